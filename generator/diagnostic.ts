@@ -1,0 +1,153 @@
+import { distance } from "fastest-levenshtein";
+
+export interface SourceFile {
+  /** As shown to the user. */
+  readonly path: string;
+  readonly text: string;
+}
+
+/** A stretch of a source file, in UTF-16 offsets. */
+export interface Span {
+  readonly file: SourceFile;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Diagnostic {
+  /** `error`: the input is faulty (exit 2). `finding`: a proof, example or invariant failed (exit 1). `note`: neither. */
+  readonly severity: "error" | "finding" | "note";
+  readonly span: Span;
+  readonly message: string;
+  readonly help?: string | undefined;
+  /** Other places that take part, such as the second row of an overlap. */
+  readonly related?: readonly { readonly span: Span; readonly message: string }[];
+}
+
+/** Ends a stage. Its message is every diagnostic, rendered. */
+export class PolicyError extends Error {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly exitCode: 1 | 2;
+
+  constructor(diagnostics: readonly Diagnostic[]) {
+    const count = diagnostics.filter(({ severity }) => severity !== "note").length;
+    super(`${count} ${count === 1 ? "problem" : "problems"}\n\n${renderDiagnostics(diagnostics)}`);
+    this.diagnostics = diagnostics;
+    this.exitCode = diagnostics.some(({ severity }) => severity === "error") ? 2 : 1;
+  }
+}
+
+/** One fault, thrown to abandon the cell or expression at hand. `Faults.attempt` records it and goes on. */
+export class Fault extends Error {
+  readonly span: Span;
+  readonly help: string | undefined;
+
+  constructor(span: Span, message: string, help?: string) {
+    super(message);
+    this.span = span;
+    this.help = help;
+  }
+}
+
+/** Thrown where work depends on something whose fault is already recorded, so that one typo is reported once. */
+export class AlreadyReported extends Error {}
+
+/** Gathers the independent faults of one stage. */
+export class Faults {
+  private readonly found: Diagnostic[] = [];
+
+  add(span: Span, message: string, help?: string): void {
+    this.found.push({ severity: "error", span, message, help });
+  }
+
+  attempt<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof Fault) this.add(error.span, error.message, error.help);
+      else if (!(error instanceof AlreadyReported)) throw error;
+      return undefined;
+    }
+  }
+
+  /** Runs `work` on every item, so that each reports its own fault, and gives up afterwards if any failed. */
+  each<T, R>(items: readonly T[], work: (item: T, index: number) => R): R[] {
+    let done = 0;
+    const results = items.map((item, index) =>
+      this.attempt(() => {
+        const result = work(item, index);
+        done++;
+        return result;
+      }),
+    );
+    if (done < items.length) throw new AlreadyReported();
+    return results as R[];
+  }
+
+  throwIfAny(): void {
+    const key = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
+    if (this.found.length > 0) throw new PolicyError([...new Map(this.found.map((one) => [key(one), one])).values()]);
+  }
+}
+
+const lineStarts = new WeakMap<SourceFile, number[]>();
+
+/** The line and column (both from 1) at which a span starts, and that line's text. */
+export function locate({ file, start }: Span): { line: number; column: number; text: string } {
+  let starts = lineStarts.get(file);
+  if (!starts) {
+    starts = [0, ...Array.from(file.text.matchAll(/\n/g), (match) => match.index + 1)];
+    lineStarts.set(file, starts);
+  }
+  const line = starts.findLastIndex((offset) => offset <= start);
+  const from = starts[line] ?? 0;
+  return { line: line + 1, column: start - from + 1, text: file.text.slice(from, starts[line + 1]).trimEnd() };
+}
+
+const MAX_SHOWN = 100;
+const EXCERPT_WIDTH = 200;
+
+function renderPlace(span: Span, label: string): string {
+  const { line, column, text } = locate(span);
+  const skipped = column > EXCERPT_WIDTH ? column - EXCERPT_WIDTH / 2 : 0;
+  const shown = text.slice(skipped, skipped + EXCERPT_WIDTH).replace(/\p{Cc}/gu, " ");
+  const indent = column - 1 - skipped;
+  const carets = "^".repeat(Math.max(1, Math.min(span.end - span.start, shown.length - indent)));
+  const gutter = " ".repeat(String(line).length);
+  return `${span.file.path}:${line}:${column}: ${label}\n  ${line} | ${shown}\n  ${gutter} | ${" ".repeat(indent)}${carets}`;
+}
+
+export function renderDiagnostics(diagnostics: readonly Diagnostic[]): string {
+  const order = (a: Span, b: Span): number =>
+    a.file.path === b.file.path ? a.start - b.start : a.file.path < b.file.path ? -1 : 1;
+  const blocks = diagnostics
+    .toSorted((a, b) => order(a.span, b.span))
+    .slice(0, MAX_SHOWN)
+    .map(({ severity, span, message, help, related = [] }) =>
+      [
+        renderPlace(span, `${severity === "note" ? "note" : "error"}: ${message}`),
+        ...related.map((other) => renderPlace(other.span, other.message)),
+        ...(help ? [`  help: ${help}`] : []),
+      ].join("\n"),
+    );
+  if (diagnostics.length > MAX_SHOWN)
+    blocks.push(`... and ${diagnostics.length - MAX_SHOWN} more; --json lists them all`);
+  return blocks.join("\n\n");
+}
+
+/** A diagnostic as `--json` prints it. */
+export function diagnosticJson({ severity, span, message, help }: Diagnostic): object {
+  const { line, column } = locate(span);
+  return { severity, file: span.file.path, line, column, message, help: help ?? null };
+}
+
+/** Help for a name that does not exist: the nearest real one, or a few of them. */
+export function suggest(name: string, known: Iterable<string>): string | undefined {
+  const ranked = [...known]
+    .map((candidate) => ({ candidate, cost: distance(name.toLowerCase(), candidate.toLowerCase()) }))
+    .sort((a, b) => a.cost - b.cost);
+  const [best] = ranked;
+  if (!best) return undefined;
+  if (best.cost <= Math.max(1, name.length / 3)) return `did you mean ${JSON.stringify(best.candidate)}?`;
+  const some = ranked.slice(0, 8).map(({ candidate }) => JSON.stringify(candidate));
+  return `use one of ${some.join(", ")}${ranked.length > some.length ? ", ..." : ""}`;
+}

@@ -1,0 +1,21 @@
+import type { Program } from "../lower/program.ts";
+
+export const TARGET_IDS = ["ts", "sh", "py", "go"] as const;
+export type TargetId = (typeof TARGET_IDS)[number];
+
+export interface OutputFile {
+  /** Under the output folder, with forward slashes. */
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface Target {
+  /** Whether terms may hold an `if`. Otherwise each becomes a statement. */
+  readonly conditionals: boolean;
+  /**
+   * The policy's code and its fixture runner, under the target's own folder. Each file has `banner(policy)` in a
+   * comment within its first three lines: that is how a build knows its own files from the user's.
+   * Throws PolicyError where two public names collide.
+   */
+  emit(program: Program): OutputFile[] | Promise<OutputFile[]>;
+}

@@ -1,0 +1,51 @@
+import type { TemporalUnit, Type } from "./type.ts";
+
+/** A scaled integer as plain decimal text, with no trailing zeros. */
+export function decimalText(units: number | bigint, scale: number): string {
+  const digits = String(units < 0 ? -units : units).padStart(scale + 1, "0");
+  const fraction = digits.slice(digits.length - scale).replace(/0+$/, "");
+  return `${units < 0 ? "-" : ""}${digits.slice(0, digits.length - scale)}${fraction && `.${fraction}`}`;
+}
+
+const TEMPORALS: Record<TemporalUnit, string> = {
+  date: "a date such as 2026-08-06",
+  time: "a time such as 14:23:05",
+  instant: "a date and time such as 2026-08-06T14:23:05Z",
+  duration: "a days and time duration such as P1DT2H",
+  months: "a years and months duration such as P1Y2M",
+};
+
+const MAX_VALUES_SHOWN = 12;
+
+function oneOf(values: readonly string[]): string {
+  const more = values.length > MAX_VALUES_SHOWN ? ` and ${values.length - MAX_VALUES_SHOWN} more` : "";
+  return `one of ${values.slice(0, MAX_VALUES_SHOWN).join(", ")}${more}`;
+}
+
+function describeNotNull(type: Type): string {
+  switch (type.kind) {
+    case "number": {
+      if (type.values) return oneOf(type.values.map((value) => decimalText(value, type.scale)));
+      const range = `from ${decimalText(type.min, type.scale)} to ${decimalText(type.max, type.scale)}`;
+      return `${type.excess === "refuse" ? "an integer" : "a number"} ${range}`;
+    }
+    case "temporal":
+      return TEMPORALS[type.unit];
+    case "text":
+      return type.values ? oneOf(type.values.map((value) => JSON.stringify(value))) : "text";
+    case "boolean":
+      return "true or false";
+    case "list":
+      return `a list of at most ${type.maxItems} items`;
+    case "map":
+      return `an object of at most ${type.maxItems} keys`;
+    case "record":
+      return "an object";
+  }
+}
+
+/** What an input of this type has to be: the end of the message "<path> must be ...", in every target. */
+export function describeType(type: Type): string {
+  if (type.kind === "text" && type.values?.length === 0) return "null";
+  return describeNotNull(type) + (type.nullable ? ", or null" : "");
+}

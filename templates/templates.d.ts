@@ -1,0 +1,5 @@
+/** A Handlebars template, precompiled in strict mode and without HTML escaping by scripts/handlebars-plugin.ts. */
+declare module "*.hbs" {
+  const render: (view: object) => string;
+  export default render;
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+import { handlebars } from "./scripts/handlebars-plugin.ts";
+
+export default defineConfig({
+  plugins: [handlebars()],
+  test: {
+    include: ["test/**/*.test.ts", "generated/ts/*.test.ts"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // Most tests wait on real processes, so more workers than cores is quicker.
+    maxWorkers: 3,
+  },
+});
