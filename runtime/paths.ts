@@ -1,0 +1,25 @@
+import { mkdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+
+/** The XDG specification says to ignore a variable that is empty or relative. */
+function xdgFolder(variable: string, underHome: string): string {
+  const base = process.env[variable];
+  return join(base && isAbsolute(base) ? base : join(homedir(), underHome), "policygen");
+}
+
+/** Where harness.toml is. Not created. */
+export function configFolder(): string {
+  return xdgFolder("XDG_CONFIG_HOME", ".config");
+}
+
+/** Where the ledger, the journal and the socket are. Not created: writers call `ensurePrivateFolder`. */
+export function stateFolder(): string {
+  return xdgFolder("XDG_STATE_HOME", ".local/state");
+}
+
+/** Creates a folder, and its parents, for its owner alone. One that exists keeps its mode. */
+export function ensurePrivateFolder(folder: string): string {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
