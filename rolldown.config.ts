@@ -14,7 +14,7 @@ const shared = (): RolldownOptions => ({
 export default defineConfig([
   {
     ...shared(),
-    input: { main: "cli/main.ts" },
+    input: { main: "cli/main.ts", reaper: "runtime/process/reaper.ts" },
     // CommonJS, as Node's ES module loader alone costs a quick command a fifth of its time.
     output: {
       dir: "dist/cli",
@@ -27,7 +27,7 @@ export default defineConfig([
   },
   {
     ...shared(),
-    input: { generator: "generator/index.ts" },
+    input: { generator: "generator/index.ts", runtime: "runtime/index.ts" },
     output: { dir: "dist/lib", format: "esm", cleanDir: true },
   },
 ]);
