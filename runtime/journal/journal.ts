@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ownerOnlyFolder, stateFolder } from "./state-folder.ts";
+import { ensurePrivateFolder, stateFolder } from "../paths.ts";
+import { unless } from "../store/errors.ts";
 
 export interface JournalEntry {
   /** What happened, such as `rate-limit.parked` or `cap.stopped`. */
@@ -42,7 +43,7 @@ function endsInMidLine(file: number, size: number): boolean {
 export function appendJournal(entry: JournalEntry, folder: string = stateFolder()): JournalEvent {
   const event = { v: 1, at: new Date().toISOString(), ...entry };
   keepingRecords(() => {
-    const path = join(ownerOnlyFolder(folder), CURRENT);
+    const path = join(ensurePrivateFolder(folder), CURRENT);
     const file = openSync(path, "a+", 0o600);
     try {
       const { size, ino } = fstatSync(file);
@@ -58,13 +59,7 @@ export function appendJournal(entry: JournalEntry, folder: string = stateFolder(
 
 /** The events in a file of JSON lines, without any line that a crash or a full disk cut short. */
 export function readEvents(path: string): JournalEvent[] {
-  let text: string;
-  try {
-    text = readFileSync(path, "utf8");
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
-    throw error;
-  }
+  const text = unless(["ENOENT"], () => readFileSync(path, "utf8")) ?? "";
   return text.split("\n").flatMap((line) => {
     try {
       const event = JSON.parse(line);

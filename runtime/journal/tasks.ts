@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { ensurePrivateFolder, stateFolder } from "../paths.ts";
 import { identify, isAlive, type ProcessIdentity } from "../process/table.ts";
 import { appendJournal, type JournalEntry, type JournalEvent, keepingRecords, readEvents } from "./journal.ts";
-import { ownerOnlyFolder, stateFolder } from "./state-folder.ts";
 
 /** A held task is `waiting`, whatever holds it and however long: never stalled or failed. */
 export type TaskState = "running" | "waiting" | "done" | "failed" | "cancelled";
@@ -69,7 +69,7 @@ export function taskJournal(
     const latest = JSON.stringify({ ...event, at: entered.at, start: owner?.start });
     keepingRecords(() => {
       if (state !== "running" && state !== "waiting") return rmSync(path, { force: true });
-      ownerOnlyFolder(join(folder, "tasks"));
+      ensurePrivateFolder(join(folder, "tasks"));
       writeFileSync(`${path}.new`, latest, { mode: 0o600 });
       renameSync(`${path}.new`, path);
     });

@@ -1,21 +1,14 @@
 import { appendFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import {
-  appendJournal,
-  liveTasks,
-  projectTasks,
-  readJournal,
-  stateFolder,
-  taskJournal,
-} from "../../runtime/journal/index.ts";
+import { appendJournal, liveTasks, projectTasks, readJournal, taskJournal } from "../../runtime/journal/index.ts";
 import { JOURNAL_BYTES } from "../../runtime/journal/journal.ts";
 import { scratch } from "../support/cli.ts";
 
 const TASK = { id: "t1", account: "work", command: "claude", cwd: "/repo" };
 
 test("the journal is owner-only, and a line cut short costs no other", () => {
-  const folder = stateFolder({ XDG_STATE_HOME: scratch() });
+  const folder = join(scratch(), "policygen");
   appendJournal({ kind: "first" }, folder);
   appendFileSync(join(folder, "journal.jsonl"), '{"kind":"cut');
   appendJournal({ kind: "second", text: "two\nlines" }, folder);
