@@ -1,6 +1,6 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 
 /** The XDG specification says to ignore a variable that is empty or relative. */
 function xdgFolder(variable: string, underHome: string): string {
@@ -22,4 +22,10 @@ export function stateFolder(): string {
 export function ensurePrivateFolder(folder: string): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
+}
+
+/** Each file of this name in the folders of the PATH. */
+export function onPath(program: string): string[] {
+  const candidates = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
+  return candidates.filter((path) => existsSync(path));
 }

@@ -2,11 +2,13 @@
 export class BrokenFileError extends Error {
   readonly path: string;
   readonly problem: string;
+  readonly remedy: string;
 
   constructor(path: string, problem: string, remedy = "fix or remove the file, which was left as it is") {
     super(`${path}: ${problem}; ${remedy}`);
     this.path = path;
     this.problem = problem;
+    this.remedy = remedy;
   }
 }
 

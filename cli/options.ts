@@ -1,0 +1,20 @@
+import { InvalidArgumentError, Option } from "commander";
+import { PROVIDER_NAMES } from "../runtime/accounts/providers.ts";
+
+const END_OF_9999_S = 253_402_300_800;
+
+function parseEpoch(text: string): number {
+  const seconds = /^\d+(\.\d+)?(e\+?\d+)?$/i.test(text) ? Number(text) : Number.NaN;
+  if (!(seconds < END_OF_9999_S)) throw new InvalidArgumentError("Give seconds since 1970, as date +%s prints them.");
+  return seconds;
+}
+
+export function nowOption(): Option {
+  return new Option("--now <epoch>", "the time, in epoch seconds (default: $SPEND_CAP_NOW, or the clock)").argParser(
+    parseEpoch,
+  );
+}
+
+export function providerOption(description: string): Option {
+  return new Option("--provider <provider>", description).choices(PROVIDER_NAMES);
+}
