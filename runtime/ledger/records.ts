@@ -1,0 +1,60 @@
+import type { Insertable } from "kysely";
+import { type Database, prepare } from "./backend.ts";
+import type { Facts } from "./facts.ts";
+import type { RunsTable } from "./tables.ts";
+
+export interface NewRecord {
+  readonly key: string;
+  readonly harness: string;
+  readonly trigger: string;
+  readonly atMs: number;
+  readonly override: boolean;
+  readonly slot: boolean;
+  readonly group: string | null;
+}
+
+const COLUMNS = [
+  ...["id", "key", "harness", "host", "trigger", "outcome", "reason", "override", "slot", "quota_group"],
+  ...["started_at", "ended_at", "day", "runs_today", "counted_at"],
+] as const satisfies string[];
+
+/** A record dated further ahead than this was written under a wrong clock, and stops holding the counter there. */
+const FURTHEST_AHEAD_MS = 8 * 86_400_000;
+
+/**
+ * Appends an admitted run, or a firing that was skipped for `reason`, and gives its id.
+ * Gives null, and writes nothing, if any record has been added since `facts` was read.
+ */
+export type Append = (db: Database, facts: Facts, record: NewRecord, reason?: string) => Promise<number | null>;
+
+export function appender(database: Database, host: string): Append {
+  const insert = prepare<Record<string, unknown>, unknown>((argument) =>
+    database
+      .insertInto("runs")
+      .values(Object.fromEntries(COLUMNS.map((column) => [column, argument(column)])) as never)
+      .onConflict((conflict) => conflict.column("id").doNothing()),
+  );
+  return async (db, facts, { key, harness, trigger, atMs, override, slot, group }, reason) => {
+    const { last, runsToday } = facts.harness(harness);
+    const admitted = reason === undefined;
+    const lastCounted = last?.counted_at ?? 0;
+    const row = {
+      id: facts.lastId + 1,
+      key,
+      harness,
+      host,
+      trigger,
+      outcome: admitted ? "running" : "skipped",
+      reason: reason ?? null,
+      override: Number(override),
+      slot: Number(slot),
+      quota_group: group,
+      started_at: atMs,
+      ended_at: admitted ? null : atMs,
+      day: facts.periods.day.startMs,
+      runs_today: runsToday + Number(admitted),
+      counted_at: admitted && lastCounted - atMs > FURTHEST_AHEAD_MS ? atMs : Math.max(atMs, lastCounted),
+    } satisfies Insertable<RunsTable>;
+    return (await insert(db, row)).numAffectedRows ? row.id : null;
+  };
+}
