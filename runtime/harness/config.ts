@@ -10,8 +10,8 @@ export interface Config {
   readonly listen: { readonly host: string; readonly port: number } | null;
   /** A PostgreSQL URL, which may hold a password; null is the embedded ledger. */
   readonly databaseUrl: string | null;
-  /** This host's name in a shared ledger. */
-  readonly hostName: string;
+  /** This host's name in a shared ledger; null lets the ledger choose one. */
+  readonly hostName: string | null;
   /** How long a silent host keeps its slots in a shared ledger. */
   readonly leaseMs: number;
   readonly budget: Budget;

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { homedir, hostname } from "node:os";
+import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { MINUTE_MS, SECOND_MS } from "../duration.ts";
 import { machineTimeZone } from "../zones.ts";
@@ -48,7 +48,7 @@ function readDaemon(
   return {
     listen: table.read("listen", parsed(parseListen, "127.0.0.1:9464")),
     databaseUrl: url ?? urlFromEnv,
-    hostName: table.read("host_name", text) ?? hostname(),
+    hostName: table.read("host_name", text) ?? null,
     leaseMs: table.read("lease", duration(SECOND_MS)) ?? MINUTE_MS,
   };
 }

@@ -24,7 +24,6 @@ export interface HarnessFacts {
   /** Admissions since the budget day began. Those dated later count too, so a clock set back refunds nothing. */
   readonly runsToday: number;
   readonly spent: Micros;
-  readonly firedTo: number | null;
 }
 
 /** One consistent view of all that admission needs. */
@@ -49,7 +48,7 @@ interface Arguments extends Record<Period, number> {
 interface Row {
   last_id: number | null;
   fleet: Micros;
-  harnesses: { name: string; state: string | null; fired_to: number | null; last: LastRecord | null; spent: Micros }[];
+  harnesses: { name: string; state: string | null; last: LastRecord | null; spent: Micros }[];
   parks: Park[];
   open: OpenRun[];
   waiting: (Waiter & { ticket: number })[];
@@ -84,7 +83,6 @@ export function factsReader({ db, jsonArray, jsonObject, listOf }: Backend, host
         .where("name", "=", name)
         .select("state")
         .as("state"),
-      db.selectFrom("schedules").where("harness", "=", name).select("fired_to").as("fired_to"),
       jsonObject(
         db
           .selectFrom("runs")
@@ -134,14 +132,13 @@ function parsed<T>(json: T | string): T {
 
 function toFacts(row: Row, periods: Periods): Facts {
   const harnesses = new Map<string, HarnessFacts>();
-  for (const { name, state, fired_to, ...json } of parsed(row.harnesses)) {
+  for (const { name, state, ...json } of parsed(row.harnesses)) {
     const last = parsed(json.last);
     harnesses.set(name, {
       state: state === null ? INITIAL_STATE : { ...INITIAL_STATE, ...JSON.parse(state) },
       last,
       runsToday: last && last.counted_at >= periods.day.startMs ? last.runs_today : 0,
       spent: parsed(json.spent),
-      firedTo: fired_to,
     });
   }
   const open = parsed(row.open);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { type Selectable, sql } from "kysely";
 import type { RunRecord, SpendDay } from "../budget/types.ts";
 import type { Backend } from "./backend.ts";
-import { type Facts, factsReader, type ReadFacts } from "./facts.ts";
+import { type Facts, factsReader, type OpenRun, type Periods, type ReadFacts } from "./facts.ts";
 import { latestRuns, type RunFilter, spendSince } from "./history.ts";
 import { migrate } from "./migrations.ts";
 import { type Append, appender, type NewRecord } from "./records.ts";
@@ -62,7 +62,9 @@ export class Ledger {
     this.#append = appender(backend.db, host);
   }
 
-  readonly facts: ReadFacts = (names, periods) => this.#guard(this.#facts(names, periods));
+  facts(names: readonly string[], periods: Periods): Promise<Facts> {
+    return this.#guard(this.#facts(names, periods));
+  }
 
   /**
    * Opens a run that was admitted on `facts`, in one statement. Null if a record has been added since: the decision
@@ -89,36 +91,25 @@ export class Ledger {
     return this.#guard(open.where("host", "=", this.host).execute());
   }
 
-  /** The harnesses of which this host has a state, configured or not. */
-  async knownHarnesses(): Promise<string[]> {
-    const known = this.#backend.db.selectFrom("harnesses").select("name").where("host", "=", this.host);
-    return (await this.#guard(known.execute())).map((row) => row.name);
+  /** The time up to which each schedule has been fired. */
+  async schedules(): Promise<Map<string, number>> {
+    const rows = await this.#guard(this.#backend.db.selectFrom("schedules").selectAll().execute());
+    return new Map(rows.map((row) => [row.key, row.fired_to]));
   }
 
   /** Renews this host's lease, and ends the runs of hosts whose lease has run out. Gives those runs. */
-  renewLease(leaseMs: number, nowMs: number): Promise<{ id: number; harness: string; host: string }[]> {
+  async renewLease(leaseMs: number, nowMs: number): Promise<Pick<OpenRun, "id" | "harness" | "host">[]> {
     const { db, clock } = this.#backend;
-    const renew = async () => {
-      const expires_at = sql<number>`${clock} + ${sql.lit(leaseMs)}`;
-      await db
-        .insertInto("hosts")
-        .values({ host: this.host, expires_at })
-        .onConflict((conflict) => conflict.column("host").doUpdateSet({ expires_at }))
-        .execute();
-      await db.deleteFrom("hosts").where("expires_at", "<", clock).where("host", "!=", this.host).execute();
-      return db
-        .selectFrom("runs")
-        .select(["id", "harness", "host"])
-        .where("ended_at", "is", null)
-        .where("host", "not in", db.selectFrom("hosts").select("host"))
-        .execute();
-    };
-    return this.#guard(renew()).then(async (lost) => {
-      for (const { id } of lost) {
-        await this.write((writer) => writer.close(id, { outcome: "interrupted", reason: "host_lost", atMs: nowMs }));
-      }
-      return lost;
-    });
+    const expires_at = sql<number>`${clock} + ${sql.lit(leaseMs)}`;
+    const renew = db.insertInto("hosts").values({ host: this.host, expires_at });
+    await this.#guard(renew.onConflict((conflict) => conflict.column("host").doUpdateSet({ expires_at })).execute());
+    await this.#guard(db.deleteFrom("hosts").where("expires_at", "<", clock).where("host", "!=", this.host).execute());
+    const open = db.selectFrom("runs").select(["id", "harness", "host"]).where("ended_at", "is", null);
+    const lost = await this.#guard(open.where("host", "not in", db.selectFrom("hosts").select("host")).execute());
+    for (const { id } of lost) {
+      await this.write((writer) => writer.close(id, { outcome: "interrupted", reason: "host_lost", atMs: nowMs }));
+    }
+    return lost;
   }
 
   /** Gives up the lease, so that this host's waiting firings hold up no other's. */

@@ -31,7 +31,7 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       primary key (host, name))`,
     "create index harnesses_waiting on harnesses (ticket) where ticket is not null",
     "create table hosts (host text primary key, expires_at bigint not null)",
-    "create table schedules (harness text primary key, fired_to bigint not null)",
+    "create table schedules (key text primary key, fired_to bigint not null)",
     "create table deliveries (key text primary key, received_at bigint not null)",
     "create index deliveries_by_age on deliveries (received_at)",
   ],

@@ -22,7 +22,7 @@ export interface Tables {
   };
   hosts: { host: string; expires_at: number };
   /** The time up to which each schedule has been fired. */
-  schedules: { harness: string; fired_to: number };
+  schedules: { key: string; fired_to: number };
   /** Webhook deliveries already taken. */
   deliveries: { key: string; received_at: number };
 }
@@ -94,6 +94,8 @@ export interface Firing {
   /** An operator asked for it, so `enabled` does not matter. */
   readonly manual: boolean;
   readonly overBudget: boolean;
+  /** A webhook's body is kept for it. */
+  readonly hasEvent: boolean;
 }
 
 /** What one host remembers of one harness. Stored as JSON; a field that is absent takes its `INITIAL_STATE`. */
@@ -107,8 +109,8 @@ export interface HarnessState {
   readonly lastFailed: boolean;
   readonly crashes: number;
   readonly restart: { atMs: number; backoffMs: number } | null;
-  /** Models whose tokens had no cost in the last run that used any. */
-  readonly unpriced: readonly string[];
+  /** Models whose tokens had no cost in the last run that used any, and a digest of the prices at that time. */
+  readonly unpriced: { models: readonly string[]; prices: string } | null;
   /** The latest runs' costs, for predictive admission. */
   readonly recentMicros: readonly number[];
 }
@@ -121,6 +123,6 @@ export const INITIAL_STATE: HarnessState = {
   lastFailed: false,
   crashes: 0,
   restart: null,
-  unpriced: [],
+  unpriced: null,
   recentMicros: [],
 };

@@ -140,13 +140,13 @@ export class Writer {
   }
 
   /** Moves a schedule on from `fromMs`. False if another host has done so. */
-  async claimSchedule(harness: string, fromMs: number | null, toMs: number): Promise<boolean> {
+  async claimSchedule(key: string, fromMs: number | null, toMs: number): Promise<boolean> {
     const { numInsertedOrUpdatedRows } = await this.#db
       .insertInto("schedules")
-      .values({ harness, fired_to: toMs })
+      .values({ key, fired_to: toMs })
       .onConflict((c) =>
         c
-          .column("harness")
+          .column("key")
           .doUpdateSet({ fired_to: toMs })
           .where("schedules.fired_to", "=", fromMs ?? -1),
       )
