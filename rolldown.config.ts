@@ -1,5 +1,6 @@
 import { defineConfig, type RolldownOptions } from "rolldown";
 import { handlebars } from "./scripts/handlebars-plugin.ts";
+import { validators } from "./scripts/validator-plugin.ts";
 
 /** Packages that hold native code or that no quick command loads. The rest are bundled, for start-up time. */
 const external = /^(libsql|pg|kysely|prom-client|@modelcontextprotocol\/sdk|zod|sucrase|hono|@hono\/node-server)(\/|$)/;
@@ -7,7 +8,7 @@ const external = /^(libsql|pg|kysely|prom-client|@modelcontextprotocol\/sdk|zod|
 const shared = (): RolldownOptions => ({
   platform: "node",
   external,
-  plugins: [handlebars()],
+  plugins: [handlebars(), validators()],
   resolve: { mainFields: ["module", "main"] },
 });
 

@@ -1,8 +1,9 @@
 import { defineConfig } from "vitest/config";
 import { handlebars } from "./scripts/handlebars-plugin.ts";
+import { validators } from "./scripts/validator-plugin.ts";
 
 export default defineConfig({
-  plugins: [handlebars()],
+  plugins: [handlebars(), validators()],
   test: {
     include: ["test/**/*.test.ts", "generated/ts/*.test.ts"],
     testTimeout: 60_000,

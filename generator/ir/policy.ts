@@ -100,7 +100,7 @@ export interface Row {
   readonly name: string;
   /** One per column. */
   readonly cells: readonly Cell[];
-  /** One per output, of that output's shape. They may rely on the row having matched. */
+  /** One per output, of its shape, or none if `otherwise` is a lone null. They may rely on the row having fired. */
   readonly results: readonly { readonly text: string; readonly value: Expr; readonly span: Span }[];
   /** The only result, or the record of them all. */
   readonly value: Expr;

@@ -44,6 +44,8 @@ export interface TemporalType extends Common {
 export interface TextType extends Common {
   readonly kind: "text";
   readonly values?: readonly string[] | undefined;
+  /** The schema lists `values`, so comparing with any other constant is a typo. */
+  readonly listed?: boolean | undefined;
 }
 
 export interface BooleanType extends Common {

@@ -1,0 +1,92 @@
+import { Fault, type Span, suggest } from "../diagnostic.ts";
+import type { Ast } from "../feel/ast.ts";
+import { type Binding, bind, choose, compare, FALSE, field, hold, integer, isLiteral, or, part } from "../ir/build.ts";
+import type { Expr } from "../ir/expr.ts";
+import { isNothing, type OrderedType } from "../ir/type.ts";
+import { freeVariables } from "../ir/walk.ts";
+import { PROPERTIES } from "./calendar.ts";
+import { conditionOf, logical } from "./condition.ts";
+import { expecting, sortWords } from "./expect.ts";
+import { operand } from "./expression.ts";
+import { narrow } from "./facts.ts";
+import { collect, itemAt, mapList, sizeOf } from "./loops.ts";
+import { nameFor, nullIf, strict } from "./nulls.ts";
+import { combine, scaleOf } from "./numbers.ts";
+import type { Operand, Scope } from "./scope.ts";
+
+/** `of.name` */
+export function member(of: Expr, name: string, span: Span): Expr {
+  const { type } = of;
+  if (type.kind === "list") return strict([of], (items) => mapList(items, (item) => member(item, name, span)));
+  const names =
+    type.kind === "record"
+      ? type.fields.map((one) => one.name)
+      : type.kind === "temporal"
+        ? [...PROPERTIES[type.unit].keys()]
+        : [];
+  if (!names.includes(name) && !isNothing(type)) {
+    const help = type.kind === "map" ? `write get value(map, ${JSON.stringify(name)})` : suggest(name, names);
+    throw new Fault(span, `${type.name ?? sortWords(type)} has no field ${JSON.stringify(name)}`, help);
+  }
+  const property = type.kind === "temporal" ? PROPERTIES[type.unit].get(name) : undefined;
+  return strict([of], (value) => (property ? property(value, span) : field(value, names.indexOf(name))));
+}
+
+export function wholeNumber(value: Operand): Expr {
+  if (scaleOf(expecting(value, "number").type) === 0) return value.expr;
+  throw new Fault(
+    value.span,
+    "this has to be a whole number",
+    "round it with floor(...), or make it an integer in the schema",
+  );
+}
+
+/** FEEL's position, from 1 or back from -1, as an index from 0. Position 0 gives -1. */
+export function indexOfPosition(position: Expr, size: Expr, span: Span): Expr {
+  const { min, max } = position.type as OrderedType;
+  const [forward, backward] = [combine("subtract", position, integer(1), span), combine("add", size, position, span)];
+  if (min >= 0 || max < 0) return min >= 0 ? forward : backward;
+  return choose(compare("<", position, integer(0)), backward, forward, {
+    ...backward.type,
+    min: min - 1,
+  } as OrderedType);
+}
+
+function itemAtPosition(list: Expr, at: Expr, span: Span): Expr {
+  return strict([list, at], (whole, position) => {
+    const bindings: Binding[] = [];
+    const items = hold(bindings, whole, nameFor(whole));
+    const index = hold(bindings, indexOfPosition(hold(bindings, position, "position"), sizeOf(items), span), "index");
+    const outside = or([compare("<", index, integer(0)), compare(">=", index, sizeOf(items))]);
+    return bind(
+      bindings,
+      nullIf(outside, () => itemAt(items, index)),
+    );
+  });
+}
+
+/** `list[by]`: an index if `by` is a number, and else a filter that sees `item` and the item's fields. */
+export function filter(ast: Ast & { kind: "filter" }, scope: Scope): Expr {
+  return strict([expecting(operand(ast.of, scope), "list")], (list) => {
+    let position: Expr | undefined;
+    const kept = collect(list, (item) => {
+      const names = item.type.kind === "record" ? item.type.fields.map(({ name }) => name) : [];
+      const inner = names.reduce(
+        (next, name) => next.bind(name, () => member(item, name, ast.span)),
+        scope.bind("item", item),
+      );
+      let test = logical(ast.by, inner);
+      if (!test) {
+        const by = operand(ast.by, inner);
+        const usesItem = item.kind === "variable" && freeVariables([by.expr]).includes(item.variable);
+        if (by.expr.type.kind === "number" && !usesItem) position = wholeNumber(by);
+        test = conditionOf(position ? FALSE : expecting(by, "boolean"));
+      }
+      return part(
+        names.includes("item") || isLiteral(test.yes, false) ? item : narrow(item, test.ifYes.get("item")),
+        test.yes,
+      );
+    });
+    return position ? itemAtPosition(list, position, ast.span) : kept;
+  });
+}

@@ -1,0 +1,81 @@
+import { Fault, type Span } from "../diagnostic.ts";
+import type { Arithmetic } from "../feel/ast.ts";
+import { op, text } from "../ir/build.ts";
+import type { Expr } from "../ir/expr.ts";
+import { isNothing, TEXT, type TemporalUnit } from "../ir/type.ts";
+import { addMonths, asUnit, clockOf, daysOf, millisOf } from "./calendar.ts";
+import { sortOf, sortWords } from "./expect.ts";
+import { strict } from "./nulls.ts";
+import { combine, divide, multiply, negate } from "./numbers.ts";
+
+/** Joins non-null texts. */
+export function concat(pieces: readonly Expr[]): Expr {
+  const joined: Expr[] = [];
+  for (const piece of pieces.flatMap((one) => (one.kind === "op" && one.op === "concat" ? one.args : [one]))) {
+    const last = joined.at(-1);
+    if (last?.kind === "literal" && piece.kind === "literal")
+      joined[joined.length - 1] = text(`${last.value}${piece.value}`);
+    else joined.push(piece);
+  }
+  return joined.length > 1 ? op("concat", TEXT, ...joined) : (joined[0] ?? text(""));
+}
+
+/** `places` is what a product or quotient of numbers is rounded to. */
+type Rule = (a: Expr, b: Expr, span: Span, places: number | undefined) => Expr;
+
+const RULES = new Map<string, Rule>([
+  ["text + text", (a, b) => concat([a, b])],
+  ["number + number", (a, b, span) => combine("add", a, b, span)],
+  ["number - number", (a, b, span) => combine("subtract", a, b, span)],
+  ["number * number", multiply],
+  ["number / number", divide],
+]);
+
+/** Sums and products also take their operands the other way round. */
+function define(left: string, operator: Arithmetic, right: string, rule: Rule): void {
+  RULES.set(`${left} ${operator} ${right}`, rule);
+  if (left !== right && (operator === "+" || operator === "*")) {
+    RULES.set(`${right} ${operator} ${left}`, (a, b, span) => rule(b, a, span, undefined));
+  }
+}
+
+function defineShift(unit: TemporalUnit, length: TemporalUnit, add: (a: Expr, b: Expr, span: Span) => Expr): void {
+  define(unit, "+", length, add);
+  define(unit, "-", length, (a, b, span) => add(a, negate(b), span));
+}
+
+const later = (a: Expr, b: Expr, span: Span): Expr => combine("add", millisOf(a, span), b, span);
+
+defineShift("instant", "duration", (a, b, span) => asUnit("instant", later(a, b, span)));
+defineShift("date", "duration", (a, b, span) => asUnit("date", daysOf(later(a, b, span), span)));
+defineShift("time", "duration", (a, b, span) => asUnit("time", clockOf(later(a, b, span), span)));
+defineShift("instant", "months", addMonths);
+defineShift("date", "months", addMonths);
+for (const [left, right] of [
+  ["date", "date"],
+  ["date", "instant"],
+  ["instant", "date"],
+  ["instant", "instant"],
+  ["time", "time"],
+] as const) {
+  define(left, "-", right, (a, b, span) =>
+    asUnit("duration", combine("subtract", millisOf(a, span), millisOf(b, span), span)),
+  );
+}
+for (const unit of ["duration", "months"] as const) {
+  define(unit, "+", unit, (a, b, span) => asUnit(unit, combine("add", a, b, span)));
+  define(unit, "-", unit, (a, b, span) => asUnit(unit, combine("subtract", a, b, span)));
+  define(unit, "*", "number", (a, b, span) => asUnit(unit, multiply(a, b, span, 0)));
+  define(unit, "/", "number", (a, b, span) => strict([divide(a, b, span, 0)], (count) => asUnit(unit, count)));
+  define(unit, "/", unit, divide);
+}
+
+export function arithmetic(operator: Arithmetic, left: Expr, right: Expr, span: Span, places?: number): Expr {
+  const rule = RULES.get(`${sortOf(left.type)} ${operator} ${sortOf(right.type)}`);
+  if (!rule && !isNothing(left.type) && !isNothing(right.type)) {
+    const joinsText = operator === "+" && (left.type.kind === "text" || right.type.kind === "text");
+    const message = `${operator} does not take ${sortWords(left.type)} and ${sortWords(right.type)}`;
+    throw new Fault(span, message, joinsText ? "make both text, with string(x)" : "check the operands' types");
+  }
+  return strict([left, right], (a, b) => (rule as Rule)(a, b, span, places));
+}

@@ -1,0 +1,117 @@
+import { Fault, type Span } from "../../diagnostic.ts";
+import { and, type Binding, bind, compare, hold, integer, isNull, not, or, part, share } from "../../ir/build.ts";
+import type { Expr } from "../../ir/expr.ts";
+import { indexOfPosition, wholeNumber } from "../access.ts";
+import { equal } from "../compare.ts";
+import { conditionOf, membership, negation, valueOfCondition } from "../condition.ts";
+import { convert, join, makeList } from "../convert.ts";
+import { expecting, expectSort } from "../expect.ts";
+import { NO_FACTS } from "../facts.ts";
+import { boundedList, collect, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../loops.ts";
+import { nameFor, nullIf, strict } from "../nulls.ts";
+import { combine } from "../numbers.ts";
+import { type Builtin, builtin, simple } from "./builtin.ts";
+
+/** A function of one list that it may write many times. */
+const ofList = (apply: (items: Expr, span: Span) => Expr): Builtin =>
+  simple(["list"], (span, list) => share(list, nameFor(list), (items) => apply(items, span)));
+
+function concatenate(lists: readonly Expr[], span: Span): Expr {
+  const item = join(lists.map((list) => ({ type: itemType(list), span })));
+  const parts = lists.map((list) => part(convert(list, boundedList(item, maxItems(list)), span), undefined, true));
+  return {
+    kind: "gather",
+    type: boundedList(
+      item,
+      lists.reduce((total, list) => total + maxItems(list), 0),
+    ),
+    parts,
+  };
+}
+
+function flatten(list: Expr, span: Span): Expr {
+  const item = itemType(list);
+  if (item.kind !== "list") return list;
+  if (item.nullable)
+    throw new Fault(
+      span,
+      "a list that holds null among its lists cannot be flattened",
+      "filter it first: list[item != null]",
+    );
+  return collect(list, (inner) => part(flatten(inner, span), undefined, true), "inner");
+}
+
+/** Three-valued, like a chain of `or`. `all` is the same on the negations. */
+function anyOrAll(isAll: boolean): Builtin {
+  return builtin(1, Infinity, (args, span) => {
+    const list = args.length === 1 && args[0].expr.type.kind === "list" ? args[0].expr : makeList(args);
+    expectSort(itemType(list), span, "boolean");
+    return strict([list], (present) =>
+      share(present, nameFor(present), (items) => {
+        const yes = someItem(items, (item) => conditionOf(item)[isAll ? "no" : "yes"]);
+        const no = and([not(yes), not(someItem(items, isNull))]);
+        const decided = { yes, no, total: !itemType(items).nullable, ifYes: NO_FACTS, ifNo: NO_FACTS };
+        return valueOfCondition(isAll ? negation(decided) : decided);
+      }),
+    );
+  });
+}
+
+export const LIST_BUILTINS = {
+  count: simple(["list"], (_, list) => sizeOf(list)),
+  any: anyOrAll(false),
+  all: anyOrAll(true),
+  "list contains": builtin(2, 2, ([list, value]) => {
+    expecting(list, "list");
+    return valueOfCondition(membership(value, list));
+  }),
+  "index of": builtin(2, 2, ([list, value], span) =>
+    strict([expecting(list, "list")], (items) =>
+      share(value.expr, "wanted", (wanted) =>
+        collect(items, (item, index) => part(combine("add", index, integer(1), span), equal(item, wanted, value.span))),
+      ),
+    ),
+  ),
+  append: builtin(2, Infinity, ([list, ...more], span) =>
+    strict([expecting(list, "list")], (items) => concatenate([items, makeList(more)], span)),
+  ),
+  concatenate: builtin(1, Infinity, (args, span) =>
+    strict(
+      args.map((arg) => expecting(arg, "list")),
+      (...lists) => concatenate(lists, span),
+    ),
+  ),
+  flatten: simple(["list"], (span, list) => flatten(list, span)),
+  "distinct values": ofList((items, span) =>
+    collect(items, (item, index) => {
+      const seen = someItem(
+        items,
+        (other, earlier) => and([compare("<", earlier, index), equal(other, item, span)]),
+        "other",
+      );
+      return part(item, not(seen));
+    }),
+  ),
+  reverse: ofList((items, span) => {
+    const last = combine("subtract", sizeOf(items), integer(1), span);
+    return mapList(items, (_, index) => itemAt(items, combine("subtract", last, index, span)));
+  }),
+  sublist: builtin(2, 3, ([list, ...bounds], span) =>
+    strict([expecting(list, "list"), ...bounds.map(wholeNumber)], (whole, ...[position, length]) => {
+      const bindings: Binding[] = [];
+      const items = hold(bindings, whole, nameFor(whole));
+      const from = hold(
+        bindings,
+        indexOfPosition(hold(bindings, position as Expr, "position"), sizeOf(items), span),
+        "from",
+      );
+      const to = length && hold(bindings, combine("add", from, length, span), "to");
+      const outside = or([compare("<", from, integer(0)), compare(">=", from, sizeOf(items))]);
+      const inside = (index: Expr): Expr => and([compare(">=", index, from), ...(to ? [compare("<", index, to)] : [])]);
+      return bind(
+        bindings,
+        nullIf(outside, () => collect(items, (item, index) => part(item, inside(index)))),
+      );
+    }),
+  ),
+} satisfies Record<string, Builtin>;

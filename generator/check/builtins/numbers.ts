@@ -1,0 +1,122 @@
+import type { Span } from "../../diagnostic.ts";
+import {
+  type Binding,
+  bind,
+  compare,
+  hold,
+  integer,
+  isNull,
+  literal,
+  op,
+  or,
+  retype,
+  share,
+  TRUE,
+  unwrap,
+} from "../../ir/build.ts";
+import type { Expr } from "../../ir/expr.ts";
+import { isNothing, notNull, type OrderedType } from "../../ir/type.ts";
+import { asUnit } from "../calendar.ts";
+import { equal } from "../compare.ts";
+import { branch, join } from "../convert.ts";
+import { expecting, expectSort, type Sort } from "../expect.ts";
+import { foldList, isEmptyList, itemAt, itemType, maxItems, sizeOf, someItem } from "../loops.ts";
+import { nameFor, nullIf, strict } from "../nulls.ts";
+import { absolute, combine, divide, ends, modulo, type Rounding, round, scaleOf, spanning } from "../numbers.ts";
+import type { Operand } from "../scope.ts";
+import { type Builtin, builtin, constantPlaces, simple } from "./builtin.ts";
+
+const rounding = (least: number, mode: Rounding): Builtin =>
+  builtin(least, 2, ([value, places], span) =>
+    strict([expecting(value, "number")], (number) => round(number, places ? constantPlaces(places) : 0, span, mode)),
+  );
+
+const parity = (rest: number): Builtin =>
+  simple(["number"], (span, value) => equal(modulo(value, integer(2), span), integer(rest), span));
+
+/**
+ * A function of one list or of several values, which is null if there is no value or any is null.
+ * `ofList` gets a list with no null and at least one item.
+ */
+function aggregate(
+  sorts: readonly Sort[],
+  ofValues: (values: readonly Expr[], span: Span) => Expr,
+  ofList: (items: Expr, span: Span) => Expr,
+): Builtin {
+  return builtin(1, Infinity, (args, span) => {
+    const [{ expr: list, span: listSpan }] = args;
+    if (args.length > 1 || list.type.kind !== "list") {
+      join(
+        args.map((arg) => ({
+          type: arg.expr.type.kind === "number" ? integer(0).type : arg.expr.type,
+          span: arg.span,
+        })),
+      );
+      return strict(
+        args.map((arg: Operand) => expecting(arg, ...sorts)),
+        (...values) => ofValues(values, span),
+      );
+    }
+    expectSort(list.type.item, listSpan, ...sorts);
+    if (list.kind === "list") return strict(list.args, (...values) => ofValues(values, span));
+    return strict([list], (present) =>
+      share(present, nameFor(present), (items) => {
+        const empty = isNothing(itemType(items)) ? TRUE : or([isEmptyList(items), someItem(items, isNull)]);
+        return nullIf(empty, () => ofList(items, span));
+      }),
+    );
+  });
+}
+
+function extreme(name: "least" | "greatest"): Builtin {
+  const pick = (a: Expr, b: Expr, span: Span): Expr => {
+    if (a.type.kind === "number") return combine(name, a, b, span);
+    if (a.type.kind === "temporal") return asUnit(a.type.unit, combine(name, a, b, span));
+    const bindings: Binding[] = [];
+    const [first, second] = [hold(bindings, a), hold(bindings, b)];
+    return bind(bindings, branch(compare(name === "least" ? "<=" : ">=", first, second), first, second, span));
+  };
+  return aggregate(
+    ["number", "text", "date", "time", "instant", "duration", "months"],
+    (values, span) => values.reduce((a, b) => pick(a, b, span)),
+    (items, span) => {
+      const first = unwrap(itemAt(items, integer(0)));
+      return foldList(items, notNull(itemType(items)), first, (best, item) => pick(best, unwrap(item), span), name);
+    },
+  );
+}
+
+const sumOfValues = (values: readonly Expr[], span: Span): Expr => values.reduce((a, b) => combine("add", a, b, span));
+
+function sumOfList(items: Expr, span: Span): Expr {
+  const item = itemType(items);
+  const type = spanning([0n, ...ends(item).map((end) => end * BigInt(maxItems(items)))], scaleOf(item), span);
+  return foldList(items, type, literal(0, type), (total, next) => op("add", type, total, unwrap(next)), "total");
+}
+
+function meanOfList(items: Expr, span: Span): Expr {
+  const count = retype(sizeOf(items), {
+    ...(sizeOf(items).type as OrderedType),
+    min: 1,
+    max: Math.max(1, maxItems(items)),
+  });
+  return divide(sumOfList(items, span), count, span);
+}
+
+export const NUMBER_BUILTINS = {
+  abs: simple([["number", "duration", "months"]], (_, value) => absolute(value)),
+  floor: rounding(1, "floor"),
+  ceiling: rounding(1, "ceiling"),
+  decimal: rounding(2, "half-even"),
+  modulo: simple(["number", "number"], (span, a, b) => modulo(a, b, span)),
+  odd: parity(1),
+  even: parity(0),
+  min: extreme("least"),
+  max: extreme("greatest"),
+  sum: aggregate(["number"], sumOfValues, sumOfList),
+  mean: aggregate(
+    ["number"],
+    (values, span) => divide(sumOfValues(values, span), integer(values.length), span),
+    meanOfList,
+  ),
+} satisfies Record<string, Builtin>;

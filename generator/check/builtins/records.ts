@@ -1,0 +1,60 @@
+import { Fault, type Span, suggest } from "../../diagnostic.ts";
+import { type Binding, bind, choose, compare, field, hold, NULL, op, share, text, unwrap } from "../../ir/build.ts";
+import type { Expr } from "../../ir/expr.ts";
+import { listType, type MapType, orNull, type RecordType, TEXT, type TextType } from "../../ir/type.ts";
+import { branch, convert, join, makeRecord } from "../convert.ts";
+import { mapList } from "../loops.ts";
+import { nameFor, takeApart } from "../nulls.ts";
+import { type Builtin, builtin, simple } from "./builtin.ts";
+
+export const keysOf = (map: Expr): Expr => op("keys", listType(TEXT, (map.type as MapType).maxItems), map);
+
+const lookup = (map: Expr, key: Expr): Expr => op("lookup", orNull((map.type as MapType).item), map, key);
+
+/** A chain of tests over the key's possible values, each of which has to be a field. Any text may miss them all. */
+function fieldByKey(source: Expr, wanted: Expr, span: Span): Expr {
+  const { fields, name: typeName = "the record" } = source.type as RecordType;
+  const names = fields.map(({ name }) => name);
+  const possible = (wanted.type as TextType).values;
+  const stray = possible?.find((name) => !names.includes(name));
+  if (stray !== undefined) {
+    const help = `add it to ${typeName} in the schema, or ${suggest(stray, names) ?? "use a map"}`;
+    throw new Fault(span, `the key can be ${JSON.stringify(stray)}, but ${typeName} has no such field`, help);
+  }
+  const bindings: Binding[] = [];
+  const [record, key] = [hold(bindings, source, nameFor(source)), hold(bindings, wanted, "key")];
+  const cases = (possible ?? names).map((name) => ({ name, value: field(record, names.indexOf(name)) }));
+  const last = (possible && cases.pop()?.value) || NULL;
+  const type = join([...cases.map(({ value }) => value), last].map((value) => ({ type: value.type, span })));
+  const chain = cases.reduceRight(
+    (rest, { name, value }) => choose(compare("=", key, text(name)), convert(value, type, span), rest, type),
+    convert(last, type, span),
+  );
+  return bind(bindings, chain);
+}
+
+export const RECORD_BUILTINS = {
+  "get value": simple([["record", "map"], "text"], (span, source, key) =>
+    source.type.kind === "map" ? lookup(source, key) : fieldByKey(source, key, span),
+  ),
+  "get entries": simple(["map"], (_, source) =>
+    share(source, nameFor(source), (map) => {
+      const value = (key: Expr): Expr =>
+        (map.type as MapType).item.nullable ? lookup(map, key) : unwrap(lookup(map, key));
+      return mapList(
+        keysOf(map),
+        (key) =>
+          makeRecord([
+            ["key", key],
+            ["value", value(key)],
+          ]),
+        "key",
+      );
+    }),
+  ),
+  "get or else": builtin(2, 2, ([maybe, fallback]) => {
+    const bindings: Binding[] = [];
+    const { absent, value } = takeApart(maybe.expr, bindings);
+    return bind(bindings, branch(absent, fallback.expr, value, fallback.span, maybe.span));
+  }),
+} satisfies Record<string, Builtin>;

@@ -1,0 +1,92 @@
+import { Fault, type Span } from "../../diagnostic.ts";
+import { temporalType } from "../../interpret/temporal.ts";
+import { type Binding, bind, compare, hold, integer, op, or, retype } from "../../ir/build.ts";
+import type { Expr } from "../../ir/expr.ts";
+import { numberType, orNull, type TemporalUnit } from "../../ir/type.ts";
+import { wholeNumber } from "../access.ts";
+import {
+  asUnit,
+  clockOf,
+  daysOf,
+  epochDayOf,
+  millisOf,
+  monthsBetween,
+  PROPERTIES,
+  temporalLiteral,
+} from "../calendar.ts";
+import { nullIf, strict } from "../nulls.ts";
+import { combine, ends, rescale, spanning } from "../numbers.ts";
+import { type Builtin, builtin, simple } from "./builtin.ts";
+
+/** A constant is checked now; other text gives null if it is no such value. */
+function fromText(value: Expr, unit: TemporalUnit, span: Span): Expr {
+  if (value.kind === "literal") return temporalLiteral(String(value.value), [unit], span);
+  return op("parse", orNull(temporalType(unit)), value);
+}
+
+function fromNumbers(numbers: readonly Expr[], span: Span): Expr {
+  const bindings: Binding[] = [];
+  const parts = (
+    [
+      ["year", 9999],
+      ["month", 12],
+      ["day", 31],
+    ] as const
+  ).map(([name, max], index) => {
+    const value = hold(bindings, numbers[index] as Expr, name);
+    const outside = or([compare("<", value, integer(1)), compare(">", value, integer(max))]);
+    return { outside, value: retype(value, numberType(1, max)) };
+  });
+  const [year, month, day] = parts.map(({ value }) => value) as [Expr, Expr, Expr];
+  const valid = (): Expr => {
+    const inner: Binding[] = [];
+    const date = hold(inner, retype(epochDayOf(year, month, day, span), temporalType("date")), "date");
+    const ranOver = compare("!=", PROPERTIES.date.get("day")?.(date, span) as Expr, day);
+    return bind(
+      inner,
+      nullIf(ranOver, () => date),
+    );
+  };
+  return bind(bindings, nullIf(or(parts.map(({ outside }) => outside)), valid));
+}
+
+const dateOf = simple([["text", "date", "instant"]], (span, value) =>
+  value.type.kind === "text" ? fromText(value, "date", span) : asUnit("date", daysOf(value, span)),
+);
+
+const instantOfText = simple(["text"], (span, value) => {
+  const isDate = value.kind === "literal" && String(value.value).length === 10;
+  return isDate ? asUnit("instant", millisOf(fromText(value, "date", span), span)) : fromText(value, "instant", span);
+});
+
+const instantOfParts = simple([["date", "instant"], "time"], (span, date, time) =>
+  asUnit("instant", combine("add", millisOf(asUnit("date", daysOf(date, span)), span), time, span)),
+);
+
+export const TEMPORAL_BUILTINS = {
+  date: builtin(1, 3, (args, span) => {
+    if (args.length === 2) throw new Fault(span, "date takes 1 or 3 arguments", "give it a year, a month and a day");
+    return args.length === 1
+      ? dateOf.check(args, span)
+      : strict(args.map(wholeNumber), (...numbers) => fromNumbers(numbers, span));
+  }),
+  time: simple([["text", "time", "instant"]], (span, value) =>
+    value.type.kind === "text" ? fromText(value, "time", span) : asUnit("time", clockOf(value, span)),
+  ),
+  "date and time": builtin(1, 2, (args, span) =>
+    (args.length === 1 ? instantOfText : instantOfParts).check(args, span),
+  ),
+  duration: simple(["text"], (span, value) => {
+    if (value.kind === "literal") return temporalLiteral(String(value.value), ["duration", "months"], span);
+    throw new Fault(span, "duration takes constant text", 'give the input the format "duration" in the schema instead');
+  }),
+  "years and months duration": simple(
+    [
+      ["date", "instant"],
+      ["date", "instant"],
+    ],
+    (span, from, to) => monthsBetween(from, to, span),
+  ),
+  "from epoch": simple(["number"], (span, seconds) => asUnit("instant", rescale(seconds, 3, span, "floor"))),
+  "to epoch": simple(["instant"], (span, instant) => retype(instant, spanning(ends(instant.type), 3, span))),
+} satisfies Record<string, Builtin>;

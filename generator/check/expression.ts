@@ -1,0 +1,171 @@
+import { Fault, type Span, suggest } from "../diagnostic.ts";
+import type { Ast, Named } from "../feel/ast.ts";
+import { type Binding, bind, choose, FALSE, hold, NULL, part, TRUE, text } from "../ir/build.ts";
+import type { Expr } from "../ir/expr.ts";
+import { isNothing, type Type } from "../ir/type.ts";
+import { filter, member } from "./access.ts";
+import { arithmetic } from "./arithmetic.ts";
+import { BUILTINS, constantPlaces } from "./builtins/index.ts";
+import { temporalLiteral } from "./calendar.ts";
+import { condition, logical, valueOfCondition } from "./condition.ts";
+import { branch, fitTo, makeList, makeRecord } from "./convert.ts";
+import { expecting } from "./expect.ts";
+import { narrow } from "./facts.ts";
+import { collect, mapList } from "./loops.ts";
+import { strict } from "./nulls.ts";
+import { negate, numberLiteral } from "./numbers.ts";
+import type { Callable, Operand, Scope } from "./scope.ts";
+
+/** Type-checks an expression, and spells out its nulls and decimals. Throws a Fault. */
+export function check(ast: Ast, scope: Scope): Expr {
+  const expr = checkBare(ast, scope);
+  return scope.facts.size === 0 ? expr : narrow(expr, scope.facts.get(ast.text));
+}
+
+export function operand(ast: Ast, scope: Scope): Operand {
+  return { expr: check(ast, scope), span: ast.span, text: ast.text };
+}
+
+/** As a value of a declared type, which is carried into branches so that each is rounded and proven by itself. */
+export function checkAs(ast: Ast, scope: Scope, declared: Type | undefined): Expr {
+  if (!declared) return check(ast, scope);
+  if (ast.kind === "if") {
+    const [test, yes, no] = branches(ast, scope, (side, inner) => checkAs(side, inner, declared));
+    return choose(test, yes, no, declared);
+  }
+  const places = declared.kind === "number" && declared.excess !== "floor" ? declared.scale : undefined;
+  return fitTo(roundedOnce(ast, scope, places), declared, ast.span);
+}
+
+function operands(asts: readonly Ast[], scope: Scope): Operand[] {
+  return scope.context.faults.each(asts, (ast) => operand(ast, scope));
+}
+
+function binary(ast: Ast & { kind: "arithmetic" }, scope: Scope, places?: number): Expr {
+  const [left, right] = operands([ast.left, ast.right], scope) as [Operand, Operand];
+  return arithmetic(ast.op, left.expr, right.expr, ast.span, places);
+}
+
+/** A product or quotient goes straight to `places`, with no wider or twice-rounded step between. */
+function roundedOnce(ast: Ast, scope: Scope, places: number | undefined): Expr {
+  const fuses = places !== undefined && places >= 0 && ast.kind === "arithmetic" && (ast.op === "*" || ast.op === "/");
+  return fuses ? binary(ast, scope, places) : check(ast, scope);
+}
+
+function branches(ast: Ast & { kind: "if" }, scope: Scope, side: (ast: Ast, scope: Scope) => Expr): [Expr, Expr, Expr] {
+  const { yes, total, ifYes, ifNo } = condition(ast.test, scope);
+  const sides = [() => side(ast.yes, scope.assume(ifYes)), () => side(ast.no, total ? scope.assume(ifNo) : scope)];
+  return [yes, ...(scope.context.faults.each(sides, (checked) => checked()) as [Expr, Expr])];
+}
+
+function forLoop(ast: Ast & { kind: "for" | "some" | "every" }, depth: number, scope: Scope): Expr {
+  const { name, value } = ast.over[depth] as Named;
+  const list = expecting(operand(value, scope), "list");
+  if (depth > 0 && (list.type.nullable || isNothing(list.type))) {
+    throw new Fault(value.span, "an inner list cannot be null", "write get or else(list, [])");
+  }
+  return strict([list], (items) =>
+    depth === ast.over.length - 1
+      ? mapList(items, (item) => check(ast.body, scope.bind(name, item)), name)
+      : collect(items, (item) => part(forLoop(ast, depth + 1, scope.bind(name, item)), undefined, true), name),
+  );
+}
+
+function context(entries: readonly Named[], outer: Scope): Expr {
+  const bindings: Binding[] = [];
+  const fields = new Map<string, Expr>();
+  let scope = outer;
+  for (const { name, span, value } of entries) {
+    if (fields.has(name))
+      throw new Fault(span, `${JSON.stringify(name)} is given twice`, "remove or rename one of them");
+    const held = hold(bindings, check(value, scope), name);
+    fields.set(name, held);
+    scope = scope.bind(name, held);
+  }
+  return bind(bindings, makeRecord([...fields]));
+}
+
+/** Named arguments in the order of the parameters. One that is left out is null. */
+export function byParameter(
+  callee: Callable,
+  named: readonly (Operand & { name: string; nameSpan: Span })[],
+  span: Span,
+): Operand[] {
+  for (const [index, { name, nameSpan }] of named.entries()) {
+    if (!callee.parameters.includes(name))
+      throw new Fault(nameSpan, `no parameter is named ${JSON.stringify(name)}`, suggest(name, callee.parameters));
+    if (named.findIndex((other) => other.name === name) < index)
+      throw new Fault(nameSpan, `${JSON.stringify(name)} is given twice`, "remove one of them");
+  }
+  return callee.parameters.map(
+    (parameter) => named.find(({ name }) => name === parameter) ?? { expr: NULL, span, text: "null" },
+  );
+}
+
+function callOf({ name, args, named, span }: Ast & { kind: "call" }, scope: Scope): Expr {
+  const { functions } = scope.context;
+  const callee = functions.get(name);
+  if (callee && named.length > 0) {
+    const given = named.map((one) => ({ ...operand(one.value, scope), name: one.name, nameSpan: one.span }));
+    return callee.call(byParameter(callee, given, span), span);
+  }
+  const builtin = BUILTINS.get(name);
+  const [least, most] = callee ? [callee.parameters.length, callee.parameters.length] : (builtin?.arity ?? []);
+  if (least === undefined || most === undefined) {
+    const help =
+      name === "now" || name === "today"
+        ? "make the time an input"
+        : suggest(name, [...functions.keys(), ...BUILTINS.keys()]);
+    throw new Fault(span, `the function ${JSON.stringify(name)} is not defined or supported`, help);
+  }
+  if (named.length > 0) throw new Fault(span, `${name} takes its arguments by position`, "remove their names");
+  if (args.length < least || args.length > most) {
+    const count = least === most ? least : most === Infinity ? `${least} or more` : `${least} to ${most}`;
+    throw new Fault(
+      span,
+      `${name} takes ${count} argument${count === 1 ? "" : "s"}, not ${args.length}`,
+      callee && `they are ${callee.parameters.join(", ")}`,
+    );
+  }
+  if (callee) return callee.call(operands(args, scope), span);
+  const [first, second] = args;
+  if (name === "decimal" && first && second) {
+    const places = operand(second, scope);
+    const rounded = { expr: roundedOnce(first, scope, constantPlaces(places)), span: first.span, text: first.text };
+    return builtin?.check([rounded, places], span) as Expr;
+  }
+  return builtin?.check(operands(args, scope), span) as Expr;
+}
+
+function checkBare(ast: Ast, scope: Scope): Expr {
+  switch (ast.kind) {
+    case "number":
+      return numberLiteral(ast.digits, ast.span);
+    case "constant":
+      return typeof ast.value === "string" ? text(ast.value) : ast.value === null ? NULL : ast.value ? TRUE : FALSE;
+    case "temporal":
+      return temporalLiteral(ast.value, ["date", "time", "instant", "duration", "months"], ast.span);
+    case "name":
+      return scope.resolve(ast);
+    case "list":
+      return makeList(operands(ast.items, scope));
+    case "context":
+      return context(ast.entries, scope);
+    case "path":
+      return member(check(ast.of, scope), ast.name, ast.nameSpan);
+    case "filter":
+      return filter(ast, scope);
+    case "negate":
+      return strict([expecting(operand(ast.of, scope), "number", "duration", "months")], negate);
+    case "arithmetic":
+      return binary(ast, scope);
+    case "if":
+      return branch(...branches(ast, scope, check), ast.yes.span, ast.no.span);
+    case "for":
+      return forLoop(ast, 0, scope);
+    default: {
+      const test = logical(ast, scope);
+      return test ? valueOfCondition(test) : callOf(ast as Ast & { kind: "call" }, scope);
+    }
+  }
+}

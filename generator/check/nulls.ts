@@ -1,0 +1,83 @@
+import {
+  type Binding,
+  bind,
+  choose,
+  FALSE,
+  hold,
+  isLiteral,
+  isNull,
+  literal,
+  NULL,
+  or,
+  retype,
+  TRUE,
+  unwrap,
+  wrap,
+} from "../ir/build.ts";
+import type { Expr } from "../ir/expr.ts";
+import { isNothing, notNull, orNull, type RecordType } from "../ir/type.ts";
+
+/** A nullable value taken apart. `value` may be evaluated only where `absent` is false. */
+export interface Parts {
+  readonly absent: Expr;
+  readonly value: Expr;
+}
+
+/** A name for a variable that holds `expr`. */
+export function nameFor(expr: Expr): string {
+  if (expr.kind === "variable") return expr.variable.name;
+  if (expr.kind === "field") return (expr.of.type as RecordType).fields[expr.index]?.name ?? "value";
+  if (expr.kind === "call") return `${expr.func.name} result`;
+  if (expr.kind === "collect" || expr.kind === "gather") return "items";
+  return expr.kind === "op" && expr.op === "lookup" ? "found" : "value";
+}
+
+/** Sees through the null tests that `strict` adds, so that a chain of steps is tested once. */
+export function takeApart(expr: Expr, bindings: Binding[]): Parts {
+  if (isLiteral(expr, null) || isNothing(expr.type)) return { absent: TRUE, value: unwrap(expr) };
+  if (!expr.type.nullable) return { absent: FALSE, value: expr };
+  if (expr.kind === "op" && expr.op === "wrap") return { absent: FALSE, value: unwrap(expr) };
+  if (expr.kind === "let") {
+    bindings.push({ variable: expr.variable, value: expr.value });
+    return takeApart(retype(expr.body, expr.type), bindings);
+  }
+  if (expr.kind === "if" && isLiteral(expr.yes, null)) {
+    const inner: Binding[] = [];
+    const { absent, value } = takeApart(expr.no, inner);
+    // Bindings under the test may rely on it, so they cannot be moved above it.
+    if (inner.length === 0 && !isNothing(value.type)) {
+      return { absent: or([expr.test, absent]), value: retype(value, notNull(expr.type)) };
+    }
+  }
+  const held = hold(bindings, expr, nameFor(expr));
+  return { absent: isNull(held), value: unwrap(held) };
+}
+
+export function knownNotNull(expr: Expr): Expr {
+  const bindings: Binding[] = [];
+  const { value } = takeApart(expr, bindings);
+  return bind(bindings, value);
+}
+
+/** Null where `absent` holds, and else `value()`, which is not even built if it can never be reached. */
+export function nullIf(absent: Expr, value: () => Expr): Expr {
+  if (isLiteral(absent, true)) return NULL;
+  const result = value();
+  if (isLiteral(absent, false)) return result;
+  if (isNothing(result.type)) return NULL;
+  return choose(absent, literal(null, orNull(result.type)), wrap(result));
+}
+
+/** FEEL's rule for most steps: null if any operand is, and else `apply` on the operands. */
+export function strict<const T extends readonly Expr[]>(
+  operands: T,
+  apply: (...values: { -readonly [K in keyof T]: Expr }) => Expr,
+): Expr {
+  const bindings: Binding[] = [];
+  const parts = operands.map((operand) => takeApart(operand, bindings));
+  const values = parts.map(({ value }) => value) as { -readonly [K in keyof T]: Expr };
+  return bind(
+    bindings,
+    nullIf(or(parts.map(({ absent }) => absent)), () => apply(...values)),
+  );
+}

@@ -1,0 +1,71 @@
+import type { Cell, Row, Table } from "../ir/policy.ts";
+import type { Value } from "../ir/type.ts";
+
+/** Up to this many rows, trying each is as quick as looking them up. */
+const SMALL_TABLE = 24;
+const MAX_BUCKETS = 256;
+
+/** For a value of one column, a bit per row that it may match. */
+type Sieve = (value: Value) => Int32Array;
+
+function mark(bits: Int32Array | undefined, row: number): void {
+  if (bits) bits[row >> 5] = (bits[row >> 5] ?? 0) | (1 << (row & 31));
+}
+
+function buildSieve(cells: readonly (Cell | undefined)[]): Sieve {
+  const sets = cells.map((cell) => cell?.set);
+  const starts = [...new Set(sets.flatMap((set) => (set?.kind === "ranges" ? set.ranges.map(([low]) => low) : [])))];
+  const stride = Math.ceil(starts.length / MAX_BUCKETS);
+  const edges = starts.sort((a, b) => a - b).filter((_, index) => index % stride === 0);
+  const texts = [...new Set(sets.flatMap((set) => (set?.kind === "texts" ? set.texts : [])))];
+  const textBuckets = new Map(texts.map((text, index) => [text, 1 + (index % MAX_BUCKETS)]));
+  const bucketOf = (value: Value): number => {
+    if (typeof value === "string") return textBuckets.get(value) ?? 0;
+    let [low, high] = [0, edges.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((edges[middle] ?? 0) <= Number(value)) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  const blank = (): Int32Array => new Int32Array((cells.length + 31) >> 5);
+  const buckets = Array.from({ length: 1 + Math.min(MAX_BUCKETS, starts.length + texts.length) }, blank);
+  const nulls = blank();
+  sets.forEach((set, row) => {
+    if (!set || set.withNull) mark(nulls, row);
+    if (!set || (set.kind === "texts" && set.except)) for (const bucket of buckets) mark(bucket, row);
+    else if (set.kind === "texts") for (const text of set.texts) mark(buckets[bucketOf(text)], row);
+    else {
+      for (const [low, high] of set.ranges) {
+        for (let at = bucketOf(low), last = bucketOf(high); at <= last; at++) mark(buckets[at], row);
+      }
+    }
+  });
+  return (value) => (value === null ? nulls : (buckets[bucketOf(value)] ?? nulls));
+}
+
+const sieves = new WeakMap<Table, readonly Sieve[]>();
+
+/**
+ * Offers `table.ranked` in order until `visit` returns true, passing over rows that the columns' values cannot match.
+ * It only saves time: each row that is offered still has its cells evaluated.
+ */
+export function visitCandidates(table: Table, values: readonly Value[], visit: (row: Row) => boolean): void {
+  const rows = table.ranked;
+  if (rows.length <= SMALL_TABLE || values.length === 0) return void rows.some(visit);
+  let columns = sieves.get(table);
+  if (!columns) {
+    columns = table.columns.map((_, column) => buildSieve(rows.map((row) => row.cells[column])));
+    sieves.set(table, columns);
+  }
+  const masks = columns.map((sieve, column) => sieve(values[column] ?? null));
+  for (let word = 0; word << 5 < rows.length; word++) {
+    let bits = -1;
+    for (let column = 0; bits !== 0 && column < masks.length; column++)
+      bits &= (masks[column] as Int32Array)[word] as number;
+    for (; bits !== 0; bits &= bits - 1) {
+      if (visit(rows[(word << 5) + 31 - Math.clz32(bits & -bits)] as Row)) return;
+    }
+  }
+}

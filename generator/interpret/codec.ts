@@ -1,0 +1,129 @@
+import Big from "big.js";
+import { decimalText, describeType } from "../ir/describe.ts";
+import type { Field, Json, NumberType, Type, Value } from "../ir/type.ts";
+import { formatTemporal, parseTemporal } from "./temporal.ts";
+
+/** An input that the policy's schema refuses. */
+export class InputError extends Error {
+  constructor(path: readonly (string | number)[], problem: string) {
+    super(path.length > 0 ? `${path.join(".")} ${problem}` : problem);
+  }
+}
+
+/** By code point, which is not JavaScript's own order above U+FFFF. */
+export function compareText(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
+
+export function isObject(json: unknown): json is Readonly<Record<string, unknown>> {
+  return typeof json === "object" && json !== null && !Array.isArray(json);
+}
+
+function decodeNumber(type: NumberType, json: number): number | undefined {
+  let units = json * 10 ** type.scale;
+  if (!Number.isInteger(json)) {
+    if (type.excess === "refuse" || !Number.isFinite(json)) return undefined;
+    const floor = json < 0 ? Big.roundUp : Big.roundDown;
+    units = new Big(json)
+      .times(10 ** type.scale)
+      .round(0, type.excess === "floor" ? floor : Big.roundHalfEven)
+      .toNumber();
+  }
+  return units >= type.min && units <= type.max && (type.values?.includes(units) ?? true) ? units + 0 : undefined;
+}
+
+function decodeOrUndefined(type: Type, json: unknown, path: readonly (string | number)[]): Value | undefined {
+  if (json === null) return type.nullable ? null : undefined;
+  switch (type.kind) {
+    case "number":
+      return typeof json === "number" ? decodeNumber(type, json) : undefined;
+    case "temporal":
+      return typeof json === "string" ? (parseTemporal(type.unit, json) ?? undefined) : undefined;
+    case "text":
+      return typeof json === "string" && (type.values?.includes(json) ?? true) ? json : undefined;
+    case "boolean":
+      return typeof json === "boolean" ? json : undefined;
+    case "list":
+      if (!Array.isArray(json) || json.length > type.maxItems) return undefined;
+      return json.map((item, index) => decode(type.item, item, [...path, index]));
+    case "map": {
+      if (!isObject(json) || Object.keys(json).length > type.maxItems) return undefined;
+      const keys = Object.keys(json).sort(compareText);
+      return new Map(keys.map((key) => [key, decode(type.item, json[key], [...path, key])]));
+    }
+    case "record": {
+      if (!isObject(json)) return undefined;
+      const strays = type.closed
+        ? Object.keys(json).filter((key) => !type.fields.some(({ name }) => name === key))
+        : [];
+      const [stray] = strays.sort(compareText);
+      if (stray !== undefined) throw new InputError([...path, stray], "is not allowed");
+      return decodeFields(type.fields, json, path);
+    }
+  }
+}
+
+/** Throws InputError. */
+export function decode(type: Type, json: unknown, path: readonly (string | number)[] = []): Value {
+  const value = decodeOrUndefined(type, json, path);
+  if (value === undefined) throw new InputError(path, `must be ${describeType(type)}`);
+  return value;
+}
+
+/** A record's fields, or a decision's inputs. */
+export function decodeFields(
+  fields: readonly Field[],
+  json: unknown,
+  path: readonly (string | number)[] = [],
+): Value[] {
+  if (!isObject(json)) throw new InputError(path, "must be an object");
+  return fields.map(({ name, declared, fallback }) => {
+    const given = Object.hasOwn(json, name) ? json[name] : undefined;
+    if (given !== undefined) return decode(declared, given, [...path, name]);
+    if (fallback === undefined) throw new InputError([...path, name], "is required");
+    return fallback;
+  });
+}
+
+/** A value as `eval` prints it. */
+export function encode(type: Type, value: Value): Json {
+  return encodeWith(type, value, false);
+}
+
+/** A value as an input that decodes to it: a null field that may only be absent is left out. */
+export function encodeInput(type: Type, value: Value): Json {
+  return encodeWith(type, value, true);
+}
+
+/** The object of inputs that decodes to `values`. */
+export function encodeFields(fields: readonly Field[], values: readonly Value[], asInput = true): Json {
+  return Object.fromEntries(
+    fields.flatMap(({ name, type, declared }, index) => {
+      const value = values[index] ?? null;
+      return asInput && value === null && !declared.nullable ? [] : [[name, encodeWith(type, value, asInput)]];
+    }),
+  );
+}
+
+function encodeWith(type: Type, value: Value, asInput: boolean): Json {
+  if (value === null) return null;
+  switch (type.kind) {
+    case "number":
+      return type.scale === 0 ? (value as number) : Number(decimalText(value as number, type.scale));
+    case "temporal":
+      return formatTemporal(type.unit, value as number);
+    case "text":
+    case "boolean":
+      return value as string | boolean;
+    case "list":
+      return (value as readonly Value[]).map((item) => encodeWith(type.item, item, asInput));
+    case "map": {
+      const entries = [...(value as ReadonlyMap<string, Value>)].sort(([a], [b]) => compareText(a, b));
+      return Object.fromEntries(entries.map(([key, item]) => [key, encodeWith(type.item, item, asInput)]));
+    }
+    case "record":
+      return encodeFields(type.fields, value as readonly Value[], asInput);
+  }
+}

@@ -1,0 +1,20 @@
+import type { Decision } from "../ir/policy.ts";
+import type { Answer } from "../run/driver.ts";
+import { decodeFields, encode, InputError } from "./codec.ts";
+import { callFunc, type Hooks } from "./evaluate.ts";
+
+/** Turns an InputError into an answer. */
+export function answering<T>(work: () => T): T | { readonly error: string } {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof InputError) return { error: error.message };
+    throw error;
+  }
+}
+
+/** The reference answer to a JSON object of inputs. */
+export function decide(decision: Decision, input: unknown, hooks?: Hooks): Answer {
+  const { func, inputs } = decision;
+  return answering(() => ({ value: encode(func.result, callFunc(func, decodeFields(inputs, input), hooks)) }));
+}

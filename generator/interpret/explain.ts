@@ -1,0 +1,39 @@
+import type { Decision, Row, TableFunc } from "../ir/policy.ts";
+import type { Json } from "../ir/type.ts";
+import type { Answer } from "../run/driver.ts";
+import { encode } from "./codec.ts";
+import { decide } from "./decide.ts";
+import { evaluate, type Scope } from "./evaluate.ts";
+
+/** Why one table gave its answer. */
+export interface TableExplanation {
+  readonly table: string;
+  readonly hit: string;
+  /** Each column's value, and each other name that the table reads. */
+  readonly values: Readonly<Record<string, Json>>;
+  readonly fired: readonly string[];
+  /** The rows that were tried and did not match, each with the first cell on which it failed. */
+  readonly failed: readonly { readonly row: string; readonly column: string; readonly cell: string }[];
+}
+
+function explainTable({ name, params, body: table }: TableFunc, scope: Scope, fired: readonly Row[]): TableExplanation {
+  const shown = [...table.columns.map(({ variable }) => variable), ...params];
+  const winner = table.multi ? -1 : table.ranked.indexOf(fired[0] as Row);
+  const failed = (winner < 0 ? table.ranked : table.ranked.slice(0, winner)).flatMap((row) => {
+    const at = row.cells.findIndex(({ test }) => !evaluate(test, scope));
+    return at < 0 ? [] : [{ row: row.name, column: table.columns[at]?.label ?? "", cell: row.cells[at]?.text ?? "" }];
+  });
+  const values = Object.fromEntries(
+    shown.map((variable) => [variable.name, encode(variable.type, scope.get(variable) ?? null)]),
+  );
+  return { table: name, hit: table.hit, values, fired: fired.map((row) => row.name), failed };
+}
+
+/** The answer, and each table that was consulted, in order. */
+export function explain(decision: Decision, input: unknown): { answer: Answer; tables: TableExplanation[] } {
+  const tables: TableExplanation[] = [];
+  const answer = decide(decision, input, {
+    onTable: (func, scope, fired) => tables.push(explainTable(func, scope, fired)),
+  });
+  return { answer, tables };
+}

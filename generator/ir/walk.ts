@@ -1,0 +1,63 @@
+import type { Expr, Part, Variable } from "./expr.ts";
+import type { Table } from "./policy.ts";
+
+const partExprs = ({ when, value }: Part): Expr[] => (when ? [when, value] : [value]);
+
+export function children(expr: Expr): readonly Expr[] {
+  switch (expr.kind) {
+    case "literal":
+    case "variable":
+      return [];
+    case "field":
+      return [expr.of];
+    case "record":
+    case "list":
+    case "call":
+    case "op":
+    case "and":
+    case "or":
+    case "document":
+      return expr.args;
+    case "compare":
+      return [expr.left, expr.right];
+    case "if":
+      return [expr.test, expr.yes, expr.no];
+    case "let":
+      return [expr.value, expr.body];
+    case "collect":
+      return [expr.list, ...partExprs(expr.part)];
+    case "gather":
+      return expr.parts.flatMap(partExprs);
+    case "some":
+      return [expr.list, expr.test];
+    case "fold":
+      return [expr.list, expr.initial, expr.step];
+    case "label":
+      return [expr.value];
+  }
+}
+
+/** Each expression of a table. */
+export function tableExprs(table: Table): Expr[] {
+  const rows = table.otherwise ? [...table.rows, table.otherwise] : table.rows;
+  return [
+    ...table.columns.map(({ value }) => value),
+    ...rows.flatMap(({ cells, value }) => [...cells.map(({ test }) => test), value]),
+    ...(table.multi ? [table.multi.aggregate] : []),
+  ];
+}
+
+/** The variables that are read but not bound, in the order of their first use. */
+export function freeVariables(exprs: readonly Expr[]): Variable[] {
+  const read = new Set<Variable>();
+  const bound = new Set<Variable | undefined>();
+  const visit = (expr: Expr): void => {
+    if (expr.kind === "variable") read.add(expr.variable);
+    if (expr.kind === "let") bound.add(expr.variable);
+    if (expr.kind === "fold") bound.add(expr.total);
+    if (expr.kind === "fold" || expr.kind === "collect" || expr.kind === "some") bound.add(expr.item).add(expr.index);
+    for (const inner of children(expr)) visit(inner);
+  };
+  for (const expr of exprs) visit(expr);
+  return [...read].filter((variable) => !bound.has(variable));
+}

@@ -1,0 +1,18 @@
+/** The stated limits of docs/policy-format.md and docs/bindings.md. */
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+export const MAX_NESTING = 64;
+export const MAX_OPERATORS_IN_A_ROW = 200;
+export const MAX_ROWS = 50_000;
+export const MAX_COLUMNS = 100;
+export const MAX_SCALE = 15;
+export const DEFAULT_SCALE = 6;
+export const DEFAULT_MAX_ITEMS = 10_000;
+export const DEFAULT_MAX_KEYS = 1_000_000;
+
+/**
+ * The largest count of its last place that a number may reach. Past 2^52 two neighbouring decimals can share a
+ * double, so they would not survive JSON.
+ */
+export function magnitudeLimit(scale: number): number {
+  return scale === 0 ? Number.MAX_SAFE_INTEGER : 2 ** 52;
+}

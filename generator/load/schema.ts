@@ -1,0 +1,244 @@
+import validateTypes from "validator:types";
+import Big from "big.js";
+import { AlreadyReported, Fault, type Faults, suggest } from "../diagnostic.ts";
+import { decode, InputError } from "../interpret/codec.ts";
+import { MAX_EPOCH_MS, temporalType } from "../interpret/temporal.ts";
+import { decimalText } from "../ir/describe.ts";
+import {
+  BOOLEAN,
+  type Field,
+  listType,
+  type NumberType,
+  numberType,
+  orNull,
+  recordType,
+  TEXT,
+  type TemporalUnit,
+  type Type,
+  type Value,
+} from "../ir/type.ts";
+import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_KEYS, DEFAULT_SCALE, MAX_NESTING, magnitudeLimit } from "../limits.ts";
+import { child, items, type Member, members, type Node, textOf, toJson } from "./tree.ts";
+import { validate } from "./validate.ts";
+
+const UNITS: Readonly<Record<string, TemporalUnit>> = {
+  date: "date",
+  time: "time",
+  "date-time": "instant",
+  duration: "duration",
+  "year-month-duration": "months",
+};
+
+const NUMBER_KEYWORDS = ["type", "enum", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
+
+/** The keywords that say something about each kind of type. Any other would be ignored, so it is refused. */
+const KEYWORDS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["number", [...NUMBER_KEYWORDS, "x-scale", "format"]],
+  ["integer", NUMBER_KEYWORDS],
+  ["string", ["type", "enum", "format"]],
+  ["boolean", ["type"]],
+  ["array", ["type", "items", "maxItems"]],
+  ["object", ["type", "properties", "required", "additionalProperties", "maxProperties"]],
+]);
+
+const ANNOTATIONS = ["$schema", "$id", "$comment", "title", "description", "examples", "deprecated", "default"];
+
+function allowOnly(node: Node, keywords: readonly string[], where: string): void {
+  const stray = members(node).find(({ name }) => !keywords.includes(name) && !ANNOTATIONS.includes(name));
+  if (stray) throw new Fault(stray.span, `"${stray.name}" cannot be enforced ${where}`, "remove it");
+}
+
+function numberAt(node: Node, key: string): number | undefined {
+  const found = child(node, key);
+  return found?.kind === "scalar" && typeof found.value === "number" ? found.value : undefined;
+}
+
+/** Data from a policy file as a value of a type. */
+export function decodeNode(node: Node, type: Type, what: string): Value {
+  try {
+    return decode(type, toJson(node));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new Fault(node.span, `${what} does not fit its type: ${error.message}`, "change the value, or the type");
+  }
+}
+
+function readNumber(node: Node, whole: boolean, listed: readonly number[] | undefined): NumberType {
+  const format = child(node, "format");
+  if (format && textOf(format) !== "epoch-seconds")
+    throw new Fault(format.span, "this format is for text", "remove it");
+  if (format) allowOnly(node, ["type", "format", "minimum", "maximum"], "on epoch seconds");
+  const scale = whole ? 0 : format ? 3 : (numberAt(node, "x-scale") ?? DEFAULT_SCALE);
+  const units = (value: number): Big => new Big(value).times(10 ** scale);
+  const floor = (value: Big): number => value.round(0, value.lt(0) ? Big.roundUp : Big.roundDown).toNumber();
+  const bound = (key: string, sign: 1 | -1, exclusive: boolean): number[] => {
+    const value = numberAt(node, key);
+    if (value === undefined) return [];
+    return [exclusive ? sign * (-floor(units(-sign * value)) - 1) : sign * floor(units(sign * value))];
+  };
+  const lows = [...bound("minimum", -1, false), ...bound("exclusiveMinimum", -1, true), ...(format ? [0] : [])];
+  const highs = [
+    ...bound("maximum", 1, false),
+    ...bound("exclusiveMaximum", 1, true),
+    ...(format ? [MAX_EPOCH_MS] : []),
+  ];
+  const inexact = listed?.find((value) => !units(value).mod(1).eq(0));
+  if (inexact !== undefined) throw new Fault(node.span, `${inexact} has more than ${scale} places`, "raise x-scale");
+  const sorted = listed && [...new Set(listed.map((value) => units(value).toNumber()))].sort((a, b) => a - b);
+  if (!sorted && (lows.length === 0 || highs.length === 0)) {
+    throw new Fault(node.span, "this number has no range", 'give it a "minimum" and a "maximum"');
+  }
+  const [low, high] = [Math.max(...lows) + 0, Math.min(...highs) + 0];
+  const values = sorted?.filter((value) => value >= low && value <= high);
+  const [min, max] = values ? [values[0] ?? 1, values.at(-1) ?? 0] : [low, high];
+  if (min > max) throw new Fault(node.span, "no number fits this range", "put the minimum below the maximum");
+  if (Math.max(-min, max) > magnitudeLimit(scale)) {
+    const message = `at ${scale} places a number stays within ±${decimalText(magnitudeLimit(scale), scale)}`;
+    throw new Fault(node.span, message, scale > 0 ? 'narrow the range, or lower "x-scale"' : "narrow the range");
+  }
+  return { ...numberType(min + 0, max + 0, scale), values, excess: whole ? "refuse" : format ? "floor" : "half-even" };
+}
+
+/** Turns JSON Schema into types. */
+export class SchemaReader {
+  private readonly definitions: ReadonlyMap<string, Member>;
+  private readonly known = new Map<string, Type | "reading" | "faulty">();
+  private readonly faults: Faults;
+  private depth = 0;
+
+  constructor(root: Node, faults: Faults) {
+    this.definitions = new Map(members(child(root, "$defs")).map((member) => [member.name, member]));
+    this.faults = faults;
+    faults.attempt(() => allowOnly(root, ["$defs", "type", "properties", "required", "additionalProperties"], "here"));
+  }
+
+  /** Each sound definition; the faults of the others are recorded. */
+  namedTypes(): Map<string, Type> {
+    const types = new Map<string, Type>();
+    for (const { name, node } of this.definitions.values())
+      this.faults.attempt(() => types.set(name, this.named(name, node)));
+    return types;
+  }
+
+  /** A type as decisions.yaml gives it: a name, or a schema. */
+  reference(node: Node): Type {
+    const name = textOf(node);
+    return name === undefined ? this.read(validate(node, validateTypes, this.faults)) : this.named(name, node);
+  }
+
+  /** The names that `owner` requires. */
+  required(owner: Node): Set<string> {
+    const names = members(child(owner, "properties")).map(({ name }) => name);
+    const required = new Set<string>();
+    for (const item of items(child(owner, "required"))) {
+      const name = textOf(item) ?? "";
+      if (names.includes(name)) required.add(name);
+      else this.faults.add(item.span, `${JSON.stringify(name)} is required but is no property`, suggest(name, names));
+    }
+    return required;
+  }
+
+  field({ name, node }: Member, required: boolean): Field {
+    const declared = this.read(node);
+    const given = child(node, "default");
+    const fallback = given ? decodeNode(given, declared, "the default") : null;
+    const { description } = declared;
+    if (required) return { name, type: declared, declared, fallback: undefined, description };
+    return { name, type: orNull(declared, fallback === null), declared, fallback, description };
+  }
+
+  private named(name: string, at: Node): Type {
+    const definition = this.definitions.get(name);
+    if (!definition) {
+      const help = suggest(name, this.definitions.keys()) ?? "define it under $defs, or write a schema here";
+      throw new Fault(at.span, `no type is named ${JSON.stringify(name)}`, help);
+    }
+    const state = this.known.get(name);
+    if (state === "faulty") throw new AlreadyReported();
+    if (state === "reading") throw new Fault(at.span, `${name} contains itself`, "types cannot be recursive");
+    if (state) return state;
+    this.known.set(name, "reading");
+    const type = this.faults.attempt(() => ({ ...this.read(definition.node), name }));
+    this.known.set(name, type ?? "faulty");
+    if (!type) throw new AlreadyReported();
+    return type;
+  }
+
+  private read(node: Node): Type {
+    try {
+      if (++this.depth > MAX_NESTING)
+        throw new Fault(node.span, `types nest at most ${MAX_NESTING} deep`, "flatten it");
+      const type = this.readBare(node);
+      const description = textOf(child(node, "description"));
+      return description === undefined ? type : { ...type, description };
+    } finally {
+      this.depth--;
+    }
+  }
+
+  private readBare(node: Node): Type {
+    const ref = child(node, "$ref");
+    if (ref) {
+      allowOnly(node, ["$ref"], "beside $ref");
+      const name = /^#\/\$defs\/([^/]*)$/.exec(textOf(ref) ?? "")?.[1];
+      if (name === undefined) throw new Fault(ref.span, "this reference leaves $defs", 'write "#/$defs/Name"');
+      const plain = name.replace(/(%[0-9a-f]{2})+/gi, (bytes) =>
+        Buffer.from(bytes.replaceAll("%", ""), "hex").toString(),
+      );
+      return this.named(plain.replaceAll("~1", "/").replaceAll("~0", "~"), ref);
+    }
+    const anyOf = child(node, "anyOf");
+    if (anyOf) {
+      allowOnly(node, ["anyOf"], "beside anyOf");
+      const [only, ...more] = items(anyOf).filter((option) => textOf(child(option, "type")) !== "null");
+      if (!only || more.length > 0)
+        throw new Fault(anyOf.span, "anyOf takes one type and null", "split the input in two");
+      return orNull(this.read(only), items(anyOf).length > 1);
+    }
+    const typeNode = child(node, "type");
+    const listed = child(node, "enum") && items(child(node, "enum")).map(toJson);
+    const named = typeNode && (typeNode.kind === "list" ? typeNode.items : [typeNode]).map(textOf);
+    const kinds = named ?? listed?.map((value) => (value === null ? "null" : typeof value)) ?? [];
+    const [kind = "", ...others] = new Set(kinds.filter((one) => one !== "null"));
+    const keywords = KEYWORDS.get(kind);
+    const at = (typeNode ?? node).span;
+    if (!keywords) throw new Fault(at, "this has no known type", suggest(kind, KEYWORDS.keys()));
+    if (others.length > 0) throw new Fault(at, "a value has one type, or that and null", "split the input in two");
+    allowOnly(node, keywords, `on the type ${kind}`);
+    const values = listed?.filter((value) => value !== null);
+    if (values?.length === 0 || values?.some((value) => typeof value !== (kind === "integer" ? "number" : kind))) {
+      throw new Fault(node.span, `this enum has to list values of the type ${kind}`, "change the values, or the type");
+    }
+    return orNull(this.readKind(node, kind, values), kinds.includes("null") && (!listed || listed.includes(null)));
+  }
+
+  private readKind(node: Node, kind: string, values: readonly unknown[] | undefined): Type {
+    if (kind === "boolean") return BOOLEAN;
+    if (kind === "number" || kind === "integer") return readNumber(node, kind === "integer", values?.map(Number));
+    if (kind === "string") {
+      const format = child(node, "format");
+      if (!format) return values ? { ...TEXT, values: [...new Set(values.map(String))], listed: true } : TEXT;
+      allowOnly(node, ["type", "format"], "beside a format");
+      const unit = UNITS[textOf(format) ?? ""];
+      if (!unit) throw new Fault(format.span, "this format is for numbers", 'write "type": "number"');
+      return temporalType(unit);
+    }
+    if (kind === "array") {
+      const item = child(node, "items");
+      if (!item) throw new Fault(node.span, "this list has no type for its items", 'add "items"');
+      return listType(this.read(item), numberAt(node, "maxItems") ?? DEFAULT_MAX_ITEMS);
+    }
+    const rest = child(node, "additionalProperties");
+    if (rest?.kind === "map") {
+      allowOnly(node, ["type", "additionalProperties", "maxProperties"], "on a map");
+      const maxItems = numberAt(node, "maxProperties") ?? DEFAULT_MAX_KEYS;
+      return { kind: "map", nullable: false, item: this.read(rest), maxItems };
+    }
+    allowOnly(node, ["type", "properties", "required", "additionalProperties"], "on a record");
+    const required = this.required(node);
+    const fields = this.faults.each(members(child(node, "properties")), (one) =>
+      this.field(one, required.has(one.name)),
+    );
+    return { ...recordType(fields), closed: textOf(rest) === "false" };
+  }
+}
