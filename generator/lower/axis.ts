@@ -1,0 +1,109 @@
+import {
+  and,
+  type Binding,
+  choose,
+  compare,
+  hold,
+  integer,
+  isNull,
+  literal,
+  not,
+  op,
+  or,
+  read,
+  share,
+  text,
+  unwrap,
+} from "../ir/build.ts";
+import type { Expr } from "../ir/expr.ts";
+import type { Column, ValueSet } from "../ir/policy.ts";
+import { isOrdered, numberType, orNull, type Value } from "../ir/type.ts";
+import { mergeRanges, type Range } from "../ir/value-set.ts";
+
+/** Up to this many texts, testing each is quicker than looking one up. */
+const FEW_VALUES = 6;
+
+/** A column's values as a line of integers, on which a tree can cut. */
+export interface Axis {
+  readonly whole: Range;
+  rangesOf(set: ValueSet): readonly Range[];
+  /** Whether the value is in `ranges`, given that it is in `known`, which holds them. */
+  test(ranges: readonly Range[], known: Range): Expr;
+}
+
+function keyed(key: Expr, whole: Range, rangesOf: Axis["rangesOf"]): Axis {
+  const at = (value: number): Expr => literal(value, key.type);
+  const within = ([low, high]: Range, known: Range): Expr => {
+    if (low === high && low > known[0] && high < known[1]) return compare("=", key, at(low));
+    return and([
+      ...(low > known[0] ? [compare(">=", key, at(low))] : []),
+      ...(high < known[1] ? [compare("<=", key, at(high))] : []),
+    ]);
+  };
+  return { whole, rangesOf, test: (ranges, known) => or(ranges.map((range) => within(range, known))) };
+}
+
+/** Each value is tested by itself, on whichever side has fewer. */
+function listed(tests: readonly Expr[], rangesOf: Axis["rangesOf"]): Axis {
+  const test = (ranges: readonly Range[], [low, high]: Range): Expr => {
+    const possible = tests.map((is, at) => ({ is, at })).slice(low, high + 1);
+    const inside = possible.filter(({ at }) => ranges.some(([from, to]) => from <= at && at <= to));
+    const outside = possible.filter((one) => !inside.includes(one));
+    return inside.length <= outside.length ? or(inside.map(({ is }) => is)) : not(or(outside.map(({ is }) => is)));
+  };
+  return { whole: [0, tests.length - 1], rangesOf, test };
+}
+
+/** Null sits just below the lowest value. `bindings` gets what works out the position. */
+export function axisOf({ variable, label }: Column, sets: readonly ValueSet[], bindings: Binding[]): Axis {
+  const { type } = variable;
+  const value = read(variable);
+  const withNull =
+    (low: number, ranges: (set: ValueSet) => readonly Range[]): Axis["rangesOf"] =>
+    (set) =>
+      set.withNull ? mergeRanges([[low - 1, low - 1], ...ranges(set)]) : ranges(set);
+  const position = (low: number, high: number, present: Expr, ranges: (set: ValueSet) => readonly Range[]): Axis => {
+    const whole: Range = [type.nullable ? low - 1 : low, high];
+    const keyType = isOrdered(present.type) ? { ...present.type, min: whole[0] } : present.type;
+    const key = hold(bindings, choose(isNull(value), literal(low - 1, keyType), present, keyType), `${label} key`);
+    return keyed(key, whole, withNull(low, ranges));
+  };
+  const ownRanges = (set: ValueSet): readonly Range[] => (set.kind === "ranges" ? set.ranges : []);
+  if (isOrdered(type)) return position(type.min, type.max, unwrap(value), ownRanges);
+  if (type.kind !== "text") {
+    if (!type.nullable) return listed([not(value), value], ownRanges);
+    return position(0, 1, choose(unwrap(value), integer(1), integer(0), numberType(0, 1)), ownRanges);
+  }
+
+  // Texts that no cell names all behave alike, and share the last position.
+  const named = [...new Set(sets.flatMap((set) => (set.kind === "texts" ? set.texts : [])))];
+  const last = named.length === type.values?.length ? named.length - 1 : named.length;
+  const places = new Map(named.map((one, at) => [one, at]));
+  const textRanges = (set: ValueSet): readonly Range[] => {
+    if (set.kind !== "texts") return [];
+    const own = new Set(set.texts.map((one) => places.get(one) as number));
+    const all = set.except ? Array.from({ length: last + 1 }, (_, at) => at).filter((at) => !own.has(at)) : [...own];
+    return mergeRanges(all.map((at) => [at, at]));
+  };
+  const is = (one: string): Expr => compare("=", unwrap(value), text(one));
+  const keyType = numberType(0, last);
+  if (named.length > FEW_VALUES) {
+    const table = literal(places as ReadonlyMap<string, Value>, {
+      kind: "map",
+      nullable: false,
+      item: keyType,
+      maxItems: places.size,
+    });
+    const found = op("lookup", orNull(keyType), { ...table, name: `${label} positions` }, unwrap(value));
+    const present =
+      last < named.length
+        ? unwrap(found)
+        : share(found, "position", (at) => choose(isNull(at), integer(last), unwrap(at), keyType));
+    return position(0, last, present, textRanges);
+  }
+  if (!type.nullable && last < named.length) return listed(named.map(is), textRanges);
+  const chain = named
+    .slice(0, last)
+    .reduceRight((rest, one, at) => choose(is(one), integer(at), rest, keyType), integer(last) as Expr);
+  return position(0, last, chain, textRanges);
+}

@@ -1,0 +1,51 @@
+import type { Expr, Literal } from "../ir/expr.ts";
+import type { Func, Policy, TableFunc } from "../ir/policy.ts";
+import { notNull, shapeOf, type Value } from "../ir/type.ts";
+import { flatten } from "./flatten.ts";
+import type { Constant, Procedure, Program } from "./program.ts";
+import { lowerTable } from "./table.ts";
+
+/** All targets share one tree per table. */
+const trees = new WeakMap<Func, Expr>();
+
+function bodyOf(func: Func): Expr {
+  if (func.body.kind !== "table") return func.body;
+  const tree = trees.get(func) ?? lowerTable(func as TableFunc);
+  trees.set(func, tree);
+  return tree;
+}
+
+/** The policy has to be proven first. `conditionals` says whether the target has a conditional expression. */
+export function lower(policy: Policy, conditionals: boolean): Program {
+  const byValue = new Map<Value, Constant>();
+  const byContent = new Map<string, Constant>();
+  const constantFor = ({ value, type, name = "constant" }: Literal): Constant => {
+    const same = byValue.get(value);
+    if (same && (same.type === type || shapeOf(same.type) === shapeOf(notNull(type)))) return same;
+    const content =
+      shapeOf(notNull(type)) + JSON.stringify(value, (_, part) => (part instanceof Map ? [...part] : part));
+    const constant = byContent.get(content) ?? { kind: "constant", name, type: notNull(type), value };
+    byContent.set(content, constant);
+    byValue.set(value, constant);
+    return constant;
+  };
+
+  const flattened = new Map<Func, Procedure>();
+  return {
+    policy,
+    procedures(roots: readonly Func[]): readonly Procedure[] {
+      const seen = new Set<Func>();
+      const ordered: Procedure[] = [];
+      const visit = (func: Func): void => {
+        if (seen.has(func)) return;
+        seen.add(func);
+        const procedure = flattened.get(func) ?? flatten(func, bodyOf(func), conditionals, constantFor);
+        flattened.set(func, procedure);
+        procedure.calls.forEach(visit);
+        ordered.push(procedure);
+      };
+      roots.forEach(visit);
+      return ordered;
+    },
+  };
+}

@@ -1,0 +1,266 @@
+import {
+  and,
+  type Binding,
+  bind,
+  call,
+  choose,
+  compare,
+  integer,
+  label,
+  literal,
+  op,
+  part,
+  read,
+  share,
+  someValue,
+  TRUE,
+} from "../ir/build.ts";
+import type { Expr, Part } from "../ir/expr.ts";
+import type { Row, Table, TableFunc } from "../ir/policy.ts";
+import { listType, numberType, type Type } from "../ir/type.ts";
+import { intersectRanges, type Range } from "../ir/value-set.ts";
+import { freeVariables } from "../ir/walk.ts";
+import { type Axis, axisOf } from "./axis.ts";
+import { type Box, covers, partition, type Region, type Tree, type Wanted } from "./partition.ts";
+
+/** Up to this many rows are tried in order, as written. */
+const SMALL_TABLE = 8;
+/** A subtree with more tests than this becomes a function, as compilers give up on very long ones. */
+const MAX_WEIGHT = 160;
+
+const answerOf = (row: Row): Expr => label(row.name, row.value);
+const testOf = (row: Row): Expr => and(row.cells.map(({ test }) => test));
+
+interface Case {
+  readonly test: Expr;
+  readonly value: Expr;
+}
+
+/** The value of the first case that holds. Without a fallback one of them must, so the last is not tested. */
+function firstOf(cases: readonly Case[], fallback: Expr | undefined, type: Type): Expr {
+  const last = fallback ?? cases.at(-1)?.value ?? literal(someValue(type), type);
+  return (fallback ? cases : cases.slice(0, -1)).reduceRight((rest, { test, value }): Expr => {
+    return test.kind === "literal" ? (test.value ? value : rest) : { kind: "if", type, test, yes: value, no: rest };
+  }, last);
+}
+
+const gather = (type: Type, parts: readonly Part[]): Expr => ({ kind: "gather", type, parts });
+
+interface Piece {
+  readonly expr: Expr;
+  readonly weight: number;
+}
+
+/** Writes a proven table as a search tree. */
+class TreeWriter {
+  readonly bindings: Binding[] = [];
+  private readonly func: TableFunc;
+  private readonly table: Table;
+  private readonly wanted: Wanted;
+  private readonly axes: readonly { readonly axis: Axis; readonly column: number }[];
+  /** A row's rank; the number of rows stands for none. */
+  private readonly rankType: Type;
+  private readonly rowType: Type;
+  private parts = 0;
+  private picker: ((rank: Expr) => Expr) | undefined;
+
+  constructor(func: TableFunc, rowType: Type) {
+    const table = func.body;
+    this.func = func;
+    this.table = table;
+    this.rowType = rowType;
+    this.wanted = table.multi ? "all" : table.hit === "UNIQUE" || table.hit === "ANY" ? "any" : "best";
+    this.rankType = numberType(0, table.ranked.length);
+    this.axes = table.columns.flatMap((column, index) => {
+      const sets = table.ranked.flatMap(({ cells }) => cells[index]?.set ?? []);
+      return sets.length > 0 ? [{ axis: axisOf(column, sets, this.bindings), column: index }] : [];
+    });
+  }
+
+  /** The winning row's value, or for a multi-hit table the list of the matching rows' values. */
+  write(): Expr {
+    const regions = this.table.ranked.map(({ cells }, rank) => ({
+      rank,
+      ranges: this.axes.map(({ axis, column }) => cells[column]?.set && axis.rangesOf(cells[column].set)),
+      plain: cells.every(({ any, set }) => any || set),
+    }));
+    const possible = regions.filter(({ ranges }) => ranges.every((one) => one?.length !== 0));
+    const tree = partition(
+      possible,
+      this.axes.map(({ axis }) => axis.whole),
+      this.wanted,
+    );
+    if (this.wanted !== "all") return this.answer(tree).expr;
+    const ranks = this.allRanks(tree).expr;
+    const item = { name: "row", type: this.rankType };
+    const type = listType(this.rowType, regions.length);
+    return {
+      kind: "collect",
+      type,
+      item,
+      index: undefined,
+      list: op("sortIntegers", ranks.type, ranks),
+      part: part(this.pick(read(item))),
+    };
+  }
+
+  private outlined(expr: Expr, weight: number): Piece {
+    if (weight <= MAX_WEIGHT) return { expr, weight };
+    const params = freeVariables([expr]);
+    const name = `${this.func.name} part ${++this.parts}`;
+    const func = { name, description: undefined, params, result: expr.type, body: expr, span: this.func.span };
+    return { expr: call(func, params.map(read)), weight: 1 };
+  }
+
+  /** What is left to test of a row inside a box. */
+  private remaining({ rank, ranges }: Region, box: Box): Expr {
+    const inBox = this.axes.map(({ axis }, index) => {
+      const [own, known] = [ranges[index], box[index] as Range];
+      return !own || covers(own, known) ? TRUE : axis.test(intersectRanges(own, [known]), known);
+    });
+    const others = (this.table.ranked[rank] as Row).cells.filter(({ set }) => !set).map(({ test }) => test);
+    return and([...inBox, ...others]);
+  }
+
+  private cut(tree: Tree & { kind: "cut" }, type: Type, side: (tree: Tree) => Piece): Piece {
+    const known = tree.box[tree.axis] as Range;
+    const test = (this.axes[tree.axis] as { axis: Axis }).axis.test([[known[0], tree.at - 1]], known);
+    const [below, above] = [side(tree.below), side(tree.above)];
+    return this.outlined({ kind: "if", type, test, yes: below.expr, no: above.expr }, below.weight + above.weight + 1);
+  }
+
+  private leaf(expr: Expr, { regions }: Tree & { kind: "rows" }): Piece {
+    return { expr, weight: 1 + regions.length * 3 };
+  }
+
+  private answer(tree: Tree): Piece {
+    const { ranked, otherwise } = this.table;
+    if (tree.kind === "cut") return this.cut(tree, this.rowType, (side) => this.answer(side));
+    if (tree.kind === "rows") {
+      const cases = tree.regions.map((region) => ({
+        test: this.remaining(region, tree.box),
+        value: answerOf(ranked[region.rank] as Row),
+      }));
+      return this.leaf(firstOf(cases, otherwise && answerOf(otherwise), this.rowType), tree);
+    }
+    const { expr, weight } = this.bestRank(tree, literal(ranked.length, this.rankType));
+    return this.outlined(
+      share(expr, "row", (rank) => this.pick(rank)),
+      weight + 1,
+    );
+  }
+
+  /** The best rank that matches, or `best` if none beats it. */
+  private bestRank(tree: Tree, best: Expr): Piece {
+    const { rankType } = this;
+    if (tree.kind === "cut") return this.cut(tree, rankType, (side) => this.bestRank(side, best));
+    if (tree.kind === "rows") {
+      const cases = tree.regions.map((region) => {
+        const { name } = this.table.ranked[region.rank] as Row;
+        const beats = this.wanted === "best" ? compare(">", best, integer(region.rank)) : TRUE;
+        return { test: and([beats, this.remaining(region, tree.box)]), value: label(name, integer(region.rank)) };
+      });
+      return this.leaf(firstOf(cases, best, rankType), tree);
+    }
+    const first = this.bestRank(tree.first, best);
+    const variable = { name: "best", type: rankType };
+    const second = this.bestRank(tree.second, read(variable));
+    const settled = compare(
+      "<",
+      read(variable),
+      integer(this.wanted === "best" ? tree.secondBest : this.table.ranked.length),
+    );
+    const expr = bind([{ variable, value: first.expr }], choose(settled, read(variable), second.expr, rankType));
+    return this.outlined(expr, first.weight + second.weight + 1);
+  }
+
+  private allRanks(tree: Tree): Piece {
+    const type = listType(this.rankType, this.table.ranked.length);
+    if (tree.kind === "cut") return this.cut(tree, type, (side) => this.allRanks(side));
+    if (tree.kind === "rows") {
+      const name = (rank: number): string => (this.table.ranked[rank] as Row).name;
+      const parts = tree.regions.map((region) =>
+        part(label(name(region.rank), integer(region.rank)), this.remaining(region, tree.box)),
+      );
+      return this.leaf(gather(type, parts), tree);
+    }
+    const pieces = [this.allRanks(tree.first), this.allRanks(tree.second)];
+    const weight = pieces.reduce((total, piece) => total + piece.weight, 1);
+    return this.outlined(
+      gather(
+        type,
+        pieces.map(({ expr }) => part(expr, undefined, true)),
+      ),
+      weight,
+    );
+  }
+
+  /** The value of the row with this rank: from a list if all are constants, and else from a search of its own. */
+  private pick(rank: Expr): Expr {
+    this.picker ??= this.makePicker();
+    return this.picker(rank);
+  }
+
+  private makePicker(): (rank: Expr) => Expr {
+    const { ranked, otherwise, multi } = this.table;
+    const rows = otherwise && !multi ? [...ranked, otherwise] : ranked;
+    const values = rows.map(({ value }) => value);
+    if (values.every((value) => value.kind === "literal")) {
+      const all = {
+        ...literal(
+          values.map(({ value }) => value),
+          listType(this.rowType, rows.length),
+        ),
+        name: `${this.func.name} results`,
+      };
+      return (rank) => op("at", this.rowType, all, rank);
+    }
+    const variable = { name: "row", type: this.rankType };
+    const search = (from: number, to: number): Piece => {
+      if (to - from === 1) return { expr: answerOf(rows[from] as Row), weight: 2 };
+      const middle = (from + to) >> 1;
+      const [low, high] = [search(from, middle), search(middle, to)];
+      const test = compare("<", read(variable), integer(middle));
+      return this.outlined(
+        { kind: "if", type: this.rowType, test, yes: low.expr, no: high.expr },
+        low.weight + high.weight + 1,
+      );
+    };
+    const { expr } = this.outlined(search(0, rows.length).expr, Infinity);
+    return (rank) => bind([{ variable, value: rank }], expr);
+  }
+}
+
+function inOrder({ ranked, otherwise, multi }: Table, rowType: Type): Expr {
+  if (multi)
+    return gather(
+      multi.hits.type,
+      ranked.map((row) => part(answerOf(row), testOf(row))),
+    );
+  const cases = ranked.map((row) => ({ test: testOf(row), value: answerOf(row) }));
+  return firstOf(cases, otherwise && answerOf(otherwise), rowType);
+}
+
+/** A table's function as an expression. It relies on the proof: where no row could match, any answer may come. */
+export function lowerTable(func: TableFunc): Expr {
+  const table = func.body;
+  const { multi, otherwise } = table;
+  const rowType = multi?.hits.type.kind === "list" ? multi.hits.type.item : func.result;
+  const writer = table.ranked.length > SMALL_TABLE ? new TreeWriter(func, rowType) : undefined;
+  let result = writer ? writer.write() : inOrder(table, rowType);
+  if (multi) {
+    const { type } = multi.hits;
+    const isEmpty = (hits: Expr): Expr =>
+      compare("=", op("size", numberType(0, table.ranked.length), hits), integer(0));
+    const hits = otherwise
+      ? share(result, "matches", (found) =>
+          choose(isEmpty(found), gather(type, [part(answerOf(otherwise))]), found, type),
+        )
+      : result;
+    result = bind([{ variable: multi.hits, value: hits }], multi.aggregate);
+  }
+  return bind(
+    [...table.columns.map(({ variable, value }) => ({ variable, value })), ...(writer?.bindings ?? [])],
+    result,
+  );
+}
