@@ -8,6 +8,13 @@ export interface CommandEntry {
 
 export const commands: readonly CommandEntry[] = [
   // Compiler
+  { name: "build", summary: "Prove policies and generate their code", load: () => import("./commands/build.ts") },
+  {
+    name: "check",
+    summary: "Run the proof, the examples and the invariants",
+    load: () => import("./commands/check.ts"),
+  },
+  { name: "eval", summary: "Ask a decision, for each JSON line on stdin", load: () => import("./commands/eval.ts") },
   // Import and export
   // Spend caps
   // Page

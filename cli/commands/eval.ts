@@ -1,0 +1,108 @@
+import type { Command } from "commander";
+import { Option } from "commander";
+import { PolicyError, suggest } from "../../generator/diagnostic.ts";
+import { TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
+import { decide } from "../../generator/interpret/decide.ts";
+import { explain } from "../../generator/interpret/explain.ts";
+import type { Decision, Policy } from "../../generator/ir/policy.ts";
+import { findPolicies, loadPolicy } from "../../generator/load/policy.ts";
+import type { Answer } from "../../generator/run/driver.ts";
+import { ExitCode } from "../exit.ts";
+import { type InputLine, inputLines, LineWriter } from "../json-lines.ts";
+import { withProgress } from "../progress.ts";
+
+interface Options {
+  readonly target?: TargetId;
+  readonly explain?: boolean;
+}
+
+function findDecision(folder: string, name: string): { policy: Policy; decision: Decision } {
+  const all = findPolicies(folder)
+    .map(loadPolicy)
+    .flatMap((policy) => policy.decisions.map((decision) => ({ policy, decision })));
+  const [found, second] = all.filter(({ decision }) => decision.name === name);
+  if (second)
+    throw new Error(
+      `${found?.policy.name} and ${second.policy.name} both have a decision ${name}; name one policy's folder`,
+    );
+  if (found) return found;
+  const help =
+    suggest(
+      name,
+      all.map(({ decision }) => decision.name),
+    ) ?? "add one";
+  throw new Error(`${folder} has no decision ${JSON.stringify(name)}; ${help}`);
+}
+
+/** A refused line keeps its place in the output, so that answers stay in step with inputs. */
+function lineFor(answer: Answer, { number }: InputLine, shown?: object): string {
+  if ("value" in answer) return JSON.stringify(shown ?? answer.value);
+  console.error(`policygen: stdin line ${number}: ${answer.error}`);
+  process.exitCode = ExitCode.bad;
+  return JSON.stringify(answer);
+}
+
+function interpreted(decision: Decision, line: InputLine, explained: boolean | undefined): string {
+  if (line.problem) return lineFor({ error: line.problem }, line);
+  if (!explained) return lineFor(decide(decision, line.json), line);
+  const { answer, tables } = explain(decision, line.json);
+  return lineFor(answer, line, { result: "value" in answer ? answer.value : null, tables });
+}
+
+async function throughTarget(policy: Policy, decision: Decision, target: TargetId, out: LineWriter): Promise<void> {
+  const [{ streamLines }, { withTarget }] = await Promise.all([
+    import("../../generator/run/process.ts"),
+    import("../../generator/run/workbench.ts"),
+  ]);
+  // The lines that are sent and not yet answered. The pipes bound how many there are.
+  const batches: InputLine[][] = [];
+  async function* requests(): AsyncGenerator<string> {
+    for await (const batch of inputLines()) {
+      batches.push(batch.toReversed());
+      yield batch.map(({ text, problem }) => `${problem ? "{}" : text}\n`).join("");
+    }
+  }
+  await withTarget(target, [policy], async (prepared) => {
+    for await (const reply of streamLines(prepared.decide(policy, decision), requests())) {
+      const line = batches[0]?.pop() as InputLine;
+      out.add(lineFor(line.problem ? { error: line.problem } : JSON.parse(reply), line));
+      if (batches[0]?.length !== 0) continue;
+      batches.shift();
+      await out.flush();
+    }
+  });
+}
+
+async function evaluate(folder: string, name: string, options: Options): Promise<void> {
+  const { policy, decision } = findDecision(folder, name);
+  const out = new LineWriter();
+  // Generated code relies on the proof. The interpreter does not, so it can help to debug a table that fails it.
+  if (options.target) {
+    const { examine } = await import("../../generator/verify.ts");
+    const found = (await withProgress((progress) => examine(policy, progress))).filter(
+      ({ severity }) => severity !== "note",
+    );
+    if (found.length > 0) throw new PolicyError(found);
+    return throughTarget(policy, decision, options.target, out);
+  }
+  for await (const batch of inputLines()) {
+    try {
+      for (const line of batch) out.add(interpreted(decision, line, options.explain));
+    } finally {
+      await out.flush();
+    }
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<dir>", "the policy's folder")
+    .argument("<decision>", "the decision to ask, with a JSON object of inputs on each stdin line")
+    .addOption(
+      new Option("--target <target>", "run this target's generated code, not the interpreter").choices(TARGET_IDS),
+    )
+    .addOption(
+      new Option("--explain", "add the rows that fired, the values used and the cells that failed").conflicts("target"),
+    )
+    .action(evaluate);
+}

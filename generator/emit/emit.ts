@@ -1,0 +1,18 @@
+import type { Policy } from "../ir/policy.ts";
+import { lower } from "../lower/lower.ts";
+import type { Program } from "../lower/program.ts";
+import type { OutputFile, TargetId } from "./target.ts";
+import { TARGETS } from "./targets.ts";
+
+/** Targets of one kind share a program, so that each procedure is flattened once. */
+const programs = [new WeakMap<Policy, Program>(), new WeakMap<Policy, Program>()] as const;
+
+/** One target's files for a proven policy. */
+export async function emitTarget(policy: Policy, id: TargetId): Promise<OutputFile[]> {
+  const target = await TARGETS[id]?.();
+  if (!target) return [];
+  const known = programs[target.conditionals ? 1 : 0];
+  const program = known.get(policy) ?? lower(policy, target.conditionals);
+  known.set(policy, program);
+  return target.emit(program);
+}

@@ -1,0 +1,36 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { emitTarget } from "../emit/emit.ts";
+import type { TargetId } from "../emit/target.ts";
+import type { Policy } from "../ir/policy.ts";
+import { writeFiles } from "../output.ts";
+import type { Driver, Prepared } from "./driver.ts";
+import { DRIVERS } from "./drivers.ts";
+
+export async function driverFor(target: TargetId): Promise<Driver> {
+  const load = DRIVERS[target];
+  if (!load) throw new Error(`no driver for ${target}`);
+  return load();
+}
+
+/** Generates proven policies into a scratch folder, and keeps them ready to run while `use` does. */
+export async function withTarget<T>(
+  target: TargetId,
+  policies: readonly Policy[],
+  use: (prepared: Prepared, folder: string) => Promise<T>,
+): Promise<T> {
+  const driver = await driverFor(target);
+  const missing = driver.missing();
+  if (missing) throw new Error(`the ${target} target needs ${missing}; install it, or choose another --target`);
+  const folder = mkdtempSync(join(tmpdir(), "policygen-"));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  process.once("exit", remove);
+  try {
+    for (const policy of policies) writeFiles(folder, await emitTarget(policy, target));
+    return await use(await driver.prepare(folder, policies), folder);
+  } finally {
+    process.off("exit", remove);
+    remove();
+  }
+}

@@ -1,0 +1,19 @@
+import { type Diagnostic, PolicyError } from "./diagnostic.ts";
+import { checkExamples } from "./examples.ts";
+import type { Policy } from "./ir/policy.ts";
+
+/** Told what long work is doing, in a few words. */
+export type Progress = (doing: string) => void;
+
+/** The proof, the examples and the invariants: their findings and notes. */
+export function examine(policy: Policy, progress?: Progress): Diagnostic[] {
+  progress?.(`checking the examples of ${policy.name}`);
+  return checkExamples(policy);
+}
+
+/** Throws PolicyError if anything is found, and else returns the notes. */
+export function verify(policy: Policy, progress?: Progress): Diagnostic[] {
+  const diagnostics = examine(policy, progress);
+  if (diagnostics.some(({ severity }) => severity !== "note")) throw new PolicyError(diagnostics);
+  return diagnostics;
+}
