@@ -20,4 +20,9 @@ export const commands: readonly CommandEntry[] = [
   // Page
   // Run budgets
   // Provider errors
+  {
+    name: "classify",
+    summary: "Classify a provider error on stdin, and read its reset time",
+    load: () => import("./commands/classify.ts"),
+  },
 ];
