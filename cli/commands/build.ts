@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { generate, provenPolicies } from "../../generator/build.ts";
 import { renderDiagnostics } from "../../generator/diagnostic.ts";
+import { emitShared } from "../../generator/emit/emit.ts";
 import { type OutputFile, TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
 import { DECISIONS_FILE, findPolicies, isPolicyFolder, SCHEMA_FILE } from "../../generator/load/policy.ts";
 import { applyDifferences, compareOutput, type Difference } from "../../generator/output.ts";
@@ -48,13 +49,14 @@ async function build(folder: string, { out, target = TARGET_IDS, check, json }: 
     for (const policy of checked.policies) files.push(...(await generate(policy, target, progress)));
     return checked;
   });
+  files.push(...(await emitShared(out, target)));
   if (diagnostics.length > 0) console.error(renderDiagnostics(diagnostics));
   const names = policies.map(({ name }) => name);
   // Other policies may be built into the same folder, one at a time.
   const ownsAll = !isPolicyFolder(folder);
   const differences = compareOutput(out, files, {
     folders: [...target, "fixtures", "docs"],
-    isLeftOver: (policy) => policy === undefined || ownsAll || names.includes(policy),
+    isLeftOver: (policy) => policy === undefined || policy === "*" || ownsAll || names.includes(policy),
   });
   if (!check) applyDifferences(out, differences);
   if (check && differences.length > 0) process.exitCode = ExitCode.found;

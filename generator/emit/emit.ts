@@ -16,3 +16,9 @@ export async function emitTarget(policy: Policy, id: TargetId): Promise<OutputFi
   known.set(policy, program);
   return target.emit(program);
 }
+
+/** The files that these targets need once in the output folder `out`. */
+export async function emitShared(out: string, ids: readonly TargetId[]): Promise<OutputFile[]> {
+  const targets = await Promise.all(ids.map((id) => TARGETS[id]?.()));
+  return targets.flatMap((target) => target?.shared?.(out) ?? []);
+}

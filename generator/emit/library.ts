@@ -1,3 +1,6 @@
+import { MAX_EPOCH_MS, temporalType } from "../interpret/temporal.ts";
+import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
+
 /** A target's helper code, from which a generated file takes only the definitions that it needs. */
 export class Library {
   private readonly definitions: { readonly name: string; readonly text: string; readonly mentions: Set<string> }[];
@@ -35,3 +38,14 @@ export class Library {
     return { texts: this.definitions.filter(({ name }) => mentions.has(name)).map(({ text }) => text), mentions };
   }
 }
+
+/** The limits that helper code shares with the interpreter. */
+export const LIBRARY_VIEW = {
+  instant: temporalType("instant"),
+  duration: temporalType("duration"),
+  months: temporalType("months"),
+  maxEpoch: Math.floor(MAX_EPOCH_MS / 1000),
+  maxDepth: MAX_NESTING,
+  maxBytes: MAX_FILE_BYTES,
+  maxMiB: MAX_FILE_BYTES / 2 ** 20,
+};

@@ -18,4 +18,6 @@ export interface Target {
    * Throws PolicyError where two public names collide.
    */
   emit(program: Program): OutputFile[] | Promise<OutputFile[]>;
+  /** What the output folder `out` needs once, whichever policies are in it. Each file has `SHARED_BANNER`. */
+  shared?(out: string): OutputFile[];
 }

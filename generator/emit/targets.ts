@@ -4,6 +4,6 @@ import type { Target, TargetId } from "./target.ts";
 export const TARGETS: Partial<Record<TargetId, () => Promise<Target>>> = {
   // ts
   // sh
-  // py
-  // go
+  py: async () => (await import("../targets/py/index.ts")).python,
+  go: async () => (await import("../targets/go/index.ts")).go,
 };

@@ -4,6 +4,6 @@ import type { Driver } from "./driver.ts";
 export const DRIVERS: Partial<Record<TargetId, () => Promise<Driver>>> = {
   // ts
   // sh
-  // py
-  // go
+  py: async () => (await import("../targets/py/driver.ts")).pythonDriver,
+  go: async () => (await import("../targets/go/driver.ts")).goDriver,
 };

@@ -1,0 +1,37 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import renderAdapter from "../../../templates/go/adapter.hbs";
+import type { Policy } from "../../ir/policy.ts";
+import { writeFiles } from "../../output.ts";
+import type { Driver, Prepared, ProcessSpec } from "../../run/driver.ts";
+import { exchange, firstMissing } from "../../run/process.ts";
+import { folderName } from "./index.ts";
+import { GO_MOD, MODULE } from "./module.ts";
+
+/** One program holds all the policies, as linking takes longer than compiling a small one. */
+async function prepare(folder: string, policies: readonly Policy[]): Promise<Prepared> {
+  const packages = policies.map((policy) => ({
+    folder: folderName(policy),
+    external: policy.bindings.entries.some(({ external, value }) => external && value),
+  }));
+  const adapter = { path: "go/main.go", text: renderAdapter({ module: MODULE, policies: packages }) };
+  writeFiles(folder, [GO_MOD, adapter]);
+  const command = join(folder, "go-adapter");
+  // Without paths in them, compiled packages are reused from Go's cache by later runs in other folders.
+  const flags = ["-trimpath", "-buildvcs=false", "-gcflags=-dwarf=false", "-ldflags=-s -w"];
+  await promisify(execFile)("go", ["build", ...flags, "-o", command, "."], {
+    cwd: join(folder, "go"),
+    env: { ...process.env, GOFLAGS: "", GOWORK: "off", GOOS: "", GOARCH: "", GO111MODULE: "on" },
+  });
+  const spec = (policy: Policy, mode: string, name: string): ProcessSpec => ({
+    command,
+    args: [folderName(policy), mode, JSON.stringify(name)],
+  });
+  return {
+    decide: (policy, decision) => spec(policy, "decide", decision.name),
+    enter: (policy, entry, calls) => exchange(spec(policy, "enter", entry.name), calls),
+  };
+}
+
+export const goDriver: Driver = { missing: () => firstMissing("go"), prepare };

@@ -1,0 +1,164 @@
+import { perObject } from "../../emit/declarations.ts";
+import { camelCase, Names, pascalCase } from "../../emit/names.ts";
+import type { Apply, Variable } from "../../ir/expr.ts";
+import type { RecordType } from "../../ir/type.ts";
+import type { Constant, Term } from "../../lower/program.ts";
+import type { Checks } from "./checks.ts";
+import type { Package } from "./package.ts";
+import { atom, call, type Go, infix, integer, isUntyped, render, select, unary } from "./syntax.ts";
+
+/** The parameter through which an entry's function gets its folder. */
+export const FOLDER = "folder";
+
+/** The primitives that are one helper each. */
+const HELPERS = {
+  abs: "abs",
+  least: "least",
+  greatest: "greatest",
+  floorDivide: "floorDivide",
+  modulo: "modulo",
+  mulDiv: "mulDiv",
+  textLength: "textLength",
+  slice: "sliceText",
+  quote: "quote",
+  civilDate: "civilDate",
+  epochDay: "epochDay",
+  sortIntegers: "sortedIntegers",
+  keys: "sortedKeys",
+} as const;
+
+const STRINGS = { startsWith: "HasPrefix", endsWith: "HasSuffix", contains: "Contains", join: "Join" } as const;
+const OPERATORS = { add: "+", concat: "+", subtract: "-", multiply: "*" } as const;
+
+const not = (code: Go): Go => (code.kind === "unary" && code.operator === "!" ? code.operand : unary("!", code));
+
+/**
+ * `go vet`, which `go test` runs too, rejects `a || a` and `x == 1 && x == 2`. A policy may say either, so repeats
+ * are dropped, and a second comparison of one value is written the other way round.
+ */
+function logic(operator: "&&" | "||", operands: readonly Go[]): Go {
+  const flat = (code: Go): Go[] =>
+    code.kind === "binary" && code.operator === operator ? [...flat(code.left), ...flat(code.right)] : [code];
+  const [suspect, opposite] = operator === "&&" ? ["==", "!="] : ["!=", "=="];
+  const compared = new Set<string>();
+  const distinct = new Map<string, Go>();
+  for (let code of operands.flatMap(flat)) {
+    if (code.kind === "binary" && code.operator === suspect) {
+      const sides = [code.left, code.right].map((side) => render(side).text);
+      const constant = (text: string): boolean => /^(-?[\d_]+|"([^"\\]|\\.)*")$/.test(text);
+      const values = sides.every(constant) ? sides : sides.filter((side) => !constant(side));
+      if (values.some((side) => compared.has(side))) code = unary("!", { ...code, operator: opposite });
+      for (const side of values) compared.add(side);
+    }
+    distinct.set(render(code).text, code);
+  }
+  return infix(operator, [...distinct.values()]);
+}
+
+/** Prints terms, one function at a time. */
+export class Terms {
+  private readonly pkg: Package;
+  private readonly checks: Checks;
+  private names = new Names();
+  private readonly variables = new Map<Variable, string>();
+  /** What to name a record's struct after, if nothing has named it yet. */
+  private hint = "";
+
+  constructor(pkg: Package, checks: Checks) {
+    this.pkg = pkg;
+    this.checks = checks;
+  }
+
+  enter(name: string, readsDocuments: boolean): void {
+    this.names = new Names(readsDocuments ? [FOLDER] : [], this.pkg.names);
+    this.variables.clear();
+    this.hint = name;
+  }
+
+  variable(variable: Variable): string {
+    const name = this.variables.get(variable) ?? this.pkg.local(this.names, camelCase(variable.name));
+    this.variables.set(variable, name);
+    return name;
+  }
+
+  private readonly constant = perObject(({ value, type, name }: Constant): Go => this.pkg.constant(value, type, name));
+
+  print(term: Term): Go {
+    const { pkg } = this;
+    const args = "args" in term ? term.args.map((arg) => this.print(arg)) : [];
+    switch (term.kind) {
+      case "literal":
+        if (term.name && term.value !== null) return pkg.constant(term.value, term.type, term.name);
+        return pkg.value(term.value, term.type, this.hint);
+      case "constant":
+        return this.constant(term);
+      case "variable":
+        return atom(this.variable(term.variable));
+      case "field":
+        return select(this.print(term.of), `${pkg.fields((term.of.type as RecordType).fields)[term.index]}`);
+      case "record":
+        return pkg.record(term.type, this.hint, args);
+      case "list":
+        return pkg.collection(term.type, this.hint, args);
+      case "call":
+        return call(pkg.functionName(term.func), ...args);
+      case "op":
+        return this.apply(term, args);
+      case "compare":
+        return infix(term.op === "=" ? "==" : term.op, [this.print(term.left), this.print(term.right)]);
+      case "and":
+      case "or":
+        return logic(term.kind === "and" ? "&&" : "||", args);
+      case "document":
+        return call(this.checks.document(term.document), atom(FOLDER), ...args);
+      case "if":
+        throw new Error("Go has no conditional expression");
+    }
+  }
+
+  private apply(term: Apply<Term>, args: Go[]): Go {
+    const { pkg } = this;
+    const [a, b] = args as [Go, Go];
+    const { type } = term.args[0] as Term;
+    switch (term.op) {
+      case "add":
+      case "concat":
+      case "subtract":
+      case "multiply":
+        return infix(OPERATORS[term.op], args);
+      case "negate":
+        return unary("-", a);
+      case "not":
+        return not(a);
+      case "isNull":
+        return type.nullable ? not(select(a, "ok")) : atom("false");
+      case "wrap":
+        return pkg.some(a);
+      case "unwrap":
+        return select(a, "value");
+      case "startsWith":
+      case "endsWith":
+      case "contains":
+      case "join":
+        return pkg.standard("strings", STRINGS[term.op], ...args);
+      case "format":
+        if (type.kind === "temporal") return pkg.helper(`format${pascalCase(type.unit)}`, a);
+        return pkg.helper("formatNumber", a, integer(type.kind === "number" ? type.scale : 0));
+      case "parse":
+        return pkg.helper(`parse${term.type.kind === "temporal" && pascalCase(term.type.unit)}`, a);
+      case "size":
+        return call("int64", call("len", a));
+      case "at": {
+        // Go refuses a negative constant index even where it is never reached.
+        const checked = isUntyped(b) && !/^\d/.test(b.kind === "atom" ? b.text : "");
+        return { kind: "index", of: a, index: checked ? pkg.helper("same", b) : b };
+      }
+      case "lookup": {
+        const found = pkg.helper("lookup", a, b);
+        return type.kind === "map" && type.item.nullable ? select(found, "value") : found;
+      }
+      default:
+        return pkg.helper(HELPERS[term.op], ...args);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import renderAdapter from "../../../templates/py/adapter.hbs";
+import type { Policy } from "../../ir/policy.ts";
+import { writeFiles } from "../../output.ts";
+import type { Driver, Prepared, ProcessSpec } from "../../run/driver.ts";
+import { exchange, firstMissing } from "../../run/process.ts";
+import { moduleName } from "./index.ts";
+import { Module } from "./module.ts";
+
+async function prepare(folder: string, _policies: readonly Policy[]): Promise<Prepared> {
+  writeFiles(folder, [{ path: "adapter.py", text: renderAdapter({}) }]);
+  const spec = (policy: Policy, mode: string, name: string): ProcessSpec => ({
+    command: "python3",
+    // -I and -S leave out the user's settings and packages, which generated code must not need. Warnings are errors.
+    args: [
+      "-I",
+      "-S",
+      "-Werror",
+      join(folder, "adapter.py"),
+      join(folder, "py", `${moduleName(policy)}.py`),
+      mode,
+      name,
+    ],
+  });
+  return {
+    decide: (policy, decision) => spec(policy, "decide", new Module(policy).publicName(decision)),
+    enter: (policy, entry, calls) => exchange(spec(policy, "enter", new Module(policy).publicName(entry)), calls),
+  };
+}
+
+export const pythonDriver: Driver = { missing: () => firstMissing("python3"), prepare };

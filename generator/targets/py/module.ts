@@ -1,0 +1,130 @@
+import documents from "../../../templates/py/documents.hbs";
+import inputs from "../../../templates/py/inputs.hbs";
+import temporal from "../../../templates/py/temporal.hbs";
+import values from "../../../templates/py/values.hbs";
+import { Declarations, perObject } from "../../emit/declarations.ts";
+import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
+import { Names, pascalCase, snakeCase } from "../../emit/names.ts";
+import type { Decision, Entry, Func, Policy } from "../../ir/policy.ts";
+import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
+import {
+  atom,
+  attributeNames,
+  call,
+  definition,
+  dictionary,
+  enclosed,
+  integer,
+  KEYWORDS,
+  line,
+  type Python,
+  quoted,
+  unlabelled,
+} from "./syntax.ts";
+
+/** The builtins that a policy's own functions use. No local name may hide them. */
+export const BUILTINS = "abs bool dict enumerate float frozenset int len list max min object sorted str type".split(
+  " ",
+);
+
+/** The other global names that the helpers and the template use. */
+const GLOBALS = `all annotations any bytearray bytes divmod evaluate getattr isinstance map memoryview open os property
+  range re repr round set super tuple zip Any Callable Iterable Mapping NotADirectoryError FileNotFoundError OSError
+  OverflowError RecursionError SupportsFloat TypeError TypeVar ValueError _DECISIONS _Null _Reader _T`.split(/\s+/);
+
+/** One generated module: its names, and the declarations that its code has asked for. */
+export class Module {
+  readonly library = new Library(
+    [inputs, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n\n"),
+    /^(?:def |class )?(\w+)/,
+    /"""[\s\S]*?"""|#.*|from \w+ import/g,
+  );
+  readonly names = new Names([...KEYWORDS, ...BUILTINS, ...GLOBALS, ...this.library.names]);
+  readonly used = new Set(["InputError", "Mapping", "Callable", "Any", "_under"]);
+  readonly records = new Declarations(this.names);
+  readonly constants = new Declarations(this.names);
+  readonly readers = new Declarations(this.names);
+  readonly results = new Declarations(this.names);
+
+  /** Of each decision, and each entry that Python has. */
+  readonly publicNames = new Map<Decision | Entry, string>();
+
+  constructor({ decisions, bindings }: Policy) {
+    for (const owner of [...bindings.entries.filter(({ value }) => value), ...decisions]) {
+      this.publicNames.set(owner, this.names.claim(snakeCase(owner.name), owner, "Python"));
+    }
+  }
+
+  publicName(owner: Decision | Entry): string {
+    return this.publicNames.get(owner) as string;
+  }
+
+  /** The name of a helper or an import, which the module then holds. */
+  use(name: string): string {
+    this.used.add(name);
+    return name;
+  }
+
+  readonly functionName = perObject((func: Func): string => this.names.fresh(`_${snakeCase(func.name)}`, "_"));
+
+  readonly attributes = perObject((fields: RecordType["fields"]): string[] => attributeNames(fields, ["self", "l"]));
+
+  /** The class that holds a record of this shape. */
+  readonly recordClass = perObject((type: RecordType, hint: string): string =>
+    this.records.once(shapeOf(notNull(type)), `_${pascalCase(type.name ?? hint)}`, (name) => {
+      const attributes = this.attributes(type.fields);
+      const slots = enclosed("[", unlabelled(attributes.map(quoted)), "]");
+      const head = `class ${name}:\n${line(1, "__slots__ = ", slots)}`;
+      if (attributes.length === 0) return head;
+      const parameters = type.fields.map(({ name, type }, at) => `${attributes[at]}: ${this.held(type, name)}`);
+      const stores = attributes.map((attribute) => `        self.${attribute} = ${attribute}`);
+      return [head, "", definition("__init__", ["self", ...parameters], "None", 1), ...stores].join("\n");
+    }),
+  );
+
+  /** The annotation of a value as the policy's functions hold it. */
+  held(type: Type, hint: string): string {
+    return this.heldNotNull(type, hint) + (type.nullable ? ` | ${this.use("_Null")}` : "");
+  }
+
+  private heldNotNull(type: Type, hint: string): string {
+    switch (type.kind) {
+      case "number":
+      case "temporal":
+        return "int";
+      case "text":
+        return "str";
+      case "boolean":
+        return "bool";
+      case "list":
+        return `list[${this.held(type.item, `${hint} item`)}]`;
+      case "map":
+        return `dict[str, ${this.held(type.item, `${hint} item`)}]`;
+      case "record":
+        return this.recordClass(type, hint);
+    }
+  }
+
+  value(value: Value, type: Type, hint: string): Python {
+    if (value === null) return atom("None");
+    if (typeof value === "boolean") return atom(value ? "True" : "False");
+    if (typeof value === "number") return integer(value);
+    if (typeof value === "string") return quoted(value);
+    if (type.kind === "record") {
+      const fields = type.fields.map((field, at) => this.value((value as Value[])[at] ?? null, field.type, field.name));
+      return call(this.recordClass(type, hint), fields);
+    }
+    const item = (each: Value): Python => this.value(each, "item" in type ? type.item : type, `${hint} item`);
+    if (value instanceof Map) return dictionary([...value].map(([key, each]) => [key, item(each)]));
+    return enclosed("[", unlabelled((value as Value[]).map(item)), "]");
+  }
+
+  /** A value under a name of its own, made once. */
+  constant(value: Value, type: Type, hint: string): Python {
+    const code = this.value(value, type, hint);
+    const annotation = typeof value === "object" ? `: ${this.held(type, hint)}` : "";
+    const key = annotation ? `${annotation} = ${code.text}` : `${hint} = ${code.text}`;
+    const write = (name: string): string => line(0, `${name}${annotation} = `, code);
+    return atom(this.constants.once(key, `_${snakeCase(hint).toUpperCase()}`, write));
+  }
+}

@@ -1,0 +1,113 @@
+import { bracketed, type Code, type Item, layout, paragraph } from "../../emit/layout.ts";
+import { commentLines, Names, snakeCase } from "../../emit/names.ts";
+import type { Field } from "../../ir/type.ts";
+
+export const KEYWORDS = `False None True and as assert async await break class continue def del elif else except finally
+  for from global if import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/);
+
+/** How tightly an expression binds. */
+export const PRECEDENCE = { if: 1, or: 2, and: 3, not: 4, compare: 5, sum: 6, product: 7, negate: 8, atom: 9 } as const;
+
+export interface Python extends Code {
+  readonly precedence: number;
+}
+
+export const atom = (text: string): Python => ({ text, precedence: PRECEDENCE.atom });
+
+/** `code`, in parentheses unless it binds at least this tightly. */
+export function operand(code: Python, precedence: number): Python {
+  return code.precedence >= precedence ? code : { ...code, text: `(${code.text})`, precedence: PRECEDENCE.atom };
+}
+
+export const enclosed = (open: string, items: readonly Item[], close: string): Python => ({
+  ...bracketed(open, items, close),
+  precedence: PRECEDENCE.atom,
+});
+
+export const unlabelled = (codes: readonly Code[]): Item[] => codes.map((code) => ({ label: "", code }));
+
+export const call = (callee: string, args: readonly Code[]): Python => enclosed(`${callee}(`, unlabelled(args), ")");
+
+export const dictionary = (entries: readonly (readonly [string, Code])[]): Python =>
+  enclosed(
+    "{",
+    entries.map(([key, code]) => ({ label: `${quoted(key).text}: `, code })),
+    "}",
+  );
+
+/** Operands with the words between them. A long chain breaks before each word. */
+export function chain(items: readonly Item[], precedence: number): Python {
+  const text = items.map(({ label, code }) => label + code.text).join(" ");
+  return { text, precedence, group: { open: "(", items, close: ")", separator: "" } };
+}
+
+export function infix(operator: string, precedence: number, operands: readonly Python[]): Python {
+  // Comparisons would chain, so their first operand is enclosed like the rest.
+  const first = precedence === PRECEDENCE.compare ? precedence + 1 : precedence;
+  const items = operands.map((code, index) =>
+    index === 0
+      ? { label: "", code: operand(code, first) }
+      : { label: `${operator} `, code: operand(code, precedence + 1) },
+  );
+  return chain(items, precedence);
+}
+
+export function conditional(test: Python, yes: Python, no: Python): Python {
+  const items = [
+    { label: "", code: operand(yes, PRECEDENCE.or) },
+    { label: "if ", code: operand(test, PRECEDENCE.or) },
+    { label: "else ", code: no },
+  ];
+  return chain(items, PRECEDENCE.if);
+}
+
+export function integer(value: number): Python {
+  const digits = String(Math.abs(value));
+  const text = digits.length > 4 ? digits.replace(/\B(?=(\d{3})+$)/g, "_") : digits;
+  return value < 0 ? { text: `-${text}`, precedence: PRECEDENCE.negate } : atom(text);
+}
+
+export function quoted(text: string): Python {
+  const escapeOf = (character: string): string => {
+    const hex = (character.codePointAt(0) ?? 0).toString(16);
+    return hex.length > 4 ? `\\U${hex.padStart(8, "0")}` : `\\u${hex.padStart(4, "0")}`;
+  };
+  return atom(JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, escapeOf));
+}
+
+const STYLE = { indent: "    ", align: false };
+
+export const margin = (depth: number): string => STYLE.indent.repeat(depth);
+
+export const line = (depth: number, before: string, code: Code, after = ""): string =>
+  layout(STYLE, depth, before, code, after);
+
+export function comment(depth: number, text: string): string {
+  // Type checkers and linters take a comment such as "type: int" as an order.
+  const inert = (part: string): string => part.replace(/(^\s*|#\s*)(type|mypy|flake8|fmt):/g, "$1$2 :");
+  return commentLines(text)
+    .map((part) => `${margin(depth)}# ${inert(part)}`.trimEnd())
+    .join("\n");
+}
+
+/** The lines of a docstring with these paragraphs; none if they are all empty. */
+export function docstring(depth: number, ...paragraphs: (string | undefined)[]): string[] {
+  const lines = paragraphs
+    .map((text) => paragraph(text ?? "", 100).join(`\n${margin(depth)}`))
+    .filter(Boolean)
+    .map((text) => text.replace(/\\|"(?="|$)/g, "\\$&"));
+  const text = lines.join(`\n\n${margin(depth)}`);
+  if (!text) return [];
+  return [`${margin(depth)}"""${text}${text.includes("\n") ? `\n${margin(depth)}` : ""}"""`];
+}
+
+export function definition(name: string, parameters: readonly string[], result: string, depth = 0): string {
+  return line(depth, "def ", call(name, parameters.map(atom)), ` -> ${result}:`);
+}
+
+/** A name for each field, in order. A reserved one gets an underscore. */
+export function attributeNames(fields: readonly Field[], reserved: readonly string[] = []): string[] {
+  const names = new Names([...KEYWORDS, ...reserved]);
+  const taken = new Set([...KEYWORDS, ...reserved]);
+  return fields.map(({ name }) => snakeCase(name)).map((name) => names.fresh(taken.has(name) ? `${name}_` : name, "_"));
+}

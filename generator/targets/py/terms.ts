@@ -1,0 +1,190 @@
+import { perObject } from "../../emit/declarations.ts";
+import { Names, snakeCase } from "../../emit/names.ts";
+import type { Apply, Compare, Variable } from "../../ir/expr.ts";
+import type { RecordType } from "../../ir/type.ts";
+import type { Constant, Term } from "../../lower/program.ts";
+import { BUILTINS, type Module } from "./module.ts";
+import type { Readers } from "./readers.ts";
+import {
+  atom,
+  call,
+  conditional,
+  enclosed,
+  infix,
+  integer,
+  KEYWORDS,
+  operand,
+  PRECEDENCE,
+  type Python,
+  unlabelled,
+} from "./syntax.ts";
+
+/** The parameter through which an entry's function gets its folder. */
+export const FOLDER = "folder";
+
+/** Linters take `l` for a digit. */
+const RESERVED = new Names([...KEYWORDS, ...BUILTINS, "l"]);
+
+const compare = (operator: string, left: Python, right: Python): Python =>
+  infix(operator, PRECEDENCE.compare, [left, right]);
+const member = (of: Python, name: string): string => `${operand(of, PRECEDENCE.atom).text}.${name}`;
+const index = (of: Python, text: string): Python => atom(`${operand(of, PRECEDENCE.atom).text}[${text}]`);
+
+/** Prints terms, one function at a time. */
+export class Terms {
+  private readonly module: Module;
+  private readonly readers: Readers;
+  private names = RESERVED;
+  private readonly variables = new Map<Variable, string>();
+  /** What to name a record's class after, if nothing has named it yet. */
+  private hint = "";
+
+  constructor(module: Module, readers: Readers) {
+    this.module = module;
+    this.readers = readers;
+  }
+
+  enter(name: string, readsDocuments: boolean): void {
+    this.names = new Names(readsDocuments ? [FOLDER] : [], RESERVED);
+    this.variables.clear();
+    this.hint = name;
+  }
+
+  variable(variable: Variable): string {
+    const name = this.variables.get(variable) ?? this.names.fresh(snakeCase(variable.name), "_");
+    this.variables.set(variable, name);
+    return name;
+  }
+
+  private readonly constant = perObject(
+    ({ value, type, name }: Constant): Python => this.module.constant(value, type, name),
+  );
+
+  print(term: Term): Python {
+    const { module } = this;
+    const args = "args" in term && term.kind !== "op" ? term.args.map((arg) => this.print(arg)) : [];
+    switch (term.kind) {
+      case "literal":
+        if (term.name && term.value !== null) return module.constant(term.value, term.type, term.name);
+        return module.value(term.value, term.type, this.hint);
+      case "constant":
+        return this.constant(term);
+      case "variable":
+        return atom(this.variable(term.variable));
+      case "field":
+        return atom(
+          member(this.print(term.of), `${module.attributes((term.of.type as RecordType).fields)[term.index]}`),
+        );
+      case "record":
+        return call(module.recordClass(term.type, this.hint), args);
+      case "list":
+        return enclosed("[", unlabelled(args), "]");
+      case "call":
+        return call(module.functionName(term.func), args);
+      case "op":
+        return this.apply(term);
+      case "compare":
+        return this.comparison(term);
+      case "and":
+      case "or":
+        return infix(term.kind, PRECEDENCE[term.kind], args);
+      case "if":
+        return conditional(this.print(term.test), this.print(term.yes), this.print(term.no));
+      case "document":
+        return this.readers.document(term.document, atom(FOLDER), args[0]);
+    }
+  }
+
+  negation(term: Term): Python {
+    if (term.kind === "op" && term.args[0]) {
+      const [first, second] = term.args;
+      if (term.op === "not") return this.print(first);
+      if (term.op === "isNull") return this.nullTest("is not", first);
+      if (term.op === "contains" && second) return compare("not in", this.print(second), this.print(first));
+    }
+    return { text: `not ${operand(this.print(term), PRECEDENCE.not).text}`, precedence: PRECEDENCE.not };
+  }
+
+  private nullTest(operator: "is" | "is not", term: Term): Python {
+    const code = this.print(term);
+    // Python warns of `is` on a literal.
+    if (/^(-?[\d_]+|"([^"\\]|\\.)*")$/.test(code.text)) return atom(operator === "is" ? "False" : "True");
+    return compare(operator, code, atom("None"));
+  }
+
+  private comparison({ op, left, right }: Compare<Term>): Python {
+    for (const [known, other] of [[right, left] as const, [left, right] as const]) {
+      if (known.kind === "literal" && typeof known.value === "boolean" && !known.name) {
+        return known.value === (op === "=") ? this.print(other) : this.negation(other);
+      }
+    }
+    return compare(op === "=" ? "==" : op, this.print(left), this.print(right));
+  }
+
+  private apply(term: Apply<Term>): Python {
+    const first = term.args[0] as Term;
+    if (term.op === "not") return this.negation(first);
+    if (term.op === "isNull") return this.nullTest("is", first);
+    const args = term.args.map((arg) => this.print(arg));
+    const [a, b, c] = args as [Python, Python, Python];
+    const helper = (name: string, operands = args): Python => call(this.module.use(name), operands);
+    switch (term.op) {
+      case "add":
+      case "concat":
+        return infix("+", PRECEDENCE.sum, args);
+      case "subtract":
+        return infix("-", PRECEDENCE.sum, args);
+      case "multiply":
+        return infix("*", PRECEDENCE.product, args);
+      case "floorDivide":
+        return infix("//", PRECEDENCE.product, args);
+      case "modulo":
+        return infix("%", PRECEDENCE.product, args);
+      case "negate":
+        return { text: `-${operand(a, PRECEDENCE.atom).text}`, precedence: PRECEDENCE.negate };
+      case "abs":
+        return call("abs", args);
+      case "least":
+        return call("min", args);
+      case "greatest":
+        return call("max", args);
+      case "mulDiv":
+        return helper("_mul_div");
+      case "wrap":
+      case "unwrap":
+        return a;
+      case "textLength":
+      case "size":
+        return call("len", args);
+      case "slice":
+        return index(index(a, `${b.text}:`), `:${c.text}`);
+      case "startsWith":
+        return call(member(a, "startswith"), [b]);
+      case "endsWith":
+        return call(member(a, "endswith"), [b]);
+      case "contains":
+        return compare("in", b, a);
+      case "join":
+        return call(member(b, "join"), [a]);
+      case "quote":
+        return helper("_quote");
+      case "format":
+        if (first.type.kind === "temporal") return helper(`_format_${first.type.unit}`);
+        if (first.type.kind !== "number" || first.type.scale === 0) return call("str", args);
+        return helper("_format_number", [a, integer(first.type.scale)]);
+      case "parse":
+        return helper(`_parse_${term.type.kind === "temporal" && term.type.unit}`);
+      case "civilDate":
+        return helper("_civil_date");
+      case "epochDay":
+        return helper("_epoch_day");
+      case "at":
+        return index(a, b.text);
+      case "sortIntegers":
+      case "keys":
+        return call("sorted", args);
+      case "lookup":
+        return call(member(a, "get"), [b]);
+    }
+  }
+}
