@@ -67,7 +67,7 @@ def spend_cap_status(
 ) -> Report:
     """The account's status, from the files in the spend-cap folder."""
     held = _spend_cap_status(
-        _read_fallback_chain_item(account, "account"),
+        _read_text(account, "account"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
@@ -81,7 +81,7 @@ def spend_cap_gate(
 ) -> Refusal | None:
     """Lets work start, or refuses it with the time at which to ask again."""
     held = _spend_cap_gate(
-        _read_fallback_chain_item(account, "account"),
+        _read_text(account, "account"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
@@ -101,7 +101,7 @@ def describe_caps(snapshot: object, caps: object) -> str:
 
 def cap_reset_at(snapshot: object, window_keys: Iterable[str]) -> str | None:
     """The earliest known reset among some windows."""
-    return _cap_reset_at(_read_reading(snapshot, "snapshot"), _read_fallback_chain(window_keys, "window_keys"))
+    return _cap_reset_at(_read_reading(snapshot, "snapshot"), _read_text_list(window_keys, "window_keys"))
 
 
 def breached(inputs: Mapping[str, object]) -> bool:
@@ -132,7 +132,7 @@ def snapshot_capped_windows(inputs: Mapping[str, object]) -> list[str]:
     """Inputs: snapshot, caps."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _snapshot_capped_windows_2(
+    held = _snapshot_capped_windows_from_inputs(
         _read_reading(inputs.get("snapshot", _ABSENT), "snapshot"),
         _read_caps(inputs.get("caps", _ABSENT), "caps"),
     )
@@ -143,7 +143,7 @@ def snapshot_description(inputs: Mapping[str, object]) -> str:
     """Inputs: snapshot, caps."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    return _snapshot_description_2(
+    return _snapshot_description_from_inputs(
         _read_reading(inputs.get("snapshot", _ABSENT), "snapshot"),
         _read_caps(inputs.get("caps", _ABSENT), "caps"),
     )
@@ -154,7 +154,7 @@ def snapshot_reset_at(inputs: Mapping[str, object]) -> str | None:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     return _snapshot_reset_at(
-        _read_fallback_chain(inputs.get("window_keys", _ABSENT), "window_keys"),
+        _read_text_list(inputs.get("window_keys", _ABSENT), "window_keys"),
         _read_reading(inputs.get("snapshot", _ABSENT), "snapshot"),
     )
 
@@ -167,9 +167,9 @@ def account_caps(inputs: Mapping[str, object]) -> list[AccountCapsItem]:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _account_caps(
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
     )
     return [_give_account_caps_item(item) for item in held]
 
@@ -178,10 +178,10 @@ def has_caps(inputs: Mapping[str, object]) -> bool:
     """Inputs: account, codex_rules, claude_rules."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    return _has_caps_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+    return _has_caps_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
     )
 
 
@@ -190,8 +190,8 @@ def rules_broken(inputs: Mapping[str, object]) -> bool:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     return _rules_broken(
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
     )
 
 
@@ -203,8 +203,8 @@ def stale_after_s(inputs: Mapping[str, object]) -> float:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _stale_after_s(
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
     )
     return _plain(held, 1000)
 
@@ -214,7 +214,7 @@ def age_s(inputs: Mapping[str, object]) -> float | None:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _age_s(
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
     )
     return None if held is None else _plain(held, 1000)
@@ -227,11 +227,11 @@ def freshness(inputs: Mapping[str, object]) -> str:
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    return _freshness_2(
+    return _freshness_from_inputs(
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
 
 
@@ -239,11 +239,11 @@ def window_states(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
     """Inputs: account, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _window_states_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+    held = _window_states_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
     return [_give_snapshot_breaches_item(item) for item in held]
 
@@ -252,11 +252,11 @@ def breaches(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
     """Inputs: account, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _breaches_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+    held = _breaches_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
     return [_give_snapshot_breaches_item(item) for item in held]
 
@@ -268,12 +268,12 @@ def standing_breaches(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _standing_breaches_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
+    held = _standing_breaches_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
     return [_give_snapshot_breaches_item(item) for item in held]
 
@@ -285,12 +285,12 @@ def cap_status(inputs: Mapping[str, object]) -> str:
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    return _cap_status_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
+    return _cap_status_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
 
 
@@ -302,12 +302,12 @@ def fail_safe(inputs: Mapping[str, object]) -> FailSafe:
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _fail_safe_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
+    held = _fail_safe_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
     return _give_fail_safe(held)
 
@@ -316,12 +316,12 @@ def holding(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
     """Inputs: account, now, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _holding_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
+    held = _holding_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
     return [_give_snapshot_breaches_item(item) for item in held]
 
@@ -333,12 +333,12 @@ def next_reset(inputs: Mapping[str, object]) -> float | None:
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _next_reset_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
+    held = _next_reset_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
     return None if held is None else _plain(held, 1000)
 
@@ -350,12 +350,12 @@ def warning(inputs: Mapping[str, object]) -> str | None:
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    return _warning_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
+    return _warning_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
 
 
@@ -366,12 +366,12 @@ def report(inputs: Mapping[str, object]) -> Report:
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _report_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
+    held = _report_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
     return _give_report(held)
 
@@ -383,12 +383,12 @@ def resume_at(inputs: Mapping[str, object]) -> str | None:
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    return _resume_at_2(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
+    return _resume_at_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
 
 
@@ -399,12 +399,12 @@ def refusal(inputs: Mapping[str, object]) -> Refusal | None:
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _refusal_3(
-        _read_fallback_chain_item(inputs.get("account", _ABSENT), "account"),
+    held = _refusal_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_codex_rules(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_codex_rules(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading3(inputs.get("reading", _ABSENT), "reading"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
     return None if held is None else _give_refusal(held)
 
@@ -479,45 +479,34 @@ def _window_state(window: _Window, reading: _Reading, cap: int | _Null) -> _Wind
 
 
 def _snapshot_breaches(snapshot: _Reading, caps: _Caps) -> list[_WindowState]:
-    items: list[_WindowState] = []
-    items_2: list[_WindowState] = []
-    for w in _WINDOWS:
-        items_2.append(_window_state(w, snapshot, caps.n5h if w.key == "5h" else caps.n7d))
-    for item in items_2:
-        if item.breached:
-            items.append(item)
-    return items
+    items: list[_WindowState] = [_window_state(w, snapshot, caps.n5h if w.key == "5h" else caps.n7d) for w in _WINDOWS]
+    items_2: list[_WindowState] = [item for item in items if item.breached]
+    return items_2
 
 
 def _snapshot_capped_windows(snapshot_breaches: list[_WindowState]) -> list[str]:
-    items: list[str] = []
-    for item in snapshot_breaches:
-        items.append(item.key)
+    items: list[str] = [item.key for item in snapshot_breaches]
     return items
 
 
-def _snapshot_capped_windows_2(snapshot: _Reading, caps: _Caps) -> list[str]:
+def _snapshot_capped_windows_from_inputs(snapshot: _Reading, caps: _Caps) -> list[str]:
     snapshot_breaches = _snapshot_breaches(snapshot, caps)
     return _snapshot_capped_windows(snapshot_breaches)
 
 
 def _describe(states: list[_WindowState]) -> str:
     """Breached windows as people read them, or empty text for none."""
-    parts: list[str | _Null] = []
-    for w in states:
-        parts.append(
-            (
-                None
-                if w.left_pct is None or w.cap_pct is None
-                else w.key + "=" + _format_number(w.left_pct, 6) + "% left <= " + str(w.cap_pct) + "%"
-            ),
+    parts: list[str | _Null] = [
+        (
+            None
+            if w.left_pct is None or w.cap_pct is None
+            else w.key + "=" + _format_number(w.left_pct, 6) + "% left <= " + str(w.cap_pct) + "%"
         )
+        for w in states
+    ]
     if len(parts) == 0:
         return ""
-    items: list[str] = []
-    for item in parts:
-        if item is not None:
-            items.append(item)
+    items: list[str] = [item for item in parts if item is not None]
     return "capped(" + ", ".join(items) + ")"
 
 
@@ -525,7 +514,7 @@ def _snapshot_description(snapshot_breaches: list[_WindowState]) -> str:
     return _describe(snapshot_breaches)
 
 
-def _snapshot_description_2(snapshot: _Reading, caps: _Caps) -> str:
+def _snapshot_description_from_inputs(snapshot: _Reading, caps: _Caps) -> str:
     snapshot_breaches = _snapshot_breaches(snapshot, caps)
     return _snapshot_description(snapshot_breaches)
 
@@ -539,14 +528,9 @@ def _iso(epoch: int | _Null) -> str | _Null:
 
 def _resets(states: list[_StatesItem]) -> list[int]:
     """The known reset times of some windows."""
-    items: list[int] = []
-    items_2: list[int | _Null] = []
-    for w in states:
-        items_2.append(w.reset_at)
-    for item in items_2:
-        if item is not None:
-            items.append(item)
-    return items
+    items: list[int | _Null] = [w.reset_at for w in states]
+    items_2: list[int] = [item for item in items if item is not None]
+    return items_2
 
 
 def _window_state_2(window: _Window, reading: _Reading, cap: str | _Null) -> _StatesItem:
@@ -567,8 +551,7 @@ def _window_state_2(window: _Window, reading: _Reading, cap: str | _Null) -> _St
 
 
 def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Null:
-    items: list[_StatesItem] = []
-    items_2: list[_Window] = []
+    items: list[_Window] = []
     for item in _WINDOWS:
         found: bool = False
         for item_2 in window_keys:
@@ -576,10 +559,9 @@ def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Nul
                 found = True
                 break
         if found:
-            items_2.append(item)
-    for w in items_2:
-        items.append(_window_state_2(w, snapshot, None))
-    resets_result = _resets(items)
+            items.append(item)
+    items_2: list[_StatesItem] = [_window_state_2(w, snapshot, None) for w in items]
+    resets_result = _resets(items_2)
     result: int | _Null
     if len(resets_result) == 0:
         result = None
@@ -598,7 +580,11 @@ def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
     return a if b is None else max(a, b)
 
 
-def _account_caps(codex_rules: _CodexRules, account: str, claude_rules: _CodexRules) -> list[_AccountCapsItem]:
+def _account_caps(
+    codex_rules: _RoutingRulesDocument,
+    account: str,
+    claude_rules: _RoutingRulesDocument,
+) -> list[_AccountCapsItem]:
     """The account's cap on each window. Where both files set one, the larger wins."""
     codex: _Caps | _Null = None if codex_rules.value is None else codex_rules.value.account_caps.get(account)
     claude: _Caps | _Null = None if claude_rules.value is None else claude_rules.value.account_caps.get(account)
@@ -619,12 +605,16 @@ def _has_caps(account_caps: list[_AccountCapsItem]) -> bool:
     return False
 
 
-def _has_caps_2(account: str, codex_rules: _CodexRules, claude_rules: _CodexRules) -> bool:
+def _has_caps_from_inputs(
+    account: str,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+) -> bool:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     return _has_caps(account_caps)
 
 
-def _rules_broken(codex_rules: _CodexRules, claude_rules: _CodexRules) -> bool:
+def _rules_broken(codex_rules: _RoutingRulesDocument, claude_rules: _RoutingRulesDocument) -> bool:
     return codex_rules.state == "invalid" or claude_rules.state == "invalid"
 
 
@@ -635,7 +625,7 @@ def _smaller(a: int | _Null, b: int | _Null) -> int | _Null:
     return a if b is None else min(a, b)
 
 
-def _stale_after_s(codex_rules: _CodexRules, claude_rules: _CodexRules) -> int:
+def _stale_after_s(codex_rules: _RoutingRulesDocument, claude_rules: _RoutingRulesDocument) -> int:
     """The staleness bound. Where both files set one, the smaller wins."""
     smaller_result = _smaller(
         None if codex_rules.value is None else codex_rules.value.stale_after_s,
@@ -646,13 +636,13 @@ def _stale_after_s(codex_rules: _CodexRules, claude_rules: _CodexRules) -> int:
     return smaller_result
 
 
-def _age_s(reading: _Reading2, now: int) -> int | _Null:
+def _age_s(reading: _ReadingDocument, now: int) -> int | _Null:
     if reading.value is None or reading.value.checked_at is None:
         return None
     return now - reading.value.checked_at
 
 
-def _freshness(reading: _Reading2, age_s: int | _Null, stale_after_s: int) -> str:
+def _freshness(reading: _ReadingDocument, age_s: int | _Null, stale_after_s: int) -> str:
     """Whether the account's reading can be relied on. An age equal to the bound is fresh."""
     reading_state = reading.state
     if reading_state == "missing":
@@ -674,7 +664,12 @@ def _freshness(reading: _Reading2, age_s: int | _Null, stale_after_s: int) -> st
     return "fresh"
 
 
-def _freshness_2(now: int, codex_rules: _CodexRules, claude_rules: _CodexRules, reading: _Reading2) -> str:
+def _freshness_from_inputs(
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> str:
     """Whether the account's reading can be relied on. An age equal to the bound is fresh."""
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
@@ -698,46 +693,42 @@ def _window_state_3(window: _Window, reading: _Reading | _Null, cap: int | _Null
     return _WindowState(window.key, cap, used, left_pct, reset_at, breached)
 
 
-def _window_states(account_caps: list[_AccountCapsItem], reading: _Reading2) -> list[_WindowState]:
-    items: list[_WindowState] = []
-    for c in account_caps:
-        items.append(_window_state_3(c.window, reading.value, c.cap_pct))
+def _window_states(account_caps: list[_AccountCapsItem], reading: _ReadingDocument) -> list[_WindowState]:
+    items: list[_WindowState] = [_window_state_3(c.window, reading.value, c.cap_pct) for c in account_caps]
     return items
 
 
-def _window_states_2(
+def _window_states_from_inputs(
     account: str,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> list[_WindowState]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     return _window_states(account_caps, reading)
 
 
 def _breaches(window_states: list[_WindowState]) -> list[_WindowState]:
-    items: list[_WindowState] = []
-    for item in window_states:
-        if item.breached:
-            items.append(item)
+    items: list[_WindowState] = [item for item in window_states if item.breached]
     return items
 
 
-def _breaches_2(
+def _breaches_from_inputs(
     account: str,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> list[_WindowState]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     window_states = _window_states(account_caps, reading)
     return _breaches(window_states)
 
 
-def _standing_breaches(breaches: list[_WindowState], reading: _Reading2, now: int) -> list[_WindowState]:
+def _standing_breaches(breaches: list[_WindowState], reading: _ReadingDocument, now: int) -> list[_WindowState]:
     """The breached windows that have not reset since the reading was taken."""
-    items: list[_WindowState] = []
-    for item in breaches:
+    items: list[_WindowState] = [
+        item
+        for item in breaches
         if (
             reading.value is None
             or reading.value.checked_at is None
@@ -745,17 +736,17 @@ def _standing_breaches(breaches: list[_WindowState], reading: _Reading2, now: in
             or reading.value.checked_at >= item.reset_at
             or item.reset_at is None
             or item.reset_at > now
-        ):
-            items.append(item)
+        )
+    ]
     return items
 
 
-def _standing_breaches_2(
+def _standing_breaches_from_inputs(
     account: str,
     now: int,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> list[_WindowState]:
     """The breached windows that have not reset since the reading was taken."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
@@ -796,12 +787,12 @@ def _cap_status(
     return "clear"
 
 
-def _cap_status_2(
+def _cap_status_from_inputs(
     account: str,
     now: int,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> str:
     """The account's status. The first row that applies decides."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
@@ -822,26 +813,26 @@ def _fail_safe(cap_status: str) -> _FailSafe:
     """
     if cap_status == "capped":
         # capped
-        return _CONSTANT
+        return _FAIL_SAFE_CAPPED
     if cap_status == "stale":
         # stale
-        return _CONSTANT2
+        return _FAIL_SAFE_STALE
     if cap_status == "unreadable":
         # unreadable
-        return _CONSTANT3
+        return _FAIL_SAFE_UNREADABLE
     if cap_status == "no-caps":
         # no-caps
-        return _CONSTANT4
+        return _FAIL_SAFE_NO_CAPS
     # clear
-    return _CONSTANT4
+    return _FAIL_SAFE_NO_CAPS
 
 
-def _fail_safe_2(
+def _fail_safe_from_inputs(
     account: str,
     now: int,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> _FailSafe:
     """Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and
     reversible, so it errs toward the cap.
@@ -862,15 +853,15 @@ def _fail_safe_2(
 def _holding(cap_status: str, standing_breaches: list[_WindowState]) -> list[_WindowState]:
     if cap_status == "capped":
         return standing_breaches
-    return _CONSTANT5
+    return _HOLDING_VALUE
 
 
-def _holding_2(
+def _holding_from_inputs(
     account: str,
     now: int,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> list[_WindowState]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
@@ -887,14 +878,9 @@ def _holding_2(
 
 def _resets_2(states: list[_WindowState]) -> list[int]:
     """The known reset times of some windows."""
-    items: list[int] = []
-    items_2: list[int | _Null] = []
-    for w in states:
-        items_2.append(w.reset_at)
-    for item in items_2:
-        if item is not None:
-            items.append(item)
-    return items
+    items: list[int | _Null] = [w.reset_at for w in states]
+    items_2: list[int] = [item for item in items if item is not None]
+    return items_2
 
 
 def _next_reset(holding: list[_WindowState]) -> int | _Null:
@@ -908,12 +894,12 @@ def _next_reset(holding: list[_WindowState]) -> int | _Null:
     return least
 
 
-def _next_reset_2(
+def _next_reset_from_inputs(
     account: str,
     now: int,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> int | _Null:
     """The earliest reset among the windows that hold the account, which is the time to look again."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
@@ -932,10 +918,10 @@ def _next_reset_2(
 
 def _warning(
     cap_status: str,
-    codex_rules: _CodexRules,
+    codex_rules: _RoutingRulesDocument,
     freshness: str,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
     account: str,
     stale_after_s: int,
 ) -> str | _Null:
@@ -1006,12 +992,12 @@ def _warning(
     return None
 
 
-def _warning_2(
+def _warning_from_inputs(
     account: str,
     now: int,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> str | _Null:
     """The cause of a degraded status, and its remedy."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
@@ -1035,9 +1021,7 @@ def _report(
     warning: str | _Null,
 ) -> _Report:
     """The status, with what follows from it."""
-    windows: list[str] = []
-    for item in holding:
-        windows.append(item.key)
+    windows: list[str] = [item.key for item in holding]
     reset_at = _iso(next_reset)
     description = _describe(holding)
     clears_at: str | _Null
@@ -1067,12 +1051,12 @@ def _report(
     )
 
 
-def _report_2(
+def _report_from_inputs(
     account: str,
     now: int,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> _Report:
     """The status, with what follows from it."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
@@ -1112,12 +1096,12 @@ def _resume_at(next_reset: int | _Null, now: int) -> str | _Null:
     return _iso_2(now + 60_000)
 
 
-def _resume_at_2(
+def _resume_at_from_inputs(
     account: str,
     now: int,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> str | _Null:
     """When a refused wrapper should ask again. A reset in the past never makes it spin."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
@@ -1143,12 +1127,12 @@ def _refusal_2(fail_safe: _FailSafe, cap_status: str, resume_at: str | _Null, re
     return None
 
 
-def _refusal_3(
+def _refusal_from_inputs(
     account: str,
     now: int,
-    codex_rules: _CodexRules,
-    claude_rules: _CodexRules,
-    reading: _Reading2,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
 ) -> _Refusal | _Null:
     """What the gate prints when work may not start; null when it may."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
@@ -1172,15 +1156,15 @@ def _refusal_3(
 
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     """The account's status, from the files in the spend-cap folder."""
-    codex_rules = _CodexRules(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    claude_rules = _CodexRules(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
     reading = (
-        _Reading2(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if has_caps
-        else _CONSTANT6
+        else _SPEND_CAP_STATUS_VALUE
     )
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
@@ -1199,15 +1183,15 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
 
 def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     """Lets work start, or refuses it with the time at which to ask again."""
-    codex_rules = _CodexRules(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    claude_rules = _CodexRules(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
     reading = (
-        _Reading2(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if has_caps
-        else _CONSTANT6
+        else _SPEND_CAP_STATUS_VALUE
     )
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
@@ -1707,7 +1691,7 @@ class _RoutingRules:
         self.account_caps = account_caps
 
 
-class _CodexRules:
+class _RoutingRulesDocument:
     __slots__ = ["state", "value", "path", "problem"]
 
     def __init__(self, state: str, value: _RoutingRules | _Null, path: str, problem: str) -> None:
@@ -1725,7 +1709,7 @@ class _AccountCapsItem:
         self.cap_pct = cap_pct
 
 
-class _Reading2:
+class _ReadingDocument:
     __slots__ = ["state", "value", "path", "problem"]
 
     def __init__(self, state: str, value: _Reading | _Null, path: str, problem: str) -> None:
@@ -1794,25 +1778,25 @@ _WINDOWS: list[_Window] = [
     _Window("5h", 300, "primary_used_pct", "primary_reset_at"),
     _Window("7d", 10_080, "secondary_used_pct", "secondary_reset_at"),
 ]
-_CONSTANT: _FailSafe = _FailSafe(True, True, False)
-_CONSTANT2: _FailSafe = _FailSafe(False, True, False)
-_CONSTANT3: _FailSafe = _FailSafe(False, False, False)
-_CONSTANT4: _FailSafe = _FailSafe(False, False, True)
-_CONSTANT5: list[_WindowState] = []
+_FAIL_SAFE_CAPPED: _FailSafe = _FailSafe(True, True, False)
+_FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
+_FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
+_FAIL_SAFE_NO_CAPS: _FailSafe = _FailSafe(False, False, True)
+_HOLDING_VALUE: list[_WindowState] = []
 _DEFAULT_FALLBACK_CHAIN: list[str] = []
 _DEFAULT_ACCOUNT_CAPS: dict[str, _Caps] = {}
-_CONSTANT6: _Reading2 = _Reading2("missing", None, "", "")
+_SPEND_CAP_STATUS_VALUE: _ReadingDocument = _ReadingDocument("missing", None, "", "")
 
 
 # Checks of inputs.
 
 
 _read_version = _one_of({"routing/v2"}, "one of \"routing/v2\"")
-_read_default = _or_none(_text("text, or null"))
-_read_fallback_chain_item = _text("text")
-_read_fallback_chain = _list(_read_fallback_chain_item, 10_000, "a list of at most 10000 items")
+_read_text_or_null = _or_none(_text("text, or null"))
+_read_text = _text("text")
+_read_text_list = _list(_read_text, 10_000, "a list of at most 10000 items")
 _read_quota_exhausted_threshold_pct = _number(6, 0, 1_000_000_000_000_000, _half_even, "a number from 0 to 1000000000")
-_read_missing_health_is_available = _boolean("true or false")
+_read_boolean = _boolean("true or false")
 _read_stale_after_s = _number(3, 0, 1_000_000_000_000_000, _half_even, "a number from 0 to 1000000000000")
 _read_cap_pct = _number(0, 1, 100, _exact, "an integer from 1 to 100")
 
@@ -1825,15 +1809,15 @@ def _build_caps(fields: Mapping[str, object]) -> _Caps:
 
 
 _read_caps = _record(_build_caps, {"5h": "n5h", "7d": "n7d"}, "an object", closed=True)
-_read_account_caps = _map(_read_caps, 1_000_000, "an object of at most 1000000 keys")
+_read_caps_map = _map(_read_caps, 1_000_000, "an object of at most 1000000 keys")
 
 
 def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
     return _RoutingRules(
         _read_version(fields["version"], "version") if "version" in fields else None,
-        _read_default(fields.get("default"), "default"),
+        _read_text_or_null(fields.get("default"), "default"),
         (
-            _read_fallback_chain(fields["fallback_chain"], "fallback_chain")
+            _read_text_list(fields["fallback_chain"], "fallback_chain")
             if "fallback_chain" in fields
             else _DEFAULT_FALLBACK_CHAIN
         ),
@@ -1846,16 +1830,12 @@ def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
             else 100_000_000
         ),
         (
-            _read_missing_health_is_available(fields["missing_health_is_available"], "missing_health_is_available")
+            _read_boolean(fields["missing_health_is_available"], "missing_health_is_available")
             if "missing_health_is_available" in fields
             else True
         ),
         _read_stale_after_s(fields["stale_after_s"], "stale_after_s") if "stale_after_s" in fields else None,
-        (
-            _read_account_caps(fields["account_caps"], "account_caps")
-            if "account_caps" in fields
-            else _DEFAULT_ACCOUNT_CAPS
-        ),
+        _read_caps_map(fields["account_caps"], "account_caps") if "account_caps" in fields else _DEFAULT_ACCOUNT_CAPS,
     )
 
 
@@ -1901,7 +1881,7 @@ _read_reading = _record(
 )
 _read_maybe_cap_pct = _or_none(_number(0, 1, 100, _exact, "an integer from 1 to 100, or null"))
 _read_state = _one_of({"ok", "missing", "invalid"}, "one of \"ok\", \"missing\", \"invalid\"")
-_read_routing_rules2 = _or_none(
+_read_routing_rules_or_null = _or_none(
     _record(
         _build_routing_rules,
         {
@@ -1918,21 +1898,21 @@ _read_routing_rules2 = _or_none(
 )
 
 
-def _build_codex_rules(fields: Mapping[str, object]) -> _CodexRules:
-    return _CodexRules(
+def _build_routing_rules_document(fields: Mapping[str, object]) -> _RoutingRulesDocument:
+    return _RoutingRulesDocument(
         _read_state(fields.get("state", _ABSENT), "state"),
-        _read_routing_rules2(fields.get("value"), "value"),
-        _read_fallback_chain_item(fields["path"], "path") if "path" in fields else "",
-        _read_fallback_chain_item(fields["problem"], "problem") if "problem" in fields else "",
+        _read_routing_rules_or_null(fields.get("value"), "value"),
+        _read_text(fields["path"], "path") if "path" in fields else "",
+        _read_text(fields["problem"], "problem") if "problem" in fields else "",
     )
 
 
-_read_codex_rules = _record(
-    _build_codex_rules,
+_read_routing_rules_document = _record(
+    _build_routing_rules_document,
     {"state": "state", "value": "value", "path": "path", "problem": "problem"},
     "an object",
 )
-_read_reading2 = _or_none(
+_read_reading_or_null = _or_none(
     _record(
         _build_reading,
         {
@@ -1947,17 +1927,17 @@ _read_reading2 = _or_none(
 )
 
 
-def _build_reading2(fields: Mapping[str, object]) -> _Reading2:
-    return _Reading2(
+def _build_reading_document(fields: Mapping[str, object]) -> _ReadingDocument:
+    return _ReadingDocument(
         _read_state(fields.get("state", _ABSENT), "state"),
-        _read_reading2(fields.get("value"), "value"),
-        _read_fallback_chain_item(fields["path"], "path") if "path" in fields else "",
-        _read_fallback_chain_item(fields["problem"], "problem") if "problem" in fields else "",
+        _read_reading_or_null(fields.get("value"), "value"),
+        _read_text(fields["path"], "path") if "path" in fields else "",
+        _read_text(fields["problem"], "problem") if "problem" in fields else "",
     )
 
 
-_read_reading3 = _record(
-    _build_reading2,
+_read_reading_document = _record(
+    _build_reading_document,
     {"state": "state", "value": "value", "path": "path", "problem": "problem"},
     "an object",
 )

@@ -11,7 +11,7 @@ import (
 
 // SpendCapStatus: The account's status, from the files in the spend-cap folder.
 func SpendCapStatus(account string, options ...Option) (result ReportResult, err error) {
-	heldAccount := fallbackChainItemRule.check(&err, "account", account)
+	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	if err != nil {
 		return result, err
@@ -26,7 +26,7 @@ func SpendCapStatus(account string, options ...Option) (result ReportResult, err
 
 // SpendCapGate: Lets work start, or refuses it with the time at which to ask again.
 func SpendCapGate(account string, options ...Option) (result *RefusalResult, err error) {
-	heldAccount := fallbackChainItemRule.check(&err, "account", account)
+	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	if err != nil {
 		return result, err
@@ -63,7 +63,7 @@ func DescribeCaps(snapshot Reading, caps Caps) (result string, err error) {
 // CapResetAt: The earliest known reset among some windows.
 func CapResetAt(snapshot Reading, windowKeys []string) (result *string, err error) {
 	heldSnapshot := readingRule.check(&err, "snapshot", snapshot)
-	heldWindowKeys := fallbackChainRule.check(&err, "window_keys", windowKeys)
+	heldWindowKeys := textListRule.check(&err, "window_keys", windowKeys)
 	if err != nil {
 		return result, err
 	}
@@ -100,7 +100,7 @@ func SnapshotCappedWindows(in SnapshotCappedWindowsInput) (result []string, err 
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideSnapshotCappedWindows2(snapshot, caps), same[string])
+	result = giveList(decideSnapshotCappedWindowsFromInputs(snapshot, caps), same[string])
 	return result, nil
 }
 
@@ -111,13 +111,13 @@ func SnapshotDescription(in SnapshotDescriptionInput) (result string, err error)
 	if err != nil {
 		return result, err
 	}
-	result = decideSnapshotDescription2(snapshot, caps)
+	result = decideSnapshotDescriptionFromInputs(snapshot, caps)
 	return result, nil
 }
 
 // SnapshotResetAt answers the decision snapshot_reset_at.
 func SnapshotResetAt(in SnapshotResetAtInput) (result *string, err error) {
-	windowKeys := fallbackChainRule.check(&err, "window_keys", in.WindowKeys)
+	windowKeys := textListRule.check(&err, "window_keys", in.WindowKeys)
 	snapshot := readingRule.check(&err, "snapshot", in.Snapshot)
 	if err != nil {
 		return result, err
@@ -128,9 +128,9 @@ func SnapshotResetAt(in SnapshotResetAtInput) (result *string, err error) {
 
 // AccountCaps: The account's cap on each window. Where both files set one, the larger wins.
 func AccountCaps(in AccountCapsInput) (result []AccountCapsItem, err error) {
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	account := textRule2.check(&err, "account", in.Account)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
 	if err != nil {
 		return result, err
 	}
@@ -140,20 +140,20 @@ func AccountCaps(in AccountCapsInput) (result []AccountCapsItem, err error) {
 
 // HasCaps answers the decision has_caps.
 func HasCaps(in HasCapsInput) (result bool, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
+	account := textRule2.check(&err, "account", in.Account)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
 	if err != nil {
 		return result, err
 	}
-	result = decideHasCaps2(account, codexRules, claudeRules)
+	result = decideHasCapsFromInputs(account, codexRules, claudeRules)
 	return result, nil
 }
 
 // RulesBroken answers the decision rules_broken.
 func RulesBroken(in RulesBrokenInput) (result bool, err error) {
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
 	if err != nil {
 		return result, err
 	}
@@ -163,8 +163,8 @@ func RulesBroken(in RulesBrokenInput) (result bool, err error) {
 
 // StaleAfterS: The staleness bound. Where both files set one, the smaller wins.
 func StaleAfterS(in StaleAfterSInput) (result float64, err error) {
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
 	if err != nil {
 		return result, err
 	}
@@ -174,209 +174,212 @@ func StaleAfterS(in StaleAfterSInput) (result float64, err error) {
 
 // AgeS answers the decision age_s.
 func AgeS(in AgeSInput) (result *float64, err error) {
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	now := epochRule.check(&err, "now", in.Now)
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideAgeS(reading, now), giveResetAt)
+	result = givePointer(decideAgeS(reading, now), giveMaybeEpoch)
 	return result, nil
 }
 
 // Freshness: Whether the account's reading can be relied on. An age equal to the bound is fresh.
 func Freshness(in FreshnessInput) (result string, err error) {
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = decideFreshness2(now, codexRules, claudeRules, reading)
+	result = decideFreshnessFromInputs(now, codexRules, claudeRules, reading)
 	return result, nil
 }
 
 // WindowStates answers the decision window_states.
 func WindowStates(in WindowStatesInput) (result []SnapshotBreachesItem, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	account := textRule2.check(&err, "account", in.Account)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideWindowStates2(account, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
+	result = giveList(decideWindowStatesFromInputs(account, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
 	return result, nil
 }
 
 // Breaches answers the decision breaches.
 func Breaches(in BreachesInput) (result []SnapshotBreachesItem, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	account := textRule2.check(&err, "account", in.Account)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideBreaches2(account, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
+	result = giveList(decideBreachesFromInputs(account, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
 	return result, nil
 }
 
 // StandingBreaches: The breached windows that have not reset since the reading was taken.
 func StandingBreaches(in StandingBreachesInput) (result []SnapshotBreachesItem, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
+	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideStandingBreaches2(account, now, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
+	result = giveList(
+		decideStandingBreachesFromInputs(account, now, codexRules, claudeRules, reading),
+		giveSnapshotBreachesItem,
+	)
 	return result, nil
 }
 
 // CapStatus: The account's status. The first row that applies decides.
 func CapStatus(in CapStatusInput) (result string, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
+	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = decideCapStatus2(account, now, codexRules, claudeRules, reading)
+	result = decideCapStatusFromInputs(account, now, codexRules, claudeRules, reading)
 	return result, nil
 }
 
 // FailSafe: Killing live work and releasing held work both need fresh evidence. Refusing new work is
 // cheap and reversible, so it errs toward the cap.
 func FailSafe(in FailSafeInput) (result FailSafeResult, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
+	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = giveFailSafeResult(decideFailSafe2(account, now, codexRules, claudeRules, reading))
+	result = giveFailSafeResult(decideFailSafeFromInputs(account, now, codexRules, claudeRules, reading))
 	return result, nil
 }
 
 // Holding answers the decision holding.
 func Holding(in HoldingInput) (result []SnapshotBreachesItem, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
+	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideHolding2(account, now, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
+	result = giveList(decideHoldingFromInputs(account, now, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
 	return result, nil
 }
 
 // NextReset: The earliest reset among the windows that hold the account, which is the time to look
 // again.
 func NextReset(in NextResetInput) (result *float64, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
+	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideNextReset2(account, now, codexRules, claudeRules, reading), giveResetAt)
+	result = givePointer(decideNextResetFromInputs(account, now, codexRules, claudeRules, reading), giveMaybeEpoch)
 	return result, nil
 }
 
 // Warning: The cause of a degraded status, and its remedy.
 func Warning(in WarningInput) (result *string, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
+	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideWarning2(account, now, codexRules, claudeRules, reading), same[string])
+	result = givePointer(decideWarningFromInputs(account, now, codexRules, claudeRules, reading), same[string])
 	return result, nil
 }
 
 // Report: The status, with what follows from it.
 func Report(in ReportInput) (result ReportResult, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
+	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = giveReportResult(decideReport2(account, now, codexRules, claudeRules, reading))
+	result = giveReportResult(decideReportFromInputs(account, now, codexRules, claudeRules, reading))
 	return result, nil
 }
 
 // ResumeAt: When a refused wrapper should ask again. A reset in the past never makes it spin.
 func ResumeAt(in ResumeAtInput) (result *string, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
+	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideResumeAt2(account, now, codexRules, claudeRules, reading), same[string])
+	result = givePointer(decideResumeAtFromInputs(account, now, codexRules, claudeRules, reading), same[string])
 	return result, nil
 }
 
 // Refusal: What the gate prints when work may not start; null when it may.
 func Refusal(in RefusalInput) (result *RefusalResult, err error) {
-	account := fallbackChainItemRule.check(&err, "account", in.Account)
+	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
-	codexRules := codexRulesRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := codexRulesRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingRule3.check(&err, "reading", in.Reading)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideRefusal2(account, now, codexRules, claudeRules, reading), giveRefusalResult)
+	result = givePointer(decideRefusalFromInputs(account, now, codexRules, claudeRules, reading), giveRefusalResult)
 	return result, nil
 }
 
 // Caps: One account's caps, by window.
 type Caps struct {
 	// N5h: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	N5h *int64 `json:"5h"`
+	N5h *int64 `json:"5h,omitempty"`
 
 	// N7d: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	N7d *int64 `json:"7d"`
+	N7d *int64 `json:"7d,omitempty"`
 }
 
 // RoutingRules: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
 type RoutingRules struct {
-	Version *string `json:"version"`
+	Version *string `json:"version,omitempty"`
 
 	// Default: The account that is tried first.
 	Default *string `json:"default"`
 
-	FallbackChain *[]string `json:"fallback_chain"`
+	FallbackChain *[]string `json:"fallback_chain,omitempty"`
 
 	// QuotaExhaustedThresholdPct: The share USED at which the router passes over an account.
-	QuotaExhaustedThresholdPct *float64 `json:"quota_exhausted_threshold_pct"`
+	QuotaExhaustedThresholdPct *float64 `json:"quota_exhausted_threshold_pct,omitempty"`
 
-	MissingHealthIsAvailable *bool `json:"missing_health_is_available"`
+	MissingHealthIsAvailable *bool `json:"missing_health_is_available,omitempty"`
 
 	// StaleAfterS: The age in seconds above which a reading is stale.
-	StaleAfterS *float64 `json:"stale_after_s"`
+	StaleAfterS *float64 `json:"stale_after_s,omitempty"`
 
-	AccountCaps *map[string]Caps `json:"account_caps"`
+	AccountCaps *map[string]Caps `json:"account_caps,omitempty"`
 }
 
 // Reading: One account's entry in health_cache.json.
@@ -453,25 +456,25 @@ type SnapshotResetAtInput struct {
 	Snapshot Reading `json:"snapshot"`
 }
 
-// CodexRules is a record of the policy.
-type CodexRules struct {
+// RoutingRulesDocument is a record of the policy.
+type RoutingRulesDocument struct {
 	State string `json:"state"`
 
 	// Value: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
 	Value *RoutingRules `json:"value"`
 
-	Path    *string `json:"path"`
-	Problem *string `json:"problem"`
+	Path    *string `json:"path,omitempty"`
+	Problem *string `json:"problem,omitempty"`
 }
 
 // AccountCapsInput holds the inputs of AccountCaps.
 type AccountCapsInput struct {
-	CodexRules CodexRules `json:"codex_rules"`
+	CodexRules RoutingRulesDocument `json:"codex_rules"`
 
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	ClaudeRules CodexRules `json:"claude_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 }
 
 // Window is a record of the policy.
@@ -493,45 +496,45 @@ type HasCapsInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	CodexRules  CodexRules `json:"codex_rules"`
-	ClaudeRules CodexRules `json:"claude_rules"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 }
 
 // RulesBrokenInput holds the inputs of RulesBroken.
 type RulesBrokenInput struct {
-	CodexRules  CodexRules `json:"codex_rules"`
-	ClaudeRules CodexRules `json:"claude_rules"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 }
 
 // StaleAfterSInput holds the inputs of StaleAfterS.
 type StaleAfterSInput struct {
-	CodexRules  CodexRules `json:"codex_rules"`
-	ClaudeRules CodexRules `json:"claude_rules"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 }
 
-// ReadingInput is a record of the policy.
-type ReadingInput struct {
+// ReadingDocument is a record of the policy.
+type ReadingDocument struct {
 	State string `json:"state"`
 
 	// Value: One account's entry in health_cache.json.
 	Value *Reading `json:"value"`
 
-	Path    *string `json:"path"`
-	Problem *string `json:"problem"`
+	Path    *string `json:"path,omitempty"`
+	Problem *string `json:"problem,omitempty"`
 }
 
 // AgeSInput holds the inputs of AgeS.
 type AgeSInput struct {
-	Reading ReadingInput `json:"reading"`
-	Now     float64      `json:"now"`
+	Reading ReadingDocument `json:"reading"`
+	Now     float64         `json:"now"`
 }
 
 // FreshnessInput holds the inputs of Freshness.
 type FreshnessInput struct {
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // WindowStatesInput holds the inputs of WindowStates.
@@ -539,9 +542,9 @@ type WindowStatesInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // BreachesInput holds the inputs of Breaches.
@@ -549,9 +552,9 @@ type BreachesInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // StandingBreachesInput holds the inputs of StandingBreaches.
@@ -559,10 +562,10 @@ type StandingBreachesInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // CapStatusInput holds the inputs of CapStatus.
@@ -570,10 +573,10 @@ type CapStatusInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // FailSafeInput holds the inputs of FailSafe.
@@ -581,10 +584,10 @@ type FailSafeInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // FailSafeResult is a record of the policy.
@@ -599,10 +602,10 @@ type HoldingInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // NextResetInput holds the inputs of NextReset.
@@ -610,10 +613,10 @@ type NextResetInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // WarningInput holds the inputs of Warning.
@@ -621,10 +624,10 @@ type WarningInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // ReportInput holds the inputs of Report.
@@ -632,10 +635,10 @@ type ReportInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // ReportResult is a record of the policy.
@@ -656,10 +659,10 @@ type ResumeAtInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // RefusalInput holds the inputs of Refusal.
@@ -667,10 +670,10 @@ type RefusalInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
-	Now         float64      `json:"now"`
-	CodexRules  CodexRules   `json:"codex_rules"`
-	ClaudeRules CodexRules   `json:"claude_rules"`
-	Reading     ReadingInput `json:"reading"`
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
 }
 
 // RefusalResult is a record of the policy.
@@ -740,7 +743,7 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 	case "spend_cap_status":
 		var values [1]jsonValue
 		err := decodeArguments(arguments, values[:])
-		account := fallbackChainItemRule.decode(&err, "account", values[0])
+		account := textRule2.decode(&err, "account", values[0])
 		if err != nil {
 			return nil, err
 		}
@@ -748,7 +751,7 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 	case "spend_cap_gate":
 		var values [1]jsonValue
 		err := decodeArguments(arguments, values[:])
-		account := fallbackChainItemRule.decode(&err, "account", values[0])
+		account := textRule2.decode(&err, "account", values[0])
 		if err != nil {
 			return nil, err
 		}
@@ -775,7 +778,7 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 		var values [2]jsonValue
 		err := decodeArguments(arguments, values[:])
 		snapshot := readingRule.decode(&err, "snapshot", values[0])
-		windowKeys := fallbackChainRule.decode(&err, "window_keys", values[1])
+		windowKeys := textListRule.decode(&err, "window_keys", values[1])
 		if err != nil {
 			return nil, err
 		}
@@ -869,7 +872,7 @@ func decideSnapshotCappedWindows(snapshotBreaches []windowStateRecord) []string 
 	return items
 }
 
-func decideSnapshotCappedWindows2(snapshot readingRecord, caps capsRecord) []string {
+func decideSnapshotCappedWindowsFromInputs(snapshot readingRecord, caps capsRecord) []string {
 	snapshotBreaches := decideSnapshotBreaches(snapshot, caps)
 	return decideSnapshotCappedWindows(snapshotBreaches)
 }
@@ -903,7 +906,7 @@ func decideSnapshotDescription(snapshotBreaches []windowStateRecord) string {
 	return decideDescribe(snapshotBreaches)
 }
 
-func decideSnapshotDescription2(snapshot readingRecord, caps capsRecord) string {
+func decideSnapshotDescriptionFromInputs(snapshot readingRecord, caps capsRecord) string {
 	snapshotBreaches := decideSnapshotBreaches(snapshot, caps)
 	return decideSnapshotDescription(snapshotBreaches)
 }
@@ -1009,7 +1012,7 @@ func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
 }
 
 // decideAccountCaps: The account's cap on each window. Where both files set one, the larger wins.
-func decideAccountCaps(codexRules codexRulesRecord, account string, claudeRules codexRulesRecord) []accountCapsItemRecord {
+func decideAccountCaps(codexRules routingRulesDocumentRecord, account string, claudeRules routingRulesDocumentRecord) []accountCapsItemRecord {
 	var codex nullable[capsRecord]
 	if !codexRules.value.ok {
 		codex = nullable[capsRecord]{}
@@ -1055,12 +1058,12 @@ func decideHasCaps(accountCaps []accountCapsItemRecord) bool {
 	return false
 }
 
-func decideHasCaps2(account string, codexRules codexRulesRecord, claudeRules codexRulesRecord) bool {
+func decideHasCapsFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) bool {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	return decideHasCaps(accountCaps)
 }
 
-func decideRulesBroken(codexRules codexRulesRecord, claudeRules codexRulesRecord) bool {
+func decideRulesBroken(codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) bool {
 	return codexRules.state == "invalid" || claudeRules.state == "invalid"
 }
 
@@ -1079,7 +1082,7 @@ func decideSmaller(a nullable[int64], b nullable[int64]) nullable[int64] {
 }
 
 // decideStaleAfterS: The staleness bound. Where both files set one, the smaller wins.
-func decideStaleAfterS(codexRules codexRulesRecord, claudeRules codexRulesRecord) int64 {
+func decideStaleAfterS(codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) int64 {
 	var result nullable[int64]
 	if !codexRules.value.ok {
 		result = nullable[int64]{}
@@ -1099,7 +1102,7 @@ func decideStaleAfterS(codexRules codexRulesRecord, claudeRules codexRulesRecord
 	return smallerResult.value
 }
 
-func decideAgeS(reading readingRecord2, now int64) nullable[int64] {
+func decideAgeS(reading readingDocumentRecord, now int64) nullable[int64] {
 	if !reading.value.ok || !reading.value.value.checkedAt.ok {
 		return nullable[int64]{}
 	}
@@ -1107,7 +1110,7 @@ func decideAgeS(reading readingRecord2, now int64) nullable[int64] {
 }
 
 // decideFreshness: Whether the account's reading can be relied on. An age equal to the bound is fresh.
-func decideFreshness(reading readingRecord2, ageS nullable[int64], staleAfterS int64) string {
+func decideFreshness(reading readingDocumentRecord, ageS nullable[int64], staleAfterS int64) string {
 	readingState := reading.state
 	if readingState == "missing" {
 		// missing
@@ -1133,9 +1136,9 @@ func decideFreshness(reading readingRecord2, ageS nullable[int64], staleAfterS i
 	return "fresh"
 }
 
-// decideFreshness2: Whether the account's reading can be relied on. An age equal to the bound is
-// fresh.
-func decideFreshness2(now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) string {
+// decideFreshnessFromInputs: Whether the account's reading can be relied on. An age equal to the bound
+// is fresh.
+func decideFreshnessFromInputs(now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	return decideFreshness(reading, ageS, staleAfterS)
@@ -1176,7 +1179,7 @@ func decideWindowState3(window windowRecord, reading nullable[readingRecord], ca
 	}
 }
 
-func decideWindowStates(accountCaps []accountCapsItemRecord, reading readingRecord2) []windowStateRecord {
+func decideWindowStates(accountCaps []accountCapsItemRecord, reading readingDocumentRecord) []windowStateRecord {
 	var items []windowStateRecord
 	for _, c := range accountCaps {
 		items = append(items, decideWindowState3(c.window, reading.value, c.capPct))
@@ -1184,7 +1187,7 @@ func decideWindowStates(accountCaps []accountCapsItemRecord, reading readingReco
 	return items
 }
 
-func decideWindowStates2(account string, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) []windowStateRecord {
+func decideWindowStatesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	return decideWindowStates(accountCaps, reading)
 }
@@ -1199,14 +1202,14 @@ func decideBreaches(windowStates []windowStateRecord) []windowStateRecord {
 	return items
 }
 
-func decideBreaches2(account string, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) []windowStateRecord {
+func decideBreachesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	windowStates := decideWindowStates(accountCaps, reading)
 	return decideBreaches(windowStates)
 }
 
 // decideStandingBreaches: The breached windows that have not reset since the reading was taken.
-func decideStandingBreaches(breaches []windowStateRecord, reading readingRecord2, now int64) []windowStateRecord {
+func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
 	var items []windowStateRecord
 	for _, item := range breaches {
 		if !reading.value.ok || !reading.value.value.checkedAt.ok || !item.resetAt.ok || reading.value.value.checkedAt.value >= item.resetAt.value || item.resetAt.value > now {
@@ -1216,8 +1219,9 @@ func decideStandingBreaches(breaches []windowStateRecord, reading readingRecord2
 	return items
 }
 
-// decideStandingBreaches2: The breached windows that have not reset since the reading was taken.
-func decideStandingBreaches2(account string, now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) []windowStateRecord {
+// decideStandingBreachesFromInputs: The breached windows that have not reset since the reading was
+// taken.
+func decideStandingBreachesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	windowStates := decideWindowStates(accountCaps, reading)
 	breaches := decideBreaches(windowStates)
@@ -1256,8 +1260,8 @@ func decideCapStatus(hasCaps bool, rulesBroken bool, freshness string, standingB
 	return "clear"
 }
 
-// decideCapStatus2: The account's status. The first row that applies decides.
-func decideCapStatus2(account string, now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) string {
+// decideCapStatusFromInputs: The account's status. The first row that applies decides.
+func decideCapStatusFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -1275,27 +1279,27 @@ func decideCapStatus2(account string, now int64, codexRules codexRulesRecord, cl
 func decideFailSafe(capStatus string) failSafeRecord {
 	if capStatus == "capped" {
 		// capped
-		return theConstant
+		return theFailSafeCapped
 	}
 	if capStatus == "stale" {
 		// stale
-		return theConstant2
+		return theFailSafeStale
 	}
 	if capStatus == "unreadable" {
 		// unreadable
-		return theConstant3
+		return theFailSafeUnreadable
 	}
 	if capStatus == "no-caps" {
 		// no-caps
-		return theConstant4
+		return theFailSafeNoCaps
 	}
 	// clear
-	return theConstant4
+	return theFailSafeNoCaps
 }
 
-// decideFailSafe2: Killing live work and releasing held work both need fresh evidence. Refusing new
-// work is cheap and reversible, so it errs toward the cap.
-func decideFailSafe2(account string, now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) failSafeRecord {
+// decideFailSafeFromInputs: Killing live work and releasing held work both need fresh evidence.
+// Refusing new work is cheap and reversible, so it errs toward the cap.
+func decideFailSafeFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) failSafeRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -1313,10 +1317,10 @@ func decideHolding(capStatus string, standingBreaches []windowStateRecord) []win
 	if capStatus == "capped" {
 		return standingBreaches
 	}
-	return theConstant5
+	return theHoldingValue
 }
 
-func decideHolding2(account string, now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) []windowStateRecord {
+func decideHoldingFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -1359,9 +1363,9 @@ func decideNextReset(holding []windowStateRecord) nullable[int64] {
 	return some(leastValue)
 }
 
-// decideNextReset2: The earliest reset among the windows that hold the account, which is the time to
-// look again.
-func decideNextReset2(account string, now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) nullable[int64] {
+// decideNextResetFromInputs: The earliest reset among the windows that hold the account, which is the
+// time to look again.
+func decideNextResetFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[int64] {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -1377,7 +1381,7 @@ func decideNextReset2(account string, now int64, codexRules codexRulesRecord, cl
 }
 
 // decideWarning: The cause of a degraded status, and its remedy.
-func decideWarning(capStatus string, codexRules codexRulesRecord, freshness string, claudeRules codexRulesRecord, reading readingRecord2, account string, staleAfterS int64) nullable[string] {
+func decideWarning(capStatus string, codexRules routingRulesDocumentRecord, freshness string, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, account string, staleAfterS int64) nullable[string] {
 	codexRulesState := codexRules.state
 	if capStatus == "unreadable" && codexRulesState == "invalid" {
 		// codex-broken
@@ -1425,8 +1429,8 @@ func decideWarning(capStatus string, codexRules codexRulesRecord, freshness stri
 	return nullable[string]{}
 }
 
-// decideWarning2: The cause of a degraded status, and its remedy.
-func decideWarning2(account string, now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) nullable[string] {
+// decideWarningFromInputs: The cause of a degraded status, and its remedy.
+func decideWarningFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[string] {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -1478,8 +1482,8 @@ func decideReport(holding []windowStateRecord, nextReset nullable[int64], capSta
 	}
 }
 
-// decideReport2: The status, with what follows from it.
-func decideReport2(account string, now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) reportRecord {
+// decideReportFromInputs: The status, with what follows from it.
+func decideReportFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) reportRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -1518,8 +1522,9 @@ func decideResumeAt(nextReset nullable[int64], now int64) nullable[string] {
 	return some(decideIso2(now + 60_000))
 }
 
-// decideResumeAt2: When a refused wrapper should ask again. A reset in the past never makes it spin.
-func decideResumeAt2(account string, now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) nullable[string] {
+// decideResumeAtFromInputs: When a refused wrapper should ask again. A reset in the past never makes
+// it spin.
+func decideResumeAtFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[string] {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -1556,8 +1561,8 @@ func decideRefusal(failSafe failSafeRecord, capStatus string, resumeAt nullable[
 	return nullable[refusalRecord]{}
 }
 
-// decideRefusal2: What the gate prints when work may not start; null when it may.
-func decideRefusal2(account string, now int64, codexRules codexRulesRecord, claudeRules codexRulesRecord, reading readingRecord2) nullable[refusalRecord] {
+// decideRefusalFromInputs: What the gate prints when work may not start; null when it may.
+func decideRefusalFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[refusalRecord] {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -1584,11 +1589,11 @@ func decideSpendCapStatus(account string, now int64, folder string) reportRecord
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	var reading readingRecord2
+	var reading readingDocumentRecord
 	if hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theConstant6
+		reading = theSpendCapStatusValue
 	}
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
@@ -1612,11 +1617,11 @@ func decideSpendCapGate(account string, now int64, folder string) nullable[refus
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	var reading readingRecord2
+	var reading readingDocumentRecord
 	if hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theConstant6
+		reading = theSpendCapStatusValue
 	}
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
@@ -1703,7 +1708,7 @@ type routingRulesRecord struct {
 	accountCaps                map[string]capsRecord
 }
 
-type codexRulesRecord struct {
+type routingRulesDocumentRecord struct {
 	state   string
 	value   nullable[routingRulesRecord]
 	path    string
@@ -1715,7 +1720,7 @@ type accountCapsItemRecord struct {
 	capPct nullable[int64]
 }
 
-type readingRecord2 struct {
+type readingDocumentRecord struct {
 	state   string
 	value   nullable[readingRecord]
 	path    string
@@ -1754,33 +1759,38 @@ var theWindows = []windowRecord{
 	{key: "7d", minutes: 10_080, usedField: "secondary_used_pct", resetField: "secondary_reset_at"},
 }
 
-var theConstant = failSafeRecord{kill: true, refuse: true, release: false}
+var theFailSafeCapped = failSafeRecord{kill: true, refuse: true, release: false}
 
-var theConstant2 = failSafeRecord{kill: false, refuse: true, release: false}
+var theFailSafeStale = failSafeRecord{kill: false, refuse: true, release: false}
 
-var theConstant3 = failSafeRecord{kill: false, refuse: false, release: false}
+var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: false}
 
-var theConstant4 = failSafeRecord{kill: false, refuse: false, release: true}
+var theFailSafeNoCaps = failSafeRecord{kill: false, refuse: false, release: true}
 
-var theConstant5 = []windowStateRecord{}
+var theHoldingValue = []windowStateRecord{}
 
 var theDefaultFallbackChain = []string{}
 
 var theDefaultAccountCaps = map[string]capsRecord{}
 
-var theConstant6 = readingRecord2{state: "missing", value: nullable[readingRecord]{}, path: "", problem: ""}
+var theSpendCapStatusValue = readingDocumentRecord{
+	state:   "missing",
+	value:   nullable[readingRecord]{},
+	path:    "",
+	problem: "",
+}
 
 var versionRule = enumRule("one of \"routing/v2\"", "routing/v2")
 
-var defaultRule = orNull(textRule("text, or null"))
+var textOrNullRule = orNull(textRule("text, or null"))
 
-var fallbackChainItemRule = textRule("text")
+var textRule2 = textRule("text")
 
-var fallbackChainRule = listRule(fallbackChainItemRule, 10_000, "a list of at most 10000 items")
+var textListRule = listRule(textRule2, 10_000, "a list of at most 10000 items")
 
 var quotaExhaustedThresholdPctRule = decimalRule(6, 0, 1_000_000_000_000_000, halfEven, "a number from 0 to 1000000000")
 
-var missingHealthIsAvailableRule = booleanRule("true or false")
+var booleanRule2 = booleanRule("true or false")
 
 var staleAfterSRule = decimalRule(3, 0, 1_000_000_000_000_000, halfEven, "a number from 0 to 1000000000000")
 
@@ -1802,7 +1812,7 @@ func holdCaps(given Caps) (held capsRecord, err error) {
 
 var capsRule = recordRule(decodeCaps, holdCaps, "an object")
 
-var accountCapsRule = mapRule(capsRule, 1_000_000, "an object of at most 1000000 keys")
+var capsMapRule = mapRule(capsRule, 1_000_000, "an object of at most 1000000 keys")
 
 func decodeRoutingRules(value jsonValue) (given RoutingRules, err error) {
 	var fields [7]jsonValue
@@ -1819,54 +1829,50 @@ func decodeRoutingRules(value jsonValue) (given RoutingRules, err error) {
 		"account_caps",
 	)
 	given.Version = versionRule.decodeOptional(&err, "version", fields[0])
-	given.Default = defaultRule.decodeOrNull(&err, "default", fields[1])
-	given.FallbackChain = fallbackChainRule.decodeOptional(&err, "fallback_chain", fields[2])
+	given.Default = textOrNullRule.decodeOrNull(&err, "default", fields[1])
+	given.FallbackChain = textListRule.decodeOptional(&err, "fallback_chain", fields[2])
 	given.QuotaExhaustedThresholdPct = quotaExhaustedThresholdPctRule.decodeOptional(
 		&err,
 		"quota_exhausted_threshold_pct",
 		fields[3],
 	)
-	given.MissingHealthIsAvailable = missingHealthIsAvailableRule.decodeOptional(
-		&err,
-		"missing_health_is_available",
-		fields[4],
-	)
+	given.MissingHealthIsAvailable = booleanRule2.decodeOptional(&err, "missing_health_is_available", fields[4])
 	given.StaleAfterS = staleAfterSRule.decodeOptional(&err, "stale_after_s", fields[5])
-	given.AccountCaps = accountCapsRule.decodeOptional(&err, "account_caps", fields[6])
+	given.AccountCaps = capsMapRule.decodeOptional(&err, "account_caps", fields[6])
 	return given, err
 }
 
 func holdRoutingRules(given RoutingRules) (held routingRulesRecord, err error) {
 	held.version = versionRule.checkOrNull(&err, "version", given.Version)
-	held.default_ = defaultRule.check(&err, "default", given.Default)
-	held.fallbackChain = fallbackChainRule.checkOr(&err, "fallback_chain", given.FallbackChain, theDefaultFallbackChain)
+	held.default_ = textOrNullRule.check(&err, "default", given.Default)
+	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theDefaultFallbackChain)
 	held.quotaExhaustedThresholdPct = quotaExhaustedThresholdPctRule.checkOr(
 		&err,
 		"quota_exhausted_threshold_pct",
 		given.QuotaExhaustedThresholdPct,
 		100_000_000,
 	)
-	held.missingHealthIsAvailable = missingHealthIsAvailableRule.checkOr(
+	held.missingHealthIsAvailable = booleanRule2.checkOr(
 		&err,
 		"missing_health_is_available",
 		given.MissingHealthIsAvailable,
 		true,
 	)
 	held.staleAfterS = staleAfterSRule.checkOrNull(&err, "stale_after_s", given.StaleAfterS)
-	held.accountCaps = accountCapsRule.checkOr(&err, "account_caps", given.AccountCaps, theDefaultAccountCaps)
+	held.accountCaps = capsMapRule.checkOr(&err, "account_caps", given.AccountCaps, theDefaultAccountCaps)
 	return held, err
 }
 
 var routingRulesRule = recordRule(decodeRoutingRules, holdRoutingRules, "an object")
 
-func readCodexRules(folder string) codexRulesRecord {
+func readCodexRules(folder string) routingRulesDocumentRecord {
 	state, value, path, problem := readDocument(folder+"/routing_rules.json", routingRulesRule, nil, nil)
-	return codexRulesRecord{state: state, value: value, path: path, problem: problem}
+	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
 }
 
-func readClaudeRules(folder string) codexRulesRecord {
+func readClaudeRules(folder string) routingRulesDocumentRecord {
 	state, value, path, problem := readDocument(folder+"/claude_routing_rules.json", routingRulesRule, nil, nil)
-	return codexRulesRecord{state: state, value: value, path: path, problem: problem}
+	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
 }
 
 var usedPctRule = orNull(decimalRule(6, 0, 1_000_000_000_000_000, halfEven, "a number from 0 to 1000000000, or null"))
@@ -1910,14 +1916,14 @@ func holdReading(given Reading) (held readingRecord, err error) {
 
 var readingRule = recordRule(decodeReading, holdReading, "an object")
 
-func readReading(folder, key string) readingRecord2 {
+func readReading(folder, key string) readingDocumentRecord {
 	state, value, path, problem := readDocument(
 		folder+"/health_cache.json",
 		readingRule,
 		[]string{key},
 		[]string{"checked_at"},
 	)
-	return readingRecord2{state: state, value: value, path: path, problem: problem}
+	return readingDocumentRecord{state: state, value: value, path: path, problem: problem}
 }
 
 var maybeCapPctRule = orNull(integerRule(1, 100, "an integer from 1 to 100, or null"))
@@ -1957,97 +1963,97 @@ func decodeSnapshotDescriptionInput(value jsonValue) (given SnapshotDescriptionI
 func decodeSnapshotResetAtInput(value jsonValue) (given SnapshotResetAtInput, err error) {
 	var fields [2]jsonValue
 	err = pickFields(value, fields[:], false, "window_keys", "snapshot")
-	given.WindowKeys = fallbackChainRule.decode(&err, "window_keys", fields[0])
+	given.WindowKeys = textListRule.decode(&err, "window_keys", fields[0])
 	given.Snapshot = readingRule.decode(&err, "snapshot", fields[1])
 	return given, err
 }
 
 var stateRule = enumRule("one of \"ok\", \"missing\", \"invalid\"", "ok", "missing", "invalid")
 
-var routingRulesRule2 = orNull(recordRule(decodeRoutingRules, holdRoutingRules, "an object, or null"))
+var routingRulesOrNullRule = orNull(recordRule(decodeRoutingRules, holdRoutingRules, "an object, or null"))
 
-func decodeCodexRules(value jsonValue) (given CodexRules, err error) {
+func decodeRoutingRulesDocument(value jsonValue) (given RoutingRulesDocument, err error) {
 	var fields [4]jsonValue
 	err = pickFields(value, fields[:], false, "state", "value", "path", "problem")
 	given.State = stateRule.decode(&err, "state", fields[0])
-	given.Value = routingRulesRule2.decodeOrNull(&err, "value", fields[1])
-	given.Path = fallbackChainItemRule.decodeOptional(&err, "path", fields[2])
-	given.Problem = fallbackChainItemRule.decodeOptional(&err, "problem", fields[3])
+	given.Value = routingRulesOrNullRule.decodeOrNull(&err, "value", fields[1])
+	given.Path = textRule2.decodeOptional(&err, "path", fields[2])
+	given.Problem = textRule2.decodeOptional(&err, "problem", fields[3])
 	return given, err
 }
 
-func holdCodexRules(given CodexRules) (held codexRulesRecord, err error) {
+func holdRoutingRulesDocument(given RoutingRulesDocument) (held routingRulesDocumentRecord, err error) {
 	held.state = stateRule.check(&err, "state", given.State)
-	held.value = routingRulesRule2.check(&err, "value", given.Value)
-	held.path = fallbackChainItemRule.checkOr(&err, "path", given.Path, "")
-	held.problem = fallbackChainItemRule.checkOr(&err, "problem", given.Problem, "")
+	held.value = routingRulesOrNullRule.check(&err, "value", given.Value)
+	held.path = textRule2.checkOr(&err, "path", given.Path, "")
+	held.problem = textRule2.checkOr(&err, "problem", given.Problem, "")
 	return held, err
 }
 
-var codexRulesRule = recordRule(decodeCodexRules, holdCodexRules, "an object")
+var routingRulesDocumentRule = recordRule(decodeRoutingRulesDocument, holdRoutingRulesDocument, "an object")
 
 func decodeAccountCapsInput(value jsonValue) (given AccountCapsInput, err error) {
 	var fields [3]jsonValue
 	err = pickFields(value, fields[:], false, "codex_rules", "account", "claude_rules")
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[0])
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[1])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[2])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[1])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
 	return given, err
 }
 
 func decodeHasCapsInput(value jsonValue) (given HasCapsInput, err error) {
 	var fields [3]jsonValue
 	err = pickFields(value, fields[:], false, "account", "codex_rules", "claude_rules")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[2])
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
 	return given, err
 }
 
 func decodeRulesBrokenInput(value jsonValue) (given RulesBrokenInput, err error) {
 	var fields [2]jsonValue
 	err = pickFields(value, fields[:], false, "codex_rules", "claude_rules")
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[0])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[0])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[1])
 	return given, err
 }
 
 func decodeStaleAfterSInput(value jsonValue) (given StaleAfterSInput, err error) {
 	var fields [2]jsonValue
 	err = pickFields(value, fields[:], false, "codex_rules", "claude_rules")
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[0])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[0])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[1])
 	return given, err
 }
 
-var readingRule2 = orNull(recordRule(decodeReading, holdReading, "an object, or null"))
+var readingOrNullRule = orNull(recordRule(decodeReading, holdReading, "an object, or null"))
 
-func decodeReadingInput(value jsonValue) (given ReadingInput, err error) {
+func decodeReadingDocument(value jsonValue) (given ReadingDocument, err error) {
 	var fields [4]jsonValue
 	err = pickFields(value, fields[:], false, "state", "value", "path", "problem")
 	given.State = stateRule.decode(&err, "state", fields[0])
-	given.Value = readingRule2.decodeOrNull(&err, "value", fields[1])
-	given.Path = fallbackChainItemRule.decodeOptional(&err, "path", fields[2])
-	given.Problem = fallbackChainItemRule.decodeOptional(&err, "problem", fields[3])
+	given.Value = readingOrNullRule.decodeOrNull(&err, "value", fields[1])
+	given.Path = textRule2.decodeOptional(&err, "path", fields[2])
+	given.Problem = textRule2.decodeOptional(&err, "problem", fields[3])
 	return given, err
 }
 
-func holdReadingInput(given ReadingInput) (held readingRecord2, err error) {
+func holdReadingDocument(given ReadingDocument) (held readingDocumentRecord, err error) {
 	held.state = stateRule.check(&err, "state", given.State)
-	held.value = readingRule2.check(&err, "value", given.Value)
-	held.path = fallbackChainItemRule.checkOr(&err, "path", given.Path, "")
-	held.problem = fallbackChainItemRule.checkOr(&err, "problem", given.Problem, "")
+	held.value = readingOrNullRule.check(&err, "value", given.Value)
+	held.path = textRule2.checkOr(&err, "path", given.Path, "")
+	held.problem = textRule2.checkOr(&err, "problem", given.Problem, "")
 	return held, err
 }
 
-var readingRule3 = recordRule(decodeReadingInput, holdReadingInput, "an object")
+var readingDocumentRule = recordRule(decodeReadingDocument, holdReadingDocument, "an object")
 
 var epochRule = decimalRule(3, 0, 253_402_300_799_999, cutDown, "a number from 0 to 253402300799.999")
 
 func decodeAgeSInput(value jsonValue) (given AgeSInput, err error) {
 	var fields [2]jsonValue
 	err = pickFields(value, fields[:], false, "reading", "now")
-	given.Reading = readingRule3.decode(&err, "reading", fields[0])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
 	return given, err
 }
@@ -2056,128 +2062,128 @@ func decodeFreshnessInput(value jsonValue) (given FreshnessInput, err error) {
 	var fields [4]jsonValue
 	err = pickFields(value, fields[:], false, "now", "codex_rules", "claude_rules", "reading")
 	given.Now = epochRule.decode(&err, "now", fields[0])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[2])
-	given.Reading = readingRule3.decode(&err, "reading", fields[3])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[3])
 	return given, err
 }
 
 func decodeWindowStatesInput(value jsonValue) (given WindowStatesInput, err error) {
 	var fields [4]jsonValue
 	err = pickFields(value, fields[:], false, "account", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[2])
-	given.Reading = readingRule3.decode(&err, "reading", fields[3])
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[3])
 	return given, err
 }
 
 func decodeBreachesInput(value jsonValue) (given BreachesInput, err error) {
 	var fields [4]jsonValue
 	err = pickFields(value, fields[:], false, "account", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[2])
-	given.Reading = readingRule3.decode(&err, "reading", fields[3])
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[3])
 	return given, err
 }
 
 func decodeStandingBreachesInput(value jsonValue) (given StandingBreachesInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingRule3.decode(&err, "reading", fields[4])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
 func decodeCapStatusInput(value jsonValue) (given CapStatusInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingRule3.decode(&err, "reading", fields[4])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
 func decodeFailSafeInput(value jsonValue) (given FailSafeInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingRule3.decode(&err, "reading", fields[4])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
 func decodeHoldingInput(value jsonValue) (given HoldingInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingRule3.decode(&err, "reading", fields[4])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
 func decodeNextResetInput(value jsonValue) (given NextResetInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingRule3.decode(&err, "reading", fields[4])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
 func decodeWarningInput(value jsonValue) (given WarningInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingRule3.decode(&err, "reading", fields[4])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
 func decodeReportInput(value jsonValue) (given ReportInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingRule3.decode(&err, "reading", fields[4])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
 func decodeResumeAtInput(value jsonValue) (given ResumeAtInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingRule3.decode(&err, "reading", fields[4])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
 func decodeRefusalInput(value jsonValue) (given RefusalInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = fallbackChainItemRule.decode(&err, "account", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[0])
 	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = codexRulesRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = codexRulesRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingRule3.decode(&err, "reading", fields[4])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
@@ -2185,7 +2191,7 @@ func giveUsedPct(held int64) float64 {
 	return toFloat(held, 6)
 }
 
-func giveResetAt(held int64) float64 {
+func giveMaybeEpoch(held int64) float64 {
 	return toFloat(held, 3)
 }
 
@@ -2195,7 +2201,7 @@ func giveSnapshotBreachesItem(held windowStateRecord) SnapshotBreachesItem {
 		CapPct:   givePointer(held.capPct, same[int64]),
 		UsedPct:  givePointer(held.usedPct, giveUsedPct),
 		LeftPct:  givePointer(held.leftPct, giveUsedPct),
-		ResetAt:  givePointer(held.resetAt, giveResetAt),
+		ResetAt:  givePointer(held.resetAt, giveMaybeEpoch),
 		Breached: held.breached,
 	}
 }

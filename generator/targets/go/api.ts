@@ -1,4 +1,5 @@
 import { camelCase, Names } from "../../emit/names.ts";
+import type { ValueEntry } from "../../emit/outline.ts";
 import type { Bindings, Decision, Entry, Func } from "../../ir/policy.ts";
 import type { Field } from "../../ir/type.ts";
 import type { Checks } from "./checks.ts";
@@ -32,7 +33,7 @@ export class Api {
   decision(decision: Decision): Callable {
     const { pkg, surface, checks } = this;
     const { inputs, description } = decision;
-    const name = pkg.publicName(decision);
+    const name = pkg.vocabulary.publicName(decision);
     const struct = surface.struct(inputs, "input", `${name}Input`, ` holds the inputs of ${name}.`, name);
     const scope = new Names(OWN, pkg.names);
     const steps = inputs.map((field, at) => ({
@@ -47,9 +48,9 @@ export class Api {
     return { text: text.join("\n"), key: render(quoted(decision.name)).text, dispatch: line(2, "return ", ask) };
   }
 
-  entry(entry: Entry, body: Func, { folder, clock }: Bindings, readsDocuments: boolean): Callable {
+  entry({ entry, func: body, readsDocuments }: ValueEntry, { folder, clock }: Bindings): Callable {
     const { pkg, checks } = this;
-    const name = pkg.publicName(entry);
+    const name = pkg.vocabulary.publicName(entry);
     const scope = new Names(OWN, pkg.names);
     const given = entry.arguments.map((field) => ({ field, parameter: this.local(scope, field.name) }));
     const parameters = given.map(({ field, parameter }) => `${parameter} ${this.surface.inputType(field)}`);
@@ -92,7 +93,7 @@ export class Api {
         line(2, `${parameter} := `, this.checks.decode(field, atom(`values[${at}]`))),
       ),
       "\t\tif err != nil {\n\t\t\treturn nil, err\n\t\t}",
-      line(2, "return ", pkg.helper("encodeResult", call(pkg.publicName(entry), ...args.map(atom)))),
+      line(2, "return ", pkg.helper("encodeResult", call(pkg.vocabulary.publicName(entry), ...args.map(atom)))),
     ].join("\n");
   }
 

@@ -24,8 +24,8 @@ export class Checks {
 
   /** The name of the `rule` for this type. */
   readonly rule = perObject((type: Type, hint: string): string => {
-    const name = type.name ?? hint;
-    const present = this.notNullRule(type, name);
+    const name = this.pkg.vocabulary.checkWords(type, hint);
+    const present = this.notNullRule(type, hint);
     const code = type.nullable ? this.pkg.helper("orNull", present) : present;
     const write = (rule: string): string => line(0, `var ${rule} = `, code);
     return this.pkg.checks.once(write(""), `${camelCase(name)}Rule`, write);

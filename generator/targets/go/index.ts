@@ -2,6 +2,7 @@ import renderPolicy from "../../../templates/go/policy.hbs";
 import renderSupport from "../../../templates/go/support.hbs";
 import renderTest from "../../../templates/go/test.hbs";
 import { banner } from "../../emit/banner.ts";
+import { outline } from "../../emit/outline.ts";
 import type { OutputFile, Target } from "../../emit/target.ts";
 import type { Policy } from "../../ir/policy.ts";
 import type { Program } from "../../lower/program.ts";
@@ -29,12 +30,10 @@ function emit(program: Program): OutputFile[] {
   const api = new Api(pkg, surface, checks);
   const terms = new Terms(pkg, checks);
 
-  const bodies = policy.bindings.entries.flatMap((entry) => (entry.value ? [{ entry, func: entry.value }] : []));
-  const procedures = program.procedures([...policy.decisions, ...bodies].map(({ func }) => func));
+  const { entries: bodies, procedures } = outline(program);
   const rules = procedures.map((procedure) => printProcedure(pkg, terms, procedure));
-  const reading = new Set(procedures.filter(({ readsDocuments }) => readsDocuments).map(({ func }) => func));
   const decisions = policy.decisions.map((decision) => api.decision(decision));
-  const entries = bodies.map(({ entry, func }) => api.entry(entry, func, policy.bindings, reading.has(func)));
+  const entries = bodies.map((entry) => api.entry(entry, policy.bindings));
   const external = bodies.some(({ entry }) => entry.external);
   if (external) for (const option of ["WithFolder", "WithTime", "WithEpoch"]) pkg.use(option);
 

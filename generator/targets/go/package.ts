@@ -6,7 +6,8 @@ import values from "../../../templates/go/values.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { camelCase, Names, pascalCase } from "../../emit/names.ts";
-import type { Decision, Entry, Func, Policy } from "../../ir/policy.ts";
+import { Vocabulary } from "../../emit/outline.ts";
+import type { Func, Policy } from "../../ir/policy.ts";
 import { type Field, notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
 import { atom, call, composite, type Go, integer, isUntyped, line, quoted, struct, typed } from "./syntax.ts";
 
@@ -44,19 +45,17 @@ class PackageNames extends Names {
   }
 }
 
+const LIBRARY = new Library(
+  [inputs, json, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n"),
+  /^(?:func \(\w+ \*?(\w+)|(?:func|type|var|const) (\w+))/m,
+  /^\s*\/\/.*/gm,
+);
+
 /** One generated package: its names, and the declarations that its code has asked for. */
 export class Package {
-  readonly library = new Library(
-    [inputs, json, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n"),
-    /^(?:func \(\w+ \*?(\w+)|(?:func|type|var|const) (\w+))/m,
-    /^\s*\/\/.*/gm,
-  );
-  readonly names = new PackageNames([
-    ...KEYWORDS,
-    ...GLOBALS,
-    ...IMPORTS.split(" ").map(importName),
-    ...this.library.names,
-  ]);
+  readonly library = LIBRARY;
+  readonly names = new PackageNames([...KEYWORDS, ...GLOBALS, ...IMPORTS.split(" ").map(importName), ...LIBRARY.names]);
+  readonly vocabulary: Vocabulary;
   /** The helpers that the policy's own file uses, and the standard packages, each with a dot. */
   readonly used = new Set(["InputError", "Ptr", "json."]);
   readonly publicTypes = new Declarations(this.names);
@@ -64,16 +63,9 @@ export class Package {
   readonly constants = new Declarations(this.names);
   readonly checks = new Declarations(this.names);
   readonly results = new Declarations(this.names);
-  private readonly publicNames = new Map<Decision | Entry, string>();
 
-  constructor({ decisions, bindings }: Policy) {
-    for (const owner of [...bindings.entries.filter(({ value }) => value), ...decisions]) {
-      this.publicNames.set(owner, this.names.claim(pascalCase(owner.name), owner, "Go"));
-    }
-  }
-
-  publicName(owner: Decision | Entry): string {
-    return this.publicNames.get(owner) as string;
+  constructor(policy: Policy) {
+    this.vocabulary = new Vocabulary(policy, this.names, pascalCase, "Go");
   }
 
   /** A name in a function's `scope`. */
@@ -97,12 +89,14 @@ export class Package {
   }
 
   /** Functions and types take a prefix or suffix, so that the plain names are left for variables. */
-  readonly functionName = perObject((func: Func): string => this.names.fresh(`decide${pascalCase(func.name)}`));
+  readonly functionName = perObject((func: Func): string =>
+    this.names.fresh(`decide${pascalCase(this.vocabulary.functionWords(func))}`),
+  );
 
   readonly fields = perObject((fields: readonly Field[]): string[] => fieldNames(fields, camelCase));
 
   readonly recordStruct = perObject((type: RecordType, hint: string): string =>
-    this.records.once(shapeOf(notNull(type)), `${camelCase(type.name ?? hint)}Record`, (name) => {
+    this.records.once(shapeOf(notNull(type)), `${camelCase(this.vocabulary.typeWords(type, hint))}Record`, (name) => {
       const names = this.fields(type.fields);
       return struct(
         name,

@@ -76,6 +76,7 @@ export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure)
         lines.push(line(depth, "return ", terms.print(statement.value)));
         return;
       case "comment":
+        terms.row = statement.text;
         lines.push(comment(depth, statement.text));
     }
   }

@@ -14,8 +14,10 @@ export const isOptional = ({ fallback, declared }: Field): boolean =>
 /** The names that encoding/json takes in a tag. */
 const JSON_NAME = /^(?!-$)[\w!#$%&()*+./:;<=>?@[\]^{|}~ -]+$/;
 
-function tag(name: string): string {
-  const text = `${JSON_NAME.test(name) ? "json" : "key"}:${render(quoted(name)).text}`;
+function tag(name: string, omitEmpty: boolean): string {
+  const text = JSON_NAME.test(name)
+    ? `json:"${name}${omitEmpty ? ",omitempty" : ""}"`
+    : `key:${render(quoted(name)).text}`;
   return text.includes("`") ? render(quoted(text)).text : `\`${text}\``;
 }
 
@@ -58,7 +60,7 @@ export class Surface {
     const members = fields.map((field, at) => ({
       name: names[at] ?? "",
       type: side === "input" ? this.inputType(field) : this.type(field.type, side, field.name),
-      tag: tag(field.name),
+      tag: tag(field.name, side === "input" && isOptional(field)),
       description: field.description ?? field.declared.description,
     }));
     const key = own || members.map((member) => member.type + member.tag).join();
@@ -71,14 +73,10 @@ export class Surface {
   private readonly records = { input: this.recordStruct("input"), result: this.recordStruct("result") };
 
   private recordStruct(side: Side): (type: RecordType, hint: string) => string {
-    return perObject(({ fields, name, description }: RecordType, hint: string) =>
-      this.struct(
-        fields,
-        side,
-        pascalCase(name ?? hint),
-        description ? `: ${description}` : " is a record of the policy.",
-      ),
-    );
+    return perObject((type: RecordType, hint: string) => {
+      const summary = type.description ? `: ${type.description}` : " is a record of the policy.";
+      return this.struct(type.fields, side, pascalCase(this.pkg.vocabulary.typeWords(type, hint)), summary);
+    });
   }
 
   /** `held` as callers get it. Lists and maps are always copies. */
@@ -118,6 +116,12 @@ export class Surface {
       const body = line(1, "return ", simple ?? composite(result, fields.map(member)));
       return func(`${name}(held ${pkg.held(type, hint)}) ${result}`, [body]);
     };
-    return atom(pkg.results.once(shapeOf(type), `give${isRecord ? result : pascalCase(hint)}`, write));
+    return atom(
+      pkg.results.once(
+        shapeOf(type),
+        `give${isRecord ? result : pascalCase(pkg.vocabulary.checkWords(type, hint))}`,
+        write,
+      ),
+    );
   }
 }

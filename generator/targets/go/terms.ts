@@ -63,6 +63,8 @@ export class Terms {
   private readonly variables = new Map<Variable, string>();
   /** What to name a record's struct after, if nothing has named it yet. */
   private hint = "";
+  /** The row being printed, whose name its constant result takes. */
+  row = "";
 
   constructor(pkg: Package, checks: Checks) {
     this.pkg = pkg;
@@ -73,6 +75,7 @@ export class Terms {
     this.names = new Names(readsDocuments ? [FOLDER] : [], this.pkg.names);
     this.variables.clear();
     this.hint = name;
+    this.row = "value";
   }
 
   variable(variable: Variable): string {
@@ -81,7 +84,10 @@ export class Terms {
     return name;
   }
 
-  private readonly constant = perObject(({ value, type, name }: Constant): Go => this.pkg.constant(value, type, name));
+  private readonly constant = perObject(
+    ({ value, type, name }: Constant): Go =>
+      this.pkg.constant(value, type, name === "constant" ? `${this.hint} ${this.row}` : name),
+  );
 
   print(term: Term): Go {
     const { pkg } = this;

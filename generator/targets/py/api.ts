@@ -1,4 +1,5 @@
-import type { Bindings, Decision, Entry, Func } from "../../ir/policy.ts";
+import type { ValueEntry } from "../../emit/outline.ts";
+import type { Bindings, Decision, Func } from "../../ir/policy.ts";
 import { notNull, type Type } from "../../ir/type.ts";
 import { BUILTINS, type Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
@@ -31,7 +32,7 @@ export class Api {
 
   decision(decision: Decision): string {
     const { inputs, func, description, name: hint } = decision;
-    const name = this.module.publicName(decision);
+    const name = this.module.vocabulary.publicName(decision);
     const args = inputs.map((field) => this.readers.field(field, "inputs"));
     const uses = inputs.length > 0 ? `Inputs: ${inputs.map((field) => field.name).join(", ")}.` : "It uses no input.";
     return [
@@ -43,7 +44,7 @@ export class Api {
     ].join("\n");
   }
 
-  entry(entry: Entry, func: Func, { folder, clock }: Bindings, readsDocuments: boolean): string {
+  entry({ entry, func, readsDocuments }: ValueEntry, { folder, clock }: Bindings): string {
     const { module, readers } = this;
     const names = attributeNames(entry.arguments, [...BUILTINS, "l", ...(entry.external ? ["directory", "now"] : [])]);
     const lastRequired = entry.arguments.findLastIndex(({ fallback }) => fallback === undefined);
@@ -74,7 +75,7 @@ export class Api {
     const set = func.result.nullable ? "frozenset[str] | None" : "frozenset[str]";
     return [
       definition(
-        module.publicName(entry),
+        module.vocabulary.publicName(entry),
         parameters,
         entry.asSet ? set : this.results.annotation(func.result, entry.name),
       ),

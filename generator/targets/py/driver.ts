@@ -23,8 +23,9 @@ async function prepare(folder: string, _policies: readonly Policy[]): Promise<Pr
     ],
   });
   return {
-    decide: (policy, decision) => spec(policy, "decide", new Module(policy).publicName(decision)),
-    enter: (policy, entry, calls) => exchange(spec(policy, "enter", new Module(policy).publicName(entry)), calls),
+    decide: (policy, decision) => spec(policy, "decide", new Module(policy).vocabulary.publicName(decision)),
+    enter: (policy, entry, calls) =>
+      exchange(spec(policy, "enter", new Module(policy).vocabulary.publicName(entry)), calls),
   };
 }
 

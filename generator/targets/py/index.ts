@@ -1,6 +1,7 @@
 import renderModule from "../../../templates/py/module.hbs";
 import renderTest from "../../../templates/py/test.hbs";
 import { banner } from "../../emit/banner.ts";
+import { outline } from "../../emit/outline.ts";
 import type { OutputFile, Target } from "../../emit/target.ts";
 import type { Policy } from "../../ir/policy.ts";
 import type { Program } from "../../lower/program.ts";
@@ -33,19 +34,17 @@ function emit(program: Program): OutputFile[] {
   const api = new Api(module, readers, results);
   const terms = new Terms(module, readers);
 
-  const entries = policy.bindings.entries.flatMap((entry) => (entry.value ? [{ entry, func: entry.value }] : []));
-  const procedures = program.procedures([...policy.decisions, ...entries].map(({ func }) => func));
+  const { entries, procedures } = outline(program);
   const rules = procedures.map((procedure) => printProcedure(module, terms, procedure));
-  const reading = new Set(procedures.filter(({ readsDocuments }) => readsDocuments).map(({ func }) => func));
   const decisionTexts = policy.decisions.map((decision) => api.decision(decision));
-  const entryTexts = entries.map(({ entry, func }) => api.entry(entry, func, policy.bindings, reading.has(func)));
+  const entryTexts = entries.map((entry) => api.entry(entry, policy.bindings));
 
   const { texts: helpers, mentions } = module.library.select(module.used);
   const hasReaders = mentions.has("_Reader") || mentions.has("_T");
   const mentioned = (...names: string[]): string[] => names.filter((name) => mentions.has(name));
-  const exported = ["InputError", "evaluate", ...module.publicNames.values(), ...results.classes].sort();
-  const decisions = dictionary(policy.decisions.map((each) => [each.name, atom(module.publicName(each))]));
-  const entryNames = dictionary(entries.map(({ entry }) => [entry.name, quoted(module.publicName(entry))]));
+  const exported = ["InputError", "evaluate", ...module.vocabulary.publicNames.values(), ...results.classes].sort();
+  const decisions = dictionary(policy.decisions.map((each) => [each.name, atom(module.vocabulary.publicName(each))]));
+  const entryNames = dictionary(entries.map(({ entry }) => [entry.name, quoted(module.vocabulary.publicName(entry))]));
   const sections = [
     { title: "The rules. A number is held as a count of its last decimal place.", texts: rules },
     { title: "Support code.", texts: helpers },

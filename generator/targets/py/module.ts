@@ -5,7 +5,8 @@ import values from "../../../templates/py/values.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { Names, pascalCase, snakeCase } from "../../emit/names.ts";
-import type { Decision, Entry, Func, Policy } from "../../ir/policy.ts";
+import { Vocabulary } from "../../emit/outline.ts";
+import type { Func, Policy } from "../../ir/policy.ts";
 import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
 import {
   atom,
@@ -32,31 +33,25 @@ const GLOBALS = `all annotations any bytearray bytes divmod evaluate getattr isi
   range re repr round set super tuple zip Any Callable Iterable Mapping NotADirectoryError FileNotFoundError OSError
   OverflowError RecursionError SupportsFloat TypeError TypeVar ValueError _DECISIONS _Null _Reader _T`.split(/\s+/);
 
+const LIBRARY = new Library(
+  [inputs, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n\n"),
+  /^(?:def |class )?(\w+)/,
+  /"""[\s\S]*?"""|#.*|from \w+ import/g,
+);
+
 /** One generated module: its names, and the declarations that its code has asked for. */
 export class Module {
-  readonly library = new Library(
-    [inputs, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n\n"),
-    /^(?:def |class )?(\w+)/,
-    /"""[\s\S]*?"""|#.*|from \w+ import/g,
-  );
-  readonly names = new Names([...KEYWORDS, ...BUILTINS, ...GLOBALS, ...this.library.names]);
-  readonly used = new Set(["InputError", "Mapping", "Callable", "Any", "_under"]);
+  readonly library = LIBRARY;
+  readonly names = new Names([...KEYWORDS, ...BUILTINS, ...GLOBALS, ...LIBRARY.names]);
+  readonly vocabulary: Vocabulary;
+  readonly used = new Set(["InputError", "Mapping", "Callable", "Any"]);
   readonly records = new Declarations(this.names);
   readonly constants = new Declarations(this.names);
   readonly readers = new Declarations(this.names);
   readonly results = new Declarations(this.names);
 
-  /** Of each decision, and each entry that Python has. */
-  readonly publicNames = new Map<Decision | Entry, string>();
-
-  constructor({ decisions, bindings }: Policy) {
-    for (const owner of [...bindings.entries.filter(({ value }) => value), ...decisions]) {
-      this.publicNames.set(owner, this.names.claim(snakeCase(owner.name), owner, "Python"));
-    }
-  }
-
-  publicName(owner: Decision | Entry): string {
-    return this.publicNames.get(owner) as string;
+  constructor(policy: Policy) {
+    this.vocabulary = new Vocabulary(policy, this.names, snakeCase, "Python");
   }
 
   /** The name of a helper or an import, which the module then holds. */
@@ -65,13 +60,15 @@ export class Module {
     return name;
   }
 
-  readonly functionName = perObject((func: Func): string => this.names.fresh(`_${snakeCase(func.name)}`, "_"));
+  readonly functionName = perObject((func: Func): string =>
+    this.names.fresh(`_${snakeCase(this.vocabulary.functionWords(func))}`, "_"),
+  );
 
   readonly attributes = perObject((fields: RecordType["fields"]): string[] => attributeNames(fields, ["self", "l"]));
 
   /** The class that holds a record of this shape. */
   readonly recordClass = perObject((type: RecordType, hint: string): string =>
-    this.records.once(shapeOf(notNull(type)), `_${pascalCase(type.name ?? hint)}`, (name) => {
+    this.records.once(shapeOf(notNull(type)), `_${pascalCase(this.vocabulary.typeWords(type, hint))}`, (name) => {
       const attributes = this.attributes(type.fields);
       const slots = enclosed("[", unlabelled(attributes.map(quoted)), "]");
       const head = `class ${name}:\n${line(1, "__slots__ = ", slots)}`;

@@ -1,8 +1,10 @@
 import { type Block, branchesOf, leaves, withoutElse } from "../../emit/blocks.ts";
 import { perObject } from "../../emit/declarations.ts";
-import type { Procedure, Statement } from "../../lower/program.ts";
+import type { Item } from "../../emit/layout.ts";
+import type { Variable } from "../../ir/expr.ts";
+import type { Procedure, Statement, Term } from "../../lower/program.ts";
 import type { Module } from "./module.ts";
-import { call, comment, definition, docstring, line, margin } from "./syntax.ts";
+import { call, comment, comprehension, definition, docstring, line, margin, operand, PRECEDENCE } from "./syntax.ts";
 import { FOLDER, type Terms } from "./terms.ts";
 
 /** Python refuses more than 100 levels of indentation. From this one on, the shallower branch is the indented one. */
@@ -21,6 +23,33 @@ function shallow(statements: readonly Statement[]): Block {
   return [...statements.slice(0, at), { kind: "if", test, yes: rest, no: [] }, ...shallow(withoutElse(tall.yes))];
 }
 
+type For = Extract<Statement, { kind: "for" }>;
+
+/** What a loop adds to which list, and when, if it does nothing else. */
+function onlyAppend({ body }: For): { variable: Variable; value: Term; test: Term | undefined } | undefined {
+  const guard = body[0]?.kind === "if" && body.length === 1 && body[0].no.length === 0 ? body[0] : undefined;
+  const [step, more] = guard?.yes ?? body;
+  return step?.kind === "append" && !more ? { ...step, test: guard?.test } : undefined;
+}
+
+function appendsTo(statement: Statement, variable: Variable): boolean {
+  if (statement.kind === "append") return statement.variable === variable;
+  const inner =
+    statement.kind === "for" ? statement.body : statement.kind === "if" ? [...statement.yes, ...statement.no] : [];
+  return inner.some((each) => appendsTo(each, variable));
+}
+
+/** Each empty list that is first filled by one such loop, with that loop: together they are a comprehension. */
+function comprehensions(block: Block): Map<Statement, For> {
+  const found = new Map<Statement, For>();
+  for (const statement of block) {
+    if (statement.kind !== "declare" || statement.value?.kind !== "list" || statement.value.args.length > 0) continue;
+    const first = block.find((each) => appendsTo(each, statement.variable));
+    if (first?.kind === "for" && onlyAppend(first)) found.set(statement, first);
+  }
+  return found;
+}
+
 export function printProcedure(module: Module, terms: Terms, procedure: Procedure): string {
   const { func, readsDocuments } = procedure;
   terms.enter(func.name, readsDocuments);
@@ -32,8 +61,30 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
   ];
 
   function printBlock(block: Block, depth: number): void {
-    const statements = withoutElse(block);
-    for (const statement of depth < DEEP ? statements : shallow(statements)) printStatement(statement, depth);
+    const statements = depth < DEEP ? withoutElse(block) : shallow(withoutElse(block));
+    const merged = comprehensions(statements);
+    const loops = new Set<Statement>(merged.values());
+    for (const statement of statements) {
+      if (statement.kind === "for" && loops.has(statement)) printComprehension(statement, depth);
+      else if (!merged.has(statement)) printStatement(statement, depth);
+    }
+  }
+
+  function loopHead({ item, index, list }: For): Item {
+    const name = item ? terms.variable(item) : "_";
+    const code = operand(terms.print(list), PRECEDENCE.or);
+    if (!index) return { label: `for ${name} in `, code };
+    return { label: `for ${terms.variable(index)}, ${name} in `, code: call("enumerate", [code]) };
+  }
+
+  function printComprehension(loop: For, depth: number): void {
+    const { variable, value, test } = onlyAppend(loop) as NonNullable<ReturnType<typeof onlyAppend>>;
+    const clauses = [
+      loopHead(loop),
+      ...(test ? [{ label: "if ", code: operand(terms.print(test), PRECEDENCE.or) }] : []),
+    ];
+    const code = comprehension("[", [{ label: "", code: terms.print(value) }, ...clauses], "]");
+    lines.push(line(depth, `${terms.variable(variable)}: ${module.held(variable.type, variable.name)} = `, code));
   }
 
   function printStatement(statement: Statement, depth: number): void {
@@ -68,15 +119,9 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
         );
         return;
       case "for": {
-        const item = statement.item ? terms.variable(statement.item) : "_";
-        const list = terms.print(statement.list);
-        lines.push(
-          statement.index
-            ? line(depth, `for ${terms.variable(statement.index)}, ${item} in `, call("enumerate", [list]), ":")
-            : line(depth, `for ${item} in `, list, ":"),
-        );
+        const { label, code } = loopHead(statement);
+        lines.push(line(depth, label, code, ":"));
         printBlock(statement.body, depth + 1);
-        if (statement.body.every(({ kind }) => kind === "comment")) lines.push(`${margin(depth + 1)}pass`);
         return;
       }
       case "break":
@@ -86,6 +131,7 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
         lines.push(line(depth, "return ", terms.print(statement.value)));
         return;
       case "comment":
+        terms.row = statement.text;
         lines.push(comment(depth, statement.text));
     }
   }

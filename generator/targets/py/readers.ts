@@ -36,8 +36,8 @@ export class Readers {
 
   /** The name of the function `(value, key)` that reads this type. */
   readonly reader = perObject((type: Type, hint: string): string => {
-    const name = type.name ?? hint;
-    const present = this.notNullReader(type, name);
+    const name = this.module.vocabulary.checkWords(type, hint);
+    const present = this.notNullReader(type, hint);
     const code = type.nullable ? this.helper("_or_none", present) : present;
     return this.module.readers.once(code.text, `_read_${snakeCase(name)}`, (reader) => line(0, `${reader} = `, code));
   });
@@ -114,6 +114,6 @@ export class Readers {
     const fields = type.fields.map((field) => this.field(field, "fields"));
     const body = line(1, "return ", call(record, fields));
     const write = (name: string): string => `${definition(name, ["fields: Mapping[str, object]"], record)}\n${body}`;
-    return this.module.readers.once(body, `_build_${snakeCase(hint)}`, write);
+    return this.module.readers.once(body, `_build_${snakeCase(record)}`, write);
   }
 }

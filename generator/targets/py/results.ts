@@ -5,7 +5,7 @@ import {
   atom,
   attributeNames,
   call,
-  chain,
+  comprehension,
   conditional,
   definition,
   dictionary,
@@ -15,19 +15,15 @@ import {
   PRECEDENCE,
   type Python,
   quoted,
+  unlabelled,
 } from "./syntax.ts";
 
 /** A result is a dict, whose methods stay as they are, and its annotations name these types. */
 const TAKEN = `clear copy fromkeys get items keys pop popitem setdefault update values
   bool dict float int list str`.split(/\s+/);
 
-const comprehension = (open: string, value: string, loop: string, close: string): Python => {
-  const { text, group } = chain(
-    [value, loop].map((part) => ({ label: "", code: atom(part) })),
-    PRECEDENCE.atom,
-  );
-  return { ...atom(open + text + close), group: group && { ...group, open, close } };
-};
+const looped = (open: string, value: string, loop: string, close: string): Python =>
+  comprehension(open, unlabelled([atom(value), atom(loop)]), close);
 
 /** Prints the code that turns what the policy holds into what callers get. */
 export class Results {
@@ -78,12 +74,12 @@ export class Results {
       case "list": {
         const item = `item${suffix}`;
         const value = inner(item, type.item);
-        return value === item ? call("list", [held]) : comprehension("[", value, `for ${item} in ${held.text}`, "]");
+        return value === item ? call("list", [held]) : looped("[", value, `for ${item} in ${held.text}`, "]");
       }
       case "map": {
         const [key, item] = [`key${suffix}`, `item${suffix}`];
         const loop = `for ${key}, ${item} in sorted(${held.text}.items())`;
-        return comprehension("{", `${key}: ${inner(item, type.item)}`, loop, "}");
+        return looped("{", `${key}: ${inner(item, type.item)}`, loop, "}");
       }
       case "record":
         return call(this.giver(type, hint), [held]);
@@ -91,15 +87,19 @@ export class Results {
   }
 
   private resultClass(type: RecordType, hint: string): string {
-    return this.module.results.once(`class ${shapeOf(type)}`, pascalCase(type.name ?? hint), (name) => {
-      this.classes.push(name);
-      const attributes = attributeNames(type.fields, TAKEN);
-      const fields = type.fields.map((field, at) => {
-        const getter = call(this.module.use("_field"), [quoted(field.name)]);
-        return line(1, `${attributes[at]}: ${this.annotation(field.type, field.name)} = `, getter);
-      });
-      return [`class ${name}(_Result):`, "    __slots__ = ()", ...fields].join("\n");
-    });
+    return this.module.results.once(
+      `class ${shapeOf(type)}`,
+      pascalCase(this.module.vocabulary.typeWords(type, hint)),
+      (name) => {
+        this.classes.push(name);
+        const attributes = attributeNames(type.fields, TAKEN);
+        const fields = type.fields.map((field, at) => {
+          const getter = call(this.module.use("_field"), [quoted(field.name)]);
+          return line(1, `${attributes[at]}: ${this.annotation(field.type, field.name)} = `, getter);
+        });
+        return [`class ${name}(_Result):`, "    __slots__ = ()", ...fields].join("\n");
+      },
+    );
   }
 
   private giver(type: RecordType, hint: string): string {

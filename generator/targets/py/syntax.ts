@@ -26,7 +26,12 @@ export const enclosed = (open: string, items: readonly Item[], close: string): P
 
 export const unlabelled = (codes: readonly Code[]): Item[] => codes.map((code) => ({ label: "", code }));
 
-export const call = (callee: string, args: readonly Code[]): Python => enclosed(`${callee}(`, unlabelled(args), ")");
+export function call(callee: string, args: readonly Code[]): Python {
+  const whole = enclosed(`${callee}(`, unlabelled(args), ")");
+  const only = args.length === 1 ? args[0]?.group : undefined;
+  // A lone chain of operators needs no parentheses beside the call's own.
+  return only?.open === "(" ? { ...whole, group: { ...only, open: `${callee}(` } } : whole;
+}
 
 export const dictionary = (entries: readonly (readonly [string, Code])[]): Python =>
   enclosed(
@@ -39,6 +44,12 @@ export const dictionary = (entries: readonly (readonly [string, Code])[]): Pytho
 export function chain(items: readonly Item[], precedence: number): Python {
   const text = items.map(({ label, code }) => label + code.text).join(" ");
   return { text, precedence, group: { open: "(", items, close: ")", separator: "" } };
+}
+
+/** A value, then `for` and any `if` clauses, between brackets. */
+export function comprehension(open: string, items: readonly Item[], close: string): Python {
+  const { text } = chain(items, PRECEDENCE.atom);
+  return { ...atom(open + text + close), group: { open, items, close, separator: "" } };
 }
 
 export function infix(operator: string, precedence: number, operands: readonly Python[]): Python {

@@ -38,6 +38,8 @@ export class Terms {
   private readonly variables = new Map<Variable, string>();
   /** What to name a record's class after, if nothing has named it yet. */
   private hint = "";
+  /** The row being printed, whose name its constant result takes. */
+  row = "";
 
   constructor(module: Module, readers: Readers) {
     this.module = module;
@@ -48,6 +50,7 @@ export class Terms {
     this.names = new Names(readsDocuments ? [FOLDER] : [], RESERVED);
     this.variables.clear();
     this.hint = name;
+    this.row = "value";
   }
 
   variable(variable: Variable): string {
@@ -57,7 +60,8 @@ export class Terms {
   }
 
   private readonly constant = perObject(
-    ({ value, type, name }: Constant): Python => this.module.constant(value, type, name),
+    ({ value, type, name }: Constant): Python =>
+      this.module.constant(value, type, name === "constant" ? `${this.hint} ${this.row}` : name),
   );
 
   print(term: Term): Python {
