@@ -152,7 +152,7 @@ function toFacts(row: Row, periods: Periods): Facts {
     waiting: parsed(row.waiting)
       .filter((waiter) => !open.some((run) => run.key === waiter.firing))
       .sort((a, b) => a.ticket - b.ticket || (a.host < b.host ? -1 : 1)),
-    harness(name) {
+    harness(name): HarnessFacts {
       const found = harnesses.get(name);
       if (!found) throw new Error(`the ledger was not asked about ${name}`);
       return found;

@@ -121,8 +121,8 @@ export class Ledger {
     return this.#guard(latestRuns(this.#backend.db, filter));
   }
 
-  spend(sinceMs: number): Promise<SpendDay[]> {
-    return this.#guard(spendSince(this.#backend.db, sinceMs));
+  spend(days: number, nowMs: number): Promise<SpendDay[]> {
+    return this.#guard(spendSince(this.#backend.db, nowMs - days * 86_400_000));
   }
 
   close(): Promise<void> {
