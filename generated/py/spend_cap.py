@@ -23,29 +23,58 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AccountCapsItem",
+    "Caps",
     "FailSafe",
     "InputError",
     "Refusal",
     "Report",
+    "RouteRefusal",
+    "Routing",
+    "RoutingRulesDocument",
     "SnapshotBreachesItem",
+    "Value",
+    "Verdict",
     "Window",
     "account_caps",
+    "account_verdict",
+    "admission",
+    "advances_checked_at",
     "age_s",
+    "believed",
     "breached",
     "breaches",
+    "breaches_ahead",
     "cap_reset_at",
     "cap_status",
     "capped_windows",
     "describe_caps",
     "evaluate",
+    "exhausted",
+    "exhausted_at_pct",
+    "exhaustion",
     "fail_safe",
     "freshness",
     "has_caps",
+    "health_freshness",
+    "health_states",
+    "held_windows",
     "holding",
+    "let_through",
+    "merge_window",
+    "merged_reset",
+    "next_probe_at",
     "next_reset",
+    "park_cause",
+    "park_wait_s",
+    "probe_backoff_s",
+    "provider_rules",
+    "refresh_due",
     "refusal",
     "report",
     "resume_at",
+    "route_refusal",
+    "routing",
+    "routing_rules",
     "rules_broken",
     "snapshot_breaches",
     "snapshot_capped_windows",
@@ -55,7 +84,10 @@ __all__ = [
     "spend_cap_status",
     "stale_after_s",
     "standing_breaches",
+    "verdict",
     "warning",
+    "window_caps",
+    "window_key",
     "window_states",
 ]
 
@@ -104,6 +136,52 @@ def cap_reset_at(snapshot: object, window_keys: Iterable[str]) -> str | None:
     return _cap_reset_at(_read_reading(snapshot, "snapshot"), _read_text_list(window_keys, "window_keys"))
 
 
+def account_verdict(
+    account: str,
+    provider: str,
+    start: object,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> Verdict:
+    """Whether the account may be routed to, and whether work may start on it."""
+    held = _account_verdict(
+        _read_text(account, "account"),
+        _read_provider(provider, "provider"),
+        _read_start(start, "start"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_verdict(held)
+
+
+def window_caps(
+    account: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> list[AccountCapsItem]:
+    """Each window, with the account's cap on it."""
+    held = _window_caps(
+        _read_text(account, "account"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return [_give_account_caps_item(item) for item in held]
+
+
+def routing_rules(
+    provider: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> RoutingRulesDocument:
+    """A provider's rules file."""
+    held = _routing_rules(
+        _read_provider(provider, "provider"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_routing_rules_document(held)
+
+
 def breached(inputs: Mapping[str, object]) -> bool:
     """Whether a window's remaining share has fallen to or below its cap.
 
@@ -115,6 +193,120 @@ def breached(inputs: Mapping[str, object]) -> bool:
         _read_used_pct(inputs.get("used_pct"), "used_pct"),
         _read_maybe_cap_pct(inputs.get("cap_pct"), "cap_pct"),
     )
+
+
+def window_key(inputs: Mapping[str, object]) -> str | None:
+    """A window is known by its length. Some Codex builds report it a minute short.
+
+    Inputs: length_minutes.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _window_key(_read_seconds(inputs.get("length_minutes", _ABSENT), "length_minutes"))
+
+
+def believed(inputs: Mapping[str, object]) -> float | None:
+    """A stored time, unless it is so far ahead that a wrong clock wrote it.
+
+    Inputs: time_s, now.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _believed(_read_maybe_epoch(inputs.get("time_s"), "time_s"), _read_epoch(inputs.get("now", _ABSENT), "now"))
+    return None if held is None else _plain(held, 1000)
+
+
+def merge_window(inputs: Mapping[str, object]) -> str:
+    """What becomes of a stored window when a new reading arrives. A null share means that the reading
+    omits it.
+
+    Inputs: source, seen, stored, now.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _merge_window(
+        _read_source(inputs.get("source", _ABSENT), "source"),
+        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
+        _read_window_value(inputs.get("stored", _ABSENT), "stored"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+    )
+
+
+def merged_reset(inputs: Mapping[str, object]) -> float | None:
+    """A value that comes with no reset time keeps the stored one while that is ahead.
+
+    Inputs: seen, stored.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _merged_reset(
+        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
+        _read_window_value(inputs.get("stored", _ABSENT), "stored"),
+    )
+    return None if held is None else _plain(held, 1000)
+
+
+def advances_checked_at(inputs: Mapping[str, object]) -> bool:
+    """A reading is made fresh by news that breaches a cap, or that covers every stored window with one.
+
+    Inputs: merges.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _advances_checked_at(_read_merges(inputs.get("merges", _ABSENT), "merges"))
+
+
+def refresh_due(inputs: Mapping[str, object]) -> bool:
+    """One refresh a poll serves every process. A timer may fire a little early.
+
+    Inputs: refreshed_at, poll_s, now.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _refresh_due(
+        _read_maybe_epoch(inputs.get("refreshed_at"), "refreshed_at"),
+        _read_seconds(inputs.get("poll_s", _ABSENT), "poll_s"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+    )
+
+
+def route_refusal(inputs: Mapping[str, object]) -> RouteRefusal:
+    """Why no account can be used, and the earliest time at which that is known to change.
+
+    Inputs: blocks.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _route_refusal(_read_blocks(inputs.get("blocks", _ABSENT), "blocks"))
+    return _give_route_refusal(held)
+
+
+def park_cause(inputs: Mapping[str, object]) -> str | None:
+    """Whether an attempt that has ended is parked, and on which counter.
+
+    Inputs: ending.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _park_cause(_read_ending(inputs.get("ending", _ABSENT), "ending"))
+
+
+def park_wait_s(inputs: Mapping[str, object]) -> float | None:
+    """How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so
+    one clear releases every task. A reset in the past never makes the loop spin.
+
+    Inputs: cause, parks, max_parks, reset_in_s, poll_s.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _park_wait_s(
+        _read_park_cause(inputs.get("cause", _ABSENT), "cause"),
+        _read_count(inputs.get("parks", _ABSENT), "parks"),
+        _read_count(inputs.get("max_parks", _ABSENT), "max_parks"),
+        _read_delay(inputs.get("reset_in_s"), "reset_in_s"),
+        _read_seconds(inputs.get("poll_s", _ABSENT), "poll_s"),
+    )
+    return None if held is None else _plain(held, 1000)
 
 
 def snapshot_breaches(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
@@ -221,10 +413,7 @@ def age_s(inputs: Mapping[str, object]) -> float | None:
 
 
 def freshness(inputs: Mapping[str, object]) -> str:
-    """Whether the account's reading can be relied on. An age equal to the bound is fresh.
-
-    Inputs: now, codex_rules, claude_rules, reading.
-    """
+    """Inputs: now, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
     return _freshness_from_inputs(
@@ -409,8 +598,226 @@ def refusal(inputs: Mapping[str, object]) -> Refusal | None:
     return None if held is None else _give_refusal(held)
 
 
+def breaches_ahead(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+    """Inputs: account, now, codex_rules, claude_rules, reading."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _breaches_ahead_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+    )
+    return [_give_snapshot_breaches_item(item) for item in held]
+
+
+def probe_backoff_s(inputs: Mapping[str, object]) -> float | None:
+    """The wait that silent probes have earned. Any later reading forgives it.
+
+    Inputs: reading, start.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _probe_backoff_s(
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+        _read_start(inputs.get("start", _ABSENT), "start"),
+    )
+    return None if held is None else _plain(held, 1000)
+
+
+def next_probe_at(inputs: Mapping[str, object]) -> float | None:
+    """Inputs: start, now, codex_rules, claude_rules, reading."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _next_probe_at_from_inputs(
+        _read_start(inputs.get("start", _ABSENT), "start"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+    )
+    return None if held is None else _plain(held, 1000)
+
+
+def let_through(inputs: Mapping[str, object]) -> bool:
+    """Inputs: start, account, now, codex_rules, claude_rules, reading."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _let_through_from_inputs(
+        _read_start(inputs.get("start", _ABSENT), "start"),
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+    )
+
+
+def admission(inputs: Mapping[str, object]) -> str:
+    """Whether work may start, may start as the probe, or is held, and why.
+
+    Inputs: start, account, now, codex_rules, claude_rules, reading.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _admission_from_inputs(
+        _read_start(inputs.get("start", _ABSENT), "start"),
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+    )
+
+
+def held_windows(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+    """Inputs: start, account, now, codex_rules, claude_rules, reading."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _held_windows_from_inputs(
+        _read_start(inputs.get("start", _ABSENT), "start"),
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+    )
+    return [_give_snapshot_breaches_item(item) for item in held]
+
+
+def provider_rules(inputs: Mapping[str, object]) -> RoutingRulesDocument:
+    """Inputs: provider, claude_rules, codex_rules."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _provider_rules(
+        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+    )
+    return _give_routing_rules_document(held)
+
+
+def health_freshness(inputs: Mapping[str, object]) -> str:
+    """Inputs: now, codex_rules, claude_rules, health."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _health_freshness_from_inputs(
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("health", _ABSENT), "health"),
+    )
+
+
+def health_states(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+    """Inputs: account, codex_rules, claude_rules, health."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _health_states_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("health", _ABSENT), "health"),
+    )
+    return [_give_snapshot_breaches_item(item) for item in held]
+
+
+def exhausted_at_pct(inputs: Mapping[str, object]) -> float:
+    """Inputs: provider, codex_rules, claude_rules."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _exhausted_at_pct_from_inputs(
+        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+    )
+    return _plain(held, 1_000_000)
+
+
+def exhausted(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+    """The windows that a fresh reading shows to be used up.
+
+    Inputs: provider, account, now, codex_rules, claude_rules, health.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _exhausted_from_inputs(
+        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("health", _ABSENT), "health"),
+    )
+    return [_give_snapshot_breaches_item(item) for item in held]
+
+
+def exhaustion(inputs: Mapping[str, object]) -> str:
+    """Inputs: provider, account, now, codex_rules, claude_rules, health."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _exhaustion_from_inputs(
+        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("health", _ABSENT), "health"),
+    )
+
+
+def routing(inputs: Mapping[str, object]) -> Routing:
+    """What keeps the router from an account, if anything. A cap never reads as a provider's fault.
+
+    Inputs: provider, start, account, now, codex_rules, claude_rules, reading, health.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _routing_from_inputs(
+        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_start(inputs.get("start", _ABSENT), "start"),
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+        _read_reading_document(inputs.get("health", _ABSENT), "health"),
+    )
+    return _give_routing(held)
+
+
+def verdict(inputs: Mapping[str, object]) -> Verdict:
+    """All that the router and the dispatcher ask about an account.
+
+    Inputs: provider, start, account, now, codex_rules, claude_rules, reading, health.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _verdict_from_inputs(
+        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_start(inputs.get("start", _ABSENT), "start"),
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+        _read_reading_document(inputs.get("health", _ABSENT), "health"),
+    )
+    return _give_verdict(held)
+
+
 _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "breached": breached,
+    "window_key": window_key,
+    "believed": believed,
+    "merge_window": merge_window,
+    "merged_reset": merged_reset,
+    "advances_checked_at": advances_checked_at,
+    "refresh_due": refresh_due,
+    "route_refusal": route_refusal,
+    "park_cause": park_cause,
+    "park_wait_s": park_wait_s,
     "snapshot_breaches": snapshot_breaches,
     "snapshot_capped_windows": snapshot_capped_windows,
     "snapshot_description": snapshot_description,
@@ -432,6 +839,20 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "report": report,
     "resume_at": resume_at,
     "refusal": refusal,
+    "breaches_ahead": breaches_ahead,
+    "probe_backoff_s": probe_backoff_s,
+    "next_probe_at": next_probe_at,
+    "let_through": let_through,
+    "admission": admission,
+    "held_windows": held_windows,
+    "provider_rules": provider_rules,
+    "health_freshness": health_freshness,
+    "health_states": health_states,
+    "exhausted_at_pct": exhausted_at_pct,
+    "exhausted": exhausted,
+    "exhaustion": exhaustion,
+    "routing": routing,
+    "verdict": verdict,
 }
 
 
@@ -461,7 +882,290 @@ def _breached(used_pct: int | _Null, cap_pct: int | _Null) -> bool:
     return False
 
 
-def _window_state(window: _Window, reading: _Reading, cap: int | _Null) -> _WindowState:
+def _window_key(length_minutes: int) -> str | _Null:
+    """A window is known by its length. Some Codex builds report it a minute short."""
+    items: list[_WindowsItem] = [item for item in _WINDOWS if abs(item.minutes * 1000 - length_minutes) <= 1000]
+    if 0 >= len(items):
+        return None
+    return items[0].key
+
+
+def _believed(time_s: int | _Null, now: int) -> int | _Null:
+    """A stored time, unless it is so far ahead that a wrong clock wrote it."""
+    if time_s is None or time_s > now + 60_000:
+        return None
+    return min(time_s, now)
+
+
+def _merge_window(source: str, seen: _WindowValue, stored: _WindowValue, now: int) -> str:
+    """What becomes of a stored window when a new reading arrives. A null share means that the reading
+    omits it.
+    """
+    seen_used_pct: int | _Null = seen.used_pct
+    seen_at: int | _Null = seen.at
+    seen_reset_at: int | _Null = seen.reset_at
+    stored_reset_at_now: bool | _Null = (
+        True
+        if stored.reset_at is not None and stored.reset_at <= now
+        else False if stored.reset_at is not None and stored.reset_at > now else None
+    )
+    source_key = 0 if source == "refresh" else 1 if source == "timed" else 2
+    seen_used_pct_key = -1 if seen_used_pct is None else seen_used_pct
+    stored_reset_at_now_key = -1 if stored_reset_at_now is None else 1 if stored_reset_at_now else 0
+    if source_key <= 1:
+        if seen_used_pct_key <= -1:
+            if source_key <= 0 and stored_reset_at_now_key >= 1:
+                # lapsed
+                return "clear"
+            # omitted
+            return "keep"
+        if seen_at is not None and seen_at > now + 60_000:
+            # from-future
+            return "keep"
+        if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
+            # older
+            return "keep"
+        if (
+            seen_used_pct is not None
+            and stored.used_pct is not None
+            and seen_used_pct < stored.used_pct
+            and seen_at is not None
+            and stored.at is not None
+            and seen_at < stored.at
+        ):
+            # just-older
+            return "keep"
+        # dated
+        return "take"
+    if seen_used_pct_key <= -1:
+        # omitted
+        return "keep"
+    if seen_at is not None and seen_at > now + 60_000:
+        # from-future
+        return "keep"
+    if seen_reset_at is not None and seen_reset_at <= now:
+        # reset-past
+        return "keep"
+    if stored_reset_at_now_key >= 1:
+        # next-window
+        return "take"
+    if seen_reset_at is not None and stored.reset_at is not None and seen_reset_at < stored.reset_at:
+        # earlier-window
+        return "keep"
+    if (
+        seen_used_pct is not None
+        and stored.used_pct is not None
+        and seen_used_pct < stored.used_pct
+        and (
+            seen_reset_at is None
+            or seen_reset_at is None and stored.reset_at is None
+            or seen_reset_at is not None and stored.reset_at is not None and seen_reset_at == stored.reset_at
+        )
+    ):
+        # idle-session
+        return "keep"
+    if (
+        (
+            seen_used_pct is None and stored.used_pct is None
+            or seen_used_pct is not None and stored.used_pct is not None and seen_used_pct == stored.used_pct
+        )
+        and (
+            seen_reset_at is None
+            or seen_reset_at is None and stored.reset_at is None
+            or seen_reset_at is not None and stored.reset_at is not None and seen_reset_at == stored.reset_at
+        )
+    ):
+        # repeat
+        return "repeat"
+    # news
+    return "take"
+
+
+def _merged_reset(seen: _WindowValue, stored: _WindowValue) -> int | _Null:
+    """A value that comes with no reset time keeps the stored one while that is ahead."""
+    if seen.reset_at is None and stored.reset_at is not None and seen.at is not None and stored.reset_at > seen.at:
+        return stored.reset_at
+    return seen.reset_at
+
+
+def _advances_checked_at(merges: list[_MergesItem]) -> bool:
+    """A reading is made fresh by news that breaches a cap, or that covers every stored window with one."""
+    news: bool = False
+    for m in merges:
+        if m.action == "take":
+            news = True
+            break
+    breach: bool = False
+    for m_2 in merges:
+        if m_2.action != "keep" and _breached(m_2.used_pct, m_2.cap_pct):
+            breach = True
+            break
+    gap: bool = False
+    for m_3 in merges:
+        if m_3.action == "keep" and m_3.used_pct is not None and m_3.cap_pct is not None:
+            gap = True
+            break
+    return news and (breach or not gap)
+
+
+def _refresh_due(refreshed_at: int | _Null, poll_s: int, now: int) -> bool:
+    """One refresh a poll serves every process. A timer may fire a little early."""
+    believed_result = _believed(refreshed_at, now)
+    return not (believed_result is not None and now - believed_result < -(-(poll_s * 1000 - _mul_div(poll_s, 1000, 10)) // 1000))
+
+
+def _iso(epoch: int | _Null) -> str | _Null:
+    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
+    if epoch is None:
+        return None
+    return _format_instant(epoch // 1000 * 1000)
+
+
+def _resets(states: list[_StatesItem]) -> list[int]:
+    """The known reset times of some windows."""
+    items: list[int | _Null] = [w.reset_at for w in states]
+    items_2: list[int] = [item for item in items if item is not None]
+    return items_2
+
+
+def _resets_2(states: list[_StatesItem]) -> list[int]:
+    """The known reset times of some windows."""
+    items: list[int | _Null] = [w.reset_at for w in states]
+    items_2: list[int] = [item for item in items if item is not None]
+    return items_2
+
+
+def _route_refusal(blocks: list[_StatesItem]) -> _RouteRefusal:
+    """Why no account can be used, and the earliest time at which that is known to change."""
+    list_contains_blocks_cause_capped: bool = False
+    items: list[str | _Null] = [item.cause for item in blocks]
+    for item_2 in items:
+        if item_2 is not None and "capped" == item_2:
+            list_contains_blocks_cause_capped = True
+            break
+    list_contains_blocks_cause_stale: bool = False
+    items_2: list[str | _Null] = [item_3.cause for item_3 in blocks]
+    for item_4 in items_2:
+        if item_4 is not None and "stale" == item_4:
+            list_contains_blocks_cause_stale = True
+            break
+    list_contains_blocks_cause_exhausted: bool = False
+    items_3: list[str | _Null] = [item_5.cause for item_5 in blocks]
+    for item_6 in items_3:
+        if item_6 is not None and "exhausted" == item_6:
+            list_contains_blocks_cause_exhausted = True
+            break
+    if list_contains_blocks_cause_capped:
+        # capped
+        items_4: list[_StatesItem] = [
+            item_7
+            for item_7 in blocks
+            if item_7.cause is not None and item_7.cause == "capped"
+        ]
+        resets_result = _resets(items_4)
+        result: int | _Null
+        if len(resets_result) == 0:
+            result = None
+        else:
+            least: int = resets_result[0]
+            for item_8 in resets_result:
+                least = min(least, item_8)
+            result = least
+        return _RouteRefusal("all-accounts-capped", _iso(result))
+    if list_contains_blocks_cause_stale:
+        # stale
+        return _ROUTE_REFUSAL_STALE
+    if list_contains_blocks_cause_exhausted:
+        # exhausted
+        resets_result_2 = _resets_2(blocks)
+        result_2: int | _Null
+        if len(resets_result_2) == 0:
+            result_2 = None
+        else:
+            least_2: int = resets_result_2[0]
+            for item_9 in resets_result_2:
+                least_2 = min(least_2, item_9)
+            result_2 = least_2
+        return _RouteRefusal("all-accounts-exhausted", _iso(result_2))
+    # unknown
+    return _ROUTE_REFUSAL_UNKNOWN
+
+
+def _park_cause(ending: _Ending) -> str | _Null:
+    """Whether an attempt that has ended is parked, and on which counter."""
+    ending_stopped_by: str | _Null = ending.stopped_by
+    ending_code: int | _Null = ending.code
+    ending_resumable = ending.resumable
+    ending_reason: str | _Null = ending.reason
+    ending_out_of_quota = ending.out_of_quota
+    if ending_stopped_by is not None and ending_stopped_by == "cap":
+        # cap-stop
+        return "cap"
+    if ending_stopped_by is not None:
+        # other-stop
+        return None
+    if ending_code is not None and ending_code == 0:
+        # success
+        return None
+    if (
+        ending_code is not None
+        and ending_code == 75
+        and ending_resumable
+        and (
+            ending_reason is not None and ending_reason == "spend-cap"
+            or ending_reason is not None and ending_reason == "stale-health"
+            or ending_reason is not None and ending_reason == "all-accounts-capped"
+        )
+    ):
+        # gate-refusal
+        return "cap"
+    if ending_code is not None and ending_code == 75 and ending_resumable:
+        # own-hold
+        return "rate-limit"
+    if ending_out_of_quota:
+        # quota
+        return "rate-limit"
+    # failure
+    return None
+
+
+def _park_wait_s(cause: str, parks: int, max_parks: int, reset_in_s: int | _Null, poll_s: int) -> int | _Null:
+    """How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so
+    one clear releases every task. A reset in the past never makes the loop spin.
+    """
+    if cause == "cap" and max_parks > 0 and parks >= max_parks:
+        # caps-spent
+        return None
+    if cause == "cap" and reset_in_s is not None and reset_in_s > 0 and reset_in_s is not None and reset_in_s <= poll_s:
+        # reset-soon
+        return reset_in_s
+    if cause == "cap":
+        # next-poll
+        return poll_s
+    if cause == "rate-limit" and parks >= max_parks:
+        # parks-spent
+        return None
+    if cause == "rate-limit" and reset_in_s is not None and reset_in_s > 0:
+        # until-reset
+        return min(reset_in_s, 691_200_000)
+    if cause == "rate-limit" and reset_in_s is not None and reset_in_s <= 0:
+        # reset-past
+        return min(parks + 1, _RECHECK_S) * 1000
+    # back-off
+    position = parks + 1
+    index = position - 1
+    result: int
+    if index < 0 or index >= 8:
+        greatest: int = 1
+        for item in _BACKOFF_POLLS:
+            greatest = max(greatest, item)
+        result = greatest
+    else:
+        result = _BACKOFF_POLLS[index]
+    return min(poll_s * result, 691_200_000)
+
+
+def _window_state(window: _WindowsItem, reading: _Reading, cap: int | _Null) -> _WindowState:
     """One window of a reading beside its cap."""
     used: int | _Null = (
         reading.primary_used_pct
@@ -519,21 +1223,14 @@ def _snapshot_description_from_inputs(snapshot: _Reading, caps: _Caps) -> str:
     return _snapshot_description(snapshot_breaches)
 
 
-def _iso(epoch: int | _Null) -> str | _Null:
-    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
-    if epoch is None:
-        return None
-    return _format_instant(epoch // 1000 * 1000)
-
-
-def _resets(states: list[_StatesItem]) -> list[int]:
+def _resets_3(states: list[_StatesItem2]) -> list[int]:
     """The known reset times of some windows."""
     items: list[int | _Null] = [w.reset_at for w in states]
     items_2: list[int] = [item for item in items if item is not None]
     return items_2
 
 
-def _window_state_2(window: _Window, reading: _Reading, cap: str | _Null) -> _StatesItem:
+def _window_state_2(window: _WindowsItem, reading: _Reading, cap: str | _Null) -> _StatesItem2:
     """One window of a reading beside its cap."""
     used: int | _Null = (
         reading.primary_used_pct
@@ -547,11 +1244,11 @@ def _window_state_2(window: _Window, reading: _Reading, cap: str | _Null) -> _St
         else reading.secondary_reset_at
     )
     breached = _breached(used, None)
-    return _StatesItem(window.key, cap, used, left_pct, reset_at, breached)
+    return _StatesItem2(window.key, cap, used, left_pct, reset_at, breached)
 
 
 def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Null:
-    items: list[_Window] = []
+    items: list[_WindowsItem] = []
     for item in _WINDOWS:
         found: bool = False
         for item_2 in window_keys:
@@ -560,8 +1257,8 @@ def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Nul
                 break
         if found:
             items.append(item)
-    items_2: list[_StatesItem] = [_window_state_2(w, snapshot, None) for w in items]
-    resets_result = _resets(items_2)
+    items_2: list[_StatesItem2] = [_window_state_2(w, snapshot, None) for w in items]
+    resets_result = _resets_3(items_2)
     result: int | _Null
     if len(resets_result) == 0:
         result = None
@@ -642,26 +1339,29 @@ def _age_s(reading: _ReadingDocument, now: int) -> int | _Null:
     return now - reading.value.checked_at
 
 
-def _freshness(reading: _ReadingDocument, age_s: int | _Null, stale_after_s: int) -> str:
-    """Whether the account's reading can be relied on. An age equal to the bound is fresh."""
-    reading_state = reading.state
-    if reading_state == "missing":
+def _reading_freshness(state: str, age: int | _Null, bound: int) -> str:
+    """Whether a reading can be relied on. An age equal to the bound is fresh."""
+    if state == "missing":
         # missing
         return "missing"
-    if reading_state == "invalid":
+    if state == "invalid":
         # invalid
         return "invalid"
-    if age_s is None:
+    if age is None:
         # undated
         return "invalid"
-    if age_s is not None and age_s > stale_after_s:
+    if age is not None and age > bound:
         # old
         return "old"
-    if age_s is not None and age_s < -60_000:
+    if age is not None and age < -60_000:
         # future
         return "future"
     # fresh
     return "fresh"
+
+
+def _freshness(reading: _ReadingDocument, age_s: int | _Null, stale_after_s: int) -> str:
+    return _reading_freshness(reading.state, age_s, stale_after_s)
 
 
 def _freshness_from_inputs(
@@ -670,13 +1370,12 @@ def _freshness_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> str:
-    """Whether the account's reading can be relied on. An age equal to the bound is fresh."""
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     return _freshness(reading, age_s, stale_after_s)
 
 
-def _window_state_3(window: _Window, reading: _Reading | _Null, cap: int | _Null) -> _WindowState:
+def _window_state_3(window: _WindowsItem, reading: _Reading | _Null, cap: int | _Null) -> _WindowState:
     """One window of a reading beside its cap."""
     used: int | _Null = (
         None
@@ -724,21 +1423,25 @@ def _breaches_from_inputs(
     return _breaches(window_states)
 
 
-def _standing_breaches(breaches: list[_WindowState], reading: _ReadingDocument, now: int) -> list[_WindowState]:
-    """The breached windows that have not reset since the reading was taken."""
+def _standing(states: list[_WindowState], checked_at: int | _Null, now: int) -> list[_WindowState]:
+    """The windows that have not reset since their reading was taken."""
     items: list[_WindowState] = [
         item
-        for item in breaches
+        for item in states
         if (
-            reading.value is None
-            or reading.value.checked_at is None
+            checked_at is None
             or item.reset_at is None
-            or reading.value.checked_at >= item.reset_at
+            or checked_at >= item.reset_at
             or item.reset_at is None
             or item.reset_at > now
         )
     ]
     return items
+
+
+def _standing_breaches(breaches: list[_WindowState], reading: _ReadingDocument, now: int) -> list[_WindowState]:
+    """The breached windows that have not reset since the reading was taken."""
+    return _standing(breaches, None if reading.value is None else reading.value.checked_at, now)
 
 
 def _standing_breaches_from_inputs(
@@ -876,7 +1579,7 @@ def _holding_from_inputs(
     return _holding(cap_status, standing_breaches)
 
 
-def _resets_2(states: list[_WindowState]) -> list[int]:
+def _resets_4(states: list[_WindowState]) -> list[int]:
     """The known reset times of some windows."""
     items: list[int | _Null] = [w.reset_at for w in states]
     items_2: list[int] = [item for item in items if item is not None]
@@ -885,7 +1588,7 @@ def _resets_2(states: list[_WindowState]) -> list[int]:
 
 def _next_reset(holding: list[_WindowState]) -> int | _Null:
     """The earliest reset among the windows that hold the account, which is the time to look again."""
-    resets_result = _resets_2(holding)
+    resets_result = _resets_4(holding)
     if len(resets_result) == 0:
         return None
     least: int = resets_result[0]
@@ -1025,8 +1728,8 @@ def _report(
     reset_at = _iso(next_reset)
     description = _describe(holding)
     clears_at: str | _Null
-    if len(_resets_2(holding)) == len(holding):
-        resets_result = _resets_2(holding)
+    if len(_resets_4(holding)) == len(holding):
+        resets_result = _resets_4(holding)
         result: int | _Null
         if len(resets_result) == 0:
             result = None
@@ -1154,6 +1857,592 @@ def _refusal_from_inputs(
     return _refusal_2(fail_safe, cap_status, resume_at, report)
 
 
+def _breaches_ahead(breaches: list[_WindowState], now: int) -> list[_WindowState]:
+    items: list[_WindowState] = [item for item in breaches if item.reset_at is not None and item.reset_at > now]
+    return items
+
+
+def _breaches_ahead_from_inputs(
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> list[_WindowState]:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    window_states = _window_states(account_caps, reading)
+    breaches = _breaches(window_states)
+    return _breaches_ahead(breaches, now)
+
+
+def _probe_backoff_s(reading: _ReadingDocument, start: _Start) -> int | _Null:
+    """The wait that silent probes have earned. Any later reading forgives it."""
+    if (
+        reading.value is not None
+        and reading.value.checked_at is not None
+        and start.probed_at is not None
+        and reading.value.checked_at > start.probed_at
+    ):
+        return None
+    return start.backoff_s
+
+
+def _next_probe_at(start: _Start, now: int, probe_backoff_s: int | _Null, stale_after_s: int) -> int | _Null:
+    believed_result = _believed(start.probed_at, now)
+    if believed_result is None:
+        return None
+    return believed_result + (stale_after_s if probe_backoff_s is None else probe_backoff_s)
+
+
+def _next_probe_at_from_inputs(
+    start: _Start,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> int | _Null:
+    probe_backoff_s = _probe_backoff_s(reading, start)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    return _next_probe_at(start, now, probe_backoff_s, stale_after_s)
+
+
+def _let_through(start: _Start, fail_safe: _FailSafe) -> bool:
+    if start.kind == "held":
+        return fail_safe.release
+    return not fail_safe.refuse
+
+
+def _let_through_from_inputs(
+    start: _Start,
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> bool:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe(cap_status)
+    return _let_through(start, fail_safe)
+
+
+def _admission(
+    let_through: bool,
+    start: _Start,
+    cap_status: str,
+    rules_broken: bool,
+    breaches_ahead: list[_WindowState],
+    next_probe_at: int | _Null,
+    probe_backoff_s: int | _Null,
+    now: int,
+) -> str:
+    """Whether work may start, may start as the probe, or is held, and why."""
+    start_kind = start.kind
+    count_breaches_ahead = len(breaches_ahead)
+    start_probes = start.probes
+    start_kind_key = 0 if start_kind == "held" else 1 if start_kind == "session" else 2
+    cap_status_key = 0 if cap_status == "capped" else 1
+    probe_backoff_s_key = -1_000_000_000_000_001 if probe_backoff_s is None else probe_backoff_s
+    if start_kind_key <= 0:
+        if let_through:
+            # let-through
+            return "start"
+        if cap_status_key <= 0:
+            # capped
+            return "spend-cap"
+        if rules_broken:
+            # broken-rules
+            return "unreadable-rules"
+        if count_breaches_ahead >= 1:
+            # still-capped
+            return "spend-cap"
+        if not start_probes:
+            # no-probes
+            return "stale-health"
+        if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
+            # probe
+            return "probe"
+        if probe_backoff_s_key >= -1_000_000_000_000_000:
+            # backing-off
+            return "unmeasurable"
+        # rationed
+        return "stale-health"
+    if let_through:
+        # let-through
+        return "start"
+    if cap_status_key <= 0:
+        # capped
+        return "spend-cap"
+    if count_breaches_ahead >= 1:
+        # still-capped
+        return "spend-cap"
+    if not start_probes:
+        # no-probes
+        return "stale-health"
+    if start_kind_key <= 1:
+        # session
+        return "start"
+    if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
+        # probe
+        return "probe"
+    if probe_backoff_s_key >= -1_000_000_000_000_000:
+        # backing-off
+        return "unmeasurable"
+    # rationed
+    return "stale-health"
+
+
+def _admission_from_inputs(
+    start: _Start,
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> str:
+    """Whether work may start, may start as the probe, or is held, and why."""
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe(cap_status)
+    let_through = _let_through(start, fail_safe)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    probe_backoff_s = _probe_backoff_s(reading, start)
+    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
+    return _admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
+
+
+def _held_windows(
+    admission: str,
+    cap_status: str,
+    holding: list[_WindowState],
+    breaches_ahead: list[_WindowState],
+) -> list[_WindowState]:
+    if admission != "spend-cap":
+        return _HOLDING_VALUE
+    if cap_status == "capped":
+        return holding
+    return breaches_ahead
+
+
+def _held_windows_from_inputs(
+    start: _Start,
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> list[_WindowState]:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe(cap_status)
+    let_through = _let_through(start, fail_safe)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    probe_backoff_s = _probe_backoff_s(reading, start)
+    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
+    admission = _admission(
+        let_through,
+        start,
+        cap_status,
+        rules_broken,
+        breaches_ahead,
+        next_probe_at,
+        probe_backoff_s,
+        now,
+    )
+    holding = _holding(cap_status, standing_breaches)
+    return _held_windows(admission, cap_status, holding, breaches_ahead)
+
+
+def _provider_rules(
+    provider: str,
+    claude_rules: _RoutingRulesDocument,
+    codex_rules: _RoutingRulesDocument,
+) -> _RoutingRulesDocument:
+    if provider == "claude":
+        return claude_rules
+    return codex_rules
+
+
+def _health_freshness(health: _ReadingDocument, now: int, stale_after_s: int) -> str:
+    return _reading_freshness(
+        health.state,
+        None if health.value is None or health.value.checked_at is None else now - health.value.checked_at,
+        stale_after_s,
+    )
+
+
+def _health_freshness_from_inputs(
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    health: _ReadingDocument,
+) -> str:
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    return _health_freshness(health, now, stale_after_s)
+
+
+def _health_states(account_caps: list[_AccountCapsItem], health: _ReadingDocument) -> list[_WindowState]:
+    items: list[_WindowState] = [_window_state_3(c.window, health.value, c.cap_pct) for c in account_caps]
+    return items
+
+
+def _health_states_from_inputs(
+    account: str,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    health: _ReadingDocument,
+) -> list[_WindowState]:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    return _health_states(account_caps, health)
+
+
+def _exhausted_at_pct(provider_rules: _RoutingRulesDocument) -> int:
+    if provider_rules.value is None:
+        return 100_000_000
+    return provider_rules.value.quota_exhausted_threshold_pct
+
+
+def _exhausted_at_pct_from_inputs(
+    provider: str,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+) -> int:
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    return _exhausted_at_pct(provider_rules)
+
+
+def _exhausted(
+    health_states: list[_WindowState],
+    health: _ReadingDocument,
+    now: int,
+    health_freshness: str,
+    exhausted_at_pct: int,
+) -> list[_WindowState]:
+    """The windows that a fresh reading shows to be used up."""
+    items: list[_WindowState] = [
+        item
+        for item in _standing(health_states, None if health.value is None else health.value.checked_at, now)
+        if health_freshness == "fresh" and item.used_pct is not None and item.used_pct >= exhausted_at_pct
+    ]
+    return items
+
+
+def _exhausted_from_inputs(
+    provider: str,
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    health: _ReadingDocument,
+) -> list[_WindowState]:
+    """The windows that a fresh reading shows to be used up."""
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    health_states = _health_states(account_caps, health)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    health_freshness = _health_freshness(health, now, stale_after_s)
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    exhausted_at_pct = _exhausted_at_pct(provider_rules)
+    return _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
+
+
+def _exhaustion(exhausted: list[_WindowState], exhausted_at_pct: int) -> str:
+    items: list[str | _Null] = [
+        (
+            None
+            if w.used_pct is None
+            else w.key + "=" + _format_number(w.used_pct, 6) + "% used >= " + _format_number(exhausted_at_pct, 6) + "%"
+        )
+        for w in exhausted
+    ]
+    items_2: list[str] = [item for item in items if item is not None]
+    return ", ".join(items_2)
+
+
+def _exhaustion_from_inputs(
+    provider: str,
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    health: _ReadingDocument,
+) -> str:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    health_states = _health_states(account_caps, health)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    health_freshness = _health_freshness(health, now, stale_after_s)
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    exhausted_at_pct = _exhausted_at_pct(provider_rules)
+    exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
+    return _exhaustion(exhausted, exhausted_at_pct)
+
+
+def _routing(
+    admission: str,
+    exhausted: list[_WindowState],
+    has_caps: bool,
+    health_freshness: str,
+    provider_rules: _RoutingRulesDocument,
+    held_windows: list[_WindowState],
+    now: int,
+    exhaustion: str,
+) -> _Routing:
+    """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
+    count_exhausted = len(exhausted)
+    provider_rules_value_missing_health_is_available: bool | _Null = (
+        None
+        if provider_rules.value is None
+        else provider_rules.value.missing_health_is_available
+    )
+    if admission == "spend-cap":
+        # capped
+        items: list[int] = [item for item in _resets_4(held_windows) if item > now]
+        result: int | _Null
+        if len(items) == 0:
+            result = None
+        else:
+            least: int = items[0]
+            for item_2 in items:
+                least = min(least, item_2)
+            result = least
+        return _Routing("capped", _describe(held_windows), result)
+    if admission != "start" and admission != "probe":
+        # stale
+        return _ROUTING_STALE
+    if count_exhausted > 0:
+        # exhausted
+        items_2: list[int] = [item_3 for item_3 in _resets_4(exhausted) if item_3 > now]
+        result_2: int | _Null
+        if len(items_2) == 0:
+            result_2 = None
+        else:
+            greatest: int = items_2[0]
+            for item_4 in items_2:
+                greatest = max(greatest, item_4)
+            result_2 = greatest
+        return _Routing("exhausted", "quota-exhausted(" + exhaustion + ")", result_2)
+    if (
+        not has_caps
+        and health_freshness != "fresh"
+        and provider_rules_value_missing_health_is_available is not None
+        and not provider_rules_value_missing_health_is_available
+    ):
+        # unmeasured
+        return _ROUTING_UNMEASURED
+    # available
+    return _ROUTING_AVAILABLE
+
+
+def _routing_from_inputs(
+    provider: str,
+    start: _Start,
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+    health: _ReadingDocument,
+) -> _Routing:
+    """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe(cap_status)
+    let_through = _let_through(start, fail_safe)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    probe_backoff_s = _probe_backoff_s(reading, start)
+    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
+    admission = _admission(
+        let_through,
+        start,
+        cap_status,
+        rules_broken,
+        breaches_ahead,
+        next_probe_at,
+        probe_backoff_s,
+        now,
+    )
+    health_states = _health_states(account_caps, health)
+    health_freshness = _health_freshness(health, now, stale_after_s)
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    exhausted_at_pct = _exhausted_at_pct(provider_rules)
+    exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
+    holding = _holding(cap_status, standing_breaches)
+    held_windows = _held_windows(admission, cap_status, holding, breaches_ahead)
+    exhaustion = _exhaustion(exhausted, exhausted_at_pct)
+    return _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
+
+
+def _iso_3(epoch: int | _Null) -> str | _Null:
+    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
+    if epoch is None:
+        return None
+    return _format_instant(epoch // 1000 * 1000)
+
+
+def _verdict(
+    held_windows: list[_WindowState],
+    admission: str,
+    next_probe_at: int | _Null,
+    now: int,
+    exhausted: list[_WindowState],
+    cap_status: str,
+    health_freshness: str,
+    health: _ReadingDocument,
+    stale_after_s: int,
+    probe_backoff_s: int | _Null,
+    report: _Report,
+    health_states: list[_WindowState],
+    routing: _Routing,
+    has_caps: bool,
+) -> _Verdict:
+    """All that the router and the dispatcher ask about an account."""
+    held: list[str] = [item.key for item in held_windows]
+    held_description = _describe(held_windows)
+    result: int | _Null
+    if admission == "spend-cap":
+        resets_result = _resets_4(held_windows)
+        if len(resets_result) == 0:
+            result = None
+        else:
+            least: int = resets_result[0]
+            for item_2 in resets_result:
+                least = min(least, item_2)
+            result = least
+    else:
+        result = next_probe_at if next_probe_at is not None and next_probe_at > now else None
+    held_until = _iso_3(result)
+    out_of_quota = len(exhausted) > 0
+    resets_result_2 = _resets_4(exhausted)
+    quota_reset_at: int | _Null
+    if len(resets_result_2) == 0:
+        quota_reset_at = None
+    else:
+        greatest: int = resets_result_2[0]
+        for item_3 in resets_result_2:
+            greatest = max(greatest, item_3)
+        quota_reset_at = greatest
+    needs_reading = cap_status == "stale" or health_freshness != "fresh"
+    checked_at: int | _Null = None if health.value is None else health.value.checked_at
+    next_backoff_s = max(
+        stale_after_s,
+        min(2 * max(1000, stale_after_s if probe_backoff_s is None else probe_backoff_s), 86_400_000),
+    )
+    return _Verdict(
+        report,
+        health_states,
+        admission,
+        held,
+        held_description,
+        held_until,
+        routing,
+        out_of_quota,
+        quota_reset_at,
+        has_caps,
+        needs_reading,
+        checked_at,
+        stale_after_s,
+        probe_backoff_s,
+        next_backoff_s,
+    )
+
+
+def _verdict_from_inputs(
+    provider: str,
+    start: _Start,
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+    health: _ReadingDocument,
+) -> _Verdict:
+    """All that the router and the dispatcher ask about an account."""
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe(cap_status)
+    let_through = _let_through(start, fail_safe)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    probe_backoff_s = _probe_backoff_s(reading, start)
+    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
+    admission = _admission(
+        let_through,
+        start,
+        cap_status,
+        rules_broken,
+        breaches_ahead,
+        next_probe_at,
+        probe_backoff_s,
+        now,
+    )
+    holding = _holding(cap_status, standing_breaches)
+    held_windows = _held_windows(admission, cap_status, holding, breaches_ahead)
+    health_states = _health_states(account_caps, health)
+    health_freshness = _health_freshness(health, now, stale_after_s)
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    exhausted_at_pct = _exhausted_at_pct(provider_rules)
+    exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
+    next_reset = _next_reset(holding)
+    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+    report = _report(holding, next_reset, cap_status, fail_safe, warning)
+    exhaustion = _exhaustion(exhausted, exhausted_at_pct)
+    routing = _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
+    return _verdict(
+        held_windows,
+        admission,
+        next_probe_at,
+        now,
+        exhausted,
+        cap_status,
+        health_freshness,
+        health,
+        stale_after_s,
+        probe_backoff_s,
+        report,
+        health_states,
+        routing,
+        has_caps,
+    )
+
+
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     """The account's status, from the files in the spend-cap folder."""
     codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
@@ -1228,6 +2517,88 @@ def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
     """The earliest known reset among some windows."""
     snapshot_reset_at = _snapshot_reset_at(window_keys, snapshot)
     return snapshot_reset_at
+
+
+def _account_verdict(account: str, provider: str, start: _Start, now: int, folder: str) -> _Verdict:
+    """Whether the account may be routed to, and whether work may start on it."""
+    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    reading = (
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        if has_caps
+        else _SPEND_CAP_STATUS_VALUE
+    )
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe(cap_status)
+    let_through = _let_through(start, fail_safe)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    probe_backoff_s = _probe_backoff_s(reading, start)
+    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
+    admission = _admission(
+        let_through,
+        start,
+        cap_status,
+        rules_broken,
+        breaches_ahead,
+        next_probe_at,
+        probe_backoff_s,
+        now,
+    )
+    holding = _holding(cap_status, standing_breaches)
+    held_windows = _held_windows(admission, cap_status, holding, breaches_ahead)
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    health_states = _health_states(account_caps, health)
+    health_freshness = _health_freshness(health, now, stale_after_s)
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    exhausted_at_pct = _exhausted_at_pct(provider_rules)
+    exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
+    next_reset = _next_reset(holding)
+    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+    report = _report(holding, next_reset, cap_status, fail_safe, warning)
+    exhaustion = _exhaustion(exhausted, exhausted_at_pct)
+    routing = _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
+    verdict = _verdict(
+        held_windows,
+        admission,
+        next_probe_at,
+        now,
+        exhausted,
+        cap_status,
+        health_freshness,
+        health,
+        stale_after_s,
+        probe_backoff_s,
+        report,
+        health_states,
+        routing,
+        has_caps,
+    )
+    return verdict
+
+
+def _window_caps(account: str, now: int, folder: str) -> list[_AccountCapsItem]:
+    """Each window, with the account's cap on it."""
+    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    return account_caps
+
+
+def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocument:
+    """A provider's rules file."""
+    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    return provider_rules
 
 
 # Support code.
@@ -1433,6 +2804,13 @@ def _plain(units: int, unit: int) -> float:
     return units / unit if units % unit else units // unit
 
 
+def _mul_div(a: int, b: int, divisor: int) -> int:
+    """a * b / divisor, rounded half to even."""
+    quotient, rest = divmod(a * b, divisor)
+    past_half = abs(2 * rest) - abs(divisor)
+    return quotient + (past_half > 0 or (past_half == 0 and quotient % 2 == 1))
+
+
 def _format_number(units: int, scale: int) -> str:
     whole, fraction = divmod(abs(units), 10**scale)
     return f"{'-' if units < 0 else ''}{whole}.{fraction:0{scale}}".rstrip("0").rstrip(".")
@@ -1585,7 +2963,7 @@ def _document(
 # Records and constants.
 
 
-class _Window:
+class _WindowsItem:
     __slots__ = ["key", "minutes", "used_field", "reset_field"]
 
     def __init__(self, key: str, minutes: int, used_field: str, reset_field: str) -> None:
@@ -1593,6 +2971,58 @@ class _Window:
         self.minutes = minutes
         self.used_field = used_field
         self.reset_field = reset_field
+
+
+class _WindowValue:
+    __slots__ = ["used_pct", "reset_at", "at"]
+
+    def __init__(self, used_pct: int | _Null, reset_at: int | _Null, at: int | _Null) -> None:
+        self.used_pct = used_pct
+        self.reset_at = reset_at
+        self.at = at
+
+
+class _MergesItem:
+    __slots__ = ["action", "used_pct", "cap_pct"]
+
+    def __init__(self, action: str, used_pct: int | _Null, cap_pct: int | _Null) -> None:
+        self.action = action
+        self.used_pct = used_pct
+        self.cap_pct = cap_pct
+
+
+class _StatesItem:
+    __slots__ = ["cause", "reset_at"]
+
+    def __init__(self, cause: str | _Null, reset_at: int | _Null) -> None:
+        self.cause = cause
+        self.reset_at = reset_at
+
+
+class _RouteRefusal:
+    __slots__ = ["reason", "resume_at"]
+
+    def __init__(self, reason: str, resume_at: str | _Null) -> None:
+        self.reason = reason
+        self.resume_at = resume_at
+
+
+class _Ending:
+    __slots__ = ["stopped_by", "code", "resumable", "reason", "out_of_quota"]
+
+    def __init__(
+        self,
+        stopped_by: str | _Null,
+        code: int | _Null,
+        resumable: bool,
+        reason: str | _Null,
+        out_of_quota: bool,
+    ) -> None:
+        self.stopped_by = stopped_by
+        self.code = code
+        self.resumable = resumable
+        self.reason = reason
+        self.out_of_quota = out_of_quota
 
 
 class _Reading:
@@ -1641,7 +3071,7 @@ class _Caps:
         self.n7d = n7d
 
 
-class _StatesItem:
+class _StatesItem2:
     __slots__ = ["key", "cap_pct", "used_pct", "left_pct", "reset_at", "breached"]
 
     def __init__(
@@ -1704,7 +3134,7 @@ class _RoutingRulesDocument:
 class _AccountCapsItem:
     __slots__ = ["window", "cap_pct"]
 
-    def __init__(self, window: _Window, cap_pct: int | _Null) -> None:
+    def __init__(self, window: _WindowsItem, cap_pct: int | _Null) -> None:
         self.window = window
         self.cap_pct = cap_pct
 
@@ -1774,15 +3204,95 @@ class _Refusal:
         self.windows = windows
 
 
-_WINDOWS: list[_Window] = [
-    _Window("5h", 300, "primary_used_pct", "primary_reset_at"),
-    _Window("7d", 10_080, "secondary_used_pct", "secondary_reset_at"),
+class _Start:
+    __slots__ = ["kind", "probes", "probed_at", "backoff_s"]
+
+    def __init__(self, kind: str, probes: bool, probed_at: int | _Null, backoff_s: int | _Null) -> None:
+        self.kind = kind
+        self.probes = probes
+        self.probed_at = probed_at
+        self.backoff_s = backoff_s
+
+
+class _Routing:
+    __slots__ = ["cause", "description", "reset_at"]
+
+    def __init__(self, cause: str | _Null, description: str, reset_at: int | _Null) -> None:
+        self.cause = cause
+        self.description = description
+        self.reset_at = reset_at
+
+
+class _Verdict:
+    __slots__ = [
+        "status",
+        "usage",
+        "admit",
+        "held",
+        "held_description",
+        "held_until",
+        "route",
+        "out_of_quota",
+        "quota_reset_at",
+        "capping",
+        "needs_reading",
+        "checked_at",
+        "bound_s",
+        "backoff_s",
+        "next_backoff_s",
+    ]
+
+    def __init__(
+        self,
+        status: _Report,
+        usage: list[_WindowState],
+        admit: str,
+        held: list[str],
+        held_description: str,
+        held_until: str | _Null,
+        route: _Routing,
+        out_of_quota: bool,
+        quota_reset_at: int | _Null,
+        capping: bool,
+        needs_reading: bool,
+        checked_at: int | _Null,
+        bound_s: int,
+        backoff_s: int | _Null,
+        next_backoff_s: int,
+    ) -> None:
+        self.status = status
+        self.usage = usage
+        self.admit = admit
+        self.held = held
+        self.held_description = held_description
+        self.held_until = held_until
+        self.route = route
+        self.out_of_quota = out_of_quota
+        self.quota_reset_at = quota_reset_at
+        self.capping = capping
+        self.needs_reading = needs_reading
+        self.checked_at = checked_at
+        self.bound_s = bound_s
+        self.backoff_s = backoff_s
+        self.next_backoff_s = next_backoff_s
+
+
+_WINDOWS: list[_WindowsItem] = [
+    _WindowsItem("5h", 300, "primary_used_pct", "primary_reset_at"),
+    _WindowsItem("7d", 10_080, "secondary_used_pct", "secondary_reset_at"),
 ]
+_ROUTE_REFUSAL_STALE: _RouteRefusal = _RouteRefusal("stale-health", None)
+_ROUTE_REFUSAL_UNKNOWN: _RouteRefusal = _RouteRefusal("no-healthy-account", None)
+_RECHECK_S = 60
+_BACKOFF_POLLS: list[int] = [1, 2, 4, 8, 16, 32, 64, 256]
 _FAIL_SAFE_CAPPED: _FailSafe = _FailSafe(True, True, False)
 _FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
 _FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
 _FAIL_SAFE_NO_CAPS: _FailSafe = _FailSafe(False, False, True)
 _HOLDING_VALUE: list[_WindowState] = []
+_ROUTING_STALE: _Routing = _Routing("stale", "stale-health", None)
+_ROUTING_UNMEASURED: _Routing = _Routing("unknown", "missing-health", None)
+_ROUTING_AVAILABLE: _Routing = _Routing(None, "available", None)
 _DEFAULT_FALLBACK_CHAIN: list[str] = []
 _DEFAULT_ACCOUNT_CAPS: dict[str, _Caps] = {}
 _SPEND_CAP_STATUS_VALUE: _ReadingDocument = _ReadingDocument("missing", None, "", "")
@@ -1880,6 +3390,91 @@ _read_reading = _record(
     "an object",
 )
 _read_maybe_cap_pct = _or_none(_number(0, 1, 100, _exact, "an integer from 1 to 100, or null"))
+_read_seconds = _number(3, 0, 1_000_000_000_000, _half_even, "a number from 0 to 1000000000")
+_read_epoch = _number(3, 0, 253_402_300_799_999, _cut_down, "a number from 0 to 253402300799.999")
+_read_source = _one_of({"refresh", "timed", "untimed"}, "one of \"refresh\", \"timed\", \"untimed\"")
+
+
+def _build_window_value(fields: Mapping[str, object]) -> _WindowValue:
+    return _WindowValue(
+        _read_used_pct(fields.get("used_pct"), "used_pct"),
+        _read_maybe_epoch(fields.get("reset_at"), "reset_at"),
+        _read_maybe_epoch(fields.get("at"), "at"),
+    )
+
+
+_read_window_value = _record(
+    _build_window_value,
+    {"used_pct": "used_pct", "reset_at": "reset_at", "at": "at"},
+    "an object",
+)
+_read_merge_action = _one_of({"take", "repeat", "keep", "clear"}, "one of \"take\", \"repeat\", \"keep\", \"clear\"")
+
+
+def _build_merges_item(fields: Mapping[str, object]) -> _MergesItem:
+    return _MergesItem(
+        _read_merge_action(fields.get("action", _ABSENT), "action"),
+        _read_used_pct(fields.get("used_pct"), "used_pct"),
+        _read_maybe_cap_pct(fields.get("cap_pct"), "cap_pct"),
+    )
+
+
+_read_merges_item = _record(
+    _build_merges_item,
+    {"action": "action", "used_pct": "used_pct", "cap_pct": "cap_pct"},
+    "an object",
+)
+_read_merges = _list(_read_merges_item, 10_000, "a list of at most 10000 items")
+_read_cause = _or_none(
+    _one_of(
+        {"capped", "stale", "exhausted", "unknown"},
+        "one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null",
+    ),
+)
+
+
+def _build_states_item(fields: Mapping[str, object]) -> _StatesItem:
+    return _StatesItem(_read_cause(fields.get("cause"), "cause"), _read_maybe_epoch(fields.get("reset_at"), "reset_at"))
+
+
+_read_blocks_item = _record(_build_states_item, {"cause": "cause", "reset_at": "reset_at"}, "an object")
+_read_blocks = _list(_read_blocks_item, 10_000, "a list of at most 10000 items")
+_read_stopped_by = _or_none(_one_of({"cap", "budget", "user"}, "one of \"cap\", \"budget\", \"user\", or null"))
+_read_code = _or_none(_number(0, 0, 255, _exact, "an integer from 0 to 255, or null"))
+
+
+def _build_ending(fields: Mapping[str, object]) -> _Ending:
+    return _Ending(
+        _read_stopped_by(fields.get("stopped_by"), "stopped_by"),
+        _read_code(fields.get("code"), "code"),
+        _read_boolean(fields["resumable"], "resumable") if "resumable" in fields else False,
+        _read_text_or_null(fields.get("reason"), "reason"),
+        _read_boolean(fields["out_of_quota"], "out_of_quota") if "out_of_quota" in fields else False,
+    )
+
+
+_read_ending = _record(
+    _build_ending,
+    {
+        "stopped_by": "stopped_by",
+        "code": "code",
+        "resumable": "resumable",
+        "reason": "reason",
+        "out_of_quota": "out_of_quota",
+    },
+    "an object",
+)
+_read_park_cause = _one_of({"cap", "rate-limit"}, "one of \"cap\", \"rate-limit\"")
+_read_count = _number(0, 0, 1_000_000_000_000, _exact, "an integer from 0 to 1000000000000")
+_read_delay = _or_none(
+    _number(
+        3,
+        -1_000_000_000_000_000,
+        1_000_000_000_000_000,
+        _half_even,
+        "a number from -1000000000000 to 1000000000000, or null",
+    ),
+)
 _read_state = _one_of({"ok", "missing", "invalid"}, "one of \"ok\", \"missing\", \"invalid\"")
 _read_routing_rules_or_null = _or_none(
     _record(
@@ -1941,10 +3536,37 @@ _read_reading_document = _record(
     {"state": "state", "value": "value", "path": "path", "problem": "problem"},
     "an object",
 )
-_read_epoch = _number(3, 0, 253_402_300_799_999, _cut_down, "a number from 0 to 253402300799.999")
+_read_kind = _one_of({"session", "new", "held"}, "one of \"session\", \"new\", \"held\"")
+
+
+def _build_start(fields: Mapping[str, object]) -> _Start:
+    return _Start(
+        _read_kind(fields.get("kind", _ABSENT), "kind"),
+        _read_boolean(fields["probes"], "probes") if "probes" in fields else False,
+        _read_maybe_epoch(fields.get("probed_at"), "probed_at"),
+        _read_delay(fields.get("backoff_s"), "backoff_s"),
+    )
+
+
+_read_start = _record(
+    _build_start,
+    {"kind": "kind", "probes": "probes", "probed_at": "probed_at", "backoff_s": "backoff_s"},
+    "an object",
+)
+_read_provider = _one_of({"codex", "claude"}, "one of \"codex\", \"claude\"")
 
 
 # Results.
+
+
+class RouteRefusal(_Result):
+    __slots__ = ()
+    reason: str = _field("reason")
+    resume_at: str | None = _field("resume_at")
+
+
+def _give_route_refusal(held: _RouteRefusal) -> RouteRefusal:
+    return RouteRefusal({"reason": held.reason, "resume_at": held.resume_at})
 
 
 class SnapshotBreachesItem(_Result):
@@ -1982,7 +3604,7 @@ class AccountCapsItem(_Result):
     cap_pct: int | None = _field("cap_pct")
 
 
-def _give_window(held: _Window) -> Window:
+def _give_window(held: _WindowsItem) -> Window:
     return Window({
         "key": held.key,
         "minutes": held.minutes,
@@ -2051,4 +3673,108 @@ def _give_refusal(held: _Refusal) -> Refusal:
         "resume_at": held.resume_at,
         "reset_at": held.reset_at,
         "windows": list(held.windows),
+    })
+
+
+class Caps(_Result):
+    __slots__ = ()
+    n5h: int | None = _field("5h")
+    n7d: int | None = _field("7d")
+
+
+class Value(_Result):
+    __slots__ = ()
+    version: str | None = _field("version")
+    default: str | None = _field("default")
+    fallback_chain: list[str] = _field("fallback_chain")
+    quota_exhausted_threshold_pct: float = _field("quota_exhausted_threshold_pct")
+    missing_health_is_available: bool = _field("missing_health_is_available")
+    stale_after_s: float | None = _field("stale_after_s")
+    account_caps: dict[str, Caps] = _field("account_caps")
+
+
+class RoutingRulesDocument(_Result):
+    __slots__ = ()
+    state: str = _field("state")
+    value: Value | None = _field("value")
+    path: str = _field("path")
+    problem: str = _field("problem")
+
+
+def _give_caps(held: _Caps) -> Caps:
+    return Caps({"5h": held.n5h, "7d": held.n7d})
+
+
+def _give_value(held: _RoutingRules) -> Value:
+    return Value({
+        "version": held.version,
+        "default": held.default,
+        "fallback_chain": list(held.fallback_chain),
+        "quota_exhausted_threshold_pct": _plain(held.quota_exhausted_threshold_pct, 1_000_000),
+        "missing_health_is_available": held.missing_health_is_available,
+        "stale_after_s": None if held.stale_after_s is None else _plain(held.stale_after_s, 1000),
+        "account_caps": {key: _give_caps(item) for key, item in sorted(held.account_caps.items())},
+    })
+
+
+def _give_routing_rules_document(held: _RoutingRulesDocument) -> RoutingRulesDocument:
+    return RoutingRulesDocument({
+        "state": held.state,
+        "value": None if held.value is None else _give_value(held.value),
+        "path": held.path,
+        "problem": held.problem,
+    })
+
+
+class Routing(_Result):
+    __slots__ = ()
+    cause: str | None = _field("cause")
+    description: str = _field("description")
+    reset_at: float | None = _field("reset_at")
+
+
+def _give_routing(held: _Routing) -> Routing:
+    return Routing({
+        "cause": held.cause,
+        "description": held.description,
+        "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
+    })
+
+
+class Verdict(_Result):
+    __slots__ = ()
+    status: Report = _field("status")
+    usage: list[SnapshotBreachesItem] = _field("usage")
+    admit: str = _field("admit")
+    held: list[str] = _field("held")
+    held_description: str = _field("held_description")
+    held_until: str | None = _field("held_until")
+    route: Routing = _field("route")
+    out_of_quota: bool = _field("out_of_quota")
+    quota_reset_at: float | None = _field("quota_reset_at")
+    capping: bool = _field("capping")
+    needs_reading: bool = _field("needs_reading")
+    checked_at: float | None = _field("checked_at")
+    bound_s: float = _field("bound_s")
+    backoff_s: float | None = _field("backoff_s")
+    next_backoff_s: float = _field("next_backoff_s")
+
+
+def _give_verdict(held: _Verdict) -> Verdict:
+    return Verdict({
+        "status": _give_report(held.status),
+        "usage": [_give_snapshot_breaches_item(item) for item in held.usage],
+        "admit": held.admit,
+        "held": list(held.held),
+        "held_description": held.held_description,
+        "held_until": held.held_until,
+        "route": _give_routing(held.route),
+        "out_of_quota": held.out_of_quota,
+        "quota_reset_at": None if held.quota_reset_at is None else _plain(held.quota_reset_at, 1000),
+        "capping": held.capping,
+        "needs_reading": held.needs_reading,
+        "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
+        "bound_s": _plain(held.bound_s, 1000),
+        "backoff_s": None if held.backoff_s is None else _plain(held.backoff_s, 1000),
+        "next_backoff_s": _plain(held.next_backoff_s, 1000),
     })

@@ -18,6 +18,9 @@ ENTRIES: dict[str, str] = {
     "capped_windows": "capped_windows",
     "describe_caps": "describe_caps",
     "cap_reset_at": "cap_reset_at",
+    "account_verdict": "account_verdict",
+    "window_caps": "window_caps",
+    "routing_rules": "routing_rules",
 }
 
 

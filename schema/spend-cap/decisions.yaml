@@ -58,6 +58,120 @@ functions:
     parameters: { states: null }
     expression: (for w in states return w.reset_at)[item != null]
 
+  reading_freshness:
+    description: Whether a reading can be relied on. An age equal to the bound is fresh.
+    parameters: { state: null, age: null, bound: null }
+    hit: FIRST
+    table: |
+      row     | state     | age             || freshness
+      missing | "missing" | -               || "missing"
+      invalid | "invalid" | -               || "invalid"
+      undated | -         | null            || "invalid"
+      old     | -         | > bound         || "old"
+      future  | -         | < -clock_skew_s || "future"
+      fresh   | -         | -               || "fresh"
+
+  standing:
+    description: The windows that have not reset since their reading was taken.
+    parameters: { states: null, checked_at: null, now: null }
+    expression: states[if checked_at < item.reset_at and item.reset_at <= now then false else true]
+
+  # Taking a reading.
+
+  window_key:
+    description: A window is known by its length. Some Codex builds report it a minute short.
+    parameters: { length_minutes: Seconds }
+    expression: windows[abs(item.minutes - length_minutes) <= 1][1].key
+
+  believed:
+    description: A stored time, unless it is so far ahead that a wrong clock wrote it.
+    parameters: { time_s: MaybeEpoch, now: Epoch }
+    expression: if time_s = null or time_s > now + clock_skew_s then null else min(time_s, now)
+
+  merge_window:
+    description: What becomes of a stored window when a new reading arrives. A null share means that the reading omits it.
+    parameters: { source: Source, seen: WindowValue, stored: WindowValue, now: Epoch }
+    hit: FIRST
+    outputs: { action: { type: MergeAction } }
+    table: |
+      row            | source         | seen.used_pct     | seen.at              | seen.reset_at         | stored.reset_at <= now || action
+      lapsed         | "refresh"      | null              | -                    | -                     | true                   || "clear"
+      omitted        | -              | null              | -                    | -                     | -                      || "keep"
+      from-future    | -              | -                 | > now + clock_skew_s | -                     | -                      || "keep"
+      older          | not("untimed") | -                 | < floor(stored.at)   | -                     | -                      || "keep"
+      just-older     | not("untimed") | < stored.used_pct | < stored.at          | -                     | -                      || "keep"
+      dated          | not("untimed") | -                 | -                    | -                     | -                      || "take"
+      reset-past     | -              | -                 | -                    | <= now                | -                      || "keep"
+      next-window    | -              | -                 | -                    | -                     | true                   || "take"
+      earlier-window | -              | -                 | -                    | < stored.reset_at     | -                      || "keep"
+      idle-session   | -              | < stored.used_pct | -                    | null, stored.reset_at | -                      || "keep"
+      repeat         | -              | stored.used_pct   | -                    | null, stored.reset_at | -                      || "repeat"
+      news           | -              | -                 | -                    | -                     | -                      || "take"
+
+  merged_reset:
+    description: A value that comes with no reset time keeps the stored one while that is ahead.
+    parameters: { seen: WindowValue, stored: WindowValue }
+    expression: if seen.reset_at = null and stored.reset_at > seen.at then stored.reset_at else seen.reset_at
+
+  advances_checked_at:
+    description: A reading is made fresh by news that breaches a cap, or that covers every stored window with one.
+    parameters: { merges: Merges }
+    context:
+      news: some m in merges satisfies m.action = "take"
+      breach: some m in merges satisfies m.action != "keep" and breached(m.used_pct, m.cap_pct)
+      gap: some m in merges satisfies m.action = "keep" and m.used_pct != null and m.cap_pct != null
+    result: news and (breach or not(gap))
+
+  refresh_due:
+    description: One refresh a poll serves every process. A timer may fire a little early.
+    parameters: { refreshed_at: MaybeEpoch, poll_s: Seconds, now: Epoch }
+    expression: if now - believed(refreshed_at, now) < poll_s - poll_s / 10 then false else true
+
+  # Routing.
+
+  route_refusal:
+    description: Why no account can be used, and the earliest time at which that is known to change.
+    parameters: { blocks: Blocks }
+    hit: FIRST
+    table: |
+      row       | list contains(blocks.cause, "capped") | list contains(blocks.cause, "stale") | list contains(blocks.cause, "exhausted") || reason                   | resume_at
+      capped    | true                                  | -                                    | -                                        || "all-accounts-capped"    | iso(min(resets(blocks[item.cause = "capped"])))
+      stale     | -                                     | true                                 | -                                        || "stale-health"           | null
+      exhausted | -                                     | -                                    | true                                     || "all-accounts-exhausted" | iso(min(resets(blocks)))
+      unknown   | -                                     | -                                    | -                                        || "no-healthy-account"     | null
+
+  # Parking.
+
+  park_cause:
+    description: Whether an attempt that has ended is parked, and on which counter.
+    parameters: { ending: Ending }
+    hit: FIRST
+    table: |
+      row          | ending.stopped_by | ending.code | ending.resumable | ending.reason                                      | ending.out_of_quota || cause
+      cap-stop     | "cap"             | -           | -                | -                                                  | -                   || "cap"
+      other-stop   | not(null)         | -           | -                | -                                                  | -                   || null
+      success      | -                 | 0           | -                | -                                                  | -                   || null
+      gate-refusal | -                 | 75          | true             | "spend-cap", "stale-health", "all-accounts-capped" | -                   || "cap"
+      own-hold     | -                 | 75          | true             | -                                                  | -                   || "rate-limit"
+      quota        | -                 | -           | -                | -                                                  | true                || "rate-limit"
+      failure      | -                 | -           | -                | -                                                  | -                   || null
+
+  park_wait_s:
+    description: >-
+      How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear
+      releases every task. A reset in the past never makes the loop spin.
+    parameters: { cause: ParkCause, parks: Count, max_parks: Count, reset_in_s: Delay, poll_s: Seconds }
+    hit: FIRST
+    table: |
+      row         | cause        | max_parks | parks        | reset_in_s  || wait_s
+      caps-spent  | "cap"        | > 0       | >= max_parks | -           || null
+      reset-soon  | "cap"        | -         | -            | (0..poll_s] || reset_in_s
+      next-poll   | "cap"        | -         | -            | -           || poll_s
+      parks-spent | "rate-limit" | -         | >= max_parks | -           || null
+      until-reset | "rate-limit" | -         | -            | > 0         || min(reset_in_s, longest_park_s)
+      reset-past  | "rate-limit" | -         | -            | <= 0        || min(parks + 1, recheck_s)
+      back-off    | "rate-limit" | -         | -            | -           || min(poll_s * get or else(backoff_polls[parks + 1], max(backoff_polls)), longest_park_s)
+
 decisions:
   # A snapshot and its caps, with no files and no clock.
 
@@ -89,17 +203,7 @@ decisions:
 
   age_s: now - reading.value.checked_at
 
-  freshness:
-    description: Whether the account's reading can be relied on. An age equal to the bound is fresh.
-    hit: FIRST
-    table: |
-      row     | reading.state | age_s           || freshness
-      missing | "missing"     | -               || "missing"
-      invalid | "invalid"     | -               || "invalid"
-      undated | -             | null            || "invalid"
-      old     | -             | > stale_after_s || "old"
-      future  | -             | < -clock_skew_s || "future"
-      fresh   | -             | -               || "fresh"
+  freshness: reading_freshness(reading.state, age_s, stale_after_s)
 
   window_states: for c in account_caps return window_state(c.window, reading.value, c.cap_pct)
 
@@ -107,8 +211,7 @@ decisions:
 
   standing_breaches:
     description: The breached windows that have not reset since the reading was taken.
-    expression: |
-      breaches[if reading.value.checked_at < item.reset_at and item.reset_at <= now then false else true]
+    expression: standing(breaches, reading.value.checked_at, now)
 
   # The verdict.
 
@@ -193,6 +296,84 @@ decisions:
         windows: report.windows
       } else null
 
+  # Starting work, and probes. A stale reading refuses, and a refused agent yields no reading, so where only the agent
+  # can yield one, a job is now and then let through as a probe.
+
+  breaches_ahead: breaches[item.reset_at > now]
+
+  probe_backoff_s:
+    description: The wait that silent probes have earned. Any later reading forgives it.
+    expression: if reading.value.checked_at > start.probed_at then null else start.backoff_s
+
+  next_probe_at: believed(start.probed_at, now) + get or else(probe_backoff_s, stale_after_s)
+
+  let_through: if start.kind = "held" then fail_safe.release else not(fail_safe.refuse)
+
+  admission:
+    description: Whether work may start, may start as the probe, or is held, and why.
+    hit: FIRST
+    table: |
+      row          | let_through | start.kind | cap_status | rules_broken | count(breaches_ahead) | start.probes | next_probe_at | probe_backoff_s || admission
+      let-through  | true        | -          | -          | -            | -                     | -            | -             | -               || "start"
+      capped       | -           | -          | "capped"   | -            | -                     | -            | -             | -               || "spend-cap"
+      broken-rules | -           | "held"     | -          | true         | -                     | -            | -             | -               || "unreadable-rules"
+      still-capped | -           | -          | -          | -            | > 0                   | -            | -             | -               || "spend-cap"
+      no-probes    | -           | -          | -          | -            | -                     | false        | -             | -               || "stale-health"
+      session      | -           | "session"  | -          | -            | -                     | -            | -             | -               || "start"
+      probe        | -           | -          | -          | -            | -                     | -            | null, <= now  | -               || "probe"
+      backing-off  | -           | -          | -          | -            | -                     | -            | -             | not(null)       || "unmeasurable"
+      rationed     | -           | -          | -          | -            | -                     | -            | -             | -               || "stale-health"
+
+  held_windows: if admission != "spend-cap" then [] else if cap_status = "capped" then holding else breaches_ahead
+
+  # Routing. The exhaustion threshold is the share USED, and applies with or without a cap.
+
+  provider_rules: if provider = "claude" then claude_rules else codex_rules
+
+  health_freshness: reading_freshness(health.state, now - health.value.checked_at, stale_after_s)
+
+  health_states: for c in account_caps return window_state(c.window, health.value, c.cap_pct)
+
+  exhausted_at_pct: get or else(provider_rules.value.quota_exhausted_threshold_pct, 100)
+
+  exhausted:
+    description: The windows that a fresh reading shows to be used up.
+    expression: |
+      standing(health_states, health.value.checked_at, now)[health_freshness = "fresh" and item.used_pct >= exhausted_at_pct]
+
+  exhaustion: |
+    string join(for w in exhausted return w.key + "=" + string(w.used_pct) + "% used >= " + string(exhausted_at_pct) + "%", ", ")
+
+  routing:
+    description: What keeps the router from an account, if anything. A cap never reads as a provider's fault.
+    hit: FIRST
+    table: |
+      row        | admission             | count(exhausted) | has_caps | health_freshness | provider_rules.value.missing_health_is_available || cause       | description                           | reset_at
+      capped     | "spend-cap"           | -                | -        | -                | -                                                || "capped"    | describe(held_windows)                | min(resets(held_windows)[item > now])
+      stale      | not("start", "probe") | -                | -        | -                | -                                                || "stale"     | "stale-health"                        | null
+      exhausted  | -                     | > 0              | -        | -                | -                                                || "exhausted" | "quota-exhausted(" + exhaustion + ")" | max(resets(exhausted)[item > now])
+      unmeasured | -                     | -                | false    | not("fresh")     | false                                            || "unknown"   | "missing-health"                      | null
+      available  | -                     | -                | -        | -                | -                                                || null        | "available"                           | null
+
+  verdict:
+    description: All that the router and the dispatcher ask about an account.
+    context:
+      status: report
+      usage: health_states
+      admit: admission
+      held: held_windows.key
+      held_description: describe(held_windows)
+      held_until: iso(if admission = "spend-cap" then min(resets(held_windows)) else if next_probe_at > now then next_probe_at else null)
+      route: routing
+      out_of_quota: count(exhausted) > 0
+      quota_reset_at: max(resets(exhausted))
+      capping: has_caps
+      needs_reading: cap_status = "stale" or health_freshness != "fresh"
+      checked_at: health.value.checked_at
+      bound_s: stale_after_s
+      backoff_s: probe_backoff_s
+      next_backoff_s: max(stale_after_s, min(2 * max(1, get or else(probe_backoff_s, stale_after_s)), longest_backoff_s))
+
 bindings:
   folder: { variable: SPEND_CAP_DIR, default: ~/.systray-ai }
   clock: { variable: SPEND_CAP_NOW, input: now }
@@ -200,6 +381,7 @@ bindings:
     codex_rules: { file: routing_rules.json, type: RoutingRules }
     claude_rules: { file: claude_routing_rules.json, type: RoutingRules }
     reading: { file: health_cache.json, type: Reading, entry: account, when: has_caps, modified: checked_at }
+    health: { file: health_cache.json, type: Reading, entry: account, modified: checked_at }
   entries:
     spend_cap_status:
       description: The account's status, from the files in the spend-cap folder.
@@ -232,6 +414,18 @@ bindings:
       description: The earliest known reset among some windows.
       arguments: [snapshot, window_keys]
       returns: snapshot_reset_at
+    account_verdict:
+      description: Whether the account may be routed to, and whether work may start on it.
+      arguments: [account, provider, start]
+      returns: verdict
+    window_caps:
+      description: Each window, with the account's cap on it.
+      arguments: [account]
+      returns: account_caps
+    routing_rules:
+      description: A provider's rules file.
+      arguments: [provider]
+      returns: provider_rules
 
 examples:
   inversion - 88% used is clear of a cap of 10:
@@ -246,6 +440,120 @@ examples:
   a window with no cap is never breached: { decision: breached, given: { used_pct: 100, cap_pct: null }, expect: false }
   a window that the account lacks is never breached:
     { decision: breached, given: { used_pct: null, cap_pct: 100 }, expect: false }
+  a window of 10,080 minutes is 7d wherever it is listed:
+    { decision: window_key, given: { length_minutes: 10080 }, expect: 7d }
+  an idle session's 35% does not replace 80%:
+    decision: merge_window
+    given:
+      {
+        source: untimed,
+        seen: { used_pct: 35, reset_at: 500, at: 100 },
+        stored: &at80 { used_pct: 80, reset_at: 500, at: 50 },
+        now: 100,
+      }
+    expect: keep
+  an unchanged status line is a repeat:
+    decision: merge_window
+    given: { source: untimed, seen: { used_pct: 80, reset_at: 500, at: 100 }, stored: *at80, now: 100 }
+    expect: repeat
+  a status line from an earlier window is dropped:
+    decision: merge_window
+    given: { source: untimed, seen: { used_pct: 99, reset_at: 400, at: 100 }, stored: *at80, now: 100 }
+    expect: keep
+  a status line from the next window may be lower:
+    decision: merge_window
+    given: { source: untimed, seen: { used_pct: 2, reset_at: 900, at: 100 }, stored: *at80, now: 100 }
+    expect: take
+  a refresh may lower a value:
+    decision: merge_window
+    given: { source: refresh, seen: { used_pct: 35, reset_at: 500, at: 100 }, stored: *at80, now: 100 }
+    expect: take
+  an older reading never replaces a newer one:
+    decision: merge_window
+    given: { source: timed, seen: { used_pct: 95, reset_at: 500, at: 49 }, stored: *at80, now: 100 }
+    expect: keep
+  one window does not vouch for another that is capped:
+    decision: advances_checked_at
+    given: { merges: [{ action: take, used_pct: 5 }, { action: keep, used_pct: 50, cap_pct: 10 }] }
+    expect: false
+  a breach is news enough:
+    decision: advances_checked_at
+    given: { merges: [{ action: take, used_pct: 90, cap_pct: 10 }, { action: keep, used_pct: 50, cap_pct: 10 }] }
+    expect: true
+  a refusal gives the earliest cap reset:
+    decision: route_refusal
+    given:
+      {
+        blocks:
+          [{ cause: capped, reset_at: 120 }, { cause: exhausted, reset_at: 5 }, { cause: capped, reset_at: 60.9 }],
+      }
+    expect: { reason: all-accounts-capped, resume_at: "1970-01-01T00:01:00Z" }
+  a budget stop is not parked:
+    { decision: park_cause, given: { ending: { stopped_by: budget, out_of_quota: true } }, expect: null }
+  a child's own exit 75 parks on the ordinary counter:
+    { decision: park_cause, given: { ending: { code: 75, resumable: true } }, expect: rate-limit }
+  a cap park lasts one poll, however far the reset and however many the parks:
+    decision: park_wait_s
+    given: { cause: cap, parks: 5000, max_parks: 0, reset_in_s: 400000, poll_s: 60 }
+    expect: 60
+  a reset in the past does not spin:
+    { decision: park_wait_s, given: { cause: cap, parks: 0, max_parks: 0, reset_in_s: -5, poll_s: 60 }, expect: 60 }
+  the ninth ordinary park is refused:
+    decision: park_wait_s
+    given: { cause: rate-limit, parks: 8, max_parks: 8, reset_in_s: 5, poll_s: 60 }
+    expect: null
+  an idle account gets a probe:
+    decision: admission
+    given:
+      account: a
+      now: 5000
+      start: { kind: held, probes: true }
+      codex_rules: &none { state: missing, path: "", problem: "" }
+      claude_rules: &capped { state: ok, path: "", problem: "", value: { account_caps: { a: { 7d: 10 } } } }
+      reading: *none
+    expect: probe
+  there is one probe per staleness bound:
+    decision: admission
+    given:
+      {
+        account: a,
+        now: 5000,
+        start: { kind: new, probes: true, probed_at: 4101 },
+        codex_rules: *none,
+        claude_rules: *capped,
+        reading: *none,
+      }
+    expect: stale-health
+  there is no probe before a breached window resets:
+    decision: admission
+    given:
+      account: a
+      now: 5000
+      start: { kind: session, probes: true }
+      codex_rules: *none
+      claude_rules: *capped
+      reading:
+        &spent {
+          state: ok,
+          path: "",
+          problem: "",
+          value: { secondary_used_pct: 100, secondary_reset_at: 9000, checked_at: 1 },
+        }
+    expect: spend-cap
+  an account that is both capped and exhausted reads as capped:
+    decision: routing
+    given:
+      {
+        account: a,
+        provider: claude,
+        now: 2,
+        start: { kind: new },
+        codex_rules: *none,
+        claude_rules: *capped,
+        reading: *spent,
+        health: *spent,
+      }
+    expect: { cause: capped, description: capped(7d=0% left <= 10%), reset_at: 9000 }
 
 invariants:
   a stale reading never kills: if freshness != "fresh" then not(fail_safe.kill) else true
@@ -253,6 +561,9 @@ invariants:
   nothing is both refused and released: not(fail_safe.refuse and fail_safe.release)
   broken rules free no held work: if rules_broken then not(fail_safe.release) else true
   an account without caps is never refused: has_caps or not(fail_safe.refuse)
+  a capped account starts nothing: if fail_safe.kill then admission = "spend-cap" else true
+  held work starts only on a release or as the probe: |
+    if start.kind = "held" and admission = "start" then fail_safe.release else true
   using more never lifts a cap:
     for: { less: UsedPct, more: UsedPct, cap: CapPct }
     claim: if less <= more and breached(less, cap) then breached(more, cap) else true

@@ -71,6 +71,54 @@ func CapResetAt(snapshot Reading, windowKeys []string) (result *string, err erro
 	return result, nil
 }
 
+// AccountVerdict: Whether the account may be routed to, and whether work may start on it.
+func AccountVerdict(account string, provider string, start Start, options ...Option) (result VerdictResult, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	heldProvider := providerRule.check(&err, "provider", provider)
+	heldStart := startRule.check(&err, "start", start)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	if err != nil {
+		return result, err
+	}
+	result = giveVerdictResult(decideAccountVerdict(
+		heldAccount,
+		heldProvider,
+		heldStart,
+		now,
+		folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai"),
+	))
+	return result, nil
+}
+
+// WindowCaps: Each window, with the account's cap on it.
+func WindowCaps(account string, options ...Option) (result []AccountCapsItem, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	if err != nil {
+		return result, err
+	}
+	result = giveList(
+		decideWindowCaps(heldAccount, now, folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai")),
+		giveAccountCapsItem,
+	)
+	return result, nil
+}
+
+// RoutingRules: A provider's rules file.
+func RoutingRules(provider string, options ...Option) (result RoutingRulesDocumentResult, err error) {
+	heldProvider := providerRule.check(&err, "provider", provider)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	if err != nil {
+		return result, err
+	}
+	result = giveRoutingRulesDocumentResult(decideRoutingRules(
+		heldProvider,
+		now,
+		folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai"),
+	))
+	return result, nil
+}
+
 // Breached: Whether a window's remaining share has fallen to or below its cap.
 func Breached(in BreachedInput) (result bool, err error) {
 	usedPct := usedPctRule.check(&err, "used_pct", in.UsedPct)
@@ -79,6 +127,110 @@ func Breached(in BreachedInput) (result bool, err error) {
 		return result, err
 	}
 	result = decideBreached(usedPct, capPct)
+	return result, nil
+}
+
+// WindowKey: A window is known by its length. Some Codex builds report it a minute short.
+func WindowKey(in WindowKeyInput) (result *string, err error) {
+	lengthMinutes := secondsRule.check(&err, "length_minutes", in.LengthMinutes)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideWindowKey(lengthMinutes), same[string])
+	return result, nil
+}
+
+// Believed: A stored time, unless it is so far ahead that a wrong clock wrote it.
+func Believed(in BelievedInput) (result *float64, err error) {
+	timeS := maybeEpochRule.check(&err, "time_s", in.TimeS)
+	now := epochRule.check(&err, "now", in.Now)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideBelieved(timeS, now), giveBelieved)
+	return result, nil
+}
+
+// MergeWindow: What becomes of a stored window when a new reading arrives. A null share means that the
+// reading omits it.
+func MergeWindow(in MergeWindowInput) (result string, err error) {
+	source := sourceRule.check(&err, "source", in.Source)
+	seen := windowValueRule.check(&err, "seen", in.Seen)
+	stored := windowValueRule.check(&err, "stored", in.Stored)
+	now := epochRule.check(&err, "now", in.Now)
+	if err != nil {
+		return result, err
+	}
+	result = decideMergeWindow(source, seen, stored, now)
+	return result, nil
+}
+
+// MergedReset: A value that comes with no reset time keeps the stored one while that is ahead.
+func MergedReset(in MergedResetInput) (result *float64, err error) {
+	seen := windowValueRule.check(&err, "seen", in.Seen)
+	stored := windowValueRule.check(&err, "stored", in.Stored)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideMergedReset(seen, stored), giveBelieved)
+	return result, nil
+}
+
+// AdvancesCheckedAt: A reading is made fresh by news that breaches a cap, or that covers every stored
+// window with one.
+func AdvancesCheckedAt(in AdvancesCheckedAtInput) (result bool, err error) {
+	merges := mergesRule.check(&err, "merges", in.Merges)
+	if err != nil {
+		return result, err
+	}
+	result = decideAdvancesCheckedAt(merges)
+	return result, nil
+}
+
+// RefreshDue: One refresh a poll serves every process. A timer may fire a little early.
+func RefreshDue(in RefreshDueInput) (result bool, err error) {
+	refreshedAt := maybeEpochRule.check(&err, "refreshed_at", in.RefreshedAt)
+	pollS := secondsRule.check(&err, "poll_s", in.PollS)
+	now := epochRule.check(&err, "now", in.Now)
+	if err != nil {
+		return result, err
+	}
+	result = decideRefreshDue(refreshedAt, pollS, now)
+	return result, nil
+}
+
+// RouteRefusal: Why no account can be used, and the earliest time at which that is known to change.
+func RouteRefusal(in RouteRefusalInput) (result RouteRefusalResult, err error) {
+	blocks := blocksRule.check(&err, "blocks", in.Blocks)
+	if err != nil {
+		return result, err
+	}
+	result = giveRouteRefusalResult(decideRouteRefusal(blocks))
+	return result, nil
+}
+
+// ParkCause: Whether an attempt that has ended is parked, and on which counter.
+func ParkCause(in ParkCauseInput) (result *string, err error) {
+	ending := endingRule.check(&err, "ending", in.Ending)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideParkCause(ending), same[string])
+	return result, nil
+}
+
+// ParkWaitS: How long a task is parked, or null when its counter is spent. A cap park never outlasts a
+// poll, so one clear releases every task. A reset in the past never makes the loop spin.
+func ParkWaitS(in ParkWaitSInput) (result *float64, err error) {
+	cause := parkCauseRule.check(&err, "cause", in.Cause)
+	parks := countRule.check(&err, "parks", in.Parks)
+	maxParks := countRule.check(&err, "max_parks", in.MaxParks)
+	resetInS := delayRule.check(&err, "reset_in_s", in.ResetInS)
+	pollS := secondsRule.check(&err, "poll_s", in.PollS)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideParkWaitS(cause, parks, maxParks, resetInS, pollS), giveBelieved)
 	return result, nil
 }
 
@@ -179,11 +331,11 @@ func AgeS(in AgeSInput) (result *float64, err error) {
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideAgeS(reading, now), giveMaybeEpoch)
+	result = givePointer(decideAgeS(reading, now), giveBelieved)
 	return result, nil
 }
 
-// Freshness: Whether the account's reading can be relied on. An age equal to the bound is fresh.
+// Freshness answers the decision freshness.
 func Freshness(in FreshnessInput) (result string, err error) {
 	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
@@ -293,7 +445,7 @@ func NextReset(in NextResetInput) (result *float64, err error) {
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideNextResetFromInputs(account, now, codexRules, claudeRules, reading), giveMaybeEpoch)
+	result = givePointer(decideNextResetFromInputs(account, now, codexRules, claudeRules, reading), giveBelieved)
 	return result, nil
 }
 
@@ -353,6 +505,232 @@ func Refusal(in RefusalInput) (result *RefusalResult, err error) {
 	return result, nil
 }
 
+// BreachesAhead answers the decision breaches_ahead.
+func BreachesAhead(in BreachesAheadInput) (result []SnapshotBreachesItem, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	if err != nil {
+		return result, err
+	}
+	result = giveList(
+		decideBreachesAheadFromInputs(account, now, codexRules, claudeRules, reading),
+		giveSnapshotBreachesItem,
+	)
+	return result, nil
+}
+
+// ProbeBackoffS: The wait that silent probes have earned. Any later reading forgives it.
+func ProbeBackoffS(in ProbeBackoffSInput) (result *float64, err error) {
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	start := startRule.check(&err, "start", in.Start)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideProbeBackoffS(reading, start), giveBelieved)
+	return result, nil
+}
+
+// NextProbeAt answers the decision next_probe_at.
+func NextProbeAt(in NextProbeAtInput) (result *float64, err error) {
+	start := startRule.check(&err, "start", in.Start)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideNextProbeAtFromInputs(start, now, codexRules, claudeRules, reading), giveBelieved)
+	return result, nil
+}
+
+// LetThrough answers the decision let_through.
+func LetThrough(in LetThroughInput) (result bool, err error) {
+	start := startRule.check(&err, "start", in.Start)
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	if err != nil {
+		return result, err
+	}
+	result = decideLetThroughFromInputs(start, account, now, codexRules, claudeRules, reading)
+	return result, nil
+}
+
+// Admission: Whether work may start, may start as the probe, or is held, and why.
+func Admission(in AdmissionInput) (result string, err error) {
+	start := startRule.check(&err, "start", in.Start)
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	if err != nil {
+		return result, err
+	}
+	result = decideAdmissionFromInputs(start, account, now, codexRules, claudeRules, reading)
+	return result, nil
+}
+
+// HeldWindows answers the decision held_windows.
+func HeldWindows(in HeldWindowsInput) (result []SnapshotBreachesItem, err error) {
+	start := startRule.check(&err, "start", in.Start)
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	if err != nil {
+		return result, err
+	}
+	result = giveList(
+		decideHeldWindowsFromInputs(start, account, now, codexRules, claudeRules, reading),
+		giveSnapshotBreachesItem,
+	)
+	return result, nil
+}
+
+// ProviderRules answers the decision provider_rules.
+func ProviderRules(in ProviderRulesInput) (result RoutingRulesDocumentResult, err error) {
+	provider := providerRule.check(&err, "provider", in.Provider)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	if err != nil {
+		return result, err
+	}
+	result = giveRoutingRulesDocumentResult(decideProviderRules(provider, claudeRules, codexRules))
+	return result, nil
+}
+
+// HealthFreshness answers the decision health_freshness.
+func HealthFreshness(in HealthFreshnessInput) (result string, err error) {
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	health := readingDocumentRule.check(&err, "health", in.Health)
+	if err != nil {
+		return result, err
+	}
+	result = decideHealthFreshnessFromInputs(now, codexRules, claudeRules, health)
+	return result, nil
+}
+
+// HealthStates answers the decision health_states.
+func HealthStates(in HealthStatesInput) (result []SnapshotBreachesItem, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	health := readingDocumentRule.check(&err, "health", in.Health)
+	if err != nil {
+		return result, err
+	}
+	result = giveList(decideHealthStatesFromInputs(account, codexRules, claudeRules, health), giveSnapshotBreachesItem)
+	return result, nil
+}
+
+// ExhaustedAtPct answers the decision exhausted_at_pct.
+func ExhaustedAtPct(in ExhaustedAtPctInput) (result float64, err error) {
+	provider := providerRule.check(&err, "provider", in.Provider)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	if err != nil {
+		return result, err
+	}
+	result = toFloat(decideExhaustedAtPctFromInputs(provider, codexRules, claudeRules), 6)
+	return result, nil
+}
+
+// Exhausted: The windows that a fresh reading shows to be used up.
+func Exhausted(in ExhaustedInput) (result []SnapshotBreachesItem, err error) {
+	provider := providerRule.check(&err, "provider", in.Provider)
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	health := readingDocumentRule.check(&err, "health", in.Health)
+	if err != nil {
+		return result, err
+	}
+	result = giveList(
+		decideExhaustedFromInputs(provider, account, now, codexRules, claudeRules, health),
+		giveSnapshotBreachesItem,
+	)
+	return result, nil
+}
+
+// Exhaustion answers the decision exhaustion.
+func Exhaustion(in ExhaustionInput) (result string, err error) {
+	provider := providerRule.check(&err, "provider", in.Provider)
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	health := readingDocumentRule.check(&err, "health", in.Health)
+	if err != nil {
+		return result, err
+	}
+	result = decideExhaustionFromInputs(provider, account, now, codexRules, claudeRules, health)
+	return result, nil
+}
+
+// Routing: What keeps the router from an account, if anything. A cap never reads as a provider's
+// fault.
+func Routing(in RoutingInput) (result RoutingResult, err error) {
+	provider := providerRule.check(&err, "provider", in.Provider)
+	start := startRule.check(&err, "start", in.Start)
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	health := readingDocumentRule.check(&err, "health", in.Health)
+	if err != nil {
+		return result, err
+	}
+	result = giveRoutingResult(decideRoutingFromInputs(
+		provider,
+		start,
+		account,
+		now,
+		codexRules,
+		claudeRules,
+		reading,
+		health,
+	))
+	return result, nil
+}
+
+// Verdict: All that the router and the dispatcher ask about an account.
+func Verdict(in VerdictInput) (result VerdictResult, err error) {
+	provider := providerRule.check(&err, "provider", in.Provider)
+	start := startRule.check(&err, "start", in.Start)
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	health := readingDocumentRule.check(&err, "health", in.Health)
+	if err != nil {
+		return result, err
+	}
+	result = giveVerdictResult(decideVerdictFromInputs(
+		provider,
+		start,
+		account,
+		now,
+		codexRules,
+		claudeRules,
+		reading,
+		health,
+	))
+	return result, nil
+}
+
 // Caps: One account's caps, by window.
 type Caps struct {
 	// N5h: The share REMAINING at which the account stops: 10 stops it at 90% used.
@@ -362,8 +740,8 @@ type Caps struct {
 	N7d *int64 `json:"7d,omitempty"`
 }
 
-// RoutingRules: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
-type RoutingRules struct {
+// RoutingRulesInput: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
+type RoutingRulesInput struct {
 	Version *string `json:"version,omitempty"`
 
 	// Default: The account that is tried first.
@@ -405,6 +783,124 @@ type BreachedInput struct {
 
 	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
 	CapPct *int64 `json:"cap_pct"`
+}
+
+// WindowKeyInput holds the inputs of WindowKey.
+type WindowKeyInput struct {
+	LengthMinutes float64 `json:"length_minutes"`
+}
+
+// BelievedInput holds the inputs of Believed.
+type BelievedInput struct {
+	TimeS *float64 `json:"time_s"`
+	Now   float64  `json:"now"`
+}
+
+// WindowValue: One window's values, and when they were taken.
+type WindowValue struct {
+	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
+	UsedPct *float64 `json:"used_pct"`
+
+	ResetAt *float64 `json:"reset_at"`
+	At      *float64 `json:"at"`
+}
+
+// MergeWindowInput holds the inputs of MergeWindow.
+type MergeWindowInput struct {
+	// Source: Where a reading came from: a refresh, an event whose time is known, or a status line, which
+	// may be an old one sent again.
+	Source string `json:"source"`
+
+	// Seen: One window's values, and when they were taken.
+	Seen WindowValue `json:"seen"`
+
+	// Stored: One window's values, and when they were taken.
+	Stored WindowValue `json:"stored"`
+
+	Now float64 `json:"now"`
+}
+
+// MergedResetInput holds the inputs of MergedReset.
+type MergedResetInput struct {
+	// Seen: One window's values, and when they were taken.
+	Seen WindowValue `json:"seen"`
+
+	// Stored: One window's values, and when they were taken.
+	Stored WindowValue `json:"stored"`
+}
+
+// MergesItem is a record of the policy.
+type MergesItem struct {
+	Action string `json:"action"`
+
+	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
+	UsedPct *float64 `json:"used_pct"`
+
+	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	CapPct *int64 `json:"cap_pct"`
+}
+
+// AdvancesCheckedAtInput holds the inputs of AdvancesCheckedAt.
+type AdvancesCheckedAtInput struct {
+	// Merges: Each window after a merge.
+	Merges []MergesItem `json:"merges"`
+}
+
+// RefreshDueInput holds the inputs of RefreshDue.
+type RefreshDueInput struct {
+	RefreshedAt *float64 `json:"refreshed_at"`
+	PollS       float64  `json:"poll_s"`
+	Now         float64  `json:"now"`
+}
+
+// BlocksItem is a record of the policy.
+type BlocksItem struct {
+	Cause   *string  `json:"cause"`
+	ResetAt *float64 `json:"reset_at"`
+}
+
+// RouteRefusalInput holds the inputs of RouteRefusal.
+type RouteRefusalInput struct {
+	// Blocks: What keeps the router from each account.
+	Blocks []BlocksItem `json:"blocks"`
+}
+
+// RouteRefusalResult is a record of the policy.
+type RouteRefusalResult struct {
+	Reason   string  `json:"reason"`
+	ResumeAt *string `json:"resume_at"`
+}
+
+// Ending: How an attempt ended.
+type Ending struct {
+	StoppedBy *string `json:"stopped_by"`
+	Code      *int64  `json:"code"`
+
+	// Resumable: It printed a valid resume_at.
+	Resumable *bool `json:"resumable,omitempty"`
+
+	// Reason: The reason that it printed beside that.
+	Reason *string `json:"reason"`
+
+	// OutOfQuota: Its error, or a fresh reading, shows the quota used up.
+	OutOfQuota *bool `json:"out_of_quota,omitempty"`
+}
+
+// ParkCauseInput holds the inputs of ParkCause.
+type ParkCauseInput struct {
+	// Ending: How an attempt ended.
+	Ending Ending `json:"ending"`
+}
+
+// ParkWaitSInput holds the inputs of ParkWaitS.
+type ParkWaitSInput struct {
+	Cause    string   `json:"cause"`
+	Parks    int64    `json:"parks"`
+	MaxParks int64    `json:"max_parks"`
+	ResetInS *float64 `json:"reset_in_s"`
+	PollS    float64  `json:"poll_s"`
 }
 
 // SnapshotBreachesInput holds the inputs of SnapshotBreaches.
@@ -461,7 +957,7 @@ type RoutingRulesDocument struct {
 	State string `json:"state"`
 
 	// Value: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
-	Value *RoutingRules `json:"value"`
+	Value *RoutingRulesInput `json:"value"`
 
 	Path    *string `json:"path,omitempty"`
 	Problem *string `json:"problem,omitempty"`
@@ -686,11 +1182,268 @@ type RefusalResult struct {
 	Windows  []string `json:"windows"`
 }
 
+// BreachesAheadInput holds the inputs of BreachesAhead.
+type BreachesAheadInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+}
+
+// Start: Work that asks to start, and the account's last probe.
+type Start struct {
+	// Kind: An interactive session, new dispatched work, or a parked task.
+	Kind string `json:"kind"`
+
+	// Probes: Only running the agent yields a reading.
+	Probes *bool `json:"probes,omitempty"`
+
+	ProbedAt *float64 `json:"probed_at"`
+	BackoffS *float64 `json:"backoff_s"`
+}
+
+// ProbeBackoffSInput holds the inputs of ProbeBackoffS.
+type ProbeBackoffSInput struct {
+	Reading ReadingDocument `json:"reading"`
+
+	// Start: Work that asks to start, and the account's last probe.
+	Start Start `json:"start"`
+}
+
+// NextProbeAtInput holds the inputs of NextProbeAt.
+type NextProbeAtInput struct {
+	// Start: Work that asks to start, and the account's last probe.
+	Start Start `json:"start"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+}
+
+// LetThroughInput holds the inputs of LetThrough.
+type LetThroughInput struct {
+	// Start: Work that asks to start, and the account's last probe.
+	Start Start `json:"start"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+}
+
+// AdmissionInput holds the inputs of Admission.
+type AdmissionInput struct {
+	// Start: Work that asks to start, and the account's last probe.
+	Start Start `json:"start"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+}
+
+// HeldWindowsInput holds the inputs of HeldWindows.
+type HeldWindowsInput struct {
+	// Start: Work that asks to start, and the account's last probe.
+	Start Start `json:"start"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+}
+
+// ProviderRulesInput holds the inputs of ProviderRules.
+type ProviderRulesInput struct {
+	Provider    string               `json:"provider"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+}
+
+// CapsResult: One account's caps, by window.
+type CapsResult struct {
+	// N5h: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N5h *int64 `json:"5h"`
+
+	// N7d: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N7d *int64 `json:"7d"`
+}
+
+// Value is a record of the policy.
+type Value struct {
+	Version *string `json:"version"`
+
+	// Default: The account that is tried first.
+	Default *string `json:"default"`
+
+	FallbackChain []string `json:"fallback_chain"`
+
+	// QuotaExhaustedThresholdPct: The share USED at which the router passes over an account.
+	QuotaExhaustedThresholdPct float64 `json:"quota_exhausted_threshold_pct"`
+
+	MissingHealthIsAvailable bool `json:"missing_health_is_available"`
+
+	// StaleAfterS: The age in seconds above which a reading is stale.
+	StaleAfterS *float64 `json:"stale_after_s"`
+
+	AccountCaps map[string]CapsResult `json:"account_caps"`
+}
+
+// RoutingRulesDocumentResult is a record of the policy.
+type RoutingRulesDocumentResult struct {
+	State   string `json:"state"`
+	Value   *Value `json:"value"`
+	Path    string `json:"path"`
+	Problem string `json:"problem"`
+}
+
+// HealthFreshnessInput holds the inputs of HealthFreshness.
+type HealthFreshnessInput struct {
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Health      ReadingDocument      `json:"health"`
+}
+
+// HealthStatesInput holds the inputs of HealthStates.
+type HealthStatesInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Health      ReadingDocument      `json:"health"`
+}
+
+// ExhaustedAtPctInput holds the inputs of ExhaustedAtPct.
+type ExhaustedAtPctInput struct {
+	Provider    string               `json:"provider"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+}
+
+// ExhaustedInput holds the inputs of Exhausted.
+type ExhaustedInput struct {
+	Provider string `json:"provider"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Health      ReadingDocument      `json:"health"`
+}
+
+// ExhaustionInput holds the inputs of Exhaustion.
+type ExhaustionInput struct {
+	Provider string `json:"provider"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Health      ReadingDocument      `json:"health"`
+}
+
+// RoutingInput holds the inputs of Routing.
+type RoutingInput struct {
+	Provider string `json:"provider"`
+
+	// Start: Work that asks to start, and the account's last probe.
+	Start Start `json:"start"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+	Health      ReadingDocument      `json:"health"`
+}
+
+// RoutingResult is a record of the policy.
+type RoutingResult struct {
+	Cause       *string  `json:"cause"`
+	Description string   `json:"description"`
+	ResetAt     *float64 `json:"reset_at"`
+}
+
+// VerdictInput holds the inputs of Verdict.
+type VerdictInput struct {
+	Provider string `json:"provider"`
+
+	// Start: Work that asks to start, and the account's last probe.
+	Start Start `json:"start"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+	Health      ReadingDocument      `json:"health"`
+}
+
+// VerdictResult is a record of the policy.
+type VerdictResult struct {
+	Status          ReportResult           `json:"status"`
+	Usage           []SnapshotBreachesItem `json:"usage"`
+	Admit           string                 `json:"admit"`
+	Held            []string               `json:"held"`
+	HeldDescription string                 `json:"held_description"`
+	HeldUntil       *string                `json:"held_until"`
+	Route           RoutingResult          `json:"route"`
+	OutOfQuota      bool                   `json:"out_of_quota"`
+	QuotaResetAt    *float64               `json:"quota_reset_at"`
+	Capping         bool                   `json:"capping"`
+	NeedsReading    bool                   `json:"needs_reading"`
+	CheckedAt       *float64               `json:"checked_at"`
+	BoundS          float64                `json:"bound_s"`
+	BackoffS        *float64               `json:"backoff_s"`
+	NextBackoffS    float64                `json:"next_backoff_s"`
+}
+
 // Evaluate asks a decision by its name in the policy, with a JSON object of inputs.
 func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 	switch name {
 	case "breached":
 		return answer(Breached, decodeBreachedInput, inputs)
+	case "window_key":
+		return answer(WindowKey, decodeWindowKeyInput, inputs)
+	case "believed":
+		return answer(Believed, decodeBelievedInput, inputs)
+	case "merge_window":
+		return answer(MergeWindow, decodeMergeWindowInput, inputs)
+	case "merged_reset":
+		return answer(MergedReset, decodeMergedResetInput, inputs)
+	case "advances_checked_at":
+		return answer(AdvancesCheckedAt, decodeAdvancesCheckedAtInput, inputs)
+	case "refresh_due":
+		return answer(RefreshDue, decodeRefreshDueInput, inputs)
+	case "route_refusal":
+		return answer(RouteRefusal, decodeRouteRefusalInput, inputs)
+	case "park_cause":
+		return answer(ParkCause, decodeParkCauseInput, inputs)
+	case "park_wait_s":
+		return answer(ParkWaitS, decodeParkWaitSInput, inputs)
 	case "snapshot_breaches":
 		return answer(SnapshotBreaches, decodeSnapshotBreachesInput, inputs)
 	case "snapshot_capped_windows":
@@ -733,6 +1486,34 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(ResumeAt, decodeResumeAtInput, inputs)
 	case "refusal":
 		return answer(Refusal, decodeRefusalInput, inputs)
+	case "breaches_ahead":
+		return answer(BreachesAhead, decodeBreachesAheadInput, inputs)
+	case "probe_backoff_s":
+		return answer(ProbeBackoffS, decodeProbeBackoffSInput, inputs)
+	case "next_probe_at":
+		return answer(NextProbeAt, decodeNextProbeAtInput, inputs)
+	case "let_through":
+		return answer(LetThrough, decodeLetThroughInput, inputs)
+	case "admission":
+		return answer(Admission, decodeAdmissionInput, inputs)
+	case "held_windows":
+		return answer(HeldWindows, decodeHeldWindowsInput, inputs)
+	case "provider_rules":
+		return answer(ProviderRules, decodeProviderRulesInput, inputs)
+	case "health_freshness":
+		return answer(HealthFreshness, decodeHealthFreshnessInput, inputs)
+	case "health_states":
+		return answer(HealthStates, decodeHealthStatesInput, inputs)
+	case "exhausted_at_pct":
+		return answer(ExhaustedAtPct, decodeExhaustedAtPctInput, inputs)
+	case "exhausted":
+		return answer(Exhausted, decodeExhaustedInput, inputs)
+	case "exhaustion":
+		return answer(Exhaustion, decodeExhaustionInput, inputs)
+	case "routing":
+		return answer(Routing, decodeRoutingInput, inputs)
+	case "verdict":
+		return answer(Verdict, decodeVerdictInput, inputs)
 	}
 	return nil, &InputError{Problem: "no decision is named " + name}
 }
@@ -783,6 +1564,32 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 			return nil, err
 		}
 		return encodeResult(CapResetAt(snapshot, windowKeys))
+	case "account_verdict":
+		var values [3]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		provider := providerRule.decode(&err, "provider", values[1])
+		start := startRule.decode(&err, "start", values[2])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountVerdict(account, provider, start, options...))
+	case "window_caps":
+		var values [1]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(WindowCaps(account, options...))
+	case "routing_rules":
+		var values [1]jsonValue
+		err := decodeArguments(arguments, values[:])
+		provider := providerRule.decode(&err, "provider", values[0])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(RoutingRules(provider, options...))
 	}
 	return nil, &InputError{Problem: "no entry point is named " + name}
 }
@@ -813,8 +1620,359 @@ func decideBreached(usedPct nullable[int64], capPct nullable[int64]) bool {
 	return false
 }
 
+// decideWindowKey: A window is known by its length. Some Codex builds report it a minute short.
+func decideWindowKey(lengthMinutes int64) nullable[string] {
+	var items []itemsItemRecord
+	for _, item := range theWindows {
+		if abs(item.minutes*1000-lengthMinutes) <= 1000 {
+			items = append(items, item)
+		}
+	}
+	if 0 >= int64(len(items)) {
+		return nullable[string]{}
+	}
+	return some(items[0].key)
+}
+
+// decideBelieved: A stored time, unless it is so far ahead that a wrong clock wrote it.
+func decideBelieved(timeS nullable[int64], now int64) nullable[int64] {
+	if !timeS.ok || timeS.value > now+60_000 {
+		return nullable[int64]{}
+	}
+	return some(least(timeS.value, now))
+}
+
+// decideMergeWindow: What becomes of a stored window when a new reading arrives. A null share means
+// that the reading omits it.
+func decideMergeWindow(source string, seen windowValueRecord, stored windowValueRecord, now int64) string {
+	seenUsedPct := seen.usedPct
+	seenAt := seen.at
+	seenResetAt := seen.resetAt
+	var storedResetAtNow nullable[bool]
+	if stored.resetAt.ok && stored.resetAt.value <= now {
+		storedResetAtNow = some(true)
+	} else if stored.resetAt.ok && stored.resetAt.value > now {
+		storedResetAtNow = some(false)
+	} else {
+		storedResetAtNow = nullable[bool]{}
+	}
+	var sourceKey int64
+	if source == "refresh" {
+		sourceKey = 0
+	} else if source == "timed" {
+		sourceKey = 1
+	} else {
+		sourceKey = 2
+	}
+	var seenUsedPctKey int64
+	if !seenUsedPct.ok {
+		seenUsedPctKey = -1
+	} else {
+		seenUsedPctKey = seenUsedPct.value
+	}
+	var storedResetAtNowKey int64
+	if !storedResetAtNow.ok {
+		storedResetAtNowKey = -1
+	} else if storedResetAtNow.value {
+		storedResetAtNowKey = 1
+	} else {
+		storedResetAtNowKey = 0
+	}
+	if sourceKey <= 1 {
+		if seenUsedPctKey <= -1 {
+			if sourceKey <= 0 && storedResetAtNowKey >= 1 {
+				// lapsed
+				return "clear"
+			}
+			// omitted
+			return "keep"
+		}
+		if seenAt.ok && seenAt.value > now+60_000 {
+			// from-future
+			return "keep"
+		}
+		if seenAt.ok && stored.at.ok && floorDivide(stored.at.value, 1000)*1000 > seenAt.value {
+			// older
+			return "keep"
+		}
+		if seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && seenAt.ok && stored.at.ok && seenAt.value < stored.at.value {
+			// just-older
+			return "keep"
+		}
+		// dated
+		return "take"
+	}
+	if seenUsedPctKey <= -1 {
+		// omitted
+		return "keep"
+	}
+	if seenAt.ok && seenAt.value > now+60_000 {
+		// from-future
+		return "keep"
+	}
+	if seenResetAt.ok && seenResetAt.value <= now {
+		// reset-past
+		return "keep"
+	}
+	if storedResetAtNowKey >= 1 {
+		// next-window
+		return "take"
+	}
+	if seenResetAt.ok && stored.resetAt.ok && seenResetAt.value < stored.resetAt.value {
+		// earlier-window
+		return "keep"
+	}
+	if seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && (!seenResetAt.ok || !seenResetAt.ok && !stored.resetAt.ok || seenResetAt.ok && stored.resetAt.ok && seenResetAt.value == stored.resetAt.value) {
+		// idle-session
+		return "keep"
+	}
+	if (!seenUsedPct.ok && !stored.usedPct.ok || seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value == stored.usedPct.value) && (!seenResetAt.ok || !seenResetAt.ok && !stored.resetAt.ok || seenResetAt.ok && stored.resetAt.ok && seenResetAt.value == stored.resetAt.value) {
+		// repeat
+		return "repeat"
+	}
+	// news
+	return "take"
+}
+
+// decideMergedReset: A value that comes with no reset time keeps the stored one while that is ahead.
+func decideMergedReset(seen windowValueRecord, stored windowValueRecord) nullable[int64] {
+	if !seen.resetAt.ok && stored.resetAt.ok && seen.at.ok && stored.resetAt.value > seen.at.value {
+		return stored.resetAt
+	}
+	return seen.resetAt
+}
+
+// decideAdvancesCheckedAt: A reading is made fresh by news that breaches a cap, or that covers every
+// stored window with one.
+func decideAdvancesCheckedAt(merges []mergesItemRecord) bool {
+	news := false
+	for _, m := range merges {
+		if m.action == "take" {
+			news = true
+			break
+		}
+	}
+	breach := false
+	for _, m2 := range merges {
+		if m2.action != "keep" && decideBreached(m2.usedPct, m2.capPct) {
+			breach = true
+			break
+		}
+	}
+	gap := false
+	for _, m3 := range merges {
+		if m3.action == "keep" && m3.usedPct.ok && m3.capPct.ok {
+			gap = true
+			break
+		}
+	}
+	return news && (breach || !gap)
+}
+
+// decideRefreshDue: One refresh a poll serves every process. A timer may fire a little early.
+func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool {
+	believedResult := decideBelieved(refreshedAt, now)
+	return !(believedResult.ok && now-believedResult.value < -floorDivide(-(pollS*1000-mulDiv(pollS, 1000, 10)), 1000))
+}
+
+// decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIso(epoch nullable[int64]) nullable[string] {
+	if !epoch.ok {
+		return nullable[string]{}
+	}
+	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
+}
+
+// decideResets: The known reset times of some windows.
+func decideResets(states []statesItemRecord) []int64 {
+	var items []int64
+	var items2 []nullable[int64]
+	for _, w := range states {
+		items2 = append(items2, w.resetAt)
+	}
+	for _, item := range items2 {
+		if item.ok {
+			items = append(items, item.value)
+		}
+	}
+	return items
+}
+
+// decideResets2: The known reset times of some windows.
+func decideResets2(states []statesItemRecord) []int64 {
+	var items []int64
+	var items2 []nullable[int64]
+	for _, w := range states {
+		items2 = append(items2, w.resetAt)
+	}
+	for _, item := range items2 {
+		if item.ok {
+			items = append(items, item.value)
+		}
+	}
+	return items
+}
+
+// decideRouteRefusal: Why no account can be used, and the earliest time at which that is known to
+// change.
+func decideRouteRefusal(blocks []statesItemRecord) routeRefusalRecord {
+	listContainsBlocksCauseCapped := false
+	var items []nullable[string]
+	for _, item := range blocks {
+		items = append(items, item.cause)
+	}
+	for _, item2 := range items {
+		if item2.ok && "capped" == item2.value {
+			listContainsBlocksCauseCapped = true
+			break
+		}
+	}
+	listContainsBlocksCauseStale := false
+	var items2 []nullable[string]
+	for _, item3 := range blocks {
+		items2 = append(items2, item3.cause)
+	}
+	for _, item4 := range items2 {
+		if item4.ok && "stale" == item4.value {
+			listContainsBlocksCauseStale = true
+			break
+		}
+	}
+	listContainsBlocksCauseExhausted := false
+	var items3 []nullable[string]
+	for _, item5 := range blocks {
+		items3 = append(items3, item5.cause)
+	}
+	for _, item6 := range items3 {
+		if item6.ok && "exhausted" == item6.value {
+			listContainsBlocksCauseExhausted = true
+			break
+		}
+	}
+	if listContainsBlocksCauseCapped {
+		// capped
+		var items4 []statesItemRecord
+		for _, item7 := range blocks {
+			if item7.cause.ok && item7.cause.value == "capped" {
+				items4 = append(items4, item7)
+			}
+		}
+		resetsResult := decideResets(items4)
+		var result nullable[int64]
+		if int64(len(resetsResult)) == 0 {
+			result = nullable[int64]{}
+		} else {
+			leastValue := resetsResult[0]
+			for _, item8 := range resetsResult {
+				leastValue = least(leastValue, item8)
+			}
+			result = some(leastValue)
+		}
+		return routeRefusalRecord{reason: "all-accounts-capped", resumeAt: decideIso(result)}
+	}
+	if listContainsBlocksCauseStale {
+		// stale
+		return theRouteRefusalStale
+	}
+	if listContainsBlocksCauseExhausted {
+		// exhausted
+		resetsResult2 := decideResets2(blocks)
+		var result2 nullable[int64]
+		if int64(len(resetsResult2)) == 0 {
+			result2 = nullable[int64]{}
+		} else {
+			leastValue2 := resetsResult2[0]
+			for _, item9 := range resetsResult2 {
+				leastValue2 = least(leastValue2, item9)
+			}
+			result2 = some(leastValue2)
+		}
+		return routeRefusalRecord{reason: "all-accounts-exhausted", resumeAt: decideIso(result2)}
+	}
+	// unknown
+	return theRouteRefusalUnknown
+}
+
+// decideParkCause: Whether an attempt that has ended is parked, and on which counter.
+func decideParkCause(ending endingRecord) nullable[string] {
+	endingStoppedBy := ending.stoppedBy
+	endingCode := ending.code
+	endingResumable := ending.resumable
+	endingReason := ending.reason
+	endingOutOfQuota := ending.outOfQuota
+	if endingStoppedBy.ok && endingStoppedBy.value == "cap" {
+		// cap-stop
+		return some("cap")
+	}
+	if endingStoppedBy.ok {
+		// other-stop
+		return nullable[string]{}
+	}
+	if endingCode.ok && endingCode.value == 0 {
+		// success
+		return nullable[string]{}
+	}
+	if endingCode.ok && endingCode.value == 75 && endingResumable && (endingReason.ok && endingReason.value == "spend-cap" || endingReason.ok && endingReason.value == "stale-health" || endingReason.ok && endingReason.value == "all-accounts-capped") {
+		// gate-refusal
+		return some("cap")
+	}
+	if endingCode.ok && endingCode.value == 75 && endingResumable {
+		// own-hold
+		return some("rate-limit")
+	}
+	if endingOutOfQuota {
+		// quota
+		return some("rate-limit")
+	}
+	// failure
+	return nullable[string]{}
+}
+
+// decideParkWaitS: How long a task is parked, or null when its counter is spent. A cap park never
+// outlasts a poll, so one clear releases every task. A reset in the past never makes the loop spin.
+func decideParkWaitS(cause string, parks int64, maxParks int64, resetInS nullable[int64], pollS int64) nullable[int64] {
+	if cause == "cap" && maxParks > 0 && parks >= maxParks {
+		// caps-spent
+		return nullable[int64]{}
+	}
+	if cause == "cap" && resetInS.ok && resetInS.value > 0 && resetInS.value <= pollS {
+		// reset-soon
+		return resetInS
+	}
+	if cause == "cap" {
+		// next-poll
+		return some(pollS)
+	}
+	if cause == "rate-limit" && parks >= maxParks {
+		// parks-spent
+		return nullable[int64]{}
+	}
+	if cause == "rate-limit" && resetInS.ok && resetInS.value > 0 {
+		// until-reset
+		return some(least(resetInS.value, 691_200_000))
+	}
+	if cause == "rate-limit" && resetInS.ok && resetInS.value <= 0 {
+		// reset-past
+		return some(least(parks+1, theRecheckS) * 1000)
+	}
+	// back-off
+	position := parks + 1
+	index := position - 1
+	var result int64
+	if index < 0 || index >= 8 {
+		greatestValue := int64(1)
+		for _, item := range theBackoffPolls {
+			greatestValue = greatest(greatestValue, item)
+		}
+		result = greatestValue
+	} else {
+		result = theBackoffPolls[index]
+	}
+	return some(least(pollS*result, 691_200_000))
+}
+
 // decideWindowState: One window of a reading beside its cap.
-func decideWindowState(window windowRecord, reading readingRecord, cap nullable[int64]) windowStateRecord {
+func decideWindowState(window itemsItemRecord, reading readingRecord, cap nullable[int64]) windowStateRecord {
 	var used nullable[int64]
 	if window.usedField == "primary_used_pct" {
 		used = reading.primaryUsedPct
@@ -911,16 +2069,8 @@ func decideSnapshotDescriptionFromInputs(snapshot readingRecord, caps capsRecord
 	return decideSnapshotDescription(snapshotBreaches)
 }
 
-// decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIso(epoch nullable[int64]) nullable[string] {
-	if !epoch.ok {
-		return nullable[string]{}
-	}
-	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
-}
-
-// decideResets: The known reset times of some windows.
-func decideResets(states []statesItemRecord) []int64 {
+// decideResets3: The known reset times of some windows.
+func decideResets3(states []statesItemRecord2) []int64 {
 	var items []int64
 	var items2 []nullable[int64]
 	for _, w := range states {
@@ -935,7 +2085,7 @@ func decideResets(states []statesItemRecord) []int64 {
 }
 
 // decideWindowState2: One window of a reading beside its cap.
-func decideWindowState2(window windowRecord, reading readingRecord, cap nullable[string]) statesItemRecord {
+func decideWindowState2(window itemsItemRecord, reading readingRecord, cap nullable[string]) statesItemRecord2 {
 	var used nullable[int64]
 	if window.usedField == "primary_used_pct" {
 		used = reading.primaryUsedPct
@@ -955,7 +2105,7 @@ func decideWindowState2(window windowRecord, reading readingRecord, cap nullable
 		resetAt = reading.secondaryResetAt
 	}
 	breached := decideBreached(used, nullable[int64]{})
-	return statesItemRecord{
+	return statesItemRecord2{
 		key:      window.key,
 		capPct:   cap,
 		usedPct:  used,
@@ -966,8 +2116,8 @@ func decideWindowState2(window windowRecord, reading readingRecord, cap nullable
 }
 
 func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable[string] {
-	var items []statesItemRecord
-	var items2 []windowRecord
+	var items []statesItemRecord2
+	var items2 []itemsItemRecord
 	for _, item := range theWindows {
 		found := false
 		for _, item2 := range windowKeys {
@@ -983,7 +2133,7 @@ func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable
 	for _, w := range items2 {
 		items = append(items, decideWindowState2(w, snapshot, nullable[string]{}))
 	}
-	resetsResult := decideResets(items)
+	resetsResult := decideResets3(items)
 	var result nullable[int64]
 	if int64(len(resetsResult)) == 0 {
 		result = nullable[int64]{}
@@ -1109,26 +2259,25 @@ func decideAgeS(reading readingDocumentRecord, now int64) nullable[int64] {
 	return some(now - reading.value.value.checkedAt.value)
 }
 
-// decideFreshness: Whether the account's reading can be relied on. An age equal to the bound is fresh.
-func decideFreshness(reading readingDocumentRecord, ageS nullable[int64], staleAfterS int64) string {
-	readingState := reading.state
-	if readingState == "missing" {
+// decideReadingFreshness: Whether a reading can be relied on. An age equal to the bound is fresh.
+func decideReadingFreshness(state string, age nullable[int64], bound int64) string {
+	if state == "missing" {
 		// missing
 		return "missing"
 	}
-	if readingState == "invalid" {
+	if state == "invalid" {
 		// invalid
 		return "invalid"
 	}
-	if !ageS.ok {
+	if !age.ok {
 		// undated
 		return "invalid"
 	}
-	if ageS.ok && ageS.value > staleAfterS {
+	if age.ok && age.value > bound {
 		// old
 		return "old"
 	}
-	if ageS.ok && ageS.value < -60_000 {
+	if age.ok && age.value < -60_000 {
 		// future
 		return "future"
 	}
@@ -1136,8 +2285,10 @@ func decideFreshness(reading readingDocumentRecord, ageS nullable[int64], staleA
 	return "fresh"
 }
 
-// decideFreshnessFromInputs: Whether the account's reading can be relied on. An age equal to the bound
-// is fresh.
+func decideFreshness(reading readingDocumentRecord, ageS nullable[int64], staleAfterS int64) string {
+	return decideReadingFreshness(reading.state, ageS, staleAfterS)
+}
+
 func decideFreshnessFromInputs(now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
@@ -1145,7 +2296,7 @@ func decideFreshnessFromInputs(now int64, codexRules routingRulesDocumentRecord,
 }
 
 // decideWindowState3: One window of a reading beside its cap.
-func decideWindowState3(window windowRecord, reading nullable[readingRecord], cap nullable[int64]) windowStateRecord {
+func decideWindowState3(window itemsItemRecord, reading nullable[readingRecord], cap nullable[int64]) windowStateRecord {
 	var used nullable[int64]
 	if !reading.ok {
 		used = nullable[int64]{}
@@ -1208,15 +2359,26 @@ func decideBreachesFromInputs(account string, codexRules routingRulesDocumentRec
 	return decideBreaches(windowStates)
 }
 
-// decideStandingBreaches: The breached windows that have not reset since the reading was taken.
-func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
+// decideStanding: The windows that have not reset since their reading was taken.
+func decideStanding(states []windowStateRecord, checkedAt nullable[int64], now int64) []windowStateRecord {
 	var items []windowStateRecord
-	for _, item := range breaches {
-		if !reading.value.ok || !reading.value.value.checkedAt.ok || !item.resetAt.ok || reading.value.value.checkedAt.value >= item.resetAt.value || item.resetAt.value > now {
+	for _, item := range states {
+		if !checkedAt.ok || !item.resetAt.ok || checkedAt.value >= item.resetAt.value || item.resetAt.value > now {
 			items = append(items, item)
 		}
 	}
 	return items
+}
+
+// decideStandingBreaches: The breached windows that have not reset since the reading was taken.
+func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
+	var result nullable[int64]
+	if !reading.value.ok {
+		result = nullable[int64]{}
+	} else {
+		result = reading.value.value.checkedAt
+	}
+	return decideStanding(breaches, result, now)
 }
 
 // decideStandingBreachesFromInputs: The breached windows that have not reset since the reading was
@@ -1334,8 +2496,8 @@ func decideHoldingFromInputs(account string, now int64, codexRules routingRulesD
 	return decideHolding(capStatus, standingBreaches)
 }
 
-// decideResets2: The known reset times of some windows.
-func decideResets2(states []windowStateRecord) []int64 {
+// decideResets4: The known reset times of some windows.
+func decideResets4(states []windowStateRecord) []int64 {
 	var items []int64
 	var items2 []nullable[int64]
 	for _, w := range states {
@@ -1352,7 +2514,7 @@ func decideResets2(states []windowStateRecord) []int64 {
 // decideNextReset: The earliest reset among the windows that hold the account, which is the time to
 // look again.
 func decideNextReset(holding []windowStateRecord) nullable[int64] {
-	resetsResult := decideResets2(holding)
+	resetsResult := decideResets4(holding)
 	if int64(len(resetsResult)) == 0 {
 		return nullable[int64]{}
 	}
@@ -1453,8 +2615,8 @@ func decideReport(holding []windowStateRecord, nextReset nullable[int64], capSta
 	resetAt := decideIso(nextReset)
 	description := decideDescribe(holding)
 	var clearsAt nullable[string]
-	if int64(len(decideResets2(holding))) == int64(len(holding)) {
-		resetsResult := decideResets2(holding)
+	if int64(len(decideResets4(holding))) == int64(len(holding)) {
+		resetsResult := decideResets4(holding)
 		var result nullable[int64]
 		if int64(len(resetsResult)) == 0 {
 			result = nullable[int64]{}
@@ -1582,6 +2744,578 @@ func decideRefusalFromInputs(account string, now int64, codexRules routingRulesD
 	return decideRefusal(failSafe, capStatus, resumeAt, report)
 }
 
+func decideBreachesAhead(breaches []windowStateRecord, now int64) []windowStateRecord {
+	var items []windowStateRecord
+	for _, item := range breaches {
+		if item.resetAt.ok && item.resetAt.value > now {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func decideBreachesAheadFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	windowStates := decideWindowStates(accountCaps, reading)
+	breaches := decideBreaches(windowStates)
+	return decideBreachesAhead(breaches, now)
+}
+
+// decideProbeBackoffS: The wait that silent probes have earned. Any later reading forgives it.
+func decideProbeBackoffS(reading readingDocumentRecord, start startRecord) nullable[int64] {
+	if reading.value.ok && reading.value.value.checkedAt.ok && start.probedAt.ok && reading.value.value.checkedAt.value > start.probedAt.value {
+		return nullable[int64]{}
+	}
+	return start.backoffS
+}
+
+func decideNextProbeAt(start startRecord, now int64, probeBackoffS nullable[int64], staleAfterS int64) nullable[int64] {
+	believedResult := decideBelieved(start.probedAt, now)
+	if !believedResult.ok {
+		return nullable[int64]{}
+	}
+	var result int64
+	if !probeBackoffS.ok {
+		result = staleAfterS
+	} else {
+		result = probeBackoffS.value
+	}
+	return some(believedResult.value + result)
+}
+
+func decideNextProbeAtFromInputs(start startRecord, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[int64] {
+	probeBackoffS := decideProbeBackoffS(reading, start)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	return decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
+}
+
+func decideLetThrough(start startRecord, failSafe failSafeRecord) bool {
+	if start.kind == "held" {
+		return failSafe.release
+	}
+	return !failSafe.refuse
+}
+
+func decideLetThroughFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) bool {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafe(capStatus)
+	return decideLetThrough(start, failSafe)
+}
+
+// decideAdmission: Whether work may start, may start as the probe, or is held, and why.
+func decideAdmission(letThrough bool, start startRecord, capStatus string, rulesBroken bool, breachesAhead []windowStateRecord, nextProbeAt nullable[int64], probeBackoffS nullable[int64], now int64) string {
+	startKind := start.kind
+	countBreachesAhead := int64(len(breachesAhead))
+	startProbes := start.probes
+	var startKindKey int64
+	if startKind == "held" {
+		startKindKey = 0
+	} else if startKind == "session" {
+		startKindKey = 1
+	} else {
+		startKindKey = 2
+	}
+	var capStatusKey int64
+	if capStatus == "capped" {
+		capStatusKey = 0
+	} else {
+		capStatusKey = 1
+	}
+	var probeBackoffSKey int64
+	if !probeBackoffS.ok {
+		probeBackoffSKey = -1_000_000_000_000_001
+	} else {
+		probeBackoffSKey = probeBackoffS.value
+	}
+	if startKindKey <= 0 {
+		if letThrough {
+			// let-through
+			return "start"
+		}
+		if capStatusKey <= 0 {
+			// capped
+			return "spend-cap"
+		}
+		if rulesBroken {
+			// broken-rules
+			return "unreadable-rules"
+		}
+		if countBreachesAhead >= 1 {
+			// still-capped
+			return "spend-cap"
+		}
+		if !startProbes {
+			// no-probes
+			return "stale-health"
+		}
+		if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
+			// probe
+			return "probe"
+		}
+		if probeBackoffSKey >= -1_000_000_000_000_000 {
+			// backing-off
+			return "unmeasurable"
+		}
+		// rationed
+		return "stale-health"
+	}
+	if letThrough {
+		// let-through
+		return "start"
+	}
+	if capStatusKey <= 0 {
+		// capped
+		return "spend-cap"
+	}
+	if countBreachesAhead >= 1 {
+		// still-capped
+		return "spend-cap"
+	}
+	if !startProbes {
+		// no-probes
+		return "stale-health"
+	}
+	if startKindKey <= 1 {
+		// session
+		return "start"
+	}
+	if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
+		// probe
+		return "probe"
+	}
+	if probeBackoffSKey >= -1_000_000_000_000_000 {
+		// backing-off
+		return "unmeasurable"
+	}
+	// rationed
+	return "stale-health"
+}
+
+// decideAdmissionFromInputs: Whether work may start, may start as the probe, or is held, and why.
+func decideAdmissionFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafe(capStatus)
+	letThrough := decideLetThrough(start, failSafe)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	probeBackoffS := decideProbeBackoffS(reading, start)
+	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
+	return decideAdmission(letThrough, start, capStatus, rulesBroken, breachesAhead, nextProbeAt, probeBackoffS, now)
+}
+
+func decideHeldWindows(admission string, capStatus string, holding []windowStateRecord, breachesAhead []windowStateRecord) []windowStateRecord {
+	if admission != "spend-cap" {
+		return theHoldingValue
+	}
+	if capStatus == "capped" {
+		return holding
+	}
+	return breachesAhead
+}
+
+func decideHeldWindowsFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafe(capStatus)
+	letThrough := decideLetThrough(start, failSafe)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	probeBackoffS := decideProbeBackoffS(reading, start)
+	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
+	admission := decideAdmission(
+		letThrough,
+		start,
+		capStatus,
+		rulesBroken,
+		breachesAhead,
+		nextProbeAt,
+		probeBackoffS,
+		now,
+	)
+	holding := decideHolding(capStatus, standingBreaches)
+	return decideHeldWindows(admission, capStatus, holding, breachesAhead)
+}
+
+func decideProviderRules(provider string, claudeRules routingRulesDocumentRecord, codexRules routingRulesDocumentRecord) routingRulesDocumentRecord {
+	if provider == "claude" {
+		return claudeRules
+	}
+	return codexRules
+}
+
+func decideHealthFreshness(health readingDocumentRecord, now int64, staleAfterS int64) string {
+	var result nullable[int64]
+	if !health.value.ok || !health.value.value.checkedAt.ok {
+		result = nullable[int64]{}
+	} else {
+		result = some(now - health.value.value.checkedAt.value)
+	}
+	return decideReadingFreshness(health.state, result, staleAfterS)
+}
+
+func decideHealthFreshnessFromInputs(now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) string {
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	return decideHealthFreshness(health, now, staleAfterS)
+}
+
+func decideHealthStates(accountCaps []accountCapsItemRecord, health readingDocumentRecord) []windowStateRecord {
+	var items []windowStateRecord
+	for _, c := range accountCaps {
+		items = append(items, decideWindowState3(c.window, health.value, c.capPct))
+	}
+	return items
+}
+
+func decideHealthStatesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []windowStateRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	return decideHealthStates(accountCaps, health)
+}
+
+func decideExhaustedAtPct(providerRules routingRulesDocumentRecord) int64 {
+	if !providerRules.value.ok {
+		return 100_000_000
+	}
+	return providerRules.value.value.quotaExhaustedThresholdPct
+}
+
+func decideExhaustedAtPctFromInputs(provider string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) int64 {
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	return decideExhaustedAtPct(providerRules)
+}
+
+// decideExhausted: The windows that a fresh reading shows to be used up.
+func decideExhausted(healthStates []windowStateRecord, health readingDocumentRecord, now int64, healthFreshness string, exhaustedAtPct int64) []windowStateRecord {
+	var items []windowStateRecord
+	var result nullable[int64]
+	if !health.value.ok {
+		result = nullable[int64]{}
+	} else {
+		result = health.value.value.checkedAt
+	}
+	for _, item := range decideStanding(healthStates, result, now) {
+		if healthFreshness == "fresh" && item.usedPct.ok && item.usedPct.value >= exhaustedAtPct {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// decideExhaustedFromInputs: The windows that a fresh reading shows to be used up.
+func decideExhaustedFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []windowStateRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	healthStates := decideHealthStates(accountCaps, health)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	exhaustedAtPct := decideExhaustedAtPct(providerRules)
+	return decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
+}
+
+func decideExhaustion(exhausted []windowStateRecord, exhaustedAtPct int64) string {
+	var items []string
+	var items2 []nullable[string]
+	for _, w := range exhausted {
+		if !w.usedPct.ok {
+			items2 = append(items2, nullable[string]{})
+		} else {
+			items2 = append(
+				items2,
+				some(w.key+"="+formatNumber(w.usedPct.value, 6)+"% used >= "+formatNumber(exhaustedAtPct, 6)+"%"),
+			)
+		}
+	}
+	for _, item := range items2 {
+		if item.ok {
+			items = append(items, item.value)
+		}
+	}
+	return strings.Join(items, ", ")
+}
+
+func decideExhaustionFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) string {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	healthStates := decideHealthStates(accountCaps, health)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	exhaustedAtPct := decideExhaustedAtPct(providerRules)
+	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
+	return decideExhaustion(exhausted, exhaustedAtPct)
+}
+
+// decideRouting: What keeps the router from an account, if anything. A cap never reads as a provider's
+// fault.
+func decideRouting(admission string, exhausted []windowStateRecord, hasCaps bool, healthFreshness string, providerRules routingRulesDocumentRecord, heldWindows []windowStateRecord, now int64, exhaustion string) routingRecord {
+	countExhausted := int64(len(exhausted))
+	var providerRulesValueMissingHealthIsAvailable nullable[bool]
+	if !providerRules.value.ok {
+		providerRulesValueMissingHealthIsAvailable = nullable[bool]{}
+	} else {
+		providerRulesValueMissingHealthIsAvailable = some(providerRules.value.value.missingHealthIsAvailable)
+	}
+	if admission == "spend-cap" {
+		// capped
+		var items []int64
+		for _, item := range decideResets4(heldWindows) {
+			if item > now {
+				items = append(items, item)
+			}
+		}
+		var result nullable[int64]
+		if int64(len(items)) == 0 {
+			result = nullable[int64]{}
+		} else {
+			leastValue := items[0]
+			for _, item2 := range items {
+				leastValue = least(leastValue, item2)
+			}
+			result = some(leastValue)
+		}
+		return routingRecord{cause: some("capped"), description: decideDescribe(heldWindows), resetAt: result}
+	}
+	if admission != "start" && admission != "probe" {
+		// stale
+		return theRoutingStale
+	}
+	if countExhausted > 0 {
+		// exhausted
+		var items2 []int64
+		for _, item3 := range decideResets4(exhausted) {
+			if item3 > now {
+				items2 = append(items2, item3)
+			}
+		}
+		var result2 nullable[int64]
+		if int64(len(items2)) == 0 {
+			result2 = nullable[int64]{}
+		} else {
+			greatestValue := items2[0]
+			for _, item4 := range items2 {
+				greatestValue = greatest(greatestValue, item4)
+			}
+			result2 = some(greatestValue)
+		}
+		return routingRecord{
+			cause:       some("exhausted"),
+			description: "quota-exhausted(" + exhaustion + ")",
+			resetAt:     result2,
+		}
+	}
+	if !hasCaps && healthFreshness != "fresh" && providerRulesValueMissingHealthIsAvailable.ok && !providerRulesValueMissingHealthIsAvailable.value {
+		// unmeasured
+		return theRoutingUnmeasured
+	}
+	// available
+	return theRoutingAvailable
+}
+
+// decideRoutingFromInputs: What keeps the router from an account, if anything. A cap never reads as a
+// provider's fault.
+func decideRoutingFromInputs(provider string, start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) routingRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafe(capStatus)
+	letThrough := decideLetThrough(start, failSafe)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	probeBackoffS := decideProbeBackoffS(reading, start)
+	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
+	admission := decideAdmission(
+		letThrough,
+		start,
+		capStatus,
+		rulesBroken,
+		breachesAhead,
+		nextProbeAt,
+		probeBackoffS,
+		now,
+	)
+	healthStates := decideHealthStates(accountCaps, health)
+	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	exhaustedAtPct := decideExhaustedAtPct(providerRules)
+	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
+	holding := decideHolding(capStatus, standingBreaches)
+	heldWindows := decideHeldWindows(admission, capStatus, holding, breachesAhead)
+	exhaustion := decideExhaustion(exhausted, exhaustedAtPct)
+	return decideRouting(admission, exhausted, hasCaps, healthFreshness, providerRules, heldWindows, now, exhaustion)
+}
+
+// decideIso3: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIso3(epoch nullable[int64]) nullable[string] {
+	if !epoch.ok {
+		return nullable[string]{}
+	}
+	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
+}
+
+// decideVerdict: All that the router and the dispatcher ask about an account.
+func decideVerdict(heldWindows []windowStateRecord, admission string, nextProbeAt nullable[int64], now int64, exhausted []windowStateRecord, capStatus string, healthFreshness string, health readingDocumentRecord, staleAfterS int64, probeBackoffS nullable[int64], report reportRecord, healthStates []windowStateRecord, routing routingRecord, hasCaps bool) verdictRecord {
+	var held []string
+	for _, item := range heldWindows {
+		held = append(held, item.key)
+	}
+	heldDescription := decideDescribe(heldWindows)
+	var result nullable[int64]
+	if admission == "spend-cap" {
+		resetsResult := decideResets4(heldWindows)
+		if int64(len(resetsResult)) == 0 {
+			result = nullable[int64]{}
+		} else {
+			leastValue := resetsResult[0]
+			for _, item2 := range resetsResult {
+				leastValue = least(leastValue, item2)
+			}
+			result = some(leastValue)
+		}
+	} else if nextProbeAt.ok && nextProbeAt.value > now {
+		result = nextProbeAt
+	} else {
+		result = nullable[int64]{}
+	}
+	heldUntil := decideIso3(result)
+	outOfQuota := int64(len(exhausted)) > 0
+	resetsResult2 := decideResets4(exhausted)
+	var quotaResetAt nullable[int64]
+	if int64(len(resetsResult2)) == 0 {
+		quotaResetAt = nullable[int64]{}
+	} else {
+		greatestValue := resetsResult2[0]
+		for _, item3 := range resetsResult2 {
+			greatestValue = greatest(greatestValue, item3)
+		}
+		quotaResetAt = some(greatestValue)
+	}
+	needsReading := capStatus == "stale" || healthFreshness != "fresh"
+	var checkedAt nullable[int64]
+	if !health.value.ok {
+		checkedAt = nullable[int64]{}
+	} else {
+		checkedAt = health.value.value.checkedAt
+	}
+	var result2 int64
+	if !probeBackoffS.ok {
+		result2 = staleAfterS
+	} else {
+		result2 = probeBackoffS.value
+	}
+	nextBackoffS := greatest(staleAfterS, least(2*greatest(1000, result2), 86_400_000))
+	return verdictRecord{
+		status:          report,
+		usage:           healthStates,
+		admit:           admission,
+		held:            held,
+		heldDescription: heldDescription,
+		heldUntil:       heldUntil,
+		route:           routing,
+		outOfQuota:      outOfQuota,
+		quotaResetAt:    quotaResetAt,
+		capping:         hasCaps,
+		needsReading:    needsReading,
+		checkedAt:       checkedAt,
+		boundS:          staleAfterS,
+		backoffS:        probeBackoffS,
+		nextBackoffS:    nextBackoffS,
+	}
+}
+
+// decideVerdictFromInputs: All that the router and the dispatcher ask about an account.
+func decideVerdictFromInputs(provider string, start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) verdictRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafe(capStatus)
+	letThrough := decideLetThrough(start, failSafe)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	probeBackoffS := decideProbeBackoffS(reading, start)
+	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
+	admission := decideAdmission(
+		letThrough,
+		start,
+		capStatus,
+		rulesBroken,
+		breachesAhead,
+		nextProbeAt,
+		probeBackoffS,
+		now,
+	)
+	holding := decideHolding(capStatus, standingBreaches)
+	heldWindows := decideHeldWindows(admission, capStatus, holding, breachesAhead)
+	healthStates := decideHealthStates(accountCaps, health)
+	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	exhaustedAtPct := decideExhaustedAtPct(providerRules)
+	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
+	nextReset := decideNextReset(holding)
+	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
+	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
+	exhaustion := decideExhaustion(exhausted, exhaustedAtPct)
+	routing := decideRouting(
+		admission,
+		exhausted,
+		hasCaps,
+		healthFreshness,
+		providerRules,
+		heldWindows,
+		now,
+		exhaustion,
+	)
+	return decideVerdict(
+		heldWindows,
+		admission,
+		nextProbeAt,
+		now,
+		exhausted,
+		capStatus,
+		healthFreshness,
+		health,
+		staleAfterS,
+		probeBackoffS,
+		report,
+		healthStates,
+		routing,
+		hasCaps,
+	)
+}
+
 // decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
 func decideSpendCapStatus(account string, now int64, folder string) reportRecord {
 	codexRules := readCodexRules(folder)
@@ -1660,11 +3394,133 @@ func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[stri
 	return snapshotResetAt
 }
 
-type windowRecord struct {
+// decideAccountVerdict: Whether the account may be routed to, and whether work may start on it.
+func decideAccountVerdict(account string, provider string, start startRecord, now int64, folder string) verdictRecord {
+	codexRules := readCodexRules(folder)
+	claudeRules := readClaudeRules(folder)
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	var reading readingDocumentRecord
+	if hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
+	}
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafe(capStatus)
+	letThrough := decideLetThrough(start, failSafe)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	probeBackoffS := decideProbeBackoffS(reading, start)
+	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
+	admission := decideAdmission(
+		letThrough,
+		start,
+		capStatus,
+		rulesBroken,
+		breachesAhead,
+		nextProbeAt,
+		probeBackoffS,
+		now,
+	)
+	holding := decideHolding(capStatus, standingBreaches)
+	heldWindows := decideHeldWindows(admission, capStatus, holding, breachesAhead)
+	health := readReading(folder, account)
+	healthStates := decideHealthStates(accountCaps, health)
+	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	exhaustedAtPct := decideExhaustedAtPct(providerRules)
+	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
+	nextReset := decideNextReset(holding)
+	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
+	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
+	exhaustion := decideExhaustion(exhausted, exhaustedAtPct)
+	routing := decideRouting(
+		admission,
+		exhausted,
+		hasCaps,
+		healthFreshness,
+		providerRules,
+		heldWindows,
+		now,
+		exhaustion,
+	)
+	verdictValue := decideVerdict(
+		heldWindows,
+		admission,
+		nextProbeAt,
+		now,
+		exhausted,
+		capStatus,
+		healthFreshness,
+		health,
+		staleAfterS,
+		probeBackoffS,
+		report,
+		healthStates,
+		routing,
+		hasCaps,
+	)
+	return verdictValue
+}
+
+// decideWindowCaps: Each window, with the account's cap on it.
+func decideWindowCaps(account string, _ int64, folder string) []accountCapsItemRecord {
+	codexRules := readCodexRules(folder)
+	claudeRules := readClaudeRules(folder)
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	return accountCaps
+}
+
+// decideRoutingRules: A provider's rules file.
+func decideRoutingRules(provider string, _ int64, folder string) routingRulesDocumentRecord {
+	claudeRules := readClaudeRules(folder)
+	codexRules := readCodexRules(folder)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	return providerRules
+}
+
+type itemsItemRecord struct {
 	key        string
 	minutes    int64
 	usedField  string
 	resetField string
+}
+
+type windowValueRecord struct {
+	usedPct nullable[int64]
+	resetAt nullable[int64]
+	at      nullable[int64]
+}
+
+type mergesItemRecord struct {
+	action  string
+	usedPct nullable[int64]
+	capPct  nullable[int64]
+}
+
+type statesItemRecord struct {
+	cause   nullable[string]
+	resetAt nullable[int64]
+}
+
+type routeRefusalRecord struct {
+	reason   string
+	resumeAt nullable[string]
+}
+
+type endingRecord struct {
+	stoppedBy  nullable[string]
+	code       nullable[int64]
+	resumable  bool
+	reason     nullable[string]
+	outOfQuota bool
 }
 
 type readingRecord struct {
@@ -1689,7 +3545,7 @@ type capsRecord struct {
 	n7d nullable[int64]
 }
 
-type statesItemRecord struct {
+type statesItemRecord2 struct {
 	key      string
 	capPct   nullable[string]
 	usedPct  nullable[int64]
@@ -1716,7 +3572,7 @@ type routingRulesDocumentRecord struct {
 }
 
 type accountCapsItemRecord struct {
-	window windowRecord
+	window itemsItemRecord
 	capPct nullable[int64]
 }
 
@@ -1754,10 +3610,49 @@ type refusalRecord struct {
 	windows  []string
 }
 
-var theWindows = []windowRecord{
+type startRecord struct {
+	kind     string
+	probes   bool
+	probedAt nullable[int64]
+	backoffS nullable[int64]
+}
+
+type routingRecord struct {
+	cause       nullable[string]
+	description string
+	resetAt     nullable[int64]
+}
+
+type verdictRecord struct {
+	status          reportRecord
+	usage           []windowStateRecord
+	admit           string
+	held            []string
+	heldDescription string
+	heldUntil       nullable[string]
+	route           routingRecord
+	outOfQuota      bool
+	quotaResetAt    nullable[int64]
+	capping         bool
+	needsReading    bool
+	checkedAt       nullable[int64]
+	boundS          int64
+	backoffS        nullable[int64]
+	nextBackoffS    int64
+}
+
+var theWindows = []itemsItemRecord{
 	{key: "5h", minutes: 300, usedField: "primary_used_pct", resetField: "primary_reset_at"},
 	{key: "7d", minutes: 10_080, usedField: "secondary_used_pct", resetField: "secondary_reset_at"},
 }
+
+var theRouteRefusalStale = routeRefusalRecord{reason: "stale-health", resumeAt: nullable[string]{}}
+
+var theRouteRefusalUnknown = routeRefusalRecord{reason: "no-healthy-account", resumeAt: nullable[string]{}}
+
+const theRecheckS = 60
+
+var theBackoffPolls = []int64{1, 2, 4, 8, 16, 32, 64, 256}
 
 var theFailSafeCapped = failSafeRecord{kill: true, refuse: true, release: false}
 
@@ -1768,6 +3663,16 @@ var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: 
 var theFailSafeNoCaps = failSafeRecord{kill: false, refuse: false, release: true}
 
 var theHoldingValue = []windowStateRecord{}
+
+var theRoutingStale = routingRecord{cause: some("stale"), description: "stale-health", resetAt: nullable[int64]{}}
+
+var theRoutingUnmeasured = routingRecord{
+	cause:       some("unknown"),
+	description: "missing-health",
+	resetAt:     nullable[int64]{},
+}
+
+var theRoutingAvailable = routingRecord{cause: nullable[string]{}, description: "available", resetAt: nullable[int64]{}}
 
 var theDefaultFallbackChain = []string{}
 
@@ -1814,7 +3719,7 @@ var capsRule = recordRule(decodeCaps, holdCaps, "an object")
 
 var capsMapRule = mapRule(capsRule, 1_000_000, "an object of at most 1000000 keys")
 
-func decodeRoutingRules(value jsonValue) (given RoutingRules, err error) {
+func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err error) {
 	var fields [7]jsonValue
 	err = pickFields(
 		value,
@@ -1842,7 +3747,7 @@ func decodeRoutingRules(value jsonValue) (given RoutingRules, err error) {
 	return given, err
 }
 
-func holdRoutingRules(given RoutingRules) (held routingRulesRecord, err error) {
+func holdRoutingRulesInput(given RoutingRulesInput) (held routingRulesRecord, err error) {
 	held.version = versionRule.checkOrNull(&err, "version", given.Version)
 	held.default_ = textOrNullRule.check(&err, "default", given.Default)
 	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theDefaultFallbackChain)
@@ -1863,7 +3768,7 @@ func holdRoutingRules(given RoutingRules) (held routingRulesRecord, err error) {
 	return held, err
 }
 
-var routingRulesRule = recordRule(decodeRoutingRules, holdRoutingRules, "an object")
+var routingRulesRule = recordRule(decodeRoutingRulesInput, holdRoutingRulesInput, "an object")
 
 func readCodexRules(folder string) routingRulesDocumentRecord {
 	state, value, path, problem := readDocument(folder+"/routing_rules.json", routingRulesRule, nil, nil)
@@ -1936,6 +3841,190 @@ func decodeBreachedInput(value jsonValue) (given BreachedInput, err error) {
 	return given, err
 }
 
+var secondsRule = decimalRule(3, 0, 1_000_000_000_000, halfEven, "a number from 0 to 1000000000")
+
+func decodeWindowKeyInput(value jsonValue) (given WindowKeyInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "length_minutes")
+	given.LengthMinutes = secondsRule.decode(&err, "length_minutes", fields[0])
+	return given, err
+}
+
+var epochRule = decimalRule(3, 0, 253_402_300_799_999, cutDown, "a number from 0 to 253402300799.999")
+
+func decodeBelievedInput(value jsonValue) (given BelievedInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "time_s", "now")
+	given.TimeS = maybeEpochRule.decodeOrNull(&err, "time_s", fields[0])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	return given, err
+}
+
+var sourceRule = enumRule("one of \"refresh\", \"timed\", \"untimed\"", "refresh", "timed", "untimed")
+
+func decodeWindowValue(value jsonValue) (given WindowValue, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "used_pct", "reset_at", "at")
+	given.UsedPct = usedPctRule.decodeOrNull(&err, "used_pct", fields[0])
+	given.ResetAt = maybeEpochRule.decodeOrNull(&err, "reset_at", fields[1])
+	given.At = maybeEpochRule.decodeOrNull(&err, "at", fields[2])
+	return given, err
+}
+
+func holdWindowValue(given WindowValue) (held windowValueRecord, err error) {
+	held.usedPct = usedPctRule.check(&err, "used_pct", given.UsedPct)
+	held.resetAt = maybeEpochRule.check(&err, "reset_at", given.ResetAt)
+	held.at = maybeEpochRule.check(&err, "at", given.At)
+	return held, err
+}
+
+var windowValueRule = recordRule(decodeWindowValue, holdWindowValue, "an object")
+
+func decodeMergeWindowInput(value jsonValue) (given MergeWindowInput, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "source", "seen", "stored", "now")
+	given.Source = sourceRule.decode(&err, "source", fields[0])
+	given.Seen = windowValueRule.decode(&err, "seen", fields[1])
+	given.Stored = windowValueRule.decode(&err, "stored", fields[2])
+	given.Now = epochRule.decode(&err, "now", fields[3])
+	return given, err
+}
+
+func decodeMergedResetInput(value jsonValue) (given MergedResetInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "seen", "stored")
+	given.Seen = windowValueRule.decode(&err, "seen", fields[0])
+	given.Stored = windowValueRule.decode(&err, "stored", fields[1])
+	return given, err
+}
+
+var mergeActionRule = enumRule("one of \"take\", \"repeat\", \"keep\", \"clear\"", "take", "repeat", "keep", "clear")
+
+func decodeMergesItem(value jsonValue) (given MergesItem, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "action", "used_pct", "cap_pct")
+	given.Action = mergeActionRule.decode(&err, "action", fields[0])
+	given.UsedPct = usedPctRule.decodeOrNull(&err, "used_pct", fields[1])
+	given.CapPct = maybeCapPctRule.decodeOrNull(&err, "cap_pct", fields[2])
+	return given, err
+}
+
+func holdMergesItem(given MergesItem) (held mergesItemRecord, err error) {
+	held.action = mergeActionRule.check(&err, "action", given.Action)
+	held.usedPct = usedPctRule.check(&err, "used_pct", given.UsedPct)
+	held.capPct = maybeCapPctRule.check(&err, "cap_pct", given.CapPct)
+	return held, err
+}
+
+var mergesItemRule = recordRule(decodeMergesItem, holdMergesItem, "an object")
+
+var mergesRule = listRule(mergesItemRule, 10_000, "a list of at most 10000 items")
+
+func decodeAdvancesCheckedAtInput(value jsonValue) (given AdvancesCheckedAtInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "merges")
+	given.Merges = mergesRule.decode(&err, "merges", fields[0])
+	return given, err
+}
+
+func decodeRefreshDueInput(value jsonValue) (given RefreshDueInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "refreshed_at", "poll_s", "now")
+	given.RefreshedAt = maybeEpochRule.decodeOrNull(&err, "refreshed_at", fields[0])
+	given.PollS = secondsRule.decode(&err, "poll_s", fields[1])
+	given.Now = epochRule.decode(&err, "now", fields[2])
+	return given, err
+}
+
+var causeRule = orNull(enumRule(
+	"one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null",
+	"capped",
+	"stale",
+	"exhausted",
+	"unknown",
+))
+
+func decodeBlocksItem(value jsonValue) (given BlocksItem, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "cause", "reset_at")
+	given.Cause = causeRule.decodeOrNull(&err, "cause", fields[0])
+	given.ResetAt = maybeEpochRule.decodeOrNull(&err, "reset_at", fields[1])
+	return given, err
+}
+
+func holdBlocksItem(given BlocksItem) (held statesItemRecord, err error) {
+	held.cause = causeRule.check(&err, "cause", given.Cause)
+	held.resetAt = maybeEpochRule.check(&err, "reset_at", given.ResetAt)
+	return held, err
+}
+
+var blocksItemRule = recordRule(decodeBlocksItem, holdBlocksItem, "an object")
+
+var blocksRule = listRule(blocksItemRule, 10_000, "a list of at most 10000 items")
+
+func decodeRouteRefusalInput(value jsonValue) (given RouteRefusalInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "blocks")
+	given.Blocks = blocksRule.decode(&err, "blocks", fields[0])
+	return given, err
+}
+
+var stoppedByRule = orNull(enumRule("one of \"cap\", \"budget\", \"user\", or null", "cap", "budget", "user"))
+
+var codeRule = orNull(integerRule(0, 255, "an integer from 0 to 255, or null"))
+
+func decodeEnding(value jsonValue) (given Ending, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "stopped_by", "code", "resumable", "reason", "out_of_quota")
+	given.StoppedBy = stoppedByRule.decodeOrNull(&err, "stopped_by", fields[0])
+	given.Code = codeRule.decodeOrNull(&err, "code", fields[1])
+	given.Resumable = booleanRule2.decodeOptional(&err, "resumable", fields[2])
+	given.Reason = textOrNullRule.decodeOrNull(&err, "reason", fields[3])
+	given.OutOfQuota = booleanRule2.decodeOptional(&err, "out_of_quota", fields[4])
+	return given, err
+}
+
+func holdEnding(given Ending) (held endingRecord, err error) {
+	held.stoppedBy = stoppedByRule.check(&err, "stopped_by", given.StoppedBy)
+	held.code = codeRule.check(&err, "code", given.Code)
+	held.resumable = booleanRule2.checkOr(&err, "resumable", given.Resumable, false)
+	held.reason = textOrNullRule.check(&err, "reason", given.Reason)
+	held.outOfQuota = booleanRule2.checkOr(&err, "out_of_quota", given.OutOfQuota, false)
+	return held, err
+}
+
+var endingRule = recordRule(decodeEnding, holdEnding, "an object")
+
+func decodeParkCauseInput(value jsonValue) (given ParkCauseInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "ending")
+	given.Ending = endingRule.decode(&err, "ending", fields[0])
+	return given, err
+}
+
+var parkCauseRule = enumRule("one of \"cap\", \"rate-limit\"", "cap", "rate-limit")
+
+var countRule = integerRule(0, 1_000_000_000_000, "an integer from 0 to 1000000000000")
+
+var delayRule = orNull(decimalRule(
+	3,
+	-1_000_000_000_000_000,
+	1_000_000_000_000_000,
+	halfEven,
+	"a number from -1000000000000 to 1000000000000, or null",
+))
+
+func decodeParkWaitSInput(value jsonValue) (given ParkWaitSInput, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "cause", "parks", "max_parks", "reset_in_s", "poll_s")
+	given.Cause = parkCauseRule.decode(&err, "cause", fields[0])
+	given.Parks = countRule.decode(&err, "parks", fields[1])
+	given.MaxParks = countRule.decode(&err, "max_parks", fields[2])
+	given.ResetInS = delayRule.decodeOrNull(&err, "reset_in_s", fields[3])
+	given.PollS = secondsRule.decode(&err, "poll_s", fields[4])
+	return given, err
+}
+
 func decodeSnapshotBreachesInput(value jsonValue) (given SnapshotBreachesInput, err error) {
 	var fields [2]jsonValue
 	err = pickFields(value, fields[:], false, "snapshot", "caps")
@@ -1970,7 +4059,7 @@ func decodeSnapshotResetAtInput(value jsonValue) (given SnapshotResetAtInput, er
 
 var stateRule = enumRule("one of \"ok\", \"missing\", \"invalid\"", "ok", "missing", "invalid")
 
-var routingRulesOrNullRule = orNull(recordRule(decodeRoutingRules, holdRoutingRules, "an object, or null"))
+var routingRulesOrNullRule = orNull(recordRule(decodeRoutingRulesInput, holdRoutingRulesInput, "an object, or null"))
 
 func decodeRoutingRulesDocument(value jsonValue) (given RoutingRulesDocument, err error) {
 	var fields [4]jsonValue
@@ -2047,8 +4136,6 @@ func holdReadingDocument(given ReadingDocument) (held readingDocumentRecord, err
 }
 
 var readingDocumentRule = recordRule(decodeReadingDocument, holdReadingDocument, "an object")
-
-var epochRule = decimalRule(3, 0, 253_402_300_799_999, cutDown, "a number from 0 to 253402300799.999")
 
 func decodeAgeSInput(value jsonValue) (given AgeSInput, err error) {
 	var fields [2]jsonValue
@@ -2187,12 +4274,220 @@ func decodeRefusalInput(value jsonValue) (given RefusalInput, err error) {
 	return given, err
 }
 
-func giveUsedPct(held int64) float64 {
-	return toFloat(held, 6)
+func decodeBreachesAheadInput(value jsonValue) (given BreachesAheadInput, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
+	return given, err
 }
 
-func giveMaybeEpoch(held int64) float64 {
+var kindRule = enumRule("one of \"session\", \"new\", \"held\"", "session", "new", "held")
+
+func decodeStart(value jsonValue) (given Start, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "kind", "probes", "probed_at", "backoff_s")
+	given.Kind = kindRule.decode(&err, "kind", fields[0])
+	given.Probes = booleanRule2.decodeOptional(&err, "probes", fields[1])
+	given.ProbedAt = maybeEpochRule.decodeOrNull(&err, "probed_at", fields[2])
+	given.BackoffS = delayRule.decodeOrNull(&err, "backoff_s", fields[3])
+	return given, err
+}
+
+func holdStart(given Start) (held startRecord, err error) {
+	held.kind = kindRule.check(&err, "kind", given.Kind)
+	held.probes = booleanRule2.checkOr(&err, "probes", given.Probes, false)
+	held.probedAt = maybeEpochRule.check(&err, "probed_at", given.ProbedAt)
+	held.backoffS = delayRule.check(&err, "backoff_s", given.BackoffS)
+	return held, err
+}
+
+var startRule = recordRule(decodeStart, holdStart, "an object")
+
+func decodeProbeBackoffSInput(value jsonValue) (given ProbeBackoffSInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "reading", "start")
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[0])
+	given.Start = startRule.decode(&err, "start", fields[1])
+	return given, err
+}
+
+func decodeNextProbeAtInput(value jsonValue) (given NextProbeAtInput, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "start", "now", "codex_rules", "claude_rules", "reading")
+	given.Start = startRule.decode(&err, "start", fields[0])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
+	return given, err
+}
+
+func decodeLetThroughInput(value jsonValue) (given LetThroughInput, err error) {
+	var fields [6]jsonValue
+	err = pickFields(value, fields[:], false, "start", "account", "now", "codex_rules", "claude_rules", "reading")
+	given.Start = startRule.decode(&err, "start", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[1])
+	given.Now = epochRule.decode(&err, "now", fields[2])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[5])
+	return given, err
+}
+
+func decodeAdmissionInput(value jsonValue) (given AdmissionInput, err error) {
+	var fields [6]jsonValue
+	err = pickFields(value, fields[:], false, "start", "account", "now", "codex_rules", "claude_rules", "reading")
+	given.Start = startRule.decode(&err, "start", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[1])
+	given.Now = epochRule.decode(&err, "now", fields[2])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[5])
+	return given, err
+}
+
+func decodeHeldWindowsInput(value jsonValue) (given HeldWindowsInput, err error) {
+	var fields [6]jsonValue
+	err = pickFields(value, fields[:], false, "start", "account", "now", "codex_rules", "claude_rules", "reading")
+	given.Start = startRule.decode(&err, "start", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[1])
+	given.Now = epochRule.decode(&err, "now", fields[2])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[5])
+	return given, err
+}
+
+var providerRule = enumRule("one of \"codex\", \"claude\"", "codex", "claude")
+
+func decodeProviderRulesInput(value jsonValue) (given ProviderRulesInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "provider", "claude_rules", "codex_rules")
+	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	return given, err
+}
+
+func decodeHealthFreshnessInput(value jsonValue) (given HealthFreshnessInput, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "now", "codex_rules", "claude_rules", "health")
+	given.Now = epochRule.decode(&err, "now", fields[0])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[3])
+	return given, err
+}
+
+func decodeHealthStatesInput(value jsonValue) (given HealthStatesInput, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "account", "codex_rules", "claude_rules", "health")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[3])
+	return given, err
+}
+
+func decodeExhaustedAtPctInput(value jsonValue) (given ExhaustedAtPctInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "provider", "codex_rules", "claude_rules")
+	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
+	return given, err
+}
+
+func decodeExhaustedInput(value jsonValue) (given ExhaustedInput, err error) {
+	var fields [6]jsonValue
+	err = pickFields(value, fields[:], false, "provider", "account", "now", "codex_rules", "claude_rules", "health")
+	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[1])
+	given.Now = epochRule.decode(&err, "now", fields[2])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[5])
+	return given, err
+}
+
+func decodeExhaustionInput(value jsonValue) (given ExhaustionInput, err error) {
+	var fields [6]jsonValue
+	err = pickFields(value, fields[:], false, "provider", "account", "now", "codex_rules", "claude_rules", "health")
+	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[1])
+	given.Now = epochRule.decode(&err, "now", fields[2])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[5])
+	return given, err
+}
+
+func decodeRoutingInput(value jsonValue) (given RoutingInput, err error) {
+	var fields [8]jsonValue
+	err = pickFields(
+		value,
+		fields[:],
+		false,
+		"provider",
+		"start",
+		"account",
+		"now",
+		"codex_rules",
+		"claude_rules",
+		"reading",
+		"health",
+	)
+	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Start = startRule.decode(&err, "start", fields[1])
+	given.Account = textRule2.decode(&err, "account", fields[2])
+	given.Now = epochRule.decode(&err, "now", fields[3])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[4])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[5])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[6])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[7])
+	return given, err
+}
+
+func decodeVerdictInput(value jsonValue) (given VerdictInput, err error) {
+	var fields [8]jsonValue
+	err = pickFields(
+		value,
+		fields[:],
+		false,
+		"provider",
+		"start",
+		"account",
+		"now",
+		"codex_rules",
+		"claude_rules",
+		"reading",
+		"health",
+	)
+	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Start = startRule.decode(&err, "start", fields[1])
+	given.Account = textRule2.decode(&err, "account", fields[2])
+	given.Now = epochRule.decode(&err, "now", fields[3])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[4])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[5])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[6])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[7])
+	return given, err
+}
+
+func giveBelieved(held int64) float64 {
 	return toFloat(held, 3)
+}
+
+func giveRouteRefusalResult(held routeRefusalRecord) RouteRefusalResult {
+	return RouteRefusalResult{Reason: held.reason, ResumeAt: givePointer(held.resumeAt, same[string])}
+}
+
+func giveUsedPct(held int64) float64 {
+	return toFloat(held, 6)
 }
 
 func giveSnapshotBreachesItem(held windowStateRecord) SnapshotBreachesItem {
@@ -2201,12 +4496,12 @@ func giveSnapshotBreachesItem(held windowStateRecord) SnapshotBreachesItem {
 		CapPct:   givePointer(held.capPct, same[int64]),
 		UsedPct:  givePointer(held.usedPct, giveUsedPct),
 		LeftPct:  givePointer(held.leftPct, giveUsedPct),
-		ResetAt:  givePointer(held.resetAt, giveMaybeEpoch),
+		ResetAt:  givePointer(held.resetAt, giveBelieved),
 		Breached: held.breached,
 	}
 }
 
-func giveWindow(held windowRecord) Window {
+func giveWindow(held itemsItemRecord) Window {
 	return Window{Key: held.key, Minutes: held.minutes, UsedField: held.usedField, ResetField: held.resetField}
 }
 
@@ -2240,5 +4535,58 @@ func giveRefusalResult(held refusalRecord) RefusalResult {
 		ResumeAt: givePointer(held.resumeAt, same[string]),
 		ResetAt:  givePointer(held.resetAt, same[string]),
 		Windows:  giveList(held.windows, same[string]),
+	}
+}
+
+func giveCapsResult(held capsRecord) CapsResult {
+	return CapsResult{N5h: givePointer(held.n5h, same[int64]), N7d: givePointer(held.n7d, same[int64])}
+}
+
+func giveValue(held routingRulesRecord) Value {
+	return Value{
+		Version:                    givePointer(held.version, same[string]),
+		Default:                    givePointer(held.default_, same[string]),
+		FallbackChain:              giveList(held.fallbackChain, same[string]),
+		QuotaExhaustedThresholdPct: toFloat(held.quotaExhaustedThresholdPct, 6),
+		MissingHealthIsAvailable:   held.missingHealthIsAvailable,
+		StaleAfterS:                givePointer(held.staleAfterS, giveBelieved),
+		AccountCaps:                giveMap(held.accountCaps, giveCapsResult),
+	}
+}
+
+func giveRoutingRulesDocumentResult(held routingRulesDocumentRecord) RoutingRulesDocumentResult {
+	return RoutingRulesDocumentResult{
+		State:   held.state,
+		Value:   givePointer(held.value, giveValue),
+		Path:    held.path,
+		Problem: held.problem,
+	}
+}
+
+func giveRoutingResult(held routingRecord) RoutingResult {
+	return RoutingResult{
+		Cause:       givePointer(held.cause, same[string]),
+		Description: held.description,
+		ResetAt:     givePointer(held.resetAt, giveBelieved),
+	}
+}
+
+func giveVerdictResult(held verdictRecord) VerdictResult {
+	return VerdictResult{
+		Status:          giveReportResult(held.status),
+		Usage:           giveList(held.usage, giveSnapshotBreachesItem),
+		Admit:           held.admit,
+		Held:            giveList(held.held, same[string]),
+		HeldDescription: held.heldDescription,
+		HeldUntil:       givePointer(held.heldUntil, same[string]),
+		Route:           giveRoutingResult(held.route),
+		OutOfQuota:      held.outOfQuota,
+		QuotaResetAt:    givePointer(held.quotaResetAt, giveBelieved),
+		Capping:         held.capping,
+		NeedsReading:    held.needsReading,
+		CheckedAt:       givePointer(held.checkedAt, giveBelieved),
+		BoundS:          toFloat(held.boundS, 3),
+		BackoffS:        givePointer(held.backoffS, giveBelieved),
+		NextBackoffS:    toFloat(held.nextBackoffS, 3),
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"os"
 	"os/user"
 	"reflect"
@@ -581,6 +582,19 @@ func modulo(a, divisor int64) int64 {
 	return a - floorDivide(a, divisor)*divisor
 }
 
+// mulDiv gives a * b / divisor, rounded half to even. The product is held in 128 bits.
+func mulDiv(a, b, divisor int64) int64 {
+	high, low := bits.Mul64(uint64(abs(a)), uint64(abs(b)))
+	quotient, rest := bits.Div64(high, low, uint64(abs(divisor)))
+	if 2*rest+quotient%2 > uint64(abs(divisor)) {
+		quotient++
+	}
+	if (a < 0) != (b < 0) != (divisor < 0) {
+		return -int64(quotient)
+	}
+	return int64(quotient)
+}
+
 func quote(text string) string {
 	return string(appendQuoted(nil, text))
 }
@@ -622,6 +636,14 @@ func giveList[H, G any](held []H, give func(H) G) []G {
 	given := make([]G, len(held))
 	for index, item := range held {
 		given[index] = give(item)
+	}
+	return given
+}
+
+func giveMap[H, G any](held map[string]H, give func(H) G) map[string]G {
+	given := make(map[string]G, len(held))
+	for key, item := range held {
+		given[key] = give(item)
 	}
 	return given
 }
