@@ -91,6 +91,8 @@ __all__ = [
     "window_states",
 ]
 
+_ABSENT: Any = object()
+
 
 def spend_cap_status(
     account: str,
@@ -2614,9 +2616,6 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{'.'.join(self.path)} {self.problem}" if self.path else self.problem
-
-
-_ABSENT: Any = object()
 
 
 def _under(key: object, error: InputError) -> InputError:

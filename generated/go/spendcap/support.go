@@ -612,13 +612,9 @@ func minus(n int64) string {
 	return ""
 }
 
-// toFloat gives the nearest double. Powers of ten are exact up to 1e22.
+// toFloat gives the nearest double, as both operands are exact.
 func toFloat(units int64, scale int) float64 {
-	if scale <= 22 {
-		return float64(units) / math.Pow10(scale)
-	}
-	double, _ := strconv.ParseFloat(formatNumber(units, scale), 64)
-	return double
+	return float64(units) / math.Pow10(scale)
 }
 
 func same[T any](held T) T {

@@ -8,6 +8,7 @@ import type { Driver, Prepared, ProcessSpec } from "../../run/driver.ts";
 import { exchange, firstMissing } from "../../run/process.ts";
 import { folderName } from "./index.ts";
 import { GO_MOD, MODULE } from "./module.ts";
+import { LIBRARY } from "./package.ts";
 
 /** One program holds all the policies, as linking takes longer than compiling a small one. */
 async function prepare(folder: string, policies: readonly Policy[]): Promise<Prepared> {
@@ -15,7 +16,8 @@ async function prepare(folder: string, policies: readonly Policy[]): Promise<Pre
     folder: folderName(policy),
     external: policy.bindings.entries.some(({ external, value }) => external && value),
   }));
-  const adapter = { path: "go/main.go", text: renderAdapter({ module: MODULE, policies: packages }) };
+  const [appendQuoted] = LIBRARY.select(["appendQuoted"]).texts;
+  const adapter = { path: "go/main.go", text: renderAdapter({ module: MODULE, policies: packages, appendQuoted }) };
   writeFiles(folder, [GO_MOD, adapter]);
   const command = join(folder, "go-adapter");
   // Without paths in them, compiled packages are reused from Go's cache by later runs in other folders.

@@ -9,7 +9,7 @@ import type { Program } from "../../lower/program.ts";
 import { Api } from "./api.ts";
 import { Checks } from "./checks.ts";
 import { moduleFiles } from "./module.ts";
-import { importsOf, KEYWORDS, Package } from "./package.ts";
+import { importsOf, KEYWORDS, LIBRARY, Package } from "./package.ts";
 import { printProcedure } from "./procedures.ts";
 import { Surface } from "./surface.ts";
 import { doc } from "./syntax.ts";
@@ -37,7 +37,7 @@ function emit(program: Program): OutputFile[] {
   const external = bodies.some(({ entry }) => entry.external);
   if (external) for (const option of ["WithFolder", "WithTime", "WithEpoch"]) pkg.use(option);
 
-  const { texts: helpers } = pkg.library.select(pkg.used);
+  const { texts: helpers } = LIBRARY.select(pkg.used);
   const common = { banner: banner(policy), policyName: policy.name, packageName: packageName(policy), external };
   const summary = `Package ${common.packageName} holds the ${policy.name} policy. ${policy.description ?? ""}`;
   const code = renderPolicy({

@@ -45,7 +45,7 @@ class PackageNames extends Names {
   }
 }
 
-const LIBRARY = new Library(
+export const LIBRARY = new Library(
   [inputs, json, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n"),
   /^(?:func \(\w+ \*?(\w+)|(?:func|type|var|const) (\w+))/m,
   /^\s*\/\/.*/gm,
@@ -53,7 +53,6 @@ const LIBRARY = new Library(
 
 /** One generated package: its names, and the declarations that its code has asked for. */
 export class Package {
-  readonly library = LIBRARY;
   readonly names = new PackageNames([...KEYWORDS, ...GLOBALS, ...IMPORTS.split(" ").map(importName), ...LIBRARY.names]);
   readonly vocabulary: Vocabulary;
   /** The helpers that the policy's own file uses, and the standard packages, each with a dot. */

@@ -6,7 +6,7 @@ import type { OutputFile, Target } from "../../emit/target.ts";
 import type { Policy } from "../../ir/policy.ts";
 import type { Program } from "../../lower/program.ts";
 import { Api } from "./api.ts";
-import { Module } from "./module.ts";
+import { LIBRARY, Module } from "./module.ts";
 import { printProcedure } from "./procedures.ts";
 import { Readers } from "./readers.ts";
 import { Results } from "./results.ts";
@@ -39,7 +39,7 @@ function emit(program: Program): OutputFile[] {
   const decisionTexts = policy.decisions.map((decision) => api.decision(decision));
   const entryTexts = entries.map((entry) => api.entry(entry, policy.bindings));
 
-  const { texts: helpers, mentions } = module.library.select(module.used);
+  const { texts: helpers, mentions } = LIBRARY.select(module.used);
   const hasReaders = mentions.has("_Reader") || mentions.has("_T");
   const mentioned = (...names: string[]): string[] => names.filter((name) => mentions.has(name));
   const exported = ["InputError", "evaluate", ...module.vocabulary.publicNames.values(), ...results.classes].sort();
@@ -61,6 +61,7 @@ function emit(program: Program): OutputFile[] {
     abstractClasses: mentioned("Callable", "Iterable", "Mapping").join(", "),
     typingNames: [...mentioned("Any", "SupportsFloat"), ...(hasReaders ? ["TypeVar"] : [])].join(", "),
     hasReaders,
+    hasAbsent: mentions.has("_ABSENT"),
     hasNull: mentions.has("_Null"),
     exported: line(0, "__all__ = ", enclosed("[", unlabelled(exported.map(quoted)), "]")),
     api: [...entryTexts, ...decisionTexts],

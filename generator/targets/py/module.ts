@@ -31,9 +31,11 @@ export const BUILTINS = "abs bool dict enumerate float frozenset int len list ma
 /** The other global names that the helpers and the template use. */
 const GLOBALS = `all annotations any bytearray bytes divmod evaluate getattr isinstance map memoryview open os property
   range re repr round set super tuple zip Any Callable Iterable Mapping NotADirectoryError FileNotFoundError OSError
-  OverflowError RecursionError SupportsFloat TypeError TypeVar ValueError _DECISIONS _Null _Reader _T`.split(/\s+/);
+  OverflowError RecursionError SupportsFloat TypeError TypeVar ValueError _ABSENT _DECISIONS _Null _Reader _T`.split(
+  /\s+/,
+);
 
-const LIBRARY = new Library(
+export const LIBRARY = new Library(
   [inputs, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n\n"),
   /^(?:def |class )?(\w+)/,
   /"""[\s\S]*?"""|#.*|from \w+ import/g,
@@ -41,7 +43,6 @@ const LIBRARY = new Library(
 
 /** One generated module: its names, and the declarations that its code has asked for. */
 export class Module {
-  readonly library = LIBRARY;
   readonly names = new Names([...KEYWORDS, ...BUILTINS, ...GLOBALS, ...LIBRARY.names]);
   readonly vocabulary: Vocabulary;
   readonly used = new Set(["InputError", "Mapping", "Callable", "Any"]);
@@ -70,9 +71,9 @@ export class Module {
   readonly recordClass = perObject((type: RecordType, hint: string): string =>
     this.records.once(shapeOf(notNull(type)), `_${pascalCase(this.vocabulary.typeWords(type, hint))}`, (name) => {
       const attributes = this.attributes(type.fields);
+      if (attributes.length === 0) return `class ${name}:\n    __slots__ = ()`;
       const slots = enclosed("[", unlabelled(attributes.map(quoted)), "]");
       const head = `class ${name}:\n${line(1, "__slots__ = ", slots)}`;
-      if (attributes.length === 0) return head;
       const parameters = type.fields.map(({ name, type }, at) => `${attributes[at]}: ${this.held(type, name)}`);
       const stores = attributes.map((attribute) => `        self.${attribute} = ${attribute}`);
       return [head, "", definition("__init__", ["self", ...parameters], "None", 1), ...stores].join("\n");

@@ -65,7 +65,7 @@ export class Results {
     const inner = (name: string, item: Type): string => this.give(atom(name), item, `${hint} item`, level + 1).text;
     switch (type.kind) {
       case "number":
-        return type.scale === 0 ? held : call(this.module.use("_plain"), [held, atom(unitOf(type.scale))]);
+        return type.scale === 0 ? held : call(this.module.use("_plain"), [held, integer(10 ** type.scale)]);
       case "temporal":
         return call(this.module.use(`_format_${type.unit}`), [held]);
       case "text":
@@ -116,5 +116,3 @@ export class Results {
     });
   }
 }
-
-const unitOf = (scale: number): string => (scale <= 6 ? integer(10 ** scale).text : `10**${scale}`);
