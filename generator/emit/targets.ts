@@ -3,7 +3,7 @@ import type { Target, TargetId } from "./target.ts";
 /** Loaded on demand, so that a build pays only for the targets that it writes. */
 export const TARGETS: Partial<Record<TargetId, () => Promise<Target>>> = {
   // ts
-  // sh
+  sh: async () => (await import("../targets/sh/index.ts")).shell,
   py: async () => (await import("../targets/py/index.ts")).python,
   go: async () => (await import("../targets/go/index.ts")).go,
 };

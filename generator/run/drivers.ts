@@ -3,7 +3,7 @@ import type { Driver } from "./driver.ts";
 
 export const DRIVERS: Partial<Record<TargetId, () => Promise<Driver>>> = {
   // ts
-  // sh
+  sh: async () => (await import("../targets/sh/driver.ts")).shellDriver,
   py: async () => (await import("../targets/py/driver.ts")).pythonDriver,
   go: async () => (await import("../targets/go/driver.ts")).goDriver,
 };

@@ -1,0 +1,154 @@
+import type { Variable } from "../../ir/expr.ts";
+import type { Func } from "../../ir/policy.ts";
+import type { RecordType } from "../../ir/type.ts";
+import type { Procedure, Program, Statement, Term } from "../../lower/program.ts";
+import { constant } from "./constants.ts";
+import { documentReader } from "./documents.ts";
+import { fieldOf, invoke, listOf, type Module, type Scope } from "./module.ts";
+import { apply, choice, compare, junction } from "./ops.ts";
+import { atom, type Code, call, comment, indent } from "./syntax.ts";
+
+type If = Statement & { kind: "if" };
+
+/** Longer chains of `else if` overflow awk's parser. */
+const MAX_CHAIN = 12;
+
+const leaves = (body: readonly Statement[]): boolean => {
+  const last = body.at(-1);
+  return (
+    last?.kind === "return" || last?.kind === "break" || (last?.kind === "if" && leaves(last.yes) && leaves(last.no))
+  );
+};
+
+/** Prints one procedure's body. */
+class Body {
+  private readonly variables = new Map<Variable, string>();
+  private readonly writer: Procedures;
+  private readonly scope: Scope;
+
+  constructor(writer: Procedures, scope: Scope, params: readonly Variable[]) {
+    this.writer = writer;
+    this.scope = scope;
+    const names = scope.takes(params.map(({ name }) => name));
+    for (const [index, param] of params.entries()) this.variables.set(param, names[index] as string);
+  }
+
+  private name(variable: Variable): string {
+    const name = this.variables.get(variable) ?? this.scope.local(variable.name);
+    this.variables.set(variable, name);
+    return name;
+  }
+
+  private term(term: Term): Code {
+    const { module, program } = this.writer;
+    const all = (terms: readonly Term[]): Code[] => terms.map((one) => this.term(one));
+    switch (term.kind) {
+      case "literal":
+      case "constant":
+        return constant(module, term.name ?? "", term.type, term.value);
+      case "variable":
+        return atom(this.name(term.variable));
+      case "field":
+        return fieldOf(this.term(term.of), (term.of.type as RecordType).fields[term.index]?.name as string);
+      case "record":
+        return module.record(term.type, all(term.args));
+      case "list":
+        return listOf(all(term.args));
+      case "call":
+        return invoke(this.writer.nameOf(term.func), all(term.args));
+      case "op":
+        return apply(term.op, all(term.args), term.type, (term.args[0] as Term).type);
+      case "compare":
+        return compare(term.op, term.left.type, this.term(term.left), this.term(term.right));
+      case "and":
+      case "or":
+        return junction(term.kind, all(term.args));
+      case "if":
+        return choice(this.term(term.test), this.term(term.yes), this.term(term.no));
+      case "document":
+        return call(documentReader(module, program.policy, term.document), ...all(term.args));
+    }
+  }
+
+  /** An `if` with the `else if`s that follow it. */
+  private chain(first: If): string[] {
+    const lines: string[] = [];
+    let [link, stage] = [first, ""];
+    for (let count = 1; ; count++) {
+      lines.push(`${count > 1 ? "} else " : ""}if (${this.term(link.test).text}) {`, ...indent(this.block(link.yes)));
+      const [next, other] = link.no;
+      if (next?.kind !== "if" || other) break;
+      link = next;
+      if (count % MAX_CHAIN !== 0) continue;
+      stage ||= this.scope.local("unmatched");
+      lines.push(`} else ${stage} = ${count}`, `if (${stage} != ${count}) {`);
+    }
+    if (link.no.length > 0) lines.push("} else {", ...indent(this.block(link.no)));
+    return [...(stage ? [`${stage} = 0`] : []), ...lines, "}"];
+  }
+
+  private loop({ item, index, list, body }: Statement & { kind: "for" }): string[] {
+    const source = this.term(list).text;
+    const held = list.kind === "variable" ? source : this.scope.local("list");
+    const counter = index ? this.name(index) : this.scope.local("i");
+    return [
+      ...(held === source ? [] : [`${held} = ${source}`]),
+      `for (${counter} = 0; ${counter} < Size[${held}]; ${counter}++) {`,
+      ...indent([...(item ? [`${this.name(item)} = Value[${held}, ${counter}]`] : []), ...this.block(body)]),
+      "}",
+    ];
+  }
+
+  private statement(statement: Statement): string[] {
+    switch (statement.kind) {
+      case "declare":
+      case "assign":
+        return statement.value ? [`${this.name(statement.variable)} = ${this.term(statement.value).text}`] : [];
+      case "append":
+        return [`append(${this.name(statement.variable)}, ${this.term(statement.value).text})`];
+      case "if":
+        return this.chain(statement);
+      case "for":
+        return this.loop(statement);
+      case "break":
+        return ["break"];
+      case "return":
+        return [`return ${this.term(statement.value).text}`];
+      case "comment":
+        return comment(statement.text);
+    }
+  }
+
+  block(statements: readonly Statement[]): string[] {
+    const lines: string[][] = [];
+    const todo = statements.toReversed();
+    for (let next = todo.pop(); next; next = todo.pop()) {
+      // What follows a branch that leaves needs no `else`.
+      if (next.kind === "if" && leaves(next.yes)) {
+        todo.push(...next.no.toReversed());
+        next = { ...next, no: [] };
+      }
+      lines.push(this.statement(next));
+    }
+    return lines.flat();
+  }
+}
+
+/** Writes a program's procedures as awk functions. */
+export class Procedures {
+  readonly module: Module;
+  readonly program: Program;
+  private readonly byFunc: ReadonlyMap<Func, Procedure>;
+
+  constructor(module: Module, program: Program, roots: readonly Func[]) {
+    this.module = module;
+    this.program = program;
+    this.byFunc = new Map(program.procedures(roots).map((procedure) => [procedure.func, procedure]));
+  }
+
+  nameOf(func: Func): string {
+    return this.module.function("decide", func, func, (scope) =>
+      new Body(this, scope, func.params).block((this.byFunc.get(func) as Procedure).body),
+    );
+  }
+}

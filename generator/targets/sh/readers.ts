@@ -1,0 +1,134 @@
+import { describeType } from "../../ir/describe.ts";
+import {
+  BOOLEAN,
+  type Field,
+  type ListType,
+  type MapType,
+  type NumberType,
+  type RecordType,
+  type Type,
+} from "../../ir/type.ts";
+import { constant } from "./constants.ts";
+import { fieldOf, type Module, type Scope } from "./module.ts";
+import { at, atom, awkString, concat, Level, NULL } from "./syntax.ts";
+
+const ROUNDING = { "half-even": "units_nearest", floor: "units_below", refuse: "units_exact" } as const;
+
+/** A longer enumeration is looked up, not compared with each value. */
+const MAX_COMPARED = 6;
+
+const refusal = (type: Type): string => `refuse(${awkString(`must be ${describeType(type)}`).text})`;
+
+function numberTest({ min, max, values }: NumberType): string {
+  return values ? values.map((value) => `value == ${value}`).join(" || ") || "0" : `value >= ${min} && value <= ${max}`;
+}
+
+function textTest(module: Module, name: string, values: readonly string[] | undefined): string {
+  if (!values) return "value != NULL";
+  if (values.length <= MAX_COMPARED) return values.map((one) => `value == ${awkString(one).text}`).join(" || ") || "0";
+  const type: MapType = { kind: "map", nullable: false, item: BOOLEAN, maxItems: values.length };
+  return `(${constant(module, name, type, new Map(values.map((one) => [one, true]))).text}, value) in Value`;
+}
+
+/** Lines that read each field from `members` into its place, and leave at the first problem. */
+export function fieldLines(module: Module, fields: readonly Field[], places: readonly string[]): string[] {
+  return fields.flatMap(({ name, type, declared, fallback }, index) => {
+    const key = at(Level.atom, awkString(name));
+    const absent = fallback === undefined ? 'refuse("is required")' : constant(module, name, type, fallback).text;
+    return [
+      `${places[index]} = (${key} in members) ? ${reader(module, declared, name)}(members[${key}]) : ${absent}`,
+      `if (Problem) return within(${key})`,
+    ];
+  });
+}
+
+function recordLines(module: Module, scope: Scope, type: RecordType): string[] {
+  scope.local("members");
+  const record = atom(scope.local("record"));
+  const known = concat([NULL, ...type.fields.flatMap(({ name }) => [awkString(name), NULL])]);
+  const places = type.fields.map(({ name }) => fieldOf(record, name).text);
+  return [
+    `if (!json_members(json, members)) return ${refusal(type)}`,
+    ...(type.closed ? [`if (has_unknown_key(members, ${known.text})) return`] : []),
+    "record = ++Made",
+    ...fieldLines(module, type.fields, places),
+    "return record",
+  ];
+}
+
+function listLines(module: Module, scope: Scope, type: ListType, name: string): string[] {
+  for (const local of ["items", "count", "list", "i"]) scope.local(local);
+  return [
+    "count = json_items(json, items)",
+    `if (count < 0 || count > ${type.maxItems}) return ${refusal(type)}`,
+    "list = new_list()",
+    "for (i = 0; i < count; i++) {",
+    `  append(list, ${reader(module, type.item, `${name} item`)}(items[i]))`,
+    "  if (Problem) return within(i)",
+    "}",
+    "return list",
+  ];
+}
+
+/** Items that are spelled alike are read once: large maps have many. */
+function mapLines(module: Module, scope: Scope, type: MapType, name: string): string[] {
+  for (const local of ["members", "first", "seen", "map", "key", "spelling"]) scope.local(local);
+  return [
+    `if (!json_members(json, members)) return ${refusal(type)}`,
+    "map = new_map()",
+    "for (key in members) {",
+    "  spelling = json_spelling(members[key])",
+    `  if (!(spelling in seen)) seen[spelling] = ${reader(module, type.item, `${name} item`)}(members[key])`,
+    '  put(map, key "", seen[spelling])',
+    "  if (!Problem) continue",
+    "  delete seen[spelling]",
+    "  keep_first_problem(first, key)",
+    "}",
+    `return Size[Keys[map]] > ${type.maxItems} ? ${refusal(type)} : restore_problem(first, map)`,
+  ];
+}
+
+function readerLines(module: Module, scope: Scope, type: Type, name: string): string[] {
+  const checked = (value: string, test: string): string[] => [
+    `${scope.local("value")} = ${value}`,
+    `return ${test} ? value : ${refusal(type)}`,
+  ];
+  switch (type.kind) {
+    case "number":
+      return checked(`${ROUNDING[type.excess]}(json_double(json), ${10 ** type.scale})`, numberTest(type));
+    case "temporal":
+      return checked(`parse_${type.unit}(json_text(json))`, "value != NULL");
+    case "text":
+      return checked("json_text(json)", textTest(module, name, type.values));
+    case "boolean":
+      return [`return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : ${refusal(type)}`];
+    case "list":
+      return listLines(module, scope, type, name);
+    case "map":
+      return mapLines(module, scope, type, name);
+    case "record":
+      return recordLines(module, scope, type);
+  }
+}
+
+const identities = new WeakMap<Type, string>();
+
+/** Equal for types that are read alike. */
+function identityOf(type: Type): string {
+  const identity =
+    identities.get(type) ??
+    JSON.stringify({ ...type, name: undefined }, (key, part) =>
+      key === "description" ? undefined : part instanceof Map ? [...part] : part,
+    );
+  identities.set(type, identity);
+  return identity;
+}
+
+/** The function that checks a JSON value against the type and converts it. It sets Problem if the value is refused. */
+export function reader(module: Module, type: Type, hint: string): string {
+  const name = type.name ?? (type.kind === "text" && !type.values ? "text" : hint);
+  return module.function("read", identityOf(type), { name }, (scope) => {
+    scope.takes(["json"]);
+    return [...(type.nullable ? ["if (json ~ /^n/) return NULL"] : []), ...readerLines(module, scope, type, name)];
+  });
+}

@@ -1,0 +1,64 @@
+import { commentLines } from "../../emit/names.ts";
+
+/** How tightly an awk expression binds, loosest first. */
+export const Level = { choice: 0, or: 1, and: 2, compare: 3, concat: 4, sum: 5, product: 6, unary: 7, atom: 8 };
+
+/** An awk expression. The user's text gets into one only through `awkString`. */
+export interface Code {
+  readonly text: string;
+  readonly level: number;
+}
+
+export const atom = (text: string): Code => ({ text, level: Level.atom });
+
+/** The expression's text, for a place that needs at least `level`. */
+export const at = (level: number, code: Code): string => (code.level < level ? `(${code.text})` : code.text);
+
+export const call = (name: string, ...args: readonly Code[]): Code =>
+  atom(`${name}(${args.map(({ text }) => text).join(", ")})`);
+
+export const awkNumber = (value: number): Code => ({
+  text: String(value),
+  level: value < 0 ? Level.unary : Level.atom,
+});
+
+export const NULL = atom("NULL");
+
+const SHORT_ESCAPES: Readonly<Record<string, string>> = { "\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t" };
+
+/** The bytes that the helper library holds for a character: UTF-8, which also spells lone surrogates here. */
+function bytesOf(character: string): Iterable<number> {
+  const code = character.codePointAt(0) as number;
+  if (code === 0) return [0xc0, 0x80];
+  if (code >= 0xd800 && code <= 0xdfff) return [0xed, 0x80 | ((code >> 6) & 0x3f), 0x80 | (code & 0x3f)];
+  return Buffer.from(character);
+}
+
+const octal = (character: string): string =>
+  Array.from(bytesOf(character), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
+
+/** Long text is joined from parts, as mawk refuses a long literal. */
+export function awkString(text: string): Code {
+  const parts = (text.match(/.{1,400}/gsu) ?? [""]).map(
+    (part) => `"${part.replace(/[\\"'\p{C}\p{Zl}\p{Zp}]/gu, (one) => SHORT_ESCAPES[one] ?? octal(one))}"`,
+  );
+  return { text: parts.join(" "), level: parts.length > 1 ? Level.concat : Level.atom };
+}
+
+export const concat = (parts: readonly Code[]): Code =>
+  parts.length === 1
+    ? (parts[0] as Code)
+    : { text: parts.map((part) => at(Level.atom, part)).join(" "), level: Level.concat };
+
+/** Comment lines, for awk or the shell. A backslash cannot end one, and none reads as a directive to shellcheck. */
+export function comment(text: string | undefined): string[] {
+  if (!text) return [];
+  return commentLines(text).map((line) =>
+    `# ${line.replace(/^\s*(?=shellcheck)/i, "- ").replace(/\\$/, "\\ .")}`.trimEnd(),
+  );
+}
+
+export const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
+
+/** One shell word that stands for exactly this text. */
+export const shellWord = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;

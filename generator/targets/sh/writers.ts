@@ -1,0 +1,58 @@
+import { notNull, shapeOf, type Type } from "../../ir/type.ts";
+import { fieldOf, type Module, type Scope } from "./module.ts";
+import { choice, format, relation } from "./ops.ts";
+import { atom, awkString, type Code, call, concat, NULL } from "./syntax.ts";
+
+const VALUE = atom("value");
+
+function containerLines(module: Module, scope: Scope, type: Type, name: string): string[] {
+  if (type.kind === "record") {
+    scope.local("json");
+    const lines = type.fields.map((field, index) => {
+      const key = awkString(`${index > 0 ? "," : ""}${JSON.stringify(field.name)}:`);
+      const value = written(module, field.type, fieldOf(VALUE, field.name), field.name);
+      return `json = ${concat([atom("json"), key, value]).text}`;
+    });
+    return [...lines, 'return "{" json "}"'];
+  }
+  if (type.kind !== "list" && type.kind !== "map") return [];
+  for (const local of ["parts", "i", "keys"]) scope.local(local);
+  const item = (place: string): Code => written(module, type.item, atom(place), `${name} item`);
+  if (type.kind === "list") {
+    return [
+      `for (i = 0; i < Size[value]; i++) parts[i] = ${item("Value[value, i]").text}`,
+      'return "[" join_parts(parts, 0, i - 1, ",") "]"',
+    ];
+  }
+  const member = concat([atom("quote(Value[keys, i])"), atom('":"'), item("Value[value, Value[keys, i]]")]);
+  return [
+    "keys = sorted_keys(value)",
+    `for (i = 0; i < Size[keys]; i++) parts[i] = ${member.text}`,
+    'return "{" join_parts(parts, 0, i - 1, ",") "}"',
+  ];
+}
+
+/** A value as JSON text. `value` may be evaluated twice. */
+export function written(module: Module, type: Type, value: Code, hint: string): Code {
+  if (type.nullable) {
+    return choice(relation(value, "==", NULL), atom('"null"'), written(module, notNull(type), value, hint));
+  }
+  switch (type.kind) {
+    case "number":
+      return format(type, value);
+    case "temporal":
+      return call("quote", format(type, value));
+    case "text":
+      return call("quote", value);
+    case "boolean":
+      return choice(value, atom('"true"'), atom('"false"'));
+    default: {
+      const name = type.name ?? hint;
+      const writer = module.function("write", shapeOf(type), { name }, (scope) => {
+        scope.takes(["value"]);
+        return containerLines(module, scope, type, name);
+      });
+      return call(writer, value);
+    }
+  }
+}
