@@ -1,5 +1,6 @@
 import { defineConfig, type RolldownOptions } from "rolldown";
 import { handlebars } from "./scripts/handlebars-plugin.ts";
+import { omit } from "./scripts/omit-plugin.ts";
 import { validators } from "./scripts/validator-plugin.ts";
 
 /** Packages that hold native code or that no quick command loads. The rest are bundled, for start-up time. */
@@ -8,8 +9,10 @@ const external = /^(libsql|pg|kysely|prom-client|@modelcontextprotocol\/sdk|zod|
 const shared = (): RolldownOptions => ({
   platform: "node",
   external,
-  plugins: [handlebars(), validators()],
-  resolve: { mainFields: ["module", "main"] },
+  // json-schema-to-typescript loads Prettier whether or not it is asked to format.
+  plugins: [handlebars(), validators(), omit(["prettier"])],
+  // Its main file is UMD, whose imports a bundler cannot follow.
+  resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
 });
 
 export default defineConfig([
@@ -28,7 +31,12 @@ export default defineConfig([
   },
   {
     ...shared(),
-    input: { generator: "generator/index.ts", runtime: "runtime/index.ts" },
+    input: {
+      generator: "generator/index.ts",
+      runtime: "runtime/index.ts",
+      "spend-cap": "generated/ts/spend-cap.ts",
+      "spend-cap.node": "generated/ts/spend-cap.node.ts",
+    },
     output: { dir: "dist/lib", format: "esm", cleanDir: true },
   },
 ]);

@@ -15,6 +15,7 @@ export const commands: readonly CommandEntry[] = [
     load: () => import("./commands/check.ts"),
   },
   { name: "eval", summary: "Ask a decision, for each JSON line on stdin", load: () => import("./commands/eval.ts") },
+  { name: "path", summary: "Print where a shipped file is installed", load: () => import("./commands/path.ts") },
   // Import and export
   // Spend caps
   // Page

@@ -184,7 +184,8 @@ class PolicyChecker {
       name,
       description: func.description,
       inputs,
-      func: body.kind === "call" ? func : { ...func, params, body },
+      func:
+        body.kind === "call" ? func : { ...func, name: `${name} from inputs`, description: undefined, params, body },
       span,
     };
   }

@@ -1,0 +1,128 @@
+import { mkdtempSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { DecisionFixture, EntryFixture, Fixture } from "../emit/fixture.ts";
+import type { TargetId } from "../emit/target.ts";
+import { randomCalls, randomInputs } from "../fuzz/inputs.ts";
+import type { Random } from "../fuzz/values.ts";
+import { decide } from "../interpret/decide.ts";
+import { enter, FOLDER_MARK } from "../interpret/enter.ts";
+import type { Decision, Entry, Policy } from "../ir/policy.ts";
+import type { Answer, EntryCall, Prepared } from "./driver.ts";
+import { exchange } from "./process.ts";
+
+/** A case on which a target differs from the reference interpreter. */
+export interface Disagreement {
+  readonly policy: string;
+  readonly target: TargetId;
+  readonly fixture: Fixture;
+  readonly expected: unknown;
+  readonly actual: unknown;
+}
+
+/** `count` seeded cases for each decision and each external entry, with the interpreter's answers. */
+export function randomFixtures(policy: Policy, count: number, random: Random): Fixture[] {
+  const decisions = policy.decisions.flatMap((decision) =>
+    randomInputs(decision, count, random).map((input, index): DecisionFixture => {
+      const answer = decide(decision, input);
+      const outcome = "value" in answer ? { expect: answer.value } : { refused: true as const };
+      return { id: `${decision.name}: random ${index + 1}`, decision: decision.name, input, ...outcome };
+    }),
+  );
+  const entries = policy.bindings.entries
+    .filter(({ external }) => external)
+    .flatMap((entry) =>
+      randomCalls(policy, entry, count, random).map((call, index) => ({
+        id: `${entry.name}: random ${index + 1}`,
+        entry: entry.name,
+        ...call,
+        ...enter(policy, entry, call),
+      })),
+    );
+  return [...decisions, ...entries];
+}
+
+type Outcome = Pick<Disagreement, "fixture" | "expected" | "actual">;
+
+async function runDecision(
+  prepared: Prepared,
+  policy: Policy,
+  decision: Decision,
+  fixtures: readonly DecisionFixture[],
+): Promise<Outcome[]> {
+  const answers = await exchange<Answer>(
+    prepared.decide(policy, decision),
+    fixtures.map(({ input }) => input),
+  );
+  // A refusal has to carry the interpreter's message too.
+  return fixtures.map((fixture, at) => ({
+    fixture,
+    expected: fixture.refused ? decide(decision, fixture.input) : { value: fixture.expect },
+    actual: answers[at],
+  }));
+}
+
+/** Writes an entry fixture's files into a new folder under `parent`. */
+export function stage(fixture: Pick<EntryFixture, "arguments" | "now" | "files">, parent: string): EntryCall {
+  const folder = mkdtempSync(join(parent, "case-"));
+  for (const [name, { text, modified }] of Object.entries(fixture.files)) {
+    writeFileSync(join(folder, name), text);
+    utimesSync(join(folder, name), modified, modified);
+  }
+  return { arguments: fixture.arguments, folder, now: fixture.now };
+}
+
+async function runEntry(
+  bench: Bench,
+  policy: Policy,
+  entry: Entry,
+  fixtures: readonly EntryFixture[],
+): Promise<Outcome[]> {
+  const calls = fixtures.map((fixture) => stage(fixture, bench.folder));
+  const answers = await bench.prepared.enter(policy, entry, calls);
+  return fixtures.map((fixture, at) => ({
+    fixture,
+    expected: bench.target === "sh" ? fixture.shell : { value: fixture.expect },
+    actual: JSON.parse(JSON.stringify(answers[at] ?? null).replaceAll(calls[at]?.folder ?? "", () => FOLDER_MARK)),
+  }));
+}
+
+export interface Bench {
+  readonly target: TargetId;
+  readonly prepared: Prepared;
+  /** A scratch folder. */
+  readonly folder: string;
+}
+
+/** Runs the cases that apply to a target through its generated code. */
+export async function compareWithTarget(
+  bench: Bench,
+  policy: Policy,
+  fixtures: readonly Fixture[],
+): Promise<{ cases: number; disagreements: Disagreement[] }> {
+  const { target, prepared } = bench;
+  const batches: Outcome[][] = [];
+  for (const decision of policy.decisions) {
+    const own = fixtures.filter((one): one is DecisionFixture => "decision" in one && one.decision === decision.name);
+    if (own.length > 0) batches.push(await runDecision(prepared, policy, decision, own));
+  }
+  for (const entry of policy.bindings.entries.filter((one) => (target === "sh" ? one.shell : one.value))) {
+    const own = fixtures.filter((one): one is EntryFixture => "entry" in one && one.entry === entry.name);
+    if (own.length > 0) batches.push(await runEntry(bench, policy, entry, own));
+  }
+  const outcomes = batches.flat();
+  const disagreements = outcomes.filter(({ expected, actual }) => !isDeepStrictEqual(actual, expected));
+  return {
+    cases: outcomes.length,
+    disagreements: disagreements.map((outcome) => ({ policy: policy.name, target, ...outcome })),
+  };
+}
+
+export function describeDisagreement({ policy, target, fixture, expected, actual }: Disagreement): string {
+  const given =
+    "decision" in fixture ? fixture.input : { arguments: fixture.arguments, now: fixture.now, files: fixture.files };
+  const lines = Object.entries({ given, expected, actual }).map(
+    ([label, json]) => `  ${label}: ${JSON.stringify(json)}`,
+  );
+  return [`${policy}: ${target} differs on ${JSON.stringify(fixture.id)}`, ...lines].join("\n");
+}

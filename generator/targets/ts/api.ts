@@ -1,0 +1,148 @@
+import type { Span } from "../../diagnostic.ts";
+import { camelCase, Names } from "../../emit/names.ts";
+import { encode } from "../../interpret/codec.ts";
+import type { Decision, Entry, Func, Policy } from "../../ir/policy.ts";
+import type { Field, Json } from "../../ir/type.ts";
+import type { Module } from "./module.ts";
+import type { Readers } from "./readers.ts";
+import { array, atom, call, doc, line, object, quoted, type Script, signature } from "./syntax.ts";
+import type { PublicTypes } from "./types.ts";
+import type { Writers } from "./writers.ts";
+
+/** What the two modules export themselves. A module that exports `then` cannot be imported with `import()`. */
+const TAKEN_EXPORTS = ["evaluate", "then", "default", "documentFolder", "openDocuments", "currentTime"];
+
+interface Owner {
+  readonly name: string;
+  readonly span: Span;
+}
+
+/** The name under which each decision and entry is exported. An external entry's pure form adds `From`. */
+export function exportedNames({ decisions, bindings }: Policy): {
+  names: Names;
+  of: Map<Owner, string>;
+  from: Map<Entry, string>;
+} {
+  const names = new Names(TAKEN_EXPORTS);
+  const entries = bindings.entries.filter(({ value }) => value);
+  const of = new Map(
+    [...entries, ...decisions].map((owner: Owner) => [owner, names.claim(camelCase(owner.name), owner, "TypeScript")]),
+  );
+  const from = new Map(
+    entries.filter(({ external }) => external).map((entry) => [entry, names.fresh(`${of.get(entry)}From`)]),
+  );
+  return { names, of, from };
+}
+
+function jsonCode(json: Json): Script {
+  if (typeof json === "string") return quoted(json);
+  if (Array.isArray(json)) return array(json.map(jsonCode));
+  return typeof json === "object" && json
+    ? object(Object.entries(json).map(([key, value]) => [key, jsonCode(value)]))
+    : atom(String(json));
+}
+
+export interface Parameter {
+  readonly name: string;
+  readonly type: string;
+}
+
+/** The exported functions and constants. */
+export class Api {
+  private readonly module: Module;
+  private readonly readers: Readers;
+  private readonly writers: Writers;
+  private readonly types: PublicTypes;
+  private readonly localNames = new Map<string, string>();
+
+  /** `exported` are all the public names, which are reserved before any private one is made. */
+  constructor(module: Module, readers: Readers, writers: Writers, types: PublicTypes, exported: readonly string[]) {
+    this.module = module;
+    this.readers = readers;
+    this.writers = writers;
+    this.types = types;
+    for (const name of exported) this.localNames.set(name, module.claimPublic(name));
+  }
+
+  /** What an export is called inside the module, where its own name may be a keyword or a helper's. */
+  local(exported: string): string {
+    return this.localNames.get(exported) ?? exported;
+  }
+
+  inputType({ name, inputs }: Decision): string {
+    return this.types.record(inputs, "input", `${name} input`, undefined, true);
+  }
+
+  resultType(func: Func): string {
+    return this.types.of(func.result, "result", `${func.name} result`);
+  }
+
+  parameters(fields: readonly Field[]): Parameter[] {
+    const fresh = this.module.locals(["documents", "directory", "result", "policy", "openDocuments", "currentTime"]);
+    return fields.map(({ name, declared, fallback }) => ({
+      name: fresh(camelCase(name)),
+      type: this.types.of(declared, "input", name) + (fallback === undefined ? "" : " | undefined"),
+    }));
+  }
+
+  constant(exported: string, { value, type }: Policy["constants"][number]): string {
+    const code = jsonCode(encode(type, value));
+    return this.exporting(exported, undefined, (head) =>
+      line(0, `${head("const")} = `, code, code.group ? " as const;" : ";"),
+    );
+  }
+
+  decision(exported: string, decision: Decision): string {
+    const { func, inputs, description } = decision;
+    const guard = `  if (!${this.module.use("isObject")}(fields)) throw new InputError([], "must be an object");`;
+    const body = [
+      "  const fields: unknown = input;",
+      guard,
+      ...this.answer(
+        func,
+        inputs.map((field) => this.readers.member(field, "fields")),
+      ),
+    ];
+    const parameter = `input: ${this.inputType(decision)}${inputs.length === 0 ? " = {}" : ""}`;
+    return this.exporting(exported, description, (head) =>
+      [signature(head("function"), [parameter], this.resultType(func)), ...body, "}"].join("\n"),
+    );
+  }
+
+  /** `fields` are the entry's arguments and, if it has one, the clock's input. */
+  entry(
+    exported: string,
+    entry: Entry,
+    fields: readonly Field[],
+    takesDocuments: boolean,
+    readsDocuments: boolean,
+  ): string {
+    const func = entry.value as Func;
+    const parameters = this.parameters(fields);
+    const args = fields.map((field, at) => this.readers.field(field, (parameters[at] as Parameter).name));
+    const texts = parameters.map(({ name, type }) => `${name}: ${type}`);
+    if (takesDocuments) texts.unshift(`${readsDocuments ? "" : "_"}documents: ${this.module.use("Documents")}`);
+    const body = this.answer(func, readsDocuments ? [atom("documents"), ...args] : args);
+    return this.exporting(exported, entry.description, (head) =>
+      [signature(head("function"), texts, this.resultType(func)), ...body, "}"].join("\n"),
+    );
+  }
+
+  private answer(func: Func, args: readonly Script[]): string[] {
+    const asked = call(this.module.functionName(func), args);
+    const written = this.writers.write(atom("result"), func.result, `${func.name} result`);
+    return written.text === "result"
+      ? [line(1, "return ", asked, ";")]
+      : [line(1, "const result = ", asked, ";"), line(1, "return ", written, ";")];
+  }
+
+  private exporting(
+    exported: string,
+    description: string | undefined,
+    declare: (head: (keyword: string) => string) => string,
+  ): string {
+    const local = this.local(exported);
+    if (local === exported) return doc(description) + declare((keyword) => `export ${keyword} ${local}`);
+    return `${doc(description)}${declare((keyword) => `${keyword} ${local}`)}\n\nexport { ${local} as ${exported} };`;
+  }
+}

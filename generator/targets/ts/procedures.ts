@@ -1,0 +1,121 @@
+import { type Block, branchesOf, leaves, withoutElse } from "../../emit/blocks.ts";
+import { LINE_WIDTH } from "../../emit/layout.ts";
+import { commentLines } from "../../emit/names.ts";
+import { isScalar } from "../../ir/type.ts";
+import type { Procedure, Statement, Term } from "../../lower/program.ts";
+import type { Module } from "./module.ts";
+import type { Readers } from "./readers.ts";
+import { call, doc, inert, line, margin, operand, PRECEDENCE, type Script, signature } from "./syntax.ts";
+import { DOCUMENTS, Terms } from "./terms.ts";
+
+const comment = (text: string): string => `// ${inert(commentLines(text).join(" "))}`;
+
+export function printProcedure(module: Module, readers: Readers, procedure: Procedure): string {
+  const { func, unused, readsDocuments } = procedure;
+  const terms = new Terms(module, readers);
+  const parameters = func.params.map(
+    (one) => `${terms.variable(one, unused.has(one) ? "_" : "")}: ${module.held(one.type, one.name)}`,
+  );
+  if (readsDocuments) parameters.unshift(`${DOCUMENTS}: ${module.use("Documents")}`);
+  const lines = [
+    doc(func.description) +
+      signature(`function ${module.functionName(func)}`, parameters, module.held(func.result, func.name)),
+  ];
+
+  /** A statement that is one expression: what stands before it, and the expression. */
+  function simple(statement: Statement | undefined): [string, Script] | undefined {
+    if (statement?.kind === "return") return ["return ", terms.print(statement.value)];
+    if (statement?.kind === "assign") return [`${terms.variable(statement.variable)} = `, terms.print(statement.value)];
+    if (statement?.kind !== "append") return undefined;
+    return ["", call(`${terms.variable(statement.variable)}.push`, [terms.print(statement.value)])];
+  }
+
+  /** A block of one such statement, with its row's name after it. */
+  function oneLine(block: Block): string | undefined {
+    const [first, second] = block;
+    const note = first?.kind === "comment" ? ` ${comment(first.text)}` : "";
+    const parts = block.length === (note ? 2 : 1) ? simple(note ? second : first) : undefined;
+    return parts && `${parts[0]}${parts[1].text};${note}`;
+  }
+
+  function under<T>(test: Term, outcome: boolean, work: () => T): T {
+    return terms.scoped(() => {
+      terms.assume(test, outcome);
+      return work();
+    });
+  }
+
+  function printIf(statement: Statement & { kind: "if" }, depth: number): void {
+    const { branches, otherwise } = branchesOf(statement);
+    const short = statement.no.length === 0 ? under(statement.test, true, () => oneLine(statement.yes)) : undefined;
+    const whole = short && `${margin(depth)}if (${terms.print(statement.test).text}) ${short}`;
+    if (whole && whole.length <= LINE_WIDTH) lines.push(whole);
+    else {
+      terms.scoped(() => {
+        for (const [at, { test, yes }] of branches.entries()) {
+          const code = terms.print(test);
+          const enclosed = code.group?.open === "(" ? { ...code, text: `(${code.text})` } : { text: `(${code.text})` };
+          lines.push(line(depth, at === 0 ? "if " : "} else if ", enclosed, " {"));
+          under(test, true, () => printBlock(yes, depth + 1));
+          terms.assume(test, false);
+        }
+        if (otherwise.length > 0) lines.push(`${margin(depth)}} else {`);
+        printBlock(otherwise, depth + 1);
+      });
+      lines.push(`${margin(depth)}}`);
+    }
+    if (leaves(statement.yes)) terms.assume(statement.test, false);
+  }
+
+  function printStatement(statement: Statement, depth: number): void {
+    switch (statement.kind) {
+      case "if":
+        printIf(statement, depth);
+        return;
+      case "declare": {
+        const { variable, value, mutable } = statement;
+        const code = value && terms.print(value);
+        const inferred =
+          !mutable &&
+          (value?.kind === "call" || (isScalar(variable.type) && !variable.type.nullable && value?.kind !== "if"));
+        const head = `${mutable ? "let" : "const"} ${terms.variable(variable)}${inferred ? "" : `: ${module.held(variable.type, variable.name)}`}`;
+        lines.push(code ? line(depth, `${head} = `, code, ";") : `${margin(depth)}${head};`);
+        return;
+      }
+      case "for": {
+        const list = operand(terms.print(statement.list), statement.index ? PRECEDENCE.atom : PRECEDENCE.if);
+        const item = statement.item ? terms.variable(statement.item) : "_";
+        const head = statement.index
+          ? `[${terms.variable(statement.index)}, ${item}] of ${list}.entries()`
+          : `${item} of ${list}`;
+        lines.push(`${margin(depth)}for (const ${head}) {`);
+        terms.scoped(() => printBlock(statement.body, depth + 1));
+        lines.push(`${margin(depth)}}`);
+        return;
+      }
+      case "break":
+        lines.push(`${margin(depth)}break;`);
+        return;
+      case "comment":
+        lines.push(margin(depth) + comment(statement.text));
+        return;
+      default:
+        lines.push(line(depth, ...(simple(statement) as [string, Script]), ";"));
+    }
+  }
+
+  function printBlock(block: Block, depth: number): void {
+    const statements = withoutElse(block);
+    for (let at = 0; at < statements.length; at++) {
+      const statement = statements[at] as Statement;
+      const short = statement.kind === "comment" ? oneLine(statements.slice(at, at + 2)) : undefined;
+      if (short && short.length + depth * 2 <= LINE_WIDTH) {
+        lines.push(margin(depth) + short);
+        at++;
+      } else printStatement(statement, depth);
+    }
+  }
+
+  printBlock(procedure.body, 1);
+  return `${lines.join("\n")}\n}`;
+}

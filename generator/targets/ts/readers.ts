@@ -1,0 +1,183 @@
+import { perObject } from "../../emit/declarations.ts";
+import { pascalCase, snakeCase } from "../../emit/names.ts";
+import { describeType } from "../../ir/describe.ts";
+import type { Document } from "../../ir/policy.ts";
+import { type Field, isScalar, type NumberType, type RecordType, type Type } from "../../ir/type.ts";
+import { bracket, type Module } from "./module.ts";
+import {
+  access,
+  array,
+  atom,
+  call,
+  indented,
+  integer,
+  line,
+  PRECEDENCE,
+  quoted,
+  type Script,
+  signature,
+} from "./syntax.ts";
+
+/** Up to this many values, testing each is quicker than asking a set. */
+const FEW_VALUES = 8;
+
+/** A name for a type that says nothing but its kind, as one reader then serves many inputs. */
+function plainName(type: Type): string | undefined {
+  const item = type.kind === "list" ? (type.item.name ?? plainName(type.item)) : undefined;
+  const isPlain = type.kind === "boolean" || (type.kind === "text" && !type.values);
+  const name = type.kind === "temporal" ? type.unit : isPlain ? type.kind : item && `${item} list`;
+  return name && type.nullable ? `${name} or null` : name;
+}
+
+/** A function per type that checks a plain value and gives it as it is held. */
+export class Readers {
+  private readonly module: Module;
+
+  constructor(module: Module) {
+    this.module = module;
+  }
+
+  readonly of = perObject((type: Type, hint: string): string => {
+    const { module } = this;
+    const name = type.name ?? plainName(type) ?? hint;
+    const body = [...(type.nullable ? ["  if (value === null) return null;"] : []), ...this.body(type, name)].join(
+      "\n",
+    );
+    const result = module.held(type, name);
+    const parameters = ["value: unknown", `key: ${module.use("Key")}`];
+    return module.readers.once(
+      `${result} ${body}`,
+      `read${pascalCase(name)}`,
+      (reader) => `${signature(`function ${reader}`, parameters, result)}\n${body}\n}`,
+    );
+  });
+
+  /** `source` is the plain value, which is undefined if it is absent. */
+  field({ name, type, declared, fallback }: Field, source: string): Script {
+    const read = call(this.of(declared, name), [atom(source), quoted(name)]);
+    if (fallback === undefined) return read;
+    if (fallback === null && declared.nullable)
+      return call(this.of(declared, name), [atom(`${source} ?? null`), quoted(name)]);
+    const absent =
+      fallback === null || isScalar(type)
+        ? this.module.value(fallback, type)
+        : this.module.constant(fallback, type, `default ${name}`);
+    return { text: `${source} === undefined ? ${absent.text} : ${read.text}`, precedence: PRECEDENCE.if };
+  }
+
+  /** The same, from the object `owner`. */
+  member(field: Field, owner: string): Script {
+    const isInherited = field.name in Object.prototype;
+    return this.field(
+      field,
+      isInherited ? call(this.module.use("own"), [atom(owner), quoted(field.name)]).text : owner + access(field.name),
+    );
+  }
+
+  readonly document = perObject((document: Document): string => {
+    const { module } = this;
+    const { name, file, keyed, content, modifiedField, type } = document;
+    const args = [quoted(name), quoted(file), atom(this.of(content, name)), ...(keyed ? [atom("key")] : [])];
+    const stamp =
+      modifiedField === undefined ? undefined : module.attributes((content as RecordType).fields)[modifiedField];
+    const load = call("documents.load", args);
+    const body = stamp
+      ? [
+          line(1, "const loaded = ", load, ";"),
+          `  if (loaded.value?.${stamp} !== null) return loaded;`,
+          `  return { ...loaded, value: { ...loaded.value, ${stamp}: loaded.modified * 1000 } };`,
+        ]
+      : [line(1, "return ", load, ";")];
+    const parameters = ["documents: Documents", ...(keyed ? ["key: string"] : [])];
+    return module.readers.once(`document ${name}`, `load${pascalCase(name)}`, (loader) =>
+      [signature(`function ${loader}`, parameters, module.held(type, `${name} document`)), ...body, "}"].join("\n"),
+    );
+  });
+
+  private oneOf(subject: string, values: readonly Script[], hint: string): string {
+    if (values.length <= FEW_VALUES) return values.map(({ text }) => `${subject} === ${text}`).join(" || ") || "false";
+    const set = bracket("new Set<unknown>(", array(values), ")");
+    const name = this.module.constants.once(set.text, `${snakeCase(hint).toUpperCase()}_VALUES`, (own) =>
+      line(0, `const ${own} = `, set, ";"),
+    );
+    return `${name}.has(${subject})`;
+  }
+
+  private number(type: NumberType, hint: string): string[] {
+    const allows = (subject: string): string =>
+      type.values
+        ? `(${this.oneOf(subject, type.values.map(integer), hint)})`
+        : `${subject} >= ${integer(type.min).text} && ${subject} <= ${integer(type.max).text}`;
+    if (type.excess === "refuse")
+      return [`if (typeof value === "number" && Number.isInteger(value) && ${allows("value")}) return value + 0;`];
+    const scaled = call(this.module.use(type.excess === "floor" ? "unitsBelow" : "units"), [
+      atom("value"),
+      integer(10 ** type.scale),
+    ]);
+    return [
+      'if (typeof value === "number") {',
+      `  const count = ${scaled.text};`,
+      `  if (${allows("count")}) return count;`,
+      "}",
+    ];
+  }
+
+  private record(type: RecordType, expected: Script): string[] {
+    const { module } = this;
+    const fields = call(module.use("fieldsOf"), [atom("value"), atom("key"), expected]);
+    if (type.fields.length === 0 && !type.closed) return [line(1, "", fields, ";"), "  return {};"];
+    const names = array(type.fields.map(({ name }) => quoted(name)));
+    return [
+      line(1, "const fields = ", fields, ";"),
+      "  try {",
+      ...(type.closed ? [line(2, "", call(module.use("refuseUnknown"), [atom("fields"), names]), ";")] : []),
+      line(
+        2,
+        "return ",
+        module.record(
+          type,
+          type.fields.map((field) => this.member(field, "fields")),
+        ),
+        ";",
+      ),
+      ...indented(["} catch (error) {", `  throw ${module.use("under")}(key, error);`, "}"]),
+    ];
+  }
+
+  private body(type: Type, hint: string): string[] {
+    const { module } = this;
+    const expected = quoted(describeType(type));
+    const orRefuse = (accept: readonly string[]): string[] => [
+      ...indented(accept),
+      line(1, "throw ", call(module.use("refused"), [atom("value"), atom("key"), expected]), ";"),
+    ];
+    switch (type.kind) {
+      case "boolean":
+        return orRefuse(['if (typeof value === "boolean") return value;']);
+      case "number":
+        return orRefuse(this.number(type, hint));
+      case "text": {
+        const listed = type.values && this.oneOf("value", type.values.map(quoted), hint);
+        return orRefuse([`if (typeof value === "string"${listed ? ` && (${listed})` : ""}) return value;`]);
+      }
+      case "temporal":
+        return orRefuse([
+          `const count = typeof value === "string" ? ${module.use(`parse${pascalCase(type.unit)}`)}(value) : null;`,
+          "if (count !== null) return count;",
+        ]);
+      case "list":
+      case "map": {
+        const args = [
+          atom("value"),
+          atom("key"),
+          expected,
+          integer(type.maxItems),
+          atom(this.of(type.item, `${hint} item`)),
+        ];
+        return [line(1, "return ", call(module.use(`${type.kind}Of`), args), ";")];
+      }
+      case "record":
+        return this.record(type, expected);
+    }
+  }
+}
