@@ -1453,7 +1453,6 @@ def _standing_breaches_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> list[_WindowState]:
-    """The breached windows that have not reset since the reading was taken."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     window_states = _window_states(account_caps, reading)
     breaches = _breaches(window_states)
@@ -1499,7 +1498,6 @@ def _cap_status_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> str:
-    """The account's status. The first row that applies decides."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -1539,9 +1537,6 @@ def _fail_safe_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> _FailSafe:
-    """Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and
-    reversible, so it errs toward the cap.
-    """
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -1606,7 +1601,6 @@ def _next_reset_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> int | _Null:
-    """The earliest reset among the windows that hold the account, which is the time to look again."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -1704,7 +1698,6 @@ def _warning_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> str | _Null:
-    """The cause of a degraded status, and its remedy."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -1763,7 +1756,6 @@ def _report_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> _Report:
-    """The status, with what follows from it."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -1808,7 +1800,6 @@ def _resume_at_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> str | _Null:
-    """When a refused wrapper should ask again. A reset in the past never makes it spin."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -1839,7 +1830,6 @@ def _refusal_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> _Refusal | _Null:
-    """What the gate prints when work may not start; null when it may."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -2010,7 +2000,6 @@ def _admission_from_inputs(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> str:
-    """Whether work may start, may start as the probe, or is held, and why."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -2161,7 +2150,6 @@ def _exhausted_from_inputs(
     claude_rules: _RoutingRulesDocument,
     health: _ReadingDocument,
 ) -> list[_WindowState]:
-    """The windows that a fresh reading shows to be used up."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     health_states = _health_states(account_caps, health)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
@@ -2268,7 +2256,6 @@ def _routing_from_inputs(
     reading: _ReadingDocument,
     health: _ReadingDocument,
 ) -> _Routing:
-    """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -2389,7 +2376,6 @@ def _verdict_from_inputs(
     reading: _ReadingDocument,
     health: _ReadingDocument,
 ) -> _Verdict:
-    """All that the router and the dispatcher ask about an account."""
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)

@@ -70,3 +70,43 @@ export function spendCapGate(
     resetAt: { value: result.reset_at },
   }) as (policy.SpendCapGateResult & { resumeAt: policy.SpendCapGateResult["resume_at"]; resetAt: policy.SpendCapGateResult["reset_at"] }) | null;
 }
+
+/** Whether the account may be routed to, and whether work may start on it. */
+export function accountVerdict(
+  account: string,
+  provider: "codex" | "claude",
+  start: policy.Start,
+  directory?: string | null,
+  now?: number | null,
+): (policy.AccountVerdictResult & { heldDescription: policy.AccountVerdictResult["held_description"]; heldUntil: policy.AccountVerdictResult["held_until"]; outOfQuota: policy.AccountVerdictResult["out_of_quota"]; quotaResetAt: policy.AccountVerdictResult["quota_reset_at"]; needsReading: policy.AccountVerdictResult["needs_reading"]; checkedAt: policy.AccountVerdictResult["checked_at"]; boundS: policy.AccountVerdictResult["bound_s"]; backoffS: policy.AccountVerdictResult["backoff_s"]; nextBackoffS: policy.AccountVerdictResult["next_backoff_s"] }) {
+  const result = policy.accountVerdictFrom(openDocuments(directory), account, provider, start, currentTime(now));
+  return Object.defineProperties(result, {
+    heldDescription: { value: result.held_description },
+    heldUntil: { value: result.held_until },
+    outOfQuota: { value: result.out_of_quota },
+    quotaResetAt: { value: result.quota_reset_at },
+    needsReading: { value: result.needs_reading },
+    checkedAt: { value: result.checked_at },
+    boundS: { value: result.bound_s },
+    backoffS: { value: result.backoff_s },
+    nextBackoffS: { value: result.next_backoff_s },
+  }) as (policy.AccountVerdictResult & { heldDescription: policy.AccountVerdictResult["held_description"]; heldUntil: policy.AccountVerdictResult["held_until"]; outOfQuota: policy.AccountVerdictResult["out_of_quota"]; quotaResetAt: policy.AccountVerdictResult["quota_reset_at"]; needsReading: policy.AccountVerdictResult["needs_reading"]; checkedAt: policy.AccountVerdictResult["checked_at"]; boundS: policy.AccountVerdictResult["bound_s"]; backoffS: policy.AccountVerdictResult["backoff_s"]; nextBackoffS: policy.AccountVerdictResult["next_backoff_s"] });
+}
+
+/** Each window, with the account's cap on it. */
+export function windowCaps(
+  account: string,
+  directory?: string | null,
+  now?: number | null,
+): policy.WindowCapsResultItem[] {
+  return policy.windowCapsFrom(openDocuments(directory), account, currentTime(now));
+}
+
+/** A provider's rules file. */
+export function routingRules(
+  provider: "codex" | "claude",
+  directory?: string | null,
+  now?: number | null,
+): policy.RoutingRulesResult {
+  return policy.routingRulesFrom(openDocuments(directory), provider, currentTime(now));
+}

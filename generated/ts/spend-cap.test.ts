@@ -37,6 +37,9 @@ for (const { id, decision, input, refused, expect: answer } of fixtures) {
 const entries = new Map<string | undefined, unknown>([
   ["spend_cap_status", policy.spendCapStatus],
   ["spend_cap_gate", policy.spendCapGate],
+  ["account_verdict", policy.accountVerdict],
+  ["window_caps", policy.windowCaps],
+  ["routing_rules", policy.routingRules],
 ]);
 
 for (const fixture of fixtures) {

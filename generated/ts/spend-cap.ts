@@ -2,6 +2,16 @@
 // Per-account, per-window spend caps. A cap is the share of a window that REMAINS: a cap of 10 stops the account
 // at 90% used.
 
+/**
+ * Where a reading came from: a refresh, an event whose time is known, or a status line, which may be an old one
+ * sent again.
+ */
+export type Source = "refresh" | "timed" | "untimed";
+
+export type MergeAction = "take" | "repeat" | "keep" | "clear";
+
+export type ParkCause = "cap" | "rate-limit";
+
 export type Status = "capped" | "clear" | "stale" | "no-caps" | "unreadable";
 
 /** One account's caps, by window. */
@@ -37,6 +47,49 @@ export interface RoutingRules {
   account_caps?: Record<string, Caps>;
 }
 
+/** One window's values, and when they were taken. */
+export interface WindowValue {
+  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  used_pct?: number | null;
+  reset_at?: number | null;
+  at?: number | null;
+}
+
+export interface ValueItem {
+  action: MergeAction;
+  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  used_pct?: number | null;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  cap_pct?: number | null;
+}
+
+/** Work that asks to start, and the account's last probe. */
+export interface Start {
+  /** An interactive session, new dispatched work, or a parked task. */
+  kind: "session" | "new" | "held";
+  /** Only running the agent yields a reading. */
+  probes?: boolean;
+  probed_at?: number | null;
+  backoff_s?: number | null;
+}
+
+export interface ValueItem2 {
+  cause?: "capped" | "stale" | "exhausted" | "unknown" | null;
+  reset_at?: number | null;
+}
+
+/** How an attempt ended. */
+export interface Ending {
+  stopped_by?: "cap" | "budget" | "user" | null;
+  code?: number | null;
+  /** It printed a valid resume_at. */
+  resumable?: boolean;
+  /** The reason that it printed beside that. */
+  reason?: string | null;
+  /** Its error, or a fresh reading, shows the quota used up. */
+  out_of_quota?: boolean;
+}
+
 export interface SpendCapStatusResult {
   status: Status;
   windows: ("5h" | "7d")[];
@@ -58,6 +111,76 @@ export interface SpendCapGateResult {
   windows: ("5h" | "7d")[];
 }
 
+export interface UsageItem {
+  key: "5h" | "7d";
+  cap_pct: number | null;
+  used_pct: number | null;
+  left_pct: number | null;
+  reset_at: number | null;
+  breached: boolean;
+}
+
+export interface Route {
+  cause: "capped" | "stale" | "exhausted" | "unknown" | null;
+  description: string;
+  reset_at: number | null;
+}
+
+export interface AccountVerdictResult {
+  status: SpendCapStatusResult;
+  usage: UsageItem[];
+  admit: "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
+  held: ("5h" | "7d")[];
+  held_description: string;
+  held_until: string | null;
+  route: Route;
+  out_of_quota: boolean;
+  quota_reset_at: number | null;
+  capping: boolean;
+  needs_reading: boolean;
+  checked_at: number | null;
+  bound_s: number;
+  backoff_s: number | null;
+  next_backoff_s: number;
+}
+
+export interface Window {
+  key: "5h" | "7d";
+  minutes: number;
+  used_field: "primary_used_pct" | "secondary_used_pct";
+  reset_field: "primary_reset_at" | "secondary_reset_at";
+}
+
+export interface WindowCapsResultItem {
+  window: Window;
+  cap_pct: number | null;
+}
+
+/** One account's caps, by window. */
+export interface Caps2 {
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  "5h": number | null;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  "7d": number | null;
+}
+
+export interface Value {
+  version: "routing/v2" | null;
+  default: string | null;
+  fallback_chain: string[];
+  quota_exhausted_threshold_pct: number;
+  missing_health_is_available: boolean;
+  stale_after_s: number | null;
+  account_caps: Record<string, Caps2>;
+}
+
+export interface RoutingRulesResult {
+  state: "ok" | "missing" | "invalid";
+  value: Value | null;
+  path: string;
+  problem: string;
+}
+
 export interface BreachedInput {
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
   used_pct?: number | null;
@@ -65,13 +188,67 @@ export interface BreachedInput {
   cap_pct?: number | null;
 }
 
-export interface SnapshotBreachesResultItem {
-  key: "5h" | "7d";
-  cap_pct: number | null;
-  used_pct: number | null;
-  left_pct: number | null;
-  reset_at: number | null;
-  breached: boolean;
+export interface WindowKeyInput {
+  length_minutes: number;
+}
+
+export interface BelievedInput {
+  time_s?: number | null;
+  now: number;
+}
+
+export interface MergeWindowInput {
+  /**
+   * Where a reading came from: a refresh, an event whose time is known, or a status line, which may be an old one
+   * sent again.
+   */
+  source: Source;
+  /** One window's values, and when they were taken. */
+  seen: WindowValue;
+  /** One window's values, and when they were taken. */
+  stored: WindowValue;
+  now: number;
+}
+
+export interface MergedResetInput {
+  /** One window's values, and when they were taken. */
+  seen: WindowValue;
+  /** One window's values, and when they were taken. */
+  stored: WindowValue;
+}
+
+export interface AdvancesCheckedAtInput {
+  /** Each window after a merge. */
+  merges: readonly ValueItem[];
+}
+
+export interface RefreshDueInput {
+  refreshed_at?: number | null;
+  poll_s: number;
+  now: number;
+}
+
+export interface RouteRefusalResult {
+  reason: "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account";
+  resume_at: string | null;
+}
+
+export interface RouteRefusalInput {
+  /** What keeps the router from each account. */
+  blocks: readonly ValueItem2[];
+}
+
+export interface ParkCauseInput {
+  /** How an attempt ended. */
+  ending: Ending;
+}
+
+export interface ParkWaitSInput {
+  cause: ParkCause;
+  parks: number;
+  max_parks: number;
+  reset_in_s?: number | null;
+  poll_s: number;
 }
 
 export interface SnapshotBreachesInput {
@@ -99,18 +276,6 @@ export interface SnapshotResetAtInput {
   window_keys: readonly string[];
   /** One account's entry in health_cache.json. */
   snapshot: Reading;
-}
-
-export interface Window {
-  key: "5h" | "7d";
-  minutes: number;
-  used_field: "primary_used_pct" | "secondary_used_pct";
-  reset_field: "primary_reset_at" | "secondary_reset_at";
-}
-
-export interface AccountCapsResultItem {
-  window: Window;
-  cap_pct: number | null;
 }
 
 export interface CodexRules {
@@ -268,6 +433,136 @@ export interface RefusalInput {
   reading: Reading2;
 }
 
+export interface BreachesAheadInput {
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+}
+
+export interface ProbeBackoffSInput {
+  reading: Reading2;
+  /** Work that asks to start, and the account's last probe. */
+  start: Start;
+}
+
+export interface NextProbeAtInput {
+  /** Work that asks to start, and the account's last probe. */
+  start: Start;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+}
+
+export interface LetThroughInput {
+  /** Work that asks to start, and the account's last probe. */
+  start: Start;
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+}
+
+export interface AdmissionInput {
+  /** Work that asks to start, and the account's last probe. */
+  start: Start;
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+}
+
+export interface HeldWindowsInput {
+  /** Work that asks to start, and the account's last probe. */
+  start: Start;
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+}
+
+export interface ProviderRulesInput {
+  provider: "codex" | "claude";
+  claude_rules: CodexRules;
+  codex_rules: CodexRules;
+}
+
+export interface HealthFreshnessInput {
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  health: Reading2;
+}
+
+export interface HealthStatesInput {
+  /** The account's slug. */
+  account: string;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  health: Reading2;
+}
+
+export interface ExhaustedAtPctInput {
+  provider: "codex" | "claude";
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+}
+
+export interface ExhaustedInput {
+  provider: "codex" | "claude";
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  health: Reading2;
+}
+
+export interface ExhaustionInput {
+  provider: "codex" | "claude";
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  health: Reading2;
+}
+
+export interface RoutingInput {
+  provider: "codex" | "claude";
+  /** Work that asks to start, and the account's last probe. */
+  start: Start;
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+  health: Reading2;
+}
+
+export interface VerdictInput {
+  provider: "codex" | "claude";
+  /** Work that asks to start, and the account's last probe. */
+  start: Start;
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+  health: Reading2;
+}
+
 /** An input that the policy's schema refuses. */
 export class InputError extends Error {
   /** The keys and indexes that lead to the value. */
@@ -292,6 +587,12 @@ export const defaultStaleAfterS = 900;
 export const clockSkewS = 60;
 
 export const recheckS = 60;
+
+export const longestBackoffS = 86400;
+
+export const longestParkS = 691200;
+
+export const backoffPolls = [1, 2, 4, 8, 16, 32, 64, 256] as const;
 
 /** The account's status, from the files in the spend-cap folder. */
 export function spendCapStatusFrom(documents: Documents, account: string, now: number): SpendCapStatusResult {
@@ -321,6 +622,36 @@ export function capResetAt(snapshot: Reading, windowKeys: readonly string[]): st
   return decideCapResetAt(readReading(snapshot, "snapshot"), readTextList(windowKeys, "window_keys"));
 }
 
+/** Whether the account may be routed to, and whether work may start on it. */
+export function accountVerdictFrom(
+  documents: Documents,
+  account: string,
+  provider: "codex" | "claude",
+  start: Start,
+  now: number,
+): AccountVerdictResult {
+  const result = decideAccountVerdict(
+    documents,
+    readText(account, "account"),
+    readProvider(provider, "provider"),
+    readStart(start, "start"),
+    readEpoch(now, "now"),
+  );
+  return writeAccountVerdictResult(result);
+}
+
+/** Each window, with the account's cap on it. */
+export function windowCapsFrom(documents: Documents, account: string, now: number): WindowCapsResultItem[] {
+  const result = decideWindowCaps(documents, readText(account, "account"), readEpoch(now, "now"));
+  return result.map((item) => writeWindowCapsResultItem(item));
+}
+
+/** A provider's rules file. */
+export function routingRulesFrom(documents: Documents, provider: "codex" | "claude", now: number): RoutingRulesResult {
+  const result = decideRoutingRules(documents, readProvider(provider, "provider"), readEpoch(now, "now"));
+  return writeRoutingRulesResult(result);
+}
+
 /** Whether a window's remaining share has fallen to or below its cap. */
 export function breached(input: BreachedInput): boolean {
   const fields: unknown = input;
@@ -331,11 +662,99 @@ export function breached(input: BreachedInput): boolean {
   );
 }
 
-export function snapshotBreaches(input: SnapshotBreachesInput): SnapshotBreachesResultItem[] {
+/** A window is known by its length. Some Codex builds report it a minute short. */
+export function windowKey(input: WindowKeyInput): "5h" | "7d" | null {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideWindowKey(readSeconds(fields.length_minutes, "length_minutes"));
+  return result as "5h" | "7d" | null;
+}
+
+/** A stored time, unless it is so far ahead that a wrong clock wrote it. */
+export function believed(input: BelievedInput): number | null {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideBelieved(readMaybeEpoch(fields.time_s ?? null, "time_s"), readEpoch(fields.now, "now"));
+  return result === null ? null : result / 1000;
+}
+
+/** What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. */
+export function mergeWindow(input: MergeWindowInput): MergeAction {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideMergeWindow(
+    readSource(fields.source, "source"),
+    readWindowValue(fields.seen, "seen"),
+    readWindowValue(fields.stored, "stored"),
+    readEpoch(fields.now, "now"),
+  );
+  return result as MergeAction;
+}
+
+/** A value that comes with no reset time keeps the stored one while that is ahead. */
+export function mergedReset(input: MergedResetInput): number | null {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideMergedReset(readWindowValue(fields.seen, "seen"), readWindowValue(fields.stored, "stored"));
+  return result === null ? null : result / 1000;
+}
+
+/** A reading is made fresh by news that breaches a cap, or that covers every stored window with one. */
+export function advancesCheckedAt(input: AdvancesCheckedAtInput): boolean {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  return decideAdvancesCheckedAt(readMerges(fields.merges, "merges"));
+}
+
+/** One refresh a poll serves every process. A timer may fire a little early. */
+export function refreshDue(input: RefreshDueInput): boolean {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  return decideRefreshDue(
+    readMaybeEpoch(fields.refreshed_at ?? null, "refreshed_at"),
+    readSeconds(fields.poll_s, "poll_s"),
+    readEpoch(fields.now, "now"),
+  );
+}
+
+/** Why no account can be used, and the earliest time at which that is known to change. */
+export function routeRefusal(input: RouteRefusalInput): RouteRefusalResult {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideRouteRefusal(readBlocks(fields.blocks, "blocks"));
+  return writeRouteRefusalResult(result);
+}
+
+/** Whether an attempt that has ended is parked, and on which counter. */
+export function parkCause(input: ParkCauseInput): "cap" | "rate-limit" | null {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideParkCause(readEnding(fields.ending, "ending"));
+  return result as "cap" | "rate-limit" | null;
+}
+
+/**
+ * How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear
+ * releases every task. A reset in the past never makes the loop spin.
+ */
+export function parkWaitS(input: ParkWaitSInput): number | null {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideParkWaitS(
+    readParkCause(fields.cause, "cause"),
+    readCount(fields.parks, "parks"),
+    readCount(fields.max_parks, "max_parks"),
+    readDelay(fields.reset_in_s ?? null, "reset_in_s"),
+    readSeconds(fields.poll_s, "poll_s"),
+  );
+  return result === null ? null : result / 1000;
+}
+
+export function snapshotBreaches(input: SnapshotBreachesInput): UsageItem[] {
   const fields: unknown = input;
   if (!isObject(fields)) throw new InputError([], "must be an object");
   const result = decideSnapshotBreaches(readReading(fields.snapshot, "snapshot"), readCaps(fields.caps, "caps"));
-  return result.map((item) => writeSnapshotBreachesResultItem(item));
+  return result.map((item) => writeUsageItem(item));
 }
 
 export function snapshotCappedWindows(input: SnapshotCappedWindowsInput): ("5h" | "7d")[] {
@@ -364,7 +783,7 @@ export function snapshotResetAt(input: SnapshotResetAtInput): string | null {
 }
 
 /** The account's cap on each window. Where both files set one, the larger wins. */
-export function accountCaps(input: AccountCapsInput): AccountCapsResultItem[] {
+export function accountCaps(input: AccountCapsInput): WindowCapsResultItem[] {
   const fields: unknown = input;
   if (!isObject(fields)) throw new InputError([], "must be an object");
   const result = decideAccountCaps(
@@ -372,7 +791,7 @@ export function accountCaps(input: AccountCapsInput): AccountCapsResultItem[] {
     readText(fields.account, "account"),
     readCodexRules(fields.claude_rules, "claude_rules"),
   );
-  return result.map((item) => writeAccountCapsResultItem(item));
+  return result.map((item) => writeWindowCapsResultItem(item));
 }
 
 export function hasCaps(input: HasCapsInput): boolean {
@@ -412,7 +831,6 @@ export function ageS(input: AgeSInput): number | null {
   return result === null ? null : result / 1000;
 }
 
-/** Whether the account's reading can be relied on. An age equal to the bound is fresh. */
 export function freshness(input: FreshnessInput): "missing" | "invalid" | "old" | "future" | "fresh" {
   const fields: unknown = input;
   if (!isObject(fields)) throw new InputError([], "must be an object");
@@ -425,7 +843,7 @@ export function freshness(input: FreshnessInput): "missing" | "invalid" | "old" 
   return result as "missing" | "invalid" | "old" | "future" | "fresh";
 }
 
-export function windowStates(input: WindowStatesInput): SnapshotBreachesResultItem[] {
+export function windowStates(input: WindowStatesInput): UsageItem[] {
   const fields: unknown = input;
   if (!isObject(fields)) throw new InputError([], "must be an object");
   const result = decideWindowStatesFromInputs(
@@ -434,10 +852,10 @@ export function windowStates(input: WindowStatesInput): SnapshotBreachesResultIt
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeSnapshotBreachesResultItem(item));
+  return result.map((item) => writeUsageItem(item));
 }
 
-export function breaches(input: BreachesInput): SnapshotBreachesResultItem[] {
+export function breaches(input: BreachesInput): UsageItem[] {
   const fields: unknown = input;
   if (!isObject(fields)) throw new InputError([], "must be an object");
   const result = decideBreachesFromInputs(
@@ -446,11 +864,11 @@ export function breaches(input: BreachesInput): SnapshotBreachesResultItem[] {
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeSnapshotBreachesResultItem(item));
+  return result.map((item) => writeUsageItem(item));
 }
 
 /** The breached windows that have not reset since the reading was taken. */
-export function standingBreaches(input: StandingBreachesInput): SnapshotBreachesResultItem[] {
+export function standingBreaches(input: StandingBreachesInput): UsageItem[] {
   const fields: unknown = input;
   if (!isObject(fields)) throw new InputError([], "must be an object");
   const result = decideStandingBreachesFromInputs(
@@ -460,7 +878,7 @@ export function standingBreaches(input: StandingBreachesInput): SnapshotBreaches
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeSnapshotBreachesResultItem(item));
+  return result.map((item) => writeUsageItem(item));
 }
 
 /** The account's status. The first row that applies decides. */
@@ -494,7 +912,7 @@ export function failSafe(input: FailSafeInput): FailSafeFromInputsResult {
   return writeFailSafeFromInputsResult(result);
 }
 
-export function holding(input: HoldingInput): SnapshotBreachesResultItem[] {
+export function holding(input: HoldingInput): UsageItem[] {
   const fields: unknown = input;
   if (!isObject(fields)) throw new InputError([], "must be an object");
   const result = decideHoldingFromInputs(
@@ -504,7 +922,7 @@ export function holding(input: HoldingInput): SnapshotBreachesResultItem[] {
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeSnapshotBreachesResultItem(item));
+  return result.map((item) => writeUsageItem(item));
 }
 
 /** The earliest reset among the windows that hold the account, which is the time to look again. */
@@ -575,11 +993,215 @@ export function refusal(input: RefusalInput): SpendCapGateResult | null {
   return result === null ? null : writeSpendCapGateResult(result);
 }
 
+export function breachesAhead(input: BreachesAheadInput): UsageItem[] {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideBreachesAheadFromInputs(
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+  );
+  return result.map((item) => writeUsageItem(item));
+}
+
+/** The wait that silent probes have earned. Any later reading forgives it. */
+export function probeBackoffS(input: ProbeBackoffSInput): number | null {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideProbeBackoffS(readReading3(fields.reading, "reading"), readStart(fields.start, "start"));
+  return result === null ? null : result / 1000;
+}
+
+export function nextProbeAt(input: NextProbeAtInput): number | null {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideNextProbeAtFromInputs(
+    readStart(fields.start, "start"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+  );
+  return result === null ? null : result / 1000;
+}
+
+export function letThrough(input: LetThroughInput): boolean {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  return decideLetThroughFromInputs(
+    readStart(fields.start, "start"),
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+  );
+}
+
+/** Whether work may start, may start as the probe, or is held, and why. */
+export function admission(
+  input: AdmissionInput,
+): "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable" {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideAdmissionFromInputs(
+    readStart(fields.start, "start"),
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+  );
+  return result as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
+}
+
+export function heldWindows(input: HeldWindowsInput): UsageItem[] {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideHeldWindowsFromInputs(
+    readStart(fields.start, "start"),
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+  );
+  return result.map((item) => writeUsageItem(item));
+}
+
+export function providerRules(input: ProviderRulesInput): RoutingRulesResult {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideProviderRules(
+    readProvider(fields.provider, "provider"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+  );
+  return writeRoutingRulesResult(result);
+}
+
+export function healthFreshness(input: HealthFreshnessInput): "missing" | "invalid" | "old" | "future" | "fresh" {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideHealthFreshnessFromInputs(
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.health, "health"),
+  );
+  return result as "missing" | "invalid" | "old" | "future" | "fresh";
+}
+
+export function healthStates(input: HealthStatesInput): UsageItem[] {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideHealthStatesFromInputs(
+    readText(fields.account, "account"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.health, "health"),
+  );
+  return result.map((item) => writeUsageItem(item));
+}
+
+export function exhaustedAtPct(input: ExhaustedAtPctInput): number {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideExhaustedAtPctFromInputs(
+    readProvider(fields.provider, "provider"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+  );
+  return result / 1_000_000;
+}
+
+/** The windows that a fresh reading shows to be used up. */
+export function exhausted(input: ExhaustedInput): UsageItem[] {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideExhaustedFromInputs(
+    readProvider(fields.provider, "provider"),
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.health, "health"),
+  );
+  return result.map((item) => writeUsageItem(item));
+}
+
+export function exhaustion(input: ExhaustionInput): string {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  return decideExhaustionFromInputs(
+    readProvider(fields.provider, "provider"),
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.health, "health"),
+  );
+}
+
+/** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
+export function routing(input: RoutingInput): Route {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideRoutingFromInputs(
+    readProvider(fields.provider, "provider"),
+    readStart(fields.start, "start"),
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+    readReading3(fields.health, "health"),
+  );
+  return writeRoute(result);
+}
+
+/** All that the router and the dispatcher ask about an account. */
+export function verdict(input: VerdictInput): AccountVerdictResult {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideVerdictFromInputs(
+    readProvider(fields.provider, "provider"),
+    readStart(fields.start, "start"),
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+    readReading3(fields.health, "health"),
+  );
+  return writeAccountVerdictResult(result);
+}
+
 /** Asks a decision by its name in the policy. */
 export function evaluate(decision: string, input: unknown): unknown {
   switch (decision) {
     case "breached":
       return breached(input as BreachedInput);
+    case "window_key":
+      return windowKey(input as WindowKeyInput);
+    case "believed":
+      return believed(input as BelievedInput);
+    case "merge_window":
+      return mergeWindow(input as MergeWindowInput);
+    case "merged_reset":
+      return mergedReset(input as MergedResetInput);
+    case "advances_checked_at":
+      return advancesCheckedAt(input as AdvancesCheckedAtInput);
+    case "refresh_due":
+      return refreshDue(input as RefreshDueInput);
+    case "route_refusal":
+      return routeRefusal(input as RouteRefusalInput);
+    case "park_cause":
+      return parkCause(input as ParkCauseInput);
+    case "park_wait_s":
+      return parkWaitS(input as ParkWaitSInput);
     case "snapshot_breaches":
       return snapshotBreaches(input as SnapshotBreachesInput);
     case "snapshot_capped_windows":
@@ -622,6 +1244,34 @@ export function evaluate(decision: string, input: unknown): unknown {
       return resumeAt(input as ResumeAtInput);
     case "refusal":
       return refusal(input as RefusalInput);
+    case "breaches_ahead":
+      return breachesAhead(input as BreachesAheadInput);
+    case "probe_backoff_s":
+      return probeBackoffS(input as ProbeBackoffSInput);
+    case "next_probe_at":
+      return nextProbeAt(input as NextProbeAtInput);
+    case "let_through":
+      return letThrough(input as LetThroughInput);
+    case "admission":
+      return admission(input as AdmissionInput);
+    case "held_windows":
+      return heldWindows(input as HeldWindowsInput);
+    case "provider_rules":
+      return providerRules(input as ProviderRulesInput);
+    case "health_freshness":
+      return healthFreshness(input as HealthFreshnessInput);
+    case "health_states":
+      return healthStates(input as HealthStatesInput);
+    case "exhausted_at_pct":
+      return exhaustedAtPct(input as ExhaustedAtPctInput);
+    case "exhausted":
+      return exhausted(input as ExhaustedInput);
+    case "exhaustion":
+      return exhaustion(input as ExhaustionInput);
+    case "routing":
+      return routing(input as RoutingInput);
+    case "verdict":
+      return verdict(input as VerdictInput);
     default:
       throw new RangeError(`there is no decision ${JSON.stringify(decision)}`);
   }
@@ -638,8 +1288,285 @@ function decideBreached(usedPct: number | null, capPct: number | null): boolean 
   return false; // above-cap
 }
 
+/** A window is known by its length. Some Codex builds report it a minute short. */
+function decideWindowKey(lengthMinutes: number): string | null {
+  const items: HeldItemsItem[] = [];
+  for (const item of WINDOWS) {
+    if (Math.abs(item.minutes * 1000 - lengthMinutes) <= 1000) items.push(item);
+  }
+  if (0 >= items.length) return null;
+  return (items[0] as HeldItemsItem).key;
+}
+
+/** A stored time, unless it is so far ahead that a wrong clock wrote it. */
+function decideBelieved(timeS: number | null, now: number): number | null {
+  if (timeS === null || timeS > now + 60_000) return null;
+  return Math.min(timeS, now);
+}
+
+/** What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. */
+function decideMergeWindow(source: string, seen: HeldWindowValue, stored: HeldWindowValue, now: number): string {
+  const seenUsedPct: number | null = seen.usedPct;
+  const seenAt: number | null = seen.at;
+  const seenResetAt: number | null = seen.resetAt;
+  const storedResetAtNow: boolean | null = (
+    stored.resetAt !== null && stored.resetAt <= now
+    ? true
+    : stored.resetAt !== null && stored.resetAt > now ? false : null
+  );
+  const sourceKey: number = source === "refresh" ? 0 : source === "timed" ? 1 : 2;
+  const seenUsedPctKey: number = seenUsedPct === null ? -1 : seenUsedPct;
+  const storedResetAtNowKey: number = storedResetAtNow === null ? -1 : storedResetAtNow ? 1 : 0;
+  if (sourceKey <= 1) {
+    if (seenUsedPctKey <= -1) {
+      if (sourceKey <= 0 && storedResetAtNowKey >= 1) return "clear"; // lapsed
+      return "keep"; // omitted
+    }
+    if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
+    if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
+    if (
+      seenUsedPct !== null
+      && stored.usedPct !== null
+      && seenUsedPct < stored.usedPct
+      && seenAt !== null
+      && stored.at !== null
+      && seenAt < stored.at
+    ) {
+      return "keep"; // just-older
+    }
+    return "take"; // dated
+  }
+  if (seenUsedPctKey <= -1) return "keep"; // omitted
+  if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
+  if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
+  if (storedResetAtNowKey >= 1) return "take"; // next-window
+  if (seenResetAt !== null && stored.resetAt !== null && seenResetAt < stored.resetAt) return "keep"; // earlier-window
+  if (
+    seenUsedPct !== null
+    && stored.usedPct !== null
+    && seenUsedPct < stored.usedPct
+    && (seenResetAt === null || seenResetAt === null && stored.resetAt === null || seenResetAt !== null && stored.resetAt !== null && seenResetAt === stored.resetAt)
+  ) {
+    return "keep"; // idle-session
+  }
+  if (
+    (seenUsedPct === null && stored.usedPct === null || seenUsedPct !== null && stored.usedPct !== null && seenUsedPct === stored.usedPct)
+    && (seenResetAt === null || seenResetAt === null && stored.resetAt === null || seenResetAt !== null && stored.resetAt !== null && seenResetAt === stored.resetAt)
+  ) {
+    return "repeat"; // repeat
+  }
+  return "take"; // news
+}
+
+/** A value that comes with no reset time keeps the stored one while that is ahead. */
+function decideMergedReset(seen: HeldWindowValue, stored: HeldWindowValue): number | null {
+  if (seen.resetAt === null && stored.resetAt !== null && seen.at !== null && stored.resetAt > seen.at) {
+    return stored.resetAt;
+  }
+  return seen.resetAt;
+}
+
+/** A reading is made fresh by news that breaches a cap, or that covers every stored window with one. */
+function decideAdvancesCheckedAt(merges: HeldMergesItem[]): boolean {
+  let news: boolean = false;
+  for (const m of merges) {
+    if (m.action === "take") {
+      news = true;
+      break;
+    }
+  }
+  let breach: boolean = false;
+  for (const m2 of merges) {
+    if (m2.action !== "keep" && decideBreached(m2.usedPct, m2.capPct)) {
+      breach = true;
+      break;
+    }
+  }
+  let gap: boolean = false;
+  for (const m3 of merges) {
+    if (m3.action === "keep" && m3.usedPct !== null && m3.capPct !== null) {
+      gap = true;
+      break;
+    }
+  }
+  return news && (breach || !gap);
+}
+
+/** One refresh a poll serves every process. A timer may fire a little early. */
+function decideRefreshDue(refreshedAt: number | null, pollS: number, now: number): boolean {
+  const believedResult = decideBelieved(refreshedAt, now);
+  return !(believedResult !== null && now - believedResult < 0 - floorDivide(0 - (pollS * 1000 - mulDiv(pollS, 1000, 10)), 1000));
+}
+
+/** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
+function decideIso(epoch: number | null): string | null {
+  if (epoch === null) return null;
+  return formatInstant(floorDivide(epoch, 1000) * 1000);
+}
+
+/** The known reset times of some windows. */
+function decideResets(states: HeldStatesItem[]): number[] {
+  const items: number[] = [];
+  const items2: (number | null)[] = [];
+  for (const w of states) {
+    items2.push(w.resetAt);
+  }
+  for (const item of items2) {
+    if (item !== null) items.push(item);
+  }
+  return items;
+}
+
+/** The known reset times of some windows. */
+function decideResets2(states: HeldStatesItem[]): number[] {
+  const items: number[] = [];
+  const items2: (number | null)[] = [];
+  for (const w of states) {
+    items2.push(w.resetAt);
+  }
+  for (const item of items2) {
+    if (item !== null) items.push(item);
+  }
+  return items;
+}
+
+/** Why no account can be used, and the earliest time at which that is known to change. */
+function decideRouteRefusal(blocks: HeldStatesItem[]): HeldRouteRefusal {
+  let listContainsBlocksCauseCapped: boolean = false;
+  const items: (string | null)[] = [];
+  for (const item of blocks) {
+    items.push(item.cause);
+  }
+  for (const item2 of items) {
+    if (item2 !== null && "capped" === item2) {
+      listContainsBlocksCauseCapped = true;
+      break;
+    }
+  }
+  let listContainsBlocksCauseStale: boolean = false;
+  const items2: (string | null)[] = [];
+  for (const item3 of blocks) {
+    items2.push(item3.cause);
+  }
+  for (const item4 of items2) {
+    if (item4 !== null && "stale" === item4) {
+      listContainsBlocksCauseStale = true;
+      break;
+    }
+  }
+  let listContainsBlocksCauseExhausted: boolean = false;
+  const items3: (string | null)[] = [];
+  for (const item5 of blocks) {
+    items3.push(item5.cause);
+  }
+  for (const item6 of items3) {
+    if (item6 !== null && "exhausted" === item6) {
+      listContainsBlocksCauseExhausted = true;
+      break;
+    }
+  }
+  if (listContainsBlocksCauseCapped) {
+    // capped
+    const items4: HeldStatesItem[] = [];
+    for (const item7 of blocks) {
+      if (item7.cause !== null && item7.cause === "capped") items4.push(item7);
+    }
+    const resetsResult = decideResets(items4);
+    let result: number | null;
+    if (resetsResult.length === 0) {
+      result = null;
+    } else {
+      let least: number = resetsResult[0] as number;
+      for (const item8 of resetsResult) {
+        least = Math.min(least, item8);
+      }
+      result = least;
+    }
+    return { reason: "all-accounts-capped", resumeAt: decideIso(result) };
+  }
+  if (listContainsBlocksCauseStale) return CONSTANT; // stale
+  if (listContainsBlocksCauseExhausted) {
+    // exhausted
+    const resetsResult2 = decideResets2(blocks);
+    let result2: number | null;
+    if (resetsResult2.length === 0) {
+      result2 = null;
+    } else {
+      let least2: number = resetsResult2[0] as number;
+      for (const item9 of resetsResult2) {
+        least2 = Math.min(least2, item9);
+      }
+      result2 = least2;
+    }
+    return { reason: "all-accounts-exhausted", resumeAt: decideIso(result2) };
+  }
+  return CONSTANT2; // unknown
+}
+
+/** Whether an attempt that has ended is parked, and on which counter. */
+function decideParkCause(ending: HeldEnding): string | null {
+  const endingStoppedBy: string | null = ending.stoppedBy;
+  const endingCode: number | null = ending.code;
+  const endingResumable = ending.resumable;
+  const endingReason: string | null = ending.reason;
+  const endingOutOfQuota = ending.outOfQuota;
+  if (endingStoppedBy !== null && endingStoppedBy === "cap") return "cap"; // cap-stop
+  if (endingStoppedBy !== null) return null; // other-stop
+  if (endingCode !== null && endingCode === 0) return null; // success
+  if (
+    endingCode !== null
+    && endingCode === 75
+    && endingResumable
+    && (endingReason !== null && endingReason === "spend-cap" || endingReason !== null && endingReason === "stale-health" || endingReason !== null && endingReason === "all-accounts-capped")
+  ) {
+    return "cap"; // gate-refusal
+  }
+  if (endingCode !== null && endingCode === 75 && endingResumable) return "rate-limit"; // own-hold
+  if (endingOutOfQuota) return "rate-limit"; // quota
+  return null; // failure
+}
+
+/**
+ * How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear
+ * releases every task. A reset in the past never makes the loop spin.
+ */
+function decideParkWaitS(
+  cause: string,
+  parks: number,
+  maxParks: number,
+  resetInS: number | null,
+  pollS: number,
+): number | null {
+  if (cause === "cap" && maxParks > 0 && parks >= maxParks) return null; // caps-spent
+  if (cause === "cap" && resetInS !== null && resetInS > 0 && resetInS !== null && resetInS <= pollS) {
+    return resetInS; // reset-soon
+  }
+  if (cause === "cap") return pollS; // next-poll
+  if (cause === "rate-limit" && parks >= maxParks) return null; // parks-spent
+  if (cause === "rate-limit" && resetInS !== null && resetInS > 0) {
+    return Math.min(resetInS, 691_200_000); // until-reset
+  }
+  if (cause === "rate-limit" && resetInS !== null && resetInS <= 0) {
+    return Math.min(parks + 1, RECHECK_S) * 1000; // reset-past
+  }
+  // back-off
+  const position = parks + 1;
+  const index = position - 1;
+  let result: number;
+  if (index < 0 || index >= 8) {
+    let greatest: number = 1;
+    for (const item of BACKOFF_POLLS) {
+      greatest = Math.max(greatest, item);
+    }
+    result = greatest;
+  } else {
+    result = BACKOFF_POLLS[index] as number;
+  }
+  return Math.min(pollS * result, 691_200_000);
+}
+
 /** One window of a reading beside its cap. */
-function decideWindowState(window: HeldWindow, reading: HeldReading, cap: number | null): HeldWindowState {
+function decideWindowState(window: HeldItemsItem, reading: HeldReading, cap: number | null): HeldWindowState {
   const used: number | null = (
     window.usedField === "primary_used_pct"
     ? reading.primaryUsedPct
@@ -709,14 +1636,8 @@ function decideSnapshotDescriptionFromInputs(snapshot: HeldReading, caps: HeldCa
   return decideSnapshotDescription(snapshotBreaches);
 }
 
-/** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
-function decideIso(epoch: number | null): string | null {
-  if (epoch === null) return null;
-  return formatInstant(floorDivide(epoch, 1000) * 1000);
-}
-
 /** The known reset times of some windows. */
-function decideResets(states: HeldStatesItem[]): number[] {
+function decideResets3(states: HeldStatesItem2[]): number[] {
   const items: number[] = [];
   const items2: (number | null)[] = [];
   for (const w of states) {
@@ -729,7 +1650,7 @@ function decideResets(states: HeldStatesItem[]): number[] {
 }
 
 /** One window of a reading beside its cap. */
-function decideWindowState2(window: HeldWindow, reading: HeldReading, cap: string | null): HeldStatesItem {
+function decideWindowState2(window: HeldItemsItem, reading: HeldReading, cap: string | null): HeldStatesItem2 {
   const used: number | null = (
     window.usedField === "primary_used_pct"
     ? reading.primaryUsedPct
@@ -746,8 +1667,8 @@ function decideWindowState2(window: HeldWindow, reading: HeldReading, cap: strin
 }
 
 function decideSnapshotResetAt(windowKeys: string[], snapshot: HeldReading): string | null {
-  const items: HeldStatesItem[] = [];
-  const items2: HeldWindow[] = [];
+  const items: HeldStatesItem2[] = [];
+  const items2: HeldItemsItem[] = [];
   for (const item of WINDOWS) {
     let found: boolean = false;
     for (const item2 of windowKeys) {
@@ -761,7 +1682,7 @@ function decideSnapshotResetAt(windowKeys: string[], snapshot: HeldReading): str
   for (const w of items2) {
     items.push(decideWindowState2(w, snapshot, null));
   }
-  const resetsResult = decideResets(items);
+  const resetsResult = decideResets3(items);
   let result: number | null;
   if (resetsResult.length === 0) {
     result = null;
@@ -841,15 +1762,18 @@ function decideAgeS(reading: HeldReading2, now: number): number | null {
   return now - reading.value.checkedAt;
 }
 
-/** Whether the account's reading can be relied on. An age equal to the bound is fresh. */
-function decideFreshness(reading: HeldReading2, ageS: number | null, staleAfterS: number): string {
-  const readingState = reading.state;
-  if (readingState === "missing") return "missing"; // missing
-  if (readingState === "invalid") return "invalid"; // invalid
-  if (ageS === null) return "invalid"; // undated
-  if (ageS !== null && ageS > staleAfterS) return "old"; // old
-  if (ageS !== null && ageS < -60_000) return "future"; // future
+/** Whether a reading can be relied on. An age equal to the bound is fresh. */
+function decideReadingFreshness(state: string, age: number | null, bound: number): string {
+  if (state === "missing") return "missing"; // missing
+  if (state === "invalid") return "invalid"; // invalid
+  if (age === null) return "invalid"; // undated
+  if (age !== null && age > bound) return "old"; // old
+  if (age !== null && age < -60_000) return "future"; // future
   return "fresh"; // fresh
+}
+
+function decideFreshness(reading: HeldReading2, ageS: number | null, staleAfterS: number): string {
+  return decideReadingFreshness(reading.state, ageS, staleAfterS);
 }
 
 function decideFreshnessFromInputs(
@@ -864,7 +1788,7 @@ function decideFreshnessFromInputs(
 }
 
 /** One window of a reading beside its cap. */
-function decideWindowState3(window: HeldWindow, reading: HeldReading | null, cap: number | null): HeldWindowState {
+function decideWindowState3(window: HeldItemsItem, reading: HeldReading | null, cap: number | null): HeldWindowState {
   const used: number | null = (
     reading === null
     ? null
@@ -917,15 +1841,14 @@ function decideBreachesFromInputs(
   return decideBreaches(windowStates);
 }
 
-/** The breached windows that have not reset since the reading was taken. */
-function decideStandingBreaches(breaches: HeldWindowState[], reading: HeldReading2, now: number): HeldWindowState[] {
+/** The windows that have not reset since their reading was taken. */
+function decideStanding(states: HeldWindowState[], checkedAt: number | null, now: number): HeldWindowState[] {
   const items: HeldWindowState[] = [];
-  for (const item of breaches) {
+  for (const item of states) {
     if (
-      reading.value === null
-      || reading.value.checkedAt === null
+      checkedAt === null
       || item.resetAt === null
-      || reading.value.checkedAt >= item.resetAt
+      || checkedAt >= item.resetAt
       || item.resetAt === null
       || item.resetAt > now
     ) {
@@ -933,6 +1856,11 @@ function decideStandingBreaches(breaches: HeldWindowState[], reading: HeldReadin
     }
   }
   return items;
+}
+
+/** The breached windows that have not reset since the reading was taken. */
+function decideStandingBreaches(breaches: HeldWindowState[], reading: HeldReading2, now: number): HeldWindowState[] {
+  return decideStanding(breaches, reading.value === null ? null : reading.value.checkedAt, now);
 }
 
 function decideStandingBreachesFromInputs(
@@ -991,11 +1919,11 @@ function decideCapStatusFromInputs(
  * so it errs toward the cap.
  */
 function decideFailSafe(capStatus: string): HeldFailSafe {
-  if (capStatus === "capped") return CONSTANT; // capped
-  if (capStatus === "stale") return CONSTANT2; // stale
-  if (capStatus === "unreadable") return CONSTANT3; // unreadable
-  if (capStatus === "no-caps") return CONSTANT4; // no-caps
-  return CONSTANT4; // clear
+  if (capStatus === "capped") return CONSTANT3; // capped
+  if (capStatus === "stale") return CONSTANT4; // stale
+  if (capStatus === "unreadable") return CONSTANT5; // unreadable
+  if (capStatus === "no-caps") return CONSTANT6; // no-caps
+  return CONSTANT6; // clear
 }
 
 function decideFailSafeFromInputs(
@@ -1020,7 +1948,7 @@ function decideFailSafeFromInputs(
 
 function decideHolding(capStatus: string, standingBreaches: HeldWindowState[]): HeldWindowState[] {
   if (capStatus === "capped") return standingBreaches;
-  return CONSTANT5;
+  return CONSTANT7;
 }
 
 function decideHoldingFromInputs(
@@ -1044,7 +1972,7 @@ function decideHoldingFromInputs(
 }
 
 /** The known reset times of some windows. */
-function decideResets2(states: HeldWindowState[]): number[] {
+function decideResets4(states: HeldWindowState[]): number[] {
   const items: number[] = [];
   const items2: (number | null)[] = [];
   for (const w of states) {
@@ -1058,7 +1986,7 @@ function decideResets2(states: HeldWindowState[]): number[] {
 
 /** The earliest reset among the windows that hold the account, which is the time to look again. */
 function decideNextReset(holding: HeldWindowState[]): number | null {
-  const resetsResult = decideResets2(holding);
+  const resetsResult = decideResets4(holding);
   if (resetsResult.length === 0) return null;
   let least: number = resetsResult[0] as number;
   for (const item of resetsResult) {
@@ -1165,8 +2093,8 @@ function decideReport(
   const resetAt = decideIso(nextReset);
   const description = decideDescribe(holding);
   let clearsAt: string | null;
-  if (decideResets2(holding).length === holding.length) {
-    const resetsResult = decideResets2(holding);
+  if (decideResets4(holding).length === holding.length) {
+    const resetsResult = decideResets4(holding);
     let result: number | null;
     if (resetsResult.length === 0) {
       result = null;
@@ -1306,6 +2234,594 @@ function decideRefusalFromInputs(
   return decideRefusal(failSafe, capStatus, resumeAt, report);
 }
 
+function decideBreachesAhead(breaches: HeldWindowState[], now: number): HeldWindowState[] {
+  const items: HeldWindowState[] = [];
+  for (const item of breaches) {
+    if (item.resetAt !== null && item.resetAt > now) items.push(item);
+  }
+  return items;
+}
+
+function decideBreachesAheadFromInputs(
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+): HeldWindowState[] {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const windowStates = decideWindowStates(accountCaps, reading);
+  const breaches = decideBreaches(windowStates);
+  return decideBreachesAhead(breaches, now);
+}
+
+/** The wait that silent probes have earned. Any later reading forgives it. */
+function decideProbeBackoffS(reading: HeldReading2, start: HeldStart): number | null {
+  if (
+    reading.value !== null
+    && reading.value.checkedAt !== null
+    && start.probedAt !== null
+    && reading.value.checkedAt > start.probedAt
+  ) {
+    return null;
+  }
+  return start.backoffS;
+}
+
+function decideNextProbeAt(
+  start: HeldStart,
+  now: number,
+  probeBackoffS: number | null,
+  staleAfterS: number,
+): number | null {
+  const believedResult = decideBelieved(start.probedAt, now);
+  if (believedResult === null) return null;
+  return believedResult + (probeBackoffS === null ? staleAfterS : probeBackoffS);
+}
+
+function decideNextProbeAtFromInputs(
+  start: HeldStart,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+): number | null {
+  const probeBackoffS = decideProbeBackoffS(reading, start);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  return decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
+}
+
+function decideLetThrough(start: HeldStart, failSafe: HeldFailSafe): boolean {
+  if (start.kind === "held") return failSafe.release;
+  return !failSafe.refuse;
+}
+
+function decideLetThroughFromInputs(
+  start: HeldStart,
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+): boolean {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafe(capStatus);
+  return decideLetThrough(start, failSafe);
+}
+
+/** Whether work may start, may start as the probe, or is held, and why. */
+function decideAdmission(
+  letThrough: boolean,
+  start: HeldStart,
+  capStatus: string,
+  rulesBroken: boolean,
+  breachesAhead: HeldWindowState[],
+  nextProbeAt: number | null,
+  probeBackoffS: number | null,
+  now: number,
+): string {
+  const startKind = start.kind;
+  const countBreachesAhead = breachesAhead.length;
+  const startProbes = start.probes;
+  const startKindKey: number = startKind === "held" ? 0 : startKind === "session" ? 1 : 2;
+  const capStatusKey: number = capStatus === "capped" ? 0 : 1;
+  const probeBackoffSKey: number = probeBackoffS === null ? -1_000_000_000_000_001 : probeBackoffS;
+  if (startKindKey <= 0) {
+    if (letThrough) return "start"; // let-through
+    if (capStatusKey <= 0) return "spend-cap"; // capped
+    if (rulesBroken) return "unreadable-rules"; // broken-rules
+    if (countBreachesAhead >= 1) return "spend-cap"; // still-capped
+    if (!startProbes) return "stale-health"; // no-probes
+    if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
+    if (probeBackoffSKey >= -1_000_000_000_000_000) return "unmeasurable"; // backing-off
+    return "stale-health"; // rationed
+  }
+  if (letThrough) return "start"; // let-through
+  if (capStatusKey <= 0) return "spend-cap"; // capped
+  if (countBreachesAhead >= 1) return "spend-cap"; // still-capped
+  if (!startProbes) return "stale-health"; // no-probes
+  if (startKindKey <= 1) return "start"; // session
+  if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
+  if (probeBackoffSKey >= -1_000_000_000_000_000) return "unmeasurable"; // backing-off
+  return "stale-health"; // rationed
+}
+
+function decideAdmissionFromInputs(
+  start: HeldStart,
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+): string {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafe(capStatus);
+  const letThrough = decideLetThrough(start, failSafe);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const probeBackoffS = decideProbeBackoffS(reading, start);
+  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
+  return decideAdmission(letThrough, start, capStatus, rulesBroken, breachesAhead, nextProbeAt, probeBackoffS, now);
+}
+
+function decideHeldWindows(
+  admission: string,
+  capStatus: string,
+  holding: HeldWindowState[],
+  breachesAhead: HeldWindowState[],
+): HeldWindowState[] {
+  if (admission !== "spend-cap") return CONSTANT7;
+  if (capStatus === "capped") return holding;
+  return breachesAhead;
+}
+
+function decideHeldWindowsFromInputs(
+  start: HeldStart,
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+): HeldWindowState[] {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafe(capStatus);
+  const letThrough = decideLetThrough(start, failSafe);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const probeBackoffS = decideProbeBackoffS(reading, start);
+  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
+  const admission = decideAdmission(
+    letThrough,
+    start,
+    capStatus,
+    rulesBroken,
+    breachesAhead,
+    nextProbeAt,
+    probeBackoffS,
+    now,
+  );
+  const holding = decideHolding(capStatus, standingBreaches);
+  return decideHeldWindows(admission, capStatus, holding, breachesAhead);
+}
+
+function decideProviderRules(
+  provider: string,
+  claudeRules: HeldCodexRules,
+  codexRules: HeldCodexRules,
+): HeldCodexRules {
+  if (provider === "claude") return claudeRules;
+  return codexRules;
+}
+
+function decideHealthFreshness(health: HeldReading2, now: number, staleAfterS: number): string {
+  return decideReadingFreshness(
+    health.state,
+    health.value === null || health.value.checkedAt === null ? null : now - health.value.checkedAt,
+    staleAfterS,
+  );
+}
+
+function decideHealthFreshnessFromInputs(
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  health: HeldReading2,
+): string {
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  return decideHealthFreshness(health, now, staleAfterS);
+}
+
+function decideHealthStates(accountCaps: HeldAccountCapsItem[], health: HeldReading2): HeldWindowState[] {
+  const items: HeldWindowState[] = [];
+  for (const c of accountCaps) {
+    items.push(decideWindowState3(c.window, health.value, c.capPct));
+  }
+  return items;
+}
+
+function decideHealthStatesFromInputs(
+  account: string,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  health: HeldReading2,
+): HeldWindowState[] {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  return decideHealthStates(accountCaps, health);
+}
+
+function decideExhaustedAtPct(providerRules: HeldCodexRules): number {
+  if (providerRules.value === null) return 100_000_000;
+  return providerRules.value.quotaExhaustedThresholdPct;
+}
+
+function decideExhaustedAtPctFromInputs(
+  provider: string,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+): number {
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  return decideExhaustedAtPct(providerRules);
+}
+
+/** The windows that a fresh reading shows to be used up. */
+function decideExhausted(
+  healthStates: HeldWindowState[],
+  health: HeldReading2,
+  now: number,
+  healthFreshness: string,
+  exhaustedAtPct: number,
+): HeldWindowState[] {
+  const items: HeldWindowState[] = [];
+  for (const item of decideStanding(healthStates, health.value === null ? null : health.value.checkedAt, now)) {
+    if (healthFreshness === "fresh" && item.usedPct !== null && item.usedPct >= exhaustedAtPct) items.push(item);
+  }
+  return items;
+}
+
+function decideExhaustedFromInputs(
+  provider: string,
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  health: HeldReading2,
+): HeldWindowState[] {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const healthStates = decideHealthStates(accountCaps, health);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
+  return decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
+}
+
+function decideExhaustion(exhausted: HeldWindowState[], exhaustedAtPct: number): string {
+  const items: string[] = [];
+  const items2: (string | null)[] = [];
+  for (const w of exhausted) {
+    items2.push(
+      (
+        w.usedPct === null
+        ? null
+        : `${w.key}=${formatNumber(w.usedPct, 6)}% used >= ${formatNumber(exhaustedAtPct, 6)}%`
+      ),
+    );
+  }
+  for (const item of items2) {
+    if (item !== null) items.push(item);
+  }
+  return items.join(", ");
+}
+
+function decideExhaustionFromInputs(
+  provider: string,
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  health: HeldReading2,
+): string {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const healthStates = decideHealthStates(accountCaps, health);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
+  const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
+  return decideExhaustion(exhausted, exhaustedAtPct);
+}
+
+/** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
+function decideRouting(
+  admission: string,
+  exhausted: HeldWindowState[],
+  hasCaps: boolean,
+  healthFreshness: string,
+  providerRules: HeldCodexRules,
+  heldWindows: HeldWindowState[],
+  now: number,
+  exhaustion: string,
+): HeldRouting {
+  const countExhausted = exhausted.length;
+  const providerRulesValueMissingHealthIsAvailable: boolean | null = (
+    providerRules.value === null
+    ? null
+    : providerRules.value.missingHealthIsAvailable
+  );
+  if (admission === "spend-cap") {
+    // capped
+    const items: number[] = [];
+    for (const item of decideResets4(heldWindows)) {
+      if (item > now) items.push(item);
+    }
+    let result: number | null;
+    if (items.length === 0) {
+      result = null;
+    } else {
+      let least: number = items[0] as number;
+      for (const item2 of items) {
+        least = Math.min(least, item2);
+      }
+      result = least;
+    }
+    return { cause: "capped", description: decideDescribe(heldWindows), resetAt: result };
+  }
+  if (admission !== "start" && admission !== "probe") return CONSTANT8; // stale
+  if (countExhausted > 0) {
+    // exhausted
+    const items2: number[] = [];
+    for (const item3 of decideResets4(exhausted)) {
+      if (item3 > now) items2.push(item3);
+    }
+    let result2: number | null;
+    if (items2.length === 0) {
+      result2 = null;
+    } else {
+      let greatest: number = items2[0] as number;
+      for (const item4 of items2) {
+        greatest = Math.max(greatest, item4);
+      }
+      result2 = greatest;
+    }
+    return { cause: "exhausted", description: `quota-exhausted(${exhaustion})`, resetAt: result2 };
+  }
+  if (
+    !hasCaps
+    && healthFreshness !== "fresh"
+    && providerRulesValueMissingHealthIsAvailable !== null
+    && !providerRulesValueMissingHealthIsAvailable
+  ) {
+    return CONSTANT9; // unmeasured
+  }
+  return CONSTANT10; // available
+}
+
+function decideRoutingFromInputs(
+  provider: string,
+  start: HeldStart,
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+  health: HeldReading2,
+): HeldRouting {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafe(capStatus);
+  const letThrough = decideLetThrough(start, failSafe);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const probeBackoffS = decideProbeBackoffS(reading, start);
+  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
+  const admission = decideAdmission(
+    letThrough,
+    start,
+    capStatus,
+    rulesBroken,
+    breachesAhead,
+    nextProbeAt,
+    probeBackoffS,
+    now,
+  );
+  const healthStates = decideHealthStates(accountCaps, health);
+  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
+  const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
+  const holding = decideHolding(capStatus, standingBreaches);
+  const heldWindows = decideHeldWindows(admission, capStatus, holding, breachesAhead);
+  const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
+  return decideRouting(admission, exhausted, hasCaps, healthFreshness, providerRules, heldWindows, now, exhaustion);
+}
+
+/** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
+function decideIso3(epoch: number | null): string | null {
+  if (epoch === null) return null;
+  return formatInstant(floorDivide(epoch, 1000) * 1000);
+}
+
+/** All that the router and the dispatcher ask about an account. */
+function decideVerdict(
+  heldWindows: HeldWindowState[],
+  admission: string,
+  nextProbeAt: number | null,
+  now: number,
+  exhausted: HeldWindowState[],
+  capStatus: string,
+  healthFreshness: string,
+  health: HeldReading2,
+  staleAfterS: number,
+  probeBackoffS: number | null,
+  report: HeldReport,
+  healthStates: HeldWindowState[],
+  routing: HeldRouting,
+  hasCaps: boolean,
+): HeldVerdict {
+  const held: string[] = [];
+  for (const item of heldWindows) {
+    held.push(item.key);
+  }
+  const heldDescription = decideDescribe(heldWindows);
+  let result: number | null;
+  if (admission === "spend-cap") {
+    const resetsResult = decideResets4(heldWindows);
+    if (resetsResult.length === 0) {
+      result = null;
+    } else {
+      let least: number = resetsResult[0] as number;
+      for (const item2 of resetsResult) {
+        least = Math.min(least, item2);
+      }
+      result = least;
+    }
+  } else {
+    result = nextProbeAt !== null && nextProbeAt > now ? nextProbeAt : null;
+  }
+  const heldUntil = decideIso3(result);
+  const outOfQuota = exhausted.length > 0;
+  const resetsResult2 = decideResets4(exhausted);
+  let quotaResetAt: number | null;
+  if (resetsResult2.length === 0) {
+    quotaResetAt = null;
+  } else {
+    let greatest: number = resetsResult2[0] as number;
+    for (const item3 of resetsResult2) {
+      greatest = Math.max(greatest, item3);
+    }
+    quotaResetAt = greatest;
+  }
+  const needsReading = capStatus === "stale" || healthFreshness !== "fresh";
+  const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
+  const nextBackoffS = Math.max(
+    staleAfterS,
+    Math.min(2 * Math.max(1000, probeBackoffS === null ? staleAfterS : probeBackoffS), 86_400_000),
+  );
+  return {
+    status: report,
+    usage: healthStates,
+    admit: admission,
+    held,
+    heldDescription,
+    heldUntil,
+    route: routing,
+    outOfQuota,
+    quotaResetAt,
+    capping: hasCaps,
+    needsReading,
+    checkedAt,
+    boundS: staleAfterS,
+    backoffS: probeBackoffS,
+    nextBackoffS,
+  };
+}
+
+function decideVerdictFromInputs(
+  provider: string,
+  start: HeldStart,
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+  health: HeldReading2,
+): HeldVerdict {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafe(capStatus);
+  const letThrough = decideLetThrough(start, failSafe);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const probeBackoffS = decideProbeBackoffS(reading, start);
+  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
+  const admission = decideAdmission(
+    letThrough,
+    start,
+    capStatus,
+    rulesBroken,
+    breachesAhead,
+    nextProbeAt,
+    probeBackoffS,
+    now,
+  );
+  const holding = decideHolding(capStatus, standingBreaches);
+  const heldWindows = decideHeldWindows(admission, capStatus, holding, breachesAhead);
+  const healthStates = decideHealthStates(accountCaps, health);
+  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
+  const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
+  const nextReset = decideNextReset(holding);
+  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
+  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
+  const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
+  const routing = decideRouting(
+    admission,
+    exhausted,
+    hasCaps,
+    healthFreshness,
+    providerRules,
+    heldWindows,
+    now,
+    exhaustion,
+  );
+  return decideVerdict(
+    heldWindows,
+    admission,
+    nextProbeAt,
+    now,
+    exhausted,
+    capStatus,
+    healthFreshness,
+    health,
+    staleAfterS,
+    probeBackoffS,
+    report,
+    healthStates,
+    routing,
+    hasCaps,
+  );
+}
+
 /** The account's status, from the files in the spend-cap folder. */
 function decideSpendCapStatus(documents: Documents, account: string, now: number): HeldReport {
   const codexRules: HeldCodexRules = loadCodexRules(documents);
@@ -1313,7 +2829,7 @@ function decideSpendCapStatus(documents: Documents, account: string, now: number
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT6;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT11;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -1336,7 +2852,7 @@ function decideSpendCapGate(documents: Documents, account: string, now: number):
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT6;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT11;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -1374,13 +2890,136 @@ function decideCapResetAt(snapshot: HeldReading, windowKeys: string[]): string |
   return snapshotResetAt;
 }
 
+/** Whether the account may be routed to, and whether work may start on it. */
+function decideAccountVerdict(
+  documents: Documents,
+  account: string,
+  provider: string,
+  start: HeldStart,
+  now: number,
+): HeldVerdict {
+  const codexRules: HeldCodexRules = loadCodexRules(documents);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT11;
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafe(capStatus);
+  const letThrough = decideLetThrough(start, failSafe);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const probeBackoffS = decideProbeBackoffS(reading, start);
+  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
+  const admission = decideAdmission(
+    letThrough,
+    start,
+    capStatus,
+    rulesBroken,
+    breachesAhead,
+    nextProbeAt,
+    probeBackoffS,
+    now,
+  );
+  const holding = decideHolding(capStatus, standingBreaches);
+  const heldWindows = decideHeldWindows(admission, capStatus, holding, breachesAhead);
+  const health: HeldReading2 = loadHealth(documents, account);
+  const healthStates = decideHealthStates(accountCaps, health);
+  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
+  const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
+  const nextReset = decideNextReset(holding);
+  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
+  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
+  const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
+  const routing = decideRouting(
+    admission,
+    exhausted,
+    hasCaps,
+    healthFreshness,
+    providerRules,
+    heldWindows,
+    now,
+    exhaustion,
+  );
+  const verdict = decideVerdict(
+    heldWindows,
+    admission,
+    nextProbeAt,
+    now,
+    exhausted,
+    capStatus,
+    healthFreshness,
+    health,
+    staleAfterS,
+    probeBackoffS,
+    report,
+    healthStates,
+    routing,
+    hasCaps,
+  );
+  return verdict;
+}
+
+/** Each window, with the account's cap on it. */
+function decideWindowCaps(documents: Documents, account: string, _now: number): HeldAccountCapsItem[] {
+  const codexRules: HeldCodexRules = loadCodexRules(documents);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  return accountCaps;
+}
+
+/** A provider's rules file. */
+function decideRoutingRules(documents: Documents, provider: string, _now: number): HeldCodexRules {
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const codexRules: HeldCodexRules = loadCodexRules(documents);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  return providerRules;
+}
+
 // Records and constants, as the rules hold them.
 
-interface HeldWindow {
+interface HeldItemsItem {
   readonly key: string;
   readonly minutes: number;
   readonly usedField: string;
   readonly resetField: string;
+}
+
+interface HeldWindowValue {
+  readonly usedPct: number | null;
+  readonly resetAt: number | null;
+  readonly at: number | null;
+}
+
+interface HeldMergesItem {
+  readonly action: string;
+  readonly usedPct: number | null;
+  readonly capPct: number | null;
+}
+
+interface HeldStatesItem {
+  readonly cause: string | null;
+  readonly resetAt: number | null;
+}
+
+interface HeldRouteRefusal {
+  readonly reason: string;
+  readonly resumeAt: string | null;
+}
+
+interface HeldEnding {
+  readonly stoppedBy: string | null;
+  readonly code: number | null;
+  readonly resumable: boolean;
+  readonly reason: string | null;
+  readonly outOfQuota: boolean;
 }
 
 interface HeldReading {
@@ -1405,7 +3044,7 @@ interface HeldCaps {
   readonly n7d: number | null;
 }
 
-interface HeldStatesItem {
+interface HeldStatesItem2 {
   readonly key: string;
   readonly capPct: string | null;
   readonly usedPct: number | null;
@@ -1432,7 +3071,7 @@ interface HeldCodexRules {
 }
 
 interface HeldAccountCapsItem {
-  readonly window: HeldWindow;
+  readonly window: HeldItemsItem;
   readonly capPct: number | null;
 }
 
@@ -1470,26 +3109,71 @@ interface HeldRefusal {
   readonly windows: string[];
 }
 
-const WINDOWS: HeldWindow[] = [
+interface HeldStart {
+  readonly kind: string;
+  readonly probes: boolean;
+  readonly probedAt: number | null;
+  readonly backoffS: number | null;
+}
+
+interface HeldRouting {
+  readonly cause: string | null;
+  readonly description: string;
+  readonly resetAt: number | null;
+}
+
+interface HeldVerdict {
+  readonly status: HeldReport;
+  readonly usage: HeldWindowState[];
+  readonly admit: string;
+  readonly held: string[];
+  readonly heldDescription: string;
+  readonly heldUntil: string | null;
+  readonly route: HeldRouting;
+  readonly outOfQuota: boolean;
+  readonly quotaResetAt: number | null;
+  readonly capping: boolean;
+  readonly needsReading: boolean;
+  readonly checkedAt: number | null;
+  readonly boundS: number;
+  readonly backoffS: number | null;
+  readonly nextBackoffS: number;
+}
+
+const WINDOWS: HeldItemsItem[] = [
   { key: "5h", minutes: 300, usedField: "primary_used_pct", resetField: "primary_reset_at" },
   { key: "7d", minutes: 10_080, usedField: "secondary_used_pct", resetField: "secondary_reset_at" },
 ];
 
-const CONSTANT: HeldFailSafe = { kill: true, refuse: true, release: false };
+const CONSTANT: HeldRouteRefusal = { reason: "stale-health", resumeAt: null };
 
-const CONSTANT2: HeldFailSafe = { kill: false, refuse: true, release: false };
+const CONSTANT2: HeldRouteRefusal = { reason: "no-healthy-account", resumeAt: null };
 
-const CONSTANT3: HeldFailSafe = { kill: false, refuse: false, release: false };
+const RECHECK_S: number = 60;
 
-const CONSTANT4: HeldFailSafe = { kill: false, refuse: false, release: true };
+const BACKOFF_POLLS: number[] = [1, 2, 4, 8, 16, 32, 64, 256];
 
-const CONSTANT5: HeldWindowState[] = [];
+const CONSTANT3: HeldFailSafe = { kill: true, refuse: true, release: false };
+
+const CONSTANT4: HeldFailSafe = { kill: false, refuse: true, release: false };
+
+const CONSTANT5: HeldFailSafe = { kill: false, refuse: false, release: false };
+
+const CONSTANT6: HeldFailSafe = { kill: false, refuse: false, release: true };
+
+const CONSTANT7: HeldWindowState[] = [];
+
+const CONSTANT8: HeldRouting = { cause: "stale", description: "stale-health", resetAt: null };
+
+const CONSTANT9: HeldRouting = { cause: "unknown", description: "missing-health", resetAt: null };
+
+const CONSTANT10: HeldRouting = { cause: null, description: "available", resetAt: null };
 
 const DEFAULT_FALLBACK_CHAIN: string[] = [];
 
 const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
-const CONSTANT6: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
+const CONSTANT11: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
 
 // Checks of inputs.
 
@@ -1620,6 +3304,12 @@ function loadReading(documents: Documents, key: string): HeldReading2 {
   return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
 }
 
+function loadHealth(documents: Documents, key: string): HeldReading2 {
+  const loaded = documents.load("health", "health_cache.json", readReading, key);
+  if (loaded.value?.checkedAt !== null) return loaded;
+  return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
+}
+
 function readEpoch(value: unknown, key: Key): number {
   if (typeof value === "number") {
     const count = unitsBelow(value, 1000);
@@ -1628,10 +3318,150 @@ function readEpoch(value: unknown, key: Key): number {
   throw refused(value, key, "a number from 0 to 253402300799.999");
 }
 
+function readProvider(value: unknown, key: Key): string {
+  if (typeof value === "string" && (value === "codex" || value === "claude")) return value;
+  throw refused(value, key, "one of \"codex\", \"claude\"");
+}
+
+function readKind(value: unknown, key: Key): string {
+  if (typeof value === "string" && (value === "session" || value === "new" || value === "held")) return value;
+  throw refused(value, key, "one of \"session\", \"new\", \"held\"");
+}
+
+function readDelay(value: unknown, key: Key): number | null {
+  if (value === null) return null;
+  if (typeof value === "number") {
+    const count = units(value, 1000);
+    if (count >= -1_000_000_000_000_000 && count <= 1_000_000_000_000_000) return count;
+  }
+  throw refused(value, key, "a number from -1000000000000 to 1000000000000, or null");
+}
+
+function readStart(value: unknown, key: Key): HeldStart {
+  const fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      kind: readKind(fields.kind, "kind"),
+      probes: fields.probes === undefined ? false : readBoolean(fields.probes, "probes"),
+      probedAt: readMaybeEpoch(fields.probed_at ?? null, "probed_at"),
+      backoffS: readDelay(fields.backoff_s ?? null, "backoff_s"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+}
+
 function readMaybeCapPct(value: unknown, key: Key): number | null {
   if (value === null) return null;
   if (typeof value === "number" && Number.isInteger(value) && value >= 1 && value <= 100) return value + 0;
   throw refused(value, key, "an integer from 1 to 100, or null");
+}
+
+function readSeconds(value: unknown, key: Key): number {
+  if (typeof value === "number") {
+    const count = units(value, 1000);
+    if (count >= 0 && count <= 1_000_000_000_000) return count;
+  }
+  throw refused(value, key, "a number from 0 to 1000000000");
+}
+
+function readSource(value: unknown, key: Key): string {
+  if (typeof value === "string" && (value === "refresh" || value === "timed" || value === "untimed")) return value;
+  throw refused(value, key, "one of \"refresh\", \"timed\", \"untimed\"");
+}
+
+function readWindowValue(value: unknown, key: Key): HeldWindowValue {
+  const fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      usedPct: readUsedPct(fields.used_pct ?? null, "used_pct"),
+      resetAt: readMaybeEpoch(fields.reset_at ?? null, "reset_at"),
+      at: readMaybeEpoch(fields.at ?? null, "at"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+}
+
+function readMergeAction(value: unknown, key: Key): string {
+  if (typeof value === "string" && (value === "take" || value === "repeat" || value === "keep" || value === "clear")) return value;
+  throw refused(value, key, "one of \"take\", \"repeat\", \"keep\", \"clear\"");
+}
+
+function readMergesItem(value: unknown, key: Key): HeldMergesItem {
+  const fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      action: readMergeAction(fields.action, "action"),
+      usedPct: readUsedPct(fields.used_pct ?? null, "used_pct"),
+      capPct: readMaybeCapPct(fields.cap_pct ?? null, "cap_pct"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+}
+
+function readMerges(value: unknown, key: Key): HeldMergesItem[] {
+  return listOf(value, key, "a list of at most 10000 items", 10_000, readMergesItem);
+}
+
+function readCause(value: unknown, key: Key): string | null {
+  if (value === null) return null;
+  if (typeof value === "string" && (value === "capped" || value === "stale" || value === "exhausted" || value === "unknown")) return value;
+  throw refused(value, key, "one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null");
+}
+
+function readBlocksItem(value: unknown, key: Key): HeldStatesItem {
+  const fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      cause: readCause(fields.cause ?? null, "cause"),
+      resetAt: readMaybeEpoch(fields.reset_at ?? null, "reset_at"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+}
+
+function readBlocks(value: unknown, key: Key): HeldStatesItem[] {
+  return listOf(value, key, "a list of at most 10000 items", 10_000, readBlocksItem);
+}
+
+function readStoppedBy(value: unknown, key: Key): string | null {
+  if (value === null) return null;
+  if (typeof value === "string" && (value === "cap" || value === "budget" || value === "user")) return value;
+  throw refused(value, key, "one of \"cap\", \"budget\", \"user\", or null");
+}
+
+function readCode(value: unknown, key: Key): number | null {
+  if (value === null) return null;
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 255) return value + 0;
+  throw refused(value, key, "an integer from 0 to 255, or null");
+}
+
+function readEnding(value: unknown, key: Key): HeldEnding {
+  const fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      stoppedBy: readStoppedBy(fields.stopped_by ?? null, "stopped_by"),
+      code: readCode(fields.code ?? null, "code"),
+      resumable: fields.resumable === undefined ? false : readBoolean(fields.resumable, "resumable"),
+      reason: readTextOrNull(fields.reason ?? null, "reason"),
+      outOfQuota: fields.out_of_quota === undefined ? false : readBoolean(fields.out_of_quota, "out_of_quota"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+}
+
+function readParkCause(value: unknown, key: Key): string {
+  if (typeof value === "string" && (value === "cap" || value === "rate-limit")) return value;
+  throw refused(value, key, "one of \"cap\", \"rate-limit\"");
+}
+
+function readCount(value: unknown, key: Key): number {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000) return value + 0;
+  throw refused(value, key, "an integer from 0 to 1000000000000");
 }
 
 function readState(value: unknown, key: Key): string {
@@ -1728,7 +3558,7 @@ function writeSpendCapGateResult(held: HeldRefusal): SpendCapGateResult {
   };
 }
 
-function writeSnapshotBreachesResultItem(held: HeldWindowState): SnapshotBreachesResultItem {
+function writeUsageItem(held: HeldWindowState): UsageItem {
   return {
     key: held.key as "5h" | "7d",
     cap_pct: held.capPct,
@@ -1739,7 +3569,35 @@ function writeSnapshotBreachesResultItem(held: HeldWindowState): SnapshotBreache
   };
 }
 
-function writeWindow(held: HeldWindow): Window {
+function writeRoute(held: HeldRouting): Route {
+  return {
+    cause: held.cause as "capped" | "stale" | "exhausted" | "unknown" | null,
+    description: held.description,
+    reset_at: held.resetAt === null ? null : held.resetAt / 1000,
+  };
+}
+
+function writeAccountVerdictResult(held: HeldVerdict): AccountVerdictResult {
+  return {
+    status: writeSpendCapStatusResult(held.status),
+    usage: held.usage.map((item) => writeUsageItem(item)),
+    admit: held.admit as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable",
+    held: held.held.map((item) => item as "5h" | "7d"),
+    held_description: held.heldDescription,
+    held_until: held.heldUntil,
+    route: writeRoute(held.route),
+    out_of_quota: held.outOfQuota,
+    quota_reset_at: held.quotaResetAt === null ? null : held.quotaResetAt / 1000,
+    capping: held.capping,
+    needs_reading: held.needsReading,
+    checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
+    bound_s: held.boundS / 1000,
+    backoff_s: held.backoffS === null ? null : held.backoffS / 1000,
+    next_backoff_s: held.nextBackoffS / 1000,
+  };
+}
+
+function writeWindow(held: HeldItemsItem): Window {
   return {
     key: held.key as "5h" | "7d",
     minutes: held.minutes,
@@ -1748,8 +3606,40 @@ function writeWindow(held: HeldWindow): Window {
   };
 }
 
-function writeAccountCapsResultItem(held: HeldAccountCapsItem): AccountCapsResultItem {
+function writeWindowCapsResultItem(held: HeldAccountCapsItem): WindowCapsResultItem {
   return { window: writeWindow(held.window), cap_pct: held.capPct };
+}
+
+function writeCaps2(held: HeldCaps): Caps2 {
+  return { "5h": held.n5h, "7d": held.n7d };
+}
+
+function writeValue(held: HeldRoutingRules): Value {
+  return {
+    version: held.version as "routing/v2" | null,
+    default: held.default,
+    fallback_chain: held.fallbackChain.slice(),
+    quota_exhausted_threshold_pct: held.quotaExhaustedThresholdPct / 1_000_000,
+    missing_health_is_available: held.missingHealthIsAvailable,
+    stale_after_s: held.staleAfterS === null ? null : held.staleAfterS / 1000,
+    account_caps: objectOf(held.accountCaps, (item) => writeCaps2(item)),
+  };
+}
+
+function writeRoutingRulesResult(held: HeldCodexRules): RoutingRulesResult {
+  return {
+    state: held.state as "ok" | "missing" | "invalid",
+    value: held.value === null ? null : writeValue(held.value),
+    path: held.path,
+    problem: held.problem,
+  };
+}
+
+function writeRouteRefusalResult(held: HeldRouteRefusal): RouteRefusalResult {
+  return {
+    reason: held.reason as "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account",
+    resume_at: held.resumeAt,
+  };
 }
 
 function writeFailSafeFromInputsResult(held: HeldFailSafe): FailSafeFromInputsResult {
@@ -1868,10 +3758,32 @@ function modulo(a: number, b: number): number {
   return rest !== 0 && rest < 0 !== b < 0 ? rest + b : rest + 0;
 }
 
+/** `a * b / c`, exactly, rounded half to even. */
+function mulDiv(a: number, b: number, c: number): number {
+  const [product, divisor] = [Math.abs(a * b), Math.abs(c)];
+  let rest = product % divisor;
+  let whole = (product - rest) / divisor;
+  if (product > Number.MAX_SAFE_INTEGER) {
+    const exact = BigInt(Math.abs(a)) * BigInt(Math.abs(b));
+    rest = Number(exact % BigInt(divisor));
+    whole = Number(exact / BigInt(divisor));
+  }
+  if (rest * 2 > divisor || (rest * 2 === divisor && whole % 2 === 1)) whole++;
+  return a * b < 0 !== c < 0 ? 0 - whole : whole;
+}
+
 function formatNumber(count: number, scale: number): string {
   const digits = String(Math.abs(count)).padStart(scale + 1, "0");
   const point = digits.length - scale;
   return `${count < 0 ? "-" : ""}${digits.slice(0, point)}${`.${digits.slice(point)}`.replace(/\.?0*$/, "")}`;
+}
+
+function sortedKeys(map: ReadonlyMap<string, unknown>): string[] {
+  return Array.from(map.keys()).sort(compareText);
+}
+
+function objectOf<T, R>(map: ReadonlyMap<string, T>, write: (item: T) => R): Record<string, R> {
+  return Object.fromEntries(sortedKeys(map).map((key) => [key, write(map.get(key) as T)]));
 }
 
 const DAY_MS = 86_400_000;

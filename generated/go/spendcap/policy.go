@@ -2381,8 +2381,6 @@ func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumen
 	return decideStanding(breaches, result, now)
 }
 
-// decideStandingBreachesFromInputs: The breached windows that have not reset since the reading was
-// taken.
 func decideStandingBreachesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	windowStates := decideWindowStates(accountCaps, reading)
@@ -2422,7 +2420,6 @@ func decideCapStatus(hasCaps bool, rulesBroken bool, freshness string, standingB
 	return "clear"
 }
 
-// decideCapStatusFromInputs: The account's status. The first row that applies decides.
 func decideCapStatusFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
@@ -2459,8 +2456,6 @@ func decideFailSafe(capStatus string) failSafeRecord {
 	return theFailSafeNoCaps
 }
 
-// decideFailSafeFromInputs: Killing live work and releasing held work both need fresh evidence.
-// Refusing new work is cheap and reversible, so it errs toward the cap.
 func decideFailSafeFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) failSafeRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
@@ -2525,8 +2520,6 @@ func decideNextReset(holding []windowStateRecord) nullable[int64] {
 	return some(leastValue)
 }
 
-// decideNextResetFromInputs: The earliest reset among the windows that hold the account, which is the
-// time to look again.
 func decideNextResetFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[int64] {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
@@ -2591,7 +2584,6 @@ func decideWarning(capStatus string, codexRules routingRulesDocumentRecord, fres
 	return nullable[string]{}
 }
 
-// decideWarningFromInputs: The cause of a degraded status, and its remedy.
 func decideWarningFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[string] {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
@@ -2644,7 +2636,6 @@ func decideReport(holding []windowStateRecord, nextReset nullable[int64], capSta
 	}
 }
 
-// decideReportFromInputs: The status, with what follows from it.
 func decideReportFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) reportRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
@@ -2684,8 +2675,6 @@ func decideResumeAt(nextReset nullable[int64], now int64) nullable[string] {
 	return some(decideIso2(now + 60_000))
 }
 
-// decideResumeAtFromInputs: When a refused wrapper should ask again. A reset in the past never makes
-// it spin.
 func decideResumeAtFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[string] {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
@@ -2723,7 +2712,6 @@ func decideRefusal(failSafe failSafeRecord, capStatus string, resumeAt nullable[
 	return nullable[refusalRecord]{}
 }
 
-// decideRefusalFromInputs: What the gate prints when work may not start; null when it may.
 func decideRefusalFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[refusalRecord] {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
@@ -2900,7 +2888,6 @@ func decideAdmission(letThrough bool, start startRecord, capStatus string, rules
 	return "stale-health"
 }
 
-// decideAdmissionFromInputs: Whether work may start, may start as the probe, or is held, and why.
 func decideAdmissionFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
@@ -3024,7 +3011,6 @@ func decideExhausted(healthStates []windowStateRecord, health readingDocumentRec
 	return items
 }
 
-// decideExhaustedFromInputs: The windows that a fresh reading shows to be used up.
 func decideExhaustedFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []windowStateRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	healthStates := decideHealthStates(accountCaps, health)
@@ -3133,8 +3119,6 @@ func decideRouting(admission string, exhausted []windowStateRecord, hasCaps bool
 	return theRoutingAvailable
 }
 
-// decideRoutingFromInputs: What keeps the router from an account, if anything. A cap never reads as a
-// provider's fault.
 func decideRoutingFromInputs(provider string, start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) routingRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
@@ -3250,7 +3234,6 @@ func decideVerdict(heldWindows []windowStateRecord, admission string, nextProbeA
 	}
 }
 
-// decideVerdictFromInputs: All that the router and the dispatcher ask about an account.
 func decideVerdictFromInputs(provider string, start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) verdictRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
