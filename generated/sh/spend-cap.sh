@@ -725,7 +725,7 @@ function decide_account_caps(codex_rules, account, claude_rules,   codex, claude
   return items
 }
 
-function decide_has_caps_2(account_caps,   i, c) {
+function decide_has_caps(account_caps,   i, c) {
   for (i = 0; i < Size[account_caps]; i++) {
     c = Value[account_caps, i]
     if (Value[c, "cap_pct"] != NULL) {
@@ -789,7 +789,7 @@ function decide_reading_freshness(state, age, bound) {
   return "fresh"
 }
 
-function decide_freshness_2(reading, age_s, stale_after_s) {
+function decide_freshness(reading, age_s, stale_after_s) {
   return decide_reading_freshness(Value[reading, "state"], age_s, stale_after_s)
 }
 
@@ -802,7 +802,7 @@ function decide_window_state_3(window, reading, cap,   used, left_pct, reset_at,
   return make_key_cap_pct(Value[window, "key"], cap, used, left_pct, reset_at, breached)
 }
 
-function decide_window_states_2(account_caps, reading,   items, i, c) {
+function decide_window_states(account_caps, reading,   items, i, c) {
   items = new_list()
   for (i = 0; i < Size[account_caps]; i++) {
     c = Value[account_caps, i]
@@ -811,7 +811,7 @@ function decide_window_states_2(account_caps, reading,   items, i, c) {
   return items
 }
 
-function decide_breaches_2(window_states,   items, i, item) {
+function decide_breaches(window_states,   items, i, item) {
   items = new_list()
   for (i = 0; i < Size[window_states]; i++) {
     item = Value[window_states, i]
@@ -835,12 +835,12 @@ function decide_standing(states, checked_at, now,   items, i, item) {
 }
 
 # The breached windows that have not reset since the reading was taken.
-function decide_standing_breaches_2(breaches, reading, now) {
+function decide_standing_breaches(breaches, reading, now) {
   return decide_standing(breaches, Value[reading, "value"] == NULL ? NULL : Value[Value[reading, "value"], "checked_at"], now)
 }
 
 # The account'\''s status. The first row that applies decides.
-function decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches,   count_standing_breaches, count_breaches) {
+function decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches,   count_standing_breaches, count_breaches) {
   count_standing_breaches = Size[standing_breaches]
   count_breaches = Size[breaches]
   if (!has_caps && rules_broken) {
@@ -871,7 +871,7 @@ function decide_cap_status_2(has_caps, rules_broken, freshness, standing_breache
   return "clear"
 }
 
-function decide_holding_2(cap_status, standing_breaches) {
+function decide_holding(cap_status, standing_breaches) {
   if (cap_status == "capped") {
     return standing_breaches
   }
@@ -896,7 +896,7 @@ function decide_resets_4(states,   items, items2, i, w, i2, item) {
 }
 
 # The earliest reset among the windows that hold the account, which is the time to look again.
-function decide_next_reset_2(holding,   resets_result, least2, i, item) {
+function decide_next_reset(holding,   resets_result, least2, i, item) {
   resets_result = decide_resets_4(holding)
   if (Size[resets_result] == 0) {
     return NULL
@@ -910,7 +910,7 @@ function decide_next_reset_2(holding,   resets_result, least2, i, item) {
 }
 
 # The cause of a degraded status, and its remedy.
-function decide_warning_2(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s,   codex_rules_state) {
+function decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s,   codex_rules_state) {
   codex_rules_state = Value[codex_rules, "state"]
   if (cap_status == "unreadable" && codex_rules_state == "invalid") {
     # codex-broken
@@ -1820,7 +1820,7 @@ function ask_snapshot_breaches(json,   members, value, snapshot, caps) {
   return write_snapshot_breaches(value)
 }
 
-function decide_snapshot_capped_windows_2(snapshot_breaches,   items, i, item) {
+function decide_snapshot_capped_windows(snapshot_breaches,   items, i, item) {
   items = new_list()
   for (i = 0; i < Size[snapshot_breaches]; i++) {
     item = Value[snapshot_breaches, i]
@@ -1829,9 +1829,9 @@ function decide_snapshot_capped_windows_2(snapshot_breaches,   items, i, item) {
   return items
 }
 
-function decide_snapshot_capped_windows(snapshot, caps,   snapshot_breaches) {
+function decide_snapshot_capped_windows_from_inputs(snapshot, caps,   snapshot_breaches) {
   snapshot_breaches = decide_snapshot_breaches(snapshot, caps)
-  return decide_snapshot_capped_windows_2(snapshot_breaches)
+  return decide_snapshot_capped_windows(snapshot_breaches)
 }
 
 function write_snapshot_capped_windows(value,   parts, i, keys) {
@@ -1845,17 +1845,17 @@ function ask_snapshot_capped_windows(json,   members, value, snapshot, caps) {
   if (Problem) return within("snapshot")
   caps = ("caps" in members) ? read_caps(members["caps"]) : refuse("is required")
   if (Problem) return within("caps")
-  value = decide_snapshot_capped_windows(snapshot, caps)
+  value = decide_snapshot_capped_windows_from_inputs(snapshot, caps)
   return write_snapshot_capped_windows(value)
 }
 
-function decide_snapshot_description_2(snapshot_breaches) {
+function decide_snapshot_description(snapshot_breaches) {
   return decide_describe(snapshot_breaches)
 }
 
-function decide_snapshot_description(snapshot, caps,   snapshot_breaches) {
+function decide_snapshot_description_from_inputs(snapshot, caps,   snapshot_breaches) {
   snapshot_breaches = decide_snapshot_breaches(snapshot, caps)
-  return decide_snapshot_description_2(snapshot_breaches)
+  return decide_snapshot_description(snapshot_breaches)
 }
 
 function ask_snapshot_description(json,   members, value, snapshot, caps) {
@@ -1864,7 +1864,7 @@ function ask_snapshot_description(json,   members, value, snapshot, caps) {
   if (Problem) return within("snapshot")
   caps = ("caps" in members) ? read_caps(members["caps"]) : refuse("is required")
   if (Problem) return within("caps")
-  value = decide_snapshot_description(snapshot, caps)
+  value = decide_snapshot_description_from_inputs(snapshot, caps)
   return quote(value)
 }
 
@@ -2011,9 +2011,9 @@ function ask_account_caps(json,   members, value, codex_rules, account, claude_r
   return write_account_caps(value)
 }
 
-function decide_has_caps(account, codex_rules, claude_rules,   account_caps) {
+function decide_has_caps_from_inputs(account, codex_rules, claude_rules,   account_caps) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  return decide_has_caps_2(account_caps)
+  return decide_has_caps(account_caps)
 }
 
 function ask_has_caps(json,   members, value, account, codex_rules, claude_rules) {
@@ -2024,7 +2024,7 @@ function ask_has_caps(json,   members, value, account, codex_rules, claude_rules
   if (Problem) return within("codex_rules")
   claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
   if (Problem) return within("claude_rules")
-  value = decide_has_caps(account, codex_rules, claude_rules)
+  value = decide_has_caps_from_inputs(account, codex_rules, claude_rules)
   return value ? "true" : "false"
 }
 
@@ -2089,10 +2089,10 @@ function ask_age_s(json,   members, value, reading, now) {
   return value == NULL ? "null" : decimal_text(value, 3)
 }
 
-function decide_freshness(now, codex_rules, claude_rules, reading,   age_s, stale_after_s) {
+function decide_freshness_from_inputs(now, codex_rules, claude_rules, reading,   age_s, stale_after_s) {
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  return decide_freshness_2(reading, age_s, stale_after_s)
+  return decide_freshness(reading, age_s, stale_after_s)
 }
 
 function ask_freshness(json,   members, value, now, codex_rules, claude_rules, reading) {
@@ -2105,13 +2105,13 @@ function ask_freshness(json,   members, value, now, codex_rules, claude_rules, r
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_freshness(now, codex_rules, claude_rules, reading)
+  value = decide_freshness_from_inputs(now, codex_rules, claude_rules, reading)
   return quote(value)
 }
 
-function decide_window_states(account, codex_rules, claude_rules, reading,   account_caps) {
+function decide_window_states_from_inputs(account, codex_rules, claude_rules, reading,   account_caps) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  return decide_window_states_2(account_caps, reading)
+  return decide_window_states(account_caps, reading)
 }
 
 function ask_window_states(json,   members, value, account, codex_rules, claude_rules, reading) {
@@ -2124,14 +2124,14 @@ function ask_window_states(json,   members, value, account, codex_rules, claude_
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_window_states(account, codex_rules, claude_rules, reading)
+  value = decide_window_states_from_inputs(account, codex_rules, claude_rules, reading)
   return write_snapshot_breaches(value)
 }
 
-function decide_breaches(account, codex_rules, claude_rules, reading,   account_caps, window_states) {
+function decide_breaches_from_inputs(account, codex_rules, claude_rules, reading,   account_caps, window_states) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states_2(account_caps, reading)
-  return decide_breaches_2(window_states)
+  window_states = decide_window_states(account_caps, reading)
+  return decide_breaches(window_states)
 }
 
 function ask_breaches(json,   members, value, account, codex_rules, claude_rules, reading) {
@@ -2144,16 +2144,15 @@ function ask_breaches(json,   members, value, account, codex_rules, claude_rules
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_breaches(account, codex_rules, claude_rules, reading)
+  value = decide_breaches_from_inputs(account, codex_rules, claude_rules, reading)
   return write_snapshot_breaches(value)
 }
 
-# The breached windows that have not reset since the reading was taken.
-function decide_standing_breaches(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
+function decide_standing_breaches_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  return decide_standing_breaches_2(breaches, reading, now)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  return decide_standing_breaches(breaches, reading, now)
 }
 
 function ask_standing_breaches(json,   members, value, account, now, codex_rules, claude_rules, reading) {
@@ -2168,22 +2167,21 @@ function ask_standing_breaches(json,   members, value, account, now, codex_rules
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_standing_breaches(account, now, codex_rules, claude_rules, reading)
+  value = decide_standing_breaches_from_inputs(account, now, codex_rules, claude_rules, reading)
   return write_snapshot_breaches(value)
 }
 
-# The account'\''s status. The first row that applies decides.
-function decide_cap_status(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches) {
+function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  return decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  return decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
 }
 
 function ask_cap_status(json,   members, value, account, now, codex_rules, claude_rules, reading) {
@@ -2198,23 +2196,22 @@ function ask_cap_status(json,   members, value, account, now, codex_rules, claud
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_cap_status(account, now, codex_rules, claude_rules, reading)
+  value = decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, reading)
   return quote(value)
 }
 
-# Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
-function decide_fail_safe(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status) {
+function decide_fail_safe_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  return decide_fail_safe_2(cap_status)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  return decide_fail_safe(cap_status)
 }
 
 function write_fail_safe(value,   json) {
@@ -2236,22 +2233,22 @@ function ask_fail_safe(json,   members, value, account, now, codex_rules, claude
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_fail_safe(account, now, codex_rules, claude_rules, reading)
+  value = decide_fail_safe_from_inputs(account, now, codex_rules, claude_rules, reading)
   return write_fail_safe(value)
 }
 
-function decide_holding(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status) {
+function decide_holding_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  return decide_holding_2(cap_status, standing_breaches)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  return decide_holding(cap_status, standing_breaches)
 }
 
 function ask_holding(json,   members, value, account, now, codex_rules, claude_rules, reading) {
@@ -2266,24 +2263,23 @@ function ask_holding(json,   members, value, account, now, codex_rules, claude_r
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_holding(account, now, codex_rules, claude_rules, reading)
+  value = decide_holding_from_inputs(account, now, codex_rules, claude_rules, reading)
   return write_snapshot_breaches(value)
 }
 
-# The earliest reset among the windows that hold the account, which is the time to look again.
-function decide_next_reset(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding) {
+function decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  holding = decide_holding_2(cap_status, standing_breaches)
-  return decide_next_reset_2(holding)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  holding = decide_holding(cap_status, standing_breaches)
+  return decide_next_reset(holding)
 }
 
 function ask_next_reset(json,   members, value, account, now, codex_rules, claude_rules, reading) {
@@ -2298,23 +2294,22 @@ function ask_next_reset(json,   members, value, account, now, codex_rules, claud
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_next_reset(account, now, codex_rules, claude_rules, reading)
+  value = decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
 
-# The cause of a degraded status, and its remedy.
-function decide_warning(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status) {
+function decide_warning_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  return decide_warning_2(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  return decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
 }
 
 function ask_warning(json,   members, value, account, now, codex_rules, claude_rules, reading) {
@@ -2329,27 +2324,26 @@ function ask_warning(json,   members, value, account, now, codex_rules, claude_r
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_warning(account, now, codex_rules, claude_rules, reading)
+  value = decide_warning_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : quote(value)
 }
 
-# The status, with what follows from it.
-function decide_report(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset, fail_safe, warning) {
+function decide_report_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset, fail_safe, warning) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  holding = decide_holding_2(cap_status, standing_breaches)
-  next_reset = decide_next_reset_2(holding)
-  fail_safe = decide_fail_safe_2(cap_status)
-  warning = decide_warning_2(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  return decide_report_2(holding, next_reset, cap_status, fail_safe, warning)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  holding = decide_holding(cap_status, standing_breaches)
+  next_reset = decide_next_reset(holding)
+  fail_safe = decide_fail_safe(cap_status)
+  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+  return decide_report(holding, next_reset, cap_status, fail_safe, warning)
 }
 
 function write_report(value,   json) {
@@ -2377,25 +2371,24 @@ function ask_report(json,   members, value, account, now, codex_rules, claude_ru
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_report(account, now, codex_rules, claude_rules, reading)
+  value = decide_report_from_inputs(account, now, codex_rules, claude_rules, reading)
   return write_report(value)
 }
 
-# When a refused wrapper should ask again. A reset in the past never makes it spin.
-function decide_resume_at(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset) {
+function decide_resume_at_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  holding = decide_holding_2(cap_status, standing_breaches)
-  next_reset = decide_next_reset_2(holding)
-  return decide_resume_at_2(next_reset, now)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  holding = decide_holding(cap_status, standing_breaches)
+  next_reset = decide_next_reset(holding)
+  return decide_resume_at(next_reset, now)
 }
 
 function ask_resume_at(json,   members, value, account, now, codex_rules, claude_rules, reading) {
@@ -2410,29 +2403,28 @@ function ask_resume_at(json,   members, value, account, now, codex_rules, claude
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_resume_at(account, now, codex_rules, claude_rules, reading)
+  value = decide_resume_at_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : quote(value)
 }
 
-# What the gate prints when work may not start; null when it may.
-function decide_refusal(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, warning, report) {
+function decide_refusal_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, warning, report) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe_2(cap_status)
-  holding = decide_holding_2(cap_status, standing_breaches)
-  next_reset = decide_next_reset_2(holding)
-  resume_at = decide_resume_at_2(next_reset, now)
-  warning = decide_warning_2(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  report = decide_report_2(holding, next_reset, cap_status, fail_safe, warning)
-  return decide_refusal_2(fail_safe, cap_status, resume_at, report)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe(cap_status)
+  holding = decide_holding(cap_status, standing_breaches)
+  next_reset = decide_next_reset(holding)
+  resume_at = decide_resume_at(next_reset, now)
+  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+  report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
+  return decide_refusal(fail_safe, cap_status, resume_at, report)
 }
 
 function write_refusal(value,   json) {
@@ -2457,11 +2449,11 @@ function ask_refusal(json,   members, value, account, now, codex_rules, claude_r
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_refusal(account, now, codex_rules, claude_rules, reading)
+  value = decide_refusal_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : write_refusal(value)
 }
 
-function decide_breaches_ahead_2(breaches, now,   items, i, item) {
+function decide_breaches_ahead(breaches, now,   items, i, item) {
   items = new_list()
   for (i = 0; i < Size[breaches]; i++) {
     item = Value[breaches, i]
@@ -2472,11 +2464,11 @@ function decide_breaches_ahead_2(breaches, now,   items, i, item) {
   return items
 }
 
-function decide_breaches_ahead(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
+function decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  return decide_breaches_ahead_2(breaches, now)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  return decide_breaches_ahead(breaches, now)
 }
 
 function ask_breaches_ahead(json,   members, value, account, now, codex_rules, claude_rules, reading) {
@@ -2491,7 +2483,7 @@ function ask_breaches_ahead(json,   members, value, account, now, codex_rules, c
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_breaches_ahead(account, now, codex_rules, claude_rules, reading)
+  value = decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rules, reading)
   return write_snapshot_breaches(value)
 }
 
@@ -2532,7 +2524,7 @@ function ask_probe_backoff_s(json,   members, value, reading, start) {
   return value == NULL ? "null" : decimal_text(value, 3)
 }
 
-function decide_next_probe_at_2(start, now, probe_backoff_s, stale_after_s,   believed_result) {
+function decide_next_probe_at(start, now, probe_backoff_s, stale_after_s,   believed_result) {
   believed_result = decide_believed(Value[start, "probed_at"], now)
   if (believed_result == NULL) {
     return NULL
@@ -2540,10 +2532,10 @@ function decide_next_probe_at_2(start, now, probe_backoff_s, stale_after_s,   be
   return believed_result + (probe_backoff_s == NULL ? stale_after_s : probe_backoff_s)
 }
 
-function decide_next_probe_at(start, now, codex_rules, claude_rules, reading,   probe_backoff_s, stale_after_s) {
+function decide_next_probe_at_from_inputs(start, now, codex_rules, claude_rules, reading,   probe_backoff_s, stale_after_s) {
   probe_backoff_s = decide_probe_backoff_s(reading, start)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  return decide_next_probe_at_2(start, now, probe_backoff_s, stale_after_s)
+  return decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
 }
 
 function ask_next_probe_at(json,   members, value, start, now, codex_rules, claude_rules, reading) {
@@ -2558,30 +2550,30 @@ function ask_next_probe_at(json,   members, value, start, now, codex_rules, clau
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_next_probe_at(start, now, codex_rules, claude_rules, reading)
+  value = decide_next_probe_at_from_inputs(start, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
 
-function decide_let_through_2(start, fail_safe) {
+function decide_let_through(start, fail_safe) {
   if (Value[start, "kind"] == "held") {
     return Value[fail_safe, "release"]
   }
   return !Value[fail_safe, "refuse"]
 }
 
-function decide_let_through(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe) {
+function decide_let_through_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe_2(cap_status)
-  return decide_let_through_2(start, fail_safe)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe(cap_status)
+  return decide_let_through(start, fail_safe)
 }
 
 function ask_let_through(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
@@ -2598,12 +2590,12 @@ function ask_let_through(json,   members, value, start, account, now, codex_rule
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_let_through(start, account, now, codex_rules, claude_rules, reading)
+  value = decide_let_through_from_inputs(start, account, now, codex_rules, claude_rules, reading)
   return value ? "true" : "false"
 }
 
 # Whether work may start, may start as the probe, or is held, and why.
-function decide_admission_2(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now,   start_kind, count_breaches_ahead, start_probes, start_kind_key, cap_status_key, probe_backoff_s_key) {
+function decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now,   start_kind, count_breaches_ahead, start_probes, start_kind_key, cap_status_key, probe_backoff_s_key) {
   start_kind = Value[start, "kind"]
   count_breaches_ahead = Size[breaches_ahead]
   start_probes = Value[start, "probes"]
@@ -2674,24 +2666,23 @@ function decide_admission_2(let_through, start, cap_status, rules_broken, breach
   return "stale-health"
 }
 
-# Whether work may start, may start as the probe, or is held, and why.
-function decide_admission(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at) {
+function decide_admission_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe_2(cap_status)
-  let_through = decide_let_through_2(start, fail_safe)
-  breaches_ahead = decide_breaches_ahead_2(breaches, now)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe(cap_status)
+  let_through = decide_let_through(start, fail_safe)
+  breaches_ahead = decide_breaches_ahead(breaches, now)
   probe_backoff_s = decide_probe_backoff_s(reading, start)
-  next_probe_at = decide_next_probe_at_2(start, now, probe_backoff_s, stale_after_s)
-  return decide_admission_2(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
+  next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
+  return decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
 }
 
 function ask_admission(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
@@ -2708,11 +2699,11 @@ function ask_admission(json,   members, value, start, account, now, codex_rules,
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_admission(start, account, now, codex_rules, claude_rules, reading)
+  value = decide_admission_from_inputs(start, account, now, codex_rules, claude_rules, reading)
   return quote(value)
 }
 
-function decide_held_windows_2(admission, cap_status, holding, breaches_ahead) {
+function decide_held_windows(admission, cap_status, holding, breaches_ahead) {
   if (admission != "spend-cap") {
     return new_list()
   }
@@ -2722,25 +2713,25 @@ function decide_held_windows_2(admission, cap_status, holding, breaches_ahead) {
   return breaches_ahead
 }
 
-function decide_held_windows(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, holding) {
+function decide_held_windows_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, holding) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe_2(cap_status)
-  let_through = decide_let_through_2(start, fail_safe)
-  breaches_ahead = decide_breaches_ahead_2(breaches, now)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe(cap_status)
+  let_through = decide_let_through(start, fail_safe)
+  breaches_ahead = decide_breaches_ahead(breaches, now)
   probe_backoff_s = decide_probe_backoff_s(reading, start)
-  next_probe_at = decide_next_probe_at_2(start, now, probe_backoff_s, stale_after_s)
-  admission = decide_admission_2(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
-  holding = decide_holding_2(cap_status, standing_breaches)
-  return decide_held_windows_2(admission, cap_status, holding, breaches_ahead)
+  next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
+  admission = decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
+  holding = decide_holding(cap_status, standing_breaches)
+  return decide_held_windows(admission, cap_status, holding, breaches_ahead)
 }
 
 function ask_held_windows(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
@@ -2757,7 +2748,7 @@ function ask_held_windows(json,   members, value, start, account, now, codex_rul
   if (Problem) return within("claude_rules")
   reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  value = decide_held_windows(start, account, now, codex_rules, claude_rules, reading)
+  value = decide_held_windows_from_inputs(start, account, now, codex_rules, claude_rules, reading)
   return write_snapshot_breaches(value)
 }
 
@@ -2816,13 +2807,13 @@ function ask_provider_rules(json,   members, value, provider, claude_rules, code
   return write_provider_rules(value)
 }
 
-function decide_health_freshness_2(health, now, stale_after_s) {
+function decide_health_freshness(health, now, stale_after_s) {
   return decide_reading_freshness(Value[health, "state"], Value[health, "value"] == NULL || Value[Value[health, "value"], "checked_at"] == NULL ? NULL : now - Value[Value[health, "value"], "checked_at"], stale_after_s)
 }
 
-function decide_health_freshness(now, codex_rules, claude_rules, health,   stale_after_s) {
+function decide_health_freshness_from_inputs(now, codex_rules, claude_rules, health,   stale_after_s) {
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  return decide_health_freshness_2(health, now, stale_after_s)
+  return decide_health_freshness(health, now, stale_after_s)
 }
 
 function ask_health_freshness(json,   members, value, now, codex_rules, claude_rules, health) {
@@ -2835,11 +2826,11 @@ function ask_health_freshness(json,   members, value, now, codex_rules, claude_r
   if (Problem) return within("claude_rules")
   health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
   if (Problem) return within("health")
-  value = decide_health_freshness(now, codex_rules, claude_rules, health)
+  value = decide_health_freshness_from_inputs(now, codex_rules, claude_rules, health)
   return quote(value)
 }
 
-function decide_health_states_2(account_caps, health,   items, i, c) {
+function decide_health_states(account_caps, health,   items, i, c) {
   items = new_list()
   for (i = 0; i < Size[account_caps]; i++) {
     c = Value[account_caps, i]
@@ -2848,9 +2839,9 @@ function decide_health_states_2(account_caps, health,   items, i, c) {
   return items
 }
 
-function decide_health_states(account, codex_rules, claude_rules, health,   account_caps) {
+function decide_health_states_from_inputs(account, codex_rules, claude_rules, health,   account_caps) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  return decide_health_states_2(account_caps, health)
+  return decide_health_states(account_caps, health)
 }
 
 function ask_health_states(json,   members, value, account, codex_rules, claude_rules, health) {
@@ -2863,20 +2854,20 @@ function ask_health_states(json,   members, value, account, codex_rules, claude_
   if (Problem) return within("claude_rules")
   health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
   if (Problem) return within("health")
-  value = decide_health_states(account, codex_rules, claude_rules, health)
+  value = decide_health_states_from_inputs(account, codex_rules, claude_rules, health)
   return write_snapshot_breaches(value)
 }
 
-function decide_exhausted_at_pct_2(provider_rules) {
+function decide_exhausted_at_pct(provider_rules) {
   if (Value[provider_rules, "value"] == NULL) {
     return 100000000
   }
   return Value[Value[provider_rules, "value"], "quota_exhausted_threshold_pct"]
 }
 
-function decide_exhausted_at_pct(provider, codex_rules, claude_rules,   provider_rules) {
+function decide_exhausted_at_pct_from_inputs(provider, codex_rules, claude_rules,   provider_rules) {
   provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  return decide_exhausted_at_pct_2(provider_rules)
+  return decide_exhausted_at_pct(provider_rules)
 }
 
 function ask_exhausted_at_pct(json,   members, value, provider, codex_rules, claude_rules) {
@@ -2887,12 +2878,12 @@ function ask_exhausted_at_pct(json,   members, value, provider, codex_rules, cla
   if (Problem) return within("codex_rules")
   claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
   if (Problem) return within("claude_rules")
-  value = decide_exhausted_at_pct(provider, codex_rules, claude_rules)
+  value = decide_exhausted_at_pct_from_inputs(provider, codex_rules, claude_rules)
   return decimal_text(value, 6)
 }
 
 # The windows that a fresh reading shows to be used up.
-function decide_exhausted_2(health_states, health, now, health_freshness, exhausted_at_pct,   items, list, i, item) {
+function decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct,   items, list, i, item) {
   items = new_list()
   list = decide_standing(health_states, Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"], now)
   for (i = 0; i < Size[list]; i++) {
@@ -2904,15 +2895,14 @@ function decide_exhausted_2(health_states, health, now, health_freshness, exhaus
   return items
 }
 
-# The windows that a fresh reading shows to be used up.
-function decide_exhausted(provider, account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness, provider_rules, exhausted_at_pct) {
+function decide_exhausted_from_inputs(provider, account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness, provider_rules, exhausted_at_pct) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  health_states = decide_health_states_2(account_caps, health)
+  health_states = decide_health_states(account_caps, health)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  health_freshness = decide_health_freshness_2(health, now, stale_after_s)
+  health_freshness = decide_health_freshness(health, now, stale_after_s)
   provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  exhausted_at_pct = decide_exhausted_at_pct_2(provider_rules)
-  return decide_exhausted_2(health_states, health, now, health_freshness, exhausted_at_pct)
+  exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
+  return decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
 }
 
 function ask_exhausted(json,   members, value, provider, account, now, codex_rules, claude_rules, health) {
@@ -2929,11 +2919,11 @@ function ask_exhausted(json,   members, value, provider, account, now, codex_rul
   if (Problem) return within("claude_rules")
   health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
   if (Problem) return within("health")
-  value = decide_exhausted(provider, account, now, codex_rules, claude_rules, health)
+  value = decide_exhausted_from_inputs(provider, account, now, codex_rules, claude_rules, health)
   return write_snapshot_breaches(value)
 }
 
-function decide_exhaustion_2(exhausted, exhausted_at_pct,   items, items2, i, w, i2, item) {
+function decide_exhaustion(exhausted, exhausted_at_pct,   items, items2, i, w, i2, item) {
   items = new_list()
   items2 = new_list()
   for (i = 0; i < Size[exhausted]; i++) {
@@ -2949,15 +2939,15 @@ function decide_exhaustion_2(exhausted, exhausted_at_pct,   items, items2, i, w,
   return join(items, ", ")
 }
 
-function decide_exhaustion(provider, account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness, provider_rules, exhausted_at_pct, exhausted) {
+function decide_exhaustion_from_inputs(provider, account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness, provider_rules, exhausted_at_pct, exhausted) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  health_states = decide_health_states_2(account_caps, health)
+  health_states = decide_health_states(account_caps, health)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  health_freshness = decide_health_freshness_2(health, now, stale_after_s)
+  health_freshness = decide_health_freshness(health, now, stale_after_s)
   provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  exhausted_at_pct = decide_exhausted_at_pct_2(provider_rules)
-  exhausted = decide_exhausted_2(health_states, health, now, health_freshness, exhausted_at_pct)
-  return decide_exhaustion_2(exhausted, exhausted_at_pct)
+  exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
+  exhausted = decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
+  return decide_exhaustion(exhausted, exhausted_at_pct)
 }
 
 function ask_exhaustion(json,   members, value, provider, account, now, codex_rules, claude_rules, health) {
@@ -2974,7 +2964,7 @@ function ask_exhaustion(json,   members, value, provider, account, now, codex_ru
   if (Problem) return within("claude_rules")
   health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
   if (Problem) return within("health")
-  value = decide_exhaustion(provider, account, now, codex_rules, claude_rules, health)
+  value = decide_exhaustion_from_inputs(provider, account, now, codex_rules, claude_rules, health)
   return quote(value)
 }
 
@@ -3005,7 +2995,7 @@ function constant_constant_9() {
 }
 
 # What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
-function decide_routing_2(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion,   count_exhausted, provider_rules_value_missing_health_is_available, items, list, i, item, result, least2, i2, item2, items2, list2, i3, item3, result2, greatest2, i4, item4) {
+function decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion,   count_exhausted, provider_rules_value_missing_health_is_available, items, list, i, item, result, least2, i2, item2, items2, list2, i3, item3, result2, greatest2, i4, item4) {
   count_exhausted = Size[exhausted]
   provider_rules_value_missing_health_is_available = Value[provider_rules, "value"] == NULL ? NULL : Value[Value[provider_rules, "value"], "missing_health_is_available"]
   if (admission == "spend-cap") {
@@ -3064,33 +3054,32 @@ function decide_routing_2(admission, exhausted, has_caps, health_freshness, prov
   return constant_constant_9()
 }
 
-# What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
-function decide_routing(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, holding, held_windows, exhaustion) {
+function decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, holding, held_windows, exhaustion) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe_2(cap_status)
-  let_through = decide_let_through_2(start, fail_safe)
-  breaches_ahead = decide_breaches_ahead_2(breaches, now)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe(cap_status)
+  let_through = decide_let_through(start, fail_safe)
+  breaches_ahead = decide_breaches_ahead(breaches, now)
   probe_backoff_s = decide_probe_backoff_s(reading, start)
-  next_probe_at = decide_next_probe_at_2(start, now, probe_backoff_s, stale_after_s)
-  admission = decide_admission_2(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
-  health_states = decide_health_states_2(account_caps, health)
-  health_freshness = decide_health_freshness_2(health, now, stale_after_s)
+  next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
+  admission = decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
+  health_states = decide_health_states(account_caps, health)
+  health_freshness = decide_health_freshness(health, now, stale_after_s)
   provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  exhausted_at_pct = decide_exhausted_at_pct_2(provider_rules)
-  exhausted = decide_exhausted_2(health_states, health, now, health_freshness, exhausted_at_pct)
-  holding = decide_holding_2(cap_status, standing_breaches)
-  held_windows = decide_held_windows_2(admission, cap_status, holding, breaches_ahead)
-  exhaustion = decide_exhaustion_2(exhausted, exhausted_at_pct)
-  return decide_routing_2(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
+  exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
+  exhausted = decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
+  holding = decide_holding(cap_status, standing_breaches)
+  held_windows = decide_held_windows(admission, cap_status, holding, breaches_ahead)
+  exhaustion = decide_exhaustion(exhausted, exhausted_at_pct)
+  return decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
 }
 
 function write_routing(value,   json) {
@@ -3118,7 +3107,7 @@ function ask_routing(json,   members, value, provider, start, account, now, code
   if (Problem) return within("reading")
   health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
   if (Problem) return within("health")
-  value = decide_routing(provider, start, account, now, codex_rules, claude_rules, reading, health)
+  value = decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health)
   return write_routing(value)
 }
 
@@ -3151,7 +3140,7 @@ function make_status_usage(status, usage, admit, held, held_description, held_un
 }
 
 # All that the router and the dispatcher ask about an account.
-function decide_verdict_2(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, health_states, routing, has_caps,   held, i, item, held_description, resets_result, result, least2, i2, item2, held_until, out_of_quota, resets_result2, quota_reset_at, greatest2, i3, item3, needs_reading, checked_at, next_backoff_s) {
+function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, health_states, routing, has_caps,   held, i, item, held_description, resets_result, result, least2, i2, item2, held_until, out_of_quota, resets_result2, quota_reset_at, greatest2, i3, item3, needs_reading, checked_at, next_backoff_s) {
   held = new_list()
   for (i = 0; i < Size[held_windows]; i++) {
     item = Value[held_windows, i]
@@ -3192,37 +3181,36 @@ function decide_verdict_2(held_windows, admission, next_probe_at, now, exhausted
   return make_status_usage(report, health_states, admission, held, held_description, held_until, routing, out_of_quota, quota_reset_at, has_caps, needs_reading, checked_at, stale_after_s, probe_backoff_s, next_backoff_s)
 }
 
-# All that the router and the dispatcher ask about an account.
-function decide_verdict(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, holding, held_windows, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, next_reset, warning, report) {
+function decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, holding, held_windows, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, next_reset, warning, report) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe_2(cap_status)
-  let_through = decide_let_through_2(start, fail_safe)
-  breaches_ahead = decide_breaches_ahead_2(breaches, now)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe(cap_status)
+  let_through = decide_let_through(start, fail_safe)
+  breaches_ahead = decide_breaches_ahead(breaches, now)
   probe_backoff_s = decide_probe_backoff_s(reading, start)
-  next_probe_at = decide_next_probe_at_2(start, now, probe_backoff_s, stale_after_s)
-  admission = decide_admission_2(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
-  holding = decide_holding_2(cap_status, standing_breaches)
-  held_windows = decide_held_windows_2(admission, cap_status, holding, breaches_ahead)
-  health_states = decide_health_states_2(account_caps, health)
-  health_freshness = decide_health_freshness_2(health, now, stale_after_s)
+  next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
+  admission = decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
+  holding = decide_holding(cap_status, standing_breaches)
+  held_windows = decide_held_windows(admission, cap_status, holding, breaches_ahead)
+  health_states = decide_health_states(account_caps, health)
+  health_freshness = decide_health_freshness(health, now, stale_after_s)
   provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  exhausted_at_pct = decide_exhausted_at_pct_2(provider_rules)
-  exhausted = decide_exhausted_2(health_states, health, now, health_freshness, exhausted_at_pct)
-  next_reset = decide_next_reset_2(holding)
-  warning = decide_warning_2(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  report = decide_report_2(holding, next_reset, cap_status, fail_safe, warning)
-  Of_decide_verdict__exhaustion = decide_exhaustion_2(exhausted, exhausted_at_pct)
-  Of_decide_verdict__routing = decide_routing_2(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, Of_decide_verdict__exhaustion)
-  return decide_verdict_2(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, health_states, Of_decide_verdict__routing, has_caps)
+  exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
+  exhausted = decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
+  next_reset = decide_next_reset(holding)
+  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+  report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
+  Of_decide_verdict_from_inputs__exhaustion = decide_exhaustion(exhausted, exhausted_at_pct)
+  Of_decide_verdict_from_inputs__routing = decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, Of_decide_verdict_from_inputs__exhaustion)
+  return decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, health_states, Of_decide_verdict_from_inputs__routing, has_caps)
 }
 
 function write_verdict(value,   json) {
@@ -3262,7 +3250,7 @@ function ask_verdict(json,   members, value, provider, start, account, now, code
   if (Problem) return within("reading")
   health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
   if (Problem) return within("health")
-  value = decide_verdict(provider, start, account, now, codex_rules, claude_rules, reading, health)
+  value = decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health)
   return write_verdict(value)
 }
 '
@@ -3338,7 +3326,7 @@ function constant_constant_6() {
 }
 
 # Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
-function decide_fail_safe_2(cap_status) {
+function decide_fail_safe(cap_status) {
   if (cap_status == "capped") {
     # capped
     return constant_constant_3()
@@ -3374,7 +3362,7 @@ function make_status_windows(status, windows, reset_at, description, kill, refus
 }
 
 # The status, with what follows from it.
-function decide_report_2(holding, next_reset, cap_status, fail_safe, warning,   windows, i, item, reset_at, description, resets_result, result, greatest2, i2, item2, clears_at) {
+function decide_report(holding, next_reset, cap_status, fail_safe, warning,   windows, i, item, reset_at, description, resets_result, result, greatest2, i2, item2, clears_at) {
   windows = new_list()
   for (i = 0; i < Size[holding]; i++) {
     item = Value[holding, i]
@@ -3407,7 +3395,7 @@ function decide_iso_2(epoch) {
 }
 
 # When a refused wrapper should ask again. A reset in the past never makes it spin.
-function decide_resume_at_2(next_reset, now,   floor_next_reset_now) {
+function decide_resume_at(next_reset, now,   floor_next_reset_now) {
   floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
   if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now != NULL && floor_next_reset_now <= 60000) {
     # reset-soon
@@ -3429,7 +3417,7 @@ function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
 }
 
 # What the gate prints when work may not start; null when it may.
-function decide_refusal_2(fail_safe, cap_status, resume_at, report,   reason) {
+function decide_refusal(fail_safe, cap_status, resume_at, report,   reason) {
   if (Value[fail_safe, "refuse"]) {
     reason = cap_status == "stale" ? "stale-health" : "spend-cap"
     return make_ok_detail(0, "rate-limited", reason, resume_at, Value[report, "reset_at"], Value[report, "windows"])
@@ -3447,19 +3435,19 @@ function decide_spend_cap_status(account, now,   codex_rules, claude_rules, acco
   codex_rules = open_codex_rules()
   claude_rules = open_claude_rules()
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   reading = has_caps ? open_reading(account) : constant_constant_10()
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  warning = decide_warning_2(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  holding = decide_holding_2(cap_status, standing_breaches)
-  next_reset = decide_next_reset_2(holding)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+  holding = decide_holding(cap_status, standing_breaches)
+  next_reset = decide_next_reset(holding)
   items = new_list()
   for (i = 0; i < Size[holding]; i++) {
     item = Value[holding, i]
@@ -3492,23 +3480,23 @@ function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, accoun
   codex_rules = open_codex_rules()
   claude_rules = open_claude_rules()
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps_2(account_caps)
+  has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   reading = has_caps ? open_reading(account) : constant_constant_10()
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness_2(reading, age_s, stale_after_s)
-  window_states = decide_window_states_2(account_caps, reading)
-  breaches = decide_breaches_2(window_states)
-  standing_breaches = decide_standing_breaches_2(breaches, reading, now)
-  cap_status = decide_cap_status_2(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe_2(cap_status)
-  holding = decide_holding_2(cap_status, standing_breaches)
-  next_reset = decide_next_reset_2(holding)
-  resume_at = decide_resume_at_2(next_reset, now)
-  warning = decide_warning_2(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  report = decide_report_2(holding, next_reset, cap_status, fail_safe, warning)
-  refusal = decide_refusal_2(fail_safe, cap_status, resume_at, report)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe(cap_status)
+  holding = decide_holding(cap_status, standing_breaches)
+  next_reset = decide_next_reset(holding)
+  resume_at = decide_resume_at(next_reset, now)
+  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+  report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
+  refusal = decide_refusal(fail_safe, cap_status, resume_at, report)
   if (refusal == NULL) {
     result = NULL
   } else {
