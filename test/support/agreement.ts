@@ -181,7 +181,7 @@ export function describeAgreement(policy: Policy, ready: { prepared: Prepared })
         return Number(`${random.pick(["", "-"])}${units}.${tail}e-${scale}`);
       };
       const many = (make: () => object) => random.times(RUNS * 5, RUNS * 5, make);
-      const known = [604773905.9490834, 28.999999999999996, 4500000000.0000005, -4e-7].map((wide) => ({
+      const known = [604773905.9490834, 28.999999999999996, 4500000000.000001, -4e-7].map((wide) => ({
         wide,
         epoch: -0,
       }));
