@@ -2219,7 +2219,7 @@ def _routing(
                 least = min(least, item_2)
             result = least
         return _Routing("capped", _describe(held_windows), result)
-    if admission != "start" and admission != "probe":
+    if admission not in {"start", "probe"}:
         # stale
         return _ROUTING_STALE
     if count_exhausted > 0:
@@ -2651,20 +2651,22 @@ def _number(
     scale: int, low: int, high: int, fit: Callable[[float, int], int | None], wanted: str
 ) -> _Reader[int]:
     """Reads a number as a count of its last place. `fit` deals with further places."""
+    from math import floor
+
     unit: int = 10**scale
-    least, most = low / unit, high / unit
+    factor, least, most = float(unit), low / unit, high / unit
 
     def read(value: Any, key: object) -> int:
         units: int | None
-        if type(value) is int:
-            units = value * unit
-            if low <= units <= high:
-                return units
-        elif type(value) is float and least <= value <= most:
-            units = round(value * unit)
-            if units / unit != value:
+        if type(value) is float and least <= value <= most:
+            units = floor(value * factor + 0.5)
+            if units / factor != value:
                 units = fit(value, unit)
             if units is not None:
+                return units
+        elif type(value) is int:
+            units = value * unit
+            if low <= units <= high:
                 return units
         double = _double(value)
         units = None if double is None else fit(double, unit)

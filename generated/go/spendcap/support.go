@@ -213,8 +213,19 @@ func setOf[T comparable](values []T) map[T]bool {
 }
 
 func enumRule(wanted string, values ...string) *rule[string, string] {
-	set := setOf(values)
-	return scalar(jsonText, func(given string) (string, error) { return verdict(given, set[given]) }, wanted)
+	if len(values) > 8 {
+		set := setOf(values)
+		return scalar(jsonText, func(given string) (string, error) { return verdict(given, set[given]) }, wanted)
+	}
+	// Comparing with a few values is quicker than hashing.
+	return scalar(jsonText, func(given string) (string, error) {
+		for _, value := range values {
+			if given == value {
+				return value, nil
+			}
+		}
+		return "", errUnfit
+	}, wanted)
 }
 
 func orNull[G, H any](present *rule[G, H]) *rule[*G, nullable[H]] {

@@ -1,6 +1,6 @@
 import { perObject } from "../../emit/declarations.ts";
 import { Names, snakeCase } from "../../emit/names.ts";
-import type { Apply, Compare, Variable } from "../../ir/expr.ts";
+import type { Apply, Compare, Comparison, Logic, Read, Variable } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import type { Constant, Term } from "../../lower/program.ts";
 import { BUILTINS, type Module } from "./module.ts";
@@ -29,6 +29,14 @@ const compare = (operator: string, left: Python, right: Python): Python =>
   infix(operator, PRECEDENCE.compare, [left, right]);
 const member = (of: Python, name: string): string => `${operand(of, PRECEDENCE.atom).text}.${name}`;
 const index = (of: Python, text: string): Python => atom(`${operand(of, PRECEDENCE.atom).text}[${text}]`);
+
+/** The term, if it compares a variable with a number or text. */
+function constantTest(term: Term | undefined): (Compare<Term> & { left: Read }) | undefined {
+  if (term?.kind !== "compare" || term.right.kind !== "literal" || typeof term.right.value === "boolean")
+    return undefined;
+  const left = term.left.kind === "op" && term.left.op === "unwrap" ? term.left.args[0] : term.left;
+  return left?.kind === "variable" ? { ...term, left } : undefined;
+}
 
 /** Prints terms, one function at a time. */
 export class Terms {
@@ -66,6 +74,7 @@ export class Terms {
 
   print(term: Term): Python {
     const { module } = this;
+    if (term.kind === "and" || term.kind === "or") return this.logic(term);
     const args = "args" in term && term.kind !== "op" ? term.args.map((arg) => this.print(arg)) : [];
     switch (term.kind) {
       case "literal":
@@ -89,9 +98,6 @@ export class Terms {
         return this.apply(term);
       case "compare":
         return this.comparison(term);
-      case "and":
-      case "or":
-        return infix(term.kind, PRECEDENCE[term.kind], args);
       case "if":
         return conditional(this.print(term.test), this.print(term.yes), this.print(term.no));
       case "document":
@@ -107,6 +113,37 @@ export class Terms {
       if (term.op === "contains" && second) return compare("not in", this.print(second), this.print(first));
     }
     return { text: `not ${operand(this.print(term), PRECEDENCE.not).text}`, precedence: PRECEDENCE.not };
+  }
+
+  /** Neighbouring tests of one variable merge: two bounds into a chain, and listed values into `in`. */
+  private logic({ kind, args }: Logic<Term>): Python {
+    const listing = kind === "or" ? "=" : "!=";
+    const merged: Python[] = [];
+    for (let at = 0; at < args.length; ) {
+      const first = constantTest(args[at]);
+      const sameVariable = (offset: number, ...ops: Comparison[]): Compare<Term> | undefined => {
+        const test = constantTest(args[at + offset]);
+        return test && test.left.variable === first?.left.variable && ops.includes(test.op) ? test : undefined;
+      };
+      const listed: Python[] = [];
+      for (let test = sameVariable(0, listing); test; test = sameVariable(listed.length, listing)) {
+        listed.push(this.print(test.right));
+      }
+      const upper = kind === "and" && sameVariable(0, ">", ">=") && sameVariable(1, "<", "<=");
+      if (first && listed.length > 1) {
+        merged.push(
+          compare(kind === "or" ? "in" : "not in", this.print(first.left), enclosed("{", unlabelled(listed), "}")),
+        );
+        at += listed.length;
+      } else if (first && upper) {
+        const text = `${this.print(first.right).text} ${first.op.replace(">", "<")} ${this.print(upper).text}`;
+        merged.push({ text, precedence: PRECEDENCE.compare });
+        at += 2;
+      } else {
+        merged.push(this.print(args[at++] as Term));
+      }
+    }
+    return merged.length === 1 ? (merged[0] as Python) : infix(kind, PRECEDENCE[kind], merged);
   }
 
   private nullTest(operator: "is" | "is not", term: Term): Python {
