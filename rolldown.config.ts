@@ -37,6 +37,8 @@ export default defineConfig([
       "spend-cap": "generated/ts/spend-cap.ts",
       "spend-cap.node": "generated/ts/spend-cap.node.ts",
     },
+    // What a quick command loads late, the library needs anyway.
+    checks: { ineffectiveDynamicImport: false },
     output: { dir: "dist/lib", format: "esm", cleanDir: true },
   },
 ]);

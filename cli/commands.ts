@@ -18,6 +18,10 @@ export const commands: readonly CommandEntry[] = [
   { name: "path", summary: "Print where a shipped file is installed", load: () => import("./commands/path.ts") },
   // Import and export
   // Spend caps
+  { name: "usage", summary: "record or refresh an account's usage", load: () => import("./commands/usage.ts") },
+  { name: "route", summary: "pick an account that may be used", load: () => import("./commands/route.ts") },
+  { name: "exec", summary: "open a session on an account that may be used", load: () => import("./commands/exec.ts") },
+  { name: "run", summary: "run a job that stops at its cap and resumes", load: () => import("./commands/run.ts") },
   // Page
   // Run budgets
   // Provider errors

@@ -2292,13 +2292,6 @@ def _routing_from_inputs(
     return _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
 
 
-def _iso_3(epoch: int | _Null) -> str | _Null:
-    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
-    if epoch is None:
-        return None
-    return _format_instant(epoch // 1000 * 1000)
-
-
 def _verdict(
     held_windows: list[_WindowState],
     admission: str,
@@ -2318,19 +2311,19 @@ def _verdict(
     """All that the router and the dispatcher ask about an account."""
     held: list[str] = [item.key for item in held_windows]
     held_description = _describe(held_windows)
-    result: int | _Null
+    value: int | _Null
     if admission == "spend-cap":
         resets_result = _resets_4(held_windows)
         if len(resets_result) == 0:
-            result = None
+            value = None
         else:
             least: int = resets_result[0]
             for item_2 in resets_result:
                 least = min(least, item_2)
-            result = least
+            value = least
     else:
-        result = next_probe_at if next_probe_at is not None and next_probe_at > now else None
-    held_until = _iso_3(result)
+        value = next_probe_at if next_probe_at is not None and next_probe_at > now else None
+    held_until: int | _Null = None if value is None else value
     out_of_quota = len(exhausted) > 0
     resets_result_2 = _resets_4(exhausted)
     quota_reset_at: int | _Null
@@ -3236,7 +3229,7 @@ class _Verdict:
         admit: str,
         held: list[str],
         held_description: str,
-        held_until: str | _Null,
+        held_until: int | _Null,
         route: _Routing,
         out_of_quota: bool,
         quota_reset_at: int | _Null,
@@ -3754,7 +3747,7 @@ def _give_verdict(held: _Verdict) -> Verdict:
         "admit": held.admit,
         "held": list(held.held),
         "held_description": held.held_description,
-        "held_until": held.held_until,
+        "held_until": None if held.held_until is None else _format_instant(held.held_until),
         "route": _give_routing(held.route),
         "out_of_quota": held.out_of_quota,
         "quota_reset_at": None if held.quota_reset_at is None else _plain(held.quota_reset_at, 1000),

@@ -3111,14 +3111,6 @@ function ask_routing(json,   members, value, provider, start, account, now, code
   return write_routing(value)
 }
 
-# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_3(epoch) {
-  if (epoch == NULL) {
-    return NULL
-  }
-  return instant_text(floor_divide(epoch, 1000) * 1000)
-}
-
 function make_status_usage(status, usage, admit, held, held_description, held_until, route, out_of_quota, quota_reset_at, capping, needs_reading, checked_at, bound_s, backoff_s, next_backoff_s) {
   Made++
   Value[Made, "status"] = status
@@ -3140,7 +3132,7 @@ function make_status_usage(status, usage, admit, held, held_description, held_un
 }
 
 # All that the router and the dispatcher ask about an account.
-function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, health_states, routing, has_caps,   held, i, item, held_description, resets_result, result, least2, i2, item2, held_until, out_of_quota, resets_result2, quota_reset_at, greatest2, i3, item3, needs_reading, checked_at, next_backoff_s) {
+function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, health_states, routing, has_caps,   held, i, item, held_description, resets_result, value, least2, i2, item2, held_until, out_of_quota, resets_result2, quota_reset_at, greatest2, i3, item3, needs_reading, checked_at, next_backoff_s) {
   held = new_list()
   for (i = 0; i < Size[held_windows]; i++) {
     item = Value[held_windows, i]
@@ -3150,19 +3142,19 @@ function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, 
   if (admission == "spend-cap") {
     resets_result = decide_resets_4(held_windows)
     if (Size[resets_result] == 0) {
-      result = NULL
+      value = NULL
     } else {
       least2 = Value[resets_result, 0]
       for (i2 = 0; i2 < Size[resets_result]; i2++) {
         item2 = Value[resets_result, i2]
         least2 = least(least2, item2)
       }
-      result = least2
+      value = least2
     }
   } else {
-    result = next_probe_at != NULL && next_probe_at > now ? next_probe_at : NULL
+    value = next_probe_at != NULL && next_probe_at > now ? next_probe_at : NULL
   }
-  held_until = decide_iso_3(result)
+  held_until = value == NULL ? NULL : value
   out_of_quota = Size[exhausted] > 0
   resets_result2 = decide_resets_4(exhausted)
   if (Size[resets_result2] == 0) {
@@ -3219,7 +3211,7 @@ function write_verdict(value,   json) {
   json = json ",\"admit\":" quote(Value[value, "admit"])
   json = json ",\"held\":" write_snapshot_capped_windows(Value[value, "held"])
   json = json ",\"held_description\":" quote(Value[value, "held_description"])
-  json = json ",\"held_until\":" (Value[value, "held_until"] == NULL ? "null" : quote(Value[value, "held_until"]))
+  json = json ",\"held_until\":" (Value[value, "held_until"] == NULL ? "null" : quote(instant_text(Value[value, "held_until"])))
   json = json ",\"route\":" write_routing(Value[value, "route"])
   json = json ",\"out_of_quota\":" (Value[value, "out_of_quota"] ? "true" : "false")
   json = json ",\"quota_reset_at\":" (Value[value, "quota_reset_at"] == NULL ? "null" : decimal_text(Value[value, "quota_reset_at"], 3))

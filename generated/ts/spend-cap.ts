@@ -2667,12 +2667,6 @@ function decideRoutingFromInputs(
   return decideRouting(admission, exhausted, hasCaps, healthFreshness, providerRules, heldWindows, now, exhaustion);
 }
 
-/** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
-function decideIso3(epoch: number | null): string | null {
-  if (epoch === null) return null;
-  return formatInstant(floorDivide(epoch, 1000) * 1000);
-}
-
 /** All that the router and the dispatcher ask about an account. */
 function decideVerdict(
   heldWindows: HeldWindowState[],
@@ -2695,22 +2689,22 @@ function decideVerdict(
     held.push(item.key);
   }
   const heldDescription = decideDescribe(heldWindows);
-  let result: number | null;
+  let value: number | null;
   if (admission === "spend-cap") {
     const resetsResult = decideResets4(heldWindows);
     if (resetsResult.length === 0) {
-      result = null;
+      value = null;
     } else {
       let least: number = resetsResult[0] as number;
       for (const item2 of resetsResult) {
         least = Math.min(least, item2);
       }
-      result = least;
+      value = least;
     }
   } else {
-    result = nextProbeAt !== null && nextProbeAt > now ? nextProbeAt : null;
+    value = nextProbeAt !== null && nextProbeAt > now ? nextProbeAt : null;
   }
-  const heldUntil = decideIso3(result);
+  const heldUntil: number | null = value === null ? null : value;
   const outOfQuota = exhausted.length > 0;
   const resetsResult2 = decideResets4(exhausted);
   let quotaResetAt: number | null;
@@ -3128,7 +3122,7 @@ interface HeldVerdict {
   readonly admit: string;
   readonly held: string[];
   readonly heldDescription: string;
-  readonly heldUntil: string | null;
+  readonly heldUntil: number | null;
   readonly route: HeldRouting;
   readonly outOfQuota: boolean;
   readonly quotaResetAt: number | null;
@@ -3584,7 +3578,7 @@ function writeAccountVerdictResult(held: HeldVerdict): AccountVerdictResult {
     admit: held.admit as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable",
     held: held.held.map((item) => item as "5h" | "7d"),
     held_description: held.heldDescription,
-    held_until: held.heldUntil,
+    held_until: held.heldUntil === null ? null : formatInstant(held.heldUntil),
     route: writeRoute(held.route),
     out_of_quota: held.outOfQuota,
     quota_reset_at: held.quotaResetAt === null ? null : held.quotaResetAt / 1000,

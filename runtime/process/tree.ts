@@ -16,6 +16,8 @@ export interface TreeOptions {
   readonly env?: NodeJS.ProcessEnv;
   /** By default no stdin, and pipes for stdout and stderr. */
   readonly stdio?: StdioOptions;
+  /** The read ends of pipes that the caller made for `stdio`. `done` waits for them too. */
+  readonly outputs?: readonly Readable[];
   /** The time between the polite signal and SIGKILL. */
   readonly graceMs?: number;
 }
@@ -70,10 +72,12 @@ export function startFailure(
  * Waits for the end of a pipe whose writers have been stopped. One that escaped could hold it open for ever, so give up
  * after a second in which the reader was keeping up; a slow reader loses nothing.
  */
-async function drain(stream: Readable | null): Promise<void> {
-  if (!stream || stream.closed) return;
+async function drain(stream: Readable): Promise<void> {
+  if (stream.closed) return;
   let turns = 0;
-  const timer = setInterval(() => stream.readableLength === 0 && ++turns > 10 && stream.destroy(), 100);
+  const keepingUp = (): boolean =>
+    stream.readableLength === 0 && (!stream.isPaused() || stream.listenerCount("readable") > 0);
+  const timer = setInterval(() => keepingUp() && ++turns > 10 && stream.destroy(), 100);
   await new Promise((resolve) => stream.once("close", resolve));
   clearInterval(timer);
 }
@@ -108,7 +112,8 @@ export function spawnTree(command: string, args: readonly string[], options: Tre
     stopping ??= stopMembers(id, members, signal, () => performance.now() < deadline);
     return stopping;
   };
-  const closed = new Promise((resolve) => child.once("close", resolve));
+  const outputs = [child.stdout, child.stderr, ...(options.outputs ?? [])].flatMap((stream) => stream ?? []);
+  const closed = Promise.all(outputs.map((stream) => new Promise((resolve) => stream.once("close", resolve))));
   let settle: (exit: Omit<TreeExit, "teardown">) => void;
   const exited = new Promise<Omit<TreeExit, "teardown">>((resolve) => {
     settle = resolve;
@@ -122,7 +127,7 @@ export function spawnTree(command: string, args: readonly string[], options: Tre
     if (!stopping) await Promise.race([closed, setTimeout(LINGER_MS, undefined, { ref: false })]);
     const teardown = await (stopping ?? stopAll());
     unguard(id);
-    await Promise.all([drain(child.stdout), drain(child.stderr)]);
+    await Promise.all(outputs.map(drain));
     return { ...exit, teardown };
   });
   return {
@@ -136,6 +141,6 @@ export function spawnTree(command: string, args: readonly string[], options: Tre
       if (leader && survivors.includes(leader.pid)) settle({ code: null, signal: "SIGKILL" });
       return done;
     },
-    signal: (signal) => (stopping ? undefined : signalAll(members.among(readTable()), signal)),
+    signal: (signal) => signalAll(members.among(readTable()), signal),
   };
 }

@@ -363,7 +363,7 @@ decisions:
       admit: admission
       held: held_windows.key
       held_description: describe(held_windows)
-      held_until: iso(if admission = "spend-cap" then min(resets(held_windows)) else if next_probe_at > now then next_probe_at else null)
+      held_until: from epoch(if admission = "spend-cap" then min(resets(held_windows)) else if next_probe_at > now then next_probe_at else null)
       route: routing
       out_of_quota: count(exhausted) > 0
       quota_reset_at: max(resets(exhausted))

@@ -3156,14 +3156,6 @@ func decideRoutingFromInputs(provider string, start startRecord, account string,
 	return decideRouting(admission, exhausted, hasCaps, healthFreshness, providerRules, heldWindows, now, exhaustion)
 }
 
-// decideIso3: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIso3(epoch nullable[int64]) nullable[string] {
-	if !epoch.ok {
-		return nullable[string]{}
-	}
-	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
-}
-
 // decideVerdict: All that the router and the dispatcher ask about an account.
 func decideVerdict(heldWindows []windowStateRecord, admission string, nextProbeAt nullable[int64], now int64, exhausted []windowStateRecord, capStatus string, healthFreshness string, health readingDocumentRecord, staleAfterS int64, probeBackoffS nullable[int64], report reportRecord, healthStates []windowStateRecord, routing routingRecord, hasCaps bool) verdictRecord {
 	var held []string
@@ -3171,24 +3163,29 @@ func decideVerdict(heldWindows []windowStateRecord, admission string, nextProbeA
 		held = append(held, item.key)
 	}
 	heldDescription := decideDescribe(heldWindows)
-	var result nullable[int64]
+	var value nullable[int64]
 	if admission == "spend-cap" {
 		resetsResult := decideResets4(heldWindows)
 		if int64(len(resetsResult)) == 0 {
-			result = nullable[int64]{}
+			value = nullable[int64]{}
 		} else {
 			leastValue := resetsResult[0]
 			for _, item2 := range resetsResult {
 				leastValue = least(leastValue, item2)
 			}
-			result = some(leastValue)
+			value = some(leastValue)
 		}
 	} else if nextProbeAt.ok && nextProbeAt.value > now {
-		result = nextProbeAt
+		value = nextProbeAt
 	} else {
-		result = nullable[int64]{}
+		value = nullable[int64]{}
 	}
-	heldUntil := decideIso3(result)
+	var heldUntil nullable[int64]
+	if !value.ok {
+		heldUntil = nullable[int64]{}
+	} else {
+		heldUntil = value
+	}
 	outOfQuota := int64(len(exhausted)) > 0
 	resetsResult2 := decideResets4(exhausted)
 	var quotaResetAt nullable[int64]
@@ -3208,13 +3205,13 @@ func decideVerdict(heldWindows []windowStateRecord, admission string, nextProbeA
 	} else {
 		checkedAt = health.value.value.checkedAt
 	}
-	var result2 int64
+	var result int64
 	if !probeBackoffS.ok {
-		result2 = staleAfterS
+		result = staleAfterS
 	} else {
-		result2 = probeBackoffS.value
+		result = probeBackoffS.value
 	}
-	nextBackoffS := greatest(staleAfterS, least(2*greatest(1000, result2), 86_400_000))
+	nextBackoffS := greatest(staleAfterS, least(2*greatest(1000, result), 86_400_000))
 	return verdictRecord{
 		status:          report,
 		usage:           healthStates,
@@ -3612,7 +3609,7 @@ type verdictRecord struct {
 	admit           string
 	held            []string
 	heldDescription string
-	heldUntil       nullable[string]
+	heldUntil       nullable[int64]
 	route           routingRecord
 	outOfQuota      bool
 	quotaResetAt    nullable[int64]
@@ -4554,6 +4551,10 @@ func giveRoutingResult(held routingRecord) RoutingResult {
 	}
 }
 
+func giveInstant(held int64) string {
+	return formatInstant(held)
+}
+
 func giveVerdictResult(held verdictRecord) VerdictResult {
 	return VerdictResult{
 		Status:          giveReportResult(held.status),
@@ -4561,7 +4562,7 @@ func giveVerdictResult(held verdictRecord) VerdictResult {
 		Admit:           held.admit,
 		Held:            giveList(held.held, same[string]),
 		HeldDescription: held.heldDescription,
-		HeldUntil:       givePointer(held.heldUntil, same[string]),
+		HeldUntil:       givePointer(held.heldUntil, giveInstant),
 		Route:           giveRoutingResult(held.route),
 		OutOfQuota:      held.outOfQuota,
 		QuotaResetAt:    givePointer(held.quotaResetAt, giveBelieved),

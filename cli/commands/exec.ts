@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
+import type { Provider } from "../../runtime/accounts/providers.ts";
+import { accountEnvironment } from "../../runtime/accounts/registry.ts";
+import { gate, route } from "../../runtime/router/route.ts";
+import { openSession } from "../../runtime/router/session.ts";
+import { providerOfCommand, requireProvider } from "../../runtime/router/verdict.ts";
+import { printJson, warn } from "../../runtime/terminal.ts";
+import { ExitCode } from "../exit.ts";
+import { providerOption } from "../options.ts";
+import { explainRoute } from "../routed.ts";
+import { endBySignal } from "../signals.ts";
+
+export function define(command: Command): void {
+  command
+    .argument("<command>", "the agent, such as claude or codex")
+    .argument("[args...]")
+    .addOption(providerOption("whose accounts to route among (default: the command's)"))
+    .option("--account <account>", "use this account or none")
+    .passThroughOptions()
+    .action(async (program: string, args: string[], options: { provider?: Provider; account?: string }) => {
+      const named = providerOfCommand(program);
+      const request = { directory: documentFolder(), provider: options.provider ?? named, interactive: true };
+      const routed = await (options.account === undefined ? route(request) : gate(options.account, request));
+      const { answer, account } = routed;
+      requireProvider(account, named);
+      explainRoute(routed);
+      if (!answer.ok) {
+        printJson(answer);
+        process.exitCode = ExitCode.held;
+        return;
+      }
+      if (!account) warn(`policygen: ${answer.account} is not registered, so the agent uses whichever login it finds`);
+      const env = { ...(account ? accountEnvironment(account) : process.env), POLICYGEN_ACCOUNT: answer.account };
+      const { code, signal } = await openSession(program, args, env);
+      if (signal) endBySignal(signal);
+      else process.exitCode = code ?? undefined;
+    });
+}

@@ -1,0 +1,91 @@
+import { fstatSync } from "node:fs";
+import { type Command, InvalidArgumentError } from "commander";
+import { runTask } from "../../runtime/dispatch/task.ts";
+import { DAY_MS, parseDurationMs } from "../../runtime/duration.ts";
+import { shellCode, type Tree } from "../../runtime/process/index.ts";
+import { printable } from "../../runtime/terminal.ts";
+import { endBySignal } from "../signals.ts";
+
+interface Options {
+  readonly account: string;
+  readonly poll?: number;
+  readonly grace?: number;
+  readonly maxParks?: number;
+  readonly maxCapParks?: number;
+}
+
+function duration(leastMs: number): (text: string) => number {
+  return (text) => {
+    const ms = parseDurationMs(text) ?? Number.NaN;
+    if (ms >= leastMs && ms <= DAY_MS) return Math.round(ms);
+    throw new InvalidArgumentError(`Give a time with its unit, from ${leastMs}ms to 24h, such as 60s or 5m.`);
+  };
+}
+
+function count(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
+
+/** The job is in a session of its own, so what the terminal tells this process is passed on. */
+function followSignals(job: () => Tree | undefined): AbortSignal {
+  const cancel = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const) {
+    process.on(signal, () => {
+      if (!cancel.signal.aborted) return cancel.abort(signal);
+      job()?.signal("SIGKILL");
+      endBySignal(signal);
+    });
+  }
+  // A job that ran on during Ctrl-Z would have no guard.
+  process.on("SIGTSTP", () => {
+    job()?.signal("SIGSTOP");
+    process.kill(process.pid, "SIGSTOP");
+    job()?.signal("SIGCONT");
+  });
+  return cancel.signal;
+}
+
+async function run(command: string, args: string[], { account, poll, grace, ...limits }: Options): Promise<void> {
+  const [input, out, err] = [fstatSync(0), fstatSync(1), fstatSync(2)];
+  let tree: Tree | undefined;
+  const cancel = followSignals(() => tree);
+  // A reader that has left is the job's business, not a crash.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const result = await runTask({
+    ...limits,
+    account,
+    command,
+    args,
+    capPollMs: poll,
+    graceMs: grace,
+    cancel,
+    // A terminal, or /dev/null, is not replayed.
+    input: input.isCharacterDevice() ? 0 : process.stdin,
+    stdout: process.stdout,
+    stderr: out.dev === err.dev && out.ino === err.ino && out.ino !== 0 ? process.stdout : process.stderr,
+    onMessage: (line) => process.stderr.write(`${printable(line)}\n`),
+    onSpawn: (started) => {
+      tree = started;
+      void started.done.then(() => {
+        tree = undefined;
+      });
+    },
+  });
+  if (result.error) throw result.error;
+  if (cancel.aborted) process.stdout.write("", () => endBySignal(cancel.reason));
+  else process.exitCode = shellCode(result);
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<command>", "the job")
+    .argument("[args...]")
+    .requiredOption("--account <account>", "the account that is checked and billed")
+    .option("--poll <time>", "how often to refresh and look again; files are also watched (default: 60s)", duration(10))
+    .option("--grace <time>", "the time between SIGTERM and SIGKILL (default: 5s)", duration(0))
+    .option("--max-parks <n>", "give up after this many rate-limit parks (default: 8)", count)
+    .option("--max-cap-parks <n>", "exit 75 after this many polls held by a cap (default: 0, no limit)", count)
+    .passThroughOptions()
+    .action(run);
+}

@@ -1,0 +1,45 @@
+import { basename } from "node:path";
+import {
+  type AccountVerdictResult,
+  accountVerdictFrom,
+  type Documents,
+  type Start,
+} from "../../generated/ts/spend-cap.ts";
+import { PROVIDER_NAMES, type Provider } from "../accounts/providers.ts";
+import type { Account } from "../accounts/registry.ts";
+import type { Attempts } from "../readings/attempts.ts";
+
+export type Verdict = AccountVerdictResult;
+
+export interface Subject {
+  readonly slug: string;
+  /** Absent for a slug that is not in accounts.json, which has no refresh and no probe. */
+  readonly account?: Account | undefined;
+  readonly provider: Provider;
+}
+
+export const probes = (account: Account | undefined): boolean => account?.refresh.kind === "probe";
+export const refreshes = (account: Account | undefined): account is Account =>
+  account !== undefined && !probes(account);
+
+/** Hands the facts about an account to the policy. */
+export function verdictOn(
+  documents: Documents,
+  { slug, account, provider }: Subject,
+  kind: Start["kind"],
+  attempts: Attempts | undefined,
+  now: number,
+): Verdict {
+  return accountVerdictFrom(documents, slug, provider, { kind, probes: probes(account), ...attempts }, now);
+}
+
+/** The provider whose agent this command is, if its name tells. */
+export function providerOfCommand(command: string): Provider | undefined {
+  return PROVIDER_NAMES.find((name) => name === basename(command));
+}
+
+/** The account that is checked has to be the one that is billed. */
+export function requireProvider(account: Account | undefined, provider: Provider | undefined): void {
+  if (!account || !provider || account.provider === provider) return;
+  throw new Error(`${account.slug} is a ${account.provider} account, so it cannot be used for ${provider}`);
+}
