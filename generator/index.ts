@@ -6,4 +6,5 @@ export { explain } from "./interpret/explain.ts";
 export type { Decision, Policy } from "./ir/policy.ts";
 export { compileSources, findPolicies, loadPolicy, type PolicySources } from "./load/policy.ts";
 export { writeFiles } from "./output.ts";
+export { type TableProof, tableProofs } from "./prove/prove.ts";
 export { examine, verify } from "./verify.ts";

@@ -1,0 +1,181 @@
+import { floorDivide } from "../interpret/ops.ts";
+import type { Budget } from "./budget.ts";
+import { type Cuts, has, intersect, rank } from "./cuts.ts";
+import {
+  addSums,
+  ceilDivide,
+  commonFactor,
+  divideSum,
+  highest,
+  lowest,
+  magnitude,
+  type Sum,
+  sumKey,
+  type Unknown,
+} from "./term.ts";
+
+/** `sum` is in `left`, on account of the decisions in the bit set `why`. */
+export interface Limit {
+  readonly sum: Sum;
+  readonly left: Cuts<bigint>;
+  readonly why: bigint;
+}
+
+/** sum <= bound */
+interface Inequality {
+  readonly sum: Sum;
+  readonly bound: bigint;
+  readonly why: bigint;
+}
+
+export type Values = Map<Unknown, bigint>;
+export type Picker = (unknown: Unknown, from: Cuts<bigint>) => bigint;
+
+const MAX_BRANCHES = 120;
+const INEQUALITY_STEPS = 10;
+
+const factorOf = (sum: Sum, unknown: Unknown): bigint => sum.find((entry) => entry[0] === unknown)?.[1] ?? 0n;
+const atMost = (sum: Sum, bound: bigint, why = 0n): Inequality => ({ sum, bound, why });
+const atLeast = (sum: Sum, bound: bigint, why = 0n): Inequality => atMost(addSums([], sum, -1n), -bound, why);
+
+/** The value of a sum, with unknowns that have no value yet left out. */
+function total(sum: Sum, values: Values): bigint {
+  let result = 0n;
+  for (const entry of sum) result += entry[1] * (values.get(entry[0]) ?? 0n);
+  return result;
+}
+
+/** Integer linear constraints, by Fourier-Motzkin elimination with branching on holes and on fractions. */
+export class LinearSystem {
+  /** It stopped branching, so a conflict from `solve` is no proof. */
+  gaveUp = false;
+  private branches = 0;
+  private readonly limits: readonly Limit[];
+  private readonly own = new Map<Unknown, Cuts<bigint>>();
+  private readonly pick: Picker;
+  private readonly budget: Budget;
+
+  /** Every unknown has to have one limit of its own. */
+  constructor(limits: readonly Limit[], pick: Picker, budget: Budget) {
+    this.limits = limits;
+    this.pick = pick;
+    this.budget = budget;
+    for (const { sum, left } of limits) if (sum.length === 1) this.own.set(sum[0]?.[0] as Unknown, left);
+  }
+
+  /** Values that meet every limit, or the decisions that are to blame for there being none. */
+  solve(): Values | bigint {
+    return this.descend(
+      this.limits.flatMap(({ sum, left, why }) => [atLeast(sum, lowest(left), why), atMost(sum, highest(left), why)]),
+    );
+  }
+
+  private descend(system: readonly Inequality[]): Values | bigint {
+    const stages = this.eliminate(system);
+    if (typeof stages === "bigint") return stages;
+    const values: Values = new Map();
+    const ranges = new Map<Unknown, boolean>();
+    for (const { unknown, bounds } of stages.reverse()) {
+      const own = this.own.get(unknown) as Cuts<bigint>;
+      let low = lowest(own);
+      let high = highest(own);
+      for (const { sum, bound } of bounds) {
+        const factor = factorOf(sum, unknown);
+        const edge = (factor > 0n ? floorDivide : ceilDivide)(bound - total(sum, values), factor);
+        if (factor > 0n && edge < high) high = edge;
+        if (factor < 0n && edge > low) low = edge;
+      }
+      if (low > high) {
+        // Only a fraction fits, so an earlier value has to move.
+        const earlier = [...values].filter(([other]) => ranges.get(other));
+        const moved = earlier.findLast(([other]) => bounds.some(({ sum }) => factorOf(sum, other))) ?? earlier.at(-1);
+        if (!moved) return this.blameAll();
+        const sum: Sum = [[moved[0], 1n]];
+        const at = moved[1];
+        const cases = [[atLeast(sum, at + 1n)], [atMost(sum, at - 1n)], [atLeast(sum, at), atMost(sum, at)]];
+        return this.branch(system, cases);
+      }
+      const allowed = intersect(own, [low, high + 1n]);
+      values.set(unknown, allowed.length > 0 ? this.pick(unknown, allowed) : low);
+      ranges.set(unknown, low < high);
+    }
+    const missed = this.limits.find(({ sum, left }) => !has(left, total(sum, values)));
+    if (!missed) return values;
+    const { sum, left, why } = missed;
+    const hole = rank(left, total(sum, values));
+    return this.branch(system, [
+      [atLeast(sum, left[hole] as bigint, why)],
+      [atMost(sum, (left[hole - 1] as bigint) - 1n, why)],
+    ]);
+  }
+
+  private blameAll(): bigint {
+    return this.limits.reduce((blame, { why }) => blame | why, 0n);
+  }
+
+  private branch(system: readonly Inequality[], cases: readonly Inequality[][]): Values | bigint {
+    if (++this.branches > MAX_BRANCHES) {
+      this.gaveUp = true;
+      return this.blameAll();
+    }
+    let blame = 0n;
+    for (const extra of cases) {
+      const result = this.descend([...system, ...extra]);
+      if (typeof result !== "bigint") return result;
+      blame |= result;
+    }
+    return blame;
+  }
+
+  /** The unknowns in the order of their removal, each with what bounds it in terms of the later ones. */
+  private eliminate(system: readonly Inequality[]): { unknown: Unknown; bounds: Inequality[] }[] | bigint {
+    const tightest = new Map<string, Inequality>();
+    const keep = (one: Inequality): void => {
+      this.budget.spend(INEQUALITY_STEPS);
+      const key = sumKey(one.sum);
+      const known = tightest.get(key);
+      if (!known || one.bound < known.bound) tightest.set(key, one);
+    };
+    system.forEach(keep);
+    const stages = [];
+    while (tightest.size > 0) {
+      this.budget.spend(tightest.size);
+      const unknown = easiest(tightest.values());
+      const bounds: Inequality[] = [];
+      tightest.forEach((one, key) => {
+        if (factorOf(one.sum, unknown) === 0n) return;
+        bounds.push(one);
+        tightest.delete(key);
+      });
+      for (const upper of bounds) {
+        const up = factorOf(upper.sum, unknown);
+        if (up < 0n) continue;
+        for (const lower of bounds) {
+          const down = -factorOf(lower.sum, unknown);
+          if (down < 0n) continue;
+          const sum = addSums(addSums([], upper.sum, down), lower.sum, up);
+          const bound = upper.bound * down + lower.bound * up;
+          if (sum.length > 0) {
+            const common = commonFactor(sum);
+            keep(atMost(divideSum(sum, common), floorDivide(bound, common), upper.why | lower.why));
+          } else if (bound < 0n) return upper.why | lower.why;
+        }
+      }
+      stages.push({ unknown, bounds });
+    }
+    return stages;
+  }
+}
+
+/** Removing an unknown whose factors are all 1 loses no integer solution, and a rare one makes few new bounds. */
+function easiest(system: Iterable<Inequality>): Unknown {
+  const costs = new Map<Unknown, bigint>();
+  for (const { sum } of system) {
+    for (const entry of sum) costs.set(entry[0], (costs.get(entry[0]) ?? 0n) + magnitude(entry[1]) * 64n - 63n);
+  }
+  let best: Unknown | undefined;
+  costs.forEach((cost, unknown) => {
+    if (!best || cost <= (costs.get(best) as bigint)) best = unknown;
+  });
+  return best as Unknown;
+}

@@ -1,0 +1,76 @@
+import type { Func } from "../ir/policy.ts";
+import type { Field, Value } from "../ir/type.ts";
+import { Budget } from "./budget.ts";
+import { type Encoded, Encoder } from "./encode.ts";
+import { FALSE, type Formula, Logic } from "./logic.ts";
+import { Model, picker } from "./model.ts";
+import { lemma, misjudged, repair } from "./repair.ts";
+import { type Solution, search } from "./search.ts";
+import { type Sym, Symbols } from "./symbols.ts";
+
+/** "none" is a proof. "unknown" is not. */
+export type Verdict<T> = { readonly found: T } | "none" | "unknown";
+
+/** A function on arbitrary inputs. */
+export interface Opened extends Encoded {
+  readonly args: readonly Sym[];
+  read(model: Model): Value[];
+}
+
+export const QUESTION_STEPS = 2_000_000;
+const ENCODING_STEPS = 20_000_000;
+const ATTEMPTS = 12;
+
+/** Answers whether some input makes a formula true: with an input that the caller confirms, a proof, or neither. */
+export class Solver {
+  readonly budget = new Budget(Number.MAX_SAFE_INTEGER);
+  readonly logic = new Logic(this.budget);
+  readonly symbols = new Symbols(this.logic);
+  readonly encoder: Encoder;
+  private readonly opened = new Map<Func, Opened | undefined>();
+
+  constructor(identify?: (func: Func) => unknown) {
+    this.encoder = new Encoder(this.symbols, identify);
+  }
+
+  /** Gives undefined if the function is too large to encode. */
+  open(func: Func, inputs: readonly Pick<Field, "name" | "type">[]): Opened | undefined {
+    if (!this.opened.has(func)) {
+      const opened = this.budget.attempt(ENCODING_STEPS, () => {
+        const args = inputs.map(({ name, type }) => this.symbols.unknown(type, `input ${name}`, name));
+        const read = (model: Model): Value[] => inputs.map(({ type }, at) => model.read(args[at] as Sym, type));
+        return { ...this.encoder.call(func, args), args, read };
+      });
+      this.opened.set(func, opened);
+    }
+    return this.opened.get(func);
+  }
+
+  /** `confirm` runs the real thing on a candidate, and gives undefined if the candidate does not hold up. */
+  find<T>(
+    makeGoal: () => Formula,
+    confirm: (model: Model, solution: Solution) => T | undefined,
+    steps = QUESTION_STEPS,
+  ): Verdict<T> {
+    const verdict = this.budget.attempt(steps, (): Verdict<T> => {
+      let goal = makeGoal();
+      for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+        const pick = picker(attempt);
+        const solution = goal === FALSE ? "none" : search(goal, this.budget, pick);
+        if (solution === "none") return solution;
+        const model = new Model(this.symbols, solution.values, pick);
+        const wrong = misjudged(solution, model);
+        const found = confirm(wrong.length > 0 ? repair(this.symbols, solution, model) : model, solution);
+        if (found !== undefined) return { found };
+        goal = this.logic.all([...wrong.map((unknown) => lemma(this.logic, unknown, model)), goal]);
+      }
+      return "unknown";
+    });
+    return verdict ?? "unknown";
+  }
+
+  /** Whether no input makes the formula true, as far as one search can tell. */
+  refutes(makeGoal: () => Formula, steps = QUESTION_STEPS): boolean {
+    return this.budget.attempt(steps, () => search(makeGoal(), this.budget, picker(0))) === "none";
+  }
+}

@@ -1,0 +1,350 @@
+import type { ValueSet } from "../ir/policy.ts";
+import { type Field, numberType, orNull, type Type, type Value } from "../ir/type.ts";
+import { type Cuts, subtract, uniteAll } from "./cuts.ts";
+import { FALSE, type Formula, type Logic, TRUE, truth } from "./logic.ts";
+import { likingOf, rangeCuts } from "./plain.ts";
+import { constant, ONE, type Opaque, type Option, type Term, termKey, type Unknown, ZERO } from "./term.ts";
+
+/** A value in terms of unknowns. Where `isNull` holds, the rest means nothing. */
+export type Sym = ScalarSym | FlagSym | RecordSym | ListSym | MapSym;
+
+/** A number, a time, or the code of a text. */
+export interface ScalarSym {
+  readonly kind: "scalar";
+  readonly isNull: Formula;
+  readonly term: Term;
+}
+
+export interface FlagSym {
+  readonly kind: "flag";
+  readonly isNull: Formula;
+  readonly holds: Formula;
+}
+
+export interface RecordSym {
+  readonly kind: "record";
+  readonly isNull: Formula;
+  readonly fields: readonly Sym[];
+}
+
+/** The items whose `when` holds. Where `open` holds the list is too long to follow, and only `origin` identifies it. */
+export interface ListSym {
+  readonly kind: "list";
+  readonly isNull: Formula;
+  readonly items: readonly Option<Sym>[];
+  readonly open: Formula;
+  readonly origin: string;
+  /** Its length, if that is known even where it is open. */
+  readonly size?: Term;
+}
+
+export interface MapSym {
+  readonly kind: "map";
+  readonly isNull: Formula;
+  readonly origin: string;
+  /** Of an input: the entries that the policy has asked for so far. */
+  readonly asked: readonly { readonly key: Term; readonly value: Sym }[];
+  lookup(key: Term): Sym;
+}
+
+export const scalar = (term: Term): ScalarSym => ({ kind: "scalar", isNull: FALSE, term });
+export const flag = (holds: Formula): FlagSym => ({ kind: "flag", isNull: FALSE, holds });
+export const record = (fields: readonly Sym[]): RecordSym => ({ kind: "record", isNull: FALSE, fields });
+
+export function list(items: readonly Option<Sym>[], open = FALSE, origin = ""): ListSym {
+  return { kind: "list", isNull: FALSE, items, open, origin };
+}
+
+/** Codes from here up stand for texts that the policy never mentions. */
+export const UNMENTIONED = 1n << 30n;
+export const ANY_TEXT: Cuts<bigint> = [0n, UNMENTIONED * 2n];
+const YES: Cuts<bigint> = [1n, 2n];
+/** How many items of an input list are followed one by one. */
+const ITEMS_FOLLOWED = 3;
+/** From this depth in an input on, only one is. */
+const SHALLOW = 3;
+
+/** Makes, merges and identifies symbolic values. */
+export class Symbols {
+  readonly logic: Logic;
+  /** By code. */
+  readonly texts: string[] = [""];
+  readonly codes = new Map<string, Term>([["", ZERO]]);
+  private readonly spares: bigint[] = [];
+  private readonly unknowns = new Map<string, Sym>();
+  private readonly keys = new Map<Sym, string>();
+  private readonly shortKeys = new Map<string, string>();
+
+  constructor(logic: Logic) {
+    this.logic = logic;
+  }
+
+  text(text: string): Term {
+    let code = this.codes.get(text);
+    if (!code) {
+      code = constant(this.texts.push(text) - 1);
+      this.codes.set(text, code);
+    }
+    return code;
+  }
+
+  /** The code of the `index`th text that the policy does not mention. */
+  spareText(index: number): bigint {
+    for (let n = 1; this.spares.length <= index; n++) {
+      const text = n === 1 ? "example" : `example${n}`;
+      if (!this.codes.has(text)) this.spares.push(this.text(text).constant);
+    }
+    return this.spares[index] as bigint;
+  }
+
+  private textCuts(texts: readonly string[]): Cuts<bigint> {
+    return uniteAll(texts.map((text) => this.text(text).constant).map((code) => [code, code + 1n]));
+  }
+
+  /** A short name for a long key. */
+  shorten(key: string): string {
+    let short = this.shortKeys.get(key);
+    if (!short) {
+      short = `#${this.shortKeys.size}`;
+      this.shortKeys.set(key, short);
+    }
+    return short;
+  }
+
+  /** Values with equal keys are equal. */
+  keyOf(sym: Sym): string {
+    let key = this.keys.get(sym);
+    if (key === undefined) {
+      key = this.shorten(`${sym.isNull.id}${this.spell(sym)}`);
+      this.keys.set(sym, key);
+    }
+    return key;
+  }
+
+  private spell(sym: Sym): string {
+    switch (sym.kind) {
+      case "scalar":
+        return `=${termKey(sym.term)}`;
+      case "flag":
+        return `?${sym.holds.id}`;
+      case "record":
+        return `{${sym.fields.map((field) => this.keyOf(field)).join("")}`;
+      case "list":
+        return `[${sym.open.id}:${sym.origin}:${sym.items.map(({ when, value }) => when.id + this.keyOf(value)).join()}`;
+      case "map":
+        return `<${sym.origin}`;
+    }
+  }
+
+  constant(value: Value, type: Type): Sym {
+    const isNull = truth(value === null);
+    switch (type.kind) {
+      case "boolean":
+        return { kind: "flag", isNull, holds: truth(value === true) };
+      case "text":
+        return { kind: "scalar", isNull, term: this.text((value ?? "") as string) };
+      case "record": {
+        const fields = type.fields.map((field, at) =>
+          this.constant((value as Value[] | null)?.[at] ?? null, field.type),
+        );
+        return { kind: "record", isNull, fields };
+      }
+      case "list": {
+        const items = ((value ?? []) as Value[]).map((item) => ({ when: TRUE, value: this.constant(item, type.item) }));
+        return { ...list(items), isNull };
+      }
+      case "map": {
+        const entries = [...((value ?? []) as ReadonlyMap<string, Value>)].map(([key, item]) => ({
+          key: this.text(key),
+          value: this.constant(item, type.item),
+        }));
+        const origin = this.shorten(entries.map(({ key, value }) => termKey(key) + this.keyOf(value)).join());
+        const lookup = (wanted: Term): Sym => {
+          const options = entries.map(({ key, value }) => ({ when: this.logic.equal(wanted, key), value }));
+          const none = this.logic.any(options.map(({ when }) => when)).not;
+          return this.merge([...options, { when: none, value: this.constant(null, type.item) }]);
+        };
+        return { kind: "map", isNull, origin, asked: entries, lookup };
+      }
+      default:
+        return { kind: "scalar", isNull, term: constant((value ?? 0) as number) };
+    }
+  }
+
+  /** Any value of a type. With `path` it is an input, or part of one, and known to people by that name. */
+  unknown(type: Type, name: string, path?: string, depth = 0): Sym {
+    const key = this.shorten(`${name}:${domainKey(type)}`);
+    let sym = this.unknowns.get(key);
+    if (!sym) {
+      sym = this.invent(type, key, path, depth);
+      this.unknowns.set(key, sym);
+    }
+    return sym;
+  }
+
+  /** Any non-null value of a scalar type, as a term. */
+  unknownTerm(type: Type, key: string, more: Pick<Unknown, "input"> & { opaque?: Opaque }): Term {
+    return this.logic.unknown(key, () => {
+      if (type.kind === "text") {
+        if (!type.values) return { domain: ANY_TEXT, ...more };
+        const liking = { near: this.text(type.values[0] ?? "").constant, step: 1n };
+        return { domain: this.textCuts(type.values.length > 0 ? type.values : [""]), liking, ...more };
+      }
+      if (type.kind !== "number" && type.kind !== "temporal") return { domain: [0n, 2n], ...more };
+      const { near, step } = likingOf(type);
+      const domain =
+        type.kind === "number" && type.values
+          ? uniteAll(type.values.map((value) => [BigInt(value), BigInt(value) + 1n]))
+          : [BigInt(type.min), BigInt(type.max) + 1n];
+      return { domain, liking: { near: BigInt(near), step: BigInt(step) }, ...more };
+    });
+  }
+
+  private invent(type: Type, key: string, path: string | undefined, depth: number): Sym {
+    const input = (nullFlag: boolean): Pick<Unknown, "input"> =>
+      path === undefined ? {} : { input: { path, type, nullFlag } };
+    const within = (suffix: string): string | undefined => path && path + suffix;
+    let isNull = FALSE;
+    if (type.kind === "text" && type.values?.length === 0) isNull = TRUE;
+    else if (type.nullable) {
+      // An example leaves out the fields and entries that do not matter.
+      const liking = { near: depth > 0 ? 1n : 0n, step: 1n };
+      isNull = this.isOne(this.logic.unknown(`${key}?`, () => ({ domain: [0n, 2n], liking, ...input(true) })));
+    }
+    switch (type.kind) {
+      case "record": {
+        const field = ({ name, type }: Field, at: number): Sym =>
+          this.unknown(type, `${key}.${at}`, within(`.${name}`), depth + 1);
+        return { kind: "record", isNull, fields: type.fields.map(field) };
+      }
+      case "list": {
+        const counted = this.unknown(numberType(0, type.maxItems), `${key}#`, path && `count(${path})`);
+        const size = (counted as ScalarSym).term;
+        const followed = Math.min(type.maxItems, depth < SHALLOW ? ITEMS_FOLLOWED : 1);
+        const items = Array.from({ length: followed }, (_, at) => ({
+          when: this.logic.atMost(constant(at + 1), size),
+          value: this.unknown(type.item, `${key}.${at}`, within(`[${at + 1}]`), depth + 1),
+        }));
+        return {
+          kind: "list",
+          isNull,
+          items,
+          open: this.logic.atMost(size, constant(followed)).not,
+          origin: key,
+          size,
+        };
+      }
+      case "map": {
+        const asked: { key: Term; value: Sym }[] = [];
+        const lookup = (wanted: Term): Sym => {
+          const name = wanted.sum[0]
+            ? wanted.sum[0][0].input?.path
+            : JSON.stringify(this.texts[Number(wanted.constant)]);
+          const value = this.unknown(
+            orNull(type.item),
+            `${key}[${termKey(wanted)}]`,
+            within(`[${name ?? "..."}]`),
+            depth + 1,
+          );
+          if (!asked.some((entry) => entry.value === value)) asked.push({ key: wanted, value });
+          return value;
+        };
+        return { kind: "map", isNull, origin: key, asked, lookup };
+      }
+      case "boolean":
+        return { kind: "flag", isNull, holds: this.isOne(this.unknownTerm(type, key, input(false))) };
+      default:
+        return { kind: "scalar", isNull, term: this.unknownTerm(type, key, input(false)) };
+    }
+  }
+
+  isOne(term: Term): Formula {
+    return this.logic.within(term, YES);
+  }
+
+  /** A scalar or a boolean as an integer. */
+  termOf(sym: Sym): Term {
+    return sym.kind === "flag" ? this.logic.either(sym.holds, ONE, ZERO) : (sym as ScalarSym).term;
+  }
+
+  member(sym: Sym, set: ValueSet): Formula {
+    let inside: Formula;
+    if (set.kind === "texts") {
+      const cuts = this.textCuts(set.texts);
+      inside = this.logic.within((sym as ScalarSym).term, set.except ? subtract(ANY_TEXT, cuts) : cuts);
+    } else if (sym.kind === "scalar") inside = this.logic.within(sym.term, rangeCuts(set.ranges));
+    else {
+      const [range, second] = set.ranges;
+      const some = range && !second && range[0] === range[1] && sym.kind === "flag";
+      inside = some ? (range[0] === 1 ? sym.holds : sym.holds.not) : truth(range !== undefined);
+    }
+    return set.withNull ? this.logic.any([inside, sym.isNull]) : this.logic.all([sym.isNull.not, inside]);
+  }
+
+  either(when: Formula, yes: Sym, no: Sym): Sym {
+    return this.merge([
+      { when, value: yes },
+      { when: when.not, value: no },
+    ]);
+  }
+
+  /** The value of the option that holds. */
+  merge(all: readonly Option<Sym>[]): Sym {
+    const options = all.filter(({ when }) => when !== FALSE);
+    const sure = options.find(({ when }) => when === TRUE);
+    const model = options.find(({ value }) => value.isNull !== TRUE)?.value;
+    if (sure || !model || options.every(({ value }) => value === model))
+      return (sure ?? options[0] ?? all[0])?.value as Sym;
+    const { logic } = this;
+    logic.budget.spend(options.length);
+    const isNull = logic.pick(options.map(({ when, value }) => ({ when, value: value.isNull })));
+    // What a null holds is never looked at, so it borrows from a value that is there anyway.
+    const each = <S extends Sym, T>(part: (value: S) => T): Option<T>[] =>
+      options.map(({ when, value }) => ({ when, value: part((value.isNull === TRUE ? model : value) as S) }));
+    if (options.every(({ value }) => value === model || value.isNull === TRUE)) return { ...model, isNull };
+    const origin = (): string => this.shorten(options.map(({ when, value }) => when.id + this.keyOf(value)).join());
+    switch (model.kind) {
+      case "scalar":
+        return { kind: "scalar", isNull, term: logic.choose(each((value: ScalarSym) => value.term)) };
+      case "flag":
+        return { kind: "flag", isNull, holds: logic.pick(each((value: FlagSym) => value.holds)) };
+      case "record":
+        return {
+          kind: "record",
+          isNull,
+          fields: model.fields.map((_, at) => this.merge(each((value: RecordSym) => value.fields[at] as Sym))),
+        };
+      case "list": {
+        const items = each((value: ListSym) => value.items).flatMap(({ when, value }) =>
+          value.map((item) => ({ when: logic.all([when, item.when]), value: item.value })),
+        );
+        const open = logic.pick(each((value: ListSym) => value.open));
+        return { kind: "list", isNull, items, open, origin: open === FALSE ? "" : origin() };
+      }
+      case "map": {
+        const lookup = (key: Term): Sym => this.merge(each((value: MapSym) => value.lookup(key)));
+        return { kind: "map", isNull, origin: origin(), asked: [], lookup };
+      }
+    }
+  }
+}
+
+/** Types with equal keys have the same values. */
+export function domainKey(type: Type): string {
+  const mark = type.nullable ? "?" : "";
+  switch (type.kind) {
+    case "number":
+      return `${type.scale}n${type.values ?? `${type.min}..${type.max}`}${mark}`;
+    case "temporal":
+      return `${type.unit}${type.min}..${type.max}${mark}`;
+    case "text":
+      return `t${type.values ? JSON.stringify(type.values) : ""}${mark}`;
+    case "boolean":
+      return `b${mark}`;
+    case "list":
+    case "map":
+      return `${type.kind}${type.maxItems}<${domainKey(type.item)}>${mark}`;
+    case "record":
+      return `{${type.fields.map((field) => JSON.stringify(field.name) + domainKey(field.type)).join()}}${mark}`;
+  }
+}
