@@ -374,6 +374,13 @@ decisions:
       backoff_s: probe_backoff_s
       next_backoff_s: max(stale_after_s, min(2 * max(1, get or else(probe_backoff_s, stale_after_s)), longest_backoff_s))
 
+  overview:
+    description: What `status` and the page show of an account, with or without caps.
+    context:
+      status: report
+      usage: health_states
+      checked_at: health.value.checked_at
+
 bindings:
   folder: { variable: SPEND_CAP_DIR, default: ~/.systray-ai }
   clock: { variable: SPEND_CAP_NOW, input: now }
@@ -418,6 +425,10 @@ bindings:
       description: Whether the account may be routed to, and whether work may start on it.
       arguments: [account, provider, start]
       returns: verdict
+    account_overview:
+      description: The account's status, and each window's usage beside its cap.
+      arguments: [account]
+      returns: overview
     window_caps:
       description: Each window, with the account's cap on it.
       arguments: [account]
