@@ -26,6 +26,7 @@ __all__ = [
     "Caps",
     "FailSafe",
     "InputError",
+    "Overview",
     "Refusal",
     "Report",
     "RouteRefusal",
@@ -36,6 +37,7 @@ __all__ = [
     "Verdict",
     "Window",
     "account_caps",
+    "account_overview",
     "account_verdict",
     "admission",
     "advances_checked_at",
@@ -64,6 +66,7 @@ __all__ = [
     "merged_reset",
     "next_probe_at",
     "next_reset",
+    "overview",
     "park_cause",
     "park_wait_s",
     "probe_backoff_s",
@@ -154,6 +157,20 @@ def account_verdict(
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
     return _give_verdict(held)
+
+
+def account_overview(
+    account: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> Overview:
+    """The account's status, and each window's usage beside its cap."""
+    held = _account_overview(
+        _read_text(account, "account"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_overview(held)
 
 
 def window_caps(
@@ -809,6 +826,24 @@ def verdict(inputs: Mapping[str, object]) -> Verdict:
     return _give_verdict(held)
 
 
+def overview(inputs: Mapping[str, object]) -> Overview:
+    """What `status` and the page show of an account, with or without caps.
+
+    Inputs: account, now, codex_rules, claude_rules, reading, health.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _overview_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+        _read_reading_document(inputs.get("health", _ABSENT), "health"),
+    )
+    return _give_overview(held)
+
+
 _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "breached": breached,
     "window_key": window_key,
@@ -855,6 +890,7 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "exhaustion": exhaustion,
     "routing": routing,
     "verdict": verdict,
+    "overview": overview,
 }
 
 
@@ -2424,6 +2460,39 @@ def _verdict_from_inputs(
     )
 
 
+def _overview(health: _ReadingDocument, report: _Report, health_states: list[_WindowState]) -> _Overview:
+    """What `status` and the page show of an account, with or without caps."""
+    checked_at: int | _Null = None if health.value is None else health.value.checked_at
+    return _Overview(report, health_states, checked_at)
+
+
+def _overview_from_inputs(
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+    health: _ReadingDocument,
+) -> _Overview:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    holding = _holding(cap_status, standing_breaches)
+    next_reset = _next_reset(holding)
+    fail_safe = _fail_safe(cap_status)
+    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+    report = _report(holding, next_reset, cap_status, fail_safe, warning)
+    health_states = _health_states(account_caps, health)
+    return _overview(health, report, health_states)
+
+
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     """The account's status, from the files in the spend-cap folder."""
     codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
@@ -2564,6 +2633,36 @@ def _account_verdict(account: str, provider: str, start: _Start, now: int, folde
         has_caps,
     )
     return verdict
+
+
+def _account_overview(account: str, now: int, folder: str) -> _Overview:
+    """The account's status, and each window's usage beside its cap."""
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    reading = (
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        if has_caps
+        else _SPEND_CAP_STATUS_VALUE
+    )
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    holding = _holding(cap_status, standing_breaches)
+    next_reset = _next_reset(holding)
+    fail_safe = _fail_safe(cap_status)
+    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+    report = _report(holding, next_reset, cap_status, fail_safe, warning)
+    health_states = _health_states(account_caps, health)
+    overview = _overview(health, report, health_states)
+    return overview
 
 
 def _window_caps(account: str, now: int, folder: str) -> list[_AccountCapsItem]:
@@ -3257,6 +3356,15 @@ class _Verdict:
         self.next_backoff_s = next_backoff_s
 
 
+class _Overview:
+    __slots__ = ["status", "usage", "checked_at"]
+
+    def __init__(self, status: _Report, usage: list[_WindowState], checked_at: int | _Null) -> None:
+        self.status = status
+        self.usage = usage
+        self.checked_at = checked_at
+
+
 _WINDOWS: list[_WindowsItem] = [
     _WindowsItem("5h", 300, "primary_used_pct", "primary_reset_at"),
     _WindowsItem("7d", 10_080, "secondary_used_pct", "secondary_reset_at"),
@@ -3757,4 +3865,19 @@ def _give_verdict(held: _Verdict) -> Verdict:
         "bound_s": _plain(held.bound_s, 1000),
         "backoff_s": None if held.backoff_s is None else _plain(held.backoff_s, 1000),
         "next_backoff_s": _plain(held.next_backoff_s, 1000),
+    })
+
+
+class Overview(_Result):
+    __slots__ = ()
+    status: Report = _field("status")
+    usage: list[SnapshotBreachesItem] = _field("usage")
+    checked_at: float | None = _field("checked_at")
+
+
+def _give_overview(held: _Overview) -> Overview:
+    return Overview({
+        "status": _give_report(held.status),
+        "usage": [_give_snapshot_breaches_item(item) for item in held.usage],
+        "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
     })

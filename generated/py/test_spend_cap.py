@@ -19,6 +19,7 @@ ENTRIES: dict[str, str] = {
     "describe_caps": "describe_caps",
     "cap_reset_at": "cap_reset_at",
     "account_verdict": "account_verdict",
+    "account_overview": "account_overview",
     "window_caps": "window_caps",
     "routing_rules": "routing_rules",
 }

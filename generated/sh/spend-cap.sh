@@ -80,8 +80,9 @@ spend_cap_eval() (
     1:'exhaustion') _spend_cap_asker=ask_exhaustion ;;
     1:'routing') _spend_cap_asker=ask_routing ;;
     1:'verdict') _spend_cap_asker=ask_verdict ;;
+    1:'overview') _spend_cap_asker=ask_overview ;;
     *)
-      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, window_key, believed, merge_window, merged_reset, advances_checked_at, refresh_due, route_refusal, park_cause, park_wait_s, snapshot_breaches, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict' >&2
+      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, window_key, believed, merge_window, merged_reset, advances_checked_at, refresh_due, route_refusal, park_cause, park_wait_s, snapshot_breaches, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, overview' >&2
       exit 2
       ;;
   esac
@@ -3244,6 +3245,65 @@ function ask_verdict(json,   members, value, provider, start, account, now, code
   if (Problem) return within("health")
   value = decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health)
   return write_verdict(value)
+}
+
+function make_status_usage_2(status, usage, checked_at) {
+  Made++
+  Value[Made, "status"] = status
+  Value[Made, "usage"] = usage
+  Value[Made, "checked_at"] = checked_at
+  return Made
+}
+
+# What `status` and the page show of an account, with or without caps.
+function decide_overview(health, report, health_states,   checked_at) {
+  checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
+  return make_status_usage_2(report, health_states, checked_at)
+}
+
+function decide_overview_from_inputs(account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset, fail_safe, warning, report, health_states) {
+  account_caps = decide_account_caps(codex_rules, account, claude_rules)
+  has_caps = decide_has_caps(account_caps)
+  rules_broken = decide_rules_broken(codex_rules, claude_rules)
+  age_s = decide_age_s(reading, now)
+  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  holding = decide_holding(cap_status, standing_breaches)
+  next_reset = decide_next_reset(holding)
+  fail_safe = decide_fail_safe(cap_status)
+  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+  report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
+  health_states = decide_health_states(account_caps, health)
+  return decide_overview(health, report, health_states)
+}
+
+function write_overview(value,   json) {
+  json = json "\"status\":" write_report(Value[value, "status"])
+  json = json ",\"usage\":" write_snapshot_breaches(Value[value, "usage"])
+  json = json ",\"checked_at\":" (Value[value, "checked_at"] == NULL ? "null" : decimal_text(Value[value, "checked_at"], 3))
+  return "{" json "}"
+}
+
+function ask_overview(json,   members, value, account, now, codex_rules, claude_rules, reading, health) {
+  if (!json_members(json, members)) return Problem || refuse("must be an object")
+  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  if (Problem) return within("account")
+  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
+  if (Problem) return within("now")
+  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
+  if (Problem) return within("codex_rules")
+  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
+  if (Problem) return within("claude_rules")
+  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
+  if (Problem) return within("reading")
+  health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
+  if (Problem) return within("health")
+  value = decide_overview_from_inputs(account, now, codex_rules, claude_rules, reading, health)
+  return write_overview(value)
 }
 '
 }

@@ -93,6 +93,18 @@ export function accountVerdict(
   }) as (policy.AccountVerdictResult & { heldDescription: policy.AccountVerdictResult["held_description"]; heldUntil: policy.AccountVerdictResult["held_until"]; outOfQuota: policy.AccountVerdictResult["out_of_quota"]; quotaResetAt: policy.AccountVerdictResult["quota_reset_at"]; needsReading: policy.AccountVerdictResult["needs_reading"]; checkedAt: policy.AccountVerdictResult["checked_at"]; boundS: policy.AccountVerdictResult["bound_s"]; backoffS: policy.AccountVerdictResult["backoff_s"]; nextBackoffS: policy.AccountVerdictResult["next_backoff_s"] });
 }
 
+/** The account's status, and each window's usage beside its cap. */
+export function accountOverview(
+  account: string,
+  directory?: string | null,
+  now?: number | null,
+): (policy.AccountOverviewResult & { checkedAt: policy.AccountOverviewResult["checked_at"] }) {
+  const result = policy.accountOverviewFrom(openDocuments(directory), account, currentTime(now));
+  return Object.defineProperties(result, {
+    checkedAt: { value: result.checked_at },
+  }) as (policy.AccountOverviewResult & { checkedAt: policy.AccountOverviewResult["checked_at"] });
+}
+
 /** Each window, with the account's cap on it. */
 export function windowCaps(
   account: string,

@@ -38,6 +38,7 @@ const entries = new Map<string | undefined, unknown>([
   ["spend_cap_status", policy.spendCapStatus],
   ["spend_cap_gate", policy.spendCapGate],
   ["account_verdict", policy.accountVerdict],
+  ["account_overview", policy.accountOverview],
   ["window_caps", policy.windowCaps],
   ["routing_rules", policy.routingRules],
 ]);

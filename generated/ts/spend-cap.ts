@@ -144,6 +144,12 @@ export interface AccountVerdictResult {
   next_backoff_s: number;
 }
 
+export interface AccountOverviewResult {
+  status: SpendCapStatusResult;
+  usage: UsageItem[];
+  checked_at: number | null;
+}
+
 export interface Window {
   key: "5h" | "7d";
   minutes: number;
@@ -563,6 +569,16 @@ export interface VerdictInput {
   health: Reading2;
 }
 
+export interface OverviewInput {
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+  health: Reading2;
+}
+
 /** An input that the policy's schema refuses. */
 export class InputError extends Error {
   /** The keys and indexes that lead to the value. */
@@ -638,6 +654,12 @@ export function accountVerdictFrom(
     readEpoch(now, "now"),
   );
   return writeAccountVerdictResult(result);
+}
+
+/** The account's status, and each window's usage beside its cap. */
+export function accountOverviewFrom(documents: Documents, account: string, now: number): AccountOverviewResult {
+  const result = decideAccountOverview(documents, readText(account, "account"), readEpoch(now, "now"));
+  return writeAccountOverviewResult(result);
 }
 
 /** Each window, with the account's cap on it. */
@@ -1179,6 +1201,21 @@ export function verdict(input: VerdictInput): AccountVerdictResult {
   return writeAccountVerdictResult(result);
 }
 
+/** What `status` and the page show of an account, with or without caps. */
+export function overview(input: OverviewInput): AccountOverviewResult {
+  const fields: unknown = input;
+  if (!isObject(fields)) throw new InputError([], "must be an object");
+  const result = decideOverviewFromInputs(
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+    readReading3(fields.health, "health"),
+  );
+  return writeAccountOverviewResult(result);
+}
+
 /** Asks a decision by its name in the policy. */
 export function evaluate(decision: string, input: unknown): unknown {
   switch (decision) {
@@ -1272,6 +1309,8 @@ export function evaluate(decision: string, input: unknown): unknown {
       return routing(input as RoutingInput);
     case "verdict":
       return verdict(input as VerdictInput);
+    case "overview":
+      return overview(input as OverviewInput);
     default:
       throw new RangeError(`there is no decision ${JSON.stringify(decision)}`);
   }
@@ -2816,6 +2855,39 @@ function decideVerdictFromInputs(
   );
 }
 
+/** What `status` and the page show of an account, with or without caps. */
+function decideOverview(health: HeldReading2, report: HeldReport, healthStates: HeldWindowState[]): HeldOverview {
+  const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
+  return { status: report, usage: healthStates, checkedAt };
+}
+
+function decideOverviewFromInputs(
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+  health: HeldReading2,
+): HeldOverview {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const holding = decideHolding(capStatus, standingBreaches);
+  const nextReset = decideNextReset(holding);
+  const failSafe = decideFailSafe(capStatus);
+  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
+  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
+  const healthStates = decideHealthStates(accountCaps, health);
+  return decideOverview(health, report, healthStates);
+}
+
 /** The account's status, from the files in the spend-cap folder. */
 function decideSpendCapStatus(documents: Documents, account: string, now: number): HeldReport {
   const codexRules: HeldCodexRules = loadCodexRules(documents);
@@ -2959,6 +3031,32 @@ function decideAccountVerdict(
     hasCaps,
   );
   return verdict;
+}
+
+/** The account's status, and each window's usage beside its cap. */
+function decideAccountOverview(documents: Documents, account: string, now: number): HeldOverview {
+  const health: HeldReading2 = loadHealth(documents, account);
+  const codexRules: HeldCodexRules = loadCodexRules(documents);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT11;
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const holding = decideHolding(capStatus, standingBreaches);
+  const nextReset = decideNextReset(holding);
+  const failSafe = decideFailSafe(capStatus);
+  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
+  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
+  const healthStates = decideHealthStates(accountCaps, health);
+  const overview = decideOverview(health, report, healthStates);
+  return overview;
 }
 
 /** Each window, with the account's cap on it. */
@@ -3132,6 +3230,12 @@ interface HeldVerdict {
   readonly boundS: number;
   readonly backoffS: number | null;
   readonly nextBackoffS: number;
+}
+
+interface HeldOverview {
+  readonly status: HeldReport;
+  readonly usage: HeldWindowState[];
+  readonly checkedAt: number | null;
 }
 
 const WINDOWS: HeldItemsItem[] = [
@@ -3588,6 +3692,14 @@ function writeAccountVerdictResult(held: HeldVerdict): AccountVerdictResult {
     bound_s: held.boundS / 1000,
     backoff_s: held.backoffS === null ? null : held.backoffS / 1000,
     next_backoff_s: held.nextBackoffS / 1000,
+  };
+}
+
+function writeAccountOverviewResult(held: HeldOverview): AccountOverviewResult {
+  return {
+    status: writeSpendCapStatusResult(held.status),
+    usage: held.usage.map((item) => writeUsageItem(item)),
+    checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
   };
 }
 

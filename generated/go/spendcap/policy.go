@@ -90,6 +90,21 @@ func AccountVerdict(account string, provider string, start Start, options ...Opt
 	return result, nil
 }
 
+// AccountOverview: The account's status, and each window's usage beside its cap.
+func AccountOverview(account string, options ...Option) (result OverviewResult, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	if err != nil {
+		return result, err
+	}
+	result = giveOverviewResult(decideAccountOverview(
+		heldAccount,
+		now,
+		folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai"),
+	))
+	return result, nil
+}
+
 // WindowCaps: Each window, with the account's cap on it.
 func WindowCaps(account string, options ...Option) (result []AccountCapsItem, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
@@ -728,6 +743,21 @@ func Verdict(in VerdictInput) (result VerdictResult, err error) {
 		reading,
 		health,
 	))
+	return result, nil
+}
+
+// Overview: What `status` and the page show of an account, with or without caps.
+func Overview(in OverviewInput) (result OverviewResult, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	health := readingDocumentRule.check(&err, "health", in.Health)
+	if err != nil {
+		return result, err
+	}
+	result = giveOverviewResult(decideOverviewFromInputs(account, now, codexRules, claudeRules, reading, health))
 	return result, nil
 }
 
@@ -1421,6 +1451,25 @@ type VerdictResult struct {
 	NextBackoffS    float64                `json:"next_backoff_s"`
 }
 
+// OverviewInput holds the inputs of Overview.
+type OverviewInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+	Health      ReadingDocument      `json:"health"`
+}
+
+// OverviewResult is a record of the policy.
+type OverviewResult struct {
+	Status    ReportResult           `json:"status"`
+	Usage     []SnapshotBreachesItem `json:"usage"`
+	CheckedAt *float64               `json:"checked_at"`
+}
+
 // Evaluate asks a decision by its name in the policy, with a JSON object of inputs.
 func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 	switch name {
@@ -1514,6 +1563,8 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(Routing, decodeRoutingInput, inputs)
 	case "verdict":
 		return answer(Verdict, decodeVerdictInput, inputs)
+	case "overview":
+		return answer(Overview, decodeOverviewInput, inputs)
 	}
 	return nil, &InputError{Problem: "no decision is named " + name}
 }
@@ -1574,6 +1625,14 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 			return nil, err
 		}
 		return encodeResult(AccountVerdict(account, provider, start, options...))
+	case "account_overview":
+		var values [1]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountOverview(account, options...))
 	case "window_caps":
 		var values [1]jsonValue
 		err := decodeArguments(arguments, values[:])
@@ -3296,6 +3355,37 @@ func decideVerdictFromInputs(provider string, start startRecord, account string,
 	)
 }
 
+// decideOverview: What `status` and the page show of an account, with or without caps.
+func decideOverview(health readingDocumentRecord, report reportRecord, healthStates []windowStateRecord) overviewRecord {
+	var checkedAt nullable[int64]
+	if !health.value.ok {
+		checkedAt = nullable[int64]{}
+	} else {
+		checkedAt = health.value.value.checkedAt
+	}
+	return overviewRecord{status: report, usage: healthStates, checkedAt: checkedAt}
+}
+
+func decideOverviewFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) overviewRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	holding := decideHolding(capStatus, standingBreaches)
+	nextReset := decideNextReset(holding)
+	failSafe := decideFailSafe(capStatus)
+	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
+	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
+	healthStates := decideHealthStates(accountCaps, health)
+	return decideOverview(health, report, healthStates)
+}
+
 // decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
 func decideSpendCapStatus(account string, now int64, folder string) reportRecord {
 	codexRules := readCodexRules(folder)
@@ -3448,6 +3538,37 @@ func decideAccountVerdict(account string, provider string, start startRecord, no
 		hasCaps,
 	)
 	return verdictValue
+}
+
+// decideAccountOverview: The account's status, and each window's usage beside its cap.
+func decideAccountOverview(account string, now int64, folder string) overviewRecord {
+	health := readReading(folder, account)
+	codexRules := readCodexRules(folder)
+	claudeRules := readClaudeRules(folder)
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	var reading readingDocumentRecord
+	if hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
+	}
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	holding := decideHolding(capStatus, standingBreaches)
+	nextReset := decideNextReset(holding)
+	failSafe := decideFailSafe(capStatus)
+	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
+	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
+	healthStates := decideHealthStates(accountCaps, health)
+	overview := decideOverview(health, report, healthStates)
+	return overview
 }
 
 // decideWindowCaps: Each window, with the account's cap on it.
@@ -3619,6 +3740,12 @@ type verdictRecord struct {
 	boundS          int64
 	backoffS        nullable[int64]
 	nextBackoffS    int64
+}
+
+type overviewRecord struct {
+	status    reportRecord
+	usage     []windowStateRecord
+	checkedAt nullable[int64]
 }
 
 var theWindows = []itemsItemRecord{
@@ -4458,6 +4585,18 @@ func decodeVerdictInput(value jsonValue) (given VerdictInput, err error) {
 	return given, err
 }
 
+func decodeOverviewInput(value jsonValue) (given OverviewInput, err error) {
+	var fields [6]jsonValue
+	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading", "health")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[5])
+	return given, err
+}
+
 func giveBelieved(held int64) float64 {
 	return toFloat(held, 3)
 }
@@ -4572,5 +4711,13 @@ func giveVerdictResult(held verdictRecord) VerdictResult {
 		BoundS:          toFloat(held.boundS, 3),
 		BackoffS:        givePointer(held.backoffS, giveBelieved),
 		NextBackoffS:    toFloat(held.nextBackoffS, 3),
+	}
+}
+
+func giveOverviewResult(held overviewRecord) OverviewResult {
+	return OverviewResult{
+		Status:    giveReportResult(held.status),
+		Usage:     giveList(held.usage, giveSnapshotBreachesItem),
+		CheckedAt: givePointer(held.checkedAt, giveBelieved),
 	}
 }
