@@ -9,8 +9,7 @@ const programs = [new WeakMap<Policy, Program>(), new WeakMap<Policy, Program>()
 
 /** One target's files for a proven policy. */
 export async function emitTarget(policy: Policy, id: TargetId): Promise<OutputFile[]> {
-  const target = await TARGETS[id]?.();
-  if (!target) return [];
+  const target = await TARGETS[id]();
   const known = programs[target.conditionals ? 1 : 0];
   const program = known.get(policy) ?? lower(policy, target.conditionals);
   known.set(policy, program);
@@ -19,6 +18,6 @@ export async function emitTarget(policy: Policy, id: TargetId): Promise<OutputFi
 
 /** The files that these targets need once in the output folder `out`. */
 export async function emitShared(out: string, ids: readonly TargetId[]): Promise<OutputFile[]> {
-  const targets = await Promise.all(ids.map((id) => TARGETS[id]?.()));
-  return targets.flatMap((target) => target?.shared?.(out) ?? []);
+  const targets = await Promise.all(ids.map((id) => TARGETS[id]()));
+  return targets.flatMap((target) => target.shared?.(out) ?? []);
 }

@@ -5,14 +5,8 @@ import { emitTarget } from "../emit/emit.ts";
 import type { TargetId } from "../emit/target.ts";
 import type { Policy } from "../ir/policy.ts";
 import { writeFiles } from "../output.ts";
-import type { Driver, Prepared } from "./driver.ts";
+import type { Prepared } from "./driver.ts";
 import { DRIVERS } from "./drivers.ts";
-
-export async function driverFor(target: TargetId): Promise<Driver> {
-  const load = DRIVERS[target];
-  if (!load) throw new Error(`no driver for ${target}`);
-  return load();
-}
 
 /** Generates proven policies into a scratch folder, and keeps them ready to run while `use` does. */
 export async function withTarget<T>(
@@ -20,7 +14,7 @@ export async function withTarget<T>(
   policies: readonly Policy[],
   use: (prepared: Prepared, folder: string) => Promise<T>,
 ): Promise<T> {
-  const driver = await driverFor(target);
+  const driver = await DRIVERS[target]();
   const missing = driver.missing();
   if (missing) throw new Error(`the ${target} target needs ${missing}; install it, or choose another --target`);
   const folder = mkdtempSync(join(tmpdir(), "policygen-"));

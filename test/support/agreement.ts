@@ -15,7 +15,7 @@ import { loadPolicy } from "../../generator/load/policy.ts";
 import { writeFiles } from "../../generator/output.ts";
 import type { Prepared } from "../../generator/run/driver.ts";
 import { exchange, streamLines } from "../../generator/run/process.ts";
-import { driverFor } from "../../generator/run/workbench.ts";
+import { DRIVERS } from "../../generator/run/drivers.ts";
 import { ROOT, scratch } from "./cli.ts";
 
 export const EVERY_KIND = join(ROOT, "test/support/every-kind");
@@ -28,7 +28,7 @@ export function prepareOnce(target: TargetId, policies: Policy[]) {
   beforeAll(async () => {
     ready.folder = mkdtempSync(join(tmpdir(), "policygen-"));
     for (const policy of policies) writeFiles(ready.folder, await emitTarget(policy, target));
-    ready.prepared = await (await driverFor(target)).prepare(ready.folder, policies);
+    ready.prepared = await (await DRIVERS[target]()).prepare(ready.folder, policies);
   }, 180_000);
   afterAll(() => rmSync(ready.folder, { recursive: true, force: true }));
   return ready;
