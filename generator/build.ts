@@ -1,6 +1,7 @@
 import { type Diagnostic, PolicyError } from "./diagnostic.ts";
 import { emitTarget } from "./emit/emit.ts";
 import { type OutputFile, TARGET_IDS, type TargetId } from "./emit/target.ts";
+import { fixtureFile } from "./fixtures/fixtures.ts";
 import type { Policy } from "./ir/policy.ts";
 import { findPolicies, loadPolicy } from "./load/policy.ts";
 import { examine, type Progress } from "./verify.ts";
@@ -48,5 +49,6 @@ export async function generate(
     progress?.(`generating ${target} for ${policy.name}`);
     files.push(...(await emitTarget(policy, target)));
   }
-  return files;
+  progress?.(`making the fixtures of ${policy.name}`);
+  return [...files, fixtureFile(policy)];
 }

@@ -46,10 +46,13 @@ export class Solver {
     return this.opened.get(func);
   }
 
-  /** `confirm` runs the real thing on a candidate, and gives undefined if the candidate does not hold up. */
+  /**
+   * `confirm` runs the real thing on a candidate, and gives undefined if the candidate does not hold up.
+   * `exact` says that every opaque step came out as the search assumed.
+   */
   find<T>(
     makeGoal: () => Formula,
-    confirm: (model: Model, solution: Solution) => T | undefined,
+    confirm: (model: Model, solution: Solution, exact: boolean) => T | undefined,
     steps = QUESTION_STEPS,
   ): Verdict<T> {
     const verdict = this.budget.attempt(steps, (): Verdict<T> => {
@@ -60,7 +63,11 @@ export class Solver {
         if (solution === "none") return solution;
         const model = new Model(this.symbols, solution.values, pick);
         const wrong = misjudged(solution, model);
-        const found = confirm(wrong.length > 0 ? repair(this.symbols, solution, model) : model, solution);
+        const found = confirm(
+          wrong.length > 0 ? repair(this.symbols, solution, model) : model,
+          solution,
+          wrong.length === 0,
+        );
         if (found !== undefined) return { found };
         goal = this.logic.all([...wrong.map((unknown) => lemma(this.logic, unknown, model)), goal]);
       }
