@@ -1,4 +1,5 @@
 import { defineConfig, type RolldownOptions } from "rolldown";
+import { copy } from "./scripts/copy-plugin.ts";
 import { handlebars } from "./scripts/handlebars-plugin.ts";
 import { omit } from "./scripts/omit-plugin.ts";
 import { validators } from "./scripts/validator-plugin.ts";
@@ -40,5 +41,11 @@ export default defineConfig([
     // What a quick command loads late, the library needs anyway.
     checks: { ineffectiveDynamicImport: false },
     output: { dir: "dist/lib", format: "esm", cleanDir: true },
+  },
+  {
+    platform: "browser",
+    input: { page: "runtime/page/client/main.tsx" },
+    plugins: [copy("runtime/page/client/page.css", "runtime/page/client/icon.svg")],
+    output: { dir: "dist/page", format: "iife", cleanDir: true, minify: true },
   },
 ]);

@@ -23,6 +23,11 @@ export const commands: readonly CommandEntry[] = [
   { name: "exec", summary: "open a session on an account that may be used", load: () => import("./commands/exec.ts") },
   { name: "run", summary: "run a job that stops at its cap and resumes", load: () => import("./commands/run.ts") },
   // Page
+  { name: "account", summary: "Add, list, order or remove accounts", load: () => import("./commands/account.ts") },
+  { name: "limits", summary: "Set or clear an account's caps", load: () => import("./commands/limits.ts") },
+  { name: "status", summary: "Show usage, caps and held tasks", load: () => import("./commands/status.ts") },
+  { name: "doctor", summary: "Name each guard that cannot work", load: () => import("./commands/doctor.ts") },
+  { name: "ui", summary: "Serve the limits and budgets page", load: () => import("./commands/ui.ts") },
   // Run budgets
   // Provider errors
   {

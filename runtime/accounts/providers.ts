@@ -1,9 +1,8 @@
-/** What differs between the agents' vendors. `rulesDocument` is the document's name in the spend-cap policy. */
+/** What differs between the agents' vendors. */
 export const PROVIDERS = {
   codex: {
     title: "Codex",
     rulesFile: "routing_rules.json",
-    rulesDocument: "codex_rules",
     configVariable: "CODEX_HOME",
     homeFolder: ".codex",
     refresh: "app-server",
@@ -11,7 +10,6 @@ export const PROVIDERS = {
   claude: {
     title: "Claude Code",
     rulesFile: "claude_routing_rules.json",
-    rulesDocument: "claude_rules",
     configVariable: "CLAUDE_CONFIG_DIR",
     homeFolder: ".claude",
     refresh: "probe",

@@ -1,0 +1,118 @@
+import { existsSync } from "node:fs";
+import { createInterface } from "node:readline/promises";
+import { type Command, Option } from "commander";
+import { documentFolder, openDocuments } from "../../generated/ts/spend-cap.node.ts";
+import { addAccount, orderAccounts, removeAccount } from "../../runtime/accounts/manage.ts";
+import { PROVIDERS, type Provider } from "../../runtime/accounts/providers.ts";
+import { type Account, type Refresh, readRegistry } from "../../runtime/accounts/registry.ts";
+import { installStatusLine, readStatusLine, settingsPath, shellQuote } from "../../runtime/accounts/status-line.ts";
+import { readRules, unknownSlugs } from "../../runtime/limits/rules.ts";
+import { columns, print, printJson, warn } from "../../runtime/terminal.ts";
+import { providerOption } from "../options.ts";
+
+interface AddOptions {
+  readonly provider?: Provider;
+  readonly configDir?: string;
+  readonly refresh?: "app-server" | "probe";
+  readonly refreshCommand?: string;
+  readonly default?: boolean;
+  readonly fallback?: boolean;
+  readonly statusLine?: boolean;
+}
+
+async function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`${question} [Y/n] `).catch(() => "no");
+  terminal.close();
+  return /^\s*(y|yes)?\s*$/i.test(answer);
+}
+
+/** Claude Code's settings change only on a yes, or with --status-line. */
+async function offerStatusLine(account: Account, asked: boolean | undefined): Promise<void> {
+  if (asked === undefined) {
+    const { records, own } = readStatusLine(account);
+    if (records === account.slug) return;
+    const keeping = own === undefined ? "" : ", keeping your own";
+    const question = `Record usage through Claude Code's status line${keeping} (edits ${settingsPath(account)})?`;
+    if (!(process.stdin.isTTY && process.stderr.isTTY && (await confirm(question)))) {
+      const again = `policygen account add ${shellQuote(account.slug)} --status-line`;
+      return warn(`To record usage through Claude Code's status line${keeping}: ${again}`);
+    }
+  }
+  await installStatusLine(account, process.argv[1] as string);
+  print(`The status line in ${settingsPath(account)} records its usage.`);
+}
+
+async function add(slug: string, options: AddOptions): Promise<void> {
+  const { provider, configDir, refreshCommand: command } = options;
+  const refresh: Refresh | undefined =
+    command === undefined ? options.refresh && { kind: options.refresh } : { kind: "command", command };
+  const place = options.default ? "default" : options.fallback ? "fallback" : undefined;
+  const directory = documentFolder();
+  const account = await addAccount(directory, { slug, provider, configDir, refresh, place });
+  const { title, configVariable } = PROVIDERS[account.provider];
+  print(`${slug}: ${title} in ${account.configDir}, refreshed by ${account.refresh.kind}.`);
+  if (!account.usesDefaultDir && !existsSync(account.configDir)) {
+    const folder = shellQuote(account.configDir);
+    warn(`Log in there first: mkdir -p ${folder} && ${configVariable}=${folder} ${account.provider}`);
+  }
+  const registry = readRegistry(directory);
+  const unknown = readRules(openDocuments(directory)).flatMap((file) => unknownSlugs(file, registry));
+  if (unknown.length > 0) warn(`The rules also name ${unknown.join(", ")}: add them too, or routing will fail.`);
+  if (account.provider !== "claude") {
+    if (options.statusLine) warn(`${title} has no status line to set up.`);
+  } else if (options.statusLine !== false) await offerStatusLine(account, options.statusLine);
+}
+
+function list(options: { json?: boolean }): void {
+  const directory = documentFolder();
+  const rules = readRules(openDocuments(directory));
+  const rows = [...(readRegistry(directory)?.values() ?? [])].map(({ slug, provider, configDir, refresh }) => {
+    const index = rules.find((file) => file.provider === provider)?.order.indexOf(slug) ?? -1;
+    const routing = index < 0 ? null : index === 0 ? "default" : `fallback ${index}`;
+    return { account: slug, provider, routing, refresh, config_dir: configDir };
+  });
+  if (options.json) printJson(rows);
+  else if (rows.length === 0) warn("No accounts yet: policygen account add NAME --provider claude|codex");
+  else {
+    const cells = rows.map((row) => [row.account, row.provider, row.routing ?? "-", row.refresh.kind, row.config_dir]);
+    print(columns([["ACCOUNT", "PROVIDER", "ROUTING", "REFRESH", "CONFIG FOLDER"], ...cells]).join("\n"));
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .command("add")
+    .description("Register an account, or change one")
+    .argument("<name>")
+    .addOption(providerOption("whose account it is"))
+    .option("--config-dir <folder>", "the agent's config folder, with this login (default: the one it uses now)")
+    .addOption(new Option("--refresh <way>", "how to get a new reading").choices(["app-server", "probe"]))
+    .addOption(new Option("--refresh-command <command>", "a shell command that prints a reading").conflicts("refresh"))
+    .addOption(
+      new Option("--default", "route to it first (a provider's first account always is)").conflicts("fallback"),
+    )
+    .option("--fallback", "put it at the end of the fallback chain")
+    .option("--status-line", "record usage through Claude Code's status line, without asking")
+    .option("--no-status-line", "leave Claude Code's settings alone")
+    .action(add);
+  command.command("list").description("List the accounts").option("--json", "print JSON").action(list);
+  command
+    .command("order")
+    .description("Set a provider's default account and its fallback chain")
+    .argument("<default>")
+    .argument("[fallbacks...]")
+    .addOption(providerOption("for accounts that are not registered"))
+    .action(async (first: string, rest: string[], options: { provider?: Provider }) => {
+      const provider = await orderAccounts(documentFolder(), [first, ...rest], options.provider);
+      print(`${provider}: ${[first, ...rest].join(", then ")}`);
+    });
+  command
+    .command("remove")
+    .description("Forget an account, with its caps, routing, reading and status line; its login stays")
+    .argument("<name>")
+    .action(async (slug: string) => {
+      await removeAccount(documentFolder(), slug);
+      print(`Removed ${slug}.`);
+    });
+}

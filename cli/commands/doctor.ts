@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import { currentTime, documentFolder } from "../../generated/ts/spend-cap.node.ts";
+import type { Section } from "../../runtime/doctor/finding.ts";
+import { spendCapSection } from "../../runtime/doctor/spend-caps.ts";
+import { countText } from "../../runtime/status/words.ts";
+import { print, printable, printJson } from "../../runtime/terminal.ts";
+import { ExitCode } from "../exit.ts";
+import { nowOption } from "../options.ts";
+
+interface Options {
+  readonly config?: string;
+  readonly now?: number;
+  readonly json?: boolean;
+}
+
+async function sections(options: Options): Promise<Section[]> {
+  return [spendCapSection(documentFolder(), currentTime(options.now))].filter((section) => section !== undefined);
+}
+
+function lines({ title, summary, findings }: Section): string[] {
+  return [
+    `${title}: ${summary}; ${findings.length > 0 ? countText(findings.length, "finding") : "nothing to fix"}`,
+    ...findings.flatMap(({ subject, kind, problem, remedy }) => [
+      `  ${kind}: ${subject}: ${problem}`,
+      `    remedy: ${remedy}`,
+    ]),
+  ];
+}
+
+export function define(command: Command): void {
+  command
+    .option("--config <file>", "the harness.toml to check")
+    .addOption(nowOption())
+    .option("--json", "print JSON")
+    .action(async (options: Options) => {
+      const checked = await sections(options);
+      const findings = checked.flatMap(({ title, findings }) => findings.map((one) => ({ section: title, ...one })));
+      if (options.json) printJson({ ok: findings.length === 0, findings });
+      else print(checked.flatMap(lines).map(printable).join("\n"));
+      if (findings.length > 0) process.exitCode = ExitCode.found;
+    });
+}

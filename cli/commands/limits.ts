@@ -1,0 +1,54 @@
+import type { Command } from "commander";
+import { currentTime, documentFolder } from "../../generated/ts/spend-cap.node.ts";
+import type { Provider } from "../../runtime/accounts/providers.ts";
+import { clearCaps, setCap } from "../../runtime/limits/limits.ts";
+import { parsePercent } from "../../runtime/limits/range.ts";
+import { unknownSlugs } from "../../runtime/limits/rules.ts";
+import { otherProblems, overview } from "../../runtime/status/overview.ts";
+import type { AccountView } from "../../runtime/status/view.ts";
+import { capText, leftText } from "../../runtime/status/words.ts";
+import { print, printable, warn } from "../../runtime/terminal.ts";
+import { providerOption } from "../options.ts";
+
+/** Prints the caps that now apply, which is what both rules files say together, and whatever stands in their way. */
+function report(account: string): AccountView {
+  const found = overview(documentFolder(), currentTime(), account);
+  const view = found.views[0] as AccountView;
+  const caps = view.usage.flatMap(({ key, cap_pct, left_pct }) => {
+    const left = left_pct === null ? "no reading" : `${leftText(left_pct)} remaining`;
+    return cap_pct === null ? [] : [`${key} ${capText(cap_pct)} (now: ${left})`];
+  });
+  print(printable(`${account}: ${caps.length > 0 ? `${caps.join(", ")}; ${view.status}` : "no caps"}`));
+  for (const line of [view.warning ?? [], otherProblems(found)].flat()) warn(line);
+  for (const file of found.rules) {
+    const unknown = unknownSlugs(file, found.registry).join(", ");
+    if (unknown) warn(`${file.path} names ${unknown}, not in accounts.json; policygen doctor has the remedy`);
+  }
+  return view;
+}
+
+export function define(command: Command): void {
+  command
+    .command("set")
+    .description("Stop an account when what remains of a window falls to or below a percentage")
+    .argument("<account>")
+    .argument("<window>", "such as 5h or 7d")
+    .argument("<pct>", "the percent REMAINING: 10 stops the account at 90% used")
+    .addOption(providerOption("write to this provider's rules file (default: the account's)"))
+    .action(async (account: string, window: string, typed: string, { provider }: { provider?: Provider }) => {
+      const pct = parsePercent(typed);
+      const key = await setCap(documentFolder(), { account, window, provider }, pct);
+      const inForce = report(account).usage.find((state) => state.key === key)?.cap_pct;
+      if (provider && inForce !== pct) warn(`The other rules file has a larger ${key} cap, which wins.`);
+    });
+  command
+    .command("clear")
+    .description("Remove an account's cap on one window, or on all")
+    .argument("<account>")
+    .argument("[window]")
+    .addOption(providerOption("only from this provider's rules file (default: both)"))
+    .action(async (account: string, window: string | undefined, { provider }: { provider?: Provider }) => {
+      if (!(await clearCaps(documentFolder(), { account, window, provider }))) warn("There was no such cap.");
+      report(account);
+    });
+}

@@ -1,0 +1,32 @@
+import { fstatSync } from "node:fs";
+import type { Command } from "commander";
+import { currentTime, documentFolder, spendCapStatus } from "../../generated/ts/spend-cap.node.ts";
+import { print, printJson, warn } from "../../runtime/terminal.ts";
+import { nowOption } from "../options.ts";
+
+function printVerdict(account: string, nowS: number): void {
+  const report = spendCapStatus(account, undefined, nowS);
+  const { status, windows, reset_at, description, kill, refuse, release } = report;
+  if (report.warning !== null) warn(report.warning);
+  printJson({ status, windows, reset_at, description, kill, refuse, release });
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[account]", "one account (default: all)")
+    .addOption(nowOption())
+    .option("--json", "print JSON")
+    .action(async (account: string | undefined, options: { now?: number; json?: boolean }) => {
+      const nowS = currentTime(options.now);
+      if (account !== undefined && options.json) return printVerdict(account, nowS);
+      const { otherProblems, overview } = await import("../../runtime/status/overview.ts");
+      const found = overview(documentFolder(), nowS, account);
+      const warnings = new Set(found.views.flatMap((view) => view.warning ?? []));
+      for (const line of [...warnings, ...(account === undefined ? otherProblems(found) : [])]) warn(line);
+      if (options.json) return printJson(found.views);
+      if (found.views.length === 0) return warn("No accounts yet: policygen account add NAME --provider claude|codex");
+      const { statusTable } = await import("../../runtime/status/table.ts");
+      const inColour = fstatSync(1).isCharacterDevice() && process.stdout.isTTY && process.stdout.hasColors();
+      print(statusTable(found.views, nowS, inColour));
+    });
+}

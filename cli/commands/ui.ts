@@ -1,0 +1,22 @@
+import { fileURLToPath } from "node:url";
+import { type Command, InvalidArgumentError } from "commander";
+import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
+import { servePage } from "../../runtime/page/server.ts";
+import { print, warn } from "../../runtime/terminal.ts";
+
+function parsePort(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("A port is 0 to 65535.");
+  return Number(text);
+}
+
+export function define(command: Command): void {
+  command
+    .option("--port <port>", "the port on 127.0.0.1; 0 takes any free one", parsePort, 0)
+    .option("--config <file>", "the harness.toml of the budgets view")
+    .action(async (options: { port: number; config?: string }) => {
+      // Relative to the bundle, dist/cli.
+      const assets = fileURLToPath(new URL("../page", import.meta.url));
+      print(await servePage({ ...options, directory: documentFolder(), assets }));
+      warn("Open that address, and keep it to yourself: its token can change caps. Ctrl-C stops the page.");
+    });
+}
