@@ -7,67 +7,63 @@
 
 # Answers each line of JSON inputs on stdin with a line: {"value": ...} or {"error": "..."}.
 run_budget_eval() (
-  set +a
   shopt -u nocasematch
-  local _run_budget_awk='' _run_budget_asker _run_budget_tool=gawk
   case $#:${1-} in
-    1:'runs_spent') _run_budget_asker=ask_runs_spent ;;
-    1:'cost_standing') _run_budget_asker=ask_cost_standing ;;
-    1:'slot_free') _run_budget_asker=ask_slot_free ;;
-    1:'unmeasurable') _run_budget_asker=ask_unmeasurable ;;
-    1:'cost_source') _run_budget_asker=ask_cost_source ;;
-    1:'lasts') _run_budget_asker=ask_lasts ;;
-    1:'released') _run_budget_asker=ask_released ;;
-    1:'clears_later') _run_budget_asker=ask_clears_later ;;
-    1:'harness_state') _run_budget_asker=ask_harness_state ;;
-    1:'scheduled_firing') _run_budget_asker=ask_scheduled_firing ;;
-    1:'passed_run_cap') _run_budget_asker=ask_passed_run_cap ;;
-    1:'passed_period_cap') _run_budget_asker=ask_passed_period_cap ;;
-    1:'enforcement') _run_budget_asker=ask_enforcement ;;
-    1:'counts_toward_stuck') _run_budget_asker=ask_counts_toward_stuck ;;
-    1:'quota_error') _run_budget_asker=ask_quota_error ;;
-    1:'next_backoff') _run_budget_asker=ask_next_backoff ;;
-    1:'clamp_reset') _run_budget_asker=ask_clamp_reset ;;
-    1:'park') _run_budget_asker=ask_park ;;
-    1:'exit_disposition') _run_budget_asker=ask_exit_disposition ;;
-    1:'ran_stably') _run_budget_asker=ask_ran_stably ;;
-    1:'restart') _run_budget_asker=ask_restart ;;
-    1:'admission') _run_budget_asker=ask_admission ;;
+    1:'runs_spent') _run_budget_more=ask_runs_spent ;;
+    1:'cost_standing') _run_budget_more=ask_cost_standing ;;
+    1:'slot_free') _run_budget_more=ask_slot_free ;;
+    1:'unmeasurable') _run_budget_more=ask_unmeasurable ;;
+    1:'cost_source') _run_budget_more=ask_cost_source ;;
+    1:'lasts') _run_budget_more=ask_lasts ;;
+    1:'released') _run_budget_more=ask_released ;;
+    1:'clears_later') _run_budget_more=ask_clears_later ;;
+    1:'harness_state') _run_budget_more=ask_harness_state ;;
+    1:'scheduled_firing') _run_budget_more=ask_scheduled_firing ;;
+    1:'passed_run_cap') _run_budget_more=ask_passed_run_cap ;;
+    1:'passed_period_cap') _run_budget_more=ask_passed_period_cap ;;
+    1:'enforcement') _run_budget_more=ask_enforcement ;;
+    1:'counts_toward_stuck') _run_budget_more=ask_counts_toward_stuck ;;
+    1:'quota_error') _run_budget_more=ask_quota_error ;;
+    1:'next_backoff') _run_budget_more=ask_next_backoff ;;
+    1:'clamp_reset') _run_budget_more=ask_clamp_reset ;;
+    1:'park') _run_budget_more=ask_park ;;
+    1:'exit_disposition') _run_budget_more=ask_exit_disposition ;;
+    1:'ran_stably') _run_budget_more=ask_ran_stably ;;
+    1:'restart') _run_budget_more=ask_restart ;;
+    1:'admission') _run_budget_more=ask_admission ;;
     *)
       printf '%s\n' 'usage: run_budget_eval <decision>, which is one of: runs_spent, cost_standing, slot_free, unmeasurable, cost_source, lasts, released, clears_later, harness_state, scheduled_firing, passed_run_cap, passed_period_cap, enforcement, counts_toward_stuck, quota_error, next_backoff, clamp_reset, park, exit_disposition, ran_stably, restart, admission' >&2
       exit 2
       ;;
   esac
+  _run_budget_more="{ answer($_run_budget_more(json_parse(\$0))) }"
   # mawk is the quickest, but waits for a full buffer before it answers a pipe or a terminal.
-  if [ -f /dev/stdin ]; then _run_budget_tool=mawk; fi
-  _run_budget_load_run_budget_eval
-  _run_budget_awk+="{ answer($_run_budget_asker(json_parse(\$0))) }"
-  (_run_budget_run "$_run_budget_tool") || exit 2
+  if [[ -f /dev/stdin ]]; then _run_budget_prepare mawk; else _run_budget_prepare gawk; fi
+  shift
+  (_run_budget_load_run_budget_eval "$@") || exit 2
 )
 
-# In a subshell: becomes $POLICYGEN_AWK, else the awk named first, else any, running the program in _run_budget_awk.
-_run_budget_run() {
-  local _run_budget_tool=awk
-  if type -P "$1" >/dev/null; then _run_budget_tool=$1; fi
-  _run_budget_tool=${POLICYGEN_AWK:-$_run_budget_tool}
-  shift
-  unset POSIXLY_CORRECT
+# In a subshell: takes the awk that POLICYGEN_AWK names, else this one if it is installed, else any.
+_run_budget_prepare() {
+  set +a
   export LC_ALL=C
-  exec "$_run_budget_tool" -- "$_run_budget_awk" "$@"
+  _run_budget_awk=${POLICYGEN_AWK:-awk}
+  if [[ -z ${POLICYGEN_AWK-} ]] && hash "$1" 2>/dev/null; then _run_budget_awk=$1; fi
+  unset POSIXLY_CORRECT
 }
 
 _run_budget_load_run_budget_eval() {
-  _run_budget_part1
-  _run_budget_awk+='BEGIN { NULL = "\377" }'
+  _run_budget_more+='
+BEGIN { NULL = "\377" }'
+  _run_budget_run exec "$@"
 }
 
-# For run_budget_eval.
-_run_budget_part1() {
-  _run_budget_awk+='
-# Checks a JSON text and gives its root, or "" with Problem set. A JSON value is held as text: a
-# quote and a string'\''s body, a bracket and the number of its first piece, or a scalar as it is spelled.
+# Runs the functions that every call needs, and _run_budget_more. In a variable they would cost each call a fifth more.
+_run_budget_run() {
+  _run_budget_launch=$1
+  shift
+  "$_run_budget_launch" "$_run_budget_awk" -- '
 function json_parse(text,   root) {
-  # Some awks split at each newline, whatever the separator. JSON treats a return just the same.
   if (split("a\nb", root, ",") > 1) gsub(/\n/, "\r", text)
   text = "[" text "]"
   if (index(text, "\001") || !json_scan(text) && !json_scan(json_hide_brackets(text)) || json_items("[2", root) != 1)
@@ -77,7 +73,6 @@ function json_parse(text,   root) {
   return ""
 }
 
-# Cuts a text into pieces at its brackets, and checks each with one match. Last gives a value'\''s last piece.
 function json_scan(text,   count, at, piece, depth, opened, in_object) {
   count = split(json_mark(text), Piece, "\001")
   Depth = 0
@@ -94,7 +89,6 @@ function json_scan(text,   count, at, piece, depth, opened, in_object) {
   return count && !depth
 }
 
-# In halves, as gsub takes quadratic time in busybox.
 function json_mark(text,   half) {
   half = int(length(text) / 2)
   if (half > 4096) return json_mark(substr(text, 1, half)) json_mark(substr(text, half + 1))
@@ -103,19 +97,16 @@ function json_mark(text,   half) {
   return text
 }
 
-# Whether a piece is an opening bracket or a comma, then members or items, then a closing bracket or room for a value.
 function json_fits(piece, in_object) {
   if (in_object) return piece ~ /^(([{]|[ \t\r\n]*,)[ \t\r\n]*"[]-\177 !#-[]*"[ \t\r\n]*:[ \t\r\n]*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*"[]-\177 !#-[]*"[ \t\r\n]*:[ \t\r\n]*)*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*[}])?|[{]?[ \t\r\n]*[}])$/
   return piece ~ /^((\[|[ \t\r\n]*,)[ \t\r\n]*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*)*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*\])?|\[?[ \t\r\n]*\])$/
 }
 
-# The text with a letter in place of each valid escape and each valid UTF-8 sequence.
 function json_plain(text) {
   gsub(/\\(["\\bfnrt]|\/|u[0-9a-fA-F][0-9a-fA-F][0-9a-fA-F][0-9a-fA-F])|[\302-\337][\200-\277]|(\340[\240-\277]|[\341-\354\356\357][\200-\277]|\355[\200-\237])[\200-\277]|(\360[\220-\277]|[\361-\363][\200-\277]|\364[\200-\217])[\200-\277][\200-\277]/, "x", text)
   return text
 }
 
-# The text with the brackets inside its strings as escapes.
 function json_hide_brackets(text,   count, parts, i, code) {
   count = json_split(text, parts)
   for (i = 2; i <= count; i += 2) {
@@ -126,7 +117,6 @@ function json_hide_brackets(text,   count, parts, i, code) {
   return join_parts(parts, 1, count, "\"")
 }
 
-# Splits at the quotes that open and close strings, so that the even parts are their bodies.
 function json_split(text, parts) {
   if (index(text, "\\")) {
     gsub(/\\\\/, "\\u005c", text)
@@ -135,7 +125,6 @@ function json_split(text, parts) {
   return split(text, parts, "\"")
 }
 
-# Whether the value is an object. Fills members by key; pieces that cannot hold `wanted` may be passed over.
 function json_members(json, members, wanted,   at, last, count, parts, i, key, value) {
   if (json !~ /^[{]/) return 0
   last = Last[at = substr(json, 2) + 0]
@@ -152,7 +141,6 @@ function json_members(json, members, wanted,   at, last, count, parts, i, key, v
   }
 }
 
-# Fills items from 0 and gives their number, or -1 if the value is no array.
 function json_items(json, items,   at, last, count, parts, i, scalars, found, j, size) {
   if (json !~ /^\[/) return -1
   last = Last[at = substr(json, 2) + 0]
@@ -172,13 +160,11 @@ function json_child(at) {
   return substr(Piece[at + 1], 1, 1) (at + 1)
 }
 
-# A string'\''s text, or NULL for any other value.
 function json_text(json) {
   if (json !~ /^"/) return NULL
   return index(json, "\\") ? json_unescape(substr(json, 2)) : substr(json, 2)
 }
 
-# An escaped backslash is \u005c by now, so each backslash starts an escape.
 function json_unescape(body,   count, parts, i, code, low) {
   count = split(body, parts, "\\")
   for (i = 2; i <= count; i++) {
@@ -202,7 +188,6 @@ function json_unit(escape,   i, code) {
   return code
 }
 
-# Notes what is wrong with a value. Path says where it is.
 function refuse(problem) {
   Problem = problem
   Path = NULL
@@ -212,19 +197,16 @@ function within(key) {
   Path = Path == NULL ? key "" : key "." Path
 }
 
-# Gives the message, and makes way for the next.
 function take_problem(   message) {
   message = Path == NULL ? Problem : Path " " Problem
   Problem = ""
   return message
 }
 
-# The nearest double. What is no number, or too large for any range, is 1e99.
 function json_double(json,   x, power) {
   if (json !~ /^[-0-9]/) return 1e99
   x = (json "") + 0
   if (x || json !~ /^[-0.]*[1-9]/) return x
-  # One awk reads whatever a normal double cannot hold as 0.
   power = match(json, /[eE]/) ? substr(json, RSTART + 1) : 0
   if (RSTART) json = substr(json, 1, RSTART - 1)
   else sub(/[^-0-9.].*/, "", json)
@@ -233,7 +215,6 @@ function json_double(json,   x, power) {
   return x > 2.4703282292062327e-24 ? 1e-300 : x < -2.4703282292062327e-24 ? -1e-300 : 0
 }
 
-# The n for which n / unit <= x < (n + 1) / unit.
 function units_below(x, unit,   n) {
   n = x * unit
   if (n > 5e15 || n < -5e15) return n
@@ -246,14 +227,12 @@ function units_exact(x, unit,   n) {
   return n / unit == x ? n : 1e99
 }
 
-# Rounds the shortest decimal spelling of x, half to even.
 function units_nearest(x, unit,   n, half, digit) {
   if (x < 0) return -units_nearest(-x, unit)
   n = units_below(x, unit)
   if (n / unit == x || n > 5e15) return n
   half = (2 * n + 1) / (2 * unit)
   if (x != half) return n + (x > half)
-  # Large doubles are so far apart that the tie need not be the spelling.
   digit = sprintf("%." length(sprintf("%.0f", unit)) "f", x)
   digit = substr(digit, length(digit)) + 0
   return n + (digit == 5 ? n % 2 : digit > 5)
@@ -278,7 +257,6 @@ function greatest(a, b) {
   return a > b ? a : b
 }
 
-# Text is UTF-8, with NUL in the two-byte form, as not every awk can hold a zero byte.
 function utf8(code,   lead, limit, tail) {
   if (code > 0 && code < 128) return sprintf("%c", code)
   lead = 128
@@ -290,14 +268,12 @@ function utf8(code,   lead, limit, tail) {
   return sprintf("%c", lead + code) tail
 }
 
-# In halves, so that long text is not copied once for each part.
 function join_parts(parts, first, last, separator,   middle) {
   if (first >= last) return first > last ? "" : parts[first] ""
   middle = int((first + last) / 2)
   return join_parts(parts, first, middle, separator) separator join_parts(parts, middle + 1, last, separator)
 }
 
-# Text as a JSON string.
 function quote(text,   code, found) {
   if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
   gsub(/\\/, "&&", text)
@@ -311,7 +287,6 @@ function quote(text,   code, found) {
   return "\"" text "\""
 }
 
-# A list, map or record is a number: Value[it, index or key] holds its contents.
 function new_list() {
   Size[++Made] = 0
   return Made
@@ -364,11 +339,9 @@ function forget_values() {
   Made = 0
 }
 
-# Prints the answer to one line of inputs, or its problem.
 function answer(value) {
   print (Problem ? "{\"error\":" quote(take_problem()) "}" : "{\"value\":" value "}")
   fflush()
-  # Now and then, not each time, as constants have to be made again.
   if ((Bytes += length($0) + 100) < 100000) return
   Bytes = 0
   forget_values()
@@ -387,14 +360,10 @@ function read_maybe_count(json,   value) {
 
 # Whether the day'\''s admissions have reached their cap.
 function decide_runs_spent(runs, max_runs) {
-  if (max_runs == NULL) {
-    # uncapped
-    return 0
-  }
-  if (max_runs != NULL && runs >= max_runs) {
-    # reached
-    return 1
-  }
+  # uncapped
+  if (max_runs == NULL) return 0
+  # reached
+  if (max_runs != NULL && runs >= max_runs) return 1
   # left
   return 0
 }
@@ -423,22 +392,14 @@ function read_maybe_usd(json,   value) {
 # A period'\''s cost beside its cap. `expected_usd` is null unless admission is predictive. An untouched budget always admits, or a harness that usually costs more than its cap would never run again.
 function decide_cost_standing(spent_usd, cap_usd, expected_usd,   spent_usd_expected_usd) {
   spent_usd_expected_usd = expected_usd == NULL ? NULL : spent_usd + expected_usd
-  if (cap_usd == NULL) {
-    # uncapped
-    return "left"
-  }
-  if (cap_usd != NULL && spent_usd >= cap_usd) {
-    # reached
-    return "spent"
-  }
-  if (spent_usd == 0) {
-    # untouched
-    return "left"
-  }
-  if (spent_usd_expected_usd != NULL && cap_usd != NULL && spent_usd_expected_usd > cap_usd) {
-    # would-pass
-    return "too-little"
-  }
+  # uncapped
+  if (cap_usd == NULL) return "left"
+  # reached
+  if (cap_usd != NULL && spent_usd >= cap_usd) return "spent"
+  # untouched
+  if (spent_usd == 0) return "left"
+  # would-pass
+  if (spent_usd_expected_usd != NULL && cap_usd != NULL && spent_usd_expected_usd > cap_usd) return "too-little"
   # left
   return "left"
 }
@@ -457,14 +418,10 @@ function ask_cost_standing(json,   members, value, spent_usd, cap_usd, expected_
 
 # Whether one more run fits under a concurrency limit.
 function decide_slot_free(taken, slots) {
-  if (slots == NULL) {
-    # unlimited
-    return 1
-  }
-  if (slots != NULL && taken < slots) {
-    # free
-    return 1
-  }
+  # unlimited
+  if (slots == NULL) return 1
+  # free
+  if (slots != NULL && taken < slots) return 1
   # full
   return 0
 }
@@ -490,10 +447,8 @@ function read_unknown_cost(json,   value) {
 
 # Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing.
 function decide_unmeasurable(cost_capped, unpriced_models, unknown_cost) {
-  if (cost_capped && unpriced_models > 0 && unknown_cost == "hold") {
-    # unpriced
-    return 1
-  }
+  # unpriced
+  if (cost_capped && unpriced_models > 0 && unknown_cost == "hold") return 1
   # measured
   return 0
 }
@@ -512,14 +467,10 @@ function ask_unmeasurable(json,   members, value, cost_capped, unpriced_models, 
 
 # Where a run'\''s cost comes from.
 function decide_cost_source(recorded, priced) {
-  if (recorded) {
-    # recorded
-    return "recorded"
-  }
-  if (priced) {
-    # priced
-    return "priced"
-  }
+  # recorded
+  if (recorded) return "recorded"
+  # priced
+  if (priced) return "priced"
   # unknown
   return "unknown"
 }
@@ -556,26 +507,16 @@ function read_check(json,   value) {
 
 # Whether a hold is released: by its own end, or by an operator. `retry` is a start or trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Nothing overrides an account'\''s spend cap.
 function decide_released(check, until_ms, now_ms, retry, over_budget, leased) {
-  if (check == "account") {
-    # account
-    return 0
-  }
-  if (until_ms != NULL && until_ms <= now_ms) {
-    # ended
-    return 1
-  }
-  if (check == "hours" && leased) {
-    # after-hours
-    return 1
-  }
-  if (check == "quota" && retry) {
-    # try-now
-    return 1
-  }
-  if ((check == "cost" || check == "unmeasurable" || check == "runs") && over_budget) {
-    # over-budget
-    return 1
-  }
+  # account
+  if (check == "account") return 0
+  # ended
+  if (until_ms != NULL && until_ms <= now_ms) return 1
+  # after-hours
+  if (check == "hours" && leased) return 1
+  # try-now
+  if (check == "quota" && retry) return 1
+  # over-budget
+  if ((check == "cost" || check == "unmeasurable" || check == "runs") && over_budget) return 1
   # stands
   return 0
 }
@@ -600,18 +541,12 @@ function ask_released(json,   members, value, check, until_ms, now_ms, retry, ov
 
 # Whether one hold outlasts another. A hold with no known end outlasts every timed one.
 function decide_clears_later(until_ms, other_ms) {
-  if (other_ms == NULL) {
-    # other-endless
-    return 0
-  }
-  if (until_ms == NULL) {
-    # endless
-    return 1
-  }
-  if (until_ms != NULL && other_ms != NULL && until_ms > other_ms) {
-    # later
-    return 1
-  }
+  # other-endless
+  if (other_ms == NULL) return 0
+  # endless
+  if (until_ms == NULL) return 1
+  # later
+  if (until_ms != NULL && other_ms != NULL && until_ms > other_ms) return 1
   # not-later
   return 0
 }
@@ -637,128 +572,72 @@ function decide_harness_state(alive, stopping, enabled, gave_up, last, queued, b
   last_key = last == NULL ? -1 : last == "quota" ? 0 : last == "hours" ? 1 : last == "account" ? 2 : last == "cost" ? 3 : last == "runs" ? 4 : 5
   if (last_key <= 1) {
     if (last_key <= 0) {
-      if (alive && stopping && enabled && last_key >= 0) {
-        # parking
-        return "parked"
-      }
-      if (alive && stopping) {
-        # stopping
-        return "stopping"
-      }
-      if (alive) {
-        # running
-        return "running"
-      }
-      if (queued) {
-        # queued
-        return "waiting"
-      }
-      if (!enabled) {
-        # disabled
-        return "stopped"
-      }
-      if (gave_up) {
-        # gave-up
-        return "failed"
-      }
-      if (last_key >= 0) {
-        # parked
-        return "parked"
-      }
-      if (backing_off) {
-        # backing-off
-        return "restarting"
-      }
-      if (failed) {
-        # last-failed
-        return "failed"
-      }
+      # parking
+      if (alive && stopping && enabled && last_key >= 0) return "parked"
+      # stopping
+      if (alive && stopping) return "stopping"
+      # running
+      if (alive) return "running"
+      # queued
+      if (queued) return "waiting"
+      # disabled
+      if (!enabled) return "stopped"
+      # gave-up
+      if (gave_up) return "failed"
+      # parked
+      if (last_key >= 0) return "parked"
+      # backing-off
+      if (backing_off) return "restarting"
+      # last-failed
+      if (failed) return "failed"
       # idle
       return "stopped"
     }
-    if (alive && stopping) {
-      # stopping
-      return "stopping"
-    }
-    if (alive) {
-      # running
-      return "running"
-    }
-    if (queued) {
-      # queued
-      return "waiting"
-    }
-    if (!enabled) {
-      # disabled
-      return "stopped"
-    }
-    if (gave_up) {
-      # gave-up
-      return "failed"
-    }
+    # stopping
+    if (alive && stopping) return "stopping"
+    # running
+    if (alive) return "running"
+    # queued
+    if (queued) return "waiting"
+    # disabled
+    if (!enabled) return "stopped"
+    # gave-up
+    if (gave_up) return "failed"
     # off-hours
     return "off-hours"
   }
   if (last_key <= 2) {
-    if (alive && stopping) {
-      # stopping
-      return "stopping"
-    }
-    if (alive) {
-      # running
-      return "running"
-    }
-    if (queued) {
-      # queued
-      return "waiting"
-    }
-    if (!enabled) {
-      # disabled
-      return "stopped"
-    }
-    if (gave_up) {
-      # gave-up
-      return "failed"
-    }
+    # stopping
+    if (alive && stopping) return "stopping"
+    # running
+    if (alive) return "running"
+    # queued
+    if (queued) return "waiting"
+    # disabled
+    if (!enabled) return "stopped"
+    # gave-up
+    if (gave_up) return "failed"
     # capped
     return "capped"
   }
-  if (alive && stopping) {
-    # stopping
-    return "stopping"
-  }
-  if (alive) {
-    # running
-    return "running"
-  }
-  if (queued) {
-    # queued
-    return "waiting"
-  }
-  if (!enabled) {
-    # disabled
-    return "stopped"
-  }
-  if (gave_up) {
-    # gave-up
-    return "failed"
-  }
-  if (last_key <= 4) {
-    # over-budget
-    return "over-budget"
-  }
-  if (last_key >= 5) {
-    # unmeasurable
-    return "unmeasurable"
-  }
-  if (backing_off) {
-    # backing-off
-    return "restarting"
-  }
-  if (failed) {
-    # last-failed
-    return "failed"
-  }
+  # stopping
+  if (alive && stopping) return "stopping"
+  # running
+  if (alive) return "running"
+  # queued
+  if (queued) return "waiting"
+  # disabled
+  if (!enabled) return "stopped"
+  # gave-up
+  if (gave_up) return "failed"
+  # over-budget
+  if (last_key <= 4) return "over-budget"
+  # unmeasurable
+  if (last_key >= 5) return "unmeasurable"
+  # backing-off
+  if (backing_off) return "restarting"
+  # last-failed
+  if (failed) return "failed"
   # idle
   return "stopped"
 }
@@ -787,14 +666,10 @@ function ask_harness_state(json,   members, value, alive, stopping, enabled, gav
 
 # What becomes of a schedule'\''s firing that is noticed late, after downtime or sleep.
 function decide_scheduled_firing(late_ms, catch_up) {
-  if (late_ms <= 60000) {
-    # punctual
-    return "schedule"
-  }
-  if (catch_up) {
-    # catch-up
-    return "catch_up"
-  }
+  # punctual
+  if (late_ms <= 60000) return "schedule"
+  # catch-up
+  if (catch_up) return "catch_up"
   # missed
   return "missed"
 }
@@ -811,14 +686,10 @@ function ask_scheduled_firing(json,   members, value, late_ms, catch_up) {
 
 # The per-run cap that a run has passed, if any. Reaching one exactly is allowed.
 function decide_passed_run_cap(tokens, max_tokens, cost_usd, max_cost_usd) {
-  if (max_tokens != NULL && tokens > max_tokens) {
-    # tokens
-    return "max_tokens"
-  }
-  if (max_cost_usd != NULL && cost_usd > max_cost_usd) {
-    # cost
-    return "max_cost_usd"
-  }
+  # tokens
+  if (max_tokens != NULL && tokens > max_tokens) return "max_tokens"
+  # cost
+  if (max_cost_usd != NULL && cost_usd > max_cost_usd) return "max_cost_usd"
   # within
   return NULL
 }
@@ -859,31 +730,31 @@ function make_action_cause(action, cause) {
   return Made
 }
 
-function constant_constant() {
+function constant_record() {
   if (!Constant[0])
     Constant[0] = make_action_cause("stop", "budget")
   return Constant[0]
 }
 
-function constant_constant_2() {
+function constant_record_2() {
   if (!Constant[1])
     Constant[1] = make_action_cause("leave", NULL)
   return Constant[1]
 }
 
-function constant_constant_3() {
+function constant_record_3() {
   if (!Constant[2])
     Constant[2] = make_action_cause("close", "hours")
   return Constant[2]
 }
 
-function constant_constant_4() {
+function constant_record_4() {
   if (!Constant[3])
     Constant[3] = make_action_cause("stop", "quota")
   return Constant[3]
 }
 
-function constant_constant_5() {
+function constant_record_5() {
   if (!Constant[4])
     Constant[4] = make_action_cause("close", "budget")
   return Constant[4]
@@ -891,32 +762,20 @@ function constant_constant_5() {
 
 # What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave` it. `reached` and `passed` are about a cost cap; `overridden` is a run that only an override admitted.
 function decide_enforcement(check, one_shot, reached, passed, overridden) {
-  if (check == "cost" && one_shot && passed) {
-    # remainder-gone
-    return constant_constant()
-  }
-  if (one_shot) {
-    # one-shot-ends
-    return constant_constant_2()
-  }
-  if (check == "hours") {
-    # hours-closed
-    return constant_constant_3()
-  }
-  if (check == "quota") {
-    # calls-fail
-    return constant_constant_4()
-  }
-  if (check == "cost" && reached) {
-    # cost-spent
-    return constant_constant_5()
-  }
-  if ((check == "cost" || check == "unmeasurable" || check == "runs") && overridden) {
-    # lease-over
-    return constant_constant_5()
-  }
+  # remainder-gone
+  if (check == "cost" && one_shot && passed) return constant_record()
+  # one-shot-ends
+  if (one_shot) return constant_record_2()
+  # hours-closed
+  if (check == "hours") return constant_record_3()
+  # calls-fail
+  if (check == "quota") return constant_record_4()
+  # cost-spent
+  if (check == "cost" && reached) return constant_record_5()
+  # lease-over
+  if ((check == "cost" || check == "unmeasurable" || check == "runs") && overridden) return constant_record_5()
   # already-counted
-  return constant_constant_2()
+  return constant_record_2()
 }
 
 function write_enforcement(value,   json) {
@@ -956,18 +815,12 @@ function ask_counts_toward_stuck(json,   members, value, age_ms) {
 
 # What a quota error from a live process does. `errors` are those in the window since the last success, this one included; `reset_in_ms` is null when it states no reset.
 function decide_quota_error(retry_notice, reset_in_ms, errors) {
-  if (retry_notice) {
-    # retry-notice
-    return "ignore"
-  }
-  if (reset_in_ms != NULL && reset_in_ms >= 300000) {
-    # far-reset
-    return "park"
-  }
-  if (errors >= 3) {
-    # stuck
-    return "park"
-  }
+  # retry-notice
+  if (retry_notice) return "ignore"
+  # far-reset
+  if (reset_in_ms != NULL && reset_in_ms >= 300000) return "park"
+  # stuck
+  if (errors >= 3) return "park"
   # may-pass
   return "count"
 }
@@ -986,10 +839,8 @@ function ask_quota_error(json,   members, value, retry_notice, reset_in_ms, erro
 
 # The first wait, or double the previous one, up to a limit. For parks and restarts alike.
 function decide_next_backoff(previous_ms, first_ms, max_ms) {
-  if (previous_ms == NULL) {
-    # first
-    return least(first_ms, max_ms)
-  }
+  # first
+  if (previous_ms == NULL) return least(first_ms, max_ms)
   # doubled
   return least(greatest(previous_ms * 2, first_ms), max_ms)
 }
@@ -1030,14 +881,10 @@ function make_until_ms_backs_off(until_ms, backs_off) {
 
 # When a park ends. `parked_until_ms` is the park already in force, if any: a group'\''s members that fail together take one backoff step, not one each.
 function decide_park(now_ms, reset_ms, parked_until_ms, backoff_ms) {
-  if (reset_ms != NULL && reset_ms > now_ms) {
-    # stated-reset
-    return make_until_ms_backs_off(decide_clamp_reset(reset_ms, now_ms), 0)
-  }
-  if (parked_until_ms != NULL && parked_until_ms > now_ms) {
-    # parked
-    return make_until_ms_backs_off(parked_until_ms, 0)
-  }
+  # stated-reset
+  if (reset_ms != NULL && reset_ms > now_ms) return make_until_ms_backs_off(decide_clamp_reset(reset_ms, now_ms), 0)
+  # parked
+  if (parked_until_ms != NULL && parked_until_ms > now_ms) return make_until_ms_backs_off(parked_until_ms, 0)
   # no-reset
   return make_until_ms_backs_off(now_ms + backoff_ms, 1)
 }
@@ -1087,55 +934,55 @@ function make_outcome_next(outcome, next2) {
   return Made
 }
 
-function constant_constant_6() {
+function constant_record_6() {
   if (!Constant[7])
     Constant[7] = make_outcome_next("quota_parked", "rest")
   return Constant[7]
 }
 
-function constant_constant_7() {
+function constant_record_7() {
   if (!Constant[8])
     Constant[8] = make_outcome_next("quota_parked", "park")
   return Constant[8]
 }
 
-function constant_constant_8() {
+function constant_record_8() {
   if (!Constant[9])
     Constant[9] = make_outcome_next("success", "exit")
   return Constant[9]
 }
 
-function constant_constant_9() {
+function constant_record_9() {
   if (!Constant[10])
     Constant[10] = make_outcome_next("failed", "exit")
   return Constant[10]
 }
 
-function constant_constant_10() {
+function constant_record_10() {
   if (!Constant[11])
     Constant[11] = make_outcome_next("budget_exceeded", "rest")
   return Constant[11]
 }
 
-function constant_constant_11() {
+function constant_record_11() {
   if (!Constant[12])
     Constant[12] = make_outcome_next("spend_capped", "resume")
   return Constant[12]
 }
 
-function constant_constant_12() {
+function constant_record_12() {
   if (!Constant[13])
     Constant[13] = make_outcome_next("stopped", "rest")
   return Constant[13]
 }
 
-function constant_constant_13() {
+function constant_record_13() {
   if (!Constant[14])
     Constant[14] = make_outcome_next("interrupted", "rest")
   return Constant[14]
 }
 
-function constant_constant_14() {
+function constant_record_14() {
   if (!Constant[15])
     Constant[15] = make_outcome_next("timeout", "exit")
   return Constant[15]
@@ -1146,62 +993,38 @@ function decide_exit_disposition(stopped_for, quota, exit_zero,   stopped_for_ke
   stopped_for_key = stopped_for == NULL ? -1 : lookup(constant_stopped_for_positions(), stopped_for)
   if (stopped_for_key <= 2) {
     if (stopped_for_key <= 0) {
-      if (stopped_for_key >= 0) {
-        # parked
-        return constant_constant_6()
-      }
-      if (quota) {
-        # quota-exit
-        return constant_constant_7()
-      }
-      if (exit_zero) {
-        # clean
-        return constant_constant_8()
-      }
-      # crashed
-      return constant_constant_9()
-    }
-    if (stopped_for_key <= 1) {
-      # budget-stop
-      return constant_constant_10()
-    }
-    if (stopped_for_key >= 2) {
-      # spend-cap
-      return constant_constant_11()
-    }
-    if (quota) {
+      # parked
+      if (stopped_for_key >= 0) return constant_record_6()
       # quota-exit
-      return constant_constant_7()
-    }
-    if (exit_zero) {
+      if (quota) return constant_record_7()
       # clean
-      return constant_constant_8()
+      if (exit_zero) return constant_record_8()
+      # crashed
+      return constant_record_9()
     }
-    # crashed
-    return constant_constant_9()
-  }
-  if (stopped_for_key <= 4) {
-    # stopped
-    return constant_constant_12()
-  }
-  if (stopped_for_key <= 5) {
-    # lost
-    return constant_constant_13()
-  }
-  if (quota) {
+    # budget-stop
+    if (stopped_for_key <= 1) return constant_record_10()
+    # spend-cap
+    if (stopped_for_key >= 2) return constant_record_11()
     # quota-exit
-    return constant_constant_7()
-  }
-  if (stopped_for_key >= 6) {
-    # timed-out
-    return constant_constant_14()
-  }
-  if (exit_zero) {
+    if (quota) return constant_record_7()
     # clean
-    return constant_constant_8()
+    if (exit_zero) return constant_record_8()
+    # crashed
+    return constant_record_9()
   }
+  # stopped
+  if (stopped_for_key <= 4) return constant_record_12()
+  # lost
+  if (stopped_for_key <= 5) return constant_record_13()
+  # quota-exit
+  if (quota) return constant_record_7()
+  # timed-out
+  if (stopped_for_key >= 6) return constant_record_14()
+  # clean
+  if (exit_zero) return constant_record_8()
   # crashed
-  return constant_constant_9()
+  return constant_record_9()
 }
 
 function write_exit_disposition(value,   json) {
@@ -1224,14 +1047,10 @@ function ask_exit_disposition(json,   members, value, stopped_for, quota, exit_z
 
 # Whether a process lived long enough to end a row of crashes.
 function decide_ran_stably(ran_ms, stable_ms, succeeded) {
-  if (ran_ms >= stable_ms) {
-    # long-lived
-    return 1
-  }
-  if (succeeded && ran_ms >= 10000) {
-    # did-its-job
-    return 1
-  }
+  # long-lived
+  if (ran_ms >= stable_ms) return 1
+  # did-its-job
+  if (succeeded && ran_ms >= 10000) return 1
   # short-lived
   return 0
 }
@@ -1255,18 +1074,12 @@ function read_restart(json,   value) {
 
 # What follows a resident'\''s own exit. `crashes` is the number in a row, this one included.
 function decide_restart(policy, succeeded, crashes, max_crashes) {
-  if ((policy == "on-failure" || policy == "never") && succeeded) {
-    # finished
-    return "finish"
-  }
-  if (policy == "never") {
-    # no-restart
-    return "give-up"
-  }
-  if (crashes >= max_crashes) {
-    # crash-loop
-    return "give-up"
-  }
+  # finished
+  if ((policy == "on-failure" || policy == "never") && succeeded) return "finish"
+  # no-restart
+  if (policy == "never") return "give-up"
+  # crash-loop
+  if (crashes >= max_crashes) return "give-up"
   # back-off
   return "restart"
 }
@@ -1293,49 +1106,49 @@ function make_action_check(action, check, reason) {
   return Made
 }
 
-function constant_constant_15() {
+function constant_record_15() {
   if (!Constant[16])
     Constant[16] = make_action_check("refuse", "hours", "outside_hours")
   return Constant[16]
 }
 
-function constant_constant_16() {
+function constant_record_16() {
   if (!Constant[17])
     Constant[17] = make_action_check("refuse", "quota", "quota_parked")
   return Constant[17]
 }
 
-function constant_constant_17() {
+function constant_record_17() {
   if (!Constant[18])
     Constant[18] = make_action_check("refuse", "account", "spend_cap")
   return Constant[18]
 }
 
-function constant_constant_18() {
+function constant_record_18() {
   if (!Constant[19])
     Constant[19] = make_action_check("refuse", "cost", "budget")
   return Constant[19]
 }
 
-function constant_constant_19() {
+function constant_record_19() {
   if (!Constant[20])
     Constant[20] = make_action_check("refuse", "unmeasurable", "unmeasurable")
   return Constant[20]
 }
 
-function constant_constant_20() {
+function constant_record_20() {
   if (!Constant[21])
     Constant[21] = make_action_check("refuse", "runs", "budget")
   return Constant[21]
 }
 
-function constant_constant_21() {
+function constant_record_21() {
   if (!Constant[22])
     Constant[22] = make_action_check("queue", NULL, "concurrency")
   return Constant[22]
 }
 
-function constant_constant_22() {
+function constant_record_22() {
   if (!Constant[23])
     Constant[23] = make_action_check("admit", NULL, NULL)
   return Constant[23]
@@ -1343,36 +1156,22 @@ function constant_constant_22() {
 
 # The one check before every start. Each flag is a hold that stands; the first row that applies decides.
 function decide_admission(hours, quota, account, cost, no_cost, runs, one_shot, slot) {
-  if (hours) {
-    # hours
-    return constant_constant_15()
-  }
-  if (quota) {
-    # quota-park
-    return constant_constant_16()
-  }
-  if (account) {
-    # spend-cap
-    return constant_constant_17()
-  }
-  if (cost) {
-    # cost
-    return constant_constant_18()
-  }
-  if (no_cost) {
-    # unknown-cost
-    return constant_constant_19()
-  }
-  if (runs) {
-    # run-count
-    return constant_constant_20()
-  }
-  if (one_shot && !slot) {
-    # concurrency
-    return constant_constant_21()
-  }
+  # hours
+  if (hours) return constant_record_15()
+  # quota-park
+  if (quota) return constant_record_16()
+  # spend-cap
+  if (account) return constant_record_17()
+  # cost
+  if (cost) return constant_record_18()
+  # unknown-cost
+  if (no_cost) return constant_record_19()
+  # run-count
+  if (runs) return constant_record_20()
+  # concurrency
+  if (one_shot && !slot) return constant_record_21()
   # admit
-  return constant_constant_22()
+  return constant_record_22()
 }
 
 function write_admission(value,   json) {
@@ -1403,5 +1202,5 @@ function ask_admission(json,   members, value, hours, quota, account, cost, no_c
   value = decide_admission(hours, quota, account, cost, no_cost, runs, one_shot, slot)
   return write_admission(value)
 }
-'
+'"$_run_budget_more" "$@"
 }

@@ -9,189 +9,174 @@
 spend_cap_status() {
   local _spend_cap_reply
   export SPEND_CAP_STATUS='' SPEND_CAP_WINDOWS='' SPEND_CAP_RESET_AT=''
-  if [ "$#" -ne 1 ]; then
+  if [[ $# -ne 1 ]]; then
     printf '%s\n' 'usage: spend_cap_status <account>' >&2
     return 2
   fi
   _spend_cap_ask _spend_cap_load_spend_cap_status "$@" || return
-  _spend_cap_deliver SPEND_CAP_STATUS SPEND_CAP_WINDOWS SPEND_CAP_RESET_AT || return
+  eval "set -- $_spend_cap_reply"
+  export SPEND_CAP_STATUS="${4-}" SPEND_CAP_WINDOWS="${5-}" SPEND_CAP_RESET_AT="${6-}"
+  printf %s "$1"
+  if [[ -n $2 ]]; then printf %s "$2" >&2; fi
+  return "$3"
 }
 
 # Lets work start, or refuses it with the time at which to ask again.
 spend_cap_gate() {
   local _spend_cap_reply
   export SPEND_CAP_STATUS='' SPEND_CAP_WINDOWS='' SPEND_CAP_RESET_AT=''
-  if [ "$#" -ne 1 ]; then
+  if [[ $# -ne 1 ]]; then
     printf '%s\n' 'usage: spend_cap_gate <account>' >&2
     return 2
   fi
   _spend_cap_ask _spend_cap_load_spend_cap_gate "$@" || return
-  _spend_cap_deliver SPEND_CAP_STATUS SPEND_CAP_WINDOWS SPEND_CAP_RESET_AT || return
+  eval "set -- $_spend_cap_reply"
+  export SPEND_CAP_STATUS="${4-}" SPEND_CAP_WINDOWS="${5-}" SPEND_CAP_RESET_AT="${6-}"
+  printf %s "$1"
+  if [[ -n $2 ]]; then printf %s "$2" >&2; fi
+  return "$3"
 }
 
 # Answers each line of JSON inputs on stdin with a line: {"value": ...} or {"error": "..."}.
 spend_cap_eval() (
-  set +a
   shopt -u nocasematch
-  local _spend_cap_awk='' _spend_cap_asker _spend_cap_tool=gawk
   case $#:${1-} in
-    1:'breached') _spend_cap_asker=ask_breached ;;
-    1:'window_key') _spend_cap_asker=ask_window_key ;;
-    1:'believed') _spend_cap_asker=ask_believed ;;
-    1:'merge_window') _spend_cap_asker=ask_merge_window ;;
-    1:'merged_reset') _spend_cap_asker=ask_merged_reset ;;
-    1:'advances_checked_at') _spend_cap_asker=ask_advances_checked_at ;;
-    1:'refresh_due') _spend_cap_asker=ask_refresh_due ;;
-    1:'route_refusal') _spend_cap_asker=ask_route_refusal ;;
-    1:'park_cause') _spend_cap_asker=ask_park_cause ;;
-    1:'park_wait_s') _spend_cap_asker=ask_park_wait_s ;;
-    1:'snapshot_breaches') _spend_cap_asker=ask_snapshot_breaches ;;
-    1:'snapshot_capped_windows') _spend_cap_asker=ask_snapshot_capped_windows ;;
-    1:'snapshot_description') _spend_cap_asker=ask_snapshot_description ;;
-    1:'snapshot_reset_at') _spend_cap_asker=ask_snapshot_reset_at ;;
-    1:'account_caps') _spend_cap_asker=ask_account_caps ;;
-    1:'has_caps') _spend_cap_asker=ask_has_caps ;;
-    1:'rules_broken') _spend_cap_asker=ask_rules_broken ;;
-    1:'stale_after_s') _spend_cap_asker=ask_stale_after_s ;;
-    1:'age_s') _spend_cap_asker=ask_age_s ;;
-    1:'freshness') _spend_cap_asker=ask_freshness ;;
-    1:'window_states') _spend_cap_asker=ask_window_states ;;
-    1:'breaches') _spend_cap_asker=ask_breaches ;;
-    1:'standing_breaches') _spend_cap_asker=ask_standing_breaches ;;
-    1:'cap_status') _spend_cap_asker=ask_cap_status ;;
-    1:'fail_safe') _spend_cap_asker=ask_fail_safe ;;
-    1:'holding') _spend_cap_asker=ask_holding ;;
-    1:'next_reset') _spend_cap_asker=ask_next_reset ;;
-    1:'warning') _spend_cap_asker=ask_warning ;;
-    1:'report') _spend_cap_asker=ask_report ;;
-    1:'resume_at') _spend_cap_asker=ask_resume_at ;;
-    1:'refusal') _spend_cap_asker=ask_refusal ;;
-    1:'breaches_ahead') _spend_cap_asker=ask_breaches_ahead ;;
-    1:'probe_backoff_s') _spend_cap_asker=ask_probe_backoff_s ;;
-    1:'next_probe_at') _spend_cap_asker=ask_next_probe_at ;;
-    1:'let_through') _spend_cap_asker=ask_let_through ;;
-    1:'admission') _spend_cap_asker=ask_admission ;;
-    1:'held_windows') _spend_cap_asker=ask_held_windows ;;
-    1:'provider_rules') _spend_cap_asker=ask_provider_rules ;;
-    1:'health_freshness') _spend_cap_asker=ask_health_freshness ;;
-    1:'health_states') _spend_cap_asker=ask_health_states ;;
-    1:'exhausted_at_pct') _spend_cap_asker=ask_exhausted_at_pct ;;
-    1:'exhausted') _spend_cap_asker=ask_exhausted ;;
-    1:'exhaustion') _spend_cap_asker=ask_exhaustion ;;
-    1:'routing') _spend_cap_asker=ask_routing ;;
-    1:'verdict') _spend_cap_asker=ask_verdict ;;
-    1:'overview') _spend_cap_asker=ask_overview ;;
+    1:'breached') _spend_cap_more=ask_breached ;;
+    1:'window_key') _spend_cap_more=ask_window_key ;;
+    1:'believed') _spend_cap_more=ask_believed ;;
+    1:'merge_window') _spend_cap_more=ask_merge_window ;;
+    1:'merged_reset') _spend_cap_more=ask_merged_reset ;;
+    1:'advances_checked_at') _spend_cap_more=ask_advances_checked_at ;;
+    1:'refresh_due') _spend_cap_more=ask_refresh_due ;;
+    1:'route_refusal') _spend_cap_more=ask_route_refusal ;;
+    1:'park_cause') _spend_cap_more=ask_park_cause ;;
+    1:'park_wait_s') _spend_cap_more=ask_park_wait_s ;;
+    1:'snapshot_breaches') _spend_cap_more=ask_snapshot_breaches ;;
+    1:'snapshot_capped_windows') _spend_cap_more=ask_snapshot_capped_windows ;;
+    1:'snapshot_description') _spend_cap_more=ask_snapshot_description ;;
+    1:'snapshot_reset_at') _spend_cap_more=ask_snapshot_reset_at ;;
+    1:'account_caps') _spend_cap_more=ask_account_caps ;;
+    1:'has_caps') _spend_cap_more=ask_has_caps ;;
+    1:'rules_broken') _spend_cap_more=ask_rules_broken ;;
+    1:'stale_after_s') _spend_cap_more=ask_stale_after_s ;;
+    1:'age_s') _spend_cap_more=ask_age_s ;;
+    1:'freshness') _spend_cap_more=ask_freshness ;;
+    1:'window_states') _spend_cap_more=ask_window_states ;;
+    1:'breaches') _spend_cap_more=ask_breaches ;;
+    1:'standing_breaches') _spend_cap_more=ask_standing_breaches ;;
+    1:'cap_status') _spend_cap_more=ask_cap_status ;;
+    1:'fail_safe') _spend_cap_more=ask_fail_safe ;;
+    1:'holding') _spend_cap_more=ask_holding ;;
+    1:'next_reset') _spend_cap_more=ask_next_reset ;;
+    1:'warning') _spend_cap_more=ask_warning ;;
+    1:'report') _spend_cap_more=ask_report ;;
+    1:'resume_at') _spend_cap_more=ask_resume_at ;;
+    1:'refusal') _spend_cap_more=ask_refusal ;;
+    1:'breaches_ahead') _spend_cap_more=ask_breaches_ahead ;;
+    1:'probe_backoff_s') _spend_cap_more=ask_probe_backoff_s ;;
+    1:'next_probe_at') _spend_cap_more=ask_next_probe_at ;;
+    1:'let_through') _spend_cap_more=ask_let_through ;;
+    1:'admission') _spend_cap_more=ask_admission ;;
+    1:'held_windows') _spend_cap_more=ask_held_windows ;;
+    1:'provider_rules') _spend_cap_more=ask_provider_rules ;;
+    1:'health_freshness') _spend_cap_more=ask_health_freshness ;;
+    1:'health_states') _spend_cap_more=ask_health_states ;;
+    1:'exhausted_at_pct') _spend_cap_more=ask_exhausted_at_pct ;;
+    1:'exhausted') _spend_cap_more=ask_exhausted ;;
+    1:'exhaustion') _spend_cap_more=ask_exhaustion ;;
+    1:'routing') _spend_cap_more=ask_routing ;;
+    1:'verdict') _spend_cap_more=ask_verdict ;;
+    1:'overview') _spend_cap_more=ask_overview ;;
     *)
       printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, window_key, believed, merge_window, merged_reset, advances_checked_at, refresh_due, route_refusal, park_cause, park_wait_s, snapshot_breaches, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, overview' >&2
       exit 2
       ;;
   esac
+  _spend_cap_more="{ answer($_spend_cap_more(json_parse(\$0))) }"
   # mawk is the quickest, but waits for a full buffer before it answers a pipe or a terminal.
-  if [ -f /dev/stdin ]; then _spend_cap_tool=mawk; fi
-  _spend_cap_load_spend_cap_eval
-  _spend_cap_awk+="{ answer($_spend_cap_asker(json_parse(\$0))) }"
-  (_spend_cap_run "$_spend_cap_tool") || exit 2
+  if [[ -f /dev/stdin ]]; then _spend_cap_prepare mawk; else _spend_cap_prepare gawk; fi
+  shift
+  (_spend_cap_load_spend_cap_eval "$@") || exit 2
 )
 
-# Runs an entry point's program, and leaves its reply in _spend_cap_reply.
+# Runs an entry point's program. Its reply is quoted words: stdout, stderr, the return code and each variable.
 _spend_cap_ask() {
-  if _spend_cap_reply=$(_spend_cap_start "$@") && [[ $_spend_cap_reply == *$'\n'end ]]; then return 0; fi
+  if _spend_cap_reply=$(_spend_cap_start "$@") && [[ $_spend_cap_reply == \'*\'\; ]]; then return 0; fi
   printf '%s\n' 'spend-cap: awk or stat failed, so there is no answer' >&2
   return 2
 }
 
 # In a subshell: gathers what awk cannot find out for itself.
 _spend_cap_start() {
-  set +a
-  local LC_ALL=C _spend_cap_awk='' _spend_cap_folder='' _spend_cap_found='' _spend_cap_now=''
+  _spend_cap_prepare mawk
+  _spend_cap_load=$1 _spend_cap_more='' _spend_cap_folder='' _spend_cap_found='' _spend_cap_now=${SPEND_CAP_NOW-}
+  shift
   _spend_cap_folder=~/'.systray-ai'
   _spend_cap_folder=${SPEND_CAP_DIR:-$_spend_cap_folder}
-  _spend_cap_look "$_spend_cap_folder"/'routing_rules.json'
-  _spend_cap_look "$_spend_cap_folder"/'claude_routing_rules.json'
-  _spend_cap_look "$_spend_cap_folder"/'health_cache.json'
-  _spend_cap_look "$_spend_cap_folder"/'health_cache.json'
-  if [ -n "${SPEND_CAP_NOW-}" ]; then
-    _spend_cap_now=${SPEND_CAP_NOW-}
-  elif [ "${BASH_VERSINFO[0]}" -ge 5 ] && [ -n "${EPOCHREALTIME-}" ]; then
-    _spend_cap_now=$EPOCHREALTIME
-  else
-    _spend_cap_now=$(command date +%s)
-  fi
-  "$1"
-  shift
-  _spend_cap_run mawk "$_spend_cap_folder" "$_spend_cap_found" "$_spend_cap_now" "$@" </dev/null
-}
-
-# Notes whether a file is readable (r), missing (m) or neither (x). Some awks hang or die on what is no regular file.
-_spend_cap_look() {
-  if [ -f "$1" ] && [ -r "$1" ]; then
-    _spend_cap_found+=r
-  elif [ -e "$1" ]; then
-    _spend_cap_found+=x
-  elif [ ! -L "$1" ] && [ -x "$_spend_cap_folder" ]; then
-    _spend_cap_found+=m
-  else
-    case $({ true <"$1"; } 2>&1) in
-      *': No such file or directory' | *': Not a directory') _spend_cap_found+=m ;;
-      *) _spend_cap_found+=x ;;
-    esac
-  fi
-}
-
-# Acts on a reply: a line each for stdout, stderr, the return code and the named variables.
-_spend_cap_deliver() {
-  local _spend_cap_name _spend_cap_out='' _spend_cap_err='' _spend_cap_code=2
-  for _spend_cap_name in _spend_cap_out _spend_cap_err _spend_cap_code "$@"; do
-    if [ "$_spend_cap_reply" = end ]; then break; fi
-    printf -v "$_spend_cap_name" %b "${_spend_cap_reply%%$'\n'*}"
-    _spend_cap_reply=${_spend_cap_reply#*$'\n'}
+  # Each file is readable (r), missing (m) or neither (x). Some awks hang or die on what is no regular file.
+  for _spend_cap_file in "$_spend_cap_folder"/'routing_rules.json' "$_spend_cap_folder"/'claude_routing_rules.json' "$_spend_cap_folder"/'health_cache.json' "$_spend_cap_folder"/'health_cache.json'; do
+    if [[ -f $_spend_cap_file && -r $_spend_cap_file ]]; then
+      _spend_cap_found+=r
+    elif [[ ! -e $_spend_cap_file && ! -L $_spend_cap_file && -x $_spend_cap_folder ]] || _spend_cap_is_absent "$_spend_cap_file"; then
+      _spend_cap_found+=m
+    else
+      _spend_cap_found+=x
+    fi
   done
-  printf %s "$_spend_cap_out"
-  printf %s "$_spend_cap_err" >&2
-  return "$_spend_cap_code"
+  if [[ -z $_spend_cap_now ]]; then _spend_cap_now=${EPOCHREALTIME:-$(command date +%s)}; fi
+  "$_spend_cap_load" "$_spend_cap_folder" "$_spend_cap_found" "$_spend_cap_now" "$@"
 }
 
-# In a subshell: becomes $POLICYGEN_AWK, else the awk named first, else any, running the program in _spend_cap_awk.
-_spend_cap_run() {
-  local _spend_cap_tool=awk
-  if type -P "$1" >/dev/null; then _spend_cap_tool=$1; fi
-  _spend_cap_tool=${POLICYGEN_AWK:-$_spend_cap_tool}
-  shift
-  unset POSIXLY_CORRECT
+# Only the error tells a folder that is not there from one that may not be entered.
+_spend_cap_is_absent() {
+  [[ ! -e $1 && $({ true <"$1"; } 2>&1) == *': No'[t\ ]*' directory' ]]
+}
+
+# In a subshell: takes the awk that POLICYGEN_AWK names, else this one if it is installed, else any.
+_spend_cap_prepare() {
+  set +a
   export LC_ALL=C
-  # The program is too long for an argument.
-  { printf %s "$_spend_cap_awk" | (exec "$_spend_cap_tool" -f /dev/fd/3 -- "$@" 3<&0 <&4); } 4<&0
+  _spend_cap_awk=${POLICYGEN_AWK:-awk}
+  if [[ -z ${POLICYGEN_AWK-} ]] && hash "$1" 2>/dev/null; then _spend_cap_awk=$1; fi
+  unset POSIXLY_CORRECT
+}
+
+# Stands in for exec where the program is too long for an argument.
+_spend_cap_pipe() {
+  local awk=$1 program=$3
+  shift 3
+  { printf %s "$program" | (exec "$awk" -f /dev/fd/3 -- "$@" 3<&0 <&4); } 4<&0
 }
 
 _spend_cap_load_spend_cap_status() {
-  _spend_cap_part1
-  _spend_cap_part2
-  _spend_cap_part5
-  _spend_cap_awk+='BEGIN { NULL = "\377"; enter_spend_cap_status() }'
+  _spend_cap_part3
+  _spend_cap_more+='
+BEGIN { NULL = "\377"; enter_spend_cap_status() }'
+  _spend_cap_run exec "$@"
 }
 
 _spend_cap_load_spend_cap_gate() {
-  _spend_cap_part1
   _spend_cap_part2
   _spend_cap_part4
-  _spend_cap_part6
-  _spend_cap_awk+='BEGIN { NULL = "\377"; enter_spend_cap_gate() }'
+  _spend_cap_more+='
+BEGIN { NULL = "\377"; enter_spend_cap_gate() }'
+  _spend_cap_run exec "$@"
 }
 
 _spend_cap_load_spend_cap_eval() {
   _spend_cap_part1
-  _spend_cap_part3
-  _spend_cap_part4
-  _spend_cap_awk+='BEGIN { NULL = "\377" }'
+  _spend_cap_part2
+  _spend_cap_more+='
+BEGIN { NULL = "\377" }'
+  _spend_cap_run _spend_cap_pipe "$@"
 }
 
-# For spend_cap_status, spend_cap_gate, spend_cap_eval.
-_spend_cap_part1() {
-  _spend_cap_awk+='
-# Checks a JSON text and gives its root, or "" with Problem set. A JSON value is held as text: a
-# quote and a string'\''s body, a bracket and the number of its first piece, or a scalar as it is spelled.
+# Runs the functions that every call needs, and _spend_cap_more. In a variable they would cost each call a fifth more.
+_spend_cap_run() {
+  _spend_cap_launch=$1
+  shift
+  "$_spend_cap_launch" "$_spend_cap_awk" -- '
 function json_parse(text,   root) {
-  # Some awks split at each newline, whatever the separator. JSON treats a return just the same.
   if (split("a\nb", root, ",") > 1) gsub(/\n/, "\r", text)
   text = "[" text "]"
   if (index(text, "\001") || !json_scan(text) && !json_scan(json_hide_brackets(text)) || json_items("[2", root) != 1)
@@ -201,7 +186,6 @@ function json_parse(text,   root) {
   return ""
 }
 
-# Cuts a text into pieces at its brackets, and checks each with one match. Last gives a value'\''s last piece.
 function json_scan(text,   count, at, piece, depth, opened, in_object) {
   count = split(json_mark(text), Piece, "\001")
   Depth = 0
@@ -218,7 +202,6 @@ function json_scan(text,   count, at, piece, depth, opened, in_object) {
   return count && !depth
 }
 
-# In halves, as gsub takes quadratic time in busybox.
 function json_mark(text,   half) {
   half = int(length(text) / 2)
   if (half > 4096) return json_mark(substr(text, 1, half)) json_mark(substr(text, half + 1))
@@ -227,19 +210,16 @@ function json_mark(text,   half) {
   return text
 }
 
-# Whether a piece is an opening bracket or a comma, then members or items, then a closing bracket or room for a value.
 function json_fits(piece, in_object) {
   if (in_object) return piece ~ /^(([{]|[ \t\r\n]*,)[ \t\r\n]*"[]-\177 !#-[]*"[ \t\r\n]*:[ \t\r\n]*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*"[]-\177 !#-[]*"[ \t\r\n]*:[ \t\r\n]*)*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*[}])?|[{]?[ \t\r\n]*[}])$/
   return piece ~ /^((\[|[ \t\r\n]*,)[ \t\r\n]*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*)*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*\])?|\[?[ \t\r\n]*\])$/
 }
 
-# The text with a letter in place of each valid escape and each valid UTF-8 sequence.
 function json_plain(text) {
   gsub(/\\(["\\bfnrt]|\/|u[0-9a-fA-F][0-9a-fA-F][0-9a-fA-F][0-9a-fA-F])|[\302-\337][\200-\277]|(\340[\240-\277]|[\341-\354\356\357][\200-\277]|\355[\200-\237])[\200-\277]|(\360[\220-\277]|[\361-\363][\200-\277]|\364[\200-\217])[\200-\277][\200-\277]/, "x", text)
   return text
 }
 
-# The text with the brackets inside its strings as escapes.
 function json_hide_brackets(text,   count, parts, i, code) {
   count = json_split(text, parts)
   for (i = 2; i <= count; i += 2) {
@@ -250,7 +230,6 @@ function json_hide_brackets(text,   count, parts, i, code) {
   return join_parts(parts, 1, count, "\"")
 }
 
-# Splits at the quotes that open and close strings, so that the even parts are their bodies.
 function json_split(text, parts) {
   if (index(text, "\\")) {
     gsub(/\\\\/, "\\u005c", text)
@@ -259,7 +238,6 @@ function json_split(text, parts) {
   return split(text, parts, "\"")
 }
 
-# Whether the value is an object. Fills members by key; pieces that cannot hold `wanted` may be passed over.
 function json_members(json, members, wanted,   at, last, count, parts, i, key, value) {
   if (json !~ /^[{]/) return 0
   last = Last[at = substr(json, 2) + 0]
@@ -276,7 +254,6 @@ function json_members(json, members, wanted,   at, last, count, parts, i, key, v
   }
 }
 
-# Fills items from 0 and gives their number, or -1 if the value is no array.
 function json_items(json, items,   at, last, count, parts, i, scalars, found, j, size) {
   if (json !~ /^\[/) return -1
   last = Last[at = substr(json, 2) + 0]
@@ -292,7 +269,11 @@ function json_items(json, items,   at, last, count, parts, i, scalars, found, j,
   }
 }
 
-# Text that only equal values share.
+function json_member(json, key,   members) {
+  if (!json_members(json, members, key)) refuse("must be an object")
+  return members[key] ""
+}
+
 function json_spelling(json,   at) {
   return json ~ /^[[{]/ && Last[at = substr(json, 2) + 0] == at ? Piece[at] : ":" json
 }
@@ -301,13 +282,11 @@ function json_child(at) {
   return substr(Piece[at + 1], 1, 1) (at + 1)
 }
 
-# A string'\''s text, or NULL for any other value.
 function json_text(json) {
   if (json !~ /^"/) return NULL
   return index(json, "\\") ? json_unescape(substr(json, 2)) : substr(json, 2)
 }
 
-# An escaped backslash is \u005c by now, so each backslash starts an escape.
 function json_unescape(body,   count, parts, i, code, low) {
   count = split(body, parts, "\\")
   for (i = 2; i <= count; i++) {
@@ -331,7 +310,11 @@ function json_unit(escape,   i, code) {
   return code
 }
 
-# Notes what is wrong with a value. Path says where it is.
+function json_argument(text) {
+  gsub(/\\/, "\\u005c", text)
+  return text ~ /[\200-\377]/ && json_plain(text) ~ /[\200-\377]/ ? "false" : "\"" text
+}
+
 function refuse(problem) {
   Problem = problem
   Path = NULL
@@ -341,14 +324,12 @@ function within(key) {
   Path = Path == NULL ? key "" : key "." Path
 }
 
-# Gives the message, and makes way for the next.
 function take_problem(   message) {
   message = Path == NULL ? Problem : Path " " Problem
   Problem = ""
   return message
 }
 
-# Refuses the first key that `known` does not list between NULLs, if there is one.
 function has_unknown_key(members, known,   key, first) {
   first = NULL
   for (key in members) if (!index(known, NULL key NULL) && text_order(key) < text_order(first)) first = key ""
@@ -358,7 +339,6 @@ function has_unknown_key(members, known,   key, first) {
   return 1
 }
 
-# Of the problems in a map, keeps the one under the first key.
 function keep_first_problem(first, key) {
   if (!("key" in first) || text_order(key) < text_order(first["key"])) {
     within(first["key"] = key "")
@@ -374,12 +354,10 @@ function restore_problem(first, map) {
   Problem = first["problem"]
 }
 
-# The nearest double. What is no number, or too large for any range, is 1e99.
 function json_double(json,   x, power) {
   if (json !~ /^[-0-9]/) return 1e99
   x = (json "") + 0
   if (x || json !~ /^[-0.]*[1-9]/) return x
-  # One awk reads whatever a normal double cannot hold as 0.
   power = match(json, /[eE]/) ? substr(json, RSTART + 1) : 0
   if (RSTART) json = substr(json, 1, RSTART - 1)
   else sub(/[^-0-9.].*/, "", json)
@@ -388,7 +366,6 @@ function json_double(json,   x, power) {
   return x > 2.4703282292062327e-24 ? 1e-300 : x < -2.4703282292062327e-24 ? -1e-300 : 0
 }
 
-# The n for which n / unit <= x < (n + 1) / unit.
 function units_below(x, unit,   n) {
   n = x * unit
   if (n > 5e15 || n < -5e15) return n
@@ -401,14 +378,12 @@ function units_exact(x, unit,   n) {
   return n / unit == x ? n : 1e99
 }
 
-# Rounds the shortest decimal spelling of x, half to even.
 function units_nearest(x, unit,   n, half, digit) {
   if (x < 0) return -units_nearest(-x, unit)
   n = units_below(x, unit)
   if (n / unit == x || n > 5e15) return n
   half = (2 * n + 1) / (2 * unit)
   if (x != half) return n + (x > half)
-  # Large doubles are so far apart that the tie need not be the spelling.
   digit = sprintf("%." length(sprintf("%.0f", unit)) "f", x)
   digit = substr(digit, length(digit)) + 0
   return n + (digit == 5 ? n % 2 : digit > 5)
@@ -441,7 +416,6 @@ function modulo(a, b) {
   return a % b + (a % b != 0 && (a < 0) != (b < 0) ? b : 0)
 }
 
-# Text is UTF-8, with NUL in the two-byte form, as not every awk can hold a zero byte.
 function utf8(code,   lead, limit, tail) {
   if (code > 0 && code < 128) return sprintf("%c", code)
   lead = 128
@@ -453,14 +427,12 @@ function utf8(code,   lead, limit, tail) {
   return sprintf("%c", lead + code) tail
 }
 
-# A key that sorts by code point.
 function text_order(text) {
   gsub(/\001/, "\001\002", text)
   gsub(/\300\200/, "\001\001", text)
   return text ""
 }
 
-# In halves, so that long text is not copied once for each part.
 function join_parts(parts, first, last, separator,   middle) {
   if (first >= last) return first > last ? "" : parts[first] ""
   middle = int((first + last) / 2)
@@ -472,7 +444,6 @@ function join(list, separator,   parts, i) {
   return join_parts(parts, 0, i - 1, separator)
 }
 
-# Days since 1970-01-01 as year * 10000 + month * 100 + day. Years start in March here, and eras last 400 years.
 function civil_date(days,   era, year, month) {
   era = floor_divide(days + 719468, 146097)
   days += 719468 - era * 146097
@@ -501,7 +472,6 @@ function instant_text(ms) {
   return date_text(floor_divide(ms, 86400000)) "T" time_text(modulo(ms, 86400000)) "Z"
 }
 
-# A list, map or record is a number: Value[it, index or key] holds its contents.
 function new_list() {
   Size[++Made] = 0
   return Made
@@ -540,50 +510,53 @@ function lookup(map, key) {
   return (map, key) in Value ? Value[map, key] : NULL
 }
 
-function read_used_pct(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = units_nearest(json_double(json), 1000000)
-  return value >= 0 && value <= 1000000000000000 ? value : refuse("must be a number from 0 to 1000000000, or null")
+function load_json(path, found,   text, tries) {
+  if (found != "r") return found == "m" ? "" : refuse("cannot be read")
+  do text = read_file(path); while (text == NULL && ++tries < 3)
+  if (Problem) return ""
+  if (length(text) > 16 * 1024 * 1024) return refuse("is larger than 16 MiB")
+  return json_parse(substr(text, 1, 3) == "\357\273\277" ? substr(text, 4) : text)
 }
 
-# Whether a window'\''s remaining share has fallen to or below its cap.
-function decide_breached(used_pct, cap_pct,   n100_used_pct) {
-  n100_used_pct = used_pct == NULL ? NULL : 100000000 - used_pct
-  if (cap_pct == NULL) {
-    # uncapped
-    return 0
-  }
-  if (used_pct == NULL) {
-    # no-window
-    return 0
-  }
-  if (n100_used_pct != NULL && cap_pct != NULL && cap_pct * 1000000 >= n100_used_pct) {
-    # at-cap
-    return 1
-  }
-  # above-cap
-  return 0
+function read_file(path,   holds_nul, text, more, size) {
+  holds_nul = length(sprintf("%c", 0))
+  RS = holds_nul ? "^$" : "\001"
+  if ((getline text < path) < 0) refuse("cannot be read")
+  while (holds_nul && (getline more < path) > 0) text = text "^" more
+  close(path)
+  if (holds_nul || text == "") return text ""
+  RS = substr(text, length(text))
+  while ((getline more < path) > 0) size += length(more) + 1
+  close(path)
+  return size == length(text) ? text "" : NULL
 }
 
-function make_key_minutes(key, minutes, used_field, reset_field) {
-  Made++
-  Value[Made, "key"] = key
-  Value[Made, "minutes"] = minutes
-  Value[Made, "used_field"] = used_field
-  Value[Made, "reset_field"] = reset_field
-  return Made
+function modified_time(path,   command, seconds) {
+  path = " -- " shell_word(path) " 2>/dev/null"
+  command = "stat -L -c %Y" path " || stat -L -f %m" path
+  RS = "\n"
+  command | getline seconds
+  close(command)
+  if (seconds !~ /^-?[0-9]+$/) exit 3
+  return seconds * 1000
 }
 
-function constant_windows() {
-  if (!Constant[0])
-    Constant[0] = list_of(2, make_key_minutes("5h", 300, "primary_used_pct", "primary_reset_at"), make_key_minutes("7d", 10080, "secondary_used_pct", "secondary_reset_at"))
-  return Constant[0]
+function shell_word(text) {
+  gsub(/\047/, "\047\"\047\"\047", text)
+  gsub(/\300\200/, "", text)
+  return "\047" text "\047"
 }
 
-function read_maybe_epoch(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = units_below(json_double(json), 1000)
-  return value >= 0 && value <= 253402300799999 ? value : refuse("must be a number from 0 to 253402300799.999, or null")
+function reply(out, err, code, variables) {
+  gsub(/[\001-\037\177]|\300\200/, " ", err)
+  out = shell_word(out == NULL ? "" : out "\n")
+  print out " " shell_word(err == NULL ? "" : err "\n") " " shell_word(abs(code)) variables ";"
+  exit
+}
+
+function give_up(entry, name) {
+  within(name)
+  reply(NULL, entry ": " take_problem(), 2)
 }
 
 function read_epoch(json,   value) {
@@ -591,38 +564,54 @@ function read_epoch(json,   value) {
   return value >= 0 && value <= 253402300799999 ? value : refuse("must be a number from 0 to 253402300799.999")
 }
 
-# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso(epoch) {
-  if (epoch == NULL) {
-    return NULL
-  }
-  return instant_text(floor_divide(epoch, 1000) * 1000)
-}
-
-function read_resumable(json) {
-  return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : refuse("must be true or false")
-}
-
 function read_text(json,   value) {
+  value = json_text(json)
+  return value != NULL ? value : refuse("must be text")
+}
+
+function make_document(state, value, path, problem) {
+  Made++
+  Value[Made, "state"] = state
+  Value[Made, "value"] = value
+  Value[Made, "path"] = path
+  Value[Made, "problem"] = problem
+  return Made
+}
+
+function read_version(json,   value) {
+  value = json_text(json)
+  return value == "routing/v2" ? value : refuse("must be one of \"routing/v2\"")
+}
+
+function read_text_or_null(json,   value) {
   if (json ~ /^n/) return NULL
   value = json_text(json)
   return value != NULL ? value : refuse("must be text, or null")
 }
 
-function read_reading(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "primary_used_pct"] = ("primary_used_pct" in members) ? read_used_pct(members["primary_used_pct"]) : NULL
-  if (Problem) return within("primary_used_pct")
-  Value[record, "secondary_used_pct"] = ("secondary_used_pct" in members) ? read_used_pct(members["secondary_used_pct"]) : NULL
-  if (Problem) return within("secondary_used_pct")
-  Value[record, "primary_reset_at"] = ("primary_reset_at" in members) ? read_maybe_epoch(members["primary_reset_at"]) : NULL
-  if (Problem) return within("primary_reset_at")
-  Value[record, "secondary_reset_at"] = ("secondary_reset_at" in members) ? read_maybe_epoch(members["secondary_reset_at"]) : NULL
-  if (Problem) return within("secondary_reset_at")
-  Value[record, "checked_at"] = ("checked_at" in members) ? read_maybe_epoch(members["checked_at"]) : NULL
-  if (Problem) return within("checked_at")
-  return record
+function read_text_list(json,   items, count, list, i) {
+  count = json_items(json, items)
+  if (count < 0 || count > 10000) return refuse("must be a list of at most 10000 items")
+  list = new_list()
+  for (i = 0; i < count; i++) {
+    append(list, read_text(items[i]))
+    if (Problem) return within(i)
+  }
+  return list
+}
+
+function read_quota_exhausted_threshold_pct(json,   value) {
+  value = units_nearest(json_double(json), 1000000)
+  return value >= 0 && value <= 1000000000000000 ? value : refuse("must be a number from 0 to 1000000000")
+}
+
+function read_boolean(json) {
+  return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : refuse("must be true or false")
+}
+
+function read_stale_after_s(json,   value) {
+  value = units_nearest(json_double(json), 1000)
+  return value >= 0 && value <= 1000000000000000 ? value : refuse("must be a number from 0 to 1000000000000")
 }
 
 function read_cap_pct(json,   value) {
@@ -641,48 +630,6 @@ function read_caps(json,   members, record) {
   return record
 }
 
-function make_key_cap_pct(key, cap_pct, used_pct, left_pct, reset_at, breached) {
-  Made++
-  Value[Made, "key"] = key
-  Value[Made, "cap_pct"] = cap_pct
-  Value[Made, "used_pct"] = used_pct
-  Value[Made, "left_pct"] = left_pct
-  Value[Made, "reset_at"] = reset_at
-  Value[Made, "breached"] = breached
-  return Made
-}
-
-function read_text_2(json,   value) {
-  value = json_text(json)
-  return value != NULL ? value : refuse("must be text")
-}
-
-function read_window_keys(json,   items, count, list, i) {
-  count = json_items(json, items)
-  if (count < 0 || count > 10000) return refuse("must be a list of at most 10000 items")
-  list = new_list()
-  for (i = 0; i < count; i++) {
-    append(list, read_text_2(items[i]))
-    if (Problem) return within(i)
-  }
-  return list
-}
-
-function read_version(json,   value) {
-  value = json_text(json)
-  return value == "routing/v2" ? value : refuse("must be one of \"routing/v2\"")
-}
-
-function read_quota_exhausted_threshold_pct(json,   value) {
-  value = units_nearest(json_double(json), 1000000)
-  return value >= 0 && value <= 1000000000000000 ? value : refuse("must be a number from 0 to 1000000000")
-}
-
-function read_stale_after_s(json,   value) {
-  value = units_nearest(json_double(json), 1000)
-  return value >= 0 && value <= 1000000000000000 ? value : refuse("must be a number from 0 to 1000000000000")
-}
-
 function read_account_caps(json,   members, first, seen, map, key, spelling) {
   if (!json_members(json, members)) return refuse("must be an object of at most 1000000 keys")
   map = new_map()
@@ -697,11 +644,62 @@ function read_account_caps(json,   members, first, seen, map, key, spelling) {
   return Size[Keys[map]] > 1000000 ? refuse("must be an object of at most 1000000 keys") : restore_problem(first, map)
 }
 
+function read_routing_rules(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "version"] = ("version" in members) ? read_version(members["version"]) : NULL
+  if (Problem) return within("version")
+  Value[record, "default"] = ("default" in members) ? read_text_or_null(members["default"]) : NULL
+  if (Problem) return within("default")
+  Value[record, "fallback_chain"] = ("fallback_chain" in members) ? read_text_list(members["fallback_chain"]) : new_list()
+  if (Problem) return within("fallback_chain")
+  Value[record, "quota_exhausted_threshold_pct"] = ("quota_exhausted_threshold_pct" in members) ? read_quota_exhausted_threshold_pct(members["quota_exhausted_threshold_pct"]) : 100000000
+  if (Problem) return within("quota_exhausted_threshold_pct")
+  Value[record, "missing_health_is_available"] = ("missing_health_is_available" in members) ? read_boolean(members["missing_health_is_available"]) : 1
+  if (Problem) return within("missing_health_is_available")
+  Value[record, "stale_after_s"] = ("stale_after_s" in members) ? read_stale_after_s(members["stale_after_s"]) : NULL
+  if (Problem) return within("stale_after_s")
+  Value[record, "account_caps"] = ("account_caps" in members) ? read_account_caps(members["account_caps"]) : new_map()
+  if (Problem) return within("account_caps")
+  return record
+}
+
+function open_codex_rules(   path, json, value) {
+  path = ARGV[1] "/routing_rules.json"
+  json = load_json(path, substr(ARGV[2], 1, 1))
+  if (json == "" && !Problem) return make_document("missing", NULL, path, "")
+  if (json != "") value = read_routing_rules(json)
+  if (Problem) return make_document("invalid", NULL, path, take_problem())
+  return make_document("ok", value, path, "")
+}
+
+function open_claude_rules(   path, json, value) {
+  path = ARGV[1] "/claude_routing_rules.json"
+  json = load_json(path, substr(ARGV[2], 2, 1))
+  if (json == "" && !Problem) return make_document("missing", NULL, path, "")
+  if (json != "") value = read_routing_rules(json)
+  if (Problem) return make_document("invalid", NULL, path, take_problem())
+  return make_document("ok", value, path, "")
+}
+
+function make_key_minutes(key, minutes, used_field, reset_field) {
+  Made++
+  Value[Made, "key"] = key
+  Value[Made, "minutes"] = minutes
+  Value[Made, "used_field"] = used_field
+  Value[Made, "reset_field"] = reset_field
+  return Made
+}
+
+function constant_windows() {
+  if (!Constant[0])
+    Constant[0] = list_of(2, make_key_minutes("5h", 300, "primary_used_pct", "primary_reset_at"), make_key_minutes("7d", 10080, "secondary_used_pct", "secondary_reset_at"))
+  return Constant[0]
+}
+
 # The larger of two values, either of which may be absent.
 function decide_larger(a, b) {
-  if (a == NULL) {
-    return b
-  }
+  if (a == NULL) return b
   return b == NULL ? a : greatest(a, b)
 }
 
@@ -729,9 +727,7 @@ function decide_account_caps(codex_rules, account, claude_rules,   codex, claude
 function decide_has_caps(account_caps,   i, c) {
   for (i = 0; i < Size[account_caps]; i++) {
     c = Value[account_caps, i]
-    if (Value[c, "cap_pct"] != NULL) {
-      return 1
-    }
+    if (Value[c, "cap_pct"] != NULL) return 1
   }
   return 0
 }
@@ -740,52 +736,82 @@ function decide_rules_broken(codex_rules, claude_rules) {
   return Value[codex_rules, "state"] == "invalid" || Value[claude_rules, "state"] == "invalid"
 }
 
+function read_used_pct(json,   value) {
+  if (json ~ /^n/) return NULL
+  value = units_nearest(json_double(json), 1000000)
+  return value >= 0 && value <= 1000000000000000 ? value : refuse("must be a number from 0 to 1000000000, or null")
+}
+
+function read_maybe_epoch(json,   value) {
+  if (json ~ /^n/) return NULL
+  value = units_below(json_double(json), 1000)
+  return value >= 0 && value <= 253402300799999 ? value : refuse("must be a number from 0 to 253402300799.999, or null")
+}
+
+function read_reading(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "primary_used_pct"] = ("primary_used_pct" in members) ? read_used_pct(members["primary_used_pct"]) : NULL
+  if (Problem) return within("primary_used_pct")
+  Value[record, "secondary_used_pct"] = ("secondary_used_pct" in members) ? read_used_pct(members["secondary_used_pct"]) : NULL
+  if (Problem) return within("secondary_used_pct")
+  Value[record, "primary_reset_at"] = ("primary_reset_at" in members) ? read_maybe_epoch(members["primary_reset_at"]) : NULL
+  if (Problem) return within("primary_reset_at")
+  Value[record, "secondary_reset_at"] = ("secondary_reset_at" in members) ? read_maybe_epoch(members["secondary_reset_at"]) : NULL
+  if (Problem) return within("secondary_reset_at")
+  Value[record, "checked_at"] = ("checked_at" in members) ? read_maybe_epoch(members["checked_at"]) : NULL
+  if (Problem) return within("checked_at")
+  return record
+}
+
+function open_reading(key,   path, json, value) {
+  path = ARGV[1] "/health_cache.json"
+  json = load_json(path, substr(ARGV[2], 3, 1))
+  if (json != "") json = json_member(json, key)
+  if (json == "" && !Problem) return make_document("missing", NULL, path, "")
+  if (json != "") value = read_reading(json)
+  if (json != "" && Problem) within(key)
+  if (Problem) return make_document("invalid", NULL, path, take_problem())
+  if (Value[value, "checked_at"] == NULL) Value[value, "checked_at"] = modified_time(path)
+  return make_document("ok", value, path, "")
+}
+
+function constant_record() {
+  if (!Constant[1])
+    Constant[1] = make_document("missing", NULL, "", "")
+  return Constant[1]
+}
+
+function decide_age_s(reading, now) {
+  if (Value[reading, "value"] == NULL || Value[Value[reading, "value"], "checked_at"] == NULL) return NULL
+  return now - Value[Value[reading, "value"], "checked_at"]
+}
+
 # The smaller of two values, either of which may be absent.
 function decide_smaller(a, b) {
-  if (a == NULL) {
-    return b
-  }
+  if (a == NULL) return b
   return b == NULL ? a : least(a, b)
 }
 
 # The staleness bound. Where both files set one, the smaller wins.
 function decide_stale_after_s(codex_rules, claude_rules,   smaller_result) {
   smaller_result = decide_smaller(Value[codex_rules, "value"] == NULL ? NULL : Value[Value[codex_rules, "value"], "stale_after_s"], Value[claude_rules, "value"] == NULL ? NULL : Value[Value[claude_rules, "value"], "stale_after_s"])
-  if (smaller_result == NULL) {
-    return 900000
-  }
+  if (smaller_result == NULL) return 900000
   return smaller_result
-}
-
-function decide_age_s(reading, now) {
-  if (Value[reading, "value"] == NULL || Value[Value[reading, "value"], "checked_at"] == NULL) {
-    return NULL
-  }
-  return now - Value[Value[reading, "value"], "checked_at"]
 }
 
 # Whether a reading can be relied on. An age equal to the bound is fresh.
 function decide_reading_freshness(state, age, bound) {
-  if (state == "missing") {
-    # missing
-    return "missing"
-  }
-  if (state == "invalid") {
-    # invalid
-    return "invalid"
-  }
-  if (age == NULL) {
-    # undated
-    return "invalid"
-  }
-  if (age != NULL && age > bound) {
-    # old
-    return "old"
-  }
-  if (age != NULL && age < -60000) {
-    # future
-    return "future"
-  }
+  # missing
+  if (state == "missing") return "missing"
+  # invalid
+  if (state == "invalid") return "invalid"
+  # undated
+  if (age == NULL) return "invalid"
+  # old
+  if (age != NULL && age > bound) return "old"
+  # future
+  if (age != NULL && age < -60000) return "future"
   # fresh
   return "fresh"
 }
@@ -794,8 +820,32 @@ function decide_freshness(reading, age_s, stale_after_s) {
   return decide_reading_freshness(Value[reading, "state"], age_s, stale_after_s)
 }
 
+# Whether a window'\''s remaining share has fallen to or below its cap.
+function decide_breached(used_pct, cap_pct,   n100_used_pct) {
+  n100_used_pct = used_pct == NULL ? NULL : 100000000 - used_pct
+  # uncapped
+  if (cap_pct == NULL) return 0
+  # no-window
+  if (used_pct == NULL) return 0
+  # at-cap
+  if (n100_used_pct != NULL && cap_pct != NULL && cap_pct * 1000000 >= n100_used_pct) return 1
+  # above-cap
+  return 0
+}
+
+function make_key_cap_pct(key, cap_pct, used_pct, left_pct, reset_at, breached) {
+  Made++
+  Value[Made, "key"] = key
+  Value[Made, "cap_pct"] = cap_pct
+  Value[Made, "used_pct"] = used_pct
+  Value[Made, "left_pct"] = left_pct
+  Value[Made, "reset_at"] = reset_at
+  Value[Made, "breached"] = breached
+  return Made
+}
+
 # One window of a reading beside its cap.
-function decide_window_state_3(window, reading, cap,   used, left_pct, reset_at, breached) {
+function decide_window_state(window, reading, cap,   used, left_pct, reset_at, breached) {
   used = reading == NULL ? NULL : Value[window, "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[reading, "secondary_used_pct"]
   left_pct = used == NULL ? NULL : greatest(0, 100000000 - used)
   reset_at = reading == NULL ? NULL : Value[window, "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[reading, "secondary_reset_at"]
@@ -807,7 +857,7 @@ function decide_window_states(account_caps, reading,   items, i, c) {
   items = new_list()
   for (i = 0; i < Size[account_caps]; i++) {
     c = Value[account_caps, i]
-    append(items, decide_window_state_3(Value[c, "window"], Value[reading, "value"], Value[c, "cap_pct"]))
+    append(items, decide_window_state(Value[c, "window"], Value[reading, "value"], Value[c, "cap_pct"]))
   }
   return items
 }
@@ -816,9 +866,7 @@ function decide_breaches(window_states,   items, i, item) {
   items = new_list()
   for (i = 0; i < Size[window_states]; i++) {
     item = Value[window_states, i]
-    if (Value[item, "breached"]) {
-      append(items, item)
-    }
+    if (Value[item, "breached"]) append(items, item)
   }
   return items
 }
@@ -828,9 +876,7 @@ function decide_standing(states, checked_at, now,   items, i, item) {
   items = new_list()
   for (i = 0; i < Size[states]; i++) {
     item = Value[states, i]
-    if (checked_at == NULL || Value[item, "reset_at"] == NULL || checked_at >= Value[item, "reset_at"] || Value[item, "reset_at"] == NULL || Value[item, "reset_at"] > now) {
-      append(items, item)
-    }
+    if (checked_at == NULL || Value[item, "reset_at"] == NULL || checked_at >= Value[item, "reset_at"] || Value[item, "reset_at"] == NULL || Value[item, "reset_at"] > now) append(items, item)
   }
   return items
 }
@@ -844,43 +890,50 @@ function decide_standing_breaches(breaches, reading, now) {
 function decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches,   count_standing_breaches, count_breaches) {
   count_standing_breaches = Size[standing_breaches]
   count_breaches = Size[breaches]
-  if (!has_caps && rules_broken) {
-    # no-readable-caps
-    return "unreadable"
-  }
-  if (!has_caps) {
-    # no-caps
-    return "no-caps"
-  }
-  if (freshness != "fresh") {
-    # stale-reading
-    return "stale"
-  }
-  if (count_standing_breaches > 0) {
-    # capped
-    return "capped"
-  }
-  if (count_breaches > 0) {
-    # reset-since
-    return "stale"
-  }
-  if (rules_broken) {
-    # other-file-broken
-    return "unreadable"
-  }
+  # no-readable-caps
+  if (!has_caps && rules_broken) return "unreadable"
+  # no-caps
+  if (!has_caps) return "no-caps"
+  # stale-reading
+  if (freshness != "fresh") return "stale"
+  # capped
+  if (count_standing_breaches > 0) return "capped"
+  # reset-since
+  if (count_breaches > 0) return "stale"
+  # other-file-broken
+  if (rules_broken) return "unreadable"
   # clear
   return "clear"
 }
 
+# The cause of a degraded status, and its remedy.
+function decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s,   codex_rules_state) {
+  codex_rules_state = Value[codex_rules, "state"]
+  # codex-broken
+  if (cap_status == "unreadable" && codex_rules_state == "invalid") return "spend-cap: unreadable: " Value[codex_rules, "path"] ": " Value[codex_rules, "problem"] "; its caps are off until you fix the file"
+  # claude-broken
+  if (cap_status == "unreadable") return "spend-cap: unreadable: " Value[claude_rules, "path"] ": " Value[claude_rules, "problem"] "; its caps are off until you fix the file"
+  # no-reading
+  if (cap_status == "stale" && freshness == "missing") return "spend-cap: stale: " Value[reading, "path"] " has no reading for " account "; take one with policygen usage refresh or policygen run"
+  # bad-reading
+  if (cap_status == "stale" && freshness == "invalid") return "spend-cap: stale: " Value[reading, "path"] ": " Value[reading, "problem"] "; fix it, or take a new reading for " account " with policygen usage refresh"
+  # old-reading
+  if (cap_status == "stale" && freshness == "old") return "spend-cap: stale: the reading for " account " is older than " decimal_text(stale_after_s, 3) " s; take a new one with policygen usage refresh or policygen run"
+  # future
+  if (cap_status == "stale" && freshness == "future") return "spend-cap: stale: the reading for " account " is dated in the future; check the clock, then take a new one with policygen usage refresh"
+  # reset-since
+  if (cap_status == "stale") return "spend-cap: stale: a capped window of " account " has reset since its reading; take a new one with policygen usage refresh or policygen run"
+  # healthy
+  return NULL
+}
+
 function decide_holding(cap_status, standing_breaches) {
-  if (cap_status == "capped") {
-    return standing_breaches
-  }
+  if (cap_status == "capped") return standing_breaches
   return new_list()
 }
 
 # The known reset times of some windows.
-function decide_resets_4(states,   items, items2, i, w, i2, item) {
+function decide_resets(states,   items, items2, i, w, i2, item) {
   items = new_list()
   items2 = new_list()
   for (i = 0; i < Size[states]; i++) {
@@ -889,19 +942,15 @@ function decide_resets_4(states,   items, items2, i, w, i2, item) {
   }
   for (i2 = 0; i2 < Size[items2]; i2++) {
     item = Value[items2, i2]
-    if (item != NULL) {
-      append(items, item)
-    }
+    if (item != NULL) append(items, item)
   }
   return items
 }
 
 # The earliest reset among the windows that hold the account, which is the time to look again.
 function decide_next_reset(holding,   resets_result, least2, i, item) {
-  resets_result = decide_resets_4(holding)
-  if (Size[resets_result] == 0) {
-    return NULL
-  }
+  resets_result = decide_resets(holding)
+  if (Size[resets_result] == 0) return NULL
   least2 = Value[resets_result, 0]
   for (i = 0; i < Size[resets_result]; i++) {
     item = Value[resets_result, i]
@@ -910,188 +959,10 @@ function decide_next_reset(holding,   resets_result, least2, i, item) {
   return least2
 }
 
-# The cause of a degraded status, and its remedy.
-function decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s,   codex_rules_state) {
-  codex_rules_state = Value[codex_rules, "state"]
-  if (cap_status == "unreadable" && codex_rules_state == "invalid") {
-    # codex-broken
-    return "spend-cap: unreadable: " Value[codex_rules, "path"] ": " Value[codex_rules, "problem"] "; its caps are off until you fix the file"
-  }
-  if (cap_status == "unreadable") {
-    # claude-broken
-    return "spend-cap: unreadable: " Value[claude_rules, "path"] ": " Value[claude_rules, "problem"] "; its caps are off until you fix the file"
-  }
-  if (cap_status == "stale" && freshness == "missing") {
-    # no-reading
-    return "spend-cap: stale: " Value[reading, "path"] " has no reading for " account "; take one with policygen usage refresh or policygen run"
-  }
-  if (cap_status == "stale" && freshness == "invalid") {
-    # bad-reading
-    return "spend-cap: stale: " Value[reading, "path"] ": " Value[reading, "problem"] "; fix it, or take a new reading for " account " with policygen usage refresh"
-  }
-  if (cap_status == "stale" && freshness == "old") {
-    # old-reading
-    return "spend-cap: stale: the reading for " account " is older than " decimal_text(stale_after_s, 3) " s; take a new one with policygen usage refresh or policygen run"
-  }
-  if (cap_status == "stale" && freshness == "future") {
-    # future
-    return "spend-cap: stale: the reading for " account " is dated in the future; check the clock, then take a new one with policygen usage refresh"
-  }
-  if (cap_status == "stale") {
-    # reset-since
-    return "spend-cap: stale: a capped window of " account " has reset since its reading; take a new one with policygen usage refresh or policygen run"
-  }
-  # healthy
-  return NULL
-}
-'
-}
-
-# For spend_cap_status, spend_cap_gate.
-_spend_cap_part2() {
-  _spend_cap_awk+='
-# The value under one key, or "" if there is none or a Problem.
-function json_member(json, key,   members) {
-  if (!json_members(json, members, key)) refuse("must be an object")
-  return members[key] ""
-}
-
-# A shell argument as a JSON string, or as false if it is not UTF-8.
-function json_argument(text) {
-  gsub(/\\/, "\\u005c", text)
-  return text ~ /[\200-\377]/ && json_plain(text) ~ /[\200-\377]/ ? "false" : "\"" text
-}
-
-# Parses a file, of which the shell has found that it is readable (r), missing (m) or neither.
-# Gives its root, or "" if it is missing or has a Problem.
-function load_json(path, found,   text, tries) {
-  if (found != "r") return found == "m" ? "" : refuse("cannot be read")
-  # A file that seems to hold a NUL may only have been replaced between two looks.
-  do text = read_file(path); while (text == NULL && ++tries < 3)
-  if (Problem) return ""
-  if (length(text) > 16 * 1024 * 1024) return refuse("is larger than 16 MiB")
-  return json_parse(substr(text, 1, 3) == "\357\273\277" ? substr(text, 4) : text)
-}
-
-# The whole file, or NULL if it holds bytes that this awk drops.
-function read_file(path,   holds_nul, text, more, size) {
-  holds_nul = length(sprintf("%c", 0))
-  RS = holds_nul ? "^$" : "\001"
-  if ((getline text < path) < 0) refuse("cannot be read")
-  while (holds_nul && (getline more < path) > 0) text = text "^" more
-  close(path)
-  if (holds_nul || text == "") return text ""
-  # With the text'\''s last byte as the separator, whatever was dropped after it shows as one more record.
-  RS = substr(text, length(text))
-  while ((getline more < path) > 0) size += length(more) + 1
-  close(path)
-  return size == length(text) ? text "" : NULL
-}
-
-# In milliseconds, from the whole seconds that GNU'\''s or BSD'\''s stat gives.
-function modified_time(path,   command, seconds) {
-  gsub(/\047/, "\047\"\047\"\047", path)
-  path = " -- \047" path "\047 2>/dev/null"
-  command = "stat -L -c %Y" path " || stat -L -f %m" path
-  RS = "\n"
-  command | getline seconds
-  close(command)
-  if (seconds !~ /^-?[0-9]+$/) exit 3
-  return seconds * 1000
-}
-
-# Prints a line for the shell, which reads it back with printf %b.
-function reply(text) {
-  gsub(/\\/, "&&", text)
-  gsub(/\n/, "\\n", text)
-  gsub(/\300\200/, "", text)
-  print text
-}
-
-function reply_outcome(stdout, stderr, code) {
-  reply(stdout == NULL ? "" : stdout "\n")
-  gsub(/[\001-\037\177]|\300\200/, " ", stderr)
-  reply(stderr == NULL ? "" : stderr "\n")
-  print abs(code)
-}
-
-# Ends an entry point whose argument or clock is refused.
-function give_up(entry, name) {
-  within(name)
-  reply_outcome(NULL, entry ": " take_problem(), 2)
-  print "end"
-  exit
-}
-
-function make_document(state, value, path, problem) {
-  Made++
-  Value[Made, "state"] = state
-  Value[Made, "value"] = value
-  Value[Made, "path"] = path
-  Value[Made, "problem"] = problem
-  return Made
-}
-
-function read_routing_rules_2(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "version"] = ("version" in members) ? read_version(members["version"]) : NULL
-  if (Problem) return within("version")
-  Value[record, "default"] = ("default" in members) ? read_text(members["default"]) : NULL
-  if (Problem) return within("default")
-  Value[record, "fallback_chain"] = ("fallback_chain" in members) ? read_window_keys(members["fallback_chain"]) : new_list()
-  if (Problem) return within("fallback_chain")
-  Value[record, "quota_exhausted_threshold_pct"] = ("quota_exhausted_threshold_pct" in members) ? read_quota_exhausted_threshold_pct(members["quota_exhausted_threshold_pct"]) : 100000000
-  if (Problem) return within("quota_exhausted_threshold_pct")
-  Value[record, "missing_health_is_available"] = ("missing_health_is_available" in members) ? read_resumable(members["missing_health_is_available"]) : 1
-  if (Problem) return within("missing_health_is_available")
-  Value[record, "stale_after_s"] = ("stale_after_s" in members) ? read_stale_after_s(members["stale_after_s"]) : NULL
-  if (Problem) return within("stale_after_s")
-  Value[record, "account_caps"] = ("account_caps" in members) ? read_account_caps(members["account_caps"]) : new_map()
-  if (Problem) return within("account_caps")
-  return record
-}
-
-function open_codex_rules(   path, json, value) {
-  path = ARGV[1] "/routing_rules.json"
-  json = load_json(path, substr(ARGV[2], 1, 1))
-  if (json == "" && !Problem) return make_document("missing", NULL, path, "")
-  if (json != "") {
-    value = read_routing_rules_2(json)
-  }
-  if (Problem) return make_document("invalid", NULL, path, take_problem())
-  return make_document("ok", value, path, "")
-}
-
-function open_claude_rules(   path, json, value) {
-  path = ARGV[1] "/claude_routing_rules.json"
-  json = load_json(path, substr(ARGV[2], 2, 1))
-  if (json == "" && !Problem) return make_document("missing", NULL, path, "")
-  if (json != "") {
-    value = read_routing_rules_2(json)
-  }
-  if (Problem) return make_document("invalid", NULL, path, take_problem())
-  return make_document("ok", value, path, "")
-}
-
-function open_reading(key,   path, json, value) {
-  path = ARGV[1] "/health_cache.json"
-  json = load_json(path, substr(ARGV[2], 3, 1))
-  if (json != "") json = json_member(json, key)
-  if (json == "" && !Problem) return make_document("missing", NULL, path, "")
-  if (json != "") {
-    value = read_reading(json)
-    if (Problem) within(key)
-  }
-  if (Problem) return make_document("invalid", NULL, path, take_problem())
-  if (Value[value, "checked_at"] == NULL) Value[value, "checked_at"] = modified_time(path)
-  return make_document("ok", value, path, "")
-}
-
-function constant_constant_10() {
-  if (!Constant[11])
-    Constant[11] = make_document("missing", NULL, "", "")
-  return Constant[11]
+# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+function decide_iso(epoch) {
+  if (epoch == NULL) return NULL
+  return instant_text(floor_divide(epoch, 1000) * 1000)
 }
 
 function make_print_stderr(print2, stderr, code, spend_cap_status, spend_cap_windows, spend_cap_reset_at) {
@@ -1104,13 +975,12 @@ function make_print_stderr(print2, stderr, code, spend_cap_status, spend_cap_win
   Value[Made, "SPEND_CAP_RESET_AT"] = spend_cap_reset_at
   return Made
 }
-'
+'"$_spend_cap_more" "$@"
 }
 
 # For spend_cap_eval.
-_spend_cap_part3() {
-  _spend_cap_awk+='
-# a * b / c, exactly, rounded half to even.
+_spend_cap_part1() {
+  _spend_cap_more+='
 function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
   sign = ((a < 0) + (b < 0) + (c < 0)) % 2 ? -1 : 1
   a = abs(a)
@@ -1120,7 +990,6 @@ function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
     quotient = int(a * b / c)
     rest = (a * b) % c
   } else {
-    # Long multiplication, a bit of b at a time. The rest stays below c, so nothing passes 2^53.
     step = a % c
     for (bit = 9007199254740992; bit >= 1; bit /= 2) {
       quotient = quotient * 2 + (rest >= c - rest)
@@ -1139,7 +1008,6 @@ function sorted_keys(map,   ranks, i) {
   return sort_by(Keys[map], ranks)
 }
 
-# A merge sort.
 function sort_by(list, ranks,   size, order, merged, width, start, middle, end, left, right, i, sorted) {
   size = Size[list]
   for (i = 0; i < size; i++) order[i] = i
@@ -1168,11 +1036,9 @@ function forget_values() {
   Made = 0
 }
 
-# Prints the answer to one line of inputs, or its problem.
 function answer(value) {
   print (Problem ? "{\"error\":" quote(take_problem()) "}" : "{\"value\":" value "}")
   fflush()
-  # Now and then, not each time, as constants have to be made again.
   if ((Bytes += length($0) + 100) < 100000) return
   Bytes = 0
   forget_values()
@@ -1205,13 +1071,9 @@ function decide_window_key(length_minutes,   items, list, i, item) {
   list = constant_windows()
   for (i = 0; i < Size[list]; i++) {
     item = Value[list, i]
-    if (abs(Value[item, "minutes"] * 1000 - length_minutes) <= 1000) {
-      append(items, item)
-    }
+    if (abs(Value[item, "minutes"] * 1000 - length_minutes) <= 1000) append(items, item)
   }
-  if (0 >= Size[items]) {
-    return NULL
-  }
+  if (0 >= Size[items]) return NULL
   return Value[Value[items, 0], "key"]
 }
 
@@ -1225,9 +1087,7 @@ function ask_window_key(json,   members, value, length_minutes) {
 
 # A stored time, unless it is so far ahead that a wrong clock wrote it.
 function decide_believed(time_s, now) {
-  if (time_s == NULL || time_s > now + 60000) {
-    return NULL
-  }
+  if (time_s == NULL || time_s > now + 60000) return NULL
   return least(time_s, now)
 }
 
@@ -1269,56 +1129,34 @@ function decide_merge_window(source, seen, stored, now,   seen_used_pct, seen_at
   stored_reset_at_now_key = stored_reset_at_now == NULL ? -1 : stored_reset_at_now ? 1 : 0
   if (source_key <= 1) {
     if (seen_used_pct_key <= -1) {
-      if (source_key <= 0 && stored_reset_at_now_key >= 1) {
-        # lapsed
-        return "clear"
-      }
+      # lapsed
+      if (source_key <= 0 && stored_reset_at_now_key >= 1) return "clear"
       # omitted
       return "keep"
     }
-    if (seen_at != NULL && seen_at > now + 60000) {
-      # from-future
-      return "keep"
-    }
-    if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) {
-      # older
-      return "keep"
-    }
-    if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && seen_at != NULL && Value[stored, "at"] != NULL && seen_at < Value[stored, "at"]) {
-      # just-older
-      return "keep"
-    }
+    # from-future
+    if (seen_at != NULL && seen_at > now + 60000) return "keep"
+    # older
+    if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
+    # just-older
+    if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && seen_at != NULL && Value[stored, "at"] != NULL && seen_at < Value[stored, "at"]) return "keep"
     # dated
     return "take"
   }
-  if (seen_used_pct_key <= -1) {
-    # omitted
-    return "keep"
-  }
-  if (seen_at != NULL && seen_at > now + 60000) {
-    # from-future
-    return "keep"
-  }
-  if (seen_reset_at != NULL && seen_reset_at <= now) {
-    # reset-past
-    return "keep"
-  }
-  if (stored_reset_at_now_key >= 1) {
-    # next-window
-    return "take"
-  }
-  if (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at < Value[stored, "reset_at"]) {
-    # earlier-window
-    return "keep"
-  }
-  if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) {
-    # idle-session
-    return "keep"
-  }
-  if (((seen_used_pct == NULL && Value[stored, "used_pct"] == NULL) || (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct == Value[stored, "used_pct"])) && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) {
-    # repeat
-    return "repeat"
-  }
+  # omitted
+  if (seen_used_pct_key <= -1) return "keep"
+  # from-future
+  if (seen_at != NULL && seen_at > now + 60000) return "keep"
+  # reset-past
+  if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
+  # next-window
+  if (stored_reset_at_now_key >= 1) return "take"
+  # earlier-window
+  if (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at < Value[stored, "reset_at"]) return "keep"
+  # idle-session
+  if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) return "keep"
+  # repeat
+  if (((seen_used_pct == NULL && Value[stored, "used_pct"] == NULL) || (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct == Value[stored, "used_pct"])) && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) return "repeat"
   # news
   return "take"
 }
@@ -1339,9 +1177,7 @@ function ask_merge_window(json,   members, value, source, seen, stored, now) {
 
 # A value that comes with no reset time keeps the stored one while that is ahead.
 function decide_merged_reset(seen, stored) {
-  if (Value[seen, "reset_at"] == NULL && Value[stored, "reset_at"] != NULL && Value[seen, "at"] != NULL && Value[stored, "reset_at"] > Value[seen, "at"]) {
-    return Value[stored, "reset_at"]
-  }
+  if (Value[seen, "reset_at"] == NULL && Value[stored, "reset_at"] != NULL && Value[seen, "at"] != NULL && Value[stored, "reset_at"] > Value[seen, "at"]) return Value[stored, "reset_at"]
   return Value[seen, "reset_at"]
 }
 
@@ -1466,7 +1302,7 @@ function read_blocks(json,   items, count, list, i) {
 }
 
 # The known reset times of some windows.
-function decide_resets(states,   items, items2, i, w, i2, item) {
+function decide_resets_2(states,   items, items2, i, w, i2, item) {
   items = new_list()
   items2 = new_list()
   for (i = 0; i < Size[states]; i++) {
@@ -1475,9 +1311,7 @@ function decide_resets(states,   items, items2, i, w, i2, item) {
   }
   for (i2 = 0; i2 < Size[items2]; i2++) {
     item = Value[items2, i2]
-    if (item != NULL) {
-      append(items, item)
-    }
+    if (item != NULL) append(items, item)
   }
   return items
 }
@@ -1489,14 +1323,14 @@ function make_reason_resume_at(reason, resume_at) {
   return Made
 }
 
-function constant_constant() {
-  if (!Constant[1])
-    Constant[1] = make_reason_resume_at("stale-health", NULL)
-  return Constant[1]
+function constant_record_6() {
+  if (!Constant[6])
+    Constant[6] = make_reason_resume_at("stale-health", NULL)
+  return Constant[6]
 }
 
 # The known reset times of some windows.
-function decide_resets_2(states,   items, items2, i, w, i2, item) {
+function decide_resets_3(states,   items, items2, i, w, i2, item) {
   items = new_list()
   items2 = new_list()
   for (i = 0; i < Size[states]; i++) {
@@ -1505,17 +1339,15 @@ function decide_resets_2(states,   items, items2, i, w, i2, item) {
   }
   for (i2 = 0; i2 < Size[items2]; i2++) {
     item = Value[items2, i2]
-    if (item != NULL) {
-      append(items, item)
-    }
+    if (item != NULL) append(items, item)
   }
   return items
 }
 
-function constant_constant_2() {
-  if (!Constant[2])
-    Constant[2] = make_reason_resume_at("no-healthy-account", NULL)
-  return Constant[2]
+function constant_record_7() {
+  if (!Constant[7])
+    Constant[7] = make_reason_resume_at("no-healthy-account", NULL)
+  return Constant[7]
 }
 
 # Why no account can be used, and the earliest time at which that is known to change.
@@ -1564,11 +1396,9 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
     items4 = new_list()
     for (i7 = 0; i7 < Size[blocks]; i7++) {
       item7 = Value[blocks, i7]
-      if (Value[item7, "cause"] != NULL && Value[item7, "cause"] == "capped") {
-        append(items4, item7)
-      }
+      if (Value[item7, "cause"] != NULL && Value[item7, "cause"] == "capped") append(items4, item7)
     }
-    resets_result = decide_resets(items4)
+    resets_result = decide_resets_2(items4)
     if (Size[resets_result] == 0) {
       result = NULL
     } else {
@@ -1581,13 +1411,11 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
     }
     return make_reason_resume_at("all-accounts-capped", decide_iso(result))
   }
-  if (list_contains_blocks_cause_stale) {
-    # stale
-    return constant_constant()
-  }
+  # stale
+  if (list_contains_blocks_cause_stale) return constant_record_6()
   if (list_contains_blocks_cause_exhausted) {
     # exhausted
-    resets_result2 = decide_resets_2(blocks)
+    resets_result2 = decide_resets_3(blocks)
     if (Size[resets_result2] == 0) {
       result2 = NULL
     } else {
@@ -1601,7 +1429,7 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
     return make_reason_resume_at("all-accounts-exhausted", decide_iso(result2))
   }
   # unknown
-  return constant_constant_2()
+  return constant_record_7()
 }
 
 function write_route_refusal(value,   json) {
@@ -1637,11 +1465,11 @@ function read_ending(json,   members, record) {
   if (Problem) return within("stopped_by")
   Value[record, "code"] = ("code" in members) ? read_code(members["code"]) : NULL
   if (Problem) return within("code")
-  Value[record, "resumable"] = ("resumable" in members) ? read_resumable(members["resumable"]) : 0
+  Value[record, "resumable"] = ("resumable" in members) ? read_boolean(members["resumable"]) : 0
   if (Problem) return within("resumable")
-  Value[record, "reason"] = ("reason" in members) ? read_text(members["reason"]) : NULL
+  Value[record, "reason"] = ("reason" in members) ? read_text_or_null(members["reason"]) : NULL
   if (Problem) return within("reason")
-  Value[record, "out_of_quota"] = ("out_of_quota" in members) ? read_resumable(members["out_of_quota"]) : 0
+  Value[record, "out_of_quota"] = ("out_of_quota" in members) ? read_boolean(members["out_of_quota"]) : 0
   if (Problem) return within("out_of_quota")
   return record
 }
@@ -1653,30 +1481,18 @@ function decide_park_cause(ending,   ending_stopped_by, ending_code, ending_resu
   ending_resumable = Value[ending, "resumable"]
   ending_reason = Value[ending, "reason"]
   ending_out_of_quota = Value[ending, "out_of_quota"]
-  if (ending_stopped_by != NULL && ending_stopped_by == "cap") {
-    # cap-stop
-    return "cap"
-  }
-  if (ending_stopped_by != NULL) {
-    # other-stop
-    return NULL
-  }
-  if (ending_code != NULL && ending_code == 0) {
-    # success
-    return NULL
-  }
-  if (ending_code != NULL && ending_code == 75 && ending_resumable && ((ending_reason != NULL && ending_reason == "spend-cap") || (ending_reason != NULL && ending_reason == "stale-health") || (ending_reason != NULL && ending_reason == "all-accounts-capped"))) {
-    # gate-refusal
-    return "cap"
-  }
-  if (ending_code != NULL && ending_code == 75 && ending_resumable) {
-    # own-hold
-    return "rate-limit"
-  }
-  if (ending_out_of_quota) {
-    # quota
-    return "rate-limit"
-  }
+  # cap-stop
+  if (ending_stopped_by != NULL && ending_stopped_by == "cap") return "cap"
+  # other-stop
+  if (ending_stopped_by != NULL) return NULL
+  # success
+  if (ending_code != NULL && ending_code == 0) return NULL
+  # gate-refusal
+  if (ending_code != NULL && ending_code == 75 && ending_resumable && ((ending_reason != NULL && ending_reason == "spend-cap") || (ending_reason != NULL && ending_reason == "stale-health") || (ending_reason != NULL && ending_reason == "all-accounts-capped"))) return "cap"
+  # own-hold
+  if (ending_code != NULL && ending_code == 75 && ending_resumable) return "rate-limit"
+  # quota
+  if (ending_out_of_quota) return "rate-limit"
   # failure
   return NULL
 }
@@ -1706,37 +1522,25 @@ function read_delay(json,   value) {
 }
 
 function constant_backoff_polls() {
-  if (!Constant[3])
-    Constant[3] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
-  return Constant[3]
+  if (!Constant[8])
+    Constant[8] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
+  return Constant[8]
 }
 
 # How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear releases every task. A reset in the past never makes the loop spin.
 function decide_park_wait_s(cause, parks, max_parks, reset_in_s, poll_s,   position, index2, greatest2, list, i, item, result) {
-  if (cause == "cap" && max_parks > 0 && parks >= max_parks) {
-    # caps-spent
-    return NULL
-  }
-  if (cause == "cap" && reset_in_s != NULL && reset_in_s > 0 && reset_in_s != NULL && reset_in_s <= poll_s) {
-    # reset-soon
-    return reset_in_s
-  }
-  if (cause == "cap") {
-    # next-poll
-    return poll_s
-  }
-  if (cause == "rate-limit" && parks >= max_parks) {
-    # parks-spent
-    return NULL
-  }
-  if (cause == "rate-limit" && reset_in_s != NULL && reset_in_s > 0) {
-    # until-reset
-    return least(reset_in_s, 691200000)
-  }
-  if (cause == "rate-limit" && reset_in_s != NULL && reset_in_s <= 0) {
-    # reset-past
-    return least(parks + 1, 60) * 1000
-  }
+  # caps-spent
+  if (cause == "cap" && max_parks > 0 && parks >= max_parks) return NULL
+  # reset-soon
+  if (cause == "cap" && reset_in_s != NULL && reset_in_s > 0 && reset_in_s != NULL && reset_in_s <= poll_s) return reset_in_s
+  # next-poll
+  if (cause == "cap") return poll_s
+  # parks-spent
+  if (cause == "rate-limit" && parks >= max_parks) return NULL
+  # until-reset
+  if (cause == "rate-limit" && reset_in_s != NULL && reset_in_s > 0) return least(reset_in_s, 691200000)
+  # reset-past
+  if (cause == "rate-limit" && reset_in_s != NULL && reset_in_s <= 0) return least(parks + 1, 60) * 1000
   # back-off
   position = parks + 1
   index2 = position - 1
@@ -1771,7 +1575,7 @@ function ask_park_wait_s(json,   members, value, cause, parks, max_parks, reset_
 }
 
 # One window of a reading beside its cap.
-function decide_window_state(window, reading, cap,   used, left_pct, reset_at, breached) {
+function decide_window_state_2(window, reading, cap,   used, left_pct, reset_at, breached) {
   used = Value[window, "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[reading, "secondary_used_pct"]
   left_pct = used == NULL ? NULL : greatest(0, 100000000 - used)
   reset_at = Value[window, "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[reading, "secondary_reset_at"]
@@ -1785,13 +1589,11 @@ function decide_snapshot_breaches(snapshot, caps,   items, items2, list, i, w, i
   list = constant_windows()
   for (i = 0; i < Size[list]; i++) {
     w = Value[list, i]
-    append(items2, decide_window_state(w, snapshot, Value[w, "key"] == "5h" ? Value[caps, "5h"] : Value[caps, "7d"]))
+    append(items2, decide_window_state_2(w, snapshot, Value[w, "key"] == "5h" ? Value[caps, "5h"] : Value[caps, "7d"]))
   }
   for (i2 = 0; i2 < Size[items2]; i2++) {
     item = Value[items2, i2]
-    if (Value[item, "breached"]) {
-      append(items, item)
-    }
+    if (Value[item, "breached"]) append(items, item)
   }
   return items
 }
@@ -1870,7 +1672,7 @@ function ask_snapshot_description(json,   members, value, snapshot, caps) {
 }
 
 # One window of a reading beside its cap.
-function decide_window_state_2(window, reading, cap,   used, left_pct, reset_at, breached) {
+function decide_window_state_3(window, reading, cap,   used, left_pct, reset_at, breached) {
   used = Value[window, "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[reading, "secondary_used_pct"]
   left_pct = used == NULL ? NULL : greatest(0, 100000000 - used)
   reset_at = Value[window, "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[reading, "secondary_reset_at"]
@@ -1879,7 +1681,7 @@ function decide_window_state_2(window, reading, cap,   used, left_pct, reset_at,
 }
 
 # The known reset times of some windows.
-function decide_resets_3(states,   items, items2, i, w, i2, item) {
+function decide_resets_4(states,   items, items2, i, w, i2, item) {
   items = new_list()
   items2 = new_list()
   for (i = 0; i < Size[states]; i++) {
@@ -1888,9 +1690,7 @@ function decide_resets_3(states,   items, items2, i, w, i2, item) {
   }
   for (i2 = 0; i2 < Size[items2]; i2++) {
     item = Value[items2, i2]
-    if (item != NULL) {
-      append(items, item)
-    }
+    if (item != NULL) append(items, item)
   }
   return items
 }
@@ -1909,15 +1709,13 @@ function decide_snapshot_reset_at(window_keys, snapshot,   items, items2, list, 
         break
       }
     }
-    if (found) {
-      append(items2, item)
-    }
+    if (found) append(items2, item)
   }
   for (i3 = 0; i3 < Size[items2]; i3++) {
     w = Value[items2, i3]
-    append(items, decide_window_state_2(w, snapshot, NULL))
+    append(items, decide_window_state_3(w, snapshot, NULL))
   }
-  resets_result = decide_resets_3(items)
+  resets_result = decide_resets_4(items)
   if (Size[resets_result] == 0) {
     result = NULL
   } else {
@@ -1933,7 +1731,7 @@ function decide_snapshot_reset_at(window_keys, snapshot,   items, items2, list, 
 
 function ask_snapshot_reset_at(json,   members, value, window_keys, snapshot) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  window_keys = ("window_keys" in members) ? read_window_keys(members["window_keys"]) : refuse("is required")
+  window_keys = ("window_keys" in members) ? read_text_list(members["window_keys"]) : refuse("is required")
   if (Problem) return within("window_keys")
   snapshot = ("snapshot" in members) ? read_reading(members["snapshot"]) : refuse("is required")
   if (Problem) return within("snapshot")
@@ -1946,19 +1744,19 @@ function read_state(json,   value) {
   return value == "ok" || value == "missing" || value == "invalid" ? value : refuse("must be one of \"ok\", \"missing\", \"invalid\"")
 }
 
-function read_routing_rules(json,   members, record) {
+function read_routing_rules_2(json,   members, record) {
   if (json ~ /^n/) return NULL
   if (!json_members(json, members)) return refuse("must be an object, or null")
   record = ++Made
   Value[record, "version"] = ("version" in members) ? read_version(members["version"]) : NULL
   if (Problem) return within("version")
-  Value[record, "default"] = ("default" in members) ? read_text(members["default"]) : NULL
+  Value[record, "default"] = ("default" in members) ? read_text_or_null(members["default"]) : NULL
   if (Problem) return within("default")
-  Value[record, "fallback_chain"] = ("fallback_chain" in members) ? read_window_keys(members["fallback_chain"]) : new_list()
+  Value[record, "fallback_chain"] = ("fallback_chain" in members) ? read_text_list(members["fallback_chain"]) : new_list()
   if (Problem) return within("fallback_chain")
   Value[record, "quota_exhausted_threshold_pct"] = ("quota_exhausted_threshold_pct" in members) ? read_quota_exhausted_threshold_pct(members["quota_exhausted_threshold_pct"]) : 100000000
   if (Problem) return within("quota_exhausted_threshold_pct")
-  Value[record, "missing_health_is_available"] = ("missing_health_is_available" in members) ? read_resumable(members["missing_health_is_available"]) : 1
+  Value[record, "missing_health_is_available"] = ("missing_health_is_available" in members) ? read_boolean(members["missing_health_is_available"]) : 1
   if (Problem) return within("missing_health_is_available")
   Value[record, "stale_after_s"] = ("stale_after_s" in members) ? read_stale_after_s(members["stale_after_s"]) : NULL
   if (Problem) return within("stale_after_s")
@@ -1972,11 +1770,11 @@ function read_codex_rules(json,   members, record) {
   record = ++Made
   Value[record, "state"] = ("state" in members) ? read_state(members["state"]) : refuse("is required")
   if (Problem) return within("state")
-  Value[record, "value"] = ("value" in members) ? read_routing_rules(members["value"]) : NULL
+  Value[record, "value"] = ("value" in members) ? read_routing_rules_2(members["value"]) : NULL
   if (Problem) return within("value")
-  Value[record, "path"] = ("path" in members) ? read_text_2(members["path"]) : ""
+  Value[record, "path"] = ("path" in members) ? read_text(members["path"]) : ""
   if (Problem) return within("path")
-  Value[record, "problem"] = ("problem" in members) ? read_text_2(members["problem"]) : ""
+  Value[record, "problem"] = ("problem" in members) ? read_text(members["problem"]) : ""
   if (Problem) return within("problem")
   return record
 }
@@ -2004,7 +1802,7 @@ function ask_account_caps(json,   members, value, codex_rules, account, claude_r
   if (!json_members(json, members)) return Problem || refuse("must be an object")
   codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
   if (Problem) return within("codex_rules")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
   if (Problem) return within("claude_rules")
@@ -2019,7 +1817,7 @@ function decide_has_caps_from_inputs(account, codex_rules, claude_rules,   accou
 
 function ask_has_caps(json,   members, value, account, codex_rules, claude_rules) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
   if (Problem) return within("codex_rules")
@@ -2073,9 +1871,9 @@ function read_reading_2(json,   members, record) {
   if (Problem) return within("state")
   Value[record, "value"] = ("value" in members) ? read_reading_3(members["value"]) : NULL
   if (Problem) return within("value")
-  Value[record, "path"] = ("path" in members) ? read_text_2(members["path"]) : ""
+  Value[record, "path"] = ("path" in members) ? read_text(members["path"]) : ""
   if (Problem) return within("path")
-  Value[record, "problem"] = ("problem" in members) ? read_text_2(members["problem"]) : ""
+  Value[record, "problem"] = ("problem" in members) ? read_text(members["problem"]) : ""
   if (Problem) return within("problem")
   return record
 }
@@ -2117,7 +1915,7 @@ function decide_window_states_from_inputs(account, codex_rules, claude_rules, re
 
 function ask_window_states(json,   members, value, account, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
   if (Problem) return within("codex_rules")
@@ -2137,7 +1935,7 @@ function decide_breaches_from_inputs(account, codex_rules, claude_rules, reading
 
 function ask_breaches(json,   members, value, account, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
   if (Problem) return within("codex_rules")
@@ -2158,7 +1956,7 @@ function decide_standing_breaches_from_inputs(account, now, codex_rules, claude_
 
 function ask_standing_breaches(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2187,7 +1985,7 @@ function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, 
 
 function ask_cap_status(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2224,7 +2022,7 @@ function write_fail_safe(value,   json) {
 
 function ask_fail_safe(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2254,7 +2052,7 @@ function decide_holding_from_inputs(account, now, codex_rules, claude_rules, rea
 
 function ask_holding(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2285,7 +2083,7 @@ function decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, 
 
 function ask_next_reset(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2315,7 +2113,7 @@ function decide_warning_from_inputs(account, now, codex_rules, claude_rules, rea
 
 function ask_warning(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2362,7 +2160,7 @@ function write_report(value,   json) {
 
 function ask_report(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2394,7 +2192,7 @@ function decide_resume_at_from_inputs(account, now, codex_rules, claude_rules, r
 
 function ask_resume_at(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2440,7 +2238,7 @@ function write_refusal(value,   json) {
 
 function ask_refusal(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2458,9 +2256,7 @@ function decide_breaches_ahead(breaches, now,   items, i, item) {
   items = new_list()
   for (i = 0; i < Size[breaches]; i++) {
     item = Value[breaches, i]
-    if (Value[item, "reset_at"] != NULL && Value[item, "reset_at"] > now) {
-      append(items, item)
-    }
+    if (Value[item, "reset_at"] != NULL && Value[item, "reset_at"] > now) append(items, item)
   }
   return items
 }
@@ -2474,7 +2270,7 @@ function decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rul
 
 function ask_breaches_ahead(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2498,7 +2294,7 @@ function read_start(json,   members, record) {
   record = ++Made
   Value[record, "kind"] = ("kind" in members) ? read_kind(members["kind"]) : refuse("is required")
   if (Problem) return within("kind")
-  Value[record, "probes"] = ("probes" in members) ? read_resumable(members["probes"]) : 0
+  Value[record, "probes"] = ("probes" in members) ? read_boolean(members["probes"]) : 0
   if (Problem) return within("probes")
   Value[record, "probed_at"] = ("probed_at" in members) ? read_maybe_epoch(members["probed_at"]) : NULL
   if (Problem) return within("probed_at")
@@ -2509,9 +2305,7 @@ function read_start(json,   members, record) {
 
 # The wait that silent probes have earned. Any later reading forgives it.
 function decide_probe_backoff_s(reading, start) {
-  if (Value[reading, "value"] != NULL && Value[Value[reading, "value"], "checked_at"] != NULL && Value[start, "probed_at"] != NULL && Value[Value[reading, "value"], "checked_at"] > Value[start, "probed_at"]) {
-    return NULL
-  }
+  if (Value[reading, "value"] != NULL && Value[Value[reading, "value"], "checked_at"] != NULL && Value[start, "probed_at"] != NULL && Value[Value[reading, "value"], "checked_at"] > Value[start, "probed_at"]) return NULL
   return Value[start, "backoff_s"]
 }
 
@@ -2527,9 +2321,7 @@ function ask_probe_backoff_s(json,   members, value, reading, start) {
 
 function decide_next_probe_at(start, now, probe_backoff_s, stale_after_s,   believed_result) {
   believed_result = decide_believed(Value[start, "probed_at"], now)
-  if (believed_result == NULL) {
-    return NULL
-  }
+  if (believed_result == NULL) return NULL
   return believed_result + (probe_backoff_s == NULL ? stale_after_s : probe_backoff_s)
 }
 
@@ -2556,9 +2348,7 @@ function ask_next_probe_at(json,   members, value, start, now, codex_rules, clau
 }
 
 function decide_let_through(start, fail_safe) {
-  if (Value[start, "kind"] == "held") {
-    return Value[fail_safe, "release"]
-  }
+  if (Value[start, "kind"] == "held") return Value[fail_safe, "release"]
   return !Value[fail_safe, "refuse"]
 }
 
@@ -2581,7 +2371,7 @@ function ask_let_through(json,   members, value, start, account, now, codex_rule
   if (!json_members(json, members)) return Problem || refuse("must be an object")
   start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
   if (Problem) return within("start")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2604,65 +2394,37 @@ function decide_admission(let_through, start, cap_status, rules_broken, breaches
   cap_status_key = cap_status == "capped" ? 0 : 1
   probe_backoff_s_key = probe_backoff_s == NULL ? -1000000000000001 : probe_backoff_s
   if (start_kind_key <= 0) {
-    if (let_through) {
-      # let-through
-      return "start"
-    }
-    if (cap_status_key <= 0) {
-      # capped
-      return "spend-cap"
-    }
-    if (rules_broken) {
-      # broken-rules
-      return "unreadable-rules"
-    }
-    if (count_breaches_ahead >= 1) {
-      # still-capped
-      return "spend-cap"
-    }
-    if (!start_probes) {
-      # no-probes
-      return "stale-health"
-    }
-    if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) {
-      # probe
-      return "probe"
-    }
-    if (probe_backoff_s_key >= -1000000000000000) {
-      # backing-off
-      return "unmeasurable"
-    }
+    # let-through
+    if (let_through) return "start"
+    # capped
+    if (cap_status_key <= 0) return "spend-cap"
+    # broken-rules
+    if (rules_broken) return "unreadable-rules"
+    # still-capped
+    if (count_breaches_ahead >= 1) return "spend-cap"
+    # no-probes
+    if (!start_probes) return "stale-health"
+    # probe
+    if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
+    # backing-off
+    if (probe_backoff_s_key >= -1000000000000000) return "unmeasurable"
     # rationed
     return "stale-health"
   }
-  if (let_through) {
-    # let-through
-    return "start"
-  }
-  if (cap_status_key <= 0) {
-    # capped
-    return "spend-cap"
-  }
-  if (count_breaches_ahead >= 1) {
-    # still-capped
-    return "spend-cap"
-  }
-  if (!start_probes) {
-    # no-probes
-    return "stale-health"
-  }
-  if (start_kind_key <= 1) {
-    # session
-    return "start"
-  }
-  if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) {
-    # probe
-    return "probe"
-  }
-  if (probe_backoff_s_key >= -1000000000000000) {
-    # backing-off
-    return "unmeasurable"
-  }
+  # let-through
+  if (let_through) return "start"
+  # capped
+  if (cap_status_key <= 0) return "spend-cap"
+  # still-capped
+  if (count_breaches_ahead >= 1) return "spend-cap"
+  # no-probes
+  if (!start_probes) return "stale-health"
+  # session
+  if (start_kind_key <= 1) return "start"
+  # probe
+  if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
+  # backing-off
+  if (probe_backoff_s_key >= -1000000000000000) return "unmeasurable"
   # rationed
   return "stale-health"
 }
@@ -2690,7 +2452,7 @@ function ask_admission(json,   members, value, start, account, now, codex_rules,
   if (!json_members(json, members)) return Problem || refuse("must be an object")
   start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
   if (Problem) return within("start")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2705,12 +2467,8 @@ function ask_admission(json,   members, value, start, account, now, codex_rules,
 }
 
 function decide_held_windows(admission, cap_status, holding, breaches_ahead) {
-  if (admission != "spend-cap") {
-    return new_list()
-  }
-  if (cap_status == "capped") {
-    return holding
-  }
+  if (admission != "spend-cap") return new_list()
+  if (cap_status == "capped") return holding
   return breaches_ahead
 }
 
@@ -2739,7 +2497,7 @@ function ask_held_windows(json,   members, value, start, account, now, codex_rul
   if (!json_members(json, members)) return Problem || refuse("must be an object")
   start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
   if (Problem) return within("start")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2759,9 +2517,7 @@ function read_provider(json,   value) {
 }
 
 function decide_provider_rules(provider, claude_rules, codex_rules) {
-  if (provider == "claude") {
-    return claude_rules
-  }
+  if (provider == "claude") return claude_rules
   return codex_rules
 }
 
@@ -2835,7 +2591,7 @@ function decide_health_states(account_caps, health,   items, i, c) {
   items = new_list()
   for (i = 0; i < Size[account_caps]; i++) {
     c = Value[account_caps, i]
-    append(items, decide_window_state_3(Value[c, "window"], Value[health, "value"], Value[c, "cap_pct"]))
+    append(items, decide_window_state(Value[c, "window"], Value[health, "value"], Value[c, "cap_pct"]))
   }
   return items
 }
@@ -2847,7 +2603,7 @@ function decide_health_states_from_inputs(account, codex_rules, claude_rules, he
 
 function ask_health_states(json,   members, value, account, codex_rules, claude_rules, health) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
   if (Problem) return within("codex_rules")
@@ -2860,9 +2616,7 @@ function ask_health_states(json,   members, value, account, codex_rules, claude_
 }
 
 function decide_exhausted_at_pct(provider_rules) {
-  if (Value[provider_rules, "value"] == NULL) {
-    return 100000000
-  }
+  if (Value[provider_rules, "value"] == NULL) return 100000000
   return Value[Value[provider_rules, "value"], "quota_exhausted_threshold_pct"]
 }
 
@@ -2889,9 +2643,7 @@ function decide_exhausted(health_states, health, now, health_freshness, exhauste
   list = decide_standing(health_states, Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"], now)
   for (i = 0; i < Size[list]; i++) {
     item = Value[list, i]
-    if (health_freshness == "fresh" && Value[item, "used_pct"] != NULL && Value[item, "used_pct"] >= exhausted_at_pct) {
-      append(items, item)
-    }
+    if (health_freshness == "fresh" && Value[item, "used_pct"] != NULL && Value[item, "used_pct"] >= exhausted_at_pct) append(items, item)
   }
   return items
 }
@@ -2910,7 +2662,7 @@ function ask_exhausted(json,   members, value, provider, account, now, codex_rul
   if (!json_members(json, members)) return Problem || refuse("must be an object")
   provider = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
   if (Problem) return within("provider")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2933,9 +2685,7 @@ function decide_exhaustion(exhausted, exhausted_at_pct,   items, items2, i, w, i
   }
   for (i2 = 0; i2 < Size[items2]; i2++) {
     item = Value[items2, i2]
-    if (item != NULL) {
-      append(items, item)
-    }
+    if (item != NULL) append(items, item)
   }
   return join(items, ", ")
 }
@@ -2955,7 +2705,7 @@ function ask_exhaustion(json,   members, value, provider, account, now, codex_ru
   if (!json_members(json, members)) return Problem || refuse("must be an object")
   provider = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
   if (Problem) return within("provider")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2977,22 +2727,22 @@ function make_cause_description(cause, description, reset_at) {
   return Made
 }
 
-function constant_constant_7() {
-  if (!Constant[8])
-    Constant[8] = make_cause_description("stale", "stale-health", NULL)
-  return Constant[8]
-}
-
-function constant_constant_8() {
+function constant_record_8() {
   if (!Constant[9])
-    Constant[9] = make_cause_description("unknown", "missing-health", NULL)
+    Constant[9] = make_cause_description("stale", "stale-health", NULL)
   return Constant[9]
 }
 
-function constant_constant_9() {
+function constant_record_9() {
   if (!Constant[10])
-    Constant[10] = make_cause_description(NULL, "available", NULL)
+    Constant[10] = make_cause_description("unknown", "missing-health", NULL)
   return Constant[10]
+}
+
+function constant_record_10() {
+  if (!Constant[11])
+    Constant[11] = make_cause_description(NULL, "available", NULL)
+  return Constant[11]
 }
 
 # What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
@@ -3002,12 +2752,10 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
   if (admission == "spend-cap") {
     # capped
     items = new_list()
-    list = decide_resets_4(held_windows)
+    list = decide_resets(held_windows)
     for (i = 0; i < Size[list]; i++) {
       item = Value[list, i]
-      if (item > now) {
-        append(items, item)
-      }
+      if (item > now) append(items, item)
     }
     if (Size[items] == 0) {
       result = NULL
@@ -3021,19 +2769,15 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
     }
     return make_cause_description("capped", decide_describe(held_windows), result)
   }
-  if (admission != "start" && admission != "probe") {
-    # stale
-    return constant_constant_7()
-  }
+  # stale
+  if (admission != "start" && admission != "probe") return constant_record_8()
   if (count_exhausted > 0) {
     # exhausted
     items2 = new_list()
-    list2 = decide_resets_4(exhausted)
+    list2 = decide_resets(exhausted)
     for (i3 = 0; i3 < Size[list2]; i3++) {
       item3 = Value[list2, i3]
-      if (item3 > now) {
-        append(items2, item3)
-      }
+      if (item3 > now) append(items2, item3)
     }
     if (Size[items2] == 0) {
       result2 = NULL
@@ -3047,12 +2791,10 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
     }
     return make_cause_description("exhausted", "quota-exhausted(" exhaustion ")", result2)
   }
-  if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) {
-    # unmeasured
-    return constant_constant_8()
-  }
+  # unmeasured
+  if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) return constant_record_9()
   # available
-  return constant_constant_9()
+  return constant_record_10()
 }
 
 function decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, holding, held_windows, exhaustion) {
@@ -3096,7 +2838,7 @@ function ask_routing(json,   members, value, provider, start, account, now, code
   if (Problem) return within("provider")
   start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
   if (Problem) return within("start")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -3141,7 +2883,7 @@ function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, 
   }
   held_description = decide_describe(held_windows)
   if (admission == "spend-cap") {
-    resets_result = decide_resets_4(held_windows)
+    resets_result = decide_resets(held_windows)
     if (Size[resets_result] == 0) {
       value = NULL
     } else {
@@ -3157,7 +2899,7 @@ function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, 
   }
   held_until = value == NULL ? NULL : value
   out_of_quota = Size[exhausted] > 0
-  resets_result2 = decide_resets_4(exhausted)
+  resets_result2 = decide_resets(exhausted)
   if (Size[resets_result2] == 0) {
     quota_reset_at = NULL
   } else {
@@ -3231,7 +2973,7 @@ function ask_verdict(json,   members, value, provider, start, account, now, code
   if (Problem) return within("provider")
   start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
   if (Problem) return within("start")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -3290,7 +3032,7 @@ function write_overview(value,   json) {
 
 function ask_overview(json,   members, value, account, now, codex_rules, claude_rules, reading, health) {
   if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text_2(members["account"]) : refuse("is required")
+  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
   if (Problem) return within("account")
   now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -3309,9 +3051,8 @@ function ask_overview(json,   members, value, account, now, codex_rules, claude_
 }
 
 # For spend_cap_gate, spend_cap_eval.
-_spend_cap_part4() {
-  _spend_cap_awk+='
-# Text as a JSON string.
+_spend_cap_part2() {
+  _spend_cap_more+='
 function quote(text,   code, found) {
   if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
   gsub(/\\/, "&&", text)
@@ -3325,26 +3066,6 @@ function quote(text,   code, found) {
   return "\"" text "\""
 }
 
-# Breached windows as people read them, or empty text for none.
-function decide_describe(states,   parts, i, w, items, i2, item) {
-  parts = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    append(parts, Value[w, "left_pct"] == NULL || Value[w, "cap_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(Value[w, "left_pct"], 6) "% left <= " decimal_text(Value[w, "cap_pct"], 0) "%")
-  }
-  if (Size[parts] == 0) {
-    return ""
-  }
-  items = new_list()
-  for (i2 = 0; i2 < Size[parts]; i2++) {
-    item = Value[parts, i2]
-    if (item != NULL) {
-      append(items, item)
-    }
-  }
-  return "capped(" join(items, ", ") ")"
-}
-
 function make_kill_refuse(kill, refuse2, release) {
   Made++
   Value[Made, "kill"] = kill
@@ -3353,50 +3074,72 @@ function make_kill_refuse(kill, refuse2, release) {
   return Made
 }
 
-function constant_constant_3() {
+function constant_record_2() {
+  if (!Constant[2])
+    Constant[2] = make_kill_refuse(1, 1, 0)
+  return Constant[2]
+}
+
+function constant_record_3() {
+  if (!Constant[3])
+    Constant[3] = make_kill_refuse(0, 1, 0)
+  return Constant[3]
+}
+
+function constant_record_4() {
   if (!Constant[4])
-    Constant[4] = make_kill_refuse(1, 1, 0)
+    Constant[4] = make_kill_refuse(0, 0, 0)
   return Constant[4]
 }
 
-function constant_constant_4() {
+function constant_record_5() {
   if (!Constant[5])
-    Constant[5] = make_kill_refuse(0, 1, 0)
+    Constant[5] = make_kill_refuse(0, 0, 1)
   return Constant[5]
-}
-
-function constant_constant_5() {
-  if (!Constant[6])
-    Constant[6] = make_kill_refuse(0, 0, 0)
-  return Constant[6]
-}
-
-function constant_constant_6() {
-  if (!Constant[7])
-    Constant[7] = make_kill_refuse(0, 0, 1)
-  return Constant[7]
 }
 
 # Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
 function decide_fail_safe(cap_status) {
-  if (cap_status == "capped") {
-    # capped
-    return constant_constant_3()
-  }
-  if (cap_status == "stale") {
-    # stale
-    return constant_constant_4()
-  }
-  if (cap_status == "unreadable") {
-    # unreadable
-    return constant_constant_5()
-  }
-  if (cap_status == "no-caps") {
-    # no-caps
-    return constant_constant_6()
-  }
+  # capped
+  if (cap_status == "capped") return constant_record_2()
+  # stale
+  if (cap_status == "stale") return constant_record_3()
+  # unreadable
+  if (cap_status == "unreadable") return constant_record_4()
+  # no-caps
+  if (cap_status == "no-caps") return constant_record_5()
   # clear
-  return constant_constant_6()
+  return constant_record_5()
+}
+
+# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+function decide_iso_2(epoch) {
+  return instant_text(floor_divide(epoch, 1000) * 1000)
+}
+
+# When a refused wrapper should ask again. A reset in the past never makes it spin.
+function decide_resume_at(next_reset, now,   floor_next_reset_now) {
+  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
+  # reset-soon
+  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now != NULL && floor_next_reset_now <= 60000) return decide_iso(next_reset)
+  # recheck
+  return decide_iso_2(now + 60000)
+}
+
+# Breached windows as people read them, or empty text for none.
+function decide_describe(states,   parts, i, w, items, i2, item) {
+  parts = new_list()
+  for (i = 0; i < Size[states]; i++) {
+    w = Value[states, i]
+    append(parts, Value[w, "left_pct"] == NULL || Value[w, "cap_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(Value[w, "left_pct"], 6) "% left <= " decimal_text(Value[w, "cap_pct"], 0) "%")
+  }
+  if (Size[parts] == 0) return ""
+  items = new_list()
+  for (i2 = 0; i2 < Size[parts]; i2++) {
+    item = Value[parts, i2]
+    if (item != NULL) append(items, item)
+  }
+  return "capped(" join(items, ", ") ")"
 }
 
 function make_status_windows(status, windows, reset_at, description, kill, refuse2, release, clears_at, warning) {
@@ -3422,8 +3165,8 @@ function decide_report(holding, next_reset, cap_status, fail_safe, warning,   wi
   }
   reset_at = decide_iso(next_reset)
   description = decide_describe(holding)
-  if (Size[decide_resets_4(holding)] == Size[holding]) {
-    resets_result = decide_resets_4(holding)
+  if (Size[decide_resets(holding)] == Size[holding]) {
+    resets_result = decide_resets(holding)
     if (Size[resets_result] == 0) {
       result = NULL
     } else {
@@ -3439,22 +3182,6 @@ function decide_report(holding, next_reset, cap_status, fail_safe, warning,   wi
     clears_at = NULL
   }
   return make_status_windows(cap_status, windows, reset_at, description, Value[fail_safe, "kill"], Value[fail_safe, "refuse"], Value[fail_safe, "release"], clears_at, warning)
-}
-
-# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_2(epoch) {
-  return instant_text(floor_divide(epoch, 1000) * 1000)
-}
-
-# When a refused wrapper should ask again. A reset in the past never makes it spin.
-function decide_resume_at(next_reset, now,   floor_next_reset_now) {
-  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
-  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now != NULL && floor_next_reset_now <= 60000) {
-    # reset-soon
-    return decide_iso(next_reset)
-  }
-  # recheck
-  return decide_iso_2(now + 60000)
 }
 
 function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
@@ -3480,8 +3207,8 @@ function decide_refusal(fail_safe, cap_status, resume_at, report,   reason) {
 }
 
 # For spend_cap_status.
-_spend_cap_part5() {
-  _spend_cap_awk+='
+_spend_cap_part3() {
+  _spend_cap_more+='
 # The account'\''s status, from the files in the spend-cap folder.
 function decide_spend_cap_status(account, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, warning, holding, next_reset, items, i, item, iso_result) {
   codex_rules = open_codex_rules()
@@ -3489,7 +3216,7 @@ function decide_spend_cap_status(account, now,   codex_rules, claude_rules, acco
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  reading = has_caps ? open_reading(account) : constant_constant_10()
+  reading = has_caps ? open_reading(account) : constant_record()
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
@@ -3509,24 +3236,23 @@ function decide_spend_cap_status(account, now,   codex_rules, claude_rules, acco
   return make_print_stderr(cap_status, warning, 0, cap_status, join(items, ","), iso_result == NULL ? "" : iso_result)
 }
 
-function enter_spend_cap_status(   outcome, account, now) {
-  account = read_text_2(json_argument(ARGV[4]))
+function enter_spend_cap_status(   outcome, variables, account, now) {
+  account = read_text(json_argument(ARGV[4]))
   if (Problem) give_up("spend_cap_status", "account")
   now = read_epoch(json_parse(ARGV[3]))
   if (Problem) give_up("spend_cap_status", "SPEND_CAP_NOW")
   outcome = decide_spend_cap_status(account, now)
-  reply_outcome(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"])
-  reply(Value[outcome, "SPEND_CAP_STATUS"])
-  reply(Value[outcome, "SPEND_CAP_WINDOWS"])
-  reply(Value[outcome, "SPEND_CAP_RESET_AT"])
-  print "end"
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_STATUS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_WINDOWS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_RESET_AT"])
+  reply(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"], variables)
 }
 '
 }
 
 # For spend_cap_gate.
-_spend_cap_part6() {
-  _spend_cap_awk+='
+_spend_cap_part4() {
+  _spend_cap_more+='
 # Lets work start, or refuses it with the time at which to ask again.
 function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, warning, report, refusal, result, items, list, i, item, items2, i2, item2, iso_result) {
   codex_rules = open_codex_rules()
@@ -3534,7 +3260,7 @@ function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, accoun
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  reading = has_caps ? open_reading(account) : constant_constant_10()
+  reading = has_caps ? open_reading(account) : constant_record()
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
@@ -3569,17 +3295,16 @@ function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, accoun
   return make_print_stderr(result, warning, refusal == NULL ? 0 : 75, cap_status, join(items2, ","), iso_result == NULL ? "" : iso_result)
 }
 
-function enter_spend_cap_gate(   outcome, account, now) {
-  account = read_text_2(json_argument(ARGV[4]))
+function enter_spend_cap_gate(   outcome, variables, account, now) {
+  account = read_text(json_argument(ARGV[4]))
   if (Problem) give_up("spend_cap_gate", "account")
   now = read_epoch(json_parse(ARGV[3]))
   if (Problem) give_up("spend_cap_gate", "SPEND_CAP_NOW")
   outcome = decide_spend_cap_gate(account, now)
-  reply_outcome(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"])
-  reply(Value[outcome, "SPEND_CAP_STATUS"])
-  reply(Value[outcome, "SPEND_CAP_WINDOWS"])
-  reply(Value[outcome, "SPEND_CAP_RESET_AT"])
-  print "end"
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_STATUS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_WINDOWS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_RESET_AT"])
+  reply(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"], variables)
 }
 '
 }

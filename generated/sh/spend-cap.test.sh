@@ -10,10 +10,7 @@ set -euo pipefail
 . "$(dirname "$0")/spend-cap.sh"
 
 helpers='
-# Checks a JSON text and gives its root, or "" with Problem set. A JSON value is held as text: a
-# quote and a string'\''s body, a bracket and the number of its first piece, or a scalar as it is spelled.
 function json_parse(text,   root) {
-  # Some awks split at each newline, whatever the separator. JSON treats a return just the same.
   if (split("a\nb", root, ",") > 1) gsub(/\n/, "\r", text)
   text = "[" text "]"
   if (index(text, "\001") || !json_scan(text) && !json_scan(json_hide_brackets(text)) || json_items("[2", root) != 1)
@@ -23,7 +20,6 @@ function json_parse(text,   root) {
   return ""
 }
 
-# Cuts a text into pieces at its brackets, and checks each with one match. Last gives a value'\''s last piece.
 function json_scan(text,   count, at, piece, depth, opened, in_object) {
   count = split(json_mark(text), Piece, "\001")
   Depth = 0
@@ -40,7 +36,6 @@ function json_scan(text,   count, at, piece, depth, opened, in_object) {
   return count && !depth
 }
 
-# In halves, as gsub takes quadratic time in busybox.
 function json_mark(text,   half) {
   half = int(length(text) / 2)
   if (half > 4096) return json_mark(substr(text, 1, half)) json_mark(substr(text, half + 1))
@@ -49,19 +44,16 @@ function json_mark(text,   half) {
   return text
 }
 
-# Whether a piece is an opening bracket or a comma, then members or items, then a closing bracket or room for a value.
 function json_fits(piece, in_object) {
   if (in_object) return piece ~ /^(([{]|[ \t\r\n]*,)[ \t\r\n]*"[]-\177 !#-[]*"[ \t\r\n]*:[ \t\r\n]*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*"[]-\177 !#-[]*"[ \t\r\n]*:[ \t\r\n]*)*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*[}])?|[{]?[ \t\r\n]*[}])$/
   return piece ~ /^((\[|[ \t\r\n]*,)[ \t\r\n]*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*)*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*\])?|\[?[ \t\r\n]*\])$/
 }
 
-# The text with a letter in place of each valid escape and each valid UTF-8 sequence.
 function json_plain(text) {
   gsub(/\\(["\\bfnrt]|\/|u[0-9a-fA-F][0-9a-fA-F][0-9a-fA-F][0-9a-fA-F])|[\302-\337][\200-\277]|(\340[\240-\277]|[\341-\354\356\357][\200-\277]|\355[\200-\237])[\200-\277]|(\360[\220-\277]|[\361-\363][\200-\277]|\364[\200-\217])[\200-\277][\200-\277]/, "x", text)
   return text
 }
 
-# The text with the brackets inside its strings as escapes.
 function json_hide_brackets(text,   count, parts, i, code) {
   count = json_split(text, parts)
   for (i = 2; i <= count; i += 2) {
@@ -72,7 +64,6 @@ function json_hide_brackets(text,   count, parts, i, code) {
   return join_parts(parts, 1, count, "\"")
 }
 
-# Splits at the quotes that open and close strings, so that the even parts are their bodies.
 function json_split(text, parts) {
   if (index(text, "\\")) {
     gsub(/\\\\/, "\\u005c", text)
@@ -81,7 +72,6 @@ function json_split(text, parts) {
   return split(text, parts, "\"")
 }
 
-# Whether the value is an object. Fills members by key; pieces that cannot hold `wanted` may be passed over.
 function json_members(json, members, wanted,   at, last, count, parts, i, key, value) {
   if (json !~ /^[{]/) return 0
   last = Last[at = substr(json, 2) + 0]
@@ -98,7 +88,6 @@ function json_members(json, members, wanted,   at, last, count, parts, i, key, v
   }
 }
 
-# Fills items from 0 and gives their number, or -1 if the value is no array.
 function json_items(json, items,   at, last, count, parts, i, scalars, found, j, size) {
   if (json !~ /^\[/) return -1
   last = Last[at = substr(json, 2) + 0]
@@ -114,7 +103,6 @@ function json_items(json, items,   at, last, count, parts, i, scalars, found, j,
   }
 }
 
-# The value under one key, or "" if there is none or a Problem.
 function json_member(json, key,   members) {
   if (!json_members(json, members, key)) refuse("must be an object")
   return members[key] ""
@@ -124,13 +112,11 @@ function json_child(at) {
   return substr(Piece[at + 1], 1, 1) (at + 1)
 }
 
-# A string'\''s text, or NULL for any other value.
 function json_text(json) {
   if (json !~ /^"/) return NULL
   return index(json, "\\") ? json_unescape(substr(json, 2)) : substr(json, 2)
 }
 
-# An escaped backslash is \u005c by now, so each backslash starts an escape.
 function json_unescape(body,   count, parts, i, code, low) {
   count = split(body, parts, "\\")
   for (i = 2; i <= count; i++) {
@@ -154,18 +140,15 @@ function json_unit(escape,   i, code) {
   return code
 }
 
-# Notes what is wrong with a value. Path says where it is.
 function refuse(problem) {
   Problem = problem
   Path = NULL
 }
 
-# The nearest double. What is no number, or too large for any range, is 1e99.
 function json_double(json,   x, power) {
   if (json !~ /^[-0-9]/) return 1e99
   x = (json "") + 0
   if (x || json !~ /^[-0.]*[1-9]/) return x
-  # One awk reads whatever a normal double cannot hold as 0.
   power = match(json, /[eE]/) ? substr(json, RSTART + 1) : 0
   if (RSTART) json = substr(json, 1, RSTART - 1)
   else sub(/[^-0-9.].*/, "", json)
@@ -190,7 +173,6 @@ function modulo(a, b) {
   return a % b + (a % b != 0 && (a < 0) != (b < 0) ? b : 0)
 }
 
-# Text is UTF-8, with NUL in the two-byte form, as not every awk can hold a zero byte.
 function utf8(code,   lead, limit, tail) {
   if (code > 0 && code < 128) return sprintf("%c", code)
   lead = 128
@@ -202,21 +184,18 @@ function utf8(code,   lead, limit, tail) {
   return sprintf("%c", lead + code) tail
 }
 
-# A key that sorts by code point.
 function text_order(text) {
   gsub(/\001/, "\001\002", text)
   gsub(/\300\200/, "\001\001", text)
   return text ""
 }
 
-# In halves, so that long text is not copied once for each part.
 function join_parts(parts, first, last, separator,   middle) {
   if (first >= last) return first > last ? "" : parts[first] ""
   middle = int((first + last) / 2)
   return join_parts(parts, first, middle, separator) separator join_parts(parts, middle + 1, last, separator)
 }
 
-# Text as a JSON string.
 function quote(text,   code, found) {
   if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
   gsub(/\\/, "&&", text)
@@ -230,7 +209,6 @@ function quote(text,   code, found) {
   return "\"" text "\""
 }
 
-# Days since 1970-01-01 as year * 10000 + month * 100 + day. Years start in March here, and eras last 400 years.
 function civil_date(days,   era, year, month) {
   era = floor_divide(days + 719468, 146097)
   days += 719468 - era * 146097
@@ -259,7 +237,6 @@ function instant_text(ms) {
   return date_text(floor_divide(ms, 86400000)) "T" time_text(modulo(ms, 86400000)) "Z"
 }
 
-# A list, map or record is a number: Value[it, index or key] holds its contents.
 function new_list() {
   Size[++Made] = 0
   return Made
@@ -286,7 +263,6 @@ function sorted_keys(map,   ranks, i) {
   return sort_by(Keys[map], ranks)
 }
 
-# A merge sort.
 function sort_by(list, ranks,   size, order, merged, width, start, middle, end, left, right, i, sorted) {
   size = Size[list]
   for (i = 0; i < size; i++) order[i] = i

@@ -23,9 +23,14 @@ export function constant(module: Module, name: string, type: Type, value: Value)
   if (value === null || isScalar(type)) return build(module, type, value);
   const made = build(module, type, value);
   if (made.text.endsWith("()")) return made;
-  const maker = module.function("constant", shapeOf(type) + made.text, { name }, () => {
-    const slot = `Constant[${module.constants++}]`;
-    return [`if (!${slot})`, `  ${slot} = ${made.text}`, `return ${slot}`];
-  });
+  const maker = module.function(
+    "constant",
+    shapeOf(type) + made.text,
+    { name: name === "constant" ? (type.name ?? type.kind) : name },
+    () => {
+      const slot = `Constant[${module.constants++}]`;
+      return [`if (!${slot})`, `  ${slot} = ${made.text}`, `return ${slot}`];
+    },
+  );
   return call(maker);
 }

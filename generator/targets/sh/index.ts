@@ -6,7 +6,7 @@ import { banner } from "../../emit/banner.ts";
 import type { OutputFile, Target } from "../../emit/target.ts";
 import type { Bindings, Policy } from "../../ir/policy.ts";
 import type { Program } from "../../lower/program.ts";
-import { link } from "./link.ts";
+import { link, type User } from "./link.ts";
 import { asker, enterer } from "./mains.ts";
 import { Module } from "./module.ts";
 import { type ShellEntry, type ShellNames, shellNames } from "./names.ts";
@@ -14,17 +14,31 @@ import { Procedures } from "./procedures.ts";
 import { comment, shellWord } from "./syntax.ts";
 
 /** Linux takes 128 KiB in one argument. */
-const MAX_ARGUMENT_BYTES = 120_000;
+const MAX_PROGRAM_BYTES = 120_000;
+
+/** In an entry's reply, the variables follow stdout, stderr and the return code. */
+const FIRST_VARIABLE = 4;
+
+/** A shell function, with the last piece of its awk program. */
+type Caller = User & { readonly main: string };
 
 /** A byte that no UTF-8 text holds stands for null. */
-const begin = (call = ""): string => shellWord(`BEGIN { NULL = "\\377"${call && `; ${call}()`} }`);
+const begin = (call = ""): string => shellWord(`\nBEGIN { NULL = "\\377"${call && `; ${call}()`} }`);
 
-function usageView({ arguments: args }: ShellEntry, name: string): object {
+const loaderOf = (own: string, name: string): string => `${own}_load_${name}`;
+
+function entryView({ arguments: args, description, shell }: ShellEntry, name: string, own: string): object {
   const least = args.findLastIndex(({ fallback }) => fallback === undefined) + 1;
   const shown = args.map((field, index) => (index < least ? ` <${field.name}>` : ` [${field.name}]`));
   return {
-    wrongCount:
-      least === args.length ? `[ "$#" -ne ${least} ]` : `[ "$#" -lt ${least} ] || [ "$#" -gt ${args.length} ]`,
+    name,
+    description: comment(description),
+    variables: shell.variables.map((variable, index) => ({
+      name: variable,
+      value: `"\${${FIRST_VARIABLE + index}-}"`,
+    })),
+    loader: loaderOf(own, name),
+    wrongCount: least === args.length ? `$# -ne ${least}` : `$# -lt ${least} || $# -gt ${args.length}`,
     usage: shellWord(`usage: ${name}${shown.join("")}`),
   };
 }
@@ -39,61 +53,58 @@ function folderView({ folder, documents }: Bindings, own: string): object | unde
   };
 }
 
-function libraryText(program: Program, names: ShellNames): string {
+function programsView({ definitions }: Module, entries: readonly Caller[], asking: Caller, own: string): object {
+  const linked = entries.length > 0 ? link(definitions, entries, [asking]) : link(definitions, [asking]);
+  const parts = linked.parts.map((part, index) => ({ ...part, name: `${own}_part${index + 1}` }));
+  const loaders = [...entries, asking].map((caller) => {
+    const needed = parts.filter(({ users }) => users.includes(caller));
+    const bytes = needed.reduce((sum, { text }) => sum + Buffer.byteLength(text), Buffer.byteLength(linked.shared));
+    return {
+      name: loaderOf(own, caller.name),
+      parts: needed.map(({ name }) => name),
+      main: caller.main,
+      launcher: bytes > MAX_PROGRAM_BYTES ? `${own}_pipe` : "exec",
+    };
+  });
+  return {
+    loaders,
+    piped: loaders.some(({ launcher }) => launcher !== "exec"),
+    shared: shellWord(linked.shared),
+    parts: parts.map(({ name, users, text }) => ({
+      name,
+      users: users.map((user) => user.name).join(", "),
+      text: shellWord(text),
+    })),
+  };
+}
+
+function libraryText(program: Program, { own, evalName, entries }: ShellNames): string {
   const { policy } = program;
   const { bindings, decisions } = policy;
-  const { own, evalName } = names;
   const module = new Module();
-  const funcs = [...decisions, ...[...names.entries.keys()].map(({ shell }) => shell)].map(({ func }) => func);
+  const funcs = [...[...entries.keys()].map(({ shell }) => shell), ...decisions].map(({ func }) => func);
   const procedures = new Procedures(module, program, funcs);
-  const askers = decisions.map((decision) => ({ word: shellWord(decision.name), asker: asker(procedures, decision) }));
-  const evalUser = {
-    name: evalName,
-    roots: ["answer", "json_parse", ...askers.map((one) => one.asker)],
-    main: begin(),
-  };
-  const entries = [...names.entries].map(([entry, name]) => {
+  const callers = [...entries].map(([entry, name]): Caller => {
     const main = enterer(procedures, entry);
-    return { entry, name, roots: [main], main: begin(main) };
+    return { name, roots: [main], main: begin(main) };
   });
-  const users = [...entries, evalUser];
-  const parts = link(module.definitions, users).map((part, index) => ({ ...part, name: `${own}_part${index + 1}` }));
-  const partsOf = (user: (typeof users)[number]): typeof parts => parts.filter((part) => part.users.includes(user));
-  const bytesOf = (some: typeof parts): number => some.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
-  const loaderOf = ({ name }: { name: string }): string => `${own}_load_${name}`;
+  const askers = decisions.map((decision) => ({ word: shellWord(decision.name), asker: asker(procedures, decision) }));
+  const asking = { name: evalName, roots: ["answer", "json_parse", ...askers.map((one) => one.asker)], main: begin() };
+  const known = decisions.map(({ name }) => name).join(", ");
   return library({
     banner: banner(policy),
     policy: policy.name,
     description: policy.description ? ["#", ...comment(policy.description)] : [],
     own,
-    open: "${",
-    entries: entries.map((user) => ({
-      name: user.name,
-      description: comment(user.entry.description),
-      variables: user.entry.shell.variables,
-      loader: loaderOf(user),
-      ...usageView(user.entry, user.name),
-    })),
+    entries: [...entries].map(([entry, name]) => entryView(entry, name, own)),
     evalName,
-    evalLoader: loaderOf(evalUser),
-    evalUsage: shellWord(
-      `usage: ${evalName} <decision>, which is one of: ${decisions.map(({ name }) => name).join(", ")}`,
-    ),
+    evalLoader: loaderOf(own, evalName),
+    evalUsage: shellWord(`usage: ${evalName} <decision>, which is one of: ${known}`),
     decisions: askers,
     folder: folderView(bindings, own),
     clock: bindings.clock && `\${${bindings.clock.variable}-}`,
     stamps: bindings.documents.some(({ modifiedField }) => modifiedField !== undefined),
-    large: users.some((user) => bytesOf(partsOf(user)) > MAX_ARGUMENT_BYTES),
-    loaders: users.map((user) => ({
-      name: loaderOf(user),
-      parts: partsOf(user).map(({ name }) => name),
-      main: user.main,
-    })),
-    parts: parts.map((part) => ({
-      name: part.name,
-      users: part.users.map(({ name }) => name).join(", "),
-      text: shellWord(part.text),
-    })),
+    ...programsView(module, callers, asking, own),
   });
 }
 
@@ -101,7 +112,7 @@ let runnerHelpers: string | undefined;
 
 function runnerText(policy: Policy, { evalName, entries }: ShellNames): string {
   const roots = ["plan_decision", "plan_entry", "compare_answers"];
-  runnerHelpers ??= shellWord(link([runnerAwk({})], [{ name: "runner", roots }])[0]?.text ?? "");
+  runnerHelpers ??= shellWord(link([runnerAwk({})], [{ name: "runner", roots }]).shared);
   return runner({
     banner: banner(policy),
     policy: policy.name,

@@ -23,7 +23,10 @@ const view = {
   maxFileMebibytes: MAX_FILE_BYTES / 2 ** 20,
 };
 
-const helpers = [json, number, text, time, values, host].map((render) => render(view)).join("\n");
+/** Without their comments, which bash and awk would read past on every call. */
+const helpers = [json, number, text, time, values, host]
+  .map((render) => render(view).replace(/^ *#.*\n/gm, ""))
+  .join("\n");
 
 /** The helper functions and these, each of which mentions just what it calls. */
 export function awkLibrary(definitions: readonly string[] = []): Library {

@@ -13,17 +13,34 @@ export interface Part {
   readonly text: string;
 }
 
-/** Sorts the functions by who needs them: each is written once, and a call has awk parse no more than it may use. */
-export function link(definitions: readonly string[], users: readonly User[]): Part[] {
+export interface Linked {
+  /** What all of the `quick` users need. Every user gets it. */
+  readonly shared: string;
+  readonly parts: readonly Part[];
+}
+
+const joined = (texts: readonly string[]): string => `\n${texts.join("\n\n")}\n`;
+
+/** Sorts the functions by who needs them: each is written once, and a quick user's awk parses only what it may call. */
+export function link(definitions: readonly string[], quick: readonly User[], others: readonly User[] = []): Linked {
   const library = awkLibrary(definitions);
+  const users = [...quick, ...others];
   const needs = users.map(({ roots }) => new Set(library.select(roots).texts));
+  const shared: string[] = [];
   const parts = new Map<string, { users: User[]; texts: string[] }>();
   for (const text of library.select(users.flatMap(({ roots }) => roots)).texts) {
     const needing = users.filter((_, index) => needs[index]?.has(text));
+    if (quick.every((user) => needing.includes(user))) {
+      shared.push(text);
+      continue;
+    }
     const key = needing.map(({ name }) => name).join();
     const part = parts.get(key) ?? { users: needing, texts: [] };
     part.texts.push(text);
     parts.set(key, part);
   }
-  return [...parts.values()].map((part) => ({ users: part.users, text: `\n${part.texts.join("\n\n")}\n` }));
+  return {
+    shared: joined(shared),
+    parts: [...parts.values()].map(({ users, texts }) => ({ users, text: joined(texts) })),
+  };
 }

@@ -35,6 +35,7 @@ export function enterer(procedures: Procedures, entry: ShellEntry): string {
   const clock = entry.external ? program.policy.bindings.clock : undefined;
   return module.function("enter", entry, { name: entry.name }, (scope) => {
     const outcome = atom(scope.local("outcome"));
+    const words = scope.local("variables");
     const places = func.params.map(({ name }) => scope.local(name));
     const checked = (index: number, name: string, value: string): string[] => [
       `${places[index]} = ${value}`,
@@ -54,9 +55,8 @@ export function enterer(procedures: Procedures, entry: ShellEntry): string {
       ...entry.arguments.flatMap(argument),
       ...(time ? checked(entry.arguments.length, clock.variable, time) : []),
       `outcome = ${invoke(procedures.nameOf(func), places.map(atom)).text}`,
-      `reply_outcome(${print}, ${stderr}, ${code})`,
-      ...variables.map((variable) => `reply(${variable})`),
-      'print "end"',
+      ...variables.map((variable) => `${words} = ${words} " " shell_word(${variable})`),
+      `reply(${print}, ${stderr}, ${code}, ${words})`,
     ];
   });
 }

@@ -70,8 +70,18 @@ class Body {
     }
   }
 
+  /** An `if` of one plain statement takes one line, below its comments. */
+  private briefly({ test, yes, no }: If): string[] | undefined {
+    const [only, other] = yes.filter(({ kind }) => kind !== "comment");
+    if (!only || other || no.length > 0 || ["if", "for", "declare"].includes(only.kind)) return undefined;
+    const comments = this.block(yes.filter(({ kind }) => kind === "comment"));
+    return [...comments, `if (${this.term(test).text}) ${this.statement(only).join()}`];
+  }
+
   /** An `if` with the `else if`s that follow it. */
   private chain(first: If): string[] {
+    const brief = this.briefly(first);
+    if (brief) return brief;
     const lines: string[] = [];
     let [link, stage] = [first, ""];
     for (let count = 1; ; count++) {

@@ -5,6 +5,7 @@ import {
   type ListType,
   type MapType,
   type NumberType,
+  notNull,
   type RecordType,
   type Type,
 } from "../../ir/type.ts";
@@ -111,6 +112,14 @@ function readerLines(module: Module, scope: Scope, type: Type, name: string): st
   }
 }
 
+/** A name for a type that many inputs may share. */
+function plainName(type: Type): string | undefined {
+  if (type.nullable) return plainName(notNull(type))?.concat(" or null");
+  if (type.kind === "list") return plainName(type.item)?.concat(" list");
+  if (type.kind === "temporal") return type.unit;
+  return type.kind === "boolean" || (type.kind === "text" && !type.values) ? type.kind : undefined;
+}
+
 const identities = new WeakMap<Type, string>();
 
 /** Equal for types that are read alike. */
@@ -126,7 +135,7 @@ function identityOf(type: Type): string {
 
 /** The function that checks a JSON value against the type and converts it. It sets Problem if the value is refused. */
 export function reader(module: Module, type: Type, hint: string): string {
-  const name = type.name ?? (type.kind === "text" && !type.values ? "text" : hint);
+  const name = type.name ?? plainName(type) ?? hint;
   return module.function("read", identityOf(type), { name }, (scope) => {
     scope.takes(["json"]);
     return [...(type.nullable ? ["if (json ~ /^n/) return NULL"] : []), ...readerLines(module, scope, type, name)];
