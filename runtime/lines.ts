@@ -1,3 +1,5 @@
+import { isObject, type JsonObject } from "./store/object.ts";
+
 const NEWLINE = 10;
 const DEFAULT_MAX_BYTES = 8 << 20;
 /** How much of each end of an oversize line is kept. */
@@ -107,10 +109,10 @@ export function splitLines({ needles, maxBytes = DEFAULT_MAX_BYTES, onLine, onOv
   return { write, end };
 }
 
-export type JsonObject = Readonly<Record<string, unknown>>;
+export type { JsonObject };
 
 export function asObject(value: unknown): JsonObject | undefined {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as JsonObject) : undefined;
+  return isObject(value) ? value : undefined;
 }
 
 /** The object on a line of an agent's output, or nothing: such output mixes JSON with prose and cut-off lines. */

@@ -1,4 +1,5 @@
-import { DAY_MS, SECOND_MS } from "../duration.ts";
+import { clampReset } from "../../generated/ts/run-budget.ts";
+import { SECOND_MS } from "../duration.ts";
 import { splitMessages } from "./messages.ts";
 import { type Clock, findReset } from "./reset.ts";
 import { type ErrorClass, RULES, type Rule } from "./rules.ts";
@@ -12,6 +13,9 @@ export interface Classification {
   /** For `quota` alone: the stated reset, which is in the future, a whole second, and clamped. */
   readonly resetAtMs: number | null;
 }
+
+/** The policy takes no later instant. */
+const LATEST_MS = Date.UTC(9999, 11, 31);
 
 /** Starts each message in the text that is searched. A pattern can cross it, as terminals wrap long lines. */
 const BREAK = "¶";
@@ -51,6 +55,7 @@ export function classify(output: string, clock: Clock): Classification {
   let first = at;
   while (rules[first - 1]?.class === "quota") first--;
   const resetMs = findReset(messages.slice(at).join(" "), messages.slice(first, at).slice(-4).join(" "), clock);
-  const clampedMs = resetMs && Math.min(resetMs, Math.floor((clock.nowMs + 8 * DAY_MS) / SECOND_MS) * SECOND_MS);
+  const nowMs = Math.floor(clock.nowMs / SECOND_MS) * SECOND_MS;
+  const clampedMs = resetMs && clampReset({ reset_ms: Math.min(resetMs, LATEST_MS), now_ms: nowMs });
   return { class: "quota", rule: rule.name, resetAtMs: clampedMs };
 }

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { MINUTE_MS, SECOND_MS } from "../duration.ts";
+import { configFolder } from "../paths.ts";
 import { machineTimeZone } from "../zones.ts";
 import type { Budget, Config, Price, Webhook } from "./config.ts";
 import { readCostCaps, readHarness, readInherited } from "./read-harness.ts";
@@ -17,8 +17,8 @@ export class ConfigError extends Error {
   readonly exitCode = 2;
 }
 
-export function defaultConfigPath(env: NodeJS.ProcessEnv = process.env): string {
-  return join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), "policygen", "harness.toml");
+export function defaultConfigPath(): string {
+  return join(configFolder(), "harness.toml");
 }
 
 function parseListen(address: string): Config["listen"] {

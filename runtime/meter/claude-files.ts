@@ -1,0 +1,52 @@
+import { dirname, join } from "node:path";
+import { asObject } from "../lines.ts";
+import { readJson } from "../store/read.ts";
+import { attempt, entriesOf, statOf, transcriptsUnder } from "./files.ts";
+import { type Run, sessionIdOf } from "./source.ts";
+
+/** A transcript that is not where it is expected is sought in every project on each poll at first, then seldom. */
+const EAGER_SEARCHES = 20;
+const SEARCH_EVERY = 20;
+
+/** Finds the transcripts of one run's sessions, and of no others. */
+export class ClaudeFiles {
+  private readonly run: Run;
+  private readonly homes: readonly string[];
+  private readonly sessions = new Map<string, { project: string | undefined; searches: number }>();
+
+  constructor(run: Run) {
+    this.run = run;
+    const named = run.env.CLAUDE_CONFIG_DIR;
+    this.homes = named ? [named] : [join(run.home, ".claude"), join(run.home, ".config/claude")];
+  }
+
+  /** The session of a Claude Code process, which it notes in a file for as long as it runs. */
+  sessionOf(pid: number): string | undefined {
+    const notes = this.homes.map((home) => asObject(attempt(() => readJson(join(home, "sessions", `${pid}.json`)))));
+    return notes.map((note) => sessionIdOf(note?.sessionId)).find(Boolean);
+  }
+
+  private search(session: string, everywhere: boolean): string | undefined {
+    const holds = (project: string): boolean =>
+      Boolean(statOf(join(project, `${session}.jsonl`)) ?? statOf(join(project, session)));
+    const roots = this.homes.map((home) => join(home, "projects"));
+    const expected = roots.map((root) => join(root, this.run.cwd.replace(/[^a-z\d]/gi, "-"))).find(holds);
+    if (expected || !everywhere) return expected;
+    return roots.flatMap((root) => entriesOf(root).map(({ name }) => join(root, name))).find(holds);
+  }
+
+  /** The session's own transcript, then its subagents'. The `last` look also takes copies that were rotated away. */
+  of(session: string, last: boolean): string[] {
+    const state = this.sessions.get(session) ?? { project: undefined, searches: 0 };
+    this.sessions.set(session, state);
+    state.project ??= this.search(
+      session,
+      last || ++state.searches <= EAGER_SEARCHES || state.searches % SEARCH_EVERY === 0,
+    );
+    if (!state.project) return [];
+    const main = join(state.project, `${session}.jsonl`);
+    const beside = last ? entriesOf(dirname(main)).map(({ name }) => join(dirname(main), name)) : [];
+    const rotated = beside.filter((path) => path.startsWith(`${main}.`));
+    return [main, ...rotated, ...transcriptsUnder(join(state.project, session), 4)];
+  }
+}
