@@ -11,7 +11,8 @@ const shared = (): RolldownOptions => ({
   platform: "node",
   external,
   // json-schema-to-typescript loads Prettier whether or not it is asked to format.
-  plugins: [handlebars(), validators(), omit(["prettier"])],
+  // Commander loads child_process for subcommands that are separate programs, of which we have none.
+  plugins: [handlebars(), validators(), omit(["prettier"]), omit(["node:child_process"], /node_modules\/commander\//)],
   // Its main file is UMD, whose imports a bundler cannot follow.
   resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
 });
@@ -19,7 +20,7 @@ const shared = (): RolldownOptions => ({
 export default defineConfig([
   {
     ...shared(),
-    input: { main: "cli/main.ts", reaper: "runtime/process/reaper.ts" },
+    input: { main: "cli/launch.ts", program: "cli/main.ts", reaper: "runtime/process/reaper.ts" },
     // CommonJS, as Node's ES module loader alone costs a quick command a fifth of its time.
     output: {
       dir: "dist/cli",
