@@ -28,6 +28,12 @@ export function bracketed(open: string, items: readonly Item[], close: string): 
   return { text, group: items.length > 0 ? { open, items, close, separator: "," } : undefined };
 }
 
+/** An integer's digits, without its sign, and with underscores if there are many. */
+export function groupedDigits(value: number): string {
+  const digits = String(Math.abs(value));
+  return digits.length > 4 ? digits.replace(/\B(?=(\d{3})+$)/g, "_") : digits;
+}
+
 export interface LayoutStyle {
   readonly indent: string;
   /** Pads the labels of each run of one-line items to one width, as gofmt does. */

@@ -1,8 +1,10 @@
 import { describe } from "vitest";
-import { describeAgreement, everyKind, prepareOnce } from "../support/agreement.ts";
+import { describeAgreement, describeGolden, everyKind, prepareOnce, spendCap } from "../support/agreement.ts";
 import { available } from "../support/cli.ts";
 
-describe.runIf(available("go"))("go", () => {
-  const policy = everyKind();
-  describeAgreement(policy, prepareOnce("go", [policy]));
+describe.runIf(available("go"))("Go", () => {
+  const policies = [everyKind(), spendCap()] as const;
+  const ready = prepareOnce("go", policies);
+  describeAgreement(policies[0], ready);
+  describeGolden(policies[1], ready);
 });

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { emitTarget } from "../../generator/emit/emit.ts";
+import type { EntryFixture } from "../../generator/emit/fixture.ts";
 import type { TargetId } from "../../generator/emit/target.ts";
 import { AWKWARD_TEXTS, Random, randomValue } from "../../generator/fuzz/values.ts";
 import { encodeFields } from "../../generator/interpret/codec.ts";
@@ -13,6 +14,7 @@ import { enter } from "../../generator/interpret/enter.ts";
 import type { Policy } from "../../generator/ir/policy.ts";
 import { loadPolicy } from "../../generator/load/policy.ts";
 import { writeFiles } from "../../generator/output.ts";
+import { stage } from "../../generator/run/agreement.ts";
 import type { Prepared } from "../../generator/run/driver.ts";
 import { exchange, streamLines } from "../../generator/run/process.ts";
 import { DRIVERS } from "../../generator/run/drivers.ts";
@@ -23,7 +25,7 @@ const RUNS = Number(process.env.POLICYGEN_FUZZ ?? 300);
 const MODIFIED = 1_786_000_000;
 
 /** Generates policies for a target once, for all the tests of a file. */
-export function prepareOnce(target: TargetId, policies: Policy[]) {
+export function prepareOnce(target: TargetId, policies: readonly Policy[]) {
   const ready = {} as { prepared: Prepared; folder: string };
   beforeAll(async () => {
     ready.folder = mkdtempSync(join(tmpdir(), "policygen-"));
@@ -231,7 +233,7 @@ export function describeAgreement(policy: Policy, ready: { prepared: Prepared })
       const lines = ['{"whole":1,"whole":2}', '{"WHOLE":1}', '{"whole":1e1,"x":1e999}', ' {"\\u0077hole":\t-0.0} \r'];
       lines.push(`{"whole":${"9".repeat(5000)}}`, '{"whole":9007199254740993}', "[]", "null");
       const answers = [];
-      for await (const line of streamLines(ready.prepared.decide(policy, decision), [lines.join("\n")]))
+      for await (const line of streamLines(ready.prepared.decide(policy, decision), [`${lines.join("\n")}\n`]))
         answers.push(JSON.parse(line));
       expect(answers).toEqual(lines.map((line) => decide(decision, JSON.parse(line))));
     });
@@ -256,6 +258,16 @@ export function describeAgreement(policy: Policy, ready: { prepared: Prepared })
     });
   });
 
+  test("refuses a document that is not UTF-8", async () => {
+    const folders = ["ff", "c3", "c080", "eda080", "f4908080"].map((hex) => {
+      const folder = scratch();
+      writeFileSync(join(folder, "labels.json"), `{"a":"${Buffer.from(hex, "hex").toString("latin1")}"}`, "latin1");
+      return folder;
+    });
+    const { answers } = await read("read_labels", folders);
+    expect(answers.map(({ value }) => value.problem)).toEqual(folders.map(() => "is not valid JSON"));
+  });
+
   test("tells a missing document from one that cannot be read", async () => {
     const root = scratch({ "folder/labels.json/x": "", "fifo/x": "", "loop/x": "", "dangling/x": "", file: "" });
     execFileSync("mkfifo", [join(root, "fifo/labels.json")]);
@@ -272,4 +284,29 @@ export function describeAgreement(policy: Policy, ready: { prepared: Prepared })
   });
 }
 
+/** Tests the spend-cap cases that are written from the requirements, each under its own name. */
+export function describeGolden(policy: Policy, ready: { prepared: Prepared; folder: string }) {
+  const lines = readFileSync(join(ROOT, "test/golden/spend-cap.jsonl"), "utf8").trim().split("\n");
+  const cases: EntryFixture[] = lines.slice(1).map((line) => JSON.parse(line));
+  describe("golden cases", () => {
+    const answers = new Map<EntryFixture, unknown>();
+    beforeAll(async () => {
+      for (const entry of policy.bindings.entries) {
+        const own = cases.filter((each) => each.entry === entry.name);
+        if (own.length === 0) continue;
+        const given = await ready.prepared.enter(
+          policy,
+          entry,
+          own.map((each) => stage(each, ready.folder)),
+        );
+        for (const [at, each] of own.entries()) answers.set(each, given[at]);
+      }
+    });
+    test.each(cases.map((each) => [each.id, each] as const))("%s", (_, each) => {
+      expect(answers.get(each)).toMatchObject({ value: each.expect });
+    });
+  });
+}
+
+export const spendCap = () => loadPolicy(join(ROOT, "schema/spend-cap"));
 export const everyKind = () => loadPolicy(EVERY_KIND);

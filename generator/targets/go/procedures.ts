@@ -13,8 +13,9 @@ function head(code: Go): string {
 export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure): string {
   const { params, result, name, description } = procedure.func;
   terms.enter(name, procedure.readsDocuments);
+  const { scope } = terms;
   const parameters = params.map(
-    (each) => `${procedure.unused.has(each) ? "_" : terms.variable(each)} ${pkg.held(each.type, each.name)}`,
+    (each) => `${procedure.unused.has(each) ? "_" : scope.variable(each)} ${pkg.held(each.type, each.name)}`,
   );
   if (procedure.readsDocuments) parameters.push(`${FOLDER} string`);
   const identifier = pkg.functionName(procedure.func);
@@ -43,26 +44,26 @@ export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure)
         const type = pkg.held(variable.type, variable.name);
         const code = value && terms.print(value);
         const zero = !code || (code.kind === "composite" && code.items.length === 0);
-        const local = terms.variable(variable);
+        const local = scope.variable(variable);
         lines.push(zero ? `${margin(depth)}var ${local} ${type}` : line(depth, `${local} := `, typed(code)));
         return;
       }
       case "assign": {
-        const local = terms.variable(statement.variable);
+        const local = scope.variable(statement.variable);
         const code = terms.print(statement.value);
         // `go vet` rejects assigning a variable to itself.
         lines.push(line(depth, `${code.kind === "atom" && code.text === local ? "_" : local} = `, code));
         return;
       }
       case "append": {
-        const local = terms.variable(statement.variable);
+        const local = scope.variable(statement.variable);
         lines.push(line(depth, `${local} = `, call("append", atom(local), terms.print(statement.value))));
         return;
       }
       case "for": {
         const { item, index, list, body } = statement;
-        const position = index && terms.variable(index);
-        const bound = item ? `${position ?? "_"}, ${terms.variable(item)} := ` : position ? `${position} := ` : "";
+        const position = index && scope.variable(index);
+        const bound = item ? `${position ?? "_"}, ${scope.variable(item)} := ` : position ? `${position} := ` : "";
         lines.push(`${margin(depth)}for ${bound}range ${head(terms.print(list))} {`);
         if (position) lines.push(`${margin(depth + 1)}${position} := int64(${position})`);
         printBlock(body, depth + 1);
@@ -76,7 +77,7 @@ export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure)
         lines.push(line(depth, "return ", terms.print(statement.value)));
         return;
       case "comment":
-        terms.row = statement.text;
+        scope.row = statement.text;
         lines.push(comment(depth, statement.text));
     }
   }

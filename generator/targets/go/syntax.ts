@@ -1,4 +1,4 @@
-import { bracketed, type Code, layout, paragraph } from "../../emit/layout.ts";
+import { bracketed, type Code, groupedDigits, layout, paragraph } from "../../emit/layout.ts";
 import { commentLines } from "../../emit/names.ts";
 
 /** A Go expression. It is a tree because gofmt spaces an operator by what stands around it. */
@@ -34,8 +34,7 @@ export const infix = (operator: string, operands: readonly Go[]): Go =>
   operands.reduce((left, right) => ({ kind: "binary", operator, left, right }));
 
 export function integer(value: number): Go {
-  const digits = String(Math.abs(value));
-  const text = digits.length > 4 ? digits.replace(/\B(?=(\d{3})+$)/g, "_") : digits;
+  const text = groupedDigits(value);
   const magnitude: Go = { kind: "atom", text, untyped: true };
   return value < 0 ? unary("-", magnitude) : magnitude;
 }

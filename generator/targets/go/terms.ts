@@ -1,6 +1,7 @@
 import { perObject } from "../../emit/declarations.ts";
+import { FunctionScope } from "../../emit/function-scope.ts";
 import { camelCase, Names, pascalCase } from "../../emit/names.ts";
-import type { Apply, Variable } from "../../ir/expr.ts";
+import type { Apply } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import type { Constant, Term } from "../../lower/program.ts";
 import type { Checks } from "./checks.ts";
@@ -59,12 +60,7 @@ function logic(operator: "&&" | "||", operands: readonly Go[]): Go {
 export class Terms {
   private readonly pkg: Package;
   private readonly checks: Checks;
-  private names = new Names();
-  private readonly variables = new Map<Variable, string>();
-  /** What to name a record's struct after, if nothing has named it yet. */
-  private hint = "";
-  /** The row being printed, whose name its constant result takes. */
-  row = "";
+  scope = new FunctionScope("", String);
 
   constructor(pkg: Package, checks: Checks) {
     this.pkg = pkg;
@@ -72,21 +68,12 @@ export class Terms {
   }
 
   enter(name: string, readsDocuments: boolean): void {
-    this.names = new Names(readsDocuments ? [FOLDER] : [], this.pkg.names);
-    this.variables.clear();
-    this.hint = name;
-    this.row = "value";
-  }
-
-  variable(variable: Variable): string {
-    const name = this.variables.get(variable) ?? this.pkg.local(this.names, camelCase(variable.name));
-    this.variables.set(variable, name);
-    return name;
+    const names = new Names(readsDocuments ? [FOLDER] : [], this.pkg.names);
+    this.scope = new FunctionScope(name, (wanted) => this.pkg.local(names, camelCase(wanted)));
   }
 
   private readonly constant = perObject(
-    ({ value, type, name }: Constant): Go =>
-      this.pkg.constant(value, type, name === "constant" ? `${this.hint} ${this.row}` : name),
+    (term: Constant): Go => this.pkg.constant(term.value, term.type, this.scope.constantWords(term)),
   );
 
   print(term: Term): Go {
@@ -95,17 +82,17 @@ export class Terms {
     switch (term.kind) {
       case "literal":
         if (term.name && term.value !== null) return pkg.constant(term.value, term.type, term.name);
-        return pkg.value(term.value, term.type, this.hint);
+        return pkg.value(term.value, term.type, this.scope.hint);
       case "constant":
         return this.constant(term);
       case "variable":
-        return atom(this.variable(term.variable));
+        return atom(this.scope.variable(term.variable));
       case "field":
         return select(this.print(term.of), `${pkg.fields((term.of.type as RecordType).fields)[term.index]}`);
       case "record":
-        return pkg.record(term.type, this.hint, args);
+        return pkg.record(term.type, this.scope.hint, args);
       case "list":
-        return pkg.collection(term.type, this.hint, args);
+        return pkg.collection(term.type, this.scope.hint, args);
       case "call":
         return call(pkg.functionName(term.func), ...args);
       case "op":

@@ -53,7 +53,8 @@ function comprehensions(block: Block): Map<Statement, For> {
 export function printProcedure(module: Module, terms: Terms, procedure: Procedure): string {
   const { func, readsDocuments } = procedure;
   terms.enter(func.name, readsDocuments);
-  const parameters = func.params.map((each) => `${terms.variable(each)}: ${module.held(each.type, each.name)}`);
+  const { scope } = terms;
+  const parameters = func.params.map((each) => `${scope.variable(each)}: ${module.held(each.type, each.name)}`);
   if (readsDocuments) parameters.push(`${FOLDER}: str`);
   const lines = [
     definition(module.functionName(func), parameters, module.held(func.result, func.name)),
@@ -71,10 +72,10 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
   }
 
   function loopHead({ item, index, list }: For): Item {
-    const name = item ? terms.variable(item) : "_";
+    const name = item ? scope.variable(item) : "_";
     const code = operand(terms.print(list), PRECEDENCE.or);
     if (!index) return { label: `for ${name} in `, code };
-    return { label: `for ${terms.variable(index)}, ${name} in `, code: call("enumerate", [code]) };
+    return { label: `for ${scope.variable(index)}, ${name} in `, code: call("enumerate", [code]) };
   }
 
   function printComprehension(loop: For, depth: number): void {
@@ -84,7 +85,7 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
       ...(test ? [{ label: "if ", code: operand(terms.print(test), PRECEDENCE.or) }] : []),
     ];
     const code = comprehension("[", [{ label: "", code: terms.print(value) }, ...clauses], "]");
-    lines.push(line(depth, `${terms.variable(variable)}: ${module.held(variable.type, variable.name)} = `, code));
+    lines.push(line(depth, `${scope.variable(variable)}: ${module.held(variable.type, variable.name)} = `, code));
   }
 
   function printStatement(statement: Statement, depth: number): void {
@@ -101,7 +102,7 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
       }
       case "declare": {
         const { variable, value, mutable } = statement;
-        const name = terms.variable(variable);
+        const name = scope.variable(variable);
         const annotated = `${name}: ${module.held(variable.type, variable.name)}`;
         const inferred =
           !mutable && (value?.kind === "call" || (!variable.type.nullable && !("item" in variable.type)));
@@ -111,11 +112,11 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
         return;
       }
       case "assign":
-        lines.push(line(depth, `${terms.variable(statement.variable)} = `, terms.print(statement.value)));
+        lines.push(line(depth, `${scope.variable(statement.variable)} = `, terms.print(statement.value)));
         return;
       case "append":
         lines.push(
-          line(depth, "", call(`${terms.variable(statement.variable)}.append`, [terms.print(statement.value)])),
+          line(depth, "", call(`${scope.variable(statement.variable)}.append`, [terms.print(statement.value)])),
         );
         return;
       case "for": {
@@ -131,7 +132,7 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
         lines.push(line(depth, "return ", terms.print(statement.value)));
         return;
       case "comment":
-        terms.row = statement.text;
+        scope.row = statement.text;
         lines.push(comment(depth, statement.text));
     }
   }

@@ -1,4 +1,4 @@
-import { bracketed, type Code, type Item, layout, paragraph } from "../../emit/layout.ts";
+import { bracketed, type Code, groupedDigits, type Item, layout, paragraph } from "../../emit/layout.ts";
 import { commentLines, Names, snakeCase } from "../../emit/names.ts";
 import type { Field } from "../../ir/type.ts";
 
@@ -73,8 +73,7 @@ export function conditional(test: Python, yes: Python, no: Python): Python {
 }
 
 export function integer(value: number): Python {
-  const digits = String(Math.abs(value));
-  const text = digits.length > 4 ? digits.replace(/\B(?=(\d{3})+$)/g, "_") : digits;
+  const text = groupedDigits(value);
   return value < 0 ? { text: `-${text}`, precedence: PRECEDENCE.negate } : atom(text);
 }
 

@@ -1,6 +1,7 @@
 import { perObject } from "../../emit/declarations.ts";
+import { FunctionScope } from "../../emit/function-scope.ts";
 import { Names, snakeCase } from "../../emit/names.ts";
-import type { Apply, Compare, Comparison, Logic, Read, Variable } from "../../ir/expr.ts";
+import type { Apply, Compare, Comparison, Logic, Read } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import type { Constant, Term } from "../../lower/program.ts";
 import { BUILTINS, type Module } from "./module.ts";
@@ -42,12 +43,7 @@ function constantTest(term: Term | undefined): (Compare<Term> & { left: Read }) 
 export class Terms {
   private readonly module: Module;
   private readonly readers: Readers;
-  private names = RESERVED;
-  private readonly variables = new Map<Variable, string>();
-  /** What to name a record's class after, if nothing has named it yet. */
-  private hint = "";
-  /** The row being printed, whose name its constant result takes. */
-  row = "";
+  scope = new FunctionScope("", String);
 
   constructor(module: Module, readers: Readers) {
     this.module = module;
@@ -55,21 +51,12 @@ export class Terms {
   }
 
   enter(name: string, readsDocuments: boolean): void {
-    this.names = new Names(readsDocuments ? [FOLDER] : [], RESERVED);
-    this.variables.clear();
-    this.hint = name;
-    this.row = "value";
-  }
-
-  variable(variable: Variable): string {
-    const name = this.variables.get(variable) ?? this.names.fresh(snakeCase(variable.name), "_");
-    this.variables.set(variable, name);
-    return name;
+    const names = new Names(readsDocuments ? [FOLDER] : [], RESERVED);
+    this.scope = new FunctionScope(name, (wanted) => names.fresh(snakeCase(wanted), "_"));
   }
 
   private readonly constant = perObject(
-    ({ value, type, name }: Constant): Python =>
-      this.module.constant(value, type, name === "constant" ? `${this.hint} ${this.row}` : name),
+    (term: Constant): Python => this.module.constant(term.value, term.type, this.scope.constantWords(term)),
   );
 
   print(term: Term): Python {
@@ -79,17 +66,17 @@ export class Terms {
     switch (term.kind) {
       case "literal":
         if (term.name && term.value !== null) return module.constant(term.value, term.type, term.name);
-        return module.value(term.value, term.type, this.hint);
+        return module.value(term.value, term.type, this.scope.hint);
       case "constant":
         return this.constant(term);
       case "variable":
-        return atom(this.variable(term.variable));
+        return atom(this.scope.variable(term.variable));
       case "field":
         return atom(
           member(this.print(term.of), `${module.attributes((term.of.type as RecordType).fields)[term.index]}`),
         );
       case "record":
-        return call(module.recordClass(term.type, this.hint), args);
+        return call(module.recordClass(term.type, this.scope.hint), args);
       case "list":
         return enclosed("[", unlabelled(args), "]");
       case "call":

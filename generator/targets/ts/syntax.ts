@@ -1,4 +1,4 @@
-import { bracketed, type Code, type Item, layout, paragraph } from "../../emit/layout.ts";
+import { bracketed, type Code, groupedDigits, type Item, layout, paragraph } from "../../emit/layout.ts";
 
 /** Names that cannot be declared, or that linters forbid shadowing. */
 export const RESERVED = `arguments as async await break case catch class const continue debugger default delete do else
@@ -83,8 +83,7 @@ export function object(entries: readonly (readonly [string, Code])[]): Script {
 }
 
 export function integer(value: number): Script {
-  const digits = String(Math.abs(value));
-  const text = digits.length > 4 ? digits.replace(/\B(?=(\d{3})+$)/g, "_") : digits;
+  const text = groupedDigits(value);
   return value < 0 ? { text: `-${text}`, precedence: PRECEDENCE.unary } : atom(text);
 }
 
