@@ -1037,7 +1037,12 @@ function unitsBelow(value: number, per: number): number {
 function unitsNearTie(value: number, per: number): number {
   const below = unitsBelow(value, per);
   const tie = (2 * below + 1) / (2 * per);
-  return below / per === value || value < tie || (value === tie && below % 2 === 0) ? below : below + 1;
+  if (below / per === value || value < tie) return below;
+  if (value > tie) return below + 1;
+  // With this many digits, the tie's double is also that of its neighbours, so the spelling has to decide.
+  const rest = Math.abs(below) < 1e14 ? "5" : `${value}`.replace(/.*\./, "").slice(`${per}`.length - 1);
+  if (rest === "5") return below % 2 === 0 ? below : below + 1;
+  return rest > "5" === value > 0 ? below + 1 : below;
 }
 
 /** `value` as a count of `1 / per`, rounded half to even. */
