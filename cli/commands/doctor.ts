@@ -1,20 +1,18 @@
 import type { Command } from "commander";
-import { currentTime, documentFolder } from "../../generated/ts/spend-cap.node.ts";
+import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
 import type { Section } from "../../runtime/doctor/finding.ts";
 import { spendCapSection } from "../../runtime/doctor/spend-caps.ts";
 import { countText } from "../../runtime/status/words.ts";
 import { print, printable, printJson } from "../../runtime/terminal.ts";
 import { ExitCode } from "../exit.ts";
-import { nowOption } from "../options.ts";
 
 interface Options {
   readonly config?: string;
-  readonly now?: number;
   readonly json?: boolean;
 }
 
 async function sections(options: Options): Promise<Section[]> {
-  return [spendCapSection(documentFolder(), currentTime(options.now))].filter((section) => section !== undefined);
+  return [await spendCapSection(documentFolder())].filter((section) => section !== undefined);
 }
 
 function lines({ title, summary, findings }: Section): string[] {
@@ -30,7 +28,6 @@ function lines({ title, summary, findings }: Section): string[] {
 export function define(command: Command): void {
   command
     .option("--config <file>", "the harness.toml to check")
-    .addOption(nowOption())
     .option("--json", "print JSON")
     .action(async (options: Options) => {
       const checked = await sections(options);

@@ -2460,10 +2460,15 @@ def _verdict_from_inputs(
     )
 
 
-def _overview(health: _ReadingDocument, report: _Report, health_states: list[_WindowState]) -> _Overview:
+def _overview(
+    health: _ReadingDocument,
+    report: _Report,
+    health_states: list[_WindowState],
+    health_freshness: str,
+) -> _Overview:
     """What `status` and the page show of an account, with or without caps."""
     checked_at: int | _Null = None if health.value is None else health.value.checked_at
-    return _Overview(report, health_states, checked_at)
+    return _Overview(report, health_states, health_freshness, checked_at)
 
 
 def _overview_from_inputs(
@@ -2490,7 +2495,8 @@ def _overview_from_inputs(
     warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     report = _report(holding, next_reset, cap_status, fail_safe, warning)
     health_states = _health_states(account_caps, health)
-    return _overview(health, report, health_states)
+    health_freshness = _health_freshness(health, now, stale_after_s)
+    return _overview(health, report, health_states, health_freshness)
 
 
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
@@ -2661,7 +2667,8 @@ def _account_overview(account: str, now: int, folder: str) -> _Overview:
     warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     report = _report(holding, next_reset, cap_status, fail_safe, warning)
     health_states = _health_states(account_caps, health)
-    overview = _overview(health, report, health_states)
+    health_freshness = _health_freshness(health, now, stale_after_s)
+    overview = _overview(health, report, health_states, health_freshness)
     return overview
 
 
@@ -3357,11 +3364,12 @@ class _Verdict:
 
 
 class _Overview:
-    __slots__ = ["status", "usage", "checked_at"]
+    __slots__ = ["status", "usage", "freshness", "checked_at"]
 
-    def __init__(self, status: _Report, usage: list[_WindowState], checked_at: int | _Null) -> None:
+    def __init__(self, status: _Report, usage: list[_WindowState], freshness: str, checked_at: int | _Null) -> None:
         self.status = status
         self.usage = usage
+        self.freshness = freshness
         self.checked_at = checked_at
 
 
@@ -3872,6 +3880,7 @@ class Overview(_Result):
     __slots__ = ()
     status: Report = _field("status")
     usage: list[SnapshotBreachesItem] = _field("usage")
+    freshness: str = _field("freshness")
     checked_at: float | None = _field("checked_at")
 
 
@@ -3879,5 +3888,6 @@ def _give_overview(held: _Overview) -> Overview:
     return Overview({
         "status": _give_report(held.status),
         "usage": [_give_snapshot_breaches_item(item) for item in held.usage],
+        "freshness": held.freshness,
         "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
     })

@@ -2989,21 +2989,22 @@ function ask_verdict(json,   members, value, provider, start, account, now, code
   return write_verdict(value)
 }
 
-function make_status_usage_2(status, usage, checked_at) {
+function make_status_usage_2(status, usage, freshness, checked_at) {
   Made++
   Value[Made, "status"] = status
   Value[Made, "usage"] = usage
+  Value[Made, "freshness"] = freshness
   Value[Made, "checked_at"] = checked_at
   return Made
 }
 
 # What `status` and the page show of an account, with or without caps.
-function decide_overview(health, report, health_states,   checked_at) {
+function decide_overview(health, report, health_states, health_freshness,   checked_at) {
   checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
-  return make_status_usage_2(report, health_states, checked_at)
+  return make_status_usage_2(report, health_states, health_freshness, checked_at)
 }
 
-function decide_overview_from_inputs(account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset, fail_safe, warning, report, health_states) {
+function decide_overview_from_inputs(account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset, fail_safe, warning, report, health_states, health_freshness) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
@@ -3020,12 +3021,14 @@ function decide_overview_from_inputs(account, now, codex_rules, claude_rules, re
   warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
   report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
   health_states = decide_health_states(account_caps, health)
-  return decide_overview(health, report, health_states)
+  health_freshness = decide_health_freshness(health, now, stale_after_s)
+  return decide_overview(health, report, health_states, health_freshness)
 }
 
 function write_overview(value,   json) {
   json = json "\"status\":" write_report(Value[value, "status"])
   json = json ",\"usage\":" write_snapshot_breaches(Value[value, "usage"])
+  json = json ",\"freshness\":" quote(Value[value, "freshness"])
   json = json ",\"checked_at\":" (Value[value, "checked_at"] == NULL ? "null" : decimal_text(Value[value, "checked_at"], 3))
   return "{" json "}"
 }

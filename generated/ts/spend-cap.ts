@@ -147,6 +147,7 @@ export interface AccountVerdictResult {
 export interface AccountOverviewResult {
   status: SpendCapStatusResult;
   usage: UsageItem[];
+  freshness: "missing" | "invalid" | "old" | "future" | "fresh";
   checked_at: number | null;
 }
 
@@ -2856,9 +2857,14 @@ function decideVerdictFromInputs(
 }
 
 /** What `status` and the page show of an account, with or without caps. */
-function decideOverview(health: HeldReading2, report: HeldReport, healthStates: HeldWindowState[]): HeldOverview {
+function decideOverview(
+  health: HeldReading2,
+  report: HeldReport,
+  healthStates: HeldWindowState[],
+  healthFreshness: string,
+): HeldOverview {
   const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
-  return { status: report, usage: healthStates, checkedAt };
+  return { status: report, usage: healthStates, freshness: healthFreshness, checkedAt };
 }
 
 function decideOverviewFromInputs(
@@ -2885,7 +2891,8 @@ function decideOverviewFromInputs(
   const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
   const healthStates = decideHealthStates(accountCaps, health);
-  return decideOverview(health, report, healthStates);
+  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  return decideOverview(health, report, healthStates, healthFreshness);
 }
 
 /** The account's status, from the files in the spend-cap folder. */
@@ -3055,7 +3062,8 @@ function decideAccountOverview(documents: Documents, account: string, now: numbe
   const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
   const healthStates = decideHealthStates(accountCaps, health);
-  const overview = decideOverview(health, report, healthStates);
+  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  const overview = decideOverview(health, report, healthStates, healthFreshness);
   return overview;
 }
 
@@ -3235,6 +3243,7 @@ interface HeldVerdict {
 interface HeldOverview {
   readonly status: HeldReport;
   readonly usage: HeldWindowState[];
+  readonly freshness: string;
   readonly checkedAt: number | null;
 }
 
@@ -3699,6 +3708,7 @@ function writeAccountOverviewResult(held: HeldOverview): AccountOverviewResult {
   return {
     status: writeSpendCapStatusResult(held.status),
     usage: held.usage.map((item) => writeUsageItem(item)),
+    freshness: held.freshness as "missing" | "invalid" | "old" | "future" | "fresh",
     checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
   };
 }

@@ -5,6 +5,7 @@ import { type Registry, readRegistry, registryPath } from "../accounts/registry.
 import { liveTasks, type Task } from "../journal/tasks.ts";
 import { type RulesFile, readRules, slugsIn } from "../limits/rules.ts";
 import { BrokenFileError } from "../store/errors.ts";
+import { isObject } from "../store/object.ts";
 import { readJson } from "../store/read.ts";
 import type { AccountView } from "./view.ts";
 
@@ -36,15 +37,18 @@ export function overview(directory: string, nowS: number, only?: string): Overvi
   for (const task of liveTasks()) tasks.set(task.account, [...(tasks.get(task.account) ?? []), task]);
   const providers = new Map(rules.flatMap((file) => slugsIn(file).map((slug) => [slug, file.provider] as const)));
   const health = join(directory, "health_cache.json");
-  const measured = (): string[] => Object.keys(tolerate(health, () => readJson(health)) ?? {});
+  const measured = (): string[] =>
+    Object.entries(tolerate(health, () => readJson(health)) ?? {}).flatMap(([slug, entry]) =>
+      isObject(entry) ? [slug] : [],
+    );
   const slugs =
     only === undefined
       ? new Set([...(registry?.keys() ?? []), ...providers.keys(), ...measured(), ...tasks.keys()])
       : [only];
   const views = [...slugs].map((account): AccountView => {
-    const { status, checked_at, usage } = accountOverviewFrom(documents, account, nowS);
+    const { status, ...reading } = accountOverviewFrom(documents, account, nowS);
     const provider = registry?.get(account)?.provider ?? providers.get(account) ?? null;
-    return { account, provider, ...status, checked_at, usage, tasks: tasks.get(account) ?? [] };
+    return { account, provider, ...status, ...reading, tasks: tasks.get(account) ?? [] };
   });
   return { views, registry, rules, broken };
 }

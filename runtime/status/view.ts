@@ -27,6 +27,7 @@ export interface AccountView {
   /** When the last breached window resets. */
   readonly clears_at: string | null;
   readonly warning: string | null;
+  readonly freshness: "fresh" | "old" | "future" | "missing" | "invalid";
   /** Epoch seconds of the reading. */
   readonly checked_at: number | null;
   readonly usage: readonly WindowView[];

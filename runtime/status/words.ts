@@ -35,7 +35,7 @@ export function relativeText(atS: number, nowS: number): string {
   return atS > nowS ? `in ${spanText(atS - nowS)}` : `${spanText(nowS - atS)} ago`;
 }
 
-/** "Thu Aug 06 14:23", in the local zone. Not through Intl, which takes longer to start than all of `status`. */
+/** "Thu Aug 06 14:23", in the local zone. Not through Intl, which is slow to start. */
 export function clockText(atS: number): string {
   return new Date(atS * 1000).toString().replace(/ \d+ (\d\d:\d\d).*/, " $1");
 }

@@ -379,6 +379,7 @@ decisions:
     context:
       status: report
       usage: health_states
+      freshness: health_freshness
       checked_at: health.value.checked_at
 
 bindings:

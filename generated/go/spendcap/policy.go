@@ -1467,6 +1467,7 @@ type OverviewInput struct {
 type OverviewResult struct {
 	Status    ReportResult           `json:"status"`
 	Usage     []SnapshotBreachesItem `json:"usage"`
+	Freshness string                 `json:"freshness"`
 	CheckedAt *float64               `json:"checked_at"`
 }
 
@@ -3356,14 +3357,14 @@ func decideVerdictFromInputs(provider string, start startRecord, account string,
 }
 
 // decideOverview: What `status` and the page show of an account, with or without caps.
-func decideOverview(health readingDocumentRecord, report reportRecord, healthStates []windowStateRecord) overviewRecord {
+func decideOverview(health readingDocumentRecord, report reportRecord, healthStates []windowStateRecord, healthFreshness string) overviewRecord {
 	var checkedAt nullable[int64]
 	if !health.value.ok {
 		checkedAt = nullable[int64]{}
 	} else {
 		checkedAt = health.value.value.checkedAt
 	}
-	return overviewRecord{status: report, usage: healthStates, checkedAt: checkedAt}
+	return overviewRecord{status: report, usage: healthStates, freshness: healthFreshness, checkedAt: checkedAt}
 }
 
 func decideOverviewFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) overviewRecord {
@@ -3383,7 +3384,8 @@ func decideOverviewFromInputs(account string, now int64, codexRules routingRules
 	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
 	healthStates := decideHealthStates(accountCaps, health)
-	return decideOverview(health, report, healthStates)
+	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	return decideOverview(health, report, healthStates, healthFreshness)
 }
 
 // decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
@@ -3567,7 +3569,8 @@ func decideAccountOverview(account string, now int64, folder string) overviewRec
 	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
 	healthStates := decideHealthStates(accountCaps, health)
-	overview := decideOverview(health, report, healthStates)
+	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	overview := decideOverview(health, report, healthStates, healthFreshness)
 	return overview
 }
 
@@ -3745,6 +3748,7 @@ type verdictRecord struct {
 type overviewRecord struct {
 	status    reportRecord
 	usage     []windowStateRecord
+	freshness string
 	checkedAt nullable[int64]
 }
 
@@ -4718,6 +4722,7 @@ func giveOverviewResult(held overviewRecord) OverviewResult {
 	return OverviewResult{
 		Status:    giveReportResult(held.status),
 		Usage:     giveList(held.usage, giveSnapshotBreachesItem),
+		Freshness: held.freshness,
 		CheckedAt: givePointer(held.checkedAt, giveBelieved),
 	}
 }

@@ -23,15 +23,15 @@ function outlook(window: WindowView | undefined, pct: number | null | undefined)
     return { tone: "", text: has ? `Saving clears the ${window.key} cap.` : `The ${window.key} window has no cap.` };
   }
   return breached({ used_pct: window.used_pct, cap_pct: pct })
-    ? { tone: "warn", text: `Set to ${capText(pct)}, this account stops at once.` }
+    ? { tone: "warn", text: `With a cap of ${pct}%, this account stops at once.` }
     : { tone: "", text: `Work will ${capText(pct)}. Blank or 0 clears the cap.` };
 }
 
 export function LimitsDialog({ card, save, onClose }: Props): VNode {
   const windows = card.usage.filter((window) => window.used_pct !== null);
   const first = windows.find((window) => window.breached) ?? windows.find((window) => window.cap_pct) ?? windows[0];
-  /** Until the user chooses or types, the fields follow the account. */
-  const [edit, setEdit] = useState<{ key: string; entry: string }>();
+  // Fixed on opening, so that a new reading never changes the window under the user's hands.
+  const [edit, setEdit] = useState(first && { key: first.key, entry: entryOf(first) });
   const [failure, setFailure] = useState("");
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
