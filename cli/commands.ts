@@ -17,6 +17,9 @@ export const commands: readonly CommandEntry[] = [
   { name: "eval", summary: "Ask a decision, for each JSON line on stdin", load: () => import("./commands/eval.ts") },
   { name: "path", summary: "Print where a shipped file is installed", load: () => import("./commands/path.ts") },
   // Import and export
+  { name: "init", summary: "Start a small working policy", load: () => import("./commands/init.ts") },
+  { name: "import", summary: "Make a policy from a DMN or CSV file", load: () => import("./commands/import.ts") },
+  { name: "export", summary: "Write a policy as DMN or CSV", load: () => import("./commands/export.ts") },
   // Spend caps
   { name: "usage", summary: "record or refresh an account's usage", load: () => import("./commands/usage.ts") },
   { name: "route", summary: "pick an account that may be used", load: () => import("./commands/route.ts") },

@@ -4,6 +4,7 @@ import { type OutputFile, TARGET_IDS, type TargetId } from "./emit/target.ts";
 import { fixtureFile } from "./fixtures/fixtures.ts";
 import type { Policy } from "./ir/policy.ts";
 import { findPolicies, loadPolicy } from "./load/policy.ts";
+import { tablesPage } from "./targets/docs/page.ts";
 import { examine, type Progress } from "./verify.ts";
 
 export interface Checked {
@@ -50,5 +51,5 @@ export async function generate(
     files.push(...(await emitTarget(policy, target)));
   }
   progress?.(`making the fixtures of ${policy.name}`);
-  return [...files, fixtureFile(policy)];
+  return [...files, fixtureFile(policy), tablesPage(policy)];
 }

@@ -6,6 +6,7 @@ import { isNothing, type Type } from "../ir/type.ts";
 import { filter, member } from "./access.ts";
 import { arithmetic } from "./arithmetic.ts";
 import { BUILTINS, constantPlaces } from "./builtins/index.ts";
+import { flattenItems } from "./builtins/lists.ts";
 import { temporalLiteral } from "./calendar.ts";
 import { condition, logical, valueOfCondition } from "./condition.ts";
 import { branch, fitTo, makeList, makeRecord } from "./convert.ts";
@@ -129,6 +130,9 @@ function callOf({ name, args, named, span }: Ast & { kind: "call" }, scope: Scop
   }
   if (callee) return callee.call(operands(args, scope), span);
   const [first, second] = args;
+  if (name === "flatten" && first?.kind === "list" && first.items.length > 0) {
+    return flattenItems(operands(first.items, scope), span);
+  }
   if (name === "decimal" && first && second) {
     const places = operand(second, scope);
     const rounded = { expr: roundedOnce(first, scope, constantPlaces(places)), span: first.span, text: first.text };

@@ -22,7 +22,7 @@ import { type Context, Scope } from "./scope.ts";
 /** The keys under which a policy declares names that expressions may use. */
 const NAMING_KEYS = new Set(["properties", "decisions", "functions", "parameters", "context", "documents", "for"]);
 
-function declaredNames(node: Node, isNaming = false, inConstant = false): string[] {
+export function declaredNames(node: Node, isNaming = false, inConstant = false): string[] {
   const inner = members(node).flatMap(({ name, node: value }) => [
     ...(isNaming || inConstant ? [name] : []),
     ...declaredNames(value, !isNaming && NAMING_KEYS.has(name), inConstant || (!isNaming && name === "const")),
@@ -116,6 +116,7 @@ class PolicyChecker {
       schemaFile,
       decisionsFile,
       schema: toJson(data.schema),
+      source: data.decisions,
       types,
       inputs: [...this.inputs.values()].map(({ field }) => field),
       constants,

@@ -1,4 +1,4 @@
-import type { TemporalUnit, Type } from "./type.ts";
+import type { Field, TemporalUnit, Type } from "./type.ts";
 
 /** A scaled integer as plain decimal text, with no trailing zeros. */
 export function decimalText(units: number | bigint, scale: number): string {
@@ -48,4 +48,17 @@ function describeNotNull(type: Type): string {
 export function describeType(type: Type): string {
   if (type.kind === "text" && type.values?.length === 0) return "null";
   return describeNotNull(type) + (type.nullable ? ", or null" : "");
+}
+
+/** Inputs and the fields under them, each with its path and what it holds, for people to read. */
+export function describeFields(fields: readonly Field[], prefix = ""): { path: string; field: Field; holds: string }[] {
+  return fields.flatMap((field) => {
+    const { name, type } = field;
+    const [inner, mark] = type.kind === "list" ? [type.item, "[]"] : [type, ""];
+    const describe = (one: Type): string =>
+      describeType(one) + (one.kind === "number" && one.scale > 0 ? ` (to ${decimalText(1, one.scale)})` : "");
+    const holds = describe(type) + (mark && inner.kind !== "record" ? `; each is ${describe(inner)}` : "");
+    const below = inner.kind === "record" ? describeFields(inner.fields, `${prefix}${name}${mark}.`) : [];
+    return [{ path: prefix + name, field, holds }, ...below];
+  });
 }

@@ -1,4 +1,5 @@
 import type { SourceFile, Span } from "../diagnostic.ts";
+import type { Node } from "../load/tree.ts";
 import type { Expr, Literal, Variable } from "./expr.ts";
 import type { Field, Json, RecordType, Type, Value } from "./type.ts";
 
@@ -10,6 +11,8 @@ export interface Policy {
   readonly schemaFile: SourceFile;
   readonly decisionsFile: SourceFile;
   readonly schema: Json;
+  /** The decisions file as it is written, for what shows the policy to people or other tools. */
+  readonly source: Node;
   /** The schema's `$defs`. */
   readonly types: ReadonlyMap<string, Type>;
   readonly inputs: readonly Field[];

@@ -1,15 +1,30 @@
 import { Fault, type Span } from "../../diagnostic.ts";
-import { and, type Binding, bind, compare, hold, integer, isNull, not, or, part, share } from "../../ir/build.ts";
+import {
+  and,
+  type Binding,
+  bind,
+  compare,
+  hold,
+  integer,
+  isNull,
+  NULL,
+  not,
+  or,
+  part,
+  share,
+  unwrap,
+} from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { indexOfPosition, wholeNumber } from "../access.ts";
 import { equal } from "../compare.ts";
 import { conditionOf, membership, negation, valueOfCondition } from "../condition.ts";
-import { convert, join, makeList } from "../convert.ts";
+import { branch, convert, join, makeList } from "../convert.ts";
 import { expecting, expectSort } from "../expect.ts";
 import { NO_FACTS } from "../facts.ts";
 import { boundedList, collect, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../loops.ts";
 import { nameFor, nullIf, strict } from "../nulls.ts";
 import { combine } from "../numbers.ts";
+import type { Operand } from "../scope.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
 
 /** A function of one list that it may write many times. */
@@ -39,6 +54,18 @@ function flatten(list: Expr, span: Span): Expr {
       "filter it first: list[item != null]",
     );
   return collect(list, (inner) => part(flatten(inner, span), undefined, true), "inner");
+}
+
+/** `flatten` of a list that is written in place, whose items may differ in depth. A null list is one null item. */
+export function flattenItems(items: readonly Operand[], span: Span): Expr {
+  const flat = ({ expr }: Operand): Expr => {
+    if (expr.type.kind !== "list") return makeList([{ expr, span }]);
+    if (!expr.type.nullable) return flatten(expr, span);
+    return share(expr, nameFor(expr), (held) =>
+      branch(isNull(held), makeList([{ expr: NULL, span }]), flatten(unwrap(held), span), span),
+    );
+  };
+  return concatenate(items.map(flat), span);
 }
 
 /** Three-valued, like a chain of `or`. `all` is the same on the negations. */

@@ -1,0 +1,62 @@
+import { encode, encodeInput } from "../interpret/codec.ts";
+import type { Field, Json, NumberType, Type } from "../ir/type.ts";
+
+export type Schema = Record<string, Json>;
+
+const FORMATS = {
+  date: "date",
+  time: "time",
+  instant: "date-time",
+  duration: "duration",
+  months: "year-month-duration",
+};
+
+function numberSchema(type: NumberType): Schema {
+  const plain = (units: number): Json => encode(type, units);
+  return {
+    type: type.excess === "refuse" ? "integer" : "number",
+    ...(type.values ? { enum: type.values.map(plain) } : { minimum: plain(type.min), maximum: plain(type.max) }),
+    ...(type.excess === "floor" && { format: "epoch-seconds" }),
+    ...(type.excess === "half-even" && { "x-scale": type.scale }),
+  };
+}
+
+function notNullSchema(type: Type): Schema {
+  switch (type.kind) {
+    case "number":
+      return numberSchema(type);
+    case "temporal":
+      return { type: "string", format: FORMATS[type.unit] };
+    case "text":
+      return { type: "string", ...(type.values?.length && { enum: type.values }) };
+    case "boolean":
+      return { type: "boolean" };
+    case "list":
+      return { type: "array", items: typeSchema(type.item), maxItems: type.maxItems };
+    case "map":
+      return { type: "object", additionalProperties: typeSchema(type.item), maxProperties: type.maxItems };
+    case "record":
+      return {
+        type: "object",
+        properties: Object.fromEntries(type.fields.map((field) => [field.name, fieldSchema(field)])),
+        required: type.fields.filter(({ fallback }) => fallback === undefined).map(({ name }) => name),
+        ...(type.closed && { additionalProperties: false }),
+      };
+  }
+}
+
+/** A type as a JSON Schema that refers to nothing else. */
+export function typeSchema(type: Type): Schema {
+  const schema = notNullSchema(type);
+  if (!type.nullable) return schema;
+  return {
+    ...schema,
+    type: [schema.type ?? null, "null"],
+    ...(Array.isArray(schema.enum) && { enum: [...schema.enum, null] }),
+  };
+}
+
+export function fieldSchema({ declared, fallback }: Field): Schema {
+  const hasDefault = fallback !== undefined && fallback !== null;
+  return { ...typeSchema(declared), ...(hasDefault && { default: encodeInput(declared, fallback) }) };
+}

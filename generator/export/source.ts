@@ -1,0 +1,114 @@
+import { BUILTINS } from "../check/builtins/index.ts";
+import { declaredNames } from "../check/policy.ts";
+import { type Diagnostic, Fault, Faults, type Span } from "../diagnostic.ts";
+import type { Ast } from "../feel/ast.ts";
+import { parseExpression, parseUnaryTests } from "../feel/parser.ts";
+import { escapeControls, feelText } from "../feel/print.ts";
+import { KnownNames } from "../feel/scanner.ts";
+import { freeNames, testOperands } from "../feel/walk.ts";
+import { encode } from "../interpret/codec.ts";
+import { decimalText } from "../ir/describe.ts";
+import type { Policy, Table } from "../ir/policy.ts";
+import type { Type, Value } from "../ir/type.ts";
+import { parseSources } from "../load/policy.ts";
+import { SchemaReader } from "../load/schema.ts";
+import { splitTable, type TableText } from "../load/table-text.ts";
+import { child, type Member, members, type Node, type Snippet, snippetOf } from "../load/tree.ts";
+
+const CONSTRUCTORS = { date: "date", time: "time", instant: "date and time", duration: "duration", months: "duration" };
+const OWN_FUNCTIONS = ["from epoch", "to epoch", "to json"];
+
+export function feelValue(type: Type, value: Value): string {
+  if (value === null || typeof value === "boolean") return String(value);
+  if (typeof value === "string") return feelText(value);
+  if (type.kind === "temporal") return `${CONSTRUCTORS[type.unit]}("${encode(type, value)}")`;
+  if (type.kind === "number") return decimalText(value as number, type.scale);
+  const items = value as readonly Value[];
+  if (type.kind === "list") return `[${items.map((item) => feelValue(type.item, item)).join(", ")}]`;
+  const entries =
+    type.kind === "record"
+      ? type.fields.map((field, index) => `${feelText(field.name)}: ${feelValue(field.type, items[index] ?? null)}`)
+      : [...(value as ReadonlyMap<string, Value>)].map(
+          ([key, item]) => `${feelText(key)}: ${feelValue((type as Type & { kind: "map" }).item, item)}`,
+        );
+  return `{${entries.join(", ")}}`;
+}
+
+/** What one definition's expressions have mentioned so far, and the names that are local to them. */
+export interface Reach {
+  readonly locals: ReadonlySet<string>;
+  readonly mentions: Map<string, Span>;
+}
+
+/** A policy as it is written, for the exporters. */
+export class ExportSource {
+  readonly policy: Policy;
+  readonly faults = new Faults();
+  readonly notes: Diagnostic[] = [];
+  private readonly schema: SchemaReader;
+  private readonly names: readonly string[];
+  private readonly known: KnownNames;
+  private readonly noted = new Set<string>();
+
+  constructor(policy: Policy) {
+    const { schema, decisions } = parseSources(policy);
+    this.policy = policy;
+    this.schema = new SchemaReader(schema, this.faults);
+    this.names = [...declaredNames(schema), ...declaredNames(decisions)];
+    this.known = new KnownNames([...BUILTINS.keys(), ...this.names]);
+  }
+
+  section(key: string): Member[] {
+    return members(child(this.policy.source, key));
+  }
+
+  note(span: Span, message: string): void {
+    if (!this.noted.has(message)) this.notes.push({ severity: "note", span, message });
+    this.noted.add(message);
+  }
+
+  /** The type that a `type` key or a parameter gives, if any. */
+  type(node: Node | undefined): Type | undefined {
+    return node && !(node.kind === "scalar" && node.value === null) ? this.schema.reference(node) : undefined;
+  }
+
+  /** The table of a body, as written and as checked. */
+  table(body: Node): { readonly text: TableText; readonly checked: Table } {
+    const text = splitTable(snippetOf(child(body, "table") as Node), this.faults);
+    const checked = this.policy.tables.find((one) => one.body.span.start === text.header.span.start)?.body as Table;
+    return { text, checked };
+  }
+
+  /** An expression or a cell, with each constant written in place: neither format has constants. */
+  feel(source: Snippet, kind: "expression" | "cell", { locals, mentions }: Reach): string {
+    const file = { path: "", text: source.text };
+    const bare: Snippet = { text: source.text, span: (start, end) => ({ file, start, end }) };
+    const roots: Ast[] =
+      kind === "cell"
+        ? parseUnaryTests(bare, this.known).tests.flatMap(testOperands)
+        : [parseExpression(bare, this.known)];
+    const uses = roots.flatMap((root) => freeNames(root)).sort((a, b) => b.ast.span.start - a.ast.span.start);
+    let { text } = source;
+    for (const { ast, inFilter } of uses.filter(({ ast }) => ast.kind === "call" || !locals.has(ast.name))) {
+      const span = source.span(ast.span.start, ast.span.end);
+      const constant = ast.kind === "name" && this.policy.constants.find(({ name }) => name === ast.name);
+      if (ast.kind === "call" && OWN_FUNCTIONS.includes(ast.name))
+        this.note(span, `other engines have no function ${ast.name}`);
+      if (!constant) {
+        mentions.set(ast.name, span);
+        continue;
+      }
+      if (inFilter && this.names.indexOf(ast.name) !== this.names.lastIndexOf(ast.name)) {
+        throw new Fault(
+          span,
+          `${JSON.stringify(ast.name)} may be the constant or a field of the item`,
+          "rename the constant",
+        );
+      }
+      this.note(span, `the constant ${JSON.stringify(ast.name)} is written as its value`);
+      const value = feelValue(constant.type, constant.value);
+      text = text.slice(0, ast.span.start) + value + text.slice(ast.span.end);
+    }
+    return text.trim().replace(/"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`/gs, escapeControls);
+  }
+}

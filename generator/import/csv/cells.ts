@@ -1,0 +1,188 @@
+import { Fault, type Faults } from "../../diagnostic.ts";
+import { feelName, feelText } from "../../feel/print.ts";
+import type { Feel } from "../draft.ts";
+import { oneLine, usesOnly } from "../feel.ts";
+import { holdsText, isValue, type Operand, operandFeel, readOperand, type SheetContext } from "./operand.ts";
+import type { SheetCell } from "./sheet.ts";
+
+/** One test of a cell: its operands, with the FEEL that stands before, between and after them. */
+interface Term {
+  readonly raw: string;
+  readonly open: string;
+  readonly operands: readonly Operand[];
+  readonly close: string;
+}
+
+interface Tests {
+  readonly negated: boolean;
+  readonly terms: readonly Term[];
+}
+
+const OPERATORS: Readonly<Record<string, string>> = {
+  "≤": "<=",
+  "≥": ">=",
+  "≠": "!=",
+  "<>": "!=",
+  "=<": "<=",
+  "=>": ">=",
+};
+
+export function isAny(text: string): boolean {
+  return /^[-–—*]?$/.test(text);
+}
+
+/** Whether the comma between these digits belongs to a number, and not to a list. */
+function joinsDigits(before: string, after: string, context: SheetContext): boolean {
+  if (!/\d$/.test(before) || !/^\d/.test(after)) return false;
+  if (context.spelling.decimal !== ".") return !/,\d+$/.test(before) && !/^\d+,\d/.test(after);
+  // 1,500 is a number, but 404,500 is a list unless something else in the cell says otherwise.
+  const isGroup = /(^|[^\d.]|\.\.)[1-9]\d{0,2}(,\d{3})*$/.test(before) && /^\d{3}(?!\d)/.test(after);
+  return isGroup && !(/^\d{3}$/.test(before) && /^[1-9]\d\d(,[1-9]\d\d)*$/.test(after));
+}
+
+/** Splits at the commas that stand outside quotes, calls and numbers. */
+function splitList(text: string, context: SheetContext): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(
+    /"(?:[^"\\]|\\.)*"|`[^`]*`|(?<=[a-z]{3} \d\d?), \d{4}|[()[\]{},]/gi,
+  )) {
+    const before = text.slice(Math.max(start, index - 40), index);
+    // A range may open or close with either bracket, so only calls, filters and lists count as depth.
+    if (depth > 0 && /^[([{]$/.test(token)) depth++;
+    else if (depth > 0 && /^[)\]}]$/.test(token)) depth--;
+    else if (
+      /^[([{]$/.test(token) &&
+      (/\p{L} ?$/u.test(before) || !/^[^\])]*\.\.|^[^,]*\.\./.test(text.slice(index, index + 200)))
+    )
+      depth++;
+    else if (
+      token === "," &&
+      depth === 0 &&
+      !joinsDigits(before.trimStart(), text.slice(index + 1, index + 40), context)
+    ) {
+      parts.push(text.slice(start, index).trim());
+      start = index + 1;
+    }
+  }
+  return [...parts, text.slice(start).trim()].filter(Boolean);
+}
+
+function readTerm(raw: string, cell: SheetCell, context: SheetContext): Term {
+  const term = (open: string, texts: readonly string[], close = ""): Term => {
+    return { raw, open, close, operands: texts.map((text) => readOperand(text.trim(), cell, context)) };
+  };
+  const plain = term("", [raw]);
+  if (plain.operands[0]?.kind === "quoted") return plain;
+  const compared = /^(<=|>=|!=|<>|=<|=>|==?|[<>≤≥≠])(.+)$/s.exec(raw);
+  if (compared?.[1] && compared[2])
+    return term(`${(OPERATORS[compared[1]] ?? compared[1]).replace("==", "=")} `, [compared[2]]);
+  const range = /^([[(\]])(.+?)\.\.(.+)([)\][])$/s.exec(raw);
+  if (range) return term(range[1] ?? "", range.slice(2, 4), range[4]);
+  if (plain.operands[0]?.kind !== "word" && plain.operands[0]?.kind !== "arithmetic") return plain;
+
+  const ends = /^(-?\d[\d.,]*?) ?(?:\.\.|[-–]|to) ?(-?\d[\d.,]*)$/.exec(raw);
+  const from = /^(\d[\d.,]*) ?\+$/.exec(raw);
+  const typed = ends ? term("[", ends.slice(1), "]") : from ? term(">= ", from.slice(1)) : plain;
+  const [low, high] = typed.operands;
+  return typed.operands.every(isValue) && !(Number(low?.feel) > Number(high?.feel)) ? typed : plain;
+}
+
+function readTests(cell: SheetCell, context: SheetContext): Tests {
+  if (isAny(cell.text)) return { negated: false, terms: [] };
+  const inner = /^not\s*\((.*)\)$/is.exec(cell.text)?.[1];
+  const terms = splitList(inner ?? cell.text, context).map((raw) => readTerm(raw, cell, context));
+  return { negated: inner !== undefined, terms };
+}
+
+/** Runs `read` once for each distinct text, as large tables repeat their cells. */
+function byText<T>(cells: readonly SheetCell[], read: (cell: SheetCell) => T): Map<string, T> {
+  const results = new Map<string, T>();
+  for (const cell of cells) if (!results.has(cell.text)) results.set(cell.text, read(cell));
+  return results;
+}
+
+/** An exported sheet is FEEL, except where someone has since typed in it or a spreadsheet has respelled it. */
+function isExact({ text }: SheetCell, kind: "expression" | "cell", context: SheetContext): boolean {
+  return context.declared && context.spelling.decimal !== "," && usesOnly(text, context.names, kind);
+}
+
+const isOrdering = ({ open }: Term): boolean => /^[<>[(\]]/.test(open);
+const isPlainName = ({ kind, raw }: Operand): boolean => kind === "word" && /^[\p{L}_][\p{L}\d_ ]*$/u.test(raw);
+
+/** An input column's cells as unary tests. `type` is what its heading says, if anything. */
+export function readTestColumn(
+  cells: readonly SheetCell[],
+  type: string | undefined,
+  context: SheetContext,
+  faults: Faults,
+): Feel[] {
+  const read = byText(cells, (cell) => (isExact(cell, "cell", context) ? undefined : readTests(cell, context)));
+  const terms = [...read.values()].flatMap((tests) => tests?.terms ?? []);
+  const bare = terms.filter((term) => !isOrdering(term)).flatMap((term) => term.operands);
+  const compares = terms.some(
+    (term) => /^[<>≤≥=[(\]]/.test(term.raw) && isOrdering(term) && term.operands.some(isValue),
+  );
+  const asText = type ? type === "string" : !compares && holdsText(bare, context);
+
+  const termFeel = (term: Term, cell: SheetCell): string => {
+    const isWord = term.operands.some(
+      (operand) => operand.kind === "word" && !(isOrdering(term) && isPlainName(operand)),
+    );
+    if (isWord && !asText && (compares || type)) {
+      const help = "correct it, or put every text of the column in double quotes";
+      throw new Fault(cell.span, `${JSON.stringify(term.raw)} is text, unlike the other cells of its column`, help);
+    }
+    const mentionsInput = term.operands.some(({ kind }) => kind === "name" || kind === "formula" || kind === "quoted");
+    if (term.open && term.open !== "!= " && (isWord || (asText && !mentionsInput))) return feelText(term.raw);
+    const operands = term.operands.map((operand) =>
+      term.open && (operand.kind === "name" || (isOrdering(term) && isPlainName(operand)))
+        ? feelName(operand.raw)
+        : operandFeel(operand, asText, cell, context),
+    );
+    const feel = `${term.open === "= " ? "" : term.open}${operands.join("..")}${term.close}`;
+    if (term.open && /^[-\d]/.test(term.raw)) context.assume("range", cell, `${term.raw} is read as ${feel}`);
+    return feel;
+  };
+
+  const written = byText(cells, (cell) =>
+    faults.attempt(() => {
+      const { negated, terms: own } = read.get(cell.text) ?? {};
+      if (!own) return oneLine(cell.text, cell.span).text;
+      const list = own.map((term) => termFeel(term, cell)).join(", ");
+      if (own.length > 1 && !own.some(({ raw }) => /^["<>[(]/.test(raw))) {
+        context.assume("list", cell, `${cell.text} is read as any of ${list}`);
+      }
+      return oneLine(negated ? `not(${list})` : list || "-", cell.span).text;
+    }),
+  );
+  return cells.map(({ text, span }) => ({ text: written.get(text) ?? "-", span }));
+}
+
+/** An output column's cells as expressions. */
+export function readResultColumn(
+  cells: readonly SheetCell[],
+  type: string | undefined,
+  context: SheetContext,
+  faults: Faults,
+): Feel[] {
+  const read = byText(cells, (cell) => readOperand(/^[-–—]?$/.test(cell.text) ? "null" : cell.text, cell, context));
+  const operands = [...read.values()];
+  const asText = type ? type === "string" : holdsText(operands, context);
+  const written = byText(cells, (cell) =>
+    faults.attempt(() => {
+      if (isExact(cell, "expression", context)) return oneLine(cell.text, cell.span).text;
+      const operand = read.get(cell.text) as Operand;
+      if (operand.kind === "word" && !type && operands.some(isValue)) {
+        context.assume(
+          `text ${cells[0]?.span.start}`,
+          cell,
+          `${cell.text} is text, so its whole column is read as text`,
+        );
+      }
+      return oneLine(operandFeel(operand, asText, cell, context), cell.span).text;
+    }),
+  );
+  return cells.map(({ text, span }) => ({ text: written.get(text) ?? "null", span }));
+}

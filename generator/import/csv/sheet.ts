@@ -1,0 +1,88 @@
+import { CsvError, type Options, parse } from "csv-parse/sync";
+import type { SourceFile, Span } from "../../diagnostic.ts";
+import { MAX_COLUMNS } from "../../limits.ts";
+import { refusal, spanAt } from "../source.ts";
+
+export interface SheetCell {
+  /** Trimmed. */
+  readonly text: string;
+  readonly span: Span;
+}
+
+/** The rows that hold anything, all of one width, without the columns that hold nothing. */
+export interface Sheet {
+  readonly delimiter: string;
+  readonly rows: readonly (readonly SheetCell[])[];
+  /** How many of each row's cells the file really has. */
+  readonly lengths: readonly number[];
+}
+
+const DELIMITERS = [",", ";", "\t", "|"];
+/** A table's columns, its row names and its notes. */
+const MAX_WIDTH = MAX_COLUMNS + 2;
+const LENIENT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n" };
+
+/** The delimiter that splits the most of the first lines into the same number of cells. */
+function findDelimiter(text: string): string {
+  const head = text.slice(0, 1 << 16);
+  const scores = DELIMITERS.map((delimiter) => {
+    const records = parse(head, { ...LENIENT, delimiter, to: 50, skip_records_with_error: true });
+    const widths = records.map((record) => record.length).filter((width) => width > 1);
+    const agreeing = (width: number): number => widths.filter((other) => other === width).length;
+    return Math.max(0, ...widths.map((width) => agreeing(width) + width / 1000));
+  });
+  return DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ",";
+}
+
+function readRecords(file: SourceFile, start: number, delimiter: string): SheetCell[][] {
+  let records: { record: string[]; raw: string }[];
+  try {
+    records = parse(file.text.slice(start), { ...LENIENT, delimiter, raw: true }) as unknown as typeof records;
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    // The parser stops at the end of the file; the fault is in the last record that it began.
+    const at = file.text.length - String(error.raw ?? "").length;
+    throw refusal(
+      spanAt(file, Math.max(0, at)),
+      "a quote in this row is never closed",
+      'write a quote inside a cell as ""',
+    );
+  }
+  let rowStart = start;
+  return records.map(({ record, raw }) => {
+    let at = rowStart;
+    rowStart += raw.length;
+    return record.map((field) => {
+      const quoted = file.text[at] === '"' && !file.text.startsWith(field + delimiter, at);
+      const span = spanAt(file, at, quoted ? field.length + field.split('"').length + 1 : field.length);
+      at = Math.min(span.end + delimiter.length, rowStart - 1);
+      // The apostrophe is how a spreadsheet, and `export`, keep such text from being a formula.
+      return { text: field.trim().replace(/^'(?=[-+=@＝＋－＠])/, ""), span };
+    });
+  });
+}
+
+export function readSheet(file: SourceFile, chosen: string | undefined): Sheet {
+  const sepLine = /^"?sep=(.)"?[,;\t]*\n/i.exec(file.text);
+  const start = sepLine?.[0].length ?? 0;
+  const delimiter = chosen ?? sepLine?.[1] ?? findDelimiter(file.text);
+  const records = readRecords(file, start, delimiter).filter((record) => record.some(({ text }) => text));
+  const used = new Set<number>();
+  for (const record of records) {
+    for (const [index, { text }] of record.entries()) if (text) used.add(index);
+    if (used.size > MAX_WIDTH) {
+      throw refusal(
+        record[0]?.span ?? spanAt(file, 0),
+        `the sheet has more than ${MAX_COLUMNS} columns`,
+        "split the table",
+      );
+    }
+  }
+  const columns = [...used].sort((a, b) => a - b);
+  const blank = (record: SheetCell[]): SheetCell => ({ text: "", span: spanAt(file, record.at(-1)?.span.end ?? 0) });
+  return {
+    delimiter,
+    rows: records.map((record) => columns.map((index) => record[index] ?? blank(record))),
+    lengths: records.map((record) => columns.filter((index) => index < record.length).length),
+  };
+}

@@ -1,0 +1,162 @@
+import { Fault } from "../../diagnostic.ts";
+import type { Json } from "../../ir/type.ts";
+import { addNote, type Draft, type Keywords, type Shape } from "../draft.ts";
+import { literalsIn, oneLine } from "../feel.ts";
+import { builtInShape, parseKeywords } from "../shape.ts";
+import type { Model } from "./model.ts";
+import { attribute, child, children, type Element, extension } from "./xml.ts";
+
+const NUMBER = String.raw`(-?\d*\.?\d+)`;
+const RANGE = new RegExp(String.raw`^([[(\]]) *${NUMBER} *\.\. *${NUMBER} *([)\][])$`);
+const BOUND = new RegExp(`^([<>]=?)? *${NUMBER}$`);
+
+interface Interval {
+  readonly low: number;
+  readonly high: number;
+  readonly lowOpen: boolean;
+  readonly highOpen: boolean;
+}
+
+function readInterval(text: string): Interval | undefined {
+  const range = RANGE.exec(text);
+  if (range)
+    return { low: Number(range[2]), high: Number(range[3]), lowOpen: range[1] !== "[", highOpen: range[4] !== "]" };
+  const [, operator = "", value] = BOUND.exec(text) ?? [];
+  if (value === undefined) return undefined;
+  return {
+    low: operator.startsWith("<") ? -Infinity : Number(value),
+    high: operator.startsWith(">") ? Infinity : Number(value),
+    lowOpen: operator === ">",
+    highOpen: operator === "<",
+  };
+}
+
+/** Tests such as `< 18, [18..65]` as one range, if they are numbers that leave no hole. */
+function readBounds(text: string): Keywords | undefined {
+  const parts = text
+    .split(",")
+    .map((part) => part.trim())
+    .filter((part) => part !== "null");
+  const intervals = parts.flatMap((part) => readInterval(part) ?? []);
+  intervals.sort((a, b) => a.low - b.low || Number(a.lowOpen) - Number(b.lowOpen));
+  let [whole] = intervals;
+  if (!whole || intervals.length < parts.length) return undefined;
+  for (const { low, high, lowOpen, highOpen } of intervals) {
+    if (low > whole.high || (low === whole.high && lowOpen && whole.highOpen)) return undefined;
+    if (high > whole.high || (high === whole.high && !highOpen)) whole = { ...whole, high, highOpen };
+  }
+  return {
+    ...(whole.low > -Infinity && { [whole.lowOpen ? "exclusiveMinimum" : "minimum"]: whole.low }),
+    ...(whole.high < Infinity && { [whole.highOpen ? "exclusiveMaximum" : "maximum"]: whole.high }),
+  };
+}
+
+/** The constants that `<outputValues>` or `<allowedValues>` lists, if that is all it does. */
+export function listedValues(element: Element | undefined, temporal = true): Json[] | undefined {
+  const text = child(element, "text");
+  return text?.text ? literalsIn(oneLine(text.text, text.span).text, temporal) : undefined;
+}
+
+const MAX_TYPE_NODES = 100_000;
+const MAX_TYPE_DEPTH = 20;
+
+/** Turns type references into shapes. Each call gives a new one, as each input gets its own ranges. */
+export class TypeReader {
+  private readonly draft: Draft;
+  private readonly noted = new Set<Element>();
+  private nodes = 0;
+
+  constructor(draft: Draft) {
+    this.draft = draft;
+  }
+
+  /** The item definition that an element's `typeRef` names, with the model that has it. */
+  private itemOf(reference: string, model: Model): readonly [Element, Model] | undefined {
+    const own = model.items.get(reference);
+    if (own) return [own, model];
+    for (const [name, imported] of model.imports) {
+      const found =
+        (!name || reference.startsWith(`${name}.`)) &&
+        this.itemOf(reference.slice(name ? name.length + 1 : 0), imported);
+      if (found) return found;
+    }
+    const local = /^(?:\{.*\}|[\w-]+:)(.+)$/.exec(reference)?.[1];
+    return local ? this.itemOf(local, model) : undefined;
+  }
+
+  private reference(element: Element | undefined): string {
+    return attribute(element, "typeRef") ?? child(element, "typeRef")?.text ?? "";
+  }
+
+  of(element: Element | undefined, model: Model, path: readonly Element[] = []): Shape {
+    const reference = this.reference(element);
+    if (!element || !reference) return {};
+    const item = this.itemOf(reference, model);
+    if (item) return this.ofItem(item[0], item[1], path);
+    const shape = builtInShape(reference.replace(/^(\{.*\}|[\w-]+:|feel\.)/, ""));
+    if (!shape)
+      this.noteOnce(element, `the type ${JSON.stringify(reference)} is not defined, so it is inferred from its use`);
+    return shape ?? {};
+  }
+
+  /** An element's type if `export` wrote it. Other types of results are left to the compiler, which infers ranges too. */
+  exact(element: Element | undefined, model: Model): Shape | undefined {
+    const item = this.itemOf(this.reference(element), model);
+    return item && extension(item[0], "keywords") ? this.of(element, model) : undefined;
+  }
+
+  /** The values that an element's type lists, or its field of this name does, in their order. */
+  ranking(element: Element | undefined, field: string, model: Model): Json[] | undefined {
+    let item = this.itemOf(this.reference(element), model);
+    for (let depth = 0; item && depth < MAX_TYPE_DEPTH; depth++) {
+      const node = children(item[0], "itemComponent").find((one) => attribute(one, "name") === field) ?? item[0];
+      const values = listedValues(child(node, "allowedValues"));
+      if (values) return values;
+      item = this.itemOf(this.reference(node), item[1]);
+    }
+    return undefined;
+  }
+
+  /** `shape`, held to the tests of an `<allowedValues>` or `<inputValues>`. */
+  constrain(shape: Shape, element: Element | undefined): Shape {
+    const text = child(element, "text");
+    if (!element || !text?.text || text.text === "-" || shape.kind === "boolean") return shape;
+    const values = listedValues(element, false)?.filter((value) => value !== null);
+    const kind = typeof values?.[0];
+    if (values?.every((value) => typeof value === kind) && (kind === "string" || kind === "number") && !shape.format) {
+      return { ...shape, kind: shape.kind === "integer" ? shape.kind : kind, allowed: { enum: [...new Set(values)] } };
+    }
+    const bounds = readBounds(text.text);
+    if (bounds) return { ...shape, kind: shape.kind === "integer" ? shape.kind : "number", allowed: bounds };
+    this.noteOnce(text, "these allowed values are neither a list of constants nor one range, so they are not enforced");
+    return shape;
+  }
+
+  private noteOnce(element: Element, message: string): void {
+    if (!this.noted.has(element)) addNote(this.draft, element.span, message);
+    this.noted.add(element);
+  }
+
+  private ofItem(item: Element, model: Model, path: readonly Element[]): Shape {
+    const name = JSON.stringify(attribute(item, "name"));
+    if (path.includes(item))
+      throw new Fault(item.span, `the type ${name} contains itself`, "types cannot be recursive");
+    if (path.length > MAX_TYPE_DEPTH || ++this.nodes > MAX_TYPE_NODES) {
+      throw new Fault(
+        path[0]?.span ?? item.span,
+        `types nest deeper than ${MAX_TYPE_DEPTH} levels or have over ${MAX_TYPE_NODES} fields`,
+      );
+    }
+    const inner = [...path, item];
+    const fields = children(item, "itemComponent").map((field): [string, Shape] => [
+      attribute(field, "name") ?? "",
+      this.ofItem(field, model, inner),
+    ]);
+    const base: Shape = fields.length > 0 ? { kind: "object", fields: new Map(fields) } : this.of(item, model, inner);
+    const one = this.constrain(base, child(item, "allowedValues"));
+    const isList = attribute(item, "isCollection") === "true";
+    const shape = this.constrain(isList ? { kind: "array", items: one } : one, child(item, "typeConstraint"));
+    const keywords = extension(item, "keywords");
+    return keywords ? { ...shape, exact: parseKeywords(keywords, item.span) } : shape;
+  }
+}

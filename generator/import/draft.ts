@@ -1,0 +1,123 @@
+import type { Diagnostic, Span } from "../diagnostic.ts";
+import type { HitPolicy } from "../ir/policy.ts";
+import type { Json } from "../ir/type.ts";
+import { OTHERWISE } from "../load/table-text.ts";
+
+/** A policy on its way from another format. Readers fill it in, and later stages amend it until it builds. */
+export interface Draft {
+  description: string | undefined;
+  readonly inputs: Map<string, DraftInput>;
+  readonly definitions: Definition[];
+  /** What was assumed or added, for the user. */
+  readonly notes: Diagnostic[];
+}
+
+export interface DraftInput {
+  readonly shape: Shape;
+  readonly span: Span;
+  readonly description?: string | undefined;
+  readonly required?: boolean;
+  /** The source uses it without declaring it. */
+  readonly isImplied?: boolean;
+  /** It may be no more than a box on a diagram. */
+  readonly isLabel?: boolean;
+}
+
+export type Keywords = Readonly<Record<string, Json>>;
+
+/** A type as far as the source states it. Without `kind`, it has yet to be inferred. */
+export interface Shape {
+  kind?: "number" | "integer" | "string" | "boolean" | "array" | "object" | undefined;
+  format?: string | undefined;
+  /** `enum` and the bounds of a number. */
+  allowed?: Keywords | undefined;
+  items?: Shape;
+  fields?: Map<string, Shape>;
+  /** JSON Schema keywords that `export` recorded. They stand as they are. */
+  readonly exact?: Keywords | undefined;
+}
+
+/** A decision or, with `parameters`, a function. */
+export interface Definition {
+  readonly name: string;
+  readonly description: string | undefined;
+  readonly parameters: Map<string, Shape> | undefined;
+  readonly body: Body;
+  /** Other names by which its text knows things, each with what it stands for. */
+  readonly aliases: ReadonlyMap<string, Alias>;
+  readonly span: Span;
+}
+
+export interface Alias {
+  readonly name: string;
+  readonly field?: string | undefined;
+}
+
+/** FEEL on one line, and where in the source it came from. */
+export interface Feel {
+  text: string;
+  readonly span: Span;
+}
+
+export type Body = (
+  | { readonly kind: "expression"; readonly feel: Feel }
+  | { readonly kind: "context"; readonly entries: ReadonlyMap<string, Body>; readonly result: Body | undefined }
+  | { readonly kind: "invoke"; readonly callee: Feel; readonly args: ReadonlyMap<string, Body> }
+  | DraftTable
+) & {
+  /** The type that `export` recorded. */
+  type?: Shape | undefined;
+};
+
+export interface DraftTable {
+  readonly kind: "table";
+  hit: HitPolicy;
+  /** The source names no hit policy: it is UNIQUE unless rows overlap. */
+  readonly hitAssumed?: boolean;
+  readonly columns: readonly DraftColumn[];
+  readonly outputs: readonly DraftOutput[];
+  readonly rows: DraftRow[];
+  readonly unreachable: Set<string>;
+  readonly span: Span;
+}
+
+export interface DraftColumn {
+  readonly feel: Feel;
+  /** What the source says of the column's values. */
+  readonly shape: Shape;
+  /** The name by which cells know the column's value, beside `?`. */
+  readonly variable?: string | undefined;
+}
+
+export interface DraftOutput {
+  readonly name: string;
+  readonly priority?: readonly Json[] | undefined;
+  readonly type?: Shape | undefined;
+}
+
+export interface DraftRow {
+  readonly name: string;
+  readonly tests: readonly Feel[];
+  readonly results: readonly Feel[];
+  readonly note?: string | undefined;
+  readonly span: Span;
+}
+
+export function emptyDraft(): Draft {
+  return { description: undefined, inputs: new Map(), definitions: [], notes: [] };
+}
+
+export function addNote(draft: Draft, span: Span, message: string, help?: string): void {
+  draft.notes.push({ severity: "note", span, message, help });
+}
+
+export function otherwiseRow(columns: number, results: readonly Feel[], span: Span): DraftRow {
+  return { name: OTHERWISE, tests: Array.from({ length: columns }, () => ({ text: "-", span })), results, span };
+}
+
+/** A body and every body inside it. */
+export function bodiesIn(body: Body): Body[] {
+  if (body.kind === "invoke") return [body, ...[...body.args.values()].flatMap(bodiesIn)];
+  if (body.kind !== "context") return [body];
+  return [body, ...[...body.entries.values(), ...(body.result ? [body.result] : [])].flatMap(bodiesIn)];
+}

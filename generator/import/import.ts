@@ -1,0 +1,87 @@
+import { type Diagnostic, Fault } from "../diagnostic.ts";
+import { camelCase, Names } from "../emit/names.ts";
+import type { Policy } from "../ir/policy.ts";
+import type { PolicyTexts } from "../starter/save.ts";
+import type { Progress } from "../verify.ts";
+import { DraftCompiler, sourceSpan } from "./compiler.ts";
+import { type CsvOptions, readCsv } from "./csv/read.ts";
+import { type DmnOptions, readDmn } from "./dmn/read.ts";
+import { declaredEncoding } from "./dmn/xml.ts";
+import { addNote, type Draft } from "./draft.ts";
+import { inferInputs, type NumberSite } from "./infer/inputs.ts";
+import { type Fitting, fitRanges } from "./ranges.ts";
+import { settle } from "./settle.ts";
+import { decodeSource, readBytes, refusal } from "./source.ts";
+
+export interface ImportOptions extends CsvOptions, DmnOptions {
+  readonly encoding?: string | undefined;
+}
+
+export interface Imported {
+  readonly texts: PolicyTexts;
+  readonly policy: Policy;
+  /** What was assumed or added. */
+  readonly notes: readonly Diagnostic[];
+  /** Faults of the source that only its author can settle. Unless there are none, the policy does not build. */
+  readonly findings: readonly Diagnostic[];
+}
+
+const CSV_ONLY = ["hit", "output", "priority", "delimiter", "decimal", "dates"] as const;
+
+function readDraft(path: string, options: ImportOptions): Draft {
+  const bytes = readBytes(path);
+  const file = decodeSource(path, bytes, options.encoding ?? declaredEncoding(bytes));
+  const isXml = /^\s*<(\?xml|!|([\w.-]+:)?definitions\b)/.test(file.text) || /\.(dmn|xml)$/i.test(path);
+  const stray = isXml && CSV_ONLY.find((name) => options[name] !== undefined);
+  if (stray) throw new Error(`--${stray} is for CSV, and ${path} is XML`);
+  try {
+    return isXml ? readDmn(file, options) : readCsv(file, options);
+  } catch (error) {
+    throw error instanceof Fault ? refusal(error.span, error.message, error.help) : error;
+  }
+}
+
+function noteRanges(
+  draft: Draft,
+  sites: readonly NumberSite[],
+  { fits, products }: Fitting,
+  compiler: DraftCompiler,
+): void {
+  for (const { shape, path, span } of sites) {
+    const fit = fits.get(shape);
+    if (!fit?.narrowed) continue;
+    const range = shape.allowed ? "" : `±${fit.maximum} and `;
+    const message = `${JSON.stringify(path)} is held to ${range}${fit.places} places, so that no step can overflow`;
+    addNote(
+      draft,
+      span,
+      message,
+      "in schema.json, give the numbers their real ranges; smaller ones leave room for others",
+    );
+  }
+  const [first] = compiler.rounded.keys();
+  if (first)
+    addNote(draft, first.span, `products such as this are rounded to ${products} places, so that they cannot overflow`);
+}
+
+/** Two decisions whose names differ only in case or punctuation would be one function in generated code. */
+function checkNames({ decisions }: Policy): void {
+  const names = new Names();
+  for (const { name, span } of decisions)
+    names.claim(camelCase(name), { name, span: sourceSpan(span) }, "generated code");
+}
+
+/** A DMN model or a CSV table as a policy that is compiled and proven. Throws PolicyError for what it cannot express. */
+export function importFile(path: string, options: ImportOptions = {}, progress?: Progress): Imported {
+  progress?.(`reading ${path}`);
+  const draft = readDraft(path, options);
+  const sites = inferInputs(draft);
+  const compiler = new DraftCompiler(draft, "imported");
+  progress?.("checking types and ranges");
+  const fitting = fitRanges(sites, (one) => compiler.fits(one));
+  const { policy, findings } = settle(draft, () => compiler.compile(fitting), progress);
+  checkNames(policy);
+  noteRanges(draft, sites, fitting, compiler);
+  const texts = { schema: policy.schemaFile.text, decisions: policy.decisionsFile.text };
+  return { texts, policy, notes: draft.notes, findings };
+}

@@ -1,0 +1,90 @@
+import type { Span } from "../../diagnostic.ts";
+import type { Json } from "../../ir/type.ts";
+import { addNote, type Draft, type DraftColumn, type Shape } from "../draft.ts";
+import { shapesIn } from "../schema.ts";
+import { isNumeric, Learner, type Use } from "./learn.ts";
+import { ModelWalk } from "./model.ts";
+
+/** A number that comes from outside, and so needs a range. */
+export interface NumberSite {
+  readonly shape: Shape;
+  readonly path: string;
+  readonly span: Span;
+  readonly use: Use;
+}
+
+/** A column's type and values hold for its input only if every column that tests the input has them. */
+function adoptColumns(shape: Shape, columns: readonly DraftColumn[], learner: Learner): void {
+  const shapes = columns.map((column) => column.shape);
+  const [first] = shapes;
+  if (!first || shape.exact) return;
+  const isWhole = shapes.every(({ kind }) => kind === "integer") && learner.use(shape).places <= 0;
+  if (isWhole && isNumeric(shape) && learner.isGuessed(shape)) shape.kind = "integer";
+  if (shape.allowed || shape.format || shapes.some((one) => !one.allowed || isNumeric(one) !== isNumeric(shape)))
+    return;
+  if (shapes.every(({ allowed }) => allowed?.enum)) {
+    shape.allowed = { enum: [...new Set(shapes.flatMap(({ allowed }) => allowed?.enum as Json[]))] };
+  } else if (shapes.every(({ allowed }) => JSON.stringify(allowed) === JSON.stringify(first.allowed))) {
+    shape.allowed = first.allowed;
+  }
+}
+
+function finish(shape: Shape, path: string, span: Span, draft: Draft, learner: Learner): void {
+  const use = learner.use(shape);
+  const quoted = JSON.stringify(path);
+  if (shape.exact) return;
+  if (shape.kind === "array" && !shape.items) finish(learner.item(shape), `${path}[]`, span, draft, learner);
+  if (!shape.kind && use.isOrdered) shape.kind = "number";
+  if (!shape.kind) {
+    shape.kind = "string";
+    addNote(draft, span, `nothing shows the type of ${quoted}, so it is text`, "change it in schema.json if it is not");
+  }
+  const listed = new Set(shape.allowed?.enum as Json[] | undefined);
+  const unlisted = listed.size > 0 ? [...use.texts].filter((text) => !listed.has(text)) : [];
+  if (unlisted.length === 0) return;
+  shape.allowed = { enum: [...listed, ...unlisted] };
+  addNote(
+    draft,
+    span,
+    `${quoted} is compared with ${JSON.stringify(unlisted[0])}, so that is added to its allowed values`,
+  );
+}
+
+/** Gives every input a type, and returns those that are numbers. */
+export function inferInputs(draft: Draft): NumberSite[] {
+  const learner = new Learner();
+  // What a later expression shows about an input reaches the earlier ones on the second walk.
+  new ModelWalk(draft, learner);
+  const walk = new ModelWalk(draft, learner);
+
+  const roots: (readonly [string, Shape, Span])[] = [];
+  const declaresInputs = [...draft.inputs.values()].some(({ isLabel, isImplied }) => !isLabel && !isImplied);
+  for (const [name, { shape, span, isLabel, isImplied }] of draft.inputs) {
+    if (isImplied && declaresInputs) {
+      addNote(
+        draft,
+        span,
+        `nothing is named ${JSON.stringify(name)}, so it is one more input`,
+        "if it is text, quote it",
+      );
+    }
+    if (isLabel && !walk.used.has(name)) {
+      draft.inputs.delete(name);
+      addNote(draft, span, `${JSON.stringify(name)} is only a label on the diagram: no expression reads it`);
+    } else roots.push([name, shape, span]);
+  }
+  for (const definition of draft.definitions) {
+    for (const [name, shape] of definition.parameters ?? []) {
+      // A function that is called takes the types of its arguments, so no range has to hold for every call.
+      if (walk.called.has(definition) && !shape.exact) definition.parameters?.set(name, {});
+      else roots.push([name, shape, definition.span]);
+    }
+  }
+  return roots.flatMap(([name, root, span]) =>
+    shapesIn(root, name).flatMap(([shape, path]) => {
+      adoptColumns(shape, walk.columns.get(shape) ?? [], learner);
+      finish(shape, path, span, draft, learner);
+      return isNumeric(shape) && !shape.exact ? [{ shape, path, span, use: learner.use(shape) }] : [];
+    }),
+  );
+}

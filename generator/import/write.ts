@@ -1,0 +1,195 @@
+import { stringify } from "yaml";
+import type { SourceFile, Span } from "../diagnostic.ts";
+import { feelName } from "../feel/print.ts";
+import type { Json } from "../ir/type.ts";
+import { META_SCHEMA_LINE } from "../starter/save.ts";
+import type { Body, Definition, Draft, DraftTable, Feel, Shape } from "./draft.ts";
+import { type Fits, schemaOf } from "./schema.ts";
+
+/** From `start` on, a written file holds what came from `span`. */
+export interface Origin {
+  readonly start: number;
+  readonly span: Span;
+  readonly feel?: Feel | undefined;
+}
+
+export interface Written extends SourceFile {
+  readonly origins: readonly Origin[];
+  /** Each table, by the offset of its header. */
+  readonly tables: ReadonlyMap<number, DraftTable>;
+}
+
+class Lines {
+  text = "";
+  readonly origins: Origin[] = [];
+  readonly tables = new Map<number, DraftTable>();
+
+  mark(span: Span, feel?: Feel): void {
+    this.origins.push({ start: this.text.length, span, feel });
+  }
+
+  add(depth: number, line: string): void {
+    this.text += `${"  ".repeat(depth)}${line}\n`;
+  }
+}
+
+const WIDTH = 120;
+/** One long cell does not widen every row of its column. */
+const MAX_PADDING = 32;
+
+/** Text as YAML, in quotes unless it needs none. */
+function scalar(text: string): string {
+  const plain = stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd();
+  return plain === text && !/[\p{C}\u2028\u2029]/u.test(text) ? text : JSON.stringify(text);
+}
+
+/** JSON with each value on one line where it fits. It is YAML too. */
+function json(value: Json, indent: string, width: number): string {
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const inner = `${indent}  `;
+  const isList = Array.isArray(value);
+  const parts = Object.entries(value).map(
+    ([key, item]) => (isList ? "" : `${JSON.stringify(key)}: `) + json(item, inner, width),
+  );
+  const line = isList ? `[${parts.join(", ")}]` : parts.length > 0 ? `{ ${parts.join(", ")} }` : "{}";
+  if (indent.length + line.length <= width && !line.includes("\n")) return line;
+  return `${isList ? "[" : "{"}\n${inner}${parts.join(`,\n${inner}`)}\n${indent}${isList ? "]" : "}"}`;
+}
+
+const inline = (value: Json): string => json(value, "", Infinity);
+const label = (name: string): string =>
+  /^[\p{L}\d_][\p{L}\d_.-]*( [\p{L}\d_.-]+)*$/u.test(name) ? name : feelName(name);
+
+function writeGrid(table: DraftTable, depth: number, out: Lines): void {
+  const header = {
+    name: "row",
+    tests: table.columns.map(({ feel }) => feel),
+    results: table.outputs.map(({ name }) => ({ text: label(name), span: table.span })),
+    note: undefined,
+    span: table.span,
+  };
+  const lines = [header, ...table.rows].map((row) => ({
+    row,
+    cells: [{ text: label(row.name), span: row.span }, ...row.tests, ...row.results],
+  }));
+  const widths: number[] = [];
+  for (const { cells } of lines) {
+    for (const [index, { text }] of cells.entries()) {
+      if (text.length <= MAX_PADDING) widths[index] = Math.max(widths[index] ?? 0, text.length);
+    }
+  }
+  for (const { row, cells } of lines) {
+    out.mark(row.span);
+    out.text += "  ".repeat(depth);
+    for (const [index, cell] of cells.entries()) {
+      if (index > 0) out.text += index === table.columns.length + 1 ? " || " : " | ";
+      out.mark(cell.span, cell);
+      out.text += index === cells.length - 1 ? cell.text : cell.text.padEnd(widths[index] ?? 0);
+    }
+    out.text += row.note ? `  // ${row.note.replace(/[\s\p{C}]+/gu, " ")}\n` : "\n";
+  }
+}
+
+function writeTable(table: DraftTable, depth: number, fits: Fits, out: Lines): void {
+  out.mark(table.span);
+  out.add(depth, `hit: ${table.hit}`);
+  const described = table.outputs.filter(({ type, priority }) => type || priority);
+  if (described.length > 0) out.add(depth, "outputs:");
+  for (const { name, type, priority } of described) {
+    const parts = [type && `type: ${inline(schemaOf(type, fits))}`, priority && `priority: ${inline(priority)}`];
+    out.add(depth + 1, `${scalar(name)}: { ${parts.filter(Boolean).join(", ")} }`);
+  }
+  if (table.unreachable.size > 0) out.add(depth, `unreachable: ${inline([...table.unreachable])}`);
+  out.add(depth, "table: |");
+  out.tables.set(out.text.length + 2 * (depth + 1), table);
+  writeGrid(table, depth + 1, out);
+}
+
+/** Plain where YAML reads it as it stands, and else a block, so that FEEL never needs escapes. */
+function writeFeel(key: string, feel: Feel, depth: number, out: Lines): void {
+  const isPlain =
+    (scalar(feel.text) === feel.text || /^(-?\d+(\.\d+)?|true|false)$/.test(feel.text)) &&
+    feel.text.length < WIDTH - key.length;
+  out.mark(feel.span);
+  out.text += `${"  ".repeat(depth)}${key}: ${isPlain ? "" : `|-\n${"  ".repeat(depth + 1)}`}`;
+  out.mark(feel.span, feel);
+  out.text += `${feel.text}\n`;
+}
+
+function writeEntry(name: string, body: Body, depth: number, fits: Fits, out: Lines): void {
+  if (body.kind === "expression" && !body.type) {
+    writeFeel(scalar(name), body.feel, depth, out);
+  } else {
+    out.add(depth, `${scalar(name)}:`);
+    writeBody(body, depth + 1, fits, out);
+  }
+}
+
+function writeBody(body: Body, depth: number, fits: Fits, out: Lines): void {
+  const writeEntries = (key: string, entries: ReadonlyMap<string, Body>): void => {
+    out.add(depth, entries.size > 0 ? `${key}:` : `${key}: {}`);
+    for (const [name, entry] of entries) writeEntry(name, entry, depth + 1, fits, out);
+  };
+  if (body.type) out.add(depth, `type: ${inline(schemaOf(body.type, fits))}`);
+  switch (body.kind) {
+    case "expression":
+      writeFeel("expression", body.feel, depth, out);
+      break;
+    case "table":
+      writeTable(body, depth, fits, out);
+      break;
+    case "context":
+      writeEntries("context", body.entries);
+      if (body.result) writeEntry("result", body.result, depth, fits, out);
+      break;
+    case "invoke":
+      out.mark(body.callee.span);
+      out.add(depth, `invoke: ${scalar(body.callee.text)}`);
+      writeEntries("with", body.args);
+  }
+}
+
+function writeDefinition({ name, description, parameters, body, span }: Definition, fits: Fits, out: Lines): void {
+  const typeOf = (shape: Shape): string => (shape.kind || shape.exact ? inline(schemaOf(shape, fits)) : "null");
+  out.mark(span);
+  out.add(1, `${scalar(name)}:`);
+  if (description) out.add(2, `description: ${scalar(description)}`);
+  if (parameters) out.add(2, parameters.size > 0 ? "parameters:" : "parameters: {}");
+  for (const [parameter, shape] of parameters ?? []) out.add(3, `${scalar(parameter)}: ${typeOf(shape)}`);
+  writeBody(body, 2, fits, out);
+}
+
+export function writeDecisions(draft: Draft, fits: Fits, path: string): Written {
+  const out = new Lines();
+  out.add(0, META_SCHEMA_LINE);
+  if (draft.description) out.add(0, `description: ${scalar(draft.description)}`);
+  for (const section of ["functions", "decisions"]) {
+    const own = draft.definitions.filter(({ parameters }) => !parameters === (section === "decisions"));
+    if (own.length === 0 && section === "decisions") out.add(0, "\ndecisions: {}");
+    for (const [index, definition] of own.entries()) {
+      out.add(0, index === 0 ? `\n${section}:` : "");
+      writeDefinition(definition, fits, out);
+    }
+  }
+  return { path, ...out };
+}
+
+export function writeSchema(draft: Draft, fits: Fits, path: string): Written {
+  const out = new Lines();
+  const inputs = [...draft.inputs];
+  const required = inputs.filter(([, input]) => input.required).map(([name]) => name);
+  out.add(0, '{\n  "$schema": "https://json-schema.org/draft/2020-12/schema",\n  "type": "object",');
+  if (required.length > 0) out.add(1, `"required": ${json(required, "  ", WIDTH - 14)},`);
+  out.add(1, '"properties": {');
+  for (const [index, [name, { shape, span, description }]] of inputs.entries()) {
+    const schema = json(
+      { ...(description && { description }), ...schemaOf(shape, fits) },
+      "    ",
+      WIDTH - name.length - 5,
+    );
+    out.mark(span);
+    out.add(2, `${JSON.stringify(name)}: ${schema}${index < inputs.length - 1 ? "," : ""}`);
+  }
+  out.add(0, "  }\n}");
+  return { path, ...out };
+}

@@ -1,0 +1,128 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { DmnModdle } from "dmn-moddle";
+import { describe, expect, test } from "vitest";
+import { exportPolicy } from "../../generator/export/export.ts";
+import { Random, randomValue } from "../../generator/fuzz/values.ts";
+import { encodeFields } from "../../generator/interpret/codec.ts";
+import { decide } from "../../generator/interpret/decide.ts";
+import type { Policy } from "../../generator/ir/policy.ts";
+import { loadPolicy } from "../../generator/load/policy.ts";
+import { compile, imported } from "../import/support.ts";
+import { available, ROOT } from "../support/cli.ts";
+
+const SCHEMA = {
+  type: "object",
+  properties: {
+    "Net (€)": { type: "number", minimum: -10, maximum: 10, "x-scale": 1 },
+    zone: { enum: ["=1+1", "a|b", "<c>"], default: "a|b" },
+    when: { type: ["string", "null"], format: "date" },
+    floor: { const: -2.5 },
+  },
+  required: ["Net (€)"],
+};
+
+const tableWith = (hit: string) => {
+  const isSingle = hit.startsWith("COLLECT ");
+  const label = (feel: string) => (isSingle ? "" : `| ${feel}`);
+  return compile(
+    SCHEMA,
+    `decisions:
+  "@fee":
+    hit: ${hit}
+    outputs:
+      points: { type: { type: number, minimum: -99, maximum: 99, x-scale: 1 } }
+      ${isSingle ? "" : '"+label": { priority: ["-x", "@y\\n", "=z"] }'}
+    table: |
+      row       | \`Net (€)\` - 1 | zone        | when                 || points ${label("+label")}
+      =low      | < floor       | ${/UNIQUE|ANY/.test(hit) ? '"=1+1"' : "-"} | - || -1.25 ${label('"=z"')} // +cheap
+      home      | -             | "a|b"       | -                    || \`Net (€)\` / 3 ${label('"@y\\n"')}
+      dated     | [-5..5)       | ${/UNIQUE|ANY/.test(hit) ? '"<c>"' : 'not("a|b")'} | > date("2000-01-01") || 7 ${label('"-x"')}
+      otherwise | -             | -           | -                    || ${hit === "FIRST" ? "null" : `0 ${label('"-x"')}`}
+`,
+  );
+};
+
+function expectSameAnswers(policy: Policy, copy: Policy, runs: number) {
+  const random = new Random(7);
+  for (const decision of policy.decisions) {
+    const twin = copy.decisions.find(({ name }) => name === decision.name);
+    expect(twin, decision.name).toBeDefined();
+    for (let run = 0; twin && run < runs; run++) {
+      const values = decision.inputs.map(({ type }) => randomValue(type, random));
+      const given = Object.entries(encodeFields(decision.inputs, values) as object).filter(() => random.chance(0.95));
+      const [mine, theirs] = [decision, twin].map((one) => decide(one, Object.fromEntries(given)));
+      // With several inputs at fault, either may be the one that is named.
+      expect("error" in theirs ? "error" : theirs, JSON.stringify(given)).toEqual("error" in mine ? "error" : mine);
+    }
+  }
+}
+
+const HITS = [
+  "UNIQUE",
+  "FIRST",
+  "ANY",
+  "PRIORITY",
+  "RULE ORDER",
+  "OUTPUT ORDER",
+  "COLLECT",
+  ...["SUM", "MIN", "MAX", "COUNT"].map((one) => `COLLECT ${one}`),
+];
+
+describe.for(["dmn", "csv"] as const)("export as %s and then import", (format) => {
+  test.for(HITS)("gives the same answers under %s", (hit) => {
+    const policy = tableWith(hit);
+    const [file] = exportPolicy(policy, format).files;
+    expectSameAnswers(policy, imported(`copy.${format}`, file.text).policy, 100);
+  });
+});
+
+describe.for(["schema/spend-cap", "test/support/every-kind"])("%s as DMN", (folder) => {
+  const policy = loadPolicy(join(ROOT, folder));
+  const [{ text }] = exportPolicy(policy, "dmn").files;
+
+  test("gives the same answers when imported", () => {
+    expectSameAnswers(policy, imported("copy.dmn", text).policy, 5);
+  });
+
+  test("opens in dmn-moddle with no warning", async () => {
+    const { rootElement, warnings } = await new DmnModdle().fromXML(text);
+    expect(warnings).toEqual([]);
+    expect(rootElement.drgElement.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(policy.decisions.map(({ name }) => name)),
+    );
+  });
+
+  test.runIf(available("xmllint"))("is valid against the DMN schema", () => {
+    const schema = join(ROOT, "node_modules/dmn-moddle/resources/dmn/xsd/DMN13.xsd");
+    const { stderr } = spawnSync("xmllint", ["--nonet", "--noout", "--schema", schema, "-"], {
+      input: text,
+      encoding: "utf8",
+    });
+    expect(stderr).toBe("- validates\n");
+  });
+});
+
+test("no cell of a sheet starts a formula", () => {
+  const cells = parse(exportPolicy(tableWith("PRIORITY"), "csv").files[0].text, { bom: true }).flat();
+  expect(cells).toEqual(expect.arrayContaining(["'@fee", "'=low", "'-1.25", "'+cheap", '"=z"']));
+  expect(cells.filter((cell) => /^\s*[-+=@]/.test(cell))).toEqual([]);
+});
+
+test("what a sheet cannot hold is refused or named", () => {
+  const policy = compile(
+    { type: "object", properties: { x: { type: "boolean" } } },
+    `functions:
+  flip: { parameters: { b: null }, expression: not(b) }
+decisions:
+  y: not(x)
+  uses: { table: "row | y || out\\nall | - || 1" }
+  calls: { table: "row | flip(x) || out\\nall | - || 1" }
+`,
+  );
+  expect(() => exportPolicy(policy, "csv", "calls")).toThrow(
+    /decisions.yaml:6:\d+: error: "calls" calls the function "flip"/,
+  );
+  expect(exportPolicy(policy, "csv", "uses").notes[0].message).toContain('the decision "y" is an input');
+});

@@ -1,0 +1,258 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { column, decision, imported, input, literal, model, refusals, rule, table, text } from "./support.ts";
+
+const DINNER = readFileSync(new URL("dinner.dmn", import.meta.url), "utf8");
+const dmn = (...elements: string[]) => imported("m.dmn", model(...elements));
+const requires = (id: string) => `<informationRequirement><requiredDecision href="#${id}"/></informationRequirement>`;
+
+describe("a model as Camunda saves it", () => {
+  test("takes its inputs from its expressions, and knows decisions by id or by output", () => {
+    const { ask, inputs, notes, decisions } = imported("m.dmn", DINNER);
+    expect(Object.keys(inputs)).toEqual(["season", "party", "starts"]);
+    expect(inputs.party.properties.guests.type).toEqual(["integer", "null"]);
+    expect(ask({ season: "Winter", party: { guests: 8 } }, "Menu")).toEqual({ dish: "Roast", price: 24.5 });
+    expect(ask({ season: "Spring", party: { guests: 9 } }, "Menu")).toEqual({ dish: "Stew", price: null });
+    expect(ask({ season: "Spring", party: { guests: 2 } }, "Menu")).toBeNull();
+    expect(ask({ season: "Winter", party: { guests: 2 }, starts: "2026-08-06T19:00:00" })).toEqual(["Wine", "Water"]);
+    expect(ask({})).toEqual(["Water"]);
+    expect(notes).toContain('3:3 "Number of guests" is only a label');
+    expect(decisions).toMatch(/rule-1 .*\/\/ Small parties\n +crowd /);
+  });
+
+  const current = "https://www.omg.org/spec/DMN/20191111/MODEL/";
+  test.for<[string, string | Uint8Array]>([
+    [
+      "DMN 1.1",
+      DINNER.replace(current, "http://www.omg.org/spec/DMN/20151101/dmn.xsd").replaceAll('Ref="s', 'Ref="feel:s'),
+    ],
+    ["DMN 1.2", DINNER.replace(current, "http://www.omg.org/spec/DMN/20180521/MODEL/")],
+    ["DMN 1.4", DINNER.replace("20191111", "20211108")],
+    ["DMN 1.5", DINNER.replace("20191111", "20230324")],
+    ["a prefix", DINNER.replaceAll(/<(\/?)(?=[a-z])/g, "<$1semantic:").replace("xmlns=", "xmlns:semantic=")],
+    ["a byte order mark and CRLF", `\ufeff${DINNER.replaceAll("\n", "\r\n")}`],
+    ["UTF-16", Buffer.from(`\ufeff${DINNER.replace("UTF-8", "UTF-16")}`, "utf16le")],
+    [
+      "a declared encoding",
+      Buffer.from(DINNER.replace("UTF-8", "ISO-8859-1").replace('"Dinner"', '"Dîner"'), "latin1"),
+    ],
+  ])("reads the same as %s", ([, content]) => {
+    expect(imported("m.dmn", content).decisions).toBe(imported("m.dmn", DINNER).decisions);
+  });
+
+  test("--decision takes one decision and what it requires", () => {
+    expect(imported("m.dmn", DINNER, { decision: ["menu"] }).policy.decisions.map(({ name }) => name)).toEqual([
+      "Menu",
+    ]);
+  });
+});
+
+describe("tables", () => {
+  const defaulted = (attributes: string) =>
+    dmn(
+      decision(
+        "d",
+        table(
+          attributes,
+          column("x"),
+          `<output><defaultOutputEntry>${text("7")}</defaultOutputEntry></output>`,
+          rule(["> 0"], "2"),
+        ),
+      ),
+    );
+
+  test.for([
+    ['hitPolicy="UNIQUE"', 2],
+    ['hitPolicy="COLLECT" aggregation="SUM"', 2],
+    ['hitPolicy="COLLECT" aggregation="COUNT"', 1],
+  ] as const)("a default stands in under %s", ([attributes, matched]) => {
+    expect([1, -1].map((x) => defaulted(attributes).ask({ x }))).toEqual([matched, 7]);
+  });
+
+  test("a gap that another's null opens is closed too", () => {
+    const { ask, notes } = dmn(
+      decision("a", table("", column("x"), "<output/>", rule(["> 0"], "true"), rule(["<= 0"], "false"))),
+      decision("b", requires("a"), table("", column("a"), "<output/>", rule(["true"], "1"), rule(["false"], "2"))),
+    );
+    expect([ask({ x: 1 }), ask({ x: null })]).toEqual([1, null]);
+    expect(notes.match(/an otherwise row/g)).toHaveLength(2);
+  });
+
+  test("a table with no gap gains no row", () => {
+    const body = table('hitPolicy="FIRST"', column("x"), "<output/>", rule(["> 0"], "1"), rule(["-"], "2"));
+    expect(dmn(decision("d", body)).decisions).not.toContain("otherwise");
+  });
+
+  test("a forbidden overlap is a finding at its rule", () => {
+    const body = table("", column("x"), "<output/>", rule(["> 0"], "1"), rule(["> 5"], "2"));
+    expect(dmn(decision("d", body)).findings).toEqual([expect.stringMatching(/^5:1 .*rule-1/)]);
+  });
+
+  test("null, empty text and a negated list", () => {
+    const rules = [rule(["null"], '"null"'), rule(['""'], '"empty"'), rule(['not("a", "b")'], '"other"')];
+    const { ask } = dmn(decision("d", table('hitPolicy="FIRST"', column("x", "string"), "<output/>", ...rules)));
+    expect([{}, { x: "" }, { x: "c" }, { x: "b" }].map((one) => ask(one))).toEqual(["null", "empty", "other", null]);
+  });
+
+  test("allowed values hold for inputs, and rank outputs", () => {
+    const { ask } = dmn(
+      `<itemDefinition name="tRisk"><typeRef>string</typeRef><allowedValues>${text('"high", "low"')}</allowedValues></itemDefinition>`,
+      input("age", "number"),
+      decision(
+        "d",
+        '<variable name="d" typeRef="tRisk"/>',
+        table(
+          'hitPolicy="PRIORITY"',
+          column("age", "", `<inputValues>${text("[0..18), >= 18")}</inputValues>`),
+          "<output/>",
+          rule(["-"], '"low"'),
+          rule(["< 25"], '"high"'),
+        ),
+      ),
+    );
+    expect([20, 30, -1].map((age) => ask({ age }))).toEqual([
+      "high",
+      "low",
+      { error: expect.stringContaining("from 0 to") },
+    ]);
+  });
+});
+
+describe("boxed expressions", () => {
+  const entry = (name: string, value: string) =>
+    `<contextEntry>${name && `<variable name="${name}"/>`}${value}</contextEntry>`;
+
+  test("a knowledge model, a context and an invocation", () => {
+    const logic = `<context>${entry("Per year", literal("Pay-rate * 12"))}${entry("", literal("Per year + bonus"))}</context>`;
+    const { ask } = dmn(
+      `<businessKnowledgeModel name="Yearly pay"><encapsulatedLogic><formalParameter name="Pay-rate" typeRef="number"/><formalParameter name="bonus"/>${logic}</encapsulatedLogic></businessKnowledgeModel>`,
+      decision(
+        "d",
+        `<invocation>${literal("Yearly pay")}<binding><parameter name="Pay-rate"/>${literal("monthly")}</binding><binding><parameter name="bonus"/>${literal("0.5")}</binding></invocation>`,
+      ),
+    );
+    expect(ask({ monthly: 100 })).toBe(1200.5);
+  });
+
+  test("a knowledge model that nothing calls can be asked", () => {
+    const logic = `<encapsulatedLogic><formalParameter name="n"/>${literal("n > 2")}</encapsulatedLogic>`;
+    expect(dmn(`<businessKnowledgeModel name="big">${logic}</businessKnowledgeModel>`).ask({ n: 3 })).toBe(true);
+  });
+
+  test("relations, lists, conditionals, loops and filters", () => {
+    const inner = table("", column("x"), "<output/>", rule(["> 0"], '"up"'));
+    const { ask } = dmn(
+      decision(
+        "fees",
+        `<relation><column name="kind"/><column name="fee"/><row>${literal('"a"')}${literal("1")}</row><row>${literal('"b"')}${literal("x")}</row></relation>`,
+      ),
+      decision(
+        "dear",
+        requires("fees"),
+        `<filter><in>${literal("fees")}</in><match>${literal("fee > 1")}</match></filter>`,
+      ),
+      decision(
+        "twice",
+        `<for iteratorVariable="n"><in><list>${literal("1")}${literal("x")}</list></in><return>${literal("n + n")}</return></for>`,
+      ),
+      decision(
+        "way",
+        `<conditional><if>${literal("x != 0")}</if><then>${inner}</then><else>${literal('"flat"')}</else></conditional>`,
+      ),
+      decision("flat", literal('flatten([[["a"]], "b", if x > 0 then null else ["c"]])')),
+    );
+    expect(["dear", "twice", "way", "flat"].map((name) => ask({ x: 4 }, name))).toEqual([
+      [{ kind: "b", fee: 4 }],
+      [2, 8],
+      "up",
+      ["a", "b", null],
+    ]);
+  });
+
+  test("a service takes its input decisions as given", () => {
+    const { ask } = dmn(
+      decision("base", literal("1")),
+      decision("more", requires("base"), literal("base + 1")),
+      '<decisionService name="s"><outputDecision href="#more"/><inputDecision href="#base"/></decisionService>',
+    );
+    expect([ask({}, "more"), ask({ base: 5 }, "s")]).toEqual([2, 6]);
+  });
+
+  test("a model imports another from its own folder", () => {
+    const other = model(
+      decision("base", literal("2")),
+      decision("more", requires("base"), literal("base + 1")),
+    ).replace("urn:m", "urn:other");
+    const main = model(
+      '<import name="lib" namespace="urn:other" importType="https://www.omg.org/spec/DMN/20191111/MODEL/"/>',
+      decision("d", requires("more").replace("#", "urn:other#"), literal("lib.more * 10")),
+    );
+    expect(imported("m.dmn", main, {}, { "other.dmn": other }).ask({}, "d")).toBe(30);
+    expect(refusals("m.dmn", main)).toEqual(['2:1 the imported model "lib" is not found']);
+  });
+});
+
+describe("numbers", () => {
+  const FIVE_PLACES = Number("3.14159");
+  const formula = (feel: string) => dmn(decision("d", literal(feel)));
+
+  test("ten digits and five places both work", () => {
+    expect(formula("a - b").ask({ a: FIVE_PLACES, b: 3 })).toBe(0.14159);
+    expect(formula("a + b").ask({ a: 9_999_999_999, b: 1 })).toBe(10_000_000_000);
+    expect(formula("a > 4294967296").ask({ a: 9_999_999_999 })).toBe(true);
+    expect(formula("a > 0.00000001").ask({ a: 0.00000002 })).toBe(true);
+    expect(formula("a >= 900000000000000").ask({ a: 900000000000000 })).toBe(true);
+  });
+
+  test("only a number that could overflow is narrowed, and the import says so", () => {
+    const { ask, inputs, notes } = formula("a * 0.19 + (if b < c then 1 else 0)");
+    expect(ask({ a: FIVE_PLACES, b: 2, c: 1 })).toBe(0.5969021);
+    expect([inputs.a.maximum, inputs.b.maximum]).toEqual([1e9, 1e10]);
+    expect(notes).toMatch(/^2:\d+ "a" is held to ±1000000000 and 5 places/);
+  });
+
+  test("a product of two inputs is rounded before their places are", () => {
+    const { ask, notes } = formula("amount * rate");
+    expect(ask({ amount: 2_500_000.5, rate: 0.0375 })).toBe(93750.01875);
+    expect(notes).toContain("rounded to 6 places");
+    expect(formula("debt / income").ask({ debt: 1_000_000, income: 3_000_000 })).toBe(0.333333);
+    expect(formula("sum(prices)").ask({ prices: [1.5, 0.1] })).toBe(1.6);
+  });
+});
+
+test.for<[string, string, string]>([
+  ["a power", model(decision("d", literal("x ** 2"))), "2:54 ** is not supported"],
+  ["an unknown function", model(decision("d", literal("1 + now()"))), '2:56 the function "now" is not defined'],
+  [
+    "a script",
+    model(decision("d", `<literalExpression expressionLanguage="groovy">${text("a + b")}</literalExpression>`)),
+    "in groovy",
+  ],
+  [
+    "a Java function",
+    model('<businessKnowledgeModel name="f"><encapsulatedLogic kind="Java"/></businessKnowledgeModel>'),
+    "2:34 a Java function",
+  ],
+  [
+    "a recursive type",
+    model(
+      '<itemDefinition name="t"><itemComponent name="next"><typeRef>t</typeRef></itemComponent></itemDefinition>',
+      input("x", "t"),
+    ),
+    '2:1 the type "t" contains itself',
+  ],
+  [
+    "a short rule",
+    model(decision("d", table("", column("x"), "<output/>", rule([], "1")))),
+    "4:1 this rule has 0 input",
+  ],
+  ["a hit policy", model(decision("d", table('hitPolicy="BEST"', "<output/>"))), '2:27 "BEST" is no hit policy'],
+  ["a broken link", model(decision("d", requires("gone"), literal("1"))), '"d" requires "#gone"'],
+  ["two names for one function", model(decision("Risk", literal("1")), decision("risk", literal("2"))), "3:1"],
+  ["entities", `<!DOCTYPE d [\n<!ENTITY a "b">]>${model()}`, "2:1 entity declarations are not accepted"],
+  ["deep nesting", model(`${"<a>".repeat(100_000)}${"</a>".repeat(100_000)}`), "nested deeper than 200 levels"],
+  ["a cut-off file", DINNER.slice(0, 700), "not well-formed XML"],
+  ["a BPMN file", '<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"/>', "1:1 this is not a DMN model"],
+])("refuses %s by name and position", ([, content, message]) => {
+  expect(refusals("m.dmn", content)).toEqual([expect.stringContaining(message)]);
+});

@@ -1,0 +1,73 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { PolicyError } from "../../generator/diagnostic.ts";
+import { exportPolicy } from "../../generator/export/export.ts";
+import { importFile } from "../../generator/import/import.ts";
+import { starterPolicy } from "../../generator/starter/starter.ts";
+import { verify } from "../../generator/verify.ts";
+import { scratch } from "../support/cli.ts";
+import { compile } from "./support.ts";
+
+const starter = compile(starterPolicy().schema, starterPolicy().decisions);
+const SAMPLES = [
+  ["camunda.dmn", readFileSync(new URL("dinner.dmn", import.meta.url), "utf8")],
+  ["exported.dmn", exportPolicy(starter, "dmn").files[0].text],
+  ["exported.csv", exportPolicy(starter, "csv").files[0].text],
+  [
+    "typed.csv",
+    'Title\nU,tier,amount,since,out:rate,out:label\n1,"a, b",[1..5),< 25/01/2024,amount * 0.5,x\n2,not(a),>= 5,-,15%,"""y"""\n',
+  ],
+];
+
+const PIECES = [
+  ...`"'\`,;|\\<>()[]{}?*/-.#:= \n\t09éX😀\u0007\u2028`,
+  "..",
+  "//",
+  "/*",
+  "null",
+  "not(",
+  "otherwise",
+  "1e99",
+  "0.0000000000000001",
+  "__proto__",
+  "amount",
+  "&#10;",
+  "&#x85;",
+];
+
+/** Most edits go inside text and attributes, as XML that is not well-formed is refused at once. */
+function mutated(text: string, edits: [number, number, string][]) {
+  return edits.reduce((all, [where, cut, piece]) => {
+    const places = all.startsWith("<")
+      ? [...all.matchAll(/(?<=<text>[^<]*|(?:name|Ref|keywords|href)="[^"]*)/g)].map(({ index }) => index)
+      : [];
+    const at = where % 10 > 0 && places.length > 0 ? places[where % places.length] : where % (all.length + 1);
+    return all.slice(0, at) + piece + all.slice(at + cut);
+  }, text);
+}
+
+test.for(SAMPLES)("a mutated %s is refused in its own lines, or builds", { timeout: 600_000 }, ([name, text]) => {
+  const path = join(scratch(), name);
+  const edit = fc.tuple(fc.noBias(fc.nat(100_000)), fc.constantFrom(0, 0, 1, 4), fc.constantFrom("", ...PIECES));
+  let built = 0;
+  fc.assert(
+    fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), (edits) => {
+      writeFileSync(path, mutated(text, edits));
+      let result: ReturnType<typeof importFile>;
+      try {
+        result = importFile(path);
+      } catch (error) {
+        if (!(error instanceof PolicyError)) throw error;
+        for (const { span } of error.diagnostics) expect(span.file.path).toBe(path);
+        expect(error.message).not.toMatch(/not valid (YAML|JSON)/);
+        return;
+      }
+      if (result.findings.length === 0) verify(compile(result.texts.schema, result.texts.decisions));
+      built++;
+    }),
+    { seed: 1, numRuns: Number(process.env.POLICYGEN_FUZZ ?? 100) },
+  );
+  expect(built).toBeGreaterThan(5);
+});
