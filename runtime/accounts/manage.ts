@@ -68,6 +68,11 @@ function register(directory: string, request: AccountRequest): Promise<Account> 
   });
 }
 
+async function disconnect(directory: string, slug: string, account: Account | undefined): Promise<void> {
+  if (account?.provider === "claude") await removeStatusLine(account);
+  await forgetReading(directory, slug);
+}
+
 /** Registers an account, or changes what the request names of one that is registered. */
 export async function addAccount(directory: string, request: AccountRequest): Promise<Account> {
   const { slug, place } = request;
@@ -75,10 +80,13 @@ export async function addAccount(directory: string, request: AccountRequest): Pr
     throw new Error(`an account's name is 1 to ${MAX_NAME} characters, with no control characters or outer spaces`);
   }
   if (request.refresh?.kind === "command" && !request.refresh.command.trim()) throw new Error("the command is empty");
-  const provider = request.provider ?? readRegistry(directory)?.get(slug)?.provider;
+  const old = readRegistry(directory)?.get(slug);
+  const provider = request.provider ?? old?.provider;
   const file = readRules(openDocuments(directory)).find((candidate) => candidate.provider === provider);
   if (file) requireUsable(file);
   const account = await register(directory, request);
+  // Another folder is another login: the old one's usage must not count as this account's.
+  if (old && old.configDir !== account.configDir) await disconnect(directory, slug, old);
   if (place || file?.order.length === 0) {
     await editRules(directory, account.provider, (rules) =>
       reorder(rules, (order) => {
@@ -119,8 +127,7 @@ export async function removeAccount(directory: string, slug: string): Promise<vo
     const tasks = `${countText(pids.length, "task")} (pid ${pids.join(", ")})`;
     throw new Error(`${slug} has ${tasks}, which would go on with no cap; end them first`);
   }
-  if (account?.provider === "claude") await removeStatusLine(account);
-  await forgetReading(directory, slug);
+  await disconnect(directory, slug, account);
   for (const file of referring) {
     await editRules(directory, file.provider, (rules) => {
       dropCaps(rules, slug);

@@ -54,7 +54,11 @@ export function parseRegistry(directory: string, content: JsonObject): Registry 
   const { version = REGISTRY_VERSION, accounts = {} } = content;
   if (version !== REGISTRY_VERSION) {
     const problem = `has version ${JSON.stringify(version)}, and this release reads ${REGISTRY_VERSION}`;
-    throw new BrokenFileError(path, problem, "upgrade policygen");
+    throw new BrokenFileError(
+      path,
+      problem,
+      typeof version === "number" ? "upgrade policygen" : "write it as a number",
+    );
   }
   if (!isObject(accounts)) throw new BrokenFileError(path, "accounts must be an object, keyed by account name");
   return new Map(Object.entries(accounts).map(([slug, entry]) => [slug, parseAccount(directory, slug, entry)]));

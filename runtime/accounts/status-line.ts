@@ -12,13 +12,15 @@ export function shellQuote(text: string): string {
 
 const WORD = String.raw`(?:[^\s'"\\;&|<>()$\x60]|'[^']*'|"[^"\\$\x60]*"|\\.)+`;
 const RECORDER = new RegExp(`^((?:${WORD} +)+?)usage record --account[ =](${WORD})(?: --wrap (${WORD}))?$`, "s");
+/** The recorder inside a longer command of the user's, which is theirs to edit. */
+const IN_SCRIPT = new RegExp(`usage record .*?--account[ =](${WORD})`);
 
 function unquote(word: string): string {
   return word.replace(/'([^']*)'|"([^"]*)"|\\(.)/gs, (_, single, double, escaped) => single ?? double ?? escaped);
 }
 
 export interface StatusLine {
-  /** The account whose usage it records, if it is ours. */
+  /** The account whose usage it records, if it does. */
   readonly records: string | undefined;
   /** The user's own command, wrapped or alone. */
   readonly own: string | undefined;
@@ -31,8 +33,9 @@ function parseStatusLine(settings: JsonObject): StatusLine {
   const command = typeof stored === "string" && stored.trim() !== "" ? stored : undefined;
   const [, , account, wrapped] = RECORDER.exec(command ?? "") ?? [];
   const disabled = settings.disableAllHooks === true;
-  if (account === undefined) return { records: undefined, own: command, disabled };
-  return { records: unquote(account), own: wrapped && unquote(wrapped), disabled };
+  if (account !== undefined) return { records: unquote(account), own: wrapped && unquote(wrapped), disabled };
+  const inScript = IN_SCRIPT.exec(command ?? "")?.[1];
+  return { records: inScript && unquote(inScript), own: command, disabled };
 }
 
 export const settingsPath = (account: Account): string => join(account.configDir, "settings.json");

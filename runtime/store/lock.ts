@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { unless } from "./errors.ts";
 
 /*
- * A lock is the folder `<file>.lock`, held by whoever has the only claim in it. The claim is also the file into which
+ * A lock is a folder beside the file, held by whoever has the only claim in it. The claim is also the file into which
  * the holder writes the new content, so the one rename that commits a write also releases the lock, and a holder whose
  * claim was taken away cannot commit. That makes it safe to break any lock, which a lock by `mkdir` alone is not: there,
  * two waiters that both find it stale can both go on.
@@ -50,7 +50,8 @@ function tryClaim(folder: string): Claim | undefined {
 
 /** Runs `work` under the file's lock, again and again until it says that it is done. */
 export async function withClaim(file: string, work: (claim: Claim) => boolean): Promise<void> {
-  const folder = `${file}.lock`;
+  // Not `<file>.lock`, which Claude Code and other programs use in ways of their own.
+  const folder = `${file}.policygen-lock`;
   for (let waitedMs = 0, attempt = 1; waitedMs < GIVE_UP_MS; attempt++) {
     const claim = tryClaim(folder);
     try {

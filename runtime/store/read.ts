@@ -13,9 +13,10 @@ export function parseObject(path: string, source: string): JsonObject {
   try {
     value = JSON.parse(source);
   } catch (error) {
-    const offset = /at position (\d+)/.exec((error as Error).message)?.[1];
-    const line = offset && ` at line ${source.slice(0, Number(offset)).split("\n").length}`;
-    throw new BrokenFileError(path, source.trim() ? `is not valid JSON${line ?? ""}` : "is empty");
+    // The rest of the message quotes the file, which may hold secrets.
+    const [, offset, token] = /at position (\d+)|^Unexpected token ('.')/.exec((error as Error).message) ?? [];
+    const place = offset ? ` at line ${source.slice(0, Number(offset)).split("\n").length}` : token && ` at a ${token}`;
+    throw new BrokenFileError(path, source.trim() ? `is not valid JSON${place ?? ""}` : "is empty");
   }
   if (!isObject(value)) throw new BrokenFileError(path, "must hold a JSON object");
   return value;

@@ -84,6 +84,19 @@ describe("the status line", () => {
     expect(json(SETTINGS)).toEqual(settings);
   });
 
+  test("stops recording an old login once the account has another folder", () => {
+    const { run, json, path } = home({ [HEALTH]: { a: reading(1, 1) } });
+    run("account", "add", "a", "--provider", "claude", "--status-line");
+    run("account", "add", "a", "--config-dir", path("other"));
+    expect([json(SETTINGS), json(HEALTH)]).toEqual([{}, {}]);
+  });
+
+  test("is recognised inside the user's own command", () => {
+    const command = '$HOME/bin/policygen usage record --wrap "$HOME/line.sh" --account a | head -1';
+    const { path } = home({ [SETTINGS]: { statusLine: { command } } });
+    expect(readStatusLine({ configDir: path(".claude") })).toMatchObject({ records: "a", own: command });
+  });
+
   test("gives back any name and any wrapped command exactly", async () => {
     const { path } = home({ [SETTINGS]: {} });
     const piece = fc.constantFrom(..."a '\"\\$`;\n", " --wrap ", "usage record --account ");

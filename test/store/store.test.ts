@@ -72,6 +72,7 @@ describe("an edit", () => {
   test.each([
     ["", "is empty"],
     ['{\n"a": 1,\n}', "is not valid JSON at line 3"],
+    ["// note\n{}", "is not valid JSON at a '/'"],
     ["[]", "must hold a JSON object"],
     [`{"a":${"[".repeat(64)}${"]".repeat(64)}}`, "is nested deeper than 64 levels"],
   ])("never overwrites the broken file %j", async (text, problem) => {
@@ -106,13 +107,13 @@ describe("real writers", () => {
     expect(await Promise.all(writers.map(async (child) => (await once(child, "exit"))[0]))).toEqual(Array(50).fill(0));
     const content = JSON.parse(read(file));
     expect([content.count, Object.keys(content).length]).toEqual([50, 51]);
-    expect(fs.existsSync(`${file}.lock`)).toBe(false);
+    expect(fs.existsSync(`${file}.policygen-lock`)).toBe(false);
   });
 
   test("one that stalls loses the lock, and on waking redoes its edit instead of undoing another's", async () => {
     const file = fileOf({ count: 0 });
     const stalled = await holder(file);
-    fs.utimesSync(join(`${file}.lock`, fs.readdirSync(`${file}.lock`)[0]), 1, 1);
+    fs.utimesSync(join(`${file}.policygen-lock`, fs.readdirSync(`${file}.policygen-lock`)[0]), 1, 1);
     await setOne(file);
     const waking = setInterval(() => stalled.kill("SIGCONT"), 20);
     await once(stalled, "exit");
@@ -124,7 +125,7 @@ describe("real writers", () => {
     const file = fileOf('{"count": 0}');
     const limited = ["-c", 'ulimit -f 8; exec "$@"', "sh", process.execPath, writer, file, "grow", "big"];
     const { status, stderr } = spawnSync("sh", limited, { encoding: "utf8" });
-    expect([status, read(file), fs.existsSync(`${file}.lock`)]).toEqual([2, '{"count": 0}', false]);
+    expect([status, read(file), fs.existsSync(`${file}.policygen-lock`)]).toEqual([2, '{"count": 0}', false]);
     expect(stderr).toContain(`${file} was left as it is`);
   });
 });
