@@ -32,6 +32,17 @@ export const commands: readonly CommandEntry[] = [
   { name: "doctor", summary: "Name each guard that cannot work", load: () => import("./commands/doctor.ts") },
   { name: "ui", summary: "Serve the limits and budgets page", load: () => import("./commands/ui.ts") },
   // Run budgets
+  { name: "daemon", summary: "Supervise the harnesses in harness.toml", load: () => import("./commands/daemon.ts") },
+  { name: "list", summary: "Show each harness's state and what comes next", load: () => import("./commands/list.ts") },
+  {
+    name: "describe",
+    summary: "Show counters against their caps, and every hold",
+    load: () => import("./commands/describe.ts"),
+  },
+  { name: "start", summary: "Enable a harness and start it now", load: () => import("./commands/start.ts") },
+  { name: "stop", summary: "Stop a harness and disable it", load: () => import("./commands/stop.ts") },
+  { name: "trigger", summary: "Fire a one-shot harness", load: () => import("./commands/trigger.ts") },
+  { name: "runs", summary: "Show the run ledger", load: () => import("./commands/runs.ts") },
   // Provider errors
   {
     name: "classify",

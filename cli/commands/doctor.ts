@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
+import { budgetSection } from "../../runtime/doctor/budgets.ts";
 import type { Section } from "../../runtime/doctor/finding.ts";
 import { spendCapSection } from "../../runtime/doctor/spend-caps.ts";
 import { countText } from "../../runtime/status/words.ts";
@@ -12,12 +13,14 @@ interface Options {
 }
 
 async function sections(options: Options): Promise<Section[]> {
-  return [await spendCapSection(documentFolder())].filter((section) => section !== undefined);
+  const found = [await spendCapSection(documentFolder()), await budgetSection(options.config)];
+  return found.filter((section) => section !== undefined);
 }
 
-function lines({ title, summary, findings }: Section): string[] {
+function lines({ title, summary, notes = [], findings }: Section): string[] {
   return [
     `${title}: ${summary}; ${findings.length > 0 ? countText(findings.length, "finding") : "nothing to fix"}`,
+    ...notes.map((note) => `  ${note}`),
     ...findings.flatMap(({ subject, kind, problem, remedy }) => [
       `  ${kind}: ${subject}: ${problem}`,
       `    remedy: ${remedy}`,
@@ -32,7 +35,8 @@ export function define(command: Command): void {
     .action(async (options: Options) => {
       const checked = await sections(options);
       const findings = checked.flatMap(({ title, findings }) => findings.map((one) => ({ section: title, ...one })));
-      if (options.json) printJson({ ok: findings.length === 0, findings });
+      if (options.json)
+        printJson({ ok: findings.length === 0, findings, notes: checked.flatMap(({ notes = [] }) => notes) });
       else print(checked.flatMap(lines).map(printable).join("\n"));
       if (findings.length > 0) process.exitCode = ExitCode.found;
     });

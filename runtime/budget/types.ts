@@ -98,6 +98,8 @@ export interface HarnessView {
   readonly quota_group: string | null;
   readonly account: string | null;
   readonly crashes: number;
+  /** The file that its runs' output is appended to. */
+  readonly log: string;
   /** The process on this host. */
   readonly run: { id: number; pid: number | null; started_at: string } | null;
   readonly last_run: Pick<RunRecord, "id" | "outcome" | "reason" | "started_at"> | null;

@@ -12,5 +12,7 @@ export interface Section {
   readonly title: string;
   /** What was looked at, in a line: "2 accounts, 3 caps". */
   readonly summary: string;
+  /** What is worth knowing but needs no remedy. */
+  readonly notes?: readonly string[];
   readonly findings: readonly Finding[];
 }

@@ -6,12 +6,17 @@ import { FLEET, type RunsTable } from "./tables.ts";
 
 export interface RunFilter {
   readonly harness?: string;
+  /** Only records with a lower id. */
+  readonly before?: number;
   readonly limit: number;
 }
 
 /** The latest records, oldest first. */
-export async function latestRuns(db: Database, { harness, limit }: RunFilter): Promise<RunRecord[]> {
-  const all = db.selectFrom("runs").selectAll();
+export async function latestRuns(db: Database, { harness, before, limit }: RunFilter): Promise<RunRecord[]> {
+  const all = db
+    .selectFrom("runs")
+    .selectAll()
+    .where("id", "<", before ?? Number.MAX_SAFE_INTEGER);
   const asked = harness === undefined ? all : all.where("harness", "=", harness);
   return (await asked.orderBy("id", "desc").limit(limit).execute()).reverse().map(toRecord);
 }

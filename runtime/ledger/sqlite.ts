@@ -1,4 +1,4 @@
-import { closeSync, openSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import {
   CompiledQuery,
   type DatabaseConnection,
@@ -10,6 +10,7 @@ import {
 } from "kysely";
 import { jsonArrayFrom, jsonObjectFrom } from "kysely/helpers/sqlite";
 import Sqlite from "libsql";
+import { unless } from "../store/errors.ts";
 import type { Backend } from "./backend.ts";
 import type { Tables } from "./tables.ts";
 
@@ -22,10 +23,15 @@ class ImmediateDriver extends SqliteDriver {
   }
 }
 
+/** Opens a database that, if new, only its owner can read. SQLite gives its log the same mode. */
+export function openPrivately(path: string): Sqlite.Database {
+  // Never an existing file: closing any descriptor drops all of this process's locks on it.
+  unless(["EEXIST"], () => writeFileSync(path, "", { flag: "wx", mode: 0o600 }));
+  return new Sqlite(path);
+}
+
 export function openSqlite(path: string): Backend {
-  // SQLite gives its log the database's mode.
-  if (path !== ":memory:") closeSync(openSync(path, "a", 0o600));
-  const file = new Sqlite(path);
+  const file = path === ":memory:" ? new Sqlite(path) : openPrivately(path);
   file.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}; pragma journal_mode = wal; pragma synchronous = full`);
 
   const statements = new Map<string, SqliteStatement>();

@@ -69,8 +69,8 @@ export class Writer {
     }
   }
 
-  async started(id: number, leader: { pid: number; start: string }): Promise<void> {
-    await this.#updateRun(id, { pid: leader.pid, pid_start: leader.start });
+  async started(id: number, pid: number, start: string | null): Promise<void> {
+    await this.#updateRun(id, { pid, pid_start: start });
   }
 
   /** Stores a run's usage so far, and books what has changed on the days on which it was incurred. */
