@@ -72,7 +72,7 @@ describe("stop and resume", () => {
 
   test("a breach that cannot be stored still stops the job and holds it", async () => {
     const w = clear();
-    writeFileSync(join(w.caps, "health_cache.json.lock"), "not a folder, so no write can take the lock");
+    writeFileSync(join(w.caps, "health_cache.json.policygen-lock"), "not a folder, so no write can take the lock");
     w.run(`echo $$ >> pid; echo '${event(0.95)}'; exec sleep 300`, QUICK);
     await until(() => w.journal("rate-limit.cap-parked").length > 3);
     expect(w.lines("pid").map(Number).map(alive)).toEqual([false]);
