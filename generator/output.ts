@@ -44,7 +44,12 @@ function filesUnder(out: string, folder: string): string[] {
 export function compareOutput(out: string, files: readonly OutputFile[], ownership: Ownership): Difference[] {
   const read = (path: string): string | undefined =>
     existsSync(join(out, path)) ? readFileSync(join(out, path), "utf8") : undefined;
-  const made = new Set(files.map(({ path }) => path));
+  const made = new Set<string>();
+  for (const { path } of files) {
+    // Go's folders have no hyphens, for one.
+    if (made.has(path)) throw new Error(`two policies would both write ${join(out, path)}; rename one's folder`);
+    made.add(path);
+  }
   const stale = files.flatMap(({ path, text }): Difference[] => {
     const found = read(path);
     return found === text ? [] : [{ path, state: found === undefined ? "missing" : "changed", found, wanted: text }];

@@ -758,7 +758,7 @@ def _exit_disposition(stopped_for: str | _Null, quota: bool, exit_zero: bool) ->
     """What an exit means. `quota` is a quota error as the last model outcome, or at the end of a failing
     process's output. Only `exit` reaches the restart policy.
     """
-    stopped_for_key = -1 if stopped_for is None else _STOPPED_FOR_POSITIONS.get(stopped_for)
+    stopped_for_key = -1 if stopped_for is None else _STOPPED_FOR_POSITIONS[stopped_for]
     if stopped_for_key <= 2:
         if stopped_for_key <= 0:
             if stopped_for_key >= 0:

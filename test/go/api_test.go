@@ -83,9 +83,11 @@ func TestOptionsWinOverVariablesAndThoseOverDefaults(t *testing.T) {
 		report, err := spendcap.SpendCapStatus("a", options...)
 		return report.Status, err
 	}
+	for _, variable := range []string{"HOME", "SPEND_CAP_DIR", "SPEND_CAP_NOW"} {
+		t.Setenv(variable, "")
+	}
+	want(t, "$HOME is not defined; set it or SPEND_CAP_DIR, or pass WithFolder")(status())
 	t.Setenv("HOME", home)
-	t.Setenv("SPEND_CAP_DIR", "")
-	t.Setenv("SPEND_CAP_NOW", "")
 	want(t, "capped")(status())
 	t.Setenv("SPEND_CAP_NOW", fmt.Sprint(now.Unix()+2000))
 	want(t, "stale")(status())

@@ -14,8 +14,7 @@ import {
 
 const GENERATED = join(ROOT, "generated/go");
 const USERS_MODULE = "module example.com/app\n\ngo 1.19\n";
-/** With -trimpath, a package that was compiled in another folder is taken from Go's cache. */
-const TEST = ["test", "-trimpath", "-count=1"];
+const TEST = ["test", "-count=1"];
 
 const tinyPolicy = (name: string) =>
   join(
@@ -35,6 +34,15 @@ test("go.mod is written once for all policies, and not within the user's own mod
   writeFileSync(join(root, "go.mod"), USERS_MODULE);
   built("go", [policy], out);
   expect(existsSync(join(out, "go/go.mod"))).toBe(false);
+});
+
+test("two policies that differ only in hyphens are refused, as Go would give them one folder", () => {
+  const root = scratch();
+  for (const name of ["run-on", "runon"]) cpSync(tinyPolicy(name), join(root, name), { recursive: true });
+  expect(policygen(["build", root, "--out", scratch()])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("would both write"),
+  });
 });
 
 describe.runIf(available("go"))("Go", { timeout: 180_000 }, () => {
@@ -57,7 +65,7 @@ describe.runIf(available("go"))("Go", { timeout: 180_000 }, () => {
     cpSync(join(GENERATED, "spendcap"), join(cwd, "spendcap"), { recursive: true });
     cpSync(join(ROOT, "test/go/api_test.go"), join(cwd, "api_test.go"));
     expect(expectSuccess("gofmt", ["-d", "."], { cwd })).toBe("");
-    expectSuccess("go", ["vet", "-trimpath", "./..."], { cwd });
+    expectSuccess("go", ["vet", "./..."], { cwd });
     expect(expectSuccess("go", [...TEST, "-v", "./..."], { cwd })).toContain("--- PASS: TestInversion");
   });
 

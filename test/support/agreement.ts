@@ -16,8 +16,8 @@ import { loadPolicy } from "../../generator/load/policy.ts";
 import { writeFiles } from "../../generator/output.ts";
 import { stage } from "../../generator/run/agreement.ts";
 import type { Prepared } from "../../generator/run/driver.ts";
-import { exchange, streamLines } from "../../generator/run/process.ts";
 import { DRIVERS } from "../../generator/run/drivers.ts";
+import { exchange, streamLines } from "../../generator/run/process.ts";
 import { ROOT, scratch } from "./cli.ts";
 
 export const EVERY_KIND = join(ROOT, "test/support/every-kind");

@@ -13,14 +13,11 @@ import (
 func SpendCapStatus(account string, options ...Option) (result ReportResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveReportResult(decideSpendCapStatus(
-		heldAccount,
-		now,
-		folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai"),
-	))
+	result = giveReportResult(decideSpendCapStatus(heldAccount, now, folder))
 	return result, nil
 }
 
@@ -28,13 +25,11 @@ func SpendCapStatus(account string, options ...Option) (result ReportResult, err
 func SpendCapGate(account string, options ...Option) (result *RefusalResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(
-		decideSpendCapGate(heldAccount, now, folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai")),
-		giveRefusalResult,
-	)
+	result = givePointer(decideSpendCapGate(heldAccount, now, folder), giveRefusalResult)
 	return result, nil
 }
 
@@ -77,16 +72,11 @@ func AccountVerdict(account string, provider string, start Start, options ...Opt
 	heldProvider := providerRule.check(&err, "provider", provider)
 	heldStart := startRule.check(&err, "start", start)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveVerdictResult(decideAccountVerdict(
-		heldAccount,
-		heldProvider,
-		heldStart,
-		now,
-		folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai"),
-	))
+	result = giveVerdictResult(decideAccountVerdict(heldAccount, heldProvider, heldStart, now, folder))
 	return result, nil
 }
 
@@ -94,14 +84,11 @@ func AccountVerdict(account string, provider string, start Start, options ...Opt
 func AccountOverview(account string, options ...Option) (result OverviewResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveOverviewResult(decideAccountOverview(
-		heldAccount,
-		now,
-		folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai"),
-	))
+	result = giveOverviewResult(decideAccountOverview(heldAccount, now, folder))
 	return result, nil
 }
 
@@ -109,13 +96,11 @@ func AccountOverview(account string, options ...Option) (result OverviewResult, 
 func WindowCaps(account string, options ...Option) (result []AccountCapsItem, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveList(
-		decideWindowCaps(heldAccount, now, folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai")),
-		giveAccountCapsItem,
-	)
+	result = giveList(decideWindowCaps(heldAccount, now, folder), giveAccountCapsItem)
 	return result, nil
 }
 
@@ -123,14 +108,11 @@ func WindowCaps(account string, options ...Option) (result []AccountCapsItem, er
 func RoutingRules(provider string, options ...Option) (result RoutingRulesDocumentResult, err error) {
 	heldProvider := providerRule.check(&err, "provider", provider)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveRoutingRulesDocumentResult(decideRoutingRules(
-		heldProvider,
-		now,
-		folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai"),
-	))
+	result = giveRoutingRulesDocumentResult(decideRoutingRules(heldProvider, now, folder))
 	return result, nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"math"
 	"math/bits"
 	"os"
-	"os/user"
 	"reflect"
 	"sort"
 	"strconv"
@@ -706,7 +705,7 @@ func settingsOf(options []Option) (call settings) {
 	return call
 }
 
-func folderOf(options []Option, variable, fallback string) string {
+func folderOf(first *error, options []Option, variable, fallback string) string {
 	if folder := settingsOf(options).folder; folder != "" {
 		return folder
 	}
@@ -717,11 +716,9 @@ func folderOf(options []Option, variable, fallback string) string {
 		return fallback
 	}
 	home, err := os.UserHomeDir()
-	if err != nil {
-		// A service often runs without HOME.
-		if account, err := user.Current(); err == nil {
-			home = account.HomeDir
-		}
+	if err != nil && *first == nil {
+		// Another folder would hold no documents, and the policy would take that for an answer.
+		*first = fmt.Errorf("%w; set it or %s, or pass WithFolder", err, variable)
 	}
 	return home + fallback[1:]
 }

@@ -42,7 +42,7 @@ export class Api {
     }));
     const text = [
       ...doc(0, description ? `${name}: ${description}` : `${name} answers the decision ${decision.name}.`),
-      this.answer(`${name}(in ${struct})`, decision.func, decision.name, steps, []),
+      this.answer(`${name}(in ${struct})`, decision.func, decision.name, steps),
     ];
     const ask = pkg.helper("answer", atom(name), atom(checks.decoder(inputs, false, struct)), atom("inputs"));
     return { text: text.join("\n"), key: render(quoted(decision.name)).text, dispatch: line(2, "return ", ask) };
@@ -72,13 +72,13 @@ export class Api {
       );
       steps.push({ local: this.local(scope, clock.input.name), value });
     }
-    const more =
-      readsDocuments && folder
-        ? [pkg.helper("folderOf", options, quoted(folder.variable), quoted(folder.default))]
-        : [];
+    if (readsDocuments && folder) {
+      const value = pkg.helper("folderOf", atom("&err"), options, quoted(folder.variable), quoted(folder.default));
+      steps.push({ local: this.local(scope, "folder"), value });
+    }
     const text = [
       ...doc(0, entry.description ? `${name}: ${entry.description}` : `${name} is the entry point ${entry.name}.`),
-      this.answer(`${name}(${parameters.join(", ")})`, body, entry.name, steps, more),
+      this.answer(`${name}(${parameters.join(", ")})`, body, entry.name, steps),
     ];
     return { text: text.join("\n"), key: render(quoted(entry.name)).text, dispatch: this.dispatch(entry, given) };
   }
@@ -97,8 +97,8 @@ export class Api {
     ].join("\n");
   }
 
-  private answer(head: string, body: Func, hint: string, steps: { local: string; value: Go }[], more: Go[]): string {
-    const held = call(this.pkg.functionName(body), ...steps.map(({ local }) => atom(local)), ...more);
+  private answer(head: string, body: Func, hint: string, steps: { local: string; value: Go }[]): string {
+    const held = call(this.pkg.functionName(body), ...steps.map(({ local }) => atom(local)));
     return func(`${head} (result ${this.surface.type(body.result, "result", hint)}, err error)`, [
       ...steps.map(({ local, value }) => line(1, `${local} := `, value)),
       ...(steps.length > 0 ? ["\tif err != nil {\n\t\treturn result, err\n\t}"] : []),

@@ -20,8 +20,7 @@ async function prepare(folder: string, policies: readonly Policy[]): Promise<Pre
   const adapter = { path: "go/main.go", text: renderAdapter({ module: MODULE, policies: packages, appendQuoted }) };
   writeFiles(folder, [GO_MOD, adapter]);
   const command = join(folder, "go-adapter");
-  // Without paths in them, compiled packages are reused from Go's cache by later runs in other folders.
-  const flags = ["-trimpath", "-buildvcs=false", "-gcflags=-dwarf=false", "-ldflags=-s -w"];
+  const flags = ["-buildvcs=false", `-gcflags=${MODULE}/...=-dwarf=false`, "-ldflags=-s -w"];
   await promisify(execFile)("go", ["build", ...flags, "-o", command, "."], {
     cwd: join(folder, "go"),
     env: { ...process.env, GOFLAGS: "", GOWORK: "off", GOOS: "", GOARCH: "", GO111MODULE: "on" },

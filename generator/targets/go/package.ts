@@ -22,7 +22,7 @@ const GLOBALS =
   fixture fixtureFile loadFixtures runFixture decodeForComparison`.split(/\s+/);
 
 const IMPORTS =
-  "bytes encoding/json errors fmt math math/bits os os/user reflect regexp sort strconv strings syscall time unicode/utf16 unicode/utf8";
+  "bytes encoding/json errors fmt math math/bits os reflect regexp sort strconv strings syscall time unicode/utf16 unicode/utf8";
 const importName = (path: string): string => path.slice(path.indexOf("/") + 1);
 
 /** The standard packages that some code refers to. */

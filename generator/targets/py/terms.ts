@@ -153,6 +153,7 @@ export class Terms {
     const first = term.args[0] as Term;
     if (term.op === "not") return this.negation(first);
     if (term.op === "isNull") return this.nullTest("is", first);
+    if (term.op === "unwrap" && first.kind === "op" && first.op === "lookup") return this.apply({ ...first, op: "at" });
     const args = term.args.map((arg) => this.print(arg));
     const [a, b, c] = args as [Python, Python, Python];
     const helper = (name: string, operands = args): Python => call(this.module.use(name), operands);
