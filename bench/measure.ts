@@ -4,6 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+// Reading extra certificates can triple the time of `node -e 0`, which would flatter every ratio to it.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.cjs");
 

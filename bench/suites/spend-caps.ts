@@ -23,7 +23,7 @@ function capsFolder(count: number): Folder {
   const each = (value: unknown): object =>
     Object.fromEntries(Array.from({ length: count }, (_, n) => [`a${n}`, value]));
   const write = (name: string, value: unknown): void => {
-    writeFileSync(join(path, "next"), JSON.stringify(value, null, 2));
+    writeFileSync(join(path, "next"), `${JSON.stringify(value, null, 2)}\n`);
     renameSync(join(path, "next"), join(path, name));
   };
   const reading = (used: number): object => ({

@@ -4,7 +4,7 @@ import type { Provider } from "../../runtime/accounts/providers.ts";
 import { accountEnvironment } from "../../runtime/accounts/registry.ts";
 import { gate, route } from "../../runtime/router/route.ts";
 import { openSession } from "../../runtime/router/session.ts";
-import { providerOfCommand, requireProvider } from "../../runtime/router/verdict.ts";
+import { providerOfCommand, requireProvider, unregisteredWarning } from "../../runtime/router/verdict.ts";
 import { printJson, warn } from "../../runtime/terminal.ts";
 import { ExitCode } from "../exit.ts";
 import { providerOption } from "../options.ts";
@@ -30,7 +30,7 @@ export function define(command: Command): void {
         process.exitCode = ExitCode.held;
         return;
       }
-      if (!account) warn(`policygen: ${answer.account} is not registered, so the agent uses whichever login it finds`);
+      if (!account && named) warn(unregisteredWarning(answer.account));
       const env = { ...(account ? accountEnvironment(account) : process.env), POLICYGEN_ACCOUNT: answer.account };
       const { code, signal } = await openSession(program, args, env);
       if (signal) endBySignal(signal);

@@ -9,6 +9,7 @@ trap '[ -z "$job" ] || kill "$job" 2>/dev/null; wait; rm -rf "$scratch"' EXIT
 cd "$scratch"
 export SPEND_CAP_DIR=$scratch/caps XDG_STATE_HOME=$scratch/state
 unset SPEND_CAP_NOW
+mkdir claude
 cli=$here/../../dist/cli/main.cjs
 
 policygen() { node "$cli" "$@"; }

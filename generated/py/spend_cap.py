@@ -29,6 +29,7 @@ __all__ = [
     "Overview",
     "Refusal",
     "Report",
+    "RouteOrder",
     "RouteRefusal",
     "Routing",
     "RoutingRulesDocument",
@@ -75,6 +76,7 @@ __all__ = [
     "refusal",
     "report",
     "resume_at",
+    "route_order",
     "route_refusal",
     "routing",
     "routing_rules",
@@ -199,6 +201,20 @@ def routing_rules(
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
     return _give_routing_rules_document(held)
+
+
+def route_order(
+    provider: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> RouteOrder:
+    """The accounts that a provider's rules name, without the cost of copying every cap."""
+    held = _route_order(
+        _read_provider(provider, "provider"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_route_order(held)
 
 
 def breached(inputs: Mapping[str, object]) -> bool:
@@ -2688,6 +2704,27 @@ def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocumen
     return provider_rules
 
 
+def _route_order(provider: str, now: int, folder: str) -> _RouteOrder:
+    """The accounts that a provider's rules name, without the cost of copying every cap."""
+    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    problem: str | _Null = provider_rules.problem if provider_rules.state == "invalid" else None
+    default: str | _Null = None if provider_rules.value is None else provider_rules.value.default
+    fallback_chain: list[str] | _Null = None if provider_rules.value is None else provider_rules.value.fallback_chain
+    capped: list[str] | _Null
+    if provider_rules.value is None:
+        capped = None
+    else:
+        items: list[_RouteOrder2] = [
+            _RouteOrder2(key, provider_rules.value.account_caps.get(key))
+            for key in sorted(provider_rules.value.account_caps)
+        ]
+        items_2: list[str] = [item.key for item in items]
+        capped = items_2
+    return _RouteOrder(provider_rules.path, problem, default, fallback_chain, capped)
+
+
 # Support code.
 
 
@@ -3373,6 +3410,32 @@ class _Overview:
         self.checked_at = checked_at
 
 
+class _RouteOrder:
+    __slots__ = ["path", "problem", "default", "fallback_chain", "capped"]
+
+    def __init__(
+        self,
+        path: str,
+        problem: str | _Null,
+        default: str | _Null,
+        fallback_chain: list[str] | _Null,
+        capped: list[str] | _Null,
+    ) -> None:
+        self.path = path
+        self.problem = problem
+        self.default = default
+        self.fallback_chain = fallback_chain
+        self.capped = capped
+
+
+class _RouteOrder2:
+    __slots__ = ["key", "value"]
+
+    def __init__(self, key: str, value: _Caps) -> None:
+        self.key = key
+        self.value = value
+
+
 _WINDOWS: list[_WindowsItem] = [
     _WindowsItem("5h", 300, "primary_used_pct", "primary_reset_at"),
     _WindowsItem("7d", 10_080, "secondary_used_pct", "secondary_reset_at"),
@@ -3890,4 +3953,23 @@ def _give_overview(held: _Overview) -> Overview:
         "usage": [_give_snapshot_breaches_item(item) for item in held.usage],
         "freshness": held.freshness,
         "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
+    })
+
+
+class RouteOrder(_Result):
+    __slots__ = ()
+    path: str = _field("path")
+    problem: str | None = _field("problem")
+    default: str | None = _field("default")
+    fallback_chain: list[str] | None = _field("fallback_chain")
+    capped: list[str] | None = _field("capped")
+
+
+def _give_route_order(held: _RouteOrder) -> RouteOrder:
+    return RouteOrder({
+        "path": held.path,
+        "problem": held.problem,
+        "default": held.default,
+        "fallback_chain": None if held.fallback_chain is None else list(held.fallback_chain),
+        "capped": None if held.capped is None else list(held.capped),
     })

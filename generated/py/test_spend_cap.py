@@ -22,6 +22,7 @@ ENTRIES: dict[str, str] = {
     "account_overview": "account_overview",
     "window_caps": "window_caps",
     "routing_rules": "routing_rules",
+    "route_order": "route_order",
 }
 
 

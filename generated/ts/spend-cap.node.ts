@@ -125,3 +125,15 @@ export function routingRules(
 ): policy.RoutingRulesResult {
   return policy.routingRulesFrom(openDocuments(directory), provider, currentTime(now));
 }
+
+/** The accounts that a provider's rules name, without the cost of copying every cap. */
+export function routeOrder(
+  provider: "codex" | "claude",
+  directory?: string | null,
+  now?: number | null,
+): (policy.RouteOrderResult & { fallbackChain: policy.RouteOrderResult["fallback_chain"] }) {
+  const result = policy.routeOrderFrom(openDocuments(directory), provider, currentTime(now));
+  return Object.defineProperties(result, {
+    fallbackChain: { value: result.fallback_chain },
+  }) as (policy.RouteOrderResult & { fallbackChain: policy.RouteOrderResult["fallback_chain"] });
+}

@@ -41,6 +41,7 @@ const entries = new Map<string | undefined, unknown>([
   ["account_overview", policy.accountOverview],
   ["window_caps", policy.windowCaps],
   ["routing_rules", policy.routingRules],
+  ["route_order", policy.routeOrder],
 ]);
 
 for (const fixture of fixtures) {

@@ -188,6 +188,14 @@ export interface RoutingRulesResult {
   problem: string;
 }
 
+export interface RouteOrderResult {
+  path: string;
+  problem: string | null;
+  default: string | null;
+  fallback_chain: string[] | null;
+  capped: string[] | null;
+}
+
 export interface BreachedInput {
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
   used_pct?: number | null;
@@ -673,6 +681,12 @@ export function windowCapsFrom(documents: Documents, account: string, now: numbe
 export function routingRulesFrom(documents: Documents, provider: "codex" | "claude", now: number): RoutingRulesResult {
   const result = decideRoutingRules(documents, readProvider(provider, "provider"), readEpoch(now, "now"));
   return writeRoutingRulesResult(result);
+}
+
+/** The accounts that a provider's rules name, without the cost of copying every cap. */
+export function routeOrderFrom(documents: Documents, provider: "codex" | "claude", now: number): RouteOrderResult {
+  const result = decideRouteOrder(documents, readProvider(provider, "provider"), readEpoch(now, "now"));
+  return writeRouteOrderResult(result);
 }
 
 /** Whether a window's remaining share has fallen to or below its cap. */
@@ -3083,6 +3097,31 @@ function decideRoutingRules(documents: Documents, provider: string, _now: number
   return providerRules;
 }
 
+/** The accounts that a provider's rules name, without the cost of copying every cap. */
+function decideRouteOrder(documents: Documents, provider: string, _now: number): HeldRouteOrder {
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const codexRules: HeldCodexRules = loadCodexRules(documents);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  const problem: string | null = providerRules.state === "invalid" ? providerRules.problem : null;
+  const default2: string | null = providerRules.value === null ? null : providerRules.value.default;
+  const fallbackChain: string[] | null = providerRules.value === null ? null : providerRules.value.fallbackChain;
+  let capped: string[] | null;
+  if (providerRules.value === null) {
+    capped = null;
+  } else {
+    const items: string[] = [];
+    const items2: HeldItemsItem2[] = [];
+    for (const key of sortedKeys(providerRules.value.accountCaps)) {
+      items2.push({ key, value: (providerRules.value.accountCaps.get(key) ?? null) as HeldCaps });
+    }
+    for (const item of items2) {
+      items.push(item.key);
+    }
+    capped = items;
+  }
+  return { path: providerRules.path, problem, default: default2, fallbackChain, capped };
+}
+
 // Records and constants, as the rules hold them.
 
 interface HeldItemsItem {
@@ -3245,6 +3284,19 @@ interface HeldOverview {
   readonly usage: HeldWindowState[];
   readonly freshness: string;
   readonly checkedAt: number | null;
+}
+
+interface HeldRouteOrder {
+  readonly path: string;
+  readonly problem: string | null;
+  readonly default: string | null;
+  readonly fallbackChain: string[] | null;
+  readonly capped: string[] | null;
+}
+
+interface HeldItemsItem2 {
+  readonly key: string;
+  readonly value: HeldCaps;
 }
 
 const WINDOWS: HeldItemsItem[] = [
@@ -3748,6 +3800,16 @@ function writeRoutingRulesResult(held: HeldCodexRules): RoutingRulesResult {
     value: held.value === null ? null : writeValue(held.value),
     path: held.path,
     problem: held.problem,
+  };
+}
+
+function writeRouteOrderResult(held: HeldRouteOrder): RouteOrderResult {
+  return {
+    path: held.path,
+    problem: held.problem,
+    default: held.default,
+    fallback_chain: held.fallbackChain === null ? null : held.fallbackChain.slice(),
+    capped: held.capped === null ? null : held.capped.slice(),
   };
 }
 

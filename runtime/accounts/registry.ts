@@ -32,15 +32,21 @@ export function defaultConfigDir(provider: Provider): string {
   return join(homedir(), PROVIDERS[provider].homeFolder);
 }
 
-function parseAccount(directory: string, slug: string, entry: unknown): Account {
+function parseAccount(
+  directory: string,
+  slug: string,
+  entry: unknown,
+  defaults: Readonly<Record<string, string>>,
+): Account {
   const broken = (problem: string): Error => new BrokenFileError(registryPath(directory), `accounts.${slug}${problem}`);
   if (!isObject(entry)) throw broken(" must be an object");
   const provider = PROVIDER_NAMES.find((name) => name === entry.provider);
   if (!provider) throw broken(`.provider must be ${PROVIDER_NAMES.join(" or ")}`);
-  const folder = entry.config_dir ?? defaultConfigDir(provider);
+  const folder = entry.config_dir ?? defaults[provider];
   if (typeof folder !== "string" || folder === "") throw broken(".config_dir must be a folder's path");
-  const configDir = resolve(directory, folder.replace(/^~(?=\/|$)/, homedir));
-  const account = { slug, provider, configDir, usesDefaultDir: folder !== entry.config_dir };
+  const usesDefaultDir = folder !== entry.config_dir;
+  const configDir = usesDefaultDir ? folder : resolve(directory, folder.replace(/^~(?=\/|$)/, homedir));
+  const account = { slug, provider, configDir, usesDefaultDir };
   const refresh = entry.refresh ?? { kind: PROVIDERS[provider].refresh };
   const { kind, command } = isObject(refresh) ? refresh : ({} as JsonObject);
   if (kind === "app-server" || kind === "probe") return { ...account, refresh: { kind } };
@@ -61,7 +67,10 @@ export function parseRegistry(directory: string, content: JsonObject): Registry 
     );
   }
   if (!isObject(accounts)) throw new BrokenFileError(path, "accounts must be an object, keyed by account name");
-  return new Map(Object.entries(accounts).map(([slug, entry]) => [slug, parseAccount(directory, slug, entry)]));
+  const defaults = Object.fromEntries(PROVIDER_NAMES.map((name) => [name, resolve(directory, defaultConfigDir(name))]));
+  return new Map(
+    Object.entries(accounts).map(([slug, entry]) => [slug, parseAccount(directory, slug, entry, defaults)]),
+  );
 }
 
 /** The registered accounts, or undefined where there is no accounts.json. Throws if the file is broken. */

@@ -84,7 +84,7 @@ export class AccountGuard implements Guard {
     const verdict = this.#observe(held);
     const hold = this.#holdIn(verdict);
     // Not awaited, so that a slow refresh cannot delay a release. Its reading wakes whoever waits.
-    if (hold && held) this.#refreshInBackground();
+    if (hold && held) this.refresh();
     return hold ?? (verdict.admit === "probe" ? this.#claimProbe(held) : null);
   }
 
@@ -105,7 +105,7 @@ export class AccountGuard implements Guard {
     const unsubscribe = this.onChange(look);
     const poll = setInterval(() => {
       look();
-      this.#refreshInBackground();
+      this.refresh();
     }, this.#pollMs);
     // The files may have changed between the admission and now.
     const first = setImmediate(look);
@@ -135,6 +135,10 @@ export class AccountGuard implements Guard {
       this.#listeners.delete(listener);
       unwatch();
     };
+  }
+
+  refresh(): void {
+    if (refreshes(this.#account)) void this.#collector.refresh(this.#account, this.#pollMs);
   }
 
   exhaustion(): { readonly resetAtMs: number | null } | null {
@@ -180,10 +184,6 @@ export class AccountGuard implements Guard {
     if (needs_reading) await this.#collector.refresh(this.#account, Math.min(this.#pollMs, SHARED_REFRESH_MS));
     else if (capping && this.#pollHasPassed(checked_at, currentTime()))
       await this.#collector.refresh(this.#account, this.#pollMs);
-  }
-
-  #refreshInBackground(): void {
-    if (refreshes(this.#account)) void this.#collector.refresh(this.#account, this.#pollMs);
   }
 
   async #claimProbe(held: boolean): Promise<Hold | null> {

@@ -203,11 +203,13 @@ class Dispatch {
     // Measured on both clocks: the wall's passes a laptop's sleep, and the other a clock that is set back.
     const latest = performance.now() + (deadline - Date.now());
     const leftMs = (): number => Math.min(deadline - Date.now(), latest - performance.now());
+    const sliceMs = Math.min(this.#pollMs, SLICE_MS);
     while (leftMs() > 0 && !this.#interrupted()) {
       if (byGuard && this.#changed) {
         const hold = await this.#admit(true);
         if (hold?.reason !== park.reason) return hold;
-      } else if ((await this.#sleep(Math.min(leftMs(), SLICE_MS))) && leftMs() > 1) {
+      } else if ((await this.#sleep(Math.min(leftMs(), sliceMs))) && leftMs() > 1) {
+        this.#guard?.refresh?.();
         this.#emit({ kind: "heartbeat", ...facts });
       }
     }

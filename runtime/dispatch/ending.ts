@@ -21,13 +21,13 @@ export function parkOn({ reason, windows, resetAt, message }: Hold): Park {
   return { cause: "cap", reason, windows, resetAtMs: instantOf(resetAt), message };
 }
 
-/** The last status line with a time to resume, as wrappers print it: bare, or under `status`. */
+/** The last refusal, as wrappers print it: bare, or under `status`. */
 function lastRefusal({ stdoutTail, stderrTail }: ChildResult): JsonObject | undefined {
   return `${stderrTail}\n${stdoutTail}`
     .split("\n")
     .map(parseJsonObject)
     .map((line) => asObject(line?.status) ?? line)
-    .findLast((status) => status?.resume_at !== undefined);
+    .findLast((status) => status?.resume_at !== undefined || status?.detail === "rate-limited");
 }
 
 /** The provider's own word that the quota is gone, in the end of the output or in a fresh reading. */

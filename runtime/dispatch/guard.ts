@@ -23,6 +23,8 @@ export interface Guard {
   watchJob(onStop: (hold: Hold) => void): JobWatch;
   /** Calls back when a hold may have ended. Returns the function that unsubscribes. */
   onChange?(listener: () => void): () => void;
+  /** Starts on a new reading, if one is due, and does not wait for it. */
+  refresh?(): void;
   /** The environment that bills the account. */
   environment?(base?: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
   /** If a fresh reading shows a window exhausted: when the last such window resets. */

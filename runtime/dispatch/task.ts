@@ -1,8 +1,10 @@
 import { basename } from "node:path";
+import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
+import { readRegistry } from "../accounts/registry.ts";
 import { type JournalEntry, taskJournal } from "../journal/index.ts";
 import { newTreeId, shellCode } from "../process/index.ts";
 import { requireMeasurable } from "../readings/measurable.ts";
-import { probes, providerOfCommand, requireProvider } from "../router/verdict.ts";
+import { probes, providerOfCommand, requireProvider, unregisteredWarning } from "../router/verdict.ts";
 import { accountGuard } from "./account-guard.ts";
 import { type DispatchOptions, type DispatchResult, type ParkEvent, runDispatch } from "./dispatch.ts";
 
@@ -92,7 +94,8 @@ export async function runTask({
   requireProvider(guard.account, named);
   const { capping } = guard.verdict();
   if (capping && probes(guard.account)) requireMeasurable(command, args);
-  if (!capping && !guard.account) onMessage?.(`policygen: ${slug} is not a registered account and has no cap`);
+  if (!guard.account && (named || readRegistry(documentFolder(directory))))
+    onMessage?.(unregisteredWarning(slug, capping));
   cancel?.addEventListener("abort", close);
   try {
     const result = await runDispatch({

@@ -1,5 +1,5 @@
 import { currentTime, openDocuments } from "../../generated/ts/spend-cap.node.ts";
-import { type Documents, routeRefusal, routingRulesFrom, spendCapGateFrom } from "../../generated/ts/spend-cap.ts";
+import { type Documents, routeOrderFrom, routeRefusal, spendCapGateFrom } from "../../generated/ts/spend-cap.ts";
 import { PROVIDER_NAMES, type Provider } from "../accounts/providers.ts";
 import { type Account, type Registry, readRegistry, requireAccount } from "../accounts/registry.ts";
 import { readAttempts } from "../readings/attempts.ts";
@@ -28,8 +28,8 @@ export interface Routed {
 
 /** The default and then the chain; where the rules name none, the provider's registered accounts. */
 function candidates(documents: Documents, registry: Registry | undefined, provider: Provider, now: number): Subject[] {
-  const { state, path, problem, value } = routingRulesFrom(documents, provider, now);
-  if (state === "invalid") throw new Error(`${path}: ${problem}; fix the file, as nothing can be routed until then`);
+  const { path, problem, default: first, fallback_chain, capped } = routeOrderFrom(documents, provider, now);
+  if (problem !== null) throw new Error(`${path}: ${problem}; fix the file, as nothing can be routed until then`);
   const subject = (field: string, slug: string, billed: boolean = true): Subject => {
     try {
       const account = requireAccount(registry, slug);
@@ -39,10 +39,10 @@ function candidates(documents: Documents, registry: Registry | undefined, provid
       throw new Error(`${path}: ${field}: ${(error as Error).message}`);
     }
   };
-  for (const slug of Object.keys(value?.account_caps ?? {})) subject("account_caps", slug, false);
+  for (const slug of capped ?? []) subject("account_caps", slug, false);
   const named = [
-    ...(value?.default ? [subject("default", value.default)] : []),
-    ...(value?.fallback_chain ?? []).map((slug) => subject("fallback_chain", slug)),
+    ...(first ? [subject("default", first)] : []),
+    ...(fallback_chain ?? []).map((slug) => subject("fallback_chain", slug)),
   ];
   if (named.length > 0) return [...new Map(named.map((one) => [one.slug, one])).values()];
   const registered = [...(registry?.values() ?? [])].filter((account) => account.provider === provider);
@@ -123,9 +123,16 @@ export async function route(options: RouteOptions): Promise<Routed> {
 /** Gates one named account, with no fallback. A refusal is the shell gate's. */
 export async function gate(slug: string, options: RouteOptions): Promise<Routed> {
   const inquiry = new Inquiry(options);
-  const account = requireAccount(readRegistry(options.directory), slug);
+  const registry = readRegistry(options.directory);
+  const account = registry?.get(slug);
   requireProvider(account, options.provider);
-  const { admit } = await inquiry.ask({ slug, account, provider: account?.provider ?? options.provider ?? "codex" });
+  const { admit, capping } = await inquiry.ask({
+    slug,
+    account,
+    provider: account?.provider ?? options.provider ?? "codex",
+  });
+  // A name that neither the registry nor any cap knows is a slip, and would open a session with no guard.
+  if (!capping) requireAccount(registry, slug);
   const refusal = admit === "start" ? null : spendCapGateFrom(inquiry.documents, slug, inquiry.now());
   return inquiry.conclude(refusal ? { ...refusal, ok: false } : { ok: true, account: slug }, account);
 }

@@ -43,3 +43,8 @@ export function requireProvider(account: Account | undefined, provider: Provider
   if (!account || !provider || account.provider === provider) return;
   throw new Error(`${account.slug} is a ${account.provider} account, so it cannot be used for ${provider}`);
 }
+
+export function unregisteredWarning(slug: string, capping: boolean = true): string {
+  const facts = `${slug} is not registered${capping ? "" : " and has no cap"}`;
+  return `policygen: ${facts}, so the agent bills whichever login it finds; see policygen account add`;
+}

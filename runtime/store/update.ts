@@ -1,5 +1,5 @@
 import type { Stats } from "node:fs";
-import { getNodeValue, type Node, parseTree } from "jsonc-parser";
+import { type Node, parseTree } from "jsonc-parser";
 import { BrokenFileError } from "./errors.ts";
 import { updateText } from "./file.ts";
 import type { JsonObject } from "./object.ts";
@@ -8,10 +8,14 @@ import { rewrite } from "./rewrite.ts";
 
 const MAX_DEPTH = 64;
 
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
+/** Takes the prototype from every object in a value. False if the value is nested deeper than `levels`. */
+function stripWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  if (!Array.isArray(value)) Object.setPrototypeOf(value, null);
+  return levels > 0 && Object.values(value).every((item) => stripWithin(item, levels - 1));
 }
+
+const plainText = (value: JsonObject): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /**
  * Edits the object in a JSON file, locked and atomically, and gives what `edit` returns.
@@ -24,13 +28,12 @@ export async function updateJson<T>(path: string, edit: (draft: JsonObject, stat
   let result: T | undefined;
   await updateText(path, (old) => {
     const source = old ? withoutBom(old.text) : "{}\n";
-    if (isDeeperThan(parseObject(path, source), MAX_DEPTH)) {
-      throw new BrokenFileError(path, `is nested deeper than ${MAX_DEPTH} levels`);
-    }
-    const root = parseTree(source) as Node;
-    const draft: JsonObject = getNodeValue(root);
+    const draft = parseObject(path, source);
+    if (!stripWithin(draft, MAX_DEPTH)) throw new BrokenFileError(path, `is nested deeper than ${MAX_DEPTH} levels`);
+    // A file that survives a round trip, as ours do, has no spelling to keep, and is spared the slower parser.
+    const isPlain = plainText(draft) === source;
     result = edit(draft, old?.stats);
-    const text = rewrite(source, root, draft);
+    const text = isPlain ? plainText(draft) : rewrite(source, parseTree(source) as Node, draft);
     if (text === source) return undefined;
     return old?.text.startsWith(BOM) ? BOM + text : text;
   });

@@ -438,6 +438,17 @@ bindings:
       description: A provider's rules file.
       arguments: [provider]
       returns: provider_rules
+    route_order:
+      description: The accounts that a provider's rules name, without the cost of copying every cap.
+      arguments: [provider]
+      returns: |
+        {
+          path: provider_rules.path,
+          problem: if provider_rules.state = "invalid" then provider_rules.problem else null,
+          default: provider_rules.value.default,
+          fallback_chain: provider_rules.value.fallback_chain,
+          capped: get entries(provider_rules.value.account_caps).key
+        }
 
 examples:
   inversion - 88% used is clear of a cap of 10:

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { parseResetAt, runChild, runDispatch } from "../../runtime/index.ts";
 import { scratch } from "../support/cli.ts";
 import { alive, until } from "../support/processes.ts";
-import { iso, RESET } from "./world.ts";
+import { event, iso, RESET } from "./world.ts";
 
 const sh = (script, more = {}) => ({ command: "sh", args: ["-c", script], cwd: scratch(), graceMs: 100, ...more });
 const read = (job, name) => readFileSync(join(job.cwd, name), "utf8");
@@ -156,7 +156,8 @@ describe("runDispatch", () => {
 
   test.each([
     ["a failure", "echo broken >&2; exit 3", 3],
-    ["exit 75 with no time", "exit 75", 75],
+    ["exit 75 with no time", `echo '${refusal({ resume_at: undefined })}'; exit 75`, 75],
+    ["a failure after a usage warning", `echo '${event(0.8)}'; exit 1`, 1],
     ["exit 75 with an impossible time", `echo '${refusal({ resume_at: "2030-02-30T00:00:00Z" })}'; exit 75`, 75],
     ["a success that talks of limits", `echo "You've hit your usage limit."; echo '${refusal()}'`, 0],
   ])("without capPoll, %s gives runChild's result", async (_, script, code) => {

@@ -116,6 +116,21 @@ func RoutingRules(provider string, options ...Option) (result RoutingRulesDocume
 	return result, nil
 }
 
+// RouteOrder: The accounts that a provider's rules name, without the cost of copying every cap.
+func RouteOrder(provider string, options ...Option) (result RouteOrderResult, err error) {
+	heldProvider := providerRule.check(&err, "provider", provider)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	if err != nil {
+		return result, err
+	}
+	result = giveRouteOrderResult(decideRouteOrder(
+		heldProvider,
+		now,
+		folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai"),
+	))
+	return result, nil
+}
+
 // Breached: Whether a window's remaining share has fallen to or below its cap.
 func Breached(in BreachedInput) (result bool, err error) {
 	usedPct := usedPctRule.check(&err, "used_pct", in.UsedPct)
@@ -1453,6 +1468,18 @@ type OverviewResult struct {
 	CheckedAt *float64               `json:"checked_at"`
 }
 
+// RouteOrderResult is a record of the policy.
+type RouteOrderResult struct {
+	Path    string  `json:"path"`
+	Problem *string `json:"problem"`
+
+	// Default: The account that is tried first.
+	Default *string `json:"default"`
+
+	FallbackChain *[]string `json:"fallback_chain"`
+	Capped        *[]string `json:"capped"`
+}
+
 // Evaluate asks a decision by its name in the policy, with a JSON object of inputs.
 func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 	switch name {
@@ -1632,6 +1659,14 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 			return nil, err
 		}
 		return encodeResult(RoutingRules(provider, options...))
+	case "route_order":
+		var values [1]jsonValue
+		err := decodeArguments(arguments, values[:])
+		provider := providerRule.decode(&err, "provider", values[0])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(RouteOrder(provider, options...))
 	}
 	return nil, &InputError{Problem: "no entry point is named " + name}
 }
@@ -3572,6 +3607,55 @@ func decideRoutingRules(provider string, _ int64, folder string) routingRulesDoc
 	return providerRules
 }
 
+// decideRouteOrder: The accounts that a provider's rules name, without the cost of copying every cap.
+func decideRouteOrder(provider string, _ int64, folder string) routeOrderRecord {
+	claudeRules := readClaudeRules(folder)
+	codexRules := readCodexRules(folder)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	var problem nullable[string]
+	if providerRules.state == "invalid" {
+		problem = some(providerRules.problem)
+	} else {
+		problem = nullable[string]{}
+	}
+	var defaultValue nullable[string]
+	if !providerRules.value.ok {
+		defaultValue = nullable[string]{}
+	} else {
+		defaultValue = providerRules.value.value.default_
+	}
+	var fallbackChain nullable[[]string]
+	if !providerRules.value.ok {
+		fallbackChain = nullable[[]string]{}
+	} else {
+		fallbackChain = some(providerRules.value.value.fallbackChain)
+	}
+	var capped nullable[[]string]
+	if !providerRules.value.ok {
+		capped = nullable[[]string]{}
+	} else {
+		var items []string
+		var items2 []itemsItemRecord2
+		for _, key := range sortedKeys(providerRules.value.value.accountCaps) {
+			items2 = append(
+				items2,
+				itemsItemRecord2{key: key, value: lookup(providerRules.value.value.accountCaps, key).value},
+			)
+		}
+		for _, item := range items2 {
+			items = append(items, item.key)
+		}
+		capped = some(items)
+	}
+	return routeOrderRecord{
+		path:          providerRules.path,
+		problem:       problem,
+		default_:      defaultValue,
+		fallbackChain: fallbackChain,
+		capped:        capped,
+	}
+}
+
 type itemsItemRecord struct {
 	key        string
 	minutes    int64
@@ -3732,6 +3816,19 @@ type overviewRecord struct {
 	usage     []windowStateRecord
 	freshness string
 	checkedAt nullable[int64]
+}
+
+type routeOrderRecord struct {
+	path          string
+	problem       nullable[string]
+	default_      nullable[string]
+	fallbackChain nullable[[]string]
+	capped        nullable[[]string]
+}
+
+type itemsItemRecord2 struct {
+	key   string
+	value capsRecord
 }
 
 var theWindows = []itemsItemRecord{
@@ -4706,5 +4803,19 @@ func giveOverviewResult(held overviewRecord) OverviewResult {
 		Usage:     giveList(held.usage, giveSnapshotBreachesItem),
 		Freshness: held.freshness,
 		CheckedAt: givePointer(held.checkedAt, giveBelieved),
+	}
+}
+
+func giveTextList(held []string) []string {
+	return giveList(held, same[string])
+}
+
+func giveRouteOrderResult(held routeOrderRecord) RouteOrderResult {
+	return RouteOrderResult{
+		Path:          held.path,
+		Problem:       givePointer(held.problem, same[string]),
+		Default:       givePointer(held.default_, same[string]),
+		FallbackChain: givePointer(held.fallbackChain, giveTextList),
+		Capped:        givePointer(held.capped, giveTextList),
 	}
 }

@@ -560,6 +560,15 @@ func lookup[T any](entries map[string]T, key string) nullable[T] {
 	return nullable[T]{value, ok}
 }
 
+func sortedKeys[T any](entries map[string]T) []string {
+	keys := make([]string, 0, len(entries))
+	for key := range entries {
+		keys = append(keys, key)
+	}
+	sort.Strings(keys)
+	return keys
+}
+
 func abs(n int64) int64 {
 	if n < 0 {
 		return -n
