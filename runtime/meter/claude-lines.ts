@@ -55,41 +55,44 @@ export function reportOf(usd: unknown, modelUsage: unknown): Report {
 }
 
 const HEAD_BYTES = 512;
-const TAIL_BYTES = 1024;
+const TAIL_BYTES = 640;
+const LONG_TAIL_BYTES = 2048;
 const HEAD =
   /"message":\{(?:"role":"user"|"model":"([\w.:@/-]+)","id":"([\w-]+)"|"id":"([\w-]+)","type":"message","role":"assistant","model":"([\w.:@/-]+)")/;
-const USAGE_START = ',"usage":{"input_tokens":';
 const CACHE_SPLIT = String.raw`,"cache_creation":\{(?:"ephemeral_5m_input_tokens":\d+,)?"ephemeral_1h_input_tokens":(\d{1,15})[,}]`;
-/** From the usage to the end of a line that is whole. The split of cache writes comes before or after the output. */
+const CONTENT_END = String.raw`\],"stop_reason"`;
+/** From the end of the content to the end of a line that is whole. */
 const TAIL = new RegExp(
-  String.raw`(\d{1,15}),"cache_creation_input_tokens":(\d{1,15}),"cache_read_input_tokens":(\d{1,15})(?:${CACHE_SPLIT}(?:"\w+":\d+\})?)?,"output_tokens":(\d{1,15})(?=[,}])`,
-  "y",
+  [
+    String.raw`${CONTENT_END}:(?:null|"\w+"),(?:"\w+":null,)*"usage":\{"input_tokens":(\d{1,15})`,
+    String.raw`,"cache_creation_input_tokens":(\d{1,15}),"cache_read_input_tokens":(\d{1,15})`,
+    String.raw`(?:${CACHE_SPLIT}(?:"\w+":\d+\})?)?,"output_tokens":(\d{1,15})(?=[,}])`,
+    // A tool's input can look like all of the above, but then the real end of the content follows it.
+    String.raw`((?:[^\]]*(?!${CONTENT_END})\])*?[^\]]*),"timestamp":"([\w:.+-]+)"[^\]]*\}$`,
+  ].join(""),
 );
-const LATE_SPLIT = new RegExp(CACHE_SPLIT, "g");
-const STAMP_START = '"timestamp":"';
+/** The split of cache writes comes before or after the output count. */
+const LATE_SPLIT = new RegExp(CACHE_SPLIT);
+
+const tailOf = (line: Buffer, bytes: number): RegExpExecArray | null =>
+  TAIL.exec(line.toString("latin1", Math.max(0, line.length - bytes)));
 
 /** The response on a line laid out as Claude Code writes it, read from the line's two ends alone. */
 function skim(line: Buffer, head: RegExpExecArray): Response | undefined {
-  if (line[line.length - 1] !== 125) return undefined;
-  const tail = line.toString("latin1", Math.max(0, line.length - TAIL_BYTES));
-  const stampAt = tail.lastIndexOf(STAMP_START) + STAMP_START.length;
-  const usageAt = tail.lastIndexOf(USAGE_START, stampAt);
-  TAIL.lastIndex = usageAt + USAGE_START.length;
-  const usage = usageAt >= 0 && TAIL.exec(tail);
-  // A tool's input can look like usage, but the end of the content follows it.
-  if (!usage || tail.includes('"stop_reason"', usageAt) || tail.includes("Error", usageAt)) return undefined;
-  LATE_SPLIT.lastIndex = TAIL.lastIndex;
+  const tail = tailOf(line, TAIL_BYTES) ?? tailOf(line, LONG_TAIL_BYTES);
+  // An error has no output, and only its whole line tells of it.
+  if (!tail || tail[5] === "0") return undefined;
   return {
     id: head[2] ?? head[3],
     model: head[1] ?? head[4],
     counts: {
-      input: Number(usage[1]),
-      output: Number(usage[5]),
-      cacheWrite: Number(usage[2]),
-      cacheRead: Number(usage[3]),
-      cacheWrite1h: Number(usage[4] ?? LATE_SPLIT.exec(tail)?.[1] ?? 0),
+      input: Number(tail[1]),
+      output: Number(tail[5]),
+      cacheWrite: Number(tail[2]),
+      cacheRead: Number(tail[3]),
+      cacheWrite1h: Number(tail[4] ?? LATE_SPLIT.exec(tail[6] ?? "")?.[1] ?? 0),
     },
-    timestamp: tail.slice(stampAt, tail.indexOf('"', stampAt)),
+    timestamp: tail[7],
   };
 }
 

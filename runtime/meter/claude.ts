@@ -168,7 +168,9 @@ export class ClaudeSource implements Source {
     let isResumed = true;
     const isHistory = (timestamp: string | undefined): boolean => {
       if (historyBeforeMs !== undefined && isBefore(timestamp, historyBeforeMs)) return true;
-      [historyBeforeMs, isResumed, lastStamp] = [undefined, false, timestamp];
+      historyBeforeMs = undefined;
+      isResumed = false;
+      lastStamp = timestamp;
       return false;
     };
     const onResponse = (response: Response): void => {

@@ -1,6 +1,6 @@
 import type { TokenCount } from "./codex-rollout.ts";
 import { isBefore } from "./source.ts";
-import { beyond, type Counts, largest, noCounts, plus, size } from "./usage.ts";
+import { addTo, beyond, type Counts, noCounts, plus, size } from "./usage.ts";
 
 /** What a fork may have inherited. */
 export interface Parent {
@@ -21,7 +21,7 @@ export class ThreadTotal {
   /** What the totals had reached when Codex set them back to zero. */
   private carried = noCounts();
   /** The highest total that is accounted for, as history or as usage. */
-  reached: Counts;
+  readonly reached: Counts;
 
   /** `reached` is what earlier runs accounted for. */
   constructor(startedAtMs: number, reached: Counts) {
@@ -73,7 +73,7 @@ export class ThreadTotal {
 
   private reach(total: Counts): Counts {
     const added = beyond(total, this.reached);
-    this.reached = largest(total, this.reached);
+    addTo(this.reached, added);
     return added;
   }
 }

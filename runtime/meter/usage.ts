@@ -18,24 +18,35 @@ export const UNKNOWN_MODEL = "unknown";
 const MAX_COUNT = 1e15;
 const MAX_USD = 1e9;
 const MAX_MODELS = 100;
-const MAX_MODEL_LENGTH = 200;
+const MODEL_NAME = /^\P{Cc}{1,200}$/u;
 
 export const noCounts = (): Counts => ({ input: 0, output: 0, cacheWrite: 0, cacheRead: 0, cacheWrite1h: 0 });
 
-export function combine(a: Counts, b: Counts, join: (a: number, b: number) => number): Counts {
+// These are spelled out, not looped over the kinds, as they run for every line of a transcript.
+
+/** Adds `b` to `a` in place. */
+export function addTo(a: Counts, b: Counts): Counts {
+  a.input += b.input;
+  a.output += b.output;
+  a.cacheWrite += b.cacheWrite;
+  a.cacheRead += b.cacheRead;
+  a.cacheWrite1h += b.cacheWrite1h;
+  return a;
+}
+
+/** What `a` has beyond `b`, kind by kind. */
+export function beyond(a: Counts, b: Counts): Counts {
   return {
-    input: join(a.input, b.input),
-    output: join(a.output, b.output),
-    cacheWrite: join(a.cacheWrite, b.cacheWrite),
-    cacheRead: join(a.cacheRead, b.cacheRead),
-    cacheWrite1h: join(a.cacheWrite1h, b.cacheWrite1h),
+    input: Math.max(0, a.input - b.input),
+    output: Math.max(0, a.output - b.output),
+    cacheWrite: Math.max(0, a.cacheWrite - b.cacheWrite),
+    cacheRead: Math.max(0, a.cacheRead - b.cacheRead),
+    cacheWrite1h: Math.max(0, a.cacheWrite1h - b.cacheWrite1h),
   };
 }
 
-export const plus = (a: Counts, b: Counts): Counts => combine(a, b, (x, y) => x + y);
-export const largest = (a: Counts, b: Counts): Counts => combine(a, b, Math.max);
-/** What `a` has beyond `b`, kind by kind. */
-export const beyond = (a: Counts, b: Counts): Counts => combine(a, b, (x, y) => (x > y ? x - y : 0));
+export const plus = (a: Counts, b: Counts): Counts => addTo({ ...a }, b);
+export const largest = (a: Counts, b: Counts): Counts => addTo(beyond(a, b), b);
 export const size = (counts: Tokens): number => counts.input + counts.output + counts.cacheWrite + counts.cacheRead;
 
 /** A count as an agent gave it. What is no count adds nothing, so nothing can be refunded. */
@@ -57,9 +68,10 @@ export class ByModel extends Map<string, Counts> {
   add(model: string, counts: Counts): void {
     if (size(counts) === 0) return;
     const known = this.get(model);
-    const fits = known || (this.size < MAX_MODELS && model.length <= MAX_MODEL_LENGTH && !/\p{Cc}/u.test(model));
-    const name = fits ? model : UNKNOWN_MODEL;
-    this.set(name, plus(known ?? this.get(name) ?? noCounts(), counts));
+    if (known) addTo(known, counts);
+    else if (model === UNKNOWN_MODEL || (this.size < MAX_MODELS && MODEL_NAME.test(model)))
+      this.set(model, { ...counts });
+    else this.add(UNKNOWN_MODEL, counts);
   }
 
   addAll(other: ByModel): this {
@@ -68,7 +80,7 @@ export class ByModel extends Map<string, Counts> {
   }
 
   total(): Counts {
-    return [...this.values()].reduce(plus, noCounts());
+    return [...this.values()].reduce(addTo, noCounts());
   }
 }
 

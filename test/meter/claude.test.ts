@@ -3,6 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readTranscriptLine, responseOf } from "../../runtime/meter/claude-lines.ts";
+import { Messages } from "../../runtime/meter/messages.ts";
+import { noCounts } from "../../runtime/meter/usage.ts";
 import { scratch } from "../support/cli.ts";
 import { until } from "../support/processes.ts";
 import { append, jsonl, LONG_AGO, now, startMeter } from "./support.ts";
@@ -228,4 +230,12 @@ test("skimming a line gives what parsing it gives", () => {
     ),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test("among very many messages none is taken for another, and the latest are still known", () => {
+  const messages = new Messages();
+  const isNew = (index) => messages.see(`msg_${index * 7919}`, noCounts(), 0).isNew;
+  const indexes = Array.from({ length: 300_000 }, (_, index) => index);
+  expect(indexes.every(isNew)).toBe(true);
+  expect(indexes.slice(-20_000).some(isNew)).toBe(false);
 });
