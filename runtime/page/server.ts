@@ -10,6 +10,7 @@ import { currentTime } from "../../generated/ts/spend-cap.node.ts";
 import { clearCaps, setCap } from "../limits/limits.ts";
 import { refreshAccounts } from "../readings/refresh.ts";
 import { isObject, type JsonObject } from "../store/object.ts";
+import { budgetsState } from "./budgets-state.ts";
 import { guard, headers, LOOPBACK } from "./guard.ts";
 import { limitsReader } from "./limits-state.ts";
 
@@ -45,7 +46,7 @@ async function bodyOf({ req }: Context): Promise<JsonObject & { account: string 
   return { ...body, account: body.account };
 }
 
-function routes({ directory, assets }: PageOptions, token: string): Hono<{ Bindings: HttpBindings }> {
+function routes({ directory, assets, config }: PageOptions, token: string): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>();
   const onError = (context: Context): Response => context.json({ error: "The request is over 16 KiB." }, 413);
   app.use(headers, guard(token), bodyLimit({ maxSize: MAX_BODY_BYTES, onError }));
@@ -70,6 +71,7 @@ function routes({ directory, assets }: PageOptions, token: string): Hono<{ Bindi
     if (result?.message) throw new Error(result.message);
     return context.json({ ok: true });
   });
+  app.get("/api/budgets", async (context) => context.json(await budgetsState(config)));
   return app;
 }
 

@@ -8,18 +8,15 @@ import type {
   SpendDay,
   StateWord,
 } from "../../budget/types.ts";
+import { PERIODS } from "../../budget/units.ts";
+import { dollars, PERIOD_WORDS } from "../../budget/words.ts";
 import { epochOf, relativeText, whenText } from "../../status/words.ts";
 import type { BudgetsState } from "../state.ts";
 import { useLive } from "./api.ts";
 import { Bar } from "./bar.tsx";
 import { Notices } from "./notices.tsx";
-import { dollars, SpendPlot } from "./spend-plot.tsx";
+import { SpendPlot } from "./spend-plot.tsx";
 
-const PERIODS: readonly (readonly [Period, string])[] = [
-  ["day", "Today"],
-  ["week", "This week"],
-  ["month", "This month"],
-];
 const TONES: Partial<Record<StateWord, string>> = { running: "good", failed: "bad" };
 
 function Gauge({
@@ -46,8 +43,14 @@ function Gauge({
 }
 
 function costGauges(cost: Readonly<Record<Period, CostView>>, isShown: (period: Period) => boolean): VNode[] {
-  return PERIODS.filter(([period]) => isShown(period)).map(([period, label]) => (
-    <Gauge key={period} label={label} used={cost[period].spent_usd} cap={cost[period].cap_usd} text={dollars} />
+  return PERIODS.filter(isShown).map((period) => (
+    <Gauge
+      key={period}
+      label={`Cost ${PERIOD_WORDS[period]}`}
+      used={cost[period].spent_usd}
+      cap={cost[period].cap_usd}
+      text={dollars}
+    />
   ));
 }
 
@@ -72,7 +75,13 @@ function Totals({ report, spend }: { report: BudgetReport; spend: readonly Spend
         </div>
       </header>
       <div class="periods">{costGauges(cost, () => true)}</div>
-      <SpendPlot days={spend} today={periods.day.start} measure="cost_usd" cap={cost.day.cap_usd} />
+      <SpendPlot
+        days={spend}
+        today={periods.day.start}
+        soFar={cost.day.spent_usd}
+        measure="cost_usd"
+        cap={cost.day.cap_usd}
+      />
     </article>
   );
 }
@@ -89,7 +98,7 @@ function HarnessCard({
   const { name, cost, holds, max_runs_per_day } = harness;
   const days = spend.filter((day) => day.harness === name);
   const today = report.periods.day.start;
-  const hasCost = cost.day.cap_usd !== null || days.some((day) => day.cost_usd > 0);
+  const hasCost = cost.day.cap_usd !== null || cost.day.spent_usd > 0 || days.some((day) => day.cost_usd > 0);
   const facts = [harness.kind, harness.quota_group, harness.account, holds.length === 0 && harness.next];
   return (
     <article class="card" aria-label={name}>
@@ -116,10 +125,12 @@ function HarnessCard({
       ))}
       <Gauge label="Runs today" used={harness.runs_today} cap={max_runs_per_day} text={String} />
       {(max_runs_per_day !== null || !hasCost) && (
-        <SpendPlot days={days} today={today} measure="runs" cap={max_runs_per_day} />
+        <SpendPlot days={days} today={today} soFar={harness.runs_today} measure="runs" cap={max_runs_per_day} />
       )}
       {costGauges(cost, (period) => cost[period].cap_usd !== null || (period === "day" && hasCost))}
-      {hasCost && <SpendPlot days={days} today={today} measure="cost_usd" cap={cost.day.cap_usd} />}
+      {hasCost && (
+        <SpendPlot days={days} today={today} soFar={cost.day.spent_usd} measure="cost_usd" cap={cost.day.cap_usd} />
+      )}
     </article>
   );
 }

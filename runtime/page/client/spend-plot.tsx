@@ -1,29 +1,30 @@
 import type { VNode } from "preact";
 import type { SpendDay } from "../../budget/types.ts";
+import { dollars } from "../../budget/words.ts";
 import { clockText, countText, epochOf } from "../../status/words.ts";
 import { SPEND_DAYS } from "../state.ts";
 
 const DAY_S = 86_400;
 
-export const dollars = (usd: number): string =>
-  usd.toLocaleString("en-US", { style: "currency", currency: "USD", maximumFractionDigits: usd < 1 ? 4 : 2 });
-
 interface Props {
   readonly days: readonly SpendDay[];
   /** When the present budget day began. */
   readonly today: string;
+  /** The present day's amount. The ledger's days leave out the runs that are under way. */
+  readonly soFar: number;
   readonly measure: "cost_usd" | "runs";
   readonly cap: number | null;
 }
 
 /** A column for each budget day, under the line of today's daily cap. */
-export function SpendPlot({ days, today, measure, cap }: Props): VNode {
+export function SpendPlot({ days, today, soFar, measure, cap }: Props): VNode {
   const amounts: number[] = Array(SPEND_DAYS).fill(0);
   for (const day of days) {
     // Rounded, as a day across a clock change has 23 or 25 hours.
     const index = SPEND_DAYS - 1 + Math.round((epochOf(day.day) - epochOf(today)) / DAY_S);
     if (index in amounts) amounts[index] = (amounts[index] ?? 0) + day[measure];
   }
+  amounts[SPEND_DAYS - 1] = soFar;
   const text = (amount: number): string => (measure === "runs" ? countText(amount, "run") : dollars(amount));
   const dateOf = (index: number): string =>
     clockText(epochOf(today) + (index - SPEND_DAYS + 1.5) * DAY_S).replace(/ [\d:]+$/, "");
