@@ -52,6 +52,12 @@ function routes(supervisor: Supervisor): Hono {
     const isDuplicate = results.length > 0 && results.every(([, result]) => result === "duplicate");
     return c.json({ harnesses: Object.fromEntries(results) }, isDuplicate ? 200 : 202);
   });
+  app.get("/metrics", async (c) => {
+    // Loaded on the first scrape, so a daemon that nobody watches does not carry it.
+    const { renderMetrics } = await import("../monitor/metrics.ts");
+    const { contentType, body } = await renderMetrics(await supervisor.report());
+    return c.body(body, 200, { "content-type": contentType });
+  });
   app.onError((error, c) => {
     if (error instanceof HTTPException) return error.getResponse();
     // The cause may name files and hosts, and the sender may be anyone: `list` and `doctor` give it.
