@@ -1,4 +1,5 @@
 import { fstatSync } from "node:fs";
+import { isatty } from "node:tty";
 import { type Command, InvalidArgumentError } from "commander";
 import { runTask } from "../../runtime/dispatch/task.ts";
 import { DAY_MS, parseDurationMs } from "../../runtime/duration.ts";
@@ -30,8 +31,12 @@ function count(text: string): number {
 /** The job is in a session of its own, so what the terminal tells this process is passed on. */
 function followSignals(job: () => Tree | undefined): AbortSignal {
   const cancel = new AbortController();
+  // Node forgets that nohup told it to ignore SIGHUP, so go by what nohup leaves: no terminal, and output to a file.
+  const output = fstatSync(1);
+  const nohup = ![0, 1, 2].some(isatty) && (output.isFile() || output.isCharacterDevice());
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const) {
     process.on(signal, () => {
+      if (signal === "SIGHUP" && nohup) return;
       if (!cancel.signal.aborted) return cancel.abort(signal);
       job()?.signal("SIGKILL");
       endBySignal(signal);

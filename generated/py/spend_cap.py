@@ -2356,7 +2356,6 @@ def _verdict(
     stale_after_s: int,
     probe_backoff_s: int | _Null,
     report: _Report,
-    health_states: list[_WindowState],
     routing: _Routing,
     has_caps: bool,
 ) -> _Verdict:
@@ -2394,7 +2393,6 @@ def _verdict(
     )
     return _Verdict(
         report,
-        health_states,
         admission,
         held,
         held_description,
@@ -2470,7 +2468,6 @@ def _verdict_from_inputs(
         stale_after_s,
         probe_backoff_s,
         report,
-        health_states,
         routing,
         has_caps,
     )
@@ -2650,7 +2647,6 @@ def _account_verdict(account: str, provider: str, start: _Start, now: int, folde
         stale_after_s,
         probe_backoff_s,
         report,
-        health_states,
         routing,
         has_caps,
     )
@@ -2717,7 +2713,7 @@ def _route_order(provider: str, now: int, folder: str) -> _RouteOrder:
         capped = None
     else:
         items: list[_RouteOrder2] = [
-            _RouteOrder2(key, provider_rules.value.account_caps.get(key))
+            _RouteOrder2(key, provider_rules.value.account_caps[key])
             for key in sorted(provider_rules.value.account_caps)
         ]
         items_2: list[str] = [item.key for item in items]
@@ -3349,7 +3345,6 @@ class _Routing:
 class _Verdict:
     __slots__ = [
         "status",
-        "usage",
         "admit",
         "held",
         "held_description",
@@ -3368,7 +3363,6 @@ class _Verdict:
     def __init__(
         self,
         status: _Report,
-        usage: list[_WindowState],
         admit: str,
         held: list[str],
         held_description: str,
@@ -3384,7 +3378,6 @@ class _Verdict:
         next_backoff_s: int,
     ) -> None:
         self.status = status
-        self.usage = usage
         self.admit = admit
         self.held = held
         self.held_description = held_description
@@ -3903,7 +3896,6 @@ def _give_routing(held: _Routing) -> Routing:
 class Verdict(_Result):
     __slots__ = ()
     status: Report = _field("status")
-    usage: list[SnapshotBreachesItem] = _field("usage")
     admit: str = _field("admit")
     held: list[str] = _field("held")
     held_description: str = _field("held_description")
@@ -3922,7 +3914,6 @@ class Verdict(_Result):
 def _give_verdict(held: _Verdict) -> Verdict:
     return Verdict({
         "status": _give_report(held.status),
-        "usage": [_give_snapshot_breaches_item(item) for item in held.usage],
         "admit": held.admit,
         "held": list(held.held),
         "held_description": held.held_description,

@@ -2854,10 +2854,9 @@ function ask_routing(json,   members, value, provider, start, account, now, code
   return write_routing(value)
 }
 
-function make_status_usage(status, usage, admit, held, held_description, held_until, route, out_of_quota, quota_reset_at, capping, needs_reading, checked_at, bound_s, backoff_s, next_backoff_s) {
+function make_status_admit(status, admit, held, held_description, held_until, route, out_of_quota, quota_reset_at, capping, needs_reading, checked_at, bound_s, backoff_s, next_backoff_s) {
   Made++
   Value[Made, "status"] = status
-  Value[Made, "usage"] = usage
   Value[Made, "admit"] = admit
   Value[Made, "held"] = held
   Value[Made, "held_description"] = held_description
@@ -2875,7 +2874,7 @@ function make_status_usage(status, usage, admit, held, held_description, held_un
 }
 
 # All that the router and the dispatcher ask about an account.
-function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, health_states, routing, has_caps,   held, i, item, held_description, resets_result, value, least2, i2, item2, held_until, out_of_quota, resets_result2, quota_reset_at, greatest2, i3, item3, needs_reading, checked_at, next_backoff_s) {
+function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, routing, has_caps,   held, i, item, held_description, resets_result, value, least2, i2, item2, held_until, out_of_quota, resets_result2, quota_reset_at, greatest2, i3, item3, needs_reading, checked_at, next_backoff_s) {
   held = new_list()
   for (i = 0; i < Size[held_windows]; i++) {
     item = Value[held_windows, i]
@@ -2913,7 +2912,7 @@ function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, 
   needs_reading = cap_status == "stale" || health_freshness != "fresh"
   checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
   next_backoff_s = greatest(stale_after_s, least(2 * greatest(1000, probe_backoff_s == NULL ? stale_after_s : probe_backoff_s), 86400000))
-  return make_status_usage(report, health_states, admission, held, held_description, held_until, routing, out_of_quota, quota_reset_at, has_caps, needs_reading, checked_at, stale_after_s, probe_backoff_s, next_backoff_s)
+  return make_status_admit(report, admission, held, held_description, held_until, routing, out_of_quota, quota_reset_at, has_caps, needs_reading, checked_at, stale_after_s, probe_backoff_s, next_backoff_s)
 }
 
 function decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, holding, held_windows, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, next_reset, warning, report) {
@@ -2945,12 +2944,11 @@ function decide_verdict_from_inputs(provider, start, account, now, codex_rules, 
   report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
   Of_decide_verdict_from_inputs__exhaustion = decide_exhaustion(exhausted, exhausted_at_pct)
   Of_decide_verdict_from_inputs__routing = decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, Of_decide_verdict_from_inputs__exhaustion)
-  return decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, health_states, Of_decide_verdict_from_inputs__routing, has_caps)
+  return decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, Of_decide_verdict_from_inputs__routing, has_caps)
 }
 
 function write_verdict(value,   json) {
   json = json "\"status\":" write_report(Value[value, "status"])
-  json = json ",\"usage\":" write_snapshot_breaches(Value[value, "usage"])
   json = json ",\"admit\":" quote(Value[value, "admit"])
   json = json ",\"held\":" write_snapshot_capped_windows(Value[value, "held"])
   json = json ",\"held_description\":" quote(Value[value, "held_description"])
@@ -2989,7 +2987,7 @@ function ask_verdict(json,   members, value, provider, start, account, now, code
   return write_verdict(value)
 }
 
-function make_status_usage_2(status, usage, freshness, checked_at) {
+function make_status_usage(status, usage, freshness, checked_at) {
   Made++
   Value[Made, "status"] = status
   Value[Made, "usage"] = usage
@@ -3001,7 +2999,7 @@ function make_status_usage_2(status, usage, freshness, checked_at) {
 # What `status` and the page show of an account, with or without caps.
 function decide_overview(health, report, health_states, health_freshness,   checked_at) {
   checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
-  return make_status_usage_2(report, health_states, health_freshness, checked_at)
+  return make_status_usage(report, health_states, health_freshness, checked_at)
 }
 
 function decide_overview_from_inputs(account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset, fail_safe, warning, report, health_states, health_freshness) {

@@ -111,15 +111,6 @@ export interface SpendCapGateResult {
   windows: ("5h" | "7d")[];
 }
 
-export interface UsageItem {
-  key: "5h" | "7d";
-  cap_pct: number | null;
-  used_pct: number | null;
-  left_pct: number | null;
-  reset_at: number | null;
-  breached: boolean;
-}
-
 export interface Route {
   cause: "capped" | "stale" | "exhausted" | "unknown" | null;
   description: string;
@@ -128,7 +119,6 @@ export interface Route {
 
 export interface AccountVerdictResult {
   status: SpendCapStatusResult;
-  usage: UsageItem[];
   admit: "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
   held: ("5h" | "7d")[];
   held_description: string;
@@ -142,6 +132,15 @@ export interface AccountVerdictResult {
   bound_s: number;
   backoff_s: number | null;
   next_backoff_s: number;
+}
+
+export interface UsageItem {
+  key: "5h" | "7d";
+  cap_pct: number | null;
+  used_pct: number | null;
+  left_pct: number | null;
+  reset_at: number | null;
+  breached: boolean;
 }
 
 export interface AccountOverviewResult {
@@ -2734,7 +2733,6 @@ function decideVerdict(
   staleAfterS: number,
   probeBackoffS: number | null,
   report: HeldReport,
-  healthStates: HeldWindowState[],
   routing: HeldRouting,
   hasCaps: boolean,
 ): HeldVerdict {
@@ -2779,7 +2777,6 @@ function decideVerdict(
   );
   return {
     status: report,
-    usage: healthStates,
     admit: admission,
     held,
     heldDescription,
@@ -2864,7 +2861,6 @@ function decideVerdictFromInputs(
     staleAfterS,
     probeBackoffS,
     report,
-    healthStates,
     routing,
     hasCaps,
   );
@@ -3047,7 +3043,6 @@ function decideAccountVerdict(
     staleAfterS,
     probeBackoffS,
     report,
-    healthStates,
     routing,
     hasCaps,
   );
@@ -3263,7 +3258,6 @@ interface HeldRouting {
 
 interface HeldVerdict {
   readonly status: HeldReport;
-  readonly usage: HeldWindowState[];
   readonly admit: string;
   readonly held: string[];
   readonly heldDescription: string;
@@ -3717,17 +3711,6 @@ function writeSpendCapGateResult(held: HeldRefusal): SpendCapGateResult {
   };
 }
 
-function writeUsageItem(held: HeldWindowState): UsageItem {
-  return {
-    key: held.key as "5h" | "7d",
-    cap_pct: held.capPct,
-    used_pct: held.usedPct === null ? null : held.usedPct / 1_000_000,
-    left_pct: held.leftPct === null ? null : held.leftPct / 1_000_000,
-    reset_at: held.resetAt === null ? null : held.resetAt / 1000,
-    breached: held.breached,
-  };
-}
-
 function writeRoute(held: HeldRouting): Route {
   return {
     cause: held.cause as "capped" | "stale" | "exhausted" | "unknown" | null,
@@ -3739,7 +3722,6 @@ function writeRoute(held: HeldRouting): Route {
 function writeAccountVerdictResult(held: HeldVerdict): AccountVerdictResult {
   return {
     status: writeSpendCapStatusResult(held.status),
-    usage: held.usage.map((item) => writeUsageItem(item)),
     admit: held.admit as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable",
     held: held.held.map((item) => item as "5h" | "7d"),
     held_description: held.heldDescription,
@@ -3753,6 +3735,17 @@ function writeAccountVerdictResult(held: HeldVerdict): AccountVerdictResult {
     bound_s: held.boundS / 1000,
     backoff_s: held.backoffS === null ? null : held.backoffS / 1000,
     next_backoff_s: held.nextBackoffS / 1000,
+  };
+}
+
+function writeUsageItem(held: HeldWindowState): UsageItem {
+  return {
+    key: held.key as "5h" | "7d",
+    cap_pct: held.capPct,
+    used_pct: held.usedPct === null ? null : held.usedPct / 1_000_000,
+    left_pct: held.leftPct === null ? null : held.leftPct / 1_000_000,
+    reset_at: held.resetAt === null ? null : held.resetAt / 1000,
+    breached: held.breached,
   };
 }
 

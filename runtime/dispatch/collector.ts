@@ -4,7 +4,7 @@ import type { Account } from "../accounts/registry.ts";
 import type { JournalEntry } from "../journal/journal.ts";
 import { claimAttempt, readAttempts } from "../readings/attempts.ts";
 import type { Sighting } from "../readings/formats.ts";
-import { recordSightings } from "../readings/record.ts";
+import { enqueue, recordSightings } from "../readings/record.ts";
 import { fetchSightings } from "../readings/refresh.ts";
 
 /** A job that reports in a torrent costs one write this often. */
@@ -33,7 +33,7 @@ export class Collector {
   }
 
   add(sighting: Sighting): void {
-    this.#pending.push(sighting);
+    enqueue(this.#pending, sighting);
     this.#timer ??= setTimeout(() => void this.flush(), WRITE_EVERY_MS);
   }
 

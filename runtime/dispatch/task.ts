@@ -7,6 +7,7 @@ import { requireMeasurable } from "../readings/measurable.ts";
 import { probes, providerOfCommand, requireProvider, unregisteredWarning } from "../router/verdict.ts";
 import { accountGuard } from "./account-guard.ts";
 import { type DispatchOptions, type DispatchResult, type ParkEvent, runDispatch } from "./dispatch.ts";
+import type { Park } from "./ending.ts";
 
 export interface TaskOptions extends Omit<DispatchOptions, "guard" | "capPoll" | "provider"> {
   readonly account: string;
@@ -18,6 +19,20 @@ export interface TaskOptions extends Omit<DispatchOptions, "guard" | "capPoll" |
 
 const toSecond = (instant: string): string => instant.replace(/\.\d+Z$/, "Z");
 
+/** What a parked task waits for. */
+function awaited(reason: Park["reason"], time: string | null): string {
+  switch (reason) {
+    case "spend-cap":
+      return `the cap is lifted or the window resets${time ? ` at ${time}` : ""}`;
+    case "unreadable-rules":
+      return "it is fixed";
+    case "rate-limit":
+      return `${time}`;
+    default:
+      return `a reading comes${time ? `, or the next probe at ${time}` : ""}`;
+  }
+}
+
 function journalEntry(event: ParkEvent): JournalEntry | undefined {
   const { cap, parkCount: parks, capParkCount: cap_parks } = event;
   switch (event.kind) {
@@ -25,15 +40,7 @@ function journalEntry(event: ParkEvent): JournalEntry | undefined {
       const { reason, windows, resetAt } = event;
       const until = cap ? event.limitResetAt : resetAt;
       const reset_at = until && toSecond(until);
-      const ends =
-        reason === "spend-cap"
-          ? `the cap is lifted or the window resets${reset_at ? ` at ${reset_at}` : ""}`
-          : reason === "unreadable-rules"
-            ? "it is fixed"
-            : cap
-              ? `a reading comes${reset_at ? `, or the next probe at ${reset_at}` : ""}`
-              : reset_at;
-      const message = `${event.message}; waiting until ${ends}`;
+      const message = `${event.message}; waiting until ${awaited(reason, reset_at)}`;
       return {
         kind: cap ? "rate-limit.cap-parked" : "rate-limit.parked",
         cap,

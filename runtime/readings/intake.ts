@@ -3,7 +3,7 @@ import { currentTime } from "../../generated/ts/spend-cap.node.ts";
 import { parseJsonObject } from "../lines.ts";
 import { unless } from "../store/errors.ts";
 import { type Sighting, sightingLines, sightingOf } from "./formats.ts";
-import { recordSightings } from "./record.ts";
+import { enqueue, recordSightings } from "./record.ts";
 
 const READ_BYTES = 256 << 10;
 /** A status line is a few kilobytes; anything past this is a log, which is read a line at a time. */
@@ -30,7 +30,7 @@ export async function recordInput(directory: string, slug: string, input: number
   let failure: Error | undefined;
   const take = (sighting: Sighting): void => {
     found = true;
-    pending.push({ at: savedAt, ...sighting });
+    enqueue(pending, { at: savedAt, ...sighting });
   };
   // After a failure the input is still read to its end, so that the agent that writes it is not cut off.
   const flush = (): Promise<void> =>

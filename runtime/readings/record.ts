@@ -66,3 +66,15 @@ export async function recordSightings(directory: string, slug: string, sightings
   });
   if (entry) await appendHistory(directory, slug, entry, sightings.at(-1)?.at ?? currentTime());
 }
+
+/** Adds a sighting to those that wait to be recorded. In a torrent of dated events, each overwrites the last, so that is dropped now. */
+export function enqueue(pending: Sighting[], next: Sighting): void {
+  const last = pending.at(-1);
+  if (last?.source === "timed" && next.source === "timed") {
+    const now = currentTime();
+    const [lastAt, nextAt] = [last.at ?? now, next.at ?? now];
+    if (lastAt <= nextAt && nextAt <= now && [...last.windows.keys()].every((key) => next.windows.has(key)))
+      pending.pop();
+  }
+  pending.push(next);
+}

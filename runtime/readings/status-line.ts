@@ -1,10 +1,10 @@
-import { accountVerdict } from "../../generated/ts/spend-cap.node.ts";
+import { accountOverview } from "../../generated/ts/spend-cap.node.ts";
 import { asObject, parseJsonObject } from "../lines.ts";
 import { printable } from "../terminal.ts";
 
 /** One line for Claude Code to show: the model, the account, each window with its cap, and any hold. */
 export function statusLine(directory: string, slug: string, input: Buffer | string = ""): string {
-  const { status, usage } = accountVerdict(slug, "claude", { kind: "session" }, directory);
+  const { status, usage } = accountOverview(slug, directory);
   const windows = usage.flatMap(({ key, used_pct, cap_pct }) => {
     const cap = cap_pct === null ? "" : ` (stop at ${cap_pct}% left)`;
     return used_pct === null ? [] : [`${key} ${Math.floor(used_pct)}% used${cap}`];

@@ -359,7 +359,6 @@ decisions:
     description: All that the router and the dispatcher ask about an account.
     context:
       status: report
-      usage: health_states
       admit: admission
       held: held_windows.key
       held_description: describe(held_windows)

@@ -214,6 +214,21 @@ describe("usage record", () => {
     expect((await record.ended).stdout).toBe("a · 7d 60% used\n");
   });
 
+  test("a rollout leaves each window's newest value, whatever follows it", () => {
+    const w = world();
+    const fiveHour = { primary: { used_percent: 7, window_minutes: 300 } };
+    const log = [
+      rollout(NOW - 9, 0, fiveHour),
+      rollout(NOW - 8, 70),
+      rollout(NOW - 7, 60),
+      rollout(NOW + 9999, 1),
+      rollout(NOW - 99, 5),
+    ];
+    expect(w.cli(RECORD, log.map((line) => JSON.stringify(line)).join("\n")).stdout).toBe(
+      "a · 5h 7% used · 7d 60% used\n",
+    );
+  });
+
   test("replaying a saved log does not make it fresh", () => {
     const w = world({ rules: CAP });
     writeFileSync(join(w.cwd, "log"), `${event(0.5)}\n`);

@@ -177,6 +177,12 @@ describe("as a wrapper", () => {
     expect(shell(clear(), '"$@" yes | head -n 1')).toMatchObject({ status: 0, stdout: "y\n" });
   });
 
+  test("under nohup it outlasts its terminal", () => {
+    const job = `sh -c 'kill -HUP $PPID; sleep 0.3; echo finished'`;
+    const w = clear();
+    expect([shell(w, `nohup "$@" ${job} > log 2>&1`).status, w.text("log")]).toEqual([0, "finished\n"]);
+  });
+
   test("mistakes get a message", () => {
     const w = world({ claudeRules: CAP, accounts: { a: { provider: "claude", config_dir: "/logins/a" } } });
     const run = (...args) => w.cli(["run", "--account", "a", ...args]);

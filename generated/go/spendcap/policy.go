@@ -120,14 +120,11 @@ func RoutingRules(provider string, options ...Option) (result RoutingRulesDocume
 func RouteOrder(provider string, options ...Option) (result RouteOrderResult, err error) {
 	heldProvider := providerRule.check(&err, "provider", provider)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveRouteOrderResult(decideRouteOrder(
-		heldProvider,
-		now,
-		folderOf(options, "SPEND_CAP_DIR", "~/.systray-ai"),
-	))
+	result = giveRouteOrderResult(decideRouteOrder(heldProvider, now, folder))
 	return result, nil
 }
 
@@ -1431,21 +1428,20 @@ type VerdictInput struct {
 
 // VerdictResult is a record of the policy.
 type VerdictResult struct {
-	Status          ReportResult           `json:"status"`
-	Usage           []SnapshotBreachesItem `json:"usage"`
-	Admit           string                 `json:"admit"`
-	Held            []string               `json:"held"`
-	HeldDescription string                 `json:"held_description"`
-	HeldUntil       *string                `json:"held_until"`
-	Route           RoutingResult          `json:"route"`
-	OutOfQuota      bool                   `json:"out_of_quota"`
-	QuotaResetAt    *float64               `json:"quota_reset_at"`
-	Capping         bool                   `json:"capping"`
-	NeedsReading    bool                   `json:"needs_reading"`
-	CheckedAt       *float64               `json:"checked_at"`
-	BoundS          float64                `json:"bound_s"`
-	BackoffS        *float64               `json:"backoff_s"`
-	NextBackoffS    float64                `json:"next_backoff_s"`
+	Status          ReportResult  `json:"status"`
+	Admit           string        `json:"admit"`
+	Held            []string      `json:"held"`
+	HeldDescription string        `json:"held_description"`
+	HeldUntil       *string       `json:"held_until"`
+	Route           RoutingResult `json:"route"`
+	OutOfQuota      bool          `json:"out_of_quota"`
+	QuotaResetAt    *float64      `json:"quota_reset_at"`
+	Capping         bool          `json:"capping"`
+	NeedsReading    bool          `json:"needs_reading"`
+	CheckedAt       *float64      `json:"checked_at"`
+	BoundS          float64       `json:"bound_s"`
+	BackoffS        *float64      `json:"backoff_s"`
+	NextBackoffS    float64       `json:"next_backoff_s"`
 }
 
 // OverviewInput holds the inputs of Overview.
@@ -3234,7 +3230,7 @@ func decideRoutingFromInputs(provider string, start startRecord, account string,
 }
 
 // decideVerdict: All that the router and the dispatcher ask about an account.
-func decideVerdict(heldWindows []windowStateRecord, admission string, nextProbeAt nullable[int64], now int64, exhausted []windowStateRecord, capStatus string, healthFreshness string, health readingDocumentRecord, staleAfterS int64, probeBackoffS nullable[int64], report reportRecord, healthStates []windowStateRecord, routing routingRecord, hasCaps bool) verdictRecord {
+func decideVerdict(heldWindows []windowStateRecord, admission string, nextProbeAt nullable[int64], now int64, exhausted []windowStateRecord, capStatus string, healthFreshness string, health readingDocumentRecord, staleAfterS int64, probeBackoffS nullable[int64], report reportRecord, routing routingRecord, hasCaps bool) verdictRecord {
 	var held []string
 	for _, item := range heldWindows {
 		held = append(held, item.key)
@@ -3291,7 +3287,6 @@ func decideVerdict(heldWindows []windowStateRecord, admission string, nextProbeA
 	nextBackoffS := greatest(staleAfterS, least(2*greatest(1000, result), 86_400_000))
 	return verdictRecord{
 		status:          report,
-		usage:           healthStates,
 		admit:           admission,
 		held:            held,
 		heldDescription: heldDescription,
@@ -3367,7 +3362,6 @@ func decideVerdictFromInputs(provider string, start startRecord, account string,
 		staleAfterS,
 		probeBackoffS,
 		report,
-		healthStates,
 		routing,
 		hasCaps,
 	)
@@ -3552,7 +3546,6 @@ func decideAccountVerdict(account string, provider string, start startRecord, no
 		staleAfterS,
 		probeBackoffS,
 		report,
-		healthStates,
 		routing,
 		hasCaps,
 	)
@@ -3795,7 +3788,6 @@ type routingRecord struct {
 
 type verdictRecord struct {
 	status          reportRecord
-	usage           []windowStateRecord
 	admit           string
 	held            []string
 	heldDescription string
@@ -4780,7 +4772,6 @@ func giveInstant(held int64) string {
 func giveVerdictResult(held verdictRecord) VerdictResult {
 	return VerdictResult{
 		Status:          giveReportResult(held.status),
-		Usage:           giveList(held.usage, giveSnapshotBreachesItem),
 		Admit:           held.admit,
 		Held:            giveList(held.held, same[string]),
 		HeldDescription: held.heldDescription,
