@@ -46,7 +46,7 @@ export default defineConfig([
   {
     platform: "browser",
     input: { page: "runtime/page/client/main.tsx" },
-    plugins: [copy("runtime/page/client/page.css", "runtime/page/client/icon.svg")],
+    plugins: [copy("runtime/page/client", ["page.css", "cards.css", "icon.svg"])],
     output: { dir: "dist/page", format: "iife", cleanDir: true, minify: true },
   },
 ]);

@@ -1,13 +1,15 @@
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { join } from "node:path";
 import type { Plugin } from "rolldown";
 
-/** Copies files into the output folder as they are. */
-export function copy(...paths: string[]): Plugin {
+/** Copies some files of a folder into the output as they are. */
+export function copy(folder: string, names: readonly string[]): Plugin {
   return {
     name: "copy",
     buildStart(): void {
-      for (const path of paths) this.emitFile({ type: "asset", fileName: basename(path), source: readFileSync(path) });
+      for (const fileName of names) {
+        this.emitFile({ type: "asset", fileName, source: readFileSync(join(folder, fileName)) });
+      }
     },
   };
 }

@@ -15,7 +15,12 @@ import { guard, headers, LOOPBACK } from "./guard.ts";
 import { limitsReader } from "./limits-state.ts";
 
 const MAX_BODY_BYTES = 16 << 10;
-const ASSETS = { "page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml" };
+const ASSETS = {
+  "page.js": "text/javascript",
+  "page.css": "text/css",
+  "cards.css": "text/css",
+  "icon.svg": "image/svg+xml",
+};
 
 export interface PageOptions {
   /** The spend-cap folder. */
@@ -35,6 +40,7 @@ const shell = (token: string): string => `<!doctype html>
 <title>policygen</title>
 <link rel="icon" href="/icon.svg?token=${token}">
 <link rel="stylesheet" href="/page.css?token=${token}">
+<link rel="stylesheet" href="/cards.css?token=${token}">
 <script defer src="/page.js?token=${token}"></script>
 <noscript>This page needs JavaScript. In a terminal, policygen status shows the same.</noscript>
 </html>
