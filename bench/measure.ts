@@ -50,11 +50,16 @@ export function peakMb(args: readonly string[], options: SpawnSyncOptions = {}):
   return Number(stderr.trim().split("\n").at(-1)) / 1024;
 }
 
+let scratchRoot: string | undefined;
+
 /** A folder that is removed when the benchmark ends. */
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "policygen-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  if (!scratchRoot) {
+    const root = mkdtempSync(join(tmpdir(), "policygen-bench-"));
+    process.on("exit", () => rmSync(root, { recursive: true, force: true }));
+    scratchRoot = root;
+  }
+  return mkdtempSync(join(scratchRoot, "s"));
 }
 
 /** Prints rows as a Markdown table, with numbers to three significant digits. */

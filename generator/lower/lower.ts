@@ -3,14 +3,14 @@ import type { Func, Policy, TableFunc } from "../ir/policy.ts";
 import { notNull, shapeOf, type Value } from "../ir/type.ts";
 import { flatten } from "./flatten.ts";
 import type { Constant, Procedure, Program } from "./program.ts";
+import { simplify } from "./simplify.ts";
 import { lowerTable } from "./table.ts";
 
-/** All targets share one tree per table. */
+/** All targets share one expression per function. */
 const trees = new WeakMap<Func, Expr>();
 
 function bodyOf(func: Func): Expr {
-  if (func.body.kind !== "table") return func.body;
-  const tree = trees.get(func) ?? lowerTable(func as TableFunc);
+  const tree = trees.get(func) ?? (func.body.kind === "table" ? lowerTable(func as TableFunc) : simplify(func.body));
   trees.set(func, tree);
   return tree;
 }

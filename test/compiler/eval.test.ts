@@ -1,0 +1,57 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { CLI, policygen, ROOT } from "../support/cli.ts";
+
+const SHIPPING = join(ROOT, "examples/shipping");
+const order = (zone: string, kilos: number) => JSON.stringify({ zone, items: [{ euros: 20, kilos }] });
+const WAYS = [[[]], [["--target", "ts"]], [["--target", "sh"]], [["--target", "py"]]];
+
+test.each(WAYS)("a refused line keeps its place and exits 2 %j", (way) => {
+  const input = `\ufeff${order("home", 1)}\r\n\n{oops\n${order("mars", 1)}\n${order("world", 1)}`;
+  const { code, stdout, stderr } = policygen(["eval", SHIPPING, "postage", ...way], { input });
+  const problem = 'zone must be one of "home", "europe", "world"';
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toEqual([4.5, { error: expect.stringContaining("not valid JSON") }, { error: problem }, 27.4]);
+  expect(stderr).toContain(`stdin line 4: ${problem}`);
+  expect(code).toBe(2);
+});
+
+test.each(WAYS)("each line is answered before the next is sent %j", async (way) => {
+  const child = spawn(process.execPath, [CLI, "eval", SHIPPING, "postage", ...way]);
+  onTestFinished(() => void child.kill());
+  for (const [kilos, answer] of [
+    [1, "4.5\n"],
+    [3, "6.9\n"],
+  ] as const) {
+    child.stdin.write(`${order("home", kilos)}\n`);
+    expect(String(await once(child.stdout, "data"))).toBe(answer);
+  }
+  child.stdin.end();
+  expect(await once(child, "exit")).toEqual([0, null]);
+});
+
+test("--explain gives the row that fired, the values used and the cell on which each earlier row failed", () => {
+  const { stdout } = policygen(["eval", SHIPPING, "postage", "--explain"], { input: order("home", 3) });
+  const failed = [
+    { row: "home-free", column: "order value", cell: ">= free_from" },
+    { row: "home-light", column: "weight", cell: "<= 2" },
+  ];
+  const values = { zone: "home", "order value": 20, weight: 3 };
+  expect(JSON.parse(stdout)).toEqual({
+    result: 6.9,
+    tables: [{ table: "postage", hit: "UNIQUE", values, fired: ["home-heavy"], failed }],
+  });
+});
+
+test("an unknown decision is offered the nearest", () => {
+  expect(policygen(["eval", SHIPPING, "postag"], { input: "" })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('did you mean "postage"'),
+  });
+});
