@@ -938,7 +938,11 @@ def _breached(used_pct: int | _Null, cap_pct: int | _Null) -> bool:
 
 def _window_key(length_minutes: int) -> str | _Null:
     """A window is known by its length. Some Codex builds report it a minute short."""
-    items: list[_WindowsItem] = [item for item in _WINDOWS if abs(item.minutes * 1000 - length_minutes) <= 1000]
+    items: list[_ItemsItem] = []
+    if abs(300_000 - length_minutes) <= 1000:
+        items.append(_WINDOW_KEY_VALUE)
+    if abs(10_080_000 - length_minutes) <= 1000:
+        items.append(_WINDOW_KEY_VALUE2)
     if 0 >= len(items):
         return None
     return items[0].key
@@ -1077,16 +1081,22 @@ def _iso(epoch: int | _Null) -> str | _Null:
 
 def _resets(states: list[_StatesItem]) -> list[int]:
     """The known reset times of some windows."""
-    items: list[int | _Null] = [w.reset_at for w in states]
-    items_2: list[int] = [item for item in items if item is not None]
-    return items_2
+    items: list[int] = []
+    for w in states:
+        item: int | _Null = w.reset_at
+        if item is not None:
+            items.append(item)
+    return items
 
 
 def _resets_2(states: list[_StatesItem]) -> list[int]:
     """The known reset times of some windows."""
-    items: list[int | _Null] = [w.reset_at for w in states]
-    items_2: list[int] = [item for item in items if item is not None]
-    return items_2
+    items: list[int] = []
+    for w in states:
+        item: int | _Null = w.reset_at
+        if item is not None:
+            items.append(item)
+    return items
 
 
 def _route_refusal(blocks: list[_StatesItem]) -> _RouteRefusal:
@@ -1219,7 +1229,7 @@ def _park_wait_s(cause: str, parks: int, max_parks: int, reset_in_s: int | _Null
     return min(poll_s * result, 691_200_000)
 
 
-def _window_state(window: _WindowsItem, reading: _Reading, cap: int | _Null) -> _WindowState:
+def _window_state(window: _ItemsItem, reading: _Reading, cap: int | _Null) -> _WindowState:
     """One window of a reading beside its cap."""
     used: int | _Null = (
         reading.primary_used_pct
@@ -1237,9 +1247,14 @@ def _window_state(window: _WindowsItem, reading: _Reading, cap: int | _Null) -> 
 
 
 def _snapshot_breaches(snapshot: _Reading, caps: _Caps) -> list[_WindowState]:
-    items: list[_WindowState] = [_window_state(w, snapshot, caps.n5h if w.key == "5h" else caps.n7d) for w in _WINDOWS]
-    items_2: list[_WindowState] = [item for item in items if item.breached]
-    return items_2
+    items: list[_WindowState] = []
+    item = _window_state(_WINDOW_KEY_VALUE, snapshot, caps.n5h)
+    if item.breached:
+        items.append(item)
+    item_2 = _window_state(_WINDOW_KEY_VALUE2, snapshot, caps.n7d)
+    if item_2.breached:
+        items.append(item_2)
+    return items
 
 
 def _snapshot_capped_windows(snapshot_breaches: list[_WindowState]) -> list[str]:
@@ -1279,12 +1294,15 @@ def _snapshot_description_from_inputs(snapshot: _Reading, caps: _Caps) -> str:
 
 def _resets_3(states: list[_StatesItem2]) -> list[int]:
     """The known reset times of some windows."""
-    items: list[int | _Null] = [w.reset_at for w in states]
-    items_2: list[int] = [item for item in items if item is not None]
-    return items_2
+    items: list[int] = []
+    for w in states:
+        item: int | _Null = w.reset_at
+        if item is not None:
+            items.append(item)
+    return items
 
 
-def _window_state_2(window: _WindowsItem, reading: _Reading, cap: str | _Null) -> _StatesItem2:
+def _window_state_2(window: _ItemsItem, reading: _Reading, cap: str | _Null) -> _StatesItem2:
     """One window of a reading beside its cap."""
     used: int | _Null = (
         reading.primary_used_pct
@@ -1302,17 +1320,24 @@ def _window_state_2(window: _WindowsItem, reading: _Reading, cap: str | _Null) -
 
 
 def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Null:
-    items: list[_WindowsItem] = []
-    for item in _WINDOWS:
-        found: bool = False
-        for item_2 in window_keys:
-            if item.key == item_2:
-                found = True
-                break
-        if found:
-            items.append(item)
-    items_2: list[_StatesItem2] = [_window_state_2(w, snapshot, None) for w in items]
-    resets_result = _resets_3(items_2)
+    items: list[_StatesItem2] = []
+    found: bool = False
+    for item in window_keys:
+        if "5h" == item:
+            found = True
+            break
+    if found:
+        w = _WINDOW_KEY_VALUE
+        items.append(_window_state_2(w, snapshot, None))
+    found_2: bool = False
+    for item_2 in window_keys:
+        if "7d" == item_2:
+            found_2 = True
+            break
+    if found_2:
+        w_2 = _WINDOW_KEY_VALUE2
+        items.append(_window_state_2(w_2, snapshot, None))
+    resets_result = _resets_3(items)
     result: int | _Null
     if len(resets_result) == 0:
         result = None
@@ -1340,12 +1365,10 @@ def _account_caps(
     codex: _Caps | _Null = None if codex_rules.value is None else codex_rules.value.account_caps.get(account)
     claude: _Caps | _Null = None if claude_rules.value is None else claude_rules.value.account_caps.get(account)
     items: list[_AccountCapsItem] = []
-    for w in _WINDOWS:
-        cap_pct = _larger(
-            None if codex is None else codex.n5h if w.key == "5h" else codex.n7d,
-            None if claude is None else claude.n5h if w.key == "5h" else claude.n7d,
-        )
-        items.append(_AccountCapsItem(w, cap_pct))
+    cap_pct = _larger(None if codex is None else codex.n5h, None if claude is None else claude.n5h)
+    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE, cap_pct))
+    cap_pct_2 = _larger(None if codex is None else codex.n7d, None if claude is None else claude.n7d)
+    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE2, cap_pct_2))
     return items
 
 
@@ -1429,7 +1452,7 @@ def _freshness_from_inputs(
     return _freshness(reading, age_s, stale_after_s)
 
 
-def _window_state_3(window: _WindowsItem, reading: _Reading | _Null, cap: int | _Null) -> _WindowState:
+def _window_state_3(window: _ItemsItem, reading: _Reading | _Null, cap: int | _Null) -> _WindowState:
     """One window of a reading beside its cap."""
     used: int | _Null = (
         None
@@ -1630,9 +1653,12 @@ def _holding_from_inputs(
 
 def _resets_4(states: list[_WindowState]) -> list[int]:
     """The known reset times of some windows."""
-    items: list[int | _Null] = [w.reset_at for w in states]
-    items_2: list[int] = [item for item in items if item is not None]
-    return items_2
+    items: list[int] = []
+    for w in states:
+        item: int | _Null = w.reset_at
+        if item is not None:
+            items.append(item)
+    return items
 
 
 def _next_reset(holding: list[_WindowState]) -> int | _Null:
@@ -2212,16 +2238,16 @@ def _exhausted_from_inputs(
 
 
 def _exhaustion(exhausted: list[_WindowState], exhausted_at_pct: int) -> str:
-    items: list[str | _Null] = [
-        (
+    items: list[str] = []
+    for w in exhausted:
+        item: str | _Null = (
             None
             if w.used_pct is None
             else w.key + "=" + _format_number(w.used_pct, 6) + "% used >= " + _format_number(exhausted_at_pct, 6) + "%"
         )
-        for w in exhausted
-    ]
-    items_2: list[str] = [item for item in items if item is not None]
-    return ", ".join(items_2)
+        if item is not None:
+            items.append(item)
+    return ", ".join(items)
 
 
 def _exhaustion_from_inputs(
@@ -2712,12 +2738,11 @@ def _route_order(provider: str, now: int, folder: str) -> _RouteOrder:
     if provider_rules.value is None:
         capped = None
     else:
-        items: list[_RouteOrder2] = [
-            _RouteOrder2(key, provider_rules.value.account_caps[key])
-            for key in sorted(provider_rules.value.account_caps)
-        ]
-        items_2: list[str] = [item.key for item in items]
-        capped = items_2
+        items: list[str] = []
+        for key in sorted(provider_rules.value.account_caps):
+            item = _Item(key, provider_rules.value.account_caps[key])
+            items.append(item.key)
+        capped = items
     return _RouteOrder(provider_rules.path, problem, default, fallback_chain, capped)
 
 
@@ -3082,7 +3107,7 @@ def _document(
 # Records and constants.
 
 
-class _WindowsItem:
+class _ItemsItem:
     __slots__ = ["key", "minutes", "used_field", "reset_field"]
 
     def __init__(self, key: str, minutes: int, used_field: str, reset_field: str) -> None:
@@ -3253,7 +3278,7 @@ class _RoutingRulesDocument:
 class _AccountCapsItem:
     __slots__ = ["window", "cap_pct"]
 
-    def __init__(self, window: _WindowsItem, cap_pct: int | _Null) -> None:
+    def __init__(self, window: _ItemsItem, cap_pct: int | _Null) -> None:
         self.window = window
         self.cap_pct = cap_pct
 
@@ -3421,7 +3446,7 @@ class _RouteOrder:
         self.capped = capped
 
 
-class _RouteOrder2:
+class _Item:
     __slots__ = ["key", "value"]
 
     def __init__(self, key: str, value: _Caps) -> None:
@@ -3429,10 +3454,8 @@ class _RouteOrder2:
         self.value = value
 
 
-_WINDOWS: list[_WindowsItem] = [
-    _WindowsItem("5h", 300, "primary_used_pct", "primary_reset_at"),
-    _WindowsItem("7d", 10_080, "secondary_used_pct", "secondary_reset_at"),
-]
+_WINDOW_KEY_VALUE: _ItemsItem = _ItemsItem("5h", 300, "primary_used_pct", "primary_reset_at")
+_WINDOW_KEY_VALUE2: _ItemsItem = _ItemsItem("7d", 10_080, "secondary_used_pct", "secondary_reset_at")
 _ROUTE_REFUSAL_STALE: _RouteRefusal = _RouteRefusal("stale-health", None)
 _ROUTE_REFUSAL_UNKNOWN: _RouteRefusal = _RouteRefusal("no-healthy-account", None)
 _RECHECK_S = 60
@@ -3756,7 +3779,7 @@ class AccountCapsItem(_Result):
     cap_pct: int | None = _field("cap_pct")
 
 
-def _give_window(held: _WindowsItem) -> Window:
+def _give_window(held: _ItemsItem) -> Window:
     return Window({
         "key": held.key,
         "minutes": held.minutes,

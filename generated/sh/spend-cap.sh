@@ -482,19 +482,6 @@ function append(list, item) {
   return list
 }
 
-function list_of(count, a, b, c, d, e, f, g, h,   list) {
-  Size[list = ++Made] = count
-  Value[list, 0] = a
-  if (count > 1) Value[list, 1] = b
-  if (count > 2) Value[list, 2] = c
-  if (count > 3) Value[list, 3] = d
-  if (count > 4) Value[list, 4] = e
-  if (count > 5) Value[list, 5] = f
-  if (count > 6) Value[list, 6] = g
-  if (count > 7) Value[list, 7] = h
-  return list
-}
-
 function new_map(   keys) {
   keys = new_list()
   Keys[++Made] = keys
@@ -682,6 +669,12 @@ function open_claude_rules(   path, json, value) {
   return make_document("ok", value, path, "")
 }
 
+# The larger of two values, either of which may be absent.
+function decide_larger(a, b) {
+  if (a == NULL) return b
+  return b == NULL ? a : greatest(a, b)
+}
+
 function make_key_minutes(key, minutes, used_field, reset_field) {
   Made++
   Value[Made, "key"] = key
@@ -691,16 +684,10 @@ function make_key_minutes(key, minutes, used_field, reset_field) {
   return Made
 }
 
-function constant_windows() {
+function constant_record() {
   if (!Constant[0])
-    Constant[0] = list_of(2, make_key_minutes("5h", 300, "primary_used_pct", "primary_reset_at"), make_key_minutes("7d", 10080, "secondary_used_pct", "secondary_reset_at"))
+    Constant[0] = make_key_minutes("5h", 300, "primary_used_pct", "primary_reset_at")
   return Constant[0]
-}
-
-# The larger of two values, either of which may be absent.
-function decide_larger(a, b) {
-  if (a == NULL) return b
-  return b == NULL ? a : greatest(a, b)
 }
 
 function make_window_cap_pct(window, cap_pct) {
@@ -710,17 +697,21 @@ function make_window_cap_pct(window, cap_pct) {
   return Made
 }
 
+function constant_record_2() {
+  if (!Constant[1])
+    Constant[1] = make_key_minutes("7d", 10080, "secondary_used_pct", "secondary_reset_at")
+  return Constant[1]
+}
+
 # The account'\''s cap on each window. Where both files set one, the larger wins.
-function decide_account_caps(codex_rules, account, claude_rules,   codex, claude, items, list, i, w, cap_pct) {
+function decide_account_caps(codex_rules, account, claude_rules,   codex, claude, items, cap_pct, cap_pct2) {
   codex = Value[codex_rules, "value"] == NULL ? NULL : lookup(Value[Value[codex_rules, "value"], "account_caps"], account)
   claude = Value[claude_rules, "value"] == NULL ? NULL : lookup(Value[Value[claude_rules, "value"], "account_caps"], account)
   items = new_list()
-  list = constant_windows()
-  for (i = 0; i < Size[list]; i++) {
-    w = Value[list, i]
-    cap_pct = decide_larger(codex == NULL ? NULL : Value[w, "key"] == "5h" ? Value[codex, "5h"] : Value[codex, "7d"], claude == NULL ? NULL : Value[w, "key"] == "5h" ? Value[claude, "5h"] : Value[claude, "7d"])
-    append(items, make_window_cap_pct(w, cap_pct))
-  }
+  cap_pct = decide_larger(codex == NULL ? NULL : Value[codex, "5h"], claude == NULL ? NULL : Value[claude, "5h"])
+  append(items, make_window_cap_pct(constant_record(), cap_pct))
+  cap_pct2 = decide_larger(codex == NULL ? NULL : Value[codex, "7d"], claude == NULL ? NULL : Value[claude, "7d"])
+  append(items, make_window_cap_pct(constant_record_2(), cap_pct2))
   return items
 }
 
@@ -776,10 +767,10 @@ function open_reading(key,   path, json, value) {
   return make_document("ok", value, path, "")
 }
 
-function constant_record() {
-  if (!Constant[1])
-    Constant[1] = make_document("missing", NULL, "", "")
-  return Constant[1]
+function constant_record_3() {
+  if (!Constant[2])
+    Constant[2] = make_document("missing", NULL, "", "")
+  return Constant[2]
 }
 
 function decide_age_s(reading, now) {
@@ -933,15 +924,11 @@ function decide_holding(cap_status, standing_breaches) {
 }
 
 # The known reset times of some windows.
-function decide_resets(states,   items, items2, i, w, i2, item) {
+function decide_resets(states,   items, i, w, item) {
   items = new_list()
-  items2 = new_list()
   for (i = 0; i < Size[states]; i++) {
     w = Value[states, i]
-    append(items2, Value[w, "reset_at"])
-  }
-  for (i2 = 0; i2 < Size[items2]; i2++) {
-    item = Value[items2, i2]
+    item = Value[w, "reset_at"]
     if (item != NULL) append(items, item)
   }
   return items
@@ -1001,6 +988,19 @@ function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
     }
   }
   return sign * (quotient + (rest == c - rest ? quotient % 2 : rest > c - rest))
+}
+
+function list_of(count, a, b, c, d, e, f, g, h,   list) {
+  Size[list = ++Made] = count
+  Value[list, 0] = a
+  if (count > 1) Value[list, 1] = b
+  if (count > 2) Value[list, 2] = c
+  if (count > 3) Value[list, 3] = d
+  if (count > 4) Value[list, 4] = e
+  if (count > 5) Value[list, 5] = f
+  if (count > 6) Value[list, 6] = g
+  if (count > 7) Value[list, 7] = h
+  return list
 }
 
 function sorted_keys(map,   ranks, i) {
@@ -1066,13 +1066,10 @@ function read_seconds(json,   value) {
 }
 
 # A window is known by its length. Some Codex builds report it a minute short.
-function decide_window_key(length_minutes,   items, list, i, item) {
+function decide_window_key(length_minutes,   items) {
   items = new_list()
-  list = constant_windows()
-  for (i = 0; i < Size[list]; i++) {
-    item = Value[list, i]
-    if (abs(Value[item, "minutes"] * 1000 - length_minutes) <= 1000) append(items, item)
-  }
+  if (abs(300000 - length_minutes) <= 1000) append(items, constant_record())
+  if (abs(10080000 - length_minutes) <= 1000) append(items, constant_record_2())
   if (0 >= Size[items]) return NULL
   return Value[Value[items, 0], "key"]
 }
@@ -1302,15 +1299,11 @@ function read_blocks(json,   items, count, list, i) {
 }
 
 # The known reset times of some windows.
-function decide_resets_2(states,   items, items2, i, w, i2, item) {
+function decide_resets_2(states,   items, i, w, item) {
   items = new_list()
-  items2 = new_list()
   for (i = 0; i < Size[states]; i++) {
     w = Value[states, i]
-    append(items2, Value[w, "reset_at"])
-  }
-  for (i2 = 0; i2 < Size[items2]; i2++) {
-    item = Value[items2, i2]
+    item = Value[w, "reset_at"]
     if (item != NULL) append(items, item)
   }
   return items
@@ -1323,31 +1316,27 @@ function make_reason_resume_at(reason, resume_at) {
   return Made
 }
 
-function constant_record_6() {
-  if (!Constant[6])
-    Constant[6] = make_reason_resume_at("stale-health", NULL)
-  return Constant[6]
+function constant_record_8() {
+  if (!Constant[7])
+    Constant[7] = make_reason_resume_at("stale-health", NULL)
+  return Constant[7]
 }
 
 # The known reset times of some windows.
-function decide_resets_3(states,   items, items2, i, w, i2, item) {
+function decide_resets_3(states,   items, i, w, item) {
   items = new_list()
-  items2 = new_list()
   for (i = 0; i < Size[states]; i++) {
     w = Value[states, i]
-    append(items2, Value[w, "reset_at"])
-  }
-  for (i2 = 0; i2 < Size[items2]; i2++) {
-    item = Value[items2, i2]
+    item = Value[w, "reset_at"]
     if (item != NULL) append(items, item)
   }
   return items
 }
 
-function constant_record_7() {
-  if (!Constant[7])
-    Constant[7] = make_reason_resume_at("no-healthy-account", NULL)
-  return Constant[7]
+function constant_record_9() {
+  if (!Constant[8])
+    Constant[8] = make_reason_resume_at("no-healthy-account", NULL)
+  return Constant[8]
 }
 
 # Why no account can be used, and the earliest time at which that is known to change.
@@ -1412,7 +1401,7 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
     return make_reason_resume_at("all-accounts-capped", decide_iso(result))
   }
   # stale
-  if (list_contains_blocks_cause_stale) return constant_record_6()
+  if (list_contains_blocks_cause_stale) return constant_record_8()
   if (list_contains_blocks_cause_exhausted) {
     # exhausted
     resets_result2 = decide_resets_3(blocks)
@@ -1429,7 +1418,7 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
     return make_reason_resume_at("all-accounts-exhausted", decide_iso(result2))
   }
   # unknown
-  return constant_record_7()
+  return constant_record_9()
 }
 
 function write_route_refusal(value,   json) {
@@ -1522,9 +1511,9 @@ function read_delay(json,   value) {
 }
 
 function constant_backoff_polls() {
-  if (!Constant[8])
-    Constant[8] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
-  return Constant[8]
+  if (!Constant[9])
+    Constant[9] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
+  return Constant[9]
 }
 
 # How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear releases every task. A reset in the past never makes the loop spin.
@@ -1583,18 +1572,12 @@ function decide_window_state_2(window, reading, cap,   used, left_pct, reset_at,
   return make_key_cap_pct(Value[window, "key"], cap, used, left_pct, reset_at, breached)
 }
 
-function decide_snapshot_breaches(snapshot, caps,   items, items2, list, i, w, i2, item) {
+function decide_snapshot_breaches(snapshot, caps,   items, item, item2) {
   items = new_list()
-  items2 = new_list()
-  list = constant_windows()
-  for (i = 0; i < Size[list]; i++) {
-    w = Value[list, i]
-    append(items2, decide_window_state_2(w, snapshot, Value[w, "key"] == "5h" ? Value[caps, "5h"] : Value[caps, "7d"]))
-  }
-  for (i2 = 0; i2 < Size[items2]; i2++) {
-    item = Value[items2, i2]
-    if (Value[item, "breached"]) append(items, item)
-  }
+  item = decide_window_state_2(constant_record(), snapshot, Value[caps, "5h"])
+  if (Value[item, "breached"]) append(items, item)
+  item2 = decide_window_state_2(constant_record_2(), snapshot, Value[caps, "7d"])
+  if (Value[item2, "breached"]) append(items, item2)
   return items
 }
 
@@ -1681,47 +1664,49 @@ function decide_window_state_3(window, reading, cap,   used, left_pct, reset_at,
 }
 
 # The known reset times of some windows.
-function decide_resets_4(states,   items, items2, i, w, i2, item) {
+function decide_resets_4(states,   items, i, w, item) {
   items = new_list()
-  items2 = new_list()
   for (i = 0; i < Size[states]; i++) {
     w = Value[states, i]
-    append(items2, Value[w, "reset_at"])
-  }
-  for (i2 = 0; i2 < Size[items2]; i2++) {
-    item = Value[items2, i2]
+    item = Value[w, "reset_at"]
     if (item != NULL) append(items, item)
   }
   return items
 }
 
-function decide_snapshot_reset_at(window_keys, snapshot,   items, items2, list, i, item, found, i2, item2, i3, w, resets_result, result, least2, i4, item3) {
+function decide_snapshot_reset_at(window_keys, snapshot,   items, found, i, item, w, found2, i2, item2, w2, resets_result, result, least2, i3, item3) {
   items = new_list()
-  items2 = new_list()
-  list = constant_windows()
-  for (i = 0; i < Size[list]; i++) {
-    item = Value[list, i]
-    found = 0
-    for (i2 = 0; i2 < Size[window_keys]; i2++) {
-      item2 = Value[window_keys, i2]
-      if (Value[item, "key"] == item2) {
-        found = 1
-        break
-      }
+  found = 0
+  for (i = 0; i < Size[window_keys]; i++) {
+    item = Value[window_keys, i]
+    if ("5h" == item) {
+      found = 1
+      break
     }
-    if (found) append(items2, item)
   }
-  for (i3 = 0; i3 < Size[items2]; i3++) {
-    w = Value[items2, i3]
+  if (found) {
+    w = constant_record()
     append(items, decide_window_state_3(w, snapshot, NULL))
+  }
+  found2 = 0
+  for (i2 = 0; i2 < Size[window_keys]; i2++) {
+    item2 = Value[window_keys, i2]
+    if ("7d" == item2) {
+      found2 = 1
+      break
+    }
+  }
+  if (found2) {
+    w2 = constant_record_2()
+    append(items, decide_window_state_3(w2, snapshot, NULL))
   }
   resets_result = decide_resets_4(items)
   if (Size[resets_result] == 0) {
     result = NULL
   } else {
     least2 = Value[resets_result, 0]
-    for (i4 = 0; i4 < Size[resets_result]; i4++) {
-      item3 = Value[resets_result, i4]
+    for (i3 = 0; i3 < Size[resets_result]; i3++) {
+      item3 = Value[resets_result, i3]
       least2 = least(least2, item3)
     }
     result = least2
@@ -2676,15 +2661,11 @@ function ask_exhausted(json,   members, value, provider, account, now, codex_rul
   return write_snapshot_breaches(value)
 }
 
-function decide_exhaustion(exhausted, exhausted_at_pct,   items, items2, i, w, i2, item) {
+function decide_exhaustion(exhausted, exhausted_at_pct,   items, i, w, item) {
   items = new_list()
-  items2 = new_list()
   for (i = 0; i < Size[exhausted]; i++) {
     w = Value[exhausted, i]
-    append(items2, Value[w, "used_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(Value[w, "used_pct"], 6) "% used >= " decimal_text(exhausted_at_pct, 6) "%")
-  }
-  for (i2 = 0; i2 < Size[items2]; i2++) {
-    item = Value[items2, i2]
+    item = Value[w, "used_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(Value[w, "used_pct"], 6) "% used >= " decimal_text(exhausted_at_pct, 6) "%"
     if (item != NULL) append(items, item)
   }
   return join(items, ", ")
@@ -2727,22 +2708,22 @@ function make_cause_description(cause, description, reset_at) {
   return Made
 }
 
-function constant_record_8() {
-  if (!Constant[9])
-    Constant[9] = make_cause_description("stale", "stale-health", NULL)
-  return Constant[9]
-}
-
-function constant_record_9() {
+function constant_record_10() {
   if (!Constant[10])
-    Constant[10] = make_cause_description("unknown", "missing-health", NULL)
+    Constant[10] = make_cause_description("stale", "stale-health", NULL)
   return Constant[10]
 }
 
-function constant_record_10() {
+function constant_record_11() {
   if (!Constant[11])
-    Constant[11] = make_cause_description(NULL, "available", NULL)
+    Constant[11] = make_cause_description("unknown", "missing-health", NULL)
   return Constant[11]
+}
+
+function constant_record_12() {
+  if (!Constant[12])
+    Constant[12] = make_cause_description(NULL, "available", NULL)
+  return Constant[12]
 }
 
 # What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
@@ -2770,7 +2751,7 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
     return make_cause_description("capped", decide_describe(held_windows), result)
   }
   # stale
-  if (admission != "start" && admission != "probe") return constant_record_8()
+  if (admission != "start" && admission != "probe") return constant_record_10()
   if (count_exhausted > 0) {
     # exhausted
     items2 = new_list()
@@ -2792,9 +2773,9 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
     return make_cause_description("exhausted", "quota-exhausted(" exhaustion ")", result2)
   }
   # unmeasured
-  if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) return constant_record_9()
+  if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) return constant_record_11()
   # available
-  return constant_record_10()
+  return constant_record_12()
 }
 
 function decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, holding, held_windows, exhaustion) {
@@ -3075,42 +3056,42 @@ function make_kill_refuse(kill, refuse2, release) {
   return Made
 }
 
-function constant_record_2() {
-  if (!Constant[2])
-    Constant[2] = make_kill_refuse(1, 1, 0)
-  return Constant[2]
-}
-
-function constant_record_3() {
+function constant_record_4() {
   if (!Constant[3])
-    Constant[3] = make_kill_refuse(0, 1, 0)
+    Constant[3] = make_kill_refuse(1, 1, 0)
   return Constant[3]
 }
 
-function constant_record_4() {
+function constant_record_5() {
   if (!Constant[4])
-    Constant[4] = make_kill_refuse(0, 0, 0)
+    Constant[4] = make_kill_refuse(0, 1, 0)
   return Constant[4]
 }
 
-function constant_record_5() {
+function constant_record_6() {
   if (!Constant[5])
-    Constant[5] = make_kill_refuse(0, 0, 1)
+    Constant[5] = make_kill_refuse(0, 0, 0)
   return Constant[5]
+}
+
+function constant_record_7() {
+  if (!Constant[6])
+    Constant[6] = make_kill_refuse(0, 0, 1)
+  return Constant[6]
 }
 
 # Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
 function decide_fail_safe(cap_status) {
   # capped
-  if (cap_status == "capped") return constant_record_2()
+  if (cap_status == "capped") return constant_record_4()
   # stale
-  if (cap_status == "stale") return constant_record_3()
+  if (cap_status == "stale") return constant_record_5()
   # unreadable
-  if (cap_status == "unreadable") return constant_record_4()
+  if (cap_status == "unreadable") return constant_record_6()
   # no-caps
-  if (cap_status == "no-caps") return constant_record_5()
+  if (cap_status == "no-caps") return constant_record_7()
   # clear
-  return constant_record_5()
+  return constant_record_7()
 }
 
 # Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
@@ -3217,7 +3198,7 @@ function decide_spend_cap_status(account, now,   codex_rules, claude_rules, acco
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  reading = has_caps ? open_reading(account) : constant_record()
+  reading = has_caps ? open_reading(account) : constant_record_3()
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
@@ -3261,7 +3242,7 @@ function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, accoun
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  reading = has_caps ? open_reading(account) : constant_record()
+  reading = has_caps ? open_reading(account) : constant_record_3()
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)

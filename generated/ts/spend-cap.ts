@@ -1344,9 +1344,8 @@ function decideBreached(usedPct: number | null, capPct: number | null): boolean 
 /** A window is known by its length. Some Codex builds report it a minute short. */
 function decideWindowKey(lengthMinutes: number): string | null {
   const items: HeldItemsItem[] = [];
-  for (const item of WINDOWS) {
-    if (Math.abs(item.minutes * 1000 - lengthMinutes) <= 1000) items.push(item);
-  }
+  if (Math.abs(300_000 - lengthMinutes) <= 1000) items.push(CONSTANT);
+  if (Math.abs(10_080_000 - lengthMinutes) <= 1000) items.push(CONSTANT2);
   if (0 >= items.length) return null;
   return (items[0] as HeldItemsItem).key;
 }
@@ -1460,11 +1459,8 @@ function decideIso(epoch: number | null): string | null {
 /** The known reset times of some windows. */
 function decideResets(states: HeldStatesItem[]): number[] {
   const items: number[] = [];
-  const items2: (number | null)[] = [];
   for (const w of states) {
-    items2.push(w.resetAt);
-  }
-  for (const item of items2) {
+    const item: number | null = w.resetAt;
     if (item !== null) items.push(item);
   }
   return items;
@@ -1473,11 +1469,8 @@ function decideResets(states: HeldStatesItem[]): number[] {
 /** The known reset times of some windows. */
 function decideResets2(states: HeldStatesItem[]): number[] {
   const items: number[] = [];
-  const items2: (number | null)[] = [];
   for (const w of states) {
-    items2.push(w.resetAt);
-  }
-  for (const item of items2) {
+    const item: number | null = w.resetAt;
     if (item !== null) items.push(item);
   }
   return items;
@@ -1537,7 +1530,7 @@ function decideRouteRefusal(blocks: HeldStatesItem[]): HeldRouteRefusal {
     }
     return { reason: "all-accounts-capped", resumeAt: decideIso(result) };
   }
-  if (listContainsBlocksCauseStale) return CONSTANT; // stale
+  if (listContainsBlocksCauseStale) return CONSTANT3; // stale
   if (listContainsBlocksCauseExhausted) {
     // exhausted
     const resetsResult2 = decideResets2(blocks);
@@ -1553,7 +1546,7 @@ function decideRouteRefusal(blocks: HeldStatesItem[]): HeldRouteRefusal {
     }
     return { reason: "all-accounts-exhausted", resumeAt: decideIso(result2) };
   }
-  return CONSTANT2; // unknown
+  return CONSTANT4; // unknown
 }
 
 /** Whether an attempt that has ended is parked, and on which counter. */
@@ -1637,13 +1630,10 @@ function decideWindowState(window: HeldItemsItem, reading: HeldReading, cap: num
 
 function decideSnapshotBreaches(snapshot: HeldReading, caps: HeldCaps): HeldWindowState[] {
   const items: HeldWindowState[] = [];
-  const items2: HeldWindowState[] = [];
-  for (const w of WINDOWS) {
-    items2.push(decideWindowState(w, snapshot, w.key === "5h" ? caps.n5h : caps.n7d));
-  }
-  for (const item of items2) {
-    if (item.breached) items.push(item);
-  }
+  const item = decideWindowState(CONSTANT, snapshot, caps.n5h);
+  if (item.breached) items.push(item);
+  const item2 = decideWindowState(CONSTANT2, snapshot, caps.n7d);
+  if (item2.breached) items.push(item2);
   return items;
 }
 
@@ -1692,11 +1682,8 @@ function decideSnapshotDescriptionFromInputs(snapshot: HeldReading, caps: HeldCa
 /** The known reset times of some windows. */
 function decideResets3(states: HeldStatesItem2[]): number[] {
   const items: number[] = [];
-  const items2: (number | null)[] = [];
   for (const w of states) {
-    items2.push(w.resetAt);
-  }
-  for (const item of items2) {
+    const item: number | null = w.resetAt;
     if (item !== null) items.push(item);
   }
   return items;
@@ -1721,19 +1708,27 @@ function decideWindowState2(window: HeldItemsItem, reading: HeldReading, cap: st
 
 function decideSnapshotResetAt(windowKeys: string[], snapshot: HeldReading): string | null {
   const items: HeldStatesItem2[] = [];
-  const items2: HeldItemsItem[] = [];
-  for (const item of WINDOWS) {
-    let found: boolean = false;
-    for (const item2 of windowKeys) {
-      if (item.key === item2) {
-        found = true;
-        break;
-      }
+  let found: boolean = false;
+  for (const item of windowKeys) {
+    if ("5h" === item) {
+      found = true;
+      break;
     }
-    if (found) items2.push(item);
   }
-  for (const w of items2) {
+  if (found) {
+    const w: HeldItemsItem = CONSTANT;
     items.push(decideWindowState2(w, snapshot, null));
+  }
+  let found2: boolean = false;
+  for (const item2 of windowKeys) {
+    if ("7d" === item2) {
+      found2 = true;
+      break;
+    }
+  }
+  if (found2) {
+    const w2: HeldItemsItem = CONSTANT2;
+    items.push(decideWindowState2(w2, snapshot, null));
   }
   const resetsResult = decideResets3(items);
   let result: number | null;
@@ -1768,13 +1763,10 @@ function decideAccountCaps(
     : claudeRules.value.accountCaps.get(account) ?? null
   );
   const items: HeldAccountCapsItem[] = [];
-  for (const w of WINDOWS) {
-    const capPct = decideLarger(
-      codex === null ? null : w.key === "5h" ? codex.n5h : codex.n7d,
-      claude === null ? null : w.key === "5h" ? claude.n5h : claude.n7d,
-    );
-    items.push({ window: w, capPct });
-  }
+  const capPct = decideLarger(codex === null ? null : codex.n5h, claude === null ? null : claude.n5h);
+  items.push({ window: CONSTANT, capPct });
+  const capPct2 = decideLarger(codex === null ? null : codex.n7d, claude === null ? null : claude.n7d);
+  items.push({ window: CONSTANT2, capPct: capPct2 });
   return items;
 }
 
@@ -1972,11 +1964,11 @@ function decideCapStatusFromInputs(
  * so it errs toward the cap.
  */
 function decideFailSafe(capStatus: string): HeldFailSafe {
-  if (capStatus === "capped") return CONSTANT3; // capped
-  if (capStatus === "stale") return CONSTANT4; // stale
-  if (capStatus === "unreadable") return CONSTANT5; // unreadable
-  if (capStatus === "no-caps") return CONSTANT6; // no-caps
-  return CONSTANT6; // clear
+  if (capStatus === "capped") return CONSTANT5; // capped
+  if (capStatus === "stale") return CONSTANT6; // stale
+  if (capStatus === "unreadable") return CONSTANT7; // unreadable
+  if (capStatus === "no-caps") return CONSTANT8; // no-caps
+  return CONSTANT8; // clear
 }
 
 function decideFailSafeFromInputs(
@@ -2001,7 +1993,7 @@ function decideFailSafeFromInputs(
 
 function decideHolding(capStatus: string, standingBreaches: HeldWindowState[]): HeldWindowState[] {
   if (capStatus === "capped") return standingBreaches;
-  return CONSTANT7;
+  return CONSTANT9;
 }
 
 function decideHoldingFromInputs(
@@ -2027,11 +2019,8 @@ function decideHoldingFromInputs(
 /** The known reset times of some windows. */
 function decideResets4(states: HeldWindowState[]): number[] {
   const items: number[] = [];
-  const items2: (number | null)[] = [];
   for (const w of states) {
-    items2.push(w.resetAt);
-  }
-  for (const item of items2) {
+    const item: number | null = w.resetAt;
     if (item !== null) items.push(item);
   }
   return items;
@@ -2440,7 +2429,7 @@ function decideHeldWindows(
   holding: HeldWindowState[],
   breachesAhead: HeldWindowState[],
 ): HeldWindowState[] {
-  if (admission !== "spend-cap") return CONSTANT7;
+  if (admission !== "spend-cap") return CONSTANT9;
   if (capStatus === "capped") return holding;
   return breachesAhead;
 }
@@ -2575,17 +2564,12 @@ function decideExhaustedFromInputs(
 
 function decideExhaustion(exhausted: HeldWindowState[], exhaustedAtPct: number): string {
   const items: string[] = [];
-  const items2: (string | null)[] = [];
   for (const w of exhausted) {
-    items2.push(
-      (
-        w.usedPct === null
-        ? null
-        : `${w.key}=${formatNumber(w.usedPct, 6)}% used >= ${formatNumber(exhaustedAtPct, 6)}%`
-      ),
+    const item: string | null = (
+      w.usedPct === null
+      ? null
+      : `${w.key}=${formatNumber(w.usedPct, 6)}% used >= ${formatNumber(exhaustedAtPct, 6)}%`
     );
-  }
-  for (const item of items2) {
     if (item !== null) items.push(item);
   }
   return items.join(", ");
@@ -2644,7 +2628,7 @@ function decideRouting(
     }
     return { cause: "capped", description: decideDescribe(heldWindows), resetAt: result };
   }
-  if (admission !== "start" && admission !== "probe") return CONSTANT8; // stale
+  if (admission !== "start" && admission !== "probe") return CONSTANT10; // stale
   if (countExhausted > 0) {
     // exhausted
     const items2: number[] = [];
@@ -2669,9 +2653,9 @@ function decideRouting(
     && providerRulesValueMissingHealthIsAvailable !== null
     && !providerRulesValueMissingHealthIsAvailable
   ) {
-    return CONSTANT9; // unmeasured
+    return CONSTANT11; // unmeasured
   }
-  return CONSTANT10; // available
+  return CONSTANT12; // available
 }
 
 function decideRoutingFromInputs(
@@ -2912,7 +2896,7 @@ function decideSpendCapStatus(documents: Documents, account: string, now: number
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT11;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT13;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -2935,7 +2919,7 @@ function decideSpendCapGate(documents: Documents, account: string, now: number):
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT11;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT13;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -2986,7 +2970,7 @@ function decideAccountVerdict(
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT11;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT13;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -3057,7 +3041,7 @@ function decideAccountOverview(documents: Documents, account: string, now: numbe
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT11;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT13;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -3105,11 +3089,8 @@ function decideRouteOrder(documents: Documents, provider: string, _now: number):
     capped = null;
   } else {
     const items: string[] = [];
-    const items2: HeldItemsItem2[] = [];
     for (const key of sortedKeys(providerRules.value.accountCaps)) {
-      items2.push({ key, value: (providerRules.value.accountCaps.get(key) ?? null) as HeldCaps });
-    }
-    for (const item of items2) {
+      const item: HeldItem = { key, value: (providerRules.value.accountCaps.get(key) ?? null) as HeldCaps };
       items.push(item.key);
     }
     capped = items;
@@ -3288,45 +3269,54 @@ interface HeldRouteOrder {
   readonly capped: string[] | null;
 }
 
-interface HeldItemsItem2 {
+interface HeldItem {
   readonly key: string;
   readonly value: HeldCaps;
 }
 
-const WINDOWS: HeldItemsItem[] = [
-  { key: "5h", minutes: 300, usedField: "primary_used_pct", resetField: "primary_reset_at" },
-  { key: "7d", minutes: 10_080, usedField: "secondary_used_pct", resetField: "secondary_reset_at" },
-];
+const CONSTANT: HeldItemsItem = {
+  key: "5h",
+  minutes: 300,
+  usedField: "primary_used_pct",
+  resetField: "primary_reset_at",
+};
 
-const CONSTANT: HeldRouteRefusal = { reason: "stale-health", resumeAt: null };
+const CONSTANT2: HeldItemsItem = {
+  key: "7d",
+  minutes: 10_080,
+  usedField: "secondary_used_pct",
+  resetField: "secondary_reset_at",
+};
 
-const CONSTANT2: HeldRouteRefusal = { reason: "no-healthy-account", resumeAt: null };
+const CONSTANT3: HeldRouteRefusal = { reason: "stale-health", resumeAt: null };
+
+const CONSTANT4: HeldRouteRefusal = { reason: "no-healthy-account", resumeAt: null };
 
 const RECHECK_S: number = 60;
 
 const BACKOFF_POLLS: number[] = [1, 2, 4, 8, 16, 32, 64, 256];
 
-const CONSTANT3: HeldFailSafe = { kill: true, refuse: true, release: false };
+const CONSTANT5: HeldFailSafe = { kill: true, refuse: true, release: false };
 
-const CONSTANT4: HeldFailSafe = { kill: false, refuse: true, release: false };
+const CONSTANT6: HeldFailSafe = { kill: false, refuse: true, release: false };
 
-const CONSTANT5: HeldFailSafe = { kill: false, refuse: false, release: false };
+const CONSTANT7: HeldFailSafe = { kill: false, refuse: false, release: false };
 
-const CONSTANT6: HeldFailSafe = { kill: false, refuse: false, release: true };
+const CONSTANT8: HeldFailSafe = { kill: false, refuse: false, release: true };
 
-const CONSTANT7: HeldWindowState[] = [];
+const CONSTANT9: HeldWindowState[] = [];
 
-const CONSTANT8: HeldRouting = { cause: "stale", description: "stale-health", resetAt: null };
+const CONSTANT10: HeldRouting = { cause: "stale", description: "stale-health", resetAt: null };
 
-const CONSTANT9: HeldRouting = { cause: "unknown", description: "missing-health", resetAt: null };
+const CONSTANT11: HeldRouting = { cause: "unknown", description: "missing-health", resetAt: null };
 
-const CONSTANT10: HeldRouting = { cause: null, description: "available", resetAt: null };
+const CONSTANT12: HeldRouting = { cause: null, description: "available", resetAt: null };
 
 const DEFAULT_FALLBACK_CHAIN: string[] = [];
 
 const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
-const CONSTANT11: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
+const CONSTANT13: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
 
 // Checks of inputs.
 

@@ -1696,10 +1696,11 @@ func decideBreached(usedPct nullable[int64], capPct nullable[int64]) bool {
 // decideWindowKey: A window is known by its length. Some Codex builds report it a minute short.
 func decideWindowKey(lengthMinutes int64) nullable[string] {
 	var items []itemsItemRecord
-	for _, item := range theWindows {
-		if abs(item.minutes*1000-lengthMinutes) <= 1000 {
-			items = append(items, item)
-		}
+	if abs(300_000-lengthMinutes) <= 1000 {
+		items = append(items, theWindowKeyValue)
+	}
+	if abs(10_080_000-lengthMinutes) <= 1000 {
+		items = append(items, theWindowKeyValue2)
 	}
 	if 0 >= int64(len(items)) {
 		return nullable[string]{}
@@ -1859,11 +1860,8 @@ func decideIso(epoch nullable[int64]) nullable[string] {
 // decideResets: The known reset times of some windows.
 func decideResets(states []statesItemRecord) []int64 {
 	var items []int64
-	var items2 []nullable[int64]
 	for _, w := range states {
-		items2 = append(items2, w.resetAt)
-	}
-	for _, item := range items2 {
+		item := w.resetAt
 		if item.ok {
 			items = append(items, item.value)
 		}
@@ -1874,11 +1872,8 @@ func decideResets(states []statesItemRecord) []int64 {
 // decideResets2: The known reset times of some windows.
 func decideResets2(states []statesItemRecord) []int64 {
 	var items []int64
-	var items2 []nullable[int64]
 	for _, w := range states {
-		items2 = append(items2, w.resetAt)
-	}
-	for _, item := range items2 {
+		item := w.resetAt
 		if item.ok {
 			items = append(items, item.value)
 		}
@@ -2077,20 +2072,13 @@ func decideWindowState(window itemsItemRecord, reading readingRecord, cap nullab
 
 func decideSnapshotBreaches(snapshot readingRecord, caps capsRecord) []windowStateRecord {
 	var items []windowStateRecord
-	var items2 []windowStateRecord
-	for _, w := range theWindows {
-		var result nullable[int64]
-		if w.key == "5h" {
-			result = caps.n5h
-		} else {
-			result = caps.n7d
-		}
-		items2 = append(items2, decideWindowState(w, snapshot, result))
+	item := decideWindowState(theWindowKeyValue, snapshot, caps.n5h)
+	if item.breached {
+		items = append(items, item)
 	}
-	for _, item := range items2 {
-		if item.breached {
-			items = append(items, item)
-		}
+	item2 := decideWindowState(theWindowKeyValue2, snapshot, caps.n7d)
+	if item2.breached {
+		items = append(items, item2)
 	}
 	return items
 }
@@ -2145,11 +2133,8 @@ func decideSnapshotDescriptionFromInputs(snapshot readingRecord, caps capsRecord
 // decideResets3: The known reset times of some windows.
 func decideResets3(states []statesItemRecord2) []int64 {
 	var items []int64
-	var items2 []nullable[int64]
 	for _, w := range states {
-		items2 = append(items2, w.resetAt)
-	}
-	for _, item := range items2 {
+		item := w.resetAt
 		if item.ok {
 			items = append(items, item.value)
 		}
@@ -2190,21 +2175,27 @@ func decideWindowState2(window itemsItemRecord, reading readingRecord, cap nulla
 
 func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable[string] {
 	var items []statesItemRecord2
-	var items2 []itemsItemRecord
-	for _, item := range theWindows {
-		found := false
-		for _, item2 := range windowKeys {
-			if item.key == item2 {
-				found = true
-				break
-			}
-		}
-		if found {
-			items2 = append(items2, item)
+	found := false
+	for _, item := range windowKeys {
+		if "5h" == item {
+			found = true
+			break
 		}
 	}
-	for _, w := range items2 {
+	if found {
+		w := theWindowKeyValue
 		items = append(items, decideWindowState2(w, snapshot, nullable[string]{}))
+	}
+	found2 := false
+	for _, item2 := range windowKeys {
+		if "7d" == item2 {
+			found2 = true
+			break
+		}
+	}
+	if found2 {
+		w2 := theWindowKeyValue2
+		items = append(items, decideWindowState2(w2, snapshot, nullable[string]{}))
 	}
 	resetsResult := decideResets3(items)
 	var result nullable[int64]
@@ -2249,26 +2240,34 @@ func decideAccountCaps(codexRules routingRulesDocumentRecord, account string, cl
 		claude = lookup(claudeRules.value.value.accountCaps, account)
 	}
 	var items []accountCapsItemRecord
-	for _, w := range theWindows {
-		var result nullable[int64]
-		if !codex.ok {
-			result = nullable[int64]{}
-		} else if w.key == "5h" {
-			result = codex.value.n5h
-		} else {
-			result = codex.value.n7d
-		}
-		var result2 nullable[int64]
-		if !claude.ok {
-			result2 = nullable[int64]{}
-		} else if w.key == "5h" {
-			result2 = claude.value.n5h
-		} else {
-			result2 = claude.value.n7d
-		}
-		capPct := decideLarger(result, result2)
-		items = append(items, accountCapsItemRecord{window: w, capPct: capPct})
+	var result nullable[int64]
+	if !codex.ok {
+		result = nullable[int64]{}
+	} else {
+		result = codex.value.n5h
 	}
+	var result2 nullable[int64]
+	if !claude.ok {
+		result2 = nullable[int64]{}
+	} else {
+		result2 = claude.value.n5h
+	}
+	capPct := decideLarger(result, result2)
+	items = append(items, accountCapsItemRecord{window: theWindowKeyValue, capPct: capPct})
+	var result3 nullable[int64]
+	if !codex.ok {
+		result3 = nullable[int64]{}
+	} else {
+		result3 = codex.value.n7d
+	}
+	var result4 nullable[int64]
+	if !claude.ok {
+		result4 = nullable[int64]{}
+	} else {
+		result4 = claude.value.n7d
+	}
+	capPct2 := decideLarger(result3, result4)
+	items = append(items, accountCapsItemRecord{window: theWindowKeyValue2, capPct: capPct2})
 	return items
 }
 
@@ -2567,11 +2566,8 @@ func decideHoldingFromInputs(account string, now int64, codexRules routingRulesD
 // decideResets4: The known reset times of some windows.
 func decideResets4(states []windowStateRecord) []int64 {
 	var items []int64
-	var items2 []nullable[int64]
 	for _, w := range states {
-		items2 = append(items2, w.resetAt)
-	}
-	for _, item := range items2 {
+		item := w.resetAt
 		if item.ok {
 			items = append(items, item.value)
 		}
@@ -3096,18 +3092,15 @@ func decideExhaustedFromInputs(provider string, account string, now int64, codex
 
 func decideExhaustion(exhausted []windowStateRecord, exhaustedAtPct int64) string {
 	var items []string
-	var items2 []nullable[string]
 	for _, w := range exhausted {
+		var item nullable[string]
 		if !w.usedPct.ok {
-			items2 = append(items2, nullable[string]{})
+			item = nullable[string]{}
 		} else {
-			items2 = append(
-				items2,
-				some(w.key+"="+formatNumber(w.usedPct.value, 6)+"% used >= "+formatNumber(exhaustedAtPct, 6)+"%"),
+			item = some(
+				w.key + "=" + formatNumber(w.usedPct.value, 6) + "% used >= " + formatNumber(exhaustedAtPct, 6) + "%",
 			)
 		}
-	}
-	for _, item := range items2 {
 		if item.ok {
 			items = append(items, item.value)
 		}
@@ -3628,14 +3621,8 @@ func decideRouteOrder(provider string, _ int64, folder string) routeOrderRecord 
 		capped = nullable[[]string]{}
 	} else {
 		var items []string
-		var items2 []itemsItemRecord2
 		for _, key := range sortedKeys(providerRules.value.value.accountCaps) {
-			items2 = append(
-				items2,
-				itemsItemRecord2{key: key, value: lookup(providerRules.value.value.accountCaps, key).value},
-			)
-		}
-		for _, item := range items2 {
+			item := itemRecord{key: key, value: lookup(providerRules.value.value.accountCaps, key).value}
 			items = append(items, item.key)
 		}
 		capped = some(items)
@@ -3818,14 +3805,23 @@ type routeOrderRecord struct {
 	capped        nullable[[]string]
 }
 
-type itemsItemRecord2 struct {
+type itemRecord struct {
 	key   string
 	value capsRecord
 }
 
-var theWindows = []itemsItemRecord{
-	{key: "5h", minutes: 300, usedField: "primary_used_pct", resetField: "primary_reset_at"},
-	{key: "7d", minutes: 10_080, usedField: "secondary_used_pct", resetField: "secondary_reset_at"},
+var theWindowKeyValue = itemsItemRecord{
+	key:        "5h",
+	minutes:    300,
+	usedField:  "primary_used_pct",
+	resetField: "primary_reset_at",
+}
+
+var theWindowKeyValue2 = itemsItemRecord{
+	key:        "7d",
+	minutes:    10_080,
+	usedField:  "secondary_used_pct",
+	resetField: "secondary_reset_at",
 }
 
 var theRouteRefusalStale = routeRefusalRecord{reason: "stale-health", resumeAt: nullable[string]{}}
