@@ -1,6 +1,8 @@
+import containers from "../../../templates/go/containers.hbs";
 import documents from "../../../templates/go/documents.hbs";
 import inputs from "../../../templates/go/inputs.hbs";
 import json from "../../../templates/go/json.hbs";
+import scalars from "../../../templates/go/scalars.hbs";
 import temporal from "../../../templates/go/temporal.hbs";
 import values from "../../../templates/go/values.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
@@ -46,7 +48,7 @@ class PackageNames extends Names {
 }
 
 export const LIBRARY = new Library(
-  [inputs, json, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n"),
+  [inputs, scalars, containers, json, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n"),
   /^(?:func \(\w+ \*?(\w+)|(?:func|type|var|const) (\w+))/m,
   /^\s*\/\/.*/gm,
 );

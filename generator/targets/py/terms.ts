@@ -1,6 +1,7 @@
 import { perObject } from "../../emit/declarations.ts";
 import { FunctionScope } from "../../emit/function-scope.ts";
 import { Names, snakeCase } from "../../emit/names.ts";
+import { OPPOSITE } from "../../ir/build.ts";
 import type { Apply, Compare, Comparison, Logic, Read } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import type { Constant, Term } from "../../lower/program.ts";
@@ -92,7 +93,8 @@ export class Terms {
     }
   }
 
-  negation(term: Term): Python {
+  private negation(term: Term): Python {
+    if (term.kind === "compare") return this.comparison({ ...term, op: OPPOSITE[term.op] });
     if (term.kind === "op" && term.args[0]) {
       const [first, second] = term.args;
       if (term.op === "not") return this.print(first);
