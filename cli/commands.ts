@@ -14,6 +14,11 @@ export const commands: readonly CommandEntry[] = [
     summary: "Run the proof, the examples and the invariants",
     load: () => import("./commands/check.ts"),
   },
+  {
+    name: "test",
+    summary: "Run fixtures and random inputs through every target",
+    load: () => import("./commands/test.ts"),
+  },
   { name: "eval", summary: "Ask a decision, for each JSON line on stdin", load: () => import("./commands/eval.ts") },
   { name: "path", summary: "Print where a shipped file is installed", load: () => import("./commands/path.ts") },
   // Import and export
