@@ -19,6 +19,14 @@ interface Entry {
 
 const TOO_BIG = "a value is nested too deeply or is too long; a prompt above 100 kB belongs in prompt_file";
 
+/** Editors and web pages put in characters that look right and are not, so the one at fault is named. */
+function syntaxFault(text: string, { index, message }: ParseError): string {
+  const [odd] = /[^ -~\t\n\r]|\r(?!\n)/u.exec(text.slice(index, index + 2)) ?? [];
+  const code = odd?.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
+  const hint = code ? `; replace the character U+${code} with a plain space, quote or line break` : "";
+  return `not valid TOML: ${message}${hint}`;
+}
+
 const keyText = (key: AST.TOMLBare | AST.TOMLQuoted): string => (key.type === "TOMLBare" ? key.name : key.value);
 
 /** A TOML table that is read key by key. A fault is recorded with its position and reading goes on. */
@@ -41,7 +49,7 @@ export class Table {
     try {
       root.fill(parseTOML(text, { tomlVersion: "1.1" }).body[0].body);
     } catch (error) {
-      if (error instanceof ParseError) problems.push({ at: error.index, message: `not valid TOML: ${error.message}` });
+      if (error instanceof ParseError) problems.push({ at: error.index, message: syntaxFault(text, error) });
       else if (error instanceof RangeError) problems.push({ at: 0, message: TOO_BIG });
       else throw error;
     }

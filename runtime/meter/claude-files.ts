@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { asObject } from "../lines.ts";
 import { readJson } from "../store/read.ts";
 import { attempt, entriesOf, statOf, transcriptsUnder } from "./files.ts";
@@ -17,7 +17,7 @@ export class ClaudeFiles {
   constructor(run: Run) {
     this.run = run;
     const named = run.env.CLAUDE_CONFIG_DIR;
-    this.homes = named ? [named] : [join(run.home, ".claude"), join(run.home, ".config/claude")];
+    this.homes = named ? [resolve(run.cwd, named)] : [join(run.home, ".claude"), join(run.home, ".config/claude")];
   }
 
   /** The session of a Claude Code process, which it notes in a file for as long as it runs. */

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { errorText } from "../classify/events.ts";
 import { DAY_MS } from "../duration.ts";
 import { asObject } from "../lines.ts";
@@ -39,7 +39,7 @@ export class CodexSource implements Source {
 
   constructor(run: Run) {
     this.run = run;
-    this.home = run.env.CODEX_HOME || join(run.home, ".codex");
+    this.home = resolve(run.cwd, run.env.CODEX_HOME || join(run.home, ".codex"));
   }
 
   private recall(id: string): Counts {

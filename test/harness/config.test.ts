@@ -112,6 +112,8 @@ test.each([
   ['prompt_file = "p"\nprompt = "p"', "not both"],
   ['cmd = "y"', "not valid TOML"],
   ['[harness."../b"]\ncmd = "x"', "not a usable name"],
+  ["model = “m”", "U+201C"],
+  ["model =\u00a0'm'", "U+00A0"],
   ["[[webhook]]", "single brackets"],
   ["[webhook.w]", "secret_env or secret_file"],
 ])("%s is refused", (line, cause) => {
