@@ -1,4 +1,4 @@
-import { writeSync } from "node:fs";
+import { fstatSync, statSync, writeSync } from "node:fs";
 import { unless } from "./store/errors.ts";
 
 /** A longer cell pushes its own row out of line, not every row. */
@@ -35,6 +35,13 @@ function writeLine(descriptor: number, line: string): void {
     if (count === undefined) Atomics.wait(pause, 0, 0, 1);
     else done += count;
   }
+}
+
+/** Whether stdout is a terminal that wants colour. `process.stdout` is set up only where it may be one. */
+export function showsColour(): boolean {
+  const out = fstatSync(1);
+  const mayBeTerminal = out.isCharacterDevice() && out.rdev !== statSync("/dev/null").rdev;
+  return mayBeTerminal && process.stdout.isTTY && process.stdout.hasColors();
 }
 
 export const print = (text: string): void => writeLine(1, text);

@@ -1,7 +1,6 @@
-import { fstatSync } from "node:fs";
 import type { Command } from "commander";
 import { currentTime, documentFolder, spendCapStatus } from "../../generated/ts/spend-cap.node.ts";
-import { print, printJson, warn } from "../../runtime/terminal.ts";
+import { print, printJson, showsColour, warn } from "../../runtime/terminal.ts";
 import { nowOption } from "../options.ts";
 
 function printVerdict(account: string, nowS: number): void {
@@ -26,7 +25,6 @@ export function define(command: Command): void {
       if (options.json) return printJson(found.views);
       if (found.views.length === 0) return warn("No accounts yet: policygen account add NAME --provider claude|codex");
       const { statusTable } = await import("../../runtime/status/table.ts");
-      const inColour = fstatSync(1).isCharacterDevice() && process.stdout.isTTY && process.stdout.hasColors();
-      print(statusTable(found.views, nowS, inColour));
+      print(statusTable(found.views, nowS, showsColour()));
     });
 }
