@@ -15,7 +15,7 @@ const healthy = {
 test("a sound set-up passes, though a cap has fired, and so does an empty one", () => {
   const stdout = "Spend caps: 2 accounts, 2 caps; nothing to fix\n";
   expect(home(healthy).run("doctor")).toEqual({ code: 0, stdout, stderr: "" });
-  expect(home().run("doctor", "--json")).toMatchObject({ code: 0, stdout: '{"ok":true,"findings":[]}\n' });
+  expect(home().run("doctor", "--json")).toMatchObject({ code: 0, stdout: '{"ok":true,"findings":[],"notes":[]}\n' });
 });
 
 const old = { checked_at: NOW - 901 };
