@@ -125,7 +125,9 @@ export function describeAgreement(policy: Policy, ready: { prepared: Prepared })
     const marked = answers.map((answer, at) =>
       JSON.parse(JSON.stringify(answer).replaceAll(`${folders[at]}`, "$FOLDER")),
     );
-    return { entry, args, answers: marked };
+    // The shell prints what the others return.
+    const values = marked.map((answer) => (answer.code === 0 ? { value: JSON.parse(answer.stdout) } : answer));
+    return { entry, args, answers: values };
   }
 
   async function expectDocuments(texts: string[]) {

@@ -1,3 +1,4 @@
+import { branchesOf, type If, withoutElse } from "../../emit/blocks.ts";
 import type { Variable } from "../../ir/expr.ts";
 import type { Func } from "../../ir/policy.ts";
 import type { RecordType } from "../../ir/type.ts";
@@ -8,17 +9,8 @@ import { fieldOf, invoke, listOf, type Module, type Scope } from "./module.ts";
 import { apply, choice, compare, junction } from "./ops.ts";
 import { atom, type Code, call, comment, indent } from "./syntax.ts";
 
-type If = Statement & { kind: "if" };
-
 /** Longer chains of `else if` overflow awk's parser. */
 const MAX_CHAIN = 12;
-
-const leaves = (body: readonly Statement[]): boolean => {
-  const last = body.at(-1);
-  return (
-    last?.kind === "return" || last?.kind === "break" || (last?.kind === "if" && leaves(last.yes) && leaves(last.no))
-  );
-};
 
 /** Prints one procedure's body. */
 class Body {
@@ -82,19 +74,15 @@ class Body {
   private chain(first: If): string[] {
     const brief = this.briefly(first);
     if (brief) return brief;
-    const lines: string[] = [];
-    let [link, stage] = [first, ""];
-    for (let count = 1; ; count++) {
-      lines.push(`${count > 1 ? "} else " : ""}if (${this.term(link.test).text}) {`, ...indent(this.block(link.yes)));
-      const [next, other] = link.no;
-      if (next?.kind !== "if" || other) break;
-      link = next;
-      if (count % MAX_CHAIN !== 0) continue;
-      stage ||= this.scope.local("unmatched");
-      lines.push(`} else ${stage} = ${count}`, `if (${stage} != ${count}) {`);
-    }
-    if (link.no.length > 0) lines.push("} else {", ...indent(this.block(link.no)));
-    return [...(stage ? [`${stage} = 0`] : []), ...lines, "}"];
+    const { branches, otherwise } = branchesOf(first);
+    const stage = branches.length > MAX_CHAIN ? this.scope.local("unmatched") : undefined;
+    const lines = branches.flatMap(({ test, yes }, index) => [
+      ...(index > 0 && index % MAX_CHAIN === 0 ? [`} else ${stage} = ${index}`, `if (${stage} != ${index}) {`] : []),
+      `${index > 0 ? "} else " : ""}if (${this.term(test).text}) {`,
+      ...indent(this.block(yes)),
+    ]);
+    const rest = otherwise.length > 0 ? ["} else {", ...indent(this.block(otherwise))] : [];
+    return [...(stage ? [`${stage} = 0`] : []), ...lines, ...rest, "}"];
   }
 
   private loop({ item, index, list, body }: Statement & { kind: "for" }): string[] {
@@ -130,17 +118,7 @@ class Body {
   }
 
   block(statements: readonly Statement[]): string[] {
-    const lines: string[][] = [];
-    const todo = statements.toReversed();
-    for (let next = todo.pop(); next; next = todo.pop()) {
-      // What follows a branch that leaves needs no `else`.
-      if (next.kind === "if" && leaves(next.yes)) {
-        todo.push(...next.no.toReversed());
-        next = { ...next, no: [] };
-      }
-      lines.push(this.statement(next));
-    }
-    return lines.flat();
+    return withoutElse(statements).flatMap((statement) => this.statement(statement));
   }
 }
 

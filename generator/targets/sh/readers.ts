@@ -1,3 +1,4 @@
+import { perObject } from "../../emit/declarations.ts";
 import { describeType } from "../../ir/describe.ts";
 import {
   BOOLEAN,
@@ -120,18 +121,12 @@ function plainName(type: Type): string | undefined {
   return type.kind === "boolean" || (type.kind === "text" && !type.values) ? type.kind : undefined;
 }
 
-const identities = new WeakMap<Type, string>();
-
 /** Equal for types that are read alike. */
-function identityOf(type: Type): string {
-  const identity =
-    identities.get(type) ??
-    JSON.stringify({ ...type, name: undefined }, (key, part) =>
-      key === "description" ? undefined : part instanceof Map ? [...part] : part,
-    );
-  identities.set(type, identity);
-  return identity;
-}
+const identityOf = perObject((type: Type): string =>
+  JSON.stringify({ ...type, name: undefined }, (key, part) =>
+    key === "description" ? undefined : part instanceof Map ? [...part] : part,
+  ),
+);
 
 /** The function that checks a JSON value against the type and converts it. It sets Problem if the value is refused. */
 export function reader(module: Module, type: Type, hint: string): string {

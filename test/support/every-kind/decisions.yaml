@@ -67,6 +67,6 @@ bindings:
     note: { file: notes.json, type: Note, entry: key, modified: seen }
     labels: { file: labels.json, type: Labels }
   entries:
-    read_note: { arguments: [key], returns: "{note: note, now: now}" }
-    read_labels: { arguments: [], returns: labels }
+    read_note: { arguments: [key], returns: "{note: note, now: now}", print: "to json({note: note, now: now})" }
+    read_labels: { arguments: [], returns: labels, print: to json(labels) }
     pass_through: { arguments: [odd, numbers, b, n], returns: "{odd: odd, numbers: numbers, b: b, n: n}" }
