@@ -49,7 +49,12 @@ function json_fits(piece, in_object) {
   return piece ~ /^((\[|[ \t\r\n]*,)[ \t\r\n]*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*)*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*\])?|\[?[ \t\r\n]*\])$/
 }
 
-function json_plain(text) {
+function json_plain(text,   half, left) {
+  half = int(length(text) / 2)
+  if (half > 512) {
+    left = json_plain(substr(text, 1, half))
+    return substr(left, 1, length(left) - 5) json_plain(substr(left, length(left) - 4) substr(text, half + 1))
+  }
   gsub(/\\(["\\bfnrt]|\/|u[0-9a-fA-F][0-9a-fA-F][0-9a-fA-F][0-9a-fA-F])|[\302-\337][\200-\277]|(\340[\240-\277]|[\341-\354\356\357][\200-\277]|\355[\200-\237])[\200-\277]|(\360[\220-\277]|[\361-\363][\200-\277]|\364[\200-\217])[\200-\277][\200-\277]/, "x", text)
   return text
 }

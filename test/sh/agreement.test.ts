@@ -4,4 +4,4 @@ import { describeEachAwk } from "./awks.ts";
 const policy = everyKind();
 const ready = prepareOnce("sh", [policy]);
 
-describeEachAwk(() => describeAgreement(policy, ready));
+describeEachAwk(() => describeAgreement(policy, ready, 50));

@@ -21,7 +21,6 @@ import { exchange, streamLines } from "../../generator/run/process.ts";
 import { ROOT, scratch } from "./cli.ts";
 
 export const EVERY_KIND = join(ROOT, "test/support/every-kind");
-const RUNS = Number(process.env.POLICYGEN_FUZZ ?? 300);
 const MODIFIED = 1_786_000_000;
 
 /** Generates policies for a target once, for all the tests of a file. */
@@ -98,12 +97,13 @@ const DOCUMENTS = [
   `${"[".repeat(150)}${"]".repeat(51)}[]${"]".repeat(99)}`,
   `${"[".repeat(70)}${"}".repeat(70)}`,
   "[".repeat(100_000),
-  "{}".padEnd(16 << 20),
+  `${"{".padEnd((16 << 20) - 1)}}`,
   "{}".padEnd((16 << 20) + 1),
 ];
 
 /** Tests that a target answers as the interpreter does, on a policy that holds every type and primitive. */
-export function describeAgreement(policy: Policy, ready: { prepared: Prepared }) {
+export function describeAgreement(policy: Policy, ready: { prepared: Prepared }, usualRuns = 300) {
+  const RUNS = Number(process.env.POLICYGEN_FUZZ ?? usualRuns);
   const decisionNamed = (name: string) => policy.decisions.find((each) => each.name === name) ?? expect.unreachable();
 
   async function expectAgreement(name: string, inputs: unknown[]) {
