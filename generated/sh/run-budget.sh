@@ -8,6 +8,8 @@
 
 # Answers each line of JSON inputs on stdin with a line: {"value": ...} or {"error": "..."}.
 run_budget_eval() (
+  # mawk is the quickest, but waits for a full buffer before it answers a pipe or a terminal.
+  if [[ -f /dev/stdin ]]; then _run_budget_prepare mawk; else _run_budget_prepare gawk; fi
   shopt -u nocasematch
   case $#:${1-} in
     1:'runs_spent') _run_budget_more=ask_runs_spent ;;
@@ -38,8 +40,6 @@ run_budget_eval() (
       ;;
   esac
   _run_budget_more="{ answer($_run_budget_more(json_parse(\$0))) }"
-  # mawk is the quickest, but waits for a full buffer before it answers a pipe or a terminal.
-  if [[ -f /dev/stdin ]]; then _run_budget_prepare mawk; else _run_budget_prepare gawk; fi
   shift
   (_run_budget_load_run_budget_eval "$@") || exit 2
 )
@@ -213,7 +213,7 @@ function json_double(json,   x, power) {
   if (json !~ /^[-0-9]/) return 1e99
   x = (json "") + 0
   if (x || json !~ /^[-0.]*[1-9]/) return x
-  power = match(json, /[eE]/) ? substr(json, RSTART + 1) : 0
+  power = match(json, /[eE]/) ? greatest(-1e9, least(substr(json, RSTART + 1) + 0, 1e9)) : 0
   if (RSTART) json = substr(json, 1, RSTART - 1)
   else sub(/[^-0-9.].*/, "", json)
   x = (json "e" (power + 300)) + 0
@@ -1210,3 +1210,6 @@ function ask_admission(json,   members, value, hours, quota, account, cost, no_c
 }
 '"$_run_budget_more" "$@"
 }
+
+# Under `set -a` these would go into the environment, which has no room for them.
+export -fn _run_budget_run

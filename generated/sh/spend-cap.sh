@@ -40,6 +40,8 @@ spend_cap_gate() {
 
 # Answers each line of JSON inputs on stdin with a line: {"value": ...} or {"error": "..."}.
 spend_cap_eval() (
+  # mawk is the quickest, but waits for a full buffer before it answers a pipe or a terminal.
+  if [[ -f /dev/stdin ]]; then _spend_cap_prepare mawk; else _spend_cap_prepare gawk; fi
   shopt -u nocasematch
   case $#:${1-} in
     1:'breached') _spend_cap_more=ask_breached ;;
@@ -94,8 +96,6 @@ spend_cap_eval() (
       ;;
   esac
   _spend_cap_more="{ answer($_spend_cap_more(json_parse(\$0))) }"
-  # mawk is the quickest, but waits for a full buffer before it answers a pipe or a terminal.
-  if [[ -f /dev/stdin ]]; then _spend_cap_prepare mawk; else _spend_cap_prepare gawk; fi
   shift
   (_spend_cap_load_spend_cap_eval "$@") || exit 2
 )
@@ -143,10 +143,10 @@ _spend_cap_prepare() {
 }
 
 # Stands in for exec where the program is too long for an argument.
-_spend_cap_pipe() {
-  local awk=$1 program=$3
+_spend_cap_exec_long() {
+  _spend_cap_more=$3
   shift 3
-  { printf %s "$program" | (exec "$awk" -f /dev/fd/3 -- "$@" 3<&0 <&4); } 4<&0
+  exec "$_spend_cap_awk" -f /dev/fd/3 -- "$@" 3<<<"$_spend_cap_more"
 }
 
 _spend_cap_load_spend_cap_status() {
@@ -169,7 +169,7 @@ _spend_cap_load_spend_cap_eval() {
   _spend_cap_part2
   _spend_cap_more+='
 BEGIN { NULL = "\377" }'
-  _spend_cap_run _spend_cap_pipe "$@"
+  _spend_cap_run _spend_cap_exec_long "$@"
 }
 
 # Runs the functions that every call needs, and _spend_cap_more. In a variable they would cost each call a fifth more.
@@ -364,7 +364,7 @@ function json_double(json,   x, power) {
   if (json !~ /^[-0-9]/) return 1e99
   x = (json "") + 0
   if (x || json !~ /^[-0.]*[1-9]/) return x
-  power = match(json, /[eE]/) ? substr(json, RSTART + 1) : 0
+  power = match(json, /[eE]/) ? greatest(-1e9, least(substr(json, RSTART + 1) + 0, 1e9)) : 0
   if (RSTART) json = substr(json, 1, RSTART - 1)
   else sub(/[^-0-9.].*/, "", json)
   x = (json "e" (power + 300)) + 0
@@ -3296,3 +3296,6 @@ function enter_spend_cap_gate(   outcome, variables, account, now) {
 }
 '
 }
+
+# Under `set -a` these would go into the environment, which has no room for them.
+export -fn _spend_cap_run _spend_cap_part1 _spend_cap_part2 _spend_cap_part3 _spend_cap_part4

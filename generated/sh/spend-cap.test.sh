@@ -154,7 +154,7 @@ function json_double(json,   x, power) {
   if (json !~ /^[-0-9]/) return 1e99
   x = (json "") + 0
   if (x || json !~ /^[-0.]*[1-9]/) return x
-  power = match(json, /[eE]/) ? substr(json, RSTART + 1) : 0
+  power = match(json, /[eE]/) ? greatest(-1e9, least(substr(json, RSTART + 1) + 0, 1e9)) : 0
   if (RSTART) json = substr(json, 1, RSTART - 1)
   else sub(/[^-0-9.].*/, "", json)
   x = (json "e" (power + 300)) + 0
@@ -168,6 +168,10 @@ function abs(n) {
 
 function least(a, b) {
   return a < b ? a : b
+}
+
+function greatest(a, b) {
+  return a > b ? a : b
 }
 
 function floor_divide(a, b) {

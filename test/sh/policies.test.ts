@@ -31,12 +31,15 @@ const NAMES = ["length", "NULL", "ARGV", "Value", "split", "json", "read_text", 
 const quoted = (name: string) => `\`${name}\``;
 
 const hostile = compile(
-  inputs({
-    ...Object.fromEntries(NAMES.map((name) => [name, INTEGER])),
-    word: { enum: HOSTILE },
-    extra: { type: "string", default: "it's" },
-    now: EPOCH,
-  }),
+  {
+    ...inputs({
+      ...Object.fromEntries(NAMES.map((name) => [name, INTEGER])),
+      word: { enum: HOSTILE },
+      extra: { type: "string", default: "it's" },
+      now: EPOCH,
+    }),
+    required: [...NAMES, "word", "now"],
+  },
   {
     description: HOSTILE.join("\n"),
     decisions: {
@@ -101,7 +104,10 @@ const large = compile(
       },
       second: {
         hit: "FIRST",
-        table: table("now || second", [...range(ROWS).map((at) => `[${at}..${at + 1}) || "second ${at}"`), '- || "later"']),
+        table: table("now || second", [
+          ...range(ROWS).map((at) => `[${at}..${at + 1}) || "second ${at}"`),
+          '- || "later"',
+        ]),
       },
     },
     bindings: { clock: CLOCK, entries: { when: { arguments: [], print: "second" } } },

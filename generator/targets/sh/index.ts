@@ -63,12 +63,12 @@ function programsView({ definitions }: Module, entries: readonly Caller[], askin
       name: loaderOf(own, caller.name),
       parts: needed.map(({ name }) => name),
       main: caller.main,
-      launcher: bytes > MAX_PROGRAM_BYTES ? `${own}_pipe` : "exec",
+      launcher: bytes > MAX_PROGRAM_BYTES ? `${own}_exec_long` : "exec",
     };
   });
   return {
     loaders,
-    piped: loaders.some(({ launcher }) => launcher !== "exec"),
+    long: loaders.some(({ launcher }) => launcher !== "exec"),
     shared: shellWord(linked.shared),
     parts: parts.map(({ name, users, text }) => ({
       name,
