@@ -1,4 +1,4 @@
-import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, ReadStream, readSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
@@ -8,7 +8,9 @@ const MAX_BYTES = 1 << 30;
 const READ_BYTES = 64 << 10;
 /** Input up to this size, which ends this soon, is taken in whole before the first attempt. */
 const PROMPT_BYTES = 1 << 20;
-const PROMPT_MS = 20;
+const TURN_MS = 2;
+const PIPE_TURNS = 10;
+const FILE_TURNS = 500;
 
 /** A file with no name, so that no prompt is left on the disk however this process ends. */
 function anonymousFile(): number {
@@ -41,7 +43,7 @@ export class Replay {
 
   /** The next attempt's stdin. */
   async open(): Promise<Readable | number | undefined> {
-    if (this.#attempts++ === 0) await Promise.race([this.#pullPrompt(), setTimeout(PROMPT_MS)]);
+    if (this.#attempts++ === 0) await this.#awaitPrompt();
     else if (this.#failure) throw new Error(`cannot retry, as stdin could not be kept: ${this.#failure.message}`);
     const whole = this.#ended && !this.#failure;
     if (whole && this.#file === undefined) return undefined;
@@ -59,8 +61,12 @@ export class Replay {
     this.#savedBytes = 0;
   }
 
-  async #pullPrompt(): Promise<void> {
-    while (!this.#ended && !this.#failure && this.#savedBytes < PROMPT_BYTES) await this.#pull();
+  /** The wait is counted in turns of the event loop, as on a busy machine one timer can fire before anything is read. */
+  async #awaitPrompt(): Promise<void> {
+    let turns = this.#source instanceof ReadStream ? FILE_TURNS : PIPE_TURNS;
+    while (turns > 0 && !this.#ended && !this.#failure && this.#savedBytes < PROMPT_BYTES) {
+      if (await Promise.race([this.#pull(), setTimeout(TURN_MS, true)])) turns--;
+    }
   }
 
   #pull(): Promise<void> {
