@@ -86,7 +86,7 @@ function writeGrid(table: DraftTable, depth: number, out: Lines): void {
       out.mark(cell.span, cell);
       out.text += index === cells.length - 1 ? cell.text : cell.text.padEnd(widths[index] ?? 0);
     }
-    out.text += row.note ? `  // ${row.note.replace(/[\s\p{C}]+/gu, " ")}\n` : "\n";
+    out.text += row.note ? `  // ${row.note.replace(/[\s\p{Cc}\p{Cs}\ufffe\uffff]+/gu, " ")}\n` : "\n";
   }
 }
 

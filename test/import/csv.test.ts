@@ -89,6 +89,12 @@ describe("conventions", () => {
     expect(ask({ "Net (€)": 9_999_999_999, limit: 3 })).toBe(1.6);
   });
 
+  test("amounts as people type them", () => {
+    const { ask } = imported("t.csv", 'x,y\n1,"$1,200.50"\n2,(7.25)\n3,7.25-\n4,１．５\n5,1.5E+3\nany,0\n');
+    expect([1, 2, 3, 4, 5, 6].map((x) => ask({ x }))).toEqual([1200.5, -7.25, -7.25, 1.5, 1500, 0]);
+    expect(imported("t.csv", "x,y (text)\n1,1.50\n2,n/a\n").ask({ x: 1 })).toBe("1.50");
+  });
+
   test("ranges as people type them", () => {
     const { ask } = imported("t.csv", "age,band\n0-17,minor\n18 to 64,adult\n65+,senior\n");
     expect([17, 18, 64, 65].map((age) => ask({ age }))).toEqual(["minor", "adult", "adult", "senior"]);
@@ -118,6 +124,8 @@ test.for<[string, string | Uint8Array, string]>([
   ["a number with two readings", "x;y\n< 1,234;a\n", "2:1 1,234 can be read in two ways"],
   ["a typo among numbers", "x,y\n< 10,a\n>= 1O,b\n", '3:1 ">= 1O" is text, unlike the other cells of its column'],
   ["a day that does not exist", "d,y\n< 2023-02-30,a\n", '2:1 "2023-02-30" is no valid date'],
+  ["a spreadsheet's error", "x,y\n1,5\n2,#DIV/0!\n", '3:3 "#DIV/0!" is text, unlike'],
+  ["a word among amounts", "x,y\n1.5,a\nabout 2,b\n", '3:1 "about 2" is text, unlike'],
   ["a cut-off row", "x,z,y\n1,2,a\n3,4\n", "3:1 this row has no output"],
   ["a stray cell", "x,y\n1,a\n2,b\n3,c,d\n", "4:5 this cell's column has no heading"],
   ["an open quote", 'x,y\n1,a\n"2,b\n3,c\n', "3:1 a quote in this row is never closed"],

@@ -28,7 +28,7 @@ const OPERATORS: Readonly<Record<string, string>> = {
 };
 
 export function isAny(text: string): boolean {
-  return /^[-–—*]?$/.test(text);
+  return /^([-–—*]|any)?$/i.test(text);
 }
 
 /** Whether the comma between these digits belongs to a number, and not to a list. */
@@ -46,7 +46,7 @@ function splitList(text: string, context: SheetContext): string[] {
   let start = 0;
   let depth = 0;
   for (const { 0: token, index } of text.matchAll(
-    /"(?:[^"\\]|\\.)*"|`[^`]*`|(?<=[a-z]{3} \d\d?), \d{4}|[()[\]{},]/gi,
+    /"(?:[^"\\]|\\.)*"?|`[^`]*`|(?<=[a-z]{3} \d\d?), \d{4}|[()[\]{},]/gi,
   )) {
     const before = text.slice(Math.max(start, index - 40), index);
     // A range may open or close with either bracket, so only calls, filters and lists count as depth.
@@ -90,7 +90,11 @@ function readTerm(raw: string, cell: SheetCell, context: SheetContext): Term {
 }
 
 function readTests(cell: SheetCell, context: SheetContext): Tests {
-  if (isAny(cell.text)) return { negated: false, terms: [] };
+  if (isAny(cell.text)) {
+    if (/\w|\*/.test(cell.text))
+      context.assume("any", cell, `${cell.text} matches anything; in double quotes it is text`);
+    return { negated: false, terms: [] };
+  }
   const inner = /^not\s*\((.*)\)$/is.exec(cell.text)?.[1];
   const terms = splitList(inner ?? cell.text, context).map((raw) => readTerm(raw, cell, context));
   return { negated: inner !== undefined, terms };
@@ -111,6 +115,32 @@ function isExact({ text }: SheetCell, kind: "expression" | "cell", context: Shee
 const isOrdering = ({ open }: Term): boolean => /^[<>[(\]]/.test(open);
 const isPlainName = ({ kind, raw }: Operand): boolean => kind === "word" && /^[\p{L}_][\p{L}\d_ ]*$/u.test(raw);
 
+const SPOILED_NUMBER = /^(#.*|n\/?a|nan|[-+]?inf(inity)?)$/i;
+
+/**
+ * Bare text among values turns them all into text. That is right for codes such as `10` and `A1`, but among amounts
+ * or dates it is more likely a slip.
+ */
+function mixedTextCheck(operands: readonly Operand[], context: SheetContext): (word: Operand, cell: SheetCell) => void {
+  const values = operands.filter(isValue);
+  const isMostlyValues = values.length >= operands.filter(({ kind }) => kind === "word").length;
+  const holdsAmounts = values.some(
+    ({ kind, feel }) => kind.startsWith("date") || (kind === "number" && feel.includes(".")),
+  );
+  let isNoted = values.length === 0;
+  return ({ raw }, cell) => {
+    if (isMostlyValues && (holdsAmounts || SPOILED_NUMBER.test(raw))) throw strayText(raw, cell);
+    if (!isNoted)
+      context.assume(`text ${cell.span.start}`, cell, `${raw} is text, so its whole column is read as text`);
+    isNoted = true;
+  };
+}
+
+function strayText(raw: string, cell: SheetCell): Fault {
+  const help = "correct it, or write null; for a column of text, end its heading with (text)";
+  return new Fault(cell.span, `${JSON.stringify(raw)} is text, unlike the other cells of its column`, help);
+}
+
 /** An input column's cells as unary tests. `type` is what its heading says, if anything. */
 export function readTestColumn(
   cells: readonly SheetCell[],
@@ -125,15 +155,15 @@ export function readTestColumn(
     (term) => /^[<>≤≥=[(\]]/.test(term.raw) && isOrdering(term) && term.operands.some(isValue),
   );
   const asText = type ? type === "string" : !compares && holdsText(bare, context);
+  const checkMixed = mixedTextCheck(bare, context);
 
   const termFeel = (term: Term, cell: SheetCell): string => {
     const isWord = term.operands.some(
       (operand) => operand.kind === "word" && !(isOrdering(term) && isPlainName(operand)),
     );
-    if (isWord && !asText && (compares || type)) {
-      const help = "correct it, or put every text of the column in double quotes";
-      throw new Fault(cell.span, `${JSON.stringify(term.raw)} is text, unlike the other cells of its column`, help);
-    }
+    if (isWord && !asText && (compares || type)) throw strayText(term.raw, cell);
+    if (isWord && !type) checkMixed(term.operands[0] as Operand, cell);
+    if (term.open === "= " && term.operands.every(isPlainName)) return term.operands[0]?.feel ?? "";
     const mentionsInput = term.operands.some(({ kind }) => kind === "name" || kind === "formula" || kind === "quoted");
     if (term.open && term.open !== "!= " && (isWord || (asText && !mentionsInput))) return feelText(term.raw);
     const operands = term.operands.map((operand) =>
@@ -142,7 +172,8 @@ export function readTestColumn(
         : operandFeel(operand, asText, cell, context),
     );
     const feel = `${term.open === "= " ? "" : term.open}${operands.join("..")}${term.close}`;
-    if (term.open && /^[-\d]/.test(term.raw)) context.assume("range", cell, `${term.raw} is read as ${feel}`);
+    if (term.open && /^[-\d]/.test(term.raw))
+      context.assume("range", cell, `${term.raw} is read as ${feel}, and other ranges likewise`);
     return feel;
   };
 
@@ -152,7 +183,7 @@ export function readTestColumn(
       if (!own) return oneLine(cell.text, cell.span).text;
       const list = own.map((term) => termFeel(term, cell)).join(", ");
       if (own.length > 1 && !own.some(({ raw }) => /^["<>[(]/.test(raw))) {
-        context.assume("list", cell, `${cell.text} is read as any of ${list}`);
+        context.assume("list", cell, `${cell.text} is read as any of ${list}, and other lists likewise`);
       }
       return oneLine(negated ? `not(${list})` : list || "-", cell.span).text;
     }),
@@ -170,17 +201,12 @@ export function readResultColumn(
   const read = byText(cells, (cell) => readOperand(/^[-–—]?$/.test(cell.text) ? "null" : cell.text, cell, context));
   const operands = [...read.values()];
   const asText = type ? type === "string" : holdsText(operands, context);
+  const checkMixed = mixedTextCheck(operands, context);
   const written = byText(cells, (cell) =>
     faults.attempt(() => {
       if (isExact(cell, "expression", context)) return oneLine(cell.text, cell.span).text;
       const operand = read.get(cell.text) as Operand;
-      if (operand.kind === "word" && !type && operands.some(isValue)) {
-        context.assume(
-          `text ${cells[0]?.span.start}`,
-          cell,
-          `${cell.text} is text, so its whole column is read as text`,
-        );
-      }
+      if (operand.kind === "word" && !type) checkMixed(operand, cell);
       return oneLine(operandFeel(operand, asText, cell, context), cell.span).text;
     }),
   );

@@ -62,7 +62,11 @@ export function operandFeel(operand: Operand, asText: boolean, cell: SheetCell, 
   if (operand.fault) throw operand.fault;
   const isRespelled = operand.kind !== "boolean" && operand.kind !== "name" && !operand.feel.includes(operand.raw);
   if (isRespelled && isValue(operand)) {
-    context.assume(operand.raw.replace(/\d+|\p{L}+/gu, "0"), cell, `${operand.raw} is read as ${operand.feel}`);
+    context.assume(
+      operand.raw.replace(/\d+|\p{L}+/gu, "0"),
+      cell,
+      `${operand.raw} is read as ${operand.feel}, and others likewise`,
+    );
   }
   return operand.feel;
 }

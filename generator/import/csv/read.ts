@@ -145,7 +145,10 @@ function readRows(rules: readonly Row[], layout: Layout, context: SheetContext, 
   });
 }
 
-function noteLayout(draft: Draft, layout: Layout): void {
+function noteLayout(draft: Draft, layout: Layout, rules: readonly Row[]): void {
+  const total = rules.at(-1)?.find(({ text }) => /^(grand )?total:?$/i.test(text));
+  if (total && total === rules.at(-1)?.[0])
+    addNote(draft, total.span, "this row is taken for a rule", "remove it if it is a total");
   for (const span of layout.titles.slice(0, 1)) addNote(draft, span, "the rows above the header are taken for a title");
   for (const { role, name, span } of layout.headings) {
     const quoted = JSON.stringify(name);
@@ -206,7 +209,7 @@ export function readCsv(file: SourceFile, options: CsvOptions): Draft {
     names: new Set(draft.inputs.keys()),
     declared: declared.size > 0,
     assume(topic: string, cell: SheetCell, message: string): void {
-      if (!topics.has(topic)) addNote(draft, cell.span, `${message}, and others like it the same way`);
+      if (!topics.has(topic)) addNote(draft, cell.span, message);
       topics.add(topic);
     },
   };
@@ -232,7 +235,7 @@ export function readCsv(file: SourceFile, options: CsvOptions): Draft {
     );
   }
   faults.throwIfAny();
-  noteLayout(draft, layout);
+  noteLayout(draft, layout, rules);
   const stem = basename(file.path, extname(file.path));
   draft.definitions.push({
     name:

@@ -20,6 +20,8 @@ export interface Sheet {
 const DELIMITERS = [",", ";", "\t", "|"];
 /** A table's columns, its row names and its notes. */
 const MAX_WIDTH = MAX_COLUMNS + 2;
+/** As in Excel. */
+const MAX_CELL_LENGTH = 32_767;
 const LENIENT: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: "\n" };
 
 /** The delimiter that splits the most of the first lines into the same number of cells. */
@@ -55,6 +57,7 @@ function readRecords(file: SourceFile, start: number, delimiter: string): SheetC
     return record.map((field) => {
       const quoted = file.text[at] === '"' && !file.text.startsWith(field + delimiter, at);
       const span = spanAt(file, at, quoted ? field.length + field.split('"').length + 1 : field.length);
+      if (field.length > MAX_CELL_LENGTH) throw refusal(span, `this cell is longer than ${MAX_CELL_LENGTH} characters`);
       at = Math.min(span.end + delimiter.length, rowStart - 1);
       // The apostrophe is how a spreadsheet, and `export`, keep such text from being a formula.
       return { text: field.trim().replace(/^'(?=[-+=@＝＋－＠])/, ""), span };

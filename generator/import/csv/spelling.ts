@@ -68,7 +68,9 @@ function shifted(digits: string, places: number): string {
 }
 
 function readNumber(text: string, cell: SheetCell, spelling: Spelling): string | undefined {
-  const [, sign = "", lateSign = "", body, exponent = "0", unit] = NUMBER.exec(text) ?? [];
+  // Accountants write a negative amount as (7.25) or 7.25-.
+  const signed = text.replace(/^\((.*[.,]\d.*)\)$|^(.*[.,]\d+)-$/, "-$1$2");
+  const [, sign = "", lateSign = "", body, exponent = "0", unit] = NUMBER.exec(signed) ?? [];
   // A leading zero marks a code, such as a postcode.
   if (body === undefined || /^0\d/.test(body)) return undefined;
   const run = body.replace(/(?<=\d)['’\s](?=\d{3}(?!\d))/g, "");
@@ -136,7 +138,8 @@ function readTemporal(text: string, cell: SheetCell, spelling: Spelling): SheetV
 const LONGEST_VALUE = 60;
 
 /** A number, boolean, date, time or duration as a spreadsheet shows it. Throws where it has two readings. */
-export function readValue(text: string, cell: SheetCell, spelling: Spelling): SheetValue | undefined {
+export function readValue(typed: string, cell: SheetCell, spelling: Spelling): SheetValue | undefined {
+  const text = typed.replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"));
   if (/^(true|false)$/i.test(text)) return { kind: "boolean", feel: text.toLowerCase() };
   if (text.length > LONGEST_VALUE || !/\d/.test(text)) return undefined;
   const number = readNumber(text, cell, spelling);
