@@ -15,9 +15,9 @@ export function spanAt(file: SourceFile, start: number, length = 1): Span {
 /** A file's text with LF line ends. A byte order mark outranks `encoding`. */
 export function decodeSource(path: string, bytes: Uint8Array, encoding = "utf-8"): SourceFile {
   const known = normalizeEncoding(encoding);
+  const file = { path, text: legacyHookDecode(bytes, known ?? "utf-8").replace(/\r\n?/g, "\n") };
   if (!known)
-    throw new Error(`${path}: the encoding ${JSON.stringify(encoding)} is unknown; try utf-8 or windows-1252`);
-  const file = { path, text: legacyHookDecode(bytes, known).replace(/\r\n?/g, "\n") };
+    throw refusal(spanAt(file, 0), `the encoding ${JSON.stringify(encoding)} is unknown`, "try utf-8 or windows-1252");
   const bad = file.text.search(/[\0\ufffd]/);
   if (bad >= 0) {
     const help = "save it as CSV or DMN in UTF-8, or name its encoding, such as --encoding windows-1252";

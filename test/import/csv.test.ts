@@ -71,6 +71,14 @@ describe("conventions", () => {
     expect(imported("t.csv", "A,B,out\n5,1,x\n7,1,y\n").ask({ A: 7, B: 1 })).toBe("y");
   });
 
+  test("an id names the rows only if it counts them", () => {
+    expect(imported("t.csv", "id,x,y\nR1,5,a\nR2,7,b\n").ask({ x: 7 })).toBe("b");
+    expect(imported("t.csv", "id,x,y\n40,7,a\n41,7,b\n").ask({ id: 41, x: 7 })).toBe("b");
+    expect(imported("t.csv", "when,condition,action\nday,wet,stay\n").ask({ when: "day", condition: "wet" })).toBe(
+      "stay",
+    );
+  });
+
   test("several outputs, row names, notes and a default", () => {
     const sheet = "rule,zone,price,days,notes\nnear,home,4.5,1-2,by van\notherwise,,19,5-9,\n";
     const { ask, decisions } = imported("t.csv", sheet, { output: ["price", "days"] });

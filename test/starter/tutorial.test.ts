@@ -16,7 +16,8 @@ const linkedPackage = () =>
 
 function applyDiff(folder: string, diff: string) {
   const [header, ...lines] = diff.trimEnd().split("\n");
-  const side = (other: string) => lines.flatMap((line) => (line.startsWith(other) ? [] : `${line.slice(1)}\n`)).join("");
+  const side = (other: string) =>
+    lines.flatMap((line) => (line.startsWith(other) ? [] : `${line.slice(1)}\n`)).join("");
   const path = join(folder, header.replace("--- ", ""));
   const text = readFileSync(path, "utf8");
   expect(text).toContain(side("+"));
@@ -37,7 +38,10 @@ test.runIf(available("python3"))("the tutorial's commands print what it shows", 
   const ran: string[] = [];
   for (const [, language, block] of blocks) {
     if (language === "diff") applyDiff(cwd, block);
-    if (language === "text") expect(readFileSync(join(cwd, "schema/shipping/decisions.yaml"), "utf8").replaceAll(/^ +/gm, "")).toContain(block);
+    if (language === "text")
+      expect(readFileSync(join(cwd, "schema/shipping/decisions.yaml"), "utf8").replaceAll(/^ +/gm, "")).toContain(
+        block,
+      );
     for (const step of language === "console" ? block.split(/^\$ /m).slice(1) : []) {
       const [command, ...shown] = step.trimEnd().split("\n");
       const { status, stdout } = spawnSync("bash", ["-c", `exec 2>&1; ${command}`], { cwd, env, encoding: "utf8" });
@@ -60,5 +64,8 @@ test("init points editors at a schema that its policy fits, and keeps a policy t
   const pointed = /^# yaml-language-server: \$schema=(.*)/.exec(text)?.[1] ?? "";
   const fits = new Ajv2020({ strict: false }).compile(JSON.parse(readFileSync(join(cwd, "p", pointed), "utf8")));
   expect([fits(parse(text)), fits(parse(text.replace("hit: UNIQUE", "hit: BEST")))]).toEqual([true, false]);
-  expect(policygen(["init", "p"], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining("already exists") });
+  expect(policygen(["init", "p"], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("already exists"),
+  });
 });

@@ -119,10 +119,12 @@ function assignRoles(headings: readonly Heading[], outputs: readonly string[] | 
 export function readLayout(sheet: Sheet, start: Span, outputs: readonly string[] | undefined): Layout {
   const { rows } = sheet;
   let at = findHeader(rows);
-  // `input, output` is itself the header when rules follow it at once.
   const looksLikeRule = (row: Row | undefined): boolean =>
     !!row?.some(({ text }) => /^([<>≤≥"]|[[(\]]-?\d|-$|-?[\d.,]+$|(true|false)$)/i.test(text));
-  if (markerRoles(rows[at]) && filled(rows[at + 1] ?? []).length > 2 && !looksLikeRule(rows[at + 1])) at++;
+  // Marks repeat or leave blanks. Distinct words, such as `when, condition, action`, are the headings themselves.
+  const words = (rows[at] ?? []).map(({ text }) => text.toLowerCase());
+  const repeats = words.includes("") || new Set(words).size < words.length;
+  if (repeats && markerRoles(rows[at]) && !looksLikeRule(rows[at + 1])) at++;
   const header = rows[at];
   if (!header) throw refusal(start, "found no header", "name each input column, and then the output, in the first row");
   if (looksLikeRule(header)) {
@@ -147,7 +149,10 @@ export function readLayout(sheet: Sheet, start: Span, outputs: readonly string[]
   const isNumbered = labels.every((label, index) => !label || label === String(index + 1));
   const isCorner = cornerText !== corner?.name || (isNumbered && cornerText === cornerText.toUpperCase());
   const cornerHit = corner?.role || headings.length < 3 || !isCorner ? undefined : parseHitPolicy(cornerText);
-  const namesRows = NAME_HEADING.test(corner?.name ?? "") && (headings.length > 2 || headings[1]?.role);
+  const countsRows =
+    /^(id|no|name)$/i.test(corner?.name ?? "") &&
+    labels.every((label, index) => label?.replace(/^(rule|row|r)?[ _-]?0*/i, "") === String(index + 1));
+  const namesRows = (NAME_HEADING.test(corner?.name ?? "") || countsRows) && (headings.length > 2 || headings[1]?.role);
   if (corner && !corner.role && (cornerHit || namesRows)) corner.role = "name";
 
   return {

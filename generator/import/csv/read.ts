@@ -159,6 +159,8 @@ function noteLayout(draft: Draft, layout: Layout, rules: readonly Row[]): void {
         `${quoted} is taken for the only output`,
         "name others with --output, or head them out:name",
       );
+    } else if (role === "name" && /^(id|no|name)$/i.test(name)) {
+      addNote(draft, span, `${quoted} is taken for the rows' names`, `if it is an input, head it in:${name}`);
     } else if (role === "note" && !layout.settings.some(({ key }) => key === "input")) {
       addNote(
         draft,
