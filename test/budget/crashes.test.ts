@@ -72,9 +72,9 @@ test(`${KILLS} kill -9s lose, mint and double no run, leak no slot and forget no
       };
       const driving = Promise.allSettled(names.map(drive));
       // Counted in events, so that a slow machine gets as far; the delay spreads the kills between them.
-        const events = daemon.output.stdout.split("\n").length + random.int(0, 60);
-        await until(() => daemon.output.stdout.split("\n").length >= events);
-        await delay(random.int(0, 25));
+      const events = daemon.output.stdout.split("\n").length + random.int(0, 60);
+      await until(() => daemon.output.stdout.split("\n").length >= events);
+      await delay(random.int(0, 25));
       daemon.child.kill("SIGKILL");
       await driving;
     }
