@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { ask } from "../runtime/control/client.ts";
-import { parseDurationMs } from "../runtime/duration.ts";
+import { DAY_MS, parseDurationMs } from "../runtime/duration.ts";
 import { print, printJson, warn } from "../runtime/terminal.ts";
 import { ExitCode } from "./exit.ts";
 
@@ -9,7 +9,7 @@ export interface HarnessOptions {
   readonly json?: boolean;
 }
 
-const LONGEST_LEASE_MS = 8 * 86_400_000;
+const LONGEST_LEASE_MS = 8 * DAY_MS;
 
 function parseLease(text: string): number {
   const ms = parseDurationMs(text);

@@ -1,4 +1,5 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS } from "../duration.ts";
+
 const two = (n: number): string => String(n).padStart(2, "0");
 
 export const PERIOD_WORDS = { day: "today", week: "this week", month: "this month" } as const;

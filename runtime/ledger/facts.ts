@@ -1,5 +1,6 @@
 import { type RawBuilder, type Selectable, sql } from "kysely";
 import type { Period } from "../budget/types.ts";
+import { HOUR_MS } from "../duration.ts";
 import { type Backend, prepare } from "./backend.ts";
 import { FLEET, type HarnessState, INITIAL_STATE, type Park, type RunsTable } from "./tables.ts";
 
@@ -55,7 +56,7 @@ interface Row {
 }
 
 /** A day that began before a period may reach into it, if `day_starts` was changed. */
-const LONGEST_DAY_MS = 26 * 3_600_000;
+const LONGEST_DAY_MS = 26 * HOUR_MS;
 
 export type ReadFacts = (names: readonly string[], periods: Periods) => Promise<Facts>;
 
@@ -104,7 +105,7 @@ export function factsReader({ db, jsonArray, jsonObject, listOf }: Backend, host
     const waiting = db
       .selectFrom("harnesses")
       .where("ticket", "is not", null)
-      .where("host", "in", db.selectFrom("hosts").select("host"))
+      .where(sql<boolean>`exists (select 1 from hosts where hosts.host = harnesses.host)`)
       .select(["host", "name", "ticket", "firing", "quota_group"]);
     const row = db.selectNoFrom([
       db.selectFrom("runs").select(sql`max(id)`.as("id")).as("last_id"),

@@ -4,6 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { type Selectable, sql } from "kysely";
 import type { RunRecord, SpendDay } from "../budget/types.ts";
+import { DAY_MS } from "../duration.ts";
 import type { Backend } from "./backend.ts";
 import { type Facts, factsReader, type OpenRun, type Periods, type ReadFacts } from "./facts.ts";
 import { latestRuns, type RunFilter, spendSince } from "./history.ts";
@@ -122,7 +123,7 @@ export class Ledger {
   }
 
   spend(days: number, nowMs: number): Promise<SpendDay[]> {
-    return this.#guard(spendSince(this.#backend.db, nowMs - days * 86_400_000));
+    return this.#guard(spendSince(this.#backend.db, nowMs - days * DAY_MS));
   }
 
   close(): Promise<void> {

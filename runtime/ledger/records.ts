@@ -1,4 +1,5 @@
 import type { Insertable } from "kysely";
+import { DAY_MS } from "../duration.ts";
 import { type Database, prepare } from "./backend.ts";
 import type { Facts } from "./facts.ts";
 import type { RunsTable } from "./tables.ts";
@@ -19,7 +20,7 @@ const COLUMNS = [
 ] as const satisfies string[];
 
 /** A record dated further ahead than this was written under a wrong clock, and stops holding the counter there. */
-const FURTHEST_AHEAD_MS = 8 * 86_400_000;
+const FURTHEST_AHEAD_MS = 8 * DAY_MS;
 
 /**
  * Appends an admitted run, or a firing that was skipped for `reason`, and gives its id.

@@ -1,5 +1,6 @@
 import { sql, type Updateable } from "kysely";
 import type { CostSource, Outcome } from "../budget/types.ts";
+import { DAY_MS } from "../duration.ts";
 import type { Database } from "./backend.ts";
 import type { Facts } from "./facts.ts";
 import type { Append, NewRecord } from "./records.ts";
@@ -23,7 +24,7 @@ export interface Ending {
 /** Thrown to roll a transaction back when another writer has added a record since its facts were read. */
 export class Overtaken extends Error {}
 
-const DELIVERY_MEMORY_MS = 30 * 86_400_000;
+const DELIVERY_MEMORY_MS = 30 * DAY_MS;
 
 export const totalMicros = (charges: readonly Charge[]): number => charges.reduce((sum, c) => sum + c.micros, 0);
 
@@ -79,7 +80,9 @@ export class Writer {
       .selectFrom("runs")
       .select(["harness", "charges"])
       .where("id", "=", id)
-      .executeTakeFirstOrThrow();
+      .executeTakeFirst();
+    // A ledger that was restored from a backup may lack the run, and must not block every later write.
+    if (!run) return;
     await this.#updateRun(id, {
       input_tokens: tokens.input,
       output_tokens: tokens.output,

@@ -1,4 +1,5 @@
 /** A one-shot's firings: taken in durably, and then skipped, queued or handed to the gate. */
+
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as policy from "../../generated/ts/run-budget.ts";
@@ -6,6 +7,7 @@ import { decide, isEnabled, lastToClear, pendingFiring, type Situation } from ".
 import { whenClear } from "../budget/report.ts";
 import { dueAfter } from "../budget/schedule.ts";
 import type { Answer } from "../control/protocol.ts";
+import { DAY_MS } from "../duration.ts";
 import { startProblems } from "../harness/command.ts";
 import type { Harness, Schedule } from "../harness/config.ts";
 import type { NewRecord } from "../ledger/records.ts";
@@ -24,7 +26,7 @@ export interface Placement {
 }
 
 /** A schedule that has been fired further ahead than this was fired under a wrong clock. */
-const FURTHEST_AHEAD_MS = 86_400_000;
+const FURTHEST_AHEAD_MS = DAY_MS;
 let lastTicket = 0;
 
 export function newFiring({ nowMs }: Situation, trigger: string): Firing {
@@ -55,7 +57,11 @@ export function placementOf(fleet: Fleet, situation: Situation, firing: Firing, 
   if (verdict.action === "refuse") {
     const message = refusalText(verdict, nowMs);
     if (firing.waits === "release") return { to: "release", message };
-    return { to: harness.catchUp ? "release" : "nowhere", skip: verdict.reason ?? undefined, message };
+    return {
+      to: harness.catchUp && isEnabled(situation) ? "release" : "nowhere",
+      skip: verdict.reason ?? undefined,
+      message,
+    };
   }
   if (fleet.live.has(harness.name)) {
     if (harness.onOverlap === "skip" && firing.waits === "admission") {
@@ -94,7 +100,7 @@ export async function place(
   const { to, skip } = placement;
   if (skip) await writer.skip(facts, recordOf(situation, firing.key, firing.trigger), skip);
   // The catch-up run is a firing of its own, and inherits no override.
-  const owed = skip ? { key: newTreeId(), trigger: "catch_up", overBudget: false } : {};
+  const owed = skip ? { key: newTreeId(), trigger: "catch_up", manual: false, overBudget: false } : {};
   return {
     state: { firing: to === "nowhere" ? null : { ...firing, ...owed, waits: to } },
     after: () => {

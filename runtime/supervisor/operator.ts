@@ -1,4 +1,5 @@
 /** `start`, `trigger` and `stop`. */
+
 import { setTimeout as delay } from "node:timers/promises";
 import {
   decide,
@@ -13,6 +14,7 @@ import {
 import { iso } from "../budget/units.ts";
 import { clockText } from "../budget/words.ts";
 import type { Answer, StartRequest } from "../control/protocol.ts";
+import { HOUR_MS } from "../duration.ts";
 import { startProblems } from "../harness/command.ts";
 import type { Harness } from "../harness/config.ts";
 import type { HarnessState } from "../ledger/tables.ts";
@@ -21,7 +23,7 @@ import { firstPlacement, newFiring, recordOf, refusalText, takeIn } from "./firi
 import type { Change, Fleet } from "./fleet.ts";
 import { advance } from "./gate.ts";
 
-const DEFAULT_LEASE_MS = 3_600_000;
+const DEFAULT_LEASE_MS = HOUR_MS;
 /** How long a command waits for an account to answer. */
 const ANSWER_WITHIN_MS = 60_000;
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as policy from "../../generated/ts/run-budget.ts";
 import type { Guard } from "../budget/accounts.ts";
-import { holdsOf, parksOf, periodsAt, type Situation } from "../budget/admission.ts";
+import { hasCostCap, holdsOf, parksOf, periodsAt, type Situation } from "../budget/admission.ts";
 import { iso, LARGEST_COUNT, usd } from "../budget/units.ts";
 import { commandLine } from "../harness/command.ts";
 import type { Harness } from "../harness/config.ts";
@@ -9,6 +9,7 @@ import { totalMicros, type Usage } from "../ledger/writer.ts";
 import { createMeter, type Mark, type Totals } from "../meter/meter.ts";
 import { spawnTree, type Tree } from "../process/index.ts";
 import { chargedTo } from "./charges.ts";
+import { environmentOf } from "./environment.ts";
 import type { Fleet } from "./fleet.ts";
 import { logPath, Output } from "./output.ts";
 import { park, QuotaWatch, resetBackoff } from "./quota.ts";
@@ -145,14 +146,7 @@ export class Run {
     const { harness, admitted } = this;
     const { cmd, args, stdin, agent, prompt } = commandLine(harness);
     const guard: Guard | null = harness.account === null ? null : fleet.accounts.guardOf(harness.name, harness.account);
-    const own = {
-      ...process.env,
-      ...harness.env,
-      POLICYGEN_HARNESS: harness.name,
-      POLICYGEN_RUN: String(admitted.id),
-      POLICYGEN_TRIGGER: admitted.trigger,
-      POLICYGEN_EVENT_FILE: admitted.eventFile,
-    };
+    const own = environmentOf(fleet.config, harness, admitted);
     const env = guard?.environment(own) ?? own;
     const meter = createMeter({
       agent,
@@ -227,9 +221,17 @@ export class Run {
       source: costSource,
       charges: chargedTo(this.usage.charges, micros, day, nowMs),
     };
+    if (this.unpricedModels.length === 0 && unpricedModels.length > 0) this.#warnUnpriced(unpricedModels);
     this.unpricedModels = unpricedModels;
     this.enforce();
     if (!this.#booking && !this.#exited) void this.#book();
+  }
+
+  #warnUnpriced(models: readonly string[]): void {
+    const { harness } = this;
+    if (!hasCostCap(this.#fleet.config, harness)) return;
+    const message = `${models.join(", ")} has no price, so its cost cap cannot stop this run until a cost is recorded`;
+    this.#fleet.events.emit("run.unpriced", message, { harness: harness.name, run: this.admitted.id, models });
   }
 
   async #book(): Promise<void> {

@@ -4,7 +4,7 @@ import { pendingFiring, pricesDigest, type Situation } from "../budget/admission
 import { iso, usd } from "../budget/units.ts";
 import { clockText } from "../budget/words.ts";
 import { classify } from "../classify/classify.ts";
-import type { HarnessState } from "../ledger/tables.ts";
+import { type HarnessState, INITIAL_STATE } from "../ledger/tables.ts";
 import { totalMicros } from "../ledger/writer.ts";
 import { endTree } from "../process/index.ts";
 import { newFiring } from "./firings.ts";
@@ -140,7 +140,10 @@ export async function settleLeftovers(fleet: Fleet): Promise<void> {
         return { state: run.cost_source === "unknown" && models.length > 0 ? unpricedPatch(situation, models) : {} };
       });
     } else {
-      await fleet.ledger.write((writer) => writer.close(run.id, ending));
+      await fleet.ledger.write(async (writer) => {
+        await writer.close(run.id, ending);
+        await writer.saveState(run.harness, null, INITIAL_STATE);
+      });
     }
     fleet.events.emit("run.ended", "interrupted (its daemon was lost)", {
       harness: run.harness,

@@ -3,6 +3,7 @@ import {
   holdsOf,
   isEnabled,
   leaseOf,
+  openRunOf,
   parkInForce,
   pendingFiring,
   periodsAt,
@@ -14,6 +15,8 @@ import { dueAfter } from "../budget/schedule.ts";
 import type { BudgetReport } from "../budget/types.ts";
 import { hoursAt } from "../harness/calendar.ts";
 import type { Config } from "../harness/config.ts";
+import type { Facts } from "../ledger/facts.ts";
+import { INITIAL_STATE } from "../ledger/tables.ts";
 import { fireSchedule } from "./firings.ts";
 import { Fleet, type FleetOptions } from "./fleet.ts";
 import { advance, needsAdvance } from "./gate.ts";
@@ -22,6 +25,19 @@ import { settleLeftovers } from "./settle.ts";
 const TICK_MS = 1000;
 /** The longest time between two passes when nothing is due: it bounds how late a mended prompt file is noticed. */
 const IDLE_PASS_MS = 10_000;
+
+/** The first time after `fromMs` at which the clock alone changes something for a harness. */
+function nextChange(situation: Situation, fromMs: number): number {
+  const { operatingHours, schedule } = situation.harness;
+  const times = [
+    parkInForce(situation)?.until_at,
+    operatingHours && hoursAt(operatingHours, fromMs).changesAtMs,
+    schedule && dueAfter(schedule, fromMs),
+    leaseOf(situation)?.untilMs,
+    restartAt(situation),
+  ];
+  return Math.min(...times.map((atMs) => atMs ?? Number.POSITIVE_INFINITY));
+}
 
 /**
  * The gate tick. Hours, parks, budget days, backoffs and schedules are all read off one clock in one pass, and nothing
@@ -63,7 +79,7 @@ export class Supervisor {
     const { fleet } = this;
     await settleLeftovers(fleet);
     await fleet.lease.ensure();
-    for (const { harness, facts, state } of await this.#situations()) {
+    for (const { harness, facts, state } of (await this.#look()).situations) {
       const { last } = facts.harness(harness.name);
       if (last?.outcome === "spend_capped" || last?.reason === "spend_cap") fleet.accounts.markHeld(harness);
       // A resident that finished starts with each daemon. One that was given up waits for an operator.
@@ -131,13 +147,15 @@ export class Supervisor {
       fleet.accounts.close();
     }
     await fleet.inTurn(() => fleet.ledger.leave());
+    fleet.events.emit("daemon.stopped", "every run is stopped and recorded");
   }
 
-  async #situations(): Promise<Situation[]> {
+  async #look(): Promise<{ facts: Facts; situations: Situation[] }> {
     const { fleet } = this;
     const [{ config }, nowMs] = [fleet, fleet.now()];
     const facts = await fleet.ledger.facts([...config.harnesses.keys()], periodsAt(config, nowMs));
-    return [...config.harnesses.values()].map((harness) => fleet.situationIn(facts, harness, nowMs));
+    const situations = [...config.harnesses.values()].map((harness) => fleet.situationIn(facts, harness, nowMs));
+    return { facts, situations };
   }
 
   async #pass(): Promise<void> {
@@ -150,27 +168,15 @@ export class Supervisor {
     for (const [name, { harness }] of fleet.live) {
       if (fleet.config.harnesses.get(name)?.kind !== harness.kind) fleet.live.get(name)?.stop("operator", "removed");
     }
-    const situations = await this.#situations();
-    let untilMs = periodsAt(fleet.config, fromMs).day.endMs;
-    for (const situation of situations) {
-      const { harness } = situation;
-      const run = fleet.live.get(harness.name);
-      if (run && !isEnabled(situation) && harness.kind === "resident") run.stop("operator", "disabled");
-      run?.observe(situation);
-      const holds = holdsOf(situation);
-      if (fleet.events.noteHolds(harness.name, holds) && harness.kind === "resident") {
-        const { reason } = decide(situation);
-        if (reason) fleet.events.count(harness.name, reason);
-      }
-      const due = [
-        ...holds.map((hold) => hold.untilMs),
-        harness.operatingHours && hoursAt(harness.operatingHours, fromMs).changesAtMs,
-        harness.schedule && dueAfter(harness.schedule, fromMs),
-        leaseOf(situation)?.untilMs,
-        restartAt(situation),
-      ];
-      for (const atMs of due) if (atMs && atMs > fromMs) untilMs = Math.min(untilMs, atMs);
+    const { facts, situations } = await this.#look();
+    for (const { host, name } of facts.waiting) {
+      if (host !== fleet.ledger.host || fleet.config.harnesses.get(name)?.kind === "one-shot") continue;
+      // A removed harness gives up its place in the queue.
+      await fleet.ledger.write((writer) => writer.saveState(name, null, INITIAL_STATE));
+      fleet.wake();
     }
+    for (const situation of situations) this.#observe(situation);
+    const untilMs = Math.min(facts.periods.day.endMs, ...situations.map((one) => nextChange(one, fromMs)));
     // What other hosts and account readings change is only seen by looking.
     const isShared = fleet.ledger.kind === "postgres";
     this.#isBusy = situations.some(
@@ -181,6 +187,21 @@ export class Supervisor {
     const ticketOf = (situation: Situation): number => pendingFiring(situation)?.ticket ?? 0;
     const moving = situations.filter((situation) => needsAdvance(fleet, situation));
     for (const { harness } of moving.sort((a, b) => ticketOf(a) - ticketOf(b))) await advance(fleet, harness);
+  }
+
+  /** Applies what the ledger and the clock say to a harness's live run, and announces a change in its holds. */
+  #observe(situation: Situation): void {
+    const { live, events } = this.fleet;
+    const { name, kind } = situation.harness;
+    const run = live.get(name);
+    if (kind === "resident" && !isEnabled(situation)) run?.stop("operator", "disabled");
+    // Another host ended it in the ledger while this one was away.
+    if (!openRunOf(situation)) run?.stop("lost", "host_lost");
+    run?.observe(situation);
+    if (events.noteHolds(name, holdsOf(situation)) && kind === "resident") {
+      const { reason } = decide(situation);
+      if (reason) events.count(name, reason);
+    }
   }
 
   #tick(): void {

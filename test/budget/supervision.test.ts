@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { iso } from "../../runtime/budget/units.ts";
 import type { Charge } from "../../runtime/ledger/tables.ts";
 import { totalMicros } from "../../runtime/ledger/writer.ts";
@@ -80,6 +80,26 @@ describe("firings", () => {
     fleet.write("go");
     const records = await fleet.recorded("job", ...expected);
     expect(records.reduce((sum, record) => sum + record.firings, 0)).toBe(4);
+  });
+
+  test("a removed harness gives up its place in the queue", async () => {
+    const kept = oneShot("first", awaitFile("go")) + oneShot("last", "true");
+    const fleet = await onFakeClock(kept + oneShot("removed", "true"), { budget: "max_concurrent = 1" });
+    for (const name of ["first", "removed", "last"]) await fleet.trigger(name);
+    fleet.configure(kept);
+    await fleet.daemon().reload();
+    fleet.write("go");
+    await fleet.recorded("last", "success");
+  });
+
+  test("a run does not inherit a webhook's secret", async () => {
+    vi.stubEnv("HOOK_SECRET", "s3").stubEnv("OTHER", "kept");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const job = oneShot("job", 'echo "$HOOK_SECRET,$OTHER,$POLICYGEN_TRIGGER" > seen');
+    const fleet = await onFakeClock(`[webhook.pr]\nsecret_env = "HOOK_SECRET"\n${job}`);
+    await fleet.trigger("job");
+    await fleet.recorded("job", "success");
+    expect(fleet.lines("seen")).toEqual([",kept,manual"]);
   });
 
   test("on_overlap = replace", async () => {
