@@ -1,9 +1,11 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { provenPolicies } from "../../generator/build.ts";
+import { diagnosticJson } from "../../generator/diagnostic.ts";
 import { TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
 import { synthesizeFixtures } from "../../generator/fixtures/fixtures.ts";
 import { Random } from "../../generator/fuzz/values.ts";
 import type { Policy } from "../../generator/ir/policy.ts";
+import { describeMutations, type MutationReport, mutate } from "../../generator/mutate/mutate.ts";
 import {
   compareWithTarget,
   type Disagreement,
@@ -21,6 +23,8 @@ interface Options {
   readonly target?: readonly TargetId[];
   readonly fuzz: number;
   readonly seed: number;
+  readonly mutate?: boolean;
+  readonly places?: number;
   readonly json?: boolean;
 }
 
@@ -86,17 +90,24 @@ async function testPolicy(
 async function test(folder: string, options: Options): Promise<void> {
   const targets = await runnable(options.target);
   const results: TargetResult[] = [];
+  const mutations: MutationReport[] = [];
   await withProgress(async (progress) => {
-    for (const policy of provenPolicies(folder, progress).policies)
+    for (const policy of provenPolicies(folder, progress).policies) {
       results.push(...(await testPolicy(policy, targets, options, progress)));
+      if (options.mutate) mutations.push(mutate(policy, options.places, progress));
+    }
   });
-  const ok = results.every(({ failed }) => failed === 0);
+  const ok = results.every(({ failed }) => failed === 0) && mutations.every(({ survivors }) => survivors.length === 0);
   if (!ok) process.exitCode = ExitCode.found;
-  if (options.json) return console.log(JSON.stringify({ ok, results }));
+  if (options.json) {
+    const mutation = mutations.map((report) => ({ ...report, survivors: report.survivors.map(diagnosticJson) }));
+    return console.log(JSON.stringify({ ok, results, ...(options.mutate && { mutation }) }));
+  }
   for (const { policy, target, cases, failed, disagreements } of results) {
     for (const disagreement of disagreements) console.log(describeDisagreement(disagreement));
     console.log(`${policy} in ${target}: ${cases - failed} passed, ${failed} failed`);
   }
+  for (const report of mutations) console.log(describeMutations(report));
 }
 
 export function define(command: Command): void {
@@ -105,6 +116,12 @@ export function define(command: Command): void {
     .addOption(targetsOption())
     .option("--fuzz <n>", "also run this many random inputs for each decision and entry point", wholeNumber, 0)
     .option("--seed <n>", "the seed of the random inputs", wholeNumber, 1)
+    .option("--mutate", "list changes to the rules that no example or invariant notices")
+    .addOption(
+      new Option("--places <n>", "mutate this many places, spread evenly (default: all, unless the policy is large)")
+        .argParser(wholeNumber)
+        .implies({ mutate: true }),
+    )
     .option("--json", "print the result as JSON")
     .action(test);
 }

@@ -1,8 +1,8 @@
 import type { Expr } from "../ir/expr.ts";
 import type { TableFunc } from "../ir/policy.ts";
-import { isScalar, type Value } from "../ir/type.ts";
+import { type Field, isScalar, type Value } from "../ir/type.ts";
 import { plainValue } from "../solve/plain.ts";
-import { domainKey } from "../solve/symbols.ts";
+import { domainKey } from "../solve/unknowns.ts";
 import type { Root } from "./roots.ts";
 
 /** A table whose columns are separate inputs, or fields of them: any values of its columns are an input. */
@@ -11,33 +11,45 @@ export interface Direct {
   argsFor(columns: readonly Value[]): Value[];
 }
 
-/** The parameter's position and then each field's, if the expression only picks out part of a parameter. */
-function pathOf(expr: Expr, table: TableFunc): number[] | undefined {
-  if (expr.kind === "variable") return [table.params.indexOf(expr.variable)];
-  const outer = expr.kind === "field" ? pathOf(expr.of, table) : undefined;
-  return outer && expr.kind === "field" ? [...outer, expr.index] : undefined;
+/** An input and then the fields that lead to a part of it, by position and by name. */
+interface Path {
+  readonly indexes: readonly number[];
+  readonly names: readonly string[];
+  readonly field: Field;
 }
 
-function put(into: readonly Value[], path: readonly number[], value: Value, depth = 0): Value[] {
+function pathOf(expr: Expr, root: Root): Path | undefined {
+  if (expr.kind !== "variable" && expr.kind !== "field") return undefined;
+  const outer = expr.kind === "field" ? pathOf(expr.of, root) : undefined;
+  const index = expr.kind === "field" ? expr.index : root.func.params.indexOf(expr.variable);
+  const fields =
+    expr.kind === "variable" ? root.inputs : outer?.field.type.kind === "record" ? outer.field.type.fields : [];
+  const field = fields[index];
+  return field && { indexes: [...(outer?.indexes ?? []), index], names: [...(outer?.names ?? []), field.name], field };
+}
+
+/** Where each column comes from, if the table is the whole of `root` and is direct. */
+export function columnPaths(table: TableFunc, root: Root | undefined): Path[] | undefined {
+  if (root?.func !== table) return undefined;
+  const paths: Path[] = [];
+  for (const { value } of table.body.columns) {
+    const path = isScalar(value.type) ? pathOf(value, root) : undefined;
+    if (!path || domainKey(path.field.type) !== domainKey(value.type)) return undefined;
+    if (paths.some(({ indexes }) => `${indexes}` === `${path.indexes}`)) return undefined;
+    paths.push(path);
+  }
+  return paths;
+}
+
+/** Arguments with the part at `path` replaced. */
+export function put(into: readonly Value[], path: readonly number[], value: Value, depth = 0): Value[] {
   const at = path[depth] as number;
   return into.with(at, depth === path.length - 1 ? value : put(into[at] as Value[], path, value, depth + 1));
 }
 
 export function directOf(table: TableFunc, root: Root | undefined): Direct | undefined {
-  if (root?.func !== table) return undefined;
-  const paths: number[][] = [];
-  for (const { value } of table.body.columns) {
-    const path = isScalar(value.type) ? pathOf(value, table) : undefined;
-    if (!path || paths.some((other) => `${other}` === `${path}`)) return undefined;
-    const declared = path
-      .slice(1)
-      .reduce(
-        (type, at) => (type.kind === "record" ? (type.fields[at]?.type ?? type) : type),
-        root.inputs[path[0] as number]?.type ?? value.type,
-      );
-    if (domainKey(declared) !== domainKey(value.type)) return undefined;
-    paths.push(path);
-  }
+  const paths = columnPaths(table, root)?.map(({ indexes }) => indexes);
+  if (!paths || !root) return undefined;
   const plain = root.inputs.map(({ type }) => plainValue(type));
   const argsFor = (columns: readonly Value[]): Value[] => {
     let args = plain.slice();

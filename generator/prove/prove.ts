@@ -96,18 +96,31 @@ function proveRows(table: TableFunc, provers: Provers): { dead: string[]; diagno
   return { dead: dead.map(({ row }) => row.name), diagnostics };
 }
 
+/** Each table as it is written, with a prover for each of its uses. */
+function proversOf(policy: Policy, explorer: Explorer): [TableFunc, Provers][] {
+  const written = new Map<number, TableProver[]>();
+  for (const table of policy.tables) {
+    const { start } = table.body.span;
+    written.set(start, [...(written.get(start) ?? []), new TableProver(table, explorer)]);
+  }
+  return Array.from(written.values(), (provers) => [(provers[0] as TableProver).table, provers as unknown as Provers]);
+}
+
+/** Only the gaps and overlaps: the findings that leave a policy without one answer for each input. */
+export function ambiguities(policy: Policy): Diagnostic[] {
+  return proversOf(policy, new Explorer(policy)).flatMap(([table, provers]) => [
+    ...(table.body.otherwise ? [] : proveGaps(table, provers)),
+    ...proveOverlaps(table, provers).diagnostics,
+  ]);
+}
+
 /** Looks for gaps, forbidden overlaps and dead rows in every table. */
 export function tableProofs(
   policy: Policy,
   progress?: (doing: string) => void,
   explorer = new Explorer(policy),
 ): TableProof[] {
-  const written = new Map<number, TableFunc[]>();
-  for (const table of policy.tables)
-    written.set(table.body.span.start, [...(written.get(table.body.span.start) ?? []), table]);
-  return Array.from(written.values(), (uses) => {
-    const table = uses[0] as TableFunc;
-    const provers = uses.map((use) => new TableProver(use, explorer)) as unknown as Provers;
+  return proversOf(policy, explorer).map(([table, provers]) => {
     progress?.(`looking for gaps in ${table.name}`);
     const gaps = proveGaps(table, provers);
     progress?.(`looking for overlaps in ${table.name}`);

@@ -205,7 +205,12 @@ export class Encoder {
         return itemAt(symbols, first as ListSym, (args[1] as ScalarSym).term, expr.type);
       case "lookup":
         return (first as MapSym).lookup((args[1] as ScalarSym).term);
-      case "join":
+      case "join": {
+        const of = bounded(symbols, first as ListSym);
+        const separator = args[1] as ScalarSym;
+        const joined = scalar(this.operators.join(of, separator.term));
+        return unlessOpen(symbols, of, expr.type, () => `join${symbols.keyOf(separator)}`, joined);
+      }
       case "sortIntegers":
       case "keys":
         return symbols.unknown(expr.type, expr.op + args.map((arg) => symbols.keyOf(arg)).join(""));
@@ -277,7 +282,7 @@ export class Encoder {
   private document(document: Document, key: ScalarSym | undefined, frame: Frame): Sym {
     const { symbols } = this;
     const name = `document ${document.name}${key ? symbols.keyOf(key) : ""}`;
-    const { fields } = symbols.unknown(document.type, name, document.name) as RecordSym;
+    const { fields } = symbols.unknown(document.type, name, { path: document.name, present: TRUE }) as RecordSym;
     const [state, content] = fields as [ScalarSym, Sym];
     let value: Sym = { ...content, isNull: symbols.logic.equal(state.term, symbols.text("ok")).not };
     const { modifiedField: at } = document;

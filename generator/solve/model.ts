@@ -3,8 +3,9 @@ import { has } from "./cuts.ts";
 import type { Picker, Values } from "./linear.ts";
 import type { Form, Formula } from "./logic.ts";
 import { nearest } from "./plain.ts";
-import { ANY_TEXT, type ListSym, type MapSym, type RecordSym, type Sym, type Symbols, UNMENTIONED } from "./symbols.ts";
+import type { ListSym, MapSym, RecordSym, Sym, Symbols } from "./symbols.ts";
 import { constant, highest, lowest, type Sum, type Term, type Unknown } from "./term.ts";
+import { ANY_TEXT, UNMENTIONED } from "./unknowns.ts";
 
 const GOLDEN = 0.6180339887498949;
 const PARTS = 1_000_000;

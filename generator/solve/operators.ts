@@ -1,10 +1,10 @@
 import { compareText } from "../interpret/codec.ts";
 import { applyOp, divideHalfEven, floorDivide } from "../interpret/ops.ts";
 import type { Apply, Comparison, Expr } from "../ir/expr.ts";
-import { BOOLEAN, numberType, type Type, type Value } from "../ir/type.ts";
+import { BOOLEAN, numberType, TEXT, type Type, type Value } from "../ir/type.ts";
 import { stretches } from "./cuts.ts";
 import type { Formula } from "./logic.ts";
-import { domainKey, type FlagSym, flag, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
+import { type FlagSym, flag, type ListSym, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
 import {
   constant,
   domainOf,
@@ -20,6 +20,7 @@ import {
   times,
   ZERO,
 } from "./term.ts";
+import { domainKey, unknownTerm } from "./unknowns.ts";
 
 /** An operand with at most this many values is split into cases, which makes any step on it exact. */
 const FEW_VALUES = 32n;
@@ -43,6 +44,24 @@ export class Operators {
     }
     const term = this.step(expr, terms);
     return expr.type.kind === "boolean" ? flag(this.symbols.isOne(term)) : scalar(term);
+  }
+
+  /** Of a list that is not open. */
+  join({ items }: ListSym, separator: Term): Term {
+    const { symbols } = this;
+    const redo = (terms: readonly Term[]): Term => {
+      if (!terms.every(isConstant)) return this.opaque("join", TEXT, { operands: terms, free: 0, redo });
+      const texts = items.flatMap((_, at) =>
+        terms[2 * at + 1]?.constant ? [this.textOf(terms[2 * at + 2] as Term)] : [],
+      );
+      return symbols.text(texts.join(this.textOf(terms[0] as Term)));
+    };
+    const { logic } = symbols;
+    const parts = items.flatMap(({ when, value }) => [
+      logic.either(when, ONE, ZERO),
+      logic.either(when, symbols.termOf(value), ZERO),
+    ]);
+    return redo([separator, ...parts]);
   }
 
   private compute(expr: Apply<Expr>, terms: readonly Term[]): Value {
@@ -114,7 +133,8 @@ export class Operators {
         values.map((value) => ({ when: logic.equal(operand, value), value: redo(operands.with(at, value)) })),
       );
     }
-    return this.symbols.unknownTerm(type, `${name}(${operands.map(termKey)})${domainKey(type)}`, { opaque });
+    const named = { ...opaque, name: `${name}/${operands.length}:${domainKey(type)}` };
+    return unknownTerm(this.symbols, type, `${named.name}(${operands.map(termKey)})`, { opaque: named });
   }
 
   /** Rounded toward minus infinity. */

@@ -28,6 +28,23 @@ export function lemma(logic: Logic, unknown: Unknown, model: Model): Formula {
   return logic.any([logic.all([there, logic.equal(termOf(unknown), real)]), there.not, unreached]);
 }
 
+/** That like steps give one result on equal operands, for those to which the search gave different results. */
+export function congruences(logic: Logic, { values }: Solution): Formula[] {
+  const steps = [...values.keys()].filter(({ opaque }) => opaque?.name);
+  logic.budget.spend(steps.length ** 2);
+  return steps.flatMap((a, at) =>
+    steps
+      .slice(0, at)
+      .filter((b) => a.opaque?.name === b.opaque?.name && values.get(a) !== values.get(b))
+      .map((b) => {
+        const alike = a.opaque?.operands.map((operand, place) =>
+          logic.equal(operand, b.opaque?.operands[place] as Term),
+        );
+        return logic.any([logic.all(alike ?? []).not, logic.equal(termOf(a), termOf(b))]);
+      }),
+  );
+}
+
 /** The inputs that some opaque steps work on, and the constants that they use. */
 function sources(steps: readonly Unknown[]): { inputs: Set<Unknown>; constants: bigint[] } {
   const seen = new Set(steps);

@@ -2,9 +2,9 @@ import type { Func } from "../ir/policy.ts";
 import type { Field, Value } from "../ir/type.ts";
 import { Budget } from "./budget.ts";
 import { type Encoded, Encoder } from "./encode.ts";
-import { FALSE, type Formula, Logic } from "./logic.ts";
+import { type Formula, Logic } from "./logic.ts";
 import { Model, picker } from "./model.ts";
-import { lemma, misjudged, repair } from "./repair.ts";
+import { congruences, lemma, misjudged, repair } from "./repair.ts";
 import { type Solution, search } from "./search.ts";
 import { type Sym, Symbols } from "./symbols.ts";
 
@@ -19,7 +19,7 @@ export interface Opened extends Encoded {
 
 export const QUESTION_STEPS = 2_000_000;
 const ENCODING_STEPS = 20_000_000;
-const ATTEMPTS = 12;
+const ATTEMPTS = 16;
 
 /** Answers whether some input makes a formula true: with an input that the caller confirms, a proof, or neither. */
 export class Solver {
@@ -37,7 +37,7 @@ export class Solver {
   open(func: Func, inputs: readonly Pick<Field, "name" | "type">[]): Opened | undefined {
     if (!this.opened.has(func)) {
       const opened = this.budget.attempt(ENCODING_STEPS, () => {
-        const args = inputs.map(({ name, type }) => this.symbols.unknown(type, `input ${name}`, name));
+        const args = inputs.map(({ name, type }) => this.symbols.input(type, name));
         const read = (model: Model): Value[] => inputs.map(({ type }, at) => model.read(args[at] as Sym, type));
         return { ...this.encoder.call(func, args), args, read };
       });
@@ -59,7 +59,12 @@ export class Solver {
       let goal = makeGoal();
       for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
         const pick = picker(attempt);
-        const solution = goal === FALSE ? "none" : search(goal, this.budget, pick);
+        // Only short lists are followed exactly, so they are the best hope once a candidate has failed.
+        const short = attempt > 0 && this.symbols.longLists.length > 0;
+        const hope = short
+          ? search(this.logic.all([this.logic.any(this.symbols.longLists).not, goal]), this.budget, pick)
+          : "none";
+        const solution = hope === "none" ? search(goal, this.budget, pick) : hope;
         if (solution === "none") return solution;
         const model = new Model(this.symbols, solution.values, pick);
         const wrong = misjudged(solution, model);
@@ -69,7 +74,8 @@ export class Solver {
           wrong.length === 0,
         );
         if (found !== undefined) return { found };
-        goal = this.logic.all([...wrong.map((unknown) => lemma(this.logic, unknown, model)), goal]);
+        const lemmas = wrong.map((unknown) => lemma(this.logic, unknown, model));
+        goal = this.logic.all([...congruences(this.logic, solution), ...lemmas, goal]);
       }
       return "unknown";
     });

@@ -1,9 +1,10 @@
 import type { ValueSet } from "../ir/policy.ts";
-import { type Field, numberType, orNull, type Type, type Value } from "../ir/type.ts";
+import type { Type, Value } from "../ir/type.ts";
 import { type Cuts, subtract, uniteAll } from "./cuts.ts";
 import { FALSE, type Formula, type Logic, TRUE, truth } from "./logic.ts";
-import { likingOf, rangeCuts } from "./plain.ts";
-import { constant, ONE, type Opaque, type Option, type Term, termKey, type Unknown, ZERO } from "./term.ts";
+import { rangeCuts } from "./plain.ts";
+import { constant, ONE, type Option, type Term, termKey, ZERO } from "./term.ts";
+import { ANY_TEXT, domainKey, invent, type Place } from "./unknowns.ts";
 
 /** A value in terms of unknowns. Where `isNull` holds, the rest means nothing. */
 export type Sym = ScalarSym | FlagSym | RecordSym | ListSym | MapSym;
@@ -55,14 +56,7 @@ export function list(items: readonly Option<Sym>[], open = FALSE, origin = ""): 
   return { kind: "list", isNull: FALSE, items, open, origin };
 }
 
-/** Codes from here up stand for texts that the policy never mentions. */
-export const UNMENTIONED = 1n << 30n;
-export const ANY_TEXT: Cuts<bigint> = [0n, UNMENTIONED * 2n];
 const YES: Cuts<bigint> = [1n, 2n];
-/** How many items of an input list are followed one by one. */
-const ITEMS_FOLLOWED = 3;
-/** From this depth in an input on, only one is. */
-const SHALLOW = 3;
 
 /** Makes, merges and identifies symbolic values. */
 export class Symbols {
@@ -70,6 +64,8 @@ export class Symbols {
   /** By code. */
   readonly texts: string[] = [""];
   readonly codes = new Map<string, Term>([["", ZERO]]);
+  /** For each list among the inputs, that it is too long to follow. */
+  readonly longLists: Formula[] = [];
   private readonly spares: bigint[] = [];
   private readonly unknowns = new Map<string, Sym>();
   private readonly keys = new Map<Sym, string>();
@@ -97,7 +93,7 @@ export class Symbols {
     return this.spares[index] as bigint;
   }
 
-  private textCuts(texts: readonly string[]): Cuts<bigint> {
+  textCuts(texts: readonly string[]): Cuts<bigint> {
     return uniteAll(texts.map((text) => this.text(text).constant).map((code) => [code, code + 1n]));
   }
 
@@ -171,91 +167,19 @@ export class Symbols {
     }
   }
 
-  /** Any value of a type. With `path` it is an input, or part of one, and known to people by that name. */
-  unknown(type: Type, name: string, path?: string, depth = 0): Sym {
+  /** Any value of a type. With `place` it is an input, or a part of one. */
+  unknown(type: Type, name: string, place?: Place, depth = 0): Sym {
     const key = this.shorten(`${name}:${domainKey(type)}`);
     let sym = this.unknowns.get(key);
     if (!sym) {
-      sym = this.invent(type, key, path, depth);
+      sym = invent(this, type, key, place, depth);
       this.unknowns.set(key, sym);
     }
     return sym;
   }
 
-  /** Any non-null value of a scalar type, as a term. */
-  unknownTerm(type: Type, key: string, more: Pick<Unknown, "input"> & { opaque?: Opaque }): Term {
-    return this.logic.unknown(key, () => {
-      if (type.kind === "text") {
-        if (!type.values) return { domain: ANY_TEXT, ...more };
-        const liking = { near: this.text(type.values[0] ?? "").constant, step: 1n };
-        return { domain: this.textCuts(type.values.length > 0 ? type.values : [""]), liking, ...more };
-      }
-      if (type.kind !== "number" && type.kind !== "temporal") return { domain: [0n, 2n], ...more };
-      const { near, step } = likingOf(type);
-      const domain =
-        type.kind === "number" && type.values
-          ? uniteAll(type.values.map((value) => [BigInt(value), BigInt(value) + 1n]))
-          : [BigInt(type.min), BigInt(type.max) + 1n];
-      return { domain, liking: { near: BigInt(near), step: BigInt(step) }, ...more };
-    });
-  }
-
-  private invent(type: Type, key: string, path: string | undefined, depth: number): Sym {
-    const input = (nullFlag: boolean): Pick<Unknown, "input"> =>
-      path === undefined ? {} : { input: { path, type, nullFlag } };
-    const within = (suffix: string): string | undefined => path && path + suffix;
-    let isNull = FALSE;
-    if (type.kind === "text" && type.values?.length === 0) isNull = TRUE;
-    else if (type.nullable) {
-      // An example leaves out the fields and entries that do not matter.
-      const liking = { near: depth > 0 ? 1n : 0n, step: 1n };
-      isNull = this.isOne(this.logic.unknown(`${key}?`, () => ({ domain: [0n, 2n], liking, ...input(true) })));
-    }
-    switch (type.kind) {
-      case "record": {
-        const field = ({ name, type }: Field, at: number): Sym =>
-          this.unknown(type, `${key}.${at}`, within(`.${name}`), depth + 1);
-        return { kind: "record", isNull, fields: type.fields.map(field) };
-      }
-      case "list": {
-        const counted = this.unknown(numberType(0, type.maxItems), `${key}#`, path && `count(${path})`);
-        const size = (counted as ScalarSym).term;
-        const followed = Math.min(type.maxItems, depth < SHALLOW ? ITEMS_FOLLOWED : 1);
-        const items = Array.from({ length: followed }, (_, at) => ({
-          when: this.logic.atMost(constant(at + 1), size),
-          value: this.unknown(type.item, `${key}.${at}`, within(`[${at + 1}]`), depth + 1),
-        }));
-        return {
-          kind: "list",
-          isNull,
-          items,
-          open: this.logic.atMost(size, constant(followed)).not,
-          origin: key,
-          size,
-        };
-      }
-      case "map": {
-        const asked: { key: Term; value: Sym }[] = [];
-        const lookup = (wanted: Term): Sym => {
-          const name = wanted.sum[0]
-            ? wanted.sum[0][0].input?.path
-            : JSON.stringify(this.texts[Number(wanted.constant)]);
-          const value = this.unknown(
-            orNull(type.item),
-            `${key}[${termKey(wanted)}]`,
-            within(`[${name ?? "..."}]`),
-            depth + 1,
-          );
-          if (!asked.some((entry) => entry.value === value)) asked.push({ key: wanted, value });
-          return value;
-        };
-        return { kind: "map", isNull, origin: key, asked, lookup };
-      }
-      case "boolean":
-        return { kind: "flag", isNull, holds: this.isOne(this.unknownTerm(type, key, input(false))) };
-      default:
-        return { kind: "scalar", isNull, term: this.unknownTerm(type, key, input(false)) };
-    }
+  input(type: Type, name: string): Sym {
+    return this.unknown(type, `input ${name}`, { path: name, present: TRUE });
   }
 
   isOne(term: Term): Formula {
@@ -326,25 +250,5 @@ export class Symbols {
         return { kind: "map", isNull, origin: origin(), asked: [], lookup };
       }
     }
-  }
-}
-
-/** Types with equal keys have the same values. */
-export function domainKey(type: Type): string {
-  const mark = type.nullable ? "?" : "";
-  switch (type.kind) {
-    case "number":
-      return `${type.scale}n${type.values ?? `${type.min}..${type.max}`}${mark}`;
-    case "temporal":
-      return `${type.unit}${type.min}..${type.max}${mark}`;
-    case "text":
-      return `t${type.values ? JSON.stringify(type.values) : ""}${mark}`;
-    case "boolean":
-      return `b${mark}`;
-    case "list":
-    case "map":
-      return `${type.kind}${type.maxItems}<${domainKey(type.item)}>${mark}`;
-    case "record":
-      return `{${type.fields.map((field) => JSON.stringify(field.name) + domainKey(field.type)).join()}}${mark}`;
   }
 }

@@ -2,6 +2,7 @@ import { floorDivide } from "../interpret/ops.ts";
 import type { Type } from "../ir/type.ts";
 import type { Cuts } from "./cuts.ts";
 import type { Formula } from "./logic.ts";
+import type { Place } from "./unknowns.ts";
 
 /** One of several cases. In a list of options, exactly one `when` holds. */
 export interface Option<T> {
@@ -11,6 +12,8 @@ export interface Option<T> {
 
 /** How an unknown is worked out. Without a definition it is any value of its type until a lemma says more. */
 export interface Opaque {
+  /** Steps with one name give the same result on the same operands. */
+  readonly name?: string;
   readonly operands: readonly Term[];
   /** How many leading operands may stay symbolic in `redo` for the step to be exact. */
   readonly free: number;
@@ -28,7 +31,7 @@ export interface Unknown {
   readonly definition?: () => Formula;
   readonly opaque?: Opaque;
   /** It is part of an input: the value at `path`, or whether that is null. */
-  readonly input?: { readonly path: string; readonly type: Type; readonly nullFlag: boolean };
+  readonly input?: Place & { readonly type: Type; readonly nullFlag: boolean };
   /** The value to stay near, and the step between round values. */
   readonly liking?: { readonly near: bigint; readonly step: bigint };
 }
