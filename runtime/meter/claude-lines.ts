@@ -54,45 +54,47 @@ export function reportOf(usd: unknown, modelUsage: unknown): Report {
   return { usd: usdOf(usd), models };
 }
 
-const HEAD_BYTES = 512;
-const TAIL_BYTES = 640;
-const LONG_TAIL_BYTES = 2048;
+/** How much of a line's start and end is looked at: what is usually enough, then what nearly always is. */
+const HEAD_BYTES = [192, 640] as const;
+const TAIL_BYTES = [768, 2048] as const;
 const HEAD =
   /"message":\{(?:"role":"user"|"model":"([\w.:@/-]+)","id":"([\w-]+)"|"id":"([\w-]+)","type":"message","role":"assistant","model":"([\w.:@/-]+)")/;
+const CONTENT_END = '],"stop_reason"';
 const CACHE_SPLIT = String.raw`,"cache_creation":\{(?:"ephemeral_5m_input_tokens":\d+,)?"ephemeral_1h_input_tokens":(\d{1,15})[,}]`;
-const CONTENT_END = String.raw`\],"stop_reason"`;
-/** From the end of the content to the end of a line that is whole. */
-const TAIL = new RegExp(
+const USAGE = new RegExp(
   [
-    String.raw`${CONTENT_END}:(?:null|"\w+"),(?:"\w+":null,)*"usage":\{"input_tokens":(\d{1,15})`,
+    String.raw`\],"stop_reason":(?:null|"\w+"),(?:"\w+":null,)*"usage":\{"input_tokens":(\d{1,15})`,
     String.raw`,"cache_creation_input_tokens":(\d{1,15}),"cache_read_input_tokens":(\d{1,15})`,
-    String.raw`(?:${CACHE_SPLIT}(?:"\w+":\d+\})?)?,"output_tokens":(\d{1,15})(?=[,}])`,
-    // A tool's input can look like all of the above, but then the real end of the content follows it.
-    String.raw`((?:[^\]]*(?!${CONTENT_END})\])*?[^\]]*),"timestamp":"([\w:.+-]+)"[^\]]*\}$`,
+    String.raw`(?:${CACHE_SPLIT}(?:"\w+":\d+\})?)?,"output_tokens":(\d{1,15})[,}]`,
   ].join(""),
 );
 /** The split of cache writes comes before or after the output count. */
-const LATE_SPLIT = new RegExp(CACHE_SPLIT);
-
-const tailOf = (line: Buffer, bytes: number): RegExpExecArray | null =>
-  TAIL.exec(line.toString("latin1", Math.max(0, line.length - bytes)));
+const LATE_SPLIT = new RegExp(CACHE_SPLIT, "g");
+/** The end of `"timestamp":"`. A search goes by its first character, and quotes are everywhere. */
+const STAMP = 'mestamp":"';
 
 /** The response on a line laid out as Claude Code writes it, read from the line's two ends alone. */
-function skim(line: Buffer, head: RegExpExecArray): Response | undefined {
-  const tail = tailOf(line, TAIL_BYTES) ?? tailOf(line, LONG_TAIL_BYTES);
+function skim(line: Buffer, head: RegExpExecArray, tailBytes: number): Response | undefined {
+  const tail = line.toString("latin1", Math.max(0, line.length - tailBytes));
+  const usage = USAGE.exec(tail);
   // An error has no output, and only its whole line tells of it.
-  if (!tail || tail[5] === "0") return undefined;
+  if (!usage || usage[5] === "0" || !tail.endsWith("}")) return undefined;
+  const usageEnd = usage.index + usage[0].length - 1;
+  const stampAt = tail.indexOf(STAMP, usageEnd) + STAMP.length;
+  // A tool's input can look like usage, but then the real end of the content follows it.
+  if (stampAt < usageEnd || tail.includes(CONTENT_END, usageEnd)) return undefined;
+  LATE_SPLIT.lastIndex = usageEnd;
   return {
     id: head[2] ?? head[3],
     model: head[1] ?? head[4],
     counts: {
-      input: Number(tail[1]),
-      output: Number(tail[5]),
-      cacheWrite: Number(tail[2]),
-      cacheRead: Number(tail[3]),
-      cacheWrite1h: Number(tail[4] ?? LATE_SPLIT.exec(tail[6] ?? "")?.[1] ?? 0),
+      input: Number(usage[1]),
+      output: Number(usage[5]),
+      cacheWrite: Number(usage[2]),
+      cacheRead: Number(usage[3]),
+      cacheWrite1h: Number(usage[4] ?? LATE_SPLIT.exec(tail)?.[1] ?? 0),
     },
-    timestamp: tail[7],
+    timestamp: tail.slice(stampAt, tail.indexOf('"', stampAt)),
   };
 }
 
@@ -105,9 +107,10 @@ export function readTranscriptLine(
   onResponse: (response: Response) => void,
   onEntry: (entry: JsonObject) => void,
 ): void {
-  const head = HEAD.exec(line.toString("latin1", 0, HEAD_BYTES));
+  const head =
+    HEAD.exec(line.toString("latin1", 0, HEAD_BYTES[0])) ?? HEAD.exec(line.toString("latin1", 0, HEAD_BYTES[1]));
   if (head && !head[1] && !head[3]) return;
-  const response = head && skim(line, head);
+  const response = head && (skim(line, head, TAIL_BYTES[0]) ?? skim(line, head, TAIL_BYTES[1]));
   if (response) onResponse(response);
   else if (line.includes('assistant"') || line.includes("cost-state")) {
     const entry = parseJsonObject(line);

@@ -22,13 +22,18 @@ interface Message extends Counts {
 export class Messages {
   private recent = new Map<number, Message>();
   private older = new Map<number, Message>();
+  private lastId: string | undefined;
+  private last: Message | undefined;
 
   /**
    * Notes counts of a message, which belongs to `turn` if it is new.
    * Returns what they add to those seen before, and the turn that it belongs to.
    */
   see(id: string | undefined, counts: Counts, turn: number): { added: Counts; turn: number; isNew: boolean } {
-    const known = id === undefined ? undefined : this.findOrAddId(id, counts, turn);
+    if (id === undefined) return { added: counts, turn, isNew: true };
+    // A message's lines mostly follow each other.
+    const known = id === this.lastId ? this.last : this.findOrAddId(id, counts, turn);
+    this.lastId = id;
     if (!known) return { added: counts, turn, isNew: true };
     const added = beyond(counts, known);
     addTo(known, added);
@@ -48,12 +53,14 @@ export class Messages {
 
   private findOrAdd(slot: number, check: number, counts: Counts, turn: number): Message | undefined {
     const known = find(this.recent, slot, check) ?? find(this.older, slot, check);
+    this.last = known;
     if (known) return known;
     if (this.recent.size >= GENERATION) [this.older, this.recent] = [this.recent, new Map()];
     let free = slot;
     while (this.recent.has(free)) free++;
     const { input, output, cacheWrite, cacheRead, cacheWrite1h } = counts;
-    this.recent.set(free, { input, output, cacheWrite, cacheRead, cacheWrite1h, slot, check, turn });
+    this.last = { input, output, cacheWrite, cacheRead, cacheWrite1h, slot, check, turn };
+    this.recent.set(free, this.last);
     return undefined;
   }
 
@@ -64,6 +71,7 @@ export class Messages {
   }
 
   restore(stored: unknown): void {
+    this.lastId = undefined;
     for (const [slot, check, ...values] of Array.isArray(stored) ? stored.filter(Array.isArray) : []) {
       const counts = noCounts();
       for (const [index, kind] of KINDS.entries()) counts[kind] = countOf(values[index]);
