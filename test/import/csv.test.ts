@@ -103,6 +103,10 @@ describe("conventions", () => {
     expect(imported("t.csv", "x,y (text)\n1,1.50\n2,n/a\n").ask({ x: 1 })).toBe("1.50");
   });
 
+  test("a list of numbers is no decimal comma", () => {
+    expect(imported("t.csv", "x;y\n1,2,3;low\n4,5;high\n").ask({ x: 5 })).toBe("high");
+  });
+
   test("ranges as people type them", () => {
     const { ask } = imported("t.csv", "age,band\n0-17,minor\n18 to 64,adult\n65+,senior\n");
     expect([17, 18, 64, 65].map((age) => ask({ age }))).toEqual(["minor", "adult", "adult", "senior"]);

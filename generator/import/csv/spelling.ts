@@ -43,6 +43,8 @@ export function detectSpelling(
     if (/^[^\p{L}"]*$/u.test(text)) for (const [run] of text.matchAll(DIGIT_RUN)) marks.add(markShownBy(run));
   }
   for (const { text } of [...tests, ...results]) {
+    // No number has two decimal commas.
+    if (/^\d+(,\d+){2,}$/.test(text)) marks.add(".");
     for (const [, first, second] of text.includes("/") || text.includes("-") ? text.matchAll(SLASHED_DATE) : []) {
       if (Number(first) > 12) orders.add("dmy");
       if (Number(second) > 12) orders.add("mdy");
