@@ -7,8 +7,9 @@ import { TARGET_IDS } from "../../generator/emit/target.ts";
 import { type ImportOptions, importFile } from "../../generator/import/import.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import type { Decision, Policy } from "../../generator/ir/policy.ts";
+import { DRIVERS } from "../../generator/run/drivers.ts";
 import { exchange } from "../../generator/run/process.ts";
-import { driverFor, withTarget } from "../../generator/run/workbench.ts";
+import { withTarget } from "../../generator/run/workbench.ts";
 import { verify } from "../../generator/verify.ts";
 import { available } from "../support/cli.ts";
 import { compile } from "./support.ts";
@@ -97,7 +98,7 @@ function passesEverywhere(questions: Question[]) {
   });
 
   test.for(TARGET_IDS)("passes in %s", { timeout: 240_000 }, async (target, { skip }) => {
-    const missing = (await driverFor(target)).missing();
+    const missing = (await DRIVERS[target]()).missing();
     if (missing && !available(missing, false)) skip();
     const answers = new Map<Question, unknown>();
     await withTarget(target, [...new Set(questions.map(({ policy }) => policy))], async (prepared) => {
