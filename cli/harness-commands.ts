@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { ask } from "../runtime/control/client.ts";
+import { askPatiently } from "../runtime/control/client.ts";
 import { DAY_MS, parseDurationMs } from "../runtime/duration.ts";
 import { print, printJson, warn } from "../runtime/terminal.ts";
 import { ExitCode } from "./exit.ts";
@@ -37,7 +37,7 @@ export function defineRequest(command: Command, operation: "start" | "trigger" |
   command.action(async (harness: string, options: HarnessOptions & { overBudget?: boolean; for?: number }) => {
     const fromAgent = Boolean(process.env.POLICYGEN_RUN);
     const request = { harness, overBudget: options.overBudget, forMs: options.for, fromAgent };
-    const answer = await ask(options.config, operation, request);
+    const answer = await askPatiently(options.config, operation, request);
     const refused = answer.result === "refused";
     if (options.json) printJson(answer);
     else if (refused) warn(`policygen: ${harness} is not started: ${answer.message}`);

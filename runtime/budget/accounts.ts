@@ -16,6 +16,8 @@ export class AccountHolds {
   readonly #guards = new Map<string, Guard>();
   /** Harnesses that their account has refused or stopped, which start again only on a release. */
   readonly #held = new Set<string>();
+  /** So that one pass reads an account's files once, however many harnesses it has. */
+  readonly #justRead = new Map<string, Hold | null>();
 
   /** One for each harness, as a guard remembers whether its start is a probe. */
   guardOf(name: string, account: string): Guard {
@@ -38,6 +40,13 @@ export class AccountHolds {
   holdOf({ name, account }: Harness): Hold | null {
     if (account === null) return null;
     const held = this.#held.has(name);
+    const key = `${held} ${account}`;
+    if (this.#justRead.size === 0) queueMicrotask(() => this.#justRead.clear());
+    if (!this.#justRead.has(key)) this.#justRead.set(key, this.#read(name, account, held));
+    return this.#justRead.get(key) ?? null;
+  }
+
+  #read(name: string, account: string, held: boolean): Hold | null {
     try {
       const hold = this.guardOf(name, account).peek({ held });
       return hold && (held || hold.reason !== "stale-health") ? toHold(hold) : null;

@@ -5,6 +5,7 @@ import { budgetPeriod, hoursAt } from "../harness/calendar.ts";
 import type { Config, CostCaps, Harness } from "../harness/config.ts";
 import type { Facts, Micros, OpenRun, Periods } from "../ledger/facts.ts";
 import type { Firing, HarnessState, Park } from "../ledger/tables.ts";
+import { fullSlots } from "./slots.ts";
 import type { HoldReason, Period } from "./types.ts";
 import { PERIODS, usd } from "./units.ts";
 import { dollars, PERIOD_WORDS } from "./words.ts";
@@ -197,33 +198,6 @@ export function lastToClear(holds: readonly Hold[]): Hold | null {
   const later = (last: Hold | null, hold: Hold): Hold =>
     !last || policy.clearsLater({ until_ms: hold.untilMs, other_ms: last.untilMs }) ? hold : last;
   return holds.reduce(later, null);
-}
-
-export const groupSlots = ({ budget }: Config, group: string | null): number | null =>
-  (group === null ? undefined : budget.groups.get(group))?.maxConcurrent ?? null;
-
-/**
- * The limit that leaves no slot for this harness, as "4/4", or null if there is a slot. Firings ahead of it in the
- * queue are served first, on any host, but one that its own group's limit keeps waiting holds up no other group.
- */
-export function fullSlots({ config, harness, facts, host }: Situation): string | null {
-  const byGroup = new Map<string | null, number>();
-  let taken = 0;
-  const take = (group: string | null): void => {
-    taken++;
-    byGroup.set(group, (byGroup.get(group) ?? 0) + 1);
-  };
-  const full = (group: string | null): string | null => {
-    const [slots, ofGroup, inGroup] = [config.budget.maxConcurrent, groupSlots(config, group), byGroup.get(group) ?? 0];
-    if (!policy.slotFree({ taken, slots })) return `${taken}/${slots}`;
-    return policy.slotFree({ taken: inGroup, slots: ofGroup }) ? null : `${inGroup}/${ofGroup} in ${group}`;
-  };
-  for (const run of facts.open) if (run.slot) take(run.quota_group);
-  for (const waiter of facts.waiting) {
-    if (waiter.host === host && waiter.name === harness.name) break;
-    if (full(waiter.quota_group) === null) take(waiter.quota_group);
-  }
-  return full(harness.quotaGroup);
 }
 
 /** The one check before every start. */

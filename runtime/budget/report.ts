@@ -6,8 +6,6 @@ import type { Facts, Micros } from "../ledger/facts.ts";
 import { logPath } from "../supervisor/output.ts";
 import {
   capOf,
-  fullSlots,
-  groupSlots,
   type Hold,
   holdsOf,
   hoursHold,
@@ -23,6 +21,7 @@ import {
   type Situation,
 } from "./admission.ts";
 import { dueAfter } from "./schedule.ts";
+import { fullSlots, groupSlots } from "./slots.ts";
 import type { BudgetReport, CostView, HarnessView, Period, SlotsView, StateWord } from "./types.ts";
 import { iso, isoOrNull, PERIODS, usd } from "./units.ts";
 import { clockText } from "./words.ts";

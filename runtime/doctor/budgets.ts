@@ -10,7 +10,7 @@ import { ConfigError, defaultConfigPath, loadConfig } from "../harness/load.ts";
 import { priceKey } from "../meter/totals.ts";
 import type { Finding, Section } from "./finding.ts";
 
-const TITLE = "run budgets";
+const TITLE = "Run budgets";
 /** How many of the latest records show which models are in use. */
 const RUNS_READ = 2000;
 

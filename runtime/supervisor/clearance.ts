@@ -2,8 +2,10 @@ import type { AccountHolds } from "../budget/accounts.ts";
 import type { Hold } from "../budget/admission.ts";
 import type { Harness } from "../harness/config.ts";
 
-/** How long an account's answer is used. */
-const VALID_MS = 5000;
+const YES_VALID_MS = 5000;
+/** Asking again is what refreshes a held account. A release is seen at once, in its files. */
+const NO_VALID_MS = 30_000;
+const PAUSE_MS = 500;
 
 /** Asks accounts in the background, as a refresh can take seconds and must hold up no other harness. */
 export class Clearances {
@@ -22,9 +24,9 @@ export class Clearances {
     if (account === null) return null;
     const answer = this.#answers.get(name);
     if (answer === "asking") return answer;
-    if (answer && performance.now() - answer.atMs < VALID_MS) {
-      if (answer.hold === null || this.#accounts.holdOf(harness)) return answer.hold;
-    }
+    if (answer?.hold === null && performance.now() - answer.atMs < YES_VALID_MS) return null;
+    // A refusal that the files do not show, such as a probe that cannot be claimed, must not be asked again at once.
+    if (answer?.hold && (this.isRefused(harness) || performance.now() - answer.atMs < PAUSE_MS)) return answer.hold;
     this.#answers.set(name, "asking");
     void this.#accounts.admit(name, account).then((hold) => {
       this.#answers.set(name, { hold, atMs: performance.now() });
@@ -33,8 +35,15 @@ export class Clearances {
     return "asking";
   }
 
-  /** A yes is good for one start. */
-  spend(name: string): void {
-    this.#answers.delete(name);
+  /** Whether its account has lately refused it, and still would. */
+  isRefused(harness: Harness): boolean {
+    const answer = this.#answers.get(harness.name);
+    if (answer === "asking" || !answer?.hold) return false;
+    return performance.now() - answer.atMs < NO_VALID_MS && this.#accounts.holdOf(harness) !== null;
+  }
+
+  /** Has the account asked afresh: a yes is good for one start, and an operator's request deserves a new answer. */
+  forget(name: string): void {
+    if (this.#answers.get(name) !== "asking") this.#answers.delete(name);
   }
 }

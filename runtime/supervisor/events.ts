@@ -62,6 +62,10 @@ export class Events {
     return new Promise((resolve) => this.#askers.set(harness, [...(this.#askers.get(harness) ?? []), resolve]));
   }
 
+  isAnswered(harness: string): boolean {
+    return !this.#askers.has(harness);
+  }
+
   answer(answer: Answer): Answer {
     for (const resolve of this.#askers.get(answer.harness) ?? []) resolve(answer);
     this.#askers.delete(answer.harness);

@@ -40,7 +40,12 @@ function mustMove(fleet: Fleet, situation: Situation, firing: Firing | null): bo
 export function needsAdvance(fleet: Fleet, situation: Situation): boolean {
   const firing = pendingFiring(situation);
   if (openRunOf(situation) && !fleet.live.has(situation.harness.name)) return true;
-  return isReady(fleet, { ...situation, account: null }, firing) || mustMove(fleet, situation, firing);
+  const asked = fleet.clearances.isRefused(situation.harness) ? situation : { ...situation, account: null };
+  return (
+    isReady(fleet, asked, firing) ||
+    mustMove(fleet, situation, firing) ||
+    !fleet.events.isAnswered(situation.harness.name)
+  );
 }
 
 function residentTrigger({ harness, facts, state }: Situation): string {
@@ -54,7 +59,7 @@ function launch(fleet: Fleet, situation: Situation, admitted: Admitted): Answer 
   const { name } = situation.harness;
   const { id, trigger, override } = admitted;
   fleet.unconfirmed.delete(name);
-  fleet.clearances.spend(name);
+  fleet.clearances.forget(name);
   fleet.events.count(name, "admitted");
   fleet.events.emit("run.started", `run ${id} (${trigger}${override ? ", over budget" : ""})`, {
     harness: name,

@@ -1,4 +1,5 @@
-import { groupSlots, hasCostCap } from "../budget/admission.ts";
+import { hasCostCap } from "../budget/admission.ts";
+import { groupSlots } from "../budget/slots.ts";
 import type { Fleet } from "./fleet.ts";
 
 /** This host's claim to its slots in a shared ledger. It runs on the real clock, as the database's expiry does. */

@@ -112,6 +112,7 @@ export async function start(fleet: Fleet, command: "start" | "trigger", request:
     if (run && !run.stopped) return { now: answer("running", "is already running") };
     if (planned) return { now: planned };
     if (run) return { now: answer("waiting", "starts again when it has stopped") };
+    fleet.clearances.forget(name);
     const now = await advance(fleet, harness, "manual");
     return now ? { now } : { later: fleet.events.nextAnswer(name) };
   });
@@ -139,6 +140,7 @@ export async function stop(fleet: Fleet, name: string, fromAgent = false): Promi
     });
     // One may have been admitted while this waited for its turn.
     fleet.live.get(name)?.stop("operator", "operator");
+    fleet.events.answer({ harness: name, result: "refused", reason: "stopping", message: "it was stopped", run: null });
     fleet.events.emit("harness.stopped", "stopped and disabled by hand", { harness: name });
   });
   await fleet.live.get(name)?.done;

@@ -2,7 +2,6 @@
 import * as policy from "../../generated/ts/run-budget.ts";
 import { pendingFiring, pricesDigest, type Situation } from "../budget/admission.ts";
 import { iso, usd } from "../budget/units.ts";
-import { clockText } from "../budget/words.ts";
 import { classify } from "../classify/classify.ts";
 import { type HarnessState, INITIAL_STATE } from "../ledger/tables.ts";
 import { totalMicros } from "../ledger/writer.ts";
@@ -80,8 +79,8 @@ export function settle(fleet: Fleet, run: Run, exit: Exit, tail: string): Promis
         fields,
       );
     } else if (patch.restart) {
-      const { atMs } = patch.restart;
-      fleet.events.emit("harness.restarting", `restarts at ${clockText(atMs, endedMs)}`, {
+      const { atMs, backoffMs } = patch.restart;
+      fleet.events.emit("harness.restarting", `restarts in ${backoffMs / 1000} s`, {
         ...fields,
         until: iso(atMs),
       });

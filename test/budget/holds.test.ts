@@ -245,6 +245,36 @@ describe("cost", () => {
   });
 });
 
+test("a stale account is refreshed at the gate, and a resident that it refuses is told why", async () => {
+  const refresh = { kind: "command", command: 'cat "$SPEND_CAP_DIR/$USED"' };
+  const reading = (used_percentage: number) => ({
+    rate_limits: { seven_day: { used_percentage, resets_at: Math.floor(Date.now() / 1000) + 9999 } },
+  });
+  const account = (file: string) => ({
+    provider: "claude",
+    refresh: { ...refresh, command: refresh.command.replace("$USED", file) },
+  });
+  const caps = scratch({
+    "claude_routing_rules.json": { account_caps: { roomy: { "7d": 10 }, spent: { "7d": 10 } } },
+    "accounts.json": { version: 1, accounts: { roomy: account("low"), spent: account("high") } },
+    low: reading(20),
+    high: reading(95),
+  });
+  vi.stubEnv("SPEND_CAP_DIR", caps).stubEnv("XDG_STATE_HOME", caps);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const fleet = await onFakeClock(
+    oneShot("job", "true", 'account = "roomy"') + sh("agent", IDLE, 'account = "spent"\nenabled = false'),
+  );
+  expect(await fleet.trigger("job")).toMatchObject({ result: "started" });
+  expect(await fleet.start("agent")).toMatchObject({
+    result: "refused",
+    message: expect.stringContaining("7d=5% left"),
+  });
+  expect(await fleet.view("agent")).toMatchObject({ state: "capped", runs_today: 0 });
+  writeFileSync(join(caps, "claude_routing_rules.json"), "{}");
+  await fleet.becomes("agent", { state: "running" });
+});
+
 describe("clocks", () => {
   async function spent(options = {}) {
     const fleet = await onFakeClock(
