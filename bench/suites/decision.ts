@@ -40,6 +40,9 @@ function randomAccount(random: Random): Account {
   };
 }
 
+/** Through JSON, as real inputs come. */
+const parsed = <T>(make: () => T): T[] => JSON.parse(JSON.stringify(Array.from({ length: 4096 }, make)));
+
 const byHand = (used: number | null | undefined, cap: number | null | undefined): boolean =>
   used != null && cap != null && 100 - used <= cap;
 
@@ -135,7 +138,7 @@ export async function run(): Promise<void> {
   const policy = await importGenerated<typeof SpendCap>(join(ROOT, "generated/ts/spend-cap.ts"));
   const random = new Random(1);
   console.log("Targets: json-logic-engine at 5 or more; by hand at 0.5 or more.\n");
-  const windows = Array.from({ length: 4096 }, () => randomWindow(random));
+  const windows = parsed(() => randomWindow(random));
   const peers = [compiled<Window>(logicRule("used_pct", "cap_pct")), rulesEngine(), zen(), await cedar()];
   await race("breached(window)", windows, policy.breached, (input) => byHand(input.used_pct, input.cap_pct), peers);
 
@@ -143,7 +146,7 @@ export async function run(): Promise<void> {
     if: [logicRule(`snapshot.${used}`, `caps.${key}`), [key], []],
   });
   const both = compiled<Account>({ merge: [listed("5h", "primary_used_pct"), listed("7d", "secondary_used_pct")] });
-  const accounts = Array.from({ length: 4096 }, () => randomAccount(random));
+  const accounts = parsed(() => randomAccount(random));
   await race(
     "cappedWindows(snapshot, caps)",
     accounts,

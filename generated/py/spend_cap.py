@@ -33,10 +33,10 @@ __all__ = [
     "RouteRefusal",
     "Routing",
     "RoutingRulesDocument",
-    "SnapshotBreachesItem",
     "Value",
     "Verdict",
     "Window",
+    "WindowStatesItem",
     "account_caps",
     "account_overview",
     "account_verdict",
@@ -81,7 +81,6 @@ __all__ = [
     "routing",
     "routing_rules",
     "rules_broken",
-    "snapshot_breaches",
     "snapshot_capped_windows",
     "snapshot_description",
     "snapshot_reset_at",
@@ -344,22 +343,11 @@ def park_wait_s(inputs: Mapping[str, object]) -> float | None:
     return None if held is None else _plain(held, 1000)
 
 
-def snapshot_breaches(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
-    """Inputs: snapshot, caps."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _snapshot_breaches(
-        _read_reading(inputs.get("snapshot", _ABSENT), "snapshot"),
-        _read_caps(inputs.get("caps", _ABSENT), "caps"),
-    )
-    return [_give_snapshot_breaches_item(item) for item in held]
-
-
 def snapshot_capped_windows(inputs: Mapping[str, object]) -> list[str]:
     """Inputs: snapshot, caps."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _snapshot_capped_windows_from_inputs(
+    held = _snapshot_capped_windows(
         _read_reading(inputs.get("snapshot", _ABSENT), "snapshot"),
         _read_caps(inputs.get("caps", _ABSENT), "caps"),
     )
@@ -370,7 +358,7 @@ def snapshot_description(inputs: Mapping[str, object]) -> str:
     """Inputs: snapshot, caps."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    return _snapshot_description_from_inputs(
+    return _snapshot_description(
         _read_reading(inputs.get("snapshot", _ABSENT), "snapshot"),
         _read_caps(inputs.get("caps", _ABSENT), "caps"),
     )
@@ -459,7 +447,7 @@ def freshness(inputs: Mapping[str, object]) -> str:
     )
 
 
-def window_states(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+def window_states(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """Inputs: account, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -469,10 +457,10 @@ def window_states(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
-    return [_give_snapshot_breaches_item(item) for item in held]
+    return [_give_window_states_item(item) for item in held]
 
 
-def breaches(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+def breaches(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """Inputs: account, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -482,10 +470,10 @@ def breaches(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
-    return [_give_snapshot_breaches_item(item) for item in held]
+    return [_give_window_states_item(item) for item in held]
 
 
-def standing_breaches(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+def standing_breaches(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """The breached windows that have not reset since the reading was taken.
 
     Inputs: account, now, codex_rules, claude_rules, reading.
@@ -499,7 +487,7 @@ def standing_breaches(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
-    return [_give_snapshot_breaches_item(item) for item in held]
+    return [_give_window_states_item(item) for item in held]
 
 
 def cap_status(inputs: Mapping[str, object]) -> str:
@@ -536,7 +524,7 @@ def fail_safe(inputs: Mapping[str, object]) -> FailSafe:
     return _give_fail_safe(held)
 
 
-def holding(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+def holding(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """Inputs: account, now, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -547,7 +535,7 @@ def holding(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
-    return [_give_snapshot_breaches_item(item) for item in held]
+    return [_give_window_states_item(item) for item in held]
 
 
 def next_reset(inputs: Mapping[str, object]) -> float | None:
@@ -633,7 +621,7 @@ def refusal(inputs: Mapping[str, object]) -> Refusal | None:
     return None if held is None else _give_refusal(held)
 
 
-def breaches_ahead(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+def breaches_ahead(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """Inputs: account, now, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -644,7 +632,7 @@ def breaches_ahead(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
-    return [_give_snapshot_breaches_item(item) for item in held]
+    return [_give_window_states_item(item) for item in held]
 
 
 def probe_backoff_s(inputs: Mapping[str, object]) -> float | None:
@@ -706,7 +694,7 @@ def admission(inputs: Mapping[str, object]) -> str:
     )
 
 
-def held_windows(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+def held_windows(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """Inputs: start, account, now, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -718,7 +706,7 @@ def held_windows(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
     )
-    return [_give_snapshot_breaches_item(item) for item in held]
+    return [_give_window_states_item(item) for item in held]
 
 
 def provider_rules(inputs: Mapping[str, object]) -> RoutingRulesDocument:
@@ -745,7 +733,7 @@ def health_freshness(inputs: Mapping[str, object]) -> str:
     )
 
 
-def health_states(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+def health_states(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """Inputs: account, codex_rules, claude_rules, health."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -755,7 +743,7 @@ def health_states(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("health", _ABSENT), "health"),
     )
-    return [_give_snapshot_breaches_item(item) for item in held]
+    return [_give_window_states_item(item) for item in held]
 
 
 def exhausted_at_pct(inputs: Mapping[str, object]) -> float:
@@ -770,7 +758,7 @@ def exhausted_at_pct(inputs: Mapping[str, object]) -> float:
     return _plain(held, 1_000_000)
 
 
-def exhausted(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
+def exhausted(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """The windows that a fresh reading shows to be used up.
 
     Inputs: provider, account, now, codex_rules, claude_rules, health.
@@ -785,7 +773,7 @@ def exhausted(inputs: Mapping[str, object]) -> list[SnapshotBreachesItem]:
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("health", _ABSENT), "health"),
     )
-    return [_give_snapshot_breaches_item(item) for item in held]
+    return [_give_window_states_item(item) for item in held]
 
 
 def exhaustion(inputs: Mapping[str, object]) -> str:
@@ -871,7 +859,6 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "route_refusal": route_refusal,
     "park_cause": park_cause,
     "park_wait_s": park_wait_s,
-    "snapshot_breaches": snapshot_breaches,
     "snapshot_capped_windows": snapshot_capped_windows,
     "snapshot_description": snapshot_description,
     "snapshot_reset_at": snapshot_reset_at,
@@ -1229,45 +1216,18 @@ def _park_wait_s(cause: str, parks: int, max_parks: int, reset_in_s: int | _Null
     return min(poll_s * result, 691_200_000)
 
 
-def _window_state(window: _ItemsItem, reading: _Reading, cap: int | _Null) -> _WindowState:
-    """One window of a reading beside its cap."""
-    used: int | _Null = (
-        reading.primary_used_pct
-        if window.used_field == "primary_used_pct"
-        else reading.secondary_used_pct
-    )
-    left_pct: int | _Null = None if used is None else max(0, 100_000_000 - used)
-    reset_at: int | _Null = (
-        reading.primary_reset_at
-        if window.reset_field == "primary_reset_at"
-        else reading.secondary_reset_at
-    )
-    breached = _breached(used, cap)
-    return _WindowState(window.key, cap, used, left_pct, reset_at, breached)
-
-
-def _snapshot_breaches(snapshot: _Reading, caps: _Caps) -> list[_WindowState]:
-    items: list[_WindowState] = []
-    item = _window_state(_WINDOW_KEY_VALUE, snapshot, caps.n5h)
-    if item.breached:
-        items.append(item)
-    item_2 = _window_state(_WINDOW_KEY_VALUE2, snapshot, caps.n7d)
-    if item_2.breached:
-        items.append(item_2)
+def _snapshot_capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
+    items: list[str] = []
+    if _breached(snapshot.primary_used_pct, caps.n5h):
+        item = _WINDOW_KEY_VALUE
+        items.append(item.key)
+    if _breached(snapshot.secondary_used_pct, caps.n7d):
+        item_2 = _WINDOW_KEY_VALUE2
+        items.append(item_2.key)
     return items
 
 
-def _snapshot_capped_windows(snapshot_breaches: list[_WindowState]) -> list[str]:
-    items: list[str] = [item.key for item in snapshot_breaches]
-    return items
-
-
-def _snapshot_capped_windows_from_inputs(snapshot: _Reading, caps: _Caps) -> list[str]:
-    snapshot_breaches = _snapshot_breaches(snapshot, caps)
-    return _snapshot_capped_windows(snapshot_breaches)
-
-
-def _describe(states: list[_WindowState]) -> str:
+def _describe(states: list[_StatesItem2]) -> str:
     """Breached windows as people read them, or empty text for none."""
     parts: list[str | _Null] = [
         (
@@ -1283,16 +1243,35 @@ def _describe(states: list[_WindowState]) -> str:
     return "capped(" + ", ".join(items) + ")"
 
 
-def _snapshot_description(snapshot_breaches: list[_WindowState]) -> str:
-    return _describe(snapshot_breaches)
+def _window_state(window: _ItemsItem, reading: _Reading, cap: int | _Null) -> _StatesItem2:
+    """One window of a reading beside its cap."""
+    used: int | _Null = (
+        reading.primary_used_pct
+        if window.used_field == "primary_used_pct"
+        else reading.secondary_used_pct
+    )
+    left_pct: int | _Null = None if used is None else max(0, 100_000_000 - used)
+    reset_at: int | _Null = (
+        reading.primary_reset_at
+        if window.reset_field == "primary_reset_at"
+        else reading.secondary_reset_at
+    )
+    breached = _breached(used, cap)
+    return _StatesItem2(window.key, cap, used, left_pct, reset_at, breached)
 
 
-def _snapshot_description_from_inputs(snapshot: _Reading, caps: _Caps) -> str:
-    snapshot_breaches = _snapshot_breaches(snapshot, caps)
-    return _snapshot_description(snapshot_breaches)
+def _snapshot_description(snapshot: _Reading, caps: _Caps) -> str:
+    items: list[_StatesItem2] = []
+    item = _window_state(_WINDOW_KEY_VALUE, snapshot, caps.n5h)
+    if item.breached:
+        items.append(item)
+    item_2 = _window_state(_WINDOW_KEY_VALUE2, snapshot, caps.n7d)
+    if item_2.breached:
+        items.append(item_2)
+    return _describe(items)
 
 
-def _resets_3(states: list[_StatesItem2]) -> list[int]:
+def _resets_3(states: list[_StatesItem3]) -> list[int]:
     """The known reset times of some windows."""
     items: list[int] = []
     for w in states:
@@ -1302,7 +1281,7 @@ def _resets_3(states: list[_StatesItem2]) -> list[int]:
     return items
 
 
-def _window_state_2(window: _ItemsItem, reading: _Reading, cap: str | _Null) -> _StatesItem2:
+def _window_state_2(window: _ItemsItem, reading: _Reading, cap: str | _Null) -> _StatesItem3:
     """One window of a reading beside its cap."""
     used: int | _Null = (
         reading.primary_used_pct
@@ -1316,11 +1295,11 @@ def _window_state_2(window: _ItemsItem, reading: _Reading, cap: str | _Null) -> 
         else reading.secondary_reset_at
     )
     breached = _breached(used, None)
-    return _StatesItem2(window.key, cap, used, left_pct, reset_at, breached)
+    return _StatesItem3(window.key, cap, used, left_pct, reset_at, breached)
 
 
 def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Null:
-    items: list[_StatesItem2] = []
+    items: list[_StatesItem3] = []
     found: bool = False
     for item in window_keys:
         if "5h" == item:
@@ -1452,7 +1431,7 @@ def _freshness_from_inputs(
     return _freshness(reading, age_s, stale_after_s)
 
 
-def _window_state_3(window: _ItemsItem, reading: _Reading | _Null, cap: int | _Null) -> _WindowState:
+def _window_state_3(window: _ItemsItem, reading: _Reading | _Null, cap: int | _Null) -> _StatesItem2:
     """One window of a reading beside its cap."""
     used: int | _Null = (
         None
@@ -1466,11 +1445,11 @@ def _window_state_3(window: _ItemsItem, reading: _Reading | _Null, cap: int | _N
         else reading.primary_reset_at if window.reset_field == "primary_reset_at" else reading.secondary_reset_at
     )
     breached = _breached(used, cap)
-    return _WindowState(window.key, cap, used, left_pct, reset_at, breached)
+    return _StatesItem2(window.key, cap, used, left_pct, reset_at, breached)
 
 
-def _window_states(account_caps: list[_AccountCapsItem], reading: _ReadingDocument) -> list[_WindowState]:
-    items: list[_WindowState] = [_window_state_3(c.window, reading.value, c.cap_pct) for c in account_caps]
+def _window_states(account_caps: list[_AccountCapsItem], reading: _ReadingDocument) -> list[_StatesItem2]:
+    items: list[_StatesItem2] = [_window_state_3(c.window, reading.value, c.cap_pct) for c in account_caps]
     return items
 
 
@@ -1479,13 +1458,13 @@ def _window_states_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_WindowState]:
+) -> list[_StatesItem2]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     return _window_states(account_caps, reading)
 
 
-def _breaches(window_states: list[_WindowState]) -> list[_WindowState]:
-    items: list[_WindowState] = [item for item in window_states if item.breached]
+def _breaches(window_states: list[_StatesItem2]) -> list[_StatesItem2]:
+    items: list[_StatesItem2] = [item for item in window_states if item.breached]
     return items
 
 
@@ -1494,15 +1473,15 @@ def _breaches_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_WindowState]:
+) -> list[_StatesItem2]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     window_states = _window_states(account_caps, reading)
     return _breaches(window_states)
 
 
-def _standing(states: list[_WindowState], checked_at: int | _Null, now: int) -> list[_WindowState]:
+def _standing(states: list[_StatesItem2], checked_at: int | _Null, now: int) -> list[_StatesItem2]:
     """The windows that have not reset since their reading was taken."""
-    items: list[_WindowState] = [
+    items: list[_StatesItem2] = [
         item
         for item in states
         if (
@@ -1516,7 +1495,7 @@ def _standing(states: list[_WindowState], checked_at: int | _Null, now: int) -> 
     return items
 
 
-def _standing_breaches(breaches: list[_WindowState], reading: _ReadingDocument, now: int) -> list[_WindowState]:
+def _standing_breaches(breaches: list[_StatesItem2], reading: _ReadingDocument, now: int) -> list[_StatesItem2]:
     """The breached windows that have not reset since the reading was taken."""
     return _standing(breaches, None if reading.value is None else reading.value.checked_at, now)
 
@@ -1527,7 +1506,7 @@ def _standing_breaches_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_WindowState]:
+) -> list[_StatesItem2]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     window_states = _window_states(account_caps, reading)
     breaches = _breaches(window_states)
@@ -1538,8 +1517,8 @@ def _cap_status(
     has_caps: bool,
     rules_broken: bool,
     freshness: str,
-    standing_breaches: list[_WindowState],
-    breaches: list[_WindowState],
+    standing_breaches: list[_StatesItem2],
+    breaches: list[_StatesItem2],
 ) -> str:
     """The account's status. The first row that applies decides."""
     count_standing_breaches = len(standing_breaches)
@@ -1625,7 +1604,7 @@ def _fail_safe_from_inputs(
     return _fail_safe(cap_status)
 
 
-def _holding(cap_status: str, standing_breaches: list[_WindowState]) -> list[_WindowState]:
+def _holding(cap_status: str, standing_breaches: list[_StatesItem2]) -> list[_StatesItem2]:
     if cap_status == "capped":
         return standing_breaches
     return _HOLDING_VALUE
@@ -1637,7 +1616,7 @@ def _holding_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_WindowState]:
+) -> list[_StatesItem2]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -1651,7 +1630,7 @@ def _holding_from_inputs(
     return _holding(cap_status, standing_breaches)
 
 
-def _resets_4(states: list[_WindowState]) -> list[int]:
+def _resets_4(states: list[_StatesItem2]) -> list[int]:
     """The known reset times of some windows."""
     items: list[int] = []
     for w in states:
@@ -1661,7 +1640,7 @@ def _resets_4(states: list[_WindowState]) -> list[int]:
     return items
 
 
-def _next_reset(holding: list[_WindowState]) -> int | _Null:
+def _next_reset(holding: list[_StatesItem2]) -> int | _Null:
     """The earliest reset among the windows that hold the account, which is the time to look again."""
     resets_result = _resets_4(holding)
     if len(resets_result) == 0:
@@ -1790,7 +1769,7 @@ def _warning_from_inputs(
 
 
 def _report(
-    holding: list[_WindowState],
+    holding: list[_StatesItem2],
     next_reset: int | _Null,
     cap_status: str,
     fail_safe: _FailSafe,
@@ -1927,8 +1906,8 @@ def _refusal_from_inputs(
     return _refusal_2(fail_safe, cap_status, resume_at, report)
 
 
-def _breaches_ahead(breaches: list[_WindowState], now: int) -> list[_WindowState]:
-    items: list[_WindowState] = [item for item in breaches if item.reset_at is not None and item.reset_at > now]
+def _breaches_ahead(breaches: list[_StatesItem2], now: int) -> list[_StatesItem2]:
+    items: list[_StatesItem2] = [item for item in breaches if item.reset_at is not None and item.reset_at > now]
     return items
 
 
@@ -1938,7 +1917,7 @@ def _breaches_ahead_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_WindowState]:
+) -> list[_StatesItem2]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     window_states = _window_states(account_caps, reading)
     breaches = _breaches(window_states)
@@ -2009,7 +1988,7 @@ def _admission(
     start: _Start,
     cap_status: str,
     rules_broken: bool,
-    breaches_ahead: list[_WindowState],
+    breaches_ahead: list[_StatesItem2],
     next_probe_at: int | _Null,
     probe_backoff_s: int | _Null,
     now: int,
@@ -2099,9 +2078,9 @@ def _admission_from_inputs(
 def _held_windows(
     admission: str,
     cap_status: str,
-    holding: list[_WindowState],
-    breaches_ahead: list[_WindowState],
-) -> list[_WindowState]:
+    holding: list[_StatesItem2],
+    breaches_ahead: list[_StatesItem2],
+) -> list[_StatesItem2]:
     if admission != "spend-cap":
         return _HOLDING_VALUE
     if cap_status == "capped":
@@ -2116,7 +2095,7 @@ def _held_windows_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_WindowState]:
+) -> list[_StatesItem2]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -2174,8 +2153,8 @@ def _health_freshness_from_inputs(
     return _health_freshness(health, now, stale_after_s)
 
 
-def _health_states(account_caps: list[_AccountCapsItem], health: _ReadingDocument) -> list[_WindowState]:
-    items: list[_WindowState] = [_window_state_3(c.window, health.value, c.cap_pct) for c in account_caps]
+def _health_states(account_caps: list[_AccountCapsItem], health: _ReadingDocument) -> list[_StatesItem2]:
+    items: list[_StatesItem2] = [_window_state_3(c.window, health.value, c.cap_pct) for c in account_caps]
     return items
 
 
@@ -2184,7 +2163,7 @@ def _health_states_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     health: _ReadingDocument,
-) -> list[_WindowState]:
+) -> list[_StatesItem2]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     return _health_states(account_caps, health)
 
@@ -2205,14 +2184,14 @@ def _exhausted_at_pct_from_inputs(
 
 
 def _exhausted(
-    health_states: list[_WindowState],
+    health_states: list[_StatesItem2],
     health: _ReadingDocument,
     now: int,
     health_freshness: str,
     exhausted_at_pct: int,
-) -> list[_WindowState]:
+) -> list[_StatesItem2]:
     """The windows that a fresh reading shows to be used up."""
-    items: list[_WindowState] = [
+    items: list[_StatesItem2] = [
         item
         for item in _standing(health_states, None if health.value is None else health.value.checked_at, now)
         if health_freshness == "fresh" and item.used_pct is not None and item.used_pct >= exhausted_at_pct
@@ -2227,7 +2206,7 @@ def _exhausted_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     health: _ReadingDocument,
-) -> list[_WindowState]:
+) -> list[_StatesItem2]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     health_states = _health_states(account_caps, health)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
@@ -2237,7 +2216,7 @@ def _exhausted_from_inputs(
     return _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
 
 
-def _exhaustion(exhausted: list[_WindowState], exhausted_at_pct: int) -> str:
+def _exhaustion(exhausted: list[_StatesItem2], exhausted_at_pct: int) -> str:
     items: list[str] = []
     for w in exhausted:
         item: str | _Null = (
@@ -2270,11 +2249,11 @@ def _exhaustion_from_inputs(
 
 def _routing(
     admission: str,
-    exhausted: list[_WindowState],
+    exhausted: list[_StatesItem2],
     has_caps: bool,
     health_freshness: str,
     provider_rules: _RoutingRulesDocument,
-    held_windows: list[_WindowState],
+    held_windows: list[_StatesItem2],
     now: int,
     exhaustion: str,
 ) -> _Routing:
@@ -2371,11 +2350,11 @@ def _routing_from_inputs(
 
 
 def _verdict(
-    held_windows: list[_WindowState],
+    held_windows: list[_StatesItem2],
     admission: str,
     next_probe_at: int | _Null,
     now: int,
-    exhausted: list[_WindowState],
+    exhausted: list[_StatesItem2],
     cap_status: str,
     health_freshness: str,
     health: _ReadingDocument,
@@ -2502,7 +2481,7 @@ def _verdict_from_inputs(
 def _overview(
     health: _ReadingDocument,
     report: _Report,
-    health_states: list[_WindowState],
+    health_states: list[_StatesItem2],
     health_freshness: str,
 ) -> _Overview:
     """What `status` and the page show of an account, with or without caps."""
@@ -2596,15 +2575,13 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
 
 def _capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
     """The keys of the windows whose cap is breached."""
-    snapshot_breaches = _snapshot_breaches(snapshot, caps)
-    snapshot_capped_windows = _snapshot_capped_windows(snapshot_breaches)
+    snapshot_capped_windows = _snapshot_capped_windows(snapshot, caps)
     return snapshot_capped_windows
 
 
 def _describe_caps(snapshot: _Reading, caps: _Caps) -> str:
     """The breached windows as people read them, or empty text for none."""
-    snapshot_breaches = _snapshot_breaches(snapshot, caps)
-    snapshot_description = _snapshot_description(snapshot_breaches)
+    snapshot_description = _snapshot_description(snapshot, caps)
     return snapshot_description
 
 
@@ -3187,7 +3164,15 @@ class _Reading:
         self.checked_at = checked_at
 
 
-class _WindowState:
+class _Caps:
+    __slots__ = ["n5h", "n7d"]
+
+    def __init__(self, n5h: int | _Null, n7d: int | _Null) -> None:
+        self.n5h = n5h
+        self.n7d = n7d
+
+
+class _StatesItem2:
     __slots__ = ["key", "cap_pct", "used_pct", "left_pct", "reset_at", "breached"]
 
     def __init__(
@@ -3207,15 +3192,7 @@ class _WindowState:
         self.breached = breached
 
 
-class _Caps:
-    __slots__ = ["n5h", "n7d"]
-
-    def __init__(self, n5h: int | _Null, n7d: int | _Null) -> None:
-        self.n5h = n5h
-        self.n7d = n7d
-
-
-class _StatesItem2:
+class _StatesItem3:
     __slots__ = ["key", "cap_pct", "used_pct", "left_pct", "reset_at", "breached"]
 
     def __init__(
@@ -3421,7 +3398,7 @@ class _Verdict:
 class _Overview:
     __slots__ = ["status", "usage", "freshness", "checked_at"]
 
-    def __init__(self, status: _Report, usage: list[_WindowState], freshness: str, checked_at: int | _Null) -> None:
+    def __init__(self, status: _Report, usage: list[_StatesItem2], freshness: str, checked_at: int | _Null) -> None:
         self.status = status
         self.usage = usage
         self.freshness = freshness
@@ -3464,7 +3441,7 @@ _FAIL_SAFE_CAPPED: _FailSafe = _FailSafe(True, True, False)
 _FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
 _FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
 _FAIL_SAFE_NO_CAPS: _FailSafe = _FailSafe(False, False, True)
-_HOLDING_VALUE: list[_WindowState] = []
+_HOLDING_VALUE: list[_StatesItem2] = []
 _ROUTING_STALE: _Routing = _Routing("stale", "stale-health", None)
 _ROUTING_UNMEASURED: _Routing = _Routing("unknown", "missing-health", None)
 _ROUTING_AVAILABLE: _Routing = _Routing(None, "available", None)
@@ -3744,27 +3721,6 @@ def _give_route_refusal(held: _RouteRefusal) -> RouteRefusal:
     return RouteRefusal({"reason": held.reason, "resume_at": held.resume_at})
 
 
-class SnapshotBreachesItem(_Result):
-    __slots__ = ()
-    key: str = _field("key")
-    cap_pct: int | None = _field("cap_pct")
-    used_pct: float | None = _field("used_pct")
-    left_pct: float | None = _field("left_pct")
-    reset_at: float | None = _field("reset_at")
-    breached: bool = _field("breached")
-
-
-def _give_snapshot_breaches_item(held: _WindowState) -> SnapshotBreachesItem:
-    return SnapshotBreachesItem({
-        "key": held.key,
-        "cap_pct": held.cap_pct,
-        "used_pct": None if held.used_pct is None else _plain(held.used_pct, 1_000_000),
-        "left_pct": None if held.left_pct is None else _plain(held.left_pct, 1_000_000),
-        "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
-        "breached": held.breached,
-    })
-
-
 class Window(_Result):
     __slots__ = ()
     key: str = _field("key")
@@ -3790,6 +3746,27 @@ def _give_window(held: _ItemsItem) -> Window:
 
 def _give_account_caps_item(held: _AccountCapsItem) -> AccountCapsItem:
     return AccountCapsItem({"window": _give_window(held.window), "cap_pct": held.cap_pct})
+
+
+class WindowStatesItem(_Result):
+    __slots__ = ()
+    key: str = _field("key")
+    cap_pct: int | None = _field("cap_pct")
+    used_pct: float | None = _field("used_pct")
+    left_pct: float | None = _field("left_pct")
+    reset_at: float | None = _field("reset_at")
+    breached: bool = _field("breached")
+
+
+def _give_window_states_item(held: _StatesItem2) -> WindowStatesItem:
+    return WindowStatesItem({
+        "key": held.key,
+        "cap_pct": held.cap_pct,
+        "used_pct": None if held.used_pct is None else _plain(held.used_pct, 1_000_000),
+        "left_pct": None if held.left_pct is None else _plain(held.left_pct, 1_000_000),
+        "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
+        "breached": held.breached,
+    })
 
 
 class FailSafe(_Result):
@@ -3956,7 +3933,7 @@ def _give_verdict(held: _Verdict) -> Verdict:
 class Overview(_Result):
     __slots__ = ()
     status: Report = _field("status")
-    usage: list[SnapshotBreachesItem] = _field("usage")
+    usage: list[WindowStatesItem] = _field("usage")
     freshness: str = _field("freshness")
     checked_at: float | None = _field("checked_at")
 
@@ -3964,7 +3941,7 @@ class Overview(_Result):
 def _give_overview(held: _Overview) -> Overview:
     return Overview({
         "status": _give_report(held.status),
-        "usage": [_give_snapshot_breaches_item(item) for item in held.usage],
+        "usage": [_give_window_states_item(item) for item in held.usage],
         "freshness": held.freshness,
         "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
     })

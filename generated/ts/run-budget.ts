@@ -233,9 +233,9 @@ export const punctualMs = 60000;
 
 /** Whether the day's admissions have reached their cap. */
 export function runsSpent(input: RunsSpentInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
-  return decideRunsSpent(readCount(fields.runs, "runs"), readMaybeCount(fields.max_runs ?? null, "max_runs"));
+  let fields = input as unknown as Fields;
+  if (fields?.runs === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideRunsSpent(readCount(fields.runs, "runs"), readMaybeCount(fields.max_runs, "max_runs"));
 }
 
 /**
@@ -243,27 +243,27 @@ export function runsSpent(input: RunsSpentInput): boolean {
  * always admits, or a harness that usually costs more than its cap would never run again.
  */
 export function costStanding(input: CostStandingInput): "left" | "spent" | "too-little" {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.spent_usd === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideCostStanding(
     readUsd(fields.spent_usd, "spent_usd"),
-    readMaybeUsd(fields.cap_usd ?? null, "cap_usd"),
-    readMaybeUsd(fields.expected_usd ?? null, "expected_usd"),
+    readMaybeUsd(fields.cap_usd, "cap_usd"),
+    readMaybeUsd(fields.expected_usd, "expected_usd"),
   );
   return result as "left" | "spent" | "too-little";
 }
 
 /** Whether one more run fits under a concurrency limit. */
 export function slotFree(input: SlotFreeInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
-  return decideSlotFree(readCount(fields.taken, "taken"), readMaybeCount(fields.slots ?? null, "slots"));
+  let fields = input as unknown as Fields;
+  if (fields?.taken === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideSlotFree(readCount(fields.taken, "taken"), readMaybeCount(fields.slots, "slots"));
 }
 
 /** Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing. */
 export function unmeasurable(input: UnmeasurableInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.cost_capped === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideUnmeasurable(
     readFlag(fields.cost_capped, "cost_capped"),
     readCount(fields.unpriced_models, "unpriced_models"),
@@ -273,17 +273,17 @@ export function unmeasurable(input: UnmeasurableInput): boolean {
 
 /** Where a run's cost comes from. */
 export function costSource(input: CostSourceInput): "recorded" | "priced" | "unknown" {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.recorded === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideCostSource(readFlag(fields.recorded, "recorded"), readFlag(fields.priced, "priced"));
   return result as "recorded" | "priced" | "unknown";
 }
 
 /** Whether a park, lease or backoff is still on. It ends at its instant, not after it. */
 export function lasts(input: LastsInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
-  return decideLasts(readMaybeCount(fields.until_ms ?? null, "until_ms"), readCount(fields.now_ms, "now_ms"));
+  let fields = input as unknown as Fields;
+  if (fields?.until_ms === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideLasts(readMaybeCount(fields.until_ms, "until_ms"), readCount(fields.now_ms, "now_ms"));
 }
 
 /**
@@ -291,11 +291,11 @@ export function lasts(input: LastsInput): boolean {
  * its flag, and `leased` a lease that is still on. Nothing overrides an account's spend cap.
  */
 export function released(input: ReleasedInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.check === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideReleased(
     readCheck(fields.check, "check"),
-    readMaybeCount(fields.until_ms ?? null, "until_ms"),
+    readMaybeCount(fields.until_ms, "until_ms"),
     readCount(fields.now_ms, "now_ms"),
     readFlag(fields.retry, "retry"),
     readFlag(fields.over_budget, "over_budget"),
@@ -305,26 +305,23 @@ export function released(input: ReleasedInput): boolean {
 
 /** Whether one hold outlasts another. A hold with no known end outlasts every timed one. */
 export function clearsLater(input: ClearsLaterInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
-  return decideClearsLater(
-    readMaybeCount(fields.until_ms ?? null, "until_ms"),
-    readMaybeCount(fields.other_ms ?? null, "other_ms"),
-  );
+  let fields = input as unknown as Fields;
+  if (fields?.until_ms === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideClearsLater(readMaybeCount(fields.until_ms, "until_ms"), readMaybeCount(fields.other_ms, "other_ms"));
 }
 
 /** The word that every surface shows. `last` is the hold that clears last. */
 export function harnessState(
   input: HarnessStateInput,
 ): "parked" | "stopping" | "running" | "waiting" | "stopped" | "failed" | "off-hours" | "capped" | "over-budget" | "unmeasurable" | "restarting" {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.alive === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideHarnessState(
     readFlag(fields.alive, "alive"),
     readFlag(fields.stopping, "stopping"),
     readFlag(fields.enabled, "enabled"),
     readFlag(fields.gave_up, "gave_up"),
-    readMaybeCheck(fields.last ?? null, "last"),
+    readMaybeCheck(fields.last, "last"),
     readFlag(fields.queued, "queued"),
     readFlag(fields.backing_off, "backing_off"),
     readFlag(fields.failed, "failed"),
@@ -334,29 +331,29 @@ export function harnessState(
 
 /** What becomes of a schedule's firing that is noticed late, after downtime or sleep. */
 export function scheduledFiring(input: ScheduledFiringInput): "schedule" | "catch_up" | "missed" {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.late_ms === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideScheduledFiring(readCount(fields.late_ms, "late_ms"), readFlag(fields.catch_up, "catch_up"));
   return result as "schedule" | "catch_up" | "missed";
 }
 
 /** The per-run cap that a run has passed, if any. Reaching one exactly is allowed. */
 export function passedRunCap(input: PassedRunCapInput): "max_tokens" | "max_cost_usd" | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.tokens === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decidePassedRunCap(
     readCount(fields.tokens, "tokens"),
-    readMaybeCount(fields.max_tokens ?? null, "max_tokens"),
+    readMaybeCount(fields.max_tokens, "max_tokens"),
     readUsd(fields.cost_usd, "cost_usd"),
-    readMaybeUsd(fields.max_cost_usd ?? null, "max_cost_usd"),
+    readMaybeUsd(fields.max_cost_usd, "max_cost_usd"),
   );
   return result as "max_tokens" | "max_cost_usd" | null;
 }
 
 /** Whether a period's cost has gone beyond its cap. A one-shot may use the remainder exactly. */
 export function passedPeriodCap(input: PassedPeriodCapInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.spent_usd === undefined) fields = fieldsOf(input, undefined, "an object");
   return decidePassedPeriodCap(readUsd(fields.spent_usd, "spent_usd"), readUsd(fields.cap_usd, "cap_usd"));
 }
 
@@ -365,8 +362,8 @@ export function passedPeriodCap(input: PassedPeriodCapInput): boolean {
  * it. `reached` and `passed` are about a cost cap; `overridden` is a run that only an override admitted.
  */
 export function enforcement(input: EnforcementInput): EnforcementResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.check === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideEnforcement(
     readCheck(fields.check, "check"),
     readFlag(fields.one_shot, "one_shot"),
@@ -379,8 +376,8 @@ export function enforcement(input: EnforcementInput): EnforcementResult {
 
 /** Whether an earlier quota error still counts. */
 export function countsTowardStuck(input: CountsTowardStuckInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.age_ms === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideCountsTowardStuck(readCount(fields.age_ms, "age_ms"));
 }
 
@@ -389,11 +386,11 @@ export function countsTowardStuck(input: CountsTowardStuckInput): boolean {
  * included; `reset_in_ms` is null when it states no reset.
  */
 export function quotaError(input: QuotaErrorInput): "ignore" | "park" | "count" {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.retry_notice === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideQuotaError(
     readFlag(fields.retry_notice, "retry_notice"),
-    readMaybeCount(fields.reset_in_ms ?? null, "reset_in_ms"),
+    readMaybeCount(fields.reset_in_ms, "reset_in_ms"),
     readCount(fields.errors, "errors"),
   );
   return result as "ignore" | "park" | "count";
@@ -401,10 +398,10 @@ export function quotaError(input: QuotaErrorInput): "ignore" | "park" | "count" 
 
 /** The first wait, or double the previous one, up to a limit. For parks and restarts alike. */
 export function nextBackoff(input: NextBackoffInput): number {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.previous_ms === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideNextBackoff(
-    readMaybeCount(fields.previous_ms ?? null, "previous_ms"),
+    readMaybeCount(fields.previous_ms, "previous_ms"),
     readCount(fields.first_ms, "first_ms"),
     readCount(fields.max_ms, "max_ms"),
   );
@@ -412,8 +409,8 @@ export function nextBackoff(input: NextBackoffInput): number {
 
 /** A stated reset, cut so that a mangled or hostile message cannot park a harness for ever. */
 export function clampReset(input: ClampResetInput): number {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.reset_ms === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideClampReset(readCount(fields.reset_ms, "reset_ms"), readCount(fields.now_ms, "now_ms"));
 }
 
@@ -422,12 +419,12 @@ export function clampReset(input: ClampResetInput): number {
  * take one backoff step, not one each.
  */
 export function park(input: ParkInput): ParkResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.now_ms === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decidePark(
     readCount(fields.now_ms, "now_ms"),
-    readMaybeCount(fields.reset_ms ?? null, "reset_ms"),
-    readMaybeCount(fields.parked_until_ms ?? null, "parked_until_ms"),
+    readMaybeCount(fields.reset_ms, "reset_ms"),
+    readMaybeCount(fields.parked_until_ms, "parked_until_ms"),
     readCount(fields.backoff_ms, "backoff_ms"),
   );
   return writeParkResult(result);
@@ -438,10 +435,10 @@ export function park(input: ParkInput): ParkResult {
  * output. Only `exit` reaches the restart policy.
  */
 export function exitDisposition(input: ExitDispositionInput): ExitDispositionResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.stopped_for === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideExitDisposition(
-    readStopCause(fields.stopped_for ?? null, "stopped_for"),
+    readStopCause(fields.stopped_for, "stopped_for"),
     readFlag(fields.quota, "quota"),
     readFlag(fields.exit_zero, "exit_zero"),
   );
@@ -450,8 +447,8 @@ export function exitDisposition(input: ExitDispositionInput): ExitDispositionRes
 
 /** Whether a process lived long enough to end a row of crashes. */
 export function ranStably(input: RanStablyInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.ran_ms === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideRanStably(
     readCount(fields.ran_ms, "ran_ms"),
     readCount(fields.stable_ms, "stable_ms"),
@@ -461,8 +458,8 @@ export function ranStably(input: RanStablyInput): boolean {
 
 /** What follows a resident's own exit. `crashes` is the number in a row, this one included. */
 export function restart(input: RestartInput): "finish" | "give-up" | "restart" {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.policy === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideRestart(
     readRestart(fields.policy, "policy"),
     readFlag(fields.succeeded, "succeeded"),
@@ -474,8 +471,8 @@ export function restart(input: RestartInput): "finish" | "give-up" | "restart" {
 
 /** The one check before every start. Each flag is a hold that stands; the first row that applies decides. */
 export function admission(input: AdmissionInput): AdmissionResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.hours === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideAdmission(
     readFlag(fields.hours, "hours"),
     readFlag(fields.quota, "quota"),
@@ -921,8 +918,8 @@ function readCount(value: unknown, key: Key): number {
 }
 
 function readMaybeCount(value: unknown, key: Key): number | null {
-  if (value === null) return null;
   if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) return value + 0;
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "an integer from 0 to 1000000000000000, or null");
 }
 
@@ -935,11 +932,11 @@ function readUsd(value: unknown, key: Key): number {
 }
 
 function readMaybeUsd(value: unknown, key: Key): number | null {
-  if (value === null) return null;
   if (typeof value === "number") {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 2_000_000_000_000_000) return count;
   }
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from 0 to 2000000000, or null");
 }
 
@@ -959,8 +956,8 @@ function readCheck(value: unknown, key: Key): string {
 }
 
 function readMaybeCheck(value: unknown, key: Key): string | null {
-  if (value === null) return null;
   if (typeof value === "string" && (value === "hours" || value === "quota" || value === "account" || value === "cost" || value === "unmeasurable" || value === "runs")) return value;
+  if (value === null || value === undefined) return null;
   throw refused(
     value,
     key,
@@ -969,8 +966,8 @@ function readMaybeCheck(value: unknown, key: Key): string | null {
 }
 
 function readStopCause(value: unknown, key: Key): string | null {
-  if (value === null) return null;
   if (typeof value === "string" && (value === "hours" || value === "quota" || value === "account" || value === "budget" || value === "timeout" || value === "operator" || value === "lost")) return value;
+  if (value === null || value === undefined) return null;
   throw refused(
     value,
     key,
@@ -1018,13 +1015,18 @@ type Key = string | number | undefined;
 
 type Fields = Readonly<Record<string, unknown>>;
 
-function refused(value: unknown, key: Key, expected: string): InputError {
-  const isAbsent = value === undefined && key !== undefined;
-  return new InputError(key === undefined ? [] : [key], isAbsent ? "is required" : `must be ${expected}`);
+function missing(key: string | number): never {
+  throw new InputError([key], "is required");
 }
 
-function isObject(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+function refused(value: unknown, key: Key, expected: string): InputError {
+  if (value === undefined && key !== undefined) missing(key);
+  return new InputError(key === undefined ? [] : [key], `must be ${expected}`);
+}
+
+function fieldsOf(value: unknown, key: Key, expected: string): Fields {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) throw refused(value, key, expected);
+  return value instanceof Map ? Object.fromEntries(value) : (value as Fields);
 }
 
 /** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */

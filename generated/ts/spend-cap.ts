@@ -265,13 +265,6 @@ export interface ParkWaitSInput {
   poll_s: number;
 }
 
-export interface SnapshotBreachesInput {
-  /** One account's entry in health_cache.json. */
-  snapshot: Reading;
-  /** One account's caps, by window. */
-  caps: Caps;
-}
-
 export interface SnapshotCappedWindowsInput {
   /** One account's entry in health_cache.json. */
   snapshot: Reading;
@@ -690,34 +683,31 @@ export function routeOrderFrom(documents: Documents, provider: "codex" | "claude
 
 /** Whether a window's remaining share has fallen to or below its cap. */
 export function breached(input: BreachedInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
-  return decideBreached(
-    readUsedPct(fields.used_pct ?? null, "used_pct"),
-    readMaybeCapPct(fields.cap_pct ?? null, "cap_pct"),
-  );
+  let fields = input as unknown as Fields;
+  if (fields?.used_pct === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideBreached(readUsedPct(fields.used_pct, "used_pct"), readMaybeCapPct(fields.cap_pct, "cap_pct"));
 }
 
 /** A window is known by its length. Some Codex builds report it a minute short. */
 export function windowKey(input: WindowKeyInput): "5h" | "7d" | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.length_minutes === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideWindowKey(readSeconds(fields.length_minutes, "length_minutes"));
   return result as "5h" | "7d" | null;
 }
 
 /** A stored time, unless it is so far ahead that a wrong clock wrote it. */
 export function believed(input: BelievedInput): number | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
-  const result = decideBelieved(readMaybeEpoch(fields.time_s ?? null, "time_s"), readEpoch(fields.now, "now"));
+  let fields = input as unknown as Fields;
+  if (fields?.time_s === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideBelieved(readMaybeEpoch(fields.time_s, "time_s"), readEpoch(fields.now, "now"));
   return result === null ? null : result / 1000;
 }
 
 /** What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. */
 export function mergeWindow(input: MergeWindowInput): MergeAction {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.source === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideMergeWindow(
     readSource(fields.source, "source"),
     readWindowValue(fields.seen, "seen"),
@@ -729,25 +719,25 @@ export function mergeWindow(input: MergeWindowInput): MergeAction {
 
 /** A value that comes with no reset time keeps the stored one while that is ahead. */
 export function mergedReset(input: MergedResetInput): number | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideMergedReset(readWindowValue(fields.seen, "seen"), readWindowValue(fields.stored, "stored"));
   return result === null ? null : result / 1000;
 }
 
 /** A reading is made fresh by news that breaches a cap, or that covers every stored window with one. */
 export function advancesCheckedAt(input: AdvancesCheckedAtInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.merges === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideAdvancesCheckedAt(readMerges(fields.merges, "merges"));
 }
 
 /** One refresh a poll serves every process. A timer may fire a little early. */
 export function refreshDue(input: RefreshDueInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.refreshed_at === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideRefreshDue(
-    readMaybeEpoch(fields.refreshed_at ?? null, "refreshed_at"),
+    readMaybeEpoch(fields.refreshed_at, "refreshed_at"),
     readSeconds(fields.poll_s, "poll_s"),
     readEpoch(fields.now, "now"),
   );
@@ -755,16 +745,16 @@ export function refreshDue(input: RefreshDueInput): boolean {
 
 /** Why no account can be used, and the earliest time at which that is known to change. */
 export function routeRefusal(input: RouteRefusalInput): RouteRefusalResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.blocks === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideRouteRefusal(readBlocks(fields.blocks, "blocks"));
   return writeRouteRefusalResult(result);
 }
 
 /** Whether an attempt that has ended is parked, and on which counter. */
 export function parkCause(input: ParkCauseInput): "cap" | "rate-limit" | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.ending === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideParkCause(readEnding(fields.ending, "ending"));
   return result as "cap" | "rate-limit" | null;
 }
@@ -774,44 +764,34 @@ export function parkCause(input: ParkCauseInput): "cap" | "rate-limit" | null {
  * releases every task. A reset in the past never makes the loop spin.
  */
 export function parkWaitS(input: ParkWaitSInput): number | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.cause === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideParkWaitS(
     readParkCause(fields.cause, "cause"),
     readCount(fields.parks, "parks"),
     readCount(fields.max_parks, "max_parks"),
-    readDelay(fields.reset_in_s ?? null, "reset_in_s"),
+    readDelay(fields.reset_in_s, "reset_in_s"),
     readSeconds(fields.poll_s, "poll_s"),
   );
   return result === null ? null : result / 1000;
 }
 
-export function snapshotBreaches(input: SnapshotBreachesInput): UsageItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
-  const result = decideSnapshotBreaches(readReading(fields.snapshot, "snapshot"), readCaps(fields.caps, "caps"));
-  return result.map((item) => writeUsageItem(item));
-}
-
 export function snapshotCappedWindows(input: SnapshotCappedWindowsInput): ("5h" | "7d")[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
-  const result = decideSnapshotCappedWindowsFromInputs(
-    readReading(fields.snapshot, "snapshot"),
-    readCaps(fields.caps, "caps"),
-  );
+  let fields = input as unknown as Fields;
+  if (fields?.snapshot === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideSnapshotCappedWindows(readReading(fields.snapshot, "snapshot"), readCaps(fields.caps, "caps"));
   return result.map((item) => item as "5h" | "7d");
 }
 
 export function snapshotDescription(input: SnapshotDescriptionInput): string {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
-  return decideSnapshotDescriptionFromInputs(readReading(fields.snapshot, "snapshot"), readCaps(fields.caps, "caps"));
+  let fields = input as unknown as Fields;
+  if (fields?.snapshot === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideSnapshotDescription(readReading(fields.snapshot, "snapshot"), readCaps(fields.caps, "caps"));
 }
 
 export function snapshotResetAt(input: SnapshotResetAtInput): string | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.window_keys === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideSnapshotResetAt(
     readTextList(fields.window_keys, "window_keys"),
     readReading(fields.snapshot, "snapshot"),
@@ -820,8 +800,8 @@ export function snapshotResetAt(input: SnapshotResetAtInput): string | null {
 
 /** The account's cap on each window. Where both files set one, the larger wins. */
 export function accountCaps(input: AccountCapsInput): WindowCapsResultItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.codex_rules === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideAccountCaps(
     readCodexRules(fields.codex_rules, "codex_rules"),
     readText(fields.account, "account"),
@@ -831,8 +811,8 @@ export function accountCaps(input: AccountCapsInput): WindowCapsResultItem[] {
 }
 
 export function hasCaps(input: HasCapsInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideHasCapsFromInputs(
     readText(fields.account, "account"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -841,8 +821,8 @@ export function hasCaps(input: HasCapsInput): boolean {
 }
 
 export function rulesBroken(input: RulesBrokenInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.codex_rules === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideRulesBroken(
     readCodexRules(fields.codex_rules, "codex_rules"),
     readCodexRules(fields.claude_rules, "claude_rules"),
@@ -851,8 +831,8 @@ export function rulesBroken(input: RulesBrokenInput): boolean {
 
 /** The staleness bound. Where both files set one, the smaller wins. */
 export function staleAfterS(input: StaleAfterSInput): number {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.codex_rules === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideStaleAfterS(
     readCodexRules(fields.codex_rules, "codex_rules"),
     readCodexRules(fields.claude_rules, "claude_rules"),
@@ -861,15 +841,15 @@ export function staleAfterS(input: StaleAfterSInput): number {
 }
 
 export function ageS(input: AgeSInput): number | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.reading === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideAgeS(readReading3(fields.reading, "reading"), readEpoch(fields.now, "now"));
   return result === null ? null : result / 1000;
 }
 
 export function freshness(input: FreshnessInput): "missing" | "invalid" | "old" | "future" | "fresh" {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.now === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideFreshnessFromInputs(
     readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -880,8 +860,8 @@ export function freshness(input: FreshnessInput): "missing" | "invalid" | "old" 
 }
 
 export function windowStates(input: WindowStatesInput): UsageItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideWindowStatesFromInputs(
     readText(fields.account, "account"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -892,8 +872,8 @@ export function windowStates(input: WindowStatesInput): UsageItem[] {
 }
 
 export function breaches(input: BreachesInput): UsageItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideBreachesFromInputs(
     readText(fields.account, "account"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -905,8 +885,8 @@ export function breaches(input: BreachesInput): UsageItem[] {
 
 /** The breached windows that have not reset since the reading was taken. */
 export function standingBreaches(input: StandingBreachesInput): UsageItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideStandingBreachesFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -919,8 +899,8 @@ export function standingBreaches(input: StandingBreachesInput): UsageItem[] {
 
 /** The account's status. The first row that applies decides. */
 export function capStatus(input: CapStatusInput): Status {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideCapStatusFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -936,8 +916,8 @@ export function capStatus(input: CapStatusInput): Status {
  * so it errs toward the cap.
  */
 export function failSafe(input: FailSafeInput): FailSafeFromInputsResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideFailSafeFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -949,8 +929,8 @@ export function failSafe(input: FailSafeInput): FailSafeFromInputsResult {
 }
 
 export function holding(input: HoldingInput): UsageItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideHoldingFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -963,8 +943,8 @@ export function holding(input: HoldingInput): UsageItem[] {
 
 /** The earliest reset among the windows that hold the account, which is the time to look again. */
 export function nextReset(input: NextResetInput): number | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideNextResetFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -977,8 +957,8 @@ export function nextReset(input: NextResetInput): number | null {
 
 /** The cause of a degraded status, and its remedy. */
 export function warning(input: WarningInput): string | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideWarningFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -990,8 +970,8 @@ export function warning(input: WarningInput): string | null {
 
 /** The status, with what follows from it. */
 export function report(input: ReportInput): SpendCapStatusResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideReportFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -1004,8 +984,8 @@ export function report(input: ReportInput): SpendCapStatusResult {
 
 /** When a refused wrapper should ask again. A reset in the past never makes it spin. */
 export function resumeAt(input: ResumeAtInput): string | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideResumeAtFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -1017,8 +997,8 @@ export function resumeAt(input: ResumeAtInput): string | null {
 
 /** What the gate prints when work may not start; null when it may. */
 export function refusal(input: RefusalInput): SpendCapGateResult | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideRefusalFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -1030,8 +1010,8 @@ export function refusal(input: RefusalInput): SpendCapGateResult | null {
 }
 
 export function breachesAhead(input: BreachesAheadInput): UsageItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideBreachesAheadFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -1044,15 +1024,15 @@ export function breachesAhead(input: BreachesAheadInput): UsageItem[] {
 
 /** The wait that silent probes have earned. Any later reading forgives it. */
 export function probeBackoffS(input: ProbeBackoffSInput): number | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.reading === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideProbeBackoffS(readReading3(fields.reading, "reading"), readStart(fields.start, "start"));
   return result === null ? null : result / 1000;
 }
 
 export function nextProbeAt(input: NextProbeAtInput): number | null {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.start === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideNextProbeAtFromInputs(
     readStart(fields.start, "start"),
     readEpoch(fields.now, "now"),
@@ -1064,8 +1044,8 @@ export function nextProbeAt(input: NextProbeAtInput): number | null {
 }
 
 export function letThrough(input: LetThroughInput): boolean {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.start === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideLetThroughFromInputs(
     readStart(fields.start, "start"),
     readText(fields.account, "account"),
@@ -1080,8 +1060,8 @@ export function letThrough(input: LetThroughInput): boolean {
 export function admission(
   input: AdmissionInput,
 ): "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable" {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.start === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideAdmissionFromInputs(
     readStart(fields.start, "start"),
     readText(fields.account, "account"),
@@ -1094,8 +1074,8 @@ export function admission(
 }
 
 export function heldWindows(input: HeldWindowsInput): UsageItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.start === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideHeldWindowsFromInputs(
     readStart(fields.start, "start"),
     readText(fields.account, "account"),
@@ -1108,8 +1088,8 @@ export function heldWindows(input: HeldWindowsInput): UsageItem[] {
 }
 
 export function providerRules(input: ProviderRulesInput): RoutingRulesResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideProviderRules(
     readProvider(fields.provider, "provider"),
     readCodexRules(fields.claude_rules, "claude_rules"),
@@ -1119,8 +1099,8 @@ export function providerRules(input: ProviderRulesInput): RoutingRulesResult {
 }
 
 export function healthFreshness(input: HealthFreshnessInput): "missing" | "invalid" | "old" | "future" | "fresh" {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.now === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideHealthFreshnessFromInputs(
     readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -1131,8 +1111,8 @@ export function healthFreshness(input: HealthFreshnessInput): "missing" | "inval
 }
 
 export function healthStates(input: HealthStatesInput): UsageItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideHealthStatesFromInputs(
     readText(fields.account, "account"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -1143,8 +1123,8 @@ export function healthStates(input: HealthStatesInput): UsageItem[] {
 }
 
 export function exhaustedAtPct(input: ExhaustedAtPctInput): number {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideExhaustedAtPctFromInputs(
     readProvider(fields.provider, "provider"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -1155,8 +1135,8 @@ export function exhaustedAtPct(input: ExhaustedAtPctInput): number {
 
 /** The windows that a fresh reading shows to be used up. */
 export function exhausted(input: ExhaustedInput): UsageItem[] {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideExhaustedFromInputs(
     readProvider(fields.provider, "provider"),
     readText(fields.account, "account"),
@@ -1169,8 +1149,8 @@ export function exhausted(input: ExhaustedInput): UsageItem[] {
 }
 
 export function exhaustion(input: ExhaustionInput): string {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideExhaustionFromInputs(
     readProvider(fields.provider, "provider"),
     readText(fields.account, "account"),
@@ -1183,8 +1163,8 @@ export function exhaustion(input: ExhaustionInput): string {
 
 /** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
 export function routing(input: RoutingInput): Route {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideRoutingFromInputs(
     readProvider(fields.provider, "provider"),
     readStart(fields.start, "start"),
@@ -1200,8 +1180,8 @@ export function routing(input: RoutingInput): Route {
 
 /** All that the router and the dispatcher ask about an account. */
 export function verdict(input: VerdictInput): AccountVerdictResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideVerdictFromInputs(
     readProvider(fields.provider, "provider"),
     readStart(fields.start, "start"),
@@ -1217,8 +1197,8 @@ export function verdict(input: VerdictInput): AccountVerdictResult {
 
 /** What `status` and the page show of an account, with or without caps. */
 export function overview(input: OverviewInput): AccountOverviewResult {
-  const fields: unknown = input;
-  if (!isObject(fields)) throw new InputError([], "must be an object");
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideOverviewFromInputs(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -1253,8 +1233,6 @@ export function evaluate(decision: string, input: unknown): unknown {
       return parkCause(input as ParkCauseInput);
     case "park_wait_s":
       return parkWaitS(input as ParkWaitSInput);
-    case "snapshot_breaches":
-      return snapshotBreaches(input as SnapshotBreachesInput);
     case "snapshot_capped_windows":
       return snapshotCappedWindows(input as SnapshotCappedWindowsInput);
     case "snapshot_description":
@@ -1611,47 +1589,21 @@ function decideParkWaitS(
   return Math.min(pollS * result, 691_200_000);
 }
 
-/** One window of a reading beside its cap. */
-function decideWindowState(window: HeldItemsItem, reading: HeldReading, cap: number | null): HeldWindowState {
-  const used: number | null = (
-    window.usedField === "primary_used_pct"
-    ? reading.primaryUsedPct
-    : reading.secondaryUsedPct
-  );
-  const leftPct: number | null = used === null ? null : Math.max(0, 100_000_000 - used);
-  const resetAt: number | null = (
-    window.resetField === "primary_reset_at"
-    ? reading.primaryResetAt
-    : reading.secondaryResetAt
-  );
-  const breached = decideBreached(used, cap);
-  return { key: window.key, capPct: cap, usedPct: used, leftPct, resetAt, breached };
-}
-
-function decideSnapshotBreaches(snapshot: HeldReading, caps: HeldCaps): HeldWindowState[] {
-  const items: HeldWindowState[] = [];
-  const item = decideWindowState(CONSTANT, snapshot, caps.n5h);
-  if (item.breached) items.push(item);
-  const item2 = decideWindowState(CONSTANT2, snapshot, caps.n7d);
-  if (item2.breached) items.push(item2);
-  return items;
-}
-
-function decideSnapshotCappedWindows(snapshotBreaches: HeldWindowState[]): string[] {
+function decideSnapshotCappedWindows(snapshot: HeldReading, caps: HeldCaps): string[] {
   const items: string[] = [];
-  for (const item of snapshotBreaches) {
+  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
+    const item: HeldItemsItem = CONSTANT;
     items.push(item.key);
+  }
+  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) {
+    const item2: HeldItemsItem = CONSTANT2;
+    items.push(item2.key);
   }
   return items;
 }
 
-function decideSnapshotCappedWindowsFromInputs(snapshot: HeldReading, caps: HeldCaps): string[] {
-  const snapshotBreaches = decideSnapshotBreaches(snapshot, caps);
-  return decideSnapshotCappedWindows(snapshotBreaches);
-}
-
 /** Breached windows as people read them, or empty text for none. */
-function decideDescribe(states: HeldWindowState[]): string {
+function decideDescribe(states: HeldStatesItem2[]): string {
   const parts: (string | null)[] = [];
   for (const w of states) {
     parts.push(
@@ -1670,17 +1622,34 @@ function decideDescribe(states: HeldWindowState[]): string {
   return `capped(${items.join(", ")})`;
 }
 
-function decideSnapshotDescription(snapshotBreaches: HeldWindowState[]): string {
-  return decideDescribe(snapshotBreaches);
+/** One window of a reading beside its cap. */
+function decideWindowState(window: HeldItemsItem, reading: HeldReading, cap: number | null): HeldStatesItem2 {
+  const used: number | null = (
+    window.usedField === "primary_used_pct"
+    ? reading.primaryUsedPct
+    : reading.secondaryUsedPct
+  );
+  const leftPct: number | null = used === null ? null : Math.max(0, 100_000_000 - used);
+  const resetAt: number | null = (
+    window.resetField === "primary_reset_at"
+    ? reading.primaryResetAt
+    : reading.secondaryResetAt
+  );
+  const breached = decideBreached(used, cap);
+  return { key: window.key, capPct: cap, usedPct: used, leftPct, resetAt, breached };
 }
 
-function decideSnapshotDescriptionFromInputs(snapshot: HeldReading, caps: HeldCaps): string {
-  const snapshotBreaches = decideSnapshotBreaches(snapshot, caps);
-  return decideSnapshotDescription(snapshotBreaches);
+function decideSnapshotDescription(snapshot: HeldReading, caps: HeldCaps): string {
+  const items: HeldStatesItem2[] = [];
+  const item = decideWindowState(CONSTANT, snapshot, caps.n5h);
+  if (item.breached) items.push(item);
+  const item2 = decideWindowState(CONSTANT2, snapshot, caps.n7d);
+  if (item2.breached) items.push(item2);
+  return decideDescribe(items);
 }
 
 /** The known reset times of some windows. */
-function decideResets3(states: HeldStatesItem2[]): number[] {
+function decideResets3(states: HeldStatesItem3[]): number[] {
   const items: number[] = [];
   for (const w of states) {
     const item: number | null = w.resetAt;
@@ -1690,7 +1659,7 @@ function decideResets3(states: HeldStatesItem2[]): number[] {
 }
 
 /** One window of a reading beside its cap. */
-function decideWindowState2(window: HeldItemsItem, reading: HeldReading, cap: string | null): HeldStatesItem2 {
+function decideWindowState2(window: HeldItemsItem, reading: HeldReading, cap: string | null): HeldStatesItem3 {
   const used: number | null = (
     window.usedField === "primary_used_pct"
     ? reading.primaryUsedPct
@@ -1707,7 +1676,7 @@ function decideWindowState2(window: HeldItemsItem, reading: HeldReading, cap: st
 }
 
 function decideSnapshotResetAt(windowKeys: string[], snapshot: HeldReading): string | null {
-  const items: HeldStatesItem2[] = [];
+  const items: HeldStatesItem3[] = [];
   let found: boolean = false;
   for (const item of windowKeys) {
     if ("5h" === item) {
@@ -1833,7 +1802,7 @@ function decideFreshnessFromInputs(
 }
 
 /** One window of a reading beside its cap. */
-function decideWindowState3(window: HeldItemsItem, reading: HeldReading | null, cap: number | null): HeldWindowState {
+function decideWindowState3(window: HeldItemsItem, reading: HeldReading | null, cap: number | null): HeldStatesItem2 {
   const used: number | null = (
     reading === null
     ? null
@@ -1849,8 +1818,8 @@ function decideWindowState3(window: HeldItemsItem, reading: HeldReading | null, 
   return { key: window.key, capPct: cap, usedPct: used, leftPct, resetAt, breached };
 }
 
-function decideWindowStates(accountCaps: HeldAccountCapsItem[], reading: HeldReading2): HeldWindowState[] {
-  const items: HeldWindowState[] = [];
+function decideWindowStates(accountCaps: HeldAccountCapsItem[], reading: HeldReading2): HeldStatesItem2[] {
+  const items: HeldStatesItem2[] = [];
   for (const c of accountCaps) {
     items.push(decideWindowState3(c.window, reading.value, c.capPct));
   }
@@ -1862,13 +1831,13 @@ function decideWindowStatesFromInputs(
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldWindowState[] {
+): HeldStatesItem2[] {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   return decideWindowStates(accountCaps, reading);
 }
 
-function decideBreaches(windowStates: HeldWindowState[]): HeldWindowState[] {
-  const items: HeldWindowState[] = [];
+function decideBreaches(windowStates: HeldStatesItem2[]): HeldStatesItem2[] {
+  const items: HeldStatesItem2[] = [];
   for (const item of windowStates) {
     if (item.breached) items.push(item);
   }
@@ -1880,15 +1849,15 @@ function decideBreachesFromInputs(
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldWindowState[] {
+): HeldStatesItem2[] {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const windowStates = decideWindowStates(accountCaps, reading);
   return decideBreaches(windowStates);
 }
 
 /** The windows that have not reset since their reading was taken. */
-function decideStanding(states: HeldWindowState[], checkedAt: number | null, now: number): HeldWindowState[] {
-  const items: HeldWindowState[] = [];
+function decideStanding(states: HeldStatesItem2[], checkedAt: number | null, now: number): HeldStatesItem2[] {
+  const items: HeldStatesItem2[] = [];
   for (const item of states) {
     if (
       checkedAt === null
@@ -1904,7 +1873,7 @@ function decideStanding(states: HeldWindowState[], checkedAt: number | null, now
 }
 
 /** The breached windows that have not reset since the reading was taken. */
-function decideStandingBreaches(breaches: HeldWindowState[], reading: HeldReading2, now: number): HeldWindowState[] {
+function decideStandingBreaches(breaches: HeldStatesItem2[], reading: HeldReading2, now: number): HeldStatesItem2[] {
   return decideStanding(breaches, reading.value === null ? null : reading.value.checkedAt, now);
 }
 
@@ -1914,7 +1883,7 @@ function decideStandingBreachesFromInputs(
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldWindowState[] {
+): HeldStatesItem2[] {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const windowStates = decideWindowStates(accountCaps, reading);
   const breaches = decideBreaches(windowStates);
@@ -1926,8 +1895,8 @@ function decideCapStatus(
   hasCaps: boolean,
   rulesBroken: boolean,
   freshness: string,
-  standingBreaches: HeldWindowState[],
-  breaches: HeldWindowState[],
+  standingBreaches: HeldStatesItem2[],
+  breaches: HeldStatesItem2[],
 ): string {
   const countStandingBreaches = standingBreaches.length;
   const countBreaches = breaches.length;
@@ -1991,7 +1960,7 @@ function decideFailSafeFromInputs(
   return decideFailSafe(capStatus);
 }
 
-function decideHolding(capStatus: string, standingBreaches: HeldWindowState[]): HeldWindowState[] {
+function decideHolding(capStatus: string, standingBreaches: HeldStatesItem2[]): HeldStatesItem2[] {
   if (capStatus === "capped") return standingBreaches;
   return CONSTANT9;
 }
@@ -2002,7 +1971,7 @@ function decideHoldingFromInputs(
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldWindowState[] {
+): HeldStatesItem2[] {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2017,7 +1986,7 @@ function decideHoldingFromInputs(
 }
 
 /** The known reset times of some windows. */
-function decideResets4(states: HeldWindowState[]): number[] {
+function decideResets4(states: HeldStatesItem2[]): number[] {
   const items: number[] = [];
   for (const w of states) {
     const item: number | null = w.resetAt;
@@ -2027,7 +1996,7 @@ function decideResets4(states: HeldWindowState[]): number[] {
 }
 
 /** The earliest reset among the windows that hold the account, which is the time to look again. */
-function decideNextReset(holding: HeldWindowState[]): number | null {
+function decideNextReset(holding: HeldStatesItem2[]): number | null {
   const resetsResult = decideResets4(holding);
   if (resetsResult.length === 0) return null;
   let least: number = resetsResult[0] as number;
@@ -2122,7 +2091,7 @@ function decideWarningFromInputs(
 
 /** The status, with what follows from it. */
 function decideReport(
-  holding: HeldWindowState[],
+  holding: HeldStatesItem2[],
   nextReset: number | null,
   capStatus: string,
   failSafe: HeldFailSafe,
@@ -2276,8 +2245,8 @@ function decideRefusalFromInputs(
   return decideRefusal(failSafe, capStatus, resumeAt, report);
 }
 
-function decideBreachesAhead(breaches: HeldWindowState[], now: number): HeldWindowState[] {
-  const items: HeldWindowState[] = [];
+function decideBreachesAhead(breaches: HeldStatesItem2[], now: number): HeldStatesItem2[] {
+  const items: HeldStatesItem2[] = [];
   for (const item of breaches) {
     if (item.resetAt !== null && item.resetAt > now) items.push(item);
   }
@@ -2290,7 +2259,7 @@ function decideBreachesAheadFromInputs(
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldWindowState[] {
+): HeldStatesItem2[] {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const windowStates = decideWindowStates(accountCaps, reading);
   const breaches = decideBreaches(windowStates);
@@ -2366,7 +2335,7 @@ function decideAdmission(
   start: HeldStart,
   capStatus: string,
   rulesBroken: boolean,
-  breachesAhead: HeldWindowState[],
+  breachesAhead: HeldStatesItem2[],
   nextProbeAt: number | null,
   probeBackoffS: number | null,
   now: number,
@@ -2426,9 +2395,9 @@ function decideAdmissionFromInputs(
 function decideHeldWindows(
   admission: string,
   capStatus: string,
-  holding: HeldWindowState[],
-  breachesAhead: HeldWindowState[],
-): HeldWindowState[] {
+  holding: HeldStatesItem2[],
+  breachesAhead: HeldStatesItem2[],
+): HeldStatesItem2[] {
   if (admission !== "spend-cap") return CONSTANT9;
   if (capStatus === "capped") return holding;
   return breachesAhead;
@@ -2441,7 +2410,7 @@ function decideHeldWindowsFromInputs(
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldWindowState[] {
+): HeldStatesItem2[] {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2498,8 +2467,8 @@ function decideHealthFreshnessFromInputs(
   return decideHealthFreshness(health, now, staleAfterS);
 }
 
-function decideHealthStates(accountCaps: HeldAccountCapsItem[], health: HeldReading2): HeldWindowState[] {
-  const items: HeldWindowState[] = [];
+function decideHealthStates(accountCaps: HeldAccountCapsItem[], health: HeldReading2): HeldStatesItem2[] {
+  const items: HeldStatesItem2[] = [];
   for (const c of accountCaps) {
     items.push(decideWindowState3(c.window, health.value, c.capPct));
   }
@@ -2511,7 +2480,7 @@ function decideHealthStatesFromInputs(
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   health: HeldReading2,
-): HeldWindowState[] {
+): HeldStatesItem2[] {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   return decideHealthStates(accountCaps, health);
 }
@@ -2532,13 +2501,13 @@ function decideExhaustedAtPctFromInputs(
 
 /** The windows that a fresh reading shows to be used up. */
 function decideExhausted(
-  healthStates: HeldWindowState[],
+  healthStates: HeldStatesItem2[],
   health: HeldReading2,
   now: number,
   healthFreshness: string,
   exhaustedAtPct: number,
-): HeldWindowState[] {
-  const items: HeldWindowState[] = [];
+): HeldStatesItem2[] {
+  const items: HeldStatesItem2[] = [];
   for (const item of decideStanding(healthStates, health.value === null ? null : health.value.checkedAt, now)) {
     if (healthFreshness === "fresh" && item.usedPct !== null && item.usedPct >= exhaustedAtPct) items.push(item);
   }
@@ -2552,7 +2521,7 @@ function decideExhaustedFromInputs(
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   health: HeldReading2,
-): HeldWindowState[] {
+): HeldStatesItem2[] {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const healthStates = decideHealthStates(accountCaps, health);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
@@ -2562,7 +2531,7 @@ function decideExhaustedFromInputs(
   return decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
 }
 
-function decideExhaustion(exhausted: HeldWindowState[], exhaustedAtPct: number): string {
+function decideExhaustion(exhausted: HeldStatesItem2[], exhaustedAtPct: number): string {
   const items: string[] = [];
   for (const w of exhausted) {
     const item: string | null = (
@@ -2596,11 +2565,11 @@ function decideExhaustionFromInputs(
 /** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
 function decideRouting(
   admission: string,
-  exhausted: HeldWindowState[],
+  exhausted: HeldStatesItem2[],
   hasCaps: boolean,
   healthFreshness: string,
   providerRules: HeldCodexRules,
-  heldWindows: HeldWindowState[],
+  heldWindows: HeldStatesItem2[],
   now: number,
   exhaustion: string,
 ): HeldRouting {
@@ -2706,11 +2675,11 @@ function decideRoutingFromInputs(
 
 /** All that the router and the dispatcher ask about an account. */
 function decideVerdict(
-  heldWindows: HeldWindowState[],
+  heldWindows: HeldStatesItem2[],
   admission: string,
   nextProbeAt: number | null,
   now: number,
-  exhausted: HeldWindowState[],
+  exhausted: HeldStatesItem2[],
   capStatus: string,
   healthFreshness: string,
   health: HeldReading2,
@@ -2854,7 +2823,7 @@ function decideVerdictFromInputs(
 function decideOverview(
   health: HeldReading2,
   report: HeldReport,
-  healthStates: HeldWindowState[],
+  healthStates: HeldStatesItem2[],
   healthFreshness: string,
 ): HeldOverview {
   const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
@@ -2939,15 +2908,13 @@ function decideSpendCapGate(documents: Documents, account: string, now: number):
 
 /** The keys of the windows whose cap is breached. */
 function decideCappedWindows(snapshot: HeldReading, caps: HeldCaps): string[] {
-  const snapshotBreaches = decideSnapshotBreaches(snapshot, caps);
-  const snapshotCappedWindows = decideSnapshotCappedWindows(snapshotBreaches);
+  const snapshotCappedWindows = decideSnapshotCappedWindows(snapshot, caps);
   return snapshotCappedWindows;
 }
 
 /** The breached windows as people read them, or empty text for none. */
 function decideDescribeCaps(snapshot: HeldReading, caps: HeldCaps): string {
-  const snapshotBreaches = decideSnapshotBreaches(snapshot, caps);
-  const snapshotDescription = decideSnapshotDescription(snapshotBreaches);
+  const snapshotDescription = decideSnapshotDescription(snapshot, caps);
   return snapshotDescription;
 }
 
@@ -3145,7 +3112,12 @@ interface HeldReading {
   readonly checkedAt: number | null;
 }
 
-interface HeldWindowState {
+interface HeldCaps {
+  readonly n5h: number | null;
+  readonly n7d: number | null;
+}
+
+interface HeldStatesItem2 {
   readonly key: string;
   readonly capPct: number | null;
   readonly usedPct: number | null;
@@ -3154,12 +3126,7 @@ interface HeldWindowState {
   readonly breached: boolean;
 }
 
-interface HeldCaps {
-  readonly n5h: number | null;
-  readonly n7d: number | null;
-}
-
-interface HeldStatesItem2 {
+interface HeldStatesItem3 {
   readonly key: string;
   readonly capPct: string | null;
   readonly usedPct: number | null;
@@ -3256,7 +3223,7 @@ interface HeldVerdict {
 
 interface HeldOverview {
   readonly status: HeldReport;
-  readonly usage: HeldWindowState[];
+  readonly usage: HeldStatesItem2[];
   readonly freshness: string;
   readonly checkedAt: number | null;
 }
@@ -3304,7 +3271,7 @@ const CONSTANT7: HeldFailSafe = { kill: false, refuse: false, release: false };
 
 const CONSTANT8: HeldFailSafe = { kill: false, refuse: false, release: true };
 
-const CONSTANT9: HeldWindowState[] = [];
+const CONSTANT9: HeldStatesItem2[] = [];
 
 const CONSTANT10: HeldRouting = { cause: "stale", description: "stale-health", resetAt: null };
 
@@ -3326,8 +3293,8 @@ function readVersion(value: unknown, key: Key): string {
 }
 
 function readTextOrNull(value: unknown, key: Key): string | null {
-  if (value === null) return null;
   if (typeof value === "string") return value;
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "text, or null");
 }
 
@@ -3362,14 +3329,17 @@ function readStaleAfterS(value: unknown, key: Key): number {
 }
 
 function readCapPct(value: unknown, key: Key): number {
-  if (typeof value === "number" && Number.isInteger(value) && value >= 1 && value <= 100) return value + 0;
+  if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 100) return value | 0;
   throw refused(value, key, "an integer from 1 to 100");
 }
 
 function readCaps(value: unknown, key: Key): HeldCaps {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.["5h"] === undefined) fields = fieldsOf(value, key, "an object");
   try {
-    refuseUnknown(fields, ["5h", "7d"]);
+    for (const name in fields) {
+      if (!(name === "5h" || name === "7d")) refuseUnknown(fields, ["5h", "7d"]);
+    }
     return {
       n5h: fields["5h"] === undefined ? null : readCapPct(fields["5h"], "5h"),
       n7d: fields["7d"] === undefined ? null : readCapPct(fields["7d"], "7d"),
@@ -3384,11 +3354,12 @@ function readAccountCaps(value: unknown, key: Key): Map<string, HeldCaps> {
 }
 
 function readRoutingRules(value: unknown, key: Key): HeldRoutingRules {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.version === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
       version: fields.version === undefined ? null : readVersion(fields.version, "version"),
-      default: readTextOrNull(fields.default ?? null, "default"),
+      default: readTextOrNull(fields.default, "default"),
       fallbackChain: fields.fallback_chain === undefined ? DEFAULT_FALLBACK_CHAIN : readTextList(fields.fallback_chain, "fallback_chain"),
       quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
@@ -3409,32 +3380,33 @@ function loadClaudeRules(documents: Documents): HeldCodexRules {
 }
 
 function readUsedPct(value: unknown, key: Key): number | null {
-  if (value === null) return null;
   if (typeof value === "number") {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 1_000_000_000_000_000) return count;
   }
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from 0 to 1000000000, or null");
 }
 
 function readMaybeEpoch(value: unknown, key: Key): number | null {
-  if (value === null) return null;
   if (typeof value === "number") {
     const count = unitsBelow(value, 1000);
     if (count >= 0 && count <= 253_402_300_799_999) return count;
   }
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from 0 to 253402300799.999, or null");
 }
 
 function readReading(value: unknown, key: Key): HeldReading {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.primary_used_pct === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
-      primaryUsedPct: readUsedPct(fields.primary_used_pct ?? null, "primary_used_pct"),
-      secondaryUsedPct: readUsedPct(fields.secondary_used_pct ?? null, "secondary_used_pct"),
-      primaryResetAt: readMaybeEpoch(fields.primary_reset_at ?? null, "primary_reset_at"),
-      secondaryResetAt: readMaybeEpoch(fields.secondary_reset_at ?? null, "secondary_reset_at"),
-      checkedAt: readMaybeEpoch(fields.checked_at ?? null, "checked_at"),
+      primaryUsedPct: readUsedPct(fields.primary_used_pct, "primary_used_pct"),
+      secondaryUsedPct: readUsedPct(fields.secondary_used_pct, "secondary_used_pct"),
+      primaryResetAt: readMaybeEpoch(fields.primary_reset_at, "primary_reset_at"),
+      secondaryResetAt: readMaybeEpoch(fields.secondary_reset_at, "secondary_reset_at"),
+      checkedAt: readMaybeEpoch(fields.checked_at, "checked_at"),
     };
   } catch (error) {
     throw under(key, error);
@@ -3472,22 +3444,23 @@ function readKind(value: unknown, key: Key): string {
 }
 
 function readDelay(value: unknown, key: Key): number | null {
-  if (value === null) return null;
   if (typeof value === "number") {
     const count = units(value, 1000);
     if (count >= -1_000_000_000_000_000 && count <= 1_000_000_000_000_000) return count;
   }
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from -1000000000000 to 1000000000000, or null");
 }
 
 function readStart(value: unknown, key: Key): HeldStart {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.kind === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
       kind: readKind(fields.kind, "kind"),
       probes: fields.probes === undefined ? false : readBoolean(fields.probes, "probes"),
-      probedAt: readMaybeEpoch(fields.probed_at ?? null, "probed_at"),
-      backoffS: readDelay(fields.backoff_s ?? null, "backoff_s"),
+      probedAt: readMaybeEpoch(fields.probed_at, "probed_at"),
+      backoffS: readDelay(fields.backoff_s, "backoff_s"),
     };
   } catch (error) {
     throw under(key, error);
@@ -3495,8 +3468,8 @@ function readStart(value: unknown, key: Key): HeldStart {
 }
 
 function readMaybeCapPct(value: unknown, key: Key): number | null {
-  if (value === null) return null;
-  if (typeof value === "number" && Number.isInteger(value) && value >= 1 && value <= 100) return value + 0;
+  if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 100) return value | 0;
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "an integer from 1 to 100, or null");
 }
 
@@ -3514,12 +3487,13 @@ function readSource(value: unknown, key: Key): string {
 }
 
 function readWindowValue(value: unknown, key: Key): HeldWindowValue {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.used_pct === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
-      usedPct: readUsedPct(fields.used_pct ?? null, "used_pct"),
-      resetAt: readMaybeEpoch(fields.reset_at ?? null, "reset_at"),
-      at: readMaybeEpoch(fields.at ?? null, "at"),
+      usedPct: readUsedPct(fields.used_pct, "used_pct"),
+      resetAt: readMaybeEpoch(fields.reset_at, "reset_at"),
+      at: readMaybeEpoch(fields.at, "at"),
     };
   } catch (error) {
     throw under(key, error);
@@ -3532,12 +3506,13 @@ function readMergeAction(value: unknown, key: Key): string {
 }
 
 function readMergesItem(value: unknown, key: Key): HeldMergesItem {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.action === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
       action: readMergeAction(fields.action, "action"),
-      usedPct: readUsedPct(fields.used_pct ?? null, "used_pct"),
-      capPct: readMaybeCapPct(fields.cap_pct ?? null, "cap_pct"),
+      usedPct: readUsedPct(fields.used_pct, "used_pct"),
+      capPct: readMaybeCapPct(fields.cap_pct, "cap_pct"),
     };
   } catch (error) {
     throw under(key, error);
@@ -3549,18 +3524,16 @@ function readMerges(value: unknown, key: Key): HeldMergesItem[] {
 }
 
 function readCause(value: unknown, key: Key): string | null {
-  if (value === null) return null;
   if (typeof value === "string" && (value === "capped" || value === "stale" || value === "exhausted" || value === "unknown")) return value;
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null");
 }
 
 function readBlocksItem(value: unknown, key: Key): HeldStatesItem {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.cause === undefined) fields = fieldsOf(value, key, "an object");
   try {
-    return {
-      cause: readCause(fields.cause ?? null, "cause"),
-      resetAt: readMaybeEpoch(fields.reset_at ?? null, "reset_at"),
-    };
+    return { cause: readCause(fields.cause, "cause"), resetAt: readMaybeEpoch(fields.reset_at, "reset_at") };
   } catch (error) {
     throw under(key, error);
   }
@@ -3571,25 +3544,26 @@ function readBlocks(value: unknown, key: Key): HeldStatesItem[] {
 }
 
 function readStoppedBy(value: unknown, key: Key): string | null {
-  if (value === null) return null;
   if (typeof value === "string" && (value === "cap" || value === "budget" || value === "user")) return value;
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "one of \"cap\", \"budget\", \"user\", or null");
 }
 
 function readCode(value: unknown, key: Key): number | null {
-  if (value === null) return null;
-  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 255) return value + 0;
+  if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 255) return value | 0;
+  if (value === null || value === undefined) return null;
   throw refused(value, key, "an integer from 0 to 255, or null");
 }
 
 function readEnding(value: unknown, key: Key): HeldEnding {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.stopped_by === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
-      stoppedBy: readStoppedBy(fields.stopped_by ?? null, "stopped_by"),
-      code: readCode(fields.code ?? null, "code"),
+      stoppedBy: readStoppedBy(fields.stopped_by, "stopped_by"),
+      code: readCode(fields.code, "code"),
       resumable: fields.resumable === undefined ? false : readBoolean(fields.resumable, "resumable"),
-      reason: readTextOrNull(fields.reason ?? null, "reason"),
+      reason: readTextOrNull(fields.reason, "reason"),
       outOfQuota: fields.out_of_quota === undefined ? false : readBoolean(fields.out_of_quota, "out_of_quota"),
     };
   } catch (error) {
@@ -3613,12 +3587,13 @@ function readState(value: unknown, key: Key): string {
 }
 
 function readRoutingRules2(value: unknown, key: Key): HeldRoutingRules | null {
-  if (value === null) return null;
-  const fields = fieldsOf(value, key, "an object, or null");
+  if (value === null || value === undefined) return null;
+  let fields = value as Fields;
+  if (fields?.version === undefined) fields = fieldsOf(value, key, "an object, or null");
   try {
     return {
       version: fields.version === undefined ? null : readVersion(fields.version, "version"),
-      default: readTextOrNull(fields.default ?? null, "default"),
+      default: readTextOrNull(fields.default, "default"),
       fallbackChain: fields.fallback_chain === undefined ? DEFAULT_FALLBACK_CHAIN : readTextList(fields.fallback_chain, "fallback_chain"),
       quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
@@ -3631,11 +3606,12 @@ function readRoutingRules2(value: unknown, key: Key): HeldRoutingRules | null {
 }
 
 function readCodexRules(value: unknown, key: Key): HeldCodexRules {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
       state: readState(fields.state, "state"),
-      value: readRoutingRules2(fields.value ?? null, "value"),
+      value: readRoutingRules2(fields.value, "value"),
       path: fields.path === undefined ? "" : readText(fields.path, "path"),
       problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
     };
@@ -3645,15 +3621,16 @@ function readCodexRules(value: unknown, key: Key): HeldCodexRules {
 }
 
 function readReading2(value: unknown, key: Key): HeldReading | null {
-  if (value === null) return null;
-  const fields = fieldsOf(value, key, "an object, or null");
+  if (value === null || value === undefined) return null;
+  let fields = value as Fields;
+  if (fields?.primary_used_pct === undefined) fields = fieldsOf(value, key, "an object, or null");
   try {
     return {
-      primaryUsedPct: readUsedPct(fields.primary_used_pct ?? null, "primary_used_pct"),
-      secondaryUsedPct: readUsedPct(fields.secondary_used_pct ?? null, "secondary_used_pct"),
-      primaryResetAt: readMaybeEpoch(fields.primary_reset_at ?? null, "primary_reset_at"),
-      secondaryResetAt: readMaybeEpoch(fields.secondary_reset_at ?? null, "secondary_reset_at"),
-      checkedAt: readMaybeEpoch(fields.checked_at ?? null, "checked_at"),
+      primaryUsedPct: readUsedPct(fields.primary_used_pct, "primary_used_pct"),
+      secondaryUsedPct: readUsedPct(fields.secondary_used_pct, "secondary_used_pct"),
+      primaryResetAt: readMaybeEpoch(fields.primary_reset_at, "primary_reset_at"),
+      secondaryResetAt: readMaybeEpoch(fields.secondary_reset_at, "secondary_reset_at"),
+      checkedAt: readMaybeEpoch(fields.checked_at, "checked_at"),
     };
   } catch (error) {
     throw under(key, error);
@@ -3661,11 +3638,12 @@ function readReading2(value: unknown, key: Key): HeldReading | null {
 }
 
 function readReading3(value: unknown, key: Key): HeldReading2 {
-  const fields = fieldsOf(value, key, "an object");
+  let fields = value as Fields;
+  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
       state: readState(fields.state, "state"),
-      value: readReading2(fields.value ?? null, "value"),
+      value: readReading2(fields.value, "value"),
       path: fields.path === undefined ? "" : readText(fields.path, "path"),
       problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
     };
@@ -3728,7 +3706,7 @@ function writeAccountVerdictResult(held: HeldVerdict): AccountVerdictResult {
   };
 }
 
-function writeUsageItem(held: HeldWindowState): UsageItem {
+function writeUsageItem(held: HeldStatesItem2): UsageItem {
   return {
     key: held.key as "5h" | "7d",
     cap_pct: held.capPct,
@@ -3816,9 +3794,13 @@ type Reader<T> = (value: unknown, key: Key) => T;
 
 type Fields = Readonly<Record<string, unknown>>;
 
+function missing(key: string | number): never {
+  throw new InputError([key], "is required");
+}
+
 function refused(value: unknown, key: Key, expected: string): InputError {
-  const isAbsent = value === undefined && key !== undefined;
-  return new InputError(key === undefined ? [] : [key], isAbsent ? "is required" : `must be ${expected}`);
+  if (value === undefined && key !== undefined) missing(key);
+  return new InputError(key === undefined ? [] : [key], `must be ${expected}`);
 }
 
 /** The same error, as the value that holds its subject sees it. */
@@ -3826,14 +3808,9 @@ function under(key: Key, error: unknown): unknown {
   return error instanceof InputError && key !== undefined ? new InputError([key, ...error.path], error.problem) : error;
 }
 
-function isObject(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function fieldsOf(value: unknown, key: Key, expected: string): Fields {
-  if (value instanceof Map) return Object.fromEntries(value);
-  if (isObject(value)) return value;
-  throw refused(value, key, expected);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) throw refused(value, key, expected);
+  return value instanceof Map ? Object.fromEntries(value) : (value as Fields);
 }
 
 /** For the names that every object inherits. */
@@ -4050,14 +4027,14 @@ export class Documents {
   private check<T>(file: string, read: Reader<T>, key: string | undefined): Loaded<T> {
     if (!this.files.has(file)) this.files.set(file, parseFile(this.readFile(file)));
     const parsed = this.files.get(file);
-    const missing = { state: "missing", value: null, path: `${this.folder}/${file}`, problem: "", modified: 0 };
-    if (!parsed) return missing;
-    if ("problem" in parsed) return { ...missing, state: "invalid", problem: parsed.problem };
+    const absent = { state: "missing", value: null, path: `${this.folder}/${file}`, problem: "", modified: 0 };
+    if (!parsed) return absent;
+    if ("problem" in parsed) return { ...absent, state: "invalid", problem: parsed.problem };
     try {
       const json = key === undefined ? parsed.json : own(fieldsOf(parsed.json, undefined, "an object"), key);
-      return json === undefined ? missing : { ...missing, state: "ok", value: read(json, key), modified: parsed.modified };
+      return json === undefined ? absent : { ...absent, state: "ok", value: read(json, key), modified: parsed.modified };
     } catch (error) {
-      if (error instanceof InputError) return { ...missing, state: "invalid", problem: error.message };
+      if (error instanceof InputError) return { ...absent, state: "invalid", problem: error.message };
       throw error;
     }
   }

@@ -26,6 +26,8 @@ const FEW_VALUES = 6;
 /** A column's values as a line of integers, on which a tree can cut. */
 export interface Axis {
   readonly whole: Range;
+  /** The value's position, if it is worked out as a number. */
+  readonly key?: Expr;
   rangesOf(set: ValueSet): readonly Range[];
   /** Whether the value is in `ranges`, given that it is in `known`, which holds them. */
   test(ranges: readonly Range[], known: Range): Expr;
@@ -40,7 +42,7 @@ function keyed(key: Expr, whole: Range, rangesOf: Axis["rangesOf"]): Axis {
       ...(high < known[1] ? [compare("<=", key, at(high))] : []),
     ]);
   };
-  return { whole, rangesOf, test: (ranges, known) => or(ranges.map((range) => within(range, known))) };
+  return { whole, key, rangesOf, test: (ranges, known) => or(ranges.map((range) => within(range, known))) };
 }
 
 /** Each value is tested by itself, on whichever side has fewer. */

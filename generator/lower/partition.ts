@@ -155,3 +155,11 @@ function grow(all: readonly Region[], box: Box, wanted: Wanted, allowance: numbe
 export function partition(regions: readonly Region[], box: Box, wanted: Wanted): Tree {
   return grow(regions, box, wanted, regions.length * COPIES_PER_ROW);
 }
+
+/** The best rank that matches a position, in a tree over one axis. */
+export function rankAt(tree: Tree, position: number): number | undefined {
+  if (tree.kind === "cut") return rankAt(position < tree.at ? tree.below : tree.above, position);
+  if (tree.kind === "rows") return tree.regions.find(({ ranges }) => covers(ranges[0], [position, position]))?.rank;
+  const found = [tree.first, tree.second].flatMap((part) => rankAt(part, position) ?? []);
+  return found.length > 0 ? Math.min(...found) : undefined;
+}

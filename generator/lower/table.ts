@@ -21,12 +21,14 @@ import { listType, numberType, type Type } from "../ir/type.ts";
 import { intersectRanges, type Range } from "../ir/value-set.ts";
 import { freeVariables } from "../ir/walk.ts";
 import { type Axis, axisOf } from "./axis.ts";
-import { type Box, covers, partition, type Region, type Tree, type Wanted } from "./partition.ts";
+import { type Box, covers, partition, type Region, rankAt, type Tree, type Wanted } from "./partition.ts";
 
 /** Up to this many rows are tried in order, as written. */
 const SMALL_TABLE = 8;
 /** A subtree with more tests than this becomes a function, as compilers give up on very long ones. */
 const MAX_WEIGHT = 160;
+
+const MAX_POSITIONS_PER_ROW = 4;
 
 const answerOf = (row: Row): Expr => label(row.name, row.value);
 const testOf = (row: Row): Expr => and(row.cells.map(({ test }) => test));
@@ -90,7 +92,7 @@ class TreeWriter {
       this.axes.map(({ axis }) => axis.whole),
       this.wanted,
     );
-    if (this.wanted !== "all") return this.answer(tree).expr;
+    if (this.wanted !== "all") return this.indexed(tree, possible) ?? this.answer(tree).expr;
     const ranks = this.allRanks(tree).expr;
     const item = { name: "row", type: this.rankType };
     const type = listType(this.rowType, regions.length);
@@ -102,6 +104,24 @@ class TreeWriter {
       list: op("sortIntegers", ranks.type, ranks),
       part: part(this.pick(read(item))),
     };
+  }
+
+  /** A table on one dense column, such as a price list, needs no search: the value's position gives the row. */
+  private indexed(tree: Tree, regions: readonly Region[]): Expr | undefined {
+    const [only, second] = this.axes;
+    const key = only?.axis.key;
+    if (!key || second || regions.some(({ plain }) => !plain)) return undefined;
+    const [low, high] = only.axis.whole;
+    if (high - low >= regions.length * MAX_POSITIONS_PER_ROW) return undefined;
+    const ranks = Array.from({ length: high - low + 1 }, (_, at) => rankAt(tree, low + at));
+    // A position without a row is one that the proof rules out, unless `otherwise` takes it.
+    const spare = this.table.otherwise ? this.table.ranked.length : 0;
+    const all = literal(
+      ranks.map((rank) => rank ?? spare),
+      listType(this.rankType, ranks.length),
+    );
+    const index = low === 0 ? key : op("subtract", numberType(0, high - low), key, integer(low));
+    return this.pick(op("at", this.rankType, { ...all, name: `${this.func.name} rows` }, index));
   }
 
   private outlined(expr: Expr, weight: number): Piece {

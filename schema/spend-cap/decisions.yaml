@@ -175,9 +175,8 @@ functions:
 decisions:
   # A snapshot and its caps, with no files and no clock.
 
-  snapshot_breaches: (for w in windows return window_state(w, snapshot, get value(caps, w.key)))[item.breached]
-  snapshot_capped_windows: snapshot_breaches.key
-  snapshot_description: describe(snapshot_breaches)
+  snapshot_capped_windows: windows[breached(get value(snapshot, item.used_field), get value(caps, item.key))].key
+  snapshot_description: describe((for w in windows return window_state(w, snapshot, get value(caps, w.key)))[item.breached])
   snapshot_reset_at: |
     iso(min(resets(for w in windows[list contains(window_keys, item.key)] return window_state(w, snapshot, null))))
 

@@ -243,17 +243,6 @@ func ParkWaitS(in ParkWaitSInput) (result *float64, err error) {
 	return result, nil
 }
 
-// SnapshotBreaches answers the decision snapshot_breaches.
-func SnapshotBreaches(in SnapshotBreachesInput) (result []SnapshotBreachesItem, err error) {
-	snapshot := readingRule.check(&err, "snapshot", in.Snapshot)
-	caps := capsRule.check(&err, "caps", in.Caps)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideSnapshotBreaches(snapshot, caps), giveSnapshotBreachesItem)
-	return result, nil
-}
-
 // SnapshotCappedWindows answers the decision snapshot_capped_windows.
 func SnapshotCappedWindows(in SnapshotCappedWindowsInput) (result []string, err error) {
 	snapshot := readingRule.check(&err, "snapshot", in.Snapshot)
@@ -261,7 +250,7 @@ func SnapshotCappedWindows(in SnapshotCappedWindowsInput) (result []string, err 
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideSnapshotCappedWindowsFromInputs(snapshot, caps), same[string])
+	result = giveList(decideSnapshotCappedWindows(snapshot, caps), same[string])
 	return result, nil
 }
 
@@ -272,7 +261,7 @@ func SnapshotDescription(in SnapshotDescriptionInput) (result string, err error)
 	if err != nil {
 		return result, err
 	}
-	result = decideSnapshotDescriptionFromInputs(snapshot, caps)
+	result = decideSnapshotDescription(snapshot, caps)
 	return result, nil
 }
 
@@ -358,7 +347,7 @@ func Freshness(in FreshnessInput) (result string, err error) {
 }
 
 // WindowStates answers the decision window_states.
-func WindowStates(in WindowStatesInput) (result []SnapshotBreachesItem, err error) {
+func WindowStates(in WindowStatesInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
 	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
@@ -366,12 +355,12 @@ func WindowStates(in WindowStatesInput) (result []SnapshotBreachesItem, err erro
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideWindowStatesFromInputs(account, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
+	result = giveList(decideWindowStatesFromInputs(account, codexRules, claudeRules, reading), giveWindowStatesItem)
 	return result, nil
 }
 
 // Breaches answers the decision breaches.
-func Breaches(in BreachesInput) (result []SnapshotBreachesItem, err error) {
+func Breaches(in BreachesInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
 	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
@@ -379,12 +368,12 @@ func Breaches(in BreachesInput) (result []SnapshotBreachesItem, err error) {
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideBreachesFromInputs(account, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
+	result = giveList(decideBreachesFromInputs(account, codexRules, claudeRules, reading), giveWindowStatesItem)
 	return result, nil
 }
 
 // StandingBreaches: The breached windows that have not reset since the reading was taken.
-func StandingBreaches(in StandingBreachesInput) (result []SnapshotBreachesItem, err error) {
+func StandingBreaches(in StandingBreachesInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
@@ -395,7 +384,7 @@ func StandingBreaches(in StandingBreachesInput) (result []SnapshotBreachesItem, 
 	}
 	result = giveList(
 		decideStandingBreachesFromInputs(account, now, codexRules, claudeRules, reading),
-		giveSnapshotBreachesItem,
+		giveWindowStatesItem,
 	)
 	return result, nil
 }
@@ -430,7 +419,7 @@ func FailSafe(in FailSafeInput) (result FailSafeResult, err error) {
 }
 
 // Holding answers the decision holding.
-func Holding(in HoldingInput) (result []SnapshotBreachesItem, err error) {
+func Holding(in HoldingInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
@@ -439,7 +428,7 @@ func Holding(in HoldingInput) (result []SnapshotBreachesItem, err error) {
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideHoldingFromInputs(account, now, codexRules, claudeRules, reading), giveSnapshotBreachesItem)
+	result = giveList(decideHoldingFromInputs(account, now, codexRules, claudeRules, reading), giveWindowStatesItem)
 	return result, nil
 }
 
@@ -515,7 +504,7 @@ func Refusal(in RefusalInput) (result *RefusalResult, err error) {
 }
 
 // BreachesAhead answers the decision breaches_ahead.
-func BreachesAhead(in BreachesAheadInput) (result []SnapshotBreachesItem, err error) {
+func BreachesAhead(in BreachesAheadInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
@@ -526,7 +515,7 @@ func BreachesAhead(in BreachesAheadInput) (result []SnapshotBreachesItem, err er
 	}
 	result = giveList(
 		decideBreachesAheadFromInputs(account, now, codexRules, claudeRules, reading),
-		giveSnapshotBreachesItem,
+		giveWindowStatesItem,
 	)
 	return result, nil
 }
@@ -587,7 +576,7 @@ func Admission(in AdmissionInput) (result string, err error) {
 }
 
 // HeldWindows answers the decision held_windows.
-func HeldWindows(in HeldWindowsInput) (result []SnapshotBreachesItem, err error) {
+func HeldWindows(in HeldWindowsInput) (result []WindowStatesItem, err error) {
 	start := startRule.check(&err, "start", in.Start)
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
@@ -599,7 +588,7 @@ func HeldWindows(in HeldWindowsInput) (result []SnapshotBreachesItem, err error)
 	}
 	result = giveList(
 		decideHeldWindowsFromInputs(start, account, now, codexRules, claudeRules, reading),
-		giveSnapshotBreachesItem,
+		giveWindowStatesItem,
 	)
 	return result, nil
 }
@@ -630,7 +619,7 @@ func HealthFreshness(in HealthFreshnessInput) (result string, err error) {
 }
 
 // HealthStates answers the decision health_states.
-func HealthStates(in HealthStatesInput) (result []SnapshotBreachesItem, err error) {
+func HealthStates(in HealthStatesInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
 	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
@@ -638,7 +627,7 @@ func HealthStates(in HealthStatesInput) (result []SnapshotBreachesItem, err erro
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideHealthStatesFromInputs(account, codexRules, claudeRules, health), giveSnapshotBreachesItem)
+	result = giveList(decideHealthStatesFromInputs(account, codexRules, claudeRules, health), giveWindowStatesItem)
 	return result, nil
 }
 
@@ -655,7 +644,7 @@ func ExhaustedAtPct(in ExhaustedAtPctInput) (result float64, err error) {
 }
 
 // Exhausted: The windows that a fresh reading shows to be used up.
-func Exhausted(in ExhaustedInput) (result []SnapshotBreachesItem, err error) {
+func Exhausted(in ExhaustedInput) (result []WindowStatesItem, err error) {
 	provider := providerRule.check(&err, "provider", in.Provider)
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
@@ -667,7 +656,7 @@ func Exhausted(in ExhaustedInput) (result []SnapshotBreachesItem, err error) {
 	}
 	result = giveList(
 		decideExhaustedFromInputs(provider, account, now, codexRules, claudeRules, health),
-		giveSnapshotBreachesItem,
+		giveWindowStatesItem,
 	)
 	return result, nil
 }
@@ -927,29 +916,6 @@ type ParkWaitSInput struct {
 	PollS    float64  `json:"poll_s"`
 }
 
-// SnapshotBreachesInput holds the inputs of SnapshotBreaches.
-type SnapshotBreachesInput struct {
-	// Snapshot: One account's entry in health_cache.json.
-	Snapshot Reading `json:"snapshot"`
-
-	// Caps: One account's caps, by window.
-	Caps Caps `json:"caps"`
-}
-
-// SnapshotBreachesItem is a record of the policy.
-type SnapshotBreachesItem struct {
-	Key    string `json:"key"`
-	CapPct *int64 `json:"cap_pct"`
-
-	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
-	UsedPct *float64 `json:"used_pct"`
-
-	LeftPct  *float64 `json:"left_pct"`
-	ResetAt  *float64 `json:"reset_at"`
-	Breached bool     `json:"breached"`
-}
-
 // SnapshotCappedWindowsInput holds the inputs of SnapshotCappedWindows.
 type SnapshotCappedWindowsInput struct {
 	// Snapshot: One account's entry in health_cache.json.
@@ -1065,6 +1031,20 @@ type WindowStatesInput struct {
 	CodexRules  RoutingRulesDocument `json:"codex_rules"`
 	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 	Reading     ReadingDocument      `json:"reading"`
+}
+
+// WindowStatesItem is a record of the policy.
+type WindowStatesItem struct {
+	Key    string `json:"key"`
+	CapPct *int64 `json:"cap_pct"`
+
+	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
+	UsedPct *float64 `json:"used_pct"`
+
+	LeftPct  *float64 `json:"left_pct"`
+	ResetAt  *float64 `json:"reset_at"`
+	Breached bool     `json:"breached"`
 }
 
 // BreachesInput holds the inputs of Breaches.
@@ -1458,10 +1438,10 @@ type OverviewInput struct {
 
 // OverviewResult is a record of the policy.
 type OverviewResult struct {
-	Status    ReportResult           `json:"status"`
-	Usage     []SnapshotBreachesItem `json:"usage"`
-	Freshness string                 `json:"freshness"`
-	CheckedAt *float64               `json:"checked_at"`
+	Status    ReportResult       `json:"status"`
+	Usage     []WindowStatesItem `json:"usage"`
+	Freshness string             `json:"freshness"`
+	CheckedAt *float64           `json:"checked_at"`
 }
 
 // RouteOrderResult is a record of the policy.
@@ -1499,8 +1479,6 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(ParkCause, decodeParkCauseInput, inputs)
 	case "park_wait_s":
 		return answer(ParkWaitS, decodeParkWaitSInput, inputs)
-	case "snapshot_breaches":
-		return answer(SnapshotBreaches, decodeSnapshotBreachesInput, inputs)
 	case "snapshot_capped_windows":
 		return answer(SnapshotCappedWindows, decodeSnapshotCappedWindowsInput, inputs)
 	case "snapshot_description":
@@ -2039,65 +2017,21 @@ func decideParkWaitS(cause string, parks int64, maxParks int64, resetInS nullabl
 	return some(least(pollS*result, 691_200_000))
 }
 
-// decideWindowState: One window of a reading beside its cap.
-func decideWindowState(window itemsItemRecord, reading readingRecord, cap nullable[int64]) windowStateRecord {
-	var used nullable[int64]
-	if window.usedField == "primary_used_pct" {
-		used = reading.primaryUsedPct
-	} else {
-		used = reading.secondaryUsedPct
-	}
-	var leftPct nullable[int64]
-	if !used.ok {
-		leftPct = nullable[int64]{}
-	} else {
-		leftPct = some(greatest(0, 100_000_000-used.value))
-	}
-	var resetAt nullable[int64]
-	if window.resetField == "primary_reset_at" {
-		resetAt = reading.primaryResetAt
-	} else {
-		resetAt = reading.secondaryResetAt
-	}
-	breached := decideBreached(used, cap)
-	return windowStateRecord{
-		key:      window.key,
-		capPct:   cap,
-		usedPct:  used,
-		leftPct:  leftPct,
-		resetAt:  resetAt,
-		breached: breached,
-	}
-}
-
-func decideSnapshotBreaches(snapshot readingRecord, caps capsRecord) []windowStateRecord {
-	var items []windowStateRecord
-	item := decideWindowState(theWindowKeyValue, snapshot, caps.n5h)
-	if item.breached {
-		items = append(items, item)
-	}
-	item2 := decideWindowState(theWindowKeyValue2, snapshot, caps.n7d)
-	if item2.breached {
-		items = append(items, item2)
-	}
-	return items
-}
-
-func decideSnapshotCappedWindows(snapshotBreaches []windowStateRecord) []string {
+func decideSnapshotCappedWindows(snapshot readingRecord, caps capsRecord) []string {
 	var items []string
-	for _, item := range snapshotBreaches {
+	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
+		item := theWindowKeyValue
 		items = append(items, item.key)
 	}
+	if decideBreached(snapshot.secondaryUsedPct, caps.n7d) {
+		item2 := theWindowKeyValue2
+		items = append(items, item2.key)
+	}
 	return items
-}
-
-func decideSnapshotCappedWindowsFromInputs(snapshot readingRecord, caps capsRecord) []string {
-	snapshotBreaches := decideSnapshotBreaches(snapshot, caps)
-	return decideSnapshotCappedWindows(snapshotBreaches)
 }
 
 // decideDescribe: Breached windows as people read them, or empty text for none.
-func decideDescribe(states []windowStateRecord) string {
+func decideDescribe(states []statesItemRecord2) string {
 	var parts []nullable[string]
 	for _, w := range states {
 		if !w.leftPct.ok || !w.capPct.ok {
@@ -2121,17 +2055,52 @@ func decideDescribe(states []windowStateRecord) string {
 	return "capped(" + strings.Join(items, ", ") + ")"
 }
 
-func decideSnapshotDescription(snapshotBreaches []windowStateRecord) string {
-	return decideDescribe(snapshotBreaches)
+// decideWindowState: One window of a reading beside its cap.
+func decideWindowState(window itemsItemRecord, reading readingRecord, cap nullable[int64]) statesItemRecord2 {
+	var used nullable[int64]
+	if window.usedField == "primary_used_pct" {
+		used = reading.primaryUsedPct
+	} else {
+		used = reading.secondaryUsedPct
+	}
+	var leftPct nullable[int64]
+	if !used.ok {
+		leftPct = nullable[int64]{}
+	} else {
+		leftPct = some(greatest(0, 100_000_000-used.value))
+	}
+	var resetAt nullable[int64]
+	if window.resetField == "primary_reset_at" {
+		resetAt = reading.primaryResetAt
+	} else {
+		resetAt = reading.secondaryResetAt
+	}
+	breached := decideBreached(used, cap)
+	return statesItemRecord2{
+		key:      window.key,
+		capPct:   cap,
+		usedPct:  used,
+		leftPct:  leftPct,
+		resetAt:  resetAt,
+		breached: breached,
+	}
 }
 
-func decideSnapshotDescriptionFromInputs(snapshot readingRecord, caps capsRecord) string {
-	snapshotBreaches := decideSnapshotBreaches(snapshot, caps)
-	return decideSnapshotDescription(snapshotBreaches)
+func decideSnapshotDescription(snapshot readingRecord, caps capsRecord) string {
+	var items []statesItemRecord2
+	item := decideWindowState(theWindowKeyValue, snapshot, caps.n5h)
+	if item.breached {
+		items = append(items, item)
+	}
+	item2 := decideWindowState(theWindowKeyValue2, snapshot, caps.n7d)
+	if item2.breached {
+		items = append(items, item2)
+	}
+	return decideDescribe(items)
 }
 
 // decideResets3: The known reset times of some windows.
-func decideResets3(states []statesItemRecord2) []int64 {
+func decideResets3(states []statesItemRecord3) []int64 {
 	var items []int64
 	for _, w := range states {
 		item := w.resetAt
@@ -2143,7 +2112,7 @@ func decideResets3(states []statesItemRecord2) []int64 {
 }
 
 // decideWindowState2: One window of a reading beside its cap.
-func decideWindowState2(window itemsItemRecord, reading readingRecord, cap nullable[string]) statesItemRecord2 {
+func decideWindowState2(window itemsItemRecord, reading readingRecord, cap nullable[string]) statesItemRecord3 {
 	var used nullable[int64]
 	if window.usedField == "primary_used_pct" {
 		used = reading.primaryUsedPct
@@ -2163,7 +2132,7 @@ func decideWindowState2(window itemsItemRecord, reading readingRecord, cap nulla
 		resetAt = reading.secondaryResetAt
 	}
 	breached := decideBreached(used, nullable[int64]{})
-	return statesItemRecord2{
+	return statesItemRecord3{
 		key:      window.key,
 		capPct:   cap,
 		usedPct:  used,
@@ -2174,7 +2143,7 @@ func decideWindowState2(window itemsItemRecord, reading readingRecord, cap nulla
 }
 
 func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable[string] {
-	var items []statesItemRecord2
+	var items []statesItemRecord3
 	found := false
 	for _, item := range windowKeys {
 		if "5h" == item {
@@ -2368,7 +2337,7 @@ func decideFreshnessFromInputs(now int64, codexRules routingRulesDocumentRecord,
 }
 
 // decideWindowState3: One window of a reading beside its cap.
-func decideWindowState3(window itemsItemRecord, reading nullable[readingRecord], cap nullable[int64]) windowStateRecord {
+func decideWindowState3(window itemsItemRecord, reading nullable[readingRecord], cap nullable[int64]) statesItemRecord2 {
 	var used nullable[int64]
 	if !reading.ok {
 		used = nullable[int64]{}
@@ -2392,7 +2361,7 @@ func decideWindowState3(window itemsItemRecord, reading nullable[readingRecord],
 		resetAt = reading.value.secondaryResetAt
 	}
 	breached := decideBreached(used, cap)
-	return windowStateRecord{
+	return statesItemRecord2{
 		key:      window.key,
 		capPct:   cap,
 		usedPct:  used,
@@ -2402,21 +2371,21 @@ func decideWindowState3(window itemsItemRecord, reading nullable[readingRecord],
 	}
 }
 
-func decideWindowStates(accountCaps []accountCapsItemRecord, reading readingDocumentRecord) []windowStateRecord {
-	var items []windowStateRecord
+func decideWindowStates(accountCaps []accountCapsItemRecord, reading readingDocumentRecord) []statesItemRecord2 {
+	var items []statesItemRecord2
 	for _, c := range accountCaps {
 		items = append(items, decideWindowState3(c.window, reading.value, c.capPct))
 	}
 	return items
 }
 
-func decideWindowStatesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
+func decideWindowStatesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	return decideWindowStates(accountCaps, reading)
 }
 
-func decideBreaches(windowStates []windowStateRecord) []windowStateRecord {
-	var items []windowStateRecord
+func decideBreaches(windowStates []statesItemRecord2) []statesItemRecord2 {
+	var items []statesItemRecord2
 	for _, item := range windowStates {
 		if item.breached {
 			items = append(items, item)
@@ -2425,15 +2394,15 @@ func decideBreaches(windowStates []windowStateRecord) []windowStateRecord {
 	return items
 }
 
-func decideBreachesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
+func decideBreachesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	windowStates := decideWindowStates(accountCaps, reading)
 	return decideBreaches(windowStates)
 }
 
 // decideStanding: The windows that have not reset since their reading was taken.
-func decideStanding(states []windowStateRecord, checkedAt nullable[int64], now int64) []windowStateRecord {
-	var items []windowStateRecord
+func decideStanding(states []statesItemRecord2, checkedAt nullable[int64], now int64) []statesItemRecord2 {
+	var items []statesItemRecord2
 	for _, item := range states {
 		if !checkedAt.ok || !item.resetAt.ok || checkedAt.value >= item.resetAt.value || item.resetAt.value > now {
 			items = append(items, item)
@@ -2443,7 +2412,7 @@ func decideStanding(states []windowStateRecord, checkedAt nullable[int64], now i
 }
 
 // decideStandingBreaches: The breached windows that have not reset since the reading was taken.
-func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
+func decideStandingBreaches(breaches []statesItemRecord2, reading readingDocumentRecord, now int64) []statesItemRecord2 {
 	var result nullable[int64]
 	if !reading.value.ok {
 		result = nullable[int64]{}
@@ -2453,7 +2422,7 @@ func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumen
 	return decideStanding(breaches, result, now)
 }
 
-func decideStandingBreachesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
+func decideStandingBreachesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	windowStates := decideWindowStates(accountCaps, reading)
 	breaches := decideBreaches(windowStates)
@@ -2461,7 +2430,7 @@ func decideStandingBreachesFromInputs(account string, now int64, codexRules rout
 }
 
 // decideCapStatus: The account's status. The first row that applies decides.
-func decideCapStatus(hasCaps bool, rulesBroken bool, freshness string, standingBreaches []windowStateRecord, breaches []windowStateRecord) string {
+func decideCapStatus(hasCaps bool, rulesBroken bool, freshness string, standingBreaches []statesItemRecord2, breaches []statesItemRecord2) string {
 	countStandingBreaches := int64(len(standingBreaches))
 	countBreaches := int64(len(breaches))
 	if !hasCaps && rulesBroken {
@@ -2542,14 +2511,14 @@ func decideFailSafeFromInputs(account string, now int64, codexRules routingRules
 	return decideFailSafe(capStatus)
 }
 
-func decideHolding(capStatus string, standingBreaches []windowStateRecord) []windowStateRecord {
+func decideHolding(capStatus string, standingBreaches []statesItemRecord2) []statesItemRecord2 {
 	if capStatus == "capped" {
 		return standingBreaches
 	}
 	return theHoldingValue
 }
 
-func decideHoldingFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
+func decideHoldingFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -2564,7 +2533,7 @@ func decideHoldingFromInputs(account string, now int64, codexRules routingRulesD
 }
 
 // decideResets4: The known reset times of some windows.
-func decideResets4(states []windowStateRecord) []int64 {
+func decideResets4(states []statesItemRecord2) []int64 {
 	var items []int64
 	for _, w := range states {
 		item := w.resetAt
@@ -2577,7 +2546,7 @@ func decideResets4(states []windowStateRecord) []int64 {
 
 // decideNextReset: The earliest reset among the windows that hold the account, which is the time to
 // look again.
-func decideNextReset(holding []windowStateRecord) nullable[int64] {
+func decideNextReset(holding []statesItemRecord2) nullable[int64] {
 	resetsResult := decideResets4(holding)
 	if int64(len(resetsResult)) == 0 {
 		return nullable[int64]{}
@@ -2668,7 +2637,7 @@ func decideWarningFromInputs(account string, now int64, codexRules routingRulesD
 }
 
 // decideReport: The status, with what follows from it.
-func decideReport(holding []windowStateRecord, nextReset nullable[int64], capStatus string, failSafe failSafeRecord, warning nullable[string]) reportRecord {
+func decideReport(holding []statesItemRecord2, nextReset nullable[int64], capStatus string, failSafe failSafeRecord, warning nullable[string]) reportRecord {
 	var windows []string
 	for _, item := range holding {
 		windows = append(windows, item.key)
@@ -2801,8 +2770,8 @@ func decideRefusalFromInputs(account string, now int64, codexRules routingRulesD
 	return decideRefusal(failSafe, capStatus, resumeAt, report)
 }
 
-func decideBreachesAhead(breaches []windowStateRecord, now int64) []windowStateRecord {
-	var items []windowStateRecord
+func decideBreachesAhead(breaches []statesItemRecord2, now int64) []statesItemRecord2 {
+	var items []statesItemRecord2
 	for _, item := range breaches {
 		if item.resetAt.ok && item.resetAt.value > now {
 			items = append(items, item)
@@ -2811,7 +2780,7 @@ func decideBreachesAhead(breaches []windowStateRecord, now int64) []windowStateR
 	return items
 }
 
-func decideBreachesAheadFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
+func decideBreachesAheadFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	windowStates := decideWindowStates(accountCaps, reading)
 	breaches := decideBreaches(windowStates)
@@ -2869,7 +2838,7 @@ func decideLetThroughFromInputs(start startRecord, account string, now int64, co
 }
 
 // decideAdmission: Whether work may start, may start as the probe, or is held, and why.
-func decideAdmission(letThrough bool, start startRecord, capStatus string, rulesBroken bool, breachesAhead []windowStateRecord, nextProbeAt nullable[int64], probeBackoffS nullable[int64], now int64) string {
+func decideAdmission(letThrough bool, start startRecord, capStatus string, rulesBroken bool, breachesAhead []statesItemRecord2, nextProbeAt nullable[int64], probeBackoffS nullable[int64], now int64) string {
 	startKind := start.kind
 	countBreachesAhead := int64(len(breachesAhead))
 	startProbes := start.probes
@@ -2976,7 +2945,7 @@ func decideAdmissionFromInputs(start startRecord, account string, now int64, cod
 	return decideAdmission(letThrough, start, capStatus, rulesBroken, breachesAhead, nextProbeAt, probeBackoffS, now)
 }
 
-func decideHeldWindows(admission string, capStatus string, holding []windowStateRecord, breachesAhead []windowStateRecord) []windowStateRecord {
+func decideHeldWindows(admission string, capStatus string, holding []statesItemRecord2, breachesAhead []statesItemRecord2) []statesItemRecord2 {
 	if admission != "spend-cap" {
 		return theHoldingValue
 	}
@@ -2986,7 +2955,7 @@ func decideHeldWindows(admission string, capStatus string, holding []windowState
 	return breachesAhead
 }
 
-func decideHeldWindowsFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []windowStateRecord {
+func decideHeldWindowsFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -3038,15 +3007,15 @@ func decideHealthFreshnessFromInputs(now int64, codexRules routingRulesDocumentR
 	return decideHealthFreshness(health, now, staleAfterS)
 }
 
-func decideHealthStates(accountCaps []accountCapsItemRecord, health readingDocumentRecord) []windowStateRecord {
-	var items []windowStateRecord
+func decideHealthStates(accountCaps []accountCapsItemRecord, health readingDocumentRecord) []statesItemRecord2 {
+	var items []statesItemRecord2
 	for _, c := range accountCaps {
 		items = append(items, decideWindowState3(c.window, health.value, c.capPct))
 	}
 	return items
 }
 
-func decideHealthStatesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []windowStateRecord {
+func decideHealthStatesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []statesItemRecord2 {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	return decideHealthStates(accountCaps, health)
 }
@@ -3064,8 +3033,8 @@ func decideExhaustedAtPctFromInputs(provider string, codexRules routingRulesDocu
 }
 
 // decideExhausted: The windows that a fresh reading shows to be used up.
-func decideExhausted(healthStates []windowStateRecord, health readingDocumentRecord, now int64, healthFreshness string, exhaustedAtPct int64) []windowStateRecord {
-	var items []windowStateRecord
+func decideExhausted(healthStates []statesItemRecord2, health readingDocumentRecord, now int64, healthFreshness string, exhaustedAtPct int64) []statesItemRecord2 {
+	var items []statesItemRecord2
 	var result nullable[int64]
 	if !health.value.ok {
 		result = nullable[int64]{}
@@ -3080,7 +3049,7 @@ func decideExhausted(healthStates []windowStateRecord, health readingDocumentRec
 	return items
 }
 
-func decideExhaustedFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []windowStateRecord {
+func decideExhaustedFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []statesItemRecord2 {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	healthStates := decideHealthStates(accountCaps, health)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
@@ -3090,7 +3059,7 @@ func decideExhaustedFromInputs(provider string, account string, now int64, codex
 	return decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
 }
 
-func decideExhaustion(exhausted []windowStateRecord, exhaustedAtPct int64) string {
+func decideExhaustion(exhausted []statesItemRecord2, exhaustedAtPct int64) string {
 	var items []string
 	for _, w := range exhausted {
 		var item nullable[string]
@@ -3121,7 +3090,7 @@ func decideExhaustionFromInputs(provider string, account string, now int64, code
 
 // decideRouting: What keeps the router from an account, if anything. A cap never reads as a provider's
 // fault.
-func decideRouting(admission string, exhausted []windowStateRecord, hasCaps bool, healthFreshness string, providerRules routingRulesDocumentRecord, heldWindows []windowStateRecord, now int64, exhaustion string) routingRecord {
+func decideRouting(admission string, exhausted []statesItemRecord2, hasCaps bool, healthFreshness string, providerRules routingRulesDocumentRecord, heldWindows []statesItemRecord2, now int64, exhaustion string) routingRecord {
 	countExhausted := int64(len(exhausted))
 	var providerRulesValueMissingHealthIsAvailable nullable[bool]
 	if !providerRules.value.ok {
@@ -3223,7 +3192,7 @@ func decideRoutingFromInputs(provider string, start startRecord, account string,
 }
 
 // decideVerdict: All that the router and the dispatcher ask about an account.
-func decideVerdict(heldWindows []windowStateRecord, admission string, nextProbeAt nullable[int64], now int64, exhausted []windowStateRecord, capStatus string, healthFreshness string, health readingDocumentRecord, staleAfterS int64, probeBackoffS nullable[int64], report reportRecord, routing routingRecord, hasCaps bool) verdictRecord {
+func decideVerdict(heldWindows []statesItemRecord2, admission string, nextProbeAt nullable[int64], now int64, exhausted []statesItemRecord2, capStatus string, healthFreshness string, health readingDocumentRecord, staleAfterS int64, probeBackoffS nullable[int64], report reportRecord, routing routingRecord, hasCaps bool) verdictRecord {
 	var held []string
 	for _, item := range heldWindows {
 		held = append(held, item.key)
@@ -3361,7 +3330,7 @@ func decideVerdictFromInputs(provider string, start startRecord, account string,
 }
 
 // decideOverview: What `status` and the page show of an account, with or without caps.
-func decideOverview(health readingDocumentRecord, report reportRecord, healthStates []windowStateRecord, healthFreshness string) overviewRecord {
+func decideOverview(health readingDocumentRecord, report reportRecord, healthStates []statesItemRecord2, healthFreshness string) overviewRecord {
 	var checkedAt nullable[int64]
 	if !health.value.ok {
 		checkedAt = nullable[int64]{}
@@ -3452,15 +3421,13 @@ func decideSpendCapGate(account string, now int64, folder string) nullable[refus
 
 // decideCappedWindows: The keys of the windows whose cap is breached.
 func decideCappedWindows(snapshot readingRecord, caps capsRecord) []string {
-	snapshotBreaches := decideSnapshotBreaches(snapshot, caps)
-	snapshotCappedWindows := decideSnapshotCappedWindows(snapshotBreaches)
+	snapshotCappedWindows := decideSnapshotCappedWindows(snapshot, caps)
 	return snapshotCappedWindows
 }
 
 // decideDescribeCaps: The breached windows as people read them, or empty text for none.
 func decideDescribeCaps(snapshot readingRecord, caps capsRecord) string {
-	snapshotBreaches := decideSnapshotBreaches(snapshot, caps)
-	snapshotDescription := decideSnapshotDescription(snapshotBreaches)
+	snapshotDescription := decideSnapshotDescription(snapshot, caps)
 	return snapshotDescription
 }
 
@@ -3681,7 +3648,12 @@ type readingRecord struct {
 	checkedAt        nullable[int64]
 }
 
-type windowStateRecord struct {
+type capsRecord struct {
+	n5h nullable[int64]
+	n7d nullable[int64]
+}
+
+type statesItemRecord2 struct {
 	key      string
 	capPct   nullable[int64]
 	usedPct  nullable[int64]
@@ -3690,12 +3662,7 @@ type windowStateRecord struct {
 	breached bool
 }
 
-type capsRecord struct {
-	n5h nullable[int64]
-	n7d nullable[int64]
-}
-
-type statesItemRecord2 struct {
+type statesItemRecord3 struct {
 	key      string
 	capPct   nullable[string]
 	usedPct  nullable[int64]
@@ -3792,7 +3759,7 @@ type verdictRecord struct {
 
 type overviewRecord struct {
 	status    reportRecord
-	usage     []windowStateRecord
+	usage     []statesItemRecord2
 	freshness string
 	checkedAt nullable[int64]
 }
@@ -3840,7 +3807,7 @@ var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: 
 
 var theFailSafeNoCaps = failSafeRecord{kill: false, refuse: false, release: true}
 
-var theHoldingValue = []windowStateRecord{}
+var theHoldingValue = []statesItemRecord2{}
 
 var theRoutingStale = routingRecord{cause: some("stale"), description: "stale-health", resetAt: nullable[int64]{}}
 
@@ -4200,14 +4167,6 @@ func decodeParkWaitSInput(value jsonValue) (given ParkWaitSInput, err error) {
 	given.MaxParks = countRule.decode(&err, "max_parks", fields[2])
 	given.ResetInS = delayRule.decodeOrNull(&err, "reset_in_s", fields[3])
 	given.PollS = secondsRule.decode(&err, "poll_s", fields[4])
-	return given, err
-}
-
-func decodeSnapshotBreachesInput(value jsonValue) (given SnapshotBreachesInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "snapshot", "caps")
-	given.Snapshot = readingRule.decode(&err, "snapshot", fields[0])
-	given.Caps = capsRule.decode(&err, "caps", fields[1])
 	return given, err
 }
 
@@ -4676,12 +4635,20 @@ func giveRouteRefusalResult(held routeRefusalRecord) RouteRefusalResult {
 	return RouteRefusalResult{Reason: held.reason, ResumeAt: givePointer(held.resumeAt, same[string])}
 }
 
+func giveWindow(held itemsItemRecord) Window {
+	return Window{Key: held.key, Minutes: held.minutes, UsedField: held.usedField, ResetField: held.resetField}
+}
+
+func giveAccountCapsItem(held accountCapsItemRecord) AccountCapsItem {
+	return AccountCapsItem{Window: giveWindow(held.window), CapPct: givePointer(held.capPct, same[int64])}
+}
+
 func giveUsedPct(held int64) float64 {
 	return toFloat(held, 6)
 }
 
-func giveSnapshotBreachesItem(held windowStateRecord) SnapshotBreachesItem {
-	return SnapshotBreachesItem{
+func giveWindowStatesItem(held statesItemRecord2) WindowStatesItem {
+	return WindowStatesItem{
 		Key:      held.key,
 		CapPct:   givePointer(held.capPct, same[int64]),
 		UsedPct:  givePointer(held.usedPct, giveUsedPct),
@@ -4689,14 +4656,6 @@ func giveSnapshotBreachesItem(held windowStateRecord) SnapshotBreachesItem {
 		ResetAt:  givePointer(held.resetAt, giveBelieved),
 		Breached: held.breached,
 	}
-}
-
-func giveWindow(held itemsItemRecord) Window {
-	return Window{Key: held.key, Minutes: held.minutes, UsedField: held.usedField, ResetField: held.resetField}
-}
-
-func giveAccountCapsItem(held accountCapsItemRecord) AccountCapsItem {
-	return AccountCapsItem{Window: giveWindow(held.window), CapPct: givePointer(held.capPct, same[int64])}
 }
 
 func giveFailSafeResult(held failSafeRecord) FailSafeResult {
@@ -4787,7 +4746,7 @@ func giveVerdictResult(held verdictRecord) VerdictResult {
 func giveOverviewResult(held overviewRecord) OverviewResult {
 	return OverviewResult{
 		Status:    giveReportResult(held.status),
-		Usage:     giveList(held.usage, giveSnapshotBreachesItem),
+		Usage:     giveList(held.usage, giveWindowStatesItem),
 		Freshness: held.freshness,
 		CheckedAt: givePointer(held.checkedAt, giveBelieved),
 	}

@@ -94,10 +94,8 @@ export class Api {
 
   decision(exported: string, decision: Decision): string {
     const { func, inputs, description } = decision;
-    const guard = `  if (!${this.module.use("isObject")}(fields)) throw new InputError([], "must be an object");`;
     const body = [
-      "  const fields: unknown = input;",
-      guard,
+      ...this.readers.opening(inputs, "input", atom("undefined"), quoted("an object")),
       ...this.answer(
         func,
         inputs.map((field) => this.readers.member(field, "fields")),

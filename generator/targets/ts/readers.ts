@@ -21,6 +21,9 @@ import {
 /** Up to this many values, testing each is quicker than asking a set. */
 const FEW_VALUES = 8;
 
+/** One of each other kind of value that has properties. */
+const NOT_OBJECTS: readonly object[] = [[], new Map(), Object(""), Object(0), Object, Object(Symbol())];
+
 /** A name for a type that says nothing but its kind, as one reader then serves many inputs. */
 function plainName(type: Type): string | undefined {
   const item = type.kind === "list" ? (type.item.name ?? plainName(type.item)) : undefined;
@@ -40,9 +43,12 @@ export class Readers {
   readonly of = perObject((type: Type, hint: string): string => {
     const { module } = this;
     const name = type.name ?? plainName(type) ?? hint;
-    const body = [...(type.nullable ? ["  if (value === null) return null;"] : []), ...this.body(type, name)].join(
-      "\n",
-    );
+    const lines = this.body(type, name);
+    // A scalar's usual case goes first, which lets the engine keep it unboxed.
+    const at = isScalar(type) ? lines.length - 1 : 0;
+    const body = (
+      type.nullable ? lines.toSpliced(at, 0, "  if (value === null || value === undefined) return null;") : lines
+    ).join("\n");
     const result = module.held(type, name);
     const parameters = ["value: unknown", `key: ${module.use("Key")}`];
     return module.readers.once(
@@ -55,23 +61,39 @@ export class Readers {
   /** `source` is the plain value, which is undefined if it is absent. */
   field({ name, type, declared, fallback }: Field, source: string): Script {
     const read = call(this.of(declared, name), [atom(source), quoted(name)]);
-    if (fallback === undefined) return read;
-    if (fallback === null && declared.nullable)
-      return call(this.of(declared, name), [atom(`${source} ?? null`), quoted(name)]);
-    const absent =
-      fallback === null || isScalar(type)
-        ? this.module.value(fallback, type)
-        : this.module.constant(fallback, type, `default ${name}`);
+    // A reader takes an absent value as null if it takes null, and refuses it if not.
+    if (fallback === (declared.nullable ? null : undefined)) return read;
+    const absent = this.whenAbsent(name, type, fallback);
     return { text: `${source} === undefined ? ${absent.text} : ${read.text}`, precedence: PRECEDENCE.if };
   }
 
-  /** The same, from the object `owner`. */
+  private whenAbsent(name: string, type: Type, fallback: Field["fallback"]): Script {
+    const { module } = this;
+    if (fallback === undefined) return call(module.use("missing"), [quoted(name)]);
+    return fallback === null || isScalar(type)
+      ? module.value(fallback, type)
+      : module.constant(fallback, type, `default ${name}`);
+  }
+
+  /** The same as `field`, from the object `owner`. */
   member(field: Field, owner: string): Script {
     const isInherited = field.name in Object.prototype;
     return this.field(
       field,
       isInherited ? call(this.module.use("own"), [atom(owner), quoted(field.name)]).text : owner + access(field.name),
     );
+  }
+
+  /** Lines that make sure that `value` is an object, and name it `fields` if anything will read it. */
+  opening(fields: readonly Field[], value: string, key: Script, expected: Script, isRead = false): string[] {
+    const checked = call(this.module.use("fieldsOf"), [atom(value), key, expected]);
+    const witness = fields.find(({ name }) => !NOT_OBJECTS.some((other) => name in other) && !/^\d+$/.test(name));
+    if (!witness) return [line(1, fields.length > 0 || isRead ? "const fields = " : "", checked, ";")];
+    // Only an object has such a field, so finding it spares the slower test.
+    return [
+      `  let fields = ${value} as ${value === "value" ? "" : "unknown as "}Fields;`,
+      line(1, `if (fields?${access(witness.name).replace(/^\.?/, ".")} === undefined) fields = `, checked, ";"),
+    ];
   }
 
   readonly document = perObject((document: Document): string => {
@@ -108,8 +130,14 @@ export class Readers {
       type.values
         ? `(${this.oneOf(subject, type.values.map(integer), hint)})`
         : `${subject} >= ${integer(type.min).text} && ${subject} <= ${integer(type.max).text}`;
-    if (type.excess === "refuse")
-      return [`if (typeof value === "number" && Number.isInteger(value) && ${allows("value")}) return value + 0;`];
+    if (type.excess === "refuse") {
+      // Each form also turns -0 into 0.
+      const isSmall = type.min >= -(2 ** 31) && type.max < 2 ** 31;
+      const [isWhole, whole] = isSmall
+        ? ["(value | 0) === value", "value | 0"]
+        : ["Number.isInteger(value)", "value + 0"];
+      return [`if (typeof value === "number" && ${isWhole} && ${allows("value")}) return ${whole};`];
+    }
     const scaled = call(this.module.use(type.excess === "floor" ? "unitsBelow" : "units"), [
       atom("value"),
       integer(10 ** type.scale),
@@ -124,13 +152,19 @@ export class Readers {
 
   private record(type: RecordType, expected: Script): string[] {
     const { module } = this;
-    const fields = call(module.use("fieldsOf"), [atom("value"), atom("key"), expected]);
-    if (type.fields.length === 0 && !type.closed) return [line(1, "", fields, ";"), "  return {};"];
-    const names = array(type.fields.map(({ name }) => quoted(name)));
+    const opening = this.opening(type.fields, "value", atom("key"), expected, type.closed);
+    if (type.fields.length === 0 && !type.closed) return [...opening, "  return {};"];
+    const names = type.fields.map(({ name }) => quoted(name));
+    const refuse = (): Script => call(module.use("refuseUnknown"), [atom("fields"), array(names)]);
+    const strays = (): string[] => [
+      "    for (const name in fields) {",
+      `      if (!(${this.oneOf("name", names, "field")})) ${refuse().text};`,
+      "    }",
+    ];
     return [
-      line(1, "const fields = ", fields, ";"),
+      ...opening,
       "  try {",
-      ...(type.closed ? [line(2, "", call(module.use("refuseUnknown"), [atom("fields"), names]), ";")] : []),
+      ...(type.closed ? strays() : []),
       line(
         2,
         "return ",
