@@ -404,6 +404,7 @@ examples:
   of two that end together the first is named:
     { decision: clears_later, given: { until_ms: 1, other_ms: 1 }, expect: false }
   a hold with no end clears last: { decision: clears_later, given: { until_ms: null, other_ms: 1 }, expect: true }
+  nothing outlasts it: { decision: clears_later, given: { until_ms: null, other_ms: null }, expect: false }
   a parked one-shot does not read as failed:
     decision: harness_state
     given:
@@ -546,6 +547,94 @@ examples:
     { decision: restart, given: { policy: always, succeeded: false, crashes: 10, max_crashes: 10 }, expect: give-up }
   on-failure lets a clean exit finish:
     { decision: restart, given: { policy: on-failure, succeeded: true, crashes: 1, max_crashes: 10 }, expect: finish }
+  a resident that is being parked already reads as parked:
+    decision: harness_state
+    given: { alive: true, stopping: true, enabled: true, gave_up: false, last: quota, queued: false, backing_off: false, failed: false }
+    expect: parked
+  a graceful close reads as stopping:
+    decision: harness_state
+    given: { alive: true, stopping: true, enabled: true, gave_up: false, last: hours, queued: false, backing_off: false, failed: false }
+    expect: stopping
+  the day's last run reads as running:
+    decision: harness_state
+    given: { alive: true, stopping: false, enabled: true, gave_up: false, last: runs, queued: false, backing_off: false, failed: false }
+    expect: running
+  a queued firing reads as waiting:
+    decision: harness_state
+    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: null, queued: true, backing_off: false, failed: true }
+    expect: waiting
+  a disabled harness reads as stopped whatever holds it:
+    decision: harness_state
+    given: { alive: false, stopping: false, enabled: false, gave_up: false, last: quota, queued: false, backing_off: false, failed: false }
+    expect: stopped
+  out of hours reads as off-hours:
+    decision: harness_state
+    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: hours, queued: false, backing_off: false, failed: false }
+    expect: off-hours
+  an account's hold reads as capped:
+    decision: harness_state
+    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: account, queued: false, backing_off: false, failed: false }
+    expect: capped
+  a missing price reads as unmeasurable:
+    decision: harness_state
+    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: unmeasurable, queued: false, backing_off: false, failed: false }
+    expect: unmeasurable
+  a backoff reads as restarting:
+    decision: harness_state
+    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: null, queued: false, backing_off: true, failed: false }
+    expect: restarting
+  a one-shot whose last run failed reads as failed:
+    decision: harness_state
+    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: null, queued: false, backing_off: false, failed: true }
+    expect: failed
+  an idle one-shot reads as stopped:
+    decision: harness_state
+    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: null, queued: false, backing_off: false, failed: false }
+    expect: stopped
+  a resident is closed when its hours end:
+    decision: enforcement
+    given: { check: hours, one_shot: false, reached: false, passed: false, overridden: false }
+    expect: { action: close, cause: hours }
+  a one-shot finishes after its hours end:
+    decision: enforcement
+    given: { check: hours, one_shot: true, reached: false, passed: false, overridden: false }
+    expect: { action: leave, cause: null }
+  an account's own guard stops its runs:
+    decision: enforcement
+    given: { check: account, one_shot: false, reached: false, passed: false, overridden: true }
+    expect: { action: leave, cause: null }
+  a retry notice does not even count:
+    decision: quota_error
+    given: { retry_notice: true, reset_in_ms: null, errors: 3 }
+    expect: ignore
+  a stop for a park is no crash:
+    decision: exit_disposition
+    given: { stopped_for: quota, quota: false, exit_zero: false }
+    expect: { outcome: quota_parked, next: rest }
+  a run that a spend cap stopped resumes:
+    decision: exit_disposition
+    given: { stopped_for: account, quota: false, exit_zero: false }
+    expect: { outcome: spend_capped, next: resume }
+  closing time is no crash:
+    decision: exit_disposition
+    given: { stopped_for: hours, quota: false, exit_zero: false }
+    expect: { outcome: stopped, next: rest }
+  nor is a lost ledger:
+    decision: exit_disposition
+    given: { stopped_for: lost, quota: false, exit_zero: false }
+    expect: { outcome: interrupted, next: rest }
+  exit 0 is a success:
+    decision: exit_disposition
+    given: { stopped_for: null, quota: false, exit_zero: true }
+    expect: { outcome: success, next: exit }
+  always restarts a clean exit too:
+    decision: restart
+    given: { policy: always, succeeded: true, crashes: 1, max_crashes: 10 }
+    expect: restart
+  never gives up at the first crash:
+    decision: restart
+    given: { policy: never, succeeded: false, crashes: 1, max_crashes: 10 }
+    expect: give-up
 
 invariants:
   nothing starts while any hold stands: (admission.action = "refuse") = (hours or quota or account or cost or no_cost or runs)
