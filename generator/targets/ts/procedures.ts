@@ -77,7 +77,8 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
         const code = value && terms.print(value);
         const inferred =
           !mutable &&
-          (value?.kind === "call" || (isScalar(variable.type) && !variable.type.nullable && value?.kind !== "if"));
+          (value?.kind === "call" ||
+            (isScalar(variable.type) && !variable.type.nullable && value?.kind !== "if" && value?.kind !== "literal"));
         const head = `${mutable ? "let" : "const"} ${terms.variable(variable)}${inferred ? "" : `: ${module.held(variable.type, variable.name)}`}`;
         lines.push(code ? line(depth, `${head} = `, code, ";") : `${margin(depth)}${head};`);
         return;

@@ -59,7 +59,7 @@ export const array = (items: readonly Code[]): Script => enclosed("[", unlabelle
 export const method = (of: Script, name: string, args: readonly Code[]): Script =>
   call(`${operand(of, PRECEDENCE.atom)}.${name}`, args);
 
-const isIdentifier = (name: string): boolean => /^[A-Za-z_$][\w$]*$/.test(name);
+const isIdentifier = (name: string): boolean => /^[A-Za-zÀ-ÖØ-öø-ſ_$][\wÀ-ÖØ-öø-ſ$]*$/.test(name);
 
 export function quoted(text: string): Script {
   const escapeOf = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
