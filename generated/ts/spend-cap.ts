@@ -3916,9 +3916,9 @@ function mulDiv(a: number, b: number, c: number): number {
 }
 
 function formatNumber(count: number, scale: number): string {
-  const digits = String(Math.abs(count)).padStart(scale + 1, "0");
-  const point = digits.length - scale;
-  return `${count < 0 ? "-" : ""}${digits.slice(0, point)}${`.${digits.slice(point)}`.replace(/\.?0*$/, "")}`;
+  const figures = String(Math.abs(count)).padStart(scale + 1, "0");
+  const point = figures.length - scale;
+  return `${count < 0 ? "-" : ""}${figures.slice(0, point)}${`.${figures.slice(point)}`.replace(/\.?0*$/, "")}`;
 }
 
 function sortedKeys(map: ReadonlyMap<string, unknown>): string[] {
