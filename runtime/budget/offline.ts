@@ -1,11 +1,30 @@
+import { statSync } from "node:fs";
 import type { Handlers, Request, Result } from "../control/protocol.ts";
+import type { Config } from "../harness/config.ts";
 import { loadConfig } from "../harness/load.ts";
-import { openLedger } from "../ledger/ledger.ts";
+import { type Ledger, ledgerFile, openLedger } from "../ledger/ledger.ts";
 import { stateFolder } from "../paths.ts";
 import { AccountHolds } from "./accounts.ts";
 import { periodsAt } from "./admission.ts";
 import type { ReadOperation } from "./read.ts";
 import { buildReport } from "./report.ts";
+
+let embedded: { readonly file: string; readonly ledger: Promise<Ledger> } | undefined;
+
+/** The embedded ledger is opened once: libsql frees a closed one's descriptors only when it is garbage collected. */
+function readerOf({ databaseUrl: url, hostName: host }: Config): Promise<Ledger> {
+  const folder = stateFolder();
+  const open = (): Promise<Ledger> => openLedger({ url, host, folder, reader: true });
+  if (url) return open();
+  const file = `${folder} ${statSync(ledgerFile(folder), { throwIfNoEntry: false })?.ino}`;
+  if (embedded?.file !== file) {
+    embedded = { file, ledger: open() };
+    embedded.ledger.catch(() => {
+      embedded = undefined;
+    });
+  }
+  return embedded.ledger;
+}
 
 /** Answers a read as the daemon would, when none runs. */
 export async function readLedger<O extends ReadOperation>(
@@ -15,12 +34,7 @@ export async function readLedger<O extends ReadOperation>(
 ): Promise<Result<O>> {
   const config = loadConfig(configPath);
   const nowMs = Date.now();
-  const ledger = await openLedger({
-    url: config.databaseUrl,
-    host: config.hostName,
-    folder: stateFolder(),
-    reader: true,
-  });
+  const ledger = await readerOf(config);
   const accounts = new AccountHolds();
   const handlers: Pick<Handlers, ReadOperation> = {
     runs: (filter) => ledger.runs(filter),
@@ -40,6 +54,6 @@ export async function readLedger<O extends ReadOperation>(
   try {
     return (await handlers[operation](request as never)) as Result<O>;
   } finally {
-    await ledger.close();
+    if (ledger.kind === "postgres") await ledger.close();
   }
 }

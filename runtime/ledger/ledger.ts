@@ -30,8 +30,10 @@ export class LedgerError extends Error {
   }
 }
 
+export const ledgerFile = (folder: string): string => join(folder, "ledger.db");
+
 export async function openLedger({ url, host, folder, reader }: LedgerOptions): Promise<Ledger> {
-  const file = join(folder, "ledger.db");
+  const file = ledgerFile(folder);
   let backend: Backend | undefined;
   try {
     backend = url

@@ -1,6 +1,7 @@
-import { chmodSync, statSync } from "node:fs";
+import { chmodSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { readReport } from "../../runtime/budget/read.ts";
 import { CLI, policygen } from "../support/cli.ts";
 import { alive, until } from "../support/processes.ts";
 import { asProcess, echo, FAR_DAY_START, IDLE, message, oneShot, sh } from "./support.ts";
@@ -104,3 +105,23 @@ test("a faulty configuration starts no daemon, and names the line", () => {
   const { code, stderr } = policygen(["daemon", "--config", fleet.configPath], { env: fleet.env });
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/harness\.toml:10.*max_tokens/) });
 });
+
+test.runIf(process.platform === "linux")(
+  "polling with no daemon leaks no descriptors, and sees what a later one records",
+  async () => {
+    const fleet = asProcess(oneShot("job", "true"), { budget: FAR_DAY_START });
+    vi.stubEnv("XDG_STATE_HOME", fleet.env.XDG_STATE_HOME);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const runsToday = async () => (await readReport(fleet.configPath)).harnesses[0].runs_today;
+    for (const runs of [0, 1]) {
+      expect(await runsToday()).toBe(runs);
+      const daemon = await fleet.boot();
+      await fleet.trigger("job");
+      daemon.child.kill();
+      await daemon.ended;
+    }
+    const before = readdirSync("/proc/self/fd").length;
+    for (let i = 0; i < 30; i++) expect(await runsToday()).toBe(2);
+    expect(readdirSync("/proc/self/fd").length).toBeLessThan(before + 5);
+  },
+);
