@@ -162,6 +162,10 @@ function json_items(json, items,   at, last, count, parts, i, scalars, found, j,
   }
 }
 
+function json_object(json, members, wanted) {
+  if (json != "" && !json_members(json, members, wanted)) refuse("must be an object")
+}
+
 function json_child(at) {
   return substr(Piece[at + 1], 1, 1) (at + 1)
 }
@@ -358,10 +362,24 @@ function read_count(json,   value) {
   return value >= 0 && value <= 1000000000000000 ? value : refuse("must be an integer from 0 to 1000000000000000")
 }
 
+function input_runs(members,   value) {
+  if (Problem) return
+  value = ("runs" in members) ? read_count(members["runs"]) : refuse("is required")
+  if (Problem) return within("runs")
+  return value
+}
+
 function read_maybe_count(json,   value) {
   if (json ~ /^n/) return NULL
   value = units_exact(json_double(json), 1)
   return value >= 0 && value <= 1000000000000000 ? value : refuse("must be an integer from 0 to 1000000000000000, or null")
+}
+
+function input_max_runs(members,   value) {
+  if (Problem) return
+  value = ("max_runs" in members) ? read_maybe_count(members["max_runs"]) : NULL
+  if (Problem) return within("max_runs")
+  return value
 }
 
 # Whether the day'\''s admissions have reached their cap.
@@ -375,11 +393,10 @@ function decide_runs_spent(runs, max_runs) {
 }
 
 function ask_runs_spent(json,   members, value, runs, max_runs) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  runs = ("runs" in members) ? read_count(members["runs"]) : refuse("is required")
-  if (Problem) return within("runs")
-  max_runs = ("max_runs" in members) ? read_maybe_count(members["max_runs"]) : NULL
-  if (Problem) return within("max_runs")
+  json_object(json, members)
+  runs = input_runs(members)
+  max_runs = input_max_runs(members)
+  if (Problem) return
   value = decide_runs_spent(runs, max_runs)
   return value ? "true" : "false"
 }
@@ -389,10 +406,31 @@ function read_usd(json,   value) {
   return value >= 0 && value <= 2000000000000000 ? value : refuse("must be a number from 0 to 2000000000")
 }
 
+function input_spent_usd(members,   value) {
+  if (Problem) return
+  value = ("spent_usd" in members) ? read_usd(members["spent_usd"]) : refuse("is required")
+  if (Problem) return within("spent_usd")
+  return value
+}
+
 function read_maybe_usd(json,   value) {
   if (json ~ /^n/) return NULL
   value = units_nearest(json_double(json), 1000000)
   return value >= 0 && value <= 2000000000000000 ? value : refuse("must be a number from 0 to 2000000000, or null")
+}
+
+function input_cap_usd(members,   value) {
+  if (Problem) return
+  value = ("cap_usd" in members) ? read_maybe_usd(members["cap_usd"]) : NULL
+  if (Problem) return within("cap_usd")
+  return value
+}
+
+function input_expected_usd(members,   value) {
+  if (Problem) return
+  value = ("expected_usd" in members) ? read_maybe_usd(members["expected_usd"]) : NULL
+  if (Problem) return within("expected_usd")
+  return value
 }
 
 # A period'\''s cost beside its cap. `expected_usd` is null unless admission is predictive. An untouched budget always admits, or a harness that usually costs more than its cap would never run again.
@@ -411,15 +449,27 @@ function decide_cost_standing(spent_usd, cap_usd, expected_usd,   spent_usd_expe
 }
 
 function ask_cost_standing(json,   members, value, spent_usd, cap_usd, expected_usd) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  spent_usd = ("spent_usd" in members) ? read_usd(members["spent_usd"]) : refuse("is required")
-  if (Problem) return within("spent_usd")
-  cap_usd = ("cap_usd" in members) ? read_maybe_usd(members["cap_usd"]) : NULL
-  if (Problem) return within("cap_usd")
-  expected_usd = ("expected_usd" in members) ? read_maybe_usd(members["expected_usd"]) : NULL
-  if (Problem) return within("expected_usd")
+  json_object(json, members)
+  spent_usd = input_spent_usd(members)
+  cap_usd = input_cap_usd(members)
+  expected_usd = input_expected_usd(members)
+  if (Problem) return
   value = decide_cost_standing(spent_usd, cap_usd, expected_usd)
   return quote(value)
+}
+
+function input_taken(members,   value) {
+  if (Problem) return
+  value = ("taken" in members) ? read_count(members["taken"]) : refuse("is required")
+  if (Problem) return within("taken")
+  return value
+}
+
+function input_slots(members,   value) {
+  if (Problem) return
+  value = ("slots" in members) ? read_maybe_count(members["slots"]) : NULL
+  if (Problem) return within("slots")
+  return value
 }
 
 # Whether one more run fits under a concurrency limit.
@@ -433,11 +483,10 @@ function decide_slot_free(taken, slots) {
 }
 
 function ask_slot_free(json,   members, value, taken, slots) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  taken = ("taken" in members) ? read_count(members["taken"]) : refuse("is required")
-  if (Problem) return within("taken")
-  slots = ("slots" in members) ? read_maybe_count(members["slots"]) : NULL
-  if (Problem) return within("slots")
+  json_object(json, members)
+  taken = input_taken(members)
+  slots = input_slots(members)
+  if (Problem) return
   value = decide_slot_free(taken, slots)
   return value ? "true" : "false"
 }
@@ -446,9 +495,30 @@ function read_flag(json) {
   return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : refuse("must be true or false")
 }
 
+function input_cost_capped(members,   value) {
+  if (Problem) return
+  value = ("cost_capped" in members) ? read_flag(members["cost_capped"]) : refuse("is required")
+  if (Problem) return within("cost_capped")
+  return value
+}
+
+function input_unpriced_models(members,   value) {
+  if (Problem) return
+  value = ("unpriced_models" in members) ? read_count(members["unpriced_models"]) : refuse("is required")
+  if (Problem) return within("unpriced_models")
+  return value
+}
+
 function read_unknown_cost(json,   value) {
   value = json_text(json)
   return value == "hold" || value == "allow" ? value : refuse("must be one of \"hold\", \"allow\"")
+}
+
+function input_unknown_cost(members,   value) {
+  if (Problem) return
+  value = ("unknown_cost" in members) ? read_unknown_cost(members["unknown_cost"]) : refuse("is required")
+  if (Problem) return within("unknown_cost")
+  return value
 }
 
 # Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing.
@@ -460,15 +530,27 @@ function decide_unmeasurable(cost_capped, unpriced_models, unknown_cost) {
 }
 
 function ask_unmeasurable(json,   members, value, cost_capped, unpriced_models, unknown_cost) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  cost_capped = ("cost_capped" in members) ? read_flag(members["cost_capped"]) : refuse("is required")
-  if (Problem) return within("cost_capped")
-  unpriced_models = ("unpriced_models" in members) ? read_count(members["unpriced_models"]) : refuse("is required")
-  if (Problem) return within("unpriced_models")
-  unknown_cost = ("unknown_cost" in members) ? read_unknown_cost(members["unknown_cost"]) : refuse("is required")
-  if (Problem) return within("unknown_cost")
+  json_object(json, members)
+  cost_capped = input_cost_capped(members)
+  unpriced_models = input_unpriced_models(members)
+  unknown_cost = input_unknown_cost(members)
+  if (Problem) return
   value = decide_unmeasurable(cost_capped, unpriced_models, unknown_cost)
   return value ? "true" : "false"
+}
+
+function input_recorded(members,   value) {
+  if (Problem) return
+  value = ("recorded" in members) ? read_flag(members["recorded"]) : refuse("is required")
+  if (Problem) return within("recorded")
+  return value
+}
+
+function input_priced(members,   value) {
+  if (Problem) return
+  value = ("priced" in members) ? read_flag(members["priced"]) : refuse("is required")
+  if (Problem) return within("priced")
+  return value
 }
 
 # Where a run'\''s cost comes from.
@@ -482,13 +564,26 @@ function decide_cost_source(recorded, priced) {
 }
 
 function ask_cost_source(json,   members, value, recorded, priced) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  recorded = ("recorded" in members) ? read_flag(members["recorded"]) : refuse("is required")
-  if (Problem) return within("recorded")
-  priced = ("priced" in members) ? read_flag(members["priced"]) : refuse("is required")
-  if (Problem) return within("priced")
+  json_object(json, members)
+  recorded = input_recorded(members)
+  priced = input_priced(members)
+  if (Problem) return
   value = decide_cost_source(recorded, priced)
   return quote(value)
+}
+
+function input_until_ms(members,   value) {
+  if (Problem) return
+  value = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
+  if (Problem) return within("until_ms")
+  return value
+}
+
+function input_now_ms(members,   value) {
+  if (Problem) return
+  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
+  if (Problem) return within("now_ms")
+  return value
 }
 
 # Whether a park, lease or backoff is still on. It ends at its instant, not after it.
@@ -497,11 +592,10 @@ function decide_lasts(until_ms, now_ms) {
 }
 
 function ask_lasts(json,   members, value, until_ms, now_ms) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  until_ms = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
-  if (Problem) return within("until_ms")
-  now_ms = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
+  json_object(json, members)
+  until_ms = input_until_ms(members)
+  now_ms = input_now_ms(members)
+  if (Problem) return
   value = decide_lasts(until_ms, now_ms)
   return value ? "true" : "false"
 }
@@ -509,6 +603,48 @@ function ask_lasts(json,   members, value, until_ms, now_ms) {
 function read_check(json,   value) {
   value = json_text(json)
   return value == "hours" || value == "quota" || value == "account" || value == "cost" || value == "unmeasurable" || value == "runs" ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\"")
+}
+
+function input_check(members,   value) {
+  if (Problem) return
+  value = ("check" in members) ? read_check(members["check"]) : refuse("is required")
+  if (Problem) return within("check")
+  return value
+}
+
+function input_until_ms_2(members,   value) {
+  if (Problem) return
+  value = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
+  if (Problem) return within("until_ms")
+  return value
+}
+
+function input_now_ms_2(members,   value) {
+  if (Problem) return
+  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
+  if (Problem) return within("now_ms")
+  return value
+}
+
+function input_retry(members,   value) {
+  if (Problem) return
+  value = ("retry" in members) ? read_flag(members["retry"]) : refuse("is required")
+  if (Problem) return within("retry")
+  return value
+}
+
+function input_over_budget(members,   value) {
+  if (Problem) return
+  value = ("over_budget" in members) ? read_flag(members["over_budget"]) : refuse("is required")
+  if (Problem) return within("over_budget")
+  return value
+}
+
+function input_leased(members,   value) {
+  if (Problem) return
+  value = ("leased" in members) ? read_flag(members["leased"]) : refuse("is required")
+  if (Problem) return within("leased")
+  return value
 }
 
 # Whether a hold is released: by its own end, or by an operator. `retry` is a start or trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Nothing overrides an account'\''s spend cap.
@@ -528,21 +664,30 @@ function decide_released(check, until_ms, now_ms, retry, over_budget, leased) {
 }
 
 function ask_released(json,   members, value, check, until_ms, now_ms, retry, over_budget, leased) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  check = ("check" in members) ? read_check(members["check"]) : refuse("is required")
-  if (Problem) return within("check")
-  until_ms = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
-  if (Problem) return within("until_ms")
-  now_ms = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
-  retry = ("retry" in members) ? read_flag(members["retry"]) : refuse("is required")
-  if (Problem) return within("retry")
-  over_budget = ("over_budget" in members) ? read_flag(members["over_budget"]) : refuse("is required")
-  if (Problem) return within("over_budget")
-  leased = ("leased" in members) ? read_flag(members["leased"]) : refuse("is required")
-  if (Problem) return within("leased")
+  json_object(json, members)
+  check = input_check(members)
+  until_ms = input_until_ms_2(members)
+  now_ms = input_now_ms_2(members)
+  retry = input_retry(members)
+  over_budget = input_over_budget(members)
+  leased = input_leased(members)
+  if (Problem) return
   value = decide_released(check, until_ms, now_ms, retry, over_budget, leased)
   return value ? "true" : "false"
+}
+
+function input_until_ms_3(members,   value) {
+  if (Problem) return
+  value = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
+  if (Problem) return within("until_ms")
+  return value
+}
+
+function input_other_ms(members,   value) {
+  if (Problem) return
+  value = ("other_ms" in members) ? read_maybe_count(members["other_ms"]) : NULL
+  if (Problem) return within("other_ms")
+  return value
 }
 
 # Whether one hold outlasts another. A hold with no known end outlasts every timed one.
@@ -558,19 +703,74 @@ function decide_clears_later(until_ms, other_ms) {
 }
 
 function ask_clears_later(json,   members, value, until_ms, other_ms) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  until_ms = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
-  if (Problem) return within("until_ms")
-  other_ms = ("other_ms" in members) ? read_maybe_count(members["other_ms"]) : NULL
-  if (Problem) return within("other_ms")
+  json_object(json, members)
+  until_ms = input_until_ms_3(members)
+  other_ms = input_other_ms(members)
+  if (Problem) return
   value = decide_clears_later(until_ms, other_ms)
   return value ? "true" : "false"
+}
+
+function input_alive(members,   value) {
+  if (Problem) return
+  value = ("alive" in members) ? read_flag(members["alive"]) : refuse("is required")
+  if (Problem) return within("alive")
+  return value
+}
+
+function input_stopping(members,   value) {
+  if (Problem) return
+  value = ("stopping" in members) ? read_flag(members["stopping"]) : refuse("is required")
+  if (Problem) return within("stopping")
+  return value
+}
+
+function input_enabled(members,   value) {
+  if (Problem) return
+  value = ("enabled" in members) ? read_flag(members["enabled"]) : refuse("is required")
+  if (Problem) return within("enabled")
+  return value
+}
+
+function input_gave_up(members,   value) {
+  if (Problem) return
+  value = ("gave_up" in members) ? read_flag(members["gave_up"]) : refuse("is required")
+  if (Problem) return within("gave_up")
+  return value
 }
 
 function read_maybe_check(json,   value) {
   if (json ~ /^n/) return NULL
   value = json_text(json)
   return value == "hours" || value == "quota" || value == "account" || value == "cost" || value == "unmeasurable" || value == "runs" ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", or null")
+}
+
+function input_last(members,   value) {
+  if (Problem) return
+  value = ("last" in members) ? read_maybe_check(members["last"]) : NULL
+  if (Problem) return within("last")
+  return value
+}
+
+function input_queued(members,   value) {
+  if (Problem) return
+  value = ("queued" in members) ? read_flag(members["queued"]) : refuse("is required")
+  if (Problem) return within("queued")
+  return value
+}
+
+function input_backing_off(members,   value) {
+  if (Problem) return
+  value = ("backing_off" in members) ? read_flag(members["backing_off"]) : refuse("is required")
+  if (Problem) return within("backing_off")
+  return value
+}
+
+function input_failed(members,   value) {
+  if (Problem) return
+  value = ("failed" in members) ? read_flag(members["failed"]) : refuse("is required")
+  if (Problem) return within("failed")
+  return value
 }
 
 # The word that every surface shows. `last` is the hold that clears last.
@@ -649,25 +849,32 @@ function decide_harness_state(alive, stopping, enabled, gave_up, last, queued, b
 }
 
 function ask_harness_state(json,   members, value, alive, stopping, enabled, gave_up, last, queued, backing_off, failed) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  alive = ("alive" in members) ? read_flag(members["alive"]) : refuse("is required")
-  if (Problem) return within("alive")
-  stopping = ("stopping" in members) ? read_flag(members["stopping"]) : refuse("is required")
-  if (Problem) return within("stopping")
-  enabled = ("enabled" in members) ? read_flag(members["enabled"]) : refuse("is required")
-  if (Problem) return within("enabled")
-  gave_up = ("gave_up" in members) ? read_flag(members["gave_up"]) : refuse("is required")
-  if (Problem) return within("gave_up")
-  last = ("last" in members) ? read_maybe_check(members["last"]) : NULL
-  if (Problem) return within("last")
-  queued = ("queued" in members) ? read_flag(members["queued"]) : refuse("is required")
-  if (Problem) return within("queued")
-  backing_off = ("backing_off" in members) ? read_flag(members["backing_off"]) : refuse("is required")
-  if (Problem) return within("backing_off")
-  failed = ("failed" in members) ? read_flag(members["failed"]) : refuse("is required")
-  if (Problem) return within("failed")
+  json_object(json, members)
+  alive = input_alive(members)
+  stopping = input_stopping(members)
+  enabled = input_enabled(members)
+  gave_up = input_gave_up(members)
+  last = input_last(members)
+  queued = input_queued(members)
+  backing_off = input_backing_off(members)
+  failed = input_failed(members)
+  if (Problem) return
   value = decide_harness_state(alive, stopping, enabled, gave_up, last, queued, backing_off, failed)
   return quote(value)
+}
+
+function input_late_ms(members,   value) {
+  if (Problem) return
+  value = ("late_ms" in members) ? read_count(members["late_ms"]) : refuse("is required")
+  if (Problem) return within("late_ms")
+  return value
+}
+
+function input_catch_up(members,   value) {
+  if (Problem) return
+  value = ("catch_up" in members) ? read_flag(members["catch_up"]) : refuse("is required")
+  if (Problem) return within("catch_up")
+  return value
 }
 
 # What becomes of a schedule'\''s firing that is noticed late, after downtime or sleep.
@@ -681,13 +888,40 @@ function decide_scheduled_firing(late_ms, catch_up) {
 }
 
 function ask_scheduled_firing(json,   members, value, late_ms, catch_up) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  late_ms = ("late_ms" in members) ? read_count(members["late_ms"]) : refuse("is required")
-  if (Problem) return within("late_ms")
-  catch_up = ("catch_up" in members) ? read_flag(members["catch_up"]) : refuse("is required")
-  if (Problem) return within("catch_up")
+  json_object(json, members)
+  late_ms = input_late_ms(members)
+  catch_up = input_catch_up(members)
+  if (Problem) return
   value = decide_scheduled_firing(late_ms, catch_up)
   return quote(value)
+}
+
+function input_tokens(members,   value) {
+  if (Problem) return
+  value = ("tokens" in members) ? read_count(members["tokens"]) : refuse("is required")
+  if (Problem) return within("tokens")
+  return value
+}
+
+function input_max_tokens(members,   value) {
+  if (Problem) return
+  value = ("max_tokens" in members) ? read_maybe_count(members["max_tokens"]) : NULL
+  if (Problem) return within("max_tokens")
+  return value
+}
+
+function input_cost_usd(members,   value) {
+  if (Problem) return
+  value = ("cost_usd" in members) ? read_usd(members["cost_usd"]) : refuse("is required")
+  if (Problem) return within("cost_usd")
+  return value
+}
+
+function input_max_cost_usd(members,   value) {
+  if (Problem) return
+  value = ("max_cost_usd" in members) ? read_maybe_usd(members["max_cost_usd"]) : NULL
+  if (Problem) return within("max_cost_usd")
+  return value
 }
 
 # The per-run cap that a run has passed, if any. Reaching one exactly is allowed.
@@ -701,17 +935,28 @@ function decide_passed_run_cap(tokens, max_tokens, cost_usd, max_cost_usd) {
 }
 
 function ask_passed_run_cap(json,   members, value, tokens, max_tokens, cost_usd, max_cost_usd) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  tokens = ("tokens" in members) ? read_count(members["tokens"]) : refuse("is required")
-  if (Problem) return within("tokens")
-  max_tokens = ("max_tokens" in members) ? read_maybe_count(members["max_tokens"]) : NULL
-  if (Problem) return within("max_tokens")
-  cost_usd = ("cost_usd" in members) ? read_usd(members["cost_usd"]) : refuse("is required")
-  if (Problem) return within("cost_usd")
-  max_cost_usd = ("max_cost_usd" in members) ? read_maybe_usd(members["max_cost_usd"]) : NULL
-  if (Problem) return within("max_cost_usd")
+  json_object(json, members)
+  tokens = input_tokens(members)
+  max_tokens = input_max_tokens(members)
+  cost_usd = input_cost_usd(members)
+  max_cost_usd = input_max_cost_usd(members)
+  if (Problem) return
   value = decide_passed_run_cap(tokens, max_tokens, cost_usd, max_cost_usd)
   return value == NULL ? "null" : quote(value)
+}
+
+function input_spent_usd_2(members,   value) {
+  if (Problem) return
+  value = ("spent_usd" in members) ? read_usd(members["spent_usd"]) : refuse("is required")
+  if (Problem) return within("spent_usd")
+  return value
+}
+
+function input_cap_usd_2(members,   value) {
+  if (Problem) return
+  value = ("cap_usd" in members) ? read_usd(members["cap_usd"]) : refuse("is required")
+  if (Problem) return within("cap_usd")
+  return value
 }
 
 # Whether a period'\''s cost has gone beyond its cap. A one-shot may use the remainder exactly.
@@ -720,13 +965,47 @@ function decide_passed_period_cap(spent_usd, cap_usd) {
 }
 
 function ask_passed_period_cap(json,   members, value, spent_usd, cap_usd) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  spent_usd = ("spent_usd" in members) ? read_usd(members["spent_usd"]) : refuse("is required")
-  if (Problem) return within("spent_usd")
-  cap_usd = ("cap_usd" in members) ? read_usd(members["cap_usd"]) : refuse("is required")
-  if (Problem) return within("cap_usd")
+  json_object(json, members)
+  spent_usd = input_spent_usd_2(members)
+  cap_usd = input_cap_usd_2(members)
+  if (Problem) return
   value = decide_passed_period_cap(spent_usd, cap_usd)
   return value ? "true" : "false"
+}
+
+function input_check_2(members,   value) {
+  if (Problem) return
+  value = ("check" in members) ? read_check(members["check"]) : refuse("is required")
+  if (Problem) return within("check")
+  return value
+}
+
+function input_one_shot(members,   value) {
+  if (Problem) return
+  value = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
+  if (Problem) return within("one_shot")
+  return value
+}
+
+function input_reached(members,   value) {
+  if (Problem) return
+  value = ("reached" in members) ? read_flag(members["reached"]) : refuse("is required")
+  if (Problem) return within("reached")
+  return value
+}
+
+function input_passed(members,   value) {
+  if (Problem) return
+  value = ("passed" in members) ? read_flag(members["passed"]) : refuse("is required")
+  if (Problem) return within("passed")
+  return value
+}
+
+function input_overridden(members,   value) {
+  if (Problem) return
+  value = ("overridden" in members) ? read_flag(members["overridden"]) : refuse("is required")
+  if (Problem) return within("overridden")
+  return value
 }
 
 function make_action_cause(action, cause) {
@@ -791,19 +1070,22 @@ function write_enforcement(value,   json) {
 }
 
 function ask_enforcement(json,   members, value, check, one_shot, reached, passed, overridden) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  check = ("check" in members) ? read_check(members["check"]) : refuse("is required")
-  if (Problem) return within("check")
-  one_shot = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
-  if (Problem) return within("one_shot")
-  reached = ("reached" in members) ? read_flag(members["reached"]) : refuse("is required")
-  if (Problem) return within("reached")
-  passed = ("passed" in members) ? read_flag(members["passed"]) : refuse("is required")
-  if (Problem) return within("passed")
-  overridden = ("overridden" in members) ? read_flag(members["overridden"]) : refuse("is required")
-  if (Problem) return within("overridden")
+  json_object(json, members)
+  check = input_check_2(members)
+  one_shot = input_one_shot(members)
+  reached = input_reached(members)
+  passed = input_passed(members)
+  overridden = input_overridden(members)
+  if (Problem) return
   value = decide_enforcement(check, one_shot, reached, passed, overridden)
   return write_enforcement(value)
+}
+
+function input_age_ms(members,   value) {
+  if (Problem) return
+  value = ("age_ms" in members) ? read_count(members["age_ms"]) : refuse("is required")
+  if (Problem) return within("age_ms")
+  return value
 }
 
 # Whether an earlier quota error still counts.
@@ -812,11 +1094,32 @@ function decide_counts_toward_stuck(age_ms) {
 }
 
 function ask_counts_toward_stuck(json,   members, value, age_ms) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  age_ms = ("age_ms" in members) ? read_count(members["age_ms"]) : refuse("is required")
-  if (Problem) return within("age_ms")
+  json_object(json, members)
+  age_ms = input_age_ms(members)
+  if (Problem) return
   value = decide_counts_toward_stuck(age_ms)
   return value ? "true" : "false"
+}
+
+function input_retry_notice(members,   value) {
+  if (Problem) return
+  value = ("retry_notice" in members) ? read_flag(members["retry_notice"]) : refuse("is required")
+  if (Problem) return within("retry_notice")
+  return value
+}
+
+function input_reset_in_ms(members,   value) {
+  if (Problem) return
+  value = ("reset_in_ms" in members) ? read_maybe_count(members["reset_in_ms"]) : NULL
+  if (Problem) return within("reset_in_ms")
+  return value
+}
+
+function input_errors(members,   value) {
+  if (Problem) return
+  value = ("errors" in members) ? read_count(members["errors"]) : refuse("is required")
+  if (Problem) return within("errors")
+  return value
 }
 
 # What a quota error from a live process does. `errors` are those in the window since the last success, this one included; `reset_in_ms` is null when it states no reset.
@@ -832,15 +1135,34 @@ function decide_quota_error(retry_notice, reset_in_ms, errors) {
 }
 
 function ask_quota_error(json,   members, value, retry_notice, reset_in_ms, errors) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  retry_notice = ("retry_notice" in members) ? read_flag(members["retry_notice"]) : refuse("is required")
-  if (Problem) return within("retry_notice")
-  reset_in_ms = ("reset_in_ms" in members) ? read_maybe_count(members["reset_in_ms"]) : NULL
-  if (Problem) return within("reset_in_ms")
-  errors = ("errors" in members) ? read_count(members["errors"]) : refuse("is required")
-  if (Problem) return within("errors")
+  json_object(json, members)
+  retry_notice = input_retry_notice(members)
+  reset_in_ms = input_reset_in_ms(members)
+  errors = input_errors(members)
+  if (Problem) return
   value = decide_quota_error(retry_notice, reset_in_ms, errors)
   return quote(value)
+}
+
+function input_previous_ms(members,   value) {
+  if (Problem) return
+  value = ("previous_ms" in members) ? read_maybe_count(members["previous_ms"]) : NULL
+  if (Problem) return within("previous_ms")
+  return value
+}
+
+function input_first_ms(members,   value) {
+  if (Problem) return
+  value = ("first_ms" in members) ? read_count(members["first_ms"]) : refuse("is required")
+  if (Problem) return within("first_ms")
+  return value
+}
+
+function input_max_ms(members,   value) {
+  if (Problem) return
+  value = ("max_ms" in members) ? read_count(members["max_ms"]) : refuse("is required")
+  if (Problem) return within("max_ms")
+  return value
 }
 
 # The first wait, or double the previous one, up to a limit. For parks and restarts alike.
@@ -852,15 +1174,27 @@ function decide_next_backoff(previous_ms, first_ms, max_ms) {
 }
 
 function ask_next_backoff(json,   members, value, previous_ms, first_ms, max_ms) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  previous_ms = ("previous_ms" in members) ? read_maybe_count(members["previous_ms"]) : NULL
-  if (Problem) return within("previous_ms")
-  first_ms = ("first_ms" in members) ? read_count(members["first_ms"]) : refuse("is required")
-  if (Problem) return within("first_ms")
-  max_ms = ("max_ms" in members) ? read_count(members["max_ms"]) : refuse("is required")
-  if (Problem) return within("max_ms")
+  json_object(json, members)
+  previous_ms = input_previous_ms(members)
+  first_ms = input_first_ms(members)
+  max_ms = input_max_ms(members)
+  if (Problem) return
   value = decide_next_backoff(previous_ms, first_ms, max_ms)
   return decimal_text(value, 0)
+}
+
+function input_reset_ms(members,   value) {
+  if (Problem) return
+  value = ("reset_ms" in members) ? read_count(members["reset_ms"]) : refuse("is required")
+  if (Problem) return within("reset_ms")
+  return value
+}
+
+function input_now_ms_3(members,   value) {
+  if (Problem) return
+  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
+  if (Problem) return within("now_ms")
+  return value
 }
 
 # A stated reset, cut so that a mangled or hostile message cannot park a harness for ever.
@@ -869,13 +1203,40 @@ function decide_clamp_reset(reset_ms, now_ms) {
 }
 
 function ask_clamp_reset(json,   members, value, reset_ms, now_ms) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  reset_ms = ("reset_ms" in members) ? read_count(members["reset_ms"]) : refuse("is required")
-  if (Problem) return within("reset_ms")
-  now_ms = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
+  json_object(json, members)
+  reset_ms = input_reset_ms(members)
+  now_ms = input_now_ms_3(members)
+  if (Problem) return
   value = decide_clamp_reset(reset_ms, now_ms)
   return decimal_text(value, 0)
+}
+
+function input_now_ms_4(members,   value) {
+  if (Problem) return
+  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
+  if (Problem) return within("now_ms")
+  return value
+}
+
+function input_reset_ms_2(members,   value) {
+  if (Problem) return
+  value = ("reset_ms" in members) ? read_maybe_count(members["reset_ms"]) : NULL
+  if (Problem) return within("reset_ms")
+  return value
+}
+
+function input_parked_until_ms(members,   value) {
+  if (Problem) return
+  value = ("parked_until_ms" in members) ? read_maybe_count(members["parked_until_ms"]) : NULL
+  if (Problem) return within("parked_until_ms")
+  return value
+}
+
+function input_backoff_ms(members,   value) {
+  if (Problem) return
+  value = ("backoff_ms" in members) ? read_count(members["backoff_ms"]) : refuse("is required")
+  if (Problem) return within("backoff_ms")
+  return value
 }
 
 function make_until_ms_backs_off(until_ms, backs_off) {
@@ -902,15 +1263,12 @@ function write_park(value,   json) {
 }
 
 function ask_park(json,   members, value, now_ms, reset_ms, parked_until_ms, backoff_ms) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  now_ms = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
-  reset_ms = ("reset_ms" in members) ? read_maybe_count(members["reset_ms"]) : NULL
-  if (Problem) return within("reset_ms")
-  parked_until_ms = ("parked_until_ms" in members) ? read_maybe_count(members["parked_until_ms"]) : NULL
-  if (Problem) return within("parked_until_ms")
-  backoff_ms = ("backoff_ms" in members) ? read_count(members["backoff_ms"]) : refuse("is required")
-  if (Problem) return within("backoff_ms")
+  json_object(json, members)
+  now_ms = input_now_ms_4(members)
+  reset_ms = input_reset_ms_2(members)
+  parked_until_ms = input_parked_until_ms(members)
+  backoff_ms = input_backoff_ms(members)
+  if (Problem) return
   value = decide_park(now_ms, reset_ms, parked_until_ms, backoff_ms)
   return write_park(value)
 }
@@ -925,6 +1283,27 @@ function read_stop_cause(json,   value) {
   if (json ~ /^n/) return NULL
   value = json_text(json)
   return (constant_stop_cause(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"budget\", \"timeout\", \"operator\", \"lost\", or null")
+}
+
+function input_stopped_for(members,   value) {
+  if (Problem) return
+  value = ("stopped_for" in members) ? read_stop_cause(members["stopped_for"]) : NULL
+  if (Problem) return within("stopped_for")
+  return value
+}
+
+function input_quota(members,   value) {
+  if (Problem) return
+  value = ("quota" in members) ? read_flag(members["quota"]) : refuse("is required")
+  if (Problem) return within("quota")
+  return value
+}
+
+function input_exit_zero(members,   value) {
+  if (Problem) return
+  value = ("exit_zero" in members) ? read_flag(members["exit_zero"]) : refuse("is required")
+  if (Problem) return within("exit_zero")
+  return value
 }
 
 function constant_stopped_for_positions() {
@@ -1040,15 +1419,34 @@ function write_exit_disposition(value,   json) {
 }
 
 function ask_exit_disposition(json,   members, value, stopped_for, quota, exit_zero) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  stopped_for = ("stopped_for" in members) ? read_stop_cause(members["stopped_for"]) : NULL
-  if (Problem) return within("stopped_for")
-  quota = ("quota" in members) ? read_flag(members["quota"]) : refuse("is required")
-  if (Problem) return within("quota")
-  exit_zero = ("exit_zero" in members) ? read_flag(members["exit_zero"]) : refuse("is required")
-  if (Problem) return within("exit_zero")
+  json_object(json, members)
+  stopped_for = input_stopped_for(members)
+  quota = input_quota(members)
+  exit_zero = input_exit_zero(members)
+  if (Problem) return
   value = decide_exit_disposition(stopped_for, quota, exit_zero)
   return write_exit_disposition(value)
+}
+
+function input_ran_ms(members,   value) {
+  if (Problem) return
+  value = ("ran_ms" in members) ? read_count(members["ran_ms"]) : refuse("is required")
+  if (Problem) return within("ran_ms")
+  return value
+}
+
+function input_stable_ms(members,   value) {
+  if (Problem) return
+  value = ("stable_ms" in members) ? read_count(members["stable_ms"]) : refuse("is required")
+  if (Problem) return within("stable_ms")
+  return value
+}
+
+function input_succeeded(members,   value) {
+  if (Problem) return
+  value = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
+  if (Problem) return within("succeeded")
+  return value
 }
 
 # Whether a process lived long enough to end a row of crashes.
@@ -1062,13 +1460,11 @@ function decide_ran_stably(ran_ms, stable_ms, succeeded) {
 }
 
 function ask_ran_stably(json,   members, value, ran_ms, stable_ms, succeeded) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  ran_ms = ("ran_ms" in members) ? read_count(members["ran_ms"]) : refuse("is required")
-  if (Problem) return within("ran_ms")
-  stable_ms = ("stable_ms" in members) ? read_count(members["stable_ms"]) : refuse("is required")
-  if (Problem) return within("stable_ms")
-  succeeded = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
-  if (Problem) return within("succeeded")
+  json_object(json, members)
+  ran_ms = input_ran_ms(members)
+  stable_ms = input_stable_ms(members)
+  succeeded = input_succeeded(members)
+  if (Problem) return
   value = decide_ran_stably(ran_ms, stable_ms, succeeded)
   return value ? "true" : "false"
 }
@@ -1076,6 +1472,34 @@ function ask_ran_stably(json,   members, value, ran_ms, stable_ms, succeeded) {
 function read_restart(json,   value) {
   value = json_text(json)
   return value == "always" || value == "on-failure" || value == "never" ? value : refuse("must be one of \"always\", \"on-failure\", \"never\"")
+}
+
+function input_policy(members,   value) {
+  if (Problem) return
+  value = ("policy" in members) ? read_restart(members["policy"]) : refuse("is required")
+  if (Problem) return within("policy")
+  return value
+}
+
+function input_succeeded_2(members,   value) {
+  if (Problem) return
+  value = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
+  if (Problem) return within("succeeded")
+  return value
+}
+
+function input_crashes(members,   value) {
+  if (Problem) return
+  value = ("crashes" in members) ? read_count(members["crashes"]) : refuse("is required")
+  if (Problem) return within("crashes")
+  return value
+}
+
+function input_max_crashes(members,   value) {
+  if (Problem) return
+  value = ("max_crashes" in members) ? read_count(members["max_crashes"]) : refuse("is required")
+  if (Problem) return within("max_crashes")
+  return value
 }
 
 # What follows a resident'\''s own exit. `crashes` is the number in a row, this one included.
@@ -1091,17 +1515,70 @@ function decide_restart(policy, succeeded, crashes, max_crashes) {
 }
 
 function ask_restart(json,   members, value, policy, succeeded, crashes, max_crashes) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  policy = ("policy" in members) ? read_restart(members["policy"]) : refuse("is required")
-  if (Problem) return within("policy")
-  succeeded = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
-  if (Problem) return within("succeeded")
-  crashes = ("crashes" in members) ? read_count(members["crashes"]) : refuse("is required")
-  if (Problem) return within("crashes")
-  max_crashes = ("max_crashes" in members) ? read_count(members["max_crashes"]) : refuse("is required")
-  if (Problem) return within("max_crashes")
+  json_object(json, members)
+  policy = input_policy(members)
+  succeeded = input_succeeded_2(members)
+  crashes = input_crashes(members)
+  max_crashes = input_max_crashes(members)
+  if (Problem) return
   value = decide_restart(policy, succeeded, crashes, max_crashes)
   return quote(value)
+}
+
+function input_hours(members,   value) {
+  if (Problem) return
+  value = ("hours" in members) ? read_flag(members["hours"]) : refuse("is required")
+  if (Problem) return within("hours")
+  return value
+}
+
+function input_quota_2(members,   value) {
+  if (Problem) return
+  value = ("quota" in members) ? read_flag(members["quota"]) : refuse("is required")
+  if (Problem) return within("quota")
+  return value
+}
+
+function input_account(members,   value) {
+  if (Problem) return
+  value = ("account" in members) ? read_flag(members["account"]) : refuse("is required")
+  if (Problem) return within("account")
+  return value
+}
+
+function input_cost(members,   value) {
+  if (Problem) return
+  value = ("cost" in members) ? read_flag(members["cost"]) : refuse("is required")
+  if (Problem) return within("cost")
+  return value
+}
+
+function input_no_cost(members,   value) {
+  if (Problem) return
+  value = ("no_cost" in members) ? read_flag(members["no_cost"]) : refuse("is required")
+  if (Problem) return within("no_cost")
+  return value
+}
+
+function input_runs_2(members,   value) {
+  if (Problem) return
+  value = ("runs" in members) ? read_flag(members["runs"]) : refuse("is required")
+  if (Problem) return within("runs")
+  return value
+}
+
+function input_one_shot_2(members,   value) {
+  if (Problem) return
+  value = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
+  if (Problem) return within("one_shot")
+  return value
+}
+
+function input_slot(members,   value) {
+  if (Problem) return
+  value = ("slot" in members) ? read_flag(members["slot"]) : refuse("is required")
+  if (Problem) return within("slot")
+  return value
 }
 
 function make_action_check(action, check, reason) {
@@ -1188,23 +1665,16 @@ function write_admission(value,   json) {
 }
 
 function ask_admission(json,   members, value, hours, quota, account, cost, no_cost, runs, one_shot, slot) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  hours = ("hours" in members) ? read_flag(members["hours"]) : refuse("is required")
-  if (Problem) return within("hours")
-  quota = ("quota" in members) ? read_flag(members["quota"]) : refuse("is required")
-  if (Problem) return within("quota")
-  account = ("account" in members) ? read_flag(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  cost = ("cost" in members) ? read_flag(members["cost"]) : refuse("is required")
-  if (Problem) return within("cost")
-  no_cost = ("no_cost" in members) ? read_flag(members["no_cost"]) : refuse("is required")
-  if (Problem) return within("no_cost")
-  runs = ("runs" in members) ? read_flag(members["runs"]) : refuse("is required")
-  if (Problem) return within("runs")
-  one_shot = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
-  if (Problem) return within("one_shot")
-  slot = ("slot" in members) ? read_flag(members["slot"]) : refuse("is required")
-  if (Problem) return within("slot")
+  json_object(json, members)
+  hours = input_hours(members)
+  quota = input_quota_2(members)
+  account = input_account(members)
+  cost = input_cost(members)
+  no_cost = input_no_cost(members)
+  runs = input_runs_2(members)
+  one_shot = input_one_shot_2(members)
+  slot = input_slot(members)
+  if (Problem) return
   value = decide_admission(hours, quota, account, cost, no_cost, runs, one_shot, slot)
   return write_admission(value)
 }

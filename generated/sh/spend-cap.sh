@@ -54,6 +54,7 @@ spend_cap_eval() (
     1:'route_refusal') _spend_cap_more=ask_route_refusal ;;
     1:'park_cause') _spend_cap_more=ask_park_cause ;;
     1:'park_wait_s') _spend_cap_more=ask_park_wait_s ;;
+    1:'snapshot_breaches') _spend_cap_more=ask_snapshot_breaches ;;
     1:'snapshot_capped_windows') _spend_cap_more=ask_snapshot_capped_windows ;;
     1:'snapshot_description') _spend_cap_more=ask_snapshot_description ;;
     1:'snapshot_reset_at') _spend_cap_more=ask_snapshot_reset_at ;;
@@ -90,7 +91,7 @@ spend_cap_eval() (
     1:'verdict') _spend_cap_more=ask_verdict ;;
     1:'overview') _spend_cap_more=ask_overview ;;
     *)
-      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, window_key, believed, merge_window, merged_reset, advances_checked_at, refresh_due, route_refusal, park_cause, park_wait_s, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, overview' >&2
+      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, window_key, believed, merge_window, merged_reset, advances_checked_at, refresh_due, route_refusal, park_cause, park_wait_s, snapshot_breaches, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, overview' >&2
       exit 2
       ;;
   esac
@@ -274,8 +275,12 @@ function json_items(json, items,   at, last, count, parts, i, scalars, found, j,
   }
 }
 
+function json_object(json, members, wanted) {
+  if (json != "" && !json_members(json, members, wanted)) refuse("must be an object")
+}
+
 function json_member(json, key,   members) {
-  if (!json_members(json, members, key)) refuse("must be an object")
+  json_object(json, members, key)
   return members[key] ""
 }
 
@@ -763,7 +768,7 @@ function read_reading(json,   members, record) {
 function open_reading(key,   path, json, value) {
   path = ARGV[1] "/health_cache.json"
   json = load_json(path, substr(ARGV[2], 3, 1))
-  if (json != "") json = json_member(json, key)
+  json = json_member(json, key)
   if (json == "" && !Problem) return make_document("missing", NULL, path, "")
   if (json != "") value = read_reading(json)
   if (json != "" && Problem) within(key)
@@ -1049,18 +1054,31 @@ function answer(value) {
   forget_values()
 }
 
+function input_used_pct(members,   value) {
+  if (Problem) return
+  value = ("used_pct" in members) ? read_used_pct(members["used_pct"]) : NULL
+  if (Problem) return within("used_pct")
+  return value
+}
+
 function read_maybe_cap_pct(json,   value) {
   if (json ~ /^n/) return NULL
   value = units_exact(json_double(json), 1)
   return value >= 1 && value <= 100 ? value : refuse("must be an integer from 1 to 100, or null")
 }
 
-function ask_breached(json,   members, value, used_pct, cap_pct) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  used_pct = ("used_pct" in members) ? read_used_pct(members["used_pct"]) : NULL
-  if (Problem) return within("used_pct")
-  cap_pct = ("cap_pct" in members) ? read_maybe_cap_pct(members["cap_pct"]) : NULL
+function input_cap_pct(members,   value) {
+  if (Problem) return
+  value = ("cap_pct" in members) ? read_maybe_cap_pct(members["cap_pct"]) : NULL
   if (Problem) return within("cap_pct")
+  return value
+}
+
+function ask_breached(json,   members, value, used_pct, cap_pct) {
+  json_object(json, members)
+  used_pct = input_used_pct(members)
+  cap_pct = input_cap_pct(members)
+  if (Problem) return
   value = decide_breached(used_pct, cap_pct)
   return value ? "true" : "false"
 }
@@ -1068,6 +1086,13 @@ function ask_breached(json,   members, value, used_pct, cap_pct) {
 function read_seconds(json,   value) {
   value = units_nearest(json_double(json), 1000)
   return value >= 0 && value <= 1000000000000 ? value : refuse("must be a number from 0 to 1000000000")
+}
+
+function input_length_minutes(members,   value) {
+  if (Problem) return
+  value = ("length_minutes" in members) ? read_seconds(members["length_minutes"]) : refuse("is required")
+  if (Problem) return within("length_minutes")
+  return value
 }
 
 # A window is known by its length. Some Codex builds report it a minute short.
@@ -1080,11 +1105,25 @@ function decide_window_key(length_minutes,   items) {
 }
 
 function ask_window_key(json,   members, value, length_minutes) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  length_minutes = ("length_minutes" in members) ? read_seconds(members["length_minutes"]) : refuse("is required")
-  if (Problem) return within("length_minutes")
+  json_object(json, members)
+  length_minutes = input_length_minutes(members)
+  if (Problem) return
   value = decide_window_key(length_minutes)
   return value == NULL ? "null" : quote(value)
+}
+
+function input_time_s(members,   value) {
+  if (Problem) return
+  value = ("time_s" in members) ? read_maybe_epoch(members["time_s"]) : NULL
+  if (Problem) return within("time_s")
+  return value
+}
+
+function input_now(members,   value) {
+  if (Problem) return
+  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
+  if (Problem) return within("now")
+  return value
 }
 
 # A stored time, unless it is so far ahead that a wrong clock wrote it.
@@ -1094,11 +1133,10 @@ function decide_believed(time_s, now) {
 }
 
 function ask_believed(json,   members, value, time_s, now) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  time_s = ("time_s" in members) ? read_maybe_epoch(members["time_s"]) : NULL
-  if (Problem) return within("time_s")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
+  json_object(json, members)
+  time_s = input_time_s(members)
+  now = input_now(members)
+  if (Problem) return
   value = decide_believed(time_s, now)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
@@ -1106,6 +1144,13 @@ function ask_believed(json,   members, value, time_s, now) {
 function read_source(json,   value) {
   value = json_text(json)
   return value == "refresh" || value == "timed" || value == "untimed" ? value : refuse("must be one of \"refresh\", \"timed\", \"untimed\"")
+}
+
+function input_source(members,   value) {
+  if (Problem) return
+  value = ("source" in members) ? read_source(members["source"]) : refuse("is required")
+  if (Problem) return within("source")
+  return value
 }
 
 function read_window_value(json,   members, record) {
@@ -1118,6 +1163,27 @@ function read_window_value(json,   members, record) {
   Value[record, "at"] = ("at" in members) ? read_maybe_epoch(members["at"]) : NULL
   if (Problem) return within("at")
   return record
+}
+
+function input_seen(members,   value) {
+  if (Problem) return
+  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
+  if (Problem) return within("seen")
+  return value
+}
+
+function input_stored(members,   value) {
+  if (Problem) return
+  value = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
+  if (Problem) return within("stored")
+  return value
+}
+
+function input_now_2(members,   value) {
+  if (Problem) return
+  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
+  if (Problem) return within("now")
+  return value
 }
 
 # What becomes of a stored window when a new reading arrives. A null share means that the reading omits it.
@@ -1164,17 +1230,28 @@ function decide_merge_window(source, seen, stored, now,   seen_used_pct, seen_at
 }
 
 function ask_merge_window(json,   members, value, source, seen, stored, now) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  source = ("source" in members) ? read_source(members["source"]) : refuse("is required")
-  if (Problem) return within("source")
-  seen = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
-  if (Problem) return within("seen")
-  stored = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
-  if (Problem) return within("stored")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
+  json_object(json, members)
+  source = input_source(members)
+  seen = input_seen(members)
+  stored = input_stored(members)
+  now = input_now_2(members)
+  if (Problem) return
   value = decide_merge_window(source, seen, stored, now)
   return quote(value)
+}
+
+function input_seen_2(members,   value) {
+  if (Problem) return
+  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
+  if (Problem) return within("seen")
+  return value
+}
+
+function input_stored_2(members,   value) {
+  if (Problem) return
+  value = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
+  if (Problem) return within("stored")
+  return value
 }
 
 # A value that comes with no reset time keeps the stored one while that is ahead.
@@ -1184,11 +1261,10 @@ function decide_merged_reset(seen, stored) {
 }
 
 function ask_merged_reset(json,   members, value, seen, stored) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  seen = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
-  if (Problem) return within("seen")
-  stored = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
-  if (Problem) return within("stored")
+  json_object(json, members)
+  seen = input_seen_2(members)
+  stored = input_stored_2(members)
+  if (Problem) return
   value = decide_merged_reset(seen, stored)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
@@ -1221,6 +1297,13 @@ function read_merges(json,   items, count, list, i) {
   return list
 }
 
+function input_merges(members,   value) {
+  if (Problem) return
+  value = ("merges" in members) ? read_merges(members["merges"]) : refuse("is required")
+  if (Problem) return within("merges")
+  return value
+}
+
 # A reading is made fresh by news that breaches a cap, or that covers every stored window with one.
 function decide_advances_checked_at(merges,   news, i, m, breach, i2, m2, gap, i3, m3) {
   news = 0
@@ -1251,11 +1334,32 @@ function decide_advances_checked_at(merges,   news, i, m, breach, i2, m2, gap, i
 }
 
 function ask_advances_checked_at(json,   members, value, merges) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  merges = ("merges" in members) ? read_merges(members["merges"]) : refuse("is required")
-  if (Problem) return within("merges")
+  json_object(json, members)
+  merges = input_merges(members)
+  if (Problem) return
   value = decide_advances_checked_at(merges)
   return value ? "true" : "false"
+}
+
+function input_refreshed_at(members,   value) {
+  if (Problem) return
+  value = ("refreshed_at" in members) ? read_maybe_epoch(members["refreshed_at"]) : NULL
+  if (Problem) return within("refreshed_at")
+  return value
+}
+
+function input_poll_s(members,   value) {
+  if (Problem) return
+  value = ("poll_s" in members) ? read_seconds(members["poll_s"]) : refuse("is required")
+  if (Problem) return within("poll_s")
+  return value
+}
+
+function input_now_3(members,   value) {
+  if (Problem) return
+  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
+  if (Problem) return within("now")
+  return value
 }
 
 # One refresh a poll serves every process. A timer may fire a little early.
@@ -1265,13 +1369,11 @@ function decide_refresh_due(refreshed_at, poll_s, now,   believed_result) {
 }
 
 function ask_refresh_due(json,   members, value, refreshed_at, poll_s, now) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  refreshed_at = ("refreshed_at" in members) ? read_maybe_epoch(members["refreshed_at"]) : NULL
-  if (Problem) return within("refreshed_at")
-  poll_s = ("poll_s" in members) ? read_seconds(members["poll_s"]) : refuse("is required")
-  if (Problem) return within("poll_s")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
+  json_object(json, members)
+  refreshed_at = input_refreshed_at(members)
+  poll_s = input_poll_s(members)
+  now = input_now_3(members)
+  if (Problem) return
   value = decide_refresh_due(refreshed_at, poll_s, now)
   return value ? "true" : "false"
 }
@@ -1301,6 +1403,13 @@ function read_blocks(json,   items, count, list, i) {
     if (Problem) return within(i)
   }
   return list
+}
+
+function input_blocks(members,   value) {
+  if (Problem) return
+  value = ("blocks" in members) ? read_blocks(members["blocks"]) : refuse("is required")
+  if (Problem) return within("blocks")
+  return value
 }
 
 # The known reset times of some windows.
@@ -1433,9 +1542,9 @@ function write_route_refusal(value,   json) {
 }
 
 function ask_route_refusal(json,   members, value, blocks) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  blocks = ("blocks" in members) ? read_blocks(members["blocks"]) : refuse("is required")
-  if (Problem) return within("blocks")
+  json_object(json, members)
+  blocks = input_blocks(members)
+  if (Problem) return
   value = decide_route_refusal(blocks)
   return write_route_refusal(value)
 }
@@ -1468,6 +1577,13 @@ function read_ending(json,   members, record) {
   return record
 }
 
+function input_ending(members,   value) {
+  if (Problem) return
+  value = ("ending" in members) ? read_ending(members["ending"]) : refuse("is required")
+  if (Problem) return within("ending")
+  return value
+}
+
 # Whether an attempt that has ended is parked, and on which counter.
 function decide_park_cause(ending,   ending_stopped_by, ending_code, ending_resumable, ending_reason, ending_out_of_quota) {
   ending_stopped_by = Value[ending, "stopped_by"]
@@ -1492,9 +1608,9 @@ function decide_park_cause(ending,   ending_stopped_by, ending_code, ending_resu
 }
 
 function ask_park_cause(json,   members, value, ending) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  ending = ("ending" in members) ? read_ending(members["ending"]) : refuse("is required")
-  if (Problem) return within("ending")
+  json_object(json, members)
+  ending = input_ending(members)
+  if (Problem) return
   value = decide_park_cause(ending)
   return value == NULL ? "null" : quote(value)
 }
@@ -1504,15 +1620,50 @@ function read_park_cause(json,   value) {
   return value == "cap" || value == "rate-limit" ? value : refuse("must be one of \"cap\", \"rate-limit\"")
 }
 
+function input_cause(members,   value) {
+  if (Problem) return
+  value = ("cause" in members) ? read_park_cause(members["cause"]) : refuse("is required")
+  if (Problem) return within("cause")
+  return value
+}
+
 function read_count(json,   value) {
   value = units_exact(json_double(json), 1)
   return value >= 0 && value <= 1000000000000 ? value : refuse("must be an integer from 0 to 1000000000000")
+}
+
+function input_parks(members,   value) {
+  if (Problem) return
+  value = ("parks" in members) ? read_count(members["parks"]) : refuse("is required")
+  if (Problem) return within("parks")
+  return value
+}
+
+function input_max_parks(members,   value) {
+  if (Problem) return
+  value = ("max_parks" in members) ? read_count(members["max_parks"]) : refuse("is required")
+  if (Problem) return within("max_parks")
+  return value
 }
 
 function read_delay(json,   value) {
   if (json ~ /^n/) return NULL
   value = units_nearest(json_double(json), 1000)
   return value >= -1000000000000000 && value <= 1000000000000000 ? value : refuse("must be a number from -1000000000000 to 1000000000000, or null")
+}
+
+function input_reset_in_s(members,   value) {
+  if (Problem) return
+  value = ("reset_in_s" in members) ? read_delay(members["reset_in_s"]) : NULL
+  if (Problem) return within("reset_in_s")
+  return value
+}
+
+function input_poll_s_2(members,   value) {
+  if (Problem) return
+  value = ("poll_s" in members) ? read_seconds(members["poll_s"]) : refuse("is required")
+  if (Problem) return within("poll_s")
+  return value
 }
 
 function constant_backoff_polls() {
@@ -1553,47 +1704,29 @@ function decide_park_wait_s(cause, parks, max_parks, reset_in_s, poll_s,   posit
 }
 
 function ask_park_wait_s(json,   members, value, cause, parks, max_parks, reset_in_s, poll_s) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  cause = ("cause" in members) ? read_park_cause(members["cause"]) : refuse("is required")
-  if (Problem) return within("cause")
-  parks = ("parks" in members) ? read_count(members["parks"]) : refuse("is required")
-  if (Problem) return within("parks")
-  max_parks = ("max_parks" in members) ? read_count(members["max_parks"]) : refuse("is required")
-  if (Problem) return within("max_parks")
-  reset_in_s = ("reset_in_s" in members) ? read_delay(members["reset_in_s"]) : NULL
-  if (Problem) return within("reset_in_s")
-  poll_s = ("poll_s" in members) ? read_seconds(members["poll_s"]) : refuse("is required")
-  if (Problem) return within("poll_s")
+  json_object(json, members)
+  cause = input_cause(members)
+  parks = input_parks(members)
+  max_parks = input_max_parks(members)
+  reset_in_s = input_reset_in_s(members)
+  poll_s = input_poll_s_2(members)
+  if (Problem) return
   value = decide_park_wait_s(cause, parks, max_parks, reset_in_s, poll_s)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
 
-function decide_snapshot_capped_windows(snapshot, caps,   items, item, item2) {
-  items = new_list()
-  if (decide_breached(Value[snapshot, "primary_used_pct"], Value[caps, "5h"])) {
-    item = constant_record()
-    append(items, Value[item, "key"])
-  }
-  if (decide_breached(Value[snapshot, "secondary_used_pct"], Value[caps, "7d"])) {
-    item2 = constant_record_2()
-    append(items, Value[item2, "key"])
-  }
-  return items
-}
-
-function write_snapshot_capped_windows(value,   parts, i, keys) {
-  for (i = 0; i < Size[value]; i++) parts[i] = quote(Value[value, i])
-  return "[" join_parts(parts, 0, i - 1, ",") "]"
-}
-
-function ask_snapshot_capped_windows(json,   members, value, snapshot, caps) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  snapshot = ("snapshot" in members) ? read_reading(members["snapshot"]) : refuse("is required")
+function input_snapshot(members,   value) {
+  if (Problem) return
+  value = ("snapshot" in members) ? read_reading(members["snapshot"]) : refuse("is required")
   if (Problem) return within("snapshot")
-  caps = ("caps" in members) ? read_caps(members["caps"]) : refuse("is required")
+  return value
+}
+
+function input_caps(members,   value) {
+  if (Problem) return
+  value = ("caps" in members) ? read_caps(members["caps"]) : refuse("is required")
   if (Problem) return within("caps")
-  value = decide_snapshot_capped_windows(snapshot, caps)
-  return write_snapshot_capped_windows(value)
+  return value
 }
 
 # One window of a reading beside its cap.
@@ -1605,23 +1738,90 @@ function decide_window_state_2(window, reading, cap,   used, left_pct, reset_at,
   return make_key_cap_pct(Value[window, "key"], cap, used, left_pct, reset_at, breached)
 }
 
-function decide_snapshot_description(snapshot, caps,   items, item, item2) {
+function decide_snapshot_breaches(snapshot, caps,   items, item, item2) {
   items = new_list()
   item = decide_window_state_2(constant_record(), snapshot, Value[caps, "5h"])
   if (Value[item, "breached"]) append(items, item)
   item2 = decide_window_state_2(constant_record_2(), snapshot, Value[caps, "7d"])
   if (Value[item2, "breached"]) append(items, item2)
-  return decide_describe(items)
+  return items
+}
+
+function write_snapshot_breaches_item(value,   json) {
+  json = json "\"key\":" quote(Value[value, "key"])
+  json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
+  json = json ",\"used_pct\":" (Value[value, "used_pct"] == NULL ? "null" : decimal_text(Value[value, "used_pct"], 6))
+  json = json ",\"left_pct\":" (Value[value, "left_pct"] == NULL ? "null" : decimal_text(Value[value, "left_pct"], 6))
+  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : decimal_text(Value[value, "reset_at"], 3))
+  json = json ",\"breached\":" (Value[value, "breached"] ? "true" : "false")
+  return "{" json "}"
+}
+
+function write_snapshot_breaches(value,   parts, i, keys) {
+  for (i = 0; i < Size[value]; i++) parts[i] = write_snapshot_breaches_item(Value[value, i])
+  return "[" join_parts(parts, 0, i - 1, ",") "]"
+}
+
+function ask_snapshot_breaches(json,   members, value, snapshot, caps) {
+  json_object(json, members)
+  snapshot = input_snapshot(members)
+  caps = input_caps(members)
+  if (Problem) return
+  value = decide_snapshot_breaches(snapshot, caps)
+  return write_snapshot_breaches(value)
+}
+
+function decide_snapshot_capped_windows(snapshot_breaches,   items, i, item) {
+  items = new_list()
+  for (i = 0; i < Size[snapshot_breaches]; i++) {
+    item = Value[snapshot_breaches, i]
+    append(items, Value[item, "key"])
+  }
+  return items
+}
+
+function decide_snapshot_capped_windows_from_inputs(snapshot, caps,   snapshot_breaches) {
+  snapshot_breaches = decide_snapshot_breaches(snapshot, caps)
+  return decide_snapshot_capped_windows(snapshot_breaches)
+}
+
+function write_snapshot_capped_windows(value,   parts, i, keys) {
+  for (i = 0; i < Size[value]; i++) parts[i] = quote(Value[value, i])
+  return "[" join_parts(parts, 0, i - 1, ",") "]"
+}
+
+function ask_snapshot_capped_windows(json,   members, value, snapshot, caps) {
+  json_object(json, members)
+  snapshot = input_snapshot(members)
+  caps = input_caps(members)
+  if (Problem) return
+  value = decide_snapshot_capped_windows_from_inputs(snapshot, caps)
+  return write_snapshot_capped_windows(value)
+}
+
+function decide_snapshot_description(snapshot_breaches) {
+  return decide_describe(snapshot_breaches)
+}
+
+function decide_snapshot_description_from_inputs(snapshot, caps,   snapshot_breaches) {
+  snapshot_breaches = decide_snapshot_breaches(snapshot, caps)
+  return decide_snapshot_description(snapshot_breaches)
 }
 
 function ask_snapshot_description(json,   members, value, snapshot, caps) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  snapshot = ("snapshot" in members) ? read_reading(members["snapshot"]) : refuse("is required")
-  if (Problem) return within("snapshot")
-  caps = ("caps" in members) ? read_caps(members["caps"]) : refuse("is required")
-  if (Problem) return within("caps")
-  value = decide_snapshot_description(snapshot, caps)
+  json_object(json, members)
+  snapshot = input_snapshot(members)
+  caps = input_caps(members)
+  if (Problem) return
+  value = decide_snapshot_description_from_inputs(snapshot, caps)
   return quote(value)
+}
+
+function input_window_keys(members,   value) {
+  if (Problem) return
+  value = ("window_keys" in members) ? read_text_list(members["window_keys"]) : refuse("is required")
+  if (Problem) return within("window_keys")
+  return value
 }
 
 # One window of a reading beside its cap.
@@ -1685,11 +1885,10 @@ function decide_snapshot_reset_at(window_keys, snapshot,   items, found, i, item
 }
 
 function ask_snapshot_reset_at(json,   members, value, window_keys, snapshot) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  window_keys = ("window_keys" in members) ? read_text_list(members["window_keys"]) : refuse("is required")
-  if (Problem) return within("window_keys")
-  snapshot = ("snapshot" in members) ? read_reading(members["snapshot"]) : refuse("is required")
-  if (Problem) return within("snapshot")
+  json_object(json, members)
+  window_keys = input_window_keys(members)
+  snapshot = input_snapshot(members)
+  if (Problem) return
   value = decide_snapshot_reset_at(window_keys, snapshot)
   return value == NULL ? "null" : quote(value)
 }
@@ -1734,6 +1933,27 @@ function read_codex_rules(json,   members, record) {
   return record
 }
 
+function input_codex_rules(members,   value) {
+  if (Problem) return
+  value = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
+  if (Problem) return within("codex_rules")
+  return value
+}
+
+function input_account(members,   value) {
+  if (Problem) return
+  value = ("account" in members) ? read_text(members["account"]) : refuse("is required")
+  if (Problem) return within("account")
+  return value
+}
+
+function input_claude_rules(members,   value) {
+  if (Problem) return
+  value = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
+  if (Problem) return within("claude_rules")
+  return value
+}
+
 function write_window(value,   json) {
   json = json "\"key\":" quote(Value[value, "key"])
   json = json ",\"minutes\":" decimal_text(Value[value, "minutes"], 0)
@@ -1754,13 +1974,11 @@ function write_account_caps(value,   parts, i, keys) {
 }
 
 function ask_account_caps(json,   members, value, codex_rules, account, claude_rules) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
+  json_object(json, members)
+  codex_rules = input_codex_rules(members)
+  account = input_account(members)
+  claude_rules = input_claude_rules(members)
+  if (Problem) return
   value = decide_account_caps(codex_rules, account, claude_rules)
   return write_account_caps(value)
 }
@@ -1771,33 +1989,29 @@ function decide_has_caps_from_inputs(account, codex_rules, claude_rules,   accou
 }
 
 function ask_has_caps(json,   members, value, account, codex_rules, claude_rules) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
+  json_object(json, members)
+  account = input_account(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  if (Problem) return
   value = decide_has_caps_from_inputs(account, codex_rules, claude_rules)
   return value ? "true" : "false"
 }
 
 function ask_rules_broken(json,   members, value, codex_rules, claude_rules) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
+  json_object(json, members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  if (Problem) return
   value = decide_rules_broken(codex_rules, claude_rules)
   return value ? "true" : "false"
 }
 
 function ask_stale_after_s(json,   members, value, codex_rules, claude_rules) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
+  json_object(json, members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  if (Problem) return
   value = decide_stale_after_s(codex_rules, claude_rules)
   return decimal_text(value, 3)
 }
@@ -1833,12 +2047,25 @@ function read_reading_2(json,   members, record) {
   return record
 }
 
-function ask_age_s(json,   members, value, reading, now) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
+function input_reading(members,   value) {
+  if (Problem) return
+  value = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
   if (Problem) return within("reading")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
+  return value
+}
+
+function input_now_4(members,   value) {
+  if (Problem) return
+  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
+  return value
+}
+
+function ask_age_s(json,   members, value, reading, now) {
+  json_object(json, members)
+  reading = input_reading(members)
+  now = input_now_4(members)
+  if (Problem) return
   value = decide_age_s(reading, now)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
@@ -1850,15 +2077,12 @@ function decide_freshness_from_inputs(now, codex_rules, claude_rules, reading,  
 }
 
 function ask_freshness(json,   members, value, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_freshness_from_inputs(now, codex_rules, claude_rules, reading)
   return quote(value)
 }
@@ -1868,33 +2092,15 @@ function decide_window_states_from_inputs(account, codex_rules, claude_rules, re
   return decide_window_states(account_caps, reading)
 }
 
-function write_window_states_item(value,   json) {
-  json = json "\"key\":" quote(Value[value, "key"])
-  json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
-  json = json ",\"used_pct\":" (Value[value, "used_pct"] == NULL ? "null" : decimal_text(Value[value, "used_pct"], 6))
-  json = json ",\"left_pct\":" (Value[value, "left_pct"] == NULL ? "null" : decimal_text(Value[value, "left_pct"], 6))
-  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : decimal_text(Value[value, "reset_at"], 3))
-  json = json ",\"breached\":" (Value[value, "breached"] ? "true" : "false")
-  return "{" json "}"
-}
-
-function write_window_states(value,   parts, i, keys) {
-  for (i = 0; i < Size[value]; i++) parts[i] = write_window_states_item(Value[value, i])
-  return "[" join_parts(parts, 0, i - 1, ",") "]"
-}
-
 function ask_window_states(json,   members, value, account, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_window_states_from_inputs(account, codex_rules, claude_rules, reading)
-  return write_window_states(value)
+  return write_snapshot_breaches(value)
 }
 
 function decide_breaches_from_inputs(account, codex_rules, claude_rules, reading,   account_caps, window_states) {
@@ -1904,17 +2110,14 @@ function decide_breaches_from_inputs(account, codex_rules, claude_rules, reading
 }
 
 function ask_breaches(json,   members, value, account, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_breaches_from_inputs(account, codex_rules, claude_rules, reading)
-  return write_window_states(value)
+  return write_snapshot_breaches(value)
 }
 
 function decide_standing_breaches_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
@@ -1925,19 +2128,15 @@ function decide_standing_breaches_from_inputs(account, now, codex_rules, claude_
 }
 
 function ask_standing_breaches(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_standing_breaches_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
+  return write_snapshot_breaches(value)
 }
 
 function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches) {
@@ -1954,17 +2153,13 @@ function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, 
 }
 
 function ask_cap_status(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, reading)
   return quote(value)
 }
@@ -1991,17 +2186,13 @@ function write_fail_safe(value,   json) {
 }
 
 function ask_fail_safe(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_fail_safe_from_inputs(account, now, codex_rules, claude_rules, reading)
   return write_fail_safe(value)
 }
@@ -2021,19 +2212,15 @@ function decide_holding_from_inputs(account, now, codex_rules, claude_rules, rea
 }
 
 function ask_holding(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_holding_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
+  return write_snapshot_breaches(value)
 }
 
 function decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding) {
@@ -2052,17 +2239,13 @@ function decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, 
 }
 
 function ask_next_reset(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
@@ -2082,17 +2265,13 @@ function decide_warning_from_inputs(account, now, codex_rules, claude_rules, rea
 }
 
 function ask_warning(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_warning_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : quote(value)
 }
@@ -2129,17 +2308,13 @@ function write_report(value,   json) {
 }
 
 function ask_report(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_report_from_inputs(account, now, codex_rules, claude_rules, reading)
   return write_report(value)
 }
@@ -2161,17 +2336,13 @@ function decide_resume_at_from_inputs(account, now, codex_rules, claude_rules, r
 }
 
 function ask_resume_at(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_resume_at_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : quote(value)
 }
@@ -2207,17 +2378,13 @@ function write_refusal(value,   json) {
 }
 
 function ask_refusal(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_refusal_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : write_refusal(value)
 }
@@ -2239,19 +2406,15 @@ function decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rul
 }
 
 function ask_breaches_ahead(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
+  return write_snapshot_breaches(value)
 }
 
 function read_kind(json,   value) {
@@ -2273,6 +2436,13 @@ function read_start(json,   members, record) {
   return record
 }
 
+function input_start(members,   value) {
+  if (Problem) return
+  value = ("start" in members) ? read_start(members["start"]) : refuse("is required")
+  if (Problem) return within("start")
+  return value
+}
+
 # The wait that silent probes have earned. Any later reading forgives it.
 function decide_probe_backoff_s(reading, start) {
   if (Value[reading, "value"] != NULL && Value[Value[reading, "value"], "checked_at"] != NULL && Value[start, "probed_at"] != NULL && Value[Value[reading, "value"], "checked_at"] > Value[start, "probed_at"]) return NULL
@@ -2280,11 +2450,10 @@ function decide_probe_backoff_s(reading, start) {
 }
 
 function ask_probe_backoff_s(json,   members, value, reading, start) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
-  start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
-  if (Problem) return within("start")
+  json_object(json, members)
+  reading = input_reading(members)
+  start = input_start(members)
+  if (Problem) return
   value = decide_probe_backoff_s(reading, start)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
@@ -2302,17 +2471,13 @@ function decide_next_probe_at_from_inputs(start, now, codex_rules, claude_rules,
 }
 
 function ask_next_probe_at(json,   members, value, start, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
-  if (Problem) return within("start")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  start = input_start(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_next_probe_at_from_inputs(start, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
@@ -2338,19 +2503,14 @@ function decide_let_through_from_inputs(start, account, now, codex_rules, claude
 }
 
 function ask_let_through(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
-  if (Problem) return within("start")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  start = input_start(members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_let_through_from_inputs(start, account, now, codex_rules, claude_rules, reading)
   return value ? "true" : "false"
 }
@@ -2419,19 +2579,14 @@ function decide_admission_from_inputs(start, account, now, codex_rules, claude_r
 }
 
 function ask_admission(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
-  if (Problem) return within("start")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  start = input_start(members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_admission_from_inputs(start, account, now, codex_rules, claude_rules, reading)
   return quote(value)
 }
@@ -2464,26 +2619,28 @@ function decide_held_windows_from_inputs(start, account, now, codex_rules, claud
 }
 
 function ask_held_windows(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
-  if (Problem) return within("start")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
+  json_object(json, members)
+  start = input_start(members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
   value = decide_held_windows_from_inputs(start, account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
+  return write_snapshot_breaches(value)
 }
 
 function read_provider(json,   value) {
   value = json_text(json)
   return value == "codex" || value == "claude" ? value : refuse("must be one of \"codex\", \"claude\"")
+}
+
+function input_provider(members,   value) {
+  if (Problem) return
+  value = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
+  if (Problem) return within("provider")
+  return value
 }
 
 function decide_provider_rules(provider, claude_rules, codex_rules) {
@@ -2523,15 +2680,20 @@ function write_provider_rules(value,   json) {
 }
 
 function ask_provider_rules(json,   members, value, provider, claude_rules, codex_rules) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  provider = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
-  if (Problem) return within("provider")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
+  json_object(json, members)
+  provider = input_provider(members)
+  claude_rules = input_claude_rules(members)
+  codex_rules = input_codex_rules(members)
+  if (Problem) return
   value = decide_provider_rules(provider, claude_rules, codex_rules)
   return write_provider_rules(value)
+}
+
+function input_health(members,   value) {
+  if (Problem) return
+  value = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
+  if (Problem) return within("health")
+  return value
 }
 
 function decide_health_freshness(health, now, stale_after_s) {
@@ -2544,15 +2706,12 @@ function decide_health_freshness_from_inputs(now, codex_rules, claude_rules, hea
 }
 
 function ask_health_freshness(json,   members, value, now, codex_rules, claude_rules, health) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
-  if (Problem) return within("health")
+  json_object(json, members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  health = input_health(members)
+  if (Problem) return
   value = decide_health_freshness_from_inputs(now, codex_rules, claude_rules, health)
   return quote(value)
 }
@@ -2572,17 +2731,14 @@ function decide_health_states_from_inputs(account, codex_rules, claude_rules, he
 }
 
 function ask_health_states(json,   members, value, account, codex_rules, claude_rules, health) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
-  if (Problem) return within("health")
+  json_object(json, members)
+  account = input_account(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  health = input_health(members)
+  if (Problem) return
   value = decide_health_states_from_inputs(account, codex_rules, claude_rules, health)
-  return write_window_states(value)
+  return write_snapshot_breaches(value)
 }
 
 function decide_exhausted_at_pct(provider_rules) {
@@ -2596,13 +2752,11 @@ function decide_exhausted_at_pct_from_inputs(provider, codex_rules, claude_rules
 }
 
 function ask_exhausted_at_pct(json,   members, value, provider, codex_rules, claude_rules) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  provider = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
-  if (Problem) return within("provider")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
+  json_object(json, members)
+  provider = input_provider(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  if (Problem) return
   value = decide_exhausted_at_pct_from_inputs(provider, codex_rules, claude_rules)
   return decimal_text(value, 6)
 }
@@ -2629,21 +2783,16 @@ function decide_exhausted_from_inputs(provider, account, now, codex_rules, claud
 }
 
 function ask_exhausted(json,   members, value, provider, account, now, codex_rules, claude_rules, health) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  provider = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
-  if (Problem) return within("provider")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
-  if (Problem) return within("health")
+  json_object(json, members)
+  provider = input_provider(members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  health = input_health(members)
+  if (Problem) return
   value = decide_exhausted_from_inputs(provider, account, now, codex_rules, claude_rules, health)
-  return write_window_states(value)
+  return write_snapshot_breaches(value)
 }
 
 function decide_exhaustion(exhausted, exhausted_at_pct,   items, i, w, item) {
@@ -2668,19 +2817,14 @@ function decide_exhaustion_from_inputs(provider, account, now, codex_rules, clau
 }
 
 function ask_exhaustion(json,   members, value, provider, account, now, codex_rules, claude_rules, health) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  provider = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
-  if (Problem) return within("provider")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
-  if (Problem) return within("health")
+  json_object(json, members)
+  provider = input_provider(members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  health = input_health(members)
+  if (Problem) return
   value = decide_exhaustion_from_inputs(provider, account, now, codex_rules, claude_rules, health)
   return quote(value)
 }
@@ -2799,23 +2943,16 @@ function write_routing(value,   json) {
 }
 
 function ask_routing(json,   members, value, provider, start, account, now, codex_rules, claude_rules, reading, health) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  provider = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
-  if (Problem) return within("provider")
-  start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
-  if (Problem) return within("start")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
-  health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
-  if (Problem) return within("health")
+  json_object(json, members)
+  provider = input_provider(members)
+  start = input_start(members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  health = input_health(members)
+  if (Problem) return
   value = decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health)
   return write_routing(value)
 }
@@ -2932,23 +3069,16 @@ function write_verdict(value,   json) {
 }
 
 function ask_verdict(json,   members, value, provider, start, account, now, codex_rules, claude_rules, reading, health) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  provider = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
-  if (Problem) return within("provider")
-  start = ("start" in members) ? read_start(members["start"]) : refuse("is required")
-  if (Problem) return within("start")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
-  health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
-  if (Problem) return within("health")
+  json_object(json, members)
+  provider = input_provider(members)
+  start = input_start(members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  health = input_health(members)
+  if (Problem) return
   value = decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health)
   return write_verdict(value)
 }
@@ -2991,26 +3121,21 @@ function decide_overview_from_inputs(account, now, codex_rules, claude_rules, re
 
 function write_overview(value,   json) {
   json = json "\"status\":" write_report(Value[value, "status"])
-  json = json ",\"usage\":" write_window_states(Value[value, "usage"])
+  json = json ",\"usage\":" write_snapshot_breaches(Value[value, "usage"])
   json = json ",\"freshness\":" quote(Value[value, "freshness"])
   json = json ",\"checked_at\":" (Value[value, "checked_at"] == NULL ? "null" : decimal_text(Value[value, "checked_at"], 3))
   return "{" json "}"
 }
 
 function ask_overview(json,   members, value, account, now, codex_rules, claude_rules, reading, health) {
-  if (!json_members(json, members)) return Problem || refuse("must be an object")
-  account = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  now = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  codex_rules = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  claude_rules = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  reading = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
-  health = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
-  if (Problem) return within("health")
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_4(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  health = input_health(members)
+  if (Problem) return
   value = decide_overview_from_inputs(account, now, codex_rules, claude_rules, reading, health)
   return write_overview(value)
 }

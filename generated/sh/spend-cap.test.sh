@@ -108,8 +108,12 @@ function json_items(json, items,   at, last, count, parts, i, scalars, found, j,
   }
 }
 
+function json_object(json, members, wanted) {
+  if (json != "" && !json_members(json, members, wanted)) refuse("must be an object")
+}
+
 function json_member(json, key,   members) {
-  if (!json_members(json, members, key)) refuse("must be an object")
+  json_object(json, members, key)
   return members[key] ""
 }
 

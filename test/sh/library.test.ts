@@ -39,7 +39,7 @@ describe("the sourced library", () => {
     const script = `
       set -aEfCT; shopt -s nocasematch extglob nullglob; IFS=ab1; trap 'echo ERR' ERR; trap 'echo bye' EXIT
       awk() { echo mine; }; date() { echo mine; }
-      state() { set +o; shopt; trap; declare -p | grep -vE '^(declare -[-a-zA-Z]+ )?(BASH|_=|SPEND_CAP_[SWR]|PIPESTATUS)'; }
+      state() { set +o; shopt; trap; (set -o posix; set) | grep -vE '^(BASH|_=|SPEND_CAP_[SWR]|PIPESTATUS)'; }
       state >before; . "$0"
       spend_cap_status work; spend_cap_gate work >/dev/null || echo "$?"
       spend_cap_eval breached <<<'{"used_pct":1}'

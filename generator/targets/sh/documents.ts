@@ -16,7 +16,7 @@ export function documentReader(module: Module, { bindings }: Policy, document: D
     return [
       `path = ARGV[1] ${awkString(`/${file}`).text}`,
       `json = load_json(path, substr(ARGV[2], ${bindings.documents.indexOf(document) + 1}, 1))`,
-      ...(keyed ? ['if (json != "") json = json_member(json, key)'] : []),
+      ...(keyed ? ["json = json_member(json, key)"] : []),
       `if (json == "" && !Problem) ${outcome("missing")}`,
       `if (json != "") value = ${reader(module, content, name)}(json)`,
       ...(keyed ? ['if (json != "" && Problem) within(key)'] : []),

@@ -4,7 +4,7 @@ import { constant } from "./constants.ts";
 import { fieldOf, invoke } from "./module.ts";
 import type { ShellEntry } from "./names.ts";
 import type { Procedures } from "./procedures.ts";
-import { fieldLines, reader } from "./readers.ts";
+import { inputReader, reader } from "./readers.ts";
 import { atom, awkString } from "./syntax.ts";
 import { written } from "./writers.ts";
 
@@ -20,8 +20,9 @@ export function asker(procedures: Procedures, decision: Decision): string {
     for (const local of ["members", "value"]) scope.local(local);
     const places = inputs.map((input) => scope.local(input.name));
     return [
-      'if (!json_members(json, members)) return Problem || refuse("must be an object")',
-      ...fieldLines(module, inputs, places),
+      "json_object(json, members)",
+      ...inputs.map((input, index) => `${places[index]} = ${inputReader(module, input)}(members)`),
+      "if (Problem) return",
       `value = ${invoke(procedures.nameOf(func), places.map(atom)).text}`,
       `return ${written(module, func.result, atom("value"), name).text}`,
     ];

@@ -13,7 +13,7 @@ const KEYWORDS = `adump and asort asorti atan2 bindtextdomain break case close c
 const RESERVED = new Names([...KEYWORDS, ...awkLibrary().names]);
 
 /** Each generated function's name starts with one of these, and no variable's does. */
-const VERBS = ["ask", "constant", "decide", "enter", "make", "open", "read", "write"] as const;
+const VERBS = ["ask", "constant", "decide", "enter", "input", "make", "open", "read", "write"] as const;
 const STARTS_WITH_VERB = new RegExp(`^(?=(${VERBS.join("|")})_)`);
 
 // The original awk takes at most 50 arguments, parameters and locals in one call.

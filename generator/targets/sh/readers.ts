@@ -32,15 +32,21 @@ function textTest(module: Module, name: string, values: readonly string[] | unde
   return `(${constant(module, name, type, new Map(values.map((one) => [one, true]))).text}, value) in Value`;
 }
 
-/** Lines that read each field from `members` into its place, and leave at the first problem. */
-export function fieldLines(module: Module, fields: readonly Field[], places: readonly string[]): string[] {
-  return fields.flatMap(({ name, type, declared, fallback }, index) => {
-    const key = at(Level.atom, awkString(name));
-    const absent = fallback === undefined ? 'refuse("is required")' : constant(module, name, type, fallback).text;
-    return [
-      `${places[index]} = (${key} in members) ? ${reader(module, declared, name)}(members[${key}]) : ${absent}`,
-      `if (Problem) return within(${key})`,
-    ];
+/** Lines that read a field from `members` into its place, and leave if it is refused. */
+function fieldLines(module: Module, { name, type, declared, fallback }: Field, place: string): string[] {
+  const key = at(Level.atom, awkString(name));
+  const absent = fallback === undefined ? 'refuse("is required")' : constant(module, name, type, fallback).text;
+  return [
+    `${place} = (${key} in members) ? ${reader(module, declared, name)}(members[${key}]) : ${absent}`,
+    `if (Problem) return within(${key})`,
+  ];
+}
+
+/** The function that reads one input from an object's members, unless an earlier one was refused. */
+export function inputReader(module: Module, input: Field): string {
+  return module.function("input", input, { name: input.name }, (scope) => {
+    scope.takes(["members"]);
+    return ["if (Problem) return", ...fieldLines(module, input, scope.local("value")), "return value"];
   });
 }
 
@@ -48,12 +54,11 @@ function recordLines(module: Module, scope: Scope, type: RecordType): string[] {
   scope.local("members");
   const record = atom(scope.local("record"));
   const known = concat([NULL, ...type.fields.flatMap(({ name }) => [awkString(name), NULL])]);
-  const places = type.fields.map(({ name }) => fieldOf(record, name).text);
   return [
     `if (!json_members(json, members)) return ${refusal(type)}`,
     ...(type.closed ? [`if (has_unknown_key(members, ${known.text})) return`] : []),
     "record = ++Made",
-    ...fieldLines(module, type.fields, places),
+    ...type.fields.flatMap((field) => fieldLines(module, field, fieldOf(record, field.name).text)),
     "return record",
   ];
 }
