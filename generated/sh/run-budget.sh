@@ -1016,33 +1016,28 @@ function make_action_cause(action, cause) {
 }
 
 function constant_record() {
-  if (!Constant[0])
-    Constant[0] = make_action_cause("stop", "budget")
-  return Constant[0]
+  if (Constant[0]) return Constant[0]
+  return Constant[0] = make_action_cause("stop", "budget")
 }
 
 function constant_record_2() {
-  if (!Constant[1])
-    Constant[1] = make_action_cause("leave", NULL)
-  return Constant[1]
+  if (Constant[1]) return Constant[1]
+  return Constant[1] = make_action_cause("leave", NULL)
 }
 
 function constant_record_3() {
-  if (!Constant[2])
-    Constant[2] = make_action_cause("close", "hours")
-  return Constant[2]
+  if (Constant[2]) return Constant[2]
+  return Constant[2] = make_action_cause("close", "hours")
 }
 
 function constant_record_4() {
-  if (!Constant[3])
-    Constant[3] = make_action_cause("stop", "quota")
-  return Constant[3]
+  if (Constant[3]) return Constant[3]
+  return Constant[3] = make_action_cause("stop", "quota")
 }
 
 function constant_record_5() {
-  if (!Constant[4])
-    Constant[4] = make_action_cause("close", "budget")
-  return Constant[4]
+  if (Constant[4]) return Constant[4]
+  return Constant[4] = make_action_cause("close", "budget")
 }
 
 # What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave` it. `reached` and `passed` are about a cost cap; `overridden` is a run that only an override admitted.
@@ -1274,9 +1269,8 @@ function ask_park(json,   members, value, now_ms, reset_ms, parked_until_ms, bac
 }
 
 function constant_stop_cause() {
-  if (!Constant[5])
-    Constant[5] = map_of(list_of(7, "hours", "quota", "account", "budget", "timeout", "operator", "lost"), list_of(7, 1, 1, 1, 1, 1, 1, 1))
-  return Constant[5]
+  if (Constant[5]) return Constant[5]
+  return Constant[5] = map_of(list_of(7, "hours", "quota", "account", "budget", "timeout", "operator", "lost"), list_of(7, 1, 1, 1, 1, 1, 1, 1))
 }
 
 function read_stop_cause(json,   value) {
@@ -1307,9 +1301,8 @@ function input_exit_zero(members,   value) {
 }
 
 function constant_stopped_for_positions() {
-  if (!Constant[6])
-    Constant[6] = map_of(list_of(7, "quota", "budget", "account", "hours", "operator", "lost", "timeout"), list_of(7, 0, 1, 2, 3, 4, 5, 6))
-  return Constant[6]
+  if (Constant[6]) return Constant[6]
+  return Constant[6] = map_of(list_of(7, "quota", "budget", "account", "hours", "operator", "lost", "timeout"), list_of(7, 0, 1, 2, 3, 4, 5, 6))
 }
 
 function make_outcome_next(outcome, next2) {
@@ -1320,57 +1313,48 @@ function make_outcome_next(outcome, next2) {
 }
 
 function constant_record_6() {
-  if (!Constant[7])
-    Constant[7] = make_outcome_next("quota_parked", "rest")
-  return Constant[7]
+  if (Constant[7]) return Constant[7]
+  return Constant[7] = make_outcome_next("quota_parked", "rest")
 }
 
 function constant_record_7() {
-  if (!Constant[8])
-    Constant[8] = make_outcome_next("quota_parked", "park")
-  return Constant[8]
+  if (Constant[8]) return Constant[8]
+  return Constant[8] = make_outcome_next("quota_parked", "park")
 }
 
 function constant_record_8() {
-  if (!Constant[9])
-    Constant[9] = make_outcome_next("success", "exit")
-  return Constant[9]
+  if (Constant[9]) return Constant[9]
+  return Constant[9] = make_outcome_next("success", "exit")
 }
 
 function constant_record_9() {
-  if (!Constant[10])
-    Constant[10] = make_outcome_next("failed", "exit")
-  return Constant[10]
+  if (Constant[10]) return Constant[10]
+  return Constant[10] = make_outcome_next("failed", "exit")
 }
 
 function constant_record_10() {
-  if (!Constant[11])
-    Constant[11] = make_outcome_next("budget_exceeded", "rest")
-  return Constant[11]
+  if (Constant[11]) return Constant[11]
+  return Constant[11] = make_outcome_next("budget_exceeded", "rest")
 }
 
 function constant_record_11() {
-  if (!Constant[12])
-    Constant[12] = make_outcome_next("spend_capped", "resume")
-  return Constant[12]
+  if (Constant[12]) return Constant[12]
+  return Constant[12] = make_outcome_next("spend_capped", "resume")
 }
 
 function constant_record_12() {
-  if (!Constant[13])
-    Constant[13] = make_outcome_next("stopped", "rest")
-  return Constant[13]
+  if (Constant[13]) return Constant[13]
+  return Constant[13] = make_outcome_next("stopped", "rest")
 }
 
 function constant_record_13() {
-  if (!Constant[14])
-    Constant[14] = make_outcome_next("interrupted", "rest")
-  return Constant[14]
+  if (Constant[14]) return Constant[14]
+  return Constant[14] = make_outcome_next("interrupted", "rest")
 }
 
 function constant_record_14() {
-  if (!Constant[15])
-    Constant[15] = make_outcome_next("timeout", "exit")
-  return Constant[15]
+  if (Constant[15]) return Constant[15]
+  return Constant[15] = make_outcome_next("timeout", "exit")
 }
 
 # What an exit means. `quota` is a quota error as the last model outcome, or at the end of a failing process'\''s output. Only `exit` reaches the restart policy.
@@ -1590,51 +1574,43 @@ function make_action_check(action, check, reason) {
 }
 
 function constant_record_15() {
-  if (!Constant[16])
-    Constant[16] = make_action_check("refuse", "hours", "outside_hours")
-  return Constant[16]
+  if (Constant[16]) return Constant[16]
+  return Constant[16] = make_action_check("refuse", "hours", "outside_hours")
 }
 
 function constant_record_16() {
-  if (!Constant[17])
-    Constant[17] = make_action_check("refuse", "quota", "quota_parked")
-  return Constant[17]
+  if (Constant[17]) return Constant[17]
+  return Constant[17] = make_action_check("refuse", "quota", "quota_parked")
 }
 
 function constant_record_17() {
-  if (!Constant[18])
-    Constant[18] = make_action_check("refuse", "account", "spend_cap")
-  return Constant[18]
+  if (Constant[18]) return Constant[18]
+  return Constant[18] = make_action_check("refuse", "account", "spend_cap")
 }
 
 function constant_record_18() {
-  if (!Constant[19])
-    Constant[19] = make_action_check("refuse", "cost", "budget")
-  return Constant[19]
+  if (Constant[19]) return Constant[19]
+  return Constant[19] = make_action_check("refuse", "cost", "budget")
 }
 
 function constant_record_19() {
-  if (!Constant[20])
-    Constant[20] = make_action_check("refuse", "unmeasurable", "unmeasurable")
-  return Constant[20]
+  if (Constant[20]) return Constant[20]
+  return Constant[20] = make_action_check("refuse", "unmeasurable", "unmeasurable")
 }
 
 function constant_record_20() {
-  if (!Constant[21])
-    Constant[21] = make_action_check("refuse", "runs", "budget")
-  return Constant[21]
+  if (Constant[21]) return Constant[21]
+  return Constant[21] = make_action_check("refuse", "runs", "budget")
 }
 
 function constant_record_21() {
-  if (!Constant[22])
-    Constant[22] = make_action_check("queue", NULL, "concurrency")
-  return Constant[22]
+  if (Constant[22]) return Constant[22]
+  return Constant[22] = make_action_check("queue", NULL, "concurrency")
 }
 
 function constant_record_22() {
-  if (!Constant[23])
-    Constant[23] = make_action_check("admit", NULL, NULL)
-  return Constant[23]
+  if (Constant[23]) return Constant[23]
+  return Constant[23] = make_action_check("admit", NULL, NULL)
 }
 
 # The one check before every start. Each flag is a hold that stands; the first row that applies decides.

@@ -695,9 +695,8 @@ function make_key_minutes(key, minutes, used_field, reset_field) {
 }
 
 function constant_record() {
-  if (!Constant[0])
-    Constant[0] = make_key_minutes("5h", 300, "primary_used_pct", "primary_reset_at")
-  return Constant[0]
+  if (Constant[0]) return Constant[0]
+  return Constant[0] = make_key_minutes("5h", 300, "primary_used_pct", "primary_reset_at")
 }
 
 function make_window_cap_pct(window, cap_pct) {
@@ -708,9 +707,8 @@ function make_window_cap_pct(window, cap_pct) {
 }
 
 function constant_record_2() {
-  if (!Constant[1])
-    Constant[1] = make_key_minutes("7d", 10080, "secondary_used_pct", "secondary_reset_at")
-  return Constant[1]
+  if (Constant[1]) return Constant[1]
+  return Constant[1] = make_key_minutes("7d", 10080, "secondary_used_pct", "secondary_reset_at")
 }
 
 # The account'\''s cap on each window. Where both files set one, the larger wins.
@@ -778,9 +776,8 @@ function open_reading(key,   path, json, value) {
 }
 
 function constant_record_3() {
-  if (!Constant[2])
-    Constant[2] = make_document("missing", NULL, "", "")
-  return Constant[2]
+  if (Constant[2]) return Constant[2]
+  return Constant[2] = make_document("missing", NULL, "", "")
 }
 
 function decide_age_s(reading, now) {
@@ -1431,9 +1428,8 @@ function make_reason_resume_at(reason, resume_at) {
 }
 
 function constant_record_8() {
-  if (!Constant[7])
-    Constant[7] = make_reason_resume_at("stale-health", NULL)
-  return Constant[7]
+  if (Constant[7]) return Constant[7]
+  return Constant[7] = make_reason_resume_at("stale-health", NULL)
 }
 
 # The known reset times of some windows.
@@ -1448,9 +1444,8 @@ function decide_resets_3(states,   items, i, w, item) {
 }
 
 function constant_record_9() {
-  if (!Constant[8])
-    Constant[8] = make_reason_resume_at("no-healthy-account", NULL)
-  return Constant[8]
+  if (Constant[8]) return Constant[8]
+  return Constant[8] = make_reason_resume_at("no-healthy-account", NULL)
 }
 
 # Why no account can be used, and the earliest time at which that is known to change.
@@ -1667,9 +1662,8 @@ function input_poll_s_2(members,   value) {
 }
 
 function constant_backoff_polls() {
-  if (!Constant[9])
-    Constant[9] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
-  return Constant[9]
+  if (Constant[9]) return Constant[9]
+  return Constant[9] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
 }
 
 # How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear releases every task. A reset in the past never makes the loop spin.
@@ -2838,21 +2832,18 @@ function make_cause_description(cause, description, reset_at) {
 }
 
 function constant_record_10() {
-  if (!Constant[10])
-    Constant[10] = make_cause_description("stale", "stale-health", NULL)
-  return Constant[10]
+  if (Constant[10]) return Constant[10]
+  return Constant[10] = make_cause_description("stale", "stale-health", NULL)
 }
 
 function constant_record_11() {
-  if (!Constant[11])
-    Constant[11] = make_cause_description("unknown", "missing-health", NULL)
-  return Constant[11]
+  if (Constant[11]) return Constant[11]
+  return Constant[11] = make_cause_description("unknown", "missing-health", NULL)
 }
 
 function constant_record_12() {
-  if (!Constant[12])
-    Constant[12] = make_cause_description(NULL, "available", NULL)
-  return Constant[12]
+  if (Constant[12]) return Constant[12]
+  return Constant[12] = make_cause_description(NULL, "available", NULL)
 }
 
 # What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
@@ -3167,27 +3158,23 @@ function make_kill_refuse(kill, refuse2, release) {
 }
 
 function constant_record_4() {
-  if (!Constant[3])
-    Constant[3] = make_kill_refuse(1, 1, 0)
-  return Constant[3]
+  if (Constant[3]) return Constant[3]
+  return Constant[3] = make_kill_refuse(1, 1, 0)
 }
 
 function constant_record_5() {
-  if (!Constant[4])
-    Constant[4] = make_kill_refuse(0, 1, 0)
-  return Constant[4]
+  if (Constant[4]) return Constant[4]
+  return Constant[4] = make_kill_refuse(0, 1, 0)
 }
 
 function constant_record_6() {
-  if (!Constant[5])
-    Constant[5] = make_kill_refuse(0, 0, 0)
-  return Constant[5]
+  if (Constant[5]) return Constant[5]
+  return Constant[5] = make_kill_refuse(0, 0, 0)
 }
 
 function constant_record_7() {
-  if (!Constant[6])
-    Constant[6] = make_kill_refuse(0, 0, 1)
-  return Constant[6]
+  if (Constant[6]) return Constant[6]
+  return Constant[6] = make_kill_refuse(0, 0, 1)
 }
 
 # Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.

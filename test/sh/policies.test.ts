@@ -71,6 +71,8 @@ const wide = compile(
   inputs({
     ...Object.fromEntries(range(100).map((at) => [`x${at}`, INTEGER])),
     many: { const: range(3000).map((at) => ({ at, pair: [at, at + 1] })) },
+    squares: { const: range(50).map((at) => -at * at) },
+    labels: { const: range(50).map((at) => ["", "1.0", "a,b", "1"][at % 4]) },
     long: { const: "é'\\".repeat(10_000) },
   }),
   {
@@ -78,6 +80,7 @@ const wide = compile(
       fields: `{${range(100).map((at) => `f${at}: x${at} + 1`)}}`,
       items: `[${range(100).map((at) => `fields.f${at}`)}]`,
       picked: "{item: many[modulo(x0, 3000) + 1], text: substring(long, x1, 5)}",
+      packed: '{sum: sum(squares), labels: labels, ones: labels[item = "1"]}',
       unindexed: {
         context: {
           row: {

@@ -1,12 +1,29 @@
-import { isScalar, shapeOf, type Type, type Value } from "../../ir/type.ts";
+import { isScalar, shapeOf, TEXT, type Type, type Value } from "../../ir/type.ts";
 import { listOf, type Module } from "./module.ts";
 import { awkNumber, awkString, type Code, call, NULL } from "./syntax.ts";
+
+/** A list of more numbers or texts than this is split from one string, which is far quicker than a call for each. */
+const MAX_SPELLED_OUT = 32;
+
+/** Values are forgotten after so many bytes of input. Each character of a constant puts that off, to pay for its making. */
+const CREDIT_PER_CHARACTER = 20;
+
+function buildList(module: Module, item: Type, values: readonly Value[]): Code {
+  if (values.length > MAX_SPELLED_OUT && isScalar(item) && !values.includes(null)) {
+    if (item.kind !== "text") return call("split_numbers", awkString(values.map(Number).join()));
+    const all = values.join("");
+    // One awk also splits at each newline.
+    const separator = all.includes("\n") ? undefined : [",", ";", "~"].find((one) => !all.includes(one));
+    if (separator) return call("split_texts", awkString(values.join(separator)), awkString(separator));
+  }
+  return listOf(values.map((value) => build(module, item, value)));
+}
 
 /** An expression that makes the value. */
 function build(module: Module, type: Type, value: Value): Code {
   if (value === null) return NULL;
   if (typeof value === "string") return awkString(value);
-  if (type.kind === "list") return listOf((value as readonly Value[]).map((item) => build(module, type.item, item)));
+  if (type.kind === "list") return buildList(module, type.item, value as readonly Value[]);
   if (type.kind === "record") {
     const fields = type.fields.map((field, index) => build(module, field.type, (value as Value[])[index] ?? null));
     return module.record(type, fields);
@@ -14,8 +31,7 @@ function build(module: Module, type: Type, value: Value): Code {
   if (type.kind !== "map") return awkNumber(Number(value));
   const map = value as ReadonlyMap<string, Value>;
   if (map.size === 0) return call("new_map");
-  const items = [...map.values()].map((item) => build(module, type.item, item));
-  return call("map_of", listOf([...map.keys()].map(awkString)), listOf(items));
+  return call("map_of", buildList(module, TEXT, [...map.keys()]), buildList(module, type.item, [...map.values()]));
 }
 
 /** A value that is known at build time. A list, map or record is made when it is first used. */
@@ -29,7 +45,8 @@ export function constant(module: Module, name: string, type: Type, value: Value)
     { name: name === "constant" ? (type.name ?? type.kind) : name },
     () => {
       const slot = `Constant[${module.constants++}]`;
-      return [`if (!${slot})`, `  ${slot} = ${made.text}`, `return ${slot}`];
+      const credit = made.text.length > 1000 ? [`Bytes -= ${made.text.length * CREDIT_PER_CHARACTER}`] : [];
+      return [`if (${slot}) return ${slot}`, ...credit, `return ${slot} = ${made.text}`];
     },
   );
   return call(maker);

@@ -42,7 +42,7 @@ export function awkString(text: string): Code {
   const parts = (text.match(/.{1,400}/gsu) ?? [""]).map(
     (part) => `"${part.replace(/[\\"'\p{C}\p{Zl}\p{Zp}]/gu, (one) => SHORT_ESCAPES[one] ?? octal(one))}"`,
   );
-  return { text: parts.join(" "), level: parts.length > 1 ? Level.concat : Level.atom };
+  return { text: parts.join(" \\\n      "), level: parts.length > 1 ? Level.concat : Level.atom };
 }
 
 export const concat = (parts: readonly Code[]): Code =>
