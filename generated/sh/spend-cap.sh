@@ -54,7 +54,6 @@ spend_cap_eval() (
     1:'route_refusal') _spend_cap_more=ask_route_refusal ;;
     1:'park_cause') _spend_cap_more=ask_park_cause ;;
     1:'park_wait_s') _spend_cap_more=ask_park_wait_s ;;
-    1:'snapshot_breaches') _spend_cap_more=ask_snapshot_breaches ;;
     1:'snapshot_capped_windows') _spend_cap_more=ask_snapshot_capped_windows ;;
     1:'snapshot_description') _spend_cap_more=ask_snapshot_description ;;
     1:'snapshot_reset_at') _spend_cap_more=ask_snapshot_reset_at ;;
@@ -91,7 +90,7 @@ spend_cap_eval() (
     1:'verdict') _spend_cap_more=ask_verdict ;;
     1:'overview') _spend_cap_more=ask_overview ;;
     *)
-      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, window_key, believed, merge_window, merged_reset, advances_checked_at, refresh_due, route_refusal, park_cause, park_wait_s, snapshot_breaches, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, overview' >&2
+      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, window_key, believed, merge_window, merged_reset, advances_checked_at, refresh_due, route_refusal, park_cause, park_wait_s, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, overview' >&2
       exit 2
       ;;
   esac
@@ -1723,60 +1722,17 @@ function input_caps(members,   value) {
   return value
 }
 
-# One window of a reading beside its cap.
-function decide_window_state_2(window, reading, cap,   used, left_pct, reset_at, breached) {
-  used = Value[window, "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[reading, "secondary_used_pct"]
-  left_pct = used == NULL ? NULL : greatest(0, 100000000 - used)
-  reset_at = Value[window, "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[reading, "secondary_reset_at"]
-  breached = decide_breached(used, cap)
-  return make_key_cap_pct(Value[window, "key"], cap, used, left_pct, reset_at, breached)
-}
-
-function decide_snapshot_breaches(snapshot, caps,   items, item, item2) {
+function decide_snapshot_capped_windows(snapshot, caps,   items, item, item2) {
   items = new_list()
-  item = decide_window_state_2(constant_record(), snapshot, Value[caps, "5h"])
-  if (Value[item, "breached"]) append(items, item)
-  item2 = decide_window_state_2(constant_record_2(), snapshot, Value[caps, "7d"])
-  if (Value[item2, "breached"]) append(items, item2)
-  return items
-}
-
-function write_snapshot_breaches_item(value,   json) {
-  json = json "\"key\":" quote(Value[value, "key"])
-  json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
-  json = json ",\"used_pct\":" (Value[value, "used_pct"] == NULL ? "null" : decimal_text(Value[value, "used_pct"], 6))
-  json = json ",\"left_pct\":" (Value[value, "left_pct"] == NULL ? "null" : decimal_text(Value[value, "left_pct"], 6))
-  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : decimal_text(Value[value, "reset_at"], 3))
-  json = json ",\"breached\":" (Value[value, "breached"] ? "true" : "false")
-  return "{" json "}"
-}
-
-function write_snapshot_breaches(value,   parts, i, keys) {
-  for (i = 0; i < Size[value]; i++) parts[i] = write_snapshot_breaches_item(Value[value, i])
-  return "[" join_parts(parts, 0, i - 1, ",") "]"
-}
-
-function ask_snapshot_breaches(json,   members, value, snapshot, caps) {
-  json_object(json, members)
-  snapshot = input_snapshot(members)
-  caps = input_caps(members)
-  if (Problem) return
-  value = decide_snapshot_breaches(snapshot, caps)
-  return write_snapshot_breaches(value)
-}
-
-function decide_snapshot_capped_windows(snapshot_breaches,   items, i, item) {
-  items = new_list()
-  for (i = 0; i < Size[snapshot_breaches]; i++) {
-    item = Value[snapshot_breaches, i]
+  if (decide_breached(Value[snapshot, "primary_used_pct"], Value[caps, "5h"])) {
+    item = constant_record()
     append(items, Value[item, "key"])
   }
+  if (decide_breached(Value[snapshot, "secondary_used_pct"], Value[caps, "7d"])) {
+    item2 = constant_record_2()
+    append(items, Value[item2, "key"])
+  }
   return items
-}
-
-function decide_snapshot_capped_windows_from_inputs(snapshot, caps,   snapshot_breaches) {
-  snapshot_breaches = decide_snapshot_breaches(snapshot, caps)
-  return decide_snapshot_capped_windows(snapshot_breaches)
 }
 
 function write_snapshot_capped_windows(value,   parts, i, keys) {
@@ -1789,17 +1745,26 @@ function ask_snapshot_capped_windows(json,   members, value, snapshot, caps) {
   snapshot = input_snapshot(members)
   caps = input_caps(members)
   if (Problem) return
-  value = decide_snapshot_capped_windows_from_inputs(snapshot, caps)
+  value = decide_snapshot_capped_windows(snapshot, caps)
   return write_snapshot_capped_windows(value)
 }
 
-function decide_snapshot_description(snapshot_breaches) {
-  return decide_describe(snapshot_breaches)
+# One window of a reading beside its cap.
+function decide_window_state_2(window, reading, cap,   used, left_pct, reset_at, breached) {
+  used = Value[window, "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[reading, "secondary_used_pct"]
+  left_pct = used == NULL ? NULL : greatest(0, 100000000 - used)
+  reset_at = Value[window, "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[reading, "secondary_reset_at"]
+  breached = decide_breached(used, cap)
+  return make_key_cap_pct(Value[window, "key"], cap, used, left_pct, reset_at, breached)
 }
 
-function decide_snapshot_description_from_inputs(snapshot, caps,   snapshot_breaches) {
-  snapshot_breaches = decide_snapshot_breaches(snapshot, caps)
-  return decide_snapshot_description(snapshot_breaches)
+function decide_snapshot_description(snapshot, caps,   items, item, item2) {
+  items = new_list()
+  item = decide_window_state_2(constant_record(), snapshot, Value[caps, "5h"])
+  if (Value[item, "breached"]) append(items, item)
+  item2 = decide_window_state_2(constant_record_2(), snapshot, Value[caps, "7d"])
+  if (Value[item2, "breached"]) append(items, item2)
+  return decide_describe(items)
 }
 
 function ask_snapshot_description(json,   members, value, snapshot, caps) {
@@ -1807,7 +1772,7 @@ function ask_snapshot_description(json,   members, value, snapshot, caps) {
   snapshot = input_snapshot(members)
   caps = input_caps(members)
   if (Problem) return
-  value = decide_snapshot_description_from_inputs(snapshot, caps)
+  value = decide_snapshot_description(snapshot, caps)
   return quote(value)
 }
 
@@ -2086,6 +2051,21 @@ function decide_window_states_from_inputs(account, codex_rules, claude_rules, re
   return decide_window_states(account_caps, reading)
 }
 
+function write_window_states_item(value,   json) {
+  json = json "\"key\":" quote(Value[value, "key"])
+  json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
+  json = json ",\"used_pct\":" (Value[value, "used_pct"] == NULL ? "null" : decimal_text(Value[value, "used_pct"], 6))
+  json = json ",\"left_pct\":" (Value[value, "left_pct"] == NULL ? "null" : decimal_text(Value[value, "left_pct"], 6))
+  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : decimal_text(Value[value, "reset_at"], 3))
+  json = json ",\"breached\":" (Value[value, "breached"] ? "true" : "false")
+  return "{" json "}"
+}
+
+function write_window_states(value,   parts, i, keys) {
+  for (i = 0; i < Size[value]; i++) parts[i] = write_window_states_item(Value[value, i])
+  return "[" join_parts(parts, 0, i - 1, ",") "]"
+}
+
 function ask_window_states(json,   members, value, account, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
@@ -2094,7 +2074,7 @@ function ask_window_states(json,   members, value, account, codex_rules, claude_
   reading = input_reading(members)
   if (Problem) return
   value = decide_window_states_from_inputs(account, codex_rules, claude_rules, reading)
-  return write_snapshot_breaches(value)
+  return write_window_states(value)
 }
 
 function decide_breaches_from_inputs(account, codex_rules, claude_rules, reading,   account_caps, window_states) {
@@ -2111,7 +2091,7 @@ function ask_breaches(json,   members, value, account, codex_rules, claude_rules
   reading = input_reading(members)
   if (Problem) return
   value = decide_breaches_from_inputs(account, codex_rules, claude_rules, reading)
-  return write_snapshot_breaches(value)
+  return write_window_states(value)
 }
 
 function decide_standing_breaches_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
@@ -2130,7 +2110,7 @@ function ask_standing_breaches(json,   members, value, account, now, codex_rules
   reading = input_reading(members)
   if (Problem) return
   value = decide_standing_breaches_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_snapshot_breaches(value)
+  return write_window_states(value)
 }
 
 function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches) {
@@ -2214,7 +2194,7 @@ function ask_holding(json,   members, value, account, now, codex_rules, claude_r
   reading = input_reading(members)
   if (Problem) return
   value = decide_holding_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_snapshot_breaches(value)
+  return write_window_states(value)
 }
 
 function decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding) {
@@ -2408,7 +2388,7 @@ function ask_breaches_ahead(json,   members, value, account, now, codex_rules, c
   reading = input_reading(members)
   if (Problem) return
   value = decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_snapshot_breaches(value)
+  return write_window_states(value)
 }
 
 function read_kind(json,   value) {
@@ -2622,7 +2602,7 @@ function ask_held_windows(json,   members, value, start, account, now, codex_rul
   reading = input_reading(members)
   if (Problem) return
   value = decide_held_windows_from_inputs(start, account, now, codex_rules, claude_rules, reading)
-  return write_snapshot_breaches(value)
+  return write_window_states(value)
 }
 
 function read_provider(json,   value) {
@@ -2732,7 +2712,7 @@ function ask_health_states(json,   members, value, account, codex_rules, claude_
   health = input_health(members)
   if (Problem) return
   value = decide_health_states_from_inputs(account, codex_rules, claude_rules, health)
-  return write_snapshot_breaches(value)
+  return write_window_states(value)
 }
 
 function decide_exhausted_at_pct(provider_rules) {
@@ -2786,7 +2766,7 @@ function ask_exhausted(json,   members, value, provider, account, now, codex_rul
   health = input_health(members)
   if (Problem) return
   value = decide_exhausted_from_inputs(provider, account, now, codex_rules, claude_rules, health)
-  return write_snapshot_breaches(value)
+  return write_window_states(value)
 }
 
 function decide_exhaustion(exhausted, exhausted_at_pct,   items, i, w, item) {
@@ -3112,7 +3092,7 @@ function decide_overview_from_inputs(account, now, codex_rules, claude_rules, re
 
 function write_overview(value,   json) {
   json = json "\"status\":" write_report(Value[value, "status"])
-  json = json ",\"usage\":" write_snapshot_breaches(Value[value, "usage"])
+  json = json ",\"usage\":" write_window_states(Value[value, "usage"])
   json = json ",\"freshness\":" quote(Value[value, "freshness"])
   json = json ",\"checked_at\":" (Value[value, "checked_at"] == NULL ? "null" : decimal_text(Value[value, "checked_at"], 3))
   return "{" json "}"
