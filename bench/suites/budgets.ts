@@ -27,7 +27,7 @@ interface Site {
 /** Statements straight to the database's driver, with the ledger's durability. */
 interface Bare {
   exec(text: string): Promise<unknown>;
-  insert(id: number): unknown;
+  insert(values: (string | number)[]): unknown;
   close(): unknown;
 }
 
@@ -46,20 +46,21 @@ const fleetOf = (count: number, keys: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => `[harness.h${index}]\n${keys(index)}\n`).join("");
 
 const RUN = `insert into runs (id, key, harness, host, "trigger", outcome, override, slot, started_at, ended_at, day, runs_today, counted_at)`;
-const BARE_INSERT = `${RUN} values ($1, 'key', 'bare', 'bare', 'manual', 'success', 0, 1, 1, 1, 1, 1, 1)`;
+/** The row that an admission writes, so that the two differ only in the reading and deciding. */
+const BARE_INSERT = `${RUN} values ($1, $2, $3, 'bench', 'manual', 'running', 0, 1, $4, null, $5, 1, $6)`;
 
 async function bare(url: string | null, state: string): Promise<Bare> {
   if (url === null) {
     const file = new Sqlite(join(state, "ledger.db"));
     file.exec("pragma synchronous = full");
-    const insert = file.prepare(BARE_INSERT.replace("$1", "?"));
-    return { exec: async (text) => file.exec(text), insert: (id) => insert.run([id]), close: () => file.close() };
+    const insert = file.prepare(BARE_INSERT.replace(/\$\d/g, "?"));
+    return { exec: async (text) => file.exec(text), insert: (values) => insert.run(values), close: () => file.close() };
   }
   const client = new pg.Client(url);
   await client.connect();
   return {
     exec: (text) => client.query(text),
-    insert: (id) => client.query({ name: "bare", text: BARE_INSERT, values: [id] }),
+    insert: (values) => client.query({ name: "bare", text: BARE_INSERT, values }),
     close: () => client.end(),
   };
 }
@@ -89,36 +90,45 @@ async function contender(
   const ledger = await openLedger({ url, host: "bench", folder: place.state });
   const database = await bare(url, place.state);
   if (isFull) await fill(database, Date.now());
-  let [admitted, bareId] = [0, 0];
-  /** The median microseconds of `timed`. */
-  async function batch(timed: () => unknown, between: (result: unknown) => unknown = () => {}): Promise<number> {
+  let lastId = isFull ? ROWS : 0;
+  /** The median microseconds in which `timed` opens a run. Each is then closed, as a real one is. */
+  async function batch(timed: () => unknown): Promise<number> {
     const samples: number[] = [];
     for (let i = 0; i < BATCH; i++) {
       const start = performance.now();
-      const result = await timed();
+      await timed();
       samples.push((performance.now() - start) * 1000);
-      await between(result);
+      await ledger.write((writer) => writer.close(lastId, { outcome: "success", reason: null, atMs: Date.now() }));
     }
     return median(samples);
   }
-  async function admit(): Promise<number | null> {
-    const [harness, nowMs] = [config.harnesses.get(`h${admitted++ % 20}`) as Harness, Date.now()];
+  async function admit(): Promise<void> {
+    const [harness, nowMs] = [config.harnesses.get(`h${++lastId % 20}`) as Harness, Date.now()];
     const facts = await ledger.facts([harness.name], periodsAt(config, nowMs));
     const { state } = facts.harness(harness.name);
     assert.equal(decide({ config, harness, facts, state, host: ledger.host, nowMs, account: null }).action, "admit");
-    const record = { key: `k${admitted}`, harness: harness.name, trigger: "manual", atMs: nowMs };
-    return ledger.admit(facts, { ...record, override: false, slot: true, group: null });
+    const record = { key: `k${lastId}`, harness: harness.name, trigger: "manual", atMs: nowMs };
+    assert.equal(await ledger.admit(facts, { ...record, override: false, slot: true, group: null }), lastId);
   }
-  const end = (id: unknown): Promise<boolean> =>
-    ledger.write((writer) => writer.close(id as number, { outcome: "success", reason: null, atMs: Date.now() }));
+  function insert(): unknown {
+    const nowMs = Date.now();
+    return database.insert([
+      ++lastId,
+      `k${lastId}`,
+      `h${lastId % 20}`,
+      nowMs,
+      periodsAt(config, nowMs).day.startMs,
+      nowMs,
+    ]);
+  }
   return {
     ...place,
-    admit: () => batch(admit, end),
-    insert: () => batch(() => database.insert(--bareId)),
+    admit: () => batch(admit),
+    insert: () => batch(insert),
     async close(): Promise<number> {
-      assert.equal((await ledger.runs({ limit: 1 }))[0]?.id, admitted + (isFull ? ROWS : 0));
+      assert.equal((await ledger.runs({ limit: 1 }))[0]?.id, lastId);
       await Promise.all([ledger.close(), database.close()]);
-      return admitted;
+      return lastId;
     },
   };
 }
@@ -149,7 +159,7 @@ const versus = (what: string, ours: number, against: string, theirs: number, tar
 async function ledgerRows(kind: string, urls: readonly (string | null)[]): Promise<Row[]> {
   const [empty, full] = [await contender(urls[0] ?? null, false), await contender(urls[1] ?? null, true)];
   const samples = { bare: [] as number[], empty: [] as number[], full: [] as number[] };
-  for (let round = 0; round < 9; round++) {
+  for (let round = 0; round < 15; round++) {
     samples.empty.push(await empty.admit());
     samples.bare.push(await empty.insert());
     samples.full.push(await full.admit());
