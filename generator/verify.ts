@@ -1,19 +1,14 @@
 import { type Diagnostic, PolicyError } from "./diagnostic.ts";
 import { checkExamples } from "./examples.ts";
 import type { Policy } from "./ir/policy.ts";
-import { Explorer } from "./prove/explorer.ts";
-import { checkInvariants } from "./prove/invariants.ts";
-import { proveTables } from "./prove/prove.ts";
+import { analyse } from "./prove/analysis.ts";
 
 /** Told what long work is doing, in a few words. */
 export type Progress = (doing: string) => void;
 
 /** The proof, the examples and the invariants: their findings and notes. */
 export function examine(policy: Policy, progress?: Progress): Diagnostic[] {
-  const explorer = new Explorer(policy);
-  const proof = proveTables(policy, progress, explorer);
-  progress?.(`checking the examples and invariants of ${policy.name}`);
-  return [...proof, ...checkExamples(policy), ...checkInvariants(policy, explorer.solver)];
+  return [...analyse(policy, progress).diagnostics, ...checkExamples(policy)];
 }
 
 /** Throws PolicyError if anything is found, and else returns the notes. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { encodeInput } from "../interpret/codec.ts";
 import { describeType } from "../ir/describe.ts";
 import { type Field, isNothing, type NumberType, shapeOf, type Type } from "../ir/type.ts";
@@ -19,7 +20,7 @@ function describe(type: Type, full: boolean): string {
     : describeType(type);
   if (type.kind === "record" && type.closed) return `${base} with no unknown keys`;
   if (type.kind !== "number" || type.excess === "refuse") return base;
-  return `${base}, ${type.excess === "floor" ? "cut down" : "rounded"} to ${type.scale} places`;
+  return `${base}, ${type.excess === "floor" ? "cut down" : "rounded"} to ${type.scale} ${type.scale === 1 ? "place" : "places"}`;
 }
 
 /** Equal for types that take the same values, leaving their parts aside. */
@@ -108,7 +109,9 @@ export function commonFields(before: readonly Field[], after: readonly Field[]):
     const type = a && b ? commonType(a.type, b.type) : (a ?? b)?.type;
     if (!type) return undefined;
     const nullable = [a, b].every((field) => field?.declared.nullable ?? true);
-    fields.push({ name, type, declared: { ...type, nullable }, fallback: undefined });
+    const agreed = a && b && domainKey(a.type) === domainKey(b.type) && isDeepStrictEqual(a.fallback, b.fallback);
+    const fallback = agreed ? a.fallback : undefined;
+    fields.push({ name, type, declared: { ...type, nullable }, fallback });
   }
   return fields;
 }

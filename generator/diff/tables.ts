@@ -5,7 +5,7 @@ import { shapeOf, type Type, type Value } from "../ir/type.ts";
 import { cellText } from "../prove/cells.ts";
 import { columnPaths, put } from "../prove/direct.ts";
 import { constantKey } from "../prove/table.ts";
-import { mergeBoxes, type Piece, split } from "../solve/cover.ts";
+import { mergeBoxes, type Piece, split, stepsFor } from "../solve/cover.ts";
 import type { Cuts } from "../solve/cuts.ts";
 import { Axis, type Box, boxCovers, boxesMeet, type Placed, place, setsOf } from "../solve/grid.ts";
 import { same } from "../solve/lists.ts";
@@ -133,7 +133,7 @@ class TableDiff {
     const prints = this.rows.map((rows) => new Set(rows.map(({ print }) => print)));
     const waiting: Piece<Sided>[] = [{ box: this.whole, rows: this.rows.flat() }];
     for (let piece = waiting.pop(); piece; piece = waiting.pop()) {
-      this.pair.solver.budget.spend(1 + piece.rows.length);
+      this.pair.solver.budget.spend(stepsFor(piece));
       const { box } = piece;
       const [old, now] = [this.relevant(piece, 0), this.relevant(piece, 1)];
       if (a === b && old.length === now.length && old.every(({ print }, at) => print === now[at]?.print)) continue;

@@ -1,5 +1,5 @@
 import Big from "big.js";
-import { decimalText, describeType } from "../ir/describe.ts";
+import { describeType } from "../ir/describe.ts";
 import type { Field, Json, NumberType, Type, Value } from "../ir/type.ts";
 import { formatTemporal, parseTemporal } from "./temporal.ts";
 
@@ -92,26 +92,37 @@ export function encode(type: Type, value: Value): Json {
   return encodeWith(type, value, false);
 }
 
-/** A value as an input that decodes to it: a null field that may only be absent is left out. */
+/** A value as an input that decodes to it. A field is left out if it holds what it would when absent. */
 export function encodeInput(type: Type, value: Value): Json {
   return encodeWith(type, value, true);
 }
 
+function isFallback({ fallback }: Field, value: Value): boolean {
+  if (typeof value !== "object" || typeof fallback !== "object" || !value || !fallback) return value === fallback;
+  return [value, fallback].every((items) => ("size" in items ? items.size : items.length) === 0);
+}
+
 /** The object of inputs that decodes to `values`. */
-export function encodeFields(fields: readonly Field[], values: readonly Value[], asInput = true): Json {
-  return Object.fromEntries(
-    fields.flatMap(({ name, type, declared }, index) => {
-      const value = values[index] ?? null;
-      return asInput && value === null && !declared.nullable ? [] : [[name, encodeWith(type, value, asInput)]];
-    }),
-  );
+export function encodeFields(fields: readonly Field[], values: readonly Value[], asInput = true, brief = false): Json {
+  const object: Record<string, Json> = {};
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at] as Field;
+    const value = values[at] ?? null;
+    if (asInput && ((value === null && !field.declared.nullable) || (brief && isFallback(field, value)))) continue;
+    const json = encodeWith(field.type, value, asInput);
+    if (field.name !== "__proto__") object[field.name] = json;
+    else
+      Object.defineProperty(object, field.name, { value: json, enumerable: true, writable: true, configurable: true });
+  }
+  return object;
 }
 
 function encodeWith(type: Type, value: Value, asInput: boolean): Json {
   if (value === null) return null;
   switch (type.kind) {
     case "number":
-      return type.scale === 0 ? (value as number) : Number(decimalText(value as number, type.scale));
+      // Both are exact doubles, so their quotient is the double nearest to the decimal.
+      return (value as number) / 10 ** type.scale;
     case "temporal":
       return formatTemporal(type.unit, value as number);
     case "text":
@@ -124,6 +135,6 @@ function encodeWith(type: Type, value: Value, asInput: boolean): Json {
       return Object.fromEntries(entries.map(([key, item]) => [key, encodeWith(type.item, item, asInput)]));
     }
     case "record":
-      return encodeFields(type.fields, value as readonly Value[], asInput);
+      return encodeFields(type.fields, value as readonly Value[], asInput, asInput);
   }
 }

@@ -203,10 +203,13 @@ function constantPlaces(data: PolicyData, node: Node, name: string): Place[] {
     kind: "changed constant",
     span,
     change: `${JSON.stringify(value)} becomes ${JSON.stringify(other)} in the constant ${name}`,
-    apply: () => ({
-      ...data,
-      schema: replaced(data.schema, node, { ...node, value: other, snippet: { text: `${other}`, span: () => span } }),
-    }),
+    apply: () => {
+      // A number is read from its own digits, so it needs a source that has them.
+      const file = { path: span.file.path, text: `${other}` };
+      const own = { file, start: 0, end: file.text.length };
+      const by = { ...node, value: other, span: own, snippet: { text: file.text, span: () => own } };
+      return { ...data, schema: replaced(data.schema, node, by) };
+    },
   });
   return [others.map(mutant)];
 }

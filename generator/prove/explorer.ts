@@ -39,6 +39,8 @@ export class Explorer {
   readonly policy: Policy;
   readonly solver = new Solver();
   readonly owners: ReadonlyMap<TableFunc, readonly Root[]>;
+  /** For each row that has been seen to fire, the first run in which it did. */
+  readonly firings = new Map<Row, Trial>();
   private readonly samples = new Map<Root, Value[][]>();
 
   constructor(policy: Policy) {
@@ -64,13 +66,20 @@ export class Explorer {
     return uses;
   }
 
+  /** Notes the rows that the policy's examples fire, which then need no search. */
+  runExamples(): void {
+    for (const { decision, args } of this.policy.examples)
+      this.confirm({ root: decision, args }, undefined, () => false);
+  }
+
   /** Runs the interpreter, and gives the first run of the table that is accepted. */
-  confirm(trial: Trial, table: TableFunc, accept: Accept): Witness | undefined {
+  confirm(trial: Trial, table: TableFunc | undefined, accept: Accept): Witness | undefined {
     let witness: Witness | undefined;
     observe(this.policy, trial, {
       onTable: (func, scope, fired) => {
+        for (const row of fired) if (!this.firings.has(row)) this.firings.set(row, trial);
         if (witness || func !== table || !accept(scope, fired)) return;
-        witness = { ...trial, fired, columns: table.body.columns.map(({ variable }) => scope.get(variable) ?? null) };
+        witness = { ...trial, fired, columns: func.body.columns.map(({ variable }) => scope.get(variable) ?? null) };
       },
     });
     return witness;

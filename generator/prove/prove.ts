@@ -120,21 +120,26 @@ export function tableProofs(
   progress?: (doing: string) => void,
   explorer = new Explorer(policy),
 ): TableProof[] {
-  return proversOf(policy, explorer).map(([table, provers]) => {
-    progress?.(`looking for gaps in ${table.name}`);
-    const gaps = proveGaps(table, provers);
-    progress?.(`looking for overlaps in ${table.name}`);
-    const overlaps = proveOverlaps(table, provers);
-    progress?.(`looking for dead rows in ${table.name}`);
-    const rows = proveRows(table, provers);
-    return {
-      table,
-      hasGap: gaps.length > 0 && !table.body.otherwise,
-      overlaps: overlaps.pairs,
-      deadRows: rows.dead,
-      diagnostics: [...gaps, ...overlaps.diagnostics, ...rows.diagnostics],
-    };
-  });
+  explorer.runExamples();
+  // Later tables come first, as an input that fires one of their rows also fires rows of the tables that they use.
+  return proversOf(policy, explorer)
+    .reverse()
+    .map(([table, provers]) => {
+      progress?.(`looking for gaps in ${table.name}`);
+      const gaps = proveGaps(table, provers);
+      progress?.(`looking for overlaps in ${table.name}`);
+      const overlaps = proveOverlaps(table, provers);
+      progress?.(`looking for dead rows in ${table.name}`);
+      const rows = proveRows(table, provers);
+      return {
+        table,
+        hasGap: gaps.length > 0 && !table.body.otherwise,
+        overlaps: overlaps.pairs,
+        deadRows: rows.dead,
+        diagnostics: [...gaps, ...overlaps.diagnostics, ...rows.diagnostics],
+      };
+    })
+    .reverse();
 }
 
 export function proveTables(policy: Policy, progress?: (doing: string) => void, explorer?: Explorer): Diagnostic[] {

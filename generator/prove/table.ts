@@ -156,6 +156,7 @@ export class TableProver {
     const hidden = new Uint8Array(rows.length);
     const judge = (placed: Placed): boolean | undefined => {
       if (isEmptyBox(placed.box)) return false;
+      if (this.explorer.firings.has(placed.row)) return true;
       const start = this.claim(placed, hidden);
       if (this.direct && placed.exact && hasFreeCorner(start)) return true;
       let known: boolean | undefined = false;

@@ -74,6 +74,9 @@ export function split<T extends Placed>(
   return [part(best.inside), part(best.outside)];
 }
 
+/** What looking at a piece and splitting it costs. */
+export const stepsFor = ({ box, rows }: Piece): number => (1 + rows.length) * (1 + (box.length >> 1));
+
 /**
  * The parts of a piece that no exact row covers. Each comes with the inexact rows that may still match in it.
  * `start.rows` must all meet `start.box`.
@@ -82,7 +85,7 @@ export function* uncovered(start: Piece, budget: Budget): Generator<Piece> {
   const waiting = [start];
   for (let piece = waiting.pop(); piece; piece = waiting.pop()) {
     const { box, rows } = piece;
-    budget.spend(1 + rows.length);
+    budget.spend(stepsFor(piece));
     if (rows.some((row) => row.exact && boxCovers(row.box, box))) continue;
     const parts = split(piece);
     if (parts) waiting.push(parts[0], parts[1]);

@@ -8,8 +8,8 @@ import {
   divideSum,
   highest,
   lowest,
-  magnitude,
   type Sum,
+  solutions,
   sumKey,
   type Unknown,
 } from "./term.ts";
@@ -34,7 +34,11 @@ export type Picker = (unknown: Unknown, from: Cuts<bigint>) => bigint;
 const MAX_BRANCHES = 120;
 const INEQUALITY_STEPS = 10;
 
-const factorOf = (sum: Sum, unknown: Unknown): bigint => sum.find((entry) => entry[0] === unknown)?.[1] ?? 0n;
+function factorOf(sum: Sum, unknown: Unknown): bigint {
+  for (let at = 0; at < sum.length; at++) if (sum[at]?.[0] === unknown) return sum[at]?.[1] as bigint;
+  return 0n;
+}
+
 const atMost = (sum: Sum, bound: bigint, why = 0n): Inequality => ({ sum, bound, why });
 const atLeast = (sum: Sum, bound: bigint, why = 0n): Inequality => atMost(addSums([], sum, -1n), -bound, why);
 
@@ -65,9 +69,28 @@ export class LinearSystem {
 
   /** Values that meet every limit, or the decisions that are to blame for there being none. */
   solve(): Values | bigint {
-    return this.descend(
-      this.limits.flatMap(({ sum, left, why }) => [atLeast(sum, lowest(left), why), atMost(sum, highest(left), why)]),
+    return (
+      this.oneByOne() ??
+      this.descend(
+        this.limits.flatMap(({ sum, left, why }) => [atLeast(sum, lowest(left), why), atMost(sum, highest(left), why)]),
+      )
     );
+  }
+
+  /** Most systems are so loose that each unknown in turn can take its pick of what the earlier ones leave. */
+  private oneByOne(): Values | undefined {
+    const values: Values = new Map();
+    for (const [unknown, own] of this.own) {
+      let allowed = own;
+      for (const { sum, left } of this.limits) {
+        const factor = sum.length > 1 ? factorOf(sum, unknown) : 0n;
+        if (factor === 0n || sum.some((entry) => entry[0] !== unknown && !values.has(entry[0]))) continue;
+        allowed = intersect(allowed, solutions(factor, total(sum, values), left));
+      }
+      if (allowed.length === 0) return undefined;
+      values.set(unknown, this.pick(unknown, allowed));
+    }
+    return values;
   }
 
   private descend(system: readonly Inequality[]): Values | bigint {
@@ -169,13 +192,20 @@ export class LinearSystem {
 
 /** Removing an unknown whose factors are all 1 loses no integer solution, and a rare one makes few new bounds. */
 function easiest(system: Iterable<Inequality>): Unknown {
-  const costs = new Map<Unknown, bigint>();
+  const costs = new Map<Unknown, number>();
   for (const { sum } of system) {
-    for (const entry of sum) costs.set(entry[0], (costs.get(entry[0]) ?? 0n) + magnitude(entry[1]) * 64n - 63n);
+    for (let at = 0; at < sum.length; at++) {
+      const entry = sum[at] as Sum[number];
+      const size = sum.length === 1 ? 0 : Math.abs(Number(entry[1]));
+      costs.set(entry[0], (costs.get(entry[0]) ?? 0) + (size > 1 ? 64 * size : size));
+    }
   }
   let best: Unknown | undefined;
+  let least = Infinity;
   costs.forEach((cost, unknown) => {
-    if (!best || cost <= (costs.get(best) as bigint)) best = unknown;
+    if (best && cost > least) return;
+    best = unknown;
+    least = cost;
   });
   return best as Unknown;
 }

@@ -1,7 +1,6 @@
 import type { Budget } from "./budget.ts";
 import { type Cuts, covers, has, intersect, subtract, uniteAll } from "./cuts.ts";
 import {
-  ceilDivide,
   commonFactor,
   divideSum,
   domainOf,
@@ -12,11 +11,11 @@ import {
   type Option,
   plus,
   type Sum,
+  solutions,
   sumKey,
   type Term,
   termKey,
   termOf,
-  times,
   type Unknown,
 } from "./term.ts";
 
@@ -177,11 +176,9 @@ export class Logic {
   within(term: Term, set: Cuts<bigint>): Formula {
     const lead = term.sum[0];
     if (!lead) return truth(has(set, term.constant));
-    if (lead[1] < 0n) return this.within(times(term, -1n), set.map((cut) => 1n - cut).reverse());
-    const factor = term.sum.length === 1 ? lead[1] : commonFactor(term.sum);
+    const factor = term.sum.length === 1 ? lead[1] : commonFactor(term.sum) * (lead[1] < 0n ? -1n : 1n);
     const form = this.form(divideSum(term.sum, factor));
-    const plain = factor === 1n && term.constant === 0n;
-    const inside = intersect(plain ? set : set.map((cut) => ceilDivide(cut - term.constant, factor)), form.domain);
+    const inside = intersect(solutions(factor, term.constant, set), form.domain);
     if (inside.length === 0) return FALSE;
     if (covers(inside, form.domain)) return TRUE;
     const outside = subtract(form.domain, inside);

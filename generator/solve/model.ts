@@ -13,7 +13,8 @@ const PARTS = 1_000_000;
 /** Try 0 picks plain values. Later tries spread over each range, with small values as likely as large ones. */
 export function picker(attempt: number): Picker {
   return (unknown, from) => {
-    if (unknown.domain === ANY_TEXT) return nearest(from, UNMENTIONED + BigInt(unknown.id), 1n);
+    if (unknown.domain === ANY_TEXT && !(unknown.liking && attempt === 0 && has(from, unknown.liking.near)))
+      return nearest(from, UNMENTIONED + BigInt(unknown.id), 1n);
     const { near, step } = unknown.liking ?? { near: 0n, step: 1n };
     if (attempt === 0) return nearest(from, near, step);
     const share = ((unknown.id * Math.SQRT2 + 0.5) * attempt * GOLDEN) % 1;

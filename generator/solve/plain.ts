@@ -57,7 +57,7 @@ export function plainValue(type: Type): Value {
     case "map":
       return new Map();
     case "record":
-      return type.fields.map((field) => (field.type.nullable ? null : plainValue(field.type)));
+      return type.fields.map((field) => (field.fallback === undefined ? plainValue(field.type) : field.fallback));
     default: {
       const all = wholeSet(type);
       return plainNumber(type, all.kind === "ranges" ? all.ranges : []);

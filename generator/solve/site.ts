@@ -11,7 +11,7 @@ import type { Term } from "./term.ts";
 
 /** Larger tables have each row's formula made only when a search gets to it. */
 const EAGER_ROWS = 40;
-const COVER_STEPS_PER_ROW = 2000;
+const COVER_STEPS_PER_ROW = 5000;
 
 /** An ordering or equality between two numbers or times, met while `when` holds. */
 export interface Probe {

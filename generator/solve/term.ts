@@ -122,3 +122,10 @@ export function commonFactor(sum: Sum): bigint {
 
 export const divideSum = (sum: Sum, by: bigint): Sum =>
   by === 1n ? sum : sum.map((entry) => [entry[0], entry[1] / by] as const);
+
+/** The integers x for which factor * x + offset is in a set. Stretches of it may be empty. */
+export function solutions(factor: bigint, offset: bigint, set: Cuts<bigint>): Cuts<bigint> {
+  if (factor < 0n) return solutions(-factor, -offset, set.map((cut) => 1n - cut).reverse());
+  if (factor === 1n) return offset === 0n ? set : set.map((cut) => cut - offset);
+  return set.map((cut) => ceilDivide(cut - offset, factor));
+}

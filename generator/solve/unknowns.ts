@@ -1,4 +1,13 @@
-import { isNothing, isOrdered, type ListType, type MapType, numberType, orNull, type Type } from "../ir/type.ts";
+import {
+  isNothing,
+  isOrdered,
+  type ListType,
+  type MapType,
+  numberType,
+  orNull,
+  type Type,
+  type Value,
+} from "../ir/type.ts";
 import { type Cuts, uniteAll } from "./cuts.ts";
 import { FALSE, type Formula, TRUE } from "./logic.ts";
 import { likingOf } from "./plain.ts";
@@ -9,6 +18,8 @@ import { constant, type Term, termKey, type Unknown } from "./term.ts";
 export interface Place {
   readonly path: string;
   readonly present: Formula;
+  /** What it is when it is left out, which an example then does if it can. */
+  readonly fallback?: Value | undefined;
 }
 
 /** Codes from here up stand for texts that the policy never mentions. */
@@ -20,7 +31,12 @@ const ITEMS_FOLLOWED = 3;
 const SHALLOW = 3;
 
 /** Any non-null value of a scalar type, as a term. */
-export function unknownTerm(symbols: Symbols, type: Type, key: string, more: Pick<Unknown, "input" | "opaque">): Term {
+export function unknownTerm(
+  symbols: Symbols,
+  type: Type,
+  key: string,
+  more: Pick<Unknown, "input" | "opaque" | "liking">,
+): Term {
   return symbols.logic.unknown(key, () => {
     if (type.kind === "text") {
       if (!type.values) return { domain: ANY_TEXT, ...more };
@@ -42,7 +58,7 @@ function inventList(symbols: Symbols, type: ListType, key: string, place: Place 
   const counted = symbols.unknown(
     numberType(0, type.maxItems),
     `${key}#`,
-    place && { ...place, path: `count(${place.path})` },
+    place && { present: place.present, path: `count(${place.path})` },
   );
   const size = (counted as ScalarSym).term;
   const followed = Math.min(type.maxItems, depth < SHALLOW ? ITEMS_FOLLOWED : 1);
@@ -60,7 +76,7 @@ function inventMap(symbols: Symbols, type: MapType, key: string, place: Place | 
   const asked: { key: Term; value: Sym }[] = [];
   const lookup = (wanted: Term): Sym => {
     const name = wanted.sum[0] ? wanted.sum[0][0].input?.path : JSON.stringify(symbols.texts[Number(wanted.constant)]);
-    const inner = place && { ...place, path: `${place.path}[${name ?? "..."}]` };
+    const inner = place && { present: place.present, path: `${place.path}[${name ?? "..."}]` };
     const value = symbols.unknown(orNull(type.item), `${key}[${termKey(wanted)}]`, inner, depth + 1);
     if (!asked.some((entry) => entry.value === value)) asked.push({ key: wanted, value });
     return value;
@@ -73,7 +89,7 @@ export function invent(symbols: Symbols, type: Type, key: string, outer: Place |
   let isNull = isNothing(type) ? TRUE : FALSE;
   if (type.nullable && isNull === FALSE) {
     // An example leaves out the fields and entries that do not matter.
-    const liking = { near: depth > 0 ? 1n : 0n, step: 1n };
+    const liking = { near: depth > 0 && (outer?.fallback ?? null) === null ? 1n : 0n, step: 1n };
     const input = outer && { ...outer, type, nullFlag: true };
     isNull = symbols.isOne(symbols.logic.unknown(`${key}?`, () => ({ domain: [0n, 2n], liking, input })));
   }
@@ -85,13 +101,16 @@ export function invent(symbols: Symbols, type: Type, key: string, outer: Place |
       symbols.unknown(
         field.type,
         `${key}.${at}`,
-        place && { ...place, path: `${place.path}.${field.name}` },
+        place && { ...place, path: `${place.path}.${field.name}`, fallback: field.fallback },
         depth + 1,
       ),
     );
     return { kind: "record", isNull, fields };
   }
-  const term = unknownTerm(symbols, type, key, { input: place && { ...place, type, nullFlag: false } });
+  const usual = place?.fallback ?? undefined;
+  const near = usual === undefined ? undefined : symbols.termOf(symbols.constant(usual, type)).constant;
+  const input = place && { ...place, type, nullFlag: false };
+  const term = unknownTerm(symbols, type, key, { input, ...(near !== undefined && { liking: { near, step: 1n } }) });
   return type.kind === "boolean"
     ? { kind: "flag", isNull, holds: symbols.isOne(term) }
     : { kind: "scalar", isNull, term };

@@ -1,0 +1,167 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { conditionText } from "../../generator/diff/conditions.ts";
+import { diffPolicies, hasChanged } from "../../generator/diff/diff.ts";
+import { diffMarkdown, diffText } from "../../generator/diff/report.ts";
+import { policygen, ROOT, scratch } from "../support/cli.ts";
+import { compile, inputs, policyFiles } from "../support/policy.ts";
+import { PRICES, PROPERTIES, SCHEMA, table } from "./parcels.ts";
+
+const TOTAL = "  total: if count > 5 then decimal(price * 0.9, 2) else price\n";
+const withProperties = (changes) => inputs({ ...PROPERTIES, ...changes });
+const diff = (old, now, schema = SCHEMA) => diffPolicies(compile(SCHEMA, old), compile(schema, now));
+const regions = ({ decisions }, name = "price") =>
+  decisions
+    .find((one) => one.name === name)
+    .regions.map(
+      ({ where, all, before, after }) =>
+        `${all ? "" : "some: "}${where.map(conditionText).join(" and ")}: ${JSON.stringify(before)} -> ${JSON.stringify(after)}`,
+    );
+
+function run(now, schema, ...flags) {
+  return policygen([
+    "diff",
+    scratch(policyFiles(SCHEMA, table("UNIQUE", PRICES))),
+    scratch(policyFiles(schema, now)),
+    ...flags,
+  ]);
+}
+
+test("the command prints each region as text, Markdown or JSON, and exits 1", () => {
+  const [now, schema] = [table("UNIQUE", PRICES), withProperties({ heavy_from: { const: 12.5 } })];
+  expect(run(now, schema)).toEqual({
+    code: 1,
+    stderr: "",
+    stdout: `price: 1 region changes
+  zone = "home" and weight in [10..12.5)
+    example: {"zone":"home","weight":10}
+    before:  9
+    after:   4.5
+`,
+  });
+  expect(run(now, schema, "--markdown").stdout).toBe(`### \`price\`: 1 region changes
+
+| Inputs | Example | Before | After |
+| --- | --- | --- | --- |
+| \`zone = "home"\` and \`weight in [10..12.5)\` | \`{"zone":"home","weight":10}\` | \`9\` | \`4.5\` |
+`);
+  const where = [
+    { subject: "zone", test: '"home"' },
+    { subject: "weight", test: "[10..12.5)" },
+  ];
+  const region = { where, all: true, same_answers: true, example: { zone: "home", weight: 10 }, before: 9, after: 4.5 };
+  expect(JSON.parse(run(now, schema, "--json").stdout)).toEqual({
+    changed: true,
+    inputs: [],
+    added: [],
+    removed: [],
+    bindings: [],
+    decisions: [{ name: "price", through: [], regions: [region], rest: "unchanged" }],
+  });
+});
+
+test("the command exits 0 on no change, 1 on a version with a gap, and 2 on one that does not load", () => {
+  expect(run(table("FIRST", PRICES), SCHEMA)).toEqual({ code: 0, stdout: "No answer changes.\n", stderr: "" });
+  expect(run(table("UNIQUE", PRICES.slice(0, 3)), SCHEMA)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("gap in price"),
+  });
+  expect(run("decisions: [", SCHEMA).code).toBe(2);
+});
+
+test("reordered, renamed and split rows are no change, here or in what uses them", () => {
+  const [header, light, heavy] = PRICES;
+  const split = [header, 'far | "abroad" | > 3 || 19.0', heavy, 'near | not("home") | <= 3 || 19', light];
+  const uses = `${TOTAL}  label: string(price * weight) + " euros"\n`;
+  expect(hasChanged(diff(table("UNIQUE", PRICES, uses), table("UNIQUE", split, uses)))).toBe(false);
+  const expression = 'decisions:\n  price: if zone = "abroad" then 19 else if weight * 2 < 20 then 4.5 else 9\n';
+  expect(hasChanged(diff(table("UNIQUE", PRICES, uses), expression + uses))).toBe(false);
+});
+
+test("a change reaches the decisions that use it", () => {
+  const changed = diff(
+    table("UNIQUE", PRICES, TOTAL),
+    table("UNIQUE", PRICES.with(3, 'abroad | "abroad" | - || 20'), TOTAL),
+  );
+  expect(regions(changed, "total").sort()).toEqual([
+    'zone = "abroad" and count <= 5: 19 -> 20',
+    'zone = "abroad" and count >= 6: 17.1 -> 18',
+  ]);
+  expect(diffText(changed)).toContain("total (uses price): 2 regions change");
+});
+
+test("regions are put in terms of related inputs, and through rounding", () => {
+  const price = (text) => `decisions:\n  price: ${text}\n`;
+  expect(regions(diff(price("100 - weight <= count"), price("100 - weight < count")))).toEqual([
+    "count + weight = 100: true -> false",
+  ]);
+  expect(regions(diff(price("floor(weight) > 7"), price("floor(weight) > 9")))).toEqual([
+    "weight in [8..10): true -> false",
+  ]);
+});
+
+test("changed inputs and decisions are listed, and answers are compared where both versions take the input", () => {
+  const schema = withProperties({
+    zone: { enum: ["home", "abroad", "island"] },
+    weight: { type: "number", minimum: 0, maximum: 50, "x-scale": 1 },
+    express: { type: "boolean" },
+  });
+  const now = table(
+    "UNIQUE",
+    PRICES.with(3, 'abroad | not("home") | - || if express then 25 else 19'),
+    "  free: price = 0\n",
+  );
+  const changed = diff(table("UNIQUE", PRICES, TOTAL), now, schema);
+  expect(diffText(changed).split("\n\n")[0].split("\n")).toEqual([
+    'input zone was one of "home", "abroad", and is now one of "home", "abroad", "island"',
+    "input weight was a number from 0 to 30, rounded to 3 places, and is now a number from 0 to 50, rounded to 1 place",
+    "input express is new: true or false",
+    "decision free is new",
+    "decision total is removed",
+  ]);
+  expect(regions(changed)).toEqual(['zone = "abroad" and express = true: 19 -> 25']);
+});
+
+test("it says where it cannot decide", () => {
+  const changed = diff(
+    "decisions:\n  price: string length(note + note)\n",
+    'decisions:\n  price: string length(note + note + "" + substring(note, 1, 0))\n',
+  );
+  expect(hasChanged(changed)).toBeUndefined();
+  expect(diffText(changed)).toBe("price: could not decide whether its answers change");
+});
+
+test("users' text stays text in Markdown", () => {
+  const text = JSON.stringify("a|b \\| `` <img src=x> @all\n# c");
+  const rows = (answer) => ["row | note || out", `odd | ${text} || ${answer}`, "otherwise | - || 0"];
+  const lines = diffMarkdown(diff(table("UNIQUE", rows(1)), table("UNIQUE", rows(2)))).split("\n");
+  expect(lines).toHaveLength(5);
+  const cells = lines[4].split(/(?<!\\)\|/).slice(1, -1);
+  expect(cells).toHaveLength(4);
+  expect(cells[0]).toBe(' ```note = "a\\|b \\\\\\u007c `` <img src=x> @all\\n# c"``` ');
+});
+
+test("an edit to an entry point, or to a function deep in the spend-cap policy, is a change", () => {
+  const [schema, decisions] = ["schema.json", "decisions.yaml"].map((name) =>
+    readFileSync(join(ROOT, "schema/spend-cap", name), "utf8"),
+  );
+  const edited = (from, to) => diffPolicies(compile(schema, decisions), compile(schema, decisions.replace(from, to)));
+  expect(diffText(edited("else 75", "else 76"))).toBe("binding entries.spend_cap_gate changes");
+  const flipped = edited("| <= cap_pct", "| < cap_pct");
+  expect(regions(flipped, "breached")).toEqual(["used_pct + cap_pct = 100: true -> false"]);
+  expect(flipped.decisions.find(({ name }) => name === "cap_status").regions[0]).toMatchObject({ before: "capped" });
+});
+
+test("one edit in a large table is one region, there and downstream", () => {
+  const rows = Array.from(
+    { length: 3000 },
+    (_, at) => `r${at} | ${at % 100} | [${Math.floor(at / 100)}..${Math.floor(at / 100) + 1}) || ${at}`,
+  );
+  const version = (all) =>
+    table("UNIQUE", ["row | count | weight || out", ...all, "otherwise | - | - || 0"], "  double: price * 2\n");
+  const changed = diff(version(rows), version(rows.with(1234, rows[1234].replace(/1234$/, "7")).reverse()));
+  expect(regions(changed)).toEqual(["count = 34 and weight in [12..13): 1234 -> 7"]);
+  expect(regions(changed, "double")).toEqual(["weight in [12..13) and count = 34: 2468 -> 14"]);
+  expect(changed.decisions.map(({ rest }) => rest)).toEqual(["unchanged", "unchanged"]);
+});
