@@ -13,7 +13,14 @@ export interface Span {
   readonly end: number;
 }
 
-export interface Diagnostic {
+/** What a program may act on, where the wording is for people. */
+export interface Kind {
+  readonly code?: "overflow" | "gap" | "undecided-gap" | "overlap" | "undecided-overlap" | "dead-row";
+  /** Of the step that could overflow. */
+  readonly places?: number;
+}
+
+export interface Diagnostic extends Kind {
   /** `error`: the input is faulty (exit 2). `finding`: a proof, example or invariant failed (exit 1). `note`: neither. */
   readonly severity: "error" | "finding" | "note";
   readonly span: Span;
@@ -40,11 +47,13 @@ export class PolicyError extends Error {
 export class Fault extends Error {
   readonly span: Span;
   readonly help: string | undefined;
+  readonly kind: Kind;
 
-  constructor(span: Span, message: string, help?: string) {
+  constructor(span: Span, message: string, help?: string, kind: Kind = {}) {
     super(message);
     this.span = span;
     this.help = help;
+    this.kind = kind;
   }
 }
 
@@ -55,15 +64,15 @@ export class AlreadyReported extends Error {}
 export class Faults {
   private readonly found: Diagnostic[] = [];
 
-  add(span: Span, message: string, help?: string): void {
-    this.found.push({ severity: "error", span, message, help });
+  add(span: Span, message: string, help?: string, kind?: Kind): void {
+    this.found.push({ severity: "error", span, message, help, ...kind });
   }
 
   attempt<T>(work: () => T): T | undefined {
     try {
       return work();
     } catch (error) {
-      if (error instanceof Fault) this.add(error.span, error.message, error.help);
+      if (error instanceof Fault) this.add(error.span, error.message, error.help, error.kind);
       else if (!(error instanceof AlreadyReported)) throw error;
       return undefined;
     }
@@ -135,9 +144,9 @@ export function renderDiagnostics(diagnostics: readonly Diagnostic[]): string {
 }
 
 /** A diagnostic as `--json` prints it. */
-export function diagnosticJson({ severity, span, message, help }: Diagnostic): object {
+export function diagnosticJson({ severity, code, span, message, help }: Diagnostic): object {
   const { line, column } = locate(span);
-  return { severity, file: span.file.path, line, column, message, help: help ?? null };
+  return { severity, code, file: span.file.path, line, column, message, help: help ?? null };
 }
 
 /** Help for a name that does not exist: the nearest real one, or a few of them. */

@@ -28,20 +28,21 @@ const STEPS = {
   greatest: (x: bigint, y: bigint): bigint => (x > y ? x : y),
 };
 
-const OVERFLOW_HELP = "narrow the ranges or lower the x-scale of its inputs, or round it: decimal(a * b, 2)";
+function overflow(span: Span, why: string, places: number): Fault {
+  const help = "narrow the ranges or lower the x-scale of its inputs, or round it: decimal(a * b, 2)";
+  return new Fault(span, `this step could overflow: ${why}`, help, { code: "overflow", places });
+}
 
 /** The type that spans `reached`. This is the overflow proof: every step's type is made here. */
 export function spanning(reached: readonly bigint[], scale: number, span: Span): NumberType {
   const min = reached.reduce(STEPS.least);
   const max = reached.reduce(STEPS.greatest);
-  if (scale > MAX_SCALE)
-    throw new Fault(span, `this step could overflow: it has ${scale} places, over ${MAX_SCALE}`, OVERFLOW_HELP);
+  if (scale > MAX_SCALE) throw overflow(span, `it has ${scale} places, over ${MAX_SCALE}`, scale);
   const worst = -min > max ? min : max;
   const limit = magnitudeLimit(Math.max(scale, 0));
   if (worst > limit || worst < -limit) {
     const [value, most] = [worst, limit].map((units) => decimalText(units, Math.max(scale, 0)));
-    const message = `this step could overflow: it can reach ${value}, and at ${scale} places the limit is ±${most}`;
-    throw new Fault(span, message, OVERFLOW_HELP);
+    throw overflow(span, `it can reach ${value}, and at ${scale} places the limit is ±${most}`, scale);
   }
   return numberType(Number(min), Number(max), scale);
 }

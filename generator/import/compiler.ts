@@ -13,8 +13,6 @@ import { type Origin, type Written, writeDecisions, writeSchema } from "./write.
 /** Stands for the places of a product that the import rounds, until they are settled. No FEEL in a draft holds it. */
 const PLACES = "\0";
 
-const OVERFLOW = /^this step could overflow/;
-
 function originOf({ file, start }: Span): Origin | undefined {
   const { origins = [] } = file as Partial<Written>;
   let [low, high] = [0, origins.length];
@@ -67,7 +65,7 @@ export class DraftCompiler {
   /** Whether no step overflows. Any other fault is thrown. */
   fits(fitting: Fitting): boolean {
     const result = this.attempt(fitting);
-    const others = Array.isArray(result) ? result.filter(({ message }) => !OVERFLOW.test(message)) : [];
+    const others = Array.isArray(result) ? result.filter(({ code }) => code !== "overflow") : [];
     if (others.length > 0) throw new PolicyError(others.map(atSource));
     return !Array.isArray(result);
   }
@@ -108,10 +106,9 @@ export class DraftCompiler {
   /** Rounds each product that overflows through having more places than `places`. Says whether there was one. */
   private roundProducts(diagnostics: readonly Diagnostic[], places: number): boolean {
     const changed = new Set<Feel>();
-    for (const { span, message } of diagnostics) {
+    for (const { span, code, places: exact = 0 } of diagnostics) {
       const { feel, start = 0 } = originOf(span) ?? {};
-      if (!feel || changed.has(feel) || !OVERFLOW.test(message) || Number(/(\d+) places/.exec(message)?.[1]) <= places)
-        continue;
+      if (!feel || changed.has(feel) || code !== "overflow" || exact <= places) continue;
       const [before, after] = [feel.text.slice(0, span.start - start), feel.text.slice(span.end - start)];
       const step = span.file.text.slice(span.start, span.end);
       const ast = expressionIn(step, this.known);

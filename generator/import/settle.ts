@@ -5,11 +5,10 @@ import type { Progress } from "../verify.ts";
 import { atSource, sourceTable } from "./compiler.ts";
 import { addNote, type Draft, otherwiseRow } from "./draft.ts";
 
-const OVERLAP = /^(overlap in|could not decide whether rows)/;
 const MAX_DEAD_ROWS_NAMED = 10;
 
 const overlapsIn = ({ diagnostics }: TableProof): Diagnostic[] =>
-  diagnostics.filter(({ message }) => OVERLAP.test(message));
+  diagnostics.filter(({ code }) => code === "overlap" || code === "undecided-overlap");
 
 /** Where the source names no hit policy, rows that overlap are read from the top. Says whether that applied. */
 function orderRows(draft: Draft, proof: TableProof): boolean {
@@ -30,7 +29,7 @@ function orderRows(draft: Draft, proof: TableProof): boolean {
 function closeGap(draft: Draft, proof: TableProof): boolean {
   if (!proof.hasGap) return false;
   const { rows, columns, span } = sourceTable(proof.table);
-  const gaps = proof.diagnostics.map(({ message }) => message).filter((message) => message.startsWith("gap in"));
+  const gaps = proof.diagnostics.filter(({ code }) => code === "gap").map(({ message }) => message);
   // Any input may be null, so a gap among real values is the one worth showing.
   const gap = gaps.find((message) => !/\bnull\b/.test(message)) ?? gaps[0] ?? `${proof.table.name} may have a gap`;
   rows.push(otherwiseRow(columns.length, [{ text: "null", span }], span));

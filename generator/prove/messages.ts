@@ -35,6 +35,7 @@ export function gap(table: TableFunc, { witness, box }: Gap): Diagnostic {
   return {
     severity: "finding",
     span: table.body.span,
+    code: "gap",
     message: `gap in ${table.name}: no row matches ${inputOf(table, witness)}`,
     help: `add a row ${box ? `with the cells ${cellsOf(table, box)}` : "for it"}, or an otherwise row`,
   };
@@ -44,6 +45,7 @@ export function undecidedGap(table: TableFunc): Diagnostic {
   return {
     severity: "finding",
     span: table.body.span,
+    code: "undecided-gap",
     message: `could not decide whether ${table.name} has a gap`,
     help: "add an otherwise row, or pair each test with its exact opposite",
   };
@@ -57,6 +59,7 @@ export function overlap(table: TableFunc, { first, second, witness }: Overlap): 
   return {
     severity: "finding",
     span: second.span,
+    code: witness ? "overlap" : "undecided-overlap",
     message: witness
       ? `overlap in ${table.name}: ${rows} ${verb} ${inputOf(table, witness)}`
       : `could not decide whether ${rows} of ${table.name} ${verb} some input`,
@@ -69,6 +72,7 @@ export function undecidedOverlaps(table: TableFunc): Diagnostic {
   return {
     severity: "finding",
     span: table.body.span,
+    code: "undecided-overlap",
     message: `could not decide whether rows of ${table.name} overlap: too many pairs have to be compared`,
     help: `split the table, or ${ORDER_REMEDY}`,
   };
@@ -77,7 +81,7 @@ export function undecidedOverlaps(table: TableFunc): Diagnostic {
 export function deadRow(table: TableFunc, row: Row, cause: Cause): Diagnostic {
   const lead = `row ${quoted(row)} of ${table.name} can never fire`;
   const keep = `list it under unreachable: [${quoted(row)}]`;
-  const finding = { severity: "finding", span: row.span } as const;
+  const finding = { severity: "finding", code: "dead-row", span: row.span } as const;
   if (cause === "unknown") return { ...finding, message: lead, help: `remove it, or ${keep}` };
   if (cause === "cells") {
     const message = `${lead}: no input makes all of its cells match`;

@@ -86,11 +86,7 @@ export function randomPolicy(seed: number) {
         build([...bodies, [name, made.body]]);
       } catch (error) {
         // Overflow is the one honest reason to refuse a well-typed policy.
-        if (
-          error instanceof PolicyError &&
-          error.diagnostics.every(({ message }) => message.includes("could overflow"))
-        )
-          continue;
+        if (error instanceof PolicyError && error.diagnostics.every(({ code }) => code === "overflow")) continue;
         throw new Error(`seed ${seed}: ${JSON.stringify(made.body)}`, { cause: error });
       }
       kept = true;
