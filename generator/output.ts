@@ -26,8 +26,8 @@ export interface Difference {
 export interface Ownership {
   /** The folders directly under it. */
   readonly folders: readonly string[];
-  /** Whether a file there that this build does not make is left over, given the policy that its banner names. */
-  isLeftOver(policy: string | undefined): boolean;
+  /** Whether this build may replace or remove the files of the policy that a banner names. */
+  owns(policy: string): boolean;
 }
 
 /** What running the generated code leaves beside it. */
@@ -44,6 +44,10 @@ function filesUnder(out: string, folder: string): string[] {
 export function compareOutput(out: string, files: readonly OutputFile[], ownership: Ownership): Difference[] {
   const read = (path: string): string | undefined =>
     existsSync(join(out, path)) ? readFileSync(join(out, path), "utf8") : undefined;
+  const otherOwner = (text = ""): string | undefined => {
+    const policy = bannerPolicy(text);
+    return policy === undefined || policy === "*" || ownership.owns(policy) ? undefined : policy;
+  };
   const made = new Set<string>();
   for (const { path } of files) {
     // Go's folders have no hyphens, for one.
@@ -52,13 +56,18 @@ export function compareOutput(out: string, files: readonly OutputFile[], ownersh
   }
   const stale = files.flatMap(({ path, text }): Difference[] => {
     const found = read(path);
+    const owner = otherOwner(found);
+    if (owner) {
+      const remedy = `rename one's folder, or remove the file if ${owner} is gone`;
+      throw new Error(`${join(out, path)} belongs to the ${owner} policy; ${remedy}`);
+    }
     return found === text ? [] : [{ path, state: found === undefined ? "missing" : "changed", found, wanted: text }];
   });
   const leftOver = ownership.folders
     .flatMap((folder) => filesUnder(out, folder))
     .filter((path) => !made.has(path))
     .map((path): Difference => ({ path, state: "left-over", found: read(path), wanted: undefined }))
-    .filter(({ found = "" }) => ownership.isLeftOver(bannerPolicy(found)));
+    .filter(({ found }) => !otherOwner(found));
   return [...stale, ...leftOver].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 

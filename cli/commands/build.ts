@@ -56,7 +56,7 @@ async function build(folder: string, { out, target = TARGET_IDS, check, json }: 
   const ownsAll = !isPolicyFolder(folder);
   const differences = compareOutput(out, files, {
     folders: [...target, "fixtures", "docs"],
-    isLeftOver: (policy) => policy === undefined || policy === "*" || ownsAll || names.includes(policy),
+    owns: (policy) => ownsAll || names.includes(policy),
   });
   if (!check) applyDifferences(out, differences);
   if (check && differences.length > 0) process.exitCode = ExitCode.found;

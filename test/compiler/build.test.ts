@@ -150,3 +150,15 @@ test("a third window, added to the schema alone, reaches every target", () => {
     expect(stdout).toBe('"capped(7d=5% left <= 5%, 30d=4% left <= 5%)"\n');
   }
 });
+
+test("a policy built by itself never overwrites another's file", () => {
+  const { run, cwd, output } = project("examples/shipping");
+  for (const name of ["run-on", "runon"]) cpSync(join(cwd, "schema/shipping"), join(cwd, name), { recursive: true });
+  expect(run("build", "run-on", "--target", "go").code).toBe(0);
+  const before = output();
+  expect(run("build", "runon", "--target", "go")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("belongs to the run-on policy"),
+  });
+  expect(output()).toEqual(before);
+});
