@@ -42,14 +42,23 @@ function lineFor(answer: Answer, { number }: InputLine, shown?: object): string 
   return JSON.stringify(answer);
 }
 
-function interpreted(decision: Decision, line: InputLine, explained: boolean | undefined): string {
+/** The line for the answer that a target has `given`, or else for the interpreter's. */
+function answerLine(decision: Decision, line: InputLine, options: Options, given?: Answer): string {
   if (line.problem) return lineFor({ error: line.problem }, line);
-  if (!explained) return lineFor(decide(decision, line.json), line);
-  const { answer, tables } = explain(decision, line.json);
+  if (!options.explain) return lineFor(given ?? decide(decision, line.json), line);
+  // Generated code keeps no trace, so the reasons are always the interpreter's.
+  const { answer: own, tables } = explain(decision, line.json);
+  const answer = given ?? own;
   return lineFor(answer, line, { result: "value" in answer ? answer.value : null, tables });
 }
 
-async function throughTarget(policy: Policy, decision: Decision, target: TargetId, out: LineWriter): Promise<void> {
+async function throughTarget(
+  policy: Policy,
+  decision: Decision,
+  target: TargetId,
+  options: Options,
+  out: LineWriter,
+): Promise<void> {
   const [{ streamLines }, { withTarget }] = await Promise.all([
     import("../../generator/run/process.ts"),
     import("../../generator/run/workbench.ts"),
@@ -65,7 +74,7 @@ async function throughTarget(policy: Policy, decision: Decision, target: TargetI
   await withTarget(target, [policy], async (prepared) => {
     for await (const reply of streamLines(prepared.decide(policy, decision), requests())) {
       const line = batches[0]?.pop() as InputLine;
-      out.add(lineFor(line.problem ? { error: line.problem } : JSON.parse(reply), line));
+      out.add(answerLine(decision, line, options, JSON.parse(reply)));
       if (batches[0]?.length !== 0) continue;
       batches.shift();
       await out.flush();
@@ -83,11 +92,11 @@ async function evaluate(folder: string, name: string, options: Options): Promise
       ({ severity }) => severity !== "note",
     );
     if (found.length > 0) throw new PolicyError(found);
-    return throughTarget(policy, decision, options.target, out);
+    return throughTarget(policy, decision, options.target, options, out);
   }
   for await (const batch of inputLines()) {
     try {
-      for (const line of batch) out.add(interpreted(decision, line, options.explain));
+      for (const line of batch) out.add(answerLine(decision, line, options));
     } finally {
       await out.flush();
     }
@@ -101,8 +110,6 @@ export function define(command: Command): void {
     .addOption(
       new Option("--target <target>", "run this target's generated code, not the interpreter").choices(TARGET_IDS),
     )
-    .addOption(
-      new Option("--explain", "add the rows that fired, the values used and the cells that failed").conflicts("target"),
-    )
+    .option("--explain", "add the rows that fired, the values used and the cells that failed")
     .action(evaluate);
 }

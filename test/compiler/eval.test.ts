@@ -47,6 +47,10 @@ test("--explain gives the row that fired, the values used and the cell on which 
     result: 6.9,
     tables: [{ table: "postage", hit: "UNIQUE", values, fired: ["home-heavy"], failed }],
   });
+  const throughCode = policygen(["eval", SHIPPING, "postage", "--explain", "--target", "ts"], {
+    input: order("home", 3),
+  });
+  expect(throughCode.stdout).toBe(stdout);
 });
 
 test("an unknown decision is offered the nearest", () => {
