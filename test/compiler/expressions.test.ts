@@ -35,6 +35,22 @@ const refused = (error: string) => ({ error });
 
 const CASES: [string, unknown, [object, unknown][]][] = [
   [
+    "the four roundings go by size, and keep the sign",
+    "[round up(a, 1), round down(a, 1), round half up(a, 1), round half down(a, 1), round half up(a), round up(a, -1)]",
+    [
+      [{ a: 1.25 }, [1.3, 1.2, 1.3, 1.2, 1, 10]],
+      [{ a: -1.25 }, [-1.3, -1.2, -1.3, -1.2, -1, -10]],
+      [{ a: 2.550001 }, [2.6, 2.5, 2.6, 2.6, 3, 10]],
+      [{ a: -0.01 }, [-0.1, 0, 0, 0, 0, -10]],
+      [{ a: 0 }, [0, 0, 0, 0, 0, 0]],
+    ],
+  ],
+  [
+    "days and months have names",
+    "[day of week(day), month of year(day), day of week(moment)]",
+    [[{ day: "2024-12-01", moment: "1969-12-29T23:00:00Z" }, ["Sunday", "December", "Monday"]]],
+  ],
+  [
     "null is not below 0",
     matches("maybe", "< 0"),
     [

@@ -22,13 +22,39 @@ import { branch, join } from "../convert.ts";
 import { expecting, expectSort, type Sort } from "../expect.ts";
 import { foldList, isEmptyList, itemAt, itemType, maxItems, sizeOf, someItem } from "../loops.ts";
 import { nameFor, nullIf, strict } from "../nulls.ts";
-import { absolute, combine, divide, ends, modulo, type Rounding, round, scaleOf, spanning } from "../numbers.ts";
+import {
+  absolute,
+  combine,
+  divide,
+  ends,
+  modulo,
+  negate,
+  numberLiteral,
+  type Rounding,
+  round,
+  scaleOf,
+  spanning,
+} from "../numbers.ts";
 import type { Operand } from "../scope.ts";
 import { type Builtin, builtin, constantPlaces, simple } from "./builtin.ts";
 
 const rounding = (least: number, mode: Rounding): Builtin =>
   builtin(least, 2, ([value, places], span) =>
     strict([expecting(value, "number")], (number) => round(number, places ? constantPlaces(places) : 0, span, mode)),
+  );
+
+/** Rounds the magnitude and keeps the sign. `lean` is half a step, added first to settle where a tie goes. */
+const roundingBySize = (mode: Rounding, lean?: "add" | "subtract"): Builtin =>
+  builtin(1, 2, ([value, given], span) =>
+    strict([expecting(value, "number")], (number) => {
+      const places = given ? constantPlaces(given) : 0;
+      if (places >= scaleOf(number.type)) return number;
+      const bindings: Binding[] = [];
+      const held = hold(bindings, number, nameFor(number));
+      const size = lean ? combine(lean, absolute(held), numberLiteral(`5e${-places - 1}`, span), span) : absolute(held);
+      const rounded = hold(bindings, round(size, places, span, mode), "rounded");
+      return bind(bindings, branch(compare("<", held, retype(integer(0), held.type)), negate(rounded), rounded, span));
+    }),
   );
 
 const parity = (rest: number): Builtin =>
@@ -108,6 +134,10 @@ export const NUMBER_BUILTINS = {
   floor: rounding(1, "floor"),
   ceiling: rounding(1, "ceiling"),
   decimal: rounding(2, "half-even"),
+  "round up": roundingBySize("ceiling"),
+  "round down": roundingBySize("floor"),
+  "round half up": roundingBySize("floor", "add"),
+  "round half down": roundingBySize("ceiling", "subtract"),
   modulo: simple(["number", "number"], (span, a, b) => modulo(a, b, span)),
   odd: parity(1),
   even: parity(0),

@@ -1,6 +1,6 @@
 import { Fault, type Span } from "../../diagnostic.ts";
 import { temporalType } from "../../interpret/temporal.ts";
-import { type Binding, bind, compare, hold, integer, op, or, retype } from "../../ir/build.ts";
+import { type Binding, bind, compare, hold, integer, op, or, retype, text, unwrap } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { numberType, orNull, type TemporalUnit } from "../../ir/type.ts";
 import { wholeNumber } from "../access.ts";
@@ -14,6 +14,8 @@ import {
   PROPERTIES,
   temporalLiteral,
 } from "../calendar.ts";
+import { makeList } from "../convert.ts";
+import { itemAt } from "../loops.ts";
 import { nullIf, strict } from "../nulls.ts";
 import { combine, ends, rescale, spanning } from "../numbers.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
@@ -63,6 +65,17 @@ const instantOfParts = simple([["date", "instant"], "time"], (span, date, time) 
   asUnit("instant", combine("add", millisOf(asUnit("date", daysOf(date, span)), span), time, span)),
 );
 
+const WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
+const MONTHS = "January February March April May June July August September October November December".split(" ");
+
+/** The English name for a property that counts from 1. */
+const nameOf = (property: string, names: readonly string[]): Builtin =>
+  simple([["date", "instant"]], (span, value) => {
+    const number = PROPERTIES.date.get(property)?.(asUnit("date", daysOf(value, span)), span) as Expr;
+    const all = makeList(names.map((name) => ({ expr: text(name), span })));
+    return unwrap(itemAt(all, combine("subtract", number, integer(1), span)));
+  });
+
 export const TEMPORAL_BUILTINS = {
   date: builtin(1, 3, (args, span) => {
     if (args.length === 2) throw new Fault(span, "date takes 1 or 3 arguments", "give it a year, a month and a day");
@@ -87,6 +100,8 @@ export const TEMPORAL_BUILTINS = {
     ],
     (span, from, to) => monthsBetween(from, to, span),
   ),
+  "day of week": nameOf("weekday", WEEKDAYS),
+  "month of year": nameOf("month", MONTHS),
   "from epoch": simple(["number"], (span, seconds) => asUnit("instant", rescale(seconds, 3, span, "floor"))),
   "to epoch": simple(["instant"], (span, instant) => retype(instant, spanning(ends(instant.type), 3, span))),
 } satisfies Record<string, Builtin>;

@@ -25,7 +25,7 @@ const type = (name: string): Shape => builtInShape(name) ?? {};
 
 /** What built-in functions take and give, where that is fixed. */
 const SIGNATURES: readonly (readonly [RegExp, readonly string[], string])[] = [
-  [/^(floor|ceiling|decimal)$/, ["number"], "number"],
+  [/^(floor|ceiling|decimal|round( half)? (up|down))$/, ["number"], "number"],
   [/^modulo$/, ["number", "number"], "number"],
   [/^(odd|even)$/, ["number"], "boolean"],
   [/^not$/, ["boolean"], "boolean"],
@@ -37,6 +37,7 @@ const SIGNATURES: readonly (readonly [RegExp, readonly string[], string])[] = [
   [/^count$/, ["list"], "number"],
   [/^(reverse|distinct values|sublist|append|concatenate|flatten)$/, ["list"], "list"],
   [/^years and months duration$/, ["date", "date"], "year-month-duration"],
+  [/^(day of week|month of year)$/, ["date"], "string"],
   [/^date$/, [], "date"],
   [/^time$/, [], "time"],
   [/^date and time$/, [], "date-time"],
