@@ -31,6 +31,8 @@ export interface Shape {
   format?: string | undefined;
   /** `enum` and the bounds of a number. */
   allowed?: Keywords | undefined;
+  /** Where the source allows values that no schema can state. */
+  unstated?: Span | undefined;
   items?: Shape;
   fields?: Map<string, Shape>;
   /** JSON Schema keywords that `export` recorded. They stand as they are. */

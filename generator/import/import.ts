@@ -15,6 +15,8 @@ import { decodeSource, readBytes, refusal } from "./source.ts";
 
 export interface ImportOptions extends CsvOptions, DmnOptions {
   readonly encoding?: string | undefined;
+  /** Name the allowed values that cannot be enforced, and go on. */
+  readonly loose?: boolean | undefined;
 }
 
 export interface Imported {
@@ -75,7 +77,7 @@ function checkNames({ decisions }: Policy): void {
 export function importFile(path: string, options: ImportOptions = {}, progress?: Progress): Imported {
   progress?.(`reading ${path}`);
   const draft = readDraft(path, options);
-  const sites = inferInputs(draft);
+  const sites = inferInputs(draft, options.loose ?? false);
   const compiler = new DraftCompiler(draft, "imported");
   progress?.("checking types and ranges");
   const fitting = fitRanges(sites, (one) => compiler.fits(one));

@@ -8,6 +8,8 @@ interface Rung {
   readonly limit: number;
   readonly places: number;
   readonly products?: number;
+  /** Ratios and counts keep a tenth of their usual range. */
+  readonly isTight?: boolean;
 }
 
 /** Six places leave room for 4.5 billion; ten digits leave room for five places. */
@@ -21,15 +23,22 @@ const RUNGS: readonly Rung[] = [
   { limit: 1e9, places: 6 },
   { limit: 1e9, places: 5 },
   { limit: 1e8, places: 5 },
-  ...[1e9, 1e8, 1e7, 4e6, 1e6].map((limit) => ({ limit, places: 6, products: 6 })),
-  ...[1e7, 1e6, 2e5].map((limit) => ({ limit, places: 5, products: 5 })),
-  ...[1e5, 1e4, 1e3, 100].map((limit) => ({ limit, places: 4, products: 4 })),
+  ...[1e9, 1e8, 4e7, 1e7, 4e6, 1e6].map((limit) => ({ limit, places: 6, products: 6 })),
+  ...[1e7, 4e6, 1e6, 2e5].map((limit) => ({ limit, places: 5, products: 5 })),
+  ...[4e6, 4e5].map((limit) => ({ limit, places: 4, products: 4, isTight: true })),
+  ...[1e5, 2e4, 1e4, 1e3, 100].map((limit) => ({ limit, places: 4, products: 4, isTight: true })),
   ...[100, 10].map((limit) => ({ limit, places: 2, products: 2 })),
 ];
 
 /** Of two factors, one with such a name gives up its range first. */
 const RATIO = /(rate|ratio|factor|percent(age)?|pct|multiplier)$/i;
-const RATIO_LIMIT = 1000;
+const COUNT = /(^|[^a-z])(qty|quantity|count|units|hours|days|weeks|months|years|term)$/i;
+
+function smallLimit(path: string): number {
+  if (RATIO.test(path)) return 1000;
+  return COUNT.test(path.replace(/([a-z])([A-Z])/g, "$1 $2")) ? 10_000 : Infinity;
+}
+
 /** Each place of a divisor makes its largest quotient ten times larger. */
 const DIVISOR_PLACES = 2;
 
@@ -37,6 +46,7 @@ function fitOf({ shape, path, use }: NumberSite, given: Rung | undefined): Fit {
   const rung = given ?? (use.isBounded && use.largest < 1e9 ? FINE : WIDE);
   const isWhole = shape.kind === "integer";
   const isRatio = rung.products && RATIO.test(path);
+  const most = rung.products ? smallLimit(path) / (rung.isTight ? 10 : 1) : Infinity;
   const stated = Object.values(shape.allowed ?? {})
     .flat()
     .map(Number);
@@ -46,7 +56,7 @@ function fitOf({ shape, path, use }: NumberSite, given: Rung | undefined): Fit {
 
   // The source's own constants always lie inside the range, and keep their places if they can.
   const needed = Math.max(use.largest, largest);
-  const offered = isRatio ? Math.min(rung.limit, RATIO_LIMIT) : isWhole && !given ? WHOLE_LIMIT : rung.limit;
+  const offered = isWhole && !given ? WHOLE_LIMIT : Math.min(rung.limit, most);
   let limit = isClosed
     ? largest
     : needed < offered
@@ -84,18 +94,28 @@ export function fitRanges(sites: readonly NumberSite[], passes: (fitting: Fittin
 
   const products = RUNGS[found]?.products;
   let fits = new Map(at(sites, RUNGS[found]));
-  const widen = (group: readonly NumberSite[], rung: Rung | undefined): boolean => {
-    const wider = new Map([...fits, ...at(group, rung)]);
+  const accept = (changes: readonly [Shape, Fit][]): boolean => {
+    const wider = new Map([...fits, ...changes]);
     if (!passes({ fits: wider, products })) return false;
     fits = wider;
     return true;
   };
   const climb = (group: readonly NumberSite[]): void => {
-    if (widen(group, undefined)) return;
+    if (accept(at(group, undefined))) return;
     const half = group.length >> 1;
     if (half > 0) [group.slice(0, half), group.slice(half)].forEach(climb);
-    else RUNGS.slice(0, found).some((rung) => widen(group, rung));
+    else RUNGS.slice(0, found).some((rung) => accept(at(group, rung)));
   };
-  climb(sites.toSorted((a, b) => Number(RATIO.test(a.path)) - Number(RATIO.test(b.path))));
+  const isSmall = ({ path }: NumberSite): number => Number(smallLimit(path) < Infinity);
+  climb(sites.toSorted((a, b) => isSmall(a) - isSmall(b)));
+  // A rounded product is worked out exactly first, so its factors can often keep all their places.
+  const refine = (group: readonly (readonly [Shape, Fit])[]): void => {
+    if (group.length === 0 || accept(group.map(([shape, fit]) => [shape, { ...fit, places: FINE.places }]))) return;
+    const half = group.length >> 1;
+    if (half > 0) [group.slice(0, half), group.slice(half)].forEach(refine);
+  };
+  refine(
+    [...fits].filter(([{ kind }, fit]) => kind === "number" && fit.places < FINE.places && fit.maximum <= FINE.limit),
+  );
   return { fits, products };
 }

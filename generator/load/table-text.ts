@@ -88,10 +88,7 @@ export function splitTable(source: Snippet, faults: Faults): TableText {
       "write it in a block, after `table: |`",
     );
   }
-  if (rest.length > MAX_ROWS) {
-    const message = `this table has ${rest.length} rows, and the limit is ${MAX_ROWS}`;
-    throw new Fault(wholeSpan(first), message, "split it into several decisions");
-  }
+  checkRowCount(rest.length, wholeSpan(first));
   const header = splitLine(first);
   const names = new Set<string>();
   const readRow = (line: Snippet): TableLine => {
@@ -108,4 +105,13 @@ export function splitTable(source: Snippet, faults: Faults): TableText {
   };
   const rows = rest.flatMap((line) => faults.attempt(() => readRow(line)) ?? []);
   return { header, rows, whole: rows.length === rest.length };
+}
+
+export function checkRowCount(count: number, span: Span): void {
+  if (count > MAX_ROWS)
+    throw new Fault(
+      span,
+      `this table has ${count} rows, and the limit is ${MAX_ROWS}`,
+      "split it into several decisions",
+    );
 }

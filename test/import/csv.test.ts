@@ -156,3 +156,11 @@ test("an option settles each ambiguity", () => {
   expect(imported("t.csv", "x;y\n1;1,234\n", { decimal: "," }).ask({ x: 1 })).toBe(1.234);
   expect(imported("t.csv", "x;y\n1;1,234\n", { decimal: "." }).ask({ x: 1 })).toBe(1234);
 });
+
+test("a row of totals is refused, and a rule for the value Total is kept", () => {
+  const head = "loss,region,share\nPartial,north,0.25\nMinor,south,0.1\n";
+  for (const last of ["Total,,0.35", "Total,-,0.35", "Total,,2", "Sum,-,=SUM(C2:C3)"])
+    expect(refusals("t.csv", head + last)).toEqual(["4:1 this row looks like a total, not a rule"]);
+  for (const last of ["Total,-,1", '"""Total""",,1'])
+    expect(imported("t.csv", head + last).ask({ loss: "Total" })).toBe(1);
+});

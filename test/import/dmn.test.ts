@@ -118,6 +118,48 @@ describe("tables", () => {
   });
 });
 
+describe("allowed values that no schema states", () => {
+  const typed = (type: string, values: string) =>
+    model(
+      `<itemDefinition name="t"><typeRef>${type}</typeRef><allowedValues>${text(values)}</allowedValues></itemDefinition>`,
+      input("x", "t"),
+      decision("d", literal("x")),
+    );
+
+  test.for([
+    ["number", "[1..5], [10..12]"],
+    ["string", 'not("")'],
+    ["date", '>= date("2020-01-01")'],
+    ["boolean", "true"],
+  ] as const)("a %s held to %s is refused, or named with --loose", ([type, values]) => {
+    expect(refusals("m.dmn", typed(type, values))).toEqual([
+      expect.stringMatching(/^2:\d+ the values allowed for "x"/),
+    ]);
+    expect(imported("m.dmn", typed(type, values), { loose: true }).notes).toContain("not enforced");
+  });
+
+  test("whole numbers in several ranges are listed", () => {
+    const { ask } = imported("m.dmn", typed("integer", "[1..3), (9..11], 20"));
+    expect([1, 2, 3, 9, 10, 11, 20].filter((x) => ask({ x }) === x)).toEqual([1, 2, 10, 11, 20]);
+  });
+
+  test("those of a computed column or an output are named", () => {
+    const { notes } = dmn(
+      decision(
+        "d",
+        table(
+          "",
+          column("x + 1", "number", `<inputValues>${text("[0..10]")}</inputValues>`),
+          `<output><outputValues>${text('"a"')}</outputValues></output>`,
+          rule(["-"], '"z"'),
+        ),
+      ),
+    );
+    expect(notes).toContain("the values allowed for the column x + 1 are not enforced");
+    expect(notes).toContain('"z" is given as it is');
+  });
+});
+
 describe("boxed expressions", () => {
   const entry = (name: string, value: string) =>
     `<contextEntry>${name && `<variable name="${name}"/>`}${value}</contextEntry>`;
@@ -215,6 +257,9 @@ describe("numbers", () => {
     const { ask, notes } = formula("amount * rate");
     expect(ask({ amount: 2_500_000.5, rate: 0.0375 })).toBe(93750.01875);
     expect(notes).toContain("rounded to 6 places");
+    expect(formula("price * qty").ask({ price: 1_250_000.125, qty: 1200 })).toBe(1_500_000_150);
+    expect(formula("loan * rate * years").ask({ loan: 2_500_000, rate: 0.03125, years: 30 })).toBe(2_343_750);
+    expect(formula("a * b").ask({ a: 0.000004, b: 100_000 })).toBe(0.4);
     expect(formula("debt / income").ask({ debt: 1_000_000, income: 3_000_000 })).toBe(0.333333);
     expect(formula("sum(prices)").ask({ prices: [1.5, 0.1] })).toBe(1.6);
   });

@@ -3,7 +3,7 @@ import { Fault, Faults, type SourceFile, type Span } from "../../diagnostic.ts";
 import { feelName } from "../../feel/print.ts";
 import type { HitPolicy } from "../../ir/policy.ts";
 import type { Json } from "../../ir/type.ts";
-import { OTHERWISE } from "../../load/table-text.ts";
+import { checkRowCount, OTHERWISE } from "../../load/table-text.ts";
 import {
   addNote,
   type Draft,
@@ -24,6 +24,7 @@ import { type Heading, type Layout, type Role, readLayout } from "./header.ts";
 import type { SheetContext } from "./operand.ts";
 import { readSheet, type Sheet, type SheetCell } from "./sheet.ts";
 import { type DateOrder, type DecimalMark, detectSpelling } from "./spelling.ts";
+import { isHeadedTotal, refuseTotals } from "./totals.ts";
 
 export interface CsvOptions {
   /** The last is the decision's name. The default is the sheet's own, or else the file's. */
@@ -146,9 +147,8 @@ function readRows(rules: readonly Row[], layout: Layout, context: SheetContext, 
 }
 
 function noteLayout(draft: Draft, layout: Layout, rules: readonly Row[]): void {
-  const total = rules.at(-1)?.find(({ text }) => /^(grand )?total:?$/i.test(text));
-  if (total && total === rules.at(-1)?.[0])
-    addNote(draft, total.span, "this row is taken for a rule", "remove it if it is a total");
+  const total = rules.findLast(isHeadedTotal)?.[0];
+  if (total) addNote(draft, total.span, "this row is taken for a rule", "remove it if it is a total");
   for (const span of layout.titles.slice(0, 1)) addNote(draft, span, "the rows above the header are taken for a title");
   for (const { role, name, span } of layout.headings) {
     const quoted = JSON.stringify(name);
@@ -181,6 +181,7 @@ export function readCsv(file: SourceFile, options: CsvOptions): Draft {
   checkHeadings(layout, sheet.rows.slice(layout.firstRule), faults);
   faults.throwIfAny();
   const rules = readRules(sheet, layout, faults);
+  checkRowCount(rules.length, span);
   if (rules.length === 0) throw refusal(span, "the table has no rules", "write a rule a row, under the header");
   faults.throwIfAny();
 
@@ -215,6 +216,8 @@ export function readCsv(file: SourceFile, options: CsvOptions): Draft {
       topics.add(topic);
     },
   };
+  refuseTotals(rules, layout, context, faults);
+  faults.throwIfAny();
   const hit = faults.attempt(() => readHit(layout, options));
   const body: DraftTable = {
     kind: "table",

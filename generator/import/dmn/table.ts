@@ -1,6 +1,7 @@
 import { Fault } from "../../diagnostic.ts";
 import { feelName } from "../../feel/print.ts";
 import type { HitPolicy } from "../../ir/policy.ts";
+import { checkRowCount } from "../../load/table-text.ts";
 import {
   addNote,
   type Body,
@@ -11,6 +12,7 @@ import {
   type Feel,
   otherwiseRow,
 } from "../draft.ts";
+import { literalsIn } from "../feel.ts";
 import { HIT_POLICY_HELP, isRanked, parseHitPolicy } from "../hit-policy.ts";
 import { rowNames } from "../row-names.ts";
 import { type Reading, readFeel } from "./text.ts";
@@ -89,10 +91,23 @@ function readRule(rule: Element, name: string, width: readonly [number, number],
   };
 }
 
+/** Results are not checked at run time, so one that may be outside its output's values is named. */
+function noteStrayResults(table: Element, rows: readonly DraftRow[], { draft }: Reading): void {
+  for (const [index, output] of children(table, "output").entries()) {
+    const listed = child(output, "outputValues");
+    if (/^-?$/.test(child(listed, "text")?.text ?? "")) continue;
+    const values = new Set([null, ...(listedValues(listed) ?? [])]);
+    const results = new Map(rows.flatMap(({ results }) => results[index] ?? []).map((feel) => [feel.text, feel]));
+    const stray = [...results.values()].find(({ text }) => !literalsIn(text, true)?.every((one) => values.has(one)));
+    if (stray) addNote(draft, stray.span, `${stray.text} is given as it is: its output's values are not enforced`);
+  }
+}
+
 /** `owner` is the variable that the table gives its value to. */
 export function readTable(table: Element, owner: Element | undefined, reading: Reading): Body {
   let hit = readHit(table);
   const rules = children(table, "rule");
+  checkRowCount(rules.length, table.span);
   const isUnused = (index: number): boolean =>
     rules.every((rule) => /^-?$/.test(child(children(rule, "inputEntry")[index], "text")?.text ?? ""));
   const columns = reading.faults.each(children(table, "input"), (input, index) =>
@@ -111,6 +126,7 @@ export function readTable(table: Element, owner: Element | undefined, reading: R
   const rows = reading.faults.each(rules, (rule, index) =>
     readRule(rule, names[index] ?? "", [columns.length, outputs.length], reading),
   );
+  noteStrayResults(table, rows, reading);
   const entries = children(table, "output").map((output) => child(output, "defaultOutputEntry"));
   const first = entries.find((entry) => child(entry, "text")?.text);
   const body: DraftTable = { kind: "table", hit, columns, outputs, rows, unreachable: new Set(), span: table.span };

@@ -31,16 +31,36 @@ function readInterval(text: string): Interval | undefined {
   };
 }
 
-/** Tests such as `< 18, [18..65]` as one range, if they are numbers that leave no hole. */
-function readBounds(text: string): Keywords | undefined {
+/** In order, or none if some test is no number or range. */
+function readIntervals(text: string): Interval[] {
   const parts = text
     .split(",")
     .map((part) => part.trim())
     .filter((part) => part !== "null");
   const intervals = parts.flatMap((part) => readInterval(part) ?? []);
   intervals.sort((a, b) => a.low - b.low || Number(a.lowOpen) - Number(b.lowOpen));
+  return intervals.length < parts.length ? [] : intervals;
+}
+
+const MAX_LISTED = 1000;
+
+/** The whole numbers of tests such as `[1..5], [10..12]`, if they are few. */
+function wholeNumbersIn(text: string): number[] | undefined {
+  const values = new Set<number>();
+  for (const { low, high, lowOpen, highOpen } of readIntervals(text)) {
+    const first = lowOpen ? Math.floor(low) + 1 : Math.ceil(low);
+    const count = (highOpen ? Math.ceil(high) : Math.floor(high) + 1) - first;
+    if (values.size + count > MAX_LISTED) return undefined;
+    for (let step = 0; step < count; step++) values.add(first + step);
+  }
+  return values.size > 0 ? [...values] : undefined;
+}
+
+/** Tests such as `< 18, [18..65]` as one range, if they are numbers that leave no hole. */
+function readBounds(text: string): Keywords | undefined {
+  const intervals = readIntervals(text);
   let [whole] = intervals;
-  if (!whole || intervals.length < parts.length) return undefined;
+  if (!whole) return undefined;
   for (const { low, high, lowOpen, highOpen } of intervals) {
     if (low > whole.high || (low === whole.high && lowOpen && whole.highOpen)) return undefined;
     if (high > whole.high || (high === whole.high && !highOpen)) whole = { ...whole, high, highOpen };
@@ -120,16 +140,17 @@ export class TypeReader {
   /** `shape`, held to the tests of an `<allowedValues>` or `<inputValues>`. */
   constrain(shape: Shape, element: Element | undefined): Shape {
     const text = child(element, "text");
-    if (!element || !text?.text || text.text === "-" || shape.kind === "boolean") return shape;
+    if (!element || !text?.text || text.text === "-") return shape;
     const values = listedValues(element, false)?.filter((value) => value !== null);
+    if (values?.includes(true) && values.includes(false)) return shape;
     const kind = typeof values?.[0];
     if (values?.every((value) => typeof value === kind) && (kind === "string" || kind === "number") && !shape.format) {
       return { ...shape, kind: shape.kind === "integer" ? shape.kind : kind, allowed: { enum: [...new Set(values)] } };
     }
     const bounds = readBounds(text.text);
     if (bounds) return { ...shape, kind: shape.kind === "integer" ? shape.kind : "number", allowed: bounds };
-    this.noteOnce(text, "these allowed values are neither a list of constants nor one range, so they are not enforced");
-    return shape;
+    const whole = shape.kind === "integer" ? wholeNumbersIn(text.text) : undefined;
+    return whole ? { ...shape, allowed: { enum: whole } } : { ...shape, unstated: text.span };
   }
 
   private noteOnce(element: Element, message: string): void {

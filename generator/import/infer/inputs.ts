@@ -1,6 +1,6 @@
-import type { Span } from "../../diagnostic.ts";
+import { Faults, type Span } from "../../diagnostic.ts";
 import type { Json } from "../../ir/type.ts";
-import { addNote, type Draft, type DraftColumn, type Shape } from "../draft.ts";
+import { addNote, type Draft, type DraftColumn, type Keywords, type Shape } from "../draft.ts";
 import { shapesIn } from "../schema.ts";
 import { isNumeric, Learner, type Use } from "./learn.ts";
 import { ModelWalk } from "./model.ts";
@@ -20,6 +20,8 @@ function adoptColumns(shape: Shape, columns: readonly DraftColumn[], learner: Le
   if (!first || shape.exact) return;
   const isWhole = shapes.every(({ kind }) => kind === "integer") && learner.use(shape).places <= 0;
   if (isWhole && isNumeric(shape) && learner.isGuessed(shape)) shape.kind = "integer";
+  if (shapes.every(({ unstated, allowed }) => unstated || allowed) && !shape.allowed)
+    shape.unstated ??= shapes.find(({ unstated }) => unstated)?.unstated;
   if (shape.allowed || shape.format || shapes.some((one) => !one.allowed || isNumeric(one) !== isNumeric(shape)))
     return;
   if (shapes.every(({ allowed }) => allowed?.enum)) {
@@ -50,8 +52,26 @@ function finish(shape: Shape, path: string, span: Span, draft: Draft, learner: L
   );
 }
 
+/** Whether every value that `inner` allows is plainly one of `outer`'s. */
+function isWithin(inner: Keywords | undefined, outer: Keywords | undefined): boolean {
+  if (!inner?.enum || !outer?.enum) return !!outer && JSON.stringify(inner) === JSON.stringify(outer);
+  const values = new Set(outer.enum as Json[]);
+  return (inner.enum as Json[]).every((value) => values.has(value));
+}
+
+/** Only an input can be refused, so a column's own values are enforced no further than its input has them. */
+function noteColumns(draft: Draft, walk: ModelWalk): void {
+  for (const [subject, columns] of walk.columns) {
+    for (const { shape, feel } of columns) {
+      if ((!shape.allowed && !shape.unstated) || subject.unstated || isWithin(subject.allowed, shape.allowed)) continue;
+      const message = `the values allowed for the column ${feel.text} are not enforced: any other value is tested too`;
+      addNote(draft, feel.span, message, "only an input is held to its values; add a row for the others");
+    }
+  }
+}
+
 /** Gives every input a type, and returns those that are numbers. */
-export function inferInputs(draft: Draft): NumberSite[] {
+export function inferInputs(draft: Draft, isLoose: boolean): NumberSite[] {
   const learner = new Learner();
   // What a later expression shows about an input reaches the earlier ones on the second walk.
   new ModelWalk(draft, learner);
@@ -80,11 +100,20 @@ export function inferInputs(draft: Draft): NumberSite[] {
       else roots.push([name, shape, definition.span]);
     }
   }
-  return roots.flatMap(([name, root, span]) =>
+  const faults = new Faults();
+  const sites = roots.flatMap(([name, root, span]) =>
     shapesIn(root, name).flatMap(([shape, path]) => {
       adoptColumns(shape, walk.columns.get(shape) ?? [], learner);
       finish(shape, path, span, draft, learner);
+      if (shape.unstated && !shape.exact) {
+        const cause = `the values allowed for ${JSON.stringify(path)} are neither a list of texts or numbers nor one range of numbers`;
+        if (isLoose) addNote(draft, shape.unstated, `${cause}, so they are not enforced`);
+        else faults.add(shape.unstated, cause, "change them, or import with --loose to accept any value of its type");
+      }
       return isNumeric(shape) && !shape.exact ? [{ shape, path, span, use: learner.use(shape) }] : [];
     }),
   );
+  faults.throwIfAny();
+  noteColumns(draft, walk);
+  return sites;
 }
