@@ -87,7 +87,18 @@ function lookup(count: number): Shape {
   return { hit: "UNIQUE", columns: [{ name: "code", texts }], rows: texts.map((text) => [{ text }]), complete: true };
 }
 
-export const SHAPES: Record<string, (count: number, random: Random) => Shape> = { partition, overlapping, lookup };
+/** Brackets: each row takes what is below its limit and was left by those above it. */
+function tiers(count: number): Shape {
+  const rows = Array.from({ length: count }, (_, at) => [{ from: 0, to: ((at + 1) * 100_000) / count }]);
+  return { hit: "FIRST", columns: [{ name: "amount", size: 100_000, scale: 2 }], rows, complete: true };
+}
+
+export const SHAPES: Record<string, (count: number, random: Random) => Shape> = {
+  partition,
+  overlapping,
+  tiers,
+  lookup,
+};
 
 export function randomInputs({ columns }: Shape, count: number, random: Random): Input[] {
   const value = (column: Column): string | number =>

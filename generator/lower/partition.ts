@@ -55,8 +55,6 @@ export function covers(ranges: readonly Range[] | undefined, range: Range): bool
 interface Cut {
   readonly axis: number;
   readonly at: number;
-  readonly below: number;
-  readonly above: number;
 }
 
 /** The cut with the smallest larger side, counting each row that it passes through a little extra. */
@@ -83,7 +81,7 @@ function bestCut(regions: readonly Region[], box: Box): Cut | undefined {
       while (starts[started] === at) started++;
       const cost = Math.max(below, above) + (below + above - count);
       if (at > range[0] && below > 0 && above > 0 && Math.min(below, above) < count && cost < bestCost) {
-        [best, bestCost] = [{ axis, at, below, above }, cost];
+        [best, bestCost] = [{ axis, at }, cost];
       }
     }
   });
@@ -99,61 +97,112 @@ function contenders(regions: readonly Region[], box: Box, wanted: Wanted): reado
   return sure < 0 ? regions : regions.slice(wanted === "any" ? sure : 0, sure + 1);
 }
 
-/** `spare` is how many more copies of rows the subtree may make. */
-function grow(all: readonly Region[], box: Box, wanted: Wanted, allowance: number): Tree {
-  const regions = contenders(all, box, wanted);
-  const count = regions.length;
-  const spare = allowance - count;
-  const cut = count > SHORT_SCAN ? bestCut(regions, box) : undefined;
-  const share = (part: readonly Region[], total: number, of = box): Tree =>
-    grow(part, of, wanted, (allowance * part.length) / total);
-  const both = (first: Tree, second: readonly Region[]): Tree => ({
-    kind: "both",
-    first,
-    second: share(second, count),
-    secondBest: second[0]?.rank ?? 0,
+/** On each axis, the cut at the middle one of the rows' edges. It suits tiers, where earlier rows hide later ones. */
+function middleCuts(regions: readonly Region[], box: Box): Cut[] {
+  return box.flatMap((range, axis) => {
+    const edges = regions
+      .flatMap(({ ranges }) => [lowIn(ranges[axis], range), highIn(ranges[axis], range) + 1])
+      .filter((at) => at > range[0] && at <= range[1]);
+    const at = Float64Array.from(edges).sort()[edges.length >> 1];
+    return at === undefined ? [] : [{ axis, at }];
   });
-  if (cut) {
-    const { axis, at } = cut;
-    const [low, high] = box[axis] as Range;
-    const [lower, upper]: [Range, Range] = [
-      [low, at - 1],
-      [at, high],
-    ];
-    const touches = (region: Region, range: Range): boolean => !Number.isNaN(lowIn(region.ranges[axis], range));
-    const split = (rows: readonly Region[], total?: number): Tree => {
-      const [below, above] = [rows.filter((one) => touches(one, lower)), rows.filter((one) => touches(one, upper))];
-      const sum = total ?? below.length + above.length;
-      return {
-        kind: "cut",
-        axis,
-        at,
-        box,
-        below: share(below, sum, box.with(axis, lower)),
-        above: share(above, sum, box.with(axis, upper)),
-      };
-    };
-    // Copying is worth it while it is cheap and the sides really shrink.
-    const copies = cut.below + cut.above - count;
-    if (copies <= spare && (copies <= count / 4 || count <= LONGEST_SCAN)) return split(regions);
-    const across = regions.filter((one) => touches(one, lower) && touches(one, upper));
-    if (count > LONGEST_SCAN && across.length <= count * 0.9) {
-      return both(
-        split(
-          regions.filter((one) => touches(one, lower) !== touches(one, upper)),
-          count,
-        ),
-        across,
-      );
-    }
+}
+
+function sides(box: Box, { axis, at }: Cut): [Box, Box] {
+  const [low, high] = box[axis] as Range;
+  return [box.with(axis, [low, at - 1]), box.with(axis, [at, high])];
+}
+
+const touches = ({ ranges }: Region, box: Box, axis: number): boolean =>
+  !Number.isNaN(lowIn(ranges[axis], box[axis] as Range));
+
+/** Whether these groups are each well short of the whole, which keeps a tree shallow. */
+const shrinks = (count: number, ...groups: readonly (readonly Region[])[]): boolean =>
+  groups.every(({ length }) => length <= count * 0.9);
+
+/** `allowance` is the number of rows that a subtree's leaves may hold between them. */
+class Grower {
+  private readonly wanted: Wanted;
+
+  constructor(wanted: Wanted) {
+    this.wanted = wanted;
   }
-  if (count <= LONGEST_SCAN) return { kind: "rows", box, regions };
-  return both(share(regions.slice(0, count >> 1), count), regions.slice(count >> 1));
+
+  grow(all: readonly Region[], box: Box, allowance: number): Tree {
+    const regions = contenders(all, box, this.wanted);
+    const count = regions.length;
+    const cut = count > SHORT_SCAN ? bestCut(regions, box) : undefined;
+    const direct = cut && this.split(regions, box, cut, allowance);
+    if (direct) return direct;
+    if (count <= LONGEST_SCAN) return { kind: "rows", box, regions };
+    for (const middle of this.wanted === "all" ? [] : middleCuts(regions, box)) {
+      const tree = this.split(regions, box, middle, allowance);
+      if (tree) return tree;
+    }
+
+    const share = (part: readonly Region[], of: Box): Tree => this.grow(part, of, (allowance * part.length) / count);
+    const both = (first: Tree, second: readonly Region[]): Tree => ({
+      kind: "both",
+      first,
+      second: share(second, box),
+      secondBest: second[0]?.rank ?? 0,
+    });
+    if (cut) {
+      const [lower, upper] = sides(box, cut);
+      const only = (side: Box, other: Box): Region[] =>
+        regions.filter((one) => touches(one, side, cut.axis) && !touches(one, other, cut.axis));
+      const [below, above] = [only(lower, upper), only(upper, lower)];
+      const across = regions.filter((one) => touches(one, lower, cut.axis) && touches(one, upper, cut.axis));
+      if (shrinks(count, below, above, across))
+        return both({ kind: "cut", ...cut, box, below: share(below, lower), above: share(above, upper) }, across);
+    }
+    const first = regions.slice(0, count >> 1);
+    return both(
+      fenced(first, box, (inside) => share(first, inside)),
+      regions.slice(count >> 1),
+    );
+  }
+
+  /** The cut with the rows that it passes through copied to both sides, if that is cheap and the sides shrink. */
+  private split(regions: readonly Region[], box: Box, cut: Cut, allowance: number): Tree | undefined {
+    const count = regions.length;
+    const [lower, upper] = sides(box, cut);
+    const within = (side: Box): readonly Region[] =>
+      contenders(
+        regions.filter((one) => touches(one, side, cut.axis)),
+        side,
+        this.wanted,
+      );
+    const [below, above] = [within(lower), within(upper)];
+    const total = below.length + above.length;
+    if (total > allowance || (count > LONGEST_SCAN && (total > count * 1.25 || !shrinks(count, below, above))))
+      return undefined;
+    const share = (part: readonly Region[], of: Box): Tree => this.grow(part, of, (allowance * part.length) / total);
+    return { kind: "cut", ...cut, box, below: share(below, lower), above: share(above, upper) };
+  }
+}
+
+/** `inside`, behind cuts that pass over it wherever none of the rows reaches. */
+function fenced(regions: readonly Region[], box: Box, inside: (box: Box) => Tree): Tree {
+  for (const [axis, range] of box.entries()) {
+    const low = regions.reduce((least, { ranges }) => Math.min(least, lowIn(ranges[axis], range)), Infinity);
+    const high = regions.reduce((most, { ranges }) => Math.max(most, highIn(ranges[axis], range)), -Infinity);
+    if (low === range[0] && high === range[1]) continue;
+    const cut = { axis, at: low > range[0] ? low : high + 1 };
+    const [below, above] = sides(box, cut).map(
+      (side): Tree =>
+        regions.some((one) => touches(one, side, axis))
+          ? fenced(regions, side, inside)
+          : { kind: "rows", box: side, regions: [] },
+    ) as [Tree, Tree];
+    return { kind: "cut", ...cut, box, below, above };
+  }
+  return inside(box);
 }
 
 /** A search tree over rows, which are in rank order and none of which is empty. */
 export function partition(regions: readonly Region[], box: Box, wanted: Wanted): Tree {
-  return grow(regions, box, wanted, regions.length * COPIES_PER_ROW);
+  return new Grower(wanted).grow(regions, box, regions.length * COPIES_PER_ROW);
 }
 
 /** The best rank that matches a position, in a tree over one axis. */

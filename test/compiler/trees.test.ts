@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { emitTarget } from "../../generator/emit/emit.ts";
+import { compareWithTarget } from "../../generator/run/agreement.ts";
+import { withTarget } from "../../generator/run/workbench.ts";
+import { compile, inputs } from "../support/policy.ts";
+
+const axis = { type: "integer", minimum: 0, maximum: 9999 };
+
+function table(hit: string, count: number, cells: (row: number) => string) {
+  const rows = Array.from({ length: count }, (_, row) => `r${row} | ${cells(row)} || ${row}`);
+  return compile(inputs({ x: axis, y: axis }), {
+    decisions: { d: { hit, table: ["row | x | y || out", ...rows, "otherwise | - | - || -1"].join("\n") } },
+  });
+}
+
+const ROWS = 3000;
+const within = (row: number) => (row < ROWS ? row : -1);
+
+// Shapes in which no cut separates the rows evenly.
+test.each([
+  ["tiers", "FIRST", (row) => `<= ${row} | -`, (x) => within(x)],
+  ["nested squares", "FIRST", (row) => `<= ${row} | <= ${row}`, (x, y) => within(Math.max(x, y))],
+  [
+    "stripes that cross",
+    "FIRST",
+    (row) => (row % 2 ? `${row} | -` : `- | ${row}`),
+    (x, y) => within(Math.min(x % 2 ? x : ROWS, y % 2 ? ROWS : y)),
+  ],
+  ["thresholds that all count", "COLLECT COUNT", (row) => `>= ${row} | -`, (x) => Math.min(x + 1, ROWS)],
+  ["cells that name another input", "FIRST", (row) => `<= y + ${row} | -`, (x, y) => within(Math.max(0, x - y))],
+] as [string, string, (row: number) => string, (x: number, y: number) => number][])(
+  "%s give linear code with the right answers",
+  async (_, hit, cells, answer) => {
+    const [small, large] = [table(hit, ROWS / 10, cells), table(hit, ROWS, cells)];
+    const size = async (policy: typeof small) => (await emitTarget(policy, "ts"))[0]?.text.length ?? 0;
+    expect(await size(large)).toBeLessThan(15 * (await size(small)));
+
+    const points = [0, 1, 2, 749, 1500, 1501, 2998, 2999, 3000, 9999];
+    const fixtures = points.flatMap((x) =>
+      points.map((y) => ({ id: `${x} ${y}`, decision: "d", input: { x, y }, expect: answer(x, y) })),
+    );
+    const result = await withTarget("ts", [large], (prepared, folder) =>
+      compareWithTarget({ target: "ts", prepared, folder }, large, fixtures),
+    );
+    expect(result).toEqual({ cases: fixtures.length, disagreements: [] });
+  },
+);
