@@ -553,15 +553,81 @@ def _harness_state(
     )
     if last_key <= 1:
         if last_key <= 0:
-            if alive and stopping and enabled and last_key >= 0:
-                # parking
-                return "parked"
-            if alive and stopping:
-                # stopping
-                return "stopping"
-            if alive:
+            if not alive:
+                if not enabled:
+                    if queued:
+                        # queued
+                        return "waiting"
+                    # disabled
+                    return "stopped"
+                if queued:
+                    # queued
+                    return "waiting"
+                if gave_up:
+                    # gave-up
+                    return "failed"
+                if last_key >= 0:
+                    # parked
+                    return "parked"
+                if backing_off:
+                    # backing-off
+                    return "restarting"
+                if failed:
+                    # last-failed
+                    return "failed"
+                # idle
+                return "stopped"
+            if not stopping:
                 # running
                 return "running"
+            if enabled and last_key >= 0:
+                # parking
+                return "parked"
+            # stopping
+            return "stopping"
+        if not alive:
+            if not enabled:
+                if queued:
+                    # queued
+                    return "waiting"
+                # disabled
+                return "stopped"
+            if queued:
+                # queued
+                return "waiting"
+            if gave_up:
+                # gave-up
+                return "failed"
+            # off-hours
+            return "off-hours"
+        if stopping:
+            # stopping
+            return "stopping"
+        # running
+        return "running"
+    if last_key <= 2:
+        if not alive:
+            if not enabled:
+                if queued:
+                    # queued
+                    return "waiting"
+                # disabled
+                return "stopped"
+            if queued:
+                # queued
+                return "waiting"
+            if gave_up:
+                # gave-up
+                return "failed"
+            # capped
+            return "capped"
+        if stopping:
+            # stopping
+            return "stopping"
+        # running
+        return "running"
+    if last_key <= 4:
+        if not alive:
             if queued:
                 # queued
                 return "waiting"
@@ -571,81 +637,30 @@ def _harness_state(
             if gave_up:
                 # gave-up
                 return "failed"
-            if last_key >= 0:
-                # parked
-                return "parked"
-            if backing_off:
-                # backing-off
-                return "restarting"
-            if failed:
-                # last-failed
-                return "failed"
-            # idle
-            return "stopped"
-        if alive and stopping:
+            # over-budget
+            return "over-budget"
+        if stopping:
             # stopping
             return "stopping"
-        if alive:
-            # running
-            return "running"
-        if queued:
-            # queued
-            return "waiting"
-        if not enabled:
-            # disabled
-            return "stopped"
-        if gave_up:
-            # gave-up
-            return "failed"
-        # off-hours
-        return "off-hours"
-    if last_key <= 2:
-        if alive and stopping:
-            # stopping
-            return "stopping"
-        if alive:
-            # running
-            return "running"
-        if queued:
-            # queued
-            return "waiting"
-        if not enabled:
-            # disabled
-            return "stopped"
-        if gave_up:
-            # gave-up
-            return "failed"
-        # capped
-        return "capped"
-    if alive and stopping:
-        # stopping
-        return "stopping"
-    if alive:
         # running
         return "running"
-    if queued:
-        # queued
-        return "waiting"
-    if not enabled:
-        # disabled
-        return "stopped"
-    if gave_up:
-        # gave-up
-        return "failed"
-    if last_key <= 4:
-        # over-budget
-        return "over-budget"
-    if last_key >= 5:
+    if not alive:
+        if queued:
+            # queued
+            return "waiting"
+        if not enabled:
+            # disabled
+            return "stopped"
+        if gave_up:
+            # gave-up
+            return "failed"
         # unmeasurable
         return "unmeasurable"
-    if backing_off:
-        # backing-off
-        return "restarting"
-    if failed:
-        # last-failed
-        return "failed"
-    # idle
-    return "stopped"
+    if stopping:
+        # stopping
+        return "stopping"
+    # running
+    return "running"
 
 
 def _scheduled_firing(late_ms: int, catch_up: bool) -> str:
@@ -761,31 +776,22 @@ def _exit_disposition(stopped_for: str | _Null, quota: bool, exit_zero: bool) ->
     stopped_for_key = -1 if stopped_for is None else _STOPPED_FOR_POSITIONS[stopped_for]
     if stopped_for_key <= 2:
         if stopped_for_key <= 0:
-            if stopped_for_key >= 0:
-                # parked
-                return _EXIT_DISPOSITION_PARKED
-            if quota:
+            if stopped_for_key <= -1:
+                if not quota:
+                    if exit_zero:
+                        # clean
+                        return _EXIT_DISPOSITION_CLEAN
+                    # crashed
+                    return _EXIT_DISPOSITION_CRASHED
                 # quota-exit
                 return _EXIT_DISPOSITION_QUOTA_EXIT
-            if exit_zero:
-                # clean
-                return _EXIT_DISPOSITION_CLEAN
-            # crashed
-            return _EXIT_DISPOSITION_CRASHED
+            # parked
+            return _EXIT_DISPOSITION_PARKED
         if stopped_for_key <= 1:
             # budget-stop
             return _EXIT_DISPOSITION_BUDGET_STOP
-        if stopped_for_key >= 2:
-            # spend-cap
-            return _EXIT_DISPOSITION_SPEND_CAP
-        if quota:
-            # quota-exit
-            return _EXIT_DISPOSITION_QUOTA_EXIT
-        if exit_zero:
-            # clean
-            return _EXIT_DISPOSITION_CLEAN
-        # crashed
-        return _EXIT_DISPOSITION_CRASHED
+        # spend-cap
+        return _EXIT_DISPOSITION_SPEND_CAP
     if stopped_for_key <= 4:
         # stopped
         return _EXIT_DISPOSITION_STOPPED
@@ -795,14 +801,8 @@ def _exit_disposition(stopped_for: str | _Null, quota: bool, exit_zero: bool) ->
     if quota:
         # quota-exit
         return _EXIT_DISPOSITION_QUOTA_EXIT
-    if stopped_for_key >= 6:
-        # timed-out
-        return _EXIT_DISPOSITION_TIMED_OUT
-    if exit_zero:
-        # clean
-        return _EXIT_DISPOSITION_CLEAN
-    # crashed
-    return _EXIT_DISPOSITION_CRASHED
+    # timed-out
+    return _EXIT_DISPOSITION_TIMED_OUT
 
 
 def _ran_stably(ran_ms: int, stable_ms: int, succeeded: bool) -> bool:
@@ -1060,10 +1060,10 @@ _STOPPED_FOR_POSITIONS: dict[str, int] = {
     "lost": 5,
     "timeout": 6,
 }
-_EXIT_DISPOSITION_PARKED: _ExitDisposition = _ExitDisposition("quota_parked", "rest")
-_EXIT_DISPOSITION_QUOTA_EXIT: _ExitDisposition = _ExitDisposition("quota_parked", "park")
 _EXIT_DISPOSITION_CLEAN: _ExitDisposition = _ExitDisposition("success", "exit")
 _EXIT_DISPOSITION_CRASHED: _ExitDisposition = _ExitDisposition("failed", "exit")
+_EXIT_DISPOSITION_QUOTA_EXIT: _ExitDisposition = _ExitDisposition("quota_parked", "park")
+_EXIT_DISPOSITION_PARKED: _ExitDisposition = _ExitDisposition("quota_parked", "rest")
 _EXIT_DISPOSITION_BUDGET_STOP: _ExitDisposition = _ExitDisposition("budget_exceeded", "rest")
 _EXIT_DISPOSITION_SPEND_CAP: _ExitDisposition = _ExitDisposition("spend_capped", "resume")
 _EXIT_DISPOSITION_STOPPED: _ExitDisposition = _ExitDisposition("stopped", "rest")

@@ -985,44 +985,50 @@ def _merge_window(source: str, seen: _WindowValue, stored: _WindowValue, now: in
     if seen_used_pct_key <= -1:
         # omitted
         return "keep"
+    if stored_reset_at_now_key <= 0:
+        if seen_at is not None and seen_at > now + 60_000:
+            # from-future
+            return "keep"
+        if seen_reset_at is not None and seen_reset_at <= now:
+            # reset-past
+            return "keep"
+        if seen_reset_at is not None and stored.reset_at is not None and seen_reset_at < stored.reset_at:
+            # earlier-window
+            return "keep"
+        if (
+            seen_used_pct is not None
+            and stored.used_pct is not None
+            and seen_used_pct < stored.used_pct
+            and (
+                seen_reset_at is None
+                or seen_reset_at is None and stored.reset_at is None
+                or seen_reset_at is not None and stored.reset_at is not None and seen_reset_at == stored.reset_at
+            )
+        ):
+            # idle-session
+            return "keep"
+        if (
+            (
+                seen_used_pct is None and stored.used_pct is None
+                or seen_used_pct is not None and stored.used_pct is not None and seen_used_pct == stored.used_pct
+            )
+            and (
+                seen_reset_at is None
+                or seen_reset_at is None and stored.reset_at is None
+                or seen_reset_at is not None and stored.reset_at is not None and seen_reset_at == stored.reset_at
+            )
+        ):
+            # repeat
+            return "repeat"
+        # news
+        return "take"
     if seen_at is not None and seen_at > now + 60_000:
         # from-future
         return "keep"
     if seen_reset_at is not None and seen_reset_at <= now:
         # reset-past
         return "keep"
-    if stored_reset_at_now_key >= 1:
-        # next-window
-        return "take"
-    if seen_reset_at is not None and stored.reset_at is not None and seen_reset_at < stored.reset_at:
-        # earlier-window
-        return "keep"
-    if (
-        seen_used_pct is not None
-        and stored.used_pct is not None
-        and seen_used_pct < stored.used_pct
-        and (
-            seen_reset_at is None
-            or seen_reset_at is None and stored.reset_at is None
-            or seen_reset_at is not None and stored.reset_at is not None and seen_reset_at == stored.reset_at
-        )
-    ):
-        # idle-session
-        return "keep"
-    if (
-        (
-            seen_used_pct is None and stored.used_pct is None
-            or seen_used_pct is not None and stored.used_pct is not None and seen_used_pct == stored.used_pct
-        )
-        and (
-            seen_reset_at is None
-            or seen_reset_at is None and stored.reset_at is None
-            or seen_reset_at is not None and stored.reset_at is not None and seen_reset_at == stored.reset_at
-        )
-    ):
-        # repeat
-        return "repeat"
-    # news
+    # next-window
     return "take"
 
 
@@ -2001,52 +2007,64 @@ def _admission(
     cap_status_key = 0 if cap_status == "capped" else 1
     probe_backoff_s_key = -1_000_000_000_000_001 if probe_backoff_s is None else probe_backoff_s
     if start_kind_key <= 0:
-        if let_through:
-            # let-through
-            return "start"
+        if not let_through:
+            if cap_status_key <= 0:
+                # capped
+                return "spend-cap"
+            if not rules_broken:
+                if count_breaches_ahead <= 0:
+                    if not start_probes:
+                        # no-probes
+                        return "stale-health"
+                    if probe_backoff_s_key <= -1_000_000_000_000_001:
+                        if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
+                            # probe
+                            return "probe"
+                        # rationed
+                        return "stale-health"
+                    if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
+                        # probe
+                        return "probe"
+                    # backing-off
+                    return "unmeasurable"
+                # still-capped
+                return "spend-cap"
+            # broken-rules
+            return "unreadable-rules"
+        # let-through
+        return "start"
+    if not let_through:
+        if start_kind_key <= 1:
+            if cap_status_key <= 0:
+                # capped
+                return "spend-cap"
+            if count_breaches_ahead <= 0:
+                if not start_probes:
+                    # no-probes
+                    return "stale-health"
+                # session
+                return "start"
+            # still-capped
+            return "spend-cap"
         if cap_status_key <= 0:
             # capped
             return "spend-cap"
-        if rules_broken:
-            # broken-rules
-            return "unreadable-rules"
-        if count_breaches_ahead >= 1:
-            # still-capped
-            return "spend-cap"
-        if not start_probes:
-            # no-probes
+        if count_breaches_ahead <= 0:
+            if not start_probes:
+                # no-probes
+                return "stale-health"
+            if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
+                # probe
+                return "probe"
+            if probe_backoff_s_key >= -1_000_000_000_000_000:
+                # backing-off
+                return "unmeasurable"
+            # rationed
             return "stale-health"
-        if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
-            # probe
-            return "probe"
-        if probe_backoff_s_key >= -1_000_000_000_000_000:
-            # backing-off
-            return "unmeasurable"
-        # rationed
-        return "stale-health"
-    if let_through:
-        # let-through
-        return "start"
-    if cap_status_key <= 0:
-        # capped
-        return "spend-cap"
-    if count_breaches_ahead >= 1:
         # still-capped
         return "spend-cap"
-    if not start_probes:
-        # no-probes
-        return "stale-health"
-    if start_kind_key <= 1:
-        # session
-        return "start"
-    if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
-        # probe
-        return "probe"
-    if probe_backoff_s_key >= -1_000_000_000_000_000:
-        # backing-off
-        return "unmeasurable"
-    # rationed
-    return "stale-health"
+    # let-through
+    return "start"
 
 
 def _admission_from_inputs(

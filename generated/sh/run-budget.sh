@@ -778,74 +778,102 @@ function decide_harness_state(alive, stopping, enabled, gave_up, last, queued, b
   last_key = last == NULL ? -1 : last == "quota" ? 0 : last == "hours" ? 1 : last == "account" ? 2 : last == "cost" ? 3 : last == "runs" ? 4 : 5
   if (last_key <= 1) {
     if (last_key <= 0) {
-      # parking
-      if (alive && stopping && enabled && last_key >= 0) return "parked"
-      # stopping
-      if (alive && stopping) return "stopping"
+      if (!alive) {
+        if (!enabled) {
+          # queued
+          if (queued) return "waiting"
+          # disabled
+          return "stopped"
+        }
+        # queued
+        if (queued) return "waiting"
+        # gave-up
+        if (gave_up) return "failed"
+        # parked
+        if (last_key >= 0) return "parked"
+        # backing-off
+        if (backing_off) return "restarting"
+        # last-failed
+        if (failed) return "failed"
+        # idle
+        return "stopped"
+      }
       # running
-      if (alive) return "running"
+      if (!stopping) return "running"
+      # parking
+      if (enabled && last_key >= 0) return "parked"
+      # stopping
+      return "stopping"
+    }
+    if (!alive) {
+      if (!enabled) {
+        # queued
+        if (queued) return "waiting"
+        # disabled
+        return "stopped"
+      }
+      # queued
+      if (queued) return "waiting"
+      # gave-up
+      if (gave_up) return "failed"
+      # off-hours
+      return "off-hours"
+    }
+    # stopping
+    if (stopping) return "stopping"
+    # running
+    return "running"
+  }
+  if (last_key <= 2) {
+    if (!alive) {
+      if (!enabled) {
+        # queued
+        if (queued) return "waiting"
+        # disabled
+        return "stopped"
+      }
+      # queued
+      if (queued) return "waiting"
+      # gave-up
+      if (gave_up) return "failed"
+      # capped
+      return "capped"
+    }
+    # stopping
+    if (stopping) return "stopping"
+    # running
+    return "running"
+  }
+  if (last_key <= 4) {
+    if (!alive) {
       # queued
       if (queued) return "waiting"
       # disabled
       if (!enabled) return "stopped"
       # gave-up
       if (gave_up) return "failed"
-      # parked
-      if (last_key >= 0) return "parked"
-      # backing-off
-      if (backing_off) return "restarting"
-      # last-failed
-      if (failed) return "failed"
-      # idle
-      return "stopped"
+      # over-budget
+      return "over-budget"
     }
     # stopping
-    if (alive && stopping) return "stopping"
+    if (stopping) return "stopping"
     # running
-    if (alive) return "running"
-    # queued
-    if (queued) return "waiting"
-    # disabled
-    if (!enabled) return "stopped"
-    # gave-up
-    if (gave_up) return "failed"
-    # off-hours
-    return "off-hours"
+    return "running"
   }
-  if (last_key <= 2) {
-    # stopping
-    if (alive && stopping) return "stopping"
-    # running
-    if (alive) return "running"
+  if (!alive) {
     # queued
     if (queued) return "waiting"
     # disabled
     if (!enabled) return "stopped"
     # gave-up
     if (gave_up) return "failed"
-    # capped
-    return "capped"
+    # unmeasurable
+    return "unmeasurable"
   }
   # stopping
-  if (alive && stopping) return "stopping"
+  if (stopping) return "stopping"
   # running
-  if (alive) return "running"
-  # queued
-  if (queued) return "waiting"
-  # disabled
-  if (!enabled) return "stopped"
-  # gave-up
-  if (gave_up) return "failed"
-  # over-budget
-  if (last_key <= 4) return "over-budget"
-  # unmeasurable
-  if (last_key >= 5) return "unmeasurable"
-  # backing-off
-  if (backing_off) return "restarting"
-  # last-failed
-  if (failed) return "failed"
-  # idle
-  return "stopped"
+  return "running"
 }
 
 function ask_harness_state(json,   members, value, alive, stopping, enabled, gave_up, last, queued, backing_off, failed) {
@@ -1314,22 +1342,22 @@ function make_outcome_next(outcome, next2) {
 
 function constant_record_6() {
   if (Constant[7]) return Constant[7]
-  return Constant[7] = make_outcome_next("quota_parked", "rest")
+  return Constant[7] = make_outcome_next("success", "exit")
 }
 
 function constant_record_7() {
   if (Constant[8]) return Constant[8]
-  return Constant[8] = make_outcome_next("quota_parked", "park")
+  return Constant[8] = make_outcome_next("failed", "exit")
 }
 
 function constant_record_8() {
   if (Constant[9]) return Constant[9]
-  return Constant[9] = make_outcome_next("success", "exit")
+  return Constant[9] = make_outcome_next("quota_parked", "park")
 }
 
 function constant_record_9() {
   if (Constant[10]) return Constant[10]
-  return Constant[10] = make_outcome_next("failed", "exit")
+  return Constant[10] = make_outcome_next("quota_parked", "rest")
 }
 
 function constant_record_10() {
@@ -1362,38 +1390,32 @@ function decide_exit_disposition(stopped_for, quota, exit_zero,   stopped_for_ke
   stopped_for_key = stopped_for == NULL ? -1 : lookup(constant_stopped_for_positions(), stopped_for)
   if (stopped_for_key <= 2) {
     if (stopped_for_key <= 0) {
+      if (stopped_for_key <= -1) {
+        if (!quota) {
+          # clean
+          if (exit_zero) return constant_record_6()
+          # crashed
+          return constant_record_7()
+        }
+        # quota-exit
+        return constant_record_8()
+      }
       # parked
-      if (stopped_for_key >= 0) return constant_record_6()
-      # quota-exit
-      if (quota) return constant_record_7()
-      # clean
-      if (exit_zero) return constant_record_8()
-      # crashed
       return constant_record_9()
     }
     # budget-stop
     if (stopped_for_key <= 1) return constant_record_10()
     # spend-cap
-    if (stopped_for_key >= 2) return constant_record_11()
-    # quota-exit
-    if (quota) return constant_record_7()
-    # clean
-    if (exit_zero) return constant_record_8()
-    # crashed
-    return constant_record_9()
+    return constant_record_11()
   }
   # stopped
   if (stopped_for_key <= 4) return constant_record_12()
   # lost
   if (stopped_for_key <= 5) return constant_record_13()
   # quota-exit
-  if (quota) return constant_record_7()
+  if (quota) return constant_record_8()
   # timed-out
-  if (stopped_for_key >= 6) return constant_record_14()
-  # clean
-  if (exit_zero) return constant_record_8()
-  # crashed
-  return constant_record_9()
+  return constant_record_14()
 }
 
 function write_exit_disposition(value,   json) {

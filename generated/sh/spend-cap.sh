@@ -1209,19 +1209,25 @@ function decide_merge_window(source, seen, stored, now,   seen_used_pct, seen_at
   }
   # omitted
   if (seen_used_pct_key <= -1) return "keep"
+  if (stored_reset_at_now_key <= 0) {
+    # from-future
+    if (seen_at != NULL && seen_at > now + 60000) return "keep"
+    # reset-past
+    if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
+    # earlier-window
+    if (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at < Value[stored, "reset_at"]) return "keep"
+    # idle-session
+    if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) return "keep"
+    # repeat
+    if (((seen_used_pct == NULL && Value[stored, "used_pct"] == NULL) || (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct == Value[stored, "used_pct"])) && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) return "repeat"
+    # news
+    return "take"
+  }
   # from-future
   if (seen_at != NULL && seen_at > now + 60000) return "keep"
   # reset-past
   if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
   # next-window
-  if (stored_reset_at_now_key >= 1) return "take"
-  # earlier-window
-  if (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at < Value[stored, "reset_at"]) return "keep"
-  # idle-session
-  if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) return "keep"
-  # repeat
-  if (((seen_used_pct == NULL && Value[stored, "used_pct"] == NULL) || (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct == Value[stored, "used_pct"])) && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) return "repeat"
-  # news
   return "take"
 }
 
@@ -2498,39 +2504,63 @@ function decide_admission(let_through, start, cap_status, rules_broken, breaches
   cap_status_key = cap_status == "capped" ? 0 : 1
   probe_backoff_s_key = probe_backoff_s == NULL ? -1000000000000001 : probe_backoff_s
   if (start_kind_key <= 0) {
+    if (!let_through) {
+      # capped
+      if (cap_status_key <= 0) return "spend-cap"
+      if (!rules_broken) {
+        if (count_breaches_ahead <= 0) {
+          # no-probes
+          if (!start_probes) return "stale-health"
+          if (probe_backoff_s_key <= -1000000000000001) {
+            # probe
+            if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
+            # rationed
+            return "stale-health"
+          }
+          # probe
+          if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
+          # backing-off
+          return "unmeasurable"
+        }
+        # still-capped
+        return "spend-cap"
+      }
+      # broken-rules
+      return "unreadable-rules"
+    }
     # let-through
-    if (let_through) return "start"
+    return "start"
+  }
+  if (!let_through) {
+    if (start_kind_key <= 1) {
+      # capped
+      if (cap_status_key <= 0) return "spend-cap"
+      if (count_breaches_ahead <= 0) {
+        # no-probes
+        if (!start_probes) return "stale-health"
+        # session
+        return "start"
+      }
+      # still-capped
+      return "spend-cap"
+    }
     # capped
     if (cap_status_key <= 0) return "spend-cap"
-    # broken-rules
-    if (rules_broken) return "unreadable-rules"
+    if (count_breaches_ahead <= 0) {
+      # no-probes
+      if (!start_probes) return "stale-health"
+      # probe
+      if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
+      # backing-off
+      if (probe_backoff_s_key >= -1000000000000000) return "unmeasurable"
+      # rationed
+      return "stale-health"
+    }
     # still-capped
-    if (count_breaches_ahead >= 1) return "spend-cap"
-    # no-probes
-    if (!start_probes) return "stale-health"
-    # probe
-    if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
-    # backing-off
-    if (probe_backoff_s_key >= -1000000000000000) return "unmeasurable"
-    # rationed
-    return "stale-health"
+    return "spend-cap"
   }
   # let-through
-  if (let_through) return "start"
-  # capped
-  if (cap_status_key <= 0) return "spend-cap"
-  # still-capped
-  if (count_breaches_ahead >= 1) return "spend-cap"
-  # no-probes
-  if (!start_probes) return "stale-health"
-  # session
-  if (start_kind_key <= 1) return "start"
-  # probe
-  if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
-  # backing-off
-  if (probe_backoff_s_key >= -1000000000000000) return "unmeasurable"
-  # rationed
-  return "stale-health"
+  return "start"
 }
 
 function decide_admission_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at) {

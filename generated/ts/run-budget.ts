@@ -637,42 +637,65 @@ function decideHarnessState(
   );
   if (lastKey <= 1) {
     if (lastKey <= 0) {
-      if (alive && stopping && enabled && lastKey >= 0) return "parked"; // parking
-      if (alive && stopping) return "stopping"; // stopping
-      if (alive) return "running"; // running
+      if (!alive) {
+        if (!enabled) {
+          if (queued) return "waiting"; // queued
+          return "stopped"; // disabled
+        }
+        if (queued) return "waiting"; // queued
+        if (gaveUp) return "failed"; // gave-up
+        if (lastKey >= 0) return "parked"; // parked
+        if (backingOff) return "restarting"; // backing-off
+        if (failed) return "failed"; // last-failed
+        return "stopped"; // idle
+      }
+      if (!stopping) return "running"; // running
+      if (enabled && lastKey >= 0) return "parked"; // parking
+      return "stopping"; // stopping
+    }
+    if (!alive) {
+      if (!enabled) {
+        if (queued) return "waiting"; // queued
+        return "stopped"; // disabled
+      }
+      if (queued) return "waiting"; // queued
+      if (gaveUp) return "failed"; // gave-up
+      return "off-hours"; // off-hours
+    }
+    if (stopping) return "stopping"; // stopping
+    return "running"; // running
+  }
+  if (lastKey <= 2) {
+    if (!alive) {
+      if (!enabled) {
+        if (queued) return "waiting"; // queued
+        return "stopped"; // disabled
+      }
+      if (queued) return "waiting"; // queued
+      if (gaveUp) return "failed"; // gave-up
+      return "capped"; // capped
+    }
+    if (stopping) return "stopping"; // stopping
+    return "running"; // running
+  }
+  if (lastKey <= 4) {
+    if (!alive) {
       if (queued) return "waiting"; // queued
       if (!enabled) return "stopped"; // disabled
       if (gaveUp) return "failed"; // gave-up
-      if (lastKey >= 0) return "parked"; // parked
-      if (backingOff) return "restarting"; // backing-off
-      if (failed) return "failed"; // last-failed
-      return "stopped"; // idle
+      return "over-budget"; // over-budget
     }
-    if (alive && stopping) return "stopping"; // stopping
-    if (alive) return "running"; // running
+    if (stopping) return "stopping"; // stopping
+    return "running"; // running
+  }
+  if (!alive) {
     if (queued) return "waiting"; // queued
     if (!enabled) return "stopped"; // disabled
     if (gaveUp) return "failed"; // gave-up
-    return "off-hours"; // off-hours
+    return "unmeasurable"; // unmeasurable
   }
-  if (lastKey <= 2) {
-    if (alive && stopping) return "stopping"; // stopping
-    if (alive) return "running"; // running
-    if (queued) return "waiting"; // queued
-    if (!enabled) return "stopped"; // disabled
-    if (gaveUp) return "failed"; // gave-up
-    return "capped"; // capped
-  }
-  if (alive && stopping) return "stopping"; // stopping
-  if (alive) return "running"; // running
-  if (queued) return "waiting"; // queued
-  if (!enabled) return "stopped"; // disabled
-  if (gaveUp) return "failed"; // gave-up
-  if (lastKey <= 4) return "over-budget"; // over-budget
-  if (lastKey >= 5) return "unmeasurable"; // unmeasurable
-  if (backingOff) return "restarting"; // backing-off
-  if (failed) return "failed"; // last-failed
-  return "stopped"; // idle
+  if (stopping) return "stopping"; // stopping
+  return "running"; // running
 }
 
 /** What becomes of a schedule's firing that is noticed late, after downtime or sleep. */
@@ -766,23 +789,22 @@ function decideExitDisposition(stoppedFor: string | null, quota: boolean, exitZe
   const stoppedForKey: number = stoppedFor === null ? -1 : (STOPPED_FOR_POSITIONS.get(stoppedFor) ?? null) as number;
   if (stoppedForKey <= 2) {
     if (stoppedForKey <= 0) {
-      if (stoppedForKey >= 0) return CONSTANT6; // parked
-      if (quota) return CONSTANT7; // quota-exit
-      if (exitZero) return CONSTANT8; // clean
-      return CONSTANT9; // crashed
+      if (stoppedForKey <= -1) {
+        if (!quota) {
+          if (exitZero) return CONSTANT6; // clean
+          return CONSTANT7; // crashed
+        }
+        return CONSTANT8; // quota-exit
+      }
+      return CONSTANT9; // parked
     }
     if (stoppedForKey <= 1) return CONSTANT10; // budget-stop
-    if (stoppedForKey >= 2) return CONSTANT11; // spend-cap
-    if (quota) return CONSTANT7; // quota-exit
-    if (exitZero) return CONSTANT8; // clean
-    return CONSTANT9; // crashed
+    return CONSTANT11; // spend-cap
   }
   if (stoppedForKey <= 4) return CONSTANT12; // stopped
   if (stoppedForKey <= 5) return CONSTANT13; // lost
-  if (quota) return CONSTANT7; // quota-exit
-  if (stoppedForKey >= 6) return CONSTANT14; // timed-out
-  if (exitZero) return CONSTANT8; // clean
-  return CONSTANT9; // crashed
+  if (quota) return CONSTANT8; // quota-exit
+  return CONSTANT14; // timed-out
 }
 
 /** Whether a process lived long enough to end a row of crashes. */
@@ -874,13 +896,13 @@ const STOPPED_FOR_POSITIONS: Map<string, number> = new Map<string, number>([
   ["timeout", 6],
 ]);
 
-const CONSTANT6: HeldExitDisposition = { outcome: "quota_parked", next: "rest" };
+const CONSTANT6: HeldExitDisposition = { outcome: "success", next: "exit" };
 
-const CONSTANT7: HeldExitDisposition = { outcome: "quota_parked", next: "park" };
+const CONSTANT7: HeldExitDisposition = { outcome: "failed", next: "exit" };
 
-const CONSTANT8: HeldExitDisposition = { outcome: "success", next: "exit" };
+const CONSTANT8: HeldExitDisposition = { outcome: "quota_parked", next: "park" };
 
-const CONSTANT9: HeldExitDisposition = { outcome: "failed", next: "exit" };
+const CONSTANT9: HeldExitDisposition = { outcome: "quota_parked", next: "rest" };
 
 const CONSTANT10: HeldExitDisposition = { outcome: "budget_exceeded", next: "rest" };
 

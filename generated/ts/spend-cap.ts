@@ -1367,25 +1367,31 @@ function decideMergeWindow(source: string, seen: HeldWindowValue, stored: HeldWi
     return "take"; // dated
   }
   if (seenUsedPctKey <= -1) return "keep"; // omitted
+  if (storedResetAtNowKey <= 0) {
+    if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
+    if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
+    if (seenResetAt !== null && stored.resetAt !== null && seenResetAt < stored.resetAt) {
+      return "keep"; // earlier-window
+    }
+    if (
+      seenUsedPct !== null
+      && stored.usedPct !== null
+      && seenUsedPct < stored.usedPct
+      && (seenResetAt === null || seenResetAt === null && stored.resetAt === null || seenResetAt !== null && stored.resetAt !== null && seenResetAt === stored.resetAt)
+    ) {
+      return "keep"; // idle-session
+    }
+    if (
+      (seenUsedPct === null && stored.usedPct === null || seenUsedPct !== null && stored.usedPct !== null && seenUsedPct === stored.usedPct)
+      && (seenResetAt === null || seenResetAt === null && stored.resetAt === null || seenResetAt !== null && stored.resetAt !== null && seenResetAt === stored.resetAt)
+    ) {
+      return "repeat"; // repeat
+    }
+    return "take"; // news
+  }
   if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
   if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
-  if (storedResetAtNowKey >= 1) return "take"; // next-window
-  if (seenResetAt !== null && stored.resetAt !== null && seenResetAt < stored.resetAt) return "keep"; // earlier-window
-  if (
-    seenUsedPct !== null
-    && stored.usedPct !== null
-    && seenUsedPct < stored.usedPct
-    && (seenResetAt === null || seenResetAt === null && stored.resetAt === null || seenResetAt !== null && stored.resetAt !== null && seenResetAt === stored.resetAt)
-  ) {
-    return "keep"; // idle-session
-  }
-  if (
-    (seenUsedPct === null && stored.usedPct === null || seenUsedPct !== null && stored.usedPct !== null && seenUsedPct === stored.usedPct)
-    && (seenResetAt === null || seenResetAt === null && stored.resetAt === null || seenResetAt !== null && stored.resetAt !== null && seenResetAt === stored.resetAt)
-  ) {
-    return "repeat"; // repeat
-  }
-  return "take"; // news
+  return "take"; // next-window
 }
 
 /** A value that comes with no reset time keeps the stored one while that is ahead. */
@@ -2347,23 +2353,43 @@ function decideAdmission(
   const capStatusKey: number = capStatus === "capped" ? 0 : 1;
   const probeBackoffSKey: number = probeBackoffS === null ? -1_000_000_000_000_001 : probeBackoffS;
   if (startKindKey <= 0) {
-    if (letThrough) return "start"; // let-through
-    if (capStatusKey <= 0) return "spend-cap"; // capped
-    if (rulesBroken) return "unreadable-rules"; // broken-rules
-    if (countBreachesAhead >= 1) return "spend-cap"; // still-capped
-    if (!startProbes) return "stale-health"; // no-probes
-    if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
-    if (probeBackoffSKey >= -1_000_000_000_000_000) return "unmeasurable"; // backing-off
-    return "stale-health"; // rationed
+    if (!letThrough) {
+      if (capStatusKey <= 0) return "spend-cap"; // capped
+      if (!rulesBroken) {
+        if (countBreachesAhead <= 0) {
+          if (!startProbes) return "stale-health"; // no-probes
+          if (probeBackoffSKey <= -1_000_000_000_000_001) {
+            if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
+            return "stale-health"; // rationed
+          }
+          if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
+          return "unmeasurable"; // backing-off
+        }
+        return "spend-cap"; // still-capped
+      }
+      return "unreadable-rules"; // broken-rules
+    }
+    return "start"; // let-through
   }
-  if (letThrough) return "start"; // let-through
-  if (capStatusKey <= 0) return "spend-cap"; // capped
-  if (countBreachesAhead >= 1) return "spend-cap"; // still-capped
-  if (!startProbes) return "stale-health"; // no-probes
-  if (startKindKey <= 1) return "start"; // session
-  if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
-  if (probeBackoffSKey >= -1_000_000_000_000_000) return "unmeasurable"; // backing-off
-  return "stale-health"; // rationed
+  if (!letThrough) {
+    if (startKindKey <= 1) {
+      if (capStatusKey <= 0) return "spend-cap"; // capped
+      if (countBreachesAhead <= 0) {
+        if (!startProbes) return "stale-health"; // no-probes
+        return "start"; // session
+      }
+      return "spend-cap"; // still-capped
+    }
+    if (capStatusKey <= 0) return "spend-cap"; // capped
+    if (countBreachesAhead <= 0) {
+      if (!startProbes) return "stale-health"; // no-probes
+      if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
+      if (probeBackoffSKey >= -1_000_000_000_000_000) return "unmeasurable"; // backing-off
+      return "stale-health"; // rationed
+    }
+    return "spend-cap"; // still-capped
+  }
+  return "start"; // let-through
 }
 
 function decideAdmissionFromInputs(

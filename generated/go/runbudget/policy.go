@@ -744,18 +744,106 @@ func decideHarnessState(alive bool, stopping bool, enabled bool, gaveUp bool, la
 	}
 	if lastKey <= 1 {
 		if lastKey <= 0 {
-			if alive && stopping && enabled && lastKey >= 0 {
-				// parking
-				return "parked"
+			if !alive {
+				if !enabled {
+					if queued {
+						// queued
+						return "waiting"
+					}
+					// disabled
+					return "stopped"
+				}
+				if queued {
+					// queued
+					return "waiting"
+				}
+				if gaveUp {
+					// gave-up
+					return "failed"
+				}
+				if lastKey >= 0 {
+					// parked
+					return "parked"
+				}
+				if backingOff {
+					// backing-off
+					return "restarting"
+				}
+				if failed {
+					// last-failed
+					return "failed"
+				}
+				// idle
+				return "stopped"
 			}
-			if alive && stopping {
-				// stopping
-				return "stopping"
-			}
-			if alive {
+			if !stopping {
 				// running
 				return "running"
 			}
+			if enabled && lastKey >= 0 {
+				// parking
+				return "parked"
+			}
+			// stopping
+			return "stopping"
+		}
+		if !alive {
+			if !enabled {
+				if queued {
+					// queued
+					return "waiting"
+				}
+				// disabled
+				return "stopped"
+			}
+			if queued {
+				// queued
+				return "waiting"
+			}
+			if gaveUp {
+				// gave-up
+				return "failed"
+			}
+			// off-hours
+			return "off-hours"
+		}
+		if stopping {
+			// stopping
+			return "stopping"
+		}
+		// running
+		return "running"
+	}
+	if lastKey <= 2 {
+		if !alive {
+			if !enabled {
+				if queued {
+					// queued
+					return "waiting"
+				}
+				// disabled
+				return "stopped"
+			}
+			if queued {
+				// queued
+				return "waiting"
+			}
+			if gaveUp {
+				// gave-up
+				return "failed"
+			}
+			// capped
+			return "capped"
+		}
+		if stopping {
+			// stopping
+			return "stopping"
+		}
+		// running
+		return "running"
+	}
+	if lastKey <= 4 {
+		if !alive {
 			if queued {
 				// queued
 				return "waiting"
@@ -768,106 +856,38 @@ func decideHarnessState(alive bool, stopping bool, enabled bool, gaveUp bool, la
 				// gave-up
 				return "failed"
 			}
-			if lastKey >= 0 {
-				// parked
-				return "parked"
-			}
-			if backingOff {
-				// backing-off
-				return "restarting"
-			}
-			if failed {
-				// last-failed
-				return "failed"
-			}
-			// idle
-			return "stopped"
+			// over-budget
+			return "over-budget"
 		}
-		if alive && stopping {
+		if stopping {
 			// stopping
 			return "stopping"
 		}
-		if alive {
-			// running
-			return "running"
-		}
-		if queued {
-			// queued
-			return "waiting"
-		}
-		if !enabled {
-			// disabled
-			return "stopped"
-		}
-		if gaveUp {
-			// gave-up
-			return "failed"
-		}
-		// off-hours
-		return "off-hours"
-	}
-	if lastKey <= 2 {
-		if alive && stopping {
-			// stopping
-			return "stopping"
-		}
-		if alive {
-			// running
-			return "running"
-		}
-		if queued {
-			// queued
-			return "waiting"
-		}
-		if !enabled {
-			// disabled
-			return "stopped"
-		}
-		if gaveUp {
-			// gave-up
-			return "failed"
-		}
-		// capped
-		return "capped"
-	}
-	if alive && stopping {
-		// stopping
-		return "stopping"
-	}
-	if alive {
 		// running
 		return "running"
 	}
-	if queued {
-		// queued
-		return "waiting"
-	}
-	if !enabled {
-		// disabled
-		return "stopped"
-	}
-	if gaveUp {
-		// gave-up
-		return "failed"
-	}
-	if lastKey <= 4 {
-		// over-budget
-		return "over-budget"
-	}
-	if lastKey >= 5 {
+	if !alive {
+		if queued {
+			// queued
+			return "waiting"
+		}
+		if !enabled {
+			// disabled
+			return "stopped"
+		}
+		if gaveUp {
+			// gave-up
+			return "failed"
+		}
 		// unmeasurable
 		return "unmeasurable"
 	}
-	if backingOff {
-		// backing-off
-		return "restarting"
+	if stopping {
+		// stopping
+		return "stopping"
 	}
-	if failed {
-		// last-failed
-		return "failed"
-	}
-	// idle
-	return "stopped"
+	// running
+	return "running"
 }
 
 // decideScheduledFiring: What becomes of a schedule's firing that is noticed late, after downtime or
@@ -1004,39 +1024,27 @@ func decideExitDisposition(stoppedFor nullable[string], quota bool, exitZero boo
 	}
 	if stoppedForKey <= 2 {
 		if stoppedForKey <= 0 {
-			if stoppedForKey >= 0 {
-				// parked
-				return theExitDispositionParked
-			}
-			if quota {
+			if stoppedForKey <= -1 {
+				if !quota {
+					if exitZero {
+						// clean
+						return theExitDispositionClean
+					}
+					// crashed
+					return theExitDispositionCrashed
+				}
 				// quota-exit
 				return theExitDispositionQuotaExit
 			}
-			if exitZero {
-				// clean
-				return theExitDispositionClean
-			}
-			// crashed
-			return theExitDispositionCrashed
+			// parked
+			return theExitDispositionParked
 		}
 		if stoppedForKey <= 1 {
 			// budget-stop
 			return theExitDispositionBudgetStop
 		}
-		if stoppedForKey >= 2 {
-			// spend-cap
-			return theExitDispositionSpendCap
-		}
-		if quota {
-			// quota-exit
-			return theExitDispositionQuotaExit
-		}
-		if exitZero {
-			// clean
-			return theExitDispositionClean
-		}
-		// crashed
-		return theExitDispositionCrashed
+		// spend-cap
+		return theExitDispositionSpendCap
 	}
 	if stoppedForKey <= 4 {
 		// stopped
@@ -1050,16 +1058,8 @@ func decideExitDisposition(stoppedFor nullable[string], quota bool, exitZero boo
 		// quota-exit
 		return theExitDispositionQuotaExit
 	}
-	if stoppedForKey >= 6 {
-		// timed-out
-		return theExitDispositionTimedOut
-	}
-	if exitZero {
-		// clean
-		return theExitDispositionClean
-	}
-	// crashed
-	return theExitDispositionCrashed
+	// timed-out
+	return theExitDispositionTimedOut
 }
 
 // decideRanStably: Whether a process lived long enough to end a row of crashes.
@@ -1181,13 +1181,13 @@ var theStoppedForPositions = map[string]int64{
 	"timeout":  6,
 }
 
-var theExitDispositionParked = exitDispositionRecord{outcome: "quota_parked", next: "rest"}
-
-var theExitDispositionQuotaExit = exitDispositionRecord{outcome: "quota_parked", next: "park"}
-
 var theExitDispositionClean = exitDispositionRecord{outcome: "success", next: "exit"}
 
 var theExitDispositionCrashed = exitDispositionRecord{outcome: "failed", next: "exit"}
+
+var theExitDispositionQuotaExit = exitDispositionRecord{outcome: "quota_parked", next: "park"}
+
+var theExitDispositionParked = exitDispositionRecord{outcome: "quota_parked", next: "rest"}
 
 var theExitDispositionBudgetStop = exitDispositionRecord{outcome: "budget_exceeded", next: "rest"}
 

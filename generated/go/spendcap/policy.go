@@ -1758,6 +1758,30 @@ func decideMergeWindow(source string, seen windowValueRecord, stored windowValue
 		// omitted
 		return "keep"
 	}
+	if storedResetAtNowKey <= 0 {
+		if seenAt.ok && seenAt.value > now+60_000 {
+			// from-future
+			return "keep"
+		}
+		if seenResetAt.ok && seenResetAt.value <= now {
+			// reset-past
+			return "keep"
+		}
+		if seenResetAt.ok && stored.resetAt.ok && seenResetAt.value < stored.resetAt.value {
+			// earlier-window
+			return "keep"
+		}
+		if seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && (!seenResetAt.ok || !seenResetAt.ok && !stored.resetAt.ok || seenResetAt.ok && stored.resetAt.ok && seenResetAt.value == stored.resetAt.value) {
+			// idle-session
+			return "keep"
+		}
+		if (!seenUsedPct.ok && !stored.usedPct.ok || seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value == stored.usedPct.value) && (!seenResetAt.ok || !seenResetAt.ok && !stored.resetAt.ok || seenResetAt.ok && stored.resetAt.ok && seenResetAt.value == stored.resetAt.value) {
+			// repeat
+			return "repeat"
+		}
+		// news
+		return "take"
+	}
 	if seenAt.ok && seenAt.value > now+60_000 {
 		// from-future
 		return "keep"
@@ -1766,23 +1790,7 @@ func decideMergeWindow(source string, seen windowValueRecord, stored windowValue
 		// reset-past
 		return "keep"
 	}
-	if storedResetAtNowKey >= 1 {
-		// next-window
-		return "take"
-	}
-	if seenResetAt.ok && stored.resetAt.ok && seenResetAt.value < stored.resetAt.value {
-		// earlier-window
-		return "keep"
-	}
-	if seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && (!seenResetAt.ok || !seenResetAt.ok && !stored.resetAt.ok || seenResetAt.ok && stored.resetAt.ok && seenResetAt.value == stored.resetAt.value) {
-		// idle-session
-		return "keep"
-	}
-	if (!seenUsedPct.ok && !stored.usedPct.ok || seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value == stored.usedPct.value) && (!seenResetAt.ok || !seenResetAt.ok && !stored.resetAt.ok || seenResetAt.ok && stored.resetAt.ok && seenResetAt.value == stored.resetAt.value) {
-		// repeat
-		return "repeat"
-	}
-	// news
+	// next-window
 	return "take"
 }
 
@@ -2863,67 +2871,83 @@ func decideAdmission(letThrough bool, start startRecord, capStatus string, rules
 		probeBackoffSKey = probeBackoffS.value
 	}
 	if startKindKey <= 0 {
-		if letThrough {
-			// let-through
-			return "start"
+		if !letThrough {
+			if capStatusKey <= 0 {
+				// capped
+				return "spend-cap"
+			}
+			if !rulesBroken {
+				if countBreachesAhead <= 0 {
+					if !startProbes {
+						// no-probes
+						return "stale-health"
+					}
+					if probeBackoffSKey <= -1_000_000_000_000_001 {
+						if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
+							// probe
+							return "probe"
+						}
+						// rationed
+						return "stale-health"
+					}
+					if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
+						// probe
+						return "probe"
+					}
+					// backing-off
+					return "unmeasurable"
+				}
+				// still-capped
+				return "spend-cap"
+			}
+			// broken-rules
+			return "unreadable-rules"
+		}
+		// let-through
+		return "start"
+	}
+	if !letThrough {
+		if startKindKey <= 1 {
+			if capStatusKey <= 0 {
+				// capped
+				return "spend-cap"
+			}
+			if countBreachesAhead <= 0 {
+				if !startProbes {
+					// no-probes
+					return "stale-health"
+				}
+				// session
+				return "start"
+			}
+			// still-capped
+			return "spend-cap"
 		}
 		if capStatusKey <= 0 {
 			// capped
 			return "spend-cap"
 		}
-		if rulesBroken {
-			// broken-rules
-			return "unreadable-rules"
-		}
-		if countBreachesAhead >= 1 {
-			// still-capped
-			return "spend-cap"
-		}
-		if !startProbes {
-			// no-probes
+		if countBreachesAhead <= 0 {
+			if !startProbes {
+				// no-probes
+				return "stale-health"
+			}
+			if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
+				// probe
+				return "probe"
+			}
+			if probeBackoffSKey >= -1_000_000_000_000_000 {
+				// backing-off
+				return "unmeasurable"
+			}
+			// rationed
 			return "stale-health"
 		}
-		if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
-			// probe
-			return "probe"
-		}
-		if probeBackoffSKey >= -1_000_000_000_000_000 {
-			// backing-off
-			return "unmeasurable"
-		}
-		// rationed
-		return "stale-health"
-	}
-	if letThrough {
-		// let-through
-		return "start"
-	}
-	if capStatusKey <= 0 {
-		// capped
-		return "spend-cap"
-	}
-	if countBreachesAhead >= 1 {
 		// still-capped
 		return "spend-cap"
 	}
-	if !startProbes {
-		// no-probes
-		return "stale-health"
-	}
-	if startKindKey <= 1 {
-		// session
-		return "start"
-	}
-	if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
-		// probe
-		return "probe"
-	}
-	if probeBackoffSKey >= -1_000_000_000_000_000 {
-		// backing-off
-		return "unmeasurable"
-	}
-	// rationed
-	return "stale-health"
+	// let-through
+	return "start"
 }
 
 func decideAdmissionFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
