@@ -4,6 +4,7 @@ import { PolicyError, suggest } from "../../generator/diagnostic.ts";
 import { TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import { explain } from "../../generator/interpret/explain.ts";
+import { REFUSE_OVERLAPS } from "../../generator/interpret/overlap.ts";
 import type { Decision, Policy } from "../../generator/ir/policy.ts";
 import { findPolicies, loadPolicy } from "../../generator/load/policy.ts";
 import type { Answer } from "../../generator/run/driver.ts";
@@ -45,7 +46,7 @@ function lineFor(answer: Answer, { number }: InputLine, shown?: object): string 
 /** The line for the answer that a target has `given`, or else for the interpreter's. */
 function answerLine(decision: Decision, line: InputLine, options: Options, given?: Answer): string {
   if (line.problem) return lineFor({ error: line.problem }, line);
-  if (!options.explain) return lineFor(given ?? decide(decision, line.json), line);
+  if (!options.explain) return lineFor(given ?? decide(decision, line.json, REFUSE_OVERLAPS), line);
   // Generated code keeps no trace, so the reasons are always the interpreter's.
   const { answer: own, tables } = explain(decision, line.json);
   const answer = given ?? own;

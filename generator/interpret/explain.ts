@@ -4,6 +4,7 @@ import type { Answer } from "../run/driver.ts";
 import { encode } from "./codec.ts";
 import { decide } from "./decide.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
+import { REFUSE_OVERLAPS } from "./overlap.ts";
 
 /** Why one table gave its answer. */
 export interface TableExplanation {
@@ -33,7 +34,10 @@ function explainTable({ name, params, body: table }: TableFunc, scope: Scope, fi
 export function explain(decision: Decision, input: unknown): { answer: Answer; tables: TableExplanation[] } {
   const tables: TableExplanation[] = [];
   const answer = decide(decision, input, {
-    onTable: (func, scope, fired) => tables.push(explainTable(func, scope, fired)),
+    onTable(func, scope, fired): void {
+      REFUSE_OVERLAPS.onTable?.(func, scope, fired);
+      tables.push(explainTable(func, scope, fired));
+    },
   });
   return { answer, tables };
 }

@@ -32,7 +32,7 @@ function readSource(path: string): SourceFile {
   if (stats.size > MAX_FILE_BYTES) throw new Error(`${path}: larger than the limit of 16 MiB; split the policy`);
   const bytes = readFileSync(path);
   try {
-    return { path, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
+    return { path, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r(?!\n)/g, "\n") };
   } catch {
     const file = { path, text: bytes.toString() };
     const start = file.text.indexOf("\ufffd");

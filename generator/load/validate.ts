@@ -43,7 +43,8 @@ function report(error: ErrorObject, root: Node, faults: Faults): void {
       return;
     case "type": {
       const wanted = [params.type].flat().map((name: string) => TYPE_WORDS[name]);
-      const help = wanted.includes("text") ? "put an expression in quotes, or in a block after `|`" : undefined;
+      const mayBeFeel = wanted.includes("text") && !node.span.file.path.endsWith(".json");
+      const help = mayBeFeel ? "put an expression in quotes, or in a block after `|`" : undefined;
       faults.add(node.span, `${subject} has to be ${wanted.join(" or ")}`, help ?? `write ${wanted[0]} here`);
       return;
     }

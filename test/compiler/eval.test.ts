@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, policygen, ROOT } from "../support/cli.ts";
+import { CLI, policygen, ROOT, scratch } from "../support/cli.ts";
 
 const SHIPPING = join(ROOT, "examples/shipping");
 const order = (zone: string, kilos: number) => JSON.stringify({ zone, items: [{ euros: 20, kilos }] });
@@ -57,5 +57,17 @@ test("an unknown decision is offered the nearest", () => {
   expect(policygen(["eval", SHIPPING, "postag"], { input: "" })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('did you mean "postage"'),
+  });
+});
+
+test.each(["UNIQUE", "ANY"])("an input in a forbidden overlap of %s gets no answer, with any line ends", (hit) => {
+  const folder = scratch({
+    "schema.json": '{"type": "object", "properties": {"x": {"type": "integer", "minimum": 0, "maximum": 20}}}',
+    "decisions.yaml": `decisions:\r  d:\r    hit: ${hit}\r    table: |\r      row | x || o\r      a | <= 10 || 1\r      b | >= 10 || 2\r`,
+  });
+  expect(policygen(["eval", folder, "d"], { input: '{"x": 11}\n{"x": 10}\n' })).toMatchObject({
+    code: 2,
+    stdout: "2\n",
+    stderr: expect.stringContaining('rows "a" and "b" of d both match'),
   });
 });
