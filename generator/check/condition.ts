@@ -70,6 +70,9 @@ function passes(subject: Operand, test: Test, scope: Scope): Condition {
   if (test.kind === "condition") return condition(test.value, scope);
   const value = operand(test.value, scope);
   const [mine, theirs] = [subject.expr.type, value.expr.type];
+  // A truth value can equal nothing in such a column, so it decides by itself, as in Camunda's engine.
+  if (theirs.kind === "boolean" && mine.kind !== "boolean" && !isNothing(mine) && test.value.kind !== "constant")
+    return conditionOf(value.expr);
   const depth = (type: typeof mine): number => (type.kind === "list" ? 1 + depth(type.item) : 0);
   return depth(theirs) > depth(mine) ? membership(subject, value) : comparison("=", subject, value);
 }

@@ -35,6 +35,19 @@ const refused = (error: string) => ({ error });
 
 const CASES: [string, unknown, [object, unknown][]][] = [
   [
+    "a null separator is none",
+    "string join(words, word)",
+    [
+      [{ words: ["a", "b"] }, "ab"],
+      [{ words: ["a", "b"], word: "-" }, "a-b"],
+    ],
+  ],
+  [
+    "a field may be named as an object's method",
+    "{hasOwnProperty: n, `$ref`: n}",
+    [[{ n: 1 }, { hasOwnProperty: 1, $ref: 1 }]],
+  ],
+  [
     "the four roundings go by size, and keep the sign",
     "[round up(a, 1), round down(a, 1), round half up(a, 1), round half down(a, 1), round half up(a), round up(a, -1)]",
     [

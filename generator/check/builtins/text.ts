@@ -79,6 +79,12 @@ function json(expr: Expr, span: Span): Expr {
   return bind(bindings, choose(absent, text("null"), jsonOfPresent(value, span), TEXT));
 }
 
+function orEmpty(expr: Expr): Expr {
+  const bindings: Binding[] = [];
+  const { absent, value } = takeApart(expr, bindings);
+  return bind(bindings, choose(absent, text(""), value, TEXT));
+}
+
 export const TEXT_BUILTINS = {
   string: simple([["text", "number", "boolean", "date", "time", "instant", "duration", "months"]], (span, value) =>
     scalarText(value, span),
@@ -98,8 +104,9 @@ export const TEXT_BUILTINS = {
     }),
   ),
   "string join": builtin(1, 2, ([list, separator]) =>
-    strict([expecting(list, "list"), separator ? expecting(separator, "text") : text("")], (items, between) => {
+    strict([expecting(list, "list")], (items) => {
       expectSort(itemType(items), list.span, "text");
+      const between = separator ? orEmpty(expecting(separator, "text")) : text("");
       return op(
         "join",
         TEXT,

@@ -2,7 +2,7 @@ import type { Ast, Test } from "../../feel/ast.ts";
 import { partsOf } from "../../feel/walk.ts";
 import type { Shape } from "../draft.ts";
 import { builtInShape } from "../shape.ts";
-import type { Learner } from "./learn.ts";
+import { isNumeric, type Learner } from "./learn.ts";
 
 /** The local names around an expression, innermost first. */
 export type Locals = (name: string) => Shape | undefined;
@@ -100,6 +100,7 @@ export function inferTests(subject: Shape, tests: readonly Test[], locals: Local
       infer(test.value, inner, world);
     } else {
       const value = infer(test.value, inner, world);
+      if (value.kind === "boolean" && test.value.kind !== "constant" && test.value.kind !== "name") continue;
       learner.compare(subject, value.kind === "array" && subject.kind !== "array" ? learner.item(value) : value, false);
     }
   }
@@ -115,7 +116,7 @@ function inferFilter(ast: Ast & { kind: "filter" }, locals: Locals, world: World
       (world.knows(name) || (item.kind && item.kind !== "object") ? undefined : world.learner.field(item, name))
     );
   };
-  return infer(ast.by, inner, world).kind === "number" ? item : list;
+  return isNumeric(infer(ast.by, inner, world)) ? item : list;
 }
 
 /** An expression's shape, as far as it can be told. On the way, the inputs in it learn theirs. */

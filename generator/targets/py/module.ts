@@ -43,7 +43,7 @@ export const LIBRARY = new Library(
 
 /** One generated module: its names, and the declarations that its code has asked for. */
 export class Module {
-  readonly names = new Names([...KEYWORDS, ...BUILTINS, ...GLOBALS, ...LIBRARY.names]);
+  readonly names = new Names([...KEYWORDS, ...BUILTINS, "l", ...GLOBALS, ...LIBRARY.names]);
   readonly vocabulary: Vocabulary;
   readonly used = new Set(["InputError", "Mapping", "Callable", "Any"]);
   readonly records = new Declarations(this.names);

@@ -15,6 +15,10 @@ export type Side = "input" | "result";
 const described = (text: string | undefined): JSONSchema =>
   text ? { description: paragraph(text, 110).map(inert).join("\n") } : {};
 
+/** The library calls this method on the object of properties, so such a field wears one more `$` on its way through. */
+const masked = (name: string): string => name.replace(/^hasOwnProperty\$*$/, "$&$$");
+const unmasked = (source: string): string => source.replace(/^( *hasOwnProperty\$*)\$(?=\??:)/gm, "$1");
+
 /** json-schema-to-typescript leaves layout to Prettier, which is too slow to load for so little. */
 function indent(source: string): string {
   let depth = 0;
@@ -53,11 +57,11 @@ export class PublicTypes {
   record(fields: readonly Field[], side: Side, name: string, description?: string, distinct = false): string {
     const properties = fields.map((field): [string, JSONSchema] => {
       const tsType = this.of(side === "input" ? field.declared : field.type, side, field.name);
-      return [field.name, { tsType, ...described(field.description) }];
+      return [masked(field.name), { tsType, ...described(field.description) }];
     });
     const required = fields
       .filter(({ fallback }) => side === "result" || fallback === undefined)
-      .map((field) => field.name);
+      .map((field) => masked(field.name));
     const schema: JSONSchema =
       fields.length > 0
         ? { type: "object", properties: Object.fromEntries(properties), required, additionalProperties: false }
@@ -76,7 +80,7 @@ export class PublicTypes {
       format: false,
       $refOptions: { resolve: { external: false } },
     });
-    return indent(source.replace(new RegExp(`^export interface ${ROOT} \\{[^}]*\\}`, "m"), ""));
+    return indent(unmasked(source).replace(new RegExp(`^export interface ${ROOT} \\{[^}]*\\}`, "m"), ""));
   }
 
   private declare(key: string, wanted: string, schema: JSONSchema): string {
