@@ -69,6 +69,8 @@ export type Body = (
 ) & {
   /** The type that `export` recorded. */
   type?: Shape | undefined;
+  /** The type that the source gives the result. */
+  declared?: Shape | undefined;
 };
 
 export interface DraftTable {

@@ -24,9 +24,11 @@ const RUNGS: readonly Rung[] = [
   { limit: 1e9, places: 5 },
   { limit: 1e8, places: 5 },
   ...[1e9, 1e8, 4e7, 1e7, 4e6, 1e6].map((limit) => ({ limit, places: 6, products: 6 })),
-  ...[1e7, 4e6, 1e6, 2e5].map((limit) => ({ limit, places: 5, products: 5 })),
-  ...[4e6, 4e5].map((limit) => ({ limit, places: 4, products: 4, isTight: true })),
-  ...[1e5, 2e4, 1e4, 1e3, 100].map((limit) => ({ limit, places: 4, products: 4, isTight: true })),
+  ...[1e7, 4e6, 1e6].map((limit) => ({ limit, places: 5, products: 5 })),
+  ...[4e6, 1e6].map((limit) => ({ limit, places: 5, products: 5, isTight: true })),
+  { limit: 4e6, places: 4, products: 4, isTight: true },
+  { limit: 2e5, places: 5, products: 5 },
+  ...[4e5, 1e5, 2e4, 1e4, 1e3, 100].map((limit) => ({ limit, places: 4, products: 4, isTight: true })),
   ...[100, 10].map((limit) => ({ limit, places: 2, products: 2 })),
 ];
 
@@ -100,22 +102,27 @@ export function fitRanges(sites: readonly NumberSite[], passes: (fitting: Fittin
     fits = wider;
     return true;
   };
+  const higher = RUNGS.slice(0, found).filter(({ limit }) => limit >= (RUNGS[found]?.limit ?? 0));
   const climb = (group: readonly NumberSite[]): void => {
     if (accept(at(group, undefined))) return;
     const half = group.length >> 1;
     if (half > 0) [group.slice(0, half), group.slice(half)].forEach(climb);
-    else RUNGS.slice(0, found).some((rung) => accept(at(group, rung)));
+    else higher.some((rung) => accept(at(group, rung)));
   };
   const isSmall = ({ path }: NumberSite): number => Number(smallLimit(path) < Infinity);
   climb(sites.toSorted((a, b) => isSmall(a) - isSmall(b)));
   // A rounded product is worked out exactly first, so its factors can often keep all their places.
-  const refine = (group: readonly (readonly [Shape, Fit])[]): void => {
-    if (group.length === 0 || accept(group.map(([shape, fit]) => [shape, { ...fit, places: FINE.places }]))) return;
+  const refine = (group: readonly [Shape, Fit][], places: number): void => {
+    if (group.length === 0 || accept(group.map(([shape, fit]) => [shape, { ...fit, places }]))) return;
     const half = group.length >> 1;
-    if (half > 0) [group.slice(0, half), group.slice(half)].forEach(refine);
+    if (half > 0) for (const part of [group.slice(0, half), group.slice(half)]) refine(part, places);
   };
-  refine(
-    [...fits].filter(([{ kind }, fit]) => kind === "number" && fit.places < FINE.places && fit.maximum <= FINE.limit),
-  );
+  for (let places = FINE.places; places > DIVISOR_PLACES; places--) {
+    const hasRoom = (fit: Fit): boolean => fit.places < places && fit.maximum * 10 ** places <= magnitudeLimit(places);
+    refine(
+      [...fits].filter(([{ kind }, fit]) => kind === "number" && fit.narrowed && hasRoom(fit)),
+      places,
+    );
+  }
   return { fits, products };
 }

@@ -118,6 +118,23 @@ describe("tables", () => {
   });
 });
 
+test("a list of one is its item where the result is declared so, and the other way round", () => {
+  const { ask } = dmn(
+    '<itemDefinition name="tNames" isCollection="true"><typeRef>string</typeRef></itemDefinition>',
+    input("names", "tNames"),
+    decision("one", '<variable name="one" typeRef="string"/>', literal('names[starts with(item, "B")]')),
+    decision("many", '<variable name="many" typeRef="tNames"/>', literal('one + "!"')),
+  );
+  expect(ask({ names: ["Al", "Bo"] }, "one")).toBe("Bo");
+  expect(ask({ names: ["Al", "Bo"] }, "many")).toEqual(["Bo!"]);
+  expect(ask({ names: ["Ben", "Bo"] }, "many")).toBeNull();
+});
+
+test("a cell that is a condition decides by itself", () => {
+  const { ask } = dmn(decision("d", table("", column("x"), "<output/>", rule(["x > 5"], "1"), rule(["5"], "2"))));
+  expect([4, 5, 6].map((x) => ask({ x }))).toEqual([null, 2, 1]);
+});
+
 describe("allowed values that no schema states", () => {
   const typed = (type: string, values: string) =>
     model(
@@ -260,6 +277,10 @@ describe("numbers", () => {
     expect(formula("price * qty").ask({ price: 1_250_000.125, qty: 1200 })).toBe(1_500_000_150);
     expect(formula("loan * rate * years").ask({ loan: 2_500_000, rate: 0.03125, years: 30 })).toBe(2_343_750);
     expect(formula("a * b").ask({ a: 0.000004, b: 100_000 })).toBe(0.4);
+    expect(formula("[a * b, a / b]").ask({ a: 100, b: 0.125 })).toEqual([12.5, 800]);
+    expect(
+      formula("loan * (1 + rate / 100) / term / income").ask({ loan: 360_000, rate: 5, term: 360, income: 5000 }),
+    ).toBe(0.21);
     expect(formula("debt / income").ask({ debt: 1_000_000, income: 3_000_000 })).toBe(0.333333);
     expect(formula("sum(prices)").ask({ prices: [1.5, 0.1] })).toBe(1.6);
   });

@@ -128,5 +128,6 @@ function readUntyped(element: Element, owner: Element | undefined, reading: Read
 export function readBody(element: Element, owner: Element | undefined, reading: Reading): Body {
   const body = readUntyped(element, owner, reading);
   body.type ??= reading.types.exact(element, reading.model);
+  if (body.kind === "expression" && !body.type) body.declared ??= reading.types.ofResult(owner, reading.model);
   return body;
 }

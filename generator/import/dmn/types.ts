@@ -1,6 +1,6 @@
-import { Fault } from "../../diagnostic.ts";
+import { Fault, Faults } from "../../diagnostic.ts";
 import type { Json } from "../../ir/type.ts";
-import { addNote, type Draft, type Keywords, type Shape } from "../draft.ts";
+import { addNote, type Draft, emptyDraft, type Keywords, type Shape } from "../draft.ts";
 import { literalsIn, oneLine } from "../feel.ts";
 import { builtInShape, parseKeywords } from "../shape.ts";
 import type { Model } from "./model.ts";
@@ -117,6 +117,11 @@ export class TypeReader {
     if (!shape)
       this.noteOnce(element, `the type ${JSON.stringify(reference)} is not defined, so it is inferred from its use`);
     return shape ?? {};
+  }
+
+  /** A result's type is only a hint, so one that no input could have is none. */
+  ofResult(element: Element | undefined, model: Model): Shape | undefined {
+    return new Faults().attempt(() => new TypeReader(emptyDraft()).of(element, model));
   }
 
   /** An element's type if `export` wrote it. Other types of results are left to the compiler, which infers ranges too. */

@@ -44,6 +44,17 @@ function applyEdits(text: string, edits: Edits): string {
     .reduce((all, [start, edit]) => all.slice(0, start) + edit.text + all.slice(start + edit.length), text);
 }
 
+/** DMN takes a list of one for its item where the result is declared as no list, and the other way round. */
+function coerce(body: Body & { kind: "expression" }, found: Shape): Shape {
+  const { feel, declared } = body;
+  if (!declared?.kind || !found.kind || (declared.kind === "array") === (found.kind === "array")) return found;
+  body.declared = undefined;
+  const isList = found.kind === "array";
+  const fitted = isList ? "if count(given) = 1 then given[1] else null" : "if given = null then null else [given]";
+  feel.text = `{given: ${feel.text}, fitted: ${fitted}}.fitted`;
+  return isList ? (found.items ?? {}) : { kind: "array", items: found };
+}
+
 /** One walk over a draft's logic. It finds the inputs that are used, and rewrites other names to those of the policy. */
 export class ModelWalk {
   readonly used = new Set<string>();
@@ -197,7 +208,7 @@ export class ModelWalk {
   }
 
   private body(body: Body, outer: Locals, owner: Definition): Shape {
-    if (body.kind === "expression") return this.expression(body.feel, outer, owner);
+    if (body.kind === "expression") return coerce(body, this.expression(body.feel, outer, owner));
     if (body.kind === "table") return this.table(body, outer, owner);
     if (body.kind === "invoke") {
       body.callee.text = owner.aliases.get(body.callee.text)?.name ?? body.callee.text;
