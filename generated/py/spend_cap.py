@@ -252,9 +252,9 @@ def believed(inputs: Mapping[str, object]) -> float | None:
 
 def merge_window(inputs: Mapping[str, object]) -> str:
     """What becomes of a stored window when a new reading arrives. A null share means that the reading
-    omits it.
+    omits it. A window with no known reset has ended one length after it was read.
 
-    Inputs: source, seen, stored, now.
+    Inputs: source, seen, stored, length_s, now.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -262,6 +262,7 @@ def merge_window(inputs: Mapping[str, object]) -> str:
         _read_source(inputs.get("source", _ABSENT), "source"),
         _read_window_value(inputs.get("seen", _ABSENT), "seen"),
         _read_window_value(inputs.get("stored", _ABSENT), "stored"),
+        _read_delay(inputs.get("length_s"), "length_s"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
     )
 
@@ -942,24 +943,41 @@ def _believed(time_s: int | _Null, now: int) -> int | _Null:
     return min(time_s, now)
 
 
-def _merge_window(source: str, seen: _WindowValue, stored: _WindowValue, now: int) -> str:
+def _merge_window(source: str, seen: _WindowValue, stored: _WindowValue, length_s: int | _Null, now: int) -> str:
     """What becomes of a stored window when a new reading arrives. A null share means that the reading
-    omits it.
+    omits it. A window with no known reset has ended one length after it was read.
     """
     seen_used_pct: int | _Null = seen.used_pct
     seen_at: int | _Null = seen.at
     seen_reset_at: int | _Null = seen.reset_at
-    stored_reset_at_now: bool | _Null = (
-        True
-        if stored.reset_at is not None and stored.reset_at <= now
-        else False if stored.reset_at is not None and stored.reset_at > now else None
+    get_or_else_stored_reset_at_stored_at_length_s_now: bool | _Null
+    value: int | _Null = (
+        (None if stored.at is None or length_s is None else stored.at + length_s)
+        if stored.reset_at is None
+        else stored.reset_at
     )
+    if value is not None and value <= now:
+        get_or_else_stored_reset_at_stored_at_length_s_now = True
+    else:
+        value_2: int | _Null = (
+            (None if stored.at is None or length_s is None else stored.at + length_s)
+            if stored.reset_at is None
+            else stored.reset_at
+        )
+        if value_2 is not None and value_2 > now:
+            get_or_else_stored_reset_at_stored_at_length_s_now = False
+        else:
+            get_or_else_stored_reset_at_stored_at_length_s_now = None
     source_key = 0 if source == "refresh" else 1 if source == "timed" else 2
     seen_used_pct_key = -1 if seen_used_pct is None else seen_used_pct
-    stored_reset_at_now_key = -1 if stored_reset_at_now is None else 1 if stored_reset_at_now else 0
+    get_or_else_stored_reset_at_stored_at_length_s_now_key = (
+        -1
+        if get_or_else_stored_reset_at_stored_at_length_s_now is None
+        else 1 if get_or_else_stored_reset_at_stored_at_length_s_now else 0
+    )
     if source_key <= 1:
         if seen_used_pct_key <= -1:
-            if source_key <= 0 and stored_reset_at_now_key >= 1:
+            if source_key <= 0 and get_or_else_stored_reset_at_stored_at_length_s_now_key >= 1:
                 # lapsed
                 return "clear"
             # omitted
@@ -985,7 +1003,7 @@ def _merge_window(source: str, seen: _WindowValue, stored: _WindowValue, now: in
     if seen_used_pct_key <= -1:
         # omitted
         return "keep"
-    if stored_reset_at_now_key <= 0:
+    if get_or_else_stored_reset_at_stored_at_length_s_now_key <= 0:
         if seen_at is not None and seen_at > now + 60_000:
             # from-future
             return "keep"
@@ -1167,7 +1185,6 @@ def _park_cause(ending: _Ending) -> str | _Null:
     if (
         ending_code is not None
         and ending_code == 75
-        and ending_resumable
         and (
             ending_reason is not None and ending_reason == "spend-cap"
             or ending_reason is not None and ending_reason == "stale-health"
@@ -3578,6 +3595,15 @@ _read_window_value = _record(
     {"used_pct": "used_pct", "reset_at": "reset_at", "at": "at"},
     "an object",
 )
+_read_delay = _or_none(
+    _number(
+        3,
+        -1_000_000_000_000_000,
+        1_000_000_000_000_000,
+        _half_even,
+        "a number from -1000000000000 to 1000000000000, or null",
+    ),
+)
 _read_merge_action = _one_of({"take", "repeat", "keep", "clear"}, "one of \"take\", \"repeat\", \"keep\", \"clear\"")
 
 
@@ -3636,15 +3662,6 @@ _read_ending = _record(
 )
 _read_park_cause = _one_of({"cap", "rate-limit"}, "one of \"cap\", \"rate-limit\"")
 _read_count = _number(0, 0, 1_000_000_000_000, _exact, "an integer from 0 to 1000000000000")
-_read_delay = _or_none(
-    _number(
-        3,
-        -1_000_000_000_000_000,
-        1_000_000_000_000_000,
-        _half_even,
-        "a number from -1000000000000 to 1000000000000, or null",
-    ),
-)
 _read_state = _one_of({"ok", "missing", "invalid"}, "one of \"ok\", \"missing\", \"invalid\"")
 _read_routing_rules_or_null = _or_none(
     _record(

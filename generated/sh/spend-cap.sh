@@ -1175,6 +1175,19 @@ function input_stored(members,   value) {
   return value
 }
 
+function read_delay(json,   value) {
+  if (json ~ /^n/) return NULL
+  value = units_nearest(json_double(json), 1000)
+  return value >= -1000000000000000 && value <= 1000000000000000 ? value : refuse("must be a number from -1000000000000 to 1000000000000, or null")
+}
+
+function input_length_s(members,   value) {
+  if (Problem) return
+  value = ("length_s" in members) ? read_delay(members["length_s"]) : NULL
+  if (Problem) return within("length_s")
+  return value
+}
+
 function input_now_2(members,   value) {
   if (Problem) return
   value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
@@ -1182,19 +1195,29 @@ function input_now_2(members,   value) {
   return value
 }
 
-# What becomes of a stored window when a new reading arrives. A null share means that the reading omits it.
-function decide_merge_window(source, seen, stored, now,   seen_used_pct, seen_at, seen_reset_at, stored_reset_at_now, source_key, seen_used_pct_key, stored_reset_at_now_key) {
+# What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A window with no known reset has ended one length after it was read.
+function decide_merge_window(source, seen, stored, length_s, now,   seen_used_pct, seen_at, seen_reset_at, value, get_or_else_stored_reset_at_stored_at_length_s_now, value2, source_key, seen_used_pct_key, get_or_else_stored_reset_at_stored_at_length_s_now_key) {
   seen_used_pct = Value[seen, "used_pct"]
   seen_at = Value[seen, "at"]
   seen_reset_at = Value[seen, "reset_at"]
-  stored_reset_at_now = Value[stored, "reset_at"] != NULL && Value[stored, "reset_at"] <= now ? 1 : Value[stored, "reset_at"] != NULL && Value[stored, "reset_at"] > now ? 0 : NULL
+  value = Value[stored, "reset_at"] == NULL ? (Value[stored, "at"] == NULL || length_s == NULL ? NULL : Value[stored, "at"] + length_s) : Value[stored, "reset_at"]
+  if (value != NULL && value <= now) {
+    get_or_else_stored_reset_at_stored_at_length_s_now = 1
+  } else {
+    value2 = Value[stored, "reset_at"] == NULL ? (Value[stored, "at"] == NULL || length_s == NULL ? NULL : Value[stored, "at"] + length_s) : Value[stored, "reset_at"]
+    if (value2 != NULL && value2 > now) {
+      get_or_else_stored_reset_at_stored_at_length_s_now = 0
+    } else {
+      get_or_else_stored_reset_at_stored_at_length_s_now = NULL
+    }
+  }
   source_key = source == "refresh" ? 0 : source == "timed" ? 1 : 2
   seen_used_pct_key = seen_used_pct == NULL ? -1 : seen_used_pct
-  stored_reset_at_now_key = stored_reset_at_now == NULL ? -1 : stored_reset_at_now ? 1 : 0
+  get_or_else_stored_reset_at_stored_at_length_s_now_key = get_or_else_stored_reset_at_stored_at_length_s_now == NULL ? -1 : get_or_else_stored_reset_at_stored_at_length_s_now ? 1 : 0
   if (source_key <= 1) {
     if (seen_used_pct_key <= -1) {
       # lapsed
-      if (source_key <= 0 && stored_reset_at_now_key >= 1) return "clear"
+      if (source_key <= 0 && get_or_else_stored_reset_at_stored_at_length_s_now_key >= 1) return "clear"
       # omitted
       return "keep"
     }
@@ -1209,7 +1232,7 @@ function decide_merge_window(source, seen, stored, now,   seen_used_pct, seen_at
   }
   # omitted
   if (seen_used_pct_key <= -1) return "keep"
-  if (stored_reset_at_now_key <= 0) {
+  if (get_or_else_stored_reset_at_stored_at_length_s_now_key <= 0) {
     # from-future
     if (seen_at != NULL && seen_at > now + 60000) return "keep"
     # reset-past
@@ -1231,14 +1254,15 @@ function decide_merge_window(source, seen, stored, now,   seen_used_pct, seen_at
   return "take"
 }
 
-function ask_merge_window(json,   members, value, source, seen, stored, now) {
+function ask_merge_window(json,   members, value, source, seen, stored, length_s, now) {
   json_object(json, members)
   source = input_source(members)
   seen = input_seen(members)
   stored = input_stored(members)
+  length_s = input_length_s(members)
   now = input_now_2(members)
   if (Problem) return
-  value = decide_merge_window(source, seen, stored, now)
+  value = decide_merge_window(source, seen, stored, length_s, now)
   return quote(value)
 }
 
@@ -1598,7 +1622,7 @@ function decide_park_cause(ending,   ending_stopped_by, ending_code, ending_resu
   # success
   if (ending_code != NULL && ending_code == 0) return NULL
   # gate-refusal
-  if (ending_code != NULL && ending_code == 75 && ending_resumable && ((ending_reason != NULL && ending_reason == "spend-cap") || (ending_reason != NULL && ending_reason == "stale-health") || (ending_reason != NULL && ending_reason == "all-accounts-capped"))) return "cap"
+  if (ending_code != NULL && ending_code == 75 && ((ending_reason != NULL && ending_reason == "spend-cap") || (ending_reason != NULL && ending_reason == "stale-health") || (ending_reason != NULL && ending_reason == "all-accounts-capped"))) return "cap"
   # own-hold
   if (ending_code != NULL && ending_code == 75 && ending_resumable) return "rate-limit"
   # quota
@@ -1644,12 +1668,6 @@ function input_max_parks(members,   value) {
   value = ("max_parks" in members) ? read_count(members["max_parks"]) : refuse("is required")
   if (Problem) return within("max_parks")
   return value
-}
-
-function read_delay(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = units_nearest(json_double(json), 1000)
-  return value >= -1000000000000000 && value <= 1000000000000000 ? value : refuse("must be a number from -1000000000000 to 1000000000000, or null")
 }
 
 function input_reset_in_s(members,   value) {

@@ -84,7 +84,7 @@ export interface Ending {
   code?: number | null;
   /** It printed a valid resume_at. */
   resumable?: boolean;
-  /** The reason that it printed beside that. */
+  /** The reason in the refusal that it printed. */
   reason?: string | null;
   /** Its error, or a fresh reading, shows the quota used up. */
   out_of_quota?: boolean;
@@ -221,6 +221,7 @@ export interface MergeWindowInput {
   seen: WindowValue;
   /** One window's values, and when they were taken. */
   stored: WindowValue;
+  length_s?: number | null;
   now: number;
 }
 
@@ -704,7 +705,10 @@ export function believed(input: BelievedInput): number | null {
   return result === null ? null : result / 1000;
 }
 
-/** What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. */
+/**
+ * What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A
+ * window with no known reset has ended one length after it was read.
+ */
 export function mergeWindow(input: MergeWindowInput): MergeAction {
   let fields = input as unknown as Fields;
   if (fields?.source === undefined) fields = fieldsOf(input, undefined, "an object");
@@ -712,6 +716,7 @@ export function mergeWindow(input: MergeWindowInput): MergeAction {
     readSource(fields.source, "source"),
     readWindowValue(fields.seen, "seen"),
     readWindowValue(fields.stored, "stored"),
+    readDelay(fields.length_s, "length_s"),
     readEpoch(fields.now, "now"),
   );
   return result as MergeAction;
@@ -1334,22 +1339,50 @@ function decideBelieved(timeS: number | null, now: number): number | null {
   return Math.min(timeS, now);
 }
 
-/** What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. */
-function decideMergeWindow(source: string, seen: HeldWindowValue, stored: HeldWindowValue, now: number): string {
+/**
+ * What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A
+ * window with no known reset has ended one length after it was read.
+ */
+function decideMergeWindow(
+  source: string,
+  seen: HeldWindowValue,
+  stored: HeldWindowValue,
+  lengthS: number | null,
+  now: number,
+): string {
   const seenUsedPct: number | null = seen.usedPct;
   const seenAt: number | null = seen.at;
   const seenResetAt: number | null = seen.resetAt;
-  const storedResetAtNow: boolean | null = (
-    stored.resetAt !== null && stored.resetAt <= now
-    ? true
-    : stored.resetAt !== null && stored.resetAt > now ? false : null
+  let getOrElseStoredResetAtStoredAtLengthSNow: boolean | null;
+  const value: number | null = (
+    stored.resetAt === null
+    ? (stored.at === null || lengthS === null ? null : stored.at + lengthS)
+    : stored.resetAt
   );
+  if (value !== null && value <= now) {
+    getOrElseStoredResetAtStoredAtLengthSNow = true;
+  } else {
+    const value2: number | null = (
+      stored.resetAt === null
+      ? (stored.at === null || lengthS === null ? null : stored.at + lengthS)
+      : stored.resetAt
+    );
+    if (value2 !== null && value2 > now) {
+      getOrElseStoredResetAtStoredAtLengthSNow = false;
+    } else {
+      getOrElseStoredResetAtStoredAtLengthSNow = null;
+    }
+  }
   const sourceKey: number = source === "refresh" ? 0 : source === "timed" ? 1 : 2;
   const seenUsedPctKey: number = seenUsedPct === null ? -1 : seenUsedPct;
-  const storedResetAtNowKey: number = storedResetAtNow === null ? -1 : storedResetAtNow ? 1 : 0;
+  const getOrElseStoredResetAtStoredAtLengthSNowKey: number = (
+    getOrElseStoredResetAtStoredAtLengthSNow === null
+    ? -1
+    : getOrElseStoredResetAtStoredAtLengthSNow ? 1 : 0
+  );
   if (sourceKey <= 1) {
     if (seenUsedPctKey <= -1) {
-      if (sourceKey <= 0 && storedResetAtNowKey >= 1) return "clear"; // lapsed
+      if (sourceKey <= 0 && getOrElseStoredResetAtStoredAtLengthSNowKey >= 1) return "clear"; // lapsed
       return "keep"; // omitted
     }
     if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
@@ -1367,7 +1400,7 @@ function decideMergeWindow(source: string, seen: HeldWindowValue, stored: HeldWi
     return "take"; // dated
   }
   if (seenUsedPctKey <= -1) return "keep"; // omitted
-  if (storedResetAtNowKey <= 0) {
+  if (getOrElseStoredResetAtStoredAtLengthSNowKey <= 0) {
     if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
     if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
     if (seenResetAt !== null && stored.resetAt !== null && seenResetAt < stored.resetAt) {
@@ -1546,7 +1579,6 @@ function decideParkCause(ending: HeldEnding): string | null {
   if (
     endingCode !== null
     && endingCode === 75
-    && endingResumable
     && (endingReason !== null && endingReason === "spend-cap" || endingReason !== null && endingReason === "stale-health" || endingReason !== null && endingReason === "all-accounts-capped")
   ) {
     return "cap"; // gate-refusal

@@ -33,11 +33,11 @@ export function mergeSighting(entry: JsonObject, sighting: Sighting, caps: Windo
     believed({ time_s: usable(holder, field, "checked_at"), now });
   const checkedAt = storedTime(entry, "checked_at");
   const newer = isObject(entry[NEWER]) ? entry[NEWER] : {};
-  const merges = caps.map(({ window: { key, used_field, reset_field }, cap_pct }) => {
+  const merges = caps.map(({ window: { key, minutes, used_field, reset_field }, cap_pct }) => {
     const storedAt = Math.max(storedTime(newer, key) ?? 0, checkedAt ?? 0);
     const stored = { used_pct: usable(entry, used_field), reset_at: usable(entry, reset_field), at: storedAt };
     const seen = { used_pct: null, reset_at: null, ...sighting.windows.get(key), at };
-    const action = mergeWindow({ source: sighting.source, seen, stored, now });
+    const action = mergeWindow({ source: sighting.source, seen, stored, length_s: minutes * 60, now });
     const replaced = action === "take" || action === "clear";
     const { used_pct, reset_at } = replaced ? { ...seen, reset_at: mergedReset({ seen, stored }) } : stored;
     if (replaced) Object.assign(entry, { [used_field]: used_pct, [reset_field]: reset_at });

@@ -89,24 +89,26 @@ functions:
     expression: if time_s = null or time_s > now + clock_skew_s then null else min(time_s, now)
 
   merge_window:
-    description: What becomes of a stored window when a new reading arrives. A null share means that the reading omits it.
-    parameters: { source: Source, seen: WindowValue, stored: WindowValue, now: Epoch }
+    description: >-
+      What becomes of a stored window when a new reading arrives. A null share means that the reading omits it.
+      A window with no known reset has ended one length after it was read.
+    parameters: { source: Source, seen: WindowValue, stored: WindowValue, length_s: Delay, now: Epoch }
     hit: FIRST
     outputs: { action: { type: MergeAction } }
     table: |
-      row            | source         | seen.used_pct     | seen.at              | seen.reset_at         | stored.reset_at <= now || action
-      lapsed         | "refresh"      | null              | -                    | -                     | true                   || "clear"
-      omitted        | -              | null              | -                    | -                     | -                      || "keep"
-      from-future    | -              | -                 | > now + clock_skew_s | -                     | -                      || "keep"
-      older          | not("untimed") | -                 | < floor(stored.at)   | -                     | -                      || "keep"
-      just-older     | not("untimed") | < stored.used_pct | < stored.at          | -                     | -                      || "keep"
-      dated          | not("untimed") | -                 | -                    | -                     | -                      || "take"
-      reset-past     | -              | -                 | -                    | <= now                | -                      || "keep"
-      next-window    | -              | -                 | -                    | -                     | true                   || "take"
-      earlier-window | -              | -                 | -                    | < stored.reset_at     | -                      || "keep"
-      idle-session   | -              | < stored.used_pct | -                    | null, stored.reset_at | -                      || "keep"
-      repeat         | -              | stored.used_pct   | -                    | null, stored.reset_at | -                      || "repeat"
-      news           | -              | -                 | -                    | -                     | -                      || "take"
+      row            | source         | seen.used_pct     | seen.at              | seen.reset_at         | get or else(stored.reset_at, stored.at + length_s) <= now || action
+      lapsed         | "refresh"      | null              | -                    | -                     | true                                                      || "clear"
+      omitted        | -              | null              | -                    | -                     | -                                                         || "keep"
+      from-future    | -              | -                 | > now + clock_skew_s | -                     | -                                                         || "keep"
+      older          | not("untimed") | -                 | < floor(stored.at)   | -                     | -                                                         || "keep"
+      just-older     | not("untimed") | < stored.used_pct | < stored.at          | -                     | -                                                         || "keep"
+      dated          | not("untimed") | -                 | -                    | -                     | -                                                         || "take"
+      reset-past     | -              | -                 | -                    | <= now                | -                                                         || "keep"
+      next-window    | -              | -                 | -                    | -                     | true                                                      || "take"
+      earlier-window | -              | -                 | -                    | < stored.reset_at     | -                                                         || "keep"
+      idle-session   | -              | < stored.used_pct | -                    | null, stored.reset_at | -                                                         || "keep"
+      repeat         | -              | stored.used_pct   | -                    | null, stored.reset_at | -                                                         || "repeat"
+      news           | -              | -                 | -                    | -                     | -                                                         || "take"
 
   merged_reset:
     description: A value that comes with no reset time keeps the stored one while that is ahead.
@@ -151,7 +153,7 @@ functions:
       cap-stop     | "cap"             | -           | -                | -                                                  | -                   || "cap"
       other-stop   | not(null)         | -           | -                | -                                                  | -                   || null
       success      | -                 | 0           | -                | -                                                  | -                   || null
-      gate-refusal | -                 | 75          | true             | "spend-cap", "stale-health", "all-accounts-capped" | -                   || "cap"
+      gate-refusal | -                 | 75          | -                | "spend-cap", "stale-health", "all-accounts-capped" | -                   || "cap"
       own-hold     | -                 | 75          | true             | -                                                  | -                   || "rate-limit"
       quota        | -                 | -           | -                | -                                                  | true                || "rate-limit"
       failure      | -                 | -           | -                | -                                                  | -                   || null
@@ -513,6 +515,8 @@ examples:
     { decision: park_cause, given: { ending: { stopped_by: budget, out_of_quota: true } }, expect: null }
   a child's own exit 75 parks on the ordinary counter:
     { decision: park_cause, given: { ending: { code: 75, resumable: true } }, expect: rate-limit }
+  the router's refusal parks on the cap's counter even with no known reset:
+    { decision: park_cause, given: { ending: { code: 75, reason: all-accounts-capped } }, expect: cap }
   a cap park lasts one poll, however far the reset and however many the parks:
     decision: park_wait_s
     given: { cause: cap, parks: 5000, max_parks: 0, reset_in_s: 400000, poll_s: 60 }

@@ -160,6 +160,13 @@ describe("merging", () => {
     );
   });
 
+  test("such a window with no known reset is dropped one length after it was read", async () => {
+    const w = world({ rules: BOTH, health: { a: { ...both(95, 50), primary_reset_at: null } } });
+    const refreshAt = (at) => entryAfter(w, [at, { secondary_used_pct: 51 }, "refresh"]);
+    expect(await refreshAt(NOW + 17_999)).toMatchObject({ primary_used_pct: 95, checked_at: NOW });
+    expect(await refreshAt(NOW + 18_000)).toEqual(weekly(51, { checked_at: NOW + 18_000 }));
+  });
+
   test("other fields survive, and undated entries keep the file's old time", async () => {
     const w = world({
       health: { a: { secondary_used_pct: -4, plan: "max" }, b: { secondary_used_pct: 1 }, note: "x" },

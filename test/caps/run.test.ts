@@ -87,6 +87,15 @@ describe("stop and resume", () => {
     ]);
   });
 
+  test("a job that the router refuses is parked, though no reset is known", async () => {
+    const capped = { default: "b", account_caps: { b: { "7d": 10 } } };
+    const w = world({ rules: capped, health: { b: weekly(95, { secondary_reset_at: null }) } });
+    const run = w.run(`'${process.execPath}' '${CLI}' exec -- echo routed`, QUICK);
+    await until(() => w.journal("rate-limit.cap-parked").length > 0);
+    w.put({ rules: { default: "b" } });
+    expect(await run.ended).toMatchObject({ code: 0, stdout: expect.stringMatching(/capped"}\nrouted\n$/) });
+  });
+
   test("the demo tells the whole story", () => {
     const { status, stdout, stderr } = spawnSync("bash", [join(ROOT, "examples/demo/demo.sh")], {
       env: world().env,

@@ -161,16 +161,17 @@ func Believed(in BelievedInput) (result *float64, err error) {
 }
 
 // MergeWindow: What becomes of a stored window when a new reading arrives. A null share means that the
-// reading omits it.
+// reading omits it. A window with no known reset has ended one length after it was read.
 func MergeWindow(in MergeWindowInput) (result string, err error) {
 	source := sourceRule.check(&err, "source", in.Source)
 	seen := windowValueRule.check(&err, "seen", in.Seen)
 	stored := windowValueRule.check(&err, "stored", in.Stored)
+	lengthS := delayRule.check(&err, "length_s", in.LengthS)
 	now := epochRule.check(&err, "now", in.Now)
 	if err != nil {
 		return result, err
 	}
-	result = decideMergeWindow(source, seen, stored, now)
+	result = decideMergeWindow(source, seen, stored, lengthS, now)
 	return result, nil
 }
 
@@ -831,7 +832,8 @@ type MergeWindowInput struct {
 	// Stored: One window's values, and when they were taken.
 	Stored WindowValue `json:"stored"`
 
-	Now float64 `json:"now"`
+	LengthS *float64 `json:"length_s"`
+	Now     float64  `json:"now"`
 }
 
 // MergedResetInput holds the inputs of MergedReset.
@@ -894,7 +896,7 @@ type Ending struct {
 	// Resumable: It printed a valid resume_at.
 	Resumable *bool `json:"resumable,omitempty"`
 
-	// Reason: The reason that it printed beside that.
+	// Reason: The reason in the refusal that it printed.
 	Reason *string `json:"reason"`
 
 	// OutOfQuota: Its error, or a fresh reading, shows the quota used up.
@@ -1695,18 +1697,40 @@ func decideBelieved(timeS nullable[int64], now int64) nullable[int64] {
 }
 
 // decideMergeWindow: What becomes of a stored window when a new reading arrives. A null share means
-// that the reading omits it.
-func decideMergeWindow(source string, seen windowValueRecord, stored windowValueRecord, now int64) string {
+// that the reading omits it. A window with no known reset has ended one length after it was read.
+func decideMergeWindow(source string, seen windowValueRecord, stored windowValueRecord, lengthS nullable[int64], now int64) string {
 	seenUsedPct := seen.usedPct
 	seenAt := seen.at
 	seenResetAt := seen.resetAt
-	var storedResetAtNow nullable[bool]
-	if stored.resetAt.ok && stored.resetAt.value <= now {
-		storedResetAtNow = some(true)
-	} else if stored.resetAt.ok && stored.resetAt.value > now {
-		storedResetAtNow = some(false)
+	var getOrElseStoredResetAtStoredAtLengthSNow nullable[bool]
+	var value nullable[int64]
+	if !stored.resetAt.ok {
+		if !stored.at.ok || !lengthS.ok {
+			value = nullable[int64]{}
+		} else {
+			value = some(stored.at.value + lengthS.value)
+		}
 	} else {
-		storedResetAtNow = nullable[bool]{}
+		value = stored.resetAt
+	}
+	if value.ok && value.value <= now {
+		getOrElseStoredResetAtStoredAtLengthSNow = some(true)
+	} else {
+		var value2 nullable[int64]
+		if !stored.resetAt.ok {
+			if !stored.at.ok || !lengthS.ok {
+				value2 = nullable[int64]{}
+			} else {
+				value2 = some(stored.at.value + lengthS.value)
+			}
+		} else {
+			value2 = stored.resetAt
+		}
+		if value2.ok && value2.value > now {
+			getOrElseStoredResetAtStoredAtLengthSNow = some(false)
+		} else {
+			getOrElseStoredResetAtStoredAtLengthSNow = nullable[bool]{}
+		}
 	}
 	var sourceKey int64
 	if source == "refresh" {
@@ -1722,17 +1746,17 @@ func decideMergeWindow(source string, seen windowValueRecord, stored windowValue
 	} else {
 		seenUsedPctKey = seenUsedPct.value
 	}
-	var storedResetAtNowKey int64
-	if !storedResetAtNow.ok {
-		storedResetAtNowKey = -1
-	} else if storedResetAtNow.value {
-		storedResetAtNowKey = 1
+	var getOrElseStoredResetAtStoredAtLengthSNowKey int64
+	if !getOrElseStoredResetAtStoredAtLengthSNow.ok {
+		getOrElseStoredResetAtStoredAtLengthSNowKey = -1
+	} else if getOrElseStoredResetAtStoredAtLengthSNow.value {
+		getOrElseStoredResetAtStoredAtLengthSNowKey = 1
 	} else {
-		storedResetAtNowKey = 0
+		getOrElseStoredResetAtStoredAtLengthSNowKey = 0
 	}
 	if sourceKey <= 1 {
 		if seenUsedPctKey <= -1 {
-			if sourceKey <= 0 && storedResetAtNowKey >= 1 {
+			if sourceKey <= 0 && getOrElseStoredResetAtStoredAtLengthSNowKey >= 1 {
 				// lapsed
 				return "clear"
 			}
@@ -1758,7 +1782,7 @@ func decideMergeWindow(source string, seen windowValueRecord, stored windowValue
 		// omitted
 		return "keep"
 	}
-	if storedResetAtNowKey <= 0 {
+	if getOrElseStoredResetAtStoredAtLengthSNowKey <= 0 {
 		if seenAt.ok && seenAt.value > now+60_000 {
 			// from-future
 			return "keep"
@@ -1966,7 +1990,7 @@ func decideParkCause(ending endingRecord) nullable[string] {
 		// success
 		return nullable[string]{}
 	}
-	if endingCode.ok && endingCode.value == 75 && endingResumable && (endingReason.ok && endingReason.value == "spend-cap" || endingReason.ok && endingReason.value == "stale-health" || endingReason.ok && endingReason.value == "all-accounts-capped") {
+	if endingCode.ok && endingCode.value == 75 && (endingReason.ok && endingReason.value == "spend-cap" || endingReason.ok && endingReason.value == "stale-health" || endingReason.ok && endingReason.value == "all-accounts-capped") {
 		// gate-refusal
 		return some("cap")
 	}
@@ -4049,13 +4073,22 @@ func holdWindowValue(given WindowValue) (held windowValueRecord, err error) {
 
 var windowValueRule = recordRule(decodeWindowValue, holdWindowValue, "an object")
 
+var delayRule = orNull(decimalRule(
+	3,
+	-1_000_000_000_000_000,
+	1_000_000_000_000_000,
+	halfEven,
+	"a number from -1000000000000 to 1000000000000, or null",
+))
+
 func decodeMergeWindowInput(value jsonValue) (given MergeWindowInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "source", "seen", "stored", "now")
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "source", "seen", "stored", "length_s", "now")
 	given.Source = sourceRule.decode(&err, "source", fields[0])
 	given.Seen = windowValueRule.decode(&err, "seen", fields[1])
 	given.Stored = windowValueRule.decode(&err, "stored", fields[2])
-	given.Now = epochRule.decode(&err, "now", fields[3])
+	given.LengthS = delayRule.decodeOrNull(&err, "length_s", fields[3])
+	given.Now = epochRule.decode(&err, "now", fields[4])
 	return given, err
 }
 
@@ -4174,14 +4207,6 @@ func decodeParkCauseInput(value jsonValue) (given ParkCauseInput, err error) {
 var parkCauseRule = enumRule("one of \"cap\", \"rate-limit\"", "cap", "rate-limit")
 
 var countRule = integerRule(0, 1_000_000_000_000, "an integer from 0 to 1000000000000")
-
-var delayRule = orNull(decimalRule(
-	3,
-	-1_000_000_000_000_000,
-	1_000_000_000_000_000,
-	halfEven,
-	"a number from -1000000000000 to 1000000000000, or null",
-))
 
 func decodeParkWaitSInput(value jsonValue) (given ParkWaitSInput, err error) {
 	var fields [5]jsonValue
