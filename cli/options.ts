@@ -15,6 +15,16 @@ export function nowOption(): Option {
   );
 }
 
+/** An unset shell variable gives an empty name, which no cap would guard. */
+function parseAccount(text: string): string {
+  if (text === "") throw new InvalidArgumentError("The name is empty.");
+  return text;
+}
+
+export function accountOption(description: string): Option {
+  return new Option("--account <account>", description).argParser(parseAccount);
+}
+
 export function providerOption(description: string): Option {
   return new Option("--provider <provider>", description).choices(PROVIDER_NAMES);
 }

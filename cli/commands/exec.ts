@@ -7,7 +7,7 @@ import { openSession } from "../../runtime/router/session.ts";
 import { providerOfCommand, requireProvider, unregisteredWarning } from "../../runtime/router/verdict.ts";
 import { printJson, warn } from "../../runtime/terminal.ts";
 import { ExitCode } from "../exit.ts";
-import { providerOption } from "../options.ts";
+import { accountOption, providerOption } from "../options.ts";
 import { explainRoute } from "../routed.ts";
 import { endBySignal } from "../signals.ts";
 
@@ -16,7 +16,7 @@ export function define(command: Command): void {
     .argument("<command>", "the agent, such as claude or codex")
     .argument("[args...]")
     .addOption(providerOption("whose accounts to route among (default: the command's)"))
-    .option("--account <account>", "use this account or none")
+    .addOption(accountOption("use this account or none"))
     .passThroughOptions()
     .action(async (program: string, args: string[], options: { provider?: Provider; account?: string }) => {
       const named = providerOfCommand(program);

@@ -5,6 +5,7 @@ import { runTask } from "../../runtime/dispatch/task.ts";
 import { DAY_MS, parseDurationMs } from "../../runtime/duration.ts";
 import { shellCode, type Tree } from "../../runtime/process/index.ts";
 import { printable } from "../../runtime/terminal.ts";
+import { accountOption } from "../options.ts";
 import { endBySignal } from "../signals.ts";
 
 interface Options {
@@ -17,9 +18,10 @@ interface Options {
 
 function duration(leastMs: number): (text: string) => number {
   return (text) => {
-    const ms = parseDurationMs(text) ?? Number.NaN;
+    // A bare number is seconds, as for sleep and timeout.
+    const ms = parseDurationMs(text) ?? parseDurationMs(`${text}s`) ?? Number.NaN;
     if (ms >= leastMs && ms <= DAY_MS) return Math.round(ms);
-    throw new InvalidArgumentError(`Give a time with its unit, from ${leastMs}ms to 24h, such as 60s or 5m.`);
+    throw new InvalidArgumentError(`Give a time from ${leastMs}ms to 24h, such as 60, 500ms or 5m.`);
   };
 }
 
@@ -86,7 +88,7 @@ export function define(command: Command): void {
   command
     .argument("<command>", "the job")
     .argument("[args...]")
-    .requiredOption("--account <account>", "the account that is checked and billed")
+    .addOption(accountOption("the account that is checked and billed").makeOptionMandatory())
     .option("--poll <time>", "how often to refresh and look again; files are also watched (default: 60s)", duration(10))
     .option("--grace <time>", "the time between SIGTERM and SIGKILL (default: 5s)", duration(0))
     .option("--max-parks <n>", "give up after this many rate-limit parks (default: 8)", count)

@@ -4,6 +4,7 @@ import { recordInput } from "../../runtime/readings/intake.ts";
 import { statusLine } from "../../runtime/readings/status-line.ts";
 import { print, printJson, warn } from "../../runtime/terminal.ts";
 import { ExitCode } from "../exit.ts";
+import { accountOption } from "../options.ts";
 
 async function record({ account, wrap }: { account: string; wrap?: string }): Promise<void> {
   const directory = documentFolder();
@@ -35,7 +36,7 @@ export function define(command: Command): void {
   command
     .command("record")
     .description("store the reading in an agent's JSON on stdin, and print a status line")
-    .requiredOption("--account <account>", "the account that the agent bills")
+    .addOption(accountOption("the account that the agent bills").makeOptionMandatory())
     .option("--wrap <command>", "print this shell command's status line instead; it gets the same input")
     .action(record);
   command

@@ -4,7 +4,7 @@ import { readRegistry } from "../accounts/registry.ts";
 import { type JournalEntry, taskJournal } from "../journal/index.ts";
 import { newTreeId, shellCode } from "../process/index.ts";
 import { requireMeasurable } from "../readings/measurable.ts";
-import { probes, providerOfCommand, requireProvider, unregisteredWarning } from "../router/verdict.ts";
+import { probes, providerOfCommand, requireKnown, requireProvider, unregisteredWarning } from "../router/verdict.ts";
 import { accountGuard } from "./account-guard.ts";
 import { type DispatchOptions, type DispatchResult, type ParkEvent, runDispatch } from "./dispatch.ts";
 import type { Park } from "./ending.ts";
@@ -101,8 +101,9 @@ export async function runTask({
   requireProvider(guard.account, named);
   const { capping } = guard.verdict();
   if (capping && probes(guard.account)) requireMeasurable(command, args);
-  if (!guard.account && (named || readRegistry(documentFolder(directory))))
-    onMessage?.(unregisteredWarning(slug, capping));
+  const registry = readRegistry(documentFolder(directory));
+  requireKnown(registry, slug, capping);
+  if (!guard.account && (named || registry)) onMessage?.(unregisteredWarning(slug, capping));
   cancel?.addEventListener("abort", close);
   try {
     const result = await runDispatch({

@@ -3,7 +3,7 @@ import { type Documents, routeOrderFrom, routeRefusal, spendCapGateFrom } from "
 import { PROVIDER_NAMES, type Provider } from "../accounts/providers.ts";
 import { type Account, type Registry, readRegistry, requireAccount } from "../accounts/registry.ts";
 import { readAttempts } from "../readings/attempts.ts";
-import { probes, refreshes, requireProvider, type Subject, type Verdict, verdictOn } from "./verdict.ts";
+import { probes, refreshes, requireKnown, requireProvider, type Subject, type Verdict, verdictOn } from "./verdict.ts";
 
 export interface RouteOptions {
   readonly directory: string;
@@ -131,8 +131,7 @@ export async function gate(slug: string, options: RouteOptions): Promise<Routed>
     account,
     provider: account?.provider ?? options.provider ?? "codex",
   });
-  // A name that neither the registry nor any cap knows is a slip, and would open a session with no guard.
-  if (!capping) requireAccount(registry, slug);
+  requireKnown(registry, slug, capping);
   const refusal = admit === "start" ? null : spendCapGateFrom(inquiry.documents, slug, inquiry.now());
   return inquiry.conclude(refusal ? { ...refusal, ok: false } : { ok: true, account: slug }, account);
 }

@@ -6,7 +6,7 @@ import {
   type Start,
 } from "../../generated/ts/spend-cap.ts";
 import { PROVIDER_NAMES, type Provider } from "../accounts/providers.ts";
-import type { Account } from "../accounts/registry.ts";
+import { type Account, type Registry, requireAccount } from "../accounts/registry.ts";
 import type { Attempts } from "../readings/attempts.ts";
 
 export type Verdict = AccountVerdictResult;
@@ -42,6 +42,11 @@ export function providerOfCommand(command: string): Provider | undefined {
 export function requireProvider(account: Account | undefined, provider: Provider | undefined): void {
   if (!account || !provider || account.provider === provider) return;
   throw new Error(`${account.slug} is a ${account.provider} account, so it cannot be used for ${provider}`);
+}
+
+/** A name that neither the registry nor any cap knows is a slip, and would start work with no guard. */
+export function requireKnown(registry: Registry | undefined, slug: string, capping: boolean): void {
+  if (!capping) requireAccount(registry, slug);
 }
 
 export function unregisteredWarning(slug: string, capping: boolean = true): string {

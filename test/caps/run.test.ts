@@ -192,6 +192,27 @@ describe("as a wrapper", () => {
     expect([shell(w, `nohup "$@" ${job} > log 2>&1`).status, w.text("log")]).toEqual([0, "finished\n"]);
   });
 
+  test("a bare time is in seconds", async () => {
+    const w = world({ rules: CAP, health: { a: weekly(95) } });
+    w.run("true", ["--poll", "3600", "--grace", "0.5"]);
+    const { at, resume_at } = await until(() => w.journal("rate-limit.cap-parked")[0]);
+    expect(Math.round((Date.parse(String(resume_at)) - Date.parse(at)) / 60_000)).toBe(60);
+  });
+
+  test.each([
+    ["run", "a mistyped", "b", { a: { provider: "codex" } }, 'account "b" is not in accounts.json'],
+    ["exec", "a mistyped", "b", { a: { provider: "codex" } }, 'account "b" is not in accounts.json'],
+    ["run", "an empty", "", undefined, "The name is empty"],
+    ["exec", "an empty", "", undefined, "The name is empty"],
+  ])("%s starts nothing on %s account, which no cap would guard", (command, _, name, accounts, message) => {
+    const w = world({ rules: CAP, health: { a: weekly(95) }, ...(accounts && { accounts }) });
+    expect(w.cli([command, "--account", name, "--", "echo", "spent"])).toEqual({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringContaining(message),
+    });
+  });
+
   test("mistakes get a message", () => {
     const w = world({ claudeRules: CAP, accounts: { a: { provider: "claude", config_dir: "/logins/a" } } });
     const run = (...args) => w.cli(["run", "--account", "a", ...args]);
@@ -203,9 +224,9 @@ describe("as a wrapper", () => {
       code: 2,
       stderr: expect.stringContaining("a is a claude account"),
     });
-    expect(run("--poll", "60", "--", "true")).toMatchObject({
+    expect(run("--poll", "soon", "--", "true")).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining("with its unit"),
+      stderr: expect.stringContaining("such as 60, 500ms or 5m"),
     });
     w.put({ health: { a: weekly(1) } });
     expect(run("--", "no-such-agent")).toMatchObject({
