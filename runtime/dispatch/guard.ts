@@ -33,7 +33,7 @@ export interface Guard {
 
 export interface CapPollResult {
   readonly capped: boolean;
-  readonly windows?: readonly string[];
+  readonly windows?: readonly string[] | null;
   /** ISO 8601. */
   readonly resetAt?: string | null;
 }
@@ -44,8 +44,9 @@ export type CapPoll = () => CapPollResult | null | undefined | Promise<CapPollRe
 export function pollingGuard(capPoll: CapPoll, pollMs: number, onFailure: (message: string) => void): Guard {
   const ask = async (held: boolean): Promise<Hold | null> => {
     try {
-      const { capped, windows = [], resetAt = null } = (await capPoll()) ?? {};
-      return capped ? { reason: "spend-cap", windows: [...windows], resetAt, message: "capped" } : null;
+      const { capped, windows, resetAt = null } = (await capPoll()) ?? {};
+      // Nothing here may throw, as that would turn a cap into a failed poll, which stops nothing.
+      return capped ? { reason: "spend-cap", windows: Array.from(windows ?? []), resetAt, message: "capped" } : null;
     } catch (error) {
       const message = `capPoll failed: ${error instanceof Error ? error.message : error}`;
       onFailure(message);

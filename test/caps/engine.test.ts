@@ -167,6 +167,15 @@ describe("runDispatch", () => {
     expect([result.code, events]).toEqual([code, []]);
   });
 
+  test.each([null, undefined, new Set(["7d"])])(
+    "a capped poll starts nothing when its windows are %o",
+    async (windows) => {
+      const job = sh("touch ran", { capPoll: () => ({ capped: true, windows }), capPollMs: 5, maxCapParks: 1 });
+      expect(await runDispatch(job)).toMatchObject({ code: 75, abortedByCap: true });
+      expect(existsSync(join(job.cwd, "ran"))).toBe(false);
+    },
+  );
+
   test("a poll that throws kills nothing and frees nothing; a cancel ends the park", async () => {
     const { events, onParkEvent, parks } = recorder();
     const broken = () => Promise.reject(new Error("no answer"));
