@@ -1007,6 +1007,9 @@ def _merge_window(source: str, seen: _WindowValue, stored: _WindowValue, length_
         if seen_at is not None and seen_at > now + 60_000:
             # from-future
             return "keep"
+        if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
+            # older
+            return "keep"
         if seen_reset_at is not None and seen_reset_at <= now:
             # reset-past
             return "keep"
@@ -1042,6 +1045,9 @@ def _merge_window(source: str, seen: _WindowValue, stored: _WindowValue, length_
         return "take"
     if seen_at is not None and seen_at > now + 60_000:
         # from-future
+        return "keep"
+    if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
+        # older
         return "keep"
     if seen_reset_at is not None and seen_reset_at <= now:
         # reset-past

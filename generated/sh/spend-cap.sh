@@ -1235,6 +1235,8 @@ function decide_merge_window(source, seen, stored, length_s, now,   seen_used_pc
   if (get_or_else_stored_reset_at_stored_at_length_s_now_key <= 0) {
     # from-future
     if (seen_at != NULL && seen_at > now + 60000) return "keep"
+    # older
+    if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
     # reset-past
     if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
     # earlier-window
@@ -1248,6 +1250,8 @@ function decide_merge_window(source, seen, stored, length_s, now,   seen_used_pc
   }
   # from-future
   if (seen_at != NULL && seen_at > now + 60000) return "keep"
+  # older
+  if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
   # reset-past
   if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
   # next-window

@@ -1402,6 +1402,7 @@ function decideMergeWindow(
   if (seenUsedPctKey <= -1) return "keep"; // omitted
   if (getOrElseStoredResetAtStoredAtLengthSNowKey <= 0) {
     if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
+    if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
     if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
     if (seenResetAt !== null && stored.resetAt !== null && seenResetAt < stored.resetAt) {
       return "keep"; // earlier-window
@@ -1423,6 +1424,7 @@ function decideMergeWindow(
     return "take"; // news
   }
   if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
+  if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
   if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
   return "take"; // next-window
 }

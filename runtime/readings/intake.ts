@@ -21,10 +21,9 @@ export interface Intake {
 /** Records the readings on a file descriptor as they arrive: one JSON document, or a stream of lines. */
 export async function recordInput(directory: string, slug: string, input: number): Promise<Intake> {
   const stats = fstatSync(input);
-  // A saved log is no newer than its file.
-  const savedAt = stats.isFile()
-    ? currentTime() - Math.max(0, Math.floor((Date.now() - stats.mtimeMs) / 1000))
-    : undefined;
+  // A saved log is no newer than its file. File times can be coarse, so it gets the benefit of a second.
+  const ageMs = Math.max(0, Math.floor(Date.now() - stats.mtimeMs) - 1000);
+  const savedAt = stats.isFile() ? Math.round(currentTime() * 1000 - ageMs) / 1000 : undefined;
   const pending: Sighting[] = [];
   let found = false;
   let failure: Error | undefined;

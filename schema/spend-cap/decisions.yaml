@@ -100,7 +100,7 @@ functions:
       lapsed         | "refresh"      | null              | -                    | -                     | true                                                      || "clear"
       omitted        | -              | null              | -                    | -                     | -                                                         || "keep"
       from-future    | -              | -                 | > now + clock_skew_s | -                     | -                                                         || "keep"
-      older          | not("untimed") | -                 | < floor(stored.at)   | -                     | -                                                         || "keep"
+      older          | -              | -                 | < floor(stored.at)   | -                     | -                                                         || "keep"
       just-older     | not("untimed") | < stored.used_pct | < stored.at          | -                     | -                                                         || "keep"
       dated          | not("untimed") | -                 | -                    | -                     | -                                                         || "take"
       reset-past     | -              | -                 | -                    | <= now                | -                                                         || "keep"

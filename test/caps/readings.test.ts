@@ -236,15 +236,18 @@ describe("usage record", () => {
     );
   });
 
-  test("replaying a saved log does not make it fresh", () => {
-    const w = world({ rules: CAP });
-    writeFileSync(join(w.cwd, "log"), `${event(0.5)}\n`);
+  test.each([
+    ["make it fresh", {}, "95% used (stop at 10% left) · stale"],
+    ["replace a newer reading", { a: weekly(3) }, "3% used (stop at 10% left)"],
+  ])("replaying a saved log does not %s", (_, health, shown) => {
+    const w = world({ rules: CAP, health });
+    writeFileSync(join(w.cwd, "log"), `${event(0.95)}\n`);
     utimesSync(join(w.cwd, "log"), NOW - 5000, NOW - 5000);
     const { stdout } = spawnSync("sh", ["-c", '"$@" < log', "sh", process.execPath, CLI, ...RECORD], {
       cwd: w.cwd,
       env: w.env,
     });
-    expect(String(stdout)).toBe("a · 7d 50% used (stop at 10% left) · stale\n");
+    expect(String(stdout)).toBe(`a · 7d ${shown}\n`);
   });
 
   test("fifty concurrent writers lose no update", async () => {

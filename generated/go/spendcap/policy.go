@@ -1787,6 +1787,10 @@ func decideMergeWindow(source string, seen windowValueRecord, stored windowValue
 			// from-future
 			return "keep"
 		}
+		if seenAt.ok && stored.at.ok && floorDivide(stored.at.value, 1000)*1000 > seenAt.value {
+			// older
+			return "keep"
+		}
 		if seenResetAt.ok && seenResetAt.value <= now {
 			// reset-past
 			return "keep"
@@ -1808,6 +1812,10 @@ func decideMergeWindow(source string, seen windowValueRecord, stored windowValue
 	}
 	if seenAt.ok && seenAt.value > now+60_000 {
 		// from-future
+		return "keep"
+	}
+	if seenAt.ok && stored.at.ok && floorDivide(stored.at.value, 1000)*1000 > seenAt.value {
+		// older
 		return "keep"
 	}
 	if seenResetAt.ok && seenResetAt.value <= now {
