@@ -1,5 +1,6 @@
 import { appendFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { parseJsonObject } from "../lines.ts";
 import { ensurePrivateFolder, stateFolder } from "../paths.ts";
 import { readText, updateText } from "../store/file.ts";
 import { isObject } from "../store/object.ts";
@@ -23,17 +24,14 @@ function historyPath(directory: string, slug: string): string {
   return join(stateFolder(), "history", `${hash.toString(16)}.jsonl`);
 }
 
+function isSample(line: unknown): line is Sample {
+  return isObject(line) && line.v === 1 && typeof line.at === "number" && isObject(line.reading);
+}
+
+/** Leaves out any line that a kill or a full disk cut short. */
 function parseSamples(text: string): Sample[] {
-  const samples = text.split("\n").flatMap((line): Sample[] => {
-    try {
-      const sample = JSON.parse(line);
-      return sample.v === 1 && typeof sample.at === "number" && isObject(sample.reading) ? [sample] : [];
-    } catch {
-      // A line that a kill or a full disk cut short.
-      return [];
-    }
-  });
-  return samples.sort((a, b) => a.at - b.at);
+  const lines: unknown[] = text.split("\n").map(parseJsonObject);
+  return lines.filter(isSample).sort((a, b) => a.at - b.at);
 }
 
 /** Keeps samples a minute apart, or further apart the older they are, which leaves under 1,500. */

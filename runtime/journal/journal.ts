@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseJsonObject } from "../lines.ts";
 import { ensurePrivateFolder, stateFolder } from "../paths.ts";
 import { unless } from "../store/errors.ts";
 
@@ -60,14 +61,8 @@ export function appendJournal(entry: JournalEntry, folder: string = stateFolder(
 /** The events in a file of JSON lines, without any line that a crash or a full disk cut short. */
 export function readEvents(path: string): JournalEvent[] {
   const text = unless(["ENOENT"], () => readFileSync(path, "utf8")) ?? "";
-  return text.split("\n").flatMap((line) => {
-    try {
-      const event = JSON.parse(line);
-      return typeof event.kind === "string" ? [event] : [];
-    } catch {
-      return [];
-    }
-  });
+  const lines = text.split("\n").map(parseJsonObject);
+  return lines.filter((event): event is JournalEvent => typeof event?.kind === "string");
 }
 
 /** Every event that is kept, oldest first. */

@@ -1,5 +1,6 @@
 import { windows } from "../../generated/ts/spend-cap.ts";
 import { appendHistory, readHistory } from "../history/history.ts";
+import { refreshes } from "../router/verdict.ts";
 import { otherProblems, overview } from "../status/overview.ts";
 import type { AccountView } from "../status/view.ts";
 import type { Card, LimitsState, Point } from "./state.ts";
@@ -38,7 +39,7 @@ export function limitsReader(directory: string): (nowS: number) => Promise<Limit
     const found = overview(directory, nowS);
     const cards: Card[] = [];
     for (const view of found.views) {
-      const refreshable = (found.registry?.get(view.account)?.refresh.kind ?? "probe") !== "probe";
+      const refreshable = refreshes(found.registry?.get(view.account));
       cards.push({ ...view, refreshable, history: await historyOf(view, nowS) });
     }
     return { now: nowS, cards, problems: otherProblems(found) };
