@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, policygen, ROOT, scratch } from "../support/cli.ts";
 import { until } from "../support/processes.ts";
+import { withThirdWindow } from "../support/third-window.ts";
 
 /** A folder whose schema/ holds copies of these policies. */
 function project(...policies: string[]) {
@@ -121,22 +122,7 @@ test("--watch builds on each save, and outlives a faulty one", async () => {
 
 test("a third window, added to the schema alone, reaches every target", () => {
   const { edit, run, cwd } = project("schema/spend-cap");
-  edit("schema/spend-cap/schema.json", (text) => {
-    const schema = JSON.parse(text);
-    schema.properties.windows.const.push({
-      ...schema.properties.windows.const[0],
-      key: "30d",
-      minutes: 43200,
-      used_field: "month_used_pct",
-      reset_field: "month_reset_at",
-    });
-    schema.$defs.Caps.properties["30d"] = { $ref: "#/$defs/CapPct" };
-    Object.assign(schema.$defs.Reading.properties, {
-      month_used_pct: { $ref: "#/$defs/UsedPct" },
-      month_reset_at: { $ref: "#/$defs/MaybeEpoch" },
-    });
-    return JSON.stringify(schema);
-  });
+  edit("schema/spend-cap/schema.json", withThirdWindow);
   expect(run("check")).toMatchObject({ code: 0 });
   const input = JSON.stringify({
     snapshot: { month_used_pct: 96, secondary_used_pct: 95 },

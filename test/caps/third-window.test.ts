@@ -1,0 +1,35 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { policygen, ROOT, scratch } from "../support/cli.ts";
+import { withThirdWindow } from "../support/third-window.ts";
+import { CAP, iso, nowS, RESET, weekly, world } from "./world.ts";
+
+test("a third window, added to the schema alone, is read, capped, shown and routed on", async () => {
+  const source = (name) => readFileSync(join(ROOT, "schema/spend-cap", name), "utf8");
+  const cwd = scratch({
+    "schema/spend-cap/schema.json": withThirdWindow(source("schema.json")),
+    "schema/spend-cap/decisions.yaml": source("decisions.yaml"),
+  });
+  expect(policygen(["build", "--target", "ts"], { cwd })).toMatchObject({ code: 0 });
+  vi.doMock("../../generated/ts/spend-cap.ts", () => import(join(cwd, "generated/ts/spend-cap.ts")));
+  vi.doMock("../../generated/ts/spend-cap.node.ts", () => import(join(cwd, "generated/ts/spend-cap.node.ts")));
+  const { setCap } = await import("../../runtime/limits/limits.ts");
+  const { sightingOf } = await import("../../runtime/readings/formats.ts");
+  const { recordSightings } = await import("../../runtime/readings/record.ts");
+  const { route } = await import("../../runtime/router/route.ts");
+  const { overview } = await import("../../runtime/status/overview.ts");
+  const { statusTable } = await import("../../runtime/status/table.ts");
+
+  const w = world({ rules: { ...CAP, default: "a" }, health: { a: weekly(50) } });
+  for (const [name, value] of Object.entries(w.env)) vi.stubEnv(name, value);
+  await setCap(w.caps, { account: "a", window: "30d" }, 5);
+  const primary = { usedPercent: 96, windowDurationMins: 43_200, resetsAt: RESET + 60 };
+  await recordSightings(w.caps, "a", [sightingOf({ rateLimits: { primary } }, "refresh") ?? []].flat());
+  expect(w.health().a).toMatchObject({ secondary_used_pct: 50, month_used_pct: 96 });
+  expect(statusTable(overview(w.caps, nowS()).views, nowS(), false)).toMatch(/30d .* 96% +stop at 5% left/);
+  expect(await route({ directory: w.caps })).toMatchObject({
+    answer: { reason: "all-accounts-capped", resume_at: iso(RESET + 60) },
+    tried: [{ description: "capped(30d=4% left <= 5%)" }],
+  });
+});
