@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -147,4 +147,13 @@ test("a policy built by itself never overwrites another's file", () => {
     stderr: expect.stringContaining("belongs to the run-on policy"),
   });
   expect(output()).toEqual(before);
+});
+
+test("names that linters object to are kept out of their way", () => {
+  const cwd = scratch({ "l.csv": "x,out:if,out:then\n1,a,b\n" });
+  policygen(["import", "l.csv", "--out", "schema/odd"], { cwd });
+  expect(policygen(["build", "--target", "ts,py"], { cwd }).code).toBe(0);
+  expect(readFileSync(join(cwd, "generated/py/odd.py"), "utf8")).toContain("def l_(");
+  const biome = spawnSync(join(ROOT, "node_modules/.bin/biome"), ["lint", "generated/ts/odd.ts"], { cwd });
+  expect(biome.status, String(biome.stderr)).toBe(0);
 });

@@ -75,6 +75,7 @@ async function emit(program: Program): Promise<OutputFile[]> {
   const text = renderPolicy({
     banner: banner(policy),
     description: paragraph(policy.description ?? "", 110).map(inert),
+    hasThen: sections.some(({ texts }) => texts.some((one) => /(^|[{,]) *then[:,] /m.test(one))),
     types: await types.render(),
     api: functions,
     decisions: dispatch,
