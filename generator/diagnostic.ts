@@ -43,8 +43,18 @@ export class PolicyError extends Error {
   }
 }
 
+/** A large table throws these by the thousand, and taking a stack that nobody reads was a third of that work. */
+class Stackless extends Error {
+  constructor(message?: string) {
+    const limit = Error.stackTraceLimit;
+    Error.stackTraceLimit = 0;
+    super(message);
+    Error.stackTraceLimit = limit;
+  }
+}
+
 /** One fault, thrown to abandon the cell or expression at hand. `Faults.attempt` records it and goes on. */
-export class Fault extends Error {
+export class Fault extends Stackless {
   readonly span: Span;
   readonly help: string | undefined;
   readonly kind: Kind;
@@ -58,7 +68,7 @@ export class Fault extends Error {
 }
 
 /** Thrown where work depends on something whose fault is already recorded, so that one typo is reported once. */
-export class AlreadyReported extends Error {}
+export class AlreadyReported extends Stackless {}
 
 /** Gathers the independent faults of one stage. */
 export class Faults {
