@@ -1,6 +1,7 @@
 import { type Diagnostic, Fault } from "../diagnostic.ts";
 import { camelCase, Names } from "../emit/names.ts";
 import type { Policy } from "../ir/policy.ts";
+import { DEFAULT_SCALE } from "../limits.ts";
 import type { PolicyTexts } from "../starter/save.ts";
 import type { Progress } from "../verify.ts";
 import { DraftCompiler, sourceSpan } from "./compiler.ts";
@@ -9,7 +10,7 @@ import { type DmnOptions, readDmn } from "./dmn/read.ts";
 import { declaredEncoding } from "./dmn/xml.ts";
 import { addNote, type Draft } from "./draft.ts";
 import { inferInputs, type NumberSite } from "./infer/inputs.ts";
-import { type Fitting, fitRanges } from "./ranges.ts";
+import { type Fitting, fitRanges, isClosed } from "./ranges.ts";
 import { settle } from "./settle.ts";
 import { decodeSource, readBytes, refusal } from "./source.ts";
 
@@ -51,8 +52,8 @@ function noteRanges(
 ): void {
   for (const { shape, path, span } of sites) {
     const fit = fits.get(shape);
-    if (!fit?.narrowed) continue;
-    const range = shape.allowed ? "" : `±${fit.maximum} and `;
+    if (!fit?.narrowed || (isClosed(shape) && (shape.kind === "integer" || fit.places >= DEFAULT_SCALE))) continue;
+    const range = isClosed(shape) ? "" : `±${fit.maximum} and `;
     const message = `${JSON.stringify(path)} is held to ${range}${fit.places} places, so that no step can overflow`;
     addNote(
       draft,

@@ -44,6 +44,11 @@ function smallLimit(path: string): number {
 /** Each place of a divisor makes its largest quotient ten times larger. */
 const DIVISOR_PLACES = 2;
 
+/** The source states both ends of its range, or lists its values. */
+export function isClosed({ allowed = {} }: Shape): boolean {
+  return "enum" in allowed || Object.keys(allowed).length > 1;
+}
+
 function fitOf({ shape, path, use }: NumberSite, given: Rung | undefined): Fit {
   const rung = given ?? (use.isBounded && use.largest < 1e9 ? FINE : WIDE);
   const isWhole = shape.kind === "integer";
@@ -54,12 +59,11 @@ function fitOf({ shape, path, use }: NumberSite, given: Rung | undefined): Fit {
     .map(Number);
   const statedPlaces = stated.map((value) => /\.(\d+)$/.exec(value.toString())?.[1]?.length ?? 0);
   const largest = stated.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  const isClosed = stated.length > 1 || shape.allowed?.enum;
 
   // The source's own constants always lie inside the range, and keep their places if they can.
   const needed = Math.max(use.largest, largest);
   const offered = isWhole && !given ? WHOLE_LIMIT : Math.min(rung.limit, most);
-  let limit = isClosed
+  let limit = isClosed(shape)
     ? largest
     : needed < offered
       ? offered
@@ -67,7 +71,7 @@ function fitOf({ shape, path, use }: NumberSite, given: Rung | undefined): Fit {
   const room = (magnitude: number): number =>
     Math.max(0, Math.floor(Math.log10(magnitudeLimit(1) / Math.max(1, magnitude))));
   const usual =
-    isClosed && !given ? FINE.places : rung.products && use.isDivisor && !isRatio ? DIVISOR_PLACES : rung.places;
+    isClosed(shape) && !given ? FINE.places : rung.products && use.isDivisor && !isRatio ? DIVISOR_PLACES : rung.places;
   const finest = Math.min(
     statedPlaces.reduce((a, b) => Math.max(a, b), use.places),
     room(needed),

@@ -164,3 +164,7 @@ test("a row of totals is refused, and a rule for the value Total is kept", () =>
   for (const last of ["Total,-,1", '"""Total""",,1'])
     expect(imported("t.csv", head + last).ask({ loss: "Total" })).toBe(1);
 });
+
+test.each([",-", "---,---"])("%s under the header is no rule", (line) => {
+  expect(imported("t.csv", `tier,rate\n${line}\ngold,0.1\n`).ask({ tier: "gold" })).toBe(0.1);
+});

@@ -243,7 +243,7 @@ describe("boxed expressions", () => {
       decision("more", requires("base"), literal("base + 1")),
     ).replace("urn:m", "urn:other");
     const main = model(
-      '<import name="lib" namespace="urn:other" importType="https://www.omg.org/spec/DMN/20191111/MODEL/"/>',
+      '<import name="lib" namespace="urn:other" importType="http://www.omg.org/spec/DMN1-2Alpha/20160929/MODEL"/>',
       decision("d", requires("more").replace("#", "urn:other#"), literal("lib.more * 10")),
     );
     expect(imported("m.dmn", main, {}, { "other.dmn": other }).ask({}, "d")).toBe(30);
@@ -268,6 +268,15 @@ describe("numbers", () => {
     expect(ask({ a: FIVE_PLACES, b: 2, c: 1 })).toBe(0.5969021);
     expect([inputs.a.maximum, inputs.b.maximum]).toEqual([1e9, 1e10]);
     expect(notes).toMatch(/^2:\d+ "a" is held to ±1000000000 and 5 places/);
+  });
+
+  test("the end that the source leaves open is named when it is narrowed", () => {
+    const { notes } = dmn(
+      `<itemDefinition name="t"><typeRef>number</typeRef><allowedValues>${text(">= 0")}</allowedValues></itemDefinition>`,
+      input("a", "t"),
+      decision("d", literal("a * a")),
+    );
+    expect(notes).toContain('"a" is held to ±200000');
   });
 
   test("a product of two inputs is rounded before their places are", () => {

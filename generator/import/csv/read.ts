@@ -81,6 +81,8 @@ function readRules(sheet: Sheet, layout: Layout, faults: Faults): Row[] {
     const [first, second] = row.filter(({ text }) => text);
     if (index < layout.firstRule || !first || (!second && first.text.startsWith("#") && first === row[0])) return false;
     if (row.map(({ text }) => text).join("\n") === header) return false;
+    // A line under the header, or a row of units that has none, would be a rule that takes every input.
+    if (index === layout.firstRule && row.every(({ text }) => /^:?[-–—]*:?$/.test(text))) return false;
     const isShort = outputs.some((output) => output.index >= (sheet.lengths[index] ?? 0));
     const isEmpty = outputs.every((output) => !row[output.index]?.text);
     if (isEmpty && (isShort || (!second && layout.headings.length > 2))) {

@@ -46,7 +46,8 @@ export function loadModel(root: Element, prefix = "", loaded = { count: 0 }): Mo
   const imports = children(root, "import").map((element): [string, Model] => {
     const name = attribute(element, "name") ?? "";
     const kind = attribute(element, "importType") ?? "";
-    if (!/\/DMN\//i.test(kind)) throw new Fault(element.span, `the import ${JSON.stringify(name)} is not a DMN model`);
+    if (!/\/DMN[/\d]/i.test(kind))
+      throw new Fault(element.span, `the import ${JSON.stringify(name)} is not a DMN model`);
     if (++loaded.count > MAX_MODELS) {
       throw new Fault(element.span, `the imports run in a circle, or come to more than ${MAX_MODELS} models`);
     }
