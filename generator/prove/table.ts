@@ -153,16 +153,14 @@ export class TableProver {
   liveness(): (boolean | undefined)[] {
     const { rows } = this.grid;
     const alive: (boolean | undefined)[] = rows.map(() => undefined);
-    const hidden = new Uint8Array(rows.length);
     const judge = (placed: Placed): boolean | undefined => {
       if (isEmptyBox(placed.box)) return false;
       if (this.explorer.firings.has(placed.row)) return true;
-      const start = this.claim(placed, hidden);
+      const start = this.claim(placed);
+      this.budget.spend(start.rows.length);
       if (this.direct && placed.exact && hasFreeCorner(start)) return true;
       let known: boolean | undefined = false;
-      hidden[placed.order] = 1;
       for (const piece of uncovered(start, this.budget)) {
-        hidden[placed.order] = 0;
         if (this.direct && placed.exact && piece.rows.length === 0) return true;
         const verdict = this.find(piece, [placed], this.fires(placed.row));
         if (typeof verdict === "object") return true;
@@ -173,18 +171,15 @@ export class TableProver {
     this.budget.attempt(stepsFor(rows.length), () => {
       for (const placed of rows) {
         this.budget.spend(1);
-        const { order } = placed;
-        alive[order] = this.budget.attempt(ROW_STEPS, () => judge(placed));
-        if (alive[order] === undefined) hidden[order] = 0;
+        alive[placed.order] = this.budget.attempt(ROW_STEPS, () => judge(placed));
       }
     });
     return alive;
   }
 
-  /** A row's box with the rows that beat it there. Rows that lie `hidden` under others add nothing to those. */
-  private claim({ box, order }: Placed, hidden?: Uint8Array): Piece {
-    const rivals = this.ordered ? this.grid.meeting(box, order) : [];
-    return { box, rows: hidden ? rivals.filter((rival) => !hidden[rival.order]) : rivals };
+  /** A row's box with the rows that beat it there. */
+  private claim(placed: Placed): Piece {
+    return { box: placed.box, rows: this.ordered ? this.grid.rivals(placed) : [] };
   }
 
   private fires(row: Row): Accept {

@@ -122,6 +122,8 @@ export function boxCovers(outer: Box, inner: Box): boolean {
 export const boxIntersection = (a: Box, b: Box): Box => a.map((cuts, d) => intersect(cuts, b[d] as Cuts<number>));
 export const isEmptyBox = (box: Box): boolean => box.some((cuts) => cuts.length === 0);
 
+const MAX_REMEMBERED = 5_000_000;
+
 /** A table's rows as boxes. */
 export class Grid {
   readonly axes: readonly Axis[];
@@ -129,6 +131,10 @@ export class Grid {
   /** In the order in which they win. */
   readonly rows: readonly Placed[];
   private index: RowIndex | undefined;
+  private readonly known: (readonly Placed[])[] = [];
+  private remembered = 0;
+  /** A bit for each row that is not yet known to lie within another. */
+  private standing: Int32Array | undefined;
 
   constructor(table: Table) {
     this.axes = table.columns.map(({ variable }, d) => new Axis(variable.type, setsOf(table.rows, d)));
@@ -137,9 +143,31 @@ export class Grid {
   }
 
   /** The rows that meet a box, in order, among the first `count`. */
-  meeting(box: Box, count = this.rows.length): Placed[] {
+  meeting(box: Box, count = this.rows.length, among?: Int32Array): Placed[] {
     this.index ??= new RowIndex(this.rows, this.whole);
-    return this.index.candidates(box, count).filter((placed) => boxesMeet(placed.box, box));
+    return this.index.candidates(box, count, among).filter((placed) => boxesMeet(placed.box, box));
+  }
+
+  /**
+   * Earlier rows that together match all that any earlier row matches in this row's box. A row that lies within
+   * another is left out, so that a long run of tiers (`< 1`, `< 2`, ...) does not cost the square of its length.
+   */
+  rivals(placed: Placed): readonly Placed[] {
+    const { known } = this;
+    this.standing ??= new Int32Array((this.rows.length + 31) >> 5).fill(-1);
+    const { standing } = this;
+    const drop = ({ order }: Placed): void => {
+      (standing[order >> 5] as number) &= ~(1 << order);
+    };
+    while (known.length <= placed.order && this.remembered < MAX_REMEMBERED) {
+      const row = this.rows[known.length] as Placed;
+      const rivals = this.meeting(row.box, row.order, standing);
+      this.remembered += rivals.length;
+      known.push(rivals);
+      if (rivals.some((rival) => rival.exact && boxCovers(rival.box, row.box))) drop(row);
+      else if (row.exact) for (const rival of rivals) if (boxCovers(row.box, rival.box)) drop(rival);
+    }
+    return known[placed.order] ?? this.meeting(placed.box, placed.order, standing);
   }
 }
 

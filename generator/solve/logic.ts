@@ -1,5 +1,6 @@
 import type { Budget } from "./budget.ts";
 import { type Cuts, covers, has, intersect, subtract, uniteAll } from "./cuts.ts";
+import { optionsWithin } from "./options.ts";
 import {
   commonFactor,
   divideSum,
@@ -73,11 +74,13 @@ export const truth = (holds: boolean): Formula => (holds ? TRUE : FALSE);
 
 /** What making a node costs, in steps of the search. */
 const NODE_STEPS = 10;
+const MANY_OPTIONS = 32;
 
 /** Makes formulas and unknowns. Equal ones are one object, so what two versions of a rule share cancels out. */
 export class Logic {
   readonly budget: Budget;
   private readonly formulas = new Map<string, Formula>();
+  private passing: Map<string, Formula> | undefined;
   private readonly forms = new Map<string, Form>();
   private readonly unknowns = new Map<string, Term>();
   private lastId = 1;
@@ -89,8 +92,23 @@ export class Logic {
   private add(key: string, kind: Formula["kind"]): Formula {
     this.budget.spend(NODE_STEPS);
     const made = pair(++this.lastId, kind);
-    this.formulas.set(key, made);
+    (this.passing ?? this.formulas).set(key, made);
     return made;
+  }
+
+  private known(key: string): Formula | undefined {
+    return this.formulas.get(key) ?? this.passing?.get(key);
+  }
+
+  /** Formulas that `work` makes stay valid, but are not kept to be shared. That bounds the memory of a long run. */
+  briefly<T>(work: () => T): T {
+    const outer = this.passing;
+    this.passing ??= new Map();
+    try {
+      return work();
+    } finally {
+      this.passing = outer;
+    }
   }
 
   all(parts: readonly Formula[]): Formula {
@@ -104,7 +122,7 @@ export class Logic {
     }
     if (args.length <= 1) return args[0] ?? TRUE;
     this.budget.spend(args.length);
-    let made = this.formulas.get(key);
+    let made = this.known(key);
     if (!made) {
       made = this.add(key, "all");
       made.args = args;
@@ -123,7 +141,7 @@ export class Logic {
 
   /** `build(false)` has to be the negation of `build(true)`, though it may be put differently. */
   later(key: string, build: (holds: boolean) => Formula): Formula {
-    let made = this.formulas.get(key);
+    let made = this.known(key);
     if (!made) {
       made = this.add(key, "later");
       made.build = () => build(true);
@@ -212,7 +230,7 @@ export class Logic {
 
   private atom(form: Form, inside: Cuts<bigint>, outside: Cuts<bigint>): Formula {
     const key = `${form.id}@${inside.join()}`;
-    let made = this.formulas.get(key);
+    let made = this.known(key);
     if (!made) {
       made = this.add(key, "atom");
       this.fill(made, form, inside);
@@ -227,7 +245,8 @@ export class Logic {
     const { choice, sum } = form;
     if (!choice) return;
     atom.build = () => {
-      const options = choice.options as readonly Option<Term>[];
+      const all = choice.options as readonly Option<Term>[];
+      const options = sum.length === 1 && all.length > MANY_OPTIONS ? optionsWithin(all, set) : all;
       const factor = sum.find((entry) => entry[0] === choice)?.[1] as bigint;
       const rest = { sum: sum.filter((entry) => entry[0] !== choice), constant: 0n };
       this.budget.spend(options.length * sum.length);

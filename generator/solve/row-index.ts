@@ -55,10 +55,9 @@ export class RowIndex {
     return { column, scale, startsBy, endsFrom };
   }
 
-  /** Every row among the first `count` that meets the box, in order, and perhaps a few more. */
-  candidates(box: Box, count: number): readonly Placed[] {
+  /** Every row among the first `count` that meets the box, in order, and perhaps a few more. `among` has a bit per row. */
+  candidates(box: Box, count: number, among?: Int32Array): readonly Placed[] {
     const { rows, reaches, words, offsets } = this;
-    if (reaches.length === 0) return rows.slice(0, count);
     for (let r = 0; r < reaches.length; r++) {
       const { column, scale } = reaches[r] as Reach;
       offsets[2 * r] = ((last(box[column] as Cuts<number>) * scale) | 0) * words;
@@ -66,7 +65,7 @@ export class RowIndex {
     }
     const found: Placed[] = [];
     for (let word = 0; word << 5 < count; word++) {
-      let bits = -1;
+      let bits = among ? (among[word] as number) : -1;
       for (let r = 0; r < reaches.length && bits !== 0; r++) {
         const { startsBy, endsFrom } = reaches[r] as Reach;
         bits &= startsBy[(offsets[2 * r] as number) + word] as number;

@@ -101,7 +101,7 @@ export class Site {
 
   /** No row that comes before this one matches. Only meaningful where this one does. */
   unshadowed(placed: Placed): Formula {
-    return this.lazily(`u${placed.order}`, () => this.noneOf(this.grid.meeting(placed.box, placed.order)));
+    return this.lazily(`u${placed.order}`, () => this.noneOf(this.grid.rivals(placed)));
   }
 
   /** The row is the first that matches. */
