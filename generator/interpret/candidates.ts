@@ -14,7 +14,11 @@ function mark(bits: Int32Array | undefined, row: number): void {
 
 function buildSieve(cells: readonly (Cell | undefined)[]): Sieve {
   const sets = cells.map((cell) => cell?.set);
-  const starts = [...new Set(sets.flatMap((set) => (set?.kind === "ranges" ? set.ranges.flatMap(([low, high]) => [low, high + 1]) : [])))];
+  const starts = [
+    ...new Set(
+      sets.flatMap((set) => (set?.kind === "ranges" ? set.ranges.flatMap(([low, high]) => [low, high + 1]) : [])),
+    ),
+  ];
   const stride = Math.ceil(starts.length / MAX_BUCKETS);
   const edges = starts.sort((a, b) => a - b).filter((_, index) => index % stride === 0);
   const texts = [...new Set(sets.flatMap((set) => (set?.kind === "texts" ? set.texts : [])))];

@@ -549,47 +549,157 @@ examples:
     { decision: restart, given: { policy: on-failure, succeeded: true, crashes: 1, max_crashes: 10 }, expect: finish }
   a resident that is being parked already reads as parked:
     decision: harness_state
-    given: { alive: true, stopping: true, enabled: true, gave_up: false, last: quota, queued: false, backing_off: false, failed: false }
+    given:
+      {
+        alive: true,
+        stopping: true,
+        enabled: true,
+        gave_up: false,
+        last: quota,
+        queued: false,
+        backing_off: false,
+        failed: false,
+      }
     expect: parked
   a graceful close reads as stopping:
     decision: harness_state
-    given: { alive: true, stopping: true, enabled: true, gave_up: false, last: hours, queued: false, backing_off: false, failed: false }
+    given:
+      {
+        alive: true,
+        stopping: true,
+        enabled: true,
+        gave_up: false,
+        last: hours,
+        queued: false,
+        backing_off: false,
+        failed: false,
+      }
     expect: stopping
   the day's last run reads as running:
     decision: harness_state
-    given: { alive: true, stopping: false, enabled: true, gave_up: false, last: runs, queued: false, backing_off: false, failed: false }
+    given:
+      {
+        alive: true,
+        stopping: false,
+        enabled: true,
+        gave_up: false,
+        last: runs,
+        queued: false,
+        backing_off: false,
+        failed: false,
+      }
     expect: running
   a queued firing reads as waiting:
     decision: harness_state
-    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: null, queued: true, backing_off: false, failed: true }
+    given:
+      {
+        alive: false,
+        stopping: false,
+        enabled: true,
+        gave_up: false,
+        last: null,
+        queued: true,
+        backing_off: false,
+        failed: true,
+      }
     expect: waiting
   a disabled harness reads as stopped whatever holds it:
     decision: harness_state
-    given: { alive: false, stopping: false, enabled: false, gave_up: false, last: quota, queued: false, backing_off: false, failed: false }
+    given:
+      {
+        alive: false,
+        stopping: false,
+        enabled: false,
+        gave_up: false,
+        last: quota,
+        queued: false,
+        backing_off: false,
+        failed: false,
+      }
     expect: stopped
   out of hours reads as off-hours:
     decision: harness_state
-    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: hours, queued: false, backing_off: false, failed: false }
+    given:
+      {
+        alive: false,
+        stopping: false,
+        enabled: true,
+        gave_up: false,
+        last: hours,
+        queued: false,
+        backing_off: false,
+        failed: false,
+      }
     expect: off-hours
   an account's hold reads as capped:
     decision: harness_state
-    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: account, queued: false, backing_off: false, failed: false }
+    given:
+      {
+        alive: false,
+        stopping: false,
+        enabled: true,
+        gave_up: false,
+        last: account,
+        queued: false,
+        backing_off: false,
+        failed: false,
+      }
     expect: capped
   a missing price reads as unmeasurable:
     decision: harness_state
-    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: unmeasurable, queued: false, backing_off: false, failed: false }
+    given:
+      {
+        alive: false,
+        stopping: false,
+        enabled: true,
+        gave_up: false,
+        last: unmeasurable,
+        queued: false,
+        backing_off: false,
+        failed: false,
+      }
     expect: unmeasurable
   a backoff reads as restarting:
     decision: harness_state
-    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: null, queued: false, backing_off: true, failed: false }
+    given:
+      {
+        alive: false,
+        stopping: false,
+        enabled: true,
+        gave_up: false,
+        last: null,
+        queued: false,
+        backing_off: true,
+        failed: false,
+      }
     expect: restarting
   a one-shot whose last run failed reads as failed:
     decision: harness_state
-    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: null, queued: false, backing_off: false, failed: true }
+    given:
+      {
+        alive: false,
+        stopping: false,
+        enabled: true,
+        gave_up: false,
+        last: null,
+        queued: false,
+        backing_off: false,
+        failed: true,
+      }
     expect: failed
   an idle one-shot reads as stopped:
     decision: harness_state
-    given: { alive: false, stopping: false, enabled: true, gave_up: false, last: null, queued: false, backing_off: false, failed: false }
+    given:
+      {
+        alive: false,
+        stopping: false,
+        enabled: true,
+        gave_up: false,
+        last: null,
+        queued: false,
+        backing_off: false,
+        failed: false,
+      }
     expect: stopped
   a resident is closed when its hours end:
     decision: enforcement

@@ -463,6 +463,118 @@ examples:
   a window with no cap is never breached: { decision: breached, given: { used_pct: 100, cap_pct: null }, expect: false }
   a window that the account lacks is never breached:
     { decision: breached, given: { used_pct: null, cap_pct: 100 }, expect: false }
+  the larger of two files' caps wins, and the earliest reset is the time to look again:
+    decision: report
+    given:
+      account: a
+      now: 1000
+      codex_rules: { state: ok, value: { account_caps: { a: { 5h: 25, 7d: 5 } } } }
+      claude_rules: &cap10 { state: ok, value: { account_caps: { a: { 7d: 10 } } } }
+      reading:
+        state: ok
+        value:
+          primary_used_pct: 104
+          primary_reset_at: 3600.9
+          secondary_used_pct: 92
+          secondary_reset_at: 86400
+          checked_at: 1000
+    expect:
+      status: capped
+      windows: [5h, 7d]
+      reset_at: "1970-01-01T01:00:00Z"
+      description: capped(5h=0% left <= 25%, 7d=8% left <= 10%)
+      kill: true
+      refuse: true
+      release: false
+      clears_at: "1970-01-02T00:00:00Z"
+      warning: null
+  the smaller of two files' bounds wins:
+    decision: stale_after_s
+    given:
+      codex_rules: { state: ok, value: { stale_after_s: 3600 } }
+      claude_rules: { state: ok, value: { stale_after_s: 99 } }
+    expect: 99
+  one file's longer bound holds:
+    decision: stale_after_s
+    given: { codex_rules: { state: ok, value: { stale_after_s: 3600 } }, claude_rules: &absent { state: missing } }
+    expect: 3600
+  an age equal to the bound is fresh:
+    decision: cap_status
+    given:
+      account: a
+      now: 1900
+      codex_rules: *absent
+      claude_rules: *cap10
+      reading: &used90 { state: ok, value: { secondary_used_pct: 90, secondary_reset_at: 86400, checked_at: 1000 } }
+    expect: capped
+  a moment past the bound is stale:
+    decision: cap_status
+    given: { account: a, now: 1900.001, codex_rules: *absent, claude_rules: *cap10, reading: *used90 }
+    expect: stale
+  a reading 60 s in the future is fresh:
+    decision: cap_status
+    given: { account: a, now: 940, codex_rules: *absent, claude_rules: *cap10, reading: *used90 }
+    expect: capped
+  a reading any further in the future is stale:
+    decision: cap_status
+    given: { account: a, now: 939.999, codex_rules: *absent, claude_rules: *cap10, reading: *used90 }
+    expect: stale
+  a breached window that has reset since the reading is stale:
+    decision: cap_status
+    given:
+      account: a
+      now: 1500
+      codex_rules: *absent
+      claude_rules: *cap10
+      reading: &resets1500 { state: ok, value: { secondary_used_pct: 90, secondary_reset_at: 1500, checked_at: 1000 } }
+    expect: stale
+  a clear account releases held work:
+    decision: fail_safe
+    given:
+      account: a
+      now: 1000
+      codex_rules: *absent
+      claude_rules: *cap10
+      reading: &used88 { state: ok, value: { secondary_used_pct: 88, checked_at: 1000 } }
+    expect: { kill: false, refuse: false, release: true }
+  a missing reading refuses work but kills none:
+    decision: fail_safe
+    given: { account: a, now: 1, codex_rules: *absent, claude_rules: *cap10, reading: *absent }
+    expect: { kill: false, refuse: true, release: false }
+  an account without caps needs no reading:
+    decision: fail_safe
+    given: { account: a, now: 1, codex_rules: *absent, claude_rules: *absent, reading: *absent }
+    expect: { kill: false, refuse: false, release: true }
+  broken rules let new work through but free none:
+    decision: fail_safe
+    given: { account: a, now: 1, codex_rules: { state: invalid }, claude_rules: *absent, reading: *absent }
+    expect: { kill: false, refuse: false, release: false }
+  a breach beats a broken other file:
+    decision: cap_status
+    given: { account: a, now: 1000, codex_rules: { state: invalid }, claude_rules: *cap10, reading: *used90 }
+    expect: capped
+  a broken other file keeps an account from being clear:
+    decision: cap_status
+    given: { account: a, now: 1000, codex_rules: { state: invalid }, claude_rules: *cap10, reading: *used88 }
+    expect: unreadable
+  the gate waits for a reset within the minute:
+    decision: resume_at
+    given: { account: a, now: 1470, codex_rules: *absent, claude_rules: *cap10, reading: *resets1500 }
+    expect: "1970-01-01T00:25:00Z"
+  the gate waits a minute for a later reset:
+    decision: resume_at
+    given: { account: a, now: 1439, codex_rules: *absent, claude_rules: *cap10, reading: *resets1500 }
+    expect: "1970-01-01T00:24:59Z"
+  the gate says when a reading is stale:
+    decision: refusal
+    given: { account: a, now: 0, codex_rules: *absent, claude_rules: *cap10, reading: *absent }
+    expect:
+      ok: false
+      detail: rate-limited
+      reason: stale-health
+      resume_at: "1970-01-01T00:01:00Z"
+      reset_at: null
+      windows: []
   a window of 10,080 minutes is 7d wherever it is listed:
     { decision: window_key, given: { length_minutes: 10080 }, expect: 7d }
   an idle session's 35% does not replace 80%:
@@ -533,9 +645,9 @@ examples:
       account: a
       now: 5000
       start: { kind: held, probes: true }
-      codex_rules: &none { state: missing, path: "", problem: "" }
-      claude_rules: &capped { state: ok, path: "", problem: "", value: { account_caps: { a: { 7d: 10 } } } }
-      reading: *none
+      codex_rules: *absent
+      claude_rules: *cap10
+      reading: *absent
     expect: probe
   there is one probe per staleness bound:
     decision: admission
@@ -544,9 +656,9 @@ examples:
         account: a,
         now: 5000,
         start: { kind: new, probes: true, probed_at: 4101 },
-        codex_rules: *none,
-        claude_rules: *capped,
-        reading: *none,
+        codex_rules: *absent,
+        claude_rules: *cap10,
+        reading: *absent,
       }
     expect: stale-health
   there is no probe before a breached window resets:
@@ -555,15 +667,9 @@ examples:
       account: a
       now: 5000
       start: { kind: session, probes: true }
-      codex_rules: *none
-      claude_rules: *capped
-      reading:
-        &spent {
-          state: ok,
-          path: "",
-          problem: "",
-          value: { secondary_used_pct: 100, secondary_reset_at: 9000, checked_at: 1 },
-        }
+      codex_rules: *absent
+      claude_rules: *cap10
+      reading: &spent { state: ok, value: { secondary_used_pct: 100, secondary_reset_at: 9000, checked_at: 1 } }
     expect: spend-cap
   an account that is both capped and exhausted reads as capped:
     decision: routing
@@ -573,8 +679,8 @@ examples:
         provider: claude,
         now: 2,
         start: { kind: new },
-        codex_rules: *none,
-        claude_rules: *capped,
+        codex_rules: *absent,
+        claude_rules: *cap10,
         reading: *spent,
         health: *spent,
       }
