@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { asObject } from "../lines.ts";
 import { readJson } from "../store/read.ts";
 import { attempt, entriesOf, statOf, transcriptsUnder } from "./files.ts";
@@ -12,12 +12,34 @@ const SEARCH_EVERY = 20;
 export class ClaudeFiles {
   private readonly run: Run;
   private readonly homes: readonly string[];
+  /** The transcripts that its folder had before the run. */
+  private readonly earlier: ReadonlySet<string>;
+  private readonly noted = new Set<string | undefined>();
   private readonly sessions = new Map<string, { project: string | undefined; searches: number }>();
 
   constructor(run: Run) {
     this.run = run;
     const named = run.env.CLAUDE_CONFIG_DIR;
     this.homes = named ? [resolve(run.cwd, named)] : [join(run.home, ".claude"), join(run.home, ".config/claude")];
+    this.earlier = new Set(run.agent === "claude-code" ? this.projectSessions() : []);
+  }
+
+  private projects(): string[] {
+    return this.homes.map((home) => join(home, "projects", this.run.cwd.replace(/[^a-z\d]/gi, "-")));
+  }
+
+  private projectSessions(): string[] {
+    return this.projects().flatMap((project) => transcriptsUnder(project, 0).map((path) => basename(path, ".jsonl")));
+  }
+
+  /** The sessions begun in the run's folder since its start, but for those that some other process has noted. */
+  newSessions(): string[] {
+    const begun = this.projectSessions().filter((id) => !this.earlier.has(id));
+    if (begun.length === 0) return [];
+    const pids = this.homes.flatMap((home) => entriesOf(join(home, "sessions")).map(({ name }) => parseInt(name, 10)));
+    // Remembered, as a note goes when its process ends.
+    for (const pid of pids) this.noted.add(this.sessionOf(pid));
+    return begun.filter((id) => !this.noted.has(id));
   }
 
   /** The session of a Claude Code process, which it notes in a file for as long as it runs. */
@@ -30,7 +52,7 @@ export class ClaudeFiles {
     const holds = (project: string): boolean =>
       Boolean(statOf(join(project, `${session}.jsonl`)) ?? statOf(join(project, session)));
     const roots = this.homes.map((home) => join(home, "projects"));
-    const expected = roots.map((root) => join(root, this.run.cwd.replace(/[^a-z\d]/gi, "-"))).find(holds);
+    const expected = this.projects().find(holds);
     if (expected || !everywhere) return expected;
     return roots.flatMap((root) => entriesOf(root).map(({ name }) => join(root, name))).find(holds);
   }

@@ -6,7 +6,8 @@ import { ClaudeFiles } from "./claude-files.ts";
 import { countsOf, type Report, type Response, readTranscriptLine, reportOf, responseOf } from "./claude-lines.ts";
 import { Follower } from "./files.ts";
 import { HISTORY, Messages } from "./messages.ts";
-import { flagValue, isBefore, type Run, type Source, sessionIdOf } from "./source.ts";
+import { flagValue, isBefore, type Run, resumes, sessionIdOf } from "./source.ts";
+import type { SessionSource } from "./unnamed.ts";
 import { ByModel, beyond, noCounts, type Spend, size, textOf } from "./usage.ts";
 
 /** A resident starts a session at each /clear. Only the latest are still written to. */
@@ -23,7 +24,7 @@ interface Session {
  * Claude Code. The stream and the transcripts give each response's tokens as it arrives. The result line that ends a
  * turn gives Claude Code's own totals and cost, which then stand for all that came before it.
  */
-export class ClaudeSource implements Source {
+export class ClaudeSource implements SessionSource {
   private readonly run: Run;
   private readonly files: ClaudeFiles;
   private readonly sessions = new Map<string, Session>();
@@ -36,6 +37,11 @@ export class ClaudeSource implements Source {
   /** The same by the result lines. */
   private readonly reportedSettled = new ByModel();
   private reportedOpen = new ByModel();
+  /**
+   * Responses that this run tells under ids that are already paid for. A resumed session goes on to a new one. Until
+   * then they count, or an agent that reuses its ids would run for free.
+   */
+  private repeats: { readonly messages: Messages; readonly models: ByModel } | undefined;
   private recordedUsd: Big | null = null;
   private turn = 0;
   private settledAtMs = 0;
@@ -50,6 +56,7 @@ export class ClaudeSource implements Source {
     this.run = run;
     this.files = new ClaudeFiles(run);
     this.model = run.model;
+    if (!resumes(run)) this.repeats = { messages: new Messages(), models: new ByModel() };
     if (run.agent === "claude-code") this.join(flagValue(run.args, "--session-id"));
   }
 
@@ -65,6 +72,22 @@ export class ClaudeSource implements Source {
       }
     }
     return this.sessions.get(name);
+  }
+
+  sessionIds(): string[] {
+    return [...this.sessions.keys()];
+  }
+
+  isIdentified(): boolean {
+    return this.streamed || this.sessions.size > 0;
+  }
+
+  newSessions(): string[] {
+    return this.files.newSessions();
+  }
+
+  adopt(id: string): void {
+    this.join(id);
   }
 
   event(line: JsonObject): void {
@@ -115,7 +138,12 @@ export class ClaudeSource implements Source {
   /** Returns whether this is the first sight of a response of this run. */
   private count({ id, model, counts }: Response, turnIfNew: number): boolean {
     const { added, turn, isNew } = this.messages.see(id, counts, turnIfNew);
+    if (turn === HISTORY && turnIfNew !== HISTORY && this.repeats) {
+      this.repeats.models.add(model ?? this.model, this.repeats.messages.see(id, counts, turnIfNew).added);
+      this.run.changed();
+    }
     if (turn === HISTORY || size(added) === 0) return false;
+    this.repeats = undefined;
     (turn === this.turn ? this.open : this.settled).add(model ?? this.model, added);
     this.run.changed();
     return isNew;
@@ -124,6 +152,8 @@ export class ClaudeSource implements Source {
   private result(line: JsonObject, error: string | undefined, session: Session): void {
     this.poll(false);
     this.streamed = true;
+    if (this.repeats && error === undefined) this.open.addAll(this.repeats.models);
+    this.repeats = undefined;
     const report = reportOf(line.total_cost_usd, line.modelUsage);
     const own = countsOf(line.usage);
     const total = size(report.models.total());
@@ -210,9 +240,10 @@ export class ClaudeSource implements Source {
   }
 
   spends(): Spend[] {
+    const open = this.repeats?.models.size ? new ByModel().addAll(this.open).addAll(this.repeats.models) : this.open;
     return [
       { models: reconcile(this.settled, this.reportedSettled), recordedUsd: this.recordedUsd },
-      { models: reconcile(this.open, this.reportedOpen), recordedUsd: null },
+      { models: reconcile(open, this.reportedOpen), recordedUsd: null },
     ];
   }
 

@@ -19,6 +19,9 @@ export interface Origin {
   /** The thread whose agent started this one. */
   readonly spawnedBy: string | undefined;
   readonly timestamp: string | undefined;
+  readonly cwd: string | undefined;
+  /** Whether it was started in the terminal or an editor. */
+  readonly byPerson: boolean;
 }
 
 /** Codex counts cached input inside its input. */
@@ -46,6 +49,8 @@ export function originOf(path: string): Origin | undefined {
     forkedFrom,
     spawnedBy: sessionIdOf(spawn?.parent_thread_id ?? meta?.parent_thread_id) ?? (byPerson ? undefined : forkedFrom),
     timestamp: textOf(line?.timestamp),
+    cwd: typeof meta?.cwd === "string" ? meta.cwd : undefined,
+    byPerson,
   };
 }
 

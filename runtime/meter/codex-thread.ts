@@ -17,6 +17,8 @@ export class ThreadTotal {
   /** Whether the rollout has reached lines of this run. */
   private live = false;
   private restarted = false;
+  /** Whether all that is accounted for comes from earlier runs' notes. */
+  private onlyRecalled = true;
   private previous = noCounts();
   /** What the totals had reached when Codex set them back to zero. */
   private carried = noCounts();
@@ -52,6 +54,7 @@ export class ThreadTotal {
 
     this.live ||= !isBefore(timestamp, this.startedAtMs);
     if (!this.live || this.parent?.totals.has(size(total))) {
+      this.onlyRecalled = false;
       this.reach(cumulative);
       return noCounts();
     }
@@ -64,8 +67,11 @@ export class ThreadTotal {
     return this.reach(cumulative);
   }
 
-  /** Returns the usage that the total at the end of a turn adds. */
-  completed(total: Counts): Counts {
+  /** Returns the usage that the total at the end of a turn adds. `resumed` is what the command line says. */
+  completed(total: Counts, resumed: boolean): Counts {
+    // A turn costs tokens, so a total that has not grown since an earlier run was counted from zero.
+    const growth = size(total) - size(this.reached);
+    if (this.onlyRecalled && (growth < 0 || (growth === 0 && !resumed))) Object.assign(this.reached, noCounts());
     // With no line of its own in a rollout, a fork can only be taken to carry on from its parent.
     if (this.parent && size(beyond(this.parent.last, total)) === 0) this.reach(this.parent.last);
     return this.reach(plus(this.carried, total));
@@ -74,6 +80,7 @@ export class ThreadTotal {
   private reach(total: Counts): Counts {
     const added = beyond(total, this.reached);
     addTo(this.reached, added);
+    if (size(added) > 0) this.onlyRecalled = false;
     return added;
   }
 }

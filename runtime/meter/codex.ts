@@ -5,8 +5,9 @@ import { asObject } from "../lines.ts";
 import type { JsonObject } from "../store/object.ts";
 import { countsOf, type Origin, originOf, readRolloutLine, type TokenCount } from "./codex-rollout.ts";
 import { type Parent, ThreadTotal } from "./codex-thread.ts";
-import { Follower, statOf, transcriptsUnder } from "./files.ts";
-import { isBefore, type Run, type Source, sessionIdOf } from "./source.ts";
+import { Follower, transcriptsUnder } from "./files.ts";
+import { isBefore, isTouched, type Run, resumes, sessionIdOf } from "./source.ts";
+import type { SessionSource } from "./unnamed.ts";
 import { ByModel, type Counts, countOf, KINDS, noCounts, type Spend, size } from "./usage.ts";
 
 /** A rollout that is not in a recent day's folder is sought in all of them on each poll at first, then seldom. */
@@ -25,7 +26,7 @@ interface Thread {
 const isRolloutOf = (path: string, id: string): boolean => path.endsWith(`-${id}.jsonl`);
 
 /** Codex. The stream gives a thread's total when a turn ends; the rollouts give it after each request. */
-export class CodexSource implements Source {
+export class CodexSource implements SessionSource {
   private readonly run: Run;
   private readonly home: string;
   private readonly threads = new Map<string, Thread>();
@@ -58,7 +59,28 @@ export class CodexSource implements Source {
     return thread;
   }
 
-  readBanner(chunk: Buffer): void {
+  sessionIds(): string[] {
+    return [...this.threads.keys()];
+  }
+
+  isIdentified(): boolean {
+    return this.streamed || this.current !== undefined;
+  }
+
+  newSessions(): string[] {
+    const { cwd, startedAtMs } = this.run;
+    return this.recentRollouts().flatMap((path) => {
+      const origin = isTouched(path, this.run) ? originOf(path) : undefined;
+      if (!origin?.id || origin.byPerson || origin.spawnedBy || isBefore(origin.timestamp, startedAtMs)) return [];
+      return (origin.cwd ?? cwd) === cwd ? [origin.id] : [];
+    });
+  }
+
+  adopt(id: string): void {
+    this.join(id);
+  }
+
+  errorOutput(chunk: Buffer): void {
     if (this.run.agent !== "codex" || this.current || this.banner.length > BANNER_LENGTH) return;
     this.banner += chunk.toString("latin1", 0, BANNER_LENGTH);
     const id = /session id:\S* ([\da-f-]{36})/.exec(this.banner)?.[1];
@@ -82,7 +104,7 @@ export class CodexSource implements Source {
       this.current ??= { total: new ThreadTotal(this.run.startedAtMs, noCounts()), model: this.run.model };
       this.poll(false, true);
       const total = countsOf(line.usage);
-      if (total) this.add(this.current, this.current.total.completed(total));
+      if (total) this.add(this.current, this.current.total.completed(total, resumes(this.run)));
       if (line.type === "turn.failed") marks.error(line.type, errorText(line) ?? "");
       else marks.success();
       marks.endTurn();
@@ -140,8 +162,7 @@ export class CodexSource implements Source {
   private examine(path: string): void {
     const named = [...this.threads].find(([id, thread]) => !thread.follower && isRolloutOf(path, id))?.[1];
     if (!named && this.examined.has(path)) return;
-    // File times come from a coarser clock than the run's start.
-    const isOld = !named && (statOf(path)?.mtimeMs ?? 0) < this.run.startedAtMs - 2000;
+    const isOld = !named && !isTouched(path, this.run);
     const origin = isOld ? undefined : originOf(path);
     if (isOld || origin) this.examined.add(path);
     if (!origin) return;

@@ -1,4 +1,5 @@
 import Big from "big.js";
+import { type LineSplitter, splitLines } from "../lines.ts";
 import { CrushStore, databasePath, type SessionRow } from "./crush-store.ts";
 import type { Run, Source } from "./source.ts";
 import { ByModel, countOf, noCounts, type Spend, usdOf } from "./usage.ts";
@@ -8,6 +9,8 @@ interface Shared {
   readonly readers: Set<CrushSource>;
   readonly owners: Map<string, CrushSource>;
 }
+
+const MAX_ERROR_BYTES = 4096;
 
 const sharedByPath = new Map<string, Shared>();
 
@@ -34,6 +37,10 @@ export class CrushSource implements Source {
   private readonly sessions = new Map<string, Session>();
   private costUsd = new Big(0);
   private hasSession = false;
+  private readonly errorLines: LineSplitter = splitLines({
+    onLine: (line) => this.run.marks.printed(line.toString()),
+    maxBytes: MAX_ERROR_BYTES,
+  });
 
   constructor(run: Run) {
     this.run = run;
@@ -105,6 +112,11 @@ export class CrushSource implements Source {
       session.models.add(session.model, step);
     }
     session.row = row;
+  }
+
+  /** Crush prints errors here and never prose. A one-shot's are read at its exit; a resident may never exit. */
+  errorOutput(chunk: Buffer): void {
+    if (this.prompt === undefined) this.errorLines.write(chunk);
   }
 
   polls(): boolean {

@@ -36,6 +36,11 @@ export class Marks {
     this.emit({ kind: "error", ...classify(text, { nowMs: this.now() }), retrying: true });
   }
 
+  /** A line of plain text, which counts only if it is a quota error. */
+  printed(text: string): void {
+    if (classify(text, { nowMs: this.now() }).class === "quota") this.error("printed", text);
+  }
+
   /** `kind` is the kind of line. A second line of one kind is a second refusal; one of another kind retells it. */
   error(kind: unknown, text: string): void {
     const found = classify(text, { nowMs: this.now() });

@@ -10,6 +10,7 @@ import { type Mark, Marks } from "./marks.ts";
 import { Memory } from "./memory.ts";
 import { flagValue, type Run, type Source } from "./source.ts";
 import { addUp, type Totals } from "./totals.ts";
+import { UnnamedSessions } from "./unnamed.ts";
 import { UNKNOWN_MODEL } from "./usage.ts";
 
 export type { Tokens } from "./usage.ts";
@@ -82,6 +83,8 @@ export function createMeter(options: MeterOptions): Meter {
     claude,
     codex,
     new GenericSource(run),
+    ...(agent === "claude-code" ? [new UnnamedSessions(run, claude, () => new ClaudeSource(run))] : []),
+    ...(agent === "codex" ? [new UnnamedSessions(run, codex, () => new CodexSource(run))] : []),
     ...(agent === "crush" ? [new CrushSource(run)] : []),
   ];
   let timer: NodeJS.Timeout | undefined;
@@ -128,7 +131,7 @@ export function createMeter(options: MeterOptions): Meter {
     clearInterval(timer);
     output.end();
     poll(true);
-    for (const source of sources) await source.close?.();
+    await Promise.all(sources.map((source) => source.close?.()));
   }
 
   reported = JSON.stringify(totals());
@@ -143,7 +146,7 @@ export function createMeter(options: MeterOptions): Meter {
       settle();
     },
     writeError(chunk: Buffer): void {
-      codex.readBanner(chunk);
+      for (const source of sources) source.errorOutput?.(chunk);
       settle();
     },
     totals,

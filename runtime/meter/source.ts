@@ -1,5 +1,6 @@
 import type { Agent } from "../harness/config.ts";
 import type { JsonObject } from "../store/object.ts";
+import { statOf } from "./files.ts";
 import type { Marks } from "./marks.ts";
 import type { Memory } from "./memory.ts";
 import type { Spend } from "./usage.ts";
@@ -27,6 +28,8 @@ export interface Run {
 export interface Source {
   /** A JSON line of the run's standard output, in whichever format. */
   event?(line: JsonObject): void;
+  /** A piece of its standard error. */
+  errorOutput?(chunk: Buffer): void;
   /** Reads what the agent's files have gained. `last` is the one call after the agent has ended. */
   poll?(last: boolean): void;
   /** Whether there are files to poll. */
@@ -48,6 +51,17 @@ export function flagValue(args: readonly string[], ...names: string[]): string |
     if (names.includes(name)) return value.length > 0 ? value.join("=") : args[index + 1];
   }
   return undefined;
+}
+
+/** Whether the command line tells the agent to go on with an earlier session. */
+export function resumes({ args }: Run): boolean {
+  const end = args.indexOf("--");
+  return args.slice(0, end < 0 ? undefined : end).some((arg) => /^(?:--resume|--continue|-r$|resume$|fork$)/.test(arg));
+}
+
+/** Whether a file has been written since the run began. File times come from a coarser clock than the run's start. */
+export function isTouched(path: string, { startedAtMs }: Run): boolean {
+  return (statOf(path)?.mtimeMs ?? 0) >= startedAtMs - 2000;
 }
 
 /** Whether a line's timestamp is before an instant. One without a fraction stands for its whole second. */

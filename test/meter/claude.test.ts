@@ -239,3 +239,36 @@ test("among very many messages none is taken for another, and the latest are sti
   expect(indexes.every(isNew)).toBe(true);
   expect(indexes.slice(-20_000).some(isNew)).toBe(false);
 });
+
+test("ids that an earlier run used are free only in a run that resumes, or goes on to a new message", async () => {
+  const home = scratch();
+  async function output(args, ...lines) {
+    const run = start({ args }, home);
+    run.print(init(), ...lines);
+    const inFlight = run.output();
+    expect((await run.end()).output).toBe(inFlight);
+    return inFlight;
+  }
+  const first = [said("a", 9), said("a", 159)];
+  expect(await output([], ...first)).toBe(159);
+  expect(await output([], ...first)).toBe(159);
+  expect(await output([], ...first, result(0.5, 159))).toBe(159);
+  expect(await output(["--resume", "s1"], ...first)).toBe(0);
+  expect(await output([], ...first, said("b", 7))).toBe(7);
+});
+
+test("a run that names no session gets the new ones in its folder that are nobody else's", async () => {
+  const home = scratch();
+  const path = (id) => join(home, ".claude/projects", home.replace(/[^a-z\d]/gi, "-"), `${id}.jsonl`);
+  append(path("earlier"), said("e", 1000));
+  const [silent, named, slow] = [1, 2, 3].map(() => start({ agent: "claude-code" }, home));
+  named.print(init("named"));
+  append(path("named"), said("n", 20));
+  append(join(home, ".claude/sessions/1.json"), { sessionId: "persons" });
+  append(path("persons"), said("p", 3000));
+  append(path("own"), said("o", 5));
+  append(path("slow"), said("s", 40));
+  await until(() => silent.output() === 45);
+  slow.print(init("slow"));
+  expect([(await named.end()).output, (await slow.end()).output, (await silent.end()).output]).toEqual([20, 40, 5]);
+});

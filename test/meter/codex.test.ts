@@ -142,3 +142,28 @@ test("skimming a line gives what parsing it gives", () => {
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test("a total that has not grown since an earlier run was counted from zero, unless the run resumes", async () => {
+  const home = scratch();
+  for (const [args, total, expected] of [
+    [[], 100, 100],
+    [[], 100, 100],
+    [["exec", "resume", "a"], 100, 0],
+    [["exec", "resume", "a"], 60, 60],
+    [[], 90, 30],
+  ]) {
+    const run = start({ args }, home);
+    run.print(started("a"), completed(total));
+    expect((await run.end()).output).toBe(expected);
+  }
+});
+
+test("a run that names no thread gets the new ones in its folder that are no person's", async () => {
+  const run = start({ agent: "codex" });
+  append(run.path("own"), meta("own", { cwd: run.home }), counted(7, 7));
+  append(run.path("persons"), meta("persons", { cwd: run.home, source: "cli" }), counted(100, 100));
+  append(run.path("away"), meta("away", { cwd: "/elsewhere" }), counted(200, 200));
+  append(run.path("old"), meta("old", { cwd: run.home }, LONG_AGO), counted(400, 400));
+  await until(() => run.output() > 0);
+  expect((await run.end()).output).toBe(7);
+});

@@ -123,3 +123,10 @@ test("a file that is no database gives no usage", async () => {
   writeFileSync(join(home, ".crush/crush.db"), "not a database".repeat(100));
   expect(await startMeter(home, { agent: "crush" }).end()).toMatchObject({ usd: "0", source: "unknown" });
 });
+
+test("a resident's quota errors on standard error are marks, and a one-shot's wait for its exit", () => {
+  const printed = Buffer.from("starting\nPayment Required: You're out of credits\n".repeat(3));
+  const [resident, oneShot] = [undefined, "go"].map((prompt) => startMeter(scratch(), { agent: "crush", prompt }));
+  for (const run of [resident, oneShot]) run.meter.writeError(printed);
+  expect([resident.marks, oneShot.marks]).toEqual([["quota", "quota", "quota"], []]);
+});
