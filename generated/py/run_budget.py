@@ -32,10 +32,12 @@ __all__ = [
     "cost_source",
     "cost_standing",
     "counts_toward_stuck",
+    "dated_ahead",
     "enforcement",
     "evaluate",
     "exit_disposition",
     "harness_state",
+    "horizon",
     "lasts",
     "next_backoff",
     "park",
@@ -49,6 +51,7 @@ __all__ = [
     "scheduled_firing",
     "slot_free",
     "unmeasurable",
+    "wrong_clock",
 ]
 
 _ABSENT: Any = object()
@@ -196,6 +199,45 @@ def scheduled_firing(inputs: Mapping[str, object]) -> str:
     return _scheduled_firing(
         _read_count(inputs.get("late_ms", _ABSENT), "late_ms"),
         _read_flag(inputs.get("catch_up", _ABSENT), "catch_up"),
+    )
+
+
+def horizon(inputs: Mapping[str, object]) -> int:
+    """The latest date that a record can have, if the clock was right when it was written.
+
+    Inputs: now_ms.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _horizon(_read_count(inputs.get("now_ms", _ABSENT), "now_ms"))
+
+
+def dated_ahead(inputs: Mapping[str, object]) -> bool:
+    """Whether something was written under a clock that has since been set far back.
+
+    Inputs: at_ms, now_ms.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _dated_ahead(
+        _read_count(inputs.get("at_ms", _ABSENT), "at_ms"),
+        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
+    )
+
+
+def wrong_clock(inputs: Mapping[str, object]) -> str:
+    """What becomes of records that are dated ahead. They count until the budget day on which they were
+    noticed has ended, so that setting the clock back refunds nothing. Then they `move` to that day, so
+    that the hold ends.
+
+    Inputs: ahead, noticed_ms, day_start_ms.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _wrong_clock(
+        _read_flag(inputs.get("ahead", _ABSENT), "ahead"),
+        _read_maybe_count(inputs.get("noticed_ms"), "noticed_ms"),
+        _read_count(inputs.get("day_start_ms", _ABSENT), "day_start_ms"),
     )
 
 
@@ -392,6 +434,9 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "clears_later": clears_later,
     "harness_state": harness_state,
     "scheduled_firing": scheduled_firing,
+    "horizon": horizon,
+    "dated_ahead": dated_ahead,
+    "wrong_clock": wrong_clock,
     "passed_run_cap": passed_run_cap,
     "passed_period_cap": passed_period_cap,
     "enforcement": enforcement,
@@ -673,6 +718,37 @@ def _scheduled_firing(late_ms: int, catch_up: bool) -> str:
         return "catch_up"
     # missed
     return "missed"
+
+
+def _horizon(now_ms: int) -> int:
+    """The latest date that a record can have, if the clock was right when it was written."""
+    return now_ms + _FURTHEST_AHEAD_MS
+
+
+def _dated_ahead(at_ms: int, now_ms: int) -> bool:
+    """Whether something was written under a clock that has since been set far back."""
+    return at_ms > _horizon(now_ms)
+
+
+def _wrong_clock(ahead: bool, noticed_ms: int | _Null, day_start_ms: int) -> str:
+    """What becomes of records that are dated ahead. They count until the budget day on which they were
+    noticed has ended, so that setting the clock back refunds nothing. Then they `move` to that day, so
+    that the hold ends.
+    """
+    if not ahead and noticed_ms is None:
+        # all-well
+        return "leave"
+    if not ahead:
+        # caught-up
+        return "forget"
+    if noticed_ms is None:
+        # noticed
+        return "note"
+    if noticed_ms is not None and noticed_ms < day_start_ms:
+        # day-over
+        return "move"
+    # same-day
+    return "leave"
 
 
 def _passed_run_cap(tokens: int, max_tokens: int | _Null, cost_usd: int, max_cost_usd: int | _Null) -> str | _Null:
@@ -1042,6 +1118,7 @@ class _Admission:
 
 
 _PUNCTUAL_MS = 60_000
+_FURTHEST_AHEAD_MS = 86_400_000
 _ENFORCEMENT_REMAINDER_GONE: _Enforcement = _Enforcement("stop", "budget")
 _ENFORCEMENT_ONE_SHOT_ENDS: _Enforcement = _Enforcement("leave", None)
 _ENFORCEMENT_HOURS_CLOSED: _Enforcement = _Enforcement("close", "hours")

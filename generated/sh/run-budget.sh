@@ -22,6 +22,9 @@ run_budget_eval() (
     1:'clears_later') _run_budget_more=ask_clears_later ;;
     1:'harness_state') _run_budget_more=ask_harness_state ;;
     1:'scheduled_firing') _run_budget_more=ask_scheduled_firing ;;
+    1:'horizon') _run_budget_more=ask_horizon ;;
+    1:'dated_ahead') _run_budget_more=ask_dated_ahead ;;
+    1:'wrong_clock') _run_budget_more=ask_wrong_clock ;;
     1:'passed_run_cap') _run_budget_more=ask_passed_run_cap ;;
     1:'passed_period_cap') _run_budget_more=ask_passed_period_cap ;;
     1:'enforcement') _run_budget_more=ask_enforcement ;;
@@ -35,7 +38,7 @@ run_budget_eval() (
     1:'restart') _run_budget_more=ask_restart ;;
     1:'admission') _run_budget_more=ask_admission ;;
     *)
-      printf '%s\n' 'usage: run_budget_eval <decision>, which is one of: runs_spent, cost_standing, slot_free, unmeasurable, cost_source, lasts, released, clears_later, harness_state, scheduled_firing, passed_run_cap, passed_period_cap, enforcement, counts_toward_stuck, quota_error, next_backoff, clamp_reset, park, exit_disposition, ran_stably, restart, admission' >&2
+      printf '%s\n' 'usage: run_budget_eval <decision>, which is one of: runs_spent, cost_standing, slot_free, unmeasurable, cost_source, lasts, released, clears_later, harness_state, scheduled_firing, horizon, dated_ahead, wrong_clock, passed_run_cap, passed_period_cap, enforcement, counts_toward_stuck, quota_error, next_backoff, clamp_reset, park, exit_disposition, ran_stably, restart, admission' >&2
       exit 2
       ;;
   esac
@@ -924,6 +927,99 @@ function ask_scheduled_firing(json,   members, value, late_ms, catch_up) {
   return quote(value)
 }
 
+function input_now_ms_3(members,   value) {
+  if (Problem) return
+  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
+  if (Problem) return within("now_ms")
+  return value
+}
+
+# The latest date that a record can have, if the clock was right when it was written.
+function decide_horizon(now_ms) {
+  return now_ms + 86400000
+}
+
+function ask_horizon(json,   members, value, now_ms) {
+  json_object(json, members)
+  now_ms = input_now_ms_3(members)
+  if (Problem) return
+  value = decide_horizon(now_ms)
+  return decimal_text(value, 0)
+}
+
+function input_at_ms(members,   value) {
+  if (Problem) return
+  value = ("at_ms" in members) ? read_count(members["at_ms"]) : refuse("is required")
+  if (Problem) return within("at_ms")
+  return value
+}
+
+function input_now_ms_4(members,   value) {
+  if (Problem) return
+  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
+  if (Problem) return within("now_ms")
+  return value
+}
+
+# Whether something was written under a clock that has since been set far back.
+function decide_dated_ahead(at_ms, now_ms) {
+  return at_ms > decide_horizon(now_ms)
+}
+
+function ask_dated_ahead(json,   members, value, at_ms, now_ms) {
+  json_object(json, members)
+  at_ms = input_at_ms(members)
+  now_ms = input_now_ms_4(members)
+  if (Problem) return
+  value = decide_dated_ahead(at_ms, now_ms)
+  return value ? "true" : "false"
+}
+
+function input_ahead(members,   value) {
+  if (Problem) return
+  value = ("ahead" in members) ? read_flag(members["ahead"]) : refuse("is required")
+  if (Problem) return within("ahead")
+  return value
+}
+
+function input_noticed_ms(members,   value) {
+  if (Problem) return
+  value = ("noticed_ms" in members) ? read_maybe_count(members["noticed_ms"]) : NULL
+  if (Problem) return within("noticed_ms")
+  return value
+}
+
+function input_day_start_ms(members,   value) {
+  if (Problem) return
+  value = ("day_start_ms" in members) ? read_count(members["day_start_ms"]) : refuse("is required")
+  if (Problem) return within("day_start_ms")
+  return value
+}
+
+# What becomes of records that are dated ahead. They count until the budget day on which they were noticed has ended, so that setting the clock back refunds nothing. Then they `move` to that day, so that the hold ends.
+function decide_wrong_clock(ahead, noticed_ms, day_start_ms) {
+  # all-well
+  if (!ahead && noticed_ms == NULL) return "leave"
+  # caught-up
+  if (!ahead) return "forget"
+  # noticed
+  if (noticed_ms == NULL) return "note"
+  # day-over
+  if (noticed_ms != NULL && noticed_ms < day_start_ms) return "move"
+  # same-day
+  return "leave"
+}
+
+function ask_wrong_clock(json,   members, value, ahead, noticed_ms, day_start_ms) {
+  json_object(json, members)
+  ahead = input_ahead(members)
+  noticed_ms = input_noticed_ms(members)
+  day_start_ms = input_day_start_ms(members)
+  if (Problem) return
+  value = decide_wrong_clock(ahead, noticed_ms, day_start_ms)
+  return quote(value)
+}
+
 function input_tokens(members,   value) {
   if (Problem) return
   value = ("tokens" in members) ? read_count(members["tokens"]) : refuse("is required")
@@ -1213,7 +1309,7 @@ function input_reset_ms(members,   value) {
   return value
 }
 
-function input_now_ms_3(members,   value) {
+function input_now_ms_5(members,   value) {
   if (Problem) return
   value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
   if (Problem) return within("now_ms")
@@ -1228,13 +1324,13 @@ function decide_clamp_reset(reset_ms, now_ms) {
 function ask_clamp_reset(json,   members, value, reset_ms, now_ms) {
   json_object(json, members)
   reset_ms = input_reset_ms(members)
-  now_ms = input_now_ms_3(members)
+  now_ms = input_now_ms_5(members)
   if (Problem) return
   value = decide_clamp_reset(reset_ms, now_ms)
   return decimal_text(value, 0)
 }
 
-function input_now_ms_4(members,   value) {
+function input_now_ms_6(members,   value) {
   if (Problem) return
   value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
   if (Problem) return within("now_ms")
@@ -1287,7 +1383,7 @@ function write_park(value,   json) {
 
 function ask_park(json,   members, value, now_ms, reset_ms, parked_until_ms, backoff_ms) {
   json_object(json, members)
-  now_ms = input_now_ms_4(members)
+  now_ms = input_now_ms_6(members)
   reset_ms = input_reset_ms_2(members)
   parked_until_ms = input_parked_until_ms(members)
   backoff_ms = input_backoff_ms(members)

@@ -83,6 +83,26 @@ export interface ScheduledFiringInput {
   catch_up: boolean;
 }
 
+export interface HorizonInput {
+  /** Epoch milliseconds. */
+  now_ms: number;
+}
+
+export interface DatedAheadInput {
+  /** Epoch milliseconds. */
+  at_ms: number;
+  /** Epoch milliseconds. */
+  now_ms: number;
+}
+
+export interface WrongClockInput {
+  ahead: boolean;
+  /** Epoch milliseconds. */
+  noticed_ms?: number | null;
+  /** Epoch milliseconds. */
+  day_start_ms: number;
+}
+
 export interface PassedRunCapInput {
   tokens: number;
   max_tokens?: number | null;
@@ -221,6 +241,8 @@ export class InputError extends Error {
 
 export const longestParkMs = 691200000;
 
+export const furthestAheadMs = 86400000;
+
 export const shortWaitMs = 300000;
 
 export const stuckErrors = 3;
@@ -335,6 +357,35 @@ export function scheduledFiring(input: ScheduledFiringInput): "schedule" | "catc
   if (fields?.late_ms === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideScheduledFiring(readCount(fields.late_ms, "late_ms"), readFlag(fields.catch_up, "catch_up"));
   return result as "schedule" | "catch_up" | "missed";
+}
+
+/** The latest date that a record can have, if the clock was right when it was written. */
+export function horizon(input: HorizonInput): number {
+  let fields = input as unknown as Fields;
+  if (fields?.now_ms === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideHorizon(readCount(fields.now_ms, "now_ms"));
+}
+
+/** Whether something was written under a clock that has since been set far back. */
+export function datedAhead(input: DatedAheadInput): boolean {
+  let fields = input as unknown as Fields;
+  if (fields?.at_ms === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideDatedAhead(readCount(fields.at_ms, "at_ms"), readCount(fields.now_ms, "now_ms"));
+}
+
+/**
+ * What becomes of records that are dated ahead. They count until the budget day on which they were noticed has
+ * ended, so that setting the clock back refunds nothing. Then they `move` to that day, so that the hold ends.
+ */
+export function wrongClock(input: WrongClockInput): "leave" | "forget" | "note" | "move" {
+  let fields = input as unknown as Fields;
+  if (fields?.ahead === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideWrongClock(
+    readFlag(fields.ahead, "ahead"),
+    readMaybeCount(fields.noticed_ms, "noticed_ms"),
+    readCount(fields.day_start_ms, "day_start_ms"),
+  );
+  return result as "leave" | "forget" | "note" | "move";
 }
 
 /** The per-run cap that a run has passed, if any. Reaching one exactly is allowed. */
@@ -509,6 +560,12 @@ export function evaluate(decision: string, input: unknown): unknown {
       return harnessState(input as HarnessStateInput);
     case "scheduled_firing":
       return scheduledFiring(input as ScheduledFiringInput);
+    case "horizon":
+      return horizon(input as HorizonInput);
+    case "dated_ahead":
+      return datedAhead(input as DatedAheadInput);
+    case "wrong_clock":
+      return wrongClock(input as WrongClockInput);
     case "passed_run_cap":
       return passedRunCap(input as PassedRunCapInput);
     case "passed_period_cap":
@@ -705,6 +762,28 @@ function decideScheduledFiring(lateMs: number, catchUp: boolean): string {
   return "missed"; // missed
 }
 
+/** The latest date that a record can have, if the clock was right when it was written. */
+function decideHorizon(nowMs: number): number {
+  return nowMs + FURTHEST_AHEAD_MS;
+}
+
+/** Whether something was written under a clock that has since been set far back. */
+function decideDatedAhead(atMs: number, nowMs: number): boolean {
+  return atMs > decideHorizon(nowMs);
+}
+
+/**
+ * What becomes of records that are dated ahead. They count until the budget day on which they were noticed has
+ * ended, so that setting the clock back refunds nothing. Then they `move` to that day, so that the hold ends.
+ */
+function decideWrongClock(ahead: boolean, noticedMs: number | null, dayStartMs: number): string {
+  if (!ahead && noticedMs === null) return "leave"; // all-well
+  if (!ahead) return "forget"; // caught-up
+  if (noticedMs === null) return "note"; // noticed
+  if (noticedMs !== null && noticedMs < dayStartMs) return "move"; // day-over
+  return "leave"; // same-day
+}
+
 /** The per-run cap that a run has passed, if any. Reaching one exactly is allowed. */
 function decidePassedRunCap(
   tokens: number,
@@ -867,6 +946,8 @@ interface HeldAdmission {
 }
 
 const PUNCTUAL_MS: number = 60_000;
+
+const FURTHEST_AHEAD_MS: number = 86_400_000;
 
 const CONSTANT: HeldEnforcement = { action: "stop", cause: "budget" };
 

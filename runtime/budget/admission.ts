@@ -97,7 +97,8 @@ export function parkInForce(situation: Situation): Park | undefined {
 }
 
 export function leaseOf({ state: { lease }, nowMs }: Situation): HarnessState["lease"] {
-  return lease && policy.lasts({ until_ms: lease.untilMs, now_ms: nowMs }) ? lease : null;
+  if (!lease || policy.datedAhead({ at_ms: lease.fromMs, now_ms: nowMs })) return null;
+  return policy.lasts({ until_ms: lease.untilMs, now_ms: nowMs }) ? lease : null;
 }
 
 /** When a crashed resident may start again, or null if it may now. A clock set back does not lengthen the wait. */

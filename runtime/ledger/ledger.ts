@@ -12,6 +12,7 @@ import { migrate } from "./migrations.ts";
 import { type Append, appender, type NewRecord } from "./records.ts";
 import type { RunsTable } from "./tables.ts";
 import { Overtaken, Writer } from "./writer.ts";
+import { settleWrongClock } from "./wrong-clock.ts";
 
 export interface LedgerOptions {
   /** A PostgreSQL URL, or null for SQLite in `folder`. */
@@ -86,6 +87,10 @@ export class Ledger {
       if (error instanceof Overtaken) return false;
       throw new LedgerError(this.#backend.place, error);
     }
+  }
+
+  settleWrongClock(facts: Facts, names: readonly string[], nowMs: number): Promise<boolean> {
+    return this.#guard(settleWrongClock(this.#backend, facts, names, nowMs));
   }
 
   /** This host's open runs. */

@@ -35,6 +35,7 @@ const MIGRATIONS: readonly (readonly string[])[] = [
     "create table deliveries (key text primary key, received_at bigint not null)",
     "create index deliveries_by_age on deliveries (received_at)",
   ],
+  ["alter table ledger add column noticed_at bigint", "alter table ledger add column noticed_day bigint"],
 ];
 
 async function versionOf(backend: Backend, db: Database): Promise<number> {

@@ -1,5 +1,4 @@
 import type { Insertable } from "kysely";
-import { DAY_MS } from "../duration.ts";
 import { type Database, prepare } from "./backend.ts";
 import type { Facts } from "./facts.ts";
 import type { RunsTable } from "./tables.ts";
@@ -19,9 +18,6 @@ const COLUMNS = [
   ...["started_at", "ended_at", "day", "runs_today", "counted_at"],
 ] as const satisfies string[];
 
-/** A record dated further ahead than this was written under a wrong clock, and stops holding the counter there. */
-const FURTHEST_AHEAD_MS = 8 * DAY_MS;
-
 /**
  * Appends an admitted run, or a firing that was skipped for `reason`, and gives its id.
  * Gives null, and writes nothing, if any record has been added since `facts` was read.
@@ -38,7 +34,6 @@ export function appender(database: Database, host: string): Append {
   return async (db, facts, { key, harness, trigger, atMs, override, slot, group }, reason) => {
     const { last, runsToday } = facts.harness(harness);
     const admitted = reason === undefined;
-    const lastCounted = last?.counted_at ?? 0;
     const row = {
       id: facts.lastId + 1,
       key,
@@ -54,7 +49,7 @@ export function appender(database: Database, host: string): Append {
       ended_at: admitted ? null : atMs,
       day: facts.periods.day.startMs,
       runs_today: runsToday + Number(admitted),
-      counted_at: admitted && lastCounted - atMs > FURTHEST_AHEAD_MS ? atMs : Math.max(atMs, lastCounted),
+      counted_at: Math.max(atMs, last?.counted_at ?? 0),
     } satisfies Insertable<RunsTable>;
     return (await insert(db, row)).numAffectedRows ? row.id : null;
   };

@@ -6,7 +6,8 @@ export const FLEET = "";
 
 /** Times are epoch milliseconds, money is millionths of a dollar, and flags are 0 or 1. */
 export interface Tables {
-  ledger: { version: number };
+  /** With the instant and the budget day at which records were found that are dated far ahead. */
+  ledger: { version: number; noticed_at: number | null; noticed_day: number | null };
   runs: RunsTable;
   /** Running totals of `runs`, per harness and budget day. `last_at` is the time of the latest charge. */
   spend: { harness: string; day: number; last_at: number; runs: number; cost_micros: number };
@@ -103,7 +104,7 @@ export interface HarnessState {
   /** The operator's `start` or `stop`, which stands until `enabled` is edited to differ from `configured`. */
   readonly intent: { enabled: boolean; configured: boolean } | null;
   readonly firing: Firing | null;
-  readonly lease: { untilMs: number; overBudget: boolean } | null;
+  readonly lease: { fromMs: number; untilMs: number; overBudget: boolean } | null;
   /** Why a resident is not restarted. */
   readonly rests: "give-up" | "finish" | null;
   readonly lastFailed: boolean;

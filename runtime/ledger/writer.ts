@@ -177,16 +177,21 @@ export class Writer {
 
   /** The fleet's row goes first: every booking then takes its locks in the same order. */
   async #book(row: Tables["spend"]): Promise<void> {
-    await this.#db
-      .insertInto("spend")
-      .values([{ ...row, harness: FLEET }, row])
-      .onConflict((conflict) =>
-        conflict.columns(["harness", "day"]).doUpdateSet({
-          runs: sql`spend.runs + excluded.runs`,
-          cost_micros: sql`spend.cost_micros + excluded.cost_micros`,
-          last_at: sql`case when excluded.last_at > spend.last_at then excluded.last_at else spend.last_at end`,
-        }),
-      )
-      .execute();
+    await book(this.#db, [{ ...row, harness: FLEET }, row]);
   }
+}
+
+/** Adds to the daily totals. */
+export async function book(db: Database, rows: readonly Tables["spend"][]): Promise<void> {
+  await db
+    .insertInto("spend")
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict.columns(["harness", "day"]).doUpdateSet({
+        runs: sql`spend.runs + excluded.runs`,
+        cost_micros: sql`spend.cost_micros + excluded.cost_micros`,
+        last_at: sql`case when excluded.last_at > spend.last_at then excluded.last_at else spend.last_at end`,
+      }),
+    )
+    .execute();
 }

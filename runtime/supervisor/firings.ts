@@ -7,7 +7,6 @@ import { decide, isEnabled, lastToClear, pendingFiring, type Situation } from ".
 import { whenClear } from "../budget/report.ts";
 import { dueAfter } from "../budget/schedule.ts";
 import type { Answer } from "../control/protocol.ts";
-import { DAY_MS } from "../duration.ts";
 import { startProblems } from "../harness/command.ts";
 import type { Harness, Schedule } from "../harness/config.ts";
 import type { NewRecord } from "../ledger/records.ts";
@@ -25,8 +24,6 @@ export interface Placement {
   readonly message: string;
 }
 
-/** A schedule that has been fired further ahead than this was fired under a wrong clock. */
-const FURTHEST_AHEAD_MS = DAY_MS;
 let lastTicket = 0;
 
 export function newFiring({ nowMs }: Situation, trigger: string): Firing {
@@ -148,7 +145,7 @@ export async function fireSchedule(
   if (!schedule) return false;
   const key = scheduleKey(harness, schedule);
   const [fromMs, nowMs] = [firedTo.get(key) ?? null, fleet.now()];
-  if (fromMs === null || fromMs - nowMs > FURTHEST_AHEAD_MS) {
+  if (fromMs === null || policy.datedAhead({ at_ms: fromMs, now_ms: nowMs })) {
     return fleet.ledger.write((writer) => writer.claimSchedule(key, fromMs, nowMs));
   }
   const dueMs = dueAfter(schedule, fromMs);

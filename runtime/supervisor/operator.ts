@@ -36,9 +36,9 @@ const intent = (harness: Harness, enabled: boolean): HarnessState["intent"] => (
 
 /** A resident that is started over budget or out of hours gets a lease, so the override ends by itself. */
 function leaseFor({ harness, nowMs }: Situation, { overBudget = false, forMs }: StartRequest): HarnessState["lease"] {
-  if (harness.kind === "one-shot") return forMs ? { untilMs: nowMs + forMs, overBudget: false } : null;
+  if (harness.kind === "one-shot") return forMs ? { fromMs: nowMs, untilMs: nowMs + forMs, overBudget: false } : null;
   if (!overBudget && !forMs && !hoursHold(harness, nowMs)) return null;
-  return { untilMs: nowMs + (forMs ?? DEFAULT_LEASE_MS), overBudget };
+  return { fromMs: nowMs, untilMs: nowMs + (forMs ?? DEFAULT_LEASE_MS), overBudget };
 }
 
 async function planStart(

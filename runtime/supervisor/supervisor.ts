@@ -53,6 +53,8 @@ export class Supervisor {
   /** The stretch of the wall clock in which the last pass's conclusions hold, and when that pass was. */
   #quiet = { fromMs: 0, untilMs: 0, passedAt: 0 };
   #timerAt = 0;
+  /** The budget day on which the ledger was last checked for records from a wrong clock. */
+  #checkedDay: number | undefined;
   #isBusy = false;
   #booted = false;
 
@@ -169,6 +171,12 @@ export class Supervisor {
       if (fleet.config.harnesses.get(name)?.kind !== harness.kind) fleet.live.get(name)?.stop("operator", "removed");
     }
     const { facts, situations } = await this.#look();
+    if (this.#checkedDay !== facts.periods.day.startMs) {
+      const names = situations.map(({ harness }) => harness.name);
+      const moved = await fleet.ledger.settleWrongClock(facts, names, fromMs);
+      this.#checkedDay = facts.periods.day.startMs;
+      if (moved) return this.#pass();
+    }
     for (const { host, name } of facts.waiting) {
       if (host !== fleet.ledger.host || fleet.config.harnesses.get(name)?.kind === "one-shot") continue;
       // A removed harness gives up its place in the queue.

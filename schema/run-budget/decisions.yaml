@@ -147,6 +147,32 @@ functions:
       catch-up | -              | true     || "catch_up"
       missed   | -              | -        || "missed"
 
+  # Clocks that were wrong.
+
+  horizon:
+    description: The latest date that a record can have, if the clock was right when it was written.
+    parameters: { now_ms: Instant }
+    expression: now_ms + furthest_ahead_ms
+
+  dated_ahead:
+    description: Whether something was written under a clock that has since been set far back.
+    parameters: { at_ms: Instant, now_ms: Instant }
+    expression: at_ms > horizon(now_ms)
+
+  wrong_clock:
+    description: >-
+      What becomes of records that are dated ahead. They count until the budget day on which they were noticed has
+      ended, so that setting the clock back refunds nothing. Then they `move` to that day, so that the hold ends.
+    parameters: { ahead: Flag, noticed_ms: MaybeInstant, day_start_ms: Instant }
+    hit: FIRST
+    table: |
+      row       | ahead | noticed_ms     || action
+      all-well  | false | null           || "leave"
+      caught-up | false | -              || "forget"
+      noticed   | -     | null           || "note"
+      day-over  | -     | < day_start_ms || "move"
+      same-day  | -     | -              || "leave"
+
   # A run in flight.
 
   passed_run_cap:
@@ -269,6 +295,17 @@ functions:
       back-off   | -                     | -         | -              || "restart"
 
 examples:
+  a day ahead is not yet a wrong clock: { decision: dated_ahead, given: { at_ms: 86400005, now_ms: 5 }, expect: false }
+  more than a day ahead is: { decision: dated_ahead, given: { at_ms: 86400006, now_ms: 5 }, expect: true }
+  a right clock changes nothing:
+    { decision: wrong_clock, given: { ahead: false, noticed_ms: null, day_start_ms: 5 }, expect: leave }
+  a clock that is set forward again moves nothing:
+    { decision: wrong_clock, given: { ahead: false, noticed_ms: 1, day_start_ms: 5 }, expect: forget }
+  records ahead are first only noted:
+    { decision: wrong_clock, given: { ahead: true, noticed_ms: null, day_start_ms: 5 }, expect: note }
+  they count for the rest of that day:
+    { decision: wrong_clock, given: { ahead: true, noticed_ms: 5, day_start_ms: 5 }, expect: leave }
+  and not on the next: { decision: wrong_clock, given: { ahead: true, noticed_ms: 4, day_start_ms: 5 }, expect: move }
   the 40th run of 40 is admitted: { decision: runs_spent, given: { runs: 39, max_runs: 40 }, expect: false }
   the 41st run of 40 is refused: { decision: runs_spent, given: { runs: 40, max_runs: 40 }, expect: true }
   no run cap is never spent: { decision: runs_spent, given: { runs: 40, max_runs: null }, expect: false }

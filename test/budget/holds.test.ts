@@ -11,6 +11,7 @@ import {
   eventually,
   HOUR,
   IDLE,
+  ledgers,
   MINUTE,
   message,
   NOON,
@@ -276,6 +277,8 @@ test("a stale account is refreshed at the gate, and a resident that it refuses i
 });
 
 describe("clocks", () => {
+  const LEDGERS = ledgers();
+
   async function spent(options = {}) {
     const fleet = await onFakeClock(
       oneShot("job", echo(result(1)), "max_runs_per_day = 1\ndaily_cost_usd = 1"),
@@ -295,6 +298,31 @@ describe("clocks", () => {
       expect(await fleet.view("job")).toMatchObject({ runs_today: 1, cost: { day: { spent_usd: 1 } } });
     }
   });
+
+  test.each(LEDGERS.each)(
+    "on $kind, what a clock far ahead dated holds for one day, not for years",
+    async ({ url }) => {
+      const today = Math.ceil(Date.now() / DAY) * DAY + 12 * HOUR;
+      const caps = "max_runs_per_day = 1\ndaily_cost_usd = 1\ncatch_up = false";
+      const toml =
+        oneShot("job", echo(result(1)), caps) + oneShot("dry", REFUSED) + sh("leased", IDLE, "max_runs_per_day = 0");
+      const fleet = await onFakeClock(toml, { at: today + 1000 * DAY, url: await url() });
+      await Promise.all([fleet.trigger("job"), fleet.trigger("dry"), fleet.start("leased", { overBudget: true })]);
+      await fleet.recorded("job", "success");
+      await fleet.recorded("dry", "quota_parked");
+
+      await fleet.tickAt(today);
+      await fleet.recorded("leased", "budget_exceeded");
+      expect(await fleet.trigger("job")).toMatchObject({ result: "refused" });
+      await fleet.restart(today + DAY);
+      await fleet.becomes("job", { state: "stopped", runs_today: 0, cost: { day: { spent_usd: 0 } } });
+      expect(await fleet.view("dry")).toMatchObject({ park: null });
+      expect(await fleet.trigger("job")).toMatchObject({ result: "started" });
+      expect(await fleet.trigger("job")).toMatchObject({ result: "refused" });
+      await fleet.tickAt(today + 2 * DAY);
+      expect(await fleet.view("job")).toMatchObject({ runs_today: 0 });
+    },
+  );
 
   test("a laptop that sleeps through midnight is released on its first tick", async () => {
     const fleet = await spent();

@@ -135,6 +135,41 @@ func ScheduledFiring(in ScheduledFiringInput) (result string, err error) {
 	return result, nil
 }
 
+// Horizon: The latest date that a record can have, if the clock was right when it was written.
+func Horizon(in HorizonInput) (result int64, err error) {
+	nowMs := countRule.check(&err, "now_ms", in.NowMs)
+	if err != nil {
+		return result, err
+	}
+	result = decideHorizon(nowMs)
+	return result, nil
+}
+
+// DatedAhead: Whether something was written under a clock that has since been set far back.
+func DatedAhead(in DatedAheadInput) (result bool, err error) {
+	atMs := countRule.check(&err, "at_ms", in.AtMs)
+	nowMs := countRule.check(&err, "now_ms", in.NowMs)
+	if err != nil {
+		return result, err
+	}
+	result = decideDatedAhead(atMs, nowMs)
+	return result, nil
+}
+
+// WrongClock: What becomes of records that are dated ahead. They count until the budget day on which
+// they were noticed has ended, so that setting the clock back refunds nothing. Then they `move` to
+// that day, so that the hold ends.
+func WrongClock(in WrongClockInput) (result string, err error) {
+	ahead := flagRule.check(&err, "ahead", in.Ahead)
+	noticedMs := maybeCountRule.check(&err, "noticed_ms", in.NoticedMs)
+	dayStartMs := countRule.check(&err, "day_start_ms", in.DayStartMs)
+	if err != nil {
+		return result, err
+	}
+	result = decideWrongClock(ahead, noticedMs, dayStartMs)
+	return result, nil
+}
+
 // PassedRunCap: The per-run cap that a run has passed, if any. Reaching one exactly is allowed.
 func PassedRunCap(in PassedRunCapInput) (result *string, err error) {
 	tokens := countRule.check(&err, "tokens", in.Tokens)
@@ -379,6 +414,32 @@ type ScheduledFiringInput struct {
 	CatchUp bool `json:"catch_up"`
 }
 
+// HorizonInput holds the inputs of Horizon.
+type HorizonInput struct {
+	// NowMs: Epoch milliseconds.
+	NowMs int64 `json:"now_ms"`
+}
+
+// DatedAheadInput holds the inputs of DatedAhead.
+type DatedAheadInput struct {
+	// AtMs: Epoch milliseconds.
+	AtMs int64 `json:"at_ms"`
+
+	// NowMs: Epoch milliseconds.
+	NowMs int64 `json:"now_ms"`
+}
+
+// WrongClockInput holds the inputs of WrongClock.
+type WrongClockInput struct {
+	Ahead bool `json:"ahead"`
+
+	// NoticedMs: Epoch milliseconds.
+	NoticedMs *int64 `json:"noticed_ms"`
+
+	// DayStartMs: Epoch milliseconds.
+	DayStartMs int64 `json:"day_start_ms"`
+}
+
 // PassedRunCapInput holds the inputs of PassedRunCap.
 type PassedRunCapInput struct {
 	Tokens     int64    `json:"tokens"`
@@ -559,6 +620,12 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(HarnessState, decodeHarnessStateInput, inputs)
 	case "scheduled_firing":
 		return answer(ScheduledFiring, decodeScheduledFiringInput, inputs)
+	case "horizon":
+		return answer(Horizon, decodeHorizonInput, inputs)
+	case "dated_ahead":
+		return answer(DatedAhead, decodeDatedAheadInput, inputs)
+	case "wrong_clock":
+		return answer(WrongClock, decodeWrongClockInput, inputs)
 	case "passed_run_cap":
 		return answer(PassedRunCap, decodePassedRunCapInput, inputs)
 	case "passed_period_cap":
@@ -905,6 +972,40 @@ func decideScheduledFiring(lateMs int64, catchUp bool) string {
 	return "missed"
 }
 
+// decideHorizon: The latest date that a record can have, if the clock was right when it was written.
+func decideHorizon(nowMs int64) int64 {
+	return nowMs + theFurthestAheadMs
+}
+
+// decideDatedAhead: Whether something was written under a clock that has since been set far back.
+func decideDatedAhead(atMs int64, nowMs int64) bool {
+	return atMs > decideHorizon(nowMs)
+}
+
+// decideWrongClock: What becomes of records that are dated ahead. They count until the budget day on
+// which they were noticed has ended, so that setting the clock back refunds nothing. Then they `move`
+// to that day, so that the hold ends.
+func decideWrongClock(ahead bool, noticedMs nullable[int64], dayStartMs int64) string {
+	if !ahead && !noticedMs.ok {
+		// all-well
+		return "leave"
+	}
+	if !ahead {
+		// caught-up
+		return "forget"
+	}
+	if !noticedMs.ok {
+		// noticed
+		return "note"
+	}
+	if noticedMs.ok && noticedMs.value < dayStartMs {
+		// day-over
+		return "move"
+	}
+	// same-day
+	return "leave"
+}
+
 // decidePassedRunCap: The per-run cap that a run has passed, if any. Reaching one exactly is allowed.
 func decidePassedRunCap(tokens int64, maxTokens nullable[int64], costUsd int64, maxCostUsd nullable[int64]) nullable[string] {
 	if maxTokens.ok && tokens > maxTokens.value {
@@ -1153,6 +1254,8 @@ type admissionRecord struct {
 
 const thePunctualMs = 60_000
 
+const theFurthestAheadMs = 86_400_000
+
 var theEnforcementRemainderGone = enforcementRecord{action: "stop", cause: some("budget")}
 
 var theEnforcementOneShotEnds = enforcementRecord{action: "leave", cause: nullable[string]{}}
@@ -1354,6 +1457,30 @@ func decodeScheduledFiringInput(value jsonValue) (given ScheduledFiringInput, er
 	err = pickFields(value, fields[:], false, "late_ms", "catch_up")
 	given.LateMs = countRule.decode(&err, "late_ms", fields[0])
 	given.CatchUp = flagRule.decode(&err, "catch_up", fields[1])
+	return given, err
+}
+
+func decodeHorizonInput(value jsonValue) (given HorizonInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "now_ms")
+	given.NowMs = countRule.decode(&err, "now_ms", fields[0])
+	return given, err
+}
+
+func decodeDatedAheadInput(value jsonValue) (given DatedAheadInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "at_ms", "now_ms")
+	given.AtMs = countRule.decode(&err, "at_ms", fields[0])
+	given.NowMs = countRule.decode(&err, "now_ms", fields[1])
+	return given, err
+}
+
+func decodeWrongClockInput(value jsonValue) (given WrongClockInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "ahead", "noticed_ms", "day_start_ms")
+	given.Ahead = flagRule.decode(&err, "ahead", fields[0])
+	given.NoticedMs = maybeCountRule.decodeOrNull(&err, "noticed_ms", fields[1])
+	given.DayStartMs = countRule.decode(&err, "day_start_ms", fields[2])
 	return given, err
 }
 
