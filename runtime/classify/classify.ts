@@ -31,6 +31,8 @@ function rulesByMessage(messages: readonly string[]): (Rule | undefined)[] {
   const text = BREAK + messages.join(BREAK);
   const decided: (Rule | undefined)[] = messages.map(() => undefined);
   for (const { rule, regex } of MATCHERS) {
+    // Compiling a rule takes far longer than matching it.
+    if (decided.every(Boolean)) break;
     let [message, messageEnd] = [-1, 0];
     for (const { 0: matched, index } of text.matchAll(regex)) {
       // A break that ends the match starts the next message, and is no part of it.

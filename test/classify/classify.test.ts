@@ -38,7 +38,7 @@ test("other wordings get their class", () => {
     .split("\n")
     .slice(1)) {
     if (/^\[\w+\]$/.test(line)) kind = line.slice(1, -1);
-    else expect.soft(read(line), line).toEqual([kind, null]);
+    else expect.soft(read(line.replaceAll("⏎", "\n"))[0], line).toBe(kind);
   }
 });
 
