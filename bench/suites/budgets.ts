@@ -180,7 +180,13 @@ async function ledgerRows(kind: string, urls: readonly (string | null)[]): Promi
     3,
   );
   return [
-    versus(`${kind}: admission, µs`, median(samples.empty), "a bare committed insert", median(samples.bare), "2"),
+    versus(
+      `${kind}: admission, µs`,
+      median(samples.empty),
+      "a bare committed insert of the same row into `runs`",
+      median(samples.bare),
+      "2",
+    ),
     versus(`${kind}, a million rows: admission, µs`, median(samples.full), "a new ledger", median(samples.empty), "1"),
     versus(`${kind}, a million rows: boot, ms`, times.bootFull, "a new ledger", times.bootEmpty, "2"),
     versus(`${kind}, a million rows: list, ms`, times.listFull, "a new ledger", times.listEmpty, "2"),
