@@ -62,7 +62,7 @@ function costViews(caps: CostCaps, spent: Micros): Record<Period, CostView> {
 }
 
 /** The holds that stand, and the hours too if they will be closed when the last of those clears. */
-export function holdsAhead(situation: Situation): Hold[] {
+function holdsAhead(situation: Situation): Hold[] {
   const holds = holdsOf(situation);
   const clearsMs = lastToClear(holds)?.untilMs;
   const closed = clearsMs ? hoursHold(situation.harness, clearsMs) : null;

@@ -5,12 +5,16 @@ import { readWallTime } from "./wall-time.ts";
 
 /** Words, field names and headers after which a reset is stated. An agent's own "retrying in 5s" is not one. */
 const CUE_WORDS = [
-  "(?:resets?|resetting|renews?|renewed|refresh(?:es|ed)?|resumes?|restored|replenish(?:es|ed)?|lifts?)",
+  "(?:resets?|resetting|renews?|renewed|refresh(?:es|ed)?|resumes?|restored|replenish(?:es|ed)?|lifts?|refill(?:s|ed)?|unlocks?)",
   "try again",
   "(?<!will )retry",
   "regain access",
   "available(?: again)?",
-  "come back",
+  "(?:come |be )?back(?= (?:at|in|on|after|tomorrow) ?)",
+  "again(?= (?:at|in|on|after) )",
+  "you can (?:continue|send|use)(?: [a-z]{1,12}){0,3}?(?= (?:at|in|on|after) )",
+  "for another",
+  "将[在于]",
   "wait",
   "until",
 ];

@@ -8,7 +8,7 @@ import { whenClear } from "../budget/report.ts";
 import { dueAfter } from "../budget/schedule.ts";
 import type { Answer } from "../control/protocol.ts";
 import { startProblems } from "../harness/command.ts";
-import type { Harness, Schedule } from "../harness/config.ts";
+import type { Harness } from "../harness/config.ts";
 import type { NewRecord } from "../ledger/records.ts";
 import type { Firing } from "../ledger/tables.ts";
 import type { Writer } from "../ledger/writer.ts";
@@ -133,8 +133,6 @@ export async function takeIn(
   };
 }
 
-export const scheduleKey = (harness: Harness, schedule: Schedule): string => `${harness.name} ${schedule.text}`;
-
 /** Fires a schedule that is due, once however many of its times have passed. Says whether it wrote anything. */
 export async function fireSchedule(
   fleet: Fleet,
@@ -143,7 +141,7 @@ export async function fireSchedule(
 ): Promise<boolean> {
   const { schedule } = harness;
   if (!schedule) return false;
-  const key = scheduleKey(harness, schedule);
+  const key = `${harness.name} ${schedule.text}`;
   const [fromMs, nowMs] = [firedTo.get(key) ?? null, fleet.now()];
   if (fromMs === null || policy.datedAhead({ at_ms: fromMs, now_ms: nowMs })) {
     return fleet.ledger.write((writer) => writer.claimSchedule(key, fromMs, nowMs));

@@ -95,6 +95,12 @@ test.each([
   ["will reset after 0s.", null],
   ["resets 9pm, so try again in 10 minutes", "08-12T18:30:11"],
   ["Retrying in 5 seconds (attempt 2/10)", null],
+  ["You can send more messages in 45 minutes", "08-12T19:05:11"],
+  ["usable again after 18:00", "08-12T22:00:00"],
+  ["back at 6pm", "08-12T22:00:00"],
+  ["will be refilled in 3 hours", "08-12T21:20:11"],
+  ["for another 20 minutes", "08-12T18:40:11"],
+  ["限额将在 2026-08-13 05:38:28 重置", "08-13T09:38:28"],
   ["retry 3/5", null],
   ["resets every 5 hours", null],
 ])("the reset in %j", (text, reset) => {
