@@ -784,6 +784,11 @@ examples:
     expect: give-up
 
 invariants:
+  only a cost hold is judged by its cost:
+    for: { check: Check, reached: Flag, passed: Flag, overridden: Flag }
+    claim: >-
+      check = "cost" or enforcement(check, one_shot, reached, passed, overridden).action =
+      enforcement(check, one_shot, false, false, overridden).action
   nothing starts while any hold stands: (admission.action = "refuse") = (hours or quota or account or cost or no_cost or runs)
   a one-shot never starts without a slot: if one_shot and not(slot) then admission.action != "admit" else true
   nothing overrides an account's spend cap:
