@@ -106,6 +106,8 @@ export function equal(left: Expr, right: Expr, span: Span): Expr {
   return bind(bindings, or([and([a.absent, b.absent]), same]));
 }
 
+const MAX_NARROWED_VALUES = 256;
+
 /** What `subject op other` being true says of the subject. */
 function learn(op: Comparison, subject: Expr, other: Expr): Type | undefined {
   const { type } = subject;
@@ -113,6 +115,8 @@ function learn(op: Comparison, subject: Expr, other: Expr): Type | undefined {
   if (op === "!=") {
     if (isNothing(other.type)) return notNull(type);
     if (other.kind !== "literal") return undefined;
+    // A table with a row for each value would make as many copies of the list.
+    if (type.kind === "text" && (type.values?.length ?? 0) > MAX_NARROWED_VALUES) return undefined;
     if (type.kind === "text") return { ...type, values: type.values?.filter((value) => value !== other.value) };
     if (!isOrdered(type) || other.value === null || (other.value !== 0 && scaleOf(type) !== scaleOf(other.type)))
       return undefined;

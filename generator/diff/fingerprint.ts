@@ -7,7 +7,6 @@ import { constantKey } from "../prove/table.ts";
 type Names = Map<Variable, string>;
 
 function boundBy(expr: Expr): readonly (Variable | undefined)[] {
-  if (expr.kind === "let") return [expr.variable];
   if (expr.kind === "fold") return [expr.item, expr.index, expr.total];
   return expr.kind === "collect" || expr.kind === "some" ? [expr.item, expr.index] : [];
 }
@@ -41,6 +40,16 @@ function headOf(expr: Expr): string {
 export function spell(expr: Expr, names: Names, callee: (func: Func) => string | number, depth = 0): string {
   if (expr.kind === "variable") return names.get(expr.variable) ?? JSON.stringify(expr.variable.name);
   if (expr.kind === "label") return spell(expr.value, names, callee, depth);
+  if (expr.kind === "let") {
+    // A decision that uses many others is a long chain of these.
+    const values: string[] = [];
+    let rest: Expr = expr;
+    for (; rest.kind === "let"; rest = rest.body) {
+      values.push(spell(rest.value, names, callee, depth + values.length));
+      names.set(rest.variable, `$${depth + values.length - 1}`);
+    }
+    return `let(${values}) ${spell(rest, names, callee, depth + values.length)}`;
+  }
   const bound = boundBy(expr);
   for (const [at, variable] of bound.entries()) if (variable) names.set(variable, `$${depth + at}`);
   const parts = children(expr).map((child) => spell(child, names, callee, depth + bound.length));

@@ -1,6 +1,7 @@
 import { conditionText } from "./conditions.ts";
 import type { Region } from "./cubes.ts";
-import { type DecisionDiff, hasChanged, type PolicyDiff } from "./diff.ts";
+import type { DecisionDiff } from "./decisions.ts";
+import { hasChanged, type PolicyDiff } from "./diff.ts";
 
 /** A pull request's comment holds 65,536 characters. */
 const MARKDOWN_ROOM = 50_000;

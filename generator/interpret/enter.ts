@@ -27,7 +27,10 @@ function parseDocument(text: string): unknown {
   } catch {
     throw new InputError([], "is not valid JSON");
   }
-  if (nestingOf(text.replace(/^\ufeff/, "")) > MAX_NESTING)
+  if (
+    text.split(/[[{]/, MAX_NESTING + 2).length > MAX_NESTING + 1 &&
+    nestingOf(text.replace(/^\ufeff/, "")) > MAX_NESTING
+  )
     throw new InputError([], `is nested deeper than ${MAX_NESTING} levels`);
   return json;
 }

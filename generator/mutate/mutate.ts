@@ -1,6 +1,7 @@
 import { checkPolicy } from "../check/policy.ts";
 import { type Diagnostic, PolicyError, renderDiagnostics } from "../diagnostic.ts";
-import { bindingChanges, decisionDiffs } from "../diff/diff.ts";
+import { decisionDiffs } from "../diff/decisions.ts";
+import { bindingChanges } from "../diff/diff.ts";
 import { Fingerprints } from "../diff/fingerprint.ts";
 import { checkExamples } from "../examples.ts";
 import type { Policy } from "../ir/policy.ts";
@@ -23,7 +24,7 @@ export interface MutationReport {
 const CHARACTERS_COMPILED = 20_000_000;
 const MIN_PLACES = 20;
 
-function compiled(mutant: Mutant): Policy | undefined {
+export function compiled(mutant: Mutant): Policy | undefined {
   try {
     return checkPolicy(mutant.apply());
   } catch (error) {

@@ -13,14 +13,15 @@ export class Budget {
     if (this.left < 0) throw new OutOfSteps();
   }
 
-  /** Runs `work` on at most `steps` of what is left. Gives undefined if that was not enough. */
+  /** Runs `work` on at most `steps` of what is left. Gives undefined if that, or the stack, was not enough. */
   attempt<T>(steps: number, work: () => T): T | undefined {
     const kept = Math.max(0, this.left - steps);
     this.left -= kept;
     try {
       return work();
     } catch (error) {
-      if (error instanceof OutOfSteps) return undefined;
+      const tooDeep = error instanceof RangeError && error.message.includes("call stack");
+      if (error instanceof OutOfSteps || tooDeep) return undefined;
       throw error;
     } finally {
       this.left = Math.max(0, this.left) + kept;

@@ -104,9 +104,12 @@ export class Encoder {
         return list(this.each(expr.args, frame).map((value) => ({ when: TRUE, value })));
       case "label":
         return this.encode(expr.value, frame);
-      case "let":
-        frame.values.set(expr.variable, this.encode(expr.value, frame));
-        return this.encode(expr.body, frame);
+      case "let": {
+        // A decision that uses many others is a long chain of these.
+        let rest: Expr = expr;
+        for (; rest.kind === "let"; rest = rest.body) frame.values.set(rest.variable, this.encode(rest.value, frame));
+        return this.encode(rest, frame);
+      }
       case "call":
         return this.enter(this.call(expr.func, this.each(expr.args, frame)), frame);
       case "op":

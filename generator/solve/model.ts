@@ -107,6 +107,7 @@ export class Model {
     if (type.kind === "list") {
       const { items, size } = sym as ListSym;
       const values = items.filter(({ when }) => this.holds(when)).map(({ value }) => this.read(value, type.item));
+      if (size) this.symbols.logic.budget.spend(Number(this.term(size)));
       return Array.from(
         { length: size ? Number(this.term(size)) : values.length },
         (_, at) => values[Math.min(at, values.length - 1)] as Value,

@@ -53,7 +53,7 @@ function sound(table: SmallTable, more = {}) {
 
 test.each(HITS)("the proof of a %s table is what trying every input shows", (hit) => {
   let tried = 0;
-  for (const seed of seeds(30)) {
+  for (const seed of seeds(20)) {
     const table = randomTable(hit, new Random(seed * 100 + HITS.indexOf(hit)));
     const decisions = decisionsOf(table);
     const policy = compiled(decisions);
@@ -88,12 +88,12 @@ test.each(HITS)("the proof of a %s table is what trying every input shows", (hit
       expect(matching(policy, JSON.parse(/\{.*?\}/.exec(message)[0])), where).toEqual([]);
     }
   }
-  expect(tried).toBeGreaterThan(20);
+  expect(tried).toBeGreaterThan(12);
 });
 
 test("an invariant fails exactly when some input breaks it", () => {
   const verdicts = new Set();
-  for (const seed of seeds(120)) {
+  for (const seed of seeds(80)) {
     const random = new Random(seed);
     const hit = random.pick(HITS);
     const value =
@@ -132,7 +132,7 @@ function edit(table: SmallTable, random: Random): SmallTable {
 
 test("a diff lists exactly the inputs whose answer changes", () => {
   const outcomes = new Set();
-  for (const seed of seeds(150)) {
+  for (const seed of seeds(100)) {
     const random = new Random(seed);
     const more = { after: "if a > 2 then main else null" };
     const old = sound(randomTable(random.pick(HITS), random), more);

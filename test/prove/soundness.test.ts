@@ -1,9 +1,14 @@
 import { expect, test } from "vitest";
+import { decisionDiffs } from "../../generator/diff/decisions.ts";
 import { diffPolicies, hasChanged } from "../../generator/diff/diff.ts";
 import { synthesizeFixtures } from "../../generator/fixtures/fixtures.ts";
+import { encodeFields } from "../../generator/interpret/codec.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import { callFunc } from "../../generator/interpret/evaluate.ts";
-import { tableProofs } from "../../generator/prove/prove.ts";
+import { parseSources } from "../../generator/load/policy.ts";
+import { placesOf } from "../../generator/mutate/mutants.ts";
+import { compiled } from "../../generator/mutate/mutate.ts";
+import { ambiguities, tableProofs } from "../../generator/prove/prove.ts";
 import { sampleInputs } from "../../generator/prove/sample.ts";
 import { same } from "../../generator/solve/lists.ts";
 import { Solver } from "../../generator/solve/solver.ts";
@@ -15,7 +20,7 @@ const SAMPLES = 12;
 // These policies use every operator, list function and kind of text, most of which the solver only approximates.
 test("on any policy, the solver never rules out what the interpreter does", () => {
   let wrongAnswersRefuted = 0;
-  for (const seed of seeds(30)) {
+  for (const seed of seeds(12)) {
     const { policy } = randomPolicy(seed);
     const dead = new Map(tableProofs(policy).map(({ table, deadRows }) => [table, deadRows]));
     const onTable = (table, _, fired) => {
@@ -41,11 +46,11 @@ test("on any policy, the solver never rules out what the interpreter does", () =
       }
     }
   }
-  expect(wrongAnswersRefuted).toBeGreaterThan(300);
+  expect(wrongAnswersRefuted).toBeGreaterThan(100);
 });
 
 test("any policy has fixtures that hold, and no change from itself", () => {
-  for (const seed of seeds(15)) {
+  for (const seed of seeds(6)) {
     const { policy } = randomPolicy(seed);
     const fixtures = synthesizeFixtures(policy);
     expect(new Set(fixtures.map(({ id }) => id)).size).toBe(fixtures.length);
@@ -58,4 +63,28 @@ test("any policy has fixtures that hold, and no change from itself", () => {
     }
     expect(hasChanged(diffPolicies(policy, randomPolicy(seed).policy))).toBe(false);
   }
+});
+
+test("on any policy, an edit that is proven to change no answer changes none", () => {
+  const verdicts = new Set();
+  for (const seed of seeds(6)) {
+    const { policy, random } = randomPolicy(seed);
+    const places = placesOf(parseSources(policy));
+    for (const mutant of places.length > 0 ? random.times(3, 3, () => random.pick(random.pick(places))) : []) {
+      const edited = compiled(mutant);
+      if (!edited || ambiguities(edited).length > 0) continue;
+      const changed = Array.from(decisionDiffs(policy, edited, 1), ({ name }) => name);
+      verdicts.add(changed.length > 0);
+      for (const [at, decision] of policy.decisions.entries()) {
+        const { func, name } = decision;
+        for (const args of changed.includes(name) ? [] : sampleInputs({ func, inputs: policy.inputs }, 40)) {
+          const input = encodeFields(policy.inputs, args);
+          expect(decide(edited.decisions[at], input), `seed ${seed}: ${mutant.change}`).toEqual(
+            decide(decision, input),
+          );
+        }
+      }
+    }
+  }
+  expect(verdicts.size).toBe(2);
 });

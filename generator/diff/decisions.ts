@@ -1,0 +1,110 @@
+import type { Decision, Func, Policy } from "../ir/policy.ts";
+import { shapeOf } from "../ir/type.ts";
+import { ownFunc, reachable } from "../prove/roots.ts";
+import { sampleInputs } from "../prove/sample.ts";
+import { type Formula, TRUE } from "../solve/logic.ts";
+import { Solver } from "../solve/solver.ts";
+import { type Regions, solvedRegions } from "./cubes.ts";
+import { Fingerprints } from "./fingerprint.ts";
+import { byName, commonFields } from "./inputs.ts";
+import { Pair } from "./pair.ts";
+import { tableRegions } from "./tables.ts";
+
+export interface DecisionDiff extends Regions {
+  readonly name: string;
+  /** The decisions and functions that it uses in which a change starts. */
+  readonly through: readonly string[];
+}
+
+const UNDECIDED: Regions = { regions: [], rest: "undecided" };
+const TABLE_STEPS = 200_000_000;
+/** Once the solver has taken `total` steps over all decisions, each further one gets only a brief look. */
+const STEPS = { each: 50_000_000, total: 40_000_000, brief: 100_000 };
+const SAMPLES = { each: 1000, brief: 20 };
+
+/** A function's inputs are its own parameters, and not the schema's. */
+export function isFunction({ inputs }: Policy, decision: Decision): boolean {
+  return decision.inputs.some((input) => !inputs.includes(input));
+}
+
+const signatureOf = ({ params, result }: Func): string =>
+  JSON.stringify([params.map(({ name, type }) => [name, shapeOf(type)]), shapeOf(result)]);
+
+/** `causes` are decisions of which one has to change for this one to. */
+function solved(pair: Pair, most: number, causes: readonly (Pair | undefined)[]): Regions {
+  const { logic } = pair.solver;
+  const symbolic = pair.symbolic();
+  if (!symbolic) return UNDECIDED;
+  const changes = causes.map((cause): Formula => {
+    const upstream = cause?.symbolic();
+    return upstream ? logic.all([upstream.focus, upstream.differs]) : TRUE;
+  });
+  const [old, now] = symbolic.versions;
+  const focus = logic.all([symbolic.focus, logic.any(changes)]);
+  return solvedRegions(pair, symbolic, { ...symbolic, focus, within: TRUE, values: [old.value, now.value] }, most);
+}
+
+function sampled(pair: Pair, count: number): Regions {
+  for (const { func } of pair.decisions) {
+    for (const args of sampleInputs({ func, inputs: pair.inputs }, count)) {
+      const change = pair.changeAt(args);
+      if (change) return { regions: [{ where: [], all: false, sameAnswers: false, ...change }], rest: "undecided" };
+    }
+  }
+  return UNDECIDED;
+}
+
+/**
+ * The decisions of both policies whose answers are not proven the same, with at most about `most` regions each.
+ * Each comes after those that it uses.
+ */
+export function* decisionDiffs(
+  before: Policy,
+  after: Policy,
+  most: number,
+  progress?: (doing: string) => void,
+  prints = new Fingerprints(),
+): Generator<DecisionDiff> {
+  // A body that is proven to give the old answers counts as the old one in the decisions that use it.
+  const aliases = new Map<number, number>();
+  const solver = new Solver((func) => aliases.get(prints.func(func)) ?? prints.func(func));
+  const { budget } = solver;
+  let spent = 0;
+  const regionsOf = (pair: Pair, causes: readonly (Pair | undefined)[]): Regions => {
+    const boxed = budget.attempt(TABLE_STEPS, () => tableRegions(pair, most));
+    const [effort, left] = [spent < STEPS.total ? "each" : "brief", budget.left] as const;
+    const found = boxed ?? budget.attempt(STEPS[effort], () => solved(pair, most, causes)) ?? UNDECIDED;
+    spent += left - budget.left;
+    return found.regions.length === 0 && found.rest === "undecided" ? sampled(pair, SAMPLES[effort]) : found;
+  };
+
+  const all = byName(before.decisions, after.decisions);
+  const sameNames = all.every(([, old, now]) => old && now);
+  const edited = all
+    .flatMap(([name, old, now]) =>
+      old && now && prints.func(old.func) !== prints.func(now.func)
+        ? [{ name, old, now, uses: reachable(now.func) }]
+        : [],
+    )
+    .sort((a, b) => a.uses.size - b.uses.size);
+  const starts: Decision[] = [];
+  const rewritten: { body: Func; pair: Pair | undefined }[] = [];
+  for (const { name, old, now, uses } of edited) {
+    progress?.(`comparing ${name}`);
+    const inputs = commonFields(old.inputs, now.inputs);
+    const pair = inputs && new Pair([old, now], inputs, solver, prints);
+    const [was, is] = [ownFunc(old), ownFunc(now)];
+    const untouched = prints.func(was) === prints.func(is);
+    const causes =
+      untouched && sameNames ? rewritten.filter(({ body }) => uses.has(body)).map((cause) => cause.pair) : [undefined];
+    const found = pair ? regionsOf(pair, causes) : UNDECIDED;
+    if (found.rest === "unchanged" && found.regions.length === 0) {
+      if (signatureOf(was) === signatureOf(is)) aliases.set(prints.func(is), prints.func(was));
+      continue;
+    }
+    if (!untouched && !isFunction(after, now)) rewritten.push({ body: is, pair });
+    const through = starts.filter((start) => uses.has(ownFunc(start))).map((start) => start.name);
+    if (through.length === 0) starts.push(now);
+    yield { name, through, ...found };
+  }
+}
