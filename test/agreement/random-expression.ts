@@ -218,8 +218,10 @@ export class Expressions {
           () => strict("string($0)", [of(random.pick(["date", "boolean"]))], String),
           () => form("to json($0)", [of(random.pick(["texts", "boolean", "date"]))], (value) => JSON.stringify(value)),
           () =>
-            strict("string join($0, $1)", [of("texts"), of("text")], (list, by) =>
-              list.filter((one: Any) => one !== null).join(by),
+            form(
+              "string join($0, $1)",
+              [of("texts"), of("text")],
+              (list, by) => list?.filter((one: Any) => one !== null).join(by ?? "") ?? null,
             ),
           () =>
             strict(`substring($0, ${position}, ${places})`, [of("text")], (text) =>
