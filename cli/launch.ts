@@ -57,6 +57,10 @@ function writeCache(): void {
   }
 }
 
+// A build is over before inlining pays, and the optimizer's threads take the cores from it meanwhile. A cache is only
+// valid under the flags that it was made with, so this comes before any of it is loaded.
+if (command === "build") require("node:v8").setFlagsFromString("--no-turbo-inlining");
+
 const cached = readCache();
 
 /** `require` for the bundle's own files, which all lie in this folder. */

@@ -91,8 +91,12 @@ export function not(expr: Expr): Expr {
 
 function junction(kind: "and" | "or", operands: readonly Expr[]): Expr {
   const neutral = kind === "and";
-  const args = operands.flatMap((arg) => (arg.kind === kind ? arg.args : isLiteral(arg, neutral) ? [] : [arg]));
-  if (args.some((arg) => isLiteral(arg, !neutral))) return neutral ? FALSE : TRUE;
+  const args: Expr[] = [];
+  for (const operand of operands) {
+    if (isLiteral(operand, !neutral)) return neutral ? FALSE : TRUE;
+    if (operand.kind === kind) for (const arg of operand.args) args.push(arg);
+    else if (!isLiteral(operand, neutral)) args.push(operand);
+  }
   return args.length > 1 ? { kind, type: BOOLEAN, args } : (args[0] ?? (neutral ? TRUE : FALSE));
 }
 
