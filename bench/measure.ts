@@ -39,9 +39,13 @@ export function execute(command: string, args: readonly string[], options: Spawn
 
 export const bareNode = (): string => execute(process.execPath, ["-e", "0"]);
 
+/** An expression for a process's own peak memory on Linux. `maxRSS` would include that of its parent at the fork. */
+export const PEAK_KB =
+  '/VmHWM:\\s*(\\d+)/.exec(process.getBuiltinModule("fs").readFileSync("/proc/self/status","utf8"))[1]';
+
 /** The peak resident memory of one run of the command line, in MB. */
 export function peakMb(args: readonly string[], options: SpawnSyncOptions = {}): number {
-  const report = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  const report = `data:text/javascript,${encodeURIComponent(`process.on("exit",()=>console.error(${PEAK_KB}))`)}`;
   const { stderr } = spawnSync(process.execPath, ["--import", report, CLI, ...args], {
     maxBuffer: 1 << 30,
     ...options,

@@ -57,9 +57,9 @@ function writeCache(): void {
   }
 }
 
-// A build is over before inlining pays, and the optimizer's threads take the cores from it meanwhile. A cache is only
+// A build is over before inlining or early optimizing pays, and the optimizer's threads take the cores from it meanwhile. A cache is only
 // valid under the flags that it was made with, so this comes before any of it is loaded.
-if (command === "build") require("node:v8").setFlagsFromString("--no-turbo-inlining");
+if (command === "build") require("node:v8").setFlagsFromString("--no-turbo-inlining --interrupt-budget=400000");
 
 const cached = readCache();
 

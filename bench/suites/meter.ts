@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "rolldown";
 import { transcriptsUnder } from "../../runtime/meter/files.ts";
-import { execute, printTable, ROOT, scratchFolder, sideBySide } from "../measure.ts";
+import { execute, PEAK_KB, printTable, ROOT, scratchFolder, sideBySide } from "../measure.ts";
 import { type Shape, type Truth, writeClaude, writeCodex } from "../transcripts.ts";
 
 const SHAPES: Record<string, Shape> = {
@@ -40,7 +40,7 @@ export async function run(): Promise<void> {
   await build({ input: join(ROOT, "bench/meter-once.ts"), platform: "node", external: "libsql", output });
   const { meterOnce }: typeof import("../meter-once.ts") = createRequire(import.meta.url)(file);
   const script = `require(process.argv[1]).meterOnce(...process.argv.slice(2))
-    .then((tokens) => console.log(JSON.stringify({ tokens, peakMb: process.resourceUsage().maxRSS / 1024 })))`;
+    .then((tokens) => console.log(JSON.stringify({ tokens, peakMb: ${PEAK_KB} / 1024 })))`;
 
   const rows = [];
   for (const [agent, write] of Object.entries(WRITERS)) {

@@ -467,7 +467,7 @@ def _runs_spent(runs: int, max_runs: int | _Null) -> bool:
     if max_runs is None:
         # uncapped
         return False
-    if max_runs is not None and runs >= max_runs:
+    if runs >= max_runs:
         # reached
         return True
     # left
@@ -478,17 +478,17 @@ def _cost_standing(spent_usd: int, cap_usd: int | _Null, expected_usd: int | _Nu
     """A period's cost beside its cap. `expected_usd` is null unless admission is predictive. An untouched
     budget always admits, or a harness that usually costs more than its cap would never run again.
     """
-    spent_usd_expected_usd: int | _Null = None if expected_usd is None else spent_usd + expected_usd
     if cap_usd is None:
         # uncapped
         return "left"
-    if cap_usd is not None and spent_usd >= cap_usd:
+    if spent_usd >= cap_usd:
         # reached
         return "spent"
     if spent_usd == 0:
         # untouched
         return "left"
-    if spent_usd_expected_usd is not None and cap_usd is not None and spent_usd_expected_usd > cap_usd:
+    spent_usd_expected_usd: int | _Null = None if expected_usd is None else spent_usd + expected_usd
+    if spent_usd_expected_usd is not None and spent_usd_expected_usd > cap_usd:
         # would-pass
         return "too-little"
     # left
@@ -500,7 +500,7 @@ def _slot_free(taken: int, slots: int | _Null) -> bool:
     if slots is None:
         # unlimited
         return True
-    if slots is not None and taken < slots:
+    if taken < slots:
         # free
         return True
     # full
@@ -565,7 +565,7 @@ def _clears_later(until_ms: int | _Null, other_ms: int | _Null) -> bool:
     if until_ms is None:
         # endless
         return True
-    if until_ms is not None and other_ms is not None and until_ms > other_ms:
+    if until_ms > other_ms:
         # later
         return True
     # not-later
@@ -744,7 +744,7 @@ def _wrong_clock(ahead: bool, noticed_ms: int | _Null, day_start_ms: int) -> str
     if noticed_ms is None:
         # noticed
         return "note"
-    if noticed_ms is not None and noticed_ms < day_start_ms:
+    if noticed_ms < day_start_ms:
         # day-over
         return "move"
     # same-day

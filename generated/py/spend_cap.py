@@ -910,14 +910,14 @@ def evaluate(name: str, inputs: Mapping[str, object]) -> Any:
 
 def _breached(used_pct: int | _Null, cap_pct: int | _Null) -> bool:
     """Whether a window's remaining share has fallen to or below its cap."""
-    n100_used_pct: int | _Null = None if used_pct is None else 100_000_000 - used_pct
     if cap_pct is None:
         # uncapped
         return False
     if used_pct is None:
         # no-window
         return False
-    if n100_used_pct is not None and cap_pct is not None and cap_pct * 1_000_000 >= n100_used_pct:
+    n100_used_pct = 100_000_000 - used_pct
+    if cap_pct * 1_000_000 >= n100_used_pct:
         # at-cap
         return True
     # above-cap
@@ -1124,38 +1124,38 @@ def _route_refusal(blocks: list[_StatesItem]) -> _RouteRefusal:
         if item_2 is not None and "capped" == item_2:
             list_contains_blocks_cause_capped = True
             break
-    list_contains_blocks_cause_stale: bool = False
-    items_2: list[str | _Null] = [item_3.cause for item_3 in blocks]
-    for item_4 in items_2:
-        if item_4 is not None and "stale" == item_4:
-            list_contains_blocks_cause_stale = True
-            break
-    list_contains_blocks_cause_exhausted: bool = False
-    items_3: list[str | _Null] = [item_5.cause for item_5 in blocks]
-    for item_6 in items_3:
-        if item_6 is not None and "exhausted" == item_6:
-            list_contains_blocks_cause_exhausted = True
-            break
     if list_contains_blocks_cause_capped:
         # capped
-        items_4: list[_StatesItem] = [
-            item_7
-            for item_7 in blocks
-            if item_7.cause is not None and item_7.cause == "capped"
+        items_2: list[_StatesItem] = [
+            item_3
+            for item_3 in blocks
+            if item_3.cause is not None and item_3.cause == "capped"
         ]
-        resets_result = _resets(items_4)
+        resets_result = _resets(items_2)
         result: int | _Null
         if len(resets_result) == 0:
             result = None
         else:
             least: int = resets_result[0]
-            for item_8 in resets_result:
-                least = min(least, item_8)
+            for item_4 in resets_result:
+                least = min(least, item_4)
             result = least
         return _RouteRefusal("all-accounts-capped", _iso(result))
+    list_contains_blocks_cause_stale: bool = False
+    items_3: list[str | _Null] = [item_5.cause for item_5 in blocks]
+    for item_6 in items_3:
+        if item_6 is not None and "stale" == item_6:
+            list_contains_blocks_cause_stale = True
+            break
     if list_contains_blocks_cause_stale:
         # stale
         return _ROUTE_REFUSAL_STALE
+    list_contains_blocks_cause_exhausted: bool = False
+    items_4: list[str | _Null] = [item_7.cause for item_7 in blocks]
+    for item_8 in items_4:
+        if item_8 is not None and "exhausted" == item_8:
+            list_contains_blocks_cause_exhausted = True
+            break
     if list_contains_blocks_cause_exhausted:
         # exhausted
         resets_result_2 = _resets_2(blocks)
@@ -1175,19 +1175,17 @@ def _route_refusal(blocks: list[_StatesItem]) -> _RouteRefusal:
 def _park_cause(ending: _Ending) -> str | _Null:
     """Whether an attempt that has ended is parked, and on which counter."""
     ending_stopped_by: str | _Null = ending.stopped_by
-    ending_code: int | _Null = ending.code
-    ending_resumable = ending.resumable
-    ending_reason: str | _Null = ending.reason
-    ending_out_of_quota = ending.out_of_quota
     if ending_stopped_by is not None and ending_stopped_by == "cap":
         # cap-stop
         return "cap"
     if ending_stopped_by is not None:
         # other-stop
         return None
+    ending_code: int | _Null = ending.code
     if ending_code is not None and ending_code == 0:
         # success
         return None
+    ending_reason: str | _Null = ending.reason
     if (
         ending_code is not None
         and ending_code == 75
@@ -1199,9 +1197,11 @@ def _park_cause(ending: _Ending) -> str | _Null:
     ):
         # gate-refusal
         return "cap"
+    ending_resumable = ending.resumable
     if ending_code is not None and ending_code == 75 and ending_resumable:
         # own-hold
         return "rate-limit"
+    ending_out_of_quota = ending.out_of_quota
     if ending_out_of_quota:
         # quota
         return "rate-limit"
@@ -1216,7 +1216,7 @@ def _park_wait_s(cause: str, parks: int, max_parks: int, reset_in_s: int | _Null
     if cause == "cap" and max_parks > 0 and parks >= max_parks:
         # caps-spent
         return None
-    if cause == "cap" and reset_in_s is not None and reset_in_s > 0 and reset_in_s is not None and reset_in_s <= poll_s:
+    if cause == "cap" and reset_in_s is not None and reset_in_s > 0 and reset_in_s <= poll_s:
         # reset-soon
         return reset_in_s
     if cause == "cap":
@@ -1435,10 +1435,10 @@ def _reading_freshness(state: str, age: int | _Null, bound: int) -> str:
     if age is None:
         # undated
         return "invalid"
-    if age is not None and age > bound:
+    if age > bound:
         # old
         return "old"
-    if age is not None and age < -60_000:
+    if age < -60_000:
         # future
         return "future"
     # fresh
@@ -1550,8 +1550,6 @@ def _cap_status(
     breaches: list[_StatesItem2],
 ) -> str:
     """The account's status. The first row that applies decides."""
-    count_standing_breaches = len(standing_breaches)
-    count_breaches = len(breaches)
     if not has_caps and rules_broken:
         # no-readable-caps
         return "unreadable"
@@ -1561,9 +1559,11 @@ def _cap_status(
     if freshness != "fresh":
         # stale-reading
         return "stale"
+    count_standing_breaches = len(standing_breaches)
     if count_standing_breaches > 0:
         # capped
         return "capped"
+    count_breaches = len(breaches)
     if count_breaches > 0:
         # reset-since
         return "stale"
@@ -1867,12 +1867,7 @@ def _iso_2(epoch: int) -> str:
 def _resume_at(next_reset: int | _Null, now: int) -> str | _Null:
     """When a refused wrapper should ask again. A reset in the past never makes it spin."""
     floor_next_reset_now: int | _Null = None if next_reset is None else next_reset // 1000 * 1000 - now
-    if (
-        floor_next_reset_now is not None
-        and floor_next_reset_now > 0
-        and floor_next_reset_now is not None
-        and floor_next_reset_now <= 60_000
-    ):
+    if floor_next_reset_now is not None and 0 < floor_next_reset_now <= 60_000:
         # reset-soon
         return _iso(next_reset)
     # recheck
@@ -2299,12 +2294,6 @@ def _routing(
     exhaustion: str,
 ) -> _Routing:
     """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
-    count_exhausted = len(exhausted)
-    provider_rules_value_missing_health_is_available: bool | _Null = (
-        None
-        if provider_rules.value is None
-        else provider_rules.value.missing_health_is_available
-    )
     if admission == "spend-cap":
         # capped
         items: list[int] = [item for item in _resets_4(held_windows) if item > now]
@@ -2320,6 +2309,7 @@ def _routing(
     if admission not in {"start", "probe"}:
         # stale
         return _ROUTING_STALE
+    count_exhausted = len(exhausted)
     if count_exhausted > 0:
         # exhausted
         items_2: list[int] = [item_3 for item_3 in _resets_4(exhausted) if item_3 > now]
@@ -2332,6 +2322,11 @@ def _routing(
                 greatest = max(greatest, item_4)
             result_2 = greatest
         return _Routing("exhausted", "quota-exhausted(" + exhaustion + ")", result_2)
+    provider_rules_value_missing_health_is_available: bool | _Null = (
+        None
+        if provider_rules.value is None
+        else provider_rules.value.missing_health_is_available
+    )
     if (
         not has_caps
         and health_freshness != "fresh"

@@ -390,7 +390,7 @@ function decide_runs_spent(runs, max_runs) {
   # uncapped
   if (max_runs == NULL) return 0
   # reached
-  if (max_runs != NULL && runs >= max_runs) return 1
+  if (runs >= max_runs) return 1
   # left
   return 0
 }
@@ -438,15 +438,15 @@ function input_expected_usd(members,   value) {
 
 # A period'\''s cost beside its cap. `expected_usd` is null unless admission is predictive. An untouched budget always admits, or a harness that usually costs more than its cap would never run again.
 function decide_cost_standing(spent_usd, cap_usd, expected_usd,   spent_usd_expected_usd) {
-  spent_usd_expected_usd = expected_usd == NULL ? NULL : spent_usd + expected_usd
   # uncapped
   if (cap_usd == NULL) return "left"
   # reached
-  if (cap_usd != NULL && spent_usd >= cap_usd) return "spent"
+  if (spent_usd >= cap_usd) return "spent"
   # untouched
   if (spent_usd == 0) return "left"
+  spent_usd_expected_usd = expected_usd == NULL ? NULL : spent_usd + expected_usd
   # would-pass
-  if (spent_usd_expected_usd != NULL && cap_usd != NULL && spent_usd_expected_usd > cap_usd) return "too-little"
+  if (spent_usd_expected_usd != NULL && spent_usd_expected_usd > cap_usd) return "too-little"
   # left
   return "left"
 }
@@ -480,7 +480,7 @@ function decide_slot_free(taken, slots) {
   # unlimited
   if (slots == NULL) return 1
   # free
-  if (slots != NULL && taken < slots) return 1
+  if (taken < slots) return 1
   # full
   return 0
 }
@@ -700,7 +700,7 @@ function decide_clears_later(until_ms, other_ms) {
   # endless
   if (until_ms == NULL) return 1
   # later
-  if (until_ms != NULL && other_ms != NULL && until_ms > other_ms) return 1
+  if (until_ms > other_ms) return 1
   # not-later
   return 0
 }
@@ -1005,7 +1005,7 @@ function decide_wrong_clock(ahead, noticed_ms, day_start_ms) {
   # noticed
   if (noticed_ms == NULL) return "note"
   # day-over
-  if (noticed_ms != NULL && noticed_ms < day_start_ms) return "move"
+  if (noticed_ms < day_start_ms) return "move"
   # same-day
   return "leave"
 }

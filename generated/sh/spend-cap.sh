@@ -806,9 +806,9 @@ function decide_reading_freshness(state, age, bound) {
   # undated
   if (age == NULL) return "invalid"
   # old
-  if (age != NULL && age > bound) return "old"
+  if (age > bound) return "old"
   # future
-  if (age != NULL && age < -60000) return "future"
+  if (age < -60000) return "future"
   # fresh
   return "fresh"
 }
@@ -819,13 +819,13 @@ function decide_freshness(reading, age_s, stale_after_s) {
 
 # Whether a window'\''s remaining share has fallen to or below its cap.
 function decide_breached(used_pct, cap_pct,   n100_used_pct) {
-  n100_used_pct = used_pct == NULL ? NULL : 100000000 - used_pct
   # uncapped
   if (cap_pct == NULL) return 0
   # no-window
   if (used_pct == NULL) return 0
+  n100_used_pct = 100000000 - used_pct
   # at-cap
-  if (n100_used_pct != NULL && cap_pct != NULL && cap_pct * 1000000 >= n100_used_pct) return 1
+  if (cap_pct * 1000000 >= n100_used_pct) return 1
   # above-cap
   return 0
 }
@@ -885,16 +885,16 @@ function decide_standing_breaches(breaches, reading, now) {
 
 # The account'\''s status. The first row that applies decides.
 function decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches,   count_standing_breaches, count_breaches) {
-  count_standing_breaches = Size[standing_breaches]
-  count_breaches = Size[breaches]
   # no-readable-caps
   if (!has_caps && rules_broken) return "unreadable"
   # no-caps
   if (!has_caps) return "no-caps"
   # stale-reading
   if (freshness != "fresh") return "stale"
+  count_standing_breaches = Size[standing_breaches]
   # capped
   if (count_standing_breaches > 0) return "capped"
+  count_breaches = Size[breaches]
   # reset-since
   if (count_breaches > 0) return "stale"
   # other-file-broken
@@ -1482,7 +1482,7 @@ function constant_record_9() {
 }
 
 # Why no account can be used, and the earliest time at which that is known to change.
-function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items, i, item, i2, item2, list_contains_blocks_cause_stale, items2, i3, item3, i4, item4, list_contains_blocks_cause_exhausted, items3, i5, item5, i6, item6, items4, i7, item7, resets_result, result, least2, i8, item8, resets_result2, result2, least3, i9, item9) {
+function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items, i, item, i2, item2, items2, i3, item3, resets_result, result, least2, i4, item4, list_contains_blocks_cause_stale, items3, i5, item5, i6, item6, list_contains_blocks_cause_exhausted, items4, i7, item7, i8, item8, resets_result2, result2, least3, i9, item9) {
   list_contains_blocks_cause_capped = 0
   items = new_list()
   for (i = 0; i < Size[blocks]; i++) {
@@ -1496,20 +1496,27 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
       break
     }
   }
-  list_contains_blocks_cause_stale = 0
-  items2 = new_list()
-  for (i3 = 0; i3 < Size[blocks]; i3++) {
-    item3 = Value[blocks, i3]
-    append(items2, Value[item3, "cause"])
-  }
-  for (i4 = 0; i4 < Size[items2]; i4++) {
-    item4 = Value[items2, i4]
-    if (item4 != NULL && "stale" == item4) {
-      list_contains_blocks_cause_stale = 1
-      break
+  if (list_contains_blocks_cause_capped) {
+    # capped
+    items2 = new_list()
+    for (i3 = 0; i3 < Size[blocks]; i3++) {
+      item3 = Value[blocks, i3]
+      if (Value[item3, "cause"] != NULL && Value[item3, "cause"] == "capped") append(items2, item3)
     }
+    resets_result = decide_resets_2(items2)
+    if (Size[resets_result] == 0) {
+      result = NULL
+    } else {
+      least2 = Value[resets_result, 0]
+      for (i4 = 0; i4 < Size[resets_result]; i4++) {
+        item4 = Value[resets_result, i4]
+        least2 = least(least2, item4)
+      }
+      result = least2
+    }
+    return make_reason_resume_at("all-accounts-capped", decide_iso(result))
   }
-  list_contains_blocks_cause_exhausted = 0
+  list_contains_blocks_cause_stale = 0
   items3 = new_list()
   for (i5 = 0; i5 < Size[blocks]; i5++) {
     item5 = Value[blocks, i5]
@@ -1517,33 +1524,26 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
   }
   for (i6 = 0; i6 < Size[items3]; i6++) {
     item6 = Value[items3, i6]
-    if (item6 != NULL && "exhausted" == item6) {
+    if (item6 != NULL && "stale" == item6) {
+      list_contains_blocks_cause_stale = 1
+      break
+    }
+  }
+  # stale
+  if (list_contains_blocks_cause_stale) return constant_record_8()
+  list_contains_blocks_cause_exhausted = 0
+  items4 = new_list()
+  for (i7 = 0; i7 < Size[blocks]; i7++) {
+    item7 = Value[blocks, i7]
+    append(items4, Value[item7, "cause"])
+  }
+  for (i8 = 0; i8 < Size[items4]; i8++) {
+    item8 = Value[items4, i8]
+    if (item8 != NULL && "exhausted" == item8) {
       list_contains_blocks_cause_exhausted = 1
       break
     }
   }
-  if (list_contains_blocks_cause_capped) {
-    # capped
-    items4 = new_list()
-    for (i7 = 0; i7 < Size[blocks]; i7++) {
-      item7 = Value[blocks, i7]
-      if (Value[item7, "cause"] != NULL && Value[item7, "cause"] == "capped") append(items4, item7)
-    }
-    resets_result = decide_resets_2(items4)
-    if (Size[resets_result] == 0) {
-      result = NULL
-    } else {
-      least2 = Value[resets_result, 0]
-      for (i8 = 0; i8 < Size[resets_result]; i8++) {
-        item8 = Value[resets_result, i8]
-        least2 = least(least2, item8)
-      }
-      result = least2
-    }
-    return make_reason_resume_at("all-accounts-capped", decide_iso(result))
-  }
-  # stale
-  if (list_contains_blocks_cause_stale) return constant_record_8()
   if (list_contains_blocks_cause_exhausted) {
     # exhausted
     resets_result2 = decide_resets_3(blocks)
@@ -1613,22 +1613,22 @@ function input_ending(members,   value) {
 }
 
 # Whether an attempt that has ended is parked, and on which counter.
-function decide_park_cause(ending,   ending_stopped_by, ending_code, ending_resumable, ending_reason, ending_out_of_quota) {
+function decide_park_cause(ending,   ending_stopped_by, ending_code, ending_reason, ending_resumable, ending_out_of_quota) {
   ending_stopped_by = Value[ending, "stopped_by"]
-  ending_code = Value[ending, "code"]
-  ending_resumable = Value[ending, "resumable"]
-  ending_reason = Value[ending, "reason"]
-  ending_out_of_quota = Value[ending, "out_of_quota"]
   # cap-stop
   if (ending_stopped_by != NULL && ending_stopped_by == "cap") return "cap"
   # other-stop
   if (ending_stopped_by != NULL) return NULL
+  ending_code = Value[ending, "code"]
   # success
   if (ending_code != NULL && ending_code == 0) return NULL
+  ending_reason = Value[ending, "reason"]
   # gate-refusal
   if (ending_code != NULL && ending_code == 75 && ((ending_reason != NULL && ending_reason == "spend-cap") || (ending_reason != NULL && ending_reason == "stale-health") || (ending_reason != NULL && ending_reason == "all-accounts-capped"))) return "cap"
+  ending_resumable = Value[ending, "resumable"]
   # own-hold
   if (ending_code != NULL && ending_code == 75 && ending_resumable) return "rate-limit"
+  ending_out_of_quota = Value[ending, "out_of_quota"]
   # quota
   if (ending_out_of_quota) return "rate-limit"
   # failure
@@ -1698,7 +1698,7 @@ function decide_park_wait_s(cause, parks, max_parks, reset_in_s, poll_s,   posit
   # caps-spent
   if (cause == "cap" && max_parks > 0 && parks >= max_parks) return NULL
   # reset-soon
-  if (cause == "cap" && reset_in_s != NULL && reset_in_s > 0 && reset_in_s != NULL && reset_in_s <= poll_s) return reset_in_s
+  if (cause == "cap" && reset_in_s != NULL && reset_in_s > 0 && reset_in_s <= poll_s) return reset_in_s
   # next-poll
   if (cause == "cap") return poll_s
   # parks-spent
@@ -2879,9 +2879,7 @@ function constant_record_12() {
 }
 
 # What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
-function decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion,   count_exhausted, provider_rules_value_missing_health_is_available, items, list, i, item, result, least2, i2, item2, items2, list2, i3, item3, result2, greatest2, i4, item4) {
-  count_exhausted = Size[exhausted]
-  provider_rules_value_missing_health_is_available = Value[provider_rules, "value"] == NULL ? NULL : Value[Value[provider_rules, "value"], "missing_health_is_available"]
+function decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion,   items, list, i, item, result, least2, i2, item2, count_exhausted, items2, list2, i3, item3, result2, greatest2, i4, item4, provider_rules_value_missing_health_is_available) {
   if (admission == "spend-cap") {
     # capped
     items = new_list()
@@ -2904,6 +2902,7 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
   }
   # stale
   if (admission != "start" && admission != "probe") return constant_record_10()
+  count_exhausted = Size[exhausted]
   if (count_exhausted > 0) {
     # exhausted
     items2 = new_list()
@@ -2924,6 +2923,7 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
     }
     return make_cause_description("exhausted", "quota-exhausted(" exhaustion ")", result2)
   }
+  provider_rules_value_missing_health_is_available = Value[provider_rules, "value"] == NULL ? NULL : Value[Value[provider_rules, "value"], "missing_health_is_available"]
   # unmeasured
   if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) return constant_record_11()
   # available
@@ -3232,7 +3232,7 @@ function decide_iso_2(epoch) {
 function decide_resume_at(next_reset, now,   floor_next_reset_now) {
   floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
   # reset-soon
-  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now != NULL && floor_next_reset_now <= 60000) return decide_iso(next_reset)
+  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
   # recheck
   return decide_iso_2(now + 60000)
 }

@@ -598,82 +598,80 @@ export function evaluate(decision: string, input: unknown): unknown {
 // The rules. A number is held as a count of its last decimal place.
 
 /** Whether the day's admissions have reached their cap. */
-function decideRunsSpent(runs: number, maxRuns: number | null): boolean {
+const decideRunsSpent = (runs: number, maxRuns: number | null): boolean => {
   if (maxRuns === null) return false; // uncapped
-  if (maxRuns !== null && runs >= maxRuns) return true; // reached
+  if (runs >= maxRuns) return true; // reached
   return false; // left
-}
+};
 
 /**
  * A period's cost beside its cap. `expected_usd` is null unless admission is predictive. An untouched budget
  * always admits, or a harness that usually costs more than its cap would never run again.
  */
-function decideCostStanding(spentUsd: number, capUsd: number | null, expectedUsd: number | null): string {
-  const spentUsdExpectedUsd: number | null = expectedUsd === null ? null : spentUsd + expectedUsd;
+const decideCostStanding = (spentUsd: number, capUsd: number | null, expectedUsd: number | null): string => {
   if (capUsd === null) return "left"; // uncapped
-  if (capUsd !== null && spentUsd >= capUsd) return "spent"; // reached
+  if (spentUsd >= capUsd) return "spent"; // reached
   if (spentUsd === 0) return "left"; // untouched
-  if (spentUsdExpectedUsd !== null && capUsd !== null && spentUsdExpectedUsd > capUsd) {
-    return "too-little"; // would-pass
-  }
+  const spentUsdExpectedUsd: number | null = expectedUsd === null ? null : spentUsd + expectedUsd;
+  if (spentUsdExpectedUsd !== null && spentUsdExpectedUsd > capUsd) return "too-little"; // would-pass
   return "left"; // left
-}
+};
 
 /** Whether one more run fits under a concurrency limit. */
-function decideSlotFree(taken: number, slots: number | null): boolean {
+const decideSlotFree = (taken: number, slots: number | null): boolean => {
   if (slots === null) return true; // unlimited
-  if (slots !== null && taken < slots) return true; // free
+  if (taken < slots) return true; // free
   return false; // full
-}
+};
 
 /** Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing. */
-function decideUnmeasurable(costCapped: boolean, unpricedModels: number, unknownCost: string): boolean {
+const decideUnmeasurable = (costCapped: boolean, unpricedModels: number, unknownCost: string): boolean => {
   if (costCapped && unpricedModels > 0 && unknownCost === "hold") return true; // unpriced
   return false; // measured
-}
+};
 
 /** Where a run's cost comes from. */
-function decideCostSource(recorded: boolean, priced: boolean): string {
+const decideCostSource = (recorded: boolean, priced: boolean): string => {
   if (recorded) return "recorded"; // recorded
   if (priced) return "priced"; // priced
   return "unknown"; // unknown
-}
+};
 
 /** Whether a park, lease or backoff is still on. It ends at its instant, not after it. */
-function decideLasts(untilMs: number | null, nowMs: number): boolean {
+const decideLasts = (untilMs: number | null, nowMs: number): boolean => {
   return untilMs !== null && nowMs < untilMs;
-}
+};
 
 /**
  * Whether a hold is released: by its own end, or by an operator. `retry` is a start or trigger by hand, `over_budget`
  * its flag, and `leased` a lease that is still on. Nothing overrides an account's spend cap.
  */
-function decideReleased(
+const decideReleased = (
   check: string,
   untilMs: number | null,
   nowMs: number,
   retry: boolean,
   overBudget: boolean,
   leased: boolean,
-): boolean {
+): boolean => {
   if (check === "account") return false; // account
   if (untilMs !== null && untilMs <= nowMs) return true; // ended
   if (check === "hours" && leased) return true; // after-hours
   if (check === "quota" && retry) return true; // try-now
   if ((check === "cost" || check === "unmeasurable" || check === "runs") && overBudget) return true; // over-budget
   return false; // stands
-}
+};
 
 /** Whether one hold outlasts another. A hold with no known end outlasts every timed one. */
-function decideClearsLater(untilMs: number | null, otherMs: number | null): boolean {
+const decideClearsLater = (untilMs: number | null, otherMs: number | null): boolean => {
   if (otherMs === null) return false; // other-endless
   if (untilMs === null) return true; // endless
-  if (untilMs !== null && otherMs !== null && untilMs > otherMs) return true; // later
+  if (untilMs > otherMs) return true; // later
   return false; // not-later
-}
+};
 
 /** The word that every surface shows. `last` is the hold that clears last. */
-function decideHarnessState(
+const decideHarnessState = (
   alive: boolean,
   stopping: boolean,
   enabled: boolean,
@@ -682,7 +680,7 @@ function decideHarnessState(
   queued: boolean,
   backingOff: boolean,
   failed: boolean,
-): string {
+): string => {
   const lastKey: number = (
     last === null
     ? -1
@@ -753,65 +751,65 @@ function decideHarnessState(
   }
   if (stopping) return "stopping"; // stopping
   return "running"; // running
-}
+};
 
 /** What becomes of a schedule's firing that is noticed late, after downtime or sleep. */
-function decideScheduledFiring(lateMs: number, catchUp: boolean): string {
+const decideScheduledFiring = (lateMs: number, catchUp: boolean): string => {
   if (lateMs <= PUNCTUAL_MS) return "schedule"; // punctual
   if (catchUp) return "catch_up"; // catch-up
   return "missed"; // missed
-}
+};
 
 /** The latest date that a record can have, if the clock was right when it was written. */
-function decideHorizon(nowMs: number): number {
+const decideHorizon = (nowMs: number): number => {
   return nowMs + FURTHEST_AHEAD_MS;
-}
+};
 
 /** Whether something was written under a clock that has since been set far back. */
-function decideDatedAhead(atMs: number, nowMs: number): boolean {
+const decideDatedAhead = (atMs: number, nowMs: number): boolean => {
   return atMs > decideHorizon(nowMs);
-}
+};
 
 /**
  * What becomes of records that are dated ahead. They count until the budget day on which they were noticed has
  * ended, so that setting the clock back refunds nothing. Then they `move` to that day, so that the hold ends.
  */
-function decideWrongClock(ahead: boolean, noticedMs: number | null, dayStartMs: number): string {
+const decideWrongClock = (ahead: boolean, noticedMs: number | null, dayStartMs: number): string => {
   if (!ahead && noticedMs === null) return "leave"; // all-well
   if (!ahead) return "forget"; // caught-up
   if (noticedMs === null) return "note"; // noticed
-  if (noticedMs !== null && noticedMs < dayStartMs) return "move"; // day-over
+  if (noticedMs < dayStartMs) return "move"; // day-over
   return "leave"; // same-day
-}
+};
 
 /** The per-run cap that a run has passed, if any. Reaching one exactly is allowed. */
-function decidePassedRunCap(
+const decidePassedRunCap = (
   tokens: number,
   maxTokens: number | null,
   costUsd: number,
   maxCostUsd: number | null,
-): string | null {
+): string | null => {
   if (maxTokens !== null && tokens > maxTokens) return "max_tokens"; // tokens
   if (maxCostUsd !== null && costUsd > maxCostUsd) return "max_cost_usd"; // cost
   return null; // within
-}
+};
 
 /** Whether a period's cost has gone beyond its cap. A one-shot may use the remainder exactly. */
-function decidePassedPeriodCap(spentUsd: number, capUsd: number): boolean {
+const decidePassedPeriodCap = (spentUsd: number, capUsd: number): boolean => {
   return spentUsd > capUsd;
-}
+};
 
 /**
  * What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave`
  * it. `reached` and `passed` are about a cost cap; `overridden` is a run that only an override admitted.
  */
-function decideEnforcement(
+const decideEnforcement = (
   check: string,
   oneShot: boolean,
   reached: boolean,
   passed: boolean,
   overridden: boolean,
-): HeldEnforcement {
+): HeldConstant => {
   if (check === "cost" && oneShot && passed) return CONSTANT; // remainder-gone
   if (oneShot) return CONSTANT2; // one-shot-ends
   if (check === "hours") return CONSTANT3; // hours-closed
@@ -819,52 +817,57 @@ function decideEnforcement(
   if (check === "cost" && reached) return CONSTANT5; // cost-spent
   if ((check === "cost" || check === "unmeasurable" || check === "runs") && overridden) return CONSTANT5; // lease-over
   return CONSTANT2; // already-counted
-}
+};
 
 /** Whether an earlier quota error still counts. */
-function decideCountsTowardStuck(ageMs: number): boolean {
+const decideCountsTowardStuck = (ageMs: number): boolean => {
   return ageMs <= STUCK_WINDOW_MS;
-}
+};
 
 /**
  * What a quota error from a live process does. `errors` are those in the window since the last success, this one
  * included; `reset_in_ms` is null when it states no reset.
  */
-function decideQuotaError(retryNotice: boolean, resetInMs: number | null, errors: number): string {
+const decideQuotaError = (retryNotice: boolean, resetInMs: number | null, errors: number): string => {
   if (retryNotice) return "ignore"; // retry-notice
   if (resetInMs !== null && resetInMs >= SHORT_WAIT_MS) return "park"; // far-reset
   if (errors >= STUCK_ERRORS) return "park"; // stuck
   return "count"; // may-pass
-}
+};
 
 /** The first wait, or double the previous one, up to a limit. For parks and restarts alike. */
-function decideNextBackoff(previousMs: number | null, firstMs: number, maxMs: number): number {
+const decideNextBackoff = (previousMs: number | null, firstMs: number, maxMs: number): number => {
   if (previousMs === null) return Math.min(firstMs, maxMs); // first
   return Math.min(Math.max(previousMs * 2, firstMs), maxMs); // doubled
-}
+};
 
 /** A stated reset, cut so that a mangled or hostile message cannot park a harness for ever. */
-function decideClampReset(resetMs: number, nowMs: number): number {
+const decideClampReset = (resetMs: number, nowMs: number): number => {
   return Math.min(resetMs, nowMs + LONGEST_PARK_MS);
-}
+};
 
 /**
  * When a park ends. `parked_until_ms` is the park already in force, if any: a group's members that fail together
  * take one backoff step, not one each.
  */
-function decidePark(nowMs: number, resetMs: number | null, parkedUntilMs: number | null, backoffMs: number): HeldPark {
+const decidePark = (
+  nowMs: number,
+  resetMs: number | null,
+  parkedUntilMs: number | null,
+  backoffMs: number,
+): HeldPark => {
   if (resetMs !== null && resetMs > nowMs) {
     return { untilMs: decideClampReset(resetMs, nowMs), backsOff: false }; // stated-reset
   }
   if (parkedUntilMs !== null && parkedUntilMs > nowMs) return { untilMs: parkedUntilMs, backsOff: false }; // parked
   return { untilMs: nowMs + backoffMs, backsOff: true }; // no-reset
-}
+};
 
 /**
  * What an exit means. `quota` is a quota error as the last model outcome, or at the end of a failing process's
  * output. Only `exit` reaches the restart policy.
  */
-function decideExitDisposition(stoppedFor: string | null, quota: boolean, exitZero: boolean): HeldExitDisposition {
+const decideExitDisposition = (stoppedFor: string | null, quota: boolean, exitZero: boolean): HeldConstant2 => {
   const stoppedForKey: number = stoppedFor === null ? -1 : (STOPPED_FOR_POSITIONS.get(stoppedFor) ?? null) as number;
   if (stoppedForKey <= 2) {
     if (stoppedForKey <= 0) {
@@ -884,25 +887,25 @@ function decideExitDisposition(stoppedFor: string | null, quota: boolean, exitZe
   if (stoppedForKey <= 5) return CONSTANT13; // lost
   if (quota) return CONSTANT8; // quota-exit
   return CONSTANT14; // timed-out
-}
+};
 
 /** Whether a process lived long enough to end a row of crashes. */
-function decideRanStably(ranMs: number, stableMs: number, succeeded: boolean): boolean {
+const decideRanStably = (ranMs: number, stableMs: number, succeeded: boolean): boolean => {
   if (ranMs >= stableMs) return true; // long-lived
   if (succeeded && ranMs >= STABLE_CLEAN_MS) return true; // did-its-job
   return false; // short-lived
-}
+};
 
 /** What follows a resident's own exit. `crashes` is the number in a row, this one included. */
-function decideRestart(policy: string, succeeded: boolean, crashes: number, maxCrashes: number): string {
+const decideRestart = (policy: string, succeeded: boolean, crashes: number, maxCrashes: number): string => {
   if ((policy === "on-failure" || policy === "never") && succeeded) return "finish"; // finished
   if (policy === "never") return "give-up"; // no-restart
   if (crashes >= maxCrashes) return "give-up"; // crash-loop
   return "restart"; // back-off
-}
+};
 
 /** The one check before every start. Each flag is a hold that stands; the first row that applies decides. */
-function decideAdmission(
+const decideAdmission = (
   hours: boolean,
   quota: boolean,
   account: boolean,
@@ -911,7 +914,7 @@ function decideAdmission(
   runs: boolean,
   oneShot: boolean,
   slot: boolean,
-): HeldAdmission {
+): HeldConstant3 => {
   if (hours) return CONSTANT15; // hours
   if (quota) return CONSTANT16; // quota-park
   if (account) return CONSTANT17; // spend-cap
@@ -920,11 +923,11 @@ function decideAdmission(
   if (runs) return CONSTANT20; // run-count
   if (oneShot && !slot) return CONSTANT21; // concurrency
   return CONSTANT22; // admit
-}
+};
 
 // Records and constants, as the rules hold them.
 
-interface HeldEnforcement {
+interface HeldConstant {
   readonly action: string;
   readonly cause: string | null;
 }
@@ -934,12 +937,12 @@ interface HeldPark {
   readonly backsOff: boolean;
 }
 
-interface HeldExitDisposition {
+interface HeldConstant2 {
   readonly outcome: string;
   readonly next: string;
 }
 
-interface HeldAdmission {
+interface HeldConstant3 {
   readonly action: string;
   readonly check: string | null;
   readonly reason: string | null;
@@ -949,15 +952,15 @@ const PUNCTUAL_MS: number = 60_000;
 
 const FURTHEST_AHEAD_MS: number = 86_400_000;
 
-const CONSTANT: HeldEnforcement = { action: "stop", cause: "budget" };
+const CONSTANT: HeldConstant = { action: "stop", cause: "budget" };
 
-const CONSTANT2: HeldEnforcement = { action: "leave", cause: null };
+const CONSTANT2: HeldConstant = { action: "leave", cause: null };
 
-const CONSTANT3: HeldEnforcement = { action: "close", cause: "hours" };
+const CONSTANT3: HeldConstant = { action: "close", cause: "hours" };
 
-const CONSTANT4: HeldEnforcement = { action: "stop", cause: "quota" };
+const CONSTANT4: HeldConstant = { action: "stop", cause: "quota" };
 
-const CONSTANT5: HeldEnforcement = { action: "close", cause: "budget" };
+const CONSTANT5: HeldConstant = { action: "close", cause: "budget" };
 
 const STUCK_WINDOW_MS: number = 600_000;
 
@@ -977,88 +980,88 @@ const STOPPED_FOR_POSITIONS: Map<string, number> = new Map<string, number>([
   ["timeout", 6],
 ]);
 
-const CONSTANT6: HeldExitDisposition = { outcome: "success", next: "exit" };
+const CONSTANT6: HeldConstant2 = { outcome: "success", next: "exit" };
 
-const CONSTANT7: HeldExitDisposition = { outcome: "failed", next: "exit" };
+const CONSTANT7: HeldConstant2 = { outcome: "failed", next: "exit" };
 
-const CONSTANT8: HeldExitDisposition = { outcome: "quota_parked", next: "park" };
+const CONSTANT8: HeldConstant2 = { outcome: "quota_parked", next: "park" };
 
-const CONSTANT9: HeldExitDisposition = { outcome: "quota_parked", next: "rest" };
+const CONSTANT9: HeldConstant2 = { outcome: "quota_parked", next: "rest" };
 
-const CONSTANT10: HeldExitDisposition = { outcome: "budget_exceeded", next: "rest" };
+const CONSTANT10: HeldConstant2 = { outcome: "budget_exceeded", next: "rest" };
 
-const CONSTANT11: HeldExitDisposition = { outcome: "spend_capped", next: "resume" };
+const CONSTANT11: HeldConstant2 = { outcome: "spend_capped", next: "resume" };
 
-const CONSTANT12: HeldExitDisposition = { outcome: "stopped", next: "rest" };
+const CONSTANT12: HeldConstant2 = { outcome: "stopped", next: "rest" };
 
-const CONSTANT13: HeldExitDisposition = { outcome: "interrupted", next: "rest" };
+const CONSTANT13: HeldConstant2 = { outcome: "interrupted", next: "rest" };
 
-const CONSTANT14: HeldExitDisposition = { outcome: "timeout", next: "exit" };
+const CONSTANT14: HeldConstant2 = { outcome: "timeout", next: "exit" };
 
 const STABLE_CLEAN_MS: number = 10_000;
 
-const CONSTANT15: HeldAdmission = { action: "refuse", check: "hours", reason: "outside_hours" };
+const CONSTANT15: HeldConstant3 = { action: "refuse", check: "hours", reason: "outside_hours" };
 
-const CONSTANT16: HeldAdmission = { action: "refuse", check: "quota", reason: "quota_parked" };
+const CONSTANT16: HeldConstant3 = { action: "refuse", check: "quota", reason: "quota_parked" };
 
-const CONSTANT17: HeldAdmission = { action: "refuse", check: "account", reason: "spend_cap" };
+const CONSTANT17: HeldConstant3 = { action: "refuse", check: "account", reason: "spend_cap" };
 
-const CONSTANT18: HeldAdmission = { action: "refuse", check: "cost", reason: "budget" };
+const CONSTANT18: HeldConstant3 = { action: "refuse", check: "cost", reason: "budget" };
 
-const CONSTANT19: HeldAdmission = { action: "refuse", check: "unmeasurable", reason: "unmeasurable" };
+const CONSTANT19: HeldConstant3 = { action: "refuse", check: "unmeasurable", reason: "unmeasurable" };
 
-const CONSTANT20: HeldAdmission = { action: "refuse", check: "runs", reason: "budget" };
+const CONSTANT20: HeldConstant3 = { action: "refuse", check: "runs", reason: "budget" };
 
-const CONSTANT21: HeldAdmission = { action: "queue", check: null, reason: "concurrency" };
+const CONSTANT21: HeldConstant3 = { action: "queue", check: null, reason: "concurrency" };
 
-const CONSTANT22: HeldAdmission = { action: "admit", check: null, reason: null };
+const CONSTANT22: HeldConstant3 = { action: "admit", check: null, reason: null };
 
 // Checks of inputs.
 
-function readCount(value: unknown, key: Key): number {
+const readCount = (value: unknown, key: Key): number => {
   if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) return value + 0;
   throw refused(value, key, "an integer from 0 to 1000000000000000");
-}
+};
 
-function readMaybeCount(value: unknown, key: Key): number | null {
+const readMaybeCount = (value: unknown, key: Key): number | null => {
   if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) return value + 0;
   if (value === null || value === undefined) return null;
   throw refused(value, key, "an integer from 0 to 1000000000000000, or null");
-}
+};
 
-function readUsd(value: unknown, key: Key): number {
+const readUsd = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 2_000_000_000_000_000) return count;
   }
   throw refused(value, key, "a number from 0 to 2000000000");
-}
+};
 
-function readMaybeUsd(value: unknown, key: Key): number | null {
+const readMaybeUsd = (value: unknown, key: Key): number | null => {
   if (typeof value === "number") {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 2_000_000_000_000_000) return count;
   }
   if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from 0 to 2000000000, or null");
-}
+};
 
-function readFlag(value: unknown, key: Key): boolean {
+const readFlag = (value: unknown, key: Key): boolean => {
   if (typeof value === "boolean") return value;
   throw refused(value, key, "true or false");
-}
+};
 
-function readUnknownCost(value: unknown, key: Key): string {
+const readUnknownCost = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "hold" || value === "allow")) return value;
   throw refused(value, key, "one of \"hold\", \"allow\"");
-}
+};
 
-function readCheck(value: unknown, key: Key): string {
+const readCheck = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "hours" || value === "quota" || value === "account" || value === "cost" || value === "unmeasurable" || value === "runs")) return value;
   throw refused(value, key, "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\"");
-}
+};
 
-function readMaybeCheck(value: unknown, key: Key): string | null {
+const readMaybeCheck = (value: unknown, key: Key): string | null => {
   if (typeof value === "string" && (value === "hours" || value === "quota" || value === "account" || value === "cost" || value === "unmeasurable" || value === "runs")) return value;
   if (value === null || value === undefined) return null;
   throw refused(
@@ -1066,9 +1069,9 @@ function readMaybeCheck(value: unknown, key: Key): string | null {
     key,
     "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", or null",
   );
-}
+};
 
-function readStopCause(value: unknown, key: Key): string | null {
+const readStopCause = (value: unknown, key: Key): string | null => {
   if (typeof value === "string" && (value === "hours" || value === "quota" || value === "account" || value === "budget" || value === "timeout" || value === "operator" || value === "lost")) return value;
   if (value === null || value === undefined) return null;
   throw refused(
@@ -1076,40 +1079,40 @@ function readStopCause(value: unknown, key: Key): string | null {
     key,
     "one of \"hours\", \"quota\", \"account\", \"budget\", \"timeout\", \"operator\", \"lost\", or null",
   );
-}
+};
 
-function readRestart(value: unknown, key: Key): string {
+const readRestart = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "always" || value === "on-failure" || value === "never")) return value;
   throw refused(value, key, "one of \"always\", \"on-failure\", \"never\"");
-}
+};
 
 // Results.
 
-function writeEnforcementResult(held: HeldEnforcement): EnforcementResult {
+const writeEnforcementResult = (held: HeldConstant): EnforcementResult => {
   return {
     action: held.action as "stop" | "leave" | "close",
     cause: held.cause as "budget" | "hours" | "quota" | null,
   };
-}
+};
 
-function writeParkResult(held: HeldPark): ParkResult {
+const writeParkResult = (held: HeldPark): ParkResult => {
   return { until_ms: held.untilMs, backs_off: held.backsOff };
-}
+};
 
-function writeExitDispositionResult(held: HeldExitDisposition): ExitDispositionResult {
+const writeExitDispositionResult = (held: HeldConstant2): ExitDispositionResult => {
   return {
     outcome: held.outcome as "quota_parked" | "budget_exceeded" | "spend_capped" | "stopped" | "interrupted" | "timeout" | "success" | "failed",
     next: held.next as "rest" | "resume" | "park" | "exit",
   };
-}
+};
 
-function writeAdmissionResult(held: HeldAdmission): AdmissionResult {
+const writeAdmissionResult = (held: HeldConstant3): AdmissionResult => {
   return {
     action: held.action as "refuse" | "queue" | "admit",
     check: held.check as "hours" | "quota" | "account" | "cost" | "unmeasurable" | "runs" | null,
     reason: held.reason as "outside_hours" | "quota_parked" | "spend_cap" | "budget" | "unmeasurable" | "concurrency" | null,
   };
-}
+};
 
 // Support code.
 
@@ -1133,11 +1136,11 @@ function fieldsOf(value: unknown, key: Key, expected: string): Fields {
 }
 
 /** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
-function unitsBelow(value: number, per: number): number {
+const unitsBelow = (value: number, per: number): number => {
   const near = Math.floor(value * per);
   if (near / per > value) return near - 1;
   return (near + 1) / per <= value ? near + 1 : near + 0;
-}
+};
 
 function unitsNearTie(value: number, per: number): number {
   const below = unitsBelow(value, per);
@@ -1151,9 +1154,9 @@ function unitsNearTie(value: number, per: number): number {
 }
 
 /** `value` as a count of `1 / per`, rounded half to even. */
-function units(value: number, per: number): number {
+const units = (value: number, per: number): number => {
   const scaled = value * per;
   const near = Math.floor(scaled + 0.5);
   // The product is off by less than 5e-16 of itself, so away from a tie it rounds as the decimal does.
   return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
-}
+};

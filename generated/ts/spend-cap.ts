@@ -1316,40 +1316,40 @@ export function evaluate(decision: string, input: unknown): unknown {
 // The rules. A number is held as a count of its last decimal place.
 
 /** Whether a window's remaining share has fallen to or below its cap. */
-function decideBreached(usedPct: number | null, capPct: number | null): boolean {
-  const n100UsedPct: number | null = usedPct === null ? null : 100_000_000 - usedPct;
+const decideBreached = (usedPct: number | null, capPct: number | null): boolean => {
   if (capPct === null) return false; // uncapped
   if (usedPct === null) return false; // no-window
-  if (n100UsedPct !== null && capPct !== null && capPct * 1_000_000 >= n100UsedPct) return true; // at-cap
+  const n100UsedPct = 100_000_000 - usedPct;
+  if (capPct * 1_000_000 >= n100UsedPct) return true; // at-cap
   return false; // above-cap
-}
+};
 
 /** A window is known by its length. Some Codex builds report it a minute short. */
-function decideWindowKey(lengthMinutes: number): string | null {
+const decideWindowKey = (lengthMinutes: number): string | null => {
   const items: HeldItemsItem[] = [];
   if (Math.abs(300_000 - lengthMinutes) <= 1000) items.push(CONSTANT);
   if (Math.abs(10_080_000 - lengthMinutes) <= 1000) items.push(CONSTANT2);
   if (0 >= items.length) return null;
   return (items[0] as HeldItemsItem).key;
-}
+};
 
 /** A stored time, unless it is so far ahead that a wrong clock wrote it. */
-function decideBelieved(timeS: number | null, now: number): number | null {
+const decideBelieved = (timeS: number | null, now: number): number | null => {
   if (timeS === null || timeS > now + 60_000) return null;
   return Math.min(timeS, now);
-}
+};
 
 /**
  * What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A
  * window with no known reset has ended one length after it was read.
  */
-function decideMergeWindow(
+const decideMergeWindow = (
   source: string,
   seen: HeldWindowValue,
   stored: HeldWindowValue,
   lengthS: number | null,
   now: number,
-): string {
+): string => {
   const seenUsedPct: number | null = seen.usedPct;
   const seenAt: number | null = seen.at;
   const seenResetAt: number | null = seen.resetAt;
@@ -1427,18 +1427,18 @@ function decideMergeWindow(
   if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
   if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
   return "take"; // next-window
-}
+};
 
 /** A value that comes with no reset time keeps the stored one while that is ahead. */
-function decideMergedReset(seen: HeldWindowValue, stored: HeldWindowValue): number | null {
+const decideMergedReset = (seen: HeldWindowValue, stored: HeldWindowValue): number | null => {
   if (seen.resetAt === null && stored.resetAt !== null && seen.at !== null && stored.resetAt > seen.at) {
     return stored.resetAt;
   }
   return seen.resetAt;
-}
+};
 
 /** A reading is made fresh by news that breaches a cap, or that covers every stored window with one. */
-function decideAdvancesCheckedAt(merges: HeldMergesItem[]): boolean {
+const decideAdvancesCheckedAt = (merges: HeldMergesItem[]): boolean => {
   let news: boolean = false;
   for (const m of merges) {
     if (m.action === "take") {
@@ -1461,42 +1461,42 @@ function decideAdvancesCheckedAt(merges: HeldMergesItem[]): boolean {
     }
   }
   return news && (breach || !gap);
-}
+};
 
 /** One refresh a poll serves every process. A timer may fire a little early. */
-function decideRefreshDue(refreshedAt: number | null, pollS: number, now: number): boolean {
+const decideRefreshDue = (refreshedAt: number | null, pollS: number, now: number): boolean => {
   const believedResult = decideBelieved(refreshedAt, now);
   return !(believedResult !== null && now - believedResult < 0 - floorDivide(0 - (pollS * 1000 - mulDiv(pollS, 1000, 10)), 1000));
-}
+};
 
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
-function decideIso(epoch: number | null): string | null {
+const decideIso = (epoch: number | null): string | null => {
   if (epoch === null) return null;
   return formatInstant(floorDivide(epoch, 1000) * 1000);
-}
+};
 
 /** The known reset times of some windows. */
-function decideResets(states: HeldStatesItem[]): number[] {
+const decideResets = (states: HeldStatesItem[]): number[] => {
   const items: number[] = [];
   for (const w of states) {
     const item: number | null = w.resetAt;
     if (item !== null) items.push(item);
   }
   return items;
-}
+};
 
 /** The known reset times of some windows. */
-function decideResets2(states: HeldStatesItem[]): number[] {
+const decideResets2 = (states: HeldStatesItem[]): number[] => {
   const items: number[] = [];
   for (const w of states) {
     const item: number | null = w.resetAt;
     if (item !== null) items.push(item);
   }
   return items;
-}
+};
 
 /** Why no account can be used, and the earliest time at which that is known to change. */
-function decideRouteRefusal(blocks: HeldStatesItem[]): HeldRouteRefusal {
+const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant => {
   let listContainsBlocksCauseCapped: boolean = false;
   const items: (string | null)[] = [];
   for (const item of blocks) {
@@ -1508,48 +1508,48 @@ function decideRouteRefusal(blocks: HeldStatesItem[]): HeldRouteRefusal {
       break;
     }
   }
-  let listContainsBlocksCauseStale: boolean = false;
-  const items2: (string | null)[] = [];
-  for (const item3 of blocks) {
-    items2.push(item3.cause);
-  }
-  for (const item4 of items2) {
-    if (item4 !== null && "stale" === item4) {
-      listContainsBlocksCauseStale = true;
-      break;
-    }
-  }
-  let listContainsBlocksCauseExhausted: boolean = false;
-  const items3: (string | null)[] = [];
-  for (const item5 of blocks) {
-    items3.push(item5.cause);
-  }
-  for (const item6 of items3) {
-    if (item6 !== null && "exhausted" === item6) {
-      listContainsBlocksCauseExhausted = true;
-      break;
-    }
-  }
   if (listContainsBlocksCauseCapped) {
     // capped
-    const items4: HeldStatesItem[] = [];
-    for (const item7 of blocks) {
-      if (item7.cause !== null && item7.cause === "capped") items4.push(item7);
+    const items2: HeldStatesItem[] = [];
+    for (const item3 of blocks) {
+      if (item3.cause !== null && item3.cause === "capped") items2.push(item3);
     }
-    const resetsResult = decideResets(items4);
+    const resetsResult = decideResets(items2);
     let result: number | null;
     if (resetsResult.length === 0) {
       result = null;
     } else {
       let least: number = resetsResult[0] as number;
-      for (const item8 of resetsResult) {
-        least = Math.min(least, item8);
+      for (const item4 of resetsResult) {
+        least = Math.min(least, item4);
       }
       result = least;
     }
     return { reason: "all-accounts-capped", resumeAt: decideIso(result) };
   }
+  let listContainsBlocksCauseStale: boolean = false;
+  const items3: (string | null)[] = [];
+  for (const item5 of blocks) {
+    items3.push(item5.cause);
+  }
+  for (const item6 of items3) {
+    if (item6 !== null && "stale" === item6) {
+      listContainsBlocksCauseStale = true;
+      break;
+    }
+  }
   if (listContainsBlocksCauseStale) return CONSTANT3; // stale
+  let listContainsBlocksCauseExhausted: boolean = false;
+  const items4: (string | null)[] = [];
+  for (const item7 of blocks) {
+    items4.push(item7.cause);
+  }
+  for (const item8 of items4) {
+    if (item8 !== null && "exhausted" === item8) {
+      listContainsBlocksCauseExhausted = true;
+      break;
+    }
+  }
   if (listContainsBlocksCauseExhausted) {
     // exhausted
     const resetsResult2 = decideResets2(blocks);
@@ -1566,18 +1566,16 @@ function decideRouteRefusal(blocks: HeldStatesItem[]): HeldRouteRefusal {
     return { reason: "all-accounts-exhausted", resumeAt: decideIso(result2) };
   }
   return CONSTANT4; // unknown
-}
+};
 
 /** Whether an attempt that has ended is parked, and on which counter. */
-function decideParkCause(ending: HeldEnding): string | null {
+const decideParkCause = (ending: HeldEnding): string | null => {
   const endingStoppedBy: string | null = ending.stoppedBy;
-  const endingCode: number | null = ending.code;
-  const endingResumable = ending.resumable;
-  const endingReason: string | null = ending.reason;
-  const endingOutOfQuota = ending.outOfQuota;
   if (endingStoppedBy !== null && endingStoppedBy === "cap") return "cap"; // cap-stop
   if (endingStoppedBy !== null) return null; // other-stop
+  const endingCode: number | null = ending.code;
   if (endingCode !== null && endingCode === 0) return null; // success
+  const endingReason: string | null = ending.reason;
   if (
     endingCode !== null
     && endingCode === 75
@@ -1585,26 +1583,26 @@ function decideParkCause(ending: HeldEnding): string | null {
   ) {
     return "cap"; // gate-refusal
   }
+  const endingResumable = ending.resumable;
   if (endingCode !== null && endingCode === 75 && endingResumable) return "rate-limit"; // own-hold
+  const endingOutOfQuota = ending.outOfQuota;
   if (endingOutOfQuota) return "rate-limit"; // quota
   return null; // failure
-}
+};
 
 /**
  * How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear
  * releases every task. A reset in the past never makes the loop spin.
  */
-function decideParkWaitS(
+const decideParkWaitS = (
   cause: string,
   parks: number,
   maxParks: number,
   resetInS: number | null,
   pollS: number,
-): number | null {
+): number | null => {
   if (cause === "cap" && maxParks > 0 && parks >= maxParks) return null; // caps-spent
-  if (cause === "cap" && resetInS !== null && resetInS > 0 && resetInS !== null && resetInS <= pollS) {
-    return resetInS; // reset-soon
-  }
+  if (cause === "cap" && resetInS !== null && resetInS > 0 && resetInS <= pollS) return resetInS; // reset-soon
   if (cause === "cap") return pollS; // next-poll
   if (cause === "rate-limit" && parks >= maxParks) return null; // parks-spent
   if (cause === "rate-limit" && resetInS !== null && resetInS > 0) {
@@ -1627,9 +1625,9 @@ function decideParkWaitS(
     result = BACKOFF_POLLS[index] as number;
   }
   return Math.min(pollS * result, 691_200_000);
-}
+};
 
-function decideSnapshotCappedWindows(snapshot: HeldReading, caps: HeldCaps): string[] {
+const decideSnapshotCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
   const items: string[] = [];
   if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
     const item: HeldItemsItem = CONSTANT;
@@ -1640,10 +1638,10 @@ function decideSnapshotCappedWindows(snapshot: HeldReading, caps: HeldCaps): str
     items.push(item2.key);
   }
   return items;
-}
+};
 
 /** Breached windows as people read them, or empty text for none. */
-function decideDescribe(states: HeldStatesItem2[]): string {
+const decideDescribe = (states: HeldStatesItem2[]): string => {
   const parts: (string | null)[] = [];
   for (const w of states) {
     parts.push(
@@ -1660,10 +1658,10 @@ function decideDescribe(states: HeldStatesItem2[]): string {
     if (item !== null) items.push(item);
   }
   return `capped(${items.join(", ")})`;
-}
+};
 
 /** One window of a reading beside its cap. */
-function decideWindowState(window: HeldItemsItem, reading: HeldReading, cap: number | null): HeldStatesItem2 {
+const decideWindowState = (window: HeldItemsItem, reading: HeldReading, cap: number | null): HeldStatesItem2 => {
   const used: number | null = (
     window.usedField === "primary_used_pct"
     ? reading.primaryUsedPct
@@ -1677,29 +1675,29 @@ function decideWindowState(window: HeldItemsItem, reading: HeldReading, cap: num
   );
   const breached = decideBreached(used, cap);
   return { key: window.key, capPct: cap, usedPct: used, leftPct, resetAt, breached };
-}
+};
 
-function decideSnapshotDescription(snapshot: HeldReading, caps: HeldCaps): string {
+const decideSnapshotDescription = (snapshot: HeldReading, caps: HeldCaps): string => {
   const items: HeldStatesItem2[] = [];
   const item = decideWindowState(CONSTANT, snapshot, caps.n5h);
   if (item.breached) items.push(item);
   const item2 = decideWindowState(CONSTANT2, snapshot, caps.n7d);
   if (item2.breached) items.push(item2);
   return decideDescribe(items);
-}
+};
 
 /** The known reset times of some windows. */
-function decideResets3(states: HeldStatesItem3[]): number[] {
+const decideResets3 = (states: HeldStatesItem3[]): number[] => {
   const items: number[] = [];
   for (const w of states) {
     const item: number | null = w.resetAt;
     if (item !== null) items.push(item);
   }
   return items;
-}
+};
 
 /** One window of a reading beside its cap. */
-function decideWindowState2(window: HeldItemsItem, reading: HeldReading, cap: string | null): HeldStatesItem3 {
+const decideWindowState2 = (window: HeldItemsItem, reading: HeldReading, cap: string | null): HeldStatesItem3 => {
   const used: number | null = (
     window.usedField === "primary_used_pct"
     ? reading.primaryUsedPct
@@ -1713,9 +1711,9 @@ function decideWindowState2(window: HeldItemsItem, reading: HeldReading, cap: st
   );
   const breached = decideBreached(used, null);
   return { key: window.key, capPct: cap, usedPct: used, leftPct, resetAt, breached };
-}
+};
 
-function decideSnapshotResetAt(windowKeys: string[], snapshot: HeldReading): string | null {
+const decideSnapshotResetAt = (windowKeys: string[], snapshot: HeldReading): string | null => {
   const items: HeldStatesItem3[] = [];
   let found: boolean = false;
   for (const item of windowKeys) {
@@ -1751,98 +1749,102 @@ function decideSnapshotResetAt(windowKeys: string[], snapshot: HeldReading): str
     result = least;
   }
   return decideIso(result);
-}
+};
 
 /** The larger of two values, either of which may be absent. */
-function decideLarger(a: number | null, b: number | null): number | null {
+const decideLarger = (a: number | null, b: number | null): number | null => {
   if (a === null) return b;
   return b === null ? a : Math.max(a, b);
-}
+};
 
 /** The account's cap on each window. Where both files set one, the larger wins. */
-function decideAccountCaps(
+const decideAccountCaps = (
   codexRules: HeldCodexRules,
   account: string,
   claudeRules: HeldCodexRules,
-): HeldAccountCapsItem[] {
+): HeldItemsItem2[] => {
   const codex: HeldCaps | null = codexRules.value === null ? null : codexRules.value.accountCaps.get(account) ?? null;
   const claude: HeldCaps | null = (
     claudeRules.value === null
     ? null
     : claudeRules.value.accountCaps.get(account) ?? null
   );
-  const items: HeldAccountCapsItem[] = [];
+  const items: HeldItemsItem2[] = [];
   const capPct = decideLarger(codex === null ? null : codex.n5h, claude === null ? null : claude.n5h);
   items.push({ window: CONSTANT, capPct });
   const capPct2 = decideLarger(codex === null ? null : codex.n7d, claude === null ? null : claude.n7d);
   items.push({ window: CONSTANT2, capPct: capPct2 });
   return items;
-}
+};
 
-function decideHasCaps(accountCaps: HeldAccountCapsItem[]): boolean {
+const decideHasCaps = (accountCaps: HeldItemsItem2[]): boolean => {
   for (const c of accountCaps) {
     if (c.capPct !== null) return true;
   }
   return false;
-}
+};
 
-function decideHasCapsFromInputs(account: string, codexRules: HeldCodexRules, claudeRules: HeldCodexRules): boolean {
+const decideHasCapsFromInputs = (account: string, codexRules: HeldCodexRules, claudeRules: HeldCodexRules): boolean => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   return decideHasCaps(accountCaps);
-}
+};
 
-function decideRulesBroken(codexRules: HeldCodexRules, claudeRules: HeldCodexRules): boolean {
+const decideRulesBroken = (codexRules: HeldCodexRules, claudeRules: HeldCodexRules): boolean => {
   return codexRules.state === "invalid" || claudeRules.state === "invalid";
-}
+};
 
 /** The smaller of two values, either of which may be absent. */
-function decideSmaller(a: number | null, b: number | null): number | null {
+const decideSmaller = (a: number | null, b: number | null): number | null => {
   if (a === null) return b;
   return b === null ? a : Math.min(a, b);
-}
+};
 
 /** The staleness bound. Where both files set one, the smaller wins. */
-function decideStaleAfterS(codexRules: HeldCodexRules, claudeRules: HeldCodexRules): number {
+const decideStaleAfterS = (codexRules: HeldCodexRules, claudeRules: HeldCodexRules): number => {
   const smallerResult = decideSmaller(
     codexRules.value === null ? null : codexRules.value.staleAfterS,
     claudeRules.value === null ? null : claudeRules.value.staleAfterS,
   );
   if (smallerResult === null) return 900_000;
   return smallerResult;
-}
+};
 
-function decideAgeS(reading: HeldReading2, now: number): number | null {
+const decideAgeS = (reading: HeldReading2, now: number): number | null => {
   if (reading.value === null || reading.value.checkedAt === null) return null;
   return now - reading.value.checkedAt;
-}
+};
 
 /** Whether a reading can be relied on. An age equal to the bound is fresh. */
-function decideReadingFreshness(state: string, age: number | null, bound: number): string {
+const decideReadingFreshness = (state: string, age: number | null, bound: number): string => {
   if (state === "missing") return "missing"; // missing
   if (state === "invalid") return "invalid"; // invalid
   if (age === null) return "invalid"; // undated
-  if (age !== null && age > bound) return "old"; // old
-  if (age !== null && age < -60_000) return "future"; // future
+  if (age > bound) return "old"; // old
+  if (age < -60_000) return "future"; // future
   return "fresh"; // fresh
-}
+};
 
-function decideFreshness(reading: HeldReading2, ageS: number | null, staleAfterS: number): string {
+const decideFreshness = (reading: HeldReading2, ageS: number | null, staleAfterS: number): string => {
   return decideReadingFreshness(reading.state, ageS, staleAfterS);
-}
+};
 
-function decideFreshnessFromInputs(
+const decideFreshnessFromInputs = (
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): string {
+): string => {
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   return decideFreshness(reading, ageS, staleAfterS);
-}
+};
 
 /** One window of a reading beside its cap. */
-function decideWindowState3(window: HeldItemsItem, reading: HeldReading | null, cap: number | null): HeldStatesItem2 {
+const decideWindowState3 = (
+  window: HeldItemsItem,
+  reading: HeldReading | null,
+  cap: number | null,
+): HeldStatesItem2 => {
   const used: number | null = (
     reading === null
     ? null
@@ -1856,47 +1858,47 @@ function decideWindowState3(window: HeldItemsItem, reading: HeldReading | null, 
   );
   const breached = decideBreached(used, cap);
   return { key: window.key, capPct: cap, usedPct: used, leftPct, resetAt, breached };
-}
+};
 
-function decideWindowStates(accountCaps: HeldAccountCapsItem[], reading: HeldReading2): HeldStatesItem2[] {
+const decideWindowStates = (accountCaps: HeldItemsItem2[], reading: HeldReading2): HeldStatesItem2[] => {
   const items: HeldStatesItem2[] = [];
   for (const c of accountCaps) {
     items.push(decideWindowState3(c.window, reading.value, c.capPct));
   }
   return items;
-}
+};
 
-function decideWindowStatesFromInputs(
+const decideWindowStatesFromInputs = (
   account: string,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   return decideWindowStates(accountCaps, reading);
-}
+};
 
-function decideBreaches(windowStates: HeldStatesItem2[]): HeldStatesItem2[] {
+const decideBreaches = (windowStates: HeldStatesItem2[]): HeldStatesItem2[] => {
   const items: HeldStatesItem2[] = [];
   for (const item of windowStates) {
     if (item.breached) items.push(item);
   }
   return items;
-}
+};
 
-function decideBreachesFromInputs(
+const decideBreachesFromInputs = (
   account: string,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const windowStates = decideWindowStates(accountCaps, reading);
   return decideBreaches(windowStates);
-}
+};
 
 /** The windows that have not reset since their reading was taken. */
-function decideStanding(states: HeldStatesItem2[], checkedAt: number | null, now: number): HeldStatesItem2[] {
+const decideStanding = (states: HeldStatesItem2[], checkedAt: number | null, now: number): HeldStatesItem2[] => {
   const items: HeldStatesItem2[] = [];
   for (const item of states) {
     if (
@@ -1910,52 +1912,52 @@ function decideStanding(states: HeldStatesItem2[], checkedAt: number | null, now
     }
   }
   return items;
-}
+};
 
 /** The breached windows that have not reset since the reading was taken. */
-function decideStandingBreaches(breaches: HeldStatesItem2[], reading: HeldReading2, now: number): HeldStatesItem2[] {
+const decideStandingBreaches = (breaches: HeldStatesItem2[], reading: HeldReading2, now: number): HeldStatesItem2[] => {
   return decideStanding(breaches, reading.value === null ? null : reading.value.checkedAt, now);
-}
+};
 
-function decideStandingBreachesFromInputs(
+const decideStandingBreachesFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const windowStates = decideWindowStates(accountCaps, reading);
   const breaches = decideBreaches(windowStates);
   return decideStandingBreaches(breaches, reading, now);
-}
+};
 
 /** The account's status. The first row that applies decides. */
-function decideCapStatus(
+const decideCapStatus = (
   hasCaps: boolean,
   rulesBroken: boolean,
   freshness: string,
   standingBreaches: HeldStatesItem2[],
   breaches: HeldStatesItem2[],
-): string {
-  const countStandingBreaches = standingBreaches.length;
-  const countBreaches = breaches.length;
+): string => {
   if (!hasCaps && rulesBroken) return "unreadable"; // no-readable-caps
   if (!hasCaps) return "no-caps"; // no-caps
   if (freshness !== "fresh") return "stale"; // stale-reading
+  const countStandingBreaches = standingBreaches.length;
   if (countStandingBreaches > 0) return "capped"; // capped
+  const countBreaches = breaches.length;
   if (countBreaches > 0) return "stale"; // reset-since
   if (rulesBroken) return "unreadable"; // other-file-broken
   return "clear"; // clear
-}
+};
 
-function decideCapStatusFromInputs(
+const decideCapStatusFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): string {
+): string => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -1966,27 +1968,27 @@ function decideCapStatusFromInputs(
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   return decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-}
+};
 
 /**
  * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
  * so it errs toward the cap.
  */
-function decideFailSafe(capStatus: string): HeldFailSafe {
+const decideFailSafe = (capStatus: string): HeldConstant2 => {
   if (capStatus === "capped") return CONSTANT5; // capped
   if (capStatus === "stale") return CONSTANT6; // stale
   if (capStatus === "unreadable") return CONSTANT7; // unreadable
   if (capStatus === "no-caps") return CONSTANT8; // no-caps
   return CONSTANT8; // clear
-}
+};
 
-function decideFailSafeFromInputs(
+const decideFailSafeFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldFailSafe {
+): HeldConstant2 => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -1998,20 +2000,20 @@ function decideFailSafeFromInputs(
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
   return decideFailSafe(capStatus);
-}
+};
 
-function decideHolding(capStatus: string, standingBreaches: HeldStatesItem2[]): HeldStatesItem2[] {
+const decideHolding = (capStatus: string, standingBreaches: HeldStatesItem2[]): HeldStatesItem2[] => {
   if (capStatus === "capped") return standingBreaches;
   return CONSTANT9;
-}
+};
 
-function decideHoldingFromInputs(
+const decideHoldingFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2023,20 +2025,20 @@ function decideHoldingFromInputs(
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
   return decideHolding(capStatus, standingBreaches);
-}
+};
 
 /** The known reset times of some windows. */
-function decideResets4(states: HeldStatesItem2[]): number[] {
+const decideResets4 = (states: HeldStatesItem2[]): number[] => {
   const items: number[] = [];
   for (const w of states) {
     const item: number | null = w.resetAt;
     if (item !== null) items.push(item);
   }
   return items;
-}
+};
 
 /** The earliest reset among the windows that hold the account, which is the time to look again. */
-function decideNextReset(holding: HeldStatesItem2[]): number | null {
+const decideNextReset = (holding: HeldStatesItem2[]): number | null => {
   const resetsResult = decideResets4(holding);
   if (resetsResult.length === 0) return null;
   let least: number = resetsResult[0] as number;
@@ -2044,15 +2046,15 @@ function decideNextReset(holding: HeldStatesItem2[]): number | null {
     least = Math.min(least, item);
   }
   return least;
-}
+};
 
-function decideNextResetFromInputs(
+const decideNextResetFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): number | null {
+): number | null => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2065,10 +2067,10 @@ function decideNextResetFromInputs(
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
   const holding = decideHolding(capStatus, standingBreaches);
   return decideNextReset(holding);
-}
+};
 
 /** The cause of a degraded status, and its remedy. */
-function decideWarning(
+const decideWarning = (
   capStatus: string,
   codexRules: HeldCodexRules,
   freshness: string,
@@ -2076,7 +2078,7 @@ function decideWarning(
   reading: HeldReading2,
   account: string,
   staleAfterS: number,
-): string | null {
+): string | null => {
   const codexRulesState = codexRules.state;
   if (capStatus === "unreadable" && codexRulesState === "invalid") {
     // codex-broken
@@ -2107,15 +2109,15 @@ function decideWarning(
     return `spend-cap: stale: a capped window of ${account} has reset since its reading; take a new one with policygen usage refresh or policygen run`;
   }
   return null; // healthy
-}
+};
 
-function decideWarningFromInputs(
+const decideWarningFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): string | null {
+): string | null => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2127,16 +2129,16 @@ function decideWarningFromInputs(
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
   return decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
-}
+};
 
 /** The status, with what follows from it. */
-function decideReport(
+const decideReport = (
   holding: HeldStatesItem2[],
   nextReset: number | null,
   capStatus: string,
-  failSafe: HeldFailSafe,
+  failSafe: HeldConstant2,
   warning: string | null,
-): HeldReport {
+): HeldReport => {
   const windows: string[] = [];
   for (const item of holding) {
     windows.push(item.key);
@@ -2171,15 +2173,15 @@ function decideReport(
     clearsAt,
     warning,
   };
-}
+};
 
-function decideReportFromInputs(
+const decideReportFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldReport {
+): HeldReport => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2195,34 +2197,29 @@ function decideReportFromInputs(
   const failSafe = decideFailSafe(capStatus);
   const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   return decideReport(holding, nextReset, capStatus, failSafe, warning);
-}
+};
 
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
-function decideIso2(epoch: number): string {
+const decideIso2 = (epoch: number): string => {
   return formatInstant(floorDivide(epoch, 1000) * 1000);
-}
+};
 
 /** When a refused wrapper should ask again. A reset in the past never makes it spin. */
-function decideResumeAt(nextReset: number | null, now: number): string | null {
+const decideResumeAt = (nextReset: number | null, now: number): string | null => {
   const floorNextResetNow: number | null = nextReset === null ? null : floorDivide(nextReset, 1000) * 1000 - now;
-  if (
-    floorNextResetNow !== null
-    && floorNextResetNow > 0
-    && floorNextResetNow !== null
-    && floorNextResetNow <= 60_000
-  ) {
+  if (floorNextResetNow !== null && floorNextResetNow > 0 && floorNextResetNow <= 60_000) {
     return decideIso(nextReset); // reset-soon
   }
   return decideIso2(now + 60_000); // recheck
-}
+};
 
-function decideResumeAtFromInputs(
+const decideResumeAtFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): string | null {
+): string | null => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2236,15 +2233,15 @@ function decideResumeAtFromInputs(
   const holding = decideHolding(capStatus, standingBreaches);
   const nextReset = decideNextReset(holding);
   return decideResumeAt(nextReset, now);
-}
+};
 
 /** What the gate prints when work may not start; null when it may. */
-function decideRefusal(
-  failSafe: HeldFailSafe,
+const decideRefusal = (
+  failSafe: HeldConstant2,
   capStatus: string,
   resumeAt: string | null,
   report: HeldReport,
-): HeldRefusal | null {
+): HeldRefusal | null => {
   if (failSafe.refuse) {
     const reason: string = capStatus === "stale" ? "stale-health" : "spend-cap";
     return {
@@ -2257,15 +2254,15 @@ function decideRefusal(
     };
   }
   return null;
-}
+};
 
-function decideRefusalFromInputs(
+const decideRefusalFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldRefusal | null {
+): HeldRefusal | null => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2283,31 +2280,31 @@ function decideRefusalFromInputs(
   const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
   return decideRefusal(failSafe, capStatus, resumeAt, report);
-}
+};
 
-function decideBreachesAhead(breaches: HeldStatesItem2[], now: number): HeldStatesItem2[] {
+const decideBreachesAhead = (breaches: HeldStatesItem2[], now: number): HeldStatesItem2[] => {
   const items: HeldStatesItem2[] = [];
   for (const item of breaches) {
     if (item.resetAt !== null && item.resetAt > now) items.push(item);
   }
   return items;
-}
+};
 
-function decideBreachesAheadFromInputs(
+const decideBreachesAheadFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const windowStates = decideWindowStates(accountCaps, reading);
   const breaches = decideBreaches(windowStates);
   return decideBreachesAhead(breaches, now);
-}
+};
 
 /** The wait that silent probes have earned. Any later reading forgives it. */
-function decideProbeBackoffS(reading: HeldReading2, start: HeldStart): number | null {
+const decideProbeBackoffS = (reading: HeldReading2, start: HeldStart): number | null => {
   if (
     reading.value !== null
     && reading.value.checkedAt !== null
@@ -2317,44 +2314,44 @@ function decideProbeBackoffS(reading: HeldReading2, start: HeldStart): number | 
     return null;
   }
   return start.backoffS;
-}
+};
 
-function decideNextProbeAt(
+const decideNextProbeAt = (
   start: HeldStart,
   now: number,
   probeBackoffS: number | null,
   staleAfterS: number,
-): number | null {
+): number | null => {
   const believedResult = decideBelieved(start.probedAt, now);
   if (believedResult === null) return null;
   return believedResult + (probeBackoffS === null ? staleAfterS : probeBackoffS);
-}
+};
 
-function decideNextProbeAtFromInputs(
+const decideNextProbeAtFromInputs = (
   start: HeldStart,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): number | null {
+): number | null => {
   const probeBackoffS = decideProbeBackoffS(reading, start);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   return decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
-}
+};
 
-function decideLetThrough(start: HeldStart, failSafe: HeldFailSafe): boolean {
+const decideLetThrough = (start: HeldStart, failSafe: HeldConstant2): boolean => {
   if (start.kind === "held") return failSafe.release;
   return !failSafe.refuse;
-}
+};
 
-function decideLetThroughFromInputs(
+const decideLetThroughFromInputs = (
   start: HeldStart,
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): boolean {
+): boolean => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2367,10 +2364,10 @@ function decideLetThroughFromInputs(
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
   const failSafe = decideFailSafe(capStatus);
   return decideLetThrough(start, failSafe);
-}
+};
 
 /** Whether work may start, may start as the probe, or is held, and why. */
-function decideAdmission(
+const decideAdmission = (
   letThrough: boolean,
   start: HeldStart,
   capStatus: string,
@@ -2379,7 +2376,7 @@ function decideAdmission(
   nextProbeAt: number | null,
   probeBackoffS: number | null,
   now: number,
-): string {
+): string => {
   const startKind = start.kind;
   const countBreachesAhead = breachesAhead.length;
   const startProbes = start.probes;
@@ -2424,16 +2421,16 @@ function decideAdmission(
     return "spend-cap"; // still-capped
   }
   return "start"; // let-through
-}
+};
 
-function decideAdmissionFromInputs(
+const decideAdmissionFromInputs = (
   start: HeldStart,
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): string {
+): string => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2450,27 +2447,27 @@ function decideAdmissionFromInputs(
   const probeBackoffS = decideProbeBackoffS(reading, start);
   const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
   return decideAdmission(letThrough, start, capStatus, rulesBroken, breachesAhead, nextProbeAt, probeBackoffS, now);
-}
+};
 
-function decideHeldWindows(
+const decideHeldWindows = (
   admission: string,
   capStatus: string,
   holding: HeldStatesItem2[],
   breachesAhead: HeldStatesItem2[],
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   if (admission !== "spend-cap") return CONSTANT9;
   if (capStatus === "capped") return holding;
   return breachesAhead;
-}
+};
 
-function decideHeldWindowsFromInputs(
+const decideHeldWindowsFromInputs = (
   start: HeldStart,
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2498,90 +2495,90 @@ function decideHeldWindowsFromInputs(
   );
   const holding = decideHolding(capStatus, standingBreaches);
   return decideHeldWindows(admission, capStatus, holding, breachesAhead);
-}
+};
 
-function decideProviderRules(
+const decideProviderRules = (
   provider: string,
   claudeRules: HeldCodexRules,
   codexRules: HeldCodexRules,
-): HeldCodexRules {
+): HeldCodexRules => {
   if (provider === "claude") return claudeRules;
   return codexRules;
-}
+};
 
-function decideHealthFreshness(health: HeldReading2, now: number, staleAfterS: number): string {
+const decideHealthFreshness = (health: HeldReading2, now: number, staleAfterS: number): string => {
   return decideReadingFreshness(
     health.state,
     health.value === null || health.value.checkedAt === null ? null : now - health.value.checkedAt,
     staleAfterS,
   );
-}
+};
 
-function decideHealthFreshnessFromInputs(
+const decideHealthFreshnessFromInputs = (
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   health: HeldReading2,
-): string {
+): string => {
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   return decideHealthFreshness(health, now, staleAfterS);
-}
+};
 
-function decideHealthStates(accountCaps: HeldAccountCapsItem[], health: HeldReading2): HeldStatesItem2[] {
+const decideHealthStates = (accountCaps: HeldItemsItem2[], health: HeldReading2): HeldStatesItem2[] => {
   const items: HeldStatesItem2[] = [];
   for (const c of accountCaps) {
     items.push(decideWindowState3(c.window, health.value, c.capPct));
   }
   return items;
-}
+};
 
-function decideHealthStatesFromInputs(
+const decideHealthStatesFromInputs = (
   account: string,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   health: HeldReading2,
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   return decideHealthStates(accountCaps, health);
-}
+};
 
-function decideExhaustedAtPct(providerRules: HeldCodexRules): number {
+const decideExhaustedAtPct = (providerRules: HeldCodexRules): number => {
   if (providerRules.value === null) return 100_000_000;
   return providerRules.value.quotaExhaustedThresholdPct;
-}
+};
 
-function decideExhaustedAtPctFromInputs(
+const decideExhaustedAtPctFromInputs = (
   provider: string,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
-): number {
+): number => {
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
   return decideExhaustedAtPct(providerRules);
-}
+};
 
 /** The windows that a fresh reading shows to be used up. */
-function decideExhausted(
+const decideExhausted = (
   healthStates: HeldStatesItem2[],
   health: HeldReading2,
   now: number,
   healthFreshness: string,
   exhaustedAtPct: number,
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   const items: HeldStatesItem2[] = [];
   for (const item of decideStanding(healthStates, health.value === null ? null : health.value.checkedAt, now)) {
     if (healthFreshness === "fresh" && item.usedPct !== null && item.usedPct >= exhaustedAtPct) items.push(item);
   }
   return items;
-}
+};
 
-function decideExhaustedFromInputs(
+const decideExhaustedFromInputs = (
   provider: string,
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   health: HeldReading2,
-): HeldStatesItem2[] {
+): HeldStatesItem2[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const healthStates = decideHealthStates(accountCaps, health);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
@@ -2589,9 +2586,9 @@ function decideExhaustedFromInputs(
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
   const exhaustedAtPct = decideExhaustedAtPct(providerRules);
   return decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
-}
+};
 
-function decideExhaustion(exhausted: HeldStatesItem2[], exhaustedAtPct: number): string {
+const decideExhaustion = (exhausted: HeldStatesItem2[], exhaustedAtPct: number): string => {
   const items: string[] = [];
   for (const w of exhausted) {
     const item: string | null = (
@@ -2602,16 +2599,16 @@ function decideExhaustion(exhausted: HeldStatesItem2[], exhaustedAtPct: number):
     if (item !== null) items.push(item);
   }
   return items.join(", ");
-}
+};
 
-function decideExhaustionFromInputs(
+const decideExhaustionFromInputs = (
   provider: string,
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   health: HeldReading2,
-): string {
+): string => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const healthStates = decideHealthStates(accountCaps, health);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
@@ -2620,10 +2617,10 @@ function decideExhaustionFromInputs(
   const exhaustedAtPct = decideExhaustedAtPct(providerRules);
   const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
   return decideExhaustion(exhausted, exhaustedAtPct);
-}
+};
 
 /** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
-function decideRouting(
+const decideRouting = (
   admission: string,
   exhausted: HeldStatesItem2[],
   hasCaps: boolean,
@@ -2632,13 +2629,7 @@ function decideRouting(
   heldWindows: HeldStatesItem2[],
   now: number,
   exhaustion: string,
-): HeldRouting {
-  const countExhausted = exhausted.length;
-  const providerRulesValueMissingHealthIsAvailable: boolean | null = (
-    providerRules.value === null
-    ? null
-    : providerRules.value.missingHealthIsAvailable
-  );
+): HeldConstant3 => {
   if (admission === "spend-cap") {
     // capped
     const items: number[] = [];
@@ -2658,6 +2649,7 @@ function decideRouting(
     return { cause: "capped", description: decideDescribe(heldWindows), resetAt: result };
   }
   if (admission !== "start" && admission !== "probe") return CONSTANT10; // stale
+  const countExhausted = exhausted.length;
   if (countExhausted > 0) {
     // exhausted
     const items2: number[] = [];
@@ -2676,6 +2668,11 @@ function decideRouting(
     }
     return { cause: "exhausted", description: `quota-exhausted(${exhaustion})`, resetAt: result2 };
   }
+  const providerRulesValueMissingHealthIsAvailable: boolean | null = (
+    providerRules.value === null
+    ? null
+    : providerRules.value.missingHealthIsAvailable
+  );
   if (
     !hasCaps
     && healthFreshness !== "fresh"
@@ -2685,9 +2682,9 @@ function decideRouting(
     return CONSTANT11; // unmeasured
   }
   return CONSTANT12; // available
-}
+};
 
-function decideRoutingFromInputs(
+const decideRoutingFromInputs = (
   provider: string,
   start: HeldStart,
   account: string,
@@ -2696,7 +2693,7 @@ function decideRoutingFromInputs(
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
   health: HeldReading2,
-): HeldRouting {
+): HeldConstant3 => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2731,10 +2728,10 @@ function decideRoutingFromInputs(
   const heldWindows = decideHeldWindows(admission, capStatus, holding, breachesAhead);
   const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
   return decideRouting(admission, exhausted, hasCaps, healthFreshness, providerRules, heldWindows, now, exhaustion);
-}
+};
 
 /** All that the router and the dispatcher ask about an account. */
-function decideVerdict(
+const decideVerdict = (
   heldWindows: HeldStatesItem2[],
   admission: string,
   nextProbeAt: number | null,
@@ -2746,9 +2743,9 @@ function decideVerdict(
   staleAfterS: number,
   probeBackoffS: number | null,
   report: HeldReport,
-  routing: HeldRouting,
+  routing: HeldConstant3,
   hasCaps: boolean,
-): HeldVerdict {
+): HeldVerdict => {
   const held: string[] = [];
   for (const item of heldWindows) {
     held.push(item.key);
@@ -2804,9 +2801,9 @@ function decideVerdict(
     backoffS: probeBackoffS,
     nextBackoffS,
   };
-}
+};
 
-function decideVerdictFromInputs(
+const decideVerdictFromInputs = (
   provider: string,
   start: HeldStart,
   account: string,
@@ -2815,7 +2812,7 @@ function decideVerdictFromInputs(
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
   health: HeldReading2,
-): HeldVerdict {
+): HeldVerdict => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2877,27 +2874,27 @@ function decideVerdictFromInputs(
     routing,
     hasCaps,
   );
-}
+};
 
 /** What `status` and the page show of an account, with or without caps. */
-function decideOverview(
+const decideOverview = (
   health: HeldReading2,
   report: HeldReport,
   healthStates: HeldStatesItem2[],
   healthFreshness: string,
-): HeldOverview {
+): HeldOverview => {
   const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
   return { status: report, usage: healthStates, freshness: healthFreshness, checkedAt };
-}
+};
 
-function decideOverviewFromInputs(
+const decideOverviewFromInputs = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
   health: HeldReading2,
-): HeldOverview {
+): HeldOverview => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2916,10 +2913,10 @@ function decideOverviewFromInputs(
   const healthStates = decideHealthStates(accountCaps, health);
   const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
   return decideOverview(health, report, healthStates, healthFreshness);
-}
+};
 
 /** The account's status, from the files in the spend-cap folder. */
-function decideSpendCapStatus(documents: Documents, account: string, now: number): HeldReport {
+const decideSpendCapStatus = (documents: Documents, account: string, now: number): HeldReport => {
   const codexRules: HeldCodexRules = loadCodexRules(documents);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
@@ -2939,10 +2936,10 @@ function decideSpendCapStatus(documents: Documents, account: string, now: number
   const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
   return report;
-}
+};
 
 /** Lets work start, or refuses it with the time at which to ask again. */
-function decideSpendCapGate(documents: Documents, account: string, now: number): HeldRefusal | null {
+const decideSpendCapGate = (documents: Documents, account: string, now: number): HeldRefusal | null => {
   const codexRules: HeldCodexRules = loadCodexRules(documents);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
@@ -2964,34 +2961,34 @@ function decideSpendCapGate(documents: Documents, account: string, now: number):
   const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
   const refusal = decideRefusal(failSafe, capStatus, resumeAt, report);
   return refusal;
-}
+};
 
 /** The keys of the windows whose cap is breached. */
-function decideCappedWindows(snapshot: HeldReading, caps: HeldCaps): string[] {
+const decideCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
   const snapshotCappedWindows = decideSnapshotCappedWindows(snapshot, caps);
   return snapshotCappedWindows;
-}
+};
 
 /** The breached windows as people read them, or empty text for none. */
-function decideDescribeCaps(snapshot: HeldReading, caps: HeldCaps): string {
+const decideDescribeCaps = (snapshot: HeldReading, caps: HeldCaps): string => {
   const snapshotDescription = decideSnapshotDescription(snapshot, caps);
   return snapshotDescription;
-}
+};
 
 /** The earliest known reset among some windows. */
-function decideCapResetAt(snapshot: HeldReading, windowKeys: string[]): string | null {
+const decideCapResetAt = (snapshot: HeldReading, windowKeys: string[]): string | null => {
   const snapshotResetAt = decideSnapshotResetAt(windowKeys, snapshot);
   return snapshotResetAt;
-}
+};
 
 /** Whether the account may be routed to, and whether work may start on it. */
-function decideAccountVerdict(
+const decideAccountVerdict = (
   documents: Documents,
   account: string,
   provider: string,
   start: HeldStart,
   now: number,
-): HeldVerdict {
+): HeldVerdict => {
   const codexRules: HeldCodexRules = loadCodexRules(documents);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
@@ -3058,10 +3055,10 @@ function decideAccountVerdict(
     hasCaps,
   );
   return verdict;
-}
+};
 
 /** The account's status, and each window's usage beside its cap. */
-function decideAccountOverview(documents: Documents, account: string, now: number): HeldOverview {
+const decideAccountOverview = (documents: Documents, account: string, now: number): HeldOverview => {
   const health: HeldReading2 = loadHealth(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
@@ -3085,26 +3082,26 @@ function decideAccountOverview(documents: Documents, account: string, now: numbe
   const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
   const overview = decideOverview(health, report, healthStates, healthFreshness);
   return overview;
-}
+};
 
 /** Each window, with the account's cap on it. */
-function decideWindowCaps(documents: Documents, account: string, _now: number): HeldAccountCapsItem[] {
+const decideWindowCaps = (documents: Documents, account: string, _now: number): HeldItemsItem2[] => {
   const codexRules: HeldCodexRules = loadCodexRules(documents);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   return accountCaps;
-}
+};
 
 /** A provider's rules file. */
-function decideRoutingRules(documents: Documents, provider: string, _now: number): HeldCodexRules {
+const decideRoutingRules = (documents: Documents, provider: string, _now: number): HeldCodexRules => {
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
   const codexRules: HeldCodexRules = loadCodexRules(documents);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
   return providerRules;
-}
+};
 
 /** The accounts that a provider's rules name, without the cost of copying every cap. */
-function decideRouteOrder(documents: Documents, provider: string, _now: number): HeldRouteOrder {
+const decideRouteOrder = (documents: Documents, provider: string, _now: number): HeldRouteOrder => {
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
   const codexRules: HeldCodexRules = loadCodexRules(documents);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
@@ -3123,7 +3120,7 @@ function decideRouteOrder(documents: Documents, provider: string, _now: number):
     capped = items;
   }
   return { path: providerRules.path, problem, default: default2, fallbackChain, capped };
-}
+};
 
 // Records and constants, as the rules hold them.
 
@@ -3151,7 +3148,7 @@ interface HeldStatesItem {
   readonly resetAt: number | null;
 }
 
-interface HeldRouteRefusal {
+interface HeldConstant {
   readonly reason: string;
   readonly resumeAt: string | null;
 }
@@ -3212,7 +3209,7 @@ interface HeldCodexRules {
   readonly problem: string;
 }
 
-interface HeldAccountCapsItem {
+interface HeldItemsItem2 {
   readonly window: HeldItemsItem;
   readonly capPct: number | null;
 }
@@ -3224,7 +3221,7 @@ interface HeldReading2 {
   readonly problem: string;
 }
 
-interface HeldFailSafe {
+interface HeldConstant2 {
   readonly kill: boolean;
   readonly refuse: boolean;
   readonly release: boolean;
@@ -3258,7 +3255,7 @@ interface HeldStart {
   readonly backoffS: number | null;
 }
 
-interface HeldRouting {
+interface HeldConstant3 {
   readonly cause: string | null;
   readonly description: string;
   readonly resetAt: number | null;
@@ -3270,7 +3267,7 @@ interface HeldVerdict {
   readonly held: string[];
   readonly heldDescription: string;
   readonly heldUntil: number | null;
-  readonly route: HeldRouting;
+  readonly route: HeldConstant3;
   readonly outOfQuota: boolean;
   readonly quotaResetAt: number | null;
   readonly capping: boolean;
@@ -3288,17 +3285,17 @@ interface HeldOverview {
   readonly checkedAt: number | null;
 }
 
+interface HeldItem {
+  readonly key: string;
+  readonly value: HeldCaps;
+}
+
 interface HeldRouteOrder {
   readonly path: string;
   readonly problem: string | null;
   readonly default: string | null;
   readonly fallbackChain: string[] | null;
   readonly capped: string[] | null;
-}
-
-interface HeldItem {
-  readonly key: string;
-  readonly value: HeldCaps;
 }
 
 const CONSTANT: HeldItemsItem = {
@@ -3315,29 +3312,29 @@ const CONSTANT2: HeldItemsItem = {
   resetField: "secondary_reset_at",
 };
 
-const CONSTANT3: HeldRouteRefusal = { reason: "stale-health", resumeAt: null };
+const CONSTANT3: HeldConstant = { reason: "stale-health", resumeAt: null };
 
-const CONSTANT4: HeldRouteRefusal = { reason: "no-healthy-account", resumeAt: null };
+const CONSTANT4: HeldConstant = { reason: "no-healthy-account", resumeAt: null };
 
 const RECHECK_S: number = 60;
 
 const BACKOFF_POLLS: number[] = [1, 2, 4, 8, 16, 32, 64, 256];
 
-const CONSTANT5: HeldFailSafe = { kill: true, refuse: true, release: false };
+const CONSTANT5: HeldConstant2 = { kill: true, refuse: true, release: false };
 
-const CONSTANT6: HeldFailSafe = { kill: false, refuse: true, release: false };
+const CONSTANT6: HeldConstant2 = { kill: false, refuse: true, release: false };
 
-const CONSTANT7: HeldFailSafe = { kill: false, refuse: false, release: false };
+const CONSTANT7: HeldConstant2 = { kill: false, refuse: false, release: false };
 
-const CONSTANT8: HeldFailSafe = { kill: false, refuse: false, release: true };
+const CONSTANT8: HeldConstant2 = { kill: false, refuse: false, release: true };
 
 const CONSTANT9: HeldStatesItem2[] = [];
 
-const CONSTANT10: HeldRouting = { cause: "stale", description: "stale-health", resetAt: null };
+const CONSTANT10: HeldConstant3 = { cause: "stale", description: "stale-health", resetAt: null };
 
-const CONSTANT11: HeldRouting = { cause: "unknown", description: "missing-health", resetAt: null };
+const CONSTANT11: HeldConstant3 = { cause: "unknown", description: "missing-health", resetAt: null };
 
-const CONSTANT12: HeldRouting = { cause: null, description: "available", resetAt: null };
+const CONSTANT12: HeldConstant3 = { cause: null, description: "available", resetAt: null };
 
 const DEFAULT_FALLBACK_CHAIN: string[] = [];
 
@@ -3347,53 +3344,53 @@ const CONSTANT13: HeldReading2 = { state: "missing", value: null, path: "", prob
 
 // Checks of inputs.
 
-function readVersion(value: unknown, key: Key): string {
+const readVersion = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "routing/v2")) return value;
   throw refused(value, key, "one of \"routing/v2\"");
-}
+};
 
-function readTextOrNull(value: unknown, key: Key): string | null {
+const readTextOrNull = (value: unknown, key: Key): string | null => {
   if (typeof value === "string") return value;
   if (value === null || value === undefined) return null;
   throw refused(value, key, "text, or null");
-}
+};
 
-function readText(value: unknown, key: Key): string {
+const readText = (value: unknown, key: Key): string => {
   if (typeof value === "string") return value;
   throw refused(value, key, "text");
-}
+};
 
-function readTextList(value: unknown, key: Key): string[] {
+const readTextList = (value: unknown, key: Key): string[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readText);
-}
+};
 
-function readQuotaExhaustedThresholdPct(value: unknown, key: Key): number {
+const readQuotaExhaustedThresholdPct = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 1_000_000_000_000_000) return count;
   }
   throw refused(value, key, "a number from 0 to 1000000000");
-}
+};
 
-function readBoolean(value: unknown, key: Key): boolean {
+const readBoolean = (value: unknown, key: Key): boolean => {
   if (typeof value === "boolean") return value;
   throw refused(value, key, "true or false");
-}
+};
 
-function readStaleAfterS(value: unknown, key: Key): number {
+const readStaleAfterS = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = units(value, 1000);
     if (count >= 0 && count <= 1_000_000_000_000_000) return count;
   }
   throw refused(value, key, "a number from 0 to 1000000000000");
-}
+};
 
-function readCapPct(value: unknown, key: Key): number {
+const readCapPct = (value: unknown, key: Key): number => {
   if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 100) return value | 0;
   throw refused(value, key, "an integer from 1 to 100");
-}
+};
 
-function readCaps(value: unknown, key: Key): HeldCaps {
+const readCaps = (value: unknown, key: Key): HeldCaps => {
   let fields = value as Fields;
   if (fields?.["5h"] === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3407,13 +3404,13 @@ function readCaps(value: unknown, key: Key): HeldCaps {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function readAccountCaps(value: unknown, key: Key): Map<string, HeldCaps> {
+const readAccountCaps = (value: unknown, key: Key): Map<string, HeldCaps> => {
   return mapOf(value, key, "an object of at most 1000000 keys", 1_000_000, readCaps);
-}
+};
 
-function readRoutingRules(value: unknown, key: Key): HeldRoutingRules {
+const readRoutingRules = (value: unknown, key: Key): HeldRoutingRules => {
   let fields = value as Fields;
   if (fields?.version === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3429,35 +3426,35 @@ function readRoutingRules(value: unknown, key: Key): HeldRoutingRules {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function loadCodexRules(documents: Documents): HeldCodexRules {
+const loadCodexRules = (documents: Documents): HeldCodexRules => {
   return documents.load("codex_rules", "routing_rules.json", readRoutingRules);
-}
+};
 
-function loadClaudeRules(documents: Documents): HeldCodexRules {
+const loadClaudeRules = (documents: Documents): HeldCodexRules => {
   return documents.load("claude_rules", "claude_routing_rules.json", readRoutingRules);
-}
+};
 
-function readUsedPct(value: unknown, key: Key): number | null {
+const readUsedPct = (value: unknown, key: Key): number | null => {
   if (typeof value === "number") {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 1_000_000_000_000_000) return count;
   }
   if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from 0 to 1000000000, or null");
-}
+};
 
-function readMaybeEpoch(value: unknown, key: Key): number | null {
+const readMaybeEpoch = (value: unknown, key: Key): number | null => {
   if (typeof value === "number") {
     const count = unitsBelow(value, 1000);
     if (count >= 0 && count <= 253_402_300_799_999) return count;
   }
   if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from 0 to 253402300799.999, or null");
-}
+};
 
-function readReading(value: unknown, key: Key): HeldReading {
+const readReading = (value: unknown, key: Key): HeldReading => {
   let fields = value as Fields;
   if (fields?.primary_used_pct === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3471,48 +3468,48 @@ function readReading(value: unknown, key: Key): HeldReading {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function loadReading(documents: Documents, key: string): HeldReading2 {
+const loadReading = (documents: Documents, key: string): HeldReading2 => {
   const loaded = documents.load("reading", "health_cache.json", readReading, key);
   if (loaded.value?.checkedAt !== null) return loaded;
   return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
-}
+};
 
-function loadHealth(documents: Documents, key: string): HeldReading2 {
+const loadHealth = (documents: Documents, key: string): HeldReading2 => {
   const loaded = documents.load("health", "health_cache.json", readReading, key);
   if (loaded.value?.checkedAt !== null) return loaded;
   return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
-}
+};
 
-function readEpoch(value: unknown, key: Key): number {
+const readEpoch = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = unitsBelow(value, 1000);
     if (count >= 0 && count <= 253_402_300_799_999) return count;
   }
   throw refused(value, key, "a number from 0 to 253402300799.999");
-}
+};
 
-function readProvider(value: unknown, key: Key): string {
+const readProvider = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "codex" || value === "claude")) return value;
   throw refused(value, key, "one of \"codex\", \"claude\"");
-}
+};
 
-function readKind(value: unknown, key: Key): string {
+const readKind = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "session" || value === "new" || value === "held")) return value;
   throw refused(value, key, "one of \"session\", \"new\", \"held\"");
-}
+};
 
-function readDelay(value: unknown, key: Key): number | null {
+const readDelay = (value: unknown, key: Key): number | null => {
   if (typeof value === "number") {
     const count = units(value, 1000);
     if (count >= -1_000_000_000_000_000 && count <= 1_000_000_000_000_000) return count;
   }
   if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from -1000000000000 to 1000000000000, or null");
-}
+};
 
-function readStart(value: unknown, key: Key): HeldStart {
+const readStart = (value: unknown, key: Key): HeldStart => {
   let fields = value as Fields;
   if (fields?.kind === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3525,28 +3522,28 @@ function readStart(value: unknown, key: Key): HeldStart {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function readMaybeCapPct(value: unknown, key: Key): number | null {
+const readMaybeCapPct = (value: unknown, key: Key): number | null => {
   if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 100) return value | 0;
   if (value === null || value === undefined) return null;
   throw refused(value, key, "an integer from 1 to 100, or null");
-}
+};
 
-function readSeconds(value: unknown, key: Key): number {
+const readSeconds = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = units(value, 1000);
     if (count >= 0 && count <= 1_000_000_000_000) return count;
   }
   throw refused(value, key, "a number from 0 to 1000000000");
-}
+};
 
-function readSource(value: unknown, key: Key): string {
+const readSource = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "refresh" || value === "timed" || value === "untimed")) return value;
   throw refused(value, key, "one of \"refresh\", \"timed\", \"untimed\"");
-}
+};
 
-function readWindowValue(value: unknown, key: Key): HeldWindowValue {
+const readWindowValue = (value: unknown, key: Key): HeldWindowValue => {
   let fields = value as Fields;
   if (fields?.used_pct === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3558,14 +3555,14 @@ function readWindowValue(value: unknown, key: Key): HeldWindowValue {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function readMergeAction(value: unknown, key: Key): string {
+const readMergeAction = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "take" || value === "repeat" || value === "keep" || value === "clear")) return value;
   throw refused(value, key, "one of \"take\", \"repeat\", \"keep\", \"clear\"");
-}
+};
 
-function readMergesItem(value: unknown, key: Key): HeldMergesItem {
+const readMergesItem = (value: unknown, key: Key): HeldMergesItem => {
   let fields = value as Fields;
   if (fields?.action === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3577,19 +3574,19 @@ function readMergesItem(value: unknown, key: Key): HeldMergesItem {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function readMerges(value: unknown, key: Key): HeldMergesItem[] {
+const readMerges = (value: unknown, key: Key): HeldMergesItem[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readMergesItem);
-}
+};
 
-function readCause(value: unknown, key: Key): string | null {
+const readCause = (value: unknown, key: Key): string | null => {
   if (typeof value === "string" && (value === "capped" || value === "stale" || value === "exhausted" || value === "unknown")) return value;
   if (value === null || value === undefined) return null;
   throw refused(value, key, "one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null");
-}
+};
 
-function readBlocksItem(value: unknown, key: Key): HeldStatesItem {
+const readBlocksItem = (value: unknown, key: Key): HeldStatesItem => {
   let fields = value as Fields;
   if (fields?.cause === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3597,25 +3594,25 @@ function readBlocksItem(value: unknown, key: Key): HeldStatesItem {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function readBlocks(value: unknown, key: Key): HeldStatesItem[] {
+const readBlocks = (value: unknown, key: Key): HeldStatesItem[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readBlocksItem);
-}
+};
 
-function readStoppedBy(value: unknown, key: Key): string | null {
+const readStoppedBy = (value: unknown, key: Key): string | null => {
   if (typeof value === "string" && (value === "cap" || value === "budget" || value === "user")) return value;
   if (value === null || value === undefined) return null;
   throw refused(value, key, "one of \"cap\", \"budget\", \"user\", or null");
-}
+};
 
-function readCode(value: unknown, key: Key): number | null {
+const readCode = (value: unknown, key: Key): number | null => {
   if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 255) return value | 0;
   if (value === null || value === undefined) return null;
   throw refused(value, key, "an integer from 0 to 255, or null");
-}
+};
 
-function readEnding(value: unknown, key: Key): HeldEnding {
+const readEnding = (value: unknown, key: Key): HeldEnding => {
   let fields = value as Fields;
   if (fields?.stopped_by === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3629,24 +3626,24 @@ function readEnding(value: unknown, key: Key): HeldEnding {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function readParkCause(value: unknown, key: Key): string {
+const readParkCause = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "cap" || value === "rate-limit")) return value;
   throw refused(value, key, "one of \"cap\", \"rate-limit\"");
-}
+};
 
-function readCount(value: unknown, key: Key): number {
+const readCount = (value: unknown, key: Key): number => {
   if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000) return value + 0;
   throw refused(value, key, "an integer from 0 to 1000000000000");
-}
+};
 
-function readState(value: unknown, key: Key): string {
+const readState = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "ok" || value === "missing" || value === "invalid")) return value;
   throw refused(value, key, "one of \"ok\", \"missing\", \"invalid\"");
-}
+};
 
-function readRoutingRules2(value: unknown, key: Key): HeldRoutingRules | null {
+const readRoutingRules2 = (value: unknown, key: Key): HeldRoutingRules | null => {
   if (value === null || value === undefined) return null;
   let fields = value as Fields;
   if (fields?.version === undefined) fields = fieldsOf(value, key, "an object, or null");
@@ -3663,9 +3660,9 @@ function readRoutingRules2(value: unknown, key: Key): HeldRoutingRules | null {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function readCodexRules(value: unknown, key: Key): HeldCodexRules {
+const readCodexRules = (value: unknown, key: Key): HeldCodexRules => {
   let fields = value as Fields;
   if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3678,9 +3675,9 @@ function readCodexRules(value: unknown, key: Key): HeldCodexRules {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function readReading2(value: unknown, key: Key): HeldReading | null {
+const readReading2 = (value: unknown, key: Key): HeldReading | null => {
   if (value === null || value === undefined) return null;
   let fields = value as Fields;
   if (fields?.primary_used_pct === undefined) fields = fieldsOf(value, key, "an object, or null");
@@ -3695,9 +3692,9 @@ function readReading2(value: unknown, key: Key): HeldReading | null {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
-function readReading3(value: unknown, key: Key): HeldReading2 {
+const readReading3 = (value: unknown, key: Key): HeldReading2 => {
   let fields = value as Fields;
   if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3710,11 +3707,11 @@ function readReading3(value: unknown, key: Key): HeldReading2 {
   } catch (error) {
     throw under(key, error);
   }
-}
+};
 
 // Results.
 
-function writeSpendCapStatusResult(held: HeldReport): SpendCapStatusResult {
+const writeSpendCapStatusResult = (held: HeldReport): SpendCapStatusResult => {
   return {
     status: held.status as Status,
     windows: held.windows.map((item) => item as "5h" | "7d"),
@@ -3726,9 +3723,9 @@ function writeSpendCapStatusResult(held: HeldReport): SpendCapStatusResult {
     clears_at: held.clearsAt,
     warning: held.warning,
   };
-}
+};
 
-function writeSpendCapGateResult(held: HeldRefusal): SpendCapGateResult {
+const writeSpendCapGateResult = (held: HeldRefusal): SpendCapGateResult => {
   return {
     ok: held.ok,
     detail: held.detail as "rate-limited",
@@ -3737,17 +3734,17 @@ function writeSpendCapGateResult(held: HeldRefusal): SpendCapGateResult {
     reset_at: held.resetAt,
     windows: held.windows.map((item) => item as "5h" | "7d"),
   };
-}
+};
 
-function writeRoute(held: HeldRouting): Route {
+const writeRoute = (held: HeldConstant3): Route => {
   return {
     cause: held.cause as "capped" | "stale" | "exhausted" | "unknown" | null,
     description: held.description,
     reset_at: held.resetAt === null ? null : held.resetAt / 1000,
   };
-}
+};
 
-function writeAccountVerdictResult(held: HeldVerdict): AccountVerdictResult {
+const writeAccountVerdictResult = (held: HeldVerdict): AccountVerdictResult => {
   return {
     status: writeSpendCapStatusResult(held.status),
     admit: held.admit as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable",
@@ -3764,9 +3761,9 @@ function writeAccountVerdictResult(held: HeldVerdict): AccountVerdictResult {
     backoff_s: held.backoffS === null ? null : held.backoffS / 1000,
     next_backoff_s: held.nextBackoffS / 1000,
   };
-}
+};
 
-function writeUsageItem(held: HeldStatesItem2): UsageItem {
+const writeUsageItem = (held: HeldStatesItem2): UsageItem => {
   return {
     key: held.key as "5h" | "7d",
     cap_pct: held.capPct,
@@ -3775,35 +3772,35 @@ function writeUsageItem(held: HeldStatesItem2): UsageItem {
     reset_at: held.resetAt === null ? null : held.resetAt / 1000,
     breached: held.breached,
   };
-}
+};
 
-function writeAccountOverviewResult(held: HeldOverview): AccountOverviewResult {
+const writeAccountOverviewResult = (held: HeldOverview): AccountOverviewResult => {
   return {
     status: writeSpendCapStatusResult(held.status),
     usage: held.usage.map((item) => writeUsageItem(item)),
     freshness: held.freshness as "missing" | "invalid" | "old" | "future" | "fresh",
     checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
   };
-}
+};
 
-function writeWindow(held: HeldItemsItem): Window {
+const writeWindow = (held: HeldItemsItem): Window => {
   return {
     key: held.key as "5h" | "7d",
     minutes: held.minutes,
     used_field: held.usedField as "primary_used_pct" | "secondary_used_pct",
     reset_field: held.resetField as "primary_reset_at" | "secondary_reset_at",
   };
-}
+};
 
-function writeWindowCapsResultItem(held: HeldAccountCapsItem): WindowCapsResultItem {
+const writeWindowCapsResultItem = (held: HeldItemsItem2): WindowCapsResultItem => {
   return { window: writeWindow(held.window), cap_pct: held.capPct };
-}
+};
 
-function writeCaps2(held: HeldCaps): Caps2 {
+const writeCaps2 = (held: HeldCaps): Caps2 => {
   return { "5h": held.n5h, "7d": held.n7d };
-}
+};
 
-function writeValue(held: HeldRoutingRules): Value {
+const writeValue = (held: HeldRoutingRules): Value => {
   return {
     version: held.version as "routing/v2" | null,
     default: held.default,
@@ -3813,18 +3810,18 @@ function writeValue(held: HeldRoutingRules): Value {
     stale_after_s: held.staleAfterS === null ? null : held.staleAfterS / 1000,
     account_caps: objectOf(held.accountCaps, (item) => writeCaps2(item)),
   };
-}
+};
 
-function writeRoutingRulesResult(held: HeldCodexRules): RoutingRulesResult {
+const writeRoutingRulesResult = (held: HeldCodexRules): RoutingRulesResult => {
   return {
     state: held.state as "ok" | "missing" | "invalid",
     value: held.value === null ? null : writeValue(held.value),
     path: held.path,
     problem: held.problem,
   };
-}
+};
 
-function writeRouteOrderResult(held: HeldRouteOrder): RouteOrderResult {
+const writeRouteOrderResult = (held: HeldRouteOrder): RouteOrderResult => {
   return {
     path: held.path,
     problem: held.problem,
@@ -3832,18 +3829,18 @@ function writeRouteOrderResult(held: HeldRouteOrder): RouteOrderResult {
     fallback_chain: held.fallbackChain === null ? null : held.fallbackChain.slice(),
     capped: held.capped === null ? null : held.capped.slice(),
   };
-}
+};
 
-function writeRouteRefusalResult(held: HeldRouteRefusal): RouteRefusalResult {
+const writeRouteRefusalResult = (held: HeldConstant): RouteRefusalResult => {
   return {
     reason: held.reason as "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account",
     resume_at: held.resumeAt,
   };
-}
+};
 
-function writeFailSafeFromInputsResult(held: HeldFailSafe): FailSafeFromInputsResult {
+const writeFailSafeFromInputsResult = (held: HeldConstant2): FailSafeFromInputsResult => {
   return { kill: held.kill, refuse: held.refuse, release: held.release };
-}
+};
 
 // Support code.
 
@@ -3920,11 +3917,11 @@ function mapOf<T>(value: unknown, key: Key, expected: string, most: number, read
 }
 
 /** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
-function unitsBelow(value: number, per: number): number {
+const unitsBelow = (value: number, per: number): number => {
   const near = Math.floor(value * per);
   if (near / per > value) return near - 1;
   return (near + 1) / per <= value ? near + 1 : near + 0;
-}
+};
 
 function unitsNearTie(value: number, per: number): number {
   const below = unitsBelow(value, per);
@@ -3938,12 +3935,12 @@ function unitsNearTie(value: number, per: number): number {
 }
 
 /** `value` as a count of `1 / per`, rounded half to even. */
-function units(value: number, per: number): number {
+const units = (value: number, per: number): number => {
   const scaled = value * per;
   const near = Math.floor(scaled + 0.5);
   // The product is off by less than 5e-16 of itself, so away from a tie it rounds as the decimal does.
   return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
-}
+};
 
 /** By code point, which is not the order of `<` above U+FFFF. */
 function compareText(a: string, b: string): number {

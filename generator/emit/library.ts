@@ -3,20 +3,25 @@ import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
 
 /** A target's helper code, from which a generated file takes only the definitions that it needs. */
 export class Library {
-  private readonly definitions: { readonly name: string; readonly text: string; readonly mentions: Set<string> }[];
+  private readonly definitions: { readonly name: string; readonly text: string }[];
+  private readonly codeByName = new Map<string, string>();
+  private readonly mentionsByName = new Map<string, ReadonlySet<string>>();
+  private readonly prose: RegExp;
 
   /**
    * In `source`, a definition starts on an unindented line after an empty one. The first group that `defines` captures
    * is its name; several may share one, as a type and its methods do. `prose` matches comments and the like.
    */
   constructor(source: string, defines: RegExp, prose: RegExp) {
+    this.prose = prose;
     this.definitions = source
       .trim()
       .split(/\n\n+(?=\S)/)
       .map((text) => {
         const name = defines.exec(text)?.slice(1).find(Boolean);
         if (!name) throw new Error(`a helper has no name: ${text}`);
-        return { name, text, mentions: new Set(text.replace(prose, "").match(/[A-Za-z_]\w*/g)) };
+        this.codeByName.set(name, `${this.codeByName.get(name) ?? ""}\n${text}`);
+        return { name, text };
       });
   }
 
@@ -24,16 +29,20 @@ export class Library {
     return this.definitions.map(({ name }) => name);
   }
 
+  private mentionsOf(name: string): Iterable<string> {
+    const code = this.codeByName.get(name);
+    if (code === undefined) return [];
+    const mentions = this.mentionsByName.get(name) ?? new Set(code.replace(this.prose, "").match(/[A-Za-z_]\w*/g));
+    this.mentionsByName.set(name, mentions);
+    return mentions;
+  }
+
   /** The definitions of `used` and of all that they mention, in the library's order, and every word in them. */
   select(used: Iterable<string>): { readonly texts: string[]; readonly mentions: ReadonlySet<string> } {
     const mentions = new Set(used);
-    const byName = new Set(this.names);
     // A set's iterator also visits what is added on the way.
     for (const word of mentions) {
-      if (!byName.has(word)) continue;
-      for (const definition of this.definitions) {
-        if (definition.name === word) for (const mention of definition.mentions) mentions.add(mention);
-      }
+      for (const mention of this.mentionsOf(word)) mentions.add(mention);
     }
     return { texts: this.definitions.filter(({ name }) => mentions.has(name)).map(({ text }) => text), mentions };
   }

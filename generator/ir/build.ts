@@ -166,7 +166,7 @@ export interface Binding {
 export function bind(bindings: readonly Binding[], body: Expr): Expr {
   if (body.kind === "literal") return body;
   return bindings.reduceRight<Expr>(
-    (inner, binding) => ({ kind: "let", type: inner.type, ...binding, body: inner }),
+    (inner, { variable, value }) => ({ kind: "let", type: inner.type, variable, value, body: inner }),
     body,
   );
 }

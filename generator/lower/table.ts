@@ -22,6 +22,7 @@ import { intersectRanges, type Range } from "../ir/value-set.ts";
 import { freeVariables } from "../ir/walk.ts";
 import { type Axis, axisOf } from "./axis.ts";
 import { type Box, covers, partition, type Region, rankAt, type Tree, type Wanted } from "./partition.ts";
+import { simplify } from "./simplify.ts";
 
 /** Up to this many rows are tried in order, as written. */
 const SMALL_TABLE = 8;
@@ -34,6 +35,8 @@ const answerOf = (row: Row): Expr => label(row.name, row.value);
 const testOf = (row: Row): Expr => and(row.cells.map(({ test }) => test));
 
 interface Case {
+  /** What to work out first, if the cases before this one fail. */
+  readonly needs?: readonly Binding[];
   readonly test: Expr;
   readonly value: Expr;
 }
@@ -41,8 +44,9 @@ interface Case {
 /** The value of the first case that holds. Without a fallback one of them must, so the last is not tested. */
 function firstOf(cases: readonly Case[], fallback: Expr | undefined, type: Type): Expr {
   const last = fallback ?? cases.at(-1)?.value ?? literal(someValue(type), type);
-  return (fallback ? cases : cases.slice(0, -1)).reduceRight((rest, { test, value }): Expr => {
-    return test.kind === "literal" ? (test.value ? value : rest) : { kind: "if", type, test, yes: value, no: rest };
+  return (fallback ? cases : cases.slice(0, -1)).reduceRight((rest, { needs = [], test, value }): Expr => {
+    const chosen = test.kind === "literal" && (test.value ? value : rest);
+    return bind(needs, chosen || { kind: "if", type, test, yes: value, no: rest });
   }, last);
 }
 
@@ -251,13 +255,20 @@ class TreeWriter {
   }
 }
 
-function inOrder({ ranked, otherwise, multi }: Table, rowType: Type): Expr {
+/** The rows as written. A single-hit table works out each column when the first row that tests it is reached. */
+function inOrder({ columns, ranked, otherwise, multi }: Table, rowType: Type): Expr {
   if (multi)
-    return gather(
-      multi.hits.type,
-      ranked.map((row) => part(answerOf(row), testOf(row))),
+    return bind(
+      columns,
+      gather(
+        multi.hits.type,
+        ranked.map((row) => part(answerOf(row), testOf(row))),
+      ),
     );
-  const cases = ranked.map((row) => ({ test: testOf(row), value: answerOf(row) }));
+  const cases = ranked.map((row) => {
+    const needs = columns.filter((_, column) => ranked.find(({ cells }) => !cells[column]?.any) === row);
+    return { needs, test: testOf(row), value: answerOf(row) };
+  });
   return firstOf(cases, otherwise && answerOf(otherwise), rowType);
 }
 
@@ -267,7 +278,9 @@ export function lowerTable(func: TableFunc): Expr {
   const { multi, otherwise } = table;
   const rowType = multi?.hits.type.kind === "list" ? multi.hits.type.item : func.result;
   const writer = table.ranked.length > SMALL_TABLE ? new TreeWriter(func, rowType) : undefined;
-  let result = writer ? writer.write() : inOrder(table, rowType);
+  let result = writer
+    ? bind([...table.columns, ...writer.bindings], writer.write())
+    : simplify(inOrder(table, rowType));
   if (multi) {
     const { type } = multi.hits;
     const isEmpty = (hits: Expr): Expr =>
@@ -279,8 +292,5 @@ export function lowerTable(func: TableFunc): Expr {
       : result;
     result = bind([{ variable: multi.hits, value: hits }], multi.aggregate);
   }
-  return bind(
-    [...table.columns.map(({ variable, value }) => ({ variable, value })), ...(writer?.bindings ?? [])],
-    result,
-  );
+  return result;
 }

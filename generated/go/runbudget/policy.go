@@ -662,7 +662,7 @@ func decideRunsSpent(runs int64, maxRuns nullable[int64]) bool {
 		// uncapped
 		return false
 	}
-	if maxRuns.ok && runs >= maxRuns.value {
+	if runs >= maxRuns.value {
 		// reached
 		return true
 	}
@@ -674,17 +674,11 @@ func decideRunsSpent(runs int64, maxRuns nullable[int64]) bool {
 // predictive. An untouched budget always admits, or a harness that usually costs more than its cap
 // would never run again.
 func decideCostStanding(spentUsd int64, capUsd nullable[int64], expectedUsd nullable[int64]) string {
-	var spentUsdExpectedUsd nullable[int64]
-	if !expectedUsd.ok {
-		spentUsdExpectedUsd = nullable[int64]{}
-	} else {
-		spentUsdExpectedUsd = some(spentUsd + expectedUsd.value)
-	}
 	if !capUsd.ok {
 		// uncapped
 		return "left"
 	}
-	if capUsd.ok && spentUsd >= capUsd.value {
+	if spentUsd >= capUsd.value {
 		// reached
 		return "spent"
 	}
@@ -692,7 +686,13 @@ func decideCostStanding(spentUsd int64, capUsd nullable[int64], expectedUsd null
 		// untouched
 		return "left"
 	}
-	if spentUsdExpectedUsd.ok && capUsd.ok && spentUsdExpectedUsd.value > capUsd.value {
+	var spentUsdExpectedUsd nullable[int64]
+	if !expectedUsd.ok {
+		spentUsdExpectedUsd = nullable[int64]{}
+	} else {
+		spentUsdExpectedUsd = some(spentUsd + expectedUsd.value)
+	}
+	if spentUsdExpectedUsd.ok && spentUsdExpectedUsd.value > capUsd.value {
 		// would-pass
 		return "too-little"
 	}
@@ -706,7 +706,7 @@ func decideSlotFree(taken int64, slots nullable[int64]) bool {
 		// unlimited
 		return true
 	}
-	if slots.ok && taken < slots.value {
+	if taken < slots.value {
 		// free
 		return true
 	}
@@ -783,7 +783,7 @@ func decideClearsLater(untilMs nullable[int64], otherMs nullable[int64]) bool {
 		// endless
 		return true
 	}
-	if untilMs.ok && otherMs.ok && untilMs.value > otherMs.value {
+	if untilMs.value > otherMs.value {
 		// later
 		return true
 	}
@@ -998,7 +998,7 @@ func decideWrongClock(ahead bool, noticedMs nullable[int64], dayStartMs int64) s
 		// noticed
 		return "note"
 	}
-	if noticedMs.ok && noticedMs.value < dayStartMs {
+	if noticedMs.value < dayStartMs {
 		// day-over
 		return "move"
 	}

@@ -1651,12 +1651,6 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 
 // decideBreached: Whether a window's remaining share has fallen to or below its cap.
 func decideBreached(usedPct nullable[int64], capPct nullable[int64]) bool {
-	var n100UsedPct nullable[int64]
-	if !usedPct.ok {
-		n100UsedPct = nullable[int64]{}
-	} else {
-		n100UsedPct = some(100_000_000 - usedPct.value)
-	}
 	if !capPct.ok {
 		// uncapped
 		return false
@@ -1665,7 +1659,8 @@ func decideBreached(usedPct nullable[int64], capPct nullable[int64]) bool {
 		// no-window
 		return false
 	}
-	if n100UsedPct.ok && capPct.ok && capPct.value*1_000_000 >= n100UsedPct.value {
+	n100UsedPct := 100_000_000 - usedPct.value
+	if capPct.value*1_000_000 >= n100UsedPct {
 		// at-cap
 		return true
 	}
@@ -1913,52 +1908,52 @@ func decideRouteRefusal(blocks []statesItemRecord) routeRefusalRecord {
 			break
 		}
 	}
-	listContainsBlocksCauseStale := false
-	var items2 []nullable[string]
-	for _, item3 := range blocks {
-		items2 = append(items2, item3.cause)
-	}
-	for _, item4 := range items2 {
-		if item4.ok && "stale" == item4.value {
-			listContainsBlocksCauseStale = true
-			break
-		}
-	}
-	listContainsBlocksCauseExhausted := false
-	var items3 []nullable[string]
-	for _, item5 := range blocks {
-		items3 = append(items3, item5.cause)
-	}
-	for _, item6 := range items3 {
-		if item6.ok && "exhausted" == item6.value {
-			listContainsBlocksCauseExhausted = true
-			break
-		}
-	}
 	if listContainsBlocksCauseCapped {
 		// capped
-		var items4 []statesItemRecord
-		for _, item7 := range blocks {
-			if item7.cause.ok && item7.cause.value == "capped" {
-				items4 = append(items4, item7)
+		var items2 []statesItemRecord
+		for _, item3 := range blocks {
+			if item3.cause.ok && item3.cause.value == "capped" {
+				items2 = append(items2, item3)
 			}
 		}
-		resetsResult := decideResets(items4)
+		resetsResult := decideResets(items2)
 		var result nullable[int64]
 		if int64(len(resetsResult)) == 0 {
 			result = nullable[int64]{}
 		} else {
 			leastValue := resetsResult[0]
-			for _, item8 := range resetsResult {
-				leastValue = least(leastValue, item8)
+			for _, item4 := range resetsResult {
+				leastValue = least(leastValue, item4)
 			}
 			result = some(leastValue)
 		}
 		return routeRefusalRecord{reason: "all-accounts-capped", resumeAt: decideIso(result)}
 	}
+	listContainsBlocksCauseStale := false
+	var items3 []nullable[string]
+	for _, item5 := range blocks {
+		items3 = append(items3, item5.cause)
+	}
+	for _, item6 := range items3 {
+		if item6.ok && "stale" == item6.value {
+			listContainsBlocksCauseStale = true
+			break
+		}
+	}
 	if listContainsBlocksCauseStale {
 		// stale
 		return theRouteRefusalStale
+	}
+	listContainsBlocksCauseExhausted := false
+	var items4 []nullable[string]
+	for _, item7 := range blocks {
+		items4 = append(items4, item7.cause)
+	}
+	for _, item8 := range items4 {
+		if item8.ok && "exhausted" == item8.value {
+			listContainsBlocksCauseExhausted = true
+			break
+		}
 	}
 	if listContainsBlocksCauseExhausted {
 		// exhausted
@@ -1982,10 +1977,6 @@ func decideRouteRefusal(blocks []statesItemRecord) routeRefusalRecord {
 // decideParkCause: Whether an attempt that has ended is parked, and on which counter.
 func decideParkCause(ending endingRecord) nullable[string] {
 	endingStoppedBy := ending.stoppedBy
-	endingCode := ending.code
-	endingResumable := ending.resumable
-	endingReason := ending.reason
-	endingOutOfQuota := ending.outOfQuota
 	if endingStoppedBy.ok && endingStoppedBy.value == "cap" {
 		// cap-stop
 		return some("cap")
@@ -1994,18 +1985,22 @@ func decideParkCause(ending endingRecord) nullable[string] {
 		// other-stop
 		return nullable[string]{}
 	}
+	endingCode := ending.code
 	if endingCode.ok && endingCode.value == 0 {
 		// success
 		return nullable[string]{}
 	}
+	endingReason := ending.reason
 	if endingCode.ok && endingCode.value == 75 && (endingReason.ok && endingReason.value == "spend-cap" || endingReason.ok && endingReason.value == "stale-health" || endingReason.ok && endingReason.value == "all-accounts-capped") {
 		// gate-refusal
 		return some("cap")
 	}
+	endingResumable := ending.resumable
 	if endingCode.ok && endingCode.value == 75 && endingResumable {
 		// own-hold
 		return some("rate-limit")
 	}
+	endingOutOfQuota := ending.outOfQuota
 	if endingOutOfQuota {
 		// quota
 		return some("rate-limit")
@@ -2354,11 +2349,11 @@ func decideReadingFreshness(state string, age nullable[int64], bound int64) stri
 		// undated
 		return "invalid"
 	}
-	if age.ok && age.value > bound {
+	if age.value > bound {
 		// old
 		return "old"
 	}
-	if age.ok && age.value < -60_000 {
+	if age.value < -60_000 {
 		// future
 		return "future"
 	}
@@ -2471,8 +2466,6 @@ func decideStandingBreachesFromInputs(account string, now int64, codexRules rout
 
 // decideCapStatus: The account's status. The first row that applies decides.
 func decideCapStatus(hasCaps bool, rulesBroken bool, freshness string, standingBreaches []statesItemRecord2, breaches []statesItemRecord2) string {
-	countStandingBreaches := int64(len(standingBreaches))
-	countBreaches := int64(len(breaches))
 	if !hasCaps && rulesBroken {
 		// no-readable-caps
 		return "unreadable"
@@ -2485,10 +2478,12 @@ func decideCapStatus(hasCaps bool, rulesBroken bool, freshness string, standingB
 		// stale-reading
 		return "stale"
 	}
+	countStandingBreaches := int64(len(standingBreaches))
 	if countStandingBreaches > 0 {
 		// capped
 		return "capped"
 	}
+	countBreaches := int64(len(breaches))
 	if countBreaches > 0 {
 		// reset-since
 		return "stale"
@@ -3147,13 +3142,6 @@ func decideExhaustionFromInputs(provider string, account string, now int64, code
 // decideRouting: What keeps the router from an account, if anything. A cap never reads as a provider's
 // fault.
 func decideRouting(admission string, exhausted []statesItemRecord2, hasCaps bool, healthFreshness string, providerRules routingRulesDocumentRecord, heldWindows []statesItemRecord2, now int64, exhaustion string) routingRecord {
-	countExhausted := int64(len(exhausted))
-	var providerRulesValueMissingHealthIsAvailable nullable[bool]
-	if !providerRules.value.ok {
-		providerRulesValueMissingHealthIsAvailable = nullable[bool]{}
-	} else {
-		providerRulesValueMissingHealthIsAvailable = some(providerRules.value.value.missingHealthIsAvailable)
-	}
 	if admission == "spend-cap" {
 		// capped
 		var items []int64
@@ -3178,6 +3166,7 @@ func decideRouting(admission string, exhausted []statesItemRecord2, hasCaps bool
 		// stale
 		return theRoutingStale
 	}
+	countExhausted := int64(len(exhausted))
 	if countExhausted > 0 {
 		// exhausted
 		var items2 []int64
@@ -3201,6 +3190,12 @@ func decideRouting(admission string, exhausted []statesItemRecord2, hasCaps bool
 			description: "quota-exhausted(" + exhaustion + ")",
 			resetAt:     result2,
 		}
+	}
+	var providerRulesValueMissingHealthIsAvailable nullable[bool]
+	if !providerRules.value.ok {
+		providerRulesValueMissingHealthIsAvailable = nullable[bool]{}
+	} else {
+		providerRulesValueMissingHealthIsAvailable = some(providerRules.value.value.missingHealthIsAvailable)
 	}
 	if !hasCaps && healthFreshness != "fresh" && providerRulesValueMissingHealthIsAvailable.ok && !providerRulesValueMissingHealthIsAvailable.value {
 		// unmeasured

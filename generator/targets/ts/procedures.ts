@@ -5,7 +5,7 @@ import { isScalar } from "../../ir/type.ts";
 import type { Procedure, Statement, Term } from "../../lower/program.ts";
 import type { Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
-import { call, doc, inert, line, margin, operand, PRECEDENCE, type Script, signature } from "./syntax.ts";
+import { arrow, call, doc, inert, line, margin, operand, PRECEDENCE, type Script } from "./syntax.ts";
 import { DOCUMENTS, Terms } from "./terms.ts";
 
 const comment = (text: string): string => `// ${inert(commentLines(text).join(" "))}`;
@@ -17,10 +17,7 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
     (one) => `${terms.variable(one, unused.has(one) ? "_" : "")}: ${module.held(one.type, one.name)}`,
   );
   if (readsDocuments) parameters.unshift(`${DOCUMENTS}: ${module.use("Documents")}`);
-  const lines = [
-    doc(func.description) +
-      signature(`function ${module.functionName(func)}`, parameters, module.held(func.result, func.name)),
-  ];
+  const lines: string[] = [];
 
   /** A statement that is one expression: what stands before it, and the expression. */
   function simple(statement: Statement | undefined): [string, Script] | undefined {
@@ -118,5 +115,7 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
   }
 
   printBlock(procedure.body, 1);
-  return `${lines.join("\n")}\n}`;
+  return (
+    doc(func.description) + arrow(module.functionName(func), parameters, module.held(func.result, func.name), lines)
+  );
 }

@@ -7,6 +7,7 @@ import { bracket, type Module } from "./module.ts";
 import {
   access,
   array,
+  arrow,
   atom,
   call,
   indented,
@@ -15,7 +16,6 @@ import {
   PRECEDENCE,
   quoted,
   type Script,
-  signature,
 } from "./syntax.ts";
 
 /** Up to this many values, testing each is quicker than asking a set. */
@@ -51,10 +51,8 @@ export class Readers {
     ).join("\n");
     const result = module.held(type, name);
     const parameters = ["value: unknown", `key: ${module.use("Key")}`];
-    return module.readers.once(
-      `${result} ${body}`,
-      `read${pascalCase(name)}`,
-      (reader) => `${signature(`function ${reader}`, parameters, result)}\n${body}\n}`,
+    return module.readers.once(`${result} ${body}`, `read${pascalCase(name)}`, (reader) =>
+      arrow(reader, parameters, result, [body]),
     );
   });
 
@@ -112,7 +110,7 @@ export class Readers {
       : [line(1, "return ", load, ";")];
     const parameters = ["documents: Documents", ...(keyed ? ["key: string"] : [])];
     return module.readers.once(`document ${name}`, `load${pascalCase(name)}`, (loader) =>
-      [signature(`function ${loader}`, parameters, module.held(type, `${name} document`)), ...body, "}"].join("\n"),
+      arrow(loader, parameters, module.held(type, `${name} document`), body),
     );
   });
 

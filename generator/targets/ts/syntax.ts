@@ -109,4 +109,9 @@ export function signature(head: string, parameters: readonly string[], result: s
   return line(0, "", call(head, parameters.map(atom)), `: ${result} {`);
 }
 
+/** A private function. It is a `const`, as the engine has to check a declared one for reassignment at every call. */
+export function arrow(name: string, parameters: readonly string[], result: string, body: readonly string[]): string {
+  return [line(0, "", call(`const ${name} = `, parameters.map(atom)), `: ${result} => {`), ...body, "};"].join("\n");
+}
+
 export const indented = (lines: readonly string[], depth = 1): string[] => lines.map((one) => margin(depth) + one);

@@ -1,19 +1,7 @@
 import { pascalCase } from "../../emit/names.ts";
 import { notNull, type Type } from "../../ir/type.ts";
 import type { Module } from "./module.ts";
-import {
-  atom,
-  call,
-  cast,
-  infix,
-  integer,
-  line,
-  method,
-  object,
-  PRECEDENCE,
-  type Script,
-  signature,
-} from "./syntax.ts";
+import { arrow, atom, call, cast, infix, integer, line, method, object, PRECEDENCE, type Script } from "./syntax.ts";
 import type { PublicTypes } from "./types.ts";
 
 /** Turns held values into what callers get. Lists and objects are always copied, as they may be shared constants. */
@@ -49,7 +37,7 @@ export class Writers {
       );
       const parameter = `${type.fields.length === 0 ? "_" : ""}held: ${module.held(type, hint)}`;
       const writer = module.writers.once(`${parameter} ${shown} ${fields.text}`, `write${shown}`, (name) =>
-        [signature(`function ${name}`, [parameter], shown), line(1, "return ", fields, ";"), "}"].join("\n"),
+        arrow(name, [parameter], shown, [line(1, "return ", fields, ";")]),
       );
       return call(writer, [value]);
     }
