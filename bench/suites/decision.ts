@@ -123,7 +123,7 @@ async function race<I>(
   const nanos = await nanosPerCall(
     [{ name: "policygen", ask: generated }, { name: "by hand, no input checks", ask: hand }, ...peers],
     inputs,
-    inputs.map(hand),
+    inputs.map((input) => structuredClone(hand(input))),
   );
   printTable(
     [...nanos].map(([name, ns]) => ({

@@ -98,7 +98,8 @@ async function reactions(): Promise<Row[]> {
       resumes.push(await reaction(5, "started\n"));
     }
     await reaction(90, "stopped\n");
-    await setTimeout(1000);
+    // An idle V8 shrinks its heap once, about eight seconds in, for some 14 ms.
+    await setTimeout(12_000);
     const before = cpuMs(task);
     await setTimeout(5000);
     return [
