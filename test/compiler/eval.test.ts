@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, policygen, ROOT, scratch } from "../support/cli.ts";
+import { available, CLI, policygen, ROOT, scratch } from "../support/cli.ts";
 
 const SHIPPING = join(ROOT, "examples/shipping");
 const order = (zone: string, kilos: number) => JSON.stringify({ zone, items: [{ euros: 20, kilos }] });
@@ -22,7 +22,10 @@ test.each(WAYS)("a refused line keeps its place and exits 2 %j", (way) => {
   expect(code).toBe(2);
 });
 
-test.each(WAYS)("each line is answered before the next is sent %j", async (way) => {
+// mawk waits for a full buffer.
+const PROMPT_WAYS = WAYS.filter(([way]) => !way?.includes("sh") || available("gawk"));
+
+test.each(PROMPT_WAYS)("each line is answered before the next is sent %j", async (way) => {
   const child = spawn(process.execPath, [CLI, "eval", SHIPPING, "postage", ...way]);
   onTestFinished(() => void child.kill());
   for (const [kilos, answer] of [
