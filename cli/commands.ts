@@ -27,10 +27,10 @@ export const commands: readonly CommandEntry[] = [
   { name: "import", summary: "Make a policy from a DMN or CSV file", load: () => import("./commands/import.ts") },
   { name: "export", summary: "Write a policy as DMN or CSV", load: () => import("./commands/export.ts") },
   // Spend caps
-  { name: "usage", summary: "record or refresh an account's usage", load: () => import("./commands/usage.ts") },
-  { name: "route", summary: "pick an account that may be used", load: () => import("./commands/route.ts") },
-  { name: "exec", summary: "open a session on an account that may be used", load: () => import("./commands/exec.ts") },
-  { name: "run", summary: "run a job that stops at its cap and resumes", load: () => import("./commands/run.ts") },
+  { name: "usage", summary: "Record or refresh an account's usage", load: () => import("./commands/usage.ts") },
+  { name: "route", summary: "Pick an account that may be used", load: () => import("./commands/route.ts") },
+  { name: "exec", summary: "Open a session on an account that may be used", load: () => import("./commands/exec.ts") },
+  { name: "run", summary: "Run a job that stops at its cap and resumes", load: () => import("./commands/run.ts") },
   // Page
   { name: "account", summary: "Add, list, order or remove accounts", load: () => import("./commands/account.ts") },
   { name: "limits", summary: "Set or clear an account's caps", load: () => import("./commands/limits.ts") },
