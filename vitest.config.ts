@@ -8,6 +8,7 @@ export default defineConfig({
     include: ["test/**/*.test.ts", "generated/ts/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    expect: { poll: { timeout: 20_000 } },
     // Most tests wait on real processes, so more workers than cores is quicker.
     maxWorkers: 3,
   },

@@ -21,9 +21,10 @@ describe.runIf(hasChromium)("the budgets view", () => {
     await page.getByRole("link", { name: "Budgets" }).press("Enter");
 
     const card = page.getByRole("article", { name: "job" });
-    expect(await card.locator(".note").innerText()).toBe(
-      "Held (budget): 2/2 runs today\nClears in 12h (Fri Sep 25 00:00).",
-    );
+    // A card has no text until it is laid out, a frame after it appears.
+    await expect
+      .poll(() => card.locator(".note").innerText())
+      .toBe("Held (budget): 2/2 runs today\nClears in 12h (Fri Sep 25 00:00).");
     const totals = page.getByRole("article", { name: "All harnesses" });
     expect(await totals.getByRole("meter", { name: "Cost today" }).getAttribute("aria-valuetext")).toBe(
       "$6.00 of $50.00",
