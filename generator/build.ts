@@ -1,4 +1,4 @@
-import { type Diagnostic, PolicyError } from "./diagnostic.ts";
+import { type Diagnostic, isProblem, PolicyError } from "./diagnostic.ts";
 import { emitTarget } from "./emit/emit.ts";
 import { type OutputFile, TARGET_IDS, type TargetId } from "./emit/target.ts";
 import { fixtureFile } from "./fixtures/fixtures.ts";
@@ -35,7 +35,7 @@ export function checkFolder(folder: string, progress?: Progress): Checked {
 /** As `checkFolder`, but throws PolicyError unless every diagnostic is a note. */
 export function provenPolicies(folder: string, progress?: Progress): Checked {
   const checked = checkFolder(folder, progress);
-  if (checked.diagnostics.some(({ severity }) => severity !== "note")) throw new PolicyError(checked.diagnostics);
+  if (checked.diagnostics.some(isProblem)) throw new PolicyError(checked.diagnostics);
   return checked;
 }
 

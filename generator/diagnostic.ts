@@ -30,13 +30,16 @@ export interface Diagnostic extends Kind {
   readonly related?: readonly { readonly span: Span; readonly message: string }[];
 }
 
+/** Whether a diagnostic fails the build. */
+export const isProblem = ({ severity }: Diagnostic): boolean => severity !== "note";
+
 /** Ends a stage. Its message is every diagnostic, rendered. */
 export class PolicyError extends Error {
   readonly diagnostics: readonly Diagnostic[];
   readonly exitCode: 1 | 2;
 
   constructor(diagnostics: readonly Diagnostic[]) {
-    const count = diagnostics.filter(({ severity }) => severity !== "note").length;
+    const count = diagnostics.filter(isProblem).length;
     super(`${count} ${count === 1 ? "problem" : "problems"}\n\n${renderDiagnostics(diagnostics)}`);
     this.diagnostics = diagnostics;
     this.exitCode = diagnostics.some(({ severity }) => severity === "error") ? 2 : 1;

@@ -1,4 +1,4 @@
-import { type Diagnostic, PolicyError } from "./diagnostic.ts";
+import { type Diagnostic, isProblem, PolicyError } from "./diagnostic.ts";
 import { checkExamples } from "./examples.ts";
 import type { Policy } from "./ir/policy.ts";
 import { analyse } from "./prove/analysis.ts";
@@ -14,6 +14,6 @@ export function examine(policy: Policy, progress?: Progress): Diagnostic[] {
 /** Throws PolicyError if anything is found, and else returns the notes. */
 export function verify(policy: Policy, progress?: Progress): Diagnostic[] {
   const diagnostics = examine(policy, progress);
-  if (diagnostics.some(({ severity }) => severity !== "note")) throw new PolicyError(diagnostics);
+  if (diagnostics.some(isProblem)) throw new PolicyError(diagnostics);
   return diagnostics;
 }

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { checkFolder } from "../../generator/build.ts";
-import { diagnosticJson, PolicyError, renderDiagnostics } from "../../generator/diagnostic.ts";
+import { diagnosticJson, isProblem, PolicyError, renderDiagnostics } from "../../generator/diagnostic.ts";
 import { withProgress } from "../progress.ts";
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 async function check(folder: string, { json }: { json?: boolean }): Promise<void> {
   const { policies, diagnostics } = await withProgress((progress) => checkFolder(folder, progress));
-  const failure = diagnostics.some(({ severity }) => severity !== "note") ? new PolicyError(diagnostics) : undefined;
+  const failure = diagnostics.some(isProblem) ? new PolicyError(diagnostics) : undefined;
   if (json) {
     console.log(
       JSON.stringify({

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { Option } from "commander";
-import { PolicyError, suggest } from "../../generator/diagnostic.ts";
+import { isProblem, PolicyError, suggest } from "../../generator/diagnostic.ts";
 import { TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import { explain } from "../../generator/interpret/explain.ts";
@@ -89,9 +89,7 @@ async function evaluate(folder: string, name: string, options: Options): Promise
   // Generated code relies on the proof. The interpreter does not, so it can help to debug a table that fails it.
   if (options.target) {
     const { examine } = await import("../../generator/verify.ts");
-    const found = (await withProgress((progress) => examine(policy, progress))).filter(
-      ({ severity }) => severity !== "note",
-    );
+    const found = (await withProgress((progress) => examine(policy, progress))).filter(isProblem);
     if (found.length > 0) throw new PolicyError(found);
     return throughTarget(policy, decision, options.target, options, out);
   }

@@ -1,5 +1,5 @@
 import { checkPolicy } from "../check/policy.ts";
-import { type Diagnostic, PolicyError, renderDiagnostics } from "../diagnostic.ts";
+import { type Diagnostic, isProblem, PolicyError, renderDiagnostics } from "../diagnostic.ts";
 import { decisionDiffs } from "../diff/decisions.ts";
 import { bindingChanges } from "../diff/diff.ts";
 import { Fingerprints } from "../diff/fingerprint.ts";
@@ -45,7 +45,7 @@ function failsChecks(original: Policy, policy: Policy, prints: Fingerprints): bo
     policy.tables.filter((table) => explorer.owners.get(table)?.some(touched)).map(({ body }) => body.span.start),
   );
   const tables = policy.tables.filter(({ body }) => starts.has(body.span.start));
-  return proveTables({ ...policy, tables }, undefined, explorer).some(({ severity }) => severity !== "note");
+  return proveTables({ ...policy, tables }, undefined, explorer).some(isProblem);
 }
 
 function survivor(original: Policy, mutant: Mutant, prints: Fingerprints): Diagnostic | undefined {
