@@ -6,8 +6,9 @@ import type { Func, Table, TableFunc } from "../ir/policy.ts";
 import type { Type } from "../ir/type.ts";
 import { freeVariables, tableExprs } from "../ir/walk.ts";
 import { child, type Member, members, type Node, snippetOf, textOf } from "../load/tree.ts";
+import { byParameter } from "./calls.ts";
 import { fitTo, makeRecord } from "./convert.ts";
-import { byParameter, checkAs } from "./expression.ts";
+import { checkAs } from "./expression.ts";
 import type { Scope } from "./scope.ts";
 import { type CheckedTable, checkTable } from "./table.ts";
 

@@ -1,13 +1,12 @@
-import { Fault, type Span, suggest } from "../diagnostic.ts";
+import { Fault } from "../diagnostic.ts";
 import type { Ast, Named } from "../feel/ast.ts";
 import { type Binding, bind, choose, FALSE, hold, NULL, part, TRUE, text } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isNothing, type Type } from "../ir/type.ts";
 import { filter, member } from "./access.ts";
 import { arithmetic } from "./arithmetic.ts";
-import { BUILTINS, constantPlaces } from "./builtins/index.ts";
-import { flattenItems } from "./builtins/lists.ts";
 import { temporalLiteral } from "./calendar.ts";
+import { callOf } from "./calls.ts";
 import { condition, logical, valueOfCondition } from "./condition.ts";
 import { branch, fitTo, makeList, makeRecord } from "./convert.ts";
 import { expecting } from "./expect.ts";
@@ -15,7 +14,7 @@ import { narrow } from "./facts.ts";
 import { collect, mapList } from "./loops.ts";
 import { strict } from "./nulls.ts";
 import { negate, numberLiteral } from "./numbers.ts";
-import type { Callable, Operand, Scope } from "./scope.ts";
+import type { Operand, Scope } from "./scope.ts";
 
 /** Type-checks an expression, and spells out its nulls and decimals. Throws a Fault. */
 export function check(ast: Ast, scope: Scope): Expr {
@@ -38,7 +37,7 @@ export function checkAs(ast: Ast, scope: Scope, declared: Type | undefined): Exp
   return fitTo(roundedOnce(ast, scope, places), declared, ast.span);
 }
 
-function operands(asts: readonly Ast[], scope: Scope): Operand[] {
+export function operands(asts: readonly Ast[], scope: Scope): Operand[] {
   return scope.context.faults.each(asts, (ast) => operand(ast, scope));
 }
 
@@ -48,7 +47,7 @@ function binary(ast: Ast & { kind: "arithmetic" }, scope: Scope, places?: number
 }
 
 /** A product or quotient goes straight to `places`, with no wider or twice-rounded step between. */
-function roundedOnce(ast: Ast, scope: Scope, places: number | undefined): Expr {
+export function roundedOnce(ast: Ast, scope: Scope, places: number | undefined): Expr {
   const fuses = places !== undefined && places >= 0 && ast.kind === "arithmetic" && (ast.op === "*" || ast.op === "/");
   return fuses ? binary(ast, scope, places) : check(ast, scope);
 }
@@ -84,61 +83,6 @@ function context(entries: readonly Named[], outer: Scope): Expr {
     scope = scope.bind(name, held);
   }
   return bind(bindings, makeRecord([...fields]));
-}
-
-/** Named arguments in the order of the parameters. One that is left out is null. */
-export function byParameter(
-  callee: Callable,
-  named: readonly (Operand & { name: string; nameSpan: Span })[],
-  span: Span,
-): Operand[] {
-  for (const [index, { name, nameSpan }] of named.entries()) {
-    if (!callee.parameters.includes(name))
-      throw new Fault(nameSpan, `no parameter is named ${JSON.stringify(name)}`, suggest(name, callee.parameters));
-    if (named.findIndex((other) => other.name === name) < index)
-      throw new Fault(nameSpan, `${JSON.stringify(name)} is given twice`, "remove one of them");
-  }
-  return callee.parameters.map(
-    (parameter) => named.find(({ name }) => name === parameter) ?? { expr: NULL, span, text: "null" },
-  );
-}
-
-function callOf({ name, args, named, span }: Ast & { kind: "call" }, scope: Scope): Expr {
-  const { functions } = scope.context;
-  const callee = functions.get(name);
-  if (callee && named.length > 0) {
-    const given = named.map((one) => ({ ...operand(one.value, scope), name: one.name, nameSpan: one.span }));
-    return callee.call(byParameter(callee, given, span), span);
-  }
-  const builtin = BUILTINS.get(name);
-  const [least, most] = callee ? [callee.parameters.length, callee.parameters.length] : (builtin?.arity ?? []);
-  if (least === undefined || most === undefined) {
-    const help =
-      name === "now" || name === "today"
-        ? "make the time an input"
-        : suggest(name, [...functions.keys(), ...BUILTINS.keys()]);
-    throw new Fault(span, `the function ${JSON.stringify(name)} is not defined or supported`, help);
-  }
-  if (named.length > 0) throw new Fault(span, `${name} takes its arguments by position`, "remove their names");
-  if (args.length < least || args.length > most) {
-    const count = least === most ? least : most === Infinity ? `${least} or more` : `${least} to ${most}`;
-    throw new Fault(
-      span,
-      `${name} takes ${count} argument${count === 1 ? "" : "s"}, not ${args.length}`,
-      callee && `they are ${callee.parameters.join(", ")}`,
-    );
-  }
-  if (callee) return callee.call(operands(args, scope), span);
-  const [first, second] = args;
-  if (name === "flatten" && first?.kind === "list" && first.items.length > 0) {
-    return flattenItems(operands(first.items, scope), span);
-  }
-  if (name === "decimal" && first && second) {
-    const places = operand(second, scope);
-    const rounded = { expr: roundedOnce(first, scope, constantPlaces(places)), span: first.span, text: first.text };
-    return builtin?.check([rounded, places], span) as Expr;
-  }
-  return builtin?.check(operands(args, scope), span) as Expr;
 }
 
 function checkBare(ast: Ast, scope: Scope): Expr {

@@ -18,7 +18,7 @@ export function aggregateOf(hit: HitPolicy, row: Type, rowCount: number, span: S
   if (builtin && hit !== "COLLECT COUNT" && row.kind === "record") {
     throw new Fault(span, `${hit} takes one output`, "remove the others, or use COLLECT");
   }
-  return { hits, aggregate: builtin ? builtin.check([{ expr: read(hits), span, text: "" }], span) : read(hits) };
+  return { hits, aggregate: builtin ? builtin[0].check([{ expr: read(hits), span, text: "" }], span) : read(hits) };
 }
 
 /** The listed order, or else that of the output's declared enumeration. */

@@ -56,9 +56,7 @@ export function usesOnly(
   const roots = "tests" in parsed && !("kind" in parsed) ? parsed.tests.flatMap(testOperands) : [parsed];
   return roots
     .flatMap((root) => freeNames(root))
-    .every(({ ast, inFilter }) =>
-      ast.kind === "call" ? ast.name === "not" || BUILTINS.has(ast.name) : inFilter || names.has(ast.name),
-    );
+    .every(({ ast, inFilter }) => (ast.kind === "call" ? BUILTINS.has(ast.name) : inFilter || names.has(ast.name)));
 }
 
 function literalOf(ast: Ast): Json | undefined {

@@ -1,33 +1,38 @@
 import { Fault, type Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { MAX_SCALE } from "../../limits.ts";
-import { expecting, type Sort } from "../expect.ts";
 import { strict } from "../nulls.ts";
 import { scaleOf } from "../numbers.ts";
 import type { Operand } from "../scope.ts";
+import { type Kind, type ParameterKinds, type Signature, signature } from "./signature.ts";
 
-/** The caller has checked the count against `arity`, so the operands within it are there. */
+/** The caller has checked them against the signature, so the operands that it requires are there. */
 export type Operands = readonly [Operand, Operand, Operand, ...Operand[]];
 
-export interface Builtin {
-  /** The fewest and the most arguments. */
-  readonly arity: readonly [number, number];
+/** One way to call a function. */
+export interface Form extends Signature {
   check(args: readonly Operand[], span: Span): Expr;
 }
 
-export function builtin(least: number, most: number, check: (args: Operands, span: Span) => Expr): Builtin {
-  return { arity: [least, most], check };
+/** A call takes the first form that its arguments fit. */
+export type Builtin = readonly [Form, ...Form[]];
+
+export function builtin(takes: ParameterKinds, gives: Kind, check: (args: Operands, span: Span) => Expr): Builtin {
+  return [{ ...signature(takes, gives), check }];
 }
 
-/** A function with fixed parameters that gives null if any argument is null. */
+/** A function that gives null if any argument is null. */
 export function simple(
-  sorts: readonly (Sort | readonly Sort[])[],
-  apply: (span: Span, ...values: [Expr, Expr, Expr]) => Expr,
+  takes: ParameterKinds,
+  gives: Kind,
+  apply: (span: Span, ...values: [Expr, Expr, Expr, ...Expr[]]) => Expr,
 ): Builtin {
-  return builtin(sorts.length, sorts.length, (args, span) => {
-    const values = args.map((arg, index) => expecting(arg, ...[sorts[index] ?? []].flat()));
-    return strict(values, (...present) => apply(span, ...(present as [Expr, Expr, Expr])));
-  });
+  return builtin(takes, gives, (args, span) =>
+    strict(
+      args.map(({ expr }) => expr),
+      (...present) => apply(span, ...(present as [Expr, Expr, Expr])),
+    ),
+  );
 }
 
 export function constantPlaces({ expr, span }: Operand): number {

@@ -5,9 +5,7 @@ import { RECORD_BUILTINS } from "./records.ts";
 import { TEMPORAL_BUILTINS } from "./temporal.ts";
 import { TEXT_BUILTINS } from "./text.ts";
 
-export { constantPlaces } from "./builtin.ts";
-
-/** The functions of docs/expressions.md. `not` is read as a condition instead. */
+/** The functions of docs/expressions.md. */
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries({ ...NUMBER_BUILTINS, ...LIST_BUILTINS, ...TEXT_BUILTINS, ...RECORD_BUILTINS, ...TEMPORAL_BUILTINS }),
 );

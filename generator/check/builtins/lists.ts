@@ -15,21 +15,21 @@ import {
   unwrap,
 } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
-import { indexOfPosition, wholeNumber } from "../access.ts";
+import { indexOfPosition } from "../access.ts";
 import { equal } from "../compare.ts";
 import { conditionOf, membership, negation, valueOfCondition } from "../condition.ts";
 import { branch, convert, join, makeList } from "../convert.ts";
-import { expecting, expectSort } from "../expect.ts";
+import { expectSort } from "../expect.ts";
 import { NO_FACTS } from "../facts.ts";
 import { boundedList, collect, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../loops.ts";
 import { nameFor, nullIf, strict } from "../nulls.ts";
 import { combine } from "../numbers.ts";
 import type { Operand } from "../scope.ts";
-import { type Builtin, builtin, simple } from "./builtin.ts";
+import { type Builtin, builtin, type Operands, simple } from "./builtin.ts";
 
 /** A function of one list that it may write many times. */
 const ofList = (apply: (items: Expr, span: Span) => Expr): Builtin =>
-  simple(["list"], (span, list) => share(list, nameFor(list), (items) => apply(items, span)));
+  simple({ list: "list" }, "same", (span, list) => share(list, nameFor(list), (items) => apply(items, span)));
 
 function concatenate(lists: readonly Expr[], span: Span): Expr {
   const item = join(lists.map((list) => ({ type: itemType(list), span })));
@@ -70,7 +70,7 @@ export function flattenItems(items: readonly Operand[], span: Span): Expr {
 
 /** Three-valued, like a chain of `or`. `all` is the same on the negations. */
 function anyOrAll(isAll: boolean): Builtin {
-  return builtin(1, Infinity, (args, span) => {
+  const check = (args: Operands, span: Span): Expr => {
     const list = args.length === 1 && args[0].expr.type.kind === "list" ? args[0].expr : makeList(args);
     expectSort(itemType(list), span, "boolean");
     return strict([list], (present) =>
@@ -81,34 +81,30 @@ function anyOrAll(isAll: boolean): Builtin {
         return valueOfCondition(isAll ? negation(decided) : decided);
       }),
     );
-  });
+  };
+  return [...builtin({ list: "boolean[]" }, "boolean", check), ...builtin({ "b...": "boolean" }, "boolean", check)];
 }
 
 export const LIST_BUILTINS = {
-  count: simple(["list"], (_, list) => sizeOf(list)),
+  not: builtin({ negand: "boolean" }, "boolean", ([{ expr }]) => valueOfCondition(negation(conditionOf(expr)))),
+  count: simple({ list: "list" }, "number", (_, list) => sizeOf(list)),
   any: anyOrAll(false),
   all: anyOrAll(true),
-  "list contains": builtin(2, 2, ([list, value]) => {
-    expecting(list, "list");
-    return valueOfCondition(membership(value, list));
-  }),
-  "index of": builtin(2, 2, ([list, value], span) =>
-    strict([expecting(list, "list")], (items) =>
+  "list contains": builtin({ list: "list", element: "item" }, "boolean", ([list, value]) =>
+    valueOfCondition(membership(value, list)),
+  ),
+  "index of": builtin({ list: "list", match: "item" }, "number[]", ([list, value], span) =>
+    strict([list.expr], (items) =>
       share(value.expr, "wanted", (wanted) =>
         collect(items, (item, index) => part(combine("add", index, integer(1), span), equal(item, wanted, value.span))),
       ),
     ),
   ),
-  append: builtin(2, Infinity, ([list, ...more], span) =>
-    strict([expecting(list, "list")], (items) => concatenate([items, makeList(more)], span)),
+  append: builtin({ list: "list", "item...": "item" }, "same", ([list, ...more], span) =>
+    strict([list.expr], (items) => concatenate([items, makeList(more)], span)),
   ),
-  concatenate: builtin(1, Infinity, (args, span) =>
-    strict(
-      args.map((arg) => expecting(arg, "list")),
-      (...lists) => concatenate(lists, span),
-    ),
-  ),
-  flatten: simple(["list"], (span, list) => flatten(list, span)),
+  concatenate: simple({ "list...": "list" }, "same", (span, ...lists) => concatenate(lists, span)),
+  flatten: simple({ list: "list" }, "list", (span, list) => flatten(list, span)),
   "distinct values": ofList((items, span) =>
     collect(items, (item, index) => {
       const seen = someItem(
@@ -123,15 +119,13 @@ export const LIST_BUILTINS = {
     const last = combine("subtract", sizeOf(items), integer(1), span);
     return mapList(items, (_, index) => itemAt(items, combine("subtract", last, index, span)));
   }),
-  sublist: builtin(2, 3, ([list, ...bounds], span) =>
-    strict([expecting(list, "list"), ...bounds.map(wholeNumber)], (whole, ...[position, length]) => {
+  sublist: simple(
+    { list: "list", "start position": "whole", "length?": "whole" },
+    "same",
+    (span, whole, position, length?) => {
       const bindings: Binding[] = [];
       const items = hold(bindings, whole, nameFor(whole));
-      const from = hold(
-        bindings,
-        indexOfPosition(hold(bindings, position as Expr, "position"), sizeOf(items), span),
-        "from",
-      );
+      const from = hold(bindings, indexOfPosition(hold(bindings, position, "position"), sizeOf(items), span), "from");
       const to = length && hold(bindings, combine("add", from, length, span), "to");
       const outside = or([compare("<", from, integer(0)), compare(">=", from, sizeOf(items))]);
       const inside = (index: Expr): Expr => and([compare(">=", index, from), ...(to ? [compare("<", index, to)] : [])]);
@@ -139,6 +133,6 @@ export const LIST_BUILTINS = {
         bindings,
         nullIf(outside, () => collect(items, (item, index) => part(item, inside(index)))),
       );
-    }),
+    },
   ),
 } satisfies Record<string, Builtin>;

@@ -19,7 +19,7 @@ import { isNothing, notNull, type OrderedType } from "../../ir/type.ts";
 import { asUnit } from "../calendar.ts";
 import { equal } from "../compare.ts";
 import { branch, join } from "../convert.ts";
-import { expecting, expectSort, type Sort } from "../expect.ts";
+import type { Sort } from "../expect.ts";
 import { foldList, isEmptyList, itemAt, itemType, maxItems, sizeOf, someItem } from "../loops.ts";
 import { nameFor, nullIf, strict } from "../nulls.ts";
 import {
@@ -35,18 +35,17 @@ import {
   scaleOf,
   spanning,
 } from "../numbers.ts";
-import type { Operand } from "../scope.ts";
-import { type Builtin, builtin, constantPlaces, simple } from "./builtin.ts";
+import { type Builtin, builtin, constantPlaces, type Operands, simple } from "./builtin.ts";
 
-const rounding = (least: number, mode: Rounding): Builtin =>
-  builtin(least, 2, ([value, places], span) =>
-    strict([expecting(value, "number")], (number) => round(number, places ? constantPlaces(places) : 0, span, mode)),
+const rounding = (scale: "scale" | "scale?", mode: Rounding): Builtin =>
+  builtin({ n: "number", [scale]: "number" }, "number", ([value, places], span) =>
+    strict([value.expr], (number) => round(number, places ? constantPlaces(places) : 0, span, mode)),
   );
 
 /** Rounds the magnitude and keeps the sign. `lean` is half a step, added first to settle where a tie goes. */
 const roundingBySize = (mode: Rounding, lean?: "add" | "subtract"): Builtin =>
-  builtin(1, 2, ([value, given], span) =>
-    strict([expecting(value, "number")], (number) => {
+  builtin({ n: "number", "scale?": "number" }, "number", ([value, given], span) =>
+    strict([value.expr], (number) => {
       const places = given ? constantPlaces(given) : 0;
       if (places >= scaleOf(number.type)) return number;
       const bindings: Binding[] = [];
@@ -58,19 +57,19 @@ const roundingBySize = (mode: Rounding, lean?: "add" | "subtract"): Builtin =>
   );
 
 const parity = (rest: number): Builtin =>
-  simple(["number"], (span, value) => equal(modulo(value, integer(2), span), integer(rest), span));
+  simple({ number: "number" }, "boolean", (span, value) => equal(modulo(value, integer(2), span), integer(rest), span));
 
 /**
  * A function of one list or of several values, which is null if there is no value or any is null.
  * `ofList` gets a list with no null and at least one item.
  */
-function aggregate(
+export function aggregate(
   sorts: readonly Sort[],
   ofValues: (values: readonly Expr[], span: Span) => Expr,
   ofList: (items: Expr, span: Span) => Expr,
 ): Builtin {
-  return builtin(1, Infinity, (args, span) => {
-    const [{ expr: list, span: listSpan }] = args;
+  const check = (args: Operands, span: Span): Expr => {
+    const [{ expr: list }] = args;
     if (args.length > 1 || list.type.kind !== "list") {
       join(
         args.map((arg) => ({
@@ -79,11 +78,10 @@ function aggregate(
         })),
       );
       return strict(
-        args.map((arg: Operand) => expecting(arg, ...sorts)),
+        args.map(({ expr }) => expr),
         (...values) => ofValues(values, span),
       );
     }
-    expectSort(list.type.item, listSpan, ...sorts);
     if (list.kind === "list") return strict(list.args, (...values) => ofValues(values, span));
     return strict([list], (present) =>
       share(present, nameFor(present), (items) => {
@@ -91,7 +89,9 @@ function aggregate(
         return nullIf(empty, () => ofList(items, span));
       }),
     );
-  });
+  };
+  const lists = sorts.map((sort) => `${sort}[]` as const);
+  return [...builtin({ list: lists }, "item", check), ...builtin({ "n...": sorts }, "same", check)];
 }
 
 function extreme(name: "least" | "greatest"): Builtin {
@@ -130,15 +130,15 @@ function meanOfList(items: Expr, span: Span): Expr {
 }
 
 export const NUMBER_BUILTINS = {
-  abs: simple([["number", "duration", "months"]], (_, value) => absolute(value)),
-  floor: rounding(1, "floor"),
-  ceiling: rounding(1, "ceiling"),
-  decimal: rounding(2, "half-even"),
+  abs: simple({ n: ["number", "duration", "months"] }, "same", (_, value) => absolute(value)),
+  floor: rounding("scale?", "floor"),
+  ceiling: rounding("scale?", "ceiling"),
+  decimal: rounding("scale", "half-even"),
   "round up": roundingBySize("ceiling"),
   "round down": roundingBySize("floor"),
   "round half up": roundingBySize("floor", "add"),
   "round half down": roundingBySize("ceiling", "subtract"),
-  modulo: simple(["number", "number"], (span, a, b) => modulo(a, b, span)),
+  modulo: simple({ dividend: "number", divisor: "number" }, "number", (span, a, b) => modulo(a, b, span)),
   odd: parity(1),
   even: parity(0),
   min: extreme("least"),

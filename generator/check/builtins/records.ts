@@ -34,10 +34,10 @@ function fieldByKey(source: Expr, wanted: Expr, span: Span): Expr {
 }
 
 export const RECORD_BUILTINS = {
-  "get value": simple([["record", "map"], "text"], (span, source, key) =>
+  "get value": simple({ m: ["record", "map"], key: "text" }, "any", (span, source, key) =>
     source.type.kind === "map" ? lookup(source, key) : fieldByKey(source, key, span),
   ),
-  "get entries": simple(["map"], (_, source) =>
+  "get entries": simple({ m: "map" }, "list", (_, source) =>
     share(source, nameFor(source), (map) => {
       const value = (key: Expr): Expr =>
         (map.type as MapType).item.nullable ? lookup(map, key) : unwrap(lookup(map, key));
@@ -52,7 +52,7 @@ export const RECORD_BUILTINS = {
       );
     }),
   ),
-  "get or else": builtin(2, 2, ([maybe, fallback]) => {
+  "get or else": builtin({ value: "any", default: "same" }, "same", ([maybe, fallback]) => {
     const bindings: Binding[] = [];
     const { absent, value } = takeApart(maybe.expr, bindings);
     return bind(bindings, branch(absent, fallback.expr, value, fallback.span, maybe.span));

@@ -3,7 +3,6 @@ import { temporalType } from "../../interpret/temporal.ts";
 import { type Binding, bind, compare, hold, integer, op, or, retype, text, unwrap } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { numberType, orNull, type TemporalUnit } from "../../ir/type.ts";
-import { wholeNumber } from "../access.ts";
 import {
   asUnit,
   clockOf,
@@ -16,9 +15,9 @@ import {
 } from "../calendar.ts";
 import { makeList } from "../convert.ts";
 import { itemAt } from "../loops.ts";
-import { nullIf, strict } from "../nulls.ts";
+import { nullIf } from "../nulls.ts";
 import { combine, ends, rescale, spanning } from "../numbers.ts";
-import { type Builtin, builtin, simple } from "./builtin.ts";
+import { type Builtin, simple } from "./builtin.ts";
 
 /** A constant is checked now; other text gives null if it is no such value. */
 function fromText(value: Expr, unit: TemporalUnit, span: Span): Expr {
@@ -52,16 +51,16 @@ function fromNumbers(numbers: readonly Expr[], span: Span): Expr {
   return bind(bindings, nullIf(or(parts.map(({ outside }) => outside)), valid));
 }
 
-const dateOf = simple([["text", "date", "instant"]], (span, value) =>
+const dateOf = simple({ from: ["text", "date", "instant"] }, "date", (span, value) =>
   value.type.kind === "text" ? fromText(value, "date", span) : asUnit("date", daysOf(value, span)),
 );
 
-const instantOfText = simple(["text"], (span, value) => {
+const instantOfText = simple({ from: "text" }, "instant", (span, value) => {
   const isDate = value.kind === "literal" && String(value.value).length === 10;
   return isDate ? asUnit("instant", millisOf(fromText(value, "date", span), span)) : fromText(value, "instant", span);
 });
 
-const instantOfParts = simple([["date", "instant"], "time"], (span, date, time) =>
+const instantOfParts = simple({ date: ["date", "instant"], time: "time" }, "instant", (span, date, time) =>
   asUnit("instant", combine("add", millisOf(asUnit("date", daysOf(date, span)), span), time, span)),
 );
 
@@ -70,38 +69,38 @@ const MONTHS = "January February March April May June July August September Octo
 
 /** The English name for a property that counts from 1. */
 const nameOf = (property: string, names: readonly string[]): Builtin =>
-  simple([["date", "instant"]], (span, value) => {
+  simple({ date: ["date", "instant"] }, "text", (span, value) => {
     const number = PROPERTIES.date.get(property)?.(asUnit("date", daysOf(value, span)), span) as Expr;
     const all = makeList(names.map((name) => ({ expr: text(name), span })));
     return unwrap(itemAt(all, combine("subtract", number, integer(1), span)));
   });
 
 export const TEMPORAL_BUILTINS = {
-  date: builtin(1, 3, (args, span) => {
-    if (args.length === 2) throw new Fault(span, "date takes 1 or 3 arguments", "give it a year, a month and a day");
-    return args.length === 1
-      ? dateOf.check(args, span)
-      : strict(args.map(wholeNumber), (...numbers) => fromNumbers(numbers, span));
-  }),
-  time: simple([["text", "time", "instant"]], (span, value) =>
+  date: [
+    ...dateOf,
+    ...simple({ year: "whole", month: "whole", day: "whole" }, "date", (span, ...numbers) =>
+      fromNumbers(numbers, span),
+    ),
+  ],
+  time: simple({ from: ["text", "time", "instant"] }, "time", (span, value) =>
     value.type.kind === "text" ? fromText(value, "time", span) : asUnit("time", clockOf(value, span)),
   ),
-  "date and time": builtin(1, 2, (args, span) =>
-    (args.length === 1 ? instantOfText : instantOfParts).check(args, span),
-  ),
-  duration: simple(["text"], (span, value) => {
+  "date and time": [...instantOfText, ...instantOfParts],
+  duration: simple({ from: "text" }, "duration", (span, value) => {
     if (value.kind === "literal") return temporalLiteral(String(value.value), ["duration", "months"], span);
     throw new Fault(span, "duration takes constant text", 'give the input the format "duration" in the schema instead');
   }),
   "years and months duration": simple(
-    [
-      ["date", "instant"],
-      ["date", "instant"],
-    ],
+    { from: ["date", "instant"], to: ["date", "instant"] },
+    "months",
     (span, from, to) => monthsBetween(from, to, span),
   ),
   "day of week": nameOf("weekday", WEEKDAYS),
   "month of year": nameOf("month", MONTHS),
-  "from epoch": simple(["number"], (span, seconds) => asUnit("instant", rescale(seconds, 3, span, "floor"))),
-  "to epoch": simple(["instant"], (span, instant) => retype(instant, spanning(ends(instant.type), 3, span))),
+  "from epoch": simple({ seconds: "number" }, "instant", (span, seconds) =>
+    asUnit("instant", rescale(seconds, 3, span, "floor")),
+  ),
+  "to epoch": simple({ instant: "instant" }, "number", (span, instant) =>
+    retype(instant, spanning(ends(instant.type), 3, span)),
+  ),
 } satisfies Record<string, Builtin>;

@@ -16,18 +16,18 @@ import {
 } from "../../ir/build.ts";
 import type { Expr, Op } from "../../ir/expr.ts";
 import { BOOLEAN, isNothing, type MapType, numberType, orNull, TEXT } from "../../ir/type.ts";
-import { indexOfPosition, wholeNumber } from "../access.ts";
+import { indexOfPosition } from "../access.ts";
 import { concat } from "../arithmetic.ts";
 import { branch } from "../convert.ts";
-import { expecting, expectSort } from "../expect.ts";
-import { collect, itemType, mapList } from "../loops.ts";
+import { collect, mapList } from "../loops.ts";
 import { nameFor, strict, takeApart } from "../nulls.ts";
 import { combine } from "../numbers.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
 import { keysOf } from "./records.ts";
 
 const lengthOf = (value: Expr): Expr => op("textLength", numberType(0, 2 ** 31), value);
-const test = (name: Op): Builtin => simple(["text", "text"], (_, a, b) => op(name, BOOLEAN, a, b));
+const test = (name: Op): Builtin =>
+  simple({ string: "text", match: "text" }, "boolean", (_, a, b) => op(name, BOOLEAN, a, b));
 
 /** A non-null scalar as text. */
 function scalarText(value: Expr, span: Span): Expr {
@@ -86,27 +86,30 @@ function orEmpty(expr: Expr): Expr {
 }
 
 export const TEXT_BUILTINS = {
-  string: simple([["text", "number", "boolean", "date", "time", "instant", "duration", "months"]], (span, value) =>
-    scalarText(value, span),
+  string: simple(
+    { from: ["text", "number", "boolean", "date", "time", "instant", "duration", "months"] },
+    "text",
+    (span, value) => scalarText(value, span),
   ),
-  "to json": builtin(1, 1, ([{ expr }], span) => json(expr, span)),
-  "string length": simple(["text"], (_, value) => lengthOf(value)),
+  "to json": builtin({ value: "any" }, "text", ([{ expr }], span) => json(expr, span)),
+  "string length": simple({ string: "text" }, "number", (_, value) => lengthOf(value)),
   contains: test("contains"),
   "starts with": test("startsWith"),
   "ends with": test("endsWith"),
-  substring: builtin(2, 3, ([source, ...bounds], span) =>
-    strict([expecting(source, "text"), ...bounds.map(wholeNumber)], (whole, ...[position, length]) => {
+  substring: simple(
+    { string: "text", "start position": "whole", "length?": "whole" },
+    "text",
+    (span, whole, position, length?) => {
       const bindings: Binding[] = [];
       const value = hold(bindings, whole, nameFor(whole));
-      const from = indexOfPosition(hold(bindings, position as Expr, "position"), lengthOf(value), span);
+      const from = indexOfPosition(hold(bindings, position, "position"), lengthOf(value), span);
       const [start, count] = [from, length ?? lengthOf(value)].map((one) => combine("greatest", one, integer(0), span));
       return bind(bindings, op("slice", TEXT, value, start as Expr, count as Expr));
-    }),
+    },
   ),
-  "string join": builtin(1, 2, ([list, separator]) =>
-    strict([expecting(list, "list")], (items) => {
-      expectSort(itemType(items), list.span, "text");
-      const between = separator ? orEmpty(expecting(separator, "text")) : text("");
+  "string join": builtin({ list: "text[]", "delimiter?": "text" }, "text", ([list, separator]) =>
+    strict([list.expr], (items) => {
+      const between = separator ? orEmpty(separator.expr) : text("");
       return op(
         "join",
         TEXT,

@@ -2,6 +2,7 @@ import type { Ast, Test } from "../../feel/ast.ts";
 import { partsOf } from "../../feel/walk.ts";
 import type { Shape } from "../draft.ts";
 import { builtInShape } from "../shape.ts";
+import { inferBuiltIn } from "./builtins.ts";
 import { isNumeric, type Learner } from "./learn.ts";
 
 /** The local names around an expression, innermost first. */
@@ -23,52 +24,15 @@ export interface World {
 
 const type = (name: string): Shape => builtInShape(name) ?? {};
 
-/** What built-in functions take and give, where that is fixed. */
-const SIGNATURES: readonly (readonly [RegExp, readonly string[], string])[] = [
-  [/^(floor|ceiling|decimal|round( half)? (up|down))$/, ["number"], "number"],
-  [/^modulo$/, ["number", "number"], "number"],
-  [/^(odd|even)$/, ["number"], "boolean"],
-  [/^not$/, ["boolean"], "boolean"],
-  [/^(contains|starts with|ends with)$/, ["string", "string"], "boolean"],
-  [/^string length$/, ["string"], "number"],
-  [/^substring$/, ["string", "integer", "integer"], "string"],
-  [/^string$/, [], "string"],
-  [/^string join$/, ["list", "string"], "string"],
-  [/^count$/, ["list"], "number"],
-  [/^(reverse|distinct values|sublist|append|concatenate|flatten)$/, ["list"], "list"],
-  [/^years and months duration$/, ["date", "date"], "year-month-duration"],
-  [/^(day of week|month of year)$/, ["date"], "string"],
-  [/^date$/, [], "date"],
-  [/^time$/, [], "time"],
-  [/^date and time$/, [], "date-time"],
-];
-
 function temporalShape(text: string): Shape {
   if (/^-?P/.test(text)) return type(/^-?P[\dYM]+$/.test(text) ? "year-month-duration" : "duration");
   return type(text.includes("T") ? "date-time" : text.includes(":") ? "time" : "date");
 }
 
-function builtIn({ name, args: [first] }: Ast & { kind: "call" }, args: readonly Shape[], learner: Learner): Shape {
-  const [one = {}, two = {}] = args;
-  if (name === "duration" && first?.kind === "constant") return temporalShape(String(first.value));
-  if (name === "list contains" || name === "index of") {
-    learner.compare(learner.item(one), two, false);
-    return type(name === "index of" ? "list" : "boolean");
-  }
-  if (/^(sum|mean|min|max|abs|all|any|get or else)$/.test(name)) {
-    const values = args.length === 1 && name !== "abs" ? [learner.item(one)] : args;
-    const result = type(/^a(ll|ny)$/.test(name) ? "boolean" : /^(sum|mean)$/.test(name) ? "number" : "any");
-    for (const value of values) learner.expect(result, value);
-    for (const value of values) learner.use(learner.expect(value, result)).isOrdered ||= name !== "get or else";
-    return result;
-  }
-  const [, takes = [], gives = "any"] = SIGNATURES.find(([pattern]) => pattern.test(name)) ?? [];
-  for (const [index, arg] of args.entries()) {
-    const isOpen = !arg.kind;
-    learner.expect(arg, type(takes[index] ?? "any"));
-    if (isOpen && takes[index] === "integer") arg.kind = "integer";
-  }
-  return type(gives);
+function builtIn(ast: Ast & { kind: "call" }, args: readonly Shape[], learner: Learner): Shape {
+  const [first] = ast.args;
+  if (ast.name === "duration" && first?.kind === "constant") return temporalShape(String(first.value));
+  return inferBuiltIn(ast, args, learner);
 }
 
 function arithmetic(operator: string, left: Shape, right: Shape, learner: Learner): Shape {
