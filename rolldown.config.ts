@@ -20,7 +20,7 @@ const shared = (): RolldownOptions => ({
 export default defineConfig([
   {
     ...shared(),
-    input: { main: "cli/launch.ts", program: "cli/main.ts", reaper: "runtime/process/reaper.ts" },
+    input: { main: "cli/launch.ts", program: "cli/main.ts", reaper: "runtime/system/process/reaper.ts" },
     // CommonJS, as Node's ES module loader alone costs a quick command a fifth of its time.
     output: {
       dir: "dist/cli",
@@ -45,8 +45,8 @@ export default defineConfig([
   },
   {
     platform: "browser",
-    input: { page: "runtime/page/client/main.tsx" },
-    plugins: [copy("runtime/page/client", ["page.css", "cards.css", "icon.svg"])],
+    input: { page: "runtime/ui/page/client/main.tsx" },
+    plugins: [copy("runtime/ui/page/client", ["page.css", "cards.css", "icon.svg"])],
     output: { dir: "dist/page", format: "iife", cleanDir: true, minify: true },
   },
 ]);

@@ -1,5 +1,5 @@
 /** Meters the benchmark's session from its transcripts, as the daemon does for a run. */
-import { createMeter, type Tokens } from "../runtime/meter/meter.ts";
+import { createMeter, type Tokens } from "../runtime/agents/meter/meter.ts";
 
 export const SESSION = "0199a213-81c0-7800-8aa1-bbab2a035a53";
 export const START_MS = Date.UTC(2026, 5, 1);

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { askPatiently } from "../runtime/control/client.ts";
-import { DAY_MS, parseDurationMs } from "../runtime/duration.ts";
-import { print, printJson, warn } from "../runtime/terminal.ts";
+import { askPatiently } from "../runtime/budgets/control/client.ts";
+import { DAY_MS, parseDurationMs } from "../runtime/system/duration.ts";
+import { print, printJson, warn } from "../runtime/system/terminal.ts";
 import { ExitCode } from "./exit.ts";
 
 export interface HarnessOptions {

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
-import { PROVIDER_NAMES } from "../runtime/accounts/providers.ts";
+import { PROVIDER_NAMES } from "../runtime/caps/accounts/providers.ts";
 
 const END_OF_9999_S = 253_402_300_800;
 

@@ -1,5 +1,5 @@
-import type { Routed } from "../runtime/router/route.ts";
-import { warn } from "../runtime/terminal.ts";
+import type { Routed } from "../runtime/caps/router/route.ts";
+import { warn } from "../runtime/system/terminal.ts";
 
 /** Says on stderr what is degraded, and why each account that was passed over was. */
 export function explainRoute({ answer, tried, warnings }: Routed): void {

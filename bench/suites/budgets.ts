@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import Sqlite from "libsql";
 import pg from "pg";
-import { decide, periodsAt } from "../../runtime/budget/admission.ts";
-import { ask } from "../../runtime/control/client.ts";
-import type { Harness } from "../../runtime/harness/config.ts";
-import { loadConfig } from "../../runtime/harness/load.ts";
-import { openLedger } from "../../runtime/ledger/ledger.ts";
+import { decide, periodsAt } from "../../runtime/budgets/admission/admission.ts";
+import type { Harness } from "../../runtime/budgets/config/config.ts";
+import { loadConfig } from "../../runtime/budgets/config/load.ts";
+import { ask } from "../../runtime/budgets/control/client.ts";
+import { openLedger } from "../../runtime/budgets/ledger/ledger.ts";
 import { POSTGRES_BIN, startPostgres } from "../../test/support/postgres.ts";
 import { CLI, execute, median, printTable, scratchFolder, sideBySide } from "../measure.ts";
 

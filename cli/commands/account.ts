@@ -2,12 +2,17 @@ import { existsSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { type Command, Option } from "commander";
 import { documentFolder, openDocuments } from "../../generated/ts/spend-cap.node.ts";
-import { addAccount, orderAccounts, removeAccount } from "../../runtime/accounts/manage.ts";
-import { PROVIDERS, type Provider } from "../../runtime/accounts/providers.ts";
-import { type Account, type Refresh, readRegistry } from "../../runtime/accounts/registry.ts";
-import { installStatusLine, readStatusLine, settingsPath, shellQuote } from "../../runtime/accounts/status-line.ts";
-import { readRules, unknownSlugs } from "../../runtime/limits/rules.ts";
-import { columns, print, printJson, warn } from "../../runtime/terminal.ts";
+import { addAccount, orderAccounts, removeAccount } from "../../runtime/caps/accounts/manage.ts";
+import { PROVIDERS, type Provider } from "../../runtime/caps/accounts/providers.ts";
+import { type Account, type Refresh, readRegistry } from "../../runtime/caps/accounts/registry.ts";
+import {
+  installStatusLine,
+  readStatusLine,
+  settingsPath,
+  shellQuote,
+} from "../../runtime/caps/accounts/status-line.ts";
+import { readRules, unknownSlugs } from "../../runtime/caps/limits/rules.ts";
+import { columns, print, printJson, warn } from "../../runtime/system/terminal.ts";
 import { providerOption } from "../options.ts";
 
 interface AddOptions {

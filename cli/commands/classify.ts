@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { classify } from "../../runtime/classify/classify.ts";
-import { formatInstant, parseResetAt } from "../../runtime/classify/instant.ts";
-import { MAX_CHARACTERS } from "../../runtime/classify/messages.ts";
-import { isTimeZone } from "../../runtime/zones.ts";
+import { classify } from "../../runtime/agents/classify/classify.ts";
+import { formatInstant, parseResetAt } from "../../runtime/agents/classify/instant.ts";
+import { MAX_CHARACTERS } from "../../runtime/agents/classify/messages.ts";
+import { isTimeZone } from "../../runtime/system/zones.ts";
 
 function parseNow(text: string): number {
   const nowMs = parseResetAt(text.toUpperCase().replace(" ", "T"));

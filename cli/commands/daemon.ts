@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { startDaemon } from "../../runtime/supervisor/daemon.ts";
-import type { LifecycleEvent } from "../../runtime/supervisor/events.ts";
-import { printable } from "../../runtime/terminal.ts";
+import { startDaemon } from "../../runtime/budgets/daemon/daemon.ts";
+import type { LifecycleEvent } from "../../runtime/budgets/daemon/events.ts";
+import { printable } from "../../runtime/system/terminal.ts";
 
 function eventText({ at, kind, harness, message }: LifecycleEvent): string {
   return `${at} ${kind} ${harness ? `${harness}: ` : ""}${message.split("\n").map(printable).join("\n")}`;

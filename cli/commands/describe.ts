@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { readReport } from "../../runtime/budget/read.ts";
-import { daemonNotes, fleetLines, harnessLines } from "../../runtime/budget/text.ts";
-import { unknownHarness } from "../../runtime/budget/words.ts";
-import { print, printJson, warn } from "../../runtime/terminal.ts";
+import { readReport } from "../../runtime/budgets/views/read.ts";
+import { unknownHarness } from "../../runtime/budgets/words.ts";
+import { print, printJson, warn } from "../../runtime/system/terminal.ts";
+import { daemonNotes, fleetLines, harnessLines } from "../../runtime/ui/harnesses.ts";
 import { type HarnessOptions, withHarnessOptions } from "../harness-commands.ts";
 
 export function define(command: Command): void {

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
-import { budgetSection } from "../../runtime/doctor/budgets.ts";
-import type { Section } from "../../runtime/doctor/finding.ts";
-import { spendCapSection } from "../../runtime/doctor/spend-caps.ts";
-import { countText } from "../../runtime/status/words.ts";
-import { print, printable, printJson } from "../../runtime/terminal.ts";
+import { print, printable, printJson } from "../../runtime/system/terminal.ts";
+import { budgetSection } from "../../runtime/ui/doctor/budgets.ts";
+import type { Section } from "../../runtime/ui/doctor/finding.ts";
+import { spendCapSection } from "../../runtime/ui/doctor/spend-caps.ts";
+import { countText } from "../../runtime/ui/status/words.ts";
 import { ExitCode } from "../exit.ts";
 
 interface Options {

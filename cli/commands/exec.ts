@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
-import type { Provider } from "../../runtime/accounts/providers.ts";
-import { accountEnvironment } from "../../runtime/accounts/registry.ts";
-import { gate, route } from "../../runtime/router/route.ts";
-import { openSession } from "../../runtime/router/session.ts";
-import { providerOfCommand, requireProvider, unregisteredWarning } from "../../runtime/router/verdict.ts";
-import { printJson, warn } from "../../runtime/terminal.ts";
+import type { Provider } from "../../runtime/caps/accounts/providers.ts";
+import { accountEnvironment } from "../../runtime/caps/accounts/registry.ts";
+import { gate, route } from "../../runtime/caps/router/route.ts";
+import { providerOfCommand, requireProvider, unregisteredWarning } from "../../runtime/caps/router/verdict.ts";
+import { openSession } from "../../runtime/system/process/session.ts";
+import { printJson, warn } from "../../runtime/system/terminal.ts";
 import { ExitCode } from "../exit.ts";
 import { accountOption, providerOption } from "../options.ts";
 import { explainRoute } from "../routed.ts";

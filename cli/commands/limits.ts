@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { currentTime, documentFolder } from "../../generated/ts/spend-cap.node.ts";
-import type { Provider } from "../../runtime/accounts/providers.ts";
-import { clearCaps, setCap } from "../../runtime/limits/limits.ts";
-import { parsePercent } from "../../runtime/limits/range.ts";
-import { unknownSlugs } from "../../runtime/limits/rules.ts";
-import { otherProblems, overview } from "../../runtime/status/overview.ts";
-import type { AccountView } from "../../runtime/status/view.ts";
-import { capText, leftText } from "../../runtime/status/words.ts";
-import { print, printable, warn } from "../../runtime/terminal.ts";
+import type { Provider } from "../../runtime/caps/accounts/providers.ts";
+import { clearCaps, setCap } from "../../runtime/caps/limits/limits.ts";
+import { parsePercent } from "../../runtime/caps/limits/range.ts";
+import { unknownSlugs } from "../../runtime/caps/limits/rules.ts";
+import { otherProblems, overview } from "../../runtime/caps/overview.ts";
+import type { AccountView } from "../../runtime/caps/view.ts";
+import { print, printable, warn } from "../../runtime/system/terminal.ts";
+import { capText, leftText } from "../../runtime/ui/status/words.ts";
 import { providerOption } from "../options.ts";
 
 /** Prints the caps that now apply, which is what both rules files say together, and whatever stands in their way. */

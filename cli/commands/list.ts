@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { readReport } from "../../runtime/budget/read.ts";
-import { daemonNotes, listLines } from "../../runtime/budget/text.ts";
-import { print, printJson, warn } from "../../runtime/terminal.ts";
+import { readReport } from "../../runtime/budgets/views/read.ts";
+import { print, printJson, warn } from "../../runtime/system/terminal.ts";
+import { daemonNotes, listLines } from "../../runtime/ui/harnesses.ts";
 import { type HarnessOptions, withHarnessOptions } from "../harness-commands.ts";
 
 export function define(command: Command): void {

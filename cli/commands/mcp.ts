@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { readReport } from "../../runtime/budget/read.ts";
-import { serveMcp } from "../../runtime/monitor/mcp.ts";
+import { readReport } from "../../runtime/budgets/views/read.ts";
+import { serveMcp } from "../../runtime/ui/mcp.ts";
 
 export function define(command: Command): void {
   command

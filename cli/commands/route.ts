@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
-import type { Provider } from "../../runtime/accounts/providers.ts";
-import { route } from "../../runtime/router/route.ts";
-import { printJson } from "../../runtime/terminal.ts";
+import type { Provider } from "../../runtime/caps/accounts/providers.ts";
+import { route } from "../../runtime/caps/router/route.ts";
+import { printJson } from "../../runtime/system/terminal.ts";
 import { ExitCode } from "../exit.ts";
 import { nowOption, providerOption } from "../options.ts";
 import { explainRoute } from "../routed.ts";

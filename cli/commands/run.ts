@@ -1,10 +1,10 @@
 import { fstatSync } from "node:fs";
 import { isatty } from "node:tty";
 import { type Command, InvalidArgumentError } from "commander";
-import { runTask } from "../../runtime/dispatch/task.ts";
-import { DAY_MS, parseDurationMs } from "../../runtime/duration.ts";
-import { shellCode, type Tree } from "../../runtime/process/index.ts";
-import { printable } from "../../runtime/terminal.ts";
+import { runTask } from "../../runtime/caps/jobs/task.ts";
+import { DAY_MS, parseDurationMs } from "../../runtime/system/duration.ts";
+import { shellCode, type Tree } from "../../runtime/system/process/index.ts";
+import { printable } from "../../runtime/system/terminal.ts";
 import { accountOption } from "../options.ts";
 import { endBySignal } from "../signals.ts";
 

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { readReport, readRuns } from "../../runtime/budget/read.ts";
-import { runLines } from "../../runtime/budget/text.ts";
-import { unknownHarness } from "../../runtime/budget/words.ts";
-import { print, printJson, warn } from "../../runtime/terminal.ts";
+import { readReport, readRuns } from "../../runtime/budgets/views/read.ts";
+import { unknownHarness } from "../../runtime/budgets/words.ts";
+import { print, printJson, warn } from "../../runtime/system/terminal.ts";
+import { runLines } from "../../runtime/ui/harnesses.ts";
 import { type HarnessOptions, withHarnessOptions } from "../harness-commands.ts";
 
 const MAX_LIMIT = 100_000;

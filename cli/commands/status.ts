@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { currentTime, documentFolder, spendCapStatus } from "../../generated/ts/spend-cap.node.ts";
-import { print, printJson, showsColour, warn } from "../../runtime/terminal.ts";
+import { print, printJson, showsColour, warn } from "../../runtime/system/terminal.ts";
 import { nowOption } from "../options.ts";
 
 function printVerdict(account: string, nowS: number): void {
@@ -18,13 +18,13 @@ export function define(command: Command): void {
     .action(async (account: string | undefined, options: { now?: number; json?: boolean }) => {
       const nowS = currentTime(options.now);
       if (account !== undefined && options.json) return printVerdict(account, nowS);
-      const { otherProblems, overview } = await import("../../runtime/status/overview.ts");
+      const { otherProblems, overview } = await import("../../runtime/caps/overview.ts");
       const found = overview(documentFolder(), nowS, account);
       const warnings = new Set(found.views.flatMap((view) => view.warning ?? []));
       for (const line of [...warnings, ...(account === undefined ? otherProblems(found) : [])]) warn(line);
       if (options.json) return printJson(found.views);
       if (found.views.length === 0) return warn("No accounts yet: policygen account add NAME --provider claude|codex");
-      const { statusTable } = await import("../../runtime/status/table.ts");
+      const { statusTable } = await import("../../runtime/ui/status/table.ts");
       print(statusTable(found.views, nowS, showsColour()));
     });
 }

@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { type Command, InvalidArgumentError } from "commander";
 import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
-import { servePage } from "../../runtime/page/server.ts";
-import { print, warn } from "../../runtime/terminal.ts";
+import { print, warn } from "../../runtime/system/terminal.ts";
+import { servePage } from "../../runtime/ui/page/server.ts";
 
 function parsePort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("A port is 0 to 65535.");

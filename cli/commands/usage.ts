@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
-import { recordInput } from "../../runtime/readings/intake.ts";
-import { statusLine } from "../../runtime/readings/status-line.ts";
-import { print, printJson, warn } from "../../runtime/terminal.ts";
+import { recordInput } from "../../runtime/caps/readings/intake.ts";
+import { statusLine } from "../../runtime/caps/readings/status-line.ts";
+import { print, printJson, warn } from "../../runtime/system/terminal.ts";
 import { ExitCode } from "../exit.ts";
 import { accountOption } from "../options.ts";
 
@@ -21,7 +21,7 @@ async function record({ account, wrap }: { account: string; wrap?: string }): Pr
 }
 
 async function refresh(named: string | undefined, options: { account?: string; json?: boolean }): Promise<void> {
-  const { refreshAccounts } = await import("../../runtime/readings/refresh.ts");
+  const { refreshAccounts } = await import("../../runtime/caps/readings/refresh.ts");
   const directory = documentFolder();
   const outcomes = await refreshAccounts(directory, options.account ?? named);
   if (options.json) printJson(outcomes);

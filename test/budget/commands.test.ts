@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readReport } from "../../runtime/budget/read.ts";
+import { readReport } from "../../runtime/budgets/views/read.ts";
 import { CLI, policygen } from "../support/cli.ts";
 import { alive, until } from "../support/processes.ts";
 import { asProcess, echo, FAR_DAY_START, IDLE, message, oneShot, sh } from "./support.ts";

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { iso } from "../../runtime/budget/units.ts";
-import { ask } from "../../runtime/control/client.ts";
+import { ask } from "../../runtime/budgets/control/client.ts";
+import { iso } from "../../runtime/budgets/units.ts";
 import { alive } from "../support/processes.ts";
 import {
   apiError,

@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Random } from "../../generator/fuzz/values.ts";
-import { periodsAt } from "../../runtime/budget/admission.ts";
-import { openLedger } from "../../runtime/ledger/ledger.ts";
-import { newTreeId, spawnTree } from "../../runtime/process/index.ts";
+import { periodsAt } from "../../runtime/budgets/admission/admission.ts";
+import { openLedger } from "../../runtime/budgets/ledger/ledger.ts";
+import { newTreeId, spawnTree } from "../../runtime/system/process/index.ts";
 import { available } from "../support/cli.ts";
 import { alive, until } from "../support/processes.ts";
 import {

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { iso } from "../../runtime/budget/units.ts";
+import { iso } from "../../runtime/budgets/units.ts";
 import { scratch } from "../support/cli.ts";
 import {
   apiError,

@@ -4,9 +4,9 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { sql } from "kysely";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { openLedger } from "../../runtime/ledger/ledger.ts";
-import { openPostgres } from "../../runtime/ledger/postgres.ts";
-import { openSqlite } from "../../runtime/ledger/sqlite.ts";
+import { openLedger } from "../../runtime/budgets/ledger/ledger.ts";
+import { openPostgres } from "../../runtime/budgets/ledger/postgres.ts";
+import { openSqlite } from "../../runtime/budgets/ledger/sqlite.ts";
 import { ROOT, scratch } from "../support/cli.ts";
 import { alive, startNode, until } from "../support/processes.ts";
 import {

@@ -1,15 +1,17 @@
 /** Races for a harness's runs until its budget is spent, and prints how many it won. */
 import { once } from "node:events";
-import { decide, periodsAt } from "../../runtime/budget/admission.ts";
-import type { Harness } from "../../runtime/harness/config.ts";
-import { loadConfig } from "../../runtime/harness/load.ts";
-import { openLedger } from "../../runtime/ledger/ledger.ts";
+import { decide, periodsAt } from "../../runtime/budgets/admission/admission.ts";
+import type { Harness } from "../../runtime/budgets/config/config.ts";
+import { loadConfig } from "../../runtime/budgets/config/load.ts";
+import { openLedger } from "../../runtime/budgets/ledger/ledger.ts";
 
 const [configPath, folder, nowText] = process.argv.slice(2);
 const [config, nowMs] = [loadConfig(configPath), Number(nowText)];
 const harness = config.harnesses.get("job") as Harness;
 const periods = periodsAt(config, nowMs);
-await import(config.databaseUrl ? "../../runtime/ledger/postgres.ts" : "../../runtime/ledger/sqlite.ts");
+await import(
+  config.databaseUrl ? "../../runtime/budgets/ledger/postgres.ts" : "../../runtime/budgets/ledger/sqlite.ts"
+);
 console.log("ready");
 await once(process.stdin, "data");
 

@@ -1,10 +1,10 @@
 import { createHmac } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { iso } from "../../runtime/budget/units.ts";
-import type { Charge } from "../../runtime/ledger/tables.ts";
-import { totalMicros } from "../../runtime/ledger/writer.ts";
-import { chargedTo } from "../../runtime/supervisor/charges.ts";
+import { chargedTo } from "../../runtime/budgets/daemon/charges.ts";
+import type { Charge } from "../../runtime/budgets/ledger/tables.ts";
+import { totalMicros } from "../../runtime/budgets/ledger/writer.ts";
+import { iso } from "../../runtime/budgets/units.ts";
 import { freePort } from "../support/postgres.ts";
 import { awaitFile, DAY, eventually, HOUR, IDLE, MINUTE, NOON, oneShot, onFakeClock, sh } from "./support.ts";
 

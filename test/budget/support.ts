@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
-import type { HarnessView, RunRecord } from "../../runtime/budget/types.ts";
-import { ask } from "../../runtime/control/client.ts";
-import type { StartRequest } from "../../runtime/control/protocol.ts";
-import { startDaemon } from "../../runtime/supervisor/daemon.ts";
-import type { LifecycleEvent } from "../../runtime/supervisor/events.ts";
+import { ask } from "../../runtime/budgets/control/client.ts";
+import type { StartRequest } from "../../runtime/budgets/control/protocol.ts";
+import { startDaemon } from "../../runtime/budgets/daemon/daemon.ts";
+import type { LifecycleEvent } from "../../runtime/budgets/daemon/events.ts";
+import type { HarnessView, RunRecord } from "../../runtime/budgets/views/types.ts";
 import { available, CLI, policygen, scratch } from "../support/cli.ts";
 import { POSTGRES_BIN, type Postgres, startPostgres } from "../support/postgres.ts";
 import { startNode, until } from "../support/processes.ts";

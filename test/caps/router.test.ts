@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { route } from "../../runtime/router/route.ts";
+import { route } from "../../runtime/caps/router/route.ts";
 import { available, CLI, scratch } from "../support/cli.ts";
 import { alive, until } from "../support/processes.ts";
 import { APP_SERVER, appServerLimits, CAP, iso, nowS, RESET, weekly, world } from "./world.ts";

@@ -14,12 +14,12 @@ test("a third window, added to the schema alone, is read, capped, shown and rout
   expect(policygen(["build", "--target", "ts"], { cwd })).toMatchObject({ code: 0 });
   vi.doMock("../../generated/ts/spend-cap.ts", () => import(join(cwd, "generated/ts/spend-cap.ts")));
   vi.doMock("../../generated/ts/spend-cap.node.ts", () => import(join(cwd, "generated/ts/spend-cap.node.ts")));
-  const { setCap } = await import("../../runtime/limits/limits.ts");
-  const { sightingOf } = await import("../../runtime/readings/formats.ts");
-  const { recordSightings } = await import("../../runtime/readings/record.ts");
-  const { route } = await import("../../runtime/router/route.ts");
-  const { overview } = await import("../../runtime/status/overview.ts");
-  const { statusTable } = await import("../../runtime/status/table.ts");
+  const { setCap } = await import("../../runtime/caps/limits/limits.ts");
+  const { sightingOf } = await import("../../runtime/agents/sightings.ts");
+  const { recordSightings } = await import("../../runtime/caps/readings/record.ts");
+  const { route } = await import("../../runtime/caps/router/route.ts");
+  const { overview } = await import("../../runtime/caps/overview.ts");
+  const { statusTable } = await import("../../runtime/ui/status/table.ts");
 
   const w = world({ rules: { ...CAP, default: "a" }, health: { a: weekly(50) } });
   for (const [name, value] of Object.entries(w.env)) vi.stubEnv(name, value);

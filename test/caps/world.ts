@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { liveTasks, readJournal } from "../../runtime/journal/index.ts";
+import { liveTasks } from "../../runtime/caps/jobs/tasks.ts";
+import { readJournal } from "../../runtime/system/journal.ts";
 import { CLI, policygen, scratch } from "../support/cli.ts";
 import { startNode, until } from "../support/processes.ts";
 

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { classify } from "../../runtime/classify/classify.ts";
-import { formatInstant, parseResetAt } from "../../runtime/classify/instant.ts";
-import { RULES } from "../../runtime/classify/rules.ts";
+import { classify } from "../../runtime/agents/classify/classify.ts";
+import { formatInstant, parseResetAt } from "../../runtime/agents/classify/instant.ts";
+import { RULES } from "../../runtime/agents/classify/rules.ts";
 import { policygen } from "../support/cli.ts";
 
 /** A Wednesday, 14:20 in New York. */

@@ -13,7 +13,7 @@ import {
   spendCapStatus,
 } from "../../generated/ts/spend-cap.node.ts";
 import { stage } from "../../generator/run/agreement.ts";
-import { parseResetAt } from "../../runtime/classify/instant.ts";
+import { parseResetAt } from "../../runtime/agents/classify/instant.ts";
 import { ROOT, scratch } from "../support/cli.ts";
 
 const golden = readFileSync(join(ROOT, "test/golden/spend-cap.jsonl"), "utf8")

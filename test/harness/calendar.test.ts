@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { budgetPeriod, hoursAt, nextFiring } from "../../runtime/harness/calendar.ts";
-import { parseDayStart, parseHours, parseSchedule } from "../../runtime/harness/time-syntax.ts";
+import { budgetPeriod, hoursAt, nextFiring } from "../../runtime/budgets/config/calendar.ts";
+import { parseDayStart, parseHours, parseSchedule } from "../../runtime/budgets/config/time-syntax.ts";
 
 const iso = (ms) => (ms === null ? null : `${new Date(ms).toISOString().slice(0, 16)}Z`);
 

@@ -3,9 +3,9 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseDurationMs } from "../../runtime/duration.ts";
-import { commandLine, harnessProblems, webhookSecret } from "../../runtime/harness/command.ts";
-import { ConfigError, loadConfig, parseConfig } from "../../runtime/harness/load.ts";
+import { commandLine, harnessProblems, webhookSecret } from "../../runtime/budgets/config/command.ts";
+import { ConfigError, loadConfig, parseConfig } from "../../runtime/budgets/config/load.ts";
+import { parseDurationMs } from "../../runtime/system/duration.ts";
 import { ROOT, scratch } from "../support/cli.ts";
 
 const FLEET = readFileSync(new URL("fleet.toml", import.meta.url), "utf8");

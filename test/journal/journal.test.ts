@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { appendJournal, liveTasks, projectTasks, readJournal, taskJournal } from "../../runtime/journal/index.ts";
-import { JOURNAL_BYTES } from "../../runtime/journal/journal.ts";
+import { liveTasks, projectTasks, taskJournal } from "../../runtime/caps/jobs/tasks.ts";
+import { appendJournal, JOURNAL_BYTES, readJournal } from "../../runtime/system/journal.ts";
 import { scratch } from "../support/cli.ts";
 
 const TASK = { id: "t1", account: "work", command: "claude", cwd: "/repo" };

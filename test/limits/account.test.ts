@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { accountEnvironment, readRegistry } from "../../runtime/accounts/registry.ts";
-import { installStatusLine, readStatusLine, shellQuote } from "../../runtime/accounts/status-line.ts";
+import { accountEnvironment, readRegistry } from "../../runtime/caps/accounts/registry.ts";
+import { installStatusLine, readStatusLine, shellQuote } from "../../runtime/caps/accounts/status-line.ts";
 import { available, CLI } from "../support/cli.ts";
 import { CLAUDE, CODEX, HEALTH, home, NOW, REGISTRY, reading } from "./home.ts";
 

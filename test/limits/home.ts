@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { liveTasks } from "../../runtime/journal/tasks.ts";
+import { liveTasks } from "../../runtime/caps/jobs/tasks.ts";
 import { CLI, policygen, scratch } from "../support/cli.ts";
 import { until } from "../support/processes.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { capFromEntry } from "../../runtime/limits/range.ts";
+import { capFromEntry } from "../../runtime/caps/limits/range.ts";
 import { CLAUDE, CODEX, HEALTH, home, REGISTRY, reading } from "./home.ts";
 
 const registry = { [REGISTRY]: { accounts: { work: { provider: "claude" }, zync2: { provider: "codex" } } } };

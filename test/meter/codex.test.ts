@@ -2,7 +2,7 @@ import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readRolloutLine } from "../../runtime/meter/codex-rollout.ts";
+import { readRolloutLine } from "../../runtime/agents/codex/rollout.ts";
 import { scratch } from "../support/cli.ts";
 import { until } from "../support/processes.ts";
 import { append, jsonl, LONG_AGO, now, startMeter } from "./support.ts";

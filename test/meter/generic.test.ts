@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitJsonLines } from "../../runtime/meter/files.ts";
-import { createMeter } from "../../runtime/meter/meter.ts";
+import { splitJsonLines } from "../../runtime/agents/meter/files.ts";
+import { createMeter } from "../../runtime/agents/meter/meter.ts";
 import { scratch } from "../support/cli.ts";
 import { jsonl, PRICES, startMeter } from "./support.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseJsonObject, splitLines } from "../../runtime/lines.ts";
+import { parseJsonObject, splitLines } from "../../runtime/system/lines.ts";
 
 test("any chunking gives the lines that splitting the whole text gives", () => {
   const chunk = fc.string({ unit: fc.constantFrom("a", "b", "c", "\n"), maxLength: 30 });

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { createMeter } from "../../runtime/meter/meter.ts";
+import { createMeter } from "../../runtime/agents/meter/meter.ts";
 
 const price = (inputPerMtok, outputPerMtok, more = {}) => ({
   inputPerMtok,

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
-import { onPath } from "../../runtime/paths.ts";
+import { onPath } from "../../runtime/system/paths.ts";
 import { available, CLI } from "../support/cli.ts";
 
 export const hasChromium = available("chromium");

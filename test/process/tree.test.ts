@@ -3,10 +3,10 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { cgroupMembers } from "../../runtime/process/cgroup.ts";
-import { endTree, identify, isAlive, shellCode, spawnTree } from "../../runtime/process/index.ts";
-import { Members } from "../../runtime/process/stop.ts";
-import { readPs, readTable } from "../../runtime/process/table.ts";
+import { cgroupMembers } from "../../runtime/system/process/cgroup.ts";
+import { endTree, identify, isAlive, shellCode, spawnTree } from "../../runtime/system/process/index.ts";
+import { Members } from "../../runtime/system/process/stop.ts";
+import { readPs, readTable } from "../../runtime/system/process/table.ts";
 import { available, ROOT, scratch } from "../support/cli.ts";
 import { alive, startNode, until } from "../support/processes.ts";
 

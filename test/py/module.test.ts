@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { parseResetAt } from "../../runtime/classify/instant.ts";
+import { parseResetAt } from "../../runtime/agents/classify/instant.ts";
 import { available, ROOT, scratch } from "../support/cli.ts";
 import {
   built,

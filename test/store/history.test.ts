@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { appendHistory, readHistory } from "../../runtime/history/history.ts";
+import { appendHistory, readHistory } from "../../runtime/caps/readings/history.ts";
 import { scratch } from "../support/cli.ts";
 
 afterEach(() => vi.unstubAllEnvs());

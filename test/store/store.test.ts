@@ -6,8 +6,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { build } from "rolldown";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { objectAt } from "../../runtime/store/object.ts";
-import { updateJson } from "../../runtime/store/update.ts";
+import { objectAt } from "../../runtime/system/store/object.ts";
+import { updateJson } from "../../runtime/system/store/update.ts";
 import { ROOT, scratch } from "../support/cli.ts";
 
 const read = (file) => fs.readFileSync(file, "utf8");

@@ -1,6 +1,6 @@
 // A writer for the store's tests: writer.ts <file> <count|hang|grow> [key]
 import { writeSync } from "node:fs";
-import { updateJson } from "../../runtime/store/update.ts";
+import { updateJson } from "../../runtime/system/store/update.ts";
 
 const [file, mode, key] = process.argv.slice(2) as [string, string, string];
 let calls = 0;

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { onTestFinished, vi } from "vitest";
-import { identify } from "../../runtime/process/index.ts";
+import { identify } from "../../runtime/system/process/index.ts";
 
 /** Waits until `check` returns something truthy without throwing, and returns that. */
 export function until<T>(check: () => T, timeout = 40_000) {

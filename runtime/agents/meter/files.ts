@@ -1,0 +1,138 @@
+import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
+import { type LineSplitter, splitLines } from "../../system/lines.ts";
+
+/** Reading is synchronous, so one buffer serves every file. It is small enough to stay in the processor's cache. */
+const chunk = Buffer.allocUnsafe(256 << 10);
+/** The last bytes read. If they have changed, the file was rewritten in place. */
+const WITNESS_BYTES = 256;
+/** A quiet file is closed, as a session can have thousands. */
+const QUIET_POLLS = 240;
+
+/** Agents' files come, go and are half written at any moment, and the next poll tries again. */
+export function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path, { throwIfNoEntry: false }));
+
+export function entriesOf(folder: string): Dirent[] {
+  return (statOf(folder) && attempt(() => readdirSync(folder, { withFileTypes: true }))) || [];
+}
+
+/** The `.jsonl` files in a folder and, to `depth`, in those below it. */
+export function transcriptsUnder(folder: string, depth: number): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.name.endsWith(".jsonl")) return [path];
+    return depth > 0 && !entry.isFile() ? transcriptsUnder(path, depth - 1) : [];
+  });
+}
+
+/**
+ * Splits an agent's JSON lines. A line too long to hold is nearly all one string, such as a file's content, so its
+ * two ends, cut outside any escape, make the same JSON with that string shortened.
+ */
+export function splitJsonLines(onLine: (line: Buffer) => void, needles?: readonly string[]): LineSplitter {
+  const onOversize = (head: Buffer, tail: Buffer): void => {
+    const [start, end] = [head.toString("latin1"), tail.toString("latin1")];
+    const lastEscape = start.slice(-256).search(/\\+[^\\]{0,5}$/);
+    const firstPlain = end.search(/[^\\]["\\]|[^\\]{2}/) + 1;
+    const kept = lastEscape < 0 ? start : start.slice(0, lastEscape - 256);
+    onLine(Buffer.from(kept + end.slice(firstPlain), "latin1"));
+  };
+  return splitLines({ onLine, onOversize, ...(needles && { needles }) });
+}
+
+/** Delivers the lines that a file gains, through rotation, truncation and lines that arrive in pieces. */
+export class Follower {
+  private readonly path: string;
+  private readonly onLine: (line: Buffer) => void;
+  private readonly onRestart: () => void;
+  private descriptor: number | undefined;
+  private seen: Stats | undefined;
+  private offset = 0;
+  private witness = Buffer.alloc(0);
+  private quietPolls = 0;
+  /** Only while a line is unfinished, as it may hold megabytes. */
+  private splitter: LineSplitter | undefined;
+
+  /** `onRestart` comes before the lines of a file that has replaced the one that was read. */
+  constructor(path: string, onLine: (line: Buffer) => void, onRestart: () => void = () => {}) {
+    this.path = path;
+    this.onLine = onLine;
+    this.onRestart = onRestart;
+  }
+
+  poll(): void {
+    const [now, seen] = [statOf(this.path), this.seen];
+    if (now && seen && now.ino === seen.ino && now.size === seen.size && now.mtimeMs === seen.mtimeMs) {
+      if (++this.quietPolls === QUIET_POLLS) this.release();
+      return;
+    }
+    this.quietPolls = 0;
+    if (now?.ino !== seen?.ino) {
+      // Moved away: the open file may still have gained lines first.
+      this.drain();
+      if (now) this.release();
+    }
+    if (!now?.isFile()) return;
+    this.descriptor ??= attempt(() => openSync(this.path, "r"));
+    if (this.descriptor === undefined) return;
+    this.seen = fstatSync(this.descriptor);
+    this.drain();
+  }
+
+  /** Reads to the end, takes a last line that has no line break, and closes the file. */
+  finish(): void {
+    this.poll();
+    this.splitter?.end();
+    this.release();
+  }
+
+  private read(length: number, position: number): Buffer {
+    const bytes = attempt(() => readSync(this.descriptor as number, chunk, 0, length, position));
+    return chunk.subarray(0, bytes ?? 0);
+  }
+
+  private drain(): void {
+    if (this.descriptor === undefined) return;
+    if (!this.read(this.witness.length, this.offset - this.witness.length).equals(this.witness)) {
+      this.splitter?.end();
+      this.offset = 0;
+      this.witness = Buffer.alloc(0);
+      this.onRestart();
+    }
+    for (let bytes = this.read(chunk.length, this.offset); bytes.length > 0; ) {
+      this.offset += bytes.length;
+      this.witness = Buffer.concat([this.witness, bytes.subarray(-WITNESS_BYTES)]).subarray(-WITNESS_BYTES);
+      this.splitter ??= splitJsonLines(this.onLine);
+      this.splitter.write(bytes);
+      bytes = this.read(chunk.length, this.offset);
+    }
+    if (this.witness.at(-1) === 10) this.splitter = undefined;
+  }
+
+  private release(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    this.descriptor = undefined;
+  }
+}
+
+/** A file's first line; nothing until it is whole. */
+export function firstLine(path: string): string | undefined {
+  return attempt(() => {
+    const descriptor = openSync(path, "r");
+    try {
+      const bytes = chunk.subarray(0, readSync(descriptor, chunk));
+      const end = bytes.indexOf(10);
+      return end >= 0 || bytes.length === chunk.length ? bytes.toString("utf8", 0, end) : undefined;
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}

@@ -1,0 +1,116 @@
+import { AccountHolds } from "../admission/accounts.ts";
+import { pendingFiring, periodsAt, type Situation } from "../admission/admission.ts";
+import type { Config, Harness } from "../config/config.ts";
+import type { Facts } from "../ledger/facts.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import type { HarnessState } from "../ledger/tables.ts";
+import type { Writer } from "../ledger/writer.ts";
+import { unknownHarness } from "../words.ts";
+import { Clearances } from "./clearance.ts";
+import { Events, type LifecycleEvent } from "./events.ts";
+import { HostLease } from "./lease.ts";
+import type { Admitted, Run } from "./run.ts";
+
+export interface FleetOptions {
+  readonly config: Config;
+  readonly ledger: Ledger;
+  /** The state folder. */
+  readonly folder: string;
+  /** The wall clock, in whole epoch milliseconds. */
+  readonly now: () => number;
+  readonly onEvent: (event: LifecycleEvent) => void;
+}
+
+/** What a write changes in the harness's state, and what to do once it is committed. */
+export interface Change<T> {
+  readonly state?: Partial<HarnessState>;
+  readonly after?: () => T;
+}
+
+type Task = () => Promise<unknown>;
+
+/** What the parts of the supervisor share, and the rule that they take turns at the ledger. */
+export class Fleet {
+  config: Config;
+  readonly ledger: Ledger;
+  readonly folder: string;
+  readonly now: () => number;
+  readonly events: Events;
+  readonly accounts = new AccountHolds();
+  readonly clearances = new Clearances(this.accounts, () => this.wake());
+  /** Each harness's process, from its admission until its ending is in the ledger. */
+  readonly live = new Map<string, Run>();
+  /** Each harness's last admission that had no answer. If the ledger turns out to have it, its process is started. */
+  readonly unconfirmed = new Map<string, Omit<Admitted, "id">>();
+  readonly lease = new HostLease(this);
+  /** Asks for a pass over all harnesses. */
+  readonly wake: () => void;
+  /** Set once the daemon is shutting down. */
+  closing = false;
+  readonly #owed: Task[] = [];
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor({ config, ledger, folder, now, onEvent }: FleetOptions, wake: () => void) {
+    this.config = config;
+    this.ledger = ledger;
+    this.folder = folder;
+    this.now = now;
+    this.events = new Events(folder, now, onEvent);
+    this.wake = wake;
+  }
+
+  /** Runs `work` after all earlier work, and only once everything owed is written. So with no ledger nothing starts. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(async () => {
+      for (let task = this.#owed[0]; task; task = this.#owed[0]) {
+        await task();
+        this.#owed.shift();
+      }
+      return work();
+    });
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  /** Records what has happened, however long the ledger is away. Resolves after the first attempt. */
+  async owe(task: Task): Promise<void> {
+    this.#owed.push(task);
+    // The pass meets the same failure, and reports it.
+    await this.inTurn(async () => {}).catch(() => this.wake());
+  }
+
+  harnessNamed(name: string): Harness {
+    const harness = this.config.harnesses.get(name);
+    if (!harness) throw unknownHarness(name, this.config.harnesses.keys());
+    return harness;
+  }
+
+  situationIn(facts: Facts, harness: Harness, nowMs: number): Situation {
+    const { state } = facts.harness(harness.name);
+    const account = this.accounts.holdOf(harness);
+    return { config: this.config, harness, facts, state, host: this.ledger.host, nowMs, account };
+  }
+
+  async situation(harness: Harness): Promise<Situation> {
+    const nowMs = this.now();
+    return this.situationIn(await this.ledger.facts([harness.name], periodsAt(this.config, nowMs)), harness, nowMs);
+  }
+
+  /** Reads a harness's situation and commits what `plan` makes of it, again if another host got in between. */
+  async update<T>(
+    harness: Harness,
+    plan: (situation: Situation, writer: Writer) => Promise<Change<T> | undefined>,
+  ): Promise<T | undefined> {
+    for (;;) {
+      const situation = await this.situation(harness);
+      let change: Change<T> | undefined;
+      const committed = await this.ledger.write(async (writer) => {
+        change = await plan(situation, writer);
+        if (!change?.state) return;
+        const state = { ...situation.state, firing: pendingFiring(situation), ...change.state };
+        await writer.saveState(harness.name, harness.quotaGroup, state);
+      });
+      if (committed) return change?.after?.();
+    }
+  }
+}

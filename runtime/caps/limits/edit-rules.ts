@@ -1,0 +1,38 @@
+import { openDocuments } from "../../../generated/ts/spend-cap.node.ts";
+import schema from "../../../schema/spend-cap/schema.json" with { type: "json" };
+import { BrokenFileError } from "../../system/store/errors.ts";
+import { isObject, type JsonObject } from "../../system/store/object.ts";
+import { updateJson } from "../../system/store/update.ts";
+import type { Provider } from "../accounts/providers.ts";
+import { type RulesFile, readRules, rulesPath } from "./rules.ts";
+
+const [RULES_VERSION] = schema.$defs.RoutingRules.properties.version.enum;
+
+export function requireUsable({ path, problem }: RulesFile): void {
+  if (problem !== undefined) throw new BrokenFileError(path, problem);
+}
+
+/** Edits a rules file, unless the policy finds it invalid. A file in the older format gains the version. */
+export function editRules(directory: string, provider: Provider, edit: (rules: JsonObject) => void): Promise<void> {
+  return updateJson(rulesPath(directory, provider), (rules) => {
+    // Read again, as the lock is held only now.
+    for (const file of readRules(openDocuments(directory))) if (file.provider === provider) requireUsable(file);
+    rules.version ??= RULES_VERSION;
+    edit(rules);
+  });
+}
+
+/** Removes one of an account's caps, or all of them. */
+export function dropCaps(rules: JsonObject, slug: string, window?: string): void {
+  const all = rules.account_caps;
+  if (!isObject(all) || !isObject(all[slug])) return;
+  if (window !== undefined) delete all[slug][window];
+  if (window === undefined || Object.keys(all[slug]).length === 0) delete all[slug];
+}
+
+/** Changes the order in which the router tries accounts: the default, then the fallback chain. */
+export function reorder(rules: JsonObject, change: (order: string[]) => string[]): void {
+  const [first, ...chain] = new Set(change([rules.default ?? [], rules.fallback_chain ?? []].flat() as string[]));
+  rules.default = first;
+  if (chain.length > 0 || rules.fallback_chain) rules.fallback_chain = chain;
+}

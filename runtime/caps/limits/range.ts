@@ -1,0 +1,21 @@
+import schema from "../../../schema/spend-cap/schema.json" with { type: "json" };
+
+/** The caps that the policy allows. */
+export const { minimum: MIN_CAP, maximum: MAX_CAP } = schema.$defs.CapPct;
+
+export function isCap(pct: unknown): pct is number {
+  return typeof pct === "number" && Number.isInteger(pct) && pct >= MIN_CAP && pct <= MAX_CAP;
+}
+
+/** A percentage as people type it ("10", "10 %", "7,5"), or NaN. */
+export function parsePercent(text: string): number {
+  const digits = /^\s*([+-]?\d+(?:[.,]\d*)?)\s*%?\s*$/.exec(text)?.[1];
+  return Number(digits?.replace(",", "."));
+}
+
+/** The dialog's field as a cap: blank or zero clears it (null), a number is clamped, and other text is undefined. */
+export function capFromEntry(text: string): number | null | undefined {
+  const pct = text.trim() === "" ? 0 : parsePercent(text);
+  if (Number.isNaN(pct)) return undefined;
+  return pct === 0 ? null : Math.min(MAX_CAP, Math.max(MIN_CAP, Math.round(pct)));
+}

@@ -1,0 +1,137 @@
+import { currentTime, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
+import { type Documents, routeOrderFrom, routeRefusal, spendCapGateFrom } from "../../../generated/ts/spend-cap.ts";
+import { PROVIDER_NAMES, type Provider } from "../accounts/providers.ts";
+import { type Account, type Registry, readRegistry, requireAccount } from "../accounts/registry.ts";
+import { readAttempts } from "../readings/attempts.ts";
+import { probes, refreshes, requireKnown, requireProvider, type Subject, type Verdict, verdictOn } from "./verdict.ts";
+
+export interface RouteOptions {
+  readonly directory: string;
+  /** By default the first provider that has an account to try. */
+  readonly provider?: Provider | undefined;
+  /** In epoch seconds. */
+  readonly now?: number | undefined;
+  /** A person's session, for which probes are not rationed. */
+  readonly interactive?: boolean;
+}
+
+export interface Routed {
+  /** What the commands print. */
+  readonly answer: { readonly ok: true; readonly account: string } | { readonly ok: false; readonly reason: string };
+  /** The chosen account, if it is registered. */
+  readonly account?: Account | undefined;
+  /** Each account that was looked at, in order. */
+  readonly tried: readonly { readonly account: string; readonly description: string }[];
+  /** Degraded statuses and failed refreshes, each with its remedy. */
+  readonly warnings: readonly string[];
+}
+
+/** The default and then the chain; where the rules name none, the provider's registered accounts. */
+function candidates(documents: Documents, registry: Registry | undefined, provider: Provider, now: number): Subject[] {
+  const { path, problem, default: first, fallback_chain, capped } = routeOrderFrom(documents, provider, now);
+  if (problem !== null) throw new Error(`${path}: ${problem}; fix the file, as nothing can be routed until then`);
+  const subject = (field: string, slug: string, billed: boolean = true): Subject => {
+    try {
+      const account = requireAccount(registry, slug);
+      if (billed) requireProvider(account, provider);
+      return { slug, account, provider };
+    } catch (error) {
+      throw new Error(`${path}: ${field}: ${(error as Error).message}`);
+    }
+  };
+  for (const slug of capped ?? []) subject("account_caps", slug, false);
+  const named = [
+    ...(first ? [subject("default", first)] : []),
+    ...(fallback_chain ?? []).map((slug) => subject("fallback_chain", slug)),
+  ];
+  if (named.length > 0) return [...new Map(named.map((one) => [one.slug, one])).values()];
+  const registered = [...(registry?.values() ?? [])].filter((account) => account.provider === provider);
+  return registered.map((account) => ({ slug: account.slug, account, provider }));
+}
+
+/** Looks at accounts one after another, refreshing each that is stale. It never uses up a probe. */
+class Inquiry {
+  readonly #options: RouteOptions;
+  readonly #warnings = new Set<string>();
+  readonly tried: Routed["tried"][number][] = [];
+  documents: Documents;
+
+  constructor(options: RouteOptions) {
+    this.#options = options;
+    this.documents = openDocuments(options.directory);
+  }
+
+  now(): number {
+    return currentTime(this.#options.now);
+  }
+
+  async ask(subject: Subject): Promise<Verdict> {
+    const { directory, interactive } = this.#options;
+    const { slug, account } = subject;
+    const attempts = probes(account) ? readAttempts(directory, slug) : undefined;
+    const judge = (): Verdict =>
+      verdictOn(this.documents, subject, interactive ? "session" : "new", attempts, this.now());
+    let verdict = judge();
+    if (verdict.needs_reading && refreshes(account)) {
+      const { refreshAccount } = await import("../readings/refresh.ts");
+      await refreshAccount(account, directory).catch((error: Error) =>
+        this.#warnings.add(`policygen: ${error.message}`),
+      );
+      this.documents = openDocuments(directory);
+      verdict = judge();
+    }
+    const { status, warning } = verdict.status;
+    if (warning !== null) {
+      this.#warnings.add(warning);
+      const { appendJournal } = await import("../../system/journal.ts");
+      appendJournal({ kind: "cap.degraded", account: slug, status, message: warning });
+    }
+    this.tried.push({ account: slug, description: verdict.route.description });
+    return verdict;
+  }
+
+  conclude(answer: Routed["answer"], account?: Account): Routed {
+    return { answer, account, tried: this.tried, warnings: [...this.#warnings] };
+  }
+}
+
+/** Picks the first available account. Throws if the provider's rules file is invalid or names an unknown account. */
+export async function route(options: RouteOptions): Promise<Routed> {
+  const inquiry = new Inquiry(options);
+  const registry = readRegistry(options.directory);
+  let subjects: Subject[] = [];
+  for (const provider of options.provider ? [options.provider] : PROVIDER_NAMES) {
+    if (subjects.length === 0) subjects = candidates(inquiry.documents, registry, provider, inquiry.now());
+  }
+  if (subjects.length === 0) {
+    const kind = options.provider ? `${options.provider} ` : "";
+    throw new Error(
+      `there is no ${kind}account to route to in ${options.directory}; add one with policygen account add`,
+    );
+  }
+  const blocks: Verdict["route"][] = [];
+  for (const subject of subjects) {
+    const block = (await inquiry.ask(subject)).route;
+    if (block.cause === null) return inquiry.conclude({ ok: true, account: subject.slug }, subject.account);
+    blocks.push(block);
+  }
+  const { reason, resume_at } = routeRefusal({ blocks });
+  const refusal = { ok: false, detail: "rate-limited", reason, ...(resume_at !== null && { resume_at }) } as const;
+  return inquiry.conclude(refusal);
+}
+
+/** Gates one named account, with no fallback. A refusal is the shell gate's. */
+export async function gate(slug: string, options: RouteOptions): Promise<Routed> {
+  const inquiry = new Inquiry(options);
+  const registry = readRegistry(options.directory);
+  const account = registry?.get(slug);
+  requireProvider(account, options.provider);
+  const { admit, capping } = await inquiry.ask({
+    slug,
+    account,
+    provider: account?.provider ?? options.provider ?? "codex",
+  });
+  requireKnown(registry, slug, capping);
+  const refusal = admit === "start" ? null : spendCapGateFrom(inquiry.documents, slug, inquiry.now());
+  return inquiry.conclude(refusal ? { ...refusal, ok: false } : { ok: true, account: slug }, account);
+}

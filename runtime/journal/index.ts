@@ -1,2 +1,0 @@
-export { appendJournal, type JournalEntry, type JournalEvent, readJournal } from "./journal.ts";
-export { liveTasks, projectTasks, type Task, type TaskState, taskJournal } from "./tasks.ts";

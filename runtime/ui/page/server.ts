@@ -1,0 +1,92 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { type HttpBindings, serve } from "@hono/node-server";
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { currentTime } from "../../../generated/ts/spend-cap.node.ts";
+import { clearCaps, setCap } from "../../caps/limits/limits.ts";
+import { refreshAccounts } from "../../caps/readings/refresh.ts";
+import { isObject, type JsonObject } from "../../system/store/object.ts";
+import { budgetsState } from "./budgets-state.ts";
+import { guard, headers, LOOPBACK } from "./guard.ts";
+import { limitsReader } from "./limits-state.ts";
+
+const MAX_BODY_BYTES = 16 << 10;
+const ASSETS = {
+  "page.js": "text/javascript",
+  "page.css": "text/css",
+  "cards.css": "text/css",
+  "icon.svg": "image/svg+xml",
+};
+
+export interface PageOptions {
+  /** The spend-cap folder. */
+  readonly directory: string;
+  /** The folder of the bundled client. */
+  readonly assets: string;
+  /** 0 takes any free port. */
+  readonly port: number;
+  /** The harness.toml of the budgets view. */
+  readonly config?: string;
+}
+
+const shell = (token: string): string => `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>policygen</title>
+<link rel="icon" href="/icon.svg?token=${token}">
+<link rel="stylesheet" href="/page.css?token=${token}">
+<link rel="stylesheet" href="/cards.css?token=${token}">
+<script defer src="/page.js?token=${token}"></script>
+<noscript>This page needs JavaScript. In a terminal, policygen status shows the same.</noscript>
+</html>
+`;
+
+async function bodyOf({ req }: Context): Promise<JsonObject & { account: string }> {
+  const body: unknown = await req.json().catch(() => undefined);
+  if (!isObject(body) || typeof body.account !== "string") throw new Error("send a JSON object with an account");
+  return { ...body, account: body.account };
+}
+
+function routes({ directory, assets, config }: PageOptions, token: string): Hono<{ Bindings: HttpBindings }> {
+  const app = new Hono<{ Bindings: HttpBindings }>();
+  const onError = (context: Context): Response => context.json({ error: "The request is over 16 KiB." }, 413);
+  app.use(headers, guard(token), bodyLimit({ maxSize: MAX_BODY_BYTES, onError }));
+  app.onError((error, context) => context.json({ error: error.message }, 400));
+  app.get("/", (context) => context.html(shell(token)));
+  for (const [name, type] of Object.entries(ASSETS)) {
+    const text = readFileSync(join(assets, name), "utf8");
+    app.get(`/${name}`, (context) => context.body(text, 200, { "content-type": `${type}; charset=utf-8` }));
+  }
+
+  const limits = limitsReader(directory);
+  app.get("/api/limits", async (context) => context.json(await limits(currentTime())));
+  app.post("/api/limits", async (context) => {
+    const { account, window, pct } = await bodyOf(context);
+    if (typeof window !== "string") throw new Error("name the window");
+    if (pct === null) await clearCaps(directory, { account, window });
+    else await setCap(directory, { account, window }, typeof pct === "number" ? pct : Number.NaN);
+    return context.json({ ok: true });
+  });
+  app.post("/api/refresh", async (context) => {
+    const [result] = await refreshAccounts(directory, (await bodyOf(context)).account);
+    if (result?.message) throw new Error(result.message);
+    return context.json({ ok: true });
+  });
+  app.get("/api/budgets", async (context) => context.json(await budgetsState(config)));
+  return app;
+}
+
+/** Serves the page on loopback, and gives its address, with a token that is new on every start. */
+export async function servePage(options: PageOptions): Promise<string> {
+  const token = randomBytes(24).toString("hex");
+  const server = serve({ fetch: routes(options, token).fetch, hostname: LOOPBACK, port: options.port });
+  await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
+    throw new Error(`cannot listen on port ${options.port} (${error.code}); name another, or leave out --port`);
+  });
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`;
+}

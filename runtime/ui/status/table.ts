@@ -1,0 +1,56 @@
+import type { AccountView, WindowView } from "../../caps/view.ts";
+import { columns, printable } from "../../system/terminal.ts";
+import { capText, clearsText, relativeText, shownWindows, taskText, usedText, whenText } from "./words.ts";
+
+const BAR_CELLS = 20;
+const HEADER = ["ACCOUNT", "STATUS", "WINDOW", "USED", "", "CAP", "RESET"];
+const ANSI = { red: 31, green: 32, yellow: 33 };
+
+/** Usage fills from the left, and the cap's mark stands where the reserve begins. */
+function bar({ left_pct, cap_pct }: WindowView): string {
+  const cellsOf = (pct: number): number => Math.round((pct * BAR_CELLS) / 100);
+  const cells = "░".repeat(cellsOf(left_pct ?? 100)).padStart(BAR_CELLS, "█");
+  if (cap_pct === null) return `${cells} `;
+  const mark = BAR_CELLS - cellsOf(cap_pct);
+  return `${cells.slice(0, mark)}│${cells.slice(mark)}`;
+}
+
+function windowCells(window: WindowView, nowS: number): string[] {
+  return [
+    window.key,
+    window.used_pct === null ? "no reading" : bar(window),
+    window.used_pct === null ? "" : usedText(window.used_pct).padStart(4),
+    window.cap_pct === null ? "-" : capText(window.cap_pct),
+    window.reset_at === null ? "" : whenText(window.reset_at, nowS),
+  ];
+}
+
+function rowsOf(view: AccountView, nowS: number): string[][] {
+  const windows = shownWindows(view).map((window) => windowCells(window, nowS));
+  const name = view.provider ? `${view.account} (${view.provider})` : view.account;
+  return (windows.length > 0 ? windows : [["-", "no reading"]]).map((cells, index) =>
+    index === 0 ? [name, view.status, ...cells] : ["", "", ...cells],
+  );
+}
+
+function notesOf(view: AccountView, nowS: number): string[] {
+  const read = view.checked_at === null ? [] : [`read ${relativeText(view.checked_at, nowS)}`];
+  const capped = view.kill ? [`${view.description}, ${clearsText(view, nowS)}`] : [];
+  const tasks = view.tasks.map((task) => `${task.command} in ${task.cwd} (pid ${task.pid}), ${taskText(task, nowS)}`);
+  return [[...capped, ...read].join("; "), ...tasks]
+    .filter((note) => note !== "")
+    .map((note) => `  ${printable(note)}`);
+}
+
+export function statusTable(views: readonly AccountView[], nowS: number, inColour: boolean): string {
+  const rows = views.flatMap((view) =>
+    rowsOf(view, nowS).map((cells, index, all) => ({ view, cells, isLast: index === all.length - 1 })),
+  );
+  const [header, ...lines] = columns([HEADER, ...rows.map((row) => row.cells)], (cell, row, column) => {
+    const view = rows[row - 1]?.view;
+    if (!inColour || !view || HEADER[column] !== "STATUS") return cell;
+    return `\x1b[${view.kill ? ANSI.red : view.release ? ANSI.green : ANSI.yellow}m${cell}\x1b[39m`;
+  });
+  const body = rows.flatMap(({ view, isLast }, index) => [lines[index], ...(isLast ? notesOf(view, nowS) : [])]);
+  return [header, ...body].join("\n");
+}
