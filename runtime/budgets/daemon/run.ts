@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as policy from "../../../generated/ts/run-budget.ts";
 import { createMeter, type Mark, type Totals } from "../../agents/meter/meter.ts";
+import { sightingLines } from "../../agents/sightings.ts";
 import { spawnTree, type Tree } from "../../system/process/index.ts";
 import type { Guard } from "../admission/accounts.ts";
 import { hasCostCap, holdsOf, parksOf, periodsAt, type Situation } from "../admission/admission.ts";
@@ -167,6 +168,7 @@ export class Run {
       },
     });
     let job: ReturnType<Guard["watchJob"]> | undefined;
+    const lines = sightingLines("job", (sighting) => job?.see(sighting));
     try {
       const stdio = [stdin === undefined ? "ignore" : "pipe", "pipe", "pipe"] as const;
       const options = { id: admitted.key, cwd: harness.workdir, env, graceMs: harness.stopGraceMs };
@@ -181,7 +183,7 @@ export class Run {
       child.stdout?.on("data", (chunk: Buffer) => {
         output.write(chunk);
         meter.write(chunk);
-        job?.write(chunk);
+        lines.write(chunk);
       });
       child.stderr?.on("data", (chunk: Buffer) => {
         output.write(chunk);
@@ -201,6 +203,7 @@ export class Run {
       this.#exited = true;
       return exit;
     } finally {
+      lines.end();
       await Promise.all([meter.close(), job?.close()]);
     }
   }

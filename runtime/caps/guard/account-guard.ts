@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { currentTime, documentFolder, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
 import { refreshDue } from "../../../generated/ts/spend-cap.ts";
 import { STREAM_FLAGS } from "../../agents/claude/measurable.ts";
-import { sightingLines } from "../../agents/sightings.ts";
 import { appendJournal, type JournalEntry } from "../../system/journal.ts";
 import { after } from "../../system/timers.ts";
 import type { Provider } from "../accounts/providers.ts";
@@ -115,17 +114,15 @@ export class AccountGuard implements Guard {
         if (open && look().status.status === "stale") stop(await this.#backOff());
       });
     }
-    const lines = sightingLines("job", (sighting) => this.#collector.add(sighting));
     const close = async (): Promise<void> => {
       open = false;
       unsubscribe();
       clearInterval(poll);
       clearImmediate(first);
       cancelDeadline?.();
-      lines.end();
       await this.#collector.flush();
     };
-    return { write: lines.write, close };
+    return { see: (sighting) => this.#collector.add(sighting), unreported: () => {}, close };
   }
 
   onChange(listener: () => void): () => void {

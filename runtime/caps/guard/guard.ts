@@ -1,3 +1,5 @@
+import type { Sighting } from "../../agents/sightings.ts";
+
 /** Why work may not start, or has to stop. */
 export interface Hold {
   readonly reason: "spend-cap" | "stale-health" | "unreadable-rules" | "unmeasurable";
@@ -9,8 +11,10 @@ export interface Hold {
 }
 
 export interface JobWatch {
-  /** Takes readings from the job's stdout. The chunk is not kept. */
-  write(chunk: Buffer): void;
+  /** Takes a reading that the job has reported. */
+  see(sighting: Sighting): void;
+  /** Says that the agent's first response came without a share. */
+  unreported(): void;
   /** Ends the watch, once the job's last readings are stored. */
   close(): Promise<void>;
 }
@@ -68,7 +72,7 @@ export function pollingGuard(capPoll: CapPoll, pollMs: number, onFailure: (messa
         open = false;
         clearInterval(timer);
       };
-      return { write: () => {}, close };
+      return { see: () => {}, unreported: () => {}, close };
     },
   };
 }

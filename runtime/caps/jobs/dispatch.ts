@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { parkWaitS } from "../../../generated/ts/spend-cap.ts";
+import { sightingLines } from "../../agents/sightings.ts";
 import type { Teardown } from "../../system/process/index.ts";
 import { Replay } from "../../system/process/replay.ts";
 import { after, SLICE_MS } from "../../system/timers.ts";
@@ -162,16 +163,20 @@ class Dispatch {
       hold = reason;
       cap.abort(this.#abortReason(reason));
     });
+    const lines = sightingLines("job", (sighting) => job?.see(sighting));
     const result = await runChild({
       ...this.#options,
       input: stdin,
       env: this.#guard?.environment?.(env) ?? env,
       abort: cap.signal,
       onStdout: (chunk) => {
-        job?.write(chunk);
+        lines.write(chunk);
         onStdout?.(chunk);
       },
-    }).finally(() => job?.close());
+    }).finally(() => {
+      lines.end();
+      return job?.close();
+    });
     if (hold && result.abortedByCap)
       this.#emit({ kind: "aborted", cap: true, ...hold, teardown: result.teardownEvidence });
     return { result, park: await parkAfter(result, hold, this.#guard) };
