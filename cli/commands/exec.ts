@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
+import { jobEnvironment, removalNotice } from "../../runtime/caps/accounts/billing.ts";
 import type { Provider } from "../../runtime/caps/accounts/providers.ts";
-import { accountEnvironment } from "../../runtime/caps/accounts/registry.ts";
 import { gate, route } from "../../runtime/caps/router/route.ts";
 import { providerOfCommand, requireProvider, unregisteredWarning } from "../../runtime/caps/router/verdict.ts";
 import { openSession } from "../../runtime/system/process/session.ts";
@@ -31,8 +31,9 @@ export function define(command: Command): void {
         return;
       }
       if (!account && named) warn(unregisteredWarning(answer.account));
-      const env = { ...(account ? accountEnvironment(account) : process.env), POLICYGEN_ACCOUNT: answer.account };
-      const { code, signal } = await openSession(program, args, env);
+      const { env, removed } = account ? jobEnvironment(account, process.env) : { env: process.env, removed: [] };
+      if (account && removed.length > 0) warn(`policygen: ${removalNotice(account, removed)}`);
+      const { code, signal } = await openSession(program, args, { ...env, POLICYGEN_ACCOUNT: answer.account });
       if (signal) endBySignal(signal);
       else process.exitCode = code ?? undefined;
     });

@@ -6,6 +6,7 @@ export const PROVIDERS = {
     configVariable: "CODEX_HOME",
     homeFolder: ".codex",
     refresh: "app-server",
+    loginVariables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"] as string[],
   },
   claude: {
     title: "Claude Code",
@@ -13,6 +14,12 @@ export const PROVIDERS = {
     configVariable: "CLAUDE_CONFIG_DIR",
     homeFolder: ".claude",
     refresh: "probe",
+    loginVariables: [
+      "ANTHROPIC_AUTH_TOKEN",
+      "ANTHROPIC_API_KEY",
+      "CLAUDE_CODE_OAUTH_TOKEN",
+      "ANTHROPIC_PROFILE",
+    ] as string[],
   },
 } as const;
 

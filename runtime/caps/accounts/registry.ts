@@ -19,6 +19,8 @@ export interface Account {
   /** No folder was named, so the agent is left to find its own. */
   readonly usesDefaultDir: boolean;
   readonly refresh: Refresh;
+  /** The login variables that are this account's own, and so are not removed from its jobs. */
+  readonly loginEnv: readonly string[];
 }
 
 export type Registry = ReadonlyMap<string, Account>;
@@ -30,6 +32,10 @@ export function registryPath(directory: string): string {
 /** The folder that the agent uses when its variable is not set. */
 export function defaultConfigDir(provider: Provider): string {
   return join(homedir(), PROVIDERS[provider].homeFolder);
+}
+
+export function isVariableName(name: unknown): name is string {
+  return typeof name === "string" && /^[A-Za-z_]\w*$/.test(name);
 }
 
 function parseAccount(
@@ -46,7 +52,10 @@ function parseAccount(
   if (typeof folder !== "string" || folder === "") throw broken(".config_dir must be a folder's path");
   const usesDefaultDir = folder !== entry.config_dir;
   const configDir = usesDefaultDir ? folder : resolve(directory, folder.replace(/^~(?=\/|$)/, homedir));
-  const account = { slug, provider, configDir, usesDefaultDir };
+  const loginEnv = entry.login_env ?? [];
+  if (!Array.isArray(loginEnv) || !loginEnv.every(isVariableName))
+    throw broken(".login_env must list variables' names");
+  const account = { slug, provider, configDir, usesDefaultDir, loginEnv };
   const refresh = entry.refresh ?? { kind: PROVIDERS[provider].refresh };
   const { kind, command } = isObject(refresh) ? refresh : ({} as JsonObject);
   if (kind === "app-server" || kind === "probe") return { ...account, refresh: { kind } };

@@ -4,7 +4,9 @@ import manifest from "../../../package.json" with { type: "json" };
 import { type Sighting, sightingOf } from "../../agents/sightings.ts";
 import { asObject, type JsonObject, parseJsonObject, splitLines } from "../../system/lines.ts";
 import { shellCode, spawnTree, type Tree } from "../../system/process/index.ts";
-import { type Account, accountEnvironment, readRegistry, requireAccount } from "../accounts/registry.ts";
+import { childEnvironment } from "../../system/secrets.ts";
+import { jobEnvironment } from "../accounts/billing.ts";
+import { type Account, readRegistry, requireAccount } from "../accounts/registry.ts";
 import { HEALTH_FILE, recordSightings } from "./record.ts";
 
 const TIMEOUT_MS = 20_000;
@@ -88,7 +90,7 @@ async function askCommand(
 /** Asks for a new reading without running a job. The caller records it. */
 export async function fetchSightings(account: Account, directory: string, signal?: AbortSignal): Promise<Sighting[]> {
   const { slug, refresh } = account;
-  const env = accountEnvironment(account);
+  const env = jobEnvironment(account, childEnvironment()).env;
   try {
     if (refresh.kind === "app-server") return await askAppServer(env, signal);
     if (refresh.kind === "command") return await askCommand(refresh.command, slug, directory, env, signal);

@@ -26,9 +26,16 @@ export interface Routed {
   readonly warnings: readonly string[];
 }
 
+interface Candidates {
+  readonly subjects: Subject[];
+  /** False where the rules name no order, and these are just the registered accounts. */
+  readonly ordered: boolean;
+}
+
 /** The default and then the chain; where the rules name none, the provider's registered accounts. */
-function candidates(documents: Documents, registry: Registry | undefined, provider: Provider, now: number): Subject[] {
-  const { path, problem, default: first, fallback_chain, capped } = routeOrderFrom(documents, provider, now);
+function candidates(documents: Documents, registry: Registry | undefined, provider: Provider): Candidates {
+  // Nothing in a rules file depends on the time.
+  const { path, problem, default: first, fallback_chain, capped } = routeOrderFrom(documents, provider, 0);
   if (problem !== null) throw new Error(`${path}: ${problem}; fix the file, as nothing can be routed until then`);
   const subject = (field: string, slug: string, billed: boolean = true): Subject => {
     try {
@@ -44,9 +51,15 @@ function candidates(documents: Documents, registry: Registry | undefined, provid
     ...(first ? [subject("default", first)] : []),
     ...(fallback_chain ?? []).map((slug) => subject("fallback_chain", slug)),
   ];
-  if (named.length > 0) return [...new Map(named.map((one) => [one.slug, one])).values()];
+  if (named.length > 0) return { subjects: [...new Map(named.map((one) => [one.slug, one])).values()], ordered: true };
   const registered = [...(registry?.values() ?? [])].filter((account) => account.provider === provider);
-  return registered.map((account) => ({ slug: account.slug, account, provider }));
+  return { subjects: registered.map((account) => ({ slug: account.slug, account, provider })), ordered: false };
+}
+
+/** The accounts that routing tries, in order. Throws if the rules file is invalid or names an unknown account. */
+export function routingOrder(directory: string, provider: Provider): { accounts: string[]; ordered: boolean } {
+  const { subjects, ordered } = candidates(openDocuments(directory), readRegistry(directory), provider);
+  return { accounts: subjects.map(({ slug }) => slug), ordered };
 }
 
 /** Looks at accounts one after another, refreshing each that is stale. It never uses up a probe. */
@@ -101,7 +114,7 @@ export async function route(options: RouteOptions): Promise<Routed> {
   const registry = readRegistry(options.directory);
   let subjects: Subject[] = [];
   for (const provider of options.provider ? [options.provider] : PROVIDER_NAMES) {
-    if (subjects.length === 0) subjects = candidates(inquiry.documents, registry, provider, inquiry.now());
+    if (subjects.length === 0) subjects = candidates(inquiry.documents, registry, provider).subjects;
   }
   if (subjects.length === 0) {
     const kind = options.provider ? `${options.provider} ` : "";
