@@ -40,7 +40,7 @@ export interface LayoutStyle {
   readonly align: boolean;
 }
 
-/** `before`, `code` and `after` as one line or, if that is too long, with an item a line. */
+/** `before`, `code` and `after` as one line or, if that is too long, with an item a line. Numbers fill their lines. */
 export function layout(style: LayoutStyle, depth: number, before: string, code: Code, after = ""): string {
   const margin = style.indent.repeat(depth);
   const fits = (level: number, width: number, { text, group }: Code): boolean =>
@@ -49,6 +49,12 @@ export function layout(style: LayoutStyle, depth: number, before: string, code: 
 
   const { open, items, close, separator } = code.group;
   const lines = [margin + before + open];
+  if (separator === "," && items.every(({ label, code }) => !label && /^-?[\d_]+$/.test(code.text))) {
+    const numbers = items.map(({ code }) => `${code.text},`).join(" ");
+    const rows =
+      numbers.match(new RegExp(`\\S.{0,${Math.max(20, LINE_WIDTH - 4 * depth - 6)}},(?= |$)|\\S+`, "g")) ?? [];
+    return [...lines, ...rows.map((row) => margin + style.indent + row), margin + close + after].join("\n");
+  }
   let run: Item[] = [];
   const endRun = (): void => {
     const width = style.align ? run.reduce((widest, { label }) => Math.max(widest, label.length), 0) : 0;

@@ -88,10 +88,16 @@ export function evaluate(expr: Expr, scope: Scope, hooks: Hooks = NO_HOOKS): Val
     }
     case "some":
       return loop(expr, scope, hooks, () => evaluate(expr.test, scope, hooks) === true);
-    case "fold":
+    case "fold": {
+      const totals: Value[] = [];
       scope.set(expr.total, evaluate(expr.initial, scope, hooks));
-      loop(expr, scope, hooks, () => !scope.set(expr.total, evaluate(expr.step, scope, hooks)));
-      return scope.get(expr.total) ?? null;
+      loop(expr, scope, hooks, () => {
+        const total = evaluate(expr.step, scope, hooks);
+        if (expr.running) totals.push(total);
+        return !scope.set(expr.total, total);
+      });
+      return expr.running ? totals : (scope.get(expr.total) ?? null);
+    }
     case "label":
       return evaluate(expr.value, scope, hooks);
   }

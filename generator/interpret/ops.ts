@@ -2,6 +2,7 @@ import { decimalText } from "../ir/describe.ts";
 import type { Comparison, Op } from "../ir/expr.ts";
 import type { OrderedType, TemporalType, Type, Value } from "../ir/type.ts";
 import { compareText } from "./codec.ts";
+import { murmur3 } from "./murmur.ts";
 import { civil, epochDay, formatTemporal, parseTemporal } from "./temporal.ts";
 
 export function floorDivide(a: bigint, b: bigint): bigint {
@@ -61,6 +62,18 @@ export function applyOp(op: Op, args: readonly Value[], type: Type, operand: Typ
       return text.endsWith(other);
     case "contains":
       return text.includes(other);
+    case "codePoints":
+      return Array.from(text, (letter) => letter.codePointAt(0) as number);
+    case "fromCodePoints":
+      return list.map((point) => String.fromCodePoint(point as number)).join("");
+    case "split":
+      return text.split(other);
+    case "hash":
+      return murmur3(text);
+    case "upTo":
+      return Array.from({ length: a }, (_, index) => index);
+    case "toMap":
+      return new Map(list.map((key, index) => [key as string, (args[1] as readonly Value[])[index] ?? null]));
     case "join":
       return list.join(other);
     case "quote":

@@ -42,6 +42,13 @@ export type Op =
   | "startsWith"
   | "endsWith"
   | "contains"
+  /** A text's code points, and back. */
+  | "codePoints"
+  | "fromCodePoints"
+  /** (text, separator that is not empty): the pieces around each separator, of which there is at least one. */
+  | "split"
+  /** The 32-bit MurmurHash3 of a text's UTF-8, with seed 0 and no sign. */
+  | "hash"
   /** (list of text, separator) */
   | "join"
   /** Text as a JSON string, spelled as JSON.stringify does. */
@@ -58,6 +65,10 @@ export type Op =
   | "size"
   /** (list, index from 0) */
   | "at"
+  /** The integers from 0 up to a count, which is left out. */
+  | "upTo"
+  /** (keys, as many items): a map. Of equal keys, the last wins. */
+  | "toMap"
   /** A list of integers, ascending. The operand is left as it was. */
   | "sortIntegers"
   /** (map, key): the item, or null. The result's type is the item's, made nullable. */
@@ -106,6 +117,8 @@ export interface Call<E> extends Typed {
   readonly kind: "call";
   readonly func: Func;
   readonly args: readonly E[];
+  /** Texts that are worth trying as inputs, such as one that a pattern matches. */
+  readonly samples?: readonly string[];
 }
 
 export interface Apply<E> extends Typed {
@@ -186,6 +199,8 @@ export interface Fold extends Loop {
   readonly total: Variable;
   readonly initial: Expr;
   readonly step: Expr;
+  /** It gives the list of the totals after each item, and not just the last. */
+  readonly running?: boolean;
 }
 
 /** `value`, with the name of the row that it came from, for a comment. */

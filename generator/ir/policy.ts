@@ -34,6 +34,11 @@ export interface Func {
   readonly params: readonly Variable[];
   readonly result: Type;
   readonly body: Expr | Table;
+  /**
+   * Set on a built-in's own function, which holds no table, and equal only on those that do the same. The ranges
+   * inside it are not proven, so no analysis looks into it.
+   */
+  readonly routine?: string;
   readonly span: Span;
 }
 

@@ -134,6 +134,15 @@ class Flattener {
     } else if (expr.kind === "some") {
       declare(literal(false, BOOLEAN), true);
       this.search(expr, [{ kind: "assign", variable: local, value: literal(true, BOOLEAN) }, { kind: "break" }], out);
+    } else if (expr.kind === "fold" && expr.running) {
+      declare(emptyList(expr.type), false);
+      const total = this.declare(expr.total.name, expr.total.type, this.term(expr.initial, out), true, out);
+      this.loop(expr, out, (body) => {
+        this.withMeaning(expr.total, readOf(total), () =>
+          this.into(expr.step, { kind: "assign", variable: total }, body),
+        );
+        body.push({ kind: "append", variable: local, value: readOf(total) });
+      });
     } else if (expr.kind === "fold") {
       const initial = this.term(expr.initial, out);
       declare(initial, true);
@@ -298,7 +307,7 @@ class Flattener {
           };
         }
         const name =
-          expr.kind === "fold"
+          expr.kind === "fold" && !expr.running
             ? expr.total.name
             : expr.kind === "some"
               ? "found"

@@ -4,6 +4,7 @@ import inputs from "../../../templates/go/inputs.hbs";
 import json from "../../../templates/go/json.hbs";
 import scalars from "../../../templates/go/scalars.hbs";
 import temporal from "../../../templates/go/temporal.hbs";
+import text from "../../../templates/go/text.hbs";
 import values from "../../../templates/go/values.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
@@ -48,7 +49,9 @@ class PackageNames extends Names {
 }
 
 export const LIBRARY = new Library(
-  [inputs, scalars, containers, json, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n"),
+  [inputs, scalars, containers, json, values, text, temporal, documents]
+    .map((render) => render(LIBRARY_VIEW))
+    .join("\n"),
   /^(?:func \(\w+ \*?(\w+)|(?:func|type|var|const) (\w+))/m,
   /^\s*\/\/.*/gm,
 );

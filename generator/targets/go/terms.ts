@@ -21,6 +21,11 @@ const HELPERS = {
   mulDiv: "mulDiv",
   textLength: "textLength",
   slice: "sliceText",
+  codePoints: "codePoints",
+  fromCodePoints: "fromCodePoints",
+  hash: "murmur3",
+  upTo: "upTo",
+  toMap: "toMap",
   quote: "quote",
   civilDate: "civilDate",
   epochDay: "epochDay",
@@ -28,7 +33,13 @@ const HELPERS = {
   keys: "sortedKeys",
 } as const;
 
-const STRINGS = { startsWith: "HasPrefix", endsWith: "HasSuffix", contains: "Contains", join: "Join" } as const;
+const STRINGS = {
+  startsWith: "HasPrefix",
+  endsWith: "HasSuffix",
+  contains: "Contains",
+  join: "Join",
+  split: "Split",
+} as const;
 const OPERATORS = { add: "+", concat: "+", subtract: "-", multiply: "*" } as const;
 
 const not = (code: Go): Go => (code.kind === "unary" && code.operator === "!" ? code.operand : unary("!", code));
@@ -133,6 +144,7 @@ export class Terms {
       case "endsWith":
       case "contains":
       case "join":
+      case "split":
         return pkg.standard("strings", STRINGS[term.op], ...args);
       case "format":
         if (type.kind === "temporal") return pkg.helper(`format${pascalCase(type.unit)}`, a);

@@ -1,6 +1,7 @@
 import documents from "../../../templates/py/documents.hbs";
 import inputs from "../../../templates/py/inputs.hbs";
 import temporal from "../../../templates/py/temporal.hbs";
+import text from "../../../templates/py/text.hbs";
 import values from "../../../templates/py/values.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
@@ -29,14 +30,15 @@ export const BUILTINS = "abs bool dict enumerate float frozenset int len list ma
 );
 
 /** The other global names that the helpers and the template use. */
-const GLOBALS = `all annotations any bytearray bytes divmod evaluate getattr isinstance map memoryview open os property
+const GLOBALS =
+  `all annotations any bytearray bytes chr divmod evaluate getattr isinstance map memoryview open ord os property
   range re repr round set super tuple zip Any Callable Iterable Mapping NotADirectoryError FileNotFoundError OSError
   OverflowError RecursionError SupportsFloat TypeError TypeVar ValueError _ABSENT _DECISIONS _Null _Reader _T`.split(
-  /\s+/,
-);
+    /\s+/,
+  );
 
 export const LIBRARY = new Library(
-  [inputs, values, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n\n"),
+  [inputs, values, text, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n\n"),
   /^(?:def |class )?(\w+)/,
   /"""[\s\S]*?"""|#.*|from \w+ import/g,
 );

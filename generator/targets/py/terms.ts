@@ -197,6 +197,15 @@ export class Terms {
         return compare("in", b, a);
       case "join":
         return call(member(b, "join"), [a]);
+      case "split":
+        return call(member(a, "split"), [b]);
+      case "hash":
+        return helper("_murmur3");
+      case "codePoints":
+      case "fromCodePoints":
+      case "upTo":
+      case "toMap":
+        return helper(`_${snakeCase(term.op)}`);
       case "quote":
         return helper("_quote");
       case "format":

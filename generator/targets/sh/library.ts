@@ -1,6 +1,7 @@
 import host from "../../../templates/sh/awk/host.hbs";
 import json from "../../../templates/sh/awk/json.hbs";
 import number from "../../../templates/sh/awk/number.hbs";
+import points from "../../../templates/sh/awk/points.hbs";
 import text from "../../../templates/sh/awk/text.hbs";
 import time from "../../../templates/sh/awk/time.hbs";
 import values from "../../../templates/sh/awk/values.hbs";
@@ -24,7 +25,7 @@ const view = {
 };
 
 /** Without their comments, which bash and awk would read past on every call. */
-const helpers = [json, number, text, time, values, host]
+const helpers = [json, number, text, points, time, values, host]
   .map((render) => render(view).replace(/^ *#.*\n/gm, ""))
   .join("\n");
 

@@ -1,6 +1,7 @@
 import documents from "../../../templates/ts/documents.hbs";
 import inputs from "../../../templates/ts/inputs.hbs";
 import temporal from "../../../templates/ts/temporal.hbs";
+import text from "../../../templates/ts/text.hbs";
 import values from "../../../templates/ts/values.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { Library } from "../../emit/library.ts";
@@ -14,7 +15,7 @@ import { array, atom, call, integer, line, object, quoted, RESERVED, type Script
 /** One generated module: its private names, and the declarations that its code has asked for. */
 export class Module {
   readonly library = new Library(
-    [inputs, values, temporal, documents].map((render) => render({ maxNesting: MAX_NESTING })).join("\n\n"),
+    [inputs, values, text, temporal, documents].map((render) => render({ maxNesting: MAX_NESTING })).join("\n\n"),
     /^(?:export )?(?:function|const|type|interface|class) (\w+)/m,
     /\/\*\*[\s\S]*?\*\/|\/\/ .*|"(?:[^"\\\n]|\\.)*"/g,
   );

@@ -165,6 +165,10 @@ export class Terms {
       case "mulDiv":
       case "civilDate":
       case "epochDay":
+      case "codePoints":
+      case "fromCodePoints":
+      case "upTo":
+      case "toMap":
         return helper(op);
       case "not":
         return { text: `!${operand(a, PRECEDENCE.unary)}`, precedence: PRECEDENCE.unary };
@@ -178,6 +182,10 @@ export class Terms {
         return atom(`Array.from(${a.text}).length`);
       case "slice":
         return helper("sliceText");
+      case "split":
+        return helper("splitText");
+      case "hash":
+        return helper("murmur3");
       case "startsWith":
       case "endsWith":
       case "join":
