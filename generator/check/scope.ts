@@ -51,13 +51,15 @@ export class Scope {
     this.facts = facts;
   }
 
-  /** Facts that mention the name were about something else, so they are dropped. */
+  /**
+   * Facts that mention the name were about something else, so they are dropped. Its words may be spelled with any
+   * space or comment between them, or in backticks with escapes.
+   */
   bind(name: string, value: Expr | (() => Expr)): Scope {
     const local = { name, value: typeof value === "function" ? value : () => value, outer: this.locals };
-    const facts =
-      this.facts.size === 0
-        ? this.facts
-        : new Map([...this.facts].filter(([text]) => !text.includes(name) && !text.includes("\\")));
+    const mayMention = (text: string): boolean =>
+      text.includes("\\") || name.split(" ").every((word) => text.includes(word));
+    const facts = this.facts.size === 0 ? this.facts : new Map([...this.facts].filter(([text]) => !mayMention(text)));
     return new Scope(this.context, this.globals, local, facts);
   }
 

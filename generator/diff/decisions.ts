@@ -4,6 +4,7 @@ import { ownFunc, reachable } from "../prove/roots.ts";
 import { sampleInputs } from "../prove/sample.ts";
 import { type Formula, TRUE } from "../solve/logic.ts";
 import { Solver } from "../solve/solver.ts";
+import { domainKey } from "../solve/unknowns.ts";
 import { type Regions, solvedRegions } from "./cubes.ts";
 import { Fingerprints } from "./fingerprint.ts";
 import { byName, commonFields } from "./inputs.ts";
@@ -28,7 +29,36 @@ export function isFunction({ inputs }: Policy, decision: Decision): boolean {
 }
 
 const signatureOf = ({ params, result }: Func): string =>
-  JSON.stringify([params.map(({ name, type }) => [name, shapeOf(type)]), shapeOf(result)]);
+  JSON.stringify([params.map(({ name, type }) => [name, domainKey(type)]), shapeOf(result)]);
+
+/** Names functions for the solver. One that is compiled for narrower values must not stand in for another. */
+class Identities {
+  private readonly prints: Fingerprints;
+  private readonly names = new WeakMap<Func, number>();
+  private readonly aliases = new Map<number, number>();
+
+  constructor(prints: Fingerprints) {
+    this.prints = prints;
+  }
+
+  readonly of = (func: Func): number => {
+    const name = this.names.get(func) ?? this.prints.id(`${this.prints.func(func)}${signatureOf(func)}`);
+    this.names.set(func, name);
+    return this.aliases.get(name) ?? name;
+  };
+
+  /** Lets a decision that is proven to give the old answers count as the old one in those that use it. */
+  unite(pair: Pair): void {
+    const [old, now] = pair.decisions;
+    if (ownFunc(old) === old.func && ownFunc(now) === now.func) {
+      if (signatureOf(old.func) === signatureOf(now.func)) this.aliases.set(this.of(now.func), this.of(old.func));
+    } else if (shapeOf(old.func.result) === shapeOf(now.func.result)) {
+      // Its body is the same only on what the decisions that it uses give, so only its value can be replaced.
+      const versions = pair.symbolic()?.versions;
+      if (versions) pair.solver.encoder.equate(versions[1].value, versions[0].value);
+    }
+  }
+}
 
 /** `causes` are decisions of which one has to change for this one to. */
 function solved(pair: Pair, most: number, causes: readonly (Pair | undefined)[]): Regions {
@@ -65,9 +95,8 @@ export function* decisionDiffs(
   progress?: (doing: string) => void,
   prints = new Fingerprints(),
 ): Generator<DecisionDiff> {
-  // A body that is proven to give the old answers counts as the old one in the decisions that use it.
-  const aliases = new Map<number, number>();
-  const solver = new Solver((func) => aliases.get(prints.func(func)) ?? prints.func(func));
+  const identities = new Identities(prints);
+  const solver = new Solver(identities.of);
   const { budget } = solver;
   let spent = 0;
   const regionsOf = (pair: Pair, causes: readonly (Pair | undefined)[]): Regions => {
@@ -99,7 +128,7 @@ export function* decisionDiffs(
       untouched && sameNames ? rewritten.filter(({ body }) => uses.has(body)).map((cause) => cause.pair) : [undefined];
     const found = pair ? regionsOf(pair, causes) : UNDECIDED;
     if (found.rest === "unchanged" && found.regions.length === 0) {
-      if (signatureOf(was) === signatureOf(is)) aliases.set(prints.func(is), prints.func(was));
+      if (pair) identities.unite(pair);
       continue;
     }
     if (!untouched && !isFunction(after, now)) rewritten.push({ body: is, pair });

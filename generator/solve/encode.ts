@@ -47,10 +47,11 @@ export class Encoder {
   private readonly identify: (func: Func) => unknown;
   private readonly calls = new Map<unknown, Map<string, Encoded>>();
   private readonly literals = new Map<Expr, Sym>();
+  private readonly equals = new Map<string, Sym>();
   private openLoops = 0;
   private siteCount = 0;
 
-  /** `identify` may give functions that do the same one name, so that they share their formulas. */
+  /** `identify` may give one name to functions that take the same values and do the same, so that they share their formulas. */
   constructor(symbols: Symbols, identify = (func: Func): unknown => func) {
     this.symbols = symbols;
     this.operators = new Operators(symbols);
@@ -61,7 +62,8 @@ export class Encoder {
     const name = this.identify(func);
     const known = this.calls.get(name) ?? new Map<string, Encoded>();
     this.calls.set(name, known);
-    const key = args.map((arg) => this.symbols.keyOf(arg)).join("");
+    // A loop within the function needs an arbitrary item of its own, apart from those of the loops around the call.
+    const key = this.openLoops + args.map((arg) => this.symbols.keyOf(arg)).join("");
     let encoded = known.get(key);
     if (!encoded) {
       const values = new Map(func.params.map((param, at) => [param, args[at] as Sym]));
@@ -70,7 +72,13 @@ export class Encoder {
       encoded = { value, sites: frame.sites };
       known.set(key, encoded);
     }
-    return encoded;
+    const value = this.equals.size > 0 && this.equals.get(this.symbols.keyOf(encoded.value));
+    return value ? { ...encoded, value } : encoded;
+  }
+
+  /** From now on a call that gives `value` gives `proxy`, which has to be held alike on every input. */
+  equate(value: Sym, proxy: Sym): void {
+    this.equals.set(this.symbols.keyOf(value), proxy);
   }
 
   private under(guard: Formula, expr: Expr, frame: Frame): Sym {
@@ -148,14 +156,14 @@ export class Encoder {
         const made = this.joined(this.loop(expr, of, frame, (when) => this.part(expr.part, frame, when)));
         if (of.open === FALSE) return made;
         const step = this.anyItem(expr, of, frame, () => this.part(expr.part, frame));
-        return list(made.items, logic.any([of.open, made.open]), symbols.shorten(step + symbols.keyOf(of)));
+        return list(made.items, logic.any([of.open, made.open]), symbols.shorten(`collect${step}${symbols.keyOf(of)}`));
       }
       case "some": {
         const of = this.listOf(expr, frame);
         const found = this.loop(expr, of, frame, (when) => logic.all([when, this.holds(expr.test, frame)]));
         if (of.open === FALSE) return flag(logic.any(found));
         const step = this.anyItem(expr, of, frame, () => this.encode(expr.test, frame));
-        if (step === symbols.keyOf(flag(FALSE))) return flag(FALSE);
+        if (step === this.bodyKey(flag(FALSE))) return flag(FALSE);
         const later = symbols.unknown(BOOLEAN, `some${step}${symbols.keyOf(of)}`) as FlagSym;
         return flag(logic.any([...found, logic.all([of.open, later.holds])]));
       }
@@ -214,9 +222,6 @@ export class Encoder {
         const joined = scalar(this.operators.join(of, separator.term));
         return unlessOpen(symbols, of, expr.type, () => `join${symbols.keyOf(separator)}`, joined);
       }
-      case "sortIntegers":
-      case "keys":
-        return symbols.unknown(expr.type, expr.op + args.map((arg) => symbols.keyOf(arg)).join(""));
       default:
         return this.operators.apply(expr, args);
     }
@@ -252,13 +257,20 @@ export class Encoder {
     frame.probes = undefined;
     frame.guards.push(of.open);
     this.openLoops++;
+    let result: Sym;
     try {
-      return symbols.keyOf(body());
+      result = body();
     } finally {
       this.openLoops--;
       frame.guards.pop();
       frame.probes = probes;
     }
+    return this.bodyKey(result);
+  }
+
+  /** The depth says which of the arbitrary items in the body is the loop's own. */
+  private bodyKey(body: Sym): string {
+    return `@${this.openLoops}${this.symbols.keyOf(body)}`;
   }
 
   private part({ when, value, spread }: Part, frame: Frame, outer = TRUE): ListSym {
@@ -274,7 +286,7 @@ export class Encoder {
 
   private joined(parts: readonly ListSym[]): ListSym {
     const open = this.symbols.logic.any(parts.map((part) => part.open));
-    const origin = open === FALSE ? "" : this.symbols.shorten(parts.map((part) => this.symbols.keyOf(part)).join(""));
+    const origin = open === FALSE ? "" : this.symbols.shorten(`gather${parts.map((part) => this.symbols.keyOf(part))}`);
     return list(
       parts.flatMap(({ items }) => items),
       open,
@@ -287,7 +299,11 @@ export class Encoder {
     const name = `document ${document.name}${key ? symbols.keyOf(key) : ""}`;
     const { fields } = symbols.unknown(document.type, name, { path: document.name, present: TRUE }) as RecordSym;
     const [state, content] = fields as [ScalarSym, Sym];
-    let value: Sym = { ...content, isNull: symbols.logic.equal(state.term, symbols.text("ok")).not };
+    const unread = symbols.logic.equal(state.term, symbols.text("ok")).not;
+    let value: Sym = {
+      ...content,
+      isNull: symbols.logic.any([unread, document.content.nullable ? content.isNull : FALSE]),
+    };
     const { modifiedField: at } = document;
     if (at !== undefined && value.kind === "record") {
       value = { ...value, fields: value.fields.with(at, { ...(value.fields[at] as Sym), isNull: FALSE }) };

@@ -1,4 +1,4 @@
-import { BOOLEAN, type ListType, numberType, type Type } from "../ir/type.ts";
+import { BOOLEAN, type ListType, notNull, numberType, shapeOf, type Type } from "../ir/type.ts";
 import { FALSE, type Formula, TRUE, truth } from "./logic.ts";
 import { type FlagSym, type ListSym, list, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
 import { constant, minus, ONE, type Option, plus, type Term, termKey, ZERO } from "./term.ts";
@@ -48,10 +48,10 @@ export function itemAt(symbols: Symbols, whole: ListSym, index: Term, type: Type
   return unlessOpen(symbols, of, type, () => `at${termKey(index)}`, found);
 }
 
-/** Whether two values of one shape are the same. */
+/** Whether two values print the same. A key says how a value is held, and only its type says what that stands for. */
 export function same(symbols: Symbols, a: Sym, b: Sym, types: readonly [Type, Type]): Formula {
   const { logic } = symbols;
-  if (symbols.keyOf(a) === symbols.keyOf(b)) return TRUE;
+  if (symbols.keyOf(a) === symbols.keyOf(b) && shapeOf(notNull(types[0])) === shapeOf(notNull(types[1]))) return TRUE;
   const bothThere = logic.all([a.isNull.not, b.isNull.not]);
   const alike = bothThere === FALSE ? FALSE : sameContent(symbols, a, b, types);
   return logic.any([logic.all([a.isNull, b.isNull]), logic.all([bothThere, alike])]);
@@ -59,8 +59,10 @@ export function same(symbols: Symbols, a: Sym, b: Sym, types: readonly [Type, Ty
 
 function sameContent(symbols: Symbols, a: Sym, b: Sym, [typeA, typeB]: readonly [Type, Type]): Formula {
   const { logic } = symbols;
-  const either = (): Formula =>
-    (symbols.unknown(BOOLEAN, `same${symbols.keyOf(a)}${symbols.keyOf(b)}`) as FlagSym).holds;
+  const either = (): Formula => {
+    const name = `same${symbols.keyOf(a)}${shapeOf(typeA)}${symbols.keyOf(b)}${shapeOf(typeB)}`;
+    return (symbols.unknown(BOOLEAN, name) as FlagSym).holds;
+  };
   if (a.kind === "flag" && b.kind === "flag") return logic.iff(a.holds, b.holds);
   if (a.kind === "scalar" && b.kind === "scalar") {
     if (typeA.kind === "number" && typeB.kind === "number") {

@@ -9,6 +9,7 @@ import { ANY_TEXT, UNMENTIONED } from "./unknowns.ts";
 
 const GOLDEN = 0.6180339887498949;
 const PARTS = 1_000_000;
+const FEW_ITEMS = 8;
 
 /** Try 0 picks plain values. Later tries spread over each range, with small values as likely as large ones. */
 export function picker(attempt: number): Picker {
@@ -19,6 +20,8 @@ export function picker(attempt: number): Picker {
     if (attempt === 0) return nearest(from, near, step);
     const share = ((unknown.id * Math.SQRT2 + 0.5) * attempt * GOLDEN) % 1;
     const width = highest(from) - lowest(from) + 1n;
+    // A long list is slow to run, and seldom shows what a short one does not.
+    if (unknown.input?.isCount) return nearest(from, lowest(from) + BigInt(Math.floor(share * FEW_ITEMS)), 1n);
     if (attempt % 2)
       return nearest(from, lowest(from) + (width * BigInt(Math.floor(share * PARTS))) / BigInt(PARTS), step);
     return nearest(

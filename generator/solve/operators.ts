@@ -1,7 +1,7 @@
 import { compareText } from "../interpret/codec.ts";
 import { applyOp, divideHalfEven, floorDivide } from "../interpret/ops.ts";
 import type { Apply, Comparison, Expr } from "../ir/expr.ts";
-import { BOOLEAN, numberType, TEXT, type Type, type Value } from "../ir/type.ts";
+import { BOOLEAN, isScalar, numberType, shapeOf, TEXT, type Type, type Value } from "../ir/type.ts";
 import { stretches } from "./cuts.ts";
 import type { Formula } from "./logic.ts";
 import { type FlagSym, flag, type ListSym, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
@@ -27,6 +27,9 @@ const FEW_VALUES = 32n;
 /** Texts are ordered by this many leading bytes. */
 const RANK_BYTES = 40;
 
+/** What a step does may hang on its operands' scales and units. */
+const nameOf = ({ op, args }: Apply<Expr>): string => `${op}<${args.map(({ type }) => shapeOf(type))}>`;
+
 /** Arithmetic, text and comparison on symbolic scalars. What is not linear becomes an opaque unknown. */
 export class Operators {
   private readonly symbols: Symbols;
@@ -36,11 +39,12 @@ export class Operators {
   }
 
   apply(expr: Apply<Expr>, args: readonly Sym[]): Sym {
-    const terms = args.map((arg) => (arg as ScalarSym).term);
-    if (expr.type.nullable) {
-      const known = terms.every(isConstant);
-      if (known) return this.symbols.constant(this.compute(expr, terms), expr.type);
-      return this.symbols.unknown(expr.type, `${expr.op}(${terms.map(termKey)})`);
+    const { symbols } = this;
+    const terms = args.flatMap((arg) => (arg.kind === "scalar" ? [arg.term] : []));
+    const onScalars = terms.length === args.length && !expr.args.some(({ type }) => type.nullable);
+    if (!onScalars || expr.type.nullable || !isScalar(expr.type)) {
+      if (onScalars && terms.every(isConstant)) return symbols.constant(this.compute(expr, terms), expr.type);
+      return symbols.unknown(expr.type, `${nameOf(expr)}(${args.map((arg) => symbols.keyOf(arg))})`);
     }
     const term = this.step(expr, terms);
     return expr.type.kind === "boolean" ? flag(this.symbols.isOne(term)) : scalar(term);
@@ -113,7 +117,7 @@ export class Operators {
     }
     const arithmetic = ["multiply", "floorDivide", "modulo", "mulDiv"].includes(expr.op);
     const free = !arithmetic ? 0 : expr.op === "mulDiv" && isConstant(a) ? 2 : 1;
-    const name = expr.op === "format" ? `format:${domainKey(expr.args[0]?.type as Type)}` : expr.op;
+    const name = arithmetic ? expr.op : nameOf(expr);
     return this.opaque(name, expr.type, { operands: terms, free, redo: (others) => this.step(expr, others) });
   }
 

@@ -107,7 +107,7 @@ export class Symbols {
     return short;
   }
 
-  /** Values with equal keys are equal. */
+  /** Values with equal keys are held alike: as the same integers, in the same places. */
   keyOf(sym: Sym): string {
     let key = this.keys.get(sym);
     if (key === undefined) {
@@ -154,7 +154,7 @@ export class Symbols {
           key: this.text(key),
           value: this.constant(item, type.item),
         }));
-        const origin = this.shorten(entries.map(({ key, value }) => termKey(key) + this.keyOf(value)).join());
+        const origin = this.shorten(`map${entries.map(({ key, value }) => termKey(key) + this.keyOf(value))}`);
         const lookup = (wanted: Term): Sym => {
           const options = entries.map(({ key, value }) => ({ when: this.logic.equal(wanted, key), value }));
           const none = this.logic.any(options.map(({ when }) => when)).not;
@@ -226,7 +226,7 @@ export class Symbols {
     const each = <S extends Sym, T>(part: (value: S) => T): Option<T>[] =>
       options.map(({ when, value }) => ({ when, value: part((value.isNull === TRUE ? model : value) as S) }));
     if (options.every(({ value }) => value === model || value.isNull === TRUE)) return { ...model, isNull };
-    const origin = (): string => this.shorten(options.map(({ when, value }) => when.id + this.keyOf(value)).join());
+    const origin = (): string => this.shorten(`either${options.map(({ when, value }) => when.id + this.keyOf(value))}`);
     switch (model.kind) {
       case "scalar":
         return { kind: "scalar", isNull, term: logic.choose(each((value: ScalarSym) => value.term)) };

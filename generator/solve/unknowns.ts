@@ -20,6 +20,8 @@ export interface Place {
   readonly present: Formula;
   /** What it is when it is left out, which an example then does if it can. */
   readonly fallback?: Value | undefined;
+  /** It is the length of a list. */
+  readonly isCount?: boolean;
 }
 
 /** Codes from here up stand for texts that the policy never mentions. */
@@ -58,7 +60,7 @@ function inventList(symbols: Symbols, type: ListType, key: string, place: Place 
   const counted = symbols.unknown(
     numberType(0, type.maxItems),
     `${key}#`,
-    place && { present: place.present, path: `count(${place.path})` },
+    place && { present: place.present, path: `count(${place.path})`, isCount: true },
   );
   const size = (counted as ScalarSym).term;
   const followed = Math.min(type.maxItems, depth < SHALLOW ? ITEMS_FOLLOWED : 1);
