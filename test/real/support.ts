@@ -5,15 +5,8 @@ import { Sandbox } from "./sandbox/index.ts";
 import { jsonLines } from "./sandbox/job.ts";
 import type { Agent } from "./sandbox/logins.ts";
 
+export { AGENTS, HEADLESS } from "./guard.ts";
 export { jsonLines };
-
-export const AGENTS = ["claude", "codex"] as const;
-
-/** Each agent's headless command, before its prompt. */
-export const HEADLESS = {
-  claude: ["claude", "-p", "--output-format", "stream-json", "--verbose"],
-  codex: ["codex", "exec", "--json"],
-};
 
 /** What Claude Code prices at $0.33 for its default model. */
 export const THIRTY_THREE_CENTS = { input: 32_500, output: 10_000 };
