@@ -6,7 +6,7 @@ import type { PolicyTexts } from "../starter/save.ts";
 import type { Progress } from "../verify.ts";
 import { DraftCompiler, sourceSpan } from "./compiler.ts";
 import { type CsvOptions, readCsv } from "./csv/read.ts";
-import { type DmnOptions, readDmn } from "./dmn/read.ts";
+import { type DmnOptions, openDmn } from "./dmn/read.ts";
 import { declaredEncoding } from "./dmn/xml.ts";
 import { addNote, type Draft } from "./draft.ts";
 import { inferInputs, type NumberSite } from "./infer/inputs.ts";
@@ -31,17 +31,26 @@ export interface Imported {
 
 const CSV_ONLY = ["hit", "output", "priority", "delimiter", "decimal", "dates"] as const;
 
-function readDraft(path: string, options: ImportOptions): Draft {
-  const bytes = readBytes(path);
-  const file = decodeSource(path, bytes, options.encoding ?? declaredEncoding(bytes));
-  const isXml = /^\s*<(\?xml|!|([\w.-]+:)?definitions\b)/.test(file.text) || /\.(dmn|xml)$/i.test(path);
-  const stray = isXml && CSV_ONLY.find((name) => options[name] !== undefined);
-  if (stray) throw new Error(`--${stray} is for CSV, and ${path} is XML`);
+function refusing<T>(work: () => T): T {
   try {
-    return isXml ? readDmn(file, options) : readCsv(file, options);
+    return work();
   } catch (error) {
     throw error instanceof Fault ? refusal(error.span, error.message, error.help) : error;
   }
+}
+
+/** Reads a file once, and gives what drafts a policy from it. */
+export function openSource(path: string, encoding?: string): (options: ImportOptions) => Draft {
+  const bytes = readBytes(path);
+  const file = decodeSource(path, bytes, encoding ?? declaredEncoding(bytes));
+  const isXml = /^\s*<(\?xml|!|([\w.-]+:)?definitions\b)/.test(file.text) || /\.(dmn|xml)$/i.test(path);
+  if (!isXml) return (options) => refusing(() => readCsv(file, options));
+  const draftOf = refusing(() => openDmn(file));
+  return (options) => {
+    const stray = CSV_ONLY.find((name) => options[name] !== undefined);
+    if (stray) throw new Error(`--${stray} is for CSV, and ${path} is XML`);
+    return draftOf(options);
+  };
 }
 
 function noteRanges(
@@ -74,10 +83,7 @@ function checkNames({ decisions }: Policy): void {
     names.claim(camelCase(name), { name, span: sourceSpan(span) }, "generated code");
 }
 
-/** A DMN model or a CSV table as a policy that is compiled and proven. Throws PolicyError for what it cannot express. */
-export function importFile(path: string, options: ImportOptions = {}, progress?: Progress): Imported {
-  progress?.(`reading ${path}`);
-  const draft = readDraft(path, options);
+export function importDraft(draft: Draft, options: ImportOptions, progress?: Progress): Imported {
   const sites = inferInputs(draft, options.loose ?? false);
   const compiler = new DraftCompiler(draft, "imported");
   progress?.("checking types and ranges");
@@ -87,4 +93,10 @@ export function importFile(path: string, options: ImportOptions = {}, progress?:
   noteRanges(draft, sites, fitting, compiler);
   const texts = { schema: policy.schemaFile.text, decisions: policy.decisionsFile.text };
   return { texts, policy, notes: draft.notes, findings };
+}
+
+/** A DMN model or a sheet as a policy that is compiled and proven. Throws PolicyError for what it cannot express. */
+export function importFile(path: string, options: ImportOptions = {}, progress?: Progress): Imported {
+  progress?.(`reading ${path}`);
+  return importDraft(openSource(path, options.encoding)(options), options, progress);
 }

@@ -1,5 +1,4 @@
 import { Fault } from "../../diagnostic.ts";
-import { addNote, type Draft } from "../draft.ts";
 import type { Model } from "./model.ts";
 import { attribute, child, type Element } from "./xml.ts";
 
@@ -9,6 +8,8 @@ export interface GraphNode {
   readonly model: Model;
   /** Its name in the policy. */
   readonly name: string;
+  /** The name that it could not keep, as an earlier element has it. */
+  readonly clash: string | undefined;
 }
 
 const KINDS = ["inputData", "decision", "businessKnowledgeModel", "decisionService"];
@@ -23,7 +24,7 @@ export class Graph {
   readonly nodes: GraphNode[] = [];
   private readonly byId = new Map<Model, Map<string, GraphNode>>();
 
-  constructor(main: Model, draft: Draft) {
+  constructor(main: Model) {
     const taken = new Set<string>();
     for (const model of withImports(main)) {
       const ids = new Map<string, GraphNode>();
@@ -37,13 +38,7 @@ export class Graph {
         const name = model.prefix + (isClash && id ? id : written);
         if (taken.has(name))
           throw new Fault(element.span, `two elements are named ${JSON.stringify(name)}`, "rename one of them");
-        if (isClash)
-          addNote(
-            draft,
-            element.span,
-            `another element is named ${JSON.stringify(written)}, so this one goes by its id`,
-          );
-        const node = { element, model, name };
+        const node = { element, model, name, clash: isClash ? written : undefined };
         taken.add(name);
         this.nodes.push(node);
         if (id) ids.set(id, node);

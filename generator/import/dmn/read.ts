@@ -88,6 +88,8 @@ function readNode(node: GraphNode, graph: Graph, reading: Reading): void {
   const { draft } = reading;
   const { element, model, name } = node;
   const variable = child(element, "variable");
+  if (node.clash)
+    addNote(draft, element.span, `another element is named ${JSON.stringify(node.clash)}, so this one goes by its id`);
   const isOpenDecision = element.name === "decision" && !logicOf(element);
   if (element.name !== "inputData" && !isOpenDecision) {
     const logic = readLogic(node, graph, reading);
@@ -118,19 +120,22 @@ function choose(graph: Graph, only: readonly string[] | undefined): GraphNode[] 
   return graph.nodes.filter((node) => needed.has(node));
 }
 
-export function readDmn(file: SourceFile, options: DmnOptions): Draft {
+/** Parses a model, and gives what drafts any choice of its decisions. */
+export function openDmn(file: SourceFile): (options: DmnOptions) => Draft {
   const root = parseDmn(file);
-  const faults = new Faults();
-  const draft = emptyDraft();
-  const types = new TypeReader(draft);
-  draft.description = description(root);
-  faults.attempt(() => {
-    const graph = new Graph(loadModel(root), draft);
-    faults.each(choose(graph, options.decision), (node) =>
-      readNode(node, graph, { draft, model: node.model, types, faults }),
+  const graph = new Graph(loadModel(root));
+  return (options) => {
+    const faults = new Faults();
+    const draft = emptyDraft();
+    const types = new TypeReader(draft);
+    draft.description = description(root);
+    faults.attempt(() =>
+      faults.each(choose(graph, options.decision), (node) =>
+        readNode(node, graph, { draft, model: node.model, types, faults }),
+      ),
     );
-  });
-  faults.throwIfAny();
-  if (draft.definitions.length === 0) throw refusal(root.span, "the model has no decision with any logic");
-  return draft;
+    faults.throwIfAny();
+    if (draft.definitions.length === 0) throw refusal(root.span, "the model has no decision with any logic");
+    return draft;
+  };
 }

@@ -1,0 +1,128 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { PolicyError } from "../../../generator/diagnostic.ts";
+import type { TargetId } from "../../../generator/emit/target.ts";
+import { importDraft, openSource } from "../../../generator/import/import.ts";
+import { decide } from "../../../generator/interpret/decide.ts";
+import type { Decision, Policy } from "../../../generator/ir/policy.ts";
+import type { Answer } from "../../../generator/run/driver.ts";
+import { exchange } from "../../../generator/run/process.ts";
+import { withTarget } from "../../../generator/run/workbench.ts";
+import { verify } from "../../../generator/verify.ts";
+import { type Case, isExpected, readCases } from "./cases.ts";
+
+export interface Verdict {
+  model: string;
+  one: Case;
+  outcome: "right" | "wrong" | "refused";
+  cause: string;
+}
+
+export const expectsValue = ({ one }: Verdict) => one.results.some(({ expected }) => expected !== null);
+
+export const lineOf = (verdict: Verdict) =>
+  [verdict.outcome, verdict.model, verdict.one.id, expectsValue(verdict) ? "value" : "null", verdict.cause].join("\t");
+
+/** The first fault of a refused model, with the text that it points at. */
+function reasonOf(error: unknown) {
+  const [first] = error instanceof PolicyError ? error.diagnostics : [];
+  if (!first) throw error;
+  const { file, start, end } = first.span;
+  return `${first.message}\t${file.text.slice(start, end).replace(/\s+/g, " ").slice(0, 160)}`;
+}
+
+/** Gives what imports some decisions of a model, or else all: the policy, or why it is refused. */
+function openModel(folder: string, model: string) {
+  let draftOf: ReturnType<typeof openSource> | undefined;
+  return (decision?: string[]): Policy | string => {
+    try {
+      draftOf ??= openSource(join(folder, model, `${model}.dmn`));
+      const { policy, findings } = importDraft(draftOf({ decision }), {});
+      if (findings.length > 0) throw new PolicyError(findings);
+      verify(policy);
+      return { ...policy, name: `m${model.slice(0, 4)}` };
+    } catch (error) {
+      return reasonOf(error);
+    }
+  };
+}
+
+const askedIn = ({ service, results }: Case) => results.map(({ name }) => service ?? name);
+const decisionOf = (policy: Policy, name: string) => policy.decisions.find((one) => one.name === name) as Decision;
+
+function judge(model: string, one: Case, answers: Answer[]): Verdict {
+  const faults = one.results.flatMap(({ name, expected }, index): Pick<Verdict, "outcome" | "cause">[] => {
+    const answer = answers[index] as Answer;
+    if ("error" in answer) return [{ outcome: "refused", cause: answer.error }];
+    const got = one.service && one.results.length > 1 ? Object(answer.value)[name] : answer.value;
+    const cause = `${name} is ${JSON.stringify(got)}, not ${JSON.stringify(expected)}`;
+    return isExpected(got, expected) ? [] : [{ outcome: "wrong", cause }];
+  });
+  return {
+    model,
+    one,
+    outcome: "right",
+    cause: "",
+    ...(faults.find(({ outcome }) => outcome === "wrong") ?? faults[0]),
+  };
+}
+
+/** Every case through the interpreter. Of a model that is refused whole, each case's decisions are imported alone. */
+export function runSuite(folder: string, chosen = /./) {
+  const models = readdirSync(folder).filter((name) => /^\d/.test(name) && chosen.test(name));
+  const whole: string[] = [];
+  const verdicts = models.sort().flatMap((model) => {
+    const importing = openModel(folder, model);
+    const known = new Map<string, Policy | string>();
+    const policyFor = (names?: string[]) => {
+      if (!known.has(`${names}`)) known.set(`${names}`, importing(names));
+      return known.get(`${names}`) as Policy | string;
+    };
+    return readCases(join(folder, model)).map((one): Verdict => {
+      try {
+        const isWhole = typeof policyFor() !== "string";
+        if (isWhole && !whole.includes(model)) whole.push(model);
+        const policy = policyFor(isWhole ? undefined : askedIn(one));
+        if (typeof policy === "string") return { model, one, outcome: "refused", cause: policy };
+        const answers = askedIn(one).map((name) => decide(decisionOf(policy, name), one.input));
+        return judge(model, one, answers);
+      } catch (error) {
+        known.set("undefined", "");
+        return { model, one, outcome: "wrong", cause: `crash: ${(error as Error).stack?.split("\n", 3).join("")}` };
+      }
+    });
+  });
+  return { models, whole, verdicts };
+}
+
+/** For each model, one policy that holds all that these cases ask. */
+export function policiesFor(folder: string, verdicts: Verdict[]) {
+  return new Map(
+    [...new Set(verdicts.map(({ model }) => model))].map((model) => {
+      const names = verdicts.filter((verdict) => verdict.model === model).flatMap(({ one }) => askedIn(one));
+      const policy = openModel(folder, model)([...new Set(names)]);
+      if (typeof policy === "string") throw new Error(`${model}: ${policy}`);
+      return [model, policy];
+    }),
+  );
+}
+
+/** The same cases through a target's generated code. */
+export function runTarget(target: TargetId, policies: Map<string, Policy>, verdicts: Verdict[]) {
+  return withTarget(target, [...policies.values()], async (prepared) => {
+    const answers = new Map(verdicts.map(({ one }) => [one, new Map<string, Answer>()]));
+    for (const [model, policy] of policies) {
+      const cases = verdicts.filter((verdict) => verdict.model === model).map(({ one }) => one);
+      for (const name of new Set(cases.flatMap(askedIn))) {
+        const batch = cases.filter((one) => askedIn(one).includes(name));
+        const replies = await exchange<Answer>(
+          prepared.decide(policy, decisionOf(policy, name)),
+          batch.map(({ input }) => input),
+        );
+        for (const [index, one] of batch.entries()) answers.get(one)?.set(name, replies[index] as Answer);
+      }
+    }
+    const answersTo = (one: Case) => askedIn(one).map((name) => answers.get(one)?.get(name) as Answer);
+    return verdicts.map(({ model, one }) => judge(model, one, answersTo(one)));
+  });
+}
