@@ -168,6 +168,12 @@ export function describeAgreement(policy: Policy, ready: { prepared: Prepared },
       await expectAgreement(name, [...valid, ...valid.map((input) => spoiled(input, random))]);
     });
 
+    test("on a key that no input has, however deep its value", async () => {
+      const deep = (depth: number) => JSON.parse("[".repeat(depth) + "]".repeat(depth));
+      const { name } = policy.decisions.find(({ inputs }) => inputs.every((one) => one.fallback !== undefined));
+      await expectAgreement(name, [{ extra: deep(65) }, { extra: deep(500) }]);
+    });
+
     test("on ties and their neighbours, at every size", async () => {
       const random = new Random(2);
       const near = (scale: number, most: number) => {
