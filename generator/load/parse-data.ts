@@ -1,5 +1,16 @@
 import { type Node as JsonNode, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
-import { isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type ParsedNode,
+  parseDocument,
+  visit as visitYaml,
+} from "yaml";
 import { AlreadyReported, Fault, type Faults, type SourceFile, type Span } from "../diagnostic.ts";
 import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
 import { type Member, makeSnippet, type Node } from "./tree.ts";
@@ -57,17 +68,53 @@ export function parseJson(file: SourceFile, faults: Faults): Node {
 
 const YAML_HELP = "an expression that holds `: `, ` #` or a leading quote or bracket goes in a block, after `|`";
 
-export function parseYaml(file: SourceFile, faults: Faults): Node {
-  const document = parseDocument(file.text, { uniqueKeys: false, prettyErrors: false });
-  // The first error of a line says it all; the rest follow from it.
+const CLOSERS: Readonly<Record<string, string>> = { "[": "]", "{": "}", '"': '"', "'": "'" };
+
+/** The last bracket or quote before `at` that opens a value and is never closed. */
+function unclosedBefore(at: number, document: Document, text: string): number | undefined {
+  let found: number | undefined;
+  visitYaml(document, (_, node) => {
+    const isEnclosed = isCollection(node) ? node.flow : isScalar(node) && node.type?.startsWith("QUOTE");
+    const [start = at, end = at] = (isEnclosed && isNode(node) && node.range) || [];
+    const closer = CLOSERS[text.charAt(start)];
+    if (
+      start < at &&
+      closer &&
+      !text
+        .slice(start + 1, end)
+        .trimEnd()
+        .endsWith(closer)
+    )
+      found = start;
+  });
+  return found;
+}
+
+/** One error for each line, up to the first after which the parser has lost its place. */
+function reportYamlErrors(document: Document, file: SourceFile, faults: Faults): void {
+  const exhausted = document.errors.find(({ code }) => code === "RESOURCE_EXHAUSTION");
+  if (exhausted) throw tooDeep({ file, start: exhausted.pos[0], end: exhausted.pos[1] });
   let reportedUpTo = -1;
   for (const { pos, message, code } of document.errors) {
     const span = { file, start: pos[0], end: pos[1] };
-    if (code === "RESOURCE_EXHAUSTION") throw tooDeep(span);
-    if (span.start <= reportedUpTo) continue;
-    faults.add(span, `not valid YAML: ${message}`, code === "TAB_AS_INDENT" ? "indent with spaces" : YAML_HELP);
-    reportedUpTo = file.text.indexOf("\n", span.start) >>> 0;
+    const isLost = ["BAD_INDENT", "TAB_AS_INDENT", "MISSING_CHAR"].includes(code) || message.includes("in YAML stream");
+    if (span.start > reportedUpTo) {
+      const opener = isLost ? unclosedBefore(span.start, document, file.text) : undefined;
+      if (opener === undefined) {
+        faults.add(span, `not valid YAML: ${message}`, code === "TAB_AS_INDENT" ? "indent with spaces" : YAML_HELP);
+      } else {
+        const cause = `this ${file.text[opener]} has no ${CLOSERS[file.text.charAt(opener)]} to close it`;
+        faults.add({ file, start: opener, end: opener + 1 }, `not valid YAML: ${cause}`, YAML_HELP);
+      }
+      reportedUpTo = file.text.indexOf("\n", span.start) >>> 0;
+    }
+    if (isLost) return;
   }
+}
+
+export function parseYaml(file: SourceFile, faults: Faults): Node {
+  const document = parseDocument(file.text, { uniqueKeys: false, prettyErrors: false });
+  reportYamlErrors(document, file, faults);
   if (document.errors.length > 0) throw new AlreadyReported();
 
   // Aliases can blow a small file up, so what they expand to counts toward the size limit.
