@@ -4,6 +4,14 @@ export const MAX_NESTING = 64;
 export const MAX_OPERATORS_IN_A_ROW = 200;
 export const MAX_ROWS = 50_000;
 export const MAX_COLUMNS = 100;
+/** Of one value's type, with those of the records within it. */
+export const MAX_FIELDS = 10_000;
+/** Of all decisions together, each with every decision that it uses. */
+export const MAX_DECISION_USES = 100_000;
+/** What a decision may build and do where each text and list of its input has this length. */
+export const SMALL_INPUT = 4;
+export const MAX_VALUE_SIZE = 16_000_000;
+export const MAX_STEPS = 100_000_000;
 export const MAX_SCALE = 15;
 export const DEFAULT_SCALE = 6;
 export const DEFAULT_MAX_ITEMS = 10_000;

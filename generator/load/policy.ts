@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import validateDecisions from "validator:decisions";
 import validateTypes from "validator:types";
+import { expectModestGrowth } from "../check/growth.ts";
 import { checkPolicy } from "../check/policy.ts";
 import { Faults, PolicyError, type SourceFile } from "../diagnostic.ts";
 import { words } from "../emit/names.ts";
@@ -60,7 +61,9 @@ export function parseSources(sources: PolicySources): PolicyData {
 
 /** Parses and type-checks. Throws PolicyError with every fault of the first stage that has any. */
 export function compileSources(sources: PolicySources): Policy {
-  return checkPolicy(parseSources(sources));
+  const policy = checkPolicy(parseSources(sources));
+  expectModestGrowth(policy);
+  return policy;
 }
 
 export function loadPolicy(folder: string): Policy {

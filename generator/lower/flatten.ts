@@ -1,8 +1,9 @@
-import { literal, not, OPPOSITE } from "../ir/build.ts";
+import { literal, not, OPPOSITE, someValue } from "../ir/build.ts";
 import type { Expr, Literal, Loop, Part, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
 import { BOOLEAN, isScalar, notNull, type Type } from "../ir/type.ts";
 import type { Constant, Procedure, Statement, Term } from "./program.ts";
+import { Repeats } from "./repeats.ts";
 
 /** Where a value goes. */
 type Sink =
@@ -61,6 +62,9 @@ class Flattener {
   private readonly locals: Variable[] = [];
   private readonly calls = new Set<Func>();
   private readonly constants = new Set<Constant>();
+  private readonly repeats = new Repeats();
+  /** What goes before each open loop. */
+  private readonly preludes: Block[] = [];
   private readsDocuments = false;
   private readonly conditionals: boolean;
   private readonly constantFor: (literal: Literal) => Constant;
@@ -101,6 +105,7 @@ class Flattener {
     for (; body.kind === "let"; body = body.body) {
       const { variable, value } = body;
       const local = { ...variable };
+      this.repeats.define(variable, value);
       chain.push({ expr: body, local, before: this.meaning.get(variable) });
       // Another name for a variable needs none of its own.
       this.meaning.set(
@@ -121,13 +126,35 @@ class Flattener {
     return result;
   }
 
+  /**
+   * Slow work that loops would repeat is done when it is first needed. It cannot simply move above them, as it may rely
+   * on a test within them.
+   */
+  private remembered(expr: Expr, out: Block): Term | undefined {
+    const prelude = this.preludes[this.repeats.steadyThrough(expr) ?? -1];
+    if (!prelude) return undefined;
+    const blank =
+      expr.type.kind === "list" && !expr.type.nullable
+        ? emptyList(expr.type)
+        : this.literal(literal(someValue(expr.type), expr.type));
+    const kept = this.declare("kept", expr.type, blank, true, prelude);
+    const known = this.declare("known", BOOLEAN, literal(false, BOOLEAN), true, prelude);
+    const yes: Block = [];
+    this.repeats.once(() => this.into(expr, { kind: "assign", variable: kept }, yes));
+    yes.push({ kind: "assign", variable: known, value: literal(true, BOOLEAN) });
+    out.push({ kind: "if", test: negated(readOf(known)), yes, no: [] });
+    return readOf(kept);
+  }
+
   /** Declares `local` with the value of `expr`, building it in place where that takes statements. */
   private define(local: Variable, expr: Expr, out: Block): void {
     const declare = (value: Term | undefined, mutable: boolean): void => {
       this.locals.push(local);
       out.push({ kind: "declare", variable: local, value, mutable });
     };
-    if (expr.kind === "let") this.withLet(expr, out, (body, block) => this.define(local, body, block));
+    const kept = this.remembered(expr, out);
+    if (kept) declare(kept, false);
+    else if (expr.kind === "let") this.withLet(expr, out, (body, block) => this.define(local, body, block));
     else if (expr.kind === "collect" || expr.kind === "gather") {
       declare(emptyList(expr.type), false);
       this.into(expr, { kind: "spread", variable: local }, out);
@@ -155,15 +182,22 @@ class Flattener {
   }
 
   private isConditional(expr: Expr): boolean {
-    return this.conditionals && fitsInTerm(expr, 0);
+    return this.conditionals && fitsInTerm(expr, 0) && !this.repeats.within(expr);
   }
 
-  private loop({ item, index, list }: Loop, out: Block, fill: (body: Block) => void): void {
+  private loop(
+    { item, index, list, total }: Loop & { readonly total?: Variable },
+    out: Block,
+    fill: (body: Block) => void,
+  ): void {
     const [ownItem, ownIndex] = [{ ...item }, index && { ...index }];
     const body: Block = [];
+    const filled = (): void => this.repeats.inLoop([item, index, total], () => fill(body));
+    this.preludes.push([]);
     this.withMeaning(item, readOf(ownItem), () =>
-      index && ownIndex ? this.withMeaning(index, readOf(ownIndex), () => fill(body)) : fill(body),
+      index && ownIndex ? this.withMeaning(index, readOf(ownIndex), filled) : filled(),
     );
+    append(out, this.preludes.pop() ?? []);
     if (!acts(body)) return;
     const [usedItem, usedIndex] = [ownItem, ownIndex].map((one) => (one && this.wasRead.has(one) ? one : undefined));
     for (const one of [usedItem, usedIndex]) if (one) this.locals.push(one);
@@ -272,6 +306,8 @@ class Flattener {
   }
 
   private term(expr: Expr, out: Block): Term {
+    const kept = this.remembered(expr, out);
+    if (kept) return kept;
     switch (expr.kind) {
       case "literal":
         return this.literal(expr);
