@@ -72,7 +72,6 @@ function json_parse(text,   root) {
   text = "[" text "]"
   if (index(text, "\001") || !json_scan(text) && !json_scan(json_hide_brackets(text)) || json_items("[2", root) != 1)
     refuse("is not valid JSON")
-  else if (Depth - 1 > 64) refuse("is nested deeper than 64 levels")
   else return root[0]
   return ""
 }

@@ -181,7 +181,6 @@ function json_parse(text,   root) {
   text = "[" text "]"
   if (index(text, "\001") || !json_scan(text) && !json_scan(json_hide_brackets(text)) || json_items("[2", root) != 1)
     refuse("is not valid JSON")
-  else if (Depth - 1 > 64) refuse("is nested deeper than 64 levels")
   else return root[0]
   return ""
 }
@@ -511,7 +510,8 @@ function load_json(path, found,   text, tries) {
   do text = read_file(path); while (text == NULL && ++tries < 3)
   if (Problem) return ""
   if (length(text) > 16 * 1024 * 1024) return refuse("is larger than 16 MiB")
-  return json_parse(substr(text, 1, 3) == "\357\273\277" ? substr(text, 4) : text)
+  text = json_parse(substr(text, 1, 3) == "\357\273\277" ? substr(text, 4) : text)
+  return !Problem && Depth - 1 > 64 ? refuse("is nested deeper than 64 levels") : text
 }
 
 function read_file(path,   holds_nul, text, more, size) {

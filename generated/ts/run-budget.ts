@@ -1130,9 +1130,13 @@ function refused(value: unknown, key: Key, expected: string): InputError {
   return new InputError(key === undefined ? [] : [key], `must be ${expected}`);
 }
 
+/** Takes a Map and an instance of any class, but none of the language's own kinds, such as a Date, Promise or Set. */
 function fieldsOf(value: unknown, key: Key, expected: string): Fields {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) throw refused(value, key, expected);
-  return value instanceof Map ? Object.fromEntries(value) : (value as Fields);
+  if (typeof value !== "object" || value === null) throw refused(value, key, expected);
+  if (value.constructor === Object) return value as Fields;
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (/ (Object|Module)]$/.test(Object.prototype.toString.call(value))) return value as Fields;
+  throw refused(value, key, expected);
 }
 
 /** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */

@@ -3865,9 +3865,13 @@ function under(key: Key, error: unknown): unknown {
   return error instanceof InputError && key !== undefined ? new InputError([key, ...error.path], error.problem) : error;
 }
 
+/** Takes a Map and an instance of any class, but none of the language's own kinds, such as a Date, Promise or Set. */
 function fieldsOf(value: unknown, key: Key, expected: string): Fields {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) throw refused(value, key, expected);
-  return value instanceof Map ? Object.fromEntries(value) : (value as Fields);
+  if (typeof value !== "object" || value === null) throw refused(value, key, expected);
+  if (value.constructor === Object) return value as Fields;
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (/ (Object|Module)]$/.test(Object.prototype.toString.call(value))) return value as Fields;
+  throw refused(value, key, expected);
 }
 
 /** For the names that every object inherits. */
