@@ -14,6 +14,11 @@ export const MAX_VALUE_SIZE = 16_000_000;
 export const MAX_STEPS = 100_000_000;
 export const MAX_SCALE = 15;
 export const DEFAULT_SCALE = 6;
+export const MAX_ITEMS = 10_000_000;
+export const MAX_PATTERN_LENGTH = 10_000;
+/** The entries of one of a pattern's tables, and the work of making them. */
+export const MAX_PATTERN_CELLS = 100_000;
+export const MAX_PATTERN_STEPS = 10_000_000;
 export const DEFAULT_MAX_ITEMS = 10_000;
 export const DEFAULT_MAX_KEYS = 1_000_000;
 

@@ -9,7 +9,7 @@ import { conditionOf, logical } from "./condition.ts";
 import { expecting, sortWords } from "./expect.ts";
 import { operand } from "./expression.ts";
 import { narrow } from "./facts.ts";
-import { collect, itemAt, mapList, sizeOf } from "./loops.ts";
+import { collect, itemAt, mapList, minItems, sizeOf } from "./loops.ts";
 import { nameFor, nullIf, strict } from "./nulls.ts";
 import { combine, scaleOf } from "./numbers.ts";
 import type { Operand, Scope } from "./scope.ts";
@@ -57,7 +57,9 @@ function itemAtPosition(list: Expr, at: Expr, span: Span): Expr {
     const bindings: Binding[] = [];
     const items = hold(bindings, whole, nameFor(whole));
     const index = hold(bindings, indexOfPosition(hold(bindings, position, "position"), sizeOf(items), span), "index");
-    const outside = or([compare("<", index, integer(0)), compare(">=", index, sizeOf(items))]);
+    const { min, max } = position.type as OrderedType;
+    const isInside = (min > 0 || max < 0) && Math.max(max, -min) <= minItems(items);
+    const outside = isInside ? FALSE : or([compare("<", index, integer(0)), compare(">=", index, sizeOf(items))]);
     return bind(
       bindings,
       nullIf(outside, () => itemAt(items, index)),

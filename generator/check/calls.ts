@@ -2,17 +2,31 @@ import { Fault, type Span, suggest } from "../diagnostic.ts";
 import type { Ast } from "../feel/ast.ts";
 import { NULL } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
-import { isNothing, type Type } from "../ir/type.ts";
+import { isNothing } from "../ir/type.ts";
 import { wholeNumber } from "./access.ts";
 import { type Builtin, constantPlaces, type Form } from "./builtins/builtin.ts";
+import { merge } from "./builtins/contexts.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import { flattenItems } from "./builtins/lists.ts";
 import { formsFor, inOrder, itemSort, type Kind, parameterAt } from "./builtins/signature.ts";
 import { expectSort, type Sort, sortOf } from "./expect.ts";
-import { operand, operands, roundedOnce } from "./expression.ts";
+import { check, operand, operands, roundedOnce } from "./expression.ts";
 import type { Callable, Operand, Scope } from "./scope.ts";
 
 type CallAst = Ast & { kind: "call" };
+
+/** These also take a list that is written in place with items of several types. */
+const OF_MIXED_ITEMS: ReadonlyMap<string, (items: readonly Operand[], span: Span) => Expr> = new Map([
+  ["flatten", flattenItems],
+  ["context merge", merge],
+]);
+
+/** What to do instead of calling a function that people look for. */
+const INSTEAD: ReadonlyMap<string, string> = new Map([
+  ["now", "make the time an input"],
+  ["today", "make the time an input"],
+  ["hash", "write bucket(text, n) for a number from 0 to n - 1"],
+]);
 
 function checkNames(named: readonly { name: string; nameSpan: Span }[], parameters: readonly string[]): void {
   for (const [index, { name, nameSpan }] of named.entries()) {
@@ -59,10 +73,31 @@ function sortsOf(kinds: readonly Kind[]): Sort[] | undefined {
   return [...new Set(kinds.map((kind) => (itemSort(kind) ? "list" : kind === "whole" ? "number" : (kind as Sort))))];
 }
 
-const fits = (type: Type, kinds: readonly Kind[]): boolean =>
-  isNothing(type) || (sortsOf(kinds)?.includes(sortOf(type)) ?? true);
+function fits({ expr: { type }, callee }: Operand, kinds: readonly Kind[]): boolean {
+  if (callee || kinds.includes("function")) return callee !== undefined && kinds.includes("function");
+  return isNothing(type) || (sortsOf(kinds)?.includes(sortOf(type)) ?? true);
+}
+
+/** An argument where a function may stand: a literal, or the name of one of the policy's. */
+function functionOrValue(ast: Ast, scope: Scope): Operand {
+  const { span, text } = ast;
+  const inPlace = ast.kind === "function" && {
+    parameters: ast.parameters,
+    call: (args: readonly Operand[]): Expr =>
+      check(
+        ast.body,
+        args.reduce((inner, { expr }, at) => inner.bind(ast.parameters[at] as string, expr), scope),
+      ),
+  };
+  const callee = inPlace || (ast.kind === "name" && scope.context.functions.get(ast.name));
+  return callee ? { expr: NULL, span, text, callee } : operand(ast, scope);
+}
 
 function checkArgument(arg: Operand, kinds: readonly Kind[]): void {
+  if (kinds.includes("function")) {
+    if (arg.callee?.parameters.length === 2) return;
+    throw new Fault(arg.span, "expected a function of two parameters", "write one such as function(a, b) a < b");
+  }
   const { type } = arg.expr;
   const sorts = sortsOf(kinds);
   const items = kinds.flatMap((kind) => itemSort(kind) ?? []);
@@ -101,15 +136,15 @@ function builtinCall(ast: CallAst, builtin: Builtin, scope: Scope): Expr {
   const { name, span } = ast;
   const [forms, args] = resolve(ast, builtin);
   const [first, second] = args;
-  if (name === "flatten" && first?.kind === "list" && first.items.length > 0) {
-    return flattenItems(operands(first.items, scope), span);
-  }
+  const inPlace = first?.kind === "list" && first.items.length > 0 && OF_MIXED_ITEMS.get(name);
+  if (inPlace) return inPlace(operands(first.items, scope), span);
+  const takesFunction = (at: number): boolean => forms.some((form) => parameterAt(form, at).kinds.includes("function"));
   const places = name === "decimal" && second && operand(second, scope);
   const given =
     first && places
       ? [{ expr: roundedOnce(first, scope, constantPlaces(places)), span: first.span, text: first.text }, places]
-      : operands(args, scope);
-  const fitting = forms.find((form) => given.every(({ expr }, at) => fits(expr.type, parameterAt(form, at).kinds)));
+      : scope.context.faults.each(args, (arg, at) => (takesFunction(at) ? functionOrValue : operand)(arg, scope));
+  const fitting = forms.find((form) => given.every((arg, at) => fits(arg, parameterAt(form, at).kinds)));
   const form = fitting ?? (forms.at(-1) as Form);
   for (const [index, arg] of given.entries()) checkArgument(arg, parameterAt(form, index).kinds);
   return form.check(given, span);
@@ -123,7 +158,6 @@ export function callOf(ast: CallAst, scope: Scope): Expr {
   if (callee) return userCall(ast, callee, scope);
   const builtin = BUILTINS.get(name);
   if (builtin) return builtinCall(ast, builtin, scope);
-  const isClock = name === "now" || name === "today";
-  const help = isClock ? "make the time an input" : suggest(name, [...functions.keys(), ...BUILTINS.keys()]);
+  const help = INSTEAD.get(name) ?? suggest(name, [...functions.keys(), ...BUILTINS.keys()]);
   throw new Fault(span, `the function ${JSON.stringify(name)} is not defined or supported`, help);
 }

@@ -6,6 +6,7 @@ import { type Condition, comparison, equal, plainCondition } from "./compare.ts"
 import { expecting } from "./expect.ts";
 import { operand } from "./expression.ts";
 import { commonFacts, mergeFacts, NO_FACTS } from "./facts.ts";
+import { instanceOf } from "./instance.ts";
 import { itemType, someItem } from "./loops.ts";
 import { nameFor, strict, takeApart } from "./nulls.ts";
 import type { Operand, Scope } from "./scope.ts";
@@ -127,6 +128,8 @@ export function logical(ast: Ast, scope: Scope): Condition | undefined {
         new Map([...facts].filter(([text]) => !text.includes("?")));
       return within(bindings, { ...result, ifYes: outward(result.ifYes), ifNo: outward(result.ifNo) });
     }
+    case "instance":
+      return instanceOf(ast, scope);
     case "and":
       return conjunction(ast.args, scope, (part) => part);
     case "or":

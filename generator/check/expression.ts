@@ -14,6 +14,7 @@ import { narrow } from "./facts.ts";
 import { collect, mapList } from "./loops.ts";
 import { strict } from "./nulls.ts";
 import { negate, numberLiteral } from "./numbers.ts";
+import { countedRange } from "./ranges.ts";
 import type { Operand, Scope } from "./scope.ts";
 
 /** Type-checks an expression, and spells out its nulls and decimals. Throws a Fault. */
@@ -109,6 +110,14 @@ function checkBare(ast: Ast, scope: Scope): Expr {
       return binary(ast, scope);
     case "if":
       return branch(...branches(ast, scope, check), ast.yes.span, ast.no.span);
+    case "range":
+      return countedRange(ast, scope);
+    case "function":
+      throw new Fault(
+        ast.span,
+        "a function literal stands only in a call of sort or list replace",
+        "define it under `functions:`",
+      );
     case "for":
       return forLoop(ast, 0, scope);
     default: {

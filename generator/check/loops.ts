@@ -1,4 +1,4 @@
-import { compare, integer, isLiteral, op, part, read, retype } from "../ir/build.ts";
+import { compare, FALSE, integer, isLiteral, op, part, read, retype } from "../ir/build.ts";
 import type { Expr, Loop, Part, Variable } from "../ir/expr.ts";
 import { BOOLEAN, type ListType, listType, numberType, type Type } from "../ir/type.ts";
 
@@ -6,16 +6,17 @@ import { BOOLEAN, type ListType, listType, numberType, type Type } from "../ir/t
 
 export const itemType = (list: Expr): Type => (list.type as ListType).item;
 export const maxItems = (list: Expr): number => (list.type as ListType).maxItems;
+export const minItems = (list: Expr): number => (list.type as ListType).minItems ?? 0;
 
 /** No target holds a longer list, and the bound keeps the sizes of nested loops finite. */
 const LONGEST = 2 ** 31;
 
-export function boundedList(item: Type, most: number): ListType {
-  return listType(item, Math.min(most, LONGEST));
+export function boundedList(item: Type, most: number, least = 0): ListType {
+  return { ...listType(item, Math.min(most, LONGEST)), ...(least > 0 && { minItems: least }) };
 }
 
-export const sizeOf = (list: Expr): Expr => op("size", numberType(0, maxItems(list)), list);
-export const isEmptyList = (list: Expr): Expr => compare("=", sizeOf(list), integer(0));
+export const sizeOf = (list: Expr): Expr => op("size", numberType(minItems(list), maxItems(list)), list);
+export const isEmptyList = (list: Expr): Expr => (minItems(list) > 0 ? FALSE : compare("=", sizeOf(list), integer(0)));
 export const itemAt = (list: Expr, index: Expr): Expr => op("at", itemType(list), list, index);
 
 type Body<T> = (item: Expr, index: Expr) => T;
@@ -31,7 +32,7 @@ export function collect(list: Expr, body: Body<Part>, name = "item"): Expr {
   const { value, spread } = step;
   const type = spread
     ? boundedList(itemType(value), maxItems(list) * maxItems(value))
-    : boundedList(value.type, maxItems(list));
+    : boundedList(value.type, maxItems(list), step.when ? 0 : minItems(list));
   if (!step.when && !spread && value.kind === "variable" && value.variable === loop.item) return retype(list, type);
   return { kind: "collect", type, ...loop, part: step };
 }

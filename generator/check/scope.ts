@@ -12,6 +12,8 @@ export interface Operand {
   readonly span: Span;
   /** Its source text, which facts about it are filed under. */
   readonly text: string;
+  /** A function that is given as an argument. `expr` is then null. */
+  readonly callee?: Callable;
 }
 
 export interface Callable {

@@ -9,6 +9,14 @@ export interface Named {
   readonly value: Ast;
 }
 
+/** A type after `instance of`: `number`, `Address`, `list<item>` or `context<fields>`. */
+export interface TypeAst {
+  readonly name: string;
+  readonly span: Span;
+  readonly item?: TypeAst;
+  readonly fields?: readonly (readonly [string, TypeAst])[];
+}
+
 export type AstBody =
   | { readonly kind: "number"; readonly digits: string }
   | { readonly kind: "constant"; readonly value: string | boolean | null }
@@ -26,6 +34,10 @@ export type AstBody =
   | { readonly kind: "arithmetic"; readonly op: Arithmetic; readonly left: Ast; readonly right: Ast }
   | { readonly kind: "compare"; readonly op: Comparison; readonly left: Ast; readonly right: Ast }
   | { readonly kind: "in"; readonly subject: Ast; readonly tests: readonly Test[] }
+  | { readonly kind: "instance"; readonly of: Ast; readonly type: TypeAst }
+  /** It stands only as what a loop runs over. */
+  | { readonly kind: "range"; readonly from: Ast; readonly to: Ast }
+  | { readonly kind: "function"; readonly parameters: readonly string[]; readonly body: Ast }
   | { readonly kind: "and" | "or"; readonly args: readonly Ast[] }
   | { readonly kind: "if"; readonly test: Ast; readonly yes: Ast; readonly no: Ast }
   | { readonly kind: "for" | "some" | "every"; readonly over: readonly Named[]; readonly body: Ast };

@@ -1,7 +1,7 @@
 import type { Comparison } from "../ir/expr.ts";
 import { MAX_NESTING, MAX_OPERATORS_IN_A_ROW } from "../limits.ts";
 import type { Snippet } from "../load/tree.ts";
-import type { Arithmetic, Ast, AstBody, Named, Test, UnaryTests } from "./ast.ts";
+import type { Arithmetic, Ast, AstBody, Named, Test, TypeAst, UnaryTests } from "./ast.ts";
 import { type KnownNames, Scanner } from "./scanner.ts";
 
 const COMPARISON = /<=|>=|!=|<|>|=/y;
@@ -12,7 +12,8 @@ const FILTER = /\[(?!\s*(?:$|[,)]|(?:and|or|then|else)\b))/y;
 const FIELD = /\.(?!\.)/y;
 const KEY = /[^\s:,{}"`][^:,{}]*?(?=\s*:)/y;
 const ARGUMENT_NAME = /(?:`(?:[^`\\]|\\.)*`|[\p{L}_][^:,(){}[\]"]*):/uy;
-const RANGE_TOKENS = /"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|\.\.|[()[\]{}]/g;
+const RANGE_TOKENS = /"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|\b(?:for|some|every)\s(?=[^.]*\sin\b)|\.\.|[()[\]{}]/g;
+const TYPE_OF_WORDS = /(?:date and time|days and time duration|years and months duration|function)(?![\p{L}\p{N}_])/uy;
 const CONSTANTS = [
   ["true", true],
   ["false", false],
@@ -43,11 +44,11 @@ class Parser {
     if (scan.text.trim() === "-" && scan.take("-")) return { negated: false, tests: [] };
     const start = scan.at;
     if (scan.takeWord("not") && scan.take("(")) {
-      const tests = this.commaList(() => this.test());
+      const tests = this.commaList(() => this.tests()).flat();
       if (scan.take(")") && scan.done) return { negated: true, tests };
     }
     scan.at = start;
-    return { negated: false, tests: this.commaList(() => this.test()) };
+    return { negated: false, tests: this.commaList(() => this.tests()).flat() };
   }
 
   expression(): Ast {
@@ -102,7 +103,11 @@ class Parser {
   private comparison(): Ast {
     const { scan } = this;
     const start = scan.at;
-    const left = this.sum();
+    let left = this.sum();
+    if (scan.takeWord("instance")) {
+      scan.need("of");
+      left = this.node(start, { kind: "instance", of: left, type: this.type() });
+    }
     const op = this.comparisonOperator();
     if (op) return this.node(start, { kind: "compare", op, left, right: this.sum() });
     if (scan.takeWord("between")) {
@@ -116,25 +121,54 @@ class Parser {
     }
     if (scan.takeWord("in")) {
       const several = !this.seesRange() && scan.take("(");
-      const tests = several ? this.listUpTo(")", () => this.test()) : [this.test(() => this.sum())];
+      const tests = several ? this.listUpTo(")", () => this.tests()).flat() : this.tests(() => this.sum());
       return this.node(start, { kind: "in", subject: left, tests });
     }
-    if (scan.sees("instance of")) throw scan.fault("instance of is not supported", "types are fixed by the schema");
     return left;
   }
 
-  /** Whether the bracket here has `..` directly inside it. */
-  private seesRange(): boolean {
+  private type(): TypeAst {
+    const { scan } = this;
+    const start = scan.at;
+    const name = scan.takePattern(TYPE_OF_WORDS) ?? this.name();
+    const plain = { name, span: scan.spanFrom(start) };
+    if (!["list", "range", "context", "function"].includes(name) || !scan.take("<")) return plain;
+    return this.nested(() => {
+      if (name === "context") return { ...plain, fields: this.listUpTo(">", () => this.typedName()) };
+      const [item] = this.listUpTo(">", () => this.type());
+      if (name === "function" && scan.take("->")) this.type();
+      return { ...plain, item };
+    });
+  }
+
+  /** A name and its type, which is `Any` if none is written. */
+  private typedName(): [string, TypeAst] {
+    const start = this.scan.at;
+    const name = this.name();
+    return [name, this.scan.take(":") ? this.type() : { name: "Any", span: this.scan.spanFrom(start) }];
+  }
+
+  /** Whether the bracket here has `..` so many brackets deep. */
+  private seesRange(wanted = 1): boolean {
     const { text, at } = this.scan;
-    if (text[at] !== "[" && text[at] !== "(") return text[at] === "]";
+    if (text[at] !== "[" && text[at] !== "(") return text[at] === "]" && wanted === 1;
     let depth = 0;
     RANGE_TOKENS.lastIndex = at;
     for (let match = RANGE_TOKENS.exec(text); match; match = RANGE_TOKENS.exec(text)) {
-      if (match[0] === ".." && depth === 1) return true;
+      // A loop's own `..` makes no range of the brackets around it.
+      if (/^[a-z]/.test(match[0]) && depth <= wanted) break;
+      if (match[0] === ".." && depth === wanted) return true;
       if ("([{".includes(match[0])) depth++;
       if (")]}".includes(match[0]) && --depth === 0) break;
     }
     return false;
+  }
+
+  /** One test, or those of a list that holds ranges: `[[1..5], 7]`. */
+  private tests(operand?: () => Ast): Test[] {
+    if (!this.scan.sees("[") || this.seesRange() || !this.seesRange(2)) return [this.test(operand)];
+    this.scan.need("[");
+    return this.listUpTo("]", () => this.test());
   }
 
   private test(operand = (): Ast => this.expression()): Test {
@@ -203,12 +237,12 @@ class Parser {
   }
 
   /** A name, `separator` and an expression. */
-  private named(readName: () => string, separator: string): Named {
+  private named(readName: () => string, separator: string, readValue = (): Ast => this.expression()): Named {
     const start = this.scan.at;
     const name = readName();
     const span = this.scan.spanFrom(start);
     this.scan.need(separator);
-    return { name, span, value: this.expression() };
+    return { name, span, value: readValue() };
   }
 
   private key(): string {
@@ -232,16 +266,30 @@ class Parser {
       const outer = this.depth;
       const over = this.commaList(() => {
         this.depth++;
-        return this.named(() => this.name(), "in");
+        return this.named(
+          () => this.name(),
+          "in",
+          () => this.listOrRange(),
+        );
       });
-      if (scan.sees("..")) throw scan.fault("a loop over a range is not supported", "loop over a list");
       scan.need(kind === "for" ? "return" : "satisfies");
       const body = this.expression();
       this.depth = outer;
       return { kind, over, body };
     }
-    if (scan.seesPattern(/function\s*\(/y)) throw scan.fault("function literals are not supported", "use `functions:`");
+    if (scan.takePattern(/function\s*\(/y)) {
+      const parameters = this.listUpTo(")", () => this.typedName()).map(([name]) => name);
+      for (const name of parameters) this.known.add(name);
+      return { kind: "function", parameters, body: this.expression() };
+    }
     return undefined;
+  }
+
+  private listOrRange(): Ast {
+    const start = this.scan.at;
+    if (this.seesRange()) throw this.scan.fault("a loop's range has no brackets", "write it as in: for i in 1..n");
+    const from = this.expression();
+    return this.scan.take("..") ? this.node(start, { kind: "range", from, to: this.expression() }) : from;
   }
 
   private primary(): Ast {

@@ -13,7 +13,12 @@ export function partsOf(ast: Ast): readonly Ast[] {
       return ast.entries.map(({ value }) => value);
     case "path":
     case "negate":
+    case "instance":
       return [ast.of];
+    case "range":
+      return [ast.from, ast.to];
+    case "function":
+      return [ast.body];
     case "filter":
       return [ast.of, ast.by];
     case "call":
@@ -48,6 +53,7 @@ export function freeNames(ast: Ast, bound: readonly string[] = ["?"], inFilter =
   if (ast.kind === "name") return bound.includes(ast.name) ? [] : [{ ast, inFilter }];
   if (ast.kind === "filter")
     return [...freeNames(ast.of, bound, inFilter), ...freeNames(ast.by, [...bound, "item"], true)];
+  if (ast.kind === "function") return freeNames(ast.body, [...bound, ...ast.parameters], inFilter);
   // Each entry of a context, and each variable of a loop, is seen by the parts after it.
   const binders = ast.kind === "context" ? ast.entries : "over" in ast ? ast.over : [];
   const inner = partsOf(ast).flatMap((part, index) =>

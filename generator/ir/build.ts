@@ -41,7 +41,9 @@ function folded(expr: Expr): Expr {
 }
 
 export function op(name: Op, type: Type, ...args: readonly Expr[]): Expr {
-  return folded({ kind: "op", type, op: name, args });
+  const expr: Expr = { kind: "op", type, op: name, args };
+  // A count may stand for a list too long to spell out.
+  return name === "upTo" ? expr : folded(expr);
 }
 
 export function field(of: Expr, index: number): Expr {

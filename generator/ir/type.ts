@@ -1,3 +1,5 @@
+import type { FormatName } from "../pattern/formats.ts";
+
 /**
  * A value as the compiler holds it. Numbers, dates, times and durations are integers (see their types);
  * a list is an array; a record is an array in the order of its type's fields; a map is a Map.
@@ -40,12 +42,21 @@ export interface TemporalType extends Common {
   readonly max: number;
 }
 
+/** What a schema asks of a text. Lengths are in code points, and `pattern` may match anywhere in it. */
+export interface TextRules {
+  readonly minLength?: number | undefined;
+  readonly maxLength?: number | undefined;
+  readonly pattern?: string | undefined;
+  readonly format?: FormatName | undefined;
+}
+
 /** With `values`, an enumeration. The literal `null`, and the items of `[]`, have the empty one. */
 export interface TextType extends Common {
   readonly kind: "text";
   readonly values?: readonly string[] | undefined;
   /** The schema lists `values`, so comparing with any other constant is a typo. */
   readonly listed?: boolean | undefined;
+  readonly rules?: TextRules | undefined;
 }
 
 export interface BooleanType extends Common {
@@ -56,6 +67,9 @@ export interface ListType extends Common {
   readonly kind: "list";
   readonly item: Type;
   readonly maxItems: number;
+  readonly minItems?: number | undefined;
+  /** No two items are equal. */
+  readonly unique?: boolean | undefined;
 }
 
 /** A JSON object with any keys. Wherever its keys are listed or printed, they are in code point order. */

@@ -24,6 +24,7 @@ import { NO_FACTS } from "../facts.ts";
 import { boundedList, collect, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../loops.ts";
 import { nameFor, nullIf, strict } from "../nulls.ts";
 import { combine } from "../numbers.ts";
+import { withRepeats } from "../repeats.ts";
 import type { Operand } from "../scope.ts";
 import { type Builtin, builtin, type Operands, simple } from "./builtin.ts";
 
@@ -31,7 +32,7 @@ import { type Builtin, builtin, type Operands, simple } from "./builtin.ts";
 const ofList = (apply: (items: Expr, span: Span) => Expr): Builtin =>
   simple({ list: "list" }, "same", (span, list) => share(list, nameFor(list), (items) => apply(items, span)));
 
-function concatenate(lists: readonly Expr[], span: Span): Expr {
+export function concatenate(lists: readonly Expr[], span: Span): Expr {
   const item = join(lists.map((list) => ({ type: itemType(list), span })));
   const parts = lists.map((list) => part(convert(list, boundedList(item, maxItems(list)), span), undefined, true));
   return {
@@ -66,6 +67,13 @@ export function flattenItems(items: readonly Operand[], span: Span): Expr {
     );
   };
   return concatenate(items.map(flat), span);
+}
+
+/** `items` may be written many times. */
+function distinct(items: Expr, span: Span): Expr {
+  return withRepeats(items, span, (isRepeat) =>
+    collect(items, (item, index) => part(item, not(isRepeat(item, index)))),
+  );
 }
 
 /** Three-valued, like a chain of `or`. `all` is the same on the negations. */
@@ -105,15 +113,9 @@ export const LIST_BUILTINS = {
   ),
   concatenate: simple({ "list...": "list" }, "same", (span, ...lists) => concatenate(lists, span)),
   flatten: simple({ list: "list" }, "list", (span, list) => flatten(list, span)),
-  "distinct values": ofList((items, span) =>
-    collect(items, (item, index) => {
-      const seen = someItem(
-        items,
-        (other, earlier) => and([compare("<", earlier, index), equal(other, item, span)]),
-        "other",
-      );
-      return part(item, not(seen));
-    }),
+  "distinct values": ofList(distinct),
+  union: simple({ "list...": "list" }, "same", (span, ...lists) =>
+    share(concatenate(lists, span), "items", (items) => distinct(items, span)),
   ),
   reverse: ofList((items, span) => {
     const last = combine("subtract", sizeOf(items), integer(1), span);

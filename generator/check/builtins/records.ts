@@ -2,7 +2,7 @@ import { Fault, type Span, suggest } from "../../diagnostic.ts";
 import { type Binding, bind, choose, compare, field, hold, NULL, op, share, text, unwrap } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { listType, type MapType, orNull, type RecordType, TEXT, type TextType } from "../../ir/type.ts";
-import { branch, convert, join, makeRecord } from "../convert.ts";
+import { branch, convert, join, makeList, makeRecord } from "../convert.ts";
 import { mapList } from "../loops.ts";
 import { nameFor, takeApart } from "../nulls.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
@@ -33,24 +33,31 @@ function fieldByKey(source: Expr, wanted: Expr, span: Span): Expr {
   return bind(bindings, chain);
 }
 
+/** Of a non-null record that may be written many times. */
+export const fieldsOf = (record: Expr): [string, Expr][] =>
+  (record.type as RecordType).fields.map(({ name }, index) => [name, field(record, index)]);
+
+export const entry = (key: Expr, value: Expr): Expr =>
+  makeRecord([
+    ["key", key],
+    ["value", value],
+  ]);
+
+/** Of a non-null record or map that may be written many times. */
+export function entriesOf(source: Expr, span: Span): Expr {
+  const { type } = source;
+  if (type.kind !== "map")
+    return makeList(fieldsOf(source).map(([name, value]) => ({ expr: entry(text(name), value), span })));
+  const value = (key: Expr): Expr => (type.item.nullable ? lookup(source, key) : unwrap(lookup(source, key)));
+  return mapList(keysOf(source), (key) => entry(key, value(key)), "key");
+}
+
 export const RECORD_BUILTINS = {
   "get value": simple({ m: ["record", "map"], key: "text" }, "any", (span, source, key) =>
     source.type.kind === "map" ? lookup(source, key) : fieldByKey(source, key, span),
   ),
-  "get entries": simple({ m: "map" }, "list", (_, source) =>
-    share(source, nameFor(source), (map) => {
-      const value = (key: Expr): Expr =>
-        (map.type as MapType).item.nullable ? lookup(map, key) : unwrap(lookup(map, key));
-      return mapList(
-        keysOf(map),
-        (key) =>
-          makeRecord([
-            ["key", key],
-            ["value", value(key)],
-          ]),
-        "key",
-      );
-    }),
+  "get entries": simple({ m: ["map", "record"] }, "list", (span, source) =>
+    share(source, nameFor(source), (held) => entriesOf(held, span)),
   ),
   "get or else": builtin({ value: "any", default: "same" }, "same", ([maybe, fallback]) => {
     const bindings: Binding[] = [];

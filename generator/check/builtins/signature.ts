@@ -2,9 +2,9 @@ import type { Sort } from "../expect.ts";
 
 /**
  * What a function takes or gives. `whole` is a number without places, and `text[]` a list of text.
- * `same` is of the first argument's type, and `item` of the type of that argument's items.
+ * `same` is of the first argument's type, and `item` of the type of that argument's items. A `function` takes two items.
  */
-export type Kind = Sort | `${Sort}[]` | "whole" | "any" | "same" | "item";
+export type Kind = Sort | `${Sort}[]` | "whole" | "any" | "function" | "same" | "item";
 
 /** FEEL's parameter names, in order. One that ends in `?` may be left out, and one that ends in `...` repeats. */
 export type ParameterKinds = Readonly<Record<string, Kind | readonly Kind[]>>;

@@ -3,9 +3,11 @@ import {
   type Binding,
   bind,
   choose,
+  compare,
   field,
   hold,
   integer,
+  isLiteral,
   isNull,
   not,
   op,
@@ -15,17 +17,38 @@ import {
   unwrap,
 } from "../../ir/build.ts";
 import type { Expr, Op } from "../../ir/expr.ts";
-import { BOOLEAN, isNothing, type MapType, numberType, orNull, TEXT } from "../../ir/type.ts";
+import { BOOLEAN, isNothing, type MapType, numberType, orNull, TEXT, type TextType } from "../../ir/type.ts";
+import { naming, split } from "../../routines/build.ts";
+import { changeCase, trim } from "../../routines/text.ts";
 import { indexOfPosition } from "../access.ts";
 import { concat } from "../arithmetic.ts";
 import { branch } from "../convert.ts";
-import { collect, mapList } from "../loops.ts";
+import { collect, itemAt, mapList, sizeOf } from "../loops.ts";
 import { nameFor, strict, takeApart } from "../nulls.ts";
 import { combine } from "../numbers.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
 import { keysOf } from "./records.ts";
 
-const lengthOf = (value: Expr): Expr => op("textLength", numberType(0, 2 ** 31), value);
+function lengthOf(value: Expr): Expr {
+  const { minLength = 0, maxLength = 2 ** 31 } = (value.type as TextType).rules ?? {};
+  return op("textLength", numberType(minLength, maxLength), value);
+}
+
+/** `piece` gets the pieces around a match that is not empty. */
+const aroundMatch = (ifEmpty: (whole: Expr) => Expr, piece: (pieces: Expr, match: Expr) => Expr): Builtin =>
+  simple({ string: "text", match: "text" }, "text", (_, source, wanted) =>
+    naming((name) => {
+      const [whole, match] = [name(nameFor(source), source), name("match", wanted)];
+      const isEmpty = compare("=", match, text(""));
+      if (isLiteral(isEmpty, true)) return ifEmpty(whole);
+      const found = share(split(whole, match), "pieces", (pieces) => piece(pieces, match));
+      return choose(isEmpty, ifEmpty(whole), found, TEXT);
+    }),
+  );
+
+const ofText = (change: (value: Expr) => Expr): Builtin =>
+  simple({ string: "text" }, "text", (_, value) => change(value));
+
 const test = (name: Op): Builtin =>
   simple({ string: "text", match: "text" }, "boolean", (_, a, b) => op(name, BOOLEAN, a, b));
 
@@ -72,7 +95,7 @@ function jsonOfPresent(value: Expr, span: Span): Expr {
   }
 }
 
-function json(expr: Expr, span: Span): Expr {
+export function json(expr: Expr, span: Span): Expr {
   if (isNothing(expr.type)) return text("null");
   const bindings: Binding[] = [];
   const { absent, value } = takeApart(expr, bindings);
@@ -93,6 +116,23 @@ export const TEXT_BUILTINS = {
   ),
   "to json": builtin({ value: "any" }, "text", ([{ expr }], span) => json(expr, span)),
   "string length": simple({ string: "text" }, "number", (_, value) => lengthOf(value)),
+  "upper case": ofText(changeCase("upper")),
+  "lower case": ofText(changeCase("lower")),
+  trim: ofText(trim),
+  "substring before": aroundMatch(
+    () => text(""),
+    (pieces) => choose(compare(">", sizeOf(pieces), integer(1)), itemAt(pieces, integer(0)), text(""), TEXT),
+  ),
+  "substring after": aroundMatch(
+    (whole) => whole,
+    (pieces, match) =>
+      op(
+        "join",
+        TEXT,
+        collect(pieces, (piece, index) => part(piece, compare(">", index, integer(0))), "piece"),
+        match,
+      ),
+  ),
   contains: test("contains"),
   "starts with": test("startsWith"),
   "ends with": test("endsWith"),

@@ -83,6 +83,26 @@ function inferFilter(ast: Ast & { kind: "filter" }, locals: Locals, world: World
   return isNumeric(infer(ast.by, inner, world)) ? item : list;
 }
 
+/** The ends of `from..to` in a loop are whole numbers, unless they are dates. */
+function inferRange(ends: readonly Shape[], learner: Learner): Shape {
+  const item = type(ends.some(({ format }) => format === "date") ? "date" : "integer");
+  for (const end of ends) if (!end.kind) learner.expect(end, item).kind = item.kind;
+  return item;
+}
+
+/** A function that is written in a call takes the items of the call's list. */
+function inferFunctions(call: Ast, args: readonly Shape[], locals: Locals, world: World): void {
+  for (const part of partsOf(call)) {
+    if (part.kind !== "function") continue;
+    const item = world.learner.item(args.find(({ kind }) => kind === "array") ?? args[0] ?? {});
+    infer(
+      part.body,
+      part.parameters.reduce((all, name) => withLocal(all, name, item), locals),
+      world,
+    );
+  }
+}
+
 /** An expression's shape, as far as it can be told. On the way, the inputs in it learn theirs. */
 export function infer(ast: Ast, locals: Locals, world: World): Shape {
   const { learner } = world;
@@ -109,8 +129,16 @@ export function infer(ast: Ast, locals: Locals, world: World): Shape {
       return inferFilter(ast, locals, world);
     case "negate":
       return learner.expect(infer(ast.of, locals, world), type("number"));
+    case "instance":
+      parts();
+      return type("boolean");
+    case "range":
+      return { kind: "array", items: inferRange(parts(), learner) };
+    case "function":
+      return {};
     case "call": {
       const args = parts();
+      inferFunctions(ast, args, locals, world);
       return world.call(ast, args) ?? builtIn(ast, args, learner);
     }
     case "arithmetic":

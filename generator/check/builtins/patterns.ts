@@ -1,0 +1,103 @@
+import { Fault, type Span } from "../../diagnostic.ts";
+import { op, text } from "../../ir/build.ts";
+import type { Expr } from "../../ir/expr.ts";
+import { TEXT } from "../../ir/type.ts";
+import { matcherOf } from "../../pattern/matcher.ts";
+import { type Pattern, PatternError, parsePattern, plainText } from "../../pattern/parse.ts";
+import { Sampler } from "../../pattern/samples.ts";
+import { split, trying } from "../../routines/build.ts";
+import {
+  MAX_MARKED_GROUPS,
+  markedGroups,
+  matching,
+  replacing,
+  splitting,
+  type Template,
+} from "../../routines/patterns.ts";
+import { concat } from "../arithmetic.ts";
+import { strict } from "../nulls.ts";
+import type { Operand } from "../scope.ts";
+import { type Builtin, builtin } from "./builtin.ts";
+
+/** Runs what compiles the pattern that stands at `span`. */
+export function compiling<T>(span: Span, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof PatternError)) throw error;
+    throw new Fault(span, `this pattern is refused: ${error.message}`, error.help);
+  }
+}
+
+function constantText({ expr, span }: Operand, what: string): string {
+  if (expr.kind === "literal" && typeof expr.value === "string") return expr.value;
+  const help = "write it in quotes, or as a constant in the schema; contains, starts with and ends with take any text";
+  throw new Fault(span, `${what} has to be a constant`, help);
+}
+
+function flagsOf(flags: Operand | undefined): string {
+  return !flags || (flags.expr.kind === "literal" && flags.expr.value === null) ? "" : constantText(flags, "a flag");
+}
+
+function templateOf({ expr, span }: Operand, { groups }: Pattern, isQuoted: boolean): Template {
+  if (expr.kind !== "literal") return [null];
+  const written = String(expr.value);
+  if (isQuoted) return [written];
+  const template = (written.match(/\\[\\$]|\$\d+|./gsu) ?? []).flatMap((token): Template => {
+    if (!/^\$\d/.test(token)) return [token.replace(/^\\(?=.)/, "")];
+    // As many digits as name a group belong to its number.
+    let end = token.length;
+    while (end > 2 && Number(token.slice(1, end)) > groups) end--;
+    const group = Number(token.slice(1, end));
+    if (group <= groups) return [group, ...token.slice(end)];
+    throw new Fault(span, `the pattern has no group ${group}`, "write \\$ for a dollar sign");
+  });
+  if (markedGroups(template).length <= MAX_MARKED_GROUPS) return template;
+  throw new Fault(span, `this uses more than ${MAX_MARKED_GROUPS} groups`, "replace in two steps");
+}
+
+function matches(input: Operand, pattern: Operand, given: Operand | undefined): Expr {
+  const [source, flags] = [constantText(pattern, "a pattern"), flagsOf(given)];
+  return compiling(pattern.span, () => {
+    const sample = new Sampler([matcherOf(source, flags)]).sample();
+    const samples = sample === undefined ? [] : [sample];
+    return strict([input.expr], (value) => trying(samples, matching("pattern", source, flags)(value)));
+  });
+}
+
+function replace(input: Operand, source: Operand, replacement: Operand, given: Operand | undefined): Expr {
+  const flags = flagsOf(given);
+  return compiling(source.span, () => {
+    const pattern = parsePattern(constantText(source, "a pattern"), flags);
+    const plain = plainText(pattern.tree);
+    return strict([input.expr, replacement.expr], (value, by) => {
+      const template = templateOf({ ...replacement, expr: by }, pattern, flags.includes("q"));
+      if (!plain) return replacing(pattern, template)(value, ...(template.includes(null) ? [by] : []));
+      const pieces = template.map((piece) => (piece === null ? by : text(piece === 0 ? plain : String(piece))));
+      return op("join", TEXT, split(value, text(plain)), concat(pieces));
+    });
+  });
+}
+
+function splitAt(input: Operand, delimiter: Operand): Expr {
+  const source = constantText(delimiter, "a pattern");
+  // As patterns these would split at every letter or be refused, which nobody means.
+  const isSign = /^[.|+*?^$()[\]{}\\]$/.test(source);
+  return compiling(delimiter.span, () => {
+    const pattern = parsePattern(source, isSign ? "q" : "");
+    const plain = plainText(pattern.tree);
+    return strict([input.expr], (value) => (plain ? split(value, text(plain)) : splitting(pattern)(value)));
+  });
+}
+
+export const PATTERN_BUILTINS = {
+  matches: builtin({ input: "text", pattern: "text", "flags?": "text" }, "boolean", ([input, pattern, flags]) =>
+    matches(input, pattern, flags),
+  ),
+  replace: builtin(
+    { input: "text", pattern: "text", replacement: "text", "flags?": "text" },
+    "text",
+    ([input, pattern, replacement, flags]) => replace(input, pattern, replacement, flags),
+  ),
+  split: builtin({ string: "text", delimiter: "text" }, "text[]", ([input, delimiter]) => splitAt(input, delimiter)),
+} satisfies Record<string, Builtin>;

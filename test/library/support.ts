@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { TARGET_IDS } from "../../generator/emit/target.ts";
+import { compareWithTarget, describeDisagreement } from "../../generator/run/agreement.ts";
+import { DRIVERS } from "../../generator/run/drivers.ts";
+import { withTarget } from "../../generator/run/workbench.ts";
+import { available } from "../support/cli.ts";
+import { ask, compile } from "../support/policy.ts";
+
+/** An expression, and inputs with their answers. `{error}` is a refusal. */
+export type Case = [expression: string, ...pairs: [input: object, answer: unknown][]];
+
+export const targets: (typeof TARGET_IDS)[number][] = [];
+for (const target of TARGET_IDS) {
+  const missing = (await DRIVERS[target]()).missing();
+  if (available(`${missing} (the ${target} target)`, !missing)) targets.push(target);
+}
+
+/** Asks the interpreter and every target. */
+export function answersEverywhere(schema: object, cases: Case[], functions = {}) {
+  let made: ReturnType<typeof compile> | undefined;
+  const decisions = Object.fromEntries(cases.map(([expression], at) => [`case ${at}`, expression]));
+  const policy = () => {
+    made ??= compile(schema, { functions, decisions });
+    return made;
+  };
+
+  test("the interpreter gives the answers", () => {
+    for (const [at, [expression, ...pairs]] of cases.entries())
+      for (const [input, answer] of pairs)
+        expect
+          .soft(ask(policy(), `case ${at}`, input), `${expression} of ${JSON.stringify(input).slice(0, 200)}`)
+          .toEqual(answer);
+  });
+
+  const fixtures = cases.flatMap(([id, ...pairs], at) =>
+    pairs.map(([input, answer]) => ({
+      id,
+      decision: `case ${at}`,
+      input,
+      ...((answer as { error?: string })?.error ? { refused: true } : { expect: answer }),
+    })),
+  );
+  test.each(targets)("%s gives the answers", { timeout: 240_000 }, async (target) => {
+    const { cases: asked, disagreements } = await withTarget(target, [policy()], (prepared, folder) =>
+      compareWithTarget({ target, prepared, folder }, policy(), fixtures),
+    );
+    expect(disagreements.slice(0, 5).map(describeDisagreement)).toEqual([]);
+    expect(asked).toBe(fixtures.length);
+  });
+}
