@@ -29,6 +29,8 @@ function headOf(expr: Expr): string {
       return JSON.stringify([expr.document.file, expr.document.modifiedField]);
     case "collect":
       return `${expr.part.spread}`;
+    case "fold":
+      return expr.running ? "running" : "";
     case "gather":
       return expr.parts.map(({ when, spread }) => `${when ? "?" : ""}${spread}`).join();
     default:

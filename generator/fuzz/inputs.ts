@@ -12,7 +12,8 @@ export function hintsFor(root: Func): Hints {
   const numbers = new Map<string, { units: number; scale: number }>();
   const funcs = new Set([root]);
   const visit = (expr: Expr): void => {
-    if (expr.kind === "call") funcs.add(expr.func);
+    if (expr.kind === "call" && !expr.func.routine) funcs.add(expr.func);
+    if (expr.kind === "call") for (const sample of expr.samples ?? []) texts.add(sample);
     if (expr.kind === "literal" && typeof expr.value === "string") texts.add(expr.value);
     if (expr.kind === "literal" && typeof expr.value === "number" && isOrdered(expr.type)) {
       const scale = expr.type.kind === "number" ? expr.type.scale : 0;

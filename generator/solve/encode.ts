@@ -1,9 +1,10 @@
-import type { Apply, Expr, Loop, Part, Variable } from "../ir/expr.ts";
+import type { Apply, Expr, Fold, Loop, Part, Variable } from "../ir/expr.ts";
 import type { Document, Func, Row, TableFunc } from "../ir/policy.ts";
 import { BOOLEAN, isOrdered, type ListType } from "../ir/type.ts";
-import { bounded, itemAt, positions, sizeOf, unlessOpen } from "./lists.ts";
+import { bounded, itemAt, positions, sizeOf, unlessOpen, upTo } from "./lists.ts";
 import { FALSE, type Formula, TRUE } from "./logic.ts";
 import { Operators } from "./operators.ts";
+import { callRoutine } from "./routines.ts";
 import { type Probe, Site } from "./site.ts";
 import {
   type FlagSym,
@@ -119,6 +120,8 @@ export class Encoder {
         return this.encode(rest, frame);
       }
       case "call":
+        for (const sample of expr.samples ?? []) symbols.samples.add(sample);
+        if (expr.func.routine) return callRoutine(symbols, this.operators, expr.func, this.each(expr.args, frame));
         return this.enter(this.call(expr.func, this.each(expr.args, frame)), frame);
       case "op":
         return this.apply(expr, this.each(expr.args, frame));
@@ -168,6 +171,7 @@ export class Encoder {
         return flag(logic.any([...found, logic.all([of.open, later.holds])]));
       }
       case "fold": {
+        if (expr.running) return this.running(expr, frame);
         const of = bounded(symbols, this.listOf(expr, frame));
         const initial = this.encode(expr.initial, frame);
         let total = initial;
@@ -182,6 +186,16 @@ export class Encoder {
         return unlessOpen(symbols, of, expr.type, step, total);
       }
     }
+  }
+
+  /** The totals are not followed. The step is encoded on any total and item, for the tables that it uses. */
+  private running(expr: Fold, frame: Frame): Sym {
+    const { symbols } = this;
+    const of = this.encode(expr.list, frame);
+    const initial = this.encode(expr.initial, frame);
+    frame.values.set(expr.total, symbols.unknown(expr.total.type, `total${this.openLoops}`));
+    const step = this.anyItem(expr, list([], TRUE), frame, () => this.encode(expr.step, frame));
+    return symbols.unknown(expr.type, `running${symbols.keyOf(initial)}${step}${symbols.keyOf(of)}`);
   }
 
   private each(exprs: readonly Expr[], frame: Frame): Sym[] {
@@ -214,6 +228,8 @@ export class Encoder {
         return scalar(sizeOf(symbols, first as ListSym, expr.args[0]?.type as ListType));
       case "at":
         return itemAt(symbols, first as ListSym, (args[1] as ScalarSym).term, expr.type);
+      case "upTo":
+        return upTo(symbols, (first as ScalarSym).term);
       case "lookup":
         return (first as MapSym).lookup((args[1] as ScalarSym).term);
       case "join": {

@@ -1,10 +1,11 @@
 import { BOOLEAN, type ListType, notNull, numberType, shapeOf, type Type } from "../ir/type.ts";
 import { FALSE, type Formula, TRUE, truth } from "./logic.ts";
 import { type FlagSym, type ListSym, list, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
-import { constant, minus, ONE, type Option, plus, type Term, termKey, ZERO } from "./term.ts";
+import { constant, isConstant, minus, ONE, type Option, plus, type Term, termKey, ZERO } from "./term.ts";
 
 /** Past this many items that may or may not be there, a list's length and order are not followed. */
 const MAX_DOUBTFUL_ITEMS = 64;
+const NUMBERS_FOLLOWED = 3;
 
 /** The list, marked as open if it has too many items that may or may not be there. */
 export function bounded(symbols: Symbols, of: ListSym): ListSym {
@@ -30,6 +31,16 @@ export function sizeOf(symbols: Symbols, whole: ListSym, { maxItems }: ListType)
   const of = bounded(symbols, whole);
   const counted = scalar(positions(symbols, of).at(-1) as Term);
   return (unlessOpen(symbols, of, numberType(0, maxItems), () => "size", counted) as ScalarSym).term;
+}
+
+/** The integers from 0 up to `count`. A constant count is followed to its end, within the limit. */
+export function upTo({ logic }: Symbols, count: Term): ListSym {
+  const followed = isConstant(count) ? Math.min(Number(count.constant), MAX_DOUBTFUL_ITEMS) : NUMBERS_FOLLOWED;
+  const items = Array.from({ length: followed }, (_, at) => ({
+    when: logic.atMost(constant(at + 1), count),
+    value: scalar(constant(at)),
+  }));
+  return { ...list(items, logic.atMost(count, constant(followed)).not, `upTo(${termKey(count)})`), size: count };
 }
 
 export function itemAt(symbols: Symbols, whole: ListSym, index: Term, type: Type): Sym {

@@ -121,7 +121,7 @@ export class Operators {
     return this.opaque(name, expr.type, { operands: terms, free, redo: (others) => this.step(expr, others) });
   }
 
-  private opaque(name: string, type: Type, opaque: Opaque): Term {
+  opaque(name: string, type: Type, opaque: Opaque): Term {
     const { logic } = this.symbols;
     const { operands, free, redo } = opaque;
     const counts = operands.map((term) => stretches(domainOf(term)).reduce((sum, [from, to]) => sum + to - from, 0n));

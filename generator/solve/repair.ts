@@ -66,6 +66,7 @@ function textGuesses(symbols: Symbols, current: string, hints: readonly bigint[]
     .slice(0, MAX_WORDS)
     .map(Number);
   const guesses = [
+    ...symbols.samples,
     ...words.flatMap((word) => [word, `${word}x`, `x${word}`, word + current, current + word]),
     ...lengths.flatMap((length) => [
       current.padEnd(length, "x"),

@@ -66,6 +66,8 @@ export class Symbols {
   readonly codes = new Map<string, Term>([["", ZERO]]);
   /** For each list among the inputs, that it is too long to follow. */
   readonly longLists: Formula[] = [];
+  /** Texts that the calls so far say are worth trying as inputs. */
+  readonly samples = new Set<string>();
   private readonly spares: bigint[] = [];
   private readonly unknowns = new Map<string, Sym>();
   private readonly keys = new Map<Sym, string>();
