@@ -29,3 +29,11 @@ export const DEFAULT_MAX_KEYS = 1_000_000;
 export function magnitudeLimit(scale: number): number {
   return scale === 0 ? Number.MAX_SAFE_INTEGER : 2 ** 52;
 }
+
+/** A wide number has FEEL's 34 digits, at most so many places, and a size of at most 10^WIDE_MAGNITUDE. */
+export const WIDE_DIGITS = 34;
+export const WIDE_PLACES = 360;
+export const WIDE_MAGNITUDE = 6145;
+/** The digits that each step inside a power keeps, and the largest exponent, which is FEEL's. */
+export const POWER_DIGITS = 50;
+export const MAX_EXPONENT = 999_999_999;

@@ -6,13 +6,14 @@ import { isNothing, type OrderedType } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
 import { PROPERTIES } from "./calendar.ts";
 import { conditionOf, logical } from "./condition.ts";
-import { expecting, sortWords } from "./expect.ts";
+import { expecting, sortOf, sortWords } from "./expect.ts";
 import { operand } from "./expression.ts";
 import { narrow } from "./facts.ts";
 import { collect, itemAt, mapList, minItems, sizeOf } from "./loops.ts";
 import { nameFor, nullIf, strict } from "./nulls.ts";
-import { combine, scaleOf } from "./numbers.ts";
+import { combine } from "./numbers.ts";
 import type { Operand, Scope } from "./scope.ts";
+import { asCount } from "./whole.ts";
 
 /** `of.name` */
 export function member(of: Expr, name: string, span: Span): Expr {
@@ -33,7 +34,8 @@ export function member(of: Expr, name: string, span: Span): Expr {
 }
 
 export function wholeNumber(value: Operand): Expr {
-  if (scaleOf(expecting(value, "number").type) === 0) return value.expr;
+  const count = asCount(expecting(value, "number"));
+  if (count) return count;
   throw new Fault(
     value.span,
     "this has to be a whole number",
@@ -81,7 +83,7 @@ export function filter(ast: Ast & { kind: "filter" }, scope: Scope): Expr {
       if (!test) {
         const by = operand(ast.by, inner);
         const usesItem = item.kind === "variable" && freeVariables([by.expr]).includes(item.variable);
-        if (by.expr.type.kind === "number" && !usesItem) position = wholeNumber(by);
+        if (sortOf(by.expr.type) === "number" && !usesItem) position = wholeNumber(by);
         test = conditionOf(position ? FALSE : expecting(by, "boolean"));
       }
       return part(

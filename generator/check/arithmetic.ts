@@ -6,7 +6,10 @@ import { isNothing, TEXT, type TemporalUnit } from "../ir/type.ts";
 import { addMonths, asUnit, clockOf, daysOf, millisOf } from "./calendar.ts";
 import { sortOf, sortWords } from "./expect.ts";
 import { strict } from "./nulls.ts";
-import { combine, divide, multiply, negate } from "./numbers.ts";
+import { asNumber, combine, divide, multiply, negate } from "./numbers.ts";
+import { power } from "./powers.ts";
+import { round, roundBySize } from "./rounding.ts";
+import { asTemporal } from "./whole.ts";
 
 /** Joins non-null texts. */
 export function concat(pieces: readonly Expr[]): Expr {
@@ -20,8 +23,7 @@ export function concat(pieces: readonly Expr[]): Expr {
   return joined.length > 1 ? op("concat", TEXT, ...joined) : (joined[0] ?? text(""));
 }
 
-/** `places` is what a product or quotient of numbers is rounded to. */
-type Rule = (a: Expr, b: Expr, span: Span, places: number | undefined) => Expr;
+type Rule = (a: Expr, b: Expr, span: Span) => Expr;
 
 const RULES = new Map<string, Rule>([
   ["text + text", (a, b) => concat([a, b])],
@@ -29,13 +31,14 @@ const RULES = new Map<string, Rule>([
   ["number - number", (a, b, span) => combine("subtract", a, b, span)],
   ["number * number", multiply],
   ["number / number", divide],
+  ["number ** number", power],
 ]);
 
 /** Sums and products also take their operands the other way round. */
 function define(left: string, operator: Arithmetic, right: string, rule: Rule): void {
   RULES.set(`${left} ${operator} ${right}`, rule);
   if (left !== right && (operator === "+" || operator === "*")) {
-    RULES.set(`${right} ${operator} ${left}`, (a, b, span) => rule(b, a, span, undefined));
+    RULES.set(`${right} ${operator} ${left}`, (a, b, span) => rule(b, a, span));
   }
 }
 
@@ -65,17 +68,20 @@ for (const [left, right] of [
 for (const unit of ["duration", "months"] as const) {
   define(unit, "+", unit, (a, b, span) => asUnit(unit, combine("add", a, b, span)));
   define(unit, "-", unit, (a, b, span) => asUnit(unit, combine("subtract", a, b, span)));
-  define(unit, "*", "number", (a, b, span) => asUnit(unit, multiply(a, b, span, 0)));
-  define(unit, "/", "number", (a, b, span) => strict([divide(a, b, span, 0)], (count) => asUnit(unit, count)));
+  // Months are cut toward zero, as in FEEL.
+  const whole = (count: Expr, span: Span): Expr =>
+    asTemporal(unit, unit === "months" ? roundBySize(count, 0, "down", span) : round(count, 0, span), 0, span);
+  define(unit, "*", "number", (a, b, span) => whole(multiply(asNumber(a), b, span), span));
+  define(unit, "/", "number", (a, b, span) => strict([divide(a, b, span)], (count) => whole(count, span)));
   define(unit, "/", unit, divide);
 }
 
-export function arithmetic(operator: Arithmetic, left: Expr, right: Expr, span: Span, places?: number): Expr {
+export function arithmetic(operator: Arithmetic, left: Expr, right: Expr, span: Span): Expr {
   const rule = RULES.get(`${sortOf(left.type)} ${operator} ${sortOf(right.type)}`);
   if (!rule && !isNothing(left.type) && !isNothing(right.type)) {
     const joinsText = operator === "+" && (left.type.kind === "text" || right.type.kind === "text");
     const message = `${operator} does not take ${sortWords(left.type)} and ${sortWords(right.type)}`;
     throw new Fault(span, message, joinsText ? "make both text, with string(x)" : "check the operands' types");
   }
-  return strict([left, right], (a, b) => (rule as Rule)(a, b, span, places));
+  return strict([left, right], (a, b) => (rule as Rule)(a, b, span));
 }

@@ -4,13 +4,13 @@ import { NULL } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isNothing } from "../ir/type.ts";
 import { wholeNumber } from "./access.ts";
-import { type Builtin, constantPlaces, type Form } from "./builtins/builtin.ts";
+import type { Builtin, Form } from "./builtins/builtin.ts";
 import { merge } from "./builtins/contexts.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import { flattenItems } from "./builtins/lists.ts";
 import { formsFor, inOrder, itemSort, type Kind, parameterAt } from "./builtins/signature.ts";
 import { expectSort, type Sort, sortOf } from "./expect.ts";
-import { check, operand, operands, roundedOnce } from "./expression.ts";
+import { check, operand, operands } from "./expression.ts";
 import type { Callable, Operand, Scope } from "./scope.ts";
 
 type CallAst = Ast & { kind: "call" };
@@ -93,17 +93,17 @@ function functionOrValue(ast: Ast, scope: Scope): Operand {
   return callee ? { expr: NULL, span, text, callee } : operand(ast, scope);
 }
 
-function checkArgument(arg: Operand, kinds: readonly Kind[]): void {
+function checkArgument(arg: Operand, kinds: readonly Kind[]): Operand {
   if (kinds.includes("function")) {
-    if (arg.callee?.parameters.length === 2) return;
+    if (arg.callee?.parameters.length === 2) return arg;
     throw new Fault(arg.span, "expected a function of two parameters", "write one such as function(a, b) a < b");
   }
   const { type } = arg.expr;
   const sorts = sortsOf(kinds);
   const items = kinds.flatMap((kind) => itemSort(kind) ?? []);
   if (sorts) expectSort(type, arg.span, ...sorts);
-  if (type.kind === "number" && kinds.includes("whole")) wholeNumber(arg);
   if (type.kind === "list" && items.length > 0) expectSort(type.item, arg.span, ...items);
+  return sortOf(type) === "number" && kinds.includes("whole") ? { ...arg, expr: wholeNumber(arg) } : arg;
 }
 
 /** The forms that a call can mean, and its arguments by position. */
@@ -135,19 +135,19 @@ function resolve(ast: CallAst, builtin: Builtin): [Form[], readonly Ast[]] {
 function builtinCall(ast: CallAst, builtin: Builtin, scope: Scope): Expr {
   const { name, span } = ast;
   const [forms, args] = resolve(ast, builtin);
-  const [first, second] = args;
+  const [first] = args;
   const inPlace = first?.kind === "list" && first.items.length > 0 && OF_MIXED_ITEMS.get(name);
   if (inPlace) return inPlace(operands(first.items, scope), span);
   const takesFunction = (at: number): boolean => forms.some((form) => parameterAt(form, at).kinds.includes("function"));
-  const places = name === "decimal" && second && operand(second, scope);
-  const given =
-    first && places
-      ? [{ expr: roundedOnce(first, scope, constantPlaces(places)), span: first.span, text: first.text }, places]
-      : scope.context.faults.each(args, (arg, at) => (takesFunction(at) ? functionOrValue : operand)(arg, scope));
+  const given = scope.context.faults.each(args, (arg, at) =>
+    (takesFunction(at) ? functionOrValue : operand)(arg, scope),
+  );
   const fitting = forms.find((form) => given.every((arg, at) => fits(arg, parameterAt(form, at).kinds)));
   const form = fitting ?? (forms.at(-1) as Form);
-  for (const [index, arg] of given.entries()) checkArgument(arg, parameterAt(form, index).kinds);
-  return form.check(given, span);
+  return form.check(
+    given.map((arg, index) => checkArgument(arg, parameterAt(form, index).kinds)),
+    span,
+  );
 }
 
 /** A call of one of the policy's functions, or else of a built-in. */

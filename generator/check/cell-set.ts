@@ -15,7 +15,7 @@ function rangesOf(op: Comparison, at: number): Range[] {
 
 /** Turns a column's tests into sets, where they compare its variable with constants alone. */
 export function setReader(variable: Variable): (test: Expr) => ValueSet | undefined {
-  if (!isScalar(variable.type)) return () => undefined;
+  if (!isScalar(variable.type) || variable.type.kind === "wide") return () => undefined;
   const whole = wholeSet(variable.type);
   const none = subtract(whole, whole);
   const members = new Set(whole.kind === "texts" ? whole.texts : []);

@@ -1,5 +1,5 @@
 import { Fault, type Span, suggest } from "../diagnostic.ts";
-import { floorDivide } from "../interpret/ops.ts";
+import { floorDivide, tenTo } from "../interpret/integers.ts";
 import {
   and,
   type Binding,
@@ -17,14 +17,27 @@ import {
   TRUE,
 } from "../ir/build.ts";
 import type { Comparison, Expr } from "../ir/expr.ts";
-import { isNothing, isOrdered, notNull, numberType, type RecordType, type Type } from "../ir/type.ts";
-import { magnitudeLimit } from "../limits.ts";
+import {
+  hasRange,
+  isNothing,
+  isOrdered,
+  notNull,
+  numberType,
+  type OrderedType,
+  type RecordType,
+  type Type,
+  type WideType,
+} from "../ir/type.ts";
+import { magnitudeLimit, WIDE_PLACES } from "../limits.ts";
 import { mismatch, sortOf, sortWords } from "./expect.ts";
 import { type Facts, NO_FACTS } from "./facts.ts";
 import { itemAt, sizeOf, someItem } from "./loops.ts";
 import { nameFor, takeApart } from "./nulls.ts";
-import { ends, rescale, scaleOf } from "./numbers.ts";
+import { asNumber, multiply } from "./numbers.ts";
+import { ends, scaleOf, wideOver } from "./reach.ts";
+import { rescale } from "./rounding.ts";
 import type { Operand } from "./scope.ts";
+import { scaledOperands, widen } from "./wide.ts";
 
 /** A three-valued test as two plain ones. Where neither holds, it is null. */
 export interface Condition {
@@ -42,14 +55,38 @@ export function plainCondition(yes: Expr): Condition {
 
 /** The floor and ceiling of `units` at `from` places, as a count at `to` places. */
 function bracket(units: bigint, from: number, to: number): [bigint, bigint] {
-  if (to >= from) return [units * 10n ** BigInt(to - from), units * 10n ** BigInt(to - from)];
-  const factor = 10n ** BigInt(from - to);
+  if (to >= from) return [units * tenTo(to - from), units * tenTo(to - from)];
+  const factor = tenTo(from - to);
   return [floorDivide(units, factor), -floorDivide(-units, factor)];
 }
 
-/** Never overflows: a constant is moved to the other side's scale, and a finer side is rounded the safe way. */
-function compareOrdered(op: Comparison, a: Expr, b: Expr, span: Span): Expr {
-  const [scale, other] = [scaleOf(a.type), scaleOf(b.type)];
+/** The places of the counts that a constant of this type is held as. */
+const heldScale = (type: Type): number => (type.kind === "wide" ? WIDE_PLACES : scaleOf(type));
+
+/**
+ * `dividend / divisor op other` without dividing, if all are scaled integers and stay so. The two sides then differ
+ * by nothing, or by more than rounding the quotient to 34 digits can change.
+ */
+function crossMultiplied(op: Comparison, quotient: Expr, other: Expr, span: Span): Expr | undefined {
+  const [dividend, divisor] = scaledOperands(quotient, "wideDivide") ?? [];
+  if (!dividend || !divisor || other.type.kind === "wide" || ends(divisor.type)[0] < 0n) return undefined;
+  const product = multiply(asNumber(divisor), other, span);
+  return product.type.kind === "wide" ? undefined : compareOrdered(op, asNumber(dividend), product, span);
+}
+
+function compareWide(op: Comparison, a: Expr, b: Expr, span: Span): Expr {
+  return (
+    crossMultiplied(op, a, b, span) ?? crossMultiplied(MIRRORED[op], b, a, span) ?? compare(op, widen(a), widen(b))
+  );
+}
+
+/**
+ * Of two non-null values of one sort. Scaled integers stay so: a constant is moved to the other side's scale, and a
+ * finer side is rounded the safe way.
+ */
+export function compareOrdered(op: Comparison, a: Expr, b: Expr, span: Span): Expr {
+  if (a.type.kind === "wide" || (b.type.kind === "wide" && b.kind !== "literal")) return compareWide(op, a, b, span);
+  const [scale, other] = [heldScale(a.type), heldScale(b.type)];
   if (scale === other) return compare(op, a, b);
   if (b.kind === "literal") {
     const [floor, ceiling] = bracket(BigInt(b.value as number), other, scale);
@@ -71,7 +108,7 @@ function compareOrdered(op: Comparison, a: Expr, b: Expr, span: Span): Expr {
 
 function equalNotNull(left: Expr, right: Expr, span: Span): Expr {
   const { type } = left;
-  if (isOrdered(type)) return compareOrdered("=", left, right, span);
+  if (hasRange(type)) return compareOrdered("=", left, right, span);
   if (type.kind === "boolean" && right.kind === "literal") return right.value ? left : not(left);
   if (type.kind === "text" || type.kind === "boolean") return compare("=", left, right);
   if (type.kind === "map") throw new Fault(span, "maps cannot be compared", "compare get entries(...) of each");
@@ -108,6 +145,18 @@ export function equal(left: Expr, right: Expr, span: Span): Expr {
 
 const MAX_NARROWED_VALUES = 256;
 
+/** The part of a type's range in which `op` can hold against a value of the other type. */
+function within<T extends OrderedType | WideType>(type: T, op: Comparison, other: Type): T {
+  const [[lowFloor, lowCeiling], [highFloor, highCeiling]] = ends(other).map((end) =>
+    bracket(end, scaleOf(other), scaleOf(type)),
+  ) as [[bigint, bigint], [bigint, bigint]];
+  const bounds = (count: bigint): { min: number; max: number } =>
+    type.kind === "wide" ? wideOver([count], type.scale) : { min: Number(count), max: Number(count) };
+  const { min } = op.startsWith("<") ? type : bounds(op === ">" ? lowFloor + 1n : lowCeiling);
+  const { max } = op.startsWith(">") ? type : bounds(op === "<" ? highCeiling - 1n : highFloor);
+  return { ...type, min: Math.max(min, type.min), max: Math.min(max, type.max) };
+}
+
 /** What `subject op other` being true says of the subject. */
 function learn(op: Comparison, subject: Expr, other: Expr): Type | undefined {
   const { type } = subject;
@@ -118,7 +167,9 @@ function learn(op: Comparison, subject: Expr, other: Expr): Type | undefined {
     // A table with a row for each value would make as many copies of the list.
     if (type.kind === "text" && (type.values?.length ?? 0) > MAX_NARROWED_VALUES) return undefined;
     if (type.kind === "text") return { ...type, values: type.values?.filter((value) => value !== other.value) };
-    if (!isOrdered(type) || other.value === null || (other.value !== 0 && scaleOf(type) !== scaleOf(other.type)))
+    if (type.kind === "wide" && (other.value === 0 || other.value === 0n) && type.min === 0)
+      return within(type, ">", other.type);
+    if (!isOrdered(type) || other.value === null || (other.value !== 0 && heldScale(type) !== heldScale(other.type)))
       return undefined;
     return {
       ...type,
@@ -130,14 +181,8 @@ function learn(op: Comparison, subject: Expr, other: Expr): Type | undefined {
   const nullable = op === "=" && type.nullable && other.type.nullable;
   if (type.kind === "text" && other.type.kind === "text" && op === "=")
     return { ...type, nullable, values: other.type.values };
-  if (!isOrdered(type) || !isOrdered(other.type)) return { ...type, nullable };
-  const [from, to] = [scaleOf(other.type), scaleOf(type)];
-  const at = (units: number): number[] => (from === to ? [units, units] : bracket(BigInt(units), from, to).map(Number));
-  const [lowFloor = 0, lowCeiling = 0] = at(other.type.min);
-  const [highFloor = 0, highCeiling = 0] = at(other.type.max);
-  const min = op === ">" ? lowFloor + 1 : op === ">=" || op === "=" ? lowCeiling : type.min;
-  const max = op === "<" ? highCeiling - 1 : op === "<=" || op === "=" ? highFloor : type.max;
-  return { ...type, nullable, min: Math.max(min, type.min), max: Math.min(max, type.max) };
+  if (!hasRange(type) || !hasRange(other.type)) return { ...type, nullable };
+  return { ...within(type, op, other.type), nullable };
 }
 
 function factsOf(op: Comparison, left: Operand, right: Operand): Facts {
@@ -168,7 +213,7 @@ export function comparison(op: Comparison, left: Operand, right: Operand): Condi
       : { yes: not(same), no: same, total: true, ...facts };
   }
   expectAlike(left.expr.type, right.expr.type, span);
-  const unordered = [left, right].find(({ expr }) => !isOrdered(expr.type) && expr.type.kind !== "text");
+  const unordered = [left, right].find(({ expr }) => !hasRange(expr.type) && expr.type.kind !== "text");
   if (unordered) throw new Fault(span, `${op} cannot order ${sortWords(unordered.expr.type)}`, "use = or !=");
   const bindings: Binding[] = [];
   const [a, b] = [takeApart(left.expr, bindings), takeApart(right.expr, bindings)];

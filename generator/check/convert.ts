@@ -22,7 +22,9 @@ import {
 import { mismatch, sortOf, sortWords } from "./expect.ts";
 import { boundedList, mapList } from "./loops.ts";
 import { nameFor, strict } from "./nulls.ts";
-import { ends, rescale, scaleOf, spanning } from "./numbers.ts";
+import { ends, fitting, scaleOf, spanning, wideOver } from "./reach.ts";
+import { atScale, round } from "./rounding.ts";
+import { widen, wideTypeOf } from "./wide.ts";
 
 export interface Placed {
   readonly type: Type;
@@ -44,13 +46,13 @@ function joinNotNull(all: readonly [Placed, ...Placed[]]): Type {
       return { kind: "text", nullable: false, values };
     }
     case "number":
+    case "wide":
     case "temporal": {
       const scale = all.reduce((most, { type }) => Math.max(most, scaleOf(type)), 0);
-      const reached = all.flatMap(({ type }) => ends(type).map((end) => end * 10n ** BigInt(scale - scaleOf(type))));
-      const type = spanning(reached, scale, span);
-      return first.kind === "number"
-        ? type
-        : { kind: "temporal", nullable: false, unit: first.unit, min: type.min, max: type.max };
+      const reached = all.flatMap(({ type }) => ends(type, scale));
+      if (first.kind !== "temporal") return fitting(reached, scale) ?? wideOver(reached, scale);
+      const { min, max } = spanning(reached, scale, span);
+      return { kind: "temporal", nullable: false, unit: first.unit, min, max };
     }
     case "list":
     case "map": {
@@ -98,9 +100,17 @@ function holdsNothing(type: Type): boolean {
   return type.kind === "list" || type.kind === "map" ? holdsNothing(type.item) : isNothing(type);
 }
 
+/** Of two types of one shape, which says nothing of a wide number's places. */
+function losesPlaces(from: Type, to: Type): boolean {
+  if (from.kind === "record")
+    return from.fields.some(({ name, type }) => losesPlaces(type, fieldNamed(to, name)?.type ?? type));
+  return "item" in from ? losesPlaces(from.item, (to as ListType).item) : scaleOf(from) > scaleOf(to);
+}
+
 function convertNotNull(value: Expr, to: Type, span: Span, strictly: boolean): Expr {
   const inner = (expr: Expr, type: Type): Expr => (strictly ? fitTo : convert)(expr, type, span);
-  if (to.kind === "number") return rescale(value, to.scale, span, to.excess === "floor" ? "floor" : "half-even");
+  if (to.kind === "number") return atScale(value, to.scale, span, to.excess === "floor" ? "floor" : "half-even");
+  if (to.kind === "wide") return widen(round(value, to.scale, span));
   if (to.kind === "list") {
     if (value.kind === "list")
       return list(
@@ -112,7 +122,8 @@ function convertNotNull(value: Expr, to: Type, span: Span, strictly: boolean): E
   if (to.kind === "map") {
     const { item } = value.type as ListType;
     const variable = { name: "item", type: item };
-    if (shapeOf(inner({ kind: "variable", type: item, variable }, to.item).type) === shapeOf(item)) return value;
+    const held = inner({ kind: "variable", type: item, variable }, to.item);
+    if (shapeOf(held.type) === shapeOf(item) && !losesPlaces(item, to.item)) return value;
     throw new Fault(span, "this map's items are held in another form", "give both maps the same type");
   }
   if (to.kind !== "record") return value;
@@ -142,7 +153,7 @@ function convertNotNull(value: Expr, to: Type, span: Span, strictly: boolean): E
 function reshape(expr: Expr, to: Type, span: Span, strictly: boolean): Expr {
   const converted = isNothing(expr.type) ? expr : strict([expr], (value) => convertNotNull(value, to, span, strictly));
   if (isNothing(converted.type)) return literal(someValue(to), to);
-  if (shapeOf(notNull(expr.type)) === shapeOf(notNull(to)) && !holdsNothing(expr.type))
+  if (shapeOf(notNull(expr.type)) === shapeOf(notNull(to)) && !holdsNothing(expr.type) && !losesPlaces(expr.type, to))
     return to.nullable ? wrap(expr) : expr;
   const result = to.nullable ? wrap(converted) : converted;
   return expr.kind === "literal" && result.kind !== "literal"
@@ -154,7 +165,8 @@ function reshape(expr: Expr, to: Type, span: Span, strictly: boolean): Expr {
 export function convert(expr: Expr, to: Type, span: Span): Expr {
   const { type } = expr;
   if (type === to) return expr;
-  if (isScalar(type) && !isNothing(type) && scaleOf(type) === scaleOf(to)) return to.nullable ? wrap(expr) : expr;
+  const isAlike = type.kind === to.kind && (type.kind === "wide" || scaleOf(type) === scaleOf(to));
+  if (isScalar(type) && !isNothing(type) && isAlike) return to.nullable ? wrap(expr) : expr;
   return reshape(expr, to, span, false);
 }
 
@@ -165,6 +177,12 @@ function outsideRange(type: Type, to: Type): string | undefined {
     return type.values ? (stray === undefined ? undefined : JSON.stringify(stray)) : "any text";
   }
   if (type.kind === "list" && to.kind === "list" && type.maxItems > to.maxItems) return `${type.maxItems} items long`;
+  if (type.kind === "wide") {
+    const { min, max } = wideTypeOf(to);
+    const stray = type.min < min ? type.min : type.max > max ? type.max : undefined;
+    if (stray === undefined) return undefined;
+    return Number.isFinite(stray) ? String(stray) : `any number ${stray > 0 ? `above ${max}` : `below ${min}`}`;
+  }
   if (!isOrdered(type) || !isOrdered(to)) return undefined;
   const stray = type.min < to.min ? type.min : type.max > to.max ? type.max : undefined;
   if (stray !== undefined) return to.kind === "number" ? decimalText(stray, to.scale) : "out of range";
@@ -190,9 +208,10 @@ export function fitTo(expr: Expr, declared: Type, span: Span): Expr {
   const result = reshape(expr, declared, span, true);
   const stray = isNothing(expr.type) ? undefined : outsideRange(result.type, declared);
   if (stray !== undefined) {
-    const help = isOrdered(declared)
-      ? "widen or remove the type, or bound the value with min and max"
-      : "change the value, or widen the type";
+    const help =
+      isOrdered(declared) || declared.kind === "wide"
+        ? "widen or remove the type, or bound the value with min and max"
+        : "change the value, or widen the type";
     throw new Fault(span, `this can be ${stray}, but ${wanted} ${describeType(declared)}`, help);
   }
   return retype(result, declared);

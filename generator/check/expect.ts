@@ -3,7 +3,7 @@ import { isNothing, type TemporalUnit, type Type } from "../ir/type.ts";
 import type { Operand } from "./scope.ts";
 
 /** What a type is, with the five temporal units told apart. */
-export type Sort = Exclude<Type["kind"], "temporal"> | TemporalUnit;
+export type Sort = Exclude<Type["kind"], "temporal" | "wide"> | TemporalUnit;
 
 const WORDS: Readonly<Record<Sort, string>> = {
   number: "a number",
@@ -20,7 +20,7 @@ const WORDS: Readonly<Record<Sort, string>> = {
 };
 
 export function sortOf(type: Type): Sort {
-  return type.kind === "temporal" ? type.unit : type.kind;
+  return type.kind === "temporal" ? type.unit : type.kind === "wide" ? "number" : type.kind;
 }
 
 export function sortWords(type: Type): string {

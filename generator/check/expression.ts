@@ -34,23 +34,16 @@ export function checkAs(ast: Ast, scope: Scope, declared: Type | undefined): Exp
     const [test, yes, no] = branches(ast, scope, (side, inner) => checkAs(side, inner, declared));
     return choose(test, yes, no, declared);
   }
-  const places = declared.kind === "number" && declared.excess !== "floor" ? declared.scale : undefined;
-  return fitTo(roundedOnce(ast, scope, places), declared, ast.span);
+  return fitTo(check(ast, scope), declared, ast.span);
 }
 
 export function operands(asts: readonly Ast[], scope: Scope): Operand[] {
   return scope.context.faults.each(asts, (ast) => operand(ast, scope));
 }
 
-function binary(ast: Ast & { kind: "arithmetic" }, scope: Scope, places?: number): Expr {
+function binary(ast: Ast & { kind: "arithmetic" }, scope: Scope): Expr {
   const [left, right] = operands([ast.left, ast.right], scope) as [Operand, Operand];
-  return arithmetic(ast.op, left.expr, right.expr, ast.span, places);
-}
-
-/** A product or quotient goes straight to `places`, with no wider or twice-rounded step between. */
-export function roundedOnce(ast: Ast, scope: Scope, places: number | undefined): Expr {
-  const fuses = places !== undefined && places >= 0 && ast.kind === "arithmetic" && (ast.op === "*" || ast.op === "/");
-  return fuses ? binary(ast, scope, places) : check(ast, scope);
+  return arithmetic(ast.op, left.expr, right.expr, ast.span);
 }
 
 function branches(ast: Ast & { kind: "if" }, scope: Scope, side: (ast: Ast, scope: Scope) => Expr): [Expr, Expr, Expr] {

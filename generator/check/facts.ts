@@ -1,6 +1,6 @@
 import { retype } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
-import { isOrdered, type Type } from "../ir/type.ts";
+import { ANY_WIDE, hasRange, notNull, shapeOf, type Type } from "../ir/type.ts";
 import { knownNotNull } from "./nulls.ts";
 
 /** Narrower types that hold in some branch, by the source text of the expression that they describe. */
@@ -8,10 +8,13 @@ export type Facts = ReadonlyMap<string, Type>;
 
 export const NO_FACTS: Facts = new Map();
 
+/** One expression may be a scaled integer where its operands are narrowed, and wide elsewhere. */
+const isHeldAlike = (a: Type, b: Type): boolean => shapeOf(notNull(a)) === shapeOf(notNull(b));
+
 /** What two types of one expression have in common. If that is nothing, the branch is dead and `a` will do. */
 export function meet(a: Type, b: Type): Type {
   const nullable = a.nullable && b.nullable;
-  if (isOrdered(a) && isOrdered(b)) {
+  if (hasRange(a) && hasRange(b) && isHeldAlike(a, b)) {
     const [min, max] = [Math.max(a.min, b.min), Math.min(a.max, b.max)];
     if (min <= max && (min > a.min || max < a.max)) {
       const values = a.kind === "number" ? a.values?.filter((value) => value >= min && value <= max) : undefined;
@@ -28,7 +31,8 @@ export function meet(a: Type, b: Type): Type {
 
 function hull(a: Type, b: Type): Type {
   const nullable = a.nullable || b.nullable;
-  if (isOrdered(a) && isOrdered(b)) {
+  if (hasRange(a) && hasRange(b)) {
+    if (!isHeldAlike(a, b)) return { ...ANY_WIDE, nullable };
     return { ...a, nullable, min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) };
   }
   if (a.kind !== "text" || b.kind !== "text") return { ...a, nullable };

@@ -2,7 +2,7 @@ import { Fault, type Span } from "../diagnostic.ts";
 import { call, read } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Decision, Func } from "../ir/policy.ts";
-import type { Type } from "../ir/type.ts";
+import { spelled, type Type } from "../ir/type.ts";
 import { child, type Member, members, textOf } from "../load/tree.ts";
 import { checkFunc } from "./body.ts";
 import { fitTo } from "./convert.ts";
@@ -67,7 +67,7 @@ export class UserFunction implements Callable {
   }
 
   private instance(types: readonly Type[], span: Span): Func {
-    const key = JSON.stringify(types, (field, value) => (field === "description" ? undefined : value));
+    const key = spelled(types);
     let use = this.uses.get(key);
     if (!use) {
       if (this.uses.size >= MAX_USES) {

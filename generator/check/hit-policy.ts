@@ -2,7 +2,7 @@ import { Fault, type Span } from "../diagnostic.ts";
 import { read } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { HitPolicy, Output, Row, Table } from "../ir/policy.ts";
-import { isOrdered, listType, type Type, type Value } from "../ir/type.ts";
+import { ANY_WIDE, isOrdered, listType, type Type, type Value } from "../ir/type.ts";
 import { decodeNode } from "../load/schema.ts";
 import { items, type Node } from "../load/tree.ts";
 import { BUILTINS } from "./builtins/index.ts";
@@ -29,7 +29,9 @@ export function priorityOf(listed: Node | undefined, type: Type): readonly Value
     ? { ...type, min: -Infinity, max: Infinity, ...{ values: undefined } }
     : type.kind === "text"
       ? { kind: "text", nullable: true }
-      : type;
+      : type.kind === "wide"
+        ? ANY_WIDE
+        : type;
   return items(listed).map((item) => decodeNode(item, { ...wide, nullable: true }, "this priority"));
 }
 

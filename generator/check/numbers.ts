@@ -1,134 +1,103 @@
 import Big from "big.js";
 import { Fault, type Span } from "../diagnostic.ts";
-import { divideHalfEven, floorDivide } from "../interpret/ops.ts";
-import { compare, integer, isLiteral, literal, op, retype, share, TRUE } from "../ir/build.ts";
-import { decimalText } from "../ir/describe.ts";
-import type { Expr, Literal } from "../ir/expr.ts";
+import { floorDivide, greatest, least, tenTo } from "../interpret/integers.ts";
+import { applyWide, WIDE_ONE, wideOf } from "../interpret/wide.ts";
+import { type Binding, bind, choose, compare, hold, integer, isLiteral, op, retype, share, TRUE } from "../ir/build.ts";
+import type { Comparison, Expr, Literal } from "../ir/expr.ts";
 import { type NumberType, numberType, type OrderedType, type Type } from "../ir/type.ts";
-import { DEFAULT_SCALE, MAX_SCALE, magnitudeLimit } from "../limits.ts";
+import { WIDE_DIGITS, WIDE_MAGNITUDE, WIDE_PLACES } from "../limits.ts";
 import { nameFor, nullIf } from "./nulls.ts";
+import { corners, ends, fitting, scaleOf, spanning, wideOver } from "./reach.ts";
+import { applyWidely, constantNumber, settled, widen } from "./wide.ts";
 
-// Exact decimal arithmetic on non-null operands, with the range of every step. A temporal counts as a whole number.
+export { ends, scaleOf, spanning } from "./reach.ts";
+export { type Rounding, rescale, round } from "./rounding.ts";
 
-export const scaleOf = (type: Type): number => (type.kind === "number" ? type.scale : 0);
-
-export function ends(type: Type): [bigint, bigint] {
-  const { min, max } = type as OrderedType;
-  return [BigInt(min), BigInt(max)];
-}
-
-const power = (exponent: number): bigint => 10n ** BigInt(exponent);
-const corners = (a: readonly bigint[], b: readonly bigint[], step: (x: bigint, y: bigint) => bigint): bigint[] =>
-  a.flatMap((x) => b.map((y) => step(x, y)));
+// Arithmetic on non-null operands: on scaled integers where they are proven to be exact, and else on wide numbers.
+// A temporal counts as a whole number.
 
 const STEPS = {
   add: (x: bigint, y: bigint): bigint => x + y,
   subtract: (x: bigint, y: bigint): bigint => x - y,
-  least: (x: bigint, y: bigint): bigint => (x < y ? x : y),
-  greatest: (x: bigint, y: bigint): bigint => (x > y ? x : y),
+  least,
+  greatest,
 };
-
-function overflow(span: Span, why: string, places: number): Fault {
-  const help = "narrow the ranges or lower the x-scale of its inputs, or round it: decimal(a * b, 2)";
-  return new Fault(span, `this step could overflow: ${why}`, help, { code: "overflow", places });
-}
-
-/** The type that spans `reached`. This is the overflow proof: every step's type is made here. */
-export function spanning(reached: readonly bigint[], scale: number, span: Span): NumberType {
-  const min = reached.reduce(STEPS.least);
-  const max = reached.reduce(STEPS.greatest);
-  if (scale > MAX_SCALE) throw overflow(span, `it has ${scale} places, over ${MAX_SCALE}`, scale);
-  const worst = -min > max ? min : max;
-  const limit = magnitudeLimit(Math.max(scale, 0));
-  if (worst > limit || worst < -limit) {
-    const [value, most] = [worst, limit].map((units) => decimalText(units, Math.max(scale, 0)));
-    throw overflow(span, `it can reach ${value}, and at ${scale} places the limit is ±${most}`, scale);
-  }
-  return numberType(Number(min), Number(max), scale);
-}
 
 export function numberLiteral(digits: string, span: Span): Literal {
   if (/^\d{1,15}$/.test(digits)) return integer(Number(digits));
-  const value = new Big(digits);
-  const scale = Math.max(0, value.c.length - 1 - value.e);
-  const units = scale <= MAX_SCALE && value.e < 16 ? value.times(10 ** scale).toNumber() + 0 : Infinity;
-  if (Math.abs(units) > magnitudeLimit(scale)) {
-    throw new Fault(span, "this number has too many digits to be held exactly", "use at most 15 digits");
+  const { c: figures, e: magnitude } = new Big(digits);
+  const places = Math.min(figures.length, WIDE_DIGITS) - 1 - magnitude;
+  if (magnitude >= WIDE_MAGNITUDE || places > WIDE_PLACES) {
+    const help = `write one below 1e${WIDE_MAGNITUDE}, with at most ${WIDE_PLACES} places`;
+    throw new Fault(span, `this number is too ${magnitude > 0 ? "large" : "small"} to be held`, help);
   }
-  return literal(units, numberType(units, units, scale));
+  return constantNumber(wideOf(digits));
 }
 
-const powerOfTen = (exponent: number, span: Span): Expr => integer(spanning([power(exponent)], 0, span).max);
-
-export type Rounding = "half-even" | "floor" | "ceiling";
-
-export function negate(a: Expr): Expr {
-  const type = a.type as OrderedType;
-  const range = { min: 0 - type.max, max: 0 - type.min };
-  return op("negate", type.kind === "number" ? numberType(range.min, range.max, type.scale) : { ...type, ...range }, a);
-}
-
-/** The same number at another scale, which may be negative for a moment. */
-export function rescale(a: Expr, scale: number, span: Span, rounding: Rounding = "half-even"): Expr {
+/** A scaled integer with more places, if it is one and stays one. */
+export function stretched(a: Expr, scale: number): Expr | undefined {
+  if (a.type.kind === "wide") return undefined;
   const shift = scale - scaleOf(a.type);
   if (shift === 0) return a;
-  const factor = power(Math.abs(shift));
-  const by = powerOfTen(Math.abs(shift), span);
-  const type = (step: (end: bigint) => bigint): NumberType => spanning(ends(a.type).map(step), scale, span);
-  if (shift > 0)
-    return op(
-      "multiply",
-      type((end) => end * factor),
-      a,
-      by,
-    );
-  if (rounding === "ceiling") return negate(rescale(negate(a), scale, span, "floor"));
-  if (rounding === "floor")
-    return op(
-      "floorDivide",
-      type((end) => floorDivide(end, factor)),
-      a,
-      by,
-    );
-  return op(
-    "mulDiv",
-    type((end) => divideHalfEven(end, factor)),
-    a,
-    integer(1),
-    by,
-  );
+  const type = fitting(ends(a.type, scale), scale);
+  return type && op("multiply", type, a, integer(10 ** shift));
 }
 
-/** Rounded to at most `places`. */
-export function round(a: Expr, places: number, span: Span, rounding: Rounding = "half-even"): Expr {
-  if (places >= scaleOf(a.type)) return a;
-  return rescale(rescale(a, places, span, rounding), Math.max(places, 0), span);
+/** A temporal's count as a plain number, on which a step may be wide. */
+export const asNumber = (a: Expr): Expr =>
+  a.type.kind === "temporal" ? retype(a, numberType(a.type.min, a.type.max)) : a;
+
+/** Compares a number of either kind with 0. */
+export const compareWithZero = (comparison: Comparison, a: Expr): Expr =>
+  compare(comparison, a, a.type.kind === "wide" ? widen(integer(0)) : retype(integer(0), a.type));
+
+/** The type of a value of this one, in another range. */
+function ranged(type: Type, min: number, max: number): Type {
+  return type.kind === "number" ? numberType(min, max, type.scale) : ({ ...type, name: undefined, min, max } as Type);
 }
 
-export function align(a: Expr, b: Expr, span: Span): [Expr, Expr, number] {
-  const scale = Math.max(scaleOf(a.type), scaleOf(b.type));
-  return [rescale(a, scale, span), rescale(b, scale, span), scale];
+export function negate(a: Expr): Expr {
+  const { min, max } = a.type as OrderedType;
+  const type = ranged(a.type, 0 - max, 0 - min);
+  return type.kind === "wide" ? op("wideSubtract", type, widen(integer(0)), a) : op("negate", type, a);
+}
+
+export function absolute(a: Expr): Expr {
+  const { min, max } = a.type as OrderedType;
+  const type = ranged(a.type, Math.max(0, min, 0 - max), Math.max(max, 0 - min));
+  if (min >= 0) return retype(a, type);
+  if (type.kind !== "wide") return op("abs", type, a);
+  return share(a, nameFor(a), (held) => choose(compareWithZero("<", held), negate(held), held, type));
+}
+
+/** The result's type as a scaled integer, which a step on a temporal has to have. */
+function scaledType(operands: readonly Expr[], reached: bigint[], scale: number, span: Span): NumberType | undefined {
+  return operands.some(({ type }) => type.kind === "temporal")
+    ? spanning(reached, scale, span)
+    : fitting(reached, scale);
 }
 
 export function combine(name: keyof typeof STEPS, left: Expr, right: Expr, span: Span): Expr {
-  const [a, b, scale] = align(left, right, span);
-  const type = spanning(corners(ends(a.type), ends(b.type), STEPS[name]), scale, span);
-  if (isLiteral(b, 0) && (name === "add" || name === "subtract")) return retype(a, type);
-  return op(name, type, a, b);
+  const scale = Math.max(scaleOf(left.type), scaleOf(right.type));
+  const reached = corners(ends(left.type, scale), ends(right.type, scale), STEPS[name]);
+  const type = scaledType([left, right], reached, scale, span);
+  const [a, b] = [stretched(left, scale), stretched(right, scale)];
+  const isSum = name === "add" || name === "subtract";
+  if (type && a && b) return isSum && isLiteral(b, 0) ? retype(a, type) : op(name, type, a, b);
+  const wide = wideOver(reached, scale);
+  if (isSum) return applyWidely(name === "add" ? "wideAdd" : "wideSubtract", wide, widen(left), widen(right));
+  const bindings: Binding[] = [];
+  const [first, second] = [left, right].map((one) => hold(bindings, widen(one), nameFor(one))) as [Expr, Expr];
+  return settled(bind(bindings, choose(compare(name === "least" ? "<=" : ">=", first, second), first, second, wide)));
 }
 
-/** Exact, or with `places` rounded once. */
-export function multiply(a: Expr, b: Expr, span: Span, places = Infinity): Expr {
+export function multiply(a: Expr, b: Expr, span: Span): Expr {
   const scale = scaleOf(a.type) + scaleOf(b.type);
-  const products = corners(ends(a.type), ends(b.type), (x, y) => x * y);
-  if (places >= scale) return op("multiply", spanning(products, scale, span), a, b);
-  const divisor = powerOfTen(scale - places, span);
-  const type = spanning(
-    products.map((end) => divideHalfEven(end, power(scale - places))),
-    places,
-    span,
-  );
-  return op("mulDiv", type, a, b, divisor);
+  const reached = corners(ends(a.type), ends(b.type), (x, y) => x * y);
+  const type = scaledType([a, b], reached, scale, span);
+  if (type && a.type.kind !== "wide" && b.type.kind !== "wide")
+    return isLiteral(b, 1) ? retype(a, type) : op("multiply", type, a, b);
+  return applyWidely("wideMultiply", wideOver(reached, scale), widen(a), widen(b));
 }
 
 /** Null if `divisor` is 0, and else what `use` makes of it. `extremes` are the divisors that give extreme results. */
@@ -136,50 +105,50 @@ function dividingBy(divisor: Expr, use: (divisor: Expr, extremes: readonly bigin
   const [min, max] = ends(divisor.type);
   const extremes = [min, max, -1n, 1n].filter((end) => end !== 0n && end >= min && end <= max);
   if (min > 0n || max < 0n) return use(divisor, extremes);
-  return share(divisor, nameFor(divisor), (held) => {
-    const isZero = extremes.length === 0 ? TRUE : compare("=", held, retype(integer(0), held.type));
-    return nullIf(isZero, () => use(held, extremes));
+  return share(divisor, nameFor(divisor), (held) =>
+    nullIf(extremes.length === 0 ? TRUE : compareWithZero("=", held), () => use(held, extremes)),
+  );
+}
+
+/** One over a constant, if that is a decimal which ends. */
+function reciprocal(divisor: Expr): Expr | undefined {
+  if (divisor.kind !== "literal") return undefined;
+  const value = (widen(divisor) as Literal).value as bigint;
+  const inverse = applyWide("wideDivide", [WIDE_ONE, value]) as bigint;
+  return inverse * value === WIDE_ONE * WIDE_ONE ? constantNumber(inverse) : undefined;
+}
+
+export function divide(a: Expr, b: Expr, span: Span): Expr {
+  const factor = reciprocal(b);
+  if (factor) return multiply(asNumber(a), factor, span);
+  return dividingBy(b, (divisor, extremes) => {
+    const largest = extremes.map((end) => (end < 0n ? -end : end)).reduce(greatest);
+    // The smallest quotient but 0 starts no further right than this, less its own digits.
+    const scale = Math.min(
+      WIDE_PLACES,
+      Math.max(0, scaleOf(a.type) + String(largest).length - scaleOf(b.type)) + WIDE_DIGITS,
+    );
+    const dividends = ends(a.type).map((end) => end * tenTo(scale + scaleOf(b.type) - scaleOf(a.type)));
+    const reached = [floorDivide, (x: bigint, y: bigint): bigint => -floorDivide(-x, y)].flatMap((step) =>
+      corners(dividends, extremes, step),
+    );
+    return applyWidely("wideDivide", wideOver(reached, scale), widen(a), widen(divisor));
   });
 }
 
-/** Rounded half to even. */
-export function divide(a: Expr, b: Expr, span: Span, places?: number): Expr {
-  const scale = places ?? Math.max(DEFAULT_SCALE, scaleOf(a.type), scaleOf(b.type));
-  const shift = scale + scaleOf(b.type) - scaleOf(a.type);
-  const early = Math.max(0, shift - MAX_SCALE);
-  const dividend = rescale(a, scaleOf(a.type) + early, span);
-  const factor = Math.max(0, shift - early);
-  return dividingBy(rescale(b, scaleOf(b.type) + Math.max(0, -shift), span), (divisor, extremes) => {
-    // A divisor that was scaled up moves in larger steps, so it is never as near to 0 as 1.
-    const step = power(Math.max(0, -shift));
-    const nearest = extremes.map((end) => (end === 1n || end === -1n ? end * step : end));
-    const reached = corners(ends(dividend.type), nearest, (x, y) => divideHalfEven(x * power(factor), y));
-    return op("mulDiv", spanning(reached, scale, span), dividend, powerOfTen(factor, span), divisor);
-  });
-}
-
-export function modulo(left: Expr, right: Expr, span: Span): Expr {
-  const [a, b, scale] = align(left, right, span);
-  const reached = [0n, ...ends(b.type).map((end) => (end > 0n ? end - 1n : end < 0n ? end + 1n : 0n))];
-  return dividingBy(b, (divisor) => op("modulo", spanning(reached, scale, span), a, divisor));
+export function modulo(left: Expr, right: Expr, _span?: Span): Expr {
+  const scale = Math.max(scaleOf(left.type), scaleOf(right.type));
+  const reached = [0n, ...ends(right.type, scale).map((end) => (end > 0n ? end - 1n : end < 0n ? end + 1n : 0n))];
+  const [a, b, type] = [stretched(left, scale), stretched(right, scale), fitting(reached, scale)];
+  if (a && b && type) return dividingBy(b, (divisor) => op("modulo", type, a, divisor));
+  return dividingBy(right, (divisor) =>
+    applyWidely("wideModulo", wideOver(reached, scale), widen(left), widen(divisor)),
+  );
 }
 
 /** A whole number by a positive constant, rounded down. */
 export function quotient(a: Expr, divisor: number, span: Span): Expr {
-  const type = spanning(
-    ends(a.type).map((end) => floorDivide(end, BigInt(divisor))),
-    0,
-    span,
-  );
+  const { min, max } = spanning(ends(a.type), 0, span);
+  const type = numberType(Math.floor(min / divisor) + 0, Math.floor(max / divisor) + 0);
   return divisor === 1 ? retype(a, type) : op("floorDivide", type, a, integer(divisor));
-}
-
-export function absolute(a: Expr): Expr {
-  const { min, max } = a.type as OrderedType;
-  const range = { min: Math.max(0, min, 0 - max), max: Math.max(max, 0 - min) };
-  return op(
-    "abs",
-    a.type.kind === "number" ? numberType(range.min, range.max, a.type.scale) : { ...a.type, ...range },
-    a,
-  );
 }

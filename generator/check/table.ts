@@ -15,6 +15,7 @@ import { checkAs } from "./expression.ts";
 import { type Facts, mergeFacts, NO_FACTS } from "./facts.ts";
 import { aggregateOf, isMultiHit, priorityOf, rank } from "./hit-policy.ts";
 import type { Scope } from "./scope.ts";
+import { keyed } from "./wide-column.ts";
 
 export interface CheckedTable {
   readonly table: Table;
@@ -134,6 +135,12 @@ export function checkTable(node: Node, scope: Scope, declared: Type | undefined)
   });
   if (!whole) throw new AlreadyReported();
 
+  const tested = columns.map(({ column }, index) =>
+    keyed(
+      column,
+      checked.map(({ cells }) => cells[index] as Cell),
+    ),
+  );
   const outputs = names.map((name, index): Output => {
     const placed = checked
       .flatMap(({ results }) => results[index] ?? [])
@@ -149,7 +156,7 @@ export function checkTable(node: Node, scope: Scope, declared: Type | undefined)
           fields,
           checked.some(({ results }) => results.length === 0),
         );
-  const all = checked.map(({ line, cells, results: raw }): Row => {
+  const all = checked.map(({ line, results: raw }, at): Row => {
     const results = raw.map((result, index) => ({
       ...result,
       value: convert(result.value, (outputs[index] as Output).type, result.span),
@@ -164,7 +171,7 @@ export function checkTable(node: Node, scope: Scope, declared: Type | undefined)
     const { name, note, span } = line;
     return {
       name,
-      cells,
+      cells: tested.map(({ cells }) => cells[at] as Cell),
       results,
       value: rowType.nullable ? wrap(bare) : bare,
       unreachable: unreachable.has(name),
@@ -181,7 +188,7 @@ export function checkTable(node: Node, scope: Scope, declared: Type | undefined)
   const table: Table = {
     kind: "table",
     hit,
-    columns: columns.map(({ column }) => column),
+    columns: tested.map(({ column }) => column),
     outputs,
     rows,
     ranked,

@@ -1,7 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { encodeInput } from "../interpret/codec.ts";
+import { wideEnds, wideStep } from "../interpret/wide.ts";
 import { describeType } from "../ir/describe.ts";
-import { type Field, isNothing, type NumberType, shapeOf, type Type } from "../ir/type.ts";
+import {
+  type Field,
+  isNothing,
+  isNumeric,
+  type NumberType,
+  numberType,
+  shapeOf,
+  type Type,
+  type WideType,
+} from "../ir/type.ts";
+import { WIDE_PLACES } from "../limits.ts";
 import type { MapSym, Sym } from "../solve/symbols.ts";
 import { type Term, times } from "../solve/term.ts";
 import { domainKey } from "../solve/unknowns.ts";
@@ -19,8 +30,8 @@ function describe(type: Type, full: boolean): string {
     ? `one of ${listed.map((text) => JSON.stringify(text)).join(", ")}${type.nullable ? ", or null" : ""}`
     : describeType(type);
   if (type.kind === "record" && type.closed) return `${base} with no unknown keys`;
-  if (type.kind !== "number" || type.excess === "refuse") return base;
-  return `${base}, ${type.excess === "floor" ? "cut down" : "rounded"} to ${type.scale} ${type.scale === 1 ? "place" : "places"}`;
+  if (!isNumeric(type) || (type.kind === "wide" ? type.scale === WIDE_PLACES : type.excess === "refuse")) return base;
+  return `${base}, ${type.kind === "number" && type.excess === "floor" ? "cut down" : "rounded"} to ${type.scale} ${type.scale === 1 ? "place" : "places"}`;
 }
 
 /** Equal for types that take the same values, leaving their parts aside. */
@@ -77,8 +88,18 @@ function commonNumber(a: NumberType, b: NumberType): NumberType | undefined {
   return min <= max && values?.length !== 0 ? { ...coarse, min, max, values } : undefined;
 }
 
+function commonWithWide(other: NumberType | WideType, wide: WideType): Type | undefined {
+  const scale = Math.min(other.scale, wide.scale);
+  const [low, high] = wideEnds({ ...wide, scale }).map((end) => end / wideStep(scale));
+  if (other.kind === "number") return commonNumber(other, numberType(Number(low), Number(high), scale));
+  const [min, max] = [Math.max(other.min, wide.min), Math.min(other.max, wide.max)];
+  return min <= max ? { ...wide, scale, min, max } : undefined;
+}
+
 function commonContent(a: Type, b: Type): Type | undefined {
   if (a.kind === "number" && b.kind === "number") return commonNumber(a, b);
+  if (a.kind === "wide" && isNumeric(b)) return commonWithWide(b, a);
+  if (b.kind === "wide" && isNumeric(a)) return commonWithWide(a, b);
   if (a.kind === "temporal" && b.kind === "temporal") return a.unit === b.unit ? a : undefined;
   if (a.kind === "text" && b.kind === "text") {
     const theirs = new Set(b.values ?? a.values);
@@ -119,8 +140,9 @@ export function commonFields(before: readonly Field[], after: readonly Field[]):
 /** A value of a common type as one side holds it. */
 export function asType(sym: Sym, common: Type, type: Type): Sym {
   if (domainKey(common) === domainKey(type)) return sym;
-  if (sym.kind === "scalar" && common.kind === "number" && type.kind === "number") {
-    return { ...sym, term: times(sym.term, 10n ** BigInt(type.scale - common.scale)) };
+  if (sym.kind === "scalar" && common.kind === "number" && isNumeric(type)) {
+    const scale = type.kind === "wide" ? WIDE_PLACES : type.scale;
+    return { ...sym, term: times(sym.term, 10n ** BigInt(scale - common.scale)) };
   }
   if (sym.kind === "record" && common.kind === "record" && type.kind === "record") {
     return { ...sym, fields: asFields(sym.fields, common.fields, type.fields) };

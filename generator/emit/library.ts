@@ -1,5 +1,6 @@
 import { MAX_EPOCH_MS, temporalType } from "../interpret/temporal.ts";
-import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
+import { TOO_LARGE } from "../ir/wide.ts";
+import { MAX_FILE_BYTES, MAX_NESTING, POWER_DIGITS, WIDE_DIGITS, WIDE_MAGNITUDE, WIDE_PLACES } from "../limits.ts";
 
 /** A target's helper code, from which a generated file takes only the definitions that it needs. */
 export class Library {
@@ -50,6 +51,15 @@ export class Library {
 
 /** The limits that helper code shares with the interpreter. */
 export const LIBRARY_VIEW = {
+  wide: {
+    digits: WIDE_DIGITS,
+    places: WIDE_PLACES,
+    magnitude: WIDE_MAGNITUDE,
+    powerDigits: POWER_DIGITS,
+    /** A power whose exponent of ten is past this, either way, is too large to hold or has a reciprocal that is. */
+    pastReach: WIDE_MAGNITUDE + 2 * POWER_DIGITS,
+    tooLarge: TOO_LARGE,
+  },
   instant: temporalType("instant"),
   duration: temporalType("duration"),
   months: temporalType("months"),

@@ -1,6 +1,8 @@
 import { Names, pascalCase } from "../emit/names.ts";
+import { wideOf } from "../interpret/wide.ts";
 import { decimalText } from "../ir/describe.ts";
-import type { Type } from "../ir/type.ts";
+import type { Type, WideType } from "../ir/type.ts";
+import { wideText } from "../ir/wide.ts";
 import { fieldSchema, type Schema, typeSchema } from "./json-schema.ts";
 import { feelValue } from "./source.ts";
 import { type Tag, tag, textTag } from "./xml.ts";
@@ -16,10 +18,17 @@ const TEMPORALS = {
 /** The FEEL type that a type's values have. */
 export function feelType(type: Type): string {
   if (type.kind === "temporal") return TEMPORALS[type.unit];
+  if (type.kind === "wide") return "number";
   return type.kind === "text" ? "string" : type.kind === "number" || type.kind === "boolean" ? type.kind : "Any";
 }
 
+function wideRange({ min, max }: WideType): string | undefined {
+  const [low, high] = [min, max].map((end) => Number.isFinite(end) && wideText(wideOf(end)));
+  return low && high ? `[${low}..${high}]` : low ? `>= ${low}` : high ? `<= ${high}` : undefined;
+}
+
 function allowedValues(type: Type): string | undefined {
+  if (type.kind === "wide") return wideRange(type)?.concat(type.nullable ? ", null" : "");
   if (type.kind !== "number" && type.kind !== "text") return undefined;
   const listed = type.values?.map((value) => feelValue(type, value)).join(", ");
   const range =

@@ -1,5 +1,6 @@
 import { encode, encodeInput } from "../interpret/codec.ts";
 import type { Field, Json, NumberType, Type } from "../ir/type.ts";
+import { MAX_SCALE } from "../limits.ts";
 
 export type Schema = Record<string, Json>;
 
@@ -25,6 +26,13 @@ function notNullSchema(type: Type): Schema {
   switch (type.kind) {
     case "number":
       return numberSchema(type);
+    case "wide":
+      return {
+        type: "number",
+        ...(type.min > -Infinity && { minimum: type.min }),
+        ...(type.max < Infinity && { maximum: type.max }),
+        ...(type.scale <= MAX_SCALE && { "x-scale": type.scale }),
+      };
     case "temporal":
       return { type: "string", format: FORMATS[type.unit] };
     case "text":

@@ -1,7 +1,7 @@
 import type { Span } from "../diagnostic.ts";
 import type { Comparison } from "../ir/expr.ts";
 
-export type Arithmetic = "+" | "-" | "*" | "/";
+export type Arithmetic = "+" | "-" | "*" | "/" | "**";
 
 export interface Named {
   readonly name: string;

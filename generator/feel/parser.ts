@@ -7,6 +7,7 @@ import { type KnownNames, Scanner } from "./scanner.ts";
 const COMPARISON = /<=|>=|!=|<|>|=/y;
 const SUM = /[+-]/y;
 const PRODUCT = /[*/]/y;
+const POWER = /\*\*/y;
 /** In `[1..5[` the last bracket closes the range; it opens no filter. */
 const FILTER = /\[(?!\s*(?:$|[,)]|(?:and|or|then|else)\b))/y;
 const FIELD = /\.(?!\.)/y;
@@ -194,7 +195,6 @@ class Parser {
     const outer = this.operators;
     let left = operand();
     for (;;) {
-      if (this.scan.sees("**")) throw this.scan.fault("** is not supported: a power is not exact", "multiply instead");
       const op = this.scan.takePattern(operators) as Arithmetic | undefined;
       if (!op) break;
       this.chained();
@@ -205,7 +205,7 @@ class Parser {
   }
 
   private sum(): Ast {
-    return this.chain(SUM, () => this.chain(PRODUCT, () => this.unary()));
+    return this.chain(SUM, () => this.chain(PRODUCT, () => this.chain(POWER, () => this.unary())));
   }
 
   private unary(): Ast {

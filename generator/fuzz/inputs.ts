@@ -4,6 +4,7 @@ import type { Expr } from "../ir/expr.ts";
 import type { Decision, Entry, Func, Policy } from "../ir/policy.ts";
 import { isOrdered, type Json } from "../ir/type.ts";
 import { children, tableExprs } from "../ir/walk.ts";
+import { asWidened } from "../ir/wide.ts";
 import { AWKWARD_TEXTS, type Hints, type Random, randomValue } from "./values.ts";
 
 /** The constants that a function and its callees use. */
@@ -19,6 +20,8 @@ export function hintsFor(root: Func): Hints {
       const scale = expr.type.kind === "number" ? expr.type.scale : 0;
       numbers.set(`${expr.value} ${scale}`, { units: expr.value, scale });
     }
+    const widened = expr.kind === "literal" && typeof expr.value === "bigint" && asWidened(expr.value);
+    if (widened) numbers.set(widened.join(" "), { units: widened[0], scale: widened[1] });
     children(expr).forEach(visit);
   };
   for (const { body } of funcs) (body.kind === "table" ? tableExprs(body) : [body]).forEach(visit);
@@ -48,6 +51,7 @@ const STRAY_VALUES: readonly Json[] = [
 /** Other spellings of a value, most of them valid: more places, a tie, a zone. */
 function respell(json: Json, random: Random): Json {
   if (typeof json === "number") {
+    if (Math.abs(json) >= 1e21) return json;
     const digits = json.toFixed(random.int(0, 8));
     return (
       Number(

@@ -1,6 +1,7 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
-import type { Type, Value } from "../ir/type.ts";
+import { decode } from "../interpret/codec.ts";
+import type { Type, Value, WideType } from "../ir/type.ts";
 
 /** Seeded choices: the same seed gives the same run. */
 export class Random {
@@ -64,6 +65,16 @@ function randomInteger(min: number, max: number, scale: number, random: Random, 
   return value >= min && value <= max ? value + 0 : random.int(min, max);
 }
 
+/** What an input of the type can be: mostly short decimals, and some that fill a double or lie far out. */
+function randomWide(type: WideType, random: Random, hints: Hints): bigint {
+  const scale = Math.min(type.scale, random.pick([0, 2, 6]));
+  const short = (): number => randomInteger(-(2 ** 52), 2 ** 52, scale, random, hints) / 10 ** scale;
+  const long = (): number => (short() / 7) * 10 ** random.pick([0, 0, random.int(-20, 20), random.int(-290, 290)]);
+  const drawn = random.chance(0.05) ? random.pick([type.min, type.max]) : random.chance(0.8) ? short() : long();
+  const within = (x: number): number => Math.max(type.min, -Number.MAX_VALUE, Math.min(x, type.max, Number.MAX_VALUE));
+  return decode(type, within(within(drawn) === drawn ? drawn : -drawn)) as bigint;
+}
+
 /** A value of the type that leans toward ends, small numbers and `hints`. */
 export function randomValue(type: Type, random: Random, hints: Hints = {}): Value {
   if (type.nullable && (random.chance(0.15) || (type.kind === "text" && type.values?.length === 0))) return null;
@@ -71,6 +82,8 @@ export function randomValue(type: Type, random: Random, hints: Hints = {}): Valu
   switch (type.kind) {
     case "number":
       return type.values ? random.pick(type.values) : randomInteger(type.min, type.max, type.scale, random, hints);
+    case "wide":
+      return randomWide(type, random, hints);
     case "temporal":
       return randomInteger(type.min, type.max, 0, random, hints);
     case "text":

@@ -1,7 +1,9 @@
 import Big from "big.js";
 import { describeType } from "../ir/describe.ts";
-import type { Field, Json, NumberType, Type, Value } from "../ir/type.ts";
+import type { Field, Json, NumberType, Type, Value, WideType } from "../ir/type.ts";
+import { mayBeTooLarge, TOO_LARGE } from "../ir/wide.ts";
 import { formatTemporal, parseTemporal } from "./temporal.ts";
+import { applyWide, doubleOf, wideOf } from "./wide.ts";
 
 /** An input that the policy's schema refuses. */
 export class InputError extends Error {
@@ -34,11 +36,18 @@ function decodeNumber(type: NumberType, json: number): number | undefined {
   return units >= type.min && units <= type.max && (type.values?.includes(units) ?? true) ? units + 0 : undefined;
 }
 
+function decodeWide({ scale, min, max }: WideType, json: number): bigint | undefined {
+  const value = applyWide("wideRound", [wideOf(json), scale]) as bigint;
+  return doubleOf(value) >= min && doubleOf(value) <= max ? value : undefined;
+}
+
 function decodeOrUndefined(type: Type, json: unknown, path: readonly (string | number)[]): Value | undefined {
   if (json === null) return type.nullable ? null : undefined;
   switch (type.kind) {
     case "number":
       return typeof json === "number" ? decodeNumber(type, json) : undefined;
+    case "wide":
+      return typeof json === "number" && Number.isFinite(json) ? decodeWide(type, json) : undefined;
     case "temporal":
       return typeof json === "string" ? (parseTemporal(type.unit, json) ?? undefined) : undefined;
     case "text":
@@ -92,6 +101,16 @@ export function encode(type: Type, value: Value): Json {
   return encodeWith(type, value, false);
 }
 
+const isBounded = (json: Json): boolean =>
+  typeof json === "object" && json ? Object.values(json).every(isBounded) : json !== Infinity && json !== -Infinity;
+
+/** The same, for what a caller gets. Throws InputError if that holds a number which no double can. */
+export function encodeResult(type: Type, value: Value): Json {
+  const json = encode(type, value);
+  if (mayBeTooLarge(type) && !isBounded(json)) throw new InputError([], TOO_LARGE);
+  return json;
+}
+
 /** A value as an input that decodes to it. A field is left out if it holds what it would when absent. */
 export function encodeInput(type: Type, value: Value): Json {
   return encodeWith(type, value, true);
@@ -123,6 +142,8 @@ function encodeWith(type: Type, value: Value, asInput: boolean): Json {
     case "number":
       // Both are exact doubles, so their quotient is the double nearest to the decimal.
       return (value as number) / 10 ** type.scale;
+    case "wide":
+      return doubleOf(value as bigint);
     case "temporal":
       return formatTemporal(type.unit, value as number);
     case "text":

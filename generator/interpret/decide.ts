@@ -1,6 +1,6 @@
 import type { Decision } from "../ir/policy.ts";
 import type { Answer } from "../run/driver.ts";
-import { decodeFields, encode, InputError } from "./codec.ts";
+import { decodeFields, encodeResult, InputError } from "./codec.ts";
 import { callFunc, type Hooks } from "./evaluate.ts";
 
 /** Turns an InputError into an answer. */
@@ -16,5 +16,5 @@ export function answering<T>(work: () => T): T | { readonly error: string } {
 /** The reference answer to a JSON object of inputs. */
 export function decide(decision: Decision, input: unknown, hooks?: Hooks): Answer {
   const { func, inputs } = decision;
-  return answering(() => ({ value: encode(func.result, callFunc(func, decodeFields(inputs, input), hooks)) }));
+  return answering(() => ({ value: encodeResult(func.result, callFunc(func, decodeFields(inputs, input), hooks)) }));
 }

@@ -2,7 +2,7 @@ import type { EntryFixture, ShellOutcome } from "../emit/fixture.ts";
 import type { Document, Entry, Func, Policy } from "../ir/policy.ts";
 import type { Json, Value } from "../ir/type.ts";
 import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
-import { decode, decodeFields, encode, InputError, isObject } from "./codec.ts";
+import { decode, decodeFields, encodeResult, InputError, isObject } from "./codec.ts";
 import { callFunc, type Hooks } from "./evaluate.ts";
 
 /** How the folder's path is spelled in an entry's reference answer. */
@@ -79,7 +79,7 @@ export function enter(
     };
   };
   return {
-    ...(entry.value && { expect: encode(entry.value.result, run(entry.value)) }),
+    ...(entry.value && { expect: encodeResult(entry.value.result, run(entry.value)) }),
     ...(entry.shell && { shell: outcome(entry.shell) }),
   };
 }

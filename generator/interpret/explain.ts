@@ -1,3 +1,4 @@
+import { read } from "../ir/build.ts";
 import type { Decision, Row, TableFunc } from "../ir/policy.ts";
 import type { Json } from "../ir/type.ts";
 import type { Answer } from "../run/driver.ts";
@@ -18,15 +19,16 @@ export interface TableExplanation {
 }
 
 function explainTable({ name, params, body: table }: TableFunc, scope: Scope, fired: readonly Row[]): TableExplanation {
-  const shown = [...table.columns.map(({ variable }) => variable), ...params];
+  const shown = [
+    ...table.columns.map(({ label, variable, exact }) => [label, exact ?? read(variable)] as const),
+    ...params.map((variable) => [variable.name, read(variable)] as const),
+  ];
   const winner = table.multi ? -1 : table.ranked.indexOf(fired[0] as Row);
   const failed = (winner < 0 ? table.ranked : table.ranked.slice(0, winner)).flatMap((row) => {
     const at = row.cells.findIndex(({ test }) => !evaluate(test, scope));
     return at < 0 ? [] : [{ row: row.name, column: table.columns[at]?.label ?? "", cell: row.cells[at]?.text ?? "" }];
   });
-  const values = Object.fromEntries(
-    shown.map((variable) => [variable.name, encode(variable.type, scope.get(variable) ?? null)]),
-  );
+  const values = Object.fromEntries(shown.map(([label, value]) => [label, encode(value.type, evaluate(value, scope))]));
   return { table: name, hit: table.hit, values, fired: fired.map((row) => row.name), failed };
 }
 

@@ -1,23 +1,18 @@
 import { decimalText } from "../ir/describe.ts";
 import type { Comparison, Op } from "../ir/expr.ts";
 import type { OrderedType, TemporalType, Type, Value } from "../ir/type.ts";
+import { isWideOp, wideText } from "../ir/wide.ts";
 import { compareText } from "./codec.ts";
+import { divideHalfEven, floorDivide } from "./integers.ts";
 import { murmur3 } from "./murmur.ts";
 import { civil, epochDay, formatTemporal, parseTemporal } from "./temporal.ts";
+import { applyWide } from "./wide.ts";
 
-export function floorDivide(a: bigint, b: bigint): bigint {
-  return a / b - (a % b !== 0n && a < 0n !== b < 0n ? 1n : 0n);
-}
-
-export function divideHalfEven(a: bigint, b: bigint): bigint {
-  if (b < 0n) return divideHalfEven(-a, -b);
-  const floor = floorDivide(a, b);
-  const twiceRest = 2n * (a - floor * b);
-  return twiceRest > b || (twiceRest === b && floor % 2n !== 0n) ? floor + 1n : floor;
-}
+export { divideHalfEven, floorDivide };
 
 /** `type` is the result's and `operand` the first operand's. Adding 0 turns a -0 into 0. */
 export function applyOp(op: Op, args: readonly Value[], type: Type, operand: Type): Value {
+  if (isWideOp(op)) return applyWide(op, args);
   const [a, b, c] = args as readonly [number, number, number];
   const [text, other] = args as readonly [string, string];
   const list = args[0] as readonly Value[];
@@ -79,6 +74,7 @@ export function applyOp(op: Op, args: readonly Value[], type: Type, operand: Typ
     case "quote":
       return JSON.stringify(text);
     case "format": {
+      if (operand.kind === "wide") return wideText(args[0] as bigint);
       const ordered = operand as OrderedType;
       return ordered.kind === "number" ? decimalText(a, ordered.scale) : formatTemporal(ordered.unit, a);
     }
@@ -106,6 +102,6 @@ export function applyOp(op: Op, args: readonly Value[], type: Type, operand: Typ
 export function applyComparison(op: Comparison, left: Value, right: Value): boolean {
   if (op === "=") return left === right;
   if (op === "!=") return left !== right;
-  const order = typeof left === "string" ? compareText(left, right as string) : Number(left) - Number(right);
+  const order = typeof left === "string" ? compareText(left, right as string) : (left as number) - (right as number);
   return op === "<" ? order < 0 : op === "<=" ? order <= 0 : op === ">" ? order > 0 : order >= 0;
 }

@@ -140,6 +140,8 @@ export function someValue(type: Type): Value {
     case "number":
     case "temporal":
       return type.max || type.min;
+    case "wide":
+      return 0n;
     case "text":
       return type.values?.[0] ?? "";
     case "boolean":

@@ -1,4 +1,5 @@
-import type { Field, TemporalUnit, Type } from "./type.ts";
+import { MAX_SCALE } from "../limits.ts";
+import { type Field, isNumeric, type TemporalUnit, type Type, type WideType } from "./type.ts";
 
 /** A scaled integer as plain decimal text, with no trailing zeros. */
 export function decimalText(units: number | bigint, scale: number): string {
@@ -22,6 +23,15 @@ function oneOf(values: readonly string[]): string {
   return `one of ${values.slice(0, MAX_VALUES_SHOWN).join(", ")}${more}`;
 }
 
+function wideRange({ min, max }: WideType): string {
+  const [low, high] = [
+    min === Number.MIN_VALUE ? "above 0" : `of ${min} or more`,
+    max === -Number.MIN_VALUE ? "below 0" : `of ${max} or less`,
+  ];
+  if (min === -Infinity || max === Infinity) return min > -Infinity ? ` ${low}` : max < Infinity ? ` ${high}` : "";
+  return min === Number.MIN_VALUE ? ` above 0, up to ${max}` : ` from ${min} to ${max}`;
+}
+
 function describeNotNull(type: Type): string {
   switch (type.kind) {
     case "number": {
@@ -29,6 +39,8 @@ function describeNotNull(type: Type): string {
       const range = `from ${decimalText(type.min, type.scale)} to ${decimalText(type.max, type.scale)}`;
       return `${type.excess === "refuse" ? "an integer" : "a number"} ${range}`;
     }
+    case "wide":
+      return `a number${wideRange(type)}`;
     case "temporal":
       return TEMPORALS[type.unit];
     case "text":
@@ -56,7 +68,8 @@ export function describeFields(fields: readonly Field[], prefix = ""): { path: s
     const { name, type } = field;
     const [inner, mark] = type.kind === "list" ? [type.item, "[]"] : [type, ""];
     const describe = (one: Type): string =>
-      describeType(one) + (one.kind === "number" && one.scale > 0 ? ` (to ${decimalText(1, one.scale)})` : "");
+      describeType(one) +
+      (isNumeric(one) && one.scale > 0 && one.scale <= MAX_SCALE ? ` (to ${decimalText(1, one.scale)})` : "");
     const holds = describe(type) + (mark && inner.kind !== "record" ? `; each is ${describe(inner)}` : "");
     const below = inner.kind === "record" ? describeFields(inner.fields, `${prefix}${name}${mark}.`) : [];
     return [{ path: prefix + name, field, holds }, ...below];

@@ -1,5 +1,6 @@
 import type { Document, Func } from "./policy.ts";
 import type { RecordType, Type, Value } from "./type.ts";
+import type { WideOp } from "./wide.ts";
 
 /** Known by identity. `name` is the user's text or a hint, and is neither unique nor safe to print. */
 export interface Variable {
@@ -13,6 +14,7 @@ export interface Variable {
  * Scales are already aligned, so arithmetic is on plain integers, whether they hold decimals or times.
  */
 export type Op =
+  | WideOp
   | "add"
   | "subtract"
   | "multiply"

@@ -94,6 +94,8 @@ export interface Column {
   readonly label: string;
   readonly variable: Variable;
   readonly value: Expr;
+  /** The wide number, if `value` is only a key that stands for it among the cells' constants. */
+  readonly exact?: Expr;
   readonly span: Span;
 }
 

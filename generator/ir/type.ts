@@ -1,10 +1,12 @@
+import { WIDE_PLACES } from "../limits.ts";
 import type { FormatName } from "../pattern/formats.ts";
 
 /**
- * A value as the compiler holds it. Numbers, dates, times and durations are integers (see their types);
- * a list is an array; a record is an array in the order of its type's fields; a map is a Map.
+ * A value as the compiler holds it. Numbers, dates, times and durations are integers (see their types),
+ * and a wide number is a bigint; a list is an array; a record is an array in the order of its type's fields; a map
+ * is a Map.
  */
-export type Value = null | boolean | number | string | readonly Value[] | ReadonlyMap<string, Value>;
+export type Value = null | boolean | number | bigint | string | readonly Value[] | ReadonlyMap<string, Value>;
 
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
 
@@ -27,6 +29,22 @@ export interface NumberType extends Common {
    */
   readonly excess: "half-even" | "floor" | "refuse";
   readonly values?: readonly number[] | undefined;
+}
+
+/**
+ * A decimal of up to 34 digits, for what no scaled integer is proven to hold. The compiler holds it as a count of
+ * 10^-WIDE_PLACES, and each target in a form of its own. An input is rounded half to even to `scale`.
+ */
+export interface WideType extends Common {
+  readonly kind: "wide";
+  /** The most places that a value has. */
+  readonly scale: number;
+  /**
+   * Plain numbers, taken at their shortest spelling, and infinite at an open end. The double that is nearest to 0
+   * stands for "past 0", as a value may be nearer still.
+   */
+  readonly min: number;
+  readonly max: number;
 }
 
 /**
@@ -98,7 +116,7 @@ export interface Field {
   readonly description?: string | undefined;
 }
 
-export type Type = NumberType | TemporalType | TextType | BooleanType | ListType | MapType | RecordType;
+export type Type = NumberType | WideType | TemporalType | TextType | BooleanType | ListType | MapType | RecordType;
 
 /** The types held as an integer. */
 export type OrderedType = NumberType | TemporalType;
@@ -106,6 +124,8 @@ export type OrderedType = NumberType | TemporalType;
 export const BOOLEAN: BooleanType = { kind: "boolean", nullable: false };
 export const TEXT: TextType = { kind: "text", nullable: false };
 export const NOTHING: TextType = { kind: "text", nullable: false, values: [] };
+
+export const ANY_WIDE: WideType = { kind: "wide", nullable: false, scale: WIDE_PLACES, min: -Infinity, max: Infinity };
 
 export function numberType(min: number, max: number, scale = 0): NumberType {
   return { kind: "number", nullable: false, scale, min, max, excess: "half-even" };
@@ -135,6 +155,12 @@ export function isOrdered(type: Type): type is OrderedType {
   return type.kind === "number" || type.kind === "temporal";
 }
 
+export function isNumeric(type: Type): type is NumberType | WideType {
+  return type.kind === "number" || type.kind === "wide";
+}
+
+export const hasRange = (type: Type): type is OrderedType | WideType => isOrdered(type) || type.kind === "wide";
+
 export function isScalar(type: Type): boolean {
   return type.kind !== "list" && type.kind !== "map" && type.kind !== "record";
 }
@@ -154,6 +180,7 @@ export function shapeOf(type: Type): string {
       return `number${type.scale}${mark}`;
     case "temporal":
       return type.unit + mark;
+    case "wide":
     case "text":
     case "boolean":
       return type.kind + mark;
@@ -164,3 +191,9 @@ export function shapeOf(type: Type): string {
       return `{${type.fields.map((field) => `${JSON.stringify(field.name)}:${shapeOf(field.type)}`).join(",")}}${mark}`;
   }
 }
+
+/** JSON text of types or values, which may hold maps and wide numbers. It serves as a key. */
+export const spelled = (data: unknown): string =>
+  JSON.stringify(data, (key, part) =>
+    part instanceof Map ? [...part] : typeof part === "bigint" ? `${part}n` : key === "description" ? undefined : part,
+  );

@@ -1,15 +1,11 @@
 import validateTypes from "validator:types";
-import Big from "big.js";
 import { AlreadyReported, Fault, type Faults, suggest } from "../diagnostic.ts";
 import { decode, InputError } from "../interpret/codec.ts";
-import { MAX_EPOCH_MS, temporalType } from "../interpret/temporal.ts";
-import { decimalText } from "../ir/describe.ts";
+import { temporalType } from "../interpret/temporal.ts";
 import {
   BOOLEAN,
   type Field,
   listType,
-  type NumberType,
-  numberType,
   orNull,
   recordType,
   TEXT,
@@ -17,8 +13,9 @@ import {
   type Type,
   type Value,
 } from "../ir/type.ts";
-import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_KEYS, DEFAULT_SCALE, MAX_NESTING, magnitudeLimit } from "../limits.ts";
-import { child, items, type Member, members, type Node, textOf, toJson } from "./tree.ts";
+import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_KEYS, MAX_NESTING } from "../limits.ts";
+import { readNumber } from "./number-type.ts";
+import { child, items, type Member, members, type Node, numberAt, textOf, toJson } from "./tree.ts";
 import { validate } from "./validate.ts";
 
 const UNITS: Readonly<Record<string, TemporalUnit>> = {
@@ -48,11 +45,6 @@ function allowOnly(node: Node, keywords: readonly string[], where: string): void
   if (stray) throw new Fault(stray.span, `"${stray.name}" cannot be enforced ${where}`, "remove it");
 }
 
-function numberAt(node: Node, key: string): number | undefined {
-  const found = child(node, key);
-  return found?.kind === "scalar" && typeof found.value === "number" ? found.value : undefined;
-}
-
 /** Data from a policy file as a value of a type. */
 export function decodeNode(node: Node, type: Type, what: string): Value {
   try {
@@ -61,42 +53,6 @@ export function decodeNode(node: Node, type: Type, what: string): Value {
     if (!(error instanceof InputError)) throw error;
     throw new Fault(node.span, `${what} does not fit its type: ${error.message}`, "change the value, or the type");
   }
-}
-
-function readNumber(node: Node, whole: boolean, listed: readonly number[] | undefined): NumberType {
-  const format = child(node, "format");
-  if (format && textOf(format) !== "epoch-seconds")
-    throw new Fault(format.span, "this format is for text", "remove it");
-  if (format) allowOnly(node, ["type", "format", "minimum", "maximum"], "on epoch seconds");
-  const scale = whole ? 0 : format ? 3 : (numberAt(node, "x-scale") ?? DEFAULT_SCALE);
-  const units = (value: number): Big => new Big(value).times(10 ** scale);
-  const floor = (value: Big): number => value.round(0, value.lt(0) ? Big.roundUp : Big.roundDown).toNumber();
-  const bound = (key: string, sign: 1 | -1, exclusive: boolean): number[] => {
-    const value = numberAt(node, key);
-    if (value === undefined) return [];
-    return [exclusive ? sign * (-floor(units(-sign * value)) - 1) : sign * floor(units(sign * value))];
-  };
-  const lows = [...bound("minimum", -1, false), ...bound("exclusiveMinimum", -1, true), ...(format ? [0] : [])];
-  const highs = [
-    ...bound("maximum", 1, false),
-    ...bound("exclusiveMaximum", 1, true),
-    ...(format ? [MAX_EPOCH_MS] : []),
-  ];
-  const inexact = listed?.find((value) => !units(value).mod(1).eq(0));
-  if (inexact !== undefined) throw new Fault(node.span, `${inexact} has more than ${scale} places`, "raise x-scale");
-  const sorted = listed && [...new Set(listed.map((value) => units(value).toNumber()))].sort((a, b) => a - b);
-  if (!sorted && (lows.length === 0 || highs.length === 0)) {
-    throw new Fault(node.span, "this number has no range", 'give it a "minimum" and a "maximum"');
-  }
-  const [low, high] = [Math.max(...lows) + 0, Math.min(...highs) + 0];
-  const values = sorted?.filter((value) => value >= low && value <= high);
-  const [min, max] = values ? [values[0] ?? 1, values.at(-1) ?? 0] : [low, high];
-  if (min > max) throw new Fault(node.span, "no number fits this range", "put the minimum below the maximum");
-  if (Math.max(-min, max) > magnitudeLimit(scale)) {
-    const message = `at ${scale} places a number stays within ±${decimalText(magnitudeLimit(scale), scale)}`;
-    throw new Fault(node.span, message, scale > 0 ? 'narrow the range, or lower "x-scale"' : "narrow the range");
-  }
-  return { ...numberType(min + 0, max + 0, scale), values, excess: whole ? "refuse" : format ? "floor" : "half-even" };
 }
 
 /** Turns JSON Schema into types. */
@@ -214,7 +170,13 @@ export class SchemaReader {
 
   private readKind(node: Node, kind: string, values: readonly unknown[] | undefined): Type {
     if (kind === "boolean") return BOOLEAN;
-    if (kind === "number" || kind === "integer") return readNumber(node, kind === "integer", values?.map(Number));
+    if (kind === "number" || kind === "integer") {
+      const format = child(node, "format");
+      if (format && textOf(format) !== "epoch-seconds")
+        throw new Fault(format.span, "this format is for text", "remove it");
+      if (format) allowOnly(node, ["type", "format", "minimum", "maximum"], "on epoch seconds");
+      return readNumber(node, kind === "integer", values?.map(Number));
+    }
     if (kind === "string") {
       const format = child(node, "format");
       if (!format) return values ? { ...TEXT, values: [...new Set(values.map(String))], listed: true } : TEXT;

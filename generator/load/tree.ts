@@ -86,3 +86,8 @@ export function makeSnippet(text: string, source: Span): Snippet {
     },
   };
 }
+
+export function numberAt(node: Node, key: string): number | undefined {
+  const found = child(node, key);
+  return found?.kind === "scalar" && typeof found.value === "number" ? found.value : undefined;
+}

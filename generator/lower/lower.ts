@@ -1,6 +1,6 @@
 import type { Expr, Literal } from "../ir/expr.ts";
 import type { Func, Policy, TableFunc } from "../ir/policy.ts";
-import { notNull, shapeOf, type Value } from "../ir/type.ts";
+import { notNull, shapeOf, spelled, type Value } from "../ir/type.ts";
 import { flatten } from "./flatten.ts";
 import type { Constant, Procedure, Program } from "./program.ts";
 import { simplify } from "./simplify.ts";
@@ -22,8 +22,7 @@ export function lower(policy: Policy, conditionals: boolean): Program {
   const constantFor = ({ value, type, name = "constant" }: Literal): Constant => {
     const same = byValue.get(value);
     if (same && (same.type === type || shapeOf(same.type) === shapeOf(notNull(type)))) return same;
-    const content =
-      shapeOf(notNull(type)) + JSON.stringify(value, (_, part) => (part instanceof Map ? [...part] : part));
+    const content = shapeOf(notNull(type)) + spelled(value);
     const constant = byContent.get(content) ?? { kind: "constant", name, type: notNull(type), value };
     byContent.set(content, constant);
     byValue.set(value, constant);

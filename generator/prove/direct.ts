@@ -1,5 +1,7 @@
+import { greatest, least } from "../interpret/integers.ts";
+import { applyWide, wideEnds } from "../interpret/wide.ts";
 import type { Expr } from "../ir/expr.ts";
-import type { TableFunc } from "../ir/policy.ts";
+import type { Column, TableFunc } from "../ir/policy.ts";
 import { type Field, isScalar, type Value } from "../ir/type.ts";
 import { plainValue } from "../solve/plain.ts";
 import { domainKey } from "../solve/unknowns.ts";
@@ -32,8 +34,9 @@ function pathOf(expr: Expr, root: Root): Path | undefined {
 export function columnPaths(table: TableFunc, root: Root | undefined): Path[] | undefined {
   if (root?.func !== table) return undefined;
   const paths: Path[] = [];
-  for (const { value } of table.body.columns) {
-    const path = isScalar(value.type) ? pathOf(value, root) : undefined;
+  for (const column of table.body.columns) {
+    const value = column.exact ?? column.value;
+    const path = isScalar(column.value.type) && column.value.type.kind !== "wide" ? pathOf(value, root) : undefined;
     if (!path || domainKey(path.field.type) !== domainKey(value.type)) return undefined;
     if (paths.some(({ indexes }) => `${indexes}` === `${path.indexes}`)) return undefined;
     paths.push(path);
@@ -47,6 +50,14 @@ export function put(into: readonly Value[], path: readonly number[], value: Valu
   return into.with(at, depth === path.length - 1 ? value : put(into[at] as Value[], path, value, depth + 1));
 }
 
+/** The input that gives a column this value, which may be only a key. */
+export function inputFor({ exact, variable }: Column, value: Value): Value {
+  if (exact?.type.kind !== "wide" || variable.type.kind !== "number" || value === null) return value;
+  const [low, high] = wideEnds(exact.type);
+  const wide = applyWide("widen", [value, variable.type.scale]) as bigint;
+  return greatest(low, least(wide, high));
+}
+
 export function directOf(table: TableFunc, root: Root | undefined): Direct | undefined {
   const paths = columnPaths(table, root)?.map(({ indexes }) => indexes);
   if (!paths || !root) return undefined;
@@ -55,8 +66,9 @@ export function directOf(table: TableFunc, root: Root | undefined): Direct | und
     let args = plain.slice();
     for (let column = 0; column < paths.length; column++) {
       const path = paths[column] as number[];
-      if (path.length === 1) args[path[0] as number] = columns[column] as Value;
-      else args = put(args, path, columns[column] as Value);
+      const value = inputFor(table.body.columns[column] as Column, columns[column] as Value);
+      if (path.length === 1) args[path[0] as number] = value;
+      else args = put(args, path, value);
     }
     return args;
   };

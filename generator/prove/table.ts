@@ -228,7 +228,9 @@ function hasFreeCorner({ box, rows }: Piece): boolean {
 /** Text that is equal for equal constants of one type; undefined for anything that has to be worked out. */
 export function constantKey(expr: Expr): string | undefined {
   if (expr.kind === "literal")
-    return JSON.stringify(expr.value, (_, value) => (value instanceof Map ? [...value].sort() : value));
+    return JSON.stringify(expr.value, (_, value) =>
+      value instanceof Map ? [...value].sort() : typeof value === "bigint" ? `${value}` : value,
+    );
   if (expr.kind === "op" && expr.op === "wrap") return constantKey(expr.args[0] as Expr);
   if (expr.kind !== "record" && expr.kind !== "list") return undefined;
   const parts = expr.args.map(constantKey);

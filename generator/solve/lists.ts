@@ -1,4 +1,5 @@
-import { BOOLEAN, type ListType, notNull, numberType, shapeOf, type Type } from "../ir/type.ts";
+import { BOOLEAN, isNumeric, type ListType, notNull, numberType, shapeOf, type Type } from "../ir/type.ts";
+import { WIDE_PLACES } from "../limits.ts";
 import { FALSE, type Formula, TRUE, truth } from "./logic.ts";
 import { type FlagSym, type ListSym, list, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
 import { constant, isConstant, minus, ONE, type Option, plus, type Term, termKey, ZERO } from "./term.ts";
@@ -76,15 +77,15 @@ function sameContent(symbols: Symbols, a: Sym, b: Sym, [typeA, typeB]: readonly 
   };
   if (a.kind === "flag" && b.kind === "flag") return logic.iff(a.holds, b.holds);
   if (a.kind === "scalar" && b.kind === "scalar") {
-    if (typeA.kind === "number" && typeB.kind === "number") {
-      const scaled = plus(ZERO, a.term, 10n ** BigInt(typeB.scale));
-      return logic.equal(plus(scaled, b.term, -(10n ** BigInt(typeA.scale))), ZERO);
+    if (isNumeric(typeA) && isNumeric(typeB)) {
+      const [perA, perB] = [typeA, typeB].map((type) => 10n ** BigInt(type.kind === "wide" ? WIDE_PLACES : type.scale));
+      return logic.equal(plus(plus(ZERO, a.term, perB), b.term, -(perA as bigint)), ZERO);
     }
     const comparable =
       typeA.kind === typeB.kind && (typeA.kind !== "temporal" || typeA.unit === (typeB as typeof typeA).unit);
     if (comparable) return logic.equal(minus(a.term, b.term), ZERO);
     // A time is printed as text, so the two may read the same.
-    return typeA.kind === "number" || typeB.kind === "number" ? FALSE : either();
+    return isNumeric(typeA) || isNumeric(typeB) ? FALSE : either();
   }
   if (a.kind === "record" && b.kind === "record" && typeA.kind === "record" && typeB.kind === "record") {
     const fields = typeA.fields.map((field, at) => {

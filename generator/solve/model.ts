@@ -6,8 +6,10 @@ import { nearest } from "./plain.ts";
 import type { ListSym, MapSym, RecordSym, Sym, Symbols } from "./symbols.ts";
 import { constant, highest, lowest, type Sum, type Term, type Unknown } from "./term.ts";
 import { ANY_TEXT, UNMENTIONED } from "./unknowns.ts";
+import { asInput } from "./wide.ts";
 
 const GOLDEN = 0.6180339887498949;
+const FURTHEST = 2n ** 55n;
 const PARTS = 1_000_000;
 const FEW_ITEMS = 8;
 
@@ -19,11 +21,13 @@ export function picker(attempt: number): Picker {
     const { near, step } = unknown.liking ?? { near: 0n, step: 1n };
     if (attempt === 0) return nearest(from, near, step);
     const share = ((unknown.id * Math.SQRT2 + 0.5) * attempt * GOLDEN) % 1;
-    const width = highest(from) - lowest(from) + 1n;
+    const whole = highest(from) - lowest(from) + 1n;
+    // Of a wide number's range, only the part around the plain value is of use.
+    const width = whole / step > FURTHEST ? FURTHEST * step : whole;
+    const start = width === whole ? lowest(from) : nearest(from, near, step) - width / 2n;
     // A long list is slow to run, and seldom shows what a short one does not.
     if (unknown.input?.isCount) return nearest(from, lowest(from) + BigInt(Math.floor(share * FEW_ITEMS)), 1n);
-    if (attempt % 2)
-      return nearest(from, lowest(from) + (width * BigInt(Math.floor(share * PARTS))) / BigInt(PARTS), step);
+    if (attempt % 2) return nearest(from, start + (width * BigInt(Math.floor(share * PARTS))) / BigInt(PARTS), step);
     return nearest(
       from,
       nearest(from, near, step) + step * BigInt(Math.floor(Number(width / step + 1n) ** share)),
@@ -104,6 +108,7 @@ export class Model {
   read(sym: Sym, type: Type): Value {
     if (this.holds(sym.isNull)) return null;
     if (sym.kind === "flag") return this.holds(sym.holds);
+    if (sym.kind === "scalar" && type.kind === "wide") return asInput(this.term(sym.term));
     if (sym.kind === "scalar") return type.kind === "text" ? this.text(sym.term) : Number(this.term(sym.term));
     if (type.kind === "record")
       return type.fields.map((field, at) => this.read((sym as RecordSym).fields[at] as Sym, field.type));

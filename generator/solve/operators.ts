@@ -2,6 +2,7 @@ import { compareText } from "../interpret/codec.ts";
 import { applyOp, divideHalfEven, floorDivide } from "../interpret/ops.ts";
 import type { Apply, Comparison, Expr } from "../ir/expr.ts";
 import { BOOLEAN, isScalar, numberType, shapeOf, TEXT, type Type, type Value } from "../ir/type.ts";
+import { isWideOp } from "../ir/wide.ts";
 import { stretches } from "./cuts.ts";
 import type { Formula } from "./logic.ts";
 import { type FlagSym, flag, type ListSym, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
@@ -21,6 +22,7 @@ import {
   ZERO,
 } from "./term.ts";
 import { domainKey, unknownTerm } from "./unknowns.ts";
+import { WideSteps } from "./wide.ts";
 
 /** An operand with at most this many values is split into cases, which makes any step on it exact. */
 const FEW_VALUES = 32n;
@@ -33,9 +35,11 @@ const nameOf = ({ op, args }: Apply<Expr>): string => `${op}<${args.map(({ type 
 /** Arithmetic, text and comparison on symbolic scalars. What is not linear becomes an opaque unknown. */
 export class Operators {
   private readonly symbols: Symbols;
+  private readonly wide: WideSteps;
 
   constructor(symbols: Symbols) {
     this.symbols = symbols;
+    this.wide = new WideSteps(symbols.logic, this);
   }
 
   apply(expr: Apply<Expr>, args: readonly Sym[]): Sym {
@@ -69,9 +73,10 @@ export class Operators {
   }
 
   private compute(expr: Apply<Expr>, terms: readonly Term[]): Value {
-    const values = terms.map((term, at) =>
-      expr.args[at]?.type.kind === "text" ? this.textOf(term) : Number(term.constant),
-    );
+    const values = terms.map((term, at) => {
+      const kind = expr.args[at]?.type.kind;
+      return kind === "text" ? this.textOf(term) : kind === "wide" ? term.constant : Number(term.constant);
+    });
     return applyOp(expr.op, values, expr.type, (expr.args[0] as Expr).type);
   }
 
@@ -82,6 +87,7 @@ export class Operators {
   private step(expr: Apply<Expr>, terms: readonly Term[]): Term {
     const { logic } = this.symbols;
     const [a = ZERO, b = ZERO, c = ZERO] = terms;
+    if (isWideOp(expr.op)) return this.wide.step(expr.op, expr, terms);
     switch (expr.op) {
       case "add":
         return terms.reduce((total, term) => plus(total, term));
@@ -142,7 +148,7 @@ export class Operators {
   }
 
   /** Rounded toward minus infinity. */
-  private quotient(term: Term, by: bigint): Term {
+  quotient(term: Term, by: bigint): Term {
     if (by <= 0n) return by === 0n ? ZERO : this.quotient(times(term, -1n), -by);
     if (term.sum.every((entry) => entry[1] % by === 0n)) {
       return {
@@ -161,7 +167,7 @@ export class Operators {
   }
 
   /** Rounded half to even. */
-  private rounded(term: Term, by: bigint): Term {
+  rounded(term: Term, by: bigint): Term {
     if (by <= 0n) return by === 0n ? ZERO : this.rounded(times(term, -1n), -by);
     const { logic } = this.symbols;
     if (term.sum.every((entry) => entry[1] % by === 0n) && term.constant % by === 0n) return this.quotient(term, by);

@@ -1,4 +1,5 @@
 import { floorDivide } from "../interpret/ops.ts";
+import { WIDE_ONE, wideEnds } from "../interpret/wide.ts";
 import type { OrderedType, Type, Value } from "../ir/type.ts";
 import { type Range, wholeSet } from "../ir/value-set.ts";
 import { type Cuts, has, rank } from "./cuts.ts";
@@ -58,6 +59,10 @@ export function plainValue(type: Type): Value {
       return new Map();
     case "record":
       return type.fields.map((field) => (field.fallback === undefined ? plainValue(field.type) : field.fallback));
+    case "wide": {
+      const [low, high] = wideEnds(type);
+      return nearest([low, high + 1n], 0n, WIDE_ONE);
+    }
     default: {
       const all = wholeSet(type);
       return plainNumber(type, all.kind === "ranges" ? all.ranges : []);

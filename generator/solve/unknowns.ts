@@ -1,3 +1,4 @@
+import { WIDE_ONE, wideStep } from "../interpret/wide.ts";
 import {
   isNothing,
   isOrdered,
@@ -12,7 +13,8 @@ import { type Cuts, uniteAll } from "./cuts.ts";
 import { FALSE, type Formula, TRUE } from "./logic.ts";
 import { likingOf } from "./plain.ts";
 import type { ListSym, MapSym, ScalarSym, Sym, Symbols } from "./symbols.ts";
-import { constant, type Term, termKey, type Unknown } from "./term.ts";
+import { constant, type Term, termKey, times, type Unknown } from "./term.ts";
+import { wideUnknown } from "./wide.ts";
 
 /** Where in the inputs a value is, as people would name it, and what has to hold for it to be there at all. */
 export interface Place {
@@ -45,6 +47,7 @@ export function unknownTerm(
       const liking = { near: symbols.text(type.values[0] ?? "").constant, step: 1n };
       return { domain: symbols.textCuts(type.values.length > 0 ? type.values : [""]), liking, ...more };
     }
+    if (type.kind === "wide") return { ...wideUnknown(type, more.input !== undefined), ...more };
     if (!isOrdered(type)) return { domain: [0n, 2n], ...more };
     const { near, step } = likingOf(type);
     const domain =
@@ -110,12 +113,16 @@ export function invent(symbols: Symbols, type: Type, key: string, outer: Place |
     return { kind: "record", isNull, fields };
   }
   const usual = place?.fallback ?? undefined;
-  const near = usual === undefined ? undefined : symbols.termOf(symbols.constant(usual, type)).constant;
+  const step = type.kind === "wide" ? wideStep(type.scale) : 1n;
+  const near = usual === undefined ? undefined : symbols.termOf(symbols.constant(usual, type)).constant / step;
   const input = place && { ...place, type, nullFlag: false };
-  const term = unknownTerm(symbols, type, key, { input, ...(near !== undefined && { liking: { near, step: 1n } }) });
+  const term = unknownTerm(symbols, type, key, {
+    input,
+    ...(near !== undefined && { liking: { near, step: type.kind === "wide" ? WIDE_ONE / step : 1n } }),
+  });
   return type.kind === "boolean"
     ? { kind: "flag", isNull, holds: symbols.isOne(term) }
-    : { kind: "scalar", isNull, term };
+    : { kind: "scalar", isNull, term: step === 1n ? term : times(term, step) };
 }
 
 /** Types with equal keys have the same values. */
@@ -124,6 +131,8 @@ export function domainKey(type: Type): string {
   switch (type.kind) {
     case "number":
       return `${type.scale}n${type.values ?? `${type.min}..${type.max}`}${mark}`;
+    case "wide":
+      return `${type.scale}w${type.min}..${type.max}${mark}`;
     case "temporal":
       return `${type.unit}${type.min}..${type.max}${mark}`;
     case "text":

@@ -1,8 +1,10 @@
 // Random well-typed expressions. Each carries its meaning, written straight from docs/expressions.md on arbitrary-
 // precision decimals, so that the compiler's front end is checked against something that it had no part in.
+
 import Big from "big.js";
 import { Temporal } from "temporal-polyfill";
 import { AWKWARD_TEXTS, type Random } from "../../generator/fuzz/values.ts";
+import { big, floor, held, power, quotient, remainder, root } from "./feel-numbers.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: the model is dynamically typed, as FEEL is
 export type Any = any;
@@ -14,10 +16,7 @@ export interface Sample {
 }
 export type Names = { text: string; sort: Sort; at(env: Env): Any }[];
 
-const Exact = Big();
-Exact.DP = 60;
-export const big = (value: number | string | Big) => new Exact(value);
-const floor = (x: Big, places = 0) => x.round(places, x.lt(0) ? Big.roundUp : Big.roundDown);
+export { big };
 
 export function order(a: Any, b: Any): number {
   if (typeof a === "string") return Buffer.compare(Buffer.from(a), Buffer.from(b));
@@ -69,7 +68,7 @@ const ofAll = (meaning: (list: Any[]) => Any) => (list: Any[]) =>
   list.length === 0 || list.includes(null) ? null : meaning(list);
 const least = (list: Any[]) => list.toSorted(order)[0];
 const greatest = (list: Any[]) => list.toSorted(order).at(-1);
-const sum = (list: Big[]) => list.reduce((a, b) => a.plus(b));
+export const sum = (list: Big[]) => list.reduce((a, b) => held(a.plus(b)));
 
 export class Expressions {
   private variables = 0;
@@ -90,6 +89,7 @@ export class Expressions {
         "-2.5",
         "1.25",
         "3.14159",
+        random.pick(["12", "1e20", "0.000000000000000001", "123456789012345678901.23456789", "9007199254740993"]),
         `${random.int(-50, 120)}`,
       ]);
       return constant(digits, big(digits));
@@ -165,6 +165,7 @@ export class Expressions {
     const { random } = this;
     const places = random.int(0, 3);
     const position = random.pick([1, 2, -1, -2, 4]);
+    const exponent = random.pick([2, 2, 3, -1, -2, 0, 7, -12, 30]);
     const indexed = (list: Sort) =>
       strict(`($0)[${position}]`, [of(list)], (items) => items.at(position - Number(position > 0)) ?? null);
     const extremes = (list?: Sort) => [
@@ -183,16 +184,45 @@ export class Expressions {
       case "number":
         return [
           ...extremes("numbers"),
-          () => strict("($0 + $1)", numbers(), (a, b) => a.plus(b)),
-          () => strict("($0 - $1)", numbers(), (a, b) => a.minus(b)),
-          () => strict("($0 * $1)", numbers(), (a, b) => a.times(b)),
-          () => strict(`decimal($0 * $1, ${places})`, numbers(), (a, b) => a.times(b).round(places, Big.roundHalfEven)),
+          () => strict("($0 + $1)", numbers(), (a, b) => held(a.plus(b))),
+          () => strict("($0 - $1)", numbers(), (a, b) => held(a.minus(b))),
+          () => strict("($0 * $1)", numbers(), (a, b) => held(a.times(b))),
           () =>
-            strict(`decimal($0 / $1, ${places})`, numbers(), (a, b) =>
-              b.eq(0) ? null : a.div(b).round(places, Big.roundHalfEven),
+            strict(`decimal($0 * $1, ${places})`, numbers(), (a, b) =>
+              held(a.times(b)).round(places, Big.roundHalfEven),
+            ),
+          () =>
+            strict(
+              `decimal($0 / $1, ${places})`,
+              numbers(),
+              (a, b) => quotient(a, b)?.round(places, Big.roundHalfEven) ?? null,
             ),
           () => strict(`decimal($0 + 0, ${places - 1})`, [of("number")], (a) => a.round(places - 1, Big.roundHalfEven)),
-          () => strict("modulo($0, $1)", numbers(), (a, b) => (b.eq(0) ? null : a.minus(floor(a.div(b)).times(b)))),
+          () => strict("modulo($0, $1)", numbers(), remainder),
+          () => strict("($0 / $1)", numbers(), quotient),
+          () => strict("($0 / $1)", [of("number"), this.constant("number")], quotient),
+          () =>
+            strict(`floor($0 / $1, ${places - 1})`, numbers(), (a, b) =>
+              b.eq(0) ? null : floor(quotient(a, b) as Big, places - 1),
+            ),
+          () =>
+            strict("ceiling($0 / $1)", numbers(), (a, b) =>
+              b.eq(0) ? null : floor((quotient(a, b) as Big).neg()).neg(),
+            ),
+          () => strict(`($0 ** ${exponent})`, [of("number")], (a) => power(a, exponent)),
+          () =>
+            strict("($0 ** floor(max(-9, min($1, 12))))", numbers(), (a, b) =>
+              power(a, floor(greatest([big(-9), least([b, big(12)])])).toNumber()),
+            ),
+          () => strict("sqrt($0)", [of("number")], root),
+          () =>
+            strict(
+              "mean($0)",
+              [of("numbers")],
+              ofAll((list) => quotient(sum(list), big(list.length))),
+            ),
+          () => strict(`round half up($0, ${places})`, [of("number")], (a) => a.round(places, Big.roundHalfUp)),
+          () => strict(`round up($0, ${places - 1})`, [of("number")], (a) => a.round(places - 1, Big.roundUp)),
           () => strict(`floor($0, ${places})`, [of("number")], (a) => floor(a, places)),
           () => strict("ceiling($0)", [of("number")], (a) => floor(a.neg()).neg()),
           () => strict("abs($0)", [of("number")], (a) => a.abs()),
@@ -252,6 +282,10 @@ export class Expressions {
             form(`($0 ${by} $1)`, [of(other), of(other)], (a, b) => compare(by, a, b));
         return [
           ...(["number", "number", "number", "text", "date"] as const).map((other) => compared(other)),
+          () =>
+            form(`($0 / $1 ${op} $2)`, [...numbers(), of("number")], (a, b, c) =>
+              compare(op, a && b && quotient(a, b), c),
+            ),
           compared(random.pick(["boolean", "numbers"]), random.pick(["=", "!="])),
           () => form("($0 != null)", [of(random.pick(["number", "texts"]))], (value) => value !== null),
           () => form("($0 and $1)", [of("boolean"), of("boolean")], (...both) => all3(both)),

@@ -29,8 +29,8 @@ const SORTS: Sort[] = ["number", "number", "number", "text", "text", "boolean", 
 
 function schemaOf(sort: Sort, random: Random): object {
   const number = () => ({
-    minimum: random.pick([0, -100, 1, -1e4]),
-    maximum: random.pick([100, 10, 1e4]),
+    minimum: random.pick([0, -100, 1, -1e4, undefined]),
+    maximum: random.pick([100, 10, 1e4, 1e13, undefined]),
     ...random.pick([{ type: "integer" }, { type: "number" }, { type: "number", "x-scale": random.int(0, 3) }]),
   });
   const maybe = (schema: object) => (random.chance(0.3) ? { anyOf: [schema, { type: "null" }] } : schema);
@@ -85,7 +85,7 @@ export function randomPolicy(seed: number) {
       try {
         build([...bodies, [name, made.body]]);
       } catch (error) {
-        // Overflow is the one honest reason to refuse a well-typed policy.
+        // A date that could overflow is the one honest reason to refuse a well-typed policy.
         if (error instanceof PolicyError && error.diagnostics.every(({ code }) => code === "overflow")) continue;
         throw new Error(`seed ${seed}: ${JSON.stringify(made.body)}`, { cause: error });
       }

@@ -15,6 +15,7 @@ import {
   order,
   type Sample,
   type Sort,
+  sum,
 } from "./random-expression.ts";
 
 interface Test {
@@ -155,9 +156,7 @@ export function randomTable(names: Names, expressions: Expressions, random: Rand
     if (!hit.includes("COLLECT ")) return isMulti ? hits : hits[0];
     if (hit === "COLLECT COUNT") return big(hits.length);
     if (hits.length === 0 || hits.includes(null)) return null;
-    return hit === "COLLECT SUM"
-      ? hits.reduce((a, b) => a.plus(b))
-      : hits.sort(order).at(hit === "COLLECT MIN" ? 0 : -1);
+    return hit === "COLLECT SUM" ? sum(hits) : hits.sort(order).at(hit === "COLLECT MIN" ? 0 : -1);
   };
   const sort = hit.includes("COLLECT ") || (!isMulti && outputs.length === 1) ? outputs[0] : undefined;
   return { body: { hit, table, ...(isRanked && { outputs: { out0: { priority: GRADES } } }) }, sort, at };

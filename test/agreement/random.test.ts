@@ -1,10 +1,12 @@
 // POLICYGEN_POLICIES=1000 runs more policies, and POLICYGEN_SEED=n starts at another.
+
 import { describe, expect, test } from "vitest";
 import { TARGET_IDS } from "../../generator/emit/target.ts";
 import { hintsFor } from "../../generator/fuzz/inputs.ts";
 import { randomValue } from "../../generator/fuzz/values.ts";
 import { encodeFields } from "../../generator/interpret/codec.ts";
 import { decide } from "../../generator/interpret/decide.ts";
+import { TOO_LARGE } from "../../generator/ir/wide.ts";
 import { compareWithTarget, describeDisagreement, randomFixtures } from "../../generator/run/agreement.ts";
 import { DRIVERS } from "../../generator/run/drivers.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
@@ -45,7 +47,11 @@ for (let first = FIRST; first < FIRST + COUNT; first += BATCH) {
             const input = encodeFields(policy.inputs, values) as Record<string, unknown>;
             const body = JSON.stringify(JSON.parse(policy.decisionsFile.text).decisions[decision.name]).slice(0, 600);
             const where = `${policy.name}: ${decision.name} = ${body} of ${JSON.stringify(input)}`;
-            expect(decide(decision, input), where).toEqual({ value: plain(meaning(decision.name, input)) });
+            const value = plain(meaning(decision.name, input));
+            const isTooLarge = JSON.stringify(value, (_, part) =>
+              part === Infinity || part === -Infinity ? "∞" : part,
+            ).includes("∞");
+            expect(decide(decision, input), where).toEqual(isTooLarge ? { error: TOO_LARGE } : { value });
           }
         }
       }

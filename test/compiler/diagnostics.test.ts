@@ -20,18 +20,17 @@ const told = (decisions: string, of: unknown = schema) =>
 describe("a faulty expression is told its place, cause and remedy", () => {
   test.each([
     ["wieght > 1", /^2:6 nothing here is named "wieght" \/ did you mean "weight"\?/],
-    ["weight ** 2", /^2:13 \*\* is not supported.* multiply instead/],
-    ["weight * weight", /^2:6 this step could overflow: it can reach 1000000000000,.*decimal\(a \* b, 2\)/],
+    ["2 ** weight", /^2:6 the exponent has to be a whole number .*floor.*sqrt/],
     ['zone = "hme"', /^2:13 "hme" is not among .* did you mean "home"\?/],
     ['weight + "1"', /^2:6 \+ does not take a number and text \/ make both text/],
     ["weight == 1", /^2:13 FEEL has no == \/ write =/],
     ["zone = ‘home’", /^2:13 expected a value.*straight double quotes/],
     ["if weight then 1 else 2", /^2:9 expected a boolean, found a number/],
     ['if weight > 1 then 1 else "a"', /^2:32 expected a number, like the first/],
-    ["sqrt(weight)", /^2:6 the function "sqrt" is not defined or supported/],
+    ["exp(weight)", /^2:6 the function "exp" is not defined or supported/],
     ["now()", /make the time an input/],
     ['date("2023-02-29")', /^2:6 "2023-02-29" is no valid date/],
-    ["0.1234567890123456789", /^2:6 this number has too many digits/],
+    ["1 + 1e7000", /^2:10 this number is too large to be held/],
     ["d + 1", /^2:6 "d" depends on itself: d -> d/],
     [`${"(".repeat(100)}1${")".repeat(100)}`, /nested deeper than 64 levels/],
     [`1${" + 1".repeat(300)}`, /more than 200 operators/],
@@ -80,8 +79,8 @@ test("a value has to be proven to fit its declared type", () => {
 
 describe("a faulty schema", () => {
   test.each([
-    [{ type: "number" }, /has no range .*"minimum" and a "maximum"/],
-    [{ type: "number", minimum: 0, maximum: 1e10 }, /at 6 places a number stays within ±4503599627.370496 .*x-scale/],
+    [{ type: "number", minimum: 2, exclusiveMaximum: 2 }, /no number fits this range/],
+    [{ enum: [1, 1e10] }, /at 6 places a listed number stays within ±4503599627.370496 .*x-scale/],
     [{ type: "string", pattern: "^a" }, /"pattern" is not supported here/],
     [{ type: "string", minimum: 1 }, /"minimum" cannot be enforced on the type string/],
     [{ type: "nubmer" }, /did you mean "number"/],

@@ -197,18 +197,18 @@ const CASES: [string, unknown, [object, unknown][]][] = [
   ],
   ["an integer takes no fraction", "n", [[{ n: 1.5 }, refused("n must be an integer from -100 to 3000")]]],
   [
-    "a quotient has six places",
+    "a quotient is not cut short",
     "a / b",
     [
-      [{ a: 2, b: 3 }, 0.666667],
+      [{ a: 2, b: 3 }, 0.6666666666666666],
       [{ a: -1, b: 0 }, null],
-      [{ a: 0.000001, b: 2 }, 0],
-      [{ a: 0.000003, b: -2 }, -0.000002],
+      [{ a: 0.000001, b: 2 }, 0.0000005],
+      [{ a: 0.000003, b: -2 }, -0.0000015],
     ],
   ],
   ["a product is rounded once", "decimal(big * 0.123456789, 0)", [[{ big: 999_999_999_999_999 }, 123_456_789_000_000]]],
   ["floor and ceiling of negatives", "[floor(a), ceiling(a), modulo(n, 3)]", [[{ a: -1.5, n: -7 }, [-2, -1, 2]]]],
-  ["mean", "mean([a, b, 1])", [[{ a: 0, b: 1 }, 0.666667]]],
+  ["mean", "mean([a, b, 1])", [[{ a: 0, b: 1 }, 0.6666666666666666]]],
   [
     "text orders by code point",
     "word < other",

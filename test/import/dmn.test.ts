@@ -263,40 +263,23 @@ describe("numbers", () => {
     expect(formula("a >= 900000000000000").ask({ a: 900000000000000 })).toBe(true);
   });
 
-  test("only a number that could overflow is narrowed, and the import says so", () => {
-    const { ask, inputs, notes } = formula("a * 0.19 + (if b < c then 1 else 0)");
-    expect(ask({ a: FIVE_PLACES, b: 2, c: 1 })).toBe(0.5969021);
-    expect([inputs.a.maximum, inputs.b.maximum]).toEqual([1e9, 1e10]);
-    expect(notes).toMatch(/^2:\d+ "a" is held to ±1000000000 and 5 places/);
-  });
-
-  test("the end that the source leaves open is named when it is narrowed", () => {
-    const { notes } = dmn(
-      `<itemDefinition name="t"><typeRef>number</typeRef><allowedValues>${text(">= 0")}</allowedValues></itemDefinition>`,
-      input("a", "t"),
-      decision("d", literal("a * a")),
-    );
-    expect(notes).toContain('"a" is held to ±200000');
-  });
-
-  test("a product of two inputs is rounded before their places are", () => {
-    const { ask, notes } = formula("amount * rate");
+  test("no product or quotient is rounded", () => {
+    const { ask } = formula("amount * rate");
     expect(ask({ amount: 2_500_000.5, rate: 0.0375 })).toBe(93750.01875);
-    expect(notes).toContain("rounded to 6 places");
     expect(formula("price * qty").ask({ price: 1_250_000.125, qty: 1200 })).toBe(1_500_000_150);
     expect(formula("loan * rate * years").ask({ loan: 2_500_000, rate: 0.03125, years: 30 })).toBe(2_343_750);
-    expect(formula("a * b").ask({ a: 0.000004, b: 100_000 })).toBe(0.4);
+    expect(formula("a * b").ask({ a: 0.00004, b: 10_000 })).toBe(0.4);
     expect(formula("[a * b, a / b]").ask({ a: 100, b: 0.125 })).toEqual([12.5, 800]);
     expect(
       formula("loan * (1 + rate / 100) / term / income").ask({ loan: 360_000, rate: 5, term: 360, income: 5000 }),
     ).toBe(0.21);
-    expect(formula("debt / income").ask({ debt: 1_000_000, income: 3_000_000 })).toBe(0.333333);
+    expect(formula("debt / income").ask({ debt: 1_000_000, income: 3_000_000 })).toBe(1 / 3);
     expect(formula("sum(prices)").ask({ prices: [1.5, 0.1] })).toBe(1.6);
   });
 });
 
 test.for<[string, string, string]>([
-  ["a power", model(decision("d", literal("x ** 2"))), "2:54 ** is not supported"],
+  ["a power that is not whole", model(decision("d", literal("x ** 0.5"))), "the exponent has to be a whole number"],
   ["an unknown function", model(decision("d", literal("1 + now()"))), '2:56 the function "now" is not defined'],
   [
     "a script",

@@ -41,7 +41,7 @@ test("on any policy, the solver never rules out what the interpreter does", () =
           () => undefined,
           20_000,
         );
-        expect(verdict, `seed ${seed}: ${name} of ${JSON.stringify(args)}`).toBe("unknown");
+        expect(verdict, `seed ${seed}: ${name} of ${JSON.stringify(encodeFields(inputs, args))}`).toBe("unknown");
         if (solver.refutes(() => logic.all([...given, answer.not]), 20_000)) wrongAnswersRefuted++;
       }
     }

@@ -15,26 +15,18 @@ import {
   unwrap,
 } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
-import { isNothing, notNull, type OrderedType } from "../../ir/type.ts";
+import { isNothing, isNumeric, notNull, type OrderedType } from "../../ir/type.ts";
 import { asUnit } from "../calendar.ts";
 import { equal } from "../compare.ts";
-import { branch, join } from "../convert.ts";
+import { branch, convert, join } from "../convert.ts";
 import type { Sort } from "../expect.ts";
 import { foldList, isEmptyList, itemAt, itemType, maxItems, sizeOf, someItem } from "../loops.ts";
 import { nameFor, nullIf, strict } from "../nulls.ts";
-import {
-  absolute,
-  combine,
-  divide,
-  ends,
-  modulo,
-  negate,
-  numberLiteral,
-  type Rounding,
-  round,
-  scaleOf,
-  spanning,
-} from "../numbers.ts";
+import { absolute, combine, divide, modulo } from "../numbers.ts";
+import { squareRoot } from "../powers.ts";
+import { ends, fitting, scaleOf, wideOver } from "../reach.ts";
+import { type Rounding, type RoundingBySize, round, roundBySize } from "../rounding.ts";
+import { widen } from "../wide.ts";
 import { type Builtin, builtin, constantPlaces, type Operands, simple } from "./builtin.ts";
 
 const rounding = (scale: "scale" | "scale?", mode: Rounding): Builtin =>
@@ -42,18 +34,9 @@ const rounding = (scale: "scale" | "scale?", mode: Rounding): Builtin =>
     strict([value.expr], (number) => round(number, places ? constantPlaces(places) : 0, span, mode)),
   );
 
-/** Rounds the magnitude and keeps the sign. `lean` is half a step, added first to settle where a tie goes. */
-const roundingBySize = (mode: Rounding, lean?: "add" | "subtract"): Builtin =>
-  builtin({ n: "number", "scale?": "number" }, "number", ([value, given], span) =>
-    strict([value.expr], (number) => {
-      const places = given ? constantPlaces(given) : 0;
-      if (places >= scaleOf(number.type)) return number;
-      const bindings: Binding[] = [];
-      const held = hold(bindings, number, nameFor(number));
-      const size = lean ? combine(lean, absolute(held), numberLiteral(`5e${-places - 1}`, span), span) : absolute(held);
-      const rounded = hold(bindings, round(size, places, span, mode), "rounded");
-      return bind(bindings, branch(compare("<", held, retype(integer(0), held.type)), negate(rounded), rounded, span));
-    }),
+const roundingBySize = (mode: RoundingBySize): Builtin =>
+  builtin({ n: "number", "scale?": "number" }, "number", ([value, places], span) =>
+    strict([value.expr], (number) => roundBySize(number, places ? constantPlaces(places) : 0, mode, span)),
   );
 
 const parity = (rest: number): Builtin =>
@@ -71,12 +54,7 @@ export function aggregate(
   const check = (args: Operands, span: Span): Expr => {
     const [{ expr: list }] = args;
     if (args.length > 1 || list.type.kind !== "list") {
-      join(
-        args.map((arg) => ({
-          type: arg.expr.type.kind === "number" ? integer(0).type : arg.expr.type,
-          span: arg.span,
-        })),
-      );
+      join(args.map((arg) => ({ type: arg.expr.type, span: arg.span })));
       return strict(
         args.map(({ expr }) => expr),
         (...values) => ofValues(values, span),
@@ -96,7 +74,7 @@ export function aggregate(
 
 function extreme(name: "least" | "greatest"): Builtin {
   const pick = (a: Expr, b: Expr, span: Span): Expr => {
-    if (a.type.kind === "number") return combine(name, a, b, span);
+    if (isNumeric(a.type)) return combine(name, a, b, span);
     if (a.type.kind === "temporal") return asUnit(a.type.unit, combine(name, a, b, span));
     const bindings: Binding[] = [];
     const [first, second] = [hold(bindings, a), hold(bindings, b)];
@@ -107,17 +85,27 @@ function extreme(name: "least" | "greatest"): Builtin {
     (values, span) => values.reduce((a, b) => pick(a, b, span)),
     (items, span) => {
       const first = unwrap(itemAt(items, integer(0)));
-      return foldList(items, notNull(itemType(items)), first, (best, item) => pick(best, unwrap(item), span), name);
+      const type = notNull(itemType(items));
+      return foldList(items, type, first, (best, item) => convert(pick(best, unwrap(item), span), type, span), name);
     },
   );
 }
 
 const sumOfValues = (values: readonly Expr[], span: Span): Expr => values.reduce((a, b) => combine("add", a, b, span));
 
-function sumOfList(items: Expr, span: Span): Expr {
+function sumOfList(items: Expr): Expr {
   const item = itemType(items);
-  const type = spanning([0n, ...ends(item).map((end) => end * BigInt(maxItems(items)))], scaleOf(item), span);
-  return foldList(items, type, literal(0, type), (total, next) => op("add", type, total, unwrap(next)), "total");
+  const reached = [0n, ...ends(item).map((end) => end * BigInt(maxItems(items)))];
+  const type = item.kind === "number" && fitting(reached, item.scale);
+  if (type)
+    return foldList(items, type, literal(0, type), (total, next) => op("add", type, total, unwrap(next)), "total");
+  // Rounded totals may creep past the exact ones, but not by a part in 10^20.
+  const wide = wideOver(
+    reached.map((end) => end + end / 10n ** 20n),
+    scaleOf(item),
+  );
+  const step = (total: Expr, next: Expr): Expr => op("wideAdd", wide, total, widen(unwrap(next)));
+  return foldList(items, wide, literal(0n, wide), step, "total");
 }
 
 function meanOfList(items: Expr, span: Span): Expr {
@@ -126,7 +114,7 @@ function meanOfList(items: Expr, span: Span): Expr {
     min: 1,
     max: Math.max(1, maxItems(items)),
   });
-  return divide(sumOfList(items, span), count, span);
+  return divide(sumOfList(items), count, span);
 }
 
 export const NUMBER_BUILTINS = {
@@ -134,11 +122,12 @@ export const NUMBER_BUILTINS = {
   floor: rounding("scale?", "floor"),
   ceiling: rounding("scale?", "ceiling"),
   decimal: rounding("scale", "half-even"),
-  "round up": roundingBySize("ceiling"),
-  "round down": roundingBySize("floor"),
-  "round half up": roundingBySize("floor", "add"),
-  "round half down": roundingBySize("ceiling", "subtract"),
+  "round up": roundingBySize("up"),
+  "round down": roundingBySize("down"),
+  "round half up": roundingBySize("half up"),
+  "round half down": roundingBySize("half down"),
   modulo: simple({ dividend: "number", divisor: "number" }, "number", (span, a, b) => modulo(a, b, span)),
+  sqrt: simple({ number: "number" }, "number", (span, value) => squareRoot(value, span)),
   odd: parity(1),
   even: parity(0),
   min: extreme("least"),

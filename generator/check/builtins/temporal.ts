@@ -16,7 +16,9 @@ import {
 import { makeList } from "../convert.ts";
 import { itemAt } from "../loops.ts";
 import { nullIf } from "../nulls.ts";
-import { combine, ends, rescale, spanning } from "../numbers.ts";
+import { combine, ends, spanning } from "../numbers.ts";
+import { atScale } from "../rounding.ts";
+import { asTemporal } from "../whole.ts";
 import { type Builtin, simple } from "./builtin.ts";
 
 /** A constant is checked now; other text gives null if it is no such value. */
@@ -98,7 +100,7 @@ export const TEMPORAL_BUILTINS = {
   "day of week": nameOf("weekday", WEEKDAYS),
   "month of year": nameOf("month", MONTHS),
   "from epoch": simple({ seconds: "number" }, "instant", (span, seconds) =>
-    asUnit("instant", rescale(seconds, 3, span, "floor")),
+    asTemporal("instant", atScale(seconds, 3, span, "floor"), 3, span),
   ),
   "to epoch": simple({ instant: "instant" }, "number", (span, instant) =>
     retype(instant, spanning(ends(instant.type), 3, span)),

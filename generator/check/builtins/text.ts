@@ -64,6 +64,7 @@ function jsonOfPresent(value: Expr, span: Span): Expr {
     concat([text(open), op("join", TEXT, pieces, text(",")), text(close)]);
   switch (type.kind) {
     case "number":
+    case "wide":
     case "boolean":
       return scalarText(value, span);
     case "text":

@@ -2,6 +2,7 @@ import { camelCase, Names } from "../../emit/names.ts";
 import type { ValueEntry } from "../../emit/outline.ts";
 import type { Bindings, Decision, Entry, Func } from "../../ir/policy.ts";
 import type { Field } from "../../ir/type.ts";
+import { mayBeTooLarge } from "../../ir/wide.ts";
 import type { Checks } from "./checks.ts";
 import type { Package } from "./package.ts";
 import type { Surface } from "./surface.ts";
@@ -102,6 +103,7 @@ export class Api {
     return func(`${head} (result ${this.surface.type(body.result, "result", hint)}, err error)`, [
       ...steps.map(({ local, value }) => line(1, `${local} := `, value)),
       ...(steps.length > 0 ? ["\tif err != nil {\n\t\treturn result, err\n\t}"] : []),
+      ...(mayBeTooLarge(body.result) ? [`\tdefer ${this.pkg.use("refuseTooLarge")}(&err)`] : []),
       // gofmt indents the lines of a long result differently when another follows it.
       line(1, "result = ", this.surface.give(held, body.result, hint)),
       "\treturn result, nil",

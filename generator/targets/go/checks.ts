@@ -100,6 +100,11 @@ export class Checks {
             : pkg.helper("decimalRule", integer(type.scale), ...range, atom(pkg.use(FITS[type.excess])), wanted);
         return type.values ? pkg.helper("listedRule", number, ...type.values.map(integer)) : number;
       }
+      case "wide": {
+        const end = (bound: number): Go =>
+          Number.isFinite(bound) ? atom(String(bound)) : pkg.standard("math", "Inf", integer(Math.sign(bound)));
+        return pkg.helper("wideRule", integer(type.scale), end(type.min), end(type.max), wanted);
+      }
       case "temporal":
         return pkg.helper("temporalRule", atom(pkg.use(`parse${pascalCase(type.unit)}`)), wanted);
       case "text":

@@ -6,12 +6,14 @@ import scalars from "../../../templates/go/scalars.hbs";
 import temporal from "../../../templates/go/temporal.hbs";
 import text from "../../../templates/go/text.hbs";
 import values from "../../../templates/go/values.hbs";
+import wide from "../../../templates/go/wide.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { camelCase, Names, pascalCase } from "../../emit/names.ts";
 import { Vocabulary } from "../../emit/outline.ts";
 import type { Func, Policy } from "../../ir/policy.ts";
 import { type Field, notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
+import { asWidened, wideSpelling } from "../../ir/wide.ts";
 import { atom, call, composite, type Go, integer, isUntyped, line, quoted, struct, typed } from "./syntax.ts";
 
 export const KEYWORDS =
@@ -20,12 +22,12 @@ export const KEYWORDS =
 
 /** Go's own names that generated code relies on, and those that the templates declare or import. */
 const GLOBALS =
-  `any append bool byte comparable error false float64 init int int64 len main make nil rune string true uint64
+  `any append bool byte comparable error false float64 init int int64 len main make new nil panic recover rune string true uint64
   Call Evaluate TestFixtures filepath testing
   fixture fixtureFile loadFixtures runFixture decodeForComparison`.split(/\s+/);
 
 const IMPORTS =
-  "bytes encoding/json errors fmt math math/bits os reflect regexp sort strconv strings syscall time unicode/utf16 unicode/utf8";
+  "bytes encoding/json errors fmt math math/big math/bits os reflect regexp sort strconv strings syscall time unicode/utf16 unicode/utf8";
 const importName = (path: string): string => path.slice(path.indexOf("/") + 1);
 
 /** The standard packages that some code refers to. */
@@ -49,7 +51,7 @@ class PackageNames extends Names {
 }
 
 export const LIBRARY = new Library(
-  [inputs, scalars, containers, json, values, text, temporal, documents]
+  [inputs, scalars, containers, json, values, wide, text, temporal, documents]
     .map((render) => render(LIBRARY_VIEW))
     .join("\n"),
   /^(?:func \(\w+ \*?(\w+)|(?:func|type|var|const) (\w+))/m,
@@ -120,6 +122,8 @@ export class Package {
       case "number":
       case "temporal":
         return "int64";
+      case "wide":
+        return this.use("wide");
       case "text":
         return "string";
       case "boolean":
@@ -161,6 +165,12 @@ export class Package {
   private presentValue(value: NonNullable<Value>, type: Type, hint: string): Go {
     if (typeof value === "boolean") return atom(String(value));
     if (typeof value === "number") return integer(value);
+    if (typeof value === "bigint") {
+      const short = asWidened(value);
+      return short
+        ? this.helper("widen", ...short.map(integer))
+        : this.helper("wideOfText", quoted(wideSpelling(value)));
+    }
     if (typeof value === "string") return quoted(value);
     const all = [...value.values()];
     if (type.kind === "record") {
@@ -175,7 +185,7 @@ export class Package {
   /** A value under a name of its own, made once. */
   constant(value: Value, type: Type, hint: string): Go {
     const code = this.value(value, type, hint);
-    const keyword = typeof value === "object" || type.nullable ? "var" : "const";
+    const keyword = typeof value === "object" || type.kind === "wide" || type.nullable ? "var" : "const";
     const write = (name: string): string => line(0, `${keyword} ${name} = `, code);
     const text = this.constants.once(write(keyword === "var" ? "" : hint), `the${pascalCase(hint)}`, write);
     return { kind: "atom", text, untyped: isUntyped(code) };

@@ -36,6 +36,8 @@ export class Surface {
     switch (type.kind) {
       case "number":
         return pointer + (type.scale === 0 && (side === "result" || type.excess === "refuse") ? "int64" : "float64");
+      case "wide":
+        return `${pointer}float64`;
       case "temporal":
       case "text":
         return `${pointer}string`;
@@ -86,6 +88,8 @@ export class Surface {
     switch (type.kind) {
       case "number":
         return type.scale === 0 ? held : pkg.helper("toFloat", held, integer(type.scale));
+      case "wide":
+        return pkg.helper("wideResult", held);
       case "temporal":
         return pkg.helper(`format${pascalCase(type.unit)}`, held);
       case "text":

@@ -3,6 +3,7 @@ import { FunctionScope } from "../../emit/function-scope.ts";
 import { camelCase, Names, pascalCase } from "../../emit/names.ts";
 import type { Apply } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
+import { isWideOp } from "../../ir/wide.ts";
 import type { Constant, Term } from "../../lower/program.ts";
 import type { Checks } from "./checks.ts";
 import type { Package } from "./package.ts";
@@ -108,8 +109,11 @@ export class Terms {
         return call(pkg.functionName(term.func), ...args);
       case "op":
         return this.apply(term, args);
-      case "compare":
-        return infix(term.op === "=" ? "==" : term.op, [this.print(term.left), this.print(term.right)]);
+      case "compare": {
+        const both = [this.print(term.left), this.print(term.right)];
+        const sides = term.left.type.kind === "wide" ? [pkg.helper("wideCompare", ...both), integer(0)] : both;
+        return infix(term.op === "=" ? "==" : term.op, sides);
+      }
       case "and":
       case "or":
         return logic(term.kind === "and" ? "&&" : "||", args);
@@ -124,6 +128,7 @@ export class Terms {
     const { pkg } = this;
     const [a, b] = args as [Go, Go];
     const { type } = term.args[0] as Term;
+    if (isWideOp(term.op)) return pkg.helper(term.op, ...args);
     switch (term.op) {
       case "add":
       case "concat":
@@ -147,6 +152,7 @@ export class Terms {
       case "split":
         return pkg.standard("strings", STRINGS[term.op], ...args);
       case "format":
+        if (type.kind === "wide") return pkg.helper("formatWide", a);
         if (type.kind === "temporal") return pkg.helper(`format${pascalCase(type.unit)}`, a);
         return pkg.helper("formatNumber", a, integer(type.kind === "number" ? type.scale : 0));
       case "parse":

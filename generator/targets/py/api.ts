@@ -1,6 +1,6 @@
 import type { ValueEntry } from "../../emit/outline.ts";
 import type { Bindings, Decision, Func } from "../../ir/policy.ts";
-import { notNull, type Type } from "../../ir/type.ts";
+import { isNumeric, notNull, type Type } from "../../ir/type.ts";
 import { BUILTINS, type Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
 import type { Results } from "./results.ts";
@@ -100,7 +100,7 @@ export class Api {
   private accepted(type: Type): string {
     if (type.kind === "record") return "object";
     if (type.nullable) return `${this.accepted(notNull(type))} | None`;
-    if (type.kind === "number") return this.module.use("SupportsFloat");
+    if (isNumeric(type)) return this.module.use("SupportsFloat");
     if (type.kind === "list") return `${this.module.use("Iterable")}[${this.accepted(type.item)}]`;
     if (type.kind === "map") return `Mapping[str, ${this.accepted(type.item)}]`;
     return type.kind === "boolean" ? "bool" : "str";

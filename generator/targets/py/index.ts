@@ -61,6 +61,7 @@ function emit(program: Program): OutputFile[] {
     abstractClasses: mentioned("Callable", "Iterable", "Mapping").join(", "),
     typingNames: [...mentioned("Any", "SupportsFloat"), ...(hasReaders ? ["TypeVar"] : [])].join(", "),
     hasReaders,
+    hasWide: mentions.has("_decimal"),
     hasAbsent: mentions.has("_ABSENT"),
     hasNull: mentions.has("_Null"),
     exported: line(0, "__all__ = ", enclosed("[", unlabelled(exported.map(quoted)), "]")),

@@ -3,12 +3,14 @@ import inputs from "../../../templates/py/inputs.hbs";
 import temporal from "../../../templates/py/temporal.hbs";
 import text from "../../../templates/py/text.hbs";
 import values from "../../../templates/py/values.hbs";
+import wide from "../../../templates/py/wide.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { Names, pascalCase, snakeCase } from "../../emit/names.ts";
 import { Vocabulary } from "../../emit/outline.ts";
 import type { Func, Policy } from "../../ir/policy.ts";
 import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
+import { wideSpelling, wideText } from "../../ir/wide.ts";
 import {
   atom,
   attributeNames,
@@ -33,15 +35,17 @@ export const BUILTINS = "abs bool dict enumerate float frozenset int len list ma
 const GLOBALS =
   `all annotations any bytearray bytes chr divmod evaluate getattr isinstance map memoryview open ord os property
   range re repr round set super tuple zip Any Callable Iterable Mapping NotADirectoryError FileNotFoundError OSError
-  OverflowError RecursionError SupportsFloat TypeError TypeVar ValueError _ABSENT _DECISIONS _Null _Reader _T`.split(
+  OverflowError RecursionError SupportsFloat TypeError TypeVar ValueError _ABSENT _DECISIONS _decimal _Null _Reader _T`.split(
     /\s+/,
   );
 
 export const LIBRARY = new Library(
-  [inputs, values, text, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n\n"),
+  [inputs, values, wide, text, temporal, documents].map((render) => render(LIBRARY_VIEW)).join("\n\n"),
   /^(?:def |class )?(\w+)/,
   /"""[\s\S]*?"""|#.*|from \w+ import/g,
 );
+
+const shortest = (value: bigint): string => (wideText(value).length > 40 ? wideSpelling(value) : wideText(value));
 
 /** One generated module: its names, and the declarations that its code has asked for. */
 export class Module {
@@ -92,6 +96,8 @@ export class Module {
       case "number":
       case "temporal":
         return "int";
+      case "wide":
+        return this.use("_Wide");
       case "text":
         return "str";
       case "boolean":
@@ -109,6 +115,7 @@ export class Module {
     if (value === null) return atom("None");
     if (typeof value === "boolean") return atom(value ? "True" : "False");
     if (typeof value === "number") return integer(value);
+    if (typeof value === "bigint") return call(this.use("_Wide"), [quoted(shortest(value))]);
     if (typeof value === "string") return quoted(value);
     if (type.kind === "record") {
       const fields = type.fields.map((field, at) => this.value((value as Value[])[at] ?? null, field.type, field.name));
@@ -117,6 +124,11 @@ export class Module {
     const item = (each: Value): Python => this.value(each, "item" in type ? type.item : type, `${hint} item`);
     if (value instanceof Map) return dictionary([...value].map(([key, each]) => [key, item(each)]));
     return enclosed("[", unlabelled((value as Value[]).map(item)), "]");
+  }
+
+  /** A wide number that stands in a rule, made once. */
+  wideConstant(value: bigint, type: Type): Python {
+    return this.constant(value, type, `number ${shortest(value).replaceAll("-", " minus ")}`);
   }
 
   /** A value under a name of its own, made once. */

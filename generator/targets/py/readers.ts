@@ -3,6 +3,7 @@ import { snakeCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Document } from "../../ir/policy.ts";
 import type { Field, RecordType, Type } from "../../ir/type.ts";
+import { WIDE_PLACES } from "../../limits.ts";
 import type { Module } from "./module.ts";
 import {
   atom,
@@ -83,6 +84,14 @@ export class Readers {
         const fit = atom(this.module.use(FITS[type.excess]));
         const number = this.helper("_number", ...[type.scale, type.min, type.max].map(integer), fit, wanted);
         return type.values ? this.helper("_listed", number, setOf(type.values.map(integer)), wanted) : number;
+      }
+      case "wide": {
+        const limits = [type.scale < WIDE_PLACES ? type.scale : Infinity, type.min, type.max];
+        return this.helper(
+          "_wide_number",
+          ...limits.map((one) => atom(Number.isFinite(one) ? String(one) : "None")),
+          wanted,
+        );
       }
       case "temporal":
         return this.helper("_temporal", atom(this.module.use(`_parse_${type.unit}`)), wanted);

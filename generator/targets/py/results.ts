@@ -40,6 +40,8 @@ export class Results {
     switch (type.kind) {
       case "number":
         return type.scale === 0 ? "int" : "float";
+      case "wide":
+        return "float";
       case "temporal":
       case "text":
         return "str";
@@ -66,6 +68,8 @@ export class Results {
     switch (type.kind) {
       case "number":
         return type.scale === 0 ? held : call(this.module.use("_plain"), [held, integer(10 ** type.scale)]);
+      case "wide":
+        return call(this.module.use("_wide_result"), [held]);
       case "temporal":
         return call(this.module.use(`_format_${type.unit}`), [held]);
       case "text":

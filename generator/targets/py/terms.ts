@@ -4,6 +4,7 @@ import { Names, snakeCase } from "../../emit/names.ts";
 import { OPPOSITE } from "../../ir/build.ts";
 import type { Apply, Compare, Comparison, Logic, Read } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
+import { isWideOp } from "../../ir/wide.ts";
 import type { Constant, Term } from "../../lower/program.ts";
 import { BUILTINS, type Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
@@ -67,6 +68,7 @@ export class Terms {
     switch (term.kind) {
       case "literal":
         if (term.name && term.value !== null) return module.constant(term.value, term.type, term.name);
+        if (typeof term.value === "bigint") return module.wideConstant(term.value, term.type);
         return module.value(term.value, term.type, this.scope.hint);
       case "constant":
         return this.constant(term);
@@ -159,6 +161,7 @@ export class Terms {
     const args = term.args.map((arg) => this.print(arg));
     const [a, b, c] = args as [Python, Python, Python];
     const helper = (name: string, operands = args): Python => call(this.module.use(name), operands);
+    if (isWideOp(term.op)) return helper(`_${snakeCase(term.op)}`);
     switch (term.op) {
       case "add":
       case "concat":
@@ -209,6 +212,7 @@ export class Terms {
       case "quote":
         return helper("_quote");
       case "format":
+        if (first.type.kind === "wide") return helper("_format_wide");
         if (first.type.kind === "temporal") return helper(`_format_${first.type.unit}`);
         if (first.type.kind !== "number" || first.type.scale === 0) return call("str", args);
         return helper("_format_number", [a, integer(first.type.scale)]);

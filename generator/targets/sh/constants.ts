@@ -1,4 +1,5 @@
 import { isScalar, shapeOf, TEXT, type Type, type Value } from "../../ir/type.ts";
+import { wideSpelling } from "../../ir/wide.ts";
 import { listOf, type Module } from "./module.ts";
 import { awkNumber, awkString, type Code, call, NULL } from "./syntax.ts";
 
@@ -9,7 +10,7 @@ const MAX_SPELLED_OUT = 32;
 const CREDIT_PER_CHARACTER = 20;
 
 function buildList(module: Module, item: Type, values: readonly Value[]): Code {
-  if (values.length > MAX_SPELLED_OUT && isScalar(item) && !values.includes(null)) {
+  if (values.length > MAX_SPELLED_OUT && isScalar(item) && item.kind !== "wide" && !values.includes(null)) {
     if (item.kind !== "text") return call("split_numbers", awkString(values.map(Number).join()));
     const all = values.join("");
     // One awk also splits at each newline.
@@ -23,6 +24,7 @@ function buildList(module: Module, item: Type, values: readonly Value[]): Code {
 function build(module: Module, type: Type, value: Value): Code {
   if (value === null) return NULL;
   if (typeof value === "string") return awkString(value);
+  if (typeof value === "bigint") return awkString(wideSpelling(value));
   if (type.kind === "list") return buildList(module, type.item, value as readonly Value[]);
   if (type.kind === "record") {
     const fields = type.fields.map((field, index) => build(module, field.type, (value as Value[])[index] ?? null));

@@ -1,3 +1,4 @@
+import digits from "../../../templates/sh/awk/digits.hbs";
 import host from "../../../templates/sh/awk/host.hbs";
 import json from "../../../templates/sh/awk/json.hbs";
 import number from "../../../templates/sh/awk/number.hbs";
@@ -5,7 +6,8 @@ import points from "../../../templates/sh/awk/points.hbs";
 import text from "../../../templates/sh/awk/text.hbs";
 import time from "../../../templates/sh/awk/time.hbs";
 import values from "../../../templates/sh/awk/values.hbs";
-import { Library } from "../../emit/library.ts";
+import wide from "../../../templates/sh/awk/wide.hbs";
+import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { MAX_FILE_BYTES, MAX_NESTING } from "../../limits.ts";
 
 // JSON's grammar between two brackets. The patterns are literals, as busybox compiles any other kind at each use.
@@ -17,6 +19,7 @@ const MORE = String.raw`[\200-\277]`;
 const UTF8 = String.raw`[\302-\337]${MORE}|(\340[\240-\277]|[\341-\354\356\357]${MORE}|\355[\200-\237])${MORE}|(\360[\220-\277]|[\361-\363]${MORE}|\364[\200-\217])${MORE}${MORE}`;
 
 const view = {
+  wide: LIBRARY_VIEW.wide,
   objectPiece: `^(([{]|${SPACE},)${SPACE}${KEY}(${SCALAR},${SPACE}${KEY})*(${SCALAR}[}])?|[{]?${SPACE}[}])$`,
   arrayPiece: String.raw`^((\[|${SPACE},)${SPACE}(${SCALAR},${SPACE})*(${SCALAR}\])?|\[?${SPACE}\])$`,
   escapeOrSequence: String.raw`\\(["\\bfnrt]|\/|u${"[0-9a-fA-F]".repeat(4)})|${UTF8}`,
@@ -25,7 +28,7 @@ const view = {
 };
 
 /** Without their comments, which bash and awk would read past on every call. */
-const helpers = [json, number, text, points, time, values, host]
+const helpers = [json, number, wide, digits, text, points, time, values, host]
   .map((render) => render(view).replace(/^ *#.*\n/gm, ""))
   .join("\n");
 

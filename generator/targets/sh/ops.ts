@@ -1,5 +1,7 @@
+import { snakeCase } from "../../emit/names.ts";
 import type { Comparison, Op } from "../../ir/expr.ts";
-import type { OrderedType, TemporalType, Type } from "../../ir/type.ts";
+import type { OrderedType, TemporalType, Type, WideType } from "../../ir/type.ts";
+import { isWideOp } from "../../ir/wide.ts";
 import { at, atom, awkNumber, type Code, call, concat, Level, NULL } from "./syntax.ts";
 
 /** The primitives that are one call of the helper library. */
@@ -51,17 +53,20 @@ export const choice = (test: Code, yes: Code, no: Code): Code => ({
 });
 
 export function compare(op: Comparison, operand: Type, a: Code, b: Code): Code {
+  if (operand.kind === "wide") return relation(call("wide_compare", a, b), op === "=" ? "==" : op, awkNumber(0));
   if (op === "=" || op === "!=") return relation(a, op === "=" ? "==" : op, b);
   return operand.kind === "text" ? relation(call("text_order", a), op, call("text_order", b)) : relation(a, op, b);
 }
 
-export function format(type: OrderedType, value: Code): Code {
+export function format(type: OrderedType | WideType, value: Code): Code {
+  if (type.kind === "wide") return call("wide_text", value);
   return type.kind === "number" ? call("decimal_text", value, awkNumber(type.scale)) : call(`${type.unit}_text`, value);
 }
 
 /** `type` is the result's and `operand` the first operand's. */
 export function apply(op: Op, args: readonly Code[], type: Type, operand: Type): Code {
   const [a, b] = args as readonly [Code, Code];
+  if (isWideOp(op)) return call(snakeCase(op), ...args);
   switch (op) {
     case "add":
       return infix(Level.sum, a, "+", b);

@@ -1,4 +1,5 @@
 import { perObject } from "../../emit/declarations.ts";
+import { wideOf } from "../../interpret/wide.ts";
 import { describeType } from "../../ir/describe.ts";
 import {
   BOOLEAN,
@@ -8,8 +9,11 @@ import {
   type NumberType,
   notNull,
   type RecordType,
+  spelled,
   type Type,
+  type WideType,
 } from "../../ir/type.ts";
+import { wideSpelling } from "../../ir/wide.ts";
 import { constant } from "./constants.ts";
 import { fieldOf, type Module, type Scope } from "./module.ts";
 import { at, atom, awkString, concat, Level, NULL } from "./syntax.ts";
@@ -23,6 +27,12 @@ const refusal = (type: Type): string => `refuse(${awkString(`must be ${describeT
 
 function numberTest({ min, max, values }: NumberType): string {
   return values ? values.map((value) => `value == ${value}`).join(" || ") || "0" : `value >= ${min} && value <= ${max}`;
+}
+
+function wideTest({ min, max }: WideType): string {
+  const bound = (end: number, op: string): string[] =>
+    Number.isFinite(end) ? [`wide_compare(value, "${wideSpelling(wideOf(end))}") ${op} 0`] : [];
+  return ["value != NULL", ...bound(min, ">="), ...bound(max, "<=")].join(" && ");
 }
 
 function textTest(module: Module, name: string, values: readonly string[] | undefined): string {
@@ -103,6 +113,8 @@ function readerLines(module: Module, scope: Scope, type: Type, name: string): st
   switch (type.kind) {
     case "number":
       return checked(`${ROUNDING[type.excess]}(json_double(json), ${10 ** type.scale})`, numberTest(type));
+    case "wide":
+      return checked(`json_wide(json, ${type.scale})`, wideTest(type));
     case "temporal":
       return checked(`parse_${type.unit}(json_text(json))`, "value != NULL");
     case "text":
@@ -127,11 +139,7 @@ function plainName(type: Type): string | undefined {
 }
 
 /** Equal for types that are read alike. */
-const identityOf = perObject((type: Type): string =>
-  JSON.stringify({ ...type, name: undefined }, (key, part) =>
-    key === "description" ? undefined : part instanceof Map ? [...part] : part,
-  ),
-);
+const identityOf = perObject((type: Type): string => spelled({ ...type, name: undefined }));
 
 /** The function that checks a JSON value against the type and converts it. It sets Problem if the value is refused. */
 export function reader(module: Module, type: Type, hint: string): string {

@@ -40,6 +40,8 @@ export function written(module: Module, type: Type, value: Code, hint: string): 
   switch (type.kind) {
     case "number":
       return format(type, value);
+    case "wide":
+      return call("wide_json", value);
     case "temporal":
       return call("quote", format(type, value));
     case "text":

@@ -1,13 +1,16 @@
 import documents from "../../../templates/ts/documents.hbs";
+import exact from "../../../templates/ts/exact.hbs";
 import inputs from "../../../templates/ts/inputs.hbs";
 import temporal from "../../../templates/ts/temporal.hbs";
 import text from "../../../templates/ts/text.hbs";
 import values from "../../../templates/ts/values.hbs";
+import wide from "../../../templates/ts/wide.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
-import { Library } from "../../emit/library.ts";
+import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { camelCase, Names, pascalCase, snakeCase } from "../../emit/names.ts";
 import type { Func } from "../../ir/policy.ts";
 import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
+import { asWidened, wideSpelling } from "../../ir/wide.ts";
 import { MAX_NESTING } from "../../limits.ts";
 import type { Constant } from "../../lower/program.ts";
 import { array, atom, call, integer, line, object, quoted, RESERVED, type Script } from "./syntax.ts";
@@ -15,7 +18,9 @@ import { array, atom, call, integer, line, object, quoted, RESERVED, type Script
 /** One generated module: its private names, and the declarations that its code has asked for. */
 export class Module {
   readonly library = new Library(
-    [inputs, values, text, temporal, documents].map((render) => render({ maxNesting: MAX_NESTING })).join("\n\n"),
+    [inputs, values, wide, exact, text, temporal, documents]
+      .map((render) => render({ ...LIBRARY_VIEW, maxNesting: MAX_NESTING }))
+      .join("\n\n"),
     /^(?:export )?(?:function|const|type|interface|class) (\w+)/m,
     /\/\*\*[\s\S]*?\*\/|\/\/ .*|"(?:[^"\\\n]|\\.)*"/g,
   );
@@ -76,6 +81,8 @@ export class Module {
       case "number":
       case "temporal":
         return "number";
+      case "wide":
+        return this.use("Wide");
       case "text":
         return "string";
       case "boolean":
@@ -95,6 +102,12 @@ export class Module {
 
   value(value: Value, type: Type): Script {
     if (typeof value === "number") return integer(value);
+    if (typeof value === "bigint") {
+      const short = asWidened(value);
+      return short
+        ? call(this.use("widen"), short.map(integer))
+        : call(this.use("wideOfText"), [quoted(wideSpelling(value))]);
+    }
     if (typeof value === "string") return quoted(value);
     if (value === null || typeof value === "boolean") return atom(String(value));
     if (type.kind === "record")

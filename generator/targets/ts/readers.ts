@@ -2,7 +2,8 @@ import { perObject } from "../../emit/declarations.ts";
 import { pascalCase, snakeCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Document } from "../../ir/policy.ts";
-import { type Field, isScalar, type NumberType, type RecordType, type Type } from "../../ir/type.ts";
+import { type Field, isScalar, type NumberType, type RecordType, type Type, type WideType } from "../../ir/type.ts";
+import { WIDE_PLACES } from "../../limits.ts";
 import { bracket, type Module } from "./module.ts";
 import {
   access,
@@ -148,6 +149,23 @@ export class Readers {
     ];
   }
 
+  private wide({ scale, min, max }: WideType): string[] {
+    const { module } = this;
+    const isRounded = scale < WIDE_PLACES;
+    const near = isRounded ? () => `${module.use("nearestDouble")}(held)` : () => "value";
+    const tests = [
+      ...(min > -Infinity ? [`${near()} >= ${min}`] : []),
+      ...(max < Infinity ? [`${near()} <= ${max}`] : []),
+    ];
+    const given = `${module.use("wideOf")}(value)`;
+    return [
+      'if (typeof value === "number" && Number.isFinite(value)) {',
+      `  const held = ${isRounded ? `${module.use("wideRound")}(${given}, ${scale})` : given};`,
+      `  ${tests.length > 0 ? `if (${tests.join(" && ")}) ` : ""}return held;`,
+      "}",
+    ];
+  }
+
   private record(type: RecordType, expected: Script): string[] {
     const { module } = this;
     const opening = this.opening(type.fields, "value", atom("key"), expected, type.closed);
@@ -188,6 +206,8 @@ export class Readers {
         return orRefuse(['if (typeof value === "boolean") return value;']);
       case "number":
         return orRefuse(this.number(type, hint));
+      case "wide":
+        return orRefuse(this.wide(type));
       case "text": {
         const listed = type.values && this.oneOf("value", type.values.map(quoted), hint);
         return orRefuse([`if (typeof value === "string"${listed ? ` && (${listed})` : ""}) return value;`]);

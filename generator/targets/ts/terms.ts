@@ -1,6 +1,7 @@
 import { camelCase, pascalCase } from "../../emit/names.ts";
 import type { Apply, Compare, Variable } from "../../ir/expr.ts";
 import { isOrdered, type OrderedType, type RecordType, type TemporalType } from "../../ir/type.ts";
+import { isWideOp } from "../../ir/wide.ts";
 import type { Term } from "../../lower/program.ts";
 import type { Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
@@ -117,7 +118,8 @@ export class Terms {
   }
 
   private comparison({ op, left, right }: Compare<Term>): Script {
-    const sides = this.all([left, right]);
+    const both = this.all([left, right]);
+    const sides = left.type.kind === "wide" ? [call(this.module.use("wideCompare"), both), integer(0)] : both;
     if (op === "=" || op === "!=") return infix(op === "=" ? "===" : "!==", PRECEDENCE.equal, sides);
     const isText = left.type.kind === "text";
     return infix(op, PRECEDENCE.compare, isText ? [call(this.module.use("compareText"), sides), integer(0)] : sides);
@@ -143,6 +145,7 @@ export class Terms {
     const codes = this.all(args);
     const [a, b] = codes as [Script, Script];
     const helper = (name: string, given = codes): Script => call(module.use(name), given);
+    if (isWideOp(op)) return helper(op);
     switch (op) {
       case "add":
       case "subtract":
@@ -195,6 +198,7 @@ export class Terms {
       case "quote":
         return call("JSON.stringify", codes);
       case "format": {
+        if (first.type.kind === "wide") return helper("formatWide");
         const of = first.type as OrderedType;
         if (of.kind === "temporal") return helper(`format${pascalCase(of.unit)}`);
         return of.scale === 0 ? call("String", codes) : helper("formatNumber", [a, integer(of.scale)]);

@@ -99,6 +99,8 @@ export class PublicTypes {
       case "number":
       case "boolean":
         return type.kind;
+      case "wide":
+        return "number";
       case "temporal":
         return "string";
       case "text": {

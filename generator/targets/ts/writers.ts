@@ -26,6 +26,7 @@ export class Writers {
         precedence: PRECEDENCE.if,
       };
     if (type.kind === "number") return infix("/", PRECEDENCE.product, [value, integer(10 ** type.scale)]);
+    if (type.kind === "wide") return call(module.use("wideResult"), [value]);
     if (type.kind === "temporal") return call(module.use(`format${pascalCase(type.unit)}`), [value]);
     if (type.kind === "record") {
       const attributes = module.attributes(type.fields);
