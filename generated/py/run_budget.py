@@ -970,8 +970,8 @@ def _refusal(value: object, key: object, wanted: str) -> InputError:
     return _under(key, InputError("is required" if value is _ABSENT else f"must be {wanted}"))
 
 
-def _double(value: Any) -> float | None:
-    """The nearest double to a number of any class, or None for what no range can hold."""
+def _double(value: Any, limit: float = 1e16) -> float | None:
+    """The nearest double to a number of any class, or None if that is not within the limit."""
     from numbers import Number
 
     if isinstance(value, bool) or not isinstance(value, Number):
@@ -980,7 +980,7 @@ def _double(value: Any) -> float | None:
         double = float(value)  # type: ignore[arg-type]
     except (OverflowError, TypeError, ValueError):
         return None
-    return double if -1e16 < double < 1e16 else None
+    return double if -limit < double < limit else None
 
 
 def _half_even(double: float, unit: int) -> int:

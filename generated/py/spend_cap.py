@@ -1086,7 +1086,7 @@ def _advances_checked_at(merges: list[_MergesItem]) -> bool:
 def _refresh_due(refreshed_at: int | _Null, poll_s: int, now: int) -> bool:
     """One refresh a poll serves every process. A timer may fire a little early."""
     believed_result = _believed(refreshed_at, now)
-    return not (believed_result is not None and now - believed_result < -(-(poll_s * 1000 - _mul_div(poll_s, 1000, 10)) // 1000))
+    return not (believed_result is not None and (now - believed_result) * 10 < poll_s * 10 - poll_s)
 
 
 def _iso(epoch: int | _Null) -> str | _Null:
@@ -2783,8 +2783,8 @@ def _refusal(value: object, key: object, wanted: str) -> InputError:
     return _under(key, InputError("is required" if value is _ABSENT else f"must be {wanted}"))
 
 
-def _double(value: Any) -> float | None:
-    """The nearest double to a number of any class, or None for what no range can hold."""
+def _double(value: Any, limit: float = 1e16) -> float | None:
+    """The nearest double to a number of any class, or None if that is not within the limit."""
     from numbers import Number
 
     if isinstance(value, bool) or not isinstance(value, Number):
@@ -2793,7 +2793,7 @@ def _double(value: Any) -> float | None:
         double = float(value)  # type: ignore[arg-type]
     except (OverflowError, TypeError, ValueError):
         return None
-    return double if -1e16 < double < 1e16 else None
+    return double if -limit < double < limit else None
 
 
 def _half_even(double: float, unit: int) -> int:
@@ -2959,13 +2959,6 @@ def _field(key: str) -> Any:
 
 def _plain(units: int, unit: int) -> float:
     return units / unit if units % unit else units // unit
-
-
-def _mul_div(a: int, b: int, divisor: int) -> int:
-    """a * b / divisor, rounded half to even."""
-    quotient, rest = divmod(a * b, divisor)
-    past_half = abs(2 * rest) - abs(divisor)
-    return quotient + (past_half > 0 or (past_half == 0 and quotient % 2 == 1))
 
 
 def _format_number(units: int, scale: int) -> str:

@@ -156,7 +156,7 @@ BEGIN { NULL = "\377"; enter_spend_cap_status() }'
 }
 
 _spend_cap_load_spend_cap_gate() {
-  _spend_cap_part2
+  _spend_cap_part1
   _spend_cap_part4
   _spend_cap_more+='
 BEGIN { NULL = "\377"; enter_spend_cap_gate() }'
@@ -971,31 +971,161 @@ function make_print_stderr(print2, stderr, code, spend_cap_status, spend_cap_win
 '"$_spend_cap_more" "$@"
 }
 
-# For spend_cap_eval.
+# For spend_cap_gate, spend_cap_eval.
 _spend_cap_part1() {
   _spend_cap_more+='
-function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
-  sign = ((a < 0) + (b < 0) + (c < 0)) % 2 ? -1 : 1
-  a = abs(a)
-  b = abs(b)
-  c = abs(c)
-  if (a * b < 9007199254740992) {
-    quotient = int(a * b / c)
-    rest = (a * b) % c
-  } else {
-    step = a % c
-    for (bit = 9007199254740992; bit >= 1; bit /= 2) {
-      quotient = quotient * 2 + (rest >= c - rest)
-      rest = rest >= c - rest ? rest - (c - rest) : rest * 2
-      if (b < bit) continue
-      b -= bit
-      quotient += int(a / c) + (rest >= c - step)
-      rest = rest >= c - step ? rest - (c - step) : rest + step
-    }
+function quote(text,   code, found) {
+  if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
+  gsub(/\\/, "&&", text)
+  gsub(/"/, "\\\"", text)
+  for (code = 0; code < 32; code++) {
+    found = substr("btn fr", code - 7, 1)
+    gsub(utf8(code), code > 7 && code < 14 && code != 11 ? "\\" found : sprintf("\\u%04x", code), text)
   }
-  return sign * (quotient + (rest == c - rest ? quotient % 2 : rest > c - rest))
+  for (code = 55296; code < 57344 && text ~ /\355[\240-\277]/; code++)
+    if (index(text, utf8(code))) gsub(utf8(code), sprintf("\\u%04x", code), text)
+  return "\"" text "\""
 }
 
+function make_kill_refuse(kill, refuse2, release) {
+  Made++
+  Value[Made, "kill"] = kill
+  Value[Made, "refuse"] = refuse2
+  Value[Made, "release"] = release
+  return Made
+}
+
+function constant_record_4() {
+  if (Constant[3]) return Constant[3]
+  return Constant[3] = make_kill_refuse(1, 1, 0)
+}
+
+function constant_record_5() {
+  if (Constant[4]) return Constant[4]
+  return Constant[4] = make_kill_refuse(0, 1, 0)
+}
+
+function constant_record_6() {
+  if (Constant[5]) return Constant[5]
+  return Constant[5] = make_kill_refuse(0, 0, 0)
+}
+
+function constant_record_7() {
+  if (Constant[6]) return Constant[6]
+  return Constant[6] = make_kill_refuse(0, 0, 1)
+}
+
+# Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
+function decide_fail_safe(cap_status) {
+  # capped
+  if (cap_status == "capped") return constant_record_4()
+  # stale
+  if (cap_status == "stale") return constant_record_5()
+  # unreadable
+  if (cap_status == "unreadable") return constant_record_6()
+  # no-caps
+  if (cap_status == "no-caps") return constant_record_7()
+  # clear
+  return constant_record_7()
+}
+
+# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+function decide_iso_2(epoch) {
+  return instant_text(floor_divide(epoch, 1000) * 1000)
+}
+
+# When a refused wrapper should ask again. A reset in the past never makes it spin.
+function decide_resume_at(next_reset, now,   floor_next_reset_now) {
+  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
+  # reset-soon
+  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
+  # recheck
+  return decide_iso_2(now + 60000)
+}
+
+# Breached windows as people read them, or empty text for none.
+function decide_describe(states,   parts, i, w, items, i2, item) {
+  parts = new_list()
+  for (i = 0; i < Size[states]; i++) {
+    w = Value[states, i]
+    append(parts, Value[w, "left_pct"] == NULL || Value[w, "cap_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(Value[w, "left_pct"], 6) "% left <= " decimal_text(Value[w, "cap_pct"], 0) "%")
+  }
+  if (Size[parts] == 0) return ""
+  items = new_list()
+  for (i2 = 0; i2 < Size[parts]; i2++) {
+    item = Value[parts, i2]
+    if (item != NULL) append(items, item)
+  }
+  return "capped(" join(items, ", ") ")"
+}
+
+function make_status_windows(status, windows, reset_at, description, kill, refuse2, release, clears_at, warning) {
+  Made++
+  Value[Made, "status"] = status
+  Value[Made, "windows"] = windows
+  Value[Made, "reset_at"] = reset_at
+  Value[Made, "description"] = description
+  Value[Made, "kill"] = kill
+  Value[Made, "refuse"] = refuse2
+  Value[Made, "release"] = release
+  Value[Made, "clears_at"] = clears_at
+  Value[Made, "warning"] = warning
+  return Made
+}
+
+# The status, with what follows from it.
+function decide_report(holding, next_reset, cap_status, fail_safe, warning,   windows, i, item, reset_at, description, resets_result, result, greatest2, i2, item2, clears_at) {
+  windows = new_list()
+  for (i = 0; i < Size[holding]; i++) {
+    item = Value[holding, i]
+    append(windows, Value[item, "key"])
+  }
+  reset_at = decide_iso(next_reset)
+  description = decide_describe(holding)
+  if (Size[decide_resets(holding)] == Size[holding]) {
+    resets_result = decide_resets(holding)
+    if (Size[resets_result] == 0) {
+      result = NULL
+    } else {
+      greatest2 = Value[resets_result, 0]
+      for (i2 = 0; i2 < Size[resets_result]; i2++) {
+        item2 = Value[resets_result, i2]
+        greatest2 = greatest(greatest2, item2)
+      }
+      result = greatest2
+    }
+    clears_at = decide_iso(result)
+  } else {
+    clears_at = NULL
+  }
+  return make_status_windows(cap_status, windows, reset_at, description, Value[fail_safe, "kill"], Value[fail_safe, "refuse"], Value[fail_safe, "release"], clears_at, warning)
+}
+
+function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
+  Made++
+  Value[Made, "ok"] = ok
+  Value[Made, "detail"] = detail
+  Value[Made, "reason"] = reason
+  Value[Made, "resume_at"] = resume_at
+  Value[Made, "reset_at"] = reset_at
+  Value[Made, "windows"] = windows
+  return Made
+}
+
+# What the gate prints when work may not start; null when it may.
+function decide_refusal(fail_safe, cap_status, resume_at, report,   reason) {
+  if (Value[fail_safe, "refuse"]) {
+    reason = cap_status == "stale" ? "stale-health" : "spend-cap"
+    return make_ok_detail(0, "rate-limited", reason, resume_at, Value[report, "reset_at"], Value[report, "windows"])
+  }
+  return NULL
+}
+'
+}
+
+# For spend_cap_eval.
+_spend_cap_part2() {
+  _spend_cap_more+='
 function list_of(count, a, b, c, d, e, f, g, h,   list) {
   Size[list = ++Made] = count
   Value[list, 0] = a
@@ -1395,7 +1525,7 @@ function input_now_3(members,   value) {
 # One refresh a poll serves every process. A timer may fire a little early.
 function decide_refresh_due(refreshed_at, poll_s, now,   believed_result) {
   believed_result = decide_believed(refreshed_at, now)
-  return !(believed_result != NULL && now - believed_result < -floor_divide(-(poll_s * 1000 - mul_div(poll_s, 1000, 10)), 1000))
+  return !(believed_result != NULL && (now - believed_result) * 10 < poll_s * 10 - poll_s)
 }
 
 function ask_refresh_due(json,   members, value, refreshed_at, poll_s, now) {
@@ -3161,158 +3291,6 @@ function ask_overview(json,   members, value, account, now, codex_rules, claude_
   if (Problem) return
   value = decide_overview_from_inputs(account, now, codex_rules, claude_rules, reading, health)
   return write_overview(value)
-}
-'
-}
-
-# For spend_cap_gate, spend_cap_eval.
-_spend_cap_part2() {
-  _spend_cap_more+='
-function quote(text,   code, found) {
-  if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
-  gsub(/\\/, "&&", text)
-  gsub(/"/, "\\\"", text)
-  for (code = 0; code < 32; code++) {
-    found = substr("btn fr", code - 7, 1)
-    gsub(utf8(code), code > 7 && code < 14 && code != 11 ? "\\" found : sprintf("\\u%04x", code), text)
-  }
-  for (code = 55296; code < 57344 && text ~ /\355[\240-\277]/; code++)
-    if (index(text, utf8(code))) gsub(utf8(code), sprintf("\\u%04x", code), text)
-  return "\"" text "\""
-}
-
-function make_kill_refuse(kill, refuse2, release) {
-  Made++
-  Value[Made, "kill"] = kill
-  Value[Made, "refuse"] = refuse2
-  Value[Made, "release"] = release
-  return Made
-}
-
-function constant_record_4() {
-  if (Constant[3]) return Constant[3]
-  return Constant[3] = make_kill_refuse(1, 1, 0)
-}
-
-function constant_record_5() {
-  if (Constant[4]) return Constant[4]
-  return Constant[4] = make_kill_refuse(0, 1, 0)
-}
-
-function constant_record_6() {
-  if (Constant[5]) return Constant[5]
-  return Constant[5] = make_kill_refuse(0, 0, 0)
-}
-
-function constant_record_7() {
-  if (Constant[6]) return Constant[6]
-  return Constant[6] = make_kill_refuse(0, 0, 1)
-}
-
-# Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
-function decide_fail_safe(cap_status) {
-  # capped
-  if (cap_status == "capped") return constant_record_4()
-  # stale
-  if (cap_status == "stale") return constant_record_5()
-  # unreadable
-  if (cap_status == "unreadable") return constant_record_6()
-  # no-caps
-  if (cap_status == "no-caps") return constant_record_7()
-  # clear
-  return constant_record_7()
-}
-
-# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_2(epoch) {
-  return instant_text(floor_divide(epoch, 1000) * 1000)
-}
-
-# When a refused wrapper should ask again. A reset in the past never makes it spin.
-function decide_resume_at(next_reset, now,   floor_next_reset_now) {
-  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
-  # reset-soon
-  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
-  # recheck
-  return decide_iso_2(now + 60000)
-}
-
-# Breached windows as people read them, or empty text for none.
-function decide_describe(states,   parts, i, w, items, i2, item) {
-  parts = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    append(parts, Value[w, "left_pct"] == NULL || Value[w, "cap_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(Value[w, "left_pct"], 6) "% left <= " decimal_text(Value[w, "cap_pct"], 0) "%")
-  }
-  if (Size[parts] == 0) return ""
-  items = new_list()
-  for (i2 = 0; i2 < Size[parts]; i2++) {
-    item = Value[parts, i2]
-    if (item != NULL) append(items, item)
-  }
-  return "capped(" join(items, ", ") ")"
-}
-
-function make_status_windows(status, windows, reset_at, description, kill, refuse2, release, clears_at, warning) {
-  Made++
-  Value[Made, "status"] = status
-  Value[Made, "windows"] = windows
-  Value[Made, "reset_at"] = reset_at
-  Value[Made, "description"] = description
-  Value[Made, "kill"] = kill
-  Value[Made, "refuse"] = refuse2
-  Value[Made, "release"] = release
-  Value[Made, "clears_at"] = clears_at
-  Value[Made, "warning"] = warning
-  return Made
-}
-
-# The status, with what follows from it.
-function decide_report(holding, next_reset, cap_status, fail_safe, warning,   windows, i, item, reset_at, description, resets_result, result, greatest2, i2, item2, clears_at) {
-  windows = new_list()
-  for (i = 0; i < Size[holding]; i++) {
-    item = Value[holding, i]
-    append(windows, Value[item, "key"])
-  }
-  reset_at = decide_iso(next_reset)
-  description = decide_describe(holding)
-  if (Size[decide_resets(holding)] == Size[holding]) {
-    resets_result = decide_resets(holding)
-    if (Size[resets_result] == 0) {
-      result = NULL
-    } else {
-      greatest2 = Value[resets_result, 0]
-      for (i2 = 0; i2 < Size[resets_result]; i2++) {
-        item2 = Value[resets_result, i2]
-        greatest2 = greatest(greatest2, item2)
-      }
-      result = greatest2
-    }
-    clears_at = decide_iso(result)
-  } else {
-    clears_at = NULL
-  }
-  return make_status_windows(cap_status, windows, reset_at, description, Value[fail_safe, "kill"], Value[fail_safe, "refuse"], Value[fail_safe, "release"], clears_at, warning)
-}
-
-function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
-  Made++
-  Value[Made, "ok"] = ok
-  Value[Made, "detail"] = detail
-  Value[Made, "reason"] = reason
-  Value[Made, "resume_at"] = resume_at
-  Value[Made, "reset_at"] = reset_at
-  Value[Made, "windows"] = windows
-  return Made
-}
-
-# What the gate prints when work may not start; null when it may.
-function decide_refusal(fail_safe, cap_status, resume_at, report,   reason) {
-  if (Value[fail_safe, "refuse"]) {
-    reason = cap_status == "stale" ? "stale-health" : "spend-cap"
-    return make_ok_detail(0, "rate-limited", reason, resume_at, Value[report, "reset_at"], Value[report, "windows"])
-  }
-  return NULL
 }
 '
 }

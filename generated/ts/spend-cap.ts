@@ -1466,7 +1466,7 @@ const decideAdvancesCheckedAt = (merges: HeldMergesItem[]): boolean => {
 /** One refresh a poll serves every process. A timer may fire a little early. */
 const decideRefreshDue = (refreshedAt: number | null, pollS: number, now: number): boolean => {
   const believedResult = decideBelieved(refreshedAt, now);
-  return !(believedResult !== null && now - believedResult < 0 - floorDivide(0 - (pollS * 1000 - mulDiv(pollS, 1000, 10)), 1000));
+  return !(believedResult !== null && (now - believedResult) * 10 < pollS * 10 - pollS);
 };
 
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
@@ -3960,20 +3960,6 @@ function floorDivide(a: number, b: number): number {
 function modulo(a: number, b: number): number {
   const rest = a % b;
   return rest !== 0 && rest < 0 !== b < 0 ? rest + b : rest + 0;
-}
-
-/** `a * b / c`, exactly, rounded half to even. */
-function mulDiv(a: number, b: number, c: number): number {
-  const [product, divisor] = [Math.abs(a * b), Math.abs(c)];
-  let rest = product % divisor;
-  let whole = (product - rest) / divisor;
-  if (product > Number.MAX_SAFE_INTEGER) {
-    const exact = BigInt(Math.abs(a)) * BigInt(Math.abs(b));
-    rest = Number(exact % BigInt(divisor));
-    whole = Number(exact / BigInt(divisor));
-  }
-  if (rest * 2 > divisor || (rest * 2 === divisor && whole % 2 === 1)) whole++;
-  return a * b < 0 !== c < 0 ? 0 - whole : whole;
 }
 
 function formatNumber(count: number, scale: number): string {

@@ -1859,7 +1859,7 @@ func decideAdvancesCheckedAt(merges []mergesItemRecord) bool {
 // decideRefreshDue: One refresh a poll serves every process. A timer may fire a little early.
 func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool {
 	believedResult := decideBelieved(refreshedAt, now)
-	return !(believedResult.ok && now-believedResult.value < -floorDivide(-(pollS*1000-mulDiv(pollS, 1000, 10)), 1000))
+	return !(believedResult.ok && (now-believedResult.value)*10 < pollS*10-pollS)
 }
 
 // decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"os"
 	"reflect"
 	"sort"
@@ -599,19 +598,6 @@ func floorDivide(a, divisor int64) int64 {
 
 func modulo(a, divisor int64) int64 {
 	return a - floorDivide(a, divisor)*divisor
-}
-
-// mulDiv gives a * b / divisor, rounded half to even. The product is held in 128 bits.
-func mulDiv(a, b, divisor int64) int64 {
-	high, low := bits.Mul64(uint64(abs(a)), uint64(abs(b)))
-	quotient, rest := bits.Div64(high, low, uint64(abs(divisor)))
-	if 2*rest+quotient%2 > uint64(abs(divisor)) {
-		quotient++
-	}
-	if (a < 0) != (b < 0) != (divisor < 0) {
-		return -int64(quotient)
-	}
-	return int64(quotient)
 }
 
 func quote(text string) string {
