@@ -4,7 +4,7 @@ import { chmodSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "rolldown";
-import { transcriptsUnder } from "../../runtime/agents/meter/files.ts";
+import { transcriptsUnder } from "../../runtime/agents/files.ts";
 import { execute, PEAK_KB, printTable, ROOT, scratchFolder, sideBySide } from "../measure.ts";
 import { type Shape, type Truth, writeClaude, writeCodex } from "../transcripts.ts";
 

@@ -24,7 +24,13 @@ export function define(command: Command): void {
       if (process.stdin.isTTY) process.stderr.write("Paste the error text, then press Ctrl-D.\n");
       let text = "";
       for await (const chunk of process.stdin.setEncoding("utf8")) text = (text + chunk).slice(-MAX_CHARACTERS);
-      const { resetAtMs, ...found } = classify(text, { nowMs: now ?? Date.now(), timeZone: tz });
-      console.log(JSON.stringify({ ...found, reset_at: resetAtMs === null ? null : formatInstant(resetAtMs) }));
+      const { resetAtMs, model, ...found } = classify(text, { nowMs: now ?? Date.now(), timeZone: tz });
+      console.log(
+        JSON.stringify({
+          ...found,
+          reset_at: resetAtMs === null ? null : formatInstant(resetAtMs),
+          ...(model && { model }),
+        }),
+      );
     });
 }

@@ -53,7 +53,7 @@ function isAmount(value: unknown): value is number {
   return typeof value === "number" && value >= 0 && value <= MAX_NUMBER;
 }
 
-function epochOf(value: unknown): number | null {
+export function epochOf(value: unknown): number | null {
   const time = typeof value === "string" ? Date.parse(value) / 1000 : value;
   if (typeof time !== "number") return null;
   const seconds = time >= MILLISECONDS_FROM ? time / 1000 : time;
@@ -109,9 +109,15 @@ function byKey(reported: readonly Reported[]): Map<string, SeenWindow> {
   return seen;
 }
 
+/** A quick look, as every event of a job comes by. */
+function holdsReading(message: JsonObject): boolean {
+  return message.type === undefined || Boolean(message.rate_limit_info ?? message.rate_limits ?? message.payload);
+}
+
 /** The reading in one of an agent's messages, if it holds one. */
 export function sightingOf(message: JsonObject, channel: Channel): Sighting | undefined {
-  const at = epochOf(message.timestamp ?? message.checked_at);
+  if (!holdsReading(message)) return undefined;
+  const at = epochOf(message.timestamp ?? message.written_at ?? message.checked_at);
   const info = asObject(message.rate_limit_info);
   const resendable = byKey(statusLine(asObject(message.rate_limits)));
   const seen = byKey([

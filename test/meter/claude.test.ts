@@ -31,14 +31,14 @@ const result = (total_cost_usd, outputTokens, own = outputTokens) => ({
   modelUsage: { "sonnet[1m]": { outputTokens } },
 });
 
-function start(options = {}, home = scratch()) {
-  const run = startMeter(home, options);
+async function start(options = {}, home = scratch()) {
+  const run = await startMeter(home, options);
   const path = (name = "s1") => join(home, ".claude/projects/-some-project", `${name}.jsonl`);
   return { ...run, home, path };
 }
 
 test("three lines of one message with 9, 9 and 159 output tokens total 159, as they arrive", async () => {
-  const run = start();
+  const run = await start();
   run.print(init(), said("m1", 9));
   expect(run.output()).toBe(9);
   append(run.path(), said("m1", 9), said("m1", 9), said("m1", 159));
@@ -48,7 +48,7 @@ test("three lines of one message with 9, 9 and 159 output tokens total 159, as t
 });
 
 test("subagents count, their replays do not, and nor does any other session in the folder", async () => {
-  const run = start();
+  const run = await start();
   run.print(init());
   append(run.path(), said("m1", 1));
   append(run.path("s1/subagents/agent-a"), { ...said("m1", 1), requestId: "new" }, said("m2", 10));
@@ -58,7 +58,7 @@ test("subagents count, their replays do not, and nor does any other session in t
 });
 
 test("each kind of token has its price, exactly", async () => {
-  const run = start();
+  const run = await start();
   const more = {
     input_tokens: 1,
     cache_creation_input_tokens: 30,
@@ -72,7 +72,7 @@ test("each kind of token has its price, exactly", async () => {
 });
 
 test("partial events give the real output count", async () => {
-  const run = start();
+  const run = await start();
   const event = (body) => ({ type: "stream_event", parent_tool_use_id: null, event: body });
   run.print(event({ type: "message_start", message: said("m1", 1).message }), said("m1", 1));
   run.print(event({ type: "message_delta", usage: { output_tokens: 81 } }));
@@ -80,7 +80,7 @@ test("partial events give the real output count", async () => {
 });
 
 test("a result's totals and cost stand for its turn, and a late transcript adds nothing to them", async () => {
-  const run = start();
+  const run = await start();
   const line = said("m1", 200, { model: "unpriced", timestamp: new Date(Date.now()).toISOString() });
   run.print(init(), said("m1", 1, { model: "unpriced" }), result(0.1 + 0.2, 200));
   append(run.path(), line);
@@ -88,8 +88,8 @@ test("a result's totals and cost stand for its turn, and a late transcript adds 
   expect(run.turns).toEqual([true, false]);
 });
 
-test("results are running totals, which /clear restarts and a crash does not refund", () => {
-  const run = start();
+test("results are running totals, which /clear restarts and a crash does not refund", async () => {
+  const run = await start();
   run.print(result(1, 100), said("m2", 1000));
   expect(run.cost()).toBe("1.015");
   run.print(result(1.5, 1100, 1000), result(0.25, 5), result(0, 0));
@@ -100,7 +100,7 @@ test.each([
   ["carries its totals on", result(5.5, 1020, 20)],
   ["starts its totals at zero", result(0.5, 20)],
 ])("a resumed session that %s is charged for the new turn alone", async (_, last) => {
-  const run = start();
+  const run = await start();
   const state = { type: "cost-state", totalCostUSD: 5, modelUsage: { sonnet: { outputTokens: 1000 } } };
   append(run.path(), said("old", 1000, { timestamp: LONG_AGO }), state, said("new", 20));
   append(run.path(), { ...state, totalCostUSD: 5.5 });
@@ -109,11 +109,11 @@ test.each([
 });
 
 test("a later run does not count a message again, even with the clock set back", async () => {
-  const first = start();
+  const first = await start();
   first.print(init());
   append(first.path(), said("m1", 7));
   expect((await first.end()).output).toBe(7);
-  const second = start({ startedAtMs: Date.now() - 3_600_000 }, first.home);
+  const second = await start({ startedAtMs: Date.now() - 3_600_000 }, first.home);
   second.print(init());
   append(second.path(), said("m2", 20));
   expect((await second.end()).output).toBe(20);
@@ -124,7 +124,7 @@ test("with no stream, the session is the one that the process notes, and marks c
     ".claude/sessions/42.json": { sessionId: "s1" },
     ".claude/sessions/43.json": { sessionId: "s2" },
   });
-  const run = start({ agent: "claude-code" }, home);
+  const run = await start({ agent: "claude-code" }, home);
   run.meter.attach(42);
   const refusal = { ...said("e", 0, { content: [{ text: "Credit balance is too low" }] }), isApiErrorMessage: true };
   append(run.path(), { ...refusal, timestamp: LONG_AGO }, said("m1", 7), refusal, refusal);
@@ -134,7 +134,7 @@ test("with no stream, the session is the one that the process notes, and marks c
 });
 
 test("a transcript that is cut off, rotated, truncated or holds 50 MB lines loses and repeats nothing", async () => {
-  const run = start();
+  const run = await start();
   run.print(init());
   const step = async (total, write) => {
     write();
@@ -162,9 +162,9 @@ test("a transcript that is cut off, rotated, truncated or holds 50 MB lines lose
   expect((await run.end()).output).toBe(511);
 });
 
-test("one refusal is one mark, a retry notice says so, and prose is no error", () => {
+test("one refusal is one mark, a retry notice says so, and prose is no error", async () => {
   const marks = [];
-  const run = start({ onMark: (mark) => marks.push(mark), now: () => 1_800_000_000_000 });
+  const run = await start({ onMark: (mark) => marks.push(mark), now: () => 1_800_000_000_000 });
   const content = [{ type: "text", text: "You've hit your limit" }];
   run.print(
     said("m1", 5, { content }),
@@ -176,13 +176,13 @@ test("one refusal is one mark, a retry notice says so, and prose is no error", (
   );
   expect(marks).toEqual([
     { kind: "success" },
-    { kind: "error", class: "quota", rule: "rate-limit", resetAtMs: null, retrying: true },
-    { kind: "error", class: "quota", rule: "usage-limit", resetAtMs: 1_800_003_600_000, retrying: false },
+    { kind: "error", class: "quota", rule: "rate-limit", model: null, resetAtMs: null, retrying: true },
+    { kind: "error", class: "quota", rule: "usage-limit", model: null, resetAtMs: 1_800_003_600_000, retrying: false },
   ]);
 });
 
 test("a session id cannot name a file outside the projects", async () => {
-  const run = start();
+  const run = await start();
   append(run.path(), said("m1", 1));
   append(join(run.home, ".claude/secret.jsonl"), said("m2", 5));
   run.print(init("../../secret"));
@@ -243,7 +243,7 @@ test("among very many messages none is taken for another, and the latest are sti
 test("ids that an earlier run used are free only in a run that resumes, or goes on to a new message", async () => {
   const home = scratch();
   async function output(args, ...lines) {
-    const run = start({ args }, home);
+    const run = await start({ args }, home);
     run.print(init(), ...lines);
     const inFlight = run.output();
     expect((await run.end()).output).toBe(inFlight);
@@ -261,7 +261,7 @@ test("a run that names no session gets the new ones in its folder that are nobod
   const home = scratch();
   const path = (id) => join(home, ".claude/projects", home.replace(/[^a-z\d]/gi, "-"), `${id}.jsonl`);
   append(path("earlier"), said("e", 1000));
-  const [silent, named, slow] = [1, 2, 3].map(() => start({ agent: "claude-code" }, home));
+  const [silent, named, slow] = await Promise.all([1, 2, 3].map(() => start({ agent: "claude-code" }, home)));
   named.print(init("named"));
   append(path("named"), said("n", 20));
   append(join(home, ".claude/sessions/1.json"), { sessionId: "persons" });

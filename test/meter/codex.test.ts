@@ -22,14 +22,14 @@ const counted = (total, last, timestamp = now()) => ({
 const started = (thread_id) => ({ type: "thread.started", thread_id });
 const completed = (...counts) => ({ type: "turn.completed", usage: usage(...counts) });
 
-function start(options = {}, home = scratch()) {
+async function start(options = {}, home = scratch()) {
   const path = (id, day = now()) =>
     join(home, ".codex/sessions", ...day.slice(0, 10).split("-"), `rollout-0-${id}.jsonl`);
-  return { ...startMeter(home, options), home, path };
+  return { ...(await startMeter(home, options)), home, path };
 }
 
 test("usage arrives by model as the rollout grows, and neither a repeat nor the turn's total adds to it", async () => {
-  const run = start();
+  const run = await start();
   run.print(started("a"), { type: "turn.started" });
   append(run.path("a"), meta("a"), context("gpt"), counted(100, 100), counted(100, 100));
   append(run.path("other"), meta("other"), counted(5000, 5000));
@@ -41,7 +41,7 @@ test("usage arrives by model as the rollout grows, and neither a repeat nor the 
 });
 
 test("cached input is inside Codex's input, and the configured model prices a bare stream", async () => {
-  const run = start({ model: "gpt" });
+  const run = await start({ model: "gpt" });
   run.print(started("a"), completed(10, 1000, 900));
   expect(await run.end()).toMatchObject({ input: 100, cacheRead: 900, output: 10, usd: "0.0011", source: "priced" });
 });
@@ -52,13 +52,13 @@ test.each([
   ["starts from its parent's total", () => [counted(300, 50)]],
   ["starts from nothing", () => [counted(50, 50)]],
 ])("a fork that %s totals 300 with it, and 50 alone", async (_, lines) => {
-  const together = start();
+  const together = await start();
   together.print(started("a"));
   append(together.path("a"), meta("a"), counted(100, 100), counted(250, 150));
   append(together.path("b"), meta("b", { forked_from_id: "a" }), meta("a"), ...lines());
   expect((await together.end()).output).toBe(300);
 
-  const alone = start();
+  const alone = await start();
   append(alone.path("a", LONG_AGO), meta("a"), counted(100, 100, LONG_AGO), counted(250, 150, LONG_AGO));
   append(alone.path("b"), meta("b", { forked_from_id: "a" }), ...lines());
   alone.print(started("b"), completed(lines().at(-1).payload.info.total_token_usage.output_tokens));
@@ -66,7 +66,7 @@ test.each([
 });
 
 test("subagents count, and a person's fork of the thread does not", async () => {
-  const run = start();
+  const run = await start();
   const spawnedBy = (parent_thread_id) => ({ source: { subagent: { thread_spawn: { parent_thread_id } } } });
   run.print(started("a"));
   append(run.path("a"), meta("a"), counted(1, 1));
@@ -77,21 +77,21 @@ test("subagents count, and a person's fork of the thread does not", async () => 
 });
 
 test("a resumed thread's running total is not charged twice, with or without a rollout", async () => {
-  const first = start();
+  const first = await start();
   first.print(started("a"), completed(250));
   expect((await first.end()).output).toBe(250);
-  const second = start({}, first.home);
+  const second = await start({}, first.home);
   second.print(started("a"), completed(300));
   expect((await second.end()).output).toBe(50);
 
-  const persons = start();
+  const persons = await start();
   append(persons.path("a", LONG_AGO), meta("a"), counted(250, 250, LONG_AGO), counted(300, 50));
   persons.print(started("a"), completed(300));
   expect((await persons.end()).output).toBe(50);
 });
 
 test("totals that fall to zero, and a rollout that is rewritten or rotated, lose and repeat nothing", async () => {
-  const run = start();
+  const run = await start();
   run.print(started("a"));
   const lines = [meta("a"), counted(100, 100), counted(0, 0), counted(30, 30)];
   append(run.path("a"), ...lines);
@@ -105,15 +105,15 @@ test("totals that fall to zero, and a rollout that is rewritten or rotated, lose
 });
 
 test("without --json, the banner names the session", async () => {
-  const run = start({ agent: "codex" });
+  const run = await start({ agent: "codex" });
   const id = "0199a213-81c0-7800-8aa1-bbab2a035a53";
   run.meter.writeError(Buffer.from(`model: gpt\n\x1b[1msession id:\x1b[0m ${id}\n`));
   append(run.path(id), meta(id), counted(7, 7));
   await until(() => run.output() === 7);
 });
 
-test("only a failed turn is a verdict", () => {
-  const run = start();
+test("only a failed turn is a verdict", async () => {
+  const run = await start();
   const message = "You've hit your usage limit.";
   const item = (type) => ({ type: "item.completed", item: { type, text: message } });
   run.print(started("a"), item("agent_message"), item("error"), { type: "error", message });
@@ -124,11 +124,7 @@ test("only a failed turn is a verdict", () => {
 test("skimming a line gives what parsing it gives", () => {
   const read = (text) => {
     const got = [];
-    readRolloutLine(
-      Buffer.from(text),
-      (count) => got.push(count),
-      (model) => got.push(model),
-    );
+    readRolloutLine(Buffer.from(text), { onCount: (count) => got.push(count) });
     return got;
   };
   const tokens = fc.tuple(fc.nat(), fc.oneof(fc.nat(), fc.double()), fc.nat()).map((counts) => usage(...counts));
@@ -152,14 +148,14 @@ test("a total that has not grown since an earlier run was counted from zero, unl
     [["exec", "resume", "a"], 60, 60],
     [[], 90, 30],
   ]) {
-    const run = start({ args }, home);
+    const run = await start({ args }, home);
     run.print(started("a"), completed(total));
     expect((await run.end()).output).toBe(expected);
   }
 });
 
 test("a run that names no thread gets the new ones in its folder that are no person's", async () => {
-  const run = start({ agent: "codex" });
+  const run = await start({ agent: "codex" });
   append(run.path("own"), meta("own", { cwd: run.home }), counted(7, 7));
   append(run.path("persons"), meta("persons", { cwd: run.home, source: "cli" }), counted(100, 100));
   append(run.path("away"), meta("away", { cwd: "/elsewhere" }), counted(200, 200));

@@ -39,7 +39,7 @@ function crush(folder) {
 
 test("a run's cost is its session's, as it grows, in a database that appears after the start", async () => {
   const home = scratch();
-  const run = startMeter(home, { agent: "crush", prompt: 'fix "it"\n' });
+  const run = await startMeter(home, { agent: "crush", prompt: 'fix "it"\n' });
   expect(existsSync(join(home, ".crush"))).toBe(false);
   const db = crush(join(home, ".crush"));
   db.ask("mine", 'fix "it"\n');
@@ -55,7 +55,9 @@ test("runs that share a database, and a person's session in it, are told apart",
   const db = crush(join(home, ".crush"));
   db.ask("resumed", "earlier");
   db.step("resumed", 100);
-  const runs = ["same", "same", "again"].map((prompt) => startMeter(home, { agent: "crush", prompt }));
+  const runs = await Promise.all(
+    ["same", "same", "again"].map((prompt) => startMeter(home, { agent: "crush", prompt })),
+  );
   for (const [id, prompt, cost] of [
     ["person", "hello", 50],
     ["a", "same", 1],
@@ -73,8 +75,8 @@ test("runs that share a database, and a person's session in it, are told apart",
 test("a resident takes what no one-shot does, from the folder that its flags name", async () => {
   const home = scratch();
   const db = crush(join(home, "data"));
-  const resident = startMeter(home, { agent: "crush", args: ["--data-dir=data"] });
-  const oneShot = startMeter(home, { agent: "crush", args: ["run", "-D", "data", "task"] });
+  const resident = await startMeter(home, { agent: "crush", args: ["--data-dir=data"] });
+  const oneShot = await startMeter(home, { agent: "crush", args: ["run", "-D", "data", "task"] });
   for (const [id, cost] of [
     ["task", 1],
     ["x", 2],
@@ -92,7 +94,7 @@ test("a resident takes what no one-shot does, from the folder that its flags nam
 test("a child's cost counts once, whether it is running, has succeeded or has failed", async () => {
   const home = scratch();
   const db = crush(join(home, ".crush"));
-  const run = startMeter(home, { agent: "crush", prompt: "go" });
+  const run = await startMeter(home, { agent: "crush", prompt: "go" });
   db.ask("root", "go");
   db.step("root", 1);
   db.ask("good", "sub", "root");
@@ -111,7 +113,7 @@ test("each failed answer is a mark, and a flat-rate model is priced", async () =
   const refuse = () => db.finish("s", "error", { message: "Payment Required", details: "You're out of credits" });
   db.ask("s", "earlier");
   refuse();
-  const run = startMeter(home, { agent: "crush" });
+  const run = await startMeter(home, { agent: "crush" });
   db.step("s", 0);
   for (let count = 0; count < 3; count++) refuse();
   expect(await run.end()).toMatchObject({ usd: "0.0002", source: "priced" });
@@ -121,12 +123,14 @@ test("each failed answer is a mark, and a flat-rate model is priced", async () =
 test("a file that is no database gives no usage", async () => {
   const home = scratch({ ".crush/crush.db": "" });
   writeFileSync(join(home, ".crush/crush.db"), "not a database".repeat(100));
-  expect(await startMeter(home, { agent: "crush" }).end()).toMatchObject({ usd: "0", source: "unknown" });
+  expect(await await (await startMeter(home, { agent: "crush" })).end()).toMatchObject({ usd: "0", source: "unknown" });
 });
 
-test("a resident's quota errors on standard error are marks, and a one-shot's wait for its exit", () => {
+test("a resident's quota errors on standard error are marks, and a one-shot's wait for its exit", async () => {
   const printed = Buffer.from("starting\nPayment Required: You're out of credits\n".repeat(3));
-  const [resident, oneShot] = [undefined, "go"].map((prompt) => startMeter(scratch(), { agent: "crush", prompt }));
+  const [resident, oneShot] = await Promise.all(
+    [undefined, "go"].map((prompt) => startMeter(scratch(), { agent: "crush", prompt })),
+  );
   for (const run of [resident, oneShot]) run.meter.writeError(printed);
   expect([resident.marks, oneShot.marks]).toEqual([["quota", "quota", "quota"], []]);
 });

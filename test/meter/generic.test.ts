@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitJsonLines } from "../../runtime/agents/meter/files.ts";
+import { splitJsonLines } from "../../runtime/agents/meter/follower.ts";
 import { createMeter } from "../../runtime/agents/meter/meter.ts";
 import { scratch } from "../support/cli.ts";
-import { jsonl, PRICES, startMeter } from "./support.ts";
+import { EXIT, jsonl, PRICES, startMeter } from "./support.ts";
 
 test("any agent's usage lines add up, each id once at its largest", async () => {
-  const run = startMeter(scratch());
+  const run = await startMeter(scratch());
   run.meter.write(Buffer.from('prose\n{"type": "usage", "model": "gpt", "input_tokens": 1000}\r\n'));
   expect(run.cost()).toBe("0.001");
   const call = (output_tokens, cost_usd) => ({ type: "usage", id: "a", model: "own", output_tokens, cost_usd });
@@ -15,8 +15,8 @@ test("any agent's usage lines add up, each id once at its largest", async () => 
   expect(await run.end()).toMatchObject({ input: 1000, output: 159, usd: "30.201", source: "recorded", unpriced: [] });
 });
 
-test("any agent's error lines are marks", () => {
-  const run = startMeter(scratch());
+test("any agent's error lines are marks", async () => {
+  const run = await startMeter(scratch());
   const error = { type: "error", message: "Insufficient credits" };
   run.print({ ...error, retrying: true }, error, error, { type: "usage" });
   expect(run.marks).toEqual(["retry", "quota", "quota", "success"]);
@@ -32,7 +32,7 @@ test("no line crashes the meter, makes a total that is no number, or takes token
   const line = fc.tuple(fc.constantFrom(...types), object(fc.oneof(leaf, object(fc.oneof(leaf, object(leaf))))));
   return fc.assert(
     fc.asyncProperty(fc.array(line), async (lines) => {
-      const meter = createMeter({ cwd: home, env: { HOME: home }, startedAtMs: 0, prices: PRICES });
+      const meter = await createMeter({ cwd: home, env: { HOME: home }, startedAtMs: 0, prices: PRICES });
       let before = meter.totals().tokens;
       for (const [type, fields] of lines) {
         meter.write(Buffer.from(jsonl({ ...fields, type })));
@@ -41,7 +41,7 @@ test("no line crashes the meter, makes a total that is no number, or takes token
         for (const kind of Object.keys(tokens)) expect(tokens[kind]).toBeGreaterThanOrEqual(before[kind]);
         before = tokens;
       }
-      await meter.close();
+      await meter.close(EXIT);
     }),
     { seed: 1, numRuns: process.env.POLICYGEN_LONG ? 20_000 : 300 },
   );

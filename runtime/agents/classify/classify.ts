@@ -1,6 +1,7 @@
 import { clampReset } from "../../../generated/ts/run-budget.ts";
 import { SECOND_MS } from "../../system/duration.ts";
 import { splitMessages } from "./messages.ts";
+import { limitedModel } from "./model.ts";
 import { type Clock, findReset } from "./reset.ts";
 import { type ErrorClass, RULES, type Rule } from "./rules.ts";
 
@@ -12,6 +13,8 @@ export interface Classification {
   readonly rule: string | null;
   /** For `quota` alone: the stated reset, which is in the future, a whole second, and clamped. */
   readonly resetAtMs: number | null;
+  /** For `quota` alone: the family, such as "opus", where the limit is on one model and leaves the others usable. */
+  readonly model: string | null;
 }
 
 /** The policy takes no later instant. */
@@ -51,7 +54,8 @@ export function classify(output: string, clock: Clock): Classification {
   const firm = rules.findLastIndex((rule) => rule && !rule.weak);
   const at = firm >= 0 ? firm : rules.findLastIndex(Boolean);
   const rule = rules[at];
-  if (rule?.class !== "quota") return { class: rule?.class ?? "other", rule: rule?.name ?? null, resetAtMs: null };
+  if (rule?.class !== "quota")
+    return { class: rule?.class ?? "other", rule: rule?.name ?? null, resetAtMs: null, model: null };
 
   // One refusal is often told twice, or wrapped, with its reset in the first part.
   let first = at;
@@ -59,5 +63,5 @@ export function classify(output: string, clock: Clock): Classification {
   const resetMs = findReset(messages.slice(at).join(" "), messages.slice(first, at).slice(-4).join(" "), clock);
   const nowMs = Math.floor(clock.nowMs / SECOND_MS) * SECOND_MS;
   const clampedMs = resetMs && clampReset({ reset_ms: Math.min(resetMs, LATEST_MS), now_ms: nowMs });
-  return { class: "quota", rule: rule.name, resetAtMs: clampedMs };
+  return { class: "quota", rule: rule.name, resetAtMs: clampedMs, model: limitedModel(messages[at] ?? "") };
 }

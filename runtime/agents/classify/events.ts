@@ -15,7 +15,8 @@ const statusText = (code: unknown): string | undefined => (typeof code === "numb
 function refusalText(limits: JsonObject | undefined): string | undefined {
   // Past its allowance, an account with extra usage is "rejected" and yet served.
   if (limits?.status !== "rejected" || /^allowed/.test(words(limits.overageStatus))) return undefined;
-  return words("usage limit reached", typeof limits.resetsAt === "number" && `resets_at ${limits.resetsAt}`);
+  const reset = typeof limits.resetsAt === "number" && `resets_at ${limits.resetsAt}`;
+  return words("usage limit reached", reset, limits.rateLimitType);
 }
 
 export function isAgentEvent(line: JsonObject): boolean {
@@ -31,7 +32,8 @@ export function errorText(event: JsonObject): string | undefined {
       const content = asObject(event.message)?.content;
       const said = Array.isArray(content) ? content.map((block) => asObject(block)?.text) : content;
       const kind = typeof event.error === "string" && `error: ${event.error}`;
-      return words(refusalText(asObject(event.quotaLimits)), said, kind, statusText(event.apiErrorStatus));
+      const limits = event.quotaLimits ?? asObject(event.api_error_params)?.rate_limit_info;
+      return words(refusalText(asObject(limits)), said, kind, statusText(event.apiErrorStatus));
     }
     case "result":
       if (event.is_error !== true && event.status !== "error") return undefined;

@@ -1,8 +1,11 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { asObject } from "../../system/lines.ts";
 import { readJson } from "../../system/store/read.ts";
-import { attempt, entriesOf, statOf, transcriptsUnder } from "../meter/files.ts";
-import { type Run, sessionIdOf } from "../meter/source.ts";
+import { conversationIdOf } from "../conversations.ts";
+import { attempt, entriesOf, transcriptsUnder } from "../files.ts";
+import type { Run } from "../meter/source.ts";
+import { claude } from "./agent.ts";
+import { everyProject, homesOf, partsOf, usualProject } from "./home.ts";
 
 /** A transcript that is not where it is expected is sought in every project on each poll at first, then seldom. */
 const EAGER_SEARCHES = 20;
@@ -19,13 +22,12 @@ export class ClaudeFiles {
 
   constructor(run: Run) {
     this.run = run;
-    const named = run.env.CLAUDE_CONFIG_DIR;
-    this.homes = named ? [resolve(run.cwd, named)] : [join(run.home, ".claude"), join(run.home, ".config/claude")];
-    this.earlier = new Set(run.agent === "claude-code" ? this.projectSessions() : []);
+    this.homes = homesOf(run);
+    this.earlier = new Set(run.agent === claude ? this.projectSessions() : []);
   }
 
   private projects(): string[] {
-    return this.homes.map((home) => join(home, "projects", this.run.cwd.replace(/[^a-z\d]/gi, "-")));
+    return this.homes.map((home) => usualProject(home, this.run.cwd));
   }
 
   private projectSessions(): string[] {
@@ -45,16 +47,14 @@ export class ClaudeFiles {
   /** The session of a Claude Code process, which it notes in a file for as long as it runs. */
   sessionOf(pid: number): string | undefined {
     const notes = this.homes.map((home) => asObject(attempt(() => readJson(join(home, "sessions", `${pid}.json`)))));
-    return notes.map((note) => sessionIdOf(note?.sessionId)).find(Boolean);
+    return notes.map((note) => conversationIdOf(note?.sessionId)).find(Boolean);
   }
 
   private search(session: string, everywhere: boolean): string | undefined {
-    const holds = (project: string): boolean =>
-      Boolean(statOf(join(project, `${session}.jsonl`)) ?? statOf(join(project, session)));
-    const roots = this.homes.map((home) => join(home, "projects"));
+    const holds = (project: string): boolean => partsOf(project, session).length > 0;
     const expected = this.projects().find(holds);
     if (expected || !everywhere) return expected;
-    return roots.flatMap((root) => entriesOf(root).map(({ name }) => join(root, name))).find(holds);
+    return this.homes.flatMap(everyProject).find(holds);
   }
 
   /** The session's own transcript, then its subagents'. The `last` look also takes copies that were rotated away. */

@@ -1,12 +1,16 @@
 import Big from "big.js";
 import { asObject } from "../../system/lines.ts";
 import type { JsonObject } from "../../system/store/object.ts";
+import { flagValue } from "../arguments.ts";
 import { errorText } from "../classify/events.ts";
-import { Follower } from "../meter/files.ts";
+import { conversationIdOf } from "../conversations.ts";
+import { Follower } from "../meter/follower.ts";
 import { HISTORY, Messages } from "../meter/messages.ts";
-import { flagValue, isBefore, type Run, resumes, sessionIdOf } from "../meter/source.ts";
+import { isBefore, type Run } from "../meter/source.ts";
 import type { SessionSource } from "../meter/unnamed.ts";
-import { ByModel, beyond, noCounts, type Spend, size, textOf } from "../meter/usage.ts";
+import { ByModel, beyond, type Counts, noCounts, reconcile, type Spend, size, textOf } from "../meter/usage.ts";
+import { claude } from "./agent.ts";
+import { claudeArguments, resumesSession } from "./arguments.ts";
 import { ClaudeFiles } from "./files.ts";
 import { countsOf, type Report, type Response, readTranscriptLine, reportOf, responseOf } from "./lines.ts";
 
@@ -17,6 +21,8 @@ interface Session {
   /** The totals that the session had before this run, which a resumed Claude Code may carry on from. */
   before?: Report;
   latest?: Report;
+  /** The totals that it notes in its transcript as it exits, even where a signal leaves no result line. */
+  parting?: Report | undefined;
   readonly followers: Map<string, Follower>;
 }
 
@@ -50,18 +56,19 @@ export class ClaudeSource implements SessionSource {
   private streamed = false;
   /** The response that partial events belong to, for each agent and subagent. */
   private readonly partial = new Map<unknown, Response>();
-  pid: number | undefined;
+  private pid: number | undefined;
+  private printsEvents = false;
 
   constructor(run: Run) {
     this.run = run;
     this.files = new ClaudeFiles(run);
     this.model = run.model;
-    if (!resumes(run)) this.repeats = { messages: new Messages(), models: new ByModel() };
-    if (run.agent === "claude-code") this.join(flagValue(run.args, "--session-id"));
+    if (!resumesSession(run.args)) this.repeats = { messages: new Messages(), models: new ByModel() };
+    if (run.agent === claude) this.join(flagValue(claudeArguments(run.args), "--session-id"));
   }
 
   private join(id: unknown): Session | undefined {
-    const name = sessionIdOf(id);
+    const name = conversationIdOf(id);
     if (name === undefined) return undefined;
     if (!this.sessions.has(name)) {
       this.sessions.set(name, { followers: new Map() });
@@ -72,6 +79,10 @@ export class ClaudeSource implements SessionSource {
       }
     }
     return this.sessions.get(name);
+  }
+
+  attach(pid: number): void {
+    this.pid = pid;
   }
 
   sessionIds(): string[] {
@@ -95,6 +106,8 @@ export class ClaudeSource implements SessionSource {
     if (!["system", "assistant", "stream_event", "rate_limit_event", "result"].includes(type as string)) return;
     const session = this.join(line.session_id);
     const error = errorText(line);
+    this.printsEvents = true;
+    if (line.subtype === "init" || (type === "assistant" && !line.parent_tool_use_id)) this.name(line.session_id);
     if (type === "result") this.result(line, error, session ?? this.nameless);
     else if (error !== undefined) this.refused(line, error);
     else if (type === "stream_event") this.partialEvent(line);
@@ -107,6 +120,11 @@ export class ClaudeSource implements SessionSource {
       this.model = textOf(line.model) ?? this.model;
       this.run.turn(true);
     }
+  }
+
+  private name(session: unknown): void {
+    const id = conversationIdOf(session);
+    if (id !== undefined) this.run.conversation(id);
   }
 
   /** The transcripts are read first, to know which responses are the session's history. */
@@ -154,8 +172,16 @@ export class ClaudeSource implements SessionSource {
     this.streamed = true;
     if (this.repeats && error === undefined) this.open.addAll(this.repeats.models);
     this.repeats = undefined;
-    const report = reportOf(line.total_cost_usd, line.modelUsage);
-    const own = countsOf(line.usage);
+    this.takeReport(session, reportOf(line.total_cost_usd, line.modelUsage), countsOf(line.usage));
+
+    if (error !== undefined) this.run.marks.error("result", error);
+    else this.run.marks.success("assistant");
+    this.run.marks.endTurn();
+    this.run.turn(false);
+  }
+
+  /** `own` is what the turn itself is known to have used. */
+  private takeReport(session: Session, report: Report, own: Counts): void {
     const total = size(report.models.total());
     // A crash zeroes the totals; that refunds nothing.
     if (report.usd.gt(0) || total > 0) {
@@ -171,11 +197,6 @@ export class ClaudeSource implements SessionSource {
       if (report.usd.gt(base?.usd ?? 0)) this.settle(report.usd.minus(base?.usd ?? 0));
     } else this.reportedOpen.add(this.lastModel(), own);
     this.run.changed();
-
-    if (error !== undefined) this.run.marks.error("result", error);
-    else if (!this.run.marks.toldBy("assistant")) this.run.marks.success();
-    this.run.marks.endTurn();
-    this.run.turn(false);
   }
 
   private lastModel(): string {
@@ -196,6 +217,7 @@ export class ClaudeSource implements SessionSource {
     let historyBeforeMs: number | undefined = this.run.startedAtMs;
     let lastStamp: string | undefined;
     let isResumed = true;
+    const isMain = session.followers.size === 0;
     const isHistory = (timestamp: string | undefined): boolean => {
       if (historyBeforeMs !== undefined && isBefore(timestamp, historyBeforeMs)) return true;
       historyBeforeMs = undefined;
@@ -207,10 +229,15 @@ export class ClaudeSource implements SessionSource {
       const { timestamp } = response;
       const late = this.turn > 0 && isBefore(timestamp, this.settledAtMs);
       const isNew = this.count(response, isHistory(timestamp) ? HISTORY : this.turn - Number(late));
+      if (isNew && isMain) session.parting = undefined;
       if (isNew && !this.streamed) this.run.marks.success();
+      // Its shares are only ever in its stream.
+      if (isNew && !this.printsEvents) this.run.shares.responded();
     };
     const onEntry = (entry: JsonObject): void => {
-      if (entry.type === "cost-state" && isResumed) session.before = reportOf(entry.totalCostUSD, entry.modelUsage);
+      if (entry.type === "cost-state") {
+        session[isResumed ? "before" : "parting"] = reportOf(entry.totalCostUSD, entry.modelUsage);
+      }
       if (entry.type !== "assistant") return;
       const error = errorText(entry);
       if (error === undefined) onResponse(responseOf(entry));
@@ -220,22 +247,25 @@ export class ClaudeSource implements SessionSource {
     const onRestart = (): void => {
       historyBeforeMs = Date.parse(lastStamp ?? "") || this.run.startedAtMs;
     };
-    return new Follower(path, (line) => readTranscriptLine(line, onResponse, onEntry), onRestart);
+    const options = { onRestart, onChange: this.run.report, lasting: isMain };
+    return new Follower(path, (line) => readTranscriptLine(line, onResponse, onEntry), options);
   }
 
   polls(): boolean {
-    return this.sessions.size > 0 || this.run.agent === "claude-code";
+    return this.sessions.size > 0 || this.run.agent === claude;
   }
 
   poll(last: boolean): void {
-    if (this.pid !== undefined && this.run.agent === "claude-code" && !this.streamed) {
-      this.join(this.files.sessionOf(this.pid));
+    if (this.pid !== undefined && this.run.agent === claude && !this.streamed) {
+      const noted = this.files.sessionOf(this.pid);
+      if (this.join(noted) && !this.printsEvents) this.name(noted);
     }
     for (const [id, session] of this.sessions) {
       for (const path of this.files.of(id, last)) {
         if (!session.followers.has(path)) session.followers.set(path, this.follow(path, session));
       }
       for (const follower of session.followers.values()) last ? follower.finish() : follower.poll();
+      if (last && session.parting && this.open.size > 0) this.takeReport(session, session.parting, noCounts());
     }
   }
 
@@ -253,19 +283,4 @@ export class ClaudeSource implements SessionSource {
       await this.run.memory.keep(`claude-${id}`, { messages });
     }
   }
-}
-
-/**
- * The responses that were seen, plus what the result lines report beyond them. The two may spell a model differently,
- * so the total of each kind limits what is added.
- */
-function reconcile(seen: ByModel, reported: ByModel): ByModel {
-  const all = new ByModel().addAll(seen);
-  let missing = beyond(reported.total(), seen.total());
-  for (const [model, counts] of reported) {
-    const left = beyond(missing, beyond(counts, seen.get(model) ?? noCounts()));
-    all.add(model, beyond(missing, left));
-    missing = left;
-  }
-  return all;
 }

@@ -1,14 +1,27 @@
 /** The lines of Codex's rollout files that carry usage. */
-import { asObject, parseJsonObject } from "../../system/lines.ts";
-import { firstLine } from "../meter/files.ts";
-import { sessionIdOf } from "../meter/source.ts";
+import { asObject, type JsonObject, parseJsonObject } from "../../system/lines.ts";
+import { conversationIdOf } from "../conversations.ts";
+import { firstLine } from "../meter/follower.ts";
 import { type Counts, countOf, textOf } from "../meter/usage.ts";
 
 export interface TokenCount {
-  /** The thread's running total. */
-  readonly total: Counts;
+  /** The thread's running total. A line may hold limits alone. */
+  readonly total: Counts | undefined;
   /** The latest request alone. */
   readonly last: Counts | undefined;
+  /** The shares of one bucket of the account. */
+  readonly limits: JsonObject | undefined;
+  readonly timestamp: string | undefined;
+}
+
+/** One response. Newer builds write it at once, and for requests that the running total leaves out too. */
+export interface UsageRecord {
+  readonly id: string | undefined;
+  readonly thread: string | undefined;
+  readonly model: string | undefined;
+  readonly usage: Counts;
+  /** The thread's total with it. */
+  readonly total: Counts | undefined;
   readonly timestamp: string | undefined;
 }
 
@@ -24,14 +37,16 @@ export interface Origin {
   readonly byPerson: boolean;
 }
 
-/** Codex counts cached input inside its input. */
-function counts(input: number, cached: number, output: number): Counts {
-  return { input: Math.max(0, input - cached), output, cacheWrite: 0, cacheRead: cached, cacheWrite1h: 0 };
+/** Codex counts cache reads and writes inside its input. */
+function counts(input: number, cacheRead: number, cacheWrite: number, output: number): Counts {
+  return { input: Math.max(0, input - cacheRead - cacheWrite), output, cacheWrite, cacheRead, cacheWrite1h: 0 };
 }
 
 export function countsOf(value: unknown): Counts | undefined {
   const usage = asObject(value);
-  return usage && counts(countOf(usage.input_tokens), countOf(usage.cached_input_tokens), countOf(usage.output_tokens));
+  if (!usage) return undefined;
+  const [read, written] = [countOf(usage.cached_input_tokens), countOf(usage.cache_write_input_tokens)];
+  return counts(countOf(usage.input_tokens), read, written, countOf(usage.output_tokens));
 }
 
 /** Nothing until the first line is whole. */
@@ -41,13 +56,14 @@ export function originOf(path: string): Origin | undefined {
   const line = parseJsonObject(text);
   const meta = asObject(line?.payload);
   const spawn = asObject(asObject(asObject(meta?.source)?.subagent)?.thread_spawn);
-  const forkedFrom = sessionIdOf(meta?.forked_from_id);
+  const forkedFrom = conversationIdOf(meta?.forked_from_id);
   // A fork made in the terminal or an editor is a person's own session.
   const byPerson = meta?.source === "cli" || meta?.source === "vscode";
   return {
-    id: sessionIdOf(meta?.id),
+    id: conversationIdOf(meta?.id),
     forkedFrom,
-    spawnedBy: sessionIdOf(spawn?.parent_thread_id ?? meta?.parent_thread_id) ?? (byPerson ? undefined : forkedFrom),
+    spawnedBy:
+      conversationIdOf(spawn?.parent_thread_id ?? meta?.parent_thread_id) ?? (byPerson ? undefined : forkedFrom),
     timestamp: textOf(line?.timestamp),
     cwd: typeof meta?.cwd === "string" ? meta.cwd : undefined,
     byPerson,
@@ -55,33 +71,61 @@ export function originOf(path: string): Origin | undefined {
 }
 
 const HEAD_BYTES = 128;
-const COUNT_BYTES = 512;
+const COUNT_BYTES = 1024;
 const HEAD = /^\{"timestamp":"([\w:.+-]+)",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/;
-const USAGE = String.raw`\{"input_tokens":(\d{1,15}),"cached_input_tokens":(\d{1,15}),(?:"cache_write_input_tokens":\d+,)?"output_tokens":(\d{1,15})[,}]`;
+const USAGE = String.raw`\{"input_tokens":(\d{1,15}),"cached_input_tokens":(\d{1,15}),(?:"cache_write_input_tokens":(\d{1,15}),)?"output_tokens":(\d{1,15})[,}]`;
 const COUNT = new RegExp(String.raw`,"info":\{"total_token_usage":${USAGE}[^{]*"last_token_usage":${USAGE}`, "y");
+const LIMITS = ',"rate_limits":';
+const WANTED = ["token_count", "token_usage_record", "turn_context"];
+
+export interface RolloutReader {
+  onCount(count: TokenCount): void;
+  onRecord?(record: UsageRecord): void;
+  onModel?(model: string): void;
+}
+
+const countsAt = (found: RegExpExecArray, at: number): Counts =>
+  counts(Number(found[at]), Number(found[at + 1]), Number(found[at + 2] ?? 0), Number(found[at + 3]));
+
+/** Line after line has the same limits, so the last that were parsed are kept. */
+let lastLimits: { readonly text: string; readonly parsed: JsonObject | undefined } = {
+  text: "null",
+  parsed: undefined,
+};
+
+function skimCount(line: Buffer, head: RegExpExecArray): TokenCount | undefined {
+  const rest = line.length <= COUNT_BYTES ? line.toString("latin1", head[0].length) : "";
+  COUNT.lastIndex = 0;
+  const found = COUNT.exec(rest);
+  if (!found || !rest.endsWith("}}")) return undefined;
+  const limitsAt = rest.indexOf(LIMITS, COUNT.lastIndex);
+  const text = limitsAt < 0 ? "null" : rest.slice(limitsAt + LIMITS.length, -2);
+  if (text !== lastLimits.text) lastLimits = { text, parsed: parseJsonObject(text) };
+  if (!lastLimits.parsed && text !== "null") return undefined;
+  return { total: countsAt(found, 1), last: countsAt(found, 5), limits: lastLimits.parsed, timestamp: head[1] };
+}
 
 /** Reads a rollout's line. Lines in Codex's own layout are skimmed from their start, and any other is parsed. */
-export function readRolloutLine(
-  line: Buffer,
-  onCount: (count: TokenCount) => void,
-  onModel: (model: string) => void,
-): void {
+export function readRolloutLine(line: Buffer, reader: RolloutReader): void {
   const head = HEAD.exec(line.toString("latin1", 0, HEAD_BYTES));
-  if (head?.[3] === "token_count") {
-    COUNT.lastIndex = 0;
-    const found = COUNT.exec(line.toString("latin1", head[0].length, COUNT_BYTES));
-    if (found) {
-      const total = counts(Number(found[1]), Number(found[2]), Number(found[3]));
-      onCount({ total, last: counts(Number(found[4]), Number(found[5]), Number(found[6])), timestamp: head[1] });
-      return;
-    }
-  } else if (head && head[2] !== "turn_context" && (head[3] || head[2] !== "event_msg")) return;
+  const type = head?.[2] === "event_msg" ? head[3] : head?.[2];
+  if (type === undefined ? !WANTED.some((one) => line.includes(one)) : !WANTED.includes(type)) return;
+  const skimmed = head && type === "token_count" ? skimCount(line, head) : undefined;
+  if (skimmed) {
+    reader.onCount(skimmed);
+    return;
+  }
 
-  const entry = line.includes("token_count") || line.includes("turn_context") ? parseJsonObject(line) : undefined;
-  const payload = asObject(entry?.payload);
-  const model = entry?.type === "turn_context" && textOf(payload?.model);
-  if (model) onModel(model);
-  const info = payload?.type === "token_count" ? asObject(payload.info) : undefined;
-  const total = countsOf(info?.total_token_usage);
-  if (total) onCount({ total, last: countsOf(info?.last_token_usage), timestamp: textOf(entry?.timestamp) });
+  const entry = parseJsonObject(line);
+  const payload = asObject(entry?.payload) ?? {};
+  const [timestamp, model, usage] = [textOf(entry?.timestamp), textOf(payload.model), countsOf(payload.usage)];
+  if (entry?.type === "turn_context" && model) reader.onModel?.(model);
+  else if (entry?.type === "token_usage_record" && usage) {
+    const [id, thread] = [textOf(payload.response_id), textOf(payload.thread_id)];
+    reader.onRecord?.({ id, thread, model, usage, total: countsOf(payload.thread_token_usage), timestamp });
+  } else if (payload.type === "token_count") {
+    const info = asObject(payload.info);
+    const [total, last] = [countsOf(info?.total_token_usage), countsOf(info?.last_token_usage)];
+    reader.onCount({ total, last, limits: asObject(payload.rate_limits), timestamp });
+  }
 }

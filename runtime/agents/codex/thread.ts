@@ -1,6 +1,7 @@
 import { isBefore } from "../meter/source.ts";
-import { addTo, beyond, type Counts, noCounts, plus, size } from "../meter/usage.ts";
-import type { TokenCount } from "./rollout.ts";
+import { addTo, beyond, type Counts, noCounts, size } from "../meter/usage.ts";
+import type { TokenCount, UsageRecord } from "./rollout.ts";
+import { RunningTotals } from "./running-totals.ts";
 
 /** What a fork may have inherited. */
 export interface Parent {
@@ -16,12 +17,10 @@ export class ThreadTotal {
   private parent: Parent | undefined;
   /** Whether the rollout has reached lines of this run. */
   private live = false;
-  private restarted = false;
+  private recorded = false;
   /** Whether all that is accounted for comes from earlier runs' notes. */
   private onlyRecalled = true;
-  private previous = noCounts();
-  /** What the totals had reached when Codex set them back to zero. */
-  private carried = noCounts();
+  private readonly totals = new RunningTotals();
   /** The highest total that is accounted for, as history or as usage. */
   readonly reached: Counts;
 
@@ -37,23 +36,28 @@ export class ThreadTotal {
 
   /** The rollout is read again from its start, or goes on in a new file. */
   restart(): void {
-    this.previous = noCounts();
-    this.restarted = true;
+    this.totals.restart();
+  }
+
+  /** Whether a line tells of this run, and is neither the thread's history nor a fork's replay of its parent's. */
+  isOwn({ total, timestamp }: Pick<TokenCount, "total" | "timestamp">): boolean {
+    this.live ||= !isBefore(timestamp, this.startedAtMs);
+    return this.live && !(this.parent && (!total || this.parent.totals.has(size(total))));
+  }
+
+  /** The run's first response tells where the thread stood before it, even if its history cannot be read. */
+  noteRecord({ total, usage }: UsageRecord): void {
+    if (!this.recorded && total) this.reach(beyond(total, usage));
+    this.recorded = true;
   }
 
   /** Returns the usage that a rollout's line adds. */
-  logged({ total, last, timestamp }: TokenCount): Counts {
-    if (this.restarted) {
-      // A first request has nothing before it; any other total goes on from where the old file ended.
-      if (!last || size(last) === size(total)) this.carried = noCounts();
-      this.restarted = false;
-    }
-    if (size(total) < size(this.previous)) this.carried = plus(this.carried, this.previous);
-    this.previous = total;
-    const cumulative = plus(this.carried, total);
-
-    this.live ||= !isBefore(timestamp, this.startedAtMs);
-    if (!this.live || this.parent?.totals.has(size(total))) {
+  logged(count: TokenCount): Counts {
+    const { total, last, limits } = count;
+    if (!total) return noCounts();
+    this.totals.see(total, last, limits?.limit_id);
+    const cumulative = this.totals.sum;
+    if (!this.isOwn(count)) {
       this.onlyRecalled = false;
       this.reach(cumulative);
       return noCounts();
@@ -74,7 +78,7 @@ export class ThreadTotal {
     if (this.onlyRecalled && (growth < 0 || (growth === 0 && !resumed))) Object.assign(this.reached, noCounts());
     // With no line of its own in a rollout, a fork can only be taken to carry on from its parent.
     if (this.parent && size(beyond(this.parent.last, total)) === 0) this.reach(this.parent.last);
-    return this.reach(plus(this.carried, total));
+    return this.reach(this.totals.with(total));
   }
 
   private reach(total: Counts): Counts {

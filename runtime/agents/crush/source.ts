@@ -1,7 +1,9 @@
 import Big from "big.js";
 import { type LineSplitter, splitLines } from "../../system/lines.ts";
+import { has, operandsOf } from "../arguments.ts";
 import type { Run, Source } from "../meter/source.ts";
 import { ByModel, countOf, noCounts, type Spend, usdOf } from "../meter/usage.ts";
+import { crushArguments } from "./arguments.ts";
 import { CrushStore, databasePath, type SessionRow } from "./store.ts";
 
 /** The runs that read one database, and which of them each top-level session belongs to. */
@@ -49,8 +51,8 @@ export class CrushSource implements Source {
     this.shared = sharedByPath.get(this.path) ?? { readers: new Set(), owners: new Map() };
     sharedByPath.set(this.path, this.shared);
     this.shared.readers.add(this);
-    const asked = run.args.slice(run.args.indexOf("run") + 1).findLast((arg) => !arg.startsWith("-"));
-    this.prompt = (run.prompt ?? (run.args.includes("run") ? (asked ?? "") : undefined))?.trim();
+    const parsed = crushArguments(run.args);
+    this.prompt = (run.prompt ?? (has(parsed, "run", "r") ? operandsOf(parsed).join(" ") : undefined))?.trim();
     this.before = new Map(this.store.changedSessions()?.map((row) => [row.id, row]));
     this.lastOldMessage = this.store.lastMessage();
   }
@@ -101,7 +103,10 @@ export class CrushSource implements Source {
       if (reason === null) continue;
       session.marked = position;
       if (reason === "error") this.run.marks.error(reason, text ?? "");
-      else if (reason !== "canceled") this.run.marks.success();
+      else if (reason !== "canceled") {
+        this.run.marks.success();
+        this.run.shares.responded();
+      }
     }
 
     const [prompt, previous] = [countOf(row.prompt), countOf(session.row?.prompt)];

@@ -4,8 +4,10 @@ import { pathToFileURL } from "node:url";
 import Sqlite from "libsql";
 import { asObject } from "../../system/lines.ts";
 import { readJson } from "../../system/store/read.ts";
-import { attempt, statOf } from "../meter/files.ts";
-import { flagValue, type Run } from "../meter/source.ts";
+import { flagValue } from "../arguments.ts";
+import { attempt, statOf } from "../files.ts";
+import type { Run } from "../meter/source.ts";
+import { crushArguments } from "./arguments.ts";
 
 export interface SessionRow {
   readonly id: string;
@@ -26,11 +28,11 @@ export interface AnswerRow {
 
 /** Where Crush will keep its data: by its flags, the project's configuration, or the nearest `.crush` in the repository. */
 export function databasePath({ args, cwd: started }: Run): string {
-  const cwd = resolve(started, flagValue(args, "--cwd", "-c") ?? ".");
+  const cwd = resolve(started, flagValue(crushArguments(args), "--cwd", "-c") ?? ".");
   const configured = [".crush.json", "crush.json"]
     .map((name) => asObject(attempt(() => readJson(join(cwd, name)))?.options)?.data_directory)
     .find((folder) => typeof folder === "string");
-  const named = flagValue(args, "--data-dir", "-D") ?? configured;
+  const named = flagValue(crushArguments(args), "--data-dir", "-D") ?? configured;
   if (named) return resolve(cwd, named, "crush.db");
   const upwards = [cwd];
   for (let folder = cwd; dirname(folder) !== folder; folder = dirname(folder)) upwards.push(dirname(folder));

@@ -1,4 +1,5 @@
-import { type Classification, classify } from "../classify/classify.ts";
+import type { Classification } from "../classify/classify.ts";
+import { type Classifier, loadClassifier, loadedClassifier } from "../classify/load.ts";
 
 /** The outcome of one model call. It holds no text, so none can reach a park or the ledger. */
 export type Mark =
@@ -15,48 +16,93 @@ const SUCCESS: Mark = { kind: "success" };
 export class Marks {
   private readonly emit: (mark: Mark) => void;
   private readonly now: () => number;
-  private refusal: { readonly found: Classification; readonly toldBy: Set<unknown> } | undefined;
+  /** The kinds of line that have told of the refusal at hand. */
+  private toldBy = new Set<unknown>();
+  /** What is waiting for the classifier to load, in its order. */
+  private waiting: (() => void)[] | undefined;
+  private loading: Promise<void> | undefined;
+  /** The error that no success has followed. */
+  standing: Classification | undefined;
+  /** Whether that error ended a turn. */
+  endedTurn = false;
+  succeeded = false;
 
   constructor(emit: (mark: Mark) => void, now: () => number) {
     this.emit = emit;
     this.now = now;
   }
 
-  success(): void {
-    this.refusal = undefined;
-    this.emit(SUCCESS);
+  private inOrder(step: () => void): void {
+    if (this.waiting) this.waiting.push(step);
+    else step();
   }
 
-  /** Whether a line of this kind has told of the refusal at hand. */
-  toldBy(kind: string): boolean {
-    return this.refusal?.toldBy.has(kind) ?? false;
+  private classified(text: string, step: (found: Classification) => void): void {
+    const nowMs = this.now();
+    if (!this.waiting && !loadedClassifier()) {
+      const waiting: (() => void)[] = [];
+      this.waiting = waiting;
+      this.loading = loadClassifier().then(() => {
+        this.waiting = undefined;
+        for (const next of waiting) next();
+      });
+    }
+    this.inOrder(() => step((loadedClassifier() as Classifier)(text, { nowMs })));
+  }
+
+  /** Settles once every mark so far has been given. */
+  async drained(): Promise<void> {
+    await this.loading;
+  }
+
+  /** `unlessToldBy` is a kind of line whose refusal this success does not take back. */
+  success(unlessToldBy?: string): void {
+    this.inOrder(() => {
+      if (unlessToldBy !== undefined && this.toldBy.has(unlessToldBy)) return;
+      if (this.standing) this.toldBy = new Set();
+      this.standing = undefined;
+      this.succeeded = true;
+      this.emit(SUCCESS);
+    });
   }
 
   retry(text: string): void {
-    this.emit({ kind: "error", ...classify(text, { nowMs: this.now() }), retrying: true });
+    this.classified(text, (found) => this.emit({ kind: "error", ...found, retrying: true }));
   }
 
   /** A line of plain text, which counts only if it is a quota error. */
   printed(text: string): void {
-    if (classify(text, { nowMs: this.now() }).class === "quota") this.error("printed", text);
+    this.classified(text, (found) => found.class === "quota" && this.refuse("printed", found));
   }
 
   /** `kind` is the kind of line. A second line of one kind is a second refusal; one of another kind retells it. */
   error(kind: unknown, text: string): void {
-    const found = classify(text, { nowMs: this.now() });
-    const known = this.refusal;
-    const sameClass = found.class === known?.found.class || found.rule === null;
-    const addsReset = found.resetAtMs !== null && known?.found.resetAtMs === null;
-    if (known && !known.toldBy.has(kind) && sameClass && !addsReset) {
-      known.toldBy.add(kind);
+    this.classified(text, (found) => this.refuse(kind, found));
+  }
+
+  private refuse(kind: unknown, told: Classification): void {
+    const known = this.toldBy.size > 0 ? this.standing : undefined;
+    const retold = known && !this.toldBy.has(kind) && (told.class === known.class || told.rule === null);
+    const adds =
+      (told.resetAtMs !== null && known?.resetAtMs === null) || (told.model !== null && known?.model === null);
+    if (retold && !adds) {
+      this.toldBy.add(kind);
       return;
     }
-    this.refusal = { found, toldBy: new Set([kind]) };
+    const found = retold
+      ? { ...told, resetAtMs: known.resetAtMs ?? told.resetAtMs, model: known.model ?? told.model }
+      : told;
+    this.standing = found;
+    this.endedTurn = false;
+    this.toldBy = new Set([kind]);
     this.emit({ kind: "error", ...found, retrying: false });
   }
 
   /** The turn is over, so the next error is a new one. */
   endTurn(): void {
-    this.refusal = undefined;
+    this.inOrder(() => {
+      this.endedTurn = true;
+      this.toldBy = new Set();
+    });
   }
 }

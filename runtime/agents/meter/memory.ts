@@ -4,7 +4,7 @@ import { DAY_MS } from "../../system/duration.ts";
 import { updateText } from "../../system/store/file.ts";
 import type { JsonObject } from "../../system/store/object.ts";
 import { readJson } from "../../system/store/read.ts";
-import { attempt } from "./files.ts";
+import { attempt } from "../files.ts";
 
 const VERSION = 1;
 const KEPT_MS = 30 * DAY_MS;

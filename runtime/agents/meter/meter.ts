@@ -1,23 +1,22 @@
-import { homedir } from "node:os";
-import type { Agent, Price } from "../../budgets/config/config.ts";
-import { parseJsonObject } from "../../system/lines.ts";
-import { ClaudeSource } from "../claude/source.ts";
-import { CodexSource } from "../codex/source.ts";
-import { CrushSource } from "../crush/source.ts";
-import { splitJsonLines } from "./files.ts";
-import { GenericSource } from "./generic.ts";
+import type { Agent } from "../agent.ts";
+import { type Sighting, sightingOf } from "../sightings.ts";
+import { type Exit, type Failure, whyFailed } from "./failure.ts";
 import { type Mark, Marks } from "./marks.ts";
 import { Memory } from "./memory.ts";
-import { flagValue, type Run, type Source } from "./source.ts";
-import { addUp, type Totals } from "./totals.ts";
-import { UnnamedSessions } from "./unnamed.ts";
+import { eventLines } from "./output.ts";
+import { Shares } from "./shares.ts";
+import type { Run } from "./source.ts";
+import { sourcesOf } from "./sources.ts";
+import { addUp, type Price, type Totals } from "./totals.ts";
 import { UNKNOWN_MODEL } from "./usage.ts";
 
 export type { Tokens } from "./usage.ts";
-export type { Mark, Totals };
+export type { Exit, Failure, Mark, Price, Totals };
 
-/** Polling works on every file system and sees files that do not exist yet; a quiet poll is a few `stat` calls. */
+/** Files are watched too, but polling works on every file system and sees new ones. A quiet poll is a few `stat` calls. */
 const POLL_MS = 250;
+/** While an agent's file is about to appear. */
+const EAGER_POLL_MS = 20;
 
 export interface MeterOptions {
   /** The agent that runs, if known. Whatever the command, the formats on its standard output are recognized. */
@@ -39,6 +38,12 @@ export interface MeterOptions {
   readonly onUsage?: ((totals: Totals) => void) | undefined;
   readonly onMark?: ((mark: Mark) => void) | undefined;
   readonly onTurn?: ((inProgress: boolean) => void) | undefined;
+  /** Each reading of the account's shares, from standard output or the agent's files. */
+  readonly onSighting?: ((sighting: Sighting) => void) | undefined;
+  /** Called once, if an agent's first response has come and brought no share. */
+  readonly onUnreported?: (() => void) | undefined;
+  /** The main conversation's id, when it is known and whenever it changes. */
+  readonly onConversation?: ((id: string) => void) | undefined;
 }
 
 export interface Meter {
@@ -47,26 +52,29 @@ export interface Meter {
   write(chunk: Buffer): void;
   writeError(chunk: Buffer): void;
   totals(): Totals;
-  /** Reads what is left after the process has ended. */
-  close(): Promise<void>;
+  /** Reads what is left after the process has ended, and says why it failed, if that can be told. */
+  close(exit: Exit): Promise<Failure | null>;
 }
 
 /** Meters one run. Create it before the process starts, so that it can tell what was there before. */
-export function createMeter(options: MeterOptions): Meter {
-  const { agent = null, args = [], env, onUsage, onMark = () => {}, onTurn } = options;
+export async function createMeter(options: MeterOptions): Promise<Meter> {
+  const { agent = null, args = [], env, onUsage, onTurn, onConversation, now = Date.now } = options;
+  const { onMark = () => {}, onSighting = () => {}, onUnreported = () => {} } = options;
   let [changed, reported] = [false, ""];
   let inTurn: boolean | undefined;
+  let conversation: string | undefined;
   const run: Run = {
     agent,
     args,
     prompt: options.prompt,
-    model: options.model ?? (agent && flagValue(args, "--model", "-m")) ?? UNKNOWN_MODEL,
+    model: options.model ?? agent?.modelOf({ program: agent.program, args }) ?? UNKNOWN_MODEL,
     cwd: options.cwd,
     env,
-    home: env.HOME || homedir(),
     startedAtMs: options.startedAtMs,
     memory: new Memory(options.memoryFolder),
-    marks: new Marks(onMark, options.now ?? Date.now),
+    marks: new Marks(onMark, now),
+    shares: new Shares(onSighting, onUnreported),
+    report,
     changed(): void {
       changed = true;
     },
@@ -77,18 +85,16 @@ export function createMeter(options: MeterOptions): Meter {
       inTurn = inProgress;
       onTurn?.(inProgress);
     },
+    conversation(id: string): void {
+      if (id === conversation) return;
+      conversation = id;
+      onConversation?.(id);
+    },
   };
-  const [claude, codex] = [new ClaudeSource(run), new CodexSource(run)];
-  const sources: Source[] = [
-    claude,
-    codex,
-    new GenericSource(run),
-    ...(agent === "claude-code" ? [new UnnamedSessions(run, claude, () => new ClaudeSource(run))] : []),
-    ...(agent === "codex" ? [new UnnamedSessions(run, codex, () => new CodexSource(run))] : []),
-    ...(agent === "crush" ? [new CrushSource(run)] : []),
-  ];
+  const sources = await sourcesOf(run);
   let timer: NodeJS.Timeout | undefined;
-  let closing: Promise<void> | undefined;
+  let timerMs: number | undefined;
+  let closing: Promise<Failure | null> | undefined;
 
   function totals(): Totals {
     return addUp(
@@ -109,36 +115,39 @@ export function createMeter(options: MeterOptions): Meter {
 
   function poll(last: boolean): void {
     for (const source of sources) source.poll?.(last);
-    report();
+    settle();
   }
 
   /** A run with no files to follow, such as a plain command, costs no timer. */
   function settle(): void {
     report();
-    if (!timer && !closing && sources.some((source) => source.polls?.()))
-      timer = setInterval(poll, POLL_MS, false).unref();
+    if (closing || !sources.some((source) => source.polls?.())) return;
+    const everyMs = sources.some((source) => source.awaitsFile?.()) ? EAGER_POLL_MS : POLL_MS;
+    if (everyMs === timerMs) return;
+    clearInterval(timer);
+    [timer, timerMs] = [setInterval(poll, everyMs, false).unref(), everyMs];
   }
 
-  const output = splitJsonLines(
-    (bytes) => {
-      const line = parseJsonObject(bytes);
-      if (line) for (const source of sources) source.event?.(line);
-    },
-    ['"type"'],
-  );
+  const output = eventLines((event) => {
+    const sighting = sightingOf(event, "job");
+    if (sighting) run.shares.see(sighting);
+    for (const source of sources) source.event?.(event);
+  });
 
-  async function close(): Promise<void> {
-    clearInterval(timer);
+  async function close(exit: Exit): Promise<Failure | null> {
     output.end();
     poll(true);
-    await Promise.all(sources.map((source) => source.close?.()));
+    clearInterval(timer);
+    await Promise.all([run.marks.drained(), ...sources.map((source) => source.close?.())]);
+    const mishap = sources.map((source) => source.mishap?.(exit)).find(Boolean);
+    return whyFailed(exit, run.marks, mishap, now());
   }
 
   reported = JSON.stringify(totals());
   settle();
   return {
     attach(pid: number): void {
-      claude.pid = pid;
+      for (const source of sources) source.attach?.(pid);
     },
     write(chunk: Buffer): void {
       if (closing) return;
@@ -146,12 +155,13 @@ export function createMeter(options: MeterOptions): Meter {
       settle();
     },
     writeError(chunk: Buffer): void {
+      if (closing) return;
       for (const source of sources) source.errorOutput?.(chunk);
       settle();
     },
     totals,
-    close(): Promise<void> {
-      closing ??= close();
+    close(exit: Exit): Promise<Failure | null> {
+      closing ??= close(exit);
       return closing;
     },
   };

@@ -1,7 +1,15 @@
 import Big from "big.js";
 import { costSource } from "../../../generated/ts/run-budget.ts";
-import type { Price } from "../../budgets/config/config.ts";
 import { ByModel, type Counts, type Spend, size, type Tokens } from "./usage.ts";
+
+/** US dollars per million tokens. */
+export interface Price {
+  readonly inputPerMtok: number;
+  readonly outputPerMtok: number;
+  readonly cacheWritePerMtok: number | null;
+  readonly cacheWrite1hPerMtok: number | null;
+  readonly cacheReadPerMtok: number | null;
+}
 
 /** All that a run has used so far. */
 export interface Totals {

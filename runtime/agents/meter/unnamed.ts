@@ -21,13 +21,13 @@ const live = new Set<UnnamedSessions>();
 export class UnnamedSessions implements Source {
   private readonly run: Run;
   private readonly own: SessionSource;
-  private readonly create: () => SessionSource;
+  private readonly create: (run: Run) => SessionSource;
   private guessed: SessionSource | undefined;
   private readonly adopted = new Set<string>();
   /** The sessions of runs that have ended while this one lived. */
   private readonly ended = new Set<string>();
 
-  constructor(run: Run, own: SessionSource, create: () => SessionSource) {
+  constructor(run: Run, own: SessionSource, create: (run: Run) => SessionSource) {
     this.run = run;
     this.own = own;
     this.create = create;
@@ -62,7 +62,8 @@ export class UnnamedSessions implements Source {
     if ([...this.adopted].some((id) => named.has(id) || this.ended.has(id))) this.drop();
     const taken = new Set([...live].flatMap((one) => one.sessionIds()));
     for (const id of this.own.newSessions().filter((id) => !taken.has(id) && !this.ended.has(id))) {
-      this.guessed ??= this.create();
+      // A guess is never offered as the conversation to continue.
+      this.guessed ??= this.create({ ...this.run, conversation: () => {} });
       this.guessed.adopt(id);
       this.adopted.add(id);
     }

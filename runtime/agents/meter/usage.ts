@@ -89,3 +89,18 @@ export interface Spend {
   readonly models: ByModel;
   readonly recordedUsd: Big | null;
 }
+
+/**
+ * The responses that were seen, plus what an agent's totals report beyond them. The two may spell a model differently,
+ * so the total of each kind limits what is added.
+ */
+export function reconcile(seen: ByModel, reported: ByModel): ByModel {
+  const all = new ByModel().addAll(seen);
+  let missing = beyond(reported.total(), seen.total());
+  for (const [model, counts] of reported) {
+    const left = beyond(missing, beyond(counts, seen.get(model) ?? noCounts()));
+    all.add(model, beyond(missing, left));
+    missing = left;
+  }
+  return all;
+}

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as policy from "../../../generated/ts/run-budget.ts";
+import { agentNamed } from "../../agents/index.ts";
 import { createMeter, type Mark, type Totals } from "../../agents/meter/meter.ts";
 import { sightingLines } from "../../agents/sightings.ts";
 import { spawnTree, type Tree } from "../../system/process/index.ts";
@@ -149,8 +150,8 @@ export class Run {
     const guard: Guard | null = harness.account === null ? null : fleet.accounts.guardOf(harness.name, harness.account);
     const own = environmentOf(fleet.config, harness, admitted);
     const env = guard?.environment(own) ?? own;
-    const meter = createMeter({
-      agent,
+    const meter = await createMeter({
+      agent: agentNamed(agent),
       args,
       prompt,
       model: harness.model,
@@ -174,6 +175,7 @@ export class Run {
       const options = { id: admitted.key, cwd: harness.workdir, env, graceMs: harness.stopGraceMs };
       const tree = spawnTree(cmd, args, { ...options, stdio: [...stdio] });
       this.#tree = tree;
+      if (this.stopped) void tree.stop();
       job = guard?.watchJob(({ reason }) => {
         fleet.accounts.markHeld(harness);
         this.stop("account", reason);
@@ -204,7 +206,7 @@ export class Run {
       return exit;
     } finally {
       lines.end();
-      await Promise.all([meter.close(), job?.close()]);
+      await Promise.all([meter.close({ code: null, stdoutTail: "", stderrTail: "", whole: false }), job?.close()]);
     }
   }
 

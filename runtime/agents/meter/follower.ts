@@ -1,6 +1,6 @@
-import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
-import { join } from "node:path";
-import { type LineSplitter, splitLines } from "../../system/lines.ts";
+import { closeSync, type FSWatcher, fstatSync, openSync, readSync, type Stats, watch } from "node:fs";
+import { type LineOptions, type LineSplitter, splitLines } from "../../system/lines.ts";
+import { attempt, statOf } from "../files.ts";
 
 /** Reading is synchronous, so one buffer serves every file. It is small enough to stay in the processor's cache. */
 const chunk = Buffer.allocUnsafe(256 << 10);
@@ -9,35 +9,14 @@ const WITNESS_BYTES = 256;
 /** A quiet file is closed, as a session can have thousands. */
 const QUIET_POLLS = 240;
 
-/** Agents' files come, go and are half written at any moment, and the next poll tries again. */
-export function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path, { throwIfNoEntry: false }));
-
-export function entriesOf(folder: string): Dirent[] {
-  return (statOf(folder) && attempt(() => readdirSync(folder, { withFileTypes: true }))) || [];
-}
-
-/** The `.jsonl` files in a folder and, to `depth`, in those below it. */
-export function transcriptsUnder(folder: string, depth: number): string[] {
-  return entriesOf(folder).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.name.endsWith(".jsonl")) return [path];
-    return depth > 0 && !entry.isFile() ? transcriptsUnder(path, depth - 1) : [];
-  });
-}
-
 /**
  * Splits an agent's JSON lines. A line too long to hold is nearly all one string, such as a file's content, so its
  * two ends, cut outside any escape, make the same JSON with that string shortened.
  */
-export function splitJsonLines(onLine: (line: Buffer) => void, needles?: readonly string[]): LineSplitter {
+export function splitJsonLines(
+  onLine: (line: Buffer) => void,
+  options: Pick<LineOptions, "needles" | "maxBytes"> = {},
+): LineSplitter {
   const onOversize = (head: Buffer, tail: Buffer): void => {
     const [start, end] = [head.toString("latin1"), tail.toString("latin1")];
     const lastEscape = start.slice(-256).search(/\\+[^\\]{0,5}$/);
@@ -45,14 +24,24 @@ export function splitJsonLines(onLine: (line: Buffer) => void, needles?: readonl
     const kept = lastEscape < 0 ? start : start.slice(0, lastEscape - 256);
     onLine(Buffer.from(kept + end.slice(firstPlain), "latin1"));
   };
-  return splitLines({ onLine, onOversize, ...(needles && { needles }) });
+  return splitLines({ onLine, onOversize, ...options });
+}
+
+export interface FollowOptions {
+  /** Comes before the lines of a file that has replaced the one that was read. */
+  readonly onRestart?: () => void;
+  /** With this the file is also read as soon as it changes, where the system tells of that, and this comes after. */
+  readonly onChange?: () => void;
+  /** Whether it is still watched once it has gone quiet. */
+  readonly lasting?: boolean;
 }
 
 /** Delivers the lines that a file gains, through rotation, truncation and lines that arrive in pieces. */
 export class Follower {
   private readonly path: string;
   private readonly onLine: (line: Buffer) => void;
-  private readonly onRestart: () => void;
+  private readonly options: FollowOptions;
+  private watcher: FSWatcher | undefined;
   private descriptor: number | undefined;
   private seen: Stats | undefined;
   private offset = 0;
@@ -61,17 +50,16 @@ export class Follower {
   /** Only while a line is unfinished, as it may hold megabytes. */
   private splitter: LineSplitter | undefined;
 
-  /** `onRestart` comes before the lines of a file that has replaced the one that was read. */
-  constructor(path: string, onLine: (line: Buffer) => void, onRestart: () => void = () => {}) {
+  constructor(path: string, onLine: (line: Buffer) => void, options: FollowOptions = {}) {
     this.path = path;
     this.onLine = onLine;
-    this.onRestart = onRestart;
+    this.options = options;
   }
 
   poll(): void {
     const [now, seen] = [statOf(this.path), this.seen];
     if (now && seen && now.ino === seen.ino && now.size === seen.size && now.mtimeMs === seen.mtimeMs) {
-      if (++this.quietPolls === QUIET_POLLS) this.release();
+      if (++this.quietPolls === QUIET_POLLS) this.release(this.options.lasting);
       return;
     }
     this.quietPolls = 0;
@@ -83,6 +71,7 @@ export class Follower {
     if (!now?.isFile()) return;
     this.descriptor ??= attempt(() => openSync(this.path, "r"));
     if (this.descriptor === undefined) return;
+    this.watcher ??= this.watch();
     this.seen = fstatSync(this.descriptor);
     this.drain();
   }
@@ -92,6 +81,17 @@ export class Follower {
     this.poll();
     this.splitter?.end();
     this.release();
+  }
+
+  private watch(): FSWatcher | undefined {
+    const { onChange } = this.options;
+    if (!onChange) return undefined;
+    const listener = (): void => {
+      this.poll();
+      onChange();
+    };
+    // Without a watch, as when the system has run out of them, the polls still read everything.
+    return attempt(() => watch(this.path, { persistent: false }, listener).on("error", () => {}));
   }
 
   private read(length: number, position: number): Buffer {
@@ -105,7 +105,7 @@ export class Follower {
       this.splitter?.end();
       this.offset = 0;
       this.witness = Buffer.alloc(0);
-      this.onRestart();
+      this.options.onRestart?.();
     }
     for (let bytes = this.read(chunk.length, this.offset); bytes.length > 0; ) {
       this.offset += bytes.length;
@@ -117,7 +117,11 @@ export class Follower {
     if (this.witness.at(-1) === 10) this.splitter = undefined;
   }
 
-  private release(): void {
+  private release(stillWatched = false): void {
+    if (!stillWatched) {
+      this.watcher?.close();
+      this.watcher = undefined;
+    }
     if (this.descriptor !== undefined) closeSync(this.descriptor);
     this.descriptor = undefined;
   }

@@ -1,0 +1,10 @@
+import { type Argument, type Grammar, parseArguments, words } from "../arguments.ts";
+
+const GRAMMAR: Grammar = {
+  none: words("-C --continue -d --debug -q --quiet -v --verbose -y --yolo"),
+  one: words("-c --cwd -D --data-dir -H --host -m --model -s --session --small-model"),
+  many: [],
+  subcommands: ["run", "r"],
+};
+
+export const crushArguments = (args: readonly string[]): Argument[] => parseArguments(args, GRAMMAR);

@@ -1,0 +1,41 @@
+/** Looking at the files that agents keep. */
+import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Place } from "./agent.ts";
+
+/** Agents' files come, go and are half written at any moment, and the next poll tries again. */
+export function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export const statOf = (path: string): Stats | undefined => attempt(() => statSync(path, { throwIfNoEntry: false }));
+
+export function entriesOf(folder: string): Dirent[] {
+  return (statOf(folder) && attempt(() => readdirSync(folder, { withFileTypes: true }))) || [];
+}
+
+/** The `.jsonl` files, compressed or not, in a folder and, to `depth`, in those below it. */
+export function transcriptsUnder(folder: string, depth: number): string[] {
+  return entriesOf(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.name.endsWith(".jsonl") || entry.name.endsWith(".jsonl.zst")) return [path];
+    return depth > 0 && !entry.isFile() ? transcriptsUnder(path, depth - 1) : [];
+  });
+}
+
+export const homeOf = ({ env }: Place): string => env.HOME || homedir();
+
+/** A folder, then each one above it. */
+export function upwardsFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upwardsFrom(dirname(folder))];
+}
+
+/** The root of the Git repository that a folder is in. */
+export function repositoryOf(folder: string): string | undefined {
+  return upwardsFrom(folder).find((one) => statOf(join(one, ".git")));
+}
