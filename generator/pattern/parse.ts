@@ -61,6 +61,12 @@ function respelled(source: string): string {
   );
 }
 
+function withoutSpace(token: string): string {
+  if (/^\\\s/.test(token))
+    throw new PatternError("under the flag x, a \\ before a space has no one meaning", "write [ ]");
+  return /^\s/.test(token) ? "" : token;
+}
+
 function syntaxOf(source: string): AST.Pattern {
   let depth = 0;
   for (const bracket of source.replace(CLASS_OR_ESCAPE, "").match(/[()]/g) ?? []) {
@@ -121,6 +127,7 @@ class Reader {
   }
 
   private letters(node: AST.Node): Letters {
+    if (node.raw === "\\0") throw new PatternError("\\0 has no one meaning", "write \\x00 for the character");
     if (node.type === "Character") return this.cased([node.value, node.value + 1]);
     if (node.type === "CharacterClassRange") return this.cased([node.min.value, node.max.value + 1]);
     if (node.type === "CharacterClass") {
@@ -148,7 +155,7 @@ export function parsePattern(written: string, given = ""): Pattern {
   const [prefix = "", inline = ""] = /^\(\?([smix]+)\)/.exec(written) ?? [];
   const flags = given + inline;
   const body = written.slice(prefix.length);
-  const dense = flags.includes("x") ? body.replace(CLASS_OR_ESCAPE, (token) => (/^\s/.test(token) ? "" : token)) : body;
+  const dense = flags.includes("x") ? body.replace(CLASS_OR_ESCAPE, withoutSpace) : body;
   const isQuoted = given.includes("q");
   const reader = new Reader(isQuoted ? given : flags);
   const tree = reader.choice(syntaxOf(isQuoted ? Array.from(written, escaped).join("") : respelled(dense)));

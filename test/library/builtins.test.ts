@@ -154,6 +154,8 @@ const LISTS: Case[] = [
   ["some i in 2..9 satisfies modulo(n, i) = 0", [{ n: 49 }, true], [{ n: 11 }, false]],
   ['for d in @"2024-02-28"..@"2024-03-01" return d > day', [{ day: "2024-02-29" }, [false, false, true]]],
   ["n in [[1..3), 7, (10..12]]", [{ n: 2 }, true], [{ n: 3 }, false], [{ n: 7 }, true], [{ n: 12 }, true]],
+  ["flatten(for x in numbers return if x = n then null else [x, x])", at(2, [1, 1, null, 3, 3])],
+  ["for x in numbers, y in (if x = n then null else [x]) return y", at(2, null), at(0, [1, 2, 3])],
   ["sublist(length: 1, list: numbers, start position: n)", at(2, [2])],
 ];
 
@@ -209,6 +211,7 @@ test.each([
   ['matches(a, "^(?=.*\\d)")', "lookahead is not supported", "pattern of its own"],
   ['matches(a, "(a)\\1")', "backreference", "compare the parts"],
   ['matches(a, "[A-Z-[OI]]")', "this pattern is refused", "JavaScript"],
+  ['matches(a, "a\\ b", "x")', "no one meaning", "[ ]"],
   ['matches(a, "a", "g")', 'no flag "g"', "s, m, i, x or q"],
   ['matches(a, "a.{30}b")', "too complex", "anchor it"],
   ['matches(a, "((a{999}){999}){999}")', "too complex", "lower its counts"],

@@ -1,4 +1,4 @@
-import { Fault, type Span } from "../../diagnostic.ts";
+import type { Span } from "../../diagnostic.ts";
 import {
   and,
   type Binding,
@@ -46,28 +46,25 @@ export function concatenate(lists: readonly Expr[], span: Span): Expr {
 }
 
 function flatten(list: Expr, span: Span): Expr {
-  const item = itemType(list);
-  if (item.kind !== "list") return list;
-  if (item.nullable)
-    throw new Fault(
-      span,
-      "a list that holds null among its lists cannot be flattened",
-      "filter it first: list[item != null]",
-    );
-  return collect(list, (inner) => part(flatten(inner, span), undefined, true), "inner");
+  if (itemType(list).kind !== "list") return list;
+  return collect(list, (inner) => part(flatItems(inner, span), undefined, true), "inner");
 }
 
-/** `flatten` of a list that is written in place, whose items may differ in depth. A null list is one null item. */
-export function flattenItems(items: readonly Operand[], span: Span): Expr {
-  const flat = ({ expr }: Operand): Expr => {
-    if (expr.type.kind !== "list") return makeList([{ expr, span }]);
-    if (!expr.type.nullable) return flatten(expr, span);
-    return share(expr, nameFor(expr), (held) =>
-      branch(isNull(held), makeList([{ expr: NULL, span }]), flatten(unwrap(held), span), span),
-    );
-  };
-  return concatenate(items.map(flat), span);
+/** What one item of a list adds to the flattened list. A null list is one null item. */
+function flatItems(item: Expr, span: Span): Expr {
+  if (item.type.kind !== "list") return makeList([{ expr: item, span }]);
+  if (!item.type.nullable) return flatten(item, span);
+  return share(item, nameFor(item), (held) =>
+    branch(isNull(held), makeList([{ expr: NULL, span }]), flatten(unwrap(held), span), span),
+  );
 }
+
+/** `flatten` of a list that is written in place, whose items may differ in depth. */
+export const flattenItems = (items: readonly Operand[], span: Span): Expr =>
+  concatenate(
+    items.map(({ expr }) => flatItems(expr, span)),
+    span,
+  );
 
 /** `items` may be written many times. */
 function distinct(items: Expr, span: Span): Expr {
