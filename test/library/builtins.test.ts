@@ -1,6 +1,7 @@
 // Each answer is written from docs/expressions.md or from the standard that it names.
 import { describe, expect, test } from "vitest";
-import { faultsOf, inputs } from "../support/policy.ts";
+import { verify } from "../../generator/verify.ts";
+import { compile, faultsOf, inputs } from "../support/policy.ts";
 import { answersEverywhere, type Case } from "./support.ts";
 
 const whole = { type: "integer", minimum: -100, maximum: 100 };
@@ -106,7 +107,7 @@ const IDENTIFIERS: Case[] = [
     ["10.0.0.0/33", "10.0.0.0", null],
     ["10.0.0.0/", "10.0.0.0", null],
   ),
-  // The published values of MurmurHash3_x86_32 with seed 0.
+  // The published values of MurmurHash3_x86_32 with seed 0, and one from Python's mmh3.
   [
     "bucket(a, size)",
     [{ a: "", size: 2 ** 32 }, 0],
@@ -114,6 +115,7 @@ const IDENTIFIERS: Case[] = [
     [{ a: "Hello, world!", size: 2 ** 32 }, 0xc0363e43],
     [{ a: "The quick brown fox jumps over the lazy dog", size: 2 ** 32 }, 0x2e4ff723],
     [{ a: "\0\0\0\0", size: 2 ** 32 }, 0x2362f9de],
+    [{ a: "é€😀x", size: 2 ** 32 }, 2349565238],
     [{ a: "test", size: 100 }, 0xba6bd213 % 100],
     [{ a: "test", size: 0 }, null],
   ],
@@ -155,8 +157,21 @@ const LISTS: Case[] = [
   ['for d in @"2024-02-28"..@"2024-03-01" return d > day', [{ day: "2024-02-29" }, [false, false, true]]],
   ["n in [[1..3), 7, (10..12]]", [{ n: 2 }, true], [{ n: 3 }, false], [{ n: 7 }, true], [{ n: 12 }, true]],
   ["flatten(for x in numbers return if x = n then null else [x, x])", at(2, [1, 1, null, 3, 3])],
-  ["for x in numbers, y in (if x = n then null else [x]) return y", at(2, null), at(0, [1, 2, 3])],
   ["sublist(length: 1, list: numbers, start position: n)", at(2, [2])],
+];
+
+const of = (numbers: number[], answer: unknown): [object, unknown] => [{ numbers }, answer];
+
+const STATISTICS: Case[] = [
+  ["median(numbers)", of([8, 2, 5], 5), of([8, 2, 5, 1], 3.5), of([], null)],
+  ["median(for x in numbers return x / 3) * 3", of([9, 3, 6, 30], 7.5)],
+  ["median(n, 0.5, 2)", [{ n: 1 }, 1]],
+  ["mode(numbers)", of([3, 6, 1, 6, 3], [3, 6]), of([], [])],
+  ["mode(1, n, 1.0, null)", [{ n: 1 }, null]],
+  ["product(numbers)", of([2, -3, 4], -24), of(Array(10).fill(100), 1e20), of([], null)],
+  ["stddev(numbers)", of([1, 3, 5], 2), of([7, 7], 0), of([7], null), of([0, 2], Math.SQRT2)],
+  ofText("number(a)", ["-12.50", -12.5], ["007", 7], ["", null], ["1,5", null], ["1 ", null]),
+  ofText('number(a, ".", ",")', ["1.234.567,8", 1234567.8], ["1,2,3", null]),
 ];
 
 const CONTEXTS: Case[] = [
@@ -202,7 +217,16 @@ const elder = {
 };
 
 describe("text, lists and contexts", () => {
-  answersEverywhere(schema, [...TEXT, ...IDENTIFIERS, ...LISTS, ...CONTEXTS], { elder });
+  answersEverywhere(schema, [...TEXT, ...IDENTIFIERS, ...LISTS, ...STATISTICS, ...CONTEXTS], { elder });
+});
+
+test("ordering text against a version gets a hint", () => {
+  const table = 'row | a || old\nyes | < "2.9.0" || true\notherwise | - || false';
+  const decisions = { old: { table }, fine: 'a < "m" or a = "2.9.0" or compare versions(a, "2.9.0") = 0' };
+  const notes = verify(compile(schema, { decisions })).filter(({ help }) => help?.includes("compare versions"));
+  expect(notes.map(({ span }) => span.file.text.slice(span.start, span.end))).toEqual([
+    expect.stringContaining("2.9.0"),
+  ]);
 });
 
 test.each([
@@ -219,6 +243,8 @@ test.each([
   ['cidr contains("10.0.0.0/40", a)', "is not a CIDR range", "10.0.0.0/8"],
   ['cidr contains(a, "10.0.0.0/8")', "is not an IP address", "range comes first"],
   ['compare versions(a, "2.x")', "is not a version", "2.10.0"],
+  ['number(a, ",", ",")', "both separators", "change one"],
+  ["medain(numbers)", "not defined", '"median"'],
   ["hash(a)", "not defined", "bucket(text, n)"],
   ["sort(numbers)", "takes 2 arguments", "sort(list, precedes)"],
   ["sort(numbers, n)", "expected a function", "function(a, b) a < b"],

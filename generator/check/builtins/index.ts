@@ -6,12 +6,14 @@ import { LIST_BUILTINS } from "./lists.ts";
 import { NUMBER_BUILTINS } from "./numbers.ts";
 import { PATTERN_BUILTINS } from "./patterns.ts";
 import { RECORD_BUILTINS } from "./records.ts";
+import { STATISTIC_BUILTINS } from "./statistics.ts";
 import { TEMPORAL_BUILTINS } from "./temporal.ts";
 import { TEXT_BUILTINS } from "./text.ts";
 
 /** The functions of docs/expressions.md. */
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries({
+    ...STATISTIC_BUILTINS,
     ...NUMBER_BUILTINS,
     ...LIST_BUILTINS,
     ...EDIT_BUILTINS,

@@ -93,7 +93,7 @@ function extreme(name: "least" | "greatest"): Builtin {
 
 const sumOfValues = (values: readonly Expr[], span: Span): Expr => values.reduce((a, b) => combine("add", a, b, span));
 
-function sumOfList(items: Expr): Expr {
+export function sumOfList(items: Expr): Expr {
   const item = itemType(items);
   const reached = [0n, ...ends(item).map((end) => end * BigInt(maxItems(items)))];
   const type = item.kind === "number" && fitting(reached, item.scale);
@@ -108,7 +108,7 @@ function sumOfList(items: Expr): Expr {
   return foldList(items, wide, literal(0n, wide), step, "total");
 }
 
-function meanOfList(items: Expr, span: Span): Expr {
+export function meanOfList(items: Expr, span: Span): Expr {
   const count = retype(sizeOf(items), {
     ...(sizeOf(items).type as OrderedType),
     min: 1,
