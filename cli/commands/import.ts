@@ -50,22 +50,25 @@ const repeated = (value: string, earlier: readonly string[] = []): string[] => [
 
 export function define(command: Command): void {
   command
-    .argument("<file>", "a DMN model or a CSV table")
+    .argument("<file>", "a DMN model, or a table in a CSV or .xlsx file")
     .requiredOption("--out <dir>", "the new policy's folder")
     .option("--force", "replace a policy that is already there")
     .option(
       "--decision <name>",
-      "CSV: the decision's name (default: the file's). DMN: import only this one; repeatable",
+      "sheet: the decision's name (default: the file's). DMN: import only this one; repeatable",
       repeated,
     )
     .option("--loose", "DMN: go on where an input's allowed values cannot be enforced")
     .option("--encoding <name>", "the file's encoding, such as windows-1252 (default: the declared one, or UTF-8)")
-    .option("--hit <policy>", "CSV: the hit policy (default: UNIQUE, or FIRST if rows overlap)", hitPolicy)
-    .option("--output <column>", "CSV: an output column; repeatable (default: the last)", repeated)
-    .option("--priority <values>", "CSV: the first output's values, highest first and with commas between")
+    .option("--hit <policy>", "sheet: the hit policy (default: UNIQUE, or FIRST if rows overlap)", hitPolicy)
+    .option("--output <column>", "sheet: an output column; repeatable (default: the last)", repeated)
+    .option("--input <column>", "sheet: a column that is an input just as it stands; repeatable", repeated)
+    .option("--across <name>", "sheet: the input whose values head the last columns, as in a price matrix")
+    .option("--sheet <name>", ".xlsx: which sheet, if there are several")
+    .option("--priority <values>", "sheet: the first output's values, highest first and with commas between")
     .option("--delimiter <character>", "CSV: what separates cells (default: found from the file)", delimiter)
-    .addOption(new Option("--decimal <mark>", "CSV: the decimal mark").choices([".", ","]))
-    .addOption(new Option("--dates <order>", "CSV: how to read 01/02/2024").choices(["dmy", "mdy"]))
+    .addOption(new Option("--decimal <mark>", "sheet: the decimal mark").choices([".", ","]))
+    .addOption(new Option("--dates <order>", "sheet: how to read 01/02/2024").choices(["dmy", "mdy"]))
     .option("--json", "print the result as JSON")
     .action(run);
 }

@@ -1,21 +1,17 @@
-import { type Diagnostic, Fault } from "../diagnostic.ts";
+import type { Diagnostic } from "../diagnostic.ts";
 import { camelCase, Names } from "../emit/names.ts";
 import type { Policy } from "../ir/policy.ts";
 import { DEFAULT_SCALE } from "../limits.ts";
 import type { PolicyTexts } from "../starter/save.ts";
 import type { Progress } from "../verify.ts";
 import { DraftCompiler, sourceSpan } from "./compiler.ts";
-import { type CsvOptions, readCsv } from "./csv/read.ts";
-import { type DmnOptions, openDmn } from "./dmn/read.ts";
-import { declaredEncoding } from "./dmn/xml.ts";
 import { addNote, type Draft } from "./draft.ts";
 import { inferInputs, type NumberSite } from "./infer/inputs.ts";
+import { openSource, type SourceOptions } from "./open.ts";
 import { type Fitting, fitRanges, isClosed } from "./ranges.ts";
 import { settle } from "./settle.ts";
-import { decodeSource, readBytes, refusal } from "./source.ts";
 
-export interface ImportOptions extends CsvOptions, DmnOptions {
-  readonly encoding?: string | undefined;
+export interface ImportOptions extends SourceOptions {
   /** Name the allowed values that cannot be enforced, and go on. */
   readonly loose?: boolean | undefined;
 }
@@ -27,30 +23,6 @@ export interface Imported {
   readonly notes: readonly Diagnostic[];
   /** Faults of the source that only its author can settle. Unless there are none, the policy does not build. */
   readonly findings: readonly Diagnostic[];
-}
-
-const CSV_ONLY = ["hit", "output", "priority", "delimiter", "decimal", "dates"] as const;
-
-function refusing<T>(work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof Fault ? refusal(error.span, error.message, error.help) : error;
-  }
-}
-
-/** Reads a file once, and gives what drafts a policy from it. */
-export function openSource(path: string, encoding?: string): (options: ImportOptions) => Draft {
-  const bytes = readBytes(path);
-  const file = decodeSource(path, bytes, encoding ?? declaredEncoding(bytes));
-  const isXml = /^\s*<(\?xml|!|([\w.-]+:)?definitions\b)/.test(file.text) || /\.(dmn|xml)$/i.test(path);
-  if (!isXml) return (options) => refusing(() => readCsv(file, options));
-  const draftOf = refusing(() => openDmn(file));
-  return (options) => {
-    const stray = CSV_ONLY.find((name) => options[name] !== undefined);
-    if (stray) throw new Error(`--${stray} is for CSV, and ${path} is XML`);
-    return draftOf(options);
-  };
 }
 
 function noteRanges(
@@ -96,7 +68,7 @@ export function importDraft(draft: Draft, options: ImportOptions, progress?: Pro
 }
 
 /** A DMN model or a sheet as a policy that is compiled and proven. Throws PolicyError for what it cannot express. */
-export function importFile(path: string, options: ImportOptions = {}, progress?: Progress): Imported {
+export async function importFile(path: string, options: ImportOptions = {}, progress?: Progress): Promise<Imported> {
   progress?.(`reading ${path}`);
-  return importDraft(openSource(path, options.encoding)(options), options, progress);
+  return importDraft((await openSource(path, options))(options), options, progress);
 }

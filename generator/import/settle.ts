@@ -4,8 +4,10 @@ import { type TableProof, tableProofs } from "../prove/prove.ts";
 import type { Progress } from "../verify.ts";
 import { atSource, sourceTable } from "./compiler.ts";
 import { addNote, type Draft, otherwiseRow } from "./draft.ts";
+import { bandGaps } from "./gaps.ts";
 
 const MAX_DEAD_ROWS_NAMED = 10;
+const MAX_GAPS_NAMED = 10;
 
 const overlapsIn = ({ diagnostics }: TableProof): Diagnostic[] =>
   diagnostics.filter(({ code }) => code === "overlap" || code === "undecided-overlap");
@@ -28,7 +30,19 @@ function orderRows(draft: Draft, proof: TableProof): boolean {
 /** Writes the row that DMN implies for a gap. Says whether there was one. */
 function closeGap(draft: Draft, proof: TableProof): boolean {
   if (!proof.hasGap) return false;
-  const { rows, columns, span } = sourceTable(proof.table);
+  const table = sourceTable(proof.table);
+  const { rows, columns, span } = table;
+  const isWhole = (column: number): boolean => {
+    const type = proof.table.body.columns[column]?.value.type;
+    return type?.kind === "number" && type.scale === 0;
+  };
+  for (const { span, message } of bandGaps(table, isWhole).slice(0, MAX_GAPS_NAMED))
+    addNote(
+      draft,
+      span,
+      message,
+      "close it, as in (5..20] after [0..5]; if only whole numbers occur, make the input an integer",
+    );
   const gaps = proof.diagnostics.filter(({ code }) => code === "gap").map(({ message }) => message);
   // Any input may be null, so a gap among real values is the one worth showing.
   const gap = gaps.find((message) => !/\bnull\b/.test(message)) ?? gaps[0] ?? `${proof.table.name} may have a gap`;

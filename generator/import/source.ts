@@ -20,7 +20,7 @@ export function decodeSource(path: string, bytes: Uint8Array, encoding = "utf-8"
     throw refusal(spanAt(file, 0), `the encoding ${JSON.stringify(encoding)} is unknown`, "try utf-8 or windows-1252");
   const bad = file.text.search(/[\0\ufffd]/);
   if (bad >= 0) {
-    const help = "save it as CSV or DMN in UTF-8, or name its encoding, such as --encoding windows-1252";
+    const help = "save it as .xlsx, or as CSV or DMN in UTF-8, or name its encoding, such as --encoding windows-1252";
     throw refusal(spanAt(file, bad), `the file is not text in ${known}`, help);
   }
   return file;

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PolicyError } from "../../generator/diagnostic.ts";
 import { exportPolicy } from "../../generator/export/export.ts";
-import { importFile } from "../../generator/import/import.ts";
+import { type Imported, importFile } from "../../generator/import/import.ts";
 import { starterPolicy } from "../../generator/starter/starter.ts";
 import { verify } from "../../generator/verify.ts";
 import { scratch } from "../support/cli.ts";
@@ -48,16 +48,16 @@ function mutated(text: string, edits: [number, number, string][]) {
   }, text);
 }
 
-test.for(SAMPLES)("a mutated %s is refused in its own lines, or builds", { timeout: 600_000 }, ([name, text]) => {
+test.for(SAMPLES)("a mutated %s is refused in its own lines, or builds", { timeout: 600_000 }, async ([name, text]) => {
   const path = join(scratch(), name);
   const edit = fc.tuple(fc.noBias(fc.nat(100_000)), fc.constantFrom(0, 0, 1, 4), fc.constantFrom("", ...PIECES));
   let built = 0;
-  fc.assert(
-    fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), (edits) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
       writeFileSync(path, mutated(text, edits));
-      let result: ReturnType<typeof importFile>;
+      let result: Imported;
       try {
-        result = importFile(path);
+        result = await importFile(path);
       } catch (error) {
         if (!(error instanceof PolicyError)) throw error;
         for (const { span } of error.diagnostics) expect(span.file.path).toBe(path);

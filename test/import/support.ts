@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, locate, PolicyError } from "../../generator/diagnostic.ts";
-import { type ImportOptions, importFile } from "../../generator/import/import.ts";
+import { type ImportOptions, importDraft } from "../../generator/import/import.ts";
+import { openText } from "../../generator/import/open.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import { compileSources } from "../../generator/load/policy.ts";
 import { verify } from "../../generator/verify.ts";
@@ -21,7 +22,7 @@ const placed = (one: Diagnostic) => `${locate(one.span).line}:${locate(one.span)
 export function imported(name: string, content: string | Uint8Array, options: ImportOptions = {}, beside = {}) {
   const path = join(scratch(beside), name);
   writeFileSync(path, content);
-  const { texts, notes, findings } = importFile(path, options);
+  const { texts, notes, findings } = importDraft(openText(path, Buffer.from(content), options)(options), options);
   const policy = compile(texts.schema, texts.decisions);
   if (findings.length === 0) verify(policy);
   return {

@@ -2,45 +2,10 @@ import { Fault, Faults } from "../../diagnostic.ts";
 import type { Json } from "../../ir/type.ts";
 import { addNote, type Draft, emptyDraft, type Keywords, type Shape } from "../draft.ts";
 import { literalsIn, oneLine } from "../feel.ts";
+import { readIntervals } from "../interval.ts";
 import { builtInShape, parseKeywords } from "../shape.ts";
 import type { Model } from "./model.ts";
 import { attribute, child, children, type Element, extension } from "./xml.ts";
-
-const NUMBER = String.raw`(-?\d*\.?\d+)`;
-const RANGE = new RegExp(String.raw`^([[(\]]) *${NUMBER} *\.\. *${NUMBER} *([)\][])$`);
-const BOUND = new RegExp(`^([<>]=?)? *${NUMBER}$`);
-
-interface Interval {
-  readonly low: number;
-  readonly high: number;
-  readonly lowOpen: boolean;
-  readonly highOpen: boolean;
-}
-
-function readInterval(text: string): Interval | undefined {
-  const range = RANGE.exec(text);
-  if (range)
-    return { low: Number(range[2]), high: Number(range[3]), lowOpen: range[1] !== "[", highOpen: range[4] !== "]" };
-  const [, operator = "", value] = BOUND.exec(text) ?? [];
-  if (value === undefined) return undefined;
-  return {
-    low: operator.startsWith("<") ? -Infinity : Number(value),
-    high: operator.startsWith(">") ? Infinity : Number(value),
-    lowOpen: operator === ">",
-    highOpen: operator === "<",
-  };
-}
-
-/** In order, or none if some test is no number or range. */
-function readIntervals(text: string): Interval[] {
-  const parts = text
-    .split(",")
-    .map((part) => part.trim())
-    .filter((part) => part !== "null");
-  const intervals = parts.flatMap((part) => readInterval(part) ?? []);
-  intervals.sort((a, b) => a.low - b.low || Number(a.lowOpen) - Number(b.lowOpen));
-  return intervals.length < parts.length ? [] : intervals;
-}
 
 const MAX_LISTED = 1000;
 

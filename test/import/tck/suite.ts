@@ -1,8 +1,9 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PolicyError } from "../../../generator/diagnostic.ts";
 import type { TargetId } from "../../../generator/emit/target.ts";
-import { importDraft, openSource } from "../../../generator/import/import.ts";
+import { importDraft } from "../../../generator/import/import.ts";
+import { openText } from "../../../generator/import/open.ts";
 import { decide } from "../../../generator/interpret/decide.ts";
 import type { Decision, Policy } from "../../../generator/ir/policy.ts";
 import type { Answer } from "../../../generator/run/driver.ts";
@@ -33,10 +34,11 @@ function reasonOf(error: unknown) {
 
 /** Gives what imports some decisions of a model, or else all: the policy, or why it is refused. */
 function openModel(folder: string, model: string) {
-  let draftOf: ReturnType<typeof openSource> | undefined;
+  const path = join(folder, model, `${model}.dmn`);
+  let draftOf: ReturnType<typeof openText> | undefined;
   return (decision?: string[]): Policy | string => {
     try {
-      draftOf ??= openSource(join(folder, model, `${model}.dmn`));
+      draftOf ??= openText(path, readFileSync(path), {});
       const { policy, findings } = importDraft(draftOf({ decision }), {});
       if (findings.length > 0) throw new PolicyError(findings);
       verify(policy);

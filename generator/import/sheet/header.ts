@@ -13,6 +13,29 @@ export interface Heading {
   readonly type: string | undefined;
   readonly span: Span;
   role: Role | undefined;
+  /** It is an input just as it stands: no limit of a range, and no part of a matrix. */
+  isLiteral?: boolean;
+}
+
+export type Row = readonly SheetCell[];
+
+/** A table's columns and its rules. */
+export interface Grid {
+  readonly headings: readonly Heading[];
+  readonly rules: readonly Row[];
+}
+
+export const having = ({ headings }: Pick<Grid, "headings">, role: Role): Heading[] =>
+  headings.filter((heading) => heading.role === role);
+export const cellsOf = (rules: readonly Row[], { index }: Heading): SheetCell[] =>
+  rules.flatMap((row) => row[index] ?? []);
+
+/** What the user says of the columns. */
+export interface Roles {
+  readonly input?: readonly string[] | undefined;
+  readonly output?: readonly string[] | undefined;
+  /** The name of an input whose values head the last columns. */
+  readonly across?: string | undefined;
 }
 
 /** A row above the header such as `hit policy, FIRST`. */
@@ -33,8 +56,6 @@ export interface Layout {
   /** The index of the first rule among the sheet's rows. */
   readonly firstRule: number;
 }
-
-type Row = readonly SheetCell[];
 
 const INPUT = "in|inputs?|if|when|conditions?";
 const OUTPUT = "out|outputs?|then|actions?|results?";
@@ -97,12 +118,14 @@ function findHeader(rows: readonly Row[]): number {
   );
 }
 
-function assignRoles(headings: readonly Heading[], outputs: readonly string[] | undefined): boolean {
-  for (const name of outputs ?? []) {
-    const heading = headings.find((one) => one.name === name);
-    const names = headings.map((one) => one.name);
-    if (!heading) throw new Error(`--output: no column is named ${JSON.stringify(name)}; ${suggest(name, names)}`);
-    heading.role = "output";
+function assignRoles(headings: readonly Heading[], roles: Roles): boolean {
+  for (const role of ["input", "output"] as const) {
+    for (const name of roles[role] ?? []) {
+      const heading = headings.find((one) => one.name === name);
+      const names = headings.map((one) => one.name);
+      if (!heading) throw new Error(`--${role}: no column is named ${JSON.stringify(name)}; ${suggest(name, names)}`);
+      Object.assign(heading, { role, isLiteral: true });
+    }
   }
   const isMarked = headings.some(({ role }) => role === "output");
   const open = (): Heading[] => headings.filter(({ role }) => !role);
@@ -116,7 +139,7 @@ function assignRoles(headings: readonly Heading[], outputs: readonly string[] | 
   return !isMarked;
 }
 
-export function readLayout(sheet: Sheet, start: Span, outputs: readonly string[] | undefined): Layout {
+export function readLayout(sheet: Sheet, start: Span, roles: Roles): Layout {
   const { rows } = sheet;
   let at = findHeader(rows);
   const looksLikeRule = (row: Row | undefined): boolean =>
@@ -127,8 +150,9 @@ export function readLayout(sheet: Sheet, start: Span, outputs: readonly string[]
   if (repeats && markerRoles(rows[at]) && !looksLikeRule(rows[at + 1])) at++;
   const header = rows[at];
   if (!header) throw refusal(start, "found no header", "name each input column, and then the output, in the first row");
-  if (looksLikeRule(header)) {
-    throw refusal(header[0]?.span ?? start, "this row reads like a rule", "name each column in a row above it");
+  if (looksLikeRule(header) && !roles.across && !header[0]?.text.includes("\\")) {
+    const help = "name each column in a row above it; if these are the values of an input, name it with --across";
+    throw refusal(header[0]?.span ?? start, "this row reads like a rule", help);
   }
   const below = markerRoles(rows[at + 1]);
   const marks = markerRoles(rows[at - 1]) ?? below;
@@ -160,7 +184,7 @@ export function readLayout(sheet: Sheet, start: Span, outputs: readonly string[]
     titles: above.filter((row) => !readSetting(row)).map((row) => filled(row)[0]?.span ?? start),
     headings,
     cornerHit: cornerHit ?? (marks && parseHitPolicy(rows[at - 1]?.[0]?.text ?? "")),
-    outputAssumed: assignRoles(headings, outputs),
+    outputAssumed: assignRoles(headings, roles),
     firstRule,
   };
 }

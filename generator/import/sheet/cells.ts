@@ -2,30 +2,16 @@ import { Fault, type Faults } from "../../diagnostic.ts";
 import { feelName, feelText } from "../../feel/print.ts";
 import type { Feel } from "../draft.ts";
 import { oneLine, usesOnly } from "../feel.ts";
-import { holdsText, isValue, type Operand, operandFeel, readOperand, type SheetContext } from "./operand.ts";
+import { checkUnits, codeLength, type PlacedTerm, refuseNamedRanges, timeRange } from "./bands.ts";
+import { holdsText, isCode, isValue, type Operand, operandFeel, readOperand, type SheetContext } from "./operand.ts";
 import type { SheetCell } from "./sheet.ts";
-
-/** One test of a cell: its operands, with the FEEL that stands before, between and after them. */
-interface Term {
-  readonly raw: string;
-  readonly open: string;
-  readonly operands: readonly Operand[];
-  readonly close: string;
-}
+import { asMeasure, readTerm, type Term } from "./term.ts";
 
 interface Tests {
+  readonly cell: SheetCell;
   readonly negated: boolean;
-  readonly terms: readonly Term[];
+  terms: readonly Term[];
 }
-
-const OPERATORS: Readonly<Record<string, string>> = {
-  "≤": "<=",
-  "≥": ">=",
-  "≠": "!=",
-  "<>": "!=",
-  "=<": "<=",
-  "=>": ">=",
-};
 
 export function isAny(text: string): boolean {
   return /^([-–—*]|any)?$/i.test(text);
@@ -69,35 +55,15 @@ function splitList(text: string, context: SheetContext): string[] {
   return [...parts, text.slice(start).trim()].filter(Boolean);
 }
 
-function readTerm(raw: string, cell: SheetCell, context: SheetContext): Term {
-  const term = (open: string, texts: readonly string[], close = ""): Term => {
-    return { raw, open, close, operands: texts.map((text) => readOperand(text.trim(), cell, context)) };
-  };
-  const plain = term("", [raw]);
-  if (plain.operands[0]?.kind === "quoted") return plain;
-  const compared = /^(<=|>=|!=|<>|=<|=>|==?|[<>≤≥≠])(.+)$/s.exec(raw);
-  if (compared?.[1] && compared[2])
-    return term(`${(OPERATORS[compared[1]] ?? compared[1]).replace("==", "=")} `, [compared[2]]);
-  const range = /^([[(\]])(.+?)\.\.(.+)([)\][])$/s.exec(raw);
-  if (range) return term(range[1] ?? "", range.slice(2, 4), range[4]);
-  if (plain.operands[0]?.kind !== "word" && plain.operands[0]?.kind !== "arithmetic") return plain;
-
-  const ends = /^(-?\d[\d.,]*?) ?(?:\.\.|[-–]|to) ?(-?\d[\d.,]*)$/.exec(raw);
-  const from = /^(\d[\d.,]*) ?\+$/.exec(raw);
-  const typed = ends ? term("[", ends.slice(1), "]") : from ? term(">= ", from.slice(1)) : plain;
-  const [low, high] = typed.operands;
-  return typed.operands.every(isValue) && !(Number(low?.feel) > Number(high?.feel)) ? typed : plain;
-}
-
 function readTests(cell: SheetCell, context: SheetContext): Tests {
   if (isAny(cell.text)) {
     if (/\w|\*/.test(cell.text))
       context.assume("any", cell, `${cell.text} matches anything; in double quotes it is text`);
-    return { negated: false, terms: [] };
+    return { cell, negated: false, terms: [] };
   }
   const inner = /^not\s*\((.*)\)$/is.exec(cell.text)?.[1];
   const terms = splitList(inner ?? cell.text, context).map((raw) => readTerm(raw, cell, context));
-  return { negated: inner !== undefined, terms };
+  return { cell, negated: inner !== undefined, terms };
 }
 
 /** Runs `read` once for each distinct text, as large tables repeat their cells. */
@@ -141,39 +107,74 @@ function strayText(raw: string, cell: SheetCell): Fault {
   return new Fault(cell.span, `${JSON.stringify(raw)} is text, unlike the other cells of its column`, help);
 }
 
+/** Whether a column holds ranges, and not labels of which a few look like them. */
+function holdsRanges(terms: readonly Term[]): boolean {
+  const ranges = terms.filter((term) => term.isBand || (isOrdering(term) && term.operands.some(isValue)));
+  const words = terms.filter(({ open, operands }) => !open && operands[0]?.kind === "word" && !isCode(operands[0]));
+  return ranges.length > 1 || ranges.some(({ raw }) => /^[<>≤≥=[(\]]/.test(raw) || words.length < 3);
+}
+
+export interface TestColumn {
+  readonly cells: readonly Feel[];
+  /** How many digits its values have, if it holds ranges of codes. */
+  readonly digits: number | undefined;
+}
+
 /** An input column's cells as unary tests. `type` is what its heading says, if anything. */
 export function readTestColumn(
   cells: readonly SheetCell[],
   type: string | undefined,
   context: SheetContext,
   faults: Faults,
-): Feel[] {
+): TestColumn {
   const read = byText(cells, (cell) => (isExact(cell, "cell", context) ? undefined : readTests(cell, context)));
-  const terms = [...read.values()].flatMap((tests) => tests?.terms ?? []);
+  const all = [...read.values()].filter((tests) => tests !== undefined);
+  const hasUnits = type !== "string" && all.some(({ terms }) => terms.some(({ units }) => units?.length));
+  for (const tests of hasUnits ? all : []) tests.terms = tests.terms.map((one) => asMeasure(one, tests.cell, context));
+  const placed = all.flatMap(({ terms, cell }) => terms.map((term): PlacedTerm => [term, cell]));
+  const terms = placed.map(([term]) => term);
   const bare = terms.filter((term) => !isOrdering(term)).flatMap((term) => term.operands);
-  const compares = terms.some(
-    (term) => /^[<>≤≥=[(\]]/.test(term.raw) && isOrdering(term) && term.operands.some(isValue),
-  );
+  const compares = type !== "string" && holdsRanges(terms);
+  const isAmount = (operand: Operand): boolean => isCode(operand) && (type === "number" || type === "integer");
+  const holdsCodes = compares && !type && terms.some(({ operands }) => operands.some(isCode));
+  const digits = holdsCodes ? codeLength(placed) : undefined;
+  if (compares) checkUnits(placed);
+  if (!type) refuseNamedRanges(placed);
   const asText = type ? type === "string" : !compares && holdsText(bare, context);
   const checkMixed = mixedTextCheck(bare, context);
+  const starts = new Set(terms.flatMap(({ open, operands }) => (/^(\[|>=)/.test(open) && operands[0]?.feel) || []));
+
+  const valueFeel = (operand: Operand, term: Term, cell: SheetCell): string => {
+    if (holdsCodes && /^\d+$/.test(operand.raw)) return feelText(operand.raw);
+    if (isAmount(operand)) return operand.raw.replace(/^0+\B/, "");
+    const isName = term.open && (operand.kind === "name" || (isOrdering(term) && isPlainName(operand)));
+    return isName ? feelName(operand.raw) : operandFeel(operand, asText, cell, context);
+  };
 
   const termFeel = (term: Term, cell: SheetCell): string => {
     const isWord = term.operands.some(
-      (operand) => operand.kind === "word" && !(isOrdering(term) && isPlainName(operand)),
+      (operand) =>
+        operand.kind === "word" &&
+        !(isOrdering(term) && isPlainName(operand)) &&
+        !(holdsCodes ? isCode(operand) : isAmount(operand)),
     );
     if (isWord && !asText && (compares || type)) throw strayText(term.raw, cell);
     if (isWord && !type) checkMixed(term.operands[0] as Operand, cell);
     if (term.open === "= " && term.operands.every(isPlainName)) return term.operands[0]?.feel ?? "";
     const mentionsInput = term.operands.some(({ kind }) => kind === "name" || kind === "formula" || kind === "quoted");
     if (term.open && term.open !== "!= " && (isWord || (asText && !mentionsInput))) return feelText(term.raw);
-    const operands = term.operands.map((operand) =>
-      term.open && (operand.kind === "name" || (isOrdering(term) && isPlainName(operand)))
-        ? feelName(operand.raw)
-        : operandFeel(operand, asText, cell, context),
-    );
-    const feel = `${term.open === "= " ? "" : term.open}${operands.join("..")}${term.close}`;
-    if (term.open && /^[-\d]/.test(term.raw))
-      context.assume("range", cell, `${term.raw} is read as ${feel}, and other ranges likewise`);
+    if (term.units?.length && asText) return feelText(term.raw);
+    const operands = term.operands.map((operand) => valueFeel(operand, term, cell));
+    const feel =
+      term.isBand && term.close && term.operands[0]?.kind === "time"
+        ? timeRange(term, starts)
+        : `${term.open === "= " ? "" : term.open}${operands.join("..")}${term.close}`;
+    if (term.isBand && (term.units?.length || !/^[<>≤≥=]/.test(term.raw)))
+      context.assume(
+        `range ${cells[0]?.span.start}`,
+        cell,
+        `${term.raw} is read as ${feel}, and other ranges likewise`,
+      );
     return feel;
   };
 
@@ -188,7 +189,7 @@ export function readTestColumn(
       return oneLine(negated ? `not(${list})` : list || "-", cell.span).text;
     }),
   );
-  return cells.map(({ text, span }) => ({ text: written.get(text) ?? "-", span }));
+  return { cells: cells.map(({ text, span }) => ({ text: written.get(text) ?? "-", span })), digits };
 }
 
 /** An output column's cells as expressions. */

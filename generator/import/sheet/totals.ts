@@ -1,9 +1,7 @@
 import type { Faults } from "../../diagnostic.ts";
-import type { Layout } from "./header.ts";
+import type { Layout, Row } from "./header.ts";
 import { readOperand, type SheetContext } from "./operand.ts";
 import type { SheetCell } from "./sheet.ts";
-
-type Row = readonly SheetCell[];
 
 export function isHeadedTotal([first]: Row): boolean {
   return /^((grand |sub-?)?totals?|sum):?$/i.test(first?.text ?? "");

@@ -12,7 +12,7 @@ export interface SheetContext {
   /** The sheet declares its inputs, as an exported one does, so a bare name is never text. */
   readonly declared: boolean;
   /** Tells the user of a reading that they may not expect, once for each topic. */
-  assume(topic: string, cell: SheetCell, message: string): void;
+  assume(topic: string, cell: SheetCell, message: string, help?: string): void;
 }
 
 /** One value in a cell. A `word` is bare text; a `name` is bare text that is also an input's name. */
@@ -50,6 +50,11 @@ export function holdsText(operands: readonly Operand[], context: SheetContext): 
   if (kinds.has("word")) return true;
   if (context.declared) return false;
   return kinds.size === 1 && kinds.has("name");
+}
+
+/** Digits that are no amount: they begin with a zero, or are too many for a spreadsheet's numbers. */
+export function isCode({ kind, raw }: Operand): boolean {
+  return kind === "word" && /^\d+$/.test(raw);
 }
 
 export function isValue({ kind }: Operand): boolean {

@@ -19,6 +19,9 @@ export interface SheetValue {
 
 const SLASHED_DATE = /(?<![\d/-])(\d{1,2})[/-](\d{1,2})[/-](?:\d{4}|\d{2})(?!\d)/g;
 const DIGIT_RUN = /(?<![\d:])\d+(?:[.,]\d+)+(?![\d:])/g;
+/** Numbers without words, or a range of them with words and a unit. */
+const AMOUNTS =
+  /^[^\p{L}"]*$|^(?:[<>≤≥]|(?:up to|over|under|above|below|from|between) |[\d.,]+ ?(?:[-–+]|to ))[^"]*$/iu;
 const GROUPED = { ".": /^[1-9]\d{0,2}(\.\d{3})+$/, ",": /^[1-9]\d{0,2}(,\d{3})+$/ };
 
 /** The decimal mark that a run such as `0.5` or `1.234,5` proves. `1,234` proves nothing. */
@@ -32,15 +35,15 @@ function markShownBy(run: string): DecimalMark | undefined {
 
 /** What the cells themselves show. A bare `1,2` in an input column shows nothing, as it may be a list. */
 export function detectSpelling(
-  tests: readonly SheetCell[],
-  results: readonly SheetCell[],
-  delimiter: string,
+  tests: readonly Pick<SheetCell, "text">[],
+  results: readonly Pick<SheetCell, "text">[],
+  usual: DecimalMark | undefined,
 ): Spelling {
   const marks = new Set<DecimalMark | undefined>();
   const orders = new Set<DateOrder>();
   const cells = [...tests.filter(({ text }) => !/^(not\()?[-\d, ]+\)?$/.test(text) || /\b0,\d/.test(text)), ...results];
   for (const text of new Set(cells.map((cell) => cell.text))) {
-    if (/^[^\p{L}"]*$/u.test(text)) for (const [run] of text.matchAll(DIGIT_RUN)) marks.add(markShownBy(run));
+    if (AMOUNTS.test(text)) for (const [run] of text.matchAll(DIGIT_RUN)) marks.add(markShownBy(run));
   }
   for (const { text } of [...tests, ...results]) {
     // No number has two decimal commas.
@@ -50,7 +53,6 @@ export function detectSpelling(
       if (Number(second) > 12) orders.add("mdy");
     }
   }
-  const usual = delimiter === "," ? "." : undefined;
   return {
     decimal: marks.has(".") === marks.has(",") ? usual : marks.has(".") ? "." : ",",
     dates: orders.size === 1 ? [...orders][0] : undefined,
@@ -73,8 +75,8 @@ function readNumber(text: string, cell: SheetCell, spelling: Spelling): string |
   // Accountants write a negative amount as (7.25) or 7.25-.
   const signed = text.replace(/^\((.*[.,]\d.*)\)$|^(.*[.,]\d+)-$/, "-$1$2");
   const [, sign = "", lateSign = "", body, exponent = "0", unit] = NUMBER.exec(signed) ?? [];
-  // A leading zero marks a code, such as a postcode.
-  if (body === undefined || /^0\d/.test(body)) return undefined;
+  // A leading zero marks a code, such as a postcode, and so do more digits than a spreadsheet keeps.
+  if (body === undefined || /^0\d/.test(body) || /^\d{16,}$/.test(text)) return undefined;
   const run = body.replace(/(?<=\d)['’\s](?=\d{3}(?!\d))/g, "");
   if (!spelling.decimal && /^\d+[.,]\d+$/.test(run)) {
     throw new Fault(
@@ -122,15 +124,17 @@ function readDate(text: string, cell: SheetCell, spelling: Spelling): string | u
   return `${pad(century + Number(year), 4)}-${pad(month)}-${pad(day)}`;
 }
 
-const TIME = /(?:^|[T ])(\d{1,2}):(\d{2})(:\d{2}(?:\.\d+)?)?\s?([ap]m)?(Z|[-+]\d{2}:\d{2})?$/i;
+const TIME = /(?:^|[T ])(\d{1,2})(?::(\d{2})|(?= ?[ap]m))(:\d{2}(?:\.\d+)?)?\s?([ap]m)?(Z|[-+]\d{2}:\d{2})?$/i;
 
 function readTemporal(text: string, cell: SheetCell, spelling: Spelling): SheetValue | undefined {
   if (/^-?P(\d+Y(\d+M)?|\d+M)$/.test(text)) return { kind: "year-month-duration", feel: `duration("${text}")` };
   if (/^-?P(?=\d|T\d)(\d+D)?(T[\d.HMS]+)?$/.test(text)) return { kind: "duration", feel: `duration("${text}")` };
+  // Without seconds or a date, what follows the hyphen is the end of a range, not an offset.
+  if (/^\d\d?:\d\d ?([ap]m)?-/i.test(text)) return undefined;
   const clock = TIME.exec(text);
   const date = readDate(text.slice(0, clock?.index), cell, spelling);
   if (!clock) return date ? { kind: "date", feel: `date("${date}")` } : undefined;
-  const [, hours, minutes, seconds = ":00", half, zone = ""] = clock;
+  const [, hours, minutes = "00", seconds = ":00", half, zone = ""] = clock;
   const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : Number(hours);
   const time = `${pad(hour)}:${minutes}${seconds}${zone.toUpperCase()}`;
   if (clock.index === 0) return { kind: "time", feel: `time("${time}")` };

@@ -2,6 +2,7 @@ import { CsvError, type Options, parse } from "csv-parse/sync";
 import type { SourceFile, Span } from "../../diagnostic.ts";
 import { MAX_COLUMNS } from "../../limits.ts";
 import { refusal, spanAt } from "../source.ts";
+import type { DecimalMark } from "./spelling.ts";
 
 export interface SheetCell {
   /** Trimmed. */
@@ -11,7 +12,11 @@ export interface SheetCell {
 
 /** The rows that hold anything, all of one width, without the columns that hold nothing. */
 export interface Sheet {
-  readonly delimiter: string;
+  readonly file: SourceFile;
+  /** The decimal mark, where the file's kind settles it. */
+  readonly decimal?: DecimalMark;
+  /** The one to take where the cells show none. */
+  readonly usualDecimal: DecimalMark | undefined;
   readonly rows: readonly (readonly SheetCell[])[];
   /** How many of each row's cells the file really has. */
   readonly lengths: readonly number[];
@@ -65,13 +70,11 @@ function readRecords(file: SourceFile, start: number, delimiter: string): SheetC
   });
 }
 
-export function readSheet(file: SourceFile, chosen: string | undefined): Sheet {
-  const sepLine = /^"?sep=(.)"?[,;\t]*\n/i.exec(file.text);
-  const start = sepLine?.[0].length ?? 0;
-  const delimiter = chosen ?? sepLine?.[1] ?? findDelimiter(file.text);
-  const records = readRecords(file, start, delimiter).filter((record) => record.some(({ text }) => text));
+export function sheetOf(file: SourceFile, all: Iterable<SheetCell[]>, usualDecimal: DecimalMark | undefined): Sheet {
+  const records: SheetCell[][] = [];
   const used = new Set<number>();
-  for (const record of records) {
+  for (const record of all) {
+    if (record.some(({ text }) => text)) records.push(record);
     for (const [index, { text }] of record.entries()) if (text) used.add(index);
     if (used.size > MAX_WIDTH) {
       throw refusal(
@@ -84,8 +87,15 @@ export function readSheet(file: SourceFile, chosen: string | undefined): Sheet {
   const columns = [...used].sort((a, b) => a - b);
   const blank = (record: SheetCell[]): SheetCell => ({ text: "", span: spanAt(file, record.at(-1)?.span.end ?? 0) });
   return {
-    delimiter,
+    file,
+    usualDecimal,
     rows: records.map((record) => columns.map((index) => record[index] ?? blank(record))),
     lengths: records.map((record) => columns.filter((index) => index < record.length).length),
   };
+}
+
+export function readCsv(file: SourceFile, chosen: string | undefined): Sheet {
+  const sepLine = /^"?sep=(.)"?[,;\t]*\n/i.exec(file.text);
+  const delimiter = chosen ?? sepLine?.[1] ?? findDelimiter(file.text);
+  return sheetOf(file, readRecords(file, sepLine?.[0].length ?? 0, delimiter), delimiter === "," ? "." : undefined);
 }

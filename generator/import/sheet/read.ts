@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { Fault, Faults, type SourceFile, type Span } from "../../diagnostic.ts";
+import { Fault, Faults, type Span } from "../../diagnostic.ts";
 import { feelName } from "../../feel/print.ts";
 import type { HitPolicy } from "../../ir/policy.ts";
 import type { Json } from "../../ir/type.ts";
@@ -20,30 +20,36 @@ import { rowNames } from "../row-names.ts";
 import { builtInShape, parseKeywords } from "../shape.ts";
 import { refusal, spanAt } from "../source.ts";
 import { isAny, readResultColumn, readTestColumn } from "./cells.ts";
-import { type Heading, type Layout, type Role, readLayout } from "./header.ts";
+import {
+  cellsOf,
+  type Grid,
+  type Heading,
+  having,
+  type Layout,
+  type Role,
+  type Roles,
+  type Row,
+  readLayout,
+} from "./header.ts";
+import { joinLimitColumns } from "./limits.ts";
+import { unfoldMatrix } from "./matrix.ts";
 import type { SheetContext } from "./operand.ts";
-import { readSheet, type Sheet, type SheetCell } from "./sheet.ts";
+import type { Sheet, SheetCell } from "./sheet.ts";
 import { type DateOrder, type DecimalMark, detectSpelling } from "./spelling.ts";
 import { isHeadedTotal, refuseTotals } from "./totals.ts";
 
-export interface CsvOptions {
+export interface SheetOptions extends Roles {
   /** The last is the decision's name. The default is the sheet's own, or else the file's. */
   readonly decision?: readonly string[] | undefined;
   /** The first output's values, highest first, with commas between. */
   readonly priority?: string | undefined;
   readonly hit?: HitPolicy | undefined;
-  readonly output?: readonly string[] | undefined;
-  readonly delimiter?: string | undefined;
   readonly decimal?: DecimalMark | undefined;
   readonly dates?: DateOrder | undefined;
 }
 
-type Row = readonly SheetCell[];
-
-const having = (layout: Layout, role: Role): Heading[] => layout.headings.filter((heading) => heading.role === role);
 const setting = (layout: Layout, key: string): SheetCell | undefined =>
   layout.settings.find((one) => one.key === key)?.values[0];
-const cellsOf = (rules: readonly Row[], { index }: Heading): SheetCell[] => rules.flatMap((row) => row[index] ?? []);
 
 /** The `# input` or `# output` rows: a name, and JSON that describes it. */
 function declarations(layout: Layout, key: string, faults: Faults): Map<string, { keywords: Keywords; span: Span }> {
@@ -92,7 +98,7 @@ function readRules(sheet: Sheet, layout: Layout, faults: Faults): Row[] {
   });
 }
 
-function readHit(layout: Layout, options: CsvOptions): HitPolicy | undefined {
+function readHit(layout: Layout, options: SheetOptions): HitPolicy | undefined {
   const cell = setting(layout, "hit");
   if (options.hit || !cell) return options.hit ?? layout.cornerHit;
   const hit = parseHitPolicy(cell.text);
@@ -114,7 +120,7 @@ function readOutputs(layout: Layout, ranking: string | undefined, faults: Faults
 }
 
 /** Whether a row is the default: it says so in its name or in its first test, and tests nothing. */
-function isDefault(row: Row, layout: Layout): boolean {
+function isDefault(row: Row, layout: Grid): boolean {
   const [first, ...rest] = [...having(layout, "name"), ...having(layout, "input")].map(
     ({ index }) => row[index]?.text ?? "",
   );
@@ -122,13 +128,14 @@ function isDefault(row: Row, layout: Layout): boolean {
   return (isNamed ? first === OTHERWISE : /^(otherwise|else)$/i.test(first ?? "")) && rest.every(isAny);
 }
 
-function readRows(rules: readonly Row[], layout: Layout, context: SheetContext, faults: Faults): DraftRow[] {
+function readRows(layout: Grid, context: SheetContext, faults: Faults): DraftRow[] {
+  const { rules } = layout;
   const defaults = new Set(rules.filter((row) => isDefault(row, layout)));
   const cleared = rules.map((row) => (defaults.has(row) ? row.map(({ span }) => ({ text: "", span })) : row));
   const typeOf = ({ type }: Heading): string | undefined =>
     type && builtInShape(type)?.format ? "temporal" : type && builtInShape(type)?.kind;
-  const tests = having(layout, "input").map((one) =>
-    readTestColumn(cellsOf(cleared, one), typeOf(one), context, faults),
+  const tests = having(layout, "input").map(
+    (one) => readTestColumn(cellsOf(cleared, one), typeOf(one), context, faults).cells,
   );
   const results = having(layout, "output").map((one) =>
     readResultColumn(cellsOf(rules, one), typeOf(one), context, faults),
@@ -174,10 +181,29 @@ function noteLayout(draft: Draft, layout: Layout, rules: readonly Row[]): void {
   }
 }
 
+function contextOf(sheet: Sheet, grid: Grid, draft: Draft, options: SheetOptions): SheetContext {
+  const cells = (role: Role): SheetCell[] => having(grid, role).flatMap((heading) => cellsOf(grid.rules, heading));
+  const detected = detectSpelling(cells("input"), cells("output"), sheet.usualDecimal);
+  const declared = draft.inputs.size > 0;
+  const topics = new Set<string>();
+  return {
+    spelling: {
+      decimal: options.decimal ?? sheet.decimal ?? ((declared && sheet.usualDecimal) || detected.decimal),
+      dates: options.dates ?? detected.dates,
+    },
+    names: new Set(),
+    declared,
+    assume(topic: string, cell: SheetCell, message: string, help?: string): void {
+      if (!topics.has(topic)) addNote(draft, cell.span, message, help);
+      topics.add(topic);
+    },
+  };
+}
+
 /** One sheet as a policy with one table. */
-export function readCsv(file: SourceFile, options: CsvOptions): Draft {
-  const sheet = readSheet(file, options.delimiter);
-  const layout = readLayout(sheet, spanAt(file, 0), options.output);
+export function draftSheet(sheet: Sheet, options: SheetOptions): Draft {
+  const { file } = sheet;
+  const layout = readLayout(sheet, spanAt(file, 0), options);
   const span = layout.headings[0]?.span ?? spanAt(file, 0);
   const faults = new Faults();
   checkHeadings(layout, sheet.rows.slice(layout.firstRule), faults);
@@ -196,30 +222,21 @@ export function readCsv(file: SourceFile, options: CsvOptions): Draft {
     });
   }
   const declared = new Set(draft.inputs.keys());
-  const inputs = having(layout, "input");
+  const written: Grid = { headings: layout.headings, rules };
+  const spelled = contextOf(sheet, written, draft, options);
+  refuseTotals(rules, layout, spelled, faults);
+  faults.throwIfAny();
+  const ranged = spelled.declared ? written : joinLimitColumns(written, spelled);
+  const grid = layout.outputAssumed && !spelled.declared ? unfoldMatrix(ranged, options.across, spelled) : ranged;
+  checkRowCount(grid.rules.length, span);
+  const inputs = having(grid, "input");
   const isFormula = ({ name }: Heading): boolean =>
     declared.size > 0 && !declared.has(name) && usesOnly(name, declared);
   for (const heading of inputs.filter((one) => !isFormula(one) && !declared.has(one.name))) {
     draft.inputs.set(heading.name, { shape: builtInShape(heading.type ?? "") ?? {}, span: heading.span });
   }
 
-  const cells = (role: Role): SheetCell[] => having(layout, role).flatMap((heading) => cellsOf(rules, heading));
-  const detected = detectSpelling(cells("input"), cells("output"), sheet.delimiter);
-  const topics = new Set<string>();
-  const context: SheetContext = {
-    spelling: {
-      decimal: options.decimal ?? (declared.size > 0 && sheet.delimiter === "," ? "." : detected.decimal),
-      dates: options.dates ?? detected.dates,
-    },
-    names: new Set(draft.inputs.keys()),
-    declared: declared.size > 0,
-    assume(topic: string, cell: SheetCell, message: string): void {
-      if (!topics.has(topic)) addNote(draft, cell.span, message);
-      topics.add(topic);
-    },
-  };
-  refuseTotals(rules, layout, context, faults);
-  faults.throwIfAny();
+  const context = { ...spelled, names: new Set(draft.inputs.keys()) };
   const hit = faults.attempt(() => readHit(layout, options));
   const body: DraftTable = {
     kind: "table",
@@ -229,8 +246,8 @@ export function readCsv(file: SourceFile, options: CsvOptions): Draft {
       feel: { text: isFormula(heading) ? heading.name : feelName(heading.name), span: heading.span },
       shape: {},
     })),
-    outputs: readOutputs(layout, options.priority, faults),
-    rows: readRows(rules, layout, context, faults),
+    outputs: readOutputs({ ...layout, ...grid }, options.priority, faults),
+    rows: readRows(grid, context, faults),
     unreachable: new Set(),
     span,
   };
@@ -242,7 +259,7 @@ export function readCsv(file: SourceFile, options: CsvOptions): Draft {
     );
   }
   faults.throwIfAny();
-  noteLayout(draft, layout, rules);
+  noteLayout(draft, { ...layout, outputAssumed: layout.outputAssumed && grid === ranged }, rules);
   const stem = basename(file.path, extname(file.path));
   draft.definitions.push({
     name:

@@ -1,0 +1,73 @@
+import { Fault } from "../../diagnostic.ts";
+import type { SheetCell } from "./sheet.ts";
+import type { Term } from "./term.ts";
+
+/** A term with the first cell that holds it. */
+export type PlacedTerm = readonly [Term, SheetCell];
+
+const AS_TEXT = "if these are only labels, end the column's heading with (text)";
+const MULTIPLIER = /^([kKMB]|mn|mio\.?|bn|[Tt]housands?|[MmBb]illions?)$/;
+
+/** A column's numbers are compared as they stand, so they have to share one unit. */
+export function checkUnits(terms: readonly PlacedTerm[]): void {
+  const singular = (unit: string): string => unit.toLowerCase().replace(/(?<=..)s?\.?$/, "");
+  let first: string | undefined;
+  for (const [{ raw, units = [] }, { span }] of terms) {
+    for (const unit of units) {
+      if (MULTIPLIER.test(unit) || (unit === "m" && /[$€£¥]/.test(raw)))
+        throw new Fault(span, `the ${unit} in ${raw} may be a unit or a multiplier`, "write the numbers in full");
+      first ??= unit;
+      if (singular(unit) !== singular(first))
+        throw new Fault(span, `this column has both ${first} and ${unit}`, `write it all in one unit; ${AS_TEXT}`);
+    }
+  }
+}
+
+/** Text is ordered as numbers are only where it has one length, which this gives. */
+export function codeLength(terms: readonly PlacedTerm[]): number {
+  const codes = terms.flatMap(([{ operands }, cell]) =>
+    operands.filter(({ raw }) => /^\d+$/.test(raw)).map(({ raw }) => ({ raw, cell })),
+  );
+  const length = codes.reduce((most, { raw }) => Math.max(most, raw.length), 0);
+  const short = codes.find(({ raw }) => raw.length < length);
+  if (!short) return length;
+  const help = "restore its leading zeros; if these are amounts, end the column's heading with (number)";
+  throw new Fault(short.cell.span, `${short.raw} is shorter than other codes of its column`, help);
+}
+
+const DAY_OR_MONTH =
+  "(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)";
+const NAMED_RANGE = new RegExp(`^${DAY_OR_MONTH}(?: ?[-–] ?| to )${DAY_OR_MONTH}$`, "i");
+
+/** `Mon-Fri` and `A-M` may stand for themselves or for what lies between, whose spelling the sheet does not give. */
+export function refuseNamedRanges(terms: readonly PlacedTerm[]): void {
+  const lettered = terms.filter(([{ raw }]) => /^[A-Z] ?[-–] ?[A-Z]$/.test(raw));
+  const found = terms.find(([{ raw }]) => NAMED_RANGE.test(raw)) ?? (lettered.length > 1 ? lettered[0] : undefined);
+  if (!found) return;
+  const help = `list its values, with commas between; ${AS_TEXT}`;
+  throw new Fault(found[1].span, `${found[0].raw} may be a range or a label`, help);
+}
+
+const MIDNIGHT = /^time\("(00|24):00:00"\)$/;
+
+function minuteAfter(feel: string): string {
+  return feel.replace(/(\d\d):(\d\d)/, (_, hours, minutes) =>
+    new Date((hours * 60 + Number(minutes) + 1) * 60_000).toISOString().slice(11, 16),
+  );
+}
+
+/**
+ * A range of times, which may pass midnight. It ends where another of `starts` begins, be that at its own end
+ * (`06:00-22:00`) or in the next minute (`06:00-21:59`).
+ */
+export function timeRange({ open, operands: [low, high], close }: Term, starts: ReadonlySet<string>): string {
+  const [from = "", written = ""] = [low?.feel, high?.feel];
+  const to = [written, minuteAfter(written)].find((one) => starts.has(one) || MIDNIGHT.test(one));
+  const lower = `${open === "[" ? ">=" : ">"} ${from}`;
+  if (to && MIDNIGHT.test(to)) return lower;
+  const isOpen = !!to || close !== "]";
+  const end = to ?? written;
+  return from < end || (from === end && !isOpen)
+    ? `${open}${from}..${end}${isOpen ? ")" : "]"}`
+    : `${lower}, ${isOpen ? "<" : "<="} ${end}`;
+}

@@ -1,0 +1,117 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { strToU8, zipSync } from "fflate";
+import { expect, test } from "vitest";
+import { type ImportOptions, importFile } from "../../generator/import/import.ts";
+import { policygen, scratch } from "../support/cli.ts";
+import { ask } from "../support/policy.ts";
+
+const OOXML = "http://schemas.openxmlformats.org";
+const MAIN = `xmlns="${OOXML}/spreadsheetml/2006/main" xmlns:r="${OOXML}/officeDocument/2006/relationships"`;
+const FORMATS = ["General", "d/m/yy", "0%", "00000", "h:mm", "0.0"];
+
+/** Text, a number, or a cell's attributes and content as XML. */
+type Cell = string | number | null | [string, string];
+const shown = (value: number, format: string): Cell => [`s="${FORMATS.indexOf(format)}"`, `<v>${value}</v>`];
+
+function worksheet(rows: Cell[][], merges: string[] = []) {
+  const cell = (one: Cell, address: string): string => {
+    if (typeof one === "string") return cell(['t="inlineStr"', `<is><t>${one.replace("<", "&lt;")}</t></is>`], address);
+    if (typeof one === "number") return cell(shown(one, "General"), address);
+    return one ? `<c r="${address}" ${one[0]}>${one[1]}</c>` : "";
+  };
+  const lines = rows.map(
+    (row, at) =>
+      `<row r="${at + 1}">${row.map((one, index) => cell(one, `${"ABCDEF"[index]}${at + 1}`)).join("")}</row>`,
+  );
+  return `<worksheet ${MAIN}><sheetData>${lines.join("")}</sheetData><mergeCells>${merges.map((ref) => `<mergeCell ref="${ref}"/>`).join("")}</mergeCells></worksheet>`;
+}
+
+function workbook(sheets: Record<string, string>, properties = "") {
+  const links = (...targets: string[][]) =>
+    `<Relationships xmlns="${OOXML}/package/2006/relationships">${targets.map(([type, target], at) => `<Relationship Id="r${at}" Type="${OOXML}/officeDocument/2006/relationships/${type}" Target="${target}"/>`).join("")}</Relationships>`;
+  const names = Object.keys(sheets);
+  const files = {
+    "_rels/.rels": links(["officeDocument", "xl/workbook.xml"]),
+    "xl/_rels/workbook.xml.rels": links(...names.map((name) => ["worksheet", `${name}.xml`]), ["styles", "styles.xml"]),
+    "xl/workbook.xml": `<workbook ${MAIN}><workbookPr ${properties}/><sheets>${names.map((name, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="r${at}"/>`).join("")}</sheets></workbook>`,
+    "xl/styles.xml": `<styleSheet ${MAIN}><numFmts>${FORMATS.map((code, at) => `<numFmt numFmtId="${200 + at}" formatCode="${code}"/>`).join("")}</numFmts><cellXfs>${FORMATS.map((_, at) => `<xf numFmtId="${200 + at}" applyNumberFormat="1"/>`).join("")}</cellXfs></styleSheet>`,
+    ...Object.fromEntries(names.map((name) => [`xl/${name}.xml`, sheets[name]])),
+  };
+  const path = join(scratch(), "fees.xlsx");
+  writeFileSync(path, zipSync(Object.fromEntries(Object.entries(files).map(([name, xml]) => [name, strToU8(xml)]))));
+  return path;
+}
+
+async function answers(path: string, inputs: object[], options: ImportOptions = {}) {
+  const { policy } = await importFile(path, options);
+  return inputs.map((input) => ask(policy, "fees", input));
+}
+
+test("a merged cell holds for each row that it covers, and a merged title stays one", async () => {
+  const rows = [["Fees"], [], ["kind", "weight", "fee"], ["box", "0-2 kg", 4], [null, "2+ kg", 7], ["tube", null, 9]];
+  const path = workbook({ One: worksheet(rows, ["A1:C1", "A4:A5"]), Empty: worksheet([]) });
+  const inputs = [1, 3].flatMap((weight) => ["box", "tube"].map((kind) => ({ kind, weight })));
+  expect(await answers(path, inputs)).toEqual([4, 9, 7, 9]);
+});
+
+test.for([
+  ["", 47485],
+  ['date1904="1"', 46023],
+] as const)("cells give their values, whatever their formats show (%s)", async ([properties, serial]) => {
+  const tests = [shown(serial, "d/m/yy"), shown(1067, "00000"), shown(0.75, "h:mm"), ['t="b"', "<v>1</v>"]] as Cell[];
+  const rows: Cell[][] = [
+    ["day", "zip", "at", "member", "out:rate", "out:fee"],
+    [...tests, shown(0.125, "0%"), ['s="5"', "<f>0.1+0.27</f><v>0.37000000000000005</v>"]],
+  ];
+  const input = { day: "2030-01-02", zip: "01067", at: "18:00:00", member: true };
+  expect(await answers(workbook({ One: worksheet(rows) }, properties), [input])).toEqual([{ rate: 0.125, fee: 0.37 }]);
+});
+
+test("typed decimal commas stand beside real numbers", async () => {
+  const path = workbook({
+    One: worksheet([
+      ["x", "y"],
+      ["0,5-7", 1.125],
+      [7.5, 2],
+    ]),
+  });
+  expect(await answers(path, [{ x: 0 }, { x: 0.5 }, { x: 7.5 }])).toEqual([null, 1.125, 2]);
+});
+
+test("one of several sheets is chosen by name", async () => {
+  const path = workbook({
+    Old: worksheet([
+      ["x", "y"],
+      [1, 2],
+    ]),
+    New: worksheet([
+      ["x", "y"],
+      [1, 3],
+    ]),
+  });
+  await expect(importFile(path)).rejects.toThrow('choose one with --sheet: "Old","New"');
+  expect(await answers(path, [{ x: 1 }], { sheet: "New" })).toEqual([3]);
+  expect(policygen(["import", path, "--sheet", "Old", "--out", join(scratch(), "p")]).code).toBe(0);
+});
+
+test.for<[Cell, string]>([
+  [['t="e"', "<f>1/0</f><v>#DIV/0!</v>"], "this cell holds the error #DIV/0!"],
+  [["", "<f>1+1</f>"], "this formula has no saved value"],
+])("a cell without a value stops at its row", async ([cell, message]) => {
+  const path = workbook({ One: worksheet([["x", "y"], [], ["a", cell]]) });
+  await expect(importFile(path)).rejects.toThrow(`fees.xlsx:3:5: error: ${message}`);
+});
+
+test.for<[string, string | Uint8Array, string]>([
+  ["t.csv", '{\n "a": 1,\n "b": 2,\n "c": 3\n}', "this is JSON"],
+  ["t.txt", '[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "this is JSON"],
+  ["t.yaml", "a: 1, 2\nb: 3, 4", "this is YAML"],
+  ["t.xls", Buffer.from("d0cf11e0a1b11ae1", "hex"), "is an .xls workbook"],
+  ["t.ods", zipSync({ "content.xml": strToU8("<a/>") }), "is no .xlsx workbook"],
+  ["t.xlsx", zipSync({ a: strToU8("cut short") }).slice(0, 40), "is no .xlsx workbook"],
+])("%s is refused for what it is", async ([name, content, message]) => {
+  const path = join(scratch(), name);
+  writeFileSync(path, content);
+  await expect(importFile(path)).rejects.toThrow(message);
+});
