@@ -2,16 +2,12 @@ import { existsSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { type Command, Option } from "commander";
 import { documentFolder, openDocuments } from "../../generated/ts/spend-cap.node.ts";
+import { type StatusLineSetting, statusLineOf } from "../../runtime/agents/settings.ts";
 import { addAccount, orderAccounts, removeAccount } from "../../runtime/caps/accounts/manage.ts";
 import { PROVIDERS, type Provider } from "../../runtime/caps/accounts/providers.ts";
 import { type Account, type Refresh, readRegistry } from "../../runtime/caps/accounts/registry.ts";
-import {
-  installStatusLine,
-  readStatusLine,
-  settingsPath,
-  shellQuote,
-} from "../../runtime/caps/accounts/status-line.ts";
 import { readRules, unknownSlugs } from "../../runtime/caps/limits/rules.ts";
+import { launcher, shellQuote } from "../../runtime/system/shell.ts";
 import { columns, print, printJson, warn } from "../../runtime/system/terminal.ts";
 import { providerOption } from "../options.ts";
 
@@ -32,20 +28,25 @@ async function confirm(question: string): Promise<boolean> {
   return /^\s*(y|yes)?\s*$/i.test(answer);
 }
 
-/** Claude Code's settings change only on a yes, or with --status-line. */
-async function offerStatusLine(account: Account, asked: boolean | undefined): Promise<void> {
+/** The agent's settings change only on a yes, or with --status-line. */
+async function offerStatusLine(
+  account: Account,
+  setting: StatusLineSetting,
+  asked: boolean | undefined,
+): Promise<void> {
+  const { title } = PROVIDERS[account.provider];
   if (asked === undefined) {
-    const { records, own } = readStatusLine(account);
+    const { records, own } = setting.read(account);
     if (records === account.slug) return;
     const keeping = own === undefined ? "" : ", keeping your own";
-    const question = `Record usage through Claude Code's status line${keeping} (edits ${settingsPath(account)})?`;
+    const question = `Record usage through ${title}'s status line${keeping} (edits ${setting.path(account)})?`;
     if (!(process.stdin.isTTY && process.stderr.isTTY && (await confirm(question)))) {
       const again = `policygen account add ${shellQuote(account.slug)} --status-line`;
-      return warn(`To record usage through Claude Code's status line${keeping}: ${again}`);
+      return warn(`To record usage through ${title}'s status line${keeping}: ${again}`);
     }
   }
-  await installStatusLine(account, process.argv[1] as string);
-  print(`The status line in ${settingsPath(account)} records its usage.`);
+  await setting.install(account, launcher(process.argv[1] as string));
+  print(`The status line in ${setting.path(account)} records its usage.`);
 }
 
 async function add(slug: string, options: AddOptions): Promise<void> {
@@ -64,9 +65,10 @@ async function add(slug: string, options: AddOptions): Promise<void> {
   const registry = readRegistry(directory);
   const unknown = readRules(openDocuments(directory)).flatMap((file) => unknownSlugs(file, registry));
   if (unknown.length > 0) warn(`The rules also name ${unknown.join(", ")}: add them too, or routing will fail.`);
-  if (account.provider !== "claude") {
+  const setting = statusLineOf(account.provider);
+  if (!setting) {
     if (options.statusLine) warn(`${title} has no status line to set up.`);
-  } else if (options.statusLine !== false) await offerStatusLine(account, options.statusLine);
+  } else if (options.statusLine !== false) await offerStatusLine(account, setting, options.statusLine);
 }
 
 function list(options: { json?: boolean }): void {
@@ -98,8 +100,8 @@ export function define(command: Command): void {
       new Option("--default", "route to it first (a provider's first account always is)").conflicts("fallback"),
     )
     .option("--fallback", "put it at the end of the fallback chain")
-    .option("--status-line", "record usage through Claude Code's status line, without asking")
-    .option("--no-status-line", "leave Claude Code's settings alone")
+    .option("--status-line", "record usage through the agent's status line, without asking")
+    .option("--no-status-line", "leave the agent's settings alone")
     .action(add);
   command.command("list").description("List the accounts").option("--json", "print JSON").action(list);
   command

@@ -1,4 +1,5 @@
 /** All that differs between coding agents. Nothing outside this folder names one. */
+import type { Sighting } from "./sightings.ts";
 
 /** A program with its arguments. No shell is involved. */
 export interface Command {
@@ -40,8 +41,17 @@ export interface Login {
   /** The variable that names the folder with the login, and that folder's name in the home folder by default. */
   readonly folderVariable: string;
   readonly homeFolder: string;
+  /** Whether the variable has to be unset for the default folder, as the agent takes any named folder for another. */
+  readonly unsetsDefaultFolder: boolean;
   /** The variables that make the agent bill something other than its folder's login. */
   readonly variables: readonly string[];
+  /**
+   * The JSON file in its folder that takes hooks, as `hooks.<event>: [{hooks: [{type: "command", command}]}]`, and the
+   * event at which one refuses a prompt by exiting 2. `approval` is what the user must do before a new hook runs.
+   */
+  readonly hooks: { readonly file: string; readonly promptEvent: string; readonly approval?: string };
+  /** Asks the agent for the account's shares, at no cost. Without this only a running job gives them. */
+  readonly ask?: (env: NodeJS.ProcessEnv, signal?: AbortSignal) => Promise<Sighting[]>;
 }
 
 /** How an agent goes on with a conversation that was stopped. */

@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { claudeStatusLine } from "../../runtime/agents/claude/status-line.ts";
 import { accountEnvironment, readRegistry } from "../../runtime/caps/accounts/registry.ts";
-import { installStatusLine, readStatusLine, shellQuote } from "../../runtime/caps/accounts/status-line.ts";
+import { launcher, shellQuote } from "../../runtime/system/shell.ts";
 import { available, CLI } from "../support/cli.ts";
 import { CLAUDE, CODEX, HEALTH, home, NOW, REGISTRY, reading } from "./home.ts";
 
@@ -94,7 +95,7 @@ describe("the status line", () => {
   test("is recognised inside the user's own command", () => {
     const command = '$HOME/bin/policygen usage record --wrap "$HOME/line.sh" --account a | head -1';
     const { path } = home({ [SETTINGS]: { statusLine: { command } } });
-    expect(readStatusLine({ configDir: path(".claude") })).toMatchObject({ records: "a", own: command });
+    expect(claudeStatusLine.read({ configDir: path(".claude") })).toMatchObject({ records: "a", own: command });
   });
 
   test("gives back any name and any wrapped command exactly", async () => {
@@ -105,8 +106,8 @@ describe("the status line", () => {
       const own = `(${rest}`;
       const account = { slug, configDir: path(".claude") };
       writeFileSync(path(SETTINGS), JSON.stringify({ statusLine: { command: own } }));
-      await installStatusLine(account, CLI);
-      expect(readStatusLine(account)).toMatchObject({ records: slug, own });
+      await claudeStatusLine.install(account, launcher(CLI));
+      expect(claudeStatusLine.read(account)).toMatchObject({ records: slug, own });
     });
     await fc.assert(property, { seed: 7, numRuns: 100 });
   });

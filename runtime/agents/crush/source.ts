@@ -1,10 +1,11 @@
+import { join } from "node:path";
 import Big from "big.js";
 import { type LineSplitter, splitLines } from "../../system/lines.ts";
 import { has, operandsOf } from "../arguments.ts";
 import type { Run, Source } from "../meter/source.ts";
 import { ByModel, countOf, noCounts, type Spend, usdOf } from "../meter/usage.ts";
 import { crushArguments } from "./arguments.ts";
-import { CrushStore, databasePath, type SessionRow } from "./store.ts";
+import { CrushStore, type SessionRow } from "./store.ts";
 
 /** The runs that read one database, and which of them each top-level session belongs to. */
 interface Shared {
@@ -44,17 +45,22 @@ export class CrushSource implements Source {
     maxBytes: MAX_ERROR_BYTES,
   });
 
-  constructor(run: Run) {
+  /** `sinceMs` is for a folder that is found after the run began: what is that new was not there before it. */
+  constructor(run: Run, folder: string, sinceMs?: number) {
     this.run = run;
-    this.path = databasePath(run);
+    this.path = join(folder, "crush.db");
     this.store = new CrushStore(this.path);
     this.shared = sharedByPath.get(this.path) ?? { readers: new Set(), owners: new Map() };
     sharedByPath.set(this.path, this.shared);
     this.shared.readers.add(this);
     const parsed = crushArguments(run.args);
     this.prompt = (run.prompt ?? (has(parsed, "run", "r") ? operandsOf(parsed).join(" ") : undefined))?.trim();
-    this.before = new Map(this.store.changedSessions()?.map((row) => [row.id, row]));
-    this.lastOldMessage = this.store.lastMessage();
+    const since = sinceMs && Math.floor(sinceMs / 1000);
+    const rows = this.store.changedSessions() ?? [];
+    const begun = since === undefined ? undefined : this.store.sessionsSince(since);
+    this.before = new Map(rows.filter(({ id }) => !begun?.has(id)).map((row) => [row.id, row]));
+    this.lastOldMessage = this.store.lastMessage(since);
+    if (begun) this.store.rewind();
   }
 
   private hasMoved({ id, cost, prompt, completion }: SessionRow): boolean {

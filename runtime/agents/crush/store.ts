@@ -1,13 +1,7 @@
 /** Crush's SQLite database, read and never written. */
-import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import Sqlite from "libsql";
-import { asObject } from "../../system/lines.ts";
-import { readJson } from "../../system/store/read.ts";
-import { flagValue } from "../arguments.ts";
 import { attempt, statOf } from "../files.ts";
-import type { Run } from "../meter/source.ts";
-import { crushArguments } from "./arguments.ts";
 
 export interface SessionRow {
   readonly id: string;
@@ -24,21 +18,6 @@ export interface AnswerRow {
   /** Null until the answer has finished. */
   readonly reason: string | null;
   readonly text: string | null;
-}
-
-/** Where Crush will keep its data: by its flags, the project's configuration, or the nearest `.crush` in the repository. */
-export function databasePath({ args, cwd: started }: Run): string {
-  const cwd = resolve(started, flagValue(crushArguments(args), "--cwd", "-c") ?? ".");
-  const configured = [".crush.json", "crush.json"]
-    .map((name) => asObject(attempt(() => readJson(join(cwd, name)))?.options)?.data_directory)
-    .find((folder) => typeof folder === "string");
-  const named = flagValue(crushArguments(args), "--data-dir", "-D") ?? configured;
-  if (named) return resolve(cwd, named, "crush.db");
-  const upwards = [cwd];
-  for (let folder = cwd; dirname(folder) !== folder; folder = dirname(folder)) upwards.push(dirname(folder));
-  const root = upwards.findIndex((folder) => statOf(join(folder, ".git")));
-  const nearest = upwards.slice(0, root + 1).find((folder) => statOf(join(folder, ".crush")));
-  return join(nearest ?? cwd, ".crush", "crush.db");
 }
 
 const FINISH = `select json_extract(value, '$.data') from json_each(iif(json_valid(parts), parts, '[]'))
@@ -80,8 +59,24 @@ export class CrushStore {
   }
 
   /** The position of the newest message, which tells later ones from it better than times in seconds do. */
-  lastMessage(): number {
-    return this.query<{ last: number | null }>("select max(rowid) as last from messages")?.[0]?.last ?? 0;
+  lastMessage(beforeSeconds?: number): number {
+    const sql = "select max(rowid) as last from messages";
+    const rows =
+      beforeSeconds === undefined
+        ? this.query<{ last: number | null }>(sql)
+        : this.query<{ last: number | null }>(`${sql} where created_at < ?`, beforeSeconds);
+    return rows?.[0]?.last ?? 0;
+  }
+
+  sessionsSince(seconds: number): Set<string> {
+    return new Set(
+      this.query<{ id: string }>("select id from sessions where created_at >= ?", seconds)?.map(({ id }) => id),
+    );
+  }
+
+  /** Makes the next `changedSessions` return them all again. */
+  rewind(): void {
+    this.version = undefined;
   }
 
   sessionsWithMessages(after: number): Set<string> {

@@ -20,6 +20,6 @@ export async function sourcesOf(run: Run): Promise<Source[]> {
     new ClaudeStream(run),
     new GenericSource(run),
     // It brings SQLite with it.
-    ...(run.agent === crush ? [new (await import("../crush/source.ts")).CrushSource(run)] : []),
+    ...(run.agent === crush ? (await import("../crush/sources.ts")).crushSources(run) : []),
   ];
 }

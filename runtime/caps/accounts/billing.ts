@@ -3,9 +3,9 @@ import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Agent, Place } from "../../agents/agent.ts";
+import { shellQuote } from "../../system/shell.ts";
 import { PROVIDERS } from "./providers.ts";
 import { type Account, accountEnvironment, type Registry } from "./registry.ts";
-import { shellQuote } from "./status-line.ts";
 
 export interface JobEnvironment {
   readonly env: NodeJS.ProcessEnv;

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { openDocuments } from "../../../generated/ts/spend-cap.node.ts";
+import { statusLineOf } from "../../agents/settings.ts";
 import { objectAt } from "../../system/store/object.ts";
 import { updateJson } from "../../system/store/update.ts";
 import { printable } from "../../system/terminal.ts";
@@ -20,7 +21,6 @@ import {
   registryPath,
   requireAccount,
 } from "./registry.ts";
-import { removeStatusLine } from "./status-line.ts";
 
 const MAX_NAME = 100;
 
@@ -69,7 +69,7 @@ function register(directory: string, request: AccountRequest): Promise<Account> 
 }
 
 async function disconnect(directory: string, slug: string, account: Account | undefined): Promise<void> {
-  if (account?.provider === "claude") await removeStatusLine(account);
+  if (account) await statusLineOf(account.provider)?.remove(account);
   await forgetReading(directory, slug);
 }
 

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { currentTime, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
 import type { Documents } from "../../../generated/ts/spend-cap.ts";
+import { agentOfProvider } from "../../agents/index.ts";
+import { statusLineOf } from "../../agents/settings.ts";
 import { PROVIDERS } from "../../caps/accounts/providers.ts";
 import type { Account } from "../../caps/accounts/registry.ts";
-import { readStatusLine, settingsPath, shellQuote } from "../../caps/accounts/status-line.ts";
 import { unknownSlugs } from "../../caps/limits/rules.ts";
 import { type Overview, overview } from "../../caps/overview.ts";
 import { readAttempts } from "../../caps/readings/attempts.ts";
@@ -11,6 +12,7 @@ import { refreshAccount } from "../../caps/readings/refresh.ts";
 import { probes, refreshes, verdictOn } from "../../caps/router/verdict.ts";
 import type { AccountView } from "../../caps/view.ts";
 import { onPath } from "../../system/paths.ts";
+import { shellQuote } from "../../system/shell.ts";
 import { countText } from "../status/words.ts";
 import type { Finding, Section } from "./finding.ts";
 
@@ -21,17 +23,19 @@ const addCommand = (slug: string): string => `policygen account add ${shellQuote
 const capsOf = (view: AccountView): AccountView["usage"] => view.usage.filter((window) => window.cap_pct !== null);
 
 function statusLineFault(account: Account): Fault | undefined {
+  const setting = statusLineOf(account.provider);
+  if (!setting) return undefined;
   const install = `${addCommand(account.slug)} --status-line`;
   const unseen = "so what interactive sessions use goes unseen";
   try {
-    const { records, disabled } = readStatusLine(account);
+    const { records, disabledBy } = setting.read(account);
     if (records !== account.slug) {
       const what = records === undefined ? "does not record usage" : `records usage as ${records}`;
-      return unmeasurable(`Claude Code's status line ${what}, ${unseen}`, install);
+      return unmeasurable(`${PROVIDERS[account.provider].title}'s status line ${what}, ${unseen}`, install);
     }
-    if (!disabled) return undefined;
-    const remedy = `remove it from ${settingsPath(account)}`;
-    return unmeasurable(`disableAllHooks turns the status line off, ${unseen}`, remedy);
+    if (!disabledBy) return undefined;
+    const remedy = `remove it from ${setting.path(account)}`;
+    return unmeasurable(`${disabledBy} turns the status line off, ${unseen}`, remedy);
   } catch (error) {
     return unmeasurable((error as Error).message, `fix the file, then ${install}`);
   }
@@ -40,11 +44,12 @@ function statusLineFault(account: Account): Fault | undefined {
 /** What is wrong with a registered account's source of readings, as far as can be told without asking it. */
 function setUpFault(account: Account): Fault | undefined {
   const add = addCommand(account.slug);
-  if (probes(account)) return account.provider === "claude" ? statusLineFault(account) : undefined;
+  if (probes(account)) return statusLineFault(account);
   if (account.refresh.kind !== "app-server") return undefined;
-  if (onPath("codex").length === 0) {
+  const program = agentOfProvider(account.provider)?.program ?? account.provider;
+  if (onPath(program).length === 0) {
     return unmeasurable(
-      "codex is not on the PATH, so it cannot be asked",
+      `${program} is not on the PATH, so it cannot be asked`,
       `install it, or ${add} --refresh-command CMD`,
     );
   }
