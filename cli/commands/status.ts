@@ -3,10 +3,18 @@ import { currentTime, documentFolder, spendCapStatus } from "../../generated/ts/
 import { print, printJson, showsColour, warn } from "../../runtime/system/terminal.ts";
 import { nowOption } from "../options.ts";
 
-function printVerdict(account: string, nowS: number): void {
-  const report = spendCapStatus(account, undefined, nowS);
-  const { status, windows, reset_at, description, kill, refuse, release } = report;
-  if (report.warning !== null) warn(report.warning);
+async function printVerdict(account: string, nowS: number): Promise<void> {
+  const { status, windows, reset_at, description, kill, refuse, release, warning } = spendCapStatus(
+    account,
+    undefined,
+    nowS,
+  );
+  if (warning !== null) {
+    const { overview } = await import("../../runtime/caps/overview.ts");
+    const [view] = overview(documentFolder(), nowS, account).views;
+    // This answer has no field that says so.
+    warn(view?.warning ?? `spend-cap: stale: ${account} was ${view?.held_by} when last read, until ${view?.clears_at}`);
+  }
   printJson({ status, windows, reset_at, description, kill, refuse, release });
 }
 

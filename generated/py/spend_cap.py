@@ -7,6 +7,7 @@ the account at 90% used.
 
 from __future__ import annotations
 
+import decimal as _decimal
 import os
 from collections.abc import Callable, Iterable, Mapping
 
@@ -27,15 +28,19 @@ __all__ = [
     "FailSafe",
     "InputError",
     "Overview",
+    "PromptHold",
     "Refusal",
     "Report",
     "RouteOrder",
     "RouteRefusal",
     "Routing",
     "RoutingRulesDocument",
+    "Shown",
+    "UsageItem",
     "Value",
     "Verdict",
     "Window",
+    "WindowCaps",
     "WindowStatesItem",
     "account_caps",
     "account_overview",
@@ -43,6 +48,7 @@ __all__ = [
     "admission",
     "advances_checked_at",
     "age_s",
+    "at_cap",
     "believed",
     "breached",
     "breaches",
@@ -63,16 +69,21 @@ __all__ = [
     "held_windows",
     "holding",
     "let_through",
+    "may_lower",
     "merge_window",
     "merged_reset",
     "next_probe_at",
     "next_reset",
+    "over_limit",
     "overview",
     "park_cause",
     "park_wait_s",
     "probe_backoff_s",
+    "prompt_hold",
+    "prompt_refusal",
     "provider_rules",
     "refresh_due",
+    "refresh_first",
     "refusal",
     "report",
     "resume_at",
@@ -81,6 +92,7 @@ __all__ = [
     "routing",
     "routing_rules",
     "rules_broken",
+    "shown",
     "snapshot_capped_windows",
     "snapshot_description",
     "snapshot_reset_at",
@@ -88,10 +100,13 @@ __all__ = [
     "spend_cap_status",
     "stale_after_s",
     "standing_breaches",
+    "unreported",
+    "used_up",
     "verdict",
     "warning",
     "window_caps",
     "window_key",
+    "window_order",
     "window_states",
 ]
 
@@ -152,7 +167,7 @@ def account_verdict(
     """Whether the account may be routed to, and whether work may start on it."""
     held = _account_verdict(
         _read_text(account, "account"),
-        _read_provider(provider, "provider"),
+        _read_text(provider, "provider"),
         _read_start(start, "start"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
@@ -162,30 +177,46 @@ def account_verdict(
 
 def account_overview(
     account: str,
+    probes: bool = _ABSENT,
     directory: str | os.PathLike[str] | None = None,
     now: SupportsFloat | None = None,
 ) -> Overview:
     """The account's status, and each window's usage beside its cap."""
     held = _account_overview(
         _read_text(account, "account"),
+        False if probes is _ABSENT else _read_boolean(probes, "probes"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
     return _give_overview(held)
 
 
+def prompt_refusal(
+    account: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> PromptHold | None:
+    """Why a hook refuses a new prompt on the account; null when it does not."""
+    held = _prompt_refusal(
+        _read_text(account, "account"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return None if held is None else _give_prompt_hold(held)
+
+
 def window_caps(
     account: str,
     directory: str | os.PathLike[str] | None = None,
     now: SupportsFloat | None = None,
-) -> list[AccountCapsItem]:
-    """Each window, with the account's cap on it."""
+) -> WindowCaps:
+    """Each window with the account's limit on it, and the staleness bound."""
     held = _window_caps(
         _read_text(account, "account"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return [_give_account_caps_item(item) for item in held]
+    return _give_window_caps(held)
 
 
 def routing_rules(
@@ -195,7 +226,7 @@ def routing_rules(
 ) -> RoutingRulesDocument:
     """A provider's rules file."""
     held = _routing_rules(
-        _read_provider(provider, "provider"),
+        _read_text(provider, "provider"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
@@ -209,7 +240,7 @@ def route_order(
 ) -> RouteOrder:
     """The accounts that a provider's rules name, without the cost of copying every cap."""
     held = _route_order(
-        _read_provider(provider, "provider"),
+        _read_text(provider, "provider"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
@@ -229,8 +260,22 @@ def breached(inputs: Mapping[str, object]) -> bool:
     )
 
 
+def over_limit(inputs: Mapping[str, object]) -> bool:
+    """Whether values that have just been seen would hold their window.
+
+    Inputs: seen, limit, now.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _over_limit(
+        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
+        _read_limit(inputs.get("limit", _ABSENT), "limit"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+    )
+
+
 def window_key(inputs: Mapping[str, object]) -> str | None:
-    """A window is known by its length. Some Codex builds report it a minute short.
+    """A window is known by its length. Some Codex builds report it a minute short, and months differ.
 
     Inputs: length_minutes.
     """
@@ -250,11 +295,43 @@ def believed(inputs: Mapping[str, object]) -> float | None:
     return None if held is None else _plain(held, 1000)
 
 
+def window_order(inputs: Mapping[str, object]) -> str:
+    """Whether new values belong to the stored window, or to an earlier or a later one. Reported resets
+    waver a little, and a window with no known reset has ended one length after it was read.
+
+    Inputs: seen, stored, length_s, now.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _window_order(
+        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
+        _read_window_value(inputs.get("stored", _ABSENT), "stored"),
+        _read_delay(inputs.get("length_s"), "length_s"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+    )
+
+
+def may_lower(inputs: Mapping[str, object]) -> bool:
+    """Only a refresh or a job that began after the stored reading knows better, if that reading has a
+    time.
+
+    Inputs: source, seen, stored.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _may_lower(
+        _read_source(inputs.get("source", _ABSENT), "source"),
+        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
+        _read_window_value(inputs.get("stored", _ABSENT), "stored"),
+    )
+
+
 def merge_window(inputs: Mapping[str, object]) -> str:
     """What becomes of a stored window when a new reading arrives. A null share means that the reading
-    omits it. A window with no known reset has ended one length after it was read.
+    omits it. A job that keeps confirming a share costs a write every few seconds, or ten in a staleness
+    bound.
 
-    Inputs: source, seen, stored, length_s, now.
+    Inputs: source, seen, stored, length_s, bound_s, now.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -263,6 +340,7 @@ def merge_window(inputs: Mapping[str, object]) -> str:
         _read_window_value(inputs.get("seen", _ABSENT), "seen"),
         _read_window_value(inputs.get("stored", _ABSENT), "stored"),
         _read_delay(inputs.get("length_s"), "length_s"),
+        _read_delay(inputs.get("bound_s"), "bound_s"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
     )
 
@@ -302,6 +380,39 @@ def refresh_due(inputs: Mapping[str, object]) -> bool:
         _read_maybe_epoch(inputs.get("refreshed_at"), "refreshed_at"),
         _read_seconds(inputs.get("poll_s", _ABSENT), "poll_s"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
+    )
+
+
+def refresh_first(inputs: Mapping[str, object]) -> float | None:
+    """Before work starts its account is refreshed, unless any process did so within this many seconds;
+    null for no refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
+
+    Inputs: needs_reading, capping, checked_at, poll_s, now.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _refresh_first(
+        _read_boolean(inputs.get("needs_reading", _ABSENT), "needs_reading"),
+        _read_boolean(inputs.get("capping", _ABSENT), "capping"),
+        _read_maybe_epoch(inputs.get("checked_at"), "checked_at"),
+        _read_seconds(inputs.get("poll_s", _ABSENT), "poll_s"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+    )
+    return None if held is None else _plain(held, 1000)
+
+
+def unreported(inputs: Mapping[str, object]) -> str | None:
+    """What becomes of a job whose first response brought no share. A stale reading stops only a probe.
+
+    Inputs: status, capping, is_probe, refreshes.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _unreported(
+        _read_status(inputs.get("status", _ABSENT), "status"),
+        _read_boolean(inputs.get("capping", _ABSENT), "capping"),
+        _read_boolean(inputs.get("is_probe", _ABSENT), "is_probe"),
+        _read_boolean(inputs.get("refreshes", _ABSENT), "refreshes"),
     )
 
 
@@ -376,7 +487,7 @@ def snapshot_reset_at(inputs: Mapping[str, object]) -> str | None:
 
 
 def account_caps(inputs: Mapping[str, object]) -> list[AccountCapsItem]:
-    """The account's cap on each window. Where both files set one, the larger wins.
+    """The account's cap on each window. Where both files set one, the larger wins, and either may pace it.
 
     Inputs: codex_rules, account, claude_rules.
     """
@@ -449,11 +560,12 @@ def freshness(inputs: Mapping[str, object]) -> str:
 
 
 def window_states(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: account, codex_rules, claude_rules, reading."""
+    """Inputs: account, now, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _window_states_from_inputs(
         _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
         _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
@@ -462,11 +574,12 @@ def window_states(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
 
 
 def breaches(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: account, codex_rules, claude_rules, reading."""
+    """Inputs: account, now, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _breaches_from_inputs(
         _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
         _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
@@ -540,7 +653,7 @@ def holding(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
 
 
 def next_reset(inputs: Mapping[str, object]) -> float | None:
-    """The earliest reset among the windows that hold the account, which is the time to look again.
+    """When the first of the account's holds ends, which is the time to look again.
 
     Inputs: account, now, codex_rules, claude_rules, reading.
     """
@@ -623,7 +736,11 @@ def refusal(inputs: Mapping[str, object]) -> Refusal | None:
 
 
 def breaches_ahead(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: account, now, codex_rules, claude_rules, reading."""
+    """The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows
+    them.
+
+    Inputs: account, now, codex_rules, claude_rules, reading.
+    """
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _breaches_ahead_from_inputs(
@@ -695,6 +812,23 @@ def admission(inputs: Mapping[str, object]) -> str:
     )
 
 
+def at_cap(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
+    """The windows that hold the account by its last reading, fresh or not.
+
+    Inputs: account, now, codex_rules, claude_rules, reading.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _at_cap_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+    )
+    return [_give_window_states_item(item) for item in held]
+
+
 def held_windows(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """Inputs: start, account, now, codex_rules, claude_rules, reading."""
     if type(inputs) is not dict:
@@ -715,7 +849,7 @@ def provider_rules(inputs: Mapping[str, object]) -> RoutingRulesDocument:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _provider_rules(
-        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_text(inputs.get("provider", _ABSENT), "provider"),
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
     )
@@ -735,11 +869,12 @@ def health_freshness(inputs: Mapping[str, object]) -> str:
 
 
 def health_states(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: account, codex_rules, claude_rules, health."""
+    """Inputs: account, now, codex_rules, claude_rules, health."""
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _health_states_from_inputs(
         _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
         _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_reading_document(inputs.get("health", _ABSENT), "health"),
@@ -752,7 +887,7 @@ def exhausted_at_pct(inputs: Mapping[str, object]) -> float:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _exhausted_at_pct_from_inputs(
-        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_text(inputs.get("provider", _ABSENT), "provider"),
         _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
     )
@@ -767,7 +902,7 @@ def exhausted(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _exhausted_from_inputs(
-        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_text(inputs.get("provider", _ABSENT), "provider"),
         _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
         _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
@@ -782,7 +917,7 @@ def exhaustion(inputs: Mapping[str, object]) -> str:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     return _exhaustion_from_inputs(
-        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_text(inputs.get("provider", _ABSENT), "provider"),
         _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
         _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
@@ -799,7 +934,7 @@ def routing(inputs: Mapping[str, object]) -> Routing:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _routing_from_inputs(
-        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_text(inputs.get("provider", _ABSENT), "provider"),
         _read_start(inputs.get("start", _ABSENT), "start"),
         _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
@@ -819,7 +954,7 @@ def verdict(inputs: Mapping[str, object]) -> Verdict:
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _verdict_from_inputs(
-        _read_provider(inputs.get("provider", _ABSENT), "provider"),
+        _read_text(inputs.get("provider", _ABSENT), "provider"),
         _read_start(inputs.get("start", _ABSENT), "start"),
         _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
@@ -831,14 +966,47 @@ def verdict(inputs: Mapping[str, object]) -> Verdict:
     return _give_verdict(held)
 
 
-def overview(inputs: Mapping[str, object]) -> Overview:
-    """What `status` and the page show of an account, with or without caps.
+def used_up(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
+    """Inputs: account, now, codex_rules, claude_rules, health."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _used_up_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("health", _ABSENT), "health"),
+    )
+    return [_give_window_states_item(item) for item in held]
+
+
+def shown(inputs: Mapping[str, object]) -> Shown:
+    """The account's state in a word, what holds it, and when that ends. It decides nothing.
 
     Inputs: account, now, codex_rules, claude_rules, reading, health.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
+    held = _shown_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+        _read_reading_document(inputs.get("health", _ABSENT), "health"),
+    )
+    return _give_shown(held)
+
+
+def overview(inputs: Mapping[str, object]) -> Overview:
+    """What `status` and the page show of an account, with or without caps.
+
+    Inputs: probes, account, now, codex_rules, claude_rules, reading, health.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
     held = _overview_from_inputs(
+        _read_boolean(inputs["probes"], "probes") if "probes" in inputs else False,
         _read_text(inputs.get("account", _ABSENT), "account"),
         _read_epoch(inputs.get("now", _ABSENT), "now"),
         _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
@@ -849,14 +1017,36 @@ def overview(inputs: Mapping[str, object]) -> Overview:
     return _give_overview(held)
 
 
+def prompt_hold(inputs: Mapping[str, object]) -> PromptHold | None:
+    """What makes a hook refuse a person's prompt. A reading that is merely stale does not.
+
+    Inputs: account, now, codex_rules, claude_rules, reading.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _prompt_hold_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_epoch(inputs.get("now", _ABSENT), "now"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
+    )
+    return None if held is None else _give_prompt_hold(held)
+
+
 _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "breached": breached,
+    "over_limit": over_limit,
     "window_key": window_key,
     "believed": believed,
+    "window_order": window_order,
+    "may_lower": may_lower,
     "merge_window": merge_window,
     "merged_reset": merged_reset,
     "advances_checked_at": advances_checked_at,
     "refresh_due": refresh_due,
+    "refresh_first": refresh_first,
+    "unreported": unreported,
     "route_refusal": route_refusal,
     "park_cause": park_cause,
     "park_wait_s": park_wait_s,
@@ -885,6 +1075,7 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "next_probe_at": next_probe_at,
     "let_through": let_through,
     "admission": admission,
+    "at_cap": at_cap,
     "held_windows": held_windows,
     "provider_rules": provider_rules,
     "health_freshness": health_freshness,
@@ -894,7 +1085,10 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "exhaustion": exhaustion,
     "routing": routing,
     "verdict": verdict,
+    "used_up": used_up,
+    "shown": shown,
     "overview": overview,
+    "prompt_hold": prompt_hold,
 }
 
 
@@ -924,13 +1118,73 @@ def _breached(used_pct: int | _Null, cap_pct: int | _Null) -> bool:
     return False
 
 
+def _window_hold(at_cap: bool, reset_at: int | _Null, next_part: int | _Null, now: int) -> _WindowHold:
+    """What holds a window, if anything, and until when. With no known reset the plain cap applies."""
+    if at_cap:
+        # at-cap
+        return _WindowHold("cap", reset_at)
+    if next_part is not None and next_part > now:
+        # ahead-of-pace
+        return _WindowHold("pace", next_part)
+    # open
+    return _WINDOW_HOLD_OPEN
+
+
+def _next_part_at(window: _Window, used_pct: int | _Null, cap_pct: int | _Null, reset_at: int | _Null) -> int | _Null:
+    """When the first part that is not used up is released; null if that is the very first."""
+    scaled: int | _Null = None if used_pct is None else min(used_pct, 100_000_000) * window.parts
+    value: int | _Null
+    if scaled is None or cap_pct is None:
+        value = None
+    else:
+        value_2 = (100 - cap_pct) * 1_000_000
+        value = None if value_2 == 0 else scaled % value_2
+    value_3: _Wide | _Null
+    if scaled is None or value is None or cap_pct is None:
+        value_3 = None
+    else:
+        value_4 = 100 - cap_pct
+        value_3 = None if value_4 == 0 else _wide_divide(_widen(scaled - value, 6), _widen(value_4, 0))
+    spent: int | _Null = None if value_3 is None else _narrow(_wide_round(value_3, 0), 0, 9_007_199_254_740_991)
+    if spent is not None and spent > 0:
+        if reset_at is None:
+            return None
+        return max(0, reset_at - max(0, window.parts - spent) * window.part_s * 1000)
+    return None
+
+
+def _judged(
+    window: _Window,
+    used: int | _Null,
+    reset_at: int | _Null,
+    cap: int | _Null,
+    paced: bool,
+    now: int,
+) -> _Judged:
+    """One window's values beside its cap."""
+    next_part: int | _Null = _next_part_at(window, used, cap, reset_at) if paced else None
+    hold = _window_hold(_breached(used, cap), reset_at, next_part, now)
+    breached = hold.by is not None
+    return _Judged(window.key, cap, used, reset_at, breached, hold.by, hold.ends_at)
+
+
+def _over_limit(seen: _WindowValue, limit: _Limit, now: int) -> bool:
+    """Whether values that have just been seen would hold their window."""
+    for w in _WINDOWS:
+        if w.key == limit.key and _judged(w, seen.used_pct, seen.reset_at, limit.cap_pct, limit.paced, now).breached:
+            return True
+    return False
+
+
 def _window_key(length_minutes: int) -> str | _Null:
-    """A window is known by its length. Some Codex builds report it a minute short."""
-    items: list[_ItemsItem] = []
-    if abs(300_000 - length_minutes) <= 1000:
+    """A window is known by its length. Some Codex builds report it a minute short, and months differ."""
+    items: list[_Window] = []
+    if 1000 >= abs(300_000 - length_minutes):
         items.append(_WINDOW_KEY_VALUE)
-    if abs(10_080_000 - length_minutes) <= 1000:
+    if 1000 >= abs(10_080_000 - length_minutes):
         items.append(_WINDOW_KEY_VALUE2)
+    if 2_880_000 >= abs(43_200_000 - length_minutes):
+        items.append(_WINDOW_KEY_VALUE3)
     if 0 >= len(items):
         return None
     return items[0].key
@@ -943,43 +1197,109 @@ def _believed(time_s: int | _Null, now: int) -> int | _Null:
     return min(time_s, now)
 
 
-def _merge_window(source: str, seen: _WindowValue, stored: _WindowValue, length_s: int | _Null, now: int) -> str:
-    """What becomes of a stored window when a new reading arrives. A null share means that the reading
-    omits it. A window with no known reset has ended one length after it was read.
+def _window_order(seen: _WindowValue, stored: _WindowValue, length_s: int | _Null, now: int) -> str:
+    """Whether new values belong to the stored window, or to an earlier or a later one. Reported resets
+    waver a little, and a window with no known reset has ended one length after it was read.
     """
-    seen_used_pct: int | _Null = seen.used_pct
-    seen_at: int | _Null = seen.at
-    seen_reset_at: int | _Null = seen.reset_at
-    get_or_else_stored_reset_at_stored_at_length_s_now: bool | _Null
-    value: int | _Null = (
+    get_or_else_stored_reset_at_stored_at_length_s: int | _Null = (
         (None if stored.at is None or length_s is None else stored.at + length_s)
         if stored.reset_at is None
         else stored.reset_at
     )
-    if value is not None and value <= now:
-        get_or_else_stored_reset_at_stored_at_length_s_now = True
-    else:
-        value_2: int | _Null = (
-            (None if stored.at is None or length_s is None else stored.at + length_s)
-            if stored.reset_at is None
-            else stored.reset_at
-        )
-        if value_2 is not None and value_2 > now:
-            get_or_else_stored_reset_at_stored_at_length_s_now = False
-        else:
-            get_or_else_stored_reset_at_stored_at_length_s_now = None
-    source_key = 0 if source == "refresh" else 1 if source == "timed" else 2
-    seen_used_pct_key = -1 if seen_used_pct is None else seen_used_pct
-    get_or_else_stored_reset_at_stored_at_length_s_now_key = (
-        -1
-        if get_or_else_stored_reset_at_stored_at_length_s_now is None
-        else 1 if get_or_else_stored_reset_at_stored_at_length_s_now else 0
+    if (
+        get_or_else_stored_reset_at_stored_at_length_s is not None
+        and get_or_else_stored_reset_at_stored_at_length_s <= now
+    ):
+        # ended
+        return "ended"
+    seen_reset_at_stored_reset_at: int | _Null = (
+        None
+        if seen.reset_at is None or stored.reset_at is None
+        else seen.reset_at - stored.reset_at
     )
-    if source_key <= 1:
-        if seen_used_pct_key <= -1:
-            if source_key <= 0 and get_or_else_stored_reset_at_stored_at_length_s_now_key >= 1:
+    if seen_reset_at_stored_reset_at is not None and seen_reset_at_stored_reset_at > 60_000:
+        # later
+        return "later"
+    if seen_reset_at_stored_reset_at is not None and seen_reset_at_stored_reset_at < -60_000:
+        # earlier
+        return "earlier"
+    # same
+    return "same"
+
+
+def _may_lower(source: str, seen: _WindowValue, stored: _WindowValue) -> bool:
+    """Only a refresh or a job that began after the stored reading knows better, if that reading has a
+    time.
+    """
+    seen_began_at: int | _Null = seen.began_at
+    if source == "refresh" and (seen_began_at is None or stored.at is not None and seen_began_at >= stored.at):
+        # refresh
+        return True
+    if source == "timed" and seen_began_at is not None and stored.at is not None and seen_began_at > stored.at:
+        # later-job
+        return True
+    stored_at: int | _Null = stored.at
+    if source == "timed" and stored_at is not None and stored_at == 0:
+        # undated
+        return True
+    # any-other
+    return False
+
+
+def _merge_window_result(
+    source: str,
+    seen: _WindowValue,
+    order: str,
+    trusted: bool,
+    unchanged: bool,
+    now: int,
+    stored: _WindowValue,
+    settles_at: int | _Null,
+) -> str:
+    seen_used_pct: int | _Null = seen.used_pct
+    seen_at: int | _Null = seen.at
+    seen_reset_at: int | _Null = seen.reset_at
+    seen_used_pct_key = -1 if seen_used_pct is None else seen_used_pct
+    order_key = 0 if order == "ended" else 1 if order == "earlier" else 2 if order == "same" else 3
+    if source != "untimed":
+        if order_key <= 0:
+            if source == "refresh" and seen_used_pct_key <= -1:
                 # lapsed
                 return "clear"
+            if seen_used_pct_key <= -1:
+                # omitted
+                return "keep"
+            if seen_at is not None and seen_at > now + 60_000:
+                # from-future
+                return "keep"
+            if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
+                # older
+                return "keep"
+            if (
+                seen_used_pct is not None
+                and stored.used_pct is not None
+                and seen_used_pct < stored.used_pct
+                and seen_at is not None
+                and stored.at is not None
+                and seen_at < stored.at
+            ):
+                # just-older
+                return "keep"
+            if (
+                source == "timed"
+                and unchanged
+                and seen_at is not None
+                and settles_at is not None
+                and seen_at < settles_at
+            ):
+                # just-confirmed
+                return "repeat"
+            if trusted:
+                # trusted
+                return "take"
+            # news
+            return "take"
+        if seen_used_pct_key <= -1:
             # omitted
             return "keep"
         if seen_at is not None and seen_at > now + 60_000:
@@ -998,62 +1318,106 @@ def _merge_window(source: str, seen: _WindowValue, stored: _WindowValue, length_
         ):
             # just-older
             return "keep"
-        # dated
+        if source == "timed" and unchanged and seen_at is not None and settles_at is not None and seen_at < settles_at:
+            # just-confirmed
+            return "repeat"
+        if trusted:
+            # trusted
+            return "take"
+        if order_key <= 1:
+            # earlier-window
+            return "keep"
+        if (
+            order_key == 2
+            and seen_used_pct is not None
+            and stored.used_pct is not None
+            and seen_used_pct < stored.used_pct
+        ):
+            # delayed
+            return "keep"
+        # news
         return "take"
-    if seen_used_pct_key <= -1:
-        # omitted
-        return "keep"
-    if get_or_else_stored_reset_at_stored_at_length_s_now_key <= 0:
+    if order_key <= 1:
+        if seen_used_pct_key <= -1:
+            # omitted
+            return "keep"
         if seen_at is not None and seen_at > now + 60_000:
             # from-future
             return "keep"
         if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
             # older
             return "keep"
+        if trusted:
+            # trusted
+            return "take"
         if seen_reset_at is not None and seen_reset_at <= now:
             # reset-past
             return "keep"
-        if seen_reset_at is not None and stored.reset_at is not None and seen_reset_at < stored.reset_at:
+        if order_key >= 1:
             # earlier-window
             return "keep"
-        if (
-            seen_used_pct is not None
-            and stored.used_pct is not None
-            and seen_used_pct < stored.used_pct
-            and (
-                seen_reset_at is None
-                or seen_reset_at is None and stored.reset_at is None
-                or seen_reset_at is not None and stored.reset_at is not None and seen_reset_at == stored.reset_at
-            )
-        ):
-            # idle-session
-            return "keep"
-        if (
-            (
-                seen_used_pct is None and stored.used_pct is None
-                or seen_used_pct is not None and stored.used_pct is not None and seen_used_pct == stored.used_pct
-            )
-            and (
-                seen_reset_at is None
-                or seen_reset_at is None and stored.reset_at is None
-                or seen_reset_at is not None and stored.reset_at is not None and seen_reset_at == stored.reset_at
-            )
-        ):
-            # repeat
+        if unchanged:
+            # resent
             return "repeat"
         # news
         return "take"
+    if seen_used_pct_key <= -1:
+        # omitted
+        return "keep"
     if seen_at is not None and seen_at > now + 60_000:
         # from-future
         return "keep"
     if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
         # older
         return "keep"
+    if trusted:
+        # trusted
+        return "take"
     if seen_reset_at is not None and seen_reset_at <= now:
         # reset-past
         return "keep"
-    # next-window
+    if order_key <= 2 and seen_reset_at is not None and stored.reset_at is not None and seen_reset_at < stored.reset_at:
+        # idle-reset
+        return "keep"
+    if order_key <= 2 and seen_used_pct is not None and stored.used_pct is not None and seen_used_pct < stored.used_pct:
+        # delayed
+        return "keep"
+    if unchanged:
+        # resent
+        return "repeat"
+    # news
     return "take"
+
+
+def _smaller(a: int, b: int | _Null) -> int | _Null:
+    """The smaller of two values, either of which may be absent."""
+    return a * 1000 if b is None else min(a * 1000, b)
+
+
+def _merge_window(
+    source: str,
+    seen: _WindowValue,
+    stored: _WindowValue,
+    length_s: int | _Null,
+    bound_s: int | _Null,
+    now: int,
+) -> str:
+    """What becomes of a stored window when a new reading arrives. A null share means that the reading
+    omits it. A job that keeps confirming a share costs a write every few seconds, or ten in a staleness
+    bound.
+    """
+    order = _window_order(seen, stored, length_s, now)
+    trusted = _may_lower(source, seen, stored)
+    unchanged = (
+        (
+            seen.used_pct is None and stored.used_pct is None
+            or seen.used_pct is not None and stored.used_pct is not None and seen.used_pct == stored.used_pct
+        )
+        and order == "same"
+    )
+    smaller_result = _smaller(_CONFIRM_EVERY_S, None if bound_s is None else _mul_div(max(0, bound_s), 1, 10))
+    settles_at: int | _Null = None if stored.at is None or smaller_result is None else stored.at + smaller_result
+    return _merge_window_result(source, seen, order, trusted, unchanged, now, stored, settles_at)
 
 
 def _merged_reset(seen: _WindowValue, stored: _WindowValue) -> int | _Null:
@@ -1072,7 +1436,7 @@ def _advances_checked_at(merges: list[_MergesItem]) -> bool:
             break
     breach: bool = False
     for m_2 in merges:
-        if m_2.action != "keep" and _breached(m_2.used_pct, m_2.cap_pct):
+        if m_2.action != "keep" and m_2.over_limit:
             breach = True
             break
     gap: bool = False
@@ -1087,6 +1451,36 @@ def _refresh_due(refreshed_at: int | _Null, poll_s: int, now: int) -> bool:
     """One refresh a poll serves every process. A timer may fire a little early."""
     believed_result = _believed(refreshed_at, now)
     return not (believed_result is not None and (now - believed_result) * 10 < poll_s * 10 - poll_s)
+
+
+def _refresh_first(needs_reading: bool, capping: bool, checked_at: int | _Null, poll_s: int, now: int) -> int | _Null:
+    """Before work starts its account is refreshed, unless any process did so within this many seconds;
+    null for no refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
+    """
+    if needs_reading:
+        # stale
+        return min(poll_s, 5000)
+    refresh_due_checked_at_poll_s_now = _refresh_due(checked_at, poll_s, now)
+    if capping and refresh_due_checked_at_poll_s_now:
+        # a-poll-old
+        return poll_s
+    # recent
+    return None
+
+
+def _unreported(status: str, capping: bool, is_probe: bool, refreshes: bool) -> str | _Null:
+    """What becomes of a job whose first response brought no share. A stale reading stops only a probe."""
+    if not capping:
+        # uncapped
+        return None
+    if refreshes:
+        # refreshed
+        return None
+    if is_probe and status == "stale":
+        # probe
+        return "stop"
+    # other-job
+    return "tell"
 
 
 def _iso(epoch: int | _Null) -> str | _Null:
@@ -1253,82 +1647,56 @@ def _snapshot_capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
     if _breached(snapshot.secondary_used_pct, caps.n7d):
         item_2 = _WINDOW_KEY_VALUE2
         items.append(item_2.key)
+    if _breached(snapshot.monthly_used_pct, caps.n30d):
+        item_3 = _WINDOW_KEY_VALUE3
+        items.append(item_3.key)
     return items
+
+
+def _left_pct(used_pct: int | _Null) -> int | _Null:
+    if used_pct is None:
+        return None
+    return max(0, 100_000_000 - used_pct)
 
 
 def _describe(states: list[_StatesItem2]) -> str:
     """Breached windows as people read them, or empty text for none."""
-    parts: list[str | _Null] = [
-        (
+    parts: list[str | _Null] = []
+    for w in states:
+        left_pct_result = _left_pct(w.used_pct)
+        parts.append(
             None
-            if w.left_pct is None or w.cap_pct is None
-            else w.key + "=" + _format_number(w.left_pct, 6) + "% left <= " + str(w.cap_pct) + "%"
+            if left_pct_result is None or w.cap_pct is None
+            else w.key + "=" + _format_number(left_pct_result, 6) + "% left <= " + str(w.cap_pct) + "%"
         )
-        for w in states
-    ]
     if len(parts) == 0:
         return ""
     items: list[str] = [item for item in parts if item is not None]
     return "capped(" + ", ".join(items) + ")"
 
 
-def _window_state(window: _ItemsItem, reading: _Reading, cap: int | _Null) -> _StatesItem2:
-    """One window of a reading beside its cap."""
-    used: int | _Null = (
-        reading.primary_used_pct
-        if window.used_field == "primary_used_pct"
-        else reading.secondary_used_pct
-    )
-    left_pct: int | _Null = None if used is None else max(0, 100_000_000 - used)
-    reset_at: int | _Null = (
-        reading.primary_reset_at
-        if window.reset_field == "primary_reset_at"
-        else reading.secondary_reset_at
-    )
-    breached = _breached(used, cap)
-    return _StatesItem2(window.key, cap, used, left_pct, reset_at, breached)
-
-
 def _snapshot_description(snapshot: _Reading, caps: _Caps) -> str:
     items: list[_StatesItem2] = []
-    item = _window_state(_WINDOW_KEY_VALUE, snapshot, caps.n5h)
-    if item.breached:
+    used_pct: int | _Null = snapshot.primary_used_pct
+    cap_pct: int | _Null = caps.n5h
+    item = _StatesItem2("5h", None, used_pct, cap_pct)
+    if _breached(item.used_pct, item.cap_pct):
         items.append(item)
-    item_2 = _window_state(_WINDOW_KEY_VALUE2, snapshot, caps.n7d)
-    if item_2.breached:
+    used_pct_2: int | _Null = snapshot.secondary_used_pct
+    cap_pct_2: int | _Null = caps.n7d
+    item_2 = _StatesItem2("7d", None, used_pct_2, cap_pct_2)
+    if _breached(item_2.used_pct, item_2.cap_pct):
         items.append(item_2)
+    used_pct_3: int | _Null = snapshot.monthly_used_pct
+    cap_pct_3: int | _Null = caps.n30d
+    item_3 = _StatesItem2("30d", None, used_pct_3, cap_pct_3)
+    if _breached(item_3.used_pct, item_3.cap_pct):
+        items.append(item_3)
     return _describe(items)
 
 
-def _resets_3(states: list[_StatesItem3]) -> list[int]:
-    """The known reset times of some windows."""
-    items: list[int] = []
-    for w in states:
-        item: int | _Null = w.reset_at
-        if item is not None:
-            items.append(item)
-    return items
-
-
-def _window_state_2(window: _ItemsItem, reading: _Reading, cap: str | _Null) -> _StatesItem3:
-    """One window of a reading beside its cap."""
-    used: int | _Null = (
-        reading.primary_used_pct
-        if window.used_field == "primary_used_pct"
-        else reading.secondary_used_pct
-    )
-    left_pct: int | _Null = None if used is None else max(0, 100_000_000 - used)
-    reset_at: int | _Null = (
-        reading.primary_reset_at
-        if window.reset_field == "primary_reset_at"
-        else reading.secondary_reset_at
-    )
-    breached = _breached(used, None)
-    return _StatesItem3(window.key, cap, used, left_pct, reset_at, breached)
-
-
 def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Null:
-    items: list[_StatesItem3] = []
+    items: list[int | _Null] = []
     found: bool = False
     for item in window_keys:
         if "5h" == item:
@@ -1336,7 +1704,11 @@ def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Nul
             break
     if found:
         w = _WINDOW_KEY_VALUE
-        items.append(_window_state_2(w, snapshot, None))
+        items.append(
+            snapshot.primary_reset_at
+            if w.reset_field == "primary_reset_at"
+            else snapshot.secondary_reset_at if w.reset_field == "secondary_reset_at" else snapshot.monthly_reset_at
+        )
     found_2: bool = False
     for item_2 in window_keys:
         if "7d" == item_2:
@@ -1344,15 +1716,31 @@ def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Nul
             break
     if found_2:
         w_2 = _WINDOW_KEY_VALUE2
-        items.append(_window_state_2(w_2, snapshot, None))
-    resets_result = _resets_3(items)
+        items.append(
+            snapshot.primary_reset_at
+            if w_2.reset_field == "primary_reset_at"
+            else snapshot.secondary_reset_at if w_2.reset_field == "secondary_reset_at" else snapshot.monthly_reset_at
+        )
+    found_3: bool = False
+    for item_3 in window_keys:
+        if "30d" == item_3:
+            found_3 = True
+            break
+    if found_3:
+        w_3 = _WINDOW_KEY_VALUE3
+        items.append(
+            snapshot.primary_reset_at
+            if w_3.reset_field == "primary_reset_at"
+            else snapshot.secondary_reset_at if w_3.reset_field == "secondary_reset_at" else snapshot.monthly_reset_at
+        )
+    items_2: list[int] = [item_4 for item_4 in items if item_4 is not None]
     result: int | _Null
-    if len(resets_result) == 0:
+    if len(items_2) == 0:
         result = None
     else:
-        least: int = resets_result[0]
-        for item_3 in resets_result:
-            least = min(least, item_3)
+        least: int = items_2[0]
+        for item_5 in items_2:
+            least = min(least, item_5)
         result = least
     return _iso(result)
 
@@ -1364,19 +1752,69 @@ def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
     return a if b is None else max(a, b)
 
 
+def _limit_in(rules: _RoutingRules | _Null, account: str, key: str) -> _LimitIn:
+    """What one rules file sets on an account's window."""
+    value: _Caps | _Null = None if rules is None else rules.account_caps.get(account)
+    value_2: _Caps | _Null = None if rules is None else rules.monthly_caps.get(account)
+    cap_pct = _larger(
+        None if value is None else value.n5h if key == "5h" else value.n7d if key == "7d" else value.n30d,
+        None if value_2 is None else value_2.n5h if key == "5h" else value_2.n7d if key == "7d" else value_2.n30d,
+    )
+    value_3: bool | _Null
+    value_4: list[str] | _Null = None if rules is None else rules.paced_caps.get(account)
+    holds: bool = value_4 is not None
+    if holds:
+        found: bool = False
+        for item in value_4:
+            if key == item:
+                found = True
+                break
+        holds = found
+    if holds:
+        value_3 = True
+    else:
+        value_5: list[str] | _Null = None if rules is None else rules.paced_caps.get(account)
+        holds_2: bool = value_5 is not None
+        if holds_2:
+            found_2: bool = False
+            for item_2 in value_5:
+                if key == item_2:
+                    found_2 = True
+                    break
+            holds_2 = not found_2
+        if holds_2:
+            value_3 = False
+        else:
+            value_3 = None
+    paced = value_3 is not None and value_3
+    return _LimitIn(cap_pct, paced)
+
+
 def _account_caps(
     codex_rules: _RoutingRulesDocument,
     account: str,
     claude_rules: _RoutingRulesDocument,
 ) -> list[_AccountCapsItem]:
-    """The account's cap on each window. Where both files set one, the larger wins."""
-    codex: _Caps | _Null = None if codex_rules.value is None else codex_rules.value.account_caps.get(account)
-    claude: _Caps | _Null = None if claude_rules.value is None else claude_rules.value.account_caps.get(account)
+    """The account's cap on each window. Where both files set one, the larger wins, and either may pace it."""
     items: list[_AccountCapsItem] = []
-    cap_pct = _larger(None if codex is None else codex.n5h, None if claude is None else claude.n5h)
-    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE, cap_pct))
-    cap_pct_2 = _larger(None if codex is None else codex.n7d, None if claude is None else claude.n7d)
-    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE2, cap_pct_2))
+    codex = _limit_in(codex_rules.value, account, "5h")
+    claude = _limit_in(claude_rules.value, account, "5h")
+    cap_pct = _larger(codex.cap_pct, claude.cap_pct)
+    paced = codex.paced or claude.paced
+    limit = _AccountCapsItem(_WINDOW_KEY_VALUE, cap_pct, paced)
+    items.append(_AccountCaps(codex, claude, limit).limit)
+    codex_2 = _limit_in(codex_rules.value, account, "7d")
+    claude_2 = _limit_in(claude_rules.value, account, "7d")
+    cap_pct_2 = _larger(codex_2.cap_pct, claude_2.cap_pct)
+    paced_2 = codex_2.paced or claude_2.paced
+    limit_2 = _AccountCapsItem(_WINDOW_KEY_VALUE2, cap_pct_2, paced_2)
+    items.append(_AccountCaps(codex_2, claude_2, limit_2).limit)
+    codex_3 = _limit_in(codex_rules.value, account, "30d")
+    claude_3 = _limit_in(claude_rules.value, account, "30d")
+    cap_pct_3 = _larger(codex_3.cap_pct, claude_3.cap_pct)
+    paced_3 = codex_3.paced or claude_3.paced
+    limit_3 = _AccountCapsItem(_WINDOW_KEY_VALUE3, cap_pct_3, paced_3)
+    items.append(_AccountCaps(codex_3, claude_3, limit_3).limit)
     return items
 
 
@@ -1400,7 +1838,7 @@ def _rules_broken(codex_rules: _RoutingRulesDocument, claude_rules: _RoutingRule
     return codex_rules.state == "invalid" or claude_rules.state == "invalid"
 
 
-def _smaller(a: int | _Null, b: int | _Null) -> int | _Null:
+def _smaller_2(a: int | _Null, b: int | _Null) -> int | _Null:
     """The smaller of two values, either of which may be absent."""
     if a is None:
         return b
@@ -1409,7 +1847,7 @@ def _smaller(a: int | _Null, b: int | _Null) -> int | _Null:
 
 def _stale_after_s(codex_rules: _RoutingRulesDocument, claude_rules: _RoutingRulesDocument) -> int:
     """The staleness bound. Where both files set one, the smaller wins."""
-    smaller_result = _smaller(
+    smaller_result = _smaller_2(
         None if codex_rules.value is None else codex_rules.value.stale_after_s,
         None if claude_rules.value is None else claude_rules.value.stale_after_s,
     )
@@ -1460,57 +1898,116 @@ def _freshness_from_inputs(
     return _freshness(reading, age_s, stale_after_s)
 
 
-def _window_state_3(window: _ItemsItem, reading: _Reading | _Null, cap: int | _Null) -> _StatesItem2:
-    """One window of a reading beside its cap."""
-    used: int | _Null = (
-        None
-        if reading is None
-        else reading.primary_used_pct if window.used_field == "primary_used_pct" else reading.secondary_used_pct
-    )
-    left_pct: int | _Null = None if used is None else max(0, 100_000_000 - used)
-    reset_at: int | _Null = (
-        None
-        if reading is None
-        else reading.primary_reset_at if window.reset_field == "primary_reset_at" else reading.secondary_reset_at
-    )
-    breached = _breached(used, cap)
-    return _StatesItem2(window.key, cap, used, left_pct, reset_at, breached)
+def _next_part_at_2(window: _Window, used_pct: int | _Null, cap_pct: int | _Null, reset_at: int | _Null) -> int | _Null:
+    """When the first part that is not used up is released; null if that is the very first."""
+    scaled: int | _Null = None if used_pct is None else min(used_pct, 100_000_000) * window.parts
+    value: int | _Null
+    if scaled is None or cap_pct is None:
+        value = None
+    else:
+        value_2 = (100 - cap_pct) * 1_000_000
+        value = None if value_2 == 0 else scaled % value_2
+    value_3: _Wide | _Null
+    if scaled is None or value is None or cap_pct is None:
+        value_3 = None
+    else:
+        value_4 = 100 - cap_pct
+        value_3 = None if value_4 == 0 else _wide_divide(_widen(scaled - value, 6), _widen(value_4, 0))
+    spent: int | _Null = None if value_3 is None else _narrow(_wide_round(value_3, 0), 0, 9_007_199_254_740_991)
+    if spent is not None and spent > 0:
+        if reset_at is None:
+            return None
+        return max(0, reset_at - max(0, window.parts - spent) * window.part_s * 1000)
+    return None
 
 
-def _window_states(account_caps: list[_AccountCapsItem], reading: _ReadingDocument) -> list[_StatesItem2]:
-    items: list[_StatesItem2] = [_window_state_3(c.window, reading.value, c.cap_pct) for c in account_caps]
+def _judged_2(
+    window: _Window,
+    used: int | _Null,
+    reset_at: int | _Null,
+    cap: int | _Null,
+    paced: bool,
+    now: int,
+) -> _Judged:
+    """One window's values beside its cap."""
+    next_part: int | _Null = _next_part_at_2(window, used, cap, reset_at) if paced else None
+    hold = _window_hold(_breached(used, cap), reset_at, next_part, now)
+    breached = hold.by is not None
+    return _Judged(window.key, cap, used, reset_at, breached, hold.by, hold.ends_at)
+
+
+def _window_state(limit: _AccountCapsItem, reading: _Reading | _Null, now: int) -> _Judged:
+    """One window of a reading beside the account's limit on it."""
+    return _judged_2(
+        limit.window,
+        (
+            None
+            if reading is None
+            else (
+                reading.primary_used_pct
+                if limit.window.used_field == "primary_used_pct"
+                else (
+                    reading.secondary_used_pct
+                    if limit.window.used_field == "secondary_used_pct"
+                    else reading.monthly_used_pct
+                )
+            )
+        ),
+        (
+            None
+            if reading is None
+            else (
+                reading.primary_reset_at
+                if limit.window.reset_field == "primary_reset_at"
+                else (
+                    reading.secondary_reset_at
+                    if limit.window.reset_field == "secondary_reset_at"
+                    else reading.monthly_reset_at
+                )
+            )
+        ),
+        limit.cap_pct,
+        limit.paced,
+        now,
+    )
+
+
+def _window_states(account_caps: list[_AccountCapsItem], reading: _ReadingDocument, now: int) -> list[_Judged]:
+    items: list[_Judged] = [_window_state(c, reading.value, now) for c in account_caps]
     return items
 
 
 def _window_states_from_inputs(
     account: str,
+    now: int,
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_StatesItem2]:
+) -> list[_Judged]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
-    return _window_states(account_caps, reading)
+    return _window_states(account_caps, reading, now)
 
 
-def _breaches(window_states: list[_StatesItem2]) -> list[_StatesItem2]:
-    items: list[_StatesItem2] = [item for item in window_states if item.breached]
+def _breaches(window_states: list[_Judged]) -> list[_Judged]:
+    items: list[_Judged] = [item for item in window_states if item.breached]
     return items
 
 
 def _breaches_from_inputs(
     account: str,
+    now: int,
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_StatesItem2]:
+) -> list[_Judged]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     return _breaches(window_states)
 
 
-def _standing(states: list[_StatesItem2], checked_at: int | _Null, now: int) -> list[_StatesItem2]:
+def _standing(states: list[_Judged], checked_at: int | _Null, now: int) -> list[_Judged]:
     """The windows that have not reset since their reading was taken."""
-    items: list[_StatesItem2] = [
+    items: list[_Judged] = [
         item
         for item in states
         if (
@@ -1524,7 +2021,7 @@ def _standing(states: list[_StatesItem2], checked_at: int | _Null, now: int) -> 
     return items
 
 
-def _standing_breaches(breaches: list[_StatesItem2], reading: _ReadingDocument, now: int) -> list[_StatesItem2]:
+def _standing_breaches(breaches: list[_Judged], reading: _ReadingDocument, now: int) -> list[_Judged]:
     """The breached windows that have not reset since the reading was taken."""
     return _standing(breaches, None if reading.value is None else reading.value.checked_at, now)
 
@@ -1535,9 +2032,9 @@ def _standing_breaches_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_StatesItem2]:
+) -> list[_Judged]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     return _standing_breaches(breaches, reading, now)
 
@@ -1546,8 +2043,8 @@ def _cap_status(
     has_caps: bool,
     rules_broken: bool,
     freshness: str,
-    standing_breaches: list[_StatesItem2],
-    breaches: list[_StatesItem2],
+    standing_breaches: list[_Judged],
+    breaches: list[_Judged],
 ) -> str:
     """The account's status. The first row that applies decides."""
     if not has_caps and rules_broken:
@@ -1587,7 +2084,7 @@ def _cap_status_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     return _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -1626,14 +2123,14 @@ def _fail_safe_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
     return _fail_safe(cap_status)
 
 
-def _holding(cap_status: str, standing_breaches: list[_StatesItem2]) -> list[_StatesItem2]:
+def _holding(cap_status: str, standing_breaches: list[_Judged]) -> list[_Judged]:
     if cap_status == "capped":
         return standing_breaches
     return _HOLDING_VALUE
@@ -1645,37 +2142,37 @@ def _holding_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_StatesItem2]:
+) -> list[_Judged]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
     return _holding(cap_status, standing_breaches)
 
 
-def _resets_4(states: list[_StatesItem2]) -> list[int]:
-    """The known reset times of some windows."""
+def _ends(states: list[_Judged]) -> list[int]:
+    """The known times at which some windows' holds end."""
     items: list[int] = []
     for w in states:
-        item: int | _Null = w.reset_at
+        item: int | _Null = w.ends_at
         if item is not None:
             items.append(item)
     return items
 
 
-def _next_reset(holding: list[_StatesItem2]) -> int | _Null:
-    """The earliest reset among the windows that hold the account, which is the time to look again."""
-    resets_result = _resets_4(holding)
-    if len(resets_result) == 0:
+def _next_reset(holding: list[_Judged]) -> int | _Null:
+    """When the first of the account's holds ends, which is the time to look again."""
+    ends_result = _ends(holding)
+    if len(ends_result) == 0:
         return None
-    least: int = resets_result[0]
-    for item in resets_result:
+    least: int = ends_result[0]
+    for item in ends_result:
         least = min(least, item)
     return least
 
@@ -1693,7 +2190,7 @@ def _next_reset_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -1790,15 +2287,56 @@ def _warning_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
     return _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
 
 
+def _iso_2(epoch: int | _Null) -> str | _Null:
+    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
+    if epoch is None:
+        return None
+    return _format_instant(epoch // 1000 * 1000)
+
+
+def _last_end(states: list[_Judged]) -> int | _Null:
+    """When the last of some holds ends, if each one's end is known."""
+    if len(_ends(states)) == len(states):
+        ends_result = _ends(states)
+        if len(ends_result) == 0:
+            return None
+        greatest: int = ends_result[0]
+        for item in ends_result:
+            greatest = max(greatest, item)
+        return greatest
+    return None
+
+
+def _describe_2(states: list[_Judged]) -> str:
+    """Breached windows as people read them, or empty text for none."""
+    parts: list[str | _Null] = []
+    for w in states:
+        value: str | _Null
+        if w.held_by is not None and w.held_by == "pace":
+            value = None if w.used_pct is None else _format_number(w.used_pct, 6) + "% used, ahead of its pace"
+        else:
+            left_pct_result = _left_pct(w.used_pct)
+            value = (
+                None
+                if left_pct_result is None or w.cap_pct is None
+                else _format_number(left_pct_result, 6) + "% left <= " + str(w.cap_pct) + "%"
+            )
+        parts.append(None if value is None else w.key + "=" + value)
+    if len(parts) == 0:
+        return ""
+    items: list[str] = [item for item in parts if item is not None]
+    return "capped(" + ", ".join(items) + ")"
+
+
 def _report(
-    holding: list[_StatesItem2],
+    holding: list[_Judged],
     next_reset: int | _Null,
     cap_status: str,
     fail_safe: _FailSafe,
@@ -1806,22 +2344,9 @@ def _report(
 ) -> _Report:
     """The status, with what follows from it."""
     windows: list[str] = [item.key for item in holding]
-    reset_at = _iso(next_reset)
-    description = _describe(holding)
-    clears_at: str | _Null
-    if len(_resets_4(holding)) == len(holding):
-        resets_result = _resets_4(holding)
-        result: int | _Null
-        if len(resets_result) == 0:
-            result = None
-        else:
-            greatest: int = resets_result[0]
-            for item_2 in resets_result:
-                greatest = max(greatest, item_2)
-            result = greatest
-        clears_at = _iso(result)
-    else:
-        clears_at = None
+    reset_at = _iso_2(next_reset)
+    description = _describe_2(holding)
+    clears_at = _iso_2(_last_end(holding))
     return _Report(
         cap_status,
         windows,
@@ -1848,7 +2373,7 @@ def _report_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -1859,7 +2384,7 @@ def _report_from_inputs(
     return _report(holding, next_reset, cap_status, fail_safe, warning)
 
 
-def _iso_2(epoch: int) -> str:
+def _iso_3(epoch: int) -> str:
     """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
     return _format_instant(epoch // 1000 * 1000)
 
@@ -1869,9 +2394,9 @@ def _resume_at(next_reset: int | _Null, now: int) -> str | _Null:
     floor_next_reset_now: int | _Null = None if next_reset is None else next_reset // 1000 * 1000 - now
     if floor_next_reset_now is not None and 0 < floor_next_reset_now <= 60_000:
         # reset-soon
-        return _iso(next_reset)
+        return _iso_2(next_reset)
     # recheck
-    return _iso_2(now + 60_000)
+    return _iso_3(now + 60_000)
 
 
 def _resume_at_from_inputs(
@@ -1887,7 +2412,7 @@ def _resume_at_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -1896,11 +2421,19 @@ def _resume_at_from_inputs(
     return _resume_at(next_reset, now)
 
 
-def _refusal_2(fail_safe: _FailSafe, cap_status: str, resume_at: str | _Null, report: _Report) -> _Refusal | _Null:
+def _refusal_2(
+    fail_safe: _FailSafe,
+    cap_status: str,
+    next_reset: int | _Null,
+    holding: list[_Judged],
+    resume_at: str | _Null,
+) -> _Refusal | _Null:
     """What the gate prints when work may not start; null when it may."""
     if fail_safe.refuse:
         reason = "stale-health" if cap_status == "stale" else "spend-cap"
-        return _Refusal(False, "rate-limited", reason, resume_at, report.reset_at, report.windows)
+        reset_at = _iso_2(next_reset)
+        windows: list[str] = [item.key for item in holding]
+        return _Refusal(False, "rate-limited", reason, resume_at, reset_at, windows)
     return None
 
 
@@ -1917,7 +2450,7 @@ def _refusal_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -1925,13 +2458,14 @@ def _refusal_from_inputs(
     holding = _holding(cap_status, standing_breaches)
     next_reset = _next_reset(holding)
     resume_at = _resume_at(next_reset, now)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-    report = _report(holding, next_reset, cap_status, fail_safe, warning)
-    return _refusal_2(fail_safe, cap_status, resume_at, report)
+    return _refusal_2(fail_safe, cap_status, next_reset, holding, resume_at)
 
 
-def _breaches_ahead(breaches: list[_StatesItem2], now: int) -> list[_StatesItem2]:
-    items: list[_StatesItem2] = [item for item in breaches if item.reset_at is not None and item.reset_at > now]
+def _breaches_ahead(breaches: list[_Judged], now: int) -> list[_Judged]:
+    """The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows
+    them.
+    """
+    items: list[_Judged] = [item for item in breaches if item.ends_at is not None and item.ends_at > now]
     return items
 
 
@@ -1941,9 +2475,9 @@ def _breaches_ahead_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_StatesItem2]:
+) -> list[_Judged]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     return _breaches_ahead(breaches, now)
 
@@ -1999,7 +2533,7 @@ def _let_through_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2012,7 +2546,7 @@ def _admission(
     start: _Start,
     cap_status: str,
     rules_broken: bool,
-    breaches_ahead: list[_StatesItem2],
+    breaches_ahead: list[_Judged],
     next_probe_at: int | _Null,
     probe_backoff_s: int | _Null,
     now: int,
@@ -2021,10 +2555,20 @@ def _admission(
     start_kind = start.kind
     count_breaches_ahead = len(breaches_ahead)
     start_probes = start.probes
-    start_kind_key = 0 if start_kind == "held" else 1 if start_kind == "session" else 2
+    start_kind_key = (
+        0
+        if start_kind == "over-cap"
+        else 1 if start_kind == "held" else 2 if start_kind == "session" else 3
+    )
     cap_status_key = 0 if cap_status == "capped" else 1
     probe_backoff_s_key = -1_000_000_000_000_001 if probe_backoff_s is None else probe_backoff_s
     if start_kind_key <= 0:
+        if let_through:
+            # let-through
+            return "start"
+        # over-cap
+        return "start"
+    if start_kind_key <= 1:
         if not let_through:
             if cap_status_key <= 0:
                 # capped
@@ -2052,7 +2596,7 @@ def _admission(
         # let-through
         return "start"
     if not let_through:
-        if start_kind_key <= 1:
+        if start_kind_key <= 2:
             if cap_status_key <= 0:
                 # capped
                 return "spend-cap"
@@ -2099,7 +2643,7 @@ def _admission_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2111,17 +2655,39 @@ def _admission_from_inputs(
     return _admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
 
 
-def _held_windows(
-    admission: str,
-    cap_status: str,
-    holding: list[_StatesItem2],
-    breaches_ahead: list[_StatesItem2],
-) -> list[_StatesItem2]:
-    if admission != "spend-cap":
-        return _HOLDING_VALUE
+def _at_cap(cap_status: str, holding: list[_Judged], breaches_ahead: list[_Judged]) -> list[_Judged]:
+    """The windows that hold the account by its last reading, fresh or not."""
     if cap_status == "capped":
         return holding
     return breaches_ahead
+
+
+def _at_cap_from_inputs(
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> list[_Judged]:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading, now)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    holding = _holding(cap_status, standing_breaches)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    return _at_cap(cap_status, holding, breaches_ahead)
+
+
+def _held_windows(admission: str, at_cap: list[_Judged]) -> list[_Judged]:
+    if admission == "spend-cap":
+        return at_cap
+    return _HOLDING_VALUE
 
 
 def _held_windows_from_inputs(
@@ -2131,14 +2697,14 @@ def _held_windows_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> list[_StatesItem2]:
+) -> list[_Judged]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2158,7 +2724,8 @@ def _held_windows_from_inputs(
         now,
     )
     holding = _holding(cap_status, standing_breaches)
-    return _held_windows(admission, cap_status, holding, breaches_ahead)
+    at_cap = _at_cap(cap_status, holding, breaches_ahead)
+    return _held_windows(admission, at_cap)
 
 
 def _provider_rules(
@@ -2189,19 +2756,20 @@ def _health_freshness_from_inputs(
     return _health_freshness(health, now, stale_after_s)
 
 
-def _health_states(account_caps: list[_AccountCapsItem], health: _ReadingDocument) -> list[_StatesItem2]:
-    items: list[_StatesItem2] = [_window_state_3(c.window, health.value, c.cap_pct) for c in account_caps]
+def _health_states(account_caps: list[_AccountCapsItem], health: _ReadingDocument, now: int) -> list[_Judged]:
+    items: list[_Judged] = [_window_state(c, health.value, now) for c in account_caps]
     return items
 
 
 def _health_states_from_inputs(
     account: str,
+    now: int,
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     health: _ReadingDocument,
-) -> list[_StatesItem2]:
+) -> list[_Judged]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
-    return _health_states(account_caps, health)
+    return _health_states(account_caps, health, now)
 
 
 def _exhausted_at_pct(provider_rules: _RoutingRulesDocument) -> int:
@@ -2220,14 +2788,14 @@ def _exhausted_at_pct_from_inputs(
 
 
 def _exhausted(
-    health_states: list[_StatesItem2],
+    health_states: list[_Judged],
     health: _ReadingDocument,
     now: int,
     health_freshness: str,
     exhausted_at_pct: int,
-) -> list[_StatesItem2]:
+) -> list[_Judged]:
     """The windows that a fresh reading shows to be used up."""
-    items: list[_StatesItem2] = [
+    items: list[_Judged] = [
         item
         for item in _standing(health_states, None if health.value is None else health.value.checked_at, now)
         if health_freshness == "fresh" and item.used_pct is not None and item.used_pct >= exhausted_at_pct
@@ -2242,9 +2810,9 @@ def _exhausted_from_inputs(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
     health: _ReadingDocument,
-) -> list[_StatesItem2]:
+) -> list[_Judged]:
     account_caps = _account_caps(codex_rules, account, claude_rules)
-    health_states = _health_states(account_caps, health)
+    health_states = _health_states(account_caps, health, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     health_freshness = _health_freshness(health, now, stale_after_s)
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
@@ -2252,7 +2820,7 @@ def _exhausted_from_inputs(
     return _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
 
 
-def _exhaustion(exhausted: list[_StatesItem2], exhausted_at_pct: int) -> str:
+def _exhaustion(exhausted: list[_Judged], exhausted_at_pct: int) -> str:
     items: list[str] = []
     for w in exhausted:
         item: str | _Null = (
@@ -2274,7 +2842,7 @@ def _exhaustion_from_inputs(
     health: _ReadingDocument,
 ) -> str:
     account_caps = _account_caps(codex_rules, account, claude_rules)
-    health_states = _health_states(account_caps, health)
+    health_states = _health_states(account_caps, health, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     health_freshness = _health_freshness(health, now, stale_after_s)
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
@@ -2283,20 +2851,30 @@ def _exhaustion_from_inputs(
     return _exhaustion(exhausted, exhausted_at_pct)
 
 
+def _resets_3(states: list[_Judged]) -> list[int]:
+    """The known reset times of some windows."""
+    items: list[int] = []
+    for w in states:
+        item: int | _Null = w.reset_at
+        if item is not None:
+            items.append(item)
+    return items
+
+
 def _routing(
     admission: str,
-    exhausted: list[_StatesItem2],
+    exhausted: list[_Judged],
     has_caps: bool,
     health_freshness: str,
     provider_rules: _RoutingRulesDocument,
-    held_windows: list[_StatesItem2],
+    held_windows: list[_Judged],
     now: int,
     exhaustion: str,
 ) -> _Routing:
     """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
     if admission == "spend-cap":
         # capped
-        items: list[int] = [item for item in _resets_4(held_windows) if item > now]
+        items: list[int] = [item for item in _ends(held_windows) if item > now]
         result: int | _Null
         if len(items) == 0:
             result = None
@@ -2305,14 +2883,14 @@ def _routing(
             for item_2 in items:
                 least = min(least, item_2)
             result = least
-        return _Routing("capped", _describe(held_windows), result)
+        return _Routing("capped", _describe_2(held_windows), result)
     if admission not in {"start", "probe"}:
         # stale
         return _ROUTING_STALE
     count_exhausted = len(exhausted)
     if count_exhausted > 0:
         # exhausted
-        items_2: list[int] = [item_3 for item_3 in _resets_4(exhausted) if item_3 > now]
+        items_2: list[int] = [item_3 for item_3 in _resets_3(exhausted) if item_3 > now]
         result_2: int | _Null
         if len(items_2) == 0:
             result_2 = None
@@ -2355,7 +2933,7 @@ def _routing_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2374,24 +2952,44 @@ def _routing_from_inputs(
         probe_backoff_s,
         now,
     )
-    health_states = _health_states(account_caps, health)
+    health_states = _health_states(account_caps, health, now)
     health_freshness = _health_freshness(health, now, stale_after_s)
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
     exhausted_at_pct = _exhausted_at_pct(provider_rules)
     exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
     holding = _holding(cap_status, standing_breaches)
-    held_windows = _held_windows(admission, cap_status, holding, breaches_ahead)
+    at_cap = _at_cap(cap_status, holding, breaches_ahead)
+    held_windows = _held_windows(admission, at_cap)
     exhaustion = _exhaustion(exhausted, exhausted_at_pct)
     return _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
 
 
+def _advice(warning: str | _Null, status: str, freshness: str, held: int, probes: bool, account: str) -> str | _Null:
+    """What people are told of a degraded status. An account that is at its cap needs no newer reading, and
+    one that has only probes cannot be refreshed.
+    """
+    if status == "stale" and freshness in {"old", "fresh"} and held > 0:
+        # still-capped
+        return None
+    if status == "stale" and freshness in {"missing", "old", "fresh"} and probes:
+        # idle
+        return "spend-cap: stale: " + account + " has no fresh reading; its next job or session takes one"
+    # as-it-is
+    return warning
+
+
 def _verdict(
-    held_windows: list[_StatesItem2],
+    cap_status: str,
+    start: _Start,
     admission: str,
+    warning: str | _Null,
+    freshness: str,
+    at_cap: list[_Judged],
+    account: str,
+    held_windows: list[_Judged],
     next_probe_at: int | _Null,
     now: int,
-    exhausted: list[_StatesItem2],
-    cap_status: str,
+    exhausted: list[_Judged],
     health_freshness: str,
     health: _ReadingDocument,
     stale_after_s: int,
@@ -2401,30 +2999,28 @@ def _verdict(
     has_caps: bool,
 ) -> _Verdict:
     """All that the router and the dispatcher ask about an account."""
+    notice: str | _Null = (
+        None
+        if cap_status == "stale" and start.probes and admission in {"start", "probe"}
+        else _advice(warning, cap_status, freshness, len(at_cap), start.probes, account)
+    )
     held: list[str] = [item.key for item in held_windows]
-    held_description = _describe(held_windows)
-    value: int | _Null
-    if admission == "spend-cap":
-        resets_result = _resets_4(held_windows)
-        if len(resets_result) == 0:
-            value = None
-        else:
-            least: int = resets_result[0]
-            for item_2 in resets_result:
-                least = min(least, item_2)
-            value = least
-    else:
-        value = next_probe_at if next_probe_at is not None and next_probe_at > now else None
+    held_description = _describe_2(held_windows)
+    value: int | _Null = (
+        _last_end(held_windows)
+        if admission == "spend-cap"
+        else next_probe_at if next_probe_at is not None and next_probe_at > now else None
+    )
     held_until: int | _Null = None if value is None else value
     out_of_quota = len(exhausted) > 0
-    resets_result_2 = _resets_4(exhausted)
+    resets_result = _resets_3(exhausted)
     quota_reset_at: int | _Null
-    if len(resets_result_2) == 0:
+    if len(resets_result) == 0:
         quota_reset_at = None
     else:
-        greatest: int = resets_result_2[0]
-        for item_3 in resets_result_2:
-            greatest = max(greatest, item_3)
+        greatest: int = resets_result[0]
+        for item_2 in resets_result:
+            greatest = max(greatest, item_2)
         quota_reset_at = greatest
     needs_reading = cap_status == "stale" or health_freshness != "fresh"
     checked_at: int | _Null = None if health.value is None else health.value.checked_at
@@ -2435,6 +3031,7 @@ def _verdict(
     return _Verdict(
         report,
         admission,
+        notice,
         held,
         held_description,
         held_until,
@@ -2466,7 +3063,7 @@ def _verdict_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2485,25 +3082,31 @@ def _verdict_from_inputs(
         probe_backoff_s,
         now,
     )
+    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     holding = _holding(cap_status, standing_breaches)
-    held_windows = _held_windows(admission, cap_status, holding, breaches_ahead)
-    health_states = _health_states(account_caps, health)
+    at_cap = _at_cap(cap_status, holding, breaches_ahead)
+    held_windows = _held_windows(admission, at_cap)
+    health_states = _health_states(account_caps, health, now)
     health_freshness = _health_freshness(health, now, stale_after_s)
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
     exhausted_at_pct = _exhausted_at_pct(provider_rules)
     exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
     next_reset = _next_reset(holding)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     report = _report(holding, next_reset, cap_status, fail_safe, warning)
     exhaustion = _exhaustion(exhausted, exhausted_at_pct)
     routing = _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
     return _verdict(
-        held_windows,
+        cap_status,
+        start,
         admission,
+        warning,
+        freshness,
+        at_cap,
+        account,
+        held_windows,
         next_probe_at,
         now,
         exhausted,
-        cap_status,
         health_freshness,
         health,
         stale_after_s,
@@ -2514,18 +3117,209 @@ def _verdict_from_inputs(
     )
 
 
-def _overview(
+def _used_up(health_states: list[_Judged], now: int, health_freshness: str) -> list[_Judged]:
+    items: list[_Judged] = [
+        item
+        for item in health_states
+        if (
+            item.used_pct is not None
+            and item.used_pct >= 100_000_000
+            and (
+                item.reset_at is not None and item.reset_at > now
+                or item.reset_at is None and health_freshness == "fresh"
+            )
+        )
+    ]
+    return items
+
+
+def _used_up_from_inputs(
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
     health: _ReadingDocument,
+) -> list[_Judged]:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    health_states = _health_states(account_caps, health, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    health_freshness = _health_freshness(health, now, stale_after_s)
+    return _used_up(health_states, now, health_freshness)
+
+
+def _shown(at_cap: list[_Judged], cap_status: str, used_up: list[_Judged]) -> _Shown:
+    """The account's state in a word, what holds it, and when that ends. It decides nothing."""
+    count_at_cap = len(at_cap)
+    if count_at_cap > 0:
+        # capped
+        return _Shown("capped", _describe_2(at_cap), _iso_2(_last_end(at_cap)))
+    count_used_up = len(used_up)
+    if cap_status != "unreadable" and count_used_up > 0:
+        # exhausted
+        items: list[str] = [item.key for item in used_up]
+        items_2: list[int | _Null] = [item_2.reset_at for item_2 in used_up]
+        result: int | _Null
+        holds: bool = len(items_2) == 0
+        if not holds:
+            found: bool = False
+            for item_3 in items_2:
+                if item_3 is None:
+                    found = True
+                    break
+            holds = found
+        if holds:
+            result = None
+        else:
+            greatest: int = items_2[0]
+            for item_4 in items_2:
+                greatest = max(greatest, item_4)
+            result = greatest
+        return _Shown("exhausted", "used up(" + ", ".join(items) + ")", _iso(result))
+    # status
+    return _Shown(cap_status, "", None)
+
+
+def _shown_from_inputs(
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+    health: _ReadingDocument,
+) -> _Shown:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    rules_broken = _rules_broken(codex_rules, claude_rules)
+    age_s = _age_s(reading, now)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    freshness = _freshness(reading, age_s, stale_after_s)
+    window_states = _window_states(account_caps, reading, now)
+    breaches = _breaches(window_states)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    holding = _holding(cap_status, standing_breaches)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    at_cap = _at_cap(cap_status, holding, breaches_ahead)
+    health_states = _health_states(account_caps, health, now)
+    health_freshness = _health_freshness(health, now, stale_after_s)
+    used_up = _used_up(health_states, now, health_freshness)
+    return _shown(at_cap, cap_status, used_up)
+
+
+def _window_view(limit: _AccountCapsItem, reading: _Reading | _Null, now: int) -> _WindowView:
+    """What people see of a window. Its rate is the average from the window's start to the reading, once a
+    hundredth of the window has passed. At that rate a paced window meets its limit before the next part
+    is released, or never.
+    """
+    state = _window_state(limit, reading, now)
+    length_s = limit.window.minutes * 60
+    elapsed_s: int | _Null = (
+        None
+        if state.reset_at is None or reading is None or reading.checked_at is None
+        else max(0, min(length_s, (length_s * 1000 - (state.reset_at - reading.checked_at)) // 1000))
+    )
+    current: bool | _Null = (
+        True
+        if state.reset_at is not None and state.reset_at > now and elapsed_s is not None and elapsed_s * 100 >= length_s
+        else (
+            False
+            if (
+                state.reset_at is not None and state.reset_at <= now
+                or elapsed_s is not None and elapsed_s * 100 < length_s
+            )
+            else None
+        )
+    )
+    rate: int | _Null = (
+        (
+            None
+            if state.used_pct is None or elapsed_s is None or elapsed_s == 0
+            else _mul_div(min(state.used_pct, 1_000_000_000) * 3600, 1, elapsed_s * 1000)
+        )
+        if current is not None and current
+        else None
+    )
+    parts_to_come = (
+        max(0, min(limit.window.parts, -(-(state.reset_at - now) // (limit.window.part_s * 1000))) - 1)
+        if limit.paced and state.reset_at is not None and state.reset_at > now
+        else 0
+    )
+    released: int | _Null = (
+        None
+        if limit.cap_pct is None
+        else _mul_div((100 - limit.cap_pct) * (limit.window.parts - parts_to_come), 100, limit.window.parts)
+    )
+    room_s: int | _Null = (
+        (
+            None
+            if released is None or state.used_pct is None
+            else _mul_div(max(0, min(100_000_000, released * 10_000 - state.used_pct)) * 3600, 1, rate * 1000)
+        )
+        if rate is not None and rate > 0 and not state.breached
+        else None
+    )
+    reached_at: int | _Null = (
+        None
+        if reading is None or reading.checked_at is None or room_s is None
+        else reading.checked_at + room_s * 1000
+    )
+    left_pct = _left_pct(state.used_pct)
+    paced = limit.paced and limit.cap_pct is not None
+    cap_reached_at: int | _Null = (
+        reached_at
+        if (
+            reached_at is not None
+            and state.reset_at is not None
+            and reached_at < state.reset_at - parts_to_come * limit.window.part_s * 1000
+        )
+        else None
+    )
+    return _WindowView(
+        state.key,
+        state.cap_pct,
+        state.used_pct,
+        left_pct,
+        state.reset_at,
+        state.breached,
+        paced,
+        released,
+        rate,
+        cap_reached_at,
+    )
+
+
+def _overview(
+    warning: str | _Null,
+    cap_status: str,
+    freshness: str,
+    at_cap: list[_Judged],
+    probes: bool,
+    account: str,
+    account_caps: list[_AccountCapsItem],
+    health: _ReadingDocument,
+    now: int,
     report: _Report,
-    health_states: list[_StatesItem2],
+    shown: _Shown,
     health_freshness: str,
 ) -> _Overview:
     """What `status` and the page show of an account, with or without caps."""
+    warning_2 = _advice(warning, cap_status, freshness, len(at_cap), probes, account)
+    usage: list[_WindowView] = [_window_view(c, health.value, now) for c in account_caps]
     checked_at: int | _Null = None if health.value is None else health.value.checked_at
-    return _Overview(report, health_states, health_freshness, checked_at)
+    return _Overview(
+        report,
+        shown.state,
+        shown.description,
+        shown.clears_at,
+        warning_2,
+        usage,
+        health_freshness,
+        checked_at,
+    )
 
 
 def _overview_from_inputs(
+    probes: bool,
     account: str,
     now: int,
     codex_rules: _RoutingRulesDocument,
@@ -2539,18 +3333,59 @@ def _overview_from_inputs(
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     holding = _holding(cap_status, standing_breaches)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    at_cap = _at_cap(cap_status, holding, breaches_ahead)
     next_reset = _next_reset(holding)
     fail_safe = _fail_safe(cap_status)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     report = _report(holding, next_reset, cap_status, fail_safe, warning)
-    health_states = _health_states(account_caps, health)
+    health_states = _health_states(account_caps, health, now)
     health_freshness = _health_freshness(health, now, stale_after_s)
-    return _overview(health, report, health_states, health_freshness)
+    used_up = _used_up(health_states, now, health_freshness)
+    shown = _shown(at_cap, cap_status, used_up)
+    return _overview(
+        warning,
+        cap_status,
+        freshness,
+        at_cap,
+        probes,
+        account,
+        account_caps,
+        health,
+        now,
+        report,
+        shown,
+        health_freshness,
+    )
+
+
+def _prompt_hold(breaches_ahead: list[_Judged]) -> _PromptHold | _Null:
+    """What makes a hook refuse a person's prompt. A reading that is merely stale does not."""
+    if len(breaches_ahead) == 0:
+        return None
+    windows: list[str] = [item.key for item in breaches_ahead]
+    description = _describe_2(breaches_ahead)
+    clears_at = _last_end(breaches_ahead)
+    return _PromptHold(windows, description, clears_at)
+
+
+def _prompt_hold_from_inputs(
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> _PromptHold | _Null:
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    window_states = _window_states(account_caps, reading, now)
+    breaches = _breaches(window_states)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    return _prompt_hold(breaches_ahead)
 
 
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
@@ -2568,7 +3403,7 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2595,7 +3430,7 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2603,9 +3438,7 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     holding = _holding(cap_status, standing_breaches)
     next_reset = _next_reset(holding)
     resume_at = _resume_at(next_reset, now)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-    report = _report(holding, next_reset, cap_status, fail_safe, warning)
-    refusal = _refusal_2(fail_safe, cap_status, resume_at, report)
+    refusal = _refusal_2(fail_safe, cap_status, next_reset, holding, resume_at)
     return refusal
 
 
@@ -2642,7 +3475,7 @@ def _account_verdict(account: str, provider: str, start: _Start, now: int, folde
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2661,26 +3494,32 @@ def _account_verdict(account: str, provider: str, start: _Start, now: int, folde
         probe_backoff_s,
         now,
     )
+    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     holding = _holding(cap_status, standing_breaches)
-    held_windows = _held_windows(admission, cap_status, holding, breaches_ahead)
+    at_cap = _at_cap(cap_status, holding, breaches_ahead)
+    held_windows = _held_windows(admission, at_cap)
     health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-    health_states = _health_states(account_caps, health)
+    health_states = _health_states(account_caps, health, now)
     health_freshness = _health_freshness(health, now, stale_after_s)
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
     exhausted_at_pct = _exhausted_at_pct(provider_rules)
     exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
     next_reset = _next_reset(holding)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     report = _report(holding, next_reset, cap_status, fail_safe, warning)
     exhaustion = _exhaustion(exhausted, exhausted_at_pct)
     routing = _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
     verdict = _verdict(
-        held_windows,
+        cap_status,
+        start,
         admission,
+        warning,
+        freshness,
+        at_cap,
+        account,
+        held_windows,
         next_probe_at,
         now,
         exhausted,
-        cap_status,
         health_freshness,
         health,
         stale_after_s,
@@ -2692,9 +3531,8 @@ def _account_verdict(account: str, provider: str, start: _Start, now: int, folde
     return verdict
 
 
-def _account_overview(account: str, now: int, folder: str) -> _Overview:
+def _account_overview(account: str, probes: bool, now: int, folder: str) -> _Overview:
     """The account's status, and each window's usage beside its cap."""
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
     claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
     account_caps = _account_caps(codex_rules, account, claude_rules)
@@ -2708,27 +3546,64 @@ def _account_overview(account: str, now: int, folder: str) -> _Overview:
     age_s = _age_s(reading, now)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading)
+    window_states = _window_states(account_caps, reading, now)
     breaches = _breaches(window_states)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     holding = _holding(cap_status, standing_breaches)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    at_cap = _at_cap(cap_status, holding, breaches_ahead)
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     next_reset = _next_reset(holding)
     fail_safe = _fail_safe(cap_status)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
     report = _report(holding, next_reset, cap_status, fail_safe, warning)
-    health_states = _health_states(account_caps, health)
+    health_states = _health_states(account_caps, health, now)
     health_freshness = _health_freshness(health, now, stale_after_s)
-    overview = _overview(health, report, health_states, health_freshness)
+    used_up = _used_up(health_states, now, health_freshness)
+    shown = _shown(at_cap, cap_status, used_up)
+    overview = _overview(
+        warning,
+        cap_status,
+        freshness,
+        at_cap,
+        probes,
+        account,
+        account_caps,
+        health,
+        now,
+        report,
+        shown,
+        health_freshness,
+    )
     return overview
 
 
-def _window_caps(account: str, now: int, folder: str) -> list[_AccountCapsItem]:
-    """Each window, with the account's cap on it."""
+def _prompt_refusal(account: str, now: int, folder: str) -> _PromptHold | _Null:
+    """Why a hook refuses a new prompt on the account; null when it does not."""
     codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
     claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
     account_caps = _account_caps(codex_rules, account, claude_rules)
-    return account_caps
+    has_caps = _has_caps(account_caps)
+    reading = (
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        if has_caps
+        else _SPEND_CAP_STATUS_VALUE
+    )
+    window_states = _window_states(account_caps, reading, now)
+    breaches = _breaches(window_states)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    prompt_hold = _prompt_hold(breaches_ahead)
+    return prompt_hold
+
+
+def _window_caps(account: str, now: int, folder: str) -> _WindowCaps:
+    """Each window with the account's limit on it, and the staleness bound."""
+    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    stale_after_s = _stale_after_s(codex_rules, claude_rules)
+    return _WindowCaps(account_caps, stale_after_s)
 
 
 def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocument:
@@ -2748,13 +3623,16 @@ def _route_order(provider: str, now: int, folder: str) -> _RouteOrder:
     default: str | _Null = None if provider_rules.value is None else provider_rules.value.default
     fallback_chain: list[str] | _Null = None if provider_rules.value is None else provider_rules.value.fallback_chain
     capped: list[str] | _Null
-    if provider_rules.value is None:
+    if provider_rules.value is None or provider_rules.value is None:
         capped = None
     else:
         items: list[str] = []
         for key in sorted(provider_rules.value.account_caps):
             item = _Item(key, provider_rules.value.account_caps[key])
             items.append(item.key)
+        for key_2 in sorted(provider_rules.value.monthly_caps):
+            item_2 = _Item(key_2, provider_rules.value.monthly_caps[key_2])
+            items.append(item_2.key)
         capped = items
     return _RouteOrder(provider_rules.path, problem, default, fallback_chain, capped)
 
@@ -2961,9 +3839,53 @@ def _plain(units: int, unit: int) -> float:
     return units / unit if units % unit else units // unit
 
 
+def _mul_div(a: int, b: int, divisor: int) -> int:
+    """a * b / divisor, rounded half to even."""
+    quotient, rest = divmod(a * b, divisor)
+    past_half = abs(2 * rest) - abs(divisor)
+    return quotient + (past_half > 0 or (past_half == 0 and quotient % 2 == 1))
+
+
 def _format_number(units: int, scale: int) -> str:
     whole, fraction = divmod(abs(units), 10**scale)
     return f"{'-' if units < 0 else ''}{whole}.{fraction:0{scale}}".rstrip("0").rstrip(".")
+
+
+_Wide = _decimal.Decimal
+
+
+def _context(digits: int, least: int, most: int) -> _decimal.Context:
+    """Arithmetic of our own, on which the caller's decimal settings have no effect."""
+    return _decimal.Context(digits, _decimal.ROUND_HALF_EVEN, least, most, 1, 0, [], [])
+
+
+_WIDE = _context(34, 34 - 1 - 360, 6145 - 1)
+_UNROUNDED = _context(20_000, -20_000, 20_000)
+
+
+def _finite(x: _Wide) -> _Wide:
+    return x if x.is_finite() else _Wide("1e6145").copy_sign(x)
+
+
+def _widen(count: int, scale: int) -> _Wide:
+    return _Wide(count).scaleb(-scale, _WIDE)
+
+
+def _narrow(x: _Wide, scale: int, limit: int) -> int:
+    """As a count of 10^-scale within the limit: the odd one, if it lies between two."""
+    scaled = x.scaleb(scale, _UNROUNDED)
+    if not -limit < scaled < limit:
+        return limit if scaled > 0 else -limit
+    count = scaled.__floor__()
+    return count if count == scaled else count | 1
+
+
+def _wide_divide(a: _Wide, b: _Wide) -> _Wide:
+    return _finite(_WIDE.divide(a, b))
+
+
+def _wide_round(x: _Wide, places: int) -> _Wide:
+    return x.quantize(_widen(1, places), _decimal.ROUND_HALF_EVEN, _UNROUNDED)
 
 
 _DAY_MS = 86_400_000
@@ -3113,32 +4035,87 @@ def _document(
 # Records and constants.
 
 
-class _ItemsItem:
-    __slots__ = ["key", "minutes", "used_field", "reset_field"]
+class _WindowHold:
+    __slots__ = ["by", "ends_at"]
 
-    def __init__(self, key: str, minutes: int, used_field: str, reset_field: str) -> None:
+    def __init__(self, by: str | _Null, ends_at: int | _Null) -> None:
+        self.by = by
+        self.ends_at = ends_at
+
+
+class _Window:
+    __slots__ = ["key", "minutes", "slack_minutes", "parts", "part_s", "used_field", "reset_field", "caps_field"]
+
+    def __init__(
+        self,
+        key: str,
+        minutes: int,
+        slack_minutes: int,
+        parts: int,
+        part_s: int,
+        used_field: str,
+        reset_field: str,
+        caps_field: str,
+    ) -> None:
         self.key = key
         self.minutes = minutes
+        self.slack_minutes = slack_minutes
+        self.parts = parts
+        self.part_s = part_s
         self.used_field = used_field
         self.reset_field = reset_field
+        self.caps_field = caps_field
+
+
+class _Judged:
+    __slots__ = ["key", "cap_pct", "used_pct", "reset_at", "breached", "held_by", "ends_at"]
+
+    def __init__(
+        self,
+        key: str,
+        cap_pct: int | _Null,
+        used_pct: int | _Null,
+        reset_at: int | _Null,
+        breached: bool,
+        held_by: str | _Null,
+        ends_at: int | _Null,
+    ) -> None:
+        self.key = key
+        self.cap_pct = cap_pct
+        self.used_pct = used_pct
+        self.reset_at = reset_at
+        self.breached = breached
+        self.held_by = held_by
+        self.ends_at = ends_at
 
 
 class _WindowValue:
-    __slots__ = ["used_pct", "reset_at", "at"]
+    __slots__ = ["used_pct", "reset_at", "at", "began_at"]
 
-    def __init__(self, used_pct: int | _Null, reset_at: int | _Null, at: int | _Null) -> None:
+    def __init__(self, used_pct: int | _Null, reset_at: int | _Null, at: int | _Null, began_at: int | _Null) -> None:
         self.used_pct = used_pct
         self.reset_at = reset_at
         self.at = at
+        self.began_at = began_at
+
+
+class _Limit:
+    __slots__ = ["key", "cap_pct", "paced"]
+
+    def __init__(self, key: str, cap_pct: int | _Null, paced: bool) -> None:
+        self.key = key
+        self.cap_pct = cap_pct
+        self.paced = paced
 
 
 class _MergesItem:
-    __slots__ = ["action", "used_pct", "cap_pct"]
+    __slots__ = ["action", "used_pct", "cap_pct", "over_limit"]
 
-    def __init__(self, action: str, used_pct: int | _Null, cap_pct: int | _Null) -> None:
+    def __init__(self, action: str, used_pct: int | _Null, cap_pct: int | _Null, over_limit: bool) -> None:
         self.action = action
         self.used_pct = used_pct
         self.cap_pct = cap_pct
+        self.over_limit = over_limit
 
 
 class _StatesItem:
@@ -3176,69 +4153,52 @@ class _Ending:
 
 
 class _Reading:
-    __slots__ = ["primary_used_pct", "secondary_used_pct", "primary_reset_at", "secondary_reset_at", "checked_at"]
+    __slots__ = [
+        "primary_used_pct",
+        "secondary_used_pct",
+        "monthly_used_pct",
+        "primary_reset_at",
+        "secondary_reset_at",
+        "monthly_reset_at",
+        "checked_at",
+    ]
 
     def __init__(
         self,
         primary_used_pct: int | _Null,
         secondary_used_pct: int | _Null,
+        monthly_used_pct: int | _Null,
         primary_reset_at: int | _Null,
         secondary_reset_at: int | _Null,
+        monthly_reset_at: int | _Null,
         checked_at: int | _Null,
     ) -> None:
         self.primary_used_pct = primary_used_pct
         self.secondary_used_pct = secondary_used_pct
+        self.monthly_used_pct = monthly_used_pct
         self.primary_reset_at = primary_reset_at
         self.secondary_reset_at = secondary_reset_at
+        self.monthly_reset_at = monthly_reset_at
         self.checked_at = checked_at
 
 
 class _Caps:
-    __slots__ = ["n5h", "n7d"]
+    __slots__ = ["n5h", "n7d", "n30d"]
 
-    def __init__(self, n5h: int | _Null, n7d: int | _Null) -> None:
+    def __init__(self, n5h: int | _Null, n7d: int | _Null, n30d: int | _Null) -> None:
         self.n5h = n5h
         self.n7d = n7d
+        self.n30d = n30d
 
 
 class _StatesItem2:
-    __slots__ = ["key", "cap_pct", "used_pct", "left_pct", "reset_at", "breached"]
+    __slots__ = ["key", "held_by", "used_pct", "cap_pct"]
 
-    def __init__(
-        self,
-        key: str,
-        cap_pct: int | _Null,
-        used_pct: int | _Null,
-        left_pct: int | _Null,
-        reset_at: int | _Null,
-        breached: bool,
-    ) -> None:
+    def __init__(self, key: str, held_by: str | _Null, used_pct: int | _Null, cap_pct: int | _Null) -> None:
         self.key = key
-        self.cap_pct = cap_pct
+        self.held_by = held_by
         self.used_pct = used_pct
-        self.left_pct = left_pct
-        self.reset_at = reset_at
-        self.breached = breached
-
-
-class _StatesItem3:
-    __slots__ = ["key", "cap_pct", "used_pct", "left_pct", "reset_at", "breached"]
-
-    def __init__(
-        self,
-        key: str,
-        cap_pct: str | _Null,
-        used_pct: int | _Null,
-        left_pct: int | _Null,
-        reset_at: int | _Null,
-        breached: bool,
-    ) -> None:
-        self.key = key
         self.cap_pct = cap_pct
-        self.used_pct = used_pct
-        self.left_pct = left_pct
-        self.reset_at = reset_at
-        self.breached = breached
 
 
 class _RoutingRules:
@@ -3250,6 +4210,8 @@ class _RoutingRules:
         "missing_health_is_available",
         "stale_after_s",
         "account_caps",
+        "monthly_caps",
+        "paced_caps",
     ]
 
     def __init__(
@@ -3261,6 +4223,8 @@ class _RoutingRules:
         missing_health_is_available: bool,
         stale_after_s: int | _Null,
         account_caps: dict[str, _Caps],
+        monthly_caps: dict[str, _Caps],
+        paced_caps: dict[str, list[str]],
     ) -> None:
         self.version = version
         self.default = default
@@ -3269,6 +4233,16 @@ class _RoutingRules:
         self.missing_health_is_available = missing_health_is_available
         self.stale_after_s = stale_after_s
         self.account_caps = account_caps
+        self.monthly_caps = monthly_caps
+        self.paced_caps = paced_caps
+
+
+class _LimitIn:
+    __slots__ = ["cap_pct", "paced"]
+
+    def __init__(self, cap_pct: int | _Null, paced: bool) -> None:
+        self.cap_pct = cap_pct
+        self.paced = paced
 
 
 class _RoutingRulesDocument:
@@ -3282,11 +4256,21 @@ class _RoutingRulesDocument:
 
 
 class _AccountCapsItem:
-    __slots__ = ["window", "cap_pct"]
+    __slots__ = ["window", "cap_pct", "paced"]
 
-    def __init__(self, window: _ItemsItem, cap_pct: int | _Null) -> None:
+    def __init__(self, window: _Window, cap_pct: int | _Null, paced: bool) -> None:
         self.window = window
         self.cap_pct = cap_pct
+        self.paced = paced
+
+
+class _AccountCaps:
+    __slots__ = ["codex", "claude", "limit"]
+
+    def __init__(self, codex: _LimitIn, claude: _LimitIn, limit: _AccountCapsItem) -> None:
+        self.codex = codex
+        self.claude = claude
+        self.limit = limit
 
 
 class _ReadingDocument:
@@ -3377,6 +4361,7 @@ class _Verdict:
     __slots__ = [
         "status",
         "admit",
+        "notice",
         "held",
         "held_description",
         "held_until",
@@ -3395,6 +4380,7 @@ class _Verdict:
         self,
         status: _Report,
         admit: str,
+        notice: str | _Null,
         held: list[str],
         held_description: str,
         held_until: int | _Null,
@@ -3410,6 +4396,7 @@ class _Verdict:
     ) -> None:
         self.status = status
         self.admit = admit
+        self.notice = notice
         self.held = held
         self.held_description = held_description
         self.held_until = held_until
@@ -3424,14 +4411,93 @@ class _Verdict:
         self.next_backoff_s = next_backoff_s
 
 
-class _Overview:
-    __slots__ = ["status", "usage", "freshness", "checked_at"]
+class _Shown:
+    __slots__ = ["state", "description", "clears_at"]
 
-    def __init__(self, status: _Report, usage: list[_StatesItem2], freshness: str, checked_at: int | _Null) -> None:
+    def __init__(self, state: str, description: str, clears_at: str | _Null) -> None:
+        self.state = state
+        self.description = description
+        self.clears_at = clears_at
+
+
+class _WindowView:
+    __slots__ = [
+        "key",
+        "cap_pct",
+        "used_pct",
+        "left_pct",
+        "reset_at",
+        "breached",
+        "paced",
+        "released_pct",
+        "rate_pct_per_hour",
+        "cap_reached_at",
+    ]
+
+    def __init__(
+        self,
+        key: str,
+        cap_pct: int | _Null,
+        used_pct: int | _Null,
+        left_pct: int | _Null,
+        reset_at: int | _Null,
+        breached: bool,
+        paced: bool,
+        released_pct: int | _Null,
+        rate_pct_per_hour: int | _Null,
+        cap_reached_at: int | _Null,
+    ) -> None:
+        self.key = key
+        self.cap_pct = cap_pct
+        self.used_pct = used_pct
+        self.left_pct = left_pct
+        self.reset_at = reset_at
+        self.breached = breached
+        self.paced = paced
+        self.released_pct = released_pct
+        self.rate_pct_per_hour = rate_pct_per_hour
+        self.cap_reached_at = cap_reached_at
+
+
+class _Overview:
+    __slots__ = ["status", "state", "held_by", "clears_at", "warning", "usage", "freshness", "checked_at"]
+
+    def __init__(
+        self,
+        status: _Report,
+        state: str,
+        held_by: str,
+        clears_at: str | _Null,
+        warning: str | _Null,
+        usage: list[_WindowView],
+        freshness: str,
+        checked_at: int | _Null,
+    ) -> None:
         self.status = status
+        self.state = state
+        self.held_by = held_by
+        self.clears_at = clears_at
+        self.warning = warning
         self.usage = usage
         self.freshness = freshness
         self.checked_at = checked_at
+
+
+class _PromptHold:
+    __slots__ = ["windows", "description", "clears_at"]
+
+    def __init__(self, windows: list[str], description: str, clears_at: int | _Null) -> None:
+        self.windows = windows
+        self.description = description
+        self.clears_at = clears_at
+
+
+class _WindowCaps:
+    __slots__ = ["limits", "bound_s"]
+
+    def __init__(self, limits: list[_AccountCapsItem], bound_s: int) -> None:
+        self.limits = limits
+        self.bound_s = bound_s
 
 
 class _RouteOrder:
@@ -3460,8 +4526,34 @@ class _Item:
         self.value = value
 
 
-_WINDOW_KEY_VALUE: _ItemsItem = _ItemsItem("5h", 300, "primary_used_pct", "primary_reset_at")
-_WINDOW_KEY_VALUE2: _ItemsItem = _ItemsItem("7d", 10_080, "secondary_used_pct", "secondary_reset_at")
+_WINDOW_HOLD_OPEN: _WindowHold = _WindowHold(None, None)
+_WINDOWS: list[_Window] = [
+    _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps"),
+    _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps"),
+    _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"),
+]
+_WINDOW_KEY_VALUE: _Window = _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
+_WINDOW_KEY_VALUE2: _Window = _Window(
+    "7d",
+    10_080,
+    1,
+    7,
+    86_400,
+    "secondary_used_pct",
+    "secondary_reset_at",
+    "account_caps",
+)
+_WINDOW_KEY_VALUE3: _Window = _Window(
+    "30d",
+    43_200,
+    2880,
+    30,
+    86_400,
+    "monthly_used_pct",
+    "monthly_reset_at",
+    "monthly_caps",
+)
+_CONFIRM_EVERY_S = 5
 _ROUTE_REFUSAL_STALE: _RouteRefusal = _RouteRefusal("stale-health", None)
 _ROUTE_REFUSAL_UNKNOWN: _RouteRefusal = _RouteRefusal("no-healthy-account", None)
 _RECHECK_S = 60
@@ -3470,12 +4562,13 @@ _FAIL_SAFE_CAPPED: _FailSafe = _FailSafe(True, True, False)
 _FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
 _FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
 _FAIL_SAFE_NO_CAPS: _FailSafe = _FailSafe(False, False, True)
-_HOLDING_VALUE: list[_StatesItem2] = []
+_HOLDING_VALUE: list[_Judged] = []
 _ROUTING_STALE: _Routing = _Routing("stale", "stale-health", None)
 _ROUTING_UNMEASURED: _Routing = _Routing("unknown", "missing-health", None)
 _ROUTING_AVAILABLE: _Routing = _Routing(None, "available", None)
 _DEFAULT_FALLBACK_CHAIN: list[str] = []
 _DEFAULT_ACCOUNT_CAPS: dict[str, _Caps] = {}
+_DEFAULT_PACED_CAPS: dict[str, list[str]] = {}
 _SPEND_CAP_STATUS_VALUE: _ReadingDocument = _ReadingDocument("missing", None, "", "")
 
 
@@ -3496,11 +4589,15 @@ def _build_caps(fields: Mapping[str, object]) -> _Caps:
     return _Caps(
         _read_cap_pct(fields["5h"], "5h") if "5h" in fields else None,
         _read_cap_pct(fields["7d"], "7d") if "7d" in fields else None,
+        _read_cap_pct(fields["30d"], "30d") if "30d" in fields else None,
     )
 
 
-_read_caps = _record(_build_caps, {"5h": "n5h", "7d": "n7d"}, "an object", closed=True)
+_read_caps = _record(_build_caps, {"5h": "n5h", "7d": "n7d", "30d": "n30d"}, "an object", closed=True)
 _read_caps_map = _map(_read_caps, 1_000_000, "an object of at most 1000000 keys")
+_read_window_key = _one_of({"5h", "7d", "30d"}, "one of \"5h\", \"7d\", \"30d\"")
+_read_window_key_list = _list(_read_window_key, 10_000, "a list of at most 10000 items")
+_read_window_key_list_map = _map(_read_window_key_list, 1_000_000, "an object of at most 1000000 keys")
 
 
 def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
@@ -3527,6 +4624,12 @@ def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
         ),
         _read_stale_after_s(fields["stale_after_s"], "stale_after_s") if "stale_after_s" in fields else None,
         _read_caps_map(fields["account_caps"], "account_caps") if "account_caps" in fields else _DEFAULT_ACCOUNT_CAPS,
+        _read_caps_map(fields["monthly_caps"], "monthly_caps") if "monthly_caps" in fields else _DEFAULT_ACCOUNT_CAPS,
+        (
+            _read_window_key_list_map(fields["paced_caps"], "paced_caps")
+            if "paced_caps" in fields
+            else _DEFAULT_PACED_CAPS
+        ),
     )
 
 
@@ -3540,6 +4643,8 @@ _read_routing_rules = _record(
         "missing_health_is_available": "missing_health_is_available",
         "stale_after_s": "stale_after_s",
         "account_caps": "account_caps",
+        "monthly_caps": "monthly_caps",
+        "paced_caps": "paced_caps",
     },
     "an object",
 )
@@ -3553,8 +4658,10 @@ def _build_reading(fields: Mapping[str, object]) -> _Reading:
     return _Reading(
         _read_used_pct(fields.get("primary_used_pct"), "primary_used_pct"),
         _read_used_pct(fields.get("secondary_used_pct"), "secondary_used_pct"),
+        _read_used_pct(fields.get("monthly_used_pct"), "monthly_used_pct"),
         _read_maybe_epoch(fields.get("primary_reset_at"), "primary_reset_at"),
         _read_maybe_epoch(fields.get("secondary_reset_at"), "secondary_reset_at"),
+        _read_maybe_epoch(fields.get("monthly_reset_at"), "monthly_reset_at"),
         _read_maybe_epoch(fields.get("checked_at"), "checked_at"),
     )
 
@@ -3564,16 +4671,15 @@ _read_reading = _record(
     {
         "primary_used_pct": "primary_used_pct",
         "secondary_used_pct": "secondary_used_pct",
+        "monthly_used_pct": "monthly_used_pct",
         "primary_reset_at": "primary_reset_at",
         "secondary_reset_at": "secondary_reset_at",
+        "monthly_reset_at": "monthly_reset_at",
         "checked_at": "checked_at",
     },
     "an object",
 )
 _read_maybe_cap_pct = _or_none(_number(0, 1, 100, _exact, "an integer from 1 to 100, or null"))
-_read_seconds = _number(3, 0, 1_000_000_000_000, _half_even, "a number from 0 to 1000000000")
-_read_epoch = _number(3, 0, 253_402_300_799_999, _cut_down, "a number from 0 to 253402300799.999")
-_read_source = _one_of({"refresh", "timed", "untimed"}, "one of \"refresh\", \"timed\", \"untimed\"")
 
 
 def _build_window_value(fields: Mapping[str, object]) -> _WindowValue:
@@ -3581,14 +4687,28 @@ def _build_window_value(fields: Mapping[str, object]) -> _WindowValue:
         _read_used_pct(fields.get("used_pct"), "used_pct"),
         _read_maybe_epoch(fields.get("reset_at"), "reset_at"),
         _read_maybe_epoch(fields.get("at"), "at"),
+        _read_maybe_epoch(fields.get("began_at"), "began_at"),
     )
 
 
 _read_window_value = _record(
     _build_window_value,
-    {"used_pct": "used_pct", "reset_at": "reset_at", "at": "at"},
+    {"used_pct": "used_pct", "reset_at": "reset_at", "at": "at", "began_at": "began_at"},
     "an object",
 )
+
+
+def _build_limit(fields: Mapping[str, object]) -> _Limit:
+    return _Limit(
+        _read_window_key(fields.get("key", _ABSENT), "key"),
+        _read_maybe_cap_pct(fields.get("cap_pct"), "cap_pct"),
+        _read_boolean(fields["paced"], "paced") if "paced" in fields else False,
+    )
+
+
+_read_limit = _record(_build_limit, {"key": "key", "cap_pct": "cap_pct", "paced": "paced"}, "an object")
+_read_epoch = _number(3, 0, 253_402_300_799_999, _cut_down, "a number from 0 to 253402300799.999")
+_read_seconds = _number(3, 0, 1_000_000_000_000, _half_even, "a number from 0 to 1000000000")
 _read_delay = _or_none(
     _number(
         3,
@@ -3598,6 +4718,7 @@ _read_delay = _or_none(
         "a number from -1000000000000 to 1000000000000, or null",
     ),
 )
+_read_source = _one_of({"refresh", "timed", "untimed"}, "one of \"refresh\", \"timed\", \"untimed\"")
 _read_merge_action = _one_of({"take", "repeat", "keep", "clear"}, "one of \"take\", \"repeat\", \"keep\", \"clear\"")
 
 
@@ -3606,15 +4727,20 @@ def _build_merges_item(fields: Mapping[str, object]) -> _MergesItem:
         _read_merge_action(fields.get("action", _ABSENT), "action"),
         _read_used_pct(fields.get("used_pct"), "used_pct"),
         _read_maybe_cap_pct(fields.get("cap_pct"), "cap_pct"),
+        _read_boolean(fields["over_limit"], "over_limit") if "over_limit" in fields else False,
     )
 
 
 _read_merges_item = _record(
     _build_merges_item,
-    {"action": "action", "used_pct": "used_pct", "cap_pct": "cap_pct"},
+    {"action": "action", "used_pct": "used_pct", "cap_pct": "cap_pct", "over_limit": "over_limit"},
     "an object",
 )
 _read_merges = _list(_read_merges_item, 10_000, "a list of at most 10000 items")
+_read_status = _one_of(
+    {"capped", "clear", "stale", "no-caps", "unreadable"},
+    "one of \"capped\", \"clear\", \"stale\", \"no-caps\", \"unreadable\"",
+)
 _read_cause = _or_none(
     _one_of(
         {"capped", "stale", "exhausted", "unknown"},
@@ -3668,6 +4794,8 @@ _read_routing_rules_or_null = _or_none(
             "missing_health_is_available": "missing_health_is_available",
             "stale_after_s": "stale_after_s",
             "account_caps": "account_caps",
+            "monthly_caps": "monthly_caps",
+            "paced_caps": "paced_caps",
         },
         "an object, or null",
     ),
@@ -3694,8 +4822,10 @@ _read_reading_or_null = _or_none(
         {
             "primary_used_pct": "primary_used_pct",
             "secondary_used_pct": "secondary_used_pct",
+            "monthly_used_pct": "monthly_used_pct",
             "primary_reset_at": "primary_reset_at",
             "secondary_reset_at": "secondary_reset_at",
+            "monthly_reset_at": "monthly_reset_at",
             "checked_at": "checked_at",
         },
         "an object, or null",
@@ -3717,7 +4847,7 @@ _read_reading_document = _record(
     {"state": "state", "value": "value", "path": "path", "problem": "problem"},
     "an object",
 )
-_read_kind = _one_of({"session", "new", "held"}, "one of \"session\", \"new\", \"held\"")
+_read_kind = _one_of({"session", "over-cap", "new", "held"}, "one of \"session\", \"over-cap\", \"new\", \"held\"")
 
 
 def _build_start(fields: Mapping[str, object]) -> _Start:
@@ -3734,7 +4864,6 @@ _read_start = _record(
     {"kind": "kind", "probes": "probes", "probed_at": "probed_at", "backoff_s": "backoff_s"},
     "an object",
 )
-_read_provider = _one_of({"codex", "claude"}, "one of \"codex\", \"claude\"")
 
 
 # Results.
@@ -3754,27 +4883,36 @@ class Window(_Result):
     __slots__ = ()
     key: str = _field("key")
     minutes: int = _field("minutes")
+    slack_minutes: int = _field("slack_minutes")
+    parts: int = _field("parts")
+    part_s: int = _field("part_s")
     used_field: str = _field("used_field")
     reset_field: str = _field("reset_field")
+    caps_field: str = _field("caps_field")
 
 
 class AccountCapsItem(_Result):
     __slots__ = ()
     window: Window = _field("window")
     cap_pct: int | None = _field("cap_pct")
+    paced: bool = _field("paced")
 
 
-def _give_window(held: _ItemsItem) -> Window:
+def _give_window(held: _Window) -> Window:
     return Window({
         "key": held.key,
         "minutes": held.minutes,
+        "slack_minutes": held.slack_minutes,
+        "parts": held.parts,
+        "part_s": held.part_s,
         "used_field": held.used_field,
         "reset_field": held.reset_field,
+        "caps_field": held.caps_field,
     })
 
 
 def _give_account_caps_item(held: _AccountCapsItem) -> AccountCapsItem:
-    return AccountCapsItem({"window": _give_window(held.window), "cap_pct": held.cap_pct})
+    return AccountCapsItem({"window": _give_window(held.window), "cap_pct": held.cap_pct, "paced": held.paced})
 
 
 class WindowStatesItem(_Result):
@@ -3782,19 +4920,21 @@ class WindowStatesItem(_Result):
     key: str = _field("key")
     cap_pct: int | None = _field("cap_pct")
     used_pct: float | None = _field("used_pct")
-    left_pct: float | None = _field("left_pct")
     reset_at: float | None = _field("reset_at")
     breached: bool = _field("breached")
+    held_by: str | None = _field("held_by")
+    ends_at: float | None = _field("ends_at")
 
 
-def _give_window_states_item(held: _StatesItem2) -> WindowStatesItem:
+def _give_window_states_item(held: _Judged) -> WindowStatesItem:
     return WindowStatesItem({
         "key": held.key,
         "cap_pct": held.cap_pct,
         "used_pct": None if held.used_pct is None else _plain(held.used_pct, 1_000_000),
-        "left_pct": None if held.left_pct is None else _plain(held.left_pct, 1_000_000),
         "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
         "breached": held.breached,
+        "held_by": held.held_by,
+        "ends_at": None if held.ends_at is None else _plain(held.ends_at, 1000),
     })
 
 
@@ -3861,6 +5001,7 @@ class Caps(_Result):
     __slots__ = ()
     n5h: int | None = _field("5h")
     n7d: int | None = _field("7d")
+    n30d: int | None = _field("30d")
 
 
 class Value(_Result):
@@ -3872,6 +5013,8 @@ class Value(_Result):
     missing_health_is_available: bool = _field("missing_health_is_available")
     stale_after_s: float | None = _field("stale_after_s")
     account_caps: dict[str, Caps] = _field("account_caps")
+    monthly_caps: dict[str, Caps] = _field("monthly_caps")
+    paced_caps: dict[str, list[str]] = _field("paced_caps")
 
 
 class RoutingRulesDocument(_Result):
@@ -3883,7 +5026,7 @@ class RoutingRulesDocument(_Result):
 
 
 def _give_caps(held: _Caps) -> Caps:
-    return Caps({"5h": held.n5h, "7d": held.n7d})
+    return Caps({"5h": held.n5h, "7d": held.n7d, "30d": held.n30d})
 
 
 def _give_value(held: _RoutingRules) -> Value:
@@ -3895,6 +5038,8 @@ def _give_value(held: _RoutingRules) -> Value:
         "missing_health_is_available": held.missing_health_is_available,
         "stale_after_s": None if held.stale_after_s is None else _plain(held.stale_after_s, 1000),
         "account_caps": {key: _give_caps(item) for key, item in sorted(held.account_caps.items())},
+        "monthly_caps": {key: _give_caps(item) for key, item in sorted(held.monthly_caps.items())},
+        "paced_caps": {key: list(item) for key, item in sorted(held.paced_caps.items())},
     })
 
 
@@ -3926,6 +5071,7 @@ class Verdict(_Result):
     __slots__ = ()
     status: Report = _field("status")
     admit: str = _field("admit")
+    notice: str | None = _field("notice")
     held: list[str] = _field("held")
     held_description: str = _field("held_description")
     held_until: str | None = _field("held_until")
@@ -3944,6 +5090,7 @@ def _give_verdict(held: _Verdict) -> Verdict:
     return Verdict({
         "status": _give_report(held.status),
         "admit": held.admit,
+        "notice": held.notice,
         "held": list(held.held),
         "held_description": held.held_description,
         "held_until": None if held.held_until is None else _format_instant(held.held_until),
@@ -3959,20 +5106,96 @@ def _give_verdict(held: _Verdict) -> Verdict:
     })
 
 
+class Shown(_Result):
+    __slots__ = ()
+    state: str = _field("state")
+    description: str = _field("description")
+    clears_at: str | None = _field("clears_at")
+
+
+def _give_shown(held: _Shown) -> Shown:
+    return Shown({"state": held.state, "description": held.description, "clears_at": held.clears_at})
+
+
+class UsageItem(_Result):
+    __slots__ = ()
+    key: str = _field("key")
+    cap_pct: int | None = _field("cap_pct")
+    used_pct: float | None = _field("used_pct")
+    left_pct: float | None = _field("left_pct")
+    reset_at: float | None = _field("reset_at")
+    breached: bool = _field("breached")
+    paced: bool = _field("paced")
+    released_pct: float | None = _field("released_pct")
+    rate_pct_per_hour: float | None = _field("rate_pct_per_hour")
+    cap_reached_at: float | None = _field("cap_reached_at")
+
+
 class Overview(_Result):
     __slots__ = ()
     status: Report = _field("status")
-    usage: list[WindowStatesItem] = _field("usage")
+    state: str = _field("state")
+    held_by: str = _field("held_by")
+    clears_at: str | None = _field("clears_at")
+    warning: str | None = _field("warning")
+    usage: list[UsageItem] = _field("usage")
     freshness: str = _field("freshness")
     checked_at: float | None = _field("checked_at")
+
+
+def _give_usage_item(held: _WindowView) -> UsageItem:
+    return UsageItem({
+        "key": held.key,
+        "cap_pct": held.cap_pct,
+        "used_pct": None if held.used_pct is None else _plain(held.used_pct, 1_000_000),
+        "left_pct": None if held.left_pct is None else _plain(held.left_pct, 1_000_000),
+        "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
+        "breached": held.breached,
+        "paced": held.paced,
+        "released_pct": None if held.released_pct is None else _plain(held.released_pct, 100),
+        "rate_pct_per_hour": None if held.rate_pct_per_hour is None else _plain(held.rate_pct_per_hour, 1000),
+        "cap_reached_at": None if held.cap_reached_at is None else _plain(held.cap_reached_at, 1000),
+    })
 
 
 def _give_overview(held: _Overview) -> Overview:
     return Overview({
         "status": _give_report(held.status),
-        "usage": [_give_window_states_item(item) for item in held.usage],
+        "state": held.state,
+        "held_by": held.held_by,
+        "clears_at": held.clears_at,
+        "warning": held.warning,
+        "usage": [_give_usage_item(item) for item in held.usage],
         "freshness": held.freshness,
         "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
+    })
+
+
+class PromptHold(_Result):
+    __slots__ = ()
+    windows: list[str] = _field("windows")
+    description: str = _field("description")
+    clears_at: float | None = _field("clears_at")
+
+
+def _give_prompt_hold(held: _PromptHold) -> PromptHold:
+    return PromptHold({
+        "windows": list(held.windows),
+        "description": held.description,
+        "clears_at": None if held.clears_at is None else _plain(held.clears_at, 1000),
+    })
+
+
+class WindowCaps(_Result):
+    __slots__ = ()
+    limits: list[AccountCapsItem] = _field("limits")
+    bound_s: float = _field("bound_s")
+
+
+def _give_window_caps(held: _WindowCaps) -> WindowCaps:
+    return WindowCaps({
+        "limits": [_give_account_caps_item(item) for item in held.limits],
+        "bound_s": _plain(held.bound_s, 1000),
     })
 
 

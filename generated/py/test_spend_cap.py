@@ -20,6 +20,7 @@ ENTRIES: dict[str, str] = {
     "cap_reset_at": "cap_reset_at",
     "account_verdict": "account_verdict",
     "account_overview": "account_overview",
+    "prompt_refusal": "prompt_refusal",
     "window_caps": "window_caps",
     "routing_rules": "routing_rules",
     "route_order": "route_order",

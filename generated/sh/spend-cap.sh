@@ -45,12 +45,17 @@ spend_cap_eval() (
   shopt -u nocasematch
   case $#:${1-} in
     1:'breached') _spend_cap_more=ask_breached ;;
+    1:'over_limit') _spend_cap_more=ask_over_limit ;;
     1:'window_key') _spend_cap_more=ask_window_key ;;
     1:'believed') _spend_cap_more=ask_believed ;;
+    1:'window_order') _spend_cap_more=ask_window_order ;;
+    1:'may_lower') _spend_cap_more=ask_may_lower ;;
     1:'merge_window') _spend_cap_more=ask_merge_window ;;
     1:'merged_reset') _spend_cap_more=ask_merged_reset ;;
     1:'advances_checked_at') _spend_cap_more=ask_advances_checked_at ;;
     1:'refresh_due') _spend_cap_more=ask_refresh_due ;;
+    1:'refresh_first') _spend_cap_more=ask_refresh_first ;;
+    1:'unreported') _spend_cap_more=ask_unreported ;;
     1:'route_refusal') _spend_cap_more=ask_route_refusal ;;
     1:'park_cause') _spend_cap_more=ask_park_cause ;;
     1:'park_wait_s') _spend_cap_more=ask_park_wait_s ;;
@@ -79,6 +84,7 @@ spend_cap_eval() (
     1:'next_probe_at') _spend_cap_more=ask_next_probe_at ;;
     1:'let_through') _spend_cap_more=ask_let_through ;;
     1:'admission') _spend_cap_more=ask_admission ;;
+    1:'at_cap') _spend_cap_more=ask_at_cap ;;
     1:'held_windows') _spend_cap_more=ask_held_windows ;;
     1:'provider_rules') _spend_cap_more=ask_provider_rules ;;
     1:'health_freshness') _spend_cap_more=ask_health_freshness ;;
@@ -88,9 +94,12 @@ spend_cap_eval() (
     1:'exhaustion') _spend_cap_more=ask_exhaustion ;;
     1:'routing') _spend_cap_more=ask_routing ;;
     1:'verdict') _spend_cap_more=ask_verdict ;;
+    1:'used_up') _spend_cap_more=ask_used_up ;;
+    1:'shown') _spend_cap_more=ask_shown ;;
     1:'overview') _spend_cap_more=ask_overview ;;
+    1:'prompt_hold') _spend_cap_more=ask_prompt_hold ;;
     *)
-      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, window_key, believed, merge_window, merged_reset, advances_checked_at, refresh_due, route_refusal, park_cause, park_wait_s, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, overview' >&2
+      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, over_limit, window_key, believed, window_order, may_lower, merge_window, merged_reset, advances_checked_at, refresh_due, refresh_first, unreported, route_refusal, park_cause, park_wait_s, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, at_cap, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, used_up, shown, overview, prompt_hold' >&2
       exit 2
       ;;
   esac
@@ -156,7 +165,7 @@ BEGIN { NULL = "\377"; enter_spend_cap_status() }'
 }
 
 _spend_cap_load_spend_cap_gate() {
-  _spend_cap_part1
+  _spend_cap_part2
   _spend_cap_part4
   _spend_cap_more+='
 BEGIN { NULL = "\377"; enter_spend_cap_gate() }'
@@ -424,6 +433,125 @@ function modulo(a, b) {
   return a % b + (a % b != 0 && (a < 0) != (b < 0) ? b : 0)
 }
 
+function wide_digits(x) {
+  sub(/^-/, "", x)
+  return substr(x, 1, index(x, "e") - 1)
+}
+
+function wide_exponent(x) {
+  return substr(x, index(x, "e") + 1) + 0
+}
+
+function wide_magnitude(x) {
+  return length(wide_digits(x)) + wide_exponent(x)
+}
+
+function wide_count(x, last) {
+  return x ~ /^0/ ? "0" : wide_digits(x) zeros(wide_exponent(x) - last)
+}
+
+function wide_rounded(minus, digits, power, last, is_floor,   kept, rest, is_up) {
+  if (power < last) {
+    kept = length(digits) + power - last
+    rest = kept < 0 ? "0" digits : substr(digits, kept + 1)
+    digits = kept > 0 ? substr(digits, 1, kept) : "0"
+    if (is_floor) is_up = minus && rest ~ /[1-9]/
+    else is_up = rest ~ /^([6-9]|5.*[1-9])/ || rest ~ /^5/ && digits ~ /[13579]$/
+    if (is_up) digits = big_add(digits, "1", 1)
+    power = last
+  }
+  power += length(digits)
+  sub(/0+$/, "", digits)
+  return digits == "" ? "0e0" : (minus ? "-" : "") digits "e" (power - length(digits))
+}
+
+function wide_held(minus, digits, power,   x) {
+  x = wide_rounded(minus, digits, power, greatest(length(digits) + power - 34, -360))
+  return length(digits) + power >= 6145 && wide_magnitude(x) > 6145 ? (minus ? "-" : "") "1e6145" : x
+}
+
+function widen(count, scale) {
+  return wide_rounded(count < 0, sprintf("%.0f", abs(count)), 0 - scale, 0 - scale)
+}
+
+function wide_divide(a, b,   last, digits, rest) {
+  last = wide_exponent(a) - greatest(0, length(wide_digits(b)) - length(wide_digits(a)) + 34 + 1)
+  digits = big_divide(wide_count(a, last), wide_digits(b), rest)
+  return wide_held((a ~ /^-/) != (b ~ /^-/), digits (rest[0] != "0"), last - wide_exponent(b) - 1)
+}
+
+function wide_round(x, places) {
+  return wide_rounded(x ~ /^-/, wide_digits(x), wide_exponent(x), 0 - places)
+}
+
+function wide_floor(x, places) {
+  return wide_rounded(x ~ /^-/, wide_digits(x), wide_exponent(x), 0 - places, 1)
+}
+
+function narrow(x, scale, limit,   below, count) {
+  if (wide_magnitude(x) + scale > 17) return x ~ /^-/ ? -limit : limit
+  below = wide_floor(x, scale)
+  count = wide_count(below, 0 - scale) * (below ~ /^-/ ? -1 : 1)
+  return greatest(-limit, least(count + (wide_exponent(x) + scale < 0 && count % 2 == 0), limit))
+}
+
+function zeros(count,   text) {
+  for (text = "0"; length(text) < count; ) text = text text
+  return count > 0 ? substr(text, 1, count) : ""
+}
+
+function big_trim(digits) {
+  sub(/^0+/, "", digits)
+  return digits == "" ? "0" : digits ""
+}
+
+function big_split(digits, limbs,   end, count) {
+  count = 0
+  for (end = length(digits); end > 7; end -= 7) limbs[count++] = substr(digits, end - 6, 7) + 0
+  limbs[count++] = substr(digits, 1, end) + 0
+  return count
+}
+
+function big_join(limbs, count,   i, carry, limb, digits) {
+  for (i = 0; i < count || carry; i++) {
+    limb = limbs[i] + carry
+    carry = floor_divide(limb, 1e7)
+    digits = sprintf("%07d", limb - carry * 1e7) digits
+  }
+  return big_trim(digits)
+}
+
+function big_less(a, b) {
+  return length(a) == length(b) ? (a "") < (b "") : length(a) < length(b)
+}
+
+function big_add(a, b, sign,   x, y, count, i) {
+  if (length(a) < 16 && length(b) < 16) return sprintf("%.0f", a + sign * b)
+  count = greatest(big_split(a, x), big_split(b, y))
+  for (i = 0; i < count; i++) x[i] += sign * y[i]
+  return big_join(x, count)
+}
+
+function big_multiply(a, b,   x, y, product, m, n, i, j) {
+  if (length(a) + length(b) < 16) return sprintf("%.0f", a * b)
+  m = big_split(a, x)
+  n = big_split(b, y)
+  for (i = 0; i < m; i++) for (j = 0; j < n; j++) product[i + j] += x[i] * y[j]
+  return big_join(product, m + n - 1)
+}
+
+function big_divide(a, b, rest,   limbs, count, left, guess) {
+  left = "0"
+  for (count = big_split(a, limbs); count-- > 0; rest[0] = left) {
+    left = big_trim(left sprintf("%07d", limbs[count]))
+    guess = int(left / b * (1 - 1e-12))
+    left = big_add(left, big_multiply(b, sprintf("%d", guess)), -1)
+    limbs[count] = guess + !big_less(left, b)
+    if (limbs[count] > guess) left = big_add(left, b, -1)
+  }
+  return big_join(limbs, int((length(a) + 6) / 7))
+}
+
 function utf8(code,   lead, limit, tail) {
   if (code > 0 && code < 128) return sprintf("%c", code)
   lead = 128
@@ -617,12 +745,14 @@ function read_cap_pct(json,   value) {
 
 function read_caps(json,   members, record) {
   if (!json_members(json, members)) return refuse("must be an object")
-  if (has_unknown_key(members, NULL "5h" NULL "7d" NULL)) return
+  if (has_unknown_key(members, NULL "5h" NULL "7d" NULL "30d" NULL)) return
   record = ++Made
   Value[record, "5h"] = ("5h" in members) ? read_cap_pct(members["5h"]) : NULL
   if (Problem) return within("5h")
   Value[record, "7d"] = ("7d" in members) ? read_cap_pct(members["7d"]) : NULL
   if (Problem) return within("7d")
+  Value[record, "30d"] = ("30d" in members) ? read_cap_pct(members["30d"]) : NULL
+  if (Problem) return within("30d")
   return record
 }
 
@@ -632,6 +762,36 @@ function read_account_caps(json,   members, first, seen, map, key, spelling) {
   for (key in members) {
     spelling = json_spelling(members[key])
     if (!(spelling in seen)) seen[spelling] = read_caps(members[key])
+    put(map, key "", seen[spelling])
+    if (!Problem) continue
+    delete seen[spelling]
+    keep_first_problem(first, key)
+  }
+  return Size[Keys[map]] > 1000000 ? refuse("must be an object of at most 1000000 keys") : restore_problem(first, map)
+}
+
+function read_window_key(json,   value) {
+  value = json_text(json)
+  return value == "5h" || value == "7d" || value == "30d" ? value : refuse("must be one of \"5h\", \"7d\", \"30d\"")
+}
+
+function read_paced_caps_item(json,   items, count, list, i) {
+  count = json_items(json, items)
+  if (count < 0 || count > 10000) return refuse("must be a list of at most 10000 items")
+  list = new_list()
+  for (i = 0; i < count; i++) {
+    append(list, read_window_key(items[i]))
+    if (Problem) return within(i)
+  }
+  return list
+}
+
+function read_paced_caps(json,   members, first, seen, map, key, spelling) {
+  if (!json_members(json, members)) return refuse("must be an object of at most 1000000 keys")
+  map = new_map()
+  for (key in members) {
+    spelling = json_spelling(members[key])
+    if (!(spelling in seen)) seen[spelling] = read_paced_caps_item(members[key])
     put(map, key "", seen[spelling])
     if (!Problem) continue
     delete seen[spelling]
@@ -657,6 +817,10 @@ function read_routing_rules(json,   members, record) {
   if (Problem) return within("stale_after_s")
   Value[record, "account_caps"] = ("account_caps" in members) ? read_account_caps(members["account_caps"]) : new_map()
   if (Problem) return within("account_caps")
+  Value[record, "monthly_caps"] = ("monthly_caps" in members) ? read_account_caps(members["monthly_caps"]) : new_map()
+  if (Problem) return within("monthly_caps")
+  Value[record, "paced_caps"] = ("paced_caps" in members) ? read_paced_caps(members["paced_caps"]) : new_map()
+  if (Problem) return within("paced_caps")
   return record
 }
 
@@ -684,41 +848,124 @@ function decide_larger(a, b) {
   return b == NULL ? a : greatest(a, b)
 }
 
-function make_key_minutes(key, minutes, used_field, reset_field) {
+function make_cap_pct_paced(cap_pct, paced) {
+  Made++
+  Value[Made, "cap_pct"] = cap_pct
+  Value[Made, "paced"] = paced
+  return Made
+}
+
+# What one rules file sets on an account'\''s window.
+function decide_limit_in(rules, account, key,   value, value2, cap_pct, value3, holds, found, list, i, item, value4, value5, holds2, found2, list2, i2, item2, paced) {
+  value = rules == NULL ? NULL : lookup(Value[rules, "account_caps"], account)
+  value2 = rules == NULL ? NULL : lookup(Value[rules, "monthly_caps"], account)
+  cap_pct = decide_larger(value == NULL ? NULL : key == "5h" ? Value[value, "5h"] : key == "7d" ? Value[value, "7d"] : Value[value, "30d"], value2 == NULL ? NULL : key == "5h" ? Value[value2, "5h"] : key == "7d" ? Value[value2, "7d"] : Value[value2, "30d"])
+  value3 = rules == NULL ? NULL : lookup(Value[rules, "paced_caps"], account)
+  holds = value3 != NULL
+  if (holds) {
+    found = 0
+    list = value3
+    for (i = 0; i < Size[list]; i++) {
+      item = Value[list, i]
+      if (key == item) {
+        found = 1
+        break
+      }
+    }
+    holds = found
+  }
+  if (holds) {
+    value4 = 1
+  } else {
+    value5 = rules == NULL ? NULL : lookup(Value[rules, "paced_caps"], account)
+    holds2 = value5 != NULL
+    if (holds2) {
+      found2 = 0
+      list2 = value5
+      for (i2 = 0; i2 < Size[list2]; i2++) {
+        item2 = Value[list2, i2]
+        if (key == item2) {
+          found2 = 1
+          break
+        }
+      }
+      holds2 = !found2
+    }
+    if (holds2) {
+      value4 = 0
+    } else {
+      value4 = NULL
+    }
+  }
+  paced = value4 != NULL && value4
+  return make_cap_pct_paced(cap_pct, paced)
+}
+
+function make_key_minutes(key, minutes, slack_minutes, parts, part_s, used_field, reset_field, caps_field) {
   Made++
   Value[Made, "key"] = key
   Value[Made, "minutes"] = minutes
+  Value[Made, "slack_minutes"] = slack_minutes
+  Value[Made, "parts"] = parts
+  Value[Made, "part_s"] = part_s
   Value[Made, "used_field"] = used_field
   Value[Made, "reset_field"] = reset_field
+  Value[Made, "caps_field"] = caps_field
   return Made
 }
 
 function constant_record() {
   if (Constant[0]) return Constant[0]
-  return Constant[0] = make_key_minutes("5h", 300, "primary_used_pct", "primary_reset_at")
+  return Constant[0] = make_key_minutes("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
 }
 
-function make_window_cap_pct(window, cap_pct) {
+function make_window_cap_pct(window, cap_pct, paced) {
   Made++
   Value[Made, "window"] = window
   Value[Made, "cap_pct"] = cap_pct
+  Value[Made, "paced"] = paced
+  return Made
+}
+
+function make_codex_claude(codex, claude, limit) {
+  Made++
+  Value[Made, "codex"] = codex
+  Value[Made, "claude"] = claude
+  Value[Made, "limit"] = limit
   return Made
 }
 
 function constant_record_2() {
   if (Constant[1]) return Constant[1]
-  return Constant[1] = make_key_minutes("7d", 10080, "secondary_used_pct", "secondary_reset_at")
+  return Constant[1] = make_key_minutes("7d", 10080, 1, 7, 86400, "secondary_used_pct", "secondary_reset_at", "account_caps")
 }
 
-# The account'\''s cap on each window. Where both files set one, the larger wins.
-function decide_account_caps(codex_rules, account, claude_rules,   codex, claude, items, cap_pct, cap_pct2) {
-  codex = Value[codex_rules, "value"] == NULL ? NULL : lookup(Value[Value[codex_rules, "value"], "account_caps"], account)
-  claude = Value[claude_rules, "value"] == NULL ? NULL : lookup(Value[Value[claude_rules, "value"], "account_caps"], account)
+function constant_record_3() {
+  if (Constant[2]) return Constant[2]
+  return Constant[2] = make_key_minutes("30d", 43200, 2880, 30, 86400, "monthly_used_pct", "monthly_reset_at", "monthly_caps")
+}
+
+# The account'\''s cap on each window. Where both files set one, the larger wins, and either may pace it.
+function decide_account_caps(codex_rules, account, claude_rules,   items, codex, claude, cap_pct, paced, limit, codex2, claude2, cap_pct2, paced2, limit2, codex3, claude3, cap_pct3, paced3, limit3) {
   items = new_list()
-  cap_pct = decide_larger(codex == NULL ? NULL : Value[codex, "5h"], claude == NULL ? NULL : Value[claude, "5h"])
-  append(items, make_window_cap_pct(constant_record(), cap_pct))
-  cap_pct2 = decide_larger(codex == NULL ? NULL : Value[codex, "7d"], claude == NULL ? NULL : Value[claude, "7d"])
-  append(items, make_window_cap_pct(constant_record_2(), cap_pct2))
+  codex = decide_limit_in(Value[codex_rules, "value"], account, "5h")
+  claude = decide_limit_in(Value[claude_rules, "value"], account, "5h")
+  cap_pct = decide_larger(Value[codex, "cap_pct"], Value[claude, "cap_pct"])
+  paced = Value[codex, "paced"] || Value[claude, "paced"]
+  limit = make_window_cap_pct(constant_record(), cap_pct, paced)
+  append(items, Value[make_codex_claude(codex, claude, limit), "limit"])
+  codex2 = decide_limit_in(Value[codex_rules, "value"], account, "7d")
+  claude2 = decide_limit_in(Value[claude_rules, "value"], account, "7d")
+  cap_pct2 = decide_larger(Value[codex2, "cap_pct"], Value[claude2, "cap_pct"])
+  paced2 = Value[codex2, "paced"] || Value[claude2, "paced"]
+  limit2 = make_window_cap_pct(constant_record_2(), cap_pct2, paced2)
+  append(items, Value[make_codex_claude(codex2, claude2, limit2), "limit"])
+  codex3 = decide_limit_in(Value[codex_rules, "value"], account, "30d")
+  claude3 = decide_limit_in(Value[claude_rules, "value"], account, "30d")
+  cap_pct3 = decide_larger(Value[codex3, "cap_pct"], Value[claude3, "cap_pct"])
+  paced3 = Value[codex3, "paced"] || Value[claude3, "paced"]
+  limit3 = make_window_cap_pct(constant_record_3(), cap_pct3, paced3)
+  append(items, Value[make_codex_claude(codex3, claude3, limit3), "limit"])
   return items
 }
 
@@ -753,10 +1000,14 @@ function read_reading(json,   members, record) {
   if (Problem) return within("primary_used_pct")
   Value[record, "secondary_used_pct"] = ("secondary_used_pct" in members) ? read_used_pct(members["secondary_used_pct"]) : NULL
   if (Problem) return within("secondary_used_pct")
+  Value[record, "monthly_used_pct"] = ("monthly_used_pct" in members) ? read_used_pct(members["monthly_used_pct"]) : NULL
+  if (Problem) return within("monthly_used_pct")
   Value[record, "primary_reset_at"] = ("primary_reset_at" in members) ? read_maybe_epoch(members["primary_reset_at"]) : NULL
   if (Problem) return within("primary_reset_at")
   Value[record, "secondary_reset_at"] = ("secondary_reset_at" in members) ? read_maybe_epoch(members["secondary_reset_at"]) : NULL
   if (Problem) return within("secondary_reset_at")
+  Value[record, "monthly_reset_at"] = ("monthly_reset_at" in members) ? read_maybe_epoch(members["monthly_reset_at"]) : NULL
+  if (Problem) return within("monthly_reset_at")
   Value[record, "checked_at"] = ("checked_at" in members) ? read_maybe_epoch(members["checked_at"]) : NULL
   if (Problem) return within("checked_at")
   return record
@@ -774,9 +1025,9 @@ function open_reading(key,   path, json, value) {
   return make_document("ok", value, path, "")
 }
 
-function constant_record_3() {
-  if (Constant[2]) return Constant[2]
-  return Constant[2] = make_document("missing", NULL, "", "")
+function constant_record_4() {
+  if (Constant[3]) return Constant[3]
+  return Constant[3] = make_document("missing", NULL, "", "")
 }
 
 function decide_age_s(reading, now) {
@@ -817,6 +1068,51 @@ function decide_freshness(reading, age_s, stale_after_s) {
   return decide_reading_freshness(Value[reading, "state"], age_s, stale_after_s)
 }
 
+# When the first part that is not used up is released; null if that is the very first.
+function decide_next_part_at(window, used_pct, cap_pct, reset_at,   scaled, value, value2, value3, value4, spent) {
+  scaled = used_pct == NULL ? NULL : least(used_pct, 100000000) * Value[window, "parts"]
+  if (scaled == NULL || cap_pct == NULL) {
+    value = NULL
+  } else {
+    value2 = (100 - cap_pct) * 1000000
+    value = value2 == 0 ? NULL : modulo(scaled, value2)
+  }
+  if (scaled == NULL || value == NULL || cap_pct == NULL) {
+    value3 = NULL
+  } else {
+    value4 = 100 - cap_pct
+    value3 = value4 == 0 ? NULL : wide_divide(widen(scaled - value, 6), widen(value4, 0))
+  }
+  spent = value3 == NULL ? NULL : narrow(wide_round(value3, 0), 0, 9007199254740991)
+  if (spent != NULL && spent > 0) {
+    if (reset_at == NULL) return NULL
+    return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)
+  }
+  return NULL
+}
+
+function make_by_ends_at(by, ends_at) {
+  Made++
+  Value[Made, "by"] = by
+  Value[Made, "ends_at"] = ends_at
+  return Made
+}
+
+function constant_record_5() {
+  if (Constant[4]) return Constant[4]
+  return Constant[4] = make_by_ends_at(NULL, NULL)
+}
+
+# What holds a window, if anything, and until when. With no known reset the plain cap applies.
+function decide_window_hold(at_cap, reset_at, next_part, now) {
+  # at-cap
+  if (at_cap) return make_by_ends_at("cap", reset_at)
+  # ahead-of-pace
+  if (next_part != NULL && next_part > now) return make_by_ends_at("pace", next_part)
+  # open
+  return constant_record_5()
+}
+
 # Whether a window'\''s remaining share has fallen to or below its cap.
 function decide_breached(used_pct, cap_pct,   n100_used_pct) {
   # uncapped
@@ -830,31 +1126,36 @@ function decide_breached(used_pct, cap_pct,   n100_used_pct) {
   return 0
 }
 
-function make_key_cap_pct(key, cap_pct, used_pct, left_pct, reset_at, breached) {
+function make_key_cap_pct(key, cap_pct, used_pct, reset_at, breached, held_by, ends_at) {
   Made++
   Value[Made, "key"] = key
   Value[Made, "cap_pct"] = cap_pct
   Value[Made, "used_pct"] = used_pct
-  Value[Made, "left_pct"] = left_pct
   Value[Made, "reset_at"] = reset_at
   Value[Made, "breached"] = breached
+  Value[Made, "held_by"] = held_by
+  Value[Made, "ends_at"] = ends_at
   return Made
 }
 
-# One window of a reading beside its cap.
-function decide_window_state(window, reading, cap,   used, left_pct, reset_at, breached) {
-  used = reading == NULL ? NULL : Value[window, "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[reading, "secondary_used_pct"]
-  left_pct = used == NULL ? NULL : greatest(0, 100000000 - used)
-  reset_at = reading == NULL ? NULL : Value[window, "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[reading, "secondary_reset_at"]
-  breached = decide_breached(used, cap)
-  return make_key_cap_pct(Value[window, "key"], cap, used, left_pct, reset_at, breached)
+# One window'\''s values beside its cap.
+function decide_judged(window, used, reset_at, cap, paced, now,   next_part, hold, breached) {
+  next_part = paced ? decide_next_part_at(window, used, cap, reset_at) : NULL
+  hold = decide_window_hold(decide_breached(used, cap), reset_at, next_part, now)
+  breached = Value[hold, "by"] != NULL
+  return make_key_cap_pct(Value[window, "key"], cap, used, reset_at, breached, Value[hold, "by"], Value[hold, "ends_at"])
 }
 
-function decide_window_states(account_caps, reading,   items, i, c) {
+# One window of a reading beside the account'\''s limit on it.
+function decide_window_state(limit, reading, now) {
+  return decide_judged(Value[limit, "window"], reading == NULL ? NULL : Value[Value[limit, "window"], "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[Value[limit, "window"], "used_field"] == "secondary_used_pct" ? Value[reading, "secondary_used_pct"] : Value[reading, "monthly_used_pct"], reading == NULL ? NULL : Value[Value[limit, "window"], "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[Value[limit, "window"], "reset_field"] == "secondary_reset_at" ? Value[reading, "secondary_reset_at"] : Value[reading, "monthly_reset_at"], Value[limit, "cap_pct"], Value[limit, "paced"], now)
+}
+
+function decide_window_states(account_caps, reading, now,   items, i, c) {
   items = new_list()
   for (i = 0; i < Size[account_caps]; i++) {
     c = Value[account_caps, i]
-    append(items, decide_window_state(Value[c, "window"], Value[reading, "value"], Value[c, "cap_pct"]))
+    append(items, decide_window_state(c, Value[reading, "value"], now))
   }
   return items
 }
@@ -929,24 +1230,24 @@ function decide_holding(cap_status, standing_breaches) {
   return new_list()
 }
 
-# The known reset times of some windows.
-function decide_resets(states,   items, i, w, item) {
+# The known times at which some windows'\'' holds end.
+function decide_ends(states,   items, i, w, item) {
   items = new_list()
   for (i = 0; i < Size[states]; i++) {
     w = Value[states, i]
-    item = Value[w, "reset_at"]
+    item = Value[w, "ends_at"]
     if (item != NULL) append(items, item)
   }
   return items
 }
 
-# The earliest reset among the windows that hold the account, which is the time to look again.
-function decide_next_reset(holding,   resets_result, least2, i, item) {
-  resets_result = decide_resets(holding)
-  if (Size[resets_result] == 0) return NULL
-  least2 = Value[resets_result, 0]
-  for (i = 0; i < Size[resets_result]; i++) {
-    item = Value[resets_result, i]
+# When the first of the account'\''s holds ends, which is the time to look again.
+function decide_next_reset(holding,   ends_result, least2, i, item) {
+  ends_result = decide_ends(holding)
+  if (Size[ends_result] == 0) return NULL
+  least2 = Value[ends_result, 0]
+  for (i = 0; i < Size[ends_result]; i++) {
+    item = Value[ends_result, i]
     least2 = least(least2, item)
   }
   return least2
@@ -971,161 +1272,31 @@ function make_print_stderr(print2, stderr, code, spend_cap_status, spend_cap_win
 '"$_spend_cap_more" "$@"
 }
 
-# For spend_cap_gate, spend_cap_eval.
+# For spend_cap_eval.
 _spend_cap_part1() {
   _spend_cap_more+='
-function quote(text,   code, found) {
-  if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
-  gsub(/\\/, "&&", text)
-  gsub(/"/, "\\\"", text)
-  for (code = 0; code < 32; code++) {
-    found = substr("btn fr", code - 7, 1)
-    gsub(utf8(code), code > 7 && code < 14 && code != 11 ? "\\" found : sprintf("\\u%04x", code), text)
-  }
-  for (code = 55296; code < 57344 && text ~ /\355[\240-\277]/; code++)
-    if (index(text, utf8(code))) gsub(utf8(code), sprintf("\\u%04x", code), text)
-  return "\"" text "\""
-}
-
-function make_kill_refuse(kill, refuse2, release) {
-  Made++
-  Value[Made, "kill"] = kill
-  Value[Made, "refuse"] = refuse2
-  Value[Made, "release"] = release
-  return Made
-}
-
-function constant_record_4() {
-  if (Constant[3]) return Constant[3]
-  return Constant[3] = make_kill_refuse(1, 1, 0)
-}
-
-function constant_record_5() {
-  if (Constant[4]) return Constant[4]
-  return Constant[4] = make_kill_refuse(0, 1, 0)
-}
-
-function constant_record_6() {
-  if (Constant[5]) return Constant[5]
-  return Constant[5] = make_kill_refuse(0, 0, 0)
-}
-
-function constant_record_7() {
-  if (Constant[6]) return Constant[6]
-  return Constant[6] = make_kill_refuse(0, 0, 1)
-}
-
-# Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
-function decide_fail_safe(cap_status) {
-  # capped
-  if (cap_status == "capped") return constant_record_4()
-  # stale
-  if (cap_status == "stale") return constant_record_5()
-  # unreadable
-  if (cap_status == "unreadable") return constant_record_6()
-  # no-caps
-  if (cap_status == "no-caps") return constant_record_7()
-  # clear
-  return constant_record_7()
-}
-
-# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_2(epoch) {
-  return instant_text(floor_divide(epoch, 1000) * 1000)
-}
-
-# When a refused wrapper should ask again. A reset in the past never makes it spin.
-function decide_resume_at(next_reset, now,   floor_next_reset_now) {
-  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
-  # reset-soon
-  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
-  # recheck
-  return decide_iso_2(now + 60000)
-}
-
-# Breached windows as people read them, or empty text for none.
-function decide_describe(states,   parts, i, w, items, i2, item) {
-  parts = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    append(parts, Value[w, "left_pct"] == NULL || Value[w, "cap_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(Value[w, "left_pct"], 6) "% left <= " decimal_text(Value[w, "cap_pct"], 0) "%")
-  }
-  if (Size[parts] == 0) return ""
-  items = new_list()
-  for (i2 = 0; i2 < Size[parts]; i2++) {
-    item = Value[parts, i2]
-    if (item != NULL) append(items, item)
-  }
-  return "capped(" join(items, ", ") ")"
-}
-
-function make_status_windows(status, windows, reset_at, description, kill, refuse2, release, clears_at, warning) {
-  Made++
-  Value[Made, "status"] = status
-  Value[Made, "windows"] = windows
-  Value[Made, "reset_at"] = reset_at
-  Value[Made, "description"] = description
-  Value[Made, "kill"] = kill
-  Value[Made, "refuse"] = refuse2
-  Value[Made, "release"] = release
-  Value[Made, "clears_at"] = clears_at
-  Value[Made, "warning"] = warning
-  return Made
-}
-
-# The status, with what follows from it.
-function decide_report(holding, next_reset, cap_status, fail_safe, warning,   windows, i, item, reset_at, description, resets_result, result, greatest2, i2, item2, clears_at) {
-  windows = new_list()
-  for (i = 0; i < Size[holding]; i++) {
-    item = Value[holding, i]
-    append(windows, Value[item, "key"])
-  }
-  reset_at = decide_iso(next_reset)
-  description = decide_describe(holding)
-  if (Size[decide_resets(holding)] == Size[holding]) {
-    resets_result = decide_resets(holding)
-    if (Size[resets_result] == 0) {
-      result = NULL
-    } else {
-      greatest2 = Value[resets_result, 0]
-      for (i2 = 0; i2 < Size[resets_result]; i2++) {
-        item2 = Value[resets_result, i2]
-        greatest2 = greatest(greatest2, item2)
-      }
-      result = greatest2
-    }
-    clears_at = decide_iso(result)
+function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
+  sign = ((a < 0) + (b < 0) + (c < 0)) % 2 ? -1 : 1
+  a = abs(a)
+  b = abs(b)
+  c = abs(c)
+  if (a * b < 9007199254740992) {
+    quotient = int(a * b / c)
+    rest = (a * b) % c
   } else {
-    clears_at = NULL
+    step = a % c
+    for (bit = 9007199254740992; bit >= 1; bit /= 2) {
+      quotient = quotient * 2 + (rest >= c - rest)
+      rest = rest >= c - rest ? rest - (c - rest) : rest * 2
+      if (b < bit) continue
+      b -= bit
+      quotient += int(a / c) + (rest >= c - step)
+      rest = rest >= c - step ? rest - (c - step) : rest + step
+    }
   }
-  return make_status_windows(cap_status, windows, reset_at, description, Value[fail_safe, "kill"], Value[fail_safe, "refuse"], Value[fail_safe, "release"], clears_at, warning)
+  return sign * (quotient + (rest == c - rest ? quotient % 2 : rest > c - rest))
 }
 
-function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
-  Made++
-  Value[Made, "ok"] = ok
-  Value[Made, "detail"] = detail
-  Value[Made, "reason"] = reason
-  Value[Made, "resume_at"] = resume_at
-  Value[Made, "reset_at"] = reset_at
-  Value[Made, "windows"] = windows
-  return Made
-}
-
-# What the gate prints when work may not start; null when it may.
-function decide_refusal(fail_safe, cap_status, resume_at, report,   reason) {
-  if (Value[fail_safe, "refuse"]) {
-    reason = cap_status == "stale" ? "stale-health" : "spend-cap"
-    return make_ok_detail(0, "rate-limited", reason, resume_at, Value[report, "reset_at"], Value[report, "windows"])
-  }
-  return NULL
-}
-'
-}
-
-# For spend_cap_eval.
-_spend_cap_part2() {
-  _spend_cap_more+='
 function list_of(count, a, b, c, d, e, f, g, h,   list) {
   Size[list = ++Made] = count
   Value[list, 0] = a
@@ -1136,6 +1307,11 @@ function list_of(count, a, b, c, d, e, f, g, h,   list) {
   if (count > 5) Value[list, 5] = f
   if (count > 6) Value[list, 6] = g
   if (count > 7) Value[list, 7] = h
+  return list
+}
+
+function extend(list, more,   i) {
+  for (i = 0; i < Size[more]; i++) append(list, Value[more, i])
   return list
 }
 
@@ -1209,6 +1385,109 @@ function ask_breached(json,   members, value, used_pct, cap_pct) {
   return value ? "true" : "false"
 }
 
+function read_window_value(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "used_pct"] = ("used_pct" in members) ? read_used_pct(members["used_pct"]) : NULL
+  if (Problem) return within("used_pct")
+  Value[record, "reset_at"] = ("reset_at" in members) ? read_maybe_epoch(members["reset_at"]) : NULL
+  if (Problem) return within("reset_at")
+  Value[record, "at"] = ("at" in members) ? read_maybe_epoch(members["at"]) : NULL
+  if (Problem) return within("at")
+  Value[record, "began_at"] = ("began_at" in members) ? read_maybe_epoch(members["began_at"]) : NULL
+  if (Problem) return within("began_at")
+  return record
+}
+
+function input_seen(members,   value) {
+  if (Problem) return
+  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
+  if (Problem) return within("seen")
+  return value
+}
+
+function read_limit(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "key"] = ("key" in members) ? read_window_key(members["key"]) : refuse("is required")
+  if (Problem) return within("key")
+  Value[record, "cap_pct"] = ("cap_pct" in members) ? read_maybe_cap_pct(members["cap_pct"]) : NULL
+  if (Problem) return within("cap_pct")
+  Value[record, "paced"] = ("paced" in members) ? read_boolean(members["paced"]) : 0
+  if (Problem) return within("paced")
+  return record
+}
+
+function input_limit(members,   value) {
+  if (Problem) return
+  value = ("limit" in members) ? read_limit(members["limit"]) : refuse("is required")
+  if (Problem) return within("limit")
+  return value
+}
+
+function input_now(members,   value) {
+  if (Problem) return
+  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
+  if (Problem) return within("now")
+  return value
+}
+
+function constant_windows() {
+  if (Constant[9]) return Constant[9]
+  return Constant[9] = list_of(3, make_key_minutes("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps"), make_key_minutes("7d", 10080, 1, 7, 86400, "secondary_used_pct", "secondary_reset_at", "account_caps"), make_key_minutes("30d", 43200, 2880, 30, 86400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"))
+}
+
+# When the first part that is not used up is released; null if that is the very first.
+function decide_next_part_at_2(window, used_pct, cap_pct, reset_at,   scaled, value, value2, value3, value4, spent) {
+  scaled = used_pct == NULL ? NULL : least(used_pct, 100000000) * Value[window, "parts"]
+  if (scaled == NULL || cap_pct == NULL) {
+    value = NULL
+  } else {
+    value2 = (100 - cap_pct) * 1000000
+    value = value2 == 0 ? NULL : modulo(scaled, value2)
+  }
+  if (scaled == NULL || value == NULL || cap_pct == NULL) {
+    value3 = NULL
+  } else {
+    value4 = 100 - cap_pct
+    value3 = value4 == 0 ? NULL : wide_divide(widen(scaled - value, 6), widen(value4, 0))
+  }
+  spent = value3 == NULL ? NULL : narrow(wide_round(value3, 0), 0, 9007199254740991)
+  if (spent != NULL && spent > 0) {
+    if (reset_at == NULL) return NULL
+    return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)
+  }
+  return NULL
+}
+
+# One window'\''s values beside its cap.
+function decide_judged_2(window, used, reset_at, cap, paced, now,   next_part, hold, breached) {
+  next_part = paced ? decide_next_part_at_2(window, used, cap, reset_at) : NULL
+  hold = decide_window_hold(decide_breached(used, cap), reset_at, next_part, now)
+  breached = Value[hold, "by"] != NULL
+  return make_key_cap_pct(Value[window, "key"], cap, used, reset_at, breached, Value[hold, "by"], Value[hold, "ends_at"])
+}
+
+# Whether values that have just been seen would hold their window.
+function decide_over_limit(seen, limit, now,   list, i, w) {
+  list = constant_windows()
+  for (i = 0; i < Size[list]; i++) {
+    w = Value[list, i]
+    if (Value[w, "key"] == Value[limit, "key"] && Value[decide_judged_2(w, Value[seen, "used_pct"], Value[seen, "reset_at"], Value[limit, "cap_pct"], Value[limit, "paced"], now), "breached"]) return 1
+  }
+  return 0
+}
+
+function ask_over_limit(json,   members, value, seen, limit, now) {
+  json_object(json, members)
+  seen = input_seen(members)
+  limit = input_limit(members)
+  now = input_now(members)
+  if (Problem) return
+  value = decide_over_limit(seen, limit, now)
+  return value ? "true" : "false"
+}
+
 function read_seconds(json,   value) {
   value = units_nearest(json_double(json), 1000)
   return value >= 0 && value <= 1000000000000 ? value : refuse("must be a number from 0 to 1000000000")
@@ -1221,11 +1500,12 @@ function input_length_minutes(members,   value) {
   return value
 }
 
-# A window is known by its length. Some Codex builds report it a minute short.
+# A window is known by its length. Some Codex builds report it a minute short, and months differ.
 function decide_window_key(length_minutes,   items) {
   items = new_list()
-  if (abs(300000 - length_minutes) <= 1000) append(items, constant_record())
-  if (abs(10080000 - length_minutes) <= 1000) append(items, constant_record_2())
+  if (1000 >= abs(300000 - length_minutes)) append(items, constant_record())
+  if (1000 >= abs(10080000 - length_minutes)) append(items, constant_record_2())
+  if (2880000 >= abs(43200000 - length_minutes)) append(items, constant_record_3())
   if (0 >= Size[items]) return NULL
   return Value[Value[items, 0], "key"]
 }
@@ -1245,7 +1525,7 @@ function input_time_s(members,   value) {
   return value
 }
 
-function input_now(members,   value) {
+function input_now_2(members,   value) {
   if (Problem) return
   value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -1261,37 +1541,13 @@ function decide_believed(time_s, now) {
 function ask_believed(json,   members, value, time_s, now) {
   json_object(json, members)
   time_s = input_time_s(members)
-  now = input_now(members)
+  now = input_now_2(members)
   if (Problem) return
   value = decide_believed(time_s, now)
   return value == NULL ? "null" : decimal_text(value, 3)
 }
 
-function read_source(json,   value) {
-  value = json_text(json)
-  return value == "refresh" || value == "timed" || value == "untimed" ? value : refuse("must be one of \"refresh\", \"timed\", \"untimed\"")
-}
-
-function input_source(members,   value) {
-  if (Problem) return
-  value = ("source" in members) ? read_source(members["source"]) : refuse("is required")
-  if (Problem) return within("source")
-  return value
-}
-
-function read_window_value(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "used_pct"] = ("used_pct" in members) ? read_used_pct(members["used_pct"]) : NULL
-  if (Problem) return within("used_pct")
-  Value[record, "reset_at"] = ("reset_at" in members) ? read_maybe_epoch(members["reset_at"]) : NULL
-  if (Problem) return within("reset_at")
-  Value[record, "at"] = ("at" in members) ? read_maybe_epoch(members["at"]) : NULL
-  if (Problem) return within("at")
-  return record
-}
-
-function input_seen(members,   value) {
+function input_seen_2(members,   value) {
   if (Problem) return
   value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
   if (Problem) return within("seen")
@@ -1318,89 +1574,51 @@ function input_length_s(members,   value) {
   return value
 }
 
-function input_now_2(members,   value) {
+function input_now_3(members,   value) {
   if (Problem) return
   value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
   return value
 }
 
-# What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A window with no known reset has ended one length after it was read.
-function decide_merge_window(source, seen, stored, length_s, now,   seen_used_pct, seen_at, seen_reset_at, value, get_or_else_stored_reset_at_stored_at_length_s_now, value2, source_key, seen_used_pct_key, get_or_else_stored_reset_at_stored_at_length_s_now_key) {
-  seen_used_pct = Value[seen, "used_pct"]
-  seen_at = Value[seen, "at"]
-  seen_reset_at = Value[seen, "reset_at"]
-  value = Value[stored, "reset_at"] == NULL ? (Value[stored, "at"] == NULL || length_s == NULL ? NULL : Value[stored, "at"] + length_s) : Value[stored, "reset_at"]
-  if (value != NULL && value <= now) {
-    get_or_else_stored_reset_at_stored_at_length_s_now = 1
-  } else {
-    value2 = Value[stored, "reset_at"] == NULL ? (Value[stored, "at"] == NULL || length_s == NULL ? NULL : Value[stored, "at"] + length_s) : Value[stored, "reset_at"]
-    if (value2 != NULL && value2 > now) {
-      get_or_else_stored_reset_at_stored_at_length_s_now = 0
-    } else {
-      get_or_else_stored_reset_at_stored_at_length_s_now = NULL
-    }
-  }
-  source_key = source == "refresh" ? 0 : source == "timed" ? 1 : 2
-  seen_used_pct_key = seen_used_pct == NULL ? -1 : seen_used_pct
-  get_or_else_stored_reset_at_stored_at_length_s_now_key = get_or_else_stored_reset_at_stored_at_length_s_now == NULL ? -1 : get_or_else_stored_reset_at_stored_at_length_s_now ? 1 : 0
-  if (source_key <= 1) {
-    if (seen_used_pct_key <= -1) {
-      # lapsed
-      if (source_key <= 0 && get_or_else_stored_reset_at_stored_at_length_s_now_key >= 1) return "clear"
-      # omitted
-      return "keep"
-    }
-    # from-future
-    if (seen_at != NULL && seen_at > now + 60000) return "keep"
-    # older
-    if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
-    # just-older
-    if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && seen_at != NULL && Value[stored, "at"] != NULL && seen_at < Value[stored, "at"]) return "keep"
-    # dated
-    return "take"
-  }
-  # omitted
-  if (seen_used_pct_key <= -1) return "keep"
-  if (get_or_else_stored_reset_at_stored_at_length_s_now_key <= 0) {
-    # from-future
-    if (seen_at != NULL && seen_at > now + 60000) return "keep"
-    # older
-    if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
-    # reset-past
-    if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
-    # earlier-window
-    if (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at < Value[stored, "reset_at"]) return "keep"
-    # idle-session
-    if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) return "keep"
-    # repeat
-    if (((seen_used_pct == NULL && Value[stored, "used_pct"] == NULL) || (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct == Value[stored, "used_pct"])) && (seen_reset_at == NULL || (seen_reset_at == NULL && Value[stored, "reset_at"] == NULL) || (seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at == Value[stored, "reset_at"]))) return "repeat"
-    # news
-    return "take"
-  }
-  # from-future
-  if (seen_at != NULL && seen_at > now + 60000) return "keep"
-  # older
-  if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
-  # reset-past
-  if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
-  # next-window
-  return "take"
+# Whether new values belong to the stored window, or to an earlier or a later one. Reported resets waver a little, and a window with no known reset has ended one length after it was read.
+function decide_window_order(seen, stored, length_s, now,   get_or_else_stored_reset_at_stored_at_length_s, seen_reset_at_stored_reset_at) {
+  get_or_else_stored_reset_at_stored_at_length_s = Value[stored, "reset_at"] == NULL ? (Value[stored, "at"] == NULL || length_s == NULL ? NULL : Value[stored, "at"] + length_s) : Value[stored, "reset_at"]
+  # ended
+  if (get_or_else_stored_reset_at_stored_at_length_s != NULL && get_or_else_stored_reset_at_stored_at_length_s <= now) return "ended"
+  seen_reset_at_stored_reset_at = Value[seen, "reset_at"] == NULL || Value[stored, "reset_at"] == NULL ? NULL : Value[seen, "reset_at"] - Value[stored, "reset_at"]
+  # later
+  if (seen_reset_at_stored_reset_at != NULL && seen_reset_at_stored_reset_at > 60000) return "later"
+  # earlier
+  if (seen_reset_at_stored_reset_at != NULL && seen_reset_at_stored_reset_at < -60000) return "earlier"
+  # same
+  return "same"
 }
 
-function ask_merge_window(json,   members, value, source, seen, stored, length_s, now) {
+function ask_window_order(json,   members, value, seen, stored, length_s, now) {
   json_object(json, members)
-  source = input_source(members)
-  seen = input_seen(members)
+  seen = input_seen_2(members)
   stored = input_stored(members)
   length_s = input_length_s(members)
-  now = input_now_2(members)
+  now = input_now_3(members)
   if (Problem) return
-  value = decide_merge_window(source, seen, stored, length_s, now)
+  value = decide_window_order(seen, stored, length_s, now)
   return quote(value)
 }
 
-function input_seen_2(members,   value) {
+function read_source(json,   value) {
+  value = json_text(json)
+  return value == "refresh" || value == "timed" || value == "untimed" ? value : refuse("must be one of \"refresh\", \"timed\", \"untimed\"")
+}
+
+function input_source(members,   value) {
+  if (Problem) return
+  value = ("source" in members) ? read_source(members["source"]) : refuse("is required")
+  if (Problem) return within("source")
+  return value
+}
+
+function input_seen_3(members,   value) {
   if (Problem) return
   value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
   if (Problem) return within("seen")
@@ -1408,6 +1626,196 @@ function input_seen_2(members,   value) {
 }
 
 function input_stored_2(members,   value) {
+  if (Problem) return
+  value = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
+  if (Problem) return within("stored")
+  return value
+}
+
+# Only a refresh or a job that began after the stored reading knows better, if that reading has a time.
+function decide_may_lower(source, seen, stored,   seen_began_at, stored_at) {
+  seen_began_at = Value[seen, "began_at"]
+  # refresh
+  if (source == "refresh" && (seen_began_at == NULL || (Value[stored, "at"] != NULL && seen_began_at >= Value[stored, "at"]))) return 1
+  # later-job
+  if (source == "timed" && seen_began_at != NULL && Value[stored, "at"] != NULL && seen_began_at > Value[stored, "at"]) return 1
+  stored_at = Value[stored, "at"]
+  # undated
+  if (source == "timed" && stored_at != NULL && stored_at == 0) return 1
+  # any-other
+  return 0
+}
+
+function ask_may_lower(json,   members, value, source, seen, stored) {
+  json_object(json, members)
+  source = input_source(members)
+  seen = input_seen_3(members)
+  stored = input_stored_2(members)
+  if (Problem) return
+  value = decide_may_lower(source, seen, stored)
+  return value ? "true" : "false"
+}
+
+function input_source_2(members,   value) {
+  if (Problem) return
+  value = ("source" in members) ? read_source(members["source"]) : refuse("is required")
+  if (Problem) return within("source")
+  return value
+}
+
+function input_seen_4(members,   value) {
+  if (Problem) return
+  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
+  if (Problem) return within("seen")
+  return value
+}
+
+function input_stored_3(members,   value) {
+  if (Problem) return
+  value = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
+  if (Problem) return within("stored")
+  return value
+}
+
+function input_length_s_2(members,   value) {
+  if (Problem) return
+  value = ("length_s" in members) ? read_delay(members["length_s"]) : NULL
+  if (Problem) return within("length_s")
+  return value
+}
+
+function input_bound_s(members,   value) {
+  if (Problem) return
+  value = ("bound_s" in members) ? read_delay(members["bound_s"]) : NULL
+  if (Problem) return within("bound_s")
+  return value
+}
+
+function input_now_4(members,   value) {
+  if (Problem) return
+  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
+  if (Problem) return within("now")
+  return value
+}
+
+# The smaller of two values, either of which may be absent.
+function decide_smaller_2(a, b) {
+  return b == NULL ? a * 1000 : least(a * 1000, b)
+}
+
+function decide_merge_window_result(source, seen, order, trusted, unchanged, now, stored, settles_at,   seen_used_pct, seen_at, seen_reset_at, seen_used_pct_key, order_key) {
+  seen_used_pct = Value[seen, "used_pct"]
+  seen_at = Value[seen, "at"]
+  seen_reset_at = Value[seen, "reset_at"]
+  seen_used_pct_key = seen_used_pct == NULL ? -1 : seen_used_pct
+  order_key = order == "ended" ? 0 : order == "earlier" ? 1 : order == "same" ? 2 : 3
+  if (source != "untimed") {
+    if (order_key <= 0) {
+      # lapsed
+      if (source == "refresh" && seen_used_pct_key <= -1) return "clear"
+      # omitted
+      if (seen_used_pct_key <= -1) return "keep"
+      # from-future
+      if (seen_at != NULL && seen_at > now + 60000) return "keep"
+      # older
+      if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
+      # just-older
+      if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && seen_at != NULL && Value[stored, "at"] != NULL && seen_at < Value[stored, "at"]) return "keep"
+      # just-confirmed
+      if (source == "timed" && unchanged && seen_at != NULL && settles_at != NULL && seen_at < settles_at) return "repeat"
+      # trusted
+      if (trusted) return "take"
+      # news
+      return "take"
+    }
+    # omitted
+    if (seen_used_pct_key <= -1) return "keep"
+    # from-future
+    if (seen_at != NULL && seen_at > now + 60000) return "keep"
+    # older
+    if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
+    # just-older
+    if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && seen_at != NULL && Value[stored, "at"] != NULL && seen_at < Value[stored, "at"]) return "keep"
+    # just-confirmed
+    if (source == "timed" && unchanged && seen_at != NULL && settles_at != NULL && seen_at < settles_at) return "repeat"
+    # trusted
+    if (trusted) return "take"
+    # earlier-window
+    if (order_key <= 1) return "keep"
+    # delayed
+    if (order_key == 2 && seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"]) return "keep"
+    # news
+    return "take"
+  }
+  if (order_key <= 1) {
+    # omitted
+    if (seen_used_pct_key <= -1) return "keep"
+    # from-future
+    if (seen_at != NULL && seen_at > now + 60000) return "keep"
+    # older
+    if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
+    # trusted
+    if (trusted) return "take"
+    # reset-past
+    if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
+    # earlier-window
+    if (order_key >= 1) return "keep"
+    # resent
+    if (unchanged) return "repeat"
+    # news
+    return "take"
+  }
+  # omitted
+  if (seen_used_pct_key <= -1) return "keep"
+  # from-future
+  if (seen_at != NULL && seen_at > now + 60000) return "keep"
+  # older
+  if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
+  # trusted
+  if (trusted) return "take"
+  # reset-past
+  if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
+  # idle-reset
+  if (order_key <= 2 && seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at < Value[stored, "reset_at"]) return "keep"
+  # delayed
+  if (order_key <= 2 && seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"]) return "keep"
+  # resent
+  if (unchanged) return "repeat"
+  # news
+  return "take"
+}
+
+# What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A job that keeps confirming a share costs a write every few seconds, or ten in a staleness bound.
+function decide_merge_window(source, seen, stored, length_s, bound_s, now,   order, trusted, unchanged, smaller_result, settles_at) {
+  order = decide_window_order(seen, stored, length_s, now)
+  trusted = decide_may_lower(source, seen, stored)
+  unchanged = ((Value[seen, "used_pct"] == NULL && Value[stored, "used_pct"] == NULL) || (Value[seen, "used_pct"] != NULL && Value[stored, "used_pct"] != NULL && Value[seen, "used_pct"] == Value[stored, "used_pct"])) && order == "same"
+  smaller_result = decide_smaller_2(5, bound_s == NULL ? NULL : mul_div(greatest(0, bound_s), 1, 10))
+  settles_at = Value[stored, "at"] == NULL || smaller_result == NULL ? NULL : Value[stored, "at"] + smaller_result
+  return decide_merge_window_result(source, seen, order, trusted, unchanged, now, stored, settles_at)
+}
+
+function ask_merge_window(json,   members, value, source, seen, stored, length_s, bound_s, now) {
+  json_object(json, members)
+  source = input_source_2(members)
+  seen = input_seen_4(members)
+  stored = input_stored_3(members)
+  length_s = input_length_s_2(members)
+  bound_s = input_bound_s(members)
+  now = input_now_4(members)
+  if (Problem) return
+  value = decide_merge_window(source, seen, stored, length_s, bound_s, now)
+  return quote(value)
+}
+
+function input_seen_5(members,   value) {
+  if (Problem) return
+  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
+  if (Problem) return within("seen")
+  return value
+}
+
+function input_stored_4(members,   value) {
   if (Problem) return
   value = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
   if (Problem) return within("stored")
@@ -1422,8 +1830,8 @@ function decide_merged_reset(seen, stored) {
 
 function ask_merged_reset(json,   members, value, seen, stored) {
   json_object(json, members)
-  seen = input_seen_2(members)
-  stored = input_stored_2(members)
+  seen = input_seen_5(members)
+  stored = input_stored_4(members)
   if (Problem) return
   value = decide_merged_reset(seen, stored)
   return value == NULL ? "null" : decimal_text(value, 3)
@@ -1443,6 +1851,8 @@ function read_merges_item(json,   members, record) {
   if (Problem) return within("used_pct")
   Value[record, "cap_pct"] = ("cap_pct" in members) ? read_maybe_cap_pct(members["cap_pct"]) : NULL
   if (Problem) return within("cap_pct")
+  Value[record, "over_limit"] = ("over_limit" in members) ? read_boolean(members["over_limit"]) : 0
+  if (Problem) return within("over_limit")
   return record
 }
 
@@ -1477,7 +1887,7 @@ function decide_advances_checked_at(merges,   news, i, m, breach, i2, m2, gap, i
   breach = 0
   for (i2 = 0; i2 < Size[merges]; i2++) {
     m2 = Value[merges, i2]
-    if (Value[m2, "action"] != "keep" && decide_breached(Value[m2, "used_pct"], Value[m2, "cap_pct"])) {
+    if (Value[m2, "action"] != "keep" && Value[m2, "over_limit"]) {
       breach = 1
       break
     }
@@ -1515,7 +1925,7 @@ function input_poll_s(members,   value) {
   return value
 }
 
-function input_now_3(members,   value) {
+function input_now_5(members,   value) {
   if (Problem) return
   value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -1532,10 +1942,124 @@ function ask_refresh_due(json,   members, value, refreshed_at, poll_s, now) {
   json_object(json, members)
   refreshed_at = input_refreshed_at(members)
   poll_s = input_poll_s(members)
-  now = input_now_3(members)
+  now = input_now_5(members)
   if (Problem) return
   value = decide_refresh_due(refreshed_at, poll_s, now)
   return value ? "true" : "false"
+}
+
+function input_needs_reading(members,   value) {
+  if (Problem) return
+  value = ("needs_reading" in members) ? read_boolean(members["needs_reading"]) : refuse("is required")
+  if (Problem) return within("needs_reading")
+  return value
+}
+
+function input_capping(members,   value) {
+  if (Problem) return
+  value = ("capping" in members) ? read_boolean(members["capping"]) : refuse("is required")
+  if (Problem) return within("capping")
+  return value
+}
+
+function input_checked_at(members,   value) {
+  if (Problem) return
+  value = ("checked_at" in members) ? read_maybe_epoch(members["checked_at"]) : NULL
+  if (Problem) return within("checked_at")
+  return value
+}
+
+function input_poll_s_2(members,   value) {
+  if (Problem) return
+  value = ("poll_s" in members) ? read_seconds(members["poll_s"]) : refuse("is required")
+  if (Problem) return within("poll_s")
+  return value
+}
+
+function input_now_6(members,   value) {
+  if (Problem) return
+  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
+  if (Problem) return within("now")
+  return value
+}
+
+# Before work starts its account is refreshed, unless any process did so within this many seconds; null for no refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
+function decide_refresh_first(needs_reading, capping, checked_at, poll_s, now,   refresh_due_checked_at_poll_s_now) {
+  # stale
+  if (needs_reading) return least(poll_s, 5000)
+  refresh_due_checked_at_poll_s_now = decide_refresh_due(checked_at, poll_s, now)
+  # a-poll-old
+  if (capping && refresh_due_checked_at_poll_s_now) return poll_s
+  # recent
+  return NULL
+}
+
+function ask_refresh_first(json,   members, value, needs_reading, capping, checked_at, poll_s, now) {
+  json_object(json, members)
+  needs_reading = input_needs_reading(members)
+  capping = input_capping(members)
+  checked_at = input_checked_at(members)
+  poll_s = input_poll_s_2(members)
+  now = input_now_6(members)
+  if (Problem) return
+  value = decide_refresh_first(needs_reading, capping, checked_at, poll_s, now)
+  return value == NULL ? "null" : decimal_text(value, 3)
+}
+
+function read_status(json,   value) {
+  value = json_text(json)
+  return value == "capped" || value == "clear" || value == "stale" || value == "no-caps" || value == "unreadable" ? value : refuse("must be one of \"capped\", \"clear\", \"stale\", \"no-caps\", \"unreadable\"")
+}
+
+function input_status(members,   value) {
+  if (Problem) return
+  value = ("status" in members) ? read_status(members["status"]) : refuse("is required")
+  if (Problem) return within("status")
+  return value
+}
+
+function input_capping_2(members,   value) {
+  if (Problem) return
+  value = ("capping" in members) ? read_boolean(members["capping"]) : refuse("is required")
+  if (Problem) return within("capping")
+  return value
+}
+
+function input_is_probe(members,   value) {
+  if (Problem) return
+  value = ("is_probe" in members) ? read_boolean(members["is_probe"]) : refuse("is required")
+  if (Problem) return within("is_probe")
+  return value
+}
+
+function input_refreshes(members,   value) {
+  if (Problem) return
+  value = ("refreshes" in members) ? read_boolean(members["refreshes"]) : refuse("is required")
+  if (Problem) return within("refreshes")
+  return value
+}
+
+# What becomes of a job whose first response brought no share. A stale reading stops only a probe.
+function decide_unreported(status, capping, is_probe, refreshes) {
+  # uncapped
+  if (!capping) return NULL
+  # refreshed
+  if (refreshes) return NULL
+  # probe
+  if (is_probe && status == "stale") return "stop"
+  # other-job
+  return "tell"
+}
+
+function ask_unreported(json,   members, value, status, capping, is_probe, refreshes) {
+  json_object(json, members)
+  status = input_status(members)
+  capping = input_capping_2(members)
+  is_probe = input_is_probe(members)
+  refreshes = input_refreshes(members)
+  if (Problem) return
+  value = decide_unreported(status, capping, is_probe, refreshes)
+  return value == NULL ? "null" : quote(value)
 }
 
 function read_cause(json,   value) {
@@ -1573,6 +2097,35 @@ function input_blocks(members,   value) {
 }
 
 # The known reset times of some windows.
+function decide_resets(states,   items, i, w, item) {
+  items = new_list()
+  for (i = 0; i < Size[states]; i++) {
+    w = Value[states, i]
+    item = Value[w, "reset_at"]
+    if (item != NULL) append(items, item)
+  }
+  return items
+}
+
+# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+function decide_iso_3(epoch) {
+  if (epoch == NULL) return NULL
+  return instant_text(floor_divide(epoch, 1000) * 1000)
+}
+
+function make_reason_resume_at(reason, resume_at) {
+  Made++
+  Value[Made, "reason"] = reason
+  Value[Made, "resume_at"] = resume_at
+  return Made
+}
+
+function constant_record_10() {
+  if (Constant[10]) return Constant[10]
+  return Constant[10] = make_reason_resume_at("stale-health", NULL)
+}
+
+# The known reset times of some windows.
 function decide_resets_2(states,   items, i, w, item) {
   items = new_list()
   for (i = 0; i < Size[states]; i++) {
@@ -1583,32 +2136,9 @@ function decide_resets_2(states,   items, i, w, item) {
   return items
 }
 
-function make_reason_resume_at(reason, resume_at) {
-  Made++
-  Value[Made, "reason"] = reason
-  Value[Made, "resume_at"] = resume_at
-  return Made
-}
-
-function constant_record_8() {
-  if (Constant[7]) return Constant[7]
-  return Constant[7] = make_reason_resume_at("stale-health", NULL)
-}
-
-# The known reset times of some windows.
-function decide_resets_3(states,   items, i, w, item) {
-  items = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    item = Value[w, "reset_at"]
-    if (item != NULL) append(items, item)
-  }
-  return items
-}
-
-function constant_record_9() {
-  if (Constant[8]) return Constant[8]
-  return Constant[8] = make_reason_resume_at("no-healthy-account", NULL)
+function constant_record_11() {
+  if (Constant[11]) return Constant[11]
+  return Constant[11] = make_reason_resume_at("no-healthy-account", NULL)
 }
 
 # Why no account can be used, and the earliest time at which that is known to change.
@@ -1633,7 +2163,7 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
       item3 = Value[blocks, i3]
       if (Value[item3, "cause"] != NULL && Value[item3, "cause"] == "capped") append(items2, item3)
     }
-    resets_result = decide_resets_2(items2)
+    resets_result = decide_resets(items2)
     if (Size[resets_result] == 0) {
       result = NULL
     } else {
@@ -1644,7 +2174,7 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
       }
       result = least2
     }
-    return make_reason_resume_at("all-accounts-capped", decide_iso(result))
+    return make_reason_resume_at("all-accounts-capped", decide_iso_3(result))
   }
   list_contains_blocks_cause_stale = 0
   items3 = new_list()
@@ -1660,7 +2190,7 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
     }
   }
   # stale
-  if (list_contains_blocks_cause_stale) return constant_record_8()
+  if (list_contains_blocks_cause_stale) return constant_record_10()
   list_contains_blocks_cause_exhausted = 0
   items4 = new_list()
   for (i7 = 0; i7 < Size[blocks]; i7++) {
@@ -1676,7 +2206,7 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
   }
   if (list_contains_blocks_cause_exhausted) {
     # exhausted
-    resets_result2 = decide_resets_3(blocks)
+    resets_result2 = decide_resets_2(blocks)
     if (Size[resets_result2] == 0) {
       result2 = NULL
     } else {
@@ -1687,10 +2217,10 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
       }
       result2 = least3
     }
-    return make_reason_resume_at("all-accounts-exhausted", decide_iso(result2))
+    return make_reason_resume_at("all-accounts-exhausted", decide_iso_3(result2))
   }
   # unknown
-  return constant_record_9()
+  return constant_record_11()
 }
 
 function write_route_refusal(value,   json) {
@@ -1811,7 +2341,7 @@ function input_reset_in_s(members,   value) {
   return value
 }
 
-function input_poll_s_2(members,   value) {
+function input_poll_s_3(members,   value) {
   if (Problem) return
   value = ("poll_s" in members) ? read_seconds(members["poll_s"]) : refuse("is required")
   if (Problem) return within("poll_s")
@@ -1819,8 +2349,8 @@ function input_poll_s_2(members,   value) {
 }
 
 function constant_backoff_polls() {
-  if (Constant[9]) return Constant[9]
-  return Constant[9] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
+  if (Constant[12]) return Constant[12]
+  return Constant[12] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
 }
 
 # How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear releases every task. A reset in the past never makes the loop spin.
@@ -1860,7 +2390,7 @@ function ask_park_wait_s(json,   members, value, cause, parks, max_parks, reset_
   parks = input_parks(members)
   max_parks = input_max_parks(members)
   reset_in_s = input_reset_in_s(members)
-  poll_s = input_poll_s_2(members)
+  poll_s = input_poll_s_3(members)
   if (Problem) return
   value = decide_park_wait_s(cause, parks, max_parks, reset_in_s, poll_s)
   return value == NULL ? "null" : decimal_text(value, 3)
@@ -1880,7 +2410,7 @@ function input_caps(members,   value) {
   return value
 }
 
-function decide_snapshot_capped_windows(snapshot, caps,   items, item, item2) {
+function decide_snapshot_capped_windows(snapshot, caps,   items, item, item2, item3) {
   items = new_list()
   if (decide_breached(Value[snapshot, "primary_used_pct"], Value[caps, "5h"])) {
     item = constant_record()
@@ -1889,6 +2419,10 @@ function decide_snapshot_capped_windows(snapshot, caps,   items, item, item2) {
   if (decide_breached(Value[snapshot, "secondary_used_pct"], Value[caps, "7d"])) {
     item2 = constant_record_2()
     append(items, Value[item2, "key"])
+  }
+  if (decide_breached(Value[snapshot, "monthly_used_pct"], Value[caps, "30d"])) {
+    item3 = constant_record_3()
+    append(items, Value[item3, "key"])
   }
   return items
 }
@@ -1907,21 +2441,51 @@ function ask_snapshot_capped_windows(json,   members, value, snapshot, caps) {
   return write_snapshot_capped_windows(value)
 }
 
-# One window of a reading beside its cap.
-function decide_window_state_2(window, reading, cap,   used, left_pct, reset_at, breached) {
-  used = Value[window, "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[reading, "secondary_used_pct"]
-  left_pct = used == NULL ? NULL : greatest(0, 100000000 - used)
-  reset_at = Value[window, "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[reading, "secondary_reset_at"]
-  breached = decide_breached(used, cap)
-  return make_key_cap_pct(Value[window, "key"], cap, used, left_pct, reset_at, breached)
+function make_key_held_by(key, held_by, used_pct, cap_pct) {
+  Made++
+  Value[Made, "key"] = key
+  Value[Made, "held_by"] = held_by
+  Value[Made, "used_pct"] = used_pct
+  Value[Made, "cap_pct"] = cap_pct
+  return Made
 }
 
-function decide_snapshot_description(snapshot, caps,   items, item, item2) {
+function decide_left_pct(used_pct) {
+  if (used_pct == NULL) return NULL
+  return greatest(0, 100000000 - used_pct)
+}
+
+# Breached windows as people read them, or empty text for none.
+function decide_describe(states,   parts, i, w, left_pct_result, items, i2, item) {
+  parts = new_list()
+  for (i = 0; i < Size[states]; i++) {
+    w = Value[states, i]
+    left_pct_result = decide_left_pct(Value[w, "used_pct"])
+    append(parts, left_pct_result == NULL || Value[w, "cap_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(left_pct_result, 6) "% left <= " decimal_text(Value[w, "cap_pct"], 0) "%")
+  }
+  if (Size[parts] == 0) return ""
   items = new_list()
-  item = decide_window_state_2(constant_record(), snapshot, Value[caps, "5h"])
-  if (Value[item, "breached"]) append(items, item)
-  item2 = decide_window_state_2(constant_record_2(), snapshot, Value[caps, "7d"])
-  if (Value[item2, "breached"]) append(items, item2)
+  for (i2 = 0; i2 < Size[parts]; i2++) {
+    item = Value[parts, i2]
+    if (item != NULL) append(items, item)
+  }
+  return "capped(" join(items, ", ") ")"
+}
+
+function decide_snapshot_description(snapshot, caps,   items, used_pct, cap_pct, item, used_pct2, cap_pct2, item2, used_pct3, cap_pct3, item3) {
+  items = new_list()
+  used_pct = Value[snapshot, "primary_used_pct"]
+  cap_pct = Value[caps, "5h"]
+  item = make_key_held_by("5h", NULL, used_pct, cap_pct)
+  if (decide_breached(Value[item, "used_pct"], Value[item, "cap_pct"])) append(items, item)
+  used_pct2 = Value[snapshot, "secondary_used_pct"]
+  cap_pct2 = Value[caps, "7d"]
+  item2 = make_key_held_by("7d", NULL, used_pct2, cap_pct2)
+  if (decide_breached(Value[item2, "used_pct"], Value[item2, "cap_pct"])) append(items, item2)
+  used_pct3 = Value[snapshot, "monthly_used_pct"]
+  cap_pct3 = Value[caps, "30d"]
+  item3 = make_key_held_by("30d", NULL, used_pct3, cap_pct3)
+  if (decide_breached(Value[item3, "used_pct"], Value[item3, "cap_pct"])) append(items, item3)
   return decide_describe(items)
 }
 
@@ -1941,28 +2505,9 @@ function input_window_keys(members,   value) {
   return value
 }
 
-# One window of a reading beside its cap.
-function decide_window_state_3(window, reading, cap,   used, left_pct, reset_at, breached) {
-  used = Value[window, "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[reading, "secondary_used_pct"]
-  left_pct = used == NULL ? NULL : greatest(0, 100000000 - used)
-  reset_at = Value[window, "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[reading, "secondary_reset_at"]
-  breached = decide_breached(used, NULL)
-  return make_key_cap_pct(Value[window, "key"], cap, used, left_pct, reset_at, breached)
-}
-
-# The known reset times of some windows.
-function decide_resets_4(states,   items, i, w, item) {
+function decide_snapshot_reset_at(window_keys, snapshot,   items, items2, found, i, item, w, found2, i2, item2, w2, found3, i3, item3, w3, i4, item4, result, least2, i5, item5) {
   items = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    item = Value[w, "reset_at"]
-    if (item != NULL) append(items, item)
-  }
-  return items
-}
-
-function decide_snapshot_reset_at(window_keys, snapshot,   items, found, i, item, w, found2, i2, item2, w2, resets_result, result, least2, i3, item3) {
-  items = new_list()
+  items2 = new_list()
   found = 0
   for (i = 0; i < Size[window_keys]; i++) {
     item = Value[window_keys, i]
@@ -1973,7 +2518,7 @@ function decide_snapshot_reset_at(window_keys, snapshot,   items, found, i, item
   }
   if (found) {
     w = constant_record()
-    append(items, decide_window_state_3(w, snapshot, NULL))
+    append(items2, Value[w, "reset_field"] == "primary_reset_at" ? Value[snapshot, "primary_reset_at"] : Value[w, "reset_field"] == "secondary_reset_at" ? Value[snapshot, "secondary_reset_at"] : Value[snapshot, "monthly_reset_at"])
   }
   found2 = 0
   for (i2 = 0; i2 < Size[window_keys]; i2++) {
@@ -1985,20 +2530,35 @@ function decide_snapshot_reset_at(window_keys, snapshot,   items, found, i, item
   }
   if (found2) {
     w2 = constant_record_2()
-    append(items, decide_window_state_3(w2, snapshot, NULL))
+    append(items2, Value[w2, "reset_field"] == "primary_reset_at" ? Value[snapshot, "primary_reset_at"] : Value[w2, "reset_field"] == "secondary_reset_at" ? Value[snapshot, "secondary_reset_at"] : Value[snapshot, "monthly_reset_at"])
   }
-  resets_result = decide_resets_4(items)
-  if (Size[resets_result] == 0) {
+  found3 = 0
+  for (i3 = 0; i3 < Size[window_keys]; i3++) {
+    item3 = Value[window_keys, i3]
+    if ("30d" == item3) {
+      found3 = 1
+      break
+    }
+  }
+  if (found3) {
+    w3 = constant_record_3()
+    append(items2, Value[w3, "reset_field"] == "primary_reset_at" ? Value[snapshot, "primary_reset_at"] : Value[w3, "reset_field"] == "secondary_reset_at" ? Value[snapshot, "secondary_reset_at"] : Value[snapshot, "monthly_reset_at"])
+  }
+  for (i4 = 0; i4 < Size[items2]; i4++) {
+    item4 = Value[items2, i4]
+    if (item4 != NULL) append(items, item4)
+  }
+  if (Size[items] == 0) {
     result = NULL
   } else {
-    least2 = Value[resets_result, 0]
-    for (i3 = 0; i3 < Size[resets_result]; i3++) {
-      item3 = Value[resets_result, i3]
-      least2 = least(least2, item3)
+    least2 = Value[items, 0]
+    for (i5 = 0; i5 < Size[items]; i5++) {
+      item5 = Value[items, i5]
+      least2 = least(least2, item5)
     }
     result = least2
   }
-  return decide_iso(result)
+  return decide_iso_3(result)
 }
 
 function ask_snapshot_reset_at(json,   members, value, window_keys, snapshot) {
@@ -2033,6 +2593,10 @@ function read_routing_rules_2(json,   members, record) {
   if (Problem) return within("stale_after_s")
   Value[record, "account_caps"] = ("account_caps" in members) ? read_account_caps(members["account_caps"]) : new_map()
   if (Problem) return within("account_caps")
+  Value[record, "monthly_caps"] = ("monthly_caps" in members) ? read_account_caps(members["monthly_caps"]) : new_map()
+  if (Problem) return within("monthly_caps")
+  Value[record, "paced_caps"] = ("paced_caps" in members) ? read_paced_caps(members["paced_caps"]) : new_map()
+  if (Problem) return within("paced_caps")
   return record
 }
 
@@ -2074,14 +2638,19 @@ function input_claude_rules(members,   value) {
 function write_window(value,   json) {
   json = json "\"key\":" quote(Value[value, "key"])
   json = json ",\"minutes\":" decimal_text(Value[value, "minutes"], 0)
+  json = json ",\"slack_minutes\":" decimal_text(Value[value, "slack_minutes"], 0)
+  json = json ",\"parts\":" decimal_text(Value[value, "parts"], 0)
+  json = json ",\"part_s\":" decimal_text(Value[value, "part_s"], 0)
   json = json ",\"used_field\":" quote(Value[value, "used_field"])
   json = json ",\"reset_field\":" quote(Value[value, "reset_field"])
+  json = json ",\"caps_field\":" quote(Value[value, "caps_field"])
   return "{" json "}"
 }
 
 function write_account_caps_item(value,   json) {
   json = json "\"window\":" write_window(Value[value, "window"])
   json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
+  json = json ",\"paced\":" (Value[value, "paced"] ? "true" : "false")
   return "{" json "}"
 }
 
@@ -2141,10 +2710,14 @@ function read_reading_3(json,   members, record) {
   if (Problem) return within("primary_used_pct")
   Value[record, "secondary_used_pct"] = ("secondary_used_pct" in members) ? read_used_pct(members["secondary_used_pct"]) : NULL
   if (Problem) return within("secondary_used_pct")
+  Value[record, "monthly_used_pct"] = ("monthly_used_pct" in members) ? read_used_pct(members["monthly_used_pct"]) : NULL
+  if (Problem) return within("monthly_used_pct")
   Value[record, "primary_reset_at"] = ("primary_reset_at" in members) ? read_maybe_epoch(members["primary_reset_at"]) : NULL
   if (Problem) return within("primary_reset_at")
   Value[record, "secondary_reset_at"] = ("secondary_reset_at" in members) ? read_maybe_epoch(members["secondary_reset_at"]) : NULL
   if (Problem) return within("secondary_reset_at")
+  Value[record, "monthly_reset_at"] = ("monthly_reset_at" in members) ? read_maybe_epoch(members["monthly_reset_at"]) : NULL
+  if (Problem) return within("monthly_reset_at")
   Value[record, "checked_at"] = ("checked_at" in members) ? read_maybe_epoch(members["checked_at"]) : NULL
   if (Problem) return within("checked_at")
   return record
@@ -2171,7 +2744,7 @@ function input_reading(members,   value) {
   return value
 }
 
-function input_now_4(members,   value) {
+function input_now_7(members,   value) {
   if (Problem) return
   value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
   if (Problem) return within("now")
@@ -2181,7 +2754,7 @@ function input_now_4(members,   value) {
 function ask_age_s(json,   members, value, reading, now) {
   json_object(json, members)
   reading = input_reading(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   if (Problem) return
   value = decide_age_s(reading, now)
   return value == NULL ? "null" : decimal_text(value, 3)
@@ -2195,7 +2768,7 @@ function decide_freshness_from_inputs(now, codex_rules, claude_rules, reading,  
 
 function ask_freshness(json,   members, value, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2204,18 +2777,19 @@ function ask_freshness(json,   members, value, now, codex_rules, claude_rules, r
   return quote(value)
 }
 
-function decide_window_states_from_inputs(account, codex_rules, claude_rules, reading,   account_caps) {
+function decide_window_states_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  return decide_window_states(account_caps, reading)
+  return decide_window_states(account_caps, reading, now)
 }
 
 function write_window_states_item(value,   json) {
   json = json "\"key\":" quote(Value[value, "key"])
   json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
   json = json ",\"used_pct\":" (Value[value, "used_pct"] == NULL ? "null" : decimal_text(Value[value, "used_pct"], 6))
-  json = json ",\"left_pct\":" (Value[value, "left_pct"] == NULL ? "null" : decimal_text(Value[value, "left_pct"], 6))
   json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : decimal_text(Value[value, "reset_at"], 3))
   json = json ",\"breached\":" (Value[value, "breached"] ? "true" : "false")
+  json = json ",\"held_by\":" (Value[value, "held_by"] == NULL ? "null" : quote(Value[value, "held_by"]))
+  json = json ",\"ends_at\":" (Value[value, "ends_at"] == NULL ? "null" : decimal_text(Value[value, "ends_at"], 3))
   return "{" json "}"
 }
 
@@ -2224,37 +2798,39 @@ function write_window_states(value,   parts, i, keys) {
   return "[" join_parts(parts, 0, i - 1, ",") "]"
 }
 
-function ask_window_states(json,   members, value, account, codex_rules, claude_rules, reading) {
+function ask_window_states(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
   if (Problem) return
-  value = decide_window_states_from_inputs(account, codex_rules, claude_rules, reading)
+  value = decide_window_states_from_inputs(account, now, codex_rules, claude_rules, reading)
   return write_window_states(value)
 }
 
-function decide_breaches_from_inputs(account, codex_rules, claude_rules, reading,   account_caps, window_states) {
+function decide_breaches_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   return decide_breaches(window_states)
 }
 
-function ask_breaches(json,   members, value, account, codex_rules, claude_rules, reading) {
+function ask_breaches(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
   if (Problem) return
-  value = decide_breaches_from_inputs(account, codex_rules, claude_rules, reading)
+  value = decide_breaches_from_inputs(account, now, codex_rules, claude_rules, reading)
   return write_window_states(value)
 }
 
 function decide_standing_breaches_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   return decide_standing_breaches(breaches, reading, now)
 }
@@ -2262,7 +2838,7 @@ function decide_standing_breaches_from_inputs(account, now, codex_rules, claude_
 function ask_standing_breaches(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2278,7 +2854,7 @@ function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, 
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   return decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2287,7 +2863,7 @@ function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, 
 function ask_cap_status(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2303,7 +2879,7 @@ function decide_fail_safe_from_inputs(account, now, codex_rules, claude_rules, r
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2320,7 +2896,7 @@ function write_fail_safe(value,   json) {
 function ask_fail_safe(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2336,7 +2912,7 @@ function decide_holding_from_inputs(account, now, codex_rules, claude_rules, rea
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2346,7 +2922,7 @@ function decide_holding_from_inputs(account, now, codex_rules, claude_rules, rea
 function ask_holding(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2362,7 +2938,7 @@ function decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, 
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2373,7 +2949,7 @@ function decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, 
 function ask_next_reset(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2389,7 +2965,7 @@ function decide_warning_from_inputs(account, now, codex_rules, claude_rules, rea
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2399,13 +2975,77 @@ function decide_warning_from_inputs(account, now, codex_rules, claude_rules, rea
 function ask_warning(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
   if (Problem) return
   value = decide_warning_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : quote(value)
+}
+
+# Breached windows as people read them, or empty text for none.
+function decide_describe_2(states,   parts, i, w, value, left_pct_result, items, i2, item) {
+  parts = new_list()
+  for (i = 0; i < Size[states]; i++) {
+    w = Value[states, i]
+    if (Value[w, "held_by"] != NULL && Value[w, "held_by"] == "pace") {
+      value = Value[w, "used_pct"] == NULL ? NULL : decimal_text(Value[w, "used_pct"], 6) "% used, ahead of its pace"
+    } else {
+      left_pct_result = decide_left_pct(Value[w, "used_pct"])
+      value = left_pct_result == NULL || Value[w, "cap_pct"] == NULL ? NULL : decimal_text(left_pct_result, 6) "% left <= " decimal_text(Value[w, "cap_pct"], 0) "%"
+    }
+    append(parts, value == NULL ? NULL : Value[w, "key"] "=" value)
+  }
+  if (Size[parts] == 0) return ""
+  items = new_list()
+  for (i2 = 0; i2 < Size[parts]; i2++) {
+    item = Value[parts, i2]
+    if (item != NULL) append(items, item)
+  }
+  return "capped(" join(items, ", ") ")"
+}
+
+# When the last of some holds ends, if each one'\''s end is known.
+function decide_last_end(states,   ends_result, greatest2, i, item) {
+  if (Size[decide_ends(states)] == Size[states]) {
+    ends_result = decide_ends(states)
+    if (Size[ends_result] == 0) return NULL
+    greatest2 = Value[ends_result, 0]
+    for (i = 0; i < Size[ends_result]; i++) {
+      item = Value[ends_result, i]
+      greatest2 = greatest(greatest2, item)
+    }
+    return greatest2
+  }
+  return NULL
+}
+
+function make_status_windows(status, windows, reset_at, description, kill, refuse2, release, clears_at, warning) {
+  Made++
+  Value[Made, "status"] = status
+  Value[Made, "windows"] = windows
+  Value[Made, "reset_at"] = reset_at
+  Value[Made, "description"] = description
+  Value[Made, "kill"] = kill
+  Value[Made, "refuse"] = refuse2
+  Value[Made, "release"] = release
+  Value[Made, "clears_at"] = clears_at
+  Value[Made, "warning"] = warning
+  return Made
+}
+
+# The status, with what follows from it.
+function decide_report(holding, next_reset, cap_status, fail_safe, warning,   windows, i, item, reset_at, description, clears_at) {
+  windows = new_list()
+  for (i = 0; i < Size[holding]; i++) {
+    item = Value[holding, i]
+    append(windows, Value[item, "key"])
+  }
+  reset_at = decide_iso(next_reset)
+  description = decide_describe_2(holding)
+  clears_at = decide_iso(decide_last_end(holding))
+  return make_status_windows(cap_status, windows, reset_at, description, Value[fail_safe, "kill"], Value[fail_safe, "refuse"], Value[fail_safe, "release"], clears_at, warning)
 }
 
 function decide_report_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset, fail_safe, warning) {
@@ -2415,7 +3055,7 @@ function decide_report_from_inputs(account, now, codex_rules, claude_rules, read
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2442,7 +3082,7 @@ function write_report(value,   json) {
 function ask_report(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2458,7 +3098,7 @@ function decide_resume_at_from_inputs(account, now, codex_rules, claude_rules, r
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2470,7 +3110,7 @@ function decide_resume_at_from_inputs(account, now, codex_rules, claude_rules, r
 function ask_resume_at(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2479,14 +3119,14 @@ function ask_resume_at(json,   members, value, account, now, codex_rules, claude
   return value == NULL ? "null" : quote(value)
 }
 
-function decide_refusal_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, warning, report) {
+function decide_refusal_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2494,9 +3134,7 @@ function decide_refusal_from_inputs(account, now, codex_rules, claude_rules, rea
   holding = decide_holding(cap_status, standing_breaches)
   next_reset = decide_next_reset(holding)
   resume_at = decide_resume_at(next_reset, now)
-  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
-  return decide_refusal(fail_safe, cap_status, resume_at, report)
+  return decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at)
 }
 
 function write_refusal(value,   json) {
@@ -2512,7 +3150,7 @@ function write_refusal(value,   json) {
 function ask_refusal(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2521,18 +3159,19 @@ function ask_refusal(json,   members, value, account, now, codex_rules, claude_r
   return value == NULL ? "null" : write_refusal(value)
 }
 
+# The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them.
 function decide_breaches_ahead(breaches, now,   items, i, item) {
   items = new_list()
   for (i = 0; i < Size[breaches]; i++) {
     item = Value[breaches, i]
-    if (Value[item, "reset_at"] != NULL && Value[item, "reset_at"] > now) append(items, item)
+    if (Value[item, "ends_at"] != NULL && Value[item, "ends_at"] > now) append(items, item)
   }
   return items
 }
 
 function decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   return decide_breaches_ahead(breaches, now)
 }
@@ -2540,7 +3179,7 @@ function decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rul
 function ask_breaches_ahead(json,   members, value, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2551,7 +3190,7 @@ function ask_breaches_ahead(json,   members, value, account, now, codex_rules, c
 
 function read_kind(json,   value) {
   value = json_text(json)
-  return value == "session" || value == "new" || value == "held" ? value : refuse("must be one of \"session\", \"new\", \"held\"")
+  return value == "session" || value == "over-cap" || value == "new" || value == "held" ? value : refuse("must be one of \"session\", \"over-cap\", \"new\", \"held\"")
 }
 
 function read_start(json,   members, record) {
@@ -2605,7 +3244,7 @@ function decide_next_probe_at_from_inputs(start, now, codex_rules, claude_rules,
 function ask_next_probe_at(json,   members, value, start, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   start = input_start(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2626,7 +3265,7 @@ function decide_let_through_from_inputs(start, account, now, codex_rules, claude
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2638,7 +3277,7 @@ function ask_let_through(json,   members, value, start, account, now, codex_rule
   json_object(json, members)
   start = input_start(members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2652,10 +3291,16 @@ function decide_admission(let_through, start, cap_status, rules_broken, breaches
   start_kind = Value[start, "kind"]
   count_breaches_ahead = Size[breaches_ahead]
   start_probes = Value[start, "probes"]
-  start_kind_key = start_kind == "held" ? 0 : start_kind == "session" ? 1 : 2
+  start_kind_key = start_kind == "over-cap" ? 0 : start_kind == "held" ? 1 : start_kind == "session" ? 2 : 3
   cap_status_key = cap_status == "capped" ? 0 : 1
   probe_backoff_s_key = probe_backoff_s == NULL ? -1000000000000001 : probe_backoff_s
   if (start_kind_key <= 0) {
+    # let-through
+    if (let_through) return "start"
+    # over-cap
+    return "start"
+  }
+  if (start_kind_key <= 1) {
     if (!let_through) {
       # capped
       if (cap_status_key <= 0) return "spend-cap"
@@ -2684,7 +3329,7 @@ function decide_admission(let_through, start, cap_status, rules_broken, breaches
     return "start"
   }
   if (!let_through) {
-    if (start_kind_key <= 1) {
+    if (start_kind_key <= 2) {
       # capped
       if (cap_status_key <= 0) return "spend-cap"
       if (count_breaches_ahead <= 0) {
@@ -2722,7 +3367,7 @@ function decide_admission_from_inputs(start, account, now, codex_rules, claude_r
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2738,7 +3383,7 @@ function ask_admission(json,   members, value, start, account, now, codex_rules,
   json_object(json, members)
   start = input_start(members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2747,20 +3392,53 @@ function ask_admission(json,   members, value, start, account, now, codex_rules,
   return quote(value)
 }
 
-function decide_held_windows(admission, cap_status, holding, breaches_ahead) {
-  if (admission != "spend-cap") return new_list()
+# The windows that hold the account by its last reading, fresh or not.
+function decide_at_cap(cap_status, holding, breaches_ahead) {
   if (cap_status == "capped") return holding
   return breaches_ahead
 }
 
-function decide_held_windows_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, holding) {
+function decide_at_cap_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, breaches_ahead) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  holding = decide_holding(cap_status, standing_breaches)
+  breaches_ahead = decide_breaches_ahead(breaches, now)
+  return decide_at_cap(cap_status, holding, breaches_ahead)
+}
+
+function ask_at_cap(json,   members, value, account, now, codex_rules, claude_rules, reading) {
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_7(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
+  value = decide_at_cap_from_inputs(account, now, codex_rules, claude_rules, reading)
+  return write_window_states(value)
+}
+
+function decide_held_windows(admission, at_cap) {
+  if (admission == "spend-cap") return at_cap
+  return new_list()
+}
+
+function decide_held_windows_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, holding, at_cap) {
+  account_caps = decide_account_caps(codex_rules, account, claude_rules)
+  has_caps = decide_has_caps(account_caps)
+  rules_broken = decide_rules_broken(codex_rules, claude_rules)
+  age_s = decide_age_s(reading, now)
+  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -2771,14 +3449,15 @@ function decide_held_windows_from_inputs(start, account, now, codex_rules, claud
   next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
   admission = decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
   holding = decide_holding(cap_status, standing_breaches)
-  return decide_held_windows(admission, cap_status, holding, breaches_ahead)
+  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
+  return decide_held_windows(admission, at_cap)
 }
 
 function ask_held_windows(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
   json_object(json, members)
   start = input_start(members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -2787,14 +3466,9 @@ function ask_held_windows(json,   members, value, start, account, now, codex_rul
   return write_window_states(value)
 }
 
-function read_provider(json,   value) {
-  value = json_text(json)
-  return value == "codex" || value == "claude" ? value : refuse("must be one of \"codex\", \"claude\"")
-}
-
 function input_provider(members,   value) {
   if (Problem) return
-  value = ("provider" in members) ? read_provider(members["provider"]) : refuse("is required")
+  value = ("provider" in members) ? read_text(members["provider"]) : refuse("is required")
   if (Problem) return within("provider")
   return value
 }
@@ -2807,12 +3481,19 @@ function decide_provider_rules(provider, claude_rules, codex_rules) {
 function write_caps(value,   json) {
   json = json "\"5h\":" (Value[value, "5h"] == NULL ? "null" : decimal_text(Value[value, "5h"], 0))
   json = json ",\"7d\":" (Value[value, "7d"] == NULL ? "null" : decimal_text(Value[value, "7d"], 0))
+  json = json ",\"30d\":" (Value[value, "30d"] == NULL ? "null" : decimal_text(Value[value, "30d"], 0))
   return "{" json "}"
 }
 
 function write_account_caps_2(value,   parts, i, keys) {
   keys = sorted_keys(value)
   for (i = 0; i < Size[keys]; i++) parts[i] = quote(Value[keys, i]) ":" write_caps(Value[value, Value[keys, i]])
+  return "{" join_parts(parts, 0, i - 1, ",") "}"
+}
+
+function write_paced_caps(value,   parts, i, keys) {
+  keys = sorted_keys(value)
+  for (i = 0; i < Size[keys]; i++) parts[i] = quote(Value[keys, i]) ":" write_snapshot_capped_windows(Value[value, Value[keys, i]])
   return "{" join_parts(parts, 0, i - 1, ",") "}"
 }
 
@@ -2824,6 +3505,8 @@ function write_value(value,   json) {
   json = json ",\"missing_health_is_available\":" (Value[value, "missing_health_is_available"] ? "true" : "false")
   json = json ",\"stale_after_s\":" (Value[value, "stale_after_s"] == NULL ? "null" : decimal_text(Value[value, "stale_after_s"], 3))
   json = json ",\"account_caps\":" write_account_caps_2(Value[value, "account_caps"])
+  json = json ",\"monthly_caps\":" write_account_caps_2(Value[value, "monthly_caps"])
+  json = json ",\"paced_caps\":" write_paced_caps(Value[value, "paced_caps"])
   return "{" json "}"
 }
 
@@ -2863,7 +3546,7 @@ function decide_health_freshness_from_inputs(now, codex_rules, claude_rules, hea
 
 function ask_health_freshness(json,   members, value, now, codex_rules, claude_rules, health) {
   json_object(json, members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   health = input_health(members)
@@ -2872,28 +3555,29 @@ function ask_health_freshness(json,   members, value, now, codex_rules, claude_r
   return quote(value)
 }
 
-function decide_health_states(account_caps, health,   items, i, c) {
+function decide_health_states(account_caps, health, now,   items, i, c) {
   items = new_list()
   for (i = 0; i < Size[account_caps]; i++) {
     c = Value[account_caps, i]
-    append(items, decide_window_state(Value[c, "window"], Value[health, "value"], Value[c, "cap_pct"]))
+    append(items, decide_window_state(c, Value[health, "value"], now))
   }
   return items
 }
 
-function decide_health_states_from_inputs(account, codex_rules, claude_rules, health,   account_caps) {
+function decide_health_states_from_inputs(account, now, codex_rules, claude_rules, health,   account_caps) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  return decide_health_states(account_caps, health)
+  return decide_health_states(account_caps, health, now)
 }
 
-function ask_health_states(json,   members, value, account, codex_rules, claude_rules, health) {
+function ask_health_states(json,   members, value, account, now, codex_rules, claude_rules, health) {
   json_object(json, members)
   account = input_account(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   health = input_health(members)
   if (Problem) return
-  value = decide_health_states_from_inputs(account, codex_rules, claude_rules, health)
+  value = decide_health_states_from_inputs(account, now, codex_rules, claude_rules, health)
   return write_window_states(value)
 }
 
@@ -2930,7 +3614,7 @@ function decide_exhausted(health_states, health, now, health_freshness, exhauste
 
 function decide_exhausted_from_inputs(provider, account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness, provider_rules, exhausted_at_pct) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  health_states = decide_health_states(account_caps, health)
+  health_states = decide_health_states(account_caps, health, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   health_freshness = decide_health_freshness(health, now, stale_after_s)
   provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
@@ -2942,7 +3626,7 @@ function ask_exhausted(json,   members, value, provider, account, now, codex_rul
   json_object(json, members)
   provider = input_provider(members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   health = input_health(members)
@@ -2963,7 +3647,7 @@ function decide_exhaustion(exhausted, exhausted_at_pct,   items, i, w, item) {
 
 function decide_exhaustion_from_inputs(provider, account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness, provider_rules, exhausted_at_pct, exhausted) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  health_states = decide_health_states(account_caps, health)
+  health_states = decide_health_states(account_caps, health, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   health_freshness = decide_health_freshness(health, now, stale_after_s)
   provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
@@ -2976,7 +3660,7 @@ function ask_exhaustion(json,   members, value, provider, account, now, codex_ru
   json_object(json, members)
   provider = input_provider(members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   health = input_health(members)
@@ -2993,19 +3677,30 @@ function make_cause_description(cause, description, reset_at) {
   return Made
 }
 
-function constant_record_10() {
-  if (Constant[10]) return Constant[10]
-  return Constant[10] = make_cause_description("stale", "stale-health", NULL)
-}
-
-function constant_record_11() {
-  if (Constant[11]) return Constant[11]
-  return Constant[11] = make_cause_description("unknown", "missing-health", NULL)
-}
-
 function constant_record_12() {
-  if (Constant[12]) return Constant[12]
-  return Constant[12] = make_cause_description(NULL, "available", NULL)
+  if (Constant[13]) return Constant[13]
+  return Constant[13] = make_cause_description("stale", "stale-health", NULL)
+}
+
+# The known reset times of some windows.
+function decide_resets_3(states,   items, i, w, item) {
+  items = new_list()
+  for (i = 0; i < Size[states]; i++) {
+    w = Value[states, i]
+    item = Value[w, "reset_at"]
+    if (item != NULL) append(items, item)
+  }
+  return items
+}
+
+function constant_record_13() {
+  if (Constant[14]) return Constant[14]
+  return Constant[14] = make_cause_description("unknown", "missing-health", NULL)
+}
+
+function constant_record_14() {
+  if (Constant[15]) return Constant[15]
+  return Constant[15] = make_cause_description(NULL, "available", NULL)
 }
 
 # What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
@@ -3013,7 +3708,7 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
   if (admission == "spend-cap") {
     # capped
     items = new_list()
-    list = decide_resets(held_windows)
+    list = decide_ends(held_windows)
     for (i = 0; i < Size[list]; i++) {
       item = Value[list, i]
       if (item > now) append(items, item)
@@ -3028,15 +3723,15 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
       }
       result = least2
     }
-    return make_cause_description("capped", decide_describe(held_windows), result)
+    return make_cause_description("capped", decide_describe_2(held_windows), result)
   }
   # stale
-  if (admission != "start" && admission != "probe") return constant_record_10()
+  if (admission != "start" && admission != "probe") return constant_record_12()
   count_exhausted = Size[exhausted]
   if (count_exhausted > 0) {
     # exhausted
     items2 = new_list()
-    list2 = decide_resets(exhausted)
+    list2 = decide_resets_3(exhausted)
     for (i3 = 0; i3 < Size[list2]; i3++) {
       item3 = Value[list2, i3]
       if (item3 > now) append(items2, item3)
@@ -3055,19 +3750,19 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
   }
   provider_rules_value_missing_health_is_available = Value[provider_rules, "value"] == NULL ? NULL : Value[Value[provider_rules, "value"], "missing_health_is_available"]
   # unmeasured
-  if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) return constant_record_11()
+  if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) return constant_record_13()
   # available
-  return constant_record_12()
+  return constant_record_14()
 }
 
-function decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, holding, held_windows, exhaustion) {
+function decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, holding, at_cap, held_windows, exhaustion) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -3077,13 +3772,14 @@ function decide_routing_from_inputs(provider, start, account, now, codex_rules, 
   probe_backoff_s = decide_probe_backoff_s(reading, start)
   next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
   admission = decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
-  health_states = decide_health_states(account_caps, health)
+  health_states = decide_health_states(account_caps, health, now)
   health_freshness = decide_health_freshness(health, now, stale_after_s)
   provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
   exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
   exhausted = decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
   holding = decide_holding(cap_status, standing_breaches)
-  held_windows = decide_held_windows(admission, cap_status, holding, breaches_ahead)
+  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
+  held_windows = decide_held_windows(admission, at_cap)
   exhaustion = decide_exhaustion(exhausted, exhausted_at_pct)
   return decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
 }
@@ -3100,7 +3796,7 @@ function ask_routing(json,   members, value, provider, start, account, now, code
   provider = input_provider(members)
   start = input_start(members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -3110,10 +3806,21 @@ function ask_routing(json,   members, value, provider, start, account, now, code
   return write_routing(value)
 }
 
-function make_status_admit(status, admit, held, held_description, held_until, route, out_of_quota, quota_reset_at, capping, needs_reading, checked_at, bound_s, backoff_s, next_backoff_s) {
+# What people are told of a degraded status. An account that is at its cap needs no newer reading, and one that has only probes cannot be refreshed.
+function decide_advice(warning, status, freshness, held, probes, account) {
+  # still-capped
+  if (status == "stale" && (freshness == "old" || freshness == "fresh") && held > 0) return NULL
+  # idle
+  if (status == "stale" && (freshness == "missing" || freshness == "old" || freshness == "fresh") && probes) return "spend-cap: stale: " account " has no fresh reading; its next job or session takes one"
+  # as-it-is
+  return warning
+}
+
+function make_status_admit(status, admit, notice, held, held_description, held_until, route, out_of_quota, quota_reset_at, capping, needs_reading, checked_at, bound_s, backoff_s, next_backoff_s) {
   Made++
   Value[Made, "status"] = status
   Value[Made, "admit"] = admit
+  Value[Made, "notice"] = notice
   Value[Made, "held"] = held
   Value[Made, "held_description"] = held_description
   Value[Made, "held_until"] = held_until
@@ -3130,55 +3837,60 @@ function make_status_admit(status, admit, held, held_description, held_until, ro
 }
 
 # All that the router and the dispatcher ask about an account.
-function decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, routing, has_caps,   held, i, item, held_description, resets_result, value, least2, i2, item2, held_until, out_of_quota, resets_result2, quota_reset_at, greatest2, i3, item3, needs_reading, checked_at, next_backoff_s) {
+function decide_verdict(arguments,   cap_status, start, admission, warning, freshness, at_cap, account, held_windows, next_probe_at, now, exhausted, health_freshness, health, stale_after_s, probe_backoff_s, report, routing, has_caps, notice, held, i, item, held_description, value, held_until, out_of_quota, resets_result, quota_reset_at, greatest2, i2, item2, needs_reading, checked_at) {
+  cap_status = Value[arguments, 0]
+  start = Value[arguments, 1]
+  admission = Value[arguments, 2]
+  warning = Value[arguments, 3]
+  freshness = Value[arguments, 4]
+  at_cap = Value[arguments, 5]
+  account = Value[arguments, 6]
+  held_windows = Value[arguments, 7]
+  next_probe_at = Value[arguments, 8]
+  now = Value[arguments, 9]
+  exhausted = Value[arguments, 10]
+  health_freshness = Value[arguments, 11]
+  health = Value[arguments, 12]
+  stale_after_s = Value[arguments, 13]
+  probe_backoff_s = Value[arguments, 14]
+  report = Value[arguments, 15]
+  routing = Value[arguments, 16]
+  has_caps = Value[arguments, 17]
+  notice = cap_status == "stale" && Value[start, "probes"] && (admission == "start" || admission == "probe") ? NULL : decide_advice(warning, cap_status, freshness, Size[at_cap], Value[start, "probes"], account)
   held = new_list()
   for (i = 0; i < Size[held_windows]; i++) {
     item = Value[held_windows, i]
     append(held, Value[item, "key"])
   }
-  held_description = decide_describe(held_windows)
-  if (admission == "spend-cap") {
-    resets_result = decide_resets(held_windows)
-    if (Size[resets_result] == 0) {
-      value = NULL
-    } else {
-      least2 = Value[resets_result, 0]
-      for (i2 = 0; i2 < Size[resets_result]; i2++) {
-        item2 = Value[resets_result, i2]
-        least2 = least(least2, item2)
-      }
-      value = least2
-    }
-  } else {
-    value = next_probe_at != NULL && next_probe_at > now ? next_probe_at : NULL
-  }
+  held_description = decide_describe_2(held_windows)
+  value = admission == "spend-cap" ? decide_last_end(held_windows) : next_probe_at != NULL && next_probe_at > now ? next_probe_at : NULL
   held_until = value == NULL ? NULL : value
   out_of_quota = Size[exhausted] > 0
-  resets_result2 = decide_resets(exhausted)
-  if (Size[resets_result2] == 0) {
+  resets_result = decide_resets_3(exhausted)
+  if (Size[resets_result] == 0) {
     quota_reset_at = NULL
   } else {
-    greatest2 = Value[resets_result2, 0]
-    for (i3 = 0; i3 < Size[resets_result2]; i3++) {
-      item3 = Value[resets_result2, i3]
-      greatest2 = greatest(greatest2, item3)
+    greatest2 = Value[resets_result, 0]
+    for (i2 = 0; i2 < Size[resets_result]; i2++) {
+      item2 = Value[resets_result, i2]
+      greatest2 = greatest(greatest2, item2)
     }
     quota_reset_at = greatest2
   }
   needs_reading = cap_status == "stale" || health_freshness != "fresh"
   checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
-  next_backoff_s = greatest(stale_after_s, least(2 * greatest(1000, probe_backoff_s == NULL ? stale_after_s : probe_backoff_s), 86400000))
-  return make_status_admit(report, admission, held, held_description, held_until, routing, out_of_quota, quota_reset_at, has_caps, needs_reading, checked_at, stale_after_s, probe_backoff_s, next_backoff_s)
+  Of_decide_verdict__next_backoff_s = greatest(stale_after_s, least(2 * greatest(1000, probe_backoff_s == NULL ? stale_after_s : probe_backoff_s), 86400000))
+  return make_status_admit(report, admission, notice, held, held_description, held_until, routing, out_of_quota, quota_reset_at, has_caps, needs_reading, checked_at, stale_after_s, probe_backoff_s, Of_decide_verdict__next_backoff_s)
 }
 
-function decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, holding, held_windows, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, next_reset, warning, report) {
+function decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, warning, holding, at_cap, held_windows, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, next_reset) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -3188,24 +3900,28 @@ function decide_verdict_from_inputs(provider, start, account, now, codex_rules, 
   probe_backoff_s = decide_probe_backoff_s(reading, start)
   next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
   admission = decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
+  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
   holding = decide_holding(cap_status, standing_breaches)
-  held_windows = decide_held_windows(admission, cap_status, holding, breaches_ahead)
-  health_states = decide_health_states(account_caps, health)
+  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
+  held_windows = decide_held_windows(admission, at_cap)
+  health_states = decide_health_states(account_caps, health, now)
   health_freshness = decide_health_freshness(health, now, stale_after_s)
   provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
   exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
   exhausted = decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
   next_reset = decide_next_reset(holding)
-  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
+  Of_decide_verdict_from_inputs__report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
   Of_decide_verdict_from_inputs__exhaustion = decide_exhaustion(exhausted, exhausted_at_pct)
   Of_decide_verdict_from_inputs__routing = decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, Of_decide_verdict_from_inputs__exhaustion)
-  return decide_verdict(held_windows, admission, next_probe_at, now, exhausted, cap_status, health_freshness, health, stale_after_s, probe_backoff_s, report, Of_decide_verdict_from_inputs__routing, has_caps)
+  return decide_verdict(extend(extend(list_of(8, cap_status, start, admission, warning, freshness, at_cap, account, held_windows),
+      list_of(8, next_probe_at, now, exhausted, health_freshness, health, stale_after_s, probe_backoff_s, Of_decide_verdict_from_inputs__report)),
+      list_of(2, Of_decide_verdict_from_inputs__routing, has_caps)))
 }
 
 function write_verdict(value,   json) {
   json = json "\"status\":" write_report(Value[value, "status"])
   json = json ",\"admit\":" quote(Value[value, "admit"])
+  json = json ",\"notice\":" (Value[value, "notice"] == NULL ? "null" : quote(Value[value, "notice"]))
   json = json ",\"held\":" write_snapshot_capped_windows(Value[value, "held"])
   json = json ",\"held_description\":" quote(Value[value, "held_description"])
   json = json ",\"held_until\":" (Value[value, "held_until"] == NULL ? "null" : quote(instant_text(Value[value, "held_until"])))
@@ -3226,7 +3942,7 @@ function ask_verdict(json,   members, value, provider, start, account, now, code
   provider = input_provider(members)
   start = input_start(members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
@@ -3236,9 +3952,175 @@ function ask_verdict(json,   members, value, provider, start, account, now, code
   return write_verdict(value)
 }
 
-function make_status_usage(status, usage, freshness, checked_at) {
+function decide_used_up(health_states, now, health_freshness,   items, i, item) {
+  items = new_list()
+  for (i = 0; i < Size[health_states]; i++) {
+    item = Value[health_states, i]
+    if (Value[item, "used_pct"] != NULL && Value[item, "used_pct"] >= 100000000 && ((Value[item, "reset_at"] != NULL && Value[item, "reset_at"] > now) || (Value[item, "reset_at"] == NULL && health_freshness == "fresh"))) append(items, item)
+  }
+  return items
+}
+
+function decide_used_up_from_inputs(account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness) {
+  account_caps = decide_account_caps(codex_rules, account, claude_rules)
+  health_states = decide_health_states(account_caps, health, now)
+  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
+  health_freshness = decide_health_freshness(health, now, stale_after_s)
+  return decide_used_up(health_states, now, health_freshness)
+}
+
+function ask_used_up(json,   members, value, account, now, codex_rules, claude_rules, health) {
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_7(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  health = input_health(members)
+  if (Problem) return
+  value = decide_used_up_from_inputs(account, now, codex_rules, claude_rules, health)
+  return write_window_states(value)
+}
+
+function make_state_description(state, description, clears_at) {
+  Made++
+  Value[Made, "state"] = state
+  Value[Made, "description"] = description
+  Value[Made, "clears_at"] = clears_at
+  return Made
+}
+
+# The account'\''s state in a word, what holds it, and when that ends. It decides nothing.
+function decide_shown(at_cap, cap_status, used_up,   count_at_cap, count_used_up, items, i, item, items2, i2, item2, holds, found, i3, item3, result, greatest2, i4, item4) {
+  count_at_cap = Size[at_cap]
+  # capped
+  if (count_at_cap > 0) return make_state_description("capped", decide_describe_2(at_cap), decide_iso(decide_last_end(at_cap)))
+  count_used_up = Size[used_up]
+  if (cap_status != "unreadable" && count_used_up > 0) {
+    # exhausted
+    items = new_list()
+    for (i = 0; i < Size[used_up]; i++) {
+      item = Value[used_up, i]
+      append(items, Value[item, "key"])
+    }
+    items2 = new_list()
+    for (i2 = 0; i2 < Size[used_up]; i2++) {
+      item2 = Value[used_up, i2]
+      append(items2, Value[item2, "reset_at"])
+    }
+    holds = Size[items2] == 0
+    if (!holds) {
+      found = 0
+      for (i3 = 0; i3 < Size[items2]; i3++) {
+        item3 = Value[items2, i3]
+        if (item3 == NULL) {
+          found = 1
+          break
+        }
+      }
+      holds = found
+    }
+    if (holds) {
+      result = NULL
+    } else {
+      greatest2 = Value[items2, 0]
+      for (i4 = 0; i4 < Size[items2]; i4++) {
+        item4 = Value[items2, i4]
+        greatest2 = greatest(greatest2, item4)
+      }
+      result = greatest2
+    }
+    return make_state_description("exhausted", "used up(" join(items, ", ") ")", decide_iso_3(result))
+  }
+  # status
+  return make_state_description(cap_status, "", NULL)
+}
+
+function decide_shown_from_inputs(account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, breaches_ahead, at_cap, health_states, health_freshness, used_up) {
+  account_caps = decide_account_caps(codex_rules, account, claude_rules)
+  has_caps = decide_has_caps(account_caps)
+  rules_broken = decide_rules_broken(codex_rules, claude_rules)
+  age_s = decide_age_s(reading, now)
+  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading, now)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  holding = decide_holding(cap_status, standing_breaches)
+  breaches_ahead = decide_breaches_ahead(breaches, now)
+  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
+  health_states = decide_health_states(account_caps, health, now)
+  health_freshness = decide_health_freshness(health, now, stale_after_s)
+  used_up = decide_used_up(health_states, now, health_freshness)
+  return decide_shown(at_cap, cap_status, used_up)
+}
+
+function write_shown(value,   json) {
+  json = json "\"state\":" quote(Value[value, "state"])
+  json = json ",\"description\":" quote(Value[value, "description"])
+  json = json ",\"clears_at\":" (Value[value, "clears_at"] == NULL ? "null" : quote(Value[value, "clears_at"]))
+  return "{" json "}"
+}
+
+function ask_shown(json,   members, value, account, now, codex_rules, claude_rules, reading, health) {
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_7(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  health = input_health(members)
+  if (Problem) return
+  value = decide_shown_from_inputs(account, now, codex_rules, claude_rules, reading, health)
+  return write_shown(value)
+}
+
+function input_probes(members,   value) {
+  if (Problem) return
+  value = ("probes" in members) ? read_boolean(members["probes"]) : 0
+  if (Problem) return within("probes")
+  return value
+}
+
+function make_key_cap_pct_2(key, cap_pct, used_pct, left_pct, reset_at, breached, paced, released_pct, rate_pct_per_hour, cap_reached_at) {
+  Made++
+  Value[Made, "key"] = key
+  Value[Made, "cap_pct"] = cap_pct
+  Value[Made, "used_pct"] = used_pct
+  Value[Made, "left_pct"] = left_pct
+  Value[Made, "reset_at"] = reset_at
+  Value[Made, "breached"] = breached
+  Value[Made, "paced"] = paced
+  Value[Made, "released_pct"] = released_pct
+  Value[Made, "rate_pct_per_hour"] = rate_pct_per_hour
+  Value[Made, "cap_reached_at"] = cap_reached_at
+  return Made
+}
+
+# What people see of a window. Its rate is the average from the window'\''s start to the reading, once a hundredth of the window has passed. At that rate a paced window meets its limit before the next part is released, or never.
+function decide_window_view(limit, reading, now,   state, length_s, elapsed_s, current, rate, parts_to_come, released, room_s, reached_at, left_pct, paced, cap_reached_at) {
+  state = decide_window_state(limit, reading, now)
+  length_s = Value[Value[limit, "window"], "minutes"] * 60
+  elapsed_s = Value[state, "reset_at"] == NULL || reading == NULL || Value[reading, "checked_at"] == NULL ? NULL : greatest(0, least(length_s, floor_divide(length_s * 1000 - (Value[state, "reset_at"] - Value[reading, "checked_at"]), 1000)))
+  current = Value[state, "reset_at"] != NULL && Value[state, "reset_at"] > now && elapsed_s != NULL && elapsed_s * 100 >= length_s ? 1 : (Value[state, "reset_at"] != NULL && Value[state, "reset_at"] <= now) || (elapsed_s != NULL && elapsed_s * 100 < length_s) ? 0 : NULL
+  rate = current != NULL && current ? (Value[state, "used_pct"] == NULL || elapsed_s == NULL || elapsed_s == 0 ? NULL : mul_div(least(Value[state, "used_pct"], 1000000000) * 3600, 1, elapsed_s * 1000)) : NULL
+  parts_to_come = Value[limit, "paced"] && Value[state, "reset_at"] != NULL && Value[state, "reset_at"] > now ? greatest(0, least(Value[Value[limit, "window"], "parts"], -floor_divide(-(Value[state, "reset_at"] - now), Value[Value[limit, "window"], "part_s"] * 1000)) - 1) : 0
+  released = Value[limit, "cap_pct"] == NULL ? NULL : mul_div((100 - Value[limit, "cap_pct"]) * (Value[Value[limit, "window"], "parts"] - parts_to_come), 100, Value[Value[limit, "window"], "parts"])
+  room_s = rate != NULL && rate > 0 && !Value[state, "breached"] ? (released == NULL || Value[state, "used_pct"] == NULL ? NULL : mul_div(greatest(0, least(100000000, released * 10000 - Value[state, "used_pct"])) * 3600, 1, rate * 1000)) : NULL
+  reached_at = reading == NULL || Value[reading, "checked_at"] == NULL || room_s == NULL ? NULL : Value[reading, "checked_at"] + room_s * 1000
+  left_pct = decide_left_pct(Value[state, "used_pct"])
+  paced = Value[limit, "paced"] && Value[limit, "cap_pct"] != NULL
+  cap_reached_at = reached_at != NULL && Value[state, "reset_at"] != NULL && reached_at < Value[state, "reset_at"] - parts_to_come * Value[Value[limit, "window"], "part_s"] * 1000 ? reached_at : NULL
+  return make_key_cap_pct_2(Value[state, "key"], Value[state, "cap_pct"], Value[state, "used_pct"], left_pct, Value[state, "reset_at"], Value[state, "breached"], paced, released, rate, cap_reached_at)
+}
+
+function make_status_state(status, state, held_by, clears_at, warning, usage, freshness, checked_at) {
   Made++
   Value[Made, "status"] = status
+  Value[Made, "state"] = state
+  Value[Made, "held_by"] = held_by
+  Value[Made, "clears_at"] = clears_at
+  Value[Made, "warning"] = warning
   Value[Made, "usage"] = usage
   Value[Made, "freshness"] = freshness
   Value[Made, "checked_at"] = checked_at
@@ -3246,51 +4128,233 @@ function make_status_usage(status, usage, freshness, checked_at) {
 }
 
 # What `status` and the page show of an account, with or without caps.
-function decide_overview(health, report, health_states, health_freshness,   checked_at) {
+function decide_overview(warning, cap_status, freshness, at_cap, probes, account, account_caps, health, now, report, shown, health_freshness,   warning2, usage, i, c, checked_at) {
+  warning2 = decide_advice(warning, cap_status, freshness, Size[at_cap], probes, account)
+  usage = new_list()
+  for (i = 0; i < Size[account_caps]; i++) {
+    c = Value[account_caps, i]
+    append(usage, decide_window_view(c, Value[health, "value"], now))
+  }
   checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
-  return make_status_usage(report, health_states, health_freshness, checked_at)
+  return make_status_state(report, Value[shown, "state"], Value[shown, "description"], Value[shown, "clears_at"], warning2, usage, health_freshness, checked_at)
 }
 
-function decide_overview_from_inputs(account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset, fail_safe, warning, report, health_states, health_freshness) {
+function decide_overview_from_inputs(probes, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, warning, holding, breaches_ahead, at_cap, next_reset, fail_safe, report, health_states, health_freshness, used_up, shown) {
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
   holding = decide_holding(cap_status, standing_breaches)
+  breaches_ahead = decide_breaches_ahead(breaches, now)
+  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
   next_reset = decide_next_reset(holding)
   fail_safe = decide_fail_safe(cap_status)
-  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
   report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
-  health_states = decide_health_states(account_caps, health)
+  health_states = decide_health_states(account_caps, health, now)
   health_freshness = decide_health_freshness(health, now, stale_after_s)
-  return decide_overview(health, report, health_states, health_freshness)
+  used_up = decide_used_up(health_states, now, health_freshness)
+  shown = decide_shown(at_cap, cap_status, used_up)
+  return decide_overview(warning, cap_status, freshness, at_cap, probes, account, account_caps, health, now, report, shown, health_freshness)
+}
+
+function write_usage_item(value,   json) {
+  json = json "\"key\":" quote(Value[value, "key"])
+  json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
+  json = json ",\"used_pct\":" (Value[value, "used_pct"] == NULL ? "null" : decimal_text(Value[value, "used_pct"], 6))
+  json = json ",\"left_pct\":" (Value[value, "left_pct"] == NULL ? "null" : decimal_text(Value[value, "left_pct"], 6))
+  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : decimal_text(Value[value, "reset_at"], 3))
+  json = json ",\"breached\":" (Value[value, "breached"] ? "true" : "false")
+  json = json ",\"paced\":" (Value[value, "paced"] ? "true" : "false")
+  json = json ",\"released_pct\":" (Value[value, "released_pct"] == NULL ? "null" : decimal_text(Value[value, "released_pct"], 2))
+  json = json ",\"rate_pct_per_hour\":" (Value[value, "rate_pct_per_hour"] == NULL ? "null" : decimal_text(Value[value, "rate_pct_per_hour"], 3))
+  json = json ",\"cap_reached_at\":" (Value[value, "cap_reached_at"] == NULL ? "null" : decimal_text(Value[value, "cap_reached_at"], 3))
+  return "{" json "}"
+}
+
+function write_usage(value,   parts, i, keys) {
+  for (i = 0; i < Size[value]; i++) parts[i] = write_usage_item(Value[value, i])
+  return "[" join_parts(parts, 0, i - 1, ",") "]"
 }
 
 function write_overview(value,   json) {
   json = json "\"status\":" write_report(Value[value, "status"])
-  json = json ",\"usage\":" write_window_states(Value[value, "usage"])
+  json = json ",\"state\":" quote(Value[value, "state"])
+  json = json ",\"held_by\":" quote(Value[value, "held_by"])
+  json = json ",\"clears_at\":" (Value[value, "clears_at"] == NULL ? "null" : quote(Value[value, "clears_at"]))
+  json = json ",\"warning\":" (Value[value, "warning"] == NULL ? "null" : quote(Value[value, "warning"]))
+  json = json ",\"usage\":" write_usage(Value[value, "usage"])
   json = json ",\"freshness\":" quote(Value[value, "freshness"])
   json = json ",\"checked_at\":" (Value[value, "checked_at"] == NULL ? "null" : decimal_text(Value[value, "checked_at"], 3))
   return "{" json "}"
 }
 
-function ask_overview(json,   members, value, account, now, codex_rules, claude_rules, reading, health) {
+function ask_overview(json,   members, value, probes, account, now, codex_rules, claude_rules, reading, health) {
   json_object(json, members)
+  probes = input_probes(members)
   account = input_account(members)
-  now = input_now_4(members)
+  now = input_now_7(members)
   codex_rules = input_codex_rules(members)
   claude_rules = input_claude_rules(members)
   reading = input_reading(members)
   health = input_health(members)
   if (Problem) return
-  value = decide_overview_from_inputs(account, now, codex_rules, claude_rules, reading, health)
+  value = decide_overview_from_inputs(probes, account, now, codex_rules, claude_rules, reading, health)
   return write_overview(value)
+}
+
+function make_windows_description(windows, description, clears_at) {
+  Made++
+  Value[Made, "windows"] = windows
+  Value[Made, "description"] = description
+  Value[Made, "clears_at"] = clears_at
+  return Made
+}
+
+# What makes a hook refuse a person'\''s prompt. A reading that is merely stale does not.
+function decide_prompt_hold(breaches_ahead,   windows, i, item, description, clears_at) {
+  if (Size[breaches_ahead] == 0) return NULL
+  windows = new_list()
+  for (i = 0; i < Size[breaches_ahead]; i++) {
+    item = Value[breaches_ahead, i]
+    append(windows, Value[item, "key"])
+  }
+  description = decide_describe_2(breaches_ahead)
+  clears_at = decide_last_end(breaches_ahead)
+  return make_windows_description(windows, description, clears_at)
+}
+
+function decide_prompt_hold_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches, breaches_ahead) {
+  account_caps = decide_account_caps(codex_rules, account, claude_rules)
+  window_states = decide_window_states(account_caps, reading, now)
+  breaches = decide_breaches(window_states)
+  breaches_ahead = decide_breaches_ahead(breaches, now)
+  return decide_prompt_hold(breaches_ahead)
+}
+
+function write_prompt_hold(value,   json) {
+  json = json "\"windows\":" write_snapshot_capped_windows(Value[value, "windows"])
+  json = json ",\"description\":" quote(Value[value, "description"])
+  json = json ",\"clears_at\":" (Value[value, "clears_at"] == NULL ? "null" : decimal_text(Value[value, "clears_at"], 3))
+  return "{" json "}"
+}
+
+function ask_prompt_hold(json,   members, value, account, now, codex_rules, claude_rules, reading) {
+  json_object(json, members)
+  account = input_account(members)
+  now = input_now_7(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  reading = input_reading(members)
+  if (Problem) return
+  value = decide_prompt_hold_from_inputs(account, now, codex_rules, claude_rules, reading)
+  return value == NULL ? "null" : write_prompt_hold(value)
+}
+'
+}
+
+# For spend_cap_gate, spend_cap_eval.
+_spend_cap_part2() {
+  _spend_cap_more+='
+function quote(text,   code, found) {
+  if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
+  gsub(/\\/, "&&", text)
+  gsub(/"/, "\\\"", text)
+  for (code = 0; code < 32; code++) {
+    found = substr("btn fr", code - 7, 1)
+    gsub(utf8(code), code > 7 && code < 14 && code != 11 ? "\\" found : sprintf("\\u%04x", code), text)
+  }
+  for (code = 55296; code < 57344 && text ~ /\355[\240-\277]/; code++)
+    if (index(text, utf8(code))) gsub(utf8(code), sprintf("\\u%04x", code), text)
+  return "\"" text "\""
+}
+
+function make_kill_refuse(kill, refuse2, release) {
+  Made++
+  Value[Made, "kill"] = kill
+  Value[Made, "refuse"] = refuse2
+  Value[Made, "release"] = release
+  return Made
+}
+
+function constant_record_6() {
+  if (Constant[5]) return Constant[5]
+  return Constant[5] = make_kill_refuse(1, 1, 0)
+}
+
+function constant_record_7() {
+  if (Constant[6]) return Constant[6]
+  return Constant[6] = make_kill_refuse(0, 1, 0)
+}
+
+function constant_record_8() {
+  if (Constant[7]) return Constant[7]
+  return Constant[7] = make_kill_refuse(0, 0, 0)
+}
+
+function constant_record_9() {
+  if (Constant[8]) return Constant[8]
+  return Constant[8] = make_kill_refuse(0, 0, 1)
+}
+
+# Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
+function decide_fail_safe(cap_status) {
+  # capped
+  if (cap_status == "capped") return constant_record_6()
+  # stale
+  if (cap_status == "stale") return constant_record_7()
+  # unreadable
+  if (cap_status == "unreadable") return constant_record_8()
+  # no-caps
+  if (cap_status == "no-caps") return constant_record_9()
+  # clear
+  return constant_record_9()
+}
+
+# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+function decide_iso_2(epoch) {
+  return instant_text(floor_divide(epoch, 1000) * 1000)
+}
+
+# When a refused wrapper should ask again. A reset in the past never makes it spin.
+function decide_resume_at(next_reset, now,   floor_next_reset_now) {
+  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
+  # reset-soon
+  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
+  # recheck
+  return decide_iso_2(now + 60000)
+}
+
+function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
+  Made++
+  Value[Made, "ok"] = ok
+  Value[Made, "detail"] = detail
+  Value[Made, "reason"] = reason
+  Value[Made, "resume_at"] = resume_at
+  Value[Made, "reset_at"] = reset_at
+  Value[Made, "windows"] = windows
+  return Made
+}
+
+# What the gate prints when work may not start; null when it may.
+function decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at,   reason, reset_at, windows, i, item) {
+  if (Value[fail_safe, "refuse"]) {
+    reason = cap_status == "stale" ? "stale-health" : "spend-cap"
+    reset_at = decide_iso(next_reset)
+    windows = new_list()
+    for (i = 0; i < Size[holding]; i++) {
+      item = Value[holding, i]
+      append(windows, Value[item, "key"])
+    }
+    return make_ok_detail(0, "rate-limited", reason, resume_at, reset_at, windows)
+  }
+  return NULL
 }
 '
 }
@@ -3305,11 +4369,11 @@ function decide_spend_cap_status(account, now,   codex_rules, claude_rules, acco
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  reading = has_caps ? open_reading(account) : constant_record_3()
+  reading = has_caps ? open_reading(account) : constant_record_4()
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -3343,17 +4407,17 @@ function enter_spend_cap_status(   outcome, variables, account, now) {
 _spend_cap_part4() {
   _spend_cap_more+='
 # Lets work start, or refuses it with the time at which to ask again.
-function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, warning, report, refusal, result, items, list, i, item, items2, i2, item2, iso_result) {
+function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, refusal, warning, result, items, list, i, item, items2, i2, item2, iso_result) {
   codex_rules = open_codex_rules()
   claude_rules = open_claude_rules()
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  reading = has_caps ? open_reading(account) : constant_record_3()
+  reading = has_caps ? open_reading(account) : constant_record_4()
   age_s = decide_age_s(reading, now)
   stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
   freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading)
+  window_states = decide_window_states(account_caps, reading, now)
   breaches = decide_breaches(window_states)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
   cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
@@ -3361,9 +4425,8 @@ function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, accoun
   holding = decide_holding(cap_status, standing_breaches)
   next_reset = decide_next_reset(holding)
   resume_at = decide_resume_at(next_reset, now)
+  refusal = decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at)
   warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
-  refusal = decide_refusal(fail_safe, cap_status, resume_at, report)
   if (refusal == NULL) {
     result = NULL
   } else {

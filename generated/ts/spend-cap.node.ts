@@ -32,10 +32,13 @@ function readDocumentFile(path: string): policy.DocumentFile {
   }
 }
 
-/** The folder's documents, for several calls that should all see the same files. */
-export function openDocuments(directory?: string | null): policy.Documents {
+/** The folder's documents, for several calls that should all see the same files. `texts` stand in for files, by name. */
+export function openDocuments(directory?: string | null, texts: Readonly<Record<string, string>> = {}): policy.Documents {
   const folder = documentFolder(directory);
-  return new policy.Documents(folder, (name) => readDocumentFile(`${folder}/${name}`));
+  return new policy.Documents(folder, (name) => {
+    const text = texts[name];
+    return typeof text === "string" ? { text, modified: Math.floor(Date.now() / 1000) } : readDocumentFile(`${folder}/${name}`);
+  });
 }
 
 /** In epoch seconds: `now`, or else the time in SPEND_CAP_NOW, or else the system's. */
@@ -77,7 +80,7 @@ export function spendCapGate(
 /** Whether the account may be routed to, and whether work may start on it. */
 export function accountVerdict(
   account: string,
-  provider: "codex" | "claude",
+  provider: string,
   start: policy.Start,
   directory?: string | null,
   now?: number | null,
@@ -99,27 +102,46 @@ export function accountVerdict(
 /** The account's status, and each window's usage beside its cap. */
 export function accountOverview(
   account: string,
+  probes: boolean | undefined,
   directory?: string | null,
   now?: number | null,
-): (policy.AccountOverviewResult & { checkedAt: policy.AccountOverviewResult["checked_at"] }) {
-  const result = policy.accountOverviewFrom(openDocuments(directory), account, currentTime(now));
+): (policy.AccountOverviewResult & { heldBy: policy.AccountOverviewResult["held_by"]; clearsAt: policy.AccountOverviewResult["clears_at"]; checkedAt: policy.AccountOverviewResult["checked_at"] }) {
+  const result = policy.accountOverviewFrom(openDocuments(directory), account, probes, currentTime(now));
   return Object.defineProperties(result, {
+    heldBy: { value: result.held_by },
+    clearsAt: { value: result.clears_at },
     checkedAt: { value: result.checked_at },
-  }) as (policy.AccountOverviewResult & { checkedAt: policy.AccountOverviewResult["checked_at"] });
+  }) as (policy.AccountOverviewResult & { heldBy: policy.AccountOverviewResult["held_by"]; clearsAt: policy.AccountOverviewResult["clears_at"]; checkedAt: policy.AccountOverviewResult["checked_at"] });
 }
 
-/** Each window, with the account's cap on it. */
+/** Why a hook refuses a new prompt on the account; null when it does not. */
+export function promptRefusal(
+  account: string,
+  directory?: string | null,
+  now?: number | null,
+): (policy.PromptRefusalResult & { clearsAt: policy.PromptRefusalResult["clears_at"] }) | null {
+  const result = policy.promptRefusalFrom(openDocuments(directory), account, currentTime(now));
+  if (result === null) return null;
+  return Object.defineProperties(result, {
+    clearsAt: { value: result.clears_at },
+  }) as (policy.PromptRefusalResult & { clearsAt: policy.PromptRefusalResult["clears_at"] }) | null;
+}
+
+/** Each window with the account's limit on it, and the staleness bound. */
 export function windowCaps(
   account: string,
   directory?: string | null,
   now?: number | null,
-): policy.WindowCapsResultItem[] {
-  return policy.windowCapsFrom(openDocuments(directory), account, currentTime(now));
+): (policy.WindowCapsResult & { boundS: policy.WindowCapsResult["bound_s"] }) {
+  const result = policy.windowCapsFrom(openDocuments(directory), account, currentTime(now));
+  return Object.defineProperties(result, {
+    boundS: { value: result.bound_s },
+  }) as (policy.WindowCapsResult & { boundS: policy.WindowCapsResult["bound_s"] });
 }
 
 /** A provider's rules file. */
 export function routingRules(
-  provider: "codex" | "claude",
+  provider: string,
   directory?: string | null,
   now?: number | null,
 ): policy.RoutingRulesResult {
@@ -128,7 +150,7 @@ export function routingRules(
 
 /** The accounts that a provider's rules name, without the cost of copying every cap. */
 export function routeOrder(
-  provider: "codex" | "claude",
+  provider: string,
   directory?: string | null,
   now?: number | null,
 ): (policy.RouteOrderResult & { fallbackChain: policy.RouteOrderResult["fallback_chain"] }) {

@@ -39,6 +39,7 @@ const entries = new Map<string | undefined, unknown>([
   ["spend_cap_gate", policy.spendCapGate],
   ["account_verdict", policy.accountVerdict],
   ["account_overview", policy.accountOverview],
+  ["prompt_refusal", policy.promptRefusal],
   ["window_caps", policy.windowCaps],
   ["routing_rules", policy.routingRules],
   ["route_order", policy.routeOrder],

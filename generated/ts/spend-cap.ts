@@ -2,6 +2,8 @@
 // Per-account, per-window spend caps. A cap is the share of a window that REMAINS: a cap of 10 stops the account
 // at 90% used.
 
+export type WindowKey = "5h" | "7d" | "30d";
+
 /**
  * Where a reading came from: a refresh, an event whose time is known, or a status line, which may be an old one
  * sent again.
@@ -20,6 +22,16 @@ export interface Caps {
   "5h"?: number;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
   "7d"?: number;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  "30d"?: number;
+}
+
+/** What an account has set on one window. */
+export interface Limit {
+  key: WindowKey;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  cap_pct?: number | null;
+  paced?: boolean;
 }
 
 /** One account's entry in health_cache.json. */
@@ -28,8 +40,11 @@ export interface Reading {
   primary_used_pct?: number | null;
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
   secondary_used_pct?: number | null;
+  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  monthly_used_pct?: number | null;
   primary_reset_at?: number | null;
   secondary_reset_at?: number | null;
+  monthly_reset_at?: number | null;
   checked_at?: number | null;
 }
 
@@ -45,6 +60,10 @@ export interface RoutingRules {
   /** The age in seconds above which a reading is stale. */
   stale_after_s?: number;
   account_caps?: Record<string, Caps>;
+  /** Caps on 30d. The shell gate of version 0.1.0 takes such a key in account_caps for a broken file. */
+  monthly_caps?: Record<string, Caps>;
+  /** By account, the windows whose allowance is released a part at a time. */
+  paced_caps?: Record<string, readonly WindowKey[]>;
 }
 
 /** One window's values, and when they were taken. */
@@ -53,6 +72,8 @@ export interface WindowValue {
   used_pct?: number | null;
   reset_at?: number | null;
   at?: number | null;
+  /** When the job or refresh that reported them began, if that is known. */
+  began_at?: number | null;
 }
 
 export interface ValueItem {
@@ -61,12 +82,13 @@ export interface ValueItem {
   used_pct?: number | null;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
   cap_pct?: number | null;
+  over_limit?: boolean;
 }
 
 /** Work that asks to start, and the account's last probe. */
 export interface Start {
-  /** An interactive session, new dispatched work, or a parked task. */
-  kind: "session" | "new" | "held";
+  /** An interactive session, one that may spend the reserve, new dispatched work, or a parked task. */
+  kind: "session" | "over-cap" | "new" | "held";
   /** Only running the agent yields a reading. */
   probes?: boolean;
   probed_at?: number | null;
@@ -92,7 +114,7 @@ export interface Ending {
 
 export interface SpendCapStatusResult {
   status: Status;
-  windows: ("5h" | "7d")[];
+  windows: ("5h" | "7d" | "30d")[];
   reset_at: string | null;
   description: string;
   kill: boolean;
@@ -108,7 +130,7 @@ export interface SpendCapGateResult {
   reason: "stale-health" | "spend-cap";
   resume_at: string | null;
   reset_at: string | null;
-  windows: ("5h" | "7d")[];
+  windows: ("5h" | "7d" | "30d")[];
 }
 
 export interface Route {
@@ -120,7 +142,8 @@ export interface Route {
 export interface AccountVerdictResult {
   status: SpendCapStatusResult;
   admit: "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
-  held: ("5h" | "7d")[];
+  notice: string | null;
+  held: ("5h" | "7d" | "30d")[];
   held_description: string;
   held_until: string | null;
   route: Route;
@@ -135,31 +158,55 @@ export interface AccountVerdictResult {
 }
 
 export interface UsageItem {
-  key: "5h" | "7d";
+  key: "5h" | "7d" | "30d";
   cap_pct: number | null;
   used_pct: number | null;
   left_pct: number | null;
   reset_at: number | null;
   breached: boolean;
+  paced: boolean;
+  released_pct: number | null;
+  rate_pct_per_hour: number | null;
+  cap_reached_at: number | null;
 }
 
 export interface AccountOverviewResult {
   status: SpendCapStatusResult;
+  state: "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable";
+  held_by: string;
+  clears_at: string | null;
+  warning: string | null;
   usage: UsageItem[];
   freshness: "missing" | "invalid" | "old" | "future" | "fresh";
   checked_at: number | null;
 }
 
-export interface Window {
-  key: "5h" | "7d";
-  minutes: number;
-  used_field: "primary_used_pct" | "secondary_used_pct";
-  reset_field: "primary_reset_at" | "secondary_reset_at";
+export interface PromptRefusalResult {
+  windows: ("5h" | "7d" | "30d")[];
+  description: string;
+  clears_at: number | null;
 }
 
-export interface WindowCapsResultItem {
+export interface Window {
+  key: "5h" | "7d" | "30d";
+  minutes: number;
+  slack_minutes: number;
+  parts: number;
+  part_s: number;
+  used_field: "primary_used_pct" | "secondary_used_pct" | "monthly_used_pct";
+  reset_field: "primary_reset_at" | "secondary_reset_at" | "monthly_reset_at";
+  caps_field: "account_caps" | "monthly_caps";
+}
+
+export interface LimitsItem {
   window: Window;
   cap_pct: number | null;
+  paced: boolean;
+}
+
+export interface WindowCapsResult {
+  limits: LimitsItem[];
+  bound_s: number;
 }
 
 /** One account's caps, by window. */
@@ -168,6 +215,8 @@ export interface Caps2 {
   "5h": number | null;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
   "7d": number | null;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  "30d": number | null;
 }
 
 export interface Value {
@@ -178,6 +227,8 @@ export interface Value {
   missing_health_is_available: boolean;
   stale_after_s: number | null;
   account_caps: Record<string, Caps2>;
+  monthly_caps: Record<string, Caps2>;
+  paced_caps: Record<string, WindowKey[]>;
 }
 
 export interface RoutingRulesResult {
@@ -202,6 +253,14 @@ export interface BreachedInput {
   cap_pct?: number | null;
 }
 
+export interface OverLimitInput {
+  /** One window's values, and when they were taken. */
+  seen: WindowValue;
+  /** What an account has set on one window. */
+  limit: Limit;
+  now: number;
+}
+
 export interface WindowKeyInput {
   length_minutes: number;
 }
@@ -209,6 +268,27 @@ export interface WindowKeyInput {
 export interface BelievedInput {
   time_s?: number | null;
   now: number;
+}
+
+export interface WindowOrderInput {
+  /** One window's values, and when they were taken. */
+  seen: WindowValue;
+  /** One window's values, and when they were taken. */
+  stored: WindowValue;
+  length_s?: number | null;
+  now: number;
+}
+
+export interface MayLowerInput {
+  /**
+   * Where a reading came from: a refresh, an event whose time is known, or a status line, which may be an old one
+   * sent again.
+   */
+  source: Source;
+  /** One window's values, and when they were taken. */
+  seen: WindowValue;
+  /** One window's values, and when they were taken. */
+  stored: WindowValue;
 }
 
 export interface MergeWindowInput {
@@ -222,6 +302,7 @@ export interface MergeWindowInput {
   /** One window's values, and when they were taken. */
   stored: WindowValue;
   length_s?: number | null;
+  bound_s?: number | null;
   now: number;
 }
 
@@ -241,6 +322,21 @@ export interface RefreshDueInput {
   refreshed_at?: number | null;
   poll_s: number;
   now: number;
+}
+
+export interface RefreshFirstInput {
+  needs_reading: boolean;
+  capping: boolean;
+  checked_at?: number | null;
+  poll_s: number;
+  now: number;
+}
+
+export interface UnreportedInput {
+  status: Status;
+  capping: boolean;
+  is_probe: boolean;
+  refreshes: boolean;
 }
 
 export interface RouteRefusalResult {
@@ -338,9 +434,20 @@ export interface FreshnessInput {
   reading: Reading2;
 }
 
+export interface WindowStatesFromInputsResultItem {
+  key: "5h" | "7d" | "30d";
+  cap_pct: number | null;
+  used_pct: number | null;
+  reset_at: number | null;
+  breached: boolean;
+  held_by: "cap" | "pace" | null;
+  ends_at: number | null;
+}
+
 export interface WindowStatesInput {
   /** The account's slug. */
   account: string;
+  now: number;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -349,6 +456,7 @@ export interface WindowStatesInput {
 export interface BreachesInput {
   /** The account's slug. */
   account: string;
+  now: number;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -487,6 +595,15 @@ export interface AdmissionInput {
   reading: Reading2;
 }
 
+export interface AtCapInput {
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+}
+
 export interface HeldWindowsInput {
   /** Work that asks to start, and the account's last probe. */
   start: Start;
@@ -499,7 +616,8 @@ export interface HeldWindowsInput {
 }
 
 export interface ProviderRulesInput {
-  provider: "codex" | "claude";
+  /** claude, codex or any other. All but claude have their rules in Codex's file. */
+  provider: string;
   claude_rules: CodexRules;
   codex_rules: CodexRules;
 }
@@ -514,19 +632,22 @@ export interface HealthFreshnessInput {
 export interface HealthStatesInput {
   /** The account's slug. */
   account: string;
+  now: number;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   health: Reading2;
 }
 
 export interface ExhaustedAtPctInput {
-  provider: "codex" | "claude";
+  /** claude, codex or any other. All but claude have their rules in Codex's file. */
+  provider: string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
 }
 
 export interface ExhaustedInput {
-  provider: "codex" | "claude";
+  /** claude, codex or any other. All but claude have their rules in Codex's file. */
+  provider: string;
   /** The account's slug. */
   account: string;
   now: number;
@@ -536,7 +657,8 @@ export interface ExhaustedInput {
 }
 
 export interface ExhaustionInput {
-  provider: "codex" | "claude";
+  /** claude, codex or any other. All but claude have their rules in Codex's file. */
+  provider: string;
   /** The account's slug. */
   account: string;
   now: number;
@@ -546,7 +668,8 @@ export interface ExhaustionInput {
 }
 
 export interface RoutingInput {
-  provider: "codex" | "claude";
+  /** claude, codex or any other. All but claude have their rules in Codex's file. */
+  provider: string;
   /** Work that asks to start, and the account's last probe. */
   start: Start;
   /** The account's slug. */
@@ -559,7 +682,8 @@ export interface RoutingInput {
 }
 
 export interface VerdictInput {
-  provider: "codex" | "claude";
+  /** claude, codex or any other. All but claude have their rules in Codex's file. */
+  provider: string;
   /** Work that asks to start, and the account's last probe. */
   start: Start;
   /** The account's slug. */
@@ -571,7 +695,22 @@ export interface VerdictInput {
   health: Reading2;
 }
 
-export interface OverviewInput {
+export interface UsedUpInput {
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  health: Reading2;
+}
+
+export interface ShownFromInputsResult {
+  state: "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable";
+  description: string;
+  clears_at: string | null;
+}
+
+export interface ShownInput {
   /** The account's slug. */
   account: string;
   now: number;
@@ -579,6 +718,27 @@ export interface OverviewInput {
   claude_rules: CodexRules;
   reading: Reading2;
   health: Reading2;
+}
+
+export interface OverviewInput {
+  /** Only running the agent yields a reading. */
+  probes?: boolean;
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+  health: Reading2;
+}
+
+export interface PromptHoldInput {
+  /** The account's slug. */
+  account: string;
+  now: number;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
 }
 
 /** An input that the policy's schema refuses. */
@@ -596,8 +756,36 @@ export class InputError extends Error {
 }
 
 export const windows = [
-  { key: "5h", minutes: 300, used_field: "primary_used_pct", reset_field: "primary_reset_at" },
-  { key: "7d", minutes: 10080, used_field: "secondary_used_pct", reset_field: "secondary_reset_at" },
+  {
+    key: "5h",
+    minutes: 300,
+    slack_minutes: 1,
+    parts: 5,
+    part_s: 3600,
+    used_field: "primary_used_pct",
+    reset_field: "primary_reset_at",
+    caps_field: "account_caps",
+  },
+  {
+    key: "7d",
+    minutes: 10080,
+    slack_minutes: 1,
+    parts: 7,
+    part_s: 86400,
+    used_field: "secondary_used_pct",
+    reset_field: "secondary_reset_at",
+    caps_field: "account_caps",
+  },
+  {
+    key: "30d",
+    minutes: 43200,
+    slack_minutes: 2880,
+    parts: 30,
+    part_s: 86400,
+    used_field: "monthly_used_pct",
+    reset_field: "monthly_reset_at",
+    caps_field: "monthly_caps",
+  },
 ] as const;
 
 export const defaultStaleAfterS = 900;
@@ -605,6 +793,10 @@ export const defaultStaleAfterS = 900;
 export const clockSkewS = 60;
 
 export const recheckS = 60;
+
+export const confirmEveryS = 5;
+
+export const sharedRefreshS = 5;
 
 export const longestBackoffS = 86400;
 
@@ -625,9 +817,9 @@ export function spendCapGateFrom(documents: Documents, account: string, now: num
 }
 
 /** The keys of the windows whose cap is breached. */
-export function cappedWindows(snapshot: Reading, caps: Caps): ("5h" | "7d")[] {
+export function cappedWindows(snapshot: Reading, caps: Caps): ("5h" | "7d" | "30d")[] {
   const result = decideCappedWindows(readReading(snapshot, "snapshot"), readCaps(caps, "caps"));
-  return result.map((item) => item as "5h" | "7d");
+  return result.map((item) => item as "5h" | "7d" | "30d");
 }
 
 /** The breached windows as people read them, or empty text for none. */
@@ -644,14 +836,14 @@ export function capResetAt(snapshot: Reading, windowKeys: readonly string[]): st
 export function accountVerdictFrom(
   documents: Documents,
   account: string,
-  provider: "codex" | "claude",
+  provider: string,
   start: Start,
   now: number,
 ): AccountVerdictResult {
   const result = decideAccountVerdict(
     documents,
     readText(account, "account"),
-    readProvider(provider, "provider"),
+    readText(provider, "provider"),
     readStart(start, "start"),
     readEpoch(now, "now"),
   );
@@ -659,26 +851,42 @@ export function accountVerdictFrom(
 }
 
 /** The account's status, and each window's usage beside its cap. */
-export function accountOverviewFrom(documents: Documents, account: string, now: number): AccountOverviewResult {
-  const result = decideAccountOverview(documents, readText(account, "account"), readEpoch(now, "now"));
+export function accountOverviewFrom(
+  documents: Documents,
+  account: string,
+  probes: boolean | undefined,
+  now: number,
+): AccountOverviewResult {
+  const result = decideAccountOverview(
+    documents,
+    readText(account, "account"),
+    probes === undefined ? false : readBoolean(probes, "probes"),
+    readEpoch(now, "now"),
+  );
   return writeAccountOverviewResult(result);
 }
 
-/** Each window, with the account's cap on it. */
-export function windowCapsFrom(documents: Documents, account: string, now: number): WindowCapsResultItem[] {
+/** Why a hook refuses a new prompt on the account; null when it does not. */
+export function promptRefusalFrom(documents: Documents, account: string, now: number): PromptRefusalResult | null {
+  const result = decidePromptRefusal(documents, readText(account, "account"), readEpoch(now, "now"));
+  return result === null ? null : writePromptRefusalResult(result);
+}
+
+/** Each window with the account's limit on it, and the staleness bound. */
+export function windowCapsFrom(documents: Documents, account: string, now: number): WindowCapsResult {
   const result = decideWindowCaps(documents, readText(account, "account"), readEpoch(now, "now"));
-  return result.map((item) => writeWindowCapsResultItem(item));
+  return writeWindowCapsResult(result);
 }
 
 /** A provider's rules file. */
-export function routingRulesFrom(documents: Documents, provider: "codex" | "claude", now: number): RoutingRulesResult {
-  const result = decideRoutingRules(documents, readProvider(provider, "provider"), readEpoch(now, "now"));
+export function routingRulesFrom(documents: Documents, provider: string, now: number): RoutingRulesResult {
+  const result = decideRoutingRules(documents, readText(provider, "provider"), readEpoch(now, "now"));
   return writeRoutingRulesResult(result);
 }
 
 /** The accounts that a provider's rules name, without the cost of copying every cap. */
-export function routeOrderFrom(documents: Documents, provider: "codex" | "claude", now: number): RouteOrderResult {
-  const result = decideRouteOrder(documents, readProvider(provider, "provider"), readEpoch(now, "now"));
+export function routeOrderFrom(documents: Documents, provider: string, now: number): RouteOrderResult {
+  const result = decideRouteOrder(documents, readText(provider, "provider"), readEpoch(now, "now"));
   return writeRouteOrderResult(result);
 }
 
@@ -689,12 +897,23 @@ export function breached(input: BreachedInput): boolean {
   return decideBreached(readUsedPct(fields.used_pct, "used_pct"), readMaybeCapPct(fields.cap_pct, "cap_pct"));
 }
 
-/** A window is known by its length. Some Codex builds report it a minute short. */
-export function windowKey(input: WindowKeyInput): "5h" | "7d" | null {
+/** Whether values that have just been seen would hold their window. */
+export function overLimit(input: OverLimitInput): boolean {
+  let fields = input as unknown as Fields;
+  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideOverLimit(
+    readWindowValue(fields.seen, "seen"),
+    readLimit(fields.limit, "limit"),
+    readEpoch(fields.now, "now"),
+  );
+}
+
+/** A window is known by its length. Some Codex builds report it a minute short, and months differ. */
+export function windowKey(input: WindowKeyInput): "5h" | "7d" | "30d" | null {
   let fields = input as unknown as Fields;
   if (fields?.length_minutes === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideWindowKey(readSeconds(fields.length_minutes, "length_minutes"));
-  return result as "5h" | "7d" | null;
+  return result as "5h" | "7d" | "30d" | null;
 }
 
 /** A stored time, unless it is so far ahead that a wrong clock wrote it. */
@@ -706,8 +925,35 @@ export function believed(input: BelievedInput): number | null {
 }
 
 /**
+ * Whether new values belong to the stored window, or to an earlier or a later one. Reported resets waver a
+ * little, and a window with no known reset has ended one length after it was read.
+ */
+export function windowOrder(input: WindowOrderInput): "ended" | "later" | "earlier" | "same" {
+  let fields = input as unknown as Fields;
+  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideWindowOrder(
+    readWindowValue(fields.seen, "seen"),
+    readWindowValue(fields.stored, "stored"),
+    readDelay(fields.length_s, "length_s"),
+    readEpoch(fields.now, "now"),
+  );
+  return result as "ended" | "later" | "earlier" | "same";
+}
+
+/** Only a refresh or a job that began after the stored reading knows better, if that reading has a time. */
+export function mayLower(input: MayLowerInput): boolean {
+  let fields = input as unknown as Fields;
+  if (fields?.source === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideMayLower(
+    readSource(fields.source, "source"),
+    readWindowValue(fields.seen, "seen"),
+    readWindowValue(fields.stored, "stored"),
+  );
+}
+
+/**
  * What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A
- * window with no known reset has ended one length after it was read.
+ * job that keeps confirming a share costs a write every few seconds, or ten in a staleness bound.
  */
 export function mergeWindow(input: MergeWindowInput): MergeAction {
   let fields = input as unknown as Fields;
@@ -717,6 +963,7 @@ export function mergeWindow(input: MergeWindowInput): MergeAction {
     readWindowValue(fields.seen, "seen"),
     readWindowValue(fields.stored, "stored"),
     readDelay(fields.length_s, "length_s"),
+    readDelay(fields.bound_s, "bound_s"),
     readEpoch(fields.now, "now"),
   );
   return result as MergeAction;
@@ -746,6 +993,36 @@ export function refreshDue(input: RefreshDueInput): boolean {
     readSeconds(fields.poll_s, "poll_s"),
     readEpoch(fields.now, "now"),
   );
+}
+
+/**
+ * Before work starts its account is refreshed, unless any process did so within this many seconds; null for no
+ * refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
+ */
+export function refreshFirst(input: RefreshFirstInput): number | null {
+  let fields = input as unknown as Fields;
+  if (fields?.needs_reading === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideRefreshFirst(
+    readBoolean(fields.needs_reading, "needs_reading"),
+    readBoolean(fields.capping, "capping"),
+    readMaybeEpoch(fields.checked_at, "checked_at"),
+    readSeconds(fields.poll_s, "poll_s"),
+    readEpoch(fields.now, "now"),
+  );
+  return result === null ? null : result / 1000;
+}
+
+/** What becomes of a job whose first response brought no share. A stale reading stops only a probe. */
+export function unreported(input: UnreportedInput): "stop" | "tell" | null {
+  let fields = input as unknown as Fields;
+  if (fields?.status === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideUnreported(
+    readStatus(fields.status, "status"),
+    readBoolean(fields.capping, "capping"),
+    readBoolean(fields.is_probe, "is_probe"),
+    readBoolean(fields.refreshes, "refreshes"),
+  );
+  return result as "stop" | "tell" | null;
 }
 
 /** Why no account can be used, and the earliest time at which that is known to change. */
@@ -781,11 +1058,11 @@ export function parkWaitS(input: ParkWaitSInput): number | null {
   return result === null ? null : result / 1000;
 }
 
-export function snapshotCappedWindows(input: SnapshotCappedWindowsInput): ("5h" | "7d")[] {
+export function snapshotCappedWindows(input: SnapshotCappedWindowsInput): ("5h" | "7d" | "30d")[] {
   let fields = input as unknown as Fields;
   if (fields?.snapshot === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideSnapshotCappedWindows(readReading(fields.snapshot, "snapshot"), readCaps(fields.caps, "caps"));
-  return result.map((item) => item as "5h" | "7d");
+  return result.map((item) => item as "5h" | "7d" | "30d");
 }
 
 export function snapshotDescription(input: SnapshotDescriptionInput): string {
@@ -803,8 +1080,8 @@ export function snapshotResetAt(input: SnapshotResetAtInput): string | null {
   );
 }
 
-/** The account's cap on each window. Where both files set one, the larger wins. */
-export function accountCaps(input: AccountCapsInput): WindowCapsResultItem[] {
+/** The account's cap on each window. Where both files set one, the larger wins, and either may pace it. */
+export function accountCaps(input: AccountCapsInput): LimitsItem[] {
   let fields = input as unknown as Fields;
   if (fields?.codex_rules === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideAccountCaps(
@@ -812,7 +1089,7 @@ export function accountCaps(input: AccountCapsInput): WindowCapsResultItem[] {
     readText(fields.account, "account"),
     readCodexRules(fields.claude_rules, "claude_rules"),
   );
-  return result.map((item) => writeWindowCapsResultItem(item));
+  return result.map((item) => writeLimitsItem(item));
 }
 
 export function hasCaps(input: HasCapsInput): boolean {
@@ -864,32 +1141,34 @@ export function freshness(input: FreshnessInput): "missing" | "invalid" | "old" 
   return result as "missing" | "invalid" | "old" | "future" | "fresh";
 }
 
-export function windowStates(input: WindowStatesInput): UsageItem[] {
+export function windowStates(input: WindowStatesInput): WindowStatesFromInputsResultItem[] {
   let fields = input as unknown as Fields;
   if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideWindowStatesFromInputs(
     readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeUsageItem(item));
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
 }
 
-export function breaches(input: BreachesInput): UsageItem[] {
+export function breaches(input: BreachesInput): WindowStatesFromInputsResultItem[] {
   let fields = input as unknown as Fields;
   if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideBreachesFromInputs(
     readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeUsageItem(item));
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
 }
 
 /** The breached windows that have not reset since the reading was taken. */
-export function standingBreaches(input: StandingBreachesInput): UsageItem[] {
+export function standingBreaches(input: StandingBreachesInput): WindowStatesFromInputsResultItem[] {
   let fields = input as unknown as Fields;
   if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideStandingBreachesFromInputs(
@@ -899,7 +1178,7 @@ export function standingBreaches(input: StandingBreachesInput): UsageItem[] {
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeUsageItem(item));
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
 }
 
 /** The account's status. The first row that applies decides. */
@@ -933,7 +1212,7 @@ export function failSafe(input: FailSafeInput): FailSafeFromInputsResult {
   return writeFailSafeFromInputsResult(result);
 }
 
-export function holding(input: HoldingInput): UsageItem[] {
+export function holding(input: HoldingInput): WindowStatesFromInputsResultItem[] {
   let fields = input as unknown as Fields;
   if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideHoldingFromInputs(
@@ -943,10 +1222,10 @@ export function holding(input: HoldingInput): UsageItem[] {
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeUsageItem(item));
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
 }
 
-/** The earliest reset among the windows that hold the account, which is the time to look again. */
+/** When the first of the account's holds ends, which is the time to look again. */
 export function nextReset(input: NextResetInput): number | null {
   let fields = input as unknown as Fields;
   if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
@@ -1014,7 +1293,8 @@ export function refusal(input: RefusalInput): SpendCapGateResult | null {
   return result === null ? null : writeSpendCapGateResult(result);
 }
 
-export function breachesAhead(input: BreachesAheadInput): UsageItem[] {
+/** The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them. */
+export function breachesAhead(input: BreachesAheadInput): WindowStatesFromInputsResultItem[] {
   let fields = input as unknown as Fields;
   if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideBreachesAheadFromInputs(
@@ -1024,7 +1304,7 @@ export function breachesAhead(input: BreachesAheadInput): UsageItem[] {
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeUsageItem(item));
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
 }
 
 /** The wait that silent probes have earned. Any later reading forgives it. */
@@ -1078,7 +1358,21 @@ export function admission(
   return result as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
 }
 
-export function heldWindows(input: HeldWindowsInput): UsageItem[] {
+/** The windows that hold the account by its last reading, fresh or not. */
+export function atCap(input: AtCapInput): WindowStatesFromInputsResultItem[] {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideAtCapFromInputs(
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+  );
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
+}
+
+export function heldWindows(input: HeldWindowsInput): WindowStatesFromInputsResultItem[] {
   let fields = input as unknown as Fields;
   if (fields?.start === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideHeldWindowsFromInputs(
@@ -1089,14 +1383,14 @@ export function heldWindows(input: HeldWindowsInput): UsageItem[] {
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return result.map((item) => writeUsageItem(item));
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
 }
 
 export function providerRules(input: ProviderRulesInput): RoutingRulesResult {
   let fields = input as unknown as Fields;
   if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideProviderRules(
-    readProvider(fields.provider, "provider"),
+    readText(fields.provider, "provider"),
     readCodexRules(fields.claude_rules, "claude_rules"),
     readCodexRules(fields.codex_rules, "codex_rules"),
   );
@@ -1115,23 +1409,24 @@ export function healthFreshness(input: HealthFreshnessInput): "missing" | "inval
   return result as "missing" | "invalid" | "old" | "future" | "fresh";
 }
 
-export function healthStates(input: HealthStatesInput): UsageItem[] {
+export function healthStates(input: HealthStatesInput): WindowStatesFromInputsResultItem[] {
   let fields = input as unknown as Fields;
   if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideHealthStatesFromInputs(
     readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.health, "health"),
   );
-  return result.map((item) => writeUsageItem(item));
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
 }
 
 export function exhaustedAtPct(input: ExhaustedAtPctInput): number {
   let fields = input as unknown as Fields;
   if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideExhaustedAtPctFromInputs(
-    readProvider(fields.provider, "provider"),
+    readText(fields.provider, "provider"),
     readCodexRules(fields.codex_rules, "codex_rules"),
     readCodexRules(fields.claude_rules, "claude_rules"),
   );
@@ -1139,25 +1434,25 @@ export function exhaustedAtPct(input: ExhaustedAtPctInput): number {
 }
 
 /** The windows that a fresh reading shows to be used up. */
-export function exhausted(input: ExhaustedInput): UsageItem[] {
+export function exhausted(input: ExhaustedInput): WindowStatesFromInputsResultItem[] {
   let fields = input as unknown as Fields;
   if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideExhaustedFromInputs(
-    readProvider(fields.provider, "provider"),
+    readText(fields.provider, "provider"),
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.health, "health"),
   );
-  return result.map((item) => writeUsageItem(item));
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
 }
 
 export function exhaustion(input: ExhaustionInput): string {
   let fields = input as unknown as Fields;
   if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideExhaustionFromInputs(
-    readProvider(fields.provider, "provider"),
+    readText(fields.provider, "provider"),
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -1171,7 +1466,7 @@ export function routing(input: RoutingInput): Route {
   let fields = input as unknown as Fields;
   if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideRoutingFromInputs(
-    readProvider(fields.provider, "provider"),
+    readText(fields.provider, "provider"),
     readStart(fields.start, "start"),
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -1188,7 +1483,7 @@ export function verdict(input: VerdictInput): AccountVerdictResult {
   let fields = input as unknown as Fields;
   if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideVerdictFromInputs(
-    readProvider(fields.provider, "provider"),
+    readText(fields.provider, "provider"),
     readStart(fields.start, "start"),
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
@@ -1200,11 +1495,40 @@ export function verdict(input: VerdictInput): AccountVerdictResult {
   return writeAccountVerdictResult(result);
 }
 
+export function usedUp(input: UsedUpInput): WindowStatesFromInputsResultItem[] {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideUsedUpFromInputs(
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.health, "health"),
+  );
+  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
+}
+
+/** The account's state in a word, what holds it, and when that ends. It decides nothing. */
+export function shown(input: ShownInput): ShownFromInputsResult {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideShownFromInputs(
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+    readReading3(fields.health, "health"),
+  );
+  return writeShownFromInputsResult(result);
+}
+
 /** What `status` and the page show of an account, with or without caps. */
 export function overview(input: OverviewInput): AccountOverviewResult {
   let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  if (fields?.probes === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideOverviewFromInputs(
+    fields.probes === undefined ? false : readBoolean(fields.probes, "probes"),
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -1215,15 +1539,35 @@ export function overview(input: OverviewInput): AccountOverviewResult {
   return writeAccountOverviewResult(result);
 }
 
+/** What makes a hook refuse a person's prompt. A reading that is merely stale does not. */
+export function promptHold(input: PromptHoldInput): PromptRefusalResult | null {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decidePromptHoldFromInputs(
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+  );
+  return result === null ? null : writePromptRefusalResult(result);
+}
+
 /** Asks a decision by its name in the policy. */
 export function evaluate(decision: string, input: unknown): unknown {
   switch (decision) {
     case "breached":
       return breached(input as BreachedInput);
+    case "over_limit":
+      return overLimit(input as OverLimitInput);
     case "window_key":
       return windowKey(input as WindowKeyInput);
     case "believed":
       return believed(input as BelievedInput);
+    case "window_order":
+      return windowOrder(input as WindowOrderInput);
+    case "may_lower":
+      return mayLower(input as MayLowerInput);
     case "merge_window":
       return mergeWindow(input as MergeWindowInput);
     case "merged_reset":
@@ -1232,6 +1576,10 @@ export function evaluate(decision: string, input: unknown): unknown {
       return advancesCheckedAt(input as AdvancesCheckedAtInput);
     case "refresh_due":
       return refreshDue(input as RefreshDueInput);
+    case "refresh_first":
+      return refreshFirst(input as RefreshFirstInput);
+    case "unreported":
+      return unreported(input as UnreportedInput);
     case "route_refusal":
       return routeRefusal(input as RouteRefusalInput);
     case "park_cause":
@@ -1288,6 +1636,8 @@ export function evaluate(decision: string, input: unknown): unknown {
       return letThrough(input as LetThroughInput);
     case "admission":
       return admission(input as AdmissionInput);
+    case "at_cap":
+      return atCap(input as AtCapInput);
     case "held_windows":
       return heldWindows(input as HeldWindowsInput);
     case "provider_rules":
@@ -1306,8 +1656,14 @@ export function evaluate(decision: string, input: unknown): unknown {
       return routing(input as RoutingInput);
     case "verdict":
       return verdict(input as VerdictInput);
+    case "used_up":
+      return usedUp(input as UsedUpInput);
+    case "shown":
+      return shown(input as ShownInput);
     case "overview":
       return overview(input as OverviewInput);
+    case "prompt_hold":
+      return promptHold(input as PromptHoldInput);
     default:
       throw new RangeError(`there is no decision ${JSON.stringify(decision)}`);
   }
@@ -1324,13 +1680,84 @@ const decideBreached = (usedPct: number | null, capPct: number | null): boolean 
   return false; // above-cap
 };
 
-/** A window is known by its length. Some Codex builds report it a minute short. */
+/** What holds a window, if anything, and until when. With no known reset the plain cap applies. */
+const decideWindowHold = (
+  atCap: boolean,
+  resetAt: number | null,
+  nextPart: number | null,
+  now: number,
+): HeldConstant => {
+  if (atCap) return { by: "cap", endsAt: resetAt }; // at-cap
+  if (nextPart !== null && nextPart > now) return { by: "pace", endsAt: nextPart }; // ahead-of-pace
+  return CONSTANT; // open
+};
+
+/** When the first part that is not used up is released; null if that is the very first. */
+const decideNextPartAt = (
+  window: HeldWindow,
+  usedPct: number | null,
+  capPct: number | null,
+  resetAt: number | null,
+): number | null => {
+  const scaled: number | null = usedPct === null ? null : Math.min(usedPct, 100_000_000) * window.parts;
+  let value: number | null;
+  if (scaled === null || capPct === null) {
+    value = null;
+  } else {
+    const value2 = (100 - capPct) * 1_000_000;
+    value = value2 === 0 ? null : modulo(scaled, value2);
+  }
+  let value3: Wide | null;
+  if (scaled === null || value === null || capPct === null) {
+    value3 = null;
+  } else {
+    const value4 = 100 - capPct;
+    value3 = value4 === 0 ? null : wideDivide(widen(scaled - value, 6), widen(value4, 0));
+  }
+  const spent: number | null = value3 === null ? null : narrow(wideRound(value3, 0), 0, 9_007_199_254_740_991);
+  if (spent !== null && spent > 0) {
+    if (resetAt === null) return null;
+    return Math.max(0, resetAt - Math.max(0, window.parts - spent) * window.partS * 1000);
+  }
+  return null;
+};
+
+/** One window's values beside its cap. */
+const decideJudged = (
+  window: HeldWindow,
+  used: number | null,
+  resetAt: number | null,
+  cap: number | null,
+  paced: boolean,
+  now: number,
+): HeldJudged => {
+  const nextPart: number | null = paced ? decideNextPartAt(window, used, cap, resetAt) : null;
+  const hold = decideWindowHold(decideBreached(used, cap), resetAt, nextPart, now);
+  const breached = hold.by !== null;
+  return { key: window.key, capPct: cap, usedPct: used, resetAt, breached, heldBy: hold.by, endsAt: hold.endsAt };
+};
+
+/** Whether values that have just been seen would hold their window. */
+const decideOverLimit = (seen: HeldWindowValue, limit: HeldLimit, now: number): boolean => {
+  for (const w of WINDOWS) {
+    if (
+      w.key === limit.key
+      && decideJudged(w, seen.usedPct, seen.resetAt, limit.capPct, limit.paced, now).breached
+    ) {
+      return true;
+    }
+  }
+  return false;
+};
+
+/** A window is known by its length. Some Codex builds report it a minute short, and months differ. */
 const decideWindowKey = (lengthMinutes: number): string | null => {
-  const items: HeldItemsItem[] = [];
-  if (Math.abs(300_000 - lengthMinutes) <= 1000) items.push(CONSTANT);
-  if (Math.abs(10_080_000 - lengthMinutes) <= 1000) items.push(CONSTANT2);
+  const items: HeldWindow[] = [];
+  if (1000 >= Math.abs(300_000 - lengthMinutes)) items.push(CONSTANT2);
+  if (1000 >= Math.abs(10_080_000 - lengthMinutes)) items.push(CONSTANT3);
+  if (2_880_000 >= Math.abs(43_200_000 - lengthMinutes)) items.push(CONSTANT4);
   if (0 >= items.length) return null;
-  return (items[0] as HeldItemsItem).key;
+  return (items[0] as HeldWindow).key;
 };
 
 /** A stored time, unless it is so far ahead that a wrong clock wrote it. */
@@ -1340,51 +1767,85 @@ const decideBelieved = (timeS: number | null, now: number): number | null => {
 };
 
 /**
- * What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A
- * window with no known reset has ended one length after it was read.
+ * Whether new values belong to the stored window, or to an earlier or a later one. Reported resets waver a
+ * little, and a window with no known reset has ended one length after it was read.
  */
-const decideMergeWindow = (
-  source: string,
+const decideWindowOrder = (
   seen: HeldWindowValue,
   stored: HeldWindowValue,
   lengthS: number | null,
   now: number,
 ): string => {
-  const seenUsedPct: number | null = seen.usedPct;
-  const seenAt: number | null = seen.at;
-  const seenResetAt: number | null = seen.resetAt;
-  let getOrElseStoredResetAtStoredAtLengthSNow: boolean | null;
-  const value: number | null = (
+  const getOrElseStoredResetAtStoredAtLengthS: number | null = (
     stored.resetAt === null
     ? (stored.at === null || lengthS === null ? null : stored.at + lengthS)
     : stored.resetAt
   );
-  if (value !== null && value <= now) {
-    getOrElseStoredResetAtStoredAtLengthSNow = true;
-  } else {
-    const value2: number | null = (
-      stored.resetAt === null
-      ? (stored.at === null || lengthS === null ? null : stored.at + lengthS)
-      : stored.resetAt
-    );
-    if (value2 !== null && value2 > now) {
-      getOrElseStoredResetAtStoredAtLengthSNow = false;
-    } else {
-      getOrElseStoredResetAtStoredAtLengthSNow = null;
-    }
+  if (getOrElseStoredResetAtStoredAtLengthS !== null && getOrElseStoredResetAtStoredAtLengthS <= now) {
+    return "ended"; // ended
   }
-  const sourceKey: number = source === "refresh" ? 0 : source === "timed" ? 1 : 2;
-  const seenUsedPctKey: number = seenUsedPct === null ? -1 : seenUsedPct;
-  const getOrElseStoredResetAtStoredAtLengthSNowKey: number = (
-    getOrElseStoredResetAtStoredAtLengthSNow === null
-    ? -1
-    : getOrElseStoredResetAtStoredAtLengthSNow ? 1 : 0
+  const seenResetAtStoredResetAt: number | null = (
+    seen.resetAt === null || stored.resetAt === null
+    ? null
+    : seen.resetAt - stored.resetAt
   );
-  if (sourceKey <= 1) {
-    if (seenUsedPctKey <= -1) {
-      if (sourceKey <= 0 && getOrElseStoredResetAtStoredAtLengthSNowKey >= 1) return "clear"; // lapsed
-      return "keep"; // omitted
+  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt > 60_000) return "later"; // later
+  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt < -60_000) return "earlier"; // earlier
+  return "same"; // same
+};
+
+/** Only a refresh or a job that began after the stored reading knows better, if that reading has a time. */
+const decideMayLower = (source: string, seen: HeldWindowValue, stored: HeldWindowValue): boolean => {
+  const seenBeganAt: number | null = seen.beganAt;
+  if (source === "refresh" && (seenBeganAt === null || stored.at !== null && seenBeganAt >= stored.at)) {
+    return true; // refresh
+  }
+  if (source === "timed" && seenBeganAt !== null && stored.at !== null && seenBeganAt > stored.at) {
+    return true; // later-job
+  }
+  const storedAt: number | null = stored.at;
+  if (source === "timed" && storedAt !== null && storedAt === 0) return true; // undated
+  return false; // any-other
+};
+
+const decideMergeWindowResult = (
+  source: string,
+  seen: HeldWindowValue,
+  order: string,
+  trusted: boolean,
+  unchanged: boolean,
+  now: number,
+  stored: HeldWindowValue,
+  settlesAt: number | null,
+): string => {
+  const seenUsedPct: number | null = seen.usedPct;
+  const seenAt: number | null = seen.at;
+  const seenResetAt: number | null = seen.resetAt;
+  const seenUsedPctKey: number = seenUsedPct === null ? -1 : seenUsedPct;
+  const orderKey: number = order === "ended" ? 0 : order === "earlier" ? 1 : order === "same" ? 2 : 3;
+  if (source !== "untimed") {
+    if (orderKey <= 0) {
+      if (source === "refresh" && seenUsedPctKey <= -1) return "clear"; // lapsed
+      if (seenUsedPctKey <= -1) return "keep"; // omitted
+      if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
+      if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
+      if (
+        seenUsedPct !== null
+        && stored.usedPct !== null
+        && seenUsedPct < stored.usedPct
+        && seenAt !== null
+        && stored.at !== null
+        && seenAt < stored.at
+      ) {
+        return "keep"; // just-older
+      }
+      if (source === "timed" && unchanged && seenAt !== null && settlesAt !== null && seenAt < settlesAt) {
+        return "repeat"; // just-confirmed
+      }
+      if (trusted) return "take"; // trusted
+      return "take"; // news
     }
+    if (seenUsedPctKey <= -1) return "keep"; // omitted
     if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
     if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
     if (
@@ -1397,36 +1858,67 @@ const decideMergeWindow = (
     ) {
       return "keep"; // just-older
     }
-    return "take"; // dated
-  }
-  if (seenUsedPctKey <= -1) return "keep"; // omitted
-  if (getOrElseStoredResetAtStoredAtLengthSNowKey <= 0) {
-    if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
-    if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
-    if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
-    if (seenResetAt !== null && stored.resetAt !== null && seenResetAt < stored.resetAt) {
-      return "keep"; // earlier-window
+    if (source === "timed" && unchanged && seenAt !== null && settlesAt !== null && seenAt < settlesAt) {
+      return "repeat"; // just-confirmed
     }
-    if (
-      seenUsedPct !== null
-      && stored.usedPct !== null
-      && seenUsedPct < stored.usedPct
-      && (seenResetAt === null || seenResetAt === null && stored.resetAt === null || seenResetAt !== null && stored.resetAt !== null && seenResetAt === stored.resetAt)
-    ) {
-      return "keep"; // idle-session
-    }
-    if (
-      (seenUsedPct === null && stored.usedPct === null || seenUsedPct !== null && stored.usedPct !== null && seenUsedPct === stored.usedPct)
-      && (seenResetAt === null || seenResetAt === null && stored.resetAt === null || seenResetAt !== null && stored.resetAt !== null && seenResetAt === stored.resetAt)
-    ) {
-      return "repeat"; // repeat
+    if (trusted) return "take"; // trusted
+    if (orderKey <= 1) return "keep"; // earlier-window
+    if (orderKey === 2 && seenUsedPct !== null && stored.usedPct !== null && seenUsedPct < stored.usedPct) {
+      return "keep"; // delayed
     }
     return "take"; // news
   }
+  if (orderKey <= 1) {
+    if (seenUsedPctKey <= -1) return "keep"; // omitted
+    if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
+    if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
+    if (trusted) return "take"; // trusted
+    if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
+    if (orderKey >= 1) return "keep"; // earlier-window
+    if (unchanged) return "repeat"; // resent
+    return "take"; // news
+  }
+  if (seenUsedPctKey <= -1) return "keep"; // omitted
   if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
   if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
+  if (trusted) return "take"; // trusted
   if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
-  return "take"; // next-window
+  if (orderKey <= 2 && seenResetAt !== null && stored.resetAt !== null && seenResetAt < stored.resetAt) {
+    return "keep"; // idle-reset
+  }
+  if (orderKey <= 2 && seenUsedPct !== null && stored.usedPct !== null && seenUsedPct < stored.usedPct) {
+    return "keep"; // delayed
+  }
+  if (unchanged) return "repeat"; // resent
+  return "take"; // news
+};
+
+/** The smaller of two values, either of which may be absent. */
+const decideSmaller = (a: number, b: number | null): number | null => {
+  return b === null ? a * 1000 : Math.min(a * 1000, b);
+};
+
+/**
+ * What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A
+ * job that keeps confirming a share costs a write every few seconds, or ten in a staleness bound.
+ */
+const decideMergeWindow = (
+  source: string,
+  seen: HeldWindowValue,
+  stored: HeldWindowValue,
+  lengthS: number | null,
+  boundS: number | null,
+  now: number,
+): string => {
+  const order = decideWindowOrder(seen, stored, lengthS, now);
+  const trusted = decideMayLower(source, seen, stored);
+  const unchanged = (
+    (seen.usedPct === null && stored.usedPct === null || seen.usedPct !== null && stored.usedPct !== null && seen.usedPct === stored.usedPct)
+    && order === "same"
+  );
+  const smallerResult = decideSmaller(CONFIRM_EVERY_S, boundS === null ? null : mulDiv(Math.max(0, boundS), 1, 10));
+  const settlesAt: number | null = stored.at === null || smallerResult === null ? null : stored.at + smallerResult;
+  return decideMergeWindowResult(source, seen, order, trusted, unchanged, now, stored, settlesAt);
 };
 
 /** A value that comes with no reset time keeps the stored one while that is ahead. */
@@ -1448,7 +1940,7 @@ const decideAdvancesCheckedAt = (merges: HeldMergesItem[]): boolean => {
   }
   let breach: boolean = false;
   for (const m2 of merges) {
-    if (m2.action !== "keep" && decideBreached(m2.usedPct, m2.capPct)) {
+    if (m2.action !== "keep" && m2.overLimit) {
       breach = true;
       break;
     }
@@ -1467,6 +1959,31 @@ const decideAdvancesCheckedAt = (merges: HeldMergesItem[]): boolean => {
 const decideRefreshDue = (refreshedAt: number | null, pollS: number, now: number): boolean => {
   const believedResult = decideBelieved(refreshedAt, now);
   return !(believedResult !== null && (now - believedResult) * 10 < pollS * 10 - pollS);
+};
+
+/**
+ * Before work starts its account is refreshed, unless any process did so within this many seconds; null for no
+ * refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
+ */
+const decideRefreshFirst = (
+  needsReading: boolean,
+  capping: boolean,
+  checkedAt: number | null,
+  pollS: number,
+  now: number,
+): number | null => {
+  if (needsReading) return Math.min(pollS, 5000); // stale
+  const refreshDueCheckedAtPollSNow = decideRefreshDue(checkedAt, pollS, now);
+  if (capping && refreshDueCheckedAtPollSNow) return pollS; // a-poll-old
+  return null; // recent
+};
+
+/** What becomes of a job whose first response brought no share. A stale reading stops only a probe. */
+const decideUnreported = (status: string, capping: boolean, isProbe: boolean, refreshes: boolean): string | null => {
+  if (!capping) return null; // uncapped
+  if (refreshes) return null; // refreshed
+  if (isProbe && status === "stale") return "stop"; // probe
+  return "tell"; // other-job
 };
 
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
@@ -1496,7 +2013,7 @@ const decideResets2 = (states: HeldStatesItem[]): number[] => {
 };
 
 /** Why no account can be used, and the earliest time at which that is known to change. */
-const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant => {
+const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant2 => {
   let listContainsBlocksCauseCapped: boolean = false;
   const items: (string | null)[] = [];
   for (const item of blocks) {
@@ -1538,7 +2055,7 @@ const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant => {
       break;
     }
   }
-  if (listContainsBlocksCauseStale) return CONSTANT3; // stale
+  if (listContainsBlocksCauseStale) return CONSTANT5; // stale
   let listContainsBlocksCauseExhausted: boolean = false;
   const items4: (string | null)[] = [];
   for (const item7 of blocks) {
@@ -1565,7 +2082,7 @@ const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant => {
     }
     return { reason: "all-accounts-exhausted", resumeAt: decideIso(result2) };
   }
-  return CONSTANT4; // unknown
+  return CONSTANT6; // unknown
 };
 
 /** Whether an attempt that has ended is parked, and on which counter. */
@@ -1630,25 +2147,35 @@ const decideParkWaitS = (
 const decideSnapshotCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
   const items: string[] = [];
   if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
-    const item: HeldItemsItem = CONSTANT;
+    const item: HeldWindow = CONSTANT2;
     items.push(item.key);
   }
   if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) {
-    const item2: HeldItemsItem = CONSTANT2;
+    const item2: HeldWindow = CONSTANT3;
     items.push(item2.key);
   }
+  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) {
+    const item3: HeldWindow = CONSTANT4;
+    items.push(item3.key);
+  }
   return items;
+};
+
+const decideLeftPct = (usedPct: number | null): number | null => {
+  if (usedPct === null) return null;
+  return Math.max(0, 100_000_000 - usedPct);
 };
 
 /** Breached windows as people read them, or empty text for none. */
 const decideDescribe = (states: HeldStatesItem2[]): string => {
   const parts: (string | null)[] = [];
   for (const w of states) {
+    const leftPctResult = decideLeftPct(w.usedPct);
     parts.push(
       (
-        w.leftPct === null || w.capPct === null
+        leftPctResult === null || w.capPct === null
         ? null
-        : `${w.key}=${formatNumber(w.leftPct, 6)}% left <= ${String(w.capPct)}%`
+        : `${w.key}=${formatNumber(leftPctResult, 6)}% left <= ${String(w.capPct)}%`
       ),
     );
   }
@@ -1660,61 +2187,26 @@ const decideDescribe = (states: HeldStatesItem2[]): string => {
   return `capped(${items.join(", ")})`;
 };
 
-/** One window of a reading beside its cap. */
-const decideWindowState = (window: HeldItemsItem, reading: HeldReading, cap: number | null): HeldStatesItem2 => {
-  const used: number | null = (
-    window.usedField === "primary_used_pct"
-    ? reading.primaryUsedPct
-    : reading.secondaryUsedPct
-  );
-  const leftPct: number | null = used === null ? null : Math.max(0, 100_000_000 - used);
-  const resetAt: number | null = (
-    window.resetField === "primary_reset_at"
-    ? reading.primaryResetAt
-    : reading.secondaryResetAt
-  );
-  const breached = decideBreached(used, cap);
-  return { key: window.key, capPct: cap, usedPct: used, leftPct, resetAt, breached };
-};
-
 const decideSnapshotDescription = (snapshot: HeldReading, caps: HeldCaps): string => {
   const items: HeldStatesItem2[] = [];
-  const item = decideWindowState(CONSTANT, snapshot, caps.n5h);
-  if (item.breached) items.push(item);
-  const item2 = decideWindowState(CONSTANT2, snapshot, caps.n7d);
-  if (item2.breached) items.push(item2);
+  const usedPct: number | null = snapshot.primaryUsedPct;
+  const capPct: number | null = caps.n5h;
+  const item: HeldStatesItem2 = { key: "5h", heldBy: null, usedPct, capPct };
+  if (decideBreached(item.usedPct, item.capPct)) items.push(item);
+  const usedPct2: number | null = snapshot.secondaryUsedPct;
+  const capPct2: number | null = caps.n7d;
+  const item2: HeldStatesItem2 = { key: "7d", heldBy: null, usedPct: usedPct2, capPct: capPct2 };
+  if (decideBreached(item2.usedPct, item2.capPct)) items.push(item2);
+  const usedPct3: number | null = snapshot.monthlyUsedPct;
+  const capPct3: number | null = caps.n30d;
+  const item3: HeldStatesItem2 = { key: "30d", heldBy: null, usedPct: usedPct3, capPct: capPct3 };
+  if (decideBreached(item3.usedPct, item3.capPct)) items.push(item3);
   return decideDescribe(items);
 };
 
-/** The known reset times of some windows. */
-const decideResets3 = (states: HeldStatesItem3[]): number[] => {
-  const items: number[] = [];
-  for (const w of states) {
-    const item: number | null = w.resetAt;
-    if (item !== null) items.push(item);
-  }
-  return items;
-};
-
-/** One window of a reading beside its cap. */
-const decideWindowState2 = (window: HeldItemsItem, reading: HeldReading, cap: string | null): HeldStatesItem3 => {
-  const used: number | null = (
-    window.usedField === "primary_used_pct"
-    ? reading.primaryUsedPct
-    : reading.secondaryUsedPct
-  );
-  const leftPct: number | null = used === null ? null : Math.max(0, 100_000_000 - used);
-  const resetAt: number | null = (
-    window.resetField === "primary_reset_at"
-    ? reading.primaryResetAt
-    : reading.secondaryResetAt
-  );
-  const breached = decideBreached(used, null);
-  return { key: window.key, capPct: cap, usedPct: used, leftPct, resetAt, breached };
-};
-
 const decideSnapshotResetAt = (windowKeys: string[], snapshot: HeldReading): string | null => {
-  const items: HeldStatesItem3[] = [];
+  const items: number[] = [];
+  const items2: (number | null)[] = [];
   let found: boolean = false;
   for (const item of windowKeys) {
     if ("5h" === item) {
@@ -1723,8 +2215,14 @@ const decideSnapshotResetAt = (windowKeys: string[], snapshot: HeldReading): str
     }
   }
   if (found) {
-    const w: HeldItemsItem = CONSTANT;
-    items.push(decideWindowState2(w, snapshot, null));
+    const w: HeldWindow = CONSTANT2;
+    items2.push(
+      (
+        w.resetField === "primary_reset_at"
+        ? snapshot.primaryResetAt
+        : w.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
+      ),
+    );
   }
   let found2: boolean = false;
   for (const item2 of windowKeys) {
@@ -1734,17 +2232,42 @@ const decideSnapshotResetAt = (windowKeys: string[], snapshot: HeldReading): str
     }
   }
   if (found2) {
-    const w2: HeldItemsItem = CONSTANT2;
-    items.push(decideWindowState2(w2, snapshot, null));
+    const w2: HeldWindow = CONSTANT3;
+    items2.push(
+      (
+        w2.resetField === "primary_reset_at"
+        ? snapshot.primaryResetAt
+        : w2.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
+      ),
+    );
   }
-  const resetsResult = decideResets3(items);
+  let found3: boolean = false;
+  for (const item3 of windowKeys) {
+    if ("30d" === item3) {
+      found3 = true;
+      break;
+    }
+  }
+  if (found3) {
+    const w3: HeldWindow = CONSTANT4;
+    items2.push(
+      (
+        w3.resetField === "primary_reset_at"
+        ? snapshot.primaryResetAt
+        : w3.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
+      ),
+    );
+  }
+  for (const item4 of items2) {
+    if (item4 !== null) items.push(item4);
+  }
   let result: number | null;
-  if (resetsResult.length === 0) {
+  if (items.length === 0) {
     result = null;
   } else {
-    let least: number = resetsResult[0] as number;
-    for (const item3 of resetsResult) {
-      least = Math.min(least, item3);
+    let least: number = items[0] as number;
+    for (const item5 of items) {
+      least = Math.min(least, item5);
     }
     result = least;
   }
@@ -1757,27 +2280,81 @@ const decideLarger = (a: number | null, b: number | null): number | null => {
   return b === null ? a : Math.max(a, b);
 };
 
-/** The account's cap on each window. Where both files set one, the larger wins. */
+/** What one rules file sets on an account's window. */
+const decideLimitIn = (rules: HeldRoutingRules | null, account: string, key: string): HeldLimitIn => {
+  const value: HeldCaps | null = rules === null ? null : rules.accountCaps.get(account) ?? null;
+  const value2: HeldCaps | null = rules === null ? null : rules.monthlyCaps.get(account) ?? null;
+  const capPct = decideLarger(
+    value === null ? null : key === "5h" ? value.n5h : key === "7d" ? value.n7d : value.n30d,
+    value2 === null ? null : key === "5h" ? value2.n5h : key === "7d" ? value2.n7d : value2.n30d,
+  );
+  let value3: boolean | null;
+  const value4: string[] | null = rules === null ? null : rules.pacedCaps.get(account) ?? null;
+  let holds: boolean = value4 !== null;
+  if (holds) {
+    let found: boolean = false;
+    for (const item of value4 as string[]) {
+      if (key === item) {
+        found = true;
+        break;
+      }
+    }
+    holds = found;
+  }
+  if (holds) {
+    value3 = true;
+  } else {
+    const value5: string[] | null = rules === null ? null : rules.pacedCaps.get(account) ?? null;
+    let holds2: boolean = value5 !== null;
+    if (holds2) {
+      let found2: boolean = false;
+      for (const item2 of value5 as string[]) {
+        if (key === item2) {
+          found2 = true;
+          break;
+        }
+      }
+      holds2 = !found2;
+    }
+    if (holds2) {
+      value3 = false;
+    } else {
+      value3 = null;
+    }
+  }
+  const paced = value3 !== null && value3;
+  return { capPct, paced };
+};
+
+/** The account's cap on each window. Where both files set one, the larger wins, and either may pace it. */
 const decideAccountCaps = (
   codexRules: HeldCodexRules,
   account: string,
   claudeRules: HeldCodexRules,
-): HeldItemsItem2[] => {
-  const codex: HeldCaps | null = codexRules.value === null ? null : codexRules.value.accountCaps.get(account) ?? null;
-  const claude: HeldCaps | null = (
-    claudeRules.value === null
-    ? null
-    : claudeRules.value.accountCaps.get(account) ?? null
-  );
-  const items: HeldItemsItem2[] = [];
-  const capPct = decideLarger(codex === null ? null : codex.n5h, claude === null ? null : claude.n5h);
-  items.push({ window: CONSTANT, capPct });
-  const capPct2 = decideLarger(codex === null ? null : codex.n7d, claude === null ? null : claude.n7d);
-  items.push({ window: CONSTANT2, capPct: capPct2 });
+): HeldItemsItem[] => {
+  const items: HeldItemsItem[] = [];
+  const codex = decideLimitIn(codexRules.value, account, "5h");
+  const claude = decideLimitIn(claudeRules.value, account, "5h");
+  const capPct = decideLarger(codex.capPct, claude.capPct);
+  const paced = codex.paced || claude.paced;
+  const limit: HeldItemsItem = { window: CONSTANT2, capPct, paced };
+  items.push({ codex, claude, limit }.limit);
+  const codex2 = decideLimitIn(codexRules.value, account, "7d");
+  const claude2 = decideLimitIn(claudeRules.value, account, "7d");
+  const capPct2 = decideLarger(codex2.capPct, claude2.capPct);
+  const paced2 = codex2.paced || claude2.paced;
+  const limit2: HeldItemsItem = { window: CONSTANT3, capPct: capPct2, paced: paced2 };
+  items.push({ codex: codex2, claude: claude2, limit: limit2 }.limit);
+  const codex3 = decideLimitIn(codexRules.value, account, "30d");
+  const claude3 = decideLimitIn(claudeRules.value, account, "30d");
+  const capPct3 = decideLarger(codex3.capPct, claude3.capPct);
+  const paced3 = codex3.paced || claude3.paced;
+  const limit3: HeldItemsItem = { window: CONSTANT4, capPct: capPct3, paced: paced3 };
+  items.push({ codex: codex3, claude: claude3, limit: limit3 }.limit);
   return items;
 };
 
-const decideHasCaps = (accountCaps: HeldItemsItem2[]): boolean => {
+const decideHasCaps = (accountCaps: HeldItemsItem[]): boolean => {
   for (const c of accountCaps) {
     if (c.capPct !== null) return true;
   }
@@ -1794,14 +2371,14 @@ const decideRulesBroken = (codexRules: HeldCodexRules, claudeRules: HeldCodexRul
 };
 
 /** The smaller of two values, either of which may be absent. */
-const decideSmaller = (a: number | null, b: number | null): number | null => {
+const decideSmaller2 = (a: number | null, b: number | null): number | null => {
   if (a === null) return b;
   return b === null ? a : Math.min(a, b);
 };
 
 /** The staleness bound. Where both files set one, the smaller wins. */
 const decideStaleAfterS = (codexRules: HeldCodexRules, claudeRules: HeldCodexRules): number => {
-  const smallerResult = decideSmaller(
+  const smallerResult = decideSmaller2(
     codexRules.value === null ? null : codexRules.value.staleAfterS,
     claudeRules.value === null ? null : claudeRules.value.staleAfterS,
   );
@@ -1839,47 +2416,100 @@ const decideFreshnessFromInputs = (
   return decideFreshness(reading, ageS, staleAfterS);
 };
 
-/** One window of a reading beside its cap. */
-const decideWindowState3 = (
-  window: HeldItemsItem,
-  reading: HeldReading | null,
-  cap: number | null,
-): HeldStatesItem2 => {
-  const used: number | null = (
-    reading === null
-    ? null
-    : window.usedField === "primary_used_pct" ? reading.primaryUsedPct : reading.secondaryUsedPct
-  );
-  const leftPct: number | null = used === null ? null : Math.max(0, 100_000_000 - used);
-  const resetAt: number | null = (
-    reading === null
-    ? null
-    : window.resetField === "primary_reset_at" ? reading.primaryResetAt : reading.secondaryResetAt
-  );
-  const breached = decideBreached(used, cap);
-  return { key: window.key, capPct: cap, usedPct: used, leftPct, resetAt, breached };
+/** When the first part that is not used up is released; null if that is the very first. */
+const decideNextPartAt2 = (
+  window: HeldWindow,
+  usedPct: number | null,
+  capPct: number | null,
+  resetAt: number | null,
+): number | null => {
+  const scaled: number | null = usedPct === null ? null : Math.min(usedPct, 100_000_000) * window.parts;
+  let value: number | null;
+  if (scaled === null || capPct === null) {
+    value = null;
+  } else {
+    const value2 = (100 - capPct) * 1_000_000;
+    value = value2 === 0 ? null : modulo(scaled, value2);
+  }
+  let value3: Wide | null;
+  if (scaled === null || value === null || capPct === null) {
+    value3 = null;
+  } else {
+    const value4 = 100 - capPct;
+    value3 = value4 === 0 ? null : wideDivide(widen(scaled - value, 6), widen(value4, 0));
+  }
+  const spent: number | null = value3 === null ? null : narrow(wideRound(value3, 0), 0, 9_007_199_254_740_991);
+  if (spent !== null && spent > 0) {
+    if (resetAt === null) return null;
+    return Math.max(0, resetAt - Math.max(0, window.parts - spent) * window.partS * 1000);
+  }
+  return null;
 };
 
-const decideWindowStates = (accountCaps: HeldItemsItem2[], reading: HeldReading2): HeldStatesItem2[] => {
-  const items: HeldStatesItem2[] = [];
+/** One window's values beside its cap. */
+const decideJudged2 = (
+  window: HeldWindow,
+  used: number | null,
+  resetAt: number | null,
+  cap: number | null,
+  paced: boolean,
+  now: number,
+): HeldJudged => {
+  const nextPart: number | null = paced ? decideNextPartAt2(window, used, cap, resetAt) : null;
+  const hold = decideWindowHold(decideBreached(used, cap), resetAt, nextPart, now);
+  const breached = hold.by !== null;
+  return { key: window.key, capPct: cap, usedPct: used, resetAt, breached, heldBy: hold.by, endsAt: hold.endsAt };
+};
+
+/** One window of a reading beside the account's limit on it. */
+const decideWindowState = (limit: HeldItemsItem, reading: HeldReading | null, now: number): HeldJudged => {
+  return decideJudged2(
+    limit.window,
+    (
+      reading === null
+      ? null
+      : (
+        limit.window.usedField === "primary_used_pct"
+        ? reading.primaryUsedPct
+        : limit.window.usedField === "secondary_used_pct" ? reading.secondaryUsedPct : reading.monthlyUsedPct
+      )
+    ),
+    (
+      reading === null
+      ? null
+      : (
+        limit.window.resetField === "primary_reset_at"
+        ? reading.primaryResetAt
+        : limit.window.resetField === "secondary_reset_at" ? reading.secondaryResetAt : reading.monthlyResetAt
+      )
+    ),
+    limit.capPct,
+    limit.paced,
+    now,
+  );
+};
+
+const decideWindowStates = (accountCaps: HeldItemsItem[], reading: HeldReading2, now: number): HeldJudged[] => {
+  const items: HeldJudged[] = [];
   for (const c of accountCaps) {
-    items.push(decideWindowState3(c.window, reading.value, c.capPct));
+    items.push(decideWindowState(c, reading.value, now));
   }
   return items;
 };
 
 const decideWindowStatesFromInputs = (
   account: string,
+  now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] => {
+): HeldJudged[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  return decideWindowStates(accountCaps, reading);
+  return decideWindowStates(accountCaps, reading, now);
 };
 
-const decideBreaches = (windowStates: HeldStatesItem2[]): HeldStatesItem2[] => {
-  const items: HeldStatesItem2[] = [];
+const decideBreaches = (windowStates: HeldJudged[]): HeldJudged[] => {
+  const items: HeldJudged[] = [];
   for (const item of windowStates) {
     if (item.breached) items.push(item);
   }
@@ -1888,18 +2518,19 @@ const decideBreaches = (windowStates: HeldStatesItem2[]): HeldStatesItem2[] => {
 
 const decideBreachesFromInputs = (
   account: string,
+  now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] => {
+): HeldJudged[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   return decideBreaches(windowStates);
 };
 
 /** The windows that have not reset since their reading was taken. */
-const decideStanding = (states: HeldStatesItem2[], checkedAt: number | null, now: number): HeldStatesItem2[] => {
-  const items: HeldStatesItem2[] = [];
+const decideStanding = (states: HeldJudged[], checkedAt: number | null, now: number): HeldJudged[] => {
+  const items: HeldJudged[] = [];
   for (const item of states) {
     if (
       checkedAt === null
@@ -1915,7 +2546,7 @@ const decideStanding = (states: HeldStatesItem2[], checkedAt: number | null, now
 };
 
 /** The breached windows that have not reset since the reading was taken. */
-const decideStandingBreaches = (breaches: HeldStatesItem2[], reading: HeldReading2, now: number): HeldStatesItem2[] => {
+const decideStandingBreaches = (breaches: HeldJudged[], reading: HeldReading2, now: number): HeldJudged[] => {
   return decideStanding(breaches, reading.value === null ? null : reading.value.checkedAt, now);
 };
 
@@ -1925,9 +2556,9 @@ const decideStandingBreachesFromInputs = (
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] => {
+): HeldJudged[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   return decideStandingBreaches(breaches, reading, now);
 };
@@ -1937,8 +2568,8 @@ const decideCapStatus = (
   hasCaps: boolean,
   rulesBroken: boolean,
   freshness: string,
-  standingBreaches: HeldStatesItem2[],
-  breaches: HeldStatesItem2[],
+  standingBreaches: HeldJudged[],
+  breaches: HeldJudged[],
 ): string => {
   if (!hasCaps && rulesBroken) return "unreadable"; // no-readable-caps
   if (!hasCaps) return "no-caps"; // no-caps
@@ -1964,7 +2595,7 @@ const decideCapStatusFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   return decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -1974,12 +2605,12 @@ const decideCapStatusFromInputs = (
  * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
  * so it errs toward the cap.
  */
-const decideFailSafe = (capStatus: string): HeldConstant2 => {
-  if (capStatus === "capped") return CONSTANT5; // capped
-  if (capStatus === "stale") return CONSTANT6; // stale
-  if (capStatus === "unreadable") return CONSTANT7; // unreadable
-  if (capStatus === "no-caps") return CONSTANT8; // no-caps
-  return CONSTANT8; // clear
+const decideFailSafe = (capStatus: string): HeldConstant3 => {
+  if (capStatus === "capped") return CONSTANT7; // capped
+  if (capStatus === "stale") return CONSTANT8; // stale
+  if (capStatus === "unreadable") return CONSTANT9; // unreadable
+  if (capStatus === "no-caps") return CONSTANT10; // no-caps
+  return CONSTANT10; // clear
 };
 
 const decideFailSafeFromInputs = (
@@ -1988,23 +2619,23 @@ const decideFailSafeFromInputs = (
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldConstant2 => {
+): HeldConstant3 => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
   return decideFailSafe(capStatus);
 };
 
-const decideHolding = (capStatus: string, standingBreaches: HeldStatesItem2[]): HeldStatesItem2[] => {
+const decideHolding = (capStatus: string, standingBreaches: HeldJudged[]): HeldJudged[] => {
   if (capStatus === "capped") return standingBreaches;
-  return CONSTANT9;
+  return CONSTANT11;
 };
 
 const decideHoldingFromInputs = (
@@ -2013,36 +2644,36 @@ const decideHoldingFromInputs = (
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] => {
+): HeldJudged[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
   return decideHolding(capStatus, standingBreaches);
 };
 
-/** The known reset times of some windows. */
-const decideResets4 = (states: HeldStatesItem2[]): number[] => {
+/** The known times at which some windows' holds end. */
+const decideEnds = (states: HeldJudged[]): number[] => {
   const items: number[] = [];
   for (const w of states) {
-    const item: number | null = w.resetAt;
+    const item: number | null = w.endsAt;
     if (item !== null) items.push(item);
   }
   return items;
 };
 
-/** The earliest reset among the windows that hold the account, which is the time to look again. */
-const decideNextReset = (holding: HeldStatesItem2[]): number | null => {
-  const resetsResult = decideResets4(holding);
-  if (resetsResult.length === 0) return null;
-  let least: number = resetsResult[0] as number;
-  for (const item of resetsResult) {
+/** When the first of the account's holds ends, which is the time to look again. */
+const decideNextReset = (holding: HeldJudged[]): number | null => {
+  const endsResult = decideEnds(holding);
+  if (endsResult.length === 0) return null;
+  let least: number = endsResult[0] as number;
+  for (const item of endsResult) {
     least = Math.min(least, item);
   }
   return least;
@@ -2061,7 +2692,7 @@ const decideNextResetFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2124,44 +2755,73 @@ const decideWarningFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
   return decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
 };
 
+/** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
+const decideIso2 = (epoch: number | null): string | null => {
+  if (epoch === null) return null;
+  return formatInstant(floorDivide(epoch, 1000) * 1000);
+};
+
+/** When the last of some holds ends, if each one's end is known. */
+const decideLastEnd = (states: HeldJudged[]): number | null => {
+  if (decideEnds(states).length === states.length) {
+    const endsResult = decideEnds(states);
+    if (endsResult.length === 0) return null;
+    let greatest: number = endsResult[0] as number;
+    for (const item of endsResult) {
+      greatest = Math.max(greatest, item);
+    }
+    return greatest;
+  }
+  return null;
+};
+
+/** Breached windows as people read them, or empty text for none. */
+const decideDescribe2 = (states: HeldJudged[]): string => {
+  const parts: (string | null)[] = [];
+  for (const w of states) {
+    let value: string | null;
+    if (w.heldBy !== null && w.heldBy === "pace") {
+      value = w.usedPct === null ? null : `${formatNumber(w.usedPct, 6)}% used, ahead of its pace`;
+    } else {
+      const leftPctResult = decideLeftPct(w.usedPct);
+      value = (
+        leftPctResult === null || w.capPct === null
+        ? null
+        : `${formatNumber(leftPctResult, 6)}% left <= ${String(w.capPct)}%`
+      );
+    }
+    parts.push(value === null ? null : `${w.key}=${value}`);
+  }
+  if (parts.length === 0) return "";
+  const items: string[] = [];
+  for (const item of parts) {
+    if (item !== null) items.push(item);
+  }
+  return `capped(${items.join(", ")})`;
+};
+
 /** The status, with what follows from it. */
 const decideReport = (
-  holding: HeldStatesItem2[],
+  holding: HeldJudged[],
   nextReset: number | null,
   capStatus: string,
-  failSafe: HeldConstant2,
+  failSafe: HeldConstant3,
   warning: string | null,
 ): HeldReport => {
   const windows: string[] = [];
   for (const item of holding) {
     windows.push(item.key);
   }
-  const resetAt = decideIso(nextReset);
-  const description = decideDescribe(holding);
-  let clearsAt: string | null;
-  if (decideResets4(holding).length === holding.length) {
-    const resetsResult = decideResets4(holding);
-    let result: number | null;
-    if (resetsResult.length === 0) {
-      result = null;
-    } else {
-      let greatest: number = resetsResult[0] as number;
-      for (const item2 of resetsResult) {
-        greatest = Math.max(greatest, item2);
-      }
-      result = greatest;
-    }
-    clearsAt = decideIso(result);
-  } else {
-    clearsAt = null;
-  }
+  const resetAt = decideIso2(nextReset);
+  const description = decideDescribe2(holding);
+  const clearsAt = decideIso2(decideLastEnd(holding));
   return {
     status: capStatus,
     windows,
@@ -2188,7 +2848,7 @@ const decideReportFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2200,7 +2860,7 @@ const decideReportFromInputs = (
 };
 
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
-const decideIso2 = (epoch: number): string => {
+const decideIso3 = (epoch: number): string => {
   return formatInstant(floorDivide(epoch, 1000) * 1000);
 };
 
@@ -2208,9 +2868,9 @@ const decideIso2 = (epoch: number): string => {
 const decideResumeAt = (nextReset: number | null, now: number): string | null => {
   const floorNextResetNow: number | null = nextReset === null ? null : floorDivide(nextReset, 1000) * 1000 - now;
   if (floorNextResetNow !== null && floorNextResetNow > 0 && floorNextResetNow <= 60_000) {
-    return decideIso(nextReset); // reset-soon
+    return decideIso2(nextReset); // reset-soon
   }
-  return decideIso2(now + 60_000); // recheck
+  return decideIso3(now + 60_000); // recheck
 };
 
 const decideResumeAtFromInputs = (
@@ -2226,7 +2886,7 @@ const decideResumeAtFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2237,21 +2897,20 @@ const decideResumeAtFromInputs = (
 
 /** What the gate prints when work may not start; null when it may. */
 const decideRefusal = (
-  failSafe: HeldConstant2,
+  failSafe: HeldConstant3,
   capStatus: string,
+  nextReset: number | null,
+  holding: HeldJudged[],
   resumeAt: string | null,
-  report: HeldReport,
 ): HeldRefusal | null => {
   if (failSafe.refuse) {
     const reason: string = capStatus === "stale" ? "stale-health" : "spend-cap";
-    return {
-      ok: false,
-      detail: "rate-limited",
-      reason,
-      resumeAt,
-      resetAt: report.resetAt,
-      windows: report.windows,
-    };
+    const resetAt = decideIso2(nextReset);
+    const windows: string[] = [];
+    for (const item of holding) {
+      windows.push(item.key);
+    }
+    return { ok: false, detail: "rate-limited", reason, resumeAt, resetAt, windows };
   }
   return null;
 };
@@ -2269,7 +2928,7 @@ const decideRefusalFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2277,15 +2936,14 @@ const decideRefusalFromInputs = (
   const holding = decideHolding(capStatus, standingBreaches);
   const nextReset = decideNextReset(holding);
   const resumeAt = decideResumeAt(nextReset, now);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
-  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
-  return decideRefusal(failSafe, capStatus, resumeAt, report);
+  return decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt);
 };
 
-const decideBreachesAhead = (breaches: HeldStatesItem2[], now: number): HeldStatesItem2[] => {
-  const items: HeldStatesItem2[] = [];
+/** The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them. */
+const decideBreachesAhead = (breaches: HeldJudged[], now: number): HeldJudged[] => {
+  const items: HeldJudged[] = [];
   for (const item of breaches) {
-    if (item.resetAt !== null && item.resetAt > now) items.push(item);
+    if (item.endsAt !== null && item.endsAt > now) items.push(item);
   }
   return items;
 };
@@ -2296,9 +2954,9 @@ const decideBreachesAheadFromInputs = (
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] => {
+): HeldJudged[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   return decideBreachesAhead(breaches, now);
 };
@@ -2339,7 +2997,7 @@ const decideNextProbeAtFromInputs = (
   return decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
 };
 
-const decideLetThrough = (start: HeldStart, failSafe: HeldConstant2): boolean => {
+const decideLetThrough = (start: HeldStart, failSafe: HeldConstant3): boolean => {
   if (start.kind === "held") return failSafe.release;
   return !failSafe.refuse;
 };
@@ -2358,7 +3016,7 @@ const decideLetThroughFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2372,7 +3030,7 @@ const decideAdmission = (
   start: HeldStart,
   capStatus: string,
   rulesBroken: boolean,
-  breachesAhead: HeldStatesItem2[],
+  breachesAhead: HeldJudged[],
   nextProbeAt: number | null,
   probeBackoffS: number | null,
   now: number,
@@ -2380,10 +3038,18 @@ const decideAdmission = (
   const startKind = start.kind;
   const countBreachesAhead = breachesAhead.length;
   const startProbes = start.probes;
-  const startKindKey: number = startKind === "held" ? 0 : startKind === "session" ? 1 : 2;
+  const startKindKey: number = (
+    startKind === "over-cap"
+    ? 0
+    : startKind === "held" ? 1 : startKind === "session" ? 2 : 3
+  );
   const capStatusKey: number = capStatus === "capped" ? 0 : 1;
   const probeBackoffSKey: number = probeBackoffS === null ? -1_000_000_000_000_001 : probeBackoffS;
   if (startKindKey <= 0) {
+    if (letThrough) return "start"; // let-through
+    return "start"; // over-cap
+  }
+  if (startKindKey <= 1) {
     if (!letThrough) {
       if (capStatusKey <= 0) return "spend-cap"; // capped
       if (!rulesBroken) {
@@ -2403,7 +3069,7 @@ const decideAdmission = (
     return "start"; // let-through
   }
   if (!letThrough) {
-    if (startKindKey <= 1) {
+    if (startKindKey <= 2) {
       if (capStatusKey <= 0) return "spend-cap"; // capped
       if (countBreachesAhead <= 0) {
         if (!startProbes) return "stale-health"; // no-probes
@@ -2437,7 +3103,7 @@ const decideAdmissionFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2449,15 +3115,37 @@ const decideAdmissionFromInputs = (
   return decideAdmission(letThrough, start, capStatus, rulesBroken, breachesAhead, nextProbeAt, probeBackoffS, now);
 };
 
-const decideHeldWindows = (
-  admission: string,
-  capStatus: string,
-  holding: HeldStatesItem2[],
-  breachesAhead: HeldStatesItem2[],
-): HeldStatesItem2[] => {
-  if (admission !== "spend-cap") return CONSTANT9;
+/** The windows that hold the account by its last reading, fresh or not. */
+const decideAtCap = (capStatus: string, holding: HeldJudged[], breachesAhead: HeldJudged[]): HeldJudged[] => {
   if (capStatus === "capped") return holding;
   return breachesAhead;
+};
+
+const decideAtCapFromInputs = (
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+): HeldJudged[] => {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const holding = decideHolding(capStatus, standingBreaches);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  return decideAtCap(capStatus, holding, breachesAhead);
+};
+
+const decideHeldWindows = (admission: string, atCap: HeldJudged[]): HeldJudged[] => {
+  if (admission === "spend-cap") return atCap;
+  return CONSTANT11;
 };
 
 const decideHeldWindowsFromInputs = (
@@ -2467,14 +3155,14 @@ const decideHeldWindowsFromInputs = (
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldStatesItem2[] => {
+): HeldJudged[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2494,7 +3182,8 @@ const decideHeldWindowsFromInputs = (
     now,
   );
   const holding = decideHolding(capStatus, standingBreaches);
-  return decideHeldWindows(admission, capStatus, holding, breachesAhead);
+  const atCap = decideAtCap(capStatus, holding, breachesAhead);
+  return decideHeldWindows(admission, atCap);
 };
 
 const decideProviderRules = (
@@ -2524,22 +3213,23 @@ const decideHealthFreshnessFromInputs = (
   return decideHealthFreshness(health, now, staleAfterS);
 };
 
-const decideHealthStates = (accountCaps: HeldItemsItem2[], health: HeldReading2): HeldStatesItem2[] => {
-  const items: HeldStatesItem2[] = [];
+const decideHealthStates = (accountCaps: HeldItemsItem[], health: HeldReading2, now: number): HeldJudged[] => {
+  const items: HeldJudged[] = [];
   for (const c of accountCaps) {
-    items.push(decideWindowState3(c.window, health.value, c.capPct));
+    items.push(decideWindowState(c, health.value, now));
   }
   return items;
 };
 
 const decideHealthStatesFromInputs = (
   account: string,
+  now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   health: HeldReading2,
-): HeldStatesItem2[] => {
+): HeldJudged[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  return decideHealthStates(accountCaps, health);
+  return decideHealthStates(accountCaps, health, now);
 };
 
 const decideExhaustedAtPct = (providerRules: HeldCodexRules): number => {
@@ -2558,13 +3248,13 @@ const decideExhaustedAtPctFromInputs = (
 
 /** The windows that a fresh reading shows to be used up. */
 const decideExhausted = (
-  healthStates: HeldStatesItem2[],
+  healthStates: HeldJudged[],
   health: HeldReading2,
   now: number,
   healthFreshness: string,
   exhaustedAtPct: number,
-): HeldStatesItem2[] => {
-  const items: HeldStatesItem2[] = [];
+): HeldJudged[] => {
+  const items: HeldJudged[] = [];
   for (const item of decideStanding(healthStates, health.value === null ? null : health.value.checkedAt, now)) {
     if (healthFreshness === "fresh" && item.usedPct !== null && item.usedPct >= exhaustedAtPct) items.push(item);
   }
@@ -2578,9 +3268,9 @@ const decideExhaustedFromInputs = (
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   health: HeldReading2,
-): HeldStatesItem2[] => {
+): HeldJudged[] => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const healthStates = decideHealthStates(accountCaps, health);
+  const healthStates = decideHealthStates(accountCaps, health, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
@@ -2588,7 +3278,7 @@ const decideExhaustedFromInputs = (
   return decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
 };
 
-const decideExhaustion = (exhausted: HeldStatesItem2[], exhaustedAtPct: number): string => {
+const decideExhaustion = (exhausted: HeldJudged[], exhaustedAtPct: number): string => {
   const items: string[] = [];
   for (const w of exhausted) {
     const item: string | null = (
@@ -2610,7 +3300,7 @@ const decideExhaustionFromInputs = (
   health: HeldReading2,
 ): string => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const healthStates = decideHealthStates(accountCaps, health);
+  const healthStates = decideHealthStates(accountCaps, health, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
@@ -2619,21 +3309,31 @@ const decideExhaustionFromInputs = (
   return decideExhaustion(exhausted, exhaustedAtPct);
 };
 
+/** The known reset times of some windows. */
+const decideResets3 = (states: HeldJudged[]): number[] => {
+  const items: number[] = [];
+  for (const w of states) {
+    const item: number | null = w.resetAt;
+    if (item !== null) items.push(item);
+  }
+  return items;
+};
+
 /** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
 const decideRouting = (
   admission: string,
-  exhausted: HeldStatesItem2[],
+  exhausted: HeldJudged[],
   hasCaps: boolean,
   healthFreshness: string,
   providerRules: HeldCodexRules,
-  heldWindows: HeldStatesItem2[],
+  heldWindows: HeldJudged[],
   now: number,
   exhaustion: string,
-): HeldConstant3 => {
+): HeldConstant4 => {
   if (admission === "spend-cap") {
     // capped
     const items: number[] = [];
-    for (const item of decideResets4(heldWindows)) {
+    for (const item of decideEnds(heldWindows)) {
       if (item > now) items.push(item);
     }
     let result: number | null;
@@ -2646,14 +3346,14 @@ const decideRouting = (
       }
       result = least;
     }
-    return { cause: "capped", description: decideDescribe(heldWindows), resetAt: result };
+    return { cause: "capped", description: decideDescribe2(heldWindows), resetAt: result };
   }
-  if (admission !== "start" && admission !== "probe") return CONSTANT10; // stale
+  if (admission !== "start" && admission !== "probe") return CONSTANT12; // stale
   const countExhausted = exhausted.length;
   if (countExhausted > 0) {
     // exhausted
     const items2: number[] = [];
-    for (const item3 of decideResets4(exhausted)) {
+    for (const item3 of decideResets3(exhausted)) {
       if (item3 > now) items2.push(item3);
     }
     let result2: number | null;
@@ -2679,9 +3379,9 @@ const decideRouting = (
     && providerRulesValueMissingHealthIsAvailable !== null
     && !providerRulesValueMissingHealthIsAvailable
   ) {
-    return CONSTANT11; // unmeasured
+    return CONSTANT13; // unmeasured
   }
-  return CONSTANT12; // available
+  return CONSTANT14; // available
 };
 
 const decideRoutingFromInputs = (
@@ -2693,14 +3393,14 @@ const decideRoutingFromInputs = (
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
   health: HeldReading2,
-): HeldConstant3 => {
+): HeldConstant4 => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2719,63 +3419,83 @@ const decideRoutingFromInputs = (
     probeBackoffS,
     now,
   );
-  const healthStates = decideHealthStates(accountCaps, health);
+  const healthStates = decideHealthStates(accountCaps, health, now);
   const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
   const exhaustedAtPct = decideExhaustedAtPct(providerRules);
   const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
   const holding = decideHolding(capStatus, standingBreaches);
-  const heldWindows = decideHeldWindows(admission, capStatus, holding, breachesAhead);
+  const atCap = decideAtCap(capStatus, holding, breachesAhead);
+  const heldWindows = decideHeldWindows(admission, atCap);
   const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
   return decideRouting(admission, exhausted, hasCaps, healthFreshness, providerRules, heldWindows, now, exhaustion);
 };
 
+/**
+ * What people are told of a degraded status. An account that is at its cap needs no newer reading, and one that
+ * has only probes cannot be refreshed.
+ */
+const decideAdvice = (
+  warning: string | null,
+  status: string,
+  freshness: string,
+  held: number,
+  probes: boolean,
+  account: string,
+): string | null => {
+  if (status === "stale" && (freshness === "old" || freshness === "fresh") && held > 0) return null; // still-capped
+  if (status === "stale" && (freshness === "missing" || freshness === "old" || freshness === "fresh") && probes) {
+    return `spend-cap: stale: ${account} has no fresh reading; its next job or session takes one`; // idle
+  }
+  return warning; // as-it-is
+};
+
 /** All that the router and the dispatcher ask about an account. */
 const decideVerdict = (
-  heldWindows: HeldStatesItem2[],
+  capStatus: string,
+  start: HeldStart,
   admission: string,
+  warning: string | null,
+  freshness: string,
+  atCap: HeldJudged[],
+  account: string,
+  heldWindows: HeldJudged[],
   nextProbeAt: number | null,
   now: number,
-  exhausted: HeldStatesItem2[],
-  capStatus: string,
+  exhausted: HeldJudged[],
   healthFreshness: string,
   health: HeldReading2,
   staleAfterS: number,
   probeBackoffS: number | null,
   report: HeldReport,
-  routing: HeldConstant3,
+  routing: HeldConstant4,
   hasCaps: boolean,
 ): HeldVerdict => {
+  const notice: string | null = (
+    capStatus === "stale" && start.probes && (admission === "start" || admission === "probe")
+    ? null
+    : decideAdvice(warning, capStatus, freshness, atCap.length, start.probes, account)
+  );
   const held: string[] = [];
   for (const item of heldWindows) {
     held.push(item.key);
   }
-  const heldDescription = decideDescribe(heldWindows);
-  let value: number | null;
-  if (admission === "spend-cap") {
-    const resetsResult = decideResets4(heldWindows);
-    if (resetsResult.length === 0) {
-      value = null;
-    } else {
-      let least: number = resetsResult[0] as number;
-      for (const item2 of resetsResult) {
-        least = Math.min(least, item2);
-      }
-      value = least;
-    }
-  } else {
-    value = nextProbeAt !== null && nextProbeAt > now ? nextProbeAt : null;
-  }
+  const heldDescription = decideDescribe2(heldWindows);
+  const value: number | null = (
+    admission === "spend-cap"
+    ? decideLastEnd(heldWindows)
+    : nextProbeAt !== null && nextProbeAt > now ? nextProbeAt : null
+  );
   const heldUntil: number | null = value === null ? null : value;
   const outOfQuota = exhausted.length > 0;
-  const resetsResult2 = decideResets4(exhausted);
+  const resetsResult = decideResets3(exhausted);
   let quotaResetAt: number | null;
-  if (resetsResult2.length === 0) {
+  if (resetsResult.length === 0) {
     quotaResetAt = null;
   } else {
-    let greatest: number = resetsResult2[0] as number;
-    for (const item3 of resetsResult2) {
-      greatest = Math.max(greatest, item3);
+    let greatest: number = resetsResult[0] as number;
+    for (const item2 of resetsResult) {
+      greatest = Math.max(greatest, item2);
     }
     quotaResetAt = greatest;
   }
@@ -2788,6 +3508,7 @@ const decideVerdict = (
   return {
     status: report,
     admit: admission,
+    notice,
     held,
     heldDescription,
     heldUntil,
@@ -2819,7 +3540,7 @@ const decideVerdictFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2838,15 +3559,16 @@ const decideVerdictFromInputs = (
     probeBackoffS,
     now,
   );
+  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const holding = decideHolding(capStatus, standingBreaches);
-  const heldWindows = decideHeldWindows(admission, capStatus, holding, breachesAhead);
-  const healthStates = decideHealthStates(accountCaps, health);
+  const atCap = decideAtCap(capStatus, holding, breachesAhead);
+  const heldWindows = decideHeldWindows(admission, atCap);
+  const healthStates = decideHealthStates(accountCaps, health, now);
   const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
   const exhaustedAtPct = decideExhaustedAtPct(providerRules);
   const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
   const nextReset = decideNextReset(holding);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
   const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
   const routing = decideRouting(
@@ -2860,12 +3582,17 @@ const decideVerdictFromInputs = (
     exhaustion,
   );
   return decideVerdict(
-    heldWindows,
+    capStatus,
+    start,
     admission,
+    warning,
+    freshness,
+    atCap,
+    account,
+    heldWindows,
     nextProbeAt,
     now,
     exhausted,
-    capStatus,
     healthFreshness,
     health,
     staleAfterS,
@@ -2876,18 +3603,211 @@ const decideVerdictFromInputs = (
   );
 };
 
+const decideUsedUp = (healthStates: HeldJudged[], now: number, healthFreshness: string): HeldJudged[] => {
+  const items: HeldJudged[] = [];
+  for (const item of healthStates) {
+    if (
+      item.usedPct !== null
+      && item.usedPct >= 100_000_000
+      && (item.resetAt !== null && item.resetAt > now || item.resetAt === null && healthFreshness === "fresh")
+    ) {
+      items.push(item);
+    }
+  }
+  return items;
+};
+
+const decideUsedUpFromInputs = (
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  health: HeldReading2,
+): HeldJudged[] => {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const healthStates = decideHealthStates(accountCaps, health, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  return decideUsedUp(healthStates, now, healthFreshness);
+};
+
+/** The account's state in a word, what holds it, and when that ends. It decides nothing. */
+const decideShown = (atCap: HeldJudged[], capStatus: string, usedUp: HeldJudged[]): HeldShown => {
+  const countAtCap = atCap.length;
+  if (countAtCap > 0) {
+    // capped
+    return { state: "capped", description: decideDescribe2(atCap), clearsAt: decideIso2(decideLastEnd(atCap)) };
+  }
+  const countUsedUp = usedUp.length;
+  if (capStatus !== "unreadable" && countUsedUp > 0) {
+    // exhausted
+    const items: string[] = [];
+    for (const item of usedUp) {
+      items.push(item.key);
+    }
+    const items2: (number | null)[] = [];
+    for (const item2 of usedUp) {
+      items2.push(item2.resetAt);
+    }
+    let result: number | null;
+    let holds: boolean = items2.length === 0;
+    if (!holds) {
+      let found: boolean = false;
+      for (const item3 of items2) {
+        if (item3 === null) {
+          found = true;
+          break;
+        }
+      }
+      holds = found;
+    }
+    if (holds) {
+      result = null;
+    } else {
+      let greatest: number = (items2[0] as number | null) as number;
+      for (const item4 of items2) {
+        greatest = Math.max(greatest, item4 as number);
+      }
+      result = greatest;
+    }
+    return { state: "exhausted", description: `used up(${items.join(", ")})`, clearsAt: decideIso(result) };
+  }
+  return { state: capStatus, description: "", clearsAt: null }; // status
+};
+
+const decideShownFromInputs = (
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+  health: HeldReading2,
+): HeldShown => {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
+  const ageS = decideAgeS(reading, now);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  const freshness = decideFreshness(reading, ageS, staleAfterS);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
+  const breaches = decideBreaches(windowStates);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const holding = decideHolding(capStatus, standingBreaches);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const atCap = decideAtCap(capStatus, holding, breachesAhead);
+  const healthStates = decideHealthStates(accountCaps, health, now);
+  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  const usedUp = decideUsedUp(healthStates, now, healthFreshness);
+  return decideShown(atCap, capStatus, usedUp);
+};
+
+/**
+ * What people see of a window. Its rate is the average from the window's start to the reading, once a hundredth
+ * of the window has passed. At that rate a paced window meets its limit before the next part is released, or
+ * never.
+ */
+const decideWindowView = (limit: HeldItemsItem, reading: HeldReading | null, now: number): HeldWindowView => {
+  const state = decideWindowState(limit, reading, now);
+  const lengthS = limit.window.minutes * 60;
+  const elapsedS: number | null = (
+    state.resetAt === null || reading === null || reading.checkedAt === null
+    ? null
+    : Math.max(0, Math.min(lengthS, floorDivide(lengthS * 1000 - (state.resetAt - reading.checkedAt), 1000)))
+  );
+  const current: boolean | null = (
+    state.resetAt !== null && state.resetAt > now && elapsedS !== null && elapsedS * 100 >= lengthS
+    ? true
+    : state.resetAt !== null && state.resetAt <= now || elapsedS !== null && elapsedS * 100 < lengthS ? false : null
+  );
+  const rate: number | null = (
+    current !== null && current
+    ? (state.usedPct === null || elapsedS === null || elapsedS === 0 ? null : mulDiv(Math.min(state.usedPct, 1_000_000_000) * 3600, 1, elapsedS * 1000))
+    : null
+  );
+  const partsToCome: number = (
+    limit.paced && state.resetAt !== null && state.resetAt > now
+    ? Math.max(
+      0,
+      Math.min(limit.window.parts, 0 - floorDivide(0 - (state.resetAt - now), limit.window.partS * 1000)) - 1,
+    )
+    : 0
+  );
+  const released: number | null = (
+    limit.capPct === null
+    ? null
+    : mulDiv((100 - limit.capPct) * (limit.window.parts - partsToCome) + 0, 100, limit.window.parts)
+  );
+  const roomS: number | null = (
+    rate !== null && rate > 0 && !state.breached
+    ? (released === null || state.usedPct === null ? null : mulDiv(Math.max(0, Math.min(100_000_000, released * 10_000 - state.usedPct)) * 3600, 1, rate * 1000))
+    : null
+  );
+  const reachedAt: number | null = (
+    reading === null || reading.checkedAt === null || roomS === null
+    ? null
+    : reading.checkedAt + roomS * 1000
+  );
+  const leftPct = decideLeftPct(state.usedPct);
+  const paced = limit.paced && limit.capPct !== null;
+  const capReachedAt: number | null = (
+    (
+      reachedAt !== null
+      && state.resetAt !== null
+      && reachedAt < state.resetAt - partsToCome * limit.window.partS * 1000
+    )
+    ? reachedAt
+    : null
+  );
+  return {
+    key: state.key,
+    capPct: state.capPct,
+    usedPct: state.usedPct,
+    leftPct,
+    resetAt: state.resetAt,
+    breached: state.breached,
+    paced,
+    releasedPct: released,
+    ratePctPerHour: rate,
+    capReachedAt,
+  };
+};
+
 /** What `status` and the page show of an account, with or without caps. */
 const decideOverview = (
+  warning: string | null,
+  capStatus: string,
+  freshness: string,
+  atCap: HeldJudged[],
+  probes: boolean,
+  account: string,
+  accountCaps: HeldItemsItem[],
   health: HeldReading2,
+  now: number,
   report: HeldReport,
-  healthStates: HeldStatesItem2[],
+  shown: HeldShown,
   healthFreshness: string,
 ): HeldOverview => {
+  const warning2 = decideAdvice(warning, capStatus, freshness, atCap.length, probes, account);
+  const usage: HeldWindowView[] = [];
+  for (const c of accountCaps) {
+    usage.push(decideWindowView(c, health.value, now));
+  }
   const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
-  return { status: report, usage: healthStates, freshness: healthFreshness, checkedAt };
+  return {
+    status: report,
+    state: shown.state,
+    heldBy: shown.description,
+    clearsAt: shown.clearsAt,
+    warning: warning2,
+    usage,
+    freshness: healthFreshness,
+    checkedAt,
+  };
 };
 
 const decideOverviewFromInputs = (
+  probes: boolean,
   account: string,
   now: number,
   codexRules: HeldCodexRules,
@@ -2901,18 +3821,61 @@ const decideOverviewFromInputs = (
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const holding = decideHolding(capStatus, standingBreaches);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const atCap = decideAtCap(capStatus, holding, breachesAhead);
   const nextReset = decideNextReset(holding);
   const failSafe = decideFailSafe(capStatus);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
-  const healthStates = decideHealthStates(accountCaps, health);
+  const healthStates = decideHealthStates(accountCaps, health, now);
   const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
-  return decideOverview(health, report, healthStates, healthFreshness);
+  const usedUp = decideUsedUp(healthStates, now, healthFreshness);
+  const shown = decideShown(atCap, capStatus, usedUp);
+  return decideOverview(
+    warning,
+    capStatus,
+    freshness,
+    atCap,
+    probes,
+    account,
+    accountCaps,
+    health,
+    now,
+    report,
+    shown,
+    healthFreshness,
+  );
+};
+
+/** What makes a hook refuse a person's prompt. A reading that is merely stale does not. */
+const decidePromptHold = (breachesAhead: HeldJudged[]): HeldPromptHold | null => {
+  if (breachesAhead.length === 0) return null;
+  const windows: string[] = [];
+  for (const item of breachesAhead) {
+    windows.push(item.key);
+  }
+  const description = decideDescribe2(breachesAhead);
+  const clearsAt = decideLastEnd(breachesAhead);
+  return { windows, description, clearsAt };
+};
+
+const decidePromptHoldFromInputs = (
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading2,
+): HeldPromptHold | null => {
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
+  const breaches = decideBreaches(windowStates);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  return decidePromptHold(breachesAhead);
 };
 
 /** The account's status, from the files in the spend-cap folder. */
@@ -2922,11 +3885,11 @@ const decideSpendCapStatus = (documents: Documents, account: string, now: number
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT13;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2945,11 +3908,11 @@ const decideSpendCapGate = (documents: Documents, account: string, now: number):
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT13;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -2957,9 +3920,7 @@ const decideSpendCapGate = (documents: Documents, account: string, now: number):
   const holding = decideHolding(capStatus, standingBreaches);
   const nextReset = decideNextReset(holding);
   const resumeAt = decideResumeAt(nextReset, now);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
-  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
-  const refusal = decideRefusal(failSafe, capStatus, resumeAt, report);
+  const refusal = decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt);
   return refusal;
 };
 
@@ -2994,11 +3955,11 @@ const decideAccountVerdict = (
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT13;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
@@ -3017,16 +3978,17 @@ const decideAccountVerdict = (
     probeBackoffS,
     now,
   );
+  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const holding = decideHolding(capStatus, standingBreaches);
-  const heldWindows = decideHeldWindows(admission, capStatus, holding, breachesAhead);
+  const atCap = decideAtCap(capStatus, holding, breachesAhead);
+  const heldWindows = decideHeldWindows(admission, atCap);
   const health: HeldReading2 = loadHealth(documents, account);
-  const healthStates = decideHealthStates(accountCaps, health);
+  const healthStates = decideHealthStates(accountCaps, health, now);
   const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
   const exhaustedAtPct = decideExhaustedAtPct(providerRules);
   const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
   const nextReset = decideNextReset(holding);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
   const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
   const routing = decideRouting(
@@ -3040,12 +4002,17 @@ const decideAccountVerdict = (
     exhaustion,
   );
   const verdict = decideVerdict(
-    heldWindows,
+    capStatus,
+    start,
     admission,
+    warning,
+    freshness,
+    atCap,
+    account,
+    heldWindows,
     nextProbeAt,
     now,
     exhausted,
-    capStatus,
     healthFreshness,
     health,
     staleAfterS,
@@ -3058,38 +4025,70 @@ const decideAccountVerdict = (
 };
 
 /** The account's status, and each window's usage beside its cap. */
-const decideAccountOverview = (documents: Documents, account: string, now: number): HeldOverview => {
-  const health: HeldReading2 = loadHealth(documents, account);
+const decideAccountOverview = (documents: Documents, account: string, probes: boolean, now: number): HeldOverview => {
   const codexRules: HeldCodexRules = loadCodexRules(documents);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT13;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading);
+  const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const holding = decideHolding(capStatus, standingBreaches);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const atCap = decideAtCap(capStatus, holding, breachesAhead);
+  const health: HeldReading2 = loadHealth(documents, account);
   const nextReset = decideNextReset(holding);
   const failSafe = decideFailSafe(capStatus);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
   const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
-  const healthStates = decideHealthStates(accountCaps, health);
+  const healthStates = decideHealthStates(accountCaps, health, now);
   const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
-  const overview = decideOverview(health, report, healthStates, healthFreshness);
+  const usedUp = decideUsedUp(healthStates, now, healthFreshness);
+  const shown = decideShown(atCap, capStatus, usedUp);
+  const overview = decideOverview(
+    warning,
+    capStatus,
+    freshness,
+    atCap,
+    probes,
+    account,
+    accountCaps,
+    health,
+    now,
+    report,
+    shown,
+    healthFreshness,
+  );
   return overview;
 };
 
-/** Each window, with the account's cap on it. */
-const decideWindowCaps = (documents: Documents, account: string, _now: number): HeldItemsItem2[] => {
+/** Why a hook refuses a new prompt on the account; null when it does not. */
+const decidePromptRefusal = (documents: Documents, account: string, now: number): HeldPromptHold | null => {
   const codexRules: HeldCodexRules = loadCodexRules(documents);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  return accountCaps;
+  const hasCaps = decideHasCaps(accountCaps);
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
+  const windowStates = decideWindowStates(accountCaps, reading, now);
+  const breaches = decideBreaches(windowStates);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const promptHold = decidePromptHold(breachesAhead);
+  return promptHold;
+};
+
+/** Each window with the account's limit on it, and the staleness bound. */
+const decideWindowCaps = (documents: Documents, account: string, _now: number): HeldWindowCaps => {
+  const codexRules: HeldCodexRules = loadCodexRules(documents);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
+  return { limits: accountCaps, boundS: staleAfterS };
 };
 
 /** A provider's rules file. */
@@ -3109,13 +4108,20 @@ const decideRouteOrder = (documents: Documents, provider: string, _now: number):
   const default2: string | null = providerRules.value === null ? null : providerRules.value.default;
   const fallbackChain: string[] | null = providerRules.value === null ? null : providerRules.value.fallbackChain;
   let capped: string[] | null;
-  if (providerRules.value === null) {
+  if (providerRules.value === null || providerRules.value === null) {
     capped = null;
   } else {
     const items: string[] = [];
     for (const key of sortedKeys(providerRules.value.accountCaps)) {
       const item: HeldItem = { key, value: (providerRules.value.accountCaps.get(key) ?? null) as HeldCaps };
       items.push(item.key);
+    }
+    for (const key2 of sortedKeys(providerRules.value.monthlyCaps)) {
+      const item2: HeldItem = {
+        key: key2,
+        value: (providerRules.value.monthlyCaps.get(key2) ?? null) as HeldCaps,
+      };
+      items.push(item2.key);
     }
     capped = items;
   }
@@ -3124,23 +4130,50 @@ const decideRouteOrder = (documents: Documents, provider: string, _now: number):
 
 // Records and constants, as the rules hold them.
 
-interface HeldItemsItem {
+interface HeldConstant {
+  readonly by: string | null;
+  readonly endsAt: number | null;
+}
+
+interface HeldWindow {
   readonly key: string;
   readonly minutes: number;
+  readonly slackMinutes: number;
+  readonly parts: number;
+  readonly partS: number;
   readonly usedField: string;
   readonly resetField: string;
+  readonly capsField: string;
+}
+
+interface HeldJudged {
+  readonly key: string;
+  readonly capPct: number | null;
+  readonly usedPct: number | null;
+  readonly resetAt: number | null;
+  readonly breached: boolean;
+  readonly heldBy: string | null;
+  readonly endsAt: number | null;
 }
 
 interface HeldWindowValue {
   readonly usedPct: number | null;
   readonly resetAt: number | null;
   readonly at: number | null;
+  readonly beganAt: number | null;
+}
+
+interface HeldLimit {
+  readonly key: string;
+  readonly capPct: number | null;
+  readonly paced: boolean;
 }
 
 interface HeldMergesItem {
   readonly action: string;
   readonly usedPct: number | null;
   readonly capPct: number | null;
+  readonly overLimit: boolean;
 }
 
 interface HeldStatesItem {
@@ -3148,7 +4181,7 @@ interface HeldStatesItem {
   readonly resetAt: number | null;
 }
 
-interface HeldConstant {
+interface HeldConstant2 {
   readonly reason: string;
   readonly resumeAt: string | null;
 }
@@ -3164,32 +4197,24 @@ interface HeldEnding {
 interface HeldReading {
   readonly primaryUsedPct: number | null;
   readonly secondaryUsedPct: number | null;
+  readonly monthlyUsedPct: number | null;
   readonly primaryResetAt: number | null;
   readonly secondaryResetAt: number | null;
+  readonly monthlyResetAt: number | null;
   readonly checkedAt: number | null;
 }
 
 interface HeldCaps {
   readonly n5h: number | null;
   readonly n7d: number | null;
+  readonly n30d: number | null;
 }
 
 interface HeldStatesItem2 {
   readonly key: string;
+  readonly heldBy: string | null;
+  readonly usedPct: number | null;
   readonly capPct: number | null;
-  readonly usedPct: number | null;
-  readonly leftPct: number | null;
-  readonly resetAt: number | null;
-  readonly breached: boolean;
-}
-
-interface HeldStatesItem3 {
-  readonly key: string;
-  readonly capPct: string | null;
-  readonly usedPct: number | null;
-  readonly leftPct: number | null;
-  readonly resetAt: number | null;
-  readonly breached: boolean;
 }
 
 interface HeldRoutingRules {
@@ -3200,6 +4225,13 @@ interface HeldRoutingRules {
   readonly missingHealthIsAvailable: boolean;
   readonly staleAfterS: number | null;
   readonly accountCaps: Map<string, HeldCaps>;
+  readonly monthlyCaps: Map<string, HeldCaps>;
+  readonly pacedCaps: Map<string, string[]>;
+}
+
+interface HeldLimitIn {
+  readonly capPct: number | null;
+  readonly paced: boolean;
 }
 
 interface HeldCodexRules {
@@ -3209,9 +4241,10 @@ interface HeldCodexRules {
   readonly problem: string;
 }
 
-interface HeldItemsItem2 {
-  readonly window: HeldItemsItem;
+interface HeldItemsItem {
+  readonly window: HeldWindow;
   readonly capPct: number | null;
+  readonly paced: boolean;
 }
 
 interface HeldReading2 {
@@ -3221,7 +4254,7 @@ interface HeldReading2 {
   readonly problem: string;
 }
 
-interface HeldConstant2 {
+interface HeldConstant3 {
   readonly kill: boolean;
   readonly refuse: boolean;
   readonly release: boolean;
@@ -3255,7 +4288,7 @@ interface HeldStart {
   readonly backoffS: number | null;
 }
 
-interface HeldConstant3 {
+interface HeldConstant4 {
   readonly cause: string | null;
   readonly description: string;
   readonly resetAt: number | null;
@@ -3264,10 +4297,11 @@ interface HeldConstant3 {
 interface HeldVerdict {
   readonly status: HeldReport;
   readonly admit: string;
+  readonly notice: string | null;
   readonly held: string[];
   readonly heldDescription: string;
   readonly heldUntil: number | null;
-  readonly route: HeldConstant3;
+  readonly route: HeldConstant4;
   readonly outOfQuota: boolean;
   readonly quotaResetAt: number | null;
   readonly capping: boolean;
@@ -3278,11 +4312,45 @@ interface HeldVerdict {
   readonly nextBackoffS: number;
 }
 
+interface HeldShown {
+  readonly state: string;
+  readonly description: string;
+  readonly clearsAt: string | null;
+}
+
+interface HeldWindowView {
+  readonly key: string;
+  readonly capPct: number | null;
+  readonly usedPct: number | null;
+  readonly leftPct: number | null;
+  readonly resetAt: number | null;
+  readonly breached: boolean;
+  readonly paced: boolean;
+  readonly releasedPct: number | null;
+  readonly ratePctPerHour: number | null;
+  readonly capReachedAt: number | null;
+}
+
 interface HeldOverview {
   readonly status: HeldReport;
-  readonly usage: HeldStatesItem2[];
+  readonly state: string;
+  readonly heldBy: string;
+  readonly clearsAt: string | null;
+  readonly warning: string | null;
+  readonly usage: HeldWindowView[];
   readonly freshness: string;
   readonly checkedAt: number | null;
+}
+
+interface HeldPromptHold {
+  readonly windows: string[];
+  readonly description: string;
+  readonly clearsAt: number | null;
+}
+
+interface HeldWindowCaps {
+  readonly limits: HeldItemsItem[];
+  readonly boundS: number;
 }
 
 interface HeldItem {
@@ -3298,49 +4366,107 @@ interface HeldRouteOrder {
   readonly capped: string[] | null;
 }
 
-const CONSTANT: HeldItemsItem = {
+const CONSTANT: HeldConstant = { by: null, endsAt: null };
+
+const WINDOWS: HeldWindow[] = [
+  {
+    key: "5h",
+    minutes: 300,
+    slackMinutes: 1,
+    parts: 5,
+    partS: 3600,
+    usedField: "primary_used_pct",
+    resetField: "primary_reset_at",
+    capsField: "account_caps",
+  },
+  {
+    key: "7d",
+    minutes: 10_080,
+    slackMinutes: 1,
+    parts: 7,
+    partS: 86_400,
+    usedField: "secondary_used_pct",
+    resetField: "secondary_reset_at",
+    capsField: "account_caps",
+  },
+  {
+    key: "30d",
+    minutes: 43_200,
+    slackMinutes: 2880,
+    parts: 30,
+    partS: 86_400,
+    usedField: "monthly_used_pct",
+    resetField: "monthly_reset_at",
+    capsField: "monthly_caps",
+  },
+];
+
+const CONSTANT2: HeldWindow = {
   key: "5h",
   minutes: 300,
+  slackMinutes: 1,
+  parts: 5,
+  partS: 3600,
   usedField: "primary_used_pct",
   resetField: "primary_reset_at",
+  capsField: "account_caps",
 };
 
-const CONSTANT2: HeldItemsItem = {
+const CONSTANT3: HeldWindow = {
   key: "7d",
   minutes: 10_080,
+  slackMinutes: 1,
+  parts: 7,
+  partS: 86_400,
   usedField: "secondary_used_pct",
   resetField: "secondary_reset_at",
+  capsField: "account_caps",
 };
 
-const CONSTANT3: HeldConstant = { reason: "stale-health", resumeAt: null };
+const CONSTANT4: HeldWindow = {
+  key: "30d",
+  minutes: 43_200,
+  slackMinutes: 2880,
+  parts: 30,
+  partS: 86_400,
+  usedField: "monthly_used_pct",
+  resetField: "monthly_reset_at",
+  capsField: "monthly_caps",
+};
 
-const CONSTANT4: HeldConstant = { reason: "no-healthy-account", resumeAt: null };
+const CONFIRM_EVERY_S: number = 5;
+
+const CONSTANT5: HeldConstant2 = { reason: "stale-health", resumeAt: null };
+
+const CONSTANT6: HeldConstant2 = { reason: "no-healthy-account", resumeAt: null };
 
 const RECHECK_S: number = 60;
 
 const BACKOFF_POLLS: number[] = [1, 2, 4, 8, 16, 32, 64, 256];
 
-const CONSTANT5: HeldConstant2 = { kill: true, refuse: true, release: false };
+const CONSTANT7: HeldConstant3 = { kill: true, refuse: true, release: false };
 
-const CONSTANT6: HeldConstant2 = { kill: false, refuse: true, release: false };
+const CONSTANT8: HeldConstant3 = { kill: false, refuse: true, release: false };
 
-const CONSTANT7: HeldConstant2 = { kill: false, refuse: false, release: false };
+const CONSTANT9: HeldConstant3 = { kill: false, refuse: false, release: false };
 
-const CONSTANT8: HeldConstant2 = { kill: false, refuse: false, release: true };
+const CONSTANT10: HeldConstant3 = { kill: false, refuse: false, release: true };
 
-const CONSTANT9: HeldStatesItem2[] = [];
+const CONSTANT11: HeldJudged[] = [];
 
-const CONSTANT10: HeldConstant3 = { cause: "stale", description: "stale-health", resetAt: null };
+const CONSTANT12: HeldConstant4 = { cause: "stale", description: "stale-health", resetAt: null };
 
-const CONSTANT11: HeldConstant3 = { cause: "unknown", description: "missing-health", resetAt: null };
+const CONSTANT13: HeldConstant4 = { cause: "unknown", description: "missing-health", resetAt: null };
 
-const CONSTANT12: HeldConstant3 = { cause: null, description: "available", resetAt: null };
+const CONSTANT14: HeldConstant4 = { cause: null, description: "available", resetAt: null };
 
 const DEFAULT_FALLBACK_CHAIN: string[] = [];
 
 const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
-const CONSTANT13: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
+const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
+
+const CONSTANT15: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
 
 // Checks of inputs.
 
@@ -3395,11 +4521,12 @@ const readCaps = (value: unknown, key: Key): HeldCaps => {
   if (fields?.["5h"] === undefined) fields = fieldsOf(value, key, "an object");
   try {
     for (const name in fields) {
-      if (!(name === "5h" || name === "7d")) refuseUnknown(fields, ["5h", "7d"]);
+      if (!(name === "5h" || name === "7d" || name === "30d")) refuseUnknown(fields, ["5h", "7d", "30d"]);
     }
     return {
       n5h: fields["5h"] === undefined ? null : readCapPct(fields["5h"], "5h"),
       n7d: fields["7d"] === undefined ? null : readCapPct(fields["7d"], "7d"),
+      n30d: fields["30d"] === undefined ? null : readCapPct(fields["30d"], "30d"),
     };
   } catch (error) {
     throw under(key, error);
@@ -3408,6 +4535,19 @@ const readCaps = (value: unknown, key: Key): HeldCaps => {
 
 const readAccountCaps = (value: unknown, key: Key): Map<string, HeldCaps> => {
   return mapOf(value, key, "an object of at most 1000000 keys", 1_000_000, readCaps);
+};
+
+const readWindowKey = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "5h" || value === "7d" || value === "30d")) return value;
+  throw refused(value, key, "one of \"5h\", \"7d\", \"30d\"");
+};
+
+const readWindowKeyList = (value: unknown, key: Key): string[] => {
+  return listOf(value, key, "a list of at most 10000 items", 10_000, readWindowKey);
+};
+
+const readPacedCaps = (value: unknown, key: Key): Map<string, string[]> => {
+  return mapOf(value, key, "an object of at most 1000000 keys", 1_000_000, readWindowKeyList);
 };
 
 const readRoutingRules = (value: unknown, key: Key): HeldRoutingRules => {
@@ -3422,6 +4562,8 @@ const readRoutingRules = (value: unknown, key: Key): HeldRoutingRules => {
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
       staleAfterS: fields.stale_after_s === undefined ? null : readStaleAfterS(fields.stale_after_s, "stale_after_s"),
       accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.account_caps, "account_caps"),
+      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.monthly_caps, "monthly_caps"),
+      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readPacedCaps(fields.paced_caps, "paced_caps"),
     };
   } catch (error) {
     throw under(key, error);
@@ -3461,8 +4603,10 @@ const readReading = (value: unknown, key: Key): HeldReading => {
     return {
       primaryUsedPct: readUsedPct(fields.primary_used_pct, "primary_used_pct"),
       secondaryUsedPct: readUsedPct(fields.secondary_used_pct, "secondary_used_pct"),
+      monthlyUsedPct: readUsedPct(fields.monthly_used_pct, "monthly_used_pct"),
       primaryResetAt: readMaybeEpoch(fields.primary_reset_at, "primary_reset_at"),
       secondaryResetAt: readMaybeEpoch(fields.secondary_reset_at, "secondary_reset_at"),
+      monthlyResetAt: readMaybeEpoch(fields.monthly_reset_at, "monthly_reset_at"),
       checkedAt: readMaybeEpoch(fields.checked_at, "checked_at"),
     };
   } catch (error) {
@@ -3490,14 +4634,9 @@ const readEpoch = (value: unknown, key: Key): number => {
   throw refused(value, key, "a number from 0 to 253402300799.999");
 };
 
-const readProvider = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "codex" || value === "claude")) return value;
-  throw refused(value, key, "one of \"codex\", \"claude\"");
-};
-
 const readKind = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "session" || value === "new" || value === "held")) return value;
-  throw refused(value, key, "one of \"session\", \"new\", \"held\"");
+  if (typeof value === "string" && (value === "session" || value === "over-cap" || value === "new" || value === "held")) return value;
+  throw refused(value, key, "one of \"session\", \"over-cap\", \"new\", \"held\"");
 };
 
 const readDelay = (value: unknown, key: Key): number | null => {
@@ -3530,6 +4669,35 @@ const readMaybeCapPct = (value: unknown, key: Key): number | null => {
   throw refused(value, key, "an integer from 1 to 100, or null");
 };
 
+const readWindowValue = (value: unknown, key: Key): HeldWindowValue => {
+  let fields = value as Fields;
+  if (fields?.used_pct === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      usedPct: readUsedPct(fields.used_pct, "used_pct"),
+      resetAt: readMaybeEpoch(fields.reset_at, "reset_at"),
+      at: readMaybeEpoch(fields.at, "at"),
+      beganAt: readMaybeEpoch(fields.began_at, "began_at"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readLimit = (value: unknown, key: Key): HeldLimit => {
+  let fields = value as Fields;
+  if (fields?.key === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      key: readWindowKey(fields.key, "key"),
+      capPct: readMaybeCapPct(fields.cap_pct, "cap_pct"),
+      paced: fields.paced === undefined ? false : readBoolean(fields.paced, "paced"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
 const readSeconds = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = units(value, 1000);
@@ -3541,20 +4709,6 @@ const readSeconds = (value: unknown, key: Key): number => {
 const readSource = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "refresh" || value === "timed" || value === "untimed")) return value;
   throw refused(value, key, "one of \"refresh\", \"timed\", \"untimed\"");
-};
-
-const readWindowValue = (value: unknown, key: Key): HeldWindowValue => {
-  let fields = value as Fields;
-  if (fields?.used_pct === undefined) fields = fieldsOf(value, key, "an object");
-  try {
-    return {
-      usedPct: readUsedPct(fields.used_pct, "used_pct"),
-      resetAt: readMaybeEpoch(fields.reset_at, "reset_at"),
-      at: readMaybeEpoch(fields.at, "at"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
 };
 
 const readMergeAction = (value: unknown, key: Key): string => {
@@ -3570,6 +4724,7 @@ const readMergesItem = (value: unknown, key: Key): HeldMergesItem => {
       action: readMergeAction(fields.action, "action"),
       usedPct: readUsedPct(fields.used_pct, "used_pct"),
       capPct: readMaybeCapPct(fields.cap_pct, "cap_pct"),
+      overLimit: fields.over_limit === undefined ? false : readBoolean(fields.over_limit, "over_limit"),
     };
   } catch (error) {
     throw under(key, error);
@@ -3578,6 +4733,11 @@ const readMergesItem = (value: unknown, key: Key): HeldMergesItem => {
 
 const readMerges = (value: unknown, key: Key): HeldMergesItem[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readMergesItem);
+};
+
+const readStatus = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "capped" || value === "clear" || value === "stale" || value === "no-caps" || value === "unreadable")) return value;
+  throw refused(value, key, "one of \"capped\", \"clear\", \"stale\", \"no-caps\", \"unreadable\"");
 };
 
 const readCause = (value: unknown, key: Key): string | null => {
@@ -3656,6 +4816,8 @@ const readRoutingRules2 = (value: unknown, key: Key): HeldRoutingRules | null =>
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
       staleAfterS: fields.stale_after_s === undefined ? null : readStaleAfterS(fields.stale_after_s, "stale_after_s"),
       accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.account_caps, "account_caps"),
+      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.monthly_caps, "monthly_caps"),
+      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readPacedCaps(fields.paced_caps, "paced_caps"),
     };
   } catch (error) {
     throw under(key, error);
@@ -3685,8 +4847,10 @@ const readReading2 = (value: unknown, key: Key): HeldReading | null => {
     return {
       primaryUsedPct: readUsedPct(fields.primary_used_pct, "primary_used_pct"),
       secondaryUsedPct: readUsedPct(fields.secondary_used_pct, "secondary_used_pct"),
+      monthlyUsedPct: readUsedPct(fields.monthly_used_pct, "monthly_used_pct"),
       primaryResetAt: readMaybeEpoch(fields.primary_reset_at, "primary_reset_at"),
       secondaryResetAt: readMaybeEpoch(fields.secondary_reset_at, "secondary_reset_at"),
+      monthlyResetAt: readMaybeEpoch(fields.monthly_reset_at, "monthly_reset_at"),
       checkedAt: readMaybeEpoch(fields.checked_at, "checked_at"),
     };
   } catch (error) {
@@ -3714,7 +4878,7 @@ const readReading3 = (value: unknown, key: Key): HeldReading2 => {
 const writeSpendCapStatusResult = (held: HeldReport): SpendCapStatusResult => {
   return {
     status: held.status as Status,
-    windows: held.windows.map((item) => item as "5h" | "7d"),
+    windows: held.windows.map((item) => item as "5h" | "7d" | "30d"),
     reset_at: held.resetAt,
     description: held.description,
     kill: held.kill,
@@ -3732,11 +4896,11 @@ const writeSpendCapGateResult = (held: HeldRefusal): SpendCapGateResult => {
     reason: held.reason as "stale-health" | "spend-cap",
     resume_at: held.resumeAt,
     reset_at: held.resetAt,
-    windows: held.windows.map((item) => item as "5h" | "7d"),
+    windows: held.windows.map((item) => item as "5h" | "7d" | "30d"),
   };
 };
 
-const writeRoute = (held: HeldConstant3): Route => {
+const writeRoute = (held: HeldConstant4): Route => {
   return {
     cause: held.cause as "capped" | "stale" | "exhausted" | "unknown" | null,
     description: held.description,
@@ -3748,7 +4912,8 @@ const writeAccountVerdictResult = (held: HeldVerdict): AccountVerdictResult => {
   return {
     status: writeSpendCapStatusResult(held.status),
     admit: held.admit as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable",
-    held: held.held.map((item) => item as "5h" | "7d"),
+    notice: held.notice,
+    held: held.held.map((item) => item as "5h" | "7d" | "30d"),
     held_description: held.heldDescription,
     held_until: held.heldUntil === null ? null : formatInstant(held.heldUntil),
     route: writeRoute(held.route),
@@ -3763,41 +4928,65 @@ const writeAccountVerdictResult = (held: HeldVerdict): AccountVerdictResult => {
   };
 };
 
-const writeUsageItem = (held: HeldStatesItem2): UsageItem => {
+const writeUsageItem = (held: HeldWindowView): UsageItem => {
   return {
-    key: held.key as "5h" | "7d",
+    key: held.key as "5h" | "7d" | "30d",
     cap_pct: held.capPct,
     used_pct: held.usedPct === null ? null : held.usedPct / 1_000_000,
     left_pct: held.leftPct === null ? null : held.leftPct / 1_000_000,
     reset_at: held.resetAt === null ? null : held.resetAt / 1000,
     breached: held.breached,
+    paced: held.paced,
+    released_pct: held.releasedPct === null ? null : held.releasedPct / 100,
+    rate_pct_per_hour: held.ratePctPerHour === null ? null : held.ratePctPerHour / 1000,
+    cap_reached_at: held.capReachedAt === null ? null : held.capReachedAt / 1000,
   };
 };
 
 const writeAccountOverviewResult = (held: HeldOverview): AccountOverviewResult => {
   return {
     status: writeSpendCapStatusResult(held.status),
+    state: held.state as "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable",
+    held_by: held.heldBy,
+    clears_at: held.clearsAt,
+    warning: held.warning,
     usage: held.usage.map((item) => writeUsageItem(item)),
     freshness: held.freshness as "missing" | "invalid" | "old" | "future" | "fresh",
     checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
   };
 };
 
-const writeWindow = (held: HeldItemsItem): Window => {
+const writePromptRefusalResult = (held: HeldPromptHold): PromptRefusalResult => {
   return {
-    key: held.key as "5h" | "7d",
-    minutes: held.minutes,
-    used_field: held.usedField as "primary_used_pct" | "secondary_used_pct",
-    reset_field: held.resetField as "primary_reset_at" | "secondary_reset_at",
+    windows: held.windows.map((item) => item as "5h" | "7d" | "30d"),
+    description: held.description,
+    clears_at: held.clearsAt === null ? null : held.clearsAt / 1000,
   };
 };
 
-const writeWindowCapsResultItem = (held: HeldItemsItem2): WindowCapsResultItem => {
-  return { window: writeWindow(held.window), cap_pct: held.capPct };
+const writeWindow = (held: HeldWindow): Window => {
+  return {
+    key: held.key as "5h" | "7d" | "30d",
+    minutes: held.minutes,
+    slack_minutes: held.slackMinutes,
+    parts: held.parts,
+    part_s: held.partS,
+    used_field: held.usedField as "primary_used_pct" | "secondary_used_pct" | "monthly_used_pct",
+    reset_field: held.resetField as "primary_reset_at" | "secondary_reset_at" | "monthly_reset_at",
+    caps_field: held.capsField as "account_caps" | "monthly_caps",
+  };
+};
+
+const writeLimitsItem = (held: HeldItemsItem): LimitsItem => {
+  return { window: writeWindow(held.window), cap_pct: held.capPct, paced: held.paced };
+};
+
+const writeWindowCapsResult = (held: HeldWindowCaps): WindowCapsResult => {
+  return { limits: held.limits.map((item) => writeLimitsItem(item)), bound_s: held.boundS / 1000 };
 };
 
 const writeCaps2 = (held: HeldCaps): Caps2 => {
-  return { "5h": held.n5h, "7d": held.n7d };
+  return { "5h": held.n5h, "7d": held.n7d, "30d": held.n30d };
 };
 
 const writeValue = (held: HeldRoutingRules): Value => {
@@ -3809,6 +4998,8 @@ const writeValue = (held: HeldRoutingRules): Value => {
     missing_health_is_available: held.missingHealthIsAvailable,
     stale_after_s: held.staleAfterS === null ? null : held.staleAfterS / 1000,
     account_caps: objectOf(held.accountCaps, (item) => writeCaps2(item)),
+    monthly_caps: objectOf(held.monthlyCaps, (item) => writeCaps2(item)),
+    paced_caps: objectOf(held.pacedCaps, (item) => item.map((item) => item as WindowKey)),
   };
 };
 
@@ -3831,15 +5022,35 @@ const writeRouteOrderResult = (held: HeldRouteOrder): RouteOrderResult => {
   };
 };
 
-const writeRouteRefusalResult = (held: HeldConstant): RouteRefusalResult => {
+const writeRouteRefusalResult = (held: HeldConstant2): RouteRefusalResult => {
   return {
     reason: held.reason as "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account",
     resume_at: held.resumeAt,
   };
 };
 
-const writeFailSafeFromInputsResult = (held: HeldConstant2): FailSafeFromInputsResult => {
+const writeWindowStatesFromInputsResultItem = (held: HeldJudged): WindowStatesFromInputsResultItem => {
+  return {
+    key: held.key as "5h" | "7d" | "30d",
+    cap_pct: held.capPct,
+    used_pct: held.usedPct === null ? null : held.usedPct / 1_000_000,
+    reset_at: held.resetAt === null ? null : held.resetAt / 1000,
+    breached: held.breached,
+    held_by: held.heldBy as "cap" | "pace" | null,
+    ends_at: held.endsAt === null ? null : held.endsAt / 1000,
+  };
+};
+
+const writeFailSafeFromInputsResult = (held: HeldConstant3): FailSafeFromInputsResult => {
   return { kill: held.kill, refuse: held.refuse, release: held.release };
+};
+
+const writeShownFromInputsResult = (held: HeldShown): ShownFromInputsResult => {
+  return {
+    state: held.state as "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable",
+    description: held.description,
+    clears_at: held.clearsAt,
+  };
 };
 
 // Support code.
@@ -3962,6 +5173,20 @@ function modulo(a: number, b: number): number {
   return rest !== 0 && rest < 0 !== b < 0 ? rest + b : rest + 0;
 }
 
+/** `a * b / c`, exactly, rounded half to even. */
+function mulDiv(a: number, b: number, c: number): number {
+  const [product, divisor] = [Math.abs(a * b), Math.abs(c)];
+  let rest = product % divisor;
+  let whole = (product - rest) / divisor;
+  if (product > Number.MAX_SAFE_INTEGER) {
+    const exact = BigInt(Math.abs(a)) * BigInt(Math.abs(b));
+    rest = Number(exact % BigInt(divisor));
+    whole = Number(exact / BigInt(divisor));
+  }
+  if (rest * 2 > divisor || (rest * 2 === divisor && whole % 2 === 1)) whole++;
+  return a * b < 0 !== c < 0 ? 0 - whole : whole;
+}
+
 function formatNumber(count: number, scale: number): string {
   const figures = String(Math.abs(count)).padStart(scale + 1, "0");
   const point = figures.length - scale;
@@ -3974,6 +5199,153 @@ function sortedKeys(map: ReadonlyMap<string, unknown>): string[] {
 
 function objectOf<T, R>(map: ReadonlyMap<string, T>, write: (item: T) => R): Record<string, R> {
   return Object.fromEntries(sortedKeys(map).map((key) => [key, write(map.get(key) as T)]));
+}
+
+/**
+ * A decimal of up to 34 digits. A step works on doubles and keeps a bound on their error. Its exact digits are worked
+ * out only where that bound leaves a comparison or a rounding open.
+ */
+interface Wide {
+  readonly near: number;
+  /** The number is no further than this from `near`. */
+  readonly slack: number;
+  /**
+   * If positive, the number is a count of `1 / per` that has at most 15 digits. Unless it is 0, no double is nearer to
+   * the number than `near`.
+   */
+  readonly per: number;
+  /** How many steps have to be worked out before this one. */
+  readonly depth: number;
+  exact: Exact | ((a: Exact, b: Exact) => Exact) | undefined;
+  readonly a: Wide | undefined;
+  readonly b: Wide | undefined;
+}
+
+function wideNear(near: number, per: number, exact?: Exact): Wide {
+  return { near, slack: Math.abs(near) * 3e-16 + 1e-300, per, depth: 0, exact, a: undefined, b: undefined };
+}
+
+function wideExactly(exact: Exact): Wide {
+  return wideNear(Number(`${exact[0]}e${exact[1]}`) + 0, -1, exact);
+}
+
+function exactOf(x: Wide): Exact {
+  if (typeof x.exact === "function") x.exact = x.exact(exactOf(x.a as Wide), exactOf(x.b as Wide));
+  x.exact ??= exactOfText(String(x.near));
+  return x.exact;
+}
+
+/** `slack` is the error that the operands bring in. */
+function wideStep(near: number, slack: number, exact: Wide["exact"], a: Wide, b: Wide, per = 0): Wide {
+  const depth = Math.max(a.depth, b.depth) + 1;
+  const x = { near, slack: slack * 1.001 + Math.abs(near) * 3e-16 + 1e-300, per, depth, exact, a, b };
+  return depth > 100 ? wideExactly(exactOf(x)) : x;
+}
+
+function tenTo(places: number): number {
+  let per = 1;
+  for (let place = 0; place < places; place++) per *= 10;
+  return per;
+}
+
+/** A count of `10^-scale`. */
+function widen(count: number, scale: number): Wide {
+  const per = tenTo(scale);
+  return Math.abs(count) < 1e15 ? wideNear(count / per, per) : wideExactly([BigInt(count), -scale]);
+}
+
+/** The `per` at which both are counts with room for their sum, or 0. */
+function widePer(a: Wide, b: Wide): number {
+  const per = Math.max(a.per, b.per);
+  return a.per > 0 && b.per > 0 && (Math.abs(a.near) + Math.abs(b.near)) * per < 9e14 ? per : 0;
+}
+
+function wideDivide(a: Wide, b: Wide): Wide {
+  const per = widePer(a, b);
+  // A quotient of two such counts is never so near to the middle of two doubles that its 34 digits cross it.
+  if (per > 0) return wideStep(Math.round(a.near * per) / Math.round(b.near * per) + 0, 0, exactQuotient, a, b, -1);
+  const near = a.near / b.near;
+  const least = Math.abs(b.near) - b.slack;
+  return wideStep(near, least > b.slack ? (a.slack + Math.abs(near) * b.slack) / least : Infinity, exactQuotient, a, b);
+}
+
+/** A double that stands where `x * per` does among the multiples of a half, or NaN if only its digits can tell. */
+function wideScaled(x: Wide, per: number): number {
+  const scaled = x.near * per;
+  const half = Math.round(scaled * 2) / 2;
+  if (Math.abs(half) >= 1e14) return NaN;
+  if (Math.abs(scaled - half) > x.slack * per + Math.abs(scaled) * 3e-16) return scaled;
+  return x.per > 0 && half / per === x.near ? half : NaN;
+}
+
+/** Half to even. */
+function wideRound(x: Wide, places: number): Wide {
+  const per = tenTo(places);
+  const scaled = places < 0 ? NaN : wideScaled(x, per);
+  if (Number.isNaN(scaled)) return wideExactly(exactRounded(exactOf(x), -places));
+  const count = Math.round(scaled);
+  return wideNear((count - scaled === 0.5 && count % 2 !== 0 ? count - 1 : count) / per + 0, per);
+}
+
+/** As a count of `10^-scale` within `±limit`: the odd one, if it lies between two. */
+function narrow(x: Wide, scale: number, limit: number): number {
+  const scaled = wideScaled(x, tenTo(scale));
+  if (!Number.isNaN(scaled)) return Math.floor(scaled / 2) + Math.ceil(scaled / 2) + 0;
+  const below = exactRounded(exactOf(x), -scale, true);
+  const isBetween = exactDifference(exactOf(x), below)[0] !== 0n;
+  return Math.max(-limit, Math.min(Number(exactCount(below, -scale) | (isBetween ? 1n : 0n)), limit));
+}
+
+/** A decimal: `coefficient * 10^exponent`. */
+type Exact = readonly [coefficient: bigint, exponent: number];
+
+function exactOfText(spelling: string): Exact {
+  const [mantissa = "", exponent = "0"] = spelling.split("e");
+  const [whole, fraction = ""] = mantissa.split(".");
+  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
+}
+
+/** How many digits stand before the point. */
+function exactMagnitude([coefficient, exponent]: Exact): number {
+  return String(coefficient).length - (coefficient < 0n ? 1 : 0) + exponent;
+}
+
+/** As a count of `10^last`, which is no coarser than its own last place. */
+function exactCount([coefficient, exponent]: Exact, last: number): bigint {
+  return exponent === last ? coefficient : coefficient * 10n ** BigInt(exponent - last);
+}
+
+/** To a multiple of `10^last`: half to even, or else downward. */
+function exactRounded(x: Exact, last: number, isFloor = false): Exact {
+  if (x[1] >= last) return x;
+  const step = 10n ** BigInt(last - x[1]);
+  const rest = ((x[0] % step) + step) % step;
+  const below = (x[0] - rest) / step;
+  return [!isFloor && 2n * rest + (below & 1n) > step ? below + 1n : below, last];
+}
+
+/** The nearest number that can be held. */
+function exactHeld(x: Exact): Exact {
+  const rounded = exactRounded(x, Math.max(exactMagnitude(x) - 34, -360));
+  if (rounded[0] === 0n) return [0n, 0];
+  return exactMagnitude(rounded) > 6145 ? [rounded[0] < 0n ? -1n : 1n, 6145] : rounded;
+}
+
+function exactSum(a: Exact, b: Exact): Exact {
+  const last = Math.min(a[1], b[1]);
+  return exactHeld([exactCount(a, last) + exactCount(b, last), last]);
+}
+
+function exactDifference(a: Exact, b: Exact): Exact {
+  return exactSum(a, [-b[0], b[1]]);
+}
+
+function exactQuotient(a: Exact, b: Exact): Exact {
+  const last = a[1] - exactMagnitude([b[0], 34 + 1]);
+  const dividend = exactCount(a, last);
+  // One more digit stands for whatever is left over.
+  const tail = dividend % b[0] === 0n ? 0n : dividend < 0n === b[0] < 0n ? 1n : -1n;
+  return exactHeld([(dividend / b[0]) * 10n + tail, last - b[1] - 1]);
 }
 
 const DAY_MS = 86_400_000;

@@ -6,7 +6,8 @@ import { isObject } from "../system/store/object.ts";
 import { readJson } from "../system/store/read.ts";
 import { type Registry, readRegistry, registryPath } from "./accounts/registry.ts";
 import { liveTasks, type Task } from "./jobs/tasks.ts";
-import { type RulesFile, readRules, slugsIn } from "./limits/rules.ts";
+import { type RulesFile, readRules, slugsIn, withLine } from "./limits/rules.ts";
+import { probes } from "./router/verdict.ts";
 import type { AccountView } from "./view.ts";
 
 export interface Overview {
@@ -46,9 +47,10 @@ export function overview(directory: string, nowS: number, only?: string): Overvi
       ? new Set([...(registry?.keys() ?? []), ...providers.keys(), ...measured(), ...tasks.keys()])
       : [only];
   const views = [...slugs].map((account): AccountView => {
-    const { status, ...reading } = accountOverviewFrom(documents, account, nowS);
+    const { status, ...reading } = accountOverviewFrom(documents, account, probes(registry?.get(account)), nowS);
+    const warning = reading.warning && withLine(reading.warning, directory);
     const provider = registry?.get(account)?.provider ?? providers.get(account) ?? null;
-    return { account, provider, ...status, ...reading, tasks: tasks.get(account) ?? [] };
+    return { account, provider, ...status, ...reading, warning, tasks: tasks.get(account) ?? [] };
   });
   return { views, registry, rules, broken };
 }

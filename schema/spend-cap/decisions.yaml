@@ -30,33 +30,114 @@ functions:
     parameters: { epoch: null }
     expression: string(from epoch(floor(epoch)))
 
-  window_state:
-    description: One window of a reading beside its cap.
-    parameters: { window: null, reading: null, cap: null }
+  # Pacing. A window's allowance is what its cap lets be used. A paced one is released in equal parts, the first at
+  # the window's start, and what is unspent carries over.
+
+  next_part_at:
+    description: When the first part that is not used up is released; null if that is the very first.
+    parameters: { window: null, used_pct: null, cap_pct: null, reset_at: null }
     context:
-      used: get value(reading, window.used_field)
+      scaled: min(used_pct, 100) * window.parts
+      spent: decimal((scaled - modulo(scaled, 100 - cap_pct)) / (100 - cap_pct), 0)
+    result: if spent > 0 then max(0, reset_at - max(0, window.parts - spent) * window.part_s) else null
+
+  window_hold:
+    description: What holds a window, if anything, and until when. With no known reset the plain cap applies.
+    parameters: { at_cap: null, reset_at: null, next_part: null, now: null }
+    hit: FIRST
+    table: |
+      row           | at_cap | next_part || by     | ends_at
+      at-cap        | true   | -         || "cap"  | reset_at
+      ahead-of-pace | -      | > now     || "pace" | next_part
+      open          | -      | -         || null   | null
+
+  judged:
+    description: One window's values beside its cap.
+    parameters: { window: null, used: null, reset_at: null, cap: null, paced: null, now: null }
+    context:
+      next_part: if paced then next_part_at(window, used, cap, reset_at) else null
+      hold: window_hold(breached(used, cap), reset_at, next_part, now)
     result: |
       {
         key: window.key,
         cap_pct: cap,
         used_pct: used,
-        left_pct: max(0, 100 - used),
-        reset_at: get value(reading, window.reset_field),
-        breached: breached(used, cap)
+        reset_at: reset_at,
+        breached: hold.by != null,
+        held_by: hold.by,
+        ends_at: hold.ends_at
       }
+
+  window_state:
+    description: One window of a reading beside the account's limit on it.
+    parameters: { limit: null, reading: null, now: null }
+    context:
+      w: limit.window
+    result: judged(w, get value(reading, w.used_field), get value(reading, w.reset_field), limit.cap_pct, limit.paced, now)
+
+  over_limit:
+    description: Whether values that have just been seen would hold their window.
+    parameters: { seen: WindowValue, limit: Limit, now: Epoch }
+    expression: |
+      some w in windows satisfies w.key = limit.key and judged(w, seen.used_pct, seen.reset_at, limit.cap_pct, limit.paced, now).breached
+
+  left_pct: { parameters: { used_pct: null }, expression: "max(0, 100 - used_pct)" }
 
   describe:
     description: Breached windows as people read them, or empty text for none.
     parameters: { states: null }
     context:
       parts: |
-        for w in states return w.key + "=" + string(w.left_pct) + "% left <= " + string(w.cap_pct) + "%"
+        for w in states return w.key + "=" +
+          (if w.held_by = "pace" then string(w.used_pct) + "% used, ahead of its pace"
+           else string(left_pct(w.used_pct)) + "% left <= " + string(w.cap_pct) + "%")
     result: if count(parts) = 0 then "" else "capped(" + string join(parts, ", ") + ")"
 
   resets:
     description: The known reset times of some windows.
     parameters: { states: null }
     expression: (for w in states return w.reset_at)[item != null]
+
+  ends:
+    description: The known times at which some windows' holds end.
+    parameters: { states: null }
+    expression: (for w in states return w.ends_at)[item != null]
+
+  last_end:
+    description: When the last of some holds ends, if each one's end is known.
+    parameters: { states: null }
+    expression: if count(ends(states)) = count(states) then max(ends(states)) else null
+
+  window_view:
+    description: >-
+      What people see of a window. Its rate is the average from the window's start to the reading, once a hundredth of
+      the window has passed. At that rate a paced window meets its limit before the next part is released, or never.
+    parameters: { limit: null, reading: null, now: null }
+    context:
+      w: limit.window
+      state: window_state(limit, reading, now)
+      length_s: w.minutes * 60
+      elapsed_s: max(0, min(length_s, floor(length_s - (state.reset_at - reading.checked_at))))
+      current: state.reset_at > now and elapsed_s >= length_s / 100
+      rate: if current then decimal(min(state.used_pct, 1000) * 3600 / elapsed_s, 3) else null
+      parts_to_come: |
+        if limit.paced and state.reset_at > now then max(0, min(w.parts, ceiling((state.reset_at - now) / w.part_s, 0)) - 1) else 0
+      released: decimal((100 - limit.cap_pct) * (w.parts - parts_to_come) / w.parts, 2)
+      room_s: if rate > 0 and not(state.breached) then decimal(max(0, min(100, released - state.used_pct)) * 3600 / rate, 0) else null
+      reached_at: reading.checked_at + room_s
+    result: |
+      {
+        key: state.key,
+        cap_pct: state.cap_pct,
+        used_pct: state.used_pct,
+        left_pct: left_pct(state.used_pct),
+        reset_at: state.reset_at,
+        breached: state.breached,
+        paced: limit.paced and limit.cap_pct != null,
+        released_pct: released,
+        rate_pct_per_hour: rate,
+        cap_reached_at: if reached_at < state.reset_at - parts_to_come * w.part_s then reached_at else null
+      }
 
   reading_freshness:
     description: Whether a reading can be relied on. An age equal to the bound is fresh.
@@ -79,36 +160,67 @@ functions:
   # Taking a reading.
 
   window_key:
-    description: A window is known by its length. Some Codex builds report it a minute short.
+    description: A window is known by its length. Some Codex builds report it a minute short, and months differ.
     parameters: { length_minutes: Seconds }
-    expression: windows[abs(item.minutes - length_minutes) <= 1][1].key
+    expression: windows[abs(item.minutes - length_minutes) <= item.slack_minutes][1].key
 
   believed:
     description: A stored time, unless it is so far ahead that a wrong clock wrote it.
     parameters: { time_s: MaybeEpoch, now: Epoch }
     expression: if time_s = null or time_s > now + clock_skew_s then null else min(time_s, now)
 
+  window_order:
+    description: >-
+      Whether new values belong to the stored window, or to an earlier or a later one. Reported resets waver a little,
+      and a window with no known reset has ended one length after it was read.
+    parameters: { seen: WindowValue, stored: WindowValue, length_s: Delay, now: Epoch }
+    hit: FIRST
+    table: |
+      row     | get or else(stored.reset_at, stored.at + length_s) | seen.reset_at - stored.reset_at || order
+      ended   | <= now                                             | -                               || "ended"
+      later   | -                                                  | > clock_skew_s                  || "later"
+      earlier | -                                                  | < -clock_skew_s                 || "earlier"
+      same    | -                                                  | -                               || "same"
+
+  may_lower:
+    description: Only a refresh or a job that began after the stored reading knows better, if that reading has a time.
+    parameters: { source: Source, seen: WindowValue, stored: WindowValue }
+    hit: FIRST
+    table: |
+      row       | source    | seen.began_at      | stored.at || may_lower
+      refresh   | "refresh" | null, >= stored.at | -         || true
+      later-job | "timed"   | > stored.at        | -         || true
+      undated   | "timed"   | -                  | 0         || true
+      any-other | -         | -                  | -         || false
+
   merge_window:
     description: >-
       What becomes of a stored window when a new reading arrives. A null share means that the reading omits it.
-      A window with no known reset has ended one length after it was read.
-    parameters: { source: Source, seen: WindowValue, stored: WindowValue, length_s: Delay, now: Epoch }
-    hit: FIRST
-    outputs: { action: { type: MergeAction } }
-    table: |
-      row            | source         | seen.used_pct     | seen.at              | seen.reset_at         | get or else(stored.reset_at, stored.at + length_s) <= now || action
-      lapsed         | "refresh"      | null              | -                    | -                     | true                                                      || "clear"
-      omitted        | -              | null              | -                    | -                     | -                                                         || "keep"
-      from-future    | -              | -                 | > now + clock_skew_s | -                     | -                                                         || "keep"
-      older          | -              | -                 | < floor(stored.at)   | -                     | -                                                         || "keep"
-      just-older     | not("untimed") | < stored.used_pct | < stored.at          | -                     | -                                                         || "keep"
-      dated          | not("untimed") | -                 | -                    | -                     | -                                                         || "take"
-      reset-past     | -              | -                 | -                    | <= now                | -                                                         || "keep"
-      next-window    | -              | -                 | -                    | -                     | true                                                      || "take"
-      earlier-window | -              | -                 | -                    | < stored.reset_at     | -                                                         || "keep"
-      idle-session   | -              | < stored.used_pct | -                    | null, stored.reset_at | -                                                         || "keep"
-      repeat         | -              | stored.used_pct   | -                    | null, stored.reset_at | -                                                         || "repeat"
-      news           | -              | -                 | -                    | -                     | -                                                         || "take"
+      A job that keeps confirming a share costs a write every few seconds, or ten in a staleness bound.
+    parameters: { source: Source, seen: WindowValue, stored: WindowValue, length_s: Delay, bound_s: Delay, now: Epoch }
+    context:
+      order: window_order(seen, stored, length_s, now)
+      trusted: may_lower(source, seen, stored)
+      unchanged: seen.used_pct = stored.used_pct and order = "same"
+      settles_at: stored.at + smaller(confirm_every_s, decimal(max(0, bound_s) / 10, 3))
+    result:
+      hit: FIRST
+      outputs: { action: { type: MergeAction } }
+      table: |
+        row            | source         | seen.used_pct     | seen.at              | seen.reset_at | order     | trusted | unchanged || action
+        lapsed         | "refresh"      | null              | -                    | -             | "ended"   | -       | -         || "clear"
+        omitted        | -              | null              | -                    | -             | -         | -       | -         || "keep"
+        from-future    | -              | -                 | > now + clock_skew_s | -             | -         | -       | -         || "keep"
+        older          | -              | -                 | < floor(stored.at)   | -             | -         | -       | -         || "keep"
+        just-older     | not("untimed") | < stored.used_pct | < stored.at          | -             | -         | -       | -         || "keep"
+        just-confirmed | "timed"        | -                 | < settles_at         | -             | -         | -       | true      || "repeat"
+        trusted        | -              | -                 | -                    | -             | -         | true    | -         || "take"
+        reset-past     | "untimed"      | -                 | -                    | <= now        | -         | -       | -         || "keep"
+        earlier-window | -              | -                 | -                    | -             | "earlier" | -       | -         || "keep"
+        idle-reset     | "untimed"      | -                 | -                    | < stored.reset_at | "same" | -      | -         || "keep"
+        delayed        | -              | < stored.used_pct | -                    | -             | "same"    | -       | -         || "keep"
+        resent         | "untimed"      | -                 | -                    | -             | -         | -       | true      || "repeat"
+        news           | -              | -                 | -                    | -             | -         | -       | -         || "take"
 
   merged_reset:
     description: A value that comes with no reset time keeps the stored one while that is ahead.
@@ -120,7 +232,7 @@ functions:
     parameters: { merges: Merges }
     context:
       news: some m in merges satisfies m.action = "take"
-      breach: some m in merges satisfies m.action != "keep" and breached(m.used_pct, m.cap_pct)
+      breach: some m in merges satisfies m.action != "keep" and m.over_limit
       gap: some m in merges satisfies m.action = "keep" and m.used_pct != null and m.cap_pct != null
     result: news and (breach or not(gap))
 
@@ -128,6 +240,29 @@ functions:
     description: One refresh a poll serves every process. A timer may fire a little early.
     parameters: { refreshed_at: MaybeEpoch, poll_s: Seconds, now: Epoch }
     expression: if now - believed(refreshed_at, now) < poll_s - poll_s / 10 then false else true
+
+  refresh_first:
+    description: >-
+      Before work starts its account is refreshed, unless any process did so within this many seconds; null for no
+      refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
+    parameters: { needs_reading: Flag, capping: Flag, checked_at: MaybeEpoch, poll_s: Seconds, now: Epoch }
+    hit: FIRST
+    table: |
+      row        | needs_reading | capping | refresh_due(checked_at, poll_s, now) || every_s
+      stale      | true          | -       | -                                    || min(poll_s, shared_refresh_s)
+      a-poll-old | -             | true    | true                                 || poll_s
+      recent     | -             | -       | -                                    || null
+
+  unreported:
+    description: What becomes of a job whose first response brought no share. A stale reading stops only a probe.
+    parameters: { status: Status, capping: Flag, is_probe: Flag, refreshes: Flag }
+    hit: FIRST
+    table: |
+      row       | capping | refreshes | is_probe | status  || action
+      uncapped  | false   | -         | -        | -       || null
+      refreshed | -       | true      | -        | -       || null
+      probe     | -       | -         | true     | "stale" || "stop"
+      other-job | -       | -         | -        | -       || "tell"
 
   # Routing.
 
@@ -141,6 +276,26 @@ functions:
       stale     | -                                     | true                                 | -                                        || "stale-health"           | null
       exhausted | -                                     | -                                    | true                                     || "all-accounts-exhausted" | iso(min(resets(blocks)))
       unknown   | -                                     | -                                    | -                                        || "no-healthy-account"     | null
+
+  limit_in:
+    description: What one rules file sets on an account's window.
+    parameters: { rules: null, account: null, key: null }
+    context:
+      cap_pct: |
+        larger(get value(get value(rules.account_caps, account), key), get value(get value(rules.monthly_caps, account), key))
+      paced: list contains(get value(rules.paced_caps, account), key) = true
+
+  advice:
+    description: >-
+      What people are told of a degraded status. An account that is at its cap needs no newer reading, and one that
+      has only probes cannot be refreshed.
+    parameters: { warning: null, status: null, freshness: null, held: null, probes: null, account: null }
+    hit: FIRST
+    table: |
+      row          | status  | freshness                 | held | probes || advice
+      still-capped | "stale" | "old", "fresh"            | > 0  | -      || null
+      idle         | "stale" | "missing", "old", "fresh" | -    | true   || "spend-cap: stale: " + account + " has no fresh reading; its next job or session takes one"
+      as-it-is     | -       | -                         | -    | -      || warning
 
   # Parking.
 
@@ -178,19 +333,23 @@ decisions:
   # A snapshot and its caps, with no files and no clock.
 
   snapshot_capped_windows: windows[breached(get value(snapshot, item.used_field), get value(caps, item.key))].key
-  snapshot_description: describe((for w in windows return window_state(w, snapshot, get value(caps, w.key)))[item.breached])
+  snapshot_description: |
+    describe(
+      (for w in windows return {key: w.key, held_by: null, used_pct: get value(snapshot, w.used_field), cap_pct: get value(caps, w.key)})[breached(item.used_pct, item.cap_pct)]
+    )
   snapshot_reset_at: |
-    iso(min(resets(for w in windows[list contains(window_keys, item.key)] return window_state(w, snapshot, null))))
+    iso(min((for w in windows[list contains(window_keys, item.key)] return get value(snapshot, w.reset_field))[item != null]))
 
   # The two rules files, merged.
 
   account_caps:
-    description: The account's cap on each window. Where both files set one, the larger wins.
-    context:
-      codex: get value(codex_rules.value.account_caps, account)
-      claude: get value(claude_rules.value.account_caps, account)
-    result: |
-      for w in windows return {window: w, cap_pct: larger(get value(codex, w.key), get value(claude, w.key))}
+    description: The account's cap on each window. Where both files set one, the larger wins, and either may pace it.
+    expression: |
+      for w in windows return {
+        codex: limit_in(codex_rules.value, account, w.key),
+        claude: limit_in(claude_rules.value, account, w.key),
+        limit: {window: w, cap_pct: larger(codex.cap_pct, claude.cap_pct), paced: codex.paced or claude.paced}
+      }.limit
 
   has_caps: some c in account_caps satisfies c.cap_pct != null
 
@@ -206,7 +365,7 @@ decisions:
 
   freshness: reading_freshness(reading.state, age_s, stale_after_s)
 
-  window_states: for c in account_caps return window_state(c.window, reading.value, c.cap_pct)
+  window_states: for c in account_caps return window_state(c, reading.value, now)
 
   breaches: window_states[item.breached]
 
@@ -245,8 +404,8 @@ decisions:
   holding: if cap_status = "capped" then standing_breaches else []
 
   next_reset:
-    description: The earliest reset among the windows that hold the account, which is the time to look again.
-    expression: min(resets(holding))
+    description: When the first of the account's holds ends, which is the time to look again.
+    expression: min(ends(holding))
 
   warning:
     description: The cause of a degraded status, and its remedy.
@@ -272,7 +431,7 @@ decisions:
       kill: fail_safe.kill
       refuse: fail_safe.refuse
       release: fail_safe.release
-      clears_at: if count(resets(holding)) = count(holding) then iso(max(resets(holding))) else null
+      clears_at: iso(last_end(holding))
       warning: warning
 
   # The gate.
@@ -293,14 +452,16 @@ decisions:
         detail: "rate-limited",
         reason: if cap_status = "stale" then "stale-health" else "spend-cap",
         resume_at: resume_at,
-        reset_at: report.reset_at,
-        windows: report.windows
+        reset_at: iso(next_reset),
+        windows: holding.key
       } else null
 
   # Starting work, and probes. A stale reading refuses, and a refused agent yields no reading, so where only the agent
   # can yield one, a job is now and then let through as a probe.
 
-  breaches_ahead: breaches[item.reset_at > now]
+  breaches_ahead:
+    description: The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them.
+    expression: breaches[item.ends_at > now]
 
   probe_backoff_s:
     description: The wait that silent probes have earned. Any later reading forgives it.
@@ -316,6 +477,7 @@ decisions:
     table: |
       row          | let_through | start.kind | cap_status | rules_broken | count(breaches_ahead) | start.probes | next_probe_at | probe_backoff_s || admission
       let-through  | true        | -          | -          | -            | -                     | -            | -             | -               || "start"
+      over-cap     | -           | "over-cap" | -          | -            | -                     | -            | -             | -               || "start"
       capped       | -           | -          | "capped"   | -            | -                     | -            | -             | -               || "spend-cap"
       broken-rules | -           | "held"     | -          | true         | -                     | -            | -             | -               || "unreadable-rules"
       still-capped | -           | -          | -          | -            | > 0                   | -            | -             | -               || "spend-cap"
@@ -325,7 +487,11 @@ decisions:
       backing-off  | -           | -          | -          | -            | -                     | -            | -             | not(null)       || "unmeasurable"
       rationed     | -           | -          | -          | -            | -                     | -            | -             | -               || "stale-health"
 
-  held_windows: if admission != "spend-cap" then [] else if cap_status = "capped" then holding else breaches_ahead
+  at_cap:
+    description: The windows that hold the account by its last reading, fresh or not.
+    expression: if cap_status = "capped" then holding else breaches_ahead
+
+  held_windows: if admission = "spend-cap" then at_cap else []
 
   # Routing. The exhaustion threshold is the share USED, and applies with or without a cap.
 
@@ -333,7 +499,7 @@ decisions:
 
   health_freshness: reading_freshness(health.state, now - health.value.checked_at, stale_after_s)
 
-  health_states: for c in account_caps return window_state(c.window, health.value, c.cap_pct)
+  health_states: for c in account_caps return window_state(c, health.value, now)
 
   exhausted_at_pct: get or else(provider_rules.value.quota_exhausted_threshold_pct, 100)
 
@@ -350,7 +516,7 @@ decisions:
     hit: FIRST
     table: |
       row        | admission             | count(exhausted) | has_caps | health_freshness | provider_rules.value.missing_health_is_available || cause       | description                           | reset_at
-      capped     | "spend-cap"           | -                | -        | -                | -                                                || "capped"    | describe(held_windows)                | min(resets(held_windows)[item > now])
+      capped     | "spend-cap"           | -                | -        | -                | -                                                || "capped"    | describe(held_windows)                | min(ends(held_windows)[item > now])
       stale      | not("start", "probe") | -                | -        | -                | -                                                || "stale"     | "stale-health"                        | null
       exhausted  | -                     | > 0              | -        | -                | -                                                || "exhausted" | "quota-exhausted(" + exhaustion + ")" | max(resets(exhausted)[item > now])
       unmeasured | -                     | -                | false    | not("fresh")     | false                                            || "unknown"   | "missing-health"                      | null
@@ -361,9 +527,12 @@ decisions:
     context:
       status: report
       admit: admission
+      notice: |
+        if cap_status = "stale" and start.probes and admission in ("start", "probe") then null
+        else advice(warning, cap_status, freshness, count(at_cap), start.probes, account)
       held: held_windows.key
       held_description: describe(held_windows)
-      held_until: from epoch(if admission = "spend-cap" then min(resets(held_windows)) else if next_probe_at > now then next_probe_at else null)
+      held_until: from epoch(if admission = "spend-cap" then last_end(held_windows) else if next_probe_at > now then next_probe_at else null)
       route: routing
       out_of_quota: count(exhausted) > 0
       quota_reset_at: max(resets(exhausted))
@@ -374,13 +543,36 @@ decisions:
       backoff_s: probe_backoff_s
       next_backoff_s: max(stale_after_s, min(2 * max(1, get or else(probe_backoff_s, stale_after_s)), longest_backoff_s))
 
+  # What people see.
+
+  used_up: health_states[item.used_pct >= 100 and (item.reset_at > now or item.reset_at = null and health_freshness = "fresh")]
+
+  shown:
+    description: The account's state in a word, what holds it, and when that ends. It decides nothing.
+    hit: FIRST
+    table: |
+      row       | count(at_cap) | cap_status        | count(used_up) || state       | description                                    | clears_at
+      capped    | > 0           | -                 | -              || "capped"    | describe(at_cap)                               | iso(last_end(at_cap))
+      exhausted | -             | not("unreadable") | > 0            || "exhausted" | "used up(" + string join(used_up.key, ", ") + ")" | iso(max(used_up.reset_at))
+      status    | -             | -                 | -              || cap_status  | ""                                             | null
+
   overview:
     description: What `status` and the page show of an account, with or without caps.
     context:
       status: report
-      usage: health_states
+      state: shown.state
+      held_by: shown.description
+      clears_at: shown.clears_at
+      warning: advice(warning, cap_status, freshness, count(at_cap), probes, account)
+      usage: for c in account_caps return window_view(c, health.value, now)
       freshness: health_freshness
       checked_at: health.value.checked_at
+
+  prompt_hold:
+    description: What makes a hook refuse a person's prompt. A reading that is merely stale does not.
+    expression: |
+      if count(breaches_ahead) = 0 then null
+      else {windows: breaches_ahead.key, description: describe(breaches_ahead), clears_at: last_end(breaches_ahead)}
 
 bindings:
   folder: { variable: SPEND_CAP_DIR, default: ~/.systray-ai }
@@ -428,12 +620,16 @@ bindings:
       returns: verdict
     account_overview:
       description: The account's status, and each window's usage beside its cap.
-      arguments: [account]
+      arguments: [account, probes]
       returns: overview
-    window_caps:
-      description: Each window, with the account's cap on it.
+    prompt_refusal:
+      description: Why a hook refuses a new prompt on the account; null when it does not.
       arguments: [account]
-      returns: account_caps
+      returns: prompt_hold
+    window_caps:
+      description: Each window with the account's limit on it, and the staleness bound.
+      arguments: [account]
+      returns: "{limits: account_caps, bound_s: stale_after_s}"
     routing_rules:
       description: A provider's rules file.
       arguments: [provider]
@@ -447,7 +643,7 @@ bindings:
           problem: if provider_rules.state = "invalid" then provider_rules.problem else null,
           default: provider_rules.value.default,
           fallback_chain: provider_rules.value.fallback_chain,
-          capped: get entries(provider_rules.value.account_caps).key
+          capped: concatenate(get entries(provider_rules.value.account_caps).key, get entries(provider_rules.value.monthly_caps).key)
         }
 
 examples:
@@ -607,13 +803,138 @@ examples:
     decision: merge_window
     given: { source: timed, seen: { used_pct: 95, reset_at: 500, at: 49 }, stored: *at80, now: 100 }
     expect: keep
+  a delayed line from a job that was already running does not lower a value:
+    decision: merge_window
+    given: { source: timed, seen: { used_pct: 70, reset_at: 502, at: 100, began_at: 50 }, stored: *at80, now: 100 }
+    expect: keep
+  a job that began after the stored reading may lower it:
+    decision: merge_window
+    given: { source: timed, seen: { used_pct: 70, reset_at: 500, at: 100, began_at: 51 }, stored: *at80, now: 100 }
+    expect: take
+  a refresh that was overtaken does not lower a value:
+    decision: merge_window
+    given: { source: refresh, seen: { used_pct: 70, reset_at: 500, at: 100, began_at: 49 }, stored: *at80, now: 100 }
+    expect: keep
+  any job may report the next window:
+    decision: merge_window
+    given: { source: timed, seen: { used_pct: 2, reset_at: 900, at: 100, began_at: 1 }, stored: *at80, now: 100 }
+    expect: take
+  a delayed line from an earlier window is dropped:
+    decision: merge_window
+    given: { source: timed, seen: { used_pct: 99, reset_at: 400, at: 100, began_at: 1 }, stored: *at80, now: 100 }
+    expect: keep
+  a share that was stored a moment ago is not stored again:
+    decision: merge_window
+    given: { source: timed, seen: { used_pct: 80, reset_at: 500, at: 54.9 }, stored: *at80, bound_s: 900, now: 55 }
+    expect: repeat
+  a response confirms a share that holds steady:
+    decision: merge_window
+    given: { source: timed, seen: { used_pct: 80, reset_at: 500, at: 55 }, stored: *at80, bound_s: 900, now: 55 }
+    expect: take
+  a short staleness bound has it confirmed sooner:
+    decision: merge_window
+    given: { source: timed, seen: { used_pct: 80, reset_at: 500, at: 50.2 }, stored: *at80, bound_s: 2, now: 51 }
+    expect: take
+  a month of 43,800 minutes is 30d: { decision: window_key, given: { length_minutes: 43800 }, expect: 30d }
+  a day is no window: { decision: window_key, given: { length_minutes: 1440 }, expect: null }
+  a monthly cap holds:
+    decision: cap_status
+    given:
+      account: a
+      now: 1
+      codex_rules: { state: ok, value: { monthly_caps: { a: { 30d: 10 } } } }
+      claude_rules: *absent
+      reading: { state: ok, value: { monthly_used_pct: 90, checked_at: 1 } }
+    expect: capped
+  # In the paced examples the week runs from 0 to 604800, and a cap of 30 leaves 10% a day.
+  the first part is released at the window's start:
+    decision: over_limit
+    given:
+      { seen: { used_pct: 9.999999, reset_at: 604800 }, limit: &paced { key: 7d, cap_pct: 30, paced: true }, now: 0 }
+    expect: false
+  a day's part is used up until the next is released:
+    {
+      decision: over_limit,
+      given: { seen: &dayOne { used_pct: 10, reset_at: 604800 }, limit: *paced, now: 86399 },
+      expect: true,
+    }
+  the next part frees it: { decision: over_limit, given: { seen: *dayOne, limit: *paced, now: 86400 }, expect: false }
+  what is unspent carries over:
+    {
+      decision: over_limit,
+      given: { seen: { used_pct: 39, reset_at: 604800 }, limit: *paced, now: 259200 },
+      expect: false,
+    }
+  with no known reset the plain cap applies:
+    { decision: over_limit, given: { seen: { used_pct: 69 }, limit: *paced, now: 0 }, expect: false }
+  pacing never releases the reserve:
+    {
+      decision: over_limit,
+      given: { seen: { used_pct: 70, reset_at: 604800 }, limit: *paced, now: 604799 },
+      expect: true,
+    }
+  a seventh of 90% is not rounded down:
+    decision: over_limit
+    given: { seen: { used_pct: 12.857142, reset_at: 604800 }, limit: { key: 7d, cap_pct: 10, paced: true }, now: 0 }
+    expect: false
+  a paced account is held until enough has been released:
+    decision: shown
+    given:
+      account: a
+      now: 1000
+      codex_rules: *absent
+      claude_rules: { state: ok, value: { account_caps: { a: { 7d: 30 } }, paced_caps: { a: [7d] } } }
+      reading: &ahead { state: ok, value: { secondary_used_pct: 25, secondary_reset_at: 604800, checked_at: 1000 } }
+      health: *ahead
+    expect: { state: capped, description: "capped(7d=25% used, ahead of its pace)", clears_at: "1970-01-03T00:00:00Z" }
+  an old reading at a cap still shows as capped:
+    decision: shown
+    given: { account: a, now: 5000, codex_rules: *absent, claude_rules: *cap10, reading: *used90, health: *used90 }
+    expect: { state: capped, description: capped(7d=10% left <= 10%), clears_at: "1970-01-02T00:00:00Z" }
+  an account with no cap and nothing left shows as exhausted:
+    decision: shown
+    given:
+      account: a
+      now: 5000
+      codex_rules: *absent
+      claude_rules: *absent
+      reading: *absent
+      health: { state: ok, value: { primary_used_pct: 100, primary_reset_at: 7200, checked_at: 1 } }
+    expect: { state: exhausted, description: used up(5h), clears_at: "1970-01-01T02:00:00Z" }
+  a hook refuses on an old reading at a cap:
+    decision: prompt_hold
+    given: { account: a, now: 5000, codex_rules: *absent, claude_rules: *cap10, reading: *used90 }
+    expect: { windows: [7d], description: capped(7d=10% left <= 10%), clears_at: 86400 }
+  a hook refuses nothing once the window has reset:
+    decision: prompt_hold
+    given: { account: a, now: 86400, codex_rules: *absent, claude_rules: *cap10, reading: *used90 }
+    expect: null
+  a person may spend the reserve:
+    decision: admission
+    given:
+      { account: a, now: 1000, start: { kind: over-cap }, codex_rules: *absent, claude_rules: *cap10, reading: *used90 }
+    expect: start
+  a probe that reports no share is stopped:
+    { decision: unreported, given: { status: stale, capping: true, is_probe: true, refreshes: false }, expect: stop }
+  any other job that reports no share is only told:
+    { decision: unreported, given: { status: stale, capping: true, is_probe: false, refreshes: false }, expect: tell }
+  an account that is refreshed needs no share from its jobs:
+    { decision: unreported, given: { status: clear, capping: true, is_probe: false, refreshes: true }, expect: null }
+  a fresh reading that is a poll old is renewed before a start:
+    decision: refresh_first
+    given: { needs_reading: false, capping: true, checked_at: 40, poll_s: 60, now: 100 }
+    expect: 60
   one window does not vouch for another that is capped:
     decision: advances_checked_at
     given: { merges: [{ action: take, used_pct: 5 }, { action: keep, used_pct: 50, cap_pct: 10 }] }
     expect: false
   a breach is news enough:
     decision: advances_checked_at
-    given: { merges: [{ action: take, used_pct: 90, cap_pct: 10 }, { action: keep, used_pct: 50, cap_pct: 10 }] }
+    given:
+      {
+        merges:
+          [{ action: take, used_pct: 90, cap_pct: 10, over_limit: true }, { action: keep, used_pct: 50, cap_pct: 10 }],
+      }
     expect: true
   a refusal gives the earliest cap reset:
     decision: route_refusal
@@ -692,7 +1013,7 @@ invariants:
   nothing is both refused and released: not(fail_safe.refuse and fail_safe.release)
   broken rules free no held work: if rules_broken then not(fail_safe.release) else true
   an account without caps is never refused: has_caps or not(fail_safe.refuse)
-  a capped account starts nothing: if fail_safe.kill then admission = "spend-cap" else true
+  a capped account starts nothing: if fail_safe.kill and start.kind != "over-cap" then admission = "spend-cap" else true
   held work starts only on a release or as the probe: |
     if start.kind = "held" and admission = "start" then fail_safe.release else true
   using more never lifts a cap:

@@ -57,7 +57,12 @@ describe("formats", () => {
       { "5h": { used_pct: 100, reset_at: 5 }, ...week(49, null) },
     ],
     ["a Codex primary of 10,080 minutes", rollout(NOW, 76), week(76)],
-    ["a window of another length", rollout(NOW, 0, { primary: { used_percent: 5, window_minutes: 43200 } }), {}],
+    ["a window of another length", rollout(NOW, 0, { primary: { used_percent: 5, window_minutes: 1440 } }), {}],
+    [
+      "a month",
+      rollout(NOW, 0, { primary: { used_percent: 5, window_minutes: 43800 } }),
+      { "30d": { used_pct: 5, reset_at: null } },
+    ],
     [
       "a relative reset",
       rollout(1000, 0, { primary: { used_percent: 5, window_minutes: 10079, resets_in_seconds: 50 } }),
@@ -104,9 +109,13 @@ afterEach(() => void vi.unstubAllEnvs());
 describe("merging", () => {
   /** Records each message at its time, and gives the entry. */
   async function entryAfter(w, ...steps) {
-    for (const [at, message, channel = "recorded"] of steps) {
+    for (const [at, message, channel = "recorded", beganAt] of steps) {
       vi.stubEnv("SPEND_CAP_NOW", String(at));
-      await recordSightings(w.caps, "a", [sightingOf(message, channel) ?? []].flat());
+      await recordSightings(
+        w.caps,
+        "a",
+        [sightingOf(message, channel) ?? []].flat().map((sighting) => ({ ...sighting, beganAt })),
+      );
     }
     return w.health().a;
   }
@@ -135,12 +144,22 @@ describe("merging", () => {
     expect(await entryAfter(world(), ...steps.map((step) => [NOW, step]))).toEqual(weekly(76, { checked_at: NOW - 9 }));
   });
 
-  test.each(["job", "refresh"])("a %s may lower a value, and renews an unchanged one", async (channel) => {
+  test.each(["job", "refresh"])(
+    "a %s that began later may lower a value, and renews an unchanged one",
+    async (channel) => {
+      const w = world({ health: { a: weekly(80, { checked_at: NOW }) } });
+      const lower = JSON.parse(event(0.35));
+      expect(await entryAfter(w, [NOW + 2, lower, channel, NOW + 1], [NOW + 9, lower, channel, NOW + 3])).toEqual(
+        weekly(35, { checked_at: NOW + 9 }),
+      );
+    },
+  );
+
+  test.each(["job", "refresh"])("a %s that began earlier may raise a value, but not lower it", async (channel) => {
     const w = world({ health: { a: weekly(80, { checked_at: NOW }) } });
-    const lower = JSON.parse(event(0.35));
-    expect(await entryAfter(w, [NOW + 1, lower, channel], [NOW + 2, lower, channel])).toEqual(
-      weekly(35, { checked_at: NOW + 2 }),
-    );
+    const says = (used) => entryAfter(w, [NOW + 2, JSON.parse(event(used)), channel, NOW - 1]);
+    expect(await says(0.35)).toEqual(weekly(80, { checked_at: NOW }));
+    expect(await says(0.81)).toEqual(weekly(81, { checked_at: NOW + 2 }));
   });
 
   test("an omitted window stays, and checked_at advances only on a breach or full cover", async () => {
@@ -221,7 +240,7 @@ describe("usage record", () => {
     expect((await record.ended).stdout).toBe("a · 7d 60% used\n");
   });
 
-  test("a rollout leaves each window's newest value, whatever follows it", () => {
+  test("a rollout leaves each window's highest value, whatever follows it", () => {
     const w = world();
     const fiveHour = { primary: { used_percent: 7, window_minutes: 300 } };
     const log = [
@@ -232,16 +251,25 @@ describe("usage record", () => {
       rollout(NOW - 99, 5),
     ];
     expect(w.cli(RECORD, log.map((line) => JSON.stringify(line)).join("\n")).stdout).toBe(
-      "a · 5h 7% used · 7d 60% used\n",
+      "a · 5h 7% used · 7d 70% used\n",
     );
   });
 
   test.each([
-    ["make it fresh", {}, "95% used (stop at 10% left) · stale"],
+    [NOW - 99, 80],
+    [NOW - 20, 60],
+  ])("a rollout lowers a value only if its job began later", (began, used) => {
+    const w = world({ health: { a: weekly(80, { checked_at: NOW - 50 }) } });
+    const log = [{ timestamp: iso(began), type: "session_meta" }, rollout(NOW - 5, 60)];
+    expect(w.cli(RECORD, log.map((line) => JSON.stringify(line)).join("\n")).stdout).toBe(`a · 7d ${used}% used\n`);
+  });
+
+  test.each([
+    ["make it fresh", {}, "85% used (stop at 10% left) · stale"],
     ["replace a newer reading", { a: weekly(3) }, "3% used (stop at 10% left)"],
   ])("replaying a saved log does not %s", (_, health, shown) => {
     const w = world({ rules: CAP, health });
-    writeFileSync(join(w.cwd, "log"), `${event(0.95)}\n`);
+    writeFileSync(join(w.cwd, "log"), `${event(0.85)}\n`);
     utimesSync(join(w.cwd, "log"), NOW - 5000, NOW - 5000);
     const { stdout } = spawnSync("sh", ["-c", '"$@" < log', "sh", process.execPath, CLI, ...RECORD], {
       cwd: w.cwd,

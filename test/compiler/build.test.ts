@@ -3,8 +3,8 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, stat
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, policygen, ROOT, scratch } from "../support/cli.ts";
+import { withNewWindow } from "../support/new-window.ts";
 import { until } from "../support/processes.ts";
-import { withThirdWindow } from "../support/third-window.ts";
 
 /** A folder whose schema/ holds copies of these policies. */
 function project(...policies: string[]) {
@@ -120,20 +120,20 @@ test("--watch builds on each save, and outlives a faulty one", async () => {
   expect(child.exitCode).toBe(null);
 });
 
-test("a third window, added to the schema alone, reaches every target", () => {
+test("a new window, added to the schema alone, reaches every target", () => {
   const { edit, run, cwd } = project("schema/spend-cap");
-  edit("schema/spend-cap/schema.json", withThirdWindow);
+  edit("schema/spend-cap/schema.json", withNewWindow);
   expect(run("check")).toMatchObject({ code: 0 });
   const input = JSON.stringify({
-    snapshot: { month_used_pct: 96, secondary_used_pct: 95 },
-    caps: { "30d": 5, "7d": 5 },
+    snapshot: { fortnight_used_pct: 96, secondary_used_pct: 95 },
+    caps: { "14d": 5, "7d": 5 },
   });
   for (const target of ["ts", "sh", "py"]) {
     const { stdout } = policygen(["eval", "schema/spend-cap", "snapshot_description", "--target", target], {
       cwd,
       input,
     });
-    expect(stdout).toBe('"capped(7d=5% left <= 5%, 30d=4% left <= 5%)"\n');
+    expect(stdout).toBe('"capped(7d=5% left <= 5%, 14d=4% left <= 5%)"\n');
   }
 });
 

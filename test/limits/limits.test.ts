@@ -45,7 +45,7 @@ describe("limits set", () => {
     ["7d", "101", "from 1 to 100"],
     ["7d", "10.5", "whole number"],
     ["7d", "0x10", "whole number"],
-    ["1d", "10", "use 5h or 7d"],
+    ["1d", "10", "use 5h, 7d, 30d"],
   ])("refuses %s %s", (window, pct, message) => {
     const { run, path } = home();
     const { code, stderr } = run("limits", "set", "a", window, pct);

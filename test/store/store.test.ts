@@ -72,7 +72,7 @@ describe("an edit", () => {
   test.each([
     ["", "is empty"],
     ['{\n"a": 1,\n}', "is not valid JSON at line 3"],
-    ["// note\n{}", "is not valid JSON at a '/'"],
+    ["// note\n{}", "is not valid JSON at line 1"],
     ["[]", "must hold a JSON object"],
     [`{"a":${"[".repeat(64)}${"]".repeat(64)}}`, "is nested deeper than 64 levels"],
   ])("never overwrites the broken file %j", async (text, problem) => {

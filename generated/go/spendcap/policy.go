@@ -69,7 +69,7 @@ func CapResetAt(snapshot Reading, windowKeys []string) (result *string, err erro
 // AccountVerdict: Whether the account may be routed to, and whether work may start on it.
 func AccountVerdict(account string, provider string, start Start, options ...Option) (result VerdictResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
-	heldProvider := providerRule.check(&err, "provider", provider)
+	heldProvider := textRule2.check(&err, "provider", provider)
 	heldStart := startRule.check(&err, "start", start)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
@@ -81,32 +81,45 @@ func AccountVerdict(account string, provider string, start Start, options ...Opt
 }
 
 // AccountOverview: The account's status, and each window's usage beside its cap.
-func AccountOverview(account string, options ...Option) (result OverviewResult, err error) {
+func AccountOverview(account string, probes *bool, options ...Option) (result OverviewResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
+	heldProbes := booleanRule2.checkOr(&err, "probes", probes, false)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveOverviewResult(decideAccountOverview(heldAccount, now, folder))
+	result = giveOverviewResult(decideAccountOverview(heldAccount, heldProbes, now, folder))
 	return result, nil
 }
 
-// WindowCaps: Each window, with the account's cap on it.
-func WindowCaps(account string, options ...Option) (result []AccountCapsItem, err error) {
+// PromptRefusal: Why a hook refuses a new prompt on the account; null when it does not.
+func PromptRefusal(account string, options ...Option) (result *PromptHoldResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideWindowCaps(heldAccount, now, folder), giveAccountCapsItem)
+	result = givePointer(decidePromptRefusal(heldAccount, now, folder), givePromptHoldResult)
+	return result, nil
+}
+
+// WindowCaps: Each window with the account's limit on it, and the staleness bound.
+func WindowCaps(account string, options ...Option) (result WindowCapsResult, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
+	if err != nil {
+		return result, err
+	}
+	result = giveWindowCapsResult(decideWindowCaps(heldAccount, now, folder))
 	return result, nil
 }
 
 // RoutingRules: A provider's rules file.
 func RoutingRules(provider string, options ...Option) (result RoutingRulesDocumentResult, err error) {
-	heldProvider := providerRule.check(&err, "provider", provider)
+	heldProvider := textRule2.check(&err, "provider", provider)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
@@ -118,7 +131,7 @@ func RoutingRules(provider string, options ...Option) (result RoutingRulesDocume
 
 // RouteOrder: The accounts that a provider's rules name, without the cost of copying every cap.
 func RouteOrder(provider string, options ...Option) (result RouteOrderResult, err error) {
-	heldProvider := providerRule.check(&err, "provider", provider)
+	heldProvider := textRule2.check(&err, "provider", provider)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
@@ -139,7 +152,20 @@ func Breached(in BreachedInput) (result bool, err error) {
 	return result, nil
 }
 
-// WindowKey: A window is known by its length. Some Codex builds report it a minute short.
+// OverLimit: Whether values that have just been seen would hold their window.
+func OverLimit(in OverLimitInput) (result bool, err error) {
+	seen := windowValueRule.check(&err, "seen", in.Seen)
+	limit := limitRule.check(&err, "limit", in.Limit)
+	now := epochRule.check(&err, "now", in.Now)
+	if err != nil {
+		return result, err
+	}
+	result = decideOverLimit(seen, limit, now)
+	return result, nil
+}
+
+// WindowKey: A window is known by its length. Some Codex builds report it a minute short, and months
+// differ.
 func WindowKey(in WindowKeyInput) (result *string, err error) {
 	lengthMinutes := secondsRule.check(&err, "length_minutes", in.LengthMinutes)
 	if err != nil {
@@ -160,10 +186,10 @@ func Believed(in BelievedInput) (result *float64, err error) {
 	return result, nil
 }
 
-// MergeWindow: What becomes of a stored window when a new reading arrives. A null share means that the
-// reading omits it. A window with no known reset has ended one length after it was read.
-func MergeWindow(in MergeWindowInput) (result string, err error) {
-	source := sourceRule.check(&err, "source", in.Source)
+// WindowOrder: Whether new values belong to the stored window, or to an earlier or a later one.
+// Reported resets waver a little, and a window with no known reset has ended one length after it was
+// read.
+func WindowOrder(in WindowOrderInput) (result string, err error) {
 	seen := windowValueRule.check(&err, "seen", in.Seen)
 	stored := windowValueRule.check(&err, "stored", in.Stored)
 	lengthS := delayRule.check(&err, "length_s", in.LengthS)
@@ -171,7 +197,37 @@ func MergeWindow(in MergeWindowInput) (result string, err error) {
 	if err != nil {
 		return result, err
 	}
-	result = decideMergeWindow(source, seen, stored, lengthS, now)
+	result = decideWindowOrder(seen, stored, lengthS, now)
+	return result, nil
+}
+
+// MayLower: Only a refresh or a job that began after the stored reading knows better, if that reading
+// has a time.
+func MayLower(in MayLowerInput) (result bool, err error) {
+	source := sourceRule.check(&err, "source", in.Source)
+	seen := windowValueRule.check(&err, "seen", in.Seen)
+	stored := windowValueRule.check(&err, "stored", in.Stored)
+	if err != nil {
+		return result, err
+	}
+	result = decideMayLower(source, seen, stored)
+	return result, nil
+}
+
+// MergeWindow: What becomes of a stored window when a new reading arrives. A null share means that the
+// reading omits it. A job that keeps confirming a share costs a write every few seconds, or ten in a
+// staleness bound.
+func MergeWindow(in MergeWindowInput) (result string, err error) {
+	source := sourceRule.check(&err, "source", in.Source)
+	seen := windowValueRule.check(&err, "seen", in.Seen)
+	stored := windowValueRule.check(&err, "stored", in.Stored)
+	lengthS := delayRule.check(&err, "length_s", in.LengthS)
+	boundS := delayRule.check(&err, "bound_s", in.BoundS)
+	now := epochRule.check(&err, "now", in.Now)
+	if err != nil {
+		return result, err
+	}
+	result = decideMergeWindow(source, seen, stored, lengthS, boundS, now)
 	return result, nil
 }
 
@@ -206,6 +262,36 @@ func RefreshDue(in RefreshDueInput) (result bool, err error) {
 		return result, err
 	}
 	result = decideRefreshDue(refreshedAt, pollS, now)
+	return result, nil
+}
+
+// RefreshFirst: Before work starts its account is refreshed, unless any process did so within this
+// many seconds; null for no refresh. A fresh reading is renewed too, or a string of short jobs would
+// never take one.
+func RefreshFirst(in RefreshFirstInput) (result *float64, err error) {
+	needsReading := booleanRule2.check(&err, "needs_reading", in.NeedsReading)
+	capping := booleanRule2.check(&err, "capping", in.Capping)
+	checkedAt := maybeEpochRule.check(&err, "checked_at", in.CheckedAt)
+	pollS := secondsRule.check(&err, "poll_s", in.PollS)
+	now := epochRule.check(&err, "now", in.Now)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideRefreshFirst(needsReading, capping, checkedAt, pollS, now), giveBelieved)
+	return result, nil
+}
+
+// Unreported: What becomes of a job whose first response brought no share. A stale reading stops only
+// a probe.
+func Unreported(in UnreportedInput) (result *string, err error) {
+	status := statusRule.check(&err, "status", in.Status)
+	capping := booleanRule2.check(&err, "capping", in.Capping)
+	isProbe := booleanRule2.check(&err, "is_probe", in.IsProbe)
+	refreshes := booleanRule2.check(&err, "refreshes", in.Refreshes)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideUnreported(status, capping, isProbe, refreshes), same[string])
 	return result, nil
 }
 
@@ -277,7 +363,8 @@ func SnapshotResetAt(in SnapshotResetAtInput) (result *string, err error) {
 	return result, nil
 }
 
-// AccountCaps: The account's cap on each window. Where both files set one, the larger wins.
+// AccountCaps: The account's cap on each window. Where both files set one, the larger wins, and either
+// may pace it.
 func AccountCaps(in AccountCapsInput) (result []AccountCapsItem, err error) {
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
 	account := textRule2.check(&err, "account", in.Account)
@@ -350,26 +437,31 @@ func Freshness(in FreshnessInput) (result string, err error) {
 // WindowStates answers the decision window_states.
 func WindowStates(in WindowStatesInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
 	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
 	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideWindowStatesFromInputs(account, codexRules, claudeRules, reading), giveWindowStatesItem)
+	result = giveList(
+		decideWindowStatesFromInputs(account, now, codexRules, claudeRules, reading),
+		giveWindowStatesItem,
+	)
 	return result, nil
 }
 
 // Breaches answers the decision breaches.
 func Breaches(in BreachesInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
 	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
 	reading := readingDocumentRule.check(&err, "reading", in.Reading)
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideBreachesFromInputs(account, codexRules, claudeRules, reading), giveWindowStatesItem)
+	result = giveList(decideBreachesFromInputs(account, now, codexRules, claudeRules, reading), giveWindowStatesItem)
 	return result, nil
 }
 
@@ -433,8 +525,7 @@ func Holding(in HoldingInput) (result []WindowStatesItem, err error) {
 	return result, nil
 }
 
-// NextReset: The earliest reset among the windows that hold the account, which is the time to look
-// again.
+// NextReset: When the first of the account's holds ends, which is the time to look again.
 func NextReset(in NextResetInput) (result *float64, err error) {
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
@@ -504,7 +595,8 @@ func Refusal(in RefusalInput) (result *RefusalResult, err error) {
 	return result, nil
 }
 
-// BreachesAhead answers the decision breaches_ahead.
+// BreachesAhead: The breached windows whose hold ends ahead. Use only grows until then, so an old
+// reading still shows them.
 func BreachesAhead(in BreachesAheadInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
@@ -576,6 +668,20 @@ func Admission(in AdmissionInput) (result string, err error) {
 	return result, nil
 }
 
+// AtCap: The windows that hold the account by its last reading, fresh or not.
+func AtCap(in AtCapInput) (result []WindowStatesItem, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	if err != nil {
+		return result, err
+	}
+	result = giveList(decideAtCapFromInputs(account, now, codexRules, claudeRules, reading), giveWindowStatesItem)
+	return result, nil
+}
+
 // HeldWindows answers the decision held_windows.
 func HeldWindows(in HeldWindowsInput) (result []WindowStatesItem, err error) {
 	start := startRule.check(&err, "start", in.Start)
@@ -596,7 +702,7 @@ func HeldWindows(in HeldWindowsInput) (result []WindowStatesItem, err error) {
 
 // ProviderRules answers the decision provider_rules.
 func ProviderRules(in ProviderRulesInput) (result RoutingRulesDocumentResult, err error) {
-	provider := providerRule.check(&err, "provider", in.Provider)
+	provider := textRule2.check(&err, "provider", in.Provider)
 	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
 	if err != nil {
@@ -622,19 +728,20 @@ func HealthFreshness(in HealthFreshnessInput) (result string, err error) {
 // HealthStates answers the decision health_states.
 func HealthStates(in HealthStatesInput) (result []WindowStatesItem, err error) {
 	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
 	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
 	health := readingDocumentRule.check(&err, "health", in.Health)
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideHealthStatesFromInputs(account, codexRules, claudeRules, health), giveWindowStatesItem)
+	result = giveList(decideHealthStatesFromInputs(account, now, codexRules, claudeRules, health), giveWindowStatesItem)
 	return result, nil
 }
 
 // ExhaustedAtPct answers the decision exhausted_at_pct.
 func ExhaustedAtPct(in ExhaustedAtPctInput) (result float64, err error) {
-	provider := providerRule.check(&err, "provider", in.Provider)
+	provider := textRule2.check(&err, "provider", in.Provider)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
 	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
 	if err != nil {
@@ -646,7 +753,7 @@ func ExhaustedAtPct(in ExhaustedAtPctInput) (result float64, err error) {
 
 // Exhausted: The windows that a fresh reading shows to be used up.
 func Exhausted(in ExhaustedInput) (result []WindowStatesItem, err error) {
-	provider := providerRule.check(&err, "provider", in.Provider)
+	provider := textRule2.check(&err, "provider", in.Provider)
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
@@ -664,7 +771,7 @@ func Exhausted(in ExhaustedInput) (result []WindowStatesItem, err error) {
 
 // Exhaustion answers the decision exhaustion.
 func Exhaustion(in ExhaustionInput) (result string, err error) {
-	provider := providerRule.check(&err, "provider", in.Provider)
+	provider := textRule2.check(&err, "provider", in.Provider)
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
@@ -680,7 +787,7 @@ func Exhaustion(in ExhaustionInput) (result string, err error) {
 // Routing: What keeps the router from an account, if anything. A cap never reads as a provider's
 // fault.
 func Routing(in RoutingInput) (result RoutingResult, err error) {
-	provider := providerRule.check(&err, "provider", in.Provider)
+	provider := textRule2.check(&err, "provider", in.Provider)
 	start := startRule.check(&err, "start", in.Start)
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
@@ -706,7 +813,7 @@ func Routing(in RoutingInput) (result RoutingResult, err error) {
 
 // Verdict: All that the router and the dispatcher ask about an account.
 func Verdict(in VerdictInput) (result VerdictResult, err error) {
-	provider := providerRule.check(&err, "provider", in.Provider)
+	provider := textRule2.check(&err, "provider", in.Provider)
 	start := startRule.check(&err, "start", in.Start)
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
@@ -730,8 +837,22 @@ func Verdict(in VerdictInput) (result VerdictResult, err error) {
 	return result, nil
 }
 
-// Overview: What `status` and the page show of an account, with or without caps.
-func Overview(in OverviewInput) (result OverviewResult, err error) {
+// UsedUp answers the decision used_up.
+func UsedUp(in UsedUpInput) (result []WindowStatesItem, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	health := readingDocumentRule.check(&err, "health", in.Health)
+	if err != nil {
+		return result, err
+	}
+	result = giveList(decideUsedUpFromInputs(account, now, codexRules, claudeRules, health), giveWindowStatesItem)
+	return result, nil
+}
+
+// Shown: The account's state in a word, what holds it, and when that ends. It decides nothing.
+func Shown(in ShownInput) (result ShownResult, err error) {
 	account := textRule2.check(&err, "account", in.Account)
 	now := epochRule.check(&err, "now", in.Now)
 	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
@@ -741,7 +862,48 @@ func Overview(in OverviewInput) (result OverviewResult, err error) {
 	if err != nil {
 		return result, err
 	}
-	result = giveOverviewResult(decideOverviewFromInputs(account, now, codexRules, claudeRules, reading, health))
+	result = giveShownResult(decideShownFromInputs(account, now, codexRules, claudeRules, reading, health))
+	return result, nil
+}
+
+// Overview: What `status` and the page show of an account, with or without caps.
+func Overview(in OverviewInput) (result OverviewResult, err error) {
+	probes := booleanRule2.checkOr(&err, "probes", in.Probes, false)
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	health := readingDocumentRule.check(&err, "health", in.Health)
+	if err != nil {
+		return result, err
+	}
+	result = giveOverviewResult(decideOverviewFromInputs(
+		probes,
+		account,
+		now,
+		codexRules,
+		claudeRules,
+		reading,
+		health,
+	))
+	return result, nil
+}
+
+// PromptHold: What makes a hook refuse a person's prompt. A reading that is merely stale does not.
+func PromptHold(in PromptHoldInput) (result *PromptHoldResult, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	reading := readingDocumentRule.check(&err, "reading", in.Reading)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(
+		decidePromptHoldFromInputs(account, now, codexRules, claudeRules, reading),
+		givePromptHoldResult,
+	)
 	return result, nil
 }
 
@@ -752,6 +914,9 @@ type Caps struct {
 
 	// N7d: The share REMAINING at which the account stops: 10 stops it at 90% used.
 	N7d *int64 `json:"7d,omitempty"`
+
+	// N30d: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N30d *int64 `json:"30d,omitempty"`
 }
 
 // RoutingRulesInput: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
@@ -772,6 +937,13 @@ type RoutingRulesInput struct {
 	StaleAfterS *float64 `json:"stale_after_s,omitempty"`
 
 	AccountCaps *map[string]Caps `json:"account_caps,omitempty"`
+
+	// MonthlyCaps: Caps on 30d. The shell gate of version 0.1.0 takes such a key in account_caps for a
+	// broken file.
+	MonthlyCaps *map[string]Caps `json:"monthly_caps,omitempty"`
+
+	// PacedCaps: By account, the windows whose allowance is released a part at a time.
+	PacedCaps *map[string][]string `json:"paced_caps,omitempty"`
 }
 
 // Reading: One account's entry in health_cache.json.
@@ -784,8 +956,13 @@ type Reading struct {
 	// above 100 is overage.
 	SecondaryUsedPct *float64 `json:"secondary_used_pct"`
 
+	// MonthlyUsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100
+	// is overage.
+	MonthlyUsedPct *float64 `json:"monthly_used_pct"`
+
 	PrimaryResetAt   *float64 `json:"primary_reset_at"`
 	SecondaryResetAt *float64 `json:"secondary_reset_at"`
+	MonthlyResetAt   *float64 `json:"monthly_reset_at"`
 	CheckedAt        *float64 `json:"checked_at"`
 }
 
@@ -799,6 +976,40 @@ type BreachedInput struct {
 	CapPct *int64 `json:"cap_pct"`
 }
 
+// WindowValue: One window's values, and when they were taken.
+type WindowValue struct {
+	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
+	UsedPct *float64 `json:"used_pct"`
+
+	ResetAt *float64 `json:"reset_at"`
+	At      *float64 `json:"at"`
+
+	// BeganAt: When the job or refresh that reported them began, if that is known.
+	BeganAt *float64 `json:"began_at"`
+}
+
+// Limit: What an account has set on one window.
+type Limit struct {
+	Key string `json:"key"`
+
+	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	CapPct *int64 `json:"cap_pct"`
+
+	Paced *bool `json:"paced,omitempty"`
+}
+
+// OverLimitInput holds the inputs of OverLimit.
+type OverLimitInput struct {
+	// Seen: One window's values, and when they were taken.
+	Seen WindowValue `json:"seen"`
+
+	// Limit: What an account has set on one window.
+	Limit Limit `json:"limit"`
+
+	Now float64 `json:"now"`
+}
+
 // WindowKeyInput holds the inputs of WindowKey.
 type WindowKeyInput struct {
 	LengthMinutes float64 `json:"length_minutes"`
@@ -810,14 +1021,29 @@ type BelievedInput struct {
 	Now   float64  `json:"now"`
 }
 
-// WindowValue: One window's values, and when they were taken.
-type WindowValue struct {
-	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
-	UsedPct *float64 `json:"used_pct"`
+// WindowOrderInput holds the inputs of WindowOrder.
+type WindowOrderInput struct {
+	// Seen: One window's values, and when they were taken.
+	Seen WindowValue `json:"seen"`
 
-	ResetAt *float64 `json:"reset_at"`
-	At      *float64 `json:"at"`
+	// Stored: One window's values, and when they were taken.
+	Stored WindowValue `json:"stored"`
+
+	LengthS *float64 `json:"length_s"`
+	Now     float64  `json:"now"`
+}
+
+// MayLowerInput holds the inputs of MayLower.
+type MayLowerInput struct {
+	// Source: Where a reading came from: a refresh, an event whose time is known, or a status line, which
+	// may be an old one sent again.
+	Source string `json:"source"`
+
+	// Seen: One window's values, and when they were taken.
+	Seen WindowValue `json:"seen"`
+
+	// Stored: One window's values, and when they were taken.
+	Stored WindowValue `json:"stored"`
 }
 
 // MergeWindowInput holds the inputs of MergeWindow.
@@ -833,6 +1059,7 @@ type MergeWindowInput struct {
 	Stored WindowValue `json:"stored"`
 
 	LengthS *float64 `json:"length_s"`
+	BoundS  *float64 `json:"bound_s"`
 	Now     float64  `json:"now"`
 }
 
@@ -855,6 +1082,8 @@ type MergesItem struct {
 
 	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
 	CapPct *int64 `json:"cap_pct"`
+
+	OverLimit *bool `json:"over_limit,omitempty"`
 }
 
 // AdvancesCheckedAtInput holds the inputs of AdvancesCheckedAt.
@@ -868,6 +1097,23 @@ type RefreshDueInput struct {
 	RefreshedAt *float64 `json:"refreshed_at"`
 	PollS       float64  `json:"poll_s"`
 	Now         float64  `json:"now"`
+}
+
+// RefreshFirstInput holds the inputs of RefreshFirst.
+type RefreshFirstInput struct {
+	NeedsReading bool     `json:"needs_reading"`
+	Capping      bool     `json:"capping"`
+	CheckedAt    *float64 `json:"checked_at"`
+	PollS        float64  `json:"poll_s"`
+	Now          float64  `json:"now"`
+}
+
+// UnreportedInput holds the inputs of Unreported.
+type UnreportedInput struct {
+	Status    string `json:"status"`
+	Capping   bool   `json:"capping"`
+	IsProbe   bool   `json:"is_probe"`
+	Refreshes bool   `json:"refreshes"`
 }
 
 // BlocksItem is a record of the policy.
@@ -967,16 +1213,21 @@ type AccountCapsInput struct {
 
 // Window is a record of the policy.
 type Window struct {
-	Key        string `json:"key"`
-	Minutes    int64  `json:"minutes"`
-	UsedField  string `json:"used_field"`
-	ResetField string `json:"reset_field"`
+	Key          string `json:"key"`
+	Minutes      int64  `json:"minutes"`
+	SlackMinutes int64  `json:"slack_minutes"`
+	Parts        int64  `json:"parts"`
+	PartS        int64  `json:"part_s"`
+	UsedField    string `json:"used_field"`
+	ResetField   string `json:"reset_field"`
+	CapsField    string `json:"caps_field"`
 }
 
 // AccountCapsItem is a record of the policy.
 type AccountCapsItem struct {
 	Window Window `json:"window"`
 	CapPct *int64 `json:"cap_pct"`
+	Paced  bool   `json:"paced"`
 }
 
 // HasCapsInput holds the inputs of HasCaps.
@@ -1030,6 +1281,7 @@ type WindowStatesInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
+	Now         float64              `json:"now"`
 	CodexRules  RoutingRulesDocument `json:"codex_rules"`
 	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 	Reading     ReadingDocument      `json:"reading"`
@@ -1044,9 +1296,10 @@ type WindowStatesItem struct {
 	// overage.
 	UsedPct *float64 `json:"used_pct"`
 
-	LeftPct  *float64 `json:"left_pct"`
 	ResetAt  *float64 `json:"reset_at"`
 	Breached bool     `json:"breached"`
+	HeldBy   *string  `json:"held_by"`
+	EndsAt   *float64 `json:"ends_at"`
 }
 
 // BreachesInput holds the inputs of Breaches.
@@ -1054,6 +1307,7 @@ type BreachesInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
+	Now         float64              `json:"now"`
 	CodexRules  RoutingRulesDocument `json:"codex_rules"`
 	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 	Reading     ReadingDocument      `json:"reading"`
@@ -1201,7 +1455,7 @@ type BreachesAheadInput struct {
 
 // Start: Work that asks to start, and the account's last probe.
 type Start struct {
-	// Kind: An interactive session, new dispatched work, or a parked task.
+	// Kind: An interactive session, one that may spend the reserve, new dispatched work, or a parked task.
 	Kind string `json:"kind"`
 
 	// Probes: Only running the agent yields a reading.
@@ -1258,6 +1512,17 @@ type AdmissionInput struct {
 	Reading     ReadingDocument      `json:"reading"`
 }
 
+// AtCapInput holds the inputs of AtCap.
+type AtCapInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+}
+
 // HeldWindowsInput holds the inputs of HeldWindows.
 type HeldWindowsInput struct {
 	// Start: Work that asks to start, and the account's last probe.
@@ -1274,7 +1539,9 @@ type HeldWindowsInput struct {
 
 // ProviderRulesInput holds the inputs of ProviderRules.
 type ProviderRulesInput struct {
-	Provider    string               `json:"provider"`
+	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
+	Provider string `json:"provider"`
+
 	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 	CodexRules  RoutingRulesDocument `json:"codex_rules"`
 }
@@ -1286,6 +1553,9 @@ type CapsResult struct {
 
 	// N7d: The share REMAINING at which the account stops: 10 stops it at 90% used.
 	N7d *int64 `json:"7d"`
+
+	// N30d: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N30d *int64 `json:"30d"`
 }
 
 // Value is a record of the policy.
@@ -1306,6 +1576,13 @@ type Value struct {
 	StaleAfterS *float64 `json:"stale_after_s"`
 
 	AccountCaps map[string]CapsResult `json:"account_caps"`
+
+	// MonthlyCaps: Caps on 30d. The shell gate of version 0.1.0 takes such a key in account_caps for a
+	// broken file.
+	MonthlyCaps map[string]CapsResult `json:"monthly_caps"`
+
+	// PacedCaps: By account, the windows whose allowance is released a part at a time.
+	PacedCaps map[string][]string `json:"paced_caps"`
 }
 
 // RoutingRulesDocumentResult is a record of the policy.
@@ -1329,6 +1606,7 @@ type HealthStatesInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
+	Now         float64              `json:"now"`
 	CodexRules  RoutingRulesDocument `json:"codex_rules"`
 	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 	Health      ReadingDocument      `json:"health"`
@@ -1336,13 +1614,16 @@ type HealthStatesInput struct {
 
 // ExhaustedAtPctInput holds the inputs of ExhaustedAtPct.
 type ExhaustedAtPctInput struct {
-	Provider    string               `json:"provider"`
+	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
+	Provider string `json:"provider"`
+
 	CodexRules  RoutingRulesDocument `json:"codex_rules"`
 	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
 }
 
 // ExhaustedInput holds the inputs of Exhausted.
 type ExhaustedInput struct {
+	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
 	Provider string `json:"provider"`
 
 	// Account: The account's slug.
@@ -1356,6 +1637,7 @@ type ExhaustedInput struct {
 
 // ExhaustionInput holds the inputs of Exhaustion.
 type ExhaustionInput struct {
+	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
 	Provider string `json:"provider"`
 
 	// Account: The account's slug.
@@ -1369,6 +1651,7 @@ type ExhaustionInput struct {
 
 // RoutingInput holds the inputs of Routing.
 type RoutingInput struct {
+	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
 	Provider string `json:"provider"`
 
 	// Start: Work that asks to start, and the account's last probe.
@@ -1393,6 +1676,7 @@ type RoutingResult struct {
 
 // VerdictInput holds the inputs of Verdict.
 type VerdictInput struct {
+	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
 	Provider string `json:"provider"`
 
 	// Start: Work that asks to start, and the account's last probe.
@@ -1412,6 +1696,7 @@ type VerdictInput struct {
 type VerdictResult struct {
 	Status          ReportResult  `json:"status"`
 	Admit           string        `json:"admit"`
+	Notice          *string       `json:"notice"`
 	Held            []string      `json:"held"`
 	HeldDescription string        `json:"held_description"`
 	HeldUntil       *string       `json:"held_until"`
@@ -1426,8 +1711,19 @@ type VerdictResult struct {
 	NextBackoffS    float64       `json:"next_backoff_s"`
 }
 
-// OverviewInput holds the inputs of Overview.
-type OverviewInput struct {
+// UsedUpInput holds the inputs of UsedUp.
+type UsedUpInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Health      ReadingDocument      `json:"health"`
+}
+
+// ShownInput holds the inputs of Shown.
+type ShownInput struct {
 	// Account: The account's slug.
 	Account string `json:"account"`
 
@@ -1438,12 +1734,80 @@ type OverviewInput struct {
 	Health      ReadingDocument      `json:"health"`
 }
 
+// ShownResult is a record of the policy.
+type ShownResult struct {
+	State       string  `json:"state"`
+	Description string  `json:"description"`
+	ClearsAt    *string `json:"clears_at"`
+}
+
+// OverviewInput holds the inputs of Overview.
+type OverviewInput struct {
+	// Probes: Only running the agent yields a reading.
+	Probes *bool `json:"probes,omitempty"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+	Health      ReadingDocument      `json:"health"`
+}
+
+// UsageItem is a record of the policy.
+type UsageItem struct {
+	Key    string `json:"key"`
+	CapPct *int64 `json:"cap_pct"`
+
+	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
+	UsedPct *float64 `json:"used_pct"`
+
+	LeftPct        *float64 `json:"left_pct"`
+	ResetAt        *float64 `json:"reset_at"`
+	Breached       bool     `json:"breached"`
+	Paced          bool     `json:"paced"`
+	ReleasedPct    *float64 `json:"released_pct"`
+	RatePctPerHour *float64 `json:"rate_pct_per_hour"`
+	CapReachedAt   *float64 `json:"cap_reached_at"`
+}
+
 // OverviewResult is a record of the policy.
 type OverviewResult struct {
-	Status    ReportResult       `json:"status"`
-	Usage     []WindowStatesItem `json:"usage"`
-	Freshness string             `json:"freshness"`
-	CheckedAt *float64           `json:"checked_at"`
+	Status    ReportResult `json:"status"`
+	State     string       `json:"state"`
+	HeldBy    string       `json:"held_by"`
+	ClearsAt  *string      `json:"clears_at"`
+	Warning   *string      `json:"warning"`
+	Usage     []UsageItem  `json:"usage"`
+	Freshness string       `json:"freshness"`
+	CheckedAt *float64     `json:"checked_at"`
+}
+
+// PromptHoldInput holds the inputs of PromptHold.
+type PromptHoldInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+}
+
+// PromptHoldResult is a record of the policy.
+type PromptHoldResult struct {
+	Windows     []string `json:"windows"`
+	Description string   `json:"description"`
+	ClearsAt    *float64 `json:"clears_at"`
+}
+
+// WindowCapsResult is a record of the policy.
+type WindowCapsResult struct {
+	Limits []AccountCapsItem `json:"limits"`
+	BoundS float64           `json:"bound_s"`
 }
 
 // RouteOrderResult is a record of the policy.
@@ -1463,10 +1827,16 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 	switch name {
 	case "breached":
 		return answer(Breached, decodeBreachedInput, inputs)
+	case "over_limit":
+		return answer(OverLimit, decodeOverLimitInput, inputs)
 	case "window_key":
 		return answer(WindowKey, decodeWindowKeyInput, inputs)
 	case "believed":
 		return answer(Believed, decodeBelievedInput, inputs)
+	case "window_order":
+		return answer(WindowOrder, decodeWindowOrderInput, inputs)
+	case "may_lower":
+		return answer(MayLower, decodeMayLowerInput, inputs)
 	case "merge_window":
 		return answer(MergeWindow, decodeMergeWindowInput, inputs)
 	case "merged_reset":
@@ -1475,6 +1845,10 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(AdvancesCheckedAt, decodeAdvancesCheckedAtInput, inputs)
 	case "refresh_due":
 		return answer(RefreshDue, decodeRefreshDueInput, inputs)
+	case "refresh_first":
+		return answer(RefreshFirst, decodeRefreshFirstInput, inputs)
+	case "unreported":
+		return answer(Unreported, decodeUnreportedInput, inputs)
 	case "route_refusal":
 		return answer(RouteRefusal, decodeRouteRefusalInput, inputs)
 	case "park_cause":
@@ -1531,6 +1905,8 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(LetThrough, decodeLetThroughInput, inputs)
 	case "admission":
 		return answer(Admission, decodeAdmissionInput, inputs)
+	case "at_cap":
+		return answer(AtCap, decodeAtCapInput, inputs)
 	case "held_windows":
 		return answer(HeldWindows, decodeHeldWindowsInput, inputs)
 	case "provider_rules":
@@ -1549,8 +1925,14 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(Routing, decodeRoutingInput, inputs)
 	case "verdict":
 		return answer(Verdict, decodeVerdictInput, inputs)
+	case "used_up":
+		return answer(UsedUp, decodeUsedUpInput, inputs)
+	case "shown":
+		return answer(Shown, decodeShownInput, inputs)
 	case "overview":
 		return answer(Overview, decodeOverviewInput, inputs)
+	case "prompt_hold":
+		return answer(PromptHold, decodePromptHoldInput, inputs)
 	}
 	return nil, &InputError{Problem: "no decision is named " + name}
 }
@@ -1605,20 +1987,29 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 		var values [3]jsonValue
 		err := decodeArguments(arguments, values[:])
 		account := textRule2.decode(&err, "account", values[0])
-		provider := providerRule.decode(&err, "provider", values[1])
+		provider := textRule2.decode(&err, "provider", values[1])
 		start := startRule.decode(&err, "start", values[2])
 		if err != nil {
 			return nil, err
 		}
 		return encodeResult(AccountVerdict(account, provider, start, options...))
 	case "account_overview":
+		var values [2]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		probes := booleanRule2.decodeOptional(&err, "probes", values[1])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountOverview(account, probes, options...))
+	case "prompt_refusal":
 		var values [1]jsonValue
 		err := decodeArguments(arguments, values[:])
 		account := textRule2.decode(&err, "account", values[0])
 		if err != nil {
 			return nil, err
 		}
-		return encodeResult(AccountOverview(account, options...))
+		return encodeResult(PromptRefusal(account, options...))
 	case "window_caps":
 		var values [1]jsonValue
 		err := decodeArguments(arguments, values[:])
@@ -1630,7 +2021,7 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 	case "routing_rules":
 		var values [1]jsonValue
 		err := decodeArguments(arguments, values[:])
-		provider := providerRule.decode(&err, "provider", values[0])
+		provider := textRule2.decode(&err, "provider", values[0])
 		if err != nil {
 			return nil, err
 		}
@@ -1638,7 +2029,7 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 	case "route_order":
 		var values [1]jsonValue
 		err := decodeArguments(arguments, values[:])
-		provider := providerRule.decode(&err, "provider", values[0])
+		provider := textRule2.decode(&err, "provider", values[0])
 		if err != nil {
 			return nil, err
 		}
@@ -1668,14 +2059,110 @@ func decideBreached(usedPct nullable[int64], capPct nullable[int64]) bool {
 	return false
 }
 
-// decideWindowKey: A window is known by its length. Some Codex builds report it a minute short.
+// decideWindowHold: What holds a window, if anything, and until when. With no known reset the plain
+// cap applies.
+func decideWindowHold(atCap bool, resetAt nullable[int64], nextPart nullable[int64], now int64) windowHoldRecord {
+	if atCap {
+		// at-cap
+		return windowHoldRecord{by: some("cap"), endsAt: resetAt}
+	}
+	if nextPart.ok && nextPart.value > now {
+		// ahead-of-pace
+		return windowHoldRecord{by: some("pace"), endsAt: nextPart}
+	}
+	// open
+	return theWindowHoldOpen
+}
+
+// decideNextPartAt: When the first part that is not used up is released; null if that is the very
+// first.
+func decideNextPartAt(window windowRecord, usedPct nullable[int64], capPct nullable[int64], resetAt nullable[int64]) nullable[int64] {
+	var scaled nullable[int64]
+	if !usedPct.ok {
+		scaled = nullable[int64]{}
+	} else {
+		scaled = some(least(usedPct.value, 100_000_000) * window.parts)
+	}
+	var value nullable[int64]
+	if !scaled.ok || !capPct.ok {
+		value = nullable[int64]{}
+	} else {
+		value2 := (100 - capPct.value) * 1_000_000
+		if value2 == 0 {
+			value = nullable[int64]{}
+		} else {
+			value = some(modulo(scaled.value, value2))
+		}
+	}
+	var value3 nullable[wide]
+	if !scaled.ok || !value.ok || !capPct.ok {
+		value3 = nullable[wide]{}
+	} else {
+		value4 := 100 - capPct.value
+		if value4 == 0 {
+			value3 = nullable[wide]{}
+		} else {
+			value3 = some(wideDivide(widen(scaled.value-value.value, 6), widen(value4, 0)))
+		}
+	}
+	var spent nullable[int64]
+	if !value3.ok {
+		spent = nullable[int64]{}
+	} else {
+		spent = some(narrow(wideRound(value3.value, 0), 0, 9_007_199_254_740_991))
+	}
+	if spent.ok && spent.value > 0 {
+		if !resetAt.ok {
+			return nullable[int64]{}
+		}
+		return some(greatest(0, resetAt.value-greatest(0, window.parts-spent.value)*window.partS*1000))
+	}
+	return nullable[int64]{}
+}
+
+// decideJudged: One window's values beside its cap.
+func decideJudged(window windowRecord, used nullable[int64], resetAt nullable[int64], cap nullable[int64], paced bool, now int64) judgedRecord {
+	var nextPart nullable[int64]
+	if paced {
+		nextPart = decideNextPartAt(window, used, cap, resetAt)
+	} else {
+		nextPart = nullable[int64]{}
+	}
+	hold := decideWindowHold(decideBreached(used, cap), resetAt, nextPart, now)
+	breached := hold.by.ok
+	return judgedRecord{
+		key:      window.key,
+		capPct:   cap,
+		usedPct:  used,
+		resetAt:  resetAt,
+		breached: breached,
+		heldBy:   hold.by,
+		endsAt:   hold.endsAt,
+	}
+}
+
+// decideOverLimit: Whether values that have just been seen would hold their window.
+func decideOverLimit(seen windowValueRecord, limit limitRecord, now int64) bool {
+	for _, w := range theWindows {
+		if w.key == limit.key && decideJudged(w, seen.usedPct, seen.resetAt, limit.capPct, limit.paced, now).breached {
+			return true
+		}
+	}
+	return false
+}
+
+// decideWindowKey: A window is known by its length. Some Codex builds report it a minute short, and
+// months differ.
 func decideWindowKey(lengthMinutes int64) nullable[string] {
-	var items []itemsItemRecord
-	if abs(300_000-lengthMinutes) <= 1000 {
+	var items []windowRecord
+	if 1000 >= abs(300_000-lengthMinutes) {
 		items = append(items, theWindowKeyValue)
 	}
-	if abs(10_080_000-lengthMinutes) <= 1000 {
+	if 1000 >= abs(10_080_000-lengthMinutes) {
 		items = append(items, theWindowKeyValue2)
+	}
+	if 2_880_000 >= abs(43_200_000-lengthMinutes) {
+		items = append(items, theWindowKeyValue3)
 	}
 	if 0 >= int64(len(items)) {
 		return nullable[string]{}
@@ -1691,70 +2178,117 @@ func decideBelieved(timeS nullable[int64], now int64) nullable[int64] {
 	return some(least(timeS.value, now))
 }
 
-// decideMergeWindow: What becomes of a stored window when a new reading arrives. A null share means
-// that the reading omits it. A window with no known reset has ended one length after it was read.
-func decideMergeWindow(source string, seen windowValueRecord, stored windowValueRecord, lengthS nullable[int64], now int64) string {
+// decideWindowOrder: Whether new values belong to the stored window, or to an earlier or a later one.
+// Reported resets waver a little, and a window with no known reset has ended one length after it was
+// read.
+func decideWindowOrder(seen windowValueRecord, stored windowValueRecord, lengthS nullable[int64], now int64) string {
+	var getOrElseStoredResetAtStoredAtLengthS nullable[int64]
+	if !stored.resetAt.ok {
+		if !stored.at.ok || !lengthS.ok {
+			getOrElseStoredResetAtStoredAtLengthS = nullable[int64]{}
+		} else {
+			getOrElseStoredResetAtStoredAtLengthS = some(stored.at.value + lengthS.value)
+		}
+	} else {
+		getOrElseStoredResetAtStoredAtLengthS = stored.resetAt
+	}
+	if getOrElseStoredResetAtStoredAtLengthS.ok && getOrElseStoredResetAtStoredAtLengthS.value <= now {
+		// ended
+		return "ended"
+	}
+	var seenResetAtStoredResetAt nullable[int64]
+	if !seen.resetAt.ok || !stored.resetAt.ok {
+		seenResetAtStoredResetAt = nullable[int64]{}
+	} else {
+		seenResetAtStoredResetAt = some(seen.resetAt.value - stored.resetAt.value)
+	}
+	if seenResetAtStoredResetAt.ok && seenResetAtStoredResetAt.value > 60_000 {
+		// later
+		return "later"
+	}
+	if seenResetAtStoredResetAt.ok && seenResetAtStoredResetAt.value < -60_000 {
+		// earlier
+		return "earlier"
+	}
+	// same
+	return "same"
+}
+
+// decideMayLower: Only a refresh or a job that began after the stored reading knows better, if that
+// reading has a time.
+func decideMayLower(source string, seen windowValueRecord, stored windowValueRecord) bool {
+	seenBeganAt := seen.beganAt
+	if source == "refresh" && (!seenBeganAt.ok || stored.at.ok && seenBeganAt.value >= stored.at.value) {
+		// refresh
+		return true
+	}
+	if source == "timed" && seenBeganAt.ok && stored.at.ok && seenBeganAt.value > stored.at.value {
+		// later-job
+		return true
+	}
+	storedAt := stored.at
+	if source == "timed" && storedAt.ok && storedAt.value == 0 {
+		// undated
+		return true
+	}
+	// any-other
+	return false
+}
+
+func decideMergeWindowResult(source string, seen windowValueRecord, order string, trusted bool, unchanged bool, now int64, stored windowValueRecord, settlesAt nullable[int64]) string {
 	seenUsedPct := seen.usedPct
 	seenAt := seen.at
 	seenResetAt := seen.resetAt
-	var getOrElseStoredResetAtStoredAtLengthSNow nullable[bool]
-	var value nullable[int64]
-	if !stored.resetAt.ok {
-		if !stored.at.ok || !lengthS.ok {
-			value = nullable[int64]{}
-		} else {
-			value = some(stored.at.value + lengthS.value)
-		}
-	} else {
-		value = stored.resetAt
-	}
-	if value.ok && value.value <= now {
-		getOrElseStoredResetAtStoredAtLengthSNow = some(true)
-	} else {
-		var value2 nullable[int64]
-		if !stored.resetAt.ok {
-			if !stored.at.ok || !lengthS.ok {
-				value2 = nullable[int64]{}
-			} else {
-				value2 = some(stored.at.value + lengthS.value)
-			}
-		} else {
-			value2 = stored.resetAt
-		}
-		if value2.ok && value2.value > now {
-			getOrElseStoredResetAtStoredAtLengthSNow = some(false)
-		} else {
-			getOrElseStoredResetAtStoredAtLengthSNow = nullable[bool]{}
-		}
-	}
-	var sourceKey int64
-	if source == "refresh" {
-		sourceKey = 0
-	} else if source == "timed" {
-		sourceKey = 1
-	} else {
-		sourceKey = 2
-	}
 	var seenUsedPctKey int64
 	if !seenUsedPct.ok {
 		seenUsedPctKey = -1
 	} else {
 		seenUsedPctKey = seenUsedPct.value
 	}
-	var getOrElseStoredResetAtStoredAtLengthSNowKey int64
-	if !getOrElseStoredResetAtStoredAtLengthSNow.ok {
-		getOrElseStoredResetAtStoredAtLengthSNowKey = -1
-	} else if getOrElseStoredResetAtStoredAtLengthSNow.value {
-		getOrElseStoredResetAtStoredAtLengthSNowKey = 1
+	var orderKey int64
+	if order == "ended" {
+		orderKey = 0
+	} else if order == "earlier" {
+		orderKey = 1
+	} else if order == "same" {
+		orderKey = 2
 	} else {
-		getOrElseStoredResetAtStoredAtLengthSNowKey = 0
+		orderKey = 3
 	}
-	if sourceKey <= 1 {
-		if seenUsedPctKey <= -1 {
-			if sourceKey <= 0 && getOrElseStoredResetAtStoredAtLengthSNowKey >= 1 {
+	if source != "untimed" {
+		if orderKey <= 0 {
+			if source == "refresh" && seenUsedPctKey <= -1 {
 				// lapsed
 				return "clear"
 			}
+			if seenUsedPctKey <= -1 {
+				// omitted
+				return "keep"
+			}
+			if seenAt.ok && seenAt.value > now+60_000 {
+				// from-future
+				return "keep"
+			}
+			if seenAt.ok && stored.at.ok && floorDivide(stored.at.value, 1000)*1000 > seenAt.value {
+				// older
+				return "keep"
+			}
+			if seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && seenAt.ok && stored.at.ok && seenAt.value < stored.at.value {
+				// just-older
+				return "keep"
+			}
+			if source == "timed" && unchanged && seenAt.ok && settlesAt.ok && seenAt.value < settlesAt.value {
+				// just-confirmed
+				return "repeat"
+			}
+			if trusted {
+				// trusted
+				return "take"
+			}
+			// news
+			return "take"
+		}
+		if seenUsedPctKey <= -1 {
 			// omitted
 			return "keep"
 		}
@@ -1770,14 +2304,30 @@ func decideMergeWindow(source string, seen windowValueRecord, stored windowValue
 			// just-older
 			return "keep"
 		}
-		// dated
+		if source == "timed" && unchanged && seenAt.ok && settlesAt.ok && seenAt.value < settlesAt.value {
+			// just-confirmed
+			return "repeat"
+		}
+		if trusted {
+			// trusted
+			return "take"
+		}
+		if orderKey <= 1 {
+			// earlier-window
+			return "keep"
+		}
+		if orderKey == 2 && seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value {
+			// delayed
+			return "keep"
+		}
+		// news
 		return "take"
 	}
-	if seenUsedPctKey <= -1 {
-		// omitted
-		return "keep"
-	}
-	if getOrElseStoredResetAtStoredAtLengthSNowKey <= 0 {
+	if orderKey <= 1 {
+		if seenUsedPctKey <= -1 {
+			// omitted
+			return "keep"
+		}
 		if seenAt.ok && seenAt.value > now+60_000 {
 			// from-future
 			return "keep"
@@ -1786,24 +2336,28 @@ func decideMergeWindow(source string, seen windowValueRecord, stored windowValue
 			// older
 			return "keep"
 		}
+		if trusted {
+			// trusted
+			return "take"
+		}
 		if seenResetAt.ok && seenResetAt.value <= now {
 			// reset-past
 			return "keep"
 		}
-		if seenResetAt.ok && stored.resetAt.ok && seenResetAt.value < stored.resetAt.value {
+		if orderKey >= 1 {
 			// earlier-window
 			return "keep"
 		}
-		if seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && (!seenResetAt.ok || !seenResetAt.ok && !stored.resetAt.ok || seenResetAt.ok && stored.resetAt.ok && seenResetAt.value == stored.resetAt.value) {
-			// idle-session
-			return "keep"
-		}
-		if (!seenUsedPct.ok && !stored.usedPct.ok || seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value == stored.usedPct.value) && (!seenResetAt.ok || !seenResetAt.ok && !stored.resetAt.ok || seenResetAt.ok && stored.resetAt.ok && seenResetAt.value == stored.resetAt.value) {
-			// repeat
+		if unchanged {
+			// resent
 			return "repeat"
 		}
 		// news
 		return "take"
+	}
+	if seenUsedPctKey <= -1 {
+		// omitted
+		return "keep"
 	}
 	if seenAt.ok && seenAt.value > now+60_000 {
 		// from-future
@@ -1813,12 +2367,62 @@ func decideMergeWindow(source string, seen windowValueRecord, stored windowValue
 		// older
 		return "keep"
 	}
+	if trusted {
+		// trusted
+		return "take"
+	}
 	if seenResetAt.ok && seenResetAt.value <= now {
 		// reset-past
 		return "keep"
 	}
-	// next-window
+	if orderKey <= 2 && seenResetAt.ok && stored.resetAt.ok && seenResetAt.value < stored.resetAt.value {
+		// idle-reset
+		return "keep"
+	}
+	if orderKey <= 2 && seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value {
+		// delayed
+		return "keep"
+	}
+	if unchanged {
+		// resent
+		return "repeat"
+	}
+	// news
 	return "take"
+}
+
+// decideSmaller: The smaller of two values, either of which may be absent.
+func decideSmaller(a int64, b nullable[int64]) nullable[int64] {
+	var result int64
+	if !b.ok {
+		result = a * 1000
+	} else {
+		result = least(a*1000, b.value)
+	}
+	return some(result)
+}
+
+// decideMergeWindow: What becomes of a stored window when a new reading arrives. A null share means
+// that the reading omits it. A job that keeps confirming a share costs a write every few seconds, or
+// ten in a staleness bound.
+func decideMergeWindow(source string, seen windowValueRecord, stored windowValueRecord, lengthS nullable[int64], boundS nullable[int64], now int64) string {
+	order := decideWindowOrder(seen, stored, lengthS, now)
+	trusted := decideMayLower(source, seen, stored)
+	unchanged := (!seen.usedPct.ok && !stored.usedPct.ok || seen.usedPct.ok && stored.usedPct.ok && seen.usedPct.value == stored.usedPct.value) && order == "same"
+	var result nullable[int64]
+	if !boundS.ok {
+		result = nullable[int64]{}
+	} else {
+		result = some(mulDiv(greatest(0, boundS.value), 1, 10))
+	}
+	smallerResult := decideSmaller(theConfirmEveryS, result)
+	var settlesAt nullable[int64]
+	if !stored.at.ok || !smallerResult.ok {
+		settlesAt = nullable[int64]{}
+	} else {
+		settlesAt = some(stored.at.value + smallerResult.value)
+	}
+	return decideMergeWindowResult(source, seen, order, trusted, unchanged, now, stored, settlesAt)
 }
 
 // decideMergedReset: A value that comes with no reset time keeps the stored one while that is ahead.
@@ -1841,7 +2445,7 @@ func decideAdvancesCheckedAt(merges []mergesItemRecord) bool {
 	}
 	breach := false
 	for _, m2 := range merges {
-		if m2.action != "keep" && decideBreached(m2.usedPct, m2.capPct) {
+		if m2.action != "keep" && m2.overLimit {
 			breach = true
 			break
 		}
@@ -1860,6 +2464,42 @@ func decideAdvancesCheckedAt(merges []mergesItemRecord) bool {
 func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool {
 	believedResult := decideBelieved(refreshedAt, now)
 	return !(believedResult.ok && (now-believedResult.value)*10 < pollS*10-pollS)
+}
+
+// decideRefreshFirst: Before work starts its account is refreshed, unless any process did so within
+// this many seconds; null for no refresh. A fresh reading is renewed too, or a string of short jobs
+// would never take one.
+func decideRefreshFirst(needsReading bool, capping bool, checkedAt nullable[int64], pollS int64, now int64) nullable[int64] {
+	if needsReading {
+		// stale
+		return some(least(pollS, 5000))
+	}
+	refreshDueCheckedAtPollSNow := decideRefreshDue(checkedAt, pollS, now)
+	if capping && refreshDueCheckedAtPollSNow {
+		// a-poll-old
+		return some(pollS)
+	}
+	// recent
+	return nullable[int64]{}
+}
+
+// decideUnreported: What becomes of a job whose first response brought no share. A stale reading stops
+// only a probe.
+func decideUnreported(status string, capping bool, isProbe bool, refreshes bool) nullable[string] {
+	if !capping {
+		// uncapped
+		return nullable[string]{}
+	}
+	if refreshes {
+		// refreshed
+		return nullable[string]{}
+	}
+	if isProbe && status == "stale" {
+		// probe
+		return some("stop")
+	}
+	// other-job
+	return some("tell")
 }
 
 // decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
@@ -2062,19 +2702,31 @@ func decideSnapshotCappedWindows(snapshot readingRecord, caps capsRecord) []stri
 		item2 := theWindowKeyValue2
 		items = append(items, item2.key)
 	}
+	if decideBreached(snapshot.monthlyUsedPct, caps.n30d) {
+		item3 := theWindowKeyValue3
+		items = append(items, item3.key)
+	}
 	return items
+}
+
+func decideLeftPct(usedPct nullable[int64]) nullable[int64] {
+	if !usedPct.ok {
+		return nullable[int64]{}
+	}
+	return some(greatest(0, 100_000_000-usedPct.value))
 }
 
 // decideDescribe: Breached windows as people read them, or empty text for none.
 func decideDescribe(states []statesItemRecord2) string {
 	var parts []nullable[string]
 	for _, w := range states {
-		if !w.leftPct.ok || !w.capPct.ok {
+		leftPctResult := decideLeftPct(w.usedPct)
+		if !leftPctResult.ok || !w.capPct.ok {
 			parts = append(parts, nullable[string]{})
 		} else {
 			parts = append(
 				parts,
-				some(w.key+"="+formatNumber(w.leftPct.value, 6)+"% left <= "+formatNumber(w.capPct.value, 0)+"%"),
+				some(w.key+"="+formatNumber(leftPctResult.value, 6)+"% left <= "+formatNumber(w.capPct.value, 0)+"%"),
 			)
 		}
 	}
@@ -2090,95 +2742,32 @@ func decideDescribe(states []statesItemRecord2) string {
 	return "capped(" + strings.Join(items, ", ") + ")"
 }
 
-// decideWindowState: One window of a reading beside its cap.
-func decideWindowState(window itemsItemRecord, reading readingRecord, cap nullable[int64]) statesItemRecord2 {
-	var used nullable[int64]
-	if window.usedField == "primary_used_pct" {
-		used = reading.primaryUsedPct
-	} else {
-		used = reading.secondaryUsedPct
-	}
-	var leftPct nullable[int64]
-	if !used.ok {
-		leftPct = nullable[int64]{}
-	} else {
-		leftPct = some(greatest(0, 100_000_000-used.value))
-	}
-	var resetAt nullable[int64]
-	if window.resetField == "primary_reset_at" {
-		resetAt = reading.primaryResetAt
-	} else {
-		resetAt = reading.secondaryResetAt
-	}
-	breached := decideBreached(used, cap)
-	return statesItemRecord2{
-		key:      window.key,
-		capPct:   cap,
-		usedPct:  used,
-		leftPct:  leftPct,
-		resetAt:  resetAt,
-		breached: breached,
-	}
-}
-
 func decideSnapshotDescription(snapshot readingRecord, caps capsRecord) string {
 	var items []statesItemRecord2
-	item := decideWindowState(theWindowKeyValue, snapshot, caps.n5h)
-	if item.breached {
+	usedPct := snapshot.primaryUsedPct
+	capPct := caps.n5h
+	item := statesItemRecord2{key: "5h", heldBy: nullable[string]{}, usedPct: usedPct, capPct: capPct}
+	if decideBreached(item.usedPct, item.capPct) {
 		items = append(items, item)
 	}
-	item2 := decideWindowState(theWindowKeyValue2, snapshot, caps.n7d)
-	if item2.breached {
+	usedPct2 := snapshot.secondaryUsedPct
+	capPct2 := caps.n7d
+	item2 := statesItemRecord2{key: "7d", heldBy: nullable[string]{}, usedPct: usedPct2, capPct: capPct2}
+	if decideBreached(item2.usedPct, item2.capPct) {
 		items = append(items, item2)
+	}
+	usedPct3 := snapshot.monthlyUsedPct
+	capPct3 := caps.n30d
+	item3 := statesItemRecord2{key: "30d", heldBy: nullable[string]{}, usedPct: usedPct3, capPct: capPct3}
+	if decideBreached(item3.usedPct, item3.capPct) {
+		items = append(items, item3)
 	}
 	return decideDescribe(items)
 }
 
-// decideResets3: The known reset times of some windows.
-func decideResets3(states []statesItemRecord3) []int64 {
-	var items []int64
-	for _, w := range states {
-		item := w.resetAt
-		if item.ok {
-			items = append(items, item.value)
-		}
-	}
-	return items
-}
-
-// decideWindowState2: One window of a reading beside its cap.
-func decideWindowState2(window itemsItemRecord, reading readingRecord, cap nullable[string]) statesItemRecord3 {
-	var used nullable[int64]
-	if window.usedField == "primary_used_pct" {
-		used = reading.primaryUsedPct
-	} else {
-		used = reading.secondaryUsedPct
-	}
-	var leftPct nullable[int64]
-	if !used.ok {
-		leftPct = nullable[int64]{}
-	} else {
-		leftPct = some(greatest(0, 100_000_000-used.value))
-	}
-	var resetAt nullable[int64]
-	if window.resetField == "primary_reset_at" {
-		resetAt = reading.primaryResetAt
-	} else {
-		resetAt = reading.secondaryResetAt
-	}
-	breached := decideBreached(used, nullable[int64]{})
-	return statesItemRecord3{
-		key:      window.key,
-		capPct:   cap,
-		usedPct:  used,
-		leftPct:  leftPct,
-		resetAt:  resetAt,
-		breached: breached,
-	}
-}
-
 func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable[string] {
-	var items []statesItemRecord3
+	var items []int64
+	var items2 []nullable[int64]
 	found := false
 	for _, item := range windowKeys {
 		if "5h" == item {
@@ -2188,7 +2777,13 @@ func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable
 	}
 	if found {
 		w := theWindowKeyValue
-		items = append(items, decideWindowState2(w, snapshot, nullable[string]{}))
+		if w.resetField == "primary_reset_at" {
+			items2 = append(items2, snapshot.primaryResetAt)
+		} else if w.resetField == "secondary_reset_at" {
+			items2 = append(items2, snapshot.secondaryResetAt)
+		} else {
+			items2 = append(items2, snapshot.monthlyResetAt)
+		}
 	}
 	found2 := false
 	for _, item2 := range windowKeys {
@@ -2199,16 +2794,43 @@ func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable
 	}
 	if found2 {
 		w2 := theWindowKeyValue2
-		items = append(items, decideWindowState2(w2, snapshot, nullable[string]{}))
+		if w2.resetField == "primary_reset_at" {
+			items2 = append(items2, snapshot.primaryResetAt)
+		} else if w2.resetField == "secondary_reset_at" {
+			items2 = append(items2, snapshot.secondaryResetAt)
+		} else {
+			items2 = append(items2, snapshot.monthlyResetAt)
+		}
 	}
-	resetsResult := decideResets3(items)
+	found3 := false
+	for _, item3 := range windowKeys {
+		if "30d" == item3 {
+			found3 = true
+			break
+		}
+	}
+	if found3 {
+		w3 := theWindowKeyValue3
+		if w3.resetField == "primary_reset_at" {
+			items2 = append(items2, snapshot.primaryResetAt)
+		} else if w3.resetField == "secondary_reset_at" {
+			items2 = append(items2, snapshot.secondaryResetAt)
+		} else {
+			items2 = append(items2, snapshot.monthlyResetAt)
+		}
+	}
+	for _, item4 := range items2 {
+		if item4.ok {
+			items = append(items, item4.value)
+		}
+	}
 	var result nullable[int64]
-	if int64(len(resetsResult)) == 0 {
+	if int64(len(items)) == 0 {
 		result = nullable[int64]{}
 	} else {
-		leastValue := resetsResult[0]
-		for _, item3 := range resetsResult {
-			leastValue = least(leastValue, item3)
+		leastValue := items[0]
+		for _, item5 := range items {
+			leastValue = least(leastValue, item5)
 		}
 		result = some(leastValue)
 	}
@@ -2229,49 +2851,111 @@ func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
 	return some(result)
 }
 
-// decideAccountCaps: The account's cap on each window. Where both files set one, the larger wins.
-func decideAccountCaps(codexRules routingRulesDocumentRecord, account string, claudeRules routingRulesDocumentRecord) []accountCapsItemRecord {
-	var codex nullable[capsRecord]
-	if !codexRules.value.ok {
-		codex = nullable[capsRecord]{}
+// decideLimitIn: What one rules file sets on an account's window.
+func decideLimitIn(rules nullable[routingRulesRecord], account string, key string) limitInRecord {
+	var value nullable[capsRecord]
+	if !rules.ok {
+		value = nullable[capsRecord]{}
 	} else {
-		codex = lookup(codexRules.value.value.accountCaps, account)
+		value = lookup(rules.value.accountCaps, account)
 	}
-	var claude nullable[capsRecord]
-	if !claudeRules.value.ok {
-		claude = nullable[capsRecord]{}
-	} else {
-		claude = lookup(claudeRules.value.value.accountCaps, account)
-	}
-	var items []accountCapsItemRecord
 	var result nullable[int64]
-	if !codex.ok {
+	if !value.ok {
 		result = nullable[int64]{}
+	} else if key == "5h" {
+		result = value.value.n5h
+	} else if key == "7d" {
+		result = value.value.n7d
 	} else {
-		result = codex.value.n5h
+		result = value.value.n30d
+	}
+	var value2 nullable[capsRecord]
+	if !rules.ok {
+		value2 = nullable[capsRecord]{}
+	} else {
+		value2 = lookup(rules.value.monthlyCaps, account)
 	}
 	var result2 nullable[int64]
-	if !claude.ok {
+	if !value2.ok {
 		result2 = nullable[int64]{}
+	} else if key == "5h" {
+		result2 = value2.value.n5h
+	} else if key == "7d" {
+		result2 = value2.value.n7d
 	} else {
-		result2 = claude.value.n5h
+		result2 = value2.value.n30d
 	}
 	capPct := decideLarger(result, result2)
-	items = append(items, accountCapsItemRecord{window: theWindowKeyValue, capPct: capPct})
-	var result3 nullable[int64]
-	if !codex.ok {
-		result3 = nullable[int64]{}
+	var value3 nullable[bool]
+	var value4 nullable[[]string]
+	if !rules.ok {
+		value4 = nullable[[]string]{}
 	} else {
-		result3 = codex.value.n7d
+		value4 = lookup(rules.value.pacedCaps, account)
 	}
-	var result4 nullable[int64]
-	if !claude.ok {
-		result4 = nullable[int64]{}
+	holds := value4.ok
+	if holds {
+		found := false
+		for _, item := range value4.value {
+			if key == item {
+				found = true
+				break
+			}
+		}
+		holds = found
+	}
+	if holds {
+		value3 = some(true)
 	} else {
-		result4 = claude.value.n7d
+		var value5 nullable[[]string]
+		if !rules.ok {
+			value5 = nullable[[]string]{}
+		} else {
+			value5 = lookup(rules.value.pacedCaps, account)
+		}
+		holds2 := value5.ok
+		if holds2 {
+			found2 := false
+			for _, item2 := range value5.value {
+				if key == item2 {
+					found2 = true
+					break
+				}
+			}
+			holds2 = !found2
+		}
+		if holds2 {
+			value3 = some(false)
+		} else {
+			value3 = nullable[bool]{}
+		}
 	}
-	capPct2 := decideLarger(result3, result4)
-	items = append(items, accountCapsItemRecord{window: theWindowKeyValue2, capPct: capPct2})
+	paced := value3.ok && value3.value
+	return limitInRecord{capPct: capPct, paced: paced}
+}
+
+// decideAccountCaps: The account's cap on each window. Where both files set one, the larger wins, and
+// either may pace it.
+func decideAccountCaps(codexRules routingRulesDocumentRecord, account string, claudeRules routingRulesDocumentRecord) []accountCapsItemRecord {
+	var items []accountCapsItemRecord
+	codex := decideLimitIn(codexRules.value, account, "5h")
+	claude := decideLimitIn(claudeRules.value, account, "5h")
+	capPct := decideLarger(codex.capPct, claude.capPct)
+	paced := codex.paced || claude.paced
+	limit := accountCapsItemRecord{window: theWindowKeyValue, capPct: capPct, paced: paced}
+	items = append(items, (accountCapsRecord{codex: codex, claude: claude, limit: limit}).limit)
+	codex2 := decideLimitIn(codexRules.value, account, "7d")
+	claude2 := decideLimitIn(claudeRules.value, account, "7d")
+	capPct2 := decideLarger(codex2.capPct, claude2.capPct)
+	paced2 := codex2.paced || claude2.paced
+	limit2 := accountCapsItemRecord{window: theWindowKeyValue2, capPct: capPct2, paced: paced2}
+	items = append(items, (accountCapsRecord{codex: codex2, claude: claude2, limit: limit2}).limit)
+	codex3 := decideLimitIn(codexRules.value, account, "30d")
+	claude3 := decideLimitIn(claudeRules.value, account, "30d")
+	capPct3 := decideLarger(codex3.capPct, claude3.capPct)
+	paced3 := codex3.paced || claude3.paced
+	limit3 := accountCapsItemRecord{window: theWindowKeyValue3, capPct: capPct3, paced: paced3}
+	items = append(items, (accountCapsRecord{codex: codex3, claude: claude3, limit: limit3}).limit)
 	return items
 }
 
@@ -2293,8 +2977,8 @@ func decideRulesBroken(codexRules routingRulesDocumentRecord, claudeRules routin
 	return codexRules.state == "invalid" || claudeRules.state == "invalid"
 }
 
-// decideSmaller: The smaller of two values, either of which may be absent.
-func decideSmaller(a nullable[int64], b nullable[int64]) nullable[int64] {
+// decideSmaller2: The smaller of two values, either of which may be absent.
+func decideSmaller2(a nullable[int64], b nullable[int64]) nullable[int64] {
 	if !a.ok {
 		return b
 	}
@@ -2321,7 +3005,7 @@ func decideStaleAfterS(codexRules routingRulesDocumentRecord, claudeRules routin
 	} else {
 		result2 = claudeRules.value.value.staleAfterS
 	}
-	smallerResult := decideSmaller(result, result2)
+	smallerResult := decideSmaller2(result, result2)
 	if !smallerResult.ok {
 		return 900_000
 	}
@@ -2371,56 +3055,113 @@ func decideFreshnessFromInputs(now int64, codexRules routingRulesDocumentRecord,
 	return decideFreshness(reading, ageS, staleAfterS)
 }
 
-// decideWindowState3: One window of a reading beside its cap.
-func decideWindowState3(window itemsItemRecord, reading nullable[readingRecord], cap nullable[int64]) statesItemRecord2 {
-	var used nullable[int64]
-	if !reading.ok {
-		used = nullable[int64]{}
-	} else if window.usedField == "primary_used_pct" {
-		used = reading.value.primaryUsedPct
+// decideNextPartAt2: When the first part that is not used up is released; null if that is the very
+// first.
+func decideNextPartAt2(window windowRecord, usedPct nullable[int64], capPct nullable[int64], resetAt nullable[int64]) nullable[int64] {
+	var scaled nullable[int64]
+	if !usedPct.ok {
+		scaled = nullable[int64]{}
 	} else {
-		used = reading.value.secondaryUsedPct
+		scaled = some(least(usedPct.value, 100_000_000) * window.parts)
 	}
-	var leftPct nullable[int64]
-	if !used.ok {
-		leftPct = nullable[int64]{}
+	var value nullable[int64]
+	if !scaled.ok || !capPct.ok {
+		value = nullable[int64]{}
 	} else {
-		leftPct = some(greatest(0, 100_000_000-used.value))
+		value2 := (100 - capPct.value) * 1_000_000
+		if value2 == 0 {
+			value = nullable[int64]{}
+		} else {
+			value = some(modulo(scaled.value, value2))
+		}
 	}
-	var resetAt nullable[int64]
-	if !reading.ok {
-		resetAt = nullable[int64]{}
-	} else if window.resetField == "primary_reset_at" {
-		resetAt = reading.value.primaryResetAt
+	var value3 nullable[wide]
+	if !scaled.ok || !value.ok || !capPct.ok {
+		value3 = nullable[wide]{}
 	} else {
-		resetAt = reading.value.secondaryResetAt
+		value4 := 100 - capPct.value
+		if value4 == 0 {
+			value3 = nullable[wide]{}
+		} else {
+			value3 = some(wideDivide(widen(scaled.value-value.value, 6), widen(value4, 0)))
+		}
 	}
-	breached := decideBreached(used, cap)
-	return statesItemRecord2{
+	var spent nullable[int64]
+	if !value3.ok {
+		spent = nullable[int64]{}
+	} else {
+		spent = some(narrow(wideRound(value3.value, 0), 0, 9_007_199_254_740_991))
+	}
+	if spent.ok && spent.value > 0 {
+		if !resetAt.ok {
+			return nullable[int64]{}
+		}
+		return some(greatest(0, resetAt.value-greatest(0, window.parts-spent.value)*window.partS*1000))
+	}
+	return nullable[int64]{}
+}
+
+// decideJudged2: One window's values beside its cap.
+func decideJudged2(window windowRecord, used nullable[int64], resetAt nullable[int64], cap nullable[int64], paced bool, now int64) judgedRecord {
+	var nextPart nullable[int64]
+	if paced {
+		nextPart = decideNextPartAt2(window, used, cap, resetAt)
+	} else {
+		nextPart = nullable[int64]{}
+	}
+	hold := decideWindowHold(decideBreached(used, cap), resetAt, nextPart, now)
+	breached := hold.by.ok
+	return judgedRecord{
 		key:      window.key,
 		capPct:   cap,
 		usedPct:  used,
-		leftPct:  leftPct,
 		resetAt:  resetAt,
 		breached: breached,
+		heldBy:   hold.by,
+		endsAt:   hold.endsAt,
 	}
 }
 
-func decideWindowStates(accountCaps []accountCapsItemRecord, reading readingDocumentRecord) []statesItemRecord2 {
-	var items []statesItemRecord2
+// decideWindowState: One window of a reading beside the account's limit on it.
+func decideWindowState(limit accountCapsItemRecord, reading nullable[readingRecord], now int64) judgedRecord {
+	var result nullable[int64]
+	if !reading.ok {
+		result = nullable[int64]{}
+	} else if limit.window.usedField == "primary_used_pct" {
+		result = reading.value.primaryUsedPct
+	} else if limit.window.usedField == "secondary_used_pct" {
+		result = reading.value.secondaryUsedPct
+	} else {
+		result = reading.value.monthlyUsedPct
+	}
+	var result2 nullable[int64]
+	if !reading.ok {
+		result2 = nullable[int64]{}
+	} else if limit.window.resetField == "primary_reset_at" {
+		result2 = reading.value.primaryResetAt
+	} else if limit.window.resetField == "secondary_reset_at" {
+		result2 = reading.value.secondaryResetAt
+	} else {
+		result2 = reading.value.monthlyResetAt
+	}
+	return decideJudged2(limit.window, result, result2, limit.capPct, limit.paced, now)
+}
+
+func decideWindowStates(accountCaps []accountCapsItemRecord, reading readingDocumentRecord, now int64) []judgedRecord {
+	var items []judgedRecord
 	for _, c := range accountCaps {
-		items = append(items, decideWindowState3(c.window, reading.value, c.capPct))
+		items = append(items, decideWindowState(c, reading.value, now))
 	}
 	return items
 }
 
-func decideWindowStatesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
+func decideWindowStatesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	return decideWindowStates(accountCaps, reading)
+	return decideWindowStates(accountCaps, reading, now)
 }
 
-func decideBreaches(windowStates []statesItemRecord2) []statesItemRecord2 {
-	var items []statesItemRecord2
+func decideBreaches(windowStates []judgedRecord) []judgedRecord {
+	var items []judgedRecord
 	for _, item := range windowStates {
 		if item.breached {
 			items = append(items, item)
@@ -2429,15 +3170,15 @@ func decideBreaches(windowStates []statesItemRecord2) []statesItemRecord2 {
 	return items
 }
 
-func decideBreachesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
+func decideBreachesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	return decideBreaches(windowStates)
 }
 
 // decideStanding: The windows that have not reset since their reading was taken.
-func decideStanding(states []statesItemRecord2, checkedAt nullable[int64], now int64) []statesItemRecord2 {
-	var items []statesItemRecord2
+func decideStanding(states []judgedRecord, checkedAt nullable[int64], now int64) []judgedRecord {
+	var items []judgedRecord
 	for _, item := range states {
 		if !checkedAt.ok || !item.resetAt.ok || checkedAt.value >= item.resetAt.value || item.resetAt.value > now {
 			items = append(items, item)
@@ -2447,7 +3188,7 @@ func decideStanding(states []statesItemRecord2, checkedAt nullable[int64], now i
 }
 
 // decideStandingBreaches: The breached windows that have not reset since the reading was taken.
-func decideStandingBreaches(breaches []statesItemRecord2, reading readingDocumentRecord, now int64) []statesItemRecord2 {
+func decideStandingBreaches(breaches []judgedRecord, reading readingDocumentRecord, now int64) []judgedRecord {
 	var result nullable[int64]
 	if !reading.value.ok {
 		result = nullable[int64]{}
@@ -2457,15 +3198,15 @@ func decideStandingBreaches(breaches []statesItemRecord2, reading readingDocumen
 	return decideStanding(breaches, result, now)
 }
 
-func decideStandingBreachesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
+func decideStandingBreachesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	return decideStandingBreaches(breaches, reading, now)
 }
 
 // decideCapStatus: The account's status. The first row that applies decides.
-func decideCapStatus(hasCaps bool, rulesBroken bool, freshness string, standingBreaches []statesItemRecord2, breaches []statesItemRecord2) string {
+func decideCapStatus(hasCaps bool, rulesBroken bool, freshness string, standingBreaches []judgedRecord, breaches []judgedRecord) string {
 	if !hasCaps && rulesBroken {
 		// no-readable-caps
 		return "unreadable"
@@ -2503,7 +3244,7 @@ func decideCapStatusFromInputs(account string, now int64, codexRules routingRule
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	return decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -2539,39 +3280,39 @@ func decideFailSafeFromInputs(account string, now int64, codexRules routingRules
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
 	return decideFailSafe(capStatus)
 }
 
-func decideHolding(capStatus string, standingBreaches []statesItemRecord2) []statesItemRecord2 {
+func decideHolding(capStatus string, standingBreaches []judgedRecord) []judgedRecord {
 	if capStatus == "capped" {
 		return standingBreaches
 	}
 	return theHoldingValue
 }
 
-func decideHoldingFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
+func decideHoldingFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
 	return decideHolding(capStatus, standingBreaches)
 }
 
-// decideResets4: The known reset times of some windows.
-func decideResets4(states []statesItemRecord2) []int64 {
+// decideEnds: The known times at which some windows' holds end.
+func decideEnds(states []judgedRecord) []int64 {
 	var items []int64
 	for _, w := range states {
-		item := w.resetAt
+		item := w.endsAt
 		if item.ok {
 			items = append(items, item.value)
 		}
@@ -2579,15 +3320,14 @@ func decideResets4(states []statesItemRecord2) []int64 {
 	return items
 }
 
-// decideNextReset: The earliest reset among the windows that hold the account, which is the time to
-// look again.
-func decideNextReset(holding []statesItemRecord2) nullable[int64] {
-	resetsResult := decideResets4(holding)
-	if int64(len(resetsResult)) == 0 {
+// decideNextReset: When the first of the account's holds ends, which is the time to look again.
+func decideNextReset(holding []judgedRecord) nullable[int64] {
+	endsResult := decideEnds(holding)
+	if int64(len(endsResult)) == 0 {
 		return nullable[int64]{}
 	}
-	leastValue := resetsResult[0]
-	for _, item := range resetsResult {
+	leastValue := endsResult[0]
+	for _, item := range endsResult {
 		leastValue = least(leastValue, item)
 	}
 	return some(leastValue)
@@ -2600,7 +3340,7 @@ func decideNextResetFromInputs(account string, now int64, codexRules routingRule
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -2664,38 +3404,85 @@ func decideWarningFromInputs(account string, now int64, codexRules routingRulesD
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
 	return decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 }
 
+// decideIso2: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIso2(epoch nullable[int64]) nullable[string] {
+	if !epoch.ok {
+		return nullable[string]{}
+	}
+	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
+}
+
+// decideLastEnd: When the last of some holds ends, if each one's end is known.
+func decideLastEnd(states []judgedRecord) nullable[int64] {
+	if int64(len(decideEnds(states))) == int64(len(states)) {
+		endsResult := decideEnds(states)
+		if int64(len(endsResult)) == 0 {
+			return nullable[int64]{}
+		}
+		greatestValue := endsResult[0]
+		for _, item := range endsResult {
+			greatestValue = greatest(greatestValue, item)
+		}
+		return some(greatestValue)
+	}
+	return nullable[int64]{}
+}
+
+// decideDescribe2: Breached windows as people read them, or empty text for none.
+func decideDescribe2(states []judgedRecord) string {
+	var parts []nullable[string]
+	for _, w := range states {
+		var value nullable[string]
+		if w.heldBy.ok && w.heldBy.value == "pace" {
+			if !w.usedPct.ok {
+				value = nullable[string]{}
+			} else {
+				value = some(formatNumber(w.usedPct.value, 6) + "% used, ahead of its pace")
+			}
+		} else {
+			leftPctResult := decideLeftPct(w.usedPct)
+			if !leftPctResult.ok || !w.capPct.ok {
+				value = nullable[string]{}
+			} else {
+				value = some(
+					formatNumber(leftPctResult.value, 6) + "% left <= " + formatNumber(w.capPct.value, 0) + "%",
+				)
+			}
+		}
+		if !value.ok {
+			parts = append(parts, nullable[string]{})
+		} else {
+			parts = append(parts, some(w.key+"="+value.value))
+		}
+	}
+	if int64(len(parts)) == 0 {
+		return ""
+	}
+	var items []string
+	for _, item := range parts {
+		if item.ok {
+			items = append(items, item.value)
+		}
+	}
+	return "capped(" + strings.Join(items, ", ") + ")"
+}
+
 // decideReport: The status, with what follows from it.
-func decideReport(holding []statesItemRecord2, nextReset nullable[int64], capStatus string, failSafe failSafeRecord, warning nullable[string]) reportRecord {
+func decideReport(holding []judgedRecord, nextReset nullable[int64], capStatus string, failSafe failSafeRecord, warning nullable[string]) reportRecord {
 	var windows []string
 	for _, item := range holding {
 		windows = append(windows, item.key)
 	}
-	resetAt := decideIso(nextReset)
-	description := decideDescribe(holding)
-	var clearsAt nullable[string]
-	if int64(len(decideResets4(holding))) == int64(len(holding)) {
-		resetsResult := decideResets4(holding)
-		var result nullable[int64]
-		if int64(len(resetsResult)) == 0 {
-			result = nullable[int64]{}
-		} else {
-			greatestValue := resetsResult[0]
-			for _, item2 := range resetsResult {
-				greatestValue = greatest(greatestValue, item2)
-			}
-			result = some(greatestValue)
-		}
-		clearsAt = decideIso(result)
-	} else {
-		clearsAt = nullable[string]{}
-	}
+	resetAt := decideIso2(nextReset)
+	description := decideDescribe2(holding)
+	clearsAt := decideIso2(decideLastEnd(holding))
 	return reportRecord{
 		status:      capStatus,
 		windows:     windows,
@@ -2716,7 +3503,7 @@ func decideReportFromInputs(account string, now int64, codexRules routingRulesDo
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -2727,8 +3514,8 @@ func decideReportFromInputs(account string, now int64, codexRules routingRulesDo
 	return decideReport(holding, nextReset, capStatus, failSafe, warning)
 }
 
-// decideIso2: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIso2(epoch int64) string {
+// decideIso3: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIso3(epoch int64) string {
 	return formatInstant(floorDivide(epoch, 1000) * 1000)
 }
 
@@ -2742,10 +3529,10 @@ func decideResumeAt(nextReset nullable[int64], now int64) nullable[string] {
 	}
 	if floorNextResetNow.ok && floorNextResetNow.value > 0 && floorNextResetNow.value <= 60_000 {
 		// reset-soon
-		return decideIso(nextReset)
+		return decideIso2(nextReset)
 	}
 	// recheck
-	return some(decideIso2(now + 60_000))
+	return some(decideIso3(now + 60_000))
 }
 
 func decideResumeAtFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[string] {
@@ -2755,7 +3542,7 @@ func decideResumeAtFromInputs(account string, now int64, codexRules routingRules
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -2765,7 +3552,7 @@ func decideResumeAtFromInputs(account string, now int64, codexRules routingRules
 }
 
 // decideRefusal: What the gate prints when work may not start; null when it may.
-func decideRefusal(failSafe failSafeRecord, capStatus string, resumeAt nullable[string], report reportRecord) nullable[refusalRecord] {
+func decideRefusal(failSafe failSafeRecord, capStatus string, nextReset nullable[int64], holding []judgedRecord, resumeAt nullable[string]) nullable[refusalRecord] {
 	if failSafe.refuse {
 		var reason string
 		if capStatus == "stale" {
@@ -2773,13 +3560,18 @@ func decideRefusal(failSafe failSafeRecord, capStatus string, resumeAt nullable[
 		} else {
 			reason = "spend-cap"
 		}
+		resetAt := decideIso2(nextReset)
+		var windows []string
+		for _, item := range holding {
+			windows = append(windows, item.key)
+		}
 		return some(refusalRecord{
 			ok:       false,
 			detail:   "rate-limited",
 			reason:   reason,
 			resumeAt: resumeAt,
-			resetAt:  report.resetAt,
-			windows:  report.windows,
+			resetAt:  resetAt,
+			windows:  windows,
 		})
 	}
 	return nullable[refusalRecord]{}
@@ -2792,7 +3584,7 @@ func decideRefusalFromInputs(account string, now int64, codexRules routingRulesD
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -2800,24 +3592,24 @@ func decideRefusalFromInputs(account string, now int64, codexRules routingRulesD
 	holding := decideHolding(capStatus, standingBreaches)
 	nextReset := decideNextReset(holding)
 	resumeAt := decideResumeAt(nextReset, now)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
-	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
-	return decideRefusal(failSafe, capStatus, resumeAt, report)
+	return decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt)
 }
 
-func decideBreachesAhead(breaches []statesItemRecord2, now int64) []statesItemRecord2 {
-	var items []statesItemRecord2
+// decideBreachesAhead: The breached windows whose hold ends ahead. Use only grows until then, so an
+// old reading still shows them.
+func decideBreachesAhead(breaches []judgedRecord, now int64) []judgedRecord {
+	var items []judgedRecord
 	for _, item := range breaches {
-		if item.resetAt.ok && item.resetAt.value > now {
+		if item.endsAt.ok && item.endsAt.value > now {
 			items = append(items, item)
 		}
 	}
 	return items
 }
 
-func decideBreachesAheadFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
+func decideBreachesAheadFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	return decideBreachesAhead(breaches, now)
 }
@@ -2864,7 +3656,7 @@ func decideLetThroughFromInputs(start startRecord, account string, now int64, co
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -2873,17 +3665,19 @@ func decideLetThroughFromInputs(start startRecord, account string, now int64, co
 }
 
 // decideAdmission: Whether work may start, may start as the probe, or is held, and why.
-func decideAdmission(letThrough bool, start startRecord, capStatus string, rulesBroken bool, breachesAhead []statesItemRecord2, nextProbeAt nullable[int64], probeBackoffS nullable[int64], now int64) string {
+func decideAdmission(letThrough bool, start startRecord, capStatus string, rulesBroken bool, breachesAhead []judgedRecord, nextProbeAt nullable[int64], probeBackoffS nullable[int64], now int64) string {
 	startKind := start.kind
 	countBreachesAhead := int64(len(breachesAhead))
 	startProbes := start.probes
 	var startKindKey int64
-	if startKind == "held" {
+	if startKind == "over-cap" {
 		startKindKey = 0
-	} else if startKind == "session" {
+	} else if startKind == "held" {
 		startKindKey = 1
-	} else {
+	} else if startKind == "session" {
 		startKindKey = 2
+	} else {
+		startKindKey = 3
 	}
 	var capStatusKey int64
 	if capStatus == "capped" {
@@ -2898,6 +3692,14 @@ func decideAdmission(letThrough bool, start startRecord, capStatus string, rules
 		probeBackoffSKey = probeBackoffS.value
 	}
 	if startKindKey <= 0 {
+		if letThrough {
+			// let-through
+			return "start"
+		}
+		// over-cap
+		return "start"
+	}
+	if startKindKey <= 1 {
 		if !letThrough {
 			if capStatusKey <= 0 {
 				// capped
@@ -2934,7 +3736,7 @@ func decideAdmission(letThrough bool, start startRecord, capStatus string, rules
 		return "start"
 	}
 	if !letThrough {
-		if startKindKey <= 1 {
+		if startKindKey <= 2 {
 			if capStatusKey <= 0 {
 				// capped
 				return "spend-cap"
@@ -2984,7 +3786,7 @@ func decideAdmissionFromInputs(start startRecord, account string, now int64, cod
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -2996,24 +3798,45 @@ func decideAdmissionFromInputs(start startRecord, account string, now int64, cod
 	return decideAdmission(letThrough, start, capStatus, rulesBroken, breachesAhead, nextProbeAt, probeBackoffS, now)
 }
 
-func decideHeldWindows(admission string, capStatus string, holding []statesItemRecord2, breachesAhead []statesItemRecord2) []statesItemRecord2 {
-	if admission != "spend-cap" {
-		return theHoldingValue
-	}
+// decideAtCap: The windows that hold the account by its last reading, fresh or not.
+func decideAtCap(capStatus string, holding []judgedRecord, breachesAhead []judgedRecord) []judgedRecord {
 	if capStatus == "capped" {
 		return holding
 	}
 	return breachesAhead
 }
 
-func decideHeldWindowsFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []statesItemRecord2 {
+func decideAtCapFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	holding := decideHolding(capStatus, standingBreaches)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	return decideAtCap(capStatus, holding, breachesAhead)
+}
+
+func decideHeldWindows(admission string, atCap []judgedRecord) []judgedRecord {
+	if admission == "spend-cap" {
+		return atCap
+	}
+	return theHoldingValue
+}
+
+func decideHeldWindowsFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -3033,7 +3856,8 @@ func decideHeldWindowsFromInputs(start startRecord, account string, now int64, c
 		now,
 	)
 	holding := decideHolding(capStatus, standingBreaches)
-	return decideHeldWindows(admission, capStatus, holding, breachesAhead)
+	atCap := decideAtCap(capStatus, holding, breachesAhead)
+	return decideHeldWindows(admission, atCap)
 }
 
 func decideProviderRules(provider string, claudeRules routingRulesDocumentRecord, codexRules routingRulesDocumentRecord) routingRulesDocumentRecord {
@@ -3058,17 +3882,17 @@ func decideHealthFreshnessFromInputs(now int64, codexRules routingRulesDocumentR
 	return decideHealthFreshness(health, now, staleAfterS)
 }
 
-func decideHealthStates(accountCaps []accountCapsItemRecord, health readingDocumentRecord) []statesItemRecord2 {
-	var items []statesItemRecord2
+func decideHealthStates(accountCaps []accountCapsItemRecord, health readingDocumentRecord, now int64) []judgedRecord {
+	var items []judgedRecord
 	for _, c := range accountCaps {
-		items = append(items, decideWindowState3(c.window, health.value, c.capPct))
+		items = append(items, decideWindowState(c, health.value, now))
 	}
 	return items
 }
 
-func decideHealthStatesFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []statesItemRecord2 {
+func decideHealthStatesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []judgedRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	return decideHealthStates(accountCaps, health)
+	return decideHealthStates(accountCaps, health, now)
 }
 
 func decideExhaustedAtPct(providerRules routingRulesDocumentRecord) int64 {
@@ -3084,8 +3908,8 @@ func decideExhaustedAtPctFromInputs(provider string, codexRules routingRulesDocu
 }
 
 // decideExhausted: The windows that a fresh reading shows to be used up.
-func decideExhausted(healthStates []statesItemRecord2, health readingDocumentRecord, now int64, healthFreshness string, exhaustedAtPct int64) []statesItemRecord2 {
-	var items []statesItemRecord2
+func decideExhausted(healthStates []judgedRecord, health readingDocumentRecord, now int64, healthFreshness string, exhaustedAtPct int64) []judgedRecord {
+	var items []judgedRecord
 	var result nullable[int64]
 	if !health.value.ok {
 		result = nullable[int64]{}
@@ -3100,9 +3924,9 @@ func decideExhausted(healthStates []statesItemRecord2, health readingDocumentRec
 	return items
 }
 
-func decideExhaustedFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []statesItemRecord2 {
+func decideExhaustedFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []judgedRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	healthStates := decideHealthStates(accountCaps, health)
+	healthStates := decideHealthStates(accountCaps, health, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
@@ -3110,7 +3934,7 @@ func decideExhaustedFromInputs(provider string, account string, now int64, codex
 	return decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
 }
 
-func decideExhaustion(exhausted []statesItemRecord2, exhaustedAtPct int64) string {
+func decideExhaustion(exhausted []judgedRecord, exhaustedAtPct int64) string {
 	var items []string
 	for _, w := range exhausted {
 		var item nullable[string]
@@ -3130,7 +3954,7 @@ func decideExhaustion(exhausted []statesItemRecord2, exhaustedAtPct int64) strin
 
 func decideExhaustionFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) string {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	healthStates := decideHealthStates(accountCaps, health)
+	healthStates := decideHealthStates(accountCaps, health, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
@@ -3139,13 +3963,25 @@ func decideExhaustionFromInputs(provider string, account string, now int64, code
 	return decideExhaustion(exhausted, exhaustedAtPct)
 }
 
+// decideResets3: The known reset times of some windows.
+func decideResets3(states []judgedRecord) []int64 {
+	var items []int64
+	for _, w := range states {
+		item := w.resetAt
+		if item.ok {
+			items = append(items, item.value)
+		}
+	}
+	return items
+}
+
 // decideRouting: What keeps the router from an account, if anything. A cap never reads as a provider's
 // fault.
-func decideRouting(admission string, exhausted []statesItemRecord2, hasCaps bool, healthFreshness string, providerRules routingRulesDocumentRecord, heldWindows []statesItemRecord2, now int64, exhaustion string) routingRecord {
+func decideRouting(admission string, exhausted []judgedRecord, hasCaps bool, healthFreshness string, providerRules routingRulesDocumentRecord, heldWindows []judgedRecord, now int64, exhaustion string) routingRecord {
 	if admission == "spend-cap" {
 		// capped
 		var items []int64
-		for _, item := range decideResets4(heldWindows) {
+		for _, item := range decideEnds(heldWindows) {
 			if item > now {
 				items = append(items, item)
 			}
@@ -3160,7 +3996,7 @@ func decideRouting(admission string, exhausted []statesItemRecord2, hasCaps bool
 			}
 			result = some(leastValue)
 		}
-		return routingRecord{cause: some("capped"), description: decideDescribe(heldWindows), resetAt: result}
+		return routingRecord{cause: some("capped"), description: decideDescribe2(heldWindows), resetAt: result}
 	}
 	if admission != "start" && admission != "probe" {
 		// stale
@@ -3170,7 +4006,7 @@ func decideRouting(admission string, exhausted []statesItemRecord2, hasCaps bool
 	if countExhausted > 0 {
 		// exhausted
 		var items2 []int64
-		for _, item3 := range decideResets4(exhausted) {
+		for _, item3 := range decideResets3(exhausted) {
 			if item3 > now {
 				items2 = append(items2, item3)
 			}
@@ -3212,7 +4048,7 @@ func decideRoutingFromInputs(provider string, start startRecord, account string,
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -3231,36 +4067,49 @@ func decideRoutingFromInputs(provider string, start startRecord, account string,
 		probeBackoffS,
 		now,
 	)
-	healthStates := decideHealthStates(accountCaps, health)
+	healthStates := decideHealthStates(accountCaps, health, now)
 	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
 	exhaustedAtPct := decideExhaustedAtPct(providerRules)
 	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
 	holding := decideHolding(capStatus, standingBreaches)
-	heldWindows := decideHeldWindows(admission, capStatus, holding, breachesAhead)
+	atCap := decideAtCap(capStatus, holding, breachesAhead)
+	heldWindows := decideHeldWindows(admission, atCap)
 	exhaustion := decideExhaustion(exhausted, exhaustedAtPct)
 	return decideRouting(admission, exhausted, hasCaps, healthFreshness, providerRules, heldWindows, now, exhaustion)
 }
 
+// decideAdvice: What people are told of a degraded status. An account that is at its cap needs no
+// newer reading, and one that has only probes cannot be refreshed.
+func decideAdvice(warning nullable[string], status string, freshness string, held int64, probes bool, account string) nullable[string] {
+	if status == "stale" && (freshness == "old" || freshness == "fresh") && held > 0 {
+		// still-capped
+		return nullable[string]{}
+	}
+	if status == "stale" && (freshness == "missing" || freshness == "old" || freshness == "fresh") && probes {
+		// idle
+		return some("spend-cap: stale: " + account + " has no fresh reading; its next job or session takes one")
+	}
+	// as-it-is
+	return warning
+}
+
 // decideVerdict: All that the router and the dispatcher ask about an account.
-func decideVerdict(heldWindows []statesItemRecord2, admission string, nextProbeAt nullable[int64], now int64, exhausted []statesItemRecord2, capStatus string, healthFreshness string, health readingDocumentRecord, staleAfterS int64, probeBackoffS nullable[int64], report reportRecord, routing routingRecord, hasCaps bool) verdictRecord {
+func decideVerdict(capStatus string, start startRecord, admission string, warning nullable[string], freshness string, atCap []judgedRecord, account string, heldWindows []judgedRecord, nextProbeAt nullable[int64], now int64, exhausted []judgedRecord, healthFreshness string, health readingDocumentRecord, staleAfterS int64, probeBackoffS nullable[int64], report reportRecord, routing routingRecord, hasCaps bool) verdictRecord {
+	var notice nullable[string]
+	if capStatus == "stale" && start.probes && (admission == "start" || admission == "probe") {
+		notice = nullable[string]{}
+	} else {
+		notice = decideAdvice(warning, capStatus, freshness, int64(len(atCap)), start.probes, account)
+	}
 	var held []string
 	for _, item := range heldWindows {
 		held = append(held, item.key)
 	}
-	heldDescription := decideDescribe(heldWindows)
+	heldDescription := decideDescribe2(heldWindows)
 	var value nullable[int64]
 	if admission == "spend-cap" {
-		resetsResult := decideResets4(heldWindows)
-		if int64(len(resetsResult)) == 0 {
-			value = nullable[int64]{}
-		} else {
-			leastValue := resetsResult[0]
-			for _, item2 := range resetsResult {
-				leastValue = least(leastValue, item2)
-			}
-			value = some(leastValue)
-		}
+		value = decideLastEnd(heldWindows)
 	} else if nextProbeAt.ok && nextProbeAt.value > now {
 		value = nextProbeAt
 	} else {
@@ -3273,14 +4122,14 @@ func decideVerdict(heldWindows []statesItemRecord2, admission string, nextProbeA
 		heldUntil = value
 	}
 	outOfQuota := int64(len(exhausted)) > 0
-	resetsResult2 := decideResets4(exhausted)
+	resetsResult := decideResets3(exhausted)
 	var quotaResetAt nullable[int64]
-	if int64(len(resetsResult2)) == 0 {
+	if int64(len(resetsResult)) == 0 {
 		quotaResetAt = nullable[int64]{}
 	} else {
-		greatestValue := resetsResult2[0]
-		for _, item3 := range resetsResult2 {
-			greatestValue = greatest(greatestValue, item3)
+		greatestValue := resetsResult[0]
+		for _, item2 := range resetsResult {
+			greatestValue = greatest(greatestValue, item2)
 		}
 		quotaResetAt = some(greatestValue)
 	}
@@ -3301,6 +4150,7 @@ func decideVerdict(heldWindows []statesItemRecord2, admission string, nextProbeA
 	return verdictRecord{
 		status:          report,
 		admit:           admission,
+		notice:          notice,
 		held:            held,
 		heldDescription: heldDescription,
 		heldUntil:       heldUntil,
@@ -3323,7 +4173,7 @@ func decideVerdictFromInputs(provider string, start startRecord, account string,
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -3342,15 +4192,16 @@ func decideVerdictFromInputs(provider string, start startRecord, account string,
 		probeBackoffS,
 		now,
 	)
+	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 	holding := decideHolding(capStatus, standingBreaches)
-	heldWindows := decideHeldWindows(admission, capStatus, holding, breachesAhead)
-	healthStates := decideHealthStates(accountCaps, health)
+	atCap := decideAtCap(capStatus, holding, breachesAhead)
+	heldWindows := decideHeldWindows(admission, atCap)
+	healthStates := decideHealthStates(accountCaps, health, now)
 	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
 	exhaustedAtPct := decideExhaustedAtPct(providerRules)
 	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
 	nextReset := decideNextReset(holding)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
 	exhaustion := decideExhaustion(exhausted, exhaustedAtPct)
 	routing := decideRouting(
@@ -3364,12 +4215,17 @@ func decideVerdictFromInputs(provider string, start startRecord, account string,
 		exhaustion,
 	)
 	return decideVerdict(
-		heldWindows,
+		capStatus,
+		start,
 		admission,
+		warning,
+		freshness,
+		atCap,
+		account,
+		heldWindows,
 		nextProbeAt,
 		now,
 		exhausted,
-		capStatus,
 		healthFreshness,
 		health,
 		staleAfterS,
@@ -3380,36 +4236,271 @@ func decideVerdictFromInputs(provider string, start startRecord, account string,
 	)
 }
 
-// decideOverview: What `status` and the page show of an account, with or without caps.
-func decideOverview(health readingDocumentRecord, report reportRecord, healthStates []statesItemRecord2, healthFreshness string) overviewRecord {
-	var checkedAt nullable[int64]
-	if !health.value.ok {
-		checkedAt = nullable[int64]{}
-	} else {
-		checkedAt = health.value.value.checkedAt
+func decideUsedUp(healthStates []judgedRecord, now int64, healthFreshness string) []judgedRecord {
+	var items []judgedRecord
+	for _, item := range healthStates {
+		if item.usedPct.ok && item.usedPct.value >= 100_000_000 && (item.resetAt.ok && item.resetAt.value > now || !item.resetAt.ok && healthFreshness == "fresh") {
+			items = append(items, item)
+		}
 	}
-	return overviewRecord{status: report, usage: healthStates, freshness: healthFreshness, checkedAt: checkedAt}
+	return items
 }
 
-func decideOverviewFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) overviewRecord {
+func decideUsedUpFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []judgedRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	healthStates := decideHealthStates(accountCaps, health, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	return decideUsedUp(healthStates, now, healthFreshness)
+}
+
+// decideShown: The account's state in a word, what holds it, and when that ends. It decides nothing.
+func decideShown(atCap []judgedRecord, capStatus string, usedUp []judgedRecord) shownRecord {
+	countAtCap := int64(len(atCap))
+	if countAtCap > 0 {
+		// capped
+		return shownRecord{
+			state:       "capped",
+			description: decideDescribe2(atCap),
+			clearsAt:    decideIso2(decideLastEnd(atCap)),
+		}
+	}
+	countUsedUp := int64(len(usedUp))
+	if capStatus != "unreadable" && countUsedUp > 0 {
+		// exhausted
+		var items []string
+		for _, item := range usedUp {
+			items = append(items, item.key)
+		}
+		var items2 []nullable[int64]
+		for _, item2 := range usedUp {
+			items2 = append(items2, item2.resetAt)
+		}
+		var result nullable[int64]
+		holds := int64(len(items2)) == 0
+		if !holds {
+			found := false
+			for _, item3 := range items2 {
+				if !item3.ok {
+					found = true
+					break
+				}
+			}
+			holds = found
+		}
+		if holds {
+			result = nullable[int64]{}
+		} else {
+			greatestValue := items2[0].value
+			for _, item4 := range items2 {
+				greatestValue = greatest(greatestValue, item4.value)
+			}
+			result = some(greatestValue)
+		}
+		return shownRecord{
+			state:       "exhausted",
+			description: "used up(" + strings.Join(items, ", ") + ")",
+			clearsAt:    decideIso(result),
+		}
+	}
+	// status
+	return shownRecord{state: capStatus, description: "", clearsAt: nullable[string]{}}
+}
+
+func decideShownFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) shownRecord {
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
 	holding := decideHolding(capStatus, standingBreaches)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	atCap := decideAtCap(capStatus, holding, breachesAhead)
+	healthStates := decideHealthStates(accountCaps, health, now)
+	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	usedUp := decideUsedUp(healthStates, now, healthFreshness)
+	return decideShown(atCap, capStatus, usedUp)
+}
+
+// decideWindowView: What people see of a window. Its rate is the average from the window's start to
+// the reading, once a hundredth of the window has passed. At that rate a paced window meets its limit
+// before the next part is released, or never.
+func decideWindowView(limit accountCapsItemRecord, reading nullable[readingRecord], now int64) windowViewRecord {
+	state := decideWindowState(limit, reading, now)
+	lengthS := limit.window.minutes * 60
+	var elapsedS nullable[int64]
+	if !state.resetAt.ok || !reading.ok || !reading.value.checkedAt.ok {
+		elapsedS = nullable[int64]{}
+	} else {
+		elapsedS = some(greatest(
+			0,
+			least(lengthS, floorDivide(lengthS*1000-(state.resetAt.value-reading.value.checkedAt.value), 1000)),
+		))
+	}
+	var current nullable[bool]
+	if state.resetAt.ok && state.resetAt.value > now && elapsedS.ok && elapsedS.value*100 >= lengthS {
+		current = some(true)
+	} else if state.resetAt.ok && state.resetAt.value <= now || elapsedS.ok && elapsedS.value*100 < lengthS {
+		current = some(false)
+	} else {
+		current = nullable[bool]{}
+	}
+	var rate nullable[int64]
+	if current.ok && current.value {
+		if !state.usedPct.ok || !elapsedS.ok || elapsedS.value == 0 {
+			rate = nullable[int64]{}
+		} else {
+			rate = some(mulDiv(least(state.usedPct.value, 1_000_000_000)*3600, 1, elapsedS.value*1000))
+		}
+	} else {
+		rate = nullable[int64]{}
+	}
+	var partsToCome int64
+	if limit.paced && state.resetAt.ok && state.resetAt.value > now {
+		partsToCome = greatest(
+			0,
+			least(limit.window.parts, -floorDivide(-(state.resetAt.value-now), limit.window.partS*1000))-1,
+		)
+	} else {
+		partsToCome = 0
+	}
+	var released nullable[int64]
+	if !limit.capPct.ok {
+		released = nullable[int64]{}
+	} else {
+		released = some(mulDiv((100-limit.capPct.value)*(limit.window.parts-partsToCome), 100, limit.window.parts))
+	}
+	var roomS nullable[int64]
+	if rate.ok && rate.value > 0 && !state.breached {
+		if !released.ok || !state.usedPct.ok {
+			roomS = nullable[int64]{}
+		} else {
+			roomS = some(mulDiv(
+				greatest(0, least(100_000_000, released.value*10_000-state.usedPct.value))*3600,
+				1,
+				rate.value*1000,
+			))
+		}
+	} else {
+		roomS = nullable[int64]{}
+	}
+	var reachedAt nullable[int64]
+	if !reading.ok || !reading.value.checkedAt.ok || !roomS.ok {
+		reachedAt = nullable[int64]{}
+	} else {
+		reachedAt = some(reading.value.checkedAt.value + roomS.value*1000)
+	}
+	leftPct := decideLeftPct(state.usedPct)
+	paced := limit.paced && limit.capPct.ok
+	var capReachedAt nullable[int64]
+	if reachedAt.ok && state.resetAt.ok && reachedAt.value < state.resetAt.value-partsToCome*limit.window.partS*1000 {
+		capReachedAt = reachedAt
+	} else {
+		capReachedAt = nullable[int64]{}
+	}
+	return windowViewRecord{
+		key:            state.key,
+		capPct:         state.capPct,
+		usedPct:        state.usedPct,
+		leftPct:        leftPct,
+		resetAt:        state.resetAt,
+		breached:       state.breached,
+		paced:          paced,
+		releasedPct:    released,
+		ratePctPerHour: rate,
+		capReachedAt:   capReachedAt,
+	}
+}
+
+// decideOverview: What `status` and the page show of an account, with or without caps.
+func decideOverview(warning nullable[string], capStatus string, freshness string, atCap []judgedRecord, probes bool, account string, accountCaps []accountCapsItemRecord, health readingDocumentRecord, now int64, report reportRecord, shown shownRecord, healthFreshness string) overviewRecord {
+	warning2 := decideAdvice(warning, capStatus, freshness, int64(len(atCap)), probes, account)
+	var usage []windowViewRecord
+	for _, c := range accountCaps {
+		usage = append(usage, decideWindowView(c, health.value, now))
+	}
+	var checkedAt nullable[int64]
+	if !health.value.ok {
+		checkedAt = nullable[int64]{}
+	} else {
+		checkedAt = health.value.value.checkedAt
+	}
+	return overviewRecord{
+		status:    report,
+		state:     shown.state,
+		heldBy:    shown.description,
+		clearsAt:  shown.clearsAt,
+		warning:   warning2,
+		usage:     usage,
+		freshness: healthFreshness,
+		checkedAt: checkedAt,
+	}
+}
+
+func decideOverviewFromInputs(probes bool, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) overviewRecord {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	ageS := decideAgeS(reading, now)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	freshness := decideFreshness(reading, ageS, staleAfterS)
+	windowStates := decideWindowStates(accountCaps, reading, now)
+	breaches := decideBreaches(windowStates)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
+	holding := decideHolding(capStatus, standingBreaches)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	atCap := decideAtCap(capStatus, holding, breachesAhead)
 	nextReset := decideNextReset(holding)
 	failSafe := decideFailSafe(capStatus)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
-	healthStates := decideHealthStates(accountCaps, health)
+	healthStates := decideHealthStates(accountCaps, health, now)
 	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	return decideOverview(health, report, healthStates, healthFreshness)
+	usedUp := decideUsedUp(healthStates, now, healthFreshness)
+	shown := decideShown(atCap, capStatus, usedUp)
+	return decideOverview(
+		warning,
+		capStatus,
+		freshness,
+		atCap,
+		probes,
+		account,
+		accountCaps,
+		health,
+		now,
+		report,
+		shown,
+		healthFreshness,
+	)
+}
+
+// decidePromptHold: What makes a hook refuse a person's prompt. A reading that is merely stale does
+// not.
+func decidePromptHold(breachesAhead []judgedRecord) nullable[promptHoldRecord] {
+	if int64(len(breachesAhead)) == 0 {
+		return nullable[promptHoldRecord]{}
+	}
+	var windows []string
+	for _, item := range breachesAhead {
+		windows = append(windows, item.key)
+	}
+	description := decideDescribe2(breachesAhead)
+	clearsAt := decideLastEnd(breachesAhead)
+	return some(promptHoldRecord{windows: windows, description: description, clearsAt: clearsAt})
+}
+
+func decidePromptHoldFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[promptHoldRecord] {
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	windowStates := decideWindowStates(accountCaps, reading, now)
+	breaches := decideBreaches(windowStates)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	return decidePromptHold(breachesAhead)
 }
 
 // decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
@@ -3428,7 +4519,7 @@ func decideSpendCapStatus(account string, now int64, folder string) reportRecord
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -3456,7 +4547,7 @@ func decideSpendCapGate(account string, now int64, folder string) nullable[refus
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -3464,9 +4555,7 @@ func decideSpendCapGate(account string, now int64, folder string) nullable[refus
 	holding := decideHolding(capStatus, standingBreaches)
 	nextReset := decideNextReset(holding)
 	resumeAt := decideResumeAt(nextReset, now)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
-	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
-	refusal := decideRefusal(failSafe, capStatus, resumeAt, report)
+	refusal := decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt)
 	return refusal
 }
 
@@ -3504,7 +4593,7 @@ func decideAccountVerdict(account string, provider string, start startRecord, no
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
@@ -3523,16 +4612,17 @@ func decideAccountVerdict(account string, provider string, start startRecord, no
 		probeBackoffS,
 		now,
 	)
+	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 	holding := decideHolding(capStatus, standingBreaches)
-	heldWindows := decideHeldWindows(admission, capStatus, holding, breachesAhead)
+	atCap := decideAtCap(capStatus, holding, breachesAhead)
+	heldWindows := decideHeldWindows(admission, atCap)
 	health := readReading(folder, account)
-	healthStates := decideHealthStates(accountCaps, health)
+	healthStates := decideHealthStates(accountCaps, health, now)
 	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
 	exhaustedAtPct := decideExhaustedAtPct(providerRules)
 	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
 	nextReset := decideNextReset(holding)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
 	exhaustion := decideExhaustion(exhausted, exhaustedAtPct)
 	routing := decideRouting(
@@ -3546,12 +4636,17 @@ func decideAccountVerdict(account string, provider string, start startRecord, no
 		exhaustion,
 	)
 	verdictValue := decideVerdict(
-		heldWindows,
+		capStatus,
+		start,
 		admission,
+		warning,
+		freshness,
+		atCap,
+		account,
+		heldWindows,
 		nextProbeAt,
 		now,
 		exhausted,
-		capStatus,
 		healthFreshness,
 		health,
 		staleAfterS,
@@ -3564,8 +4659,7 @@ func decideAccountVerdict(account string, provider string, start startRecord, no
 }
 
 // decideAccountOverview: The account's status, and each window's usage beside its cap.
-func decideAccountOverview(account string, now int64, folder string) overviewRecord {
-	health := readReading(folder, account)
+func decideAccountOverview(account string, probes bool, now int64, folder string) overviewRecord {
 	codexRules := readCodexRules(folder)
 	claudeRules := readClaudeRules(folder)
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
@@ -3580,27 +4674,65 @@ func decideAccountOverview(account string, now int64, folder string) overviewRec
 	ageS := decideAgeS(reading, now)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading)
+	windowStates := decideWindowStates(accountCaps, reading, now)
 	breaches := decideBreaches(windowStates)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 	holding := decideHolding(capStatus, standingBreaches)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	atCap := decideAtCap(capStatus, holding, breachesAhead)
+	health := readReading(folder, account)
 	nextReset := decideNextReset(holding)
 	failSafe := decideFailSafe(capStatus)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
 	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
-	healthStates := decideHealthStates(accountCaps, health)
+	healthStates := decideHealthStates(accountCaps, health, now)
 	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	overview := decideOverview(health, report, healthStates, healthFreshness)
+	usedUp := decideUsedUp(healthStates, now, healthFreshness)
+	shown := decideShown(atCap, capStatus, usedUp)
+	overview := decideOverview(
+		warning,
+		capStatus,
+		freshness,
+		atCap,
+		probes,
+		account,
+		accountCaps,
+		health,
+		now,
+		report,
+		shown,
+		healthFreshness,
+	)
 	return overview
 }
 
-// decideWindowCaps: Each window, with the account's cap on it.
-func decideWindowCaps(account string, _ int64, folder string) []accountCapsItemRecord {
+// decidePromptRefusal: Why a hook refuses a new prompt on the account; null when it does not.
+func decidePromptRefusal(account string, now int64, folder string) nullable[promptHoldRecord] {
 	codexRules := readCodexRules(folder)
 	claudeRules := readClaudeRules(folder)
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	return accountCaps
+	hasCaps := decideHasCaps(accountCaps)
+	var reading readingDocumentRecord
+	if hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
+	}
+	windowStates := decideWindowStates(accountCaps, reading, now)
+	breaches := decideBreaches(windowStates)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	promptHold := decidePromptHold(breachesAhead)
+	return promptHold
+}
+
+// decideWindowCaps: Each window with the account's limit on it, and the staleness bound.
+func decideWindowCaps(account string, _ int64, folder string) windowCapsRecord {
+	codexRules := readCodexRules(folder)
+	claudeRules := readClaudeRules(folder)
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
+	return windowCapsRecord{limits: accountCaps, boundS: staleAfterS}
 }
 
 // decideRoutingRules: A provider's rules file.
@@ -3643,6 +4775,10 @@ func decideRouteOrder(provider string, _ int64, folder string) routeOrderRecord 
 			item := itemRecord{key: key, value: lookup(providerRules.value.value.accountCaps, key).value}
 			items = append(items, item.key)
 		}
+		for _, key2 := range sortedKeys(providerRules.value.value.monthlyCaps) {
+			item2 := itemRecord{key: key2, value: lookup(providerRules.value.value.monthlyCaps, key2).value}
+			items = append(items, item2.key)
+		}
 		capped = some(items)
 	}
 	return routeOrderRecord{
@@ -3654,23 +4790,50 @@ func decideRouteOrder(provider string, _ int64, folder string) routeOrderRecord 
 	}
 }
 
-type itemsItemRecord struct {
-	key        string
-	minutes    int64
-	usedField  string
-	resetField string
+type windowHoldRecord struct {
+	by     nullable[string]
+	endsAt nullable[int64]
+}
+
+type windowRecord struct {
+	key          string
+	minutes      int64
+	slackMinutes int64
+	parts        int64
+	partS        int64
+	usedField    string
+	resetField   string
+	capsField    string
+}
+
+type judgedRecord struct {
+	key      string
+	capPct   nullable[int64]
+	usedPct  nullable[int64]
+	resetAt  nullable[int64]
+	breached bool
+	heldBy   nullable[string]
+	endsAt   nullable[int64]
 }
 
 type windowValueRecord struct {
 	usedPct nullable[int64]
 	resetAt nullable[int64]
 	at      nullable[int64]
+	beganAt nullable[int64]
+}
+
+type limitRecord struct {
+	key    string
+	capPct nullable[int64]
+	paced  bool
 }
 
 type mergesItemRecord struct {
-	action  string
-	usedPct nullable[int64]
-	capPct  nullable[int64]
+	action    string
+	usedPct   nullable[int64]
+	capPct    nullable[int64]
+	overLimit bool
 }
 
 type statesItemRecord struct {
@@ -3694,32 +4857,24 @@ type endingRecord struct {
 type readingRecord struct {
 	primaryUsedPct   nullable[int64]
 	secondaryUsedPct nullable[int64]
+	monthlyUsedPct   nullable[int64]
 	primaryResetAt   nullable[int64]
 	secondaryResetAt nullable[int64]
+	monthlyResetAt   nullable[int64]
 	checkedAt        nullable[int64]
 }
 
 type capsRecord struct {
-	n5h nullable[int64]
-	n7d nullable[int64]
+	n5h  nullable[int64]
+	n7d  nullable[int64]
+	n30d nullable[int64]
 }
 
 type statesItemRecord2 struct {
-	key      string
-	capPct   nullable[int64]
-	usedPct  nullable[int64]
-	leftPct  nullable[int64]
-	resetAt  nullable[int64]
-	breached bool
-}
-
-type statesItemRecord3 struct {
-	key      string
-	capPct   nullable[string]
-	usedPct  nullable[int64]
-	leftPct  nullable[int64]
-	resetAt  nullable[int64]
-	breached bool
+	key     string
+	heldBy  nullable[string]
+	usedPct nullable[int64]
+	capPct  nullable[int64]
 }
 
 type routingRulesRecord struct {
@@ -3730,6 +4885,13 @@ type routingRulesRecord struct {
 	missingHealthIsAvailable   bool
 	staleAfterS                nullable[int64]
 	accountCaps                map[string]capsRecord
+	monthlyCaps                map[string]capsRecord
+	pacedCaps                  map[string][]string
+}
+
+type limitInRecord struct {
+	capPct nullable[int64]
+	paced  bool
 }
 
 type routingRulesDocumentRecord struct {
@@ -3740,8 +4902,15 @@ type routingRulesDocumentRecord struct {
 }
 
 type accountCapsItemRecord struct {
-	window itemsItemRecord
+	window windowRecord
 	capPct nullable[int64]
+	paced  bool
+}
+
+type accountCapsRecord struct {
+	codex  limitInRecord
+	claude limitInRecord
+	limit  accountCapsItemRecord
 }
 
 type readingDocumentRecord struct {
@@ -3794,6 +4963,7 @@ type routingRecord struct {
 type verdictRecord struct {
 	status          reportRecord
 	admit           string
+	notice          nullable[string]
 	held            []string
 	heldDescription string
 	heldUntil       nullable[int64]
@@ -3808,11 +4978,45 @@ type verdictRecord struct {
 	nextBackoffS    int64
 }
 
+type shownRecord struct {
+	state       string
+	description string
+	clearsAt    nullable[string]
+}
+
+type windowViewRecord struct {
+	key            string
+	capPct         nullable[int64]
+	usedPct        nullable[int64]
+	leftPct        nullable[int64]
+	resetAt        nullable[int64]
+	breached       bool
+	paced          bool
+	releasedPct    nullable[int64]
+	ratePctPerHour nullable[int64]
+	capReachedAt   nullable[int64]
+}
+
 type overviewRecord struct {
 	status    reportRecord
-	usage     []statesItemRecord2
+	state     string
+	heldBy    string
+	clearsAt  nullable[string]
+	warning   nullable[string]
+	usage     []windowViewRecord
 	freshness string
 	checkedAt nullable[int64]
+}
+
+type promptHoldRecord struct {
+	windows     []string
+	description string
+	clearsAt    nullable[int64]
+}
+
+type windowCapsRecord struct {
+	limits []accountCapsItemRecord
+	boundS int64
 }
 
 type routeOrderRecord struct {
@@ -3828,19 +5032,75 @@ type itemRecord struct {
 	value capsRecord
 }
 
-var theWindowKeyValue = itemsItemRecord{
-	key:        "5h",
-	minutes:    300,
-	usedField:  "primary_used_pct",
-	resetField: "primary_reset_at",
+var theWindowHoldOpen = windowHoldRecord{by: nullable[string]{}, endsAt: nullable[int64]{}}
+
+var theWindows = []windowRecord{
+	{
+		key:          "5h",
+		minutes:      300,
+		slackMinutes: 1,
+		parts:        5,
+		partS:        3600,
+		usedField:    "primary_used_pct",
+		resetField:   "primary_reset_at",
+		capsField:    "account_caps",
+	},
+	{
+		key:          "7d",
+		minutes:      10_080,
+		slackMinutes: 1,
+		parts:        7,
+		partS:        86_400,
+		usedField:    "secondary_used_pct",
+		resetField:   "secondary_reset_at",
+		capsField:    "account_caps",
+	},
+	{
+		key:          "30d",
+		minutes:      43_200,
+		slackMinutes: 2880,
+		parts:        30,
+		partS:        86_400,
+		usedField:    "monthly_used_pct",
+		resetField:   "monthly_reset_at",
+		capsField:    "monthly_caps",
+	},
 }
 
-var theWindowKeyValue2 = itemsItemRecord{
-	key:        "7d",
-	minutes:    10_080,
-	usedField:  "secondary_used_pct",
-	resetField: "secondary_reset_at",
+var theWindowKeyValue = windowRecord{
+	key:          "5h",
+	minutes:      300,
+	slackMinutes: 1,
+	parts:        5,
+	partS:        3600,
+	usedField:    "primary_used_pct",
+	resetField:   "primary_reset_at",
+	capsField:    "account_caps",
 }
+
+var theWindowKeyValue2 = windowRecord{
+	key:          "7d",
+	minutes:      10_080,
+	slackMinutes: 1,
+	parts:        7,
+	partS:        86_400,
+	usedField:    "secondary_used_pct",
+	resetField:   "secondary_reset_at",
+	capsField:    "account_caps",
+}
+
+var theWindowKeyValue3 = windowRecord{
+	key:          "30d",
+	minutes:      43_200,
+	slackMinutes: 2880,
+	parts:        30,
+	partS:        86_400,
+	usedField:    "monthly_used_pct",
+	resetField:   "monthly_reset_at",
+	capsField:    "monthly_caps",
+}
+
+const theConfirmEveryS = 5
 
 var theRouteRefusalStale = routeRefusalRecord{reason: "stale-health", resumeAt: nullable[string]{}}
 
@@ -3858,7 +5118,7 @@ var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: 
 
 var theFailSafeNoCaps = failSafeRecord{kill: false, refuse: false, release: true}
 
-var theHoldingValue = []statesItemRecord2{}
+var theHoldingValue = []judgedRecord{}
 
 var theRoutingStale = routingRecord{cause: some("stale"), description: "stale-health", resetAt: nullable[int64]{}}
 
@@ -3873,6 +5133,8 @@ var theRoutingAvailable = routingRecord{cause: nullable[string]{}, description: 
 var theDefaultFallbackChain = []string{}
 
 var theDefaultAccountCaps = map[string]capsRecord{}
+
+var theDefaultPacedCaps = map[string][]string{}
 
 var theSpendCapStatusValue = readingDocumentRecord{
 	state:   "missing",
@@ -3898,16 +5160,18 @@ var staleAfterSRule = decimalRule(3, 0, 1_000_000_000_000_000, halfEven, "a numb
 var capPctRule = integerRule(1, 100, "an integer from 1 to 100")
 
 func decodeCaps(value jsonValue) (given Caps, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], true, "5h", "7d")
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], true, "5h", "7d", "30d")
 	given.N5h = capPctRule.decodeOptional(&err, "5h", fields[0])
 	given.N7d = capPctRule.decodeOptional(&err, "7d", fields[1])
+	given.N30d = capPctRule.decodeOptional(&err, "30d", fields[2])
 	return given, err
 }
 
 func holdCaps(given Caps) (held capsRecord, err error) {
 	held.n5h = capPctRule.checkOrNull(&err, "5h", given.N5h)
 	held.n7d = capPctRule.checkOrNull(&err, "7d", given.N7d)
+	held.n30d = capPctRule.checkOrNull(&err, "30d", given.N30d)
 	return held, err
 }
 
@@ -3915,8 +5179,14 @@ var capsRule = recordRule(decodeCaps, holdCaps, "an object")
 
 var capsMapRule = mapRule(capsRule, 1_000_000, "an object of at most 1000000 keys")
 
+var windowKeyRule = enumRule("one of \"5h\", \"7d\", \"30d\"", "5h", "7d", "30d")
+
+var windowKeyListRule = listRule(windowKeyRule, 10_000, "a list of at most 10000 items")
+
+var windowKeyListMapRule = mapRule(windowKeyListRule, 1_000_000, "an object of at most 1000000 keys")
+
 func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err error) {
-	var fields [7]jsonValue
+	var fields [9]jsonValue
 	err = pickFields(
 		value,
 		fields[:],
@@ -3928,6 +5198,8 @@ func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err erro
 		"missing_health_is_available",
 		"stale_after_s",
 		"account_caps",
+		"monthly_caps",
+		"paced_caps",
 	)
 	given.Version = versionRule.decodeOptional(&err, "version", fields[0])
 	given.Default = textOrNullRule.decodeOrNull(&err, "default", fields[1])
@@ -3940,6 +5212,8 @@ func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err erro
 	given.MissingHealthIsAvailable = booleanRule2.decodeOptional(&err, "missing_health_is_available", fields[4])
 	given.StaleAfterS = staleAfterSRule.decodeOptional(&err, "stale_after_s", fields[5])
 	given.AccountCaps = capsMapRule.decodeOptional(&err, "account_caps", fields[6])
+	given.MonthlyCaps = capsMapRule.decodeOptional(&err, "monthly_caps", fields[7])
+	given.PacedCaps = windowKeyListMapRule.decodeOptional(&err, "paced_caps", fields[8])
 	return given, err
 }
 
@@ -3961,6 +5235,8 @@ func holdRoutingRulesInput(given RoutingRulesInput) (held routingRulesRecord, er
 	)
 	held.staleAfterS = staleAfterSRule.checkOrNull(&err, "stale_after_s", given.StaleAfterS)
 	held.accountCaps = capsMapRule.checkOr(&err, "account_caps", given.AccountCaps, theDefaultAccountCaps)
+	held.monthlyCaps = capsMapRule.checkOr(&err, "monthly_caps", given.MonthlyCaps, theDefaultAccountCaps)
+	held.pacedCaps = windowKeyListMapRule.checkOr(&err, "paced_caps", given.PacedCaps, theDefaultPacedCaps)
 	return held, err
 }
 
@@ -3987,30 +5263,36 @@ var maybeEpochRule = orNull(decimalRule(
 ))
 
 func decodeReading(value jsonValue) (given Reading, err error) {
-	var fields [5]jsonValue
+	var fields [7]jsonValue
 	err = pickFields(
 		value,
 		fields[:],
 		false,
 		"primary_used_pct",
 		"secondary_used_pct",
+		"monthly_used_pct",
 		"primary_reset_at",
 		"secondary_reset_at",
+		"monthly_reset_at",
 		"checked_at",
 	)
 	given.PrimaryUsedPct = usedPctRule.decodeOrNull(&err, "primary_used_pct", fields[0])
 	given.SecondaryUsedPct = usedPctRule.decodeOrNull(&err, "secondary_used_pct", fields[1])
-	given.PrimaryResetAt = maybeEpochRule.decodeOrNull(&err, "primary_reset_at", fields[2])
-	given.SecondaryResetAt = maybeEpochRule.decodeOrNull(&err, "secondary_reset_at", fields[3])
-	given.CheckedAt = maybeEpochRule.decodeOrNull(&err, "checked_at", fields[4])
+	given.MonthlyUsedPct = usedPctRule.decodeOrNull(&err, "monthly_used_pct", fields[2])
+	given.PrimaryResetAt = maybeEpochRule.decodeOrNull(&err, "primary_reset_at", fields[3])
+	given.SecondaryResetAt = maybeEpochRule.decodeOrNull(&err, "secondary_reset_at", fields[4])
+	given.MonthlyResetAt = maybeEpochRule.decodeOrNull(&err, "monthly_reset_at", fields[5])
+	given.CheckedAt = maybeEpochRule.decodeOrNull(&err, "checked_at", fields[6])
 	return given, err
 }
 
 func holdReading(given Reading) (held readingRecord, err error) {
 	held.primaryUsedPct = usedPctRule.check(&err, "primary_used_pct", given.PrimaryUsedPct)
 	held.secondaryUsedPct = usedPctRule.check(&err, "secondary_used_pct", given.SecondaryUsedPct)
+	held.monthlyUsedPct = usedPctRule.check(&err, "monthly_used_pct", given.MonthlyUsedPct)
 	held.primaryResetAt = maybeEpochRule.check(&err, "primary_reset_at", given.PrimaryResetAt)
 	held.secondaryResetAt = maybeEpochRule.check(&err, "secondary_reset_at", given.SecondaryResetAt)
+	held.monthlyResetAt = maybeEpochRule.check(&err, "monthly_reset_at", given.MonthlyResetAt)
 	held.checkedAt = maybeEpochRule.check(&err, "checked_at", given.CheckedAt)
 	return held, err
 }
@@ -4037,6 +5319,55 @@ func decodeBreachedInput(value jsonValue) (given BreachedInput, err error) {
 	return given, err
 }
 
+func decodeWindowValue(value jsonValue) (given WindowValue, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "used_pct", "reset_at", "at", "began_at")
+	given.UsedPct = usedPctRule.decodeOrNull(&err, "used_pct", fields[0])
+	given.ResetAt = maybeEpochRule.decodeOrNull(&err, "reset_at", fields[1])
+	given.At = maybeEpochRule.decodeOrNull(&err, "at", fields[2])
+	given.BeganAt = maybeEpochRule.decodeOrNull(&err, "began_at", fields[3])
+	return given, err
+}
+
+func holdWindowValue(given WindowValue) (held windowValueRecord, err error) {
+	held.usedPct = usedPctRule.check(&err, "used_pct", given.UsedPct)
+	held.resetAt = maybeEpochRule.check(&err, "reset_at", given.ResetAt)
+	held.at = maybeEpochRule.check(&err, "at", given.At)
+	held.beganAt = maybeEpochRule.check(&err, "began_at", given.BeganAt)
+	return held, err
+}
+
+var windowValueRule = recordRule(decodeWindowValue, holdWindowValue, "an object")
+
+func decodeLimit(value jsonValue) (given Limit, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "key", "cap_pct", "paced")
+	given.Key = windowKeyRule.decode(&err, "key", fields[0])
+	given.CapPct = maybeCapPctRule.decodeOrNull(&err, "cap_pct", fields[1])
+	given.Paced = booleanRule2.decodeOptional(&err, "paced", fields[2])
+	return given, err
+}
+
+func holdLimit(given Limit) (held limitRecord, err error) {
+	held.key = windowKeyRule.check(&err, "key", given.Key)
+	held.capPct = maybeCapPctRule.check(&err, "cap_pct", given.CapPct)
+	held.paced = booleanRule2.checkOr(&err, "paced", given.Paced, false)
+	return held, err
+}
+
+var limitRule = recordRule(decodeLimit, holdLimit, "an object")
+
+var epochRule = decimalRule(3, 0, 253_402_300_799_999, cutDown, "a number from 0 to 253402300799.999")
+
+func decodeOverLimitInput(value jsonValue) (given OverLimitInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "seen", "limit", "now")
+	given.Seen = windowValueRule.decode(&err, "seen", fields[0])
+	given.Limit = limitRule.decode(&err, "limit", fields[1])
+	given.Now = epochRule.decode(&err, "now", fields[2])
+	return given, err
+}
+
 var secondsRule = decimalRule(3, 0, 1_000_000_000_000, halfEven, "a number from 0 to 1000000000")
 
 func decodeWindowKeyInput(value jsonValue) (given WindowKeyInput, err error) {
@@ -4046,8 +5377,6 @@ func decodeWindowKeyInput(value jsonValue) (given WindowKeyInput, err error) {
 	return given, err
 }
 
-var epochRule = decimalRule(3, 0, 253_402_300_799_999, cutDown, "a number from 0 to 253402300799.999")
-
 func decodeBelievedInput(value jsonValue) (given BelievedInput, err error) {
 	var fields [2]jsonValue
 	err = pickFields(value, fields[:], false, "time_s", "now")
@@ -4055,26 +5384,6 @@ func decodeBelievedInput(value jsonValue) (given BelievedInput, err error) {
 	given.Now = epochRule.decode(&err, "now", fields[1])
 	return given, err
 }
-
-var sourceRule = enumRule("one of \"refresh\", \"timed\", \"untimed\"", "refresh", "timed", "untimed")
-
-func decodeWindowValue(value jsonValue) (given WindowValue, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "used_pct", "reset_at", "at")
-	given.UsedPct = usedPctRule.decodeOrNull(&err, "used_pct", fields[0])
-	given.ResetAt = maybeEpochRule.decodeOrNull(&err, "reset_at", fields[1])
-	given.At = maybeEpochRule.decodeOrNull(&err, "at", fields[2])
-	return given, err
-}
-
-func holdWindowValue(given WindowValue) (held windowValueRecord, err error) {
-	held.usedPct = usedPctRule.check(&err, "used_pct", given.UsedPct)
-	held.resetAt = maybeEpochRule.check(&err, "reset_at", given.ResetAt)
-	held.at = maybeEpochRule.check(&err, "at", given.At)
-	return held, err
-}
-
-var windowValueRule = recordRule(decodeWindowValue, holdWindowValue, "an object")
 
 var delayRule = orNull(decimalRule(
 	3,
@@ -4084,14 +5393,36 @@ var delayRule = orNull(decimalRule(
 	"a number from -1000000000000 to 1000000000000, or null",
 ))
 
+func decodeWindowOrderInput(value jsonValue) (given WindowOrderInput, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "seen", "stored", "length_s", "now")
+	given.Seen = windowValueRule.decode(&err, "seen", fields[0])
+	given.Stored = windowValueRule.decode(&err, "stored", fields[1])
+	given.LengthS = delayRule.decodeOrNull(&err, "length_s", fields[2])
+	given.Now = epochRule.decode(&err, "now", fields[3])
+	return given, err
+}
+
+var sourceRule = enumRule("one of \"refresh\", \"timed\", \"untimed\"", "refresh", "timed", "untimed")
+
+func decodeMayLowerInput(value jsonValue) (given MayLowerInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "source", "seen", "stored")
+	given.Source = sourceRule.decode(&err, "source", fields[0])
+	given.Seen = windowValueRule.decode(&err, "seen", fields[1])
+	given.Stored = windowValueRule.decode(&err, "stored", fields[2])
+	return given, err
+}
+
 func decodeMergeWindowInput(value jsonValue) (given MergeWindowInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "source", "seen", "stored", "length_s", "now")
+	var fields [6]jsonValue
+	err = pickFields(value, fields[:], false, "source", "seen", "stored", "length_s", "bound_s", "now")
 	given.Source = sourceRule.decode(&err, "source", fields[0])
 	given.Seen = windowValueRule.decode(&err, "seen", fields[1])
 	given.Stored = windowValueRule.decode(&err, "stored", fields[2])
 	given.LengthS = delayRule.decodeOrNull(&err, "length_s", fields[3])
-	given.Now = epochRule.decode(&err, "now", fields[4])
+	given.BoundS = delayRule.decodeOrNull(&err, "bound_s", fields[4])
+	given.Now = epochRule.decode(&err, "now", fields[5])
 	return given, err
 }
 
@@ -4106,11 +5437,12 @@ func decodeMergedResetInput(value jsonValue) (given MergedResetInput, err error)
 var mergeActionRule = enumRule("one of \"take\", \"repeat\", \"keep\", \"clear\"", "take", "repeat", "keep", "clear")
 
 func decodeMergesItem(value jsonValue) (given MergesItem, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "action", "used_pct", "cap_pct")
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "action", "used_pct", "cap_pct", "over_limit")
 	given.Action = mergeActionRule.decode(&err, "action", fields[0])
 	given.UsedPct = usedPctRule.decodeOrNull(&err, "used_pct", fields[1])
 	given.CapPct = maybeCapPctRule.decodeOrNull(&err, "cap_pct", fields[2])
+	given.OverLimit = booleanRule2.decodeOptional(&err, "over_limit", fields[3])
 	return given, err
 }
 
@@ -4118,6 +5450,7 @@ func holdMergesItem(given MergesItem) (held mergesItemRecord, err error) {
 	held.action = mergeActionRule.check(&err, "action", given.Action)
 	held.usedPct = usedPctRule.check(&err, "used_pct", given.UsedPct)
 	held.capPct = maybeCapPctRule.check(&err, "cap_pct", given.CapPct)
+	held.overLimit = booleanRule2.checkOr(&err, "over_limit", given.OverLimit, false)
 	return held, err
 }
 
@@ -4138,6 +5471,36 @@ func decodeRefreshDueInput(value jsonValue) (given RefreshDueInput, err error) {
 	given.RefreshedAt = maybeEpochRule.decodeOrNull(&err, "refreshed_at", fields[0])
 	given.PollS = secondsRule.decode(&err, "poll_s", fields[1])
 	given.Now = epochRule.decode(&err, "now", fields[2])
+	return given, err
+}
+
+func decodeRefreshFirstInput(value jsonValue) (given RefreshFirstInput, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "needs_reading", "capping", "checked_at", "poll_s", "now")
+	given.NeedsReading = booleanRule2.decode(&err, "needs_reading", fields[0])
+	given.Capping = booleanRule2.decode(&err, "capping", fields[1])
+	given.CheckedAt = maybeEpochRule.decodeOrNull(&err, "checked_at", fields[2])
+	given.PollS = secondsRule.decode(&err, "poll_s", fields[3])
+	given.Now = epochRule.decode(&err, "now", fields[4])
+	return given, err
+}
+
+var statusRule = enumRule(
+	"one of \"capped\", \"clear\", \"stale\", \"no-caps\", \"unreadable\"",
+	"capped",
+	"clear",
+	"stale",
+	"no-caps",
+	"unreadable",
+)
+
+func decodeUnreportedInput(value jsonValue) (given UnreportedInput, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "status", "capping", "is_probe", "refreshes")
+	given.Status = statusRule.decode(&err, "status", fields[0])
+	given.Capping = booleanRule2.decode(&err, "capping", fields[1])
+	given.IsProbe = booleanRule2.decode(&err, "is_probe", fields[2])
+	given.Refreshes = booleanRule2.decode(&err, "refreshes", fields[3])
 	return given, err
 }
 
@@ -4345,22 +5708,24 @@ func decodeFreshnessInput(value jsonValue) (given FreshnessInput, err error) {
 }
 
 func decodeWindowStatesInput(value jsonValue) (given WindowStatesInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "account", "codex_rules", "claude_rules", "reading")
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
 	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[3])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
 func decodeBreachesInput(value jsonValue) (given BreachesInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "account", "codex_rules", "claude_rules", "reading")
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
 	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[3])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
 	return given, err
 }
 
@@ -4474,7 +5839,7 @@ func decodeBreachesAheadInput(value jsonValue) (given BreachesAheadInput, err er
 	return given, err
 }
 
-var kindRule = enumRule("one of \"session\", \"new\", \"held\"", "session", "new", "held")
+var kindRule = enumRule("one of \"session\", \"over-cap\", \"new\", \"held\"", "session", "over-cap", "new", "held")
 
 func decodeStart(value jsonValue) (given Start, err error) {
 	var fields [4]jsonValue
@@ -4539,6 +5904,17 @@ func decodeAdmissionInput(value jsonValue) (given AdmissionInput, err error) {
 	return given, err
 }
 
+func decodeAtCapInput(value jsonValue) (given AtCapInput, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
+	return given, err
+}
+
 func decodeHeldWindowsInput(value jsonValue) (given HeldWindowsInput, err error) {
 	var fields [6]jsonValue
 	err = pickFields(value, fields[:], false, "start", "account", "now", "codex_rules", "claude_rules", "reading")
@@ -4551,12 +5927,10 @@ func decodeHeldWindowsInput(value jsonValue) (given HeldWindowsInput, err error)
 	return given, err
 }
 
-var providerRule = enumRule("one of \"codex\", \"claude\"", "codex", "claude")
-
 func decodeProviderRulesInput(value jsonValue) (given ProviderRulesInput, err error) {
 	var fields [3]jsonValue
 	err = pickFields(value, fields[:], false, "provider", "claude_rules", "codex_rules")
-	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Provider = textRule2.decode(&err, "provider", fields[0])
 	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[1])
 	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
 	return given, err
@@ -4573,19 +5947,20 @@ func decodeHealthFreshnessInput(value jsonValue) (given HealthFreshnessInput, er
 }
 
 func decodeHealthStatesInput(value jsonValue) (given HealthStatesInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "account", "codex_rules", "claude_rules", "health")
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "health")
 	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[3])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[4])
 	return given, err
 }
 
 func decodeExhaustedAtPctInput(value jsonValue) (given ExhaustedAtPctInput, err error) {
 	var fields [3]jsonValue
 	err = pickFields(value, fields[:], false, "provider", "codex_rules", "claude_rules")
-	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Provider = textRule2.decode(&err, "provider", fields[0])
 	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
 	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
 	return given, err
@@ -4594,7 +5969,7 @@ func decodeExhaustedAtPctInput(value jsonValue) (given ExhaustedAtPctInput, err 
 func decodeExhaustedInput(value jsonValue) (given ExhaustedInput, err error) {
 	var fields [6]jsonValue
 	err = pickFields(value, fields[:], false, "provider", "account", "now", "codex_rules", "claude_rules", "health")
-	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Provider = textRule2.decode(&err, "provider", fields[0])
 	given.Account = textRule2.decode(&err, "account", fields[1])
 	given.Now = epochRule.decode(&err, "now", fields[2])
 	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
@@ -4606,7 +5981,7 @@ func decodeExhaustedInput(value jsonValue) (given ExhaustedInput, err error) {
 func decodeExhaustionInput(value jsonValue) (given ExhaustionInput, err error) {
 	var fields [6]jsonValue
 	err = pickFields(value, fields[:], false, "provider", "account", "now", "codex_rules", "claude_rules", "health")
-	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Provider = textRule2.decode(&err, "provider", fields[0])
 	given.Account = textRule2.decode(&err, "account", fields[1])
 	given.Now = epochRule.decode(&err, "now", fields[2])
 	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
@@ -4630,7 +6005,7 @@ func decodeRoutingInput(value jsonValue) (given RoutingInput, err error) {
 		"reading",
 		"health",
 	)
-	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Provider = textRule2.decode(&err, "provider", fields[0])
 	given.Start = startRule.decode(&err, "start", fields[1])
 	given.Account = textRule2.decode(&err, "account", fields[2])
 	given.Now = epochRule.decode(&err, "now", fields[3])
@@ -4656,7 +6031,7 @@ func decodeVerdictInput(value jsonValue) (given VerdictInput, err error) {
 		"reading",
 		"health",
 	)
-	given.Provider = providerRule.decode(&err, "provider", fields[0])
+	given.Provider = textRule2.decode(&err, "provider", fields[0])
 	given.Start = startRule.decode(&err, "start", fields[1])
 	given.Account = textRule2.decode(&err, "account", fields[2])
 	given.Now = epochRule.decode(&err, "now", fields[3])
@@ -4667,7 +6042,18 @@ func decodeVerdictInput(value jsonValue) (given VerdictInput, err error) {
 	return given, err
 }
 
-func decodeOverviewInput(value jsonValue) (given OverviewInput, err error) {
+func decodeUsedUpInput(value jsonValue) (given UsedUpInput, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "health")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[4])
+	return given, err
+}
+
+func decodeShownInput(value jsonValue) (given ShownInput, err error) {
 	var fields [6]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading", "health")
 	given.Account = textRule2.decode(&err, "account", fields[0])
@@ -4679,6 +6065,41 @@ func decodeOverviewInput(value jsonValue) (given OverviewInput, err error) {
 	return given, err
 }
 
+func decodeOverviewInput(value jsonValue) (given OverviewInput, err error) {
+	var fields [7]jsonValue
+	err = pickFields(
+		value,
+		fields[:],
+		false,
+		"probes",
+		"account",
+		"now",
+		"codex_rules",
+		"claude_rules",
+		"reading",
+		"health",
+	)
+	given.Probes = booleanRule2.decodeOptional(&err, "probes", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[1])
+	given.Now = epochRule.decode(&err, "now", fields[2])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[5])
+	given.Health = readingDocumentRule.decode(&err, "health", fields[6])
+	return given, err
+}
+
+func decodePromptHoldInput(value jsonValue) (given PromptHoldInput, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Now = epochRule.decode(&err, "now", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
+	return given, err
+}
+
 func giveBelieved(held int64) float64 {
 	return toFloat(held, 3)
 }
@@ -4687,26 +6108,40 @@ func giveRouteRefusalResult(held routeRefusalRecord) RouteRefusalResult {
 	return RouteRefusalResult{Reason: held.reason, ResumeAt: givePointer(held.resumeAt, same[string])}
 }
 
-func giveWindow(held itemsItemRecord) Window {
-	return Window{Key: held.key, Minutes: held.minutes, UsedField: held.usedField, ResetField: held.resetField}
+func giveWindow(held windowRecord) Window {
+	return Window{
+		Key:          held.key,
+		Minutes:      held.minutes,
+		SlackMinutes: held.slackMinutes,
+		Parts:        held.parts,
+		PartS:        held.partS,
+		UsedField:    held.usedField,
+		ResetField:   held.resetField,
+		CapsField:    held.capsField,
+	}
 }
 
 func giveAccountCapsItem(held accountCapsItemRecord) AccountCapsItem {
-	return AccountCapsItem{Window: giveWindow(held.window), CapPct: givePointer(held.capPct, same[int64])}
+	return AccountCapsItem{
+		Window: giveWindow(held.window),
+		CapPct: givePointer(held.capPct, same[int64]),
+		Paced:  held.paced,
+	}
 }
 
 func giveUsedPct(held int64) float64 {
 	return toFloat(held, 6)
 }
 
-func giveWindowStatesItem(held statesItemRecord2) WindowStatesItem {
+func giveWindowStatesItem(held judgedRecord) WindowStatesItem {
 	return WindowStatesItem{
 		Key:      held.key,
 		CapPct:   givePointer(held.capPct, same[int64]),
 		UsedPct:  givePointer(held.usedPct, giveUsedPct),
-		LeftPct:  givePointer(held.leftPct, giveUsedPct),
 		ResetAt:  givePointer(held.resetAt, giveBelieved),
 		Breached: held.breached,
+		HeldBy:   givePointer(held.heldBy, same[string]),
+		EndsAt:   givePointer(held.endsAt, giveBelieved),
 	}
 }
 
@@ -4740,7 +6175,15 @@ func giveRefusalResult(held refusalRecord) RefusalResult {
 }
 
 func giveCapsResult(held capsRecord) CapsResult {
-	return CapsResult{N5h: givePointer(held.n5h, same[int64]), N7d: givePointer(held.n7d, same[int64])}
+	return CapsResult{
+		N5h:  givePointer(held.n5h, same[int64]),
+		N7d:  givePointer(held.n7d, same[int64]),
+		N30d: givePointer(held.n30d, same[int64]),
+	}
+}
+
+func giveWindowKeyList(held []string) []string {
+	return giveList(held, same[string])
 }
 
 func giveValue(held routingRulesRecord) Value {
@@ -4752,6 +6195,8 @@ func giveValue(held routingRulesRecord) Value {
 		MissingHealthIsAvailable:   held.missingHealthIsAvailable,
 		StaleAfterS:                givePointer(held.staleAfterS, giveBelieved),
 		AccountCaps:                giveMap(held.accountCaps, giveCapsResult),
+		MonthlyCaps:                giveMap(held.monthlyCaps, giveCapsResult),
+		PacedCaps:                  giveMap(held.pacedCaps, giveWindowKeyList),
 	}
 }
 
@@ -4780,6 +6225,7 @@ func giveVerdictResult(held verdictRecord) VerdictResult {
 	return VerdictResult{
 		Status:          giveReportResult(held.status),
 		Admit:           held.admit,
+		Notice:          givePointer(held.notice, same[string]),
 		Held:            giveList(held.held, same[string]),
 		HeldDescription: held.heldDescription,
 		HeldUntil:       givePointer(held.heldUntil, giveInstant),
@@ -4795,17 +6241,56 @@ func giveVerdictResult(held verdictRecord) VerdictResult {
 	}
 }
 
+func giveShownResult(held shownRecord) ShownResult {
+	return ShownResult{
+		State:       held.state,
+		Description: held.description,
+		ClearsAt:    givePointer(held.clearsAt, same[string]),
+	}
+}
+
+func giveReleasedPct(held int64) float64 {
+	return toFloat(held, 2)
+}
+
+func giveUsageItem(held windowViewRecord) UsageItem {
+	return UsageItem{
+		Key:            held.key,
+		CapPct:         givePointer(held.capPct, same[int64]),
+		UsedPct:        givePointer(held.usedPct, giveUsedPct),
+		LeftPct:        givePointer(held.leftPct, giveUsedPct),
+		ResetAt:        givePointer(held.resetAt, giveBelieved),
+		Breached:       held.breached,
+		Paced:          held.paced,
+		ReleasedPct:    givePointer(held.releasedPct, giveReleasedPct),
+		RatePctPerHour: givePointer(held.ratePctPerHour, giveBelieved),
+		CapReachedAt:   givePointer(held.capReachedAt, giveBelieved),
+	}
+}
+
 func giveOverviewResult(held overviewRecord) OverviewResult {
 	return OverviewResult{
 		Status:    giveReportResult(held.status),
-		Usage:     giveList(held.usage, giveWindowStatesItem),
+		State:     held.state,
+		HeldBy:    held.heldBy,
+		ClearsAt:  givePointer(held.clearsAt, same[string]),
+		Warning:   givePointer(held.warning, same[string]),
+		Usage:     giveList(held.usage, giveUsageItem),
 		Freshness: held.freshness,
 		CheckedAt: givePointer(held.checkedAt, giveBelieved),
 	}
 }
 
-func giveTextList(held []string) []string {
-	return giveList(held, same[string])
+func givePromptHoldResult(held promptHoldRecord) PromptHoldResult {
+	return PromptHoldResult{
+		Windows:     giveList(held.windows, same[string]),
+		Description: held.description,
+		ClearsAt:    givePointer(held.clearsAt, giveBelieved),
+	}
+}
+
+func giveWindowCapsResult(held windowCapsRecord) WindowCapsResult {
+	return WindowCapsResult{Limits: giveList(held.limits, giveAccountCapsItem), BoundS: toFloat(held.boundS, 3)}
 }
 
 func giveRouteOrderResult(held routeOrderRecord) RouteOrderResult {
@@ -4813,7 +6298,7 @@ func giveRouteOrderResult(held routeOrderRecord) RouteOrderResult {
 		Path:          held.path,
 		Problem:       givePointer(held.problem, same[string]),
 		Default:       givePointer(held.default_, same[string]),
-		FallbackChain: givePointer(held.fallbackChain, giveTextList),
-		Capped:        givePointer(held.capped, giveTextList),
+		FallbackChain: givePointer(held.fallbackChain, giveWindowKeyList),
+		Capped:        givePointer(held.capped, giveWindowKeyList),
 	}
 }

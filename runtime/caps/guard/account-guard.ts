@@ -1,20 +1,20 @@
 import { resolve } from "node:path";
-import { currentTime, documentFolder, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
-import { refreshDue } from "../../../generated/ts/spend-cap.ts";
-import { STREAM_FLAGS } from "../../agents/claude/measurable.ts";
+import { currentTime, documentFolder } from "../../../generated/ts/spend-cap.node.ts";
+import { refreshDue, refreshFirst, unreported } from "../../../generated/ts/spend-cap.ts";
 import { appendJournal, type JournalEntry } from "../../system/journal.ts";
 import { after } from "../../system/timers.ts";
 import type { Provider } from "../accounts/providers.ts";
 import { type Account, accountEnvironment, readRegistry } from "../accounts/registry.ts";
+import { withLine } from "../limits/rules.ts";
 import { type Attempts, claimAttempt, readAttempts } from "../readings/attempts.ts";
 import { probes, refreshes, type Verdict, verdictOn } from "../router/verdict.ts";
-import { Collector } from "./collector.ts";
 import type { Guard, Hold, JobWatch } from "./guard.ts";
+import { holdIn, noShareText } from "./holds.ts";
+import { InHand } from "./in-hand.ts";
+import { Refresher } from "./refresher.ts";
 import { onDocumentChange } from "./watch.ts";
 
 export const DEFAULT_POLL_MS = 60_000;
-/** Tasks that start this close together share the refresh of a stale account. */
-const SHARED_REFRESH_MS = 5000;
 
 export interface GuardOptions {
   readonly pollMs?: number;
@@ -22,7 +22,7 @@ export interface GuardOptions {
   readonly directory?: string;
   /** Whose exhaustion threshold applies to an account that is not registered. */
   readonly provider?: Provider | undefined;
-  /** Gets each degradation, failed refresh and probe; by default the journal does. */
+  /** Gets each degradation, failed refresh and probe; by default the journal does. It must not block. */
   readonly onEvent?: (entry: JournalEntry) => void;
 }
 
@@ -30,27 +30,35 @@ export interface GuardOptions {
 export class AccountGuard implements Guard {
   readonly #slug: string;
   readonly #directory: string;
-  readonly #pollMs: number;
+  readonly #pollS: number;
   readonly #provider: Provider;
   readonly #onEvent: (entry: JournalEntry) => void;
-  readonly #collector: Collector;
-  readonly #listeners = new Set<() => void>();
+  readonly #inHand: InHand;
+  readonly #refresher: Refresher;
   #account: Account | undefined;
   #probing = false;
-  #degraded: { readonly warning: string; readonly atMs: number } | undefined;
+  #toldOfNoShare = false;
+  #backingOff: Promise<unknown> | undefined;
+  #degraded: { readonly notice: string; readonly at: number } | undefined;
 
   /** Throws if accounts.json is broken, as nothing then says whom to bill. */
   constructor(slug: string, options: GuardOptions = {}) {
     const { onEvent = appendJournal } = options;
     this.#slug = slug;
     this.#directory = resolve(documentFolder(options.directory));
-    this.#pollMs = options.pollMs ?? DEFAULT_POLL_MS;
+    this.#pollS = (options.pollMs ?? DEFAULT_POLL_MS) / 1000;
     this.#provider = options.provider ?? "codex";
     this.#onEvent = (entry) => void onEvent({ ...entry, account: slug });
     this.#account = readRegistry(this.#directory)?.get(slug);
-    this.#collector = new Collector(this.#directory, slug, this.#onEvent, () => {
-      for (const listener of [...this.#listeners]) listener();
-    });
+    this.#inHand = InHand.of(this.#directory, slug);
+    this.#refresher = new Refresher(
+      this.#directory,
+      (reports) => {
+        for (const report of reports) this.#inHand.add(report, this.#onUnsaved);
+        void this.#store();
+      },
+      (message) => this.#onEvent({ kind: "refresh.failed", message }),
+    );
   }
 
   get account(): Account | undefined {
@@ -61,12 +69,11 @@ export class AccountGuard implements Guard {
     return this.#account ? accountEnvironment(this.#account, base) : base;
   }
 
-  /** The policy's whole answer, as the files stand. */
-  verdict(held: boolean = false, attempts?: Attempts): Verdict {
+  /** The policy's whole answer, from the files and the readings that are not stored yet. */
+  verdict(held: boolean = false, attempts: Attempts | undefined = this.#attempts()): Verdict {
     const account = this.#account;
     const subject = { slug: this.#slug, account, provider: account?.provider ?? this.#provider };
-    const known = attempts ?? (probes(account) ? readAttempts(this.#directory, this.#slug) : undefined);
-    return verdictOn(openDocuments(this.#directory), subject, held ? "held" : "new", known, currentTime());
+    return verdictOn(this.#inHand.documents(), subject, held ? "held" : "new", attempts, currentTime());
   }
 
   /** What `admit` would say, with no refresh and no probe used up. */
@@ -78,9 +85,11 @@ export class AccountGuard implements Guard {
   async admit({ held = false }: { readonly held?: boolean } = {}): Promise<Hold | null> {
     this.#reloadAccount();
     this.#probing = false;
-    await this.#collector.flush();
+    void this.#store();
+    await this.#backingOff;
     if (!held) await this.#refreshBeforeStart();
-    const verdict = this.#observe(held);
+    const verdict = this.verdict(held);
+    this.#report(verdict.notice, verdict);
     const hold = this.#holdIn(verdict);
     // Not awaited, so that a slow refresh cannot delay a release. Its reading wakes whoever waits.
     if (hold && held) this.refresh();
@@ -88,6 +97,8 @@ export class AccountGuard implements Guard {
   }
 
   watchJob(onStop: (hold: Hold) => void): JobWatch {
+    const beganAt = currentTime();
+    const isProbe = this.#probing;
     let open = true;
     const stop = (hold: Hold | null): void => {
       if (!hold || !open) return;
@@ -96,46 +107,53 @@ export class AccountGuard implements Guard {
     };
     let cancelDeadline: (() => void) | undefined;
     const look = (): Verdict => {
-      const verdict = this.#observe(false);
-      if (verdict.status.status !== "stale") cancelDeadline?.();
-      stop(verdict.status.kill ? this.#holdIn(verdict) : this.#unsavedHold());
+      const verdict = this.verdict();
+      if (verdict.status.kill) stop(this.#holdIn(verdict));
+      if (verdict.status.status !== "stale") {
+        cancelDeadline?.();
+        cancelDeadline = undefined;
+      }
+      // A probe that waits for its first reading is stale by design.
+      if (open && !cancelDeadline) this.#report(verdict.status.warning, verdict);
       return verdict;
     };
     const unsubscribe = this.onChange(look);
     const poll = setInterval(() => {
       look();
       this.refresh();
-    }, this.#pollMs);
+    }, this.#pollS * 1000);
     // The files may have changed between the admission and now.
     const first = setImmediate(look);
-    if (this.#probing) {
-      cancelDeadline = after(this.verdict().bound_s * 1000, async () => {
-        await this.#collector.flush();
-        if (open && look().status.status === "stale") stop(await this.#backOff());
+    if (isProbe) {
+      cancelDeadline = after(this.verdict().bound_s * 1000, () => {
+        if (look().status.status === "stale" && open) stop(this.#backOff("silent"));
       });
     }
-    const close = async (): Promise<void> => {
-      open = false;
-      unsubscribe();
-      clearInterval(poll);
-      clearImmediate(first);
-      cancelDeadline?.();
-      await this.#collector.flush();
+    return {
+      see: (sighting) => this.#inHand.add({ ...sighting, beganAt }, this.#onUnsaved),
+      unreported: () => {
+        if (open) stop(this.#unreported(isProbe));
+      },
+      close: async () => {
+        open = false;
+        unsubscribe();
+        clearInterval(poll);
+        clearImmediate(first);
+        cancelDeadline?.();
+        await Promise.all([this.#store(), this.#backingOff]);
+      },
     };
-    return { see: (sighting) => this.#collector.add(sighting), unreported: () => {}, close };
   }
 
   onChange(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    const unwatch = onDocumentChange(this.#directory, listener);
+    const subscriptions = [this.#inHand.onReading(listener), onDocumentChange(this.#directory, listener)];
     return () => {
-      this.#listeners.delete(listener);
-      unwatch();
+      for (const unsubscribe of subscriptions) unsubscribe();
     };
   }
 
   refresh(): void {
-    if (refreshes(this.#account)) void this.#collector.refresh(this.#account, this.#pollMs);
+    if (refreshes(this.#account)) void this.#refresher.refresh(this.#account, this.#pollS);
   }
 
   exhaustion(): { readonly resetAtMs: number | null } | null {
@@ -145,7 +163,25 @@ export class AccountGuard implements Guard {
 
   /** Ends a refresh that is under way, so that this process can exit. */
   close(): void {
-    this.#collector.cancel();
+    this.#refresher.cancel();
+  }
+
+  readonly #onUnsaved = ({ message }: Error): void => this.#onEvent({ kind: "reading.failed", message });
+
+  #store(): Promise<void> {
+    return this.#inHand.store(this.#onUnsaved);
+  }
+
+  #attempts(): Attempts | undefined {
+    return probes(this.#account) ? readAttempts(this.#directory, this.#slug) : undefined;
+  }
+
+  #holdIn(verdict: Verdict): Hold | null {
+    return holdIn(
+      this.#slug,
+      verdict,
+      verdict.admit === "unmeasurable" ? (this.#attempts()?.probe_failure ?? null) : null,
+    );
   }
 
   /** Waiting work stays bound to its account if that is removed, or the file breaks. */
@@ -157,30 +193,21 @@ export class AccountGuard implements Guard {
     }
   }
 
-  /** The verdict, with a degraded status reported once a poll. */
-  #observe(held: boolean): Verdict {
-    const verdict = this.verdict(held);
-    const { status, warning } = verdict.status;
-    const last = this.#degraded;
-    if (warning === null) this.#degraded = undefined;
-    else if (warning !== last?.warning || this.#pollHasPassed(last.atMs / 1000, Date.now() / 1000)) {
-      this.#degraded = { warning, atMs: Date.now() };
-      this.#onEvent({ kind: "cap.degraded", status, message: warning });
+  /** Reports a degraded status, once a poll. */
+  #report(notice: string | null, { status: { status } }: Verdict): void {
+    const [last, now] = [this.#degraded, Date.now() / 1000];
+    if (notice === null) this.#degraded = undefined;
+    else if (notice !== last?.notice || refreshDue({ refreshed_at: last.at, poll_s: this.#pollS, now })) {
+      this.#degraded = { notice, at: now };
+      this.#onEvent({ kind: "cap.degraded", status, message: withLine(notice, this.#directory) });
     }
-    return verdict;
   }
 
-  #pollHasPassed(since: number | null, now: number): boolean {
-    return refreshDue({ refreshed_at: since, poll_s: this.#pollMs / 1000, now });
-  }
-
-  /** Also for a reading that is fresh but older than a poll: a string of short jobs would otherwise never refresh. */
   async #refreshBeforeStart(): Promise<void> {
     if (!refreshes(this.#account)) return;
     const { capping, needs_reading, checked_at } = this.verdict();
-    if (needs_reading) await this.#collector.refresh(this.#account, Math.min(this.#pollMs, SHARED_REFRESH_MS));
-    else if (capping && this.#pollHasPassed(checked_at, currentTime()))
-      await this.#collector.refresh(this.#account, this.#pollMs);
+    const everyS = refreshFirst({ needs_reading, capping, checked_at, poll_s: this.#pollS, now: currentTime() });
+    if (everyS !== null) await this.#refresher.refresh(this.#account, everyS);
   }
 
   async #claimProbe(held: boolean): Promise<Hold | null> {
@@ -194,39 +221,34 @@ export class AccountGuard implements Guard {
     } catch (error) {
       return { reason: "stale-health", windows: [], resetAt: null, message: (error as Error).message };
     }
-    if (this.#probing)
+    if (this.#probing) {
       this.#onEvent({ kind: "probe.started", message: `running this job to take a reading of ${this.#slug}` });
+    }
     return hold;
   }
 
-  async #backOff(): Promise<Hold> {
-    await claimAttempt(this.#directory, this.#slug, (latest) => ({
-      probed_at: currentTime(),
-      backoff_s: this.verdict(true, latest).next_backoff_s,
-    })).catch((error: Error) => this.#onEvent({ kind: "reading.failed", message: error.message }));
-    return this.#describe("unmeasurable", this.verdict(true));
+  #unreported(isProbe: boolean): Hold | null {
+    const { status, capping } = this.verdict();
+    const action = unreported({
+      status: status.status,
+      capping,
+      is_probe: isProbe,
+      refreshes: refreshes(this.#account),
+    });
+    if (action === "stop") return this.#backOff("no-share");
+    if (action === "tell" && !this.#toldOfNoShare) {
+      this.#toldOfNoShare = true;
+      this.#onEvent({ kind: "cap.degraded", status: "unmeasurable", message: noShareText(this.#slug) });
+    }
+    return null;
   }
 
-  #unsavedHold(): Hold | null {
-    const windows = this.#collector.unsavedBreaches();
-    const message = `${this.#slug} has reached its cap on ${windows.join(", ")}, in a reading that could not be stored`;
-    return windows.length > 0 ? { reason: "spend-cap", windows, resetAt: null, message } : null;
-  }
-
-  #holdIn(verdict: Verdict): Hold | null {
-    const { admit } = verdict;
-    return admit === "start" || admit === "probe" ? this.#unsavedHold() : this.#describe(admit, verdict);
-  }
-
-  #describe(reason: Hold["reason"], { held, held_description, held_until }: Verdict): Hold {
-    const slug = this.#slug;
-    const messages = {
-      "spend-cap": `${slug} is ${held_description}`,
-      "stale-health": `${slug} has a cap and no fresh reading`,
-      "unreadable-rules": "a rules file is broken, so no held work is released",
-      unmeasurable: `${slug} is unmeasurable: its probe gave no reading; have the job print Claude Code's events (${STREAM_FLAGS}), or give the account a refresh command`,
-    };
-    return { reason, windows: held, resetAt: held_until, message: messages[reason] };
+  /** The hold of a probe that has failed. It does not wait for the backoff to be stored. */
+  #backOff(failure: NonNullable<Attempts["probe_failure"]>): Hold | null {
+    const next = { probed_at: currentTime(), backoff_s: this.verdict(true).next_backoff_s, probe_failure: failure };
+    this.#backingOff = claimAttempt(this.#directory, this.#slug, () => next).catch(this.#onUnsaved);
+    const verdict = this.verdict(false, { refreshed_at: null, ...next });
+    return holdIn(this.#slug, { ...verdict, admit: "unmeasurable" }, failure);
   }
 }
 

@@ -4,7 +4,7 @@ import type { Sighting } from "../../agents/sightings.ts";
 export interface Hold {
   readonly reason: "spend-cap" | "stale-health" | "unreadable-rules" | "unmeasurable";
   readonly windows: readonly string[];
-  /** When the hold is due to end by itself, as ISO 8601, if that is known. */
+  /** When the hold is due to end by itself, which is when the last of its windows clears, as ISO 8601, if that is known. */
   readonly resetAt: string | null;
   /** For people, with the remedy. */
   readonly message: string;

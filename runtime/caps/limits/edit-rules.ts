@@ -4,7 +4,7 @@ import { BrokenFileError } from "../../system/store/errors.ts";
 import { isObject, type JsonObject } from "../../system/store/object.ts";
 import { updateJson } from "../../system/store/update.ts";
 import type { Provider } from "../accounts/providers.ts";
-import { type RulesFile, readRules, rulesPath } from "./rules.ts";
+import { ACCOUNT_FIELDS, type RulesFile, readRules, rulesPath, windowsIn } from "./rules.ts";
 
 const [RULES_VERSION] = schema.$defs.RoutingRules.properties.version.enum;
 
@@ -22,12 +22,16 @@ export function editRules(directory: string, provider: Provider, edit: (rules: J
   });
 }
 
-/** Removes one of an account's caps, or all of them. */
-export function dropCaps(rules: JsonObject, slug: string, window?: string): void {
-  const all = rules.account_caps;
-  if (!isObject(all) || !isObject(all[slug])) return;
-  if (window !== undefined) delete all[slug][window];
-  if (window === undefined || Object.keys(all[slug]).length === 0) delete all[slug];
+/** Removes one of an account's caps with its pacing, or all of them. The field `spared` is left as it is. */
+export function dropCaps(rules: JsonObject, slug: string, window?: string, spared?: string): void {
+  for (const field of ACCOUNT_FIELDS) {
+    const all = rules[field];
+    if (field === spared || !isObject(all) || !Object.hasOwn(all, slug)) continue;
+    const entry = all[slug];
+    if (Array.isArray(entry)) all[slug] = entry.filter((key) => key !== window);
+    else if (isObject(entry) && window !== undefined) delete entry[window];
+    if (window === undefined || windowsIn(all[slug]).length === 0) delete all[slug];
+  }
 }
 
 /** Changes the order in which the router tries accounts: the default, then the fallback chain. */

@@ -1,6 +1,6 @@
-import { openDocuments } from "../../../generated/ts/spend-cap.node.ts";
-import { windows } from "../../../generated/ts/spend-cap.ts";
-import { objectAt } from "../../system/store/object.ts";
+import { openDocuments, windowCaps } from "../../../generated/ts/spend-cap.node.ts";
+import { type WindowCapsResult, windows } from "../../../generated/ts/spend-cap.ts";
+import { type JsonObject, objectAt } from "../../system/store/object.ts";
 import type { Provider } from "../accounts/providers.ts";
 import { readRegistry, requireAccount } from "../accounts/registry.ts";
 import { dropCaps, editRules, requireUsable } from "./edit-rules.ts";
@@ -12,27 +12,63 @@ export interface CapTarget {
   readonly window?: string;
   /** Limits the change to this provider's rules file. */
   readonly provider?: Provider;
+  /** The window's cap as the caller last saw it, or null for none. If it is another by now, nothing is changed. */
+  readonly expected?: number | null;
 }
 
-function windowKey(typed: string): string {
-  const keys = windows.map((window) => window.key);
-  const key = keys.find((known) => known.toLowerCase() === typed.toLowerCase());
-  if (key === undefined) throw new Error(`there is no window ${JSON.stringify(typed)}; use ${keys.join(" or ")}`);
-  return key;
+/** Somebody else has changed a cap since the caller saw it. */
+export class CapChangedError extends Error {
+  readonly current: number | null;
+
+  constructor(account: string, window: string, current: number | null) {
+    super(`the ${window} cap of ${account} has been ${current === null ? "cleared" : `set to ${current}`} meanwhile`);
+    this.current = current;
+  }
+}
+
+type Window = (typeof windows)[number];
+
+function windowNamed(typed: string): Window {
+  const window = windows.find(({ key }) => key.toLowerCase() === typed.toLowerCase());
+  if (window) return window;
+  throw new Error(`there is no window ${JSON.stringify(typed)}; use ${windows.map(({ key }) => key).join(", ")}`);
 }
 
 function holdsCap(file: RulesFile, account: string, window?: string): boolean {
-  return window === undefined ? file.caps.has(account) : (file.caps.get(account)?.[window] ?? null) !== null;
+  return window === undefined ? file.caps.has(account) : (file.caps.get(account)?.includes(window) ?? false);
+}
+
+function limitOn(directory: string, account: string, key: string): WindowCapsResult["limits"][number] | undefined {
+  return windowCaps(account, directory).limits.find(({ window }) => window.key === key);
+}
+
+function requireExpected(directory: string, { account, expected }: CapTarget, key: string | undefined): void {
+  if (expected === undefined || key === undefined) return;
+  const current = limitOn(directory, account, key)?.cap_pct ?? null;
+  if (current !== expected) throw new CapChangedError(account, key, current);
+}
+
+function putCap(rules: JsonObject, account: string, { key, caps_field }: Window, pct: number, paced: boolean): void {
+  dropCaps(rules, account, key, caps_field);
+  objectAt(objectAt(rules, caps_field), account)[key] = pct;
+  if (!paced) return;
+  const all = objectAt(rules, "paced_caps");
+  all[account] = [all[account] ?? [], key].flat();
 }
 
 /**
  * Sets a cap in the rules file of the account's provider: the registered one, else the one named, else the one whose
  * file already knows the account, else Codex. Unless a provider was named, a cap on the same window in the other file
- * is removed, since the larger of the two would win. Gives the window's key.
+ * is removed, since the larger of the two would win. Without `paced`, pacing stays as it is. Gives the window's key.
  */
-export async function setCap(directory: string, target: CapTarget & { window: string }, pct: number): Promise<string> {
+export async function setCap(
+  directory: string,
+  target: CapTarget & { readonly window: string; readonly paced?: boolean },
+  pct: number,
+): Promise<string> {
   const { account, provider: named } = target;
-  const window = windowKey(target.window);
+  const window = windowNamed(target.window);
+  const { key } = window;
   if (account === "") throw new Error("the account's name is empty");
   if (!isCap(pct)) {
     const meaning = `the percent that REMAINS when the account stops, a whole number from ${MIN_CAP} to ${MAX_CAP}`;
@@ -45,24 +81,31 @@ export async function setCap(directory: string, target: CapTarget & { window: st
   const files = readRules(openDocuments(directory));
   const provider = registered ?? named ?? files.find((file) => mentions(file, account))?.provider ?? "codex";
   await editRules(directory, provider, (rules) => {
-    objectAt(objectAt(rules, "account_caps"), account)[window] = pct;
+    requireExpected(directory, target, key);
+    putCap(rules, account, window, pct, target.paced ?? limitOn(directory, account, key)?.paced ?? false);
   });
-  const others = named ? [] : files.filter((file) => file.provider !== provider && holdsCap(file, account, window));
-  for (const file of others) await editRules(directory, file.provider, (rules) => dropCaps(rules, account, window));
-  return window;
+  const others = named ? [] : files.filter((file) => file.provider !== provider && holdsCap(file, account, key));
+  for (const file of others) await editRules(directory, file.provider, (rules) => dropCaps(rules, account, key));
+  return key;
 }
 
 /** Removes an account's cap on a window, or on all, from both rules files. False if it had none. */
 export async function clearCaps(directory: string, target: CapTarget): Promise<boolean> {
   const { account, provider: named } = target;
-  const window = target.window === undefined ? undefined : windowKey(target.window);
+  const key = target.window === undefined ? undefined : windowNamed(target.window).key;
   const files = readRules(openDocuments(directory)).filter((file) => (named ?? file.provider) === file.provider);
-  const holders = files.filter((file) => holdsCap(file, account, window));
+  const holders = files.filter((file) => holdsCap(file, account, key));
   // A cap left behind by an unknown account can be cleared, as that is the way to mend the file.
   if (holders.length === 0) {
     requireAccount(readRegistry(directory), account);
     files.forEach(requireUsable);
+    requireExpected(directory, target, key);
   }
-  for (const file of holders) await editRules(directory, file.provider, (rules) => dropCaps(rules, account, window));
+  for (const file of holders) {
+    await editRules(directory, file.provider, (rules) => {
+      if (file === holders[0]) requireExpected(directory, target, key);
+      dropCaps(rules, account, key);
+    });
+  }
   return holders.length > 0;
 }

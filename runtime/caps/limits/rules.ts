@@ -1,5 +1,8 @@
 import { join } from "node:path";
 import { type Documents, routingRulesFrom } from "../../../generated/ts/spend-cap.ts";
+import { BrokenFileError } from "../../system/store/errors.ts";
+import { isObject } from "../../system/store/object.ts";
+import { readJson } from "../../system/store/read.ts";
 import { PROVIDER_NAMES, PROVIDERS, type Provider } from "../accounts/providers.ts";
 import type { Registry } from "../accounts/registry.ts";
 
@@ -11,7 +14,46 @@ export interface RulesFile {
   readonly problem: string | undefined;
   /** The default account, then the fallback chain. */
   readonly order: readonly string[];
-  readonly caps: ReadonlyMap<string, Readonly<Record<string, number | null>>>;
+  /** For each account that has an entry, the windows that it names. */
+  readonly caps: ReadonlyMap<string, readonly string[]>;
+}
+
+/** The fields that hold an entry for each account. */
+export const ACCOUNT_FIELDS = ["account_caps", "monthly_caps", "paced_caps"] as const;
+
+/** The windows that one such entry names. */
+export function windowsIn(entry: unknown): string[] {
+  if (Array.isArray(entry)) return entry.map(String);
+  return isObject(entry) ? Object.keys(entry).filter((key) => entry[key] !== null) : [];
+}
+
+function capsIn(rules: Partial<Record<(typeof ACCOUNT_FIELDS)[number], unknown>> | null): RulesFile["caps"] {
+  const caps = new Map<string, string[]>();
+  for (const [slug, entry] of ACCOUNT_FIELDS.flatMap((field) => Object.entries(rules?.[field] ?? {}))) {
+    caps.set(slug, [...(caps.get(slug) ?? []), ...windowsIn(entry)]);
+  }
+  return caps;
+}
+
+const NOT_JSON = "is not valid JSON";
+
+/** The policy's word on a file, or where that is only that it is no JSON, the line or the cause. */
+export function locatedProblem(path: string, problem: string): string {
+  try {
+    if (problem === NOT_JSON) readJson(path);
+  } catch (error) {
+    if (error instanceof BrokenFileError)
+      return error.problem.startsWith(problem) ? error.problem : `${problem}: it ${error.problem}`;
+  }
+  return problem;
+}
+
+/** A warning of the policy's, with the line of a rules file's syntax error. */
+export function withLine(warning: string, directory: string): string {
+  return Object.values(PROVIDERS).reduce((text, { rulesFile: name }) => {
+    const fault = `/${name}: ${NOT_JSON}`;
+    return text.replace(fault, () => `/${name}: ${locatedProblem(join(directory, name), NOT_JSON)}`);
+  }, warning);
 }
 
 export function readRules(documents: Documents): RulesFile[] {
@@ -21,9 +63,9 @@ export function readRules(documents: Documents): RulesFile[] {
     return {
       provider,
       path,
-      problem: state === "invalid" ? problem : undefined,
+      problem: state === "invalid" ? locatedProblem(path, problem) : undefined,
       order: [value?.default ?? [], value?.fallback_chain ?? []].flat(),
-      caps: new Map(Object.entries(value?.account_caps ?? {}).map(([slug, caps]) => [slug, { ...caps }])),
+      caps: capsIn(value),
     };
   });
 }

@@ -9,10 +9,12 @@ export interface Attempts {
   readonly refreshed_at: number | null;
   readonly probed_at: number | null;
   readonly backoff_s: number | null;
+  /** Why the last probe that earned a backoff was stopped: it answered with no share, or said nothing at all. */
+  readonly probe_failure: "no-share" | "silent" | null;
 }
 
 const MAX_SECONDS = 1e11;
-const attemptsPath = (directory: string): string => join(directory, "attempts.json");
+export const attemptsPath = (directory: string): string => join(directory, "attempts.json");
 
 function attemptsIn(content: JsonObject | undefined, slug: string): Attempts {
   const entry = asObject(asObject(content?.accounts)?.[slug]);
@@ -20,7 +22,13 @@ function attemptsIn(content: JsonObject | undefined, slug: string): Attempts {
     const value = entry?.[field];
     return typeof value === "number" && value >= 0 && value < MAX_SECONDS ? value : null;
   };
-  return { refreshed_at: seconds("refreshed_at"), probed_at: seconds("probed_at"), backoff_s: seconds("backoff_s") };
+  const failure = entry?.probe_failure;
+  return {
+    refreshed_at: seconds("refreshed_at"),
+    probed_at: seconds("probed_at"),
+    backoff_s: seconds("backoff_s"),
+    probe_failure: failure === "no-share" || failure === "silent" ? failure : null,
+  };
 }
 
 export function readAttempts(directory: string, slug: string): Attempts {

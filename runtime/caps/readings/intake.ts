@@ -1,8 +1,9 @@
 import { fstatSync, readSync } from "node:fs";
 import { currentTime } from "../../../generated/ts/spend-cap.node.ts";
-import { type Sighting, sightingLines, sightingOf } from "../../agents/sightings.ts";
+import { epochOf, type Sighting, sightingLines, sightingOf } from "../../agents/sightings.ts";
 import { parseJsonObject } from "../../system/lines.ts";
 import { unless } from "../../system/store/errors.ts";
+import type { Report } from "./merge.ts";
 import { enqueue, recordSightings } from "./record.ts";
 
 const READ_BYTES = 256 << 10;
@@ -18,18 +19,27 @@ export interface Intake {
   readonly failure?: Error;
 }
 
+/** When the job that wrote a log began: the time on its first line, unless that is a lone reading. */
+function startOf(head: Buffer): number | undefined {
+  const first = parseJsonObject(head.subarray(0, head.indexOf("\n") + 1));
+  return (first && !sightingOf(first, "recorded") && epochOf(first.timestamp)) || undefined;
+}
+
 /** Records the readings on a file descriptor as they arrive: one JSON document, or a stream of lines. */
 export async function recordInput(directory: string, slug: string, input: number): Promise<Intake> {
   const stats = fstatSync(input);
   // A saved log is no newer than its file. File times can be coarse, so it gets the benefit of a second.
   const ageMs = Math.max(0, Math.floor(Date.now() - stats.mtimeMs) - 1000);
   const savedAt = stats.isFile() ? Math.round(currentTime() * 1000 - ageMs) / 1000 : undefined;
-  const pending: Sighting[] = [];
+  const pending: Report[] = [];
+  let head = Buffer.alloc(0);
+  let beganAt: number | undefined;
   let found = false;
   let failure: Error | undefined;
   const take = (sighting: Sighting): void => {
+    if (!found) beganAt = startOf(head);
     found = true;
-    enqueue(pending, { at: savedAt, ...sighting });
+    enqueue(pending, { at: savedAt, ...sighting, beganAt });
   };
   // After a failure the input is still read to its end, so that the agent that writes it is not cut off.
   const flush = (): Promise<void> =>
@@ -39,7 +49,6 @@ export async function recordInput(directory: string, slug: string, input: number
 
   const lines = sightingLines("recorded", take);
   const buffer = Buffer.allocUnsafe(READ_BYTES);
-  let head = Buffer.alloc(0);
   for (;;) {
     const bytes = unless(["EAGAIN"], () => readSync(input, buffer));
     if (bytes === 0) break;

@@ -1,13 +1,13 @@
 import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { currentTime, windowCaps } from "../../../generated/ts/spend-cap.node.ts";
-import type { Sighting } from "../../agents/sightings.ts";
+import type { WindowCapsResult } from "../../../generated/ts/spend-cap.ts";
 import { readText } from "../../system/store/file.ts";
 import { isObject, type JsonObject, objectAt } from "../../system/store/object.ts";
 import { parseObject, withoutBom } from "../../system/store/read.ts";
 import { updateCache } from "./cache.ts";
 import { appendHistory } from "./history.ts";
-import { mergeSighting, type WindowCaps } from "./merge.ts";
+import { mergeReport, type Report } from "./merge.ts";
 
 export const HEALTH_FILE = "health_cache.json";
 
@@ -16,15 +16,15 @@ function merged(
   health: JsonObject,
   stats: Stats | undefined,
   slug: string,
-  sightings: readonly Sighting[],
-  caps: WindowCaps,
+  sightings: readonly Report[],
+  caps: WindowCapsResult,
 ): JsonObject | undefined {
   const stored = Object.hasOwn(health, slug) ? health[slug] : undefined;
   const entry = isObject(stored) ? { ...stored } : {};
   if (isObject(stored)) stamp(entry, stats);
   const before = JSON.stringify(entry);
   const now = currentTime();
-  for (const sighting of sightings) mergeSighting(entry, sighting, caps, now);
+  for (const sighting of sightings) mergeReport(entry, sighting, caps, now);
   return JSON.stringify(entry) === before ? undefined : entry;
 }
 
@@ -45,17 +45,25 @@ export function forgetReading(directory: string, slug: string): Promise<void> {
   });
 }
 
-/** Merges sightings, oldest first, into the account's stored reading. */
-export async function recordSightings(directory: string, slug: string, sightings: readonly Sighting[]): Promise<void> {
-  if (sightings.length === 0) return;
+/** The entry that recording these would leave, or nothing if they would change nothing. It takes no lock. */
+export function entryAfter(directory: string, slug: string, sightings: readonly Report[]): JsonObject | undefined {
+  if (sightings.length === 0) return undefined;
   const path = join(directory, HEALTH_FILE);
-  const caps = windowCaps(slug, directory);
+  let [health, stats]: [JsonObject, Stats | undefined] = [{}, undefined];
   try {
     const old = readText(path);
-    if (old && !merged(parseObject(path, withoutBom(old.text)), old.stats, slug, sightings, caps)) return;
+    if (old) [health, stats] = [parseObject(path, withoutBom(old.text)), old.stats];
   } catch {
-    // That was only a short cut past the lock. The write deals with a broken file.
+    // A write starts a broken file afresh.
   }
+  return merged(health, stats, slug, sightings, windowCaps(slug, directory));
+}
+
+/** Merges sightings, oldest first, into the account's stored reading. */
+export async function recordSightings(directory: string, slug: string, sightings: readonly Report[]): Promise<void> {
+  if (!entryAfter(directory, slug, sightings)) return;
+  const path = join(directory, HEALTH_FILE);
+  const caps = windowCaps(slug, directory);
   const entry = await updateCache(path, (health, stats) => {
     const next = merged(health, stats, slug, sightings, caps);
     if (!next) return undefined;
@@ -67,14 +75,21 @@ export async function recordSightings(directory: string, slug: string, sightings
   if (entry) await appendHistory(directory, slug, entry, sightings.at(-1)?.at ?? currentTime());
 }
 
-/** Adds a sighting to those that wait to be recorded. In a torrent of dated events, each overwrites the last, so that is dropped now. */
-export function enqueue(pending: Sighting[], next: Sighting): void {
+/** Whether `next` says all that `last` did: it is later, from the same job, and no lower in any window. */
+function supersedes(next: Report, last: Report): boolean {
+  if (last.source !== "timed" || next.source !== "timed" || last.beganAt !== next.beganAt) return false;
+  const now = currentTime();
+  const [lastAt, nextAt] = [last.at ?? now, next.at ?? now];
+  if (lastAt > nextAt || nextAt > now) return false;
+  return [...last.windows].every(([key, { used_pct, reset_at }]) => {
+    const window = next.windows.get(key);
+    return window !== undefined && window.used_pct >= used_pct && window.reset_at === reset_at;
+  });
+}
+
+/** Adds a sighting to those that wait to be recorded. In a torrent of events, most make the last one needless. */
+export function enqueue(pending: Report[], next: Report): void {
   const last = pending.at(-1);
-  if (last?.source === "timed" && next.source === "timed") {
-    const now = currentTime();
-    const [lastAt, nextAt] = [last.at ?? now, next.at ?? now];
-    if (lastAt <= nextAt && nextAt <= now && [...last.windows.keys()].every((key) => next.windows.has(key)))
-      pending.pop();
-  }
+  if (last && supersedes(next, last)) pending.pop();
   pending.push(next);
 }

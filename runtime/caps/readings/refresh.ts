@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { currentTime } from "../../../generated/ts/spend-cap.node.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { type Sighting, sightingOf } from "../../agents/sightings.ts";
 import { asObject, type JsonObject, parseJsonObject, splitLines } from "../../system/lines.ts";
@@ -7,6 +8,7 @@ import { shellCode, spawnTree, type Tree } from "../../system/process/index.ts";
 import { childEnvironment } from "../../system/secrets.ts";
 import { jobEnvironment } from "../accounts/billing.ts";
 import { type Account, readRegistry, requireAccount } from "../accounts/registry.ts";
+import type { Report } from "./merge.ts";
 import { HEALTH_FILE, recordSightings } from "./record.ts";
 
 const TIMEOUT_MS = 20_000;
@@ -84,16 +86,19 @@ async function askCommand(
   const messages = whole ? [whole, asObject(whole[slug])] : output.split("\n").map(parseJsonObject);
   const sightings = messages.flatMap((message) => (message && sightingOf(message, "refresh")) ?? []);
   if (sightings.length > 0 || written() !== before) return sightings;
-  throw new Error("its refresh command printed no reading; docs/spend-caps.md lists the formats");
+  throw new Error("its refresh command printed no reading; docs/readings.md lists the formats");
 }
 
 /** Asks for a new reading without running a job. The caller records it. */
-export async function fetchSightings(account: Account, directory: string, signal?: AbortSignal): Promise<Sighting[]> {
+export async function fetchSightings(account: Account, directory: string, signal?: AbortSignal): Promise<Report[]> {
   const { slug, refresh } = account;
   const env = jobEnvironment(account, childEnvironment()).env;
+  const beganAt = currentTime();
+  const reports = (sightings: readonly Sighting[]): Report[] =>
+    sightings.map((sighting) => ({ ...sighting, source: "refresh", beganAt }));
   try {
-    if (refresh.kind === "app-server") return await askAppServer(env, signal);
-    if (refresh.kind === "command") return await askCommand(refresh.command, slug, directory, env, signal);
+    if (refresh.kind === "app-server") return reports(await askAppServer(env, signal));
+    if (refresh.kind === "command") return reports(await askCommand(refresh.command, slug, directory, env, signal));
     throw new Error("only its agent gives a reading; use the status line, or policygen run");
   } catch (cause) {
     throw new Error(`cannot refresh ${slug}: ${(cause as Error).message}`, { cause });

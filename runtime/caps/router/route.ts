@@ -2,6 +2,7 @@ import { currentTime, openDocuments } from "../../../generated/ts/spend-cap.node
 import { type Documents, routeOrderFrom, routeRefusal, spendCapGateFrom } from "../../../generated/ts/spend-cap.ts";
 import { PROVIDER_NAMES, type Provider } from "../accounts/providers.ts";
 import { type Account, type Registry, readRegistry, requireAccount } from "../accounts/registry.ts";
+import { locatedProblem, withLine } from "../limits/rules.ts";
 import { readAttempts } from "../readings/attempts.ts";
 import { probes, refreshes, requireKnown, requireProvider, type Subject, type Verdict, verdictOn } from "./verdict.ts";
 
@@ -13,6 +14,8 @@ export interface RouteOptions {
   readonly now?: number | undefined;
   /** A person's session, for which probes are not rationed. */
   readonly interactive?: boolean;
+  /** A session that may spend the reserve, which no cap holds. */
+  readonly overCap?: boolean | undefined;
 }
 
 export interface Routed {
@@ -36,7 +39,8 @@ interface Candidates {
 function candidates(documents: Documents, registry: Registry | undefined, provider: Provider): Candidates {
   // Nothing in a rules file depends on the time.
   const { path, problem, default: first, fallback_chain, capped } = routeOrderFrom(documents, provider, 0);
-  if (problem !== null) throw new Error(`${path}: ${problem}; fix the file, as nothing can be routed until then`);
+  if (problem !== null)
+    throw new Error(`${path}: ${locatedProblem(path, problem)}; fix the file, as nothing can be routed until then`);
   const subject = (field: string, slug: string, billed: boolean = true): Subject => {
     try {
       const account = requireAccount(registry, slug);
@@ -79,11 +83,11 @@ class Inquiry {
   }
 
   async ask(subject: Subject): Promise<Verdict> {
-    const { directory, interactive } = this.#options;
+    const { directory, interactive, overCap } = this.#options;
     const { slug, account } = subject;
     const attempts = probes(account) ? readAttempts(directory, slug) : undefined;
-    const judge = (): Verdict =>
-      verdictOn(this.documents, subject, interactive ? "session" : "new", attempts, this.now());
+    const kind = overCap ? "over-cap" : interactive ? "session" : "new";
+    const judge = (): Verdict => verdictOn(this.documents, subject, kind, attempts, this.now());
     let verdict = judge();
     if (verdict.needs_reading && refreshes(account)) {
       const { refreshAccount } = await import("../readings/refresh.ts");
@@ -93,11 +97,11 @@ class Inquiry {
       this.documents = openDocuments(directory);
       verdict = judge();
     }
-    const { status, warning } = verdict.status;
-    if (warning !== null) {
-      this.#warnings.add(warning);
+    if (verdict.notice !== null) {
+      const message = withLine(verdict.notice, directory);
+      this.#warnings.add(message);
       const { appendJournal } = await import("../../system/journal.ts");
-      appendJournal({ kind: "cap.degraded", account: slug, status, message: warning });
+      appendJournal({ kind: "cap.degraded", account: slug, status: verdict.status.status, message });
     }
     this.tried.push({ account: slug, description: verdict.route.description });
     return verdict;

@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import {
+  chmodSync,
   fchmodSync,
   fchownSync,
-  fsyncSync,
+  fsync,
   readFileSync,
   readlinkSync,
   realpathSync,
@@ -12,6 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { ensurePrivateFolder } from "../paths.ts";
 import { BrokenFileError, unless } from "./errors.ts";
 import { type Claim, withClaim } from "./lock.ts";
@@ -49,13 +51,14 @@ function finalTarget(path: string): string {
 }
 
 /** False if the claim was taken away, in which case another writer may have come between. */
-function commit(claim: Claim, target: string, text: string, old: Stats | undefined): boolean {
+async function commit(claim: Claim, target: string, text: string, old: Stats | undefined): Promise<boolean> {
   writeFileSync(claim.descriptor, text);
   if (old) {
     unless(["EPERM", "EINVAL"], () => fchownSync(claim.descriptor, old.uid, old.gid));
     fchmodSync(claim.descriptor, old.mode & 0o7777);
   }
-  fsyncSync(claim.descriptor);
+  // A busy disk can take seconds over this, during which a guard has to go on watching its jobs.
+  await promisify(fsync)(claim.descriptor);
   return unless(["ENOENT"], () => renameSync(claim.path, target) ?? true) ?? false;
 }
 
@@ -66,7 +69,7 @@ function commit(claim: Claim, target: string, text: string, old: Stats | undefin
 export async function updateText(path: string, change: (old?: StoredText) => string | undefined): Promise<void> {
   try {
     const target = finalTarget(path);
-    await withClaim(target, (claim) => {
+    await withClaim(target, async (claim) => {
       const old = readText(target);
       const text = change(old);
       if (text === undefined || text === old?.text) return true;
@@ -77,4 +80,23 @@ export async function updateText(path: string, change: (old?: StoredText) => str
     if (!(error instanceof Error && "syscall" in error)) throw error;
     throw new Error(`${path} was left as it is, as it cannot be written: ${error.message}`, { cause: error });
   }
+}
+
+/** Renames a file that `check` finds broken, so that it can be started afresh. Gives its new path, if it was. */
+export async function setAside(path: string, check: (stored: StoredText) => void): Promise<string | undefined> {
+  const target = finalTarget(path);
+  let kept: string | undefined;
+  await withClaim(target, async () => {
+    try {
+      const stored = readText(target);
+      if (stored) check(stored);
+    } catch (error) {
+      if (!(error instanceof BrokenFileError) || !statSync(target).isFile()) throw error;
+      kept = `${target}.broken`;
+      renameSync(target, kept);
+      unless(["EPERM"], () => chmodSync(`${target}.broken`, 0o600));
+    }
+    return true;
+  });
+  return kept;
 }

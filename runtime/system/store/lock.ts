@@ -49,13 +49,13 @@ function tryClaim(folder: string): Claim | undefined {
 }
 
 /** Runs `work` under the file's lock, again and again until it says that it is done. */
-export async function withClaim(file: string, work: (claim: Claim) => boolean): Promise<void> {
+export async function withClaim(file: string, work: (claim: Claim) => Promise<boolean>): Promise<void> {
   // Not `<file>.lock`, which Claude Code and other programs use in ways of their own.
   const folder = `${file}.policygen-lock`;
   for (let waitedMs = 0, attempt = 1; waitedMs < GIVE_UP_MS; attempt++) {
     const claim = tryClaim(folder);
     try {
-      if (claim && work(claim)) return;
+      if (claim && (await work(claim))) return;
     } finally {
       claim?.release();
     }

@@ -1,3 +1,4 @@
+import { visit } from "jsonc-parser";
 import { BrokenFileError } from "./errors.ts";
 import { readText } from "./file.ts";
 import { isObject, type JsonObject } from "./object.ts";
@@ -8,15 +9,27 @@ export function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text;
 }
 
+/** The line of the first fault in a text that is not JSON. JSON.parse often gives none, and quotes the text instead. */
+function faultLine(source: string): number {
+  let line = 0;
+  const stop = (_error: unknown, _offset: number, _length: number, startLine: number): never => {
+    line = startLine;
+    throw new SyntaxError();
+  };
+  try {
+    visit(source, { onError: stop }, { disallowComments: true });
+  } catch {
+    // Stopped at the fault, or else by nesting too deep for the parser.
+  }
+  return line + 1;
+}
+
 export function parseObject(path: string, source: string): JsonObject {
   let value: unknown;
   try {
     value = JSON.parse(source);
-  } catch (error) {
-    // The rest of the message quotes the file, which may hold secrets.
-    const [, offset, token] = /at position (\d+)|^Unexpected token ('.')/.exec((error as Error).message) ?? [];
-    const place = offset ? ` at line ${source.slice(0, Number(offset)).split("\n").length}` : token && ` at a ${token}`;
-    throw new BrokenFileError(path, source.trim() ? `is not valid JSON${place ?? ""}` : "is empty");
+  } catch {
+    throw new BrokenFileError(path, source.trim() ? `is not valid JSON at line ${faultLine(source)}` : "is empty");
   }
   if (!isObject(value)) throw new BrokenFileError(path, "must hold a JSON object");
   return value;

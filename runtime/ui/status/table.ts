@@ -1,6 +1,6 @@
 import type { AccountView, WindowView } from "../../caps/view.ts";
 import { columns, printable } from "../../system/terminal.ts";
-import { capText, clearsText, relativeText, shownWindows, taskText, usedText, whenText } from "./words.ts";
+import { capText, clearsText, rateText, relativeText, shownWindows, taskText, usedText, whenText } from "./words.ts";
 
 const BAR_CELLS = 20;
 const HEADER = ["ACCOUNT", "STATUS", "WINDOW", "USED", "", "CAP", "RESET"];
@@ -20,7 +20,7 @@ function windowCells(window: WindowView, nowS: number): string[] {
     window.key,
     window.used_pct === null ? "no reading" : bar(window),
     window.used_pct === null ? "" : usedText(window.used_pct).padStart(4),
-    window.cap_pct === null ? "-" : capText(window.cap_pct),
+    window.cap_pct === null ? "-" : capText(window.cap_pct, window.paced),
     window.reset_at === null ? "" : whenText(window.reset_at, nowS),
   ];
 }
@@ -29,15 +29,16 @@ function rowsOf(view: AccountView, nowS: number): string[][] {
   const windows = shownWindows(view).map((window) => windowCells(window, nowS));
   const name = view.provider ? `${view.account} (${view.provider})` : view.account;
   return (windows.length > 0 ? windows : [["-", "no reading"]]).map((cells, index) =>
-    index === 0 ? [name, view.status, ...cells] : ["", "", ...cells],
+    index === 0 ? [name, view.state, ...cells] : ["", "", ...cells],
   );
 }
 
 function notesOf(view: AccountView, nowS: number): string[] {
   const read = view.checked_at === null ? [] : [`read ${relativeText(view.checked_at, nowS)}`];
-  const capped = view.kill ? [`${view.description}, ${clearsText(view, nowS)}`] : [];
+  const capped = view.held_by ? [`${view.held_by}, ${clearsText(view, nowS)}`] : [];
+  const rates = view.usage.map((window) => rateText(window, nowS).replace(/^(?=.)/, `${window.key}: `));
   const tasks = view.tasks.map((task) => `${task.command} in ${task.cwd} (pid ${task.pid}), ${taskText(task, nowS)}`);
-  return [[...capped, ...read].join("; "), ...tasks]
+  return [[...capped, ...read].join("; "), ...rates, ...tasks]
     .filter((note) => note !== "")
     .map((note) => `  ${printable(note)}`);
 }
@@ -49,7 +50,7 @@ export function statusTable(views: readonly AccountView[], nowS: number, inColou
   const [header, ...lines] = columns([HEADER, ...rows.map((row) => row.cells)], (cell, row, column) => {
     const view = rows[row - 1]?.view;
     if (!inColour || !view || HEADER[column] !== "STATUS") return cell;
-    return `\x1b[${view.kill ? ANSI.red : view.release ? ANSI.green : ANSI.yellow}m${cell}\x1b[39m`;
+    return `\x1b[${view.held_by ? ANSI.red : view.release ? ANSI.green : ANSI.yellow}m${cell}\x1b[39m`;
   });
   const body = rows.flatMap(({ view, isLast }, index) => [lines[index], ...(isLast ? notesOf(view, nowS) : [])]);
   return [header, ...body].join("\n");

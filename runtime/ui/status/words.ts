@@ -6,12 +6,12 @@ import type { AccountView, WindowView } from "../../caps/view.ts";
 export const usedText = (pct: number): string => `${Math.floor(pct * 10 + 1e-7) / 10}%`;
 export const leftText = (pct: number): string => `${Math.ceil(pct * 10 - 1e-7) / 10}%`;
 
-export const capText = (pct: number): string => `stop at ${pct}% left`;
+export const capText = (pct: number, paced: boolean = false): string => `stop at ${pct}% left${paced ? ", paced" : ""}`;
 
 /** "88% · stop at 10% left". */
-export function valueLabel({ used_pct, cap_pct }: WindowView): string {
+export function valueLabel({ used_pct, cap_pct, paced }: WindowView): string {
   const used = used_pct === null ? "no reading" : usedText(used_pct);
-  return cap_pct === null ? used : `${used} · ${capText(cap_pct)}`;
+  return cap_pct === null ? used : `${used} · ${capText(cap_pct, paced)}`;
 }
 
 /** The windows worth a row: those that the account has, and those that it has a cap on. */
@@ -45,6 +45,22 @@ export const whenText = (atS: number, nowS: number): string => `${relativeText(a
 /** When a capped account is free again by itself. */
 export function clearsText({ clears_at }: AccountView, nowS: number): string {
   return clears_at === null ? "no reset time is known" : `clears ${whenText(epochOf(clears_at), nowS)}`;
+}
+
+/** "using 1.2% an hour; reaches its cap in 5h (…)", or empty text where no rate is known. */
+export function rateText(window: WindowView, nowS: number): string {
+  const { rate_pct_per_hour: rate, cap_reached_at: at, released_pct, breached, paced } = window;
+  const released = paced && released_pct !== null ? [`${usedText(released_pct)} released so far`] : [];
+  if (!rate) return released.join("");
+  const limit = paced ? "that" : "its cap";
+  const outlook =
+    at === null
+      ? `stays short of ${limit}`
+      : at > nowS
+        ? `reaches ${limit} ${whenText(at, nowS)}`
+        : `has reached ${limit} by now`;
+  const forecast = released_pct === null || breached ? [] : [`at that rate it ${outlook}`];
+  return [...released, `using ${Number(rate.toPrecision(2))}% an hour`, ...forecast].join("; ");
 }
 
 const HOLD_WORDS = new Map([

@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { policygen, ROOT, scratch } from "../support/cli.ts";
-import { withThirdWindow } from "../support/third-window.ts";
+import { withNewWindow } from "../support/new-window.ts";
 import { CAP, iso, nowS, RESET, weekly, world } from "./world.ts";
 
-test("a third window, added to the schema alone, is read, capped, shown and routed on", async () => {
+test("a new window, added to the schema alone, is read, capped, shown and routed on", async () => {
   const source = (name) => readFileSync(join(ROOT, "schema/spend-cap", name), "utf8");
   const cwd = scratch({
-    "schema/spend-cap/schema.json": withThirdWindow(source("schema.json")),
+    "schema/spend-cap/schema.json": withNewWindow(source("schema.json")),
     "schema/spend-cap/decisions.yaml": source("decisions.yaml"),
   });
   expect(policygen(["build", "--target", "ts"], { cwd })).toMatchObject({ code: 0 });
@@ -23,13 +23,13 @@ test("a third window, added to the schema alone, is read, capped, shown and rout
 
   const w = world({ rules: { ...CAP, default: "a" }, health: { a: weekly(50) } });
   for (const [name, value] of Object.entries(w.env)) vi.stubEnv(name, value);
-  await setCap(w.caps, { account: "a", window: "30d" }, 5);
-  const primary = { usedPercent: 96, windowDurationMins: 43_200, resetsAt: RESET + 60 };
+  await setCap(w.caps, { account: "a", window: "14d" }, 5);
+  const primary = { usedPercent: 96, windowDurationMins: 20_160, resetsAt: RESET + 60 };
   await recordSightings(w.caps, "a", [sightingOf({ rateLimits: { primary } }, "refresh") ?? []].flat());
-  expect(w.health().a).toMatchObject({ secondary_used_pct: 50, month_used_pct: 96 });
-  expect(statusTable(overview(w.caps, nowS()).views, nowS(), false)).toMatch(/30d .* 96% +stop at 5% left/);
+  expect(w.health().a).toMatchObject({ secondary_used_pct: 50, fortnight_used_pct: 96 });
+  expect(statusTable(overview(w.caps, nowS()).views, nowS(), false)).toMatch(/14d .* 96% +stop at 5% left/);
   expect(await route({ directory: w.caps })).toMatchObject({
     answer: { reason: "all-accounts-capped", resume_at: iso(RESET + 60) },
-    tried: [{ description: "capped(30d=4% left <= 5%)" }],
+    tried: [{ description: "capped(14d=4% left <= 5%)" }],
   });
 });

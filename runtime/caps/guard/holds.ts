@@ -1,0 +1,29 @@
+import type { Attempts } from "../readings/attempts.ts";
+import type { Verdict } from "../router/verdict.ts";
+import type { Hold } from "./guard.ts";
+
+/** Why a job that prints its events still shows no share, and what can be done. */
+export function noShareText(slug: string): string {
+  const cause = "its agent answered without a usage share, as it does with an API key, a gateway or a cloud provider";
+  const remedy = "log in with a subscription, give the account a refresh command, or clear its caps";
+  return `${slug} is unmeasurable: ${cause}; ${remedy}`;
+}
+
+function silentText(slug: string, boundS: number): string {
+  const remedy =
+    "let the agent's JSON events (such as stream-json) reach the job's stdout, or give the account a refresh command";
+  return `${slug} is unmeasurable: its probe gave no reading of each capped window in ${boundS} s; ${remedy}`;
+}
+
+/** The hold that a verdict names, if it names one. `probeFailure` is why the account's last probe was stopped. */
+export function holdIn(slug: string, verdict: Verdict, probeFailure: Attempts["probe_failure"]): Hold | null {
+  const { admit: reason, held, held_description, held_until, bound_s } = verdict;
+  if (reason === "start" || reason === "probe") return null;
+  const messages = {
+    "spend-cap": `${slug} is ${held_description}`,
+    "stale-health": `${slug} has a cap and no fresh reading`,
+    "unreadable-rules": "a rules file is broken, so no held work is released",
+    unmeasurable: probeFailure === "no-share" ? noShareText(slug) : silentText(slug, bound_s),
+  };
+  return { reason, windows: held, resetAt: held_until, message: messages[reason] };
+}
