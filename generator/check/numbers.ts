@@ -81,7 +81,7 @@ export function combine(name: keyof typeof STEPS, left: Expr, right: Expr, span:
   const scale = Math.max(scaleOf(left.type), scaleOf(right.type));
   const reached = corners(ends(left.type, scale), ends(right.type, scale), STEPS[name]);
   const type = scaledType([left, right], reached, scale, span);
-  const [a, b] = [stretched(left, scale), stretched(right, scale)];
+  const [a, b] = [stretched(settled(left), scale), stretched(settled(right), scale)];
   const isSum = name === "add" || name === "subtract";
   if (type && a && b) return isSum && isLiteral(b, 0) ? retype(a, type) : op(name, type, a, b);
   const wide = wideOver(reached, scale);
@@ -91,13 +91,14 @@ export function combine(name: keyof typeof STEPS, left: Expr, right: Expr, span:
   return settled(bind(bindings, choose(compare(name === "least" ? "<=" : ">=", first, second), first, second, wide)));
 }
 
-export function multiply(a: Expr, b: Expr, span: Span): Expr {
+export function multiply(left: Expr, right: Expr, span: Span): Expr {
+  const [a, b] = [settled(left), settled(right)];
   const scale = scaleOf(a.type) + scaleOf(b.type);
   const reached = corners(ends(a.type), ends(b.type), (x, y) => x * y);
   const type = scaledType([a, b], reached, scale, span);
   if (type && a.type.kind !== "wide" && b.type.kind !== "wide")
     return isLiteral(b, 1) ? retype(a, type) : op("multiply", type, a, b);
-  return applyWidely("wideMultiply", wideOver(reached, scale), widen(a), widen(b));
+  return applyWidely("wideMultiply", wideOver(reached, scale), widen(left), widen(right));
 }
 
 /** Null if `divisor` is 0, and else what `use` makes of it. `extremes` are the divisors that give extreme results. */
@@ -120,7 +121,9 @@ function reciprocal(divisor: Expr): Expr | undefined {
 
 export function divide(a: Expr, b: Expr, span: Span): Expr {
   const factor = reciprocal(b);
-  if (factor) return multiply(asNumber(a), factor, span);
+  const product = factor && multiply(asNumber(a), factor, span);
+  // A quotient of scaled integers that is wide stays a quotient, which can be rounded or compared in integers.
+  if (product && (product.type.kind !== "wide" || a.type.kind === "wide")) return product;
   return dividingBy(b, (divisor, extremes) => {
     const largest = extremes.map((end) => (end < 0n ? -end : end)).reduce(greatest);
     // The smallest quotient but 0 starts no further right than this, less its own digits.

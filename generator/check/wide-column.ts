@@ -38,10 +38,9 @@ function keyType(type: WideType, constants: readonly bigint[]): NumberType | und
     scale >= Math.min(type.scale, places);
     scale--
   ) {
-    const limit = magnitudeLimit(scale);
-    const edge = BigInt(limit) * wideStep(scale);
+    const edge = BigInt(magnitudeLimit(scale)) * wideStep(scale);
     if (scale > MAX_SCALE || constants.some((value) => value <= -edge || value >= edge)) continue;
-    const [min, max] = wideEnds(type).map((end) => applyWide("narrow", [end, scale, limit])) as [number, number];
+    const [min, max] = wideEnds(type).map((end) => applyWide("narrow", [end, scale])) as [number, number];
     return numberType(min, max, scale);
   }
   return undefined;
@@ -64,7 +63,7 @@ export function keyed(column: Column, cells: readonly Cell[]): { column: Column;
   const key = tests.every((test) => gather(test, column.variable, constants)) && keyType(type, [...constants]);
   if (!key) return { column, cells };
   const value = strict([column.value], (present) => narrowTo(present, key));
-  const variable = { name: column.variable.name, type: value.type };
+  const variable = { name: `scaled ${column.label}`, type: value.type };
   const setOf = setReader(variable);
   const parts = new Map(
     tests.map((before) => {

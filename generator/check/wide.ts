@@ -3,7 +3,6 @@ import { integer, literal, op, retype } from "../ir/build.ts";
 import type { Expr, Literal } from "../ir/expr.ts";
 import { ANY_WIDE, type NumberType, type OrderedType, orNull, type Type, type WideType } from "../ir/type.ts";
 import { type WideOp, wideParts } from "../ir/wide.ts";
-import { magnitudeLimit } from "../limits.ts";
 import { ends, fitting, scaleOf, wideOver } from "./reach.ts";
 
 // Between scaled integers and wide numbers, on non-null operands.
@@ -38,8 +37,7 @@ export function widen(a: Expr): Expr {
 const exactly = (type: WideType): NumberType | undefined => fitting(ends(type), type.scale);
 
 /** A wide number as a count of `type`'s last place: see the primitive. */
-export const narrowTo = (a: Expr, type: NumberType): Expr =>
-  op("narrow", type, a, integer(type.scale), integer(magnitudeLimit(type.scale)));
+export const narrowTo = (a: Expr, type: NumberType): Expr => op("narrow", type, a, integer(type.scale));
 
 /** The same number as a scaled integer, if its type shows that one can hold it. */
 export function settled(a: Expr): Expr {

@@ -58,6 +58,7 @@ export const LIBRARY_VIEW = {
     powerDigits: POWER_DIGITS,
     /** A power whose exponent of ten is past this, either way, is too large to hold or has a reciprocal that is. */
     pastReach: WIDE_MAGNITUDE + 2 * POWER_DIGITS,
+    maxCount: Number.MAX_SAFE_INTEGER,
     tooLarge: TOO_LARGE,
   },
   instant: temporalType("instant"),

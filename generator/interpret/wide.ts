@@ -6,6 +6,7 @@ import { divideHalfEven, floorDivide, tenTo } from "./integers.ts";
 // Wide numbers, each a count of 10^-WIDE_PLACES.
 
 export const WIDE_ONE = tenTo(WIDE_PLACES);
+export const MAX_COUNT = BigInt(Number.MAX_SAFE_INTEGER);
 export const WIDE_MAX = tenTo(WIDE_PLACES + WIDE_MAGNITUDE);
 
 /** The size of the last of so many places. */
@@ -91,13 +92,13 @@ function root(value: bigint): bigint {
 /** It also gives a value where a divisor is 0, for those who work out steps that are never reached. */
 export function applyWide(op: WideOp, args: readonly Value[]): Value {
   const [a, b] = args as readonly [bigint, bigint];
-  const [, count, limit] = args as readonly [bigint, number, number];
+  const count = args[1] as number;
   switch (op) {
     case "widen":
       return BigInt(a) * wideStep(count);
     case "narrow": {
       const pair = 2n * wideStep(count);
-      return Number(clamped(floorDivide(a, pair) - floorDivide(-a, pair), BigInt(limit)));
+      return Number(clamped(floorDivide(a, pair) - floorDivide(-a, pair), MAX_COUNT));
     }
     case "wideAdd":
       return nearestWide(a + b);

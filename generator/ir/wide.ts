@@ -5,13 +5,13 @@ import type { Type } from "./type.ts";
 /**
  * The primitives on wide numbers, each one helper of that name in every target. A result is the exact one, rounded
  * half to even to 34 digits and at most 360 places; one of 1e6145 or more in size is ±1e6145. No divisor is 0.
- * `scale`, `limit` and `places` are constant integers.
+ * `scale` and `places` are constant integers.
  */
 const WIDE_OPS = [
   /** (integer, scale): that count of 10^-scale. */
   "widen",
   /**
-   * (x, scale, limit): x as a count of 10^-scale, within ±limit. Between two counts it is the odd one, which stands
+   * (x, scale): x as a count of 10^-scale, held within 2^53. Between two counts it is the odd one, which stands
    * where x does among all even counts.
    */
   "narrow",

@@ -1,5 +1,15 @@
 import { tenTo } from "../interpret/integers.ts";
-import { applyWide, doubleOf, nearestWide, WIDE_MAX, WIDE_ONE, wideEnds, wideOf, wideStep } from "../interpret/wide.ts";
+import {
+  applyWide,
+  doubleOf,
+  MAX_COUNT,
+  nearestWide,
+  WIDE_MAX,
+  WIDE_ONE,
+  wideEnds,
+  wideOf,
+  wideStep,
+} from "../interpret/wide.ts";
 import type { Apply, Expr } from "../ir/expr.ts";
 import type { Type, WideType } from "../ir/type.ts";
 import type { WideOp } from "../ir/wide.ts";
@@ -58,7 +68,7 @@ export class WideSteps {
 
   step(op: WideOp, expr: Apply<Expr>, terms: readonly Term[]): Term {
     const { logic, integers } = this;
-    const [a = ZERO, b = ZERO, limit = ZERO] = terms;
+    const [a = ZERO, b = ZERO] = terms;
     const scales = expr.args.map(scaleOf) as [number, number];
     if (terms.every(isConstant)) {
       const args = terms.map((term, at) =>
@@ -75,7 +85,7 @@ export class WideSteps {
         const count = isExact
           ? times(this.counted(a, scales[0]), tenTo(Number(b.constant) - scales[0]))
           : minus(integers.quotient(a, 2n * place()), integers.quotient(times(a, -1n), 2n * place()));
-        const floor = times(limit, -1n);
+        const [floor, limit] = [constant(-MAX_COUNT), constant(MAX_COUNT)];
         return logic.either(logic.atMost(count, limit), logic.either(logic.atMost(floor, count), count, floor), limit);
       }
       case "wideFloor":
