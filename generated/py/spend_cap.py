@@ -1145,7 +1145,7 @@ def _next_part_at(window: _Window, used_pct: int | _Null, cap_pct: int | _Null, 
     else:
         value_4 = 100 - cap_pct
         value_3 = None if value_4 == 0 else _wide_divide(_widen(scaled - value, 6), _widen(value_4, 0))
-    spent: int | _Null = None if value_3 is None else _narrow(_wide_round(value_3, 0), 0, 9_007_199_254_740_991)
+    spent: int | _Null = None if value_3 is None else _narrow(_wide_round(value_3, 0), 0)
     if spent is not None and spent > 0:
         if reset_at is None:
             return None
@@ -1913,7 +1913,7 @@ def _next_part_at_2(window: _Window, used_pct: int | _Null, cap_pct: int | _Null
     else:
         value_4 = 100 - cap_pct
         value_3 = None if value_4 == 0 else _wide_divide(_widen(scaled - value, 6), _widen(value_4, 0))
-    spent: int | _Null = None if value_3 is None else _narrow(_wide_round(value_3, 0), 0, 9_007_199_254_740_991)
+    spent: int | _Null = None if value_3 is None else _narrow(_wide_round(value_3, 0), 0)
     if spent is not None and spent > 0:
         if reset_at is None:
             return None
@@ -3871,8 +3871,9 @@ def _widen(count: int, scale: int) -> _Wide:
     return _Wide(count).scaleb(-scale, _WIDE)
 
 
-def _narrow(x: _Wide, scale: int, limit: int) -> int:
-    """As a count of 10^-scale within the limit: the odd one, if it lies between two."""
+def _narrow(x: _Wide, scale: int) -> int:
+    """As a count of 10^-scale within 2^53: the odd one, if it lies between two."""
+    limit = 9007199254740991
     scaled = x.scaleb(scale, _UNROUNDED)
     if not -limit < scaled < limit:
         return limit if scaled > 0 else -limit

@@ -488,7 +488,8 @@ function wide_floor(x, places) {
   return wide_rounded(x ~ /^-/, wide_digits(x), wide_exponent(x), 0 - places, 1)
 }
 
-function narrow(x, scale, limit,   below, count) {
+function narrow(x, scale,   limit, below, count) {
+  limit = 9007199254740991
   if (wide_magnitude(x) + scale > 17) return x ~ /^-/ ? -limit : limit
   below = wide_floor(x, scale)
   count = wide_count(below, 0 - scale) * (below ~ /^-/ ? -1 : 1)
@@ -507,7 +508,7 @@ function big_trim(digits) {
 
 function big_split(digits, limbs,   end, count) {
   count = 0
-  for (end = length(digits); end > 7; end -= 7) limbs[count++] = substr(digits, end - 6, 7) + 0
+  for (end = length(digits); end > 7; end -= 7) limbs[count++] = ("1" substr(digits, end - 6, 7)) - 1e7
   limbs[count++] = substr(digits, 1, end) + 0
   return count
 }
@@ -1083,7 +1084,7 @@ function decide_next_part_at(window, used_pct, cap_pct, reset_at,   scaled, valu
     value4 = 100 - cap_pct
     value3 = value4 == 0 ? NULL : wide_divide(widen(scaled - value, 6), widen(value4, 0))
   }
-  spent = value3 == NULL ? NULL : narrow(wide_round(value3, 0), 0, 9007199254740991)
+  spent = value3 == NULL ? NULL : narrow(wide_round(value3, 0), 0)
   if (spent != NULL && spent > 0) {
     if (reset_at == NULL) return NULL
     return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)
@@ -1452,7 +1453,7 @@ function decide_next_part_at_2(window, used_pct, cap_pct, reset_at,   scaled, va
     value4 = 100 - cap_pct
     value3 = value4 == 0 ? NULL : wide_divide(widen(scaled - value, 6), widen(value4, 0))
   }
-  spent = value3 == NULL ? NULL : narrow(wide_round(value3, 0), 0, 9007199254740991)
+  spent = value3 == NULL ? NULL : narrow(wide_round(value3, 0), 0)
   if (spent != NULL && spent > 0) {
     if (reset_at == NULL) return NULL
     return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)

@@ -1714,7 +1714,7 @@ const decideNextPartAt = (
     const value4 = 100 - capPct;
     value3 = value4 === 0 ? null : wideDivide(widen(scaled - value, 6), widen(value4, 0));
   }
-  const spent: number | null = value3 === null ? null : narrow(wideRound(value3, 0), 0, 9_007_199_254_740_991);
+  const spent: number | null = value3 === null ? null : narrow(wideRound(value3, 0), 0);
   if (spent !== null && spent > 0) {
     if (resetAt === null) return null;
     return Math.max(0, resetAt - Math.max(0, window.parts - spent) * window.partS * 1000);
@@ -2438,7 +2438,7 @@ const decideNextPartAt2 = (
     const value4 = 100 - capPct;
     value3 = value4 === 0 ? null : wideDivide(widen(scaled - value, 6), widen(value4, 0));
   }
-  const spent: number | null = value3 === null ? null : narrow(wideRound(value3, 0), 0, 9_007_199_254_740_991);
+  const spent: number | null = value3 === null ? null : narrow(wideRound(value3, 0), 0);
   if (spent !== null && spent > 0) {
     if (resetAt === null) return null;
     return Math.max(0, resetAt - Math.max(0, window.parts - spent) * window.partS * 1000);
@@ -5287,13 +5287,14 @@ function wideRound(x: Wide, places: number): Wide {
   return wideNear((count - scaled === 0.5 && count % 2 !== 0 ? count - 1 : count) / per + 0, per);
 }
 
-/** As a count of `10^-scale` within `±limit`: the odd one, if it lies between two. */
-function narrow(x: Wide, scale: number, limit: number): number {
+/** As a count of `10^-scale` within 2^53: the odd one, if it lies between two. */
+function narrow(x: Wide, scale: number): number {
   const scaled = wideScaled(x, tenTo(scale));
   if (!Number.isNaN(scaled)) return Math.floor(scaled / 2) + Math.ceil(scaled / 2) + 0;
   const below = exactRounded(exactOf(x), -scale, true);
   const isBetween = exactDifference(exactOf(x), below)[0] !== 0n;
-  return Math.max(-limit, Math.min(Number(exactCount(below, -scale) | (isBetween ? 1n : 0n)), limit));
+  const count = Number(exactCount(below, -scale) | (isBetween ? 1n : 0n));
+  return Math.max(Number.MIN_SAFE_INTEGER, Math.min(count, Number.MAX_SAFE_INTEGER));
 }
 
 /** A decimal: `coefficient * 10^exponent`. */

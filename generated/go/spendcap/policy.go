@@ -2109,7 +2109,7 @@ func decideNextPartAt(window windowRecord, usedPct nullable[int64], capPct nulla
 	if !value3.ok {
 		spent = nullable[int64]{}
 	} else {
-		spent = some(narrow(wideRound(value3.value, 0), 0, 9_007_199_254_740_991))
+		spent = some(narrow(wideRound(value3.value, 0), 0))
 	}
 	if spent.ok && spent.value > 0 {
 		if !resetAt.ok {
@@ -3090,7 +3090,7 @@ func decideNextPartAt2(window windowRecord, usedPct nullable[int64], capPct null
 	if !value3.ok {
 		spent = nullable[int64]{}
 	} else {
-		spent = some(narrow(wideRound(value3.value, 0), 0, 9_007_199_254_740_991))
+		spent = some(narrow(wideRound(value3.value, 0), 0))
 	}
 	if spent.ok && spent.value > 0 {
 		if !resetAt.ok {

@@ -799,8 +799,9 @@ func wideCompare(a, b wide) int64 {
 	return int64(x.Cmp(y))
 }
 
-// narrow gives x as a count of 10^-scale within the limit: the odd one, if it lies between two.
-func narrow(x wide, scale, limit int64) int64 {
+// narrow gives x as a count of 10^-scale within 2^53: the odd one, if it lies between two.
+func narrow(x wide, scale int64) int64 {
+	const limit = 1<<53 - 1
 	below := wideFloor(x, scale)
 	count, _, _, ok := smallCounts(below, widen(0, scale))
 	if !ok {
