@@ -56,8 +56,11 @@ export interface Login {
 
 /** How an agent goes on with a conversation that was stopped. */
 export interface Conversations {
-  /** The command that continues a conversation with the flags of `command`, or undefined if it kept none. */
-  resume(command: Command, id: string, place: Place): Command | undefined;
+  /**
+   * The command that continues a conversation with the flags of `command`, or undefined if it kept none.
+   * `moved` says that the conversation was begun under another login.
+   */
+  resume(command: Command, id: string, place: Place, moved?: boolean): Command | undefined;
   /** `command` for a second start from the beginning, which must not reuse a preset id. */
   restart(command: Command): Command;
   /** Copies one conversation, and nothing else, to another login's folder. Throws if it cannot. */

@@ -1,8 +1,10 @@
 /** Looking at the files that agents keep. */
-import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
+import { closeSync, type Dirent, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Place } from "./agent.ts";
+
+const FIRST_LINE_BYTES = 256 << 10;
 
 /** Agents' files come, go and are half written at any moment, and the next poll tries again. */
 export function attempt<T>(read: () => T): T | undefined {
@@ -25,6 +27,21 @@ export function transcriptsUnder(folder: string, depth: number): string[] {
     const path = join(folder, entry.name);
     if (entry.name.endsWith(".jsonl") || entry.name.endsWith(".jsonl.zst")) return [path];
     return depth > 0 && !entry.isFile() ? transcriptsUnder(path, depth - 1) : [];
+  });
+}
+
+/** A file's first line, or as much of it as is ever needed; nothing until it is whole. */
+export function firstLine(path: string): string | undefined {
+  return attempt(() => {
+    const descriptor = openSync(path, "r");
+    try {
+      const buffer = Buffer.allocUnsafe(FIRST_LINE_BYTES);
+      const bytes = buffer.subarray(0, readSync(descriptor, buffer));
+      const end = bytes.indexOf(10);
+      return end >= 0 || bytes.length === buffer.length ? bytes.toString("utf8", 0, end) : undefined;
+    } finally {
+      closeSync(descriptor);
+    }
   });
 }
 

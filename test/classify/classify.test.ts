@@ -101,10 +101,29 @@ test.each([
   ["will be refilled in 3 hours", "08-12T21:20:11"],
   ["for another 20 minutes", "08-12T18:40:11"],
   ["限额将在 2026-08-13 05:38:28 重置", "08-13T09:38:28"],
+  ["Please wait 2 minutes\nError: 429 Too Many Requests", "08-12T18:22:11"],
+  ["\nPlease wait 2 minutes\nError: giving up\nUsage limit reached\nError: status 429", "08-12T18:22:11"],
+  ["Please wait 2 minutes\nRetrying (2/3)\nError: 429 Too Many Requests", null],
+  ["resets 2026-08-15", "08-15T04:00:00"],
+  ["resets 20260815", "08-15T04:00:00"],
+  ["and will reset when your monthly cycle ends on 8/15/2026.", "08-15T04:00:00"],
+  ["(next allowance: 2026-08-15)", "08-15T04:00:00"],
+  ["限额将在 2026年8月15日 重置", "08-15T04:00:00"],
+  ["for model-2026-08-15, since 2026-08-01", null],
   ["retry 3/5", null],
   ["resets every 5 hours", null],
 ])("the reset in %j", (text, reset) => {
   expect(read(`Usage limit reached ${text}`)).toEqual(["quota", reset && `2026-${reset}Z`]);
+});
+
+test.each([
+  ["You've hit your Opus limit · resets Aug 15, 3pm", "opus"],
+  ["Sonnet weekly limit reached", "sonnet"],
+  ["You’ve hit your usage limit for GPT-5.3-Codex-Spark. Switch to another model now.", "gpt-5.3-codex-spark"],
+  ["You've hit your weekly limit. Opus uses it up faster than Sonnet.", null],
+  ["429 Rate limit reached for gpt-4o in organization org-1", null],
+])("the one model that %j is limited to", (text, model) => {
+  expect(classify(text, { nowMs: Date.parse(NOW) })).toMatchObject({ class: "quota", model });
 });
 
 test("a date with no year is the nearest one", () => {

@@ -181,6 +181,43 @@ test("one refusal is one mark, a retry notice says so, and prose is no error", a
   ]);
 });
 
+const share = (utilization, resetsAt = 4e9) => ({
+  type: "rate_limit_event",
+  rate_limit_info: { status: "allowed", unifiedWindows: { seven_day: { utilization, resetsAt } } },
+  written_at: LONG_AGO,
+});
+
+test("each response repeats the share that was last reported, as of that response, until its window resets", async () => {
+  const run = await start();
+  const [second, startedAt] = [said("m2", 1), Date.parse(LONG_AGO) / 1000];
+  // A quick tool's result comes before the end of the response that called it.
+  run.print(init(), said("m1", 1), { type: "user" }, said("m1", 1), share(0.8), second, second);
+  expect(run.sightings).toMatchObject([
+    { at: startedAt },
+    { source: "timed", at: Date.parse(second.timestamp) / 1000 },
+  ]);
+  run.print(share(0.9, startedAt + 60), said("m3", 1), result(1, 3));
+  expect([run.shares(), run.notices]).toEqual([[80, 80, 90], ["s1"]]);
+});
+
+test.each([
+  ["the next response", (run) => run.print(said("m2", 1))],
+  ["the start of the next", (run) => run.print({ type: "stream_event", event: { type: "message_start" } })],
+  ["an event with no window", (run) => run.print({ type: "rate_limit_event", rate_limit_info: { status: "allowed" } })],
+  [
+    "its end in the transcript",
+    (run) => append(run.path(), { ...said("m1", 9), message: { ...said("m1", 9).message, stop_reason: "tool_use" } }),
+  ],
+])("a first response without a share is found out once, by %s", async (_, goOn) => {
+  const run = await start();
+  run.print(init(), said("m1", 1), { type: "user" }, { ...said("sub", 1), parent_tool_use_id: "t" }, said("m1", 1));
+  expect(run.notices).toEqual(["s1"]);
+  goOn(run);
+  await until(() => run.notices.length > 1);
+  run.print(said("m3", 1), result(1, 3));
+  expect(run.notices).toEqual(["s1", "unreported"]);
+});
+
 test("a session id cannot name a file outside the projects", async () => {
   const run = await start();
   append(run.path(), said("m1", 1));

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readRolloutLine } from "../../runtime/agents/codex/rollout.ts";
+import { RunningTotals } from "../../runtime/agents/codex/running-totals.ts";
+import { noCounts } from "../../runtime/agents/meter/usage.ts";
 import { scratch } from "../support/cli.ts";
 import { until } from "../support/processes.ts";
 import { append, jsonl, LONG_AGO, now, startMeter } from "./support.ts";
@@ -104,6 +106,146 @@ test("totals that fall to zero, and a rollout that is rewritten or rotated, lose
   expect((await run.end()).output).toBe(142);
 });
 
+const limited = (line, used_percent, limit_id = "codex") => ({
+  ...line,
+  payload: {
+    ...line.payload,
+    rate_limits: { limit_id, primary: used_percent && { used_percent, window_minutes: 10080, resets_at: 4e9 } },
+  },
+});
+const recorded = (response_id, output, total, more = {}, timestamp = now()) => ({
+  timestamp,
+  type: "token_usage_record",
+  payload: { thread_id: "a", response_id, usage: usage(output), thread_token_usage: usage(total), ...more },
+});
+const inBucket = (bucket, total, last) => limited(counted(total, last), null, bucket);
+
+test.each([
+  [
+    "one comes again",
+    1020,
+    () =>
+      [
+        [990, 990],
+        [1000, 10],
+        [1010, 10],
+        [1000, 10],
+        [990, 990],
+        [1020, 10],
+      ].map((one) => counted(...one)),
+  ],
+  [
+    "one comes late",
+    1020,
+    () =>
+      [
+        [990, 990],
+        [1010, 10],
+        [1000, 10],
+        [1020, 10],
+      ].map((one) => counted(...one)),
+  ],
+  ["they start again", 135, () => [counted(100, 100), counted(30, 30), counted(35, 5)]],
+  [
+    "two buckets share one",
+    30,
+    () => [inBucket("x", 10, 10), inBucket("y", 10, 10), inBucket("y", 20, 10), inBucket("x", 30, 10)],
+  ],
+  [
+    "each bucket has its own",
+    157,
+    () => [inBucket("x", 100, 100), inBucket("y", 30, 30), inBucket("x", 120, 20), inBucket("y", 37, 7)],
+  ],
+  [
+    "each bucket adds the same request to its own",
+    127,
+    () => [
+      inBucket("x", 100, 100),
+      inBucket("x", 120, 20),
+      inBucket("y", 20, 20),
+      inBucket("x", 127, 7),
+      inBucket("y", 27, 7),
+    ],
+  ],
+  [
+    "they leave a compaction out",
+    2015,
+    () => [
+      recorded("r1", 10, 10),
+      counted(10, 10),
+      recorded("r2", 2000, 2010),
+      counted(10, 0),
+      recorded("r3", 5, 2015),
+      recorded("r3", 5, 2015),
+      counted(15, 5),
+    ],
+  ],
+  ["a record is missing", 15, () => [recorded("r1", 10, 10), counted(10, 10), counted(15, 5)]],
+])("running totals where %s come to %d", async (_, expected, lines) => {
+  const run = await start();
+  run.print(started("a"));
+  append(run.path("a"), meta("a"), ...lines());
+  expect((await run.end()).output).toBe(expected);
+});
+
+test("running totals add up to their requests, however they are repeated and set back to zero", () => {
+  const steps = fc.array(fc.tuple(fc.integer({ min: 1, max: 50 }), fc.nat(9), fc.nat(99)));
+  fc.assert(
+    fc.property(steps, (requests) => {
+      const totals = new RunningTotals();
+      const see = (line) => totals.see(...line.map((output) => ({ ...noCounts(), output })), "codex");
+      let lines = [];
+      for (const [tokens, then, which] of requests) {
+        lines.push([(lines.at(-1)?.[0] ?? 0) + tokens, tokens]);
+        see(lines.at(-1));
+        if (then > 5) see(lines[which % lines.length]);
+        if (then > 0) continue;
+        see([0, 0]);
+        lines = [];
+      }
+      expect(totals.sum.output).toBe(requests.reduce((sum, [tokens]) => sum + tokens, 0));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test("a record counts before its tool has ended, under its own model, and cache writes are inside the input", async () => {
+  const run = await start();
+  run.print(started("a"));
+  const tokens = { ...usage(10, 1000, 400), cache_write_input_tokens: 300 };
+  append(run.path("a"), meta("a"), context("o9"), recorded("r", 0, 0, { usage: tokens, model: "sonnet" }));
+  await until(() => run.output() === 10);
+  expect(await run.end()).toMatchObject({ input: 300, cacheRead: 400, cacheWrite: 300, usd: "0.002295" });
+});
+
+test.each([
+  ["beside its history", now],
+  ["whose history is in an old folder", () => LONG_AGO],
+])("a reverted thread's rollout is followed, %s", async (_, day) => {
+  const run = await start({ args: ["exec", "resume", "a"] });
+  append(run.path("a", day()), meta("a"), counted(100, 100, LONG_AGO), counted(900, 800, LONG_AGO));
+  append(run.path("a_b"), meta("a"), counted(130, 30));
+  run.print(started("a"));
+  await until(() => run.output() === 30);
+  append(run.path("a_b"), counted(135, 5));
+  run.print(completed(135));
+  expect((await run.end()).output).toBe(35);
+});
+
+test("a share is a reading as of its line, unless it is history, a fork's replay or a model's own", async () => {
+  const run = await start();
+  append(run.path("a"), meta("a"), limited(counted(10, 10, LONG_AGO), 11));
+  run.print(started("a"));
+  const line = limited(counted(20, 10), 22);
+  append(run.path("a"), limited(counted(20, 10), 99, "codex_spark"), line);
+  await until(() => run.sightings.length > 0);
+  expect(run.sightings).toMatchObject([{ source: "timed", at: Date.parse(line.timestamp) / 1000 }]);
+  append(run.path("b"), meta("b", { forked_from_id: "a" }), limited(counted(10, 10), 11), limited(counted(30, 10), 33));
+  run.meter.writeError(Buffer.from(jsonl(limited(counted(0, 0), 1))));
+  await run.end();
+  expect([run.shares(), run.notices]).toEqual([[22, 33], ["a"]]);
+});
+
 test("without --json, the banner names the session", async () => {
   const run = await start({ agent: "codex" });
   const id = "0199a213-81c0-7800-8aa1-bbab2a035a53";
@@ -131,8 +273,8 @@ test("skimming a line gives what parsing it gives", () => {
   const info = fc.record({ total_token_usage: fc.option(tokens), last_token_usage: fc.option(tokens) });
   const type = fc.constantFrom("token_count", "agent_message");
   fc.assert(
-    fc.property(type, fc.option(info), (kind, value) => {
-      const line = { timestamp: LONG_AGO, type: "event_msg", payload: { type: kind, info: value } };
+    fc.property(type, fc.option(info), fc.option(fc.jsonValue(), { nil: undefined }), (kind, value, rate_limits) => {
+      const line = { timestamp: LONG_AGO, type: "event_msg", payload: { type: kind, info: value, rate_limits } };
       expect(read(JSON.stringify(line))).toEqual(read(` ${JSON.stringify(line)}`));
     }),
     { seed: 1, numRuns: 1000 },

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { scratch } from "../support/cli.ts";
@@ -13,11 +13,12 @@ function crush(folder) {
   onTestFinished(() => void db.close());
   db.exec(`pragma journal_mode = wal; pragma synchronous = off;
     create table sessions (id text primary key, parent_session_id text, prompt_tokens integer default 0,
-      completion_tokens integer default 0, cost real default 0);
-    create table messages (id text primary key, session_id text, role text, parts text, model text)`);
+      completion_tokens integer default 0, cost real default 0, created_at integer default (unixepoch()));
+    create table messages (id text primary key, session_id text, role text, parts text, model text,
+      created_at integer default (unixepoch()))`);
   const say = (session, role, type, data) =>
     db
-      .prepare("insert into messages values (hex(randomblob(8)), ?, ?, ?, 'gpt')")
+      .prepare("insert into messages values (hex(randomblob(8)), ?, ?, ?, 'gpt', unixepoch())")
       .run([session, role, JSON.stringify([{ type, data }])]);
   const ask = (id, text, parent = null) => {
     db.prepare("insert or ignore into sessions (id, parent_session_id) values (?, ?)").run([id, parent]);
@@ -118,6 +119,53 @@ test("each failed answer is a mark, and a flat-rate model is priced", async () =
   for (let count = 0; count < 3; count++) refuse();
   expect(await run.end()).toMatchObject({ usd: "0.0002", source: "priced" });
   expect(run.marks).toEqual(["success", "quota", "quota", "quota"]);
+});
+
+function project(files) {
+  const home = scratch();
+  for (const [name, text] of Object.entries({ "repo/.git/HEAD": "", "repo/app/README": "", ...files })) {
+    mkdirSync(dirname(join(home, name)), { recursive: true });
+    writeFileSync(join(home, name), text);
+  }
+  return home;
+}
+
+const setting = (data_directory) => JSON.stringify({ options: { data_directory } });
+
+test.each([
+  [
+    "a crushrc",
+    { "repo/app/crushrc": "option data-directory 'my data'\r\n", "repo/app/crush.json": setting("no") },
+    "repo/app/my data",
+  ],
+  ["a parent's .crushrc", { "repo/.crushrc": '# option data-directory no\noption data-directory "$HOME/d"' }, "d"],
+  [
+    "a parent's crush.json",
+    { "repo/crush.json": setting("d"), ".config/crush/crush.json": setting("no") },
+    "repo/app/d",
+  ],
+  ["the global crush.json", { ".config/crush/crush.json": setting("d") }, "repo/app/d"],
+  ["the global crushrc", { ".config/crush/crushrc": "option data-directory ~/d" }, "d"],
+  ["nothing inside the repository", { "crush.json": setting("no"), "repo/.crush/init": "" }, "repo/.crush"],
+])("the data folder is found where %s sets it", async (_, files, folder) => {
+  const home = project(files);
+  const run = await startMeter(home, { agent: "crush", prompt: "go", cwd: join(home, "repo/app") });
+  const db = crush(join(home, folder));
+  db.ask("mine", "go");
+  db.step("mine", 10);
+  expect((await run.end()).usd).toBe("10");
+});
+
+test("a data folder that a crushrc computes is found in Crush's list of projects", async () => {
+  const home = project({ "repo/crushrc": 'option data-directory "$(pick-folder)"', ".local/share/crush/x": "" });
+  const [path, data_dir] = [join(home, "repo/app"), join(home, "picked")];
+  const run = await startMeter(home, { agent: "crush", prompt: "go", cwd: path });
+  const db = crush(data_dir);
+  db.ask("mine", "go");
+  db.step("mine", 10);
+  const projects = [{ path, data_dir, last_accessed: new Date().toISOString() }];
+  writeFileSync(join(home, ".local/share/crush/projects.json"), JSON.stringify({ projects }));
+  await until(() => run.cost() === "10");
 });
 
 test("a file that is no database gives no usage", async () => {

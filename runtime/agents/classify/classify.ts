@@ -20,6 +20,9 @@ export interface Classification {
 /** The policy takes no later instant. */
 const LATEST_MS = Date.UTC(9999, 11, 31);
 
+/** How many messages before a refusal may state its reset. */
+const LOOK_BACK = 6;
+
 /** Starts each message in the text that is searched. A pattern can cross it, as terminals wrap long lines. */
 const BREAK = "¶";
 const WITHIN_SENTENCE = String.raw`(?:[^.!?${BREAK}]|\.(?=\w)){0,50}?`;
@@ -59,8 +62,12 @@ export function classify(output: string, clock: Clock): Classification {
 
   // One refusal is often told twice, or wrapped, with its reset in the first part.
   let first = at;
-  while (rules[first - 1]?.class === "quota") first--;
-  const resetMs = findReset(messages.slice(at).join(" "), messages.slice(first, at).slice(-4).join(" "), clock);
+  while (first > Math.max(0, at - LOOK_BACK) && (rules[first - 1]?.class ?? "quota") === "quota") first--;
+  while (rules[first] === undefined) first++;
+  // A bare 429 can retell any refusal.
+  const retold = rule.name === "rate-limit" || rules.slice(first, at).every((one) => !one || one === rule);
+  const earlier = { text: messages.slice(first, at).join(" "), retold };
+  const resetMs = findReset(messages.slice(at).join(" "), earlier, clock);
   const nowMs = Math.floor(clock.nowMs / SECOND_MS) * SECOND_MS;
   const clampedMs = resetMs && clampReset({ reset_ms: Math.min(resetMs, LATEST_MS), now_ms: nowMs });
   return { class: "quota", rule: rule.name, resetAtMs: clampedMs, model: limitedModel(messages[at] ?? "") };

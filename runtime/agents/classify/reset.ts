@@ -13,6 +13,7 @@ const CUE_WORDS = [
   "(?:come |be )?back(?= (?:at|in|on|after|tomorrow) ?)",
   "again(?= (?:at|in|on|after) )",
   "you can (?:continue|send|use)(?: [a-z]{1,12}){0,3}?(?= (?:at|in|on|after) )",
+  "(?:cycle|period|window) (?:ends|starts|begins)",
   "for another",
   "将[在于]",
   "wait",
@@ -25,7 +26,9 @@ const CUE = new RegExp(
 );
 const LEADING_DURATION = new RegExp(`^${DURATION_PATTERN}`, "i");
 const INSTANT = /\d{4}-\d\d-\d\dT[\d:.]{8,30}(?:Z|[+-]\d\d:\d\d)/g;
-/** A shorter delay in an earlier message has most likely been waited out. */
+const DATE = /(?<![\w-])\d{4}(?:-\d\d-\d\d|年\d\d?月\d\d?日)(?![\w-]| \d\d?:)/g;
+const RETRIED = /retrying|retried|retries|retry limit|reconnecting|attempt/i;
+/** Once the agent has tried again, a shorter delay in an earlier message has most likely been waited out. */
 const RETRY_HINT_MS = 5 * MINUTE_MS;
 const MAX_CUES = 32;
 const PHRASE_LENGTH = 80;
@@ -43,6 +46,10 @@ export interface Clock {
   /** For times that name no zone. Default: the machine's. */
   readonly timeZone?: string | undefined;
 }
+
+/** 2026年8月15日 and 20260815 as 2026-8-15. */
+const isoDates = (text: string): string =>
+  text.replace(/^(\d{4})年(\d\d?)月(\d\d?)日/, "$1-$2-$3 ").replace(/^(20\d\d)([01]\d)([0-3]\d)(?!\d)/, "$1-$2-$3");
 
 function readNumber(cue: string, phrase: string, nowMs: number): Stated | undefined {
   const digits = /^\d{1,16}(?:\.\d{1,9})?(?=$|["',;)\]}]|\.(?!\d)| (?![ap]\.?m\b))/i.exec(phrase)?.[0];
@@ -66,7 +73,7 @@ function readPhrase(cue: string, phrase: string, { nowMs, timeZone }: Clock): St
 
   const number = readNumber(cue, phrase, nowMs);
   if (number || !/\d|day|tomorrow|midnight|noon/i.test(phrase)) return number;
-  const wall = readWallTime(phrase, nowMs, timeZone ?? machineTimeZone());
+  const wall = readWallTime(isoDates(phrase), nowMs, timeZone ?? machineTimeZone());
   return wall && { kind: wall.zoned ? "instant" : "zoneless", atMs: wall.atMs };
 }
 
@@ -76,18 +83,29 @@ function statedResets(text: string, clock: Clock): Stated[] {
     return readPhrase(cue, text.slice(start, start + PHRASE_LENGTH), clock) ?? [];
   });
   const uncued = (text.match(INSTANT) ?? []).map((one): Stated => ({ kind: "uncued", atMs: parseResetAt(one) ?? 0 }));
+  const dates = (text.match(DATE) ?? [])
+    .slice(0, MAX_CUES)
+    .map((one): Stated => ({ kind: "uncued", atMs: readPhrase("", one, clock)?.atMs ?? 0 }));
   // An instant within a second of now is a log line's own time.
-  const ahead = uncued.filter(({ atMs }) => atMs > clock.nowMs + SECOND_MS);
+  const ahead = [...uncued, ...dates].filter(({ atMs }) => atMs > clock.nowMs + SECOND_MS);
   return [...cued.filter(({ atMs }) => atMs > clock.nowMs), ...ahead];
+}
+
+/** The refusals just before a message. */
+export interface Earlier {
+  readonly text: string;
+  /** Whether the message only tells of the same limit again. */
+  readonly retold: boolean;
 }
 
 /**
  * The reset that `message` states, rounded up to a second; null if there is none in the future.
  * Failing that, the reset of the refusals just before it, `earlier`.
  */
-export function findReset(message: string, earlier: string, clock: Clock): number | null {
+export function findReset(message: string, earlier: Earlier, clock: Clock): number | null {
+  const waitedMs = earlier.retold && !RETRIED.test(`${earlier.text} ${message}`) ? 0 : RETRY_HINT_MS;
   const best =
     statedResets(message, clock).sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind))[0] ??
-    statedResets(earlier, clock).findLast(({ kind, atMs }) => kind !== "delay" || atMs > clock.nowMs + RETRY_HINT_MS);
+    statedResets(earlier.text, clock).findLast(({ kind, atMs }) => kind !== "delay" || atMs > clock.nowMs + waitedMs);
   return best ? Math.ceil(best.atMs / SECOND_MS) * SECOND_MS : null;
 }

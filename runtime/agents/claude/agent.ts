@@ -1,11 +1,14 @@
+import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import type { Agent, Command, Measure, Place, Problem, Task } from "../agent.ts";
 import { type Argument, flagValue, has, joinArguments, optionWords, without } from "../arguments.ts";
 import { CONTINUE_PROMPT, copyBetween } from "../conversations.ts";
+import { attempt } from "../files.ts";
 import { claudeArguments, RESUME_FLAGS } from "./arguments.ts";
 import { homesOf, sessionFiles } from "./home.ts";
 
 const STREAM_FLAGS = ["--output-format", "stream-json", "--verbose"];
+const SWITCH_FLAG = "--allow-account-switch";
 const BUDGET_FLAG = "--max-budget-usd";
 
 const prints = (parsed: readonly Argument[]): boolean => has(parsed, "-p", "--print");
@@ -37,14 +40,21 @@ function withBudget(given: Command, usd: number): Command | undefined {
   return { ...given, args: joinArguments(without(parsed, BUDGET_FLAG), BUDGET_FLAG, budget) };
 }
 
-function resume({ program, args }: Command, id: string, place: Place): Command | undefined {
+/** A build that notes whose session it is goes on under another login only when told to. Older ones lack the flag. */
+function hasOwner(id: string, place: Place): boolean {
+  const [transcript] = homesOf(place).flatMap((home) => sessionFiles(home, id, place.cwd));
+  return attempt(() => readFileSync(transcript ?? "").includes('{"type":"session-owner"')) ?? false;
+}
+
+function resume({ program, args }: Command, id: string, place: Place, moved = false): Command | undefined {
   const parsed = claudeArguments(args);
   // A caller that streams messages in has more to say than one prompt.
   if (!prints(parsed) || keepsNoSession(parsed, place) || flagValue(parsed, "--input-format") === "stream-json") {
     return undefined;
   }
   const flags = optionWords(without(parsed, ...RESUME_FLAGS, "--session-id", "--fork-session"));
-  return { program, args: [...flags, "--resume", id], input: CONTINUE_PROMPT };
+  const consent = moved && !has(parsed, SWITCH_FLAG) && hasOwner(id, place) ? [SWITCH_FLAG] : [];
+  return { program, args: [...flags, ...consent, "--resume", id], input: CONTINUE_PROMPT };
 }
 
 function restart(given: Command): Command {

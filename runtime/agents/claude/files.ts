@@ -1,11 +1,13 @@
 import { basename, dirname, join } from "node:path";
 import { asObject } from "../../system/lines.ts";
 import { readJson } from "../../system/store/read.ts";
+import { flagValue, has } from "../arguments.ts";
 import { conversationIdOf } from "../conversations.ts";
-import { attempt, entriesOf, transcriptsUnder } from "../files.ts";
+import { attempt, entriesOf, statOf, transcriptsUnder } from "../files.ts";
 import type { Run } from "../meter/source.ts";
 import { claude } from "./agent.ts";
-import { everyProject, homesOf, partsOf, usualProject } from "./home.ts";
+import { claudeArguments } from "./arguments.ts";
+import { everyProject, homesOf, partsOf, sessionFiles, usualProject } from "./home.ts";
 
 /** A transcript that is not where it is expected is sought in every project on each poll at first, then seldom. */
 const EAGER_SEARCHES = 20;
@@ -42,6 +44,17 @@ export class ClaudeFiles {
     // Remembered, as a note goes when its process ends.
     for (const pid of pids) this.noted.add(this.sessionOf(pid));
     return begun.filter((id) => !this.noted.has(id));
+  }
+
+  /** The transcript that the command line forks, if it does. Ask before the process starts. */
+  forkedTranscript(): string | undefined {
+    const parsed = claudeArguments(this.run.args);
+    if (!has(parsed, "--fork-session")) return undefined;
+    const named = conversationIdOf(flagValue(parsed, "--resume", "-r"));
+    if (named !== undefined) return this.homes.flatMap((home) => sessionFiles(home, named, this.run.cwd))[0];
+    const writtenMs = (path: string): number => statOf(path)?.mtimeMs ?? 0;
+    const transcripts = this.projects().flatMap((project) => transcriptsUnder(project, 0));
+    return transcripts.sort((a, b) => writtenMs(b) - writtenMs(a))[0];
   }
 
   /** The session of a Claude Code process, which it notes in a file for as long as it runs. */

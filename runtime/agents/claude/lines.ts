@@ -2,6 +2,7 @@
 import type Big from "big.js";
 import { asObject, parseJsonObject } from "../../system/lines.ts";
 import type { JsonObject } from "../../system/store/object.ts";
+import { Follower } from "../meter/follower.ts";
 import { ByModel, type Counts, countOf, noCounts, textOf, usdOf } from "../meter/usage.ts";
 
 /** One line of a model's response. */
@@ -9,6 +10,8 @@ export interface Response {
   readonly id: string | undefined;
   readonly model: string | undefined;
   readonly counts: Counts;
+  /** Whether the response was over when the line was written. */
+  readonly ended: boolean;
   readonly timestamp: string | undefined;
 }
 
@@ -35,6 +38,7 @@ export function responseOf(line: JsonObject): Response {
     id: textOf(message?.id) ?? textOf(line.requestId) ?? textOf(line.uuid),
     model: textOf(message?.model),
     counts: countsOf(message?.usage),
+    ended: Boolean(message?.stop_reason),
     timestamp: textOf(line.timestamp),
   };
 }
@@ -52,6 +56,19 @@ export function reportOf(usd: unknown, modelUsage: unknown): Report {
     });
   }
   return { usd: usdOf(usd), models };
+}
+
+/** The totals that Claude Code notes in a transcript as it exits. */
+export const costStateOf = (entry: JsonObject): Report => reportOf(entry.totalCostUSD, entry.modelUsage);
+
+/** The last such totals in a transcript. */
+export function partingTotals(path: string | undefined): Report | undefined {
+  let last: Report | undefined;
+  const onEntry = (entry: JsonObject): void => {
+    if (entry.type === "cost-state") last = costStateOf(entry);
+  };
+  if (path !== undefined) new Follower(path, (line) => readTranscriptLine(line, () => {}, onEntry)).finish();
+  return last;
 }
 
 /** How much of a line's start and end is looked at: what is usually enough, then what nearly always is. */
@@ -94,6 +111,7 @@ function skim(line: Buffer, head: RegExpExecArray, tailBytes: number): Response 
       cacheRead: Number(usage[3]),
       cacheWrite1h: Number(usage[4] ?? LATE_SPLIT.exec(tail)?.[1] ?? 0),
     },
+    ended: tail[usage.index + CONTENT_END.length + 1] === '"',
     timestamp: tail.slice(stampAt, tail.indexOf('"', stampAt)),
   };
 }

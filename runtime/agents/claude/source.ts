@@ -12,14 +12,23 @@ import { ByModel, beyond, type Counts, noCounts, reconcile, type Spend, size, te
 import { claude } from "./agent.ts";
 import { claudeArguments, resumesSession } from "./arguments.ts";
 import { ClaudeFiles } from "./files.ts";
-import { countsOf, type Report, type Response, readTranscriptLine, reportOf, responseOf } from "./lines.ts";
+import {
+  costStateOf,
+  countsOf,
+  partingTotals,
+  type Report,
+  type Response,
+  readTranscriptLine,
+  reportOf,
+  responseOf,
+} from "./lines.ts";
 
 /** A resident starts a session at each /clear. Only the latest are still written to. */
 const MAX_SESSIONS = 8;
 
 interface Session {
   /** The totals that the session had before this run, which a resumed Claude Code may carry on from. */
-  before?: Report;
+  before?: Report | undefined;
   latest?: Report;
   /** The totals that it notes in its transcript as it exits, even where a signal leaves no result line. */
   parting?: Report | undefined;
@@ -58,12 +67,15 @@ export class ClaudeSource implements SessionSource {
   private readonly partial = new Map<unknown, Response>();
   private pid: number | undefined;
   private printsEvents = false;
+  /** The totals that a fork carries on from. Its own transcript has its parent's messages, but not these. */
+  private inherited: Report | undefined;
 
   constructor(run: Run) {
     this.run = run;
     this.files = new ClaudeFiles(run);
     this.model = run.model;
     if (!resumesSession(run.args)) this.repeats = { messages: new Messages(), models: new ByModel() };
+    this.inherited = partingTotals(this.files.forkedTranscript());
     if (run.agent === claude) this.join(flagValue(claudeArguments(run.args), "--session-id"));
   }
 
@@ -71,7 +83,8 @@ export class ClaudeSource implements SessionSource {
     const name = conversationIdOf(id);
     if (name === undefined) return undefined;
     if (!this.sessions.has(name)) {
-      this.sessions.set(name, { followers: new Map() });
+      this.sessions.set(name, { followers: new Map(), before: this.inherited });
+      this.inherited = undefined;
       this.messages.restore(this.run.memory.recall(`claude-${name}`)?.messages);
       for (const [oldest, { followers }] of [...this.sessions].slice(0, -MAX_SESSIONS)) {
         for (const follower of followers.values()) follower.finish();
@@ -233,10 +246,11 @@ export class ClaudeSource implements SessionSource {
       if (isNew && !this.streamed) this.run.marks.success();
       // Its shares are only ever in its stream.
       if (isNew && !this.printsEvents) this.run.shares.responded();
+      else if (response.ended && historyBeforeMs === undefined) this.run.shares.awaitShare();
     };
     const onEntry = (entry: JsonObject): void => {
       if (entry.type === "cost-state") {
-        session[isResumed ? "before" : "parting"] = reportOf(entry.totalCostUSD, entry.modelUsage);
+        session[isResumed ? "before" : "parting"] = costStateOf(entry);
       }
       if (entry.type !== "assistant") return;
       const error = errorText(entry);

@@ -5,14 +5,14 @@ import type { Exit, Mishap } from "../meter/failure.ts";
 import type { Run, Source } from "../meter/source.ts";
 import type { Spend } from "../meter/usage.ts";
 import { epochOf } from "../sightings.ts";
+import { resumesSession } from "./arguments.ts";
 
 const HOOK_REFUSED = /^UserPromptSubmit operation blocked by hook:/;
 const OWN_BUDGET = /^Error: Exceeded USD budget/;
 const NO_CONVERSATION = /^No conversation found with session ID/m;
-/** A history holds signed and encrypted parts, which a provider may refuse from another login. */
-const HISTORY_REFUSED = /\b400\b.{0,300}(?:signature|thinking|encrypted)/is;
+const OTHER_OWNER = /add --allow-account-switch/;
 
-function mishapOf(result: JsonObject, responded: boolean): Mishap | undefined {
+function mishapOf(result: JsonObject, responded: boolean, resumed: boolean): Mishap | undefined {
   const reason = String(result.terminal_reason);
   if (result.subtype === "error_max_budget_usd") return "own-budget";
   if (reason.startsWith("aborted_")) return "interrupted";
@@ -21,13 +21,16 @@ function mishapOf(result: JsonObject, responded: boolean): Mishap | undefined {
   const error = errorText(result);
   if (error === undefined) return HOOK_REFUSED.test(String(result.result)) ? "hook-refused" : undefined;
   if (NO_CONVERSATION.test(error)) return "no-conversation";
-  return HISTORY_REFUSED.test(error) ? "history-refused" : undefined;
+  // A history holds signed parts, which a provider may refuse from another login. Its words for that are not known.
+  return (resumed && result.api_error_status === 400) || OTHER_OWNER.test(error) ? "history-refused" : undefined;
 }
 
 export class ClaudeStream implements Source {
   private readonly run: Run;
   private responded = false;
+  /** The ids of the latest response, and of the latest that was no subagent's. */
   private lastResponse: unknown;
+  private lastMain: unknown;
   private ending: Mishap | undefined;
 
   constructor(run: Run) {
@@ -36,15 +39,21 @@ export class ClaudeStream implements Source {
 
   event(line: JsonObject): void {
     const { shares } = this.run;
-    const message = line.type === "assistant" && errorText(line) === undefined ? asObject(line.message) : undefined;
+    const partial = line.type === "stream_event" ? asObject(line.event) : undefined;
+    const isResponse = line.type === "assistant" && errorText(line) === undefined;
+    const message = isResponse ? asObject(line.message) : undefined;
     const isNew = message !== undefined && (message.id === undefined || message.id !== this.lastResponse);
-    // A response's share follows its last line, so only what comes after that shows that there was none.
-    if (this.responded && (isNew || line.type === "user" || line.type === "result")) shares.responded();
+    // A share follows the end of its response. A tool's result or a subagent's response can come before that end.
+    const goesOn =
+      (isNew || partial?.type === "message_start") && !line.parent_tool_use_id && message?.id !== this.lastMain;
+    if (this.responded && (goesOn || line.type === "result" || line.type === "rate_limit_event")) shares.responded();
+    if (message?.stop_reason || partial?.type === "message_stop") shares.awaitShare();
     if (isNew) {
       [this.responded, this.lastResponse, this.ending] = [true, message.id, undefined];
+      if (!line.parent_tool_use_id) this.lastMain = message.id ?? null;
       shares.confirm(epochOf(line.timestamp) ?? undefined);
     }
-    if (line.type === "result") this.ending = mishapOf(line, this.responded);
+    if (line.type === "result") this.ending = mishapOf(line, this.responded, resumesSession(this.run.args));
   }
 
   spends(): Spend[] {
@@ -56,6 +65,7 @@ export class ClaudeStream implements Source {
     // Without a stream it says the same in plain text.
     if (code === 0) return whole && HOOK_REFUSED.test(stdoutTail) ? "hook-refused" : undefined;
     if (OWN_BUDGET.test(stdoutTail)) return "own-budget";
+    if (OTHER_OWNER.test(stderrTail)) return "history-refused";
     return NO_CONVERSATION.test(stderrTail) ? "no-conversation" : undefined;
   }
 }

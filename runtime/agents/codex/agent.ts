@@ -4,7 +4,7 @@ import { type Argument, flagValue, has, isNamed, optionWords, without } from "..
 import { CONTINUE_PROMPT, copyBetween } from "../conversations.ts";
 import { repositoryOf } from "../files.ts";
 import { codexArguments } from "./arguments.ts";
-import { codexHome, everyRollout, isRolloutOf } from "./home.ts";
+import { codexHome, historyOf } from "./home.ts";
 
 const isHeadless = (parsed: readonly Argument[]): boolean => has(parsed, "exec", "e");
 
@@ -26,7 +26,7 @@ function resume({ program, args }: Command, id: string): Command | undefined {
 
 function copy(id: string, from: Place, to: Place): void {
   const home = codexHome(from);
-  const paths = everyRollout(home).filter((path) => isRolloutOf(path, id));
+  const paths = historyOf(home, id);
   if (paths.length === 0) throw new Error(`conversation ${id} is not in ${home}`);
   copyBetween(home, codexHome(to), paths);
 }

@@ -1,7 +1,7 @@
 /** The lines of Codex's rollout files that carry usage. */
 import { asObject, type JsonObject, parseJsonObject } from "../../system/lines.ts";
 import { conversationIdOf } from "../conversations.ts";
-import { firstLine } from "../meter/follower.ts";
+import { firstLine } from "../files.ts";
 import { type Counts, countOf, textOf } from "../meter/usage.ts";
 
 export interface TokenCount {

@@ -18,12 +18,18 @@ export class RunningTotals {
   private series: Series[] = [];
   private previous: { readonly bucket: unknown; readonly last: number | undefined } | undefined;
   private restarted = false;
+  private branched = false;
   /** Everything that the lines so far add up to. */
   sum = noCounts();
 
   /** The rollout is read again from its start, or goes on in a new file. */
   restart(): void {
     this.restarted = true;
+  }
+
+  /** The thread goes on in a new rollout, from some earlier point of its history. */
+  branch(): void {
+    this.branched = true;
   }
 
   see(total: Counts, last: Counts | undefined, bucket: unknown): void {
@@ -33,6 +39,8 @@ export class RunningTotals {
       this.sum = request === undefined || request === reached ? noCounts() : this.with(noCounts());
       [this.series, this.restarted] = [[], false];
     }
+    if (this.branched) this.series = [{ first: 0, total: beyond(total, last ?? noCounts()) }];
+    this.branched = false;
     if (reached === 0) this.series = [];
     const { series, previous } = this;
     if (reached === 0 || series.some((one) => size(one.total) === reached)) return;

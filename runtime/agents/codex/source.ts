@@ -73,7 +73,7 @@ export class CodexSource implements SessionSource {
 
   private newThread(reached: Counts): Thread {
     return {
-      total: new ThreadTotal(this.run.startedAtMs, reached),
+      total: new ThreadTotal(this.run.startedAtMs, reached, resumesThread(this.run.args)),
       recorded: new ByModel(),
       totalled: new ByModel(),
       model: this.current?.model ?? this.run.model,
@@ -145,12 +145,7 @@ export class CodexSource implements SessionSource {
       this.current ??= this.nameless;
       this.poll(false, true);
       const total = countsOf(line.usage);
-      if (total)
-        this.add(
-          this.current.totalled,
-          this.current.model,
-          this.current.total.completed(total, resumesThread(this.run.args)),
-        );
+      if (total) this.add(this.current.totalled, this.current.model, this.current.total.completed(total));
       if (this.current.totalled.size > 0) this.run.shares.responded();
       this.emptyTurn = total !== undefined && !this.answered;
       this.historyRefused = HISTORY_REFUSED.test(errorText(line) ?? "");
@@ -209,7 +204,10 @@ export class CodexSource implements SessionSource {
 
   private follow(id: string, path: string, { forkedFrom, timestamp }: Origin): void {
     const thread = this.join(id);
-    if (forkedFrom && thread.followers.size === 0) thread.total.forkOf(this.parentOf(forkedFrom, timestamp));
+    if (thread.followers.size > 0) {
+      for (const follower of thread.followers.values()) follower.poll();
+      thread.total.branch();
+    } else if (forkedFrom) thread.total.forkOf(this.parentOf(forkedFrom, timestamp));
     const reader: RolloutReader = {
       onCount: (count) => this.onCount(thread, count),
       onRecord: (record) => this.onRecord(id, thread, record),

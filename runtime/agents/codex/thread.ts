@@ -13,6 +13,7 @@ export interface Parent {
 /** Works out what one thread used in this run. Codex reports running totals that include all that came before. */
 export class ThreadTotal {
   private readonly startedAtMs: number;
+  private readonly resumed: boolean;
   /** Until the fork's first request of its own. */
   private parent: Parent | undefined;
   /** Whether the rollout has reached lines of this run. */
@@ -24,14 +25,19 @@ export class ThreadTotal {
   /** The highest total that is accounted for, as history or as usage. */
   readonly reached: Counts;
 
-  /** `reached` is what earlier runs accounted for. */
-  constructor(startedAtMs: number, reached: Counts) {
+  /** `reached` is what earlier runs accounted for, and `resumed` what the command line says. */
+  constructor(startedAtMs: number, reached: Counts, resumed: boolean) {
+    this.resumed = resumed;
     this.startedAtMs = startedAtMs;
     this.reached = reached;
   }
 
   forkOf(parent: Parent): void {
     this.parent = parent;
+  }
+
+  branch(): void {
+    this.totals.branch();
   }
 
   /** The rollout is read again from its start, or goes on in a new file. */
@@ -55,6 +61,7 @@ export class ThreadTotal {
   logged(count: TokenCount): Counts {
     const { total, last, limits } = count;
     if (!total) return noCounts();
+    const isFirst = size(this.totals.sum) === 0;
     this.totals.see(total, last, limits?.limit_id);
     const cumulative = this.totals.sum;
     if (!this.isOwn(count)) {
@@ -62,6 +69,8 @@ export class ThreadTotal {
       this.reach(cumulative);
       return noCounts();
     }
+    // A resumed thread's history may be in a rollout that is not read.
+    if (this.resumed && isFirst && last) this.reach(beyond(total, last));
     if (this.parent && size(this.reached) === 0) {
       // No replay: the fork starts either from its parent's total or from nothing.
       const carriesOn = size(beyond(this.parent.last, total)) === 0;
@@ -71,11 +80,11 @@ export class ThreadTotal {
     return this.reach(cumulative);
   }
 
-  /** Returns the usage that the total at the end of a turn adds. `resumed` is what the command line says. */
-  completed(total: Counts, resumed: boolean): Counts {
+  /** Returns the usage that the total at the end of a turn adds. */
+  completed(total: Counts): Counts {
     // A turn costs tokens, so a total that has not grown since an earlier run was counted from zero.
     const growth = size(total) - size(this.reached);
-    if (this.onlyRecalled && (growth < 0 || (growth === 0 && !resumed))) Object.assign(this.reached, noCounts());
+    if (this.onlyRecalled && (growth < 0 || (growth === 0 && !this.resumed))) Object.assign(this.reached, noCounts());
     // With no line of its own in a rollout, a fork can only be taken to carry on from its parent.
     if (this.parent && size(beyond(this.parent.last, total)) === 0) this.reach(this.parent.last);
     return this.reach(this.totals.with(total));

@@ -34,9 +34,10 @@ const MAX_REFUSAL_LENGTH = 1000;
 /** How a refusal begins and a sentence about one does not. */
 const REFUSAL_OPENING = new RegExp(
   String.raw`^\W*(?:${[
-    String.raw`(?:\w+ ){0,2}error\W*:|(?:type\W+)?error"|4(?:29|02)\b`,
+    String.raw`(?:\w+ ){0,2}(?:error|failed|disconnected|required)(?: \w+){0,4}\W*:|(?:type\W+)?error"|4(?:29|02)\b`,
+    String.raw`your \w+ is out of|exceeded retry limit,`,
     "you(?:['’]ve| have| are|['’]re)? (?:hit|reached|exceeded|exhausted|used|run out|out of)",
-    String.raw`(?:[\w-]+ ){0,3}(?:limit|quota|balance|credits)(?: has been| is| was)? (?:reached|exceeded|exhausted|too low)(?! (?!for |on |until )[a-z])`,
+    String.raw`(?:[\w-]+ ){0,3}(?:limit|quota|balance|credits|resource)(?: has been| is| was)? (?:reached|exceeded|exhausted|too low)(?! (?!for |on |until )[a-z])`,
   ].join("|")})`,
   "i",
 );
@@ -55,7 +56,8 @@ async function bareRefusal({ stdoutTail, stderrTail, whole }: Exit, nowMs: numbe
   const goesOn = output
     .split(/\n\s*/)
     .some(
-      (line) => classify(line, { nowMs }).class !== "quota" && !/reset|try again|upgrade|usage|https?:/i.test(line),
+      (line) =>
+        classify(line, { nowMs }).class !== "quota" && !/reset|retry|try again|upgrade|usage|https?:/i.test(line),
     );
   const found = classify(output, { nowMs });
   return found.class === "quota" && !goesOn ? failureOf(found, false) : null;
@@ -70,7 +72,8 @@ export async function whyFailed(
 ): Promise<Failure | null> {
   const marked = marks.standing ? failureOf(marks.standing, true) : null;
   if (marked?.kind === "quota" && (exit.code === 0 || marked.resetAtMs !== null)) return marked;
-  if (mishap) return { kind: mishap, rule: null, resetAtMs: null, model: null, own: true };
+  if (mishap && !(mishap === "history-refused" && marked?.kind === "quota"))
+    return { kind: mishap, rule: null, resetAtMs: null, model: null, own: true };
   if (exit.code === 0) {
     if (marked && marks.endedTurn) return marked;
     return marks.succeeded ? null : bareRefusal(exit, nowMs);

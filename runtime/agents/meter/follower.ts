@@ -126,17 +126,3 @@ export class Follower {
     this.descriptor = undefined;
   }
 }
-
-/** A file's first line; nothing until it is whole. */
-export function firstLine(path: string): string | undefined {
-  return attempt(() => {
-    const descriptor = openSync(path, "r");
-    try {
-      const bytes = chunk.subarray(0, readSync(descriptor, chunk));
-      const end = bytes.indexOf(10);
-      return end >= 0 || bytes.length === chunk.length ? bytes.toString("utf8", 0, end) : undefined;
-    } finally {
-      closeSync(descriptor);
-    }
-  });
-}

@@ -138,6 +138,7 @@ export async function createMeter(options: MeterOptions): Promise<Meter> {
     output.end();
     poll(true);
     clearInterval(timer);
+    run.shares.close();
     await Promise.all([run.marks.drained(), ...sources.map((source) => source.close?.())]);
     const mishap = sources.map((source) => source.mishap?.(exit)).find(Boolean);
     return whyFailed(exit, run.marks, mishap, now());
