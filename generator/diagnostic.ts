@@ -15,7 +15,17 @@ export interface Span {
 
 /** What a program may act on, where the wording is for people. */
 export interface Kind {
-  readonly code?: "overflow" | "gap" | "undecided-gap" | "overlap" | "undecided-overlap" | "dead-row";
+  readonly code?:
+    | "overflow"
+    | "gap"
+    | "undecided-gap"
+    | "overlap"
+    | "undecided-overlap"
+    | "dead-row"
+    | "silent-null"
+    | "undecided-null"
+    | "broken-invariant"
+    | "unproven-invariant";
   /** Of the step that could overflow. */
   readonly places?: number;
 }

@@ -7,6 +7,7 @@ import { emitShared } from "../../generator/emit/emit.ts";
 import { type OutputFile, TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
 import { DECISIONS_FILE, findPolicies, isPolicyFolder, SCHEMA_FILE } from "../../generator/load/policy.ts";
 import { applyDifferences, compareOutput, type Difference } from "../../generator/output.ts";
+import { provenText } from "../../generator/prove/invariants.ts";
 import { ExitCode, reportFailure } from "../exit.ts";
 import { withProgress } from "../progress.ts";
 import { targetsOption } from "../targets-option.ts";
@@ -72,7 +73,7 @@ async function build(folder: string, { out, target = TARGET_IDS, check, json }: 
   else if (check && differences.length > 0) await printDifferences(out, differences);
   else
     console.log(
-      `${names.join(", ")}: proven; ${files.length} files in ${out}, ${written > 0 ? `${written} written` : "up to date"}`,
+      `${names.join(", ")}: ${provenText(policies)}; ${files.length} files in ${out}, ${written > 0 ? `${written} written` : "up to date"}`,
     );
 }
 

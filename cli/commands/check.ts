@@ -22,7 +22,7 @@ async function check(folder: string, { json }: { json?: boolean }): Promise<void
   if (failure) throw failure;
   if (diagnostics.length > 0) console.error(renderDiagnostics(diagnostics));
   for (const { name, tables, examples, invariants } of policies) {
-    const tested = invariants.filter(({ span }) => diagnostics.some((note) => note.span === span)).length;
+    const tested = invariants.filter(({ onlyTested }) => onlyTested).length;
     const caveat = tested > 0 ? ` (${tested} tested, not proven)` : "";
     const held = `${counted(examples.length, "example")} and ${counted(invariants.length, "invariant")} hold${caveat}`;
     console.log(`${name}: ${counted(tables.length, "table")} with no gap or forbidden overlap; ${held}`);

@@ -88,7 +88,7 @@ export function filter(ast: Ast & { kind: "filter" }, scope: Scope): Expr {
       }
       return part(
         names.includes("item") || isLiteral(test.yes, false) ? item : narrow(item, test.ifYes.get("item")),
-        test.yes,
+        (!position && scope.context.watch?.test(ast.by, inner, test.yes, "a filter")) || test.yes,
       );
     });
     return position ? itemAtPosition(list, position, ast.span) : kept;

@@ -100,7 +100,11 @@ function quantified(ast: Ast & { kind: "for" | "some" | "every" }, scope: Scope)
   const isEvery = ast.kind === "every";
   const search = (depth: number, inner: Scope): Expr => {
     const over = ast.over[depth];
-    if (!over) return isEvery ? not(condition(ast.body, inner).yes) : condition(ast.body, inner).yes;
+    if (!over) {
+      const { yes } = condition(ast.body, inner);
+      const holds = scope.context.watch?.test(ast.body, inner, yes, "a quantifier") ?? yes;
+      return isEvery ? not(holds) : holds;
+    }
     const list = expecting(operand(over.value, inner), "list");
     const found = strict([list], (items) =>
       someItem(items, (item) => search(depth + 1, inner.bind(over.name, item)), over.name),

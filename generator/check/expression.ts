@@ -19,7 +19,8 @@ import type { Operand, Scope } from "./scope.ts";
 
 /** Type-checks an expression, and spells out its nulls and decimals. Throws a Fault. */
 export function check(ast: Ast, scope: Scope): Expr {
-  const expr = checkBare(ast, scope);
+  const { watch } = scope.context;
+  const expr = watch ? watch.expression(ast, scope, () => checkBare(ast, scope)) : checkBare(ast, scope);
   return scope.facts.size === 0 ? expr : narrow(expr, scope.facts.get(ast.text));
 }
 
@@ -49,7 +50,8 @@ function binary(ast: Ast & { kind: "arithmetic" }, scope: Scope): Expr {
 function branches(ast: Ast & { kind: "if" }, scope: Scope, side: (ast: Ast, scope: Scope) => Expr): [Expr, Expr, Expr] {
   const { yes, total, ifYes, ifNo } = condition(ast.test, scope);
   const sides = [() => side(ast.yes, scope.assume(ifYes)), () => side(ast.no, total ? scope.assume(ifNo) : scope)];
-  return [yes, ...(scope.context.faults.each(sides, (checked) => checked()) as [Expr, Expr])];
+  const test = scope.context.watch?.test(ast.test, scope, yes, "an if") ?? yes;
+  return [test, ...(scope.context.faults.each(sides, (checked) => checked()) as [Expr, Expr])];
 }
 
 function forLoop(ast: Ast & { kind: "for" | "some" | "every" }, depth: number, scope: Scope): Expr {

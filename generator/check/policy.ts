@@ -3,7 +3,7 @@ import { KnownNames } from "../feel/scanner.ts";
 import { decodeFields, InputError } from "../interpret/codec.ts";
 import { call, read } from "../ir/build.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
-import type { Bindings, Decision, Example, Func, Policy } from "../ir/policy.ts";
+import type { Bindings, Decision, Example, Func, Invariant, Policy } from "../ir/policy.ts";
 import { BOOLEAN, type Field, orNull, requiredField } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
 import type { PolicyData } from "../load/policy.ts";
@@ -18,6 +18,7 @@ import { inputField, schemaConstant, schemaInput } from "./inputs.ts";
 import { Definitions } from "./once.ts";
 import { plan } from "./plan.ts";
 import { type Context, Scope } from "./scope.ts";
+import type { NullWatch } from "./watch.ts";
 
 /** The keys under which a policy declares names that expressions may use. */
 const NAMING_KEYS = new Set(["properties", "decisions", "functions", "parameters", "context", "documents", "for"]);
@@ -44,11 +45,11 @@ class PolicyChecker {
   private readonly context: Context;
   private readonly scope: Scope;
 
-  constructor(data: PolicyData) {
+  constructor(data: PolicyData, watch: NullWatch | undefined) {
     const { faults, functions } = this;
     const known = new KnownNames([...BUILTINS.keys(), ...declaredNames(data.schema), ...declaredNames(data.decisions)]);
     this.data = data;
-    this.context = { faults, known, functions, schema: new SchemaReader(data.schema, faults), tables: [] };
+    this.context = { faults, known, functions, schema: new SchemaReader(data.schema, faults), tables: [], watch };
     this.scope = new Scope(this.context, this.globals);
   }
 
@@ -191,7 +192,7 @@ class PolicyChecker {
     };
   }
 
-  private invariant(member: Member): Decision {
+  private invariant(member: Member): Invariant {
     const { name, span, node } = member;
     const extra = this.faults.each(members(child(node, "for")), (one) => {
       if (this.names.has(one.name))
@@ -200,11 +201,9 @@ class PolicyChecker {
     });
     const scope = extra.reduce((inner, variable) => inner.bind(variable.name, read(variable)), this.scope);
     const body = conditionOf(checkExpression(child(node, "claim") ?? node, scope, orNull(BOOLEAN))).yes;
-    return this.askable(
-      member,
-      { name, description: undefined, params: freeVariables([body]), result: BOOLEAN, body, span },
-      extra,
-    );
+    const func = { name, description: undefined, params: freeVariables([body]), result: BOOLEAN, body, span };
+    const mark = child(node, "only_tested");
+    return { ...this.askable(member, func, extra), onlyTested: mark !== undefined && toJson(mark) === true };
   }
 
   private example({ name, span, node }: Member, decisions: readonly Decision[]): Example {
@@ -243,6 +242,6 @@ class PolicyChecker {
 }
 
 /** Throws PolicyError with every independent fault. */
-export function checkPolicy(data: PolicyData): Policy {
-  return new PolicyChecker(data).check();
+export function checkPolicy(data: PolicyData, watch?: NullWatch): Policy {
+  return new PolicyChecker(data, watch).check();
 }

@@ -5,6 +5,7 @@ import type { Expr } from "../ir/expr.ts";
 import type { TableFunc } from "../ir/policy.ts";
 import type { SchemaReader } from "../load/schema.ts";
 import { type Facts, mergeFacts, NO_FACTS } from "./facts.ts";
+import type { NullWatch } from "./watch.ts";
 
 /** A checked expression and where it stands. */
 export interface Operand {
@@ -28,6 +29,8 @@ export interface Context {
   readonly schema: SchemaReader;
   readonly functions: ReadonlyMap<string, Callable>;
   readonly tables: TableFunc[];
+  /** Set when the policy is checked for a second time, to follow its nulls. */
+  readonly watch: NullWatch | undefined;
 }
 
 /** Each name's value, worked out when it is first asked for. */

@@ -50,6 +50,7 @@ function checkColumn(source: Snippet, scope: Scope): { column: Column; checkCell
   const checked = byText((cell) => {
     const tests = parseUnaryTests(cell, known);
     const condition = unaryTests(subject, tests, inner);
+    scope.context.watch?.cell(subject, tests, inner, condition.yes);
     const any = tests.tests.length === 0;
     return { condition, any, set: any ? undefined : setOf(condition.yes) };
   });
@@ -196,5 +197,5 @@ export function checkTable(node: Node, scope: Scope, declared: Type | undefined)
     multi,
     span,
   };
-  return { table, result: multi ? multi.aggregate.type : rowType };
+  return { table: scope.context.watch?.table(table) ?? table, result: multi ? multi.aggregate.type : rowType };
 }

@@ -1,6 +1,6 @@
 import type { Decision, Func, Policy } from "../ir/policy.ts";
 import { shapeOf } from "../ir/type.ts";
-import { ownFunc, reachable } from "../prove/roots.ts";
+import { isFunction, ownFunc, reachable } from "../prove/roots.ts";
 import { sampleInputs } from "../prove/sample.ts";
 import { type Formula, TRUE } from "../solve/logic.ts";
 import { Solver } from "../solve/solver.ts";
@@ -22,11 +22,6 @@ const TABLE_STEPS = 200_000_000;
 /** Once the solver has taken `total` steps over all decisions, each further one gets only a brief look. */
 const STEPS = { each: 50_000_000, total: 40_000_000, brief: 100_000 };
 const SAMPLES = { each: 1000, brief: 20 };
-
-/** A function's inputs are its own parameters, and not the schema's. */
-export function isFunction({ inputs }: Policy, decision: Decision): boolean {
-  return decision.inputs.some((input) => !inputs.includes(input));
-}
 
 const signatureOf = ({ params, result }: Func): string =>
   JSON.stringify([params.map(({ name, type }) => [name, domainKey(type)]), shapeOf(result)]);

@@ -1,8 +1,8 @@
 import type { Expr } from "../ir/expr.ts";
 import type { Decision, Entry, Func, Policy } from "../ir/policy.ts";
 import type { Field } from "../ir/type.ts";
-import { ownFunc } from "../prove/roots.ts";
-import { type DecisionDiff, decisionDiffs, isFunction } from "./decisions.ts";
+import { isFunction, ownFunc } from "../prove/roots.ts";
+import { type DecisionDiff, decisionDiffs } from "./decisions.ts";
 import { Fingerprints, spell } from "./fingerprint.ts";
 import { byName, type InputChange, inputChanges } from "./inputs.ts";
 

@@ -10,6 +10,8 @@ export type Scope = Map<Variable, Value>;
 export interface Hooks {
   /** Called when a table has chosen its rows. `scope` holds its parameters and its columns' variables. */
   readonly onTable?: (func: TableFunc, scope: Scope, fired: readonly Row[]) => void;
+  /** Called for each item that a loop visits. */
+  readonly onItem?: () => void;
   readonly readDocument?: (document: Document, key: string | undefined) => Value;
 }
 
@@ -25,6 +27,7 @@ export class GapError extends Error {
 /** Binds the loop's variables to each item in turn, until `visit` returns true. */
 function loop({ item, index, list }: Loop, scope: Scope, hooks: Hooks, visit: () => boolean): boolean {
   return (evaluate(list, scope, hooks) as readonly Value[]).some((value, position) => {
+    hooks.onItem?.();
     scope.set(item, value);
     if (index) scope.set(index, position);
     return visit();

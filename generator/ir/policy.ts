@@ -23,8 +23,7 @@ export interface Policy {
   readonly decisions: readonly Decision[];
   readonly bindings: Bindings;
   readonly examples: readonly Example[];
-  /** Each gives a non-null boolean, which has to be true for all inputs. */
-  readonly invariants: readonly Decision[];
+  readonly invariants: readonly Invariant[];
 }
 
 /** Known by identity; never recursive. Its body reads no variable but its parameters. */
@@ -54,6 +53,12 @@ export interface Decision {
   readonly inputs: readonly Field[];
   readonly func: Func;
   readonly span: Span;
+}
+
+/** It gives a non-null boolean, which has to be true for all inputs. */
+export interface Invariant extends Decision {
+  /** The build passes without a proof, if no input that it tries breaks the claim. */
+  readonly onlyTested: boolean;
 }
 
 export type HitPolicy =

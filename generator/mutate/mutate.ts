@@ -39,8 +39,7 @@ function failsChecks(original: Policy, policy: Policy, prints: Fingerprints): bo
   const explorer = new Explorer(policy);
   const known = new Set([...original.invariants, ...original.decisions].map(({ func }) => prints.func(func)));
   const touched = ({ func }: Pick<Policy["decisions"][number], "func">): boolean => !known.has(prints.func(func));
-  if (policy.invariants.some((one) => touched(one) && typeof counterexample(one, explorer.solver) === "object"))
-    return true;
+  if (policy.invariants.some((one) => touched(one) && typeof counterexample(one, explorer) === "object")) return true;
   const starts = new Set(
     policy.tables.filter((table) => explorer.owners.get(table)?.some(touched)).map(({ body }) => body.span.start),
   );

@@ -2,10 +2,11 @@ import type { Diagnostic } from "../diagnostic.ts";
 import type { Policy } from "../ir/policy.ts";
 import { Explorer } from "./explorer.ts";
 import { checkInvariants } from "./invariants.ts";
+import { checkNulls } from "./nulls.ts";
 import { proveTables } from "./prove.ts";
 
 export interface Analysis {
-  /** Of the proof and the invariants. */
+  /** Of the proof, the nulls and the invariants. */
   readonly diagnostics: readonly Diagnostic[];
   /** Holds the formulas and inputs that were found on the way. */
   readonly explorer: Explorer;
@@ -19,8 +20,10 @@ export function analyse(policy: Policy, progress?: (doing: string) => void): Ana
   if (!analysis) {
     const explorer = new Explorer(policy);
     const proof = proveTables(policy, progress, explorer);
+    progress?.(`looking for silent nulls in ${policy.name}`);
+    const nulls = checkNulls(policy);
     progress?.(`checking the invariants of ${policy.name}`);
-    analysis = { diagnostics: [...proof, ...checkInvariants(policy, explorer.solver)], explorer };
+    analysis = { diagnostics: [...proof, ...nulls, ...checkInvariants(policy, explorer)], explorer };
     analyses.set(policy, analysis);
   }
   return analysis;

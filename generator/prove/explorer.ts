@@ -18,8 +18,8 @@ export interface Witness extends Trial {
   readonly fired: readonly Row[];
 }
 
-/** Judges one run of a table. `scope` holds its parameters and columns. */
-export type Accept = (scope: Scope, fired: readonly Row[]) => boolean;
+/** Judges one run of a table. `scope` holds its parameters and columns, and `consulted` the tables run so far. */
+export type Accept = (scope: Scope, fired: readonly Row[], consulted: ReadonlySet<TableFunc>) => boolean;
 
 /** A root gets to a table, at `site`, wherever `when` holds. */
 export interface Use {
@@ -75,10 +75,12 @@ export class Explorer {
   /** Runs the interpreter, and gives the first run of the table that is accepted. */
   confirm(trial: Trial, table: TableFunc | undefined, accept: Accept): Witness | undefined {
     let witness: Witness | undefined;
-    observe(this.policy, trial, {
+    const consulted = new Set<TableFunc>();
+    observe(this.policy, trial, this.solver.budget, {
       onTable: (func, scope, fired) => {
+        consulted.add(func);
         for (const row of fired) if (!this.firings.has(row)) this.firings.set(row, trial);
-        if (witness || func !== table || !accept(scope, fired)) return;
+        if (witness || func !== table || !accept(scope, fired, consulted)) return;
         witness = { ...trial, fired, columns: func.body.columns.map(({ variable }) => scope.get(variable) ?? null) };
       },
     });
@@ -90,28 +92,33 @@ export class Explorer {
   }
 
   /** Asks the solver about every use of a table, and then tries the examples and seeded inputs if it could not tell. */
-  find(table: TableFunc, goal: (site: Site) => Formula, accept: Accept): Verdict<Witness> {
-    const uses = this.uses(table);
+  find(
+    table: TableFunc,
+    goal: (site: Site, use: Use) => Formula,
+    accept: Accept,
+    roots = this.owners.get(table) ?? [],
+  ): Verdict<Witness> {
+    const uses = this.uses(table, roots);
     let undecided = !uses;
     for (const use of uses ?? []) {
       const verdict = this.solver.find(
-        () => this.solver.logic.all([goal(use.site), use.when]),
+        () => this.solver.logic.all([goal(use.site, use), use.when]),
         (model) => this.confirm(this.trialOf(use, model), table, accept),
       );
       if (typeof verdict === "object") return verdict;
       undecided ||= verdict === "unknown";
     }
     if (!undecided) return "none";
-    const found = this.solver.budget.attempt(Infinity, () => this.sample(table, accept));
+    const found = this.solver.budget.attempt(Infinity, () => this.sample(table, accept, roots));
     return found ? { found } : "unknown";
   }
 
-  private sample(table: TableFunc, accept: Accept): Witness | undefined {
+  private sample(table: TableFunc, accept: Accept, roots: readonly Root[]): Witness | undefined {
     for (const { decision, args } of this.policy.examples) {
       const witness = this.confirm({ root: decision, args }, table, accept);
       if (witness) return witness;
     }
-    for (const root of this.owners.get(table) ?? []) {
+    for (const root of roots) {
       const samples = this.samples.get(root) ?? sampleInputs(root, SAMPLES);
       this.samples.set(root, samples);
       for (const args of samples) {

@@ -5,6 +5,10 @@ import type { Expr } from "../ir/expr.ts";
 import type { Decision, Entry, Func, Policy, TableFunc } from "../ir/policy.ts";
 import type { Field, Value } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
+import type { Budget } from "../solve/budget.ts";
+
+/** How many items the loops of one run may visit, where the compiler chose the input. */
+export const RUN_STEPS = 250_000;
 
 /** Something that can be run from outside: a decision, an invariant or an entry point. */
 export interface Root {
@@ -62,6 +66,11 @@ export function ownFunc({ func, name }: Pick<Decision, "func" | "name">): Func {
   return body.kind === "call" && body.func.name === name && body.func.span === func.span ? body.func : func;
 }
 
+/** A function's inputs are its own parameters, and not the schema's. */
+export function isFunction({ inputs }: Policy, decision: Decision): boolean {
+  return decision.inputs.some((input) => !inputs.includes(input));
+}
+
 export function entryRoots({ bindings }: Policy, entry: Entry): Root[] {
   const inputs = entry.external && bindings.clock ? [...entry.arguments, bindings.clock.input] : entry.arguments;
   return [entry.value, entry.shell?.func]
@@ -89,15 +98,28 @@ export function entryInputs({ root, args, files = {} }: Trial): EntryInputs {
   return { arguments: given.slice(0, count), now: (given[count ?? 0] as number | undefined) ?? 0, files };
 }
 
-/** Runs the interpreter for what its hooks see. A gap ends the run. */
-export function observe(policy: Policy, trial: Trial, hooks: Hooks): void {
-  const { root, args } = trial;
+/** Takes a step of the budget for each item that a loop visits. Undefined at a gap, or past RUN_STEPS. */
+function metered<T>(budget: Budget, hooks: Hooks, work: (hooks: Hooks) => T): T | undefined {
+  budget.spend(1);
   try {
-    if (root.entry) enter(policy, root.entry, entryInputs(trial), hooks);
-    else callFunc(root.func, args, hooks);
+    return budget.attempt(RUN_STEPS, () => work({ ...hooks, onItem: () => budget.spend(1) }));
   } catch (error) {
-    if (!(error instanceof GapError)) throw error;
+    if (error instanceof GapError) return undefined;
+    throw error;
   }
+}
+
+/** The interpreter's answer on an input that the compiler made up, unless that falls in a gap or takes too long. */
+export function run(func: Func, args: readonly Value[], budget: Budget, hooks: Hooks = {}): Value | undefined {
+  return metered(budget, hooks, (all) => callFunc(func, args, all));
+}
+
+/** The same for any root, for what the hooks see. */
+export function observe(policy: Policy, trial: Trial, budget: Budget, hooks: Hooks): void {
+  const { root, args } = trial;
+  const { entry } = root;
+  if (entry) metered(budget, hooks, (all) => enter(policy, entry, entryInputs(trial), all));
+  else run(root.func, args, budget, hooks);
 }
 
 /** The input as JSON, as `eval` takes it. */

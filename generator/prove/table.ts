@@ -197,6 +197,11 @@ export class TableProver {
     });
   }
 
+  /** The same, for a row that the proof passed with no search, and so with no input. */
+  plainFiring(placed: Placed): Witness | undefined {
+    return this.direct && placed.exact ? this.firing(placed) : undefined;
+  }
+
   /** For a row that is known never to fire. */
   causeOfDeath(placed: Placed): Cause {
     const { row, box } = placed;
