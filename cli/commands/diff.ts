@@ -1,6 +1,6 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { PolicyError } from "../../generator/diagnostic.ts";
-import { diffPolicies, hasChanged } from "../../generator/diff/diff.ts";
+import { DEFAULT_REGIONS, diffPolicies, hasChanged } from "../../generator/diff/diff.ts";
 import { diffJson, diffMarkdown, diffText } from "../../generator/diff/report.ts";
 import type { Policy } from "../../generator/ir/policy.ts";
 import { findPolicies, loadPolicy } from "../../generator/load/policy.ts";
@@ -18,8 +18,19 @@ function loadVersion(folder: string): Policy {
   return policy;
 }
 
-async function diff(old: string, now: string, options: { json?: boolean; markdown?: boolean }): Promise<void> {
-  const result = await withProgress((progress) => diffPolicies(loadVersion(old), loadVersion(now), progress));
+function regionCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
+  return Number(text);
+}
+
+async function diff(
+  old: string,
+  now: string,
+  options: { json?: boolean; markdown?: boolean; regions: number },
+): Promise<void> {
+  const result = await withProgress((progress) =>
+    diffPolicies(loadVersion(old), loadVersion(now), progress, options.regions),
+  );
   console.log((options.json ? diffJson : options.markdown ? diffMarkdown : diffText)(result));
   process.exitCode = hasChanged(result) === false ? ExitCode.done : ExitCode.found;
 }
@@ -28,6 +39,7 @@ export function define(command: Command): void {
   command
     .argument("<old>", "the folder of the policy as it was")
     .argument("<new>", "the folder of the policy as it is")
+    .option("--regions <n>", "list at most this many regions of each decision", regionCount, DEFAULT_REGIONS)
     .option("--markdown", "print Markdown, for a pull request")
     .addOption(new Option("--json", "print the result as JSON").conflicts("markdown"))
     .action(diff);

@@ -3,6 +3,7 @@ import type { Ast, Named } from "../feel/ast.ts";
 import { type Binding, bind, choose, FALSE, hold, NULL, part, TRUE, text } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isNothing, type Type } from "../ir/type.ts";
+import { noteWritten } from "../ir/written.ts";
 import { filter, member } from "./access.ts";
 import { arithmetic } from "./arithmetic.ts";
 import { temporalLiteral } from "./calendar.ts";
@@ -16,12 +17,13 @@ import { strict } from "./nulls.ts";
 import { negate, numberLiteral } from "./numbers.ts";
 import { countedRange } from "./ranges.ts";
 import type { Operand, Scope } from "./scope.ts";
+import { watched } from "./watch.ts";
 
 /** Type-checks an expression, and spells out its nulls and decimals. Throws a Fault. */
 export function check(ast: Ast, scope: Scope): Expr {
-  const { watch } = scope.context;
-  const expr = watch ? watch.expression(ast, scope, () => checkBare(ast, scope)) : checkBare(ast, scope);
-  return scope.facts.size === 0 ? expr : narrow(expr, scope.facts.get(ast.text));
+  const expr = watched(ast, scope, () => checkBare(ast, scope));
+  const narrowed = scope.facts.size === 0 ? expr : narrow(expr, scope.facts.get(ast.text));
+  return scope.isGlobal ? noteWritten(narrowed, ast.text) : narrowed;
 }
 
 export function operand(ast: Ast, scope: Scope): Operand {

@@ -16,6 +16,7 @@ import {
 } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isNothing, notNull, orNull, type RecordType } from "../ir/type.ts";
+import { noteWritten, writtenAs } from "../ir/written.ts";
 
 /** A nullable value taken apart. `value` may be evaluated only where `absent` is false. */
 export interface Parts {
@@ -34,6 +35,12 @@ export function nameFor(expr: Expr): string {
 
 /** Sees through the null tests that `strict` adds, so that a chain of steps is tested once. */
 export function takeApart(expr: Expr, bindings: Binding[]): Parts {
+  const parts = partsOf(expr, bindings);
+  if (parts.value !== expr) noteWritten(parts.value, writtenAs(expr));
+  return parts;
+}
+
+function partsOf(expr: Expr, bindings: Binding[]): Parts {
   if (isLiteral(expr, null) || isNothing(expr.type)) return { absent: TRUE, value: unwrap(expr) };
   if (!expr.type.nullable) return { absent: FALSE, value: expr };
   if (expr.kind === "op" && expr.op === "wrap") return { absent: FALSE, value: unwrap(expr) };

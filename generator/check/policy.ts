@@ -49,7 +49,15 @@ class PolicyChecker {
     const { faults, functions } = this;
     const known = new KnownNames([...BUILTINS.keys(), ...declaredNames(data.schema), ...declaredNames(data.decisions)]);
     this.data = data;
-    this.context = { faults, known, functions, schema: new SchemaReader(data.schema, faults), tables: [], watch };
+    this.context = {
+      faults,
+      known,
+      functions,
+      schema: new SchemaReader(data.schema, faults),
+      tables: [],
+      hasNullSteps: false,
+      watch,
+    };
     this.scope = new Scope(this.context, this.globals);
   }
 
@@ -126,6 +134,7 @@ class PolicyChecker {
       bindings: bindings as Bindings,
       examples,
       invariants,
+      hasNullSteps: context.hasNullSteps,
     };
   }
 

@@ -29,6 +29,7 @@ export interface Context {
   readonly schema: SchemaReader;
   readonly functions: ReadonlyMap<string, Callable>;
   readonly tables: TableFunc[];
+  hasNullSteps: boolean;
   /** Set when the policy is checked for a second time, to follow its nulls. */
   readonly watch: NullWatch | undefined;
 }
@@ -66,6 +67,11 @@ export class Scope {
       text.includes("\\") || name.split(" ").every((word) => text.includes(word));
     const facts = this.facts.size === 0 ? this.facts : new Map([...this.facts].filter(([text]) => !mayMention(text)));
     return new Scope(this.context, this.globals, local, facts);
+  }
+
+  /** Its names are the policy's own: no loop, context or function has added any. */
+  get isGlobal(): boolean {
+    return this.locals === undefined;
   }
 
   assume(facts: Facts): Scope {

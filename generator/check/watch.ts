@@ -65,6 +65,19 @@ function holdsNull(expr: Expr): Expr {
   return or(fieldsOf(type).map((_, at) => holdsNull(field(expr, at))));
 }
 
+function isStep(ast: Ast, { context }: Scope): boolean {
+  if (ast.kind === "call") return ast.name !== "not" && !context.functions.has(ast.name);
+  return ast.kind === "arithmetic" || ast.kind === "filter";
+}
+
+/** Checks one expression by `work`, and notes whether it is a step that can give null. */
+export function watched(ast: Ast, scope: Scope, work: () => Expr): Expr {
+  const { context } = scope;
+  const expr = context.watch ? context.watch.expression(ast, scope, work) : work();
+  context.hasNullSteps ||= expr.type.nullable && isStep(ast, scope);
+  return expr;
+}
+
 /**
  * Marks a policy, while it is checked for a second time, with where nulls are made and where they decide.
  * The marked policy gives the same answers. It is for the proof alone, and no code is generated from it.
@@ -80,12 +93,10 @@ export class NullWatch {
   /** While a test is checked again for its doubts, the tests within it have their marks already. */
   private repeating = false;
 
-  /** Checks one expression by `work`. A step's operands are worked out first, to tell their nulls from its own. */
+  /** A step's operands are worked out first, to tell their nulls from its own. */
   expression(ast: Ast, scope: Scope, work: () => Expr): Expr {
     const outer = this.open;
-    const isBuiltin = ast.kind === "call" && ast.name !== "not" && !scope.context.functions.has(ast.name);
-    const isStep = isBuiltin || ast.kind === "arithmetic" || ast.kind === "filter";
-    const own = isStep ? { ast, scope, bindings: [], operands: [] } : undefined;
+    const own = isStep(ast, scope) ? { ast, scope, bindings: [], operands: [] } : undefined;
     this.open = own;
     let expr = work();
     this.open = outer;

@@ -1,23 +1,37 @@
 import type { ValueSet } from "../ir/policy.ts";
-import { isScalar, numberType, type Type } from "../ir/type.ts";
+import { isOrdered, isScalar, numberType, type Type } from "../ir/type.ts";
 import { type Range, wholeSet } from "../ir/value-set.ts";
 import { cellText } from "../prove/cells.ts";
-import { type Cuts, has, stretches, subtract } from "../solve/cuts.ts";
+import { type Cuts, has, intersect, meets, stretches, subtract } from "../solve/cuts.ts";
 import type { Form } from "../solve/logic.ts";
 import type { Symbols } from "../solve/symbols.ts";
-import { highest, lowest, magnitude, type Unknown } from "../solve/term.ts";
+import { highest, lowest, magnitude } from "../solve/term.ts";
 import { UNMENTIONED } from "../solve/unknowns.ts";
+import type { Subject, Subjects } from "./subjects.ts";
 
-/** An input, or a sum of inputs, and the cell that it has to match. */
+/** An input, an expression of the policy or a sum of those, and the cell that it has to match. */
 export interface Condition {
   readonly subject: string;
   readonly test: string;
 }
 
-type Input = NonNullable<Unknown["input"]>;
+type Named = Pick<Subject, "text" | "type">;
 
-const inputsOf = ({ sum }: Form): [Input, ...Input[]] => sum.map(([unknown]) => unknown.input) as [Input, ...Input[]];
+const DAY_MS = 86_400_000n;
+
 const rangesOf = (set: Cuts<bigint>): Range[] => stretches(set).map(([from, to]) => [Number(from), Number(to - 1n)]);
+const scaleOf = (type: Type): number => (type.kind === "number" ? type.scale : 0);
+
+/** Epoch seconds are put as the instants that they stand for. */
+export function conditionOn(subject: string, set: ValueSet, type: Type): Condition {
+  const isEpoch = type.kind === "number" && type.excess === "floor" && set.kind === "ranges" && set.ranges.length > 0;
+  if (!isEpoch) return { subject, test: cellText(set, type) };
+  const { nullable, min, max } = type;
+  return {
+    subject: `from epoch(${subject})`,
+    test: cellText(set, { kind: "temporal", unit: "instant", nullable, min, max }),
+  };
+}
 
 function valueSet(symbols: Symbols, form: Form, set: Cuts<bigint>, type: Type): ValueSet {
   if (type.kind !== "text") return { kind: "ranges", withNull: false, ranges: rangesOf(set) };
@@ -28,47 +42,79 @@ function valueSet(symbols: Symbols, form: Form, set: Cuts<bigint>, type: Type): 
   return { kind: "texts", withNull: false, except, texts };
 }
 
-/** A sum of several inputs, in the units in which people write them. */
-function relation(form: Form, set: Cuts<bigint>): Condition {
-  const { sum, domain } = form;
-  const inputs = inputsOf(form);
-  const [first, second = first] = inputs;
-  if (first.type.kind === "text")
-    return { subject: first.path, test: has(set, 0n) ? second.path : `not(${second.path})` };
-  const factors = sum.map(([, factor], at) => factor * 10n ** BigInt(scaleOf((inputs[at] as Input).type)));
+/** A condition on `factor * form + constant`, whose ends are those of the form. */
+function onExpression(symbols: Symbols, form: Form, set: Cuts<bigint>, subject: Subject): Condition {
+  const { text, type, factor, constant } = subject;
+  if (!isOrdered(type)) return conditionOn(text, valueSet(symbols, form, set, type), type);
+  const values = (cuts: Cuts<bigint>): Range[] =>
+    stretches(cuts)
+      .map(([from, to]) => [from, to - 1n].map((end) => Number(factor * end + constant)))
+      .map((ends): Range => [Math.min(...ends), Math.max(...ends)])
+      .sort((a, b) => a[0] - b[0]);
+  const reach = subject.reach && meets(set, subject.reach) ? intersect(form.domain, subject.reach) : form.domain;
+  const [min, max] = values([lowest(reach), highest(reach) + 1n])[0] as Range;
+  const whole = type.kind === "number" ? { ...type, min, max, values: undefined } : { ...type, min, max };
+  return conditionOn(text, { kind: "ranges", withNull: false, ranges: values(intersect(set, reach)) }, whole);
+}
+
+/** A sum of several numbers or times, in the units in which people write them. */
+function sumOf({ sum }: Form, parts: readonly Named[]): Subject {
+  const units = parts.map(({ type }) => (type.kind === "temporal" ? type.unit : undefined));
+  const inDays = units.every((unit) => unit === "date");
+  const factors = sum.map(([, factor], at) => {
+    const counted = units[at] === "date" && !inDays && factor % DAY_MS === 0n ? factor / DAY_MS : factor;
+    return counted * 10n ** BigInt(scaleOf((parts[at] as Named).type));
+  });
   let scale = 0;
   while (factors.every((factor) => factor % 10n ** BigInt(scale + 1) === 0n)) scale++;
   const terms = factors.map((factor, at) => {
     const size = magnitude(factor) / 10n ** BigInt(scale);
-    return `${at === 0 ? "" : factor < 0n ? " - " : " + "}${size === 1n ? "" : `${size} * `}${inputs[at]?.path}`;
+    const { text } = parts[at] as Named;
+    const part = (factor < 0n || size > 1n) && /[-+]| else /.test(text) && !sum[at]?.[0].input ? `(${text})` : text;
+    return `${at === 0 ? "" : factor < 0n ? " - " : " + "}${size === 1n ? "" : `${size} * `}${part}`;
   });
-  const unit =
-    first.type.kind !== "temporal"
-      ? ""
-      : ({ date: " (in days)", months: " (in months)" }[first.type.unit as string] ?? " (in ms)");
-  const type = numberType(Number(lowest(domain)), Number(highest(domain)), scale);
+  const text = terms.join("");
+  const number = { text, type: numberType(0, 0, scale), factor: 1n, constant: 0n };
+  if (units.every((unit) => unit === undefined)) return number;
+  // A moment less a moment is a duration. What has any left over is no value that a policy could write.
+  const moments = factors.filter((_, at) => units[at] !== "duration" && units[at] !== "months");
+  if (units.includes(undefined) || moments.reduce((total, factor) => total + factor, 0n) !== 0n)
+    return { ...number, text: `${text} (dates in days, other times in ms)` };
+  if (inDays) return { ...number, text: `(${text}).days` };
   return {
-    subject: terms.join("") + unit,
-    test: cellText({ kind: "ranges", withNull: false, ranges: rangesOf(set) }, type),
+    ...number,
+    type: { kind: "temporal", nullable: false, unit: units.includes("months") ? "months" : "duration", min: 0, max: 0 },
   };
 }
 
-const scaleOf = (type: Type): number => (type.kind === "number" ? type.scale : 0);
+/** A condition on more than one input, or on a step. */
+function derived(symbols: Symbols, subjects: Subjects, form: Form, set: Cuts<bigint>): Condition {
+  const own = subjects.of(form.sum);
+  if (own) return onExpression(symbols, form, set, own);
+  const parts = form.sum.map(([unknown]) => subjects.ofUnknown(unknown) as Named);
+  const [first, second = first] = parts as [Named, ...Named[]];
+  if (first.type.kind === "text")
+    return { subject: first.text, test: has(set, 0n) ? second.text : `not(${second.text})` };
+  return onExpression(symbols, form, set, sumOf(form, parts));
+}
 
-/** Limits on inputs as conditions, with an input's value and its being null in one. */
-export function conditionsOf(symbols: Symbols, limits: ReadonlyMap<Form, Cuts<bigint>>): Condition[] {
+/** Limits as conditions, with an input's value and its being null in one. */
+export function conditionsOf(
+  symbols: Symbols,
+  subjects: Subjects,
+  limits: ReadonlyMap<Form, Cuts<bigint>>,
+): Condition[] {
   const parts = new Map<string, { type: Type; set?: ValueSet; isNull?: boolean }>();
   const relations: Condition[] = [];
   const order = (form: Form): number => form.sum[0]?.[0].id ?? 0;
   for (const [form, set] of [...limits].sort(([a], [b]) => order(a) - order(b))) {
-    const [{ path, type, nullFlag }] = inputsOf(form);
-    if (form.sum.length > 1) relations.push(relation(form, set));
-    else
-      parts.set(path, {
-        ...parts.get(path),
-        type,
-        ...(nullFlag ? { isNull: has(set, 1n) } : { set: valueSet(symbols, form, set, type) }),
-      });
+    const input = form.sum.length === 1 ? form.sum[0]?.[0].input : undefined;
+    if (!input) relations.push(derived(symbols, subjects, form, set));
+    else {
+      const { path, type, nullFlag } = input;
+      const known = nullFlag ? { isNull: has(set, 1n) } : { set: valueSet(symbols, form, set, type) };
+      parts.set(path, { ...parts.get(path), type, ...known });
+    }
   }
   const paths = [
     ...parts.keys(),
@@ -78,7 +124,7 @@ export function conditionsOf(symbols: Symbols, limits: ReadonlyMap<Form, Cuts<bi
   ];
   const own = [...parts].flatMap(([subject, { type, set, isNull }]): Condition[] => {
     if (isNull) return [{ subject, test: "null" }];
-    if (set) return [{ subject, test: cellText({ ...set, withNull: type.nullable && isNull === undefined }, type) }];
+    if (set) return [conditionOn(subject, { ...set, withNull: type.nullable && isNull === undefined }, type)];
     // A condition on its value or on a part of it says as much.
     const implied = paths.some((path) => path.startsWith(`${subject}.`) || path.startsWith(`${subject}[`));
     return implied

@@ -17,6 +17,7 @@ import {
 } from "../solve/term.ts";
 import { type Condition, conditionsOf } from "./conditions.ts";
 import type { Change, Pair, Symbolic } from "./pair.ts";
+import type { Subjects } from "./subjects.ts";
 
 /** Inputs whose answer changes, with one of them. */
 export interface Region extends Change {
@@ -55,16 +56,18 @@ const NARROWING_STEPS = 20_000;
 /** The comparisons that make formulas true in a model, and that fix how its answers come about. */
 class Reasons {
   readonly limits: Limits = new Map();
-  /** Comparisons on steps such as a quotient, which are not put in words. */
+  /** Comparisons on steps for which the policy has no expression of its own. */
   readonly hidden: Formula[] = [];
   fixed = true;
   private readonly seen = new Set<Formula>();
   private readonly model: Model;
   private readonly symbols: Symbols;
+  private readonly subjects: Subjects;
 
-  constructor(model: Model, symbols: Symbols) {
+  constructor(model: Model, symbols: Symbols, subjects: Subjects) {
     this.model = model;
     this.symbols = symbols;
+    this.subjects = subjects;
   }
 
   /** Takes the formula or its negation, whichever holds, and says which. */
@@ -74,14 +77,32 @@ class Reasons {
     if (this.seen.has(formula)) return holds;
     this.seen.add(formula);
     const { form, args } = formula;
-    if (formula.kind === "later" || form?.choice) this.add(formula.expand());
+    if (form && this.isOnSteps(form)) this.limit(form, formula.set);
+    else if (formula.kind === "later" || form?.choice) this.add(formula.expand());
     else if (formula.kind === "all") for (const arg of args) this.add(arg);
     else if (!form)
       this.add(args.find((arg) => this.isKnown(arg)) ?? args.find((arg) => this.model.holds(arg)) ?? formula);
-    else if (form.sum.every(([{ input }]) => input && this.add(input.present)))
-      this.limits.set(form, intersect(this.limits.get(form) ?? form.domain, formula.set));
+    else if (form.sum.every(([{ input }]) => input && this.add(input.present))) this.limit(form, formula.set);
     else this.hidden.push(formula);
     return holds;
+  }
+
+  private limit(form: Form, set: Cuts<bigint>): void {
+    this.limits.set(form, intersect(this.limits.get(form) ?? form.domain, set));
+  }
+
+  /** Whether a sum is more than a sum of inputs here, and the policy has an expression for it or for each part. */
+  private isOnSteps({ sum }: Form): boolean {
+    const { subjects, model } = this;
+    if (!subjects.of(sum) && !sum.every(([unknown]) => subjects.ofUnknown(unknown))) return false;
+    const sources = new Set(sum.map(([unknown]) => unknown));
+    for (const { options, opaque } of sources) {
+      const terms = opaque?.operands ?? options?.filter(({ when }) => model.holds(when)).map(({ value }) => value);
+      for (const term of terms ?? []) for (const [inner] of term.sum) sources.add(inner);
+    }
+    // Where the solver made a value up, as for the sum of a long list, the example need not have that value.
+    const all = [...sources];
+    return all.some(({ opaque }) => opaque) && all.every(({ input, opaque, options }) => input ?? opaque ?? options);
   }
 
   private isKnown(formula: Formula): boolean {
@@ -160,7 +181,7 @@ function narrow(solver: Solver, { limits, hidden }: Reasons, model: Model): void
   }
 }
 
-function merged(symbols: Symbols, cubes: readonly Cube[]): Region[] {
+function merged(symbols: Symbols, subjects: Subjects, cubes: readonly Cube[]): Region[] {
   const groups = new Map<string, Cube[]>();
   for (const cube of cubes) groups.set(cube.key, [...(groups.get(cube.key) ?? []), cube]);
   return [...groups.values()].flatMap((group) => {
@@ -179,7 +200,7 @@ function merged(symbols: Symbols, cubes: readonly Cube[]): Region[] {
         const limits = forms
           .map((form, at) => [form, box[at] ?? []] as const)
           .filter(([form, set]) => !covers(set, form.domain));
-        return { where: conditionsOf(symbols, new Map(limits)), all, sameAnswers, ...change };
+        return { where: conditionsOf(symbols, subjects, new Map(limits)), all, sameAnswers, ...change };
       });
   });
 }
@@ -199,13 +220,13 @@ export function solvedRegions(
   { within, differs, values, focus }: Search,
   most: number,
 ): Regions {
-  const { solver } = pair;
+  const { solver, subjects } = pair;
   const { logic, symbols } = solver;
   const cubes: Cube[] = [];
   const cubeAt = (model: Model): Cube | undefined => {
     const change = pair.changeAt(read(model));
     if (!change) return undefined;
-    const reasons = new Reasons(model, symbols);
+    const reasons = new Reasons(model, symbols, subjects);
     reasons.add(within);
     const explained = reasons.add(differs);
     const key = `${reasons.answer(values[0], values[1])} ${reasons.answer(values[1], values[0])}`;
@@ -225,9 +246,10 @@ export function solvedRegions(
       sameAnswers,
     };
   };
-  const stop = (rest: Regions["rest"]): Regions => ({ regions: merged(symbols, cubes), rest });
+  const stop = (rest: Regions["rest"]): Regions => ({ regions: merged(symbols, subjects, cubes), rest });
   let intricate = 0;
-  while (cubes.length < most) {
+  // Many cubes may yet merge into one region.
+  while (most > 1 || cubes.length === 0) {
     const goal = (): Formula => logic.all([within, focus, differs, ...cubes.map(({ outside }) => outside)]);
     const verdict = solver.find(goal, cubeAt, STEPS);
     if (typeof verdict !== "object") return stop(verdict === "none" ? "unchanged" : "undecided");

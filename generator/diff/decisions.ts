@@ -9,6 +9,7 @@ import { type Regions, solvedRegions } from "./cubes.ts";
 import { Fingerprints } from "./fingerprint.ts";
 import { byName, commonFields } from "./inputs.ts";
 import { Pair } from "./pair.ts";
+import { Subjects } from "./subjects.ts";
 import { tableRegions } from "./tables.ts";
 
 export interface DecisionDiff extends Regions {
@@ -21,6 +22,7 @@ const UNDECIDED: Regions = { regions: [], rest: "undecided" };
 const TABLE_STEPS = 200_000_000;
 /** Once the solver has taken `total` steps over all decisions, each further one gets only a brief look. */
 const STEPS = { each: 50_000_000, total: 40_000_000, brief: 100_000 };
+const SAMPLE_STEPS = 10_000_000;
 const SAMPLES = { each: 1000, brief: 20 };
 
 const signatureOf = ({ params, result }: Func): string =>
@@ -80,7 +82,7 @@ function sampled(pair: Pair, count: number): Regions {
 }
 
 /**
- * The decisions of both policies whose answers are not proven the same, with at most about `most` regions each.
+ * The decisions of both policies whose answers are not proven the same, with at most `most` regions each.
  * Each comes after those that it uses.
  */
 export function* decisionDiffs(
@@ -92,6 +94,8 @@ export function* decisionDiffs(
 ): Generator<DecisionDiff> {
   const identities = new Identities(prints);
   const solver = new Solver(identities.of);
+  const subjects = new Subjects();
+  solver.encoder.onValue = subjects.note;
   const { budget } = solver;
   let spent = 0;
   const regionsOf = (pair: Pair, causes: readonly (Pair | undefined)[]): Regions => {
@@ -99,7 +103,9 @@ export function* decisionDiffs(
     const [effort, left] = [spent < STEPS.total ? "each" : "brief", budget.left] as const;
     const found = boxed ?? budget.attempt(STEPS[effort], () => solved(pair, most, causes)) ?? UNDECIDED;
     spent += left - budget.left;
-    return found.regions.length === 0 && found.rest === "undecided" ? sampled(pair, SAMPLES[effort]) : found;
+    return found.regions.length === 0 && found.rest === "undecided"
+      ? (budget.attempt(SAMPLE_STEPS, () => sampled(pair, SAMPLES[effort])) ?? UNDECIDED)
+      : found;
   };
 
   const all = byName(before.decisions, after.decisions);
@@ -116,7 +122,7 @@ export function* decisionDiffs(
   for (const { name, old, now, uses } of edited) {
     progress?.(`comparing ${name}`);
     const inputs = commonFields(old.inputs, now.inputs);
-    const pair = inputs && new Pair([old, now], inputs, solver, prints);
+    const pair = inputs && new Pair([old, now], inputs, { solver, prints, subjects });
     const [was, is] = [ownFunc(old), ownFunc(now)];
     const untouched = prints.func(was) === prints.func(is);
     const causes =
@@ -129,6 +135,11 @@ export function* decisionDiffs(
     if (!untouched && !isFunction(after, now)) rewritten.push({ body: is, pair });
     const through = starts.filter((start) => uses.has(ownFunc(start))).map((start) => start.name);
     if (through.length === 0) starts.push(now);
-    yield { name, through, ...found };
+    yield {
+      name,
+      through,
+      regions: found.regions.slice(0, most),
+      rest: found.regions.length > most ? "more" : found.rest,
+    };
   }
 }

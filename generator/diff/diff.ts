@@ -4,6 +4,7 @@ import type { Field } from "../ir/type.ts";
 import { isFunction, ownFunc } from "../prove/roots.ts";
 import { type DecisionDiff, decisionDiffs } from "./decisions.ts";
 import { Fingerprints, spell } from "./fingerprint.ts";
+import { fixtureChanges } from "./fixtures.ts";
 import { byName, type InputChange, inputChanges } from "./inputs.ts";
 
 export interface PolicyDiff {
@@ -51,13 +52,20 @@ export function bindingChanges(before: Policy, after: Policy, prints: Fingerprin
   return byName(parts(before), parts(after)).flatMap(([name, old, now]) => (old?.text === now?.text ? [] : [name]));
 }
 
-/** Both policies have to be free of gaps and forbidden overlaps. */
-export function diffPolicies(before: Policy, after: Policy, progress?: (doing: string) => void): PolicyDiff {
+export const DEFAULT_REGIONS = 50;
+
+/** Both policies have to be free of gaps and forbidden overlaps. Each decision lists at most `most` regions. */
+export function diffPolicies(
+  before: Policy,
+  after: Policy,
+  progress?: (doing: string) => void,
+  most = DEFAULT_REGIONS,
+): PolicyDiff {
   const prints = new Fingerprints();
   const pairs = byName(before.decisions, after.decisions);
   const parameters = (policy: Policy, decision: Decision): readonly Field[] =>
     isFunction(policy, decision) ? decision.inputs : [];
-  return {
+  const diff = {
     inputs: [
       ...inputChanges(before.inputs, after.inputs),
       ...pairs.flatMap(([name, old, now]) =>
@@ -67,8 +75,13 @@ export function diffPolicies(before: Policy, after: Policy, progress?: (doing: s
     added: pairs.flatMap(([name, old]) => (old ? [] : [name])),
     removed: pairs.flatMap(([name, , now]) => (now ? [] : [name])),
     bindings: bindingChanges(before, after, prints),
-    decisions: [...decisionDiffs(before, after, Infinity, progress, prints)],
+    decisions: [...decisionDiffs(before, after, most, progress, prints)],
   };
+  if (hasChanged(diff)) return diff;
+  progress?.("running the fixtures and examples of both versions");
+  const seen = fixtureChanges(before, after);
+  const unseen = diff.decisions.filter(({ name }) => !seen.decisions.some((one) => one.name === name));
+  return { ...diff, bindings: seen.bindings, decisions: [...seen.decisions, ...unseen] };
 }
 
 /** True if something is known to change, false if nothing does, and undefined if that could not be decided. */

@@ -3,6 +3,7 @@ import { encodeFields } from "../interpret/codec.ts";
 import { decide } from "../interpret/decide.ts";
 import type { Decision, Func, Table } from "../ir/policy.ts";
 import type { Field, Json, Value } from "../ir/type.ts";
+import { metered } from "../prove/roots.ts";
 import { rank } from "../solve/cuts.ts";
 import type { Encoded } from "../solve/encode.ts";
 import type { Placed } from "../solve/grid.ts";
@@ -13,6 +14,7 @@ import type { Solver } from "../solve/solver.ts";
 import type { Sym } from "../solve/symbols.ts";
 import type { Fingerprints } from "./fingerprint.ts";
 import { asFields } from "./inputs.ts";
+import type { Subjects } from "./subjects.ts";
 
 /** An input on which the interpreter gave two different answers. */
 export interface Change {
@@ -56,28 +58,36 @@ export class Pair {
   readonly inputs: readonly Field[];
   readonly solver: Solver;
   readonly prints: Fingerprints;
+  readonly subjects: Subjects;
   private encoded: Symbolic | null | undefined;
 
   constructor(
     decisions: readonly [Decision, Decision],
     inputs: readonly Field[],
-    solver: Solver,
-    prints: Fingerprints,
+    { solver, prints, subjects }: Pick<Pair, "solver" | "prints" | "subjects">,
   ) {
     this.decisions = decisions;
     this.inputs = inputs;
     this.solver = solver;
     this.prints = prints;
+    this.subjects = subjects;
   }
 
-  /** Asks the interpreter. */
-  changeAt(args: readonly Value[]): Change | undefined {
+  /** Asks the interpreter. It cannot tell if a version refuses the input, or takes too long over it. */
+  compareAt(args: readonly Value[]): Change | "same" | "unknown" {
     const example = encodeFields(this.inputs, args);
-    const [before, after] = this.decisions.map((decision) => decide(decision, example));
-    if (!before || !after || "error" in before || "error" in after) return undefined;
+    const [before, after] = this.decisions.map((decision) =>
+      metered(this.solver.budget, {}, (hooks) => decide(decision, example, hooks)),
+    );
+    if (!before || !after || "error" in before || "error" in after) return "unknown";
     return isDeepStrictEqual(before.value, after.value)
-      ? undefined
+      ? "same"
       : { example, before: before.value, after: after.value };
+  }
+
+  changeAt(args: readonly Value[]): Change | undefined {
+    const outcome = this.compareAt(args);
+    return typeof outcome === "object" ? outcome : undefined;
   }
 
   /** Undefined if the decision is too large to encode. */

@@ -1,3 +1,4 @@
+import type { Json } from "../ir/type.ts";
 import { conditionText } from "./conditions.ts";
 import type { Region } from "./cubes.ts";
 import type { DecisionDiff } from "./decisions.ts";
@@ -6,6 +7,7 @@ import { hasChanged, type PolicyDiff } from "./diff.ts";
 /** A pull request's comment holds 65,536 characters. */
 const MARKDOWN_ROOM = 50_000;
 const MARKDOWN_REGIONS = 50;
+const VALUE_WIDTH = 1000;
 const NO_CHANGE = "No answer changes.";
 
 const printable = (text: string): string =>
@@ -13,6 +15,14 @@ const printable = (text: string): string =>
     /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+
+/** `--json` has the whole of a value that is too long to read. */
+function brief(json: Json): string {
+  const text = JSON.stringify(json);
+  return text.length > VALUE_WIDTH
+    ? `${text.slice(0, VALUE_WIDTH).replace(/\p{Cs}$/u, "")}... (${text.length} characters)`
+    : text;
+}
 
 /** Users' text as a code span, in which Markdown, HTML, mentions and links are all inert. */
 function code(text: string): string {
@@ -64,9 +74,9 @@ export function diffText(diff: PolicyDiff): string {
   const blocks = diff.decisions.map((decision) => {
     const regions = decision.regions.flatMap((region) => [
       `  ${whereText(region, String)}`,
-      `    example: ${JSON.stringify(region.example)}`,
-      `    before:  ${JSON.stringify(region.before)}`,
-      `    after:   ${JSON.stringify(region.after)}`,
+      `    example: ${brief(region.example)}`,
+      `    before:  ${brief(region.before)}`,
+      `    after:   ${brief(region.after)}`,
     ]);
     return [headline(decision, String), ...regions, ...remainder(decision).map((line) => `  ${line}`)];
   });
@@ -83,7 +93,7 @@ export function diffMarkdown(diff: PolicyDiff): string {
     let room = share;
     const rows: string[] = [];
     for (const region of decision.regions.slice(0, MARKDOWN_REGIONS)) {
-      const values = [region.example, region.before, region.after].map((json) => cell(JSON.stringify(json)));
+      const values = [region.example, region.before, region.after].map((json) => cell(brief(json)));
       const row = `| ${[whereText(region, cell), ...values].join(" | ")} |`;
       room -= row.length;
       if (room < 0 && rows.length > 0) break;

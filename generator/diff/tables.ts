@@ -2,7 +2,6 @@ import { encode, isObject } from "../interpret/codec.ts";
 import { evaluate } from "../interpret/evaluate.ts";
 import type { Row, TableFunc } from "../ir/policy.ts";
 import { shapeOf, type Type, type Value } from "../ir/type.ts";
-import { cellText } from "../prove/cells.ts";
 import { columnPaths, put } from "../prove/direct.ts";
 import { constantKey } from "../prove/table.ts";
 import { mergeBoxes, type Piece, split, stepsFor } from "../solve/cover.ts";
@@ -13,9 +12,10 @@ import { TRUE } from "../solve/logic.ts";
 import { plainValue } from "../solve/plain.ts";
 import type { Site } from "../solve/site.ts";
 import type { Sym } from "../solve/symbols.ts";
+import { conditionOn } from "./conditions.ts";
 import { type Region, type Regions, solvedRegions } from "./cubes.ts";
 import { spell } from "./fingerprint.ts";
-import type { Change, Pair } from "./pair.ts";
+import type { Pair } from "./pair.ts";
 
 /** A row of the old (0) or the new (1) table. Rows with one `print` match the same inputs and give the same. */
 interface Sided extends Placed {
@@ -35,6 +35,8 @@ interface JointColumn {
 
 const STEPS = 100_000_000;
 const MAX_PIECES = 200_000;
+/** Many boxes may yet merge into one region. */
+const PIECES_PER_REGION = 400;
 
 /** JSON that does not depend on the order of keys. */
 const sortedJson = (json: unknown): string =>
@@ -146,17 +148,18 @@ class TableDiff {
     return true;
   }
 
-  private changeIn(box: Box): Change | undefined {
+  private compareIn(box: Box): ReturnType<Pair["compareAt"]> {
     const args = this.columns.reduce(
       (all, { path, axis }, d) => put(all, path, axis.example(box[d] as Cuts<number>)),
       this.plain,
     );
-    return this.pair.changeAt(args);
+    return this.pair.compareAt(args);
   }
 
   run(most: number): Regions {
     const groups = new Map<string, { deciders: readonly (readonly Sided[])[]; boxes: Box[] }>();
     const multi = this.tables.some(({ body }) => body.multi);
+    const answers = new Set<string>();
     let pieces = 0;
     const finished = this.pair.solver.budget.attempt(STEPS, () =>
       this.partition((box, ...matching) => {
@@ -165,14 +168,15 @@ class TableDiff {
         if (old === now && !multi) return true;
         let key = `${old} ${now}`;
         if (multi && this.areConstant(deciders)) {
-          const change = this.changeIn(box);
-          if (!change) return true;
-          key = sortedJson([change.before, change.after]);
+          const change = this.compareIn(box);
+          if (change === "same") return true;
+          if (change !== "unknown") key = sortedJson([change.before, change.after]);
         }
         const group = groups.get(key) ?? { deciders, boxes: [] };
         groups.set(key, group);
         group.boxes.push(box);
-        return !this.areConstant(deciders) || ++pieces < Math.min(most, MAX_PIECES);
+        if (!this.areConstant(deciders)) return true;
+        return answers.add(key).size <= most && ++pieces < Math.min(most * PIECES_PER_REGION, MAX_PIECES);
       }),
     );
     let rest: Regions["rest"] = finished ? "unchanged" : finished === false ? "more" : "undecided";
@@ -181,13 +185,15 @@ class TableDiff {
     );
     const start = ({ box }: { box: Box }, d: number): number => box[d]?.[0] ?? 0;
     found.sort((a, b) => this.whole.map((_, d) => start(a, d) - start(b, d)).find(Boolean) ?? 0);
-    const regions = found.flatMap(({ deciders, box }) => {
+    const regions: Region[] = [];
+    for (const { deciders, box } of found) {
+      if (regions.length > most) return { regions, rest: "more" };
       const inside = this.areConstant(deciders)
         ? this.constantRegion(box)
         : this.solved(box, multi ? [] : deciders.flat(), most);
       if (rest === "unchanged") rest = inside.rest;
-      return inside.regions;
-    });
+      regions.push(...inside.regions);
+    }
     return { regions, rest };
   }
 
@@ -196,12 +202,11 @@ class TableDiff {
   }
 
   private constantRegion(box: Box): Regions {
-    const change = this.changeIn(box);
-    if (!change) return { regions: [], rest: "undecided" };
-    const where = this.columns.map(({ name, axis }, d) => ({
-      subject: name,
-      test: cellText(axis.setOf(box[d] as Cuts<number>), axis.type),
-    }));
+    const change = this.compareIn(box);
+    if (typeof change !== "object") return { regions: [], rest: "undecided" };
+    const where = this.columns.map(({ name, axis }, d) =>
+      conditionOn(name, axis.setOf(box[d] as Cuts<number>), axis.type),
+    );
     const region: Region = { where: where.filter(({ test }) => test !== "-"), all: true, sameAnswers: true, ...change };
     return { regions: [region], rest: "unchanged" };
   }

@@ -1,7 +1,10 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { decode } from "../interpret/codec.ts";
-import type { Type, Value, WideType } from "../ir/type.ts";
+import type { TemporalType, Type, Value, WideType } from "../ir/type.ts";
+import { EXAMPLE_DAY } from "../solve/plain.ts";
+
+const NEARBY_DAYS = [2, 100, 3000, 20_000];
 
 /** Seeded choices: the same seed gives the same run. */
 export class Random {
@@ -75,6 +78,14 @@ function randomWide(type: WideType, random: Random, hints: Hints): bigint {
   return decode(type, within(within(drawn) === drawn ? drawn : -drawn)) as bigint;
 }
 
+/** Rules are about ages and deadlines, which dates from all over the calendar are too far apart to meet. */
+function nearbyTime({ unit, min, max }: TemporalType, random: Random): number | undefined {
+  if ((unit !== "date" && unit !== "instant") || random.chance(0.4)) return undefined;
+  const [day, reach] = [unit === "date" ? 1 : 86_400_000, random.pick(NEARBY_DAYS)];
+  const value = EXAMPLE_DAY * day + random.int(-reach * day, reach * day);
+  return value >= min && value <= max ? value : undefined;
+}
+
 /** A value of the type that leans toward ends, small numbers and `hints`. */
 export function randomValue(type: Type, random: Random, hints: Hints = {}): Value {
   if (type.nullable && (random.chance(0.15) || (type.kind === "text" && type.values?.length === 0))) return null;
@@ -85,7 +96,7 @@ export function randomValue(type: Type, random: Random, hints: Hints = {}): Valu
     case "wide":
       return randomWide(type, random, hints);
     case "temporal":
-      return randomInteger(type.min, type.max, 0, random, hints);
+      return nearbyTime(type, random) ?? randomInteger(type.min, type.max, 0, random, hints);
     case "text":
       return type.values ? (type.values[random.int(0, Math.max(0, type.values.length - 1))] ?? "") : randomText();
     case "boolean":

@@ -24,6 +24,8 @@ export interface Policy {
   readonly bindings: Bindings;
   readonly examples: readonly Example[];
   readonly invariants: readonly Invariant[];
+  /** Some operator or built-in in it can give null. */
+  readonly hasNullSteps: boolean;
 }
 
 /** Known by identity; never recursive. Its body reads no variable but its parameters. */

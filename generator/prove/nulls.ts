@@ -9,7 +9,7 @@ import type { Formula } from "../solve/logic.ts";
 import type { Verdict } from "../solve/solver.ts";
 import { Explorer, type Use, type Witness } from "./explorer.ts";
 import { NullFlow } from "./null-flow.ts";
-import { entryRoots, inputText, isFunction, ownFunc, type Root, reachable, visitExpressions } from "./roots.ts";
+import { entryRoots, inputText, isFunction, ownFunc, type Root, reachable } from "./roots.ts";
 
 /** A step whose null decides a test, or may. `step` is what `accept_null` has to list to allow that. */
 export interface SilentNull extends Diagnostic {
@@ -25,17 +25,8 @@ const rootsOf = (policy: Policy): Root[] => [
 ];
 
 /** Most policies have no step that can give null, and need no second look. */
-function mayMakeNull(policy: Policy): boolean {
-  const funcs = new Set(rootsOf(policy).flatMap(({ func }) => [...reachable(func)]));
-  return [...funcs].some((func) => {
-    let may = func.body.kind === "table" && func.body.multi?.aggregate.type.nullable === true;
-    visitExpressions(func, (expr) => {
-      const works = expr.kind === "op" ? expr.op !== "wrap" : expr.kind === "if" || expr.kind === "call";
-      may ||= works && expr.type.nullable;
-    });
-    return may;
-  });
-}
+const mayMakeNull = ({ hasNullSteps, tables }: Policy): boolean =>
+  hasNullSteps || tables.some(({ body }) => body.multi?.aggregate.type.nullable);
 
 /** The decisions, functions and entry points, as they are written. */
 function definitionsOf({ source }: Policy): Member[] {

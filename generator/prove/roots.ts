@@ -99,7 +99,7 @@ export function entryInputs({ root, args, files = {} }: Trial): EntryInputs {
 }
 
 /** Takes a step of the budget for each item that a loop visits. Undefined at a gap, or past RUN_STEPS. */
-function metered<T>(budget: Budget, hooks: Hooks, work: (hooks: Hooks) => T): T | undefined {
+export function metered<T>(budget: Budget, hooks: Hooks, work: (hooks: Hooks) => T): T | undefined {
   budget.spend(1);
   try {
     return budget.attempt(RUN_STEPS, () => work({ ...hooks, onItem: () => budget.spend(1) }));

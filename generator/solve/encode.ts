@@ -43,6 +43,8 @@ export class Encoder {
     Document,
     { readonly key: Term | undefined; readonly sym: RecordSym; readonly when: Formula }
   >();
+  /** Told of each expression's value. */
+  onValue: ((expr: Expr, value: Sym) => void) | undefined;
   private readonly symbols: Symbols;
   private readonly operators: Operators;
   private readonly identify: (func: Func) => unknown;
@@ -94,6 +96,12 @@ export class Encoder {
   }
 
   private encode(expr: Expr, frame: Frame): Sym {
+    const value = this.valueOf(expr, frame);
+    this.onValue?.(expr, value);
+    return value;
+  }
+
+  private valueOf(expr: Expr, frame: Frame): Sym {
     const { symbols } = this;
     const { logic } = symbols;
     logic.budget.spend(2);

@@ -138,7 +138,7 @@ test("a diff lists exactly the inputs whose answer changes", () => {
     const old = sound(randomTable(random.pick(HITS), random), more);
     const now = old && sound(edit(old.table, random), more);
     if (!now) continue;
-    const { decisions } = diffPolicies(old.policy, now.policy);
+    const { decisions } = diffPolicies(old.policy, now.policy, undefined, Infinity);
     for (const name of ["main", "after"]) {
       const where = `seed ${seed}: ${name}\n${[old, now].map(({ table }) => decisionsOf(table).decisions.main.table).join("\n\n")}`;
       const { regions = [], rest = "unchanged" } = decisions.find((one) => one.name === name) ?? {};

@@ -97,8 +97,73 @@ test("regions are put in terms of related inputs, and through rounding", () => {
     "count + weight = 100: true -> false",
   ]);
   expect(regions(diff(price("floor(weight) > 7"), price("floor(weight) > 9")))).toEqual([
-    "weight in [8..10): true -> false",
+    "floor(weight) in [8..9]: true -> false",
   ]);
+});
+
+const [day, moment] = ["date", "date-time"].map((format) => ({ type: "string", format }));
+const TIMES = inputs({
+  sent: day,
+  paid: day,
+  at: moment,
+  due: moment,
+  now: { type: "number", format: "epoch-seconds" },
+  note: { type: "string" },
+});
+const edit = (old, now) => diffPolicies(...[old, now].map((price) => compile(TIMES, { decisions: { price } })));
+
+test.each([
+  ["(paid - sent).days > $", "45", "30", "(paid - sent).days in [31..45]"],
+  ['paid > sent + duration("P$D")', "4", "2", "(paid - sent).days in [3..4]"],
+  [
+    "date(from epoch(now)) in ($)",
+    '@"2027-12-25"',
+    '@"2027-12-25", @"2027-12-27"',
+    'date(from epoch(now)) = date("2027-12-27")',
+  ],
+  [
+    'from epoch(now) > @"2027-03-0$T00:00:00Z"',
+    "2",
+    "1",
+    'from epoch(now) in (date and time("2027-03-01T00:00:00Z")..date and time("2027-03-02T00:00:00Z")]',
+  ],
+  ['at - due > duration("PT$H")', "4", "2", 'at - due in (duration("PT2H")..duration("PT4H")]'],
+  ["sent.month >= $", "12", "11", "sent.month = 11"],
+  ["string length(note) > $", "5", "3", "string length(note) in [4..5]"],
+])("a change to %s is put in the policy's own terms", (rule, old, now, where) => {
+  expect(regions(edit(rule.replace("$", old), rule.replace("$", now)))).toEqual([`${where}: false -> true`]);
+});
+
+test("a changed age limit is found", () => {
+  const age = (years) => `years and months duration(sent, paid).years >= ${years}`;
+  expect(edit(age(16), age(18)).decisions[0].regions[0]).toMatchObject({ before: true, after: false });
+});
+
+test("what the solver cannot find, an example of either version shows", () => {
+  const rule = (limit) =>
+    `string length(note + note) = 2000 and ends with(note + "!", substring(note, 1, ${limit}) + "!")`;
+  const note = `abc${"-".repeat(994)}abc`;
+  const plain = compile(TIMES, { decisions: { price: rule(4) } });
+  const examples = { long: { decision: "price", given: { note }, expect: true } };
+  const withExample = compile(TIMES, { decisions: { price: rule(3) }, examples });
+  expect(hasChanged(diffPolicies(plain, compile(TIMES, { decisions: { price: rule(3) } })))).toBeUndefined();
+  for (const changed of [diffPolicies(plain, withExample), diffPolicies(withExample, plain)]) {
+    expect(changed.decisions[0].regions[0].example).toEqual({ note });
+    expect(diffText(changed)).toContain("... (1011 characters)");
+  }
+});
+
+test("a decision lists 50 regions unless more are asked for", () => {
+  const version = (shift) =>
+    table("UNIQUE", [
+      "row | count || out",
+      ...Array.from({ length: 80 }, (_, at) => `r${at} | ${at} || ${at + shift}`),
+      "otherwise | - || 0",
+    ]);
+  const folders = [0, 1].map((shift) => scratch(policyFiles(SCHEMA, version(shift))));
+  const listed = (...flags) => JSON.parse(policygen(["diff", ...folders, "--json", ...flags]).stdout).decisions[0];
+  expect(listed()).toMatchObject({ regions: { length: 50 }, rest: "more" });
+  expect(listed("--regions", "80")).toMatchObject({ regions: { length: 80 }, rest: "unchanged" });
 });
 
 test("changed inputs and decisions are listed, and answers are compared where both versions take the input", () => {

@@ -156,7 +156,7 @@ test("what cannot be decided is never passed off as proven", () => {
     findings(table("UNIQUE", [`row | ${hard} | count || out`, "any | - | - || 1", "never | false | - || 0"]))[0][0],
   ).toBe('7:7 finding: could not decide whether rows "any" and "never" of price both match some input');
   expect(findings(`decisions: { one: 1 }\ninvariants:\n  lengths add: ${hard}\n`)[0][0]).toBe(
-    '3:3 note: invariant "lengths add" is tested, not proven: it held on 2000 boundary and random inputs',
+    '3:3 finding: invariant "lengths add" could not be proven, though no input that was tried breaks it',
   );
 });
 
