@@ -22,6 +22,7 @@ export const unspaced = (text: string): string => text.replace(/("(?:[^"\\]|\\.)
 
 /** What an expression compares with null, anywhere in it. */
 function comparedWithNull(ast: Ast): string[] {
+  if (ast.kind === "instance") return [unspaced(ast.of.text)];
   const sides = ast.kind === "compare" ? [ast.left, ast.right] : [];
   const own = ast.kind === "in" && mentionsNull(ast.tests) ? [ast.subject] : sides.some(isNullConstant) ? sides : [];
   return [...own.map(({ text }) => unspaced(text)), ...partsOf(ast).flatMap(comparedWithNull)];

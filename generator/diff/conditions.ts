@@ -1,7 +1,10 @@
+import { WIDE_ONE, wideStep } from "../interpret/wide.ts";
+import type { Comparison } from "../ir/expr.ts";
 import type { ValueSet } from "../ir/policy.ts";
-import { isOrdered, isScalar, numberType, type Type } from "../ir/type.ts";
-import { type Range, wholeSet } from "../ir/value-set.ts";
-import { cellText } from "../prove/cells.ts";
+import { ANY_WIDE, isNumeric, isOrdered, numberType, type Type } from "../ir/type.ts";
+import type { Range } from "../ir/value-set.ts";
+import { wideText } from "../ir/wide.ts";
+import { cellText, endsText } from "../prove/cells.ts";
 import { type Cuts, has, intersect, meets, stretches, subtract } from "../solve/cuts.ts";
 import type { Form } from "../solve/logic.ts";
 import type { Symbols } from "../solve/symbols.ts";
@@ -20,7 +23,7 @@ type Named = Pick<Subject, "text" | "type">;
 const DAY_MS = 86_400_000n;
 
 const rangesOf = (set: Cuts<bigint>): Range[] => stretches(set).map(([from, to]) => [Number(from), Number(to - 1n)]);
-const scaleOf = (type: Type): number => (type.kind === "number" ? type.scale : 0);
+const scaleOf = (type: Type): number => (isNumeric(type) ? type.scale : 0);
 
 /** Epoch seconds are put as the instants that they stand for. */
 export function conditionOn(subject: string, set: ValueSet, type: Type): Condition {
@@ -42,9 +45,22 @@ function valueSet(symbols: Symbols, form: Form, set: Cuts<bigint>, type: Type): 
   return { kind: "texts", withNull: false, except, texts };
 }
 
+/** A wide number, which is `factor * form + constant`. */
+function onWide({ domain }: Form, set: Cuts<bigint>, { text, factor, constant }: Subject, withNull = false): Condition {
+  const counts = (cuts: Cuts<bigint>): [bigint, bigint][] =>
+    stretches(factor < 0n ? cuts.map((cut) => 1n - cut).reverse() : cuts).map(([from, to]) => [from, to - 1n]);
+  const exact = (count: bigint): string => wideText(magnitude(factor) * count + constant);
+  const [whole] = counts([lowest(domain), highest(domain) + 1n]) as [[bigint, bigint]];
+  const tests = counts(set).map((ends) => endsText(ends, whole, exact, factor % WIDE_ONE !== 0n));
+  // An end such as a third has more digits than any input.
+  const brief = tests.map((test) => test.replace(/[\d.]{40,}/g, (digits) => digits.split("..").map(Number).join("..")));
+  return { subject: text, test: [...brief, ...(withNull ? ["null"] : [])].join(", ") };
+}
+
 /** A condition on `factor * form + constant`, whose ends are those of the form. */
 function onExpression(symbols: Symbols, form: Form, set: Cuts<bigint>, subject: Subject): Condition {
   const { text, type, factor, constant } = subject;
+  if (type.kind === "wide") return onWide(form, set, subject);
   if (!isOrdered(type)) return conditionOn(text, valueSet(symbols, form, set, type), type);
   const values = (cuts: Cuts<bigint>): Range[] =>
     stretches(cuts)
@@ -75,6 +91,7 @@ function sumOf({ sum }: Form, parts: readonly Named[]): Subject {
   });
   const text = terms.join("");
   const number = { text, type: numberType(0, 0, scale), factor: 1n, constant: 0n };
+  if (parts.some(({ type }) => type.kind === "wide")) return { ...number, type: ANY_WIDE, factor: wideStep(scale) };
   if (units.every((unit) => unit === undefined)) return number;
   // A moment less a moment is a duration. What has any left over is no value that a policy could write.
   const moments = factors.filter((_, at) => units[at] !== "duration" && units[at] !== "months");
@@ -87,6 +104,19 @@ function sumOf({ sum }: Form, parts: readonly Named[]): Subject {
   };
 }
 
+function comparisonWithZero({ domain }: Form, set: Cuts<bigint>): Comparison | undefined {
+  const [low, high] = [lowest(domain), highest(domain) + 1n];
+  const sets: [Comparison, Cuts<bigint>][] = [
+    ["=", [0n, 1n]],
+    ["<", [low, 0n]],
+    ["<=", [low, 1n]],
+    [">", [1n, high]],
+    [">=", [0n, high]],
+    ["!=", [low, 0n, 1n, high]],
+  ];
+  return sets.find(([, cuts]) => `${cuts}` === `${set}`)?.[0];
+}
+
 /** A condition on more than one input, or on a step. */
 function derived(symbols: Symbols, subjects: Subjects, form: Form, set: Cuts<bigint>): Condition {
   const own = subjects.of(form.sum);
@@ -95,7 +125,14 @@ function derived(symbols: Symbols, subjects: Subjects, form: Form, set: Cuts<big
   const [first, second = first] = parts as [Named, ...Named[]];
   if (first.type.kind === "text")
     return { subject: first.text, test: has(set, 0n) ? second.text : `not(${second.text})` };
-  return onExpression(symbols, form, set, sumOf(form, parts));
+  const sum = sumOf(form, parts);
+  const isOnSteps = form.sum.some(([{ input }]) => !input);
+  const op = isOnSteps && sum.text === `${first.text} - ${second.text}` && comparisonWithZero(form, set);
+  if (!op) return onExpression(symbols, form, set, sum);
+  return {
+    subject: first.text,
+    test: op === "!=" ? `not(${second.text})` : op === "=" ? second.text : `${op} ${second.text}`,
+  };
 }
 
 /** Limits as conditions, with an input's value and its being null in one. */
@@ -104,7 +141,7 @@ export function conditionsOf(
   subjects: Subjects,
   limits: ReadonlyMap<Form, Cuts<bigint>>,
 ): Condition[] {
-  const parts = new Map<string, { type: Type; set?: ValueSet; isNull?: boolean }>();
+  const parts = new Map<string, { type: Type; limit?: readonly [Form, Cuts<bigint>]; isNull?: boolean }>();
   const relations: Condition[] = [];
   const order = (form: Form): number => form.sum[0]?.[0].id ?? 0;
   for (const [form, set] of [...limits].sort(([a], [b]) => order(a) - order(b))) {
@@ -112,7 +149,7 @@ export function conditionsOf(
     if (!input) relations.push(derived(symbols, subjects, form, set));
     else {
       const { path, type, nullFlag } = input;
-      const known = nullFlag ? { isNull: has(set, 1n) } : { set: valueSet(symbols, form, set, type) };
+      const known = nullFlag ? { isNull: has(set, 1n) } : { limit: [form, set] as const };
       parts.set(path, { ...parts.get(path), type, ...known });
     }
   }
@@ -122,14 +159,15 @@ export function conditionsOf(
       sum.length > 1 ? sum.map(([unknown]) => `${unknown.input?.path}.`) : [],
     ),
   ];
-  const own = [...parts].flatMap(([subject, { type, set, isNull }]): Condition[] => {
+  const own = [...parts].flatMap(([subject, { type, limit, isNull }]): Condition[] => {
     if (isNull) return [{ subject, test: "null" }];
-    if (set) return [conditionOn(subject, { ...set, withNull: type.nullable && isNull === undefined }, type)];
+    const withNull = type.nullable && isNull === undefined;
+    if (limit && type.kind === "wide")
+      return [onWide(...limit, { text: subject, type, factor: wideStep(type.scale), constant: 0n }, withNull)];
+    if (limit) return [conditionOn(subject, { ...valueSet(symbols, ...limit, type), withNull }, type)];
     // A condition on its value or on a part of it says as much.
     const implied = paths.some((path) => path.startsWith(`${subject}.`) || path.startsWith(`${subject}[`));
-    return implied
-      ? []
-      : [{ subject, test: isScalar(type) ? cellText({ ...wholeSet(type), withNull: false }, type) : "not(null)" }];
+    return implied ? [] : [{ subject, test: "not(null)" }];
   });
   return [...own.filter(({ test }) => test !== "-"), ...relations];
 }

@@ -1,3 +1,4 @@
+import { wideStep } from "../interpret/wide.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isOrdered, notNull, type Type } from "../ir/type.ts";
 import { writtenAs } from "../ir/written.ts";
@@ -40,8 +41,7 @@ export class Subjects {
     const term =
       written === undefined ? undefined : sym.kind === "flag" ? flagTerm(sym) : sym.kind === "scalar" && sym.term;
     const lead = term ? term.sum[0] : undefined;
-    if (!written || !term || !lead || !(isOrdered(expr.type) || expr.type.kind === "text" || sym.kind === "flag"))
-      return;
+    if (!written || !term || !lead) return;
     const text = written.replace(/\s*\n\s*/g, " ");
     const factor = commonFactor(term.sum) * (lead[1] < 0n ? -1n : 1n);
     const key = sumKey(divideSum(term.sum, factor));
@@ -70,6 +70,7 @@ export class Subjects {
     const { input } = unknown;
     if (input) return { text: input.path, type: input.type };
     const subject = this.of(termOf(unknown).sum);
-    return subject?.factor === 1n && subject.constant === 0n ? subject : undefined;
+    const unit = subject?.type.kind === "wide" ? wideStep(subject.type.scale) : 1n;
+    return subject?.factor === unit && subject.constant === 0n ? subject : undefined;
   }
 }

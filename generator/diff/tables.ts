@@ -1,8 +1,8 @@
 import { encode, isObject } from "../interpret/codec.ts";
 import { evaluate } from "../interpret/evaluate.ts";
-import type { Row, TableFunc } from "../ir/policy.ts";
-import { shapeOf, type Type, type Value } from "../ir/type.ts";
-import { columnPaths, put } from "../prove/direct.ts";
+import type { Column, Row, TableFunc } from "../ir/policy.ts";
+import { notNull, shapeOf, type Type, type Value } from "../ir/type.ts";
+import { columnPaths, inputFor, put } from "../prove/direct.ts";
 import { constantKey } from "../prove/table.ts";
 import { mergeBoxes, type Piece, split, stepsFor } from "../solve/cover.ts";
 import type { Cuts } from "../solve/cuts.ts";
@@ -15,6 +15,7 @@ import type { Sym } from "../solve/symbols.ts";
 import { conditionOn } from "./conditions.ts";
 import { type Region, type Regions, solvedRegions } from "./cubes.ts";
 import { spell } from "./fingerprint.ts";
+import { commonType } from "./inputs.ts";
 import type { Pair } from "./pair.ts";
 
 /** A row of the old (0) or the new (1) table. Rows with one `print` match the same inputs and give the same. */
@@ -29,6 +30,8 @@ interface JointColumn {
   /** Within the pair's inputs. */
   readonly path: readonly number[];
   readonly axis: Axis;
+  /** As one of the tables has it. */
+  readonly column: Column;
   /** Its position in each table, or -1. */
   readonly at: readonly [number, number];
 }
@@ -61,11 +64,15 @@ function jointColumns(pair: Pair, tables: readonly [TableFunc, TableFunc]): Join
       return at;
     });
     const at = [old.indexOf(key), now.indexOf(key)] as const;
-    const shapes = tables.map(({ body }, side) => body.columns[at[side] as number]?.variable.type ?? type);
-    if (shapes.some((one) => shapeOf({ ...one, nullable: false }) !== shapeOf({ ...type, nullable: false })))
-      return undefined;
+    const sides = tables.flatMap(({ body }, side) => body.columns[at[side] as number] ?? []);
+    const [column, other = column] = sides as [Column, ...Column[]];
+    // A column that is tested through a key has the key's values, and both versions need the same key.
+    const values = column.exact ? commonType(column.variable.type, other.variable.type) : type;
+    const isAlike = ({ variable, exact }: Column): boolean =>
+      values !== undefined && !exact === !column.exact && shapeOf(notNull(variable.type)) === shapeOf(notNull(values));
+    if (!values || !sides.every(isAlike)) return undefined;
     const sets = tables.flatMap(({ body }, side) => setsOf(body.rows, at[side] as number));
-    columns.push({ name: names.join("."), path, at, axis: new Axis(type, sets) });
+    columns.push({ name: names.join("."), path, at, column, axis: new Axis(values, sets) });
   }
   return columns;
 }
@@ -150,7 +157,7 @@ class TableDiff {
 
   private compareIn(box: Box): ReturnType<Pair["compareAt"]> {
     const args = this.columns.reduce(
-      (all, { path, axis }, d) => put(all, path, axis.example(box[d] as Cuts<number>)),
+      (all, { path, axis, column }, d) => put(all, path, inputFor(column, axis.example(box[d] as Cuts<number>))),
       this.plain,
     );
     return this.pair.compareAt(args);

@@ -19,20 +19,30 @@ export function literalText(value: Value, type: Type): string {
   return type.kind === "temporal" && value !== null ? `${CONSTRUCTORS[type.unit]}(${json})` : json;
 }
 
-/** An end is left open where that spells a rounder number: `< 10` for `<= 9.999999`. */
-function rangeText([low, high]: Range, type: Type, [min, max]: Range): string {
-  if (type.kind === "boolean") return low === high ? `${low === 1}` : "true, false";
-  const show = (value: number): string => literalText(value, type);
+type Ends = readonly [bigint, bigint];
+
+/** Where values are `fine`, an end is left open if that spells a rounder number: `< 10` for `<= 9.999999`. */
+export function endsText([low, high]: Ends, [min, max]: Ends, show: (count: bigint) => string, fine: boolean): string {
   if (low === high) return show(low);
-  const fine = type.kind === "number" ? type.scale > 0 : true;
   const [after, before] = [
-    fine && low > min && show(low - 1).length < show(low).length,
-    fine && high < max && show(high + 1).length < show(high).length,
+    fine && low > min && show(low - 1n).length < show(low).length,
+    fine && high < max && show(high + 1n).length < show(high).length,
   ];
-  const [from, to] = [show(after ? low - 1 : low), show(before ? high + 1 : high)];
+  const [from, to] = [show(after ? low - 1n : low), show(before ? high + 1n : high)];
   if (low <= min && high < max) return `${before ? "<" : "<="} ${to}`;
   if (high >= max && low > min) return `${after ? ">" : ">="} ${from}`;
   return `${after ? "(" : "["}${from}..${to}${before ? ")" : "]"}`;
+}
+
+function rangeText(range: Range, type: Type, outline: Range): string {
+  if (type.kind === "boolean") return range[0] === range[1] ? `${range[0] === 1}` : "true, false";
+  const ends = ([low, high]: Range): Ends => [BigInt(low), BigInt(high)];
+  return endsText(
+    ends(range),
+    ends(outline),
+    (count) => literalText(Number(count), type),
+    type.kind !== "number" || type.scale > 0,
+  );
 }
 
 /** The cell that matches a set of a scalar type's values. */

@@ -1,13 +1,15 @@
+import { tenTo } from "../interpret/integers.ts";
 import { has } from "./cuts.ts";
 import { type Formula, type Logic, TRUE } from "./logic.ts";
 import type { Model } from "./model.ts";
 import type { Solution } from "./search.ts";
 import type { Symbols } from "./symbols.ts";
-import { constant, isConstant, type Term, termOf, type Unknown } from "./term.ts";
+import { constant, isConstant, magnitude, type Term, termOf, type Unknown } from "./term.ts";
 
 const MAX_WORDS = 12;
 const YEARS_AROUND = 130;
 const TRIAL_STEPS = 20;
+const DOUBLE_DIGITS = 15;
 
 /** The opaque steps whose result the search assumed, and which really give something else. */
 export function misjudged({ values }: Solution, model: Model): Unknown[] {
@@ -86,6 +88,27 @@ function guessesFor(symbols: Symbols, unknown: Unknown, current: bigint, hints: 
   const days = Array.from({ length: 366 }, (_, at) => at + 1);
   const years = Array.from({ length: 2 * YEARS_AROUND }, (_, at) => Math.round((at - YEARS_AROUND) * 365.2425));
   return [...days, ...years].map((offset) => current + BigInt(offset) * day);
+}
+
+/** Gives each wide input a round value that still meets the goal, as the search may pick one with hundreds of digits. */
+export function rounder({ logic, wideInputs }: Symbols, goal: Formula, { limits }: Solution, start: Model): Model {
+  let model = start;
+  for (const [unknown, scale] of wideInputs) {
+    const [value, one] = [model.valueOf(unknown), tenTo(scale)];
+    const digits = magnitude(value).toString().length;
+    const cut = Array.from({ length: Math.min(digits, DOUBLE_DIGITS) }, (_, kept) => tenTo(digits - kept - 1)).flatMap(
+      (place) => [(value / place) * place, (value / place + (value < 0n ? -1n : 1n)) * place],
+    );
+    const isPlain = value % one === 0n && magnitude(value) < 1000n * one;
+    for (const guess of isPlain ? [] : [one, 100n * one, ...cut]) {
+      logic.budget.spend(TRIAL_STEPS + limits.length);
+      const trial = model.with(unknown, guess);
+      if (!has(unknown.domain, guess) || !trial.holds(goal)) continue;
+      model = trial;
+      break;
+    }
+  }
+  return model;
 }
 
 /** Changes the texts and dates under misjudged steps, one at a time, to meet as much of the solution as it can. */

@@ -4,7 +4,7 @@ import { Budget } from "./budget.ts";
 import { type Encoded, Encoder } from "./encode.ts";
 import { type Formula, Logic } from "./logic.ts";
 import { Model, picker } from "./model.ts";
-import { congruences, lemma, misjudged, repair } from "./repair.ts";
+import { congruences, lemma, misjudged, repair, rounder } from "./repair.ts";
 import { type Solution, search } from "./search.ts";
 import { type Sym, Symbols } from "./symbols.ts";
 
@@ -68,11 +68,8 @@ export class Solver {
         if (solution === "none") return solution;
         const model = new Model(this.symbols, solution.values, pick);
         const wrong = misjudged(solution, model);
-        const found = confirm(
-          wrong.length > 0 ? repair(this.symbols, solution, model) : model,
-          solution,
-          wrong.length === 0,
-        );
+        const repaired = wrong.length > 0 ? repair(this.symbols, solution, model) : model;
+        const found = confirm(rounder(this.symbols, goal, solution, repaired), solution, wrong.length === 0);
         if (found !== undefined) return { found };
         const lemmas = wrong.map((unknown) => lemma(this.logic, unknown, model));
         goal = this.logic.all([...congruences(this.logic, solution), ...lemmas, goal]);

@@ -3,7 +3,7 @@ import type { Type, Value } from "../ir/type.ts";
 import { type Cuts, subtract, uniteAll } from "./cuts.ts";
 import { FALSE, type Formula, type Logic, TRUE, truth } from "./logic.ts";
 import { rangeCuts } from "./plain.ts";
-import { constant, ONE, type Option, type Term, termKey, ZERO } from "./term.ts";
+import { constant, ONE, type Option, type Term, termKey, type Unknown, ZERO } from "./term.ts";
 import { ANY_TEXT, domainKey, invent, type Place } from "./unknowns.ts";
 
 /** A value in terms of unknowns. Where `isNull` holds, the rest means nothing. */
@@ -66,6 +66,8 @@ export class Symbols {
   readonly codes = new Map<string, Term>([["", ZERO]]);
   /** For each list among the inputs, that it is too long to follow. */
   readonly longLists: Formula[] = [];
+  /** The inputs that are wide numbers, with their places. */
+  readonly wideInputs = new Map<Unknown, number>();
   /** Texts that the calls so far say are worth trying as inputs. */
   readonly samples = new Set<string>();
   private readonly spares: bigint[] = [];

@@ -13,7 +13,7 @@ import { type Cuts, uniteAll } from "./cuts.ts";
 import { FALSE, type Formula, TRUE } from "./logic.ts";
 import { likingOf } from "./plain.ts";
 import type { ListSym, MapSym, ScalarSym, Sym, Symbols } from "./symbols.ts";
-import { constant, type Term, termKey, times, type Unknown } from "./term.ts";
+import { constant, soleUnknown, type Term, termKey, times, type Unknown } from "./term.ts";
 import { wideUnknown } from "./wide.ts";
 
 /** Where in the inputs a value is, as people would name it, and what has to hold for it to be there at all. */
@@ -120,6 +120,7 @@ export function invent(symbols: Symbols, type: Type, key: string, outer: Place |
     input,
     ...(near !== undefined && { liking: { near, step: type.kind === "wide" ? WIDE_ONE / step : 1n } }),
   });
+  if (input && type.kind === "wide") symbols.wideInputs.set(soleUnknown(term) as Unknown, type.scale);
   return type.kind === "boolean"
     ? { kind: "flag", isNull, holds: symbols.isOne(term) }
     : { kind: "scalar", isNull, term: step === 1n ? term : times(term, step) };
