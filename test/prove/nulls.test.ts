@@ -1,8 +1,15 @@
 import { expect, test } from "vitest";
+import { checkPolicy } from "../../generator/check/policy.ts";
+import { NullWatch } from "../../generator/check/watch.ts";
+import { encodeFields } from "../../generator/interpret/codec.ts";
 import { decide } from "../../generator/interpret/decide.ts";
+import { parseSources } from "../../generator/load/policy.ts";
 import { checkNulls, silentNulls } from "../../generator/prove/nulls.ts";
+import { sampleInputs } from "../../generator/prove/sample.ts";
+import { randomPolicy } from "../agreement/random-policy.ts";
 import { policygen, scratch } from "../support/cli.ts";
 import { compile, inputs, policyFiles } from "../support/policy.ts";
+import { seeds } from "./small-tables.ts";
 
 const whole = { type: "integer", minimum: 0, maximum: 1000 };
 const SCHEMA = inputs({
@@ -92,6 +99,29 @@ test.each(["UNIQUE", "FIRST", "COLLECT"])("a cell of a %s table hangs on a null 
   ]);
   if (hit !== "UNIQUE")
     expect(found(rows("none | 0 | - || 2", "big | - | > 500 || 1"))).toEqual(hit === "FIRST" ? [] : ["max(claims)"]);
+});
+
+test.each(["UNIQUE", "FIRST"])("so does a cell on a quotient, in a %s table", (hit) => {
+  const rows = (...more) =>
+    table(hit, "row | debt / income || out", "high | > 0.4 || 1", ...more, "otherwise | - || 0");
+  expect(found(rows())).toEqual(["debt / income"]);
+  expect(found(rows("none | null || 2"))).toEqual([]);
+});
+
+test("any policy can be marked, and then gives the same answers", () => {
+  let findings = 0;
+  for (const seed of seeds(10)) {
+    const { policy } = randomPolicy(seed);
+    const marked = checkPolicy(parseSources(policy), new NullWatch());
+    for (const [at, decision] of policy.decisions.entries()) {
+      for (const args of sampleInputs({ func: decision.func, inputs: policy.inputs }, 20)) {
+        const input = encodeFields(policy.inputs, args);
+        expect(decide(marked.decisions[at], input), `seed ${seed}: ${decision.name}`).toEqual(decide(decision, input));
+      }
+    }
+    findings += silentNulls(policy).length;
+  }
+  expect(findings).toBeGreaterThan(0);
 });
 
 test("the input that is shown makes the null", () => {
