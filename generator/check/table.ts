@@ -136,12 +136,10 @@ export function checkTable(node: Node, scope: Scope, declared: Type | undefined)
   });
   if (!whole) throw new AlreadyReported();
 
-  const tested = columns.map(({ column }, index) =>
-    keyed(
-      column,
-      checked.map(({ cells }) => cells[index] as Cell),
-    ),
-  );
+  const tested = columns.map(({ column }, index) => {
+    const cells = checked.map((row) => row.cells[index] as Cell);
+    return scope.context.watch?.follows(column) ? { column, cells } : keyed(column, cells);
+  });
   const outputs = names.map((name, index): Output => {
     const placed = checked
       .flatMap(({ results }) => results[index] ?? [])

@@ -10,6 +10,7 @@ import {
   field,
   hold,
   isNull,
+  label,
   not,
   or,
   read,
@@ -18,7 +19,7 @@ import {
   unwrap,
 } from "../ir/build.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
-import type { Cell, Func, Row, Table, TableFunc } from "../ir/policy.ts";
+import type { Cell, Column, Func, Row, Table, TableFunc } from "../ir/policy.ts";
 import { BOOLEAN, type Field, type Type } from "../ir/type.ts";
 import { type Doubt, doubtsOf, doubtsOfCell, mentionsNull } from "./doubts.ts";
 import { sortOf } from "./expect.ts";
@@ -141,16 +142,11 @@ export class NullWatch {
     return and(alarms);
   }
 
-  /** `yes` is when `test` is true. */
+  /** `yes` is when `test` is true. The label tells the policy's own tests from those that pass a null on. */
   test(test: Ast, scope: Scope, yes: Expr, decides: Sink["decides"]): Expr {
-    if (this.repeating) return yes;
-    return and([
-      this.alarm(
-        this.again(() => doubtsOf(test, scope)),
-        decides,
-      ),
-      yes,
-    ]);
+    if (yes.kind === "literal") return yes;
+    const doubts = this.repeating ? [] : this.again(() => doubtsOf(test, scope));
+    return label(decides, and([this.alarm(doubts, decides), yes]));
   }
 
   /** `yes` is when the cell matches, and `subject` reads the column's variable. */
@@ -161,6 +157,11 @@ export class NullWatch {
         yes,
         this.again(() => doubtsOfCell(subject, tests.tests, scope)),
       );
+  }
+
+  /** Whether a column has to stay as it is, with no key, for the marks on its cells to hold. */
+  follows({ variable }: Column): boolean {
+    return variable.type.nullable;
   }
 
   /** The table with one more column, which no cell tests, to sound the alarms of its cells. */

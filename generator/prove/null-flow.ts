@@ -126,6 +126,7 @@ export class NullFlow {
       }
       case "compare":
       case "document":
+      case "label":
         each();
         return NONE;
       default:

@@ -574,6 +574,11 @@ decisions:
       if count(breaches_ahead) = 0 then null
       else {windows: breaches_ahead.key, description: describe(breaches_ahead), clears_at: last_end(breaches_ahead)}
 
+accept_null:
+  # A paced window with no cap, or with a cap that leaves no allowance, has no parts to wait for.
+  - modulo(scaled, 100 - cap_pct)
+  - get value(rules.monthly_caps, account)
+
 bindings:
   folder: { variable: SPEND_CAP_DIR, default: ~/.systray-ai }
   clock: { variable: SPEND_CAP_NOW, input: now }

@@ -68,6 +68,7 @@ test.each([
   "if bonus / (income + 1) > 0.4 then 0 else 1",
   "if (debt / income > 0.4) = true then 0 else 1",
   "if {mean: mean(claims), bonus: bonus}.bonus > 5 then 0 else 1",
+  "if (if sum(claims) = null then null else debt) > 5 then 0 else 1",
   "claims[item > mean(claims)]",
   "lines[due > 0 and paid / due < 1]",
 ])("%s hangs on no null of its own making", (expression) => {
