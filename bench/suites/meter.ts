@@ -37,7 +37,8 @@ export async function run(): Promise<void> {
   // Bundled as the command is, and inside the checkout, where it finds its native library.
   const file = join(ROOT, "dist/bench/meter-once.cjs");
   const output = { file, format: "cjs" } as const;
-  await build({ input: join(ROOT, "bench/meter-once.ts"), platform: "node", external: "libsql", output });
+  const resolve = { mainFields: ["module", "main"] };
+  await build({ input: join(ROOT, "bench/meter-once.ts"), platform: "node", external: "libsql", resolve, output });
   const { meterOnce }: typeof import("../meter-once.ts") = createRequire(import.meta.url)(file);
   const script = `require(process.argv[1]).meterOnce(...process.argv.slice(2))
     .then((tokens) => console.log(JSON.stringify({ tokens, peakMb: ${PEAK_KB} / 1024 })))`;

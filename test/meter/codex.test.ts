@@ -266,7 +266,7 @@ test("only a failed turn is a verdict", async () => {
 test("skimming a line gives what parsing it gives", () => {
   const read = (text) => {
     const got = [];
-    readRolloutLine(Buffer.from(text), { onCount: (count) => got.push(count) });
+    readRolloutLine(Buffer.from(text), { onCount: (count) => got.push(count), onRecord: (record) => got.push(record) });
     return got;
   };
   const tokens = fc.tuple(fc.nat(), fc.oneof(fc.nat(), fc.double()), fc.nat()).map((counts) => usage(...counts));
@@ -276,6 +276,16 @@ test("skimming a line gives what parsing it gives", () => {
     fc.property(type, fc.option(info), fc.option(fc.jsonValue(), { nil: undefined }), (kind, value, rate_limits) => {
       const line = { timestamp: LONG_AGO, type: "event_msg", payload: { type: kind, info: value, rate_limits } };
       expect(read(JSON.stringify(line))).toEqual(read(` ${JSON.stringify(line)}`));
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+  const name = fc.constantFrom("a-1", "", "é", null);
+  fc.assert(
+    fc.property(fc.tuple(name, name, name, name), fc.tuple(tokens, tokens, tokens), (names, usages) => {
+      const keys = "thread_id turn_id response_id model usage turn_token_usage thread_token_usage".split(" ");
+      const payload = Object.fromEntries([...names, ...usages].map((value, index) => [keys[index], value]));
+      const text = JSON.stringify({ timestamp: LONG_AGO, ordinal: 1, type: "token_usage_record", payload });
+      expect(read(text)).toEqual(read(` ${text}`));
     }),
     { seed: 1, numRuns: 1000 },
   );

@@ -71,10 +71,14 @@ export function originOf(path: string): Origin | undefined {
 }
 
 const HEAD_BYTES = 128;
-const COUNT_BYTES = 1024;
+const SKIMMED_BYTES = 2048;
 const HEAD = /^\{"timestamp":"([\w:.+-]+)",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/;
 const USAGE = String.raw`\{"input_tokens":(\d{1,15}),"cached_input_tokens":(\d{1,15}),(?:"cache_write_input_tokens":(\d{1,15}),)?"output_tokens":(\d{1,15})[,}]`;
 const COUNT = new RegExp(String.raw`,"info":\{"total_token_usage":${USAGE}[^{]*"last_token_usage":${USAGE}`, "y");
+const RECORD = new RegExp(
+  String.raw`"thread_id":"([\w-]+)",(?:"\w+_id":"[\w-]*",)*?"response_id":"([\w-]+)","model":"([\w.:@/-]+)","usage":${USAGE}[^{]*"turn_token_usage":\{[^{]*"thread_token_usage":${USAGE}`,
+  "y",
+);
 const LIMITS = ',"rate_limits":';
 const WANTED = ["token_count", "token_usage_record", "turn_context"];
 
@@ -87,22 +91,35 @@ export interface RolloutReader {
 const countsAt = (found: RegExpExecArray, at: number): Counts =>
   counts(Number(found[at]), Number(found[at + 1]), Number(found[at + 2] ?? 0), Number(found[at + 3]));
 
-/** Line after line has the same limits, so the last that were parsed are kept. */
-let lastLimits: { readonly text: string; readonly parsed: JsonObject | undefined } = {
-  text: "null",
-  parsed: undefined,
-};
+/** Line after line ends in the same limits, so the last that were parsed are kept. */
+let known: { readonly ending: string; readonly limits: JsonObject | undefined } = { ending: "\n", limits: undefined };
 
-function skimCount(line: Buffer, head: RegExpExecArray): TokenCount | undefined {
-  const rest = line.length <= COUNT_BYTES ? line.toString("latin1", head[0].length) : "";
+function skimCount(rest: string, timestamp: string | undefined): TokenCount | undefined {
   COUNT.lastIndex = 0;
   const found = COUNT.exec(rest);
-  if (!found || !rest.endsWith("}}")) return undefined;
-  const limitsAt = rest.indexOf(LIMITS, COUNT.lastIndex);
-  const text = limitsAt < 0 ? "null" : rest.slice(limitsAt + LIMITS.length, -2);
-  if (text !== lastLimits.text) lastLimits = { text, parsed: parseJsonObject(text) };
-  if (!lastLimits.parsed && text !== "null") return undefined;
-  return { total: countsAt(found, 1), last: countsAt(found, 5), limits: lastLimits.parsed, timestamp: head[1] };
+  if (!found) return undefined;
+  if (rest.slice(-known.ending.length) !== known.ending) {
+    const ending = rest.slice(rest.indexOf(LIMITS, COUNT.lastIndex));
+    const text = ending.startsWith(LIMITS) && ending.endsWith("}}") ? ending.slice(LIMITS.length, -2) : "";
+    const limits = parseJsonObject(text);
+    if (!limits && text !== "null") return undefined;
+    known = { ending, limits };
+  }
+  return { total: countsAt(found, 1), last: countsAt(found, 5), limits: known.limits, timestamp };
+}
+
+function skimRecord(rest: string, timestamp: string | undefined): UsageRecord | undefined {
+  RECORD.lastIndex = 0;
+  const found = RECORD.exec(rest);
+  if (!found) return undefined;
+  return {
+    id: found[2],
+    thread: found[1],
+    model: found[3],
+    usage: countsAt(found, 4),
+    total: countsAt(found, 8),
+    timestamp,
+  };
 }
 
 /** Reads a rollout's line. Lines in Codex's own layout are skimmed from their start, and any other is parsed. */
@@ -110,10 +127,13 @@ export function readRolloutLine(line: Buffer, reader: RolloutReader): void {
   const head = HEAD.exec(line.toString("latin1", 0, HEAD_BYTES));
   const type = head?.[2] === "event_msg" ? head[3] : head?.[2];
   if (type === undefined ? !WANTED.some((one) => line.includes(one)) : !WANTED.includes(type)) return;
-  const skimmed = head && type === "token_count" ? skimCount(line, head) : undefined;
-  if (skimmed) {
-    reader.onCount(skimmed);
-    return;
+  if (head && line.length <= SKIMMED_BYTES) {
+    const rest = line.toString("latin1", head[0].length);
+    const count = type === "token_count" ? skimCount(rest, head[1]) : undefined;
+    const record = type === "token_usage_record" ? skimRecord(rest, head[1]) : undefined;
+    if (count) reader.onCount(count);
+    if (record) reader.onRecord?.(record);
+    if (count || record) return;
   }
 
   const entry = parseJsonObject(line);

@@ -11,7 +11,6 @@ import { Messages } from "../meter/messages.ts";
 import { isBefore, isTouched, type Run } from "../meter/source.ts";
 import type { SessionSource } from "../meter/unnamed.ts";
 import { ByModel, type Counts, countOf, KINDS, noCounts, reconcile, type Spend, size } from "../meter/usage.ts";
-import { sightingOf } from "../sightings.ts";
 import { codex } from "./agent.ts";
 import { resumesThread } from "./arguments.ts";
 import { codexHome, everyRollout, isRolloutOf } from "./home.ts";
@@ -24,6 +23,7 @@ import {
   type TokenCount,
   type UsageRecord,
 } from "./rollout.ts";
+import { RolloutShares } from "./shares.ts";
 import { type Parent, ThreadTotal } from "./thread.ts";
 
 /** A rollout that is not in a recent day's folder is sought in all of them on each poll at first, then seldom. */
@@ -54,6 +54,7 @@ export class CodexSource implements SessionSource {
   private readonly threads = new Map<string, Thread>();
   /** Rollouts that have been looked at, whether or not they are this run's. */
   private readonly examined = new Set<string>();
+  private readonly shares: RolloutShares;
   private readonly responses = new Messages();
   /** For a stream that names no thread. */
   private readonly nameless: Thread;
@@ -68,6 +69,7 @@ export class CodexSource implements SessionSource {
   constructor(run: Run) {
     this.run = run;
     this.home = codexHome(run);
+    this.shares = new RolloutShares(run.shares);
     this.nameless = this.newThread(noCounts());
   }
 
@@ -166,12 +168,7 @@ export class CodexSource implements SessionSource {
   private onCount(thread: Thread, count: TokenCount): void {
     const added = thread.total.logged(count);
     this.add(thread.totalled, thread.model, added);
-    if (!thread.total.isOwn(count)) return;
-    const { limits, timestamp } = count;
-    const sighting = limits && sightingOf({ timestamp, payload: { rate_limits: limits } }, "job");
-    if (sighting) this.run.shares.see(sighting);
-    // A line for a model's own bucket may be followed by one for the account's.
-    else if (size(added) > 0 && (limits?.limit_id ?? "codex") === "codex") this.run.shares.responded();
+    if (thread.total.isOwn(count)) this.shares.see(count, size(added) > 0);
   }
 
   private onRecord(id: string, thread: Thread, record: UsageRecord): void {
@@ -215,7 +212,11 @@ export class CodexSource implements SessionSource {
         thread.model = model;
       },
     };
-    const options = { onRestart: () => thread.total.restart(), onChange: this.run.report, lasting: true };
+    const onChange = (): void => {
+      this.shares.flush();
+      this.run.report();
+    };
+    const options = { onRestart: () => thread.total.restart(), onChange, lasting: true };
     thread.followers.set(path, new Follower(path, (line) => readRolloutLine(line, reader), options));
   }
 
@@ -256,6 +257,7 @@ export class CodexSource implements SessionSource {
     for (const { followers } of this.threads.values()) {
       for (const follower of followers.values()) last ? follower.finish() : follower.poll();
     }
+    this.shares.flush();
   }
 
   spends(): Spend[] {
