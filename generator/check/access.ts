@@ -4,7 +4,7 @@ import { type Binding, bind, choose, compare, FALSE, field, hold, integer, isLit
 import type { Expr } from "../ir/expr.ts";
 import { isNothing, type OrderedType } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
-import { PROPERTIES } from "./calendar.ts";
+import { isPlainRecord, unitOf } from "../ir/zoned.ts";
 import { conditionOf, logical } from "./condition.ts";
 import { expecting, sortOf, sortWords } from "./expect.ts";
 import { operand } from "./expression.ts";
@@ -12,6 +12,7 @@ import { narrow } from "./facts.ts";
 import { collect, itemAt, mapList, minItems, sizeOf } from "./loops.ts";
 import { nameFor, nullIf, strict } from "./nulls.ts";
 import { combine } from "./numbers.ts";
+import { propertiesOf } from "./properties.ts";
 import type { Operand, Scope } from "./scope.ts";
 import { asCount } from "./whole.ts";
 
@@ -19,17 +20,14 @@ import { asCount } from "./whole.ts";
 export function member(of: Expr, name: string, span: Span): Expr {
   const { type } = of;
   if (type.kind === "list") return strict([of], (items) => mapList(items, (item) => member(item, name, span)));
-  const names =
-    type.kind === "record"
-      ? type.fields.map((one) => one.name)
-      : type.kind === "temporal"
-        ? [...PROPERTIES[type.unit].keys()]
-        : [];
+  const unit = unitOf(type);
+  const properties = unit && propertiesOf(unit);
+  const names = isPlainRecord(type) ? type.fields.map((one) => one.name) : [...(properties?.keys() ?? [])];
   if (!names.includes(name) && !isNothing(type)) {
     const help = type.kind === "map" ? `write get value(map, ${JSON.stringify(name)})` : suggest(name, names);
     throw new Fault(span, `${type.name ?? sortWords(type)} has no field ${JSON.stringify(name)}`, help);
   }
-  const property = type.kind === "temporal" ? PROPERTIES[type.unit].get(name) : undefined;
+  const property = properties?.get(name);
   return strict([of], (value) => (property ? property(value, span) : field(value, names.indexOf(name))));
 }
 
@@ -74,7 +72,7 @@ export function filter(ast: Ast & { kind: "filter" }, scope: Scope): Expr {
   return strict([expecting(operand(ast.of, scope), "list")], (list) => {
     let position: Expr | undefined;
     const kept = collect(list, (item) => {
-      const names = item.type.kind === "record" ? item.type.fields.map(({ name }) => name) : [];
+      const names = isPlainRecord(item.type) ? item.type.fields.map(({ name }) => name) : [];
       const inner = names.reduce(
         (next, name) => next.bind(name, () => member(item, name, ast.span)),
         scope.bind("item", item),

@@ -2,13 +2,14 @@ import { Fault, type Span } from "../diagnostic.ts";
 import type { Arithmetic } from "../feel/ast.ts";
 import { op, text } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
-import { isNothing, TEXT, type TemporalUnit } from "../ir/type.ts";
-import { addMonths, asUnit, clockOf, daysOf, millisOf } from "./calendar.ts";
+import { isNothing, TEXT } from "../ir/type.ts";
+import { asUnit } from "./calendar.ts";
 import { sortOf, sortWords } from "./expect.ts";
 import { strict } from "./nulls.ts";
-import { asNumber, combine, divide, multiply, negate } from "./numbers.ts";
+import { asNumber, combine, divide, multiply } from "./numbers.ts";
 import { power } from "./powers.ts";
 import { round, roundBySize } from "./rounding.ts";
+import { momentRules } from "./time-arithmetic.ts";
 import { asTemporal } from "./whole.ts";
 
 /** Joins non-null texts. */
@@ -42,29 +43,7 @@ function define(left: string, operator: Arithmetic, right: string, rule: Rule): 
   }
 }
 
-function defineShift(unit: TemporalUnit, length: TemporalUnit, add: (a: Expr, b: Expr, span: Span) => Expr): void {
-  define(unit, "+", length, add);
-  define(unit, "-", length, (a, b, span) => add(a, negate(b), span));
-}
-
-const later = (a: Expr, b: Expr, span: Span): Expr => combine("add", millisOf(a, span), b, span);
-
-defineShift("instant", "duration", (a, b, span) => asUnit("instant", later(a, b, span)));
-defineShift("date", "duration", (a, b, span) => asUnit("date", daysOf(later(a, b, span), span)));
-defineShift("time", "duration", (a, b, span) => asUnit("time", clockOf(later(a, b, span), span)));
-defineShift("instant", "months", addMonths);
-defineShift("date", "months", addMonths);
-for (const [left, right] of [
-  ["date", "date"],
-  ["date", "instant"],
-  ["instant", "date"],
-  ["instant", "instant"],
-  ["time", "time"],
-] as const) {
-  define(left, "-", right, (a, b, span) =>
-    asUnit("duration", combine("subtract", millisOf(a, span), millisOf(b, span), span)),
-  );
-}
+for (const rule of momentRules()) define(...rule);
 for (const unit of ["duration", "months"] as const) {
   define(unit, "+", unit, (a, b, span) => asUnit(unit, combine("add", a, b, span)));
   define(unit, "-", unit, (a, b, span) => asUnit(unit, combine("subtract", a, b, span)));

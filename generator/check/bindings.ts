@@ -13,6 +13,7 @@ import {
   TEXT,
   type Type,
 } from "../ir/type.ts";
+import { isPlainRecord } from "../ir/zoned.ts";
 import type { SchemaReader } from "../load/schema.ts";
 import { child, items, type Member, members, type Node, textOf } from "../load/tree.ts";
 import { checkExpression } from "./body.ts";
@@ -27,7 +28,7 @@ const isEpoch = (type: Type): boolean => type.kind === "number" && type.excess =
 export function checkDocument({ name, node }: Member, schema: SchemaReader): Document {
   const content = notNull(schema.reference(child(node, "type") as Node));
   const modified = child(node, "modified");
-  const fields = content.kind === "record" ? content.fields : [];
+  const fields = isPlainRecord(content) ? content.fields : [];
   const modifiedField =
     modified && fields.findIndex((one) => one.name === textOf(modified) && one.type.nullable && isEpoch(one.type));
   if (modified && modifiedField === -1) {

@@ -1,26 +1,16 @@
-import { Fault, type Span } from "../diagnostic.ts";
-import { civil, DAY_MS, HOUR_MS, MINUTE_MS, parseTemporal, SECOND_MS, temporalType } from "../interpret/temporal.ts";
-import { type Binding, bind, choose, compare, hold, integer, literal, op, retype, share } from "../ir/build.ts";
-import { describeType } from "../ir/describe.ts";
+import type { Span } from "../diagnostic.ts";
+import { civil, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../interpret/temporal.ts";
+import { type Binding, bind, choose, compare, hold, integer, op, retype, share } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { numberType, type OrderedType, type TemporalUnit } from "../ir/type.ts";
 import { absolute, combine, ends, modulo, multiply, negate, quotient, spanning } from "./numbers.ts";
 
-// Dates and times on non-null operands, as integer arithmetic.
+// The calendar and the clock face, as integer arithmetic on non-null plain temporals. Offsets are in moments.ts.
 
 /** A whole number as a temporal. */
 export function asUnit(unit: TemporalUnit, count: Expr): Expr {
   const { min, max } = count.type as OrderedType;
   return retype(count, { kind: "temporal", nullable: count.type.nullable, unit, min, max });
-}
-
-export function temporalLiteral(text: string, units: readonly TemporalUnit[], span: Span): Expr {
-  for (const unit of units) {
-    const value = parseTemporal(unit, text);
-    if (value !== null) return literal(value, { ...temporalType(unit), min: value, max: value });
-  }
-  const wanted = units.map((unit) => describeType(temporalType(unit))).join(", or ");
-  throw new Fault(span, `${JSON.stringify(text)} is no valid date, time or duration here`, `write ${wanted}`);
 }
 
 const remainder = (count: Expr, by: number, span: Span): Expr => modulo(count, integer(by), span);
@@ -107,18 +97,41 @@ function towardZero(count: Expr, size: number, wrap: number | undefined, span: S
   });
 }
 
-type Property = (value: Expr, span: Span) => Expr;
+/** From Monday, which is 0. 1970-01-01 was a Thursday. */
+const daysIntoWeek = (days: Expr, span: Span): Expr => remainder(combine("add", days, integer(3), span), 7, span);
+
+/** From 1 January, which is 0. */
+function daysIntoYear(days: Expr, span: Span): Expr {
+  return share(days, "days", (held) => {
+    const newYear = epochDayOf(yearIn(packedDate(asUnit("date", held), span), span), integer(1), integer(1), span);
+    return remainder(combine("subtract", held, newYear, span), 366, span);
+  });
+}
+
+export const dayOfYear = (moment: Expr, span: Span): Expr =>
+  combine("add", daysIntoYear(daysOf(moment, span), span), integer(1), span);
+
+/** By ISO 8601: a week belongs to the year of its Thursday. */
+export function weekOfYear(moment: Expr, span: Span): Expr {
+  return share(daysOf(moment, span), "days", (days) => {
+    const thursday = combine("add", combine("subtract", days, daysIntoWeek(days, span), span), integer(3), span);
+    return combine("add", quotient(daysIntoYear(thursday, span), 7, span), integer(1), span);
+  });
+}
+
+export function lastDayOfMonth(moment: Expr, span: Span): Expr {
+  const months = share(packedDate(moment, span), "civil", (packed) => monthCount(packed, span));
+  const next = firstOfMonth(combine("add", months, integer(1), span), span);
+  return asUnit("date", combine("subtract", next, integer(1), span));
+}
+
+export type Property = (value: Expr, span: Span) => Expr;
 
 const DATE_PROPERTIES: [string, Property][] = [
   ["year", (value, span) => yearIn(packedDate(value, span), span)],
   ["month", (value, span) => monthIn(packedDate(value, span), span)],
   ["day", (value, span) => dayIn(packedDate(value, span), span)],
-  // 1970-01-01 was a Thursday.
-  [
-    "weekday",
-    (value, span) =>
-      combine("add", remainder(combine("add", daysOf(value, span), integer(3), span), 7, span), integer(1), span),
-  ],
+  ["weekday", (value, span) => combine("add", daysIntoWeek(daysOf(value, span), span), integer(1), span)],
 ];
 
 const clockPart =
@@ -136,7 +149,7 @@ const TIME_PROPERTIES: [string, Property][] = [
   ["second", clockPart(SECOND_MS, 60)],
 ];
 
-export const PROPERTIES: Readonly<Record<TemporalUnit, ReadonlyMap<string, Property>>> = {
+export const PLAIN_PROPERTIES: Readonly<Record<TemporalUnit, ReadonlyMap<string, Property>>> = {
   date: new Map(DATE_PROPERTIES),
   time: new Map(TIME_PROPERTIES),
   instant: new Map([...DATE_PROPERTIES, ...TIME_PROPERTIES]),

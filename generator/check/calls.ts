@@ -147,6 +147,7 @@ function builtinCall(ast: CallAst, builtin: Builtin, scope: Scope): Expr {
   return form.check(
     given.map((arg, index) => checkArgument(arg, parameterAt(form, index).kinds)),
     span,
+    scope.context,
   );
 }
 

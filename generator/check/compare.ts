@@ -28,10 +28,13 @@ import {
   type Type,
   type WideType,
 } from "../ir/type.ts";
+import { isZoned } from "../ir/zoned.ts";
 import { magnitudeLimit, WIDE_PLACES } from "../limits.ts";
 import { mismatch, sortOf, sortWords } from "./expect.ts";
 import { type Facts, NO_FACTS } from "./facts.ts";
 import { itemAt, sizeOf, someItem } from "./loops.ts";
+import { compareMoments } from "./moment-order.ts";
+import { readAsDate } from "./moment-text.ts";
 import { nameFor, takeApart } from "./nulls.ts";
 import { asNumber, multiply } from "./numbers.ts";
 import { ends, scaleOf, wideOver } from "./reach.ts";
@@ -85,6 +88,7 @@ function compareWide(op: Comparison, a: Expr, b: Expr, span: Span): Expr {
  * finer side is rounded the safe way.
  */
 export function compareOrdered(op: Comparison, a: Expr, b: Expr, span: Span): Expr {
+  if (isZoned(a.type) || isZoned(b.type)) return compareMoments(op, a, b, span);
   if (a.type.kind === "wide" || (b.type.kind === "wide" && b.kind !== "literal")) return compareWide(op, a, b, span);
   const [scale, other] = [heldScale(a.type), heldScale(b.type)];
   if (scale === other) return compare(op, a, b);
@@ -108,7 +112,7 @@ export function compareOrdered(op: Comparison, a: Expr, b: Expr, span: Span): Ex
 
 function equalNotNull(left: Expr, right: Expr, span: Span): Expr {
   const { type } = left;
-  if (hasRange(type)) return compareOrdered("=", left, right, span);
+  if (hasRange(type) || isZoned(type)) return compareOrdered("=", left, right, span);
   if (type.kind === "boolean" && right.kind === "literal") return right.value ? left : not(left);
   if (type.kind === "text" || type.kind === "boolean") return compare("=", left, right);
   if (type.kind === "map") throw new Fault(span, "maps cannot be compared", "compare get entries(...) of each");
@@ -134,7 +138,8 @@ function expectAlike(a: Type, b: Type, span: Span): void {
 }
 
 /** FEEL's `=`, which is never null: null equals null and nothing else. */
-export function equal(left: Expr, right: Expr, span: Span): Expr {
+export function equal(one: Expr, other: Expr, span: Span): Expr {
+  const [left, right] = [readAsDate(one, other.type), readAsDate(other, one.type)];
   expectAlike(left.type, right.type, span);
   const bindings: Binding[] = [];
   const [a, b] = [takeApart(left, bindings), takeApart(right, bindings)];
@@ -201,7 +206,14 @@ function refuseTypo({ type }: Expr, { expr, span, text }: Operand): void {
   }
 }
 
-export function comparison(op: Comparison, left: Operand, right: Operand): Condition {
+/** Nothing is learnt of text from the date that it stands for. */
+function beside(operand: Operand, other: Operand): Operand {
+  const expr = readAsDate(operand.expr, other.expr.type);
+  return expr === operand.expr ? operand : { ...operand, expr, text: "" };
+}
+
+export function comparison(op: Comparison, one: Operand, other: Operand): Condition {
+  const [left, right] = [beside(one, other), beside(other, one)];
   const { span } = right;
   const facts = { ifYes: factsOf(op, left, right), ifNo: factsOf(OPPOSITE[op], left, right) };
   if (op === "=" || op === "!=") {
@@ -213,7 +225,9 @@ export function comparison(op: Comparison, left: Operand, right: Operand): Condi
       : { yes: not(same), no: same, total: true, ...facts };
   }
   expectAlike(left.expr.type, right.expr.type, span);
-  const unordered = [left, right].find(({ expr }) => !hasRange(expr.type) && expr.type.kind !== "text");
+  const unordered = [left, right].find(
+    ({ expr }) => !hasRange(expr.type) && !isZoned(expr.type) && expr.type.kind !== "text",
+  );
   if (unordered) throw new Fault(span, `${op} cannot order ${sortWords(unordered.expr.type)}`, "use = or !=");
   const bindings: Binding[] = [];
   const [a, b] = [takeApart(left.expr, bindings), takeApart(right.expr, bindings)];

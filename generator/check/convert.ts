@@ -19,8 +19,10 @@ import {
   shapeOf,
   type Type,
 } from "../ir/type.ts";
+import { isZoned } from "../ir/zoned.ts";
 import { mismatch, sortOf, sortWords } from "./expect.ts";
 import { boundedList, mapList } from "./loops.ts";
+import { asZoned, joinZoned, outgrows } from "./moments.ts";
 import { nameFor, strict } from "./nulls.ts";
 import { ends, fitting, scaleOf, spanning, wideOver } from "./reach.ts";
 import { atScale, round } from "./rounding.ts";
@@ -37,6 +39,7 @@ const fieldNamed = (type: Type, name: string): Field | undefined =>
 function joinNotNull(all: readonly [Placed, ...Placed[]]): Type {
   const [{ type: first, span }] = all;
   if (all.every(({ type }) => type === first)) return first;
+  if (all.some(({ type }) => isZoned(type))) return joinZoned(all.map(({ type }) => type));
   switch (first.kind) {
     case "boolean":
       return { kind: "boolean", nullable: false };
@@ -126,6 +129,7 @@ function convertNotNull(value: Expr, to: Type, span: Span, strictly: boolean): E
     if (shapeOf(held.type) === shapeOf(item) && !losesPlaces(item, to.item)) return value;
     throw new Fault(span, "this map's items are held in another form", "give both maps the same type");
   }
+  if (isZoned(to)) return asZoned(value, to, span);
   if (to.kind !== "record") return value;
   const from = value.type as RecordType;
   const stray = from.fields.find(({ name }) => !fieldNamed(to, name));
@@ -153,7 +157,12 @@ function convertNotNull(value: Expr, to: Type, span: Span, strictly: boolean): E
 function reshape(expr: Expr, to: Type, span: Span, strictly: boolean): Expr {
   const converted = isNothing(expr.type) ? expr : strict([expr], (value) => convertNotNull(value, to, span, strictly));
   if (isNothing(converted.type)) return literal(someValue(to), to);
-  if (shapeOf(notNull(expr.type)) === shapeOf(notNull(to)) && !holdsNothing(expr.type) && !losesPlaces(expr.type, to))
+  if (
+    shapeOf(notNull(expr.type)) === shapeOf(notNull(to)) &&
+    !holdsNothing(expr.type) &&
+    !losesPlaces(expr.type, to) &&
+    !outgrows(expr.type, to)
+  )
     return to.nullable ? wrap(expr) : expr;
   const result = to.nullable ? wrap(converted) : converted;
   return expr.kind === "literal" && result.kind !== "literal"

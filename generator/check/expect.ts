@@ -20,6 +20,7 @@ const WORDS: Readonly<Record<Sort, string>> = {
 };
 
 export function sortOf(type: Type): Sort {
+  if (type.kind === "record") return type.zoning?.unit ?? "record";
   return type.kind === "temporal" ? type.unit : type.kind === "wide" ? "number" : type.kind;
 }
 

@@ -3,6 +3,7 @@ import { read } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { HitPolicy, Output, Row, Table } from "../ir/policy.ts";
 import { ANY_WIDE, isOrdered, listType, type Type, type Value } from "../ir/type.ts";
+import { isPlainRecord } from "../ir/zoned.ts";
 import { decodeNode } from "../load/schema.ts";
 import { items, type Node } from "../load/tree.ts";
 import { BUILTINS } from "./builtins/index.ts";
@@ -15,7 +16,7 @@ export function isMultiHit(hit: HitPolicy): boolean {
 export function aggregateOf(hit: HitPolicy, row: Type, rowCount: number, span: Span): Table["multi"] {
   const hits = { name: "hits", type: listType(row, rowCount) };
   const builtin = BUILTINS.get(hit.replace("COLLECT ", "").toLowerCase());
-  if (builtin && hit !== "COLLECT COUNT" && row.kind === "record") {
+  if (builtin && hit !== "COLLECT COUNT" && isPlainRecord(row)) {
     throw new Fault(span, `${hit} takes one output`, "remove the others, or use COLLECT");
   }
   return { hits, aggregate: builtin ? builtin[0].check([{ expr: read(hits), span, text: "" }], span) : read(hits) };
@@ -35,11 +36,14 @@ export function priorityOf(listed: Node | undefined, type: Type): readonly Value
   return items(listed).map((item) => decodeNode(item, { ...wide, nullable: true }, "this priority"));
 }
 
+/** Equal for equal scalars, and for times that are written alike. */
+const keyOf = (value: Value): Value => (Array.isArray(value) ? value.join() : value);
+
 /** The rows in the order in which they win or are listed. */
 export function rank(hit: HitPolicy, rows: readonly Row[], outputs: readonly Output[], span: Span): readonly Row[] {
   if (hit !== "PRIORITY" && hit !== "OUTPUT ORDER") return rows;
   const ranking = outputs.flatMap(({ priority }, index) =>
-    priority ? [{ index, places: new Map(priority.map((value, place) => [value, place])) }] : [],
+    priority ? [{ index, places: new Map(priority.map((value, place) => [keyOf(value), place])) }] : [],
   );
   if (ranking.length === 0) {
     throw new Fault(
@@ -53,7 +57,7 @@ export function rank(hit: HitPolicy, rows: readonly Row[], outputs: readonly Out
       const result = row.results[index] as { value: Expr; span: Span };
       if (result.value.kind !== "literal")
         throw new Fault(result.span, "a ranked output has to be a constant", "rank another output");
-      const place = places.get(result.value.value) ?? (result.value.value === null ? places.size : undefined);
+      const place = places.get(keyOf(result.value.value)) ?? (result.value.value === null ? places.size : undefined);
       if (place === undefined)
         throw new Fault(result.span, "this value has no place in the output's priority", "add it to the list");
       return place;

@@ -19,6 +19,7 @@ import { Definitions } from "./once.ts";
 import { plan } from "./plan.ts";
 import { type Context, Scope } from "./scope.ts";
 import type { NullWatch } from "./watch.ts";
+import { zonesNamed } from "./zone-rules.ts";
 
 /** The keys under which a policy declares names that expressions may use. */
 const NAMING_KEYS = new Set(["properties", "decisions", "functions", "parameters", "context", "documents", "for"]);
@@ -53,7 +54,7 @@ class PolicyChecker {
       faults,
       known,
       functions,
-      schema: new SchemaReader(data.schema, faults),
+      schema: new SchemaReader(data.schema, faults, zonesNamed([data.schema, data.decisions])),
       tables: [],
       hasNullSteps: false,
       watch,

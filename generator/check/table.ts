@@ -8,6 +8,7 @@ import { orNull, recordType, requiredField, type Type } from "../ir/type.ts";
 import { OTHERWISE, splitTable, type TableLine, wholeSpan } from "../load/table-text.ts";
 import { child, items, members, type Node, type Snippet, snippetOf, textOf } from "../load/tree.ts";
 import { setReader } from "./cell-set.ts";
+import { momentKey } from "./column-key.ts";
 import type { Condition } from "./compare.ts";
 import { unaryTests } from "./condition.ts";
 import { convert, join } from "./convert.ts";
@@ -39,10 +40,16 @@ function byText<T>(work: (source: Snippet) => T): (source: Snippet) => T {
   };
 }
 
-function checkColumn(source: Snippet, scope: Scope): { column: Column; checkCell(cell: Snippet): CheckedCell } {
+function checkColumn(
+  source: Snippet,
+  cells: () => readonly Snippet[],
+  scope: Scope,
+): { column: Column; checkCell(cell: Snippet): CheckedCell } {
   const { known } = scope.context;
   const ast = parseExpression(source, known);
-  const value = checkAs(ast, scope, undefined);
+  const whole = checkAs(ast, scope, undefined);
+  const key = momentKey(whole, ast.span, cells, scope);
+  const value = key ?? whole;
   const variable = { name: source.text, type: value.type };
   const subject = { expr: read(variable), span: ast.span, text: ast.text };
   const inner = scope.bind("?", subject.expr);
@@ -55,7 +62,7 @@ function checkColumn(source: Snippet, scope: Scope): { column: Column; checkCell
     return { condition, any, set: any ? undefined : setOf(condition.yes) };
   });
   return {
-    column: { label: source.text, variable, value, span: ast.span },
+    column: { label: source.text, variable, value, span: ast.span, ...(key && { exact: whole }) },
     checkCell(cell: Snippet): CheckedCell {
       const { condition, any, set } = checked(cell);
       return { condition, cell: { text: cell.text, test: condition.yes, set, any, span: wholeSpan(cell) } };
@@ -102,7 +109,9 @@ export function checkTable(node: Node, scope: Scope, declared: Type | undefined)
     const type = child(setting, "type");
     return type ? schema.reference(type) : names.length === 1 && !isMultiHit(hit) ? declared : undefined;
   });
-  const columns = faults.each(header.inputs, (source) => checkColumn(source, scope));
+  const columns = faults.each(header.inputs, (source, at) =>
+    checkColumn(source, () => lines.map(({ inputs }) => inputs[at] as Snippet), scope),
+  );
   const unreachable = unreachableNames(node, lines, scope);
 
   const constants = names.map(() => new Map<string, Expr>());

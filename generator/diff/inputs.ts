@@ -12,6 +12,7 @@ import {
   type Type,
   type WideType,
 } from "../ir/type.ts";
+import { isPlainRecord, unitOf } from "../ir/zoned.ts";
 import { WIDE_PLACES } from "../limits.ts";
 import type { MapSym, Sym } from "../solve/symbols.ts";
 import { type Term, times } from "../solve/term.ts";
@@ -50,7 +51,7 @@ function typeChanges(path: string, a: Type, b: Type, absent: readonly [string, s
     const full = describe(a, false) === describe(b, false);
     changes.push({ input: path, before: describe(a, full) + absent[0], after: describe(b, full) + absent[1] });
   }
-  if (a.kind === "record" && b.kind === "record") return [...changes, ...inputChanges(a.fields, b.fields, `${path}.`)];
+  if (isPlainRecord(a) && isPlainRecord(b)) return [...changes, ...inputChanges(a.fields, b.fields, `${path}.`)];
   return "item" in a && "item" in b ? [...changes, ...typeChanges(`${path}[]`, a.item, b.item)] : changes;
 }
 
@@ -100,7 +101,7 @@ function commonContent(a: Type, b: Type): Type | undefined {
   if (a.kind === "number" && b.kind === "number") return commonNumber(a, b);
   if (a.kind === "wide" && isNumeric(b)) return commonWithWide(b, a);
   if (b.kind === "wide" && isNumeric(a)) return commonWithWide(a, b);
-  if (a.kind === "temporal" && b.kind === "temporal") return a.unit === b.unit ? a : undefined;
+  if (unitOf(a) || unitOf(b)) return unitOf(a) === unitOf(b) ? a : undefined;
   if (a.kind === "text" && b.kind === "text") {
     const theirs = new Set(b.values ?? a.values);
     const values = (a.values ?? b.values)?.filter((text) => theirs.has(text));

@@ -53,6 +53,7 @@ export class Vocabulary {
     if (type.name) return type.name;
     switch (type.kind) {
       case "record":
+        if (type.zoning) return type.zoning.unit;
         return this.recordNames.get(shapeOf(notNull(type))) ?? hint;
       case "list":
       case "map":

@@ -3,6 +3,7 @@ import { wideOf } from "../interpret/wide.ts";
 import { decimalText } from "../ir/describe.ts";
 import type { Type, WideType } from "../ir/type.ts";
 import { wideText } from "../ir/wide.ts";
+import { isPlainRecord, unitOf } from "../ir/zoned.ts";
 import { fieldSchema, type Schema, typeSchema } from "./json-schema.ts";
 import { feelValue } from "./source.ts";
 import { type Tag, tag, textTag } from "./xml.ts";
@@ -17,7 +18,8 @@ const TEMPORALS = {
 
 /** The FEEL type that a type's values have. */
 export function feelType(type: Type): string {
-  if (type.kind === "temporal") return TEMPORALS[type.unit];
+  const unit = unitOf(type);
+  if (unit) return TEMPORALS[unit];
   if (type.kind === "wide") return "number";
   return type.kind === "text" ? "string" : type.kind === "number" || type.kind === "boolean" ? type.kind : "Any";
 }
@@ -59,13 +61,13 @@ export class ItemDefinitions {
 
   private item(element: string, name: string, type: Type, schema: Schema): Tag {
     const { properties, items, enum: listed, minimum, maximum, ...keywords } = schema;
-    if (type.kind === "temporal") delete keywords.format;
+    if (unitOf(type)) delete keywords.format;
     const attributes = {
       name,
       isCollection: type.kind === "list" ? "true" : undefined,
       "policygen:keywords": JSON.stringify(keywords),
     };
-    if (type.kind === "record") {
+    if (isPlainRecord(type)) {
       return tag(
         element,
         attributes,

@@ -44,6 +44,7 @@ function notNullSchema(type: Type): Schema {
     case "map":
       return { type: "object", additionalProperties: typeSchema(type.item), maxProperties: type.maxItems };
     case "record":
+      if (type.zoning) return { type: "string", format: FORMATS[type.zoning.unit] };
       return {
         type: "object",
         properties: Object.fromEntries(type.fields.map((field) => [field.name, fieldSchema(field)])),

@@ -11,6 +11,7 @@ import { decimalText } from "../ir/describe.ts";
 import type { Policy, Table } from "../ir/policy.ts";
 import type { Type, Value } from "../ir/type.ts";
 import { wideText } from "../ir/wide.ts";
+import { unitOf } from "../ir/zoned.ts";
 import { parseSources } from "../load/policy.ts";
 import { SchemaReader } from "../load/schema.ts";
 import { splitTable, type TableText } from "../load/table-text.ts";
@@ -23,7 +24,8 @@ export function feelValue(type: Type, value: Value): string {
   if (value === null || typeof value === "boolean") return String(value);
   if (typeof value === "string") return feelText(value);
   if (typeof value === "bigint") return wideText(value);
-  if (type.kind === "temporal") return `${CONSTRUCTORS[type.unit]}("${encode(type, value)}")`;
+  const unit = unitOf(type);
+  if (unit) return `${CONSTRUCTORS[unit]}("${encode(type, value)}")`;
   if (type.kind === "number") return decimalText(value as number, type.scale);
   const items = value as readonly Value[];
   if (type.kind === "list") return `[${items.map((item) => feelValue(type.item, item)).join(", ")}]`;

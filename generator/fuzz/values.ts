@@ -1,3 +1,4 @@
+import { isZoned, namesRead, wallType, type ZonedType } from "../ir/zoned.ts";
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { decode } from "../interpret/codec.ts";
@@ -86,6 +87,13 @@ function nearbyTime({ unit, min, max }: TemporalType, random: Random): number | 
   return value >= min && value <= max ? value : undefined;
 }
 
+function randomZoned(type: ZonedType, random: Random, hints: Hints): Value {
+  const wall = randomValue(wallType(type), random, hints);
+  const offset = random.pick([null, 0, 0, random.int(-56, 56) * 900, random.int(-86_399, 86_399)]);
+  const names = [...namesRead(type.zoning), ...(offset === null ? [] : ["Nowhere/Known"])];
+  return [wall, offset, names.length > 0 && random.chance(0.25) ? random.pick(names) : null];
+}
+
 /** A value of the type that leans toward ends, small numbers and `hints`. */
 export function randomValue(type: Type, random: Random, hints: Hints = {}): Value {
   if (type.nullable && (random.chance(0.15) || (type.kind === "text" && type.values?.length === 0))) return null;
@@ -112,6 +120,7 @@ export function randomValue(type: Type, random: Random, hints: Hints = {}): Valu
         ),
       );
     case "record":
+      if (isZoned(type)) return randomZoned(type, random, hints);
       return type.fields.map((field) => randomValue(field.type, random, hints));
   }
 }

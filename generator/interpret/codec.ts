@@ -2,7 +2,8 @@ import Big from "big.js";
 import { describeType } from "../ir/describe.ts";
 import type { Field, Json, NumberType, Type, Value, WideType } from "../ir/type.ts";
 import { mayBeTooLarge, TOO_LARGE } from "../ir/wide.ts";
-import { formatTemporal, parseTemporal } from "./temporal.ts";
+import { isZoned, type Zoned } from "../ir/zoned.ts";
+import { formatTemporal, formatZoned, parseTemporal, parseZoned } from "./temporal.ts";
 import { applyWide, doubleOf, wideOf } from "./wide.ts";
 
 /** An input that the policy's schema refuses. */
@@ -63,6 +64,7 @@ function decodeOrUndefined(type: Type, json: unknown, path: readonly (string | n
       return new Map(keys.map((key) => [key, decode(type.item, json[key], [...path, key])]));
     }
     case "record": {
+      if (isZoned(type)) return typeof json === "string" ? (parseZoned(type, json) ?? undefined) : undefined;
       if (!isObject(json)) return undefined;
       const strays = type.closed
         ? Object.keys(json).filter((key) => !type.fields.some(({ name }) => name === key))
@@ -156,6 +158,7 @@ function encodeWith(type: Type, value: Value, asInput: boolean): Json {
       return Object.fromEntries(entries.map(([key, item]) => [key, encodeWith(type.item, item, asInput)]));
     }
     case "record":
+      if (type.zoning) return formatZoned(type.zoning, value as Zoned, asInput);
       return encodeFields(type.fields, value as readonly Value[], asInput, asInput);
   }
 }

@@ -2,11 +2,13 @@ import { decimalText } from "../ir/describe.ts";
 import type { Comparison, Op } from "../ir/expr.ts";
 import type { OrderedType, TemporalType, Type, Value } from "../ir/type.ts";
 import { isWideOp, wideText } from "../ir/wide.ts";
+import { isZoned } from "../ir/zoned.ts";
 import { compareText } from "./codec.ts";
 import { divideHalfEven, floorDivide } from "./integers.ts";
 import { murmur3 } from "./murmur.ts";
-import { civil, epochDay, formatTemporal, parseTemporal } from "./temporal.ts";
+import { civil, epochDay, formatTemporal, parseTemporal, parseZoned } from "./temporal.ts";
 import { applyWide } from "./wide.ts";
+import { stretchAt } from "./zones.ts";
 
 export { divideHalfEven, floorDivide };
 
@@ -79,13 +81,15 @@ export function applyOp(op: Op, args: readonly Value[], type: Type, operand: Typ
       return ordered.kind === "number" ? decimalText(a, ordered.scale) : formatTemporal(ordered.unit, a);
     }
     case "parse":
-      return parseTemporal((type as TemporalType).unit, text);
+      return isZoned(type) ? parseZoned(type, text) : parseTemporal((type as TemporalType).unit, text);
     case "civilDate": {
       const { year, month, day } = civil(a);
       return year * 10_000 + month * 100 + day;
     }
     case "epochDay":
       return epochDay(a, b, c);
+    case "zoneOffset":
+      return stretchAt(text, b).offset;
     case "size":
       return list.length;
     case "at":

@@ -1,4 +1,5 @@
-import type { TemporalType, TemporalUnit } from "../ir/type.ts";
+import type { TemporalType, TemporalUnit, Type } from "../ir/type.ts";
+import { namesRead, type Suffix, type Zoned, type ZonedType, type Zoning, zonedType } from "../ir/zoned.ts";
 
 export const SECOND_MS = 1000;
 export const MINUTE_MS = 60_000;
@@ -7,7 +8,7 @@ export const DAY_MS = 86_400_000;
 /** The last millisecond of year 9999. */
 export const MAX_EPOCH_MS = 253_402_300_799_999;
 const FIRST_DAY = -719_162;
-const DAYS_IN_400_YEARS = 146_097;
+export const DAYS_IN_400_YEARS = 146_097;
 const MAX_DURATION_MS = 25 * DAYS_IN_400_YEARS * DAY_MS;
 
 const RANGES: Readonly<Record<TemporalUnit, readonly [number, number]>> = {
@@ -18,10 +19,17 @@ const RANGES: Readonly<Record<TemporalUnit, readonly [number, number]>> = {
   months: [-120_000, 120_000],
 };
 
-/** The type of an input. */
+/** Every value that an input may have, as a plain count. */
 export function temporalType(unit: TemporalUnit): TemporalType {
   const [min, max] = RANGES[unit];
   return { kind: "temporal", nullable: false, unit, min, max };
+}
+
+/** The type of an input, in a policy that names these zones. */
+export function inputType(unit: TemporalUnit, zones: readonly string[]): Type {
+  if (unit !== "time" && unit !== "instant") return temporalType(unit);
+  const suffixes: Suffix[] = unit === "time" ? ["none", "offset", "both"] : ["none", "offset", "zone", "both"];
+  return zonedType({ unit, suffixes, zones }, temporalType(unit));
 }
 
 const floorMod = (a: number, b: number): number => a - Math.floor(a / b) * b;
@@ -69,31 +77,51 @@ export function formatTemporal(unit: TemporalUnit, value: number): string {
   }
 }
 
+function formatOffset(seconds: number): string {
+  return seconds === 0 ? "Z" : (seconds < 0 ? "-" : "+") + formatTime(Math.abs(seconds) * 1000).replace(/:00$/, "");
+}
+
+/** A result has its offset, or failing that its zone's name. An input is spelled so that it reads back whole. */
+export function formatZoned(zoning: Zoning, [wall, offset, zone]: Zoned, asInput = false): string {
+  const reading = formatTemporal(zoning.unit, wall).replace("Z", "");
+  if (offset !== null) return reading + formatOffset(offset) + (asInput && zone !== null ? `[${zone}]` : "");
+  if (zone === null) return reading;
+  // The solver may think of a name that is not read alone. It has no rules, so it stands for UTC.
+  return asInput && !namesRead(zoning).includes(zone) ? `${reading}Z[${zone}]` : `${reading}@${zone}`;
+}
+
 const millis = (fraction = ""): number => Number(fraction.padEnd(3, "0").slice(0, 3));
 
 function parseDate(text: string): number {
-  const [year = 0, month = 0, day = 0] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(text)?.slice(1).map(Number) ?? [];
+  const [year = 0, month = 0, day = 0] = /^(-?\d{4,9})-(\d\d)-(\d\d)$/.exec(text)?.slice(1).map(Number) ?? [];
   const days = epochDay(year, month, day);
-  return year > 0 && formatDate(days) === text ? days : Number.NaN;
+  return formatDate(days) === text ? days : Number.NaN;
 }
 
-/** Milliseconds from midnight UTC, which a zone can move outside the day. */
-function parseClock(text: string): number {
-  const match = /^([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(?:\.(\d+))?(?:Z|([+-])([01]\d|2[0-3]):([0-5]\d))?$/.exec(text);
-  if (!match) return Number.NaN;
-  const [, hour, minute, second, fraction, sign, zoneHour = 0, zoneMinute = 0] = match;
-  const offset = (Number(zoneHour) * HOUR_MS + Number(zoneMinute) * MINUTE_MS) * (sign === "-" ? -1 : 1);
-  return Number(hour) * HOUR_MS + Number(minute) * MINUTE_MS + Number(second) * SECOND_MS + millis(fraction) - offset;
+const CLOCK = String.raw`([01]\d|2[0-3]):([0-5]\d)`;
+const NAME = String.raw`([A-Za-z][\w/+:-]*)`;
+const ZONED = new RegExp(
+  String.raw`^(?:([-\d]+)T)?${CLOCK}(?::([0-5]\d)(?:\.(\d+))?)?(Z|([+-])${CLOCK}(?::([0-5]\d))?)?(?:@${NAME}|\[${NAME}\])?$`,
+);
+
+const secondsOf = (hours = "0", minutes = "0", seconds = "0"): number =>
+  (Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds);
+
+/** Any year and any zone name. */
+export function spelledZoned(unit: Zoning["unit"], text: string): Zoned | null {
+  const [whole, date, hour, minute, second, fraction, offset, sign, ...rest] = ZONED.exec(text) ?? [];
+  if (!whole || (date === undefined) !== (unit === "time")) return null;
+  const [hours, minutes, seconds, after, bracketed] = rest;
+  const wall = (date ? parseDate(date) : 0) * DAY_MS + secondsOf(hour, minute, second) * SECOND_MS + millis(fraction);
+  const east = secondsOf(hours, minutes, seconds) * (sign === "-" ? -1 : 1) + 0;
+  return Number.isNaN(wall) ? null : [wall, offset ? east : null, after ?? bracketed ?? null];
 }
 
-function parseUnchecked(unit: TemporalUnit, text: string): number {
+/** A date or duration of any size, or NaN. */
+export function spelledCount(unit: Exclude<TemporalUnit, Zoning["unit"]>, text: string): number {
   switch (unit) {
     case "date":
       return parseDate(text);
-    case "time":
-      return floorMod(parseClock(text), DAY_MS);
-    case "instant":
-      return text[10] === "T" ? parseDate(text.slice(0, 10)) * DAY_MS + parseClock(text.slice(11)) : Number.NaN;
     case "months": {
       const [whole, sign, years = 0, months = 0] = /^(-?)P(?=.)(?:(\d{1,15})Y)?(?:(\d{1,15})M)?$/.exec(text) ?? [];
       return whole ? (Number(years) * 12 + Number(months)) * (sign ? -1 : 1) : Number.NaN;
@@ -108,8 +136,26 @@ function parseUnchecked(unit: TemporalUnit, text: string): number {
   }
 }
 
-export function parseTemporal(unit: TemporalUnit, text: string): number | null {
-  const value = parseUnchecked(unit, text);
+function withinRange(unit: TemporalUnit, value: number): boolean {
   const [min, max] = RANGES[unit];
-  return value >= min && value <= max ? value + 0 : null;
+  return value >= min && value <= max;
+}
+
+/** Null where an input of this type is refused. */
+export function parseZoned({ zoning }: ZonedType, text: string): Zoned | null {
+  const value = spelledZoned(zoning.unit, text);
+  if (!value) return null;
+  const [wall, offset, zone] = value;
+  const isPlaced = offset !== null || zone === null || namesRead(zoning).includes(zone);
+  return isPlaced && withinRange(zoning.unit, wall) ? value : null;
+}
+
+/** Null where the text is no such count. A plain time has no suffix, and a plain instant is in UTC. */
+export function parseTemporal(unit: TemporalUnit, text: string): number | null {
+  if (unit === "time" || unit === "instant") {
+    const [wall = null, offset, zone] = spelledZoned(unit, text) ?? [];
+    return offset === (unit === "time" ? null : 0) && zone === null ? wall : null;
+  }
+  const value = spelledCount(unit, text);
+  return withinRange(unit, value) ? value + 0 : null;
 }

@@ -1,5 +1,6 @@
 import { MAX_SCALE } from "../limits.ts";
 import { type Field, isNumeric, type TemporalUnit, type Type, type WideType } from "./type.ts";
+import { isPlainRecord, type Zoning } from "./zoned.ts";
 
 /** A scaled integer as plain decimal text, with no trailing zeros. */
 export function decimalText(units: number | bigint, scale: number): string {
@@ -15,6 +16,12 @@ const TEMPORALS: Record<TemporalUnit, string> = {
   duration: "a days and time duration such as P1DT2H",
   months: "a years and months duration such as P1Y2M",
 };
+
+function describeZoned({ unit, zones }: Zoning): string {
+  const aside =
+    unit === "instant" && zones.length > 0 ? " (a zone that the policy does not name needs its offset)" : "";
+  return TEMPORALS[unit] + aside;
+}
 
 const MAX_VALUES_SHOWN = 12;
 
@@ -52,7 +59,7 @@ function describeNotNull(type: Type): string {
     case "map":
       return `an object of at most ${type.maxItems} keys`;
     case "record":
-      return "an object";
+      return type.zoning ? describeZoned(type.zoning) : "an object";
   }
 }
 
@@ -70,8 +77,8 @@ export function describeFields(fields: readonly Field[], prefix = ""): { path: s
     const describe = (one: Type): string =>
       describeType(one) +
       (isNumeric(one) && one.scale > 0 && one.scale <= MAX_SCALE ? ` (to ${decimalText(1, one.scale)})` : "");
-    const holds = describe(type) + (mark && inner.kind !== "record" ? `; each is ${describe(inner)}` : "");
-    const below = inner.kind === "record" ? describeFields(inner.fields, `${prefix}${name}${mark}.`) : [];
+    const holds = describe(type) + (mark && !isPlainRecord(inner) ? `; each is ${describe(inner)}` : "");
+    const below = isPlainRecord(inner) ? describeFields(inner.fields, `${prefix}${name}${mark}.`) : [];
     return [{ path: prefix + name, field, holds }, ...below];
   });
 }

@@ -57,12 +57,14 @@ export type Op =
   | "quote"
   /** A number or temporal as text, by its operand's type: plain decimal with no trailing zeros, or ISO 8601. */
   | "format"
-  /** Text as a temporal of the result's unit, or null where an input of that unit would be refused. */
+  /** Text as a date, time or duration of the result's type, or null where an input of that type would be refused. */
   | "parse"
   /** Days since the epoch as `year * 10000 + month * 100 + day`. The year may be negative. */
   | "civilDate"
   /** (year, month from 1 to 12, day) as days since the epoch. A day past the month's end runs into the next. */
   | "epochDay"
+  /** (zone, instant): its offset in seconds. The zone is one that its type lists. Lowering spells this in the others. */
+  | "zoneOffset"
   /** The number of items in a list. */
   | "size"
   /** (list, index from 0) */

@@ -1,5 +1,6 @@
 import { WIDE_PLACES } from "../limits.ts";
 import type { FormatName } from "../pattern/formats.ts";
+import type { Zoning } from "./zoned.ts";
 
 /**
  * A value as the compiler holds it. Numbers, dates, times and durations are integers (see their types),
@@ -48,8 +49,8 @@ export interface WideType extends Common {
 }
 
 /**
- * ISO 8601 text outside, an integer inside: `date` in days since 1970-01-01, `time` in milliseconds since midnight
- * UTC, `instant` in milliseconds since the epoch, `duration` in milliseconds and `months` in months.
+ * ISO 8601 text outside, an integer inside: `date` in days since 1970-01-01, `time` in milliseconds since midnight,
+ * `instant` in milliseconds since the epoch, `duration` in milliseconds and `months` in months. See also zoned.ts.
  */
 export type TemporalUnit = "date" | "time" | "instant" | "duration" | "months";
 
@@ -102,6 +103,8 @@ export interface RecordType extends Common {
   readonly fields: readonly Field[];
   /** Whether an input with an unknown key is refused. Otherwise such keys are ignored. */
   readonly closed: boolean;
+  /** Set on a time, or a date and time, that is held with its offset. */
+  readonly zoning?: Zoning | undefined;
 }
 
 /** A field of a record, or an input. */
@@ -188,6 +191,7 @@ export function shapeOf(type: Type): string {
     case "map":
       return `${type.kind}<${shapeOf(type.item)}>${mark}`;
     case "record":
+      if (type.zoning) return `zoned ${type.zoning.unit}${mark}`;
       return `{${type.fields.map((field) => `${JSON.stringify(field.name)}:${shapeOf(field.type)}`).join(",")}}${mark}`;
   }
 }

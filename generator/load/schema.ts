@@ -1,7 +1,7 @@
 import validateTypes from "validator:types";
 import { AlreadyReported, Fault, type Faults, suggest } from "../diagnostic.ts";
 import { decode, InputError } from "../interpret/codec.ts";
-import { temporalType } from "../interpret/temporal.ts";
+import { inputType } from "../interpret/temporal.ts";
 import {
   BOOLEAN,
   type Field,
@@ -57,12 +57,15 @@ export function decodeNode(node: Node, type: Type, what: string): Value {
 
 /** Turns JSON Schema into types. */
 export class SchemaReader {
+  /** The time zones that the policy names, which its inputs may therefore name without an offset. */
+  readonly zones: readonly string[];
   private readonly definitions: ReadonlyMap<string, Member>;
   private readonly known = new Map<string, Type | "reading" | "faulty">();
   private readonly faults: Faults;
   private depth = 0;
 
-  constructor(root: Node, faults: Faults) {
+  constructor(root: Node, faults: Faults, zones: readonly string[] = []) {
+    this.zones = zones;
     this.definitions = new Map(members(child(root, "$defs")).map((member) => [member.name, member]));
     this.faults = faults;
     faults.attempt(() => allowOnly(root, ["$defs", "type", "properties", "required", "additionalProperties"], "here"));
@@ -183,7 +186,7 @@ export class SchemaReader {
       allowOnly(node, ["type", "format"], "beside a format");
       const unit = UNITS[textOf(format) ?? ""];
       if (!unit) throw new Fault(format.span, "this format is for numbers", 'write "type": "number"');
-      return temporalType(unit);
+      return inputType(unit, this.zones);
     }
     if (kind === "array") {
       const item = child(node, "items");

@@ -4,6 +4,7 @@ import type { Func } from "../ir/policy.ts";
 import { BOOLEAN, isScalar, notNull, type Type } from "../ir/type.ts";
 import type { Constant, Procedure, Statement, Term } from "./program.ts";
 import { Repeats } from "./repeats.ts";
+import { expandZoneOffset } from "./zones.ts";
 
 /** Where a value goes. */
 type Sink =
@@ -325,11 +326,13 @@ class Flattener {
         return this.junction(expr, out);
       case "let":
         return this.withLet(expr, out, (body, block) => this.retyped(this.term(body, block), expr.type));
+      case "op":
+        if (expr.op === "zoneOffset") return this.term(expandZoneOffset(expr), out);
+        return { ...expr, op: expr.op, args: expr.args.map((arg) => this.term(arg, out)) };
       case "call":
       case "document":
       case "record":
       case "list":
-      case "op":
         if (expr.kind === "call") this.calls.add(expr.func);
         this.readsDocuments ||= expr.kind === "document";
         return { ...expr, args: expr.args.map((arg) => this.term(arg, out)) };

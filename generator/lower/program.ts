@@ -8,6 +8,7 @@ import type {
   Logic,
   MakeList,
   MakeRecord,
+  Op,
   Read,
   ReadDocument,
   Variable,
@@ -24,6 +25,11 @@ export interface Constant {
   readonly value: Value;
 }
 
+/** A step that each target spells for itself. */
+export interface Primitive extends Apply<Term> {
+  readonly op: Exclude<Op, "zoneOffset">;
+}
+
 /**
  * An expression that every target can write in one piece. A `literal` is a scalar, or the null of any nullable
  * type; its type is nullable only if it is null. An `if` appears only for targets that ask for conditionals.
@@ -36,7 +42,7 @@ export type Term =
   | MakeRecord<Term>
   | MakeList<Term>
   | Call<Term>
-  | Apply<Term>
+  | Primitive
   | Compare<Term>
   | Logic<Term>
   | Choice<Term>

@@ -251,9 +251,9 @@ const CASES: [string, unknown, [object, unknown][]][] = [
     ],
   ],
   [
-    "instants are printed in UTC",
+    "an instant keeps its offset",
     "moment + wait",
-    [[{ moment: "2026-01-01T00:30:00+01:00", wait: "PT90M0.25S" }, "2026-01-01T01:00:00.250Z"]],
+    [[{ moment: "2026-01-01T00:30:00+01:00", wait: "PT90M0.25S" }, "2026-01-01T02:00:00.250+01:00"]],
   ],
   ["times wrap at midnight", "clock + wait", [[{ clock: "23:30:00", wait: "PT1H" }, "00:30:00"]]],
   [

@@ -3,7 +3,7 @@ import type { Expr } from "../../ir/expr.ts";
 import { MAX_SCALE } from "../../limits.ts";
 import { strict } from "../nulls.ts";
 import { scaleOf } from "../numbers.ts";
-import type { Operand } from "../scope.ts";
+import type { Context, Operand } from "../scope.ts";
 import { type Kind, type ParameterKinds, type Signature, signature } from "./signature.ts";
 
 /** The caller has checked them against the signature, so the operands that it requires are there. */
@@ -11,13 +11,17 @@ export type Operands = readonly [Operand, Operand, Operand, ...Operand[]];
 
 /** One way to call a function. */
 export interface Form extends Signature {
-  check(args: readonly Operand[], span: Span): Expr;
+  check(args: readonly Operand[], span: Span, context?: Context): Expr;
 }
 
 /** A call takes the first form that its arguments fit. */
 export type Builtin = readonly [Form, ...Form[]];
 
-export function builtin(takes: ParameterKinds, gives: Kind, check: (args: Operands, span: Span) => Expr): Builtin {
+export function builtin(
+  takes: ParameterKinds,
+  gives: Kind,
+  check: (args: Operands, span: Span, context?: Context) => Expr,
+): Builtin {
   return [{ ...signature(takes, gives), check }];
 }
 

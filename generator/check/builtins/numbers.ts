@@ -2,7 +2,6 @@ import type { Span } from "../../diagnostic.ts";
 import {
   type Binding,
   bind,
-  compare,
   hold,
   integer,
   isNull,
@@ -17,7 +16,7 @@ import {
 import type { Expr } from "../../ir/expr.ts";
 import { isNothing, isNumeric, notNull, type OrderedType } from "../../ir/type.ts";
 import { asUnit } from "../calendar.ts";
-import { equal } from "../compare.ts";
+import { compareOrdered, equal } from "../compare.ts";
 import { branch, convert, join } from "../convert.ts";
 import type { Sort } from "../expect.ts";
 import { foldList, isEmptyList, itemAt, itemType, maxItems, sizeOf, someItem } from "../loops.ts";
@@ -75,10 +74,13 @@ export function aggregate(
 function extreme(name: "least" | "greatest"): Builtin {
   const pick = (a: Expr, b: Expr, span: Span): Expr => {
     if (isNumeric(a.type)) return combine(name, a, b, span);
-    if (a.type.kind === "temporal") return asUnit(a.type.unit, combine(name, a, b, span));
+    if (a.type.kind === "temporal" && b.type.kind === "temporal") return asUnit(a.type.unit, combine(name, a, b, span));
     const bindings: Binding[] = [];
     const [first, second] = [hold(bindings, a), hold(bindings, b)];
-    return bind(bindings, branch(compare(name === "least" ? "<=" : ">=", first, second), first, second, span));
+    return bind(
+      bindings,
+      branch(compareOrdered(name === "least" ? "<=" : ">=", first, second, span), first, second, span),
+    );
   };
   return aggregate(
     ["number", "text", "date", "time", "instant", "duration", "months"],

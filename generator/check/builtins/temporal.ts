@@ -1,108 +1,262 @@
 import { Fault, type Span } from "../../diagnostic.ts";
-import { temporalType } from "../../interpret/temporal.ts";
-import { type Binding, bind, compare, hold, integer, op, or, retype, text, unwrap } from "../../ir/build.ts";
+import { HOUR_MS, MINUTE_MS, SECOND_MS, spelledCount, spelledZoned, temporalType } from "../../interpret/temporal.ts";
+import {
+  and,
+  type Binding,
+  bind,
+  choose,
+  compare,
+  FALSE,
+  hold,
+  integer,
+  isLiteral,
+  literal,
+  NULL,
+  not,
+  op,
+  or,
+  retype,
+  share,
+  text,
+  unwrap,
+  wrap,
+} from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
-import { numberType, orNull, type TemporalUnit } from "../../ir/type.ts";
+import { isNothing, numberType, type OrderedType, TEXT, type TemporalUnit, type TextType } from "../../ir/type.ts";
+import { OFFSET_SECONDS, type Suffix, unitOf } from "../../ir/zoned.ts";
+import { concat } from "../arithmetic.ts";
 import {
   asUnit,
-  clockOf,
+  dayOfYear,
   daysOf,
   epochDayOf,
-  millisOf,
+  lastDayOfMonth,
   monthsBetween,
-  PROPERTIES,
-  temporalLiteral,
+  PLAIN_PROPERTIES,
+  weekOfYear,
 } from "../calendar.ts";
+import { equal } from "../compare.ts";
 import { makeList } from "../convert.ts";
+import { sortOf } from "../expect.ts";
 import { itemAt } from "../loops.ts";
-import { nullIf } from "../nulls.ts";
-import { combine, ends, spanning } from "../numbers.ts";
-import { atScale } from "../rounding.ts";
-import { asTemporal } from "../whole.ts";
-import { type Builtin, simple } from "./builtin.ts";
+import { writtenAlike } from "../moment-order.ts";
+import { MAX_OFFSET_SECONDS, parsed, temporalLiteral } from "../moment-text.ts";
+import { atOffset, inZone, makeZoned, NO_OFFSET, NO_ZONE, onDate, timeOf, utcOf, wallOf } from "../moments.ts";
+import { nameFor, nullIf, strict, takeApart } from "../nulls.ts";
+import { absolute, combine, ends, modulo, multiply, quotient, spanning } from "../numbers.ts";
+import { atScale, round } from "../rounding.ts";
+import type { Operand } from "../scope.ts";
+import { asCount, asTemporal } from "../whole.ts";
+import { expectZone } from "../zone-rules.ts";
+import { type Builtin, builtin, simple } from "./builtin.ts";
+
+const MAX_YEAR = 999_999_999;
+const DATE_LENGTH = "2026-08-06".length;
 
 /** A constant is checked now; other text gives null if it is no such value. */
-function fromText(value: Expr, unit: TemporalUnit, span: Span): Expr {
-  if (value.kind === "literal") return temporalLiteral(String(value.value), [unit], span);
-  return op("parse", orNull(temporalType(unit)), value);
+function fromText(value: Expr, unit: TemporalUnit, zones: readonly string[], span: Span): Expr {
+  if (value.kind !== "literal") return parsed(value, unit, zones);
+  const written = String(value.value);
+  const constant = temporalLiteral(written, [unit], span);
+  if (!/(Z|[+-]\d\d:\d\d)@/.test(written)) return constant;
+  throw new Fault(
+    span,
+    "FEEL gives null for text with both an offset and @zone",
+    `keep one of them, or write @"${written}"`,
+  );
 }
 
-function fromNumbers(numbers: readonly Expr[], span: Span): Expr {
-  const bindings: Binding[] = [];
-  const parts = (
-    [
-      ["year", 9999],
-      ["month", 12],
-      ["day", 31],
-    ] as const
-  ).map(([name, max], index) => {
-    const value = hold(bindings, numbers[index] as Expr, name);
-    const outside = or([compare("<", value, integer(1)), compare(">", value, integer(max))]);
-    return { outside, value: retype(value, numberType(1, max)) };
+/** A conversion from text, which may name any of the policy's zones. */
+const ofText = (unit: TemporalUnit, read = fromText): Builtin =>
+  builtin({ from: "text" }, unit, ([{ expr }], span, context) =>
+    strict([expr], (value) => read(value, unit, context?.schema.zones ?? [], span)),
+  );
+
+/** A date alone stands for its midnight. */
+function instantFromText(value: Expr, unit: TemporalUnit, zones: readonly string[], span: Span): Expr {
+  const whole = share(value, nameFor(value), (written) => {
+    const isDate =
+      written.kind === "literal"
+        ? literal(!Number.isNaN(spelledCount("date", String(written.value))), FALSE.type)
+        : compare("=", op("textLength", numberType(0, 2 ** 31), written), integer(DATE_LENGTH));
+    return choose(isDate, concat([written, text("T00:00:00")]), written, TEXT);
   });
-  const [year, month, day] = parts.map(({ value }) => value) as [Expr, Expr, Expr];
-  const valid = (): Expr => {
-    const inner: Binding[] = [];
-    const date = hold(inner, retype(epochDayOf(year, month, day, span), temporalType("date")), "date");
-    const ranOver = compare("!=", PROPERTIES.date.get("day")?.(date, span) as Expr, day);
-    return bind(
-      inner,
-      nullIf(ranOver, () => date),
-    );
-  };
-  return bind(bindings, nullIf(or(parts.map(({ outside }) => outside)), valid));
+  return fromText(whole, unit, zones, span);
 }
 
-const dateOf = simple({ from: ["text", "date", "instant"] }, "date", (span, value) =>
-  value.type.kind === "text" ? fromText(value, "date", span) : asUnit("date", daysOf(value, span)),
-);
+/** Years and months if the text surely counts those: by its possible values, or by how it is put together. */
+function durationUnit(value: Expr): "duration" | "months" {
+  const listed = (value.type as TextType).values;
+  const pieces = value.kind === "op" && value.op === "concat" ? value.args : [];
+  const outline = pieces.map((piece) => (piece.kind === "literal" ? piece.value : "1")).join("");
+  const isMonths = (written: string): boolean => !Number.isNaN(spelledCount("months", written));
+  return (listed ?? [outline]).every(isMonths) ? "months" : "duration";
+}
 
-const instantOfText = simple({ from: "text" }, "instant", (span, value) => {
-  const isDate = value.kind === "literal" && String(value.value).length === 10;
-  return isDate ? asUnit("instant", millisOf(fromText(value, "date", span), span)) : fromText(value, "instant", span);
-});
+/** Null where a part is outside its bounds, and else what `use` makes of them. */
+function fromParts(
+  parts: readonly (readonly [name: string, value: Expr, min: number, max: number])[],
+  use: (...values: [Expr, Expr, Expr]) => Expr,
+): Expr {
+  const bindings: Binding[] = [];
+  const bounded = parts.map(([name, given, min, max]) => {
+    const value = hold(bindings, given, name);
+    const own = value.type as OrderedType;
+    const outside = or([
+      own.min < min ? compare("<", value, integer(min)) : FALSE,
+      own.max > max ? compare(">", value, integer(max)) : FALSE,
+    ]);
+    const within = (end: number): number => Math.min(Math.max(end, min), max);
+    return { outside, value: retype(value, numberType(within(own.min), within(own.max))) };
+  });
+  const values = bounded.map(({ value }) => value) as [Expr, Expr, Expr];
+  return bind(
+    bindings,
+    nullIf(or(bounded.map(({ outside }) => outside)), () => use(...values)),
+  );
+}
 
-const instantOfParts = simple({ date: ["date", "instant"], time: "time" }, "instant", (span, date, time) =>
-  asUnit("instant", combine("add", millisOf(asUnit("date", daysOf(date, span)), span), time, span)),
-);
+function dateFromNumbers(span: Span, year: Expr, month: Expr, day: Expr): Expr {
+  // A year that is worked out stays within those of an input, so that the date fits wherever an input does.
+  const [first, last] = year.kind === "literal" ? [-MAX_YEAR, MAX_YEAR] : [1, 9999];
+  const parts = [
+    ["year", year, first, last],
+    ["month", month, 1, 12],
+    ["day", day, 1, 31],
+  ] as const;
+  return fromParts(parts, (...numbers) => {
+    const days = asUnit("date", epochDayOf(...numbers, span));
+    const [{ min, max }, own] = [temporalType("date"), days.type as OrderedType];
+    const isUsual = ends(numbers[0].type).every((end) => end >= 1n && end <= 9999n);
+    const type = isUsual ? { ...own, min: Math.max(min, own.min), max: Math.min(max, own.max) } : own;
+    return share(retype(days, type), "date", (date) =>
+      nullIf(compare("!=", PLAIN_PROPERTIES.date.get("day")?.(date, span) as Expr, numbers[2]), () => date),
+    );
+  });
+}
+
+/** A null offset is none. One that is no whole number of seconds within 18 hours gives null. */
+function withOffset(wall: Expr, offset: Expr, span: Span): Expr {
+  const bindings: Binding[] = [];
+  const { absent, value } = takeApart(offset, bindings);
+  if (isLiteral(absent, true)) return wall;
+  const given = isLiteral(absent, false) ? hold(bindings, value, "offset") : value;
+  const isOdd = or([
+    compare(">", absolute(given), asUnit("duration", integer(MAX_OFFSET_SECONDS * SECOND_MS))),
+    compare("!=", modulo(given, integer(SECOND_MS), span), integer(0)),
+  ]);
+  const suffixes: Suffix[] = isLiteral(absent, false) ? ["offset"] : ["none", "offset"];
+  const time = (): Expr => {
+    const seconds = wrap(retype(quotient(given, SECOND_MS, span), OFFSET_SECONDS));
+    return makeZoned({ unit: "time", suffixes, zones: [] }, wall, choose(absent, NO_OFFSET, seconds), NO_ZONE);
+  };
+  return bind(bindings, nullIf(and([not(absent), isOdd]), time));
+}
+
+function timeFromNumbers([hour, minute, second, offset]: readonly (Operand | undefined)[], span: Span): Expr {
+  const numbers = [hour, minute, second].map((one) => (one as Operand).expr) as [Expr, Expr, Expr];
+  return strict(numbers, (hours, minutes, seconds) => {
+    const whole = asCount(round(multiply(seconds, integer(SECOND_MS), span), 0, span, "floor")) as Expr;
+    return fromParts(
+      [
+        ["hour", hours, 0, 23],
+        ["minute", minutes, 0, 59],
+        ["millis", whole, 0, MINUTE_MS - 1],
+      ],
+      (h, m, ms) => {
+        const pieces = [multiply(h, integer(HOUR_MS), span), multiply(m, integer(MINUTE_MS), span), ms];
+        const wall = asUnit(
+          "time",
+          pieces.reduce((a, b) => combine("add", a, b, span)),
+        );
+        return offset ? withOffset(wall, offset.expr, span) : wall;
+      },
+    );
+  });
+}
+
+/** The zones are compiled in, so the compiler has to know which they are. */
+function inNamedZone(moment: Expr, zone: Expr, span: Span): Expr {
+  const names = zone.kind === "literal" ? [String(zone.value)] : (zone.type as TextType).values;
+  if (!names)
+    throw new Fault(span, "the zone has to be a constant or an enum", 'list its values under "enum" in the schema');
+  const [, offset = null, named] = (names.length === 1 && spelledZoned("time", `00:00:00${names[0]}`)) || [];
+  if (offset !== null && named === null && /^[Z+-]/.test(names[0] as string)) return atOffset(moment, offset, span);
+  for (const name of names) expectZone(name, span);
+  return inZone(moment, zone, names.filter((name) => name.includes("/")).sort(), span);
+}
+
+const MOMENT = ["date", "instant"] as const;
+
+/** A function of a date, or of the date that an instant is written with. */
+const ofDate = (gives: "number" | "text" | "date", apply: (date: Expr, span: Span) => Expr): Builtin =>
+  simple({ date: MOMENT }, gives, (span, value) => apply(asUnit("date", daysOf(wallOf(value), span)), span));
 
 const WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 
 /** The English name for a property that counts from 1. */
 const nameOf = (property: string, names: readonly string[]): Builtin =>
-  simple({ date: ["date", "instant"] }, "text", (span, value) => {
-    const number = PROPERTIES.date.get(property)?.(asUnit("date", daysOf(value, span)), span) as Expr;
+  ofDate("text", (date, span) => {
+    const number = PLAIN_PROPERTIES.date.get(property)?.(date, span) as Expr;
     const all = makeList(names.map((name) => ({ expr: text(name), span })));
     return unwrap(itemAt(all, combine("subtract", number, integer(1), span)));
   });
 
+/** Like `=`, but values of two types differ, and so do times that are written differently. */
+function isSame(a: Expr, b: Expr, span: Span): Expr {
+  if (!isNothing(a.type) && !isNothing(b.type) && sortOf(a.type) !== sortOf(b.type)) return FALSE;
+  if (unitOf(a.type) !== "time" && unitOf(a.type) !== "instant") return equal(a, b, span);
+  const bindings: Binding[] = [];
+  const [first, second] = [takeApart(a, bindings), takeApart(b, bindings)];
+  const present = and([not(first.absent), not(second.absent)]);
+  const alike = isLiteral(present, false) ? FALSE : and([present, writtenAlike(first.value, second.value)]);
+  return bind(bindings, or([and([first.absent, second.absent]), alike]));
+}
+
 export const TEMPORAL_BUILTINS = {
   date: [
-    ...dateOf,
-    ...simple({ year: "whole", month: "whole", day: "whole" }, "date", (span, ...numbers) =>
-      fromNumbers(numbers, span),
+    ...ofText("date"),
+    ...simple({ from: ["text", ...MOMENT] }, "date", (span, value) => asUnit("date", daysOf(wallOf(value), span))),
+    ...simple({ year: "whole", month: "whole", day: "whole" }, "date", dateFromNumbers),
+  ],
+  time: [
+    ...ofText("time"),
+    ...simple({ from: ["text", "time", "instant", "date"] }, "time", (span, value) => timeOf(value, span)),
+    ...builtin({ hour: "whole", minute: "whole", second: "number", "offset?": "duration" }, "time", timeFromNumbers),
+  ],
+  "date and time": [
+    ...ofText("instant", instantFromText),
+    ...simple({ date: MOMENT, time: "time" }, "instant", (span, date, time) => onDate(date, time, span)),
+    ...simple({ date: "instant", timezone: "text" }, "instant", (span, moment, zone) =>
+      inNamedZone(moment, zone, span),
+    ),
+    ...simple({ date: MOMENT, time: "time", timezone: "text" }, "instant", (span, date, time, zone) =>
+      inNamedZone(onDate(date, wallOf(time), span), zone, span),
     ),
   ],
-  time: simple({ from: ["text", "time", "instant"] }, "time", (span, value) =>
-    value.type.kind === "text" ? fromText(value, "time", span) : asUnit("time", clockOf(value, span)),
+  duration: simple({ from: "text" }, "duration", (span, value) =>
+    value.kind === "literal"
+      ? temporalLiteral(String(value.value), ["duration", "months"], span)
+      : parsed(value, durationUnit(value), []),
   ),
-  "date and time": [...instantOfText, ...instantOfParts],
-  duration: simple({ from: "text" }, "duration", (span, value) => {
-    if (value.kind === "literal") return temporalLiteral(String(value.value), ["duration", "months"], span);
-    throw new Fault(span, "duration takes constant text", 'give the input the format "duration" in the schema instead');
-  }),
-  "years and months duration": simple(
-    { from: ["date", "instant"], to: ["date", "instant"] },
-    "months",
-    (span, from, to) => monthsBetween(from, to, span),
+  "years and months duration": simple({ from: MOMENT, to: MOMENT }, "months", (span, from, to) =>
+    monthsBetween(wallOf(from), wallOf(to), span),
   ),
   "day of week": nameOf("weekday", WEEKDAYS),
   "month of year": nameOf("month", MONTHS),
+  "day of year": ofDate("number", dayOfYear),
+  "week of year": ofDate("number", weekOfYear),
+  "last day of month": ofDate("date", lastDayOfMonth),
+  is: builtin({ "value1?": "any", "value2?": "any" }, "boolean", (args, span) => {
+    const [a = NULL, b = NULL] = args.map(({ expr }) => expr);
+    return isSame(a, b, span);
+  }),
   "from epoch": simple({ seconds: "number" }, "instant", (span, seconds) =>
     asTemporal("instant", atScale(seconds, 3, span, "floor"), 3, span),
   ),
-  "to epoch": simple({ instant: "instant" }, "number", (span, instant) =>
-    retype(instant, spanning(ends(instant.type), 3, span)),
-  ),
+  "to epoch": simple({ instant: "instant" }, "number", (span, instant) => {
+    const utc = utcOf(instant, span);
+    return retype(utc, spanning(ends(utc.type), 3, span));
+  }),
 } satisfies Record<string, Builtin>;

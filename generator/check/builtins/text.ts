@@ -18,12 +18,14 @@ import {
 } from "../../ir/build.ts";
 import type { Expr, Op } from "../../ir/expr.ts";
 import { BOOLEAN, isNothing, type MapType, numberType, orNull, TEXT, type TextType } from "../../ir/type.ts";
+import { isZoned } from "../../ir/zoned.ts";
 import { naming, split } from "../../routines/build.ts";
 import { changeCase, trim } from "../../routines/text.ts";
 import { indexOfPosition } from "../access.ts";
 import { concat } from "../arithmetic.ts";
 import { branch } from "../convert.ts";
 import { collect, itemAt, mapList, sizeOf } from "../loops.ts";
+import { momentText } from "../moment-text.ts";
 import { nameFor, strict, takeApart } from "../nulls.ts";
 import { combine } from "../numbers.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
@@ -55,6 +57,7 @@ const test = (name: Op): Builtin =>
 /** A non-null scalar as text. */
 function scalarText(value: Expr, span: Span): Expr {
   if (value.type.kind === "text") return value;
+  if (isZoned(value.type)) return momentText(value, true, span);
   return value.type.kind === "boolean" ? branch(value, text("true"), text("false"), span) : op("format", TEXT, value);
 }
 
@@ -86,6 +89,7 @@ function jsonOfPresent(value: Expr, span: Span): Expr {
         );
       });
     case "record":
+      if (type.zoning) return op("quote", TEXT, momentText(value, false, span));
       return share(value, nameFor(value), (record) => {
         const pieces = type.fields.flatMap(({ name }, index) => [
           text(`${index ? "," : ""}${JSON.stringify(name)}:`),

@@ -106,7 +106,7 @@ export class Checks {
         return pkg.helper("wideRule", integer(type.scale), end(type.min), end(type.max), wanted);
       }
       case "temporal":
-        return pkg.helper("temporalRule", atom(pkg.use(`parse${pascalCase(type.unit)}`)), wanted);
+        return pkg.helper("temporalRule", pkg.parser(type), wanted);
       case "text":
         return type.values
           ? pkg.helper("enumRule", wanted, ...type.values.map(quoted))
@@ -122,6 +122,7 @@ export class Checks {
           wanted,
         );
       case "record": {
+        if (type.zoning) return pkg.helper("temporalRule", pkg.parser(type), wanted);
         const struct = this.surface.type(type, "input", hint).replace("*", "");
         const decoder = this.decoder(type.fields, type.closed, struct);
         return pkg.helper("recordRule", atom(decoder), atom(this.holder(type, hint, struct)), wanted);

@@ -11,6 +11,7 @@ import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { camelCase, Names, pascalCase } from "../../emit/names.ts";
 import { Vocabulary } from "../../emit/outline.ts";
+import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
 import type { Func, Policy } from "../../ir/policy.ts";
 import { type Field, notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
 import { asWidened, wideSpelling } from "../../ir/wide.ts";
@@ -101,7 +102,11 @@ export class Package {
 
   readonly fields = perObject((fields: readonly Field[]): string[] => fieldNames(fields, camelCase));
 
-  readonly recordStruct = perObject((type: RecordType, hint: string): string =>
+  recordStruct(type: RecordType, hint: string): string {
+    return type.zoning ? this.use("zoned") : this.ownStruct(type, hint);
+  }
+
+  private readonly ownStruct = perObject((type: RecordType, hint: string): string =>
     this.records.once(shapeOf(notNull(type)), `${camelCase(this.vocabulary.typeWords(type, hint))}Record`, (name) => {
       const names = this.fields(type.fields);
       return struct(
@@ -180,6 +185,12 @@ export class Package {
     const items = all.map((item) => this.value(item, "item" in type ? type.item : type, `${hint} item`));
     const keys = value instanceof Map ? [...value.keys()].map((key) => line(0, "", quoted(key))) : undefined;
     return this.collection(type, hint, items, keys);
+  }
+
+  /** The function from text to a date, time or duration. */
+  parser(type: Type): Go {
+    const [zones] = zoneArgument(type).map(({ value, type: of, name }) => this.constant(value, of, name));
+    return zones ? this.helper("zonedInstantParser", zones) : atom(this.use(`parse${pascalCase(spellingOf(type))}`));
   }
 
   /** A value under a name of its own, made once. */

@@ -1,6 +1,7 @@
 import { perObject } from "../../emit/declarations.ts";
 import { pascalCase } from "../../emit/names.ts";
 import { type Field, notNull, type RecordType, shapeOf, type Type } from "../../ir/type.ts";
+import { isPlainRecord } from "../../ir/zoned.ts";
 import { fieldNames, type Package } from "./package.ts";
 import { atom, call, composite, doc, func, type Go, integer, line, quoted, render, select, struct } from "./syntax.ts";
 
@@ -48,7 +49,7 @@ export class Surface {
       case "map":
         return `${pointer}map[string]${this.type(type.item, side, `${hint} item`)}`;
       case "record":
-        return pointer + this.records[side](type, hint);
+        return pointer + (type.zoning ? "string" : this.records[side](type, hint));
     }
   }
 
@@ -99,6 +100,7 @@ export class Surface {
       case "map":
         return pkg.helper(`give${pascalCase(type.kind)}`, held, this.giver(type.item, `${hint} item`));
       case "record":
+        if (type.zoning) return pkg.helper(`formatZoned${pascalCase(type.zoning.unit)}`, held);
         return call(render(this.giver(type, hint)).text, held);
     }
   }
@@ -107,7 +109,7 @@ export class Surface {
   private giver(type: Type, hint: string): Go {
     const { pkg } = this;
     const held = atom("held");
-    const isRecord = type.kind === "record" && !type.nullable;
+    const isRecord = isPlainRecord(type) && !type.nullable;
     const simple = isRecord ? undefined : this.give(held, type, hint);
     if (simple === held) return atom(`${pkg.use("same")}[${pkg.held(type, hint)}]`);
     const result = this.type(type, "result", hint);

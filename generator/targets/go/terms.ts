@@ -1,13 +1,12 @@
 import { perObject } from "../../emit/declarations.ts";
 import { FunctionScope } from "../../emit/function-scope.ts";
 import { camelCase, Names, pascalCase } from "../../emit/names.ts";
-import type { Apply } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
-import type { Constant, Term } from "../../lower/program.ts";
+import type { Constant, Primitive, Term } from "../../lower/program.ts";
 import type { Checks } from "./checks.ts";
 import type { Package } from "./package.ts";
-import { atom, call, type Go, infix, integer, isUntyped, render, select, unary } from "./syntax.ts";
+import { atom, call, type Go, infix, integer, isUntyped, line, render, select, unary } from "./syntax.ts";
 
 /** The parameter through which an entry's function gets its folder. */
 export const FOLDER = "folder";
@@ -124,7 +123,7 @@ export class Terms {
     }
   }
 
-  private apply(term: Apply<Term>, args: Go[]): Go {
+  private apply(term: Primitive, args: Go[]): Go {
     const { pkg } = this;
     const [a, b] = args as [Go, Go];
     const { type } = term.args[0] as Term;
@@ -156,7 +155,7 @@ export class Terms {
         if (type.kind === "temporal") return pkg.helper(`format${pascalCase(type.unit)}`, a);
         return pkg.helper("formatNumber", a, integer(type.kind === "number" ? type.scale : 0));
       case "parse":
-        return pkg.helper(`parse${term.type.kind === "temporal" && pascalCase(term.type.unit)}`, a);
+        return call(line(0, "", pkg.parser(term.type)), a);
       case "size":
         return call("int64", call("len", a));
       case "at": {

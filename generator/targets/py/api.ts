@@ -1,6 +1,7 @@
 import type { ValueEntry } from "../../emit/outline.ts";
 import type { Bindings, Decision, Func } from "../../ir/policy.ts";
 import { isNumeric, notNull, type Type } from "../../ir/type.ts";
+import { isPlainRecord } from "../../ir/zoned.ts";
 import { BUILTINS, type Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
 import type { Results } from "./results.ts";
@@ -98,7 +99,7 @@ export class Api {
 
   /** The annotation of an argument. A record is a mapping or any object with its attributes. */
   private accepted(type: Type): string {
-    if (type.kind === "record") return "object";
+    if (isPlainRecord(type)) return "object";
     if (type.nullable) return `${this.accepted(notNull(type))} | None`;
     if (isNumeric(type)) return this.module.use("SupportsFloat");
     if (type.kind === "list") return `${this.module.use("Iterable")}[${this.accepted(type.item)}]`;

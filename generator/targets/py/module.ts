@@ -8,6 +8,7 @@ import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { Names, pascalCase, snakeCase } from "../../emit/names.ts";
 import { Vocabulary } from "../../emit/outline.ts";
+import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
 import type { Func, Policy } from "../../ir/policy.ts";
 import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
 import { wideSpelling, wideText } from "../../ir/wide.ts";
@@ -74,7 +75,11 @@ export class Module {
   readonly attributes = perObject((fields: RecordType["fields"]): string[] => attributeNames(fields, ["self", "l"]));
 
   /** The class that holds a record of this shape. */
-  readonly recordClass = perObject((type: RecordType, hint: string): string =>
+  recordClass(type: RecordType, hint: string): string {
+    return type.zoning ? this.use("_Zoned") : this.ownClass(type, hint);
+  }
+
+  private readonly ownClass = perObject((type: RecordType, hint: string): string =>
     this.records.once(shapeOf(notNull(type)), `_${pascalCase(this.vocabulary.typeWords(type, hint))}`, (name) => {
       const attributes = this.attributes(type.fields);
       if (attributes.length === 0) return `class ${name}:\n    __slots__ = ()`;
@@ -129,6 +134,12 @@ export class Module {
   /** A wide number that stands in a rule, made once. */
   wideConstant(value: bigint, type: Type): Python {
     return this.constant(value, type, `number ${shortest(value).replaceAll("-", " minus ")}`);
+  }
+
+  /** Text as a date, time or duration, or None. */
+  parsed(text: Python, type: Type): Python {
+    const zones = zoneArgument(type).map(({ value, type: of, name }) => this.constant(value, of, name));
+    return call(this.use(`_parse_${snakeCase(spellingOf(type))}`), [text, ...zones]);
   }
 
   /** A value under a name of its own, made once. */

@@ -79,6 +79,8 @@ export class Readers {
 
   private notNullReader(type: Type, hint: string): Python {
     const wanted = quoted(describeType(type));
+    const temporal = (): Python =>
+      this.helper("_temporal", atom(`lambda text: ${this.module.parsed(atom("text"), type).text}`), wanted);
     switch (type.kind) {
       case "number": {
         const fit = atom(this.module.use(FITS[type.excess]));
@@ -94,7 +96,7 @@ export class Readers {
         );
       }
       case "temporal":
-        return this.helper("_temporal", atom(this.module.use(`_parse_${type.unit}`)), wanted);
+        return temporal();
       case "text":
         return type.values
           ? this.helper("_one_of", setOf(type.values.map(quoted)), wanted)
@@ -110,6 +112,7 @@ export class Readers {
           wanted,
         );
       case "record": {
+        if (type.zoning) return temporal();
         const spellings = attributeNames(type.fields);
         const names = dictionary(type.fields.map(({ name }, at) => [name, quoted(spellings[at] ?? name)]));
         const closed = type.closed ? [atom("closed=True")] : [];

@@ -52,7 +52,7 @@ export class Results {
       case "map":
         return `dict[str, ${this.annotation(type.item, `${hint} item`)}]`;
       case "record":
-        return this.resultClass(type, hint);
+        return type.zoning ? "str" : this.resultClass(type, hint);
     }
   }
 
@@ -86,7 +86,9 @@ export class Results {
         return looped("{", `${key}: ${inner(item, type.item)}`, loop, "}");
       }
       case "record":
-        return call(this.giver(type, hint), [held]);
+        return call(type.zoning ? this.module.use(`_format_zoned_${type.zoning.unit}`) : this.giver(type, hint), [
+          held,
+        ]);
     }
   }
 

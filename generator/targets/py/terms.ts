@@ -2,10 +2,10 @@ import { perObject } from "../../emit/declarations.ts";
 import { FunctionScope } from "../../emit/function-scope.ts";
 import { Names, snakeCase } from "../../emit/names.ts";
 import { OPPOSITE } from "../../ir/build.ts";
-import type { Apply, Compare, Comparison, Logic, Read } from "../../ir/expr.ts";
+import type { Compare, Comparison, Logic, Read } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
-import type { Constant, Term } from "../../lower/program.ts";
+import type { Constant, Primitive, Term } from "../../lower/program.ts";
 import { BUILTINS, type Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
 import {
@@ -153,7 +153,7 @@ export class Terms {
     return compare(op === "=" ? "==" : op, this.print(left), this.print(right));
   }
 
-  private apply(term: Apply<Term>): Python {
+  private apply(term: Primitive): Python {
     const first = term.args[0] as Term;
     if (term.op === "not") return this.negation(first);
     if (term.op === "isNull") return this.nullTest("is", first);
@@ -217,7 +217,7 @@ export class Terms {
         if (first.type.kind !== "number" || first.type.scale === 0) return call("str", args);
         return helper("_format_number", [a, integer(first.type.scale)]);
       case "parse":
-        return helper(`_parse_${term.type.kind === "temporal" && term.type.unit}`);
+        return this.module.parsed(a, term.type);
       case "civilDate":
         return helper("_civil_date");
       case "epochDay":

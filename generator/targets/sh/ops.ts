@@ -1,8 +1,11 @@
 import { snakeCase } from "../../emit/names.ts";
+import { spellingOf } from "../../emit/temporal.ts";
 import type { Comparison, Op } from "../../ir/expr.ts";
-import type { OrderedType, TemporalType, Type, WideType } from "../../ir/type.ts";
+import type { OrderedType, Type, WideType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
-import { at, atom, awkNumber, type Code, call, concat, Level, NULL } from "./syntax.ts";
+import { namesRead } from "../../ir/zoned.ts";
+import type { Primitive } from "../../lower/program.ts";
+import { at, atom, awkNumber, awkString, type Code, call, concat, Level, NULL } from "./syntax.ts";
 
 /** The primitives that are one call of the helper library. */
 const HELPERS = {
@@ -63,8 +66,18 @@ export function format(type: OrderedType | WideType, value: Code): Code {
   return type.kind === "number" ? call("decimal_text", value, awkNumber(type.scale)) : call(`${type.unit}_text`, value);
 }
 
+/** Text as a date, time or duration, or NULL. */
+export function parsed(text: Code, type: Type): Code {
+  const zones = type.kind === "record" && type.zoning ? namesRead(type.zoning) : [];
+  return call(
+    `parse_${snakeCase(spellingOf(type))}`,
+    text,
+    ...(zones.length > 0 ? [awkString(` ${zones.join(" ")} `)] : []),
+  );
+}
+
 /** `type` is the result's and `operand` the first operand's. */
-export function apply(op: Op, args: readonly Code[], type: Type, operand: Type): Code {
+export function apply(op: Primitive["op"], args: readonly Code[], type: Type, operand: Type): Code {
   const [a, b] = args as readonly [Code, Code];
   if (isWideOp(op)) return call(snakeCase(op), ...args);
   switch (op) {
@@ -90,7 +103,7 @@ export function apply(op: Op, args: readonly Code[], type: Type, operand: Type):
     case "format":
       return format(operand as OrderedType, a);
     case "parse":
-      return call(`parse_${(type as TemporalType).unit}`, a);
+      return parsed(a, type);
     case "size":
       return atom(`Size[${a.text}]`);
     case "at":

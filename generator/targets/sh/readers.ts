@@ -14,8 +14,10 @@ import {
   type WideType,
 } from "../../ir/type.ts";
 import { wideSpelling } from "../../ir/wide.ts";
+import { unitOf } from "../../ir/zoned.ts";
 import { constant } from "./constants.ts";
 import { fieldOf, type Module, type Scope } from "./module.ts";
+import { parsed } from "./ops.ts";
 import { at, atom, awkString, concat, Level, NULL } from "./syntax.ts";
 
 const ROUNDING = { "half-even": "units_nearest", floor: "units_below", refuse: "units_exact" } as const;
@@ -110,13 +112,14 @@ function readerLines(module: Module, scope: Scope, type: Type, name: string): st
     `${scope.local("value")} = ${value}`,
     `return ${test} ? value : ${refusal(type)}`,
   ];
+  const temporal = (): string[] => checked(parsed(atom("json_text(json)"), type).text, "value != NULL");
   switch (type.kind) {
     case "number":
       return checked(`${ROUNDING[type.excess]}(json_double(json), ${10 ** type.scale})`, numberTest(type));
     case "wide":
       return checked(`json_wide(json, ${type.scale})`, wideTest(type));
     case "temporal":
-      return checked(`parse_${type.unit}(json_text(json))`, "value != NULL");
+      return temporal();
     case "text":
       return checked("json_text(json)", textTest(module, name, type.values));
     case "boolean":
@@ -126,7 +129,7 @@ function readerLines(module: Module, scope: Scope, type: Type, name: string): st
     case "map":
       return mapLines(module, scope, type, name);
     case "record":
-      return recordLines(module, scope, type);
+      return type.zoning ? temporal() : recordLines(module, scope, type);
   }
 }
 
@@ -134,7 +137,7 @@ function readerLines(module: Module, scope: Scope, type: Type, name: string): st
 function plainName(type: Type): string | undefined {
   if (type.nullable) return plainName(notNull(type))?.concat(" or null");
   if (type.kind === "list") return plainName(type.item)?.concat(" list");
-  if (type.kind === "temporal") return type.unit;
+  if (unitOf(type)) return unitOf(type);
   return type.kind === "boolean" || (type.kind === "text" && !type.values) ? type.kind : undefined;
 }
 

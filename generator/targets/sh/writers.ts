@@ -1,4 +1,5 @@
 import { notNull, shapeOf, type Type } from "../../ir/type.ts";
+import { isZoned } from "../../ir/zoned.ts";
 import { fieldOf, type Module, type Scope } from "./module.ts";
 import { choice, format, relation } from "./ops.ts";
 import { atom, awkString, type Code, call, concat, NULL } from "./syntax.ts";
@@ -49,6 +50,7 @@ export function written(module: Module, type: Type, value: Code, hint: string): 
     case "boolean":
       return choice(value, atom('"true"'), atom('"false"'));
     default: {
+      if (isZoned(type)) return call("quote", call(`zoned_${type.zoning.unit}_text`, value));
       const name = type.name ?? hint;
       const writer = module.function("write", shapeOf(type), { name }, (scope) => {
         scope.takes(["value"]);

@@ -8,6 +8,7 @@ import wide from "../../../templates/ts/wide.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { camelCase, Names, pascalCase, snakeCase } from "../../emit/names.ts";
+import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
 import type { Func } from "../../ir/policy.ts";
 import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
 import { asWidened, wideSpelling } from "../../ir/wide.ts";
@@ -92,7 +93,7 @@ export class Module {
       case "map":
         return `Map<string, ${this.held(type.item, `${hint} item`)}>`;
       case "record":
-        return this.recordName(type, hint);
+        return type.zoning ? this.use("Zoned") : this.recordName(type, hint);
     }
   }
 
@@ -120,6 +121,12 @@ export class Module {
     const entries = array([...value].map(([key, each]) => array([quoted(key), item(each)])));
     const made = call(`new ${this.held(notNull(type), "map")}`, []);
     return value.size === 0 ? made : bracket(made.text.slice(0, -1), entries, ")");
+  }
+
+  /** Text as a date, time or duration, or null. */
+  parsed(text: Script, type: Type): Script {
+    const zones = zoneArgument(type).map(({ value, type: of, name }) => this.constant(value, of, name));
+    return call(this.use(`parse${pascalCase(spellingOf(type))}`), [text, ...zones]);
   }
 
   readonly sharedConstant = perObject(({ value, type, name }: Constant): Script => this.constant(value, type, name));

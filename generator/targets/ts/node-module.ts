@@ -4,6 +4,7 @@ import { camelCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Entry, Func, Policy } from "../../ir/policy.ts";
 import { notNull } from "../../ir/type.ts";
+import { isPlainRecord } from "../../ir/zoned.ts";
 import { MAX_FILE_BYTES } from "../../limits.ts";
 import type { Api, exportedNames } from "./api.ts";
 import { access, doc, integer, quoted, RESERVED } from "./syntax.ts";
@@ -28,7 +29,7 @@ function entryView({ bindings }: Policy, entry: Entry, api: Api, exported: Retur
   ];
 
   // A record's fields can also be read in camel case. Those are not enumerable, so JSON shows each field once.
-  const fields = func.result.kind === "record" ? func.result.fields.map(({ name }) => name) : [];
+  const fields = isPlainRecord(func.result) ? func.result.fields.map(({ name }) => name) : [];
   const spellings = new Map(fields.map((name) => [camelCase(name), name]));
   const aliases = [...spellings].filter(([alias]) => !fields.includes(alias) && alias !== "then");
   const plain = imported(api.resultType({ ...func, result: notNull(func.result) }));

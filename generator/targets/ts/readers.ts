@@ -3,6 +3,7 @@ import { pascalCase, snakeCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Document } from "../../ir/policy.ts";
 import { type Field, isScalar, type NumberType, type RecordType, type Type, type WideType } from "../../ir/type.ts";
+import { unitOf } from "../../ir/zoned.ts";
 import { WIDE_PLACES } from "../../limits.ts";
 import { bracket, type Module } from "./module.ts";
 import {
@@ -29,7 +30,7 @@ const NOT_OBJECTS: readonly object[] = [[], new Map(), Object(""), Object(0), Ob
 function plainName(type: Type): string | undefined {
   const item = type.kind === "list" ? (type.item.name ?? plainName(type.item)) : undefined;
   const isPlain = type.kind === "boolean" || (type.kind === "text" && !type.values);
-  const name = type.kind === "temporal" ? type.unit : isPlain ? type.kind : item && `${item} list`;
+  const name = unitOf(type) ?? (isPlain ? type.kind : item && `${item} list`);
   return name && type.nullable ? `${name} or null` : name;
 }
 
@@ -201,6 +202,11 @@ export class Readers {
       ...indented(accept),
       line(1, "throw ", call(module.use("refused"), [atom("value"), atom("key"), expected]), ";"),
     ];
+    const temporal = (): string[] =>
+      orRefuse([
+        `const held = typeof value === "string" ? ${module.parsed(atom("value"), type).text} : null;`,
+        "if (held !== null) return held;",
+      ]);
     switch (type.kind) {
       case "boolean":
         return orRefuse(['if (typeof value === "boolean") return value;']);
@@ -213,10 +219,7 @@ export class Readers {
         return orRefuse([`if (typeof value === "string"${listed ? ` && (${listed})` : ""}) return value;`]);
       }
       case "temporal":
-        return orRefuse([
-          `const count = typeof value === "string" ? ${module.use(`parse${pascalCase(type.unit)}`)}(value) : null;`,
-          "if (count !== null) return count;",
-        ]);
+        return temporal();
       case "list":
       case "map": {
         const args = [
@@ -229,7 +232,7 @@ export class Readers {
         return [line(1, "return ", call(module.use(`${type.kind}Of`), args), ";")];
       }
       case "record":
-        return this.record(type, expected);
+        return type.zoning ? temporal() : this.record(type, expected);
     }
   }
 }

@@ -1,8 +1,8 @@
 import { camelCase, pascalCase } from "../../emit/names.ts";
-import type { Apply, Compare, Variable } from "../../ir/expr.ts";
-import { isOrdered, type OrderedType, type RecordType, type TemporalType } from "../../ir/type.ts";
+import type { Compare, Variable } from "../../ir/expr.ts";
+import { isOrdered, type OrderedType, type RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
-import type { Term } from "../../lower/program.ts";
+import type { Primitive, Term } from "../../lower/program.ts";
 import type { Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
 import { array, atom, call, cast, infix, integer, method, operand, PRECEDENCE, quoted, type Script } from "./syntax.ts";
@@ -136,7 +136,7 @@ export class Terms {
     return atom(`\`${texts.join("")}\``);
   }
 
-  private apply({ op, args, type }: Apply<Term>): Script {
+  private apply({ op, args, type }: Primitive): Script {
     const { module } = this;
     const first = args[0] as Term;
     if (op === "concat") return this.template(args);
@@ -204,7 +204,7 @@ export class Terms {
         return of.scale === 0 ? call("String", codes) : helper("formatNumber", [a, integer(of.scale)]);
       }
       case "parse":
-        return helper(`parse${pascalCase((type as TemporalType).unit)}`);
+        return module.parsed(a, type);
       case "size":
         return atom(`${operand(a, PRECEDENCE.atom)}.length`);
       case "at":

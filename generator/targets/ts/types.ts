@@ -114,6 +114,7 @@ export class PublicTypes {
       case "map":
         return `Record<string, ${this.of(type.item, side, `${hint} item`)}>`;
       case "record":
+        if (type.zoning) return "string";
         return this.record(type.fields, side, type.name ?? hint, type.name && type.description);
     }
   }

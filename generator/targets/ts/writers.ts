@@ -1,5 +1,7 @@
 import { pascalCase } from "../../emit/names.ts";
+import { spellingOf } from "../../emit/temporal.ts";
 import { notNull, type Type } from "../../ir/type.ts";
+import { isZoned } from "../../ir/zoned.ts";
 import type { Module } from "./module.ts";
 import { arrow, atom, call, cast, infix, integer, line, method, object, PRECEDENCE, type Script } from "./syntax.ts";
 import type { PublicTypes } from "./types.ts";
@@ -27,7 +29,8 @@ export class Writers {
       };
     if (type.kind === "number") return infix("/", PRECEDENCE.product, [value, integer(10 ** type.scale)]);
     if (type.kind === "wide") return call(module.use("wideResult"), [value]);
-    if (type.kind === "temporal") return call(module.use(`format${pascalCase(type.unit)}`), [value]);
+    if (type.kind === "temporal" || isZoned(type))
+      return call(module.use(`format${pascalCase(spellingOf(type))}`), [value]);
     if (type.kind === "record") {
       const attributes = module.attributes(type.fields);
       const fields = object(
