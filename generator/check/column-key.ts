@@ -18,7 +18,9 @@ import type { Scope } from "./scope.ts";
 export function momentKey(value: Expr, span: Span, cells: () => readonly Snippet[], scope: Scope): Expr | undefined {
   if (!isZoned(value.type)) return undefined;
   const { unit } = value.type.zoning;
-  const { faults, known } = scope.context;
+  const { faults, known, watch } = scope.context;
+  // The watch follows a null by the value that holds it.
+  if (watch && value.type.nullable) return undefined;
   const comparesByKey = (other: Expr): boolean => {
     if (isNothing(other.type)) return true;
     if (unitOf(other.type) !== unit || !haveOrder(value, other)) return false;

@@ -1,8 +1,8 @@
-import { isZoned, namesRead, wallType, type ZonedType } from "../ir/zoned.ts";
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { decode } from "../interpret/codec.ts";
 import type { TemporalType, Type, Value, WideType } from "../ir/type.ts";
+import { isZoned, namesRead, wallType, type ZonedType } from "../ir/zoned.ts";
 import { EXAMPLE_DAY } from "../solve/plain.ts";
 
 const NEARBY_DAYS = [2, 100, 3000, 20_000];

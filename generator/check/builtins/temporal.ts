@@ -85,10 +85,9 @@ function instantFromText(value: Expr, unit: TemporalUnit, zones: readonly string
 }
 
 /** Years and months if the text surely counts those: by its possible values, or by how it is put together. */
-function durationUnit(value: Expr): "duration" | "months" {
-  const listed = (value.type as TextType).values;
-  const pieces = value.kind === "op" && value.op === "concat" ? value.args : [];
-  const outline = pieces.map((piece) => (piece.kind === "literal" ? piece.value : "1")).join("");
+function durationUnit({ expr, text: source }: Operand): "duration" | "months" {
+  const listed = (expr.type as TextType).values;
+  const outline = /^".*"$/s.test(source) ? source.slice(1, -1).replace(/"[^"]*"/g, "1") : "";
   const isMonths = (written: string): boolean => !Number.isNaN(spelledCount("months", written));
   return (listed ?? [outline]).every(isMonths) ? "months" : "duration";
 }
@@ -235,10 +234,12 @@ export const TEMPORAL_BUILTINS = {
       inNamedZone(onDate(date, wallOf(time), span), zone, span),
     ),
   ],
-  duration: simple({ from: "text" }, "duration", (span, value) =>
-    value.kind === "literal"
-      ? temporalLiteral(String(value.value), ["duration", "months"], span)
-      : parsed(value, durationUnit(value), []),
+  duration: builtin({ from: "text" }, "duration", ([from], span) =>
+    strict([from.expr], (value) =>
+      value.kind === "literal"
+        ? temporalLiteral(String(value.value), ["duration", "months"], span)
+        : parsed(value, durationUnit(from), []),
+    ),
   ),
   "years and months duration": simple({ from: MOMENT, to: MOMENT }, "months", (span, from, to) =>
     monthsBetween(wallOf(from), wallOf(to), span),
