@@ -3,8 +3,10 @@ import { applyWide, wideEnds } from "../interpret/wide.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Column, TableFunc } from "../ir/policy.ts";
 import { type Field, isScalar, type Value } from "../ir/type.ts";
+import { isZoned } from "../ir/zoned.ts";
 import { plainValue } from "../solve/plain.ts";
 import { domainKey } from "../solve/unknowns.ts";
+import { withinCalendar } from "../solve/zoned.ts";
 import type { Root } from "./roots.ts";
 
 /** A table whose columns are separate inputs, or fields of them: any values of its columns are an input. */
@@ -52,6 +54,8 @@ export function put(into: readonly Value[], path: readonly number[], value: Valu
 
 /** The input that gives a column this value, which may be only a key. */
 export function inputFor({ exact, variable }: Column, value: Value): Value {
+  if (exact && isZoned(exact.type) && value !== null)
+    return withinCalendar(exact.type, [value, exact.type.zoning.unit === "time" ? null : 0, null]);
   if (exact?.type.kind !== "wide" || variable.type.kind !== "number" || value === null) return value;
   const [low, high] = wideEnds(exact.type);
   const wide = applyWide("widen", [value, variable.type.scale]) as bigint;

@@ -1,4 +1,5 @@
 import type { Type, Value } from "../ir/type.ts";
+import { isZoned } from "../ir/zoned.ts";
 import { has } from "./cuts.ts";
 import type { Picker, Values } from "./linear.ts";
 import type { Form, Formula } from "./logic.ts";
@@ -7,6 +8,7 @@ import type { ListSym, MapSym, RecordSym, Sym, Symbols } from "./symbols.ts";
 import { constant, highest, lowest, type Sum, type Term, type Unknown } from "./term.ts";
 import { ANY_TEXT, UNMENTIONED } from "./unknowns.ts";
 import { asInput } from "./wide.ts";
+import { withinCalendar } from "./zoned.ts";
 
 const GOLDEN = 0.6180339887498949;
 const FURTHEST = 2n ** 55n;
@@ -110,8 +112,10 @@ export class Model {
     if (sym.kind === "flag") return this.holds(sym.holds);
     if (sym.kind === "scalar" && type.kind === "wide") return asInput(this.term(sym.term));
     if (sym.kind === "scalar") return type.kind === "text" ? this.text(sym.term) : Number(this.term(sym.term));
-    if (type.kind === "record")
-      return type.fields.map((field, at) => this.read((sym as RecordSym).fields[at] as Sym, field.type));
+    if (type.kind === "record") {
+      const fields = type.fields.map((field, at) => this.read((sym as RecordSym).fields[at] as Sym, field.type));
+      return isZoned(type) ? withinCalendar(type, fields) : fields;
+    }
     if (type.kind === "list") {
       const { items, size } = sym as ListSym;
       const values = items.filter(({ when }) => this.holds(when)).map(({ value }) => this.read(value, type.item));

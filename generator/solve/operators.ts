@@ -3,7 +3,7 @@ import { applyOp, divideHalfEven, floorDivide } from "../interpret/ops.ts";
 import type { Apply, Comparison, Expr } from "../ir/expr.ts";
 import { BOOLEAN, isScalar, numberType, shapeOf, TEXT, type Type, type Value } from "../ir/type.ts";
 import { isWideOp } from "../ir/wide.ts";
-import { stretches } from "./cuts.ts";
+import { type Cuts, stretches } from "./cuts.ts";
 import type { Formula } from "./logic.ts";
 import { type FlagSym, flag, type ListSym, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
 import {
@@ -23,6 +23,7 @@ import {
 } from "./term.ts";
 import { domainKey, unknownTerm } from "./unknowns.ts";
 import { WideSteps } from "./wide.ts";
+import { steadyOffset } from "./zoned.ts";
 
 /** An operand with at most this many values is split into cases, which makes any step on it exact. */
 const FEW_VALUES = 32n;
@@ -124,7 +125,11 @@ export class Operators {
     const arithmetic = ["multiply", "floorDivide", "modulo", "mulDiv"].includes(expr.op);
     const free = !arithmetic ? 0 : expr.op === "mulDiv" && isConstant(a) ? 2 : 1;
     const name = arithmetic ? expr.op : nameOf(expr);
-    return this.opaque(name, expr.type, { operands: terms, free, redo: (others) => this.step(expr, others) });
+    const steady =
+      expr.op === "zoneOffset"
+        ? ([zone = ZERO, utc = ZERO]: readonly Term[]): Cuts<bigint> => steadyOffset(this.textOf(zone), utc.constant)
+        : undefined;
+    return this.opaque(name, expr.type, { operands: terms, free, steady, redo: (others) => this.step(expr, others) });
   }
 
   opaque(name: string, type: Type, opaque: Opaque): Term {

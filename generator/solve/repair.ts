@@ -21,9 +21,15 @@ export function misjudged({ values }: Solution, model: Model): Unknown[] {
 /** A fact about an opaque step: on the operands of this model, it gives what it really gives. */
 export function lemma(logic: Logic, unknown: Unknown, model: Model): Formula {
   if (!unknown.opaque) return TRUE;
-  const { operands, free, redo } = unknown.opaque;
+  const { operands, free, redo, steady } = unknown.opaque;
   const pinned = operands.map((operand, at) => (at < free ? operand : constant(model.term(operand))));
-  const there = logic.all(operands.map((operand, at) => logic.equal(operand, pinned[at] as Term)));
+  const there = logic.all(
+    operands.map((operand, at) =>
+      steady && at === operands.length - 1
+        ? logic.within(operand, steady(pinned))
+        : logic.equal(operand, pinned[at] as Term),
+    ),
+  );
   const real = redo(pinned);
   // Its type holds only where the step is reached, so operands that give more than the type allows prove nothing.
   const unreached = logic.within(real, unknown.domain).not;

@@ -19,6 +19,8 @@ export interface Opaque {
   readonly free: number;
   /** The same step on other operands. */
   redo(operands: readonly Term[]): Term;
+  /** The values of the last operand, around these constants, on which the step gives what it gives on them. */
+  readonly steady?: ((operands: readonly Term[]) => Cuts<bigint>) | undefined;
 }
 
 /** An integer that the solver has to find. Texts, booleans and "is null" are integers too. */

@@ -9,12 +9,14 @@ import {
   type Type,
   type Value,
 } from "../ir/type.ts";
+import { isZoned } from "../ir/zoned.ts";
 import { type Cuts, uniteAll } from "./cuts.ts";
 import { FALSE, type Formula, TRUE } from "./logic.ts";
 import { likingOf } from "./plain.ts";
 import type { ListSym, MapSym, ScalarSym, Sym, Symbols } from "./symbols.ts";
 import { constant, soleUnknown, type Term, termKey, times, type Unknown } from "./term.ts";
 import { wideUnknown } from "./wide.ts";
+import { inventZoned } from "./zoned.ts";
 
 /** Where in the inputs a value is, as people would name it, and what has to hold for it to be there at all. */
 export interface Place {
@@ -101,6 +103,7 @@ export function invent(symbols: Symbols, type: Type, key: string, outer: Place |
   const place = outer && { ...outer, present: symbols.logic.all([outer.present, isNull.not]) };
   if (type.kind === "list") return { ...inventList(symbols, type, key, place, depth), isNull };
   if (type.kind === "map") return { ...inventMap(symbols, type, key, place, depth), isNull };
+  if (isZoned(type)) return { kind: "record", isNull, fields: inventZoned(symbols, type, key, place, depth) };
   if (type.kind === "record") {
     const fields = type.fields.map((field, at) =>
       symbols.unknown(
