@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitJsonLines } from "../../runtime/agents/meter/follower.ts";
 import { createMeter } from "../../runtime/agents/meter/meter.ts";
+import { eventLines } from "../../runtime/agents/meter/output.ts";
 import { scratch } from "../support/cli.ts";
 import { EXIT, jsonl, PRICES, startMeter } from "./support.ts";
 
@@ -63,5 +64,20 @@ test("a line too long to hold is still read, wherever its two ends are cut", () 
       expect(got).toEqual([10 ** after]);
     }),
     { seed: 1, numRuns: 60 },
+  );
+});
+
+test("events are found among other JSON, however the output is cut", () => {
+  const kinds = ['{"type":"row"}', '{"n":1, "type" : "usage"}', '{"rateLimits":{}}', '{"type":"user"}', "prose"];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...kinds)), fc.integer({ min: 1, max: 90 }), (lines, step) => {
+      const got = [];
+      const splitter = eventLines((event) => event.type !== "row" && got.push(event));
+      const output = Buffer.from(lines.join("\n"));
+      for (let at = 0; at < output.length; at += step) splitter.write(output.subarray(at, at + step));
+      splitter.end();
+      expect(got).toEqual(lines.filter((line) => /usage|rate/.test(line)).map((line) => JSON.parse(line)));
+    }),
+    { seed: 1, numRuns: 500 },
   );
 });
