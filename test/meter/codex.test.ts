@@ -1,5 +1,5 @@
-import { renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readRolloutLine } from "../../runtime/agents/codex/rollout.ts";
@@ -230,6 +230,32 @@ test.each([
   append(run.path("a_b"), counted(135, 5));
   run.print(completed(135));
   expect((await run.end()).output).toBe(35);
+});
+
+/** A Zstandard frame of one stored block. */
+function compress(path, ...lines) {
+  const text = Buffer.from(jsonl(...lines));
+  const header = Buffer.from("28b52ffd0058000000", "hex");
+  header.writeUIntLE((text.length << 3) | 1, 6, 3);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.zst`, Buffer.concat([header, text]));
+}
+
+test("a compressed rollout is history, for its thread and for a fork that replays it", async () => {
+  const history = [meta("a"), counted(100, 100, LONG_AGO), counted(250, 150, LONG_AGO)];
+  for (const unpacked of [false, true]) {
+    const resumed = await start();
+    compress(resumed.path("a", LONG_AGO), ...history);
+    resumed.print(started("a"), { type: "turn.failed" });
+    if (unpacked) append(resumed.path("a", LONG_AGO), ...history, counted(300, 50));
+    resumed.print(completed(300));
+    expect((await resumed.end()).output).toBe(50);
+  }
+  const fork = await start();
+  compress(fork.path("a", LONG_AGO), ...history);
+  append(fork.path("b"), meta("b", { forked_from_id: "a" }), counted(100, 100), counted(250, 150), counted(300, 50));
+  fork.print(started("b"));
+  expect((await fork.end()).output).toBe(50);
 });
 
 test("a share is a reading as of its line, unless it is history, a fork's replay or a model's own", async () => {

@@ -13,6 +13,7 @@ import type { SessionSource } from "../meter/unnamed.ts";
 import { ByModel, type Counts, countOf, KINDS, noCounts, reconcile, type Spend, size } from "../meter/usage.ts";
 import { codex } from "./agent.ts";
 import { resumesThread } from "./arguments.ts";
+import { isCompressed, readRollout } from "./compressed.ts";
 import { codexHome, everyRollout, isRolloutOf } from "./home.ts";
 import {
   countsOf,
@@ -194,7 +195,7 @@ export class CodexSource implements SessionSource {
       last = total;
     };
     for (const path of everyRollout(this.home).filter((one) => isRolloutOf(one, id))) {
-      new Follower(path, (line) => readRolloutLine(line, { onCount })).finish();
+      readRollout(path, { onCount });
     }
     return { totals, last };
   }
@@ -220,10 +221,21 @@ export class CodexSource implements SessionSource {
     thread.followers.set(path, new Follower(path, (line) => readRolloutLine(line, reader), options));
   }
 
+  private readHistory({ total }: Thread, path: string): void {
+    readRollout(path, { onCount: (count) => total.logged(count) });
+    // The plain file that takes its place tells it all again.
+    total.restart();
+  }
+
   /** Follows a rollout if it is of a thread of this run, or of one that such a thread has started since. */
   private examine(path: string): void {
     const [named, thread] = [...this.threads].find(([id]) => isRolloutOf(path, id)) ?? [];
     if (thread ? thread.followers.has(path) : this.examined.has(path)) return;
+    if (isCompressed(path)) {
+      if (thread?.followers.size === 0 && !this.examined.has(path)) this.readHistory(thread, path);
+      this.examined.add(path);
+      return;
+    }
     const isOld = !named && !isTouched(path, this.run);
     const origin = isOld ? undefined : originOf(path);
     if (isOld || origin) this.examined.add(path);
