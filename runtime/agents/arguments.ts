@@ -1,7 +1,9 @@
 /** An agent's command line, taken apart so that it can be read, changed and put together again. */
+import { basename } from "node:path";
 
 /** How many values an agent's flags take. One that is not listed takes the next word, unless that is a flag. */
 export interface Grammar {
+  readonly program: string;
   readonly none: readonly string[];
   /** These take the next word, whatever it is. */
   readonly one: readonly string[];
@@ -10,9 +12,9 @@ export interface Grammar {
   readonly subcommands: readonly string[];
 }
 
-/** A flag with its values, or one word that is no flag. */
+/** A flag with its values, or one word that is no flag. A wrapper's own words come first, and are never changed. */
 export interface Argument {
-  readonly kind: "flag" | "subcommand" | "operand";
+  readonly kind: "wrapper" | "flag" | "subcommand" | "operand";
   /** The flag without its value, or the word itself. */
   readonly name: string;
   readonly value: string | undefined;
@@ -36,10 +38,19 @@ function valueCount(name: string, following: readonly string[], grammar: Grammar
   return grammar.many.includes(name) ? available : Math.min(1, available);
 }
 
-export function parseArguments(args: readonly string[], grammar: Grammar): Argument[] {
-  const parsed: Argument[] = [];
+/** How many words are a wrapper's own: up to the agent's name, or else those before the first flag or subcommand. */
+function wrapperLength(args: readonly string[], grammar: Grammar): number {
+  const named = args.findIndex((word) => !/\s/.test(word) && basename(word) === grammar.program);
+  const first = args.findIndex((word) => isFlag(word) || grammar.subcommands.includes(word));
+  return named >= 0 ? named + 1 : Math.max(0, first);
+}
+
+/** `program` is what the arguments are given to, if that may be a wrapper around the agent. */
+export function parseArguments(args: readonly string[], grammar: Grammar, program = grammar.program): Argument[] {
   const plain = (kind: Argument["kind"], name: string): Argument => ({ kind, name, value: undefined, words: [name] });
   const rest = [...args];
+  const wrapping = basename(program) === grammar.program ? 0 : wrapperLength(args, grammar);
+  const parsed = rest.splice(0, wrapping).map((word) => plain("wrapper", word));
   for (let next = rest.shift(); next !== undefined && next !== "--"; next = rest.shift()) {
     if (!isFlag(next)) {
       parsed.push(plain(grammar.subcommands.includes(next) ? "subcommand" : "operand", next));
@@ -55,7 +66,7 @@ export function parseArguments(args: readonly string[], grammar: Grammar): Argum
 }
 
 export const isNamed = ({ kind, name }: Argument, names: readonly string[]): boolean =>
-  kind !== "operand" && names.includes(name);
+  (kind === "flag" || kind === "subcommand") && names.includes(name);
 
 /** Whether one of these flags or subcommands is given. */
 export const has = (parsed: readonly Argument[], ...names: string[]): boolean =>
@@ -71,7 +82,7 @@ export const without = (parsed: readonly Argument[], ...names: string[]): Argume
 export const operandsOf = (parsed: readonly Argument[]): string[] =>
   parsed.filter(({ kind }) => kind === "operand").map(({ name }) => name);
 
-/** The words of the flags and subcommands, in their order. */
+/** Every word but the operands, in their order. */
 export const optionWords = (parsed: readonly Argument[]): string[] =>
   parsed.flatMap(({ kind, words }) => (kind === "operand" ? [] : words));
 

@@ -14,7 +14,7 @@ const PLACE = { cwd: "/", env: { HOME: "/nonexistent" } };
 /** The agent and its command, from a line with one space between words. */
 function typed(line) {
   const [program, ...args] = line.split(" ");
-  return [agentOfProgram(program), { program, args }];
+  return [agentOfProgram(/claude|codex/.exec(line)[0]), { program, args }];
 }
 
 function folderWith(files) {
@@ -39,6 +39,10 @@ test.each([
   ["claude -p -r old --fork-session --session-id u go", "-p --resume ID"],
   ["claude --resume -p go --append-system-prompt -c", "-p --append-system-prompt -c --resume ID"],
   ["claude -p --new-flag value go", "-p --new-flag value --resume ID"],
+  ["timeout -k 5 1h claude -p go", "-k 5 1h claude -p --resume ID"],
+  ["npx @anthropic-ai/claude-code -p go", "@anthropic-ai/claude-code -p --resume ID"],
+  ["docker exec -i box codex exec go", "exec -i box codex exec resume ID -"],
+  ["time -p claude go", undefined],
   ["claude go", undefined],
   ["claude -p --no-session-persistence go", undefined],
   ["claude -p --input-format stream-json", undefined],
@@ -56,7 +60,7 @@ test.each([
 });
 
 test("-c resumes Claude Code, and configures Codex", () => {
-  expect([resumesSession(["-p", "-c"]), resumesSession(["-p", "--", "-c"])]).toEqual([true, false]);
+  expect([resumesSession(["-p", "-c"]), resumesSession(["-c", "echo a shell script"])]).toEqual([true, false]);
   expect([resumesThread(["exec", "-c", "resume"]), resumesThread(["exec", "resume"])]).toEqual([false, true]);
   const [codex, command] = typed('codex exec -c model="gpt-x" -c model_provider=y');
   expect(codex.modelOf(command)).toBe("gpt-x");
@@ -77,6 +81,7 @@ test.each([
   ["claude -p go", 1.5, "-p --max-budget-usd 1.5 -- go"],
   ["claude -p --max-budget-usd 0.1 --max-budget-usd=20", 10, "-p --max-budget-usd 10"],
   ["claude -p --max-budget-usd 0.5 go", 1, "-p --max-budget-usd 0.5 go"],
+  ["wrapper.sh work claude -p go", 1, "work claude -p --max-budget-usd 1 -- go"],
   ["claude -p", 0, "-p --max-budget-usd 0.000001"],
   ["claude go", 1, undefined],
 ])("%s with a budget of %d is %s", (line, usd, expected) => {

@@ -4,14 +4,13 @@ import type { Agent, Command, Measure, Place, Problem, Task } from "../agent.ts"
 import { type Argument, flagValue, has, joinArguments, optionWords, without } from "../arguments.ts";
 import { CONTINUE_PROMPT, copyBetween } from "../conversations.ts";
 import { attempt } from "../files.ts";
-import { claudeArguments, RESUME_FLAGS } from "./arguments.ts";
+import { claudeArguments, prints, RESUME_FLAGS } from "./arguments.ts";
 import { homesOf, sessionFiles } from "./home.ts";
 
 const STREAM_FLAGS = ["--output-format", "stream-json", "--verbose"];
 const SWITCH_FLAG = "--allow-account-switch";
 const BUDGET_FLAG = "--max-budget-usd";
 
-const prints = (parsed: readonly Argument[]): boolean => has(parsed, "-p", "--print");
 const streams = (parsed: readonly Argument[]): boolean => flagValue(parsed, "--output-format") === "stream-json";
 
 function keepsNoSession(parsed: readonly Argument[], { env }: Place): boolean {
@@ -30,7 +29,7 @@ function command({ program, prompt, model, maxTurns, args }: Task): Command {
 }
 
 function withBudget(given: Command, usd: number): Command | undefined {
-  const parsed = claudeArguments(given.args);
+  const parsed = claudeArguments(given.args, given.program);
   if (!prints(parsed)) return undefined;
   if (Number(flagValue(parsed, BUDGET_FLAG)) <= usd) return given;
   // It refuses a budget of zero.
@@ -47,7 +46,7 @@ function hasOwner(id: string, place: Place): boolean {
 }
 
 function resume({ program, args }: Command, id: string, place: Place, moved = false): Command | undefined {
-  const parsed = claudeArguments(args);
+  const parsed = claudeArguments(args, program);
   // A caller that streams messages in has more to say than one prompt.
   if (!prints(parsed) || keepsNoSession(parsed, place) || flagValue(parsed, "--input-format") === "stream-json") {
     return undefined;
@@ -58,7 +57,7 @@ function resume({ program, args }: Command, id: string, place: Place, moved = fa
 }
 
 function restart(given: Command): Command {
-  const parsed = claudeArguments(given.args);
+  const parsed = claudeArguments(given.args, given.program);
   return has(parsed, "--session-id") ? { ...given, args: joinArguments(without(parsed, "--session-id")) } : given;
 }
 

@@ -1,6 +1,7 @@
-import { type Argument, type Grammar, has, parseArguments, words } from "../arguments.ts";
+import { type Argument, type Grammar, has, parseArguments, without, words } from "../arguments.ts";
 
 const GRAMMAR: Grammar = {
+  program: "claude",
   none: words(`--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --background --bare --bg
     --brief --chrome -c --continue --dangerously-skip-permissions --desktop --disable-slash-commands
     --exclude-dynamic-system-prompt-sections --fork-session --forward-subagent-text --ide --include-hook-events
@@ -15,6 +16,13 @@ const GRAMMAR: Grammar = {
 /** The flags that take up an earlier session. */
 export const RESUME_FLAGS = ["--resume", "-r", "--continue", "-c", "--from-pr"];
 
-export const claudeArguments = (args: readonly string[]): Argument[] => parseArguments(args, GRAMMAR);
+export const claudeArguments = (args: readonly string[], program?: string): Argument[] =>
+  parseArguments(args, GRAMMAR, program);
 
-export const resumesSession = (args: readonly string[]): boolean => has(claudeArguments(args), ...RESUME_FLAGS);
+export const prints = (parsed: readonly Argument[]): boolean => has(parsed, "-p", "--print");
+
+/** The arguments may be any program's, so `-c` alone says nothing: it is also how a shell is given a script. */
+export function resumesSession(args: readonly string[]): boolean {
+  const parsed = claudeArguments(args);
+  return has(prints(parsed) ? parsed : without(parsed, "-c"), ...RESUME_FLAGS);
+}

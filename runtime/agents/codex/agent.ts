@@ -16,7 +16,7 @@ function command({ program, prompt, model, args }: Task): Command {
 }
 
 function resume({ program, args }: Command, id: string): Command | undefined {
-  const parsed = codexArguments(args);
+  const parsed = codexArguments(args, program);
   // A review runs in a thread of its own, and a cloud task elsewhere.
   if (!isHeadless(parsed) || has(parsed, "--ephemeral", "review", "--cloud")) return undefined;
   // Every flag goes before `resume`, where all of them are taken. The images are in the history already.

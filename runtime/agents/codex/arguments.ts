@@ -1,6 +1,7 @@
 import { type Argument, type Grammar, has, parseArguments, words } from "../arguments.ts";
 
 const GRAMMAR: Grammar = {
+  program: "codex",
   none: words(`--all --approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust
     --ephemeral --experimental-json --full-auto --ignore-rules --ignore-user-config --json --last --oss --search
     --skip-git-repo-check --strict-config --trust --uncommitted --worktree --yolo`),
@@ -10,6 +11,7 @@ const GRAMMAR: Grammar = {
   subcommands: ["exec", "e", "resume", "fork", "review"],
 };
 
-export const codexArguments = (args: readonly string[]): Argument[] => parseArguments(args, GRAMMAR);
+export const codexArguments = (args: readonly string[], program?: string): Argument[] =>
+  parseArguments(args, GRAMMAR, program);
 
 export const resumesThread = (args: readonly string[]): boolean => has(codexArguments(args), "resume", "fork");
