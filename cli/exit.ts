@@ -14,6 +14,8 @@ export const ExitCode = {
  */
 export function reportFailure(error: unknown): void {
   const failure = error instanceof Error ? error : new Error(String(error));
-  process.stderr.write(`policygen: ${process.env.POLICYGEN_DEBUG ? failure.stack : failure.message}\n`);
+  const text = (process.env.POLICYGEN_DEBUG && failure.stack) || failure.message;
+  // A message may quote a user's text, in which a control character would be a command to the terminal.
+  process.stderr.write(`policygen: ${text.replace(/[^\P{Cc}\n\t]/gu, " ")}\n`);
   process.exitCode = "exitCode" in failure && typeof failure.exitCode === "number" ? failure.exitCode : ExitCode.bad;
 }

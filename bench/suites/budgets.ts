@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import Sqlite from "libsql";
 import pg from "pg";
-import { decide, periodsAt } from "../../runtime/budgets/admission/admission.ts";
+import { decide } from "../../runtime/budgets/admission/admission.ts";
+import { periodsAt } from "../../runtime/budgets/admission/situation.ts";
 import type { Harness } from "../../runtime/budgets/config/config.ts";
 import { loadConfig } from "../../runtime/budgets/config/load.ts";
 import { ask } from "../../runtime/budgets/control/client.ts";
@@ -106,7 +107,10 @@ async function contender(
     const [harness, nowMs] = [config.harnesses.get(`h${++lastId % 20}`) as Harness, Date.now()];
     const facts = await ledger.facts([harness.name], periodsAt(config, nowMs));
     const { state } = facts.harness(harness.name);
-    assert.equal(decide({ config, harness, facts, state, host: ledger.host, nowMs, account: null }).action, "admit");
+    assert.equal(
+      decide({ config, harness, facts, state, host: ledger.host, nowMs, accounts: [], live: new Map() }).action,
+      "admit",
+    );
     const record = { key: `k${lastId}`, harness: harness.name, trigger: "manual", atMs: nowMs };
     assert.equal(await ledger.admit(facts, { ...record, override: false, slot: true, group: null }), lastId);
   }

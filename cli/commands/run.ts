@@ -1,15 +1,21 @@
 import { fstatSync } from "node:fs";
 import { isatty } from "node:tty";
 import { type Command, InvalidArgumentError } from "commander";
+import type { Provider } from "../../runtime/caps/accounts/providers.ts";
 import { runTask } from "../../runtime/caps/jobs/task.ts";
 import { DAY_MS, parseDurationMs } from "../../runtime/system/duration.ts";
 import { shellCode, type Tree } from "../../runtime/system/process/index.ts";
+import { pauseTreesWithTerminal } from "../../runtime/system/process/piped.ts";
+import { flushed, standardStream } from "../../runtime/system/streams.ts";
 import { printable } from "../../runtime/system/terminal.ts";
-import { accountOption } from "../options.ts";
+import { accountOption, providerOption } from "../options.ts";
 import { endBySignal } from "../signals.ts";
 
 interface Options {
-  readonly account: string;
+  readonly account?: string[];
+  readonly provider?: Provider;
+  readonly restart?: boolean;
+  readonly wait: boolean;
   readonly poll?: number;
   readonly grace?: number;
   readonly maxParks?: number;
@@ -44,34 +50,30 @@ function followSignals(job: () => Tree | undefined): AbortSignal {
       endBySignal(signal);
     });
   }
-  // A job that ran on during Ctrl-Z would have no guard.
-  process.on("SIGTSTP", () => {
-    job()?.signal("SIGSTOP");
-    process.kill(process.pid, "SIGSTOP");
-    job()?.signal("SIGCONT");
-  });
+  pauseTreesWithTerminal();
   return cancel.signal;
 }
 
-async function run(command: string, args: string[], { account, poll, grace, ...limits }: Options): Promise<void> {
+async function run(command: string, args: string[], { poll, grace, restart, ...options }: Options): Promise<void> {
   const [input, out, err] = [fstatSync(0), fstatSync(1), fstatSync(2)];
   let tree: Tree | undefined;
   const cancel = followSignals(() => tree);
-  // A reader that has left is the job's business, not a crash.
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const stdout = standardStream(1);
+  // One queue for one destination, so that neither stream overtakes the other.
+  const stderr = out.dev === err.dev && out.ino === err.ino && out.ino !== 0 ? stdout : standardStream(2);
   const result = await runTask({
-    ...limits,
-    account,
+    ...options,
     command,
     args,
     capPollMs: poll,
     graceMs: grace,
+    resume: !restart,
     cancel,
     // A terminal, or /dev/null, is not replayed.
     input: input.isCharacterDevice() ? 0 : process.stdin,
-    stdout: process.stdout,
-    stderr: out.dev === err.dev && out.ino === err.ino && out.ino !== 0 ? process.stdout : process.stderr,
-    onMessage: (line) => process.stderr.write(`${printable(line)}\n`),
+    stdout,
+    stderr,
+    onMessage: (line) => stderr.write(`${printable(line)}\n`),
     onSpawn: (started) => {
       tree = started;
       void started.done.then(() => {
@@ -80,15 +82,21 @@ async function run(command: string, args: string[], { account, poll, grace, ...l
     },
   });
   if (result.error) throw result.error;
-  if (cancel.aborted) process.stdout.write("", () => endBySignal(cancel.reason));
+  if (result.refusal && !options.wait) stdout.write(`${JSON.stringify(result.refusal)}\n`);
+  if (cancel.aborted) await flushed(stdout).then(() => endBySignal(cancel.reason));
   else process.exitCode = shellCode(result);
 }
 
 export function define(command: Command): void {
+  const account = accountOption("the account that is checked and billed; repeat it to name others to move to");
+  const parseOne = account.parseArg as (text: string) => string;
   command
     .argument("<command>", "the job")
     .argument("[args...]")
-    .addOption(accountOption("the account that is checked and billed").makeOptionMandatory())
+    .addOption(account.argParser((text, earlier: string[] = []) => [...earlier, parseOne(text)]))
+    .addOption(providerOption("follow this provider's routing order (default: that of the command's agent)"))
+    .option("--restart", "start a stopped agent from the beginning, instead of continuing its conversation")
+    .option("--no-wait", "exit 75 instead of waiting for a cap or a quota")
     .option("--poll <time>", "how often to refresh and look again; files are also watched (default: 60s)", duration(10))
     .option("--grace <time>", "the time between SIGTERM and SIGKILL (default: 5s)", duration(0))
     .option("--max-parks <n>", "give up after this many rate-limit parks (default: 8)", count)

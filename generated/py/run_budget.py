@@ -7,7 +7,7 @@ ends.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 # Importing `typing` would take longer than all the rest, so only type checkers do.
 TYPE_CHECKING = False
@@ -22,39 +22,72 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Admission",
-    "Enforcement",
+    "Booked",
+    "CrashCount",
     "ExitDisposition",
+    "Hold",
     "InputError",
+    "LeaseFor",
     "Park",
+    "Placement",
     "admission",
+    "allowance_usd",
+    "arrival",
+    "booked",
     "clamp_reset",
     "clears_later",
     "cost_source",
     "cost_standing",
     "counts_toward_stuck",
+    "crash_count",
     "dated_ahead",
     "enforcement",
     "evaluate",
     "exit_disposition",
     "harness_state",
+    "hold",
     "horizon",
+    "host_lease",
     "lasts",
+    "lease_for",
+    "may_ask",
     "next_backoff",
+    "overrun",
     "park",
-    "passed_period_cap",
+    "parks_spent",
     "passed_run_cap",
+    "placement",
+    "queue_full",
     "quota_error",
     "ran_stably",
+    "recheck_at",
+    "refusal_kind",
     "released",
     "restart",
+    "retry_wait_ms",
     "runs_spent",
     "scheduled_firing",
+    "share_parts",
     "slot_free",
+    "start_kind",
     "unmeasurable",
     "wrong_clock",
 ]
 
 _ABSENT: Any = object()
+
+
+def hold(inputs: Mapping[str, object]) -> Hold:
+    """Every reason for which a harness is held. `rank` is its place in admission, `action` what becomes of
+    a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label` the word in
+    reports and metrics, and `override` what an operator can lift it with.
+
+    Inputs: name.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _hold(_read_hold(inputs.get("name", _ABSENT), "name"))
+    return _give_hold(held)
 
 
 def runs_spent(inputs: Mapping[str, object]) -> bool:
@@ -71,18 +104,65 @@ def runs_spent(inputs: Mapping[str, object]) -> bool:
 
 
 def cost_standing(inputs: Mapping[str, object]) -> str:
-    """A period's cost beside its cap. `expected_usd` is null unless admission is predictive. An untouched
-    budget always admits, or a harness that usually costs more than its cap would never run again.
+    """A period's cost beside its cap. `reserved_usd` is set aside for other runs whose cost has yet to
+    arrive, and `expected_usd` is null unless admission is predictive. An untouched budget is never too
+    little, or a harness that usually costs more than its cap would never run again.
 
-    Inputs: spent_usd, cap_usd, expected_usd.
+    Inputs: spent_usd, reserved_usd, cap_usd, expected_usd.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
     return _cost_standing(
         _read_usd(inputs.get("spent_usd", _ABSENT), "spent_usd"),
-        _read_maybe_usd(inputs.get("cap_usd"), "cap_usd"),
+        _read_usd(inputs.get("reserved_usd", _ABSENT), "reserved_usd"),
+        _read_usd(inputs.get("cap_usd", _ABSENT), "cap_usd"),
         _read_maybe_usd(inputs.get("expected_usd"), "expected_usd"),
     )
+
+
+def overrun(inputs: Mapping[str, object]) -> str:
+    """How far a period's cost has gone. A graceful close ends once the cap is passed by a tenth.
+
+    Inputs: spent_usd, cap_usd.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _overrun(
+        _read_usd(inputs.get("spent_usd", _ABSENT), "spent_usd"),
+        _read_usd(inputs.get("cap_usd", _ABSENT), "cap_usd"),
+    )
+
+
+def share_parts(inputs: Mapping[str, object]) -> int:
+    """Into how many shares a shared cap's remainder is cut for a run whose cost arrives only at its end. `rivals`
+    are the other harnesses that could start beside it. A job that has used up a share has shown that it
+    needs more, and one that cannot be resumed would lose its work at the end of a share.
+
+    Inputs: rivals, shares_used, resumable.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _share_parts(
+        _read_few(inputs.get("rivals", _ABSENT), "rivals"),
+        _read_few(inputs.get("shares_used", _ABSENT), "shares_used"),
+        _read_flag(inputs.get("resumable", _ABSENT), "resumable"),
+    )
+
+
+def allowance_usd(inputs: Mapping[str, object]) -> float:
+    """What one run may spend of a cap. A share is not cut below a cent while more than that is free.
+
+    Inputs: cap_usd, spent_usd, reserved_usd, parts.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _allowance_usd(
+        _read_usd(inputs.get("cap_usd", _ABSENT), "cap_usd"),
+        _read_usd(inputs.get("spent_usd", _ABSENT), "spent_usd"),
+        _read_usd(inputs.get("reserved_usd", _ABSENT), "reserved_usd"),
+        _read_parts(inputs.get("parts", _ABSENT), "parts"),
+    )
+    return _plain(held, 1_000_000)
 
 
 def slot_free(inputs: Mapping[str, object]) -> bool:
@@ -101,15 +181,32 @@ def slot_free(inputs: Mapping[str, object]) -> bool:
 def unmeasurable(inputs: Mapping[str, object]) -> bool:
     """Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing.
 
-    Inputs: cost_capped, unpriced_models, unknown_cost.
+    Inputs: cost_capped, unpriced_models, bounded, unknown_cost.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
     return _unmeasurable(
         _read_flag(inputs.get("cost_capped", _ABSENT), "cost_capped"),
         _read_count(inputs.get("unpriced_models", _ABSENT), "unpriced_models"),
+        _read_flag(inputs.get("bounded", _ABSENT), "bounded"),
         _read_unknown_cost(inputs.get("unknown_cost", _ABSENT), "unknown_cost"),
     )
+
+
+def booked(inputs: Mapping[str, object]) -> Booked:
+    """What a run that has ended is charged. If part of its cost never arrived, that is all of its own
+    budget.
+
+    Inputs: cost_usd, budget_usd, unpriced_models.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _booked(
+        _read_usd(inputs.get("cost_usd", _ABSENT), "cost_usd"),
+        _read_maybe_usd(inputs.get("budget_usd"), "budget_usd"),
+        _read_count(inputs.get("unpriced_models", _ABSENT), "unpriced_models"),
+    )
+    return _give_booked(held)
 
 
 def cost_source(inputs: Mapping[str, object]) -> str:
@@ -139,21 +236,67 @@ def lasts(inputs: Mapping[str, object]) -> bool:
 
 
 def released(inputs: Mapping[str, object]) -> bool:
-    """Whether a hold is released: by its own end, or by an operator. `retry` is a start or trigger by
-    hand, `over_budget` its flag, and `leased` a lease that is still on. Nothing overrides an account's
-    spend cap.
+    """Whether a hold is released: by its own end, or by an operator. `try_now` is a start or trigger by
+    hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own guard releases an
+    account.
 
-    Inputs: check, until_ms, now_ms, retry, over_budget, leased.
+    Inputs: name, until_ms, now_ms, try_now, over_budget, leased.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
     return _released(
-        _read_check(inputs.get("check", _ABSENT), "check"),
+        _read_hold(inputs.get("name", _ABSENT), "name"),
         _read_maybe_count(inputs.get("until_ms"), "until_ms"),
         _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
-        _read_flag(inputs.get("retry", _ABSENT), "retry"),
+        _read_flag(inputs.get("try_now", _ABSENT), "try_now"),
         _read_flag(inputs.get("over_budget", _ABSENT), "over_budget"),
         _read_flag(inputs.get("leased", _ABSENT), "leased"),
+    )
+
+
+def may_ask(inputs: Mapping[str, object]) -> bool:
+    """Whether a request is allowed. A supervised run may fire a one-shot, and nothing more.
+
+    Inputs: from_agent, starts_or_stops, overrides.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _may_ask(
+        _read_flag(inputs.get("from_agent", _ABSENT), "from_agent"),
+        _read_flag(inputs.get("starts_or_stops", _ABSENT), "starts_or_stops"),
+        _read_flag(inputs.get("overrides", _ABSENT), "overrides"),
+    )
+
+
+def lease_for(inputs: Mapping[str, object]) -> LeaseFor:
+    """The lease that a start earns, so that an override ends by itself. `for_ms` is null unless the
+    operator gave a length. Starting a resident again does not cut short a lease that is on.
+
+    Inputs: one_shot, over_budget, for_ms, off_hours, leased.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _lease_for(
+        _read_flag(inputs.get("one_shot", _ABSENT), "one_shot"),
+        _read_flag(inputs.get("over_budget", _ABSENT), "over_budget"),
+        _read_maybe_count(inputs.get("for_ms"), "for_ms"),
+        _read_flag(inputs.get("off_hours", _ABSENT), "off_hours"),
+        _read_flag(inputs.get("leased", _ABSENT), "leased"),
+    )
+    return _give_lease_for(held)
+
+
+def host_lease(inputs: Mapping[str, object]) -> str:
+    """What a host does about its claim to a shared ledger. It stops its runs before other hosts give their
+    slots away.
+
+    Inputs: age_ms, lease_ms.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _host_lease(
+        _read_short(inputs.get("age_ms", _ABSENT), "age_ms"),
+        _read_short(inputs.get("lease_ms", _ABSENT), "lease_ms"),
     )
 
 
@@ -173,20 +316,57 @@ def clears_later(inputs: Mapping[str, object]) -> bool:
 def harness_state(inputs: Mapping[str, object]) -> str:
     """The word that every surface shows. `last` is the hold that clears last.
 
-    Inputs: alive, stopping, enabled, gave_up, last, queued, backing_off, failed.
+    Inputs: it, last.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
     return _harness_state(
-        _read_flag(inputs.get("alive", _ABSENT), "alive"),
-        _read_flag(inputs.get("stopping", _ABSENT), "stopping"),
-        _read_flag(inputs.get("enabled", _ABSENT), "enabled"),
-        _read_flag(inputs.get("gave_up", _ABSENT), "gave_up"),
-        _read_maybe_check(inputs.get("last"), "last"),
-        _read_flag(inputs.get("queued", _ABSENT), "queued"),
-        _read_flag(inputs.get("backing_off", _ABSENT), "backing_off"),
-        _read_flag(inputs.get("failed", _ABSENT), "failed"),
+        _read_condition(inputs.get("it", _ABSENT), "it"),
+        _read_maybe_hold(inputs.get("last"), "last"),
     )
+
+
+def placement(inputs: Mapping[str, object]) -> Placement:
+    """Where a firing goes next, and why. `admission` is a start. An `owed` firing is an interrupted job or
+    a catch-up run, which waits for as long as it must. `skipped` says that the ledger records it as
+    skipped.
+
+    Inputs: it, action.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _placement(
+        _read_firing(inputs.get("it", _ABSENT), "it"),
+        _read_action(inputs.get("action", _ABSENT), "action"),
+    )
+    return _give_placement(held)
+
+
+def arrival(inputs: Mapping[str, object]) -> str:
+    """What a new firing does about those that wait: it goes `behind` them, takes the last one's place (`supersede`),
+    or `join`s the last. An operator's trigger that `lifts` every hold gives work that is owed its
+    chance now (`hurry`).
+
+    Inputs: last, interrupted, on_overlap, lifts.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _arrival(
+        _read_waiting(inputs.get("last"), "last"),
+        _read_flag(inputs.get("interrupted", _ABSENT), "interrupted"),
+        _read_overlap(inputs.get("on_overlap", _ABSENT), "on_overlap"),
+        _read_flag(inputs.get("lifts", _ABSENT), "lifts"),
+    )
+
+
+def queue_full(inputs: Mapping[str, object]) -> bool:
+    """Whether a harness has as many firings, or webhook bodies, waiting as it may.
+
+    Inputs: waiting.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _queue_full(_read_count(inputs.get("waiting", _ABSENT), "waiting"))
 
 
 def scheduled_firing(inputs: Mapping[str, object]) -> str:
@@ -256,36 +436,21 @@ def passed_run_cap(inputs: Mapping[str, object]) -> str | None:
     )
 
 
-def passed_period_cap(inputs: Mapping[str, object]) -> bool:
-    """Whether a period's cost has gone beyond its cap. A one-shot may use the remainder exactly.
-
-    Inputs: spent_usd, cap_usd.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _passed_period_cap(
-        _read_usd(inputs.get("spent_usd", _ABSENT), "spent_usd"),
-        _read_usd(inputs.get("cap_usd", _ABSENT), "cap_usd"),
-    )
-
-
-def enforcement(inputs: Mapping[str, object]) -> Enforcement:
+def enforcement(inputs: Mapping[str, object]) -> str:
     """What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave`
-    it. `reached` and `passed` are about a cost cap; `overridden` is a run that only an override
-    admitted.
+    it. `overrun` is about a cost cap, and `overridden` is a run that only an override admitted. An
+    account's own guard stops its runs.
 
-    Inputs: check, one_shot, reached, passed, overridden.
+    Inputs: name, one_shot, overrun, overridden.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _enforcement(
-        _read_check(inputs.get("check", _ABSENT), "check"),
+    return _enforcement(
+        _read_hold(inputs.get("name", _ABSENT), "name"),
         _read_flag(inputs.get("one_shot", _ABSENT), "one_shot"),
-        _read_flag(inputs.get("reached", _ABSENT), "reached"),
-        _read_flag(inputs.get("passed", _ABSENT), "passed"),
+        _read_overrun(inputs.get("overrun", _ABSENT), "overrun"),
         _read_flag(inputs.get("overridden", _ABSENT), "overridden"),
     )
-    return _give_enforcement(held)
 
 
 def counts_toward_stuck(inputs: Mapping[str, object]) -> bool:
@@ -341,10 +506,11 @@ def clamp_reset(inputs: Mapping[str, object]) -> int:
 
 
 def park(inputs: Mapping[str, object]) -> Park:
-    """When a park ends. `parked_until_ms` is the park already in force, if any: a group's members that
-    fail together take one backoff step, not one each.
+    """When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already in
+    force, if any: a group's members that fail together take one backoff step, not one each. A time that
+    has come is tried once more after a moment, and from then on it is no reset.
 
-    Inputs: now_ms, reset_ms, parked_until_ms, backoff_ms.
+    Inputs: now_ms, reset_ms, parked_until_ms, backoff_ms, backed_off.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -353,24 +519,105 @@ def park(inputs: Mapping[str, object]) -> Park:
         _read_maybe_count(inputs.get("reset_ms"), "reset_ms"),
         _read_maybe_count(inputs.get("parked_until_ms"), "parked_until_ms"),
         _read_count(inputs.get("backoff_ms", _ABSENT), "backoff_ms"),
+        _read_flag(inputs.get("backed_off", _ABSENT), "backed_off"),
     )
     return _give_park(held)
 
 
-def exit_disposition(inputs: Mapping[str, object]) -> ExitDisposition:
-    """What an exit means. `quota` is a quota error as the last model outcome, or at the end of a failing
-    process's output. Only `exit` reaches the restart policy.
+def parks_spent(inputs: Mapping[str, object]) -> bool:
+    """Whether a task has been parked as often as it may be.
 
-    Inputs: stopped_for, quota, exit_zero.
+    Inputs: parks, max_parks.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    held = _exit_disposition(
-        _read_stop_cause(inputs.get("stopped_for"), "stopped_for"),
-        _read_flag(inputs.get("quota", _ABSENT), "quota"),
-        _read_flag(inputs.get("exit_zero", _ABSENT), "exit_zero"),
+    return _parks_spent(
+        _read_count(inputs.get("parks", _ABSENT), "parks"),
+        _read_maybe_count(inputs.get("max_parks"), "max_parks"),
     )
+
+
+def recheck_at(inputs: Mapping[str, object]) -> int:
+    """When a task that an account holds asks again, at the reset or after one poll if that is sooner.
+
+    Inputs: now_ms, reset_ms, poll_ms.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _recheck_at(
+        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
+        _read_maybe_count(inputs.get("reset_ms"), "reset_ms"),
+        _read_short(inputs.get("poll_ms", _ABSENT), "poll_ms"),
+    )
+
+
+def refusal_kind(inputs: Mapping[str, object]) -> str | None:
+    """What a wrapper's refusal line means. Only exit 75 makes it one.
+
+    Inputs: code, reason, has_time.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _refusal_kind(
+        _read_exit_code(inputs.get("code"), "code"),
+        _read_maybe_text(inputs.get("reason"), "reason"),
+        _read_flag(inputs.get("has_time", _ABSENT), "has_time"),
+    )
+
+
+def exit_disposition(inputs: Mapping[str, object]) -> ExitDisposition:
+    """What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits
+    to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`).
+    Only `exit` reaches a resident's restart policy, and `halt` gives a resident up at once. `parks`
+    starts a quota park.
+
+    Inputs: it.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _exit_disposition(_read_ending(inputs.get("it", _ABSENT), "it"))
     return _give_exit_disposition(held)
+
+
+def retry_wait_ms(inputs: Mapping[str, object]) -> int:
+    """The wait before a job is tried again after a transport error. `retries` are those that it has had.
+
+    Inputs: retries.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _retry_wait_ms(_read_few(inputs.get("retries", _ABSENT), "retries"))
+
+
+def start_kind(inputs: Mapping[str, object]) -> str:
+    """How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`, but is
+    not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`.
+
+    Inputs: attempts, resumes, can_resume, fresh_starts.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _start_kind(
+        _read_count(inputs.get("attempts", _ABSENT), "attempts"),
+        _read_flag(inputs.get("resumes", _ABSENT), "resumes"),
+        _read_flag(inputs.get("can_resume", _ABSENT), "can_resume"),
+        _read_count(inputs.get("fresh_starts", _ABSENT), "fresh_starts"),
+    )
+
+
+def crash_count(inputs: Mapping[str, object]) -> CrashCount:
+    """The crashes in a row after a resident's own exit, and whether its backoff starts over.
+
+    Inputs: before, stable, succeeded.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _crash_count(
+        _read_few(inputs.get("before", _ABSENT), "before"),
+        _read_flag(inputs.get("stable", _ABSENT), "stable"),
+        _read_flag(inputs.get("succeeded", _ABSENT), "succeeded"),
+    )
+    return _give_crash_count(held)
 
 
 def ran_stably(inputs: Mapping[str, object]) -> bool:
@@ -403,20 +650,14 @@ def restart(inputs: Mapping[str, object]) -> str:
 
 
 def admission(inputs: Mapping[str, object]) -> Admission:
-    """The one check before every start. Each flag is a hold that stands; the first row that applies
-    decides.
+    """The one check before every start. Of the holds that stand, the one of lowest rank decides.
 
-    Inputs: hours, quota, account, cost, no_cost, runs, one_shot, slot.
+    Inputs: holds, one_shot, slot.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
     held = _admission(
-        _read_flag(inputs.get("hours", _ABSENT), "hours"),
-        _read_flag(inputs.get("quota", _ABSENT), "quota"),
-        _read_flag(inputs.get("account", _ABSENT), "account"),
-        _read_flag(inputs.get("cost", _ABSENT), "cost"),
-        _read_flag(inputs.get("no_cost", _ABSENT), "no_cost"),
-        _read_flag(inputs.get("runs", _ABSENT), "runs"),
+        _read_hold_list(inputs.get("holds", _ABSENT), "holds"),
         _read_flag(inputs.get("one_shot", _ABSENT), "one_shot"),
         _read_flag(inputs.get("slot", _ABSENT), "slot"),
     )
@@ -424,28 +665,44 @@ def admission(inputs: Mapping[str, object]) -> Admission:
 
 
 _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
+    "hold": hold,
     "runs_spent": runs_spent,
     "cost_standing": cost_standing,
+    "overrun": overrun,
+    "share_parts": share_parts,
+    "allowance_usd": allowance_usd,
     "slot_free": slot_free,
     "unmeasurable": unmeasurable,
+    "booked": booked,
     "cost_source": cost_source,
     "lasts": lasts,
     "released": released,
+    "may_ask": may_ask,
+    "lease_for": lease_for,
+    "host_lease": host_lease,
     "clears_later": clears_later,
     "harness_state": harness_state,
+    "placement": placement,
+    "arrival": arrival,
+    "queue_full": queue_full,
     "scheduled_firing": scheduled_firing,
     "horizon": horizon,
     "dated_ahead": dated_ahead,
     "wrong_clock": wrong_clock,
     "passed_run_cap": passed_run_cap,
-    "passed_period_cap": passed_period_cap,
     "enforcement": enforcement,
     "counts_toward_stuck": counts_toward_stuck,
     "quota_error": quota_error,
     "next_backoff": next_backoff,
     "clamp_reset": clamp_reset,
     "park": park,
+    "parks_spent": parks_spent,
+    "recheck_at": recheck_at,
+    "refusal_kind": refusal_kind,
     "exit_disposition": exit_disposition,
+    "retry_wait_ms": retry_wait_ms,
+    "start_kind": start_kind,
+    "crash_count": crash_count,
     "ran_stably": ran_stably,
     "restart": restart,
     "admission": admission,
@@ -462,6 +719,33 @@ def evaluate(name: str, inputs: Mapping[str, object]) -> Any:
 # The rules. A number is held as a count of its last decimal place.
 
 
+def _hold(name: str) -> _Hold:
+    """Every reason for which a harness is held. `rank` is its place in admission, `action` what becomes of
+    a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label` the word in
+    reports and metrics, and `override` what an operator can lift it with.
+    """
+    if name == "hours":
+        # hours
+        return _Hold(name, 1, "refuse", "off-hours", "outside_hours", "hours", "lease")
+    if name == "quota":
+        # quota
+        return _Hold(name, 2, "refuse", "parked", "quota_parked", "quota", "try-now")
+    if name == "account":
+        # account
+        return _Hold(name, 3, "refuse", "capped", "spend_cap", "account", None)
+    if name == "cost":
+        # cost
+        return _Hold(name, 4, "refuse", "over-budget", "budget", "budget", "over-budget")
+    if name == "unmeasurable":
+        # unmeasurable
+        return _Hold(name, 5, "refuse", "unmeasurable", "unmeasurable", "unmeasurable", "over-budget")
+    if name == "runs":
+        # runs
+        return _Hold(name, 6, "refuse", "over-budget", "budget", "budget", "over-budget")
+    # reserved
+    return _Hold(name, 7, "queue", "waiting", "reserved", "budget", "over-budget")
+
+
 def _runs_spent(runs: int, max_runs: int | _Null) -> bool:
     """Whether the day's admissions have reached their cap."""
     if max_runs is None:
@@ -474,25 +758,63 @@ def _runs_spent(runs: int, max_runs: int | _Null) -> bool:
     return False
 
 
-def _cost_standing(spent_usd: int, cap_usd: int | _Null, expected_usd: int | _Null) -> str:
-    """A period's cost beside its cap. `expected_usd` is null unless admission is predictive. An untouched
-    budget always admits, or a harness that usually costs more than its cap would never run again.
+def _cost_standing(spent_usd: int, reserved_usd: int, cap_usd: int, expected_usd: int | _Null) -> str:
+    """A period's cost beside its cap. `reserved_usd` is set aside for other runs whose cost has yet to
+    arrive, and `expected_usd` is null unless admission is predictive. An untouched budget is never too
+    little, or a harness that usually costs more than its cap would never run again.
     """
-    if cap_usd is None:
-        # uncapped
-        return "left"
     if spent_usd >= cap_usd:
         # reached
         return "spent"
-    if spent_usd == 0:
-        # untouched
-        return "left"
     spent_usd_expected_usd: int | _Null = None if expected_usd is None else spent_usd + expected_usd
-    if spent_usd_expected_usd is not None and spent_usd_expected_usd > cap_usd:
+    if spent_usd > 0 and spent_usd_expected_usd is not None and spent_usd_expected_usd > cap_usd:
         # would-pass
         return "too-little"
+    spent_usd_reserved_usd = spent_usd + reserved_usd
+    if spent_usd_reserved_usd >= cap_usd:
+        # promised
+        return "reserved"
     # left
     return "left"
+
+
+def _overrun(spent_usd: int, cap_usd: int) -> str:
+    """How far a period's cost has gone. A graceful close ends once the cap is passed by a tenth."""
+    if spent_usd > cap_usd + cap_usd // 10:
+        # far
+        return "far"
+    if spent_usd > cap_usd:
+        # passed
+        return "passed"
+    if spent_usd == cap_usd:
+        # reached
+        return "reached"
+    # within
+    return "none"
+
+
+def _share_parts(rivals: int, shares_used: int, resumable: bool) -> int:
+    """Into how many shares a shared cap's remainder is cut for a run whose cost arrives only at its end. `rivals`
+    are the other harnesses that could start beside it. A job that has used up a share has shown that it
+    needs more, and one that cannot be resumed would lose its work at the end of a share.
+    """
+    if not resumable:
+        # all
+        return 1
+    if shares_used == 0:
+        # even
+        return rivals + 1
+    if shares_used == 1:
+        # half
+        return min(rivals + 1, 2)
+    # remainder
+    return 1
+
+
+def _allowance_usd(cap_usd: int, spent_usd: int, reserved_usd: int, parts: int) -> int:
+    """What one run may spend of a cap. A share is not cut below a cent while more than that is free."""
+    free = max(0, cap_usd - spent_usd - reserved_usd)
+    return min(free, max(10_000, free // parts))
 
 
 def _slot_free(taken: int, slots: int | _Null) -> bool:
@@ -507,13 +829,24 @@ def _slot_free(taken: int, slots: int | _Null) -> bool:
     return False
 
 
-def _unmeasurable(cost_capped: bool, unpriced_models: int, unknown_cost: str) -> bool:
+def _unmeasurable(cost_capped: bool, unpriced_models: int, bounded: bool, unknown_cost: str) -> bool:
     """Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing."""
-    if cost_capped and unpriced_models > 0 and unknown_cost == "hold":
+    if cost_capped and unpriced_models > 0 and not bounded and unknown_cost == "hold":
         # unpriced
         return True
     # measured
     return False
+
+
+def _booked(cost_usd: int, budget_usd: int | _Null, unpriced_models: int) -> _Booked:
+    """What a run that has ended is charged. If part of its cost never arrived, that is all of its own
+    budget.
+    """
+    if budget_usd is not None and unpriced_models > 0:
+        # bound
+        return _Booked(max(cost_usd, budget_usd), True)
+    # known
+    return _Booked(cost_usd, False)
 
 
 def _cost_source(recorded: bool, priced: bool) -> str:
@@ -533,28 +866,70 @@ def _lasts(until_ms: int | _Null, now_ms: int) -> bool:
     return until_ms is not None and now_ms < until_ms
 
 
-def _released(check: str, until_ms: int | _Null, now_ms: int, retry: bool, over_budget: bool, leased: bool) -> bool:
-    """Whether a hold is released: by its own end, or by an operator. `retry` is a start or trigger by
-    hand, `over_budget` its flag, and `leased` a lease that is still on. Nothing overrides an account's
-    spend cap.
+def _released(name: str, until_ms: int | _Null, now_ms: int, try_now: bool, over_budget: bool, leased: bool) -> bool:
+    """Whether a hold is released: by its own end, or by an operator. `try_now` is a start or trigger by
+    hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own guard releases an
+    account.
     """
-    if check == "account":
-        # account
+    hold_name_override: str | _Null = _hold(name).override
+    if hold_name_override is None:
+        # guarded
         return False
     if until_ms is not None and until_ms <= now_ms:
         # ended
         return True
-    if check == "hours" and leased:
+    if hold_name_override == "lease" and leased:
         # after-hours
         return True
-    if check == "quota" and retry:
+    if hold_name_override == "try-now" and try_now:
         # try-now
         return True
-    if check in {"cost", "unmeasurable", "runs"} and over_budget:
+    if hold_name_override == "over-budget" and over_budget:
         # over-budget
         return True
     # stands
     return False
+
+
+def _may_ask(from_agent: bool, starts_or_stops: bool, overrides: bool) -> bool:
+    """Whether a request is allowed. A supervised run may fire a one-shot, and nothing more."""
+    return not from_agent or not starts_or_stops and not overrides
+
+
+def _lease_for(one_shot: bool, over_budget: bool, for_ms: int | _Null, off_hours: bool, leased: bool) -> _LeaseFor:
+    """The lease that a start earns, so that an override ends by itself. `for_ms` is null unless the
+    operator gave a length. Starting a resident again does not cut short a lease that is on.
+    """
+    if one_shot:
+        # one-shot
+        return _LeaseFor(for_ms, False)
+    if for_ms is not None:
+        # stated
+        return _LeaseFor(for_ms, over_budget)
+    if over_budget:
+        # over-budget
+        return _LEASE_FOR_OVER_BUDGET
+    if off_hours and not leased:
+        # after-hours
+        return _LEASE_FOR_AFTER_HOURS
+    # none
+    return _LEASE_FOR_NONE
+
+
+def _host_lease(age_ms: int, lease_ms: int) -> str:
+    """What a host does about its claim to a shared ledger. It stops its runs before other hosts give their
+    slots away.
+    """
+    age_ms_3 = age_ms * 3
+    if age_ms_3 >= lease_ms * 2:
+        # ending
+        return "fence"
+    age_ms_4 = age_ms * 4
+    if age_ms_4 >= lease_ms:
+        # due
+        return "renew"
+    # fresh
+    return "keep"
 
 
 def _clears_later(until_ms: int | _Null, other_ms: int | _Null) -> bool:
@@ -572,140 +947,185 @@ def _clears_later(until_ms: int | _Null, other_ms: int | _Null) -> bool:
     return False
 
 
-def _harness_state(
-    alive: bool,
-    stopping: bool,
-    enabled: bool,
-    gave_up: bool,
-    last: str | _Null,
-    queued: bool,
-    backing_off: bool,
-    failed: bool,
-) -> str:
+def _harness_state(it: _Condition, last: str | _Null) -> str:
     """The word that every surface shows. `last` is the hold that clears last."""
-    last_key = (
-        -1
-        if last is None
-        else (
-            0
-            if last == "quota"
-            else (
-                1
-                if last == "hours"
-                else 2 if last == "account" else 3 if last == "cost" else 4 if last == "runs" else 5
-            )
-        )
-    )
-    if last_key <= 1:
-        if last_key <= 0:
-            if not alive:
-                if not enabled:
-                    if queued:
-                        # queued
-                        return "waiting"
-                    # disabled
-                    return "stopped"
-                if queued:
-                    # queued
-                    return "waiting"
-                if gave_up:
-                    # gave-up
-                    return "failed"
-                if last_key >= 0:
-                    # parked
-                    return "parked"
-                if backing_off:
-                    # backing-off
-                    return "restarting"
-                if failed:
-                    # last-failed
-                    return "failed"
-                # idle
-                return "stopped"
-            if not stopping:
-                # running
-                return "running"
-            if enabled and last_key >= 0:
-                # parking
-                return "parked"
-            # stopping
-            return "stopping"
-        if not alive:
-            if not enabled:
-                if queued:
-                    # queued
-                    return "waiting"
-                # disabled
-                return "stopped"
-            if queued:
+    it_alive = it.alive
+    it_stopping = it.stopping
+    it_enabled = it.enabled
+    it_gave_up = it.gave_up
+    it_queued = it.queued
+    it_backing_off = it.backing_off
+    it_failed = it.failed
+    last_key = -1 if last is None else _LAST_POSITIONS[last]
+    if not it_alive:
+        if not it_enabled:
+            if it_queued:
                 # queued
                 return "waiting"
-            if gave_up:
-                # gave-up
-                return "failed"
-            # off-hours
-            return "off-hours"
-        if stopping:
-            # stopping
-            return "stopping"
-        # running
-        return "running"
-    if last_key <= 2:
-        if not alive:
-            if not enabled:
-                if queued:
-                    # queued
-                    return "waiting"
-                # disabled
-                return "stopped"
-            if queued:
-                # queued
-                return "waiting"
-            if gave_up:
-                # gave-up
-                return "failed"
-            # capped
-            return "capped"
-        if stopping:
-            # stopping
-            return "stopping"
-        # running
-        return "running"
-    if last_key <= 4:
-        if not alive:
-            if queued:
-                # queued
-                return "waiting"
-            if not enabled:
-                # disabled
-                return "stopped"
-            if gave_up:
-                # gave-up
-                return "failed"
-            # over-budget
-            return "over-budget"
-        if stopping:
-            # stopping
-            return "stopping"
-        # running
-        return "running"
-    if not alive:
-        if queued:
-            # queued
-            return "waiting"
-        if not enabled:
             # disabled
             return "stopped"
-        if gave_up:
-            # gave-up
-            return "failed"
-        # unmeasurable
-        return "unmeasurable"
-    if stopping:
-        # stopping
-        return "stopping"
-    # running
-    return "running"
+        if not it_gave_up:
+            if last_key <= -1:
+                if not it_queued:
+                    if not it_backing_off:
+                        if it_failed:
+                            # last-failed
+                            return "failed"
+                        # idle
+                        return "stopped"
+                    # backing-off
+                    return "restarting"
+                # queued
+                return "waiting"
+            if it_queued:
+                # queued
+                return "waiting"
+            # held
+            return _hold(last).state
+        if it_queued:
+            # queued
+            return "waiting"
+        # gave-up
+        return "failed"
+    if not it_stopping:
+        # running
+        return "running"
+    if it_enabled and last_key == 0:
+        # parking
+        return "parked"
+    # stopping
+    return "stopping"
+
+
+def _placement(it: _Firing, action: str) -> _Placement:
+    """Where a firing goes next, and why. `admission` is a start. An `owed` firing is an interrupted job or
+    a catch-up run, which waits for as long as it must. `skipped` says that the ledger records it as
+    skipped.
+    """
+    it_enabled = it.enabled
+    it_manual = it.manual
+    it_owed = it.owed
+    it_catches_up = it.catches_up
+    it_busy = it.busy
+    it_skips = it.skips
+    it_backing_off = it.backing_off
+    it_faulty = it.faulty
+    action_key = 0 if action == "refuse" else 1 if action == "queue" else 2
+    if action_key <= 0:
+        if not it_enabled:
+            if not it_manual:
+                # disabled
+                return _PLACEMENT_DISABLED
+            if it_owed:
+                # still-held
+                return _PLACEMENT_STILL_HELD
+            # refused
+            return _PLACEMENT_REFUSED
+        if not it_owed:
+            if it_catches_up:
+                # catch-up
+                return _PLACEMENT_CATCH_UP
+            # refused
+            return _PLACEMENT_REFUSED
+        # still-held
+        return _PLACEMENT_STILL_HELD
+    if not it_busy:
+        if not it_faulty:
+            if not it_enabled:
+                if not it_manual:
+                    # disabled
+                    return _PLACEMENT_DISABLED
+                if it_backing_off:
+                    # backing-off
+                    return _PLACEMENT_BACKING_OFF
+                if action_key <= 1:
+                    # no-slot
+                    return _PLACEMENT_NO_SLOT
+                # start
+                return _PLACEMENT_START
+            if it_backing_off:
+                # backing-off
+                return _PLACEMENT_BACKING_OFF
+            if action_key <= 1:
+                # no-slot
+                return _PLACEMENT_NO_SLOT
+            # start
+            return _PLACEMENT_START
+        if not it_enabled:
+            if not it_manual:
+                # disabled
+                return _PLACEMENT_DISABLED
+            if it_backing_off:
+                # backing-off
+                return _PLACEMENT_BACKING_OFF
+            if it_owed:
+                # owed-faulty
+                return _PLACEMENT_OWED_FAULTY
+            # misconfigured
+            return _PLACEMENT_MISCONFIGURED
+        if it_backing_off:
+            # backing-off
+            return _PLACEMENT_BACKING_OFF
+        if it_owed:
+            # owed-faulty
+            return _PLACEMENT_OWED_FAULTY
+        # misconfigured
+        return _PLACEMENT_MISCONFIGURED
+    if not it_enabled:
+        if not it_manual:
+            # disabled
+            return _PLACEMENT_DISABLED
+        if not it_owed:
+            if it_skips:
+                # overlap-skip
+                return _PLACEMENT_OVERLAP_SKIP
+            # overlap
+            return _PLACEMENT_OVERLAP
+        # owed-behind
+        return _PLACEMENT_OWED_BEHIND
+    if not it_owed:
+        if it_skips:
+            # overlap-skip
+            return _PLACEMENT_OVERLAP_SKIP
+        # overlap
+        return _PLACEMENT_OVERLAP
+    # owed-behind
+    return _PLACEMENT_OWED_BEHIND
+
+
+def _arrival(last: str | _Null, interrupted: bool, on_overlap: str, lifts: bool) -> str:
+    """What a new firing does about those that wait: it goes `behind` them, takes the last one's place (`supersede`),
+    or `join`s the last. An operator's trigger that `lifts` every hold gives work that is owed its
+    chance now (`hurry`).
+    """
+    if last is None:
+        # alone
+        return "behind"
+    if lifts and interrupted:
+        # try-now
+        return "hurry"
+    if lifts and on_overlap == "each":
+        # try-next
+        return "hurry"
+    if on_overlap == "each":
+        # apiece
+        return "behind"
+    if last == "interrupted" and on_overlap == "replace":
+        # replaces
+        return "supersede"
+    if last == "interrupted":
+        # after-it
+        return "behind"
+    if last == "catch-up":
+        # same-debt
+        return "supersede"
+    # coalesced
+    return "join"
+
+
+def _queue_full(waiting: int) -> bool:
+    """Whether a harness has as many firings, or webhook bodies, waiting as it may."""
+    return waiting >= _LONGEST_QUEUE
 
 
 def _scheduled_firing(late_ms: int, catch_up: bool) -> str:
@@ -763,36 +1183,53 @@ def _passed_run_cap(tokens: int, max_tokens: int | _Null, cost_usd: int, max_cos
     return None
 
 
-def _passed_period_cap(spent_usd: int, cap_usd: int) -> bool:
-    """Whether a period's cost has gone beyond its cap. A one-shot may use the remainder exactly."""
-    return spent_usd > cap_usd
-
-
-def _enforcement(check: str, one_shot: bool, reached: bool, passed: bool, overridden: bool) -> _Enforcement:
+def _enforcement(name: str, one_shot: bool, overrun: str, overridden: bool) -> str:
     """What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave`
-    it. `reached` and `passed` are about a cost cap; `overridden` is a run that only an override
-    admitted.
+    it. `overrun` is about a cost cap, and `overridden` is a run that only an override admitted. An
+    account's own guard stops its runs.
     """
-    if check == "cost" and one_shot and passed:
+    name_key = _NAME_POSITIONS[name]
+    if name_key <= 3:
+        if name_key <= 0:
+            if one_shot:
+                # hours-one-shot
+                return "leave"
+            # hours-closed
+            return "close"
+        if name_key <= 1:
+            if one_shot:
+                # parked-one-shot
+                return "leave"
+            # calls-fail
+            return "stop"
+        if name_key <= 2:
+            # guarded
+            return "leave"
+        # no-price
+        return "stop"
+    if name_key <= 5:
+        if not one_shot:
+            if overrun == "none":
+                # only-expected
+                return "leave"
+            if overrun != "far":
+                # cost-spent
+                return "close"
+            # close-ceiling
+            return "stop"
+        if overrun in {"none", "reached"}:
+            # remainder-used
+            return "leave"
         # remainder-gone
-        return _ENFORCEMENT_REMAINDER_GONE
+        return "stop"
+    if not overridden:
+        # counted
+        return "leave"
     if one_shot:
-        # one-shot-ends
-        return _ENFORCEMENT_ONE_SHOT_ENDS
-    if check == "hours":
-        # hours-closed
-        return _ENFORCEMENT_HOURS_CLOSED
-    if check == "quota":
-        # calls-fail
-        return _ENFORCEMENT_CALLS_FAIL
-    if check == "cost" and reached:
-        # cost-spent
-        return _ENFORCEMENT_COST_SPENT
-    if check in {"cost", "unmeasurable", "runs"} and overridden:
-        # lease-over
-        return _ENFORCEMENT_COST_SPENT
-    # already-counted
-    return _ENFORCEMENT_ONE_SHOT_ENDS
+        # extra-run
+        return "leave"
+    # lease-over
+    return "close"
 
 
 def _counts_toward_stuck(age_ms: int) -> bool:
@@ -831,9 +1268,10 @@ def _clamp_reset(reset_ms: int, now_ms: int) -> int:
     return min(reset_ms, now_ms + _LONGEST_PARK_MS)
 
 
-def _park(now_ms: int, reset_ms: int | _Null, parked_until_ms: int | _Null, backoff_ms: int) -> _Park:
-    """When a park ends. `parked_until_ms` is the park already in force, if any: a group's members that
-    fail together take one backoff step, not one each.
+def _park(now_ms: int, reset_ms: int | _Null, parked_until_ms: int | _Null, backoff_ms: int, backed_off: bool) -> _Park:
+    """When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already in
+    force, if any: a group's members that fail together take one backoff step, not one each. A time that
+    has come is tried once more after a moment, and from then on it is no reset.
     """
     if reset_ms is not None and reset_ms > now_ms:
         # stated-reset
@@ -841,44 +1279,212 @@ def _park(now_ms: int, reset_ms: int | _Null, parked_until_ms: int | _Null, back
     if parked_until_ms is not None and parked_until_ms > now_ms:
         # parked
         return _Park(parked_until_ms, False)
+    if reset_ms is not None and not backed_off:
+        # just-come
+        return _Park(now_ms + min(backoff_ms, _MOMENT_MS), True)
     # no-reset
     return _Park(now_ms + backoff_ms, True)
 
 
-def _exit_disposition(stopped_for: str | _Null, quota: bool, exit_zero: bool) -> _ExitDisposition:
-    """What an exit means. `quota` is a quota error as the last model outcome, or at the end of a failing
-    process's output. Only `exit` reaches the restart policy.
+def _parks_spent(parks: int, max_parks: int | _Null) -> bool:
+    """Whether a task has been parked as often as it may be."""
+    return _runs_spent(parks, max_parks)
+
+
+def _recheck_at(now_ms: int, reset_ms: int | _Null, poll_ms: int) -> int:
+    """When a task that an account holds asks again, at the reset or after one poll if that is sooner."""
+    reset_ms_now_ms: int | _Null = None if reset_ms is None else reset_ms - now_ms
+    if reset_ms_now_ms is not None and reset_ms_now_ms > 0 and reset_ms_now_ms <= poll_ms:
+        # reset-soon
+        if reset_ms is None:
+            return now_ms
+        return reset_ms
+    # next-poll
+    return now_ms + poll_ms
+
+
+def _refusal_kind(code: int | _Null, reason: str | _Null, has_time: bool) -> str | _Null:
+    """What a wrapper's refusal line means. Only exit 75 makes it one."""
+    if (
+        code is not None
+        and code == 75
+        and (
+            reason is not None and reason == "spend-cap"
+            or reason is not None and reason == "stale-health"
+            or reason is not None and reason == "all-accounts-capped"
+        )
+    ):
+        # cap-gate
+        return "gate"
+    if code is not None and code == 75 and has_time:
+        # later
+        return "quota"
+    # failure
+    return None
+
+
+def _exit_disposition(it: _Ending) -> _ExitDisposition:
+    """What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits
+    to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`).
+    Only `exit` reaches a resident's restart policy, and `halt` gives a resident up at once. `parks`
+    starts a quota park.
     """
-    stopped_for_key = -1 if stopped_for is None else _STOPPED_FOR_POSITIONS[stopped_for]
-    if stopped_for_key <= 2:
-        if stopped_for_key <= 0:
-            if stopped_for_key <= -1:
-                if not quota:
-                    if exit_zero:
-                        # clean
-                        return _EXIT_DISPOSITION_CLEAN
-                    # crashed
-                    return _EXIT_DISPOSITION_CRASHED
-                # quota-exit
-                return _EXIT_DISPOSITION_QUOTA_EXIT
-            # parked
-            return _EXIT_DISPOSITION_PARKED
-        if stopped_for_key <= 1:
+    it_stopped_for: str | _Null = it.stopped_for
+    it_failure: str | _Null = it.failure
+    it_resumable = it.resumable
+    it_resumed = it.resumed
+    it_own = it.own
+    it_retries = it.retries
+    it_exit_zero = it.exit_zero
+    it_stopped_for_key = -1 if it_stopped_for is None else _IT_STOPPED_FOR_POSITIONS[it_stopped_for]
+    it_failure_key: int
+    if it_failure is None:
+        it_failure_key = -1
+    else:
+        position: int | _Null = _IT_FAILURE_POSITIONS.get(it_failure)
+        it_failure_key = 8 if position is None else position
+    best: int
+    if it_stopped_for_key <= 8:
+        if it_stopped_for_key <= 1:
+            if it_stopped_for_key == 0:
+                # parked
+                best = 0
+            elif it_stopped_for_key >= 1:
+                # run-cap
+                best = 1
+            else:
+                best = 18
+        elif it_stopped_for_key <= 5:
             # budget-stop
-            return _EXIT_DISPOSITION_BUDGET_STOP
-        # spend-cap
-        return _EXIT_DISPOSITION_SPEND_CAP
-    if stopped_for_key <= 4:
-        # stopped
-        return _EXIT_DISPOSITION_STOPPED
-    if stopped_for_key <= 5:
-        # lost
-        return _EXIT_DISPOSITION_LOST
-    if quota:
-        # quota-exit
-        return _EXIT_DISPOSITION_QUOTA_EXIT
-    # timed-out
-    return _EXIT_DISPOSITION_TIMED_OUT
+            best = 2
+        elif it_stopped_for_key <= 6:
+            # spend-cap
+            best = 3
+        elif it_stopped_for_key >= 7:
+            # closed
+            best = 4
+        else:
+            best = 18
+    elif it_stopped_for_key <= 10:
+        if it_stopped_for_key <= 9:
+            # stopped
+            best = 5
+        elif it_resumable:
+            # recovered
+            best = 6
+        else:
+            # lost
+            best = 7
+    elif it_failure_key == 0:
+        # quota-timeout
+        best = 8
+    else:
+        # timed-out
+        best = 9
+    row: int
+    if best < 10:
+        row = best
+    elif it_failure_key <= 1:
+        if it_failure_key <= -1:
+            if best > 16 and it_exit_zero:
+                # clean
+                row = 16
+            elif best > 17:
+                # crashed
+                row = 17
+            else:
+                row = best
+        elif it_failure_key <= 0:
+            if best > 10:
+                # quota-exit
+                row = 10
+            else:
+                row = best
+        elif best > 11:
+            # own-gate
+            row = 11
+        else:
+            row = best
+    elif it_failure_key <= 4:
+        if it_failure_key <= 2:
+            if best > 12:
+                # own-budget
+                row = 12
+            else:
+                row = best
+        elif best > 13 and it_resumed:
+            # cannot-resume
+            row = 13
+        elif best > 17:
+            # crashed
+            row = 17
+        else:
+            row = best
+    elif it_failure_key <= 6:
+        if best > 14 and it_resumable and it_own and it_retries <= 2:
+            # transport
+            row = 14
+        elif best > 17:
+            # crashed
+            row = 17
+        else:
+            row = best
+    elif best > 15 and it_failure_key <= 7 and it_own:
+        # login-expired
+        row = 15
+    elif best > 17:
+        # crashed
+        row = 17
+    else:
+        row = best
+    return _EXIT_DISPOSITION_RESULTS[row]
+
+
+def _retry_wait_ms(retries: int) -> int:
+    """The wait before a job is tried again after a transport error. `retries` are those that it has had."""
+    position = retries + 1
+    index = position - 1
+    if index < 0 or index >= 3:
+        greatest: int = 2000
+        for item in _RETRY_WAITS_MS:
+            greatest = max(greatest, item)
+        return greatest
+    return _RETRY_WAITS_MS[index]
+
+
+def _start_kind(attempts: int, resumes: bool, can_resume: bool, fresh_starts: int) -> str:
+    """How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`, but is
+    not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`.
+    """
+    if attempts == 0:
+        # first
+        return "start"
+    if not resumes:
+        # restart
+        return "restart"
+    if can_resume:
+        # resume
+        return "resume"
+    if fresh_starts < _MOST_FRESH_STARTS:
+        # afresh
+        return "afresh"
+    # enough
+    return "give-up"
+
+
+def _crash_count(before: int, stable: bool, succeeded: bool) -> _CrashCount:
+    """The crashes in a row after a resident's own exit, and whether its backoff starts over."""
+    if stable and succeeded:
+        # did-its-job
+        return _CRASH_COUNT_DID_ITS_JOB
+    if stable and not succeeded:
+        # late-crash
+        return _CRASH_COUNT_LATE_CRASH
+    if not stable and before == 0:
+        # first
+        return _CRASH_COUNT_LATE_CRASH
+    # another
+    return _CrashCount(before + 1, False)
 
 
 def _ran_stably(ran_ms: int, stable_ms: int, succeeded: bool) -> bool:
@@ -908,42 +1514,54 @@ def _restart(policy: str, succeeded: bool, crashes: int, max_crashes: int) -> st
     return "restart"
 
 
-def _admission(
-    hours: bool,
-    quota: bool,
-    account: bool,
-    cost: bool,
-    no_cost: bool,
-    runs: bool,
-    one_shot: bool,
-    slot: bool,
-) -> _Admission:
-    """The one check before every start. Each flag is a hold that stands; the first row that applies
-    decides.
-    """
-    if hours:
-        # hours
-        return _ADMISSION_HOURS
-    if quota:
-        # quota-park
-        return _ADMISSION_QUOTA_PARK
-    if account:
-        # spend-cap
-        return _ADMISSION_SPEND_CAP
-    if cost:
-        # cost
-        return _ADMISSION_COST
-    if no_cost:
-        # unknown-cost
-        return _ADMISSION_UNKNOWN_COST
-    if runs:
-        # run-count
-        return _ADMISSION_RUN_COUNT
+def _admission_result(first: _Hold | _Null, one_shot: bool, slot: bool) -> _AdmissionResult:
+    first_action: str | _Null = None if first is None else first.action
+    if first_action is not None and first_action == "refuse":
+        # refused
+        return _AdmissionResult(
+            "refuse",
+            None if first is None else first.name,
+            None if first is None else first.reason,
+        )
+    if first_action is not None and first_action == "queue":
+        # queued
+        return _AdmissionResult("queue", None if first is None else first.name, None if first is None else first.reason)
     if one_shot and not slot:
-        # concurrency
-        return _ADMISSION_CONCURRENCY
+        # no-slot
+        return _ADMISSION_RESULT_NO_SLOT
     # admit
-    return _ADMISSION_ADMIT
+    return _ADMISSION_RESULT_ADMIT
+
+
+def _admission(holds: list[str], one_shot: bool, slot: bool) -> _AdmissionResult:
+    """The one check before every start. Of the holds that stand, the one of lowest rank decides."""
+    standing: list[_Hold] = [_hold(name) for name in holds]
+    items: list[_Hold] = []
+    kept: int = 7
+    known: bool = False
+    kept_2: list[int] = []
+    known_2: bool = False
+    for item in standing:
+        if not known_2:
+            items_2: list[int] = [item_2.rank for item_2 in standing]
+            kept_2 = items_2
+            known_2 = True
+        items_3: list[int] = kept_2
+        result: int
+        if len(items_3) == 0:
+            result = 0
+        else:
+            if not known:
+                least: int = items_3[0]
+                for item_3 in items_3:
+                    least = min(least, item_3)
+                kept = least
+                known = True
+            result = kept
+        if item.rank == result:
+            items.append(item)
+    first: _Hold | _Null = None if 0 >= len(items) else items[0]
+    return _admission_result(first, one_shot, slot)
 
 
 # Support code.
@@ -1065,6 +1683,52 @@ def _or_none(present: _Reader[_T]) -> _Reader[_T | None]:
     return lambda value, key: None if value is None else present(value, key)
 
 
+def _list(item: _Reader[_T], limit: int, wanted: str) -> _Reader[list[_T]]:
+    def read(value: object, key: object) -> list[_T]:
+        if not isinstance(value, list):
+            if not isinstance(value, Iterable) or isinstance(value, (str, bytes, bytearray, Mapping)):
+                raise _refusal(value, key, wanted)
+            # An iterator may never end.
+            value = [each for _, each in zip(range(limit + 1), value)]
+        if len(value) > limit:
+            raise _refusal(value, key, wanted)
+        try:
+            return [item(each, index) for index, each in enumerate(value)]
+        except InputError as error:
+            raise _under(key, error) from None
+
+    return read
+
+
+def _attributes(value: object, names: dict[str, str]) -> Mapping[str, object] | None:
+    """An object's fields, each under its own name or its Python spelling. None if it has none."""
+    if type(value).__module__ == "builtins":
+        return None
+    fields = {}
+    for name, spelling in names.items():
+        field = getattr(value, name, getattr(value, spelling, _ABSENT))
+        if field is not _ABSENT:
+            fields[name] = field
+    return fields or None
+
+
+def _record(
+    build: Callable[[Mapping[str, object]], _T], names: dict[str, str], wanted: str, closed: bool = False
+) -> _Reader[_T]:
+    def read(value: object, key: object) -> _T:
+        fields = value if type(value) is dict or isinstance(value, Mapping) else _attributes(value, names)
+        if fields is None:
+            raise _refusal(value, key, wanted)
+        try:
+            if closed and not fields.keys() <= names.keys():
+                raise InputError("is not allowed", (min(str(name) for name in fields if name not in names),))
+            return build(fields)
+        except InputError as error:
+            raise _under(key, error) from None
+
+    return read
+
+
 def _check_inputs(inputs: object) -> None:
     if not isinstance(inputs, Mapping):
         raise InputError("must be an object")
@@ -1081,15 +1745,104 @@ def _field(key: str) -> Any:
     return property(lambda result: result[key])
 
 
+def _plain(units: int, unit: int) -> float:
+    return units / unit if units % unit else units // unit
+
+
 # Records and constants.
 
 
-class _Enforcement:
-    __slots__ = ["action", "cause"]
+class _Hold:
+    __slots__ = ["name", "rank", "action", "state", "reason", "label", "override"]
 
-    def __init__(self, action: str, cause: str | _Null) -> None:
+    def __init__(
+        self,
+        name: str,
+        rank: int,
+        action: str,
+        state: str,
+        reason: str,
+        label: str,
+        override: str | _Null,
+    ) -> None:
+        self.name = name
+        self.rank = rank
         self.action = action
-        self.cause = cause
+        self.state = state
+        self.reason = reason
+        self.label = label
+        self.override = override
+
+
+class _Booked:
+    __slots__ = ["usd", "bound"]
+
+    def __init__(self, usd: int, bound: bool) -> None:
+        self.usd = usd
+        self.bound = bound
+
+
+class _LeaseFor:
+    __slots__ = ["length_ms", "over_budget"]
+
+    def __init__(self, length_ms: int | _Null, over_budget: bool) -> None:
+        self.length_ms = length_ms
+        self.over_budget = over_budget
+
+
+class _Condition:
+    __slots__ = ["alive", "stopping", "enabled", "gave_up", "queued", "backing_off", "failed"]
+
+    def __init__(
+        self,
+        alive: bool,
+        stopping: bool,
+        enabled: bool,
+        gave_up: bool,
+        queued: bool,
+        backing_off: bool,
+        failed: bool,
+    ) -> None:
+        self.alive = alive
+        self.stopping = stopping
+        self.enabled = enabled
+        self.gave_up = gave_up
+        self.queued = queued
+        self.backing_off = backing_off
+        self.failed = failed
+
+
+class _Firing:
+    __slots__ = ["enabled", "manual", "owed", "catches_up", "busy", "skips", "backing_off", "faulty"]
+
+    def __init__(
+        self,
+        enabled: bool,
+        manual: bool,
+        owed: bool,
+        catches_up: bool,
+        busy: bool,
+        skips: bool,
+        backing_off: bool,
+        faulty: bool,
+    ) -> None:
+        self.enabled = enabled
+        self.manual = manual
+        self.owed = owed
+        self.catches_up = catches_up
+        self.busy = busy
+        self.skips = skips
+        self.backing_off = backing_off
+        self.faulty = faulty
+
+
+class _Placement:
+    __slots__ = ["to", "because", "skipped"]
+
+    def __init__(self, to: str, because: str, skipped: bool) -> None:
+        self.to = to
+        self.because = because
+        self.skipped = skipped
 
 
 class _Park:
@@ -1100,104 +1853,359 @@ class _Park:
         self.backs_off = backs_off
 
 
-class _ExitDisposition:
-    __slots__ = ["outcome", "next"]
+class _Ending:
+    __slots__ = ["stopped_for", "failure", "own", "exit_zero", "resumed", "resumable", "retries"]
 
-    def __init__(self, outcome: str, next: str) -> None:
+    def __init__(
+        self,
+        stopped_for: str | _Null,
+        failure: str | _Null,
+        own: bool,
+        exit_zero: bool,
+        resumed: bool,
+        resumable: bool,
+        retries: int,
+    ) -> None:
+        self.stopped_for = stopped_for
+        self.failure = failure
+        self.own = own
+        self.exit_zero = exit_zero
+        self.resumed = resumed
+        self.resumable = resumable
+        self.retries = retries
+
+
+class _ExitDisposition:
+    __slots__ = ["outcome", "next", "parks"]
+
+    def __init__(self, outcome: str, next: str, parks: bool) -> None:
         self.outcome = outcome
         self.next = next
+        self.parks = parks
 
 
-class _Admission:
-    __slots__ = ["action", "check", "reason"]
+class _CrashCount:
+    __slots__ = ["crashes", "starts_over"]
 
-    def __init__(self, action: str, check: str | _Null, reason: str | _Null) -> None:
+    def __init__(self, crashes: int, starts_over: bool) -> None:
+        self.crashes = crashes
+        self.starts_over = starts_over
+
+
+class _AdmissionResult:
+    __slots__ = ["action", "hold", "reason"]
+
+    def __init__(self, action: str, hold: str | _Null, reason: str | _Null) -> None:
         self.action = action
-        self.check = check
+        self.hold = hold
         self.reason = reason
 
 
+_LEASE_FOR_OVER_BUDGET: _LeaseFor = _LeaseFor(3_600_000, True)
+_LEASE_FOR_AFTER_HOURS: _LeaseFor = _LeaseFor(3_600_000, False)
+_LEASE_FOR_NONE: _LeaseFor = _LeaseFor(None, False)
+_LAST_POSITIONS: dict[str, int] = {
+    "quota": 0,
+    "hours": 1,
+    "account": 2,
+    "cost": 3,
+    "unmeasurable": 4,
+    "runs": 5,
+    "reserved": 6,
+}
+_PLACEMENT_DISABLED: _Placement = _Placement("nowhere", "disabled", True)
+_PLACEMENT_STILL_HELD: _Placement = _Placement("release", "held", False)
+_PLACEMENT_REFUSED: _Placement = _Placement("nowhere", "held", True)
+_PLACEMENT_CATCH_UP: _Placement = _Placement("release", "held", True)
+_PLACEMENT_BACKING_OFF: _Placement = _Placement("release", "backoff", False)
+_PLACEMENT_NO_SLOT: _Placement = _Placement("concurrency", "queued", False)
+_PLACEMENT_START: _Placement = _Placement("admission", "admitted", False)
+_PLACEMENT_OWED_FAULTY: _Placement = _Placement("release", "misconfigured", False)
+_PLACEMENT_MISCONFIGURED: _Placement = _Placement("nowhere", "misconfigured", True)
+_PLACEMENT_OVERLAP_SKIP: _Placement = _Placement("nowhere", "overlap", True)
+_PLACEMENT_OVERLAP: _Placement = _Placement("overlap", "overlap", False)
+_PLACEMENT_OWED_BEHIND: _Placement = _Placement("release", "overlap", False)
+_LONGEST_QUEUE = 1000
 _PUNCTUAL_MS = 60_000
 _FURTHEST_AHEAD_MS = 86_400_000
-_ENFORCEMENT_REMAINDER_GONE: _Enforcement = _Enforcement("stop", "budget")
-_ENFORCEMENT_ONE_SHOT_ENDS: _Enforcement = _Enforcement("leave", None)
-_ENFORCEMENT_HOURS_CLOSED: _Enforcement = _Enforcement("close", "hours")
-_ENFORCEMENT_CALLS_FAIL: _Enforcement = _Enforcement("stop", "quota")
-_ENFORCEMENT_COST_SPENT: _Enforcement = _Enforcement("close", "budget")
+_NAME_POSITIONS: dict[str, int] = {
+    "hours": 0,
+    "quota": 1,
+    "account": 2,
+    "unmeasurable": 3,
+    "cost": 4,
+    "reserved": 5,
+    "runs": 6,
+}
 _STUCK_WINDOW_MS = 600_000
 _SHORT_WAIT_MS = 300_000
 _STUCK_ERRORS = 3
 _LONGEST_PARK_MS = 691_200_000
-_STOPPED_FOR_POSITIONS: dict[str, int] = {
+_MOMENT_MS = 1000
+_IT_STOPPED_FOR_POSITIONS: dict[str, int] = {
     "quota": 0,
-    "budget": 1,
-    "account": 2,
-    "hours": 3,
-    "operator": 4,
-    "lost": 5,
-    "timeout": 6,
+    "run-cap": 1,
+    "cost": 2,
+    "unmeasurable": 3,
+    "runs": 4,
+    "reserved": 5,
+    "account": 6,
+    "hours": 7,
+    "shutdown": 8,
+    "operator": 9,
+    "lost": 10,
+    "timeout": 11,
 }
-_EXIT_DISPOSITION_CLEAN: _ExitDisposition = _ExitDisposition("success", "exit")
-_EXIT_DISPOSITION_CRASHED: _ExitDisposition = _ExitDisposition("failed", "exit")
-_EXIT_DISPOSITION_QUOTA_EXIT: _ExitDisposition = _ExitDisposition("quota_parked", "park")
-_EXIT_DISPOSITION_PARKED: _ExitDisposition = _ExitDisposition("quota_parked", "rest")
-_EXIT_DISPOSITION_BUDGET_STOP: _ExitDisposition = _ExitDisposition("budget_exceeded", "rest")
-_EXIT_DISPOSITION_SPEND_CAP: _ExitDisposition = _ExitDisposition("spend_capped", "resume")
-_EXIT_DISPOSITION_STOPPED: _ExitDisposition = _ExitDisposition("stopped", "rest")
-_EXIT_DISPOSITION_LOST: _ExitDisposition = _ExitDisposition("interrupted", "rest")
-_EXIT_DISPOSITION_TIMED_OUT: _ExitDisposition = _ExitDisposition("timeout", "exit")
+_IT_FAILURE_POSITIONS: dict[str, int] = {
+    "quota": 0,
+    "gate": 1,
+    "own-budget": 2,
+    "no-conversation": 3,
+    "history-refused": 4,
+    "transport": 5,
+    "timeout": 6,
+    "auth": 7,
+}
+_EXIT_DISPOSITION_RESULTS: list[_ExitDisposition] = [
+    _ExitDisposition("quota_parked", "continue", True),
+    _ExitDisposition("budget_exceeded", "end", False),
+    _ExitDisposition("budget_exceeded", "continue", False),
+    _ExitDisposition("spend_capped", "continue", False),
+    _ExitDisposition("stopped", "continue", False),
+    _ExitDisposition("stopped", "end", False),
+    _ExitDisposition("interrupted", "continue", False),
+    _ExitDisposition("interrupted", "end", False),
+    _ExitDisposition("quota_parked", "end", True),
+    _ExitDisposition("timeout", "exit", False),
+    _ExitDisposition("quota_parked", "continue", True),
+    _ExitDisposition("spend_capped", "continue", True),
+    _ExitDisposition("budget_exceeded", "exit", False),
+    _ExitDisposition("failed", "afresh", False),
+    _ExitDisposition("failed", "retry", False),
+    _ExitDisposition("failed", "halt", False),
+    _ExitDisposition("success", "exit", False),
+    _ExitDisposition("failed", "exit", False),
+]
+_RETRY_WAITS_MS: list[int] = [2000, 6000, 18_000]
+_MOST_FRESH_STARTS = 3
+_CRASH_COUNT_DID_ITS_JOB: _CrashCount = _CrashCount(0, True)
+_CRASH_COUNT_LATE_CRASH: _CrashCount = _CrashCount(1, True)
 _STABLE_CLEAN_MS = 10_000
-_ADMISSION_HOURS: _Admission = _Admission("refuse", "hours", "outside_hours")
-_ADMISSION_QUOTA_PARK: _Admission = _Admission("refuse", "quota", "quota_parked")
-_ADMISSION_SPEND_CAP: _Admission = _Admission("refuse", "account", "spend_cap")
-_ADMISSION_COST: _Admission = _Admission("refuse", "cost", "budget")
-_ADMISSION_UNKNOWN_COST: _Admission = _Admission("refuse", "unmeasurable", "unmeasurable")
-_ADMISSION_RUN_COUNT: _Admission = _Admission("refuse", "runs", "budget")
-_ADMISSION_CONCURRENCY: _Admission = _Admission("queue", None, "concurrency")
-_ADMISSION_ADMIT: _Admission = _Admission("admit", None, None)
+_ADMISSION_RESULT_NO_SLOT: _AdmissionResult = _AdmissionResult("queue", None, "concurrency")
+_ADMISSION_RESULT_ADMIT: _AdmissionResult = _AdmissionResult("admit", None, None)
 
 
 # Checks of inputs.
 
 
+_read_hold = _one_of(
+    {"hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"},
+    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
+)
 _read_count = _number(0, 0, 1_000_000_000_000_000, _exact, "an integer from 0 to 1000000000000000")
 _read_maybe_count = _or_none(
     _number(0, 0, 1_000_000_000_000_000, _exact, "an integer from 0 to 1000000000000000, or null"),
 )
 _read_usd = _number(6, 0, 2_000_000_000_000_000, _half_even, "a number from 0 to 2000000000")
 _read_maybe_usd = _or_none(_number(6, 0, 2_000_000_000_000_000, _half_even, "a number from 0 to 2000000000, or null"))
+_read_few = _number(0, 0, 1_000_000_000, _exact, "an integer from 0 to 1000000000")
 _read_flag = _boolean("true or false")
+_read_parts = _number(0, 1, 1_000_000_001, _exact, "an integer from 1 to 1000000001")
 _read_unknown_cost = _one_of({"hold", "allow"}, "one of \"hold\", \"allow\"")
-_read_check = _one_of(
-    {"hours", "quota", "account", "cost", "unmeasurable", "runs"},
-    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\"",
+_read_short = _number(0, 0, 10_000_000_000_000, _exact, "an integer from 0 to 10000000000000")
+
+
+def _build_condition(fields: Mapping[str, object]) -> _Condition:
+    return _Condition(
+        _read_flag(fields["alive"], "alive") if "alive" in fields else False,
+        _read_flag(fields["stopping"], "stopping") if "stopping" in fields else False,
+        _read_flag(fields["enabled"], "enabled") if "enabled" in fields else True,
+        _read_flag(fields["gave_up"], "gave_up") if "gave_up" in fields else False,
+        _read_flag(fields["queued"], "queued") if "queued" in fields else False,
+        _read_flag(fields["backing_off"], "backing_off") if "backing_off" in fields else False,
+        _read_flag(fields["failed"], "failed") if "failed" in fields else False,
+    )
+
+
+_read_condition = _record(
+    _build_condition,
+    {
+        "alive": "alive",
+        "stopping": "stopping",
+        "enabled": "enabled",
+        "gave_up": "gave_up",
+        "queued": "queued",
+        "backing_off": "backing_off",
+        "failed": "failed",
+    },
+    "an object",
 )
-_read_maybe_check = _or_none(
+_read_maybe_hold = _or_none(
     _one_of(
-        {"hours", "quota", "account", "cost", "unmeasurable", "runs"},
-        "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", or null",
+        {"hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"},
+        "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", or null",
     ),
 )
-_read_stop_cause = _or_none(
+
+
+def _build_firing(fields: Mapping[str, object]) -> _Firing:
+    return _Firing(
+        _read_flag(fields["enabled"], "enabled") if "enabled" in fields else True,
+        _read_flag(fields["manual"], "manual") if "manual" in fields else False,
+        _read_flag(fields["owed"], "owed") if "owed" in fields else False,
+        _read_flag(fields["catches_up"], "catches_up") if "catches_up" in fields else False,
+        _read_flag(fields["busy"], "busy") if "busy" in fields else False,
+        _read_flag(fields["skips"], "skips") if "skips" in fields else False,
+        _read_flag(fields["backing_off"], "backing_off") if "backing_off" in fields else False,
+        _read_flag(fields["faulty"], "faulty") if "faulty" in fields else False,
+    )
+
+
+_read_firing = _record(
+    _build_firing,
+    {
+        "enabled": "enabled",
+        "manual": "manual",
+        "owed": "owed",
+        "catches_up": "catches_up",
+        "busy": "busy",
+        "skips": "skips",
+        "backing_off": "backing_off",
+        "faulty": "faulty",
+    },
+    "an object",
+)
+_read_action = _one_of({"admit", "queue", "refuse"}, "one of \"admit\", \"queue\", \"refuse\"")
+_read_waiting = _or_none(
+    _one_of({"interrupted", "catch-up", "firing"}, "one of \"interrupted\", \"catch-up\", \"firing\", or null"),
+)
+_read_overlap = _one_of({"queue", "each", "skip", "replace"}, "one of \"queue\", \"each\", \"skip\", \"replace\"")
+_read_overrun = _one_of({"none", "reached", "passed", "far"}, "one of \"none\", \"reached\", \"passed\", \"far\"")
+_read_exit_code = _or_none(_number(0, 0, 255, _exact, "an integer from 0 to 255, or null"))
+_read_maybe_text = _or_none(_text("text, or null"))
+_read_stopped_for = _or_none(
     _one_of(
-        {"hours", "quota", "account", "budget", "timeout", "operator", "lost"},
-        "one of \"hours\", \"quota\", \"account\", \"budget\", \"timeout\", \"operator\", \"lost\", or null",
+        {
+            "hours",
+            "quota",
+            "account",
+            "cost",
+            "unmeasurable",
+            "runs",
+            "reserved",
+            "run-cap",
+            "timeout",
+            "operator",
+            "shutdown",
+            "lost",
+        },
+        "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null",
     ),
+)
+_read_failure = _or_none(
+    _one_of(
+        {
+            "quota",
+            "gate",
+            "auth",
+            "transport",
+            "timeout",
+            "own-budget",
+            "no-conversation",
+            "history-refused",
+            "hook-refused",
+            "interrupted",
+        },
+        "one of \"quota\", \"gate\", \"auth\", \"transport\", \"timeout\", \"own-budget\", \"no-conversation\", \"history-refused\", \"hook-refused\", \"interrupted\", or null",
+    ),
+)
+_read_retries = _number(0, 0, 1000, _exact, "an integer from 0 to 1000")
+
+
+def _build_ending(fields: Mapping[str, object]) -> _Ending:
+    return _Ending(
+        _read_stopped_for(fields.get("stopped_for"), "stopped_for"),
+        _read_failure(fields.get("failure"), "failure"),
+        _read_flag(fields["own"], "own") if "own" in fields else False,
+        _read_flag(fields["exit_zero"], "exit_zero") if "exit_zero" in fields else False,
+        _read_flag(fields["resumed"], "resumed") if "resumed" in fields else False,
+        _read_flag(fields["resumable"], "resumable") if "resumable" in fields else False,
+        _read_retries(fields["retries"], "retries") if "retries" in fields else 0,
+    )
+
+
+_read_ending = _record(
+    _build_ending,
+    {
+        "stopped_for": "stopped_for",
+        "failure": "failure",
+        "own": "own",
+        "exit_zero": "exit_zero",
+        "resumed": "resumed",
+        "resumable": "resumable",
+        "retries": "retries",
+    },
+    "an object",
 )
 _read_restart = _one_of({"always", "on-failure", "never"}, "one of \"always\", \"on-failure\", \"never\"")
+_read_hold_list = _list(_read_hold, 32, "a list of at most 32 items")
 
 
 # Results.
 
 
-class Enforcement(_Result):
+class Hold(_Result):
     __slots__ = ()
+    name: str = _field("name")
+    rank: int = _field("rank")
     action: str = _field("action")
-    cause: str | None = _field("cause")
+    state: str = _field("state")
+    reason: str = _field("reason")
+    label: str = _field("label")
+    override: str | None = _field("override")
 
 
-def _give_enforcement(held: _Enforcement) -> Enforcement:
-    return Enforcement({"action": held.action, "cause": held.cause})
+def _give_hold(held: _Hold) -> Hold:
+    return Hold({
+        "name": held.name,
+        "rank": held.rank,
+        "action": held.action,
+        "state": held.state,
+        "reason": held.reason,
+        "label": held.label,
+        "override": held.override,
+    })
+
+
+class Booked(_Result):
+    __slots__ = ()
+    usd: float = _field("usd")
+    bound: bool = _field("bound")
+
+
+def _give_booked(held: _Booked) -> Booked:
+    return Booked({"usd": _plain(held.usd, 1_000_000), "bound": held.bound})
+
+
+class LeaseFor(_Result):
+    __slots__ = ()
+    length_ms: int | None = _field("length_ms")
+    over_budget: bool = _field("over_budget")
+
+
+def _give_lease_for(held: _LeaseFor) -> LeaseFor:
+    return LeaseFor({"length_ms": held.length_ms, "over_budget": held.over_budget})
+
+
+class Placement(_Result):
+    __slots__ = ()
+    to: str = _field("to")
+    because: str = _field("because")
+    skipped: bool = _field("skipped")
+
+
+def _give_placement(held: _Placement) -> Placement:
+    return Placement({"to": held.to, "because": held.because, "skipped": held.skipped})
 
 
 class Park(_Result):
@@ -1214,18 +2222,29 @@ class ExitDisposition(_Result):
     __slots__ = ()
     outcome: str = _field("outcome")
     next: str = _field("next")
+    parks: bool = _field("parks")
 
 
 def _give_exit_disposition(held: _ExitDisposition) -> ExitDisposition:
-    return ExitDisposition({"outcome": held.outcome, "next": held.next})
+    return ExitDisposition({"outcome": held.outcome, "next": held.next, "parks": held.parks})
+
+
+class CrashCount(_Result):
+    __slots__ = ()
+    crashes: int = _field("crashes")
+    starts_over: bool = _field("starts_over")
+
+
+def _give_crash_count(held: _CrashCount) -> CrashCount:
+    return CrashCount({"crashes": held.crashes, "starts_over": held.starts_over})
 
 
 class Admission(_Result):
     __slots__ = ()
     action: str = _field("action")
-    check: str | None = _field("check")
+    hold: str | None = _field("hold")
     reason: str | None = _field("reason")
 
 
-def _give_admission(held: _Admission) -> Admission:
-    return Admission({"action": held.action, "check": held.check, "reason": held.reason})
+def _give_admission(held: _AdmissionResult) -> Admission:
+    return Admission({"action": held.action, "hold": held.hold, "reason": held.reason})

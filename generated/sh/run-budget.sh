@@ -12,33 +12,49 @@ run_budget_eval() (
   if [[ -f /dev/stdin ]]; then _run_budget_prepare mawk; else _run_budget_prepare gawk; fi
   shopt -u nocasematch
   case $#:${1-} in
+    1:'hold') _run_budget_more=ask_hold ;;
     1:'runs_spent') _run_budget_more=ask_runs_spent ;;
     1:'cost_standing') _run_budget_more=ask_cost_standing ;;
+    1:'overrun') _run_budget_more=ask_overrun ;;
+    1:'share_parts') _run_budget_more=ask_share_parts ;;
+    1:'allowance_usd') _run_budget_more=ask_allowance_usd ;;
     1:'slot_free') _run_budget_more=ask_slot_free ;;
     1:'unmeasurable') _run_budget_more=ask_unmeasurable ;;
+    1:'booked') _run_budget_more=ask_booked ;;
     1:'cost_source') _run_budget_more=ask_cost_source ;;
     1:'lasts') _run_budget_more=ask_lasts ;;
     1:'released') _run_budget_more=ask_released ;;
+    1:'may_ask') _run_budget_more=ask_may_ask ;;
+    1:'lease_for') _run_budget_more=ask_lease_for ;;
+    1:'host_lease') _run_budget_more=ask_host_lease ;;
     1:'clears_later') _run_budget_more=ask_clears_later ;;
     1:'harness_state') _run_budget_more=ask_harness_state ;;
+    1:'placement') _run_budget_more=ask_placement ;;
+    1:'arrival') _run_budget_more=ask_arrival ;;
+    1:'queue_full') _run_budget_more=ask_queue_full ;;
     1:'scheduled_firing') _run_budget_more=ask_scheduled_firing ;;
     1:'horizon') _run_budget_more=ask_horizon ;;
     1:'dated_ahead') _run_budget_more=ask_dated_ahead ;;
     1:'wrong_clock') _run_budget_more=ask_wrong_clock ;;
     1:'passed_run_cap') _run_budget_more=ask_passed_run_cap ;;
-    1:'passed_period_cap') _run_budget_more=ask_passed_period_cap ;;
     1:'enforcement') _run_budget_more=ask_enforcement ;;
     1:'counts_toward_stuck') _run_budget_more=ask_counts_toward_stuck ;;
     1:'quota_error') _run_budget_more=ask_quota_error ;;
     1:'next_backoff') _run_budget_more=ask_next_backoff ;;
     1:'clamp_reset') _run_budget_more=ask_clamp_reset ;;
     1:'park') _run_budget_more=ask_park ;;
+    1:'parks_spent') _run_budget_more=ask_parks_spent ;;
+    1:'recheck_at') _run_budget_more=ask_recheck_at ;;
+    1:'refusal_kind') _run_budget_more=ask_refusal_kind ;;
     1:'exit_disposition') _run_budget_more=ask_exit_disposition ;;
+    1:'retry_wait_ms') _run_budget_more=ask_retry_wait_ms ;;
+    1:'start_kind') _run_budget_more=ask_start_kind ;;
+    1:'crash_count') _run_budget_more=ask_crash_count ;;
     1:'ran_stably') _run_budget_more=ask_ran_stably ;;
     1:'restart') _run_budget_more=ask_restart ;;
     1:'admission') _run_budget_more=ask_admission ;;
     *)
-      printf '%s\n' 'usage: run_budget_eval <decision>, which is one of: runs_spent, cost_standing, slot_free, unmeasurable, cost_source, lasts, released, clears_later, harness_state, scheduled_firing, horizon, dated_ahead, wrong_clock, passed_run_cap, passed_period_cap, enforcement, counts_toward_stuck, quota_error, next_backoff, clamp_reset, park, exit_disposition, ran_stably, restart, admission' >&2
+      printf '%s\n' 'usage: run_budget_eval <decision>, which is one of: hold, runs_spent, cost_standing, overrun, share_parts, allowance_usd, slot_free, unmeasurable, booked, cost_source, lasts, released, may_ask, lease_for, host_lease, clears_later, harness_state, placement, arrival, queue_full, scheduled_firing, horizon, dated_ahead, wrong_clock, passed_run_cap, enforcement, counts_toward_stuck, quota_error, next_backoff, clamp_reset, park, parks_spent, recheck_at, refusal_kind, exit_disposition, retry_wait_ms, start_kind, crash_count, ran_stably, restart, admission' >&2
       exit 2
       ;;
   esac
@@ -269,6 +285,10 @@ function greatest(a, b) {
   return a > b ? a : b
 }
 
+function floor_divide(a, b) {
+  return int(a / b) - (a % b != 0 && (a < 0) != (b < 0))
+}
+
 function utf8(code,   lead, limit, tail) {
   if (code > 0 && code < 128) return sprintf("%c", code)
   lead = 128
@@ -322,6 +342,11 @@ function list_of(count, a, b, c, d, e, f, g, h,   list) {
   return list
 }
 
+function extend(list, more,   i) {
+  for (i = 0; i < Size[more]; i++) append(list, Value[more, i])
+  return list
+}
+
 function new_map(   keys) {
   keys = new_list()
   Keys[++Made] = keys
@@ -357,6 +382,72 @@ function answer(value) {
   if ((Bytes += length($0) + 100) < 100000) return
   Bytes = 0
   forget_values()
+}
+
+function constant_hold() {
+  if (Constant[0]) return Constant[0]
+  return Constant[0] = map_of(list_of(7, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"), list_of(7, 1, 1, 1, 1, 1, 1, 1))
+}
+
+function read_hold(json,   value) {
+  value = json_text(json)
+  return (constant_hold(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"")
+}
+
+function input_name(members,   value) {
+  if (Problem) return
+  value = ("name" in members) ? read_hold(members["name"]) : refuse("is required")
+  if (Problem) return within("name")
+  return value
+}
+
+function make_name_rank(name, rank, action, state, reason, label, override) {
+  Made++
+  Value[Made, "name"] = name
+  Value[Made, "rank"] = rank
+  Value[Made, "action"] = action
+  Value[Made, "state"] = state
+  Value[Made, "reason"] = reason
+  Value[Made, "label"] = label
+  Value[Made, "override"] = override
+  return Made
+}
+
+# Every reason for which a harness is held. `rank` is its place in admission, `action` what becomes of a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label` the word in reports and metrics, and `override` what an operator can lift it with.
+function decide_hold(name) {
+  # hours
+  if (name == "hours") return make_name_rank(name, 1, "refuse", "off-hours", "outside_hours", "hours", "lease")
+  # quota
+  if (name == "quota") return make_name_rank(name, 2, "refuse", "parked", "quota_parked", "quota", "try-now")
+  # account
+  if (name == "account") return make_name_rank(name, 3, "refuse", "capped", "spend_cap", "account", NULL)
+  # cost
+  if (name == "cost") return make_name_rank(name, 4, "refuse", "over-budget", "budget", "budget", "over-budget")
+  # unmeasurable
+  if (name == "unmeasurable") return make_name_rank(name, 5, "refuse", "unmeasurable", "unmeasurable", "unmeasurable", "over-budget")
+  # runs
+  if (name == "runs") return make_name_rank(name, 6, "refuse", "over-budget", "budget", "budget", "over-budget")
+  # reserved
+  return make_name_rank(name, 7, "queue", "waiting", "reserved", "budget", "over-budget")
+}
+
+function write_hold(value,   json) {
+  json = json "\"name\":" quote(Value[value, "name"])
+  json = json ",\"rank\":" decimal_text(Value[value, "rank"], 0)
+  json = json ",\"action\":" quote(Value[value, "action"])
+  json = json ",\"state\":" quote(Value[value, "state"])
+  json = json ",\"reason\":" quote(Value[value, "reason"])
+  json = json ",\"label\":" quote(Value[value, "label"])
+  json = json ",\"override\":" (Value[value, "override"] == NULL ? "null" : quote(Value[value, "override"]))
+  return "{" json "}"
+}
+
+function ask_hold(json,   members, value, name) {
+  json_object(json, members)
+  name = input_name(members)
+  if (Problem) return
+  value = decide_hold(name)
+  return write_hold(value)
 }
 
 function read_count(json,   value) {
@@ -415,17 +506,24 @@ function input_spent_usd(members,   value) {
   return value
 }
 
-function read_maybe_usd(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = units_nearest(json_double(json), 1000000)
-  return value >= 0 && value <= 2000000000000000 ? value : refuse("must be a number from 0 to 2000000000, or null")
+function input_reserved_usd(members,   value) {
+  if (Problem) return
+  value = ("reserved_usd" in members) ? read_usd(members["reserved_usd"]) : refuse("is required")
+  if (Problem) return within("reserved_usd")
+  return value
 }
 
 function input_cap_usd(members,   value) {
   if (Problem) return
-  value = ("cap_usd" in members) ? read_maybe_usd(members["cap_usd"]) : NULL
+  value = ("cap_usd" in members) ? read_usd(members["cap_usd"]) : refuse("is required")
   if (Problem) return within("cap_usd")
   return value
+}
+
+function read_maybe_usd(json,   value) {
+  if (json ~ /^n/) return NULL
+  value = units_nearest(json_double(json), 1000000)
+  return value >= 0 && value <= 2000000000000000 ? value : refuse("must be a number from 0 to 2000000000, or null")
 }
 
 function input_expected_usd(members,   value) {
@@ -435,29 +533,166 @@ function input_expected_usd(members,   value) {
   return value
 }
 
-# A period'\''s cost beside its cap. `expected_usd` is null unless admission is predictive. An untouched budget always admits, or a harness that usually costs more than its cap would never run again.
-function decide_cost_standing(spent_usd, cap_usd, expected_usd,   spent_usd_expected_usd) {
-  # uncapped
-  if (cap_usd == NULL) return "left"
+# A period'\''s cost beside its cap. `reserved_usd` is set aside for other runs whose cost has yet to arrive, and `expected_usd` is null unless admission is predictive. An untouched budget is never too little, or a harness that usually costs more than its cap would never run again.
+function decide_cost_standing(spent_usd, reserved_usd, cap_usd, expected_usd,   spent_usd_expected_usd, spent_usd_reserved_usd) {
   # reached
   if (spent_usd >= cap_usd) return "spent"
-  # untouched
-  if (spent_usd == 0) return "left"
   spent_usd_expected_usd = expected_usd == NULL ? NULL : spent_usd + expected_usd
   # would-pass
-  if (spent_usd_expected_usd != NULL && spent_usd_expected_usd > cap_usd) return "too-little"
+  if (spent_usd > 0 && spent_usd_expected_usd != NULL && spent_usd_expected_usd > cap_usd) return "too-little"
+  spent_usd_reserved_usd = spent_usd + reserved_usd
+  # promised
+  if (spent_usd_reserved_usd >= cap_usd) return "reserved"
   # left
   return "left"
 }
 
-function ask_cost_standing(json,   members, value, spent_usd, cap_usd, expected_usd) {
+function ask_cost_standing(json,   members, value, spent_usd, reserved_usd, cap_usd, expected_usd) {
   json_object(json, members)
   spent_usd = input_spent_usd(members)
+  reserved_usd = input_reserved_usd(members)
   cap_usd = input_cap_usd(members)
   expected_usd = input_expected_usd(members)
   if (Problem) return
-  value = decide_cost_standing(spent_usd, cap_usd, expected_usd)
+  value = decide_cost_standing(spent_usd, reserved_usd, cap_usd, expected_usd)
   return quote(value)
+}
+
+function input_spent_usd_2(members,   value) {
+  if (Problem) return
+  value = ("spent_usd" in members) ? read_usd(members["spent_usd"]) : refuse("is required")
+  if (Problem) return within("spent_usd")
+  return value
+}
+
+function input_cap_usd_2(members,   value) {
+  if (Problem) return
+  value = ("cap_usd" in members) ? read_usd(members["cap_usd"]) : refuse("is required")
+  if (Problem) return within("cap_usd")
+  return value
+}
+
+# How far a period'\''s cost has gone. A graceful close ends once the cap is passed by a tenth.
+function decide_overrun(spent_usd, cap_usd) {
+  # far
+  if (spent_usd > cap_usd + floor_divide(cap_usd, 10)) return "far"
+  # passed
+  if (spent_usd > cap_usd) return "passed"
+  # reached
+  if (spent_usd == cap_usd) return "reached"
+  # within
+  return "none"
+}
+
+function ask_overrun(json,   members, value, spent_usd, cap_usd) {
+  json_object(json, members)
+  spent_usd = input_spent_usd_2(members)
+  cap_usd = input_cap_usd_2(members)
+  if (Problem) return
+  value = decide_overrun(spent_usd, cap_usd)
+  return quote(value)
+}
+
+function read_few(json,   value) {
+  value = units_exact(json_double(json), 1)
+  return value >= 0 && value <= 1000000000 ? value : refuse("must be an integer from 0 to 1000000000")
+}
+
+function input_rivals(members,   value) {
+  if (Problem) return
+  value = ("rivals" in members) ? read_few(members["rivals"]) : refuse("is required")
+  if (Problem) return within("rivals")
+  return value
+}
+
+function input_shares_used(members,   value) {
+  if (Problem) return
+  value = ("shares_used" in members) ? read_few(members["shares_used"]) : refuse("is required")
+  if (Problem) return within("shares_used")
+  return value
+}
+
+function read_flag(json) {
+  return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : refuse("must be true or false")
+}
+
+function input_resumable(members,   value) {
+  if (Problem) return
+  value = ("resumable" in members) ? read_flag(members["resumable"]) : refuse("is required")
+  if (Problem) return within("resumable")
+  return value
+}
+
+# Into how many shares a shared cap'\''s remainder is cut for a run whose cost arrives only at its end. `rivals` are the other harnesses that could start beside it. A job that has used up a share has shown that it needs more, and one that cannot be resumed would lose its work at the end of a share.
+function decide_share_parts(rivals, shares_used, resumable) {
+  # all
+  if (!resumable) return 1
+  # even
+  if (shares_used == 0) return rivals + 1
+  # half
+  if (shares_used == 1) return least(rivals + 1, 2)
+  # remainder
+  return 1
+}
+
+function ask_share_parts(json,   members, value, rivals, shares_used, resumable) {
+  json_object(json, members)
+  rivals = input_rivals(members)
+  shares_used = input_shares_used(members)
+  resumable = input_resumable(members)
+  if (Problem) return
+  value = decide_share_parts(rivals, shares_used, resumable)
+  return decimal_text(value, 0)
+}
+
+function input_cap_usd_3(members,   value) {
+  if (Problem) return
+  value = ("cap_usd" in members) ? read_usd(members["cap_usd"]) : refuse("is required")
+  if (Problem) return within("cap_usd")
+  return value
+}
+
+function input_spent_usd_3(members,   value) {
+  if (Problem) return
+  value = ("spent_usd" in members) ? read_usd(members["spent_usd"]) : refuse("is required")
+  if (Problem) return within("spent_usd")
+  return value
+}
+
+function input_reserved_usd_2(members,   value) {
+  if (Problem) return
+  value = ("reserved_usd" in members) ? read_usd(members["reserved_usd"]) : refuse("is required")
+  if (Problem) return within("reserved_usd")
+  return value
+}
+
+function read_parts(json,   value) {
+  value = units_exact(json_double(json), 1)
+  return value >= 1 && value <= 1000000001 ? value : refuse("must be an integer from 1 to 1000000001")
+}
+
+function input_parts(members,   value) {
+  if (Problem) return
+  value = ("parts" in members) ? read_parts(members["parts"]) : refuse("is required")
+  if (Problem) return within("parts")
+  return value
+}
+
+# What one run may spend of a cap. A share is not cut below a cent while more than that is free.
+function decide_allowance_usd(cap_usd, spent_usd, reserved_usd, parts,   free) {
+  free = greatest(0, cap_usd - spent_usd - reserved_usd)
+  return least(free, greatest(10000, floor_divide(free, parts)))
+}
+
+function ask_allowance_usd(json,   members, value, cap_usd, spent_usd, reserved_usd, parts) {
+  json_object(json, members)
+  cap_usd = input_cap_usd_3(members)
+  spent_usd = input_spent_usd_3(members)
+  reserved_usd = input_reserved_usd_2(members)
+  parts = input_parts(members)
+  if (Problem) return
+  value = decide_allowance_usd(cap_usd, spent_usd, reserved_usd, parts)
+  return decimal_text(value, 6)
 }
 
 function input_taken(members,   value) {
@@ -493,10 +728,6 @@ function ask_slot_free(json,   members, value, taken, slots) {
   return value ? "true" : "false"
 }
 
-function read_flag(json) {
-  return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : refuse("must be true or false")
-}
-
 function input_cost_capped(members,   value) {
   if (Problem) return
   value = ("cost_capped" in members) ? read_flag(members["cost_capped"]) : refuse("is required")
@@ -508,6 +739,13 @@ function input_unpriced_models(members,   value) {
   if (Problem) return
   value = ("unpriced_models" in members) ? read_count(members["unpriced_models"]) : refuse("is required")
   if (Problem) return within("unpriced_models")
+  return value
+}
+
+function input_bounded(members,   value) {
+  if (Problem) return
+  value = ("bounded" in members) ? read_flag(members["bounded"]) : refuse("is required")
+  if (Problem) return within("bounded")
   return value
 }
 
@@ -524,21 +762,74 @@ function input_unknown_cost(members,   value) {
 }
 
 # Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing.
-function decide_unmeasurable(cost_capped, unpriced_models, unknown_cost) {
+function decide_unmeasurable(cost_capped, unpriced_models, bounded, unknown_cost) {
   # unpriced
-  if (cost_capped && unpriced_models > 0 && unknown_cost == "hold") return 1
+  if (cost_capped && unpriced_models > 0 && !bounded && unknown_cost == "hold") return 1
   # measured
   return 0
 }
 
-function ask_unmeasurable(json,   members, value, cost_capped, unpriced_models, unknown_cost) {
+function ask_unmeasurable(json,   members, value, cost_capped, unpriced_models, bounded, unknown_cost) {
   json_object(json, members)
   cost_capped = input_cost_capped(members)
   unpriced_models = input_unpriced_models(members)
+  bounded = input_bounded(members)
   unknown_cost = input_unknown_cost(members)
   if (Problem) return
-  value = decide_unmeasurable(cost_capped, unpriced_models, unknown_cost)
+  value = decide_unmeasurable(cost_capped, unpriced_models, bounded, unknown_cost)
   return value ? "true" : "false"
+}
+
+function input_cost_usd(members,   value) {
+  if (Problem) return
+  value = ("cost_usd" in members) ? read_usd(members["cost_usd"]) : refuse("is required")
+  if (Problem) return within("cost_usd")
+  return value
+}
+
+function input_budget_usd(members,   value) {
+  if (Problem) return
+  value = ("budget_usd" in members) ? read_maybe_usd(members["budget_usd"]) : NULL
+  if (Problem) return within("budget_usd")
+  return value
+}
+
+function input_unpriced_models_2(members,   value) {
+  if (Problem) return
+  value = ("unpriced_models" in members) ? read_count(members["unpriced_models"]) : refuse("is required")
+  if (Problem) return within("unpriced_models")
+  return value
+}
+
+function make_usd_bound(usd, bound) {
+  Made++
+  Value[Made, "usd"] = usd
+  Value[Made, "bound"] = bound
+  return Made
+}
+
+# What a run that has ended is charged. If part of its cost never arrived, that is all of its own budget.
+function decide_booked(cost_usd, budget_usd, unpriced_models) {
+  # bound
+  if (budget_usd != NULL && unpriced_models > 0) return make_usd_bound(greatest(cost_usd, budget_usd), 1)
+  # known
+  return make_usd_bound(cost_usd, 0)
+}
+
+function write_booked(value,   json) {
+  json = json "\"usd\":" decimal_text(Value[value, "usd"], 6)
+  json = json ",\"bound\":" (Value[value, "bound"] ? "true" : "false")
+  return "{" json "}"
+}
+
+function ask_booked(json,   members, value, cost_usd, budget_usd, unpriced_models) {
+  json_object(json, members)
+  cost_usd = input_cost_usd(members)
+  budget_usd = input_budget_usd(members)
+  unpriced_models = input_unpriced_models_2(members)
+  if (Problem) return
+  value = decide_booked(cost_usd, budget_usd, unpriced_models)
+  return write_booked(value)
 }
 
 function input_recorded(members,   value) {
@@ -602,15 +893,10 @@ function ask_lasts(json,   members, value, until_ms, now_ms) {
   return value ? "true" : "false"
 }
 
-function read_check(json,   value) {
-  value = json_text(json)
-  return value == "hours" || value == "quota" || value == "account" || value == "cost" || value == "unmeasurable" || value == "runs" ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\"")
-}
-
-function input_check(members,   value) {
+function input_name_2(members,   value) {
   if (Problem) return
-  value = ("check" in members) ? read_check(members["check"]) : refuse("is required")
-  if (Problem) return within("check")
+  value = ("name" in members) ? read_hold(members["name"]) : refuse("is required")
+  if (Problem) return within("name")
   return value
 }
 
@@ -628,10 +914,10 @@ function input_now_ms_2(members,   value) {
   return value
 }
 
-function input_retry(members,   value) {
+function input_try_now(members,   value) {
   if (Problem) return
-  value = ("retry" in members) ? read_flag(members["retry"]) : refuse("is required")
-  if (Problem) return within("retry")
+  value = ("try_now" in members) ? read_flag(members["try_now"]) : refuse("is required")
+  if (Problem) return within("try_now")
   return value
 }
 
@@ -649,33 +935,199 @@ function input_leased(members,   value) {
   return value
 }
 
-# Whether a hold is released: by its own end, or by an operator. `retry` is a start or trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Nothing overrides an account'\''s spend cap.
-function decide_released(check, until_ms, now_ms, retry, over_budget, leased) {
-  # account
-  if (check == "account") return 0
+# Whether a hold is released: by its own end, or by an operator. `try_now` is a start or trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own guard releases an account.
+function decide_released(name, until_ms, now_ms, try_now, over_budget, leased,   hold_name_override) {
+  hold_name_override = Value[decide_hold(name), "override"]
+  # guarded
+  if (hold_name_override == NULL) return 0
   # ended
   if (until_ms != NULL && until_ms <= now_ms) return 1
   # after-hours
-  if (check == "hours" && leased) return 1
+  if (hold_name_override == "lease" && leased) return 1
   # try-now
-  if (check == "quota" && retry) return 1
+  if (hold_name_override == "try-now" && try_now) return 1
   # over-budget
-  if ((check == "cost" || check == "unmeasurable" || check == "runs") && over_budget) return 1
+  if (hold_name_override == "over-budget" && over_budget) return 1
   # stands
   return 0
 }
 
-function ask_released(json,   members, value, check, until_ms, now_ms, retry, over_budget, leased) {
+function ask_released(json,   members, value, name, until_ms, now_ms, try_now, over_budget, leased) {
   json_object(json, members)
-  check = input_check(members)
+  name = input_name_2(members)
   until_ms = input_until_ms_2(members)
   now_ms = input_now_ms_2(members)
-  retry = input_retry(members)
+  try_now = input_try_now(members)
   over_budget = input_over_budget(members)
   leased = input_leased(members)
   if (Problem) return
-  value = decide_released(check, until_ms, now_ms, retry, over_budget, leased)
+  value = decide_released(name, until_ms, now_ms, try_now, over_budget, leased)
   return value ? "true" : "false"
+}
+
+function input_from_agent(members,   value) {
+  if (Problem) return
+  value = ("from_agent" in members) ? read_flag(members["from_agent"]) : refuse("is required")
+  if (Problem) return within("from_agent")
+  return value
+}
+
+function input_starts_or_stops(members,   value) {
+  if (Problem) return
+  value = ("starts_or_stops" in members) ? read_flag(members["starts_or_stops"]) : refuse("is required")
+  if (Problem) return within("starts_or_stops")
+  return value
+}
+
+function input_overrides(members,   value) {
+  if (Problem) return
+  value = ("overrides" in members) ? read_flag(members["overrides"]) : refuse("is required")
+  if (Problem) return within("overrides")
+  return value
+}
+
+# Whether a request is allowed. A supervised run may fire a one-shot, and nothing more.
+function decide_may_ask(from_agent, starts_or_stops, overrides) {
+  return !from_agent || (!starts_or_stops && !overrides)
+}
+
+function ask_may_ask(json,   members, value, from_agent, starts_or_stops, overrides) {
+  json_object(json, members)
+  from_agent = input_from_agent(members)
+  starts_or_stops = input_starts_or_stops(members)
+  overrides = input_overrides(members)
+  if (Problem) return
+  value = decide_may_ask(from_agent, starts_or_stops, overrides)
+  return value ? "true" : "false"
+}
+
+function input_one_shot(members,   value) {
+  if (Problem) return
+  value = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
+  if (Problem) return within("one_shot")
+  return value
+}
+
+function input_over_budget_2(members,   value) {
+  if (Problem) return
+  value = ("over_budget" in members) ? read_flag(members["over_budget"]) : refuse("is required")
+  if (Problem) return within("over_budget")
+  return value
+}
+
+function input_for_ms(members,   value) {
+  if (Problem) return
+  value = ("for_ms" in members) ? read_maybe_count(members["for_ms"]) : NULL
+  if (Problem) return within("for_ms")
+  return value
+}
+
+function input_off_hours(members,   value) {
+  if (Problem) return
+  value = ("off_hours" in members) ? read_flag(members["off_hours"]) : refuse("is required")
+  if (Problem) return within("off_hours")
+  return value
+}
+
+function input_leased_2(members,   value) {
+  if (Problem) return
+  value = ("leased" in members) ? read_flag(members["leased"]) : refuse("is required")
+  if (Problem) return within("leased")
+  return value
+}
+
+function make_length_ms_over_budget(length_ms, over_budget) {
+  Made++
+  Value[Made, "length_ms"] = length_ms
+  Value[Made, "over_budget"] = over_budget
+  return Made
+}
+
+function constant_record() {
+  if (Constant[1]) return Constant[1]
+  return Constant[1] = make_length_ms_over_budget(3600000, 1)
+}
+
+function constant_record_2() {
+  if (Constant[2]) return Constant[2]
+  return Constant[2] = make_length_ms_over_budget(3600000, 0)
+}
+
+function constant_record_3() {
+  if (Constant[3]) return Constant[3]
+  return Constant[3] = make_length_ms_over_budget(NULL, 0)
+}
+
+# The lease that a start earns, so that an override ends by itself. `for_ms` is null unless the operator gave a length. Starting a resident again does not cut short a lease that is on.
+function decide_lease_for(one_shot, over_budget, for_ms, off_hours, leased) {
+  # one-shot
+  if (one_shot) return make_length_ms_over_budget(for_ms, 0)
+  # stated
+  if (for_ms != NULL) return make_length_ms_over_budget(for_ms, over_budget)
+  # over-budget
+  if (over_budget) return constant_record()
+  # after-hours
+  if (off_hours && !leased) return constant_record_2()
+  # none
+  return constant_record_3()
+}
+
+function write_lease_for(value,   json) {
+  json = json "\"length_ms\":" (Value[value, "length_ms"] == NULL ? "null" : decimal_text(Value[value, "length_ms"], 0))
+  json = json ",\"over_budget\":" (Value[value, "over_budget"] ? "true" : "false")
+  return "{" json "}"
+}
+
+function ask_lease_for(json,   members, value, one_shot, over_budget, for_ms, off_hours, leased) {
+  json_object(json, members)
+  one_shot = input_one_shot(members)
+  over_budget = input_over_budget_2(members)
+  for_ms = input_for_ms(members)
+  off_hours = input_off_hours(members)
+  leased = input_leased_2(members)
+  if (Problem) return
+  value = decide_lease_for(one_shot, over_budget, for_ms, off_hours, leased)
+  return write_lease_for(value)
+}
+
+function read_short(json,   value) {
+  value = units_exact(json_double(json), 1)
+  return value >= 0 && value <= 10000000000000 ? value : refuse("must be an integer from 0 to 10000000000000")
+}
+
+function input_age_ms(members,   value) {
+  if (Problem) return
+  value = ("age_ms" in members) ? read_short(members["age_ms"]) : refuse("is required")
+  if (Problem) return within("age_ms")
+  return value
+}
+
+function input_lease_ms(members,   value) {
+  if (Problem) return
+  value = ("lease_ms" in members) ? read_short(members["lease_ms"]) : refuse("is required")
+  if (Problem) return within("lease_ms")
+  return value
+}
+
+# What a host does about its claim to a shared ledger. It stops its runs before other hosts give their slots away.
+function decide_host_lease(age_ms, lease_ms,   age_ms_3, age_ms_4) {
+  age_ms_3 = age_ms * 3
+  # ending
+  if (age_ms_3 >= lease_ms * 2) return "fence"
+  age_ms_4 = age_ms * 4
+  # due
+  if (age_ms_4 >= lease_ms) return "renew"
+  # fresh
+  return "keep"
+}
+
+function ask_host_lease(json,   members, value, age_ms, lease_ms) {
+  json_object(json, members)
+  age_ms = input_age_ms(members)
+  lease_ms = input_lease_ms(members)
+  if (Problem) return
+  value = decide_host_lease(age_ms, lease_ms)
+  return quote(value)
 }
 
 function input_until_ms_3(members,   value) {
@@ -713,184 +1165,410 @@ function ask_clears_later(json,   members, value, until_ms, other_ms) {
   return value ? "true" : "false"
 }
 
-function input_alive(members,   value) {
-  if (Problem) return
-  value = ("alive" in members) ? read_flag(members["alive"]) : refuse("is required")
+function read_condition(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "alive"] = ("alive" in members) ? read_flag(members["alive"]) : 0
   if (Problem) return within("alive")
-  return value
-}
-
-function input_stopping(members,   value) {
-  if (Problem) return
-  value = ("stopping" in members) ? read_flag(members["stopping"]) : refuse("is required")
+  Value[record, "stopping"] = ("stopping" in members) ? read_flag(members["stopping"]) : 0
   if (Problem) return within("stopping")
-  return value
-}
-
-function input_enabled(members,   value) {
-  if (Problem) return
-  value = ("enabled" in members) ? read_flag(members["enabled"]) : refuse("is required")
+  Value[record, "enabled"] = ("enabled" in members) ? read_flag(members["enabled"]) : 1
   if (Problem) return within("enabled")
-  return value
-}
-
-function input_gave_up(members,   value) {
-  if (Problem) return
-  value = ("gave_up" in members) ? read_flag(members["gave_up"]) : refuse("is required")
+  Value[record, "gave_up"] = ("gave_up" in members) ? read_flag(members["gave_up"]) : 0
   if (Problem) return within("gave_up")
+  Value[record, "queued"] = ("queued" in members) ? read_flag(members["queued"]) : 0
+  if (Problem) return within("queued")
+  Value[record, "backing_off"] = ("backing_off" in members) ? read_flag(members["backing_off"]) : 0
+  if (Problem) return within("backing_off")
+  Value[record, "failed"] = ("failed" in members) ? read_flag(members["failed"]) : 0
+  if (Problem) return within("failed")
+  return record
+}
+
+function input_it(members,   value) {
+  if (Problem) return
+  value = ("it" in members) ? read_condition(members["it"]) : refuse("is required")
+  if (Problem) return within("it")
   return value
 }
 
-function read_maybe_check(json,   value) {
+function read_maybe_hold(json,   value) {
   if (json ~ /^n/) return NULL
   value = json_text(json)
-  return value == "hours" || value == "quota" || value == "account" || value == "cost" || value == "unmeasurable" || value == "runs" ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", or null")
+  return (constant_hold(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", or null")
 }
 
 function input_last(members,   value) {
   if (Problem) return
-  value = ("last" in members) ? read_maybe_check(members["last"]) : NULL
+  value = ("last" in members) ? read_maybe_hold(members["last"]) : NULL
   if (Problem) return within("last")
   return value
 }
 
-function input_queued(members,   value) {
-  if (Problem) return
-  value = ("queued" in members) ? read_flag(members["queued"]) : refuse("is required")
-  if (Problem) return within("queued")
-  return value
-}
-
-function input_backing_off(members,   value) {
-  if (Problem) return
-  value = ("backing_off" in members) ? read_flag(members["backing_off"]) : refuse("is required")
-  if (Problem) return within("backing_off")
-  return value
-}
-
-function input_failed(members,   value) {
-  if (Problem) return
-  value = ("failed" in members) ? read_flag(members["failed"]) : refuse("is required")
-  if (Problem) return within("failed")
-  return value
+function constant_last_positions() {
+  if (Constant[4]) return Constant[4]
+  return Constant[4] = map_of(list_of(7, "quota", "hours", "account", "cost", "unmeasurable", "runs", "reserved"), list_of(7, 0, 1, 2, 3, 4, 5, 6))
 }
 
 # The word that every surface shows. `last` is the hold that clears last.
-function decide_harness_state(alive, stopping, enabled, gave_up, last, queued, backing_off, failed,   last_key) {
-  last_key = last == NULL ? -1 : last == "quota" ? 0 : last == "hours" ? 1 : last == "account" ? 2 : last == "cost" ? 3 : last == "runs" ? 4 : 5
-  if (last_key <= 1) {
-    if (last_key <= 0) {
-      if (!alive) {
-        if (!enabled) {
-          # queued
-          if (queued) return "waiting"
-          # disabled
-          return "stopped"
+function decide_harness_state(it, last,   it_alive, it_stopping, it_enabled, it_gave_up, it_queued, it_backing_off, it_failed, last_key) {
+  it_alive = Value[it, "alive"]
+  it_stopping = Value[it, "stopping"]
+  it_enabled = Value[it, "enabled"]
+  it_gave_up = Value[it, "gave_up"]
+  it_queued = Value[it, "queued"]
+  it_backing_off = Value[it, "backing_off"]
+  it_failed = Value[it, "failed"]
+  last_key = last == NULL ? -1 : lookup(constant_last_positions(), last)
+  if (!it_alive) {
+    if (!it_enabled) {
+      # queued
+      if (it_queued) return "waiting"
+      # disabled
+      return "stopped"
+    }
+    if (!it_gave_up) {
+      if (last_key <= -1) {
+        if (!it_queued) {
+          if (!it_backing_off) {
+            # last-failed
+            if (it_failed) return "failed"
+            # idle
+            return "stopped"
+          }
+          # backing-off
+          return "restarting"
         }
         # queued
-        if (queued) return "waiting"
-        # gave-up
-        if (gave_up) return "failed"
-        # parked
-        if (last_key >= 0) return "parked"
-        # backing-off
-        if (backing_off) return "restarting"
-        # last-failed
-        if (failed) return "failed"
-        # idle
-        return "stopped"
-      }
-      # running
-      if (!stopping) return "running"
-      # parking
-      if (enabled && last_key >= 0) return "parked"
-      # stopping
-      return "stopping"
-    }
-    if (!alive) {
-      if (!enabled) {
-        # queued
-        if (queued) return "waiting"
-        # disabled
-        return "stopped"
+        return "waiting"
       }
       # queued
-      if (queued) return "waiting"
-      # gave-up
-      if (gave_up) return "failed"
-      # off-hours
-      return "off-hours"
+      if (it_queued) return "waiting"
+      # held
+      return Value[decide_hold(last), "state"]
     }
-    # stopping
-    if (stopping) return "stopping"
-    # running
-    return "running"
-  }
-  if (last_key <= 2) {
-    if (!alive) {
-      if (!enabled) {
-        # queued
-        if (queued) return "waiting"
-        # disabled
-        return "stopped"
-      }
-      # queued
-      if (queued) return "waiting"
-      # gave-up
-      if (gave_up) return "failed"
-      # capped
-      return "capped"
-    }
-    # stopping
-    if (stopping) return "stopping"
-    # running
-    return "running"
-  }
-  if (last_key <= 4) {
-    if (!alive) {
-      # queued
-      if (queued) return "waiting"
-      # disabled
-      if (!enabled) return "stopped"
-      # gave-up
-      if (gave_up) return "failed"
-      # over-budget
-      return "over-budget"
-    }
-    # stopping
-    if (stopping) return "stopping"
-    # running
-    return "running"
-  }
-  if (!alive) {
     # queued
-    if (queued) return "waiting"
-    # disabled
-    if (!enabled) return "stopped"
+    if (it_queued) return "waiting"
     # gave-up
-    if (gave_up) return "failed"
-    # unmeasurable
-    return "unmeasurable"
+    return "failed"
   }
-  # stopping
-  if (stopping) return "stopping"
   # running
-  return "running"
+  if (!it_stopping) return "running"
+  # parking
+  if (it_enabled && last_key == 0) return "parked"
+  # stopping
+  return "stopping"
 }
 
-function ask_harness_state(json,   members, value, alive, stopping, enabled, gave_up, last, queued, backing_off, failed) {
+function ask_harness_state(json,   members, value, it, last) {
   json_object(json, members)
-  alive = input_alive(members)
-  stopping = input_stopping(members)
-  enabled = input_enabled(members)
-  gave_up = input_gave_up(members)
+  it = input_it(members)
   last = input_last(members)
-  queued = input_queued(members)
-  backing_off = input_backing_off(members)
-  failed = input_failed(members)
   if (Problem) return
-  value = decide_harness_state(alive, stopping, enabled, gave_up, last, queued, backing_off, failed)
+  value = decide_harness_state(it, last)
   return quote(value)
+}
+
+function read_firing(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "enabled"] = ("enabled" in members) ? read_flag(members["enabled"]) : 1
+  if (Problem) return within("enabled")
+  Value[record, "manual"] = ("manual" in members) ? read_flag(members["manual"]) : 0
+  if (Problem) return within("manual")
+  Value[record, "owed"] = ("owed" in members) ? read_flag(members["owed"]) : 0
+  if (Problem) return within("owed")
+  Value[record, "catches_up"] = ("catches_up" in members) ? read_flag(members["catches_up"]) : 0
+  if (Problem) return within("catches_up")
+  Value[record, "busy"] = ("busy" in members) ? read_flag(members["busy"]) : 0
+  if (Problem) return within("busy")
+  Value[record, "skips"] = ("skips" in members) ? read_flag(members["skips"]) : 0
+  if (Problem) return within("skips")
+  Value[record, "backing_off"] = ("backing_off" in members) ? read_flag(members["backing_off"]) : 0
+  if (Problem) return within("backing_off")
+  Value[record, "faulty"] = ("faulty" in members) ? read_flag(members["faulty"]) : 0
+  if (Problem) return within("faulty")
+  return record
+}
+
+function input_it_2(members,   value) {
+  if (Problem) return
+  value = ("it" in members) ? read_firing(members["it"]) : refuse("is required")
+  if (Problem) return within("it")
+  return value
+}
+
+function read_action(json,   value) {
+  value = json_text(json)
+  return value == "admit" || value == "queue" || value == "refuse" ? value : refuse("must be one of \"admit\", \"queue\", \"refuse\"")
+}
+
+function input_action(members,   value) {
+  if (Problem) return
+  value = ("action" in members) ? read_action(members["action"]) : refuse("is required")
+  if (Problem) return within("action")
+  return value
+}
+
+function make_to_because(to, because, skipped) {
+  Made++
+  Value[Made, "to"] = to
+  Value[Made, "because"] = because
+  Value[Made, "skipped"] = skipped
+  return Made
+}
+
+function constant_record_4() {
+  if (Constant[5]) return Constant[5]
+  return Constant[5] = make_to_because("nowhere", "disabled", 1)
+}
+
+function constant_record_5() {
+  if (Constant[6]) return Constant[6]
+  return Constant[6] = make_to_because("release", "held", 0)
+}
+
+function constant_record_6() {
+  if (Constant[7]) return Constant[7]
+  return Constant[7] = make_to_because("nowhere", "held", 1)
+}
+
+function constant_record_7() {
+  if (Constant[8]) return Constant[8]
+  return Constant[8] = make_to_because("release", "held", 1)
+}
+
+function constant_record_8() {
+  if (Constant[9]) return Constant[9]
+  return Constant[9] = make_to_because("release", "backoff", 0)
+}
+
+function constant_record_9() {
+  if (Constant[10]) return Constant[10]
+  return Constant[10] = make_to_because("concurrency", "queued", 0)
+}
+
+function constant_record_10() {
+  if (Constant[11]) return Constant[11]
+  return Constant[11] = make_to_because("admission", "admitted", 0)
+}
+
+function constant_record_11() {
+  if (Constant[12]) return Constant[12]
+  return Constant[12] = make_to_because("release", "misconfigured", 0)
+}
+
+function constant_record_12() {
+  if (Constant[13]) return Constant[13]
+  return Constant[13] = make_to_because("nowhere", "misconfigured", 1)
+}
+
+function constant_record_13() {
+  if (Constant[14]) return Constant[14]
+  return Constant[14] = make_to_because("nowhere", "overlap", 1)
+}
+
+function constant_record_14() {
+  if (Constant[15]) return Constant[15]
+  return Constant[15] = make_to_because("overlap", "overlap", 0)
+}
+
+function constant_record_15() {
+  if (Constant[16]) return Constant[16]
+  return Constant[16] = make_to_because("release", "overlap", 0)
+}
+
+# Where a firing goes next, and why. `admission` is a start. An `owed` firing is an interrupted job or a catch-up run, which waits for as long as it must. `skipped` says that the ledger records it as skipped.
+function decide_placement(it, action,   it_enabled, it_manual, it_owed, it_catches_up, it_busy, it_skips, it_backing_off, it_faulty, action_key) {
+  it_enabled = Value[it, "enabled"]
+  it_manual = Value[it, "manual"]
+  it_owed = Value[it, "owed"]
+  it_catches_up = Value[it, "catches_up"]
+  it_busy = Value[it, "busy"]
+  it_skips = Value[it, "skips"]
+  it_backing_off = Value[it, "backing_off"]
+  it_faulty = Value[it, "faulty"]
+  action_key = action == "refuse" ? 0 : action == "queue" ? 1 : 2
+  if (action_key <= 0) {
+    if (!it_enabled) {
+      # disabled
+      if (!it_manual) return constant_record_4()
+      # still-held
+      if (it_owed) return constant_record_5()
+      # refused
+      return constant_record_6()
+    }
+    if (!it_owed) {
+      # catch-up
+      if (it_catches_up) return constant_record_7()
+      # refused
+      return constant_record_6()
+    }
+    # still-held
+    return constant_record_5()
+  }
+  if (!it_busy) {
+    if (!it_faulty) {
+      if (!it_enabled) {
+        # disabled
+        if (!it_manual) return constant_record_4()
+        # backing-off
+        if (it_backing_off) return constant_record_8()
+        # no-slot
+        if (action_key <= 1) return constant_record_9()
+        # start
+        return constant_record_10()
+      }
+      # backing-off
+      if (it_backing_off) return constant_record_8()
+      # no-slot
+      if (action_key <= 1) return constant_record_9()
+      # start
+      return constant_record_10()
+    }
+    if (!it_enabled) {
+      # disabled
+      if (!it_manual) return constant_record_4()
+      # backing-off
+      if (it_backing_off) return constant_record_8()
+      # owed-faulty
+      if (it_owed) return constant_record_11()
+      # misconfigured
+      return constant_record_12()
+    }
+    # backing-off
+    if (it_backing_off) return constant_record_8()
+    # owed-faulty
+    if (it_owed) return constant_record_11()
+    # misconfigured
+    return constant_record_12()
+  }
+  if (!it_enabled) {
+    # disabled
+    if (!it_manual) return constant_record_4()
+    if (!it_owed) {
+      # overlap-skip
+      if (it_skips) return constant_record_13()
+      # overlap
+      return constant_record_14()
+    }
+    # owed-behind
+    return constant_record_15()
+  }
+  if (!it_owed) {
+    # overlap-skip
+    if (it_skips) return constant_record_13()
+    # overlap
+    return constant_record_14()
+  }
+  # owed-behind
+  return constant_record_15()
+}
+
+function write_placement(value,   json) {
+  json = json "\"to\":" quote(Value[value, "to"])
+  json = json ",\"because\":" quote(Value[value, "because"])
+  json = json ",\"skipped\":" (Value[value, "skipped"] ? "true" : "false")
+  return "{" json "}"
+}
+
+function ask_placement(json,   members, value, it, action) {
+  json_object(json, members)
+  it = input_it_2(members)
+  action = input_action(members)
+  if (Problem) return
+  value = decide_placement(it, action)
+  return write_placement(value)
+}
+
+function read_waiting(json,   value) {
+  if (json ~ /^n/) return NULL
+  value = json_text(json)
+  return value == "interrupted" || value == "catch-up" || value == "firing" ? value : refuse("must be one of \"interrupted\", \"catch-up\", \"firing\", or null")
+}
+
+function input_last_2(members,   value) {
+  if (Problem) return
+  value = ("last" in members) ? read_waiting(members["last"]) : NULL
+  if (Problem) return within("last")
+  return value
+}
+
+function input_interrupted(members,   value) {
+  if (Problem) return
+  value = ("interrupted" in members) ? read_flag(members["interrupted"]) : refuse("is required")
+  if (Problem) return within("interrupted")
+  return value
+}
+
+function read_overlap(json,   value) {
+  value = json_text(json)
+  return value == "queue" || value == "each" || value == "skip" || value == "replace" ? value : refuse("must be one of \"queue\", \"each\", \"skip\", \"replace\"")
+}
+
+function input_on_overlap(members,   value) {
+  if (Problem) return
+  value = ("on_overlap" in members) ? read_overlap(members["on_overlap"]) : refuse("is required")
+  if (Problem) return within("on_overlap")
+  return value
+}
+
+function input_lifts(members,   value) {
+  if (Problem) return
+  value = ("lifts" in members) ? read_flag(members["lifts"]) : refuse("is required")
+  if (Problem) return within("lifts")
+  return value
+}
+
+# What a new firing does about those that wait: it goes `behind` them, takes the last one'\''s place (`supersede`), or `join`s the last. An operator'\''s trigger that `lifts` every hold gives work that is owed its chance now (`hurry`).
+function decide_arrival(last, interrupted, on_overlap, lifts) {
+  # alone
+  if (last == NULL) return "behind"
+  # try-now
+  if (lifts && interrupted) return "hurry"
+  # try-next
+  if (lifts && on_overlap == "each") return "hurry"
+  # apiece
+  if (on_overlap == "each") return "behind"
+  # replaces
+  if (last == "interrupted" && on_overlap == "replace") return "supersede"
+  # after-it
+  if (last == "interrupted") return "behind"
+  # same-debt
+  if (last == "catch-up") return "supersede"
+  # coalesced
+  return "join"
+}
+
+function ask_arrival(json,   members, value, last, interrupted, on_overlap, lifts) {
+  json_object(json, members)
+  last = input_last_2(members)
+  interrupted = input_interrupted(members)
+  on_overlap = input_on_overlap(members)
+  lifts = input_lifts(members)
+  if (Problem) return
+  value = decide_arrival(last, interrupted, on_overlap, lifts)
+  return quote(value)
+}
+
+function input_waiting(members,   value) {
+  if (Problem) return
+  value = ("waiting" in members) ? read_count(members["waiting"]) : refuse("is required")
+  if (Problem) return within("waiting")
+  return value
+}
+
+# Whether a harness has as many firings, or webhook bodies, waiting as it may.
+function decide_queue_full(waiting) {
+  return waiting >= 1000
+}
+
+function ask_queue_full(json,   members, value, waiting) {
+  json_object(json, members)
+  waiting = input_waiting(members)
+  if (Problem) return
+  value = decide_queue_full(waiting)
+  return value ? "true" : "false"
 }
 
 function input_late_ms(members,   value) {
@@ -1033,7 +1711,7 @@ function input_max_tokens(members,   value) {
   return value
 }
 
-function input_cost_usd(members,   value) {
+function input_cost_usd_2(members,   value) {
   if (Problem) return
   value = ("cost_usd" in members) ? read_usd(members["cost_usd"]) : refuse("is required")
   if (Problem) return within("cost_usd")
@@ -1061,66 +1739,36 @@ function ask_passed_run_cap(json,   members, value, tokens, max_tokens, cost_usd
   json_object(json, members)
   tokens = input_tokens(members)
   max_tokens = input_max_tokens(members)
-  cost_usd = input_cost_usd(members)
+  cost_usd = input_cost_usd_2(members)
   max_cost_usd = input_max_cost_usd(members)
   if (Problem) return
   value = decide_passed_run_cap(tokens, max_tokens, cost_usd, max_cost_usd)
   return value == NULL ? "null" : quote(value)
 }
 
-function input_spent_usd_2(members,   value) {
+function input_name_3(members,   value) {
   if (Problem) return
-  value = ("spent_usd" in members) ? read_usd(members["spent_usd"]) : refuse("is required")
-  if (Problem) return within("spent_usd")
+  value = ("name" in members) ? read_hold(members["name"]) : refuse("is required")
+  if (Problem) return within("name")
   return value
 }
 
-function input_cap_usd_2(members,   value) {
-  if (Problem) return
-  value = ("cap_usd" in members) ? read_usd(members["cap_usd"]) : refuse("is required")
-  if (Problem) return within("cap_usd")
-  return value
-}
-
-# Whether a period'\''s cost has gone beyond its cap. A one-shot may use the remainder exactly.
-function decide_passed_period_cap(spent_usd, cap_usd) {
-  return spent_usd > cap_usd
-}
-
-function ask_passed_period_cap(json,   members, value, spent_usd, cap_usd) {
-  json_object(json, members)
-  spent_usd = input_spent_usd_2(members)
-  cap_usd = input_cap_usd_2(members)
-  if (Problem) return
-  value = decide_passed_period_cap(spent_usd, cap_usd)
-  return value ? "true" : "false"
-}
-
-function input_check_2(members,   value) {
-  if (Problem) return
-  value = ("check" in members) ? read_check(members["check"]) : refuse("is required")
-  if (Problem) return within("check")
-  return value
-}
-
-function input_one_shot(members,   value) {
+function input_one_shot_2(members,   value) {
   if (Problem) return
   value = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
   if (Problem) return within("one_shot")
   return value
 }
 
-function input_reached(members,   value) {
-  if (Problem) return
-  value = ("reached" in members) ? read_flag(members["reached"]) : refuse("is required")
-  if (Problem) return within("reached")
-  return value
+function read_overrun(json,   value) {
+  value = json_text(json)
+  return value == "none" || value == "reached" || value == "passed" || value == "far" ? value : refuse("must be one of \"none\", \"reached\", \"passed\", \"far\"")
 }
 
-function input_passed(members,   value) {
+function input_overrun(members,   value) {
   if (Problem) return
-  value = ("passed" in members) ? read_flag(members["passed"]) : refuse("is required")
-  if (Problem) return within("passed")
+  value = ("overrun" in members) ? read_overrun(members["overrun"]) : refuse("is required")
+  if (Problem) return within("overrun")
   return value
 }
 
@@ -1131,75 +1779,66 @@ function input_overridden(members,   value) {
   return value
 }
 
-function make_action_cause(action, cause) {
-  Made++
-  Value[Made, "action"] = action
-  Value[Made, "cause"] = cause
-  return Made
+function constant_name_positions() {
+  if (Constant[17]) return Constant[17]
+  return Constant[17] = map_of(list_of(7, "hours", "quota", "account", "unmeasurable", "cost", "reserved", "runs"), list_of(7, 0, 1, 2, 3, 4, 5, 6))
 }
 
-function constant_record() {
-  if (Constant[0]) return Constant[0]
-  return Constant[0] = make_action_cause("stop", "budget")
-}
-
-function constant_record_2() {
-  if (Constant[1]) return Constant[1]
-  return Constant[1] = make_action_cause("leave", NULL)
-}
-
-function constant_record_3() {
-  if (Constant[2]) return Constant[2]
-  return Constant[2] = make_action_cause("close", "hours")
-}
-
-function constant_record_4() {
-  if (Constant[3]) return Constant[3]
-  return Constant[3] = make_action_cause("stop", "quota")
-}
-
-function constant_record_5() {
-  if (Constant[4]) return Constant[4]
-  return Constant[4] = make_action_cause("close", "budget")
-}
-
-# What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave` it. `reached` and `passed` are about a cost cap; `overridden` is a run that only an override admitted.
-function decide_enforcement(check, one_shot, reached, passed, overridden) {
-  # remainder-gone
-  if (check == "cost" && one_shot && passed) return constant_record()
-  # one-shot-ends
-  if (one_shot) return constant_record_2()
-  # hours-closed
-  if (check == "hours") return constant_record_3()
-  # calls-fail
-  if (check == "quota") return constant_record_4()
-  # cost-spent
-  if (check == "cost" && reached) return constant_record_5()
+# What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave` it. `overrun` is about a cost cap, and `overridden` is a run that only an override admitted. An account'\''s own guard stops its runs.
+function decide_enforcement(name, one_shot, overrun, overridden,   name_key) {
+  name_key = lookup(constant_name_positions(), name)
+  if (name_key <= 3) {
+    if (name_key <= 0) {
+      # hours-one-shot
+      if (one_shot) return "leave"
+      # hours-closed
+      return "close"
+    }
+    if (name_key <= 1) {
+      # parked-one-shot
+      if (one_shot) return "leave"
+      # calls-fail
+      return "stop"
+    }
+    # guarded
+    if (name_key <= 2) return "leave"
+    # no-price
+    return "stop"
+  }
+  if (name_key <= 5) {
+    if (!one_shot) {
+      # only-expected
+      if (overrun == "none") return "leave"
+      # cost-spent
+      if (overrun != "far") return "close"
+      # close-ceiling
+      return "stop"
+    }
+    # remainder-used
+    if (overrun == "none" || overrun == "reached") return "leave"
+    # remainder-gone
+    return "stop"
+  }
+  # counted
+  if (!overridden) return "leave"
+  # extra-run
+  if (one_shot) return "leave"
   # lease-over
-  if ((check == "cost" || check == "unmeasurable" || check == "runs") && overridden) return constant_record_5()
-  # already-counted
-  return constant_record_2()
+  return "close"
 }
 
-function write_enforcement(value,   json) {
-  json = json "\"action\":" quote(Value[value, "action"])
-  json = json ",\"cause\":" (Value[value, "cause"] == NULL ? "null" : quote(Value[value, "cause"]))
-  return "{" json "}"
-}
-
-function ask_enforcement(json,   members, value, check, one_shot, reached, passed, overridden) {
+function ask_enforcement(json,   members, value, name, one_shot, overrun, overridden) {
   json_object(json, members)
-  check = input_check_2(members)
-  one_shot = input_one_shot(members)
-  reached = input_reached(members)
-  passed = input_passed(members)
+  name = input_name_3(members)
+  one_shot = input_one_shot_2(members)
+  overrun = input_overrun(members)
   overridden = input_overridden(members)
   if (Problem) return
-  value = decide_enforcement(check, one_shot, reached, passed, overridden)
-  return write_enforcement(value)
+  value = decide_enforcement(name, one_shot, overrun, overridden)
+  return quote(value)
 }
 
-function input_age_ms(members,   value) {
+function input_age_ms_2(members,   value) {
   if (Problem) return
   value = ("age_ms" in members) ? read_count(members["age_ms"]) : refuse("is required")
   if (Problem) return within("age_ms")
@@ -1213,7 +1852,7 @@ function decide_counts_toward_stuck(age_ms) {
 
 function ask_counts_toward_stuck(json,   members, value, age_ms) {
   json_object(json, members)
-  age_ms = input_age_ms(members)
+  age_ms = input_age_ms_2(members)
   if (Problem) return
   value = decide_counts_toward_stuck(age_ms)
   return value ? "true" : "false"
@@ -1357,6 +1996,13 @@ function input_backoff_ms(members,   value) {
   return value
 }
 
+function input_backed_off(members,   value) {
+  if (Problem) return
+  value = ("backed_off" in members) ? read_flag(members["backed_off"]) : refuse("is required")
+  if (Problem) return within("backed_off")
+  return value
+}
+
 function make_until_ms_backs_off(until_ms, backs_off) {
   Made++
   Value[Made, "until_ms"] = until_ms
@@ -1364,12 +2010,14 @@ function make_until_ms_backs_off(until_ms, backs_off) {
   return Made
 }
 
-# When a park ends. `parked_until_ms` is the park already in force, if any: a group'\''s members that fail together take one backoff step, not one each.
-function decide_park(now_ms, reset_ms, parked_until_ms, backoff_ms) {
+# When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already in force, if any: a group'\''s members that fail together take one backoff step, not one each. A time that has come is tried once more after a moment, and from then on it is no reset.
+function decide_park(now_ms, reset_ms, parked_until_ms, backoff_ms, backed_off) {
   # stated-reset
   if (reset_ms != NULL && reset_ms > now_ms) return make_until_ms_backs_off(decide_clamp_reset(reset_ms, now_ms), 0)
   # parked
   if (parked_until_ms != NULL && parked_until_ms > now_ms) return make_until_ms_backs_off(parked_until_ms, 0)
+  # just-come
+  if (reset_ms != NULL && !backed_off) return make_until_ms_backs_off(now_ms + least(backoff_ms, 1000), 1)
   # no-reset
   return make_until_ms_backs_off(now_ms + backoff_ms, 1)
 }
@@ -1380,153 +2028,517 @@ function write_park(value,   json) {
   return "{" json "}"
 }
 
-function ask_park(json,   members, value, now_ms, reset_ms, parked_until_ms, backoff_ms) {
+function ask_park(json,   members, value, now_ms, reset_ms, parked_until_ms, backoff_ms, backed_off) {
   json_object(json, members)
   now_ms = input_now_ms_6(members)
   reset_ms = input_reset_ms_2(members)
   parked_until_ms = input_parked_until_ms(members)
   backoff_ms = input_backoff_ms(members)
+  backed_off = input_backed_off(members)
   if (Problem) return
-  value = decide_park(now_ms, reset_ms, parked_until_ms, backoff_ms)
+  value = decide_park(now_ms, reset_ms, parked_until_ms, backoff_ms, backed_off)
   return write_park(value)
 }
 
-function constant_stop_cause() {
-  if (Constant[5]) return Constant[5]
-  return Constant[5] = map_of(list_of(7, "hours", "quota", "account", "budget", "timeout", "operator", "lost"), list_of(7, 1, 1, 1, 1, 1, 1, 1))
+function input_parks(members,   value) {
+  if (Problem) return
+  value = ("parks" in members) ? read_count(members["parks"]) : refuse("is required")
+  if (Problem) return within("parks")
+  return value
 }
 
-function read_stop_cause(json,   value) {
+function input_max_parks(members,   value) {
+  if (Problem) return
+  value = ("max_parks" in members) ? read_maybe_count(members["max_parks"]) : NULL
+  if (Problem) return within("max_parks")
+  return value
+}
+
+# Whether a task has been parked as often as it may be.
+function decide_parks_spent(parks, max_parks) {
+  return decide_runs_spent(parks, max_parks)
+}
+
+function ask_parks_spent(json,   members, value, parks, max_parks) {
+  json_object(json, members)
+  parks = input_parks(members)
+  max_parks = input_max_parks(members)
+  if (Problem) return
+  value = decide_parks_spent(parks, max_parks)
+  return value ? "true" : "false"
+}
+
+function input_now_ms_7(members,   value) {
+  if (Problem) return
+  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
+  if (Problem) return within("now_ms")
+  return value
+}
+
+function input_reset_ms_3(members,   value) {
+  if (Problem) return
+  value = ("reset_ms" in members) ? read_maybe_count(members["reset_ms"]) : NULL
+  if (Problem) return within("reset_ms")
+  return value
+}
+
+function input_poll_ms(members,   value) {
+  if (Problem) return
+  value = ("poll_ms" in members) ? read_short(members["poll_ms"]) : refuse("is required")
+  if (Problem) return within("poll_ms")
+  return value
+}
+
+# When a task that an account holds asks again, at the reset or after one poll if that is sooner.
+function decide_recheck_at(now_ms, reset_ms, poll_ms,   reset_ms_now_ms) {
+  reset_ms_now_ms = reset_ms == NULL ? NULL : reset_ms - now_ms
+  if (reset_ms_now_ms != NULL && reset_ms_now_ms > 0 && reset_ms_now_ms <= poll_ms) {
+    # reset-soon
+    if (reset_ms == NULL) return now_ms
+    return reset_ms
+  }
+  # next-poll
+  return now_ms + poll_ms
+}
+
+function ask_recheck_at(json,   members, value, now_ms, reset_ms, poll_ms) {
+  json_object(json, members)
+  now_ms = input_now_ms_7(members)
+  reset_ms = input_reset_ms_3(members)
+  poll_ms = input_poll_ms(members)
+  if (Problem) return
+  value = decide_recheck_at(now_ms, reset_ms, poll_ms)
+  return decimal_text(value, 0)
+}
+
+function read_exit_code(json,   value) {
+  if (json ~ /^n/) return NULL
+  value = units_exact(json_double(json), 1)
+  return value >= 0 && value <= 255 ? value : refuse("must be an integer from 0 to 255, or null")
+}
+
+function input_code(members,   value) {
+  if (Problem) return
+  value = ("code" in members) ? read_exit_code(members["code"]) : NULL
+  if (Problem) return within("code")
+  return value
+}
+
+function read_maybe_text(json,   value) {
   if (json ~ /^n/) return NULL
   value = json_text(json)
-  return (constant_stop_cause(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"budget\", \"timeout\", \"operator\", \"lost\", or null")
+  return value != NULL ? value : refuse("must be text, or null")
 }
 
-function input_stopped_for(members,   value) {
+function input_reason(members,   value) {
   if (Problem) return
-  value = ("stopped_for" in members) ? read_stop_cause(members["stopped_for"]) : NULL
+  value = ("reason" in members) ? read_maybe_text(members["reason"]) : NULL
+  if (Problem) return within("reason")
+  return value
+}
+
+function input_has_time(members,   value) {
+  if (Problem) return
+  value = ("has_time" in members) ? read_flag(members["has_time"]) : refuse("is required")
+  if (Problem) return within("has_time")
+  return value
+}
+
+# What a wrapper'\''s refusal line means. Only exit 75 makes it one.
+function decide_refusal_kind(code, reason, has_time) {
+  # cap-gate
+  if (code != NULL && code == 75 && ((reason != NULL && reason == "spend-cap") || (reason != NULL && reason == "stale-health") || (reason != NULL && reason == "all-accounts-capped"))) return "gate"
+  # later
+  if (code != NULL && code == 75 && has_time) return "quota"
+  # failure
+  return NULL
+}
+
+function ask_refusal_kind(json,   members, value, code, reason, has_time) {
+  json_object(json, members)
+  code = input_code(members)
+  reason = input_reason(members)
+  has_time = input_has_time(members)
+  if (Problem) return
+  value = decide_refusal_kind(code, reason, has_time)
+  return value == NULL ? "null" : quote(value)
+}
+
+function constant_stopped_for() {
+  if (Constant[18]) return Constant[18]
+  return Constant[18] = map_of(extend(list_of(8, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved", "run-cap"),
+      list_of(4, "timeout", "operator", "shutdown", "lost")), extend(list_of(8, 1, 1, 1, 1, 1, 1, 1, 1),
+      list_of(4, 1, 1, 1, 1)))
+}
+
+function read_stopped_for(json,   value) {
+  if (json ~ /^n/) return NULL
+  value = json_text(json)
+  return (constant_stopped_for(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null")
+}
+
+function constant_failure() {
+  if (Constant[19]) return Constant[19]
+  return Constant[19] = map_of(extend(list_of(8, "quota", "gate", "auth", "transport", "timeout", "own-budget", "no-conversation", "history-refused"),
+      list_of(2, "hook-refused", "interrupted")), extend(list_of(8, 1, 1, 1, 1, 1, 1, 1, 1),
+      list_of(2, 1, 1)))
+}
+
+function read_failure(json,   value) {
+  if (json ~ /^n/) return NULL
+  value = json_text(json)
+  return (constant_failure(), value) in Value ? value : refuse("must be one of \"quota\", \"gate\", \"auth\", \"transport\", \"timeout\", \"own-budget\", \"no-conversation\", \"history-refused\", \"hook-refused\", \"interrupted\", or null")
+}
+
+function read_retries(json,   value) {
+  value = units_exact(json_double(json), 1)
+  return value >= 0 && value <= 1000 ? value : refuse("must be an integer from 0 to 1000")
+}
+
+function read_ending(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "stopped_for"] = ("stopped_for" in members) ? read_stopped_for(members["stopped_for"]) : NULL
   if (Problem) return within("stopped_for")
-  return value
-}
-
-function input_quota(members,   value) {
-  if (Problem) return
-  value = ("quota" in members) ? read_flag(members["quota"]) : refuse("is required")
-  if (Problem) return within("quota")
-  return value
-}
-
-function input_exit_zero(members,   value) {
-  if (Problem) return
-  value = ("exit_zero" in members) ? read_flag(members["exit_zero"]) : refuse("is required")
+  Value[record, "failure"] = ("failure" in members) ? read_failure(members["failure"]) : NULL
+  if (Problem) return within("failure")
+  Value[record, "own"] = ("own" in members) ? read_flag(members["own"]) : 0
+  if (Problem) return within("own")
+  Value[record, "exit_zero"] = ("exit_zero" in members) ? read_flag(members["exit_zero"]) : 0
   if (Problem) return within("exit_zero")
+  Value[record, "resumed"] = ("resumed" in members) ? read_flag(members["resumed"]) : 0
+  if (Problem) return within("resumed")
+  Value[record, "resumable"] = ("resumable" in members) ? read_flag(members["resumable"]) : 0
+  if (Problem) return within("resumable")
+  Value[record, "retries"] = ("retries" in members) ? read_retries(members["retries"]) : 0
+  if (Problem) return within("retries")
+  return record
+}
+
+function input_it_3(members,   value) {
+  if (Problem) return
+  value = ("it" in members) ? read_ending(members["it"]) : refuse("is required")
+  if (Problem) return within("it")
   return value
 }
 
-function constant_stopped_for_positions() {
-  if (Constant[6]) return Constant[6]
-  return Constant[6] = map_of(list_of(7, "quota", "budget", "account", "hours", "operator", "lost", "timeout"), list_of(7, 0, 1, 2, 3, 4, 5, 6))
+function constant_it_stopped_for_positions() {
+  if (Constant[20]) return Constant[20]
+  return Constant[20] = map_of(extend(list_of(8, "quota", "run-cap", "cost", "unmeasurable", "runs", "reserved", "account", "hours"),
+      list_of(4, "shutdown", "operator", "lost", "timeout")), extend(list_of(8, 0, 1, 2, 3, 4, 5, 6, 7),
+      list_of(4, 8, 9, 10, 11)))
 }
 
-function make_outcome_next(outcome, next2) {
+function constant_it_failure_positions() {
+  if (Constant[21]) return Constant[21]
+  return Constant[21] = map_of(list_of(8, "quota", "gate", "own-budget", "no-conversation", "history-refused", "transport", "timeout", "auth"), list_of(8, 0, 1, 2, 3, 4, 5, 6, 7))
+}
+
+function make_outcome_next(outcome, next2, parks) {
   Made++
   Value[Made, "outcome"] = outcome
   Value[Made, "next"] = next2
+  Value[Made, "parks"] = parks
   return Made
 }
 
-function constant_record_6() {
-  if (Constant[7]) return Constant[7]
-  return Constant[7] = make_outcome_next("success", "exit")
+function constant_exit_disposition_results() {
+  if (Constant[22]) return Constant[22]
+  return Constant[22] = extend(extend(list_of(8, make_outcome_next("quota_parked", "continue", 1), make_outcome_next("budget_exceeded", "end", 0), make_outcome_next("budget_exceeded", "continue", 0), make_outcome_next("spend_capped", "continue", 0), make_outcome_next("stopped", "continue", 0), make_outcome_next("stopped", "end", 0), make_outcome_next("interrupted", "continue", 0), make_outcome_next("interrupted", "end", 0)),
+      list_of(8, make_outcome_next("quota_parked", "end", 1), make_outcome_next("timeout", "exit", 0), make_outcome_next("quota_parked", "continue", 1), make_outcome_next("spend_capped", "continue", 1), make_outcome_next("budget_exceeded", "exit", 0), make_outcome_next("failed", "afresh", 0), make_outcome_next("failed", "retry", 0), make_outcome_next("failed", "halt", 0))),
+      list_of(2, make_outcome_next("success", "exit", 0), make_outcome_next("failed", "exit", 0)))
 }
 
-function constant_record_7() {
-  if (Constant[8]) return Constant[8]
-  return Constant[8] = make_outcome_next("failed", "exit")
-}
-
-function constant_record_8() {
-  if (Constant[9]) return Constant[9]
-  return Constant[9] = make_outcome_next("quota_parked", "park")
-}
-
-function constant_record_9() {
-  if (Constant[10]) return Constant[10]
-  return Constant[10] = make_outcome_next("quota_parked", "rest")
-}
-
-function constant_record_10() {
-  if (Constant[11]) return Constant[11]
-  return Constant[11] = make_outcome_next("budget_exceeded", "rest")
-}
-
-function constant_record_11() {
-  if (Constant[12]) return Constant[12]
-  return Constant[12] = make_outcome_next("spend_capped", "resume")
-}
-
-function constant_record_12() {
-  if (Constant[13]) return Constant[13]
-  return Constant[13] = make_outcome_next("stopped", "rest")
-}
-
-function constant_record_13() {
-  if (Constant[14]) return Constant[14]
-  return Constant[14] = make_outcome_next("interrupted", "rest")
-}
-
-function constant_record_14() {
-  if (Constant[15]) return Constant[15]
-  return Constant[15] = make_outcome_next("timeout", "exit")
-}
-
-# What an exit means. `quota` is a quota error as the last model outcome, or at the end of a failing process'\''s output. Only `exit` reaches the restart policy.
-function decide_exit_disposition(stopped_for, quota, exit_zero,   stopped_for_key) {
-  stopped_for_key = stopped_for == NULL ? -1 : lookup(constant_stopped_for_positions(), stopped_for)
-  if (stopped_for_key <= 2) {
-    if (stopped_for_key <= 0) {
-      if (stopped_for_key <= -1) {
-        if (!quota) {
-          # clean
-          if (exit_zero) return constant_record_6()
-          # crashed
-          return constant_record_7()
-        }
-        # quota-exit
-        return constant_record_8()
-      }
-      # parked
-      return constant_record_9()
-    }
-    # budget-stop
-    if (stopped_for_key <= 1) return constant_record_10()
-    # spend-cap
-    return constant_record_11()
+# What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`). Only `exit` reaches a resident'\''s restart policy, and `halt` gives a resident up at once. `parks` starts a quota park.
+function decide_exit_disposition(it,   it_stopped_for, it_failure, it_resumable, it_resumed, it_own, it_retries, it_exit_zero, it_stopped_for_key, it_failure_key, position, best, row) {
+  it_stopped_for = Value[it, "stopped_for"]
+  it_failure = Value[it, "failure"]
+  it_resumable = Value[it, "resumable"]
+  it_resumed = Value[it, "resumed"]
+  it_own = Value[it, "own"]
+  it_retries = Value[it, "retries"]
+  it_exit_zero = Value[it, "exit_zero"]
+  it_stopped_for_key = it_stopped_for == NULL ? -1 : lookup(constant_it_stopped_for_positions(), it_stopped_for)
+  if (it_failure == NULL) {
+    it_failure_key = -1
+  } else {
+    position = lookup(constant_it_failure_positions(), it_failure)
+    it_failure_key = position == NULL ? 8 : position
   }
-  # stopped
-  if (stopped_for_key <= 4) return constant_record_12()
-  # lost
-  if (stopped_for_key <= 5) return constant_record_13()
-  # quota-exit
-  if (quota) return constant_record_8()
-  # timed-out
-  return constant_record_14()
+  if (it_stopped_for_key <= 8) {
+    if (it_stopped_for_key <= 1) {
+      if (it_stopped_for_key == 0) {
+        # parked
+        best = 0
+      } else if (it_stopped_for_key >= 1) {
+        # run-cap
+        best = 1
+      } else {
+        best = 18
+      }
+    } else if (it_stopped_for_key <= 5) {
+      # budget-stop
+      best = 2
+    } else if (it_stopped_for_key <= 6) {
+      # spend-cap
+      best = 3
+    } else if (it_stopped_for_key >= 7) {
+      # closed
+      best = 4
+    } else {
+      best = 18
+    }
+  } else if (it_stopped_for_key <= 10) {
+    if (it_stopped_for_key <= 9) {
+      # stopped
+      best = 5
+    } else if (it_resumable) {
+      # recovered
+      best = 6
+    } else {
+      # lost
+      best = 7
+    }
+  } else if (it_failure_key == 0) {
+    # quota-timeout
+    best = 8
+  } else {
+    # timed-out
+    best = 9
+  }
+  if (best < 10) {
+    row = best
+  } else if (it_failure_key <= 1) {
+    if (it_failure_key <= -1) {
+      if (best > 16 && it_exit_zero) {
+        # clean
+        row = 16
+      } else if (best > 17) {
+        # crashed
+        row = 17
+      } else {
+        row = best
+      }
+    } else if (it_failure_key <= 0) {
+      if (best > 10) {
+        # quota-exit
+        row = 10
+      } else {
+        row = best
+      }
+    } else if (best > 11) {
+      # own-gate
+      row = 11
+    } else {
+      row = best
+    }
+  } else if (it_failure_key <= 4) {
+    if (it_failure_key <= 2) {
+      if (best > 12) {
+        # own-budget
+        row = 12
+      } else {
+        row = best
+      }
+    } else if (best > 13 && it_resumed) {
+      # cannot-resume
+      row = 13
+    } else if (best > 17) {
+      # crashed
+      row = 17
+    } else {
+      row = best
+    }
+  } else if (it_failure_key <= 6) {
+    if (best > 14 && it_resumable && it_own && it_retries <= 2) {
+      # transport
+      row = 14
+    } else if (best > 17) {
+      # crashed
+      row = 17
+    } else {
+      row = best
+    }
+  } else if (best > 15 && it_failure_key <= 7 && it_own) {
+    # login-expired
+    row = 15
+  } else if (best > 17) {
+    # crashed
+    row = 17
+  } else {
+    row = best
+  }
+  return Value[constant_exit_disposition_results(), row + 0]
 }
 
 function write_exit_disposition(value,   json) {
   json = json "\"outcome\":" quote(Value[value, "outcome"])
   json = json ",\"next\":" quote(Value[value, "next"])
+  json = json ",\"parks\":" (Value[value, "parks"] ? "true" : "false")
   return "{" json "}"
 }
 
-function ask_exit_disposition(json,   members, value, stopped_for, quota, exit_zero) {
+function ask_exit_disposition(json,   members, value, it) {
   json_object(json, members)
-  stopped_for = input_stopped_for(members)
-  quota = input_quota(members)
-  exit_zero = input_exit_zero(members)
+  it = input_it_3(members)
   if (Problem) return
-  value = decide_exit_disposition(stopped_for, quota, exit_zero)
+  value = decide_exit_disposition(it)
   return write_exit_disposition(value)
+}
+
+function input_retries(members,   value) {
+  if (Problem) return
+  value = ("retries" in members) ? read_few(members["retries"]) : refuse("is required")
+  if (Problem) return within("retries")
+  return value
+}
+
+function constant_retry_waits_ms() {
+  if (Constant[23]) return Constant[23]
+  return Constant[23] = list_of(3, 2000, 6000, 18000)
+}
+
+# The wait before a job is tried again after a transport error. `retries` are those that it has had.
+function decide_retry_wait_ms(retries,   position, index2, greatest2, list, i, item) {
+  position = retries + 1
+  index2 = position - 1
+  if (index2 < 0 || index2 >= 3) {
+    greatest2 = 2000
+    list = constant_retry_waits_ms()
+    for (i = 0; i < Size[list]; i++) {
+      item = Value[list, i]
+      greatest2 = greatest(greatest2, item)
+    }
+    return greatest2
+  }
+  return Value[constant_retry_waits_ms(), index2 + 0]
+}
+
+function ask_retry_wait_ms(json,   members, value, retries) {
+  json_object(json, members)
+  retries = input_retries(members)
+  if (Problem) return
+  value = decide_retry_wait_ms(retries)
+  return decimal_text(value, 0)
+}
+
+function input_attempts(members,   value) {
+  if (Problem) return
+  value = ("attempts" in members) ? read_count(members["attempts"]) : refuse("is required")
+  if (Problem) return within("attempts")
+  return value
+}
+
+function input_resumes(members,   value) {
+  if (Problem) return
+  value = ("resumes" in members) ? read_flag(members["resumes"]) : refuse("is required")
+  if (Problem) return within("resumes")
+  return value
+}
+
+function input_can_resume(members,   value) {
+  if (Problem) return
+  value = ("can_resume" in members) ? read_flag(members["can_resume"]) : refuse("is required")
+  if (Problem) return within("can_resume")
+  return value
+}
+
+function input_fresh_starts(members,   value) {
+  if (Problem) return
+  value = ("fresh_starts" in members) ? read_count(members["fresh_starts"]) : refuse("is required")
+  if (Problem) return within("fresh_starts")
+  return value
+}
+
+# How a job'\''s next process starts. An agent that is meant to resume and cannot starts `afresh`, but is not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`.
+function decide_start_kind(attempts, resumes, can_resume, fresh_starts) {
+  # first
+  if (attempts == 0) return "start"
+  # restart
+  if (!resumes) return "restart"
+  # resume
+  if (can_resume) return "resume"
+  # afresh
+  if (fresh_starts < 3) return "afresh"
+  # enough
+  return "give-up"
+}
+
+function ask_start_kind(json,   members, value, attempts, resumes, can_resume, fresh_starts) {
+  json_object(json, members)
+  attempts = input_attempts(members)
+  resumes = input_resumes(members)
+  can_resume = input_can_resume(members)
+  fresh_starts = input_fresh_starts(members)
+  if (Problem) return
+  value = decide_start_kind(attempts, resumes, can_resume, fresh_starts)
+  return quote(value)
+}
+
+function input_before(members,   value) {
+  if (Problem) return
+  value = ("before" in members) ? read_few(members["before"]) : refuse("is required")
+  if (Problem) return within("before")
+  return value
+}
+
+function input_stable(members,   value) {
+  if (Problem) return
+  value = ("stable" in members) ? read_flag(members["stable"]) : refuse("is required")
+  if (Problem) return within("stable")
+  return value
+}
+
+function input_succeeded(members,   value) {
+  if (Problem) return
+  value = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
+  if (Problem) return within("succeeded")
+  return value
+}
+
+function make_crashes_starts_over(crashes, starts_over) {
+  Made++
+  Value[Made, "crashes"] = crashes
+  Value[Made, "starts_over"] = starts_over
+  return Made
+}
+
+function constant_record_16() {
+  if (Constant[24]) return Constant[24]
+  return Constant[24] = make_crashes_starts_over(0, 1)
+}
+
+function constant_record_17() {
+  if (Constant[25]) return Constant[25]
+  return Constant[25] = make_crashes_starts_over(1, 1)
+}
+
+# The crashes in a row after a resident'\''s own exit, and whether its backoff starts over.
+function decide_crash_count(before, stable, succeeded) {
+  # did-its-job
+  if (stable && succeeded) return constant_record_16()
+  # late-crash
+  if (stable && !succeeded) return constant_record_17()
+  # first
+  if (!stable && before == 0) return constant_record_17()
+  # another
+  return make_crashes_starts_over(before + 1, 0)
+}
+
+function write_crash_count(value,   json) {
+  json = json "\"crashes\":" decimal_text(Value[value, "crashes"], 0)
+  json = json ",\"starts_over\":" (Value[value, "starts_over"] ? "true" : "false")
+  return "{" json "}"
+}
+
+function ask_crash_count(json,   members, value, before, stable, succeeded) {
+  json_object(json, members)
+  before = input_before(members)
+  stable = input_stable(members)
+  succeeded = input_succeeded(members)
+  if (Problem) return
+  value = decide_crash_count(before, stable, succeeded)
+  return write_crash_count(value)
 }
 
 function input_ran_ms(members,   value) {
@@ -1543,7 +2555,7 @@ function input_stable_ms(members,   value) {
   return value
 }
 
-function input_succeeded(members,   value) {
+function input_succeeded_2(members,   value) {
   if (Problem) return
   value = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
   if (Problem) return within("succeeded")
@@ -1564,7 +2576,7 @@ function ask_ran_stably(json,   members, value, ran_ms, stable_ms, succeeded) {
   json_object(json, members)
   ran_ms = input_ran_ms(members)
   stable_ms = input_stable_ms(members)
-  succeeded = input_succeeded(members)
+  succeeded = input_succeeded_2(members)
   if (Problem) return
   value = decide_ran_stably(ran_ms, stable_ms, succeeded)
   return value ? "true" : "false"
@@ -1582,7 +2594,7 @@ function input_policy(members,   value) {
   return value
 }
 
-function input_succeeded_2(members,   value) {
+function input_succeeded_3(members,   value) {
   if (Problem) return
   value = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
   if (Problem) return within("succeeded")
@@ -1618,7 +2630,7 @@ function decide_restart(policy, succeeded, crashes, max_crashes) {
 function ask_restart(json,   members, value, policy, succeeded, crashes, max_crashes) {
   json_object(json, members)
   policy = input_policy(members)
-  succeeded = input_succeeded_2(members)
+  succeeded = input_succeeded_3(members)
   crashes = input_crashes(members)
   max_crashes = input_max_crashes(members)
   if (Problem) return
@@ -1626,49 +2638,25 @@ function ask_restart(json,   members, value, policy, succeeded, crashes, max_cra
   return quote(value)
 }
 
-function input_hours(members,   value) {
+function read_holds(json,   items, count, list, i) {
+  count = json_items(json, items)
+  if (count < 0 || count > 32) return refuse("must be a list of at most 32 items")
+  list = new_list()
+  for (i = 0; i < count; i++) {
+    append(list, read_hold(items[i]))
+    if (Problem) return within(i)
+  }
+  return list
+}
+
+function input_holds(members,   value) {
   if (Problem) return
-  value = ("hours" in members) ? read_flag(members["hours"]) : refuse("is required")
-  if (Problem) return within("hours")
+  value = ("holds" in members) ? read_holds(members["holds"]) : refuse("is required")
+  if (Problem) return within("holds")
   return value
 }
 
-function input_quota_2(members,   value) {
-  if (Problem) return
-  value = ("quota" in members) ? read_flag(members["quota"]) : refuse("is required")
-  if (Problem) return within("quota")
-  return value
-}
-
-function input_account(members,   value) {
-  if (Problem) return
-  value = ("account" in members) ? read_flag(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  return value
-}
-
-function input_cost(members,   value) {
-  if (Problem) return
-  value = ("cost" in members) ? read_flag(members["cost"]) : refuse("is required")
-  if (Problem) return within("cost")
-  return value
-}
-
-function input_no_cost(members,   value) {
-  if (Problem) return
-  value = ("no_cost" in members) ? read_flag(members["no_cost"]) : refuse("is required")
-  if (Problem) return within("no_cost")
-  return value
-}
-
-function input_runs_2(members,   value) {
-  if (Problem) return
-  value = ("runs" in members) ? read_flag(members["runs"]) : refuse("is required")
-  if (Problem) return within("runs")
-  return value
-}
-
-function input_one_shot_2(members,   value) {
+function input_one_shot_3(members,   value) {
   if (Problem) return
   value = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
   if (Problem) return within("one_shot")
@@ -1682,93 +2670,94 @@ function input_slot(members,   value) {
   return value
 }
 
-function make_action_check(action, check, reason) {
+function make_action_hold(action, hold, reason) {
   Made++
   Value[Made, "action"] = action
-  Value[Made, "check"] = check
+  Value[Made, "hold"] = hold
   Value[Made, "reason"] = reason
   return Made
 }
 
-function constant_record_15() {
-  if (Constant[16]) return Constant[16]
-  return Constant[16] = make_action_check("refuse", "hours", "outside_hours")
-}
-
-function constant_record_16() {
-  if (Constant[17]) return Constant[17]
-  return Constant[17] = make_action_check("refuse", "quota", "quota_parked")
-}
-
-function constant_record_17() {
-  if (Constant[18]) return Constant[18]
-  return Constant[18] = make_action_check("refuse", "account", "spend_cap")
-}
-
 function constant_record_18() {
-  if (Constant[19]) return Constant[19]
-  return Constant[19] = make_action_check("refuse", "cost", "budget")
+  if (Constant[26]) return Constant[26]
+  return Constant[26] = make_action_hold("queue", NULL, "concurrency")
 }
 
 function constant_record_19() {
-  if (Constant[20]) return Constant[20]
-  return Constant[20] = make_action_check("refuse", "unmeasurable", "unmeasurable")
+  if (Constant[27]) return Constant[27]
+  return Constant[27] = make_action_hold("admit", NULL, NULL)
 }
 
-function constant_record_20() {
-  if (Constant[21]) return Constant[21]
-  return Constant[21] = make_action_check("refuse", "runs", "budget")
-}
-
-function constant_record_21() {
-  if (Constant[22]) return Constant[22]
-  return Constant[22] = make_action_check("queue", NULL, "concurrency")
-}
-
-function constant_record_22() {
-  if (Constant[23]) return Constant[23]
-  return Constant[23] = make_action_check("admit", NULL, NULL)
-}
-
-# The one check before every start. Each flag is a hold that stands; the first row that applies decides.
-function decide_admission(hours, quota, account, cost, no_cost, runs, one_shot, slot) {
-  # hours
-  if (hours) return constant_record_15()
-  # quota-park
-  if (quota) return constant_record_16()
-  # spend-cap
-  if (account) return constant_record_17()
-  # cost
-  if (cost) return constant_record_18()
-  # unknown-cost
-  if (no_cost) return constant_record_19()
-  # run-count
-  if (runs) return constant_record_20()
-  # concurrency
-  if (one_shot && !slot) return constant_record_21()
+function decide_admission_result(first, one_shot, slot,   first_action) {
+  first_action = first == NULL ? NULL : Value[first, "action"]
+  # refused
+  if (first_action != NULL && first_action == "refuse") return make_action_hold("refuse", first == NULL ? NULL : Value[first, "name"], first == NULL ? NULL : Value[first, "reason"])
+  # queued
+  if (first_action != NULL && first_action == "queue") return make_action_hold("queue", first == NULL ? NULL : Value[first, "name"], first == NULL ? NULL : Value[first, "reason"])
+  # no-slot
+  if (one_shot && !slot) return constant_record_18()
   # admit
-  return constant_record_22()
+  return constant_record_19()
+}
+
+# The one check before every start. Of the holds that stand, the one of lowest rank decides.
+function decide_admission(holds, one_shot, slot,   standing, i, name, items, kept, known, kept2, known2, i2, item, items2, i3, item2, items3, result, least2, i4, item3, first) {
+  standing = new_list()
+  for (i = 0; i < Size[holds]; i++) {
+    name = Value[holds, i]
+    append(standing, decide_hold(name))
+  }
+  items = new_list()
+  kept = 7
+  known = 0
+  kept2 = new_list()
+  known2 = 0
+  for (i2 = 0; i2 < Size[standing]; i2++) {
+    item = Value[standing, i2]
+    if (!known2) {
+      items2 = new_list()
+      for (i3 = 0; i3 < Size[standing]; i3++) {
+        item2 = Value[standing, i3]
+        append(items2, Value[item2, "rank"])
+      }
+      kept2 = items2
+      known2 = 1
+    }
+    items3 = kept2
+    if (Size[items3] == 0) {
+      result = 0
+    } else {
+      if (!known) {
+        least2 = Value[items3, 0]
+        for (i4 = 0; i4 < Size[items3]; i4++) {
+          item3 = Value[items3, i4]
+          least2 = least(least2, item3)
+        }
+        kept = least2
+        known = 1
+      }
+      result = kept
+    }
+    if (Value[item, "rank"] == result) append(items, item)
+  }
+  first = 0 >= Size[items] ? NULL : Value[items, 0]
+  return decide_admission_result(first, one_shot, slot)
 }
 
 function write_admission(value,   json) {
   json = json "\"action\":" quote(Value[value, "action"])
-  json = json ",\"check\":" (Value[value, "check"] == NULL ? "null" : quote(Value[value, "check"]))
+  json = json ",\"hold\":" (Value[value, "hold"] == NULL ? "null" : quote(Value[value, "hold"]))
   json = json ",\"reason\":" (Value[value, "reason"] == NULL ? "null" : quote(Value[value, "reason"]))
   return "{" json "}"
 }
 
-function ask_admission(json,   members, value, hours, quota, account, cost, no_cost, runs, one_shot, slot) {
+function ask_admission(json,   members, value, holds, one_shot, slot) {
   json_object(json, members)
-  hours = input_hours(members)
-  quota = input_quota_2(members)
-  account = input_account(members)
-  cost = input_cost(members)
-  no_cost = input_no_cost(members)
-  runs = input_runs_2(members)
-  one_shot = input_one_shot_2(members)
+  holds = input_holds(members)
+  one_shot = input_one_shot_3(members)
   slot = input_slot(members)
   if (Problem) return
-  value = decide_admission(hours, quota, account, cost, no_cost, runs, one_shot, slot)
+  value = decide_admission(holds, one_shot, slot)
   return write_admission(value)
 }
 '"$_run_budget_more" "$@"

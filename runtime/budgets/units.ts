@@ -11,3 +11,5 @@ export const usd = (micros: number): number => Math.min(micros, LARGEST_COUNT) /
 export const iso = (ms: number): string => new Date(ms).toISOString().replace(".000Z", "Z");
 
 export const isoOrNull = (ms: number | null): string | null => (ms === null ? null : iso(ms));
+
+export const micros = (dollars: number): number => Math.round(dollars * 1e6);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { parseJsonObject } from "./lines.ts";
 import { ensurePrivateFolder, stateFolder } from "./paths.ts";
 import { unless } from "./store/errors.ts";
+import { standardStream } from "./streams.ts";
 
 export interface JournalEntry {
   /** What happened, such as `rate-limit.parked` or `cap.stopped`. */
@@ -30,7 +31,7 @@ export function keepingRecords(write: () => void): void {
   try {
     write();
   } catch (error) {
-    if (!warned) process.stderr.write(`policygen: cannot write the journal: ${(error as Error).message}\n`);
+    if (!warned) standardStream(2).write(`policygen: cannot write the journal: ${(error as Error).message}\n`);
     warned = true;
   }
 }

@@ -21,13 +21,34 @@ const YELLOW = 33;
 
 const against = (count: number | string, cap: number | string | null): string =>
   `${count}${cap === null ? "" : `/${cap}`}`;
-const costText = ({ spent_usd, cap_usd }: CostView): string =>
-  against(dollars(spent_usd), cap_usd === null ? null : dollars(cap_usd));
+const costText = ({ spent_usd, cap_usd }: CostView, unknown = false): string =>
+  against(spentText(spent_usd, unknown), cap_usd === null ? null : dollars(cap_usd));
 const slotsText = (slots: SlotsView): string =>
   `${against(slots.in_flight, slots.max_concurrent)} in flight, ${slots.waiting} waiting`;
 const when = (instant: string, report: BudgetReport): string => clockText(Date.parse(instant), Date.parse(report.now));
 const labelled = (rows: readonly Row[]): string[] =>
   columns(rows.flatMap(([label, value]) => (value ? [[label, value]] : [])));
+
+const STOPPED_WORDS = {
+  disabled: "disabled",
+  "never-run": "not run yet",
+  succeeded: "succeeded",
+  dropped: "firing dropped",
+  "cut-short": "cut short",
+} as const;
+const PENDING_WORDS = { interrupted: "interrupted job", "catch-up": "catch-up run", firing: "firing" } as const;
+
+export const stateText = ({ state, stopped_because }: HarnessView): string =>
+  stopped_because ? `${state} (${STOPPED_WORDS[stopped_because]})` : state;
+
+export function pendingText({ pending: [first, ...more] }: HarnessView): string {
+  return first ? `${PENDING_WORDS[first.kind]}${more.length > 0 ? ` and ${more.length} more` : ""} pending` : "";
+}
+
+/** A cost that is not known must not read as nothing. */
+export function spentText(usd: number, unknown: boolean): string {
+  return unknown ? `${usd > 0 ? `${dollars(usd)} + ` : ""}unknown` : dollars(usd);
+}
 
 /** For stderr. */
 export function daemonNotes({ daemon }: BudgetReport): string[] {
@@ -39,10 +60,10 @@ export function listLines({ harnesses }: BudgetReport, inColour: boolean): strin
   const rows = harnesses.map((one) => [
     one.name,
     one.kind,
-    one.state,
+    stateText(one),
     against(one.runs_today, one.max_runs_per_day),
-    costText(one.cost.day),
-    one.next,
+    costText(one.cost.day, one.cost_unknown),
+    [pendingText(one), one.next].filter(Boolean).join("; "),
   ]);
   const [header = "", ...lines] = columns(
     [["NAME", "KIND", "STATE", "RUNS", "COST", "NEXT"], ...rows],
@@ -56,10 +77,15 @@ export function listLines({ harnesses }: BudgetReport, inColour: boolean): strin
   return [header, ...lines.flatMap((line, index) => [line, ...problemsOf(index)])];
 }
 
-function costRows(report: BudgetReport, cost: Readonly<Record<Period, CostView>>, label: string): Row[] {
+function costRows(
+  report: BudgetReport,
+  cost: Readonly<Record<Period, CostView>>,
+  label: string,
+  unknown = false,
+): Row[] {
   return PERIODS.map((period) => [
     period === "day" ? label : "",
-    `${costText(cost[period])} ${PERIOD_WORDS[period]}, until ${when(report.periods[period].end, report)}`,
+    `${costText(cost[period], unknown)} ${PERIOD_WORDS[period]}, until ${when(report.periods[period].end, report)}`,
   ]);
 }
 
@@ -72,7 +98,8 @@ export function harnessLines(report: BudgetReport, one: HarnessView): string[] {
   const hasSharedCap = PERIODS.some((period) => report.cost[period].cap_usd !== null);
   return labelled([
     ["harness", `${one.name} (${one.kind}, ${one.enabled ? "enabled" : "disabled"})`],
-    ["state", one.state],
+    ["state", stateText(one)],
+    ["pending", pendingText(one)],
     ["next", one.next],
     ...one.holds.map(
       ({ reason, detail, until }): Row => [
@@ -91,11 +118,11 @@ export function harnessLines(report: BudgetReport, one: HarnessView): string[] {
     ],
     ["crashes", one.crashes > 0 && `${one.crashes} in a row`],
     ["runs", `${against(one.runs_today, one.max_runs_per_day)} runs today`],
-    ...costRows(report, one.cost, "cost"),
+    ...costRows(report, one.cost, "cost", one.cost_unknown),
     ["per run", perRun.filter(Boolean).join(", ")],
     ...(hasSharedCap ? costRows(report, report.cost, "all harnesses") : []),
     ["quota group", one.quota_group],
-    ["account", one.account],
+    ["account", one.accounts.join(", then ")],
     ["log", one.log],
   ]);
 }
@@ -119,6 +146,11 @@ function durationText(ms: number): string {
     : `${Math.floor(seconds / 3600)}h${Math.floor(seconds / 60) % 60}m`;
 }
 
+function runCostText({ cost_usd, cost_source }: RunRecord): string {
+  if (cost_source === "bound") return `at most ${dollars(cost_usd)}`;
+  return cost_source === "unknown" ? spentText(cost_usd, true) : `${dollars(cost_usd)} ${cost_source}`;
+}
+
 export function runLines(records: readonly RunRecord[], nowMs: number): string[] {
   const rows = records.map((run) => {
     const startedMs = Date.parse(run.started_at);
@@ -127,6 +159,7 @@ export function runLines(records: readonly RunRecord[], nowMs: number): string[]
       run.reason ?? (run.outcome === "failed" && (run.signal ?? `exit ${run.exit_code}`)),
       run.firings > 1 && `${run.firings} firings`,
       run.override && "override",
+      run.attempt > 1 && `attempt ${run.attempt}`,
     ];
     const isMetered = tokens > 0 || run.cost_usd > 0;
     return [
@@ -136,7 +169,7 @@ export function runLines(records: readonly RunRecord[], nowMs: number): string[]
       clockText(startedMs, nowMs),
       run.outcome === "skipped" ? "" : durationText((run.ended_at ? Date.parse(run.ended_at) : nowMs) - startedMs),
       isMetered ? String(tokens) : "",
-      isMetered ? `${dollars(run.cost_usd)} ${run.cost_source}` : "",
+      isMetered ? runCostText(run) : "",
       run.outcome,
       notes.filter(Boolean).join(", "),
     ];

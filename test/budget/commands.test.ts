@@ -68,7 +68,7 @@ test("a missing prompt file affects one harness, and doctor names each cap that 
 [harness.review]\nharness = "claude-code"\ncmd = "./claude"\nprompt_file = "review.md"\ntriggers = ["webhook.pr"]
 ${oneShot("mute", "true", "max_tokens = 5")}${oneShot("unpriced", echo(message("a", 1, "new")), "daily_cost_usd = 1")}
 ${oneShot("refused", "echo insufficient_quota; exit 1")}`;
-  const fleet = asProcess(toml, { files: { claude: '#!/bin/sh\necho "$@" > asked' } });
+  const fleet = asProcess(toml, { files: { claude: "#!/bin/sh\ncat > asked" } });
   chmodSync(join(fleet.folder, "claude"), 0o755);
   await fleet.boot();
   expect(fleet.cli("trigger", "review")).toMatchObject({

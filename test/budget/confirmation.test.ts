@@ -131,13 +131,13 @@ describe.each(ledgers().each)("on $kind", (ledger) => {
     await fleet.restart(resetMs - 1);
     expect(await fleet.view("near")).toMatchObject({ state: "parked" });
     await fleet.tickAt(resetMs);
-    expect(await fleet.view("near")).toMatchObject({ state: "stopped", park: null });
+    expect((await fleet.runs("near")).map((run) => run.attempt)).toEqual([1, 2]);
   });
 
   test("a quota group parks together and releases together", async () => {
     const [resetMs, group] = [NOON + HOUR, 'quota_group = "max"'];
     const fleet = await run(
-      oneShot("first", refusedUntil(resetMs), group) +
+      oneShot("first", `[ "$POLICYGEN_ATTEMPT" = 2 ] || { ${refusedUntil(resetMs)}; }`, group) +
         oneShot("second", "true", group) +
         sh("resident", IDLE, group) +
         sh("other", IDLE),
@@ -151,7 +151,7 @@ describe.each(ledgers().each)("on $kind", (ledger) => {
     fleet.setClock(resetMs);
     await fleet.recorded("second", "skipped:quota_parked", "success");
     await fleet.recorded("resident", "quota_parked", "running");
-    await fleet.recorded("first", "quota_parked");
+    await fleet.recorded("first", "quota_parked", "success");
     await fleet.recorded("other", "running");
   });
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { Random } from "../../generator/fuzz/values.ts";
-import { periodsAt } from "../../runtime/budgets/admission/admission.ts";
+import { periodsAt } from "../../runtime/budgets/admission/situation.ts";
 import { openLedger } from "../../runtime/budgets/ledger/ledger.ts";
 import { newTreeId, spawnTree } from "../../runtime/system/process/index.ts";
 import { available } from "../support/cli.ts";
@@ -101,10 +101,12 @@ test(`${KILLS} kill -9s lose, mint and double no run, leak no slot and forget no
   ).toEqual([]);
   expect(fleet.lines("doubled")).toEqual([]);
   expect(started.filter(([id, pid]) => records[id - 1].harness === "resident" && alive(pid))).toEqual([]);
-  for (const { name, runs_today, state } of harnesses.filter((one) => one.kind === "one-shot")) {
+  for (const { name, runs_today, state, pending } of harnesses.filter((one) => one.kind === "one-shot")) {
     const own = records.filter((record) => record.harness === name);
     const runs = admitted.filter((run) => run.harness === name);
-    const firings = own.reduce((sum, record) => sum + record.firings, 0);
+    // A firing that waits behind an interrupted job has no record yet.
+    const waiting = pending.filter(({ kind }) => kind === "firing").length;
+    const firings = own.reduce((sum, record) => sum + record.firings, waiting);
     expect(firings, name).toBeGreaterThanOrEqual(answered.get(name) ?? 0);
     expect(firings, name).toBeLessThanOrEqual(sent.get(name) ?? 0);
     expect(runs_today, name).toBe(runs.length);

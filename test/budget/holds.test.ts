@@ -58,7 +58,7 @@ describe("parks", () => {
   });
 
   test("an agent's prose in a successful run never parks", async () => {
-    const fleet = await onFakeClock(oneShot("job", `echo '${limitUntil(NOON + DAY)}'`));
+    const fleet = await onFakeClock(oneShot("job", `echo 'The test expects:'; echo '${limitUntil(NOON + DAY)}'`));
     await fleet.trigger("job");
     await fleet.recorded("job", "success");
     expect(await fleet.view("job")).toMatchObject({ state: "stopped", park: null });
@@ -305,7 +305,9 @@ describe("clocks", () => {
       const today = Math.ceil(Date.now() / DAY) * DAY + 12 * HOUR;
       const caps = "max_runs_per_day = 1\ndaily_cost_usd = 1\ncatch_up = false";
       const toml =
-        oneShot("job", echo(result(1)), caps) + oneShot("dry", REFUSED) + sh("leased", IDLE, "max_runs_per_day = 0");
+        oneShot("job", echo(result(1)), caps) +
+        oneShot("dry", `[ "$POLICYGEN_ATTEMPT" = 2 ] || { ${REFUSED}; }`) +
+        sh("leased", IDLE, "max_runs_per_day = 0");
       const fleet = await onFakeClock(toml, { at: today + 1000 * DAY, url: await url() });
       await Promise.all([fleet.trigger("job"), fleet.trigger("dry"), fleet.start("leased", { overBudget: true })]);
       await fleet.recorded("job", "success");
@@ -316,7 +318,7 @@ describe("clocks", () => {
       expect(await fleet.trigger("job")).toMatchObject({ result: "refused" });
       await fleet.restart(today + DAY);
       await fleet.becomes("job", { state: "stopped", runs_today: 0, cost: { day: { spent_usd: 0 } } });
-      expect(await fleet.view("dry")).toMatchObject({ park: null });
+      await fleet.recorded("dry", "quota_parked", "success");
       expect(await fleet.trigger("job")).toMatchObject({ result: "started" });
       expect(await fleet.trigger("job")).toMatchObject({ result: "refused" });
       await fleet.tickAt(today + 2 * DAY);

@@ -47,7 +47,7 @@ describe.each(each)("on $kind", (ledger) => {
     const url = (await ledger.url())?.replace("postgres@", "postgres:hunter2@") ?? null;
     const options = { url, host: null, folder: scratch() };
     await (await openLedger(options)).close();
-    const { db } = url ? openPostgres(url) : openSqlite(join(options.folder, "ledger.db"));
+    const { db } = url ? openPostgres(url) : await openSqlite(join(options.folder, "ledger.db"));
     await sql`update ledger set version = 99`.execute(db).finally(() => db.destroy());
     const { message } = await openLedger(options).catch((error) => error);
     expect(message).toMatch(/version 99.*upgrade policygen/);

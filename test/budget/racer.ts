@@ -1,6 +1,7 @@
 /** Races for a harness's runs until its budget is spent, and prints how many it won. */
 import { once } from "node:events";
-import { decide, periodsAt } from "../../runtime/budgets/admission/admission.ts";
+import { decide } from "../../runtime/budgets/admission/admission.ts";
+import { periodsAt } from "../../runtime/budgets/admission/situation.ts";
 import type { Harness } from "../../runtime/budgets/config/config.ts";
 import { loadConfig } from "../../runtime/budgets/config/load.ts";
 import { openLedger } from "../../runtime/budgets/ledger/ledger.ts";
@@ -21,7 +22,11 @@ let won = 0;
 for (;;) {
   const facts = await ledger.facts(["job"], periods);
   const { state } = facts.harness("job");
-  if (decide({ config, harness, facts, state, host: ledger.host, nowMs, account: null }).action !== "admit") break;
+  if (
+    decide({ config, harness, facts, state, host: ledger.host, nowMs, accounts: [], live: new Map() }).action !==
+    "admit"
+  )
+    break;
   // Between the decision and its record, where a race would do its harm.
   await new Promise((resolve) => setTimeout(resolve, Math.random() * 20));
   const record = { key: `${process.pid}_${won}`, harness: "job", trigger: "manual", atMs: nowMs };

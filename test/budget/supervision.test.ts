@@ -68,7 +68,12 @@ describe("firings", () => {
     fleet.write("a.go");
     await started("g1", "a", "b");
     await fleet.restart();
-    await started("g1", "a", "b", "g2", "c");
+    // The interrupted jobs keep their places.
+    await started("g1", "a", "b", "g1", "b");
+    fleet.write("g1.go");
+    await started("g1", "a", "b", "g1", "b", "g2");
+    fleet.write("b.go");
+    await started("g1", "a", "b", "g1", "b", "g2", "c");
   });
 
   test.each([

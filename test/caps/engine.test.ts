@@ -159,7 +159,11 @@ describe("runDispatch", () => {
     ["exit 75 with no time", `echo '${refusal({ resume_at: undefined })}'; exit 75`, 75],
     ["a failure after a usage warning", `echo '${event(0.8)}'; exit 1`, 1],
     ["exit 75 with an impossible time", `echo '${refusal({ resume_at: "2030-02-30T00:00:00Z" })}'; exit 75`, 75],
-    ["a success that talks of limits", `echo "You've hit your usage limit."; echo '${refusal()}'`, 0],
+    [
+      "a success that talks of limits",
+      `echo "I made it handle this:"; echo "You've hit your usage limit."; echo '${refusal()}'`,
+      0,
+    ],
   ])("without capPoll, %s gives runChild's result", async (_, script, code) => {
     const { events, onParkEvent } = recorder();
     const result = await runDispatch({ ...sh(script), capPoll: null, onParkEvent });

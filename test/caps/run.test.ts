@@ -101,7 +101,7 @@ describe("stop and resume", () => {
       env: world().env,
       encoding: "utf8",
     });
-    expect([status, stderr]).toEqual([0, expect.stringMatching(/stopped the job.*resuming/s)]);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/stopped the job.*restarting/s)]);
     expect(stdout).toMatch(/waiting.*all-accounts-capped.*step 8 of "tidy the docs"/s);
   });
 });
@@ -172,12 +172,10 @@ describe.runIf(available("setsid"))("no agent is left behind", () => {
 });
 
 describe("as a wrapper", () => {
-  test("it adds nothing, keeps the order of merged output, and ends with the job's code", () => {
+  test("it adds nothing, gives real pipes, and ends with the job's code", () => {
     const job = `sh -c 'cat /dev/stdin; echo two > /dev/stderr; echo three > /dev/stdout; exit 5'`;
-    expect(shell(clear(), `echo one > in; "$@" ${job} < in 2>&1`)).toMatchObject({
-      status: 5,
-      stdout: "one\ntwo\nthree\n",
-    });
+    const merged = shell(clear(), `echo one > in; "$@" ${job} < in 2>&1`);
+    expect([merged.status, merged.stdout.split("\n").sort()]).toEqual([5, ["", "one", "three", "two"]]);
     expect(shell(clear(), `echo one | "$@" ${job}`)).toMatchObject({ stdout: "one\nthree\n", stderr: "two\n" });
   });
 

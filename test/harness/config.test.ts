@@ -3,7 +3,9 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { commandLine, harnessProblems, webhookSecret } from "../../runtime/budgets/config/command.ts";
+import { AccountHolds } from "../../runtime/budgets/admission/accounts.ts";
+import { harnessProblems } from "../../runtime/budgets/admission/problems.ts";
+import { webhookSecret, workOf } from "../../runtime/budgets/config/command.ts";
 import { ConfigError, loadConfig, parseConfig } from "../../runtime/budgets/config/load.ts";
 import { parseDurationMs } from "../../runtime/system/duration.ts";
 import { ROOT, scratch } from "../support/cli.ts";
@@ -48,7 +50,7 @@ test("a fleet's file loads with its values and the defaults", () => {
   });
   expect(harnesses.get("crush-switchboard")).toMatchObject({
     kind: "resident",
-    agent: "crush",
+    agent: { name: "crush" },
     stopGraceMs: 10_000,
     restartBackoffMs: 1000,
     restartBackoffMaxMs: 300_000,
@@ -151,12 +153,14 @@ harness.a = { harness = "codex", prompt_file = "p.md", workdir = "repo", trigger
 harness.b.cmd = "true"`,
     join(folder, "h.toml"),
   );
-  const problems = (name) => harnessProblems(config, config.harnesses.get(name));
-  expect(problems("a").join("\n")).toMatch(/p.md does not exist\n.*not a folder\n.*no secret.*\n.*x is not defined/);
+  const problems = (name) => harnessProblems(config, config.harnesses.get(name), new AccountHolds());
+  expect(problems("a").join("\n")).toMatch(
+    /p.md does not exist\n.*not a folder\n.*Git.*\n.*no secret.*\n.*x is not defined/,
+  );
   expect(problems("b")).toEqual([]);
   writeFileSync(join(folder, "p.md"), "go");
   writeFileSync(join(folder, "secret"), "s3\r\n");
-  mkdirSync(join(folder, "repo"));
+  mkdirSync(join(folder, "repo/.git"), { recursive: true });
   expect(problems("a")).toHaveLength(1);
   expect(webhookSecret(config.webhooks.get("w"))).toBe("s3");
   expect(config.listen).toEqual({ host: "127.0.0.1", port: 0 });
@@ -164,18 +168,17 @@ harness.b.cmd = "true"`,
 
 describe("the command line", () => {
   test.each([
-    ["claude-code", "claude -p --output-format stream-json --verbose --model m --max-turns 3 -x"],
+    [
+      "claude-code",
+      "claude -p --output-format stream-json --verbose --include-partial-messages --model m --max-turns 3 -x",
+    ],
     ["codex", "codex exec --json --model m -x"],
     ["crush", "crush run --quiet --model m -x"],
-  ])("of %s keeps a prompt as text", (agent, expected) => {
+  ])("of %s has its prompt on standard input, where it stays text and out of ps", (agent, expected) => {
     const body = `harness = "${agent}"\nmodel = "m"\nmax_turns = 3\nargs = ["-x"]\nprompt = '--help $(id)'`;
-    const { cmd, args, stdin } = commandLine(harness(body));
-    expect([cmd, ...args, stdin]).toEqual([...expected.split(" "), "--", "--help $(id)", undefined]);
-  });
-
-  test.each(["-", "é".repeat(60_000)])("sends a prompt that cannot be an argument on standard input", (prompt) => {
-    const line = commandLine(harness(`harness = "codex"\nprompt = "${prompt}"`));
-    expect(line).toMatchObject({ args: ["exec", "--json", "-"], stdin: prompt });
+    const { program, args, input } = workOf(harness(body)).command;
+    expect([program, ...args].join(" ").replace(/ -$/, "")).toBe(expected);
+    expect(input).toBe("--help $(id)");
   });
 });
 

@@ -6,6 +6,7 @@ import { onFakeClock } from "../budget/support.ts";
 /** Prints placeholder counts, as Claude Code does, and leaves the real ones to a subagent's transcript. */
 const CLAUDE = String.raw`#!/bin/sh
 printf '%s\n' "$@" > args
+cat > prompt
 say() { printf '{"type":"assistant","session_id":"s","message":{"id":"%s","model":"m","usage":{"output_tokens":%s}}}\n' "$@"; }
 say one 1
 mkdir -p "$CLAUDE_CONFIG_DIR/projects/p/s/subagents"
@@ -27,5 +28,6 @@ max_tokens = 1000`,
   await fleet.trigger("review");
   const [record] = await fleet.recorded("review", "budget_exceeded");
   expect(record).toMatchObject({ tokens: { output: 5001 }, models: ["m"], cost_source: "unknown" });
-  expect(fleet.lines("args").slice(-2)).toEqual(["--", "--dangerously-skip-permissions"]);
+  expect(fleet.lines("args")).not.toContain("--dangerously-skip-permissions");
+  expect(fleet.read("prompt")).toBe("--dangerously-skip-permissions");
 });

@@ -8,6 +8,18 @@ import (
 	"encoding/json"
 )
 
+// Hold: Every reason for which a harness is held. `rank` is its place in admission, `action` what
+// becomes of a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label`
+// the word in reports and metrics, and `override` what an operator can lift it with.
+func Hold(in HoldInput) (result HoldResult, err error) {
+	name2 := holdRule.check(&err, "name", in.Name)
+	if err != nil {
+		return result, err
+	}
+	result = giveHoldResult(decideHold(name2))
+	return result, nil
+}
+
 // RunsSpent: Whether the day's admissions have reached their cap.
 func RunsSpent(in RunsSpentInput) (result bool, err error) {
 	runs := countRule.check(&err, "runs", in.Runs)
@@ -19,17 +31,58 @@ func RunsSpent(in RunsSpentInput) (result bool, err error) {
 	return result, nil
 }
 
-// CostStanding: A period's cost beside its cap. `expected_usd` is null unless admission is predictive.
-// An untouched budget always admits, or a harness that usually costs more than its cap would never run
-// again.
+// CostStanding: A period's cost beside its cap. `reserved_usd` is set aside for other runs whose cost
+// has yet to arrive, and `expected_usd` is null unless admission is predictive. An untouched budget is
+// never too little, or a harness that usually costs more than its cap would never run again.
 func CostStanding(in CostStandingInput) (result string, err error) {
 	spentUsd := usdRule.check(&err, "spent_usd", in.SpentUsd)
-	capUsd := maybeUsdRule.check(&err, "cap_usd", in.CapUsd)
+	reservedUsd := usdRule.check(&err, "reserved_usd", in.ReservedUsd)
+	capUsd := usdRule.check(&err, "cap_usd", in.CapUsd)
 	expectedUsd := maybeUsdRule.check(&err, "expected_usd", in.ExpectedUsd)
 	if err != nil {
 		return result, err
 	}
-	result = decideCostStanding(spentUsd, capUsd, expectedUsd)
+	result = decideCostStanding(spentUsd, reservedUsd, capUsd, expectedUsd)
+	return result, nil
+}
+
+// Overrun: How far a period's cost has gone. A graceful close ends once the cap is passed by a tenth.
+func Overrun(in OverrunInput) (result string, err error) {
+	spentUsd := usdRule.check(&err, "spent_usd", in.SpentUsd)
+	capUsd := usdRule.check(&err, "cap_usd", in.CapUsd)
+	if err != nil {
+		return result, err
+	}
+	result = decideOverrun(spentUsd, capUsd)
+	return result, nil
+}
+
+// ShareParts: Into how many shares a shared cap's remainder is cut for a run whose cost arrives only
+// at its end. `rivals` are the other harnesses that could start beside it. A job that has used up a
+// share has shown that it needs more, and one that cannot be resumed would lose its work at the end of
+// a share.
+func ShareParts(in SharePartsInput) (result int64, err error) {
+	rivals := fewRule.check(&err, "rivals", in.Rivals)
+	sharesUsed := fewRule.check(&err, "shares_used", in.SharesUsed)
+	resumable := flagRule.check(&err, "resumable", in.Resumable)
+	if err != nil {
+		return result, err
+	}
+	result = decideShareParts(rivals, sharesUsed, resumable)
+	return result, nil
+}
+
+// AllowanceUsd: What one run may spend of a cap. A share is not cut below a cent while more than that
+// is free.
+func AllowanceUsd(in AllowanceUsdInput) (result float64, err error) {
+	capUsd := usdRule.check(&err, "cap_usd", in.CapUsd)
+	spentUsd := usdRule.check(&err, "spent_usd", in.SpentUsd)
+	reservedUsd := usdRule.check(&err, "reserved_usd", in.ReservedUsd)
+	parts := partsRule.check(&err, "parts", in.Parts)
+	if err != nil {
+		return result, err
+	}
+	result = toFloat(decideAllowanceUsd(capUsd, spentUsd, reservedUsd, parts), 6)
 	return result, nil
 }
 
@@ -49,11 +102,25 @@ func SlotFree(in SlotFreeInput) (result bool, err error) {
 func Unmeasurable(in UnmeasurableInput) (result bool, err error) {
 	costCapped := flagRule.check(&err, "cost_capped", in.CostCapped)
 	unpricedModels := countRule.check(&err, "unpriced_models", in.UnpricedModels)
+	bounded := flagRule.check(&err, "bounded", in.Bounded)
 	unknownCost := unknownCostRule.check(&err, "unknown_cost", in.UnknownCost)
 	if err != nil {
 		return result, err
 	}
-	result = decideUnmeasurable(costCapped, unpricedModels, unknownCost)
+	result = decideUnmeasurable(costCapped, unpricedModels, bounded, unknownCost)
+	return result, nil
+}
+
+// Booked: What a run that has ended is charged. If part of its cost never arrived, that is all of its
+// own budget.
+func Booked(in BookedInput) (result BookedResult, err error) {
+	costUsd := usdRule.check(&err, "cost_usd", in.CostUsd)
+	budgetUsd := maybeUsdRule.check(&err, "budget_usd", in.BudgetUsd)
+	unpricedModels := countRule.check(&err, "unpriced_models", in.UnpricedModels)
+	if err != nil {
+		return result, err
+	}
+	result = giveBookedResult(decideBooked(costUsd, budgetUsd, unpricedModels))
 	return result, nil
 }
 
@@ -79,20 +146,59 @@ func Lasts(in LastsInput) (result bool, err error) {
 	return result, nil
 }
 
-// Released: Whether a hold is released: by its own end, or by an operator. `retry` is a start or
-// trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Nothing overrides an
-// account's spend cap.
+// Released: Whether a hold is released: by its own end, or by an operator. `try_now` is a start or
+// trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own guard
+// releases an account.
 func Released(in ReleasedInput) (result bool, err error) {
-	check := checkRule.check(&err, "check", in.Check)
+	name2 := holdRule.check(&err, "name", in.Name)
 	untilMs := maybeCountRule.check(&err, "until_ms", in.UntilMs)
 	nowMs := countRule.check(&err, "now_ms", in.NowMs)
-	retry := flagRule.check(&err, "retry", in.Retry)
+	tryNow := flagRule.check(&err, "try_now", in.TryNow)
 	overBudget := flagRule.check(&err, "over_budget", in.OverBudget)
 	leased := flagRule.check(&err, "leased", in.Leased)
 	if err != nil {
 		return result, err
 	}
-	result = decideReleased(check, untilMs, nowMs, retry, overBudget, leased)
+	result = decideReleased(name2, untilMs, nowMs, tryNow, overBudget, leased)
+	return result, nil
+}
+
+// MayAsk: Whether a request is allowed. A supervised run may fire a one-shot, and nothing more.
+func MayAsk(in MayAskInput) (result bool, err error) {
+	fromAgent := flagRule.check(&err, "from_agent", in.FromAgent)
+	startsOrStops := flagRule.check(&err, "starts_or_stops", in.StartsOrStops)
+	overrides := flagRule.check(&err, "overrides", in.Overrides)
+	if err != nil {
+		return result, err
+	}
+	result = decideMayAsk(fromAgent, startsOrStops, overrides)
+	return result, nil
+}
+
+// LeaseFor: The lease that a start earns, so that an override ends by itself. `for_ms` is null unless
+// the operator gave a length. Starting a resident again does not cut short a lease that is on.
+func LeaseFor(in LeaseForInput) (result LeaseForResult, err error) {
+	oneShot := flagRule.check(&err, "one_shot", in.OneShot)
+	overBudget := flagRule.check(&err, "over_budget", in.OverBudget)
+	forMs := maybeCountRule.check(&err, "for_ms", in.ForMs)
+	offHours := flagRule.check(&err, "off_hours", in.OffHours)
+	leased := flagRule.check(&err, "leased", in.Leased)
+	if err != nil {
+		return result, err
+	}
+	result = giveLeaseForResult(decideLeaseFor(oneShot, overBudget, forMs, offHours, leased))
+	return result, nil
+}
+
+// HostLease: What a host does about its claim to a shared ledger. It stops its runs before other hosts
+// give their slots away.
+func HostLease(in HostLeaseInput) (result string, err error) {
+	ageMs := shortRule.check(&err, "age_ms", in.AgeMs)
+	leaseMs := shortRule.check(&err, "lease_ms", in.LeaseMs)
+	if err != nil {
+		return result, err
+	}
+	result = decideHostLease(ageMs, leaseMs)
 	return result, nil
 }
 
@@ -109,18 +215,50 @@ func ClearsLater(in ClearsLaterInput) (result bool, err error) {
 
 // HarnessState: The word that every surface shows. `last` is the hold that clears last.
 func HarnessState(in HarnessStateInput) (result string, err error) {
-	alive := flagRule.check(&err, "alive", in.Alive)
-	stopping := flagRule.check(&err, "stopping", in.Stopping)
-	enabled := flagRule.check(&err, "enabled", in.Enabled)
-	gaveUp := flagRule.check(&err, "gave_up", in.GaveUp)
-	last := maybeCheckRule.check(&err, "last", in.Last)
-	queued := flagRule.check(&err, "queued", in.Queued)
-	backingOff := flagRule.check(&err, "backing_off", in.BackingOff)
-	failed := flagRule.check(&err, "failed", in.Failed)
+	it := conditionRule.check(&err, "it", in.It)
+	last := maybeHoldRule.check(&err, "last", in.Last)
 	if err != nil {
 		return result, err
 	}
-	result = decideHarnessState(alive, stopping, enabled, gaveUp, last, queued, backingOff, failed)
+	result = decideHarnessState(it, last)
+	return result, nil
+}
+
+// Placement: Where a firing goes next, and why. `admission` is a start. An `owed` firing is an
+// interrupted job or a catch-up run, which waits for as long as it must. `skipped` says that the
+// ledger records it as skipped.
+func Placement(in PlacementInput) (result PlacementResult, err error) {
+	it := firingRule.check(&err, "it", in.It)
+	action := actionRule.check(&err, "action", in.Action)
+	if err != nil {
+		return result, err
+	}
+	result = givePlacementResult(decidePlacement(it, action))
+	return result, nil
+}
+
+// Arrival: What a new firing does about those that wait: it goes `behind` them, takes the last one's
+// place (`supersede`), or `join`s the last. An operator's trigger that `lifts` every hold gives work
+// that is owed its chance now (`hurry`).
+func Arrival(in ArrivalInput) (result string, err error) {
+	last := waitingRule.check(&err, "last", in.Last)
+	interrupted := flagRule.check(&err, "interrupted", in.Interrupted)
+	onOverlap := overlapRule.check(&err, "on_overlap", in.OnOverlap)
+	lifts := flagRule.check(&err, "lifts", in.Lifts)
+	if err != nil {
+		return result, err
+	}
+	result = decideArrival(last, interrupted, onOverlap, lifts)
+	return result, nil
+}
+
+// QueueFull: Whether a harness has as many firings, or webhook bodies, waiting as it may.
+func QueueFull(in QueueFullInput) (result bool, err error) {
+	waiting := countRule.check(&err, "waiting", in.Waiting)
+	if err != nil {
+		return result, err
+	}
+	result = decideQueueFull(waiting)
 	return result, nil
 }
 
@@ -183,31 +321,18 @@ func PassedRunCap(in PassedRunCapInput) (result *string, err error) {
 	return result, nil
 }
 
-// PassedPeriodCap: Whether a period's cost has gone beyond its cap. A one-shot may use the remainder
-// exactly.
-func PassedPeriodCap(in PassedPeriodCapInput) (result bool, err error) {
-	spentUsd := usdRule.check(&err, "spent_usd", in.SpentUsd)
-	capUsd := usdRule.check(&err, "cap_usd", in.CapUsd)
-	if err != nil {
-		return result, err
-	}
-	result = decidePassedPeriodCap(spentUsd, capUsd)
-	return result, nil
-}
-
 // Enforcement: What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown`
-// says, or `leave` it. `reached` and `passed` are about a cost cap; `overridden` is a run that only an
-// override admitted.
-func Enforcement(in EnforcementInput) (result EnforcementResult, err error) {
-	check := checkRule.check(&err, "check", in.Check)
+// says, or `leave` it. `overrun` is about a cost cap, and `overridden` is a run that only an override
+// admitted. An account's own guard stops its runs.
+func Enforcement(in EnforcementInput) (result string, err error) {
+	name2 := holdRule.check(&err, "name", in.Name)
 	oneShot := flagRule.check(&err, "one_shot", in.OneShot)
-	reached := flagRule.check(&err, "reached", in.Reached)
-	passed := flagRule.check(&err, "passed", in.Passed)
+	overrun := overrunRule.check(&err, "overrun", in.Overrun)
 	overridden := flagRule.check(&err, "overridden", in.Overridden)
 	if err != nil {
 		return result, err
 	}
-	result = giveEnforcementResult(decideEnforcement(check, oneShot, reached, passed, overridden))
+	result = decideEnforcement(name2, oneShot, overrun, overridden)
 	return result, nil
 }
 
@@ -258,30 +383,106 @@ func ClampReset(in ClampResetInput) (result int64, err error) {
 	return result, nil
 }
 
-// Park: When a park ends. `parked_until_ms` is the park already in force, if any: a group's members
-// that fail together take one backoff step, not one each.
+// Park: When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already
+// in force, if any: a group's members that fail together take one backoff step, not one each. A time
+// that has come is tried once more after a moment, and from then on it is no reset.
 func Park(in ParkInput) (result ParkResult, err error) {
 	nowMs := countRule.check(&err, "now_ms", in.NowMs)
 	resetMs := maybeCountRule.check(&err, "reset_ms", in.ResetMs)
 	parkedUntilMs := maybeCountRule.check(&err, "parked_until_ms", in.ParkedUntilMs)
 	backoffMs := countRule.check(&err, "backoff_ms", in.BackoffMs)
+	backedOff := flagRule.check(&err, "backed_off", in.BackedOff)
 	if err != nil {
 		return result, err
 	}
-	result = giveParkResult(decidePark(nowMs, resetMs, parkedUntilMs, backoffMs))
+	result = giveParkResult(decidePark(nowMs, resetMs, parkedUntilMs, backoffMs, backedOff))
 	return result, nil
 }
 
-// ExitDisposition: What an exit means. `quota` is a quota error as the last model outcome, or at the
-// end of a failing process's output. Only `exit` reaches the restart policy.
-func ExitDisposition(in ExitDispositionInput) (result ExitDispositionResult, err error) {
-	stoppedFor := stopCauseRule.check(&err, "stopped_for", in.StoppedFor)
-	quota := flagRule.check(&err, "quota", in.Quota)
-	exitZero := flagRule.check(&err, "exit_zero", in.ExitZero)
+// ParksSpent: Whether a task has been parked as often as it may be.
+func ParksSpent(in ParksSpentInput) (result bool, err error) {
+	parks := countRule.check(&err, "parks", in.Parks)
+	maxParks := maybeCountRule.check(&err, "max_parks", in.MaxParks)
 	if err != nil {
 		return result, err
 	}
-	result = giveExitDispositionResult(decideExitDisposition(stoppedFor, quota, exitZero))
+	result = decideParksSpent(parks, maxParks)
+	return result, nil
+}
+
+// RecheckAt: When a task that an account holds asks again, at the reset or after one poll if that is
+// sooner.
+func RecheckAt(in RecheckAtInput) (result int64, err error) {
+	nowMs := countRule.check(&err, "now_ms", in.NowMs)
+	resetMs := maybeCountRule.check(&err, "reset_ms", in.ResetMs)
+	pollMs := shortRule.check(&err, "poll_ms", in.PollMs)
+	if err != nil {
+		return result, err
+	}
+	result = decideRecheckAt(nowMs, resetMs, pollMs)
+	return result, nil
+}
+
+// RefusalKind: What a wrapper's refusal line means. Only exit 75 makes it one.
+func RefusalKind(in RefusalKindInput) (result *string, err error) {
+	code := exitCodeRule.check(&err, "code", in.Code)
+	reason := maybeTextRule.check(&err, "reason", in.Reason)
+	hasTime := flagRule.check(&err, "has_time", in.HasTime)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideRefusalKind(code, reason, hasTime), same[string])
+	return result, nil
+}
+
+// ExitDisposition: What the end of a process means, for `run` and the daemon alike. The job is at its `end`,
+// or waits to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`).
+// Only `exit` reaches a resident's restart policy, and `halt` gives a resident up at once. `parks`
+// starts a quota park.
+func ExitDisposition(in ExitDispositionInput) (result ExitDispositionResult, err error) {
+	it := endingRule.check(&err, "it", in.It)
+	if err != nil {
+		return result, err
+	}
+	result = giveExitDispositionResult(decideExitDisposition(it))
+	return result, nil
+}
+
+// RetryWaitMs: The wait before a job is tried again after a transport error. `retries` are those that
+// it has had.
+func RetryWaitMs(in RetryWaitMsInput) (result int64, err error) {
+	retries := fewRule.check(&err, "retries", in.Retries)
+	if err != nil {
+		return result, err
+	}
+	result = decideRetryWaitMs(retries)
+	return result, nil
+}
+
+// StartKind: How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`,
+// but is not paid for the same work without end. Any other command, or one that was told to, does a
+// plain `restart`.
+func StartKind(in StartKindInput) (result string, err error) {
+	attempts := countRule.check(&err, "attempts", in.Attempts)
+	resumes := flagRule.check(&err, "resumes", in.Resumes)
+	canResume := flagRule.check(&err, "can_resume", in.CanResume)
+	freshStarts := countRule.check(&err, "fresh_starts", in.FreshStarts)
+	if err != nil {
+		return result, err
+	}
+	result = decideStartKind(attempts, resumes, canResume, freshStarts)
+	return result, nil
+}
+
+// CrashCount: The crashes in a row after a resident's own exit, and whether its backoff starts over.
+func CrashCount(in CrashCountInput) (result CrashCountResult, err error) {
+	before := fewRule.check(&err, "before", in.Before)
+	stable := flagRule.check(&err, "stable", in.Stable)
+	succeeded := flagRule.check(&err, "succeeded", in.Succeeded)
+	if err != nil {
+		return result, err
+	}
+	result = giveCrashCountResult(decideCrashCount(before, stable, succeeded))
 	return result, nil
 }
 
@@ -310,22 +511,34 @@ func Restart(in RestartInput) (result string, err error) {
 	return result, nil
 }
 
-// Admission: The one check before every start. Each flag is a hold that stands; the first row that
-// applies decides.
+// Admission: The one check before every start. Of the holds that stand, the one of lowest rank
+// decides.
 func Admission(in AdmissionInput) (result AdmissionResult, err error) {
-	hours := flagRule.check(&err, "hours", in.Hours)
-	quota := flagRule.check(&err, "quota", in.Quota)
-	account := flagRule.check(&err, "account", in.Account)
-	cost := flagRule.check(&err, "cost", in.Cost)
-	noCost := flagRule.check(&err, "no_cost", in.NoCost)
-	runs := flagRule.check(&err, "runs", in.Runs)
+	holds := holdListRule.check(&err, "holds", in.Holds)
 	oneShot := flagRule.check(&err, "one_shot", in.OneShot)
 	slot := flagRule.check(&err, "slot", in.Slot)
 	if err != nil {
 		return result, err
 	}
-	result = giveAdmissionResult(decideAdmission(hours, quota, account, cost, noCost, runs, oneShot, slot))
+	result = giveAdmissionResult(decideAdmission(holds, oneShot, slot))
 	return result, nil
+}
+
+// HoldInput holds the inputs of Hold.
+type HoldInput struct {
+	// Name: Why a harness may not start. Each is a row of the table `hold`.
+	Name string `json:"name"`
+}
+
+// HoldResult is a record of the policy.
+type HoldResult struct {
+	Name     string  `json:"name"`
+	Rank     int64   `json:"rank"`
+	Action   string  `json:"action"`
+	State    string  `json:"state"`
+	Reason   string  `json:"reason"`
+	Label    string  `json:"label"`
+	Override *string `json:"override"`
 }
 
 // RunsSpentInput holds the inputs of RunsSpent.
@@ -337,8 +550,30 @@ type RunsSpentInput struct {
 // CostStandingInput holds the inputs of CostStanding.
 type CostStandingInput struct {
 	SpentUsd    float64  `json:"spent_usd"`
-	CapUsd      *float64 `json:"cap_usd"`
+	ReservedUsd float64  `json:"reserved_usd"`
+	CapUsd      float64  `json:"cap_usd"`
 	ExpectedUsd *float64 `json:"expected_usd"`
+}
+
+// OverrunInput holds the inputs of Overrun.
+type OverrunInput struct {
+	SpentUsd float64 `json:"spent_usd"`
+	CapUsd   float64 `json:"cap_usd"`
+}
+
+// SharePartsInput holds the inputs of ShareParts.
+type SharePartsInput struct {
+	Rivals     int64 `json:"rivals"`
+	SharesUsed int64 `json:"shares_used"`
+	Resumable  bool  `json:"resumable"`
+}
+
+// AllowanceUsdInput holds the inputs of AllowanceUsd.
+type AllowanceUsdInput struct {
+	CapUsd      float64 `json:"cap_usd"`
+	SpentUsd    float64 `json:"spent_usd"`
+	ReservedUsd float64 `json:"reserved_usd"`
+	Parts       int64   `json:"parts"`
 }
 
 // SlotFreeInput holds the inputs of SlotFree.
@@ -351,7 +586,21 @@ type SlotFreeInput struct {
 type UnmeasurableInput struct {
 	CostCapped     bool   `json:"cost_capped"`
 	UnpricedModels int64  `json:"unpriced_models"`
+	Bounded        bool   `json:"bounded"`
 	UnknownCost    string `json:"unknown_cost"`
+}
+
+// BookedInput holds the inputs of Booked.
+type BookedInput struct {
+	CostUsd        float64  `json:"cost_usd"`
+	BudgetUsd      *float64 `json:"budget_usd"`
+	UnpricedModels int64    `json:"unpriced_models"`
+}
+
+// BookedResult is a record of the policy.
+type BookedResult struct {
+	Usd   float64 `json:"usd"`
+	Bound bool    `json:"bound"`
 }
 
 // CostSourceInput holds the inputs of CostSource.
@@ -371,8 +620,8 @@ type LastsInput struct {
 
 // ReleasedInput holds the inputs of Released.
 type ReleasedInput struct {
-	// Check: What admission checks before it looks for a slot.
-	Check string `json:"check"`
+	// Name: Why a harness may not start. Each is a row of the table `hold`.
+	Name string `json:"name"`
 
 	// UntilMs: Epoch milliseconds.
 	UntilMs *int64 `json:"until_ms"`
@@ -380,9 +629,43 @@ type ReleasedInput struct {
 	// NowMs: Epoch milliseconds.
 	NowMs int64 `json:"now_ms"`
 
-	Retry      bool `json:"retry"`
+	TryNow     bool `json:"try_now"`
 	OverBudget bool `json:"over_budget"`
 	Leased     bool `json:"leased"`
+}
+
+// MayAskInput holds the inputs of MayAsk.
+type MayAskInput struct {
+	FromAgent     bool `json:"from_agent"`
+	StartsOrStops bool `json:"starts_or_stops"`
+	Overrides     bool `json:"overrides"`
+}
+
+// LeaseForInput holds the inputs of LeaseFor.
+type LeaseForInput struct {
+	OneShot    bool `json:"one_shot"`
+	OverBudget bool `json:"over_budget"`
+
+	// ForMs: Milliseconds.
+	ForMs *int64 `json:"for_ms"`
+
+	OffHours bool `json:"off_hours"`
+	Leased   bool `json:"leased"`
+}
+
+// LeaseForResult is a record of the policy.
+type LeaseForResult struct {
+	LengthMs   *int64 `json:"length_ms"`
+	OverBudget bool   `json:"over_budget"`
+}
+
+// HostLeaseInput holds the inputs of HostLease.
+type HostLeaseInput struct {
+	// AgeMs: Milliseconds, up to 300 years.
+	AgeMs int64 `json:"age_ms"`
+
+	// LeaseMs: Milliseconds, up to 300 years.
+	LeaseMs int64 `json:"lease_ms"`
 }
 
 // ClearsLaterInput holds the inputs of ClearsLater.
@@ -394,16 +677,92 @@ type ClearsLaterInput struct {
 	OtherMs *int64 `json:"other_ms"`
 }
 
+// Condition: What a harness is doing.
+type Condition struct {
+	// Alive: It has a process.
+	Alive *bool `json:"alive,omitempty"`
+
+	// Stopping: That process is being stopped.
+	Stopping *bool `json:"stopping,omitempty"`
+
+	// Enabled: The operator wants it to run.
+	Enabled *bool `json:"enabled,omitempty"`
+
+	// GaveUp: It is a resident that is no longer restarted.
+	GaveUp *bool `json:"gave_up,omitempty"`
+
+	// Queued: A firing waits for a slot.
+	Queued *bool `json:"queued,omitempty"`
+
+	// BackingOff: It waits out a backoff.
+	BackingOff *bool `json:"backing_off,omitempty"`
+
+	// Failed: Its last run failed.
+	Failed *bool `json:"failed,omitempty"`
+}
+
 // HarnessStateInput holds the inputs of HarnessState.
 type HarnessStateInput struct {
-	Alive      bool    `json:"alive"`
-	Stopping   bool    `json:"stopping"`
-	Enabled    bool    `json:"enabled"`
-	GaveUp     bool    `json:"gave_up"`
-	Last       *string `json:"last"`
-	Queued     bool    `json:"queued"`
-	BackingOff bool    `json:"backing_off"`
-	Failed     bool    `json:"failed"`
+	// It: What a harness is doing.
+	It Condition `json:"it"`
+
+	// Last: Why a harness may not start. Each is a row of the table `hold`.
+	Last *string `json:"last"`
+}
+
+// Firing: A request to run a one-shot, and its harness's circumstances.
+type Firing struct {
+	// Enabled: The harness is enabled.
+	Enabled *bool `json:"enabled,omitempty"`
+
+	// Manual: An operator asked for it.
+	Manual *bool `json:"manual,omitempty"`
+
+	// Owed: It is an interrupted job, or a catch-up run.
+	Owed *bool `json:"owed,omitempty"`
+
+	// CatchesUp: If it is held, a run follows the release.
+	CatchesUp *bool `json:"catches_up,omitempty"`
+
+	// Busy: The harness has a run in flight.
+	Busy *bool `json:"busy,omitempty"`
+
+	// Skips: It is new, and its harness skips overlaps.
+	Skips *bool `json:"skips,omitempty"`
+
+	// BackingOff: The harness waits out a backoff.
+	BackingOff *bool `json:"backing_off,omitempty"`
+
+	// Faulty: The harness cannot start, as with a missing prompt file.
+	Faulty *bool `json:"faulty,omitempty"`
+}
+
+// PlacementInput holds the inputs of Placement.
+type PlacementInput struct {
+	// It: A request to run a one-shot, and its harness's circumstances.
+	It Firing `json:"it"`
+
+	Action string `json:"action"`
+}
+
+// PlacementResult is a record of the policy.
+type PlacementResult struct {
+	To      string `json:"to"`
+	Because string `json:"because"`
+	Skipped bool   `json:"skipped"`
+}
+
+// ArrivalInput holds the inputs of Arrival.
+type ArrivalInput struct {
+	Last        *string `json:"last"`
+	Interrupted bool    `json:"interrupted"`
+	OnOverlap   string  `json:"on_overlap"`
+	Lifts       bool    `json:"lifts"`
+}
+
+// QueueFullInput holds the inputs of QueueFull.
+type QueueFullInput struct {
+	Waiting int64 `json:"waiting"`
 }
 
 // ScheduledFiringInput holds the inputs of ScheduledFiring.
@@ -448,27 +807,14 @@ type PassedRunCapInput struct {
 	MaxCostUsd *float64 `json:"max_cost_usd"`
 }
 
-// PassedPeriodCapInput holds the inputs of PassedPeriodCap.
-type PassedPeriodCapInput struct {
-	SpentUsd float64 `json:"spent_usd"`
-	CapUsd   float64 `json:"cap_usd"`
-}
-
 // EnforcementInput holds the inputs of Enforcement.
 type EnforcementInput struct {
-	// Check: What admission checks before it looks for a slot.
-	Check string `json:"check"`
+	// Name: Why a harness may not start. Each is a row of the table `hold`.
+	Name string `json:"name"`
 
-	OneShot    bool `json:"one_shot"`
-	Reached    bool `json:"reached"`
-	Passed     bool `json:"passed"`
-	Overridden bool `json:"overridden"`
-}
-
-// EnforcementResult is a record of the policy.
-type EnforcementResult struct {
-	Action string  `json:"action"`
-	Cause  *string `json:"cause"`
+	OneShot    bool   `json:"one_shot"`
+	Overrun    string `json:"overrun"`
+	Overridden bool   `json:"overridden"`
 }
 
 // CountsTowardStuckInput holds the inputs of CountsTowardStuck.
@@ -521,6 +867,8 @@ type ParkInput struct {
 
 	// BackoffMs: Milliseconds.
 	BackoffMs int64 `json:"backoff_ms"`
+
+	BackedOff bool `json:"backed_off"`
 }
 
 // ParkResult is a record of the policy.
@@ -529,19 +877,93 @@ type ParkResult struct {
 	BacksOff bool  `json:"backs_off"`
 }
 
-// ExitDispositionInput holds the inputs of ExitDisposition.
-type ExitDispositionInput struct {
-	// StoppedFor: Why the supervisor stopped a process; null if it ended by itself.
+// ParksSpentInput holds the inputs of ParksSpent.
+type ParksSpentInput struct {
+	Parks    int64  `json:"parks"`
+	MaxParks *int64 `json:"max_parks"`
+}
+
+// RecheckAtInput holds the inputs of RecheckAt.
+type RecheckAtInput struct {
+	// NowMs: Epoch milliseconds.
+	NowMs int64 `json:"now_ms"`
+
+	// ResetMs: Epoch milliseconds.
+	ResetMs *int64 `json:"reset_ms"`
+
+	// PollMs: Milliseconds, up to 300 years.
+	PollMs int64 `json:"poll_ms"`
+}
+
+// RefusalKindInput holds the inputs of RefusalKind.
+type RefusalKindInput struct {
+	Code    *int64  `json:"code"`
+	Reason  *string `json:"reason"`
+	HasTime bool    `json:"has_time"`
+}
+
+// Ending: How a job's process ended.
+type Ending struct {
+	// StoppedFor: Why it was stopped: a hold, or something else. Null if it ended by itself.
 	StoppedFor *string `json:"stopped_for"`
 
-	Quota    bool `json:"quota"`
-	ExitZero bool `json:"exit_zero"`
+	// Failure: What its output shows to have gone wrong. `gate` is a spend cap's refusal, printed by a
+	// wrapper.
+	Failure *string `json:"failure"`
+
+	// Own: The agent reported the failure as its own.
+	Own *bool `json:"own,omitempty"`
+
+	// ExitZero: It exited with 0.
+	ExitZero *bool `json:"exit_zero,omitempty"`
+
+	// Resumed: It was started to resume a conversation.
+	Resumed *bool `json:"resumed,omitempty"`
+
+	// Resumable: It left a conversation that can be resumed.
+	Resumable *bool `json:"resumable,omitempty"`
+
+	// Retries: The job's retries so far.
+	Retries *int64 `json:"retries,omitempty"`
+}
+
+// ExitDispositionInput holds the inputs of ExitDisposition.
+type ExitDispositionInput struct {
+	// It: How a job's process ended.
+	It Ending `json:"it"`
 }
 
 // ExitDispositionResult is a record of the policy.
 type ExitDispositionResult struct {
 	Outcome string `json:"outcome"`
 	Next    string `json:"next"`
+	Parks   bool   `json:"parks"`
+}
+
+// RetryWaitMsInput holds the inputs of RetryWaitMs.
+type RetryWaitMsInput struct {
+	Retries int64 `json:"retries"`
+}
+
+// StartKindInput holds the inputs of StartKind.
+type StartKindInput struct {
+	Attempts    int64 `json:"attempts"`
+	Resumes     bool  `json:"resumes"`
+	CanResume   bool  `json:"can_resume"`
+	FreshStarts int64 `json:"fresh_starts"`
+}
+
+// CrashCountInput holds the inputs of CrashCount.
+type CrashCountInput struct {
+	Before    int64 `json:"before"`
+	Stable    bool  `json:"stable"`
+	Succeeded bool  `json:"succeeded"`
+}
+
+// CrashCountResult is a record of the policy.
+type CrashCountResult struct {
+	Crashes    int64 `json:"crashes"`
+	StartsOver bool  `json:"starts_over"`
 }
 
 // RanStablyInput holds the inputs of RanStably.
@@ -565,23 +987,8 @@ type RestartInput struct {
 
 // AdmissionInput holds the inputs of Admission.
 type AdmissionInput struct {
-	// Hours: It is outside its operating hours.
-	Hours bool `json:"hours"`
-
-	// Quota: It, or its quota group, is parked.
-	Quota bool `json:"quota"`
-
-	// Account: Its account's spend cap holds it.
-	Account bool `json:"account"`
-
-	// Cost: A daily, weekly or monthly cost cap is spent.
-	Cost bool `json:"cost"`
-
-	// NoCost: Its cost cap cannot be measured.
-	NoCost bool `json:"no_cost"`
-
-	// Runs: The day's runs are spent.
-	Runs bool `json:"runs"`
+	// Holds: The holds that stand.
+	Holds []string `json:"holds"`
 
 	// OneShot: It runs once per firing, and takes a slot.
 	OneShot bool `json:"one_shot"`
@@ -593,31 +1000,53 @@ type AdmissionInput struct {
 // AdmissionResult is a record of the policy.
 type AdmissionResult struct {
 	Action string  `json:"action"`
-	Check  *string `json:"check"`
+	Hold   *string `json:"hold"`
 	Reason *string `json:"reason"`
 }
 
 // Evaluate asks a decision by its name in the policy, with a JSON object of inputs.
 func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 	switch name {
+	case "hold":
+		return answer(Hold, decodeHoldInput, inputs)
 	case "runs_spent":
 		return answer(RunsSpent, decodeRunsSpentInput, inputs)
 	case "cost_standing":
 		return answer(CostStanding, decodeCostStandingInput, inputs)
+	case "overrun":
+		return answer(Overrun, decodeOverrunInput, inputs)
+	case "share_parts":
+		return answer(ShareParts, decodeSharePartsInput, inputs)
+	case "allowance_usd":
+		return answer(AllowanceUsd, decodeAllowanceUsdInput, inputs)
 	case "slot_free":
 		return answer(SlotFree, decodeSlotFreeInput, inputs)
 	case "unmeasurable":
 		return answer(Unmeasurable, decodeUnmeasurableInput, inputs)
+	case "booked":
+		return answer(Booked, decodeBookedInput, inputs)
 	case "cost_source":
 		return answer(CostSource, decodeCostSourceInput, inputs)
 	case "lasts":
 		return answer(Lasts, decodeLastsInput, inputs)
 	case "released":
 		return answer(Released, decodeReleasedInput, inputs)
+	case "may_ask":
+		return answer(MayAsk, decodeMayAskInput, inputs)
+	case "lease_for":
+		return answer(LeaseFor, decodeLeaseForInput, inputs)
+	case "host_lease":
+		return answer(HostLease, decodeHostLeaseInput, inputs)
 	case "clears_later":
 		return answer(ClearsLater, decodeClearsLaterInput, inputs)
 	case "harness_state":
 		return answer(HarnessState, decodeHarnessStateInput, inputs)
+	case "placement":
+		return answer(Placement, decodePlacementInput, inputs)
+	case "arrival":
+		return answer(Arrival, decodeArrivalInput, inputs)
+	case "queue_full":
+		return answer(QueueFull, decodeQueueFullInput, inputs)
 	case "scheduled_firing":
 		return answer(ScheduledFiring, decodeScheduledFiringInput, inputs)
 	case "horizon":
@@ -628,8 +1057,6 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(WrongClock, decodeWrongClockInput, inputs)
 	case "passed_run_cap":
 		return answer(PassedRunCap, decodePassedRunCapInput, inputs)
-	case "passed_period_cap":
-		return answer(PassedPeriodCap, decodePassedPeriodCapInput, inputs)
 	case "enforcement":
 		return answer(Enforcement, decodeEnforcementInput, inputs)
 	case "counts_toward_stuck":
@@ -642,8 +1069,20 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(ClampReset, decodeClampResetInput, inputs)
 	case "park":
 		return answer(Park, decodeParkInput, inputs)
+	case "parks_spent":
+		return answer(ParksSpent, decodeParksSpentInput, inputs)
+	case "recheck_at":
+		return answer(RecheckAt, decodeRecheckAtInput, inputs)
+	case "refusal_kind":
+		return answer(RefusalKind, decodeRefusalKindInput, inputs)
 	case "exit_disposition":
 		return answer(ExitDisposition, decodeExitDispositionInput, inputs)
+	case "retry_wait_ms":
+		return answer(RetryWaitMs, decodeRetryWaitMsInput, inputs)
+	case "start_kind":
+		return answer(StartKind, decodeStartKindInput, inputs)
+	case "crash_count":
+		return answer(CrashCount, decodeCrashCountInput, inputs)
 	case "ran_stably":
 		return answer(RanStably, decodeRanStablyInput, inputs)
 	case "restart":
@@ -655,6 +1094,94 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 }
 
 // The rules. A number is held as a count of its last decimal place.
+
+// decideHold: Every reason for which a harness is held. `rank` is its place in admission, `action`
+// what becomes of a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label`
+// the word in reports and metrics, and `override` what an operator can lift it with.
+func decideHold(name string) holdRecord {
+	if name == "hours" {
+		// hours
+		return holdRecord{
+			name:     name,
+			rank:     1,
+			action:   "refuse",
+			state:    "off-hours",
+			reason:   "outside_hours",
+			label:    "hours",
+			override: some("lease"),
+		}
+	}
+	if name == "quota" {
+		// quota
+		return holdRecord{
+			name:     name,
+			rank:     2,
+			action:   "refuse",
+			state:    "parked",
+			reason:   "quota_parked",
+			label:    "quota",
+			override: some("try-now"),
+		}
+	}
+	if name == "account" {
+		// account
+		return holdRecord{
+			name:     name,
+			rank:     3,
+			action:   "refuse",
+			state:    "capped",
+			reason:   "spend_cap",
+			label:    "account",
+			override: nullable[string]{},
+		}
+	}
+	if name == "cost" {
+		// cost
+		return holdRecord{
+			name:     name,
+			rank:     4,
+			action:   "refuse",
+			state:    "over-budget",
+			reason:   "budget",
+			label:    "budget",
+			override: some("over-budget"),
+		}
+	}
+	if name == "unmeasurable" {
+		// unmeasurable
+		return holdRecord{
+			name:     name,
+			rank:     5,
+			action:   "refuse",
+			state:    "unmeasurable",
+			reason:   "unmeasurable",
+			label:    "unmeasurable",
+			override: some("over-budget"),
+		}
+	}
+	if name == "runs" {
+		// runs
+		return holdRecord{
+			name:     name,
+			rank:     6,
+			action:   "refuse",
+			state:    "over-budget",
+			reason:   "budget",
+			label:    "budget",
+			override: some("over-budget"),
+		}
+	}
+	// reserved
+	return holdRecord{
+		name:     name,
+		rank:     7,
+		action:   "queue",
+		state:    "waiting",
+		reason:   "reserved",
+		label:    "budget",
+		override: some("over-budget"),
+	}
+}
 
 // decideRunsSpent: Whether the day's admissions have reached their cap.
 func decideRunsSpent(runs int64, maxRuns nullable[int64]) bool {
@@ -670,21 +1197,13 @@ func decideRunsSpent(runs int64, maxRuns nullable[int64]) bool {
 	return false
 }
 
-// decideCostStanding: A period's cost beside its cap. `expected_usd` is null unless admission is
-// predictive. An untouched budget always admits, or a harness that usually costs more than its cap
-// would never run again.
-func decideCostStanding(spentUsd int64, capUsd nullable[int64], expectedUsd nullable[int64]) string {
-	if !capUsd.ok {
-		// uncapped
-		return "left"
-	}
-	if spentUsd >= capUsd.value {
+// decideCostStanding: A period's cost beside its cap. `reserved_usd` is set aside for other runs whose
+// cost has yet to arrive, and `expected_usd` is null unless admission is predictive. An untouched
+// budget is never too little, or a harness that usually costs more than its cap would never run again.
+func decideCostStanding(spentUsd int64, reservedUsd int64, capUsd int64, expectedUsd nullable[int64]) string {
+	if spentUsd >= capUsd {
 		// reached
 		return "spent"
-	}
-	if spentUsd == 0 {
-		// untouched
-		return "left"
 	}
 	var spentUsdExpectedUsd nullable[int64]
 	if !expectedUsd.ok {
@@ -692,12 +1211,64 @@ func decideCostStanding(spentUsd int64, capUsd nullable[int64], expectedUsd null
 	} else {
 		spentUsdExpectedUsd = some(spentUsd + expectedUsd.value)
 	}
-	if spentUsdExpectedUsd.ok && spentUsdExpectedUsd.value > capUsd.value {
+	if spentUsd > 0 && spentUsdExpectedUsd.ok && spentUsdExpectedUsd.value > capUsd {
 		// would-pass
 		return "too-little"
 	}
+	spentUsdReservedUsd := spentUsd + reservedUsd
+	if spentUsdReservedUsd >= capUsd {
+		// promised
+		return "reserved"
+	}
 	// left
 	return "left"
+}
+
+// decideOverrun: How far a period's cost has gone. A graceful close ends once the cap is passed by a
+// tenth.
+func decideOverrun(spentUsd int64, capUsd int64) string {
+	if spentUsd > capUsd+floorDivide(capUsd, 10) {
+		// far
+		return "far"
+	}
+	if spentUsd > capUsd {
+		// passed
+		return "passed"
+	}
+	if spentUsd == capUsd {
+		// reached
+		return "reached"
+	}
+	// within
+	return "none"
+}
+
+// decideShareParts: Into how many shares a shared cap's remainder is cut for a run whose cost arrives
+// only at its end. `rivals` are the other harnesses that could start beside it. A job that has used up
+// a share has shown that it needs more, and one that cannot be resumed would lose its work at the end
+// of a share.
+func decideShareParts(rivals int64, sharesUsed int64, resumable bool) int64 {
+	if !resumable {
+		// all
+		return 1
+	}
+	if sharesUsed == 0 {
+		// even
+		return rivals + 1
+	}
+	if sharesUsed == 1 {
+		// half
+		return least(rivals+1, 2)
+	}
+	// remainder
+	return 1
+}
+
+// decideAllowanceUsd: What one run may spend of a cap. A share is not cut below a cent while more than
+// that is free.
+func decideAllowanceUsd(capUsd int64, spentUsd int64, reservedUsd int64, parts int64) int64 {
+	free := greatest(0, capUsd-spentUsd-reservedUsd)
+	return least(free, greatest(10_000, floorDivide(free, parts)))
 }
 
 // decideSlotFree: Whether one more run fits under a concurrency limit.
@@ -716,13 +1287,24 @@ func decideSlotFree(taken int64, slots nullable[int64]) bool {
 
 // decideUnmeasurable: Whether tokens without a cost hold a harness, so that a dollar cap never
 // silently does nothing.
-func decideUnmeasurable(costCapped bool, unpricedModels int64, unknownCost string) bool {
-	if costCapped && unpricedModels > 0 && unknownCost == "hold" {
+func decideUnmeasurable(costCapped bool, unpricedModels int64, bounded bool, unknownCost string) bool {
+	if costCapped && unpricedModels > 0 && !bounded && unknownCost == "hold" {
 		// unpriced
 		return true
 	}
 	// measured
 	return false
+}
+
+// decideBooked: What a run that has ended is charged. If part of its cost never arrived, that is all
+// of its own budget.
+func decideBooked(costUsd int64, budgetUsd nullable[int64], unpricedModels int64) bookedRecord {
+	if budgetUsd.ok && unpricedModels > 0 {
+		// bound
+		return bookedRecord{usd: greatest(costUsd, budgetUsd.value), bound: true}
+	}
+	// known
+	return bookedRecord{usd: costUsd, bound: false}
 }
 
 // decideCostSource: Where a run's cost comes from.
@@ -744,32 +1326,78 @@ func decideLasts(untilMs nullable[int64], nowMs int64) bool {
 	return untilMs.ok && nowMs < untilMs.value
 }
 
-// decideReleased: Whether a hold is released: by its own end, or by an operator. `retry` is a start or
-// trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Nothing overrides an
-// account's spend cap.
-func decideReleased(check string, untilMs nullable[int64], nowMs int64, retry bool, overBudget bool, leased bool) bool {
-	if check == "account" {
-		// account
+// decideReleased: Whether a hold is released: by its own end, or by an operator. `try_now` is a start
+// or trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own
+// guard releases an account.
+func decideReleased(name string, untilMs nullable[int64], nowMs int64, tryNow bool, overBudget bool, leased bool) bool {
+	holdNameOverride := decideHold(name).override
+	if !holdNameOverride.ok {
+		// guarded
 		return false
 	}
 	if untilMs.ok && untilMs.value <= nowMs {
 		// ended
 		return true
 	}
-	if check == "hours" && leased {
+	if holdNameOverride.value == "lease" && leased {
 		// after-hours
 		return true
 	}
-	if check == "quota" && retry {
+	if holdNameOverride.value == "try-now" && tryNow {
 		// try-now
 		return true
 	}
-	if (check == "cost" || check == "unmeasurable" || check == "runs") && overBudget {
+	if holdNameOverride.value == "over-budget" && overBudget {
 		// over-budget
 		return true
 	}
 	// stands
 	return false
+}
+
+// decideMayAsk: Whether a request is allowed. A supervised run may fire a one-shot, and nothing more.
+func decideMayAsk(fromAgent bool, startsOrStops bool, overrides bool) bool {
+	return !fromAgent || !startsOrStops && !overrides
+}
+
+// decideLeaseFor: The lease that a start earns, so that an override ends by itself. `for_ms` is null
+// unless the operator gave a length. Starting a resident again does not cut short a lease that is on.
+func decideLeaseFor(oneShot bool, overBudget bool, forMs nullable[int64], offHours bool, leased bool) leaseForRecord {
+	if oneShot {
+		// one-shot
+		return leaseForRecord{lengthMs: forMs, overBudget: false}
+	}
+	if forMs.ok {
+		// stated
+		return leaseForRecord{lengthMs: forMs, overBudget: overBudget}
+	}
+	if overBudget {
+		// over-budget
+		return theLeaseForOverBudget
+	}
+	if offHours && !leased {
+		// after-hours
+		return theLeaseForAfterHours
+	}
+	// none
+	return theLeaseForNone
+}
+
+// decideHostLease: What a host does about its claim to a shared ledger. It stops its runs before other
+// hosts give their slots away.
+func decideHostLease(ageMs int64, leaseMs int64) string {
+	ageMs3 := ageMs * 3
+	if ageMs3 >= leaseMs*2 {
+		// ending
+		return "fence"
+	}
+	ageMs4 := ageMs * 4
+	if ageMs4 >= leaseMs {
+		// due
+		return "renew"
+	}
+	// fresh
+	return "keep"
 }
 
 // decideClearsLater: Whether one hold outlasts another. A hold with no known end outlasts every timed
@@ -792,169 +1420,239 @@ func decideClearsLater(untilMs nullable[int64], otherMs nullable[int64]) bool {
 }
 
 // decideHarnessState: The word that every surface shows. `last` is the hold that clears last.
-func decideHarnessState(alive bool, stopping bool, enabled bool, gaveUp bool, last nullable[string], queued bool, backingOff bool, failed bool) string {
+func decideHarnessState(it conditionRecord, last nullable[string]) string {
+	itAlive := it.alive
+	itStopping := it.stopping
+	itEnabled := it.enabled
+	itGaveUp := it.gaveUp
+	itQueued := it.queued
+	itBackingOff := it.backingOff
+	itFailed := it.failed
 	var lastKey int64
 	if !last.ok {
 		lastKey = -1
-	} else if last.value == "quota" {
-		lastKey = 0
-	} else if last.value == "hours" {
-		lastKey = 1
-	} else if last.value == "account" {
-		lastKey = 2
-	} else if last.value == "cost" {
-		lastKey = 3
-	} else if last.value == "runs" {
-		lastKey = 4
 	} else {
-		lastKey = 5
+		lastKey = lookup(theLastPositions, last.value).value
 	}
-	if lastKey <= 1 {
-		if lastKey <= 0 {
-			if !alive {
-				if !enabled {
-					if queued {
-						// queued
-						return "waiting"
-					}
-					// disabled
-					return "stopped"
-				}
-				if queued {
-					// queued
-					return "waiting"
-				}
-				if gaveUp {
-					// gave-up
-					return "failed"
-				}
-				if lastKey >= 0 {
-					// parked
-					return "parked"
-				}
-				if backingOff {
-					// backing-off
-					return "restarting"
-				}
-				if failed {
-					// last-failed
-					return "failed"
-				}
-				// idle
-				return "stopped"
-			}
-			if !stopping {
-				// running
-				return "running"
-			}
-			if enabled && lastKey >= 0 {
-				// parking
-				return "parked"
-			}
-			// stopping
-			return "stopping"
-		}
-		if !alive {
-			if !enabled {
-				if queued {
-					// queued
-					return "waiting"
-				}
-				// disabled
-				return "stopped"
-			}
-			if queued {
+	if !itAlive {
+		if !itEnabled {
+			if itQueued {
 				// queued
 				return "waiting"
 			}
-			if gaveUp {
-				// gave-up
-				return "failed"
-			}
-			// off-hours
-			return "off-hours"
-		}
-		if stopping {
-			// stopping
-			return "stopping"
-		}
-		// running
-		return "running"
-	}
-	if lastKey <= 2 {
-		if !alive {
-			if !enabled {
-				if queued {
-					// queued
-					return "waiting"
-				}
-				// disabled
-				return "stopped"
-			}
-			if queued {
-				// queued
-				return "waiting"
-			}
-			if gaveUp {
-				// gave-up
-				return "failed"
-			}
-			// capped
-			return "capped"
-		}
-		if stopping {
-			// stopping
-			return "stopping"
-		}
-		// running
-		return "running"
-	}
-	if lastKey <= 4 {
-		if !alive {
-			if queued {
-				// queued
-				return "waiting"
-			}
-			if !enabled {
-				// disabled
-				return "stopped"
-			}
-			if gaveUp {
-				// gave-up
-				return "failed"
-			}
-			// over-budget
-			return "over-budget"
-		}
-		if stopping {
-			// stopping
-			return "stopping"
-		}
-		// running
-		return "running"
-	}
-	if !alive {
-		if queued {
-			// queued
-			return "waiting"
-		}
-		if !enabled {
 			// disabled
 			return "stopped"
 		}
-		if gaveUp {
-			// gave-up
-			return "failed"
+		if !itGaveUp {
+			if lastKey <= -1 {
+				if !itQueued {
+					if !itBackingOff {
+						if itFailed {
+							// last-failed
+							return "failed"
+						}
+						// idle
+						return "stopped"
+					}
+					// backing-off
+					return "restarting"
+				}
+				// queued
+				return "waiting"
+			}
+			if itQueued {
+				// queued
+				return "waiting"
+			}
+			// held
+			return decideHold(last.value).state
 		}
-		// unmeasurable
-		return "unmeasurable"
+		if itQueued {
+			// queued
+			return "waiting"
+		}
+		// gave-up
+		return "failed"
 	}
-	if stopping {
-		// stopping
-		return "stopping"
+	if !itStopping {
+		// running
+		return "running"
 	}
-	// running
-	return "running"
+	if itEnabled && lastKey == 0 {
+		// parking
+		return "parked"
+	}
+	// stopping
+	return "stopping"
+}
+
+// decidePlacement: Where a firing goes next, and why. `admission` is a start. An `owed` firing is an
+// interrupted job or a catch-up run, which waits for as long as it must. `skipped` says that the
+// ledger records it as skipped.
+func decidePlacement(it firingRecord, action string) placementRecord {
+	itEnabled := it.enabled
+	itManual := it.manual
+	itOwed := it.owed
+	itCatchesUp := it.catchesUp
+	itBusy := it.busy
+	itSkips := it.skips
+	itBackingOff := it.backingOff
+	itFaulty := it.faulty
+	var actionKey int64
+	if action == "refuse" {
+		actionKey = 0
+	} else if action == "queue" {
+		actionKey = 1
+	} else {
+		actionKey = 2
+	}
+	if actionKey <= 0 {
+		if !itEnabled {
+			if !itManual {
+				// disabled
+				return thePlacementDisabled
+			}
+			if itOwed {
+				// still-held
+				return thePlacementStillHeld
+			}
+			// refused
+			return thePlacementRefused
+		}
+		if !itOwed {
+			if itCatchesUp {
+				// catch-up
+				return thePlacementCatchUp
+			}
+			// refused
+			return thePlacementRefused
+		}
+		// still-held
+		return thePlacementStillHeld
+	}
+	if !itBusy {
+		if !itFaulty {
+			if !itEnabled {
+				if !itManual {
+					// disabled
+					return thePlacementDisabled
+				}
+				if itBackingOff {
+					// backing-off
+					return thePlacementBackingOff
+				}
+				if actionKey <= 1 {
+					// no-slot
+					return thePlacementNoSlot
+				}
+				// start
+				return thePlacementStart
+			}
+			if itBackingOff {
+				// backing-off
+				return thePlacementBackingOff
+			}
+			if actionKey <= 1 {
+				// no-slot
+				return thePlacementNoSlot
+			}
+			// start
+			return thePlacementStart
+		}
+		if !itEnabled {
+			if !itManual {
+				// disabled
+				return thePlacementDisabled
+			}
+			if itBackingOff {
+				// backing-off
+				return thePlacementBackingOff
+			}
+			if itOwed {
+				// owed-faulty
+				return thePlacementOwedFaulty
+			}
+			// misconfigured
+			return thePlacementMisconfigured
+		}
+		if itBackingOff {
+			// backing-off
+			return thePlacementBackingOff
+		}
+		if itOwed {
+			// owed-faulty
+			return thePlacementOwedFaulty
+		}
+		// misconfigured
+		return thePlacementMisconfigured
+	}
+	if !itEnabled {
+		if !itManual {
+			// disabled
+			return thePlacementDisabled
+		}
+		if !itOwed {
+			if itSkips {
+				// overlap-skip
+				return thePlacementOverlapSkip
+			}
+			// overlap
+			return thePlacementOverlap
+		}
+		// owed-behind
+		return thePlacementOwedBehind
+	}
+	if !itOwed {
+		if itSkips {
+			// overlap-skip
+			return thePlacementOverlapSkip
+		}
+		// overlap
+		return thePlacementOverlap
+	}
+	// owed-behind
+	return thePlacementOwedBehind
+}
+
+// decideArrival: What a new firing does about those that wait: it goes `behind` them, takes the last
+// one's place (`supersede`), or `join`s the last. An operator's trigger that `lifts` every hold gives
+// work that is owed its chance now (`hurry`).
+func decideArrival(last nullable[string], interrupted bool, onOverlap string, lifts bool) string {
+	if !last.ok {
+		// alone
+		return "behind"
+	}
+	if lifts && interrupted {
+		// try-now
+		return "hurry"
+	}
+	if lifts && onOverlap == "each" {
+		// try-next
+		return "hurry"
+	}
+	if onOverlap == "each" {
+		// apiece
+		return "behind"
+	}
+	if last.value == "interrupted" && onOverlap == "replace" {
+		// replaces
+		return "supersede"
+	}
+	if last.value == "interrupted" {
+		// after-it
+		return "behind"
+	}
+	if last.value == "catch-up" {
+		// same-debt
+		return "supersede"
+	}
+	// coalesced
+	return "join"
+}
+
+// decideQueueFull: Whether a harness has as many firings, or webhook bodies, waiting as it may.
+func decideQueueFull(waiting int64) bool {
+	return waiting >= theLongestQueue
 }
 
 // decideScheduledFiring: What becomes of a schedule's firing that is noticed late, after downtime or
@@ -1020,42 +1718,65 @@ func decidePassedRunCap(tokens int64, maxTokens nullable[int64], costUsd int64, 
 	return nullable[string]{}
 }
 
-// decidePassedPeriodCap: Whether a period's cost has gone beyond its cap. A one-shot may use the
-// remainder exactly.
-func decidePassedPeriodCap(spentUsd int64, capUsd int64) bool {
-	return spentUsd > capUsd
-}
-
 // decideEnforcement: What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown`
-// says, or `leave` it. `reached` and `passed` are about a cost cap; `overridden` is a run that only an
-// override admitted.
-func decideEnforcement(check string, oneShot bool, reached bool, passed bool, overridden bool) enforcementRecord {
-	if check == "cost" && oneShot && passed {
+// says, or `leave` it. `overrun` is about a cost cap, and `overridden` is a run that only an override
+// admitted. An account's own guard stops its runs.
+func decideEnforcement(name string, oneShot bool, overrun string, overridden bool) string {
+	nameKey := lookup(theNamePositions, name).value
+	if nameKey <= 3 {
+		if nameKey <= 0 {
+			if oneShot {
+				// hours-one-shot
+				return "leave"
+			}
+			// hours-closed
+			return "close"
+		}
+		if nameKey <= 1 {
+			if oneShot {
+				// parked-one-shot
+				return "leave"
+			}
+			// calls-fail
+			return "stop"
+		}
+		if nameKey <= 2 {
+			// guarded
+			return "leave"
+		}
+		// no-price
+		return "stop"
+	}
+	if nameKey <= 5 {
+		if !oneShot {
+			if overrun == "none" {
+				// only-expected
+				return "leave"
+			}
+			if overrun != "far" {
+				// cost-spent
+				return "close"
+			}
+			// close-ceiling
+			return "stop"
+		}
+		if overrun == "none" || overrun == "reached" {
+			// remainder-used
+			return "leave"
+		}
 		// remainder-gone
-		return theEnforcementRemainderGone
+		return "stop"
+	}
+	if !overridden {
+		// counted
+		return "leave"
 	}
 	if oneShot {
-		// one-shot-ends
-		return theEnforcementOneShotEnds
+		// extra-run
+		return "leave"
 	}
-	if check == "hours" {
-		// hours-closed
-		return theEnforcementHoursClosed
-	}
-	if check == "quota" {
-		// calls-fail
-		return theEnforcementCallsFail
-	}
-	if check == "cost" && reached {
-		// cost-spent
-		return theEnforcementCostSpent
-	}
-	if (check == "cost" || check == "unmeasurable" || check == "runs") && overridden {
-		// lease-over
-		return theEnforcementCostSpent
-	}
-	// already-counted
-	return theEnforcementOneShotEnds
+	// lease-over
+	return "close"
 }
 
 // decideCountsTowardStuck: Whether an earlier quota error still counts.
@@ -1099,9 +1820,10 @@ func decideClampReset(resetMs int64, nowMs int64) int64 {
 	return least(resetMs, nowMs+theLongestParkMs)
 }
 
-// decidePark: When a park ends. `parked_until_ms` is the park already in force, if any: a group's
-// members that fail together take one backoff step, not one each.
-func decidePark(nowMs int64, resetMs nullable[int64], parkedUntilMs nullable[int64], backoffMs int64) parkRecord {
+// decidePark: When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park
+// already in force, if any: a group's members that fail together take one backoff step, not one each.
+// A time that has come is tried once more after a moment, and from then on it is no reset.
+func decidePark(nowMs int64, resetMs nullable[int64], parkedUntilMs nullable[int64], backoffMs int64, backedOff bool) parkRecord {
 	if resetMs.ok && resetMs.value > nowMs {
 		// stated-reset
 		return parkRecord{untilMs: decideClampReset(resetMs.value, nowMs), backsOff: false}
@@ -1110,57 +1832,246 @@ func decidePark(nowMs int64, resetMs nullable[int64], parkedUntilMs nullable[int
 		// parked
 		return parkRecord{untilMs: parkedUntilMs.value, backsOff: false}
 	}
+	if resetMs.ok && !backedOff {
+		// just-come
+		return parkRecord{untilMs: nowMs + least(backoffMs, theMomentMs), backsOff: true}
+	}
 	// no-reset
 	return parkRecord{untilMs: nowMs + backoffMs, backsOff: true}
 }
 
-// decideExitDisposition: What an exit means. `quota` is a quota error as the last model outcome, or at
-// the end of a failing process's output. Only `exit` reaches the restart policy.
-func decideExitDisposition(stoppedFor nullable[string], quota bool, exitZero bool) exitDispositionRecord {
-	var stoppedForKey int64
-	if !stoppedFor.ok {
-		stoppedForKey = -1
+// decideParksSpent: Whether a task has been parked as often as it may be.
+func decideParksSpent(parks int64, maxParks nullable[int64]) bool {
+	return decideRunsSpent(parks, maxParks)
+}
+
+// decideRecheckAt: When a task that an account holds asks again, at the reset or after one poll if
+// that is sooner.
+func decideRecheckAt(nowMs int64, resetMs nullable[int64], pollMs int64) int64 {
+	var resetMsNowMs nullable[int64]
+	if !resetMs.ok {
+		resetMsNowMs = nullable[int64]{}
 	} else {
-		stoppedForKey = lookup(theStoppedForPositions, stoppedFor.value).value
+		resetMsNowMs = some(resetMs.value - nowMs)
 	}
-	if stoppedForKey <= 2 {
-		if stoppedForKey <= 0 {
-			if stoppedForKey <= -1 {
-				if !quota {
-					if exitZero {
-						// clean
-						return theExitDispositionClean
-					}
-					// crashed
-					return theExitDispositionCrashed
-				}
-				// quota-exit
-				return theExitDispositionQuotaExit
+	if resetMsNowMs.ok && resetMsNowMs.value > 0 && resetMsNowMs.value <= pollMs {
+		// reset-soon
+		if !resetMs.ok {
+			return nowMs
+		}
+		return resetMs.value
+	}
+	// next-poll
+	return nowMs + pollMs
+}
+
+// decideRefusalKind: What a wrapper's refusal line means. Only exit 75 makes it one.
+func decideRefusalKind(code nullable[int64], reason nullable[string], hasTime bool) nullable[string] {
+	if code.ok && code.value == 75 && (reason.ok && reason.value == "spend-cap" || reason.ok && reason.value == "stale-health" || reason.ok && reason.value == "all-accounts-capped") {
+		// cap-gate
+		return some("gate")
+	}
+	if code.ok && code.value == 75 && hasTime {
+		// later
+		return some("quota")
+	}
+	// failure
+	return nullable[string]{}
+}
+
+// decideExitDisposition: What the end of a process means, for `run` and the daemon alike. The job is
+// at its `end`, or waits to `continue`, or is tried again after a backoff (`retry`) or without its
+// conversation (`afresh`). Only `exit` reaches a resident's restart policy, and `halt` gives a
+// resident up at once. `parks` starts a quota park.
+func decideExitDisposition(it endingRecord) exitDispositionRecord {
+	itStoppedFor := it.stoppedFor
+	itFailure := it.failure
+	itResumable := it.resumable
+	itResumed := it.resumed
+	itOwn := it.own
+	itRetries := it.retries
+	itExitZero := it.exitZero
+	var itStoppedForKey int64
+	if !itStoppedFor.ok {
+		itStoppedForKey = -1
+	} else {
+		itStoppedForKey = lookup(theItStoppedForPositions, itStoppedFor.value).value
+	}
+	var itFailureKey int64
+	if !itFailure.ok {
+		itFailureKey = -1
+	} else {
+		position := lookup(theItFailurePositions, itFailure.value)
+		if !position.ok {
+			itFailureKey = 8
+		} else {
+			itFailureKey = position.value
+		}
+	}
+	var best int64
+	if itStoppedForKey <= 8 {
+		if itStoppedForKey <= 1 {
+			if itStoppedForKey == 0 {
+				// parked
+				best = 0
+			} else if itStoppedForKey >= 1 {
+				// run-cap
+				best = 1
+			} else {
+				best = 18
 			}
-			// parked
-			return theExitDispositionParked
-		}
-		if stoppedForKey <= 1 {
+		} else if itStoppedForKey <= 5 {
 			// budget-stop
-			return theExitDispositionBudgetStop
+			best = 2
+		} else if itStoppedForKey <= 6 {
+			// spend-cap
+			best = 3
+		} else if itStoppedForKey >= 7 {
+			// closed
+			best = 4
+		} else {
+			best = 18
 		}
-		// spend-cap
-		return theExitDispositionSpendCap
+	} else if itStoppedForKey <= 10 {
+		if itStoppedForKey <= 9 {
+			// stopped
+			best = 5
+		} else if itResumable {
+			// recovered
+			best = 6
+		} else {
+			// lost
+			best = 7
+		}
+	} else if itFailureKey == 0 {
+		// quota-timeout
+		best = 8
+	} else {
+		// timed-out
+		best = 9
 	}
-	if stoppedForKey <= 4 {
-		// stopped
-		return theExitDispositionStopped
+	var row int64
+	if best < 10 {
+		row = best
+	} else if itFailureKey <= 1 {
+		if itFailureKey <= -1 {
+			if best > 16 && itExitZero {
+				// clean
+				row = 16
+			} else if best > 17 {
+				// crashed
+				row = 17
+			} else {
+				row = best
+			}
+		} else if itFailureKey <= 0 {
+			if best > 10 {
+				// quota-exit
+				row = 10
+			} else {
+				row = best
+			}
+		} else if best > 11 {
+			// own-gate
+			row = 11
+		} else {
+			row = best
+		}
+	} else if itFailureKey <= 4 {
+		if itFailureKey <= 2 {
+			if best > 12 {
+				// own-budget
+				row = 12
+			} else {
+				row = best
+			}
+		} else if best > 13 && itResumed {
+			// cannot-resume
+			row = 13
+		} else if best > 17 {
+			// crashed
+			row = 17
+		} else {
+			row = best
+		}
+	} else if itFailureKey <= 6 {
+		if best > 14 && itResumable && itOwn && itRetries <= 2 {
+			// transport
+			row = 14
+		} else if best > 17 {
+			// crashed
+			row = 17
+		} else {
+			row = best
+		}
+	} else if best > 15 && itFailureKey <= 7 && itOwn {
+		// login-expired
+		row = 15
+	} else if best > 17 {
+		// crashed
+		row = 17
+	} else {
+		row = best
 	}
-	if stoppedForKey <= 5 {
-		// lost
-		return theExitDispositionLost
+	return theExitDispositionResults[row]
+}
+
+// decideRetryWaitMs: The wait before a job is tried again after a transport error. `retries` are those
+// that it has had.
+func decideRetryWaitMs(retries int64) int64 {
+	position := retries + 1
+	index := position - 1
+	if index < 0 || index >= 3 {
+		greatestValue := int64(2000)
+		for _, item := range theRetryWaitsMs {
+			greatestValue = greatest(greatestValue, item)
+		}
+		return greatestValue
 	}
-	if quota {
-		// quota-exit
-		return theExitDispositionQuotaExit
+	return theRetryWaitsMs[index]
+}
+
+// decideStartKind: How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`,
+// but is not paid for the same work without end. Any other command, or one that was told to, does a
+// plain `restart`.
+func decideStartKind(attempts int64, resumes bool, canResume bool, freshStarts int64) string {
+	if attempts == 0 {
+		// first
+		return "start"
 	}
-	// timed-out
-	return theExitDispositionTimedOut
+	if !resumes {
+		// restart
+		return "restart"
+	}
+	if canResume {
+		// resume
+		return "resume"
+	}
+	if freshStarts < theMostFreshStarts {
+		// afresh
+		return "afresh"
+	}
+	// enough
+	return "give-up"
+}
+
+// decideCrashCount: The crashes in a row after a resident's own exit, and whether its backoff starts
+// over.
+func decideCrashCount(before int64, stable bool, succeeded bool) crashCountRecord {
+	if stable && succeeded {
+		// did-its-job
+		return theCrashCountDidItsJob
+	}
+	if stable && !succeeded {
+		// late-crash
+		return theCrashCountLateCrash
+	}
+	if !stable && before == 0 {
+		// first
+		return theCrashCountLateCrash
+	}
+	// another
+	return crashCountRecord{crashes: before + 1, startsOver: false}
 }
 
 // decideRanStably: Whether a process lived long enough to end a row of crashes.
@@ -1196,44 +2107,147 @@ func decideRestart(policy string, succeeded bool, crashes int64, maxCrashes int6
 	return "restart"
 }
 
-// decideAdmission: The one check before every start. Each flag is a hold that stands; the first row
-// that applies decides.
-func decideAdmission(hours bool, quota bool, account bool, cost bool, noCost bool, runs bool, oneShot bool, slot bool) admissionRecord {
-	if hours {
-		// hours
-		return theAdmissionHours
+func decideAdmissionResult(first nullable[holdRecord], oneShot bool, slot bool) admissionResultRecord {
+	var firstAction nullable[string]
+	if !first.ok {
+		firstAction = nullable[string]{}
+	} else {
+		firstAction = some(first.value.action)
 	}
-	if quota {
-		// quota-park
-		return theAdmissionQuotaPark
+	if firstAction.ok && firstAction.value == "refuse" {
+		// refused
+		var result nullable[string]
+		if !first.ok {
+			result = nullable[string]{}
+		} else {
+			result = some(first.value.name)
+		}
+		var result2 nullable[string]
+		if !first.ok {
+			result2 = nullable[string]{}
+		} else {
+			result2 = some(first.value.reason)
+		}
+		return admissionResultRecord{action: "refuse", hold: result, reason: result2}
 	}
-	if account {
-		// spend-cap
-		return theAdmissionSpendCap
-	}
-	if cost {
-		// cost
-		return theAdmissionCost
-	}
-	if noCost {
-		// unknown-cost
-		return theAdmissionUnknownCost
-	}
-	if runs {
-		// run-count
-		return theAdmissionRunCount
+	if firstAction.ok && firstAction.value == "queue" {
+		// queued
+		var result3 nullable[string]
+		if !first.ok {
+			result3 = nullable[string]{}
+		} else {
+			result3 = some(first.value.name)
+		}
+		var result4 nullable[string]
+		if !first.ok {
+			result4 = nullable[string]{}
+		} else {
+			result4 = some(first.value.reason)
+		}
+		return admissionResultRecord{action: "queue", hold: result3, reason: result4}
 	}
 	if oneShot && !slot {
-		// concurrency
-		return theAdmissionConcurrency
+		// no-slot
+		return theAdmissionResultNoSlot
 	}
 	// admit
-	return theAdmissionAdmit
+	return theAdmissionResultAdmit
 }
 
-type enforcementRecord struct {
-	action string
-	cause  nullable[string]
+// decideAdmission: The one check before every start. Of the holds that stand, the one of lowest rank
+// decides.
+func decideAdmission(holds []string, oneShot bool, slot bool) admissionResultRecord {
+	var standing []holdRecord
+	for _, name := range holds {
+		standing = append(standing, decideHold(name))
+	}
+	var items []holdRecord
+	kept := int64(7)
+	known := false
+	var kept2 []int64
+	known2 := false
+	for _, item := range standing {
+		if !known2 {
+			var items2 []int64
+			for _, item2 := range standing {
+				items2 = append(items2, item2.rank)
+			}
+			kept2 = items2
+			known2 = true
+		}
+		items3 := kept2
+		var result int64
+		if int64(len(items3)) == 0 {
+			result = 0
+		} else {
+			if !known {
+				leastValue := items3[0]
+				for _, item3 := range items3 {
+					leastValue = least(leastValue, item3)
+				}
+				kept = leastValue
+				known = true
+			}
+			result = kept
+		}
+		if item.rank == result {
+			items = append(items, item)
+		}
+	}
+	var first nullable[holdRecord]
+	if 0 >= int64(len(items)) {
+		first = nullable[holdRecord]{}
+	} else {
+		first = some(items[0])
+	}
+	return decideAdmissionResult(first, oneShot, slot)
+}
+
+type holdRecord struct {
+	name     string
+	rank     int64
+	action   string
+	state    string
+	reason   string
+	label    string
+	override nullable[string]
+}
+
+type bookedRecord struct {
+	usd   int64
+	bound bool
+}
+
+type leaseForRecord struct {
+	lengthMs   nullable[int64]
+	overBudget bool
+}
+
+type conditionRecord struct {
+	alive      bool
+	stopping   bool
+	enabled    bool
+	gaveUp     bool
+	queued     bool
+	backingOff bool
+	failed     bool
+}
+
+type firingRecord struct {
+	enabled    bool
+	manual     bool
+	owed       bool
+	catchesUp  bool
+	busy       bool
+	skips      bool
+	backingOff bool
+	faulty     bool
+}
+
+type placementRecord struct {
+	to      string
+	because string
+	skipped bool
 }
 
 type parkRecord struct {
@@ -1241,30 +2255,88 @@ type parkRecord struct {
 	backsOff bool
 }
 
+type endingRecord struct {
+	stoppedFor nullable[string]
+	failure    nullable[string]
+	own        bool
+	exitZero   bool
+	resumed    bool
+	resumable  bool
+	retries    int64
+}
+
 type exitDispositionRecord struct {
 	outcome string
 	next    string
+	parks   bool
 }
 
-type admissionRecord struct {
+type crashCountRecord struct {
+	crashes    int64
+	startsOver bool
+}
+
+type admissionResultRecord struct {
 	action string
-	check  nullable[string]
+	hold   nullable[string]
 	reason nullable[string]
 }
+
+var theLeaseForOverBudget = leaseForRecord{lengthMs: some(int64(3_600_000)), overBudget: true}
+
+var theLeaseForAfterHours = leaseForRecord{lengthMs: some(int64(3_600_000)), overBudget: false}
+
+var theLeaseForNone = leaseForRecord{lengthMs: nullable[int64]{}, overBudget: false}
+
+var theLastPositions = map[string]int64{
+	"quota":        0,
+	"hours":        1,
+	"account":      2,
+	"cost":         3,
+	"unmeasurable": 4,
+	"runs":         5,
+	"reserved":     6,
+}
+
+var thePlacementDisabled = placementRecord{to: "nowhere", because: "disabled", skipped: true}
+
+var thePlacementStillHeld = placementRecord{to: "release", because: "held", skipped: false}
+
+var thePlacementRefused = placementRecord{to: "nowhere", because: "held", skipped: true}
+
+var thePlacementCatchUp = placementRecord{to: "release", because: "held", skipped: true}
+
+var thePlacementBackingOff = placementRecord{to: "release", because: "backoff", skipped: false}
+
+var thePlacementNoSlot = placementRecord{to: "concurrency", because: "queued", skipped: false}
+
+var thePlacementStart = placementRecord{to: "admission", because: "admitted", skipped: false}
+
+var thePlacementOwedFaulty = placementRecord{to: "release", because: "misconfigured", skipped: false}
+
+var thePlacementMisconfigured = placementRecord{to: "nowhere", because: "misconfigured", skipped: true}
+
+var thePlacementOverlapSkip = placementRecord{to: "nowhere", because: "overlap", skipped: true}
+
+var thePlacementOverlap = placementRecord{to: "overlap", because: "overlap", skipped: false}
+
+var thePlacementOwedBehind = placementRecord{to: "release", because: "overlap", skipped: false}
+
+const theLongestQueue = 1000
 
 const thePunctualMs = 60_000
 
 const theFurthestAheadMs = 86_400_000
 
-var theEnforcementRemainderGone = enforcementRecord{action: "stop", cause: some("budget")}
-
-var theEnforcementOneShotEnds = enforcementRecord{action: "leave", cause: nullable[string]{}}
-
-var theEnforcementHoursClosed = enforcementRecord{action: "close", cause: some("hours")}
-
-var theEnforcementCallsFail = enforcementRecord{action: "stop", cause: some("quota")}
-
-var theEnforcementCostSpent = enforcementRecord{action: "close", cause: some("budget")}
+var theNamePositions = map[string]int64{
+	"hours":        0,
+	"quota":        1,
+	"account":      2,
+	"unmeasurable": 3,
+	"cost":         4,
+	"reserved":     5,
+	"runs":         6,
+}
 
 const theStuckWindowMs = 600_000
 
@@ -1274,55 +2346,94 @@ const theStuckErrors = 3
 
 const theLongestParkMs = 691_200_000
 
-var theStoppedForPositions = map[string]int64{
-	"quota":    0,
-	"budget":   1,
-	"account":  2,
-	"hours":    3,
-	"operator": 4,
-	"lost":     5,
-	"timeout":  6,
+const theMomentMs = 1000
+
+var theItStoppedForPositions = map[string]int64{
+	"quota":        0,
+	"run-cap":      1,
+	"cost":         2,
+	"unmeasurable": 3,
+	"runs":         4,
+	"reserved":     5,
+	"account":      6,
+	"hours":        7,
+	"shutdown":     8,
+	"operator":     9,
+	"lost":         10,
+	"timeout":      11,
 }
 
-var theExitDispositionClean = exitDispositionRecord{outcome: "success", next: "exit"}
+var theItFailurePositions = map[string]int64{
+	"quota":           0,
+	"gate":            1,
+	"own-budget":      2,
+	"no-conversation": 3,
+	"history-refused": 4,
+	"transport":       5,
+	"timeout":         6,
+	"auth":            7,
+}
 
-var theExitDispositionCrashed = exitDispositionRecord{outcome: "failed", next: "exit"}
+var theExitDispositionResults = []exitDispositionRecord{
+	{outcome: "quota_parked", next: "continue", parks: true},
+	{outcome: "budget_exceeded", next: "end", parks: false},
+	{outcome: "budget_exceeded", next: "continue", parks: false},
+	{outcome: "spend_capped", next: "continue", parks: false},
+	{outcome: "stopped", next: "continue", parks: false},
+	{outcome: "stopped", next: "end", parks: false},
+	{outcome: "interrupted", next: "continue", parks: false},
+	{outcome: "interrupted", next: "end", parks: false},
+	{outcome: "quota_parked", next: "end", parks: true},
+	{outcome: "timeout", next: "exit", parks: false},
+	{outcome: "quota_parked", next: "continue", parks: true},
+	{outcome: "spend_capped", next: "continue", parks: true},
+	{outcome: "budget_exceeded", next: "exit", parks: false},
+	{outcome: "failed", next: "afresh", parks: false},
+	{outcome: "failed", next: "retry", parks: false},
+	{outcome: "failed", next: "halt", parks: false},
+	{outcome: "success", next: "exit", parks: false},
+	{outcome: "failed", next: "exit", parks: false},
+}
 
-var theExitDispositionQuotaExit = exitDispositionRecord{outcome: "quota_parked", next: "park"}
+var theRetryWaitsMs = []int64{2000, 6000, 18_000}
 
-var theExitDispositionParked = exitDispositionRecord{outcome: "quota_parked", next: "rest"}
+const theMostFreshStarts = 3
 
-var theExitDispositionBudgetStop = exitDispositionRecord{outcome: "budget_exceeded", next: "rest"}
+var theCrashCountDidItsJob = crashCountRecord{crashes: 0, startsOver: true}
 
-var theExitDispositionSpendCap = exitDispositionRecord{outcome: "spend_capped", next: "resume"}
-
-var theExitDispositionStopped = exitDispositionRecord{outcome: "stopped", next: "rest"}
-
-var theExitDispositionLost = exitDispositionRecord{outcome: "interrupted", next: "rest"}
-
-var theExitDispositionTimedOut = exitDispositionRecord{outcome: "timeout", next: "exit"}
+var theCrashCountLateCrash = crashCountRecord{crashes: 1, startsOver: true}
 
 const theStableCleanMs = 10_000
 
-var theAdmissionHours = admissionRecord{action: "refuse", check: some("hours"), reason: some("outside_hours")}
-
-var theAdmissionQuotaPark = admissionRecord{action: "refuse", check: some("quota"), reason: some("quota_parked")}
-
-var theAdmissionSpendCap = admissionRecord{action: "refuse", check: some("account"), reason: some("spend_cap")}
-
-var theAdmissionCost = admissionRecord{action: "refuse", check: some("cost"), reason: some("budget")}
-
-var theAdmissionUnknownCost = admissionRecord{
-	action: "refuse",
-	check:  some("unmeasurable"),
-	reason: some("unmeasurable"),
+var theAdmissionResultNoSlot = admissionResultRecord{
+	action: "queue",
+	hold:   nullable[string]{},
+	reason: some("concurrency"),
 }
 
-var theAdmissionRunCount = admissionRecord{action: "refuse", check: some("runs"), reason: some("budget")}
+var theAdmissionResultAdmit = admissionResultRecord{
+	action: "admit",
+	hold:   nullable[string]{},
+	reason: nullable[string]{},
+}
 
-var theAdmissionConcurrency = admissionRecord{action: "queue", check: nullable[string]{}, reason: some("concurrency")}
+var holdRule = enumRule(
+	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
+	"hours",
+	"quota",
+	"account",
+	"cost",
+	"unmeasurable",
+	"runs",
+	"reserved",
+)
 
-var theAdmissionAdmit = admissionRecord{action: "admit", check: nullable[string]{}, reason: nullable[string]{}}
+func decodeHoldInput(value jsonValue) (given HoldInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "name")
+	given.Name = holdRule.decode(&err, "name", fields[0])
+	return given, err
+}
 
 var countRule = integerRule(0, 1_000_000_000_000_000, "an integer from 0 to 1000000000000000")
 
@@ -1341,11 +2452,45 @@ var usdRule = decimalRule(6, 0, 2_000_000_000_000_000, halfEven, "a number from 
 var maybeUsdRule = orNull(decimalRule(6, 0, 2_000_000_000_000_000, halfEven, "a number from 0 to 2000000000, or null"))
 
 func decodeCostStandingInput(value jsonValue) (given CostStandingInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "spent_usd", "cap_usd", "expected_usd")
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "spent_usd", "reserved_usd", "cap_usd", "expected_usd")
 	given.SpentUsd = usdRule.decode(&err, "spent_usd", fields[0])
-	given.CapUsd = maybeUsdRule.decodeOrNull(&err, "cap_usd", fields[1])
-	given.ExpectedUsd = maybeUsdRule.decodeOrNull(&err, "expected_usd", fields[2])
+	given.ReservedUsd = usdRule.decode(&err, "reserved_usd", fields[1])
+	given.CapUsd = usdRule.decode(&err, "cap_usd", fields[2])
+	given.ExpectedUsd = maybeUsdRule.decodeOrNull(&err, "expected_usd", fields[3])
+	return given, err
+}
+
+func decodeOverrunInput(value jsonValue) (given OverrunInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "spent_usd", "cap_usd")
+	given.SpentUsd = usdRule.decode(&err, "spent_usd", fields[0])
+	given.CapUsd = usdRule.decode(&err, "cap_usd", fields[1])
+	return given, err
+}
+
+var fewRule = integerRule(0, 1_000_000_000, "an integer from 0 to 1000000000")
+
+var flagRule = booleanRule("true or false")
+
+func decodeSharePartsInput(value jsonValue) (given SharePartsInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "rivals", "shares_used", "resumable")
+	given.Rivals = fewRule.decode(&err, "rivals", fields[0])
+	given.SharesUsed = fewRule.decode(&err, "shares_used", fields[1])
+	given.Resumable = flagRule.decode(&err, "resumable", fields[2])
+	return given, err
+}
+
+var partsRule = integerRule(1, 1_000_000_001, "an integer from 1 to 1000000001")
+
+func decodeAllowanceUsdInput(value jsonValue) (given AllowanceUsdInput, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "cap_usd", "spent_usd", "reserved_usd", "parts")
+	given.CapUsd = usdRule.decode(&err, "cap_usd", fields[0])
+	given.SpentUsd = usdRule.decode(&err, "spent_usd", fields[1])
+	given.ReservedUsd = usdRule.decode(&err, "reserved_usd", fields[2])
+	given.Parts = partsRule.decode(&err, "parts", fields[3])
 	return given, err
 }
 
@@ -1357,16 +2502,24 @@ func decodeSlotFreeInput(value jsonValue) (given SlotFreeInput, err error) {
 	return given, err
 }
 
-var flagRule = booleanRule("true or false")
-
 var unknownCostRule = enumRule("one of \"hold\", \"allow\"", "hold", "allow")
 
 func decodeUnmeasurableInput(value jsonValue) (given UnmeasurableInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "cost_capped", "unpriced_models", "unknown_cost")
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "cost_capped", "unpriced_models", "bounded", "unknown_cost")
 	given.CostCapped = flagRule.decode(&err, "cost_capped", fields[0])
 	given.UnpricedModels = countRule.decode(&err, "unpriced_models", fields[1])
-	given.UnknownCost = unknownCostRule.decode(&err, "unknown_cost", fields[2])
+	given.Bounded = flagRule.decode(&err, "bounded", fields[2])
+	given.UnknownCost = unknownCostRule.decode(&err, "unknown_cost", fields[3])
+	return given, err
+}
+
+func decodeBookedInput(value jsonValue) (given BookedInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "cost_usd", "budget_usd", "unpriced_models")
+	given.CostUsd = usdRule.decode(&err, "cost_usd", fields[0])
+	given.BudgetUsd = maybeUsdRule.decodeOrNull(&err, "budget_usd", fields[1])
+	given.UnpricedModels = countRule.decode(&err, "unpriced_models", fields[2])
 	return given, err
 }
 
@@ -1386,25 +2539,45 @@ func decodeLastsInput(value jsonValue) (given LastsInput, err error) {
 	return given, err
 }
 
-var checkRule = enumRule(
-	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\"",
-	"hours",
-	"quota",
-	"account",
-	"cost",
-	"unmeasurable",
-	"runs",
-)
-
 func decodeReleasedInput(value jsonValue) (given ReleasedInput, err error) {
 	var fields [6]jsonValue
-	err = pickFields(value, fields[:], false, "check", "until_ms", "now_ms", "retry", "over_budget", "leased")
-	given.Check = checkRule.decode(&err, "check", fields[0])
+	err = pickFields(value, fields[:], false, "name", "until_ms", "now_ms", "try_now", "over_budget", "leased")
+	given.Name = holdRule.decode(&err, "name", fields[0])
 	given.UntilMs = maybeCountRule.decodeOrNull(&err, "until_ms", fields[1])
 	given.NowMs = countRule.decode(&err, "now_ms", fields[2])
-	given.Retry = flagRule.decode(&err, "retry", fields[3])
+	given.TryNow = flagRule.decode(&err, "try_now", fields[3])
 	given.OverBudget = flagRule.decode(&err, "over_budget", fields[4])
 	given.Leased = flagRule.decode(&err, "leased", fields[5])
+	return given, err
+}
+
+func decodeMayAskInput(value jsonValue) (given MayAskInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "from_agent", "starts_or_stops", "overrides")
+	given.FromAgent = flagRule.decode(&err, "from_agent", fields[0])
+	given.StartsOrStops = flagRule.decode(&err, "starts_or_stops", fields[1])
+	given.Overrides = flagRule.decode(&err, "overrides", fields[2])
+	return given, err
+}
+
+func decodeLeaseForInput(value jsonValue) (given LeaseForInput, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "one_shot", "over_budget", "for_ms", "off_hours", "leased")
+	given.OneShot = flagRule.decode(&err, "one_shot", fields[0])
+	given.OverBudget = flagRule.decode(&err, "over_budget", fields[1])
+	given.ForMs = maybeCountRule.decodeOrNull(&err, "for_ms", fields[2])
+	given.OffHours = flagRule.decode(&err, "off_hours", fields[3])
+	given.Leased = flagRule.decode(&err, "leased", fields[4])
+	return given, err
+}
+
+var shortRule = integerRule(0, 10_000_000_000_000, "an integer from 0 to 10000000000000")
+
+func decodeHostLeaseInput(value jsonValue) (given HostLeaseInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "age_ms", "lease_ms")
+	given.AgeMs = shortRule.decode(&err, "age_ms", fields[0])
+	given.LeaseMs = shortRule.decode(&err, "lease_ms", fields[1])
 	return given, err
 }
 
@@ -1416,18 +2589,8 @@ func decodeClearsLaterInput(value jsonValue) (given ClearsLaterInput, err error)
 	return given, err
 }
 
-var maybeCheckRule = orNull(enumRule(
-	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", or null",
-	"hours",
-	"quota",
-	"account",
-	"cost",
-	"unmeasurable",
-	"runs",
-))
-
-func decodeHarnessStateInput(value jsonValue) (given HarnessStateInput, err error) {
-	var fields [8]jsonValue
+func decodeCondition(value jsonValue) (given Condition, err error) {
+	var fields [7]jsonValue
 	err = pickFields(
 		value,
 		fields[:],
@@ -1436,19 +2599,125 @@ func decodeHarnessStateInput(value jsonValue) (given HarnessStateInput, err erro
 		"stopping",
 		"enabled",
 		"gave_up",
-		"last",
 		"queued",
 		"backing_off",
 		"failed",
 	)
-	given.Alive = flagRule.decode(&err, "alive", fields[0])
-	given.Stopping = flagRule.decode(&err, "stopping", fields[1])
-	given.Enabled = flagRule.decode(&err, "enabled", fields[2])
-	given.GaveUp = flagRule.decode(&err, "gave_up", fields[3])
-	given.Last = maybeCheckRule.decodeOrNull(&err, "last", fields[4])
-	given.Queued = flagRule.decode(&err, "queued", fields[5])
-	given.BackingOff = flagRule.decode(&err, "backing_off", fields[6])
-	given.Failed = flagRule.decode(&err, "failed", fields[7])
+	given.Alive = flagRule.decodeOptional(&err, "alive", fields[0])
+	given.Stopping = flagRule.decodeOptional(&err, "stopping", fields[1])
+	given.Enabled = flagRule.decodeOptional(&err, "enabled", fields[2])
+	given.GaveUp = flagRule.decodeOptional(&err, "gave_up", fields[3])
+	given.Queued = flagRule.decodeOptional(&err, "queued", fields[4])
+	given.BackingOff = flagRule.decodeOptional(&err, "backing_off", fields[5])
+	given.Failed = flagRule.decodeOptional(&err, "failed", fields[6])
+	return given, err
+}
+
+func holdCondition(given Condition) (held conditionRecord, err error) {
+	held.alive = flagRule.checkOr(&err, "alive", given.Alive, false)
+	held.stopping = flagRule.checkOr(&err, "stopping", given.Stopping, false)
+	held.enabled = flagRule.checkOr(&err, "enabled", given.Enabled, true)
+	held.gaveUp = flagRule.checkOr(&err, "gave_up", given.GaveUp, false)
+	held.queued = flagRule.checkOr(&err, "queued", given.Queued, false)
+	held.backingOff = flagRule.checkOr(&err, "backing_off", given.BackingOff, false)
+	held.failed = flagRule.checkOr(&err, "failed", given.Failed, false)
+	return held, err
+}
+
+var conditionRule = recordRule(decodeCondition, holdCondition, "an object")
+
+var maybeHoldRule = orNull(enumRule(
+	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", or null",
+	"hours",
+	"quota",
+	"account",
+	"cost",
+	"unmeasurable",
+	"runs",
+	"reserved",
+))
+
+func decodeHarnessStateInput(value jsonValue) (given HarnessStateInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "it", "last")
+	given.It = conditionRule.decode(&err, "it", fields[0])
+	given.Last = maybeHoldRule.decodeOrNull(&err, "last", fields[1])
+	return given, err
+}
+
+func decodeFiring(value jsonValue) (given Firing, err error) {
+	var fields [8]jsonValue
+	err = pickFields(
+		value,
+		fields[:],
+		false,
+		"enabled",
+		"manual",
+		"owed",
+		"catches_up",
+		"busy",
+		"skips",
+		"backing_off",
+		"faulty",
+	)
+	given.Enabled = flagRule.decodeOptional(&err, "enabled", fields[0])
+	given.Manual = flagRule.decodeOptional(&err, "manual", fields[1])
+	given.Owed = flagRule.decodeOptional(&err, "owed", fields[2])
+	given.CatchesUp = flagRule.decodeOptional(&err, "catches_up", fields[3])
+	given.Busy = flagRule.decodeOptional(&err, "busy", fields[4])
+	given.Skips = flagRule.decodeOptional(&err, "skips", fields[5])
+	given.BackingOff = flagRule.decodeOptional(&err, "backing_off", fields[6])
+	given.Faulty = flagRule.decodeOptional(&err, "faulty", fields[7])
+	return given, err
+}
+
+func holdFiring(given Firing) (held firingRecord, err error) {
+	held.enabled = flagRule.checkOr(&err, "enabled", given.Enabled, true)
+	held.manual = flagRule.checkOr(&err, "manual", given.Manual, false)
+	held.owed = flagRule.checkOr(&err, "owed", given.Owed, false)
+	held.catchesUp = flagRule.checkOr(&err, "catches_up", given.CatchesUp, false)
+	held.busy = flagRule.checkOr(&err, "busy", given.Busy, false)
+	held.skips = flagRule.checkOr(&err, "skips", given.Skips, false)
+	held.backingOff = flagRule.checkOr(&err, "backing_off", given.BackingOff, false)
+	held.faulty = flagRule.checkOr(&err, "faulty", given.Faulty, false)
+	return held, err
+}
+
+var firingRule = recordRule(decodeFiring, holdFiring, "an object")
+
+var actionRule = enumRule("one of \"admit\", \"queue\", \"refuse\"", "admit", "queue", "refuse")
+
+func decodePlacementInput(value jsonValue) (given PlacementInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "it", "action")
+	given.It = firingRule.decode(&err, "it", fields[0])
+	given.Action = actionRule.decode(&err, "action", fields[1])
+	return given, err
+}
+
+var waitingRule = orNull(enumRule(
+	"one of \"interrupted\", \"catch-up\", \"firing\", or null",
+	"interrupted",
+	"catch-up",
+	"firing",
+))
+
+var overlapRule = enumRule("one of \"queue\", \"each\", \"skip\", \"replace\"", "queue", "each", "skip", "replace")
+
+func decodeArrivalInput(value jsonValue) (given ArrivalInput, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "last", "interrupted", "on_overlap", "lifts")
+	given.Last = waitingRule.decodeOrNull(&err, "last", fields[0])
+	given.Interrupted = flagRule.decode(&err, "interrupted", fields[1])
+	given.OnOverlap = overlapRule.decode(&err, "on_overlap", fields[2])
+	given.Lifts = flagRule.decode(&err, "lifts", fields[3])
+	return given, err
+}
+
+func decodeQueueFullInput(value jsonValue) (given QueueFullInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "waiting")
+	given.Waiting = countRule.decode(&err, "waiting", fields[0])
 	return given, err
 }
 
@@ -1494,22 +2763,15 @@ func decodePassedRunCapInput(value jsonValue) (given PassedRunCapInput, err erro
 	return given, err
 }
 
-func decodePassedPeriodCapInput(value jsonValue) (given PassedPeriodCapInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "spent_usd", "cap_usd")
-	given.SpentUsd = usdRule.decode(&err, "spent_usd", fields[0])
-	given.CapUsd = usdRule.decode(&err, "cap_usd", fields[1])
-	return given, err
-}
+var overrunRule = enumRule("one of \"none\", \"reached\", \"passed\", \"far\"", "none", "reached", "passed", "far")
 
 func decodeEnforcementInput(value jsonValue) (given EnforcementInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "check", "one_shot", "reached", "passed", "overridden")
-	given.Check = checkRule.decode(&err, "check", fields[0])
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "name", "one_shot", "overrun", "overridden")
+	given.Name = holdRule.decode(&err, "name", fields[0])
 	given.OneShot = flagRule.decode(&err, "one_shot", fields[1])
-	given.Reached = flagRule.decode(&err, "reached", fields[2])
-	given.Passed = flagRule.decode(&err, "passed", fields[3])
-	given.Overridden = flagRule.decode(&err, "overridden", fields[4])
+	given.Overrun = overrunRule.decode(&err, "overrun", fields[2])
+	given.Overridden = flagRule.decode(&err, "overridden", fields[3])
 	return given, err
 }
 
@@ -1547,32 +2809,145 @@ func decodeClampResetInput(value jsonValue) (given ClampResetInput, err error) {
 }
 
 func decodeParkInput(value jsonValue) (given ParkInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "now_ms", "reset_ms", "parked_until_ms", "backoff_ms")
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "now_ms", "reset_ms", "parked_until_ms", "backoff_ms", "backed_off")
 	given.NowMs = countRule.decode(&err, "now_ms", fields[0])
 	given.ResetMs = maybeCountRule.decodeOrNull(&err, "reset_ms", fields[1])
 	given.ParkedUntilMs = maybeCountRule.decodeOrNull(&err, "parked_until_ms", fields[2])
 	given.BackoffMs = countRule.decode(&err, "backoff_ms", fields[3])
+	given.BackedOff = flagRule.decode(&err, "backed_off", fields[4])
 	return given, err
 }
 
-var stopCauseRule = orNull(enumRule(
-	"one of \"hours\", \"quota\", \"account\", \"budget\", \"timeout\", \"operator\", \"lost\", or null",
+func decodeParksSpentInput(value jsonValue) (given ParksSpentInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "parks", "max_parks")
+	given.Parks = countRule.decode(&err, "parks", fields[0])
+	given.MaxParks = maybeCountRule.decodeOrNull(&err, "max_parks", fields[1])
+	return given, err
+}
+
+func decodeRecheckAtInput(value jsonValue) (given RecheckAtInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "now_ms", "reset_ms", "poll_ms")
+	given.NowMs = countRule.decode(&err, "now_ms", fields[0])
+	given.ResetMs = maybeCountRule.decodeOrNull(&err, "reset_ms", fields[1])
+	given.PollMs = shortRule.decode(&err, "poll_ms", fields[2])
+	return given, err
+}
+
+var exitCodeRule = orNull(integerRule(0, 255, "an integer from 0 to 255, or null"))
+
+var maybeTextRule = orNull(textRule("text, or null"))
+
+func decodeRefusalKindInput(value jsonValue) (given RefusalKindInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "code", "reason", "has_time")
+	given.Code = exitCodeRule.decodeOrNull(&err, "code", fields[0])
+	given.Reason = maybeTextRule.decodeOrNull(&err, "reason", fields[1])
+	given.HasTime = flagRule.decode(&err, "has_time", fields[2])
+	return given, err
+}
+
+var stoppedForRule = orNull(enumRule(
+	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null",
 	"hours",
 	"quota",
 	"account",
-	"budget",
+	"cost",
+	"unmeasurable",
+	"runs",
+	"reserved",
+	"run-cap",
 	"timeout",
 	"operator",
+	"shutdown",
 	"lost",
 ))
 
+var failureRule = orNull(enumRule(
+	"one of \"quota\", \"gate\", \"auth\", \"transport\", \"timeout\", \"own-budget\", \"no-conversation\", \"history-refused\", \"hook-refused\", \"interrupted\", or null",
+	"quota",
+	"gate",
+	"auth",
+	"transport",
+	"timeout",
+	"own-budget",
+	"no-conversation",
+	"history-refused",
+	"hook-refused",
+	"interrupted",
+))
+
+var retriesRule = integerRule(0, 1000, "an integer from 0 to 1000")
+
+func decodeEnding(value jsonValue) (given Ending, err error) {
+	var fields [7]jsonValue
+	err = pickFields(
+		value,
+		fields[:],
+		false,
+		"stopped_for",
+		"failure",
+		"own",
+		"exit_zero",
+		"resumed",
+		"resumable",
+		"retries",
+	)
+	given.StoppedFor = stoppedForRule.decodeOrNull(&err, "stopped_for", fields[0])
+	given.Failure = failureRule.decodeOrNull(&err, "failure", fields[1])
+	given.Own = flagRule.decodeOptional(&err, "own", fields[2])
+	given.ExitZero = flagRule.decodeOptional(&err, "exit_zero", fields[3])
+	given.Resumed = flagRule.decodeOptional(&err, "resumed", fields[4])
+	given.Resumable = flagRule.decodeOptional(&err, "resumable", fields[5])
+	given.Retries = retriesRule.decodeOptional(&err, "retries", fields[6])
+	return given, err
+}
+
+func holdEnding(given Ending) (held endingRecord, err error) {
+	held.stoppedFor = stoppedForRule.check(&err, "stopped_for", given.StoppedFor)
+	held.failure = failureRule.check(&err, "failure", given.Failure)
+	held.own = flagRule.checkOr(&err, "own", given.Own, false)
+	held.exitZero = flagRule.checkOr(&err, "exit_zero", given.ExitZero, false)
+	held.resumed = flagRule.checkOr(&err, "resumed", given.Resumed, false)
+	held.resumable = flagRule.checkOr(&err, "resumable", given.Resumable, false)
+	held.retries = retriesRule.checkOr(&err, "retries", given.Retries, 0)
+	return held, err
+}
+
+var endingRule = recordRule(decodeEnding, holdEnding, "an object")
+
 func decodeExitDispositionInput(value jsonValue) (given ExitDispositionInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "it")
+	given.It = endingRule.decode(&err, "it", fields[0])
+	return given, err
+}
+
+func decodeRetryWaitMsInput(value jsonValue) (given RetryWaitMsInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "retries")
+	given.Retries = fewRule.decode(&err, "retries", fields[0])
+	return given, err
+}
+
+func decodeStartKindInput(value jsonValue) (given StartKindInput, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "attempts", "resumes", "can_resume", "fresh_starts")
+	given.Attempts = countRule.decode(&err, "attempts", fields[0])
+	given.Resumes = flagRule.decode(&err, "resumes", fields[1])
+	given.CanResume = flagRule.decode(&err, "can_resume", fields[2])
+	given.FreshStarts = countRule.decode(&err, "fresh_starts", fields[3])
+	return given, err
+}
+
+func decodeCrashCountInput(value jsonValue) (given CrashCountInput, err error) {
 	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "stopped_for", "quota", "exit_zero")
-	given.StoppedFor = stopCauseRule.decodeOrNull(&err, "stopped_for", fields[0])
-	given.Quota = flagRule.decode(&err, "quota", fields[1])
-	given.ExitZero = flagRule.decode(&err, "exit_zero", fields[2])
+	err = pickFields(value, fields[:], false, "before", "stable", "succeeded")
+	given.Before = fewRule.decode(&err, "before", fields[0])
+	given.Stable = flagRule.decode(&err, "stable", fields[1])
+	given.Succeeded = flagRule.decode(&err, "succeeded", fields[2])
 	return given, err
 }
 
@@ -1597,34 +2972,39 @@ func decodeRestartInput(value jsonValue) (given RestartInput, err error) {
 	return given, err
 }
 
+var holdListRule = listRule(holdRule, 32, "a list of at most 32 items")
+
 func decodeAdmissionInput(value jsonValue) (given AdmissionInput, err error) {
-	var fields [8]jsonValue
-	err = pickFields(
-		value,
-		fields[:],
-		false,
-		"hours",
-		"quota",
-		"account",
-		"cost",
-		"no_cost",
-		"runs",
-		"one_shot",
-		"slot",
-	)
-	given.Hours = flagRule.decode(&err, "hours", fields[0])
-	given.Quota = flagRule.decode(&err, "quota", fields[1])
-	given.Account = flagRule.decode(&err, "account", fields[2])
-	given.Cost = flagRule.decode(&err, "cost", fields[3])
-	given.NoCost = flagRule.decode(&err, "no_cost", fields[4])
-	given.Runs = flagRule.decode(&err, "runs", fields[5])
-	given.OneShot = flagRule.decode(&err, "one_shot", fields[6])
-	given.Slot = flagRule.decode(&err, "slot", fields[7])
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "holds", "one_shot", "slot")
+	given.Holds = holdListRule.decode(&err, "holds", fields[0])
+	given.OneShot = flagRule.decode(&err, "one_shot", fields[1])
+	given.Slot = flagRule.decode(&err, "slot", fields[2])
 	return given, err
 }
 
-func giveEnforcementResult(held enforcementRecord) EnforcementResult {
-	return EnforcementResult{Action: held.action, Cause: givePointer(held.cause, same[string])}
+func giveHoldResult(held holdRecord) HoldResult {
+	return HoldResult{
+		Name:     held.name,
+		Rank:     held.rank,
+		Action:   held.action,
+		State:    held.state,
+		Reason:   held.reason,
+		Label:    held.label,
+		Override: givePointer(held.override, same[string]),
+	}
+}
+
+func giveBookedResult(held bookedRecord) BookedResult {
+	return BookedResult{Usd: toFloat(held.usd, 6), Bound: held.bound}
+}
+
+func giveLeaseForResult(held leaseForRecord) LeaseForResult {
+	return LeaseForResult{LengthMs: givePointer(held.lengthMs, same[int64]), OverBudget: held.overBudget}
+}
+
+func givePlacementResult(held placementRecord) PlacementResult {
+	return PlacementResult{To: held.to, Because: held.because, Skipped: held.skipped}
 }
 
 func giveParkResult(held parkRecord) ParkResult {
@@ -1632,13 +3012,17 @@ func giveParkResult(held parkRecord) ParkResult {
 }
 
 func giveExitDispositionResult(held exitDispositionRecord) ExitDispositionResult {
-	return ExitDispositionResult{Outcome: held.outcome, Next: held.next}
+	return ExitDispositionResult{Outcome: held.outcome, Next: held.next, Parks: held.parks}
 }
 
-func giveAdmissionResult(held admissionRecord) AdmissionResult {
+func giveCrashCountResult(held crashCountRecord) CrashCountResult {
+	return CrashCountResult{Crashes: held.crashes, StartsOver: held.startsOver}
+}
+
+func giveAdmissionResult(held admissionResultRecord) AdmissionResult {
 	return AdmissionResult{
 		Action: held.action,
-		Check:  givePointer(held.check, same[string]),
+		Hold:   givePointer(held.hold, same[string]),
 		Reason: givePointer(held.reason, same[string]),
 	}
 }

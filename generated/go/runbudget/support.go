@@ -187,6 +187,10 @@ func booleanRule(wanted string) *rule[bool, bool] {
 	return scalar(jsonBoolean, func(given bool) (bool, error) { return given, nil }, wanted)
 }
 
+func textRule(wanted string) *rule[string, string] {
+	return scalar(jsonText, func(given string) (string, error) { return given, nil }, wanted)
+}
+
 func setOf[T comparable](values []T) map[T]bool {
 	set := make(map[T]bool, len(values))
 	for _, value := range values {
@@ -227,6 +231,38 @@ func orNull[G, H any](present *rule[G, H]) *rule[*G, nullable[H]] {
 		return some(held), err
 	}
 	return &rule[*G, nullable[H]]{fromJSON, hold, present.wanted}
+}
+
+func listRule[G, H any](item *rule[G, H], limit int, wanted string) *rule[[]G, []H] {
+	fromJSON := func(value jsonValue) (given []G, err error) {
+		content, ok := inside(value, '[')
+		for content != "" && len(given) <= limit {
+			value, content = split(content)
+			given = append(given, item.decode(&err, strconv.Itoa(len(given)), value))
+		}
+		if !ok || len(given) > limit {
+			return nil, errUnfit
+		}
+		return given, err
+	}
+	hold := func(given []G) (held []H, first error) {
+		if len(given) > limit {
+			return nil, errUnfit
+		}
+		held = make([]H, len(given))
+		for index := range given {
+			var err error
+			if held[index], err = item.hold(given[index]); err != nil {
+				refuse(&first, err, item.wanted, strconv.Itoa(index))
+			}
+		}
+		return held, first
+	}
+	return &rule[[]G, []H]{fromJSON, hold, wanted}
+}
+
+func recordRule[G, H any](fromJSON func(jsonValue) (G, error), hold func(G) (H, error), wanted string) *rule[G, H] {
+	return &rule[G, H]{fromJSON, hold, wanted}
 }
 
 // pickFields fills values with an object's members under keys. The last of duplicates wins.
@@ -476,6 +512,18 @@ func greatest(a, b int64) int64 {
 		return b
 	}
 	return a
+}
+
+func floorDivide(a, divisor int64) int64 {
+	if a%divisor != 0 && (a < 0) != (divisor < 0) {
+		return a/divisor - 1
+	}
+	return a / divisor
+}
+
+// toFloat gives the nearest double, as both operands are exact.
+func toFloat(units int64, scale int) float64 {
+	return float64(units) / math.Pow10(scale)
 }
 
 func same[T any](held T) T {

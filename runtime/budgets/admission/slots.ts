@@ -1,7 +1,7 @@
 import { slotFree } from "../../../generated/ts/run-budget.ts";
 import type { Config } from "../config/config.ts";
 import type { Facts } from "../ledger/facts.ts";
-import type { Situation } from "./admission.ts";
+import type { Situation } from "./situation.ts";
 
 interface Queue {
   /** For each of this host's waiting harnesses, the limit that keeps it waiting. */

@@ -1,25 +1,12 @@
 /** What a harness needs from outside its configuration, read afresh each time so that a fix needs no reload. */
-import { readFileSync, statSync } from "node:fs";
-import type { Agent, Config, Harness, Webhook } from "./config.ts";
+import { readFileSync } from "node:fs";
+import { agentOfProgram } from "../../agents/index.ts";
+import type { Work } from "../../caps/jobs/progress.ts";
+import type { Harness, Webhook } from "./config.ts";
 
-/** Linux refuses a single argument of 128 KiB. */
-const MAX_ARGUMENT_BYTES = 100_000;
-
-export interface CommandLine {
-  readonly cmd: string;
-  readonly args: readonly string[];
-  /** Text to write to the process, if any. */
-  readonly stdin?: string;
-  readonly agent: Agent | null;
-  readonly prompt?: string;
+export interface HarnessWork extends Work {
+  readonly prompt: string | undefined;
 }
-
-/** What makes each agent run one prompt and report its usage. */
-const HEADLESS: Readonly<Record<Agent, readonly string[]>> = {
-  "claude-code": ["-p", "--output-format", "stream-json", "--verbose"],
-  codex: ["exec", "--json"],
-  crush: ["run", "--quiet"],
-};
 
 function readText(key: string, file: string): string {
   let content: string;
@@ -33,22 +20,20 @@ function readText(key: string, file: string): string {
   return content;
 }
 
-/** The program and its arguments; no shell is involved. Throws if the prompt file cannot be read. */
-export function commandLine(harness: Harness): CommandLine {
-  const { cmd, args, agent, harness: preset, model, maxTurns } = harness;
-  const prompt = harness.promptFile ? readText("prompt_file", harness.promptFile) : harness.prompt;
-  // Only `crush run` takes a model.
-  const modelFlags = preset && model && (prompt || preset !== "crush") ? ["--model", model] : [];
-  if (prompt === null) return { cmd, args: [...modelFlags, ...args], agent };
-  if (!preset) return { cmd, args, stdin: prompt, agent, prompt };
-
-  const turnFlags = preset === "claude-code" && maxTurns ? ["--max-turns", String(maxTurns)] : [];
-  const flags = [...HEADLESS[preset], ...modelFlags, ...turnFlags, ...args];
-  // To Codex, "-" means "read standard input" even after "--".
-  const fits = prompt !== "-" && !prompt.includes("\0") && Buffer.byteLength(prompt) <= MAX_ARGUMENT_BYTES;
-  if (fits) return { cmd, args: [...flags, "--", prompt], agent, prompt };
-  return { cmd, args: preset === "codex" ? [...flags, "-"] : flags, stdin: prompt, agent, prompt };
+/** What the harness runs. Throws if its prompt file cannot be read, unless `standIn` stands in for it. */
+export function workOf(harness: Harness, standIn?: string): HarnessWork {
+  const { cmd: program, args, preset, model, maxTurns, resume } = harness;
+  const prompt = harness.promptFile ? (standIn ?? readText("prompt_file", harness.promptFile)) : harness.prompt;
+  const command = preset?.command({ program, prompt, model, maxTurns, args }) ?? {
+    program,
+    args,
+    input: prompt ?? undefined,
+  };
+  return { command, agent: preset ?? agentOfProgram(program) ?? null, resume, prompt: prompt ?? undefined };
 }
+
+/** The same without reading a file, for questions that do not depend on the prompt's words. */
+export const outlineOf = (harness: Harness): HarnessWork => workOf(harness, "a prompt");
 
 /** Throws if the secret is missing or empty, as anyone can sign with an empty one. */
 export function webhookSecret({ secret }: Webhook, env: NodeJS.ProcessEnv = process.env): string {
@@ -57,30 +42,4 @@ export function webhookSecret({ secret }: Webhook, env: NodeJS.ProcessEnv = proc
   const value = env[secret.variable];
   if (!value) throw new Error(`the variable ${secret.variable} is not set`);
   return value;
-}
-
-function failureOf(work: () => unknown): string[] {
-  try {
-    work();
-    return [];
-  } catch (error) {
-    return [(error as Error).message];
-  }
-}
-
-/** Why this harness cannot start at all. */
-export function startProblems(harness: Harness): string[] {
-  const folder = failureOf(() => statSync(`${harness.workdir}/.`));
-  return [...failureOf(() => commandLine(harness)), ...folder.map(() => `workdir ${harness.workdir} is not a folder`)];
-}
-
-/** What is wrong with this harness alone: its `startProblems`, and each webhook that cannot fire it. */
-export function harnessProblems(config: Config, harness: Harness, env: NodeJS.ProcessEnv = process.env): string[] {
-  const webhookProblems = harness.webhooks.flatMap((name) => {
-    const webhook = config.webhooks.get(name);
-    if (!webhook) return [`webhook ${name} is not defined; add [webhook.${name}] with secret_env or secret_file`];
-    if (!config.listen) return [`webhook ${name} is not served; set listen in [daemon]`];
-    return failureOf(() => webhookSecret(webhook, env)).map((cause) => `webhook ${name} has no secret: ${cause}`);
-  });
-  return [...startProblems(harness), ...webhookProblems];
 }

@@ -1,7 +1,7 @@
 /** harness.toml, checked and with its defaults filled in. A cap that is not set is null. */
-
-export const AGENTS = ["claude-code", "codex", "crush"] as const;
-export type Agent = (typeof AGENTS)[number];
+import type { Overlap } from "../../../generated/ts/run-budget.ts";
+import type { Agent } from "../../agents/agent.ts";
+import type { Price } from "../../agents/meter/totals.ts";
 
 export interface Config {
   /** Absolute. */
@@ -10,6 +10,8 @@ export interface Config {
   readonly listen: { readonly host: string; readonly port: number } | null;
   /** A PostgreSQL URL, which may hold a password; null is the embedded ledger. */
   readonly databaseUrl: string | null;
+  /** The variables that hold a webhook's secret or the way into the ledger. No child inherits them. */
+  readonly secretVariables: readonly string[];
   /** This host's name in a shared ledger; null lets the ledger choose one. */
   readonly hostName: string | null;
   /** How long a silent host keeps its slots in a shared ledger. */
@@ -42,15 +44,6 @@ export interface DayStart {
   readonly minute: number;
 }
 
-/** US dollars per million tokens. */
-export interface Price {
-  readonly inputPerMtok: number;
-  readonly outputPerMtok: number;
-  readonly cacheWritePerMtok: number | null;
-  readonly cacheWrite1hPerMtok: number | null;
-  readonly cacheReadPerMtok: number | null;
-}
-
 export interface Webhook {
   readonly name: string;
   readonly secret:
@@ -76,7 +69,7 @@ export interface Harness extends CostCaps {
   readonly name: string;
   readonly kind: "one-shot" | "resident";
   /** The `harness` key: the agent whose command line is built. */
-  readonly harness: Agent | null;
+  readonly preset: Agent | null;
   /** The agent that runs, as far as `harness`, `agent` or the name of `cmd` tells. */
   readonly agent: Agent | null;
   readonly cmd: string;
@@ -85,17 +78,22 @@ export interface Harness extends CostCaps {
   readonly env: Readonly<Record<string, string>>;
   /** Absolute; by default the folder of the configuration. */
   readonly workdir: string;
+  readonly hasWorkdir: boolean;
   readonly prompt: string | null;
   /** Absolute. */
   readonly promptFile: string | null;
   readonly model: string | null;
   readonly maxTurns: number | null;
+  /** Whether an interrupted agent continues its conversation. */
+  readonly resume: boolean;
+  /** The owner accepts that a webhook starts an agent which runs any tool without asking. */
+  readonly allowAllTools: boolean;
 
   readonly enabled: boolean;
   readonly schedule: Schedule | null;
   /** The webhooks that `triggers` names, defined or not. Any one-shot can be triggered by hand. */
   readonly webhooks: readonly string[];
-  readonly onOverlap: "queue" | "skip" | "replace";
+  readonly onOverlap: Overlap;
   readonly catchUp: boolean;
   readonly timeoutMs: number | null;
   readonly stopGraceMs: number;
@@ -116,7 +114,8 @@ export interface Harness extends CostCaps {
   /** This and `unknownCost` default to their values in `[budget]`. */
   readonly predictiveAdmission: boolean;
   readonly unknownCost: "hold" | "allow";
-  readonly account: string | null;
+  /** The accounts that it names, in order. With none, its agent's folder decides. */
+  readonly accounts: readonly string[];
   readonly quotaGroup: string | null;
   readonly quotaBackoffMs: number;
   readonly quotaBackoffMaxMs: number;

@@ -1,9 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type { Price } from "../../agents/meter/totals.ts";
 import { MINUTE_MS, SECOND_MS } from "../../system/duration.ts";
 import { configFolder } from "../../system/paths.ts";
 import { machineTimeZone } from "../../system/zones.ts";
-import type { Budget, Config, Price, Webhook } from "./config.ts";
+import type { Budget, Config, Webhook } from "./config.ts";
 import { readCostCaps, readHarness, readInherited } from "./read-harness.ts";
 import { BadValue, type Problem, Table } from "./table.ts";
 import { parseDayStart, parseWeekday } from "./time-syntax.ts";
@@ -33,11 +34,28 @@ function checkedDatabaseUrl(url: string): string {
   throw new BadValue("expected a URL that starts with postgres://; leave the key out for the embedded ledger");
 }
 
+function checkedVariable(name: string): string {
+  if (/^[A-Za-z_]\w*$/.test(name)) return name;
+  // The value is not shown, as it may be the secret itself.
+  throw new BadValue("expected the name of a variable, not its value");
+}
+
+/** Those that are named, any that holds the database's URL, and the passwords with which PostgreSQL's clients get in. */
+function secretVariables(databaseUrl: string | null, webhooks: Config["webhooks"], env: NodeJS.ProcessEnv): string[] {
+  const named = [...webhooks.values()].flatMap(({ secret }) => (secret.kind === "env" ? [secret.variable] : []));
+  if (databaseUrl === null) return named;
+  return [
+    ...named,
+    ...Object.keys(env).filter((name) => env[name] === databaseUrl || /^PG(SSL)?(PASS|KEY)/.test(name)),
+  ];
+}
+
 function readDaemon(
   table: Table,
   env: NodeJS.ProcessEnv,
 ): Pick<Config, "listen" | "databaseUrl" | "hostName" | "leaseMs"> {
   const fromVariable = (name: string): string => {
+    checkedVariable(name);
     // A private ledger in place of the shared one would double every budget.
     if (!env[name]) throw new BadValue(`the variable ${name} is not set`);
     return checkedDatabaseUrl(env[name]);
@@ -84,7 +102,10 @@ function readWebhook(table: Table, name: string, folder: string): Webhook {
   if (["secret", "secret_env", "secret_file"].filter((key) => table.has(key)).length !== 1) {
     table.fail("secret_file", `${table.title} needs exactly one of secret, secret_env or secret_file`);
   }
-  const [variable, file] = [table.read("secret_env", text), table.read("secret_file", path(folder))];
+  const [variable, file] = [
+    table.read("secret_env", parsed(checkedVariable, "WEBHOOK_SECRET")),
+    table.read("secret_file", path(folder)),
+  ];
   const inline = table.read("secret", text);
   if (inline) return { name, secret: { kind: "text", text: inline } };
   return { name, secret: file ? { kind: "file", path: file } : { kind: "env", variable: variable ?? "" } };
@@ -96,7 +117,7 @@ function render(file: string, source: string, { at, message }: Problem, withLine
   const head = `${file}:${before.length}:${start.length + 1}: ${message.slice(0, 1000)}`.replace(/\p{Cc}/gu, " ");
   const line = (start + source.slice(at).split("\n", 1)[0]).slice(0, 200).replace(/\p{Cc}/gu, " ");
   // Errors reach logs, so a line that may hold a password is not shown.
-  const shown = withLine && !/:\/\/.*@|secret|password|token\b|key\b/i.test(line);
+  const shown = withLine && !/:\/\/|database_url|secret|password|token\b|key\b/i.test(line);
   return shown ? `${head}\n  ${before.length} | ${line.trimEnd()}` : head;
 }
 
@@ -124,7 +145,16 @@ export function parseConfig(source: string, file: string, env: NodeJS.ProcessEnv
     warnings.push({ at: budgetTable.table("group").position(name), message });
   }
   const shownWarnings = warnings.slice(0, MAX_SHOWN).map((warning) => render(file, source, warning, false));
-  return { path: resolve(file), ...daemon, budget, webhooks, harnesses, warnings: shownWarnings };
+  const secrets = secretVariables(daemon.databaseUrl, webhooks, env);
+  return {
+    path: resolve(file),
+    ...daemon,
+    secretVariables: secrets,
+    budget,
+    webhooks,
+    harnesses,
+    warnings: shownWarnings,
+  };
 }
 
 export function loadConfig(file: string = defaultConfigPath(), env: NodeJS.ProcessEnv = process.env): Config {

@@ -1,11 +1,11 @@
-import { basename } from "node:path";
+import { AGENTS, agentNamed, agentOfProgram } from "../../agents/index.ts";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../../system/duration.ts";
-import { AGENTS, type Agent, type CostCaps, type Harness } from "./config.ts";
-import { BadValue, type Problem, type Table } from "./table.ts";
+import type { CostCaps, Harness } from "./config.ts";
+import { BadValue, type Problem, type Reader, type Table } from "./table.ts";
 import { parseHours, parseSchedule } from "./time-syntax.ts";
 import { anyText, count, duration, flag, list, nameFault, oneOf, parsed, path, text, usd } from "./values.ts";
 
-const PROGRAMS: Readonly<Record<Agent, string>> = { "claude-code": "claude", codex: "codex", crush: "crush" };
+const AGENT_NAMES = AGENTS.map(({ name }) => name);
 const MAX_TOKENS = 1e12;
 
 /** What `[budget]` sets for every harness, and a harness may set for itself. */
@@ -40,6 +40,12 @@ function parseTrigger(trigger: string): string[] {
   throw new BadValue(`"${trigger}" is neither "manual" nor "webhook.NAME"; a cron schedule goes in the key schedule`);
 }
 
+const accountNames: Reader<string[]> = (node) => {
+  const names = node.type === "TOMLArray" ? list(text)(node) : [text(node)];
+  if (names.length === 0) throw new BadValue("names no account; give one or remove the key");
+  return names;
+};
+
 function readEnv(table: Table): Record<string, string> {
   for (const name of table.keys().filter((key) => !/^[^=\0]+$/.test(key))) {
     table.fail(name, `${JSON.stringify(name)} cannot be the name of a variable`);
@@ -61,7 +67,7 @@ function checkCombinations(table: Table, harness: Harness, warnings: Problem[]):
   };
   const prompts = given("prompt", "prompt_file");
   if (given("cmd", "harness").length === 0) {
-    table.fail("cmd", `${table.title} runs nothing: give it cmd, or harness = "${AGENTS.join('" | "')}"`);
+    table.fail("cmd", `${table.title} runs nothing: give it cmd, or harness = "${AGENT_NAMES.join('" | "')}"`);
   }
   if (prompts.length > 1) table.fail("prompt_file", "give prompt or prompt_file, not both");
   if (harness.kind === "resident") {
@@ -73,39 +79,43 @@ function checkCombinations(table: Table, harness: Harness, warnings: Problem[]):
   } else {
     inert(given("restart", "restart_backoff", "restart_backoff_max", "give_up_after", "stable_after"), "on a one-shot");
   }
-  if (harness.harness !== "claude-code" || prompts.length === 0) {
-    inert(given("max_turns"), 'without harness = "claude-code" and a prompt');
+  if (!harness.preset?.takesMaxTurns || prompts.length === 0) {
+    const takers = AGENTS.flatMap(({ name, takesMaxTurns }) => (takesMaxTurns ? [`"${name}"`] : []));
+    inert(given("max_turns"), `without harness = ${takers.join(" or ")} and a prompt`);
   }
 }
 
 export function readHarness(table: Table, name: string, { folder, inherited, warnings }: HarnessContext): Harness {
   const fault = nameFault(name);
   if (fault) table.fail("", fault);
-  const preset = table.read("harness", oneOf(AGENTS));
+  const agentAt = (key: string): Harness["agent"] => agentNamed(table.read(key, oneOf(AGENT_NAMES)) ?? "") ?? null;
+  const preset = agentAt("harness");
   // A bare name is looked up on PATH; anything else is a path, and a relative one starts at the working folder.
   const workdir = table.read("workdir", path(folder)) ?? folder;
   const cmd = table.read("cmd", (node) => (text(node).includes("/") ? path(workdir)(node) : text(node)));
-  const named = AGENTS.find((agent) => PROGRAMS[agent] === basename(cmd ?? ""));
   const [restartBackoffMs, restartBackoffMaxMs] = readBackoff(table, "restart_backoff", SECOND_MS, 5 * MINUTE_MS);
   const [quotaBackoffMs, quotaBackoffMaxMs] = readBackoff(table, "quota_backoff", 15 * MINUTE_MS, 6 * HOUR_MS);
   const harness: Harness = {
     name,
     kind: ["prompt", "prompt_file", "schedule", "triggers"].some((key) => table.has(key)) ? "one-shot" : "resident",
-    harness: preset,
-    agent: table.read("agent", oneOf(AGENTS)) ?? preset ?? named ?? null,
-    cmd: cmd ?? (preset ? PROGRAMS[preset] : ""),
+    preset,
+    agent: agentAt("agent") ?? preset ?? agentOfProgram(cmd ?? "") ?? null,
+    cmd: cmd ?? preset?.program ?? "",
     args: table.read("args", list(anyText)) ?? [],
     env: readEnv(table.table("env")),
     workdir,
+    hasWorkdir: table.has("workdir"),
     prompt: table.read("prompt", text),
     promptFile: table.read("prompt_file", path(folder)),
     model: table.read("model", text),
     maxTurns: table.read("max_turns", count(1)),
+    resume: table.read("resume", flag) ?? true,
+    allowAllTools: table.read("allow_all_tools", flag) ?? false,
 
     enabled: table.read("enabled", flag) ?? true,
     schedule: table.read("schedule", parsed(parseSchedule, "0 9 * * Mon-Fri")),
     webhooks: [...new Set(table.read("triggers", list(parsed(parseTrigger, "manual")))?.flat())],
-    onOverlap: table.read("on_overlap", oneOf(["queue", "skip", "replace"])) ?? "queue",
+    onOverlap: table.read("on_overlap", oneOf(["queue", "each", "skip", "replace"])) ?? "queue",
     catchUp: table.read("catch_up", flag) ?? true,
     timeoutMs: table.read("timeout", duration()),
     stopGraceMs: table.read("stop_grace", duration(0)) ?? 10 * SECOND_MS,
@@ -123,7 +133,7 @@ export function readHarness(table: Table, name: string, { folder, inherited, war
     maxCostUsd: table.read("max_cost_usd", usd),
     ...readCostCaps(table),
     ...readInherited(table, inherited),
-    account: table.read("account", text),
+    accounts: [...new Set(table.read("account", accountNames))],
     quotaGroup: table.read("quota_group", text),
     quotaBackoffMs,
     quotaBackoffMaxMs,

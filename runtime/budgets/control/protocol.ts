@@ -19,6 +19,8 @@ export interface Answer {
   readonly reason: string | null;
   readonly message: string;
   readonly run: number | null;
+  /** Of a refusal: a run is owed, and follows the release. */
+  readonly pending?: boolean;
 }
 
 export interface Operations {

@@ -1,13 +1,14 @@
 import { once } from "node:events";
-import { chmodSync, realpathSync, rmSync } from "node:fs";
+import { chmodSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { parseJsonObject, splitLines } from "../../system/lines.ts";
 import { unless } from "../../system/store/errors.ts";
 import { SOCKET_NAME, withAddress } from "./address.ts";
 import type { Handlers, Operation, Reply } from "./protocol.ts";
 
 const MAX_REQUEST_BYTES = 64 << 10;
+const BOUND_NAME = "control.new";
 const STILL_WORKING_MS = 3000;
 
 const real = (path: string): string => unless(["ENOENT", "ENOTDIR"], () => realpathSync(path)) ?? path;
@@ -49,11 +50,15 @@ export async function serveControl(folder: string, configPath: string, handlers:
   });
   // The folder guards the socket in the moment before it has its own mode.
   chmodSync(folder, 0o700);
-  rmSync(path, { force: true });
-  await withAddress(folder, (address) => once(server.listen(address), "listening"));
-  chmodSync(path, 0o600);
+  // Bound under another name, which is the one that closing removes: by then this one may be another daemon's.
+  const bound = join(folder, BOUND_NAME);
+  rmSync(bound, { force: true });
+  await withAddress(folder, (address) => once(server.listen(join(dirname(address), BOUND_NAME)), "listening"));
+  chmodSync(bound, 0o600);
+  renameSync(bound, path);
+  const { ino } = statSync(path);
   return () => {
+    if (statSync(path, { throwIfNoEntry: false })?.ino === ino) rmSync(path);
     server.close();
-    rmSync(path, { force: true });
   };
 }

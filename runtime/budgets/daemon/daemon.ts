@@ -1,13 +1,13 @@
-import { unwatchFile, watchFile } from "node:fs";
-import { join } from "node:path";
+import { statSync, unwatchFile, watchFile } from "node:fs";
 import { ensurePrivateFolder, stateFolder } from "../../system/paths.ts";
+import { withhold } from "../../system/secrets.ts";
 import type { Config } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Handlers } from "../control/protocol.ts";
 import { serveControl } from "../control/server.ts";
-import { openLedger } from "../ledger/ledger.ts";
-import { openPrivately } from "../ledger/sqlite.ts";
+import { ledgerFile, openLedger } from "../ledger/ledger.ts";
 import type { LifecycleEvent } from "./events.ts";
+import { takeLock, watchHome } from "./home.ts";
 import { start, stop } from "./operator.ts";
 import { Supervisor } from "./supervisor.ts";
 
@@ -24,6 +24,8 @@ export interface Daemon {
   readonly supervisor: Supervisor;
   /** The port of webhooks and metrics, if they are served. */
   readonly port: number | null;
+  /** Says why, if the state folder stops being this daemon's. Its runs are then being stopped, and it has to be closed. */
+  readonly evicted: Promise<Error>;
   /** Reads the configuration again. A bad file keeps the old one. */
   reload(): Promise<void>;
   close(): Promise<void>;
@@ -34,20 +36,6 @@ export interface Daemon {
 const WATCH_EVERY_MS = 1000;
 /** An edited file is read once it has been left alone this long, not while it is half written. */
 const SETTLE_MS = 1200;
-const LOCK_WAIT_MS = 500;
-
-/** One daemon per state folder. The kernel drops SQLite's file lock however its holder ends, so it is never stale. */
-function takeLock(folder: string): () => void {
-  const lock = openPrivately(join(folder, "daemon.lock"));
-  try {
-    lock.exec(`pragma busy_timeout = ${LOCK_WAIT_MS}; pragma journal_mode = off; begin exclusive`);
-  } catch (error) {
-    lock.close();
-    if ((error as { code?: string }).code !== "SQLITE_BUSY") throw error;
-    throw new Error(`a daemon is already running on ${folder}; policygen list shows it`);
-  }
-  return () => void lock.close();
-}
 
 function handlersOf(supervisor: Supervisor): Handlers {
   const { fleet } = supervisor;
@@ -68,6 +56,8 @@ async function reload(supervisor: Supervisor): Promise<void> {
   const { config: old, events } = supervisor.fleet;
   let config: Config;
   try {
+    // An editor may have emptied it on the way to saving it, and that must not stop every harness.
+    if (statSync(old.path).size === 0) throw new Error(`${old.path} is empty; to run nothing, leave a comment in it`);
     config = loadConfig(old.path);
     if (fixedPart(config) !== fixedPart(old)) {
       throw new Error(`${old.path}: listen, database_url and host_name change only when the daemon is restarted`);
@@ -78,6 +68,7 @@ async function reload(supervisor: Supervisor): Promise<void> {
     return;
   }
   supervisor.configProblem = null;
+  withhold(config.secretVariables);
   await supervisor.reconfigure(config);
   events.emit("config.reloaded", `reloaded ${config.path}`);
 }
@@ -103,6 +94,7 @@ export async function startDaemon({
   ...options
 }: DaemonOptions = {}): Promise<Daemon> {
   const config = loadConfig(configPath);
+  withhold(config.secretVariables);
   const folder = ensurePrivateFolder(options.folder ?? stateFolder());
   const cleanUps: (() => unknown)[] = [takeLock(folder)];
   let closed: Promise<void> | undefined;
@@ -111,9 +103,22 @@ export async function startDaemon({
     if (step) await (async () => step())().finally(cleanUp);
   }
   try {
+    const isNew = config.databaseUrl === null && !statSync(ledgerFile(folder), { throwIfNoEntry: false })?.size;
     const ledger = await openLedger({ url: config.databaseUrl, host: config.hostName, folder });
     cleanUps.push(() => ledger.close());
-    const supervisor = new Supervisor({ config, ledger, folder, now, onEvent });
+    const whyNotOurs = watchHome(folder, ledger.kind === "sqlite");
+    let evict: (error: Error) => void;
+    const evicted = new Promise<Error>((resolve) => {
+      evict = resolve;
+    });
+    const checkHome = (): void => {
+      const why = supervisor.fleet.closing ? undefined : whyNotOurs();
+      if (why === undefined) return;
+      supervisor.fleet.closing = true;
+      supervisor.stopRuns();
+      evict(new Error(`${why}; this daemon has stopped its runs, and ends`));
+    };
+    const supervisor = new Supervisor({ config, ledger, folder, now, onEvent, checkHome });
     // Requests that arrive early wait for the boot, which takes the first turn.
     const recovered = supervisor.recover();
     recovered.catch(() => {});
@@ -123,7 +128,7 @@ export async function startDaemon({
     if (http) cleanUps.push(http.close);
     cleanUps.push(watchConfig(config.path, () => void reload(supervisor)));
     await recovered;
-    const where = http ? `, listening on port ${http.port}` : "";
+    const where = `${http ? `, listening on port ${http.port}` : ""}${isNew ? ", with a new ledger: every counter starts from 0" : ""}`;
     const fields = { pid: process.pid, host: ledger.host, port: http?.port ?? null };
     supervisor.fleet.events.emit("daemon.started", `supervising ${config.path}${where}`, fields);
     await supervisor.begin();
@@ -131,9 +136,8 @@ export async function startDaemon({
       supervisor,
       port: http?.port ?? null,
       reload: () => reload(supervisor),
-      hurry: () => {
-        for (const run of supervisor.fleet.live.values()) run.stop("operator", "shutdown", 0);
-      },
+      evicted,
+      hurry: () => supervisor.stopRuns(0),
       close: () => (closed ??= cleanUp()),
     };
   } catch (error) {

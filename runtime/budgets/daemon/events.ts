@@ -1,5 +1,6 @@
 import { appendJournal, type JournalEvent } from "../../system/journal.ts";
-import { type Hold, lastToClear, reasonOf } from "../admission/admission.ts";
+import { lastToClear, rowOf } from "../admission/admission.ts";
+import type { Hold } from "../admission/situation.ts";
 import type { Answer } from "../control/protocol.ts";
 import { iso, isoOrNull } from "../units.ts";
 import { whenClear } from "../views/report.ts";
@@ -16,6 +17,7 @@ export class Events {
   readonly #onEvent: (event: LifecycleEvent) => void;
   readonly #decisions = new Map<string, Record<string, number>>();
   readonly #holds = new Map<string, string>();
+  readonly #said = new Map<string, string>();
   readonly #askers = new Map<string, ((answer: Answer) => void)[]>();
 
   constructor(folder: string, now: () => number, onEvent: (event: LifecycleEvent) => void) {
@@ -32,6 +34,13 @@ export class Events {
     this.#onEvent(appendJournal({ kind, at: iso(this.#now()), ...fields, message }, this.#folder) as LifecycleEvent);
   }
 
+  /** As `emit`, unless the last event of this kind about the same account and harness said the same. */
+  once(kind: string, message: string, fields: Parameters<Events["emit"]>[2] = {}): void {
+    const key = JSON.stringify([kind, fields.account, fields.harness]);
+    if (this.#said.get(key) !== message) this.emit(kind, message, fields);
+    this.#said.set(key, message);
+  }
+
   count(harness: string, decision: string): void {
     const counts = this.decisionsOf(harness);
     this.#decisions.set(harness, { ...counts, [decision]: (counts[decision] ?? 0) + 1 });
@@ -43,13 +52,13 @@ export class Events {
 
   /** Emits a hold or a release if the set of reasons has changed, and says whether it has. */
   noteHolds(harness: string, holds: readonly Hold[]): boolean {
-    const reasons = [...new Set(holds.map(reasonOf))];
+    const reasons = [...new Set(holds.map((hold) => rowOf(hold).label))];
     const before = this.#holds.get(harness) ?? "";
     if (reasons.join() === before) return false;
     this.#holds.set(harness, reasons.join());
     const last = lastToClear(holds);
     if (last) {
-      const fields = { harness, reasons, held_by: reasonOf(last), until: isoOrNull(last.untilMs) };
+      const fields = { harness, reasons, held_by: rowOf(last).label, until: isoOrNull(last.untilMs) };
       this.emit("harness.held", `${last.detail}; ${whenClear(last, this.#now())}`, fields);
     } else {
       this.emit("harness.released", `no longer held by ${before}`, { harness, reasons: before.split(",") });

@@ -1,15 +1,18 @@
 import { AccountHolds } from "../admission/accounts.ts";
-import { pendingFiring, periodsAt, type Situation } from "../admission/admission.ts";
+import { type LiveCost, periodsAt, type Situation } from "../admission/situation.ts";
 import type { Config, Harness } from "../config/config.ts";
 import type { Facts } from "../ledger/facts.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { HarnessState } from "../ledger/tables.ts";
 import type { Writer } from "../ledger/writer.ts";
 import { unknownHarness } from "../words.ts";
+import { sweepBodies } from "./bodies.ts";
 import { Clearances } from "./clearance.ts";
 import { Events, type LifecycleEvent } from "./events.ts";
+import type { Admitted } from "./launch.ts";
 import { HostLease } from "./lease.ts";
-import type { Admitted, Run } from "./run.ts";
+import type { Run } from "./run.ts";
+import type { Moment } from "./spending.ts";
 
 export interface FleetOptions {
   readonly config: Config;
@@ -19,6 +22,8 @@ export interface FleetOptions {
   /** The wall clock, in whole epoch milliseconds. */
   readonly now: () => number;
   readonly onEvent: (event: LifecycleEvent) => void;
+  /** Starts the daemon's shutdown if the state folder is no longer its own. */
+  readonly checkHome: () => void;
 }
 
 /** What a write changes in the harness's state, and what to do once it is committed. */
@@ -36,10 +41,18 @@ export class Fleet {
   readonly folder: string;
   readonly now: () => number;
   readonly events: Events;
-  readonly accounts = new AccountHolds();
+  readonly checkHome: () => void;
+  readonly accounts = new AccountHolds({
+    onChange: () => this.wake(),
+    onEvent: ({ kind, message, ...fields }) => this.events.once(kind, String(message), fields),
+  });
   readonly clearances = new Clearances(this.accounts, () => this.wake());
   /** Each harness's process, from its admission until its ending is in the ledger. */
   readonly live = new Map<string, Run>();
+  /** What each of this host's runs has cost, by its id. All of them count against a cap, booked or not. */
+  readonly costs = new Map<number, LiveCost>();
+  /** The runs whose jobs an operator has stopped for good. */
+  readonly dropped = new Set<number>();
   /** Each harness's last admission that had no answer. If the ledger turns out to have it, its process is started. */
   readonly unconfirmed = new Map<string, Omit<Admitted, "id">>();
   readonly lease = new HostLease(this);
@@ -50,12 +63,13 @@ export class Fleet {
   readonly #owed: Task[] = [];
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor({ config, ledger, folder, now, onEvent }: FleetOptions, wake: () => void) {
+  constructor({ config, ledger, folder, now, onEvent, checkHome }: FleetOptions, wake: () => void) {
     this.config = config;
     this.ledger = ledger;
     this.folder = folder;
     this.now = now;
     this.events = new Events(folder, now, onEvent);
+    this.checkHome = checkHome;
     this.wake = wake;
   }
 
@@ -79,6 +93,15 @@ export class Fleet {
     await this.inTurn(async () => {}).catch(() => this.wake());
   }
 
+  moment(): Moment {
+    const nowMs = this.now();
+    return { nowMs, dayMs: periodsAt(this.config, nowMs).day.startMs };
+  }
+
+  enforceAll(): void {
+    for (const run of this.live.values()) run.enforce();
+  }
+
   harnessNamed(name: string): Harness {
     const harness = this.config.harnesses.get(name);
     if (!harness) throw unknownHarness(name, this.config.harnesses.keys());
@@ -87,8 +110,8 @@ export class Fleet {
 
   situationIn(facts: Facts, harness: Harness, nowMs: number): Situation {
     const { state } = facts.harness(harness.name);
-    const account = this.accounts.holdOf(harness);
-    return { config: this.config, harness, facts, state, host: this.ledger.host, nowMs, account };
+    const accounts = this.accounts.statesOf(harness);
+    return { config: this.config, harness, facts, state, host: this.ledger.host, nowMs, accounts, live: this.costs };
   }
 
   async situation(harness: Harness): Promise<Situation> {
@@ -106,11 +129,14 @@ export class Fleet {
       let change: Change<T> | undefined;
       const committed = await this.ledger.write(async (writer) => {
         change = await plan(situation, writer);
-        if (!change?.state) return;
-        const state = { ...situation.state, firing: pendingFiring(situation), ...change.state };
-        await writer.saveState(harness.name, harness.quotaGroup, state);
+        if (change?.state)
+          await writer.saveState(harness.name, harness.quotaGroup, { ...situation.state, ...change.state });
       });
-      if (committed) return change?.after?.();
+      if (!committed) continue;
+      // While closing, the folder may already be another daemon's.
+      if (change?.state && !this.closing)
+        sweepBodies(this.folder, harness.name, { ...situation.state, ...change.state });
+      return change?.after?.();
     }
   }
 }

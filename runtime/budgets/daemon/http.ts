@@ -9,7 +9,7 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { webhookSecret } from "../config/command.ts";
 import type { Config } from "../config/config.ts";
-import { fireDelivery } from "./firings.ts";
+import { fireDelivery, NOT_TAKEN } from "./sources.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 /** The most that GitHub sends. */
@@ -26,6 +26,22 @@ function isSigned(body: Uint8Array, secret: string, signature: string): boolean 
   return given.length === expected.length && timingSafeEqual(given, expected);
 }
 
+/** What the signature covers: the body, or the JSON in a form delivery, which is what Gitea signs. Only that is kept. */
+function signedPart(body: Uint8Array, headers: Headers, secret: string): Uint8Array | undefined {
+  const signature = firstOf(headers, SIGNATURE_HEADERS);
+  if (isSigned(body, secret, signature)) return body;
+  if (!headers.get("content-type")?.startsWith("application/x-www-form-urlencoded")) return undefined;
+  const payload = new URLSearchParams(Buffer.from(body).toString()).get("payload");
+  return payload !== null && isSigned(Buffer.from(payload), secret, signature) ? Buffer.from(payload) : undefined;
+}
+
+/** 202 promises that the body reaches a run. After a 429 the sender may repeat it: those that took it see a duplicate. */
+function statusOf(results: readonly string[]): 200 | 202 | 409 | 429 {
+  if (results.includes("queue_full")) return 429;
+  if (results.some((result) => !NOT_TAKEN.some((word) => word === result))) return 202;
+  return results.includes("duplicate") ? 200 : 409;
+}
+
 function routes(supervisor: Supervisor): Hono {
   const { fleet } = supervisor;
   const app = new Hono();
@@ -33,8 +49,8 @@ function routes(supervisor: Supervisor): Hono {
     const webhook = fleet.config.webhooks.get(c.req.param("name"));
     if (!webhook) return c.json({ error: "no such webhook" }, 404);
     const { headers } = c.req.raw;
-    const body = new Uint8Array(await c.req.arrayBuffer());
-    if (!isSigned(body, webhookSecret(webhook), firstOf(headers, SIGNATURE_HEADERS))) {
+    const body = signedPart(new Uint8Array(await c.req.arrayBuffer()), headers, webhookSecret(webhook));
+    if (!body) {
       return c.json({ error: "X-Hub-Signature-256 must be sha256= and the body's HMAC-SHA256 in hex" }, 401);
     }
     if (headers.get("x-github-event") === "ping") return c.json({ harnesses: {} });
@@ -45,12 +61,14 @@ function routes(supervisor: Supervisor): Hono {
       const fired: [string, string][] = [];
       for (const harness of fleet.config.harnesses.values()) {
         if (!harness.webhooks.includes(webhook.name)) continue;
-        fired.push([harness.name, await fireDelivery(fleet, harness, `webhook.${webhook.name}`, id, body)]);
+        fired.push([
+          harness.name,
+          await fireDelivery(fleet, harness, { trigger: `webhook.${webhook.name}`, id, body }),
+        ]);
       }
       return fired;
     });
-    const isDuplicate = results.length > 0 && results.every(([, result]) => result === "duplicate");
-    return c.json({ harnesses: Object.fromEntries(results) }, isDuplicate ? 200 : 202);
+    return c.json({ harnesses: Object.fromEntries(results) }, statusOf(results.map(([, result]) => result)));
   });
   app.get("/metrics", async (c) => {
     // Loaded on the first scrape, so a daemon that nobody watches does not carry it.

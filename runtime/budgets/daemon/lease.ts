@@ -1,26 +1,28 @@
-import { hasCostCap } from "../admission/admission.ts";
+import { hostLease } from "../../../generated/ts/run-budget.ts";
+import { hasCostCap } from "../admission/cost.ts";
 import { groupSlots } from "../admission/slots.ts";
 import type { Fleet } from "./fleet.ts";
 
 /** This host's claim to its slots in a shared ledger. It runs on the real clock, as the database's expiry does. */
 export class HostLease {
   readonly #fleet: Fleet;
-  #renewedMs = Number.NEGATIVE_INFINITY;
+  #renewedMs = 0;
   #renewing: Promise<void> | undefined;
 
   constructor(fleet: Fleet) {
     this.#fleet = fleet;
   }
 
-  /** The share of the lease that has passed since it was renewed. An embedded ledger has one host, which cannot expire. */
-  get #used(): number {
-    if (this.#fleet.ledger.kind === "sqlite" && Number.isFinite(this.#renewedMs)) return 0;
-    return Math.abs(Date.now() - this.#renewedMs) / this.#fleet.config.leaseMs;
+  /** An embedded ledger has one host, which cannot expire. */
+  get #due(): ReturnType<typeof hostLease> {
+    const { ledger, config } = this.#fleet;
+    const isLasting = ledger.kind === "sqlite" && this.#renewedMs > 0;
+    return hostLease({ age_ms: isLasting ? 0 : Math.abs(Date.now() - this.#renewedMs), lease_ms: config.leaseMs });
   }
 
-  /** Renews the lease if a quarter of it has passed. */
+  /** Renews the lease if that is due. */
   async ensure(): Promise<void> {
-    if (this.#used < 1 / 4) return;
+    if (this.#due === "keep") return;
     this.#renewing ??= this.#renew().finally(() => {
       this.#renewing = undefined;
     });
@@ -29,14 +31,14 @@ export class HostLease {
 
   /** Stops the runs that count against a shared limit, before other hosts give their slots away. */
   fence(): void {
-    if (this.#used < 2 / 3) return;
+    if (this.#due !== "fence") return;
     const { config, live } = this.#fleet;
     for (const run of live.values()) {
       const { harness } = run;
       const slots =
         harness.kind === "one-shot" ? (config.budget.maxConcurrent ?? groupSlots(config, harness.quotaGroup)) : null;
       if (slots !== null || hasCostCap(config, harness)) {
-        run.stop("lost", "ledger_lost", Math.min(harness.stopGraceMs, config.leaseMs / 4));
+        run.stop({ cause: "lost", reason: "ledger_lost" }, Math.min(harness.stopGraceMs, config.leaseMs / 4));
       }
     }
   }

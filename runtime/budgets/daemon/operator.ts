@@ -1,21 +1,14 @@
 /** `start`, `trigger` and `stop`. */
 
 import { setTimeout as delay } from "node:timers/promises";
-import { HOUR_MS } from "../../system/duration.ts";
-import {
-  decide,
-  hoursHold,
-  leaseOf,
-  ownScope,
-  parkInForce,
-  parksOf,
-  pendingFiring,
-  type Situation,
-} from "../admission/admission.ts";
-import { startProblems } from "../config/command.ts";
+import * as policy from "../../../generated/ts/run-budget.ts";
+import { decide, holdsOf, hoursHold } from "../admission/admission.ts";
+import { isOwnPark, parkInForce, parksOf } from "../admission/parks.ts";
+import { startProblems } from "../admission/problems.ts";
+import { apartFromAccounts, kindOfFiring, leaseOf, type Situation } from "../admission/situation.ts";
 import type { Harness } from "../config/config.ts";
 import type { Answer, StartRequest } from "../control/protocol.ts";
-import type { HarnessState } from "../ledger/tables.ts";
+import { firingsIn, type HarnessState, waiting } from "../ledger/tables.ts";
 import type { Writer } from "../ledger/writer.ts";
 import { iso } from "../units.ts";
 import { clockText } from "../words.ts";
@@ -23,7 +16,6 @@ import { firstPlacement, newFiring, recordOf, refusalText, takeIn } from "./firi
 import type { Change, Fleet } from "./fleet.ts";
 import { advance } from "./gate.ts";
 
-const DEFAULT_LEASE_MS = HOUR_MS;
 /** How long a command waits for an account to answer. */
 const ANSWER_WITHIN_MS = 60_000;
 
@@ -34,11 +26,22 @@ const intent = (harness: Harness, enabled: boolean): HarnessState["intent"] => (
   configured: harness.enabled,
 });
 
-/** A resident that is started over budget or out of hours gets a lease, so the override ends by itself. */
-function leaseFor({ harness, nowMs }: Situation, { overBudget = false, forMs }: StartRequest): HarnessState["lease"] {
-  if (harness.kind === "one-shot") return forMs ? { fromMs: nowMs, untilMs: nowMs + forMs, overBudget: false } : null;
-  if (!overBudget && !forMs && !hoursHold(harness, nowMs)) return null;
-  return { fromMs: nowMs, untilMs: nowMs + (forMs ?? DEFAULT_LEASE_MS), overBudget };
+function leaseFor(situation: Situation, { overBudget = false, forMs }: StartRequest): HarnessState["lease"] {
+  const { harness, nowMs } = situation;
+  const { length_ms, over_budget } = policy.leaseFor({
+    one_shot: harness.kind === "one-shot",
+    over_budget: overBudget,
+    for_ms: forMs,
+    off_hours: hoursHold(harness, nowMs) !== null,
+    leased: leaseOf(situation) !== null,
+  });
+  return length_ms === null ? null : { fromMs: nowMs, untilMs: nowMs + length_ms, overBudget: over_budget };
+}
+
+/** What a start has lifted, which its answer says too. */
+interface Planned {
+  readonly answer: Answer | undefined;
+  readonly lifted: readonly string[];
 }
 
 async function planStart(
@@ -47,70 +50,84 @@ async function planStart(
   writer: Writer,
   request: StartRequest,
   enables: boolean,
-): Promise<Change<Answer | undefined>> {
+): Promise<Change<Planned>> {
   const { harness, nowMs } = found;
   const { overBudget = false, fromAgent = false } = request;
-  const asked = leaseFor(found, request);
-  // Starting it again does not cut short an override that is still on.
-  const lease = asked && (overBudget || request.forMs || !leaseOf(found)) ? asked : null;
+  const lease = leaseFor(found, request);
   const wish = { ...(enables && { intent: intent(harness, true), rests: null, crashes: 0, restart: null }) };
   const situation = { ...found, state: { ...found.state, ...wish, ...(lease && { lease }) } };
-  const verdict = decide(situation, { retry: !fromAgent, overBudget });
-  // The account alone refuses nothing yet: it is asked at the gate.
-  const refused = verdict.holds.some((hold) => hold.check !== "account");
+  const overrides = { tryNow: !fromAgent, overBudget };
+  // Its accounts alone refuse nothing yet: they are asked at the gate.
+  const refused = decide(apartFromAccounts(situation), overrides).action === "refuse";
 
   let change: Change<Answer | undefined> = {};
   if (harness.kind === "one-shot") {
     const firing = { ...newFiring(situation, "manual"), manual: !fromAgent, overBudget };
-    change = await takeIn(fleet, situation, writer, firing, firstPlacement(fleet, situation, firing, !fromAgent));
+    const lifts = holdsOf(found).length > 0 && holdsOf(situation, overrides).length === 0;
+    const placement = firstPlacement(fleet, situation, firing, overrides.tryNow);
+    change = await takeIn(fleet, situation, writer, firing, { placement, lifts });
   } else if (refused) {
+    const verdict = decide(situation, overrides);
     const message = refusalText(verdict, nowMs);
     change = {
       after: () => ({ harness: harness.name, result: "refused", reason: verdict.reason, message, run: null }),
     };
   }
-  if (refused) return { ...change, state: { ...wish, ...change.state } };
+  if (refused) return { state: { ...wish, ...change.state }, after: () => ({ answer: change.after?.(), lifted: [] }) };
 
-  const lifted = fromAgent ? undefined : parkInForce(found);
-  if (lifted) for (const { scope } of parksOf(found)) await writer.liftPark(scope);
+  const parked = fromAgent ? undefined : parkInForce(found);
+  if (parked) for (const { scope } of parksOf(found)) await writer.liftPark(scope);
+  const lifted: string[] = [];
+  const note = (what: string, message: string, until: string | null = null): void => {
+    lifted.push(message);
+    fleet.events.emit("harness.override", message, { harness: harness.name, what, until });
+  };
   return {
     state: { ...wish, ...(lease && { lease }), ...change.state },
     after: () => {
-      const note = (what: string, message: string, until: string | null = null): void =>
-        fleet.events.emit("harness.override", message, { harness: harness.name, what, until });
-      if (lifted) note("park", "the park was lifted by hand");
+      if (parked)
+        note(
+          "park",
+          isOwnPark(parked, harness)
+            ? "its park was lifted"
+            : `the park of the whole group ${harness.quotaGroup} was lifted`,
+        );
       if (lease) {
         const what = lease.overBudget ? "budget" : "hours";
         note(what, `may run in spite of its ${what} until ${clockText(lease.untilMs, nowMs)}`, iso(lease.untilMs));
       } else if (overBudget) note("budget", "one run may go over budget");
-      return change.after?.();
+      return { answer: change.after?.(), lifted };
     },
   };
+}
+
+function requireAllowed(fromAgent: boolean | undefined, starts_or_stops: boolean, overrides: boolean): void {
+  if (!policy.mayAsk({ from_agent: fromAgent ?? false, starts_or_stops, overrides })) throw new Error(NOT_FOR_AGENTS);
 }
 
 /** `start` also enables the harness. `trigger` only fires a one-shot; to a resident it is the same as `start`. */
 export async function start(fleet: Fleet, command: "start" | "trigger", request: StartRequest): Promise<Answer> {
   const { name, kind } = fleet.harnessNamed(request.harness);
   const enables = command === "start" || kind === "resident";
-  if (request.fromAgent && (enables || request.overBudget || request.forMs)) {
-    throw new Error(NOT_FOR_AGENTS);
-  }
+  requireAllowed(request.fromAgent, enables, Boolean(request.overBudget || request.forMs));
   const answer = (result: Answer["result"], message: string): Answer => {
     const run = fleet.live.get(name)?.admitted.id ?? null;
     return { harness: name, result, reason: null, message, run };
   };
+  let lifted: readonly string[] = [];
   const { now, later } = await fleet.inTurn(async () => {
     if (fleet.closing) throw new Error("the daemon is shutting down");
     const harness = fleet.harnessNamed(name);
-    const [problem] = startProblems(harness);
+    const [problem] = startProblems(fleet.config, harness, fleet.accounts);
     if (problem) throw new Error(`${name} cannot start: ${problem}`);
     const planned = await fleet.update(harness, (situation, writer) =>
       planStart(fleet, situation, writer, request, enables),
     );
+    lifted = planned?.lifted ?? [];
     fleet.wake();
-    const run = kind === "resident" ? fleet.live.get(name) : undefined;
-    if (run && !run.stopped) return { now: answer("running", "is already running") };
-    if (planned) return { now: planned };
+    const run = fleet.live.get(name);
+    if (run && kind === "resident" && !run.stopped) return { now: answer("running", "is already running") };
+    if (planned?.answer) return { now: planned.answer };
     if (run) return { now: answer("waiting", "starts again when it has stopped") };
     fleet.clearances.forget(name);
     const now = await advance(fleet, harness, "manual");
@@ -118,28 +135,39 @@ export async function start(fleet: Fleet, command: "start" | "trigger", request:
   });
   const patience = (): Promise<Answer> =>
     delay(ANSWER_WITHIN_MS, answer("waiting", "waits for its account"), { ref: false });
-  return now ?? Promise.race([later as Promise<Answer>, patience()]);
+  const given = now ?? (await Promise.race([later as Promise<Answer>, patience()]));
+  return { ...given, message: [given.message, ...lifted].join("; ") };
 }
 
-/** Stops the process, disables the harness, and drops its firing, its lease and its own park. */
+/** Stops the process, disables the harness, and drops its job, its firings, its lease and its own park. */
 export async function stop(fleet: Fleet, name: string, fromAgent = false): Promise<Answer> {
-  if (fromAgent) throw new Error(NOT_FOR_AGENTS);
+  requireAllowed(fromAgent, true, false);
   const harness = fleet.harnessNamed(name);
+  const stopRun = (): void => {
+    const run = fleet.live.get(name);
+    if (run) fleet.dropped.add(run.admitted.id);
+    run?.stop({ cause: "operator", reason: "operator" });
+  };
   // The process is stopped even while the ledger is away.
-  fleet.live.get(name)?.stop("operator", "operator");
+  stopRun();
   await fleet.owe(async () => {
     await fleet.update(harness, async (situation, writer) => {
-      const firing = pendingFiring(situation);
-      if (firing && firing.waits !== "release") {
-        await writer.skip(situation.facts, recordOf(situation, firing.key, firing.trigger), "stopping");
+      const { state, facts } = situation;
+      const firings = firingsIn(state);
+      // A catch-up run's firings have their record already.
+      const dropped = firings.find((firing) => kindOfFiring(firing) !== "catch-up");
+      if (dropped) {
+        const job = dropped.continues ? { job: state.progress?.job } : {};
+        await writer.skip(facts, { ...recordOf(situation, dropped.key, dropped.trigger), ...job }, "stopping");
       }
       // A group's park stays, or stopping one member would send the others back to a spent allowance.
-      for (const park of parksOf(situation)) if (park.scope === ownScope(harness)) await writer.forgetPark(park);
-      const cleared = { firing: null, lease: null, rests: null, restart: null, crashes: 0, lastFailed: false };
-      return { state: { ...cleared, intent: intent(harness, false) } };
+      for (const park of parksOf(situation)) if (isOwnPark(park, harness)) await writer.forgetPark(park);
+      const unread = [...state.unread, ...firings.flatMap(({ bodies, continues }) => (continues ? [] : bodies))];
+      const cleared = { progress: null, lease: null, rests: null, restart: null, crashes: 0, lastFailed: false };
+      return { state: { ...cleared, ...waiting([]), unread, intent: intent(harness, false) } };
     });
     // One may have been admitted while this waited for its turn.
-    fleet.live.get(name)?.stop("operator", "operator");
+    stopRun();
     fleet.events.answer({ harness: name, result: "refused", reason: "stopping", message: "it was stopped", run: null });
     fleet.events.emit("harness.stopped", "stopped and disabled by hand", { harness: name });
   });

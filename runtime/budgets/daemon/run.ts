@@ -1,286 +1,299 @@
-import { join } from "node:path";
 import * as policy from "../../../generated/ts/run-budget.ts";
-import { agentNamed } from "../../agents/index.ts";
-import { createMeter, type Mark, type Totals } from "../../agents/meter/meter.ts";
-import { sightingLines } from "../../agents/sightings.ts";
-import { spawnTree, type Tree } from "../../system/process/index.ts";
-import type { Guard } from "../admission/accounts.ts";
-import { hasCostCap, holdsOf, parksOf, periodsAt, type Situation } from "../admission/admission.ts";
-import { commandLine } from "../config/command.ts";
+import type { Mark, Totals } from "../../agents/meter/meter.ts";
+import { removalNotice } from "../../caps/accounts/billing.ts";
+import { goesOn, progressDuring, type Sequel, sequelOf } from "../../caps/jobs/progress.ts";
+import { Attempt, type AttemptEnd, notStarted, type Stop } from "../../caps/jobs/runner.ts";
+import type { Tree } from "../../system/process/index.ts";
+import { holdsOf, standing } from "../admission/admission.ts";
+import { costHolds, hasPeriodCap, unmeasurableHold } from "../admission/cost.ts";
+import { parksOf } from "../admission/parks.ts";
+import type { Hold, Situation } from "../admission/situation.ts";
+import { outlineOf } from "../config/command.ts";
 import type { Harness } from "../config/config.ts";
-import { totalMicros, type Usage } from "../ledger/writer.ts";
-import { logPath, Output } from "../logs.ts";
+import type { Usage } from "../ledger/writer.ts";
+import { logPath, openLog } from "../logs.ts";
 import { iso, LARGEST_COUNT, usd } from "../units.ts";
-import { chargedTo } from "./charges.ts";
-import { environmentOf } from "./environment.ts";
 import type { Fleet } from "./fleet.ts";
-import { park, QuotaWatch, resetBackoff } from "./quota.ts";
-import { type Exit, settle } from "./settle.ts";
-
-export type StopCause = NonNullable<Parameters<typeof policy.exitDisposition>[0]["stopped_for"]>;
-
-export interface Admitted {
-  readonly id: number;
-  readonly key: string;
-  readonly trigger: string;
-  readonly override: boolean;
-  /** The file that holds the webhook's body. */
-  readonly eventFile?: string;
-}
+import { type Admitted, type Launch, launchOf } from "./launch.ts";
+import { park, resetBackoff } from "./quota.ts";
+import { settle } from "./settle.ts";
+import { cappedTokens, Spending } from "./spending.ts";
+import { Tab, type TabEntry } from "./tab.ts";
 
 /** Usage is written at most this often. The caps are checked on every report. */
 const BOOK_EVERY_MS = 200;
-const NO_TOKENS = { input: 0, output: 0, cacheWrite: 0, cacheRead: 0 };
 
-const counted = (count: number): number => Math.min(Math.max(0, Math.round(count)), LARGEST_COUNT);
-
-/** One admitted run: its process, its meter, and why it was stopped. */
+/** One admitted run: its attempt, under its harness's caps. Nothing that stops it waits for the ledger. */
 export class Run {
   readonly admitted: Admitted;
-  readonly startedMs: number;
-  readonly quota = new QuotaWatch();
-  /** The first reason for stopping it, which is the one recorded. */
-  stopped: { readonly cause: StopCause; readonly reason: string | null } | null = null;
-  usage: Usage = { tokens: NO_TOKENS, models: [], source: "unknown", charges: [] };
-  unpricedModels: readonly string[] = [];
-  /** Settles when the process has ended and the first attempt to record that is over. */
+  readonly spending: Spending;
+  /** Settles when the process has ended and the first try at recording that is over. */
   readonly done: Promise<void>;
   readonly #fleet: Fleet;
-  /** The ledger as last read, with how much of this run's cost it then showed. */
-  #seen: { situation: Situation; micros: number };
-  #bookedMicros = 0;
+  readonly #tab: Tab;
+  readonly #started: Situation;
+  /** The ledger as last read. */
+  #seen: Situation;
+  #attempt: Attempt | undefined;
+  #conversation: string | null = null;
   #booking = false;
-  #tree: Tree | undefined;
-  #exited = false;
-  /** Undefined if the agent's output does not tell. */
-  #inTurn: boolean | undefined;
-  #afterTurn: (() => void) | undefined;
-  readonly #timers: NodeJS.Timeout[] = [];
+  #answered = false;
+  #ended = false;
 
   constructor(fleet: Fleet, situation: Situation, admitted: Admitted) {
     this.#fleet = fleet;
-    this.#seen = { situation, micros: 0 };
+    this.#started = situation;
+    this.#seen = situation;
+    this.#tab = new Tab(fleet.folder, admitted.key);
     this.admitted = admitted;
-    this.startedMs = situation.nowMs;
+    this.spending = new Spending(situation.harness.name, admitted.allowance);
+    fleet.costs.set(admitted.id, this.spending);
     this.done = this.#live();
   }
 
   /** As last configured: a reload changes the caps of a run in flight. */
   get harness(): Harness {
-    return this.#seen.situation.harness;
+    const { harness } = this.#started;
+    const latest = this.#fleet.config.harnesses.get(harness.name);
+    return latest?.kind === harness.kind ? latest : harness;
+  }
+
+  get stopped(): Stop | null {
+    return this.#attempt?.stopped ?? null;
   }
 
   /** Takes in facts that were read in the current turn. */
   observe(situation: Situation): void {
-    this.#seen = { situation, micros: this.#bookedMicros };
+    this.#seen = situation;
     this.enforce();
   }
 
   /** Checks every cap and hold. It needs no ledger, so it goes on while that is away. */
   enforce(): void {
-    const { harness } = this;
-    const { input, output, cacheWrite } = this.usage.tokens;
-    const micros = totalMicros(this.usage.charges);
+    if (this.#ended) return;
+    const { hoursShutdown, hoursShutdownTimeoutMs, kind } = this.harness;
+    const passed = this.#passedRunCap();
+    if (passed) this.stop(passed);
+    for (const { name, overrun = "none", reason = null } of this.#holds()) {
+      const action = policy.enforcement({
+        name,
+        one_shot: kind === "one-shot",
+        overrun,
+        overridden: this.admitted.override,
+      });
+      const stop = { cause: name, reason };
+      if (action === "close" && hoursShutdown === "graceful") this.#attempt?.close(stop, hoursShutdownTimeoutMs);
+      else if (action !== "leave") this.#attempt?.interrupt(stop);
+    }
+  }
+
+  stop(stop: Stop, graceMs: number = this.harness.stopGraceMs): void {
+    this.#attempt?.stop(stop, graceMs);
+  }
+
+  /** The facts as last read, with the present configuration and time, and this run's own account alone. */
+  #situation(): Situation {
+    const { config, now } = this.#fleet;
+    const { account } = this.admitted;
+    const accounts = account === null ? [] : [{ name: account, hold: null }];
+    return {
+      ...this.#seen,
+      config,
+      harness: this.harness,
+      nowMs: now(),
+      accounts,
+      state: { ...this.#seen.state, unpriced: null },
+    };
+  }
+
+  #overrides(): { overBudget: boolean } {
+    return { overBudget: this.harness.kind === "one-shot" && this.admitted.override };
+  }
+
+  #holds(): Hold[] {
+    const situation = this.#situation();
+    const unpriced = unmeasurableHold(situation, this.spending.unpricedModels, this.admitted.allowance !== null);
+    return [...holdsOf(situation, this.#overrides()), ...standing(situation, [unpriced], this.#overrides())];
+  }
+
+  /** Per-run caps count the whole job. */
+  #passedRunCap(): Stop | null {
+    const { harness, spending } = this;
+    const { tokens, micros } = this.admitted.progress;
     const cap = policy.passedRunCap({
-      tokens: counted(input + output + cacheWrite),
+      tokens: Math.min(tokens + cappedTokens(spending.usage), LARGEST_COUNT),
       max_tokens: harness.maxTokens,
-      cost_usd: usd(micros),
+      cost_usd: usd(micros + spending.micros),
       max_cost_usd: harness.maxCostUsd,
     });
-    if (cap) this.stop("budget", cap);
-
-    const one_shot = harness.kind === "one-shot";
-    const overridden = this.admitted.override;
-    const situation = { ...this.#seen.situation, nowMs: this.#fleet.now() };
-    const overrides = { overBudget: one_shot && overridden, unbookedMicros: micros - this.#seen.micros };
-    for (const { check, reached = false, passed = false, reason = null } of holdsOf(situation, overrides)) {
-      const { action, cause } = policy.enforcement({ check, one_shot, reached, passed, overridden });
-      if (cause && action === "stop") this.stop(cause, reason);
-      else if (cause) this.#close(cause, reason);
-    }
-  }
-
-  stop(cause: StopCause, reason: string | null, graceMs: number = this.harness.stopGraceMs): void {
-    // A cap that the last usage passes still counts. Nothing else changes what an exit meant.
-    if (this.#exited && cause !== "budget") return;
-    this.#noteStop(cause, reason);
-    if (!this.#exited) void this.#tree?.stop({ graceMs });
-  }
-
-  #noteStop(cause: StopCause, reason: string | null): void {
-    if (this.stopped) return;
-    this.stopped = { cause, reason };
-    const fields = { harness: this.harness.name, run: this.admitted.id, cause, reason };
-    if (!this.#exited) this.#fleet.events.emit("run.stopping", `stopping for ${reason ?? cause}`, fields);
-  }
-
-  /**
-   * Ends a resident as `hours_shutdown` says. Graceful lets an agent finish its turn before the signal;
-   * a program whose turns cannot be seen is signalled now, and has the whole timeout to finish.
-   */
-  #close(cause: StopCause, reason: string | null): void {
-    if (this.stopped) return;
-    const { hoursShutdown, hoursShutdownTimeoutMs } = this.harness;
-    const stop = (): void => this.stop(cause, reason);
-    if (hoursShutdown === "immediate" || this.#inTurn === false || this.#exited) stop();
-    else if (this.#inTurn === undefined) this.stop(cause, reason, hoursShutdownTimeoutMs);
-    else {
-      this.#noteStop(cause, reason);
-      this.#afterTurn = stop;
-      this.#timers.push(setTimeout(stop, hoursShutdownTimeoutMs));
-    }
+    return cap && { cause: "run-cap", reason: cap };
   }
 
   async #live(): Promise<void> {
-    const fleet = this.#fleet;
-    const { id, trigger } = this.admitted;
-    const heading = `run ${id} (${trigger}) at ${iso(this.startedMs)}`;
-    const output = new Output(logPath(fleet.folder, this.harness.name), heading);
-    const exit = await this.#execute(output).catch((error: Error): Exit => ({ code: 126, signal: null, error }));
-    this.#exited = true;
-    for (const timer of this.#timers) clearTimeout(timer);
-    output.close();
-    await settle(fleet, this, exit, output.tail());
-  }
-
-  async #execute(output: Output): Promise<Exit> {
-    const fleet = this.#fleet;
-    const { harness, admitted } = this;
-    const { cmd, args, stdin, agent, prompt } = commandLine(harness);
-    const guard: Guard | null = harness.account === null ? null : fleet.accounts.guardOf(harness.name, harness.account);
-    const own = environmentOf(fleet.config, harness, admitted);
-    const env = guard?.environment(own) ?? own;
-    const meter = await createMeter({
-      agent: agentNamed(agent),
-      args,
-      prompt,
-      model: harness.model,
-      cwd: harness.workdir,
-      env,
-      startedAtMs: Date.now(),
-      prices: fleet.config.budget.prices,
-      memoryFolder: join(fleet.folder, "meter"),
-      now: fleet.now,
-      onUsage: (totals) => this.#onUsage(totals),
-      onMark: (mark) => this.#onMark(mark),
-      onTurn: (inProgress) => {
-        this.#inTurn = inProgress;
-        if (!inProgress) this.#afterTurn?.();
-      },
-    });
-    let job: ReturnType<Guard["watchJob"]> | undefined;
-    const lines = sightingLines("job", (sighting) => job?.see(sighting));
+    const [fleet, { harness, admitted }] = [this.#fleet, this];
+    let launch: Launch | undefined;
+    let end: AttemptEnd;
     try {
-      const stdio = [stdin === undefined ? "ignore" : "pipe", "pipe", "pipe"] as const;
-      const options = { id: admitted.key, cwd: harness.workdir, env, graceMs: harness.stopGraceMs };
-      const tree = spawnTree(cmd, args, { ...options, stdio: [...stdio] });
-      this.#tree = tree;
-      if (this.stopped) void tree.stop();
-      job = guard?.watchJob(({ reason }) => {
-        fleet.accounts.markHeld(harness);
-        this.stop("account", reason);
-      });
-      const { child, leader } = tree;
-      child.stdin?.end(stdin);
-      child.stdout?.on("data", (chunk: Buffer) => {
-        output.write(chunk);
-        meter.write(chunk);
-        lines.write(chunk);
-      });
-      child.stderr?.on("data", (chunk: Buffer) => {
-        output.write(chunk);
-        meter.writeError(chunk);
-      });
-      if (child.pid !== undefined) meter.attach(child.pid);
-      if (harness.timeoutMs !== null)
-        this.#timers.push(setTimeout(() => this.stop("timeout", null), harness.timeoutMs));
-      // Saving the state also drops the firing that this run has used up.
-      void fleet.owe(() =>
-        fleet.update(harness, async (_, writer) => {
-          if (child.pid !== undefined) await writer.started(admitted.id, child.pid, leader?.start ?? null);
-          return { state: {} };
-        }),
-      );
-      const exit = await tree.done;
-      this.#exited = true;
-      return exit;
-    } finally {
-      lines.end();
-      await Promise.all([meter.close({ code: null, stdoutTail: "", stderrTail: "", whole: false }), job?.close()]);
+      launch = launchOf(fleet, harness, admitted);
+      end = await this.#execute(launch);
+    } catch (error) {
+      end = notStarted(error as Error);
     }
+    this.#ended = true;
+    this.spending.end(fleet.moment());
+    if (end.hold && admitted.account !== null) fleet.accounts.markHeld(harness, admitted.account);
+    const concluded = this.#conclude(end, launch);
+    this.#noteTab(goesOn(concluded.sequel.next) ? "owed" : "done");
+    fleet.enforceAll();
+    const refused = this.#attempt?.quota.refused ?? false;
+    await settle(
+      fleet,
+      { ...concluded, admitted, launch, refused, spending: this.spending, started: this.#started },
+      () => this.#tab.close(),
+    );
   }
 
-  #onUsage({ tokens, models, costUsd, costSource, unpricedModels }: Totals): void {
-    const nowMs = this.#fleet.now();
-    const day = periodsAt(this.#fleet.config, nowMs).day.startMs;
-    // Rounded up, so that no cost is too small to count.
-    const micros = counted(costUsd.times(1e6).round(0, 3).toNumber());
-    this.usage = {
-      tokens: {
-        input: counted(tokens.input),
-        output: counted(tokens.output),
-        cacheWrite: counted(tokens.cacheWrite),
-        cacheRead: counted(tokens.cacheRead),
+  async #execute({ work, start, guard, removed }: Launch): Promise<AttemptEnd> {
+    const [fleet, { harness, admitted }] = [this.#fleet, this];
+    const { id, key, trigger, account, progress } = admitted;
+    const fields = { harness: harness.name, run: id, job: progress.job, account };
+    const moved = progress.attempts > 0 && progress.account !== account;
+    if (progress.attempts > 0) {
+      const message = `${moved ? `moving to ${account}: ` : ""}${start.message}`;
+      fleet.events.emit("run.continued", message, { ...fields, start: start.kind, moved });
+    }
+    if (guard?.account && removed.length > 0)
+      fleet.events.once("login.removed", removalNotice(guard.account, removed), { account });
+    this.#noteTab("live");
+    const log = openLog(logPath(fleet.folder, harness.name), `run ${id} (${trigger}) at ${iso(this.#started.nowMs)}`);
+    this.#attempt = new Attempt({
+      ...start,
+      id: key,
+      graceMs: harness.stopGraceMs,
+      stdout: log,
+      stderr: log,
+      following: {
+        agent: harness.agent,
+        guard,
+        prompt: work.prompt,
+        model: harness.model,
+        prices: fleet.config.budget.prices,
+        folder: fleet.folder,
+        now: fleet.now,
+        endsWithTurn: work.agent !== null && harness.kind === "one-shot",
+        onUsage: (totals) => this.#onUsage(totals),
+        onMark: (mark) => this.#onMark(mark),
+        onConversation: (conversation) => {
+          this.#conversation = conversation;
+          this.#noteTab("live");
+        },
       },
-      models: [...models.keys()],
-      source: costSource,
-      charges: chargedTo(this.usage.charges, micros, day, nowMs),
-    };
-    if (this.unpricedModels.length === 0 && unpricedModels.length > 0) this.#warnUnpriced(unpricedModels);
-    this.unpricedModels = unpricedModels;
-    this.enforce();
-    if (!this.#booking && !this.#exited) void this.#book();
-  }
-
-  #warnUnpriced(models: readonly string[]): void {
-    const { harness } = this;
-    if (!hasCostCap(this.#fleet.config, harness)) return;
-    const message = `${models.join(", ")} has no price, so its cost cap cannot stop this run until a cost is recorded`;
-    this.#fleet.events.emit("run.unpriced", message, { harness: harness.name, run: this.admitted.id, models });
-  }
-
-  async #book(): Promise<void> {
-    const fleet = this.#fleet;
-    let booked: Usage | undefined;
-    this.#booking = true;
-    await fleet.owe(async () => {
-      const { usage } = this;
-      await fleet.ledger.write((writer) => writer.charge(this.admitted.id, usage));
-      this.#bookedMicros = totalMicros(usage.charges);
-      booked = usage;
-      // Other runs may share the cap.
-      fleet.wake();
-      setTimeout(() => {
-        this.#booking = false;
-        if (this.usage !== booked && !this.#exited) void this.#book();
-      }, BOOK_EVERY_MS).unref();
+      onSpawn: (tree) => this.#onSpawn(tree, { ...progress, ...progressDuring(work, progress, start, null), account }),
+      onStop: (stop) => this.#onStop(stop),
     });
+    const timeout =
+      harness.timeoutMs && setTimeout(() => this.stop({ cause: "timeout", reason: null }), harness.timeoutMs);
+    const end = await this.#attempt.done;
+    if (timeout) clearTimeout(timeout);
+    log.end();
+    return end;
   }
 
-  #onMark(mark: Mark): void {
-    const fleet = this.#fleet;
-    const { succeeded, stuck } = this.quota;
-    this.quota.note(mark, fleet.now());
-    if (this.quota.succeeded && !succeeded && parksOf(this.#seen.situation).length > 0) {
-      void fleet.owe(() => fleet.update(this.harness, resetBackoff));
-    }
-    // After the rest of this batch of output, which may show that the agent got past the error.
-    if (this.quota.stuck && !stuck) setImmediate(() => void this.#park());
+  /** A cap that the last usage passes still counts, though the process has ended by itself. */
+  #lateStop({ fault }: AttemptEnd): Stop | null {
+    const { allowance } = this.admitted;
+    const isSpent =
+      allowance && policy.overrun({ spent_usd: usd(this.spending.micros), cap_usd: usd(allowance.micros) }) !== "none";
+    if (fault) return fault.kind === "own-budget" && isSpent ? allowance.stop : null;
+    if ((allowance && !isSpent) || this.harness.kind === "resident") return null;
+    const situation = this.#situation();
+    const passed = standing(situation, costHolds(situation), this.#overrides()).find(
+      ({ name, overrun = "none" }) =>
+        name === "cost" && policy.enforcement({ name, one_shot: true, overrun, overridden: false }) === "stop",
+    );
+    // Its work is done, so there is nothing to continue.
+    return passed ? { cause: "run-cap", reason: passed.reason ?? null } : null;
   }
 
-  async #park(): Promise<void> {
-    const fleet = this.#fleet;
-    const { stuck, last } = this.quota;
-    if (!stuck || !last || this.#exited) return;
-    this.#noteStop("quota", last.rule);
-    // The park is written before anything is stopped, so that a restart of the daemon cannot forget it.
-    await fleet.owe(() =>
-      fleet.update(this.harness, async (situation, writer) => {
-        const announce = await park(situation, writer, last, false);
-        return { after: () => announce(fleet.events) };
+  #conclude(end: AttemptEnd, launch: Launch | undefined): { end: AttemptEnd; sequel: Sequel } {
+    const { progress } = this.admitted;
+    const work = launch?.work ?? outlineOf(this.harness);
+    const start = launch?.start ?? ({ kind: "start", cwd: this.harness.workdir, env: {} } as const);
+    const during = progressDuring(work, progress, start, end.conversation);
+    const ending = (stop: Stop | null): { end: AttemptEnd; sequel: Sequel } => ({
+      end: { ...end, stop },
+      sequel: sequelOf(work, during, start, { ...end, stop }),
+    });
+    const passed = this.#passedRunCap();
+    const found = ending(end.stop ?? passed ?? this.#lateStop(end));
+    return passed && goesOn(found.sequel.next) ? ending(passed) : found;
+  }
+
+  #noteTab(stage: TabEntry["stage"]): void {
+    const { usage, micros, unpricedModels } = this.spending;
+    this.#tab.note({ ...usage, micros, unpriced: unpricedModels.length > 0, stage, conversation: this.#conversation });
+  }
+
+  #onSpawn({ child, leader }: Tree, progress: Admitted["progress"]): void {
+    const [fleet, { id, firing }] = [this.#fleet, this.admitted];
+    void fleet.owe(() =>
+      fleet.update(this.harness, async ({ state }, writer) => {
+        if (child.pid !== undefined) await writer.started(id, child.pid, leader?.start ?? null);
+        const unread = state.unread.filter((body) => !firing?.bodies.includes(body));
+        return { state: { current: firing, unread, progress } };
       }),
     );
-    this.stop("quota", last.rule);
-    fleet.wake();
+  }
+
+  #onStop({ cause, reason }: Stop): void {
+    const [fleet, { harness, admitted }] = [this.#fleet, this];
+    const unpriced = cause === "unmeasurable" ? this.#holds().find(({ name }) => name === cause) : undefined;
+    const fields = { harness: harness.name, run: admitted.id, account: admitted.account, cause, reason };
+    if (unpriced)
+      fleet.events.emit("run.unpriced", unpriced.detail, { ...fields, models: this.spending.unpricedModels });
+    fleet.events.emit("run.stopping", `stopping for ${reason ?? cause}`, fields);
+    const stuck = cause === "quota" ? this.#attempt?.quota.stuck : null;
+    if (!stuck) return;
+    // Not left to the end of the grace: the rest of its group is to be parked now.
+    void fleet
+      .owe(() =>
+        fleet.update(harness, async (situation, writer) => {
+          const announce = await park(situation, writer, stuck, admitted.account, false);
+          return { after: () => announce(fleet.events) };
+        }),
+      )
+      .then(fleet.wake);
+  }
+
+  #onUsage(totals: Totals): void {
+    const fleet = this.#fleet;
+    this.spending.take(totals, fleet.moment());
+    if (hasPeriodCap(fleet.config.budget)) fleet.enforceAll();
+    else this.enforce();
+    this.#noteTab("live");
+    if (!this.#booking) this.#book();
+  }
+
+  #book(): void {
+    const fleet = this.#fleet;
+    this.#booking = true;
+    const again = (booked: Usage): void => {
+      this.#booking = false;
+      if (this.spending.usage !== booked && !this.#ended) this.#book();
+    };
+    void fleet.owe(async () => {
+      const { usage } = this.spending;
+      await fleet.ledger.write((writer) => writer.charge(this.admitted.id, usage));
+      fleet.wake();
+      setTimeout(again, BOOK_EVERY_MS, usage).unref();
+    });
+  }
+
+  #onMark({ kind }: Mark): void {
+    const [fleet, { account }] = [this.#fleet, this.admitted];
+    if (kind !== "success" || this.#answered) return;
+    this.#answered = true;
+    if (parksOf(this.#seen, account).length === 0) return;
+    void fleet.owe(() => fleet.update(this.harness, (situation, writer) => resetBackoff(situation, writer, account)));
   }
 }

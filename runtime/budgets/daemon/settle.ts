@@ -1,21 +1,29 @@
-/** What the end of a run means: for its record, for the restart policy and for the quota. */
+/** What the end of a run means: for its record, its job, the restart policy and the quota. */
 import * as policy from "../../../generated/ts/run-budget.ts";
-import { classify } from "../../agents/classify/classify.ts";
-import { endTree } from "../../system/process/index.ts";
-import { pendingFiring, pricesDigest, type Situation } from "../admission/admission.ts";
-import { type HarnessState, INITIAL_STATE } from "../ledger/tables.ts";
-import { totalMicros } from "../ledger/writer.ts";
+import { loginHint } from "../../caps/accounts/billing.ts";
+import { causeOf, faultText } from "../../caps/jobs/fault.ts";
+import { GIVE_UP_TEXT, goesOn, type Sequel } from "../../caps/jobs/progress.ts";
+import type { AttemptEnd } from "../../caps/jobs/runner.ts";
+import { newTreeId } from "../../system/process/index.ts";
+import { pricesDigest } from "../admission/cost.ts";
+import { isEnabled, type Situation } from "../admission/situation.ts";
+import { firingsIn, type HarnessState, waiting } from "../ledger/tables.ts";
 import { iso, usd } from "../units.ts";
-import { newFiring } from "./firings.ts";
 import type { Fleet } from "./fleet.ts";
-import { park, type QuotaError, resetBackoff } from "./quota.ts";
-import type { Run } from "./run.ts";
+import type { Admitted, Launch } from "./launch.ts";
+import { park, resetBackoff } from "./quota.ts";
+import { cappedTokens, type Spending } from "./spending.ts";
 
-export interface Exit {
-  readonly code: number | null;
-  readonly signal: string | null;
-  /** Why the program could not be started. */
-  readonly error?: Error;
+export interface Ended {
+  readonly admitted: Omit<Admitted, "allowance" | "override">;
+  /** The configuration that it ran under, and when it began. */
+  readonly started: Pick<Situation, "config" | "harness" | "nowMs">;
+  readonly end: Pick<AttemptEnd, "code" | "signal" | "error" | "stop" | "fault">;
+  readonly sequel: Sequel;
+  readonly spending: Spending;
+  readonly launch?: Launch | undefined;
+  /** Its last model call was refused for quota. */
+  readonly refused: boolean;
 }
 
 type Patch = Partial<HarnessState>;
@@ -23,132 +31,143 @@ type Patch = Partial<HarnessState>;
 /** How many runs' costs a prediction averages. */
 const COSTS_KEPT = 10;
 
-function quotaErrorOf(run: Run, exit: Exit, tail: string, nowMs: number): QuotaError | null {
-  const marked = run.quota.last;
-  if (exit.code === 0 || marked?.resetAtMs) return marked;
-  const printed = classify(tail, { nowMs });
-  return printed.class === "quota" ? { rule: printed.rule, resetAtMs: printed.resetAtMs } : marked;
-}
-
 function restartPatch({ harness, state, nowMs }: Situation, succeeded: boolean, stable: boolean): Patch {
-  const crashes = stable ? Number(!succeeded) : state.crashes + 1;
+  const { crashes, starts_over } = policy.crashCount({ before: state.crashes, stable, succeeded });
   const action = policy.restart({ policy: harness.restart, succeeded, crashes, max_crashes: harness.giveUpAfter });
   if (action !== "restart") return { crashes: action === "finish" ? 0 : crashes, rests: action, restart: null };
   const backoffMs = policy.nextBackoff({
-    previous_ms: stable || state.crashes === 0 ? null : (state.restart?.backoffMs ?? null),
+    previous_ms: starts_over ? null : (state.restart?.backoffMs ?? null),
     first_ms: harness.restartBackoffMs,
     max_ms: harness.restartBackoffMaxMs,
   });
   return { crashes, restart: { atMs: nowMs + backoffMs, backoffMs } };
 }
 
-function unpricedPatch({ config, harness }: Situation, models: readonly string[]): Patch {
-  return { unpriced: models.length > 0 ? { models, prices: pricesDigest(config, harness) } : null };
-}
-
-function costPatch(situation: Situation, { usage, unpricedModels }: Run): Patch {
-  const micros = totalMicros(usage.charges);
+function costPatch({ state }: Situation, { spending, started }: Ended): Patch {
+  const { usage, micros, unpricedModels: models } = spending;
   if (micros === 0 && Object.values(usage.tokens).every((count) => count === 0)) return {};
-  const { recentMicros } = situation.state;
+  const isMeasured = models.length === 0 && usage.source !== "bound";
   return {
-    ...unpricedPatch(situation, unpricedModels),
-    recentMicros: unpricedModels.length > 0 ? recentMicros : [...recentMicros, micros].slice(-COSTS_KEPT),
+    models: usage.models,
+    unpriced: models.length > 0 ? { models, prices: pricesDigest(started.config, started.harness) } : null,
+    recentMicros: isMeasured ? [...state.recentMicros, micros].slice(-COSTS_KEPT) : state.recentMicros,
   };
 }
 
-/** Records a run's ending with all that follows from it, in one transaction. */
-export function settle(fleet: Fleet, run: Run, exit: Exit, tail: string): Promise<void> {
-  const { harness, stopped, admitted } = run;
-  const endedMs = fleet.now();
-  const quota = quotaErrorOf(run, exit, tail, endedMs);
-  const facts = { stopped_for: stopped?.cause ?? null, quota: quota !== null, exit_zero: exit.code === 0 };
-  const { outcome, next } = policy.exitDisposition(facts);
-  const succeeded = outcome === "success";
-  const ran_ms = Math.max(0, endedMs - run.startedMs);
-  const stable = policy.ranStably({ ran_ms, stable_ms: harness.stableAfterMs, succeeded });
-  const reason = next === "park" ? (quota?.rule ?? null) : exit.error ? "cannot_start" : (stopped?.reason ?? null);
-
-  const announce = (patch: Patch): void => {
-    const how = exit.error?.message ?? reason ?? exit.signal ?? `exit ${exit.code}`;
-    const fields = { harness: harness.name, run: admitted.id, outcome, reason };
-    fleet.events.emit("run.ended", `${outcome} (${how})`, { ...fields, cost_usd: usd(totalMicros(run.usage.charges)) });
-    if (patch.rests === "give-up") {
-      fleet.events.emit(
-        "harness.failed",
-        `gave up after ${patch.crashes} in a row; policygen start tries again`,
-        fields,
-      );
-    } else if (patch.restart) {
-      const { atMs, backoffMs } = patch.restart;
-      fleet.events.emit("harness.restarting", `restarts in ${backoffMs / 1000} s`, {
-        ...fields,
-        until: iso(atMs),
-      });
-    }
+/** Puts an interrupted job first in line, with what it has used so far. */
+function continuationPatch(situation: Situation, { admitted, sequel, spending, end }: Ended): Patch {
+  const { progress: before, firing, account } = admitted;
+  const progress = {
+    ...sequel.progress,
+    account,
+    tokens: before.tokens + cappedTokens(spending.usage),
+    micros: before.micros + spending.micros,
+    shares: before.shares + Number(end.stop?.reason === "share"),
   };
+  const backoffMs = policy.retryWaitMs({ retries: before.retries });
+  const restart = sequel.next === "retry" ? { atMs: situation.nowMs + backoffMs, backoffMs } : null;
+  const patch = { progress, restart, lastFailed: false, ...(sequel.parks && { crashes: 0 }) };
+  if (!firing) return patch;
+  const next = { ...firing, key: newTreeId(), waits: "release", overBudget: false, continues: true } as const;
+  return { ...patch, ...waiting([next, ...firingsIn(situation.state)]) };
+}
 
-  return fleet.owe(async () => {
-    await fleet.update(harness, async (situation, writer) => {
-      await writer.charge(admitted.id, run.usage);
-      await writer.close(admitted.id, { outcome, reason, atMs: endedMs, exitCode: exit.code, signal: exit.signal });
-      let patch: Patch = { lastFailed: false };
-      if (next === "exit") {
-        patch = harness.kind === "one-shot" ? { lastFailed: !succeeded } : restartPatch(situation, succeeded, stable);
-      } else if (outcome === "quota_parked") {
-        patch = { ...patch, crashes: 0, restart: null };
-      } else if (next === "resume" && harness.kind === "one-shot") {
-        patch = {
-          ...patch,
-          firing: pendingFiring(situation) ?? { ...newFiring(situation, "catch_up"), waits: "release" },
-        };
-      }
-      // A program that reports no model calls shows that the provider answered only by succeeding, or by lasting.
-      const lasted = stable && run.quota.last === null;
-      const parked = next === "park" && quota ? await park(situation, writer, quota, lasted) : undefined;
-      if (succeeded) await resetBackoff(situation, writer);
-      return {
-        state: { ...costPatch(situation, run), ...patch },
-        after: () => {
-          announce(patch);
-          parked?.(fleet.events);
-        },
-      };
+function endPatch(situation: Situation, { sequel: { next, outcome } }: Ended, stable: boolean): Patch {
+  const succeeded = outcome === "success";
+  if (next === "end") return { progress: null, lastFailed: false };
+  if (situation.harness.kind === "one-shot") return { progress: null, lastFailed: !succeeded, restart: null };
+  if (next === "exit") return { progress: null, ...restartPatch(situation, succeeded, stable) };
+  return { progress: null, rests: "give-up", crashes: situation.state.crashes + 1, restart: null };
+}
+
+/** The word for the record, and the words for people. Neither holds any of the run's output. */
+function reasonOf({
+  end: { stop, fault, error, signal, code },
+  sequel,
+  launch,
+}: Ended): [reason: string | null, text: string] {
+  if (sequel.next === "give-up") return ["cannot_resume", GIVE_UP_TEXT];
+  if (error) return ["cannot_start", error.message];
+  if (fault && sequel.parks) return [fault.rule, fault.rule ?? faultText(fault)];
+  if (stop || !fault) return [stop?.reason ?? null, stop?.reason ?? signal ?? `exit ${code}`];
+  const account = launch?.guard?.account;
+  const isHinted = fault.kind === "auth" && account && launch.removed.length > 0;
+  return [causeOf(fault), isHinted ? loginHint(account, launch.removed) : faultText(fault)];
+}
+
+function announce({ events }: Fleet, ended: Ended, patch: Patch): void {
+  const { admitted, started, sequel, spending } = ended;
+  const [reason, text] = reasonOf(ended);
+  const continues = Boolean(patch.progress);
+  const { outcome } = sequel;
+  const fields = {
+    harness: started.harness.name,
+    run: admitted.id,
+    job: admitted.progress.job,
+    account: admitted.account,
+    outcome,
+    reason,
+  };
+  const message = `${outcome} (${text})${continues ? "; its job is pending" : ""}`;
+  events.emit("run.ended", message, { ...fields, continues, cost_usd: usd(spending.micros) });
+  if (patch.rests === "give-up") {
+    const why = sequel.next === "exit" ? `gave up after ${patch.crashes} in a row` : text;
+    events.emit("harness.failed", `${why}; policygen start tries again`, fields);
+  } else if (patch.restart) {
+    const { atMs, backoffMs } = patch.restart;
+    events.emit("harness.restarting", `starts again in ${backoffMs / 1000} s`, { ...fields, until: iso(atMs) });
+  }
+}
+
+/** Records a run's ending with all that follows from it, in one transaction. Call it in turn. */
+export async function record(fleet: Fleet, ended: Ended, endedMs: number): Promise<void> {
+  const { admitted, started, end, sequel, spending } = ended;
+  const { outcome } = sequel;
+  const harness = fleet.config.harnesses.get(started.harness.name) ?? started.harness;
+  const succeeded = outcome === "success";
+  const ran_ms = Math.max(0, endedMs - started.nowMs);
+  const stable = policy.ranStably({ ran_ms, stable_ms: harness.stableAfterMs, succeeded });
+  await fleet.update(harness, async (situation, writer) => {
+    const { state } = situation;
+    await writer.charge(admitted.id, spending.usage);
+    await writer.close(admitted.id, {
+      outcome,
+      reason: reasonOf(ended)[0],
+      atMs: endedMs,
+      exitCode: end.code,
+      signal: end.signal,
     });
-    fleet.live.delete(harness.name);
-    fleet.wake();
+    // A write whose answer was lost may have happened, and its job must not be put in line twice.
+    if (state.progress?.job === admitted.progress.job && state.firing?.continues) return undefined;
+    // `stop` and `replace` end a job for good, even one that was already being stopped for something else.
+    const isReplaced = harness.onOverlap === "replace" && state.firing?.waits === "overlap";
+    const isWanted =
+      !isReplaced && (isEnabled(situation) || Boolean(admitted.firing?.manual && !fleet.dropped.has(admitted.id)));
+    const patch =
+      goesOn(sequel.next) && isWanted ? continuationPatch(situation, ended) : endPatch(situation, ended, stable);
+    // A run that was stopped for a quota has been parked already, unless its end tells a better reset.
+    const fault = sequel.parks && (end.stop?.cause !== "quota" || end.fault?.resetAtMs) ? end.fault : null;
+    // A program that reports no model calls shows that the provider answered only by succeeding, or by lasting.
+    const parked = fault && (await park(situation, writer, fault, admitted.account, stable && !ended.refused));
+    if (succeeded) await resetBackoff(situation, writer, admitted.account);
+    return {
+      state: { current: null, ...costPatch(situation, ended), ...patch },
+      after: () => {
+        announce(fleet, ended, patch);
+        parked?.(fleet.events);
+      },
+    };
   });
 }
 
-/** Ends the processes that an earlier daemon left, and settles their runs. Each stays spent, and is not run again. */
-export async function settleLeftovers(fleet: Fleet): Promise<void> {
-  const left = await fleet.ledger.openRuns();
-  const leaderOf = ({ pid, pid_start }: (typeof left)[number]): { pid: number; start: string } | null =>
-    pid !== null && pid_start !== null ? { pid, start: pid_start } : null;
-  await Promise.all(
-    left.map((run) =>
-      endTree({ id: run.key, leader: leaderOf(run) }, fleet.config.harnesses.get(run.harness)?.stopGraceMs),
-    ),
-  );
-  for (const run of left) {
-    const ending = { outcome: "interrupted", reason: "daemon_lost", atMs: fleet.now() } as const;
-    const harness = fleet.config.harnesses.get(run.harness);
-    if (harness) {
-      await fleet.update(harness, async (situation, writer) => {
-        await writer.close(run.id, ending);
-        const models: string[] = JSON.parse(run.models);
-        return { state: run.cost_source === "unknown" && models.length > 0 ? unpricedPatch(situation, models) : {} };
-      });
-    } else {
-      await fleet.ledger.write(async (writer) => {
-        await writer.close(run.id, ending);
-        await writer.saveState(run.harness, null, INITIAL_STATE);
-      });
-    }
-    fleet.events.emit("run.ended", "interrupted (its daemon was lost)", {
-      harness: run.harness,
-      run: run.id,
-      outcome: ending.outcome,
-      reason: ending.reason,
-    });
-  }
+/** Has the ending recorded, however long the ledger is away. Resolves after the first try. */
+export function settle(fleet: Fleet, ended: Ended, onRecorded: () => void): Promise<void> {
+  const endedMs = fleet.now();
+  return fleet.owe(async () => {
+    await record(fleet, ended, endedMs);
+    onRecorded();
+    fleet.live.delete(ended.started.harness.name);
+    fleet.dropped.delete(ended.admitted.id);
+    fleet.wake();
+  });
 }

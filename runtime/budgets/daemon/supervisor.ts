@@ -1,26 +1,27 @@
+import { decide, holdsOf } from "../admission/admission.ts";
+import { parkInForce, parksOf } from "../admission/parks.ts";
+import { harnessNotices, harnessProblems } from "../admission/problems.ts";
+import { dueAfter } from "../admission/schedule.ts";
 import {
-  decide,
-  holdsOf,
   isEnabled,
   leaseOf,
   openRunOf,
-  parkInForce,
   pendingFiring,
   periodsAt,
   restartAt,
   type Situation,
-} from "../admission/admission.ts";
-import { dueAfter } from "../admission/schedule.ts";
+} from "../admission/situation.ts";
 import { hoursAt } from "../config/calendar.ts";
 import type { Config } from "../config/config.ts";
 import type { Facts } from "../ledger/facts.ts";
 import { INITIAL_STATE } from "../ledger/tables.ts";
 import { buildReport } from "../views/report.ts";
 import type { BudgetReport } from "../views/types.ts";
-import { fireSchedule } from "./firings.ts";
+import { migrateBody } from "./bodies.ts";
 import { Fleet, type FleetOptions } from "./fleet.ts";
 import { advance, needsAdvance } from "./gate.ts";
-import { settleLeftovers } from "./settle.ts";
+import { settleLeftovers } from "./leftovers.ts";
+import { fireSchedule } from "./sources.ts";
 
 const TICK_MS = 1000;
 /** The longest time between two passes when nothing is due: it bounds how late a mended prompt file is noticed. */
@@ -30,7 +31,7 @@ const IDLE_PASS_MS = 10_000;
 function nextChange(situation: Situation, fromMs: number): number {
   const { operatingHours, schedule } = situation.harness;
   const times = [
-    parkInForce(situation)?.until_at,
+    ...parksOf(situation).map(({ until_at }) => (until_at > fromMs ? until_at : null)),
     operatingHours && hoursAt(operatingHours, fromMs).changesAtMs,
     schedule && dueAfter(schedule, fromMs),
     leaseOf(situation)?.untilMs,
@@ -74,16 +75,20 @@ export class Supervisor {
 
   begin(): Promise<void> {
     this.#booted = true;
+    this.#announceProblems();
     return this.pass();
   }
 
   async #recover(): Promise<void> {
     const { fleet } = this;
+    for (const name of fleet.config.harnesses.keys()) migrateBody(fleet.folder, name);
     await settleLeftovers(fleet);
     await fleet.lease.ensure();
-    for (const { harness, facts, state } of (await this.#look()).situations) {
+    for (const { harness, facts, state, accounts } of (await this.#look()).situations) {
       const { last } = facts.harness(harness.name);
-      if (last?.outcome === "spend_capped" || last?.reason === "spend_cap") fleet.accounts.markHeld(harness);
+      const account = state.progress?.account ?? accounts[0]?.name;
+      const wasHeld = last?.outcome === "spend_capped" || last?.reason === "spend_cap";
+      if (wasHeld && account !== undefined) fleet.accounts.markHeld(harness, account);
       // A resident that finished starts with each daemon. One that was given up waits for an operator.
       if (state.rests === "finish") await fleet.update(harness, async () => ({ state: { rests: null } }));
     }
@@ -120,7 +125,8 @@ export class Supervisor {
       host: ledger.host,
       ledger: ledger.kind,
       daemon: { pid: process.pid, problem: this.#ledgerProblem ?? this.configProblem },
-      accountHold: (harness) => accounts.holdOf(harness),
+      accounts,
+      live: this.fleet.costs,
       isStopping: (name) => Boolean(live.get(name)?.stopped),
       decisions: (name) => events.decisionsOf(name),
     });
@@ -128,11 +134,17 @@ export class Supervisor {
 
   /** Caps and hours apply at once, and a changed command at the next start. A harness that is gone is stopped. */
   reconfigure(config: Config): Promise<void> {
-    this.fleet.config = config;
+    const { fleet } = this;
+    fleet.config = config;
+    for (const [name, run] of fleet.live) {
+      if (config.harnesses.get(name)?.kind !== run.harness.kind) run.stop({ cause: "operator", reason: "removed" });
+    }
+    fleet.enforceAll();
+    this.#announceProblems();
     return this.pass();
   }
 
-  /** Stops every run and records its ending. Firings that wait are kept for the next daemon. */
+  /** Stops every run and records its ending. Interrupted jobs and firings that wait are kept for the next daemon. */
   async close(): Promise<void> {
     const { fleet } = this;
     fleet.closing = true;
@@ -140,16 +152,29 @@ export class Supervisor {
     // The lease has to outlast the grace periods.
     const renewing = setInterval(() => fleet.lease.ensure().catch(() => {}), TICK_MS);
     try {
+      this.stopRuns();
+      // One may be admitted while this waits for its turn.
       await fleet.inTurn(async () => {}).catch(() => {});
-      const runs = [...fleet.live.values()];
-      for (const run of runs) run.stop("operator", "shutdown");
-      await Promise.all(runs.map((run) => run.done));
+      this.stopRuns();
+      await Promise.all([...fleet.live.values()].map((run) => run.done));
     } finally {
       clearInterval(renewing);
       fleet.accounts.close();
     }
     await fleet.inTurn(() => fleet.ledger.leave());
     fleet.events.emit("daemon.stopped", "every run is stopped and recorded");
+  }
+
+  stopRuns(graceMs?: number): void {
+    for (const run of this.fleet.live.values()) run.stop({ cause: "shutdown", reason: "shutdown" }, graceMs);
+  }
+
+  #announceProblems(): void {
+    const { config, accounts, events } = this.fleet;
+    for (const harness of config.harnesses.values()) {
+      const message = [...harnessProblems(config, harness, accounts), ...harnessNotices(harness)].join("\n");
+      if (message) events.once("harness.notice", message, { harness: harness.name });
+    }
   }
 
   async #look(): Promise<{ facts: Facts; situations: Situation[] }> {
@@ -167,9 +192,6 @@ export class Supervisor {
     const firedTo = scheduled.length > 0 ? await fleet.ledger.schedules() : new Map();
     for (const harness of scheduled) await fireSchedule(fleet, harness, firedTo);
 
-    for (const [name, { harness }] of fleet.live) {
-      if (fleet.config.harnesses.get(name)?.kind !== harness.kind) fleet.live.get(name)?.stop("operator", "removed");
-    }
     const { facts, situations } = await this.#look();
     if (this.#checkedDay !== facts.periods.day.startMs) {
       const names = situations.map(({ harness }) => harness.name);
@@ -184,11 +206,15 @@ export class Supervisor {
       fleet.wake();
     }
     for (const situation of situations) this.#observe(situation);
+    // Every live run has now seen these facts, which show all that the ended ones cost.
+    for (const id of fleet.costs.keys()) if (!facts.open.some((run) => run.id === id)) fleet.costs.delete(id);
     const untilMs = Math.min(facts.periods.day.endMs, ...situations.map((one) => nextChange(one, fromMs)));
     // What other hosts and account readings change is only seen by looking.
     const isShared = fleet.ledger.kind === "postgres";
     this.#isBusy = situations.some(
-      (s) => s.account !== null || (isShared && (fleet.live.has(s.harness.name) || pendingFiring(s) || parkInForce(s))),
+      (s) =>
+        s.accounts.some(({ hold }) => hold) ||
+        (isShared && (fleet.live.has(s.harness.name) || pendingFiring(s) || parkInForce(s))),
     );
     this.#quiet = { fromMs, untilMs, passedAt: performance.now() };
 
@@ -202,9 +228,12 @@ export class Supervisor {
     const { live, events } = this.fleet;
     const { name, kind } = situation.harness;
     const run = live.get(name);
-    if (kind === "resident" && !isEnabled(situation)) run?.stop("operator", "disabled");
+    if (kind === "resident" && !isEnabled(situation)) run?.stop({ cause: "operator", reason: "disabled" });
     // Another host ended it in the ledger while this one was away.
-    if (!openRunOf(situation)) run?.stop("lost", "host_lost");
+    if (!openRunOf(situation)) run?.stop({ cause: "lost", reason: "host_lost" });
+    // An account that was registered after the run began has no guard on it.
+    const isUnguarded = run?.admitted.account === null && situation.accounts.some(({ hold }) => hold);
+    if (isUnguarded) run.stop({ cause: "account", reason: "spend-cap" });
     run?.observe(situation);
     if (events.noteHolds(name, holdsOf(situation)) && kind === "resident") {
       const { reason } = decide(situation);
@@ -214,7 +243,8 @@ export class Supervisor {
 
   #tick(): void {
     const { fleet } = this;
-    for (const run of fleet.live.values()) run.enforce();
+    fleet.checkHome();
+    fleet.enforceAll();
     fleet.lease.fence();
     fleet.lease.ensure().catch((error: Error) => this.#noteLedger(error.message));
     const [nowMs, { fromMs, untilMs, passedAt }] = [fleet.now(), this.#quiet];

@@ -2,10 +2,21 @@ import { type RawBuilder, type Selectable, sql } from "kysely";
 import { HOUR_MS } from "../../system/duration.ts";
 import type { Period } from "../views/types.ts";
 import { type Backend, prepare } from "./backend.ts";
-import { FLEET, type HarnessState, INITIAL_STATE, type Park, type RunsTable } from "./tables.ts";
+import { FLEET, type HarnessState, INITIAL_STATE, type Park, parseState, type RunsTable, waiting } from "./tables.ts";
 
 const LAST = ["id", "key", "outcome", "reason", "started_at", "runs_today", "counted_at"] as const;
-const OPEN = ["id", "key", "harness", "host", "slot", "quota_group", "started_at", "pid"] as const;
+const OPEN = [
+  "id",
+  "key",
+  "harness",
+  "host",
+  "slot",
+  "quota_group",
+  "started_at",
+  "pid",
+  "cost_micros",
+  "reserved_micros",
+] as const;
 
 export type LastRecord = Pick<Selectable<RunsTable>, (typeof LAST)[number]>;
 export type OpenRun = Pick<Selectable<RunsTable>, (typeof OPEN)[number]>;
@@ -33,7 +44,7 @@ export interface Facts {
   readonly periods: Periods;
   readonly fleetSpent: Micros;
   readonly parks: readonly Park[];
-  /** The open runs that take a slot on any host, and those of the harnesses that were asked for. */
+  /** The open runs of every host. */
   readonly open: readonly OpenRun[];
   /** The firings that wait for a slot on every live host, in firing order. */
   readonly waiting: readonly Waiter[];
@@ -97,12 +108,8 @@ export function factsReader({ db, jsonArray, jsonObject, listOf }: Backend, host
       ).as("last"),
       spent(name).as("spent"),
     ]);
-    const open = db
-      .selectFrom("runs")
-      .where("ended_at", "is", null)
-      .where((eb) => eb("slot", "=", sql.lit(1)).or("harness", "in", asked.select("value")))
-      .select(OPEN);
-    const waiting = db
+    const open = db.selectFrom("runs").where("ended_at", "is", null).select(OPEN);
+    const waiters = db
       .selectFrom("harnesses")
       .where("ticket", "is not", null)
       .where(sql<boolean>`exists (select 1 from hosts where hosts.host = harnesses.host)`)
@@ -113,7 +120,7 @@ export function factsReader({ db, jsonArray, jsonObject, listOf }: Backend, host
       jsonArray(harnesses).as("harnesses"),
       jsonArray(db.selectFrom("parks").select(["scope", "until_at", "rule", "harness", "backoff_ms"])).as("parks"),
       jsonArray(open).as("open"),
-      jsonArray(waiting).as("waiting"),
+      jsonArray(waiters).as("waiting"),
     ]);
     return db.selectNoFrom(jsonObject(row).$castTo<Row | string | null>().as("facts"));
   });
@@ -133,25 +140,28 @@ function parsed<T>(json: T | string): T {
 
 function toFacts(row: Row, periods: Periods): Facts {
   const harnesses = new Map<string, HarnessFacts>();
+  const open = parsed(row.open);
+  const running = new Set(open.map(({ key }) => key));
+  /** Admission is one insert, so a firing stays first in the stored state until the next write. */
+  const admitted = (state: HarnessState): HarnessState =>
+    running.has(state.firing?.key ?? "") ? { ...state, ...waiting(state.queue), current: state.firing } : state;
   for (const { name, state, ...json } of parsed(row.harnesses)) {
     const last = parsed(json.last);
     harnesses.set(name, {
-      state: state === null ? INITIAL_STATE : { ...INITIAL_STATE, ...JSON.parse(state) },
+      state: state === null ? INITIAL_STATE : admitted(parseState(state)),
       last,
       runsToday: last && last.counted_at >= periods.day.startMs ? last.runs_today : 0,
       spent: parsed(json.spent),
     });
   }
-  const open = parsed(row.open);
   return {
     lastId: row.last_id ?? 0,
     periods,
     fleetSpent: parsed(row.fleet),
     parks: parsed(row.parks),
     open,
-    // Admission is one insert, so a firing leaves the queue by having a run.
     waiting: parsed(row.waiting)
-      .filter((waiter) => !open.some((run) => run.key === waiter.firing))
+      .filter((waiter) => !running.has(waiter.firing ?? ""))
       .sort((a, b) => a.ticket - b.ticket || (a.host < b.host ? -1 : 1)),
     harness(name): HarnessFacts {
       const found = harnesses.get(name);

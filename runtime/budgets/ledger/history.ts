@@ -41,8 +41,11 @@ export async function spendSince(db: Database, sinceMs: number): Promise<SpendDa
 function toRecord(row: Selectable<RunsTable>): RunRecord {
   return {
     id: row.id,
+    job: row.job ?? row.key,
+    attempt: row.attempt,
     harness: row.harness,
     host: row.host,
+    account: row.account,
     trigger: row.trigger,
     outcome: row.outcome,
     reason: row.reason,

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { type Selectable, sql } from "kysely";
@@ -31,19 +31,24 @@ export class LedgerError extends Error {
   }
 }
 
+export const EMPTIED = "it has been emptied; restore it, or delete it to start every counter from 0";
+
 export const ledgerFile = (folder: string): string => join(folder, "ledger.db");
 
 export async function openLedger({ url, host, folder, reader }: LedgerOptions): Promise<Ledger> {
   const file = ledgerFile(folder);
   let backend: Backend | undefined;
   try {
+    const stored = url ? undefined : statSync(file, { throwIfNoEntry: false });
+    // One that another process is just creating is empty too, but has never been written.
+    if (stored?.size === 0 && stored.mtimeMs > stored.birthtimeMs) throw new Error(EMPTIED);
     backend = url
       ? (await import("./postgres.ts")).openPostgres(url)
-      : (await import("./sqlite.ts")).openSqlite(reader && !existsSync(file) ? ":memory:" : file);
+      : await (await import("./sqlite.ts")).openSqlite(reader && !stored ? ":memory:" : file);
     await migrate(backend);
   } catch (error) {
     await backend?.db.destroy();
-    throw new LedgerError(backend?.place ?? file, error);
+    throw new LedgerError(backend?.place ?? (url ? "the database's URL" : file), error);
   }
   // A laptop's name changes with its network, and two daemons on one machine must not pass for each other.
   const ownName = (): string => `${hostname()}-${createHash("sha256").update(folder).digest("hex").slice(0, 6)}`;

@@ -36,6 +36,12 @@ const MIGRATIONS: readonly (readonly string[])[] = [
     "create index deliveries_by_age on deliveries (received_at)",
   ],
   ["alter table ledger add column noticed_at bigint", "alter table ledger add column noticed_day bigint"],
+  [
+    "alter table runs add column job text",
+    "alter table runs add column attempt integer not null default 1",
+    "alter table runs add column account text",
+    "alter table runs add column reserved_micros bigint not null default 0",
+  ],
 ];
 
 async function versionOf(backend: Backend, db: Database): Promise<number> {

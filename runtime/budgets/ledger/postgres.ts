@@ -8,6 +8,12 @@ import type { Tables } from "./tables.ts";
 const TIMEOUT_MS = 5000;
 const SCHEMA_LOCK = 0x706f6c67;
 
+/** The server and database alone. A password can stand before them or in the query, with any character in it. */
+export function placeOf(url: string): string {
+  const [, place] = /^\w+:\/\/(?:[^/?#]*@)?([\w.-]+(?::\d+)?(?:\/[\w.-]*)?)(?:\?(?:[^@]*$|\w+=)|$)/.exec(url) ?? [];
+  return place ? `postgres://${place}` : "the database's URL";
+}
+
 export function openPostgres(url: string): Backend {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -43,7 +49,7 @@ export function openPostgres(url: string): Backend {
   return {
     kind: "postgres",
     db: new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }) }),
-    place: url.replace(/\/\/.*@/, "//").replace(/\?.*/, ""),
+    place: placeOf(url),
     jsonArray: jsonArrayFrom as Backend["jsonArray"],
     jsonObject: jsonObjectFrom as Backend["jsonObject"],
     listOf: (json, alias) => sql<{ value: string }>`json_array_elements_text(${json}::json)`.as(alias),

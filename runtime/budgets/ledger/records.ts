@@ -11,11 +11,15 @@ export interface NewRecord {
   readonly override: boolean;
   readonly slot: boolean;
   readonly group: string | null;
+  readonly job?: string;
+  readonly attempt?: number;
+  readonly account?: string | null;
+  readonly reservedMicros?: number;
 }
 
 const COLUMNS = [
   ...["id", "key", "harness", "host", "trigger", "outcome", "reason", "override", "slot", "quota_group"],
-  ...["started_at", "ended_at", "day", "runs_today", "counted_at"],
+  ...["started_at", "ended_at", "day", "runs_today", "counted_at", "job", "attempt", "account", "reserved_micros"],
 ] as const satisfies string[];
 
 /**
@@ -31,7 +35,7 @@ export function appender(database: Database, host: string): Append {
       .values(Object.fromEntries(COLUMNS.map((column) => [column, argument(column)])) as never)
       .onConflict((conflict) => conflict.column("id").doNothing()),
   );
-  return async (db, facts, { key, harness, trigger, atMs, override, slot, group }, reason) => {
+  return async (db, facts, { key, harness, trigger, atMs, override, slot, group, ...run }, reason) => {
     const { last, runsToday } = facts.harness(harness);
     const admitted = reason === undefined;
     const row = {
@@ -50,6 +54,10 @@ export function appender(database: Database, host: string): Append {
       day: facts.periods.day.startMs,
       runs_today: runsToday + Number(admitted),
       counted_at: Math.max(atMs, last?.counted_at ?? 0),
+      job: run.job ?? null,
+      attempt: run.attempt ?? 1,
+      account: run.account ?? null,
+      reserved_micros: run.reservedMicros ?? 0,
     } satisfies Insertable<RunsTable>;
     return (await insert(db, row)).numAffectedRows ? row.id : null;
   };

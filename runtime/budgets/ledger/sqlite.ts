@@ -1,4 +1,5 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import {
   CompiledQuery,
   type DatabaseConnection,
@@ -15,9 +16,34 @@ import type { Backend } from "./backend.ts";
 import type { Tables } from "./tables.ts";
 
 const BUSY_TIMEOUT_MS = 10_000;
+const LONGEST_PAUSE_MS = 50;
 
-/** Takes the write lock at the start. A deferred transaction that has read fails at once if another has written. */
-class ImmediateDriver extends SqliteDriver {
+/** Waits for another program's lock on a timer. SQLite's own wait would block the event loop, and the caps with it. */
+async function whenFree<T>(work: () => T | Promise<T>): Promise<T> {
+  const deadline = performance.now() + BUSY_TIMEOUT_MS;
+  for (let pauseMs = 1; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error as { code?: string }).code?.startsWith("SQLITE_BUSY") || performance.now() > deadline) throw error;
+      await setTimeout(pauseMs * Math.random());
+    }
+  }
+}
+
+class PatientDriver extends SqliteDriver {
+  #patient: DatabaseConnection | undefined;
+
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    const connection = await super.acquireConnection();
+    this.#patient ??= {
+      executeQuery: (query) => whenFree(() => connection.executeQuery(query)),
+      streamQuery: (query) => connection.streamQuery(query),
+    };
+    return this.#patient;
+  }
+
+  /** Takes the write lock at the start. A deferred transaction that has read fails at once if another has written. */
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw("begin immediate"));
   }
@@ -30,10 +56,20 @@ export function openPrivately(path: string): Sqlite.Database {
   return new Sqlite(path);
 }
 
-export function openSqlite(path: string): Backend {
-  const file = path === ":memory:" ? new Sqlite(path) : openPrivately(path);
-  file.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}; pragma journal_mode = wal; pragma synchronous = full`);
+/** A new ledger is never left empty, as that is how an emptied one is told. */
+async function openFile(path: string): Promise<Sqlite.Database> {
+  const file = openPrivately(path);
+  try {
+    await whenFree(() => file.exec("pragma busy_timeout = 0; pragma journal_mode = wal; pragma synchronous = full"));
+    return file;
+  } catch (error) {
+    if (statSync(path).size === 0) rmSync(path);
+    throw error;
+  }
+}
 
+export async function openSqlite(path: string): Promise<Backend> {
+  const file = path === ":memory:" ? new Sqlite(path) : await openFile(path);
   const statements = new Map<string, SqliteStatement>();
   const config = {
     database: {
@@ -52,7 +88,7 @@ export function openSqlite(path: string): Backend {
     },
   };
   const dialect = new SqliteDialect(config);
-  dialect.createDriver = () => new ImmediateDriver(config);
+  dialect.createDriver = () => new PatientDriver(config);
 
   return {
     kind: "sqlite",

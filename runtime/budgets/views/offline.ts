@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { stateFolder } from "../../system/paths.ts";
 import { AccountHolds } from "../admission/accounts.ts";
-import { periodsAt } from "../admission/admission.ts";
+import { periodsAt } from "../admission/situation.ts";
 import type { Config } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
 import type { Handlers, Request, Result } from "../control/protocol.ts";
@@ -48,7 +48,7 @@ export async function readLedger<O extends ReadOperation>(
         host: ledger.host,
         ledger: ledger.kind,
         daemon: null,
-        accountHold: (harness) => accounts.holdOf(harness),
+        accounts,
       }),
   };
   try {

@@ -1,28 +1,27 @@
 import * as policy from "../../../generated/ts/run-budget.ts";
+import type { AccountHolds } from "../admission/accounts.ts";
+import { holdsOf, hoursHold, lastToClear, rowOf } from "../admission/admission.ts";
+import { capOf } from "../admission/cost.ts";
+import { isOwnPark, parkInForce } from "../admission/parks.ts";
+import { harnessProblems } from "../admission/problems.ts";
+import { dueAfter } from "../admission/schedule.ts";
 import {
-  capOf,
   type Hold,
-  holdsOf,
-  hoursHold,
   isEnabled,
-  lastToClear,
+  kindOfFiring,
   leaseOf,
   openRunOf,
-  ownScope,
-  parkInForce,
   pendingFiring,
-  reasonOf,
   restartAt,
   type Situation,
-} from "../admission/admission.ts";
-import { dueAfter } from "../admission/schedule.ts";
+} from "../admission/situation.ts";
 import { fullSlots, groupSlots } from "../admission/slots.ts";
 import { hoursAt } from "../config/calendar.ts";
-import { harnessProblems } from "../config/command.ts";
 import type { Config, CostCaps, Harness } from "../config/config.ts";
 import type { Facts, Micros } from "../ledger/facts.ts";
+import { firingsIn } from "../ledger/tables.ts";
 import { logPath } from "../logs.ts";
-import { iso, isoOrNull, PERIODS, usd } from "../units.ts";
+import { iso, isoOrNull, micros, PERIODS, usd } from "../units.ts";
 import { clockText } from "../words.ts";
 import type { BudgetReport, CostView, HarnessView, Period, SlotsView, StateWord } from "./types.ts";
 
@@ -32,21 +31,24 @@ export interface ReportInput extends Pick<BudgetReport, "host" | "ledger" | "dae
   readonly folder: string;
   readonly facts: Facts;
   readonly nowMs: number;
-  accountHold(harness: Harness): Hold | null;
+  readonly accounts: AccountHolds;
   /** What only a running daemon knows. */
+  readonly live?: Situation["live"];
   isStopping?(name: string): boolean;
   decisions?(name: string): HarnessView["decisions"];
 }
 
 type Next = readonly [text: string, atMs: number | null];
 
-const HOLD_WORDS: Readonly<Record<Hold["check"], string>> = {
-  hours: "opens",
-  quota: "resets",
-  account: "cap resets",
-  cost: "budget resets",
-  runs: "budget resets",
-  unmeasurable: "",
+/** What ends each hold: with a time, and with none. */
+const HOLD_WORDS: Readonly<Record<Hold["name"], readonly [timed: string, untimed: string]>> = {
+  hours: ["opens", "waits for its hours"],
+  quota: ["resets", "waits for its quota"],
+  account: ["cap resets", "waits for its account"],
+  cost: ["budget resets", "waits for its budget"],
+  runs: ["budget resets", "waits for its budget"],
+  unmeasurable: ["", "needs a price"],
+  reserved: ["", "waits for the cost of other runs"],
 };
 
 function perPeriod<T>(make: (period: Period) => T): Record<Period, T> {
@@ -56,7 +58,7 @@ function perPeriod<T>(make: (period: Period) => T): Record<Period, T> {
 function costViews(caps: CostCaps, spent: Micros): Record<Period, CostView> {
   return perPeriod((period) => {
     const cap_usd = capOf(caps, period);
-    const left_usd = cap_usd === null ? null : usd(Math.max(0, Math.round(cap_usd * 1e6) - spent[period]));
+    const left_usd = cap_usd === null ? null : usd(Math.max(0, micros(cap_usd) - spent[period]));
     return { spent_usd: usd(spent[period]), cap_usd, left_usd };
   });
 }
@@ -66,12 +68,27 @@ function holdsAhead(situation: Situation): Hold[] {
   const holds = holdsOf(situation);
   const clearsMs = lastToClear(holds)?.untilMs;
   const closed = clearsMs ? hoursHold(situation.harness, clearsMs) : null;
-  return closed ? [closed, ...holds.filter((hold) => hold.check !== "hours")] : holds;
+  return closed ? [closed, ...holds.filter((hold) => hold.name !== "hours")] : holds;
 }
 
-export function whenClear({ check, untilMs }: Hold, nowMs: number): string {
-  if (untilMs !== null) return `${HOLD_WORDS[check]} ${clockText(untilMs, nowMs)}`;
-  return check === "unmeasurable" ? "needs a price" : "waits for its account";
+export function whenClear({ name, untilMs }: Hold, nowMs: number): string {
+  const [timed, untimed] = HOLD_WORDS[name];
+  return untilMs === null ? untimed : `${timed} ${clockText(untilMs, nowMs)}`;
+}
+
+function stoppedBecause(situation: Situation): HarnessView["stopped_because"] {
+  const { last } = situation.facts.harness(situation.harness.name);
+  if (!isEnabled(situation)) return "disabled";
+  if (!last) return "never-run";
+  return last.outcome === "success" ? "succeeded" : last.outcome === "skipped" ? "dropped" : "cut-short";
+}
+
+function pendingOf(situation: Situation, isRunning: boolean): HarnessView["pending"] {
+  const { harness, state } = situation;
+  if (harness.kind === "resident") {
+    return state.progress && !isRunning ? [{ kind: "interrupted", trigger: "release", bodies: 0 }] : [];
+  }
+  return firingsIn(state).map((one) => ({ kind: kindOfFiring(one), trigger: one.trigger, bodies: one.bodies.length }));
 }
 
 function nextOf(situation: Situation, state: StateWord, last: Hold | null): Next {
@@ -80,7 +97,8 @@ function nextOf(situation: Situation, state: StateWord, last: Hold | null): Next
     atMs ? [`${word} ${clockText(atMs, nowMs)}`, atMs] : null;
   const scheduled = (): Next | null =>
     isEnabled(situation) && harness.schedule ? at("runs", dueAfter(harness.schedule, nowMs)) : null;
-  if (state === "waiting") return [`waiting ${fullSlots(situation) ?? "for its turn"}`, null];
+  if (state === "waiting")
+    return [last ? whenClear(last, nowMs) : `waiting ${fullSlots(situation) ?? "for its turn"}`, null];
   if (state === "running" || state === "stopping") {
     const hours = harness.operatingHours && hoursAt(harness.operatingHours, nowMs);
     const closes = harness.kind === "resident" && hours?.open ? at("closes", hours.changesAtMs) : null;
@@ -89,50 +107,59 @@ function nextOf(situation: Situation, state: StateWord, last: Hold | null): Next
   }
   if (!isEnabled(situation) || situation.state.rests) return [`policygen start ${harness.name}`, null];
   if (last) return [whenClear(last, nowMs), last.untilMs];
-  return at("restarts", restartAt(situation)) ?? scheduled() ?? ["", null];
+  return (
+    at(harness.kind === "resident" ? "restarts" : "tries again", restartAt(situation)) ?? scheduled() ?? ["", null]
+  );
 }
 
 function harnessView(input: ReportInput, harness: Harness): HarnessView {
   const { config, facts, host, nowMs } = input;
   const { name } = harness;
   const { state, last, runsToday, spent } = facts.harness(name);
-  const situation: Situation = { config, harness, facts, state, host, nowMs, account: input.accountHold(harness) };
+  const accounts = input.accounts.statesOf(harness);
+  const situation: Situation = { config, harness, facts, state, host, nowMs, accounts, live: input.live ?? new Map() };
   const holds = holdsAhead(situation);
   const held = lastToClear(holds);
   // With no daemon, a run that is still open was cut off.
   const run = input.daemon ? openRunOf(situation) : undefined;
   const word = policy.harnessState({
-    alive: run !== undefined,
-    stopping: input.isStopping?.(name) ?? false,
-    enabled: isEnabled(situation),
-    gave_up: state.rests === "give-up",
-    last: held?.check ?? null,
-    queued: pendingFiring(situation)?.waits === "concurrency",
-    backing_off: restartAt(situation) !== null,
-    failed: state.lastFailed,
+    last: held?.name ?? null,
+    it: {
+      alive: run !== undefined,
+      stopping: input.isStopping?.(name) ?? false,
+      enabled: isEnabled(situation),
+      gave_up: state.rests === "give-up",
+      queued: pendingFiring(situation)?.waits === "concurrency",
+      backing_off: restartAt(situation) !== null,
+      failed: state.lastFailed,
+    },
   });
   const [next, nextMs] = nextOf(situation, word, held);
   const [park, lease] = [parkInForce(situation), leaseOf(situation)];
-  const group = park?.scope === ownScope(harness) ? null : harness.quotaGroup;
+  const group = park && isOwnPark(park, harness) ? null : harness.quotaGroup;
   return {
     name,
     kind: harness.kind,
     state: word,
+    stopped_because: word === "stopped" ? stoppedBecause(situation) : null,
     enabled: isEnabled(situation),
+    pending: pendingOf(situation, run !== undefined),
     next,
     next_at: isoOrNull(nextMs),
-    holds: holds.map((hold) => ({ reason: reasonOf(hold), until: isoOrNull(hold.untilMs), detail: hold.detail })),
-    held_by: held && reasonOf(held),
+    holds: holds.map((hold) => ({ reason: rowOf(hold).label, until: isoOrNull(hold.untilMs), detail: hold.detail })),
+    held_by: held && rowOf(held).label,
     park: park ? { until: iso(park.until_at), rule: park.rule, group, by: park.harness } : null,
     lease: lease && { until: iso(lease.untilMs), over_budget: lease.overBudget },
-    problems: harnessProblems(config, harness),
+    problems: harnessProblems(config, harness, input.accounts),
     runs_today: runsToday,
     max_runs_per_day: harness.maxRunsPerDay,
     cost: costViews(harness, spent),
     max_tokens: harness.maxTokens,
     max_cost_usd: harness.maxCostUsd,
     quota_group: harness.quotaGroup,
-    account: harness.account,
+    account: (accounts.find((one) => one.name === state.progress?.account) ?? accounts[0])?.name ?? null,
+    accounts: accounts.map((one) => one.name),
+    cost_unknown: state.unpriced !== null && runsToday > 0,
     crashes: state.crashes,
     log: logPath(input.folder, name),
     run: run ? { id: run.id, pid: run.pid, started_at: iso(run.started_at) } : null,

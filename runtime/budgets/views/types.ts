@@ -1,24 +1,14 @@
 /** What `list`, `describe`, `runs`, the page, the metrics and the MCP server show. Instants are ISO text in UTC. */
+import type { HoldResult, harnessState } from "../../../generated/ts/run-budget.ts";
 
 export type Period = "day" | "week" | "month";
 
-export type StateWord =
-  | "running"
-  | "stopping"
-  | "waiting"
-  | "restarting"
-  | "stopped"
-  | "failed"
-  | "off-hours"
-  | "parked"
-  | "capped"
-  | "over-budget"
-  | "unmeasurable";
+export type StateWord = ReturnType<typeof harnessState>;
 
-export type HoldReason = "hours" | "quota" | "account" | "budget" | "unmeasurable";
+export type HoldLabel = HoldResult["label"];
 
 export interface HoldView {
-  readonly reason: HoldReason;
+  readonly reason: HoldLabel;
   /** Null when no time is known at which it clears by itself. */
   readonly until: string | null;
   /** For people, such as "40/40 runs today". Never a provider's error text. */
@@ -50,12 +40,17 @@ export type Outcome =
   | "interrupted"
   | "skipped";
 
-export type CostSource = "recorded" | "priced" | "unknown";
+/** `bound` is the most that the run could have cost, booked because its cost never arrived. */
+export type CostSource = "recorded" | "priced" | "bound" | "unknown";
 
 export interface RunRecord {
   readonly id: number;
+  /** The runs that continue one another share this, and `attempt` counts them from 1. */
+  readonly job: string;
+  readonly attempt: number;
   readonly harness: string;
   readonly host: string;
+  readonly account: string | null;
   readonly trigger: string;
   readonly outcome: Outcome;
   readonly reason: string | null;
@@ -77,14 +72,18 @@ export interface HarnessView {
   readonly name: string;
   readonly kind: "one-shot" | "resident";
   readonly state: StateWord;
+  /** Why it is `stopped`: `disabled`, or how its last run or firing ended. Null in any other state. */
+  readonly stopped_because: "disabled" | "never-run" | "succeeded" | "dropped" | "cut-short" | null;
   readonly enabled: boolean;
+  /** The work that waits to start, in order. An `interrupted` job continues; a `catch-up` run is owed for a hold. */
+  readonly pending: readonly { kind: "interrupted" | "catch-up" | "firing"; trigger: string; bodies: number }[];
   /** The NEXT column, such as "resets 15:00" or "waiting 4/4"; empty if nothing is due. */
   readonly next: string;
   readonly next_at: string | null;
   /** In admission order. */
   readonly holds: readonly HoldView[];
   /** The hold that clears last. */
-  readonly held_by: HoldReason | null;
+  readonly held_by: HoldLabel | null;
   /** The park in force, the harness's own or its group's. */
   readonly park: { until: string; rule: string | null; group: string | null; by: string } | null;
   readonly lease: { until: string; over_budget: boolean } | null;
@@ -96,7 +95,11 @@ export interface HarnessView {
   readonly max_tokens: number | null;
   readonly max_cost_usd: number | null;
   readonly quota_group: string | null;
+  /** The account that it runs on, or would try first, and all that it may use. */
   readonly account: string | null;
+  readonly accounts: readonly string[];
+  /** Whether tokens that it used today have no cost, so that `cost` is too low. */
+  readonly cost_unknown: boolean;
   readonly crashes: number;
   /** The file that its runs' output is appended to. */
   readonly log: string;

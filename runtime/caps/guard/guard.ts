@@ -1,4 +1,5 @@
 import type { Sighting } from "../../agents/sightings.ts";
+import type { Account } from "../accounts/registry.ts";
 
 /** Why work may not start, or has to stop. */
 export interface Hold {
@@ -29,8 +30,10 @@ export interface Guard {
   onChange?(listener: () => void): () => void;
   /** Starts on a new reading, if one is due, and does not wait for it. */
   refresh?(): void;
-  /** The environment that bills the account. */
-  environment?(base?: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
+  /** The registered account, whose login the job is given. */
+  readonly account?: Account | undefined;
+  /** What `admit` would say, with no refresh and no probe used up. */
+  peek?(work?: { readonly held?: boolean }): Hold | null;
   /** If a fresh reading shows a window exhausted: when the last such window resets. */
   exhaustion?(): { readonly resetAtMs: number | null } | null;
 }

@@ -1,7 +1,9 @@
-import { pipeline, type Readable, type Writable } from "node:stream";
-import { isAlive, spawnTree, type Teardown, type Tree } from "../../system/process/index.ts";
-import { makePipes, Relay } from "../../system/process/relay.ts";
+/** The library's view of one attempt: signals in, a plain result out. */
+import type { Readable, Writable } from "node:stream";
+import type { Teardown, Tree } from "../../system/process/index.ts";
+import { flushed } from "../../system/streams.ts";
 import { after } from "../../system/timers.ts";
+import { Attempt, type AttemptEnd, type AttemptOptions, type Stop } from "./runner.ts";
 
 /** The exit code that means "held: try later". */
 export const HELD = 75;
@@ -58,77 +60,74 @@ export interface ChildResult {
   readonly error?: Error;
 }
 
-export type Stop = "cap" | "budget" | "user";
+const STOPS = {
+  cancel: { cause: "operator", reason: null },
+  budget: { cause: "run-cap", reason: null },
+  abort: { cause: "account", reason: null },
+} as const satisfies Record<string, Stop>;
 
 /** The result of a stop, whatever the child's own exit was. */
-export function stoppedResult(stop: Stop, reason?: CapAbortReason): ChildResult {
+export function stoppedResult(by: keyof typeof STOPS, reason?: CapAbortReason): ChildResult {
   return {
-    code: stop === "cap" ? HELD : null,
+    code: by === "abort" ? HELD : null,
     signal: "SIGTERM",
-    abortedByCap: stop === "cap",
-    killedByBudget: stop === "budget",
-    cancelled: stop === "user",
-    ...(stop === "cap" && { metadata: { provider: reason?.provider ?? null, resetAt: reason?.resetAt ?? null } }),
+    abortedByCap: by === "abort",
+    killedByBudget: by === "budget",
+    cancelled: by === "cancel",
+    ...(by === "abort" && { metadata: { provider: reason?.provider ?? null, resetAt: reason?.resetAt ?? null } }),
     stdoutTail: "",
     stderrTail: "",
   };
 }
 
-function startChild(settings: ChildSettings): { readonly tree: Tree; readonly relays: readonly Relay[] } {
-  const { command, args = [], cwd, env, input, stdout, stderr, graceMs } = settings;
-  const merged = stdout !== undefined && stdout === stderr;
-  const pipes = makePipes(merged ? 1 : 2);
-  const out = new Relay(pipes[0], stdout, settings.onStdout);
-  const relays = merged && pipes[0] ? [out] : [out, new Relay(pipes[1], stderr)];
-  const stdin = input === undefined ? "ignore" : typeof input === "number" ? input : "pipe";
-  let tree: Tree | undefined;
-  try {
-    const outputs = relays.flatMap((relay) => relay.source ?? []);
-    const stdio = [stdin, out.stdio, (relays[1] ?? out).stdio] as const;
-    tree = spawnTree(command, args, { cwd, env, graceMs, outputs, stdio: [...stdio] });
-  } finally {
-    out.start(tree?.child.stdout);
-    relays[1]?.start(tree?.child.stderr);
+const TRIGGERS = Object.keys(STOPS) as (keyof typeof STOPS)[];
+
+export function resultOf(end: AttemptEnd, reason?: CapAbortReason): ChildResult {
+  const { code, signal, error, teardown, stdoutTail, stderrTail } = end;
+  const by = TRIGGERS.find((trigger) => STOPS[trigger].cause === end.stop?.cause);
+  const own = { code, signal, ...(error && { error }), abortedByCap: false, killedByBudget: false, cancelled: false };
+  return {
+    ...(by ? stoppedResult(by, reason) : own),
+    ...(teardown && { teardownEvidence: teardown }),
+    stdoutTail,
+    stderrTail,
+  };
+}
+
+export function requireCommand({ command }: Pick<ChildSettings, "command">): void {
+  if (typeof command !== "string" || command === "") throw new TypeError("command must be a program's name or path");
+}
+
+/** Runs one attempt, which the settings' signals and time budget stop. */
+export async function runAttempt(settings: ChildSettings, options: Partial<AttemptOptions> = {}): Promise<AttemptEnd> {
+  const { command: program, args = [], cwd = process.cwd(), env = process.env, budgetMs, ...rest } = settings;
+  const attempt = new Attempt({ ...rest, command: { program, args }, cwd, env, ...options });
+  const lifetime = new AbortController();
+  for (const trigger of TRIGGERS) {
+    const stop = (): void => attempt.stop(STOPS[trigger]);
+    if (settings[trigger]?.aborted) stop();
+    settings[trigger]?.addEventListener("abort", stop, { signal: lifetime.signal });
   }
-  const pipe = tree.child.stdin;
-  if (typeof input === "string" || input instanceof Uint8Array) pipe?.end(input);
-  else if (pipe && typeof input === "object") pipeline(input, pipe, () => {});
-  return { tree, relays };
+  const cancelTimer = budgetMs === undefined ? undefined : after(budgetMs, () => attempt.stop(STOPS.budget));
+  const end = await attempt.done;
+  lifetime.abort();
+  cancelTimer?.();
+  return end;
+}
+
+/** Waits for a slow reader to have had all of the output, unless the user has given up. */
+export async function delivered({ stdout, stderr, cancel }: Omit<ChildSettings, "input">): Promise<void> {
+  if (cancel?.aborted) return;
+  const lifetime = new AbortController();
+  const cancelled = new Promise((resolve) => cancel?.addEventListener("abort", resolve, { signal: lifetime.signal }));
+  await Promise.race([Promise.all([flushed(stdout), flushed(stderr)]), cancelled]);
+  lifetime.abort();
 }
 
 /** Runs one command to its end, with everything that it starts. A stop that comes after its own exit changes nothing. */
 export async function runChild(settings: ChildSettings): Promise<ChildResult> {
-  const { command, abort, budgetMs } = settings;
-  if (typeof command !== "string" || command === "") throw new TypeError("command must be a program's name or path");
-  const triggers = [
-    ["user", settings.cancel],
-    ["budget", settings.budget],
-    ["cap", abort],
-  ] as const;
-  const early = triggers.find(([, signal]) => signal?.aborted);
-  if (early) return stoppedResult(early[0], abort?.reason);
-
-  const { tree, relays } = startChild(settings);
-  let stop: Stop | undefined;
-  const stopFor = (reason: Stop): void => {
-    if (!tree.leader || !isAlive(tree.leader)) return;
-    stop ??= reason;
-    void tree.stop();
-  };
-  const lifetime = new AbortController();
-  for (const [reason, signal] of triggers) {
-    signal?.addEventListener("abort", () => stopFor(reason), { signal: lifetime.signal });
-  }
-  const cancelTimer = budgetMs === undefined ? undefined : after(budgetMs, () => stopFor("budget"));
-  settings.onSpawn?.(tree);
-  const { teardown, ...exit } = await tree.done;
-  lifetime.abort();
-  cancelTimer?.();
-  const own = { ...exit, abortedByCap: false, killedByBudget: false, cancelled: false };
-  return {
-    ...(stop ? stoppedResult(stop, abort?.reason) : own),
-    teardownEvidence: teardown,
-    stdoutTail: relays[0]?.tail() ?? "",
-    stderrTail: relays[1]?.tail() ?? "",
-  };
+  requireCommand(settings);
+  const end = await runAttempt(settings);
+  await delivered(settings);
+  return resultOf(end, settings.abort?.reason);
 }

@@ -1,101 +1,75 @@
+/** The park loop: runs a job until it has an outcome of its own, on whichever of its accounts admits it. */
 import { Readable } from "node:stream";
-import { parkWaitS } from "../../../generated/ts/spend-cap.ts";
-import { sightingLines } from "../../agents/sightings.ts";
-import type { Teardown } from "../../system/process/index.ts";
+import { parksSpent, retryWaitMs } from "../../../generated/ts/run-budget.ts";
+import { agentOfProgram } from "../../agents/index.ts";
+import { newTreeId } from "../../system/process/index.ts";
 import { Replay } from "../../system/process/replay.ts";
+import { childEnvironment } from "../../system/secrets.ts";
 import { after, SLICE_MS } from "../../system/timers.ts";
+import { jobEnvironment } from "../accounts/billing.ts";
 import { DEFAULT_POLL_MS } from "../guard/account-guard.ts";
-import { type CapPoll, type Guard, type Hold, pollingGuard } from "../guard/guard.ts";
-import { type ChildResult, type ChildSettings, runChild, stoppedResult } from "./child.ts";
-import { type Park, parkAfter, parkOn } from "./ending.ts";
+import { type Guard, pollingGuard } from "../guard/guard.ts";
+import {
+  type CapAbortReason,
+  type ChildResult,
+  delivered,
+  HELD,
+  requireCommand,
+  resultOf,
+  runAttempt,
+  stoppedResult,
+} from "./child.ts";
+import type { Counts, DispatchOptions, DispatchResult, EventFacts, Observer } from "./dispatch-types.ts";
+import { goesOn, newProgress, nextStart, type Progress, progressDuring, sequelOf, type Work } from "./progress.ts";
+import type { AttemptEnd } from "./runner.ts";
+import { type Block, leftMs, Seat } from "./seats.ts";
 
 const DEFAULT_MAX_PARKS = 8;
 const MAX_POLL_MS = 86_400_000;
-
-interface Counts {
-  readonly parkCount: number;
-  readonly capParkCount: number;
-}
-
-interface ParkFacts {
-  /** Whether it is on the cap's counter. */
-  readonly cap: boolean;
-  readonly reason: Park["reason"];
-  readonly windows: readonly string[];
-  /** The park's deadline, as ISO 8601. For a cap it is never later than one poll from now. */
-  readonly resetAt: string;
-  /** When the limit itself ends, if that is known. */
-  readonly limitResetAt: string | null;
-  readonly message: string;
-}
-
-type EventFacts =
-  | ({ readonly kind: "parked" | "heartbeat" } & ParkFacts)
-  | { readonly kind: "resumed"; readonly cap: boolean }
-  | ({ readonly kind: "aborted"; readonly cap: true; readonly teardown?: Teardown } & Hold)
-  | { readonly kind: "degraded"; readonly cap: true; readonly message: string };
-
-export type ParkEvent = EventFacts & Counts;
-
-export interface DispatchOptions extends Omit<ChildSettings, "abort" | "input"> {
-  /** Every attempt gets the same. A stream is kept, up to 1 GiB; a file descriptor is passed as it is. */
-  readonly input?: ChildSettings["input"];
-  /** Asked before each attempt, and every `capPollMs` during one. Null or absent switches caps off. */
-  readonly capPoll?: CapPoll | null;
-  /** In place of `capPoll`: `accountGuard(slug)` enforces an account's real caps. */
-  readonly guard?: Guard;
-  /** Default 60,000. */
-  readonly capPollMs?: number;
-  /** Default 0, which is no limit. */
-  readonly maxCapParks?: number;
-  /** The limit on rate-limit parks; default 8. Cap parks never count against it. */
-  readonly maxParks?: number;
-  readonly initialParkCount?: number;
-  /** Reported in a cap stop's `metadata`. */
-  readonly provider?: string;
-  readonly onParkEvent?: (event: ParkEvent) => void;
-}
-
-/** The last attempt's result. */
-export type DispatchResult = ChildResult & Counts;
+/** What a job ends with whose agent exited 0 without having done it. */
+const UNFINISHED = 1;
 
 function requireWhole(name: string, value: number, least: number, most: number = 1e12): void {
   if (Number.isInteger(value) && value >= least && value <= most) return;
   throw new RangeError(`${name} must be a whole number from ${least} to ${most}, not ${value}`);
 }
 
-class Dispatch {
+const isoOf = (ms: number): string => new Date(ms).toISOString();
+
+export class Dispatch {
   readonly #options: DispatchOptions;
+  readonly #observer: Observer;
   readonly #pollMs: number;
-  readonly #limits: Record<Park["cause"], number>;
-  readonly #parks: Record<Park["cause"], number>;
-  readonly #guard: Guard | undefined;
+  readonly #limits: Record<Block["counter"], number | null>;
+  readonly #parks: Record<Block["counter"], number>;
+  readonly #work: Work;
   readonly #replay: Replay | undefined;
-  /** Set when the guard reports a change, so that one between a look and the wait after it is not missed. */
+  /** In the order in which they are asked: the one that the job is on, then those after it. */
+  #seats: readonly Seat[];
+  #progress: Progress;
+  /** Set when a guard reports a change, so that one between a look and the wait after it is not missed. */
   #changed = false;
-  /** A hold's deadline counts from before the look, so that a reset which passes during it is not taken for an old one. */
-  #lookedAt = 0;
   #wake: (() => void) | undefined;
 
-  constructor(options: DispatchOptions) {
-    const {
-      capPoll,
-      capPollMs = DEFAULT_POLL_MS,
-      maxCapParks = 0,
-      maxParks = DEFAULT_MAX_PARKS,
-      initialParkCount = 0,
-    } = options;
+  /** `guards` are the accounts that the job may run on, in place of the options' one. */
+  constructor(options: DispatchOptions, guards?: readonly Guard[], observer: Observer = {}) {
+    const { capPoll, capPollMs = DEFAULT_POLL_MS, command, args = [], resume = true, wait = true } = options;
+    const { maxCapParks = 0, maxParks = DEFAULT_MAX_PARKS, initialParkCount = 0 } = options;
     requireWhole("capPollMs", capPollMs, 1, MAX_POLL_MS);
     for (const [name, count] of Object.entries({ maxCapParks, maxParks, initialParkCount }))
       requireWhole(name, count, 0);
+    requireCommand(options);
     if (capPoll && options.guard) throw new TypeError("give capPoll or guard, not both");
     this.#options = options;
+    this.#observer = observer;
     this.#pollMs = capPollMs;
-    this.#limits = { cap: maxCapParks, "rate-limit": maxParks };
-    this.#parks = { cap: 0, "rate-limit": initialParkCount };
-    this.#guard = capPoll
-      ? pollingGuard(capPoll, capPollMs, (message) => this.#emit({ kind: "degraded", cap: true, message }))
-      : options.guard;
+    this.#limits = { cap: wait ? maxCapParks || null : 0, "rate-limit": wait ? maxParks : 0, retry: null };
+    this.#parks = { cap: 0, "rate-limit": initialParkCount, retry: 0 };
+    this.#work = { command: { program: command, args }, agent: agentOfProgram(command) ?? null, resume };
+    this.#progress = newProgress(observer.job ?? newTreeId());
+    const degraded = (message: string): void => this.#emit({ kind: "degraded", cap: true, message });
+    const own = capPoll ? pollingGuard(capPoll, capPollMs, degraded) : options.guard;
+    this.#seats = (guards ?? [own]).map((guard) => new Seat(guard, capPollMs));
     this.#replay = options.input instanceof Readable ? new Replay(options.input) : undefined;
   }
 
@@ -105,28 +79,36 @@ class Dispatch {
       this.#changed = true;
       this.#wake?.();
     };
-    const unsubscribe = this.#guard?.onChange?.(wake);
+    const unsubscribers = this.#seats.map(({ guard }) => guard?.onChange?.(wake));
     for (const signal of [cancel, budget]) signal?.addEventListener("abort", wake);
     try {
-      return { ...(await this.#loop()), ...this.#counts() };
+      const result = await this.#loop();
+      await delivered(this.#options);
+      return { ...result, ...this.#counts() };
     } finally {
       for (const signal of [cancel, budget]) signal?.removeEventListener("abort", wake);
-      unsubscribe?.();
+      for (const unsubscribe of unsubscribers) unsubscribe?.();
       this.#replay?.close();
     }
   }
 
   async #loop(): Promise<ChildResult> {
-    let hold = await this.#admit(false);
+    let last: ChildResult | undefined;
+    let awaited: Block | undefined;
     for (;;) {
-      const { result, park } = hold ? { result: this.#refused(hold), park: parkOn(hold) } : await this.#attempt();
-      const deadline = park && this.#deadline(park, hold ? this.#lookedAt : Date.now());
-      if (!park || deadline === null) return this.#interruption(result) ?? result;
-      this.#parks[park.cause]++;
-      hold = await this.#wait(park, deadline, hold !== null || result.abortedByCap);
-      const interruption = this.#interruption(result);
-      if (interruption) return interruption;
-      if (!hold) this.#emit({ kind: "resumed", cap: park.cause === "cap" });
+      let seat = await this.#find(false);
+      while (!seat && !this.#interruption()) {
+        awaited = this.#soonest();
+        const { counter } = awaited;
+        if (parksSpent({ parks: this.#parks[counter], max_parks: this.#limits[counter] }))
+          return this.#leave(awaited, last);
+        this.#parks[counter]++;
+        seat = await this.#wait(awaited);
+      }
+      if (!seat || this.#interruption()) return this.#interruption() as ChildResult;
+      const { result, again } = await this.#attempt(seat, awaited);
+      if (!again) return result;
+      [last, awaited] = [result, undefined];
     }
   }
 
@@ -138,87 +120,100 @@ class Dispatch {
     this.#options.onParkEvent?.({ ...facts, ...this.#counts() });
   }
 
-  async #admit(held: boolean): Promise<Hold | null> {
-    this.#changed = false;
-    this.#lookedAt = Date.now();
-    return (await this.#guard?.admit({ held })) ?? null;
+  /** The first account that admits the job. With `early`, those that their guards hold are asked before their time. */
+  async #find(early: boolean): Promise<Seat | undefined> {
+    this.#changed &&= !early;
+    // A transport error is no reason to move.
+    const [current] = this.#seats;
+    if (current?.block?.counter === "retry" && leftMs(current.block) > 0) return undefined;
+    for (const seat of this.#seats) {
+      const isDue = !seat.block || leftMs(seat.block) <= 0 || (early && seat.block.byGuard);
+      if (isDue && (await seat.admits(this.#seats.length > 1))) return seat;
+    }
+    return undefined;
+  }
+
+  #soonest(): Block {
+    const blocks = this.#seats.flatMap(({ block }) => block ?? []);
+    return blocks.reduce((a, b) => (a.counter === "retry" || a.untilMs <= b.untilMs ? a : b));
   }
 
   /** A cap's reset is reported as the time to look again: finite, and within a poll. */
-  #abortReason(hold: Hold): { provider: string | null; resetAt: string } {
-    const resetAt = new Date(this.#deadline(parkOn(hold), Date.now(), 0) ?? Date.now()).toISOString();
-    return { provider: this.#options.provider ?? null, resetAt };
+  #abortReason(block: Block | null): CapAbortReason {
+    return { provider: this.#options.provider ?? null, resetAt: block && isoOf(block.untilMs) };
   }
 
-  #refused(hold: Hold): ChildResult {
-    return stoppedResult("cap", this.#abortReason(hold));
+  /** The result of a job that may not wait any longer. */
+  #leave(block: Block, last: ChildResult | undefined): ChildResult {
+    this.#observer.onLeave?.(block);
+    const refused = stoppedResult("abort", this.#abortReason(block));
+    if (!last || (block.byGuard && !last.abortedByCap)) return refused;
+    if (last.abortedByCap) return { ...last, metadata: refused.metadata };
+    return this.#options.wait === false || !last.code ? { ...last, code: HELD } : last;
   }
 
-  async #attempt(): Promise<{ result: ChildResult; park: Park | null }> {
-    const { input, env, onStdout } = this.#options;
-    const stdin = this.#replay ? await this.#replay.open() : input;
-    const cap = new AbortController();
-    let hold = null as Hold | null;
-    const job = this.#guard?.watchJob((reason) => {
-      hold = reason;
-      cap.abort(this.#abortReason(reason));
+  /** The result of a cancel or a spent budget that came between attempts. */
+  #interruption(): ChildResult | undefined {
+    const by = (["cancel", "budget"] as const).find((trigger) => this.#options[trigger]?.aborted);
+    return by && stoppedResult(by);
+  }
+
+  async #attempt(seat: Seat, awaited: Block | undefined): Promise<{ result: ChildResult; again: boolean }> {
+    const { cwd = process.cwd(), env: inherited = childEnvironment() } = this.#options;
+    const [work, before, { guard }] = [this.#work, this.#progress, seat];
+    const at = this.#seats.indexOf(seat);
+    this.#seats = [...this.#seats.slice(at), ...this.#seats.slice(0, at)];
+    const { env, removed } = guard?.account
+      ? jobEnvironment(guard.account, inherited)
+      : { env: inherited, removed: [] };
+    const start = nextStart(work, before, { cwd, env });
+    const moved = at > 0 && before.attempts > 0;
+    this.#observer.onStart?.({ guard, start, removed, moved });
+    if (awaited || before.attempts > 0) {
+      this.#emit({ kind: "resumed", cap: awaited?.counter === "cap", start: start.kind, message: start.message });
+    }
+    const { command } = start;
+    const end = await runAttempt(this.#options, {
+      command,
+      env: start.env,
+      input: (command.input === undefined ? this.#replay?.open() : undefined) ?? this.#options.input,
+      following: { agent: work.agent, guard, endsWithTurn: work.agent !== null, onUsage: this.#observer.onUsage },
     });
-    const lines = sightingLines("job", (sighting) => job?.see(sighting));
-    const result = await runChild({
-      ...this.#options,
-      input: stdin,
-      env: this.#guard?.environment?.(env) ?? env,
-      abort: cap.signal,
-      onStdout: (chunk) => {
-        lines.write(chunk);
-        onStdout?.(chunk);
-      },
-    }).finally(() => {
-      lines.end();
-      return job?.close();
-    });
-    if (hold && result.abortedByCap)
-      this.#emit({ kind: "aborted", cap: true, ...hold, teardown: result.teardownEvidence });
-    return { result, park: await parkAfter(result, hold, this.#guard) };
+    const sequel = sequelOf(work, progressDuring(work, before, start, end.conversation), start, end);
+    this.#progress = sequel.progress;
+    this.#block(seat, end, sequel.parks, sequel.next === "retry" ? retryWaitMs({ retries: before.retries }) : null);
+    this.#observer.onEnd?.(end, sequel);
+    const result = resultOf(end, this.#abortReason(seat.block));
+    if (sequel.next === "give-up") return { result: { ...result, code: HELD }, again: false };
+    const isUnfinished = result.code === 0 && sequel.outcome !== "success" && !goesOn(sequel.next);
+    return { result: isUnfinished ? { ...result, code: UNFINISHED } : result, again: goesOn(sequel.next) };
   }
 
-  /** Null when the park's counter is spent. */
-  #deadline({ cause, resetAtMs }: Park, now: number, parks: number = this.#parks[cause]): number | null {
-    const reset_in_s = resetAtMs === null ? null : (resetAtMs - now) / 1000;
-    const waitS = parkWaitS({ cause, parks, max_parks: this.#limits[cause], reset_in_s, poll_s: this.#pollMs / 1000 });
-    return waitS === null ? null : now + Math.round(waitS * 1000);
+  #block(seat: Seat, { hold, fault, teardown }: AttemptEnd, parks: boolean, retryMs: number | null): void {
+    if (hold) {
+      seat.hold(hold);
+      this.#emit({ kind: "aborted", cap: true, ...hold, teardown });
+    } else if (parks) seat.park(fault ?? { kind: "quota", rule: null, resetAtMs: null, model: null, own: true });
+    else if (fault && retryMs !== null) seat.backOff(fault, retryMs);
   }
 
-  #interrupted(): boolean {
-    return Boolean(this.#options.cancel?.aborted || this.#options.budget?.aborted);
-  }
-
-  /** The result of a cancel or a spent budget that came while the task was held. */
-  #interruption(last: ChildResult): ChildResult | undefined {
-    if (!this.#interrupted() || last.code === 0 || last.cancelled || last.killedByBudget) return undefined;
-    return stoppedResult(this.#options.cancel?.aborted ? "user" : "budget");
-  }
-
-  /** Waits out a park, and gives what holds the task then. One that the guard made ends as soon as the guard lets it. */
-  async #wait(park: Park, deadline: number, byGuard: boolean): Promise<Hold | null> {
-    const { cause, resetAtMs, ...rest } = park;
-    const limitResetAt = resetAtMs === null ? null : new Date(resetAtMs).toISOString();
-    const facts = { ...rest, cap: cause === "cap", resetAt: new Date(deadline).toISOString(), limitResetAt };
+  /** Waits out a block, or less if an account admits the job sooner, or holds it for another reason. */
+  async #wait(block: Block): Promise<Seat | undefined> {
+    const { counter, reason, windows, message, resetAtMs, untilMs } = block;
+    const limitResetAt = resetAtMs === null ? null : isoOf(resetAtMs);
+    const facts = { cap: counter === "cap", reason, windows, message, resetAt: isoOf(untilMs), limitResetAt };
     this.#emit({ kind: "parked", ...facts });
-    // Measured on both clocks: the wall's passes a laptop's sleep, and the other a clock that is set back.
-    const latest = performance.now() + (deadline - Date.now());
-    const leftMs = (): number => Math.min(deadline - Date.now(), latest - performance.now());
     const sliceMs = Math.min(this.#pollMs, SLICE_MS);
-    while (leftMs() > 0 && !this.#interrupted()) {
-      if (byGuard && this.#changed) {
-        const hold = await this.#admit(true);
-        if (hold?.reason !== park.reason) return hold;
-      } else if ((await this.#sleep(Math.min(leftMs(), sliceMs))) && leftMs() > 1) {
-        this.#guard?.refresh?.();
+    while (leftMs(block) > 0 && !this.#interruption()) {
+      if (this.#changed) {
+        const seat = await this.#find(true);
+        if (seat || this.#soonest() !== block) return seat;
+      } else if ((await this.#sleep(Math.min(leftMs(block), sliceMs))) && leftMs(block) > 1) {
+        for (const { guard } of this.#seats) guard?.refresh?.();
         this.#emit({ kind: "heartbeat", ...facts });
       }
     }
-    return this.#interrupted() ? null : this.#admit(true);
+    return this.#interruption() ? undefined : this.#find(true);
   }
 
   /** False if it was woken early. */
@@ -234,8 +229,8 @@ class Dispatch {
 }
 
 /**
- * Runs a command until it has an outcome of its own. A cap or a rate limit parks it, and it is then tried again with
- * the same arguments, folder and input. Nothing is started while it is capped.
+ * Runs a command until it has an outcome of its own. A cap or a rate limit parks it. An agent then continues its
+ * conversation, and any other command starts again with the same arguments, folder and input.
  */
 export async function runDispatch(options: DispatchOptions): Promise<DispatchResult> {
   return new Dispatch(options).run();

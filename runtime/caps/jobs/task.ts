@@ -1,131 +1,90 @@
 import { basename } from "node:path";
-import { documentFolder } from "../../../generated/ts/spend-cap.node.ts";
-import { requireMeasurable } from "../../agents/claude/measurable.ts";
-import type { JournalEntry } from "../../system/journal.ts";
 import { newTreeId, shellCode } from "../../system/process/index.ts";
-import { readRegistry } from "../accounts/registry.ts";
 import { accountGuard } from "../guard/account-guard.ts";
-import { probes, providerOfCommand, requireKnown, requireProvider, unregisteredWarning } from "../router/verdict.ts";
-import { type DispatchOptions, type DispatchResult, type ParkEvent, runDispatch } from "./dispatch.ts";
-import type { Park } from "./ending.ts";
-import { taskJournal } from "./tasks.ts";
+import { providerOfCommand } from "../router/verdict.ts";
+import { Dispatch } from "./dispatch.ts";
+import type { DispatchOptions, DispatchResult } from "./dispatch-types.ts";
+import type { Block } from "./seats.ts";
+import { type AccountChoice, accountsFor, vetAccounts } from "./task-accounts.ts";
+import { TaskJournal } from "./task-journal.ts";
 
-export interface TaskOptions extends Omit<DispatchOptions, "guard" | "capPoll" | "provider"> {
-  readonly account: string;
-  /** The spend-cap folder; by default `$SPEND_CAP_DIR`. */
-  readonly directory?: string;
+export interface TaskOptions extends AccountChoice, Omit<DispatchOptions, "guard" | "capPoll" | "provider"> {
   /** Gets a line for people whenever the task's situation changes. */
   readonly onMessage?: (line: string) => void;
 }
 
-const toSecond = (instant: string): string => instant.replace(/\.\d+Z$/, "Z");
-
-/** What a parked task waits for. */
-function awaited(reason: Park["reason"], time: string | null): string {
-  switch (reason) {
-    case "spend-cap":
-      return `the cap is lifted or the window resets${time ? ` at ${time}` : ""}`;
-    case "unreadable-rules":
-      return "it is fixed";
-    case "rate-limit":
-      return `${time}`;
-    default:
-      return `a reading comes${time ? `, or the next probe at ${time}` : ""}`;
-  }
+/** Why a task ended without its job done, in the form of the shell gate's refusal. */
+export interface Refusal {
+  readonly ok: false;
+  readonly detail: "rate-limited";
+  readonly reason: Block["reason"];
+  readonly resume_at: string;
+  readonly reset_at: string | null;
+  readonly windows: readonly string[];
 }
 
-function journalEntry(event: ParkEvent): JournalEntry | undefined {
-  const { cap, parkCount: parks, capParkCount: cap_parks } = event;
-  switch (event.kind) {
-    case "parked": {
-      const { reason, windows, resetAt } = event;
-      const until = cap ? event.limitResetAt : resetAt;
-      const reset_at = until && toSecond(until);
-      const message = `${event.message}; waiting until ${awaited(reason, reset_at)}`;
-      return {
-        kind: cap ? "rate-limit.cap-parked" : "rate-limit.parked",
-        cap,
-        reason,
-        windows,
-        reset_at,
-        resume_at: resetAt,
-        parks,
-        cap_parks,
-        message,
-      };
-    }
-    case "aborted":
-      return {
-        kind: "cap.stopped",
-        cap,
-        reason: event.reason,
-        windows: event.windows,
-        teardown: event.teardown,
-        message: "stopped the job; its files are as it left them",
-      };
-    case "resumed":
-      return { kind: "rate-limit.resumed", cap, message: "resuming" };
-    default:
-      return undefined;
-  }
+export type TaskResult = DispatchResult & { readonly refusal?: Refusal };
+
+const secondOf = (ms: number): string => new Date(Math.ceil(ms / 1000) * 1000).toISOString().replace(".000", "");
+
+function refusalOf({ reason, untilMs, resetAtMs, windows }: Block): Refusal {
+  const reset_at = resetAtMs === null ? null : secondOf(resetAtMs);
+  return { ok: false, detail: "rate-limited", reason, resume_at: secondOf(untilMs), reset_at, windows };
 }
 
-/** `runDispatch` on a real account: billed to it, held by its caps, journaled, and shown by `policygen status`. */
+/** `runDispatch` on real accounts: billed to them, held by their caps, journaled, and shown by `policygen status`. */
 export async function runTask({
-  account: slug,
+  account,
+  provider,
   directory,
   onMessage,
   ...options
-}: TaskOptions): Promise<DispatchResult> {
-  const { command, args = [], cancel } = options;
-  const journal = taskJournal({
-    id: newTreeId(),
-    account: slug,
-    command: basename(command),
-    cwd: options.cwd ?? process.cwd(),
-  });
-  /** The last line of each kind since the job last started, so that a night of polls says nothing twice. */
-  const said = new Map<string, unknown>();
-  const record = (entry: JournalEntry): void => {
-    journal(entry);
-    const { kind, message } = entry;
-    if (typeof message === "string" && said.get(kind) !== message) {
-      onMessage?.(kind === "cap.degraded" ? message : `policygen: ${message}`);
-    }
-    if (kind === "rate-limit.resumed") said.clear();
-    else said.set(kind, message);
-  };
+}: TaskOptions): Promise<TaskResult> {
+  const { command, args = [], cancel, cwd = process.cwd(), env = process.env } = options;
+  const choice = { account, provider, directory };
+  const slugs = await accountsFor(choice, command);
+  const id = newTreeId();
+  const journal = new TaskJournal({ id, account: slugs[0] as string, command: basename(command), cwd }, onMessage);
+  const whose = provider ?? providerOfCommand(command);
+  const settings = { directory, pollMs: options.capPollMs, provider: whose, onEvent: journal.record.bind(journal) };
+  const guards = new Map(slugs.map((slug) => [slug, accountGuard(slug, settings)]));
+  for (const warning of vetAccounts(guards, choice, { program: command, args }, { cwd, env })) onMessage?.(warning);
 
-  const named = providerOfCommand(command);
-  const guard = accountGuard(slug, { directory, pollMs: options.capPollMs, provider: named, onEvent: record });
-  const close = (): void => guard.close();
-  requireProvider(guard.account, named);
-  const { capping } = guard.verdict();
-  if (capping && probes(guard.account)) requireMeasurable(command, args);
-  const registry = readRegistry(documentFolder(directory));
-  requireKnown(registry, slug, capping);
-  if (!guard.account && (named || registry)) onMessage?.(unregisteredWarning(slug, capping));
+  const close = (): void => {
+    for (const guard of guards.values()) guard.close();
+  };
+  let refusal: Refusal | undefined;
   cancel?.addEventListener("abort", close);
   try {
-    const result = await runDispatch({
-      ...options,
-      guard,
-      provider: guard.account?.provider ?? named,
-      onSpawn: (tree) => {
-        record({ kind: "task.started" });
-        options.onSpawn?.(tree);
+    const result = await new Dispatch(
+      {
+        ...options,
+        provider: [...guards.values()][0]?.account?.provider ?? whose,
+        onSpawn: (tree) => {
+          journal.record({ kind: "task.started" });
+          options.onSpawn?.(tree);
+        },
+        onParkEvent: (event) => {
+          journal.onParkEvent(event);
+          options.onParkEvent?.(event);
+        },
       },
-      onParkEvent: (event) => {
-        const entry = journalEntry(event);
-        if (entry) record(entry);
-        options.onParkEvent?.(event);
+      [...guards.values()],
+      {
+        job: id,
+        onStart: (attempt) => journal.onStart(attempt),
+        onEnd: (end, sequel) => journal.onEnd(end, sequel),
+        onLeave: (block) => {
+          refusal = refusalOf(block);
+          onMessage?.(`policygen: ${block.message}; not waiting any longer`);
+        },
       },
-    });
+    ).run();
     const outcome = result.cancelled ? "cancelled" : result.code === 0 ? "done" : "failed";
-    record({ kind: `task.${outcome}`, code: shellCode(result) });
-    return result;
+    journal.record({ kind: `task.${outcome}`, code: shellCode(result), cause: refusal?.reason ?? journal.cause });
+    return { ...result, ...(refusal && { refusal }) };
   } catch (error) {
-    record({ kind: "task.failed" });
+    journal.record({ kind: "task.failed" });
     throw error;
   } finally {
     cancel?.removeEventListener("abort", close);

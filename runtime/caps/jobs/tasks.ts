@@ -24,7 +24,7 @@ export interface Task {
   readonly state: TaskState;
   /** When it entered this state. */
   readonly since: string;
-  /** While waiting: `spend-cap`, `stale-health`, `unreadable-rules`, `unmeasurable` or `rate-limit`. */
+  /** While waiting: `spend-cap`, `stale-health`, `unreadable-rules`, `unmeasurable`, `rate-limit` or `retry`. */
   readonly reason: string | null;
   readonly windows: readonly string[];
   /** While waiting: when the hold is due to end by itself, if that is known. */
@@ -68,7 +68,7 @@ export function taskJournal(
   const path = join(folder, "tasks", `${id}.json`);
   let entered: { readonly state: TaskState; readonly at: string } | undefined;
   return (entry) => {
-    const event = appendJournal({ ...entry, task: id, ...facts, pid: process.pid }, folder);
+    const event = appendJournal({ ...facts, ...entry, task: id, pid: process.pid }, folder);
     const state = STATE_AFTER.get(entry.kind);
     if (state === undefined) return;
     if (entered?.state !== state) entered = { state, at: event.at };

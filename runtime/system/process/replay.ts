@@ -1,16 +1,10 @@
-import { closeSync, mkdtempSync, openSync, ReadStream, readSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { setTimeout } from "node:timers/promises";
 
 const MAX_BYTES = 1 << 30;
 const READ_BYTES = 64 << 10;
-/** Input up to this size, which ends this soon, is taken in whole before the first attempt. */
-const PROMPT_BYTES = 1 << 20;
-const TURN_MS = 2;
-const PIPE_TURNS = 10;
-const FILE_TURNS = 500;
 
 /** A file with no name, so that no prompt is left on the disk however this process ends. */
 function anonymousFile(): number {
@@ -27,7 +21,6 @@ export class Replay {
   readonly #source: Readable;
   readonly #chunks: AsyncIterator<Buffer | string>;
   #file: number | undefined;
-  #reopened: number | undefined;
   #savedBytes = 0;
   /** Chunks that could not be saved, for the attempt that is running. */
   readonly #unsaved: Buffer[] = [];
@@ -42,31 +35,18 @@ export class Replay {
   }
 
   /** The next attempt's stdin. */
-  async open(): Promise<Readable | number | undefined> {
-    if (this.#attempts++ === 0) await this.#awaitPrompt();
-    else if (this.#failure) throw new Error(`cannot retry, as stdin could not be kept: ${this.#failure.message}`);
-    const whole = this.#ended && !this.#failure;
-    if (whole && this.#file === undefined) return undefined;
-    if (!whole || process.platform !== "linux") return this.#stream();
-    // As a file, since on Linux a program cannot open /dev/stdin when that is one of Node's pipes.
-    if (this.#reopened !== undefined) closeSync(this.#reopened);
-    this.#reopened = openSync(`/proc/self/fd/${this.#file}`, "r");
-    return this.#reopened;
+  open(): Readable {
+    if (this.#attempts++ > 0 && this.#failure) {
+      throw new Error(`cannot retry, as stdin could not be kept: ${this.#failure.message}`);
+    }
+    return this.#stream();
   }
 
   close(): void {
     this.#ended = true;
     this.#source.destroy();
-    for (const file of [this.#file, this.#reopened]) if (file !== undefined) closeSync(file);
+    if (this.#file !== undefined) closeSync(this.#file);
     this.#savedBytes = 0;
-  }
-
-  /** The wait is counted in turns of the event loop, as on a busy machine one timer can fire before anything is read. */
-  async #awaitPrompt(): Promise<void> {
-    let turns = this.#source instanceof ReadStream ? FILE_TURNS : PIPE_TURNS;
-    while (turns > 0 && !this.#ended && !this.#failure && this.#savedBytes < PROMPT_BYTES) {
-      if (await Promise.race([this.#pull(), setTimeout(TURN_MS, true)])) turns--;
-    }
   }
 
   #pull(): Promise<void> {

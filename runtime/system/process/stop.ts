@@ -20,6 +20,8 @@ export interface Teardown {
 
 export const DEFAULT_GRACE_MS = 5000;
 const KILL_WAIT_MS = 3000;
+/** How long a leader has to answer another signal before SIGTERM follows. */
+const FIRST_SIGNAL_MS = 3000;
 const STEP_MS = 25;
 
 /** Each tree has a variable of its own, so that a tree inside another belongs to both. */
@@ -52,6 +54,10 @@ export class Members {
     this.#leader = leader;
     this.#group = group;
     if (leader) this.#known.set(leader.pid, leader.start);
+  }
+
+  isLeader({ pid, start }: ProcessRow): boolean {
+    return pid === this.#leader?.pid && start === this.#leader.start;
   }
 
   among(table: readonly ProcessRow[]): ProcessRow[] {
@@ -107,7 +113,16 @@ export async function stopMembers(
   // Only once: a second signal, or one to the helpers that it starts, would cut short an agent's clean-up.
   signalAll(rows, signal);
   signalAll(rows, "SIGCONT");
-  while (rows.length > 0 && patient()) rows = await nextStep().then(list);
+  const wait = async (goOn: () => boolean): Promise<void> => {
+    while (rows.length > 0 && patient() && goOn()) rows = await nextStep().then(list);
+  };
+  if (signal !== "SIGTERM") {
+    // Background processes ignore SIGINT, and a script may go on to its next command.
+    const until = performance.now() + FIRST_SIGNAL_MS;
+    await wait(() => performance.now() < until && rows.some((row) => members.isLeader(row)));
+    signalAll(rows, "SIGTERM");
+  }
+  await wait(() => true);
   const escalated = rows.length > 0;
   const deadline = performance.now() + KILL_WAIT_MS;
   while (rows.length > 0 && performance.now() < deadline) {

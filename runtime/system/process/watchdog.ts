@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import type { Socket } from "node:net";
 import { dirname, join } from "node:path";
+import { childEnvironment } from "../secrets.ts";
 import type { TreeRef } from "./stop.ts";
 
 /**
@@ -27,7 +28,7 @@ function startWatchdog(): void {
   const watchdog = spawn("/bin/sh", args, {
     cwd: "/",
     // The parent's options may name files relative to its own folder.
-    env: { ...process.env, NODE_OPTIONS: "" },
+    env: { ...childEnvironment(), NODE_OPTIONS: "" },
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { priceKey } from "../../agents/meter/totals.ts";
-import { capOf, hasCostCap } from "../../budgets/admission/admission.ts";
+import { capOf, hasCostCap, priceTables, takesBudget } from "../../budgets/admission/cost.ts";
+import { harnessNotices } from "../../budgets/admission/problems.ts";
 import type { Config, CostCaps, Harness } from "../../budgets/config/config.ts";
 import { ConfigError, defaultConfigPath, loadConfig } from "../../budgets/config/load.ts";
 import { PERIODS } from "../../budgets/units.ts";
@@ -20,7 +21,6 @@ const finding = (subject: string, kind: string, problem: string, remedy: string)
   problem,
   remedy,
 });
-const priceTable = (model: string): string => `[budget.prices.${JSON.stringify(model)}]`;
 const isMetered = (run: RunRecord): boolean => run.cost_source !== "unknown" || run.models.length > 0;
 
 function capsText(caps: CostCaps, others: readonly (string | false)[]): string {
@@ -62,18 +62,19 @@ function meterFindings(config: Config, harness: Harness, runs: readonly RunRecor
       "have it print usage lines (docs/meter.md), or name the agent that it wraps with agent = ...",
     );
   }
-  if (!costCapped || agent === "crush" || latest?.cost_source === "priced") return [];
+  if (!costCapped || agent?.recordsCost === "live" || takesBudget(harness) || latest?.cost_source === "priced")
+    return [];
   const models = latest?.models ?? (model === null ? [] : [model]);
   const unpriced = models.filter((one) => priceKey(prices, one) === undefined);
   if (unpriced.length === 0 && (models.length > 0 || prices.size > 0 || latest)) return [];
-  const remedy = `add ${(unpriced.length > 0 ? unpriced : ["MODEL"]).map(priceTable).join(" and ")}`;
+  const remedy = `add ${priceTables(unpriced.length > 0 ? unpriced : ["MODEL"])}`;
   const subject = unpriced.length > 0 ? `${unpriced.join(", ")} has no price` : "no model has a price";
-  if (agent === "claude-code" && harness.kind === "one-shot" && latest?.cost_source !== "unknown") {
-    return unmeasurable(`${subject}, so its cost is known only when a run ends, too late to stop it`, remedy);
-  }
-  return latest?.cost_source === "recorded"
-    ? []
-    : unmeasurable(`it has a cost cap, but records no cost and ${subject}`, remedy);
+  if (latest?.cost_source === "recorded" && agent?.recordsCost !== "at-end") return [];
+  const effect = harness.unknownCost === "hold" ? "it is stopped at its first tokens" : "its tokens count as free";
+  return unmeasurable(
+    `it has a cost cap, but ${subject} and it cannot be given a budget of its own, so ${effect}`,
+    remedy,
+  );
 }
 
 function stateFindings(view: HarnessView, nowMs: number): Finding[] {
@@ -156,6 +157,7 @@ function sectionOf(config: Config, report: BudgetReport, runs: readonly RunRecor
       `budget day: from ${starts} ${timeZone}; this one ends at ${report.periods.day.end}`,
       ...resolvedCaps(config),
       ...priceNotes(config, runs),
+      ...[...config.harnesses.values()].flatMap((one) => harnessNotices(one).map((notice) => `${one.name}: ${notice}`)),
     ],
     findings,
   };
