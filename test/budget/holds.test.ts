@@ -242,7 +242,8 @@ describe("cost", () => {
     expect(await fleet.trigger("job", { overBudget: true })).toMatchObject({ result: "refused", reason: "spend_cap" });
     fleet.write("go");
     writeFileSync(join(caps, "routing_rules.json"), "{}");
-    await fleet.recorded("job", "spend_capped", "skipped:spend_cap", "success");
+    const records = await fleet.recorded("job", "spend_capped", "skipped:spend_cap", "success", "success");
+    expect(records.map(({ attempt }) => attempt)).toEqual([1, 1, 2, 1]);
   });
 });
 

@@ -177,7 +177,7 @@ describe("the command line", () => {
   ])("of %s has its prompt on standard input, where it stays text and out of ps", (agent, expected) => {
     const body = `harness = "${agent}"\nmodel = "m"\nmax_turns = 3\nargs = ["-x"]\nprompt = '--help $(id)'`;
     const { program, args, input } = workOf(harness(body)).command;
-    expect([program, ...args].join(" ").replace(/ -$/, "")).toBe(expected);
+    expect([program, ...args].join(" ").replace(/( --)?( -)?$/, "")).toBe(expected);
     expect(input).toBe("--help $(id)");
   });
 });

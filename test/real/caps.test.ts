@@ -67,7 +67,9 @@ describeReal("caps on the real agents", () => {
         cache_read: cacheRead + 3000,
         cache_write: cacheWrite + 500,
       };
-      expect(record.tokens).toBeOneOf(cut && agent === "claude" ? [whole, begun] : [whole]);
+      // Its input alone passes the cap, so the stop can come before it has read the output of the third.
+      const unread = { ...whole, output: output - 50_000 + 1 };
+      expect(record.tokens).toBeOneOf(agent === "claude" ? [whole, cut ? begun : unread] : [whole]);
       if (agent === "claude") expect(record.cost_source).toBe("recorded");
     });
 
@@ -132,7 +134,7 @@ describeReal("caps on the real agents", () => {
       await first;
       await agentGone(box);
       expectStopAt(box, 1);
-      await expect.poll(() => job.stderr).toMatch(/no (usage |share|reading)/);
+      await expect.poll(() => job.stderr).toMatch(/without a usage share/);
       expect(job.stderr).not.toContain("--output-format");
     });
 

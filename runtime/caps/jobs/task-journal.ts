@@ -87,7 +87,7 @@ export class TaskJournal {
       this.record({ kind, cap, reason, windows, reset_at, resume_at, parks, cap_parks, message });
     } else if (event.kind === "aborted") {
       const { reason, windows, teardown } = event;
-      const message = `stopped the job, as ${event.message}; its files are as it left them`;
+      const message = `stopped the job on ${this.#account} (${[reason, ...windows].join(", ")}); its files are as it left them`;
       this.record({ kind: "cap.stopped", cap, reason, windows, teardown, message });
     } else if (event.kind === "resumed") {
       const message = `${this.#moved ? `moving to ${this.#account}: ` : ""}${event.message}`;
