@@ -123,7 +123,10 @@ export function divide(a: Expr, b: Expr, span: Span): Expr {
   const factor = reciprocal(b);
   const product = factor && multiply(asNumber(a), factor, span);
   // A quotient of scaled integers that is wide stays a quotient, which can be rounded or compared in integers.
-  if (product && (product.type.kind !== "wide" || a.type.kind === "wide")) return product;
+  if (product && (product.type.kind !== "wide" || a.type.kind === "wide")) {
+    // Whether a quotient's type is whole does not hang on its divisor's value.
+    return (scaleOf(product.type) === 0 && stretched(product, 1)) || product;
+  }
   return dividingBy(b, (divisor, extremes) => {
     const largest = extremes.map((end) => (end < 0n ? -end : end)).reduce(greatest);
     // The smallest quotient but 0 starts no further right than this, less its own digits.

@@ -12,7 +12,7 @@ import {
 } from "../interpret/wide.ts";
 import type { Apply, Expr } from "../ir/expr.ts";
 import type { Type, WideType } from "../ir/type.ts";
-import type { WideOp } from "../ir/wide.ts";
+import { type WideOp, wideParts } from "../ir/wide.ts";
 import { WIDE_DIGITS, WIDE_PLACES } from "../limits.ts";
 import type { Formula, Logic } from "./logic.ts";
 import {
@@ -96,23 +96,26 @@ export class WideSteps {
       case "wideSubtract": {
         const [x, y] = [this.onGrid(a, scales[0]), times(this.onGrid(b, scales[1]), op === "wideAdd" ? 1n : -1n)];
         if (isConstant(x) && x.constant === 0n) return y;
-        return this.nearest(plus(x, y), 1n, Math.max(...scales), [x, y]);
+        return this.nearest(plus(x, y), 1n, [x, y]);
       }
       case "wideMultiply": {
         if (!isConstant(a) && !isConstant(b)) break;
         const product = isConstant(a)
           ? times(this.onGrid(b, scales[1]), a.constant)
           : times(this.onGrid(a, scales[0]), b.constant);
-        return this.nearest(product, WIDE_ONE, scales[0] + scales[1]);
+        return this.nearest(product, WIDE_ONE);
       }
       case "wideDivide":
         if (!isConstant(b)) break;
         if (b.constant === 0n) return ZERO;
-        return this.nearest(times(a, b.constant < 0n ? -WIDE_ONE : WIDE_ONE), magnitude(b.constant), Infinity);
+        return this.nearest(
+          times(this.onGrid(a, scales[0]), b.constant < 0n ? -WIDE_ONE : WIDE_ONE),
+          magnitude(b.constant),
+        );
       case "wideModulo": {
         if (!isConstant(b)) break;
         const x = this.onGrid(a, scales[0]);
-        return this.nearest(plus(x, integers.quotient(x, b.constant), -b.constant), 1n, Math.max(...scales));
+        return this.nearest(plus(x, integers.quotient(x, b.constant), -b.constant), 1n);
       }
     }
     return this.opaque(op, expr, terms);
@@ -143,20 +146,21 @@ export class WideSteps {
   }
 
   /**
-   * `count / divisor`, which has at most `scale` places, rounded to a wide number. `parts` are the wide numbers of which
+   * `count / divisor`, rounded to a wide number. `parts` are the wide numbers of which
    * it is the sum. All of this holds where the step is never reached too, so it cannot rely on the step's type.
    */
-  private nearest(count: Term, divisor: bigint, scale: number, parts: readonly Term[] = []): Term {
+  private nearest(count: Term, divisor: bigint, parts: readonly Term[] = []): Term {
     if (isConstant(count)) return constant(nearestWide(count.constant, divisor));
     const { logic } = this;
-    const isOnGrid = scale <= WIDE_PLACES;
-    if (isOnGrid && divisor > 1n) return this.nearest(this.integers.quotient(count, divisor), 1n, scale);
-    const place = isOnGrid ? wideStep(scale) : 1n;
+    const factors = [count.constant, ...count.sum.map(([, factor]) => factor)].filter((factor) => factor !== 0n);
+    const isOnGrid = factors.every((factor) => factor % divisor === 0n);
+    if (isOnGrid && divisor > 1n) return this.nearest(this.integers.quotient(count, divisor), 1n);
+    const scale = isOnGrid ? Math.max(...factors.map((factor) => -wideParts(factor).exponent)) : WIDE_PLACES;
+    const place = wideStep(scale);
     const exactBelow = isOnGrid ? place * tenTo(WIDE_DIGITS) : 0n;
     const domain = domainOf(count);
     if (lowest(domain) > -exactBelow && highest(domain) < exactBelow) return count;
-    const redo = ([other]: readonly Term[]): Term =>
-      this.integers.quotient(this.nearest(other as Term, divisor, scale), place);
+    const redo = ([other]: readonly Term[]): Term => constant(nearestWide((other as Term).constant, divisor) / place);
     const definition = (result: Term): Formula => {
       const error = times(minus(times(result, divisor), count), 2n * tenTo(WIDE_DIGITS - 1));
       const isNear = (sign: bigint): Formula => {
@@ -184,8 +188,8 @@ export class WideSteps {
     const unknown = logic.unknown(`${name}(${termKey(count)})`, (self) => ({
       domain: [nearestWide(lowest(domain), divisor) / place, nearestWide(highest(domain), divisor) / place + 1n],
       definition: () => definition(times(self(), place)),
-      opaque: { name, operands: [count], free: 1, redo },
-      liking: { near: 0n, step: WIDE_ONE / place },
+      opaque: { name, operands: [count], free: 0, redo },
+      liking: { near: 0n, step: WIDE_ONE / place || 1n },
     }));
     return times(unknown, place);
   }
