@@ -91,10 +91,19 @@ export function combine(name: keyof typeof STEPS, left: Expr, right: Expr, span:
   return settled(bind(bindings, choose(compare(name === "least" ? "<=" : ">=", first, second), first, second, wide)));
 }
 
+/** Whether both read one variable or field, so that their product is a square. */
+function isSameRead(a: Expr, b: Expr): boolean {
+  if (a.kind === "field" && b.kind === "field") return a.index === b.index && isSameRead(a.of, b.of);
+  if (a.kind === "op" && b.kind === "op")
+    return a.op === "unwrap" && b.op === "unwrap" && isSameRead(a.args[0] as Expr, b.args[0] as Expr);
+  return a.kind === "variable" && b.kind === "variable" && a.variable === b.variable;
+}
+
 export function multiply(left: Expr, right: Expr, span: Span): Expr {
   const [a, b] = [settled(left), settled(right)];
   const scale = scaleOf(a.type) + scaleOf(b.type);
-  const reached = corners(ends(a.type), ends(b.type), (x, y) => x * y);
+  const isSquare = isSameRead(left, right);
+  const reached = corners(ends(a.type), ends(b.type), (x, y) => (isSquare ? greatest(0n, x * y) : x * y));
   const type = scaledType([a, b], reached, scale, span);
   if (type && a.type.kind !== "wide" && b.type.kind !== "wide")
     return isLiteral(b, 1) ? retype(a, type) : op("multiply", type, a, b);

@@ -21,7 +21,7 @@ export function misjudged({ values }: Solution, model: Model): Unknown[] {
 /** A fact about an opaque step: on the operands of this model, it gives what it really gives. */
 export function lemma(logic: Logic, unknown: Unknown, model: Model): Formula {
   if (!unknown.opaque) return TRUE;
-  const { operands, free, redo, steady } = unknown.opaque;
+  const { operands, free, redo, steady, around } = unknown.opaque;
   const pinned = operands.map((operand, at) => (at < free ? operand : constant(model.term(operand))));
   const there = logic.all(
     operands.map((operand, at) =>
@@ -33,7 +33,8 @@ export function lemma(logic: Logic, unknown: Unknown, model: Model): Formula {
   const real = redo(pinned);
   // Its type holds only where the step is reached, so operands that give more than the type allows prove nothing.
   const unreached = logic.within(real, unknown.domain).not;
-  return logic.any([logic.all([there, logic.equal(termOf(unknown), real)]), there.not, unreached]);
+  const here = logic.any([logic.all([there, logic.equal(termOf(unknown), real)]), there.not, unreached]);
+  return logic.all([here, around?.(termOf(unknown), model.valueOf(unknown)) ?? TRUE]);
 }
 
 /** That like steps give one result on equal operands, for those to which the search gave different results. */

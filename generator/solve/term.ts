@@ -21,6 +21,8 @@ export interface Opaque {
   redo(operands: readonly Term[]): Term;
   /** The values of the last operand, around these constants, on which the step gives what it gives on them. */
   readonly steady?: ((operands: readonly Term[]) => Cuts<bigint>) | undefined;
+  /** What always holds of the step near a result that it can give, where that says more than a single case. */
+  readonly around?: (self: Term, result: bigint) => Formula;
 }
 
 /** An integer that the solver has to find. Texts, booleans and "is null" are integers too. */

@@ -161,6 +161,13 @@ export class WideSteps {
     const domain = domainOf(count);
     if (lowest(domain) > -exactBelow && highest(domain) < exactBelow) return count;
     const redo = ([other]: readonly Term[]): Term => constant(nearestWide((other as Term).constant, divisor) / place);
+    // Rounding never passes a number that can be held.
+    const keepsOrder = (result: Term, held: Term): Formula =>
+      logic.all([
+        logic.any([logic.atMost(times(held, divisor), count).not, logic.atMost(held, result)]),
+        logic.any([logic.atMost(count, times(held, divisor)).not, logic.atMost(result, held)]),
+      ]);
+    const around = (self: Term, result: bigint): Formula => keepsOrder(times(self, place), constant(result * place));
     const definition = (result: Term): Formula => {
       const error = times(minus(times(result, divisor), count), 2n * tenTo(WIDE_DIGITS - 1));
       const isNear = (sign: bigint): Formula => {
@@ -176,19 +183,17 @@ export class WideSteps {
           ]),
         ]);
       };
-      // Rounding never passes a number that can be held.
-      const keepsOrder = parts.flatMap((part) => [
-        logic.any([logic.atMost(part, count).not, logic.atMost(part, result)]),
-        logic.any([logic.atMost(count, part).not, logic.atMost(result, part)]),
-      ]);
       const isExact = logic.all([logic.within(count, [1n - exactBelow, exactBelow]), logic.equal(result, count)]);
-      return logic.any([...(isOnGrid ? [isExact] : []), logic.all([logic.any([1n, -1n].map(isNear)), ...keepsOrder])]);
+      return logic.any([
+        ...(isOnGrid ? [isExact] : []),
+        logic.all([logic.any([1n, -1n].map(isNear)), ...parts.map((part) => keepsOrder(result, part))]),
+      ]);
     };
     const name = `nearest${scale}/${divisor}`;
     const unknown = logic.unknown(`${name}(${termKey(count)})`, (self) => ({
       domain: [nearestWide(lowest(domain), divisor) / place, nearestWide(highest(domain), divisor) / place + 1n],
       definition: () => definition(times(self(), place)),
-      opaque: { name, operands: [count], free: 0, redo },
+      opaque: { name, operands: [count], free: 0, redo, around },
       liking: { near: 0n, step: WIDE_ONE / place || 1n },
     }));
     return times(unknown, place);
