@@ -1,6 +1,6 @@
 import { Fault, type Span, suggest } from "../diagnostic.ts";
 import { evaluate } from "../interpret/evaluate.ts";
-import { choose, field, list, literal, record, retype, share, someValue, wrap } from "../ir/build.ts";
+import { choose, field, list, literal, op, record, retype, share, someValue, unwrap, wrap } from "../ir/build.ts";
 import { decimalText, describeType } from "../ir/describe.ts";
 import type { Expr } from "../ir/expr.ts";
 import {
@@ -17,11 +17,12 @@ import {
   recordType,
   requiredField,
   shapeOf,
+  TEXT,
   type Type,
 } from "../ir/type.ts";
 import { isZoned } from "../ir/zoned.ts";
 import { mismatch, sortOf, sortWords } from "./expect.ts";
-import { boundedList, mapList } from "./loops.ts";
+import { boundedList, mapList, maxItems } from "./loops.ts";
 import { asZoned, joinZoned, outgrows } from "./moments.ts";
 import { nameFor, strict } from "./nulls.ts";
 import { ends, fitting, scaleOf, spanning, wideOver } from "./reach.ts";
@@ -127,7 +128,13 @@ function convertNotNull(value: Expr, to: Type, span: Span, strictly: boolean): E
     const variable = { name: "item", type: item };
     const held = inner({ kind: "variable", type: item, variable }, to.item);
     if (shapeOf(held.type) === shapeOf(item) && !losesPlaces(item, to.item)) return value;
-    throw new Fault(span, "this map's items are held in another form", "give both maps the same type");
+    return share(value, nameFor(value), (map) =>
+      share(op("keys", boundedList(TEXT, maxItems(map)), map), "keys", (keys) => {
+        const found = (key: Expr): Expr => op("lookup", orNull(item), map, key);
+        const items = mapList(keys, (key) => inner(item.nullable ? found(key) : unwrap(found(key)), to.item), "key");
+        return op("toMap", { ...(items.type as ListType), kind: "map" }, keys, items);
+      }),
+    );
   }
   if (isZoned(to)) return asZoned(value, to, span);
   if (to.kind !== "record") return value;

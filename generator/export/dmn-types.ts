@@ -1,6 +1,6 @@
 import { Names, pascalCase } from "../emit/names.ts";
 import { wideOf } from "../interpret/wide.ts";
-import { decimalText } from "../ir/describe.ts";
+import { decimalText, endsOf } from "../ir/describe.ts";
 import type { Type, WideType } from "../ir/type.ts";
 import { wideText } from "../ir/wide.ts";
 import { isPlainRecord, unitOf } from "../ir/zoned.ts";
@@ -24,9 +24,11 @@ export function feelType(type: Type): string {
   return type.kind === "text" ? "string" : type.kind === "number" || type.kind === "boolean" ? type.kind : "Any";
 }
 
-function wideRange({ min, max }: WideType): string | undefined {
-  const [low, high] = [min, max].map((end) => Number.isFinite(end) && wideText(wideOf(end)));
-  return low && high ? `[${low}..${high}]` : low ? `>= ${low}` : high ? `<= ${high}` : undefined;
+function wideRange(type: WideType): string | undefined {
+  const { low, high } = endsOf(type);
+  const [from, to] = [low, high].map((end) => end && wideText(wideOf(end.value)));
+  if (low && high) return `${low.isOpen ? "(" : "["}${from}..${to}${high.isOpen ? ")" : "]"}`;
+  return low ? `${low.isOpen ? ">" : ">="} ${from}` : high && `${high.isOpen ? "<" : "<="} ${to}`;
 }
 
 function allowedValues(type: Type): string | undefined {

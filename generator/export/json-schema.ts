@@ -1,5 +1,6 @@
 import { encode, encodeInput } from "../interpret/codec.ts";
-import type { Field, Json, NumberType, Type } from "../ir/type.ts";
+import { endsOf } from "../ir/describe.ts";
+import type { Field, Json, NumberType, Type, WideType } from "../ir/type.ts";
 import { MAX_SCALE } from "../limits.ts";
 
 export type Schema = Record<string, Json>;
@@ -22,17 +23,22 @@ function numberSchema(type: NumberType): Schema {
   };
 }
 
+function wideSchema(type: WideType): Schema {
+  const { low, high } = endsOf(type);
+  return {
+    type: "number",
+    ...(low && { [low.isOpen ? "exclusiveMinimum" : "minimum"]: low.value }),
+    ...(high && { [high.isOpen ? "exclusiveMaximum" : "maximum"]: high.value }),
+    ...(type.scale <= MAX_SCALE && { "x-scale": type.scale }),
+  };
+}
+
 function notNullSchema(type: Type): Schema {
   switch (type.kind) {
     case "number":
       return numberSchema(type);
     case "wide":
-      return {
-        type: "number",
-        ...(type.min > -Infinity && { minimum: type.min }),
-        ...(type.max < Infinity && { maximum: type.max }),
-        ...(type.scale <= MAX_SCALE && { "x-scale": type.scale }),
-      };
+      return wideSchema(type);
     case "temporal":
       return { type: "string", format: FORMATS[type.unit] };
     case "text":

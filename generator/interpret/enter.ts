@@ -3,6 +3,7 @@ import type { Document, Entry, Func, Policy } from "../ir/policy.ts";
 import type { Json, Value } from "../ir/type.ts";
 import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
 import { decode, decodeFields, encodeResult, InputError, isObject } from "./codec.ts";
+import { answering } from "./decide.ts";
 import { callFunc, type Hooks } from "./evaluate.ts";
 
 /** How the folder's path is spelled in an entry's reference answer. */
@@ -82,4 +83,10 @@ export function enter(
     ...(entry.value && { expect: encodeResult(entry.value.result, run(entry.value)) }),
     ...(entry.shell && { shell: outcome(entry.shell) }),
   };
+}
+
+/** A call with its answers, or nothing if its result is too large to give: an entry's fixture holds no error. */
+export function entryCase(policy: Policy, entry: Entry, id: string, call: EntryInputs): EntryFixture[] {
+  const answers = answering(() => enter(policy, entry, call));
+  return "error" in answers ? [] : [{ id, entry: entry.name, ...call, ...answers }];
 }

@@ -30,13 +30,29 @@ function oneOf(values: readonly string[]): string {
   return `one of ${values.slice(0, MAX_VALUES_SHOWN).join(", ")}${more}`;
 }
 
-function wideRange({ min, max }: WideType): string {
-  const [low, high] = [
-    min === Number.MIN_VALUE ? "above 0" : `of ${min} or more`,
-    max === -Number.MIN_VALUE ? "below 0" : `of ${max} or less`,
-  ];
-  if (min === -Infinity || max === Infinity) return min > -Infinity ? ` ${low}` : max < Infinity ? ` ${high}` : "";
-  return min === Number.MIN_VALUE ? ` above 0, up to ${max}` : ` from ${min} to ${max}`;
+export interface End {
+  readonly value: number;
+  /** The value itself is left out. */
+  readonly isOpen: boolean;
+}
+
+/** The ends that a wide type has. One that is the double next to a shorter number is put as leaving that out. */
+export function endsOf({ min, max }: WideType): { low: End | undefined; high: End | undefined } {
+  const end = (bound: number, outward: number): End | undefined => {
+    if (!Number.isFinite(bound)) return undefined;
+    const value = Math.abs(bound) === Number.MIN_VALUE ? 0 : Number(bound.toPrecision(15));
+    const isOpen = Math.sign(value - bound) === outward && [value, bound].includes(bound + (value - bound) / 2);
+    return { value: isOpen ? value : bound, isOpen };
+  };
+  return { low: end(min, -1), high: end(max, 1) };
+}
+
+function wideRange(type: WideType): string {
+  const { low, high } = endsOf(type);
+  if (low && high)
+    return ` ${low.isOpen ? `above ${low.value}, up` : `from ${low.value}`} to ${high.isOpen ? "below " : ""}${high.value}`;
+  if (low) return low.isOpen ? ` above ${low.value}` : ` of ${low.value} or more`;
+  return !high ? "" : high.isOpen ? ` below ${high.value}` : ` of ${high.value} or less`;
 }
 
 function describeNotNull(type: Type): string {

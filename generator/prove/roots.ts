@@ -1,4 +1,5 @@
 import { encodeFields, encodeInput } from "../interpret/codec.ts";
+import { answering } from "../interpret/decide.ts";
 import { type EntryInputs, enter } from "../interpret/enter.ts";
 import { callFunc, GapError, type Hooks } from "../interpret/evaluate.ts";
 import type { Expr } from "../ir/expr.ts";
@@ -118,7 +119,7 @@ export function run(func: Func, args: readonly Value[], budget: Budget, hooks: H
 export function observe(policy: Policy, trial: Trial, budget: Budget, hooks: Hooks): void {
   const { root, args } = trial;
   const { entry } = root;
-  if (entry) metered(budget, hooks, (all) => enter(policy, entry, entryInputs(trial), all));
+  if (entry) metered(budget, hooks, (all) => answering(() => enter(policy, entry, entryInputs(trial), all)));
   else run(root.func, args, budget, hooks);
 }
 

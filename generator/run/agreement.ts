@@ -6,7 +6,7 @@ import type { TargetId } from "../emit/target.ts";
 import { randomCalls, randomInputs } from "../fuzz/inputs.ts";
 import type { Random } from "../fuzz/values.ts";
 import { decide } from "../interpret/decide.ts";
-import { enter, FOLDER_MARK } from "../interpret/enter.ts";
+import { entryCase, FOLDER_MARK } from "../interpret/enter.ts";
 import type { Decision, Entry, Policy } from "../ir/policy.ts";
 import type { Answer, EntryCall, Prepared } from "./driver.ts";
 import { exchange } from "./process.ts";
@@ -32,12 +32,9 @@ export function randomFixtures(policy: Policy, count: number, random: Random): F
   const entries = policy.bindings.entries
     .filter(({ external }) => external)
     .flatMap((entry) =>
-      randomCalls(policy, entry, count, random).map((call, index) => ({
-        id: `${entry.name}: random ${index + 1}`,
-        entry: entry.name,
-        ...call,
-        ...enter(policy, entry, call),
-      })),
+      randomCalls(policy, entry, count, random).flatMap((call, index) =>
+        entryCase(policy, entry, `${entry.name}: random ${index + 1}`, call),
+      ),
     );
   return [...decisions, ...entries];
 }

@@ -27,6 +27,7 @@ const schema = inputs({
   rate: { ...open, minimum: 0, maximum: 1, "x-scale": 4 },
   growth: { ...open, minimum: 1, maximum: 1.5, "x-scale": 14 },
   bytes: { type: "integer", minimum: 0, maximum: 1e13 },
+  stock: { type: "object", additionalProperties: { type: "integer", minimum: 0, maximum: 9 } },
   amounts: { type: "array", items: open },
 });
 
@@ -93,6 +94,10 @@ const CASES: [body: unknown, ...pairs: [input: object, answer: unknown][]][] = [
   ],
   ["[sum(amounts), mean(amounts), max(amounts)]", [{ amounts: [1e15, 0.25, -1e15] }, [0.25, 0.25 / 3, 1e15]]],
   ["sum(for a in amounts return a / 7) * 7 > 999.999", [{ amounts: Array(1000).fill(1) }, true]],
+  [
+    { type: { type: "object", additionalProperties: open }, expression: "stock" },
+    [{ stock: { b: 2, a: 1 } }, { a: 1, b: 2 }],
+  ],
   ["amounts[floor(x)]", [{ amounts: [5, 6], x: 2.5 }, 6], [{ amounts: [5], x: 1e30 }, null]],
   ['x * duration("PT1H")', [{ x: 1.5 }, "PT1H30M"], [{ x: 1e30 }, null]],
   ['x * duration("P1Y11M")', [{ x: -2.5 }, "-P4Y9M"]],
@@ -170,6 +175,27 @@ test("the interpreter gives each answer", () => {
     const wanted = refused ? { error: expect.any(String) } : answer;
     expect(ask(policy, decision, input), `${id} of ${JSON.stringify(input).slice(0, 200)}`).toEqual(wanted);
   }
+});
+
+test.each([
+  [{}, "a number"],
+  [{ exclusiveMinimum: 0 }, "a number above 0"],
+  [{ exclusiveMaximum: 5 }, "a number below 5"],
+  [{ minimum: 0.5, "x-scale": 2 }, "a number of 0.5 or more"],
+  [{ minimum: 0, maximum: 1e15 }, "a number from 0 to 1000000000000000"],
+])("a wrong input is told the range %j", (range, told) => {
+  const one = compile(inputs({ x: { ...open, ...range } }), { decisions: { d: "x" } });
+  expect(ask(one, "d", { x: "1" })).toEqual({ error: `x must be ${told}` });
+});
+
+test("a result that no double holds is refused in the fixtures too", () => {
+  const huge = compile(inputs({ x: open }), {
+    decisions: { d: "x * 1e400" },
+    bindings: { entries: { scaled: { arguments: ["x"], returns: "d" } } },
+  });
+  const all = synthesizeFixtures(huge);
+  expect(all.filter((one) => "expect" in one && one.expect !== 0)).toEqual([]);
+  expect(all.some(({ id, refused }) => id.includes("random") && refused)).toBe(true);
 });
 
 describe("scaled integers stay where they are proven to give the answer", () => {
