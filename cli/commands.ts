@@ -31,6 +31,11 @@ export const commands: readonly CommandEntry[] = [
   { name: "route", summary: "Pick an account that may be used", load: () => import("./commands/route.ts") },
   { name: "exec", summary: "Open a session on an account that may be used", load: () => import("./commands/exec.ts") },
   { name: "run", summary: "Run a job that stops at its cap and resumes", load: () => import("./commands/run.ts") },
+  {
+    name: "hook",
+    summary: "Answer an agent's hook: refuse a prompt at a cap",
+    load: () => import("./commands/hook.ts"),
+  },
   // Page
   { name: "account", summary: "Add, list, order or remove accounts", load: () => import("./commands/account.ts") },
   { name: "limits", summary: "Set or clear an account's caps", load: () => import("./commands/limits.ts") },

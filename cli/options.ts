@@ -1,5 +1,4 @@
 import { InvalidArgumentError, Option } from "commander";
-import { PROVIDER_NAMES } from "../runtime/caps/accounts/providers.ts";
 
 const END_OF_9999_S = 253_402_300_800;
 
@@ -16,15 +15,15 @@ export function nowOption(): Option {
 }
 
 /** An unset shell variable gives an empty name, which no cap would guard. */
-function parseAccount(text: string): string {
+function parseName(text: string): string {
   if (text === "") throw new InvalidArgumentError("The name is empty.");
   return text;
 }
 
 export function accountOption(description: string): Option {
-  return new Option("--account <account>", description).argParser(parseAccount);
+  return new Option("--account <account>", description).argParser(parseName);
 }
 
 export function providerOption(description: string): Option {
-  return new Option("--provider <provider>", description).choices(PROVIDER_NAMES);
+  return new Option("--provider <provider>", description).argParser((name) => parseName(name).toLowerCase());
 }

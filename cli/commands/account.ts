@@ -2,13 +2,22 @@ import { existsSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { type Command, Option } from "commander";
 import { documentFolder, openDocuments } from "../../generated/ts/spend-cap.node.ts";
+import { agentOfProvider } from "../../runtime/agents/index.ts";
 import { type StatusLineSetting, statusLineOf } from "../../runtime/agents/settings.ts";
+import {
+  hookPlan,
+  hooksTakeReadings,
+  installedHooks,
+  installHooks,
+  removeHooks,
+} from "../../runtime/caps/accounts/hooks.ts";
 import { addAccount, orderAccounts, removeAccount } from "../../runtime/caps/accounts/manage.ts";
-import { PROVIDERS, type Provider } from "../../runtime/caps/accounts/providers.ts";
+import { orderOf } from "../../runtime/caps/accounts/order.ts";
+import { type Provider, providerTitle } from "../../runtime/caps/accounts/providers.ts";
 import { type Account, type Refresh, readRegistry } from "../../runtime/caps/accounts/registry.ts";
 import { readRules, unknownSlugs } from "../../runtime/caps/limits/rules.ts";
 import { launcher, shellQuote } from "../../runtime/system/shell.ts";
-import { columns, print, printJson, warn } from "../../runtime/system/terminal.ts";
+import { columns, print, printable, printJson, warn } from "../../runtime/system/terminal.ts";
 import { providerOption } from "../options.ts";
 
 interface AddOptions {
@@ -19,11 +28,16 @@ interface AddOptions {
   readonly default?: boolean;
   readonly fallback?: boolean;
   readonly statusLine?: boolean;
+  readonly hooks?: boolean;
+  readonly folderVariable?: string;
+  readonly loginEnv?: string[] | false;
 }
+
+const say = (line: string): void => print(printable(line));
 
 async function confirm(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question(`${question} [Y/n] `).catch(() => "no");
+  const answer = await terminal.question(`${printable(question)} [Y/n] `).catch(() => "no");
   terminal.close();
   return /^\s*(y|yes)?\s*$/i.test(answer);
 }
@@ -34,7 +48,7 @@ async function offerStatusLine(
   setting: StatusLineSetting,
   asked: boolean | undefined,
 ): Promise<void> {
-  const { title } = PROVIDERS[account.provider];
+  const title = providerTitle(account.provider);
   if (asked === undefined) {
     const { records, own } = setting.read(account);
     if (records === account.slug) return;
@@ -46,22 +60,37 @@ async function offerStatusLine(
     }
   }
   await setting.install(account, launcher(process.argv[1] as string));
-  print(`The status line in ${setting.path(account)} records its usage.`);
+  say(`The status line in ${setting.path(account)} records its usage.`);
+}
+
+async function setHooks(account: Account, wanted: boolean): Promise<void> {
+  if (!wanted) return say((await removeHooks(account)) ? "Its hooks are removed." : "It has no hooks.");
+  const path = await installHooks(account, launcher(process.argv[1] as string));
+  say(`Hooks in ${path} refuse new prompts at its cap.`);
+  const approval = agentOfProvider(account.provider)?.login?.hooks.approval;
+  if (approval) warn(`A hook does not run until you ${approval}.`);
+  if (!hooksTakeReadings(account) && statusLineOf(account.provider)?.read(account).records !== account.slug) {
+    warn("They go by the last reading, and without the status line a session takes none.");
+  }
 }
 
 async function add(slug: string, options: AddOptions): Promise<void> {
-  const { provider, configDir, refreshCommand: command } = options;
+  const { provider, configDir, folderVariable, loginEnv, refreshCommand: command } = options;
   const refresh: Refresh | undefined =
     command === undefined ? options.refresh && { kind: options.refresh } : { kind: "command", command };
   const place = options.default ? "default" : options.fallback ? "fallback" : undefined;
   const directory = documentFolder();
-  const account = await addAccount(directory, { slug, provider, configDir, refresh, place });
-  const { title, configVariable } = PROVIDERS[account.provider];
-  print(`${slug}: ${title} in ${account.configDir}, refreshed by ${account.refresh.kind}.`);
+  const old = readRegistry(directory)?.get(slug);
+  // Hooks follow an account to its new folder.
+  const hooks = options.hooks ?? (old && configDir && installedHooks(old).length > 0 ? true : undefined);
+  const account = await addAccount(directory, { slug, provider, configDir, folderVariable, loginEnv, refresh, place });
+  const title = providerTitle(account.provider);
+  say(`${slug}: ${title} in ${account.configDir}, refreshed by ${account.refresh.kind}.`);
   if (!account.usesDefaultDir && !existsSync(account.configDir)) {
     const folder = shellQuote(account.configDir);
-    warn(`Log in there first: mkdir -p ${folder} && ${configVariable}=${folder} ${account.provider}`);
+    warn(`Log in there first: mkdir -p ${folder} && ${account.folderVariable}=${folder} ${account.provider}`);
   }
+  if (account.loginEnv.length > 0) say(`Its jobs keep ${account.loginEnv.join(", ")}.`);
   const registry = readRegistry(directory);
   const unknown = readRules(openDocuments(directory)).flatMap((file) => unknownSlugs(file, registry));
   if (unknown.length > 0) warn(`The rules also name ${unknown.join(", ")}: add them too, or routing will fail.`);
@@ -69,13 +98,16 @@ async function add(slug: string, options: AddOptions): Promise<void> {
   if (!setting) {
     if (options.statusLine) warn(`${title} has no status line to set up.`);
   } else if (options.statusLine !== false) await offerStatusLine(account, setting, options.statusLine);
+  if (hooks && !hookPlan(account)) warn(`${title} has no hooks to set up; start it through policygen exec or run.`);
+  else if (hooks !== undefined) await setHooks(account, hooks);
 }
 
 function list(options: { json?: boolean }): void {
   const directory = documentFolder();
   const rules = readRules(openDocuments(directory));
-  const rows = [...(readRegistry(directory)?.values() ?? [])].map(({ slug, provider, configDir, refresh }) => {
-    const index = rules.find((file) => file.provider === provider)?.order.indexOf(slug) ?? -1;
+  const registry = readRegistry(directory);
+  const rows = [...(registry?.values() ?? [])].map(({ slug, provider, configDir, refresh }) => {
+    const index = orderOf(rules, registry, provider).indexOf(slug);
     const routing = index < 0 ? null : index === 0 ? "default" : `fallback ${index}`;
     return { account: slug, provider, routing, refresh, config_dir: configDir };
   });
@@ -92,8 +124,15 @@ export function define(command: Command): void {
     .command("add")
     .description("Register an account, or change one")
     .argument("<name>")
-    .addOption(providerOption("whose account it is"))
+    .addOption(providerOption("whose account it is: claude, codex or any other"))
     .option("--config-dir <folder>", "the agent's config folder, with this login (default: the one it uses now)")
+    .option("--folder-variable <name>", "for any other provider: the variable that names that folder")
+    .option(
+      "--login-env <name>",
+      "keep this inherited login variable in its jobs; may be repeated",
+      (name: string, names: string[] | false | undefined) => [...(names || []), name],
+    )
+    .option("--no-login-env", "keep none")
     .addOption(new Option("--refresh <way>", "how to get a new reading").choices(["app-server", "probe"]))
     .addOption(new Option("--refresh-command <command>", "a shell command that prints a reading").conflicts("refresh"))
     .addOption(
@@ -102,6 +141,8 @@ export function define(command: Command): void {
     .option("--fallback", "put it at the end of the fallback chain")
     .option("--status-line", "record usage through the agent's status line, without asking")
     .option("--no-status-line", "leave the agent's settings alone")
+    .option("--hooks", "have the agent refuse new prompts at a cap, however it was started")
+    .option("--no-hooks", "take those hooks out")
     .action(add);
   command.command("list").description("List the accounts").option("--json", "print JSON").action(list);
   command
@@ -112,14 +153,14 @@ export function define(command: Command): void {
     .addOption(providerOption("for accounts that are not registered"))
     .action(async (first: string, rest: string[], options: { provider?: Provider }) => {
       const provider = await orderAccounts(documentFolder(), [first, ...rest], options.provider);
-      print(`${provider}: ${[first, ...rest].join(", then ")}`);
+      say(`${provider}: ${[first, ...rest].join(", then ")}`);
     });
   command
     .command("remove")
-    .description("Forget an account, with its caps, routing, reading and status line; its login stays")
+    .description("Forget an account, with its caps, routing, reading, status line and hooks; its login stays")
     .argument("<name>")
     .action(async (slug: string) => {
       await removeAccount(documentFolder(), slug);
-      print(`Removed ${slug}.`);
+      say(`Removed ${slug}.`);
     });
 }

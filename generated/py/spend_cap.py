@@ -68,12 +68,15 @@ __all__ = [
     "health_states",
     "held_windows",
     "holding",
+    "hook_refuses",
+    "is_known",
     "let_through",
     "may_lower",
     "merge_window",
     "merged_reset",
     "next_probe_at",
     "next_reset",
+    "other_logins",
     "over_limit",
     "overview",
     "park_cause",
@@ -413,6 +416,50 @@ def unreported(inputs: Mapping[str, object]) -> str | None:
         _read_boolean(inputs.get("capping", _ABSENT), "capping"),
         _read_boolean(inputs.get("is_probe", _ABSENT), "is_probe"),
         _read_boolean(inputs.get("refreshes", _ABSENT), "refreshes"),
+    )
+
+
+def other_logins(inputs: Mapping[str, object]) -> list[str]:
+    """The variables that would make an account's agent bill another login. Its own are not among them.
+
+    Inputs: vendor, login_env.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _other_logins(
+        _read_text(inputs.get("vendor", _ABSENT), "vendor"),
+        _read_text_list(inputs.get("login_env", _ABSENT), "login_env"),
+    )
+    return list(held)
+
+
+def is_known(inputs: Mapping[str, object]) -> bool:
+    """Once there is a registry, a name that is neither in it nor capped is a mistake, and would run
+    unguarded.
+
+    Inputs: has_registry, registered, capping.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _is_known(
+        _read_boolean(inputs.get("has_registry", _ABSENT), "has_registry"),
+        _read_boolean(inputs.get("registered", _ABSENT), "registered"),
+        _read_boolean(inputs.get("capping", _ABSENT), "capping"),
+    )
+
+
+def hook_refuses(inputs: Mapping[str, object]) -> bool:
+    """Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the
+    reserve.
+
+    Inputs: supervised, over_cap, other_login.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _hook_refuses(
+        _read_boolean(inputs.get("supervised", _ABSENT), "supervised"),
+        _read_boolean(inputs.get("over_cap", _ABSENT), "over_cap"),
+        _read_boolean(inputs.get("other_login", _ABSENT), "other_login"),
     )
 
 
@@ -1047,6 +1094,9 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "refresh_due": refresh_due,
     "refresh_first": refresh_first,
     "unreported": unreported,
+    "other_logins": other_logins,
+    "is_known": is_known,
+    "hook_refuses": hook_refuses,
     "route_refusal": route_refusal,
     "park_cause": park_cause,
     "park_wait_s": park_wait_s,
@@ -1481,6 +1531,55 @@ def _unreported(status: str, capping: bool, is_probe: bool, refreshes: bool) -> 
         return "stop"
     # other-job
     return "tell"
+
+
+def _other_logins(vendor: str, login_env: list[str]) -> list[str]:
+    """The variables that would make an account's agent bill another login. Its own are not among them."""
+    items: list[str] = []
+    items_2: list[str] = []
+    items_3: list[list[str]] = []
+    if "claude" == vendor:
+        item = _OTHER_LOGINS_VALUE
+        items_3.append(item.variables)
+    if "codex" == vendor:
+        item_2 = _OTHER_LOGINS_VALUE2
+        items_3.append(item_2.variables)
+    for inner in items_3:
+        for item_3 in inner:
+            items_2.append(item_3)
+    for item_4 in items_2:
+        found: bool = False
+        for item_5 in login_env:
+            if item_4 == item_5:
+                found = True
+                break
+        if not found:
+            items.append(item_4)
+    return items
+
+
+def _is_known(has_registry: bool, registered: bool, capping: bool) -> bool:
+    """Once there is a registry, a name that is neither in it nor capped is a mistake, and would run
+    unguarded.
+    """
+    return registered or capping or not has_registry
+
+
+def _hook_refuses(supervised: bool, over_cap: bool, other_login: bool) -> bool:
+    """Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the
+    reserve.
+    """
+    if not supervised and over_cap:
+        # reserve
+        return False
+    if not supervised and not over_cap:
+        # person
+        return True
+    if supervised and other_login:
+        # not-billed
+        return False
+    # job
+    return True
 
 
 def _iso(epoch: int | _Null) -> str | _Null:
@@ -3628,10 +3727,10 @@ def _route_order(provider: str, now: int, folder: str) -> _RouteOrder:
     else:
         items: list[str] = []
         for key in sorted(provider_rules.value.account_caps):
-            item = _Item(key, provider_rules.value.account_caps[key])
+            item = _Item2(key, provider_rules.value.account_caps[key])
             items.append(item.key)
         for key_2 in sorted(provider_rules.value.monthly_caps):
-            item_2 = _Item(key_2, provider_rules.value.monthly_caps[key_2])
+            item_2 = _Item2(key_2, provider_rules.value.monthly_caps[key_2])
             items.append(item_2.key)
         capped = items
     return _RouteOrder(provider_rules.path, problem, default, fallback_chain, capped)
@@ -4119,6 +4218,15 @@ class _MergesItem:
         self.over_limit = over_limit
 
 
+class _Item:
+    __slots__ = ["provider", "folder_variable", "variables"]
+
+    def __init__(self, provider: str, folder_variable: str, variables: list[str]) -> None:
+        self.provider = provider
+        self.folder_variable = folder_variable
+        self.variables = variables
+
+
 class _StatesItem:
     __slots__ = ["cause", "reset_at"]
 
@@ -4519,7 +4627,7 @@ class _RouteOrder:
         self.capped = capped
 
 
-class _Item:
+class _Item2:
     __slots__ = ["key", "value"]
 
     def __init__(self, key: str, value: _Caps) -> None:
@@ -4555,6 +4663,25 @@ _WINDOW_KEY_VALUE3: _Window = _Window(
     "monthly_caps",
 )
 _CONFIRM_EVERY_S = 5
+_OTHER_LOGINS_VALUE: _Item = _Item(
+    "claude",
+    "CLAUDE_CONFIG_DIR",
+    [
+        "ANTHROPIC_API_KEY",
+        "ANTHROPIC_AUTH_TOKEN",
+        "ANTHROPIC_FEDERATION_RULE_ID",
+        "ANTHROPIC_PROFILE",
+        "CLAUDE_CODE_OAUTH_TOKEN",
+        "CLAUDE_CODE_USE_ANTHROPIC_AWS",
+        "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
+        "CLAUDE_CODE_USE_BEDROCK",
+        "CLAUDE_CODE_USE_FOUNDRY",
+        "CLAUDE_CODE_USE_MANTLE",
+        "CLAUDE_CODE_USE_VERTEX",
+        "CLAUDE_SECURESTORAGE_CONFIG_DIR",
+    ],
+)
+_OTHER_LOGINS_VALUE2: _Item = _Item("codex", "CODEX_HOME", ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"])
 _ROUTE_REFUSAL_STALE: _RouteRefusal = _RouteRefusal("stale-health", None)
 _ROUTE_REFUSAL_UNKNOWN: _RouteRefusal = _RouteRefusal("no-healthy-account", None)
 _RECHECK_S = 60

@@ -56,6 +56,9 @@ spend_cap_eval() (
     1:'refresh_due') _spend_cap_more=ask_refresh_due ;;
     1:'refresh_first') _spend_cap_more=ask_refresh_first ;;
     1:'unreported') _spend_cap_more=ask_unreported ;;
+    1:'other_logins') _spend_cap_more=ask_other_logins ;;
+    1:'is_known') _spend_cap_more=ask_is_known ;;
+    1:'hook_refuses') _spend_cap_more=ask_hook_refuses ;;
     1:'route_refusal') _spend_cap_more=ask_route_refusal ;;
     1:'park_cause') _spend_cap_more=ask_park_cause ;;
     1:'park_wait_s') _spend_cap_more=ask_park_wait_s ;;
@@ -99,7 +102,7 @@ spend_cap_eval() (
     1:'overview') _spend_cap_more=ask_overview ;;
     1:'prompt_hold') _spend_cap_more=ask_prompt_hold ;;
     *)
-      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, over_limit, window_key, believed, window_order, may_lower, merge_window, merged_reset, advances_checked_at, refresh_due, refresh_first, unreported, route_refusal, park_cause, park_wait_s, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, at_cap, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, used_up, shown, overview, prompt_hold' >&2
+      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, over_limit, window_key, believed, window_order, may_lower, merge_window, merged_reset, advances_checked_at, refresh_due, refresh_first, unreported, other_logins, is_known, hook_refuses, route_refusal, park_cause, park_wait_s, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, at_cap, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, used_up, shown, overview, prompt_hold' >&2
       exit 2
       ;;
   esac
@@ -2063,6 +2066,167 @@ function ask_unreported(json,   members, value, status, capping, is_probe, refre
   return value == NULL ? "null" : quote(value)
 }
 
+function input_vendor(members,   value) {
+  if (Problem) return
+  value = ("vendor" in members) ? read_text(members["vendor"]) : refuse("is required")
+  if (Problem) return within("vendor")
+  return value
+}
+
+function input_login_env(members,   value) {
+  if (Problem) return
+  value = ("login_env" in members) ? read_text_list(members["login_env"]) : refuse("is required")
+  if (Problem) return within("login_env")
+  return value
+}
+
+function make_provider_folder_variable(provider, folder_variable, variables) {
+  Made++
+  Value[Made, "provider"] = provider
+  Value[Made, "folder_variable"] = folder_variable
+  Value[Made, "variables"] = variables
+  return Made
+}
+
+function constant_record_10() {
+  if (Constant[10]) return Constant[10]
+  return Constant[10] = make_provider_folder_variable("claude", "CLAUDE_CONFIG_DIR", extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID", "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
+      list_of(4, "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_SECURESTORAGE_CONFIG_DIR")))
+}
+
+function constant_record_11() {
+  if (Constant[11]) return Constant[11]
+  return Constant[11] = make_provider_folder_variable("codex", "CODEX_HOME", list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
+}
+
+# The variables that would make an account'\''s agent bill another login. Its own are not among them.
+function decide_other_logins(vendor, login_env,   items, items2, items3, item, item2, i, inner, i2, item3, i3, item4, found, i4, item5) {
+  items = new_list()
+  items2 = new_list()
+  items3 = new_list()
+  if ("claude" == vendor) {
+    item = constant_record_10()
+    append(items3, Value[item, "variables"])
+  }
+  if ("codex" == vendor) {
+    item2 = constant_record_11()
+    append(items3, Value[item2, "variables"])
+  }
+  for (i = 0; i < Size[items3]; i++) {
+    inner = Value[items3, i]
+    for (i2 = 0; i2 < Size[inner]; i2++) {
+      item3 = Value[inner, i2]
+      append(items2, item3)
+    }
+  }
+  for (i3 = 0; i3 < Size[items2]; i3++) {
+    item4 = Value[items2, i3]
+    found = 0
+    for (i4 = 0; i4 < Size[login_env]; i4++) {
+      item5 = Value[login_env, i4]
+      if (item4 == item5) {
+        found = 1
+        break
+      }
+    }
+    if (!found) append(items, item4)
+  }
+  return items
+}
+
+function write_other_logins(value,   parts, i, keys) {
+  for (i = 0; i < Size[value]; i++) parts[i] = quote(Value[value, i])
+  return "[" join_parts(parts, 0, i - 1, ",") "]"
+}
+
+function ask_other_logins(json,   members, value, vendor, login_env) {
+  json_object(json, members)
+  vendor = input_vendor(members)
+  login_env = input_login_env(members)
+  if (Problem) return
+  value = decide_other_logins(vendor, login_env)
+  return write_other_logins(value)
+}
+
+function input_has_registry(members,   value) {
+  if (Problem) return
+  value = ("has_registry" in members) ? read_boolean(members["has_registry"]) : refuse("is required")
+  if (Problem) return within("has_registry")
+  return value
+}
+
+function input_registered(members,   value) {
+  if (Problem) return
+  value = ("registered" in members) ? read_boolean(members["registered"]) : refuse("is required")
+  if (Problem) return within("registered")
+  return value
+}
+
+function input_capping_3(members,   value) {
+  if (Problem) return
+  value = ("capping" in members) ? read_boolean(members["capping"]) : refuse("is required")
+  if (Problem) return within("capping")
+  return value
+}
+
+# Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded.
+function decide_is_known(has_registry, registered, capping) {
+  return registered || capping || !has_registry
+}
+
+function ask_is_known(json,   members, value, has_registry, registered, capping) {
+  json_object(json, members)
+  has_registry = input_has_registry(members)
+  registered = input_registered(members)
+  capping = input_capping_3(members)
+  if (Problem) return
+  value = decide_is_known(has_registry, registered, capping)
+  return value ? "true" : "false"
+}
+
+function input_supervised(members,   value) {
+  if (Problem) return
+  value = ("supervised" in members) ? read_boolean(members["supervised"]) : refuse("is required")
+  if (Problem) return within("supervised")
+  return value
+}
+
+function input_over_cap(members,   value) {
+  if (Problem) return
+  value = ("over_cap" in members) ? read_boolean(members["over_cap"]) : refuse("is required")
+  if (Problem) return within("over_cap")
+  return value
+}
+
+function input_other_login(members,   value) {
+  if (Problem) return
+  value = ("other_login" in members) ? read_boolean(members["other_login"]) : refuse("is required")
+  if (Problem) return within("other_login")
+  return value
+}
+
+# Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the reserve.
+function decide_hook_refuses(supervised, over_cap, other_login) {
+  # reserve
+  if (!supervised && over_cap) return 0
+  # person
+  if (!supervised && !over_cap) return 1
+  # not-billed
+  if (supervised && other_login) return 0
+  # job
+  return 1
+}
+
+function ask_hook_refuses(json,   members, value, supervised, over_cap, other_login) {
+  json_object(json, members)
+  supervised = input_supervised(members)
+  over_cap = input_over_cap(members)
+  other_login = input_other_login(members)
+  if (Problem) return
+  value = decide_hook_refuses(supervised, over_cap, other_login)
+  return value ? "true" : "false"
+}
+
 function read_cause(json,   value) {
   if (json ~ /^n/) return NULL
   value = json_text(json)
@@ -2121,9 +2285,9 @@ function make_reason_resume_at(reason, resume_at) {
   return Made
 }
 
-function constant_record_10() {
-  if (Constant[10]) return Constant[10]
-  return Constant[10] = make_reason_resume_at("stale-health", NULL)
+function constant_record_12() {
+  if (Constant[12]) return Constant[12]
+  return Constant[12] = make_reason_resume_at("stale-health", NULL)
 }
 
 # The known reset times of some windows.
@@ -2137,9 +2301,9 @@ function decide_resets_2(states,   items, i, w, item) {
   return items
 }
 
-function constant_record_11() {
-  if (Constant[11]) return Constant[11]
-  return Constant[11] = make_reason_resume_at("no-healthy-account", NULL)
+function constant_record_13() {
+  if (Constant[13]) return Constant[13]
+  return Constant[13] = make_reason_resume_at("no-healthy-account", NULL)
 }
 
 # Why no account can be used, and the earliest time at which that is known to change.
@@ -2191,7 +2355,7 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
     }
   }
   # stale
-  if (list_contains_blocks_cause_stale) return constant_record_10()
+  if (list_contains_blocks_cause_stale) return constant_record_12()
   list_contains_blocks_cause_exhausted = 0
   items4 = new_list()
   for (i7 = 0; i7 < Size[blocks]; i7++) {
@@ -2221,7 +2385,7 @@ function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items
     return make_reason_resume_at("all-accounts-exhausted", decide_iso_3(result2))
   }
   # unknown
-  return constant_record_11()
+  return constant_record_13()
 }
 
 function write_route_refusal(value,   json) {
@@ -2350,8 +2514,8 @@ function input_poll_s_3(members,   value) {
 }
 
 function constant_backoff_polls() {
-  if (Constant[12]) return Constant[12]
-  return Constant[12] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
+  if (Constant[14]) return Constant[14]
+  return Constant[14] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
 }
 
 # How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear releases every task. A reset in the past never makes the loop spin.
@@ -2428,18 +2592,13 @@ function decide_snapshot_capped_windows(snapshot, caps,   items, item, item2, it
   return items
 }
 
-function write_snapshot_capped_windows(value,   parts, i, keys) {
-  for (i = 0; i < Size[value]; i++) parts[i] = quote(Value[value, i])
-  return "[" join_parts(parts, 0, i - 1, ",") "]"
-}
-
 function ask_snapshot_capped_windows(json,   members, value, snapshot, caps) {
   json_object(json, members)
   snapshot = input_snapshot(members)
   caps = input_caps(members)
   if (Problem) return
   value = decide_snapshot_capped_windows(snapshot, caps)
-  return write_snapshot_capped_windows(value)
+  return write_other_logins(value)
 }
 
 function make_key_held_by(key, held_by, used_pct, cap_pct) {
@@ -3069,7 +3228,7 @@ function decide_report_from_inputs(account, now, codex_rules, claude_rules, read
 
 function write_report(value,   json) {
   json = json "\"status\":" quote(Value[value, "status"])
-  json = json ",\"windows\":" write_snapshot_capped_windows(Value[value, "windows"])
+  json = json ",\"windows\":" write_other_logins(Value[value, "windows"])
   json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : quote(Value[value, "reset_at"]))
   json = json ",\"description\":" quote(Value[value, "description"])
   json = json ",\"kill\":" (Value[value, "kill"] ? "true" : "false")
@@ -3144,7 +3303,7 @@ function write_refusal(value,   json) {
   json = json ",\"reason\":" quote(Value[value, "reason"])
   json = json ",\"resume_at\":" (Value[value, "resume_at"] == NULL ? "null" : quote(Value[value, "resume_at"]))
   json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : quote(Value[value, "reset_at"]))
-  json = json ",\"windows\":" write_snapshot_capped_windows(Value[value, "windows"])
+  json = json ",\"windows\":" write_other_logins(Value[value, "windows"])
   return "{" json "}"
 }
 
@@ -3494,14 +3653,14 @@ function write_account_caps_2(value,   parts, i, keys) {
 
 function write_paced_caps(value,   parts, i, keys) {
   keys = sorted_keys(value)
-  for (i = 0; i < Size[keys]; i++) parts[i] = quote(Value[keys, i]) ":" write_snapshot_capped_windows(Value[value, Value[keys, i]])
+  for (i = 0; i < Size[keys]; i++) parts[i] = quote(Value[keys, i]) ":" write_other_logins(Value[value, Value[keys, i]])
   return "{" join_parts(parts, 0, i - 1, ",") "}"
 }
 
 function write_value(value,   json) {
   json = json "\"version\":" (Value[value, "version"] == NULL ? "null" : quote(Value[value, "version"]))
   json = json ",\"default\":" (Value[value, "default"] == NULL ? "null" : quote(Value[value, "default"]))
-  json = json ",\"fallback_chain\":" write_snapshot_capped_windows(Value[value, "fallback_chain"])
+  json = json ",\"fallback_chain\":" write_other_logins(Value[value, "fallback_chain"])
   json = json ",\"quota_exhausted_threshold_pct\":" decimal_text(Value[value, "quota_exhausted_threshold_pct"], 6)
   json = json ",\"missing_health_is_available\":" (Value[value, "missing_health_is_available"] ? "true" : "false")
   json = json ",\"stale_after_s\":" (Value[value, "stale_after_s"] == NULL ? "null" : decimal_text(Value[value, "stale_after_s"], 3))
@@ -3678,9 +3837,9 @@ function make_cause_description(cause, description, reset_at) {
   return Made
 }
 
-function constant_record_12() {
-  if (Constant[13]) return Constant[13]
-  return Constant[13] = make_cause_description("stale", "stale-health", NULL)
+function constant_record_14() {
+  if (Constant[15]) return Constant[15]
+  return Constant[15] = make_cause_description("stale", "stale-health", NULL)
 }
 
 # The known reset times of some windows.
@@ -3694,14 +3853,14 @@ function decide_resets_3(states,   items, i, w, item) {
   return items
 }
 
-function constant_record_13() {
-  if (Constant[14]) return Constant[14]
-  return Constant[14] = make_cause_description("unknown", "missing-health", NULL)
+function constant_record_15() {
+  if (Constant[16]) return Constant[16]
+  return Constant[16] = make_cause_description("unknown", "missing-health", NULL)
 }
 
-function constant_record_14() {
-  if (Constant[15]) return Constant[15]
-  return Constant[15] = make_cause_description(NULL, "available", NULL)
+function constant_record_16() {
+  if (Constant[17]) return Constant[17]
+  return Constant[17] = make_cause_description(NULL, "available", NULL)
 }
 
 # What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
@@ -3727,7 +3886,7 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
     return make_cause_description("capped", decide_describe_2(held_windows), result)
   }
   # stale
-  if (admission != "start" && admission != "probe") return constant_record_12()
+  if (admission != "start" && admission != "probe") return constant_record_14()
   count_exhausted = Size[exhausted]
   if (count_exhausted > 0) {
     # exhausted
@@ -3751,9 +3910,9 @@ function decide_routing(admission, exhausted, has_caps, health_freshness, provid
   }
   provider_rules_value_missing_health_is_available = Value[provider_rules, "value"] == NULL ? NULL : Value[Value[provider_rules, "value"], "missing_health_is_available"]
   # unmeasured
-  if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) return constant_record_13()
+  if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) return constant_record_15()
   # available
-  return constant_record_14()
+  return constant_record_16()
 }
 
 function decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, holding, at_cap, held_windows, exhaustion) {
@@ -3923,7 +4082,7 @@ function write_verdict(value,   json) {
   json = json "\"status\":" write_report(Value[value, "status"])
   json = json ",\"admit\":" quote(Value[value, "admit"])
   json = json ",\"notice\":" (Value[value, "notice"] == NULL ? "null" : quote(Value[value, "notice"]))
-  json = json ",\"held\":" write_snapshot_capped_windows(Value[value, "held"])
+  json = json ",\"held\":" write_other_logins(Value[value, "held"])
   json = json ",\"held_description\":" quote(Value[value, "held_description"])
   json = json ",\"held_until\":" (Value[value, "held_until"] == NULL ? "null" : quote(instant_text(Value[value, "held_until"])))
   json = json ",\"route\":" write_routing(Value[value, "route"])
@@ -4240,7 +4399,7 @@ function decide_prompt_hold_from_inputs(account, now, codex_rules, claude_rules,
 }
 
 function write_prompt_hold(value,   json) {
-  json = json "\"windows\":" write_snapshot_capped_windows(Value[value, "windows"])
+  json = json "\"windows\":" write_other_logins(Value[value, "windows"])
   json = json ",\"description\":" quote(Value[value, "description"])
   json = json ",\"clears_at\":" (Value[value, "clears_at"] == NULL ? "null" : decimal_text(Value[value, "clears_at"], 3))
   return "{" json "}"

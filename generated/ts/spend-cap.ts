@@ -339,6 +339,23 @@ export interface UnreportedInput {
   refreshes: boolean;
 }
 
+export interface OtherLoginsInput {
+  vendor: string;
+  login_env: readonly string[];
+}
+
+export interface IsKnownInput {
+  has_registry: boolean;
+  registered: boolean;
+  capping: boolean;
+}
+
+export interface HookRefusesInput {
+  supervised: boolean;
+  over_cap: boolean;
+  other_login: boolean;
+}
+
 export interface RouteRefusalResult {
   reason: "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account";
   resume_at: string | null;
@@ -788,6 +805,28 @@ export const windows = [
   },
 ] as const;
 
+export const logins = [
+  {
+    provider: "claude",
+    folder_variable: "CLAUDE_CONFIG_DIR",
+    variables: [
+      "ANTHROPIC_API_KEY",
+      "ANTHROPIC_AUTH_TOKEN",
+      "ANTHROPIC_FEDERATION_RULE_ID",
+      "ANTHROPIC_PROFILE",
+      "CLAUDE_CODE_OAUTH_TOKEN",
+      "CLAUDE_CODE_USE_ANTHROPIC_AWS",
+      "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
+      "CLAUDE_CODE_USE_BEDROCK",
+      "CLAUDE_CODE_USE_FOUNDRY",
+      "CLAUDE_CODE_USE_MANTLE",
+      "CLAUDE_CODE_USE_VERTEX",
+      "CLAUDE_SECURESTORAGE_CONFIG_DIR",
+    ],
+  },
+  { provider: "codex", folder_variable: "CODEX_HOME", variables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"] },
+] as const;
+
 export const defaultStaleAfterS = 900;
 
 export const clockSkewS = 60;
@@ -1023,6 +1062,40 @@ export function unreported(input: UnreportedInput): "stop" | "tell" | null {
     readBoolean(fields.refreshes, "refreshes"),
   );
   return result as "stop" | "tell" | null;
+}
+
+/** The variables that would make an account's agent bill another login. Its own are not among them. */
+export function otherLogins(
+  input: OtherLoginsInput,
+): ("ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN")[] {
+  let fields = input as unknown as Fields;
+  if (fields?.vendor === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideOtherLogins(readText(fields.vendor, "vendor"), readTextList(fields.login_env, "login_env"));
+  return result.map(
+    (item) => item as "ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN",
+  );
+}
+
+/** Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded. */
+export function isKnown(input: IsKnownInput): boolean {
+  let fields = input as unknown as Fields;
+  if (fields?.has_registry === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideIsKnown(
+    readBoolean(fields.has_registry, "has_registry"),
+    readBoolean(fields.registered, "registered"),
+    readBoolean(fields.capping, "capping"),
+  );
+}
+
+/** Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the reserve. */
+export function hookRefuses(input: HookRefusesInput): boolean {
+  let fields = input as unknown as Fields;
+  if (fields?.supervised === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideHookRefuses(
+    readBoolean(fields.supervised, "supervised"),
+    readBoolean(fields.over_cap, "over_cap"),
+    readBoolean(fields.other_login, "other_login"),
+  );
 }
 
 /** Why no account can be used, and the earliest time at which that is known to change. */
@@ -1580,6 +1653,12 @@ export function evaluate(decision: string, input: unknown): unknown {
       return refreshFirst(input as RefreshFirstInput);
     case "unreported":
       return unreported(input as UnreportedInput);
+    case "other_logins":
+      return otherLogins(input as OtherLoginsInput);
+    case "is_known":
+      return isKnown(input as IsKnownInput);
+    case "hook_refuses":
+      return hookRefuses(input as HookRefusesInput);
     case "route_refusal":
       return routeRefusal(input as RouteRefusalInput);
     case "park_cause":
@@ -1986,6 +2065,50 @@ const decideUnreported = (status: string, capping: boolean, isProbe: boolean, re
   return "tell"; // other-job
 };
 
+/** The variables that would make an account's agent bill another login. Its own are not among them. */
+const decideOtherLogins = (vendor: string, loginEnv: string[]): string[] => {
+  const items: string[] = [];
+  const items2: string[] = [];
+  const items3: string[][] = [];
+  if ("claude" === vendor) {
+    const item: HeldConstant2 = CONSTANT5;
+    items3.push(item.variables);
+  }
+  if ("codex" === vendor) {
+    const item2: HeldConstant2 = CONSTANT6;
+    items3.push(item2.variables);
+  }
+  for (const inner of items3) {
+    for (const item3 of inner) {
+      items2.push(item3);
+    }
+  }
+  for (const item4 of items2) {
+    let found: boolean = false;
+    for (const item5 of loginEnv) {
+      if (item4 === item5) {
+        found = true;
+        break;
+      }
+    }
+    if (!found) items.push(item4);
+  }
+  return items;
+};
+
+/** Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded. */
+const decideIsKnown = (hasRegistry: boolean, registered: boolean, capping: boolean): boolean => {
+  return registered || capping || !hasRegistry;
+};
+
+/** Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the reserve. */
+const decideHookRefuses = (supervised: boolean, overCap: boolean, otherLogin: boolean): boolean => {
+  if (!supervised && overCap) return false; // reserve
+  if (!supervised && !overCap) return true; // person
+  if (supervised && otherLogin) return false; // not-billed
+  return true; // job
+};
+
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
 const decideIso = (epoch: number | null): string | null => {
   if (epoch === null) return null;
@@ -2013,7 +2136,7 @@ const decideResets2 = (states: HeldStatesItem[]): number[] => {
 };
 
 /** Why no account can be used, and the earliest time at which that is known to change. */
-const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant2 => {
+const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant3 => {
   let listContainsBlocksCauseCapped: boolean = false;
   const items: (string | null)[] = [];
   for (const item of blocks) {
@@ -2055,7 +2178,7 @@ const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant2 => {
       break;
     }
   }
-  if (listContainsBlocksCauseStale) return CONSTANT5; // stale
+  if (listContainsBlocksCauseStale) return CONSTANT7; // stale
   let listContainsBlocksCauseExhausted: boolean = false;
   const items4: (string | null)[] = [];
   for (const item7 of blocks) {
@@ -2082,7 +2205,7 @@ const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant2 => {
     }
     return { reason: "all-accounts-exhausted", resumeAt: decideIso(result2) };
   }
-  return CONSTANT6; // unknown
+  return CONSTANT8; // unknown
 };
 
 /** Whether an attempt that has ended is parked, and on which counter. */
@@ -2605,12 +2728,12 @@ const decideCapStatusFromInputs = (
  * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
  * so it errs toward the cap.
  */
-const decideFailSafe = (capStatus: string): HeldConstant3 => {
-  if (capStatus === "capped") return CONSTANT7; // capped
-  if (capStatus === "stale") return CONSTANT8; // stale
-  if (capStatus === "unreadable") return CONSTANT9; // unreadable
-  if (capStatus === "no-caps") return CONSTANT10; // no-caps
-  return CONSTANT10; // clear
+const decideFailSafe = (capStatus: string): HeldConstant4 => {
+  if (capStatus === "capped") return CONSTANT9; // capped
+  if (capStatus === "stale") return CONSTANT10; // stale
+  if (capStatus === "unreadable") return CONSTANT11; // unreadable
+  if (capStatus === "no-caps") return CONSTANT12; // no-caps
+  return CONSTANT12; // clear
 };
 
 const decideFailSafeFromInputs = (
@@ -2619,7 +2742,7 @@ const decideFailSafeFromInputs = (
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
-): HeldConstant3 => {
+): HeldConstant4 => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -2635,7 +2758,7 @@ const decideFailSafeFromInputs = (
 
 const decideHolding = (capStatus: string, standingBreaches: HeldJudged[]): HeldJudged[] => {
   if (capStatus === "capped") return standingBreaches;
-  return CONSTANT11;
+  return CONSTANT13;
 };
 
 const decideHoldingFromInputs = (
@@ -2812,7 +2935,7 @@ const decideReport = (
   holding: HeldJudged[],
   nextReset: number | null,
   capStatus: string,
-  failSafe: HeldConstant3,
+  failSafe: HeldConstant4,
   warning: string | null,
 ): HeldReport => {
   const windows: string[] = [];
@@ -2897,7 +3020,7 @@ const decideResumeAtFromInputs = (
 
 /** What the gate prints when work may not start; null when it may. */
 const decideRefusal = (
-  failSafe: HeldConstant3,
+  failSafe: HeldConstant4,
   capStatus: string,
   nextReset: number | null,
   holding: HeldJudged[],
@@ -2997,7 +3120,7 @@ const decideNextProbeAtFromInputs = (
   return decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
 };
 
-const decideLetThrough = (start: HeldStart, failSafe: HeldConstant3): boolean => {
+const decideLetThrough = (start: HeldStart, failSafe: HeldConstant4): boolean => {
   if (start.kind === "held") return failSafe.release;
   return !failSafe.refuse;
 };
@@ -3145,7 +3268,7 @@ const decideAtCapFromInputs = (
 
 const decideHeldWindows = (admission: string, atCap: HeldJudged[]): HeldJudged[] => {
   if (admission === "spend-cap") return atCap;
-  return CONSTANT11;
+  return CONSTANT13;
 };
 
 const decideHeldWindowsFromInputs = (
@@ -3329,7 +3452,7 @@ const decideRouting = (
   heldWindows: HeldJudged[],
   now: number,
   exhaustion: string,
-): HeldConstant4 => {
+): HeldConstant5 => {
   if (admission === "spend-cap") {
     // capped
     const items: number[] = [];
@@ -3348,7 +3471,7 @@ const decideRouting = (
     }
     return { cause: "capped", description: decideDescribe2(heldWindows), resetAt: result };
   }
-  if (admission !== "start" && admission !== "probe") return CONSTANT12; // stale
+  if (admission !== "start" && admission !== "probe") return CONSTANT14; // stale
   const countExhausted = exhausted.length;
   if (countExhausted > 0) {
     // exhausted
@@ -3379,9 +3502,9 @@ const decideRouting = (
     && providerRulesValueMissingHealthIsAvailable !== null
     && !providerRulesValueMissingHealthIsAvailable
   ) {
-    return CONSTANT13; // unmeasured
+    return CONSTANT15; // unmeasured
   }
-  return CONSTANT14; // available
+  return CONSTANT16; // available
 };
 
 const decideRoutingFromInputs = (
@@ -3393,7 +3516,7 @@ const decideRoutingFromInputs = (
   claudeRules: HeldCodexRules,
   reading: HeldReading2,
   health: HeldReading2,
-): HeldConstant4 => {
+): HeldConstant5 => {
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
@@ -3468,7 +3591,7 @@ const decideVerdict = (
   staleAfterS: number,
   probeBackoffS: number | null,
   report: HeldReport,
-  routing: HeldConstant4,
+  routing: HeldConstant5,
   hasCaps: boolean,
 ): HeldVerdict => {
   const notice: string | null = (
@@ -3885,7 +4008,7 @@ const decideSpendCapStatus = (documents: Documents, account: string, now: number
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -3908,7 +4031,7 @@ const decideSpendCapGate = (documents: Documents, account: string, now: number):
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -3955,7 +4078,7 @@ const decideAccountVerdict = (
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -4031,7 +4154,7 @@ const decideAccountOverview = (documents: Documents, account: string, probes: bo
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -4074,7 +4197,7 @@ const decidePromptRefusal = (documents: Documents, account: string, now: number)
   const claudeRules: HeldCodexRules = loadClaudeRules(documents);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT15;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
   const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const breachesAhead = decideBreachesAhead(breaches, now);
@@ -4176,12 +4299,18 @@ interface HeldMergesItem {
   readonly overLimit: boolean;
 }
 
+interface HeldConstant2 {
+  readonly provider: string;
+  readonly folderVariable: string;
+  readonly variables: string[];
+}
+
 interface HeldStatesItem {
   readonly cause: string | null;
   readonly resetAt: number | null;
 }
 
-interface HeldConstant2 {
+interface HeldConstant3 {
   readonly reason: string;
   readonly resumeAt: string | null;
 }
@@ -4254,7 +4383,7 @@ interface HeldReading2 {
   readonly problem: string;
 }
 
-interface HeldConstant3 {
+interface HeldConstant4 {
   readonly kill: boolean;
   readonly refuse: boolean;
   readonly release: boolean;
@@ -4288,7 +4417,7 @@ interface HeldStart {
   readonly backoffS: number | null;
 }
 
-interface HeldConstant4 {
+interface HeldConstant5 {
   readonly cause: string | null;
   readonly description: string;
   readonly resetAt: number | null;
@@ -4301,7 +4430,7 @@ interface HeldVerdict {
   readonly held: string[];
   readonly heldDescription: string;
   readonly heldUntil: number | null;
-  readonly route: HeldConstant4;
+  readonly route: HeldConstant5;
   readonly outOfQuota: boolean;
   readonly quotaResetAt: number | null;
   readonly capping: boolean;
@@ -4436,29 +4565,54 @@ const CONSTANT4: HeldWindow = {
 
 const CONFIRM_EVERY_S: number = 5;
 
-const CONSTANT5: HeldConstant2 = { reason: "stale-health", resumeAt: null };
+const CONSTANT5: HeldConstant2 = {
+  provider: "claude",
+  folderVariable: "CLAUDE_CONFIG_DIR",
+  variables: [
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "ANTHROPIC_FEDERATION_RULE_ID",
+    "ANTHROPIC_PROFILE",
+    "CLAUDE_CODE_OAUTH_TOKEN",
+    "CLAUDE_CODE_USE_ANTHROPIC_AWS",
+    "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
+    "CLAUDE_CODE_USE_BEDROCK",
+    "CLAUDE_CODE_USE_FOUNDRY",
+    "CLAUDE_CODE_USE_MANTLE",
+    "CLAUDE_CODE_USE_VERTEX",
+    "CLAUDE_SECURESTORAGE_CONFIG_DIR",
+  ],
+};
 
-const CONSTANT6: HeldConstant2 = { reason: "no-healthy-account", resumeAt: null };
+const CONSTANT6: HeldConstant2 = {
+  provider: "codex",
+  folderVariable: "CODEX_HOME",
+  variables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
+};
+
+const CONSTANT7: HeldConstant3 = { reason: "stale-health", resumeAt: null };
+
+const CONSTANT8: HeldConstant3 = { reason: "no-healthy-account", resumeAt: null };
 
 const RECHECK_S: number = 60;
 
 const BACKOFF_POLLS: number[] = [1, 2, 4, 8, 16, 32, 64, 256];
 
-const CONSTANT7: HeldConstant3 = { kill: true, refuse: true, release: false };
+const CONSTANT9: HeldConstant4 = { kill: true, refuse: true, release: false };
 
-const CONSTANT8: HeldConstant3 = { kill: false, refuse: true, release: false };
+const CONSTANT10: HeldConstant4 = { kill: false, refuse: true, release: false };
 
-const CONSTANT9: HeldConstant3 = { kill: false, refuse: false, release: false };
+const CONSTANT11: HeldConstant4 = { kill: false, refuse: false, release: false };
 
-const CONSTANT10: HeldConstant3 = { kill: false, refuse: false, release: true };
+const CONSTANT12: HeldConstant4 = { kill: false, refuse: false, release: true };
 
-const CONSTANT11: HeldJudged[] = [];
+const CONSTANT13: HeldJudged[] = [];
 
-const CONSTANT12: HeldConstant4 = { cause: "stale", description: "stale-health", resetAt: null };
+const CONSTANT14: HeldConstant5 = { cause: "stale", description: "stale-health", resetAt: null };
 
-const CONSTANT13: HeldConstant4 = { cause: "unknown", description: "missing-health", resetAt: null };
+const CONSTANT15: HeldConstant5 = { cause: "unknown", description: "missing-health", resetAt: null };
 
-const CONSTANT14: HeldConstant4 = { cause: null, description: "available", resetAt: null };
+const CONSTANT16: HeldConstant5 = { cause: null, description: "available", resetAt: null };
 
 const DEFAULT_FALLBACK_CHAIN: string[] = [];
 
@@ -4466,7 +4620,7 @@ const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
 const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
 
-const CONSTANT15: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
+const CONSTANT17: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
 
 // Checks of inputs.
 
@@ -4900,7 +5054,7 @@ const writeSpendCapGateResult = (held: HeldRefusal): SpendCapGateResult => {
   };
 };
 
-const writeRoute = (held: HeldConstant4): Route => {
+const writeRoute = (held: HeldConstant5): Route => {
   return {
     cause: held.cause as "capped" | "stale" | "exhausted" | "unknown" | null,
     description: held.description,
@@ -5022,7 +5176,7 @@ const writeRouteOrderResult = (held: HeldRouteOrder): RouteOrderResult => {
   };
 };
 
-const writeRouteRefusalResult = (held: HeldConstant2): RouteRefusalResult => {
+const writeRouteRefusalResult = (held: HeldConstant3): RouteRefusalResult => {
   return {
     reason: held.reason as "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account",
     resume_at: held.resumeAt,
@@ -5041,7 +5195,7 @@ const writeWindowStatesFromInputsResultItem = (held: HeldJudged): WindowStatesFr
   };
 };
 
-const writeFailSafeFromInputsResult = (held: HeldConstant3): FailSafeFromInputsResult => {
+const writeFailSafeFromInputsResult = (held: HeldConstant4): FailSafeFromInputsResult => {
   return { kill: held.kill, refuse: held.refuse, release: held.release };
 };
 

@@ -264,6 +264,28 @@ functions:
       probe     | -       | -         | true     | "stale" || "stop"
       other-job | -       | -         | -        | -       || "tell"
 
+  # Logins.
+
+  other_logins:
+    description: The variables that would make an account's agent bill another login. Its own are not among them.
+    parameters: { vendor: Name, login_env: Names }
+    expression: flatten(logins[item.provider = vendor].variables)[not(list contains(login_env, item))]
+
+  is_known:
+    description: Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded.
+    parameters: { has_registry: Flag, registered: Flag, capping: Flag }
+    expression: registered or capping or not(has_registry)
+
+  hook_refuses:
+    description: Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the reserve.
+    parameters: { supervised: Flag, over_cap: Flag, other_login: Flag }
+    table: |
+      row        | supervised | over_cap | other_login || refuses
+      reserve    | false      | true     | -           || false
+      person     | false      | false    | -           || true
+      not-billed | true       | -        | true        || false
+      job        | true       | -        | false       || true
+
   # Routing.
 
   route_refusal:
@@ -914,6 +936,14 @@ examples:
     decision: prompt_hold
     given: { account: a, now: 86400, codex_rules: *absent, claude_rules: *cap10, reading: *used90 }
     expect: null
+  a job that inherits a person's leave to spend the reserve is still refused:
+    { decision: hook_refuses, given: { supervised: true, over_cap: true, other_login: false }, expect: true }
+  a job that pays with a key of its own is not refused:
+    { decision: hook_refuses, given: { supervised: true, over_cap: false, other_login: true }, expect: false }
+  an account keeps the login variable that is its own:
+    { decision: other_logins, given: { vendor: codex, login_env: [CODEX_API_KEY] }, expect: [CODEX_ACCESS_TOKEN] }
+  a misspelt name is not known:
+    { decision: is_known, given: { has_registry: true, registered: false, capping: false }, expect: false }
   a person may spend the reserve:
     decision: admission
     given:

@@ -23,6 +23,9 @@ const accounts = (cx) => ({ accounts: { work: { provider: "claude" }, cx } });
 const refreshedBy = (command) => accounts({ provider: "codex", refresh: { kind: "command", command } });
 const idle = { [HEALTH]: { work: reading(1, 1, old), cx: reading(1, 1, old) } };
 const silentProbe = { "caps/attempts.json": { accounts: { work: { probed_at: NOW - 10, backoff_s: 1800 } } } };
+const sharelessProbe = {
+  "caps/attempts.json": { accounts: { work: { probed_at: NOW - 10, backoff_s: 1800, probe_failure: "no-share" } } },
+};
 
 test("an idle account is no finding while its refresh works, or a probe can be had", () => {
   const usage = JSON.stringify({ rate_limits: { seven_day: { used_percentage: 41, resets_at: NOW + 99 } } });
@@ -38,6 +41,16 @@ test.each([
   ["stale", "cx 7d", "account add cx", { ...idle, [REGISTRY]: undefined, [CLAUDE]: {} }],
   ["unmeasurable", "cx 7d", "usage refresh cx", { ...idle, [REGISTRY]: refreshedBy("exit 3") }],
   ["unmeasurable", "work 5h", "prints its usage", { [HEALTH]: { ...idle[HEALTH], cx: reading(1, 1) }, ...silentProbe }],
+  ["unmeasurable", "cx 7d", "usage refresh cx", { [REGISTRY]: refreshedBy("exit 3") }],
+  ["unmeasurable", "work 5h", "log in with a subscription", { [HEALTH]: { cx: reading(1, 1) }, ...sharelessProbe }],
+  ["unreadable", "attempts.json", "delete the file", { "caps/attempts.json": "{" }],
+  ["disarmed", "work 5h", "raise or remove", { [CLAUDE]: { ...healthy[CLAUDE], stale_after_s: 0 }, [CODEX]: {} }],
+  [
+    "disarmed",
+    "work 5h",
+    "--config-dir",
+    { [REGISTRY]: accounts({ provider: "claude", config_dir: "~/.claude/" }), [CODEX]: {} },
+  ],
   ["stale", "work 5h", "policygen exec", { [HEALTH]: { cx: reading(1, 1) } }],
   ["unmeasurable", "work 5h", "account add work --status-line", { ".claude/settings.json": {} }],
   ["unmeasurable", "work 5h", "remove it from", { ".claude/settings.json": { ...recording, disableAllHooks: true } }],

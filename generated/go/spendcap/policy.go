@@ -295,6 +295,44 @@ func Unreported(in UnreportedInput) (result *string, err error) {
 	return result, nil
 }
 
+// OtherLogins: The variables that would make an account's agent bill another login. Its own are not
+// among them.
+func OtherLogins(in OtherLoginsInput) (result []string, err error) {
+	vendor := textRule2.check(&err, "vendor", in.Vendor)
+	loginEnv := textListRule.check(&err, "login_env", in.LoginEnv)
+	if err != nil {
+		return result, err
+	}
+	result = giveList(decideOtherLogins(vendor, loginEnv), same[string])
+	return result, nil
+}
+
+// IsKnown: Once there is a registry, a name that is neither in it nor capped is a mistake, and would
+// run unguarded.
+func IsKnown(in IsKnownInput) (result bool, err error) {
+	hasRegistry := booleanRule2.check(&err, "has_registry", in.HasRegistry)
+	registered := booleanRule2.check(&err, "registered", in.Registered)
+	capping := booleanRule2.check(&err, "capping", in.Capping)
+	if err != nil {
+		return result, err
+	}
+	result = decideIsKnown(hasRegistry, registered, capping)
+	return result, nil
+}
+
+// HookRefuses: Whether a hook refuses a prompt on an account that is at its cap. Only a person may
+// spend the reserve.
+func HookRefuses(in HookRefusesInput) (result bool, err error) {
+	supervised := booleanRule2.check(&err, "supervised", in.Supervised)
+	overCap := booleanRule2.check(&err, "over_cap", in.OverCap)
+	otherLogin := booleanRule2.check(&err, "other_login", in.OtherLogin)
+	if err != nil {
+		return result, err
+	}
+	result = decideHookRefuses(supervised, overCap, otherLogin)
+	return result, nil
+}
+
 // RouteRefusal: Why no account can be used, and the earliest time at which that is known to change.
 func RouteRefusal(in RouteRefusalInput) (result RouteRefusalResult, err error) {
 	blocks := blocksRule.check(&err, "blocks", in.Blocks)
@@ -1116,6 +1154,26 @@ type UnreportedInput struct {
 	Refreshes bool   `json:"refreshes"`
 }
 
+// OtherLoginsInput holds the inputs of OtherLogins.
+type OtherLoginsInput struct {
+	Vendor   string   `json:"vendor"`
+	LoginEnv []string `json:"login_env"`
+}
+
+// IsKnownInput holds the inputs of IsKnown.
+type IsKnownInput struct {
+	HasRegistry bool `json:"has_registry"`
+	Registered  bool `json:"registered"`
+	Capping     bool `json:"capping"`
+}
+
+// HookRefusesInput holds the inputs of HookRefuses.
+type HookRefusesInput struct {
+	Supervised bool `json:"supervised"`
+	OverCap    bool `json:"over_cap"`
+	OtherLogin bool `json:"other_login"`
+}
+
 // BlocksItem is a record of the policy.
 type BlocksItem struct {
 	Cause   *string  `json:"cause"`
@@ -1849,6 +1907,12 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(RefreshFirst, decodeRefreshFirstInput, inputs)
 	case "unreported":
 		return answer(Unreported, decodeUnreportedInput, inputs)
+	case "other_logins":
+		return answer(OtherLogins, decodeOtherLoginsInput, inputs)
+	case "is_known":
+		return answer(IsKnown, decodeIsKnownInput, inputs)
+	case "hook_refuses":
+		return answer(HookRefuses, decodeHookRefusesInput, inputs)
 	case "route_refusal":
 		return answer(RouteRefusal, decodeRouteRefusalInput, inputs)
 	case "park_cause":
@@ -2500,6 +2564,65 @@ func decideUnreported(status string, capping bool, isProbe bool, refreshes bool)
 	}
 	// other-job
 	return some("tell")
+}
+
+// decideOtherLogins: The variables that would make an account's agent bill another login. Its own are
+// not among them.
+func decideOtherLogins(vendor string, loginEnv []string) []string {
+	var items []string
+	var items2 []string
+	var items3 [][]string
+	if "claude" == vendor {
+		item := theOtherLoginsValue
+		items3 = append(items3, item.variables)
+	}
+	if "codex" == vendor {
+		item2 := theOtherLoginsValue2
+		items3 = append(items3, item2.variables)
+	}
+	for _, inner := range items3 {
+		for _, item3 := range inner {
+			items2 = append(items2, item3)
+		}
+	}
+	for _, item4 := range items2 {
+		found := false
+		for _, item5 := range loginEnv {
+			if item4 == item5 {
+				found = true
+				break
+			}
+		}
+		if !found {
+			items = append(items, item4)
+		}
+	}
+	return items
+}
+
+// decideIsKnown: Once there is a registry, a name that is neither in it nor capped is a mistake, and
+// would run unguarded.
+func decideIsKnown(hasRegistry bool, registered bool, capping bool) bool {
+	return registered || capping || !hasRegistry
+}
+
+// decideHookRefuses: Whether a hook refuses a prompt on an account that is at its cap. Only a person
+// may spend the reserve.
+func decideHookRefuses(supervised bool, overCap bool, otherLogin bool) bool {
+	if !supervised && overCap {
+		// reserve
+		return false
+	}
+	if !supervised && !overCap {
+		// person
+		return true
+	}
+	if supervised && otherLogin {
+		// not-billed
+		return false
+	}
+	// job
+	return true
 }
 
 // decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
@@ -4772,11 +4895,11 @@ func decideRouteOrder(provider string, _ int64, folder string) routeOrderRecord 
 	} else {
 		var items []string
 		for _, key := range sortedKeys(providerRules.value.value.accountCaps) {
-			item := itemRecord{key: key, value: lookup(providerRules.value.value.accountCaps, key).value}
+			item := itemRecord2{key: key, value: lookup(providerRules.value.value.accountCaps, key).value}
 			items = append(items, item.key)
 		}
 		for _, key2 := range sortedKeys(providerRules.value.value.monthlyCaps) {
-			item2 := itemRecord{key: key2, value: lookup(providerRules.value.value.monthlyCaps, key2).value}
+			item2 := itemRecord2{key: key2, value: lookup(providerRules.value.value.monthlyCaps, key2).value}
 			items = append(items, item2.key)
 		}
 		capped = some(items)
@@ -4834,6 +4957,12 @@ type mergesItemRecord struct {
 	usedPct   nullable[int64]
 	capPct    nullable[int64]
 	overLimit bool
+}
+
+type itemRecord struct {
+	provider       string
+	folderVariable string
+	variables      []string
 }
 
 type statesItemRecord struct {
@@ -5027,7 +5156,7 @@ type routeOrderRecord struct {
 	capped        nullable[[]string]
 }
 
-type itemRecord struct {
+type itemRecord2 struct {
 	key   string
 	value capsRecord
 }
@@ -5101,6 +5230,31 @@ var theWindowKeyValue3 = windowRecord{
 }
 
 const theConfirmEveryS = 5
+
+var theOtherLoginsValue = itemRecord{
+	provider:       "claude",
+	folderVariable: "CLAUDE_CONFIG_DIR",
+	variables: []string{
+		"ANTHROPIC_API_KEY",
+		"ANTHROPIC_AUTH_TOKEN",
+		"ANTHROPIC_FEDERATION_RULE_ID",
+		"ANTHROPIC_PROFILE",
+		"CLAUDE_CODE_OAUTH_TOKEN",
+		"CLAUDE_CODE_USE_ANTHROPIC_AWS",
+		"CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
+		"CLAUDE_CODE_USE_BEDROCK",
+		"CLAUDE_CODE_USE_FOUNDRY",
+		"CLAUDE_CODE_USE_MANTLE",
+		"CLAUDE_CODE_USE_VERTEX",
+		"CLAUDE_SECURESTORAGE_CONFIG_DIR",
+	},
+}
+
+var theOtherLoginsValue2 = itemRecord{
+	provider:       "codex",
+	folderVariable: "CODEX_HOME",
+	variables:      []string{"CODEX_API_KEY", "CODEX_ACCESS_TOKEN"},
+}
 
 var theRouteRefusalStale = routeRefusalRecord{reason: "stale-health", resumeAt: nullable[string]{}}
 
@@ -5501,6 +5655,32 @@ func decodeUnreportedInput(value jsonValue) (given UnreportedInput, err error) {
 	given.Capping = booleanRule2.decode(&err, "capping", fields[1])
 	given.IsProbe = booleanRule2.decode(&err, "is_probe", fields[2])
 	given.Refreshes = booleanRule2.decode(&err, "refreshes", fields[3])
+	return given, err
+}
+
+func decodeOtherLoginsInput(value jsonValue) (given OtherLoginsInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "vendor", "login_env")
+	given.Vendor = textRule2.decode(&err, "vendor", fields[0])
+	given.LoginEnv = textListRule.decode(&err, "login_env", fields[1])
+	return given, err
+}
+
+func decodeIsKnownInput(value jsonValue) (given IsKnownInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "has_registry", "registered", "capping")
+	given.HasRegistry = booleanRule2.decode(&err, "has_registry", fields[0])
+	given.Registered = booleanRule2.decode(&err, "registered", fields[1])
+	given.Capping = booleanRule2.decode(&err, "capping", fields[2])
+	return given, err
+}
+
+func decodeHookRefusesInput(value jsonValue) (given HookRefusesInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "supervised", "over_cap", "other_login")
+	given.Supervised = booleanRule2.decode(&err, "supervised", fields[0])
+	given.OverCap = booleanRule2.decode(&err, "over_cap", fields[1])
+	given.OtherLogin = booleanRule2.decode(&err, "other_login", fields[2])
 	return given, err
 }
 

@@ -4,6 +4,7 @@ import type { Agent, Command, Measure, Place, Problem, Task } from "../agent.ts"
 import { type Argument, flagValue, has, joinArguments, optionWords, without } from "../arguments.ts";
 import { CONTINUE_PROMPT, copyBetween } from "../conversations.ts";
 import { attempt } from "../files.ts";
+import { loginOf } from "../logins.ts";
 import { claudeArguments, prints, RESUME_FLAGS } from "./arguments.ts";
 import { homesOf, sessionFiles } from "./home.ts";
 
@@ -98,26 +99,11 @@ export const claude: Agent = {
   recordsCost: "at-end",
   takesMaxTurns: true,
   login: {
-    provider: "claude",
-    folderVariable: "CLAUDE_CONFIG_DIR",
+    ...loginOf("claude"),
     homeFolder: ".claude",
     // Once it is set, ~/.claude.json with the account's identity, trust and MCP servers is no longer read.
     unsetsDefaultFolder: true,
     hooks: { file: "settings.json", promptEvent: "UserPromptSubmit" },
-    variables: [
-      "ANTHROPIC_API_KEY",
-      "ANTHROPIC_AUTH_TOKEN",
-      "ANTHROPIC_FEDERATION_RULE_ID",
-      "ANTHROPIC_PROFILE",
-      "CLAUDE_CODE_OAUTH_TOKEN",
-      "CLAUDE_CODE_USE_ANTHROPIC_AWS",
-      "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
-      "CLAUDE_CODE_USE_BEDROCK",
-      "CLAUDE_CODE_USE_FOUNDRY",
-      "CLAUDE_CODE_USE_MANTLE",
-      "CLAUDE_CODE_USE_VERTEX",
-      "CLAUDE_SECURESTORAGE_CONFIG_DIR",
-    ],
   },
   conversations: { resume, restart, copy },
   command,

@@ -3,6 +3,7 @@ import type { Agent, Command, Measure, Place, Problem, Task } from "../agent.ts"
 import { type Argument, flagValue, has, isNamed, optionWords, without } from "../arguments.ts";
 import { CONTINUE_PROMPT, copyBetween } from "../conversations.ts";
 import { repositoryOf } from "../files.ts";
+import { loginOf } from "../logins.ts";
 import { codexArguments } from "./arguments.ts";
 import { codexHome, historyOf } from "./home.ts";
 
@@ -69,13 +70,11 @@ export const codex: Agent = {
   recordsCost: null,
   takesMaxTurns: false,
   login: {
-    provider: "codex",
-    folderVariable: "CODEX_HOME",
+    ...loginOf("codex"),
     homeFolder: ".codex",
     unsetsDefaultFolder: false,
     hooks: { file: "hooks.json", promptEvent: "UserPromptSubmit", approval: "approve it under /hooks in Codex" },
     ask: async (env, signal) => (await import("./app-server.ts")).askAppServer(env, signal),
-    variables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
   },
   conversations: { resume, restart: (given) => given, copy },
   command,

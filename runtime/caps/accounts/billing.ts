@@ -2,9 +2,9 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { otherLogins } from "../../../generated/ts/spend-cap.ts";
 import type { Agent, Place } from "../../agents/agent.ts";
 import { shellQuote } from "../../system/shell.ts";
-import { PROVIDERS } from "./providers.ts";
 import { type Account, accountEnvironment, type Registry } from "./registry.ts";
 
 export interface JobEnvironment {
@@ -22,14 +22,25 @@ export function realFolder(folder: string): string {
   }
 }
 
-/** The registered account whose folder this agent will use there. */
-export function billedAccount(registry: Registry | undefined, { login }: Agent, place: Place): Account | undefined {
-  if (!login) return undefined;
-  const named = place.env[login.folderVariable] || join(place.env.HOME || homedir(), login.homeFolder);
-  const folder = realFolder(resolve(place.cwd, named));
-  return [...(registry?.values() ?? [])].find(
-    (account) => account.provider === login.provider && realFolder(account.configDir) === folder,
+/** Another account of the same provider whose folder is this one's, and so whose login is too. */
+export function twinOf(registry: Registry, { slug, provider, configDir }: Account): Account | undefined {
+  const folder = realFolder(configDir);
+  return [...registry.values()].find(
+    (other) => other.slug !== slug && other.provider === provider && realFolder(other.configDir) === folder,
   );
+}
+
+/** The registered account whose folder this agent will use there. */
+export function billedAccount(
+  registry: Registry | undefined,
+  { login, name }: Agent,
+  place: Place,
+): Account | undefined {
+  const usual = login && join(place.env.HOME || homedir(), login.homeFolder);
+  return [...(registry?.values() ?? [])].find(({ provider, folderVariable, configDir }) => {
+    const folder = provider === (login?.provider ?? name) && (place.env[folderVariable] || usual);
+    return folder && realFolder(resolve(place.cwd, folder)) === realFolder(configDir);
+  });
 }
 
 /** Whether these variables make the agent bill something other than its folder's login. */
@@ -46,9 +57,10 @@ export function jobEnvironment(
   inherited: NodeJS.ProcessEnv,
   own: NodeJS.ProcessEnv = {},
 ): JobEnvironment {
-  const removed = PROVIDERS[account.provider].loginVariables.filter(
-    (name) => Object.hasOwn(inherited, name) && !Object.hasOwn(own, name) && !account.loginEnv.includes(name),
+  const others = otherLogins({ vendor: account.provider, login_env: account.loginEnv }).filter(
+    (name) => !Object.hasOwn(own, name),
   );
+  const removed = others.filter((name) => Object.hasOwn(inherited, name));
   const env = accountEnvironment(account, { ...inherited, ...own });
   for (const name of removed) delete env[name];
   return { env, removed };

@@ -1,28 +1,18 @@
-/** What differs between the agents' vendors. */
-export const PROVIDERS = {
-  codex: {
-    title: "Codex",
-    rulesFile: "routing_rules.json",
-    configVariable: "CODEX_HOME",
-    homeFolder: ".codex",
-    refresh: "app-server",
-    loginVariables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"] as string[],
-  },
-  claude: {
-    title: "Claude Code",
-    rulesFile: "claude_routing_rules.json",
-    configVariable: "CLAUDE_CONFIG_DIR",
-    homeFolder: ".claude",
-    refresh: "probe",
-    loginVariables: [
-      "ANTHROPIC_AUTH_TOKEN",
-      "ANTHROPIC_API_KEY",
-      "CLAUDE_CODE_OAUTH_TOKEN",
-      "ANTHROPIC_PROFILE",
-    ] as string[],
-  },
-} as const;
+import { agentOfProvider } from "../../agents/index.ts";
 
-export type Provider = keyof typeof PROVIDERS;
+/** Whose account it is: the vendor of an agent that policygen knows, or any other name. */
+export type Provider = string;
 
-export const PROVIDER_NAMES = Object.keys(PROVIDERS) as Provider[];
+/** The providers that have a rules file of their own. Any other's caps are in the first. */
+export const RULES_FILES = { codex: "routing_rules.json", claude: "claude_routing_rules.json" } as const;
+
+export type RulesOwner = keyof typeof RULES_FILES;
+
+export const RULES_OWNERS = Object.keys(RULES_FILES) as RulesOwner[];
+
+export const rulesOwner = (provider: Provider): RulesOwner => RULES_OWNERS.find((name) => name === provider) ?? "codex";
+
+export const providerTitle = (provider: Provider): string => agentOfProvider(provider)?.title ?? provider;
+
+export const isProviderName = (name: unknown): name is Provider =>
+  typeof name === "string" && /^[a-z][\w.-]{0,39}$/.test(name);

@@ -3,11 +3,12 @@ import type { Verdict } from "../router/verdict.ts";
 import type { Hold } from "./guard.ts";
 
 /** Why a job that prints its events still shows no share, and what can be done. */
-export function noShareText(slug: string): string {
-  const cause = "its agent answered without a usage share, as it does with an API key, a gateway or a cloud provider";
-  const remedy = "log in with a subscription, give the account a refresh command, or clear its caps";
-  return `${slug} is unmeasurable: ${cause}; ${remedy}`;
-}
+export const NO_SHARE = {
+  cause: "its agent answered without a usage share, as it does with an API key, a gateway or a cloud provider",
+  remedy: "log in with a subscription, give the account a refresh command, or clear its caps",
+};
+
+export const noShareText = (slug: string): string => `${slug} is unmeasurable: ${NO_SHARE.cause}; ${NO_SHARE.remedy}`;
 
 function silentText(slug: string, boundS: number): string {
   const remedy =

@@ -2,7 +2,7 @@ import { realpathSync, unwatchFile, watch, watchFile } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ensurePrivateFolder } from "../../system/paths.ts";
 import { unless } from "../../system/store/errors.ts";
-import { PROVIDERS } from "../accounts/providers.ts";
+import { RULES_FILES } from "../accounts/providers.ts";
 import { registryPath } from "../accounts/registry.ts";
 import { HEALTH_FILE } from "../readings/record.ts";
 
@@ -12,7 +12,7 @@ const STAT_MS = 400;
 
 /** Folders are watched, not files, as an atomic write replaces the file; and so are those that symlinks lead to. */
 function watchDocuments(directory: string, onChange: () => void): () => void {
-  const names = [HEALTH_FILE, ...Object.values(PROVIDERS).map((provider) => provider.rulesFile)];
+  const names = [HEALTH_FILE, ...Object.values(RULES_FILES)];
   const paths = [...names.map((name) => join(directory, name)), registryPath(directory)];
   const closers: (() => void)[] = [];
   try {

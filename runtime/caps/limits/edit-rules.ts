@@ -3,7 +3,7 @@ import schema from "../../../schema/spend-cap/schema.json" with { type: "json" }
 import { BrokenFileError } from "../../system/store/errors.ts";
 import { isObject, type JsonObject } from "../../system/store/object.ts";
 import { updateJson } from "../../system/store/update.ts";
-import type { Provider } from "../accounts/providers.ts";
+import { type Provider, rulesOwner } from "../accounts/providers.ts";
 import { ACCOUNT_FIELDS, type RulesFile, readRules, rulesPath, windowsIn } from "./rules.ts";
 
 const [RULES_VERSION] = schema.$defs.RoutingRules.properties.version.enum;
@@ -16,7 +16,8 @@ export function requireUsable({ path, problem }: RulesFile): void {
 export function editRules(directory: string, provider: Provider, edit: (rules: JsonObject) => void): Promise<void> {
   return updateJson(rulesPath(directory, provider), (rules) => {
     // Read again, as the lock is held only now.
-    for (const file of readRules(openDocuments(directory))) if (file.provider === provider) requireUsable(file);
+    for (const file of readRules(openDocuments(directory)))
+      if (file.provider === rulesOwner(provider)) requireUsable(file);
     rules.version ??= RULES_VERSION;
     edit(rules);
   });
@@ -32,11 +33,4 @@ export function dropCaps(rules: JsonObject, slug: string, window?: string, spare
     else if (isObject(entry) && window !== undefined) delete entry[window];
     if (window === undefined || windowsIn(all[slug]).length === 0) delete all[slug];
   }
-}
-
-/** Changes the order in which the router tries accounts: the default, then the fallback chain. */
-export function reorder(rules: JsonObject, change: (order: string[]) => string[]): void {
-  const [first, ...chain] = new Set(change([rules.default ?? [], rules.fallback_chain ?? []].flat() as string[]));
-  rules.default = first;
-  if (chain.length > 0 || rules.fallback_chain) rules.fallback_chain = chain;
 }

@@ -1,7 +1,7 @@
 import { openDocuments, windowCaps } from "../../../generated/ts/spend-cap.node.ts";
 import { type WindowCapsResult, windows } from "../../../generated/ts/spend-cap.ts";
 import { type JsonObject, objectAt } from "../../system/store/object.ts";
-import type { Provider } from "../accounts/providers.ts";
+import { type Provider, RULES_OWNERS, rulesOwner } from "../accounts/providers.ts";
 import { readRegistry, requireAccount } from "../accounts/registry.ts";
 import { dropCaps, editRules, requireUsable } from "./edit-rules.ts";
 import { isCap, MAX_CAP, MIN_CAP } from "./range.ts";
@@ -48,6 +48,13 @@ function requireExpected(directory: string, { account, expected }: CapTarget, ke
   if (current !== expected) throw new CapChangedError(account, key, current);
 }
 
+/** A provider that is named is the account's own, or else one that has a rules file. */
+function requireNamed({ account, provider: named }: CapTarget, registered: Provider | undefined): void {
+  if (named === undefined || named === (registered ?? rulesOwner(named))) return;
+  if (registered) throw new Error(`${account} is a ${registered} account; leave out --provider ${named}`);
+  throw new Error(`${account} is not registered, so --provider must be ${RULES_OWNERS.join(" or ")}`);
+}
+
 function putCap(rules: JsonObject, account: string, { key, caps_field }: Window, pct: number, paced: boolean): void {
   dropCaps(rules, account, key, caps_field);
   objectAt(objectAt(rules, caps_field), account)[key] = pct;
@@ -75,11 +82,9 @@ export async function setCap(
     throw new Error(`a cap is ${meaning}; to remove one, use policygen limits clear`);
   }
   const registered = requireAccount(readRegistry(directory), account)?.provider;
-  if (registered && named && named !== registered) {
-    throw new Error(`${account} is a ${registered} account; leave out --provider ${named}`);
-  }
+  requireNamed(target, registered);
   const files = readRules(openDocuments(directory));
-  const provider = registered ?? named ?? files.find((file) => mentions(file, account))?.provider ?? "codex";
+  const provider = rulesOwner(registered ?? named ?? files.find((file) => mentions(file, account))?.provider ?? "");
   await editRules(directory, provider, (rules) => {
     requireExpected(directory, target, key);
     putCap(rules, account, window, pct, target.paced ?? limitOn(directory, account, key)?.paced ?? false);
@@ -92,8 +97,11 @@ export async function setCap(
 /** Removes an account's cap on a window, or on all, from both rules files. False if it had none. */
 export async function clearCaps(directory: string, target: CapTarget): Promise<boolean> {
   const { account, provider: named } = target;
+  if (named && named !== rulesOwner(named)) requireNamed(target, readRegistry(directory)?.get(account)?.provider);
   const key = target.window === undefined ? undefined : windowNamed(target.window).key;
-  const files = readRules(openDocuments(directory)).filter((file) => (named ?? file.provider) === file.provider);
+  const files = readRules(openDocuments(directory)).filter(
+    (file) => rulesOwner(named ?? file.provider) === file.provider,
+  );
   const holders = files.filter((file) => holdsCap(file, account, key));
   // A cap left behind by an unknown account can be cleared, as that is the way to mend the file.
   if (holders.length === 0) {

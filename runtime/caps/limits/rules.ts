@@ -3,7 +3,7 @@ import { type Documents, routingRulesFrom } from "../../../generated/ts/spend-ca
 import { BrokenFileError } from "../../system/store/errors.ts";
 import { isObject } from "../../system/store/object.ts";
 import { readJson } from "../../system/store/read.ts";
-import { PROVIDER_NAMES, PROVIDERS, type Provider } from "../accounts/providers.ts";
+import { type Provider, RULES_FILES, RULES_OWNERS, rulesOwner } from "../accounts/providers.ts";
 import type { Registry } from "../accounts/registry.ts";
 
 /** One provider's rules file, as the policy reads it. A missing or broken file has no entries. */
@@ -50,14 +50,14 @@ export function locatedProblem(path: string, problem: string): string {
 
 /** A warning of the policy's, with the line of a rules file's syntax error. */
 export function withLine(warning: string, directory: string): string {
-  return Object.values(PROVIDERS).reduce((text, { rulesFile: name }) => {
+  return Object.values(RULES_FILES).reduce((text: string, name) => {
     const fault = `/${name}: ${NOT_JSON}`;
     return text.replace(fault, () => `/${name}: ${locatedProblem(join(directory, name), NOT_JSON)}`);
   }, warning);
 }
 
 export function readRules(documents: Documents): RulesFile[] {
-  return PROVIDER_NAMES.map((provider) => {
+  return RULES_OWNERS.map((provider) => {
     // Nothing in a rules file depends on the time.
     const { state, path, problem, value } = routingRulesFrom(documents, provider, 0);
     return {
@@ -71,7 +71,7 @@ export function readRules(documents: Documents): RulesFile[] {
 }
 
 export const rulesPath = (directory: string, provider: Provider): string =>
-  join(directory, PROVIDERS[provider].rulesFile);
+  join(directory, RULES_FILES[rulesOwner(provider)]);
 
 export const slugsIn = (file: RulesFile): string[] => [...new Set([...file.order, ...file.caps.keys()])];
 

@@ -1,7 +1,7 @@
 import { currentTime, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
 import { type Documents, routeOrderFrom, routeRefusal, spendCapGateFrom } from "../../../generated/ts/spend-cap.ts";
-import { PROVIDER_NAMES, type Provider } from "../accounts/providers.ts";
-import { type Account, type Registry, readRegistry, requireAccount } from "../accounts/registry.ts";
+import { type Provider, RULES_OWNERS, rulesOwner } from "../accounts/providers.ts";
+import { type Account, type Registry, rankedAccounts, readRegistry, requireAccount } from "../accounts/registry.ts";
 import { locatedProblem, withLine } from "../limits/rules.ts";
 import { readAttempts } from "../readings/attempts.ts";
 import { probes, refreshes, requireKnown, requireProvider, type Subject, type Verdict, verdictOn } from "./verdict.ts";
@@ -51,10 +51,13 @@ function candidates(documents: Documents, registry: Registry | undefined, provid
     }
   };
   for (const slug of capped ?? []) subject("account_caps", slug, false);
-  const named = [
-    ...(first ? [subject("default", first)] : []),
-    ...(fallback_chain ?? []).map((slug) => subject("fallback_chain", slug)),
-  ];
+  const named =
+    rulesOwner(provider) === provider
+      ? [
+          ...(first ? [subject("default", first)] : []),
+          ...(fallback_chain ?? []).map((slug) => subject("fallback_chain", slug)),
+        ]
+      : rankedAccounts(registry, provider).map((slug) => subject("rank", slug));
   if (named.length > 0) return { subjects: [...new Map(named.map((one) => [one.slug, one])).values()], ordered: true };
   const registered = [...(registry?.values() ?? [])].filter((account) => account.provider === provider);
   return { subjects: registered.map((account) => ({ slug: account.slug, account, provider })), ordered: false };
@@ -117,7 +120,9 @@ export async function route(options: RouteOptions): Promise<Routed> {
   const inquiry = new Inquiry(options);
   const registry = readRegistry(options.directory);
   let subjects: Subject[] = [];
-  for (const provider of options.provider ? [options.provider] : PROVIDER_NAMES) {
+  const providers = new Set<Provider>(RULES_OWNERS);
+  for (const { provider } of registry?.values() ?? []) providers.add(provider);
+  for (const provider of options.provider ? [options.provider] : providers) {
     if (subjects.length === 0) subjects = candidates(inquiry.documents, registry, provider).subjects;
   }
   if (subjects.length === 0) {

@@ -1,11 +1,12 @@
-import { basename } from "node:path";
 import {
   type AccountVerdictResult,
   accountVerdictFrom,
   type Documents,
+  isKnown,
   type Start,
 } from "../../../generated/ts/spend-cap.ts";
-import { PROVIDER_NAMES, type Provider } from "../accounts/providers.ts";
+import { agentOfProgram } from "../../agents/index.ts";
+import type { Provider } from "../accounts/providers.ts";
 import { type Account, type Registry, requireAccount } from "../accounts/registry.ts";
 import type { Attempts } from "../readings/attempts.ts";
 
@@ -35,7 +36,7 @@ export function verdictOn(
 
 /** The provider whose agent this command is, if its name tells. */
 export function providerOfCommand(command: string): Provider | undefined {
-  return PROVIDER_NAMES.find((name) => name === basename(command));
+  return agentOfProgram(command)?.login?.provider;
 }
 
 /** The account that is checked has to be the one that is billed. */
@@ -44,9 +45,10 @@ export function requireProvider(account: Account | undefined, provider: Provider
   throw new Error(`${account.slug} is a ${account.provider} account, so it cannot be used for ${provider}`);
 }
 
-/** A name that neither the registry nor any cap knows is a slip, and would start work with no guard. */
+/** Throws for a name that the policy takes for a mistake. */
 export function requireKnown(registry: Registry | undefined, slug: string, capping: boolean): void {
-  if (!capping) requireAccount(registry, slug);
+  const facts = { has_registry: registry !== undefined, registered: registry?.has(slug) ?? false, capping };
+  if (!isKnown(facts)) requireAccount(registry, slug);
 }
 
 export function unregisteredWarning(slug: string, capping: boolean = true): string {

@@ -1,90 +1,75 @@
-import { existsSync } from "node:fs";
+import { accessSync, constants } from "node:fs";
 import { currentTime, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
 import type { Documents } from "../../../generated/ts/spend-cap.ts";
-import { agentOfProvider } from "../../agents/index.ts";
-import { statusLineOf } from "../../agents/settings.ts";
-import { PROVIDERS } from "../../caps/accounts/providers.ts";
-import type { Account } from "../../caps/accounts/registry.ts";
+import { twinOf } from "../../caps/accounts/billing.ts";
+import type { Account, Registry } from "../../caps/accounts/registry.ts";
+import { NO_SHARE } from "../../caps/guard/holds.ts";
 import { unknownSlugs } from "../../caps/limits/rules.ts";
 import { type Overview, overview } from "../../caps/overview.ts";
-import { readAttempts } from "../../caps/readings/attempts.ts";
-import { refreshAccount } from "../../caps/readings/refresh.ts";
-import { probes, refreshes, verdictOn } from "../../caps/router/verdict.ts";
+import { attemptsPath, readAttempts } from "../../caps/readings/attempts.ts";
+import { probes, verdictOn } from "../../caps/router/verdict.ts";
 import type { AccountView } from "../../caps/view.ts";
-import { onPath } from "../../system/paths.ts";
 import { shellQuote } from "../../system/shell.ts";
+import { BrokenFileError } from "../../system/store/errors.ts";
+import { readJson } from "../../system/store/read.ts";
 import { countText } from "../status/words.ts";
 import type { Finding, Section } from "./finding.ts";
+import { addCommand, disarmed, type Fault, hookFault, sourceFault, unmeasurable } from "./sources.ts";
 
-type Fault = Pick<Finding, "kind" | "problem" | "remedy">;
+/** With a shorter staleness bound a reading is old before it can stop a job. */
+const SHORTEST_BOUND_S = 1;
 
-const unmeasurable = (problem: string, remedy: string): Fault => ({ kind: "unmeasurable", problem, remedy });
-const addCommand = (slug: string): string => `policygen account add ${shellQuote(slug)}`;
 const capsOf = (view: AccountView): AccountView["usage"] => view.usage.filter((window) => window.cap_pct !== null);
-
-function statusLineFault(account: Account): Fault | undefined {
-  const setting = statusLineOf(account.provider);
-  if (!setting) return undefined;
-  const install = `${addCommand(account.slug)} --status-line`;
-  const unseen = "so what interactive sessions use goes unseen";
-  try {
-    const { records, disabledBy } = setting.read(account);
-    if (records !== account.slug) {
-      const what = records === undefined ? "does not record usage" : `records usage as ${records}`;
-      return unmeasurable(`${PROVIDERS[account.provider].title}'s status line ${what}, ${unseen}`, install);
-    }
-    if (!disabledBy) return undefined;
-    const remedy = `remove it from ${setting.path(account)}`;
-    return unmeasurable(`${disabledBy} turns the status line off, ${unseen}`, remedy);
-  } catch (error) {
-    return unmeasurable((error as Error).message, `fix the file, then ${install}`);
-  }
-}
-
-/** What is wrong with a registered account's source of readings, as far as can be told without asking it. */
-function setUpFault(account: Account): Fault | undefined {
-  const add = addCommand(account.slug);
-  if (probes(account)) return statusLineFault(account);
-  if (account.refresh.kind !== "app-server") return undefined;
-  const program = agentOfProvider(account.provider)?.program ?? account.provider;
-  if (onPath(program).length === 0) {
-    return unmeasurable(
-      `${program} is not on the PATH, so it cannot be asked`,
-      `install it, or ${add} --refresh-command CMD`,
-    );
-  }
-  if (existsSync(account.configDir)) return undefined;
-  const remedy = `log in with ${PROVIDERS[account.provider].configVariable} set to it, or ${add} --config-dir FOLDER`;
-  return unmeasurable(`its config folder ${account.configDir} does not exist`, remedy);
-}
-
-async function refreshFault(account: Account, directory: string): Promise<Fault | undefined> {
-  const remedy = `mend it until policygen usage refresh ${shellQuote(account.slug)} works`;
-  return refreshAccount(account, directory).then(
-    () => undefined,
-    (error: Error) => unmeasurable(error.message, remedy),
-  );
-}
 
 /** An idle account that is refreshed by a probe has an old reading as a matter of course, so that alone is no fault. */
 function staleFault(view: AccountView, account: Account | undefined, documents: Documents): Fault | undefined {
-  if (view.status !== "stale") return undefined;
-  const stale = (remedy: string): Fault => ({ kind: "stale", problem: causeOf(view), remedy });
-  if (!account) return stale(`${addCommand(view.account)} --provider claude|codex, so that it can be refreshed`);
-  if (!probes(account)) return stale("make its refresh report every capped window, with the present time");
-  const { slug, provider } = account;
+  const slug = view.account;
   const attempts = readAttempts(documents.folder, slug);
-  if (verdictOn(documents, { slug, account, provider }, "new", attempts, currentTime()).backoff_s !== null) {
+  const subject = { slug, account, provider: view.provider ?? "" };
+  const { backoff_s, bound_s, status } = verdictOn(documents, subject, "new", attempts, currentTime());
+  if (bound_s < SHORTEST_BOUND_S) {
+    return disarmed(
+      `with stale_after_s at ${bound_s}, no reading stays fresh long enough to stop a job`,
+      "raise or remove it",
+    );
+  }
+  if (view.status !== "stale") return undefined;
+  // The policy's warning, without its heading and its general remedy.
+  const problem = status.warning?.replace(/^spend-cap: stale: |; [^;]*$/g, "") ?? "";
+  const stale = (remedy: string): Fault => ({ kind: "stale", problem, remedy });
+  if (!account) return stale(`${addCommand(slug)} --provider claude|codex, so that it can be refreshed`);
+  if (!probes(account)) return stale("make its refresh report every capped window, with the present time");
+  if (backoff_s !== null && attempts.probe_failure === "no-share") return unmeasurable(NO_SHARE.cause, NO_SHARE.remedy);
+  if (backoff_s !== null) {
     const remedy = `run an agent that prints its usage, or ${addCommand(slug)} --refresh-command CMD`;
     return unmeasurable("its last job printed no reading, and was stopped", remedy);
   }
   if (view.freshness === "old" || view.freshness === "fresh") return undefined;
-  return stale(`policygen exec --account ${shellQuote(slug)} -- ${provider}, or policygen run: either takes a reading`);
+  return stale(
+    `policygen exec --account ${shellQuote(slug)} -- ${account.provider}, or policygen run: either takes a reading`,
+  );
 }
 
-/** The policy's warning, without its heading and its general remedy. */
-function causeOf({ warning }: AccountView): string {
-  return warning?.replace(/^spend-cap: stale: |; [^;]*$/g, "") ?? "";
+function twinFault(registry: Registry, account: Account): Fault | undefined {
+  const twin = twinOf(registry, account);
+  const remedy = `${addCommand(account.slug)} --config-dir FOLDER, or remove one of them`;
+  return twin && disarmed(`${twin.slug} has the same folder, so its work bills this login past these caps`, remedy);
+}
+
+/** Without the folder no reading is stored, and without attempts.json no probe is rationed. */
+function storeFindings(directory: string): Finding[] {
+  try {
+    accessSync(directory, constants.W_OK);
+    readJson(attemptsPath(directory));
+    return [];
+  } catch (error) {
+    if (error instanceof BrokenFileError) {
+      return [{ subject: error.path, kind: "unreadable", problem: error.problem, remedy: "delete the file" }];
+    }
+    const { code, message } = error as NodeJS.ErrnoException;
+    const fault = unmeasurable(`readings cannot be stored: ${message}`, "give yourself the right to write there");
+    return code === "ENOENT" ? [] : [{ subject: directory, ...fault }];
+  }
 }
 
 function absentWindows(view: AccountView): Finding[] {
@@ -116,26 +101,39 @@ function fileFindings({ broken, rules, registry }: Overview): Finding[] {
   return [...faults, ...strangers];
 }
 
-/**
- * Each cap that is disarmed or cannot be measured. A cap that has fired is working, and is no finding. A stale account
- * is refreshed first, as the router would: that is the only test of its refresh.
- */
+/** Each cap or hook that is disarmed or cannot be measured. A cap that has fired is working, and is no finding. */
 export async function spendCapSection(directory: string): Promise<Section> {
+  // Before any refresh, which would set a broken file aside.
   const before = overview(directory, currentTime());
+  const files = [...fileFindings(before), ...storeFindings(directory)];
+  const registry: Registry = before.registry ?? new Map();
   const sourceFaults = new Map<string, Fault | undefined>();
   for (const view of before.views) {
-    const account = before.registry?.get(view.account);
+    const account = registry.get(view.account);
     if (!account || capsOf(view).length === 0) continue;
-    const isDue = view.status === "stale" && refreshes(account);
-    sourceFaults.set(account.slug, setUpFault(account) ?? (isDue ? await refreshFault(account, directory) : undefined));
+    sourceFaults.set(
+      account.slug,
+      twinFault(registry, account) ?? (await sourceFault(account, directory, view.status === "stale")),
+    );
   }
-  const found = overview(directory, currentTime());
+  const { views } = overview(directory, currentTime());
   const documents = openDocuments(directory);
-  const capFindings = found.views.flatMap((view) => {
-    const fault = sourceFaults.get(view.account) ?? staleFault(view, found.registry?.get(view.account), documents);
-    const subject = `${view.account} ${capsOf(view).map((window) => window.key)}`;
-    return [...(fault ? [{ subject, ...fault }] : []), ...absentWindows(view)];
+  const caps = views
+    .filter((view) => capsOf(view).length > 0)
+    .flatMap((view) => {
+      const fault = sourceFaults.get(view.account) ?? staleFault(view, registry.get(view.account), documents);
+      const subject = `${view.account} ${capsOf(view).map((window) => window.key)}`;
+      return [...(fault ? [{ subject, ...fault }] : []), ...absentWindows(view)];
+    });
+  const hooks = [...registry.values()].flatMap((account) => {
+    const fault = hookFault(account);
+    return fault ? [{ subject: `${account.slug} hooks`, ...fault }] : [];
   });
-  const summary = `${countText(found.views.length, "account")}, ${countText(found.views.flatMap(capsOf).length, "cap")}`;
-  return { title: "Spend caps", summary, findings: [...fileFindings(found), ...capFindings] };
+  const notes = views.flatMap((view) =>
+    capsOf(view)
+      .filter(({ paced, used_pct, reset_at }) => paced && used_pct !== null && reset_at === null)
+      .map(({ key }) => `${view.account} ${key}: no reset time is known, so the plain cap applies without its pace`),
+  );
+  const summary = `${countText(views.length, "account")}, ${countText(views.flatMap(capsOf).length, "cap")}`;
+  return { title: "Spend caps", summary, notes, findings: [...files, ...caps, ...hooks] };
 }

@@ -1,4 +1,5 @@
 import { windows } from "../../../generated/ts/spend-cap.ts";
+import { providerTitle } from "../../caps/accounts/providers.ts";
 import { otherProblems, overview } from "../../caps/overview.ts";
 import { appendHistory, readHistory } from "../../caps/readings/history.ts";
 import { refreshes } from "../../caps/router/verdict.ts";
@@ -40,7 +41,12 @@ export function limitsReader(directory: string): (nowS: number) => Promise<Limit
     const cards: Card[] = [];
     for (const view of found.views) {
       const refreshable = refreshes(found.registry?.get(view.account));
-      cards.push({ ...view, refreshable, history: await historyOf(view, nowS) });
+      cards.push({
+        ...view,
+        refreshable,
+        title: view.provider && providerTitle(view.provider),
+        history: await historyOf(view, nowS),
+      });
     }
     return { now: nowS, cards, problems: otherProblems(found) };
   };

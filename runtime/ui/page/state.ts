@@ -14,6 +14,8 @@ export interface Card extends AccountView {
   /** Each window's length and past usage, by its key. */
   readonly history: Readonly<Record<string, Series>>;
   readonly refreshable: boolean;
+  /** Its provider, as people call it. */
+  readonly title: string | null;
 }
 
 export interface LimitsState {

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { PROVIDERS } from "../../../caps/accounts/providers.ts";
 import type { WindowView } from "../../../caps/view.ts";
 import { clearsText, relativeText, shownWindows, taskText, valueLabel } from "../../status/words.ts";
 import type { Card } from "../state.ts";
@@ -38,7 +37,7 @@ export function AccountCard({ card, now, items }: { card: Card; now: number; ite
       <header>
         <div>
           <h2>{card.account}</h2>
-          <p class="muted">{card.provider ? `${PROVIDERS[card.provider].title} · ${read}` : read}</p>
+          <p class="muted">{card.title ? `${card.title} · ${read}` : read}</p>
         </div>
         <span class={`badge ${tone}`}>{card.status}</span>
         <Menu label={`Actions for ${card.account}`} items={items} />
