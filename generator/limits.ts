@@ -12,6 +12,7 @@ export const MAX_DECISION_USES = 100_000;
 export const SMALL_INPUT = 4;
 export const MAX_VALUE_SIZE = 16_000_000;
 export const MAX_STEPS = 100_000_000;
+export const MAX_EXPRESSION_STEPS = 5_000_000;
 export const MAX_SCALE = 15;
 export const DEFAULT_SCALE = 6;
 export const MAX_ITEMS = 10_000_000;
@@ -37,3 +38,6 @@ export const WIDE_MAGNITUDE = 6145;
 /** The digits that each step inside a power keeps, and the largest exponent, which is FEEL's. */
 export const POWER_DIGITS = 50;
 export const MAX_EXPONENT = 999_999_999;
+
+/** A limit as messages spell it. */
+export const counted = (limit: number): string => limit.toLocaleString("en");

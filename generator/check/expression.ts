@@ -17,11 +17,13 @@ import { strict } from "./nulls.ts";
 import { negate, numberLiteral } from "./numbers.ts";
 import { countedRange } from "./ranges.ts";
 import type { Operand, Scope } from "./scope.ts";
+import { expectModestExpr } from "./size.ts";
 import { watched } from "./watch.ts";
 
 /** Type-checks an expression, and spells out its nulls and decimals. Throws a Fault. */
 export function check(ast: Ast, scope: Scope): Expr {
   const expr = watched(ast, scope, () => checkBare(ast, scope));
+  expectModestExpr(expr, ast.span);
   const narrowed = scope.facts.size === 0 ? expr : narrow(expr, scope.facts.get(ast.text));
   return scope.isGlobal ? noteWritten(narrowed, ast.text) : narrowed;
 }

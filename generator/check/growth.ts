@@ -3,7 +3,7 @@ import type { Expr, Loop, Part, Variable } from "../ir/expr.ts";
 import type { Decision, Func, Policy, Table } from "../ir/policy.ts";
 import type { Type, Value } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
-import { MAX_STEPS, MAX_VALUE_SIZE, SMALL_INPUT } from "../limits.ts";
+import { counted, MAX_STEPS, MAX_VALUE_SIZE, SMALL_INPUT } from "../limits.ts";
 
 // What a policy would do with a small input, reckoned without running it. Only a policy that multiplies its own
 // values or calls comes near the limits. This is an estimate for refusing those, and nothing relies on it as a proof.
@@ -65,8 +65,6 @@ const joined = (lists: readonly Size[]): Size =>
   );
 
 const keyOf = ({ length, parts }: Size): string => `${length}(${parts.map(keyOf)})`;
-
-const count = (limit: number): string => limit.toLocaleString("en");
 
 class Reckoner {
   private readonly sizes = new Map<Variable, Size>();
@@ -209,12 +207,12 @@ class Reckoner {
 function expectWithinLimits({ name, span }: Func, result: Size, steps: number): void {
   const subject = `even on a small input, ${JSON.stringify(name.replace(/ from inputs$/, ""))}`;
   if (result.total > MAX_VALUE_SIZE) {
-    const message = `${subject} can hold more than ${count(MAX_VALUE_SIZE)} characters and items`;
+    const message = `${subject} can hold more than ${counted(MAX_VALUE_SIZE)} characters and items`;
     throw new Fault(span, message, "look for a value that is joined to itself, here or in what this uses");
   }
   if (steps > MAX_STEPS) {
     const help = "nest fewer loops, or keep the result of a call that is made twice in a context";
-    throw new Fault(span, `${subject} can take more than ${count(MAX_STEPS)} steps`, help);
+    throw new Fault(span, `${subject} can take more than ${counted(MAX_STEPS)} steps`, help);
   }
 }
 

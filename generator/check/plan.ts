@@ -5,13 +5,13 @@ import { freeVariables } from "../ir/walk.ts";
 
 /**
  * Wraps `body` in the definitions that it needs, each evaluated once and before its first use.
- * Returns that with the variables that are left without a definition.
+ * Returns that with the variables that are left without a definition, and the count of definitions.
  */
 export function plan(
   body: Expr,
   define: (variable: Variable) => Expr | undefined,
   span: Span,
-): { body: Expr; free: Set<Variable> } {
+): { body: Expr; free: Set<Variable>; count: number } {
   const bindings: Binding[] = [];
   const free = new Set<Variable>();
   const state = new Map<Variable, "open" | "done">();
@@ -28,5 +28,5 @@ export function plan(
     state.set(variable, "done");
   };
   freeVariables([body]).forEach(visit);
-  return { body: bind(bindings, body), free };
+  return { body: bind(bindings, body), free, count: bindings.length };
 }

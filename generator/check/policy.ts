@@ -6,6 +6,7 @@ import type { Expr, Variable } from "../ir/expr.ts";
 import type { Bindings, Decision, Example, Func, Invariant, Policy } from "../ir/policy.ts";
 import { BOOLEAN, type Field, orNull, requiredField } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
+import { counted, MAX_DECISION_USES } from "../limits.ts";
 import type { PolicyData } from "../load/policy.ts";
 import { SchemaReader } from "../load/schema.ts";
 import { child, items, type Member, members, type Node, textOf, toJson } from "../load/tree.ts";
@@ -42,6 +43,8 @@ class PolicyChecker {
   private readonly inputs = new Map<string, { field: Field; variable: Variable }>();
   private readonly decisionValues = new Map<Variable, Expr>();
   private readonly names = new Set<string>();
+  /** Each decision is also generated with all that it uses, so a long chain grows with its square. */
+  private uses = 0;
   private readonly data: PolicyData;
   private readonly context: Context;
   private readonly scope: Scope;
@@ -183,11 +186,17 @@ class PolicyChecker {
 
   /** `func` as a function of inputs alone, with the decisions that it uses worked out first. */
   private askable({ name, span }: Member, func: Func, extra: readonly Variable[]): Decision {
-    const { body, free } = plan(
+    if (this.uses > MAX_DECISION_USES) throw new AlreadyReported();
+    const { body, free, count } = plan(
       call(func, func.params.map(read)),
       (variable) => this.decisionValues.get(variable),
       span,
     );
+    this.uses += count;
+    if (this.uses > MAX_DECISION_USES) {
+      const message = `up to here the decisions use others more than ${counted(MAX_DECISION_USES)} times, directly or not`;
+      throw new Fault(span, message, "make the steps that nobody asks for entries of one context, or split the policy");
+    }
     const fields = new Map([...this.inputs.values()].map(({ field, variable }) => [variable, field]));
     for (const variable of extra) fields.set(variable, inputField(variable.name, variable.type));
     const params = body.kind === "call" ? func.params : [...fields.keys()].filter((variable) => free.has(variable));

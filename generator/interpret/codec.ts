@@ -52,6 +52,8 @@ function decodeOrUndefined(type: Type, json: unknown, path: readonly (string | n
     case "temporal":
       return typeof json === "string" ? (parseTemporal(type.unit, json) ?? undefined) : undefined;
     case "text":
+      if (typeof json === "string" && !type.values && !json.isWellFormed())
+        throw new InputError(path, "is not well-formed Unicode");
       return typeof json === "string" && (type.values?.includes(json) ?? true) ? json : undefined;
     case "boolean":
       return typeof json === "boolean" ? json : undefined;
@@ -61,6 +63,8 @@ function decodeOrUndefined(type: Type, json: unknown, path: readonly (string | n
     case "map": {
       if (!isObject(json) || Object.keys(json).length > type.maxItems) return undefined;
       const keys = Object.keys(json).sort(compareText);
+      if (!keys.every((key) => key.isWellFormed()))
+        throw new InputError(path, "has a key that is not well-formed Unicode");
       return new Map(keys.map((key) => [key, decode(type.item, json[key], [...path, key])]));
     }
     case "record": {

@@ -1,4 +1,5 @@
 import validateTypes from "validator:types";
+import { expectModestType } from "../check/size.ts";
 import { AlreadyReported, Fault, type Faults, suggest } from "../diagnostic.ts";
 import { decode, InputError } from "../interpret/codec.ts";
 import { inputType } from "../interpret/temporal.ts";
@@ -128,6 +129,7 @@ export class SchemaReader {
       if (++this.depth > MAX_NESTING)
         throw new Fault(node.span, `types nest at most ${MAX_NESTING} deep`, "flatten it");
       const type = this.readBare(node);
+      expectModestType(type, node.span);
       const description = textOf(child(node, "description"));
       return description === undefined ? type : { ...type, description };
     } finally {

@@ -41,6 +41,34 @@ describe("a small policy that would blow up is refused once, at the place", () =
     ]);
   });
 
+  test("constant text that doubles", () => {
+    const context = chain('"ab"', 40, (last) => `${last} + ${last}`);
+    expect(told({ decisions: { d: { context } } })).toEqual(["28 this text has more than 16,000,000 characters"]);
+  });
+
+  test("records that double, in decisions or in the schema", () => {
+    expect(told({ decisions: chain("n", 40, (last) => `{left: ${last}, right: ${last}}`) })).toEqual([
+      "16 this has more than 10,000 fields, with those of the records within it",
+    ]);
+    const pair = (last) => ({
+      type: "object",
+      properties: { left: { $ref: `#/$defs/${last}` }, right: { $ref: `#/$defs/${last}` } },
+    });
+    expect(told({ decisions: { d: "1" } }, { ...schema, $defs: chain({ type: "boolean" }, 40, pair) })).toEqual([
+      expect.stringContaining("more than 10,000 fields"),
+    ]);
+  });
+
+  test("lists that nest, one decision at a time", () => {
+    expect(told({ decisions: chain("n", 100, (last) => `[${last}]`) })).toEqual(["68 types nest at most 64 deep"]);
+  });
+
+  test("a long chain of decisions", () => {
+    expect(told({ decisions: chain("n", 20_000, (last) => `9 - ${last}`) })).toEqual([
+      "450 up to here the decisions use others more than 100,000 times, directly or not",
+    ]);
+  });
+
   test("loops within loops", () => {
     const over = Array.from({ length: 15 }, (_, at) => `x${at} in scores`).join(", ");
     expect(told({ decisions: { d: `some ${over} satisfies x0 > x14` } })).toEqual([

@@ -82,6 +82,13 @@ class Inputs(unittest.TestCase):
             self.assertEqual(capped_windows(snapshot, MappingProxyType({"7d": 10})), {"7d"})
         self.assertEqual(every_kind.echo({"odd": SimpleNamespace(**{"Monthly Income": 5})}).monthly_income, 5)
 
+    def test_a_method_is_no_field(self):
+        class Snapshot(namedtuple("Fields", "primary_used_pct")):
+            def secondary_used_pct(self):
+                return 99
+
+        self.assertEqual(capped_windows(Snapshot(90), {"5h": 10, "7d": 10}), {"5h"})
+
     def test_an_object_with_none_of_the_fields_is_no_record(self):
         for snapshot in (None, "text", [], object(), Path("."), SimpleNamespace(used=90)):
             self.assertRefused("^snapshot must be an object$", capped_windows, snapshot, {"7d": 10})

@@ -174,6 +174,14 @@ export function describeAgreement(policy: Policy, ready: { prepared: Prepared },
       await expectAgreement(name, [{ extra: deep(65) }, { extra: deep(500) }]);
     });
 
+    test("on halves of surrogate pairs, which are refused", async () => {
+      const given = { s: "😀", t: "", n: 1, words: [], scores: {} };
+      const spoilt = [{ s: "\ud83d" }, { t: "a\ude00" }, { words: ["a", "\ude00\ud83d"] }, { scores: { "\ud83d": 1 } }];
+      const all = spoilt.map((one) => ({ ...given, ...one }));
+      for (const input of all) expect(decide(decisionNamed("texts"), input).error).toMatch(/not well-formed Unicode$/);
+      await expectAgreement("texts", all);
+    });
+
     test("on ties and their neighbours, at every size", async () => {
       const random = new Random(2);
       const near = (scale: number, most: number) => {

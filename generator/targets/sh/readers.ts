@@ -25,6 +25,9 @@ const ROUNDING = { "half-even": "units_nearest", floor: "units_below", refuse: "
 /** A longer enumeration is looked up, not compared with each value. */
 const MAX_COMPARED = 6;
 
+/** The bytes with which an escape for half of a surrogate pair is held. */
+const SURROGATE = String.raw`/\355[\240-\277]/`;
+
 const refusal = (type: Type): string => `refuse(${awkString(`must be ${describeType(type)}`).text})`;
 
 function numberTest({ min, max, values }: NumberType): string {
@@ -91,11 +94,12 @@ function listLines(module: Module, scope: Scope, type: ListType, name: string): 
 
 /** Items that are spelled alike are read once: large maps have many. */
 function mapLines(module: Module, scope: Scope, type: MapType, name: string): string[] {
-  for (const local of ["members", "first", "seen", "map", "key", "spelling"]) scope.local(local);
+  for (const local of ["members", "first", "seen", "map", "key", "spelling", "malformed"]) scope.local(local);
   return [
     `if (!json_members(json, members)) return ${refusal(type)}`,
     "map = new_map()",
     "for (key in members) {",
+    `  if (key ~ ${SURROGATE}) malformed = 1`,
     "  spelling = json_spelling(members[key])",
     `  if (!(spelling in seen)) seen[spelling] = ${reader(module, type.item, `${name} item`)}(members[key])`,
     '  put(map, key "", seen[spelling])',
@@ -103,7 +107,8 @@ function mapLines(module: Module, scope: Scope, type: MapType, name: string): st
     "  delete seen[spelling]",
     "  keep_first_problem(first, key)",
     "}",
-    `return Size[Keys[map]] > ${type.maxItems} ? ${refusal(type)} : restore_problem(first, map)`,
+    `if (Size[Keys[map]] > ${type.maxItems}) return ${refusal(type)}`,
+    'return malformed ? refuse("has a key that is not well-formed Unicode") : restore_problem(first, map)',
   ];
 }
 
@@ -121,7 +126,11 @@ function readerLines(module: Module, scope: Scope, type: Type, name: string): st
     case "temporal":
       return temporal();
     case "text":
-      return checked("json_text(json)", textTest(module, name, type.values));
+      return checked("json_text(json)", textTest(module, name, type.values)).toSpliced(
+        1,
+        0,
+        ...(type.values ? [] : [`if (value ~ ${SURROGATE}) return refuse("is not well-formed Unicode")`]),
+      );
     case "boolean":
       return [`return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : ${refusal(type)}`];
     case "list":

@@ -24,7 +24,10 @@ import {
 const FEW_VALUES = 8;
 
 /** One of each other kind of value that has properties. */
-const NOT_OBJECTS: readonly object[] = [[], new Map(), Object(""), Object(0), Object, Object(Symbol())];
+const NOT_OBJECTS: readonly object[] = [
+  ...[[], new Map(), new Set(), new Uint8Array(), new ArrayBuffer(0), new Date(0), Promise.resolve(), /./, new Error()],
+  ...[Object(""), Object(0), Object, Object(Symbol())],
+];
 
 /** A name for a type that says nothing but its kind, as one reader then serves many inputs. */
 function plainName(type: Type): string | undefined {
@@ -216,7 +219,9 @@ export class Readers {
         return orRefuse(this.wide(type));
       case "text": {
         const listed = type.values && this.oneOf("value", type.values.map(quoted), hint);
-        return orRefuse([`if (typeof value === "string"${listed ? ` && (${listed})` : ""}) return value;`]);
+        if (listed !== undefined) return orRefuse([`if (typeof value === "string" && (${listed})) return value;`]);
+        const checked = `${module.use("isUnicode")}(value) ? value : ${module.use("malformed")}(key)`;
+        return orRefuse([`if (typeof value === "string") return ${checked};`]);
       }
       case "temporal":
         return temporal();
