@@ -3833,13 +3833,24 @@ def _boolean(wanted: str) -> _Reader[bool]:
     return read
 
 
+def _is_unicode(text: str) -> bool:
+    """Half of a surrogate pair is no character, and languages differ on what text that holds one contains."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
 def _text(wanted: str) -> _Reader[str]:
     def read(value: object, key: object) -> str:
-        if type(value) is str:
+        if type(value) is str and value.isascii():
             return value
-        if isinstance(value, str):
-            return str.__str__(value)  # Its plain text, if it is an enum member or the like.
-        raise _refusal(value, key, wanted)
+        if not isinstance(value, str):
+            raise _refusal(value, key, wanted)
+        if not _is_unicode(value):
+            raise _under(key, InputError("is not well-formed Unicode"))
+        return str.__str__(value)  # Its plain text, if it is an enum member or the like.
 
     return read
 
@@ -3881,6 +3892,8 @@ def _map(item: _Reader[_T], limit: int, wanted: str) -> _Reader[dict[str, _T]]:
     def read(value: object, key: object) -> dict[str, _T]:
         if not isinstance(value, Mapping) or len(value) > limit or not all(isinstance(name, str) for name in value):
             raise _refusal(value, key, wanted)
+        if not _is_unicode("".join(value)):
+            raise _under(key, InputError("has a key that is not well-formed Unicode"))
         try:
             return {str.__str__(name): item(value[name], name) for name in sorted(value)}
         except InputError as error:
@@ -3895,9 +3908,11 @@ def _attributes(value: object, names: dict[str, str]) -> Mapping[str, object] | 
         return None
     fields = {}
     for name, spelling in names.items():
-        field = getattr(value, name, getattr(value, spelling, _ABSENT))
-        if field is not _ABSENT:
-            fields[name] = field
+        for attribute in (spelling, name):
+            field = getattr(value, attribute, _ABSENT)
+            # A method, such as a namedtuple's `index`, is no field.
+            if field is not _ABSENT and not callable(field):
+                fields[name] = field
     return fields or None
 
 

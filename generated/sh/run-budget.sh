@@ -2127,6 +2127,7 @@ function input_code(members,   value) {
 function read_maybe_text(json,   value) {
   if (json ~ /^n/) return NULL
   value = json_text(json)
+  if (value ~ /\355[\240-\277]/) return refuse("is not well-formed Unicode")
   return value != NULL ? value : refuse("must be text, or null")
 }
 

@@ -694,6 +694,7 @@ function read_epoch(json,   value) {
 
 function read_text(json,   value) {
   value = json_text(json)
+  if (value ~ /\355[\240-\277]/) return refuse("is not well-formed Unicode")
   return value != NULL ? value : refuse("must be text")
 }
 
@@ -714,6 +715,7 @@ function read_version(json,   value) {
 function read_text_or_null(json,   value) {
   if (json ~ /^n/) return NULL
   value = json_text(json)
+  if (value ~ /\355[\240-\277]/) return refuse("is not well-formed Unicode")
   return value != NULL ? value : refuse("must be text, or null")
 }
 
@@ -760,10 +762,11 @@ function read_caps(json,   members, record) {
   return record
 }
 
-function read_account_caps(json,   members, first, seen, map, key, spelling) {
+function read_account_caps(json,   members, first, seen, map, key, spelling, malformed) {
   if (!json_members(json, members)) return refuse("must be an object of at most 1000000 keys")
   map = new_map()
   for (key in members) {
+    if (key ~ /\355[\240-\277]/) malformed = 1
     spelling = json_spelling(members[key])
     if (!(spelling in seen)) seen[spelling] = read_caps(members[key])
     put(map, key "", seen[spelling])
@@ -771,7 +774,8 @@ function read_account_caps(json,   members, first, seen, map, key, spelling) {
     delete seen[spelling]
     keep_first_problem(first, key)
   }
-  return Size[Keys[map]] > 1000000 ? refuse("must be an object of at most 1000000 keys") : restore_problem(first, map)
+  if (Size[Keys[map]] > 1000000) return refuse("must be an object of at most 1000000 keys")
+  return malformed ? refuse("has a key that is not well-formed Unicode") : restore_problem(first, map)
 }
 
 function read_window_key(json,   value) {
@@ -790,10 +794,11 @@ function read_paced_caps_item(json,   items, count, list, i) {
   return list
 }
 
-function read_paced_caps(json,   members, first, seen, map, key, spelling) {
+function read_paced_caps(json,   members, first, seen, map, key, spelling, malformed) {
   if (!json_members(json, members)) return refuse("must be an object of at most 1000000 keys")
   map = new_map()
   for (key in members) {
+    if (key ~ /\355[\240-\277]/) malformed = 1
     spelling = json_spelling(members[key])
     if (!(spelling in seen)) seen[spelling] = read_paced_caps_item(members[key])
     put(map, key "", seen[spelling])
@@ -801,7 +806,8 @@ function read_paced_caps(json,   members, first, seen, map, key, spelling) {
     delete seen[spelling]
     keep_first_problem(first, key)
   }
-  return Size[Keys[map]] > 1000000 ? refuse("must be an object of at most 1000000 keys") : restore_problem(first, map)
+  if (Size[Keys[map]] > 1000000) return refuse("must be an object of at most 1000000 keys")
+  return malformed ? refuse("has a key that is not well-formed Unicode") : restore_problem(first, map)
 }
 
 function read_routing_rules(json,   members, record) {

@@ -2107,7 +2107,7 @@ const readExitCode = (value: unknown, key: Key): number | null => {
 };
 
 const readMaybeText = (value: unknown, key: Key): string | null => {
-  if (typeof value === "string") return value;
+  if (typeof value === "string") return isUnicode(value) ? value : malformed(key);
   if (value === null || value === undefined) return null;
   throw refused(value, key, "text, or null");
 };
@@ -2234,6 +2234,13 @@ function missing(key: string | number): never {
 function refused(value: unknown, key: Key, expected: string): InputError {
   if (value === undefined && key !== undefined) missing(key);
   return new InputError(key === undefined ? [] : [key], `must be ${expected}`);
+}
+
+/** Half of a surrogate pair is no character, and languages differ on what text that holds one contains. */
+const isUnicode = (text: string): boolean => (text as string & { isWellFormed(): boolean }).isWellFormed();
+
+function malformed(key: Key, problem = "is not well-formed Unicode"): never {
+  throw new InputError(key === undefined ? [] : [key], problem);
 }
 
 /** The same error, as the value that holds its subject sees it. */

@@ -982,7 +982,7 @@ export function windowOrder(input: WindowOrderInput): "ended" | "later" | "earli
 /** Only a refresh or a job that began after the stored reading knows better, if that reading has a time. */
 export function mayLower(input: MayLowerInput): boolean {
   let fields = input as unknown as Fields;
-  if (fields?.source === undefined) fields = fieldsOf(input, undefined, "an object");
+  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideMayLower(
     readSource(fields.source, "source"),
     readWindowValue(fields.seen, "seen"),
@@ -996,7 +996,7 @@ export function mayLower(input: MayLowerInput): boolean {
  */
 export function mergeWindow(input: MergeWindowInput): MergeAction {
   let fields = input as unknown as Fields;
-  if (fields?.source === undefined) fields = fieldsOf(input, undefined, "an object");
+  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideMergeWindow(
     readSource(fields.source, "source"),
     readWindowValue(fields.seen, "seen"),
@@ -4630,13 +4630,13 @@ const readVersion = (value: unknown, key: Key): string => {
 };
 
 const readTextOrNull = (value: unknown, key: Key): string | null => {
-  if (typeof value === "string") return value;
+  if (typeof value === "string") return isUnicode(value) ? value : malformed(key);
   if (value === null || value === undefined) return null;
   throw refused(value, key, "text, or null");
 };
 
 const readText = (value: unknown, key: Key): string => {
-  if (typeof value === "string") return value;
+  if (typeof value === "string") return isUnicode(value) ? value : malformed(key);
   throw refused(value, key, "text");
 };
 
@@ -5225,6 +5225,13 @@ function refused(value: unknown, key: Key, expected: string): InputError {
   return new InputError(key === undefined ? [] : [key], `must be ${expected}`);
 }
 
+/** Half of a surrogate pair is no character, and languages differ on what text that holds one contains. */
+const isUnicode = (text: string): boolean => (text as string & { isWellFormed(): boolean }).isWellFormed();
+
+function malformed(key: Key, problem = "is not well-formed Unicode"): never {
+  throw new InputError(key === undefined ? [] : [key], problem);
+}
+
 /** The same error, as the value that holds its subject sees it. */
 function under(key: Key, error: unknown): unknown {
   return error instanceof InputError && key !== undefined ? new InputError([key, ...error.path], error.problem) : error;
@@ -5267,6 +5274,7 @@ function mapOf<T>(value: unknown, key: Key, expected: string, most: number, read
   const fields = fieldsOf(value, key, expected);
   const names = Object.keys(fields);
   if (names.length > most) throw refused(value, key, expected);
+  if (!names.every(isUnicode)) malformed(key, "has a key that is not well-formed Unicode");
   const readAll = (): Map<string, T> => {
     const map = new Map<string, T>();
     for (const name of names) map.set(name, read(fields[name], name));

@@ -188,7 +188,12 @@ func booleanRule(wanted string) *rule[bool, bool] {
 }
 
 func textRule(wanted string) *rule[string, string] {
-	return scalar(jsonText, func(given string) (string, error) { return given, nil }, wanted)
+	return scalar(jsonText, func(given string) (string, error) {
+		if !utf8.ValidString(given) {
+			return "", &InputError{Problem: "is not well-formed Unicode"}
+		}
+		return given, nil
+	}, wanted)
 }
 
 func setOf[T comparable](values []T) map[T]bool {

@@ -201,7 +201,12 @@ func booleanRule(wanted string) *rule[bool, bool] {
 }
 
 func textRule(wanted string) *rule[string, string] {
-	return scalar(jsonText, func(given string) (string, error) { return given, nil }, wanted)
+	return scalar(jsonText, func(given string) (string, error) {
+		if !utf8.ValidString(given) {
+			return "", &InputError{Problem: "is not well-formed Unicode"}
+		}
+		return given, nil
+	}, wanted)
 }
 
 func setOf[T comparable](values []T) map[T]bool {
@@ -283,6 +288,9 @@ func eachEntry[From, To any](entries map[string]From, limit int, convert func(*e
 	var first, err error
 	var firstKey string
 	for key, value := range entries {
+		if !utf8.ValidString(key) {
+			return nil, &InputError{Problem: "has a key that is not well-formed Unicode"}
+		}
 		err = nil
 		if converted[key] = convert(&err, key, value); err != nil && (first == nil || key < firstKey) {
 			first, firstKey = err, key
