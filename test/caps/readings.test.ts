@@ -33,19 +33,21 @@ const rollout = (at, used_percent, more = {}) => ({
 const seen = (message) => Object.fromEntries(sightingOf(message, "recorded")?.windows ?? []);
 const week = (used_pct, reset_at = RESET) => ({ "7d": { used_pct, reset_at } });
 
+/** Claude Code's event with only its leading window, as older builds send it. */
+const leading = (utilization, more) => ({
+  type: "rate_limit_event",
+  rate_limit_info: { status: "allowed_warning", rateLimitType: "seven_day", utilization, resetsAt: RESET, ...more },
+});
+
 describe("formats", () => {
   test.each([
     ["a status line with float noise", statusLine(window(14.000000000000002)), week(14)],
     ["a status line before the first response", { model: {} }, {}],
     ["a share from 0 to 1", JSON.parse(event(0.29)), week(29)],
-    ["a reset in milliseconds", JSON.parse(event(0.5, { resetsAt: RESET * 1000 })), week(50)],
-    [
-      "an allowed event with no share",
-      JSON.parse(event(undefined, { status: "allowed", overageStatus: "rejected" })),
-      {},
-    ],
-    ["a rejection with no share", JSON.parse(event(undefined, { status: "rejected" })), week(100)],
-    ["a model's own rejection", JSON.parse(event(1, { status: "rejected", rateLimitType: "seven_day_opus" })), {}],
+    ["a reset in milliseconds", leading(0.5, { resetsAt: RESET * 1000 }), week(50)],
+    ["an allowed event with no share", leading(undefined, { status: "allowed", overageStatus: "rejected" }), {}],
+    ["a rejection with no share", leading(undefined, { status: "rejected" }), week(100)],
+    ["a model's own rejection", leading(1, { status: "rejected", rateLimitType: "seven_day_opus" }), {}],
     [
       "unified windows",
       {

@@ -19,11 +19,17 @@ export const weekly = (used: number, more = {}) => ({
   ...more,
 });
 
-/** Claude Code's stream-json event. */
-export const event = (utilization: number, more = {}) =>
+/** Claude Code's stream-json event, as it is while work is allowed: the share is under `unifiedWindows` alone. */
+export const event = (utilization: number) =>
   JSON.stringify({
     type: "rate_limit_event",
-    rate_limit_info: { status: "allowed_warning", rateLimitType: "seven_day", utilization, resetsAt: RESET, ...more },
+    rate_limit_info: {
+      status: "allowed",
+      resetsAt: RESET,
+      rateLimitType: "seven_day",
+      isUsingOverage: false,
+      unifiedWindows: { seven_day: { utilization, resetsAt: RESET } },
+    },
   });
 
 const FILES = {

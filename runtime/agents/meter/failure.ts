@@ -48,8 +48,9 @@ function failureOf({ class: kind, rule, resetAtMs, model }: Classification, own:
 
 /** A wrapper may lose its agent's exit code, so that the refusal is all that shows. */
 async function bareRefusal({ stdoutTail, stderrTail, whole }: Exit, nowMs: number): Promise<Failure | null> {
+  if (!whole || !(stdoutTail || stderrTail)) return null;
   const output = stripVTControlCharacters(`${stderrTail}\n${stdoutTail}`).trim();
-  const short = whole && output.length <= MAX_REFUSAL_LENGTH && output.split(/\n\s*/).length <= MAX_REFUSAL_LINES;
+  const short = output.length <= MAX_REFUSAL_LENGTH && output.split(/\n\s*/).length <= MAX_REFUSAL_LINES;
   if (!short || !REFUSAL_OPENING.test(output)) return null;
   const classify = await loadClassifier();
   // A line that is neither the refusal nor its advice shows that the job went on.
