@@ -10,7 +10,7 @@ import { sampleInputs } from "./sample.ts";
 
 /** How many inputs are tried: seeded ones, and those near an example or a row's input. */
 const TRIALS = { seeded: 2000, nearby: 4000 };
-const STEPS = { proof: 10_000_000, trials: 20_000_000, nearStarts: 4_000_000, nearOneStart: 100_000 };
+const STEPS = { proof: 10_000_000, trials: 4_000_000, nearStarts: 4_000_000, nearOneStart: 100_000 };
 const ROWS_SHOWN = 4;
 
 interface Counterexample {

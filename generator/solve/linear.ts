@@ -8,6 +8,7 @@ import {
   divideSum,
   highest,
   lowest,
+  magnitude,
   type Sum,
   solutions,
   sumKey,
@@ -32,7 +33,17 @@ export type Values = Map<Unknown, bigint>;
 export type Picker = (unknown: Unknown, from: Cuts<bigint>) => bigint;
 
 const MAX_BRANCHES = 120;
-const INEQUALITY_STEPS = 10;
+/** What making an inequality costs, by the size of its bound. A wide number's may have thousands of digits. */
+const INEQUALITY_STEPS = [
+  { below: 2n ** 512n, steps: 10 },
+  { below: 2n ** 4096n, steps: 40 },
+];
+const HUGE_INEQUALITY_STEPS = 400;
+
+function stepsFor({ bound }: Inequality): number {
+  const size = magnitude(bound);
+  return INEQUALITY_STEPS.find(({ below }) => size < below)?.steps ?? HUGE_INEQUALITY_STEPS;
+}
 
 function factorOf(sum: Sum, unknown: Unknown): bigint {
   for (let at = 0; at < sum.length; at++) if (sum[at]?.[0] === unknown) return sum[at]?.[1] as bigint;
@@ -154,7 +165,7 @@ export class LinearSystem {
   private eliminate(system: readonly Inequality[]): { unknown: Unknown; bounds: Inequality[] }[] | bigint {
     const tightest = new Map<string, Inequality>();
     const keep = (one: Inequality): void => {
-      this.budget.spend(INEQUALITY_STEPS);
+      this.budget.spend(stepsFor(one));
       const key = sumKey(one.sum);
       const known = tightest.get(key);
       if (!known || one.bound < known.bound) tightest.set(key, one);
@@ -180,7 +191,9 @@ export class LinearSystem {
           const bound = upper.bound * down + lower.bound * up;
           if (sum.length > 0) {
             const common = commonFactor(sum);
-            keep(atMost(divideSum(sum, common), floorDivide(bound, common), upper.why | lower.why));
+            keep(
+              atMost(divideSum(sum, common), common === 1n ? bound : floorDivide(bound, common), upper.why | lower.why),
+            );
           } else if (bound < 0n) return upper.why | lower.why;
         }
       }

@@ -185,7 +185,9 @@ export class Logic {
     if (!made) {
       this.budget.spend(NODE_STEPS);
       const { domain, options, definition, opaque, input, liking } = describe(() => made as Term);
-      made = termOf({ id: ++this.lastId, domain, options, definition, opaque, input, liking } as Unknown);
+      let defined: Formula | undefined;
+      const once = definition && ((): Formula => (defined ??= definition()));
+      made = termOf({ id: ++this.lastId, domain, options, definition: once, opaque, input, liking } as Unknown);
       this.unknowns.set(key, made);
     }
     return made;
