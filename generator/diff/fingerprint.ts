@@ -3,6 +3,7 @@ import type { Func, Row, Table } from "../ir/policy.ts";
 import { shapeOf } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
 import { constantKey } from "../prove/table.ts";
+import { domainKey } from "../solve/unknowns.ts";
 
 type Names = Map<Variable, string>;
 
@@ -19,7 +20,8 @@ function headOf(expr: Expr): string {
     case "field":
       return `${expr.index}${expr.of.type.kind === "record" && JSON.stringify(expr.of.type.fields[expr.index]?.name)}`;
     case "op":
-      return `${expr.op} ${shapeOf(expr.type)} ${shapeOf((expr.args[0] ?? expr).type)}`;
+      // What text can be read as a time hangs on the zones that the policy names.
+      return `${expr.op} ${(expr.op === "parse" ? domainKey : shapeOf)(expr.type)} ${shapeOf((expr.args[0] ?? expr).type)}`;
     case "compare":
       return expr.op;
     case "record":

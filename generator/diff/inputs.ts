@@ -12,7 +12,7 @@ import {
   type Type,
   type WideType,
 } from "../ir/type.ts";
-import { isPlainRecord, unitOf } from "../ir/zoned.ts";
+import { isPlainRecord, isZoned, unitOf } from "../ir/zoned.ts";
 import { WIDE_PLACES } from "../limits.ts";
 import type { MapSym, Sym } from "../solve/symbols.ts";
 import { type Term, times } from "../solve/term.ts";
@@ -30,6 +30,8 @@ function describe(type: Type, full: boolean): string {
   const base = listed
     ? `one of ${listed.map((text) => JSON.stringify(text)).join(", ")}${type.nullable ? ", or null" : ""}`
     : describeType(type);
+  if (isZoned(type) && type.zoning.unit === "instant" && type.zoning.zones.length > 0)
+    return `${base}, with the zones ${type.zoning.zones.toSorted().join(", ")}`;
   if (type.kind === "record" && type.closed) return `${base} with no unknown keys`;
   if (!isNumeric(type) || (type.kind === "wide" ? type.scale === WIDE_PLACES : type.excess === "refuse")) return base;
   return `${base}, ${type.kind === "number" && type.excess === "floor" ? "cut down" : "rounded"} to ${type.scale} ${type.scale === 1 ? "place" : "places"}`;

@@ -10,8 +10,8 @@ export type Scope = Map<Variable, Value>;
 export interface Hooks {
   /** Called when a table has chosen its rows. `scope` holds its parameters and its columns' variables. */
   readonly onTable?: (func: TableFunc, scope: Scope, fired: readonly Row[]) => void;
-  /** Called for each item that a loop visits. */
-  readonly onItem?: () => void;
+  /** Called for each call, and each item that a loop visits. */
+  readonly onStep?: () => void;
   readonly readDocument?: (document: Document, key: string | undefined) => Value;
 }
 
@@ -27,7 +27,7 @@ export class GapError extends Error {
 /** Binds the loop's variables to each item in turn, until `visit` returns true. */
 function loop({ item, index, list }: Loop, scope: Scope, hooks: Hooks, visit: () => boolean): boolean {
   return (evaluate(list, scope, hooks) as readonly Value[]).some((value, position) => {
-    hooks.onItem?.();
+    hooks.onStep?.();
     scope.set(item, value);
     if (index) scope.set(index, position);
     return visit();
@@ -136,6 +136,7 @@ export function bindParameters(func: Func, args: readonly Value[]): Scope {
 
 /** Throws GapError on a table that has not been proven. */
 export function callFunc(func: Func, args: readonly Value[], hooks: Hooks = NO_HOOKS): Value {
+  hooks.onStep?.();
   const scope = bindParameters(func, args);
   const { body } = func;
   if (body.kind !== "table") return evaluate(body, scope, hooks);

@@ -9,7 +9,7 @@ import type { Site } from "../solve/site.ts";
 import { type Opened, Solver, type Verdict } from "../solve/solver.ts";
 import type { ScalarSym, Sym } from "../solve/symbols.ts";
 import { type Direct, directOf } from "./direct.ts";
-import { observe, ownersOf, type Root, type Trial } from "./roots.ts";
+import { isValid, observe, ownersOf, type Root, type Trial } from "./roots.ts";
 import { sampleInputs } from "./sample.ts";
 
 /** An input on which the interpreter was seen to do something in a table. */
@@ -76,11 +76,16 @@ export class Explorer {
   confirm(trial: Trial, table: TableFunc | undefined, accept: Accept): Witness | undefined {
     let witness: Witness | undefined;
     const consulted = new Set<TableFunc>();
+    let valid: boolean | undefined;
+    const counts = (): boolean => {
+      valid ??= isValid(trial);
+      return valid;
+    };
     observe(this.policy, trial, this.solver.budget, {
       onTable: (func, scope, fired) => {
         consulted.add(func);
-        for (const row of fired) if (!this.firings.has(row)) this.firings.set(row, trial);
-        if (witness || func !== table || !accept(scope, fired, consulted)) return;
+        for (const row of fired) if (!this.firings.has(row) && counts()) this.firings.set(row, trial);
+        if (witness || func !== table || !accept(scope, fired, consulted) || !counts()) return;
         witness = { ...trial, fired, columns: func.body.columns.map(({ variable }) => scope.get(variable) ?? null) };
       },
     });

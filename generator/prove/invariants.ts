@@ -5,7 +5,7 @@ import type { Verdict } from "../solve/solver.ts";
 import type { FlagSym } from "../solve/symbols.ts";
 import { Explorer } from "./explorer.ts";
 import { neighbours, startsFor } from "./outward.ts";
-import { inputText, run } from "./roots.ts";
+import { inputText, isValid, run } from "./roots.ts";
 import { sampleInputs } from "./sample.ts";
 
 /** How many inputs are tried: seeded ones, and those near an example or a row's input. */
@@ -34,7 +34,7 @@ class Refuter {
     const holds = run(this.invariant.func, args, this.explorer.solver.budget, {
       onTable: ({ name }, _, [row]) => row && fired.push({ table: name, row }),
     });
-    return holds === false ? { args, fired } : undefined;
+    return holds === false && isValid({ root: this.invariant, args }) ? { args, fired } : undefined;
   }
 
   solved(): Verdict<Counterexample> {

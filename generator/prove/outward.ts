@@ -1,11 +1,11 @@
 import { hintsFor } from "../fuzz/inputs.ts";
 import { type Hints, Random, randomValue } from "../fuzz/values.ts";
-import { decodeFields, encodeFields, InputError } from "../interpret/codec.ts";
+import { encodeFields } from "../interpret/codec.ts";
 import type { Field, Json, Type, Value } from "../ir/type.ts";
 import { isOrdered, recordType } from "../ir/type.ts";
 import { plainValue } from "../solve/plain.ts";
 import type { Explorer } from "./explorer.ts";
-import { type Root, reachable, type Trial } from "./roots.ts";
+import { accepted, type Root, reachable, type Trial } from "./roots.ts";
 import { TableProver } from "./table.ts";
 
 // Inputs that people wrote, or that fire a row, get past tests that random ones never do, such as a valid address.
@@ -13,16 +13,6 @@ import { TableProver } from "./table.ts";
 const SEED = 1;
 const MAX_ROWS = 200;
 const MOST_CHANGES = 3;
-
-/** Undefined if the schema refuses the inputs. */
-function accepted(inputs: readonly Field[], json: Json): Value[] | undefined {
-  try {
-    return decodeFields(inputs, json);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
-}
 
 /** An input for each row of the tables that a root uses, or for rows spread evenly over them. */
 function rowTrials({ func }: Root, explorer: Explorer): Trial[] {

@@ -1,14 +1,14 @@
-import { encodeFields, encodeInput } from "../interpret/codec.ts";
+import { decodeFields, encodeFields, encodeInput } from "../interpret/codec.ts";
 import { answering } from "../interpret/decide.ts";
 import { type EntryInputs, enter } from "../interpret/enter.ts";
 import { callFunc, GapError, type Hooks } from "../interpret/evaluate.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Decision, Entry, Func, Policy, TableFunc } from "../ir/policy.ts";
-import type { Field, Value } from "../ir/type.ts";
+import type { Field, Json, Value } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
 import type { Budget } from "../solve/budget.ts";
 
-/** How many items the loops of one run may visit, where the compiler chose the input. */
+/** How many calls one run may make and items its loops may visit, where the compiler chose the input. */
 export const RUN_STEPS = 250_000;
 
 /** Something that can be run from outside: a decision, an invariant or an entry point. */
@@ -99,11 +99,11 @@ export function entryInputs({ root, args, files = {} }: Trial): EntryInputs {
   return { arguments: given.slice(0, count), now: (given[count ?? 0] as number | undefined) ?? 0, files };
 }
 
-/** Takes a step of the budget for each item that a loop visits. Undefined at a gap, or past RUN_STEPS. */
+/** Takes a step of the budget for each call and item. Undefined at a gap, or past RUN_STEPS. */
 export function metered<T>(budget: Budget, hooks: Hooks, work: (hooks: Hooks) => T): T | undefined {
   budget.spend(1);
   try {
-    return budget.attempt(RUN_STEPS, () => work({ ...hooks, onItem: () => budget.spend(1) }));
+    return budget.attempt(RUN_STEPS, () => work({ ...hooks, onStep: () => budget.spend(1) }));
   } catch (error) {
     if (error instanceof GapError) return undefined;
     throw error;
@@ -121,6 +121,17 @@ export function observe(policy: Policy, trial: Trial, budget: Budget, hooks: Hoo
   const { entry } = root;
   if (entry) metered(budget, hooks, (all) => answering(() => enter(policy, entry, entryInputs(trial), all)));
   else run(root.func, args, budget, hooks);
+}
+
+/** The values of an object of inputs, or undefined if the schema refuses it. */
+export function accepted(inputs: readonly Field[], json: Json): Value[] | undefined {
+  const outcome = answering(() => decodeFields(inputs, json));
+  return Array.isArray(outcome) ? outcome : undefined;
+}
+
+/** The solver knows types, and not all that a schema asks. What the schema refuses shows nothing about the policy. */
+export function isValid({ root: { inputs }, args }: Trial): boolean {
+  return accepted(inputs, encodeFields(inputs, args)) !== undefined;
 }
 
 /** The input as JSON, as `eval` takes it. */

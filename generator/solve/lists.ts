@@ -1,7 +1,17 @@
 import { BOOLEAN, isNumeric, type ListType, notNull, numberType, shapeOf, type Type } from "../ir/type.ts";
+import { isZoned, ZONE, type ZonedType } from "../ir/zoned.ts";
 import { WIDE_PLACES } from "../limits.ts";
 import { FALSE, type Formula, TRUE, truth } from "./logic.ts";
-import { type FlagSym, type ListSym, list, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
+import {
+  type FlagSym,
+  type ListSym,
+  list,
+  type RecordSym,
+  type ScalarSym,
+  type Sym,
+  type Symbols,
+  scalar,
+} from "./symbols.ts";
 import { constant, isConstant, minus, ONE, type Option, plus, type Term, termKey, ZERO } from "./term.ts";
 
 /** Past this many items that may or may not be there, a list's length and order are not followed. */
@@ -86,6 +96,15 @@ function sameContent(symbols: Symbols, a: Sym, b: Sym, [typeA, typeB]: readonly 
     if (comparable) return logic.equal(minus(a.term, b.term), ZERO);
     // A time is printed as text, so the two may read the same.
     return isNumeric(typeA) || isNumeric(typeB) ? FALSE : either();
+  }
+  // A time is held as a record and printed as text, and two that are held differently may read the same.
+  if (isZoned(typeA) || isZoned(typeB)) {
+    if (shapeOf(notNull(typeA)) !== shapeOf(notNull(typeB))) return either();
+    const [x, y] = [a, b].map((sym) => (sym as RecordSym).fields) as [Sym[], Sym[]];
+    const { fields } = typeA as ZonedType;
+    const held = logic.all(fields.map(({ type }, at) => same(symbols, x[at] as Sym, y[at] as Sym, [type, type])));
+    const isNamed = logic.all([x, y].map((parts) => (parts[ZONE] as Sym).isNull)).not;
+    return logic.any([held, logic.all([isNamed, either()])]);
   }
   if (a.kind === "record" && b.kind === "record" && typeA.kind === "record" && typeB.kind === "record") {
     const fields = typeA.fields.map((field, at) => {

@@ -147,6 +147,6 @@ export function domainKey(type: Type): string {
     case "map":
       return `${type.kind}${type.maxItems}<${domainKey(type.item)}>${mark}`;
     case "record":
-      return `{${type.fields.map((field) => JSON.stringify(field.name) + domainKey(field.type)).join()}}${mark}`;
+      return `{${type.fields.map((field) => JSON.stringify(field.name) + domainKey(field.type)).join()}}${type.zoning ? JSON.stringify(type.zoning) : ""}${mark}`;
   }
 }

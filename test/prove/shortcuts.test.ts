@@ -45,6 +45,13 @@ test.each([
   expect(verdict(old, now)).toBe("same");
 });
 
+test("a time is not the record that holds it, and text is read by the zones that its own version names", () => {
+  expect(verdict('@"2027-01-04T09:00:00-05:00"', '@"2027-01-04T09:00:00+05:00"')).toBe("changed");
+  const read = 'date and time(string(x) + "0-01-04T09:00:00@Asia/" + (if y > 3 then "Tokyo" else "Seoul"))';
+  const naming = (zone) => ({ d: `(${read}).hour`, home: `date and time(@"2027-01-04T09:00:00Z", "${zone}")` });
+  expect(verdict(naming("Asia/Tokyo"), naming("Asia/Seoul"))).not.toBe("same");
+});
+
 test("a function that is compiled for small values does not stand in for the one for large values", () => {
   const functions = { times: { parameters: { a: null, b: null }, expression: "a * b" } };
   const rule = (limit) => `if x <= 40 then times(x, y) < 0 else times(x, y) > ${limit}`;
