@@ -5,6 +5,7 @@ import Big from "big.js";
 import { Temporal } from "temporal-polyfill";
 import { AWKWARD_TEXTS, type Random } from "../../generator/fuzz/values.ts";
 import { big, floor, held, power, quotient, remainder, root } from "./feel-numbers.ts";
+import { libraryForms } from "./random-library.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: the model is dynamically typed, as FEEL is
 export type Any = any;
@@ -54,17 +55,17 @@ export const textConstant = (value: string) => constant(JSON.stringify(value), v
 export const COMPARISONS = ["<", "<=", ">", ">=", "=", "!="];
 
 /** `$0`, `$1` and so on stand for the parts. */
-function form(template: string, parts: Sample[], meaning: (...values: Any[]) => Any): Sample {
+export function form(template: string, parts: Sample[], meaning: (...values: Any[]) => Any): Sample {
   return {
     text: template.replace(/\$(\d)/g, (_, at) => parts[at]?.text ?? ""),
     at: (env) => meaning(...parts.map((part) => part.at(env))),
   };
 }
 
-const strict = (template: string, parts: Sample[], meaning: (...values: Any[]) => Any) =>
+export const strict = (template: string, parts: Sample[], meaning: (...values: Any[]) => Any) =>
   form(template, parts, (...values) => (values.includes(null) ? null : meaning(...values)));
 
-const ofAll = (meaning: (list: Any[]) => Any) => (list: Any[]) =>
+export const ofAll = (meaning: (list: Any[]) => Any) => (list: Any[]) =>
   list.length === 0 || list.includes(null) ? null : meaning(list);
 const least = (list: Any[]) => list.toSorted(order)[0];
 const greatest = (list: Any[]) => list.toSorted(order).at(-1);
@@ -127,6 +128,8 @@ export class Expressions {
       () => form("get or else($0, $1)", [of(sort), of(sort)], (a, b) => a ?? b),
       () => form("{p: $0, q: $1}.q", [of("text"), of(sort)], (_, value) => value),
     ];
+    const library = random.chance(0.25) ? libraryForms(sort, of, random) : [];
+    if (library.length > 0) return random.pick(library)();
     return random.pick(random.chance(0.25) ? choices : this.forms(sort, of, names, depth))();
   }
 

@@ -17,10 +17,11 @@ const formatOf = ({ type }: Expr): string | undefined => (type as TextType).rule
 const between = (first: Expr, value: Expr, last: Expr): Expr =>
   share(value, "address", (held) => and([compare(">=", held, first), compare("<=", held, last)]));
 
-/** What `read` makes of a text. A constant that it cannot read is a fault. */
-function readAs({ expr, span }: Operand, what: string, help: string, read: (text: Expr) => Expr): Expr {
+/** What `read` makes of a text. Text in quotes or a constant of the schema that it cannot read is a fault. */
+function readAs({ expr, span, text }: Operand, what: string, help: string, read: (text: Expr) => Expr): Expr {
   const result = strict([expr], read);
-  if (expr.kind === "literal" && expr.value !== null && isLiteral(result, null))
+  const isWritten = expr.kind === "literal" && (expr.name !== undefined || /^"[^"]*"$/.test(text));
+  if (isWritten && expr.value !== null && isLiteral(result, null))
     throw new Fault(span, `${JSON.stringify(expr.value)} is not ${what}`, help);
   return result;
 }
