@@ -84,6 +84,12 @@ test.each([
     [],
     { kind: "own-budget" },
   ],
+  [
+    "a move that an older Claude Code cannot make",
+    { code: 1, stderrTail: "error: unknown option '--allow-account-switch'" },
+    [],
+    { kind: "history-refused" },
+  ],
   ["a hook that ended the turn", {}, [{ type: "result", terminal_reason: "hook_stopped" }], { kind: "hook-refused" }],
 ])("the failure is %s", async (_, exit, events, expected) => {
   expect(await failureOf(exit, ...events)).toMatchObject(expected);

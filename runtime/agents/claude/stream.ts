@@ -10,7 +10,8 @@ import { resumesSession } from "./arguments.ts";
 const HOOK_REFUSED = /^UserPromptSubmit operation blocked by hook:/;
 const OWN_BUDGET = /^Error: Exceeded USD budget/;
 const NO_CONVERSATION = /^No conversation found with session ID/m;
-const OTHER_OWNER = /add --allow-account-switch/;
+/** It asks for the flag, or is an older build than the one that began the session and does not know it. */
+const OTHER_OWNER = /(?:add |unknown option ')--allow-account-switch/;
 
 function mishapOf(result: JsonObject, responded: boolean, resumed: boolean): Mishap | undefined {
   const reason = String(result.terminal_reason);
