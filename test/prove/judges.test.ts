@@ -1,6 +1,6 @@
 // The solver's verdicts on random policies and their mutants, before two judges that share nothing with it.
 import { isDeepStrictEqual } from "node:util";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { init, killThreads, Z3_error_code, Z3_lbool } from "z3-solver";
 import { decisionDiffs } from "../../generator/diff/decisions.ts";
 import { Random } from "../../generator/fuzz/values.ts";
@@ -151,11 +151,14 @@ describe("the solver's gaps, overlaps, dead rows, invariants and changes", { tim
     await hear("small", 6, async ({ holdsOn }) => inputs.some(holdsOn));
   });
 
-  const z3 = init();
-  afterAll(async () => killThreads((await z3).em));
+  let z3: Awaited<ReturnType<typeof init>>;
+  beforeAll(async () => {
+    z3 = await init();
+  }, 120_000);
+  afterAll(() => killThreads(z3.em));
 
   test.each(["large", "wide"])("are those that Z3 finds, over %s ranges", async (size) => {
-    const { Z3 } = await z3;
+    const { Z3 } = z3;
     Z3.global_param_set("rlimit", "300000");
     const context = Z3.mk_context_rc(Z3.mk_config());
     await hear(size, 6, async ({ smt }, definitions) => {
