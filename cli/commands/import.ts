@@ -58,7 +58,7 @@ export function define(command: Command): void {
       "sheet: the decision's name (default: the file's). DMN: import only this one; repeatable",
       repeated,
     )
-    .option("--loose", "DMN: go on where an input's allowed values cannot be enforced")
+    .option("--loose", "DMN: go on where allowed values cannot be enforced, or a value is not of its declared type")
     .option("--encoding <name>", "the file's encoding, such as windows-1252 (default: the declared one, or UTF-8)")
     .option("--hit <policy>", "sheet: the hit policy (default: UNIQUE, or FIRST if rows overlap)", hitPolicy)
     .option("--output <column>", "sheet: an output column; repeatable (default: the last)", repeated)

@@ -88,7 +88,7 @@ function checkInvocation(owner: Member, target: Node, scope: Scope): Expr {
   return callee.call(byParameter(callee, args, target.span), target.span);
 }
 
-function checkBody(owner: Member, scope: Scope, inherited?: Type): Expr | CheckedTable {
+function checkValue(owner: Member, scope: Scope, inherited?: Type): Expr | CheckedTable {
   const { node } = owner;
   if (node.kind !== "map") return checkExpression(node, scope, inherited);
   const [kind, second] = KINDS.filter((key) => child(node, key));
@@ -108,6 +108,12 @@ function checkBody(owner: Member, scope: Scope, inherited?: Type): Expr | Checke
         : checkInvocation(owner, source, scope);
   if (!declared || ("result" in checked && checked.result === declared)) return checked;
   return fitTo(asExpr(owner, checked, scope), declared, (typeNode ?? source).span);
+}
+
+function checkBody(owner: Member, scope: Scope, inherited?: Type): Expr | CheckedTable {
+  const checked = checkValue(owner, scope, inherited);
+  scope.context.onType?.(owner.span, "kind" in checked ? checked.type : checked.result);
+  return checked;
 }
 
 /** A decision's or function's body as a function of `params`, or else of whichever variables it reads. */

@@ -37,7 +37,9 @@ export class UserFunction implements Callable {
 
   call(args: readonly Operand[], span: Span): Expr {
     const declared = this.declared(span);
-    const values = this.scope().context.faults.each(args, (arg, index) => {
+    const { faults, onType } = this.scope().context;
+    const values = faults.each(args, (arg, index) => {
+      onType?.((members(child(this.source.node, "parameters"))[index] as Member).span, arg.expr.type);
       const type = declared[index];
       return type ? fitTo(arg.expr, type, arg.span) : arg.expr;
     });

@@ -61,6 +61,7 @@ class PolicyChecker {
       tables: [],
       hasNullSteps: false,
       watch,
+      onType: data.onType,
     };
     this.scope = new Scope(this.context, this.globals);
   }

@@ -3,6 +3,7 @@ import type { Ast } from "../feel/ast.ts";
 import type { KnownNames } from "../feel/scanner.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { TableFunc } from "../ir/policy.ts";
+import type { Type } from "../ir/type.ts";
 import type { SchemaReader } from "../load/schema.ts";
 import { type Facts, mergeFacts, NO_FACTS } from "./facts.ts";
 import type { NullWatch } from "./watch.ts";
@@ -23,7 +24,11 @@ export interface Callable {
 }
 
 /** What all the expressions of one policy share. */
+/** Is told the type of each body and each argument, with the span of its name. It may throw a Fault. */
+export type TypeObserver = (name: Span, type: Type) => void;
+
 export interface Context {
+  readonly onType?: TypeObserver | undefined;
   readonly faults: Faults;
   readonly known: KnownNames;
   readonly schema: SchemaReader;

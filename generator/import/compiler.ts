@@ -1,17 +1,13 @@
-import { type Diagnostic, PolicyError, type Span } from "../diagnostic.ts";
-import type { KnownNames } from "../feel/scanner.ts";
+import { type Diagnostic, Fault, PolicyError, type Span } from "../diagnostic.ts";
 import type { Policy, TableFunc } from "../ir/policy.ts";
+import type { Type } from "../ir/type.ts";
 import { MAX_FILE_BYTES } from "../limits.ts";
 import { compileSources, DECISIONS_FILE, SCHEMA_FILE } from "../load/policy.ts";
-import type { Draft, DraftTable, Feel } from "./draft.ts";
-import { expressionIn, spanWithin } from "./feel.ts";
-import { namesOf } from "./infer/model.ts";
-import type { Fitting } from "./ranges.ts";
+import { conditionsFor } from "./declared.ts";
+import { addNote, type Draft, type DraftTable } from "./draft.ts";
+import { spanWithin } from "./feel.ts";
 import { refusal } from "./source.ts";
-import { type Origin, type Written, writeDecisions, writeSchema } from "./write.ts";
-
-/** Stands for the places of a product that the import rounds, until they are settled. No FEEL in a draft holds it. */
-const PLACES = "\0";
+import { type Obligation, type Origin, type Written, writeDecisions, writeSchema } from "./write.ts";
 
 function originOf({ file, start }: Span): Origin | undefined {
   const { origins = [] } = file as Partial<Written>;
@@ -40,84 +36,62 @@ export function atSource(diagnostic: Diagnostic): Diagnostic {
   return { ...diagnostic, span: sourceSpan(diagnostic.span), related };
 }
 
-/** Compiles a draft in memory, as it would be written. */
+/** Compiles a draft in memory, as it would be written, and holds its values to their declared types. */
 export class DraftCompiler {
-  /** The expressions in which a product has been rounded, each with its own text. */
-  readonly rounded = new Map<Feel, string>();
   private readonly draft: Draft;
-  private readonly name: string;
-  private readonly known: KnownNames;
+  private readonly isLoose: boolean;
+  private readonly excused = new Set<Span>();
   private last: Policy | undefined;
 
-  constructor(draft: Draft, name: string) {
+  constructor(draft: Draft, isLoose: boolean) {
     this.draft = draft;
-    this.name = name;
-    this.known = namesOf(draft);
+    this.isLoose = isLoose;
   }
 
   /** Throws PolicyError at positions in the imported file. */
-  compile(fitting: Fitting): Policy {
-    const result = this.attempt(fitting);
-    if (Array.isArray(result)) throw new PolicyError(result.map(atSource));
-    return result;
-  }
-
-  /** Whether no step overflows. Any other fault is thrown. */
-  fits(fitting: Fitting): boolean {
-    const result = this.attempt(fitting);
-    const others = Array.isArray(result) ? result.filter(({ code }) => code !== "overflow") : [];
-    if (others.length > 0) throw new PolicyError(others.map(atSource));
-    return !Array.isArray(result);
-  }
-
-  private attempt(fitting: Fitting): Policy | Diagnostic[] {
-    for (const [feel, text] of this.rounded) feel.text = text;
-    this.rounded.clear();
+  compile(): Policy {
     for (;;) {
+      const schemaFile = writeSchema(this.draft, SCHEMA_FILE);
+      const decisionsFile = writeDecisions(this.draft, DECISIONS_FILE);
+      const { last } = this;
+      if (last?.schemaFile.text === schemaFile.text && last.decisionsFile.text === decisionsFile.text) return last;
+      let isGuarded = false;
+      const onType = ({ start }: Span, type: Type): void => {
+        const obligation = decisionsFile.obligations.get(decisionsFile.text.lastIndexOf("\n", start) + 1);
+        if (obligation && this.guard(obligation, type)) isGuarded = true;
+      };
+      for (const file of [schemaFile, decisionsFile]) checkSize(file);
       try {
-        return this.once(fitting);
+        this.last = compileSources({ name: "imported", schemaFile, decisionsFile }, onType);
       } catch (error) {
-        if (!(error instanceof PolicyError)) throw error;
-        if (!fitting.products || !this.roundProducts(error.diagnostics, fitting.products))
-          return [...error.diagnostics];
+        throw error instanceof PolicyError ? new PolicyError(error.diagnostics.map(atSource)) : error;
       }
+      if (!isGuarded) return this.last;
     }
   }
 
-  private once({ fits, products }: Fitting): Policy {
-    const schemaFile = writeSchema(this.draft, fits, SCHEMA_FILE);
-    const written = writeDecisions(this.draft, fits, DECISIONS_FILE);
-    const decisionsFile = { ...written, text: written.text.replaceAll(PLACES, String(products)) };
-    for (const { text, origins } of [schemaFile, decisionsFile]) {
-      if (origins[0] && Buffer.byteLength(text) > MAX_FILE_BYTES) {
-        throw refusal(
-          origins[0].span,
-          `the policy would be larger than ${MAX_FILE_BYTES >> 20} MiB`,
-          "split the source",
-        );
-      }
+  /** Adds the conditions under which a value is as declared. Says whether any is new. */
+  private guard({ declared, feel, body }: Obligation, type: Type): boolean {
+    try {
+      const added = conditionsFor(type, declared, feel).filter((one) => !body.guards?.conditions.has(one));
+      if (added.length === 0) return false;
+      body.guards = { conditions: new Set([...(body.guards?.conditions ?? []), ...added]), span: declared.span };
+      addNote(
+        this.draft,
+        declared.span,
+        `${declared.what} may leave the values of ${declared.name}; the result is then null, as in DMN`,
+      );
+      return true;
+    } catch (error) {
+      if (!(error instanceof Fault) || !this.isLoose) throw error;
+      if (!this.excused.has(error.span)) addNote(this.draft, error.span, `${error.message}; it is taken as it is`);
+      this.excused.add(error.span);
+      return false;
     }
-    const { last } = this;
-    if (last?.schemaFile.text === schemaFile.text && last.decisionsFile.text === decisionsFile.text) return last;
-    this.last = compileSources({ name: this.name, schemaFile, decisionsFile });
-    return this.last;
   }
+}
 
-  /** Rounds each product that overflows through having more places than `places`. Says whether there was one. */
-  private roundProducts(diagnostics: readonly Diagnostic[], places: number): boolean {
-    const changed = new Set<Feel>();
-    for (const { span, code, places: exact = 0 } of diagnostics) {
-      const { feel, start = 0 } = originOf(span) ?? {};
-      if (!feel || changed.has(feel) || code !== "overflow" || exact <= places) continue;
-      const [before, after] = [feel.text.slice(0, span.start - start), feel.text.slice(span.end - start)];
-      const step = span.file.text.slice(span.start, span.end);
-      const ast = expressionIn(step, this.known);
-      const isProduct = ast?.kind === "arithmetic" && (ast.op === "*" || ast.op === "/");
-      if (!isProduct || (/\bdecimal\s*\(\s*$/.test(before) && /^\s*,/.test(after))) continue;
-      if (!this.rounded.has(feel)) this.rounded.set(feel, feel.text);
-      feel.text = `${before}decimal(${feel.text.slice(before.length, span.end - start)}, ${PLACES})${after}`;
-      changed.add(feel);
-    }
-    return changed.size > 0;
-  }
+function checkSize({ text, origins: [first] }: Written): void {
+  if (first && Buffer.byteLength(text) > MAX_FILE_BYTES)
+    throw refusal(first.span, `the policy would be larger than ${MAX_FILE_BYTES >> 20} MiB`, "split the source");
 }

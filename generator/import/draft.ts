@@ -2,12 +2,15 @@ import type { Diagnostic, Span } from "../diagnostic.ts";
 import type { HitPolicy } from "../ir/policy.ts";
 import type { Json } from "../ir/type.ts";
 import { OTHERWISE } from "../load/table-text.ts";
+import type { Fit } from "./declared.ts";
 
 /** A policy on its way from another format. Readers fill it in, and later stages amend it until it builds. */
 export interface Draft {
   description: string | undefined;
   readonly inputs: Map<string, DraftInput>;
   readonly definitions: Definition[];
+  /** The steps whose nulls decide a test without a word, as they do in the source. */
+  readonly acceptedNulls: string[];
   /** What was assumed or added, for the user. */
   readonly notes: Diagnostic[];
 }
@@ -29,8 +32,12 @@ export type Keywords = Readonly<Record<string, Json>>;
 export interface Shape {
   kind?: "number" | "integer" | "string" | "boolean" | "array" | "object" | undefined;
   format?: string | undefined;
-  /** `enum` and the bounds of a number. */
+  /** `enum`, a `pattern` and the bounds of a number. */
   allowed?: Keywords | undefined;
+  /** The allowed values as the source writes them, in unary tests. */
+  tests?: string | undefined;
+  /** What stands for a value that is absent. */
+  fallback?: Json | undefined;
   /** Where the source allows values that no schema can state. */
   unstated?: Span | undefined;
   items?: Shape;
@@ -39,11 +46,21 @@ export interface Shape {
   readonly exact?: Keywords | undefined;
 }
 
+/** The type that the source gives a result or a parameter. */
+export interface Declared {
+  readonly shape: Shape;
+  /** What has the type, and the type's name, for messages. */
+  readonly what: string;
+  readonly name: string;
+  readonly span: Span;
+}
+
 /** A decision or, with `parameters`, a function. */
 export interface Definition {
   readonly name: string;
   readonly description: string | undefined;
   readonly parameters: Map<string, Shape> | undefined;
+  readonly declaredParameters?: ReadonlyMap<string, Declared | undefined>;
   readonly body: Body;
   /** Other names by which its text knows things, each with what it stands for. */
   readonly aliases: ReadonlyMap<string, Alias>;
@@ -59,6 +76,8 @@ export interface Alias {
 export interface Feel {
   text: string;
   readonly span: Span;
+  /** It is a cell that holds where it is true, whatever its column's value. */
+  isCondition?: boolean;
 }
 
 export type Body = (
@@ -69,8 +88,11 @@ export type Body = (
 ) & {
   /** The type that `export` recorded. */
   type?: Shape | undefined;
-  /** The type that the source gives the result. */
-  declared?: Shape | undefined;
+  declared?: Declared | undefined;
+  /** How the value becomes one of the declared type. */
+  fit?: Fit | undefined;
+  /** Conditions on the value and the parameters, without which it is null. */
+  guards?: { readonly conditions: Set<string>; readonly span: Span } | undefined;
 };
 
 export interface DraftTable {
@@ -108,7 +130,7 @@ export interface DraftRow {
 }
 
 export function emptyDraft(): Draft {
-  return { description: undefined, inputs: new Map(), definitions: [], notes: [] };
+  return { description: undefined, inputs: new Map(), definitions: [], acceptedNulls: [], notes: [] };
 }
 
 export function addNote(draft: Draft, span: Span, message: string, help?: string): void {

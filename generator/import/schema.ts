@@ -1,28 +1,13 @@
 import type { Json } from "../ir/type.ts";
+import { DEFAULT_SCALE, MAX_SCALE } from "../limits.ts";
 import type { Keywords, Shape } from "./draft.ts";
 
-/** The range and places given to a number for which the source states none. */
-export interface Fit {
-  readonly minimum: number;
-  readonly maximum: number;
-  readonly places: number;
-  /** It is less than the widest, for the sake of the overflow proof. */
-  readonly narrowed: boolean;
-}
-
-export type Fits = ReadonlyMap<Shape, Fit>;
-
-/** A sum over a list overflows by its length as much as by its items. */
-export const NARROWED_LIST_LENGTH = 1000;
-
-function numberKeywords({ kind, allowed = {} }: Shape, fit: Fit | undefined): Keywords {
-  if (!fit) return allowed;
-  return {
-    ...(!("enum" in allowed || "exclusiveMinimum" in allowed) && { minimum: fit.minimum }),
-    ...(!("enum" in allowed || "exclusiveMaximum" in allowed) && { maximum: fit.maximum }),
-    ...allowed,
-    ...(kind === "number" && { "x-scale": fit.places }),
-  };
+/** A schema would otherwise round a number to 6 places once it has both ends, and DMN rounds none. */
+function placesOf({ kind, allowed = {} }: Shape): Keywords {
+  if (kind !== "number") return {};
+  if (!Array.isArray(allowed.enum)) return Object.keys(allowed).length > 1 ? { "x-scale": MAX_SCALE } : {};
+  const isFine = allowed.enum.some((value) => Number(Number(value).toFixed(DEFAULT_SCALE)) !== value);
+  return isFine ? { "x-scale": MAX_SCALE } : {};
 }
 
 export function shapesIn(shape: Shape, path: string): (readonly [Shape, string])[] {
@@ -37,19 +22,19 @@ export function exactKeywords({ exact, kind }: Shape): Keywords | undefined {
 }
 
 /** A shape as JSON Schema. Any value may be null, as in DMN, unless `export` recorded otherwise. */
-export function schemaOf(shape: Shape, fits: Fits): Keywords {
+export function schemaOf(shape: Shape): Keywords {
   const { kind = "string", format, items = {}, fields = new Map<string, Shape>() } = shape;
   const exact = exactKeywords(shape);
   if (exact && !shape.kind) return exact;
   const schema: Record<string, Json> = {
     type: [kind, "null"],
     ...(format && { format }),
-    ...numberKeywords(shape, fits.get(shape)),
-    ...(kind === "array" && { items: schemaOf(items, fits) }),
-    ...(kind === "array" &&
-      shapesIn(items, "").some(([one]) => fits.get(one)?.narrowed) && { maxItems: NARROWED_LIST_LENGTH }),
+    ...shape.allowed,
+    ...(!exact && placesOf(shape)),
+    ...(shape.fallback !== undefined && { default: shape.fallback }),
+    ...(kind === "array" && { items: schemaOf(items) }),
     ...(kind === "object" && {
-      properties: Object.fromEntries([...fields].map(([name, one]) => [name, schemaOf(one, fits)])),
+      properties: Object.fromEntries([...fields].map(([name, one]) => [name, schemaOf(one)])),
     }),
     ...exact,
   };

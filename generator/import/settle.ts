@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostic.ts";
 import type { Policy } from "../ir/policy.ts";
+import { silentNulls } from "../prove/nulls.ts";
 import { type TableProof, tableProofs } from "../prove/prove.ts";
 import type { Progress } from "../verify.ts";
 import { atSource, sourceTable } from "./compiler.ts";
@@ -62,6 +63,14 @@ function listDeadRows(draft: Draft, proof: TableProof): void {
   }
 }
 
+function acceptNulls(draft: Draft, policy: Policy): void {
+  for (const one of silentNulls(policy)) {
+    draft.acceptedNulls.push(one.step);
+    const help = "if that is not meant, give it a value with get or else, and take it off the list";
+    addNote(draft, atSource(one).span, `${one.message}; it is listed under accept_null`, help);
+  }
+}
+
 /** Amends the draft until its proof holds. What is left are overlaps that the hit policy forbids. */
 export function settle(
   draft: Draft,
@@ -75,6 +84,8 @@ export function settle(
     // A new null may open a gap in a table that reads it, or bring one of its rows to life.
     if (reordered.length > 0 || (closed.length > 0 && proofs.length > 1)) continue;
     for (const proof of proofs) listDeadRows(draft, proof);
+    progress?.("looking for silent nulls");
+    acceptNulls(draft, compile());
     return { policy: compile(), findings: proofs.flatMap(overlapsIn).map(atSource) };
   }
 }

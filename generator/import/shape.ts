@@ -12,7 +12,7 @@ const BUILT_IN: readonly (readonly [RegExp, Shape["kind"], string?])[] = [
   [/^(duration|daytimeduration|daysandtimeduration)$/, "string", "duration"],
   [/^(yearmonthduration|yearsandmonthsduration)$/, "string", "year-month-duration"],
   [/^(any|context|function)$/, undefined],
-  [/^list$/, "array"],
+  [/^(list|collection)$/, "array"],
 ];
 
 /** A new shape for a type of FEEL, XML Schema or Camunda, by its name without a prefix. */

@@ -3,29 +3,43 @@ import type { SourceFile, Span } from "../diagnostic.ts";
 import { feelName } from "../feel/print.ts";
 import type { Json } from "../ir/type.ts";
 import { META_SCHEMA_LINE } from "../starter/save.ts";
-import type { Body, Definition, Draft, DraftTable, Feel, Shape } from "./draft.ts";
-import { type Fits, schemaOf } from "./schema.ts";
+import { fitFeel } from "./declared.ts";
+import type { Body, Declared, Definition, Draft, DraftTable, Feel, Shape } from "./draft.ts";
+import { schemaOf } from "./schema.ts";
 
 /** From `start` on, a written file holds what came from `span`. */
 export interface Origin {
   readonly start: number;
   readonly span: Span;
-  readonly feel?: Feel | undefined;
+}
+
+/** A result or parameter with a declared type: the FEEL that reads it, and the body that is null if it does not fit. */
+export interface Obligation {
+  readonly declared: Declared;
+  readonly feel: string;
+  readonly body: Body;
 }
 
 export interface Written extends SourceFile {
   readonly origins: readonly Origin[];
   /** Each table, by the offset of its header. */
   readonly tables: ReadonlyMap<number, DraftTable>;
+  /** By the offset of the line that names the result or parameter. */
+  readonly obligations: ReadonlyMap<number, Obligation>;
 }
 
 class Lines {
   text = "";
   readonly origins: Origin[] = [];
   readonly tables = new Map<number, DraftTable>();
+  readonly obligations = new Map<number, Obligation>();
 
-  mark(span: Span, feel?: Feel): void {
-    this.origins.push({ start: this.text.length, span, feel });
+  mark(span: Span): void {
+    this.origins.push({ start: this.text.length, span });
+  }
+
+  oblige(declared: Declared | undefined, feel: string, body: Body): void {
+    if (declared) this.obligations.set(this.text.length, { declared, feel, body });
   }
 
   add(depth: number, line: string): void {
@@ -33,6 +47,8 @@ class Lines {
   }
 }
 
+/** The name of a value on its way to its declared type. */
+const GIVEN = "unchecked";
 const WIDTH = 120;
 /** One long cell does not widen every row of its column. */
 const MAX_PADDING = 32;
@@ -83,20 +99,20 @@ function writeGrid(table: DraftTable, depth: number, out: Lines): void {
     out.text += "  ".repeat(depth);
     for (const [index, cell] of cells.entries()) {
       if (index > 0) out.text += index === table.columns.length + 1 ? " || " : " | ";
-      out.mark(cell.span, cell);
+      out.mark(cell.span);
       out.text += index === cells.length - 1 ? cell.text : cell.text.padEnd(widths[index] ?? 0);
     }
     out.text += row.note ? `  // ${row.note.replace(/[\s\p{Cc}\p{Cs}\ufffe\uffff]+/gu, " ")}\n` : "\n";
   }
 }
 
-function writeTable(table: DraftTable, depth: number, fits: Fits, out: Lines): void {
+function writeTable(table: DraftTable, depth: number, out: Lines): void {
   out.mark(table.span);
   out.add(depth, `hit: ${table.hit}`);
   const described = table.outputs.filter(({ type, priority }) => type || priority);
   if (described.length > 0) out.add(depth, "outputs:");
   for (const { name, type, priority } of described) {
-    const parts = [type && `type: ${inline(schemaOf(type, fits))}`, priority && `priority: ${inline(priority)}`];
+    const parts = [type && `type: ${inline(schemaOf(type))}`, priority && `priority: ${inline(priority)}`];
     out.add(depth + 1, `${scalar(name)}: { ${parts.filter(Boolean).join(", ")} }`);
   }
   if (table.unreachable.size > 0) out.add(depth, `unreachable: ${inline([...table.unreachable])}`);
@@ -112,35 +128,54 @@ function writeFeel(key: string, feel: Feel, depth: number, out: Lines): void {
     feel.text.length < WIDTH - key.length;
   out.mark(feel.span);
   out.text += `${"  ".repeat(depth)}${key}: ${isPlain ? "" : `|-\n${"  ".repeat(depth + 1)}`}`;
-  out.mark(feel.span, feel);
+  out.mark(feel.span);
   out.text += `${feel.text}\n`;
 }
 
-function writeEntry(name: string, body: Body, depth: number, fits: Fits, out: Lines): void {
-  if (body.kind === "expression" && !body.type) {
+function writeEntry(name: string, body: Body, depth: number, out: Lines): void {
+  out.oblige(body.declared, GIVEN, body);
+  if (body.kind === "expression" && !body.type && !body.fit && !body.guards) {
     writeFeel(scalar(name), body.feel, depth, out);
   } else {
     out.add(depth, `${scalar(name)}:`);
-    writeBody(body, depth + 1, fits, out);
+    writeBody(body, depth + 1, out);
   }
 }
 
-function writeBody(body: Body, depth: number, fits: Fits, out: Lines): void {
+/** A body with the last step that makes its value one of the declared type, if it needs one. */
+function withLastStep(body: Body): Body {
+  const { guards, fit, declared, type } = body;
+  if (!guards && !fit) return body;
+  const { span } = guards ?? (declared as Declared);
+  const text = guards
+    ? `if ${[...guards.conditions].join(" and ")} then ${GIVEN} else null`
+    : fitFeel(fit ?? "item", GIVEN);
+  const inner = { ...body, type: undefined, declared: undefined, guards: undefined, fit: guards && fit };
+  return {
+    kind: "context",
+    type,
+    entries: new Map([[GIVEN, inner]]),
+    result: { kind: "expression", feel: { text, span } },
+  };
+}
+
+function writeBody(given: Body, depth: number, out: Lines): void {
+  const body = withLastStep(given);
   const writeEntries = (key: string, entries: ReadonlyMap<string, Body>): void => {
     out.add(depth, entries.size > 0 ? `${key}:` : `${key}: {}`);
-    for (const [name, entry] of entries) writeEntry(name, entry, depth + 1, fits, out);
+    for (const [name, entry] of entries) writeEntry(name, entry, depth + 1, out);
   };
-  if (body.type) out.add(depth, `type: ${inline(schemaOf(body.type, fits))}`);
+  if (body.type) out.add(depth, `type: ${inline(schemaOf(body.type))}`);
   switch (body.kind) {
     case "expression":
       writeFeel("expression", body.feel, depth, out);
       break;
     case "table":
-      writeTable(body, depth, fits, out);
+      writeTable(body, depth, out);
       break;
     case "context":
       writeEntries("context", body.entries);
-      if (body.result) writeEntry("result", body.result, depth, fits, out);
+      if (body.result) writeEntry("result", body.result, depth, out);
       break;
     case "invoke":
       out.mark(body.callee.span);
@@ -149,32 +184,39 @@ function writeBody(body: Body, depth: number, fits: Fits, out: Lines): void {
   }
 }
 
-function writeDefinition({ name, description, parameters, body, span }: Definition, fits: Fits, out: Lines): void {
-  const typeOf = (shape: Shape): string => (shape.kind || shape.exact ? inline(schemaOf(shape, fits)) : "null");
+function writeDefinition(definition: Definition, out: Lines): void {
+  const { name, description, parameters, declaredParameters, body, span } = definition;
+  const typeOf = (shape: Shape): string => (shape.kind || shape.exact ? inline(schemaOf(shape)) : "null");
   out.mark(span);
+  out.oblige(body.declared, GIVEN, body);
   out.add(1, `${scalar(name)}:`);
   if (description) out.add(2, `description: ${scalar(description)}`);
   if (parameters) out.add(2, parameters.size > 0 ? "parameters:" : "parameters: {}");
-  for (const [parameter, shape] of parameters ?? []) out.add(3, `${scalar(parameter)}: ${typeOf(shape)}`);
-  writeBody(body, 2, fits, out);
+  for (const [parameter, shape] of parameters ?? []) {
+    out.oblige(declaredParameters?.get(parameter), feelName(parameter), body);
+    out.add(3, `${scalar(parameter)}: ${typeOf(shape)}`);
+  }
+  writeBody(body, 2, out);
 }
 
-export function writeDecisions(draft: Draft, fits: Fits, path: string): Written {
+export function writeDecisions(draft: Draft, path: string): Written {
   const out = new Lines();
   out.add(0, META_SCHEMA_LINE);
   if (draft.description) out.add(0, `description: ${scalar(draft.description)}`);
+  if (draft.acceptedNulls.length > 0) out.add(0, "accept_null:");
+  for (const step of draft.acceptedNulls) out.add(1, `- ${scalar(step)}`);
   for (const section of ["functions", "decisions"]) {
     const own = draft.definitions.filter(({ parameters }) => !parameters === (section === "decisions"));
     if (own.length === 0 && section === "decisions") out.add(0, "\ndecisions: {}");
     for (const [index, definition] of own.entries()) {
       out.add(0, index === 0 ? `\n${section}:` : "");
-      writeDefinition(definition, fits, out);
+      writeDefinition(definition, out);
     }
   }
   return { path, ...out };
 }
 
-export function writeSchema(draft: Draft, fits: Fits, path: string): Written {
+export function writeSchema(draft: Draft, path: string): Written {
   const out = new Lines();
   const inputs = [...draft.inputs];
   const required = inputs.filter(([, input]) => input.required).map(([name]) => name);
@@ -182,11 +224,7 @@ export function writeSchema(draft: Draft, fits: Fits, path: string): Written {
   if (required.length > 0) out.add(1, `"required": ${json(required, "  ", WIDTH - 14)},`);
   out.add(1, '"properties": {');
   for (const [index, [name, { shape, span, description }]] of inputs.entries()) {
-    const schema = json(
-      { ...(description && { description }), ...schemaOf(shape, fits) },
-      "    ",
-      WIDTH - name.length - 5,
-    );
+    const schema = json({ ...(description && { description }), ...schemaOf(shape) }, "    ", WIDTH - name.length - 5);
     out.mark(span);
     out.add(2, `${JSON.stringify(name)}: ${schema}${index < inputs.length - 1 ? "," : ""}`);
   }

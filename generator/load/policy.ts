@@ -4,6 +4,7 @@ import validateDecisions from "validator:decisions";
 import validateTypes from "validator:types";
 import { expectModestGrowth } from "../check/growth.ts";
 import { checkPolicy } from "../check/policy.ts";
+import type { TypeObserver } from "../check/scope.ts";
 import { Faults, PolicyError, type SourceFile } from "../diagnostic.ts";
 import { words } from "../emit/names.ts";
 import type { Policy } from "../ir/policy.ts";
@@ -25,6 +26,7 @@ export interface PolicySources {
 export interface PolicyData extends PolicySources {
   readonly schema: Node;
   readonly decisions: Node;
+  readonly onType?: TypeObserver | undefined;
 }
 
 function readSource(path: string): SourceFile {
@@ -60,8 +62,8 @@ export function parseSources(sources: PolicySources): PolicyData {
 }
 
 /** Parses and type-checks. Throws PolicyError with every fault of the first stage that has any. */
-export function compileSources(sources: PolicySources): Policy {
-  const policy = checkPolicy(parseSources(sources));
+export function compileSources(sources: PolicySources, onType?: TypeObserver): Policy {
+  const policy = checkPolicy({ ...parseSources(sources), onType });
   expectModestGrowth(policy);
   return policy;
 }

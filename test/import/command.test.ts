@@ -10,7 +10,7 @@ test("an import builds, answers and exports, and replaces a policy only with --f
   const run = (line: string, input?: string) => policygen(line.split(" "), { cwd, input });
   expect(run("import band.csv --out p")).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('"age": a number from'),
+    stdout: expect.stringContaining('"age": a number, or null'),
   });
   expect(run("eval p band --target ts", '{"age":18}\n{}\n').stdout).toBe('"adult"\nnull\n');
   expect(run("export p --format csv").stdout).toContain('rule-1,< 18,"""minor"""');

@@ -16,7 +16,7 @@ describe("a sheet as people save it", () => {
     expect(ask({ tier: "gold", amount: 1500.499999, member: true, since: "2024-01-25" })).toBe(0.1);
     expect(ask({ tier: "café", amount: 100, since: "2024-01-24" })).toBe(0.05);
     expect(ask({})).toBeNull();
-    expect(inputs.amount).toEqual({ type: ["number", "null"], minimum: -4e9, maximum: 4e9, "x-scale": 6 });
+    expect(inputs.amount).toEqual({ type: ["number", "null"] });
     expect(notes).toContain('1:26 "rate" is taken for the only output');
     expect(notes).toMatch(/no row matches .*; an otherwise row now gives null/);
   });

@@ -113,7 +113,7 @@ describe("tables", () => {
     expect([20, 30, -1].map((age) => ask({ age }))).toEqual([
       "high",
       "low",
-      { error: expect.stringContaining("from 0 to") },
+      { error: expect.stringContaining("0 or more") },
     ]);
   });
 });
@@ -128,6 +128,13 @@ test("a list of one is its item where the result is declared so, and the other w
   expect(ask({ names: ["Al", "Bo"] }, "one")).toBe("Bo");
   expect(ask({ names: ["Al", "Bo"] }, "many")).toEqual(["Bo!"]);
   expect(ask({ names: ["Ben", "Bo"] }, "many")).toBeNull();
+});
+
+test("a null that silently decides a test is accepted, and listed", () => {
+  const { ask, decisions, notes } = dmn(decision("d", literal('if debt / income > 0.4 then "no" else "yes"')));
+  expect(ask({ debt: 1, income: 0 })).toBe("yes");
+  expect(decisions).toContain("accept_null:\n  - debt / income\n");
+  expect(notes).toMatch(/^2:55 debt \/ income is null on the input .*accept_null/);
 });
 
 test("a cell that is a condition decides by itself", () => {
@@ -237,6 +244,41 @@ describe("boxed expressions", () => {
     expect([ask({}, "more"), ask({ base: 5 }, "s")]).toEqual([2, 6]);
   });
 
+  test("a service takes its input data before its input decisions", () => {
+    const { ask } = dmn(
+      input("gross", "number"),
+      decision("tax", literal("0")),
+      decision("net", requires("tax"), literal("gross - tax")),
+      '<decisionService name="s"><outputDecision href="#net"/><inputDecision href="#tax"/><inputData href="#gross"/></decisionService>',
+      decision("d", literal("s(50, 8)")),
+    );
+    expect(ask({}, "d")).toBe(42);
+  });
+
+  test("a model that two others import has one set of inputs", () => {
+    const importing = (name: string) =>
+      `<import name="${name}" namespace="urn:${name}" importType="https://www.omg.org/spec/DMN/20191111/MODEL/"/>`;
+    const needs = (name: string, id: string) => requires(id).replace("#", `urn:${name}#`);
+    const named = (name: string, ...elements: string[]) => [
+      `${name}.dmn`,
+      model(...elements).replace("urn:m", `urn:${name}`),
+    ];
+    const beside = [
+      named(
+        "c",
+        input("x", "number"),
+        decision("base", '<informationRequirement><requiredInput href="#x"/></informationRequirement>', literal("x")),
+      ),
+      ...["a", "b"].map((name) => named(name, importing("c"), decision("v", needs("c", "base"), literal("c.base")))),
+    ];
+    const main = model(
+      importing("a"),
+      importing("b"),
+      decision("d", needs("a", "v"), needs("b", "v"), literal("a.v + b.v")),
+    );
+    expect(imported("m.dmn", main, {}, Object.fromEntries(beside)).ask({ "a.c.x": 4 }, "d")).toBe(8);
+  });
+
   test("a model imports another from its own folder", () => {
     const other = model(
       decision("base", literal("2")),
@@ -252,34 +294,80 @@ describe("boxed expressions", () => {
 });
 
 describe("numbers", () => {
-  const FIVE_PLACES = Number("3.14159");
   const formula = (feel: string) => dmn(decision("d", literal(feel)));
 
-  test("ten digits and five places both work", () => {
-    expect(formula("a - b").ask({ a: FIVE_PLACES, b: 3 })).toBe(0.14159);
-    expect(formula("a + b").ask({ a: 9_999_999_999, b: 1 })).toBe(10_000_000_000);
-    expect(formula("a > 4294967296").ask({ a: 9_999_999_999 })).toBe(true);
+  test("have no range and are not rounded, whatever their names", () => {
+    const { ask, inputs } = formula("amount * rate * years");
+    expect(Object.values(inputs)).toEqual(Array(3).fill({ type: ["number", "null"] }));
+    expect(ask({ amount: 2.5e14, rate: 0.000000031, years: 20_000 })).toBe(1.55e11);
     expect(formula("a > 0.00000001").ask({ a: 0.00000002 })).toBe(true);
-    expect(formula("a >= 900000000000000").ask({ a: 900000000000000 })).toBe(true);
   });
 
-  test("no product or quotient is rounded", () => {
-    const { ask } = formula("amount * rate");
-    expect(ask({ amount: 2_500_000.5, rate: 0.0375 })).toBe(93750.01875);
-    expect(formula("price * qty").ask({ price: 1_250_000.125, qty: 1200 })).toBe(1_500_000_150);
-    expect(formula("loan * rate * years").ask({ loan: 2_500_000, rate: 0.03125, years: 30 })).toBe(2_343_750);
-    expect(formula("a * b").ask({ a: 0.00004, b: 10_000 })).toBe(0.4);
-    expect(formula("[a * b, a / b]").ask({ a: 100, b: 0.125 })).toEqual([12.5, 800]);
-    expect(
-      formula("loan * (1 + rate / 100) / term / income").ask({ loan: 360_000, rate: 5, term: 360, income: 5000 }),
-    ).toBe(0.21);
-    expect(formula("debt / income").ask({ debt: 1_000_000, income: 3_000_000 })).toBe(1 / 3);
-    expect(formula("sum(prices)").ask({ prices: [1.5, 0.1] })).toBe(1.6);
+  test("keep their places inside a range that the source gives", () => {
+    const type = `<itemDefinition name="t"><typeRef>number</typeRef><allowedValues>${text("[0..1]")}</allowedValues></itemDefinition>`;
+    expect(dmn(type, input("p", "t"), decision("d", literal("p * 1000"))).ask({ p: 0.000000125 })).toBe(0.000125);
+  });
+
+  test("are whole where they make an exponent or a position, through functions and fields", () => {
+    const logic = `<encapsulatedLogic><formalParameter name="deal"/>${literal("deal.base ** -(deal.years * 2)")}</encapsulatedLogic>`;
+    const { ask, notes } = dmn(
+      input("n", "number"),
+      `<businessKnowledgeModel name="f">${logic}</businessKnowledgeModel>`,
+      decision("power", literal("f(loan)")),
+      decision("letter", literal('substring("abc", n + 1, 1)')),
+      decision("flat", literal("flatten(lists)[n]")),
+    );
+    expect(ask({ loan: { base: 0.5, years: 2 } }, "power")).toBe(16);
+    expect(ask({ loan: { base: 0.5, years: 2.5 } }, "power")).toHaveProperty("error");
+    expect(ask({ n: 1 }, "letter")).toBe("b");
+    expect(notes).toContain('"loan.years" makes an exponent');
+  });
+});
+
+describe("declared types", () => {
+  const variable = (type: string) => `<variable name="d" typeRef="${type}"/>`;
+  const TYPES = `<itemDefinition name="tGrade"><typeRef>string</typeRef><allowedValues>${text('"A", "B"')}</allowedValues></itemDefinition>
+<itemDefinition name="tScore"><typeRef>number</typeRef><allowedValues>${text("[0..10]")}</allowedValues></itemDefinition>
+<itemDefinition name="tScores" isCollection="true"><typeRef>tScore</typeRef></itemDefinition>
+<itemDefinition name="tPupil"><itemComponent name="grade"><typeRef>tGrade</typeRef></itemComponent></itemDefinition>`;
+  const taking = (type: string, feel: string) =>
+    `<businessKnowledgeModel name="f"><encapsulatedLogic><formalParameter name="p" typeRef="${type}"/>${literal(feel)}</encapsulatedLogic></businessKnowledgeModel>`;
+
+  test.for([
+    ["string", "2 * 3", "it is a number"],
+    ["tScores", '["x"]', "an item of it is text"],
+    ["tPupil", "{age: 3}", 'it has no field "grade"'],
+    ["tPupil", "{grade: true}", 'its field "grade" is a boolean'],
+  ] as const)("a result that is never a %s is refused, or taken with --loose", ([type, feel, cause]) => {
+    const source = model(TYPES, decision("d", variable(type), literal(feel)));
+    expect(refusals("m.dmn", source)).toEqual([`6:27 "d" is declared as ${type}, but ${cause}`]);
+    expect(imported("m.dmn", source, { loose: true }).ask({})).not.toBeNull();
+  });
+
+  test("a result outside its allowed values is null", () => {
+    const typed = (type: string, feel: string) => dmn(TYPES, decision("d", variable(type), literal(feel)));
+    expect([4, 6].map((x) => typed("tScores", "[1, x * 2]").ask({ x }))).toEqual([[1, 8], null]);
+    const pupil = typed("tPupil", '{grade: if x then "A" else "F"}');
+    expect([true, false].map((x) => pupil.ask({ x }))).toEqual([{ grade: "A" }, null]);
+    expect(typed("tGrade", 'if x then "A" else "B"').decisions).not.toContain("unchecked");
+  });
+
+  test("an argument is held to its parameter's type", () => {
+    const calling = (type: string, feel: string, call: string) =>
+      model(TYPES, taking(type, feel), decision("d", literal(call)));
+    const scored = imported("m.dmn", calling("tScore", "p + 1", "f(x)"));
+    expect([10, 11].map((x) => scored.ask({ x }))).toEqual([11, null]);
+    expect(imported("m.dmn", calling("string", 'p + "!"', 'f(["a"])')).ask({})).toBe("a!");
+    expect(imported("m.dmn", calling("tScores", "count(p)", "f(p: 7)")).ask({})).toBe(1);
+    expect(refusals("m.dmn", calling("string", "p = null", "f(1)"))).toEqual([
+      expect.stringContaining('the parameter "p" is declared as string, but it is a number'),
+    ]);
   });
 });
 
 test.for<[string, string, string]>([
   ["a power that is not whole", model(decision("d", literal("x ** 0.5"))), "the exponent has to be a whole number"],
+  ["a loop's own results", model(decision("d", literal("for i in [1] return partial"))), "partial"],
   ["an unknown function", model(decision("d", literal("1 + now()"))), '2:56 the function "now" is not defined'],
   [
     "a script",

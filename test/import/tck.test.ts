@@ -48,13 +48,22 @@ describeSet("dmn-tck", /./, (folder, suite) => {
 describeSet("dmn-tck-level-3", new RegExp(POLICYGEN_TCK_MODELS ?? "."), (folder, suite) => {
   test("has no wrong answer", () => {
     if (POLICYGEN_TCK_REPORT) writeFileSync(POLICYGEN_TCK_REPORT, suite.verdicts.map(lineOf).join("\n").concat("\n"));
-    expect(withOutcome(suite.verdicts, "wrong").length).toBeLessThanOrEqual(140);
+    expect(withOutcome(suite.verdicts, "wrong").map(lineOf)).toEqual([]);
   });
 
   test.skipIf(POLICYGEN_TCK_MODELS)("computes most cases that expect a value", () => {
     const valued = suite.verdicts.filter(expectsValue);
     expect(valued).toHaveLength(1822);
-    expect(withOutcome(valued, "right").length).toBeGreaterThanOrEqual(936);
+    expect(withOutcome(valued, "right").length).toBeGreaterThanOrEqual(1580);
+  });
+
+  test.skipIf(POLICYGEN_TCK_MODELS)("imports the lending models whole, and passes all their cases", () => {
+    expect(suite.whole.filter((model) => LENDING.test(model))).toHaveLength(5);
+    expect(
+      withOutcome(suite.verdicts, "refused")
+        .filter(({ model }) => LENDING.test(model))
+        .map(lineOf),
+    ).toEqual([]);
   });
 
   passInEveryTarget(folder, () =>

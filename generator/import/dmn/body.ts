@@ -128,6 +128,8 @@ function readUntyped(element: Element, owner: Element | undefined, reading: Read
 export function readBody(element: Element, owner: Element | undefined, reading: Reading): Body {
   const body = readUntyped(element, owner, reading);
   body.type ??= reading.types.exact(element, reading.model);
-  if (body.kind === "expression" && !body.type) body.declared ??= reading.types.ofResult(owner, reading.model);
+  const { types, model } = reading;
+  const what = JSON.stringify(attribute(owner, "name") ?? "");
+  if (!body.type) body.declared = types.declared(owner, what, model) ?? types.declared(element, "this value", model);
   return body;
 }

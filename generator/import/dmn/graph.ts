@@ -15,8 +15,10 @@ export interface GraphNode {
 const KINDS = ["inputData", "decision", "businessKnowledgeModel", "decisionService"];
 const SERVICE_LINKS = ["outputDecision", "encapsulatedDecision", "inputDecision", "inputData"];
 
-function withImports(model: Model): Model[] {
-  return [model, ...[...model.imports.values()].flatMap(withImports)];
+function withImports(main: Model): Set<Model> {
+  const models = new Set([main]);
+  for (const { imports } of models) for (const model of imports.values()) models.add(model);
+  return models;
 }
 
 /** The decision requirements graph of a model and its imports. */

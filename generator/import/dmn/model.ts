@@ -2,6 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Fault, PolicyError, type SourceFile } from "../../diagnostic.ts";
 import { decodeSource, MAX_SOURCE_BYTES, readBytes } from "../source.ts";
+import { type Engine, engineOf } from "./engine.ts";
 import { attribute, children, declaredEncoding, type Element, parseDmn } from "./xml.ts";
 
 /** One DMN file, and those that it imports. */
@@ -12,8 +13,7 @@ export interface Model {
   readonly imports: ReadonlyMap<string, Model>;
   /** Item definitions by name. */
   readonly items: ReadonlyMap<string, Element>;
-  /** Saved by Camunda, whose engine takes a column's listed values for suggestions. */
-  readonly isCamunda: boolean;
+  readonly engine: Engine;
 }
 
 function readSibling(path: string): Element | undefined {
@@ -42,22 +42,28 @@ function findImported(element: Element, file: SourceFile): Element {
 
 const MAX_MODELS = 64;
 
-export function loadModel(root: Element, prefix = "", loaded = { count: 0 }): Model {
+/** A model that is imported twice is loaded once, under the first of its names, so that it has one set of inputs. */
+export function loadModel(root: Element, prefix = "", loaded = { count: 0, models: new Map<unknown, Model>() }): Model {
   const imports = children(root, "import").map((element): [string, Model] => {
     const name = attribute(element, "name") ?? "";
     const kind = attribute(element, "importType") ?? "";
     if (!/\/DMN[/\d]/i.test(kind))
       throw new Fault(element.span, `the import ${JSON.stringify(name)} is not a DMN model`);
+    const namespace = attribute(element, "namespace");
+    const known = loaded.models.get(namespace);
+    if (known) return [name, known];
     if (++loaded.count > MAX_MODELS) {
       throw new Fault(element.span, `the imports run in a circle, or come to more than ${MAX_MODELS} models`);
     }
-    return [name, loadModel(findImported(element, root.span.file), name ? `${prefix}${name}.` : prefix, loaded)];
+    const model = loadModel(findImported(element, root.span.file), name ? `${prefix}${name}.` : prefix, loaded);
+    loaded.models.set(namespace, model);
+    return [name, model];
   });
   return {
     root,
     prefix,
     imports: new Map(imports),
     items: new Map(children(root, "itemDefinition").map((item) => [attribute(item, "name") ?? "", item])),
-    isCamunda: /camunda|dmn-js/i.test(`${attribute(root, "exporter")} ${attribute(root, "namespace")}`),
+    engine: engineOf(root),
   };
 }

@@ -1,10 +1,10 @@
 import { Fault, Faults, type SourceFile, suggest } from "../../diagnostic.ts";
 import { feelName } from "../../feel/print.ts";
-import { type Alias, addNote, type Body, type Definition, type Draft, emptyDraft, type Shape } from "../draft.ts";
+import { type Alias, addNote, type Body, type Definition, type Draft, emptyDraft } from "../draft.ts";
 import { refusal } from "../source.ts";
 import { logicOf, readBody, readHeld } from "./body.ts";
 import { Graph, type GraphNode } from "./graph.ts";
-import { loadModel } from "./model.ts";
+import { loadModel, type Model } from "./model.ts";
 import type { Reading } from "./text.ts";
 import { TypeReader } from "./types.ts";
 import { attribute, child, children, description, type Element, extension, parseDmn } from "./xml.ts";
@@ -14,7 +14,7 @@ export interface DmnOptions {
   readonly decision?: readonly string[] | undefined;
 }
 
-type Logic = Pick<Definition, "parameters" | "body">;
+type Logic = Pick<Definition, "parameters" | "declaredParameters" | "body">;
 
 /**
  * Camunda 8 knows a required decision by its id, and Camunda 7 by the names of its outputs or its variable.
@@ -32,22 +32,36 @@ function aliasesOf(node: GraphNode, graph: Graph): Map<string, Alias> {
   }
   // These come last, as a name outranks an id or an output.
   for (const { name, element, model } of required) {
+    const prefix = [...node.model.imports].find(([, one]) => one === model)?.[0];
     for (const written of [attribute(child(element, "variable"), "name"), attribute(element, "name")]) {
-      if (written) aliases.set(model.prefix.slice(node.model.prefix.length) + written, { name });
+      if (written) aliases.set(prefix ? `${prefix}.${written}` : written, { name });
     }
   }
   return aliases;
+}
+
+/** Each of `typed` is a parameter's name, the element that gives its type, and that element's model. */
+function readParameters(
+  typed: readonly (readonly [string, Element | undefined, Model])[],
+  { types }: Reading,
+): Omit<Logic, "body"> {
+  const what = (name: string): string => `the parameter ${JSON.stringify(name)}`;
+  return {
+    parameters: new Map(typed.map(([name, element, model]) => [name, types.of(element, model)])),
+    declaredParameters: new Map(
+      typed.map(([name, element, model]) => [name, types.declared(element, what(name), model)]),
+    ),
+  };
 }
 
 function readFunction(element: Element, reading: Reading): Logic {
   const kind = attribute(element, "kind") ?? extension(element, "kind") ?? "FEEL";
   if (!/^F(EEL)?$/i.test(kind))
     throw new Fault(element.span, `a ${kind} function cannot be imported`, "write it in FEEL");
-  const parameters = children(element, "formalParameter").map((parameter): [string, Shape] => [
-    attribute(parameter, "name") ?? "",
-    reading.types.of(parameter, reading.model),
-  ]);
-  return { parameters: new Map(parameters), body: readHeld(element, reading) };
+  const typed = children(element, "formalParameter").map(
+    (one) => [attribute(one, "name") ?? "", one, reading.model] as const,
+  );
+  return { ...readParameters(typed, reading), body: readHeld(element, reading) };
 }
 
 /** A service gives its output decisions. One that is invoked, or takes decisions as inputs, is a function with its own copy of them. */
@@ -60,13 +74,15 @@ function readService(node: GraphNode, graph: Graph, reading: Reading): Logic {
     kind: "expression",
     feel: { text: outputs.length === 1 && only ? only : record, span: node.element.span },
   };
-  const given = [...linked("inputDecision"), ...linked("inputData")];
+  const given = [...linked("inputData"), ...linked("inputDecision")];
   if (linked("inputDecision").length === 0 && !graph.isRequired(node)) return { parameters: undefined, body: result };
 
   const inside = graph.closure(outputs, new Set(given)).filter(({ element }) => element.name === "decision");
-  const typeOf = ({ element, model }: GraphNode): Shape => reading.types.of(child(element, "variable"), model);
   return {
-    parameters: new Map(given.map((one) => [one.name, typeOf(one)])),
+    ...readParameters(
+      given.map(({ name, element, model }) => [name, child(element, "variable"), model]),
+      reading,
+    ),
     body: {
       kind: "context",
       entries: new Map(inside.map(({ name, element, model }) => [name, readHeld(element, { ...reading, model })])),
@@ -80,6 +96,8 @@ function readLogic(node: GraphNode, graph: Graph, reading: Reading): Logic {
   if (element.name === "decisionService") return readService(node, graph, reading);
   const logic = child(element, "encapsulatedLogic") ?? logicOf(element);
   if (!logic) throw new Fault(element.span, `the business knowledge model ${JSON.stringify(name)} has no logic`);
+  if (extension(element, "forceDMN11") === "true" && /^(SUM|COUNT)$/.test(attribute(logic, "aggregation") ?? ""))
+    throw new Fault(logic.span, "under forceDMN11 this table counts equal outputs once, which cannot be imported");
   if (logic.name === "encapsulatedLogic" || logic.name === "functionDefinition") return readFunction(logic, reading);
   return { parameters: undefined, body: readBody(logic, child(element, "variable"), reading) };
 }
@@ -93,6 +111,7 @@ function readNode(node: GraphNode, graph: Graph, reading: Reading): void {
   const isOpenDecision = element.name === "decision" && !logicOf(element);
   if (element.name !== "inputData" && !isOpenDecision) {
     const logic = readLogic(node, graph, reading);
+    logic.body.declared ??= reading.types.returned(variable, `the result of ${JSON.stringify(name)}`, model);
     const about = description(element) ?? child(element, "question")?.text;
     draft.definitions.push({ name, description: about, aliases: aliasesOf(node, graph), span: element.span, ...logic });
     return;

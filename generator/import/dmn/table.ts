@@ -1,3 +1,4 @@
+import { isMultiHit } from "../../check/hit-policy.ts";
 import { Fault } from "../../diagnostic.ts";
 import { feelName } from "../../feel/print.ts";
 import type { HitPolicy } from "../../ir/policy.ts";
@@ -11,11 +12,14 @@ import {
   type DraftTable,
   type Feel,
   otherwiseRow,
+  type Shape,
 } from "../draft.ts";
 import { literalsIn } from "../feel.ts";
 import { HIT_POLICY_HELP, isRanked, parseHitPolicy } from "../hit-policy.ts";
 import { rowNames } from "../row-names.ts";
-import { type Reading, readFeel } from "./text.ts";
+import { converted, convertsOutputs, isCamunda } from "./engine.ts";
+import { Untranslatable } from "./juel.ts";
+import { type Reading, readCell, readFeel } from "./text.ts";
 import { listedValues } from "./types.ts";
 import { attribute, child, children, description, type Element, extension } from "./xml.ts";
 
@@ -37,10 +41,12 @@ function readColumn(input: Element, isUnused: () => boolean, reading: Reading): 
   if (!feel.text && isUnused()) return { feel: { text: "null", span: input.span }, shape: {} };
   if (!feel.text && !standIn) throw new Fault(input.span, "this input column has no expression");
   const shape = types.of(expression, model);
+  if (model.engine === "flowable" && shape.kind === "boolean") shape.fallback = false;
   return {
     feel: feel.text ? feel : { text: feelName(standIn ?? ""), span: input.span },
-    shape: model.isCamunda ? shape : types.constrain(shape, child(input, "inputValues")),
-    variable: variable ?? (model.isCamunda ? "cellInput" : undefined),
+    // Camunda's engines take a column's listed values for suggestions.
+    shape: isCamunda(model.engine) ? shape : types.constrain(shape, child(input, "inputValues")),
+    variable: variable ?? (isCamunda(model.engine) ? "cellInput" : undefined),
   };
 }
 
@@ -74,7 +80,34 @@ function labelOf(rule: Element): string | undefined {
   return attribute(rule, "label") ?? (isMadeUp ? undefined : id);
 }
 
-function readRule(rule: Element, name: string, width: readonly [number, number], reading: Reading): DraftRow {
+/** A table as far as its rules need to know it. */
+interface Frame {
+  readonly hit: HitPolicy;
+  readonly columns: readonly DraftColumn[];
+  readonly outputs: readonly DraftOutput[];
+  /** The types that the engine converts each output's constants to. */
+  readonly conversions: readonly Shape[];
+}
+
+/** In Flowable an output is a variable too, which the entries after it may read. */
+function readResults(entries: readonly Element[], { hit, outputs, conversions }: Frame, reading: Reading): Feel[] {
+  const results: Feel[] = [];
+  for (const [index, entry] of entries.entries()) {
+    const earlier = (name: string): string | undefined => {
+      const at = reading.model.engine === "flowable" ? outputs.findIndex((output) => output.name === name) : -1;
+      if (at >= index && isMultiHit(hit)) throw new Untranslatable(`the value that an earlier rule gave to ${name}`);
+      return results[at] && `(${results[at].text})`;
+    };
+    results.push(converted(readFeel(entry, "null", reading, earlier), conversions[index] ?? {}));
+  }
+  return results;
+}
+
+const givesNothing = (rule: Element): boolean =>
+  children(rule, "outputEntry").every((one) => !child(one, "text")?.text);
+
+function readRule(rule: Element, name: string, frame: Frame, reading: Reading): DraftRow {
+  const width = [frame.columns.length, frame.outputs.length];
   const tests = children(rule, "inputEntry");
   const results = children(rule, "outputEntry");
   if (tests.length !== width[0] || results.length !== width[1]) {
@@ -84,8 +117,8 @@ function readRule(rule: Element, name: string, width: readonly [number, number],
   const notes = [description(rule), ...children(rule, "annotationEntry").map((entry) => child(entry, "text")?.text)];
   return {
     name,
-    tests: tests.map((entry) => readFeel(entry, "-", reading)),
-    results: results.map((entry) => readFeel(entry, "null", reading)),
+    tests: tests.map((entry, index) => readCell(entry, frame.columns[index] as DraftColumn, reading)),
+    results: readResults(results, frame, reading),
     note: notes.filter(Boolean).join("; ") || undefined,
     span: rule.span,
   };
@@ -123,9 +156,19 @@ export function readTable(table: Element, owner: Element | undefined, reading: R
     );
   }
   const names = rowNames(rules.map(labelOf));
-  const rows = reading.faults.each(rules, (rule, index) =>
-    readRule(rule, names[index] ?? "", [columns.length, outputs.length], reading),
-  );
+  const converts = convertsOutputs(reading.model.engine);
+  // A sum of text would be an error there, so its type is only the editor's default.
+  const conversions =
+    converts && !hit.startsWith("COLLECT ")
+      ? children(table, "output").map((one) => reading.types.of(one, reading.model))
+      : [];
+  const skipped = new Set(converts && isMultiHit(hit) ? rules.filter(givesNothing) : []);
+  for (const { span } of skipped)
+    addNote(reading.draft, span, "this rule has no output, so it is left out, as its engine does");
+  const frame = { hit, columns, outputs, conversions };
+  const rows = reading.faults
+    .each(rules, (rule, index) => readRule(rule, names[index] ?? "", frame, reading))
+    .filter((_, index) => !skipped.has(rules[index] as Element));
   noteStrayResults(table, rows, reading);
   const entries = children(table, "output").map((output) => child(output, "defaultOutputEntry"));
   const first = entries.find((entry) => child(entry, "text")?.text);

@@ -1,7 +1,7 @@
-import { Fault, type Faults } from "../../diagnostic.ts";
-import { feelText } from "../../feel/print.ts";
-import type { Draft, Feel } from "../draft.ts";
+import { Fault, type Faults, type Span } from "../../diagnostic.ts";
+import type { Draft, DraftColumn, Feel } from "../draft.ts";
 import { oneLine } from "../feel.ts";
+import { juelCell, juelValue, type Meanings, Untranslatable } from "./juel.ts";
 import type { Model } from "./model.ts";
 import type { TypeReader } from "./types.ts";
 import { attribute, child, type Element } from "./xml.ts";
@@ -14,30 +14,76 @@ export interface Reading {
   readonly faults: Faults;
 }
 
-/** Text that means the same in FEEL as in Camunda's other languages: a constant, a variable or a field of one. */
-const SAME_EVERYWHERE = /^(-?\d+(\.\d+)?|"[^"\\$#]*"|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*)$/;
+/** Text that means the same in FEEL as in Camunda's scripting languages: a constant, a variable or a field of one. */
+const SAME_EVERYWHERE = /^(-?\d+(\.\d+)?|"[^"\\$#]*"|'[^'\\$#]*'|[A-Za-z_]\w*(\.[A-Za-z_]\w*)*)$/;
+const WRAPPED = /^[$#]\{(.*)\}$/s;
+const INERT = /"(?:[^"\\]|\\.)*"|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g;
+/** What JUEL has and FEEL has not. A name may hold an apostrophe, but none starts with it. */
+const JUEL_SIGNS = /==|&&|\|\||(?:^|[^\p{L}\d\s])\s*(?:'|!(?!=))|^\.[a-z]|\bfn_date\(|\bdate:\w+\(/u;
+/** Stands for the column's value while a cell is parsed. */
+const SUBJECT = "$";
 
-/** The FEEL in an element's `<text>`, or `blank` if there is none. */
-export function readFeel(element: Element, blank: string, { model }: Reading): Feel {
+/** Writes JUEL as FEEL. `isWhole` is false for a cell that leaves out its left side, as Flowable's do. */
+type Translate = (juel: string, isWhole: boolean) => string;
+
+function readText(element: Element, blank: string, { model }: Reading, translate: Translate): Feel {
   const external = child(element, "importedValues");
   if (external) throw new Fault(external.span, "an expression in another file cannot be imported", "write it in place");
   const { text, span } = child(element, "text") ?? { text: "", span: element.span };
-  if (!text) return { text: blank, span };
-  const singleQuoted = /^'([^'\\$#]*)'$/.exec(text)?.[1];
-  if (singleQuoted !== undefined) return { text: feelText(singleQuoted), span };
+  if (!text || text === blank) return { text: blank, span };
+  const translated = (juel: string, isWhole: boolean): Feel => ({
+    ...oneLine(
+      refusing(span, () => translate(juel, isWhole)),
+      span,
+    ),
+    isCondition: element.name === "inputEntry" && isWhole,
+  });
 
+  const wrapped = WRAPPED.exec(text)?.[1];
+  if (wrapped !== undefined) return translated(wrapped, true);
+  if (model.engine === "flowable" && /[$#]\{.*\}/s.test(text))
+    throw new Fault(
+      span,
+      "text with a JUEL expression inside it cannot be imported",
+      "write it in FEEL, joined with +",
+    );
   const language = attribute(element, "expressionLanguage") ?? attribute(model.root, "expressionLanguage") ?? "FEEL";
-  const isJuel = /^[$#]\{.*\}$/s.test(text);
-  if (!isJuel && (/feel/i.test(language) || text === blank)) {
-    const feel = oneLine(text, span);
-    return feel.text ? feel : { text: blank, span };
+  if (/^juel$/i.test(language)) return translated(text, model.engine !== "flowable");
+  if (!/feel/i.test(language)) {
+    // In those languages an input entry is a condition, so a bare value would not mean what it does in FEEL.
+    if (element.name !== "inputEntry" && SAME_EVERYWHERE.test(text)) return translated(text, true);
+    throw new Fault(span, `this expression is in ${language}, which cannot be imported`, "write it in FEEL");
   }
-  // In those languages an input entry is a condition, so only FEEL's reading of a bare value would differ.
-  const bare = isJuel ? text.slice(2, -1).trim() : text;
-  if (element.name !== "inputEntry" && SAME_EVERYWHERE.test(bare)) return { text: bare, span };
-  throw new Fault(
-    span,
-    `this expression is in ${isJuel ? "JUEL" : language}, which cannot be imported`,
-    "write it in FEEL",
+  if (JUEL_SIGNS.test(text.replace(INERT, '""')))
+    return translated(text, model.engine !== "flowable" && !/^[=!]=|^[<>.']/.test(text));
+  try {
+    // Flowable takes all text for JUEL, which does arithmetic on null otherwise than FEEL.
+    if (model.engine === "flowable" && element.name !== "inputEntry") return translated(text, true);
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+  }
+  const feel = oneLine(text, span);
+  return feel.text ? feel : { text: blank, span };
+}
+
+function refusing(span: Span, translate: () => string): string {
+  try {
+    return translate();
+  } catch (error) {
+    if (!(error instanceof Untranslatable)) throw error;
+    throw new Fault(span, `this JUEL has ${error.message}, which cannot be imported`, "write it in FEEL");
+  }
+}
+
+/** The expression in an element's `<text>` as FEEL, or `blank` if there is none. */
+export function readFeel(element: Element, blank: string, reading: Reading, meanings?: Meanings): Feel {
+  return readText(element, blank, reading, (juel) => juelValue(juel, meanings ?? (() => undefined)));
+}
+
+/** An input entry as unary tests. */
+export function readCell(entry: Element, column: DraftColumn, reading: Reading): Feel {
+  const meanings: Meanings = (name) => ([SUBJECT, column.variable, column.feel.text].includes(name) ? "?" : undefined);
+  return readText(entry, "-", reading, (juel, isWhole) =>
+    juelCell(isWhole ? juel : `${SUBJECT}${/^([=!]=|[<>]|\.\D)/.test(juel) ? "" : " == "}${juel}`, meanings),
   );
 }

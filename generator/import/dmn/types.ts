@@ -1,6 +1,6 @@
 import { Fault, Faults } from "../../diagnostic.ts";
 import type { Json } from "../../ir/type.ts";
-import { addNote, type Draft, emptyDraft, type Keywords, type Shape } from "../draft.ts";
+import { addNote, type Declared, type Draft, emptyDraft, type Keywords, type Shape } from "../draft.ts";
 import { literalsIn, oneLine } from "../feel.ts";
 import { readIntervals } from "../interval.ts";
 import { builtInShape, parseKeywords } from "../shape.ts";
@@ -45,7 +45,7 @@ export function listedValues(element: Element | undefined, temporal = true): Jso
 const MAX_TYPE_NODES = 100_000;
 const MAX_TYPE_DEPTH = 20;
 
-/** Turns type references into shapes. Each call gives a new one, as each input gets its own ranges. */
+/** Turns type references into shapes. Each call gives a new one, as inference fills it in. */
 export class TypeReader {
   private readonly draft: Draft;
   private readonly noted = new Set<Element>();
@@ -84,9 +84,21 @@ export class TypeReader {
     return shape ?? {};
   }
 
-  /** A result's type is only a hint, so one that no input could have is none. */
-  ofResult(element: Element | undefined, model: Model): Shape | undefined {
-    return new Faults().attempt(() => new TypeReader(emptyDraft()).of(element, model));
+  /** The type of a result or parameter, where the model's engine holds values to it. One that no input could have is none. */
+  declared(element: Element | undefined, what: string, model: Model): Declared | undefined {
+    if (!element || model.engine || this.exact(element, model)) return undefined;
+    const shape = new Faults().attempt(() => new TypeReader(emptyDraft()).of(element, model));
+    return shape?.kind ? { shape, what, name: this.reference(element), span: element.span } : undefined;
+  }
+
+  /** The result of a function whose variable has a function's type. */
+  returned(variable: Element | undefined, what: string, model: Model): Declared | undefined {
+    const [item, home = model] = this.itemOf(this.reference(variable), model) ?? [];
+    const signature = child(item, "functionItem");
+    return (
+      signature &&
+      this.declared({ ...signature, attributes: { typeRef: signature.attributes.outputTypeRef ?? "" } }, what, home)
+    );
   }
 
   /** An element's type if `export` wrote it. Other types of results are left to the compiler, which infers ranges too. */
@@ -108,11 +120,12 @@ export class TypeReader {
   }
 
   /** `shape`, held to the tests of an `<allowedValues>` or `<inputValues>`. */
-  constrain(shape: Shape, element: Element | undefined): Shape {
+  constrain(open: Shape, element: Element | undefined): Shape {
     const text = child(element, "text");
-    if (!element || !text?.text || text.text === "-") return shape;
+    if (!element || !text?.text || text.text === "-") return open;
+    const shape = { ...open, tests: oneLine(text.text, text.span).text };
     const values = listedValues(element, false)?.filter((value) => value !== null);
-    if (values?.includes(true) && values.includes(false)) return shape;
+    if (values?.includes(true) && values.includes(false)) return open;
     const kind = typeof values?.[0];
     if (values?.every((value) => typeof value === kind) && (kind === "string" || kind === "number") && !shape.format) {
       return { ...shape, kind: shape.kind === "integer" ? shape.kind : kind, allowed: { enum: [...new Set(values)] } };

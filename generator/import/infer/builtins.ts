@@ -23,14 +23,13 @@ function shapeOf(kind: Kind, first: Shape, learner: Learner): Shape {
 function learn(arg: Shape, kinds: readonly Kind[], first: Shape, learner: Learner): void {
   const [kind = "any"] = kinds;
   const like = shapeOf(kind, first, learner);
-  const isOpen = !arg.kind;
   if (kind === "item") learner.compare(like, arg, false);
   else if (kind === "same") learner.expect(like, learner.expect(arg, like));
   else if (kinds.length === 1 || kind === "date") learner.expect(arg, like);
   // Any of several will do, so it is a number only unless another use says otherwise.
   else if (kind === "number") learner.use(arg).isOrdered = true;
   else if (kind === "number[]") learner.use(learner.item(arg)).isOrdered = true;
-  if (isOpen && kind === "whole") arg.kind = "integer";
+  if (kind === "whole") learner.whole.need(arg);
 }
 
 /** What a built-in gives, by its signature. `parts` are the shapes of its arguments, which learn from it too. */
@@ -48,5 +47,5 @@ export function inferBuiltIn(ast: Ast & { kind: "call" }, parts: readonly Shape[
     if (form.gives === "same" && index >= form.parameters.length) learn(arg, ["same"], first, learner);
   }
   const gives = shapeOf(form.gives, first, learner);
-  return form.gives === "same" || form.gives === "item" ? learner.expect({}, gives) : gives;
+  return form.gives === "same" || form.gives === "item" ? learner.copy(gives) : gives;
 }

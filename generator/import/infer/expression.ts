@@ -37,20 +37,20 @@ function builtIn(ast: Ast & { kind: "call" }, args: readonly Shape[], learner: L
 
 function arithmetic(operator: string, left: Shape, right: Shape, learner: Learner): Shape {
   const formats = [left.format, right.format];
-  if (operator === "*" || operator === "/") {
-    learner.use(right).isDivisor ||= operator === "/";
+  if (operator !== "+" && operator !== "-") {
     for (const side of [left, right]) learner.expect(side, type("number"));
-    return type(operator === "/" && right.format ? "number" : (formats.find(Boolean) ?? "number"));
+    if (operator === "**") learner.whole.need(right);
+    const result = type(operator === "/" && right.format ? "number" : (formats.find(Boolean) ?? "number"));
+    return operator === "/" ? result : learner.whole.derive(result, [left, right]);
   }
   const isLength = (format: string | undefined): boolean => !!format?.endsWith("duration");
   if (formats.some(isLength)) {
     const [length, other] = isLength(right.format) ? [right, left] : [left, right];
     return type(learner.expect(other, type("date")).format ?? length.format ?? "any");
   }
-  learner.resemble(left, right);
-  learner.resemble(right, left);
+  learner.merge([left, right]);
   for (const side of [left, right]) learner.use(side).isOrdered = true;
-  return type(left.format ? "duration" : (left.kind ?? "any"));
+  return learner.whole.derive(type(left.format ? "duration" : (left.kind ?? "any")), [left, right]);
 }
 
 /** Learns from the tests of a cell or of `in`, whose subject has this shape. */
@@ -80,13 +80,15 @@ function inferFilter(ast: Ast & { kind: "filter" }, locals: Locals, world: World
       (world.knows(name) || (item.kind && item.kind !== "object") ? undefined : world.learner.field(item, name))
     );
   };
-  return isNumeric(infer(ast.by, inner, world)) ? item : list;
+  const by = infer(ast.by, inner, world);
+  if (isNumeric(by)) world.learner.whole.need(by);
+  return isNumeric(by) ? item : list;
 }
 
 /** The ends of `from..to` in a loop are whole numbers, unless they are dates. */
 function inferRange(ends: readonly Shape[], learner: Learner): Shape {
   const item = type(ends.some(({ format }) => format === "date") ? "date" : "integer");
-  for (const end of ends) if (!end.kind) learner.expect(end, item).kind = item.kind;
+  for (const end of ends) learner.whole.need(learner.expect(end, item));
   return item;
 }
 
@@ -107,11 +109,6 @@ function inferFunctions(call: Ast, args: readonly Shape[], locals: Locals, world
 export function infer(ast: Ast, locals: Locals, world: World): Shape {
   const { learner } = world;
   const parts = (): Shape[] => partsOf(ast).map((part) => infer(part, locals, world));
-  const merged = (shapes: readonly Shape[]): Shape => {
-    const result = shapes.reduce((all, shape) => learner.expect(all, shape), {});
-    for (const shape of shapes) learner.expect(shape, result);
-    return result;
-  };
   switch (ast.kind) {
     case "number":
       return learner.number(ast.digits);
@@ -122,7 +119,7 @@ export function infer(ast: Ast, locals: Locals, world: World): Shape {
     case "name":
       return locals(ast.name) ?? world.global(ast);
     case "list":
-      return { kind: "array", items: merged(parts()) };
+      return { kind: "array", items: learner.merge(parts()) };
     case "path":
       return learner.field(infer(ast.of, locals, world), ast.name);
     case "filter":
@@ -151,11 +148,11 @@ export function infer(ast: Ast, locals: Locals, world: World): Shape {
       return type("boolean");
     case "and":
     case "or":
-      return merged([type("boolean"), ...parts()]);
+      return learner.merge([type("boolean"), ...parts()]);
     case "if": {
       const [test = {}, ...branches] = parts();
       learner.expect(test, type("boolean"));
-      return merged(branches);
+      return learner.merge(branches);
     }
     case "context": {
       const fields = new Map<string, Shape>();
@@ -169,7 +166,8 @@ export function infer(ast: Ast, locals: Locals, world: World): Shape {
     default: {
       const inner = ast.over.reduce(
         (all, { name, value }) => withLocal(all, name, learner.item(infer(value, all, world))),
-        locals,
+        // FEEL's name for a loop's results so far is no input. The compiler refuses it.
+        world.knows("partial") ? locals : withLocal(locals, "partial", {}),
       );
       const body = infer(ast.body, inner, world);
       return ast.kind === "for" ? { kind: "array", items: body } : learner.expect(body, type("boolean"));

@@ -2,23 +2,17 @@ import { Faults, type Span } from "../../diagnostic.ts";
 import type { Json } from "../../ir/type.ts";
 import { addNote, type Draft, type DraftColumn, type Keywords, type Shape } from "../draft.ts";
 import { shapesIn } from "../schema.ts";
-import { isNumeric, Learner, type Use } from "./learn.ts";
+import { isNumeric, Learner } from "./learn.ts";
 import { ModelWalk } from "./model.ts";
-
-/** A number that comes from outside, and so needs a range. */
-export interface NumberSite {
-  readonly shape: Shape;
-  readonly path: string;
-  readonly span: Span;
-  readonly use: Use;
-}
 
 /** A column's type and values hold for its input only if every column that tests the input has them. */
 function adoptColumns(shape: Shape, columns: readonly DraftColumn[], learner: Learner): void {
   const shapes = columns.map((column) => column.shape);
   const [first] = shapes;
   if (!first || shape.exact) return;
-  const isWhole = shapes.every(({ kind }) => kind === "integer") && learner.use(shape).places <= 0;
+  shape.fallback ??=
+    shapes.every(({ fallback }) => fallback !== undefined) && shape.kind === first.kind ? first.fallback : undefined;
+  const isWhole = shapes.every(({ kind }) => kind === "integer") && !learner.use(shape).meetsFraction;
   if (isWhole && isNumeric(shape) && learner.isGuessed(shape)) shape.kind = "integer";
   if (shapes.every(({ unstated, allowed }) => unstated || allowed) && !shape.allowed)
     shape.unstated ??= shapes.find(({ unstated }) => unstated)?.unstated;
@@ -70,8 +64,8 @@ function noteColumns(draft: Draft, walk: ModelWalk): void {
   }
 }
 
-/** Gives every input a type, and returns those that are numbers. */
-export function inferInputs(draft: Draft, isLoose: boolean): NumberSite[] {
+/** Gives every input a type. */
+export function inferInputs(draft: Draft, isLoose: boolean): void {
   const learner = new Learner();
   // What a later expression shows about an input reaches the earlier ones on the second walk.
   new ModelWalk(draft, learner);
@@ -95,25 +89,28 @@ export function inferInputs(draft: Draft, isLoose: boolean): NumberSite[] {
   }
   for (const definition of draft.definitions) {
     for (const [name, shape] of definition.parameters ?? []) {
-      // A function that is called takes the types of its arguments, so no range has to hold for every call.
+      // A function that is called takes the types of its arguments. They are held to the declared ones as it is compiled.
       if (walk.called.has(definition) && !shape.exact) definition.parameters?.set(name, {});
       else roots.push([name, shape, definition.span]);
     }
   }
   const faults = new Faults();
-  const sites = roots.flatMap(([name, root, span]) =>
-    shapesIn(root, name).flatMap(([shape, path]) => {
+  const whole = learner.whole.all();
+  for (const [name, root, span] of roots) {
+    for (const [shape, path] of shapesIn(root, name)) {
       adoptColumns(shape, walk.columns.get(shape) ?? [], learner);
       finish(shape, path, span, draft, learner);
+      if (whole.has(shape) && shape.kind === "number" && !shape.exact) {
+        shape.kind = "integer";
+        addNote(draft, span, `${JSON.stringify(path)} makes an exponent, a position or a count, so it has to be whole`);
+      }
       if (shape.unstated && !shape.exact) {
         const cause = `the values allowed for ${JSON.stringify(path)} are neither a list of texts or numbers nor one range of numbers`;
         if (isLoose) addNote(draft, shape.unstated, `${cause}, so they are not enforced`);
         else faults.add(shape.unstated, cause, "change them, or import with --loose to accept any value of its type");
       }
-      return isNumeric(shape) && !shape.exact ? [{ shape, path, span, use: learner.use(shape) }] : [];
-    }),
-  );
+    }
+  }
   faults.throwIfAny();
   noteColumns(draft, walk);
-  return sites;
 }

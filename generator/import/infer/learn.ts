@@ -1,13 +1,10 @@
 import type { Shape } from "../draft.ts";
+import { WholeNumbers } from "./whole.ts";
 
 /** What a model's logic shows about a value. */
 export interface Use {
-  /** The largest constant that it meets, and the most places that one has. */
-  largest: number;
-  places: number;
-  /** It is compared with a constant. */
-  isBounded: boolean;
-  isDivisor: boolean;
+  /** It is compared with a number that has places. */
+  meetsFraction: boolean;
   /** It is ordered or added, which makes it a number unless something says otherwise. */
   isOrdered: boolean;
   /** The texts that it is compared with. */
@@ -20,6 +17,7 @@ export function isNumeric({ kind }: Shape): boolean {
 
 /** Fills in the shapes that the source left open, from how their values are used. */
 export class Learner {
+  readonly whole = new WholeNumbers();
   private readonly uses = new WeakMap<Shape, Use>();
   private readonly constants = new WeakMap<Shape, string | number>();
   private readonly guessed = new WeakSet<Shape>();
@@ -27,7 +25,7 @@ export class Learner {
   use(shape: Shape): Use {
     let use = this.uses.get(shape);
     if (!use) {
-      use = { largest: 0, places: 0, isBounded: false, isDivisor: false, isOrdered: false, texts: new Set() };
+      use = { meetsFraction: false, isOrdered: false, texts: new Set() };
       this.uses.set(shape, use);
     }
     return use;
@@ -45,8 +43,7 @@ export class Learner {
 
   number(digits: string): Shape {
     const shape: Shape = { kind: "number" };
-    const [, fraction = "", exponent = "0"] = /(?:\.(\d*?)0*)?(?:e(.*))?$/i.exec(digits) ?? [];
-    Object.assign(this.use(shape), { largest: Number(digits), places: fraction.length - Number(exponent) });
+    this.use(shape).meetsFraction = !Number.isInteger(Number(digits));
     this.constants.set(shape, Number(digits));
     return shape;
   }
@@ -68,19 +65,24 @@ export class Learner {
     return shape;
   }
 
-  /** `shape` holds values of the size of `other`'s: they are added, or one is passed for the other. */
-  resemble(shape: Shape, other: Shape): void {
-    this.expect(shape, other);
-    const [mine, theirs] = [this.use(shape), this.use(other)];
-    mine.largest = Math.max(mine.largest, theirs.largest);
-    mine.places = Math.max(mine.places, theirs.places);
+  /** The same value, with a shape of its own. */
+  copy(source: Shape): Shape {
+    return this.whole.derive(this.expect({}, source), [source]);
+  }
+
+  /** A value that is any of these, which are all of one type. */
+  merge(shapes: readonly Shape[]): Shape {
+    const result = shapes.reduce((all, one) => this.whole.derive(this.expect(all, one), [one]), {});
+    for (const shape of shapes) this.expect(shape, result);
+    return result;
   }
 
   /** `argument` is passed for `parameter`, so it is used in every way that the parameter is. */
   pass(argument: Shape, parameter: Shape): void {
-    this.resemble(argument, parameter);
+    this.expect(argument, parameter);
+    this.whole.derive(parameter, [argument]);
     const [mine, theirs] = [this.use(argument), this.use(parameter)];
-    for (const flag of ["isBounded", "isDivisor", "isOrdered"] as const) mine[flag] ||= theirs[flag];
+    for (const flag of ["meetsFraction", "isOrdered"] as const) mine[flag] ||= theirs[flag];
   }
 
   compare(a: Shape, b: Shape, isOrdered: boolean): void {
@@ -91,9 +93,9 @@ export class Learner {
       if (this.constants.has(shape)) continue;
       const constant = this.constants.get(other);
       const use = this.use(shape);
-      this.resemble(shape, other);
+      this.expect(shape, other);
       use.isOrdered ||= isOrdered;
-      use.isBounded ||= typeof constant === "number";
+      use.meetsFraction ||= this.use(other).meetsFraction;
       if (typeof constant === "string" && !isOrdered) use.texts.add(constant);
     }
   }

@@ -1,10 +1,12 @@
 import type { Ast } from "../../feel/ast.ts";
 import { feelName } from "../../feel/print.ts";
 import type { KnownNames } from "../../feel/scanner.ts";
-import { freeNames, testOperands } from "../../feel/walk.ts";
+import { freeNames, partsOf, testOperands } from "../../feel/walk.ts";
+import { type Fit, fitFeel, fitFor } from "../declared.ts";
 import {
   type Body,
   bodiesIn,
+  type Declared,
   type Definition,
   type Draft,
   type DraftColumn,
@@ -35,24 +37,27 @@ export function namesOf({ inputs, definitions }: Draft): KnownNames {
   return knownNames([...inputs.keys(), ...names, ...fields]);
 }
 
-/** Replaces the start of each node, up to `length`. */
-type Edits = Map<number, { readonly length: number; readonly text: string }>;
-
-function applyEdits(text: string, edits: Edits): string {
-  return [...edits]
-    .sort((a, b) => b[0] - a[0])
-    .reduce((all, [start, edit]) => all.slice(0, start) + edit.text + all.slice(start + edit.length), text);
+interface Edit {
+  readonly start: number;
+  readonly length: number;
+  readonly text: string;
 }
 
-/** DMN takes a list of one for its item where the result is declared as no list, and the other way round. */
-function coerce(body: Body & { kind: "expression" }, found: Shape): Shape {
-  const { feel, declared } = body;
-  if (!declared?.kind || !found.kind || (declared.kind === "array") === (found.kind === "array")) return found;
-  body.declared = undefined;
-  const isList = found.kind === "array";
-  const fitted = isList ? "if count(given) = 1 then given[1] else null" : "if given = null then null else [given]";
-  feel.text = `{given: ${feel.text}, fitted: ${fitted}}.fitted`;
-  return isList ? (found.items ?? {}) : { kind: "array", items: found };
+type Edits = Edit[];
+
+function applyEdits(text: string, edits: Edits): string {
+  return edits
+    .toSorted((a, b) => b.start - a.start || b.length - a.length)
+    .reduce((all, edit) => all.slice(0, edit.start) + edit.text + all.slice(edit.start + edit.length), text);
+}
+
+const fitted = (fit: Fit | undefined, found: Shape): Shape =>
+  fit === "item" ? (found.items ?? {}) : fit === "list" ? { kind: "array", items: found } : found;
+
+/** In a boolean column, a cell that does not mention `?` would be compared with the column's value. */
+function keepAsCondition(cell: Feel | undefined): void {
+  if (!cell?.isCondition || /\?|^(!= )?(true|false|null)$/.test(cell.text.replace(/"(?:[^"\\]|\\.)*"/g, ""))) return;
+  cell.text = `(${cell.text}) and ? = ?`;
 }
 
 /** One walk over a draft's logic. It finds the inputs that are used, and rewrites other names to those of the policy. */
@@ -87,26 +92,31 @@ export class ModelWalk {
     return this.results.get(definition) ?? {};
   }
 
+  /** `refit` is told of each argument that has to become a list, or the item of one. */
   private invoke(
     callee: Definition | undefined,
     args: readonly (readonly [string | undefined, Shape])[],
+    refit: (index: number, fit: Fit, declared: Declared) => void,
   ): Shape | undefined {
     if (!callee?.parameters) return undefined;
     this.called.add(callee);
     const result = this.resultOf(callee);
-    const parameters = [...callee.parameters];
-    for (const [index, [name, shape]] of args.entries()) {
-      const parameter = name ? callee.parameters.get(name) : parameters[index]?.[1];
-      if (parameter) this.learner.pass(shape, parameter);
+    const names = [...callee.parameters.keys()];
+    for (const [index, [given, shape]] of args.entries()) {
+      const name = given ?? names[index] ?? "";
+      const [parameter, declared] = [callee.parameters.get(name), callee.declaredParameters?.get(name)];
+      const fit = fitFor(declared?.shape, shape);
+      if (fit && declared) refit(index, fit, declared);
+      if (parameter) this.learner.pass(fitted(fit, shape), parameter);
     }
-    return this.learner.expect({}, result);
+    return this.learner.copy(result);
   }
 
   private world(feel: Feel, owner: Definition, edits: Edits): World {
     const { draft, learner, byName, used } = this;
     const replace = (ast: Ast, name: string, text: string): void => {
       const length = /^`(?:[^`\\]|\\.)*`/.exec(ast.text)?.[0].length ?? name.length;
-      edits.set(ast.span.start, { length, text });
+      edits.push({ start: ast.span.start, length, text });
     };
     return {
       learner,
@@ -121,7 +131,7 @@ export class ModelWalk {
         const head = /^[^.`]+(?=\.)/.exec(ast.text)?.[0];
         if (head && !draft.inputs.has(name)) {
           // A parameter elsewhere has this dotted name; here it is a record's field.
-          edits.set(ast.span.start, { length: head.length, text: `\`${head}\`` });
+          edits.push({ start: ast.span.start, length: head.length, text: `\`${head}\`` });
           return {};
         }
         if (owner.parameters || name === "?") return {};
@@ -137,6 +147,11 @@ export class ModelWalk {
         return this.invoke(
           byName.get(name),
           args.map((shape, index) => [ast.named[index]?.name, shape]),
+          (index, fit) => {
+            const { start, end } = (partsOf(ast)[index] as Ast).span;
+            edits.push({ start, length: 0, text: "{given: " });
+            edits.push({ start: end, length: 0, text: `, fitted: ${fitFeel(fit, "given")}}.fitted` });
+          },
         );
       },
     };
@@ -144,7 +159,7 @@ export class ModelWalk {
 
   private expression(feel: Feel, locals: Locals, owner: Definition): Shape {
     const ast = expressionIn(feel.text, this.known);
-    const edits: Edits = new Map();
+    const edits: Edits = [];
     const shape = ast ? infer(ast, locals, this.world(feel, owner, edits)) : {};
     feel.text = applyEdits(feel.text, edits);
     return shape;
@@ -152,16 +167,16 @@ export class ModelWalk {
 
   private cell(feel: Feel, column: DraftColumn, subject: Shape, locals: Locals, owner: Definition): void {
     const testsOf = (): Parameters<typeof inferTests>[1] => testsIn(feel.text, this.known)?.tests ?? [];
-    const edits: Edits = new Map();
+    const edits: Edits = [];
     if (column.variable && feel.text.includes(column.variable)) {
       for (const { ast } of testsOf()
         .flatMap(testOperands)
         .flatMap((root) => freeNames(root))) {
         if (ast.kind === "name" && ast.name === column.variable)
-          edits.set(ast.span.start, { length: ast.text.length, text: "?" });
+          edits.push({ start: ast.span.start, length: ast.text.length, text: "?" });
       }
       feel.text = applyEdits(feel.text, edits);
-      edits.clear();
+      edits.length = 0;
     }
     inferTests(subject, testsOf(), locals, this.world(feel, owner, edits));
     feel.text = applyEdits(feel.text, edits);
@@ -188,6 +203,7 @@ export class ModelWalk {
         (feel) => this.cell(feel, column, subject, locals, owner),
       );
       learner.expect(subject, column.shape);
+      if (subject.kind === "boolean") for (const { tests } of table.rows) keepAsCondition(tests[index]);
     }
     const fields = table.outputs.map(({ name }, index): [string, Shape] => {
       const shapes: Shape[] = [];
@@ -195,9 +211,7 @@ export class ModelWalk {
         table.rows.map(({ results }) => results[index]),
         (feel) => shapes.push(this.expression(feel, locals, owner)),
       );
-      const shape = shapes.reduce((all, one) => learner.expect(all, one), {});
-      for (const one of shapes) learner.expect(one, shape);
-      return [name, shape];
+      return [name, learner.merge(shapes)];
     });
     const row: Shape = fields.length === 1 && fields[0] ? fields[0][1] : { kind: "object", fields: new Map(fields) };
     return /COLLECT$|ORDER/.test(table.hit)
@@ -208,12 +222,22 @@ export class ModelWalk {
   }
 
   private body(body: Body, outer: Locals, owner: Definition): Shape {
-    if (body.kind === "expression") return coerce(body, this.expression(body.feel, outer, owner));
+    const found = this.value(body, outer, owner);
+    body.fit = fitFor(body.declared?.shape, found);
+    const shape = fitted(body.fit, found);
+    return body.declared ? this.learner.expect(shape, body.declared.shape) : shape;
+  }
+
+  private value(body: Body, outer: Locals, owner: Definition): Shape {
+    if (body.kind === "expression") return this.expression(body.feel, outer, owner);
     if (body.kind === "table") return this.table(body, outer, owner);
     if (body.kind === "invoke") {
       body.callee.text = owner.aliases.get(body.callee.text)?.name ?? body.callee.text;
       const args = [...body.args].map(([name, arg]) => [name, this.body(arg, outer, owner)] as const);
-      return this.invoke(this.byName.get(body.callee.text), args) ?? {};
+      const refit = (index: number, fit: Fit, declared: Declared): void => {
+        Object.assign([...body.args.values()][index] ?? {}, { fit, declared });
+      };
+      return this.invoke(this.byName.get(body.callee.text), args, refit) ?? {};
     }
     const fields = new Map<string, Shape>();
     let locals = outer;

@@ -128,15 +128,18 @@ function isDefault(row: Row, layout: Grid): boolean {
   return (isNamed ? first === OTHERWISE : /^(otherwise|else)$/i.test(first ?? "")) && rest.every(isAny);
 }
 
-function readRows(layout: Grid, context: SheetContext, faults: Faults): DraftRow[] {
+function readRows(layout: Grid, draft: Draft, context: SheetContext, faults: Faults): DraftRow[] {
   const { rules } = layout;
   const defaults = new Set(rules.filter((row) => isDefault(row, layout)));
   const cleared = rules.map((row) => (defaults.has(row) ? row.map(({ span }) => ({ text: "", span })) : row));
   const typeOf = ({ type }: Heading): string | undefined =>
     type && builtInShape(type)?.format ? "temporal" : type && builtInShape(type)?.kind;
-  const tests = having(layout, "input").map(
-    (one) => readTestColumn(cellsOf(cleared, one), typeOf(one), context, faults).cells,
-  );
+  const tests = having(layout, "input").map((one) => {
+    const { cells, digits } = readTestColumn(cellsOf(cleared, one), typeOf(one), context, faults);
+    const shape = draft.inputs.get(one.name)?.shape;
+    if (digits && shape) shape.allowed = {};
+    return cells;
+  });
   const results = having(layout, "output").map((one) =>
     readResultColumn(cellsOf(rules, one), typeOf(one), context, faults),
   );
@@ -247,7 +250,7 @@ export function draftSheet(sheet: Sheet, options: SheetOptions): Draft {
       shape: {},
     })),
     outputs: readOutputs({ ...layout, ...grid }, options.priority, faults),
-    rows: readRows(grid, context, faults),
+    rows: readRows(grid, draft, context, faults),
     unreachable: new Set(),
     span,
   };

@@ -8,6 +8,8 @@ export interface Case {
   /** The decision service that is asked, in place of the results' own decisions. */
   service: string | undefined;
   input: object;
+  /** The inputs that belong to an imported model. */
+  imported: string[];
   results: { name: string; expected: unknown }[];
 }
 
@@ -50,6 +52,7 @@ export function readCases(folder: string): Case[] {
       id: one.attributes.id as string,
       service: one.attributes.invocableName,
       input: JSON.parse(JSON.stringify(named(one, "inputNode"))),
+      imported: elements(one, "inputNode").flatMap(({ attributes }) => (attributes.namespace ? attributes.name : [])),
       results: elements(one, "resultNode").map((result) => ({
         name: result.attributes.name as string,
         expected: readValue(elements(result, "expected")[0]),

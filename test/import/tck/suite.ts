@@ -52,6 +52,12 @@ function openModel(folder: string, model: string) {
 const askedIn = ({ service, results }: Case) => results.map(({ name }) => service ?? name);
 const decisionOf = (policy: Policy, name: string) => policy.decisions.find((one) => one.name === name) as Decision;
 
+/** An input of an imported model has that model's prefix in the policy. */
+function inputOf({ input, imported }: Case, { inputs }: Policy) {
+  const prefixed = (key: string) => imported.includes(key) && inputs.find(({ name }) => name.endsWith(`.${key}`))?.name;
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [prefixed(key) || key, value]));
+}
+
 function judge(model: string, one: Case, answers: Answer[]): Verdict {
   const faults = one.results.flatMap(({ name, expected }, index): Pick<Verdict, "outcome" | "cause">[] => {
     const answer = answers[index] as Answer;
@@ -86,7 +92,7 @@ export function runSuite(folder: string, chosen = /./) {
         if (isWhole && !whole.includes(model)) whole.push(model);
         const policy = policyFor(isWhole ? undefined : askedIn(one));
         if (typeof policy === "string") return { model, one, outcome: "refused", cause: policy };
-        const answers = askedIn(one).map((name) => decide(decisionOf(policy, name), one.input));
+        const answers = askedIn(one).map((name) => decide(decisionOf(policy, name), inputOf(one, policy)));
         return judge(model, one, answers);
       } catch (error) {
         known.set("undefined", "");
@@ -119,7 +125,7 @@ export function runTarget(target: TargetId, policies: Map<string, Policy>, verdi
         const batch = cases.filter((one) => askedIn(one).includes(name));
         const replies = await exchange<Answer>(
           prepared.decide(policy, decisionOf(policy, name)),
-          batch.map(({ input }) => input),
+          batch.map((one) => inputOf(one, policy)),
         );
         for (const [index, one] of batch.entries()) answers.get(one)?.set(name, replies[index] as Answer);
       }
