@@ -1,4 +1,5 @@
 import { tenTo } from "../interpret/integers.ts";
+import { aims } from "./aim.ts";
 import { has } from "./cuts.ts";
 import { type Formula, type Logic, TRUE } from "./logic.ts";
 import type { Model } from "./model.ts";
@@ -118,11 +119,12 @@ export function rounder({ logic, wideInputs }: Symbols, goal: Formula, { limits 
   return model;
 }
 
-/** Changes the texts and dates under misjudged steps, one at a time, to meet as much of the solution as it can. */
+/** Changes the inputs under misjudged steps, one at a time, to meet as much of the solution as it can. */
 export function repair(symbols: Symbols, solution: Solution, start: Model): Model {
   const wrong = misjudged(solution, start);
   const { inputs, constants } = sources([...solution.values.keys()].filter(({ opaque }) => opaque));
   const hints = [...constants, ...wrong.map((unknown) => solution.values.get(unknown) as bigint)];
+  const unmodelled = wrong.filter(({ definition }) => !definition);
   const misses = (model: Model): number => solution.limits.filter(({ sum, left }) => !has(left, model.sum(sum))).length;
   let best = start;
   let fewest = misses(start);
@@ -130,7 +132,8 @@ export function repair(symbols: Symbols, solution: Solution, start: Model): Mode
     improved = false;
     for (const input of inputs) {
       const from = best;
-      for (const guess of guessesFor(symbols, input, from.valueOf(input), hints)) {
+      const aimed = aims(from, input, unmodelled, solution.values);
+      for (const guess of [...guessesFor(symbols, input, from.valueOf(input), hints), ...aimed]) {
         if (!has(input.domain, guess)) continue;
         symbols.logic.budget.spend(TRIAL_STEPS + solution.limits.length);
         const trial = from.with(input, guess);

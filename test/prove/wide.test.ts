@@ -34,6 +34,20 @@ test("cells with more digits than a key can hold are still proven", () => {
   ]);
 });
 
+test("rows on quotients of a loan payment are all shown to fire", () => {
+  const decisions = {
+    rate: "0.01 + price / 1000",
+    payment: "get or else(decimal(open * rate / (1 - (1 + rate) ** -360), 2), 0)",
+    d: {
+      table: `row | open / (price + 1) | (payment + fee) / (yearly + 1) || grade
+        a | (0.75..0.8] | (0.36..0.45] || 1
+        b | (0.8..0.9] | (0.36..0.45] || 2
+        otherwise | - | - || 0`,
+    },
+  };
+  expect(findings({ decisions })).toEqual([]);
+});
+
 const claiming = (claim: string) => findings({ decisions: { monthly: "yearly / 12" }, invariants: { claim } });
 
 test.each([
