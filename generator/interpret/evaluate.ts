@@ -1,7 +1,8 @@
-import type { Expr, Loop, Part, Variable } from "../ir/expr.ts";
+import type { Collect, Expr, Fold, Loop, Part, Some, Variable } from "../ir/expr.ts";
 import type { Document, Func, Row, Table, TableFunc } from "../ir/policy.ts";
 import type { Value } from "../ir/type.ts";
 import { visitCandidates } from "./candidates.ts";
+import { unlessRepeated } from "./last-run.ts";
 import { applyComparison, applyOp } from "./ops.ts";
 
 /** Evaluation adds to it. */
@@ -79,14 +80,27 @@ export function evaluate(expr: Expr, scope: Scope, hooks: Hooks = NO_HOOKS): Val
       for (; rest.kind === "let"; rest = rest.body) scope.set(rest.variable, evaluate(rest.value, scope, hooks));
       return evaluate(rest, scope, hooks);
     }
-    case "collect": {
-      const list: Value[] = [];
-      loop(expr, scope, hooks, () => addPart(list, expr.part, scope, hooks));
-      return list;
-    }
     case "gather": {
       const list: Value[] = [];
       for (const part of expr.parts) addPart(list, part, scope, hooks);
+      return list;
+    }
+    case "collect":
+    case "some":
+    case "fold":
+      // Whoever watches the tables has to see each time that one is consulted.
+      if (hooks.onTable || hooks.readDocument) return evaluateLoop(expr, scope, hooks);
+      return unlessRepeated(expr, scope, () => evaluateLoop(expr, scope, hooks));
+    case "label":
+      return evaluate(expr.value, scope, hooks);
+  }
+}
+
+function evaluateLoop(expr: Collect | Some | Fold, scope: Scope, hooks: Hooks): Value {
+  switch (expr.kind) {
+    case "collect": {
+      const list: Value[] = [];
+      loop(expr, scope, hooks, () => addPart(list, expr.part, scope, hooks));
       return list;
     }
     case "some":
@@ -101,8 +115,6 @@ export function evaluate(expr: Expr, scope: Scope, hooks: Hooks = NO_HOOKS): Val
       });
       return expr.running ? totals : (scope.get(expr.total) ?? null);
     }
-    case "label":
-      return evaluate(expr.value, scope, hooks);
   }
 }
 

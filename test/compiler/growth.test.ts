@@ -104,15 +104,21 @@ describe("work that a loop would repeat is done once", () => {
   });
   const [decision] = policy.decisions;
 
+  const long = { scores: Array.from({ length: 50_000 }, (_, at) => at % 10), n: 3 };
+  const counts = { value: { above: 25_000, best: 5000, guarded: 15_000, nested: 100_000 } };
+
+  test("in the interpreter", () => {
+    expect(decide(decision, long)).toEqual(counts);
+  });
+
   test.for(TARGET_IDS)("in %s", { timeout: 60_000 }, async (target, { skip }) => {
     const missing = (await DRIVERS[target]()).missing();
     if (missing && !available(missing, false)) skip();
     const small = [[], [3], [0, 4, 4, 9, 1, 1]].flatMap((some) => [0, 1, 4].map((n) => ({ scores: some, n })));
-    const long = { scores: Array.from({ length: 50_000 }, (_, at) => at % 10), n: 3 };
     await withTarget(target, [policy], async (prepared) => {
       expect(await exchange(prepared.decide(policy, decision), [...small, long])).toEqual([
         ...small.map((input) => decide(decision, input)),
-        { value: { above: 25_000, best: 5000, guarded: 15_000, nested: 100_000 } },
+        counts,
       ]);
     });
   });

@@ -224,10 +224,16 @@ export function describeAgreement(policy: Policy, ready: { prepared: Prepared },
 
     test("on dates, times and durations that are nearly right", async () => {
       const random = new Random(3);
-      const pieces = [..."0123456789-+:.,TZtzPDHMSY \n١"];
+      const pieces = [..."0123456789-+:.,TZtzPDHMSY \n١@[]/_é"];
       const near = (...texts: string[]) => misspelt(random.pick(texts), pieces, random);
       const instants = ["0001-01-01T00:00:00+00:01", "9999-12-31T23:59:59.9999Z", "2024-02-29T23:30:00-23:59"];
       const texts = ["2100-02-28", "0000-12-31", "2000-02-29", "14:23:05.25+01:30", "00:00:00", ...instants];
+      texts.push(
+        "09:30Z",
+        "09:30-03:30:52[A/b_c]",
+        "2031-12-31T09:30:00.5@Etc/UTC",
+        "2031-04-30T09:30+01:00@GMT+01:00",
+      );
       await expectAgreement(
         "parsed",
         random.times(RUNS * 10, RUNS * 10, () => ({ s: near(...texts) })),
