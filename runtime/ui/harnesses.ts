@@ -12,6 +12,7 @@ import type {
 } from "../budgets/views/types.ts";
 import { clockText, dollars, PERIOD_WORDS } from "../budgets/words.ts";
 import { columns, printable } from "../system/terminal.ts";
+import { pendingText, perRunText, reasonText, spentText, stateText } from "./harness-words.ts";
 
 type Row = readonly [label: string, value: string | null | undefined | false];
 
@@ -28,27 +29,6 @@ const slotsText = (slots: SlotsView): string =>
 const when = (instant: string, report: BudgetReport): string => clockText(Date.parse(instant), Date.parse(report.now));
 const labelled = (rows: readonly Row[]): string[] =>
   columns(rows.flatMap(([label, value]) => (value ? [[label, value]] : [])));
-
-const STOPPED_WORDS = {
-  disabled: "disabled",
-  "never-run": "not run yet",
-  succeeded: "succeeded",
-  dropped: "firing dropped",
-  "cut-short": "cut short",
-} as const;
-const PENDING_WORDS = { interrupted: "interrupted job", "catch-up": "catch-up run", firing: "firing" } as const;
-
-export const stateText = ({ state, stopped_because }: HarnessView): string =>
-  stopped_because ? `${state} (${STOPPED_WORDS[stopped_because]})` : state;
-
-export function pendingText({ pending: [first, ...more] }: HarnessView): string {
-  return first ? `${PENDING_WORDS[first.kind]}${more.length > 0 ? ` and ${more.length} more` : ""} pending` : "";
-}
-
-/** A cost that is not known must not read as nothing. */
-export function spentText(usd: number, unknown: boolean): string {
-  return unknown ? `${usd > 0 ? `${dollars(usd)} + ` : ""}unknown` : dollars(usd);
-}
 
 /** For stderr. */
 export function daemonNotes({ daemon }: BudgetReport): string[] {
@@ -91,10 +71,6 @@ function costRows(
 
 export function harnessLines(report: BudgetReport, one: HarnessView): string[] {
   const { run, last_run: last, lease } = one;
-  const perRun = [
-    one.max_tokens !== null && `${one.max_tokens} tokens`,
-    one.max_cost_usd !== null && dollars(one.max_cost_usd),
-  ];
   const hasSharedCap = PERIODS.some((period) => report.cost[period].cap_usd !== null);
   return labelled([
     ["harness", `${one.name} (${one.kind}, ${one.enabled ? "enabled" : "disabled"})`],
@@ -119,7 +95,7 @@ export function harnessLines(report: BudgetReport, one: HarnessView): string[] {
     ["crashes", one.crashes > 0 && `${one.crashes} in a row`],
     ["runs", `${against(one.runs_today, one.max_runs_per_day)} runs today`],
     ...costRows(report, one.cost, "cost", one.cost_unknown),
-    ["per run", perRun.filter(Boolean).join(", ")],
+    ["per run", perRunText(one)],
     ...(hasSharedCap ? costRows(report, report.cost, "all harnesses") : []),
     ["quota group", one.quota_group],
     ["account", one.accounts.join(", then ")],
@@ -156,7 +132,7 @@ export function runLines(records: readonly RunRecord[], nowMs: number): string[]
     const startedMs = Date.parse(run.started_at);
     const tokens = run.tokens.input + run.tokens.output + run.tokens.cache_write;
     const notes = [
-      run.reason ?? (run.outcome === "failed" && (run.signal ?? `exit ${run.exit_code}`)),
+      reasonText(run),
       run.firings > 1 && `${run.firings} firings`,
       run.override && "override",
       run.attempt > 1 && `attempt ${run.attempt}`,
