@@ -54,6 +54,11 @@ export const commands: readonly CommandEntry[] = [
   { name: "stop", summary: "Stop a harness and disable it", load: () => import("./commands/stop.ts") },
   { name: "trigger", summary: "Fire a one-shot harness", load: () => import("./commands/trigger.ts") },
   { name: "runs", summary: "Show the run ledger", load: () => import("./commands/runs.ts") },
+  {
+    name: "report",
+    summary: "Show what finished, failed, is held or was lost, and its cost",
+    load: () => import("./commands/report.ts"),
+  },
   { name: "mcp", summary: "Serve a read-only view of run budgets to agents", load: () => import("./commands/mcp.ts") },
   // Provider errors
   {

@@ -1,6 +1,16 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
-import { parseJsonObject } from "./lines.ts";
+import { type JsonObject, parseJsonObject } from "./lines.ts";
 import { ensurePrivateFolder, stateFolder } from "./paths.ts";
 import { unless } from "./store/errors.ts";
 import { standardStream } from "./streams.ts";
@@ -41,29 +51,41 @@ function endsInMidLine(file: number, size: number): boolean {
   return size > 0 && readSync(file, last, 0, 1, size - 1) === 1 && last[0] !== NEWLINE;
 }
 
-/** Adds an event in one write, so that any number of processes can share the journal. It never throws. */
+/** Adds a JSON line in one write, so that any number of processes can share the file. Gives the file as it was. */
+export function appendLine(path: string, value: object): Stats {
+  const file = openSync(path, "a+", 0o600);
+  try {
+    const stats = fstatSync(file);
+    writeFileSync(file, `${endsInMidLine(file, stats.size) ? "\n" : ""}${JSON.stringify(value)}\n`);
+    return stats;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** It never throws. */
 export function appendJournal(entry: JournalEntry, folder: string = stateFolder()): JournalEvent {
   const event = { v: 1, at: new Date().toISOString(), ...entry };
   keepingRecords(() => {
     const path = join(ensurePrivateFolder(folder), CURRENT);
-    const file = openSync(path, "a+", 0o600);
-    try {
-      const { size, ino } = fstatSync(file);
-      writeFileSync(file, `${endsInMidLine(file, size) ? "\n" : ""}${JSON.stringify(event)}\n`);
-      const stillCurrent = (): boolean => statSync(path, { throwIfNoEntry: false })?.ino === ino;
-      if (size > JOURNAL_BYTES && stillCurrent()) renameSync(path, join(folder, PREVIOUS));
-    } finally {
-      closeSync(file);
-    }
+    const { size, ino } = appendLine(path, event);
+    const stillCurrent = (): boolean => statSync(path, { throwIfNoEntry: false })?.ino === ino;
+    if (size > JOURNAL_BYTES && stillCurrent()) renameSync(path, join(folder, PREVIOUS));
   });
   return event;
 }
 
-/** The events in a file of JSON lines, without any line that a crash or a full disk cut short. */
-export function readEvents(path: string): JournalEvent[] {
+/** The objects in a file of JSON lines, without any line that a crash or a full disk cut short. */
+export function readLines(path: string): JsonObject[] {
   const text = unless(["ENOENT"], () => readFileSync(path, "utf8")) ?? "";
-  const lines = text.split("\n").map(parseJsonObject);
-  return lines.filter((event): event is JournalEvent => typeof event?.kind === "string");
+  return text
+    .split("\n")
+    .map(parseJsonObject)
+    .filter((line) => line !== undefined);
+}
+
+export function readEvents(path: string): JournalEvent[] {
+  return readLines(path).filter((event): event is JournalEvent => typeof event.kind === "string");
 }
 
 /** Every event that is kept, oldest first. */

@@ -27,8 +27,8 @@ export function columns(
 const pause = new Int32Array(new SharedArrayBuffer(4));
 
 /** Writes to the descriptor itself: setting up `process.stdout` for a pipe costs a quick command a tenth of its time. */
-function writeLine(descriptor: number, line: string): void {
-  const bytes = Buffer.from(`${line}\n`);
+function write(descriptor: number, text: string): void {
+  const bytes = Buffer.from(text);
   for (let done = 0; done < bytes.length; ) {
     // A reader that has left, such as head, wants no more.
     const count = unless(["EAGAIN"], () => unless(["EPIPE"], () => writeSync(descriptor, bytes, done)) ?? bytes.length);
@@ -44,9 +44,9 @@ export function showsColour(): boolean {
   return mayBeTerminal && process.stdout.isTTY && process.stdout.hasColors();
 }
 
-export const print = (text: string): void => writeLine(1, text);
+export const print = (text: string, end: string = "\n"): void => write(1, text + end);
 
 export const printJson = (value: unknown): void => print(JSON.stringify(value));
 
 /** One line on stderr. */
-export const warn = (line: string): void => writeLine(2, printable(line));
+export const warn = (line: string): void => write(2, `${printable(line)}\n`);

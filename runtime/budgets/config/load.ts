@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Price } from "../../agents/meter/totals.ts";
 import { MINUTE_MS, SECOND_MS } from "../../system/duration.ts";
-import { configFolder } from "../../system/paths.ts";
 import { machineTimeZone } from "../../system/zones.ts";
 import type { Budget, Config, Webhook } from "./config.ts";
+import { defaultConfigPath } from "./places.ts";
 import { readCostCaps, readHarness, readInherited } from "./read-harness.ts";
 import { BadValue, type Problem, Table } from "./table.ts";
 import { parseDayStart, parseWeekday } from "./time-syntax.ts";
@@ -16,10 +16,6 @@ const MAX_SHOWN = 100;
 /** A configuration that cannot be used. Its message lists every fault with its line. */
 export class ConfigError extends Error {
   readonly exitCode = 2;
-}
-
-export function defaultConfigPath(): string {
-  return join(configFolder(), "harness.toml");
 }
 
 function parseListen(address: string): Config["listen"] {

@@ -1,6 +1,8 @@
 /** One JSON line in, one JSON line out, per connection. */
 
+import type { Price } from "../../agents/meter/totals.ts";
 import type { RunFilter } from "../ledger/history.ts";
+import type { PeriodFilter, PeriodRow, Unfinished } from "../ledger/period.ts";
 import type { BudgetReport, RunRecord, SpendDay } from "../views/types.ts";
 
 export interface StartRequest {
@@ -27,6 +29,8 @@ export interface Operations {
   report(request: object): BudgetReport;
   runs(request: RunFilter): RunRecord[];
   spend(request: { days: number }): SpendDay[];
+  period(request: PeriodFilter): PeriodRow[];
+  unfinished(request: object): Unfinished & { prices: [model: string, price: Price][] };
   start(request: StartRequest): Answer;
   trigger(request: StartRequest): Answer;
   stop(request: Pick<StartRequest, "harness" | "fromAgent">): Answer;

@@ -3,9 +3,10 @@ import { ensurePrivateFolder, stateFolder } from "../../system/paths.ts";
 import { withhold } from "../../system/secrets.ts";
 import type { Config } from "../config/config.ts";
 import { loadConfig } from "../config/load.ts";
+import { ledgerFile } from "../config/places.ts";
 import type { Handlers } from "../control/protocol.ts";
 import { serveControl } from "../control/server.ts";
-import { ledgerFile, openLedger } from "../ledger/ledger.ts";
+import { openLedger } from "../ledger/ledger.ts";
 import type { LifecycleEvent } from "./events.ts";
 import { takeLock, watchHome } from "./home.ts";
 import { start, stop } from "./operator.ts";
@@ -43,6 +44,8 @@ function handlersOf(supervisor: Supervisor): Handlers {
     report: () => supervisor.report(),
     runs: (filter) => fleet.ledger.runs(filter),
     spend: ({ days }) => fleet.ledger.spend(days, fleet.now()),
+    period: (filter) => fleet.ledger.period(filter),
+    unfinished: async () => ({ ...(await fleet.ledger.unfinished(true)), prices: [...fleet.config.budget.prices] }),
     start: (request) => start(fleet, "start", request),
     trigger: (request) => start(fleet, "trigger", request),
     stop: ({ harness, fromAgent }) => stop(fleet, harness, fromAgent),

@@ -1,7 +1,8 @@
 /** The state folder: one daemon holds it, for as long as it is the folder that the daemon found. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { EMPTIED, ledgerFile } from "../ledger/ledger.ts";
+import { ledgerFile } from "../config/places.ts";
+import { EMPTIED } from "../ledger/ledger.ts";
 import { openPrivately } from "../ledger/sqlite.ts";
 
 const LOCK_WAIT_MS = 500;

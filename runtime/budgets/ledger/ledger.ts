@@ -1,14 +1,15 @@
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
 import { type Selectable, sql } from "kysely";
 import { DAY_MS } from "../../system/duration.ts";
+import { ledgerFile } from "../config/places.ts";
 import type { RunRecord, SpendDay } from "../views/types.ts";
 import type { Backend } from "./backend.ts";
 import { type Facts, factsReader, type OpenRun, type Periods, type ReadFacts } from "./facts.ts";
 import { latestRuns, type RunFilter, spendSince } from "./history.ts";
 import { migrate } from "./migrations.ts";
+import { type PeriodFilter, type PeriodRow, periodPage, type Unfinished, unfinishedWork } from "./period.ts";
 import { type Append, appender, type NewRecord } from "./records.ts";
 import type { RunsTable } from "./tables.ts";
 import { Overtaken, Writer } from "./writer.ts";
@@ -32,8 +33,6 @@ export class LedgerError extends Error {
 }
 
 export const EMPTIED = "it has been emptied; restore it, or delete it to start every counter from 0";
-
-export const ledgerFile = (folder: string): string => join(folder, "ledger.db");
 
 export async function openLedger({ url, host, folder, reader }: LedgerOptions): Promise<Ledger> {
   const file = ledgerFile(folder);
@@ -136,6 +135,15 @@ export class Ledger {
 
   spend(days: number, nowMs: number): Promise<SpendDay[]> {
     return this.#guard(spendSince(this.#backend.db, nowMs - days * DAY_MS));
+  }
+
+  period(filter: PeriodFilter): Promise<PeriodRow[]> {
+    return this.#guard(periodPage(this.#backend, filter));
+  }
+
+  /** `isServed` says that this host's daemon is running. */
+  unfinished(isServed: boolean): Promise<Unfinished> {
+    return this.#guard(unfinishedWork(this.#backend, this.host, isServed));
   }
 
   close(): Promise<void> {

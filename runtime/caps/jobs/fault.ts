@@ -42,6 +42,19 @@ export function faultOf(code: number | null, tails: Tails, metered: Failure | nu
 /** The word for a fault in records and events, such as `transport:overloaded`. */
 export const causeOf = ({ kind, rule }: Fault): string => (rule === null ? kind : `${kind}:${rule}`);
 
+/** The word for a failure that no fault explains. */
+export function causeOfExit({
+  code,
+  signal,
+  error,
+}: {
+  code: number | null;
+  signal: string | null;
+  error?: Error;
+}): string {
+  return error ? "cannot_start" : signal ? `signal:${signal}` : `exit:${code}`;
+}
+
 const WORDS: Readonly<Record<Fault["kind"], string>> = {
   quota: "the provider's quota is used up",
   gate: "the job's own gate refused it",

@@ -4,9 +4,11 @@ import { accountGuard } from "../guard/account-guard.ts";
 import { providerOfCommand } from "../router/verdict.ts";
 import { Dispatch } from "./dispatch.ts";
 import type { DispatchOptions, DispatchResult } from "./dispatch-types.ts";
+import { causeOfExit } from "./fault.ts";
 import type { Block } from "./seats.ts";
 import { type AccountChoice, accountsFor, vetAccounts } from "./task-accounts.ts";
 import { TaskJournal } from "./task-journal.ts";
+import { TaskRecorder } from "./task-record.ts";
 
 export interface TaskOptions extends AccountChoice, Omit<DispatchOptions, "guard" | "capPoll" | "provider"> {
   /** Gets a line for people whenever the task's situation changes. */
@@ -44,7 +46,8 @@ export async function runTask({
   const choice = { account, provider, directory };
   const slugs = await accountsFor(choice, command);
   const id = newTreeId();
-  const journal = new TaskJournal({ id, account: slugs[0] as string, command: basename(command), cwd }, onMessage);
+  const task = { id, account: slugs[0] as string, command: basename(command), cwd };
+  const [journal, record] = [new TaskJournal(task, onMessage), new TaskRecorder(task)];
   const whose = provider ?? providerOfCommand(command);
   const settings = { directory, pollMs: options.capPollMs, provider: whose, onEvent: journal.record.bind(journal) };
   const guards = new Map(slugs.map((slug) => [slug, accountGuard(slug, settings)]));
@@ -66,14 +69,25 @@ export async function runTask({
         },
         onParkEvent: (event) => {
           journal.onParkEvent(event);
+          if (event.kind === "parked") {
+            const until = event.cap ? event.limitResetAt : event.resetAt;
+            record.hold((!event.cap && journal.cause) || event.reason, until === null ? null : Date.parse(until));
+          }
           options.onParkEvent?.(event);
         },
       },
       [...guards.values()],
       {
         job: id,
-        onStart: (attempt) => journal.onStart(attempt),
-        onEnd: (end, sequel) => journal.onEnd(end, sequel),
+        onStart: (attempt) => {
+          journal.onStart(attempt);
+          record.start(slugs.find((slug) => guards.get(slug) === attempt.guard) as string);
+        },
+        onUsage: (totals) => record.use(totals),
+        onEnd: (end, sequel) => {
+          journal.onEnd(end, sequel);
+          if (end.totals) record.use(end.totals);
+        },
         onLeave: (block) => {
           refusal = refusalOf(block);
           onMessage?.(`policygen: ${block.message}; not waiting any longer`);
@@ -82,9 +96,14 @@ export async function runTask({
     ).run();
     const outcome = result.cancelled ? "cancelled" : result.code === 0 ? "done" : "failed";
     journal.record({ kind: `task.${outcome}`, code: shellCode(result), cause: refusal?.reason ?? journal.cause });
+    const cause = refusal?.reason ?? journal.cause ?? causeOfExit(result);
+    if (outcome === "done") record.end("finished", null);
+    else if (outcome === "cancelled") record.end("stopped", "cancelled");
+    else record.end(refusal && options.wait === false ? "stopped" : "failed", cause);
     return { ...result, ...(refusal && { refusal }) };
   } catch (error) {
     journal.record({ kind: "task.failed" });
+    record.end("failed", "cannot_start");
     throw error;
   } finally {
     cancel?.removeEventListener("abort", close);

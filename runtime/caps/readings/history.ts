@@ -60,11 +60,15 @@ export async function appendHistory(directory: string, slug: string, reading: ob
   }
 }
 
-/** An account's past readings, oldest first. */
-export function readHistory(directory: string, slug: string, nowS: number): Sample[] {
+/** Every reading of an account that is kept, oldest first. */
+export function readSamples(directory: string, slug: string): Sample[] {
   try {
-    return thin(parseSamples(readText(historyPath(directory, slug))?.text ?? ""), nowS);
+    return parseSamples(readText(historyPath(directory, slug))?.text ?? "");
   } catch {
     return [];
   }
 }
+
+/** Few enough of them for a plot. */
+export const readHistory = (directory: string, slug: string, nowS: number): Sample[] =>
+  thin(readSamples(directory, slug), nowS);

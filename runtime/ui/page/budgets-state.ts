@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { defaultConfigPath } from "../../budgets/config/load.ts";
+import { defaultConfigPath } from "../../budgets/config/places.ts";
 import { readReport, readSpend } from "../../budgets/views/read.ts";
 import { type BudgetsState, SPEND_DAYS } from "./state.ts";
 

@@ -1,0 +1,36 @@
+/** A report in words, for the terminal and the page alike. */
+import { JOB_STATES, type Job, type Sum, type Usage, type WindowUse } from "../budgets/report/types.ts";
+import { dollars } from "../budgets/words.ts";
+import { capText, countText, usedText } from "./status/words.ts";
+
+/** All four kinds, as the provider counts them. */
+export const tokenCount = ({ tokens }: Usage): number =>
+  tokens.input + tokens.output + tokens.cache_write + tokens.cache_read;
+
+/** "1,234,567", or "-" for none. Not through Intl, which is slow to start. */
+export const tokensText = (usage: Usage): string =>
+  tokenCount(usage) === 0 ? "-" : String(tokenCount(usage)).replace(/\B(?=(\d{3})+$)/g, ",");
+
+/** "$1.20", "at most $2.00", "$1.20 + unknown", "unknown", or "-" where no usage was reported. */
+export function costText(usage: Usage): string {
+  const { cost_usd, cost_unknown, cost_bound } = usage;
+  if (cost_usd === null) return cost_unknown ? "unknown" : "-";
+  if (cost_usd === 0 && tokenCount(usage) === 0) return "-";
+  return `${cost_bound && !cost_unknown ? "at most " : ""}${dollars(cost_usd)}${cost_unknown ? " + unknown" : ""}`;
+}
+
+/** "3 jobs: 1 failed, 2 finished". */
+export function countsText(sum: Sum): string {
+  const counts = JOB_STATES.filter((state) => sum[state] > 0).map((state) => `${sum[state]} ${state}`);
+  return `${countText(sum.jobs, "job")}${counts.length > 0 ? `: ${counts.join(", ")}` : ""}`;
+}
+
+/** "nightly", or "run claude in shop". */
+export const jobName = ({ harness, command, cwd }: Job): string =>
+  harness ?? `run ${command} in ${cwd?.split("/").at(-1) || "/"}`;
+
+/** "12% used (from 70% to 82%), stop at 10% left". */
+export function windowText({ from_pct, to_pct, used_pct, resets, cap_pct }: WindowUse): string {
+  const path = `from ${usedText(from_pct)} to ${usedText(to_pct)}${resets > 0 ? `, ${countText(resets, "reset")}` : ""}`;
+  return `${usedText(used_pct)} used (${path})${cap_pct === null ? "" : `, ${capText(cap_pct)}`}`;
+}
