@@ -19,8 +19,7 @@ export const NOON = Date.parse("2026-09-22T12:00:00Z");
 /** For tests on the real clock: the budget day does not end while they run. */
 export const FAR_DAY_START = `day_starts = "TZ=UTC ${new Date(Date.now() + 12 * HOUR).toISOString().slice(11, 16)}"`;
 
-export const eventually = <T>(check: () => Promise<T> | T) =>
-  vi.waitFor(check, { timeout: Number(process.env.TMPWAIT ?? 40_000), interval: 20 });
+export const eventually = <T>(check: () => Promise<T> | T) => vi.waitFor(check, { timeout: 40_000, interval: 20 });
 
 /** A harness that runs a shell script in the test's folder. */
 export const sh = (name: string, script: string, keys = "") =>

@@ -101,8 +101,9 @@ describe("stop and resume", () => {
       env: world().env,
       encoding: "utf8",
     });
-    expect([status, stderr]).toEqual([0, expect.stringMatching(/stopped the job.*restarting/s)]);
-    expect(stdout).toMatch(/waiting.*all-accounts-capped.*step 8 of "tidy the docs"/s);
+    expect([status, stderr.match(/resuming conversation/g)?.length]).toEqual([0, 3]);
+    expect(stdout.match(/The provider saw (9|10) calls/g)).toHaveLength(4);
+    expect(stdout).toMatch(/waiting.*interrupted job pending.*policygen report/s);
   });
 });
 

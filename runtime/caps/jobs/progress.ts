@@ -1,6 +1,7 @@
 /** A job across its attempts: how each starts, and what follows it. `run` and the daemon share this. */
 import * as policy from "../../../generated/ts/run-budget.ts";
 import type { Agent, Command, Place } from "../../agents/agent.ts";
+import { JOB_VARIABLE } from "../hook/marks.ts";
 import type { AttemptEnd } from "./runner.ts";
 
 /** What a job carries from one attempt to the next. It is stored as JSON. */
@@ -102,7 +103,7 @@ export function nextStart(work: Work, progress: Progress, place: Place): Start {
   };
   const env = {
     ...place.env,
-    POLICYGEN_JOB: job,
+    [JOB_VARIABLE]: job,
     POLICYGEN_ATTEMPT: String(attempts + 1),
     POLICYGEN_CONVERSATION: conversation ?? undefined,
   };

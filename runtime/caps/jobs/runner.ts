@@ -2,12 +2,13 @@
 import { join } from "node:path";
 import type { Ending } from "../../../generated/ts/run-budget.ts";
 import type { Agent, Command, Place } from "../../agents/agent.ts";
-import { createMeter, type Meter, type MeterOptions, type Totals } from "../../agents/meter/meter.ts";
+import { createMeter, type Failure, type Meter, type MeterOptions, type Totals } from "../../agents/meter/meter.ts";
 import { stateFolder } from "../../system/paths.ts";
 import { isAlive, type Teardown, type Tree } from "../../system/process/index.ts";
 import { type PipedOptions, PipedTree, type Tails } from "../../system/process/piped.ts";
 import { makePipes } from "../../system/process/pipes.ts";
 import type { Guard, Hold, JobWatch } from "../guard/guard.ts";
+import { JOB_VARIABLE, takeRefusal } from "../hook/marks.ts";
 import { type Fault, faultOf } from "./fault.ts";
 import { QuotaWatch } from "./quota-watch.ts";
 
@@ -144,7 +145,7 @@ export class Attempt {
     const metered = (await meter?.close(exit)) ?? null;
     await this.#watch?.close();
     const hasRun = meter !== undefined && exit.teardown !== undefined && !exit.error;
-    const said = this.stopped?.cause === "quota" ? (this.quota.stuck ?? metered) : metered;
+    const said = this.stopped?.cause === "quota" ? (this.quota.stuck ?? metered) : (this.#hookRefusal() ?? metered);
     const fault = hasRun ? faultOf(exit.code, exit, said, following?.guard) : null;
     if (fault?.kind === "hook-refused") this.#heldByHook();
     const hold = this.stopped?.cause === "account" ? this.#hold : null;
@@ -156,6 +157,14 @@ export class Attempt {
       totals: meter?.totals() ?? null,
       conversation: this.#conversation,
     };
+  }
+
+  /** Our own hook leaves a mark, as a script may hide what its agent said. */
+  #hookRefusal(): Failure | undefined {
+    const job = this.#options.following && this.#options.env[JOB_VARIABLE];
+    return job && takeRefusal(job)
+      ? { kind: "hook-refused", rule: null, resetAtMs: null, model: null, own: true }
+      : undefined;
   }
 
   /** A hook of ours refuses a prompt while the account is capped, which is that cap at work. */

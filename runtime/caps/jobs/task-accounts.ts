@@ -6,7 +6,7 @@ import type { Provider } from "../accounts/providers.ts";
 import { type Registry, readRegistry } from "../accounts/registry.ts";
 import type { AccountGuard } from "../guard/account-guard.ts";
 import { route, routingOrder } from "../router/route.ts";
-import { probes, providerOfCommand, requireKnown, requireProvider, unregisteredWarning } from "../router/verdict.ts";
+import { providerOfCommand, requireKnown, requireProvider, unregisteredWarning } from "../router/verdict.ts";
 
 export interface AccountChoice {
   /** The account that is checked and billed, or several to move among, in order. */
@@ -56,7 +56,11 @@ export function requireUsable(
     if (!account && guards.size > 1) {
       throw new Error(`${slug} is not registered, so a job cannot be moved to its login; see policygen account add`);
     }
-    const blind = capping && probes(account) ? agent?.unmeasurable(command, place, "shares") : undefined;
+    // Only a refresh command of the user's may be quick enough to stand in for the job's own readings.
+    const blind =
+      capping && account && account.refresh.kind !== "command"
+        ? agent?.unmeasurable(command, place, "shares")
+        : undefined;
     if (blind) throw new Error(`${blind.problem}, so no cap could stop it; ${blind.remedy}`);
   }
 }
