@@ -151,6 +151,7 @@ describeReal("a stopped task on the real agents", () => {
     const daemon = await startDaemon(box, "claude", keys);
     await box.policygen("trigger", "review");
     await atFive;
+    await box.provider.until((call) => call.step === 5);
     daemon.kill("SIGTERM");
     await daemon.ended;
     speedUp();
