@@ -1,24 +1,34 @@
 import { BUILTINS } from "../check/builtins/index.ts";
+import { type Sort, sortOf } from "../check/expect.ts";
 import { declaredNames } from "../check/policy.ts";
 import { type Diagnostic, Fault, Faults, type Span } from "../diagnostic.ts";
-import type { Ast } from "../feel/ast.ts";
+import type { Ast, TypeAst } from "../feel/ast.ts";
 import { parseExpression, parseUnaryTests } from "../feel/parser.ts";
-import { escapeControls, feelText } from "../feel/print.ts";
+import { escapeControls, feelName, feelText } from "../feel/print.ts";
 import { KnownNames } from "../feel/scanner.ts";
-import { freeNames, testOperands } from "../feel/walk.ts";
+import { freeNames, namesInType, partsOf, testOperands } from "../feel/walk.ts";
 import { encode } from "../interpret/codec.ts";
 import { decimalText } from "../ir/describe.ts";
 import type { Policy, Table } from "../ir/policy.ts";
 import type { Type, Value } from "../ir/type.ts";
 import { wideText } from "../ir/wide.ts";
-import { unitOf } from "../ir/zoned.ts";
+import { isPlainRecord, unitOf } from "../ir/zoned.ts";
 import { parseSources } from "../load/policy.ts";
 import { SchemaReader } from "../load/schema.ts";
 import { splitTable, type TableText } from "../load/table-text.ts";
 import { child, type Member, members, type Node, type Snippet, snippetOf } from "../load/tree.ts";
 
 const CONSTRUCTORS = { date: "date", time: "time", instant: "date and time", duration: "duration", months: "duration" };
-const OWN_FUNCTIONS = ["from epoch", "to epoch", "to json"];
+const OWN_FUNCTIONS = [
+  "from epoch",
+  "to epoch",
+  "to json",
+  "get or else",
+  "trim",
+  "cidr contains",
+  "compare versions",
+  "bucket",
+];
 
 export function feelValue(type: Type, value: Value): string {
   if (value === null || typeof value === "boolean") return String(value);
@@ -37,6 +47,26 @@ export function feelValue(type: Type, value: Value): string {
         );
   return `{${entries.join(", ")}}`;
 }
+
+const TYPE_NAMES: Readonly<Partial<Record<Sort, string>>> = {
+  text: "string",
+  map: "context",
+  instant: "date and time",
+  duration: "days and time duration",
+  months: "years and months duration",
+};
+
+/** A type as FEEL writes it after `instance of`. */
+function spelledOut(type: Type): string {
+  if (type.kind === "list") return `list<${spelledOut(type.item)}>`;
+  if (!isPlainRecord(type)) return TYPE_NAMES[sortOf(type)] ?? sortOf(type);
+  return `context<${type.fields.map((field) => `${feelName(field.name)}: ${spelledOut(field.type)}`).join(", ")}>`;
+}
+
+const typesIn = (ast: Ast): TypeAst[] => [
+  ...(ast.kind === "instance" ? namesInType(ast.type) : []),
+  ...partsOf(ast).flatMap(typesIn),
+];
 
 /** What one definition's expressions have mentioned so far, and the names that are local to them. */
 export interface Reach {
@@ -83,7 +113,7 @@ export class ExportSource {
     return { text, checked };
   }
 
-  /** An expression or a cell, with each constant written in place: neither format has constants. */
+  /** An expression or a cell, with each constant and named type written in place. */
   feel(source: Snippet, kind: "expression" | "cell", { locals, mentions }: Reach): string {
     const file = { path: "", text: source.text };
     const bare: Snippet = { text: source.text, span: (start, end) => ({ file, start, end }) };
@@ -91,13 +121,16 @@ export class ExportSource {
       kind === "cell"
         ? parseUnaryTests(bare, this.known).tests.flatMap(testOperands)
         : [parseExpression(bare, this.known)];
-    const uses = roots.flatMap((root) => freeNames(root)).sort((a, b) => b.ast.span.start - a.ast.span.start);
-    let { text } = source;
+    const uses = roots.flatMap((root) => freeNames(root));
+    const edits = roots.flatMap(typesIn).flatMap(({ name, span }) => {
+      const type = this.policy.types.get(name);
+      return type ? { span, text: spelledOut(type) } : [];
+    });
     for (const { ast, inFilter } of uses.filter(({ ast }) => ast.kind === "call" || !locals.has(ast.name))) {
       const span = source.span(ast.span.start, ast.span.end);
       const constant = ast.kind === "name" && this.policy.constants.find(({ name }) => name === ast.name);
       if (ast.kind === "call" && OWN_FUNCTIONS.includes(ast.name))
-        this.note(span, `other engines have no function ${ast.name}`);
+        this.note(span, `FEEL has no function ${ast.name}, so other engines may lack it`);
       if (!constant) {
         mentions.set(ast.name, span);
         continue;
@@ -110,9 +143,11 @@ export class ExportSource {
         );
       }
       this.note(span, `the constant ${JSON.stringify(ast.name)} is written as its value`);
-      const value = feelValue(constant.type, constant.value);
-      text = text.slice(0, ast.span.start) + value + text.slice(ast.span.end);
+      edits.push({ span: ast.span, text: feelValue(constant.type, constant.value) });
     }
+    const text = edits
+      .sort((a, b) => b.span.start - a.span.start)
+      .reduce((all, edit) => all.slice(0, edit.span.start) + edit.text + all.slice(edit.span.end), source.text);
     return text.trim().replace(/"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`/gs, escapeControls);
   }
 }

@@ -1,4 +1,4 @@
-import type { Ast, Test } from "./ast.ts";
+import type { Ast, Test, TypeAst } from "./ast.ts";
 
 export function testOperands(test: Test): Ast[] {
   return test.kind === "bounds" ? test.bounds.map(({ value }) => value) : [test.value];
@@ -60,4 +60,10 @@ export function freeNames(ast: Ast, bound: readonly string[] = ["?"], inFilter =
     freeNames(part, [...bound, ...binders.slice(0, index).map(({ name }) => name)], inFilter),
   );
   return ast.kind === "call" ? [{ ast, inFilter }, ...inner] : inner;
+}
+
+/** The bare names in a type, such as `Address` in `list<Address>`. */
+export function namesInType(type: TypeAst): TypeAst[] {
+  if (type.item) return namesInType(type.item);
+  return type.fields?.flatMap(([, field]) => namesInType(field)) ?? [type];
 }

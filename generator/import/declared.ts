@@ -24,6 +24,10 @@ export function fitFor(declared: Shape | undefined, found: Shape): Fit | undefin
   return found.kind === "array" ? "item" : "list";
 }
 
+export function fitted(fit: Fit | undefined, found: Shape): Shape {
+  return fit === "item" ? (found.items ?? {}) : fit === "list" ? { kind: "array", items: found } : found;
+}
+
 export function fitFeel(fit: Fit, name: string): string {
   return fit === "item"
     ? `if count(${name}) = 1 then ${name}[1] else null`

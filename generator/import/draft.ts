@@ -8,6 +8,8 @@ import type { Fit } from "./declared.ts";
 export interface Draft {
   description: string | undefined;
   readonly inputs: Map<string, DraftInput>;
+  /** The types that the source names, for `instance of`. */
+  typeNamed?: (name: string) => Shape | undefined;
   readonly definitions: Definition[];
   /** The steps whose nulls decide a test without a word, as they do in the source. */
   readonly acceptedNulls: string[];

@@ -104,6 +104,35 @@ describe.for(["schema/spend-cap", "test/support/every-kind"])("%s as DMN", (fold
   });
 });
 
+test("wide numbers, zones, patterns and named types come back from DMN", () => {
+  const policy = compile(
+    {
+      type: "object",
+      properties: {
+        rate: { type: "number", exclusiveMinimum: 0 },
+        months: { type: "integer", minimum: 1, maximum: 12 },
+        at: { type: "string", format: "date-time" },
+        names: { type: "array", items: { type: "string" }, maxItems: 4 },
+        opens: { type: "string", format: "time", const: "09:00:00+10:00" },
+      },
+      required: ["rate", "months", "at", "names"],
+      $defs: { Pair: { type: "object", properties: { n: { type: "number" } } } },
+    },
+    `accept_null: [grown]
+functions:
+  shorter: { parameters: { a: null, b: null }, expression: string length(a) < string length(b) }
+decisions:
+  grown: if (1 + rate / 12) ** months > 2 then sqrt(rate) else rate / 7
+  local: '[date and time(at, "Asia/Tokyo").hour, at.hour, opens.hour]'
+  ordered: for name in sort(names, shorter) return replace(trim(name), "[aeiou]+", "<$0>")
+  counted: 'for i in 1..months return [{n: i}] instance of list<Pair>'
+`,
+  );
+  const { files, notes } = exportPolicy(policy, "dmn");
+  expectSameAnswers(policy, imported("copy.dmn", files[0].text).policy, 30);
+  expect(notes.map(({ message }) => message)).toContain("FEEL has no function trim, so other engines may lack it");
+});
+
 test("no cell of a sheet starts a formula", () => {
   const cells = parse(exportPolicy(tableWith("PRIORITY"), "csv").files[0].text, { bom: true }).flat();
   expect(cells).toEqual(expect.arrayContaining(["'@fee", "'=low", "'-1.25", "'+cheap", '"=z"']));

@@ -130,6 +130,25 @@ test("a list of one is its item where the result is declared so, and the other w
   expect(ask({ names: ["Ben", "Bo"] }, "many")).toBeNull();
 });
 
+test("a built-in takes a list of one for its item, and a value for a list", () => {
+  const formula = (feel: string) => dmn(decision("d", literal(feel)));
+  const shout = formula('upper case(names[starts with(item, "B")])');
+  expect(
+    [
+      ["Al", "Bo"],
+      ["Ben", "Bo"],
+    ].map((names) => shout.ask({ names })),
+  ).toEqual(["BO", null]);
+  expect(formula('append("a", "b")').ask({})).toEqual(["a", "b"]);
+});
+
+test("instance of knows the model's own types", () => {
+  const type =
+    '<itemDefinition name="tPet"><itemComponent name="legs"><typeRef>number</typeRef></itemComponent></itemDefinition>';
+  const feel = '[[{legs: 4}] instance of list<tPet>, {legs: "four"} instance of tPet]';
+  expect(dmn(type, decision("d", literal(feel))).ask({})).toEqual([true, false]);
+});
+
 test("a null that silently decides a test is accepted, and listed", () => {
   const { ask, decisions, notes } = dmn(decision("d", literal('if debt / income > 0.4 then "no" else "yes"')));
   expect(ask({ debt: 1, income: 0 })).toBe("yes");

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { column, decision, imported, literal, model, refusals, rule, table } from "./support.ts";
+import { column, decision, imported, literal, model, refusals, rule, table, text } from "./support.ts";
 
 const ENGINES = {
   standard: 'namespace="urn:m"',
@@ -10,7 +10,7 @@ const ENGINES = {
 };
 const saved = (engine: keyof typeof ENGINES, body: string) =>
   model(decision("d", body)).replace(ENGINES.standard, ENGINES[engine]);
-const juel = (text: string) => `\${${text}}`;
+const juel = (source: string) => `\${${source}}`;
 
 describe("a cell as Flowable writes it", () => {
   test.for<[string, string, unknown[], unknown[]]>([
@@ -89,7 +89,7 @@ test.for([
   [juel("date:now()"), "the function date:now"],
   [juel("a ==="), "text that is no expression"],
   [juel(`${"(".repeat(50_000)}1`), "nesting this deep"],
-  [`Dear ${juel("name")}`, "text with a JUEL expression inside it"],
+  [`Dear ${juel("name")}`, "text around it"],
 ] as const)("JUEL that has no FEEL is refused by name (%#)", ([text, cause]) => {
   expect(refusals("m.dmn", saved("flowable", literal(text)))).toEqual([expect.stringContaining(cause)]);
 });
@@ -114,4 +114,10 @@ test("an output is converted to its type, and in Flowable may read an earlier on
     '<output name="a" typeRef="number"/><output name="b" typeRef="string"/><output name="c" typeRef="number"/>';
   const body = table("", column("x"), outputs, rule(["-"], '"2"', "5", "a * 3"));
   expect(imported("m.dmn", saved("flowable", body)).ask({})).toEqual({ a: 2, b: "5", c: 6 });
+});
+
+test("output values are converted too, so that they rank", () => {
+  const output = `<output typeRef="number"><outputValues>${text('"2", "1"')}</outputValues></output>`;
+  const body = table('hitPolicy="OUTPUT ORDER"', column("x"), output, rule(["-"], "1"), rule(["-"], "2"));
+  expect(imported("m.dmn", saved("flowable", body)).ask({})).toEqual([2, 1]);
 });

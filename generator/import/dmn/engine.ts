@@ -1,4 +1,5 @@
 import { feelText } from "../../feel/print.ts";
+import type { Json } from "../../ir/type.ts";
 import type { Feel, Shape } from "../draft.ts";
 import { literalsIn } from "../feel.ts";
 import { attribute, type Element, extension } from "./xml.ts";
@@ -19,12 +20,16 @@ export const isCamunda = (engine: Engine): boolean => engine === "camunda7" || e
 export const convertsOutputs = (engine: Engine): boolean => engine === "camunda7" || engine === "flowable";
 
 /** A constant as such an engine gives it for an output of this type: `5` is text where that is `string`. */
-export function converted(feel: Feel, { kind, format }: Shape): Feel {
+export function convertedValue(value: Json, { kind, format }: Shape): Json {
+  if (value === null || format) return value;
+  if (kind === "string") return String(value);
+  if (kind === "boolean") return value === "true" ? true : value === "false" ? false : value;
+  return (kind === "number" || kind === "integer") && /^-?\d+(\.\d+)?$/.test(String(value)) ? Number(value) : value;
+}
+
+export function converted(feel: Feel, shape: Shape): Feel {
   const [value = null, more] = literalsIn(feel.text, false) ?? [];
-  if (value === null || more !== undefined) return feel;
-  if (typeof value !== "string")
-    return kind === "string" && !format ? { ...feel, text: feelText(String(value)) } : feel;
-  const spelling =
-    kind === "boolean" ? /^(true|false)$/ : kind === "number" || kind === "integer" ? /^-?\d+(\.\d+)?$/ : undefined;
-  return spelling?.test(value) ? { ...feel, text: value } : feel;
+  const result = more === undefined ? convertedValue(value, shape) : value;
+  if (result === value) return feel;
+  return { ...feel, text: typeof result === "string" ? feelText(feel.text) : String(value) };
 }

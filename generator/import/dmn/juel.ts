@@ -9,6 +9,9 @@ type Node = jsep.CoreExpression;
 /** Says what in an expression has no FEEL. */
 export class Untranslatable extends Error {}
 
+/** The text is no JUEL at all. */
+export class NoExpression extends Untranslatable {}
+
 /** What a name stands for, where that is not the variable of that name. */
 export type Meanings = (name: string) => string | undefined;
 
@@ -104,8 +107,10 @@ class Translation {
       }
       case "CallExpression":
         return this.call(node);
+      case "ArrayExpression":
+        throw new Untranslatable("a list");
       default:
-        throw new Untranslatable("a list or a sequence");
+        throw new NoExpression("text that is not one expression");
     }
   }
 
@@ -183,9 +188,8 @@ function translating(work: () => string): string {
     return work();
   } catch (error) {
     if (error instanceof Untranslatable) throw error;
-    throw new Untranslatable(
-      error instanceof RangeError ? "nesting this deep" : `text that is no expression (${(error as Error).message})`,
-    );
+    if (error instanceof RangeError) throw new Untranslatable("nesting this deep");
+    throw new NoExpression(`text that is no expression (${(error as Error).message})`);
   }
 }
 

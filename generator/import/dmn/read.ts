@@ -142,12 +142,14 @@ function choose(graph: Graph, only: readonly string[] | undefined): GraphNode[] 
 /** Parses a model, and gives what drafts any choice of its decisions. */
 export function openDmn(file: SourceFile): (options: DmnOptions) => Draft {
   const root = parseDmn(file);
-  const graph = new Graph(loadModel(root));
+  const main = loadModel(root);
+  const graph = new Graph(main);
   return (options) => {
     const faults = new Faults();
     const draft = emptyDraft();
     const types = new TypeReader(draft);
     draft.description = description(root);
+    draft.typeNamed = (name) => faults.attempt(() => types.named(name, main));
     faults.attempt(() =>
       faults.each(choose(graph, options.decision), (node) =>
         readNode(node, graph, { draft, model: node.model, types, faults }),

@@ -17,7 +17,7 @@ import {
 import { literalsIn } from "../feel.ts";
 import { HIT_POLICY_HELP, isRanked, parseHitPolicy } from "../hit-policy.ts";
 import { rowNames } from "../row-names.ts";
-import { converted, convertsOutputs, isCamunda } from "./engine.ts";
+import { converted, convertedValue, convertsOutputs, isCamunda } from "./engine.ts";
 import { Untranslatable } from "./juel.ts";
 import { type Reading, readCell, readFeel } from "./text.ts";
 import { listedValues } from "./types.ts";
@@ -69,7 +69,9 @@ function readOutputs(table: Element, hit: HitPolicy, owner: Element | undefined,
         "these output values rank the rows, so they must be constants",
       );
     }
-    return { name, type, priority: listedValues(listed) ?? typed.find(Boolean) };
+    const conversion = convertsOutputs(model.engine) ? types.of(output, model) : {};
+    const ranking = listedValues(listed)?.map((value) => convertedValue(value, conversion));
+    return { name, type, priority: ranking ?? typed.find(Boolean) };
   });
 }
 
@@ -125,11 +127,14 @@ function readRule(rule: Element, name: string, frame: Frame, reading: Reading): 
 }
 
 /** Results are not checked at run time, so one that may be outside its output's values is named. */
-function noteStrayResults(table: Element, rows: readonly DraftRow[], { draft }: Reading): void {
+function noteStrayResults(table: Element, rows: readonly DraftRow[], { conversions }: Frame, { draft }: Reading): void {
   for (const [index, output] of children(table, "output").entries()) {
     const listed = child(output, "outputValues");
     if (/^-?$/.test(child(listed, "text")?.text ?? "")) continue;
-    const values = new Set([null, ...(listedValues(listed) ?? [])]);
+    const values = new Set([
+      null,
+      ...(listedValues(listed) ?? []).map((one) => convertedValue(one, conversions[index] ?? {})),
+    ]);
     const results = new Map(rows.flatMap(({ results }) => results[index] ?? []).map((feel) => [feel.text, feel]));
     const stray = [...results.values()].find(({ text }) => !literalsIn(text, true)?.every((one) => values.has(one)));
     if (stray) addNote(draft, stray.span, `${stray.text} is given as it is: its output's values are not enforced`);
@@ -169,7 +174,7 @@ export function readTable(table: Element, owner: Element | undefined, reading: R
   const rows = reading.faults
     .each(rules, (rule, index) => readRule(rule, names[index] ?? "", frame, reading))
     .filter((_, index) => !skipped.has(rules[index] as Element));
-  noteStrayResults(table, rows, reading);
+  noteStrayResults(table, rows, frame, reading);
   const entries = children(table, "output").map((output) => child(output, "defaultOutputEntry"));
   const first = entries.find((entry) => child(entry, "text")?.text);
   const body: DraftTable = { kind: "table", hit, columns, outputs, rows, unreachable: new Set(), span: table.span };

@@ -1,7 +1,7 @@
-import { Fault, type Faults, type Span } from "../../diagnostic.ts";
+import { Fault, type Faults } from "../../diagnostic.ts";
 import type { Draft, DraftColumn, Feel } from "../draft.ts";
 import { oneLine } from "../feel.ts";
-import { juelCell, juelValue, type Meanings, Untranslatable } from "./juel.ts";
+import { juelCell, juelValue, type Meanings, NoExpression, Untranslatable } from "./juel.ts";
 import type { Model } from "./model.ts";
 import type { TypeReader } from "./types.ts";
 import { attribute, child, type Element } from "./xml.ts";
@@ -19,56 +19,52 @@ const SAME_EVERYWHERE = /^(-?\d+(\.\d+)?|"[^"\\$#]*"|'[^'\\$#]*'|[A-Za-z_]\w*(\.
 const WRAPPED = /^[$#]\{(.*)\}$/s;
 const INERT = /"(?:[^"\\]|\\.)*"|`[^`]*`|\/\/.*|\/\*[\s\S]*?\*\//g;
 /** What JUEL has and FEEL has not. A name may hold an apostrophe, but none starts with it. */
-const JUEL_SIGNS = /==|&&|\|\||(?:^|[^\p{L}\d\s])\s*(?:'|!(?!=))|^\.[a-z]|\bfn_date\(|\bdate:\w+\(/u;
+const JUEL_SIGNS =
+  /==|&&|\|\||(?:^|[^\p{L}\d\s])\s*(?:'|!(?!=))|^\.[a-z]|\bfn_date\(|\bdate:(toDate|now|addDate|subtractDate)\(/u;
 /** Stands for the column's value while a cell is parsed. */
 const SUBJECT = "$";
 
 /** Writes JUEL as FEEL. `isWhole` is false for a cell that leaves out its left side, as Flowable's do. */
 type Translate = (juel: string, isWhole: boolean) => string;
 
+/** JUEL as FEEL. Undefined for text that is FEEL, or no JUEL either. */
+function fromJuel(text: string, element: Element, { engine, root }: Model, translate: Translate): string | undefined {
+  const isCell = element.name === "inputEntry";
+  const wrapped = WRAPPED.exec(text)?.[1];
+  if (wrapped !== undefined) return translate(wrapped, true);
+  if (engine === "flowable" && /[$#]\{.*\}/s.test(text)) throw new Untranslatable("text around it");
+  const language = attribute(element, "expressionLanguage") ?? attribute(root, "expressionLanguage") ?? "FEEL";
+  if (/^juel$/i.test(language)) return translate(text, engine !== "flowable");
+  if (!/feel/i.test(language)) {
+    // In those languages an input entry is a condition, so a bare value would not mean what it does in FEEL.
+    if (!isCell && SAME_EVERYWHERE.test(text)) return translate(text, true);
+    const { span } = child(element, "text") ?? element;
+    throw new Fault(span, `this expression is in ${language}, which cannot be imported`, "write it in FEEL");
+  }
+  const hasSigns = JUEL_SIGNS.test(text.replace(INERT, '""'));
+  // Flowable takes all text for JUEL, whose arithmetic on null is not FEEL's.
+  if (!hasSigns && (engine !== "flowable" || isCell)) return undefined;
+  try {
+    return translate(text, engine !== "flowable" && !/^[=!]=|^[<>.']/.test(text));
+  } catch (error) {
+    if (error instanceof NoExpression) return undefined;
+    throw error;
+  }
+}
+
 function readText(element: Element, blank: string, { model }: Reading, translate: Translate): Feel {
   const external = child(element, "importedValues");
   if (external) throw new Fault(external.span, "an expression in another file cannot be imported", "write it in place");
   const { text, span } = child(element, "text") ?? { text: "", span: element.span };
   if (!text || text === blank) return { text: blank, span };
-  const translated = (juel: string, isWhole: boolean): Feel => ({
-    ...oneLine(
-      refusing(span, () => translate(juel, isWhole)),
-      span,
-    ),
-    isCondition: element.name === "inputEntry" && isWhole,
-  });
-
-  const wrapped = WRAPPED.exec(text)?.[1];
-  if (wrapped !== undefined) return translated(wrapped, true);
-  if (model.engine === "flowable" && /[$#]\{.*\}/s.test(text))
-    throw new Fault(
-      span,
-      "text with a JUEL expression inside it cannot be imported",
-      "write it in FEEL, joined with +",
-    );
-  const language = attribute(element, "expressionLanguage") ?? attribute(model.root, "expressionLanguage") ?? "FEEL";
-  if (/^juel$/i.test(language)) return translated(text, model.engine !== "flowable");
-  if (!/feel/i.test(language)) {
-    // In those languages an input entry is a condition, so a bare value would not mean what it does in FEEL.
-    if (element.name !== "inputEntry" && SAME_EVERYWHERE.test(text)) return translated(text, true);
-    throw new Fault(span, `this expression is in ${language}, which cannot be imported`, "write it in FEEL");
-  }
-  if (JUEL_SIGNS.test(text.replace(INERT, '""')))
-    return translated(text, model.engine !== "flowable" && !/^[=!]=|^[<>.']/.test(text));
   try {
-    // Flowable takes all text for JUEL, which does arithmetic on null otherwise than FEEL.
-    if (model.engine === "flowable" && element.name !== "inputEntry") return translated(text, true);
-  } catch (error) {
-    if (!(error instanceof Fault)) throw error;
-  }
-  const feel = oneLine(text, span);
-  return feel.text ? feel : { text: blank, span };
-}
-
-function refusing(span: Span, translate: () => string): string {
-  try {
-    return translate();
+    const translated = fromJuel(text, element, model, translate);
+    const feel = oneLine(translated ?? text, span);
+    return {
+      ...feel,
+      text: feel.text || blank,
+      isCondition: translated !== undefined && element.name === "inputEntry",
+    };
   } catch (error) {
     if (!(error instanceof Untranslatable)) throw error;
     throw new Fault(span, `this JUEL has ${error.message}, which cannot be imported`, "write it in FEEL");

@@ -91,6 +91,11 @@ export class TypeReader {
     return shape?.kind ? { shape, what, name: this.reference(element), span: element.span } : undefined;
   }
 
+  named(name: string, model: Model): Shape | undefined {
+    const item = this.itemOf(name, model);
+    return item && this.ofItem(item[0], item[1], []);
+  }
+
   /** The result of a function whose variable has a function's type. */
   returned(variable: Element | undefined, what: string, model: Model): Declared | undefined {
     const [item, home = model] = this.itemOf(this.reference(variable), model) ?? [];

@@ -1,8 +1,11 @@
 import { BUILTINS } from "../../check/builtins/index.ts";
-import { formsFor, inOrder, itemSort, type Kind, parameterAt } from "../../check/builtins/signature.ts";
+import { formsFor, inOrder, itemSort, type Kind, parameterAt, type Signature } from "../../check/builtins/signature.ts";
 import type { Ast } from "../../feel/ast.ts";
+import { partsOf } from "../../feel/walk.ts";
+import { fitFor, fitted } from "../declared.ts";
 import type { Shape } from "../draft.ts";
 import { builtInShape } from "../shape.ts";
+import type { World } from "./expression.ts";
 import type { Learner } from "./learn.ts";
 
 /** The kinds that FEEL names otherwise. */
@@ -32,15 +35,30 @@ function learn(arg: Shape, kinds: readonly Kind[], first: Shape, learner: Learne
   if (kind === "whole") learner.whole.need(arg);
 }
 
+/** A list or a single value, if all of a built-in's forms agree on that. */
+function wantedBy(forms: readonly Signature[], index: number): Shape | undefined {
+  const kinds = forms.flatMap((form) => parameterAt(form, index).kinds);
+  if (kinds.every((kind) => kind === "list" || itemSort(kind))) return { kind: "array" };
+  return kinds.every((kind) => /^(text|number|whole|boolean|date|time|instant)$/.test(kind))
+    ? { kind: "string" }
+    : undefined;
+}
+
 /** What a built-in gives, by its signature. `parts` are the shapes of its arguments, which learn from it too. */
-export function inferBuiltIn(ast: Ast & { kind: "call" }, parts: readonly Shape[], learner: Learner): Shape {
+export function inferBuiltIn(ast: Ast & { kind: "call" }, parts: readonly Shape[], world: World): Shape {
+  const { learner } = world;
   const names = ast.named.map(({ name }) => name);
   const forms = formsFor(BUILTINS.get(ast.name) ?? [], ast.args.length, names);
   // Of `min(list)` and `min(values...)`, a value that is known to be no list takes the second.
   const form = parts[0]?.kind && parts[0].kind !== "array" ? forms.at(-1) : forms[0];
   if (!form) return {};
-  const named = names.map((name, index) => ({ name, shape: parts[index] }));
-  const args = names.length > 0 ? inOrder(form, named).map((one) => one?.shape ?? {}) : parts;
+  const given = partsOf(ast).map((part, index) => ({ name: names[index] ?? "", part, shape: parts[index] ?? {} }));
+  const args = (names.length > 0 ? inOrder(form, given) : given).map((one, index) => {
+    // A list that is not of one gives null, which an optional parameter would take for being left out.
+    const fit = one && index < form.arity[0] ? fitFor(wantedBy(forms, index), one.shape) : undefined;
+    if (one && fit) world.refit(one.part, fit);
+    return fitted(fit, one?.shape ?? {});
+  });
   const [first = {}] = args;
   for (const [index, arg] of args.entries()) {
     learn(arg, parameterAt(form, index).kinds, first, learner);

@@ -1,5 +1,6 @@
-import type { Ast, Test } from "../../feel/ast.ts";
+import type { Ast, Test, TypeAst } from "../../feel/ast.ts";
 import { partsOf } from "../../feel/walk.ts";
+import type { Fit } from "../declared.ts";
 import type { Shape } from "../draft.ts";
 import { builtInShape } from "../shape.ts";
 import { inferBuiltIn } from "./builtins.ts";
@@ -20,6 +21,10 @@ export interface World {
   global(ast: Ast & { kind: "name" }): Shape;
   /** The result of the model's own function, or undefined if it has none of this name. */
   call(ast: Ast & { kind: "call" }, args: readonly Shape[]): Shape | undefined;
+  /** Makes an argument a list, or the item of a list of one. */
+  refit(argument: Ast, fit: Fit): void;
+  /** Writes out the model's own types in a type, as the policy has no names for them. */
+  spellOut(type: TypeAst): void;
 }
 
 const type = (name: string): Shape => builtInShape(name) ?? {};
@@ -29,10 +34,10 @@ function temporalShape(text: string): Shape {
   return type(text.includes("T") ? "date-time" : text.includes(":") ? "time" : "date");
 }
 
-function builtIn(ast: Ast & { kind: "call" }, args: readonly Shape[], learner: Learner): Shape {
+function builtIn(ast: Ast & { kind: "call" }, args: readonly Shape[], world: World): Shape {
   const [first] = ast.args;
   if (ast.name === "duration" && first?.kind === "constant") return temporalShape(String(first.value));
-  return inferBuiltIn(ast, args, learner);
+  return inferBuiltIn(ast, args, world);
 }
 
 function arithmetic(operator: string, left: Shape, right: Shape, learner: Learner): Shape {
@@ -127,6 +132,7 @@ export function infer(ast: Ast, locals: Locals, world: World): Shape {
     case "negate":
       return learner.expect(infer(ast.of, locals, world), type("number"));
     case "instance":
+      world.spellOut(ast.type);
       parts();
       return type("boolean");
     case "range":
@@ -136,7 +142,7 @@ export function infer(ast: Ast, locals: Locals, world: World): Shape {
     case "call": {
       const args = parts();
       inferFunctions(ast, args, locals, world);
-      return world.call(ast, args) ?? builtIn(ast, args, learner);
+      return world.call(ast, args) ?? builtIn(ast, args, world);
     }
     case "arithmetic":
       return arithmetic(ast.op, infer(ast.left, locals, world), infer(ast.right, locals, world), learner);

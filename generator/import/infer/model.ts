@@ -1,8 +1,8 @@
 import type { Ast } from "../../feel/ast.ts";
 import { feelName } from "../../feel/print.ts";
 import type { KnownNames } from "../../feel/scanner.ts";
-import { freeNames, partsOf, testOperands } from "../../feel/walk.ts";
-import { type Fit, fitFeel, fitFor } from "../declared.ts";
+import { freeNames, namesInType, partsOf, testOperands } from "../../feel/walk.ts";
+import { type Fit, fitFeel, fitFor, fitted } from "../declared.ts";
 import {
   type Body,
   bodiesIn,
@@ -16,6 +16,7 @@ import {
 } from "../draft.ts";
 import { expressionIn, knownNames, spanWithin, testsIn } from "../feel.ts";
 import { shapesIn } from "../schema.ts";
+import { feelType } from "../shape.ts";
 import { infer, inferTests, type Locals, type World, withLocal } from "./expression.ts";
 import { Learner } from "./learn.ts";
 
@@ -50,9 +51,6 @@ function applyEdits(text: string, edits: Edits): string {
     .toSorted((a, b) => b.start - a.start || b.length - a.length)
     .reduce((all, edit) => all.slice(0, edit.start) + edit.text + all.slice(edit.start + edit.length), text);
 }
-
-const fitted = (fit: Fit | undefined, found: Shape): Shape =>
-  fit === "item" ? (found.items ?? {}) : fit === "list" ? { kind: "array", items: found } : found;
 
 /** In a boolean column, a cell that does not mention `?` would be compared with the column's value. */
 function keepAsCondition(cell: Feel | undefined): void {
@@ -118,8 +116,19 @@ export class ModelWalk {
       const length = /^`(?:[^`\\]|\\.)*`/.exec(ast.text)?.[0].length ?? name.length;
       edits.push({ start: ast.span.start, length, text });
     };
+    const refit = ({ span: { start, end } }: Ast, fit: Fit): void => {
+      edits.push({ start, length: 0, text: "{given: " });
+      edits.push({ start: end, length: 0, text: `, fitted: ${fitFeel(fit, "given")}}.fitted` });
+    };
     return {
       learner,
+      refit,
+      spellOut: (type) => {
+        for (const { name, span } of namesInType(type)) {
+          const shape = draft.typeNamed?.(name);
+          if (shape) edits.push({ start: span.start, length: span.end - span.start, text: feelType(shape) });
+        }
+      },
       knows: (name) => owner.aliases.has(name) || byName.has(name) || draft.inputs.has(name),
       global: (ast) => {
         const { name, field } = owner.aliases.get(ast.name) ?? { name: ast.name };
@@ -147,11 +156,7 @@ export class ModelWalk {
         return this.invoke(
           byName.get(name),
           args.map((shape, index) => [ast.named[index]?.name, shape]),
-          (index, fit) => {
-            const { start, end } = (partsOf(ast)[index] as Ast).span;
-            edits.push({ start, length: 0, text: "{given: " });
-            edits.push({ start: end, length: 0, text: `, fitted: ${fitFeel(fit, "given")}}.fitted` });
-          },
+          (index, fit) => refit(partsOf(ast)[index] as Ast, fit),
         );
       },
     };
