@@ -7,7 +7,8 @@ export function tenTo(exponent: number): bigint {
 }
 
 export function floorDivide(a: bigint, b: bigint): bigint {
-  return a / b - (a % b !== 0n && a < 0n !== b < 0n ? 1n : 0n);
+  if (a === 0n || a < 0n === b < 0n) return a / b;
+  return (a < 0n ? a + 1n : a - 1n) / b - 1n;
 }
 
 export function divideHalfEven(a: bigint, b: bigint): bigint {
