@@ -62,8 +62,11 @@ const lowestFor = (bound: number): bigint =>
 
 /** The least and the greatest value of a type. */
 export function wideEnds({ min, max, scale }: WideType): [bigint, bigint] {
-  const step = wideStep(scale);
-  return [-floorDivide(-lowestFor(min), step) * step, floorDivide(-lowestFor(-max), step) * step];
+  const lowest = (bound: number): bigint => {
+    const value = lowestFor(bound);
+    return bound === -Infinity ? value : -floorDivide(-value, wideStep(scale)) * wideStep(scale);
+  };
+  return [lowest(min), -lowest(-max)];
 }
 
 function power(base: bigint, exponent: number): bigint {

@@ -42,12 +42,19 @@ export const isWideOp = (op: string): op is WideOp => (WIDE_OPS as readonly stri
 /** A wide value as plain decimal text. */
 export const wideText = (value: bigint): string => decimalText(value, WIDE_PLACES);
 
+const SHORT_STEP = 10n ** BigInt(WIDE_PLACES - MAX_SCALE);
+
 /** A wide value as `coefficient * 10^exponent`, with the fewest digits. */
 export function wideParts(value: bigint): { coefficient: bigint; exponent: number } {
-  const text = String(value);
+  // Most values are short, and spelling out hundreds of zeros is slow.
+  const dropped = value % SHORT_STEP === 0n ? WIDE_PLACES - MAX_SCALE : 0;
+  const text = String(dropped > 0 ? value / SHORT_STEP : value);
   let end = text.length;
   while (end > 1 && text[end - 1] === "0") end--;
-  return { coefficient: BigInt(text.slice(0, end)), exponent: value === 0n ? 0 : text.length - end - WIDE_PLACES };
+  return {
+    coefficient: BigInt(text.slice(0, end)),
+    exponent: value === 0n ? 0 : text.length - end + dropped - WIDE_PLACES,
+  };
 }
 
 /** Whether a result of this type may hold a number that no double can. */

@@ -87,6 +87,10 @@ const CASES: [body: unknown, ...pairs: [input: object, answer: unknown][]][] = [
   ],
   ["[-2 ** 2, 2 ** 3 ** 2, 2 * 3 ** 2, 2 ** -1, 1.5 ** 2.0]", [{}, [4, 64, 18, 0.5, 2.25]]],
   ["string(sqrt(x))", [{ x: 2 }, "1.414213562373095048801688724209698"], [{ x: 0.0144 }, "0.12"], [{ x: -1 }, null]],
+  [
+    "[string(decimal(x / 3, 25)), string(floor(x, 30)), string(round half up(x, 6176))]",
+    [{ x: 2e-24 }, ["0.0000000000000000000000007", "0.000000000000000000000002", "0.000000000000000000000002"]],
+  ],
   ["modulo(x, y)", [{ x: 1e40, y: 7 }, 4], [{ x: -10.5, y: 3 }, 1.5], [{ x: 1, y: 0 }, null]],
   [
     "[round half up(x, 1), round half down(x, 1), round up(x, 1), round down(x, 1), decimal(x, -1)]",

@@ -39,12 +39,15 @@ export function simple(
   );
 }
 
+/** FEEL's. */
+const MOST_PLACES = 6176;
+
 export function constantPlaces({ expr, span }: Operand): number {
   const places = expr.kind === "literal" && expr.type.kind === "number" && scaleOf(expr.type) === 0 ? expr.value : null;
-  if (typeof places === "number" && Math.abs(places) <= MAX_SCALE) return places;
+  if (typeof places === "number" && places >= -MAX_SCALE && places <= MOST_PLACES) return places;
   throw new Fault(
     span,
     "the number of places has to be a constant",
-    `write a whole number from -${MAX_SCALE} to ${MAX_SCALE}`,
+    `write a whole number from -${MAX_SCALE} to ${MOST_PLACES}`,
   );
 }
