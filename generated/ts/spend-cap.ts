@@ -5435,7 +5435,7 @@ function wideDivide(a: Wide, b: Wide): Wide {
 function wideScaled(x: Wide, per: number): number {
   const scaled = x.near * per;
   const half = Math.round(scaled * 2) / 2;
-  if (Math.abs(half) >= 1e14) return NaN;
+  if (per > 1e22 || Math.abs(half) >= 1e14) return NaN;
   if (Math.abs(scaled - half) > x.slack * per + Math.abs(scaled) * 3e-16) return scaled;
   return x.per > 0 && half / per === x.near ? half : NaN;
 }
