@@ -163,11 +163,18 @@ export class Encoder {
       case "gather":
         return this.joined(expr.parts.map((part) => this.part(part, frame)));
       case "collect": {
-        const of = this.listOf(expr, frame);
+        const whole = this.encode(expr.list, frame) as ListSym;
+        const of = this.placed(expr, whole);
         const made = this.joined(this.loop(expr, of, frame, (when) => this.part(expr.part, frame, when)));
         if (of.open === FALSE) return made;
         const step = this.anyItem(expr, of, frame, () => this.part(expr.part, frame));
-        return list(made.items, logic.any([of.open, made.open]), symbols.shorten(`collect${step}${symbols.keyOf(of)}`));
+        const all = list(
+          made.items,
+          logic.any([of.open, made.open]),
+          symbols.shorten(`collect${step}${symbols.keyOf(of)}`),
+        );
+        const size = (): Term => sizeOf(symbols, whole, expr.list.type as ListType);
+        return expr.part.spread ? all : { ...all, source: { size, filtered: expr.part.when !== undefined } };
       }
       case "some": {
         const of = this.listOf(expr, frame);
@@ -252,7 +259,10 @@ export class Encoder {
   }
 
   private listOf(loop: Loop, frame: Frame): ListSym {
-    const of = this.encode(loop.list, frame) as ListSym;
+    return this.placed(loop, this.encode(loop.list, frame) as ListSym);
+  }
+
+  private placed(loop: Loop, of: ListSym): ListSym {
     if (!loop.index || of.size) return of;
     // Where a list is open, the places of its known items are not known.
     const { items, open, origin } = bounded(this.symbols, of);

@@ -7,7 +7,6 @@ import {
   type ListSym,
   list,
   type RecordSym,
-  type ScalarSym,
   type Sym,
   type Symbols,
   scalar,
@@ -40,8 +39,16 @@ export function unlessOpen(symbols: Symbols, of: ListSym, type: Type, step: () =
 export function sizeOf(symbols: Symbols, whole: ListSym, { maxItems }: ListType): Term {
   if (whole.size) return whole.size;
   const of = bounded(symbols, whole);
-  const counted = scalar(positions(symbols, of).at(-1) as Term);
-  return (unlessOpen(symbols, of, numberType(0, maxItems), () => "size", counted) as ScalarSym).term;
+  const { logic } = symbols;
+  const { source } = whole;
+  if (source && !source.filtered) return source.size();
+  const counted = positions(symbols, of).at(-1) as Term;
+  if (of.open === FALSE) return counted;
+  const any = symbols.termOf(symbols.unknown(numberType(0, maxItems), `size${symbols.keyOf(of)}`));
+  // It has the items that are followed, and no more than the list that it was filtered from.
+  const atLeast = logic.either(logic.atMost(counted, any), any, counted);
+  const most = source?.size();
+  return logic.either(of.open.not, counted, most ? logic.either(logic.atMost(atLeast, most), atLeast, most) : atLeast);
 }
 
 /** The integers from 0 up to `count`. A constant count is followed to its end, within the limit. */

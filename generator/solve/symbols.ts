@@ -35,8 +35,10 @@ export interface ListSym {
   readonly items: readonly Option<Sym>[];
   readonly open: Formula;
   readonly origin: string;
-  /** Its length, if that is known even where it is open. */
+  /** Its length, if that is known even where it is open, and each item stands at its own index. */
   readonly size?: Term;
+  /** The length of the list whose items it was made from, one for one unless it is `filtered`. */
+  readonly source?: { size(): Term; readonly filtered: boolean };
 }
 
 export interface MapSym {
