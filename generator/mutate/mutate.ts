@@ -7,7 +7,8 @@ import { checkExamples } from "../examples.ts";
 import type { Policy } from "../ir/policy.ts";
 import { parseSources } from "../load/policy.ts";
 import { Explorer } from "../prove/explorer.ts";
-import { counterexample } from "../prove/invariants.ts";
+import { checkInvariant } from "../prove/invariants.ts";
+import { silentNulls } from "../prove/nulls.ts";
 import { proveTables } from "../prove/prove.ts";
 import { type Mutant, placesOf } from "./mutants.ts";
 
@@ -39,7 +40,7 @@ function failsChecks(original: Policy, policy: Policy, prints: Fingerprints): bo
   const explorer = new Explorer(policy);
   const known = new Set([...original.invariants, ...original.decisions].map(({ func }) => prints.func(func)));
   const touched = ({ func }: Pick<Policy["decisions"][number], "func">): boolean => !known.has(prints.func(func));
-  if (policy.invariants.some((one) => touched(one) && typeof counterexample(one, explorer) === "object")) return true;
+  if (policy.invariants.some((one) => touched(one) && checkInvariant(one, explorer))) return true;
   const starts = new Set(
     policy.tables.filter((table) => explorer.owners.get(table)?.some(touched)).map(({ body }) => body.span.start),
   );
@@ -49,7 +50,8 @@ function failsChecks(original: Policy, policy: Policy, prints: Fingerprints): bo
 
 function survivor(original: Policy, mutant: Mutant, prints: Fingerprints): Diagnostic | undefined {
   const policy = compiled(mutant);
-  if (!policy || failsChecks(original, policy, prints)) return undefined;
+  if (!policy || failsChecks(original, policy, prints) || silentNulls(policy, mutant.apply()).some(isProblem))
+    return undefined;
   const finding = (help: string): Diagnostic => ({
     severity: "finding",
     span: mutant.span,

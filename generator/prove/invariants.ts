@@ -104,32 +104,33 @@ export function counterexample(invariant: Invariant, explorer: Explorer): Verdic
   return found ? { found } : verdict;
 }
 
+/** The finding, if the claim fails the build. */
+export function checkInvariant(invariant: Invariant, explorer: Explorer): Diagnostic | undefined {
+  const verdict = counterexample(invariant, explorer);
+  if (verdict === "none" || (verdict === "unknown" && invariant.onlyTested)) return undefined;
+  const { span } = invariant;
+  const subject = `invariant ${JSON.stringify(invariant.name)}`;
+  if (verdict === "unknown") {
+    const message = `${subject} could not be proven, though no input that was tried breaks it`;
+    const help =
+      "restate it in comparisons, sums and constant factors, without long lists or the parts of texts; " +
+      "or write it under claim, with only_tested: true beside it";
+    return { severity: "finding", code: "unproven-invariant", span, message, help };
+  }
+  const { args, fired } = verdict.found;
+  const rows = [...new Map(fired.map((one) => [one.row.span.start, one])).values()].slice(-ROWS_SHOWN);
+  return {
+    severity: "finding",
+    code: "broken-invariant",
+    span,
+    message: `${subject} fails on the input ${inputText({ root: invariant, args })}`,
+    help: "correct the rules or, if the change is meant, the claim",
+    related: rows.map(({ table, row }) => ({ span: row.span, message: `this row of ${table} fired` })),
+  };
+}
+
 export function checkInvariants(policy: Policy, explorer = new Explorer(policy)): Diagnostic[] {
-  return policy.invariants.flatMap((invariant): Diagnostic[] => {
-    const verdict = counterexample(invariant, explorer);
-    if (verdict === "none" || (verdict === "unknown" && invariant.onlyTested)) return [];
-    const { span } = invariant;
-    const subject = `invariant ${JSON.stringify(invariant.name)}`;
-    if (verdict === "unknown") {
-      const message = `${subject} could not be proven, though no input that was tried breaks it`;
-      const help =
-        "restate it in comparisons, sums and constant factors, without long lists or the parts of texts; " +
-        "or write it under claim, with only_tested: true beside it";
-      return [{ severity: "finding", code: "unproven-invariant", span, message, help }];
-    }
-    const { args, fired } = verdict.found;
-    const rows = [...new Map(fired.map((one) => [one.row.span.start, one])).values()].slice(-ROWS_SHOWN);
-    return [
-      {
-        severity: "finding",
-        code: "broken-invariant",
-        span,
-        message: `${subject} fails on the input ${inputText({ root: invariant, args })}`,
-        help: "correct the rules or, if the change is meant, the claim",
-        related: rows.map(({ table, row }) => ({ span: row.span, message: `this row of ${table} fired` })),
-      },
-    ];
-  });
+  return policy.invariants.flatMap((invariant) => checkInvariant(invariant, explorer) ?? []);
 }
 
 /** What a build may say of a policy that passed. */

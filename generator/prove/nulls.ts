@@ -3,7 +3,7 @@ import { checkPolicy } from "../check/policy.ts";
 import { NullWatch, type Sink, type Step } from "../check/watch.ts";
 import { type Diagnostic, type Span, suggest } from "../diagnostic.ts";
 import type { Func, Policy } from "../ir/policy.ts";
-import { parseSources } from "../load/policy.ts";
+import { type PolicyData, parseSources } from "../load/policy.ts";
 import { child, items, type Member, members, textOf } from "../load/tree.ts";
 import type { Formula } from "../solve/logic.ts";
 import type { Verdict } from "../solve/solver.ts";
@@ -69,9 +69,9 @@ function describe(step: Step, sink: Sink, witness: Witness | undefined, definiti
 }
 
 /** The marked policy, with each pair of a test and the steps whose nulls may get to it. */
-function suspects(policy: Policy): { marked: Policy; watch: NullWatch; flow: NullFlow; owners: Map<Func, Root[]> } {
+function suspects(data: PolicyData): { marked: Policy; watch: NullWatch; flow: NullFlow; owners: Map<Func, Root[]> } {
   const watch = new NullWatch();
-  const marked = checkPolicy(parseSources(policy), watch);
+  const marked = checkPolicy(data, watch);
   const flow = new NullFlow(watch);
   // A function's tests are looked at in each decision that calls it, as the null may be made there.
   const bodies = new Set(marked.decisions.filter((one) => !isFunction(marked, one)).map(ownFunc));
@@ -84,11 +84,11 @@ function suspects(policy: Policy): { marked: Policy; watch: NullWatch; flow: Nul
   return { marked, watch, flow, owners };
 }
 
-function examineNulls(policy: Policy): { found: SilentNull[]; names: string[] } {
+function examineNulls(policy: Policy, data?: PolicyData): { found: SilentNull[]; names: string[] } {
   const definitions = definitionsOf(policy);
   const names = definitions.map(({ name }) => name);
   if (!mayMakeNull(policy)) return { found: [], names };
-  const { marked, watch, flow, owners } = suspects(policy);
+  const { marked, watch, flow, owners } = suspects(data ?? parseSources(policy));
   const accepted = new Set(items(child(policy.source, "accept_null")).map((item) => unspaced(textOf(item) ?? "")));
   const isAccepted = ({ text, span }: Step): boolean =>
     [text ?? [], ownerOf(definitions, span)].flat().some((name) => accepted.has(unspaced(name)));
@@ -112,9 +112,12 @@ function examineNulls(policy: Policy): { found: SilentNull[]; names: string[] } 
   };
 }
 
-/** The steps whose nulls decide a cell, filter or `if`, though the policy neither tests for them nor accepts them. */
-export function silentNulls(policy: Policy): SilentNull[] {
-  return examineNulls(policy).found;
+/**
+ * The steps whose nulls decide a cell, filter or `if`, though the policy neither tests for them nor accepts them.
+ * `data` is what the policy was checked from, if that is not what its files say.
+ */
+export function silentNulls(policy: Policy, data?: PolicyData): SilentNull[] {
+  return examineNulls(policy, data).found;
 }
 
 /** The silent nulls, and each entry of `accept_null` that names nothing. */

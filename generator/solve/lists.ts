@@ -2,15 +2,7 @@ import { BOOLEAN, isNumeric, type ListType, notNull, numberType, shapeOf, type T
 import { isZoned, ZONE, type ZonedType } from "../ir/zoned.ts";
 import { WIDE_PLACES } from "../limits.ts";
 import { FALSE, type Formula, TRUE, truth } from "./logic.ts";
-import {
-  type FlagSym,
-  type ListSym,
-  list,
-  type RecordSym,
-  type Sym,
-  type Symbols,
-  scalar,
-} from "./symbols.ts";
+import { type FlagSym, type ListSym, list, type RecordSym, type Sym, type Symbols, scalar } from "./symbols.ts";
 import { constant, isConstant, minus, ONE, type Option, plus, type Term, termKey, ZERO } from "./term.ts";
 
 /** Past this many items that may or may not be there, a list's length and order are not followed. */
