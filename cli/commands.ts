@@ -24,7 +24,7 @@ export const commands: readonly CommandEntry[] = [
   { name: "path", summary: "Print where a shipped file is installed", load: () => import("./commands/path.ts") },
   // Import and export
   { name: "init", summary: "Start a small working policy", load: () => import("./commands/init.ts") },
-  { name: "import", summary: "Make a policy from a DMN or CSV file", load: () => import("./commands/import.ts") },
+  { name: "import", summary: "Make a policy from DMN, CSV or .xlsx", load: () => import("./commands/import.ts") },
   { name: "export", summary: "Write a policy as DMN or CSV", load: () => import("./commands/export.ts") },
   // Spend caps
   { name: "usage", summary: "Record or refresh an account's usage", load: () => import("./commands/usage.ts") },
