@@ -3,7 +3,7 @@ import { applyWide, wideEnds, wideStep } from "../interpret/wide.ts";
 import { and, isNull, not, or, read, unwrap } from "../ir/build.ts";
 import type { Expr, Literal, Variable } from "../ir/expr.ts";
 import type { Cell, Column } from "../ir/policy.ts";
-import { type NumberType, numberType, type WideType } from "../ir/type.ts";
+import { isNothing, type NumberType, numberType, type WideType } from "../ir/type.ts";
 import { wideParts } from "../ir/wide.ts";
 import { DEFAULT_SCALE, MAX_SCALE, magnitudeLimit } from "../limits.ts";
 import { setReader } from "./cell-set.ts";
@@ -63,6 +63,7 @@ export function keyed(column: Column, cells: readonly Cell[]): { column: Column;
   const key = tests.every((test) => gather(test, column.variable, constants)) && keyType(type, [...constants]);
   if (!key) return { column, cells };
   const value = strict([column.value], (present) => narrowTo(present, key));
+  if (isNothing(value.type)) return { column, cells };
   const variable = { name: `scaled ${column.label}`, type: value.type };
   const setOf = setReader(variable);
   const parts = new Map(

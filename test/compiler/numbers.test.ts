@@ -114,6 +114,7 @@ const CASES: [body: unknown, ...pairs: [input: object, answer: unknown][]][] = [
     [{ x: 1e200, y: 1e-200 }, "huge"],
     [{ x: 1, y: 0 }, "none"],
   ],
+  [bands("if true then null else x"), [{}, "none"]],
   [bands("x"), [{ x: 0.36000000000000004 }, "high"], [{ x: -1e300 }, "low"], [{ x: 1e9 }, "high"]],
 ];
 
