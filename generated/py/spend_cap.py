@@ -3987,11 +3987,10 @@ def _widen(count: int, scale: int) -> _Wide:
 
 def _narrow(x: _Wide, scale: int) -> int:
     """As a count of 10^-scale within 2^53: the odd one, if it lies between two."""
-    limit = 9007199254740991
     scaled = x.scaleb(scale, _UNROUNDED)
-    if not -limit < scaled < limit:
-        return limit if scaled > 0 else -limit
     count = scaled.__floor__()
+    if not -9007199254740991 <= count < 9007199254740991:
+        return 9007199254740991 if count > 0 else -9007199254740991
     return count if count == scaled else count | 1
 
 

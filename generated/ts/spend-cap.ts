@@ -5443,6 +5443,7 @@ function wideScaled(x: Wide, per: number): number {
 /** Half to even. */
 function wideRound(x: Wide, places: number): Wide {
   const per = tenTo(places);
+  if (x.per > 0 && x.per <= per && places >= 0) return x;
   const scaled = places < 0 ? NaN : wideScaled(x, per);
   if (Number.isNaN(scaled)) return wideExactly(exactRounded(exactOf(x), -places));
   const count = Math.round(scaled);
@@ -5451,6 +5452,12 @@ function wideRound(x: Wide, places: number): Wide {
 
 /** As a count of `10^-scale` within 2^53: the odd one, if it lies between two. */
 function narrow(x: Wide, scale: number): number {
+  const per = tenTo(scale);
+  const count = Math.round(x.near * per);
+  return x.per > 0 && x.per <= per && Math.abs(count) < 1e15 ? count : narrowInexactly(x, scale);
+}
+
+function narrowInexactly(x: Wide, scale: number): number {
   const scaled = wideScaled(x, tenTo(scale));
   if (!Number.isNaN(scaled)) return Math.floor(scaled / 2) + Math.ceil(scaled / 2) + 0;
   const below = exactRounded(exactOf(x), -scale, true);
