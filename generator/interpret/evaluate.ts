@@ -11,8 +11,8 @@ export type Scope = Map<Variable, Value>;
 export interface Hooks {
   /** Called when a table has chosen its rows. `scope` holds its parameters and its columns' variables. */
   readonly onTable?: (func: TableFunc, scope: Scope, fired: readonly Row[]) => void;
-  /** Called for each call, and each item that a loop visits. */
-  readonly onStep?: () => void;
+  /** Told of each call, each item that a loop visits, and the items that a step makes or copies. */
+  readonly onSteps?: (count: number) => void;
   readonly readDocument?: (document: Document, key: string | undefined) => Value;
 }
 
@@ -28,7 +28,7 @@ export class GapError extends Error {
 /** Binds the loop's variables to each item in turn, until `visit` returns true. */
 function loop({ item, index, list }: Loop, scope: Scope, hooks: Hooks, visit: () => boolean): boolean {
   return (evaluate(list, scope, hooks) as readonly Value[]).some((value, position) => {
-    hooks.onStep?.();
+    hooks.onSteps?.(1);
     scope.set(item, value);
     if (index) scope.set(index, position);
     return visit();
@@ -38,6 +38,7 @@ function loop({ item, index, list }: Loop, scope: Scope, hooks: Hooks, visit: ()
 function addPart(into: Value[], { when, value, spread }: Part, scope: Scope, hooks: Hooks): false {
   if (when && !evaluate(when, scope, hooks)) return false;
   const result = evaluate(value, scope, hooks);
+  if (spread) hooks.onSteps?.((result as readonly Value[]).length);
   for (const item of spread ? (result as readonly Value[]) : [result]) into.push(item);
   return false;
 }
@@ -59,8 +60,11 @@ export function evaluate(expr: Expr, scope: Scope, hooks: Hooks = NO_HOOKS): Val
       return evaluateAll(expr.args, scope, hooks);
     case "call":
       return callFunc(expr.func, evaluateAll(expr.args, scope, hooks), hooks);
-    case "op":
-      return applyOp(expr.op, evaluateAll(expr.args, scope, hooks), expr.type, (expr.args[0] ?? expr).type);
+    case "op": {
+      const value = applyOp(expr.op, evaluateAll(expr.args, scope, hooks), expr.type, (expr.args[0] ?? expr).type);
+      if (expr.op === "upTo" || expr.op === "sortIntegers") hooks.onSteps?.((value as readonly Value[]).length);
+      return value;
+    }
     case "compare":
       return applyComparison(expr.op, evaluate(expr.left, scope, hooks), evaluate(expr.right, scope, hooks));
     case "and":
@@ -148,7 +152,7 @@ export function bindParameters(func: Func, args: readonly Value[]): Scope {
 
 /** Throws GapError on a table that has not been proven. */
 export function callFunc(func: Func, args: readonly Value[], hooks: Hooks = NO_HOOKS): Value {
-  hooks.onStep?.();
+  hooks.onSteps?.(1);
   const scope = bindParameters(func, args);
   const { body } = func;
   if (body.kind !== "table") return evaluate(body, scope, hooks);

@@ -103,7 +103,7 @@ export function entryInputs({ root, args, files = {} }: Trial): EntryInputs {
 export function metered<T>(budget: Budget, hooks: Hooks, work: (hooks: Hooks) => T): T | undefined {
   budget.spend(1);
   try {
-    return budget.attempt(RUN_STEPS, () => work({ ...hooks, onStep: () => budget.spend(1) }));
+    return budget.attempt(RUN_STEPS, () => work({ ...hooks, onSteps: (count) => budget.spend(count) }));
   } catch (error) {
     if (error instanceof GapError) return undefined;
     throw error;

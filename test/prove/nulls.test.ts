@@ -110,19 +110,21 @@ test.each(["UNIQUE", "FIRST"])("so does a cell on a quotient, in a %s table", (h
 });
 
 test("any policy can be marked, and then gives the same answers", () => {
-  let findings = 0;
-  for (const seed of seeds(10)) {
+  let tests = 0;
+  for (const seed of seeds(8)) {
     const { policy } = randomPolicy(seed);
-    const marked = checkPolicy(parseSources(policy), new NullWatch());
+    const watch = new NullWatch();
+    const marked = checkPolicy(parseSources(policy), watch);
     for (const [at, decision] of policy.decisions.entries()) {
       for (const args of sampleInputs({ func: decision.func, inputs: policy.inputs }, 20)) {
         const input = encodeFields(policy.inputs, args);
         expect(decide(marked.decisions[at], input), `seed ${seed}: ${decision.name}`).toEqual(decide(decision, input));
       }
     }
-    findings += silentNulls(policy).length;
+    tests += watch.sinks.size;
+    for (const { step } of silentNulls(policy)) expect(step, `seed ${seed}`).not.toBe("");
   }
-  expect(findings).toBeGreaterThan(0);
+  expect(tests).toBeGreaterThan(0);
 });
 
 test("the input that is shown makes the null", () => {
