@@ -73,6 +73,7 @@ describe("a range in a cell", () => {
     [["0-5", "6-9", "heavy"], '4:1 "heavy" is text'],
     [["1000-1999", "02000-02999"], "2:1 1000 is shorter than other codes"],
     [["Mon-Fri", "Sat"], "2:1 Mon-Fri may be a range or a label"],
+    [["99-50", "49-0"], "2:1 99-50 may be a range or a label"],
     [["A-M", "N-Z"], "2:1 A-M may be a range or a label"],
   ])("%j stops", ([cells, message]) => {
     expect(refusals("t.csv", sheet("x", cells))).toEqual([expect.stringContaining(message)]);
@@ -91,6 +92,7 @@ describe("a range in two columns", () => {
     ["score_min,score_max", "score"],
     ["minCreditScore,maxCreditScore", "creditScore"],
     ["Score From,Score To", "Score"],
+    ["Score (min),Score (max)", "Score"],
     ["Lower Limit,Upper Limit", "value"],
   ])("%s", ([headings, name]) => {
     const { ask, inputs } = imported("t.csv", `${headings},grade\n,49,C\n50,< 80,B\n80,no limit,A\n`);
@@ -109,6 +111,11 @@ describe("a range in two columns", () => {
       null,
       4,
     ]);
+  });
+
+  test("from an effective date to an expiry date", () => {
+    const { ask } = imported("t.csv", "Effective Date,Expiry Date,fee\n2030-01-01,2030-06-30,3\n");
+    expect(["2030-03-01", "2030-07-01"].map((day) => ask({ Date: day }))).toEqual([3, null]);
   });
 
   test("places stay two inputs, and numbered ones are asked about", () => {
@@ -160,6 +167,7 @@ describe("a matrix", () => {
   });
 
   test("a price before the last column is not taken for an input", () => {
+    expect(refusals("t.csv", "dish,small,large\nsoup,3,5\nrice,4,6\nfish,8,12\n")).toHaveLength(1);
     expect(refusals("t.csv", "plan,price,support\nfree,0.00,none\npro,9.99,mail\n")).toEqual([
       expect.stringContaining('"price" may be an input, an output'),
     ]);

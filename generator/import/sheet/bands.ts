@@ -38,13 +38,14 @@ export function codeLength(terms: readonly PlacedTerm[]): number {
 const DAY_OR_MONTH =
   "(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)";
 const NAMED_RANGE = new RegExp(`^${DAY_OR_MONTH}(?: ?[-–] ?| to )${DAY_OR_MONTH}$`, "i");
+const LETTERS_OR_FALLING = /^(?:[A-Z] ?[-–] ?[A-Z]|[1-9]\d{0,2} ?[-–] ?(?:0|[1-9]\d{0,2}))$/;
 
-/** `Mon-Fri` and `A-M` may stand for themselves or for what lies between, whose spelling the sheet does not give. */
+/** `Mon-Fri`, `A-M` and `89-80` may stand for themselves, or for what lies between. */
 export function refuseNamedRanges(terms: readonly PlacedTerm[]): void {
-  const lettered = terms.filter(([{ raw }]) => /^[A-Z] ?[-–] ?[A-Z]$/.test(raw));
-  const found = terms.find(([{ raw }]) => NAMED_RANGE.test(raw)) ?? (lettered.length > 1 ? lettered[0] : undefined);
+  const alike = terms.filter(([{ raw, open }]) => !open && LETTERS_OR_FALLING.test(raw));
+  const found = terms.find(([{ raw }]) => NAMED_RANGE.test(raw)) ?? (alike.length > 1 ? alike[0] : undefined);
   if (!found) return;
-  const help = `list its values, with commas between; ${AS_TEXT}`;
+  const help = `${/\d/.test(found[0].raw) ? "write its lower end first" : "list its values, with commas between"}; ${AS_TEXT}`;
   throw new Fault(found[1].span, `${found[0].raw} may be a range or a label`, help);
 }
 

@@ -8,10 +8,10 @@ import type { SheetCell } from "./sheet.ts";
 const PAIRS = [
   ["min|minimum|lower|low|at least", "max|maximum|upper|high|at most|up to"],
   ["from|since", "to|until|till|through|thru|up to"],
-  ["start|begin", "end"],
+  ["start|begin|effective", "end|expiry|expiration|expires"],
 ].map((pair) => pair.map((words) => new RegExp(`(?:^| )(?:${words})(?: (?:limit|bound))?(?= |$)`, "i")));
 
-const ALONE = /(?:^| )(min|minimum|max|maximum|at least|at most|up to|from)(?= |$)/i;
+const ALONE = /(?:^| )(min|minimum|max|maximum|at least|at most|up to|from|effective)(?= |$)/i;
 const NO_LIMIT =
   /^([-+]?(∞|inf|infinity)|\+|n\/?a|none|null|max|no (limit|max|min|end)|unlimited|open|(and|or|&) \w+)$/i;
 
@@ -24,7 +24,7 @@ const spaced = (name: string): string =>
 
 /** What a limit's heading is about: `Age` in `Min Age`. */
 function subjectOf({ name }: Heading, marker: RegExp): string | undefined {
-  const words = spaced(name);
+  const words = spaced(name.replace(/\((min|max|from|to)\.?\)/i, " $1 "));
   if (!marker.test(words)) return undefined;
   const rest = words.replace(marker, "").trim();
   if (name.includes(" ")) return rest;

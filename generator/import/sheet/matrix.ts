@@ -77,7 +77,7 @@ function refuseAmountsAsInputs(columns: Columns): void {
     columns.holdsNumbers(columns.all.at(-1) as Heading) && !columns.holdsNumbers(columns.all[0] as Heading);
   for (const [index, first] of amounts.entries()) {
     const keys = columns.all.slice(0, columns.all.indexOf(first));
-    const isWide = isLabelledNumbers && amounts.length - index > 1;
+    const isWide = isLabelledNumbers && (amounts.length - index > 1 || columns.cells(first).length > 2);
     if (columns.cells(first).length < 2 || !(isWide || isMoney(first)) || !columns.tellApart(keys)) continue;
     const name = JSON.stringify(first.name);
     throw new Fault(

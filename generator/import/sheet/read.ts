@@ -229,6 +229,12 @@ export function draftSheet(sheet: Sheet, options: SheetOptions): Draft {
   const spelled = contextOf(sheet, written, draft, options);
   refuseTotals(rules, layout, spelled, faults);
   faults.throwIfAny();
+  if (options.across && !layout.outputAssumed)
+    throw refusal(
+      span,
+      "--across takes the last columns for the output, but another is marked",
+      "remove one of the two",
+    );
   const ranged = spelled.declared ? written : joinLimitColumns(written, spelled);
   const grid = layout.outputAssumed && !spelled.declared ? unfoldMatrix(ranged, options.across, spelled) : ranged;
   checkRowCount(grid.rules.length, span);
