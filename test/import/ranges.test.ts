@@ -10,7 +10,7 @@ const rowsFor = (cells: string[], values: unknown[], heading = "x") => {
 
 describe("a range in a cell", () => {
   test.for([
-    ["0-3 lb", "3-8 lbs", "8+ lb"],
+    ["0-3 lb", "3-8\u00a0lbs", "8+ lb"],
     ["0lb – 3lb", "3lb to 8lb", "over 8 lb"],
     ["up to 3", "between 3 and 8", "more than 8"],
     ["3 or less", "over 3 up to 8", "above 8"],

@@ -47,12 +47,14 @@ interface End {
 
 type Read = (text: string) => Operand;
 
+const spaced = (text: string): string => text.replace(/\s+/g, " ");
+
 const isOrderable = (operand: Operand): boolean =>
   isCode(operand) || (isValue(operand) && operand.kind !== "boolean" && operand.kind !== "arithmetic");
 
 function readEnd(text: string, read: Read): End | undefined {
   const [operator, pattern] = BOUNDS.find(([, one]) => one.test(text)) ?? [];
-  const value = (pattern?.exec(text)?.slice(1).join("") ?? text).trim().replace(/ +/g, " ");
+  const value = (pattern?.exec(text)?.slice(1).join("") ?? text).trim();
   const whole = read(value);
   if (isOrderable(whole)) return { operator, operand: whole, unit: undefined };
   const [, amount, spaced, joined] = MEASURE.exec(value) ?? [];
@@ -69,15 +71,15 @@ function areEnds({ operand: low, ...from }: End, { operand: high, ...to }: End):
   return low.kind === high.kind && !isFalling;
 }
 
-function readRange(raw: string, read: Read): Term | undefined {
-  const text = raw.replace(/^between /i, "");
+function readRange(whole: string, raw: string, read: Read): Term | undefined {
+  const text = whole.replace(/^between /i, "");
   for (const { 0: between, index } of text.matchAll(BETWEEN_ENDS)) {
     const [left, right] = [text.slice(0, index).trim(), text.slice(index + between.length).trim()];
     // In 0-5% the sign stands for both ends.
     const low = readEnd(/\d$/.test(left) && right.endsWith("%") ? `${left}%` : left, read);
     const high = low && readEnd(right, read);
     if (!low || !high || !areEnds(low, high)) continue;
-    if (/and/i.test(between) && text === raw && !(low.operator && high.operator)) continue;
+    if (/and/i.test(between) && text === whole && !(low.operator && high.operator)) continue;
     const [open, close] = [low.operator === ">" ? "(" : "[", high.operator === "<" ? ")" : "]"];
     const units = [low.unit, high.unit].filter((unit) => unit !== undefined);
     return { raw, open, operands: [low.operand, high.operand], close, isBand: true, units };
@@ -87,15 +89,16 @@ function readRange(raw: string, read: Read): Term | undefined {
 
 function readBand(raw: string, read: Read): Term | undefined {
   if (raw.length > LONGEST_BAND || !/\d/.test(raw)) return undefined;
-  const end = readEnd(raw, read);
-  if (!end?.operator) return readRange(raw, read);
+  const text = spaced(raw);
+  const end = readEnd(text, read);
+  if (!end?.operator) return readRange(text, raw, read);
   const units = end.unit ? [end.unit] : [];
   return { raw, open: `${end.operator} `, operands: [end.operand], close: "", isBand: true, units };
 }
 
 /** A lone amount with its unit, which is a number only among ranges that have units. */
 export function asMeasure(term: Term, cell: SheetCell, context: SheetContext): Term {
-  const end = term.open ? undefined : readEnd(term.raw, (text) => readOperand(text, cell, context));
+  const end = term.open ? undefined : readEnd(spaced(term.raw), (text) => readOperand(text, cell, context));
   return end?.unit ? { ...term, operands: [end.operand], units: [end.unit] } : term;
 }
 
