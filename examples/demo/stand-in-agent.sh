@@ -29,6 +29,7 @@ event system '"subtype":"init","model":"demo"'
 while [ "$call" -lt 9 ]; do
   # In the background, so that bash answers a signal at once.
   sleep 0.3 &
+  now=$(node -p 'new Date().toISOString()')
   wait
   read -r used reset <"$CLAUDE_CONFIG_DIR/week"
   if [ "$(date +%s)" -ge "$reset" ]; then used=0 reset=$((reset + 7 * 86400)); fi
@@ -39,7 +40,8 @@ while [ "$call" -lt 9 ]; do
   call=$((call + 1)) used=$((used + 2))
   echo "$used $reset" >"$CLAUDE_CONFIG_DIR/week"
   echo "$call" >>"$DEMO_CALLS"
-  event assistant "\"message\":{\"id\":\"$session-$call\",\"model\":\"demo\",\"usage\":{\"input_tokens\":1000}}" | tee -a "$transcript"
+  message="{\"id\":\"$session-$call\",\"model\":\"demo\",\"usage\":{\"input_tokens\":1000}}"
+  event assistant "\"message\":$message,\"timestamp\":\"$now\"" | tee -a "$transcript"
   echo "  agent: call $call of 9 on $(basename "$CLAUDE_CONFIG_DIR"), $used% of the week used" >&2
   share allowed
 done

@@ -104,6 +104,7 @@ describe("stop and resume", () => {
     expect([status, stderr.match(/resuming conversation/g)?.length]).toEqual([0, 3]);
     expect(stdout.match(/The provider saw (9|10) calls/g)).toHaveLength(4);
     expect(stdout).toMatch(/waiting.*interrupted job pending.*policygen report/s);
+    expect(stdout).toMatch(/4 jobs: 4 finished; 3[6-9],000 tokens/);
   });
 });
 

@@ -35,9 +35,12 @@ function expectPaidOnce(box: Sandbox) {
 }
 
 /** Claude Code also counts the input of a response that was cut off, and the provider does not. */
-function expectProvidersCount(box: Sandbox, tokens: { input: number }) {
-  const { input, cut } = box.provider.totals();
-  expect(tokens.input).toBeOneOf([input, input + cut * box.provider.task.tokens.input]);
+async function expectOneJobReported(box: Sandbox) {
+  const { input, output, cut } = box.provider.totals();
+  const { jobs } = await json(box, "report");
+  expect(jobs).toMatchObject([{ state: "finished", attempts: 2 }]);
+  expect(jobs[0].tokens.input).toBeOneOf([input, input + cut * box.provider.task.tokens.input]);
+  expect(jobs[0].tokens.output).toBeOneOf([output, output + cut]);
 }
 
 async function addSpare(box: Sandbox, agent: Agent) {
@@ -58,6 +61,7 @@ describeReal("a stopped task on the real agents", () => {
       await box.policygen("limits", "clear", "work");
       expect(await job.ended).toMatchObject({ code: 0, stderr: expect.stringContaining("resuming conversation") });
       expectPaidOnce(box);
+      await expectOneJobReported(box);
     });
 
     test("continues under the daemon once the quota resets", async () => {
@@ -73,7 +77,7 @@ describeReal("a stopped task on the real agents", () => {
       const runs = await outcomes(box, "quota_parked", "success");
       expect(runs[1]).toMatchObject({ job: runs[0].job, attempt: 2, account: "work" });
       expectPaidOnce(box);
-      expectProvidersCount(box, { input: runs[0].tokens.input + runs[1].tokens.input });
+      await expectOneJobReported(box);
     });
 
     test.each([
@@ -89,9 +93,9 @@ describeReal("a stopped task on the real agents", () => {
       await daemon.ended;
       speedUp();
       await startDaemon(box, agent);
-      const runs = await outcomes(box, outcome, "success");
+      await outcomes(box, outcome, "success");
       expectPaidOnce(box);
-      expectProvidersCount(box, { input: runs[0].tokens.input + runs[1].tokens.input });
+      await expectOneJobReported(box);
     });
 
     test.each(["run", "daemon"])("moves to a second account under %s", async (runner) => {
@@ -115,6 +119,7 @@ describeReal("a stopped task on the real agents", () => {
       await Promise.all([atFive, moved]);
       expect(work.used("7d")).toBeOneOf([90, 92]);
       expectPaidOnce(box);
+      await expectOneJobReported(box);
     });
 
     test("starts afresh on a login that refuses its history", async () => {
