@@ -27,6 +27,9 @@ function report(account: string): AccountView {
   return view;
 }
 
+const onRepair = (path: string, removed: string): void =>
+  warn(`Removed from ${path}, as it was no valid cap: ${removed}`);
+
 export function define(command: Command): void {
   command
     .command("set")
@@ -41,7 +44,7 @@ export function define(command: Command): void {
         const { provider, pace: paced = false } = options;
         const pct = parsePercent(typed);
         const before = windowCaps(account).limits;
-        const key = await setCap(documentFolder(), { account, window, provider, paced }, pct);
+        const key = await setCap(documentFolder(), { account, window, provider, paced, onRepair }, pct);
         const inForce = report(account).usage.find((state) => state.key === key);
         if (provider && inForce?.cap_pct !== pct) warn(`The other rules file has a larger ${key} cap, which wins.`);
         const wasPaced = before.some((limit) => limit.window.key === key && limit.paced);
@@ -55,7 +58,7 @@ export function define(command: Command): void {
     .argument("[window]")
     .addOption(providerOption("only from this provider's rules file (default: both)"))
     .action(async (account: string, window: string | undefined, { provider }: { provider?: Provider }) => {
-      if (!(await clearCaps(documentFolder(), { account, window, provider }))) warn("There was no such cap.");
+      if (!(await clearCaps(documentFolder(), { account, window, provider, onRepair }))) warn("There was no such cap.");
       report(account);
     });
 }

@@ -7,7 +7,6 @@ the account at 90% used.
 
 from __future__ import annotations
 
-import decimal as _decimal
 import os
 from collections.abc import Callable, Iterable, Mapping
 
@@ -27,9 +26,11 @@ __all__ = [
     "Caps",
     "FailSafe",
     "InputError",
+    "KnownLogin",
     "Overview",
     "PromptHold",
     "Refusal",
+    "Registered",
     "Report",
     "RouteOrder",
     "RouteRefusal",
@@ -44,6 +45,7 @@ __all__ = [
     "WindowStatesItem",
     "account_caps",
     "account_overview",
+    "account_rules",
     "account_verdict",
     "admission",
     "advances_checked_at",
@@ -62,6 +64,7 @@ __all__ = [
     "exhausted_at_pct",
     "exhaustion",
     "fail_safe",
+    "folder_variable",
     "freshness",
     "has_caps",
     "health_freshness",
@@ -70,7 +73,12 @@ __all__ = [
     "holding",
     "hook_refuses",
     "is_known",
+    "known_login",
     "let_through",
+    "login_changes",
+    "login_folder",
+    "login_problem",
+    "logins_to_drop",
     "may_lower",
     "merge_window",
     "merged_reset",
@@ -79,15 +87,15 @@ __all__ = [
     "other_logins",
     "over_limit",
     "overview",
-    "park_cause",
-    "park_wait_s",
     "probe_backoff_s",
     "prompt_hold",
     "prompt_refusal",
+    "provider_file",
     "provider_rules",
     "refresh_due",
     "refresh_first",
     "refusal",
+    "registered",
     "report",
     "resume_at",
     "route_order",
@@ -248,6 +256,22 @@ def route_order(
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
     return _give_route_order(held)
+
+
+def account_rules(
+    account: str,
+    provider: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> RoutingRulesDocument:
+    """A provider's rules file as one account sees it, without the entries of any other."""
+    held = _account_rules(
+        _read_text(account, "account"),
+        _read_text(provider, "provider"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_routing_rules_document(held)
 
 
 def breached(inputs: Mapping[str, object]) -> bool:
@@ -472,34 +496,6 @@ def route_refusal(inputs: Mapping[str, object]) -> RouteRefusal:
         _check_inputs(inputs)
     held = _route_refusal(_read_blocks(inputs.get("blocks", _ABSENT), "blocks"))
     return _give_route_refusal(held)
-
-
-def park_cause(inputs: Mapping[str, object]) -> str | None:
-    """Whether an attempt that has ended is parked, and on which counter.
-
-    Inputs: ending.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _park_cause(_read_ending(inputs.get("ending", _ABSENT), "ending"))
-
-
-def park_wait_s(inputs: Mapping[str, object]) -> float | None:
-    """How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so
-    one clear releases every task. A reset in the past never makes the loop spin.
-
-    Inputs: cause, parks, max_parks, reset_in_s, poll_s.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _park_wait_s(
-        _read_park_cause(inputs.get("cause", _ABSENT), "cause"),
-        _read_count(inputs.get("parks", _ABSENT), "parks"),
-        _read_count(inputs.get("max_parks", _ABSENT), "max_parks"),
-        _read_delay(inputs.get("reset_in_s"), "reset_in_s"),
-        _read_seconds(inputs.get("poll_s", _ABSENT), "poll_s"),
-    )
-    return None if held is None else _plain(held, 1000)
 
 
 def snapshot_capped_windows(inputs: Mapping[str, object]) -> list[str]:
@@ -782,6 +778,93 @@ def refusal(inputs: Mapping[str, object]) -> Refusal | None:
     return None if held is None else _give_refusal(held)
 
 
+def registered(inputs: Mapping[str, object]) -> Registered | None:
+    """Inputs: registry, account."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _registered(
+        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
+        _read_text(inputs.get("account", _ABSENT), "account"),
+    )
+    return None if held is None else _give_registered(held)
+
+
+def known_login(inputs: Mapping[str, object]) -> KnownLogin | None:
+    """Inputs: account, registry."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _known_login_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
+    )
+    return None if held is None else _give_known_login(held)
+
+
+def folder_variable(inputs: Mapping[str, object]) -> str | None:
+    """Inputs: account, registry."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _folder_variable_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
+    )
+
+
+def login_problem(inputs: Mapping[str, object]) -> str | None:
+    """Why the account's login cannot be selected. With no registry, the agent bills whichever it finds.
+
+    Inputs: program, account, codex_rules, claude_rules, registry.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _login_problem_from_inputs(
+        _read_text(inputs["program"], "program") if "program" in inputs else "",
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
+        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
+    )
+
+
+def logins_to_drop(inputs: Mapping[str, object]) -> list[str]:
+    """Inputs: account, registry."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _logins_to_drop_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
+    )
+    return list(held)
+
+
+def login_folder(inputs: Mapping[str, object]) -> str | None:
+    """The account's folder; null for the agent's default. A relative path starts from the spend-cap
+    folder.
+
+    Inputs: account, registry.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _login_folder_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
+    )
+
+
+def login_changes(inputs: Mapping[str, object]) -> list[str]:
+    """The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays.
+
+    Inputs: account, registry.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _login_changes_from_inputs(
+        _read_text(inputs.get("account", _ABSENT), "account"),
+        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
+    )
+    return list(held)
+
+
 def breaches_ahead(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
     """The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows
     them.
@@ -899,6 +982,18 @@ def provider_rules(inputs: Mapping[str, object]) -> RoutingRulesDocument:
         _read_text(inputs.get("provider", _ABSENT), "provider"),
         _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
         _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
+    )
+    return _give_routing_rules_document(held)
+
+
+def provider_file(inputs: Mapping[str, object]) -> RoutingRulesDocument:
+    """Inputs: provider, claude_file, codex_file."""
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    held = _provider_file(
+        _read_text(inputs.get("provider", _ABSENT), "provider"),
+        _read_routing_rules_document(inputs.get("claude_file", _ABSENT), "claude_file"),
+        _read_routing_rules_document(inputs.get("codex_file", _ABSENT), "codex_file"),
     )
     return _give_routing_rules_document(held)
 
@@ -1098,8 +1193,6 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "is_known": is_known,
     "hook_refuses": hook_refuses,
     "route_refusal": route_refusal,
-    "park_cause": park_cause,
-    "park_wait_s": park_wait_s,
     "snapshot_capped_windows": snapshot_capped_windows,
     "snapshot_description": snapshot_description,
     "snapshot_reset_at": snapshot_reset_at,
@@ -1120,6 +1213,13 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "report": report,
     "resume_at": resume_at,
     "refusal": refusal,
+    "registered": registered,
+    "known_login": known_login,
+    "folder_variable": folder_variable,
+    "login_problem": login_problem,
+    "logins_to_drop": logins_to_drop,
+    "login_folder": login_folder,
+    "login_changes": login_changes,
     "breaches_ahead": breaches_ahead,
     "probe_backoff_s": probe_backoff_s,
     "next_probe_at": next_probe_at,
@@ -1128,6 +1228,7 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "at_cap": at_cap,
     "held_windows": held_windows,
     "provider_rules": provider_rules,
+    "provider_file": provider_file,
     "health_freshness": health_freshness,
     "health_states": health_states,
     "exhausted_at_pct": exhausted_at_pct,
@@ -1182,20 +1283,11 @@ def _window_hold(at_cap: bool, reset_at: int | _Null, next_part: int | _Null, no
 
 def _next_part_at(window: _Window, used_pct: int | _Null, cap_pct: int | _Null, reset_at: int | _Null) -> int | _Null:
     """When the first part that is not used up is released; null if that is the very first."""
-    scaled: int | _Null = None if used_pct is None else min(used_pct, 100_000_000) * window.parts
-    value: int | _Null
-    if scaled is None or cap_pct is None:
-        value = None
-    else:
-        value_2 = (100 - cap_pct) * 1_000_000
-        value = None if value_2 == 0 else scaled % value_2
-    value_3: _Wide | _Null
-    if scaled is None or value is None or cap_pct is None:
-        value_3 = None
-    else:
-        value_4 = 100 - cap_pct
-        value_3 = None if value_4 == 0 else _wide_divide(_widen(scaled - value, 6), _widen(value_4, 0))
-    spent: int | _Null = None if value_3 is None else _narrow(_wide_round(value_3, 0), 0)
+    spent: int | _Null = (
+        None
+        if used_pct is None or cap_pct is None
+        else _mul_div(min(used_pct, 100_000_000) * window.parts // 1_000_000, 1000, max(1, 100 - cap_pct)) // 1000
+    )
     if spent is not None and spent > 0:
         if reset_at is None:
             return None
@@ -1665,79 +1757,6 @@ def _route_refusal(blocks: list[_StatesItem]) -> _RouteRefusal:
     return _ROUTE_REFUSAL_UNKNOWN
 
 
-def _park_cause(ending: _Ending) -> str | _Null:
-    """Whether an attempt that has ended is parked, and on which counter."""
-    ending_stopped_by: str | _Null = ending.stopped_by
-    if ending_stopped_by is not None and ending_stopped_by == "cap":
-        # cap-stop
-        return "cap"
-    if ending_stopped_by is not None:
-        # other-stop
-        return None
-    ending_code: int | _Null = ending.code
-    if ending_code is not None and ending_code == 0:
-        # success
-        return None
-    ending_reason: str | _Null = ending.reason
-    if (
-        ending_code is not None
-        and ending_code == 75
-        and (
-            ending_reason is not None and ending_reason == "spend-cap"
-            or ending_reason is not None and ending_reason == "stale-health"
-            or ending_reason is not None and ending_reason == "all-accounts-capped"
-        )
-    ):
-        # gate-refusal
-        return "cap"
-    ending_resumable = ending.resumable
-    if ending_code is not None and ending_code == 75 and ending_resumable:
-        # own-hold
-        return "rate-limit"
-    ending_out_of_quota = ending.out_of_quota
-    if ending_out_of_quota:
-        # quota
-        return "rate-limit"
-    # failure
-    return None
-
-
-def _park_wait_s(cause: str, parks: int, max_parks: int, reset_in_s: int | _Null, poll_s: int) -> int | _Null:
-    """How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so
-    one clear releases every task. A reset in the past never makes the loop spin.
-    """
-    if cause == "cap" and max_parks > 0 and parks >= max_parks:
-        # caps-spent
-        return None
-    if cause == "cap" and reset_in_s is not None and reset_in_s > 0 and reset_in_s <= poll_s:
-        # reset-soon
-        return reset_in_s
-    if cause == "cap":
-        # next-poll
-        return poll_s
-    if cause == "rate-limit" and parks >= max_parks:
-        # parks-spent
-        return None
-    if cause == "rate-limit" and reset_in_s is not None and reset_in_s > 0:
-        # until-reset
-        return min(reset_in_s, 691_200_000)
-    if cause == "rate-limit" and reset_in_s is not None and reset_in_s <= 0:
-        # reset-past
-        return min(parks + 1, _RECHECK_S) * 1000
-    # back-off
-    position = parks + 1
-    index = position - 1
-    result: int
-    if index < 0 or index >= 8:
-        greatest: int = 1
-        for item in _BACKOFF_POLLS:
-            greatest = max(greatest, item)
-        result = greatest
-    else:
-        result = _BACKOFF_POLLS[index]
-    return min(poll_s * result, 691_200_000)
-
-
 def _snapshot_capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
     items: list[str] = []
     if _breached(snapshot.primary_used_pct, caps.n5h):
@@ -1844,49 +1863,19 @@ def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Nul
     return _iso(result)
 
 
+def _is_among(key: str, keys: list[str]) -> bool:
+    """A function of its own, so that the shell gate has its loop once."""
+    for item in keys:
+        if key == item:
+            return True
+    return False
+
+
 def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
     """The larger of two values, either of which may be absent."""
     if a is None:
         return b
     return a if b is None else max(a, b)
-
-
-def _limit_in(rules: _RoutingRules | _Null, account: str, key: str) -> _LimitIn:
-    """What one rules file sets on an account's window."""
-    value: _Caps | _Null = None if rules is None else rules.account_caps.get(account)
-    value_2: _Caps | _Null = None if rules is None else rules.monthly_caps.get(account)
-    cap_pct = _larger(
-        None if value is None else value.n5h if key == "5h" else value.n7d if key == "7d" else value.n30d,
-        None if value_2 is None else value_2.n5h if key == "5h" else value_2.n7d if key == "7d" else value_2.n30d,
-    )
-    value_3: bool | _Null
-    value_4: list[str] | _Null = None if rules is None else rules.paced_caps.get(account)
-    holds: bool = value_4 is not None
-    if holds:
-        found: bool = False
-        for item in value_4:
-            if key == item:
-                found = True
-                break
-        holds = found
-    if holds:
-        value_3 = True
-    else:
-        value_5: list[str] | _Null = None if rules is None else rules.paced_caps.get(account)
-        holds_2: bool = value_5 is not None
-        if holds_2:
-            found_2: bool = False
-            for item_2 in value_5:
-                if key == item_2:
-                    found_2 = True
-                    break
-            holds_2 = not found_2
-        if holds_2:
-            value_3 = False
-        else:
-            value_3 = None
-    paced = value_3 is not None and value_3
-    return _LimitIn(cap_pct, paced)
 
 
 def _account_caps(
@@ -1895,25 +1884,44 @@ def _account_caps(
     claude_rules: _RoutingRulesDocument,
 ) -> list[_AccountCapsItem]:
     """The account's cap on each window. Where both files set one, the larger wins, and either may pace it."""
+    codex: _Caps | _Null = None if codex_rules.value is None else codex_rules.value.account_caps.get(account)
+    codex_monthly: _Caps | _Null = None if codex_rules.value is None else codex_rules.value.monthly_caps.get(account)
+    claude: _Caps | _Null = None if claude_rules.value is None else claude_rules.value.account_caps.get(account)
+    claude_monthly: _Caps | _Null = None if claude_rules.value is None else claude_rules.value.monthly_caps.get(account)
+    paced: list[str] = []
+    value: list[str] | _Null = None if codex_rules.value is None else codex_rules.value.paced_caps.get(account)
+    if value is None:
+        for item in _ACCOUNT_CAPS_VALUE:
+            paced.append(item)
+    else:
+        for item_2 in value:
+            paced.append(item_2)
+    value_2: list[str] | _Null = None if claude_rules.value is None else claude_rules.value.paced_caps.get(account)
+    if value_2 is None:
+        for item_3 in _ACCOUNT_CAPS_VALUE:
+            paced.append(item_3)
+    else:
+        for item_4 in value_2:
+            paced.append(item_4)
     items: list[_AccountCapsItem] = []
-    codex = _limit_in(codex_rules.value, account, "5h")
-    claude = _limit_in(claude_rules.value, account, "5h")
-    cap_pct = _larger(codex.cap_pct, claude.cap_pct)
-    paced = codex.paced or claude.paced
-    limit = _AccountCapsItem(_WINDOW_KEY_VALUE, cap_pct, paced)
-    items.append(_AccountCaps(codex, claude, limit).limit)
-    codex_2 = _limit_in(codex_rules.value, account, "7d")
-    claude_2 = _limit_in(claude_rules.value, account, "7d")
-    cap_pct_2 = _larger(codex_2.cap_pct, claude_2.cap_pct)
-    paced_2 = codex_2.paced or claude_2.paced
-    limit_2 = _AccountCapsItem(_WINDOW_KEY_VALUE2, cap_pct_2, paced_2)
-    items.append(_AccountCaps(codex_2, claude_2, limit_2).limit)
-    codex_3 = _limit_in(codex_rules.value, account, "30d")
-    claude_3 = _limit_in(claude_rules.value, account, "30d")
-    cap_pct_3 = _larger(codex_3.cap_pct, claude_3.cap_pct)
-    paced_3 = codex_3.paced or claude_3.paced
-    limit_3 = _AccountCapsItem(_WINDOW_KEY_VALUE3, cap_pct_3, paced_3)
-    items.append(_AccountCaps(codex_3, claude_3, limit_3).limit)
+    cap_pct = _larger(
+        _larger(None if codex is None else codex.n5h, None if codex_monthly is None else codex_monthly.n5h),
+        _larger(None if claude is None else claude.n5h, None if claude_monthly is None else claude_monthly.n5h),
+    )
+    paced_2 = _is_among("5h", paced)
+    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE, cap_pct, paced_2))
+    cap_pct_2 = _larger(
+        _larger(None if codex is None else codex.n7d, None if codex_monthly is None else codex_monthly.n7d),
+        _larger(None if claude is None else claude.n7d, None if claude_monthly is None else claude_monthly.n7d),
+    )
+    paced_3 = _is_among("7d", paced)
+    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE2, cap_pct_2, paced_3))
+    cap_pct_3 = _larger(
+        _larger(None if codex is None else codex.n30d, None if codex_monthly is None else codex_monthly.n30d),
+        _larger(None if claude is None else claude.n30d, None if claude_monthly is None else claude_monthly.n30d),
+    )
+    paced_4 = _is_among("30d", paced)
+    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE3, cap_pct_3, paced_4))
     return items
 
 
@@ -1999,20 +2007,11 @@ def _freshness_from_inputs(
 
 def _next_part_at_2(window: _Window, used_pct: int | _Null, cap_pct: int | _Null, reset_at: int | _Null) -> int | _Null:
     """When the first part that is not used up is released; null if that is the very first."""
-    scaled: int | _Null = None if used_pct is None else min(used_pct, 100_000_000) * window.parts
-    value: int | _Null
-    if scaled is None or cap_pct is None:
-        value = None
-    else:
-        value_2 = (100 - cap_pct) * 1_000_000
-        value = None if value_2 == 0 else scaled % value_2
-    value_3: _Wide | _Null
-    if scaled is None or value is None or cap_pct is None:
-        value_3 = None
-    else:
-        value_4 = 100 - cap_pct
-        value_3 = None if value_4 == 0 else _wide_divide(_widen(scaled - value, 6), _widen(value_4, 0))
-    spent: int | _Null = None if value_3 is None else _narrow(_wide_round(value_3, 0), 0)
+    spent: int | _Null = (
+        None
+        if used_pct is None or cap_pct is None
+        else _mul_div(min(used_pct, 100_000_000) * window.parts // 1_000_000, 1000, max(1, 100 - cap_pct)) // 1000
+    )
     if spent is not None and spent > 0:
         if reset_at is None:
             return None
@@ -2072,7 +2071,11 @@ def _window_state(limit: _AccountCapsItem, reading: _Reading | _Null, now: int) 
 
 
 def _window_states(account_caps: list[_AccountCapsItem], reading: _ReadingDocument, now: int) -> list[_Judged]:
-    items: list[_Judged] = [_window_state(c, reading.value, now) for c in account_caps]
+    items: list[_Judged] = [
+        _window_state(item, reading.value, now)
+        for item in account_caps
+        if item.cap_pct is not None
+    ]
     return items
 
 
@@ -2560,6 +2563,172 @@ def _refusal_from_inputs(
     return _refusal_2(fail_safe, cap_status, next_reset, holding, resume_at)
 
 
+def _registered(registry: _RegistryDocument, account: str) -> _AccountsItem | _Null:
+    if registry.value is None:
+        return None
+    return registry.value.accounts.get(account)
+
+
+def _known_login(registered: _AccountsItem | _Null) -> _Item | _Null:
+    if registered is None:
+        return None
+    items: list[_Item] = []
+    if "claude" == registered.provider:
+        items.append(_OTHER_LOGINS_VALUE)
+    if "codex" == registered.provider:
+        items.append(_OTHER_LOGINS_VALUE2)
+    if 0 >= len(items):
+        return None
+    return items[0]
+
+
+def _known_login_from_inputs(account: str, registry: _RegistryDocument) -> _Item | _Null:
+    registered = _registered(registry, account)
+    return _known_login(registered)
+
+
+def _folder_variable(known_login: _Item | _Null, registered: _AccountsItem | _Null) -> str | _Null:
+    if known_login is None:
+        if registered is None:
+            return None
+        return registered.folder_variable
+    return known_login.folder_variable
+
+
+def _folder_variable_from_inputs(account: str, registry: _RegistryDocument) -> str | _Null:
+    registered = _registered(registry, account)
+    known_login = _known_login(registered)
+    return _folder_variable(known_login, registered)
+
+
+def _login_problem_result(
+    registry: _RegistryDocument,
+    known: bool,
+    registered: _AccountsItem | _Null,
+    other_agent: bool,
+    described: bool,
+    account: str,
+    program: str,
+) -> str | _Null:
+    registry_state = registry.state
+    if registry_state == "invalid":
+        # broken
+        return "spend-cap: " + registry.path + ": " + registry.problem + "; fix the file"
+    if not known:
+        # unknown
+        return "spend-cap: account " + account + " is not in " + registry.path + "; add it with policygen account add"
+    registered_null = registered is None
+    if registered_null:
+        # unregistered
+        return None
+    if other_agent:
+        # other-agent
+        return "spend-cap: " + account + " is not a " + program + " account"
+    if not described:
+        # no-folder
+        return "spend-cap: " + registry.path + ": " + account + " needs a folder_variable and a config_dir"
+    # selectable
+    return None
+
+
+def _login_problem(
+    registry: _RegistryDocument,
+    registered: _AccountsItem | _Null,
+    has_caps: bool,
+    program: str,
+    known_login: _Item | _Null,
+    folder_variable: str | _Null,
+    account: str,
+) -> str | _Null:
+    """Why the account's login cannot be selected. With no registry, the agent bills whichever it finds."""
+    known = _is_known(registry.state != "missing", registered is not None, has_caps)
+    found: bool = False
+    items: list[str] = []
+    items.append("claude")
+    items.append("codex")
+    for item in items:
+        if program == item:
+            found = True
+            break
+    other_agent = found and (registered is None or program != registered.provider)
+    described = (
+        known_login is not None
+        or folder_variable is not None and registered is not None and registered.config_dir is not None
+    )
+    return _login_problem_result(registry, known, registered, other_agent, described, account, program)
+
+
+def _login_problem_from_inputs(
+    program: str,
+    account: str,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    registry: _RegistryDocument,
+) -> str | _Null:
+    registered = _registered(registry, account)
+    account_caps = _account_caps(codex_rules, account, claude_rules)
+    has_caps = _has_caps(account_caps)
+    known_login = _known_login(registered)
+    folder_variable = _folder_variable(known_login, registered)
+    return _login_problem(registry, registered, has_caps, program, known_login, folder_variable, account)
+
+
+def _logins_to_drop(registered: _AccountsItem | _Null) -> list[str]:
+    if registered is None:
+        return _ACCOUNT_CAPS_VALUE
+    return _other_logins(registered.provider, registered.login_env)
+
+
+def _logins_to_drop_from_inputs(account: str, registry: _RegistryDocument) -> list[str]:
+    registered = _registered(registry, account)
+    return _logins_to_drop(registered)
+
+
+def _login_folder_result(folder: str | _Null, registry: _RegistryDocument) -> str | _Null:
+    if folder is None:
+        # default
+        return None
+    if folder == "~":
+        # home
+        return "~/"
+    if folder.startswith("/") or folder.startswith("~/"):
+        # absolute
+        return folder
+    # relative
+    return registry.path[0:][:max(len(registry.path) - 13, 0)] + folder
+
+
+def _login_folder(registered: _AccountsItem | _Null, registry: _RegistryDocument) -> str | _Null:
+    """The account's folder; null for the agent's default. A relative path starts from the spend-cap
+    folder.
+    """
+    folder: str | _Null = None if registered is None else registered.config_dir
+    return _login_folder_result(folder, registry)
+
+
+def _login_folder_from_inputs(account: str, registry: _RegistryDocument) -> str | _Null:
+    registered = _registered(registry, account)
+    return _login_folder(registered, registry)
+
+
+def _login_changes(folder_variable: str | _Null, logins_to_drop: list[str], login_folder: str | _Null) -> list[str]:
+    """The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays."""
+    if folder_variable is None:
+        return _ACCOUNT_CAPS_VALUE
+    items: list[str] = [item for item in logins_to_drop]
+    items.append(folder_variable if login_folder is None else folder_variable + "=" + login_folder)
+    return items
+
+
+def _login_changes_from_inputs(account: str, registry: _RegistryDocument) -> list[str]:
+    registered = _registered(registry, account)
+    known_login = _known_login(registered)
+    folder_variable = _folder_variable(known_login, registered)
+    logins_to_drop = _logins_to_drop(registered)
+    login_folder = _login_folder(registered, registry)
+    return _login_changes(folder_variable, logins_to_drop, login_folder)
+
+
 def _breaches_ahead(breaches: list[_Judged], now: int) -> list[_Judged]:
     """The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows
     them.
@@ -2835,6 +3004,16 @@ def _provider_rules(
     if provider == "claude":
         return claude_rules
     return codex_rules
+
+
+def _provider_file(
+    provider: str,
+    claude_file: _RoutingRulesDocument,
+    codex_file: _RoutingRulesDocument,
+) -> _RoutingRulesDocument:
+    if provider == "claude":
+        return claude_file
+    return codex_file
 
 
 def _health_freshness(health: _ReadingDocument, now: int, stale_after_s: int) -> str:
@@ -3489,8 +3668,22 @@ def _prompt_hold_from_inputs(
 
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     """The account's status, from the files in the spend-cap folder."""
-    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -3516,8 +3709,22 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
 
 def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     """Lets work start, or refuses it with the time at which to ask again."""
-    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -3561,8 +3768,22 @@ def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
 
 def _account_verdict(account: str, provider: str, start: _Start, now: int, folder: str) -> _Verdict:
     """Whether the account may be routed to, and whether work may start on it."""
-    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -3632,8 +3853,22 @@ def _account_verdict(account: str, provider: str, start: _Start, now: int, folde
 
 def _account_overview(account: str, probes: bool, now: int, folder: str) -> _Overview:
     """The account's status, and each window's usage beside its cap."""
-    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     rules_broken = _rules_broken(codex_rules, claude_rules)
@@ -3680,8 +3915,22 @@ def _account_overview(account: str, probes: bool, now: int, folder: str) -> _Ove
 
 def _prompt_refusal(account: str, now: int, folder: str) -> _PromptHold | _Null:
     """Why a hook refuses a new prompt on the account; null when it does not."""
-    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
     account_caps = _account_caps(codex_rules, account, claude_rules)
     has_caps = _has_caps(account_caps)
     reading = (
@@ -3698,8 +3947,22 @@ def _prompt_refusal(account: str, now: int, folder: str) -> _PromptHold | _Null:
 
 def _window_caps(account: str, now: int, folder: str) -> _WindowCaps:
     """Each window with the account's limit on it, and the staleness bound."""
-    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
     account_caps = _account_caps(codex_rules, account, claude_rules)
     stale_after_s = _stale_after_s(codex_rules, claude_rules)
     return _WindowCaps(account_caps, stale_after_s)
@@ -3707,33 +3970,55 @@ def _window_caps(account: str, now: int, folder: str) -> _WindowCaps:
 
 def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocument:
     """A provider's rules file."""
-    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
-    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    return provider_rules
+    claude_file = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_file = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    provider_file = _provider_file(provider, claude_file, codex_file)
+    return provider_file
 
 
 def _route_order(provider: str, now: int, folder: str) -> _RouteOrder:
     """The accounts that a provider's rules name, without the cost of copying every cap."""
-    claude_rules = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
-    codex_rules = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    problem: str | _Null = provider_rules.problem if provider_rules.state == "invalid" else None
-    default: str | _Null = None if provider_rules.value is None else provider_rules.value.default
-    fallback_chain: list[str] | _Null = None if provider_rules.value is None else provider_rules.value.fallback_chain
+    claude_file = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_file = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    provider_file = _provider_file(provider, claude_file, codex_file)
+    problem: str | _Null = provider_file.problem if provider_file.state == "invalid" else None
+    default: str | _Null = None if provider_file.value is None else provider_file.value.default
+    fallback_chain: list[str] | _Null = None if provider_file.value is None else provider_file.value.fallback_chain
     capped: list[str] | _Null
-    if provider_rules.value is None or provider_rules.value is None:
+    if provider_file.value is None or provider_file.value is None:
         capped = None
     else:
         items: list[str] = []
-        for key in sorted(provider_rules.value.account_caps):
-            item = _Item2(key, provider_rules.value.account_caps[key])
+        for key in sorted(provider_file.value.account_caps):
+            item = _Item2(key, provider_file.value.account_caps[key])
             items.append(item.key)
-        for key_2 in sorted(provider_rules.value.monthly_caps):
-            item_2 = _Item2(key_2, provider_rules.value.monthly_caps[key_2])
+        for key_2 in sorted(provider_file.value.monthly_caps):
+            item_2 = _Item2(key_2, provider_file.value.monthly_caps[key_2])
             items.append(item_2.key)
         capped = items
-    return _RouteOrder(provider_rules.path, problem, default, fallback_chain, capped)
+    return _RouteOrder(provider_file.path, problem, default, fallback_chain, capped)
+
+
+def _account_rules(account: str, provider: str, now: int, folder: str) -> _RoutingRulesDocument:
+    """A provider's rules file as one account sees it, without the entries of any other."""
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    return provider_rules
 
 
 # Support code.
@@ -3820,6 +4105,16 @@ def _number(
         if units is None or not low <= units <= high:
             raise _refusal(value, key, wanted)
         return units
+
+    return read
+
+
+def _listed(number: _Reader[int], values: set[int], wanted: str) -> _Reader[int]:
+    def read(value: object, key: object) -> int:
+        units = number(value, key)
+        if units in values:
+            return units
+        raise _refusal(value, key, wanted)
 
     return read
 
@@ -3965,43 +4260,6 @@ def _format_number(units: int, scale: int) -> str:
     return f"{'-' if units < 0 else ''}{whole}.{fraction:0{scale}}".rstrip("0").rstrip(".")
 
 
-_Wide = _decimal.Decimal
-
-
-def _context(digits: int, least: int, most: int) -> _decimal.Context:
-    """Arithmetic of our own, on which the caller's decimal settings have no effect."""
-    return _decimal.Context(digits, _decimal.ROUND_HALF_EVEN, least, most, 1, 0, [], [])
-
-
-_WIDE = _context(34, 34 - 1 - 360, 6145 - 1)
-_UNROUNDED = _context(20_000, -20_000, 20_000)
-
-
-def _finite(x: _Wide) -> _Wide:
-    return x if x.is_finite() else _Wide("1e6145").copy_sign(x)
-
-
-def _widen(count: int, scale: int) -> _Wide:
-    return _Wide(count).scaleb(-scale, _WIDE)
-
-
-def _narrow(x: _Wide, scale: int) -> int:
-    """As a count of 10^-scale within 2^53: the odd one, if it lies between two."""
-    scaled = x.scaleb(scale, _UNROUNDED)
-    count = scaled.__floor__()
-    if not -9007199254740991 <= count < 9007199254740991:
-        return 9007199254740991 if count > 0 else -9007199254740991
-    return count if count == scaled else count | 1
-
-
-def _wide_divide(a: _Wide, b: _Wide) -> _Wide:
-    return _finite(_WIDE.divide(a, b))
-
-
-def _wide_round(x: _Wide, places: int) -> _Wide:
-    return x.quantize(_widen(1, places), _decimal.ROUND_HALF_EVEN, _UNROUNDED)
-
-
 _DAY_MS = 86_400_000
 
 
@@ -4128,11 +4386,19 @@ def _load(path: str) -> tuple[Any, int]:
 
 
 def _document(
-    path: str, read: _Reader[Any], key: str | None = None, modified: str | None = None
+    path: str, read: _Reader[Any], key: str | None = None, modified: str | None = None, within: list[str] | None = None
 ) -> tuple[str, Any, str, str]:
-    """The state, value, path and problem of a file, or of its entry under `key`."""
+    """The state, value, path and problem of a file, or of its entry under `key`.
+
+    With `within`, the file is read whole, but those maps in it keep only that entry.
+    """
     try:
         content, modified_at = _load(path)
+        if within:
+            for name in within:
+                if isinstance(content, dict) and isinstance(content.get(name), dict):
+                    content[name] = {key: content[name][key]} if key in content[name] else {}
+            key = None
         if key is not None and content is not _ABSENT:
             if not isinstance(content, dict):
                 raise InputError("must be an object")
@@ -4257,24 +4523,6 @@ class _RouteRefusal:
         self.resume_at = resume_at
 
 
-class _Ending:
-    __slots__ = ["stopped_by", "code", "resumable", "reason", "out_of_quota"]
-
-    def __init__(
-        self,
-        stopped_by: str | _Null,
-        code: int | _Null,
-        resumable: bool,
-        reason: str | _Null,
-        out_of_quota: bool,
-    ) -> None:
-        self.stopped_by = stopped_by
-        self.code = code
-        self.resumable = resumable
-        self.reason = reason
-        self.out_of_quota = out_of_quota
-
-
 class _Reading:
     __slots__ = [
         "primary_used_pct",
@@ -4360,14 +4608,6 @@ class _RoutingRules:
         self.paced_caps = paced_caps
 
 
-class _LimitIn:
-    __slots__ = ["cap_pct", "paced"]
-
-    def __init__(self, cap_pct: int | _Null, paced: bool) -> None:
-        self.cap_pct = cap_pct
-        self.paced = paced
-
-
 class _RoutingRulesDocument:
     __slots__ = ["state", "value", "path", "problem"]
 
@@ -4385,15 +4625,6 @@ class _AccountCapsItem:
         self.window = window
         self.cap_pct = cap_pct
         self.paced = paced
-
-
-class _AccountCaps:
-    __slots__ = ["codex", "claude", "limit"]
-
-    def __init__(self, codex: _LimitIn, claude: _LimitIn, limit: _AccountCapsItem) -> None:
-        self.codex = codex
-        self.claude = claude
-        self.limit = limit
 
 
 class _ReadingDocument:
@@ -4459,6 +4690,40 @@ class _Refusal:
         self.resume_at = resume_at
         self.reset_at = reset_at
         self.windows = windows
+
+
+class _AccountsItem:
+    __slots__ = ["provider", "config_dir", "folder_variable", "login_env"]
+
+    def __init__(
+        self,
+        provider: str,
+        config_dir: str | _Null,
+        folder_variable: str | _Null,
+        login_env: list[str],
+    ) -> None:
+        self.provider = provider
+        self.config_dir = config_dir
+        self.folder_variable = folder_variable
+        self.login_env = login_env
+
+
+class _Registry:
+    __slots__ = ["version", "accounts"]
+
+    def __init__(self, version: int | _Null, accounts: dict[str, _AccountsItem]) -> None:
+        self.version = version
+        self.accounts = accounts
+
+
+class _RegistryDocument:
+    __slots__ = ["state", "value", "path", "problem"]
+
+    def __init__(self, state: str, value: _Registry | _Null, path: str, problem: str) -> None:
+        self.state = state
+        self.value = value
+        self.path = path
+        self.problem = problem
 
 
 class _Start:
@@ -4698,8 +4963,7 @@ _OTHER_LOGINS_VALUE: _Item = _Item(
 _OTHER_LOGINS_VALUE2: _Item = _Item("codex", "CODEX_HOME", ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"])
 _ROUTE_REFUSAL_STALE: _RouteRefusal = _RouteRefusal("stale-health", None)
 _ROUTE_REFUSAL_UNKNOWN: _RouteRefusal = _RouteRefusal("no-healthy-account", None)
-_RECHECK_S = 60
-_BACKOFF_POLLS: list[int] = [1, 2, 4, 8, 16, 32, 64, 256]
+_ACCOUNT_CAPS_VALUE: list[str] = []
 _FAIL_SAFE_CAPPED: _FailSafe = _FailSafe(True, True, False)
 _FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
 _FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
@@ -4708,10 +4972,10 @@ _HOLDING_VALUE: list[_Judged] = []
 _ROUTING_STALE: _Routing = _Routing("stale", "stale-health", None)
 _ROUTING_UNMEASURED: _Routing = _Routing("unknown", "missing-health", None)
 _ROUTING_AVAILABLE: _Routing = _Routing(None, "available", None)
-_DEFAULT_FALLBACK_CHAIN: list[str] = []
 _DEFAULT_ACCOUNT_CAPS: dict[str, _Caps] = {}
 _DEFAULT_PACED_CAPS: dict[str, list[str]] = {}
 _SPEND_CAP_STATUS_VALUE: _ReadingDocument = _ReadingDocument("missing", None, "", "")
+_DEFAULT_ACCOUNTS: dict[str, _AccountsItem] = {}
 
 
 # Checks of inputs.
@@ -4749,7 +5013,7 @@ def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
         (
             _read_text_list(fields["fallback_chain"], "fallback_chain")
             if "fallback_chain" in fields
-            else _DEFAULT_FALLBACK_CHAIN
+            else _ACCOUNT_CAPS_VALUE
         ),
         (
             _read_quota_exhausted_threshold_pct(
@@ -4897,33 +5161,6 @@ def _build_states_item(fields: Mapping[str, object]) -> _StatesItem:
 
 _read_blocks_item = _record(_build_states_item, {"cause": "cause", "reset_at": "reset_at"}, "an object")
 _read_blocks = _list(_read_blocks_item, 10_000, "a list of at most 10000 items")
-_read_stopped_by = _or_none(_one_of({"cap", "budget", "user"}, "one of \"cap\", \"budget\", \"user\", or null"))
-_read_code = _or_none(_number(0, 0, 255, _exact, "an integer from 0 to 255, or null"))
-
-
-def _build_ending(fields: Mapping[str, object]) -> _Ending:
-    return _Ending(
-        _read_stopped_by(fields.get("stopped_by"), "stopped_by"),
-        _read_code(fields.get("code"), "code"),
-        _read_boolean(fields["resumable"], "resumable") if "resumable" in fields else False,
-        _read_text_or_null(fields.get("reason"), "reason"),
-        _read_boolean(fields["out_of_quota"], "out_of_quota") if "out_of_quota" in fields else False,
-    )
-
-
-_read_ending = _record(
-    _build_ending,
-    {
-        "stopped_by": "stopped_by",
-        "code": "code",
-        "resumable": "resumable",
-        "reason": "reason",
-        "out_of_quota": "out_of_quota",
-    },
-    "an object",
-)
-_read_park_cause = _one_of({"cap", "rate-limit"}, "one of \"cap\", \"rate-limit\"")
-_read_count = _number(0, 0, 1_000_000_000_000, _exact, "an integer from 0 to 1000000000000")
 _read_state = _one_of({"ok", "missing", "invalid"}, "one of \"ok\", \"missing\", \"invalid\"")
 _read_routing_rules_or_null = _or_none(
     _record(
@@ -4986,6 +5223,57 @@ def _build_reading_document(fields: Mapping[str, object]) -> _ReadingDocument:
 
 _read_reading_document = _record(
     _build_reading_document,
+    {"state": "state", "value": "value", "path": "path", "problem": "problem"},
+    "an object",
+)
+_read_version2 = _listed(_number(6, 1_000_000, 1_000_000, _half_even, "one of 1"), {1_000_000}, "one of 1")
+
+
+def _build_accounts_item(fields: Mapping[str, object]) -> _AccountsItem:
+    return _AccountsItem(
+        _read_text(fields.get("provider", _ABSENT), "provider"),
+        _read_text_or_null(fields.get("config_dir"), "config_dir"),
+        _read_text(fields["folder_variable"], "folder_variable") if "folder_variable" in fields else None,
+        _read_text_list(fields["login_env"], "login_env") if "login_env" in fields else _ACCOUNT_CAPS_VALUE,
+    )
+
+
+_read_accounts_item = _record(
+    _build_accounts_item,
+    {
+        "provider": "provider",
+        "config_dir": "config_dir",
+        "folder_variable": "folder_variable",
+        "login_env": "login_env",
+    },
+    "an object",
+)
+_read_accounts_map = _map(_read_accounts_item, 1_000_000, "an object of at most 1000000 keys")
+
+
+def _build_registry(fields: Mapping[str, object]) -> _Registry:
+    return _Registry(
+        _read_version2(fields["version"], "version") if "version" in fields else None,
+        _read_accounts_map(fields["accounts"], "accounts") if "accounts" in fields else _DEFAULT_ACCOUNTS,
+    )
+
+
+_read_registry_or_null = _or_none(
+    _record(_build_registry, {"version": "version", "accounts": "accounts"}, "an object, or null"),
+)
+
+
+def _build_registry_document(fields: Mapping[str, object]) -> _RegistryDocument:
+    return _RegistryDocument(
+        _read_state(fields.get("state", _ABSENT), "state"),
+        _read_registry_or_null(fields.get("value"), "value"),
+        _read_text(fields["path"], "path") if "path" in fields else "",
+        _read_text(fields["problem"], "problem") if "problem" in fields else "",
+    )
+
+
+_read_registry_document = _record(
+    _build_registry_document,
     {"state": "state", "value": "value", "path": "path", "problem": "problem"},
     "an object",
 )
@@ -5136,6 +5424,38 @@ def _give_refusal(held: _Refusal) -> Refusal:
         "resume_at": held.resume_at,
         "reset_at": held.reset_at,
         "windows": list(held.windows),
+    })
+
+
+class Registered(_Result):
+    __slots__ = ()
+    provider: str = _field("provider")
+    config_dir: str | None = _field("config_dir")
+    folder_variable: str | None = _field("folder_variable")
+    login_env: list[str] = _field("login_env")
+
+
+def _give_registered(held: _AccountsItem) -> Registered:
+    return Registered({
+        "provider": held.provider,
+        "config_dir": held.config_dir,
+        "folder_variable": held.folder_variable,
+        "login_env": list(held.login_env),
+    })
+
+
+class KnownLogin(_Result):
+    __slots__ = ()
+    provider: str = _field("provider")
+    folder_variable: str = _field("folder_variable")
+    variables: list[str] = _field("variables")
+
+
+def _give_known_login(held: _Item) -> KnownLogin:
+    return KnownLogin({
+        "provider": held.provider,
+        "folder_variable": held.folder_variable,
+        "variables": list(held.variables),
     })
 
 

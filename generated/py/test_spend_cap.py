@@ -24,6 +24,7 @@ ENTRIES: dict[str, str] = {
     "window_caps": "window_caps",
     "routing_rules": "routing_rules",
     "route_order": "route_order",
+    "account_rules": "account_rules",
 }
 
 

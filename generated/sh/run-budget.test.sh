@@ -78,6 +78,7 @@ function json_split(text, parts) {
 
 function json_members(json, members, wanted,   at, last, count, parts, i, key, value) {
   if (json !~ /^[{]/) return 0
+  if (json in Only) wanted = Only[json]
   last = Last[at = substr(json, 2) + 0]
   for (; ; at = Last[at + 1] + 1) {
     count = wanted == "" || index(Piece[at], wanted) || index(Piece[at], "\\") ? json_split(Piece[at], parts) : 0
@@ -86,7 +87,7 @@ function json_members(json, members, wanted,   at, last, count, parts, i, key, v
       value = parts[i + 1]
       sub(/^[ \t\r\n:]+/, "", value)
       if (value == "") value = i + 1 < count ? "\"" parts[i += 2] : json_child(at)
-      members[key] = value
+      if (!(json in Only) || key == wanted "") members[key] = value
     }
     if (at == last) return 1
   }

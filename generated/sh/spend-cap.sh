@@ -38,6 +38,25 @@ spend_cap_gate() {
   return "$3"
 }
 
+# The gate, which also selects the account's login in this shell when work may start.
+spend_cap_use() {
+  local _spend_cap_reply
+  export SPEND_CAP_STATUS='' SPEND_CAP_WINDOWS='' SPEND_CAP_RESET_AT='' SPEND_CAP_OTHER_LOGINS=''
+  if [[ $# -lt 1 || $# -gt 2 ]]; then
+    printf '%s\n' 'usage: spend_cap_use <account> [program]' >&2
+    return 2
+  fi
+  _spend_cap_ask _spend_cap_load_spend_cap_use "$@" || return
+  eval "set -- $_spend_cap_reply"
+  export SPEND_CAP_STATUS="${4-}" SPEND_CAP_WINDOWS="${5-}" SPEND_CAP_RESET_AT="${6-}" SPEND_CAP_OTHER_LOGINS="${7-}"
+  for _spend_cap_reply in "${@:8}"; do
+    if [[ $_spend_cap_reply == *=* ]]; then export "${_spend_cap_reply?}"; else unset -v "$_spend_cap_reply"; fi || return 2
+  done
+  printf %s "$1"
+  if [[ -n $2 ]]; then printf %s "$2" >&2; fi
+  return "$3"
+}
+
 # Answers each line of JSON inputs on stdin with a line: {"value": ...} or {"error": "..."}.
 spend_cap_eval() (
   # mawk is the quickest, but waits for a full buffer before it answers a pipe or a terminal.
@@ -60,8 +79,6 @@ spend_cap_eval() (
     1:'is_known') _spend_cap_more=ask_is_known ;;
     1:'hook_refuses') _spend_cap_more=ask_hook_refuses ;;
     1:'route_refusal') _spend_cap_more=ask_route_refusal ;;
-    1:'park_cause') _spend_cap_more=ask_park_cause ;;
-    1:'park_wait_s') _spend_cap_more=ask_park_wait_s ;;
     1:'snapshot_capped_windows') _spend_cap_more=ask_snapshot_capped_windows ;;
     1:'snapshot_description') _spend_cap_more=ask_snapshot_description ;;
     1:'snapshot_reset_at') _spend_cap_more=ask_snapshot_reset_at ;;
@@ -82,6 +99,13 @@ spend_cap_eval() (
     1:'report') _spend_cap_more=ask_report ;;
     1:'resume_at') _spend_cap_more=ask_resume_at ;;
     1:'refusal') _spend_cap_more=ask_refusal ;;
+    1:'registered') _spend_cap_more=ask_registered ;;
+    1:'known_login') _spend_cap_more=ask_known_login ;;
+    1:'folder_variable') _spend_cap_more=ask_folder_variable ;;
+    1:'login_problem') _spend_cap_more=ask_login_problem ;;
+    1:'logins_to_drop') _spend_cap_more=ask_logins_to_drop ;;
+    1:'login_folder') _spend_cap_more=ask_login_folder ;;
+    1:'login_changes') _spend_cap_more=ask_login_changes ;;
     1:'breaches_ahead') _spend_cap_more=ask_breaches_ahead ;;
     1:'probe_backoff_s') _spend_cap_more=ask_probe_backoff_s ;;
     1:'next_probe_at') _spend_cap_more=ask_next_probe_at ;;
@@ -90,6 +114,7 @@ spend_cap_eval() (
     1:'at_cap') _spend_cap_more=ask_at_cap ;;
     1:'held_windows') _spend_cap_more=ask_held_windows ;;
     1:'provider_rules') _spend_cap_more=ask_provider_rules ;;
+    1:'provider_file') _spend_cap_more=ask_provider_file ;;
     1:'health_freshness') _spend_cap_more=ask_health_freshness ;;
     1:'health_states') _spend_cap_more=ask_health_states ;;
     1:'exhausted_at_pct') _spend_cap_more=ask_exhausted_at_pct ;;
@@ -102,7 +127,7 @@ spend_cap_eval() (
     1:'overview') _spend_cap_more=ask_overview ;;
     1:'prompt_hold') _spend_cap_more=ask_prompt_hold ;;
     *)
-      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, over_limit, window_key, believed, window_order, may_lower, merge_window, merged_reset, advances_checked_at, refresh_due, refresh_first, unreported, other_logins, is_known, hook_refuses, route_refusal, park_cause, park_wait_s, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, at_cap, held_windows, provider_rules, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, used_up, shown, overview, prompt_hold' >&2
+      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, over_limit, window_key, believed, window_order, may_lower, merge_window, merged_reset, advances_checked_at, refresh_due, refresh_first, unreported, other_logins, is_known, hook_refuses, route_refusal, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, registered, known_login, folder_variable, login_problem, logins_to_drop, login_folder, login_changes, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, at_cap, held_windows, provider_rules, provider_file, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, used_up, shown, overview, prompt_hold' >&2
       exit 2
       ;;
   esac
@@ -126,7 +151,7 @@ _spend_cap_start() {
   _spend_cap_folder=~/'.systray-ai'
   _spend_cap_folder=${SPEND_CAP_DIR:-$_spend_cap_folder}
   # Each file is readable (r), missing (m) or neither (x). Some awks hang or die on what is no regular file.
-  for _spend_cap_file in "$_spend_cap_folder"/'routing_rules.json' "$_spend_cap_folder"/'claude_routing_rules.json' "$_spend_cap_folder"/'health_cache.json' "$_spend_cap_folder"/'health_cache.json'; do
+  for _spend_cap_file in "$_spend_cap_folder"/'routing_rules.json' "$_spend_cap_folder"/'claude_routing_rules.json' "$_spend_cap_folder"/'accounts.json' "$_spend_cap_folder"/'health_cache.json'; do
     if [[ -f $_spend_cap_file && -r $_spend_cap_file ]]; then
       _spend_cap_found+=r
     elif [[ ! -e $_spend_cap_file && ! -L $_spend_cap_file && -x $_spend_cap_folder ]] || _spend_cap_is_absent "$_spend_cap_file"; then
@@ -161,7 +186,8 @@ _spend_cap_exec_long() {
 }
 
 _spend_cap_load_spend_cap_status() {
-  _spend_cap_part3
+  _spend_cap_part4
+  _spend_cap_part5
   _spend_cap_more+='
 BEGIN { NULL = "\377"; enter_spend_cap_status() }'
   _spend_cap_run exec "$@"
@@ -170,14 +196,25 @@ BEGIN { NULL = "\377"; enter_spend_cap_status() }'
 _spend_cap_load_spend_cap_gate() {
   _spend_cap_part2
   _spend_cap_part4
+  _spend_cap_part6
   _spend_cap_more+='
 BEGIN { NULL = "\377"; enter_spend_cap_gate() }'
+  _spend_cap_run exec "$@"
+}
+
+_spend_cap_load_spend_cap_use() {
+  _spend_cap_part1
+  _spend_cap_part2
+  _spend_cap_part7
+  _spend_cap_more+='
+BEGIN { NULL = "\377"; enter_spend_cap_use() }'
   _spend_cap_run exec "$@"
 }
 
 _spend_cap_load_spend_cap_eval() {
   _spend_cap_part1
   _spend_cap_part2
+  _spend_cap_part3
   _spend_cap_more+='
 BEGIN { NULL = "\377" }'
   _spend_cap_run _spend_cap_exec_long "$@"
@@ -256,6 +293,7 @@ function json_split(text, parts) {
 
 function json_members(json, members, wanted,   at, last, count, parts, i, key, value) {
   if (json !~ /^[{]/) return 0
+  if (json in Only) wanted = Only[json]
   last = Last[at = substr(json, 2) + 0]
   for (; ; at = Last[at + 1] + 1) {
     count = wanted == "" || index(Piece[at], wanted) || index(Piece[at], "\\") ? json_split(Piece[at], parts) : 0
@@ -264,7 +302,7 @@ function json_members(json, members, wanted,   at, last, count, parts, i, key, v
       value = parts[i + 1]
       sub(/^[ \t\r\n:]+/, "", value)
       if (value == "") value = i + 1 < count ? "\"" parts[i += 2] : json_child(at)
-      members[key] = value
+      if (!(json in Only) || key == wanted "") members[key] = value
     }
     if (at == last) return 1
   }
@@ -436,124 +474,26 @@ function modulo(a, b) {
   return a % b + (a % b != 0 && (a < 0) != (b < 0) ? b : 0)
 }
 
-function wide_digits(x) {
-  sub(/^-/, "", x)
-  return substr(x, 1, index(x, "e") - 1)
-}
-
-function wide_exponent(x) {
-  return substr(x, index(x, "e") + 1) + 0
-}
-
-function wide_magnitude(x) {
-  return length(wide_digits(x)) + wide_exponent(x)
-}
-
-function wide_count(x, last) {
-  return x ~ /^0/ ? "0" : wide_digits(x) zeros(wide_exponent(x) - last)
-}
-
-function wide_rounded(minus, digits, power, last, is_floor,   kept, rest, is_up) {
-  if (power < last) {
-    kept = length(digits) + power - last
-    rest = kept < 0 ? "0" digits : substr(digits, kept + 1)
-    digits = kept > 0 ? substr(digits, 1, kept) : "0"
-    if (is_floor) is_up = minus && rest ~ /[1-9]/
-    else is_up = rest ~ /^([6-9]|5.*[1-9])/ || rest ~ /^5/ && digits ~ /[13579]$/
-    if (is_up) digits = big_add(digits, "1", 1)
-    power = last
+function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
+  sign = ((a < 0) + (b < 0) + (c < 0)) % 2 ? -1 : 1
+  a = abs(a)
+  b = abs(b)
+  c = abs(c)
+  if (a * b < 9007199254740992) {
+    quotient = int(a * b / c)
+    rest = (a * b) % c
+  } else {
+    step = a % c
+    for (bit = 9007199254740992; bit >= 1; bit /= 2) {
+      quotient = quotient * 2 + (rest >= c - rest)
+      rest = rest >= c - rest ? rest - (c - rest) : rest * 2
+      if (b < bit) continue
+      b -= bit
+      quotient += int(a / c) + (rest >= c - step)
+      rest = rest >= c - step ? rest - (c - step) : rest + step
+    }
   }
-  power += length(digits)
-  sub(/0+$/, "", digits)
-  return digits == "" ? "0e0" : (minus ? "-" : "") digits "e" (power - length(digits))
-}
-
-function wide_held(minus, digits, power,   x) {
-  x = wide_rounded(minus, digits, power, greatest(length(digits) + power - 34, -360))
-  return length(digits) + power >= 6145 && wide_magnitude(x) > 6145 ? (minus ? "-" : "") "1e6145" : x
-}
-
-function widen(count, scale) {
-  return wide_rounded(count < 0, sprintf("%.0f", abs(count)), 0 - scale, 0 - scale)
-}
-
-function wide_divide(a, b,   last, digits, rest) {
-  last = wide_exponent(a) - greatest(0, length(wide_digits(b)) - length(wide_digits(a)) + 34 + 1)
-  digits = big_divide(wide_count(a, last), wide_digits(b), rest)
-  return wide_held((a ~ /^-/) != (b ~ /^-/), digits (rest[0] != "0"), last - wide_exponent(b) - 1)
-}
-
-function wide_round(x, places) {
-  return wide_rounded(x ~ /^-/, wide_digits(x), wide_exponent(x), 0 - places)
-}
-
-function wide_floor(x, places) {
-  return wide_rounded(x ~ /^-/, wide_digits(x), wide_exponent(x), 0 - places, 1)
-}
-
-function narrow(x, scale,   limit, below, count) {
-  limit = 9007199254740991
-  if (wide_magnitude(x) + scale > 17) return x ~ /^-/ ? -limit : limit
-  below = wide_floor(x, scale)
-  count = wide_count(below, 0 - scale) * (below ~ /^-/ ? -1 : 1)
-  return greatest(-limit, least(count + (wide_exponent(x) + scale < 0 && count % 2 == 0), limit))
-}
-
-function zeros(count,   text) {
-  for (text = "0"; length(text) < count; ) text = text text
-  return count > 0 ? substr(text, 1, count) : ""
-}
-
-function big_trim(digits) {
-  sub(/^0+/, "", digits)
-  return digits == "" ? "0" : digits ""
-}
-
-function big_split(digits, limbs,   end, count) {
-  count = 0
-  for (end = length(digits); end > 7; end -= 7) limbs[count++] = ("1" substr(digits, end - 6, 7)) - 1e7
-  limbs[count++] = substr(digits, 1, end) + 0
-  return count
-}
-
-function big_join(limbs, count,   i, carry, limb, digits) {
-  for (i = 0; i < count || carry; i++) {
-    limb = limbs[i] + carry
-    carry = floor_divide(limb, 1e7)
-    digits = sprintf("%07d", limb - carry * 1e7) digits
-  }
-  return big_trim(digits)
-}
-
-function big_less(a, b) {
-  return length(a) == length(b) ? (a "") < (b "") : length(a) < length(b)
-}
-
-function big_add(a, b, sign,   x, y, count, i) {
-  if (length(a) < 16 && length(b) < 16) return sprintf("%.0f", a + sign * b)
-  count = greatest(big_split(a, x), big_split(b, y))
-  for (i = 0; i < count; i++) x[i] += sign * y[i]
-  return big_join(x, count)
-}
-
-function big_multiply(a, b,   x, y, product, m, n, i, j) {
-  if (length(a) + length(b) < 16) return sprintf("%.0f", a * b)
-  m = big_split(a, x)
-  n = big_split(b, y)
-  for (i = 0; i < m; i++) for (j = 0; j < n; j++) product[i + j] += x[i] * y[j]
-  return big_join(product, m + n - 1)
-}
-
-function big_divide(a, b, rest,   limbs, count, left, guess) {
-  left = "0"
-  for (count = big_split(a, limbs); count-- > 0; rest[0] = left) {
-    left = big_trim(left sprintf("%07d", limbs[count]))
-    guess = int(left / b * (1 - 1e-12))
-    left = big_add(left, big_multiply(b, sprintf("%d", guess)), -1)
-    limbs[count] = guess + !big_less(left, b)
-    if (limbs[count] > guess) left = big_add(left, b, -1)
-  }
-  return big_join(limbs, int((length(a) + 6) / 7))
+  return sign * (quotient + (rest == c - rest ? quotient % 2 : rest > c - rest))
 }
 
 function utf8(code,   lead, limit, tail) {
@@ -834,20 +774,30 @@ function read_routing_rules(json,   members, record) {
   return record
 }
 
-function open_codex_rules(   path, json, value) {
+function open_codex_rules(key,   members, path, json, value) {
   path = ARGV[1] "/routing_rules.json"
   json = load_json(path, substr(ARGV[2], 1, 1))
   if (json == "" && !Problem) return make_document("missing", NULL, path, "")
+  json_members(json, members)
+  Only[members["account_caps"]] = key
+  Only[members["monthly_caps"]] = key
+  Only[members["paced_caps"]] = key
   if (json != "") value = read_routing_rules(json)
+  split("", Only)
   if (Problem) return make_document("invalid", NULL, path, take_problem())
   return make_document("ok", value, path, "")
 }
 
-function open_claude_rules(   path, json, value) {
+function open_claude_rules(key,   members, path, json, value) {
   path = ARGV[1] "/claude_routing_rules.json"
   json = load_json(path, substr(ARGV[2], 2, 1))
   if (json == "" && !Problem) return make_document("missing", NULL, path, "")
+  json_members(json, members)
+  Only[members["account_caps"]] = key
+  Only[members["monthly_caps"]] = key
+  Only[members["paced_caps"]] = key
   if (json != "") value = read_routing_rules(json)
+  split("", Only)
   if (Problem) return make_document("invalid", NULL, path, take_problem())
   return make_document("ok", value, path, "")
 }
@@ -858,57 +808,13 @@ function decide_larger(a, b) {
   return b == NULL ? a : greatest(a, b)
 }
 
-function make_cap_pct_paced(cap_pct, paced) {
-  Made++
-  Value[Made, "cap_pct"] = cap_pct
-  Value[Made, "paced"] = paced
-  return Made
-}
-
-# What one rules file sets on an account'\''s window.
-function decide_limit_in(rules, account, key,   value, value2, cap_pct, value3, holds, found, list, i, item, value4, value5, holds2, found2, list2, i2, item2, paced) {
-  value = rules == NULL ? NULL : lookup(Value[rules, "account_caps"], account)
-  value2 = rules == NULL ? NULL : lookup(Value[rules, "monthly_caps"], account)
-  cap_pct = decide_larger(value == NULL ? NULL : key == "5h" ? Value[value, "5h"] : key == "7d" ? Value[value, "7d"] : Value[value, "30d"], value2 == NULL ? NULL : key == "5h" ? Value[value2, "5h"] : key == "7d" ? Value[value2, "7d"] : Value[value2, "30d"])
-  value3 = rules == NULL ? NULL : lookup(Value[rules, "paced_caps"], account)
-  holds = value3 != NULL
-  if (holds) {
-    found = 0
-    list = value3
-    for (i = 0; i < Size[list]; i++) {
-      item = Value[list, i]
-      if (key == item) {
-        found = 1
-        break
-      }
-    }
-    holds = found
+# A function of its own, so that the shell gate has its loop once.
+function decide_is_among(key, keys,   i, item) {
+  for (i = 0; i < Size[keys]; i++) {
+    item = Value[keys, i]
+    if (key == item) return 1
   }
-  if (holds) {
-    value4 = 1
-  } else {
-    value5 = rules == NULL ? NULL : lookup(Value[rules, "paced_caps"], account)
-    holds2 = value5 != NULL
-    if (holds2) {
-      found2 = 0
-      list2 = value5
-      for (i2 = 0; i2 < Size[list2]; i2++) {
-        item2 = Value[list2, i2]
-        if (key == item2) {
-          found2 = 1
-          break
-        }
-      }
-      holds2 = !found2
-    }
-    if (holds2) {
-      value4 = 0
-    } else {
-      value4 = NULL
-    }
-  }
-  paced = value4 != NULL && value4
-  return make_cap_pct_paced(cap_pct, paced)
+  return 0
 }
 
 function make_key_minutes(key, minutes, slack_minutes, parts, part_s, used_field, reset_field, caps_field) {
@@ -937,14 +843,6 @@ function make_window_cap_pct(window, cap_pct, paced) {
   return Made
 }
 
-function make_codex_claude(codex, claude, limit) {
-  Made++
-  Value[Made, "codex"] = codex
-  Value[Made, "claude"] = claude
-  Value[Made, "limit"] = limit
-  return Made
-}
-
 function constant_record_2() {
   if (Constant[1]) return Constant[1]
   return Constant[1] = make_key_minutes("7d", 10080, 1, 7, 86400, "secondary_used_pct", "secondary_reset_at", "account_caps")
@@ -956,26 +854,50 @@ function constant_record_3() {
 }
 
 # The account'\''s cap on each window. Where both files set one, the larger wins, and either may pace it.
-function decide_account_caps(codex_rules, account, claude_rules,   items, codex, claude, cap_pct, paced, limit, codex2, claude2, cap_pct2, paced2, limit2, codex3, claude3, cap_pct3, paced3, limit3) {
+function decide_account_caps(codex_rules, account, claude_rules,   codex, codex_monthly, claude, claude_monthly, paced, value, list, i, item, list2, i2, item2, value2, list3, i3, item3, list4, i4, item4, items, cap_pct, paced2, cap_pct2, paced3, cap_pct3, paced4) {
+  codex = Value[codex_rules, "value"] == NULL ? NULL : lookup(Value[Value[codex_rules, "value"], "account_caps"], account)
+  codex_monthly = Value[codex_rules, "value"] == NULL ? NULL : lookup(Value[Value[codex_rules, "value"], "monthly_caps"], account)
+  claude = Value[claude_rules, "value"] == NULL ? NULL : lookup(Value[Value[claude_rules, "value"], "account_caps"], account)
+  claude_monthly = Value[claude_rules, "value"] == NULL ? NULL : lookup(Value[Value[claude_rules, "value"], "monthly_caps"], account)
+  paced = new_list()
+  value = Value[codex_rules, "value"] == NULL ? NULL : lookup(Value[Value[codex_rules, "value"], "paced_caps"], account)
+  if (value == NULL) {
+    list = new_list()
+    for (i = 0; i < Size[list]; i++) {
+      item = Value[list, i]
+      append(paced, item)
+    }
+  } else {
+    list2 = value
+    for (i2 = 0; i2 < Size[list2]; i2++) {
+      item2 = Value[list2, i2]
+      append(paced, item2)
+    }
+  }
+  value2 = Value[claude_rules, "value"] == NULL ? NULL : lookup(Value[Value[claude_rules, "value"], "paced_caps"], account)
+  if (value2 == NULL) {
+    list3 = new_list()
+    for (i3 = 0; i3 < Size[list3]; i3++) {
+      item3 = Value[list3, i3]
+      append(paced, item3)
+    }
+  } else {
+    list4 = value2
+    for (i4 = 0; i4 < Size[list4]; i4++) {
+      item4 = Value[list4, i4]
+      append(paced, item4)
+    }
+  }
   items = new_list()
-  codex = decide_limit_in(Value[codex_rules, "value"], account, "5h")
-  claude = decide_limit_in(Value[claude_rules, "value"], account, "5h")
-  cap_pct = decide_larger(Value[codex, "cap_pct"], Value[claude, "cap_pct"])
-  paced = Value[codex, "paced"] || Value[claude, "paced"]
-  limit = make_window_cap_pct(constant_record(), cap_pct, paced)
-  append(items, Value[make_codex_claude(codex, claude, limit), "limit"])
-  codex2 = decide_limit_in(Value[codex_rules, "value"], account, "7d")
-  claude2 = decide_limit_in(Value[claude_rules, "value"], account, "7d")
-  cap_pct2 = decide_larger(Value[codex2, "cap_pct"], Value[claude2, "cap_pct"])
-  paced2 = Value[codex2, "paced"] || Value[claude2, "paced"]
-  limit2 = make_window_cap_pct(constant_record_2(), cap_pct2, paced2)
-  append(items, Value[make_codex_claude(codex2, claude2, limit2), "limit"])
-  codex3 = decide_limit_in(Value[codex_rules, "value"], account, "30d")
-  claude3 = decide_limit_in(Value[claude_rules, "value"], account, "30d")
-  cap_pct3 = decide_larger(Value[codex3, "cap_pct"], Value[claude3, "cap_pct"])
-  paced3 = Value[codex3, "paced"] || Value[claude3, "paced"]
-  limit3 = make_window_cap_pct(constant_record_3(), cap_pct3, paced3)
-  append(items, Value[make_codex_claude(codex3, claude3, limit3), "limit"])
+  cap_pct = decide_larger(decide_larger(codex == NULL ? NULL : Value[codex, "5h"], codex_monthly == NULL ? NULL : Value[codex_monthly, "5h"]), decide_larger(claude == NULL ? NULL : Value[claude, "5h"], claude_monthly == NULL ? NULL : Value[claude_monthly, "5h"]))
+  paced2 = decide_is_among("5h", paced)
+  append(items, make_window_cap_pct(constant_record(), cap_pct, paced2))
+  cap_pct2 = decide_larger(decide_larger(codex == NULL ? NULL : Value[codex, "7d"], codex_monthly == NULL ? NULL : Value[codex_monthly, "7d"]), decide_larger(claude == NULL ? NULL : Value[claude, "7d"], claude_monthly == NULL ? NULL : Value[claude_monthly, "7d"]))
+  paced3 = decide_is_among("7d", paced)
+  append(items, make_window_cap_pct(constant_record_2(), cap_pct2, paced3))
+  cap_pct3 = decide_larger(decide_larger(codex == NULL ? NULL : Value[codex, "30d"], codex_monthly == NULL ? NULL : Value[codex_monthly, "30d"]), decide_larger(claude == NULL ? NULL : Value[claude, "30d"], claude_monthly == NULL ? NULL : Value[claude_monthly, "30d"]))
+  paced4 = decide_is_among("30d", paced)
+  append(items, make_window_cap_pct(constant_record_3(), cap_pct3, paced4))
   return items
 }
 
@@ -1025,7 +947,7 @@ function read_reading(json,   members, record) {
 
 function open_reading(key,   path, json, value) {
   path = ARGV[1] "/health_cache.json"
-  json = load_json(path, substr(ARGV[2], 3, 1))
+  json = load_json(path, substr(ARGV[2], 4, 1))
   json = json_member(json, key)
   if (json == "" && !Problem) return make_document("missing", NULL, path, "")
   if (json != "") value = read_reading(json)
@@ -1079,21 +1001,8 @@ function decide_freshness(reading, age_s, stale_after_s) {
 }
 
 # When the first part that is not used up is released; null if that is the very first.
-function decide_next_part_at(window, used_pct, cap_pct, reset_at,   scaled, value, value2, value3, value4, spent) {
-  scaled = used_pct == NULL ? NULL : least(used_pct, 100000000) * Value[window, "parts"]
-  if (scaled == NULL || cap_pct == NULL) {
-    value = NULL
-  } else {
-    value2 = (100 - cap_pct) * 1000000
-    value = value2 == 0 ? NULL : modulo(scaled, value2)
-  }
-  if (scaled == NULL || value == NULL || cap_pct == NULL) {
-    value3 = NULL
-  } else {
-    value4 = 100 - cap_pct
-    value3 = value4 == 0 ? NULL : wide_divide(widen(scaled - value, 6), widen(value4, 0))
-  }
-  spent = value3 == NULL ? NULL : narrow(wide_round(value3, 0), 0)
+function decide_next_part_at(window, used_pct, cap_pct, reset_at,   spent) {
+  spent = used_pct == NULL || cap_pct == NULL ? NULL : floor_divide(mul_div(floor_divide(least(used_pct, 100000000) * Value[window, "parts"], 1000000), 1000, greatest(1, 100 - cap_pct)), 1000)
   if (spent != NULL && spent > 0) {
     if (reset_at == NULL) return NULL
     return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)
@@ -1161,11 +1070,11 @@ function decide_window_state(limit, reading, now) {
   return decide_judged(Value[limit, "window"], reading == NULL ? NULL : Value[Value[limit, "window"], "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[Value[limit, "window"], "used_field"] == "secondary_used_pct" ? Value[reading, "secondary_used_pct"] : Value[reading, "monthly_used_pct"], reading == NULL ? NULL : Value[Value[limit, "window"], "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[Value[limit, "window"], "reset_field"] == "secondary_reset_at" ? Value[reading, "secondary_reset_at"] : Value[reading, "monthly_reset_at"], Value[limit, "cap_pct"], Value[limit, "paced"], now)
 }
 
-function decide_window_states(account_caps, reading, now,   items, i, c) {
+function decide_window_states(account_caps, reading, now,   items, i, item) {
   items = new_list()
   for (i = 0; i < Size[account_caps]; i++) {
-    c = Value[account_caps, i]
-    append(items, decide_window_state(c, Value[reading, "value"], now))
+    item = Value[account_caps, i]
+    if (Value[item, "cap_pct"] != NULL) append(items, decide_window_state(item, Value[reading, "value"], now))
   }
   return items
 }
@@ -1268,43 +1177,29 @@ function decide_iso(epoch) {
   if (epoch == NULL) return NULL
   return instant_text(floor_divide(epoch, 1000) * 1000)
 }
-
-function make_print_stderr(print2, stderr, code, spend_cap_status, spend_cap_windows, spend_cap_reset_at) {
-  Made++
-  Value[Made, "print"] = print2
-  Value[Made, "stderr"] = stderr
-  Value[Made, "code"] = code
-  Value[Made, "SPEND_CAP_STATUS"] = spend_cap_status
-  Value[Made, "SPEND_CAP_WINDOWS"] = spend_cap_windows
-  Value[Made, "SPEND_CAP_RESET_AT"] = spend_cap_reset_at
-  return Made
-}
 '"$_spend_cap_more" "$@"
 }
 
-# For spend_cap_eval.
+# For spend_cap_use, spend_cap_eval.
 _spend_cap_part1() {
   _spend_cap_more+='
-function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
-  sign = ((a < 0) + (b < 0) + (c < 0)) % 2 ? -1 : 1
-  a = abs(a)
-  b = abs(b)
-  c = abs(c)
-  if (a * b < 9007199254740992) {
-    quotient = int(a * b / c)
-    rest = (a * b) % c
-  } else {
-    step = a % c
-    for (bit = 9007199254740992; bit >= 1; bit /= 2) {
-      quotient = quotient * 2 + (rest >= c - rest)
-      rest = rest >= c - rest ? rest - (c - rest) : rest * 2
-      if (b < bit) continue
-      b -= bit
-      quotient += int(a / c) + (rest >= c - step)
-      rest = rest >= c - step ? rest - (c - step) : rest + step
-    }
-  }
-  return sign * (quotient + (rest == c - rest ? quotient % 2 : rest > c - rest))
+function text_length(text) {
+  gsub(/[\200-\277]/, "", text)
+  return length(text)
+}
+
+function slice(text, start, count,   size, letters) {
+  size = text_length(text)
+  count = least(count, size - start)
+  if (count <= 0) return ""
+  if (size == length(text)) return substr(text, start + 1, count)
+  gsub(/[^\200-\277]/, "\377&", text)
+  split(text, letters, /[\377]/)
+  return join_parts(letters, start + 2, start + count + 1, "")
+}
+
+function starts_with(text, start) {
+  return substr(text, 1, length(start)) == start
 }
 
 function list_of(count, a, b, c, d, e, f, g, h,   list) {
@@ -1325,6 +1220,297 @@ function extend(list, more,   i) {
   return list
 }
 
+function read_version_2(json,   value) {
+  value = units_nearest(json_double(json), 1000000)
+  return value == 1000000 ? value : refuse("must be one of 1")
+}
+
+function read_accounts_item(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "provider"] = ("provider" in members) ? read_text(members["provider"]) : refuse("is required")
+  if (Problem) return within("provider")
+  Value[record, "config_dir"] = ("config_dir" in members) ? read_text_or_null(members["config_dir"]) : NULL
+  if (Problem) return within("config_dir")
+  Value[record, "folder_variable"] = ("folder_variable" in members) ? read_text(members["folder_variable"]) : NULL
+  if (Problem) return within("folder_variable")
+  Value[record, "login_env"] = ("login_env" in members) ? read_text_list(members["login_env"]) : new_list()
+  if (Problem) return within("login_env")
+  return record
+}
+
+function read_accounts(json,   members, first, seen, map, key, spelling, malformed) {
+  if (!json_members(json, members)) return refuse("must be an object of at most 1000000 keys")
+  map = new_map()
+  for (key in members) {
+    if (key ~ /\355[\240-\277]/) malformed = 1
+    spelling = json_spelling(members[key])
+    if (!(spelling in seen)) seen[spelling] = read_accounts_item(members[key])
+    put(map, key "", seen[spelling])
+    if (!Problem) continue
+    delete seen[spelling]
+    keep_first_problem(first, key)
+  }
+  if (Size[Keys[map]] > 1000000) return refuse("must be an object of at most 1000000 keys")
+  return malformed ? refuse("has a key that is not well-formed Unicode") : restore_problem(first, map)
+}
+
+function decide_registered(registry, account) {
+  if (Value[registry, "value"] == NULL) return NULL
+  return lookup(Value[Value[registry, "value"], "accounts"], account)
+}
+
+function make_provider_folder_variable(provider, folder_variable, variables) {
+  Made++
+  Value[Made, "provider"] = provider
+  Value[Made, "folder_variable"] = folder_variable
+  Value[Made, "variables"] = variables
+  return Made
+}
+
+function constant_record_10() {
+  if (Constant[9]) return Constant[9]
+  return Constant[9] = make_provider_folder_variable("claude", "CLAUDE_CONFIG_DIR", extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID", "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
+      list_of(4, "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_SECURESTORAGE_CONFIG_DIR")))
+}
+
+function constant_record_11() {
+  if (Constant[10]) return Constant[10]
+  return Constant[10] = make_provider_folder_variable("codex", "CODEX_HOME", list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
+}
+
+function decide_known_login(registered,   items) {
+  if (registered == NULL) return NULL
+  items = new_list()
+  if ("claude" == Value[registered, "provider"]) append(items, constant_record_10())
+  if ("codex" == Value[registered, "provider"]) append(items, constant_record_11())
+  if (0 >= Size[items]) return NULL
+  return Value[items, 0]
+}
+
+function decide_folder_variable(known_login, registered) {
+  if (known_login == NULL) {
+    if (registered == NULL) return NULL
+    return Value[registered, "folder_variable"]
+  }
+  return Value[known_login, "folder_variable"]
+}
+
+# Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded.
+function decide_is_known(has_registry, registered, capping) {
+  return registered || capping || !has_registry
+}
+
+function decide_login_problem_result(registry, known, registered, other_agent, described, account, program,   registry_state, registered_null) {
+  registry_state = Value[registry, "state"]
+  # broken
+  if (registry_state == "invalid") return "spend-cap: " Value[registry, "path"] ": " Value[registry, "problem"] "; fix the file"
+  # unknown
+  if (!known) return "spend-cap: account " account " is not in " Value[registry, "path"] "; add it with policygen account add"
+  registered_null = registered == NULL
+  # unregistered
+  if (registered_null) return NULL
+  # other-agent
+  if (other_agent) return "spend-cap: " account " is not a " program " account"
+  # no-folder
+  if (!described) return "spend-cap: " Value[registry, "path"] ": " account " needs a folder_variable and a config_dir"
+  # selectable
+  return NULL
+}
+
+# Why the account'\''s login cannot be selected. With no registry, the agent bills whichever it finds.
+function decide_login_problem(registry, registered, has_caps, program, known_login, folder_variable, account,   known, found, items, i, item, other_agent, described) {
+  known = decide_is_known(Value[registry, "state"] != "missing", registered != NULL, has_caps)
+  found = 0
+  items = new_list()
+  append(items, "claude")
+  append(items, "codex")
+  for (i = 0; i < Size[items]; i++) {
+    item = Value[items, i]
+    if (program == item) {
+      found = 1
+      break
+    }
+  }
+  other_agent = found && (registered == NULL || program != Value[registered, "provider"])
+  described = known_login != NULL || (folder_variable != NULL && registered != NULL && Value[registered, "config_dir"] != NULL)
+  return decide_login_problem_result(registry, known, registered, other_agent, described, account, program)
+}
+
+# The variables that would make an account'\''s agent bill another login. Its own are not among them.
+function decide_other_logins(vendor, login_env,   items, items2, items3, item, item2, i, inner, i2, item3, i3, item4, found, i4, item5) {
+  items = new_list()
+  items2 = new_list()
+  items3 = new_list()
+  if ("claude" == vendor) {
+    item = constant_record_10()
+    append(items3, Value[item, "variables"])
+  }
+  if ("codex" == vendor) {
+    item2 = constant_record_11()
+    append(items3, Value[item2, "variables"])
+  }
+  for (i = 0; i < Size[items3]; i++) {
+    inner = Value[items3, i]
+    for (i2 = 0; i2 < Size[inner]; i2++) {
+      item3 = Value[inner, i2]
+      append(items2, item3)
+    }
+  }
+  for (i3 = 0; i3 < Size[items2]; i3++) {
+    item4 = Value[items2, i3]
+    found = 0
+    for (i4 = 0; i4 < Size[login_env]; i4++) {
+      item5 = Value[login_env, i4]
+      if (item4 == item5) {
+        found = 1
+        break
+      }
+    }
+    if (!found) append(items, item4)
+  }
+  return items
+}
+
+function decide_logins_to_drop(registered) {
+  if (registered == NULL) return new_list()
+  return decide_other_logins(Value[registered, "provider"], Value[registered, "login_env"])
+}
+
+function decide_login_folder_result(folder, registry) {
+  # default
+  if (folder == NULL) return NULL
+  # home
+  if (folder == "~") return "~/"
+  # absolute
+  if (starts_with(folder, "/") || starts_with(folder, "~/")) return folder
+  # relative
+  return slice(Value[registry, "path"], 0, greatest(text_length(Value[registry, "path"]) - 13, 0)) folder
+}
+
+# The account'\''s folder; null for the agent'\''s default. A relative path starts from the spend-cap folder.
+function decide_login_folder(registered, registry,   folder) {
+  folder = registered == NULL ? NULL : Value[registered, "config_dir"]
+  return decide_login_folder_result(folder, registry)
+}
+
+# The variables to unset (NAME) and to export (NAME=value), so that the account'\''s own login pays.
+function decide_login_changes(folder_variable, logins_to_drop, login_folder,   items, i, item) {
+  if (folder_variable == NULL) return new_list()
+  items = new_list()
+  for (i = 0; i < Size[logins_to_drop]; i++) {
+    item = Value[logins_to_drop, i]
+    append(items, item)
+  }
+  append(items, login_folder == NULL ? folder_variable : folder_variable "=" login_folder)
+  return items
+}
+'
+}
+
+# For spend_cap_gate, spend_cap_use, spend_cap_eval.
+_spend_cap_part2() {
+  _spend_cap_more+='
+function quote(text,   code, found) {
+  if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
+  gsub(/\\/, "&&", text)
+  gsub(/"/, "\\\"", text)
+  for (code = 0; code < 32; code++) {
+    found = substr("btn fr", code - 7, 1)
+    gsub(utf8(code), code > 7 && code < 14 && code != 11 ? "\\" found : sprintf("\\u%04x", code), text)
+  }
+  for (code = 55296; code < 57344 && text ~ /\355[\240-\277]/; code++)
+    if (index(text, utf8(code))) gsub(utf8(code), sprintf("\\u%04x", code), text)
+  return "\"" text "\""
+}
+
+function make_kill_refuse(kill, refuse2, release) {
+  Made++
+  Value[Made, "kill"] = kill
+  Value[Made, "refuse"] = refuse2
+  Value[Made, "release"] = release
+  return Made
+}
+
+function constant_record_6() {
+  if (Constant[5]) return Constant[5]
+  return Constant[5] = make_kill_refuse(1, 1, 0)
+}
+
+function constant_record_7() {
+  if (Constant[6]) return Constant[6]
+  return Constant[6] = make_kill_refuse(0, 1, 0)
+}
+
+function constant_record_8() {
+  if (Constant[7]) return Constant[7]
+  return Constant[7] = make_kill_refuse(0, 0, 0)
+}
+
+function constant_record_9() {
+  if (Constant[8]) return Constant[8]
+  return Constant[8] = make_kill_refuse(0, 0, 1)
+}
+
+# Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
+function decide_fail_safe(cap_status) {
+  # capped
+  if (cap_status == "capped") return constant_record_6()
+  # stale
+  if (cap_status == "stale") return constant_record_7()
+  # unreadable
+  if (cap_status == "unreadable") return constant_record_8()
+  # no-caps
+  if (cap_status == "no-caps") return constant_record_9()
+  # clear
+  return constant_record_9()
+}
+
+# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+function decide_iso_2(epoch) {
+  return instant_text(floor_divide(epoch, 1000) * 1000)
+}
+
+# When a refused wrapper should ask again. A reset in the past never makes it spin.
+function decide_resume_at(next_reset, now,   floor_next_reset_now) {
+  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
+  # reset-soon
+  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
+  # recheck
+  return decide_iso_2(now + 60000)
+}
+
+function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
+  Made++
+  Value[Made, "ok"] = ok
+  Value[Made, "detail"] = detail
+  Value[Made, "reason"] = reason
+  Value[Made, "resume_at"] = resume_at
+  Value[Made, "reset_at"] = reset_at
+  Value[Made, "windows"] = windows
+  return Made
+}
+
+# What the gate prints when work may not start; null when it may.
+function decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at,   reason, reset_at, windows, i, item) {
+  if (Value[fail_safe, "refuse"]) {
+    reason = cap_status == "stale" ? "stale-health" : "spend-cap"
+    reset_at = decide_iso(next_reset)
+    windows = new_list()
+    for (i = 0; i < Size[holding]; i++) {
+      item = Value[holding, i]
+      append(windows, Value[item, "key"])
+    }
+    return make_ok_detail(0, "rate-limited", reason, resume_at, reset_at, windows)
+  }
+  return NULL
+}
+'
+}
+
+# For spend_cap_eval.
+_spend_cap_part3() {
+  _spend_cap_more+='
 function sorted_keys(map,   ranks, i) {
   for (i = 0; i < Size[Keys[map]]; i++) ranks[i] = text_order(Value[Keys[map], i])
   return sort_by(Keys[map], ranks)
@@ -1443,26 +1629,13 @@ function input_now(members,   value) {
 }
 
 function constant_windows() {
-  if (Constant[9]) return Constant[9]
-  return Constant[9] = list_of(3, make_key_minutes("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps"), make_key_minutes("7d", 10080, 1, 7, 86400, "secondary_used_pct", "secondary_reset_at", "account_caps"), make_key_minutes("30d", 43200, 2880, 30, 86400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"))
+  if (Constant[11]) return Constant[11]
+  return Constant[11] = list_of(3, make_key_minutes("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps"), make_key_minutes("7d", 10080, 1, 7, 86400, "secondary_used_pct", "secondary_reset_at", "account_caps"), make_key_minutes("30d", 43200, 2880, 30, 86400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"))
 }
 
 # When the first part that is not used up is released; null if that is the very first.
-function decide_next_part_at_2(window, used_pct, cap_pct, reset_at,   scaled, value, value2, value3, value4, spent) {
-  scaled = used_pct == NULL ? NULL : least(used_pct, 100000000) * Value[window, "parts"]
-  if (scaled == NULL || cap_pct == NULL) {
-    value = NULL
-  } else {
-    value2 = (100 - cap_pct) * 1000000
-    value = value2 == 0 ? NULL : modulo(scaled, value2)
-  }
-  if (scaled == NULL || value == NULL || cap_pct == NULL) {
-    value3 = NULL
-  } else {
-    value4 = 100 - cap_pct
-    value3 = value4 == 0 ? NULL : wide_divide(widen(scaled - value, 6), widen(value4, 0))
-  }
-  spent = value3 == NULL ? NULL : narrow(wide_round(value3, 0), 0)
+function decide_next_part_at_2(window, used_pct, cap_pct, reset_at,   spent) {
+  spent = used_pct == NULL || cap_pct == NULL ? NULL : floor_divide(mul_div(floor_divide(least(used_pct, 100000000) * Value[window, "parts"], 1000000), 1000, greatest(1, 100 - cap_pct)), 1000)
   if (spent != NULL && spent > 0) {
     if (reset_at == NULL) return NULL
     return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)
@@ -2086,60 +2259,6 @@ function input_login_env(members,   value) {
   return value
 }
 
-function make_provider_folder_variable(provider, folder_variable, variables) {
-  Made++
-  Value[Made, "provider"] = provider
-  Value[Made, "folder_variable"] = folder_variable
-  Value[Made, "variables"] = variables
-  return Made
-}
-
-function constant_record_10() {
-  if (Constant[10]) return Constant[10]
-  return Constant[10] = make_provider_folder_variable("claude", "CLAUDE_CONFIG_DIR", extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID", "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
-      list_of(4, "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_SECURESTORAGE_CONFIG_DIR")))
-}
-
-function constant_record_11() {
-  if (Constant[11]) return Constant[11]
-  return Constant[11] = make_provider_folder_variable("codex", "CODEX_HOME", list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
-}
-
-# The variables that would make an account'\''s agent bill another login. Its own are not among them.
-function decide_other_logins(vendor, login_env,   items, items2, items3, item, item2, i, inner, i2, item3, i3, item4, found, i4, item5) {
-  items = new_list()
-  items2 = new_list()
-  items3 = new_list()
-  if ("claude" == vendor) {
-    item = constant_record_10()
-    append(items3, Value[item, "variables"])
-  }
-  if ("codex" == vendor) {
-    item2 = constant_record_11()
-    append(items3, Value[item2, "variables"])
-  }
-  for (i = 0; i < Size[items3]; i++) {
-    inner = Value[items3, i]
-    for (i2 = 0; i2 < Size[inner]; i2++) {
-      item3 = Value[inner, i2]
-      append(items2, item3)
-    }
-  }
-  for (i3 = 0; i3 < Size[items2]; i3++) {
-    item4 = Value[items2, i3]
-    found = 0
-    for (i4 = 0; i4 < Size[login_env]; i4++) {
-      item5 = Value[login_env, i4]
-      if (item4 == item5) {
-        found = 1
-        break
-      }
-    }
-    if (!found) append(items, item4)
-  }
-  return items
-}
-
 function write_other_logins(value,   parts, i, keys) {
   for (i = 0; i < Size[value]; i++) parts[i] = quote(Value[value, i])
   return "[" join_parts(parts, 0, i - 1, ",") "]"
@@ -2173,11 +2292,6 @@ function input_capping_3(members,   value) {
   value = ("capping" in members) ? read_boolean(members["capping"]) : refuse("is required")
   if (Problem) return within("capping")
   return value
-}
-
-# Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded.
-function decide_is_known(has_registry, registered, capping) {
-  return registered || capping || !has_registry
 }
 
 function ask_is_known(json,   members, value, has_registry, registered, capping) {
@@ -2406,165 +2520,6 @@ function ask_route_refusal(json,   members, value, blocks) {
   if (Problem) return
   value = decide_route_refusal(blocks)
   return write_route_refusal(value)
-}
-
-function read_stopped_by(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = json_text(json)
-  return value == "cap" || value == "budget" || value == "user" ? value : refuse("must be one of \"cap\", \"budget\", \"user\", or null")
-}
-
-function read_code(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = units_exact(json_double(json), 1)
-  return value >= 0 && value <= 255 ? value : refuse("must be an integer from 0 to 255, or null")
-}
-
-function read_ending(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "stopped_by"] = ("stopped_by" in members) ? read_stopped_by(members["stopped_by"]) : NULL
-  if (Problem) return within("stopped_by")
-  Value[record, "code"] = ("code" in members) ? read_code(members["code"]) : NULL
-  if (Problem) return within("code")
-  Value[record, "resumable"] = ("resumable" in members) ? read_boolean(members["resumable"]) : 0
-  if (Problem) return within("resumable")
-  Value[record, "reason"] = ("reason" in members) ? read_text_or_null(members["reason"]) : NULL
-  if (Problem) return within("reason")
-  Value[record, "out_of_quota"] = ("out_of_quota" in members) ? read_boolean(members["out_of_quota"]) : 0
-  if (Problem) return within("out_of_quota")
-  return record
-}
-
-function input_ending(members,   value) {
-  if (Problem) return
-  value = ("ending" in members) ? read_ending(members["ending"]) : refuse("is required")
-  if (Problem) return within("ending")
-  return value
-}
-
-# Whether an attempt that has ended is parked, and on which counter.
-function decide_park_cause(ending,   ending_stopped_by, ending_code, ending_reason, ending_resumable, ending_out_of_quota) {
-  ending_stopped_by = Value[ending, "stopped_by"]
-  # cap-stop
-  if (ending_stopped_by != NULL && ending_stopped_by == "cap") return "cap"
-  # other-stop
-  if (ending_stopped_by != NULL) return NULL
-  ending_code = Value[ending, "code"]
-  # success
-  if (ending_code != NULL && ending_code == 0) return NULL
-  ending_reason = Value[ending, "reason"]
-  # gate-refusal
-  if (ending_code != NULL && ending_code == 75 && ((ending_reason != NULL && ending_reason == "spend-cap") || (ending_reason != NULL && ending_reason == "stale-health") || (ending_reason != NULL && ending_reason == "all-accounts-capped"))) return "cap"
-  ending_resumable = Value[ending, "resumable"]
-  # own-hold
-  if (ending_code != NULL && ending_code == 75 && ending_resumable) return "rate-limit"
-  ending_out_of_quota = Value[ending, "out_of_quota"]
-  # quota
-  if (ending_out_of_quota) return "rate-limit"
-  # failure
-  return NULL
-}
-
-function ask_park_cause(json,   members, value, ending) {
-  json_object(json, members)
-  ending = input_ending(members)
-  if (Problem) return
-  value = decide_park_cause(ending)
-  return value == NULL ? "null" : quote(value)
-}
-
-function read_park_cause(json,   value) {
-  value = json_text(json)
-  return value == "cap" || value == "rate-limit" ? value : refuse("must be one of \"cap\", \"rate-limit\"")
-}
-
-function input_cause(members,   value) {
-  if (Problem) return
-  value = ("cause" in members) ? read_park_cause(members["cause"]) : refuse("is required")
-  if (Problem) return within("cause")
-  return value
-}
-
-function read_count(json,   value) {
-  value = units_exact(json_double(json), 1)
-  return value >= 0 && value <= 1000000000000 ? value : refuse("must be an integer from 0 to 1000000000000")
-}
-
-function input_parks(members,   value) {
-  if (Problem) return
-  value = ("parks" in members) ? read_count(members["parks"]) : refuse("is required")
-  if (Problem) return within("parks")
-  return value
-}
-
-function input_max_parks(members,   value) {
-  if (Problem) return
-  value = ("max_parks" in members) ? read_count(members["max_parks"]) : refuse("is required")
-  if (Problem) return within("max_parks")
-  return value
-}
-
-function input_reset_in_s(members,   value) {
-  if (Problem) return
-  value = ("reset_in_s" in members) ? read_delay(members["reset_in_s"]) : NULL
-  if (Problem) return within("reset_in_s")
-  return value
-}
-
-function input_poll_s_3(members,   value) {
-  if (Problem) return
-  value = ("poll_s" in members) ? read_seconds(members["poll_s"]) : refuse("is required")
-  if (Problem) return within("poll_s")
-  return value
-}
-
-function constant_backoff_polls() {
-  if (Constant[14]) return Constant[14]
-  return Constant[14] = list_of(8, 1, 2, 4, 8, 16, 32, 64, 256)
-}
-
-# How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear releases every task. A reset in the past never makes the loop spin.
-function decide_park_wait_s(cause, parks, max_parks, reset_in_s, poll_s,   position, index2, greatest2, list, i, item, result) {
-  # caps-spent
-  if (cause == "cap" && max_parks > 0 && parks >= max_parks) return NULL
-  # reset-soon
-  if (cause == "cap" && reset_in_s != NULL && reset_in_s > 0 && reset_in_s <= poll_s) return reset_in_s
-  # next-poll
-  if (cause == "cap") return poll_s
-  # parks-spent
-  if (cause == "rate-limit" && parks >= max_parks) return NULL
-  # until-reset
-  if (cause == "rate-limit" && reset_in_s != NULL && reset_in_s > 0) return least(reset_in_s, 691200000)
-  # reset-past
-  if (cause == "rate-limit" && reset_in_s != NULL && reset_in_s <= 0) return least(parks + 1, 60) * 1000
-  # back-off
-  position = parks + 1
-  index2 = position - 1
-  if (index2 < 0 || index2 >= 8) {
-    greatest2 = 1
-    list = constant_backoff_polls()
-    for (i = 0; i < Size[list]; i++) {
-      item = Value[list, i]
-      greatest2 = greatest(greatest2, item)
-    }
-    result = greatest2
-  } else {
-    result = Value[constant_backoff_polls(), index2 + 0]
-  }
-  return least(poll_s * result, 691200000)
-}
-
-function ask_park_wait_s(json,   members, value, cause, parks, max_parks, reset_in_s, poll_s) {
-  json_object(json, members)
-  cause = input_cause(members)
-  parks = input_parks(members)
-  max_parks = input_max_parks(members)
-  reset_in_s = input_reset_in_s(members)
-  poll_s = input_poll_s_3(members)
-  if (Problem) return
-  value = decide_park_wait_s(cause, parks, max_parks, reset_in_s, poll_s)
-  return value == NULL ? "null" : decimal_text(value, 3)
 }
 
 function input_snapshot(members,   value) {
@@ -3325,6 +3280,165 @@ function ask_refusal(json,   members, value, account, now, codex_rules, claude_r
   return value == NULL ? "null" : write_refusal(value)
 }
 
+function read_registry_3(json,   members, record) {
+  if (json ~ /^n/) return NULL
+  if (!json_members(json, members)) return refuse("must be an object, or null")
+  record = ++Made
+  Value[record, "version"] = ("version" in members) ? read_version_2(members["version"]) : NULL
+  if (Problem) return within("version")
+  Value[record, "accounts"] = ("accounts" in members) ? read_accounts(members["accounts"]) : new_map()
+  if (Problem) return within("accounts")
+  return record
+}
+
+function read_registry_2(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "state"] = ("state" in members) ? read_state(members["state"]) : refuse("is required")
+  if (Problem) return within("state")
+  Value[record, "value"] = ("value" in members) ? read_registry_3(members["value"]) : NULL
+  if (Problem) return within("value")
+  Value[record, "path"] = ("path" in members) ? read_text(members["path"]) : ""
+  if (Problem) return within("path")
+  Value[record, "problem"] = ("problem" in members) ? read_text(members["problem"]) : ""
+  if (Problem) return within("problem")
+  return record
+}
+
+function input_registry(members,   value) {
+  if (Problem) return
+  value = ("registry" in members) ? read_registry_2(members["registry"]) : refuse("is required")
+  if (Problem) return within("registry")
+  return value
+}
+
+function write_registered(value,   json) {
+  json = json "\"provider\":" quote(Value[value, "provider"])
+  json = json ",\"config_dir\":" (Value[value, "config_dir"] == NULL ? "null" : quote(Value[value, "config_dir"]))
+  json = json ",\"folder_variable\":" (Value[value, "folder_variable"] == NULL ? "null" : quote(Value[value, "folder_variable"]))
+  json = json ",\"login_env\":" write_other_logins(Value[value, "login_env"])
+  return "{" json "}"
+}
+
+function ask_registered(json,   members, value, registry, account) {
+  json_object(json, members)
+  registry = input_registry(members)
+  account = input_account(members)
+  if (Problem) return
+  value = decide_registered(registry, account)
+  return value == NULL ? "null" : write_registered(value)
+}
+
+function decide_known_login_from_inputs(account, registry,   registered) {
+  registered = decide_registered(registry, account)
+  return decide_known_login(registered)
+}
+
+function write_known_login(value,   json) {
+  json = json "\"provider\":" quote(Value[value, "provider"])
+  json = json ",\"folder_variable\":" quote(Value[value, "folder_variable"])
+  json = json ",\"variables\":" write_other_logins(Value[value, "variables"])
+  return "{" json "}"
+}
+
+function ask_known_login(json,   members, value, account, registry) {
+  json_object(json, members)
+  account = input_account(members)
+  registry = input_registry(members)
+  if (Problem) return
+  value = decide_known_login_from_inputs(account, registry)
+  return value == NULL ? "null" : write_known_login(value)
+}
+
+function decide_folder_variable_from_inputs(account, registry,   registered, known_login) {
+  registered = decide_registered(registry, account)
+  known_login = decide_known_login(registered)
+  return decide_folder_variable(known_login, registered)
+}
+
+function ask_folder_variable(json,   members, value, account, registry) {
+  json_object(json, members)
+  account = input_account(members)
+  registry = input_registry(members)
+  if (Problem) return
+  value = decide_folder_variable_from_inputs(account, registry)
+  return value == NULL ? "null" : quote(value)
+}
+
+function input_program(members,   value) {
+  if (Problem) return
+  value = ("program" in members) ? read_text(members["program"]) : ""
+  if (Problem) return within("program")
+  return value
+}
+
+function decide_login_problem_from_inputs(program, account, codex_rules, claude_rules, registry,   registered, account_caps, has_caps, known_login, folder_variable) {
+  registered = decide_registered(registry, account)
+  account_caps = decide_account_caps(codex_rules, account, claude_rules)
+  has_caps = decide_has_caps(account_caps)
+  known_login = decide_known_login(registered)
+  folder_variable = decide_folder_variable(known_login, registered)
+  return decide_login_problem(registry, registered, has_caps, program, known_login, folder_variable, account)
+}
+
+function ask_login_problem(json,   members, value, program, account, codex_rules, claude_rules, registry) {
+  json_object(json, members)
+  program = input_program(members)
+  account = input_account(members)
+  codex_rules = input_codex_rules(members)
+  claude_rules = input_claude_rules(members)
+  registry = input_registry(members)
+  if (Problem) return
+  value = decide_login_problem_from_inputs(program, account, codex_rules, claude_rules, registry)
+  return value == NULL ? "null" : quote(value)
+}
+
+function decide_logins_to_drop_from_inputs(account, registry,   registered) {
+  registered = decide_registered(registry, account)
+  return decide_logins_to_drop(registered)
+}
+
+function ask_logins_to_drop(json,   members, value, account, registry) {
+  json_object(json, members)
+  account = input_account(members)
+  registry = input_registry(members)
+  if (Problem) return
+  value = decide_logins_to_drop_from_inputs(account, registry)
+  return write_other_logins(value)
+}
+
+function decide_login_folder_from_inputs(account, registry,   registered) {
+  registered = decide_registered(registry, account)
+  return decide_login_folder(registered, registry)
+}
+
+function ask_login_folder(json,   members, value, account, registry) {
+  json_object(json, members)
+  account = input_account(members)
+  registry = input_registry(members)
+  if (Problem) return
+  value = decide_login_folder_from_inputs(account, registry)
+  return value == NULL ? "null" : quote(value)
+}
+
+function decide_login_changes_from_inputs(account, registry,   registered, known_login, folder_variable, logins_to_drop, login_folder) {
+  registered = decide_registered(registry, account)
+  known_login = decide_known_login(registered)
+  folder_variable = decide_folder_variable(known_login, registered)
+  logins_to_drop = decide_logins_to_drop(registered)
+  login_folder = decide_login_folder(registered, registry)
+  return decide_login_changes(folder_variable, logins_to_drop, login_folder)
+}
+
+function ask_login_changes(json,   members, value, account, registry) {
+  json_object(json, members)
+  account = input_account(members)
+  registry = input_registry(members)
+  if (Problem) return
+  value = decide_login_changes_from_inputs(account, registry)
+  return write_other_logins(value)
+}
+
 # The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them.
 function decide_breaches_ahead(breaches, now,   items, i, item) {
   items = new_list()
@@ -3694,6 +3808,35 @@ function ask_provider_rules(json,   members, value, provider, claude_rules, code
   return write_provider_rules(value)
 }
 
+function input_claude_file(members,   value) {
+  if (Problem) return
+  value = ("claude_file" in members) ? read_codex_rules(members["claude_file"]) : refuse("is required")
+  if (Problem) return within("claude_file")
+  return value
+}
+
+function input_codex_file(members,   value) {
+  if (Problem) return
+  value = ("codex_file" in members) ? read_codex_rules(members["codex_file"]) : refuse("is required")
+  if (Problem) return within("codex_file")
+  return value
+}
+
+function decide_provider_file(provider, claude_file, codex_file) {
+  if (provider == "claude") return claude_file
+  return codex_file
+}
+
+function ask_provider_file(json,   members, value, provider, claude_file, codex_file) {
+  json_object(json, members)
+  provider = input_provider(members)
+  claude_file = input_claude_file(members)
+  codex_file = input_codex_file(members)
+  if (Problem) return
+  value = decide_provider_file(provider, claude_file, codex_file)
+  return write_provider_rules(value)
+}
+
 function input_health(members,   value) {
   if (Problem) return
   value = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
@@ -3844,8 +3987,8 @@ function make_cause_description(cause, description, reset_at) {
 }
 
 function constant_record_14() {
-  if (Constant[15]) return Constant[15]
-  return Constant[15] = make_cause_description("stale", "stale-health", NULL)
+  if (Constant[14]) return Constant[14]
+  return Constant[14] = make_cause_description("stale", "stale-health", NULL)
 }
 
 # The known reset times of some windows.
@@ -3860,13 +4003,13 @@ function decide_resets_3(states,   items, i, w, item) {
 }
 
 function constant_record_15() {
-  if (Constant[16]) return Constant[16]
-  return Constant[16] = make_cause_description("unknown", "missing-health", NULL)
+  if (Constant[15]) return Constant[15]
+  return Constant[15] = make_cause_description("unknown", "missing-health", NULL)
 }
 
 function constant_record_16() {
-  if (Constant[17]) return Constant[17]
-  return Constant[17] = make_cause_description(NULL, "available", NULL)
+  if (Constant[16]) return Constant[16]
+  return Constant[16] = make_cause_description(NULL, "available", NULL)
 }
 
 # What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
@@ -4425,113 +4568,29 @@ function ask_prompt_hold(json,   members, value, account, now, codex_rules, clau
 '
 }
 
-# For spend_cap_gate, spend_cap_eval.
-_spend_cap_part2() {
+# For spend_cap_status, spend_cap_gate.
+_spend_cap_part4() {
   _spend_cap_more+='
-function quote(text,   code, found) {
-  if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
-  gsub(/\\/, "&&", text)
-  gsub(/"/, "\\\"", text)
-  for (code = 0; code < 32; code++) {
-    found = substr("btn fr", code - 7, 1)
-    gsub(utf8(code), code > 7 && code < 14 && code != 11 ? "\\" found : sprintf("\\u%04x", code), text)
-  }
-  for (code = 55296; code < 57344 && text ~ /\355[\240-\277]/; code++)
-    if (index(text, utf8(code))) gsub(utf8(code), sprintf("\\u%04x", code), text)
-  return "\"" text "\""
-}
-
-function make_kill_refuse(kill, refuse2, release) {
+function make_print_stderr(print2, stderr, code, spend_cap_status, spend_cap_windows, spend_cap_reset_at) {
   Made++
-  Value[Made, "kill"] = kill
-  Value[Made, "refuse"] = refuse2
-  Value[Made, "release"] = release
+  Value[Made, "print"] = print2
+  Value[Made, "stderr"] = stderr
+  Value[Made, "code"] = code
+  Value[Made, "SPEND_CAP_STATUS"] = spend_cap_status
+  Value[Made, "SPEND_CAP_WINDOWS"] = spend_cap_windows
+  Value[Made, "SPEND_CAP_RESET_AT"] = spend_cap_reset_at
   return Made
-}
-
-function constant_record_6() {
-  if (Constant[5]) return Constant[5]
-  return Constant[5] = make_kill_refuse(1, 1, 0)
-}
-
-function constant_record_7() {
-  if (Constant[6]) return Constant[6]
-  return Constant[6] = make_kill_refuse(0, 1, 0)
-}
-
-function constant_record_8() {
-  if (Constant[7]) return Constant[7]
-  return Constant[7] = make_kill_refuse(0, 0, 0)
-}
-
-function constant_record_9() {
-  if (Constant[8]) return Constant[8]
-  return Constant[8] = make_kill_refuse(0, 0, 1)
-}
-
-# Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
-function decide_fail_safe(cap_status) {
-  # capped
-  if (cap_status == "capped") return constant_record_6()
-  # stale
-  if (cap_status == "stale") return constant_record_7()
-  # unreadable
-  if (cap_status == "unreadable") return constant_record_8()
-  # no-caps
-  if (cap_status == "no-caps") return constant_record_9()
-  # clear
-  return constant_record_9()
-}
-
-# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_2(epoch) {
-  return instant_text(floor_divide(epoch, 1000) * 1000)
-}
-
-# When a refused wrapper should ask again. A reset in the past never makes it spin.
-function decide_resume_at(next_reset, now,   floor_next_reset_now) {
-  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
-  # reset-soon
-  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
-  # recheck
-  return decide_iso_2(now + 60000)
-}
-
-function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
-  Made++
-  Value[Made, "ok"] = ok
-  Value[Made, "detail"] = detail
-  Value[Made, "reason"] = reason
-  Value[Made, "resume_at"] = resume_at
-  Value[Made, "reset_at"] = reset_at
-  Value[Made, "windows"] = windows
-  return Made
-}
-
-# What the gate prints when work may not start; null when it may.
-function decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at,   reason, reset_at, windows, i, item) {
-  if (Value[fail_safe, "refuse"]) {
-    reason = cap_status == "stale" ? "stale-health" : "spend-cap"
-    reset_at = decide_iso(next_reset)
-    windows = new_list()
-    for (i = 0; i < Size[holding]; i++) {
-      item = Value[holding, i]
-      append(windows, Value[item, "key"])
-    }
-    return make_ok_detail(0, "rate-limited", reason, resume_at, reset_at, windows)
-  }
-  return NULL
 }
 '
 }
 
 # For spend_cap_status.
-_spend_cap_part3() {
+_spend_cap_part5() {
   _spend_cap_more+='
 # The account'\''s status, from the files in the spend-cap folder.
 function decide_spend_cap_status(account, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, warning, holding, next_reset, items, i, item, iso_result) {
-  codex_rules = open_codex_rules()
-  claude_rules = open_claude_rules()
+  codex_rules = open_codex_rules(account)
+  claude_rules = open_claude_rules(account)
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
@@ -4570,12 +4629,12 @@ function enter_spend_cap_status(   outcome, variables, account, now) {
 }
 
 # For spend_cap_gate.
-_spend_cap_part4() {
+_spend_cap_part6() {
   _spend_cap_more+='
 # Lets work start, or refuses it with the time at which to ask again.
 function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, refusal, warning, result, items, list, i, item, items2, i2, item2, iso_result) {
-  codex_rules = open_codex_rules()
-  claude_rules = open_claude_rules()
+  codex_rules = open_codex_rules(account)
+  claude_rules = open_claude_rules(account)
   account_caps = decide_account_caps(codex_rules, account, claude_rules)
   has_caps = decide_has_caps(account_caps)
   rules_broken = decide_rules_broken(codex_rules, claude_rules)
@@ -4627,5 +4686,115 @@ function enter_spend_cap_gate(   outcome, variables, account, now) {
 '
 }
 
+# For spend_cap_use.
+_spend_cap_part7() {
+  _spend_cap_more+='
+function read_registry(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "version"] = ("version" in members) ? read_version_2(members["version"]) : NULL
+  if (Problem) return within("version")
+  Value[record, "accounts"] = ("accounts" in members) ? read_accounts(members["accounts"]) : new_map()
+  if (Problem) return within("accounts")
+  return record
+}
+
+function open_registry(key,   members, path, json, value) {
+  path = ARGV[1] "/accounts.json"
+  json = load_json(path, substr(ARGV[2], 3, 1))
+  if (json == "" && !Problem) return make_document("missing", NULL, path, "")
+  json_members(json, members)
+  Only[members["accounts"]] = key
+  if (json != "") value = read_registry(json)
+  split("", Only)
+  if (Problem) return make_document("invalid", NULL, path, take_problem())
+  return make_document("ok", value, path, "")
+}
+
+function make_print_stderr_2(print2, stderr, code, spend_cap_status, spend_cap_windows, spend_cap_reset_at, spend_cap_other_logins, environment) {
+  Made++
+  Value[Made, "print"] = print2
+  Value[Made, "stderr"] = stderr
+  Value[Made, "code"] = code
+  Value[Made, "SPEND_CAP_STATUS"] = spend_cap_status
+  Value[Made, "SPEND_CAP_WINDOWS"] = spend_cap_windows
+  Value[Made, "SPEND_CAP_RESET_AT"] = spend_cap_reset_at
+  Value[Made, "SPEND_CAP_OTHER_LOGINS"] = spend_cap_other_logins
+  Value[Made, "environment"] = environment
+  return Made
+}
+
+# The gate, which also selects the account'\''s login in this shell when work may start.
+function decide_spend_cap_use(account, program, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, refusal, registry, registered, known_login, folder_variable, login_problem, warning, logins_to_drop, login_folder, login_changes, result, items, list, i) {
+  codex_rules = open_codex_rules(account)
+  claude_rules = open_claude_rules(account)
+  account_caps = decide_account_caps(codex_rules, account, claude_rules)
+  has_caps = decide_has_caps(account_caps)
+  rules_broken = decide_rules_broken(codex_rules, claude_rules)
+  reading = has_caps ? open_reading(account) : constant_record_4()
+  age_s = decide_age_s(reading, now)
+  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
+  freshness = decide_freshness(reading, age_s, stale_after_s)
+  window_states = decide_window_states(account_caps, reading, now)
+  breaches = decide_breaches(window_states)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe(cap_status)
+  holding = decide_holding(cap_status, standing_breaches)
+  next_reset = decide_next_reset(holding)
+  resume_at = decide_resume_at(next_reset, now)
+  refusal = decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at)
+  registry = open_registry(account)
+  registered = decide_registered(registry, account)
+  known_login = decide_known_login(registered)
+  folder_variable = decide_folder_variable(known_login, registered)
+  login_problem = decide_login_problem(registry, registered, has_caps, program, known_login, folder_variable, account)
+  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+  logins_to_drop = decide_logins_to_drop(registered)
+  login_folder = decide_login_folder(registered, registry)
+  login_changes = decide_login_changes(folder_variable, logins_to_drop, login_folder)
+  if (refusal == NULL || login_problem != NULL) {
+    result = NULL
+  } else {
+    items = new_list()
+    list = Value[refusal, "windows"]
+    for (i = 0; i < Size[list]; i++) {
+      Of_decide_spend_cap_use__item = Value[list, i]
+      append(items, quote(Of_decide_spend_cap_use__item))
+    }
+    result = "{\"ok\":" (Value[refusal, "ok"] ? "true" : "false") ",\"detail\":" quote(Value[refusal, "detail"]) ",\"reason\":" quote(Value[refusal, "reason"]) ",\"resume_at\":" (Value[refusal, "resume_at"] == NULL ? "null" : quote(Value[refusal, "resume_at"])) ",\"reset_at\":" (Value[refusal, "reset_at"] == NULL ? "null" : quote(Value[refusal, "reset_at"])) ",\"windows\":[" join(items, ",") "]}"
+  }
+  Of_decide_spend_cap_use__items2 = new_list()
+  for (Of_decide_spend_cap_use__i2 = 0; Of_decide_spend_cap_use__i2 < Size[holding]; Of_decide_spend_cap_use__i2++) {
+    Of_decide_spend_cap_use__item2 = Value[holding, Of_decide_spend_cap_use__i2]
+    append(Of_decide_spend_cap_use__items2, Value[Of_decide_spend_cap_use__item2, "key"])
+  }
+  Of_decide_spend_cap_use__iso_result = decide_iso(next_reset)
+  return make_print_stderr_2(result, login_problem == NULL ? warning : login_problem, login_problem != NULL ? 2 : refusal == NULL ? 0 : 75, cap_status, join(Of_decide_spend_cap_use__items2, ","), Of_decide_spend_cap_use__iso_result == NULL ? "" : Of_decide_spend_cap_use__iso_result, join(logins_to_drop, " "), refusal == NULL && login_problem == NULL ? login_changes : new_list())
+}
+
+function enter_spend_cap_use(   outcome, variables, account, program, now, at, change) {
+  account = read_text(json_argument(ARGV[4]))
+  if (Problem) give_up("spend_cap_use", "account")
+  program = ARGC > 5 ? read_text(json_argument(ARGV[5])) : ""
+  if (Problem) give_up("spend_cap_use", "program")
+  now = read_epoch(json_parse(ARGV[3]))
+  if (Problem) give_up("spend_cap_use", "SPEND_CAP_NOW")
+  outcome = decide_spend_cap_use(account, program, now)
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_STATUS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_WINDOWS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_RESET_AT"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_OTHER_LOGINS"])
+  for (at = 0; at < Size[Value[outcome, "environment"]]; at++) {
+    change = Value[Value[outcome, "environment"], at]
+    if (change !~ /^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+(=|$)/) reply(NULL, "spend_cap_use: a variable\047s name is not of the form MY_NAME", 2)
+    if (match(change, /^[^=]*=~\//)) change = substr(change, 1, RLENGTH - 2) ENVIRON["HOME"] substr(change, RLENGTH)
+    variables = variables " " shell_word(change)
+  }
+  reply(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"], variables)
+}
+'
+}
+
 # Under `set -a` these would go into the environment, which has no room for them.
-export -fn _spend_cap_run _spend_cap_part1 _spend_cap_part2 _spend_cap_part3 _spend_cap_part4
+export -fn _spend_cap_run _spend_cap_part1 _spend_cap_part2 _spend_cap_part3 _spend_cap_part4 _spend_cap_part5 _spend_cap_part6 _spend_cap_part7

@@ -159,3 +159,13 @@ export function routeOrder(
     fallbackChain: { value: result.fallback_chain },
   }) as (policy.RouteOrderResult & { fallbackChain: policy.RouteOrderResult["fallback_chain"] });
 }
+
+/** A provider's rules file as one account sees it, without the entries of any other. */
+export function accountRules(
+  account: string,
+  provider: string,
+  directory?: string | null,
+  now?: number | null,
+): policy.RoutingRulesResult {
+  return policy.accountRulesFrom(openDocuments(directory), account, provider, currentTime(now));
+}

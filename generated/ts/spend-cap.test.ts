@@ -43,6 +43,7 @@ const entries = new Map<string | undefined, unknown>([
   ["window_caps", policy.windowCaps],
   ["routing_rules", policy.routingRules],
   ["route_order", policy.routeOrder],
+  ["account_rules", policy.accountRules],
 ]);
 
 for (const fixture of fixtures) {

@@ -12,8 +12,6 @@ export type Source = "refresh" | "timed" | "untimed";
 
 export type MergeAction = "take" | "repeat" | "keep" | "clear";
 
-export type ParkCause = "cap" | "rate-limit";
-
 export type Status = "capped" | "clear" | "stale" | "no-caps" | "unreadable";
 
 /** One account's caps, by window. */
@@ -66,6 +64,19 @@ export interface RoutingRules {
   paced_caps?: Record<string, readonly WindowKey[]>;
 }
 
+export interface AccountsItem {
+  provider: string;
+  config_dir?: string | null;
+  folder_variable?: string;
+  login_env?: readonly string[];
+}
+
+/** accounts.json, as far as choosing a login goes. */
+export interface Registry {
+  version?: number;
+  accounts?: Record<string, AccountsItem>;
+}
+
 /** One window's values, and when they were taken. */
 export interface WindowValue {
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
@@ -98,18 +109,6 @@ export interface Start {
 export interface ValueItem2 {
   cause?: "capped" | "stale" | "exhausted" | "unknown" | null;
   reset_at?: number | null;
-}
-
-/** How an attempt ended. */
-export interface Ending {
-  stopped_by?: "cap" | "budget" | "user" | null;
-  code?: number | null;
-  /** It printed a valid resume_at. */
-  resumable?: boolean;
-  /** The reason in the refusal that it printed. */
-  reason?: string | null;
-  /** Its error, or a fresh reading, shows the quota used up. */
-  out_of_quota?: boolean;
 }
 
 export interface SpendCapStatusResult {
@@ -366,19 +365,6 @@ export interface RouteRefusalInput {
   blocks: readonly ValueItem2[];
 }
 
-export interface ParkCauseInput {
-  /** How an attempt ended. */
-  ending: Ending;
-}
-
-export interface ParkWaitSInput {
-  cause: ParkCause;
-  parks: number;
-  max_parks: number;
-  reset_in_s?: number | null;
-  poll_s: number;
-}
-
 export interface SnapshotCappedWindowsInput {
   /** One account's entry in health_cache.json. */
   snapshot: Reading;
@@ -566,6 +552,73 @@ export interface RefusalInput {
   reading: Reading2;
 }
 
+export interface RegisteredResult {
+  provider: string;
+  config_dir: string | null;
+  folder_variable: string | null;
+  login_env: string[];
+}
+
+export interface Registry2 {
+  state: "ok" | "missing" | "invalid";
+  /** accounts.json, as far as choosing a login goes. */
+  value?: Registry | null;
+  path?: string;
+  problem?: string;
+}
+
+export interface RegisteredInput {
+  registry: Registry2;
+  /** The account's slug. */
+  account: string;
+}
+
+export interface KnownLoginFromInputsResult {
+  provider: "claude" | "codex";
+  folder_variable: "CLAUDE_CONFIG_DIR" | "CODEX_HOME";
+  variables: ("ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN")[];
+}
+
+export interface KnownLoginInput {
+  /** The account's slug. */
+  account: string;
+  registry: Registry2;
+}
+
+export interface FolderVariableInput {
+  /** The account's slug. */
+  account: string;
+  registry: Registry2;
+}
+
+export interface LoginProblemInput {
+  /** The name of the program that is about to run. */
+  program?: string;
+  /** The account's slug. */
+  account: string;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  registry: Registry2;
+}
+
+export interface LoginsToDropInput {
+  /** The account's slug. */
+  account: string;
+  registry: Registry2;
+}
+
+export interface LoginFolderInput {
+  /** The account's slug. */
+  account: string;
+  registry: Registry2;
+}
+
+export interface LoginChangesInput {
+  /** The account's slug. */
+  account: string;
+  registry: Registry2;
+}
+
 export interface BreachesAheadInput {
   /** The account's slug. */
   account: string;
@@ -637,6 +690,13 @@ export interface ProviderRulesInput {
   provider: string;
   claude_rules: CodexRules;
   codex_rules: CodexRules;
+}
+
+export interface ProviderFileInput {
+  /** claude, codex or any other. All but claude have their rules in Codex's file. */
+  provider: string;
+  claude_file: CodexRules;
+  codex_file: CodexRules;
 }
 
 export interface HealthFreshnessInput {
@@ -839,10 +899,6 @@ export const sharedRefreshS = 5;
 
 export const longestBackoffS = 86400;
 
-export const longestParkS = 691200;
-
-export const backoffPolls = [1, 2, 4, 8, 16, 32, 64, 256] as const;
-
 /** The account's status, from the files in the spend-cap folder. */
 export function spendCapStatusFrom(documents: Documents, account: string, now: number): SpendCapStatusResult {
   const result = decideSpendCapStatus(documents, readText(account, "account"), readEpoch(now, "now"));
@@ -927,6 +983,22 @@ export function routingRulesFrom(documents: Documents, provider: string, now: nu
 export function routeOrderFrom(documents: Documents, provider: string, now: number): RouteOrderResult {
   const result = decideRouteOrder(documents, readText(provider, "provider"), readEpoch(now, "now"));
   return writeRouteOrderResult(result);
+}
+
+/** A provider's rules file as one account sees it, without the entries of any other. */
+export function accountRulesFrom(
+  documents: Documents,
+  account: string,
+  provider: string,
+  now: number,
+): RoutingRulesResult {
+  const result = decideAccountRules(
+    documents,
+    readText(account, "account"),
+    readText(provider, "provider"),
+    readEpoch(now, "now"),
+  );
+  return writeRoutingRulesResult(result);
 }
 
 /** Whether a window's remaining share has fallen to or below its cap. */
@@ -1104,31 +1176,6 @@ export function routeRefusal(input: RouteRefusalInput): RouteRefusalResult {
   if (fields?.blocks === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideRouteRefusal(readBlocks(fields.blocks, "blocks"));
   return writeRouteRefusalResult(result);
-}
-
-/** Whether an attempt that has ended is parked, and on which counter. */
-export function parkCause(input: ParkCauseInput): "cap" | "rate-limit" | null {
-  let fields = input as unknown as Fields;
-  if (fields?.ending === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideParkCause(readEnding(fields.ending, "ending"));
-  return result as "cap" | "rate-limit" | null;
-}
-
-/**
- * How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear
- * releases every task. A reset in the past never makes the loop spin.
- */
-export function parkWaitS(input: ParkWaitSInput): number | null {
-  let fields = input as unknown as Fields;
-  if (fields?.cause === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideParkWaitS(
-    readParkCause(fields.cause, "cause"),
-    readCount(fields.parks, "parks"),
-    readCount(fields.max_parks, "max_parks"),
-    readDelay(fields.reset_in_s, "reset_in_s"),
-    readSeconds(fields.poll_s, "poll_s"),
-  );
-  return result === null ? null : result / 1000;
 }
 
 export function snapshotCappedWindows(input: SnapshotCappedWindowsInput): ("5h" | "7d" | "30d")[] {
@@ -1366,6 +1413,77 @@ export function refusal(input: RefusalInput): SpendCapGateResult | null {
   return result === null ? null : writeSpendCapGateResult(result);
 }
 
+export function registered(input: RegisteredInput): RegisteredResult | null {
+  let fields = input as unknown as Fields;
+  if (fields?.registry === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideRegistered(readRegistry2(fields.registry, "registry"), readText(fields.account, "account"));
+  return result === null ? null : writeRegisteredResult(result);
+}
+
+export function knownLogin(input: KnownLoginInput): KnownLoginFromInputsResult | null {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideKnownLoginFromInputs(
+    readText(fields.account, "account"),
+    readRegistry2(fields.registry, "registry"),
+  );
+  return result === null ? null : writeKnownLoginFromInputsResult(result);
+}
+
+export function folderVariable(input: FolderVariableInput): string | null {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideFolderVariableFromInputs(
+    readText(fields.account, "account"),
+    readRegistry2(fields.registry, "registry"),
+  );
+}
+
+/** Why the account's login cannot be selected. With no registry, the agent bills whichever it finds. */
+export function loginProblem(input: LoginProblemInput): string | null {
+  let fields = input as unknown as Fields;
+  if (fields?.program === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideLoginProblemFromInputs(
+    fields.program === undefined ? "" : readText(fields.program, "program"),
+    readText(fields.account, "account"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readRegistry2(fields.registry, "registry"),
+  );
+}
+
+export function loginsToDrop(
+  input: LoginsToDropInput,
+): ("ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN")[] {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideLoginsToDropFromInputs(
+    readText(fields.account, "account"),
+    readRegistry2(fields.registry, "registry"),
+  );
+  return result.map(
+    (item) => item as "ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN",
+  );
+}
+
+/** The account's folder; null for the agent's default. A relative path starts from the spend-cap folder. */
+export function loginFolder(input: LoginFolderInput): string | null {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideLoginFolderFromInputs(readText(fields.account, "account"), readRegistry2(fields.registry, "registry"));
+}
+
+/** The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays. */
+export function loginChanges(input: LoginChangesInput): string[] {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideLoginChangesFromInputs(
+    readText(fields.account, "account"),
+    readRegistry2(fields.registry, "registry"),
+  );
+  return result.slice();
+}
+
 /** The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them. */
 export function breachesAhead(input: BreachesAheadInput): WindowStatesFromInputsResultItem[] {
   let fields = input as unknown as Fields;
@@ -1466,6 +1584,17 @@ export function providerRules(input: ProviderRulesInput): RoutingRulesResult {
     readText(fields.provider, "provider"),
     readCodexRules(fields.claude_rules, "claude_rules"),
     readCodexRules(fields.codex_rules, "codex_rules"),
+  );
+  return writeRoutingRulesResult(result);
+}
+
+export function providerFile(input: ProviderFileInput): RoutingRulesResult {
+  let fields = input as unknown as Fields;
+  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideProviderFile(
+    readText(fields.provider, "provider"),
+    readCodexRules(fields.claude_file, "claude_file"),
+    readCodexRules(fields.codex_file, "codex_file"),
   );
   return writeRoutingRulesResult(result);
 }
@@ -1661,10 +1790,6 @@ export function evaluate(decision: string, input: unknown): unknown {
       return hookRefuses(input as HookRefusesInput);
     case "route_refusal":
       return routeRefusal(input as RouteRefusalInput);
-    case "park_cause":
-      return parkCause(input as ParkCauseInput);
-    case "park_wait_s":
-      return parkWaitS(input as ParkWaitSInput);
     case "snapshot_capped_windows":
       return snapshotCappedWindows(input as SnapshotCappedWindowsInput);
     case "snapshot_description":
@@ -1705,6 +1830,20 @@ export function evaluate(decision: string, input: unknown): unknown {
       return resumeAt(input as ResumeAtInput);
     case "refusal":
       return refusal(input as RefusalInput);
+    case "registered":
+      return registered(input as RegisteredInput);
+    case "known_login":
+      return knownLogin(input as KnownLoginInput);
+    case "folder_variable":
+      return folderVariable(input as FolderVariableInput);
+    case "login_problem":
+      return loginProblem(input as LoginProblemInput);
+    case "logins_to_drop":
+      return loginsToDrop(input as LoginsToDropInput);
+    case "login_folder":
+      return loginFolder(input as LoginFolderInput);
+    case "login_changes":
+      return loginChanges(input as LoginChangesInput);
     case "breaches_ahead":
       return breachesAhead(input as BreachesAheadInput);
     case "probe_backoff_s":
@@ -1721,6 +1860,8 @@ export function evaluate(decision: string, input: unknown): unknown {
       return heldWindows(input as HeldWindowsInput);
     case "provider_rules":
       return providerRules(input as ProviderRulesInput);
+    case "provider_file":
+      return providerFile(input as ProviderFileInput);
     case "health_freshness":
       return healthFreshness(input as HealthFreshnessInput);
     case "health_states":
@@ -1778,22 +1919,18 @@ const decideNextPartAt = (
   capPct: number | null,
   resetAt: number | null,
 ): number | null => {
-  const scaled: number | null = usedPct === null ? null : Math.min(usedPct, 100_000_000) * window.parts;
-  let value: number | null;
-  if (scaled === null || capPct === null) {
-    value = null;
-  } else {
-    const value2 = (100 - capPct) * 1_000_000;
-    value = value2 === 0 ? null : modulo(scaled, value2);
-  }
-  let value3: Wide | null;
-  if (scaled === null || value === null || capPct === null) {
-    value3 = null;
-  } else {
-    const value4 = 100 - capPct;
-    value3 = value4 === 0 ? null : wideDivide(widen(scaled - value, 6), widen(value4, 0));
-  }
-  const spent: number | null = value3 === null ? null : narrow(wideRound(value3, 0), 0);
+  const spent: number | null = (
+    usedPct === null || capPct === null
+    ? null
+    : floorDivide(
+      mulDiv(
+        floorDivide(Math.min(usedPct, 100_000_000) * window.parts, 1_000_000),
+        1000,
+        Math.max(1, 100 - capPct),
+      ),
+      1000,
+    )
+  );
   if (spent !== null && spent > 0) {
     if (resetAt === null) return null;
     return Math.max(0, resetAt - Math.max(0, window.parts - spent) * window.partS * 1000);
@@ -2208,65 +2345,6 @@ const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant3 => {
   return CONSTANT8; // unknown
 };
 
-/** Whether an attempt that has ended is parked, and on which counter. */
-const decideParkCause = (ending: HeldEnding): string | null => {
-  const endingStoppedBy: string | null = ending.stoppedBy;
-  if (endingStoppedBy !== null && endingStoppedBy === "cap") return "cap"; // cap-stop
-  if (endingStoppedBy !== null) return null; // other-stop
-  const endingCode: number | null = ending.code;
-  if (endingCode !== null && endingCode === 0) return null; // success
-  const endingReason: string | null = ending.reason;
-  if (
-    endingCode !== null
-    && endingCode === 75
-    && (endingReason !== null && endingReason === "spend-cap" || endingReason !== null && endingReason === "stale-health" || endingReason !== null && endingReason === "all-accounts-capped")
-  ) {
-    return "cap"; // gate-refusal
-  }
-  const endingResumable = ending.resumable;
-  if (endingCode !== null && endingCode === 75 && endingResumable) return "rate-limit"; // own-hold
-  const endingOutOfQuota = ending.outOfQuota;
-  if (endingOutOfQuota) return "rate-limit"; // quota
-  return null; // failure
-};
-
-/**
- * How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear
- * releases every task. A reset in the past never makes the loop spin.
- */
-const decideParkWaitS = (
-  cause: string,
-  parks: number,
-  maxParks: number,
-  resetInS: number | null,
-  pollS: number,
-): number | null => {
-  if (cause === "cap" && maxParks > 0 && parks >= maxParks) return null; // caps-spent
-  if (cause === "cap" && resetInS !== null && resetInS > 0 && resetInS <= pollS) return resetInS; // reset-soon
-  if (cause === "cap") return pollS; // next-poll
-  if (cause === "rate-limit" && parks >= maxParks) return null; // parks-spent
-  if (cause === "rate-limit" && resetInS !== null && resetInS > 0) {
-    return Math.min(resetInS, 691_200_000); // until-reset
-  }
-  if (cause === "rate-limit" && resetInS !== null && resetInS <= 0) {
-    return Math.min(parks + 1, RECHECK_S) * 1000; // reset-past
-  }
-  // back-off
-  const position = parks + 1;
-  const index = position - 1;
-  let result: number;
-  if (index < 0 || index >= 8) {
-    let greatest: number = 1;
-    for (const item of BACKOFF_POLLS) {
-      greatest = Math.max(greatest, item);
-    }
-    result = greatest;
-  } else {
-    result = BACKOFF_POLLS[index] as number;
-  }
-  return Math.min(pollS * result, 691_200_000);
-};
-
 const decideSnapshotCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
   const items: string[] = [];
   if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
@@ -2397,56 +2475,18 @@ const decideSnapshotResetAt = (windowKeys: string[], snapshot: HeldReading): str
   return decideIso(result);
 };
 
+/** A function of its own, so that the shell gate has its loop once. */
+const decideIsAmong = (key: string, keys: string[]): boolean => {
+  for (const item of keys) {
+    if (key === item) return true;
+  }
+  return false;
+};
+
 /** The larger of two values, either of which may be absent. */
 const decideLarger = (a: number | null, b: number | null): number | null => {
   if (a === null) return b;
   return b === null ? a : Math.max(a, b);
-};
-
-/** What one rules file sets on an account's window. */
-const decideLimitIn = (rules: HeldRoutingRules | null, account: string, key: string): HeldLimitIn => {
-  const value: HeldCaps | null = rules === null ? null : rules.accountCaps.get(account) ?? null;
-  const value2: HeldCaps | null = rules === null ? null : rules.monthlyCaps.get(account) ?? null;
-  const capPct = decideLarger(
-    value === null ? null : key === "5h" ? value.n5h : key === "7d" ? value.n7d : value.n30d,
-    value2 === null ? null : key === "5h" ? value2.n5h : key === "7d" ? value2.n7d : value2.n30d,
-  );
-  let value3: boolean | null;
-  const value4: string[] | null = rules === null ? null : rules.pacedCaps.get(account) ?? null;
-  let holds: boolean = value4 !== null;
-  if (holds) {
-    let found: boolean = false;
-    for (const item of value4 as string[]) {
-      if (key === item) {
-        found = true;
-        break;
-      }
-    }
-    holds = found;
-  }
-  if (holds) {
-    value3 = true;
-  } else {
-    const value5: string[] | null = rules === null ? null : rules.pacedCaps.get(account) ?? null;
-    let holds2: boolean = value5 !== null;
-    if (holds2) {
-      let found2: boolean = false;
-      for (const item2 of value5 as string[]) {
-        if (key === item2) {
-          found2 = true;
-          break;
-        }
-      }
-      holds2 = !found2;
-    }
-    if (holds2) {
-      value3 = false;
-    } else {
-      value3 = null;
-    }
-  }
-  const paced = value3 !== null && value3;
-  return { capPct, paced };
 };
 
 /** The account's cap on each window. Where both files set one, the larger wins, and either may pace it. */
@@ -2455,25 +2495,66 @@ const decideAccountCaps = (
   account: string,
   claudeRules: HeldCodexRules,
 ): HeldItemsItem[] => {
+  const codex: HeldCaps | null = codexRules.value === null ? null : codexRules.value.accountCaps.get(account) ?? null;
+  const codexMonthly: HeldCaps | null = (
+    codexRules.value === null
+    ? null
+    : codexRules.value.monthlyCaps.get(account) ?? null
+  );
+  const claude: HeldCaps | null = (
+    claudeRules.value === null
+    ? null
+    : claudeRules.value.accountCaps.get(account) ?? null
+  );
+  const claudeMonthly: HeldCaps | null = (
+    claudeRules.value === null
+    ? null
+    : claudeRules.value.monthlyCaps.get(account) ?? null
+  );
+  const paced: string[] = [];
+  const value: string[] | null = codexRules.value === null ? null : codexRules.value.pacedCaps.get(account) ?? null;
+  if (value === null) {
+    for (const item of CONSTANT9) {
+      paced.push(item);
+    }
+  } else {
+    for (const item2 of value) {
+      paced.push(item2);
+    }
+  }
+  const value2: string[] | null = (
+    claudeRules.value === null
+    ? null
+    : claudeRules.value.pacedCaps.get(account) ?? null
+  );
+  if (value2 === null) {
+    for (const item3 of CONSTANT9) {
+      paced.push(item3);
+    }
+  } else {
+    for (const item4 of value2) {
+      paced.push(item4);
+    }
+  }
   const items: HeldItemsItem[] = [];
-  const codex = decideLimitIn(codexRules.value, account, "5h");
-  const claude = decideLimitIn(claudeRules.value, account, "5h");
-  const capPct = decideLarger(codex.capPct, claude.capPct);
-  const paced = codex.paced || claude.paced;
-  const limit: HeldItemsItem = { window: CONSTANT2, capPct, paced };
-  items.push({ codex, claude, limit }.limit);
-  const codex2 = decideLimitIn(codexRules.value, account, "7d");
-  const claude2 = decideLimitIn(claudeRules.value, account, "7d");
-  const capPct2 = decideLarger(codex2.capPct, claude2.capPct);
-  const paced2 = codex2.paced || claude2.paced;
-  const limit2: HeldItemsItem = { window: CONSTANT3, capPct: capPct2, paced: paced2 };
-  items.push({ codex: codex2, claude: claude2, limit: limit2 }.limit);
-  const codex3 = decideLimitIn(codexRules.value, account, "30d");
-  const claude3 = decideLimitIn(claudeRules.value, account, "30d");
-  const capPct3 = decideLarger(codex3.capPct, claude3.capPct);
-  const paced3 = codex3.paced || claude3.paced;
-  const limit3: HeldItemsItem = { window: CONSTANT4, capPct: capPct3, paced: paced3 };
-  items.push({ codex: codex3, claude: claude3, limit: limit3 }.limit);
+  const capPct = decideLarger(
+    decideLarger(codex === null ? null : codex.n5h, codexMonthly === null ? null : codexMonthly.n5h),
+    decideLarger(claude === null ? null : claude.n5h, claudeMonthly === null ? null : claudeMonthly.n5h),
+  );
+  const paced2 = decideIsAmong("5h", paced);
+  items.push({ window: CONSTANT2, capPct, paced: paced2 });
+  const capPct2 = decideLarger(
+    decideLarger(codex === null ? null : codex.n7d, codexMonthly === null ? null : codexMonthly.n7d),
+    decideLarger(claude === null ? null : claude.n7d, claudeMonthly === null ? null : claudeMonthly.n7d),
+  );
+  const paced3 = decideIsAmong("7d", paced);
+  items.push({ window: CONSTANT3, capPct: capPct2, paced: paced3 });
+  const capPct3 = decideLarger(
+    decideLarger(codex === null ? null : codex.n30d, codexMonthly === null ? null : codexMonthly.n30d),
+    decideLarger(claude === null ? null : claude.n30d, claudeMonthly === null ? null : claudeMonthly.n30d),
+  );
+  const paced4 = decideIsAmong("30d", paced);
+  items.push({ window: CONSTANT4, capPct: capPct3, paced: paced4 });
   return items;
 };
 
@@ -2546,22 +2627,18 @@ const decideNextPartAt2 = (
   capPct: number | null,
   resetAt: number | null,
 ): number | null => {
-  const scaled: number | null = usedPct === null ? null : Math.min(usedPct, 100_000_000) * window.parts;
-  let value: number | null;
-  if (scaled === null || capPct === null) {
-    value = null;
-  } else {
-    const value2 = (100 - capPct) * 1_000_000;
-    value = value2 === 0 ? null : modulo(scaled, value2);
-  }
-  let value3: Wide | null;
-  if (scaled === null || value === null || capPct === null) {
-    value3 = null;
-  } else {
-    const value4 = 100 - capPct;
-    value3 = value4 === 0 ? null : wideDivide(widen(scaled - value, 6), widen(value4, 0));
-  }
-  const spent: number | null = value3 === null ? null : narrow(wideRound(value3, 0), 0);
+  const spent: number | null = (
+    usedPct === null || capPct === null
+    ? null
+    : floorDivide(
+      mulDiv(
+        floorDivide(Math.min(usedPct, 100_000_000) * window.parts, 1_000_000),
+        1000,
+        Math.max(1, 100 - capPct),
+      ),
+      1000,
+    )
+  );
   if (spent !== null && spent > 0) {
     if (resetAt === null) return null;
     return Math.max(0, resetAt - Math.max(0, window.parts - spent) * window.partS * 1000);
@@ -2614,8 +2691,8 @@ const decideWindowState = (limit: HeldItemsItem, reading: HeldReading | null, no
 
 const decideWindowStates = (accountCaps: HeldItemsItem[], reading: HeldReading2, now: number): HeldJudged[] => {
   const items: HeldJudged[] = [];
-  for (const c of accountCaps) {
-    items.push(decideWindowState(c, reading.value, now));
+  for (const item of accountCaps) {
+    if (item.capPct !== null) items.push(decideWindowState(item, reading.value, now));
   }
   return items;
 };
@@ -2729,11 +2806,11 @@ const decideCapStatusFromInputs = (
  * so it errs toward the cap.
  */
 const decideFailSafe = (capStatus: string): HeldConstant4 => {
-  if (capStatus === "capped") return CONSTANT9; // capped
-  if (capStatus === "stale") return CONSTANT10; // stale
-  if (capStatus === "unreadable") return CONSTANT11; // unreadable
-  if (capStatus === "no-caps") return CONSTANT12; // no-caps
-  return CONSTANT12; // clear
+  if (capStatus === "capped") return CONSTANT10; // capped
+  if (capStatus === "stale") return CONSTANT11; // stale
+  if (capStatus === "unreadable") return CONSTANT12; // unreadable
+  if (capStatus === "no-caps") return CONSTANT13; // no-caps
+  return CONSTANT13; // clear
 };
 
 const decideFailSafeFromInputs = (
@@ -2758,7 +2835,7 @@ const decideFailSafeFromInputs = (
 
 const decideHolding = (capStatus: string, standingBreaches: HeldJudged[]): HeldJudged[] => {
   if (capStatus === "capped") return standingBreaches;
-  return CONSTANT13;
+  return CONSTANT14;
 };
 
 const decideHoldingFromInputs = (
@@ -3062,6 +3139,158 @@ const decideRefusalFromInputs = (
   return decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt);
 };
 
+const decideRegistered = (registry: HeldRegistry, account: string): HeldAccountsItem | null => {
+  if (registry.value === null) return null;
+  return registry.value.accounts.get(account) ?? null;
+};
+
+const decideKnownLogin = (registered: HeldAccountsItem | null): HeldConstant2 | null => {
+  if (registered === null) return null;
+  const items: HeldConstant2[] = [];
+  if ("claude" === registered.provider) items.push(CONSTANT5);
+  if ("codex" === registered.provider) items.push(CONSTANT6);
+  if (0 >= items.length) return null;
+  return items[0] as HeldConstant2;
+};
+
+const decideKnownLoginFromInputs = (account: string, registry: HeldRegistry): HeldConstant2 | null => {
+  const registered = decideRegistered(registry, account);
+  return decideKnownLogin(registered);
+};
+
+const decideFolderVariable = (knownLogin: HeldConstant2 | null, registered: HeldAccountsItem | null): string | null => {
+  if (knownLogin === null) {
+    if (registered === null) return null;
+    return registered.folderVariable;
+  }
+  return knownLogin.folderVariable;
+};
+
+const decideFolderVariableFromInputs = (account: string, registry: HeldRegistry): string | null => {
+  const registered = decideRegistered(registry, account);
+  const knownLogin = decideKnownLogin(registered);
+  return decideFolderVariable(knownLogin, registered);
+};
+
+const decideLoginProblemResult = (
+  registry: HeldRegistry,
+  known: boolean,
+  registered: HeldAccountsItem | null,
+  otherAgent: boolean,
+  described: boolean,
+  account: string,
+  program: string,
+): string | null => {
+  const registryState = registry.state;
+  if (registryState === "invalid") return `spend-cap: ${registry.path}: ${registry.problem}; fix the file`; // broken
+  if (!known) {
+    return `spend-cap: account ${account} is not in ${registry.path}; add it with policygen account add`; // unknown
+  }
+  const registeredNull = registered === null;
+  if (registeredNull) return null; // unregistered
+  if (otherAgent) return `spend-cap: ${account} is not a ${program} account`; // other-agent
+  if (!described) {
+    return `spend-cap: ${registry.path}: ${account} needs a folder_variable and a config_dir`; // no-folder
+  }
+  return null; // selectable
+};
+
+/** Why the account's login cannot be selected. With no registry, the agent bills whichever it finds. */
+const decideLoginProblem = (
+  registry: HeldRegistry,
+  registered: HeldAccountsItem | null,
+  hasCaps: boolean,
+  program: string,
+  knownLogin: HeldConstant2 | null,
+  folderVariable: string | null,
+  account: string,
+): string | null => {
+  const known = decideIsKnown(registry.state !== "missing", registered !== null, hasCaps);
+  let found: boolean = false;
+  const items: string[] = [];
+  items.push("claude");
+  items.push("codex");
+  for (const item of items) {
+    if (program === item) {
+      found = true;
+      break;
+    }
+  }
+  const otherAgent = found && (registered === null || program !== registered.provider);
+  const described = (
+    knownLogin !== null
+    || folderVariable !== null && registered !== null && registered.configDir !== null
+  );
+  return decideLoginProblemResult(registry, known, registered, otherAgent, described, account, program);
+};
+
+const decideLoginProblemFromInputs = (
+  program: string,
+  account: string,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  registry: HeldRegistry,
+): string | null => {
+  const registered = decideRegistered(registry, account);
+  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
+  const hasCaps = decideHasCaps(accountCaps);
+  const knownLogin = decideKnownLogin(registered);
+  const folderVariable = decideFolderVariable(knownLogin, registered);
+  return decideLoginProblem(registry, registered, hasCaps, program, knownLogin, folderVariable, account);
+};
+
+const decideLoginsToDrop = (registered: HeldAccountsItem | null): string[] => {
+  if (registered === null) return CONSTANT9;
+  return decideOtherLogins(registered.provider, registered.loginEnv);
+};
+
+const decideLoginsToDropFromInputs = (account: string, registry: HeldRegistry): string[] => {
+  const registered = decideRegistered(registry, account);
+  return decideLoginsToDrop(registered);
+};
+
+const decideLoginFolderResult = (folder: string | null, registry: HeldRegistry): string | null => {
+  if (folder === null) return null; // default
+  if (folder === "~") return "~/"; // home
+  if (folder.startsWith("/") || folder.startsWith("~/")) return folder; // absolute
+  return `${sliceText(registry.path, 0, Math.max(Array.from(registry.path).length - 13, 0))}${folder}`; // relative
+};
+
+/** The account's folder; null for the agent's default. A relative path starts from the spend-cap folder. */
+const decideLoginFolder = (registered: HeldAccountsItem | null, registry: HeldRegistry): string | null => {
+  const folder: string | null = registered === null ? null : registered.configDir;
+  return decideLoginFolderResult(folder, registry);
+};
+
+const decideLoginFolderFromInputs = (account: string, registry: HeldRegistry): string | null => {
+  const registered = decideRegistered(registry, account);
+  return decideLoginFolder(registered, registry);
+};
+
+/** The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays. */
+const decideLoginChanges = (
+  folderVariable: string | null,
+  loginsToDrop: string[],
+  loginFolder: string | null,
+): string[] => {
+  if (folderVariable === null) return CONSTANT9;
+  const items: string[] = [];
+  for (const item of loginsToDrop) {
+    items.push(item);
+  }
+  items.push(loginFolder === null ? folderVariable : `${folderVariable}=${loginFolder}`);
+  return items;
+};
+
+const decideLoginChangesFromInputs = (account: string, registry: HeldRegistry): string[] => {
+  const registered = decideRegistered(registry, account);
+  const knownLogin = decideKnownLogin(registered);
+  const folderVariable = decideFolderVariable(knownLogin, registered);
+  const loginsToDrop = decideLoginsToDrop(registered);
+  const loginFolder = decideLoginFolder(registered, registry);
+  return decideLoginChanges(folderVariable, loginsToDrop, loginFolder);
+};
+
 /** The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them. */
 const decideBreachesAhead = (breaches: HeldJudged[], now: number): HeldJudged[] => {
   const items: HeldJudged[] = [];
@@ -3268,7 +3497,7 @@ const decideAtCapFromInputs = (
 
 const decideHeldWindows = (admission: string, atCap: HeldJudged[]): HeldJudged[] => {
   if (admission === "spend-cap") return atCap;
-  return CONSTANT13;
+  return CONSTANT14;
 };
 
 const decideHeldWindowsFromInputs = (
@@ -3316,6 +3545,15 @@ const decideProviderRules = (
 ): HeldCodexRules => {
   if (provider === "claude") return claudeRules;
   return codexRules;
+};
+
+const decideProviderFile = (
+  provider: string,
+  claudeFile: HeldCodexRules,
+  codexFile: HeldCodexRules,
+): HeldCodexRules => {
+  if (provider === "claude") return claudeFile;
+  return codexFile;
 };
 
 const decideHealthFreshness = (health: HeldReading2, now: number, staleAfterS: number): string => {
@@ -3471,7 +3709,7 @@ const decideRouting = (
     }
     return { cause: "capped", description: decideDescribe2(heldWindows), resetAt: result };
   }
-  if (admission !== "start" && admission !== "probe") return CONSTANT14; // stale
+  if (admission !== "start" && admission !== "probe") return CONSTANT15; // stale
   const countExhausted = exhausted.length;
   if (countExhausted > 0) {
     // exhausted
@@ -3502,9 +3740,9 @@ const decideRouting = (
     && providerRulesValueMissingHealthIsAvailable !== null
     && !providerRulesValueMissingHealthIsAvailable
   ) {
-    return CONSTANT15; // unmeasured
+    return CONSTANT16; // unmeasured
   }
-  return CONSTANT16; // available
+  return CONSTANT17; // available
 };
 
 const decideRoutingFromInputs = (
@@ -4003,12 +4241,12 @@ const decidePromptHoldFromInputs = (
 
 /** The account's status, from the files in the spend-cap folder. */
 const decideSpendCapStatus = (documents: Documents, account: string, now: number): HeldReport => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -4026,12 +4264,12 @@ const decideSpendCapStatus = (documents: Documents, account: string, now: number
 
 /** Lets work start, or refuses it with the time at which to ask again. */
 const decideSpendCapGate = (documents: Documents, account: string, now: number): HeldRefusal | null => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -4073,12 +4311,12 @@ const decideAccountVerdict = (
   start: HeldStart,
   now: number,
 ): HeldVerdict => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -4149,12 +4387,12 @@ const decideAccountVerdict = (
 
 /** The account's status, and each window's usage beside its cap. */
 const decideAccountOverview = (documents: Documents, account: string, probes: boolean, now: number): HeldOverview => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
   const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
   const ageS = decideAgeS(reading, now);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   const freshness = decideFreshness(reading, ageS, staleAfterS);
@@ -4193,11 +4431,11 @@ const decideAccountOverview = (documents: Documents, account: string, probes: bo
 
 /** Why a hook refuses a new prompt on the account; null when it does not. */
 const decidePromptRefusal = (documents: Documents, account: string, now: number): HeldPromptHold | null => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const hasCaps = decideHasCaps(accountCaps);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT17;
+  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
   const windowStates = decideWindowStates(accountCaps, reading, now);
   const breaches = decideBreaches(windowStates);
   const breachesAhead = decideBreachesAhead(breaches, now);
@@ -4207,8 +4445,8 @@ const decidePromptRefusal = (documents: Documents, account: string, now: number)
 
 /** Each window with the account's limit on it, and the staleness bound. */
 const decideWindowCaps = (documents: Documents, account: string, _now: number): HeldWindowCaps => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
   const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
   return { limits: accountCaps, boundS: staleAfterS };
@@ -4216,39 +4454,47 @@ const decideWindowCaps = (documents: Documents, account: string, _now: number): 
 
 /** A provider's rules file. */
 const decideRoutingRules = (documents: Documents, provider: string, _now: number): HeldCodexRules => {
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
-  const codexRules: HeldCodexRules = loadCodexRules(documents);
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  return providerRules;
+  const claudeFile: HeldCodexRules = loadClaudeFile(documents);
+  const codexFile: HeldCodexRules = loadCodexFile(documents);
+  const providerFile = decideProviderFile(provider, claudeFile, codexFile);
+  return providerFile;
 };
 
 /** The accounts that a provider's rules name, without the cost of copying every cap. */
 const decideRouteOrder = (documents: Documents, provider: string, _now: number): HeldRouteOrder => {
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents);
-  const codexRules: HeldCodexRules = loadCodexRules(documents);
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const problem: string | null = providerRules.state === "invalid" ? providerRules.problem : null;
-  const default2: string | null = providerRules.value === null ? null : providerRules.value.default;
-  const fallbackChain: string[] | null = providerRules.value === null ? null : providerRules.value.fallbackChain;
+  const claudeFile: HeldCodexRules = loadClaudeFile(documents);
+  const codexFile: HeldCodexRules = loadCodexFile(documents);
+  const providerFile = decideProviderFile(provider, claudeFile, codexFile);
+  const problem: string | null = providerFile.state === "invalid" ? providerFile.problem : null;
+  const default2: string | null = providerFile.value === null ? null : providerFile.value.default;
+  const fallbackChain: string[] | null = providerFile.value === null ? null : providerFile.value.fallbackChain;
   let capped: string[] | null;
-  if (providerRules.value === null || providerRules.value === null) {
+  if (providerFile.value === null || providerFile.value === null) {
     capped = null;
   } else {
     const items: string[] = [];
-    for (const key of sortedKeys(providerRules.value.accountCaps)) {
-      const item: HeldItem = { key, value: (providerRules.value.accountCaps.get(key) ?? null) as HeldCaps };
+    for (const key of sortedKeys(providerFile.value.accountCaps)) {
+      const item: HeldItem = { key, value: (providerFile.value.accountCaps.get(key) ?? null) as HeldCaps };
       items.push(item.key);
     }
-    for (const key2 of sortedKeys(providerRules.value.monthlyCaps)) {
+    for (const key2 of sortedKeys(providerFile.value.monthlyCaps)) {
       const item2: HeldItem = {
         key: key2,
-        value: (providerRules.value.monthlyCaps.get(key2) ?? null) as HeldCaps,
+        value: (providerFile.value.monthlyCaps.get(key2) ?? null) as HeldCaps,
       };
       items.push(item2.key);
     }
     capped = items;
   }
-  return { path: providerRules.path, problem, default: default2, fallbackChain, capped };
+  return { path: providerFile.path, problem, default: default2, fallbackChain, capped };
+};
+
+/** A provider's rules file as one account sees it, without the entries of any other. */
+const decideAccountRules = (documents: Documents, account: string, provider: string, _now: number): HeldCodexRules => {
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  return providerRules;
 };
 
 // Records and constants, as the rules hold them.
@@ -4315,14 +4561,6 @@ interface HeldConstant3 {
   readonly resumeAt: string | null;
 }
 
-interface HeldEnding {
-  readonly stoppedBy: string | null;
-  readonly code: number | null;
-  readonly resumable: boolean;
-  readonly reason: string | null;
-  readonly outOfQuota: boolean;
-}
-
 interface HeldReading {
   readonly primaryUsedPct: number | null;
   readonly secondaryUsedPct: number | null;
@@ -4356,11 +4594,6 @@ interface HeldRoutingRules {
   readonly accountCaps: Map<string, HeldCaps>;
   readonly monthlyCaps: Map<string, HeldCaps>;
   readonly pacedCaps: Map<string, string[]>;
-}
-
-interface HeldLimitIn {
-  readonly capPct: number | null;
-  readonly paced: boolean;
 }
 
 interface HeldCodexRules {
@@ -4408,6 +4641,25 @@ interface HeldRefusal {
   readonly resumeAt: string | null;
   readonly resetAt: string | null;
   readonly windows: string[];
+}
+
+interface HeldAccountsItem {
+  readonly provider: string;
+  readonly configDir: string | null;
+  readonly folderVariable: string | null;
+  readonly loginEnv: string[];
+}
+
+interface HeldRegistry2 {
+  readonly version: number | null;
+  readonly accounts: Map<string, HeldAccountsItem>;
+}
+
+interface HeldRegistry {
+  readonly state: string;
+  readonly value: HeldRegistry2 | null;
+  readonly path: string;
+  readonly problem: string;
 }
 
 interface HeldStart {
@@ -4594,33 +4846,31 @@ const CONSTANT7: HeldConstant3 = { reason: "stale-health", resumeAt: null };
 
 const CONSTANT8: HeldConstant3 = { reason: "no-healthy-account", resumeAt: null };
 
-const RECHECK_S: number = 60;
+const CONSTANT9: string[] = [];
 
-const BACKOFF_POLLS: number[] = [1, 2, 4, 8, 16, 32, 64, 256];
+const CONSTANT10: HeldConstant4 = { kill: true, refuse: true, release: false };
 
-const CONSTANT9: HeldConstant4 = { kill: true, refuse: true, release: false };
+const CONSTANT11: HeldConstant4 = { kill: false, refuse: true, release: false };
 
-const CONSTANT10: HeldConstant4 = { kill: false, refuse: true, release: false };
+const CONSTANT12: HeldConstant4 = { kill: false, refuse: false, release: false };
 
-const CONSTANT11: HeldConstant4 = { kill: false, refuse: false, release: false };
+const CONSTANT13: HeldConstant4 = { kill: false, refuse: false, release: true };
 
-const CONSTANT12: HeldConstant4 = { kill: false, refuse: false, release: true };
+const CONSTANT14: HeldJudged[] = [];
 
-const CONSTANT13: HeldJudged[] = [];
+const CONSTANT15: HeldConstant5 = { cause: "stale", description: "stale-health", resetAt: null };
 
-const CONSTANT14: HeldConstant5 = { cause: "stale", description: "stale-health", resetAt: null };
+const CONSTANT16: HeldConstant5 = { cause: "unknown", description: "missing-health", resetAt: null };
 
-const CONSTANT15: HeldConstant5 = { cause: "unknown", description: "missing-health", resetAt: null };
-
-const CONSTANT16: HeldConstant5 = { cause: null, description: "available", resetAt: null };
-
-const DEFAULT_FALLBACK_CHAIN: string[] = [];
+const CONSTANT17: HeldConstant5 = { cause: null, description: "available", resetAt: null };
 
 const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
 const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
 
-const CONSTANT17: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
+const CONSTANT18: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
+
+const DEFAULT_ACCOUNTS: Map<string, HeldAccountsItem> = new Map<string, HeldAccountsItem>();
 
 // Checks of inputs.
 
@@ -4711,7 +4961,7 @@ const readRoutingRules = (value: unknown, key: Key): HeldRoutingRules => {
     return {
       version: fields.version === undefined ? null : readVersion(fields.version, "version"),
       default: readTextOrNull(fields.default, "default"),
-      fallbackChain: fields.fallback_chain === undefined ? DEFAULT_FALLBACK_CHAIN : readTextList(fields.fallback_chain, "fallback_chain"),
+      fallbackChain: fields.fallback_chain === undefined ? CONSTANT9 : readTextList(fields.fallback_chain, "fallback_chain"),
       quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
       staleAfterS: fields.stale_after_s === undefined ? null : readStaleAfterS(fields.stale_after_s, "stale_after_s"),
@@ -4724,12 +4974,40 @@ const readRoutingRules = (value: unknown, key: Key): HeldRoutingRules => {
   }
 };
 
-const loadCodexRules = (documents: Documents): HeldCodexRules => {
-  return documents.load("codex_rules", "routing_rules.json", readRoutingRules);
+const loadCodexRules = (documents: Documents, key: string): HeldCodexRules => {
+  const loaded = documents.loadWithin(
+    "codex_rules",
+    "routing_rules.json",
+    readRoutingRules,
+    key,
+    ["account_caps", "monthly_caps", "paced_caps"],
+  );
+  if (loaded.value === null) return loaded;
+  const value = {
+    ...loaded.value,
+    accountCaps: onlyEntry(loaded.value.accountCaps, key),
+    monthlyCaps: onlyEntry(loaded.value.monthlyCaps, key),
+    pacedCaps: onlyEntry(loaded.value.pacedCaps, key),
+  };
+  return { ...loaded, value };
 };
 
-const loadClaudeRules = (documents: Documents): HeldCodexRules => {
-  return documents.load("claude_rules", "claude_routing_rules.json", readRoutingRules);
+const loadClaudeRules = (documents: Documents, key: string): HeldCodexRules => {
+  const loaded = documents.loadWithin(
+    "claude_rules",
+    "claude_routing_rules.json",
+    readRoutingRules,
+    key,
+    ["account_caps", "monthly_caps", "paced_caps"],
+  );
+  if (loaded.value === null) return loaded;
+  const value = {
+    ...loaded.value,
+    accountCaps: onlyEntry(loaded.value.accountCaps, key),
+    monthlyCaps: onlyEntry(loaded.value.monthlyCaps, key),
+    pacedCaps: onlyEntry(loaded.value.pacedCaps, key),
+  };
+  return { ...loaded, value };
 };
 
 const readUsedPct = (value: unknown, key: Key): number | null => {
@@ -4778,6 +5056,14 @@ const loadHealth = (documents: Documents, key: string): HeldReading2 => {
   const loaded = documents.load("health", "health_cache.json", readReading, key);
   if (loaded.value?.checkedAt !== null) return loaded;
   return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
+};
+
+const loadClaudeFile = (documents: Documents): HeldCodexRules => {
+  return documents.load("claude_file", "claude_routing_rules.json", readRoutingRules);
+};
+
+const loadCodexFile = (documents: Documents): HeldCodexRules => {
+  return documents.load("codex_file", "routing_rules.json", readRoutingRules);
 };
 
 const readEpoch = (value: unknown, key: Key): number => {
@@ -4914,44 +5200,6 @@ const readBlocks = (value: unknown, key: Key): HeldStatesItem[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readBlocksItem);
 };
 
-const readStoppedBy = (value: unknown, key: Key): string | null => {
-  if (typeof value === "string" && (value === "cap" || value === "budget" || value === "user")) return value;
-  if (value === null || value === undefined) return null;
-  throw refused(value, key, "one of \"cap\", \"budget\", \"user\", or null");
-};
-
-const readCode = (value: unknown, key: Key): number | null => {
-  if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 255) return value | 0;
-  if (value === null || value === undefined) return null;
-  throw refused(value, key, "an integer from 0 to 255, or null");
-};
-
-const readEnding = (value: unknown, key: Key): HeldEnding => {
-  let fields = value as Fields;
-  if (fields?.stopped_by === undefined) fields = fieldsOf(value, key, "an object");
-  try {
-    return {
-      stoppedBy: readStoppedBy(fields.stopped_by, "stopped_by"),
-      code: readCode(fields.code, "code"),
-      resumable: fields.resumable === undefined ? false : readBoolean(fields.resumable, "resumable"),
-      reason: readTextOrNull(fields.reason, "reason"),
-      outOfQuota: fields.out_of_quota === undefined ? false : readBoolean(fields.out_of_quota, "out_of_quota"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readParkCause = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "cap" || value === "rate-limit")) return value;
-  throw refused(value, key, "one of \"cap\", \"rate-limit\"");
-};
-
-const readCount = (value: unknown, key: Key): number => {
-  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000) return value + 0;
-  throw refused(value, key, "an integer from 0 to 1000000000000");
-};
-
 const readState = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "ok" || value === "missing" || value === "invalid")) return value;
   throw refused(value, key, "one of \"ok\", \"missing\", \"invalid\"");
@@ -4965,7 +5213,7 @@ const readRoutingRules2 = (value: unknown, key: Key): HeldRoutingRules | null =>
     return {
       version: fields.version === undefined ? null : readVersion(fields.version, "version"),
       default: readTextOrNull(fields.default, "default"),
-      fallbackChain: fields.fallback_chain === undefined ? DEFAULT_FALLBACK_CHAIN : readTextList(fields.fallback_chain, "fallback_chain"),
+      fallbackChain: fields.fallback_chain === undefined ? CONSTANT9 : readTextList(fields.fallback_chain, "fallback_chain"),
       quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
       staleAfterS: fields.stale_after_s === undefined ? null : readStaleAfterS(fields.stale_after_s, "stale_after_s"),
@@ -5019,6 +5267,62 @@ const readReading3 = (value: unknown, key: Key): HeldReading2 => {
     return {
       state: readState(fields.state, "state"),
       value: readReading2(fields.value, "value"),
+      path: fields.path === undefined ? "" : readText(fields.path, "path"),
+      problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readVersion2 = (value: unknown, key: Key): number => {
+  if (typeof value === "number") {
+    const count = units(value, 1_000_000);
+    if ((count === 1_000_000)) return count;
+  }
+  throw refused(value, key, "one of 1");
+};
+
+const readAccountsItem = (value: unknown, key: Key): HeldAccountsItem => {
+  let fields = value as Fields;
+  if (fields?.provider === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      provider: readText(fields.provider, "provider"),
+      configDir: readTextOrNull(fields.config_dir, "config_dir"),
+      folderVariable: fields.folder_variable === undefined ? null : readText(fields.folder_variable, "folder_variable"),
+      loginEnv: fields.login_env === undefined ? CONSTANT9 : readTextList(fields.login_env, "login_env"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readAccounts = (value: unknown, key: Key): Map<string, HeldAccountsItem> => {
+  return mapOf(value, key, "an object of at most 1000000 keys", 1_000_000, readAccountsItem);
+};
+
+const readRegistry = (value: unknown, key: Key): HeldRegistry2 | null => {
+  if (value === null || value === undefined) return null;
+  let fields = value as Fields;
+  if (fields?.version === undefined) fields = fieldsOf(value, key, "an object, or null");
+  try {
+    return {
+      version: fields.version === undefined ? null : readVersion2(fields.version, "version"),
+      accounts: fields.accounts === undefined ? DEFAULT_ACCOUNTS : readAccounts(fields.accounts, "accounts"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readRegistry2 = (value: unknown, key: Key): HeldRegistry => {
+  let fields = value as Fields;
+  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      state: readState(fields.state, "state"),
+      value: readRegistry(fields.value, "value"),
       path: fields.path === undefined ? "" : readText(fields.path, "path"),
       problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
     };
@@ -5199,6 +5503,25 @@ const writeFailSafeFromInputsResult = (held: HeldConstant4): FailSafeFromInputsR
   return { kill: held.kill, refuse: held.refuse, release: held.release };
 };
 
+const writeRegisteredResult = (held: HeldAccountsItem): RegisteredResult => {
+  return {
+    provider: held.provider,
+    config_dir: held.configDir,
+    folder_variable: held.folderVariable,
+    login_env: held.loginEnv.slice(),
+  };
+};
+
+const writeKnownLoginFromInputsResult = (held: HeldConstant2): KnownLoginFromInputsResult => {
+  return {
+    provider: held.provider as "claude" | "codex",
+    folder_variable: held.folderVariable as "CLAUDE_CONFIG_DIR" | "CODEX_HOME",
+    variables: held.variables.map(
+      (item) => item as "ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN",
+    ),
+  };
+};
+
 const writeShownFromInputsResult = (held: HeldShown): ShownFromInputsResult => {
   return {
     state: held.state as "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable",
@@ -5355,167 +5678,18 @@ function formatNumber(count: number, scale: number): string {
   return `${count < 0 ? "-" : ""}${figures.slice(0, point)}${`.${figures.slice(point)}`.replace(/\.?0*$/, "")}`;
 }
 
+function sliceText(text: string, start: number, count: number): string {
+  return Array.from(text)
+    .slice(start, start + count)
+    .join("");
+}
+
 function sortedKeys(map: ReadonlyMap<string, unknown>): string[] {
   return Array.from(map.keys()).sort(compareText);
 }
 
 function objectOf<T, R>(map: ReadonlyMap<string, T>, write: (item: T) => R): Record<string, R> {
   return Object.fromEntries(sortedKeys(map).map((key) => [key, write(map.get(key) as T)]));
-}
-
-/**
- * A decimal of up to 34 digits. A step works on doubles and keeps a bound on their error. Its exact digits are worked
- * out only where that bound leaves a comparison or a rounding open.
- */
-interface Wide {
-  readonly near: number;
-  /** The number is no further than this from `near`. */
-  readonly slack: number;
-  /**
-   * If positive, the number is a count of `1 / per` that has at most 15 digits. Unless it is 0, no double is nearer to
-   * the number than `near`.
-   */
-  readonly per: number;
-  /** How many steps have to be worked out before this one. */
-  readonly depth: number;
-  exact: Exact | ((a: Exact, b: Exact) => Exact) | undefined;
-  readonly a: Wide | undefined;
-  readonly b: Wide | undefined;
-}
-
-function wideNear(near: number, per: number, exact?: Exact): Wide {
-  return { near, slack: Math.abs(near) * 3e-16 + 1e-300, per, depth: 0, exact, a: undefined, b: undefined };
-}
-
-function wideExactly(exact: Exact): Wide {
-  return wideNear(Number(`${exact[0]}e${exact[1]}`) + 0, -1, exact);
-}
-
-function exactOf(x: Wide): Exact {
-  if (typeof x.exact === "function") x.exact = x.exact(exactOf(x.a as Wide), exactOf(x.b as Wide));
-  x.exact ??= exactOfText(String(x.near));
-  return x.exact;
-}
-
-/** `slack` is the error that the operands bring in. */
-function wideStep(near: number, slack: number, exact: Wide["exact"], a: Wide, b: Wide, per = 0): Wide {
-  const depth = Math.max(a.depth, b.depth) + 1;
-  const x = { near, slack: slack * 1.001 + Math.abs(near) * 3e-16 + 1e-300, per, depth, exact, a, b };
-  return depth > 100 ? wideExactly(exactOf(x)) : x;
-}
-
-function tenTo(places: number): number {
-  let per = 1;
-  for (let place = 0; place < places; place++) per *= 10;
-  return per;
-}
-
-/** A count of `10^-scale`. */
-function widen(count: number, scale: number): Wide {
-  const per = tenTo(scale);
-  return Math.abs(count) < 1e15 ? wideNear(count / per, per) : wideExactly([BigInt(count), -scale]);
-}
-
-/** The `per` at which both are counts with room for their sum, or 0. */
-function widePer(a: Wide, b: Wide): number {
-  const per = Math.max(a.per, b.per);
-  return a.per > 0 && b.per > 0 && (Math.abs(a.near) + Math.abs(b.near)) * per < 9e14 ? per : 0;
-}
-
-function wideDivide(a: Wide, b: Wide): Wide {
-  const per = widePer(a, b);
-  // A quotient of two such counts is never so near to the middle of two doubles that its 34 digits cross it.
-  if (per > 0) return wideStep(Math.round(a.near * per) / Math.round(b.near * per) + 0, 0, exactQuotient, a, b, -1);
-  const near = a.near / b.near;
-  const least = Math.abs(b.near) - b.slack;
-  return wideStep(near, least > b.slack ? (a.slack + Math.abs(near) * b.slack) / least : Infinity, exactQuotient, a, b);
-}
-
-/** A double that stands where `x * per` does among the multiples of a half, or NaN if only its digits can tell. */
-function wideScaled(x: Wide, per: number): number {
-  const scaled = x.near * per;
-  const half = Math.round(scaled * 2) / 2;
-  if (per > 1e22 || Math.abs(half) >= 1e14) return NaN;
-  if (Math.abs(scaled - half) > x.slack * per + Math.abs(scaled) * 3e-16) return scaled;
-  return x.per > 0 && half / per === x.near ? half : NaN;
-}
-
-/** Half to even. */
-function wideRound(x: Wide, places: number): Wide {
-  const per = tenTo(places);
-  if (x.per > 0 && x.per <= per && places >= 0) return x;
-  const scaled = places < 0 ? NaN : wideScaled(x, per);
-  if (Number.isNaN(scaled)) return wideExactly(exactRounded(exactOf(x), -places));
-  const count = Math.round(scaled);
-  return wideNear((count - scaled === 0.5 && count % 2 !== 0 ? count - 1 : count) / per + 0, per);
-}
-
-/** As a count of `10^-scale` within 2^53: the odd one, if it lies between two. */
-function narrow(x: Wide, scale: number): number {
-  const per = tenTo(scale);
-  const count = Math.round(x.near * per);
-  return x.per > 0 && x.per <= per && Math.abs(count) < 1e15 ? count : narrowInexactly(x, scale);
-}
-
-function narrowInexactly(x: Wide, scale: number): number {
-  const scaled = wideScaled(x, tenTo(scale));
-  if (!Number.isNaN(scaled)) return Math.floor(scaled / 2) + Math.ceil(scaled / 2) + 0;
-  const below = exactRounded(exactOf(x), -scale, true);
-  const isBetween = exactDifference(exactOf(x), below)[0] !== 0n;
-  const count = Number(exactCount(below, -scale) | (isBetween ? 1n : 0n));
-  return Math.max(Number.MIN_SAFE_INTEGER, Math.min(count, Number.MAX_SAFE_INTEGER));
-}
-
-/** A decimal: `coefficient * 10^exponent`. */
-type Exact = readonly [coefficient: bigint, exponent: number];
-
-function exactOfText(spelling: string): Exact {
-  const [mantissa = "", exponent = "0"] = spelling.split("e");
-  const [whole, fraction = ""] = mantissa.split(".");
-  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
-}
-
-/** How many digits stand before the point. */
-function exactMagnitude([coefficient, exponent]: Exact): number {
-  return String(coefficient).length - (coefficient < 0n ? 1 : 0) + exponent;
-}
-
-/** As a count of `10^last`, which is no coarser than its own last place. */
-function exactCount([coefficient, exponent]: Exact, last: number): bigint {
-  return exponent === last ? coefficient : coefficient * 10n ** BigInt(exponent - last);
-}
-
-/** To a multiple of `10^last`: half to even, or else downward. */
-function exactRounded(x: Exact, last: number, isFloor = false): Exact {
-  if (x[1] >= last) return x;
-  const step = 10n ** BigInt(last - x[1]);
-  const rest = ((x[0] % step) + step) % step;
-  const below = (x[0] - rest) / step;
-  return [!isFloor && 2n * rest + (below & 1n) > step ? below + 1n : below, last];
-}
-
-/** The nearest number that can be held. */
-function exactHeld(x: Exact): Exact {
-  const rounded = exactRounded(x, Math.max(exactMagnitude(x) - 34, -360));
-  if (rounded[0] === 0n) return [0n, 0];
-  return exactMagnitude(rounded) > 6145 ? [rounded[0] < 0n ? -1n : 1n, 6145] : rounded;
-}
-
-function exactSum(a: Exact, b: Exact): Exact {
-  const last = Math.min(a[1], b[1]);
-  return exactHeld([exactCount(a, last) + exactCount(b, last), last]);
-}
-
-function exactDifference(a: Exact, b: Exact): Exact {
-  return exactSum(a, [-b[0], b[1]]);
-}
-
-function exactQuotient(a: Exact, b: Exact): Exact {
-  const last = a[1] - exactMagnitude([b[0], 34 + 1]);
-  const dividend = exactCount(a, last);
-  // One more digit stands for whatever is left over.
-  const tail = dividend % b[0] === 0n ? 0n : dividend < 0n === b[0] < 0n ? 1n : -1n;
-  return exactHeld([(dividend / b[0]) * 10n + tail, last - b[1] - 1]);
 }
 
 const DAY_MS = 86_400_000;
@@ -5593,6 +5767,11 @@ function parseFile(file: DocumentFile): ParsedFile {
   }
 }
 
+/** A map with only its entry under `key`. */
+function onlyEntry<T>(map: ReadonlyMap<string, T>, key: string): Map<string, T> {
+  return new Map(map.has(key) ? [[key, map.get(key) as T]] : []);
+}
+
 /** The files of one folder as they were when first asked for. Each is read and checked once. */
 export class Documents {
   readonly folder: string;
@@ -5611,6 +5790,18 @@ export class Documents {
     const loaded = this.wholes.get(name) ?? this.check(file, read, undefined);
     this.wholes.set(name, loaded);
     return loaded as Loaded<T>;
+  }
+
+  /** For the policy's own code: a whole file, in which a fault in `maps` counts only under `key`. */
+  loadWithin<T>(name: string, file: string, read: Reader<T>, key: string, maps: readonly string[]): Loaded<T> {
+    // A sound file is checked once, however many keys are asked for.
+    const whole = this.load(name, file, read);
+    if (whole.state !== "invalid") return whole;
+    const isObject = (json: unknown): json is object => typeof json === "object" && json !== null && !Array.isArray(json);
+    const entryOf = (map: unknown): unknown => (isObject(map) ? { ...(own(map, key) !== undefined && { [key]: own(map, key) }) } : map);
+    const narrowed = (json: unknown): unknown =>
+      isObject(json) ? { ...json, ...Object.fromEntries(maps.map((map) => [map, entryOf(own(json, map))])) } : json;
+    return this.check(file, (json) => read(narrowed(json), undefined), undefined);
   }
 
   private check<T>(file: string, read: Reader<T>, key: string | undefined): Loaded<T> {

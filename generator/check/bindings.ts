@@ -5,6 +5,7 @@ import type { Bindings, Document, Entry, Func } from "../ir/policy.ts";
 import {
   BOOLEAN,
   type Field,
+  listType,
   notNull,
   numberType,
   orNull,
@@ -23,6 +24,8 @@ import { inputField } from "./inputs.ts";
 import { plan } from "./plan.ts";
 import type { Scope } from "./scope.ts";
 
+const MAX_CHANGES = 10_000;
+
 const isEpoch = (type: Type): boolean => type.kind === "number" && type.excess === "floor";
 
 export function checkDocument({ name, node }: Member, schema: SchemaReader): Document {
@@ -38,13 +41,23 @@ export function checkDocument({ name, node }: Member, schema: SchemaReader): Doc
       "add such a field to its type",
     );
   }
+  const within = items(child(node, "within")).map((item) => {
+    const field = fields.find((one) => one.name === textOf(item));
+    if (field?.declared.kind === "map" && child(node, "entry") && !modified) return field.name;
+    throw new Fault(
+      item.span,
+      "within cannot narrow this",
+      "name a field that is a map, with entry and without modified",
+    );
+  });
   const note = (field: string): Field => ({ ...requiredField(field, TEXT), fallback: "" });
   const state = requiredField("state", { ...TEXT, values: ["ok", "missing", "invalid"], listed: true });
   const type = recordType([state, inputField("value", orNull(content)), note("path"), note("problem")]);
   return {
     name,
     file: textOf(child(node, "file")) ?? "",
-    keyed: child(node, "entry") !== undefined,
+    keyed: child(node, "entry") !== undefined && within.length === 0,
+    within,
     content,
     modifiedField,
     type,
@@ -81,7 +94,7 @@ function reading(document: Document, node: Node | undefined, scope: Scope): Expr
 }
 
 function shellRecord(node: Node, scope: Scope): Expr | undefined {
-  if (!["print", "stderr", "set", "code"].some((key) => child(node, key))) return undefined;
+  if (!["print", "stderr", "set", "code", "environment"].some((key) => child(node, key))) return undefined;
   const value = (source: Node | undefined, type: Type, absent: Expr): Expr =>
     source ? checkExpression(source, scope, type) : fitTo(absent, type, node.span);
   const parts: [string, Node | undefined, Type, Expr][] = [
@@ -95,6 +108,8 @@ function shellRecord(node: Node, scope: Scope): Expr | undefined {
       NULL,
     ]),
   ];
+  const environment = child(node, "environment");
+  if (environment) parts.push(["environment", environment, listType(TEXT, MAX_CHANGES), NULL]);
   return makeRecord(
     scope.context.faults.each(parts, ([name, source, type, absent]) => [name, value(source, type, absent)]),
   );
@@ -158,7 +173,11 @@ function checkEntry(
     external,
     value,
     asSet,
-    shell: shell && { func: shell, variables: shellVariables },
+    shell: shell && {
+      func: shell,
+      variables: shellVariables,
+      changesEnvironment: child(node, "environment") !== undefined,
+    },
     span,
   };
 }

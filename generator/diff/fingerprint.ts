@@ -28,7 +28,7 @@ function headOf(expr: Expr): string {
     case "list":
       return shapeOf(expr.type);
     case "document":
-      return JSON.stringify([expr.document.file, expr.document.modifiedField]);
+      return JSON.stringify([expr.document.file, expr.document.within, expr.document.modifiedField]);
     case "collect":
       return `${expr.part.spread}`;
     case "fold":

@@ -1,4 +1,5 @@
 import type { EntryFixture, ShellOutcome } from "../emit/fixture.ts";
+import { CHANGE_PATTERN, changeRefusal } from "../ir/environment.ts";
 import type { Document, Entry, Func, Policy } from "../ir/policy.ts";
 import type { Json, Value } from "../ir/type.ts";
 import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
@@ -36,12 +37,18 @@ function parseDocument(text: string): unknown {
   return json;
 }
 
-function readDocument(files: EntryInputs["files"], document: Document, key: string | undefined): Value {
+function readDocument(files: EntryInputs["files"], document: Document, entry: string | undefined): Value {
+  const key = document.keyed ? entry : undefined;
   const path = `${FOLDER_MARK}/${document.file}`;
   const file = Object.hasOwn(files, document.file) ? files[document.file] : undefined;
   if (!file) return ["missing", null, path, ""];
   try {
     let json = parseDocument(file.text);
+    for (const name of document.within) {
+      const map = isObject(json) && Object.hasOwn(json, name) ? json[name] : undefined;
+      const entries = isObject(map) && Object.entries(map).filter(([other]) => other === entry);
+      if (entries) json = { ...(json as object), [name]: Object.fromEntries(entries) };
+    }
     if (key !== undefined) {
       if (!isObject(json)) throw new InputError([], "must be an object");
       if (!Object.hasOwn(json, key)) return ["missing", null, path, ""];
@@ -70,8 +77,13 @@ export function enter(
   if (clock) args.push(decode(clock.declared, call.now, [clock.name]));
   const run = (func: Func): Value =>
     callFunc(func, args, { ...hooks, readDocument: (document, key) => readDocument(call.files, document, key) });
-  const outcome = ({ func, variables }: NonNullable<Entry["shell"]>): ShellOutcome => {
+  const outcome = ({ func, variables, changesEnvironment }: NonNullable<Entry["shell"]>): ShellOutcome => {
     const [print, stderr, code, ...texts] = run(func) as [string | null, string | null, number, ...string[]];
+    const changes = changesEnvironment ? (texts.pop() as unknown as string[]) : [];
+    if (!changes.every((change) => new RegExp(CHANGE_PATTERN).test(change))) {
+      const cleared = Object.fromEntries(variables.map((name) => [name, ""]));
+      return { stdout: "", stderr: changeRefusal(entry), code: 2, variables: cleared };
+    }
     return {
       stdout: print ?? "",
       stderr: (stderr ?? "").replace(/(?=\p{ASCII})\p{Cc}/gu, " "),

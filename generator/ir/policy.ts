@@ -160,6 +160,8 @@ export interface Document {
   readonly file: string;
   /** The file is an object, and only the value under one key is read. */
   readonly keyed: boolean;
+  /** If there are any, the file is read whole instead, but of these fields, which are maps, only the entry under a key. */
+  readonly within: readonly string[];
   /** What the file, or the value under the key, must be. */
   readonly content: Type;
   /** The index of the content's field that takes the file's modification time when it is null. */
@@ -181,9 +183,12 @@ export interface Entry {
   readonly asSet: boolean;
   /**
    * For the shell, with the same parameters. It gives a record of `print` and `stderr` (nullable text: a line, or
-   * nothing), `code` (0 to 255) and then a text for each of `variables`. All of its arguments are text.
+   * nothing), `code` (0 to 255) and then a text for each of `variables`. With `changesEnvironment` a list follows,
+   * of `NAME=value` to export and `NAME` to unset. All of its arguments are text.
    */
-  readonly shell: { readonly func: Func; readonly variables: readonly string[] } | undefined;
+  readonly shell:
+    | { readonly func: Func; readonly variables: readonly string[]; readonly changesEnvironment: boolean }
+    | undefined;
   readonly span: Span;
 }
 

@@ -343,7 +343,11 @@ export class Encoder {
       value = { ...value, fields: value.fields.with(at, { ...(value.fields[at] as Sym), isNull: FALSE }) };
     }
     const sym = record(fields.with(1, value));
-    this.documents.set(document, { key: key?.term, sym, when: symbols.logic.all(frame.guards) });
+    this.documents.set(document, {
+      key: document.keyed ? key?.term : undefined,
+      sym,
+      when: symbols.logic.all(frame.guards),
+    });
     return sym;
   }
 

@@ -10,6 +10,10 @@ import { type RulesFile, readRules, slugsIn, withLine } from "./limits/rules.ts"
 import { probes } from "./router/verdict.ts";
 import type { AccountView } from "./view.ts";
 
+const FAULTY_FILE = "its caps are off until you fix the file";
+const FAULTY_ENTRY =
+  "that account's caps are off, and routing fails, until you fix the file or use policygen limits on it";
+
 export interface Overview {
   readonly views: readonly AccountView[];
   readonly registry: Registry | undefined;
@@ -22,8 +26,8 @@ export interface Overview {
 export function overview(directory: string, nowS: number, only?: string): Overview {
   const documents = openDocuments(directory);
   const rules = readRules(documents);
-  const broken = rules.flatMap(({ path, problem }) =>
-    problem === undefined ? [] : [new BrokenFileError(path, problem, "its caps are off until you fix the file")],
+  const broken = rules.flatMap(({ path, problem, isUsable }) =>
+    problem === undefined ? [] : [new BrokenFileError(path, problem, isUsable ? FAULTY_ENTRY : FAULTY_FILE)],
   );
   function tolerate<T>(path: string, read: () => T): T | undefined {
     try {

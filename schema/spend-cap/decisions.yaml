@@ -25,6 +25,11 @@ functions:
     parameters: { a: null, b: null }
     expression: if a = null then b else if b = null then a else min(a, b)
 
+  is_among:
+    description: A function of its own, so that the shell gate has its loop once.
+    parameters: { key: null, keys: null }
+    expression: list contains(keys, key)
+
   iso:
     description: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
     parameters: { epoch: null }
@@ -37,9 +42,9 @@ functions:
     description: When the first part that is not used up is released; null if that is the very first.
     parameters: { window: null, used_pct: null, cap_pct: null, reset_at: null }
     context:
-      scaled: min(used_pct, 100) * window.parts
-      spent: decimal((scaled - modulo(scaled, 100 - cap_pct)) / (100 - cap_pct), 0)
-    result: if spent > 0 then max(0, reset_at - max(0, window.parts - spent) * window.part_s) else null
+      # The quotient of two whole numbers under 3,001 and 100 is never within a thousandth below a whole number.
+      spent: floor(decimal(floor(min(used_pct, 100) * window.parts) / max(1, 100 - cap_pct), 3))
+    result: if spent != null and spent > 0 then max(0, reset_at - max(0, window.parts - spent) * window.part_s) else null
 
   window_hold:
     description: What holds a window, if anything, and until when. With no known reset the plain cap applies.
@@ -136,7 +141,7 @@ functions:
         paced: limit.paced and limit.cap_pct != null,
         released_pct: released,
         rate_pct_per_hour: rate,
-        cap_reached_at: if reached_at < state.reset_at - parts_to_come * w.part_s then reached_at else null
+        cap_reached_at: if reached_at != null and reached_at < state.reset_at - parts_to_come * w.part_s then reached_at else null
       }
 
   reading_freshness:
@@ -299,14 +304,6 @@ functions:
       exhausted | -                                     | -                                    | true                                     || "all-accounts-exhausted" | iso(min(resets(blocks)))
       unknown   | -                                     | -                                    | -                                        || "no-healthy-account"     | null
 
-  limit_in:
-    description: What one rules file sets on an account's window.
-    parameters: { rules: null, account: null, key: null }
-    context:
-      cap_pct: |
-        larger(get value(get value(rules.account_caps, account), key), get value(get value(rules.monthly_caps, account), key))
-      paced: list contains(get value(rules.paced_caps, account), key) = true
-
   advice:
     description: >-
       What people are told of a degraded status. An account that is at its cap needs no newer reading, and one that
@@ -318,38 +315,6 @@ functions:
       still-capped | "stale" | "old", "fresh"            | > 0  | -      || null
       idle         | "stale" | "missing", "old", "fresh" | -    | true   || "spend-cap: stale: " + account + " has no fresh reading; its next job or session takes one"
       as-it-is     | -       | -                         | -    | -      || warning
-
-  # Parking.
-
-  park_cause:
-    description: Whether an attempt that has ended is parked, and on which counter.
-    parameters: { ending: Ending }
-    hit: FIRST
-    table: |
-      row          | ending.stopped_by | ending.code | ending.resumable | ending.reason                                      | ending.out_of_quota || cause
-      cap-stop     | "cap"             | -           | -                | -                                                  | -                   || "cap"
-      other-stop   | not(null)         | -           | -                | -                                                  | -                   || null
-      success      | -                 | 0           | -                | -                                                  | -                   || null
-      gate-refusal | -                 | 75          | -                | "spend-cap", "stale-health", "all-accounts-capped" | -                   || "cap"
-      own-hold     | -                 | 75          | true             | -                                                  | -                   || "rate-limit"
-      quota        | -                 | -           | -                | -                                                  | true                || "rate-limit"
-      failure      | -                 | -           | -                | -                                                  | -                   || null
-
-  park_wait_s:
-    description: >-
-      How long a task is parked, or null when its counter is spent. A cap park never outlasts a poll, so one clear
-      releases every task. A reset in the past never makes the loop spin.
-    parameters: { cause: ParkCause, parks: Count, max_parks: Count, reset_in_s: Delay, poll_s: Seconds }
-    hit: FIRST
-    table: |
-      row         | cause        | max_parks | parks        | reset_in_s  || wait_s
-      caps-spent  | "cap"        | > 0       | >= max_parks | -           || null
-      reset-soon  | "cap"        | -         | -            | (0..poll_s] || reset_in_s
-      next-poll   | "cap"        | -         | -            | -           || poll_s
-      parks-spent | "rate-limit" | -         | >= max_parks | -           || null
-      until-reset | "rate-limit" | -         | -            | > 0         || min(reset_in_s, longest_park_s)
-      reset-past  | "rate-limit" | -         | -            | <= 0        || min(parks + 1, recheck_s)
-      back-off    | "rate-limit" | -         | -            | -           || min(poll_s * get or else(backoff_polls[parks + 1], max(backoff_polls)), longest_park_s)
 
 decisions:
   # A snapshot and its caps, with no files and no clock.
@@ -366,12 +331,25 @@ decisions:
 
   account_caps:
     description: The account's cap on each window. Where both files set one, the larger wins, and either may pace it.
-    expression: |
+    context:
+      codex: get value(codex_rules.value.account_caps, account)
+      codex_monthly: get value(codex_rules.value.monthly_caps, account)
+      claude: get value(claude_rules.value.account_caps, account)
+      claude_monthly: get value(claude_rules.value.monthly_caps, account)
+      paced: |
+        concatenate(
+          get or else(get value(codex_rules.value.paced_caps, account), []),
+          get or else(get value(claude_rules.value.paced_caps, account), [])
+        )
+    result: |
       for w in windows return {
-        codex: limit_in(codex_rules.value, account, w.key),
-        claude: limit_in(claude_rules.value, account, w.key),
-        limit: {window: w, cap_pct: larger(codex.cap_pct, claude.cap_pct), paced: codex.paced or claude.paced}
-      }.limit
+        window: w,
+        cap_pct: larger(
+          larger(get value(codex, w.key), get value(codex_monthly, w.key)),
+          larger(get value(claude, w.key), get value(claude_monthly, w.key))
+        ),
+        paced: is_among(w.key, paced)
+      }
 
   has_caps: some c in account_caps satisfies c.cap_pct != null
 
@@ -387,7 +365,7 @@ decisions:
 
   freshness: reading_freshness(reading.state, age_s, stale_after_s)
 
-  window_states: for c in account_caps return window_state(c, reading.value, now)
+  window_states: for c in account_caps[item.cap_pct != null] return window_state(c, reading.value, now)
 
   breaches: window_states[item.breached]
 
@@ -478,6 +456,52 @@ decisions:
         windows: holding.key
       } else null
 
+  # The account that is checked is the account that is billed.
+
+  registered: get value(registry.value.accounts, account)
+
+  known_login: if registered = null then null else logins[item.provider = registered.provider][1]
+
+  folder_variable: get or else(known_login.folder_variable, registered.folder_variable)
+
+  login_problem:
+    description: Why the account's login cannot be selected. With no registry, the agent bills whichever it finds.
+    context:
+      known: is_known(registry.state != "missing", registered != null, has_caps)
+      other_agent: list contains(logins.provider, program) and program != registered.provider
+      described: known_login != null or folder_variable != null and registered.config_dir != null
+    result:
+      hit: FIRST
+      table: |
+        row          | registry.state | known | registered = null | other_agent | described || problem
+        broken       | "invalid"      | -     | -                 | -           | -         || "spend-cap: " + registry.path + ": " + registry.problem + "; fix the file"
+        unknown      | -              | false | -                 | -           | -         || "spend-cap: account " + account + " is not in " + registry.path + "; add it with policygen account add"
+        unregistered | -              | -     | true              | -           | -         || null
+        other-agent  | -              | -     | -                 | true        | -         || "spend-cap: " + account + " is not a " + program + " account"
+        no-folder    | -              | -     | -                 | -           | false     || "spend-cap: " + registry.path + ": " + account + " needs a folder_variable and a config_dir"
+        selectable   | -              | -     | -                 | -           | -         || null
+
+  logins_to_drop: if registered = null then [] else other_logins(registered.provider, registered.login_env)
+
+  login_folder:
+    description: The account's folder; null for the agent's default. A relative path starts from the spend-cap folder.
+    context:
+      folder: registered.config_dir
+    result:
+      hit: FIRST
+      table: |
+        row      | folder                                    || path
+        default  | null                                      || null
+        home     | "~"                                       || "~/"
+        absolute | starts with(?, "/") or starts with(?, "~/") || folder
+        relative | -                                         || substring(registry.path, 1, string length(registry.path) - string length("accounts.json")) + folder
+
+  login_changes:
+    description: The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays.
+    expression: |
+      if folder_variable = null then []
+      else append(logins_to_drop, get or else(folder_variable + "=" + login_folder, folder_variable))
+
   # Starting work, and probes. A stale reading refuses, and a refused agent yields no reading, so where only the agent
   # can yield one, a job is now and then let through as a probe.
 
@@ -518,6 +542,8 @@ decisions:
   # Routing. The exhaustion threshold is the share USED, and applies with or without a cap.
 
   provider_rules: if provider = "claude" then claude_rules else codex_rules
+
+  provider_file: if provider = "claude" then claude_file else codex_file
 
   health_freshness: reading_freshness(health.state, now - health.value.checked_at, stale_after_s)
 
@@ -596,17 +622,22 @@ decisions:
       if count(breaches_ahead) = 0 then null
       else {windows: breaches_ahead.key, description: describe(breaches_ahead), clears_at: last_end(breaches_ahead)}
 
-accept_null:
-  # A paced window with no cap, or with a cap that leaves no allowance, has no parts to wait for.
-  - modulo(scaled, 100 - cap_pct)
-  - get value(rules.monthly_caps, account)
-
 bindings:
   folder: { variable: SPEND_CAP_DIR, default: ~/.systray-ai }
   clock: { variable: SPEND_CAP_NOW, input: now }
   documents:
-    codex_rules: { file: routing_rules.json, type: RoutingRules }
-    claude_rules: { file: claude_routing_rules.json, type: RoutingRules }
+    # A faulty cap makes a rules file invalid for its own account alone. Routing reads the files whole.
+    codex_rules:
+      {
+        file: routing_rules.json,
+        type: RoutingRules,
+        entry: account,
+        within: &by_account [account_caps, monthly_caps, paced_caps],
+      }
+    claude_rules: { file: claude_routing_rules.json, type: RoutingRules, entry: account, within: *by_account }
+    codex_file: { file: routing_rules.json, type: RoutingRules }
+    claude_file: { file: claude_routing_rules.json, type: RoutingRules }
+    registry: { file: accounts.json, type: Registry, entry: account, within: [accounts] }
     reading: { file: health_cache.json, type: Reading, entry: account, when: has_caps, modified: checked_at }
     health: { file: health_cache.json, type: Reading, entry: account, modified: checked_at }
   entries:
@@ -628,6 +659,18 @@ bindings:
       stderr: warning
       set: *variables
       code: if refusal = null then 0 else 75
+    spend_cap_use:
+      description: The gate, which also selects the account's login in this shell when work may start.
+      arguments: [account, program]
+      print: if refusal = null or login_problem != null then null else to json(refusal)
+      stderr: get or else(login_problem, warning)
+      set:
+        SPEND_CAP_STATUS: cap_status
+        SPEND_CAP_WINDOWS: string join(holding.key, ",")
+        SPEND_CAP_RESET_AT: get or else(iso(next_reset), "")
+        SPEND_CAP_OTHER_LOGINS: string join(logins_to_drop, " ")
+      environment: if refusal = null and login_problem = null then login_changes else []
+      code: if login_problem != null then 2 else if refusal = null then 0 else 75
     capped_windows:
       description: The keys of the windows whose cap is breached.
       arguments: [snapshot, caps]
@@ -660,18 +703,22 @@ bindings:
     routing_rules:
       description: A provider's rules file.
       arguments: [provider]
-      returns: provider_rules
+      returns: provider_file
     route_order:
       description: The accounts that a provider's rules name, without the cost of copying every cap.
       arguments: [provider]
       returns: |
         {
-          path: provider_rules.path,
-          problem: if provider_rules.state = "invalid" then provider_rules.problem else null,
-          default: provider_rules.value.default,
-          fallback_chain: provider_rules.value.fallback_chain,
-          capped: concatenate(get entries(provider_rules.value.account_caps).key, get entries(provider_rules.value.monthly_caps).key)
+          path: provider_file.path,
+          problem: if provider_file.state = "invalid" then provider_file.problem else null,
+          default: provider_file.value.default,
+          fallback_chain: provider_file.value.fallback_chain,
+          capped: concatenate(get entries(provider_file.value.account_caps).key, get entries(provider_file.value.monthly_caps).key)
         }
+    account_rules:
+      description: A provider's rules file as one account sees it, without the entries of any other.
+      arguments: [account, provider]
+      returns: provider_rules
 
 examples:
   inversion - 88% used is clear of a cap of 10:
@@ -942,6 +989,27 @@ examples:
     { decision: hook_refuses, given: { supervised: true, over_cap: false, other_login: true }, expect: false }
   an account keeps the login variable that is its own:
     { decision: other_logins, given: { vendor: codex, login_env: [CODEX_API_KEY] }, expect: [CODEX_ACCESS_TOKEN] }
+  a second account selects its folder and drops the logins that are not its own:
+    decision: login_changes
+    given:
+      account: a
+      registry:
+        state: ok
+        path: /caps/accounts.json
+        value: { accounts: { a: { provider: codex, config_dir: spare, login_env: [CODEX_ACCESS_TOKEN] } } }
+    expect: [CODEX_API_KEY, CODEX_HOME=/caps/spare]
+  an account in the default folder unsets the folder's variable:
+    decision: login_changes
+    given: { account: a, registry: &one_codex { state: ok, value: { accounts: { a: { provider: codex } } } } }
+    expect: [CODEX_API_KEY, CODEX_ACCESS_TOKEN, CODEX_HOME]
+  one provider's account does not pay for another's agent:
+    decision: login_problem
+    given: { account: a, program: claude, registry: *one_codex, codex_rules: *absent, claude_rules: *absent }
+    expect: "spend-cap: a is not a claude account"
+  with no registry any name passes:
+    decision: login_problem
+    given: { account: b, registry: *absent, codex_rules: *absent, claude_rules: *absent }
+    expect: null
   a misspelt name is not known:
     { decision: is_known, given: { has_registry: true, registered: false, capping: false }, expect: false }
   a person may spend the reserve:
@@ -979,22 +1047,6 @@ examples:
           [{ cause: capped, reset_at: 120 }, { cause: exhausted, reset_at: 5 }, { cause: capped, reset_at: 60.9 }],
       }
     expect: { reason: all-accounts-capped, resume_at: "1970-01-01T00:01:00Z" }
-  a budget stop is not parked:
-    { decision: park_cause, given: { ending: { stopped_by: budget, out_of_quota: true } }, expect: null }
-  a child's own exit 75 parks on the ordinary counter:
-    { decision: park_cause, given: { ending: { code: 75, resumable: true } }, expect: rate-limit }
-  the router's refusal parks on the cap's counter even with no known reset:
-    { decision: park_cause, given: { ending: { code: 75, reason: all-accounts-capped } }, expect: cap }
-  a cap park lasts one poll, however far the reset and however many the parks:
-    decision: park_wait_s
-    given: { cause: cap, parks: 5000, max_parks: 0, reset_in_s: 400000, poll_s: 60 }
-    expect: 60
-  a reset in the past does not spin:
-    { decision: park_wait_s, given: { cause: cap, parks: 0, max_parks: 0, reset_in_s: -5, poll_s: 60 }, expect: 60 }
-  the ninth ordinary park is refused:
-    decision: park_wait_s
-    given: { cause: rate-limit, parks: 8, max_parks: 8, reset_in_s: 5, poll_s: 60 }
-    expect: null
   an idle account gets a probe:
     decision: admission
     given:

@@ -100,3 +100,33 @@ describe("any other provider", () => {
     }
   });
 });
+
+test("no command prints a terminal escape from a name or a folder", () => {
+  const name = "a\u001b[2J\u009b";
+  const { run } = home({
+    [REGISTRY]: {
+      accounts: { [name]: { provider: "codex", config_dir: name, refresh: { kind: "command", command: "exit 1" } } },
+    },
+    [CODEX]: { account_caps: { [name]: { "7d": 10 } } },
+  });
+  for (const args of [
+    ["account", "list"],
+    ["account", "add", "b", "--provider", "claude", "--config-dir", `~/b${name}`, "--status-line", "--hooks"],
+    ["account", "add", "c", "--provider", name],
+    ["account", "order", name],
+    ["account", "order", "nobody"],
+    ["limits", "set", name, "7d", "5"],
+    ["limits", "set", name, name, "5"],
+    ["status"],
+    ["status", name, "--json"],
+    ["usage", "refresh"],
+    ["route"],
+    ["exec", "--account", name, "--", "claude"],
+    ["exec", "--account", "b", "--", name],
+    ["doctor"],
+    ["account", "remove", name],
+  ]) {
+    const { stdout, stderr } = run(...args);
+    expect((stdout + stderr).replaceAll("\n", ""), args.join(" ")).toMatch(/^\P{Cc}+$/u);
+  }
+});

@@ -45,6 +45,7 @@ describe("limits set", () => {
     ["7d", "101", "from 1 to 100"],
     ["7d", "10.5", "whole number"],
     ["7d", "0x10", "whole number"],
+    ["7d", "1,000", "a whole number from 1 to 100"],
     ["1d", "10", "use 5h, 7d, 30d"],
   ])("refuses %s %s", (window, pct, message) => {
     const { run, path } = home();
@@ -55,7 +56,7 @@ describe("limits set", () => {
 
   test.each([
     ['{"account_caps": {"a"', "is not valid JSON"],
-    ['{"account_caps": {"b": {"7d": 150}}}', "account_caps.b.7d must be"],
+    ['{"account_caps": [{"7d": 10}]}', "account_caps must be"],
   ])("never overwrites %s", (rules, problem) => {
     const { run, text } = home({ [CODEX]: rules });
     for (const { code, stderr } of [run("limits", "set", "a", "7d", "10"), run("limits", "clear", "a")]) {

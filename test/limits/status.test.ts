@@ -56,8 +56,12 @@ test("a capped Claude account stays capped as its reading ages, and is not told 
 test.each([
   [false, 80, "using 0.67% an hour; at that rate it reaches its cap in 14h 58m (Thu Aug 06 22:05)"],
   [false, 60, "using 0.5% an hour; at that rate it stays short of its cap"],
-  [true, 72, "77.1% released so far; using 0.6% an hour; at that rate it reaches that in 8h 33m (Thu Aug 06 15:39)"],
-  [true, 60, "77.1% released so far; using 0.5% an hour; at that rate it stays short of that"],
+  [
+    true,
+    72,
+    "77.1% released so far; using 0.6% an hour; at that rate it reaches that share in 8h 33m (Thu Aug 06 15:39)",
+  ],
+  [true, 60, "77.1% released so far; using 0.5% an hour; at that rate it stays short of that share"],
 ])("five days into a week (paced: %s) with %i% used, the rate says when the cap is reached", (paced, used, text) => {
   const { run } = home({
     [CODEX]: { account_caps: { a: { "7d": 10 } }, paced_caps: { a: paced ? ["7d"] : [] } },
@@ -92,6 +96,19 @@ test("a held task shows as waiting for as long as it lives", async () => {
   task.kill("SIGKILL");
   await once(task, "exit");
   expect(JSON.parse(place.run("status", "--json").stdout)).toMatchObject([{ account: "zync2", tasks: [] }]);
+});
+
+test("harnesses that an account holds are listed under it", () => {
+  const harness = (name, account) => `[harness.${name}]\ncmd = "true"\ntriggers = ["manual"]\naccount = "${account}"\n`;
+  const { run } = home({
+    ...rules,
+    [HEALTH]: { zync2: reading(1, 92), free: reading(1, 1) },
+    "config/policygen/harness.toml": harness("nightly", "zync2") + harness("other", "free"),
+  });
+  expect(run("status").stdout.match(/harness .*/g)).toEqual([
+    "harness nightly is held, and is released in 2d (Sat Aug 08 07:06)",
+  ]);
+  expect(JSON.parse(run("status", "--json").stdout).map((view) => view.harnesses)).toEqual([["nightly"], []]);
 });
 
 test("a thousand accounts each get their own verdict", () => {

@@ -154,7 +154,6 @@ describe("the example wrapper", () => {
     symlinkSync(WRAPPER, join(bin, "wrapper.sh"));
     const env = { PATH: `${bin}:${process.env.PATH}`, SPEND_CAP_NOW: "", XDG_STATE_HOME: folder };
     const { code, stdout, stderr } = bash([join(bin, "wrapper.sh"), "work", "echo", "ran"], folder, env);
-    expect({ code, stdout }).toEqual({ code: 0, stdout: "ran\n" });
-    expect(stderr).toContain("spend-cap: stale");
+    expect({ code, stdout, stderr }).toEqual({ code: 0, stdout: "ran\n", stderr: "" });
   });
 });

@@ -141,6 +141,19 @@ func RouteOrder(provider string, options ...Option) (result RouteOrderResult, er
 	return result, nil
 }
 
+// AccountRules: A provider's rules file as one account sees it, without the entries of any other.
+func AccountRules(account string, provider string, options ...Option) (result RoutingRulesDocumentResult, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	heldProvider := textRule2.check(&err, "provider", provider)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
+	if err != nil {
+		return result, err
+	}
+	result = giveRoutingRulesDocumentResult(decideAccountRules(heldAccount, heldProvider, now, folder))
+	return result, nil
+}
+
 // Breached: Whether a window's remaining share has fallen to or below its cap.
 func Breached(in BreachedInput) (result bool, err error) {
 	usedPct := usedPctRule.check(&err, "used_pct", in.UsedPct)
@@ -340,31 +353,6 @@ func RouteRefusal(in RouteRefusalInput) (result RouteRefusalResult, err error) {
 		return result, err
 	}
 	result = giveRouteRefusalResult(decideRouteRefusal(blocks))
-	return result, nil
-}
-
-// ParkCause: Whether an attempt that has ended is parked, and on which counter.
-func ParkCause(in ParkCauseInput) (result *string, err error) {
-	ending := endingRule.check(&err, "ending", in.Ending)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideParkCause(ending), same[string])
-	return result, nil
-}
-
-// ParkWaitS: How long a task is parked, or null when its counter is spent. A cap park never outlasts a
-// poll, so one clear releases every task. A reset in the past never makes the loop spin.
-func ParkWaitS(in ParkWaitSInput) (result *float64, err error) {
-	cause := parkCauseRule.check(&err, "cause", in.Cause)
-	parks := countRule.check(&err, "parks", in.Parks)
-	maxParks := countRule.check(&err, "max_parks", in.MaxParks)
-	resetInS := delayRule.check(&err, "reset_in_s", in.ResetInS)
-	pollS := secondsRule.check(&err, "poll_s", in.PollS)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideParkWaitS(cause, parks, maxParks, resetInS, pollS), giveBelieved)
 	return result, nil
 }
 
@@ -633,6 +621,92 @@ func Refusal(in RefusalInput) (result *RefusalResult, err error) {
 	return result, nil
 }
 
+// Registered answers the decision registered.
+func Registered(in RegisteredInput) (result *RegisteredResult, err error) {
+	registry := registryDocumentRule.check(&err, "registry", in.Registry)
+	account := textRule2.check(&err, "account", in.Account)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideRegistered(registry, account), giveRegisteredResult)
+	return result, nil
+}
+
+// KnownLogin answers the decision known_login.
+func KnownLogin(in KnownLoginInput) (result *KnownLoginResult, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	registry := registryDocumentRule.check(&err, "registry", in.Registry)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideKnownLoginFromInputs(account, registry), giveKnownLoginResult)
+	return result, nil
+}
+
+// FolderVariable answers the decision folder_variable.
+func FolderVariable(in FolderVariableInput) (result *string, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	registry := registryDocumentRule.check(&err, "registry", in.Registry)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideFolderVariableFromInputs(account, registry), same[string])
+	return result, nil
+}
+
+// LoginProblem: Why the account's login cannot be selected. With no registry, the agent bills
+// whichever it finds.
+func LoginProblem(in LoginProblemInput) (result *string, err error) {
+	program := textRule2.checkOr(&err, "program", in.Program, "")
+	account := textRule2.check(&err, "account", in.Account)
+	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
+	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
+	registry := registryDocumentRule.check(&err, "registry", in.Registry)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(
+		decideLoginProblemFromInputs(program, account, codexRules, claudeRules, registry),
+		same[string],
+	)
+	return result, nil
+}
+
+// LoginsToDrop answers the decision logins_to_drop.
+func LoginsToDrop(in LoginsToDropInput) (result []string, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	registry := registryDocumentRule.check(&err, "registry", in.Registry)
+	if err != nil {
+		return result, err
+	}
+	result = giveList(decideLoginsToDropFromInputs(account, registry), same[string])
+	return result, nil
+}
+
+// LoginFolder: The account's folder; null for the agent's default. A relative path starts from the
+// spend-cap folder.
+func LoginFolder(in LoginFolderInput) (result *string, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	registry := registryDocumentRule.check(&err, "registry", in.Registry)
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideLoginFolderFromInputs(account, registry), same[string])
+	return result, nil
+}
+
+// LoginChanges: The variables to unset (NAME) and to export (NAME=value), so that the account's own
+// login pays.
+func LoginChanges(in LoginChangesInput) (result []string, err error) {
+	account := textRule2.check(&err, "account", in.Account)
+	registry := registryDocumentRule.check(&err, "registry", in.Registry)
+	if err != nil {
+		return result, err
+	}
+	result = giveList(decideLoginChangesFromInputs(account, registry), same[string])
+	return result, nil
+}
+
 // BreachesAhead: The breached windows whose hold ends ahead. Use only grows until then, so an old
 // reading still shows them.
 func BreachesAhead(in BreachesAheadInput) (result []WindowStatesItem, err error) {
@@ -747,6 +821,18 @@ func ProviderRules(in ProviderRulesInput) (result RoutingRulesDocumentResult, er
 		return result, err
 	}
 	result = giveRoutingRulesDocumentResult(decideProviderRules(provider, claudeRules, codexRules))
+	return result, nil
+}
+
+// ProviderFile answers the decision provider_file.
+func ProviderFile(in ProviderFileInput) (result RoutingRulesDocumentResult, err error) {
+	provider := textRule2.check(&err, "provider", in.Provider)
+	claudeFile := routingRulesDocumentRule.check(&err, "claude_file", in.ClaudeFile)
+	codexFile := routingRulesDocumentRule.check(&err, "codex_file", in.CodexFile)
+	if err != nil {
+		return result, err
+	}
+	result = giveRoutingRulesDocumentResult(decideProviderFile(provider, claudeFile, codexFile))
 	return result, nil
 }
 
@@ -1192,36 +1278,6 @@ type RouteRefusalResult struct {
 	ResumeAt *string `json:"resume_at"`
 }
 
-// Ending: How an attempt ended.
-type Ending struct {
-	StoppedBy *string `json:"stopped_by"`
-	Code      *int64  `json:"code"`
-
-	// Resumable: It printed a valid resume_at.
-	Resumable *bool `json:"resumable,omitempty"`
-
-	// Reason: The reason in the refusal that it printed.
-	Reason *string `json:"reason"`
-
-	// OutOfQuota: Its error, or a fresh reading, shows the quota used up.
-	OutOfQuota *bool `json:"out_of_quota,omitempty"`
-}
-
-// ParkCauseInput holds the inputs of ParkCause.
-type ParkCauseInput struct {
-	// Ending: How an attempt ended.
-	Ending Ending `json:"ending"`
-}
-
-// ParkWaitSInput holds the inputs of ParkWaitS.
-type ParkWaitSInput struct {
-	Cause    string   `json:"cause"`
-	Parks    int64    `json:"parks"`
-	MaxParks int64    `json:"max_parks"`
-	ResetInS *float64 `json:"reset_in_s"`
-	PollS    float64  `json:"poll_s"`
-}
-
 // SnapshotCappedWindowsInput holds the inputs of SnapshotCappedWindows.
 type SnapshotCappedWindowsInput struct {
 	// Snapshot: One account's entry in health_cache.json.
@@ -1500,6 +1556,107 @@ type RefusalResult struct {
 	Windows  []string `json:"windows"`
 }
 
+// AccountsItem is a record of the policy.
+type AccountsItem struct {
+	Provider       string    `json:"provider"`
+	ConfigDir      *string   `json:"config_dir"`
+	FolderVariable *string   `json:"folder_variable,omitempty"`
+	LoginEnv       *[]string `json:"login_env,omitempty"`
+}
+
+// Registry: accounts.json, as far as choosing a login goes.
+type Registry struct {
+	Version  *float64                 `json:"version,omitempty"`
+	Accounts *map[string]AccountsItem `json:"accounts,omitempty"`
+}
+
+// RegistryDocument is a record of the policy.
+type RegistryDocument struct {
+	State string `json:"state"`
+
+	// Value: accounts.json, as far as choosing a login goes.
+	Value *Registry `json:"value"`
+
+	Path    *string `json:"path,omitempty"`
+	Problem *string `json:"problem,omitempty"`
+}
+
+// RegisteredInput holds the inputs of Registered.
+type RegisteredInput struct {
+	Registry RegistryDocument `json:"registry"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+}
+
+// RegisteredResult is a record of the policy.
+type RegisteredResult struct {
+	Provider       string   `json:"provider"`
+	ConfigDir      *string  `json:"config_dir"`
+	FolderVariable *string  `json:"folder_variable"`
+	LoginEnv       []string `json:"login_env"`
+}
+
+// KnownLoginInput holds the inputs of KnownLogin.
+type KnownLoginInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Registry RegistryDocument `json:"registry"`
+}
+
+// KnownLoginResult is a record of the policy.
+type KnownLoginResult struct {
+	Provider       string   `json:"provider"`
+	FolderVariable string   `json:"folder_variable"`
+	Variables      []string `json:"variables"`
+}
+
+// FolderVariableInput holds the inputs of FolderVariable.
+type FolderVariableInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Registry RegistryDocument `json:"registry"`
+}
+
+// LoginProblemInput holds the inputs of LoginProblem.
+type LoginProblemInput struct {
+	// Program: The name of the program that is about to run.
+	Program *string `json:"program,omitempty"`
+
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Registry    RegistryDocument     `json:"registry"`
+}
+
+// LoginsToDropInput holds the inputs of LoginsToDrop.
+type LoginsToDropInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Registry RegistryDocument `json:"registry"`
+}
+
+// LoginFolderInput holds the inputs of LoginFolder.
+type LoginFolderInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Registry RegistryDocument `json:"registry"`
+}
+
+// LoginChangesInput holds the inputs of LoginChanges.
+type LoginChangesInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Registry RegistryDocument `json:"registry"`
+}
+
 // BreachesAheadInput holds the inputs of BreachesAhead.
 type BreachesAheadInput struct {
 	// Account: The account's slug.
@@ -1649,6 +1806,15 @@ type RoutingRulesDocumentResult struct {
 	Value   *Value `json:"value"`
 	Path    string `json:"path"`
 	Problem string `json:"problem"`
+}
+
+// ProviderFileInput holds the inputs of ProviderFile.
+type ProviderFileInput struct {
+	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
+	Provider string `json:"provider"`
+
+	ClaudeFile RoutingRulesDocument `json:"claude_file"`
+	CodexFile  RoutingRulesDocument `json:"codex_file"`
 }
 
 // HealthFreshnessInput holds the inputs of HealthFreshness.
@@ -1915,10 +2081,6 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(HookRefuses, decodeHookRefusesInput, inputs)
 	case "route_refusal":
 		return answer(RouteRefusal, decodeRouteRefusalInput, inputs)
-	case "park_cause":
-		return answer(ParkCause, decodeParkCauseInput, inputs)
-	case "park_wait_s":
-		return answer(ParkWaitS, decodeParkWaitSInput, inputs)
 	case "snapshot_capped_windows":
 		return answer(SnapshotCappedWindows, decodeSnapshotCappedWindowsInput, inputs)
 	case "snapshot_description":
@@ -1959,6 +2121,20 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(ResumeAt, decodeResumeAtInput, inputs)
 	case "refusal":
 		return answer(Refusal, decodeRefusalInput, inputs)
+	case "registered":
+		return answer(Registered, decodeRegisteredInput, inputs)
+	case "known_login":
+		return answer(KnownLogin, decodeKnownLoginInput, inputs)
+	case "folder_variable":
+		return answer(FolderVariable, decodeFolderVariableInput, inputs)
+	case "login_problem":
+		return answer(LoginProblem, decodeLoginProblemInput, inputs)
+	case "logins_to_drop":
+		return answer(LoginsToDrop, decodeLoginsToDropInput, inputs)
+	case "login_folder":
+		return answer(LoginFolder, decodeLoginFolderInput, inputs)
+	case "login_changes":
+		return answer(LoginChanges, decodeLoginChangesInput, inputs)
 	case "breaches_ahead":
 		return answer(BreachesAhead, decodeBreachesAheadInput, inputs)
 	case "probe_backoff_s":
@@ -1975,6 +2151,8 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(HeldWindows, decodeHeldWindowsInput, inputs)
 	case "provider_rules":
 		return answer(ProviderRules, decodeProviderRulesInput, inputs)
+	case "provider_file":
+		return answer(ProviderFile, decodeProviderFileInput, inputs)
 	case "health_freshness":
 		return answer(HealthFreshness, decodeHealthFreshnessInput, inputs)
 	case "health_states":
@@ -2098,6 +2276,15 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 			return nil, err
 		}
 		return encodeResult(RouteOrder(provider, options...))
+	case "account_rules":
+		var values [2]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		provider := textRule2.decode(&err, "provider", values[1])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountRules(account, provider, options...))
 	}
 	return nil, &InputError{Problem: "no entry point is named " + name}
 }
@@ -2141,39 +2328,18 @@ func decideWindowHold(atCap bool, resetAt nullable[int64], nextPart nullable[int
 // decideNextPartAt: When the first part that is not used up is released; null if that is the very
 // first.
 func decideNextPartAt(window windowRecord, usedPct nullable[int64], capPct nullable[int64], resetAt nullable[int64]) nullable[int64] {
-	var scaled nullable[int64]
-	if !usedPct.ok {
-		scaled = nullable[int64]{}
-	} else {
-		scaled = some(least(usedPct.value, 100_000_000) * window.parts)
-	}
-	var value nullable[int64]
-	if !scaled.ok || !capPct.ok {
-		value = nullable[int64]{}
-	} else {
-		value2 := (100 - capPct.value) * 1_000_000
-		if value2 == 0 {
-			value = nullable[int64]{}
-		} else {
-			value = some(modulo(scaled.value, value2))
-		}
-	}
-	var value3 nullable[wide]
-	if !scaled.ok || !value.ok || !capPct.ok {
-		value3 = nullable[wide]{}
-	} else {
-		value4 := 100 - capPct.value
-		if value4 == 0 {
-			value3 = nullable[wide]{}
-		} else {
-			value3 = some(wideDivide(widen(scaled.value-value.value, 6), widen(value4, 0)))
-		}
-	}
 	var spent nullable[int64]
-	if !value3.ok {
+	if !usedPct.ok || !capPct.ok {
 		spent = nullable[int64]{}
 	} else {
-		spent = some(narrow(wideRound(value3.value, 0), 0))
+		spent = some(floorDivide(
+			mulDiv(
+				floorDivide(least(usedPct.value, 100_000_000)*window.parts, 1_000_000),
+				1000,
+				greatest(1, 100-capPct.value),
+			),
+			1000,
+		))
 	}
 	if spent.ok && spent.value > 0 {
 		if !resetAt.ok {
@@ -2737,84 +2903,6 @@ func decideRouteRefusal(blocks []statesItemRecord) routeRefusalRecord {
 	return theRouteRefusalUnknown
 }
 
-// decideParkCause: Whether an attempt that has ended is parked, and on which counter.
-func decideParkCause(ending endingRecord) nullable[string] {
-	endingStoppedBy := ending.stoppedBy
-	if endingStoppedBy.ok && endingStoppedBy.value == "cap" {
-		// cap-stop
-		return some("cap")
-	}
-	if endingStoppedBy.ok {
-		// other-stop
-		return nullable[string]{}
-	}
-	endingCode := ending.code
-	if endingCode.ok && endingCode.value == 0 {
-		// success
-		return nullable[string]{}
-	}
-	endingReason := ending.reason
-	if endingCode.ok && endingCode.value == 75 && (endingReason.ok && endingReason.value == "spend-cap" || endingReason.ok && endingReason.value == "stale-health" || endingReason.ok && endingReason.value == "all-accounts-capped") {
-		// gate-refusal
-		return some("cap")
-	}
-	endingResumable := ending.resumable
-	if endingCode.ok && endingCode.value == 75 && endingResumable {
-		// own-hold
-		return some("rate-limit")
-	}
-	endingOutOfQuota := ending.outOfQuota
-	if endingOutOfQuota {
-		// quota
-		return some("rate-limit")
-	}
-	// failure
-	return nullable[string]{}
-}
-
-// decideParkWaitS: How long a task is parked, or null when its counter is spent. A cap park never
-// outlasts a poll, so one clear releases every task. A reset in the past never makes the loop spin.
-func decideParkWaitS(cause string, parks int64, maxParks int64, resetInS nullable[int64], pollS int64) nullable[int64] {
-	if cause == "cap" && maxParks > 0 && parks >= maxParks {
-		// caps-spent
-		return nullable[int64]{}
-	}
-	if cause == "cap" && resetInS.ok && resetInS.value > 0 && resetInS.value <= pollS {
-		// reset-soon
-		return resetInS
-	}
-	if cause == "cap" {
-		// next-poll
-		return some(pollS)
-	}
-	if cause == "rate-limit" && parks >= maxParks {
-		// parks-spent
-		return nullable[int64]{}
-	}
-	if cause == "rate-limit" && resetInS.ok && resetInS.value > 0 {
-		// until-reset
-		return some(least(resetInS.value, 691_200_000))
-	}
-	if cause == "rate-limit" && resetInS.ok && resetInS.value <= 0 {
-		// reset-past
-		return some(least(parks+1, theRecheckS) * 1000)
-	}
-	// back-off
-	position := parks + 1
-	index := position - 1
-	var result int64
-	if index < 0 || index >= 8 {
-		greatestValue := int64(1)
-		for _, item := range theBackoffPolls {
-			greatestValue = greatest(greatestValue, item)
-		}
-		result = greatestValue
-	} else {
-		result = theBackoffPolls[index]
-	}
-	return some(least(pollS*result, 691_200_000))
-}
-
 func decideSnapshotCappedWindows(snapshot readingRecord, caps capsRecord) []string {
 	var items []string
 	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
@@ -2960,6 +3048,16 @@ func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable
 	return decideIso(result)
 }
 
+// decideIsAmong: A function of its own, so that the shell gate has its loop once.
+func decideIsAmong(key string, keys []string) bool {
+	for _, item := range keys {
+		if key == item {
+			return true
+		}
+	}
+	return false
+}
+
 // decideLarger: The larger of two values, either of which may be absent.
 func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
 	if !a.ok {
@@ -2974,111 +3072,146 @@ func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
 	return some(result)
 }
 
-// decideLimitIn: What one rules file sets on an account's window.
-func decideLimitIn(rules nullable[routingRulesRecord], account string, key string) limitInRecord {
-	var value nullable[capsRecord]
-	if !rules.ok {
-		value = nullable[capsRecord]{}
-	} else {
-		value = lookup(rules.value.accountCaps, account)
-	}
-	var result nullable[int64]
-	if !value.ok {
-		result = nullable[int64]{}
-	} else if key == "5h" {
-		result = value.value.n5h
-	} else if key == "7d" {
-		result = value.value.n7d
-	} else {
-		result = value.value.n30d
-	}
-	var value2 nullable[capsRecord]
-	if !rules.ok {
-		value2 = nullable[capsRecord]{}
-	} else {
-		value2 = lookup(rules.value.monthlyCaps, account)
-	}
-	var result2 nullable[int64]
-	if !value2.ok {
-		result2 = nullable[int64]{}
-	} else if key == "5h" {
-		result2 = value2.value.n5h
-	} else if key == "7d" {
-		result2 = value2.value.n7d
-	} else {
-		result2 = value2.value.n30d
-	}
-	capPct := decideLarger(result, result2)
-	var value3 nullable[bool]
-	var value4 nullable[[]string]
-	if !rules.ok {
-		value4 = nullable[[]string]{}
-	} else {
-		value4 = lookup(rules.value.pacedCaps, account)
-	}
-	holds := value4.ok
-	if holds {
-		found := false
-		for _, item := range value4.value {
-			if key == item {
-				found = true
-				break
-			}
-		}
-		holds = found
-	}
-	if holds {
-		value3 = some(true)
-	} else {
-		var value5 nullable[[]string]
-		if !rules.ok {
-			value5 = nullable[[]string]{}
-		} else {
-			value5 = lookup(rules.value.pacedCaps, account)
-		}
-		holds2 := value5.ok
-		if holds2 {
-			found2 := false
-			for _, item2 := range value5.value {
-				if key == item2 {
-					found2 = true
-					break
-				}
-			}
-			holds2 = !found2
-		}
-		if holds2 {
-			value3 = some(false)
-		} else {
-			value3 = nullable[bool]{}
-		}
-	}
-	paced := value3.ok && value3.value
-	return limitInRecord{capPct: capPct, paced: paced}
-}
-
 // decideAccountCaps: The account's cap on each window. Where both files set one, the larger wins, and
 // either may pace it.
 func decideAccountCaps(codexRules routingRulesDocumentRecord, account string, claudeRules routingRulesDocumentRecord) []accountCapsItemRecord {
+	var codex nullable[capsRecord]
+	if !codexRules.value.ok {
+		codex = nullable[capsRecord]{}
+	} else {
+		codex = lookup(codexRules.value.value.accountCaps, account)
+	}
+	var codexMonthly nullable[capsRecord]
+	if !codexRules.value.ok {
+		codexMonthly = nullable[capsRecord]{}
+	} else {
+		codexMonthly = lookup(codexRules.value.value.monthlyCaps, account)
+	}
+	var claude nullable[capsRecord]
+	if !claudeRules.value.ok {
+		claude = nullable[capsRecord]{}
+	} else {
+		claude = lookup(claudeRules.value.value.accountCaps, account)
+	}
+	var claudeMonthly nullable[capsRecord]
+	if !claudeRules.value.ok {
+		claudeMonthly = nullable[capsRecord]{}
+	} else {
+		claudeMonthly = lookup(claudeRules.value.value.monthlyCaps, account)
+	}
+	var paced []string
+	var value nullable[[]string]
+	if !codexRules.value.ok {
+		value = nullable[[]string]{}
+	} else {
+		value = lookup(codexRules.value.value.pacedCaps, account)
+	}
+	if !value.ok {
+		for _, item := range theAccountCapsValue {
+			paced = append(paced, item)
+		}
+	} else {
+		for _, item2 := range value.value {
+			paced = append(paced, item2)
+		}
+	}
+	var value2 nullable[[]string]
+	if !claudeRules.value.ok {
+		value2 = nullable[[]string]{}
+	} else {
+		value2 = lookup(claudeRules.value.value.pacedCaps, account)
+	}
+	if !value2.ok {
+		for _, item3 := range theAccountCapsValue {
+			paced = append(paced, item3)
+		}
+	} else {
+		for _, item4 := range value2.value {
+			paced = append(paced, item4)
+		}
+	}
 	var items []accountCapsItemRecord
-	codex := decideLimitIn(codexRules.value, account, "5h")
-	claude := decideLimitIn(claudeRules.value, account, "5h")
-	capPct := decideLarger(codex.capPct, claude.capPct)
-	paced := codex.paced || claude.paced
-	limit := accountCapsItemRecord{window: theWindowKeyValue, capPct: capPct, paced: paced}
-	items = append(items, (accountCapsRecord{codex: codex, claude: claude, limit: limit}).limit)
-	codex2 := decideLimitIn(codexRules.value, account, "7d")
-	claude2 := decideLimitIn(claudeRules.value, account, "7d")
-	capPct2 := decideLarger(codex2.capPct, claude2.capPct)
-	paced2 := codex2.paced || claude2.paced
-	limit2 := accountCapsItemRecord{window: theWindowKeyValue2, capPct: capPct2, paced: paced2}
-	items = append(items, (accountCapsRecord{codex: codex2, claude: claude2, limit: limit2}).limit)
-	codex3 := decideLimitIn(codexRules.value, account, "30d")
-	claude3 := decideLimitIn(claudeRules.value, account, "30d")
-	capPct3 := decideLarger(codex3.capPct, claude3.capPct)
-	paced3 := codex3.paced || claude3.paced
-	limit3 := accountCapsItemRecord{window: theWindowKeyValue3, capPct: capPct3, paced: paced3}
-	items = append(items, (accountCapsRecord{codex: codex3, claude: claude3, limit: limit3}).limit)
+	var result nullable[int64]
+	if !codex.ok {
+		result = nullable[int64]{}
+	} else {
+		result = codex.value.n5h
+	}
+	var result2 nullable[int64]
+	if !codexMonthly.ok {
+		result2 = nullable[int64]{}
+	} else {
+		result2 = codexMonthly.value.n5h
+	}
+	var result3 nullable[int64]
+	if !claude.ok {
+		result3 = nullable[int64]{}
+	} else {
+		result3 = claude.value.n5h
+	}
+	var result4 nullable[int64]
+	if !claudeMonthly.ok {
+		result4 = nullable[int64]{}
+	} else {
+		result4 = claudeMonthly.value.n5h
+	}
+	capPct := decideLarger(decideLarger(result, result2), decideLarger(result3, result4))
+	paced2 := decideIsAmong("5h", paced)
+	items = append(items, accountCapsItemRecord{window: theWindowKeyValue, capPct: capPct, paced: paced2})
+	var result5 nullable[int64]
+	if !codex.ok {
+		result5 = nullable[int64]{}
+	} else {
+		result5 = codex.value.n7d
+	}
+	var result6 nullable[int64]
+	if !codexMonthly.ok {
+		result6 = nullable[int64]{}
+	} else {
+		result6 = codexMonthly.value.n7d
+	}
+	var result7 nullable[int64]
+	if !claude.ok {
+		result7 = nullable[int64]{}
+	} else {
+		result7 = claude.value.n7d
+	}
+	var result8 nullable[int64]
+	if !claudeMonthly.ok {
+		result8 = nullable[int64]{}
+	} else {
+		result8 = claudeMonthly.value.n7d
+	}
+	capPct2 := decideLarger(decideLarger(result5, result6), decideLarger(result7, result8))
+	paced3 := decideIsAmong("7d", paced)
+	items = append(items, accountCapsItemRecord{window: theWindowKeyValue2, capPct: capPct2, paced: paced3})
+	var result9 nullable[int64]
+	if !codex.ok {
+		result9 = nullable[int64]{}
+	} else {
+		result9 = codex.value.n30d
+	}
+	var result10 nullable[int64]
+	if !codexMonthly.ok {
+		result10 = nullable[int64]{}
+	} else {
+		result10 = codexMonthly.value.n30d
+	}
+	var result11 nullable[int64]
+	if !claude.ok {
+		result11 = nullable[int64]{}
+	} else {
+		result11 = claude.value.n30d
+	}
+	var result12 nullable[int64]
+	if !claudeMonthly.ok {
+		result12 = nullable[int64]{}
+	} else {
+		result12 = claudeMonthly.value.n30d
+	}
+	capPct3 := decideLarger(decideLarger(result9, result10), decideLarger(result11, result12))
+	paced4 := decideIsAmong("30d", paced)
+	items = append(items, accountCapsItemRecord{window: theWindowKeyValue3, capPct: capPct3, paced: paced4})
 	return items
 }
 
@@ -3181,39 +3314,18 @@ func decideFreshnessFromInputs(now int64, codexRules routingRulesDocumentRecord,
 // decideNextPartAt2: When the first part that is not used up is released; null if that is the very
 // first.
 func decideNextPartAt2(window windowRecord, usedPct nullable[int64], capPct nullable[int64], resetAt nullable[int64]) nullable[int64] {
-	var scaled nullable[int64]
-	if !usedPct.ok {
-		scaled = nullable[int64]{}
-	} else {
-		scaled = some(least(usedPct.value, 100_000_000) * window.parts)
-	}
-	var value nullable[int64]
-	if !scaled.ok || !capPct.ok {
-		value = nullable[int64]{}
-	} else {
-		value2 := (100 - capPct.value) * 1_000_000
-		if value2 == 0 {
-			value = nullable[int64]{}
-		} else {
-			value = some(modulo(scaled.value, value2))
-		}
-	}
-	var value3 nullable[wide]
-	if !scaled.ok || !value.ok || !capPct.ok {
-		value3 = nullable[wide]{}
-	} else {
-		value4 := 100 - capPct.value
-		if value4 == 0 {
-			value3 = nullable[wide]{}
-		} else {
-			value3 = some(wideDivide(widen(scaled.value-value.value, 6), widen(value4, 0)))
-		}
-	}
 	var spent nullable[int64]
-	if !value3.ok {
+	if !usedPct.ok || !capPct.ok {
 		spent = nullable[int64]{}
 	} else {
-		spent = some(narrow(wideRound(value3.value, 0), 0))
+		spent = some(floorDivide(
+			mulDiv(
+				floorDivide(least(usedPct.value, 100_000_000)*window.parts, 1_000_000),
+				1000,
+				greatest(1, 100-capPct.value),
+			),
+			1000,
+		))
 	}
 	if spent.ok && spent.value > 0 {
 		if !resetAt.ok {
@@ -3272,8 +3384,10 @@ func decideWindowState(limit accountCapsItemRecord, reading nullable[readingReco
 
 func decideWindowStates(accountCaps []accountCapsItemRecord, reading readingDocumentRecord, now int64) []judgedRecord {
 	var items []judgedRecord
-	for _, c := range accountCaps {
-		items = append(items, decideWindowState(c, reading.value, now))
+	for _, item := range accountCaps {
+		if item.capPct.ok {
+			items = append(items, decideWindowState(item, reading.value, now))
+		}
 	}
 	return items
 }
@@ -3718,6 +3832,181 @@ func decideRefusalFromInputs(account string, now int64, codexRules routingRulesD
 	return decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt)
 }
 
+func decideRegistered(registry registryDocumentRecord, account string) nullable[accountsItemRecord] {
+	if !registry.value.ok {
+		return nullable[accountsItemRecord]{}
+	}
+	return lookup(registry.value.value.accounts, account)
+}
+
+func decideKnownLogin(registered nullable[accountsItemRecord]) nullable[itemRecord] {
+	if !registered.ok {
+		return nullable[itemRecord]{}
+	}
+	var items []itemRecord
+	if "claude" == registered.value.provider {
+		items = append(items, theOtherLoginsValue)
+	}
+	if "codex" == registered.value.provider {
+		items = append(items, theOtherLoginsValue2)
+	}
+	if 0 >= int64(len(items)) {
+		return nullable[itemRecord]{}
+	}
+	return some(items[0])
+}
+
+func decideKnownLoginFromInputs(account string, registry registryDocumentRecord) nullable[itemRecord] {
+	registered := decideRegistered(registry, account)
+	return decideKnownLogin(registered)
+}
+
+func decideFolderVariable(knownLogin nullable[itemRecord], registered nullable[accountsItemRecord]) nullable[string] {
+	if !knownLogin.ok {
+		if !registered.ok {
+			return nullable[string]{}
+		}
+		return registered.value.folderVariable
+	}
+	return some(knownLogin.value.folderVariable)
+}
+
+func decideFolderVariableFromInputs(account string, registry registryDocumentRecord) nullable[string] {
+	registered := decideRegistered(registry, account)
+	knownLogin := decideKnownLogin(registered)
+	return decideFolderVariable(knownLogin, registered)
+}
+
+func decideLoginProblemResult(registry registryDocumentRecord, known bool, registered nullable[accountsItemRecord], otherAgent bool, described bool, account string, program string) nullable[string] {
+	registryState := registry.state
+	if registryState == "invalid" {
+		// broken
+		return some("spend-cap: " + registry.path + ": " + registry.problem + "; fix the file")
+	}
+	if !known {
+		// unknown
+		return some(
+			"spend-cap: account " + account + " is not in " + registry.path + "; add it with policygen account add",
+		)
+	}
+	registeredNull := !registered.ok
+	if registeredNull {
+		// unregistered
+		return nullable[string]{}
+	}
+	if otherAgent {
+		// other-agent
+		return some("spend-cap: " + account + " is not a " + program + " account")
+	}
+	if !described {
+		// no-folder
+		return some("spend-cap: " + registry.path + ": " + account + " needs a folder_variable and a config_dir")
+	}
+	// selectable
+	return nullable[string]{}
+}
+
+// decideLoginProblem: Why the account's login cannot be selected. With no registry, the agent bills
+// whichever it finds.
+func decideLoginProblem(registry registryDocumentRecord, registered nullable[accountsItemRecord], hasCaps bool, program string, knownLogin nullable[itemRecord], folderVariable nullable[string], account string) nullable[string] {
+	known := decideIsKnown(registry.state != "missing", registered.ok, hasCaps)
+	found := false
+	var items []string
+	items = append(items, "claude")
+	items = append(items, "codex")
+	for _, item := range items {
+		if program == item {
+			found = true
+			break
+		}
+	}
+	otherAgent := found && (!registered.ok || program != registered.value.provider)
+	described := knownLogin.ok || folderVariable.ok && registered.ok && registered.value.configDir.ok
+	return decideLoginProblemResult(registry, known, registered, otherAgent, described, account, program)
+}
+
+func decideLoginProblemFromInputs(program string, account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, registry registryDocumentRecord) nullable[string] {
+	registered := decideRegistered(registry, account)
+	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
+	hasCaps := decideHasCaps(accountCaps)
+	knownLogin := decideKnownLogin(registered)
+	folderVariable := decideFolderVariable(knownLogin, registered)
+	return decideLoginProblem(registry, registered, hasCaps, program, knownLogin, folderVariable, account)
+}
+
+func decideLoginsToDrop(registered nullable[accountsItemRecord]) []string {
+	if !registered.ok {
+		return theAccountCapsValue
+	}
+	return decideOtherLogins(registered.value.provider, registered.value.loginEnv)
+}
+
+func decideLoginsToDropFromInputs(account string, registry registryDocumentRecord) []string {
+	registered := decideRegistered(registry, account)
+	return decideLoginsToDrop(registered)
+}
+
+func decideLoginFolderResult(folder nullable[string], registry registryDocumentRecord) nullable[string] {
+	if !folder.ok {
+		// default
+		return nullable[string]{}
+	}
+	if folder.value == "~" {
+		// home
+		return some("~/")
+	}
+	if strings.HasPrefix(folder.value, "/") || strings.HasPrefix(folder.value, "~/") {
+		// absolute
+		return folder
+	}
+	// relative
+	return some(sliceText(registry.path, 0, greatest(textLength(registry.path)-13, 0)) + folder.value)
+}
+
+// decideLoginFolder: The account's folder; null for the agent's default. A relative path starts from
+// the spend-cap folder.
+func decideLoginFolder(registered nullable[accountsItemRecord], registry registryDocumentRecord) nullable[string] {
+	var folder nullable[string]
+	if !registered.ok {
+		folder = nullable[string]{}
+	} else {
+		folder = registered.value.configDir
+	}
+	return decideLoginFolderResult(folder, registry)
+}
+
+func decideLoginFolderFromInputs(account string, registry registryDocumentRecord) nullable[string] {
+	registered := decideRegistered(registry, account)
+	return decideLoginFolder(registered, registry)
+}
+
+// decideLoginChanges: The variables to unset (NAME) and to export (NAME=value), so that the account's
+// own login pays.
+func decideLoginChanges(folderVariable nullable[string], loginsToDrop []string, loginFolder nullable[string]) []string {
+	if !folderVariable.ok {
+		return theAccountCapsValue
+	}
+	var items []string
+	for _, item := range loginsToDrop {
+		items = append(items, item)
+	}
+	if !loginFolder.ok {
+		items = append(items, folderVariable.value)
+	} else {
+		items = append(items, folderVariable.value+"="+loginFolder.value)
+	}
+	return items
+}
+
+func decideLoginChangesFromInputs(account string, registry registryDocumentRecord) []string {
+	registered := decideRegistered(registry, account)
+	knownLogin := decideKnownLogin(registered)
+	folderVariable := decideFolderVariable(knownLogin, registered)
+	loginsToDrop := decideLoginsToDrop(registered)
+	loginFolder := decideLoginFolder(registered, registry)
+	return decideLoginChanges(folderVariable, loginsToDrop, loginFolder)
+}
+
 // decideBreachesAhead: The breached windows whose hold ends ahead. Use only grows until then, so an
 // old reading still shows them.
 func decideBreachesAhead(breaches []judgedRecord, now int64) []judgedRecord {
@@ -3988,6 +4277,13 @@ func decideProviderRules(provider string, claudeRules routingRulesDocumentRecord
 		return claudeRules
 	}
 	return codexRules
+}
+
+func decideProviderFile(provider string, claudeFile routingRulesDocumentRecord, codexFile routingRulesDocumentRecord) routingRulesDocumentRecord {
+	if provider == "claude" {
+		return claudeFile
+	}
+	return codexFile
 }
 
 func decideHealthFreshness(health readingDocumentRecord, now int64, staleAfterS int64) string {
@@ -4628,8 +4924,8 @@ func decidePromptHoldFromInputs(account string, now int64, codexRules routingRul
 
 // decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
 func decideSpendCapStatus(account string, now int64, folder string) reportRecord {
-	codexRules := readCodexRules(folder)
-	claudeRules := readClaudeRules(folder)
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -4656,8 +4952,8 @@ func decideSpendCapStatus(account string, now int64, folder string) reportRecord
 
 // decideSpendCapGate: Lets work start, or refuses it with the time at which to ask again.
 func decideSpendCapGate(account string, now int64, folder string) nullable[refusalRecord] {
-	codexRules := readCodexRules(folder)
-	claudeRules := readClaudeRules(folder)
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -4702,8 +4998,8 @@ func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[stri
 
 // decideAccountVerdict: Whether the account may be routed to, and whether work may start on it.
 func decideAccountVerdict(account string, provider string, start startRecord, now int64, folder string) verdictRecord {
-	codexRules := readCodexRules(folder)
-	claudeRules := readClaudeRules(folder)
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -4783,8 +5079,8 @@ func decideAccountVerdict(account string, provider string, start startRecord, no
 
 // decideAccountOverview: The account's status, and each window's usage beside its cap.
 func decideAccountOverview(account string, probes bool, now int64, folder string) overviewRecord {
-	codexRules := readCodexRules(folder)
-	claudeRules := readClaudeRules(folder)
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	rulesBroken := decideRulesBroken(codexRules, claudeRules)
@@ -4832,8 +5128,8 @@ func decideAccountOverview(account string, probes bool, now int64, folder string
 
 // decidePromptRefusal: Why a hook refuses a new prompt on the account; null when it does not.
 func decidePromptRefusal(account string, now int64, folder string) nullable[promptHoldRecord] {
-	codexRules := readCodexRules(folder)
-	claudeRules := readClaudeRules(folder)
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	hasCaps := decideHasCaps(accountCaps)
 	var reading readingDocumentRecord
@@ -4851,8 +5147,8 @@ func decidePromptRefusal(account string, now int64, folder string) nullable[prom
 
 // decideWindowCaps: Each window with the account's limit on it, and the staleness bound.
 func decideWindowCaps(account string, _ int64, folder string) windowCapsRecord {
-	codexRules := readCodexRules(folder)
-	claudeRules := readClaudeRules(folder)
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
 	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
 	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
 	return windowCapsRecord{limits: accountCaps, boundS: staleAfterS}
@@ -4860,57 +5156,66 @@ func decideWindowCaps(account string, _ int64, folder string) windowCapsRecord {
 
 // decideRoutingRules: A provider's rules file.
 func decideRoutingRules(provider string, _ int64, folder string) routingRulesDocumentRecord {
-	claudeRules := readClaudeRules(folder)
-	codexRules := readCodexRules(folder)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	return providerRules
+	claudeFile := readClaudeFile(folder)
+	codexFile := readCodexFile(folder)
+	providerFile := decideProviderFile(provider, claudeFile, codexFile)
+	return providerFile
 }
 
 // decideRouteOrder: The accounts that a provider's rules name, without the cost of copying every cap.
 func decideRouteOrder(provider string, _ int64, folder string) routeOrderRecord {
-	claudeRules := readClaudeRules(folder)
-	codexRules := readCodexRules(folder)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	claudeFile := readClaudeFile(folder)
+	codexFile := readCodexFile(folder)
+	providerFile := decideProviderFile(provider, claudeFile, codexFile)
 	var problem nullable[string]
-	if providerRules.state == "invalid" {
-		problem = some(providerRules.problem)
+	if providerFile.state == "invalid" {
+		problem = some(providerFile.problem)
 	} else {
 		problem = nullable[string]{}
 	}
 	var defaultValue nullable[string]
-	if !providerRules.value.ok {
+	if !providerFile.value.ok {
 		defaultValue = nullable[string]{}
 	} else {
-		defaultValue = providerRules.value.value.default_
+		defaultValue = providerFile.value.value.default_
 	}
 	var fallbackChain nullable[[]string]
-	if !providerRules.value.ok {
+	if !providerFile.value.ok {
 		fallbackChain = nullable[[]string]{}
 	} else {
-		fallbackChain = some(providerRules.value.value.fallbackChain)
+		fallbackChain = some(providerFile.value.value.fallbackChain)
 	}
 	var capped nullable[[]string]
-	if !providerRules.value.ok {
+	if !providerFile.value.ok {
 		capped = nullable[[]string]{}
 	} else {
 		var items []string
-		for _, key := range sortedKeys(providerRules.value.value.accountCaps) {
-			item := itemRecord2{key: key, value: lookup(providerRules.value.value.accountCaps, key).value}
+		for _, key := range sortedKeys(providerFile.value.value.accountCaps) {
+			item := itemRecord2{key: key, value: lookup(providerFile.value.value.accountCaps, key).value}
 			items = append(items, item.key)
 		}
-		for _, key2 := range sortedKeys(providerRules.value.value.monthlyCaps) {
-			item2 := itemRecord2{key: key2, value: lookup(providerRules.value.value.monthlyCaps, key2).value}
+		for _, key2 := range sortedKeys(providerFile.value.value.monthlyCaps) {
+			item2 := itemRecord2{key: key2, value: lookup(providerFile.value.value.monthlyCaps, key2).value}
 			items = append(items, item2.key)
 		}
 		capped = some(items)
 	}
 	return routeOrderRecord{
-		path:          providerRules.path,
+		path:          providerFile.path,
 		problem:       problem,
 		default_:      defaultValue,
 		fallbackChain: fallbackChain,
 		capped:        capped,
 	}
+}
+
+// decideAccountRules: A provider's rules file as one account sees it, without the entries of any
+// other.
+func decideAccountRules(account string, provider string, _ int64, folder string) routingRulesDocumentRecord {
+	claudeRules := readClaudeRules(folder, account)
+	codexRules := readCodexRules(folder, account)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	return providerRules
 }
 
 type windowHoldRecord struct {
@@ -4975,14 +5280,6 @@ type routeRefusalRecord struct {
 	resumeAt nullable[string]
 }
 
-type endingRecord struct {
-	stoppedBy  nullable[string]
-	code       nullable[int64]
-	resumable  bool
-	reason     nullable[string]
-	outOfQuota bool
-}
-
 type readingRecord struct {
 	primaryUsedPct   nullable[int64]
 	secondaryUsedPct nullable[int64]
@@ -5018,11 +5315,6 @@ type routingRulesRecord struct {
 	pacedCaps                  map[string][]string
 }
 
-type limitInRecord struct {
-	capPct nullable[int64]
-	paced  bool
-}
-
 type routingRulesDocumentRecord struct {
 	state   string
 	value   nullable[routingRulesRecord]
@@ -5034,12 +5326,6 @@ type accountCapsItemRecord struct {
 	window windowRecord
 	capPct nullable[int64]
 	paced  bool
-}
-
-type accountCapsRecord struct {
-	codex  limitInRecord
-	claude limitInRecord
-	limit  accountCapsItemRecord
 }
 
 type readingDocumentRecord struct {
@@ -5074,6 +5360,25 @@ type refusalRecord struct {
 	resumeAt nullable[string]
 	resetAt  nullable[string]
 	windows  []string
+}
+
+type accountsItemRecord struct {
+	provider       string
+	configDir      nullable[string]
+	folderVariable nullable[string]
+	loginEnv       []string
+}
+
+type registryRecord struct {
+	version  nullable[int64]
+	accounts map[string]accountsItemRecord
+}
+
+type registryDocumentRecord struct {
+	state   string
+	value   nullable[registryRecord]
+	path    string
+	problem string
 }
 
 type startRecord struct {
@@ -5260,9 +5565,7 @@ var theRouteRefusalStale = routeRefusalRecord{reason: "stale-health", resumeAt: 
 
 var theRouteRefusalUnknown = routeRefusalRecord{reason: "no-healthy-account", resumeAt: nullable[string]{}}
 
-const theRecheckS = 60
-
-var theBackoffPolls = []int64{1, 2, 4, 8, 16, 32, 64, 256}
+var theAccountCapsValue = []string{}
 
 var theFailSafeCapped = failSafeRecord{kill: true, refuse: true, release: false}
 
@@ -5284,8 +5587,6 @@ var theRoutingUnmeasured = routingRecord{
 
 var theRoutingAvailable = routingRecord{cause: nullable[string]{}, description: "available", resetAt: nullable[int64]{}}
 
-var theDefaultFallbackChain = []string{}
-
 var theDefaultAccountCaps = map[string]capsRecord{}
 
 var theDefaultPacedCaps = map[string][]string{}
@@ -5296,6 +5597,8 @@ var theSpendCapStatusValue = readingDocumentRecord{
 	path:    "",
 	problem: "",
 }
+
+var theDefaultAccounts = map[string]accountsItemRecord{}
 
 var versionRule = enumRule("one of \"routing/v2\"", "routing/v2")
 
@@ -5374,7 +5677,7 @@ func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err erro
 func holdRoutingRulesInput(given RoutingRulesInput) (held routingRulesRecord, err error) {
 	held.version = versionRule.checkOrNull(&err, "version", given.Version)
 	held.default_ = textOrNullRule.check(&err, "default", given.Default)
-	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theDefaultFallbackChain)
+	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theAccountCapsValue)
 	held.quotaExhaustedThresholdPct = quotaExhaustedThresholdPctRule.checkOr(
 		&err,
 		"quota_exhausted_threshold_pct",
@@ -5396,13 +5699,29 @@ func holdRoutingRulesInput(given RoutingRulesInput) (held routingRulesRecord, er
 
 var routingRulesRule = recordRule(decodeRoutingRulesInput, holdRoutingRulesInput, "an object")
 
-func readCodexRules(folder string) routingRulesDocumentRecord {
-	state, value, path, problem := readDocument(folder+"/routing_rules.json", routingRulesRule, nil, nil)
+func readCodexRules(folder, key string) routingRulesDocumentRecord {
+	state, value, path, problem := readDocument(
+		folder+"/routing_rules.json",
+		routingRulesRule,
+		[]string{key},
+		nil,
+		"account_caps",
+		"monthly_caps",
+		"paced_caps",
+	)
 	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
 }
 
-func readClaudeRules(folder string) routingRulesDocumentRecord {
-	state, value, path, problem := readDocument(folder+"/claude_routing_rules.json", routingRulesRule, nil, nil)
+func readClaudeRules(folder, key string) routingRulesDocumentRecord {
+	state, value, path, problem := readDocument(
+		folder+"/claude_routing_rules.json",
+		routingRulesRule,
+		[]string{key},
+		nil,
+		"account_caps",
+		"monthly_caps",
+		"paced_caps",
+	)
 	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
 }
 
@@ -5461,6 +5780,16 @@ func readReading(folder, key string) readingDocumentRecord {
 		[]string{"checked_at"},
 	)
 	return readingDocumentRecord{state: state, value: value, path: path, problem: problem}
+}
+
+func readClaudeFile(folder string) routingRulesDocumentRecord {
+	state, value, path, problem := readDocument(folder+"/claude_routing_rules.json", routingRulesRule, nil, nil)
+	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
+}
+
+func readCodexFile(folder string) routingRulesDocumentRecord {
+	state, value, path, problem := readDocument(folder+"/routing_rules.json", routingRulesRule, nil, nil)
+	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
 }
 
 var maybeCapPctRule = orNull(integerRule(1, 100, "an integer from 1 to 100, or null"))
@@ -5717,54 +6046,6 @@ func decodeRouteRefusalInput(value jsonValue) (given RouteRefusalInput, err erro
 	return given, err
 }
 
-var stoppedByRule = orNull(enumRule("one of \"cap\", \"budget\", \"user\", or null", "cap", "budget", "user"))
-
-var codeRule = orNull(integerRule(0, 255, "an integer from 0 to 255, or null"))
-
-func decodeEnding(value jsonValue) (given Ending, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "stopped_by", "code", "resumable", "reason", "out_of_quota")
-	given.StoppedBy = stoppedByRule.decodeOrNull(&err, "stopped_by", fields[0])
-	given.Code = codeRule.decodeOrNull(&err, "code", fields[1])
-	given.Resumable = booleanRule2.decodeOptional(&err, "resumable", fields[2])
-	given.Reason = textOrNullRule.decodeOrNull(&err, "reason", fields[3])
-	given.OutOfQuota = booleanRule2.decodeOptional(&err, "out_of_quota", fields[4])
-	return given, err
-}
-
-func holdEnding(given Ending) (held endingRecord, err error) {
-	held.stoppedBy = stoppedByRule.check(&err, "stopped_by", given.StoppedBy)
-	held.code = codeRule.check(&err, "code", given.Code)
-	held.resumable = booleanRule2.checkOr(&err, "resumable", given.Resumable, false)
-	held.reason = textOrNullRule.check(&err, "reason", given.Reason)
-	held.outOfQuota = booleanRule2.checkOr(&err, "out_of_quota", given.OutOfQuota, false)
-	return held, err
-}
-
-var endingRule = recordRule(decodeEnding, holdEnding, "an object")
-
-func decodeParkCauseInput(value jsonValue) (given ParkCauseInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "ending")
-	given.Ending = endingRule.decode(&err, "ending", fields[0])
-	return given, err
-}
-
-var parkCauseRule = enumRule("one of \"cap\", \"rate-limit\"", "cap", "rate-limit")
-
-var countRule = integerRule(0, 1_000_000_000_000, "an integer from 0 to 1000000000000")
-
-func decodeParkWaitSInput(value jsonValue) (given ParkWaitSInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "cause", "parks", "max_parks", "reset_in_s", "poll_s")
-	given.Cause = parkCauseRule.decode(&err, "cause", fields[0])
-	given.Parks = countRule.decode(&err, "parks", fields[1])
-	given.MaxParks = countRule.decode(&err, "max_parks", fields[2])
-	given.ResetInS = delayRule.decodeOrNull(&err, "reset_in_s", fields[3])
-	given.PollS = secondsRule.decode(&err, "poll_s", fields[4])
-	return given, err
-}
-
 func decodeSnapshotCappedWindowsInput(value jsonValue) (given SnapshotCappedWindowsInput, err error) {
 	var fields [2]jsonValue
 	err = pickFields(value, fields[:], false, "snapshot", "caps")
@@ -6008,6 +6289,125 @@ func decodeRefusalInput(value jsonValue) (given RefusalInput, err error) {
 	return given, err
 }
 
+var versionRule2 = listedRule(decimalRule(6, 1_000_000, 1_000_000, halfEven, "one of 1"), 1_000_000)
+
+func decodeAccountsItem(value jsonValue) (given AccountsItem, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "provider", "config_dir", "folder_variable", "login_env")
+	given.Provider = textRule2.decode(&err, "provider", fields[0])
+	given.ConfigDir = textOrNullRule.decodeOrNull(&err, "config_dir", fields[1])
+	given.FolderVariable = textRule2.decodeOptional(&err, "folder_variable", fields[2])
+	given.LoginEnv = textListRule.decodeOptional(&err, "login_env", fields[3])
+	return given, err
+}
+
+func holdAccountsItem(given AccountsItem) (held accountsItemRecord, err error) {
+	held.provider = textRule2.check(&err, "provider", given.Provider)
+	held.configDir = textOrNullRule.check(&err, "config_dir", given.ConfigDir)
+	held.folderVariable = textRule2.checkOrNull(&err, "folder_variable", given.FolderVariable)
+	held.loginEnv = textListRule.checkOr(&err, "login_env", given.LoginEnv, theAccountCapsValue)
+	return held, err
+}
+
+var accountsItemRule = recordRule(decodeAccountsItem, holdAccountsItem, "an object")
+
+var accountsMapRule = mapRule(accountsItemRule, 1_000_000, "an object of at most 1000000 keys")
+
+func decodeRegistry(value jsonValue) (given Registry, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "version", "accounts")
+	given.Version = versionRule2.decodeOptional(&err, "version", fields[0])
+	given.Accounts = accountsMapRule.decodeOptional(&err, "accounts", fields[1])
+	return given, err
+}
+
+func holdRegistry(given Registry) (held registryRecord, err error) {
+	held.version = versionRule2.checkOrNull(&err, "version", given.Version)
+	held.accounts = accountsMapRule.checkOr(&err, "accounts", given.Accounts, theDefaultAccounts)
+	return held, err
+}
+
+var registryOrNullRule = orNull(recordRule(decodeRegistry, holdRegistry, "an object, or null"))
+
+func decodeRegistryDocument(value jsonValue) (given RegistryDocument, err error) {
+	var fields [4]jsonValue
+	err = pickFields(value, fields[:], false, "state", "value", "path", "problem")
+	given.State = stateRule.decode(&err, "state", fields[0])
+	given.Value = registryOrNullRule.decodeOrNull(&err, "value", fields[1])
+	given.Path = textRule2.decodeOptional(&err, "path", fields[2])
+	given.Problem = textRule2.decodeOptional(&err, "problem", fields[3])
+	return given, err
+}
+
+func holdRegistryDocument(given RegistryDocument) (held registryDocumentRecord, err error) {
+	held.state = stateRule.check(&err, "state", given.State)
+	held.value = registryOrNullRule.check(&err, "value", given.Value)
+	held.path = textRule2.checkOr(&err, "path", given.Path, "")
+	held.problem = textRule2.checkOr(&err, "problem", given.Problem, "")
+	return held, err
+}
+
+var registryDocumentRule = recordRule(decodeRegistryDocument, holdRegistryDocument, "an object")
+
+func decodeRegisteredInput(value jsonValue) (given RegisteredInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "registry", "account")
+	given.Registry = registryDocumentRule.decode(&err, "registry", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[1])
+	return given, err
+}
+
+func decodeKnownLoginInput(value jsonValue) (given KnownLoginInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "account", "registry")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
+	return given, err
+}
+
+func decodeFolderVariableInput(value jsonValue) (given FolderVariableInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "account", "registry")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
+	return given, err
+}
+
+func decodeLoginProblemInput(value jsonValue) (given LoginProblemInput, err error) {
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "program", "account", "codex_rules", "claude_rules", "registry")
+	given.Program = textRule2.decodeOptional(&err, "program", fields[0])
+	given.Account = textRule2.decode(&err, "account", fields[1])
+	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
+	given.Registry = registryDocumentRule.decode(&err, "registry", fields[4])
+	return given, err
+}
+
+func decodeLoginsToDropInput(value jsonValue) (given LoginsToDropInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "account", "registry")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
+	return given, err
+}
+
+func decodeLoginFolderInput(value jsonValue) (given LoginFolderInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "account", "registry")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
+	return given, err
+}
+
+func decodeLoginChangesInput(value jsonValue) (given LoginChangesInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "account", "registry")
+	given.Account = textRule2.decode(&err, "account", fields[0])
+	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
+	return given, err
+}
+
 func decodeBreachesAheadInput(value jsonValue) (given BreachesAheadInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
@@ -6113,6 +6513,15 @@ func decodeProviderRulesInput(value jsonValue) (given ProviderRulesInput, err er
 	given.Provider = textRule2.decode(&err, "provider", fields[0])
 	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[1])
 	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
+	return given, err
+}
+
+func decodeProviderFileInput(value jsonValue) (given ProviderFileInput, err error) {
+	var fields [3]jsonValue
+	err = pickFields(value, fields[:], false, "provider", "claude_file", "codex_file")
+	given.Provider = textRule2.decode(&err, "provider", fields[0])
+	given.ClaudeFile = routingRulesDocumentRule.decode(&err, "claude_file", fields[1])
+	given.CodexFile = routingRulesDocumentRule.decode(&err, "codex_file", fields[2])
 	return given, err
 }
 
@@ -6351,6 +6760,23 @@ func giveRefusalResult(held refusalRecord) RefusalResult {
 		ResumeAt: givePointer(held.resumeAt, same[string]),
 		ResetAt:  givePointer(held.resetAt, same[string]),
 		Windows:  giveList(held.windows, same[string]),
+	}
+}
+
+func giveRegisteredResult(held accountsItemRecord) RegisteredResult {
+	return RegisteredResult{
+		Provider:       held.provider,
+		ConfigDir:      givePointer(held.configDir, same[string]),
+		FolderVariable: givePointer(held.folderVariable, same[string]),
+		LoginEnv:       giveList(held.loginEnv, same[string]),
+	}
+}
+
+func giveKnownLoginResult(held itemRecord) KnownLoginResult {
+	return KnownLoginResult{
+		Provider:       held.provider,
+		FolderVariable: held.folderVariable,
+		Variables:      giveList(held.variables, same[string]),
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/big"
 	"math/bits"
 	"os"
 	"reflect"
@@ -231,6 +230,19 @@ func enumRule(wanted string, values ...string) *rule[string, string] {
 		}
 		return "", errUnfit
 	}, wanted)
+}
+
+// listedRule narrows the rule for a number to some of its values.
+func listedRule[G any](number *rule[G, int64], values ...int64) *rule[G, int64] {
+	set := setOf(values)
+	parse := func(value jsonValue) (G, bool) {
+		given, err := number.fromJSON(value)
+		return given, err == nil
+	}
+	return scalar(parse, func(given G) (int64, error) {
+		held, err := number.hold(given)
+		return verdict(held, err == nil && set[held])
+	}, number.wanted)
 }
 
 func orNull[G, H any](present *rule[G, H]) *rule[*G, nullable[H]] {
@@ -623,6 +635,33 @@ func mulDiv(a, b, divisor int64) int64 {
 	return int64(quotient)
 }
 
+// textLength counts code points. Unlike utf8.RuneCountInString, it takes a lone surrogate as one.
+func textLength(text string) (count int64) {
+	for at := 0; at < len(text); at++ {
+		if utf8.RuneStart(text[at]) {
+			count++
+		}
+	}
+	return count
+}
+
+// dropText gives text without its first count code points.
+func dropText(text string, count int64) string {
+	for at := 0; at < len(text); at++ {
+		if utf8.RuneStart(text[at]) {
+			if count--; count < 0 {
+				return text[at:]
+			}
+		}
+	}
+	return ""
+}
+
+func sliceText(text string, start, count int64) string {
+	text = dropText(text, start)
+	return text[:len(text)-len(dropText(text, count))]
+}
+
 func quote(text string) string {
 	return string(appendQuoted(nil, text))
 }
@@ -670,158 +709,6 @@ func giveMap[H, G any](held map[string]H, give func(H) G) map[string]G {
 		given[key] = give(item)
 	}
 	return given
-}
-
-// A wide is a decimal of up to 34 digits: a coefficient times 10^exponent.
-type wide struct {
-	// The coefficient is count, which then has at most 18 digits, unless large is set. Nothing changes large.
-	count    int64
-	large    *big.Int
-	exponent int
-}
-
-// widen gives a count of 10^-scale.
-func widen(count, scale int64) wide {
-	return wide{count: count, exponent: -int(scale)}
-}
-
-func wideOfBig(coefficient *big.Int, exponent int) wide {
-	if coefficient.Sign() == 0 {
-		return wide{}
-	}
-	if coefficient.BitLen() < 60 {
-		return wide{count: coefficient.Int64(), exponent: exponent}
-	}
-	return wide{large: coefficient, exponent: exponent}
-}
-
-// bigPowers holds the powers of ten that most steps need.
-var bigPowers = func() (powers [2*50 + 2]*big.Int) {
-	powers[0] = big.NewInt(1)
-	for at := 1; at < len(powers); at++ {
-		powers[at] = new(big.Int).Mul(powers[at-1], big.NewInt(10))
-	}
-	return powers
-}()
-
-func bigPower(exponent int) *big.Int {
-	if exponent < len(bigPowers) {
-		return bigPowers[exponent]
-	}
-	return new(big.Int).Exp(bigPowers[1], big.NewInt(int64(exponent)), nil)
-}
-
-// wideCount gives x as a count of 10^last, which is no coarser than its own last place.
-func wideCount(x wide, last int) *big.Int {
-	if x.large == nil {
-		x.large = big.NewInt(x.count)
-	}
-	if last == x.exponent {
-		return x.large
-	}
-	return new(big.Int).Mul(x.large, bigPower(x.exponent-last))
-}
-
-// smallCounts gives both as counts of the finer last place, if they have room for their sum.
-func smallCounts(a, b wide) (x, y int64, last int, ok bool) {
-	x, y, last = a.count, b.count, a.exponent
-	for ; last > b.exponent && abs(x) < 1e16; last-- {
-		x *= 10
-	}
-	for ; b.exponent > last && abs(y) < 1e16; b.exponent-- {
-		y *= 10
-	}
-	return x, y, last, a.large == nil && b.large == nil && last == b.exponent && abs(x)+abs(y) < 1e18 && last < 300
-}
-
-func bigCounts(a, b wide) (x, y *big.Int, last int) {
-	last = int(least(int64(a.exponent), int64(b.exponent)))
-	return wideCount(a, last), wideCount(b, last), last
-}
-
-// wideMagnitude gives how many digits stand before the point.
-func wideMagnitude(x wide) int {
-	coefficient := wideCount(x, x.exponent)
-	digits := int(float64(coefficient.BitLen()) * (math.Ln2 / math.Ln10))
-	if coefficient.CmpAbs(bigPower(digits)) >= 0 {
-		digits++
-	}
-	return digits + x.exponent
-}
-
-// wideRounded gives a multiple of 10^last: half to even, or else downward.
-func wideRounded(x wide, last int, isFloor bool) wide {
-	if x.exponent >= last {
-		return x
-	}
-	if count, step, _, ok := smallCounts(x, wide{count: 1, exponent: last}); ok {
-		below := floorDivide(count, step)
-		if !isFloor && 2*(count-below*step)+below&1 > step {
-			below++
-		}
-		return wide{count: below, exponent: last}
-	}
-	step := bigPower(last - x.exponent)
-	below, rest := new(big.Int).DivMod(wideCount(x, x.exponent), step, new(big.Int))
-	if !isFloor && rest.Lsh(rest, 1).Cmp(step)+int(below.Bit(0)) > 0 {
-		below.Add(below, bigPowers[0])
-	}
-	return wideOfBig(below, last)
-}
-
-// wideHeld gives the nearest number that can be held.
-func wideHeld(x wide) wide {
-	x = wideRounded(x, int(greatest(int64(wideMagnitude(x)-34), -360)), false)
-	if wideMagnitude(x) > 6145 {
-		return wide{exponent: 6145, count: int64(wideCount(x, x.exponent).Sign())}
-	}
-	return x
-}
-
-// wideWithTail gives a count of 10^last, and after it one more digit that stands for whatever was left over.
-func wideWithTail(count *big.Int, tail, last int) wide {
-	return wideHeld(wideOfBig(count.Add(count.Mul(count, bigPowers[1]), big.NewInt(int64(tail))), last-1))
-}
-
-func wideDivide(a, b wide) wide {
-	last := a.exponent - (wideMagnitude(b) - b.exponent) - 34 - 1
-	divisor := wideCount(b, b.exponent)
-	count, rest := new(big.Int).QuoRem(wideCount(a, last), divisor, new(big.Int))
-	return wideWithTail(count, rest.Sign()*divisor.Sign(), last-b.exponent)
-}
-
-func wideRound(x wide, places int64) wide {
-	return wideRounded(x, -int(places), false)
-}
-
-func wideFloor(x wide, places int64) wide {
-	return wideRounded(x, -int(places), true)
-}
-
-// wideCompare is below, at or above 0, as a is to b.
-func wideCompare(a, b wide) int64 {
-	if x, y, _, ok := smallCounts(a, b); ok {
-		return x - y
-	}
-	x, y, _ := bigCounts(a, b)
-	return int64(x.Cmp(y))
-}
-
-// narrow gives x as a count of 10^-scale within 2^53: the odd one, if it lies between two.
-func narrow(x wide, scale int64) int64 {
-	const limit = 1<<53 - 1
-	below := wideFloor(x, scale)
-	count, _, _, ok := smallCounts(below, widen(0, scale))
-	if !ok {
-		large := wideCount(below, -int(scale))
-		if count = large.Int64(); large.BitLen() > 60 {
-			return limit * int64(large.Sign())
-		}
-	}
-	if x.exponent < -int(scale) && wideCompare(x, below) != 0 {
-		count |= 1
-	}
-	return greatest(-limit, least(count, limit))
 }
 
 const dayMs = 86_400_000
@@ -976,10 +863,32 @@ func load(path string) (content jsonValue, modified int64, err error) {
 	return content, least(greatest(facts.ModTime().Unix(), 0), 253402300799), nil
 }
 
+// narrowed gives an object whose member name, if that is an object too, has only its entry under key.
+func narrowed(object jsonValue, name, key string) jsonValue {
+	found := []jsonValue{"", ""}
+	if object == "" || pickFields(object, found, false, name) != nil || found[0] == "" || pickFields(found[0], found[1:], false, key) != nil {
+		return object
+	}
+	entry := "{}"
+	if found[1] != "" {
+		entry = fmt.Sprintf("{%s:%s}", quote(key), found[1])
+	}
+	// As the last of duplicate keys, this one wins.
+	members, _ := inside(object, '{')
+	return jsonValue(fmt.Sprintf("{%s,%s:%s}", members, quote(name), entry))
+}
+
 // readDocument gives the state, value, path and problem of a file, or of its entry under key.
+// With within, the file is read whole, but those maps in it keep only that entry.
 // The field named by modified takes the file's modification time if it is null.
-func readDocument[G, H any](path string, check *rule[G, H], key, modified []string) (string, nullable[H], string, string) {
+func readDocument[G, H any](path string, check *rule[G, H], key, modified []string, within ...string) (string, nullable[H], string, string) {
 	content, seconds, err := load(path)
+	for _, name := range within {
+		content = narrowed(content, name, key[0])
+	}
+	if within != nil {
+		key = nil
+	}
 	found := []jsonValue{content}
 	if key != nil && content != "" {
 		if found[0] = ""; pickFields(content, found, false, key...) != nil {

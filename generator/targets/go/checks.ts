@@ -66,16 +66,18 @@ export class Checks {
   }
 
   /** The name of a function `(folder, key?)` that reads the document. */
-  readonly document = perObject(({ name, file, keyed, content, modifiedField, type }: Document): string => {
+  readonly document = perObject(({ name, file, keyed, within, content, modifiedField, type }: Document): string => {
     const { pkg } = this;
     const only = (text: Go | undefined): Go => (text ? composite("[]string", [{ value: text }]) : atom("nil"));
     const modified = content.kind === "record" && modifiedField !== undefined && content.fields[modifiedField];
+    const takesKey = keyed || within.length > 0;
     const read = pkg.helper(
       "readDocument",
       infix("+", [atom("folder"), quoted(`/${file}`)]),
       atom(this.rule(content, name)),
-      only(keyed ? atom("key") : undefined),
+      only(takesKey ? atom("key") : undefined),
       only(modified ? quoted(modified.name) : undefined),
+      ...within.map(quoted),
     );
     const value = content.nullable ? select(atom("value"), "value") : atom("value");
     const hint = `${name} document`;
@@ -84,7 +86,7 @@ export class Checks {
       line(1, "return ", pkg.record(type, hint, [atom("state"), value, atom("path"), atom("problem")])),
     ];
     const write = (reader: string): string =>
-      func(`${reader}(${keyed ? "folder, key" : "folder"} string) ${pkg.held(type, hint)}`, body);
+      func(`${reader}(${takesKey ? "folder, key" : "folder"} string) ${pkg.held(type, hint)}`, body);
     return pkg.checks.once(write(""), `read${pascalCase(name)}`, write);
   });
 

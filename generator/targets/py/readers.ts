@@ -69,6 +69,8 @@ export class Readers {
     const args = [path, atom(this.reader(content, document.name)), ...(key ? [key] : [])];
     const modified = content.kind === "record" && modifiedField !== undefined && content.fields[modifiedField];
     if (modified) args.push(atom(`modified=${quoted(modified.name).text}`));
+    if (document.within.length > 0)
+      args.push(atom(`within=[${document.within.map((name) => quoted(name).text).join(", ")}]`));
     const parts = { label: "*", code: this.helper("_document", ...args) };
     return enclosed(`${this.module.recordClass(document.type, `${document.name} document`)}(`, [parts], ")");
   }

@@ -6,6 +6,7 @@ import { banner } from "../../emit/banner.ts";
 import type { OutputFile, Target } from "../../emit/target.ts";
 import type { Bindings, Policy } from "../../ir/policy.ts";
 import type { Program } from "../../lower/program.ts";
+import { filesOf } from "./documents.ts";
 import { link, type User } from "./link.ts";
 import { asker, enterer } from "./mains.ts";
 import { Module } from "./module.ts";
@@ -37,19 +38,21 @@ function entryView({ arguments: args, description, shell }: ShellEntry, name: st
       name: variable,
       value: `"\${${FIRST_VARIABLE + index}-}"`,
     })),
+    changes: shell.changesEnvironment && `"\${@:${FIRST_VARIABLE + shell.variables.length}}"`,
     loader: loaderOf(own, name),
     wrongCount: least === args.length ? `$# -ne ${least}` : `$# -lt ${least} || $# -gt ${args.length}`,
     usage: shellWord(`usage: ${name}${shown.join("")}`),
   };
 }
 
-function folderView({ folder, documents }: Bindings, own: string): object | undefined {
+function folderView(bindings: Bindings, own: string): object | undefined {
+  const { folder, documents } = bindings;
   if (!folder || documents.length === 0) return undefined;
   const [, home = "", rest = ""] = /^(~(?:\/|$))?(.*)$/s.exec(folder.default) ?? [];
   return {
     default: home + (home && !rest ? "" : shellWord(rest)),
     chosen: `\${${folder.variable}:-$${own}_folder}`,
-    files: documents.map(({ file }) => shellWord(file)),
+    files: filesOf(bindings).map(shellWord),
   };
 }
 

@@ -1,3 +1,4 @@
+import { CHANGE_PATTERN, changeRefusal } from "../../ir/environment.ts";
 import type { Decision } from "../../ir/policy.ts";
 import type { Field, RecordType } from "../../ir/type.ts";
 import { constant } from "./constants.ts";
@@ -52,11 +53,21 @@ export function enterer(procedures: Procedures, entry: ShellEntry): string {
     const [print, stderr, code, ...variables] = (func.result as RecordType).fields.map(
       ({ name }) => fieldOf(outcome, name).text,
     );
+    const changes = entry.shell.changesEnvironment ? variables.pop() : undefined;
+    const changeLines = (list: string, at: string, change: string): string[] => [
+      `for (${at} = 0; ${at} < Size[${list}]; ${at}++) {`,
+      `  ${change} = Value[${list}, ${at}]`,
+      `  if (${change} !~ /${CHANGE_PATTERN}/) reply(NULL, ${awkString(changeRefusal(entry)).text}, 2)`,
+      `  if (match(${change}, /^[^=]*=~\\//)) ${change} = substr(${change}, 1, RLENGTH - 2) ENVIRON["HOME"] substr(${change}, RLENGTH)`,
+      `  ${words} = ${words} " " shell_word(${change})`,
+      "}",
+    ];
     return [
       ...entry.arguments.flatMap(argument),
       ...(time ? checked(entry.arguments.length, clock.variable, time) : []),
       `outcome = ${invoke(procedures.nameOf(func), places.map(atom)).text}`,
       ...variables.map((variable) => `${words} = ${words} " " shell_word(${variable})`),
+      ...(changes ? changeLines(changes, scope.local("at"), scope.local("change")) : []),
       `reply(${print}, ${stderr}, ${code}, ${words})`,
     ];
   });

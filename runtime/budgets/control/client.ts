@@ -31,9 +31,10 @@ export async function ask<O extends Operation>(
   operation: O,
   request: Request<O>,
   folder: string = stateFolder(),
+  silenceMs: number = SILENCE_MS,
 ): Promise<Result<O>> {
   const socket = await withAddress(folder, open);
-  socket.setTimeout(SILENCE_MS, () => socket.destroy(new Error("the daemon does not answer")));
+  socket.setTimeout(silenceMs, () => socket.destroy(new Error("the daemon does not answer")));
   socket.write(`${JSON.stringify({ operation, request, config: configPath && resolve(configPath) })}\n`);
   let text = "";
   socket.setEncoding("utf8").on("data", (chunk) => {

@@ -4,7 +4,7 @@ import { refreshDue, refreshFirst, unreported } from "../../../generated/ts/spen
 import { appendJournal, type JournalEntry } from "../../system/journal.ts";
 import { after } from "../../system/timers.ts";
 import type { Provider } from "../accounts/providers.ts";
-import { type Account, accountEnvironment, readRegistry } from "../accounts/registry.ts";
+import { type Account, readRegistry } from "../accounts/registry.ts";
 import { withLine } from "../limits/rules.ts";
 import { type Attempts, claimAttempt, readAttempts } from "../readings/attempts.ts";
 import { probes, refreshes, type Verdict, verdictOn } from "../router/verdict.ts";
@@ -63,10 +63,6 @@ export class AccountGuard implements Guard {
 
   get account(): Account | undefined {
     return this.#account;
-  }
-
-  environment(base: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
-    return this.#account ? accountEnvironment(this.#account, base) : base;
   }
 
   /** The policy's whole answer, from the files and the readings that are not stored yet. */

@@ -1,11 +1,11 @@
-import { openDocuments, windowCaps } from "../../../generated/ts/spend-cap.node.ts";
+import { accountRules, openDocuments, windowCaps } from "../../../generated/ts/spend-cap.node.ts";
 import { type WindowCapsResult, windows } from "../../../generated/ts/spend-cap.ts";
 import { type JsonObject, objectAt } from "../../system/store/object.ts";
 import { type Provider, RULES_OWNERS, rulesOwner } from "../accounts/providers.ts";
 import { readRegistry, requireAccount } from "../accounts/registry.ts";
-import { dropCaps, editRules, requireUsable } from "./edit-rules.ts";
+import { dropCaps, dropFaults, editRules, requireUsable } from "./edit-rules.ts";
 import { isCap, MAX_CAP, MIN_CAP } from "./range.ts";
-import { mentions, type RulesFile, readRules } from "./rules.ts";
+import { mentions, type RulesFile, readRules, rulesPath } from "./rules.ts";
 
 export interface CapTarget {
   readonly account: string;
@@ -14,6 +14,8 @@ export interface CapTarget {
   readonly provider?: Provider;
   /** The window's cap as the caller last saw it, or null for none. If it is another by now, nothing is changed. */
   readonly expected?: number | null;
+  /** Is told of each faulty value of the account's that was removed on the way. */
+  readonly onRepair?: (path: string, removed: string) => void;
 }
 
 /** Somebody else has changed a cap since the caller saw it. */
@@ -34,7 +36,9 @@ function windowNamed(typed: string): Window {
   throw new Error(`there is no window ${JSON.stringify(typed)}; use ${windows.map(({ key }) => key).join(", ")}`);
 }
 
-function holdsCap(file: RulesFile, account: string, window?: string): boolean {
+/** Whether the file has this cap, or a faulty entry of the account's that may have been meant as one. */
+function holdsCap(directory: string, file: RulesFile, account: string, window?: string): boolean {
+  if (file.problem && file.isUsable && accountRules(account, file.provider, directory).state === "invalid") return true;
   return window === undefined ? file.caps.has(account) : (file.caps.get(account)?.includes(window) ?? false);
 }
 
@@ -53,6 +57,21 @@ function requireNamed({ account, provider: named }: CapTarget, registered: Provi
   if (named === undefined || named === (registered ?? rulesOwner(named))) return;
   if (registered) throw new Error(`${account} is a ${registered} account; leave out --provider ${named}`);
   throw new Error(`${account} is not registered, so --provider must be ${RULES_OWNERS.join(" or ")}`);
+}
+
+/** Edits the account's entries in one file, and removes any fault in them. */
+async function editEntries(
+  directory: string,
+  target: CapTarget,
+  provider: Provider,
+  edit: (rules: JsonObject) => void,
+): Promise<void> {
+  let removed: string[] = [];
+  await editRules(directory, provider, (rules) => {
+    removed = dropFaults(rules, target.account);
+    edit(rules);
+  });
+  for (const one of removed) target.onRepair?.(rulesPath(directory, provider), one);
 }
 
 function putCap(rules: JsonObject, account: string, { key, caps_field }: Window, pct: number, paced: boolean): void {
@@ -85,12 +104,15 @@ export async function setCap(
   requireNamed(target, registered);
   const files = readRules(openDocuments(directory));
   const provider = rulesOwner(registered ?? named ?? files.find((file) => mentions(file, account))?.provider ?? "");
-  await editRules(directory, provider, (rules) => {
+  await editEntries(directory, target, provider, (rules) => {
     requireExpected(directory, target, key);
     putCap(rules, account, window, pct, target.paced ?? limitOn(directory, account, key)?.paced ?? false);
   });
-  const others = named ? [] : files.filter((file) => file.provider !== provider && holdsCap(file, account, key));
-  for (const file of others) await editRules(directory, file.provider, (rules) => dropCaps(rules, account, key));
+  const others = named
+    ? []
+    : files.filter((file) => file.provider !== provider && holdsCap(directory, file, account, key));
+  for (const file of others)
+    await editEntries(directory, target, file.provider, (rules) => dropCaps(rules, account, key));
   return key;
 }
 
@@ -98,11 +120,16 @@ export async function setCap(
 export async function clearCaps(directory: string, target: CapTarget): Promise<boolean> {
   const { account, provider: named } = target;
   if (named && named !== rulesOwner(named)) requireNamed(target, readRegistry(directory)?.get(account)?.provider);
-  const key = target.window === undefined ? undefined : windowNamed(target.window).key;
   const files = readRules(openDocuments(directory)).filter(
     (file) => rulesOwner(named ?? file.provider) === file.provider,
   );
-  const holders = files.filter((file) => holdsCap(file, account, key));
+  // A misspelt window that is in the file can be named, so as to remove it.
+  const { window: typed } = target;
+  const key =
+    typed === undefined || files.some((file) => file.caps.get(account)?.includes(typed))
+      ? typed
+      : windowNamed(typed).key;
+  const holders = files.filter((file) => holdsCap(directory, file, account, key));
   // A cap left behind by an unknown account can be cleared, as that is the way to mend the file.
   if (holders.length === 0) {
     requireAccount(readRegistry(directory), account);
@@ -110,7 +137,7 @@ export async function clearCaps(directory: string, target: CapTarget): Promise<b
     requireExpected(directory, target, key);
   }
   for (const file of holders) {
-    await editRules(directory, file.provider, (rules) => {
+    await editEntries(directory, target, file.provider, (rules) => {
       if (file === holders[0]) requireExpected(directory, target, key);
       dropCaps(rules, account, key);
     });

@@ -1,17 +1,19 @@
 import { join } from "node:path";
-import { type Documents, routingRulesFrom } from "../../../generated/ts/spend-cap.ts";
+import { accountRulesFrom, type Documents, routingRulesFrom } from "../../../generated/ts/spend-cap.ts";
 import { BrokenFileError } from "../../system/store/errors.ts";
 import { isObject } from "../../system/store/object.ts";
 import { readJson } from "../../system/store/read.ts";
 import { type Provider, RULES_FILES, RULES_OWNERS, rulesOwner } from "../accounts/providers.ts";
 import type { Registry } from "../accounts/registry.ts";
 
-/** One provider's rules file, as the policy reads it. A missing or broken file has no entries. */
+/** One provider's rules file, as the policy reads it. A missing or unusable file has no entries. */
 export interface RulesFile {
   readonly provider: Provider;
   readonly path: string;
-  /** Why the file cannot be used, if it cannot. */
+  /** Its first fault, if it has any. */
   readonly problem: string | undefined;
+  /** It has no fault but in accounts' own entries, so the others' caps hold and it can be edited. */
+  readonly isUsable: boolean;
   /** The default account, then the fallback chain. */
   readonly order: readonly string[];
   /** For each account that has an entry, the windows that it names. */
@@ -60,12 +62,15 @@ export function readRules(documents: Documents): RulesFile[] {
   return RULES_OWNERS.map((provider) => {
     // Nothing in a rules file depends on the time.
     const { state, path, problem, value } = routingRulesFrom(documents, provider, 0);
+    // No account's name is empty, so this leaves every entry out.
+    const rest = state === "invalid" ? accountRulesFrom(documents, "", provider, 0).value : value;
     return {
       provider,
       path,
       problem: state === "invalid" ? locatedProblem(path, problem) : undefined,
-      order: [value?.default ?? [], value?.fallback_chain ?? []].flat(),
-      caps: capsIn(value),
+      isUsable: state !== "invalid" || rest !== null,
+      order: [rest?.default ?? [], rest?.fallback_chain ?? []].flat(),
+      caps: capsIn(value ?? (rest && readJson(path)) ?? null),
     };
   });
 }

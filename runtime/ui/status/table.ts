@@ -1,6 +1,17 @@
 import type { AccountView, WindowView } from "../../caps/view.ts";
 import { columns, printable } from "../../system/terminal.ts";
-import { capText, clearsText, rateText, relativeText, shownWindows, taskText, usedText, whenText } from "./words.ts";
+import type { HeldHarness } from "./harnesses.ts";
+import {
+  capText,
+  clearsText,
+  epochOf,
+  rateText,
+  relativeText,
+  shownWindows,
+  taskText,
+  usedText,
+  whenText,
+} from "./words.ts";
 
 const BAR_CELLS = 20;
 const HEADER = ["ACCOUNT", "STATUS", "WINDOW", "USED", "", "CAP", "RESET"];
@@ -33,17 +44,28 @@ function rowsOf(view: AccountView, nowS: number): string[][] {
   );
 }
 
-function notesOf(view: AccountView, nowS: number): string[] {
+function notesOf(view: AccountView, held: readonly HeldHarness[], nowS: number): string[] {
   const read = view.checked_at === null ? [] : [`read ${relativeText(view.checked_at, nowS)}`];
   const capped = view.held_by ? [`${view.held_by}, ${clearsText(view, nowS)}`] : [];
   const rates = view.usage.map((window) => rateText(window, nowS).replace(/^(?=.)/, `${window.key}: `));
   const tasks = view.tasks.map((task) => `${task.command} in ${task.cwd} (pid ${task.pid}), ${taskText(task, nowS)}`);
-  return [[...capped, ...read].join("; "), ...rates, ...tasks]
+  const harnesses = held
+    .filter(({ accounts }) => accounts.includes(view.account))
+    .map(
+      ({ name, until }) =>
+        `harness ${name} is held${until === null ? "" : `, and is released ${whenText(epochOf(until), nowS)}`}`,
+    );
+  return [[...capped, ...read].join("; "), ...rates, ...tasks, ...harnesses]
     .filter((note) => note !== "")
     .map((note) => `  ${printable(note)}`);
 }
 
-export function statusTable(views: readonly AccountView[], nowS: number, inColour: boolean): string {
+export function statusTable(
+  views: readonly AccountView[],
+  nowS: number,
+  inColour: boolean,
+  held: readonly HeldHarness[] = [],
+): string {
   const rows = views.flatMap((view) =>
     rowsOf(view, nowS).map((cells, index, all) => ({ view, cells, isLast: index === all.length - 1 })),
   );
@@ -52,6 +74,6 @@ export function statusTable(views: readonly AccountView[], nowS: number, inColou
     if (!inColour || !view || HEADER[column] !== "STATUS") return cell;
     return `\x1b[${view.held_by ? ANSI.red : view.release ? ANSI.green : ANSI.yellow}m${cell}\x1b[39m`;
   });
-  const body = rows.flatMap(({ view, isLast }, index) => [lines[index], ...(isLast ? notesOf(view, nowS) : [])]);
+  const body = rows.flatMap(({ view, isLast }, index) => [lines[index], ...(isLast ? notesOf(view, held, nowS) : [])]);
   return [header, ...body].join("\n");
 }

@@ -52,7 +52,7 @@ export function rateText(window: WindowView, nowS: number): string {
   const { rate_pct_per_hour: rate, cap_reached_at: at, released_pct, breached, paced } = window;
   const released = paced && released_pct !== null ? [`${usedText(released_pct)} released so far`] : [];
   if (!rate) return released.join("");
-  const limit = paced ? "that" : "its cap";
+  const limit = paced ? "that share" : "its cap";
   const outlook =
     at === null
       ? `stays short of ${limit}`

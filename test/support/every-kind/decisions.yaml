@@ -66,7 +66,9 @@ bindings:
   documents:
     note: { file: notes.json, type: Note, entry: key, modified: seen }
     labels: { file: labels.json, type: Labels }
+    shelf: { file: shelf.json, type: Shelf, entry: key, within: [notes, counts] }
   entries:
+    read_shelf: { arguments: [key], returns: shelf, print: to json(shelf) }
     read_note: { arguments: [key], returns: "{note: note, now: now}", print: "to json({note: note, now: now})" }
     read_labels: { arguments: [], returns: labels, print: to json(labels) }
     pass_through: { arguments: [odd, numbers, b, n], returns: "{odd: odd, numbers: numbers, b: b, n: n}" }

@@ -1,0 +1,7 @@
+import type { Entry } from "./policy.ts";
+
+/** A change that an entry point may make: `NAME=value` or `NAME`. The underscore rules out such names as PATH and IFS. */
+export const CHANGE_PATTERN = "^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+(=|$)";
+
+/** What a shell function says, in place of its answer, of any other. */
+export const changeRefusal = ({ name }: Entry): string => `${name}: a variable's name is not of the form MY_NAME`;
