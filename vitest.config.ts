@@ -6,6 +6,8 @@ export default defineConfig({
   plugins: [handlebars(), validators()],
   test: {
     include: ["test/**/*.test.ts", "generated/ts/*.test.ts"],
+    // No test may reach the developer's own harness.toml, or command for notices.
+    env: { XDG_CONFIG_HOME: "/nonexistent" },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },

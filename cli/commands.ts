@@ -59,6 +59,8 @@ export const commands: readonly CommandEntry[] = [
     summary: "Show what finished, failed, is held or was lost, and its cost",
     load: () => import("./commands/report.ts"),
   },
+  { name: "logs", summary: "Print a harness run's output", load: () => import("./commands/logs.ts") },
+  { name: "notify", summary: "Set or test the command that gets events", load: () => import("./commands/notify.ts") },
   { name: "mcp", summary: "Serve a read-only view of run budgets to agents", load: () => import("./commands/mcp.ts") },
   // Provider errors
   {

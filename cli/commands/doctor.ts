@@ -3,6 +3,7 @@ import { documentFolder } from "../../generated/ts/spend-cap.node.ts";
 import { print, printable, printJson } from "../../runtime/system/terminal.ts";
 import { budgetSection } from "../../runtime/ui/doctor/budgets.ts";
 import type { Section } from "../../runtime/ui/doctor/finding.ts";
+import { noticeSection } from "../../runtime/ui/doctor/notices.ts";
 import { spendCapSection } from "../../runtime/ui/doctor/spend-caps.ts";
 import { countText } from "../../runtime/ui/status/words.ts";
 import { ExitCode } from "../exit.ts";
@@ -13,7 +14,7 @@ interface Options {
 }
 
 async function sections(options: Options): Promise<Section[]> {
-  const found = [await spendCapSection(documentFolder()), await budgetSection(options.config)];
+  const found = [await spendCapSection(documentFolder()), await budgetSection(options.config), noticeSection()];
   return found.filter((section) => section !== undefined);
 }
 

@@ -7,6 +7,7 @@ ends.
 
 from __future__ import annotations
 
+import decimal as _decimal
 from collections.abc import Callable, Iterable, Mapping
 
 # Importing `typing` would take longer than all the rest, so only type checkers do.
@@ -51,6 +52,7 @@ __all__ = [
     "lasts",
     "lease_for",
     "may_ask",
+    "near_cap",
     "next_backoff",
     "overrun",
     "park",
@@ -58,6 +60,7 @@ __all__ = [
     "passed_run_cap",
     "placement",
     "queue_full",
+    "quiet_until",
     "quota_error",
     "ran_stably",
     "recheck_at",
@@ -551,6 +554,33 @@ def recheck_at(inputs: Mapping[str, object]) -> int:
     )
 
 
+def near_cap(inputs: Mapping[str, object]) -> bool:
+    """Whether enough of an allowance, in dollars or in points of a window, is used to warn the operator.
+
+    Inputs: used, allowed.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _near_cap(
+        _read_usd(inputs.get("used", _ABSENT), "used"),
+        _read_usd(inputs.get("allowed", _ABSENT), "allowed"),
+    )
+
+
+def quiet_until(inputs: Mapping[str, object]) -> int:
+    """Until when a condition that has just been told is not told again. `until_ms` is its own end, if
+    known.
+
+    Inputs: now_ms, until_ms.
+    """
+    if type(inputs) is not dict:
+        _check_inputs(inputs)
+    return _quiet_until(
+        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
+        _read_maybe_count(inputs.get("until_ms"), "until_ms"),
+    )
+
+
 def refusal_kind(inputs: Mapping[str, object]) -> str | None:
     """What a wrapper's refusal line means. Only exit 75 makes it one.
 
@@ -698,6 +728,8 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
     "park": park,
     "parks_spent": parks_spent,
     "recheck_at": recheck_at,
+    "near_cap": near_cap,
+    "quiet_until": quiet_until,
     "refusal_kind": refusal_kind,
     "exit_disposition": exit_disposition,
     "retry_wait_ms": retry_wait_ms,
@@ -1303,6 +1335,18 @@ def _recheck_at(now_ms: int, reset_ms: int | _Null, poll_ms: int) -> int:
     return now_ms + poll_ms
 
 
+def _near_cap(used: int, allowed: int) -> bool:
+    """Whether enough of an allowance, in dollars or in points of a window, is used to warn the operator."""
+    return _wide_multiply(_widen(used, 6), _NUMBER_100) >= _wide_multiply(_widen(allowed, 6), _NUMBER_80)
+
+
+def _quiet_until(now_ms: int, until_ms: int | _Null) -> int:
+    """Until when a condition that has just been told is not told again. `until_ms` is its own end, if
+    known.
+    """
+    return max(now_ms + _REMINDER_MS if until_ms is None else until_ms, now_ms + _LEAST_QUIET_MS)
+
+
 def _refusal_kind(code: int | _Null, reason: str | _Null, has_time: bool) -> str | _Null:
     """What a wrapper's refusal line means. Only exit 75 makes it one."""
     if (
@@ -1762,6 +1806,29 @@ def _plain(units: int, unit: int) -> float:
     return units / unit if units % unit else units // unit
 
 
+_Wide = _decimal.Decimal
+
+
+def _context(digits: int, least: int, most: int) -> _decimal.Context:
+    """Arithmetic of our own, on which the caller's decimal settings have no effect."""
+    return _decimal.Context(digits, _decimal.ROUND_HALF_EVEN, least, most, 1, 0, [], [])
+
+
+_WIDE = _context(34, 34 - 1 - 360, 6145 - 1)
+
+
+def _finite(x: _Wide) -> _Wide:
+    return x if x.is_finite() else _Wide("1e6145").copy_sign(x)
+
+
+def _widen(count: int, scale: int) -> _Wide:
+    return _Wide(count).scaleb(-scale, _WIDE)
+
+
+def _wide_multiply(a: _Wide, b: _Wide) -> _Wide:
+    return _finite(_WIDE.multiply(a, b))
+
+
 # Records and constants.
 
 
@@ -1955,6 +2022,10 @@ _SHORT_WAIT_MS = 300_000
 _STUCK_ERRORS = 3
 _LONGEST_PARK_MS = 691_200_000
 _MOMENT_MS = 1000
+_NUMBER_100 = _Wide("100")
+_NUMBER_80 = _Wide("80")
+_REMINDER_MS = 86_400_000
+_LEAST_QUIET_MS = 3_600_000
 _IT_STOPPED_FOR_POSITIONS: dict[str, int] = {
     "quota": 0,
     "run-cap": 1,

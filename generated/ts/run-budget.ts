@@ -331,6 +331,18 @@ export interface RecheckAtInput {
   poll_ms: number;
 }
 
+export interface NearCapInput {
+  used: number;
+  allowed: number;
+}
+
+export interface QuietUntilInput {
+  /** Epoch milliseconds. */
+  now_ms: number;
+  /** Epoch milliseconds. */
+  until_ms?: number | null;
+}
+
 export interface RefusalKindInput {
   code?: number | null;
   reason?: string | null;
@@ -437,6 +449,12 @@ export const retryWaitsMs = [2000, 6000, 18000] as const;
 export const mostFreshStarts = 3;
 
 export const longestQueue = 1000;
+
+export const nearCapPct = 80;
+
+export const leastQuietMs = 3600000;
+
+export const reminderMs = 86400000;
 
 export const leastShareUsd = 0.01;
 
@@ -807,6 +825,20 @@ export function recheckAt(input: RecheckAtInput): number {
   );
 }
 
+/** Whether enough of an allowance, in dollars or in points of a window, is used to warn the operator. */
+export function nearCap(input: NearCapInput): boolean {
+  let fields = input as unknown as Fields;
+  if (fields?.used === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideNearCap(readUsd(fields.used, "used"), readUsd(fields.allowed, "allowed"));
+}
+
+/** Until when a condition that has just been told is not told again. `until_ms` is its own end, if known. */
+export function quietUntil(input: QuietUntilInput): number {
+  let fields = input as unknown as Fields;
+  if (fields?.now_ms === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideQuietUntil(readCount(fields.now_ms, "now_ms"), readMaybeCount(fields.until_ms, "until_ms"));
+}
+
 /** What a wrapper's refusal line means. Only exit 75 makes it one. */
 export function refusalKind(input: RefusalKindInput): "gate" | "quota" | null {
   let fields = input as unknown as Fields;
@@ -971,6 +1003,10 @@ export function evaluate(decision: string, input: unknown): unknown {
       return parksSpent(input as ParksSpentInput);
     case "recheck_at":
       return recheckAt(input as RecheckAtInput);
+    case "near_cap":
+      return nearCap(input as NearCapInput);
+    case "quiet_until":
+      return quietUntil(input as QuietUntilInput);
     case "refusal_kind":
       return refusalKind(input as RefusalKindInput);
     case "exit_disposition":
@@ -1495,6 +1531,16 @@ const decideRecheckAt = (nowMs: number, resetMs: number | null, pollMs: number):
   return nowMs + pollMs; // next-poll
 };
 
+/** Whether enough of an allowance, in dollars or in points of a window, is used to warn the operator. */
+const decideNearCap = (used: number, allowed: number): boolean => {
+  return wideCompare(wideMultiply(widen(used, 6), widen(100, 0)), wideMultiply(widen(allowed, 6), widen(80, 0))) >= 0;
+};
+
+/** Until when a condition that has just been told is not told again. `until_ms` is its own end, if known. */
+const decideQuietUntil = (nowMs: number, untilMs: number | null): number => {
+  return Math.max(untilMs === null ? nowMs + REMINDER_MS : untilMs, nowMs + LEAST_QUIET_MS);
+};
+
 /** What a wrapper's refusal line means. Only exit 75 makes it one. */
 const decideRefusalKind = (code: number | null, reason: string | null, hasTime: boolean): string | null => {
   if (
@@ -1878,6 +1924,10 @@ const STUCK_ERRORS: number = 3;
 const LONGEST_PARK_MS: number = 691_200_000;
 
 const MOMENT_MS: number = 1000;
+
+const REMINDER_MS: number = 86_400_000;
+
+const LEAST_QUIET_MS: number = 3_600_000;
 
 const IT_STOPPED_FOR_POSITIONS: Map<string, number> = new Map<string, number>([
   ["quota", 0],
@@ -2297,4 +2347,121 @@ const units = (value: number, per: number): number => {
 
 function floorDivide(a: number, b: number): number {
   return Math.floor(a / b) + 0;
+}
+
+/**
+ * A decimal of up to 34 digits. A step works on doubles and keeps a bound on their error. Its exact digits are worked
+ * out only where that bound leaves a comparison or a rounding open.
+ */
+interface Wide {
+  readonly near: number;
+  /** The number is no further than this from `near`. */
+  readonly slack: number;
+  /**
+   * If positive, the number is a count of `1 / per` that has at most 15 digits. Unless it is 0, no double is nearer to
+   * the number than `near`.
+   */
+  readonly per: number;
+  /** How many steps have to be worked out before this one. */
+  readonly depth: number;
+  exact: Exact | ((a: Exact, b: Exact) => Exact) | undefined;
+  readonly a: Wide | undefined;
+  readonly b: Wide | undefined;
+}
+
+function wideNear(near: number, per: number, exact?: Exact): Wide {
+  return { near, slack: Math.abs(near) * 3e-16 + 1e-300, per, depth: 0, exact, a: undefined, b: undefined };
+}
+
+function wideExactly(exact: Exact): Wide {
+  return wideNear(Number(`${exact[0]}e${exact[1]}`) + 0, -1, exact);
+}
+
+function exactOf(x: Wide): Exact {
+  if (typeof x.exact === "function") x.exact = x.exact(exactOf(x.a as Wide), exactOf(x.b as Wide));
+  x.exact ??= exactOfText(String(x.near));
+  return x.exact;
+}
+
+/** `slack` is the error that the operands bring in. */
+function wideStep(near: number, slack: number, exact: Wide["exact"], a: Wide, b: Wide, per = 0): Wide {
+  const depth = Math.max(a.depth, b.depth) + 1;
+  const x = { near, slack: slack * 1.001 + Math.abs(near) * 3e-16 + 1e-300, per, depth, exact, a, b };
+  return depth > 100 ? wideExactly(exactOf(x)) : x;
+}
+
+function tenTo(places: number): number {
+  let per = 1;
+  for (let place = 0; place < places; place++) per *= 10;
+  return per;
+}
+
+/** A count of `10^-scale`. */
+function widen(count: number, scale: number): Wide {
+  const per = tenTo(scale);
+  return Math.abs(count) < 1e15 ? wideNear(count / per, per) : wideExactly([BigInt(count), -scale]);
+}
+
+function wideMultiply(a: Wide, b: Wide): Wide {
+  const near = a.near * b.near;
+  const per = a.per * b.per;
+  if (a.per > 0 && b.per > 0 && per <= 1e22 && Math.abs(near) * per < 9e14) {
+    return wideNear((Math.round(a.near * a.per) * Math.round(b.near * b.per)) / per + 0, per);
+  }
+  return wideStep(near, (Math.abs(a.near) + a.slack) * b.slack + Math.abs(b.near) * a.slack, exactProduct, a, b);
+}
+
+/** Below, at or above 0, as `a` is to `b`. */
+function wideCompare(a: Wide, b: Wide): number {
+  const gap = a.near - b.near;
+  if ((a.per > 0 && b.per > 0) || Math.abs(gap) > (a.slack + b.slack) * 1.001) return gap;
+  return Number(exactDifference(exactOf(a), exactOf(b))[0]);
+}
+
+/** A decimal: `coefficient * 10^exponent`. */
+type Exact = readonly [coefficient: bigint, exponent: number];
+
+function exactOfText(spelling: string): Exact {
+  const [mantissa = "", exponent = "0"] = spelling.split("e");
+  const [whole, fraction = ""] = mantissa.split(".");
+  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
+}
+
+/** How many digits stand before the point. */
+function exactMagnitude([coefficient, exponent]: Exact): number {
+  return String(coefficient).length - (coefficient < 0n ? 1 : 0) + exponent;
+}
+
+/** As a count of `10^last`, which is no coarser than its own last place. */
+function exactCount([coefficient, exponent]: Exact, last: number): bigint {
+  return exponent === last ? coefficient : coefficient * 10n ** BigInt(exponent - last);
+}
+
+/** To a multiple of `10^last`: half to even, or else downward. */
+function exactRounded(x: Exact, last: number, isFloor = false): Exact {
+  if (x[1] >= last) return x;
+  const step = 10n ** BigInt(last - x[1]);
+  const rest = ((x[0] % step) + step) % step;
+  const below = (x[0] - rest) / step;
+  return [!isFloor && 2n * rest + (below & 1n) > step ? below + 1n : below, last];
+}
+
+/** The nearest number that can be held. */
+function exactHeld(x: Exact): Exact {
+  const rounded = exactRounded(x, Math.max(exactMagnitude(x) - 34, -360));
+  if (rounded[0] === 0n) return [0n, 0];
+  return exactMagnitude(rounded) > 6145 ? [rounded[0] < 0n ? -1n : 1n, 6145] : rounded;
+}
+
+function exactSum(a: Exact, b: Exact): Exact {
+  const last = Math.min(a[1], b[1]);
+  return exactHeld([exactCount(a, last) + exactCount(b, last), last]);
+}
+
+function exactDifference(a: Exact, b: Exact): Exact {
+  return exactSum(a, [-b[0], b[1]]);
+}
+
+function exactProduct(a: Exact, b: Exact): Exact {
+  return exactHeld([a[0] * b[0], a[1] + b[1]]);
 }

@@ -390,6 +390,18 @@ functions:
       reset-soon | (0..poll_ms]      || get or else(reset_ms, now_ms)
       next-poll  | -                 || now_ms + poll_ms
 
+  # Notices.
+
+  near_cap:
+    description: Whether enough of an allowance, in dollars or in points of a window, is used to warn the operator.
+    parameters: { used: Usd, allowed: Usd }
+    expression: used * 100 >= allowed * near_cap_pct
+
+  quiet_until:
+    description: Until when a condition that has just been told is not told again. `until_ms` is its own end, if known.
+    parameters: { now_ms: Instant, until_ms: MaybeInstant }
+    expression: max(get or else(until_ms, now_ms + reminder_ms), now_ms + least_quiet_ms)
+
   # Exits.
 
   refusal_kind:
@@ -539,6 +551,12 @@ examples:
     decision: cost_standing
     given: { spent_usd: 1, reserved_usd: 3, cap_usd: 4, expected_usd: null }
     expect: reserved
+  four fifths of a cap is near it: { decision: near_cap, given: { used: 16, allowed: 20 }, expect: true }
+  any less is not: { decision: near_cap, given: { used: 15.999999, allowed: 20 }, expect: false }
+  a short park is not told again at each try:
+    { decision: quiet_until, given: { now_ms: 0, until_ms: 60000 }, expect: 3600000 }
+  an expired login is told again next day:
+    { decision: quiet_until, given: { now_ms: 0, until_ms: null }, expect: 86400000 }
   below the cap is no overrun: { decision: overrun, given: { spent_usd: 19.99, cap_usd: 20 }, expect: none }
   the remainder may be used exactly: { decision: overrun, given: { spent_usd: 20, cap_usd: 20 }, expect: reached }
   a tenth over is still a graceful close: { decision: overrun, given: { spent_usd: 22, cap_usd: 20 }, expect: passed }

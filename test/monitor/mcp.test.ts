@@ -28,7 +28,7 @@ test("an agent learns what is left and why it is held, and can lift nothing", as
     daemon_running: true,
     harnesses: [
       { name: "spender", held_by: "budget" },
-      { name: "refused", held_by: "quota" },
+      { name: "refused", held_by: "quota", pending: 1 },
     ],
   });
   expect((await call("describe_harness")).structuredContent).toMatchObject({
@@ -38,7 +38,9 @@ test("an agent learns what is left and why it is held, and can lift nothing", as
     holds: [{ reason: "budget", until: expect.any(String) }],
   });
   const runs = await call("list_runs", { harness: "refused" });
-  expect(JSON.parse(runs.content[0].text).runs).toMatchObject([{ outcome: "quota_parked" }]);
+  expect(JSON.parse(runs.content[0].text).runs).toMatchObject([
+    { outcome: "quota_parked", attempt: 1, cost_usd: null },
+  ]);
 
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(["list_harnesses", "describe_harness", "list_runs"]);

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { echo, HOUR, IDLE, NOON, oneShot, onFakeClock } from "../budget/support.ts";
 import { available, ROOT, scratch } from "../support/cli.ts";
 
@@ -9,6 +9,13 @@ const MANUAL = readFileSync(join(ROOT, "docs/monitoring.md"), "utf8");
 const GROUP = String.raw`a \"b\" \\ c`;
 
 async function scrape() {
+  const reading = { secondary_used_pct: 57, secondary_reset_at: NOON / 1000 + 86_400, checked_at: NOON / 1000 };
+  const caps = {
+    "routing_rules.json": { account_caps: { work: { "7d": 10 } } },
+    "health_cache.json": { work: reading },
+  };
+  vi.stubEnv("SPEND_CAP_DIR", scratch(caps));
+  onTestFinished(() => vi.unstubAllEnvs());
   const fleet = await onFakeClock(
     [
       `[budget.group."${GROUP}"]\nmax_concurrent = 1\n`,
@@ -44,6 +51,10 @@ test("the daemon serves its counters, caps, parks and slots, each named in the m
       "harness_runs_in_flight_limit 4",
       `harness_group_runs_in_flight{group="${GROUP}"} 1`,
       "harness_daemon_problem 0",
+      'harness_pending{harness="refused"} 1',
+      'harness_account_state{account="work",state="clear"} 1',
+      'harness_account_used_ratio{account="work",window="7d"} 0.57',
+      'harness_account_used_limit_ratio{account="work",window="7d"} 0.9',
     ]),
   );
   expect(text).not.toContain('harness_runs_today_limit{harness="busy"}');
@@ -55,5 +66,5 @@ test.skipIf(!available("promtool"))("promtool accepts the metrics and the manual
   const promtool = (args, input) => spawnSync("promtool", ["check", ...args], { input, encoding: "utf8" });
   expect(promtool(["metrics"], await scrape())).toMatchObject({ status: 0, stderr: "" });
   const folder = scratch({ "rules.yml": /```yaml\n(.*?)```/s.exec(MANUAL)[1] });
-  expect(promtool(["rules", join(folder, "rules.yml")]).stdout).toContain("3 rules found");
+  expect(promtool(["rules", join(folder, "rules.yml")]).stdout).toContain("4 rules found");
 });

@@ -423,6 +423,30 @@ func RecheckAt(in RecheckAtInput) (result int64, err error) {
 	return result, nil
 }
 
+// NearCap: Whether enough of an allowance, in dollars or in points of a window, is used to warn the
+// operator.
+func NearCap(in NearCapInput) (result bool, err error) {
+	used := usdRule.check(&err, "used", in.Used)
+	allowed := usdRule.check(&err, "allowed", in.Allowed)
+	if err != nil {
+		return result, err
+	}
+	result = decideNearCap(used, allowed)
+	return result, nil
+}
+
+// QuietUntil: Until when a condition that has just been told is not told again. `until_ms` is its own
+// end, if known.
+func QuietUntil(in QuietUntilInput) (result int64, err error) {
+	nowMs := countRule.check(&err, "now_ms", in.NowMs)
+	untilMs := maybeCountRule.check(&err, "until_ms", in.UntilMs)
+	if err != nil {
+		return result, err
+	}
+	result = decideQuietUntil(nowMs, untilMs)
+	return result, nil
+}
+
 // RefusalKind: What a wrapper's refusal line means. Only exit 75 makes it one.
 func RefusalKind(in RefusalKindInput) (result *string, err error) {
 	code := exitCodeRule.check(&err, "code", in.Code)
@@ -895,6 +919,21 @@ type RecheckAtInput struct {
 	PollMs int64 `json:"poll_ms"`
 }
 
+// NearCapInput holds the inputs of NearCap.
+type NearCapInput struct {
+	Used    float64 `json:"used"`
+	Allowed float64 `json:"allowed"`
+}
+
+// QuietUntilInput holds the inputs of QuietUntil.
+type QuietUntilInput struct {
+	// NowMs: Epoch milliseconds.
+	NowMs int64 `json:"now_ms"`
+
+	// UntilMs: Epoch milliseconds.
+	UntilMs *int64 `json:"until_ms"`
+}
+
 // RefusalKindInput holds the inputs of RefusalKind.
 type RefusalKindInput struct {
 	Code    *int64  `json:"code"`
@@ -1073,6 +1112,10 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 		return answer(ParksSpent, decodeParksSpentInput, inputs)
 	case "recheck_at":
 		return answer(RecheckAt, decodeRecheckAtInput, inputs)
+	case "near_cap":
+		return answer(NearCap, decodeNearCapInput, inputs)
+	case "quiet_until":
+		return answer(QuietUntil, decodeQuietUntilInput, inputs)
 	case "refusal_kind":
 		return answer(RefusalKind, decodeRefusalKindInput, inputs)
 	case "exit_disposition":
@@ -1865,6 +1908,24 @@ func decideRecheckAt(nowMs int64, resetMs nullable[int64], pollMs int64) int64 {
 	return nowMs + pollMs
 }
 
+// decideNearCap: Whether enough of an allowance, in dollars or in points of a window, is used to warn
+// the operator.
+func decideNearCap(used int64, allowed int64) bool {
+	return wideCompare(wideMultiply(widen(used, 6), widen(100, 0)), wideMultiply(widen(allowed, 6), widen(80, 0))) >= 0
+}
+
+// decideQuietUntil: Until when a condition that has just been told is not told again. `until_ms` is
+// its own end, if known.
+func decideQuietUntil(nowMs int64, untilMs nullable[int64]) int64 {
+	var result int64
+	if !untilMs.ok {
+		result = nowMs + theReminderMs
+	} else {
+		result = untilMs.value
+	}
+	return greatest(result, nowMs+theLeastQuietMs)
+}
+
 // decideRefusalKind: What a wrapper's refusal line means. Only exit 75 makes it one.
 func decideRefusalKind(code nullable[int64], reason nullable[string], hasTime bool) nullable[string] {
 	if code.ok && code.value == 75 && (reason.ok && reason.value == "spend-cap" || reason.ok && reason.value == "stale-health" || reason.ok && reason.value == "all-accounts-capped") {
@@ -2347,6 +2408,10 @@ const theStuckErrors = 3
 const theLongestParkMs = 691_200_000
 
 const theMomentMs = 1000
+
+const theReminderMs = 86_400_000
+
+const theLeastQuietMs = 3_600_000
 
 var theItStoppedForPositions = map[string]int64{
 	"quota":        0,
@@ -2833,6 +2898,22 @@ func decodeRecheckAtInput(value jsonValue) (given RecheckAtInput, err error) {
 	given.NowMs = countRule.decode(&err, "now_ms", fields[0])
 	given.ResetMs = maybeCountRule.decodeOrNull(&err, "reset_ms", fields[1])
 	given.PollMs = shortRule.decode(&err, "poll_ms", fields[2])
+	return given, err
+}
+
+func decodeNearCapInput(value jsonValue) (given NearCapInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "used", "allowed")
+	given.Used = usdRule.decode(&err, "used", fields[0])
+	given.Allowed = usdRule.decode(&err, "allowed", fields[1])
+	return given, err
+}
+
+func decodeQuietUntilInput(value jsonValue) (given QuietUntilInput, err error) {
+	var fields [2]jsonValue
+	err = pickFields(value, fields[:], false, "now_ms", "until_ms")
+	given.NowMs = countRule.decode(&err, "now_ms", fields[0])
+	given.UntilMs = maybeCountRule.decodeOrNull(&err, "until_ms", fields[1])
 	return given, err
 }
 

@@ -5,12 +5,14 @@ import type { Facts } from "../ledger/facts.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { HarnessState } from "../ledger/tables.ts";
 import type { Writer } from "../ledger/writer.ts";
+import { LogStore } from "../logs/store.ts";
 import { unknownHarness } from "../words.ts";
 import { sweepBodies } from "./bodies.ts";
 import { Clearances } from "./clearance.ts";
 import { Events, type LifecycleEvent } from "./events.ts";
 import type { Admitted } from "./launch.ts";
 import { HostLease } from "./lease.ts";
+import { Notices } from "./notices.ts";
 import type { Run } from "./run.ts";
 import type { Moment } from "./spending.ts";
 
@@ -41,6 +43,8 @@ export class Fleet {
   readonly folder: string;
   readonly now: () => number;
   readonly events: Events;
+  readonly notices: Notices;
+  readonly logs: LogStore;
   readonly checkHome: () => void;
   readonly accounts = new AccountHolds({
     onChange: () => this.wake(),
@@ -68,7 +72,12 @@ export class Fleet {
     this.ledger = ledger;
     this.folder = folder;
     this.now = now;
-    this.events = new Events(folder, now, onEvent);
+    this.logs = new LogStore(folder);
+    this.notices = new Notices(folder, now, () => this.config);
+    this.events = new Events(folder, now, (event) => {
+      onEvent(event);
+      this.notices.onEvent(event);
+    });
     this.checkHome = checkHome;
     this.wake = wake;
   }

@@ -72,8 +72,8 @@ function routes(supervisor: Supervisor): Hono {
   });
   app.get("/metrics", async (c) => {
     // Loaded on the first scrape, so a daemon that nobody watches does not carry it.
-    const { renderMetrics } = await import("../views/metrics.ts");
-    const { contentType, body } = await renderMetrics(await supervisor.report());
+    const { accountsAt, renderMetrics } = await import("../views/metrics.ts");
+    const { contentType, body } = await renderMetrics(await supervisor.report(), accountsAt(fleet.now()));
     return c.body(body, 200, { "content-type": contentType });
   });
   app.onError((error, c) => {

@@ -52,7 +52,7 @@ export async function park(
   if (!first) return () => {};
   const group = first.scope.owner === ownOwner(harness) ? null : harness.quotaGroup;
   const who = `${group ? ` with group ${group}` : ""}${model ? ` for ${model}` : ""}${first.scope.account ? ` on ${account}` : ""}`;
-  const fields = { harness: harness.name, group, account, model, rule, until: iso(first.untilMs) };
+  const fields = { harness: harness.name, group, account, model, fault: fault.kind, rule, until: iso(first.untilMs) };
   return (events) =>
     events.emit("quota.parked", `parked${who} until ${clockText(first.untilMs, nowMs)} (rule ${rule})`, fields);
 }

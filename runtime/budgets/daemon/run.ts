@@ -11,7 +11,7 @@ import type { Hold, Situation } from "../admission/situation.ts";
 import { outlineOf } from "../config/command.ts";
 import type { Harness } from "../config/config.ts";
 import type { Usage } from "../ledger/writer.ts";
-import { logPath, openLog } from "../logs.ts";
+import { heading } from "../logs/places.ts";
 import { iso, LARGEST_COUNT, usd } from "../units.ts";
 import type { Fleet } from "./fleet.ts";
 import { type Admitted, type Launch, launchOf } from "./launch.ts";
@@ -165,13 +165,13 @@ export class Run {
     if (guard?.account && removed.length > 0)
       fleet.events.once("login.removed", removalNotice(guard.account, removed), { account });
     this.#noteTab("live");
-    const log = openLog(logPath(fleet.folder, harness.name), `run ${id} (${trigger}) at ${iso(this.#started.nowMs)}`);
+    const log = fleet.logs.open(harness.name, id, heading(id, trigger, iso(this.#started.nowMs)));
     this.#attempt = new Attempt({
       ...start,
       id: key,
       graceMs: harness.stopGraceMs,
-      stdout: log,
-      stderr: log,
+      stdout: log.stdout,
+      stderr: log.stderr,
       following: {
         agent: harness.agent,
         guard,

@@ -96,7 +96,7 @@ function reasonOf({
 }
 
 function announce({ events }: Fleet, ended: Ended, patch: Patch): void {
-  const { admitted, started, sequel, spending } = ended;
+  const { admitted, started, sequel, spending, end } = ended;
   const [reason, text] = reasonOf(ended);
   const continues = Boolean(patch.progress);
   const { outcome } = sequel;
@@ -109,7 +109,13 @@ function announce({ events }: Fleet, ended: Ended, patch: Patch): void {
     reason,
   };
   const message = `${outcome} (${text})${continues ? "; its job is pending" : ""}`;
-  events.emit("run.ended", message, { ...fields, continues, cost_usd: usd(spending.micros) });
+  events.emit("run.ended", message, {
+    ...fields,
+    code: end.code,
+    signal: end.signal,
+    continues,
+    cost_usd: usd(spending.micros),
+  });
   if (patch.rests === "give-up") {
     const why = sequel.next === "exit" ? `gave up after ${patch.crashes} in a row` : text;
     events.emit("harness.failed", `${why}; policygen start tries again`, fields);

@@ -206,6 +206,7 @@ export class Supervisor {
       fleet.wake();
     }
     for (const situation of situations) this.#observe(situation);
+    fleet.notices.observe(situations);
     // Every live run has now seen these facts, which show all that the ended ones cost.
     for (const id of fleet.costs.keys()) if (!facts.open.some((run) => run.id === id)) fleet.costs.delete(id);
     const untilMs = Math.min(facts.periods.day.endMs, ...situations.map((one) => nextChange(one, fromMs)));

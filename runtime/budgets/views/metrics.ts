@@ -1,4 +1,7 @@
 import { Counter, Gauge, Registry } from "prom-client";
+import { documentFolder } from "../../../generated/ts/spend-cap.node.ts";
+import { overview } from "../../caps/overview.ts";
+import type { AccountView, WindowView } from "../../caps/view.ts";
 import { PERIODS } from "../units.ts";
 import type { BudgetReport, CostView, HarnessView, Period, SlotsView } from "./types.ts";
 
@@ -7,7 +10,33 @@ type Sample = readonly [labels: Record<string, string>, value: number | boolean 
 
 const seconds = (instant: string | null | undefined): number | null => (instant ? Date.parse(instant) / 1000 : null);
 
-function metricsOf(report: BudgetReport): (readonly [name: string, help: string, samples: readonly Sample[]])[] {
+type Metric = readonly [name: string, help: string, samples: readonly Sample[]];
+
+/** Every account on this machine, whether a harness uses it or not. */
+export const accountsAt = (nowMs: number): readonly AccountView[] => overview(documentFolder(), nowMs / 1000).views;
+
+function accountMetrics(accounts: readonly AccountView[]): Metric[] {
+  const byWindow = (value: (window: WindowView) => Sample[1]): Sample[] =>
+    accounts.flatMap(({ account, usage }) => usage.map((one): Sample => [{ account, window: one.key }, value(one)]));
+  const ratio = (pct: number | null): number | null => pct && Number((pct / 100).toPrecision(12));
+  return [
+    [
+      "account_state",
+      "1 for the state that status shows.",
+      accounts.map(({ account, state }) => [{ account, state }, 1]),
+    ],
+    ["account_used_ratio", "The share of the window that is used.", byWindow(({ used_pct }) => ratio(used_pct))],
+    ["account_used_limit_ratio", "The share at which its cap stops it.", byWindow((one) => ratio(one.released_pct))],
+    ["account_reset_timestamp_seconds", "When the window resets.", byWindow(({ reset_at }) => reset_at)],
+    [
+      "account_reading_timestamp_seconds",
+      "When its usage was last read.",
+      accounts.map(({ account, checked_at }) => [{ account }, checked_at]),
+    ],
+  ];
+}
+
+function metricsOf(report: BudgetReport): Metric[] {
   const many = (samples: (harness: HarnessView) => Sample[]): Sample[] =>
     report.harnesses.flatMap((harness) =>
       samples(harness).map(([labels, value]): Sample => [{ harness: harness.name, ...labels }, value]),
@@ -27,6 +56,8 @@ function metricsOf(report: BudgetReport): (readonly [name: string, help: string,
       each(({ problems }) => problems.length),
     ],
     ["crashes", "Crashes in a row.", each(({ crashes }) => crashes)],
+    ["pending", "Its interrupted jobs and firings that wait.", each(({ pending }) => pending.length)],
+    ["cost_unknown", "Whether tokens that it used today have no cost.", each(({ cost_unknown }) => cost_unknown)],
     ["runs_today", "Runs admitted in this budget day.", each((harness) => harness.runs_today)],
     ["runs_today_limit", "Its max_runs_per_day.", each((harness) => harness.max_runs_per_day)],
     ["cost_usd", "Its cost in this budget period.", many(({ cost }) => byPeriod(cost, "spent_usd"))],
@@ -56,9 +87,12 @@ function metricsOf(report: BudgetReport): (readonly [name: string, help: string,
 }
 
 /** A report in Prometheus's text format. It is built afresh, so a harness that is removed leaves no series behind. */
-export async function renderMetrics(report: BudgetReport): Promise<{ contentType: string; body: string }> {
+export async function renderMetrics(
+  report: BudgetReport,
+  accounts: readonly AccountView[],
+): Promise<{ contentType: string; body: string }> {
   const registry = new Registry();
-  for (const [name, help, samples] of metricsOf(report)) {
+  for (const [name, help, samples] of [...metricsOf(report), ...accountMetrics(accounts)]) {
     const known = samples.filter(([, value]) => value !== null);
     if (!known[0]) continue;
     const config = { name: `harness_${name}`, help, labelNames: Object.keys(known[0][0]), registers: [registry] };

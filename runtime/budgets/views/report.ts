@@ -20,7 +20,7 @@ import { hoursAt } from "../config/calendar.ts";
 import type { Config, CostCaps, Harness } from "../config/config.ts";
 import type { Facts, Micros } from "../ledger/facts.ts";
 import { firingsIn } from "../ledger/tables.ts";
-import { logPath } from "../logs.ts";
+import { logPath } from "../logs/places.ts";
 import { iso, isoOrNull, micros, PERIODS, usd } from "../units.ts";
 import { clockText } from "../words.ts";
 import type { BudgetReport, CostView, HarnessView, Period, SlotsView, StateWord } from "./types.ts";

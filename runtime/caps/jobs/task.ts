@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { JournalEntry } from "../../system/journal.ts";
 import { newTreeId, shellCode } from "../../system/process/index.ts";
 import { accountGuard } from "../guard/account-guard.ts";
 import { providerOfCommand } from "../router/verdict.ts";
@@ -8,6 +9,7 @@ import { causeOfExit } from "./fault.ts";
 import type { Block } from "./seats.ts";
 import { type AccountChoice, accountsFor, vetAccounts } from "./task-accounts.ts";
 import { TaskJournal } from "./task-journal.ts";
+import { TaskNotices } from "./task-notices.ts";
 import { TaskRecorder } from "./task-record.ts";
 
 export interface TaskOptions extends AccountChoice, Omit<DispatchOptions, "guard" | "capPoll" | "provider"> {
@@ -47,14 +49,28 @@ export async function runTask({
   const slugs = await accountsFor(choice, command);
   const id = newTreeId();
   const task = { id, account: slugs[0] as string, command: basename(command), cwd };
-  const [journal, record] = [new TaskJournal(task, onMessage), new TaskRecorder(task)];
+  const [journal, record, notices] = [
+    new TaskJournal(task, onMessage),
+    new TaskRecorder(task),
+    new TaskNotices(task, directory),
+  ];
   const whose = provider ?? providerOfCommand(command);
-  const settings = { directory, pollMs: options.capPollMs, provider: whose, onEvent: journal.record.bind(journal) };
+  const onEvent = (entry: JournalEntry): void => {
+    journal.record(entry);
+    notices.notifier.onGuardEvent(entry);
+  };
+  const settings = { directory, pollMs: options.capPollMs, provider: whose, onEvent };
   const guards = new Map(slugs.map((slug) => [slug, accountGuard(slug, settings)]));
   for (const warning of vetAccounts(guards, choice, { program: command, args }, { cwd, env })) onMessage?.(warning);
 
+  for (const [slug, guard] of guards) notices.watch(slug, guard);
   const close = (): void => {
+    notices.close();
     for (const guard of guards.values()) guard.close();
+  };
+  const fail = (cause: string): void => {
+    record.end("failed", cause);
+    notices.onFailure(cause);
   };
   let refusal: Refusal | undefined;
   cancel?.addEventListener("abort", close);
@@ -72,6 +88,7 @@ export async function runTask({
           if (event.kind === "parked") {
             const until = event.cap ? event.limitResetAt : event.resetAt;
             record.hold((!event.cap && journal.cause) || event.reason, until === null ? null : Date.parse(until));
+            notices.look();
           }
           options.onParkEvent?.(event);
         },
@@ -81,15 +98,22 @@ export async function runTask({
         job: id,
         onStart: (attempt) => {
           journal.onStart(attempt);
-          record.start(slugs.find((slug) => guards.get(slug) === attempt.guard) as string);
+          const slug = slugs.find((one) => guards.get(one) === attempt.guard) as string;
+          record.start(slug);
+          notices.onStart(slug, attempt.moved);
         },
-        onUsage: (totals) => record.use(totals),
+        onUsage: (totals) => {
+          record.use(totals);
+          notices.onUsage(totals);
+        },
         onEnd: (end, sequel) => {
           journal.onEnd(end, sequel);
           if (end.totals) record.use(end.totals);
+          notices.onEnd(end, sequel);
         },
         onLeave: (block) => {
           refusal = refusalOf(block);
+          notices.look();
           onMessage?.(`policygen: ${block.message}; not waiting any longer`);
         },
       },
@@ -99,11 +123,12 @@ export async function runTask({
     const cause = refusal?.reason ?? journal.cause ?? causeOfExit(result);
     if (outcome === "done") record.end("finished", null);
     else if (outcome === "cancelled") record.end("stopped", "cancelled");
-    else record.end(refusal && options.wait === false ? "stopped" : "failed", cause);
+    else if (refusal && options.wait === false) record.end("stopped", cause);
+    else fail(cause);
     return { ...result, ...(refusal && { refusal }) };
   } catch (error) {
     journal.record({ kind: "task.failed" });
-    record.end("failed", "cannot_start");
+    fail("cannot_start");
     throw error;
   } finally {
     cancel?.removeEventListener("abort", close);
