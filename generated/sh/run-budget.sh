@@ -45,6 +45,8 @@ run_budget_eval() (
     1:'park') _run_budget_more=ask_park ;;
     1:'parks_spent') _run_budget_more=ask_parks_spent ;;
     1:'recheck_at') _run_budget_more=ask_recheck_at ;;
+    1:'near_cap') _run_budget_more=ask_near_cap ;;
+    1:'quiet_until') _run_budget_more=ask_quiet_until ;;
     1:'refusal_kind') _run_budget_more=ask_refusal_kind ;;
     1:'exit_disposition') _run_budget_more=ask_exit_disposition ;;
     1:'retry_wait_ms') _run_budget_more=ask_retry_wait_ms ;;
@@ -54,7 +56,7 @@ run_budget_eval() (
     1:'restart') _run_budget_more=ask_restart ;;
     1:'admission') _run_budget_more=ask_admission ;;
     *)
-      printf '%s\n' 'usage: run_budget_eval <decision>, which is one of: hold, runs_spent, cost_standing, overrun, share_parts, allowance_usd, slot_free, unmeasurable, booked, cost_source, lasts, released, may_ask, lease_for, host_lease, clears_later, harness_state, placement, arrival, queue_full, scheduled_firing, horizon, dated_ahead, wrong_clock, passed_run_cap, enforcement, counts_toward_stuck, quota_error, next_backoff, clamp_reset, park, parks_spent, recheck_at, refusal_kind, exit_disposition, retry_wait_ms, start_kind, crash_count, ran_stably, restart, admission' >&2
+      printf '%s\n' 'usage: run_budget_eval <decision>, which is one of: hold, runs_spent, cost_standing, overrun, share_parts, allowance_usd, slot_free, unmeasurable, booked, cost_source, lasts, released, may_ask, lease_for, host_lease, clears_later, harness_state, placement, arrival, queue_full, scheduled_firing, horizon, dated_ahead, wrong_clock, passed_run_cap, enforcement, counts_toward_stuck, quota_error, next_backoff, clamp_reset, park, parks_spent, recheck_at, near_cap, quiet_until, refusal_kind, exit_disposition, retry_wait_ms, start_kind, crash_count, ran_stably, restart, admission' >&2
       exit 2
       ;;
   esac
@@ -288,6 +290,116 @@ function greatest(a, b) {
 
 function floor_divide(a, b) {
   return int(a / b) - (a % b != 0 && (a < 0) != (b < 0))
+}
+
+function wide_digits(x) {
+  sub(/^-/, "", x)
+  return substr(x, 1, index(x, "e") - 1)
+}
+
+function wide_exponent(x) {
+  return substr(x, index(x, "e") + 1) + 0
+}
+
+function wide_magnitude(x) {
+  return length(wide_digits(x)) + wide_exponent(x)
+}
+
+function wide_count(x, last) {
+  return x ~ /^0/ ? "0" : wide_digits(x) zeros(wide_exponent(x) - last)
+}
+
+function wide_rounded(minus, digits, power, last, is_floor,   kept, rest, is_up) {
+  if (power < last) {
+    kept = length(digits) + power - last
+    rest = kept < 0 ? "0" digits : substr(digits, kept + 1)
+    digits = kept > 0 ? substr(digits, 1, kept) : "0"
+    if (is_floor) is_up = minus && rest ~ /[1-9]/
+    else is_up = rest ~ /^([6-9]|5.*[1-9])/ || rest ~ /^5/ && digits ~ /[13579]$/
+    if (is_up) digits = big_add(digits, "1", 1)
+    power = last
+  }
+  power += length(digits)
+  sub(/0+$/, "", digits)
+  return digits == "" ? "0e0" : (minus ? "-" : "") digits "e" (power - length(digits))
+}
+
+function wide_held(minus, digits, power,   x) {
+  x = wide_rounded(minus, digits, power, greatest(length(digits) + power - 34, -360))
+  return length(digits) + power >= 6145 && wide_magnitude(x) > 6145 ? (minus ? "-" : "") "1e6145" : x
+}
+
+function widen(count, scale) {
+  return wide_rounded(count < 0, sprintf("%.0f", abs(count)), 0 - scale, 0 - scale)
+}
+
+function wide_add(a, b,   last, x, y) {
+  last = least(wide_exponent(a), wide_exponent(b))
+  x = wide_count(a, last)
+  y = wide_count(b, last)
+  if ((a ~ /^-/) == (b ~ /^-/)) return wide_held(a ~ /^-/, big_add(x, y, 1), last)
+  return big_less(x, y) ? wide_held(b ~ /^-/, big_add(y, x, -1), last) : wide_held(a ~ /^-/, big_add(x, y, -1), last)
+}
+
+function wide_subtract(a, b) {
+  return wide_add(a, b ~ /^-/ ? substr(b, 2) : b ~ /^0/ ? b : "-" b)
+}
+
+function wide_compare(a, b,   x, y) {
+  if ((a "") == (b "")) return 0
+  x = a ~ /e-?[0-9][0-9]?$/ ? a + 0 : 0
+  y = b ~ /e-?[0-9][0-9]?$/ ? b + 0 : 0
+  if (x != y && (x || a ~ /^0/) && (y || b ~ /^0/)) return x < y ? -1 : 1
+  return wide_subtract(a, b) ~ /^-/ ? -1 : 1
+}
+
+function wide_multiply(a, b) {
+  return wide_held((a ~ /^-/) != (b ~ /^-/), big_multiply(wide_digits(a), wide_digits(b)), wide_exponent(a) + wide_exponent(b))
+}
+
+function zeros(count,   text) {
+  for (text = "0"; length(text) < count; ) text = text text
+  return count > 0 ? substr(text, 1, count) : ""
+}
+
+function big_trim(digits) {
+  sub(/^0+/, "", digits)
+  return digits == "" ? "0" : digits ""
+}
+
+function big_split(digits, limbs,   end, count) {
+  count = 0
+  for (end = length(digits); end > 7; end -= 7) limbs[count++] = ("1" substr(digits, end - 6, 7)) - 1e7
+  limbs[count++] = substr(digits, 1, end) + 0
+  return count
+}
+
+function big_join(limbs, count,   i, carry, limb, digits) {
+  for (i = 0; i < count || carry; i++) {
+    limb = limbs[i] + carry
+    carry = floor_divide(limb, 1e7)
+    digits = sprintf("%07d", limb - carry * 1e7) digits
+  }
+  return big_trim(digits)
+}
+
+function big_less(a, b) {
+  return length(a) == length(b) ? (a "") < (b "") : length(a) < length(b)
+}
+
+function big_add(a, b, sign,   x, y, count, i) {
+  if (length(a) < 16 && length(b) < 16) return sprintf("%.0f", a + sign * b)
+  count = greatest(big_split(a, x), big_split(b, y))
+  for (i = 0; i < count; i++) x[i] += sign * y[i]
+  return big_join(x, count)
+}
+
+function big_multiply(a, b,   x, y, product, m, n, i, j) {
+  if (length(a) + length(b) < 16) return sprintf("%.0f", a * b)
+  m = big_split(a, x)
+  n = big_split(b, y)
+  for (i = 0; i < m; i++) for (j = 0; j < n; j++) product[i + j] += x[i] * y[j]
+  return big_join(product, m + n - 1)
 }
 
 function utf8(code,   lead, limit, tail) {
@@ -2109,6 +2221,62 @@ function ask_recheck_at(json,   members, value, now_ms, reset_ms, poll_ms) {
   poll_ms = input_poll_ms(members)
   if (Problem) return
   value = decide_recheck_at(now_ms, reset_ms, poll_ms)
+  return decimal_text(value, 0)
+}
+
+function input_used(members,   value) {
+  if (Problem) return
+  value = ("used" in members) ? read_usd(members["used"]) : refuse("is required")
+  if (Problem) return within("used")
+  return value
+}
+
+function input_allowed(members,   value) {
+  if (Problem) return
+  value = ("allowed" in members) ? read_usd(members["allowed"]) : refuse("is required")
+  if (Problem) return within("allowed")
+  return value
+}
+
+# Whether enough of an allowance, in dollars or in points of a window, is used to warn the operator.
+function decide_near_cap(used, allowed) {
+  return wide_compare(wide_multiply(widen(used, 6), "1e2"), wide_multiply(widen(allowed, 6), "8e1")) >= 0
+}
+
+function ask_near_cap(json,   members, value, used, allowed) {
+  json_object(json, members)
+  used = input_used(members)
+  allowed = input_allowed(members)
+  if (Problem) return
+  value = decide_near_cap(used, allowed)
+  return value ? "true" : "false"
+}
+
+function input_now_ms_8(members,   value) {
+  if (Problem) return
+  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
+  if (Problem) return within("now_ms")
+  return value
+}
+
+function input_until_ms_4(members,   value) {
+  if (Problem) return
+  value = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
+  if (Problem) return within("until_ms")
+  return value
+}
+
+# Until when a condition that has just been told is not told again. `until_ms` is its own end, if known.
+function decide_quiet_until(now_ms, until_ms) {
+  return greatest(until_ms == NULL ? now_ms + 86400000 : until_ms, now_ms + 3600000)
+}
+
+function ask_quiet_until(json,   members, value, now_ms, until_ms) {
+  json_object(json, members)
+  now_ms = input_now_ms_8(members)
+  until_ms = input_until_ms_4(members)
+  if (Problem) return
+  value = decide_quiet_until(now_ms, until_ms)
   return decimal_text(value, 0)
 }
 
