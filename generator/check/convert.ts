@@ -21,6 +21,7 @@ import {
   type Type,
 } from "../ir/type.ts";
 import { isZoned } from "../ir/zoned.ts";
+import { expectConstraints } from "./assurance.ts";
 import { mismatch, sortOf, sortWords } from "./expect.ts";
 import { boundedList, mapList, maxItems } from "./loops.ts";
 import { asZoned, joinZoned, outgrows } from "./moments.ts";
@@ -230,6 +231,7 @@ export function fitTo(expr: Expr, declared: Type, span: Span): Expr {
         : "change the value, or widen the type";
     throw new Fault(span, `this can be ${stray}, but ${wanted} ${describeType(declared)}`, help);
   }
+  if (!isNothing(expr.type)) expectConstraints(declared.kind === "number" ? result : expr, declared, span);
   return retype(result, declared);
 }
 

@@ -3,7 +3,7 @@ import { and, choose, compare, integer, op, share, unwrap } from "../ir/build.ts
 import type { Expr } from "../ir/expr.ts";
 import { orNull, type Type } from "../ir/type.ts";
 import { at, COUNT, minus, naming, routine, size, TEXTS } from "../routines/build.ts";
-import { json } from "./builtins/text.ts";
+import { json } from "./as-text.ts";
 import { equal } from "./compare.ts";
 import { sortOf } from "./expect.ts";
 import { itemType, mapList, maxItems, sizeOf, someItem } from "./loops.ts";

@@ -61,7 +61,7 @@ export class Vocabulary {
       case "temporal":
         return type.unit;
       default:
-        return type.kind === "boolean" || (type.kind === "text" && !type.values) ? type.kind : hint;
+        return type.kind === "boolean" || (type.kind === "text" && !type.values && !type.rules) ? type.kind : hint;
     }
   }
 

@@ -13,11 +13,15 @@ const FORMATS = {
   months: "year-month-duration",
 };
 
+const given = (keywords: object): Schema =>
+  Object.fromEntries(Object.entries(keywords).filter(([, value]) => value !== undefined));
+
 function numberSchema(type: NumberType): Schema {
   const plain = (units: number): Json => encode(type, units);
   return {
-    type: type.excess === "refuse" ? "integer" : "number",
+    type: type.excess === "refuse" && type.scale === 0 ? "integer" : "number",
     ...(type.values ? { enum: type.values.map(plain) } : { minimum: plain(type.min), maximum: plain(type.max) }),
+    ...((type.step || (type.excess === "refuse" && type.scale > 0)) && { multipleOf: plain(type.step ?? 1) }),
     ...(type.excess === "floor" && { format: "epoch-seconds" }),
     ...(type.excess === "half-even" && { "x-scale": type.scale }),
   };
@@ -42,11 +46,16 @@ function notNullSchema(type: Type): Schema {
     case "temporal":
       return { type: "string", format: FORMATS[type.unit] };
     case "text":
-      return { type: "string", ...(type.values?.length && { enum: type.values }) };
+      return { type: "string", ...given(type.rules ?? {}), ...(type.values?.length && { enum: type.values }) };
     case "boolean":
       return { type: "boolean" };
     case "list":
-      return { type: "array", items: typeSchema(type.item), maxItems: type.maxItems };
+      return {
+        type: "array",
+        items: typeSchema(type.item),
+        maxItems: type.maxItems,
+        ...given({ minItems: type.minItems, uniqueItems: type.unique }),
+      };
     case "map":
       return { type: "object", additionalProperties: typeSchema(type.item), maxProperties: type.maxItems };
     case "record":

@@ -1,8 +1,10 @@
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { decode } from "../interpret/codec.ts";
+import { meetsConstraints } from "../interpret/constraints.ts";
 import type { TemporalType, Type, Value, WideType } from "../ir/type.ts";
 import { isZoned, namesRead, wallType, type ZonedType } from "../ir/zoned.ts";
+import { conform, nthText, samplerOf } from "../solve/conform.ts";
 import { EXAMPLE_DAY } from "../solve/plain.ts";
 
 const NEARBY_DAYS = [2, 100, 3000, 20_000];
@@ -96,6 +98,14 @@ function randomZoned(type: ZonedType, random: Random, hints: Hints): Value {
 
 /** A value of the type that leans toward ends, small numbers and `hints`. */
 export function randomValue(type: Type, random: Random, hints: Hints = {}): Value {
+  const value = randomShape(type, random, hints);
+  if (type.kind !== "text" || !type.rules || meetsConstraints(type, value)) return conform(type, value);
+  if (random.chance(0.2)) return nthText(type.rules, random.int(0, 2));
+  return samplerOf(type.rules).sample(random.int(0, 24), (count) => random.int(0, count - 1)) ?? "";
+}
+
+/** The same, but for the type's own constraints. */
+function randomShape(type: Type, random: Random, hints: Hints): Value {
   if (type.nullable && (random.chance(0.15) || (type.kind === "text" && type.values?.length === 0))) return null;
   const randomText = (): string => random.pick(hints.texts?.length && random.chance(0.6) ? hints.texts : AWKWARD_TEXTS);
   switch (type.kind) {

@@ -3,6 +3,7 @@ import { describeType } from "../ir/describe.ts";
 import type { Field, Json, NumberType, Type, Value, WideType } from "../ir/type.ts";
 import { mayBeTooLarge, TOO_LARGE } from "../ir/wide.ts";
 import { isZoned, type Zoned } from "../ir/zoned.ts";
+import { meetsConstraints } from "./constraints.ts";
 import { formatTemporal, formatZoned, parseTemporal, parseZoned } from "./temporal.ts";
 import { applyWide, doubleOf, wideOf } from "./wide.ts";
 
@@ -27,12 +28,13 @@ export function isObject(json: unknown): json is Readonly<Record<string, unknown
 function decodeNumber(type: NumberType, json: number): number | undefined {
   let units = json * 10 ** type.scale;
   if (!Number.isInteger(json)) {
-    if (type.excess === "refuse" || !Number.isFinite(json)) return undefined;
+    if (!Number.isFinite(json)) return undefined;
     const floor = json < 0 ? Big.roundUp : Big.roundDown;
     units = new Big(json)
       .times(10 ** type.scale)
       .round(0, type.excess === "floor" ? floor : Big.roundHalfEven)
       .toNumber();
+    if (type.excess === "refuse" && units / 10 ** type.scale !== json) return undefined;
   }
   return units >= type.min && units <= type.max && (type.values?.includes(units) ?? true) ? units + 0 : undefined;
 }
@@ -83,7 +85,8 @@ function decodeOrUndefined(type: Type, json: unknown, path: readonly (string | n
 /** Throws InputError. */
 export function decode(type: Type, json: unknown, path: readonly (string | number)[] = []): Value {
   const value = decodeOrUndefined(type, json, path);
-  if (value === undefined) throw new InputError(path, `must be ${describeType(type)}`);
+  if (value === undefined || !meetsConstraints(type, value))
+    throw new InputError(path, `must be ${describeType(type)}`);
   return value;
 }
 

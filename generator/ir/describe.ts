@@ -1,4 +1,5 @@
 import { MAX_SCALE } from "../limits.ts";
+import { counted, describeRules, stepOf } from "./constraints.ts";
 import { type Field, isNumeric, type TemporalUnit, type Type, type WideType } from "./type.ts";
 import { isPlainRecord, type Zoning } from "./zoned.ts";
 
@@ -60,6 +61,8 @@ function describeNotNull(type: Type): string {
     case "number": {
       if (type.values) return oneOf(type.values.map((value) => decimalText(value, type.scale)));
       const range = `from ${decimalText(type.min, type.scale)} to ${decimalText(type.max, type.scale)}`;
+      const step = decimalText(stepOf(type), type.scale);
+      if (type.step || (type.excess === "refuse" && type.scale > 0)) return `a multiple of ${step} ${range}`;
       return `${type.excess === "refuse" ? "an integer" : "a number"} ${range}`;
     }
     case "wide":
@@ -67,11 +70,11 @@ function describeNotNull(type: Type): string {
     case "temporal":
       return TEMPORALS[type.unit];
     case "text":
-      return type.values ? oneOf(type.values.map((value) => JSON.stringify(value))) : "text";
+      return type.values ? oneOf(type.values.map((value) => JSON.stringify(value))) : describeRules(type.rules ?? {});
     case "boolean":
       return "true or false";
     case "list":
-      return `a list of at most ${type.maxItems} items`;
+      return `a list of ${counted(type.minItems ?? 0, type.maxItems, type.unique ? "different item" : "item")}`;
     case "map":
       return `an object of at most ${type.maxItems} keys`;
     case "record":

@@ -30,6 +30,8 @@ export interface NumberType extends Common {
    */
   readonly excess: "half-even" | "floor" | "refuse";
   readonly values?: readonly number[] | undefined;
+  /** Every value is a multiple of this many units, which is more than 1. */
+  readonly step?: number | undefined;
 }
 
 /**

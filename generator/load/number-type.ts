@@ -4,7 +4,8 @@ import { MAX_EPOCH_MS } from "../interpret/temporal.ts";
 import { boundAbove, boundBelow, wideOf, wideStep } from "../interpret/wide.ts";
 import { decimalText } from "../ir/describe.ts";
 import { ANY_WIDE, type NumberType, numberType, type WideType } from "../ir/type.ts";
-import { DEFAULT_SCALE, magnitudeLimit, WIDE_PLACES } from "../limits.ts";
+import { wideParts } from "../ir/wide.ts";
+import { DEFAULT_SCALE, MAX_SCALE, magnitudeLimit, WIDE_PLACES } from "../limits.ts";
 import { child, type Node, numberAt } from "./tree.ts";
 
 const ENDS = {
@@ -40,8 +41,34 @@ function wideType(low: bigint | undefined, high: bigint | undefined, scale: numb
   return { ...ANY_WIDE, scale, min, max };
 }
 
+/** A number with `multipleOf` has the places of that, and is not rounded, unless `x-scale` says that it is. */
+function readMultiple(node: Node, whole: boolean, of: number, listed: readonly number[] | undefined): NumberType {
+  const written = numberAt(node, "x-scale");
+  const scale = whole ? 0 : (written ?? Math.min(MAX_SCALE, Math.max(0, -wideParts(wideOf(of)).exponent)));
+  const limit = magnitudeLimit(scale);
+  const step = wideOf(of) / wideStep(scale);
+  if (step * wideStep(scale) !== wideOf(of) || step > limit) {
+    const help = `write a multiple of ${decimalText(1, scale)}, or change the type or its x-scale`;
+    throw new Fault(child(node, "multipleOf")?.span ?? node.span, `a step of ${of} does not fit this type`, help);
+  }
+  const low = -floorDivide(-(endOf(node, "low", scale, -limit) as bigint), step) * step;
+  const high = floorDivide(endOf(node, "high", scale, limit) as bigint, step) * step;
+  const values =
+    listed && listedCounts(node, listed, scale).filter((one) => one >= low && one <= high && one % step === 0n);
+  const [min, max] = values ? [values[0] ?? 1n, values.at(-1) ?? 0n] : [low, high];
+  if (min > max) throw new Fault(node.span, `no multiple of ${of} fits this schema`, "widen its range");
+  return {
+    ...numberType(Number(min), Number(max), scale),
+    values: values?.map(Number),
+    excess: whole || written === undefined ? "refuse" : "half-even",
+    step: step > 1n && !values ? Number(step) : undefined,
+  };
+}
+
 /** The type of a schema for numbers: a scaled integer if one can hold all of its range, and else a wide number. */
 export function readNumber(node: Node, whole: boolean, listed: readonly number[] | undefined): NumberType | WideType {
+  const multipleOf = numberAt(node, "multipleOf");
+  if (multipleOf !== undefined) return readMultiple(node, whole, multipleOf, listed);
   const isEpoch = child(node, "format") !== undefined;
   const isClosed = listed || Object.values(ENDS).every(({ keys }) => keys.some((key) => child(node, key)));
   const scale = whole ? 0 : isEpoch ? 3 : (numberAt(node, "x-scale") ?? (isClosed ? DEFAULT_SCALE : WIDE_PLACES));

@@ -9,12 +9,13 @@ import {
   listType,
   orNull,
   recordType,
-  TEXT,
   type TemporalUnit,
   type Type,
   type Value,
 } from "../ir/type.ts";
 import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_KEYS, MAX_NESTING } from "../limits.ts";
+import { isFormat } from "../pattern/formats.ts";
+import { readText, withListRules } from "./constraints.ts";
 import { readNumber } from "./number-type.ts";
 import { child, items, type Member, members, type Node, numberAt, textOf, toJson } from "./tree.ts";
 import { validate } from "./validate.ts";
@@ -27,19 +28,30 @@ const UNITS: Readonly<Record<string, TemporalUnit>> = {
   "year-month-duration": "months",
 };
 
-const NUMBER_KEYWORDS = ["type", "enum", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
+const NUMBER_KEYWORDS = ["type", "enum", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
 
 /** The keywords that say something about each kind of type. Any other would be ignored, so it is refused. */
 const KEYWORDS: ReadonlyMap<string, readonly string[]> = new Map([
   ["number", [...NUMBER_KEYWORDS, "x-scale", "format"]],
   ["integer", NUMBER_KEYWORDS],
-  ["string", ["type", "enum", "format"]],
+  ["string", ["type", "enum", "format", "pattern", "minLength", "maxLength"]],
   ["boolean", ["type"]],
-  ["array", ["type", "items", "maxItems"]],
+  ["array", ["type", "items", "minItems", "maxItems", "uniqueItems"]],
   ["object", ["type", "properties", "required", "additionalProperties", "maxProperties"]],
 ]);
 
-const ANNOTATIONS = ["$schema", "$id", "$comment", "title", "description", "examples", "deprecated", "default"];
+const ANNOTATIONS = [
+  "$schema",
+  "$id",
+  "$comment",
+  "title",
+  "description",
+  "examples",
+  "deprecated",
+  "readOnly",
+  "writeOnly",
+  "default",
+];
 
 function allowOnly(node: Node, keywords: readonly string[], where: string): void {
   const stray = members(node).find(({ name }) => !keywords.includes(name) && !ANNOTATIONS.includes(name));
@@ -184,8 +196,8 @@ export class SchemaReader {
     }
     if (kind === "string") {
       const format = child(node, "format");
-      if (!format) return values ? { ...TEXT, values: [...new Set(values.map(String))], listed: true } : TEXT;
-      allowOnly(node, ["type", "format"], "beside a format");
+      if (!format || isFormat(textOf(format) ?? "")) return readText(node, values?.map(String));
+      allowOnly(node, ["type", "format"], "on a date, time or duration");
       const unit = UNITS[textOf(format) ?? ""];
       if (!unit) throw new Fault(format.span, "this format is for numbers", 'write "type": "number"');
       return inputType(unit, this.zones);
@@ -193,7 +205,7 @@ export class SchemaReader {
     if (kind === "array") {
       const item = child(node, "items");
       if (!item) throw new Fault(node.span, "this list has no type for its items", 'add "items"');
-      return listType(this.read(item), numberAt(node, "maxItems") ?? DEFAULT_MAX_ITEMS);
+      return withListRules(node, listType(this.read(item), numberAt(node, "maxItems") ?? DEFAULT_MAX_ITEMS));
     }
     const rest = child(node, "additionalProperties");
     if (rest?.kind === "map") {

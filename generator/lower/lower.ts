@@ -1,3 +1,4 @@
+import { constraintChecks } from "../check/constraints.ts";
 import type { Expr, Literal } from "../ir/expr.ts";
 import type { Func, Policy, TableFunc } from "../ir/policy.ts";
 import { notNull, shapeOf, spelled, type Value } from "../ir/type.ts";
@@ -43,7 +44,7 @@ export function lower(policy: Policy, conditionals: boolean): Program {
         procedure.calls.forEach(visit);
         ordered.push(procedure);
       };
-      roots.forEach(visit);
+      [...roots, ...constraintChecks(policy)].forEach(visit);
       return ordered;
     },
   };

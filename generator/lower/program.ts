@@ -93,6 +93,6 @@ export interface Procedure {
 /** A policy with its tables turned into trees and its expressions into statements: all that a target prints. */
 export interface Program {
   readonly policy: Policy;
-  /** The procedures of `roots` and of all that they call, callees first. */
+  /** The procedures of `roots`, of the checks that inputs need, and of all that they call, callees first. */
   procedures(roots: readonly Func[]): readonly Procedure[];
 }

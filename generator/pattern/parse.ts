@@ -1,4 +1,5 @@
 import { type AST, RegExpParser, RegExpSyntaxError } from "@eslint-community/regexpp";
+import { Fault, type Span } from "../diagnostic.ts";
 import { MAX_NESTING, MAX_PATTERN_LENGTH } from "../limits.ts";
 import { uniteAll } from "../solve/cuts.ts";
 import {
@@ -14,13 +15,23 @@ import {
   WORD_LETTERS,
 } from "./unicode.ts";
 
-/** A pattern that cannot be compiled. Whoever knows where it stands turns this into a Fault. */
+/** A pattern that cannot be compiled. */
 export class PatternError extends Error {
   readonly help: string;
 
   constructor(message: string, help: string) {
     super(message);
     this.help = help;
+  }
+}
+
+/** Runs what compiles the pattern that stands at `span`. */
+export function compiling<T>(span: Span, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof PatternError)) throw error;
+    throw new Fault(span, `this pattern is refused: ${error.message}`, error.help);
   }
 }
 

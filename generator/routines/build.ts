@@ -78,7 +78,7 @@ export interface Definition {
 
 export type Routine = (...args: readonly Expr[]) => Expr;
 
-const NOWHERE = { file: { path: "", text: "" }, start: 0, end: 0 };
+export const NOWHERE = { file: { path: "", text: "" }, start: 0, end: 0 };
 const built = new Map<string, Func>();
 
 /** A function that is built when it is first called, and emitted only if it is. A call on constants is worked out. */

@@ -1,6 +1,9 @@
+import { meetsConstraints } from "../interpret/constraints.ts";
+import { stepOf } from "../ir/constraints.ts";
 import type { Row, Table, ValueSet } from "../ir/policy.ts";
 import { isOrdered, isScalar, type Type, type Value } from "../ir/type.ts";
-import { wholeSet } from "../ir/value-set.ts";
+import { type Range, wholeSet } from "../ir/value-set.ts";
+import { freshText } from "./conform.ts";
 import { type Cuts, covers, intersect, meets, rank, stretches, unite, uniteAll } from "./cuts.ts";
 import { plainNumber, plainValue } from "./plain.ts";
 import { RowIndex } from "./row-index.ts";
@@ -35,8 +38,10 @@ export class Axis {
     const edges = new Set<number>();
     const texts = new Set(type.kind === "text" ? type.values : []);
     for (const set of all ? [all, ...sets] : []) {
-      if (set.kind === "ranges") for (const range of set.ranges) edges.add(range[0]).add(range[1] + 1);
-      else if (type.kind === "text" && !type.values) for (const text of set.texts) texts.add(text);
+      if (set.kind === "ranges")
+        for (const range of set.ranges) for (const edge of this.edgesOf(range)) edges.add(edge);
+      else if (type.kind === "text" && !type.values)
+        for (const text of set.texts) if (meetsConstraints(type, text)) texts.add(text);
     }
     this.edges = Float64Array.from(edges).sort();
     this.texts = [...texts];
@@ -49,10 +54,15 @@ export class Axis {
     this.whole = unite(values, type.nullable ? [this.nullClass, this.nullClass + 1] : []);
   }
 
-  private rangeCuts(ranges: readonly (readonly [number, number])[]): Cuts<number> {
+  /** The first value in a range and the first after it. Where values come in steps, so do the edges. */
+  private edgesOf([low, high]: Range): [number, number] {
+    const step = stepOf(this.type);
+    return [Math.ceil(low / step) * step + 0, (Math.floor(high / step) + 1) * step];
+  }
+
+  private rangeCuts(ranges: readonly Range[]): Cuts<number> {
     const cuts: number[] = [];
-    for (const range of ranges)
-      cuts.push(this.classes.get(range[0]) as number, this.classes.get(range[1] + 1) as number);
+    for (const range of ranges) for (const edge of this.edgesOf(range)) cuts.push(this.classes.get(edge) as number);
     return cuts;
   }
 
@@ -89,6 +99,9 @@ export class Axis {
 
   /** A text that no cell mentions. */
   otherText(): string {
+    const rules = this.type.kind === "text" ? this.type.rules : undefined;
+    const fitting = rules && freshText(rules, (one) => this.classes.has(one), this.texts.length);
+    if (fitting !== undefined) return fitting;
     let text = "example";
     for (let n = 2; this.classes.has(text); n++) text = `example${n}`;
     return text;
@@ -99,7 +112,9 @@ export class Axis {
     const withNull = (cuts.at(-1) ?? 0) > this.nullClass;
     const parts = stretches(withNull ? intersect(cuts, [0, this.nullClass]) : cuts);
     if (this.type.kind !== "text") {
-      const ranges = parts.map(([from, to]) => [this.edges[from] as number, (this.edges[to] as number) - 1] as const);
+      const ranges = parts.map(
+        ([from, to]) => [this.edges[from] as number, (this.edges[to] as number) - stepOf(this.type)] as const,
+      );
       return { kind: "ranges", withNull, ranges };
     }
     const texts = parts.flatMap(([from, to]) => this.texts.slice(from, to));

@@ -1,5 +1,6 @@
-import type { Type, Value } from "../ir/type.ts";
+import type { TextType, Type, Value } from "../ir/type.ts";
 import { isZoned } from "../ir/zoned.ts";
+import { conform, freshText } from "./conform.ts";
 import { has } from "./cuts.ts";
 import type { Picker, Values } from "./linear.ts";
 import type { Form, Formula } from "./logic.ts";
@@ -75,9 +76,22 @@ export class Model {
     if (opaque) return opaque.redo(opaque.operands.map((operand) => constant(this.term(operand)))).constant;
     const value = this.chosen.get(unknown) ?? this.pick(unknown, unknown.domain);
     if (input?.type.kind !== "text" || input.nullFlag || value < this.symbols.texts.length) return value;
-    const spare = this.spares.get(value) ?? this.symbols.spareText(this.spares.size);
+    const spare = this.spares.get(value) ?? this.spareFor(input.type);
     this.spares.set(value, spare);
     return spare;
+  }
+
+  private spareFor({ rules }: TextType): bigint {
+    const { symbols, spares } = this;
+    const taken = new Set(spares.values());
+    const isTaken = (text: string): boolean => {
+      const code = symbols.codes.get(text)?.constant;
+      return code !== undefined && (taken.has(code) || !symbols.invented.has(text));
+    };
+    const text = rules && freshText(rules, isTaken, symbols.texts.length);
+    if (text === undefined) return symbols.spareText(spares.size);
+    symbols.invented.add(text);
+    return symbols.text(text).constant;
   }
 
   sum(sum: Sum): bigint {
@@ -108,6 +122,10 @@ export class Model {
 
   /** The value of an input. */
   read(sym: Sym, type: Type): Value {
+    return conform(type, this.chosenValue(sym, type));
+  }
+
+  private chosenValue(sym: Sym, type: Type): Value {
     if (this.holds(sym.isNull)) return null;
     if (sym.kind === "flag") return this.holds(sym.holds);
     if (sym.kind === "scalar" && type.kind === "wide") return asInput(this.term(sym.term));

@@ -1,7 +1,9 @@
 import { floorDivide } from "../interpret/ops.ts";
 import { WIDE_ONE, wideEnds } from "../interpret/wide.ts";
+import { stepOf } from "../ir/constraints.ts";
 import type { OrderedType, Type, Value } from "../ir/type.ts";
 import { type Range, wholeSet } from "../ir/value-set.ts";
+import { conform } from "./conform.ts";
 import { type Cuts, has, rank } from "./cuts.ts";
 import { ceilDivide } from "./term.ts";
 
@@ -43,18 +45,21 @@ export function rangeCuts(ranges: readonly Range[]): Cuts<bigint> {
 
 export function plainNumber(type: OrderedType, ranges: readonly Range[]): number {
   const { near, step } = likingOf(type);
-  return Number(nearest(rangeCuts(ranges), BigInt(near), BigInt(step)));
+  const unit = stepOf(type);
+  if (unit === 1) return Number(nearest(rangeCuts(ranges), BigInt(near), BigInt(step)));
+  const multiples = ranges.map(([low, high]): Range => [Math.ceil(low / unit), Math.floor(high / unit)]);
+  return Number(nearest(rangeCuts(multiples), 0n, 1n)) * unit;
 }
 
 /** The value that an example has where nothing depends on it. */
 export function plainValue(type: Type): Value {
   switch (type.kind) {
     case "text":
-      return type.values ? (type.values[0] ?? null) : "example";
+      return type.values ? (type.values[0] ?? null) : conform(type, "example");
     case "boolean":
       return false;
     case "list":
-      return [];
+      return conform(type, []);
     case "map":
       return new Map();
     case "record":

@@ -1,3 +1,4 @@
+import { meetsConstraints } from "../interpret/constraints.ts";
 import { tenTo } from "../interpret/integers.ts";
 import { aims } from "./aim.ts";
 import { has } from "./cuts.ts";
@@ -5,7 +6,8 @@ import { type Formula, type Logic, TRUE } from "./logic.ts";
 import type { Model } from "./model.ts";
 import type { Solution } from "./search.ts";
 import type { Symbols } from "./symbols.ts";
-import { constant, isConstant, magnitude, type Term, termOf, type Unknown } from "./term.ts";
+import { constant, isConstant, magnitude, soleUnknown, type Term, termOf, type Unknown } from "./term.ts";
+import { ANY_TEXT } from "./unknowns.ts";
 
 const MAX_WORDS = 12;
 const YEARS_AROUND = 130;
@@ -20,7 +22,7 @@ export function misjudged({ values }: Solution, model: Model): Unknown[] {
 }
 
 /** A fact about an opaque step: on the operands of this model, it gives what it really gives. */
-export function lemma(logic: Logic, unknown: Unknown, model: Model): Formula {
+export function lemma(logic: Logic, unknown: Unknown, model: Pick<Model, "term" | "valueOf">): Formula {
   if (!unknown.opaque) return TRUE;
   const { operands, free, redo, steady, around } = unknown.opaque;
   const pinned = operands.map((operand, at) => (at < free ? operand : constant(model.term(operand))));
@@ -36,6 +38,21 @@ export function lemma(logic: Logic, unknown: Unknown, model: Model): Formula {
   const unreached = logic.within(real, unknown.domain).not;
   const here = logic.any([logic.all([there, logic.equal(termOf(unknown), real)]), there.not, unreached]);
   return logic.all([here, around?.(termOf(unknown), model.valueOf(unknown)) ?? TRUE]);
+}
+
+/**
+ * The same for each step on a text that the search took to be one that the policy mentions. If another step makes that
+ * text, no input need ever give it.
+ */
+export function lemmasOnTexts({ logic, texts }: Symbols, { values }: Solution): Formula[] {
+  return [...values].flatMap(([unknown, value]) => {
+    const [operand, other] = unknown.opaque?.operands ?? [];
+    const text = operand && !other ? soleUnknown(operand) : undefined;
+    const code = text?.opaque && text.domain === ANY_TEXT ? values.get(text) : undefined;
+    return code !== undefined && code < texts.length
+      ? lemma(logic, unknown, { term: () => code, valueOf: () => value })
+      : [];
+  });
 }
 
 /** That like steps give one result on equal operands, for those to which the search gave different results. */
@@ -90,7 +107,10 @@ function textGuesses(symbols: Symbols, current: string, hints: readonly bigint[]
 
 function guessesFor(symbols: Symbols, unknown: Unknown, current: bigint, hints: readonly bigint[]): bigint[] {
   const type = unknown.input?.type;
-  if (type?.kind === "text") return textGuesses(symbols, symbols.texts[Number(current)] ?? "", hints);
+  if (type?.kind === "text") {
+    const guesses = textGuesses(symbols, symbols.texts[Number(current)] ?? "", hints);
+    return guesses.filter((code) => meetsConstraints(type, symbols.texts[Number(code)] ?? ""));
+  }
   if (type?.kind !== "temporal" || (type.unit !== "date" && type.unit !== "instant")) return [];
   const day = type.unit === "date" ? 1n : 86_400_000n;
   const days = Array.from({ length: 366 }, (_, at) => at + 1);

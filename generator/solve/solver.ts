@@ -4,7 +4,7 @@ import { Budget } from "./budget.ts";
 import { type Encoded, Encoder } from "./encode.ts";
 import { type Formula, Logic } from "./logic.ts";
 import { Model, picker } from "./model.ts";
-import { congruences, lemma, misjudged, repair, rounder } from "./repair.ts";
+import { congruences, lemma, lemmasOnTexts, misjudged, repair, rounder } from "./repair.ts";
 import { type Solution, search } from "./search.ts";
 import { type Sym, Symbols } from "./symbols.ts";
 
@@ -72,7 +72,12 @@ export class Solver {
         const found = confirm(rounder(this.symbols, goal, solution, repaired), solution, wrong.length === 0);
         if (found !== undefined) return { found };
         const lemmas = wrong.map((unknown) => lemma(this.logic, unknown, model));
-        goal = this.logic.all([...congruences(this.logic, solution), ...lemmas, goal]);
+        goal = this.logic.all([
+          ...congruences(this.logic, solution),
+          ...lemmas,
+          ...lemmasOnTexts(this.symbols, solution),
+          goal,
+        ]);
       }
       return "unknown";
     });

@@ -72,6 +72,8 @@ export class Symbols {
   readonly wideInputs = new Map<Unknown, number>();
   /** Texts that the calls so far say are worth trying as inputs. */
   readonly samples = new Set<string>();
+  /** Texts that were made up to keep to a schema's rules, and that the policy does not mention. */
+  readonly invented = new Set<string>();
   private readonly spares: bigint[] = [];
   private readonly unknowns = new Map<string, Sym>();
   private readonly keys = new Map<Sym, string>();

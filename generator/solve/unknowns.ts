@@ -1,4 +1,5 @@
 import { WIDE_ONE, wideStep } from "../interpret/wide.ts";
+import { constraintKey, stepOf } from "../ir/constraints.ts";
 import {
   isNothing,
   isOrdered,
@@ -43,7 +44,7 @@ export function unknownTerm(
   key: string,
   more: Pick<Unknown, "input" | "opaque" | "liking">,
 ): Term {
-  return symbols.logic.unknown(key, () => {
+  return symbols.logic.unknown(key, (self) => {
     if (type.kind === "text") {
       if (!type.values) return { domain: ANY_TEXT, ...more };
       const liking = { near: symbols.text(type.values[0] ?? "").constant, step: 1n };
@@ -56,14 +57,20 @@ export function unknownTerm(
       type.kind === "number" && type.values
         ? uniteAll(type.values.map((value) => [BigInt(value), BigInt(value) + 1n]))
         : [BigInt(type.min), BigInt(type.max) + 1n];
-    return { domain, liking: { near: BigInt(near), step: BigInt(step) }, ...more };
+    const liking = { near: BigInt(near), step: BigInt(stepOf(type) > 1 ? stepOf(type) : step) };
+    if (stepOf(type) === 1) return { domain, liking, ...more };
+    const multiple = (): Term => {
+      const counts = numberType(Math.floor(type.min / stepOf(type)), Math.ceil(type.max / stepOf(type)));
+      return times(unknownTerm(symbols, counts, `${key}/step`, {}), BigInt(stepOf(type)));
+    };
+    return { domain, liking, definition: () => symbols.logic.equal(self(), multiple()), ...more };
   });
 }
 
 function inventList(symbols: Symbols, type: ListType, key: string, place: Place | undefined, depth: number): ListSym {
   const { logic } = symbols;
   const counted = symbols.unknown(
-    numberType(0, type.maxItems),
+    numberType(type.minItems ?? 0, type.maxItems),
     `${key}#`,
     place && { present: place.present, path: `count(${place.path})`, isCount: true },
   );
@@ -131,7 +138,7 @@ export function invent(symbols: Symbols, type: Type, key: string, outer: Place |
 
 /** Types with equal keys have the same values. */
 export function domainKey(type: Type): string {
-  const mark = type.nullable ? "?" : "";
+  const mark = constraintKey(type) + (type.nullable ? "?" : "");
   switch (type.kind) {
     case "number":
       return `${type.scale}n${type.values ?? `${type.min}..${type.max}`}${mark}`;

@@ -81,7 +81,7 @@ describe("a faulty schema", () => {
   test.each([
     [{ type: "number", minimum: 2, exclusiveMaximum: 2 }, /no number fits this range/],
     [{ enum: [1, 1e10] }, /at 6 places a listed number stays within ±4503599627.370496 .*x-scale/],
-    [{ type: "string", pattern: "^a" }, /"pattern" is not supported here/],
+    [{ type: "string", contentEncoding: "base64" }, /"contentEncoding" is not supported here/],
     [{ type: "string", minimum: 1 }, /"minimum" cannot be enforced on the type string/],
     [{ type: "nubmer" }, /did you mean "number"/],
     [{ $ref: "#/$defs/Gone" }, /no type is named "Gone"/],

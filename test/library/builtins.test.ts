@@ -1,6 +1,6 @@
 // Each answer is written from docs/expressions.md or from the standard that it names.
 import { describe, expect, test } from "vitest";
-import { verify } from "../../generator/verify.ts";
+import { examine, verify } from "../../generator/verify.ts";
 import { compile, faultsOf, inputs } from "../support/policy.ts";
 import { answersEverywhere, type Case } from "./support.ts";
 
@@ -218,6 +218,22 @@ const elder = {
 
 describe("text, lists and contexts", () => {
   answersEverywhere(schema, [...TEXT, ...IDENTIFIERS, ...LISTS, ...STATISTICS, ...CONTEXTS], { elder });
+});
+
+test("the prover tells ranges of addresses and of versions apart", () => {
+  const table = (...cells: string[]) => ({
+    table: ["row | a || n", ...cells.map((cell, at) => `r${at} | ${cell} || ${at}`), "otherwise | - || -1"].join("\n"),
+  });
+  const net = table(
+    ...["10.0.0.0/9", "10.128.0.0/9", "2001:db8::/33", "2001:db8:8000::/33", "10.1.0.0/16"].map(
+      (range) => `cidr contains("${range}", ?)`,
+    ),
+  );
+  const age = table('compare versions(?, "2.9.0") <= 0', 'compare versions(?, "2.10.0") >= 0');
+  const found = examine(compile(schema, { decisions: { net, age }, accept_null: ["net", "age"] }));
+  expect(found.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/rows "r0" and "r4" both match .*"10\.1\./),
+  ]);
 });
 
 test("ordering text against a version gets a hint", () => {

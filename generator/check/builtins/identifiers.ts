@@ -1,12 +1,24 @@
 import { Fault, type Span } from "../../diagnostic.ts";
-import { and, choose, compare, field, integer, isLiteral, not, op, share } from "../../ir/build.ts";
+import {
+  and,
+  choose,
+  compare,
+  field,
+  integer,
+  isLiteral,
+  not,
+  op,
+  share,
+  text as textOf,
+  unwrap,
+} from "../../ir/build.ts";
 import type { Expr, Literal } from "../../ir/expr.ts";
 import { numberType, type TextType } from "../../ir/type.ts";
 import { addressKey, asIpv4, ipv4Number, rangeEnds } from "../../routines/addresses.ts";
-import { naming, trying } from "../../routines/build.ts";
+import { naming, type Routine, trying } from "../../routines/build.ts";
 import { hasFormat } from "../../routines/patterns.ts";
 import { versionKey } from "../../routines/versions.ts";
-import { nameFor, nullIf, strict } from "../nulls.ts";
+import { knownNotNull, nameFor, nullIf, strict } from "../nulls.ts";
 import { modulo } from "../numbers.ts";
 import type { Operand } from "../scope.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
@@ -41,12 +53,20 @@ function inRange(range: Operand, address: Operand): Expr {
     readAs(address, "an IP address", "the range comes first, and then the address", (text) =>
       trying(samples, how(text)),
     );
-  const [first, last] = keys.map((key) => Number.parseInt(key.slice(2), 16));
-  if (keys[0]?.startsWith("2:") && first !== undefined && last !== undefined) {
-    const number = read(formatOf(address.expr) === "ipv4" ? ipv4Number : asIpv4);
-    return strict([number], (value) => between(integer(first), value, integer(last)));
-  }
-  return strict([ends, read(addressKey)], (both, key) => between(field(both, 0), key, field(both, 1)));
+  const format = formatOf(address.expr);
+  const isAddress = format === "ipv4" || format === "ipv6";
+  const sure = (how: Routine): Routine => (isAddress ? (text) => unwrap(trying(samples, how(text))) : how);
+  const key = (): Expr => read(sure(addressKey));
+  const [first, last] = keys;
+  if (first === undefined || last === undefined)
+    return strict([ends, key()], (both, value) => between(field(both, 0), value, field(both, 1)));
+  const number = read(format === "ipv4" ? ipv4Number : sure(asIpv4));
+  const numberOf = (end: string): Expr => integer(Number.parseInt(end.slice(2), 16));
+  return strict([number], (value) =>
+    first.startsWith("2:")
+      ? between(numberOf(first), value, numberOf(last))
+      : and([compare("<", value, integer(0)), between(textOf(first), knownNotNull(key()), textOf(last))]),
+  );
 }
 
 function compareVersions(args: readonly [Operand, Operand]): Expr {

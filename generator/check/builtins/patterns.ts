@@ -1,9 +1,9 @@
-import { Fault, type Span } from "../../diagnostic.ts";
+import { Fault } from "../../diagnostic.ts";
 import { op, text } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { TEXT } from "../../ir/type.ts";
 import { matcherOf } from "../../pattern/matcher.ts";
-import { type Pattern, PatternError, parsePattern, plainText } from "../../pattern/parse.ts";
+import { compiling, type Pattern, parsePattern, plainText } from "../../pattern/parse.ts";
 import { Sampler } from "../../pattern/samples.ts";
 import { split, trying } from "../../routines/build.ts";
 import {
@@ -18,16 +18,6 @@ import { concat } from "../arithmetic.ts";
 import { strict } from "../nulls.ts";
 import type { Operand } from "../scope.ts";
 import { type Builtin, builtin } from "./builtin.ts";
-
-/** Runs what compiles the pattern that stands at `span`. */
-export function compiling<T>(span: Span, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof PatternError)) throw error;
-    throw new Fault(span, `this pattern is refused: ${error.message}`, error.help);
-  }
-}
 
 function constantText({ expr, span }: Operand, what: string): string {
   if (expr.kind === "literal" && typeof expr.value === "string") return expr.value;

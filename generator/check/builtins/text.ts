@@ -1,10 +1,8 @@
-import type { Span } from "../../diagnostic.ts";
 import {
   type Binding,
   bind,
   choose,
   compare,
-  field,
   hold,
   integer,
   isLiteral,
@@ -16,24 +14,21 @@ import {
   text,
   unwrap,
 } from "../../ir/build.ts";
+import { lengthsOf } from "../../ir/constraints.ts";
 import type { Expr, Op } from "../../ir/expr.ts";
-import { BOOLEAN, isNothing, type MapType, numberType, orNull, TEXT, type TextType } from "../../ir/type.ts";
-import { isZoned } from "../../ir/zoned.ts";
+import { BOOLEAN, numberType, TEXT, type TextType } from "../../ir/type.ts";
 import { naming, split } from "../../routines/build.ts";
 import { changeCase, trim } from "../../routines/text.ts";
 import { indexOfPosition } from "../access.ts";
-import { concat } from "../arithmetic.ts";
-import { branch } from "../convert.ts";
-import { collect, itemAt, mapList, sizeOf } from "../loops.ts";
-import { momentText } from "../moment-text.ts";
+import { json, scalarText } from "../as-text.ts";
+import { collect, itemAt, sizeOf } from "../loops.ts";
 import { nameFor, strict, takeApart } from "../nulls.ts";
 import { combine } from "../numbers.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
-import { keysOf } from "./records.ts";
 
 function lengthOf(value: Expr): Expr {
-  const { minLength = 0, maxLength = 2 ** 31 } = (value.type as TextType).rules ?? {};
-  return op("textLength", numberType(minLength, maxLength), value);
+  const [min, max] = lengthsOf((value.type as TextType).rules ?? {});
+  return op("textLength", numberType(min, Math.min(max, 2 ** 31)), value);
 }
 
 /** `piece` gets the pieces around a match that is not empty. */
@@ -53,59 +48,6 @@ const ofText = (change: (value: Expr) => Expr): Builtin =>
 
 const test = (name: Op): Builtin =>
   simple({ string: "text", match: "text" }, "boolean", (_, a, b) => op(name, BOOLEAN, a, b));
-
-/** A non-null scalar as text. */
-function scalarText(value: Expr, span: Span): Expr {
-  if (value.type.kind === "text") return value;
-  if (isZoned(value.type)) return momentText(value, true, span);
-  return value.type.kind === "boolean" ? branch(value, text("true"), text("false"), span) : op("format", TEXT, value);
-}
-
-function jsonOfPresent(value: Expr, span: Span): Expr {
-  const { type } = value;
-  const joined = (open: string, pieces: Expr, close: string): Expr =>
-    concat([text(open), op("join", TEXT, pieces, text(",")), text(close)]);
-  switch (type.kind) {
-    case "number":
-    case "wide":
-    case "boolean":
-      return scalarText(value, span);
-    case "text":
-    case "temporal":
-      return op("quote", TEXT, scalarText(value, span));
-    case "list":
-      return joined(
-        "[",
-        mapList(value, (item) => json(item, span)),
-        "]",
-      );
-    case "map":
-      return share(value, nameFor(value), (map) => {
-        const item = (key: Expr): Expr => json(op("lookup", orNull((map.type as MapType).item), map, key), span);
-        return joined(
-          "{",
-          mapList(keysOf(map), (key) => concat([op("quote", TEXT, key), text(":"), item(key)]), "key"),
-          "}",
-        );
-      });
-    case "record":
-      if (type.zoning) return op("quote", TEXT, momentText(value, false, span));
-      return share(value, nameFor(value), (record) => {
-        const pieces = type.fields.flatMap(({ name }, index) => [
-          text(`${index ? "," : ""}${JSON.stringify(name)}:`),
-          json(field(record, index), span),
-        ]);
-        return concat([text("{"), ...pieces, text("}")]);
-      });
-  }
-}
-
-export function json(expr: Expr, span: Span): Expr {
-  if (isNothing(expr.type)) return text("null");
-  const bindings: Binding[] = [];
-  const { absent, value } = takeApart(expr, bindings);
-  return bind(bindings, choose(absent, text("null"), jsonOfPresent(value, span), TEXT));
-}
 
 function orEmpty(expr: Expr): Expr {
   const bindings: Binding[] = [];

@@ -1,3 +1,4 @@
+import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
 import { camelCase, pascalCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
@@ -25,7 +26,10 @@ export class Checks {
   /** The name of the `rule` for this type. */
   readonly rule = perObject((type: Type, hint: string): string => {
     const name = this.pkg.vocabulary.checkWords(type, hint);
-    const present = this.notNullRule(type, hint);
+    const [unchecked, check] = [this.notNullRule(type, hint), constraintCheck(type)];
+    const present = check
+      ? this.pkg.helper("constrainedRule", unchecked, atom(this.pkg.functionName(check)))
+      : unchecked;
     const code = type.nullable ? this.pkg.helper("orNull", present) : present;
     const write = (rule: string): string => line(0, `var ${rule} = `, code);
     return this.pkg.checks.once(write(""), `${camelCase(name)}Rule`, write);

@@ -1,3 +1,4 @@
+import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
 import { snakeCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
@@ -38,7 +39,10 @@ export class Readers {
   /** The name of the function `(value, key)` that reads this type. */
   readonly reader = perObject((type: Type, hint: string): string => {
     const name = this.module.vocabulary.checkWords(type, hint);
-    const present = this.notNullReader(type, hint);
+    const [unchecked, check] = [this.notNullReader(type, hint), constraintCheck(type)];
+    const present = check
+      ? this.helper("_constrained", unchecked, atom(this.module.functionName(check)), quoted(describeType(type)))
+      : unchecked;
     const code = type.nullable ? this.helper("_or_none", present) : present;
     return this.module.readers.once(code.text, `_read_${snakeCase(name)}`, (reader) => line(0, `${reader} = `, code));
   });

@@ -1,4 +1,5 @@
 import { Names, snakeCase } from "../../emit/names.ts";
+import type { Func } from "../../ir/policy.ts";
 import type { RecordType } from "../../ir/type.ts";
 import { awkLibrary } from "./library.ts";
 import { atom, awkNumber, awkString, type Code, call, comment, indent } from "./syntax.ts";
@@ -86,6 +87,8 @@ export class Module {
   readonly definitions: string[] = [];
   /** How many constants have a slot. */
   constants = 0;
+  /** The name of a procedure's function. `Procedures` sets this. */
+  procedureName!: (func: Func) => string;
   private readonly names = new Names([], RESERVED);
   private readonly known = new Map(VERBS.map((verb) => [verb, new Map<unknown, string>()]));
 

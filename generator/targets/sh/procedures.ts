@@ -131,6 +131,7 @@ export class Procedures {
   constructor(module: Module, program: Program, roots: readonly Func[]) {
     this.module = module;
     this.program = program;
+    module.procedureName = (func) => this.nameOf(func);
     this.byFunc = new Map(program.procedures(roots).map((procedure) => [procedure.func, procedure]));
   }
 

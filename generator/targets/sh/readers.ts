@@ -1,6 +1,9 @@
+import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
 import { wideOf } from "../../interpret/wide.ts";
+import { hasConstraints } from "../../ir/constraints.ts";
 import { describeType } from "../../ir/describe.ts";
+import type { Func } from "../../ir/policy.ts";
 import {
   BOOLEAN,
   type Field,
@@ -29,6 +32,9 @@ const MAX_COMPARED = 6;
 const SURROGATE = String.raw`/\355[\240-\277]/`;
 
 const refusal = (type: Type): string => `refuse(${awkString(`must be ${describeType(type)}`).text})`;
+
+const constraintTest = (module: Module, type: Type, value: string): string =>
+  `${module.procedureName(constraintCheck(type) as Func)}(${value})`;
 
 function numberTest({ min, max, values }: NumberType): string {
   return values ? values.map((value) => `value == ${value}`).join(" || ") || "0" : `value >= ${min} && value <= ${max}`;
@@ -88,7 +94,7 @@ function listLines(module: Module, scope: Scope, type: ListType, name: string): 
     `  append(list, ${reader(module, type.item, `${name} item`)}(items[i]))`,
     "  if (Problem) return within(i)",
     "}",
-    "return list",
+    hasConstraints(type) ? `return ${constraintTest(module, type, "list")} ? list : ${refusal(type)}` : "return list",
   ];
 }
 
@@ -115,7 +121,7 @@ function mapLines(module: Module, scope: Scope, type: MapType, name: string): st
 function readerLines(module: Module, scope: Scope, type: Type, name: string): string[] {
   const checked = (value: string, test: string): string[] => [
     `${scope.local("value")} = ${value}`,
-    `return ${test} ? value : ${refusal(type)}`,
+    `return ${test}${hasConstraints(type) ? ` && ${constraintTest(module, type, "value")}` : ""} ? value : ${refusal(type)}`,
   ];
   const temporal = (): string[] => checked(parsed(atom("json_text(json)"), type).text, "value != NULL");
   switch (type.kind) {
@@ -147,7 +153,7 @@ function plainName(type: Type): string | undefined {
   if (type.nullable) return plainName(notNull(type))?.concat(" or null");
   if (type.kind === "list") return plainName(type.item)?.concat(" list");
   if (unitOf(type)) return unitOf(type);
-  return type.kind === "boolean" || (type.kind === "text" && !type.values) ? type.kind : undefined;
+  return type.kind === "boolean" || (type.kind === "text" && !type.values && !type.rules) ? type.kind : undefined;
 }
 
 /** Equal for types that are read alike. */

@@ -1,8 +1,17 @@
+import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
 import { pascalCase, snakeCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
-import type { Document } from "../../ir/policy.ts";
-import { type Field, isScalar, type NumberType, type RecordType, type Type, type WideType } from "../../ir/type.ts";
+import type { Document, Func } from "../../ir/policy.ts";
+import {
+  type Field,
+  isScalar,
+  type NumberType,
+  notNull,
+  type RecordType,
+  type Type,
+  type WideType,
+} from "../../ir/type.ts";
 import { unitOf } from "../../ir/zoned.ts";
 import { WIDE_PLACES } from "../../limits.ts";
 import { bracket, type Module } from "./module.ts";
@@ -32,7 +41,7 @@ const NOT_OBJECTS: readonly object[] = [
 /** A name for a type that says nothing but its kind, as one reader then serves many inputs. */
 function plainName(type: Type): string | undefined {
   const item = type.kind === "list" ? (type.item.name ?? plainName(type.item)) : undefined;
-  const isPlain = type.kind === "boolean" || (type.kind === "text" && !type.values);
+  const isPlain = type.kind === "boolean" || (type.kind === "text" && !type.values && !type.rules);
   const name = unitOf(type) ?? (isPlain ? type.kind : item && `${item} list`);
   return name && type.nullable ? `${name} or null` : name;
 }
@@ -46,20 +55,23 @@ export class Readers {
   }
 
   readonly of = perObject((type: Type, hint: string): string => {
-    const { module } = this;
     const name = type.name ?? plainName(type) ?? hint;
-    const lines = this.body(type, name);
+    const check = constraintCheck(type);
+    const lines = check ? this.constrained(type, name, check) : this.body(type, name);
     // A scalar's usual case goes first, which lets the engine keep it unboxed.
-    const at = isScalar(type) ? lines.length - 1 : 0;
-    const body = (
-      type.nullable ? lines.toSpliced(at, 0, "  if (value === null || value === undefined) return null;") : lines
-    ).join("\n");
-    const result = module.held(type, name);
+    const at = isScalar(type) && !check ? lines.length - 1 : 0;
+    const orNull = "  if (value === null || value === undefined) return null;";
+    return this.reading(type, name, type.nullable ? lines.toSpliced(at, 0, orNull) : lines);
+  });
+
+  private reading(type: Type, name: string, lines: readonly string[]): string {
+    const { module } = this;
+    const [body, result] = [lines.join("\n"), module.held(type, name)];
     const parameters = ["value: unknown", `key: ${module.use("Key")}`];
     return module.readers.once(`${result} ${body}`, `read${pascalCase(name)}`, (reader) =>
       arrow(reader, parameters, result, [body]),
     );
-  });
+  }
 
   /** `source` is the plain value, which is undefined if it is absent. */
   field({ name, type, declared, fallback }: Field, source: string): Script {
@@ -133,7 +145,7 @@ export class Readers {
       type.values
         ? `(${this.oneOf(subject, type.values.map(integer), hint)})`
         : `${subject} >= ${integer(type.min).text} && ${subject} <= ${integer(type.max).text}`;
-    if (type.excess === "refuse") {
+    if (type.excess === "refuse" && type.scale === 0) {
       // Each form also turns -0 into 0.
       const isSmall = type.min >= -(2 ** 31) && type.max < 2 ** 31;
       const [isWhole, whole] = isSmall
@@ -145,10 +157,11 @@ export class Readers {
       atom("value"),
       integer(10 ** type.scale),
     ]);
+    const isExact = type.excess === "refuse" ? `count / ${integer(10 ** type.scale).text} === value && ` : "";
     return [
       'if (typeof value === "number") {',
       `  const count = ${scaled.text};`,
-      `  if (${allows("count")}) return count;`,
+      `  if (${isExact}${allows("count")}) return count;`,
       "}",
     ];
   }
@@ -195,6 +208,20 @@ export class Readers {
         ";",
       ),
       ...indented(["} catch (error) {", `  throw ${module.use("under")}(key, error);`, "}"]),
+    ];
+  }
+
+  private constrained(type: Type, hint: string, check: Func): string[] {
+    const { module } = this;
+    const [unchecked, test] = [
+      this.reading(notNull(type), `unchecked ${hint}`, this.body(type, hint)),
+      module.functionName(check),
+    ];
+    const refusal = call(module.use("refused"), [atom("value"), atom("key"), quoted(describeType(type))]);
+    return [
+      `  const held = ${unchecked}(value, key);`,
+      `  if (${test}(held)) return held;`,
+      line(1, "throw ", refusal, ";"),
     ];
   }
 
