@@ -7,8 +7,8 @@ export type Input = Record<string, unknown>;
 export interface Example {
   readonly decision: string;
   input(random: Random): Input;
-  /** What neither peer can say, which plain JavaScript adds to their input. Its time counts as theirs. */
-  facts?(input: Input): Input;
+  /** What a peer cannot say, which plain JavaScript adds to its input. The time counts as the peer's. */
+  readonly facts?: Readonly<Partial<Record<"zen" | "feel", (input: Input) => Input>>>;
   /** Named steps, each of which sees those before it. The last is `out`. */
   readonly zen: Readonly<Record<string, string>>;
   readonly feel: string;
@@ -68,13 +68,15 @@ const cart: Example = {
     out: decimal(max(0, subtotal - off - gift - voucher), 2)}.out`,
 };
 
+const cohortOf = ({ user_id }: Input): Input => ({ cohort: murmur3(`new-checkout:${user_id}`) % 100 });
+
 const flags: Example = {
   decision: "new checkout",
   input: (random) => ({
     user_id: `user-${random.int(1, 1e7)}`,
     app_version: `${random.int(1, 3)}.${random.int(0, 14)}.${random.int(0, 5)}`,
   }),
-  facts: ({ user_id }) => ({ cohort: murmur3(`new-checkout:${user_id}`) % 100 }),
+  facts: { zen: cohortOf, feel: cohortOf },
   zen: {
     parts: "map(split(app_version, '.'), number(#))",
     out: "($.parts[0] > 2 or ($.parts[0] == 2 and $.parts[1] >= 9)) and cohort < 25",
@@ -83,14 +85,29 @@ const flags: Example = {
     out: (parts[1] > 2 or (parts[1] = 2 and parts[2] >= 9)) and cohort < 25}.out`,
 };
 
+const ZONES = ["America/New_York", "Europe/Berlin", "Asia/Kolkata"];
+const CLOCKS = new Map<unknown, Intl.DateTimeFormat>(
+  ZONES.map((timeZone) => [
+    timeZone,
+    new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "medium" }),
+  ]),
+);
+
+const wallClock = ({ at, team_zone }: Input): Input => ({
+  wall: CLOCKS.get(team_zone)
+    ?.format(new Date(String(at)))
+    .replace(" ", "T"),
+});
+
 const freeze: Example = {
   decision: "deploy",
   input: (random) => ({
     at: new Date(Date.UTC(2027, 0, 1) + random.int(0, 380 * 86_400) * 1000).toISOString().replace(".000", ""),
     env: random.pick(["prod", "prod", "prod", "staging"]),
-    team_zone: random.pick(["America/New_York", "Europe/Berlin", "Asia/Kolkata"]),
+    team_zone: random.pick(ZONES),
     hotfix: random.chance(0.1),
   }),
+  facts: { feel: wallClock },
   zen: {
     local:
       "{day: d(at).tz(team_zone).format('%Y-%m-%d'), weekday: d(at).tz(team_zone).weekday(), hour: d(at).tz(team_zone).hour()}",
@@ -102,7 +119,7 @@ const freeze: Example = {
       : d(at).timestamp() in [1829080800000..1830520800000) ? {allowed: false, reason: 'year-end freeze'}
       : $.team == 'at work' ? {allowed: true, reason: 'the team is at work'} : {allowed: false, reason: $.team}`,
   },
-  feel: `{local: date and time(date and time(at), team_zone),
+  feel: `{local: date and time(wall),
     team: if string(date(local)) in ("2027-01-01", "2027-03-26", "2027-07-05") then "holiday"
       else if local.weekday > 5 or (local.weekday = 5 and local.hour >= 12) then "weekend"
       else if local.hour in [9..15] then "at work" else "out of hours",

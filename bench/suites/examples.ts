@@ -14,11 +14,14 @@ const INPUTS = 2000;
 const REPEATS = { ts: 100, go: 100, py: 20, sh: 2 };
 
 function peersOf({ zen, feel, facts }: Example): Contender<Input>[] {
-  const given = (input: Input): Input => (facts ? { ...input, ...facts(input) } : input);
+  const given = (peer: "zen" | "feel", input: Input): Input => {
+    const more = facts?.[peer];
+    return more ? { ...input, ...more(input) } : input;
+  };
   const graph = new ZenEngine().createDecision(zenSteps(zen));
   return [
-    { name: "ZEN", async: true, ask: async (input) => (await graph.evaluate(given(input))).result.out },
-    { name: "feelin", ask: (input) => evaluate(feel, given(input)).value },
+    { name: "ZEN", async: true, ask: async (input) => (await graph.evaluate(given("zen", input))).result.out },
+    { name: "feelin", ask: (input) => evaluate(feel, given("feel", input)).value },
   ];
 }
 

@@ -3,9 +3,10 @@ import { LINE_WIDTH } from "../../emit/layout.ts";
 import { commentLines } from "../../emit/names.ts";
 import { isScalar } from "../../ir/type.ts";
 import type { Procedure, Statement, Term } from "../../lower/program.ts";
+import { loopHead } from "./loops.ts";
 import type { Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
-import { arrow, call, doc, inert, line, margin, operand, PRECEDENCE, type Script } from "./syntax.ts";
+import { arrow, call, doc, inert, line, margin, type Script } from "./syntax.ts";
 import { DOCUMENTS, Terms } from "./terms.ts";
 
 const comment = (text: string): string => `// ${inert(commentLines(text).join(" "))}`;
@@ -81,12 +82,8 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
         return;
       }
       case "for": {
-        const list = operand(terms.print(statement.list), statement.index ? PRECEDENCE.atom : PRECEDENCE.if);
-        const item = statement.item ? terms.variable(statement.item) : "_";
-        const head = statement.index
-          ? `[${terms.variable(statement.index)}, ${item}] of ${list}.entries()`
-          : `${item} of ${list}`;
-        lines.push(`${margin(depth)}for (const ${head}) {`);
+        const [head, ...opening] = loopHead(statement, terms, module);
+        lines.push(`${margin(depth)}for (${head}) {`, ...opening.map((text) => margin(depth + 1) + text));
         terms.scoped(() => printBlock(statement.body, depth + 1));
         lines.push(`${margin(depth)}}`);
         return;

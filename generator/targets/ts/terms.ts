@@ -182,7 +182,7 @@ export class Terms {
       case "unwrap":
         return this.notNull.includes(a.text) ? a : cast(a, module.held(type, "value"));
       case "textLength":
-        return atom(`Array.from(${a.text}).length`);
+        return helper("textLength");
       case "slice":
         return helper("sliceText");
       case "split":
