@@ -42,7 +42,6 @@ function perLine(args: readonly string[], lines: string, answers: string, repeat
 export async function run(): Promise<void> {
   const [inProcess, byTarget] = [[], []] as [Record<string, string | number>[], Record<string, string | number>[]];
   for (const [name, example] of Object.entries(EXAMPLES)) {
-    if (process.env.ONLY && !name.match(process.env.ONLY)) continue;
     const [folder, out] = [join(ROOT, "examples", name), scratchFolder()];
     const random = new Random(1);
     const lines = Array.from({ length: INPUTS }, () => `${JSON.stringify(example.input(random))}\n`);
@@ -64,7 +63,6 @@ export async function run(): Promise<void> {
     );
     const [own = 0, ...others] = nanos.values();
     inProcess.push({ policy: name, ...Object.fromEntries(nanos), "times faster": Math.min(...others) / own });
-    if (process.env.ONLY) continue;
     const cells = Object.entries(REPEATS).map(([target, repeats]) => [
       target,
       perLine([...ask, "--target", target], lines.join(""), answers, repeats),

@@ -1,8 +1,8 @@
 import { Fault } from "../diagnostic.ts";
 import type { Ast, Named } from "../feel/ast.ts";
-import { type Binding, bind, choose, FALSE, hold, NULL, part, TRUE, text } from "../ir/build.ts";
+import { type Binding, bind, choose, FALSE, hold, NULL, TRUE, text } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
-import { isNothing, type Type } from "../ir/type.ts";
+import type { Type } from "../ir/type.ts";
 import { noteWritten } from "../ir/written.ts";
 import { filter, member } from "./access.ts";
 import { arithmetic } from "./arithmetic.ts";
@@ -11,7 +11,7 @@ import { condition, logical, valueOfCondition } from "./condition.ts";
 import { branch, fitTo, makeList, makeRecord } from "./convert.ts";
 import { expecting } from "./expect.ts";
 import { narrow } from "./facts.ts";
-import { collect, mapList } from "./loops.ts";
+import { forLoop } from "./for-loop.ts";
 import { temporalLiteral } from "./moment-text.ts";
 import { strict } from "./nulls.ts";
 import { negate, numberLiteral } from "./numbers.ts";
@@ -56,19 +56,6 @@ function branches(ast: Ast & { kind: "if" }, scope: Scope, side: (ast: Ast, scop
   const sides = [() => side(ast.yes, scope.assume(ifYes)), () => side(ast.no, total ? scope.assume(ifNo) : scope)];
   const test = scope.context.watch?.test(ast.test, scope, yes, "an if") ?? yes;
   return [test, ...(scope.context.faults.each(sides, (checked) => checked()) as [Expr, Expr])];
-}
-
-function forLoop(ast: Ast & { kind: "for" | "some" | "every" }, depth: number, scope: Scope): Expr {
-  const { name, value } = ast.over[depth] as Named;
-  const list = expecting(operand(value, scope), "list");
-  if (depth > 0 && (list.type.nullable || isNothing(list.type))) {
-    throw new Fault(value.span, "an inner list cannot be null", "write get or else(list, [])");
-  }
-  return strict([list], (items) =>
-    depth === ast.over.length - 1
-      ? mapList(items, (item) => check(ast.body, scope.bind(name, item)), name)
-      : collect(items, (item) => part(forLoop(ast, depth + 1, scope.bind(name, item)), undefined, true), name),
-  );
 }
 
 function context(entries: readonly Named[], outer: Scope): Expr {

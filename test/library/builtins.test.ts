@@ -157,6 +157,7 @@ const LISTS: Case[] = [
   ['for d in @"2024-02-28"..@"2024-03-01" return d > day', [{ day: "2024-02-29" }, [false, false, true]]],
   ["n in [[1..3), 7, (10..12]]", [{ n: 2 }, true], [{ n: 3 }, false], [{ n: 7 }, true], [{ n: 12 }, true]],
   ["flatten(for x in numbers return if x = n then null else [x, x])", at(2, [1, 1, null, 3, 3])],
+  ["for x in numbers, y in (if x = n then null else [x]) return y", at(2, null), at(0, [1, 2, 3])],
   ["sublist(length: 1, list: numbers, start position: n)", at(2, [2])],
 ];
 

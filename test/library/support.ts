@@ -3,6 +3,7 @@ import { TARGET_IDS } from "../../generator/emit/target.ts";
 import { compareWithTarget, describeDisagreement } from "../../generator/run/agreement.ts";
 import { DRIVERS } from "../../generator/run/drivers.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
+import { describeEachAwk } from "../sh/awks.ts";
 import { available } from "../support/cli.ts";
 import { ask, compile } from "../support/policy.ts";
 
@@ -40,11 +41,14 @@ export function answersEverywhere(schema: object, cases: Case[], functions = {})
       ...((answer as { error?: string })?.error ? { refused: true } : { expect: answer }),
     })),
   );
-  test.each(targets)("%s gives the answers", { timeout: 240_000 }, async (target) => {
+  const agrees = async (target: (typeof targets)[number]) => {
     const { cases: asked, disagreements } = await withTarget(target, [policy()], (prepared, folder) =>
       compareWithTarget({ target, prepared, folder }, policy(), fixtures),
     );
     expect(disagreements.slice(0, 5).map(describeDisagreement)).toEqual([]);
     expect(asked).toBe(fixtures.length);
-  });
+  };
+  const others = targets.filter((target) => target !== "sh");
+  test.each(others)("%s gives the answers", { timeout: 240_000 }, agrees);
+  describeEachAwk(() => test("sh gives the answers", { timeout: 240_000 }, () => agrees("sh")));
 }
