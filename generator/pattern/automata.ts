@@ -1,7 +1,7 @@
 import { MAX_PATTERN_CELLS } from "../limits.ts";
 import { has, rank } from "../solve/cuts.ts";
 import { ACCEPT, Nfa, type Side, startMark, tooComplex } from "./nfa.ts";
-import type { Pattern } from "./parse.ts";
+import { type Pattern, PatternError } from "./parse.ts";
 import { ANY_LETTER, type Letters } from "./unicode.ts";
 
 /** Sorts code points into classes that a pattern cannot tell apart. Each stretch runs up to the next start. */
@@ -129,11 +129,13 @@ class Outlooks {
   }
 }
 
-/** Merges the states that no text tells apart. */
-function minimal({ alphabet, next, accepts }: Matcher, nfa: Nfa): Matcher {
+const MERGING_STEPS = 500_000;
+
+/** Merges the states that no text tells apart, unless finding them would take long. */
+function smaller(matcher: Matcher): Matcher {
+  const { alphabet, next, accepts } = matcher;
   let blocks = accepts.map(Number);
-  for (let count = 0; ; ) {
-    nfa.spend(next.length * alphabet.members.length);
+  for (let [count, steps] = [0, 0]; steps < MERGING_STEPS; steps += next.length * alphabet.members.length) {
     const firsts = new Numbering<number>();
     const before = blocks;
     blocks = next.map((row, state) => firsts.of(`${before[state]} ${row.map((to) => before[to])}`, state));
@@ -143,23 +145,36 @@ function minimal({ alphabet, next, accepts }: Matcher, nfa: Nfa): Matcher {
     }
     count = firsts.all.length;
   }
+  return matcher;
 }
 
 /** Whether a text holds a match, in one pass: reading it forward is reading backward for the mirrored pattern. */
-export function compileMatcher(pattern: Pattern): Matcher {
-  const nfa = new Nfa(pattern, [], true);
+function matcherFrom(nfa: Nfa): Matcher {
   const outlooks = new Outlooks(nfa);
   const found: Outlook = { live: new Set(), after: "edge" };
+  const firsts = new Map<string, ReadonlySet<number>>();
   const matchesAt = (outlook: Outlook, before: Side): boolean => {
-    const ways = nfa.ways(nfa.start, before, outlook.after);
-    nfa.spend(ways.length);
-    return outlook === found || ways.some(({ to }) => outlook.live.has(to));
+    const { live, after } = outlook;
+    const first = firsts.get(before + after) ?? new Set(nfa.ways(nfa.start, before, after).map(({ to }) => to));
+    firsts.set(before + after, first);
+    nfa.spend(live.size);
+    return outlook === found || [...live].some((node) => first.has(node));
   };
   const next = outlooks.table((outlook, before) =>
     matchesAt(outlook, before) ? outlooks.states.of("found", found) : undefined,
   );
   const accepts = outlooks.states.all.map((outlook) => matchesAt(outlook, "edge"));
-  return minimal({ alphabet: outlooks.alphabet, next, accepts }, nfa);
+  return smaller({ alphabet: outlooks.alphabet, next, accepts });
+}
+
+/** A chain of rounds suits long anchored counts, and nested ones suit a gap between two words. */
+export function compileMatcher(pattern: Pattern): Matcher {
+  try {
+    return matcherFrom(new Nfa(pattern, { mirrored: true, chained: true }));
+  } catch (error) {
+    if (!(error instanceof PatternError)) throw error;
+    return matcherFrom(new Nfa(pattern, { mirrored: true }));
+  }
 }
 
 export function isMatch({ alphabet, next, accepts }: Matcher, text: string): boolean {
@@ -172,7 +187,7 @@ export const END_MARK = 2 * startMark(0);
 
 /** `marked` lists the groups whose places are wanted. */
 export function compileFinder(pattern: Pattern, marked: readonly number[]): Finder {
-  const nfa = new Nfa(pattern, marked, false);
+  const nfa = new Nfa(pattern, { marked });
   const outlooks = new Outlooks(nfa);
   const backward = { alphabet: outlooks.alphabet, next: outlooks.table() };
   /** `resume` is the node that a match under way has come to. */

@@ -48,6 +48,15 @@ export function tooComplex(): PatternError {
   );
 }
 
+interface Layout {
+  /** The groups whose places are wanted. */
+  readonly marked?: readonly number[];
+  /** It matches the text read from its end. */
+  readonly mirrored?: boolean;
+  /** The optional rounds of a count are one chain that is entered anywhere, which loses the order of preference. */
+  readonly chained?: boolean;
+}
+
 /** Thompson's automaton of a pattern, with the order of preference that a backtracking matcher has. */
 export class Nfa {
   readonly nodes: Node[] = [{ kind: "accept" }];
@@ -57,14 +66,15 @@ export class Nfa {
   private readonly pattern: Pattern;
   private readonly marked: readonly number[];
   private readonly mirrored: boolean;
+  private readonly chained: boolean;
   private readonly known = new Map<string, readonly Way[]>();
   private steps = 0;
 
-  /** `marked` lists the groups whose places are wanted. A mirrored one matches the text read from its end. */
-  constructor(pattern: Pattern, marked: readonly number[], mirrored: boolean) {
+  constructor(pattern: Pattern, { marked = [], mirrored = false, chained = false }: Layout) {
     this.pattern = pattern;
     this.marked = marked;
     this.mirrored = mirrored;
+    this.chained = chained;
     this.start = this.build(pattern.tree, ACCEPT);
   }
 
@@ -144,6 +154,10 @@ export class Nfa {
       const ways: number[] = [];
       rest = this.add({ kind: "fork", ways });
       ways.push(...optional(rest));
+    } else if (this.chained) {
+      const ways = [next];
+      for (let count = min; count < max; count++) ways.push(round(ways.at(-1) as number));
+      rest = this.add({ kind: "fork", ways });
     } else for (let count = min; count < max; count++) rest = this.add({ kind: "fork", ways: optional(rest) });
     for (let count = 0; count < min; count++) rest = round(rest);
     return rest;

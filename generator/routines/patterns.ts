@@ -128,6 +128,18 @@ const finding = (pattern: Pattern, marked: readonly number[]): Routine =>
       }),
   );
 
+/** The same as `matching`, for a pattern whose tables are small only if the text is read from its end. */
+export const matchingBackward = (pattern: Pattern): Routine =>
+  routine(
+    {
+      name: "holds pattern",
+      key: pattern.key,
+      description: `Whether the text matches ${pattern.key}.`,
+      takes: { text: TEXT },
+    },
+    (text) => is(size(finding(pattern, [])(codePoints(text))), ">", 0),
+  );
+
 const hasMark = (event: Expr, mark: Expr | number): Expr => is(rest(over(event, mark), 2), "=", 1);
 
 const placesOf = routine(

@@ -28,7 +28,7 @@ const stageKey = routine(
       choose(
         matching("digits", String.raw`^\d+$`)(name),
         concat([textOf("#"), counted(name)]),
-        concat([textOf("$"), name]),
+        concat([textOf("%"), name]),
         TEXT,
       );
     return op("join", TEXT, mapList(split(text, textOf(".")), key, "name"), textOf(" "));

@@ -3,7 +3,7 @@ import type { Random } from "../../generator/fuzz/values.ts";
 const LETTERS = ["a", "a", "b", "b", "c", ".", "[ab]", "[^a]", "\\d", "\\w", "\\S", "é", "😀", "\\p{Ll}"];
 
 /** A small pattern, and how many groups it has. */
-export function randomPattern(random: Random) {
+export function randomPattern(random: Random): { source: string; groups: number } {
   let groups = 0;
   const piece = (depth: number): string => {
     if (random.chance(0.12)) return random.pick(["^", "$", "\\b", "\\B"]);
@@ -16,7 +16,8 @@ export function randomPattern(random: Random) {
   const choice = (depth: number): string =>
     random.times(1, 2, () => random.times(random.chance(0.1) ? 0 : 1, 3, () => piece(depth)).join("")).join("|");
   const source = choice(2);
-  return { source, groups };
+  // A longer one may be refused as too complex.
+  return source.length > 60 ? randomPattern(random) : { source, groups };
 }
 
 /** JavaScript's matches, without those that V8 finds in the middle of a surrogate pair. */

@@ -3,13 +3,14 @@ import { op, text } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { TEXT } from "../../ir/type.ts";
 import { matcherOf } from "../../pattern/matcher.ts";
-import { compiling, type Pattern, parsePattern, plainText } from "../../pattern/parse.ts";
+import { compiling, type Pattern, PatternError, parsePattern, plainText } from "../../pattern/parse.ts";
 import { Sampler } from "../../pattern/samples.ts";
-import { split, trying } from "../../routines/build.ts";
+import { type Routine, split, trying } from "../../routines/build.ts";
 import {
   MAX_MARKED_GROUPS,
   markedGroups,
   matching,
+  matchingBackward,
   replacing,
   splitting,
   type Template,
@@ -46,13 +47,21 @@ function templateOf({ expr, span }: Operand, { groups }: Pattern, isQuoted: bool
   throw new Fault(span, `this uses more than ${MAX_MARKED_GROUPS} groups`, "replace in two steps");
 }
 
+function testFor(source: string, flags: string): Routine {
+  const pattern = parsePattern(source, flags);
+  try {
+    const sample = new Sampler([matcherOf(source, flags)]).sample();
+    return (value) => trying(sample === undefined ? [] : [sample], matching("pattern", source, flags)(value));
+  } catch (error) {
+    // It has been parsed, so it can only be too complex.
+    if (error instanceof PatternError) return matchingBackward(pattern);
+    throw error;
+  }
+}
+
 function matches(input: Operand, pattern: Operand, given: Operand | undefined): Expr {
   const [source, flags] = [constantText(pattern, "a pattern"), flagsOf(given)];
-  return compiling(pattern.span, () => {
-    const sample = new Sampler([matcherOf(source, flags)]).sample();
-    const samples = sample === undefined ? [] : [sample];
-    return strict([input.expr], (value) => trying(samples, matching("pattern", source, flags)(value)));
-  });
+  return compiling(pattern.span, () => strict([input.expr], testFor(source, flags)));
 }
 
 function replace(input: Operand, source: Operand, replacement: Operand, given: Operand | undefined): Expr {
