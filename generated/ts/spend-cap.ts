@@ -3253,7 +3253,7 @@ const decideLoginFolderResult = (folder: string | null, registry: HeldRegistry):
   if (folder === null) return null; // default
   if (folder === "~") return "~/"; // home
   if (folder.startsWith("/") || folder.startsWith("~/")) return folder; // absolute
-  return `${sliceText(registry.path, 0, Math.max(Array.from(registry.path).length - 13, 0))}${folder}`; // relative
+  return `${sliceText(registry.path, 0, Math.max(textLength(registry.path) - 13, 0))}${folder}`; // relative
 };
 
 /** The account's folder; null for the agent's default. A relative path starts from the spend-cap folder. */
@@ -5678,18 +5678,30 @@ function formatNumber(count: number, scale: number): string {
   return `${count < 0 ? "-" : ""}${figures.slice(0, point)}${`.${figures.slice(point)}`.replace(/\.?0*$/, "")}`;
 }
 
-function sliceText(text: string, start: number, count: number): string {
-  return Array.from(text)
-    .slice(start, start + count)
-    .join("");
-}
-
 function sortedKeys(map: ReadonlyMap<string, unknown>): string[] {
   return Array.from(map.keys()).sort(compareText);
 }
 
 function objectOf<T, R>(map: ReadonlyMap<string, T>, write: (item: T) => R): Record<string, R> {
   return Object.fromEntries(sortedKeys(map).map((key) => [key, write(map.get(key) as T)]));
+}
+
+function textLength(text: string): number {
+  let length = 0;
+  for (let at = 0; at < text.length; at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1) length++;
+  return length;
+}
+
+/** The index that lies `count` code points after `from`, or else the end. */
+function indexAfter(text: string, from: number, count: number): number {
+  let at = from;
+  for (let left = count; left > 0 && at < text.length; left--) at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1;
+  return at;
+}
+
+function sliceText(text: string, start: number, count: number): string {
+  const from = indexAfter(text, 0, start);
+  return text.slice(from, indexAfter(text, from, count));
 }
 
 const DAY_MS = 86_400_000;
