@@ -1,18 +1,24 @@
 /** The report as `policygen report` prints it. */
-import { JOB_STATES, type Job, type JobReport } from "../budgets/report/types.ts";
+import type { Job, JobReport } from "../budgets/report/types.ts";
 import { clockText } from "../budgets/words.ts";
 import { columns } from "../system/terminal.ts";
-import { costText, countsText, jobName, tokenCount, tokensText, windowText } from "./report.ts";
+import {
+  costText,
+  countsText,
+  groupName,
+  jobName,
+  jobNotes,
+  latestJobs,
+  tokenCount,
+  tokensText,
+  windowText,
+} from "./report.ts";
 import { countText } from "./status/words.ts";
-
-/** Of each state, only so many of the latest jobs get a line. */
-const MOST_LINES = 50;
-const NO_KEY = { account: "(no account)", harness: "(policygen run)", model: "(no model)", day: "" } as const;
 
 const table = (header: readonly string[], rows: readonly (readonly string[])[]): string[] =>
   rows.length > 0 ? columns([header, ...rows]) : [];
 
-function jobLines({ jobs, totals }: JobReport, when: (instant: string) => string): string[] {
+function jobLines(report: JobReport, when: (instant: string) => string): string[] {
   const row = (job: Job): string[] => [
     job.state,
     jobName(job),
@@ -21,17 +27,10 @@ function jobLines({ jobs, totals }: JobReport, when: (instant: string) => string
     job.ended_at ? when(job.ended_at) : "",
     tokensText(job),
     costText(job),
-    [
-      job.cause,
-      job.held_until && `until ${when(job.held_until)}`,
-      job.attempts > 1 && `${job.attempts} attempts`,
-      job.runs.length > 0 && `logs ${job.runs.at(-1)}`,
-    ]
-      .filter(Boolean)
-      .join("; "),
+    [...jobNotes(job, when), ...job.runs.slice(-1).map((run) => `logs ${run}`)].join("; "),
   ];
-  const shown = JOB_STATES.flatMap((state) => jobs.filter((job) => job.state === state).slice(-MOST_LINES));
-  const hidden = totals.jobs - shown.length;
+  const shown = latestJobs(report);
+  const hidden = report.totals.jobs - shown.length;
   return [
     ...table(["STATE", "JOB", "ACCOUNT", "STARTED", "ENDED", "TOKENS", "COST", "NOTES"], shown.map(row)),
     ...(hidden > 0 ? [`and ${countText(hidden, "earlier job")}, which --json lists`] : []),
@@ -50,7 +49,7 @@ export function reportText(report: JobReport): string {
     by
       ? table(
           [by.toUpperCase(), "TOKENS", "COST", "JOBS"],
-          groups.map((group) => [group.key ?? NO_KEY[by], tokensText(group), costText(group), countsText(group)]),
+          groups.map((group) => [groupName(group, by), tokensText(group), costText(group), countsText(group)]),
         )
       : jobLines(report, when),
     table(

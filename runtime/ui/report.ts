@@ -1,7 +1,25 @@
 /** A report in words, for the terminal and the page alike. */
-import { JOB_STATES, type Job, type Sum, type Usage, type WindowUse } from "../budgets/report/types.ts";
+import {
+  type Group,
+  type Grouping,
+  JOB_STATES,
+  type Job,
+  type JobReport,
+  type Sum,
+  type Usage,
+  type WindowUse,
+} from "../budgets/report/types.ts";
 import { dollars } from "../budgets/words.ts";
 import { capText, countText, usedText } from "./status/words.ts";
+
+const MOST_JOBS = 50;
+const NO_KEY = { account: "(no account)", harness: "(policygen run)", model: "(no model)", day: "" } as const;
+
+/** The jobs that are listed: the latest of each state, with those that need a look first. */
+export const latestJobs = ({ jobs }: JobReport): Job[] =>
+  JOB_STATES.flatMap((state) => jobs.filter((job) => job.state === state).slice(-MOST_JOBS));
+
+export const groupName = ({ key }: Group, by: Grouping): string => key ?? NO_KEY[by];
 
 /** All four kinds, as the provider counts them. */
 export const tokenCount = ({ tokens }: Usage): number =>
@@ -28,6 +46,12 @@ export function countsText(sum: Sum): string {
 /** "nightly", or "run claude in shop". */
 export const jobName = ({ harness, command, cwd }: Job): string =>
   harness ?? `run ${command} in ${cwd?.split("/").at(-1) || "/"}`;
+
+/** Its cause, when it is released, and how often it was started. */
+export function jobNotes({ cause, held_until, attempts }: Job, when: (instant: string) => string): string[] {
+  const notes = [cause, held_until && `until ${when(held_until)}`, attempts > 1 && `${attempts} attempts`];
+  return notes.flatMap((note) => note || []);
+}
 
 /** "12% used (from 70% to 82%), stop at 10% left". */
 export function windowText({ from_pct, to_pct, used_pct, resets, cap_pct }: WindowUse): string {
