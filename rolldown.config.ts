@@ -46,7 +46,7 @@ export default defineConfig([
   {
     platform: "browser",
     input: { page: "runtime/ui/page/client/main.tsx" },
-    plugins: [copy("runtime/ui/page/client", ["page.css", "cards.css", "icon.svg"])],
+    plugins: [copy("runtime/ui/page/client", ["page.css", "cards.css", "report.css", "icon.svg"])],
     output: { dir: "dist/page", format: "iife", cleanDir: true, minify: true },
   },
 ]);

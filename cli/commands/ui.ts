@@ -12,11 +12,11 @@ function parsePort(text: string): number {
 export function define(command: Command): void {
   command
     .option("--port <port>", "the port on 127.0.0.1; 0 takes any free one", parsePort, 0)
-    .option("--config <file>", "the harness.toml of the budgets view")
+    .option("--config <file>", "the harness.toml of the budgets and the report (default: the daemon's)")
     .action(async (options: { port: number; config?: string }) => {
       // Relative to the bundle, dist/cli.
       const assets = fileURLToPath(new URL("../page", import.meta.url));
       print(await servePage({ ...options, directory: documentFolder(), assets }));
-      warn("Open that address, and keep it to yourself: its token can change caps. Ctrl-C stops the page.");
+      warn("Open that address, and keep it to yourself: it can change caps and read logs. Ctrl-C stops the page.");
     });
 }

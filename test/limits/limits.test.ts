@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { capFromEntry } from "../../runtime/caps/limits/range.ts";
 import { CLAUDE, CODEX, HEALTH, home, REGISTRY, reading } from "./home.ts";
 
 const registry = { [REGISTRY]: { accounts: { work: { provider: "claude" }, zync2: { provider: "codex" } } } };
@@ -90,9 +89,4 @@ describe("limits clear", () => {
     const { run } = home({ ...registry, [CODEX]: { account_caps: { gone: { "7d": 10 } } } });
     expect([run("limits", "clear", "gone").code, run("limits", "clear", "gone").code]).toEqual([0, 2]);
   });
-});
-
-test("the dialog's field is clamped, and blank or zero clears", () => {
-  const entries = ["10", " 7 % ", "150", "-5", "0.2", "12,6", "", " ", "0", "ten", "1e3"];
-  expect(entries.map(capFromEntry)).toEqual([10, 7, 100, 1, 1, 13, null, null, null, undefined, undefined]);
 });

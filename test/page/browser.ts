@@ -10,7 +10,7 @@ export const hasChromium = available("chromium");
 /** Starts `policygen ui` until the test ends, and gives the address that it prints. */
 export async function startUi({ env }, ...args) {
   const server = spawn(process.execPath, [CLI, "ui", ...args], { env, stdio: ["ignore", "pipe", "ignore"] });
-  onTestFinished(() => void server.kill());
+  onTestFinished(() => void server.kill("SIGKILL"));
   const [line] = await once(server.stdout, "data");
   return { server, url: new URL(String(line).trim()) };
 }
@@ -31,4 +31,18 @@ export async function visit(url, options = {}) {
   });
   await page.goto(String(url));
   return page;
+}
+
+export const cardsOf = (page) => (name) => page.getByRole("article", { name, exact: true });
+
+/** Waits until an element's text holds each of these. */
+export async function shows(locator, ...texts) {
+  for (const text of texts) await expect.poll(() => locator.textContent()).toContain(text);
+}
+
+/** The colour that an element is filled with, as "red" or "blue". */
+export async function hueOf(locator) {
+  const colour = await locator.evaluate((element) => getComputedStyle(element).backgroundColor);
+  const [red, , blue] = colour.match(/[\d.]+/g).map(Number);
+  return red > 2 * blue ? "red" : blue > 2 * red ? "blue" : "neither";
 }

@@ -12,11 +12,17 @@ async function send(url, path, headers = {}, body = undefined) {
   return response.resume();
 }
 
+/** A request to change the 7d cap of the account "a", from one cap and pacing to another. */
+function change(from, to) {
+  const cap = ([cap_pct, paced]) => ({ cap_pct, paced });
+  return JSON.stringify({ account: "a", changes: [{ window: "7d", from: cap(from), to: cap(to) }] });
+}
+
 test("only a request with the token, the page's Host and no other Origin is served", async () => {
   const place = home();
   const { url } = await startUi(place);
   const authorization = `Bearer ${url.searchParams.get("token")}`;
-  const cap = JSON.stringify({ account: "a", window: "7d", pct: 10 });
+  const cap = change([null, false], [10, false]);
   const refusals = [
     [401, {}],
     [401, { authorization: `Bearer ${"0".repeat(48)}` }],
@@ -27,7 +33,7 @@ test("only a request with the token, the page's Host and no other Origin is serv
     [403, { authorization, origin: "null" }],
   ];
   for (const [status, headers] of refusals) {
-    for (const path of ["/", "/page.js", "/api/limits"])
+    for (const path of ["/", "/page.js", "/api/limits", "/api/report", "/api/log"])
       expect((await send(url, path, headers)).statusCode).toBe(status);
     expect((await send(url, "/api/limits", headers, cap)).statusCode).toBe(status);
   }
@@ -38,6 +44,12 @@ test("only a request with the token, the page's Host and no other Origin is serv
   expect(existsSync(place.path(CODEX))).toBe(false);
 
   expect((await send(url, "/api/limits", { authorization, origin: url.origin }, cap)).statusCode).toBe(200);
+  for (const stale of [cap, change([20, false], [null, false]), change([10, true], [30, true])]) {
+    expect((await send(url, "/api/limits", { authorization }, stale)).statusCode).toBe(409);
+  }
+  for (const path of ["/api/log?run=../1", "/api/log?run=1", "/api/report?hours=1e9&by=day"]) {
+    expect((await send(url, path, { authorization })).statusCode).toBe(400);
+  }
   expect(place.json(CODEX).account_caps).toEqual({ a: { "7d": 10 } });
   const { headers } = await send(url, `/${url.search}`);
   expect(headers).toMatchObject({ "cache-control": "no-store", "referrer-policy": "no-referrer" });

@@ -12,10 +12,3 @@ export function parsePercent(text: string): number {
   const digits = /^\s*([+-]?\d+(?:[.,](?!\d{3})\d*)?)\s*%?\s*$/.exec(text)?.[1];
   return Number(digits?.replace(",", "."));
 }
-
-/** The dialog's field as a cap: blank or zero clears it (null), a number is clamped, and other text is undefined. */
-export function capFromEntry(text: string): number | null | undefined {
-  const pct = text.trim() === "" ? 0 : parsePercent(text);
-  if (Number.isNaN(pct)) return undefined;
-  return pct === 0 ? null : Math.min(MAX_CAP, Math.max(MIN_CAP, Math.round(pct)));
-}

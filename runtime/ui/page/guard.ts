@@ -1,6 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
-import type { MiddlewareHandler } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
+import { html } from "hono/html";
 import { secureHeaders } from "hono/secure-headers";
 
 export const LOOPBACK = "127.0.0.1";
@@ -21,6 +22,21 @@ export const headers: MiddlewareHandler = secureHeaders({
   strictTransportSecurity: false,
 });
 
+/** A person who opens the address gets a page, and the client gets JSON. */
+function refuse(context: Context, status: 401 | 403, error: string): Response | Promise<Response> {
+  if (context.req.path !== "/") return context.json({ error }, status);
+  const page = html`<!doctype html>
+<html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>policygen</title>
+<h1>policygen</h1>
+<p role="alert">${error}</p>
+</html>
+`;
+  return context.html(page, status);
+}
+
 /**
  * Admits only the page's own requests. Host stops a site that points its name at this machine, Origin stops a site's
  * scripts and forms, and the token stops the machine's other users. It is no cookie, which every local port would get.
@@ -33,14 +49,15 @@ export function guard(token: string): MiddlewareHandler<{ Bindings: HttpBindings
     const host = req.header("host");
     const port = context.env.incoming.socket.localPort;
     if (host !== `${LOOPBACK}:${port}` && host !== `localhost:${port}`) {
-      return context.json({ error: `This page is served only as ${LOOPBACK}:${port}.` }, 403);
+      return refuse(context, 403, `This page is served only as ${LOOPBACK}:${port}.`);
     }
     if ((req.header("origin") ?? `http://${host}`) !== `http://${host}`) {
-      return context.json({ error: "Requests from other sites are refused." }, 403);
+      return refuse(context, 403, "Requests from other sites are refused.");
     }
     const given = Buffer.from(req.header("authorization")?.replace(/^Bearer /, "") ?? req.query("token") ?? "");
     if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
-      return context.json({ error: "The token is missing or old. Open the address that policygen ui printed." }, 401);
+      const cause = "This address has no token, or one from before policygen ui was restarted.";
+      return refuse(context, 401, `${cause} Open the address that it printed last.`);
     }
     return next();
   };

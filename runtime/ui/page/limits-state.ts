@@ -1,8 +1,9 @@
+import { windowCaps } from "../../../generated/ts/spend-cap.node.ts";
 import { windows } from "../../../generated/ts/spend-cap.ts";
 import { providerTitle } from "../../caps/accounts/providers.ts";
-import { otherProblems, overview } from "../../caps/overview.ts";
+import { overview } from "../../caps/overview.ts";
 import { appendHistory, readHistory } from "../../caps/readings/history.ts";
-import { refreshes } from "../../caps/router/verdict.ts";
+import { probes, refreshes } from "../../caps/router/verdict.ts";
 import type { AccountView } from "../../caps/view.ts";
 import type { Card, LimitsState, Point } from "./state.ts";
 
@@ -40,14 +41,18 @@ export function limitsReader(directory: string): (nowS: number) => Promise<Limit
     const found = overview(directory, nowS);
     const cards: Card[] = [];
     for (const view of found.views) {
-      const refreshable = refreshes(found.registry?.get(view.account));
+      const account = found.registry?.get(view.account);
       cards.push({
         ...view,
-        refreshable,
+        warning: found.broken.some(({ path }) => view.warning?.includes(path)) ? null : view.warning,
+        refreshable: refreshes(account),
+        probes: probes(account),
         title: view.provider && providerTitle(view.provider),
         history: await historyOf(view, nowS),
       });
     }
-    return { now: nowS, cards, problems: otherProblems(found) };
+    // The bound is the same for every account.
+    const { bound_s } = windowCaps("", directory);
+    return { now: nowS, bound_s, cards, problems: found.broken.map(({ message }) => message) };
   };
 }

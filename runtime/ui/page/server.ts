@@ -6,19 +6,24 @@ import { join } from "node:path";
 import { type HttpBindings, serve } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { z } from "zod";
 import { currentTime } from "../../../generated/ts/spend-cap.node.ts";
-import { clearCaps, setCap } from "../../caps/limits/limits.ts";
+import { logTail } from "../../budgets/logs/read.ts";
+import { CapChangedError } from "../../caps/limits/limits.ts";
 import { refreshAccounts } from "../../caps/readings/refresh.ts";
-import { isObject, type JsonObject } from "../../system/store/object.ts";
-import { budgetsState } from "./budgets-state.ts";
+import { heldHarnesses } from "../status/harnesses.ts";
+import { budgetsState, Followed } from "./budgets-state.ts";
 import { guard, headers, LOOPBACK } from "./guard.ts";
 import { limitsReader } from "./limits-state.ts";
+import { reportQuery, reportState } from "./report-state.ts";
+import { capChanges, saveCaps } from "./save-caps.ts";
 
 const MAX_BODY_BYTES = 16 << 10;
 const ASSETS = {
   "page.js": "text/javascript",
   "page.css": "text/css",
   "cards.css": "text/css",
+  "report.css": "text/css",
   "icon.svg": "image/svg+xml",
 };
 
@@ -29,7 +34,7 @@ export interface PageOptions {
   readonly assets: string;
   /** 0 takes any free port. */
   readonly port: number;
-  /** The harness.toml of the budgets view. */
+  /** The harness.toml of the budgets and the report. */
   readonly config?: string;
 }
 
@@ -41,22 +46,27 @@ const shell = (token: string): string => `<!doctype html>
 <link rel="icon" href="/icon.svg?token=${token}">
 <link rel="stylesheet" href="/page.css?token=${token}">
 <link rel="stylesheet" href="/cards.css?token=${token}">
+<link rel="stylesheet" href="/report.css?token=${token}">
 <script defer src="/page.js?token=${token}"></script>
 <noscript>This page needs JavaScript. In a terminal, policygen status shows the same.</noscript>
 </html>
 `;
 
-async function bodyOf({ req }: Context): Promise<JsonObject & { account: string }> {
-  const body: unknown = await req.json().catch(() => undefined);
-  if (!isObject(body) || typeof body.account !== "string") throw new Error("send a JSON object with an account");
-  return { ...body, account: body.account };
+const named = z.object({ account: z.string() });
+
+function checked<T>(value: unknown, shape: z.ZodType<T>): T {
+  const { data, error } = shape.safeParse(value);
+  if (error) throw new Error(z.prettifyError(error));
+  return data;
 }
+
+const bodyOf = async <T>({ req }: Context, shape: z.ZodType<T>): Promise<T> => checked(await req.json(), shape);
 
 function routes({ directory, assets, config }: PageOptions, token: string): Hono<{ Bindings: HttpBindings }> {
   const app = new Hono<{ Bindings: HttpBindings }>();
   const onError = (context: Context): Response => context.json({ error: "The request is over 16 KiB." }, 413);
   app.use(headers, guard(token), bodyLimit({ maxSize: MAX_BODY_BYTES, onError }));
-  app.onError((error, context) => context.json({ error: error.message }, 400));
+  app.onError((error, context) => context.json({ error: error.message }, error instanceof CapChangedError ? 409 : 400));
   app.get("/", (context) => context.html(shell(token)));
   for (const [name, type] of Object.entries(ASSETS)) {
     const text = readFileSync(join(assets, name), "utf8");
@@ -66,18 +76,31 @@ function routes({ directory, assets, config }: PageOptions, token: string): Hono
   const limits = limitsReader(directory);
   app.get("/api/limits", async (context) => context.json(await limits(currentTime())));
   app.post("/api/limits", async (context) => {
-    const { account, window, pct } = await bodyOf(context);
-    if (typeof window !== "string") throw new Error("name the window");
-    if (pct === null) await clearCaps(directory, { account, window });
-    else await setCap(directory, { account, window }, typeof pct === "number" ? pct : Number.NaN);
+    const { account, changes } = await bodyOf(context, named.extend({ changes: capChanges }));
+    await saveCaps(directory, account, changes);
     return context.json({ ok: true });
   });
+  // Apart from the cards, so that a stuck daemon does not hold them up. The budgets view names its faults.
+  app.get("/api/held", async (context) => context.json(await heldHarnesses(() => {})));
   app.post("/api/refresh", async (context) => {
-    const [result] = await refreshAccounts(directory, (await bodyOf(context)).account);
+    const [result] = await refreshAccounts(directory, (await bodyOf(context, named)).account);
     if (result?.message) throw new Error(result.message);
     return context.json({ ok: true });
   });
-  app.get("/api/budgets", async (context) => context.json(await budgetsState(config)));
+
+  const followed = new Followed(config);
+  // Asked at once, in case the daemon stops before anyone looks. A failure shows when they do.
+  followed.ask().catch(() => {});
+  app.get("/api/budgets", async (context) => context.json(await budgetsState(followed)));
+  app.get("/api/report", async (context) =>
+    context.json(await reportState(followed, checked(context.req.query(), reportQuery))),
+  );
+  app.get("/api/log", (context) => {
+    const run = checked(context.req.query("run"), z.coerce.number().int().positive());
+    const lines = logTail(run);
+    if (!lines) throw new Error(`Run ${run} has no log here: it ran on another host, or its log has been deleted.`);
+    return context.json({ text: lines.join("\n") });
+  });
   return app;
 }
 

@@ -4,7 +4,7 @@ import type { HeldHarness } from "./harnesses.ts";
 import {
   capText,
   clearsText,
-  epochOf,
+  heldText,
   rateText,
   relativeText,
   shownWindows,
@@ -51,10 +51,7 @@ function notesOf(view: AccountView, held: readonly HeldHarness[], nowS: number):
   const tasks = view.tasks.map((task) => `${task.command} in ${task.cwd} (pid ${task.pid}), ${taskText(task, nowS)}`);
   const harnesses = held
     .filter(({ accounts }) => accounts.includes(view.account))
-    .map(
-      ({ name, until }) =>
-        `harness ${name} is held${until === null ? "" : `, and is released ${whenText(epochOf(until), nowS)}`}`,
-    );
+    .map((harness) => `harness ${harness.name} is ${heldText(harness, nowS)}`);
   return [[...capped, ...read].join("; "), ...rates, ...tasks, ...harnesses]
     .filter((note) => note !== "")
     .map((note) => `  ${printable(note)}`);

@@ -1,6 +1,7 @@
 // How usage and time are put into words, in the terminal and on the page alike.
 import type { Task } from "../../caps/jobs/tasks.ts";
 import type { AccountView, WindowView } from "../../caps/view.ts";
+import type { HeldHarness } from "./harnesses.ts";
 
 /** Usage is cut down and what remains is rounded up, so a window never looks as if it were at a cap that it is short of. */
 export const usedText = (pct: number): string => `${Math.floor(pct * 10 + 1e-7) / 10}%`;
@@ -79,5 +80,8 @@ export function taskText(task: Task, nowS: number): string {
   const until = task.reset_at === null ? "" : `, reset ${relativeText(epochOf(task.reset_at), nowS)}`;
   return `${state}: ${HOLD_WORDS.get(task.reason) ?? task.reason}${windows}${until}`;
 }
+
+export const heldText = ({ until }: HeldHarness, nowS: number): string =>
+  `held${until === null ? "" : `, and is released ${whenText(epochOf(until), nowS)}`}`;
 
 export const countText = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

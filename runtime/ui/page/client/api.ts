@@ -1,22 +1,28 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 
-const TIMEOUT_MS = 60_000;
+/** A poll is given up after so many of its intervals. */
+const PATIENCE = 10;
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
-/** Gets from the server, or posts `body` to it. A failure's message is fit to show. */
-export async function request<T>(path: string, body?: object): Promise<T> {
-  const response = await fetch(path, {
-    method: body ? "POST" : "GET",
-    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
-    body: body && JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch(() => {
-    throw new Error("policygen ui is not answering. Start it again, and open the address that it prints.");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
+/** The server did not answer, so it is not known what it did. */
+export class NoAnswer extends Error {
+  constructor() {
+    super("policygen ui is not answering. Start it again, and open the address that it prints.");
+  }
+}
+
+async function request<T>(path: string, init: RequestInit): Promise<T> {
+  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+  const { ok, answer } = await fetch(path, { ...init, headers })
+    .then(async (response) => ({ ok: response.ok, answer: await response.json() }))
+    .catch(() => Promise.reject(new NoAnswer()));
+  if (!ok) throw new Error(answer.error);
   return answer;
 }
+
+/** It has no time limit: a slow server would still make the change after we gave up. A failure's message is fit to show. */
+export const post = (path: string, body: object): Promise<unknown> =>
+  request(path, { method: "POST", body: JSON.stringify(body) });
 
 export interface Live<T> {
   /** The last answer, which stays while the server fails. */
@@ -31,18 +37,18 @@ export function useLive<T>(path: string, pollMs: number): Live<T> {
   const latest = useRef(0);
   const reload = useCallback(async () => {
     const turn = ++latest.current;
-    const outcome = await request<T>(path).then(
+    const outcome = await request<T>(path, { signal: AbortSignal.timeout(PATIENCE * pollMs) }).then(
       (data) => ({ data, error: undefined }),
       (error: Error) => ({ error: error.message }),
     );
     // An answer from before a save must not replace one from after it.
     if (turn === latest.current) setState((before) => ({ ...before, ...outcome }));
-  }, [path]);
+  }, [path, pollMs]);
   useEffect(() => {
     let timer: number | undefined;
     let mounted = true;
     const poll = async (): Promise<void> => {
-      if (!document.hidden || latest.current === 0) await reload();
+      if (!document.hidden || timer === undefined) await reload();
       if (mounted) timer = window.setTimeout(poll, pollMs);
     };
     void poll();

@@ -1,10 +1,13 @@
 import { render, type VNode } from "preact";
 import { BudgetsView } from "./budgets-view.tsx";
 import { LimitsView } from "./limits-view.tsx";
+import { ReportView } from "./report-view.tsx";
+import { ZONE } from "./text.tsx";
 
 const VIEWS = [
   { hash: "#limits", title: "Limits", View: LimitsView },
   { hash: "#budgets", title: "Budgets", View: BudgetsView },
+  { hash: "#report", title: "Report", View: ReportView },
 ] as const;
 
 function Page(): VNode {
@@ -20,6 +23,7 @@ function Page(): VNode {
             </a>
           ))}
         </nav>
+        <p class="muted zone">Times are in {ZONE}</p>
       </header>
       <main>
         <current.View />

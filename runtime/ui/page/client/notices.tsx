@@ -1,14 +1,18 @@
 import type { VNode } from "preact";
+import { unprefixed } from "./text.tsx";
 
-/** Faults above a view. Empty entries are left out. */
-export function Notices({ texts }: { texts: readonly (string | undefined)[] }): VNode {
+/** Faults, which stay in view as the page scrolls. Empty entries are left out. */
+export function Notices({ texts }: { texts: readonly (string | null | undefined)[] }): VNode {
   return (
     <div class="notices" role="alert">
-      {texts.filter(Boolean).map((text) => (
-        <p key={text} class="note bad">
-          {text}
-        </p>
-      ))}
+      {[...new Set(texts)].map(
+        (text) =>
+          text && (
+            <p key={text} class="note bad">
+              {unprefixed(text)}
+            </p>
+          ),
+      )}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { SpendDay } from "../../../budgets/views/types.ts";
-import { dollars } from "../../../budgets/words.ts";
+import { spentText } from "../../harness-words.ts";
 import { clockText, countText, epochOf } from "../../status/words.ts";
 import { SPEND_DAYS } from "../state.ts";
 
@@ -14,10 +14,12 @@ interface Props {
   readonly soFar: number;
   readonly measure: "cost_usd" | "runs";
   readonly cap: number | null;
+  /** Some of the present day's cost is not known. */
+  readonly unknown?: boolean;
 }
 
-/** A column for each budget day, under the line of today's daily cap. */
-export function SpendPlot({ days, today, soFar, measure, cap }: Props): VNode {
+/** A column for each budget day, under the line of today's daily cap. Nothing if all are empty. */
+export function SpendPlot({ days, today, soFar, measure, cap, unknown = false }: Props): VNode | null {
   const amounts: number[] = Array(SPEND_DAYS).fill(0);
   for (const day of days) {
     // Rounded, as a day across a clock change has 23 or 25 hours.
@@ -25,12 +27,14 @@ export function SpendPlot({ days, today, soFar, measure, cap }: Props): VNode {
     if (index in amounts) amounts[index] = (amounts[index] ?? 0) + day[measure];
   }
   amounts[SPEND_DAYS - 1] = soFar;
-  const text = (amount: number): string => (measure === "runs" ? countText(amount, "run") : dollars(amount));
+  const text = (amount: number, isToday: boolean = false): string =>
+    measure === "runs" ? countText(amount, "run") : spentText(amount, unknown && isToday);
   const dateOf = (index: number): string =>
     clockText(epochOf(today) + (index - SPEND_DAYS + 1.5) * DAY_S).replace(/ [\d:]+$/, "");
   const peak = Math.max(...amounts);
+  if (peak === 0) return null;
   const top = Math.max(peak, cap ?? 0) * 1.08 || 1;
-  const summary = `peak ${text(peak)} a day${cap === null ? "" : `, cap ${text(cap)}`}`;
+  const summary = `peak ${text(peak, peak === soFar)} a day${cap === null ? "" : `, cap ${text(cap)}`}`;
   return (
     <figure class="plot">
       <svg
@@ -49,14 +53,14 @@ export function SpendPlot({ days, today, soFar, measure, cap }: Props): VNode {
             width="0.72"
             height={(amount / top) * 100}
           >
-            <title>{`${dateOf(index)}: ${text(amount)}`}</title>
+            <title>{`${dateOf(index)}: ${text(amount, index === SPEND_DAYS - 1)}`}</title>
           </rect>
         ))}
         {cap !== null && <path class="cap" d={`M0,${100 - (cap / top) * 100}H${SPEND_DAYS}`} />}
       </svg>
       <figcaption>
         <span>{dateOf(0)}</span>
-        <span>{summary}</span>
+        <span class="summary">{summary}</span>
         <span>today</span>
       </figcaption>
     </figure>

@@ -19,6 +19,7 @@ export function UsagePlot({ window, series, now }: Props): VNode {
   const inside = series.points.filter(([at]) => at >= start);
   const line = inside.map(([at, used]) => `${x(at).toFixed(2)},${y(used).toFixed(2)}`).join(" ");
   const [first, last] = [inside[0], inside.at(-1)];
+  const { cap_reached_at: reachedAt, released_pct: released } = window;
   const trend = first && last ? `from ${usedText(first[1])} to ${usedText(last[1])}` : "no readings";
   return (
     <figure class="plot">
@@ -29,6 +30,10 @@ export function UsagePlot({ window, series, now }: Props): VNode {
           {first && last && <polygon class="area" points={`${x(first[0])},100 ${line} ${x(last[0])},100`} />}
           <polyline class="line" points={line} />
           {window.cap_pct !== null && <path class="cap" d={`M0,${window.cap_pct}H100`} />}
+          {window.paced && released !== null && <path class="pace" d={`M0,${y(released)}H100`} />}
+          {last && reachedAt !== null && released !== null && (
+            <path class="forecast" d={`M${x(last[0])},${y(last[1])}L${x(reachedAt)},${y(released)}`} />
+          )}
           <path class="grid" d={`M${x(now)},0V100`} />
         </svg>
         {last && <circle class="dot" cx={`${x(last[0])}%`} cy={`${y(last[1])}%`} r="3" />}
