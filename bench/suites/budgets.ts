@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import Sqlite from "libsql";
@@ -215,6 +215,39 @@ async function stopLatency(): Promise<Row> {
   return versus("stop after the usage line, worst of 5, ms", Math.max(...took), "the limit", 1000, "1");
 }
 
+/** From the removal of the cap that stopped a job to the first act of its next attempt. */
+async function releaseLatency(): Promise<Row> {
+  const place = site(
+    `[harness.job]\ncmd = "sh"\nargs = ["-c", "echo >>starts; exec sleep 600"]\ntriggers = ["manual"]\naccount = "a"`,
+  );
+  const folder = join(place.state, "..");
+  const write = (name: string, value: object): void => {
+    writeFileSync(join(folder, "next"), JSON.stringify(value));
+    renameSync(join(folder, "next"), join(folder, name));
+  };
+  const setCap = (left: number): void => write("routing_rules.json", { account_caps: { a: { "7d": left } } });
+  const starts = (): number => readFileSync(join(folder, "starts")).length;
+  const nowS = Date.now() / 1000;
+  write("health_cache.json", { a: { secondary_used_pct: 85, secondary_reset_at: nowS + 86_400, checked_at: nowS } });
+  writeFileSync(join(folder, "starts"), "");
+  setCap(10);
+  const daemon = await boot(place);
+  await ask(undefined, "trigger", { harness: "job" }, place.state);
+  const took: number[] = [];
+  for (let round = 1; round <= 5; round++) {
+    while (starts() < round) await delay(50);
+    setCap(20);
+    while ((await ask(undefined, "runs", { limit: 1 }, place.state))[0]?.outcome !== "spend_capped") await delay(50);
+    await delay(300);
+    const start = performance.now();
+    setCap(10);
+    while (starts() === round) await delay(1);
+    took.push(performance.now() - start);
+  }
+  await end(daemon);
+  return versus("a held job runs again after its release, worst of 5, ms", Math.max(...took), "the limit", 1000, "1");
+}
+
 /** Linux only, as it reads /proc. */
 async function idleFleet(): Promise<Row[]> {
   const kinds = [
@@ -256,5 +289,6 @@ export async function run(): Promise<void> {
       server.remove();
     }
   } else console.log("PostgreSQL is not installed, and is left out.\n");
-  printTable([...rows, await stopLatency(), ...(process.platform === "linux" ? await idleFleet() : [])]);
+  rows.push(await stopLatency(), await releaseLatency());
+  printTable([...rows, ...(process.platform === "linux" ? await idleFleet() : [])]);
 }

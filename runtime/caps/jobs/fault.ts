@@ -12,7 +12,7 @@ export interface Fault extends Omit<Failure, "kind"> {
 }
 
 /** The rule of a process that exits 75 with a time at which to try again. */
-export const ASKED_FOR_LATER = "asked-for-later";
+const ASKED_FOR_LATER = "asked-for-later";
 
 /** The last refusal, as wrappers print it: bare, or under `status`. */
 function lastRefusal({ stdoutTail, stderrTail }: Tails): JsonObject | undefined {

@@ -1,3 +1,3 @@
-export { DEFAULT_GRACE_MS, endTree, type Teardown, type TreeRef } from "./stop.ts";
+export { endTree, type Teardown, type TreeRef } from "./stop.ts";
 export { identify, isAlive, type ProcessIdentity } from "./table.ts";
 export { newTreeId, shellCode, spawnTree, type Tree, type TreeExit, type TreeOptions } from "./tree.ts";

@@ -57,7 +57,7 @@ function markersIn(environment: string): string {
   return environment.match(new RegExp(`${MARKER_PREFIX}[\\w]+=`, "g"))?.join("") ?? "";
 }
 
-export const readProc: TableReader = (pid) =>
+const readProc: TableReader = (pid) =>
   (pid === undefined ? readdirSync("/proc").map(Number).filter(Number.isInteger) : [pid]).flatMap(procRow);
 
 export const readPs: TableReader = (pid) => {
