@@ -1,8 +1,12 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { currentTime, documentFolder, promptRefusal } from "../../generated/ts/spend-cap.node.ts";
+// Not loaded late: the code cache keeps one set of files a command, and two sets would keep replacing each other.
+import { refusalOf } from "../../runtime/caps/hook/refusal.ts";
+import { recordTranscript } from "../../runtime/caps/hook/transcript.ts";
 import { parseJsonObject } from "../../runtime/system/lines.ts";
 import { printJson, warn } from "../../runtime/system/terminal.ts";
+import { whenText } from "../../runtime/ui/status/words.ts";
 import { ExitCode } from "../exit.ts";
 import { accountOption } from "../options.ts";
 
@@ -13,7 +17,6 @@ async function record(directory: string, account: string): Promise<boolean> {
     const input = parseJsonObject(readFileSync(0));
     event = input?.hook_event_name;
     if (typeof input?.transcript_path === "string") {
-      const { recordTranscript } = await import("../../runtime/caps/hook/transcript.ts");
       await recordTranscript(directory, account, input.transcript_path);
     }
   } catch (error) {
@@ -28,8 +31,6 @@ async function answer({ account, record: records }: { account: string; record?: 
   if (records && !(await record(directory, account))) return;
   const hold = promptRefusal(account, directory);
   if (hold === null) return;
-  const { refusalOf } = await import("../../runtime/caps/hook/refusal.ts");
-  const { whenText } = await import("../../runtime/ui/status/words.ts");
   const reason = refusalOf(directory, account, hold, whenText(hold.clears_at ?? 0, currentTime()));
   if (reason !== undefined) printJson({ decision: "block", reason });
 }

@@ -13,7 +13,6 @@ import { join } from "node:path";
 import { type JsonObject, parseJsonObject } from "./lines.ts";
 import { ensurePrivateFolder, stateFolder } from "./paths.ts";
 import { unless } from "./store/errors.ts";
-import { standardStream } from "./streams.ts";
 
 export interface JournalEntry {
   /** What happened, such as `rate-limit.parked` or `cap.stopped`. */
@@ -41,7 +40,9 @@ export function keepingRecords(write: () => void): void {
   try {
     write();
   } catch (error) {
-    if (!warned) standardStream(2).write(`policygen: cannot write the journal: ${(error as Error).message}\n`);
+    const line = `policygen: cannot write the journal: ${(error as Error).message}\n`;
+    // Loaded late, as Node's streams cost `status` a tenth of its time.
+    if (!warned) void import("./streams.ts").then(({ standardStream }) => standardStream(2).write(line));
     warned = true;
   }
 }

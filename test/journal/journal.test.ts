@@ -49,11 +49,12 @@ test("a task whose process was killed is forgotten", () => {
   expect([liveTasks(folder), readdirSync(join(folder, "tasks"))]).toEqual([[], []]);
 });
 
-test("a journal that cannot be written warns once and stops nothing", () => {
+test("a journal that cannot be written warns once and stops nothing", async () => {
   const file = join(scratch(), "file");
   writeFileSync(file, "");
   const stderr = vi.spyOn(process.stderr, "write").mockReturnValue(true);
   for (const kind of ["a", "b"]) appendJournal({ kind }, join(file, "state"));
+  await vi.dynamicImportSettled();
   expect(stderr.mock.calls).toEqual([[expect.stringContaining("cannot write the journal")]]);
   stderr.mockRestore();
 });

@@ -7,6 +7,7 @@ import fc from "fast-check";
 import { build } from "rolldown";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { objectAt } from "../../runtime/system/store/object.ts";
+import { readJson } from "../../runtime/system/store/read.ts";
 import { updateJson } from "../../runtime/system/store/update.ts";
 import { ROOT, scratch } from "../support/cli.ts";
 
@@ -128,4 +129,14 @@ describe("real writers", () => {
     expect([status, read(file), fs.existsSync(`${file}.policygen-lock`)]).toEqual([2, '{"count": 0}', false]);
     expect(stderr).toContain(`${file} was left as it is`);
   });
+});
+
+test("a syntax error is placed on its line, whichever line has it", () => {
+  const lines = JSON.stringify({ a: { b: [1, "x\ny", null] }, c: true }, null, 2).split("\n");
+  for (const stray of ["oops", "'", "@", '"\t"']) {
+    for (const at of lines.keys()) {
+      const file = fileOf(lines.with(at, `${stray}${lines[at]}`).join("\r\n"));
+      expect(() => readJson(file)).toThrow(`is not valid JSON at line ${at + 1};`);
+    }
+  }
 });

@@ -13,7 +13,6 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { promisify } from "node:util";
 import { ensurePrivateFolder } from "../paths.ts";
 import { BrokenFileError, unless } from "./errors.ts";
 import { type Claim, withClaim } from "./lock.ts";
@@ -58,7 +57,7 @@ async function commit(claim: Claim, target: string, text: string, old: Stats | u
     fchmodSync(claim.descriptor, old.mode & 0o7777);
   }
   // A busy disk can take seconds over this, during which a guard has to go on watching its jobs.
-  await promisify(fsync)(claim.descriptor);
+  await new Promise<void>((done, fail) => fsync(claim.descriptor, (error) => (error ? fail(error) : done())));
   return unless(["ENOENT"], () => renameSync(claim.path, target) ?? true) ?? false;
 }
 

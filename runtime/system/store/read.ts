@@ -1,4 +1,3 @@
-import { visit } from "jsonc-parser";
 import { BrokenFileError } from "./errors.ts";
 import { readText } from "./file.ts";
 import { isObject, type JsonObject } from "./object.ts";
@@ -9,19 +8,30 @@ export function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text;
 }
 
-/** The line of the first fault in a text that is not JSON. JSON.parse often gives none, and quotes the text instead. */
-function faultLine(source: string): number {
-  let line = 0;
-  const stop = (_error: unknown, _offset: number, _length: number, startLine: number): never => {
-    line = startLine;
-    throw new SyntaxError();
-  };
+function syntaxError(source: string): string {
   try {
-    visit(source, { onError: stop }, { disallowComments: true });
-  } catch {
-    // Stopped at the fault, or else by nesting too deep for the parser.
+    JSON.parse(source);
+    return "";
+  } catch (error) {
+    return (error as Error).message;
   }
-  return line + 1;
+}
+
+/**
+ * The line of the first fault in a text that is not JSON. For a stray token JSON.parse gives no position, so the text
+ * is halved until that token is its end. A parser that has positions would cost every quick command its start-up.
+ */
+function faultLine(source: string): number {
+  const isStray = (length: number): boolean => syntaxError(source.slice(0, length)).startsWith("Unexpected token");
+  let [low, high] = [0, source.length];
+  if (isStray(high)) {
+    while (low + 1 < high) {
+      const middle = (low + high) >> 1;
+      if (isStray(middle)) high = middle;
+      else low = middle;
+    }
+  } else low = Number(/at position (\d+)/.exec(syntaxError(source))?.[1] ?? source.trimEnd().length);
+  return source.slice(0, low).split("\n").length;
 }
 
 export function parseObject(path: string, source: string): JsonObject {
