@@ -1,6 +1,7 @@
 // Random policies about times, offsets and zones. Each expression carries its meaning, written from docs/time.md on
 // the Temporal polyfill and this machine's own zone data, neither of which the compiler uses.
 import { Temporal } from "temporal-polyfill";
+import { PolicyError } from "../../generator/diagnostic.ts";
 import { Random } from "../../generator/fuzz/values.ts";
 import { compile } from "../support/policy.ts";
 import type { Any, Env, Sample } from "./random-expression.ts";
@@ -271,6 +272,31 @@ class Times {
 
 const SORTS: Sort[] = ["instant", "instant", "instant", "time", "date", "number", "number", "boolean", "text"];
 
+const SCHEMA = {
+  type: "object",
+  properties: {
+    start: { type: "string", format: "date-time" },
+    end: { type: ["string", "null"], format: "date-time" },
+    opens: { type: "string", format: "time" },
+    office: { enum: [...ZONES, "UTC"] },
+  },
+  required: ["start", "opens", "office"],
+};
+
+/** Whether the compiler takes a body. It refuses to compare what surely has no offset with what surely has one. */
+function hasOrder(body: unknown): boolean {
+  try {
+    return Boolean(compile(SCHEMA, { decisions: { d: body } }));
+  } catch (error) {
+    if (
+      error instanceof PolicyError &&
+      error.diagnostics.every(({ message }) => message.includes("has no offset or zone"))
+    )
+      return false;
+    throw error;
+  }
+}
+
 /** The same seed gives the same policy. `ask` gives a random input, and each decision's answer to it. */
 export function randomTimePolicy(seed: number) {
   const random = new Random(seed);
@@ -279,17 +305,7 @@ export function randomTimePolicy(seed: number) {
     const sample = times.any(sort, random.int(1, 3));
     return { body: sample.text, at: (env: Env) => printed(sort, sample.at(env)) };
   });
-  const all = [...made, times.table("instant"), times.table("time")];
-  const schema = {
-    type: "object",
-    properties: {
-      start: { type: "string", format: "date-time" },
-      end: { type: ["string", "null"], format: "date-time" },
-      opens: { type: "string", format: "time" },
-      office: { enum: [...ZONES, "UTC"] },
-    },
-    required: ["start", "opens", "office"],
-  };
+  const all = [...made, times.table("instant"), times.table("time")].filter(({ body }) => hasOrder(body));
   const decisions = Object.fromEntries(all.map(({ body }, index) => [`d${index}`, body]));
   const ask = () => {
     const [[start, startText], [opens, opensText]] = [times.input("instant"), times.input("time")];
@@ -298,5 +314,5 @@ export function randomTimePolicy(seed: number) {
     const input = { start: startText, end: endText, opens: opensText, office };
     return { input, answers: all.map((one) => one.at({ start, end, opens, office })) };
   };
-  return { policy: compile(schema, { decisions }, `random-time-${seed}`), decisions, ask, random };
+  return { policy: compile(SCHEMA, { decisions }, `random-time-${seed}`), decisions, ask, random };
 }

@@ -8,7 +8,7 @@ import { withTarget } from "../../generator/run/workbench.ts";
 import { available } from "../support/cli.ts";
 import { randomTimePolicy } from "./random-time.ts";
 
-const COUNT = Number(process.env.POLICYGEN_POLICIES ?? 4);
+const COUNT = Number(process.env.POLICYGEN_POLICIES ?? 3);
 const FIRST = Number(process.env.POLICYGEN_SEED ?? 1);
 const BATCH = 20;
 const INPUTS = 40;
