@@ -3,6 +3,7 @@ import { readJobReport } from "../../runtime/budgets/report/report.ts";
 import { GROUPINGS, type Grouping, type JobReport } from "../../runtime/budgets/report/types.ts";
 import { DAY_MS, parseDurationMs } from "../../runtime/system/duration.ts";
 import { print, warn } from "../../runtime/system/terminal.ts";
+import { MOST_JOBS } from "../../runtime/ui/report.ts";
 import { reportText } from "../../runtime/ui/report-lines.ts";
 import { ExitCode } from "../exit.ts";
 import { type HarnessOptions, withHarnessOptions } from "../harness-commands.ts";
@@ -35,7 +36,12 @@ export function define(command: Command): void {
     .option("--since <time>", "how far back, such as 12h, or from when, such as 2026-09-22 (default: 24h)", parseSince)
     .addOption(new Option("--by <what>", "add the jobs up").choices(GROUPINGS))
     .action(async ({ since, by, config, json }: HarnessOptions & { since?: number; by?: Grouping }) => {
-      const report = await readJobReport({ sinceMs: since ?? Date.now() - DAY_MS, by, configPath: config });
+      const report = await readJobReport({
+        sinceMs: since ?? Date.now() - DAY_MS,
+        by,
+        latest: json ? undefined : MOST_JOBS,
+        configPath: config,
+      });
       if (json) printReport(report);
       else print(reportText(report));
       for (const line of report.problems.flatMap((problem) => `policygen: ${problem}`.split("\n"))) warn(line);

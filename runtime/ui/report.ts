@@ -12,7 +12,7 @@ import {
 import { dollars } from "../budgets/words.ts";
 import { capText, countText, usedText } from "./status/words.ts";
 
-const MOST_JOBS = 50;
+export const MOST_JOBS = 50;
 const NO_KEY = { account: "(no account)", harness: "(policygen run)", model: "(no model)", day: "" } as const;
 
 /** The jobs that are listed: the latest of each state, with those that need a look first. */

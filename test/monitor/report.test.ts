@@ -1,9 +1,10 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import pg from "pg";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ledgerFile } from "../../runtime/budgets/config/places.ts";
 import { openPrivately } from "../../runtime/budgets/ledger/sqlite.ts";
+import { appendHistory } from "../../runtime/caps/readings/history.ts";
 import {
   asProcess,
   DAY,
@@ -16,7 +17,7 @@ import {
   oneShot,
   PRICES,
 } from "../budget/support.ts";
-import { CAP, event, iso, RESET, weekly, world } from "../caps/world.ts";
+import { CAP, event, iso, nowS, RESET, weekly, world } from "../caps/world.ts";
 import { policygen } from "../support/cli.ts";
 
 const cost = (cost_usd, input_tokens = 0) => echo({ type: "usage", cost_usd, input_tokens });
@@ -105,6 +106,25 @@ describe("jobs of policygen run", () => {
     expect(w.report().totals).toMatchObject({ cost_usd: 3.25, cost_unknown: false });
   });
 
+  test("an account's use is added up across a reset, from the last reading before the period", async () => {
+    const w = home({ rules: CAP, health: { a: weekly(15) } });
+    vi.stubEnv("XDG_STATE_HOME", w.root);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const reset = nowS() - 3600;
+    for (const [hoursAgo, used, resetAt] of [
+      [30, 10, reset],
+      [13, 60, reset],
+      [5, 88, reset],
+      [0.5, 4, RESET],
+    ]) {
+      const reading = { secondary_used_pct: used, secondary_reset_at: resetAt };
+      await appendHistory(w.caps, "a", reading, nowS() - hoursAgo * 3600);
+    }
+    expect(w.printed("--since", "12h")).toMatch(
+      /\na +clear +7d +43% used \(from 60% to 15%, 1 reset\), stop at 10% left/,
+    );
+  });
+
   test("a record that cannot be written fails no job, and a cut-off one hides no other", () => {
     const w = home();
     mkdirSync(w.state);
@@ -186,6 +206,29 @@ describe.each(ledgers().each)("harnesses on $kind", ({ url }) => {
     const alone = reportOf(fleet.cli);
     expect(states(alone)).toEqual(states(served).with(4, "long lost daemon_lost"));
     expect(alone.totals.cost_usd).toBe(12.25);
+  });
+
+  test("thousands of records are added up exactly, a night's cost is on its own days, and few are printed", async () => {
+    const database = await url();
+    const fleet = asProcess(oneShot("job", "true"), { url: database });
+    await fleet.boot();
+    const midnight = Date.now() - (Date.now() % DAY) - 2 * DAY;
+    const charges = JSON.stringify([-1, 1].map((ms) => ({ day: 0, at: midnight + ms, micros: 50_000 })));
+    await execute(
+      fleet,
+      database,
+      `insert into runs (id, key, harness, host, "trigger", outcome, override, slot, started_at, ended_at, day,
+        runs_today, counted_at, cost_micros, cost_source, charges)
+      with recursive n(i) as (select 1 union all select i + 1 from n where i < 2500)
+      select i, 'k' || i, 'job', 'local', 'manual', 'success', 0, 1, ${midnight} - 3000 + i, ${midnight + 1}, 0, 1, 0,
+        100000, case i when 7 then 'bound' else 'recorded' end, '${charges}' from n`,
+    );
+    const { totals, groups, jobs } = reportOf(fleet.cli, "--since", "7d", "--by", "day");
+    expect(totals).toMatchObject({ jobs: 2500, cost_usd: 250, cost_bound: true });
+    expect(groups.map(({ cost_usd }) => cost_usd)).toEqual([125, 125]);
+    expect(jobs.map(({ runs }) => runs[0])).toEqual(Array.from({ length: 2500 }, (_, at) => at + 1));
+    const printed = fleet.cli("report", "--since", "7d").stdout;
+    expect(printed).toMatch(/cost at most \$250.00\n.*NOTES\n[^\n]*logs 2451\n.*logs 2500\nand 2450 earlier jobs/s);
   });
 
   test("a job that began before the period is whole, and the totals hold only the period", async () => {

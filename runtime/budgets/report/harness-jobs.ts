@@ -2,7 +2,6 @@
 import { causeOfExit } from "../../caps/jobs/fault.ts";
 import type { PeriodFilter, PeriodRow, Unfinished } from "../ledger/period.ts";
 import type { Charge } from "../ledger/tables.ts";
-import { iso } from "../units.ts";
 import type { CostSource, Outcome } from "../views/types.ts";
 import { type Draft, NOTHING_SPENT, type Spent, type Tally } from "./tally.ts";
 import type { JobState, Skipped } from "./types.ts";
@@ -63,12 +62,15 @@ async function* pages(ledger: LedgerReader, filter: Omit<PeriodFilter, "afterId"
 }
 
 class Assembly {
+  /** Those that did not succeed at once, and so may go on. */
   readonly jobs = new Map<string, Draft>();
   readonly skipped = new Map<string, Skipped>();
   readonly #tally: Tally;
   readonly #waiting: ReadonlySet<string>;
   readonly #hosts: readonly string[];
   readonly #nowMs: number;
+  /** Most records name the same models as the one before. */
+  #models: { json: string; list: readonly string[] } = { json: "[]", list: [] };
 
   constructor(tally: Tally, { jobs, hosts }: Unfinished, nowMs: number) {
     this.#tally = tally;
@@ -90,22 +92,25 @@ class Assembly {
       return;
     }
     const job = this.jobs.get(id) ?? this.#tally.open(id, { harness, command: null, cwd: null }, startedMs);
-    this.jobs.set(id, job);
     const isCutOff = endedMs === null && !this.#hosts.includes(host);
-    job.state = isCutOff ? "lost" : endedMs !== null && this.#waiting.has(id) ? "held" : STATE_AFTER[outcome];
+    const isHeld = endedMs !== null && outcome !== "success" && this.#waiting.has(id);
+    job.state = isCutOff ? "lost" : isHeld ? "held" : STATE_AFTER[outcome];
     job.cause = isCutOff ? "daemon_lost" : causeOfRun({ outcome, reason, code, signal });
-    job.ended_at = job.state === "held" || job.state === "running" ? null : iso(endedMs ?? startedMs);
+    job.endedMs = endedMs ?? startedMs;
     if (outcome === "skipped") return;
     job.attempts = attempt;
     job.runs = job.runs.concat(run);
     this.#spend(job, row);
+    if (outcome === "success") this.#tally.finish(job);
+    else this.jobs.set(id, job);
   }
 
   /** A run that spent on several days has its cost on each of them, and its tokens on the last. */
   #spend(job: Draft, row: PeriodRow): void {
     const [, , , , , account, , , , , endedMs, , , input, output, cacheWrite, cacheRead, total, source, names, days] =
       row;
-    const [models, cost] = [JSON.parse(names), COSTS[source]];
+    if (names !== this.#models.json) this.#models = { json: names, list: JSON.parse(names) };
+    const [models, cost] = [this.#models.list, COSTS[source]];
     let micros = total;
     for (const charge of days ? (JSON.parse(days) as Charge[]).slice(0, -1) : []) {
       this.#tally.add(job, { ...NOTHING_SPENT, atMs: charge.at, account, models, micros: charge.micros, cost });

@@ -8,8 +8,9 @@ import { tallyTasks } from "./task-jobs.ts";
 import type { JobReport, ReportRequest, Skipped } from "./types.ts";
 
 /** It needs no daemon and no harness.toml. A part that cannot be read is named in `problems`. */
-export async function readJobReport({ sinceMs, by, configPath }: ReportRequest): Promise<JobReport> {
-  const [nowMs, tally] = [Date.now(), new Tally(sinceMs, by)];
+export async function readJobReport(request: ReportRequest): Promise<JobReport> {
+  const { sinceMs, by, configPath } = request;
+  const [nowMs, tally] = [Date.now(), new Tally(request)];
   const problems: string[] = [];
   let skipped: readonly Skipped[] = [];
   const source = await findSource(configPath, problems);

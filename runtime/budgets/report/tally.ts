@@ -1,6 +1,15 @@
 /** Adds attempts up into jobs, groups and totals, keeping none of them. */
 import { usd } from "../units.ts";
-import { type Group, type Grouping, JOB_STATES, type Job, type JobState, type Sum, type Usage } from "./types.ts";
+import {
+  type Group,
+  type Grouping,
+  JOB_STATES,
+  type Job,
+  type JobState,
+  type ReportRequest,
+  type Sum,
+  type Usage,
+} from "./types.ts";
 
 /** What an attempt used, or the part of that which fell on one day. */
 export interface Spent {
@@ -16,7 +25,13 @@ export interface Spent {
 }
 
 type Open<T> = { -readonly [K in keyof T]: T[K] };
-export type Draft = Open<Job>;
+
+/** A job while its attempts come in. */
+export interface Draft extends Open<Omit<Job, "started_at" | "ended_at">> {
+  readonly startedMs: number;
+  endedMs: number;
+  group: Open<Sum> | undefined;
+}
 
 export const NOTHING_SPENT = { models: [], input: 0, output: 0, cacheWrite: 0, cacheRead: 0, micros: 0 } as const;
 
@@ -47,19 +62,50 @@ function settle<T extends Open<Usage>>(sum: T): T {
   return sum;
 }
 
+function toJob(draft: Draft): Job {
+  const { id, harness, command, cwd, state, cause, held_until, startedMs, endedMs, attempts } = draft;
+  const { accounts, models, runs, tokens, cost_usd, cost_unknown, cost_bound } = settle(draft);
+  // Always with milliseconds, so that the text sorts as the times do.
+  const started_at = new Date(startedMs).toISOString();
+  const ended_at = state === "held" || state === "running" ? null : new Date(endedMs).toISOString();
+  return {
+    id,
+    harness,
+    command,
+    cwd,
+    state,
+    cause,
+    held_until,
+    started_at,
+    ended_at,
+    attempts,
+    accounts,
+    models,
+    runs,
+    tokens,
+    cost_usd,
+    cost_unknown,
+    cost_bound,
+  };
+}
+
 export class Tally {
   readonly #sinceMs: number;
   readonly #by: Grouping | undefined;
-  readonly #jobs: Draft[] = [];
+  readonly #latest: number | undefined;
+  readonly #open = new Set<Draft>();
+  readonly #jobs: Job[] = [];
+  /** With `latest`, the jobs of each state that may yet be among them. */
+  readonly #candidates = new Map<JobState, Draft[]>(JOB_STATES.map((state) => [state, []]));
   readonly #totals = newSum();
   readonly #groups = new Map<string | null, Open<Sum>>();
-  readonly #groupOf = new Map<Draft, Open<Sum>>();
   /** A year's jobs name the same few accounts and models, so equal lists are one list. */
   readonly #lists = new Map<readonly string[], Map<string, readonly string[]>>();
 
-  constructor(sinceMs: number, by: Grouping | undefined) {
+  constructor({ sinceMs, by, latest }: ReportRequest) {
     this.#sinceMs = sinceMs;
     this.#by = by;
+    this.#latest = latest;
   }
 
   open(id: string, { harness, command, cwd }: Pick<Job, "harness" | "command" | "cwd">, startedMs: number): Draft {
@@ -71,8 +117,8 @@ export class Tally {
       state: "running",
       cause: null,
       held_until: null,
-      started_at: new Date(startedMs).toISOString(),
-      ended_at: null,
+      startedMs,
+      endedMs: startedMs,
       attempts: 0,
       accounts: NONE,
       models: NONE,
@@ -81,8 +127,9 @@ export class Tally {
       cost_usd: null,
       cost_unknown: false,
       cost_bound: false,
+      group: undefined,
     };
-    this.#jobs.push(job);
+    this.#open.add(job);
     return job;
   }
 
@@ -91,28 +138,38 @@ export class Tally {
     addTo(job, spent);
     if (spent.account !== null) job.accounts = this.#with(job.accounts, spent.account);
     for (const model of spent.models) job.models = this.#with(job.models, model);
-    const group = this.#by && this.#group(this.#keyOf(this.#by, job, spent));
-    if (group) this.#groupOf.set(job, group);
+    job.group = this.#by && this.#group(this.#keyOf(this.#by, job, spent));
     if (spent.atMs < this.#sinceMs) return;
     addTo(this.#totals, spent);
-    if (group) addTo(group, spent);
+    if (job.group) addTo(job.group, spent);
+  }
+
+  /** Counts a job of which nothing more will be said, so that it need not be kept. */
+  finish(job: Draft): void {
+    this.#open.delete(job);
+    for (const sum of job.group ? [this.#totals, job.group] : [this.#totals]) {
+      sum.jobs++;
+      sum[job.state]++;
+    }
+    const candidates = this.#candidates.get(job.state) as Draft[];
+    if (this.#latest === undefined) this.#jobs.push(toJob(job));
+    else if (candidates.push(job) > 2 * this.#latest) this.#thin(candidates);
   }
 
   close(): { totals: Sum; groups: Group[]; jobs: Job[] } {
-    for (const job of this.#jobs) {
-      settle(job);
-      for (const sum of [this.#totals, this.#groupOf.get(job)]) {
-        if (!sum) continue;
-        sum.jobs++;
-        sum[job.state]++;
-      }
-    }
+    for (const job of this.#open) this.finish(job);
+    for (const candidates of this.#candidates.values()) this.#jobs.push(...this.#thin(candidates).map(toJob));
     const groups = [...this.#groups]
       .filter(([, sum]) => sum.jobs > 0 || sum.cost_usd || sum.cost_unknown)
       .map(([key, sum]) => ({ key, ...settle(sum) }))
       .sort((a, b) => (b.key === null || (a.key !== null && a.key < b.key) ? -1 : 1));
-    const jobs = this.#jobs.sort((a, b) => Number(a.started_at > b.started_at) - Number(a.started_at < b.started_at));
+    const jobs = this.#jobs.sort((a, b) => (a.started_at < b.started_at ? -1 : Number(a.started_at > b.started_at)));
     return { totals: settle(this.#totals), groups, jobs };
+  }
+
+  #thin(candidates: Draft[]): Draft[] {
+    candidates.sort((a, b) => b.startedMs - a.startedMs).splice(this.#latest ?? 0);
+    return candidates;
   }
 
   #with(list: readonly string[], name: string): readonly string[] {

@@ -2,7 +2,7 @@
 import { addUp, type Price } from "../../agents/meter/totals.ts";
 import { ByModel, noCounts } from "../../agents/meter/usage.ts";
 import { type AttemptRecord, taskRecords } from "../../caps/jobs/task-record.ts";
-import { iso, isoOrNull } from "../units.ts";
+import { isoOrNull } from "../units.ts";
 import { NOTHING_SPENT, type Spent, type Tally } from "./tally.ts";
 
 const KINDS = ["input", "output", "cacheWrite", "cacheRead"] as const;
@@ -59,9 +59,10 @@ export function tallyTasks(tally: Tally, sinceMs: number, prices: ReadonlyMap<st
     job.state = state;
     job.cause = state === "lost" ? `killed:${cause ?? "running"}` : cause;
     job.held_until = state === "held" ? isoOrNull(until) : null;
-    job.ended_at = state === "held" || state === "running" ? null : iso(at);
+    job.endedMs = at;
     job.attempts = attempts.length;
     for (const attempt of attempts) tally.add(job, spentBy(attempt, rates));
     if (attempts.length === 0) tally.add(job, { ...NOTHING_SPENT, atMs: at, account, cost: "unknown" });
+    tally.finish(job);
   }
 }

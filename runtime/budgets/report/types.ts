@@ -94,6 +94,8 @@ export interface JobReport {
 export interface ReportRequest {
   readonly sinceMs: number;
   readonly by?: Grouping | undefined;
+  /** List only so many of the latest jobs of each state. The sums still count them all. */
+  readonly latest?: number | undefined;
   /** By default the running daemon's harness.toml, or the usual one if it exists. */
   readonly configPath?: string | undefined;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { readJobReport } from "../../budgets/report/report.ts";
 import { GROUPINGS } from "../../budgets/report/types.ts";
 import { HOUR_MS } from "../../system/duration.ts";
-import { latestJobs } from "../report.ts";
+import { latestJobs, MOST_JOBS } from "../report.ts";
 import type { Followed } from "./budgets-state.ts";
 import { localZone, REPORT_HOURS, type ReportState } from "./state.ts";
 
@@ -14,6 +14,11 @@ export const reportQuery = z.object({
 export async function reportState(config: Followed, { hours, by }: z.infer<typeof reportQuery>): Promise<ReportState> {
   // A daemon that does not answer is named among the report's problems.
   await config.ask().catch(() => {});
-  const report = await readJobReport({ sinceMs: Date.now() - hours * HOUR_MS, by, configPath: config.path });
+  const report = await readJobReport({
+    sinceMs: Date.now() - hours * HOUR_MS,
+    by,
+    latest: MOST_JOBS,
+    configPath: config.path,
+  });
   return { ...report, jobs: latestJobs(report), zone: localZone() };
 }
