@@ -28,7 +28,10 @@ export interface PeriodFilter {
 export async function periodPage(backend: Backend, { sinceMs, jobs, afterId }: PeriodFilter): Promise<PeriodRow[]> {
   const { db, kind } = backend;
   const job = sql<string>`coalesce(job, key)`;
-  const all = db.selectFrom("runs").select([...COLUMNS, "key"]).where("id", ">", afterId);
+  const all = db
+    .selectFrom("runs")
+    .select([...COLUMNS, "key"])
+    .where("id", ">", afterId);
   const asked = jobs
     ? all
         .where("ended_at", "<", sinceMs)

@@ -3,9 +3,9 @@
  * link with the next number, and only one process can make that. Its target is the time until which the condition is
  * known, or 0 once it has ended.
  */
-import { createHash } from "node:crypto";
 import { readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { nameFor } from "../../system/hash.ts";
 import { ensurePrivateFolder } from "../../system/paths.ts";
 import { unless } from "../../system/store/errors.ts";
 
@@ -32,7 +32,7 @@ export class Episodes {
   }
 
   #change(key: string, untilMs: number, isDue: (knownUntilMs: number) => boolean): boolean {
-    const folder = join(this.#folder, createHash("sha256").update(key).digest("hex").slice(0, 24));
+    const folder = join(this.#folder, nameFor(key));
     const link = (number: number): string => join(folder, String(number));
     let stored = 0;
     try {

@@ -1,5 +1,6 @@
 import { appendFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { nameFor } from "../../system/hash.ts";
 import { parseJsonObject } from "../../system/lines.ts";
 import { ensurePrivateFolder, stateFolder } from "../../system/paths.ts";
 import { readText, updateText } from "../../system/store/file.ts";
@@ -15,13 +16,10 @@ export interface Sample {
   readonly reading: Readonly<Record<string, number>>;
 }
 
-/** Named by a hash (FNV-1a), as a slug may be any text and two spend-cap folders may use the same one. */
+/** Named by a hash, as a slug may be any text and two spend-cap folders may use the same one. */
 function historyPath(directory: string, slug: string): string {
-  const hash = Buffer.from(`${resolve(directory)}\0${slug}`).reduce(
-    (sum, byte) => BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n),
-    0xcbf29ce484222325n,
-  );
-  return join(stateFolder(), "history", `${hash.toString(16)}.jsonl`);
+  const name = nameFor(`${resolve(directory)}\0${slug}`);
+  return join(stateFolder(), "history", `${name}.jsonl`);
 }
 
 function isSample(line: unknown): line is Sample {
