@@ -1,5 +1,4 @@
 import { encodeInput } from "../interpret/codec.ts";
-import { allMeetConstraints } from "../interpret/constraints.ts";
 import type { EntryInputs } from "../interpret/enter.ts";
 import type { Scope } from "../interpret/evaluate.ts";
 import type { Policy, Row, TableFunc } from "../ir/policy.ts";
@@ -75,7 +74,6 @@ export class Explorer {
 
   /** Runs the interpreter, and gives the first run of the table that is accepted. */
   confirm(trial: Trial, table: TableFunc | undefined, accept: Accept): Witness | undefined {
-    if (!allMeetConstraints(trial.root.inputs, trial.args)) return undefined;
     let witness: Witness | undefined;
     const consulted = new Set<TableFunc>();
     let valid: boolean | undefined;
