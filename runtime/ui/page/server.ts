@@ -98,7 +98,7 @@ function routes({ directory, assets, config }: PageOptions, token: string): Hono
   app.get("/api/log", (context) => {
     const run = checked(context.req.query("run"), z.coerce.number().int().positive());
     const lines = logTail(run);
-    if (!lines) throw new Error(`Run ${run} has no log here: it ran on another host, or its log has been deleted.`);
+    if (!lines) throw new Error(`Run ${run} has no log of its own here: it ran on another host, or is too old.`);
     return context.json({ text: lines.join("\n") });
   });
   return app;
