@@ -6,7 +6,7 @@ import { openLedger } from "../../runtime/budgets/ledger/ledger.ts";
 import { openPrivately } from "../../runtime/budgets/ledger/sqlite.ts";
 import type { TaskRecord } from "../../runtime/caps/jobs/task-record.ts";
 import { DAY_MS } from "../../runtime/system/duration.ts";
-import { CLI, execute, peakMb, printTable, scratchFolder, sideBySide } from "../measure.ts";
+import { CLI, execute, median, peakMb, printTable, scratchFolder, sideBySide } from "../measure.ts";
 
 const PER_DAY = 200;
 const STEP_MS = DAY_MS / PER_DAY;
@@ -55,6 +55,13 @@ function fillRecords(folder: string, runs: number): void {
   for (const [name, lines] of days) writeFileSync(join(folder, "jobs", name), lines.join(""));
 }
 
+/** What all threads of one report take. Unlike the time on the clock, it holds on a busy machine. */
+function cpuMs(flags: readonly string[], env: NodeJS.ProcessEnv): number {
+  const timed = 'TIMEFORMAT="%U %S"; { time "$@" >/dev/null; } 2>&1';
+  const seconds = execute("bash", ["-c", timed, "bash", process.execPath, CLI, "report", ...flags], { env });
+  return seconds.split(" ").reduce((sum, part) => sum + 1000 * Number(part), 0);
+}
+
 export async function run(): Promise<void> {
   const rows = [];
   for (const [source, fill] of [
@@ -77,6 +84,7 @@ export async function run(): Promise<void> {
           "runs of": source,
           runs,
           ms,
+          "CPU ms": median([1, 2, 3].map(() => cpuMs(flags, env))),
           "peak MB": peakMb(["report", ...flags], { env }),
           target: years === 1 ? "under 1,000 ms and 150 MB" : "linear",
         });

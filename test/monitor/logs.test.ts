@@ -112,9 +112,9 @@ test("a follower misses nothing when the log starts a new part", async () => {
   const log = store.open("job", 1, "0\n");
   let count = 1;
   const isLive = async () => {
-    for (let more = 0; more < 60; more++) log.stdout.write(`${" ".repeat(100)}${count++}\n`);
+    for (let more = 0; more < 130; more++) log.stdout.write(`${" ".repeat(100)}${count++}\n`);
     await store.written();
-    return count < 200;
+    return count < 400;
   };
   await store.written();
   expect((await linesOf(1, folder, isLive)).map(Number)).toEqual([...Array(count).keys()]);

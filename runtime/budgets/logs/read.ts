@@ -1,5 +1,5 @@
 /** Reads a run's log as lines for people. */
-import { closeSync, fstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
@@ -87,19 +87,27 @@ export async function readLog(
   const [path, lines] = [runLogPath(folder, run), linesTo(onLine)];
   let file: number | undefined;
   const readNew = (): void => {
-    const isReplaced = file === undefined || statSync(path, { throwIfNoEntry: false })?.ino !== fstatSync(file).ino;
-    const next = isReplaced ? open(path) : undefined;
+    // The earlier part is opened last: if the log starts a new part in between, the two are the same file.
+    const [present, earlier] = [open(path), open(earlierPart(path))];
+    const known = file === undefined ? undefined : fstatSync(file).ino;
+    const parts = [earlier, present].filter((part) => part !== undefined);
+    const inodes = parts.map((part) => fstatSync(part).ino);
+    const lastRead = inodes.lastIndexOf(known ?? -1);
     if (file !== undefined) drain(file, lines);
-    if (next === undefined) return;
-    if (file === undefined) readWhole(earlierPart(path), lines);
-    else closeSync(file);
-    file = next;
-    drain(file, lines);
+    for (const [at, part] of parts.entries()) {
+      const isNew = at > lastRead && inodes[at] !== inodes[at - 1];
+      const spent = isNew ? file : part;
+      if (spent !== undefined) closeSync(spent);
+      if (!isNew) continue;
+      file = part;
+      drain(file, lines);
+    }
   };
   try {
+    let goesOn = await isLive();
     readNew();
     // The pause after the last question lets the daemon write the run's last lines.
-    for (let goesOn = await isLive(), waitedMs = 0; goesOn; waitedMs += FOLLOW_MS) {
+    for (let waitedMs = 0; goesOn; waitedMs += FOLLOW_MS) {
       if (waitedMs % ASK_EVERY_MS === 0) goesOn = await isLive();
       await delay(FOLLOW_MS);
       readNew();
