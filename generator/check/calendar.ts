@@ -3,7 +3,8 @@ import { civil, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../interpret/tempo
 import { type Binding, bind, choose, compare, hold, integer, op, retype, share } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { numberType, type OrderedType, type TemporalUnit } from "../ir/type.ts";
-import { absolute, combine, ends, modulo, multiply, negate, quotient, spanning } from "./numbers.ts";
+import { absolute, combine, modulo, multiply, negate, quotient } from "./numbers.ts";
+import { ends, spanning } from "./reach.ts";
 
 // The calendar and the clock face, as integer arithmetic on non-null plain temporals. Offsets are in moments.ts.
 

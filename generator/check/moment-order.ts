@@ -4,7 +4,8 @@ import type { Comparison, Expr } from "../ir/expr.ts";
 import { isZoned, OFFSET_SECONDS, unitOf, type Zoning } from "../ir/zoned.ts";
 import { asUnit } from "./calendar.ts";
 import { either, mayHave, utcOf, wallOf, withParts, zoningOf } from "./moments.ts";
-import { combine, ends, spanning } from "./numbers.ts";
+import { combine } from "./numbers.ts";
+import { ends, spanning } from "./reach.ts";
 import { offsetMillis } from "./zone-rules.ts";
 
 // Which of two non-null times, or of two dates or instants, is later, and by how much.

@@ -39,7 +39,8 @@ import {
 } from "../ir/zoned.ts";
 import { addMonths, asUnit, clockOf, daysOf, millisOf } from "./calendar.ts";
 import { nameFor } from "./nulls.ts";
-import { combine, ends, spanning } from "./numbers.ts";
+import { combine } from "./numbers.ts";
+import { ends, spanning } from "./reach.ts";
 import { offsetAtInstant, offsetAtReading, offsetMillis } from "./zone-rules.ts";
 
 // Times and instants with their offsets, on non-null operands, each held plainly or as a record (see ir/zoned.ts).

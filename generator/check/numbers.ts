@@ -10,9 +10,6 @@ import { nameFor, nullIf } from "./nulls.ts";
 import { corners, ends, fitting, scaleOf, spanning, wideOver } from "./reach.ts";
 import { applyWidely, constantNumber, settled, widen } from "./wide.ts";
 
-export { ends, scaleOf, spanning } from "./reach.ts";
-export { type Rounding, rescale, round } from "./rounding.ts";
-
 // Arithmetic on non-null operands: on scaled integers where they are proven to be exact, and else on wide numbers.
 // A temporal counts as a whole number.
 
@@ -151,10 +148,14 @@ export function divide(a: Expr, b: Expr, span: Span): Expr {
   });
 }
 
-export function modulo(left: Expr, right: Expr, _span?: Span): Expr {
+export function modulo(left: Expr, right: Expr, span: Span): Expr {
   const scale = Math.max(scaleOf(left.type), scaleOf(right.type));
   const reached = [0n, ...ends(right.type, scale).map((end) => (end > 0n ? end - 1n : end < 0n ? end + 1n : 0n))];
-  const [a, b, type] = [stretched(left, scale), stretched(right, scale), fitting(reached, scale)];
+  const [a, b, type] = [
+    stretched(left, scale),
+    stretched(right, scale),
+    scaledType([left, right], reached, scale, span),
+  ];
   if (a && b && type) return dividingBy(b, (divisor) => op("modulo", type, a, divisor));
   return dividingBy(right, (divisor) =>
     applyWidely("wideModulo", wideOver(reached, scale), widen(left), widen(divisor)),

@@ -71,7 +71,7 @@ export function power(left: Expr, right: Expr, span: Span): Expr {
 }
 
 /** Null below 0. */
-export function squareRoot(a: Expr, _span?: Span): Expr {
+export function squareRoot(a: Expr): Expr {
   const reached = ends(a.type, WIDE_PLACES).map((end) => applyWide("wideRoot", [end]) as bigint);
   const scale = Math.min(WIDE_PLACES, Math.ceil(scaleOf(a.type) / 2) + WIDE_DIGITS);
   const type: WideType = { ...wideOver(reached, WIDE_PLACES), scale };

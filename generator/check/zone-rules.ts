@@ -22,7 +22,8 @@ import type { Func } from "../ir/policy.ts";
 import { numberType, TEXT } from "../ir/type.ts";
 import { OFFSET_SECONDS } from "../ir/zoned.ts";
 import { items, members, type Node, textOf } from "../load/tree.ts";
-import { combine, ends, multiply, spanning } from "./numbers.ts";
+import { combine, multiply } from "./numbers.ts";
+import { ends, spanning } from "./reach.ts";
 
 // Which zones a policy names, and the offset that a zone has at an instant or at a reading of its clocks.
 

@@ -10,8 +10,6 @@ import { civil, epochDay, formatTemporal, parseTemporal, parseZoned } from "./te
 import { applyWide } from "./wide.ts";
 import { stretchAt } from "./zones.ts";
 
-export { divideHalfEven, floorDivide };
-
 /** `type` is the result's and `operand` the first operand's. Adding 0 turns a -0 into 0. */
 export function applyOp(op: Op, args: readonly Value[], type: Type, operand: Type): Value {
   if (isWideOp(op)) return applyWide(op, args);

@@ -30,6 +30,8 @@ export interface NumberType extends Common {
    */
   readonly excess: "half-even" | "floor" | "refuse";
   readonly values?: readonly number[] | undefined;
+  /** Set by the lowering alone: the input has that type, and only its key is held, as the primitive `narrow` gives it. */
+  readonly keyOf?: WideType;
   /** Every value is a multiple of this many units, which is more than 1. */
   readonly step?: number | undefined;
 }

@@ -3,12 +3,14 @@ import type { Expr, Literal } from "../ir/expr.ts";
 import type { Func, Policy, TableFunc } from "../ir/policy.ts";
 import { notNull, shapeOf, spelled, type Value } from "../ir/type.ts";
 import { flatten } from "./flatten.ts";
+import { withKeyedInputs } from "./keyed-inputs.ts";
 import type { Constant, Procedure, Program } from "./program.ts";
 import { simplify } from "./simplify.ts";
 import { lowerTable } from "./table.ts";
 
 /** All targets share one expression per function. */
 const trees = new WeakMap<Func, Expr>();
+const keyedPolicies = new WeakMap<Policy, Policy>();
 
 function bodyOf(func: Func): Expr {
   const tree = trees.get(func) ?? (func.body.kind === "table" ? lowerTable(func as TableFunc) : simplify(func.body));
@@ -17,7 +19,9 @@ function bodyOf(func: Func): Expr {
 }
 
 /** The policy has to be proven first. `conditionals` says whether the target has a conditional expression. */
-export function lower(policy: Policy, conditionals: boolean): Program {
+export function lower(proven: Policy, conditionals: boolean): Program {
+  const policy = keyedPolicies.get(proven) ?? withKeyedInputs(proven);
+  keyedPolicies.set(proven, policy);
   const byValue = new Map<Value, Constant>();
   const byContent = new Map<string, Constant>();
   const constantFor = ({ value, type, name = "constant" }: Literal): Constant => {

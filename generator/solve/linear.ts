@@ -1,4 +1,4 @@
-import { floorDivide } from "../interpret/ops.ts";
+import { floorDivide } from "../interpret/integers.ts";
 import type { Budget } from "./budget.ts";
 import { type Cuts, has, intersect, rank } from "./cuts.ts";
 import {

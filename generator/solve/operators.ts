@@ -1,5 +1,6 @@
 import { compareText } from "../interpret/codec.ts";
-import { applyOp, divideHalfEven, floorDivide } from "../interpret/ops.ts";
+import { divideHalfEven, floorDivide } from "../interpret/integers.ts";
+import { applyOp } from "../interpret/ops.ts";
 import type { Apply, Comparison, Expr } from "../ir/expr.ts";
 import { BOOLEAN, isScalar, numberType, shapeOf, TEXT, type Type, type Value } from "../ir/type.ts";
 import { isWideOp } from "../ir/wide.ts";

@@ -1,4 +1,4 @@
-import { floorDivide } from "../interpret/ops.ts";
+import { floorDivide } from "../interpret/integers.ts";
 import { WIDE_ONE, wideEnds } from "../interpret/wide.ts";
 import { stepOf } from "../ir/constraints.ts";
 import type { OrderedType, Type, Value } from "../ir/type.ts";

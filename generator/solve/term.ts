@@ -1,4 +1,4 @@
-import { floorDivide } from "../interpret/ops.ts";
+import { floorDivide } from "../interpret/integers.ts";
 import type { Type } from "../ir/type.ts";
 import type { Cuts } from "./cuts.ts";
 import type { Formula } from "./logic.ts";

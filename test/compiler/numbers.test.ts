@@ -20,6 +20,7 @@ const schema = inputs({
   y: open,
   z: open,
   n: { type: "integer" },
+  maybe: { type: ["number", "null"], default: 0.36 },
   cents: { ...open, "x-scale": 2 },
   positive: { ...open, exclusiveMinimum: 0 },
   trillions: { ...open, minimum: 0, maximum: 1e15 },
@@ -115,6 +116,15 @@ const CASES: [body: unknown, ...pairs: [input: object, answer: unknown][]][] = [
     [{ x: 1, y: 0 }, "none"],
   ],
   [bands("if true then null else x"), [{}, "none"]],
+  [bands("positive"), [{ positive: 5e-324 }, "low"], [{ positive: 0 }, REFUSED], [{ positive: 1e99 }, "huge"]],
+  [
+    bands("maybe"),
+    [{}, "edge"],
+    [{ maybe: null }, "none"],
+    [{ maybe: 0.35999999999999993 }, "low"],
+    [{ maybe: "1" }, REFUSED],
+  ],
+  [bands("x"), [{ x: 1e9 + 2 ** -23 }, "huge"], [{ x: 4_503_599_627.370_497 }, "huge"], [{ x: -0.000_000_1 }, "low"]],
   [bands("x"), [{ x: 0.36000000000000004 }, "high"], [{ x: -1e300 }, "low"], [{ x: 1e9 }, "high"]],
 ];
 

@@ -2,7 +2,7 @@ import { Fault, type Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { MAX_SCALE } from "../../limits.ts";
 import { strict } from "../nulls.ts";
-import { scaleOf } from "../numbers.ts";
+import { scaleOf } from "../reach.ts";
 import type { Context, Operand } from "../scope.ts";
 import { type Kind, type ParameterKinds, type Signature, signature } from "./signature.ts";
 

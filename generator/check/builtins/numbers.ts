@@ -129,7 +129,7 @@ export const NUMBER_BUILTINS = {
   "round half up": roundingBySize("half up"),
   "round half down": roundingBySize("half down"),
   modulo: simple({ dividend: "number", divisor: "number" }, "number", (span, a, b) => modulo(a, b, span)),
-  sqrt: simple({ number: "number" }, "number", (span, value) => squareRoot(value, span)),
+  sqrt: simple({ number: "number" }, "number", (_, value) => squareRoot(value)),
   odd: parity(1),
   even: parity(0),
   min: extreme("least"),

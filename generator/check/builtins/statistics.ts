@@ -67,7 +67,7 @@ const standardDeviation = (items: Expr, span: Span): Expr =>
       combine("subtract", sizeOf(items), integer(1), span),
       span,
     );
-    return strict([variance], (value) => squareRoot(value, span));
+    return strict([variance], squareRoot);
   });
 
 const mostFrequent = (items: Expr, span: Span): Expr =>

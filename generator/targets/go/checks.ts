@@ -3,7 +3,7 @@ import { perObject } from "../../emit/declarations.ts";
 import { camelCase, pascalCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Document } from "../../ir/policy.ts";
-import type { Field, RecordType, Type } from "../../ir/type.ts";
+import type { Field, RecordType, Type, WideType } from "../../ir/type.ts";
 import type { Package } from "./package.ts";
 import { isOptional, type Surface } from "./surface.ts";
 import { atom, call, composite, func, type Go, infix, integer, line, quoted, select } from "./syntax.ts";
@@ -99,6 +99,7 @@ export class Checks {
     const wanted = quoted(describeType(type));
     switch (type.kind) {
       case "number": {
+        if (type.keyOf) return this.wideRule("keyRule", type.scale, type.keyOf, wanted);
         const range = [integer(type.min), integer(type.max)];
         const number =
           type.scale === 0 && type.excess === "refuse"
@@ -106,11 +107,8 @@ export class Checks {
             : pkg.helper("decimalRule", integer(type.scale), ...range, atom(pkg.use(FITS[type.excess])), wanted);
         return type.values ? pkg.helper("listedRule", number, ...type.values.map(integer)) : number;
       }
-      case "wide": {
-        const end = (bound: number): Go =>
-          Number.isFinite(bound) ? atom(String(bound)) : pkg.standard("math", "Inf", integer(Math.sign(bound)));
-        return pkg.helper("wideRule", integer(type.scale), end(type.min), end(type.max), wanted);
-      }
+      case "wide":
+        return this.wideRule("wideRule", type.scale, type, wanted);
       case "temporal":
         return pkg.helper("temporalRule", pkg.parser(type), wanted);
       case "text":
@@ -134,6 +132,13 @@ export class Checks {
         return pkg.helper("recordRule", atom(decoder), atom(this.holder(type, hint, struct)), wanted);
       }
     }
+  }
+
+  private wideRule(rule: string, scale: number, { min, max }: WideType, wanted: Go): Go {
+    const { pkg } = this;
+    const end = (bound: number): Go =>
+      Number.isFinite(bound) ? atom(String(bound)) : pkg.standard("math", "Inf", integer(Math.sign(bound)));
+    return pkg.helper(rule, integer(scale), end(min), end(max), wanted);
   }
 
   private holder(type: RecordType, hint: string, struct: string): string {

@@ -3,7 +3,7 @@ import { perObject } from "../../emit/declarations.ts";
 import { snakeCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Document } from "../../ir/policy.ts";
-import type { Field, RecordType, Type } from "../../ir/type.ts";
+import type { Field, RecordType, Type, WideType } from "../../ir/type.ts";
 import { WIDE_PLACES } from "../../limits.ts";
 import type { Module } from "./module.ts";
 import {
@@ -85,22 +85,19 @@ export class Readers {
 
   private notNullReader(type: Type, hint: string): Python {
     const wanted = quoted(describeType(type));
+    const wide = (reader: string, scale: number, { min, max }: WideType): Python =>
+      this.helper(reader, ...[scale, min, max].map((one) => atom(Number.isFinite(one) ? String(one) : "None")), wanted);
     const temporal = (): Python =>
       this.helper("_temporal", atom(`lambda text: ${this.module.parsed(atom("text"), type).text}`), wanted);
     switch (type.kind) {
       case "number": {
+        if (type.keyOf) return wide("_number_key", type.scale, type.keyOf);
         const fit = atom(this.module.use(FITS[type.excess]));
         const number = this.helper("_number", ...[type.scale, type.min, type.max].map(integer), fit, wanted);
         return type.values ? this.helper("_listed", number, setOf(type.values.map(integer)), wanted) : number;
       }
-      case "wide": {
-        const limits = [type.scale < WIDE_PLACES ? type.scale : Infinity, type.min, type.max];
-        return this.helper(
-          "_wide_number",
-          ...limits.map((one) => atom(Number.isFinite(one) ? String(one) : "None")),
-          wanted,
-        );
-      }
+      case "wide":
+        return wide("_wide_number", type.scale < WIDE_PLACES ? type.scale : Infinity, type);
       case "temporal":
         return temporal();
       case "text":

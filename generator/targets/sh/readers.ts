@@ -2,7 +2,7 @@ import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
 import { wideOf } from "../../interpret/wide.ts";
 import { hasConstraints } from "../../ir/constraints.ts";
-import { describeType } from "../../ir/describe.ts";
+import { describeType, type End, endsOf } from "../../ir/describe.ts";
 import type { Func } from "../../ir/policy.ts";
 import {
   BOOLEAN,
@@ -44,6 +44,13 @@ function wideTest({ min, max }: WideType): string {
   const bound = (end: number, op: string): string[] =>
     Number.isFinite(end) ? [`wide_compare(value, "${wideSpelling(wideOf(end))}") ${op} 0`] : [];
   return ["value != NULL", ...bound(min, ">="), ...bound(max, "<=")].join(" && ");
+}
+
+function doubleTest(type: WideType): string {
+  const { low, high } = endsOf(type);
+  const bound = (end: End | undefined, op: string): string[] =>
+    end ? [`value ${op}${end.isOpen ? "" : "="} ${end.value}`] : [];
+  return ["is_double(value, json)", ...bound(low, ">"), ...bound(high, "<")].join(" && ");
 }
 
 function textTest(module: Module, name: string, values: readonly string[] | undefined): string {
@@ -119,13 +126,15 @@ function mapLines(module: Module, scope: Scope, type: MapType, name: string): st
 }
 
 function readerLines(module: Module, scope: Scope, type: Type, name: string): string[] {
-  const checked = (value: string, test: string): string[] => [
+  const checked = (value: string, test: string, held = "value"): string[] => [
     `${scope.local("value")} = ${value}`,
-    `return ${test}${hasConstraints(type) ? ` && ${constraintTest(module, type, "value")}` : ""} ? value : ${refusal(type)}`,
+    `return ${test}${hasConstraints(type) ? ` && ${constraintTest(module, type, "value")}` : ""} ? ${held} : ${refusal(type)}`,
   ];
   const temporal = (): string[] => checked(parsed(atom("json_text(json)"), type).text, "value != NULL");
   switch (type.kind) {
     case "number":
+      if (type.keyOf)
+        return checked("json_double(json)", doubleTest(type.keyOf), `units_or_odd(value, ${10 ** type.scale})`);
       return checked(`${ROUNDING[type.excess]}(json_double(json), ${10 ** type.scale})`, numberTest(type));
     case "wide":
       return checked(`json_wide(json, ${type.scale})`, wideTest(type));

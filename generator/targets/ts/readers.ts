@@ -166,18 +166,24 @@ export class Readers {
     ];
   }
 
-  private wide({ scale, min, max }: WideType): string[] {
+  /** With `key`, it holds only that key. */
+  private wide({ scale, min, max }: WideType, key?: NumberType): string[] {
     const { module } = this;
-    const isRounded = scale < WIDE_PLACES;
-    const near = isRounded ? () => `${module.use("nearestDouble")}(held)` : () => "value";
-    const tests = [
-      ...(min > -Infinity ? [`${near()} >= ${min}`] : []),
-      ...(max < Infinity ? [`${near()} <= ${max}`] : []),
+    const within = (near: string): string[] => [
+      ...(min > -Infinity ? [`${near} >= ${min}`] : []),
+      ...(max < Infinity ? [`${near} <= ${max}`] : []),
     ];
-    const given = `${module.use("wideOf")}(value)`;
+    const isNumber = ['typeof value === "number"', "Number.isFinite(value)"];
+    if (scale === WIDE_PLACES) {
+      const held = key
+        ? `${module.use("unitsOrOdd")}(value, ${integer(10 ** key.scale).text})`
+        : `${module.use("wideOf")}(value)`;
+      return [`if (${[...isNumber, ...within("value")].join(" && ")}) return ${held};`];
+    }
+    const tests = min > -Infinity || max < Infinity ? within(`${module.use("nearestDouble")}(held)`) : [];
     return [
-      'if (typeof value === "number" && Number.isFinite(value)) {',
-      `  const held = ${isRounded ? `${module.use("wideRound")}(${given}, ${scale})` : given};`,
+      `if (${isNumber.join(" && ")}) {`,
+      `  const held = ${module.use("wideRound")}(${module.use("wideOf")}(value), ${scale});`,
       `  ${tests.length > 0 ? `if (${tests.join(" && ")}) ` : ""}return held;`,
       "}",
     ];
@@ -241,7 +247,7 @@ export class Readers {
       case "boolean":
         return orRefuse(['if (typeof value === "boolean") return value;']);
       case "number":
-        return orRefuse(this.number(type, hint));
+        return orRefuse(type.keyOf ? this.wide(type.keyOf, type) : this.number(type, hint));
       case "wide":
         return orRefuse(this.wide(type));
       case "text": {
