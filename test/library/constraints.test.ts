@@ -212,3 +212,43 @@ test("a declared type's constraints have to be known to hold", () => {
   ])
     expect(faultsOf(schema, typed(name, expression)).message).toContain("is not known to be");
 });
+
+test("on a column in steps, gaps, overlaps and dead rows are those that brute force finds", {
+  timeout: 240_000,
+}, async () => {
+  const random = new Random(1);
+  const values = Array.from({ length: 9 }, (_, at) => at * 5 - 20);
+  const stepped = inputs({ x: { type: "integer", minimum: -22, maximum: 24, multipleOf: 5 } });
+  const proven = [];
+  for (let round = 0; round < 150; round++) {
+    // Rows that nearly tile the range, with their ends anywhere between two multiples.
+    const cuts = [-20, ...values.slice(1).filter(() => random.chance(0.6)), 25];
+    const slack = () => (random.chance(0.1) ? random.int(-6, 6) : 0);
+    const ranges = cuts
+      .slice(1)
+      .map((end, at) => [cuts[at] - random.int(0, 4) + slack(), end - random.int(1, 5) + slack()]);
+    const rows = ranges.map(([low, high], at) => `r${at} | [${low}..${high}] || ${at}`);
+    const table = [`row | ${random.pick(["x", "x * 1", "max(x, -99)"])} || n`, ...rows].join("\n");
+    const hits = values.map((x) => [...ranges.keys()].filter((at) => ranges[at][0] <= x && x <= ranges[at][1]));
+    const expected = [
+      ...(ranges.some((_, at) => !hits.flat().includes(at)) ? ["dead-row"] : []),
+      ...(hits.some(({ length }) => length === 0) ? ["gap"] : []),
+      ...(hits.some(({ length }) => length > 1) ? ["overlap"] : []),
+    ];
+    const policy = compile(stepped, { decisions: { it: { table } } }, `steps-${round}`);
+    expect([...new Set(examine(policy).map(({ code }) => code))].sort(), table).toEqual(expected);
+    const fixtures = values.map((x, at) => ({ id: table, decision: "it", input: { x }, expect: hits[at][0] }));
+    if (expected.length === 0) proven.push({ policy, fixtures });
+  }
+  expect(proven.length).toBeGreaterThan(5);
+  await withTarget(
+    "sh",
+    proven.map(({ policy }) => policy),
+    async (prepared, folder) => {
+      for (const { policy, fixtures } of proven)
+        expect((await compareWithTarget({ target: "sh", prepared, folder }, policy, fixtures)).disagreements).toEqual(
+          [],
+        );
+    },
+  );
+});
