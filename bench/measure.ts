@@ -6,6 +6,8 @@ import { fileURLToPath } from "node:url";
 
 // Reading extra certificates can triple the time of `node -e 0`, which would flatter every ratio to it.
 delete process.env.NODE_EXTRA_CA_CERTS;
+// No benchmark may fire the developer's own command for notices.
+process.env.XDG_CONFIG_HOME = "/nonexistent";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.cjs");

@@ -178,8 +178,8 @@ describe.each(ledgers().each)("on $kind", (ledger) => {
     ]);
     await fleet.becomes("agent", { state: "over-budget", enabled: true, next_at: iso(MIDNIGHT + DAY) });
     expect(await ask(undefined, "spend", { days: 31 }, fleet.state)).toEqual([
-      { harness: "agent", day: iso(MIDNIGHT - DAY), runs: 1, cost_usd: 0.2 },
-      { harness: "agent", day: iso(MIDNIGHT), runs: 0, cost_usd: 0.3 },
+      { harness: "agent", day: iso(MIDNIGHT - DAY), runs: 1, cost_usd: 0.2, cost_unknown: false },
+      { harness: "agent", day: iso(MIDNIGHT), runs: 0, cost_usd: 0.3, cost_unknown: false },
     ]);
   });
 

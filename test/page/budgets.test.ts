@@ -21,7 +21,10 @@ import { cardsOf, hasChromium, hueOf, shows, startUi, visit } from "./browser.ts
 describe.runIf(hasChromium)("the budgets view", () => {
   test("shows spend against caps over time, and why a harness is held and until when", async () => {
     const job = oneShot("job", `${echo(message("ID", 3))} | sed s/ID/$$/`, "max_runs_per_day = 2");
-    const fleet = await onFakeClock(job + PRICES, { budget: "daily_cost_usd = 50" });
+    const unpriced = oneShot("unpriced", echo(message("b", 500, "other")), 'unknown_cost = "allow"');
+    const fleet = await onFakeClock(job + unpriced + PRICES, { budget: "daily_cost_usd = 50" });
+    await fleet.trigger("unpriced");
+    await fleet.recorded("unpriced", "success");
     const outcomes = [];
     for (const at of [NOON, NOON + 2 * DAY, NOON + 2 * DAY]) {
       await fleet.tickAt(at);
@@ -41,10 +44,11 @@ describe.runIf(hasChromium)("the budgets view", () => {
       "$6.00 of $50.00",
     );
     expect((await totals.locator("rect title").allTextContents()).slice(-3)).toEqual([
-      "Tue Sep 22: $3.00",
+      "Tue Sep 22: $3.00 + unknown",
       "Wed Sep 23: $0.00",
       "Thu Sep 24: $6.00",
     ]);
+    await shows(totals, "$9.00 + unknown");
   });
 
   test("says why a harness is stopped or failed, in the browser's zone, and follows the daemon's end", async () => {

@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import { type Selectable, sql } from "kysely";
 import { iso, isoOrNull, usd } from "../units.ts";
 import type { RunRecord, SpendDay } from "../views/types.ts";
 import type { Database } from "./backend.ts";
@@ -21,10 +21,23 @@ export async function latestRuns(db: Database, { harness, before, limit }: RunFi
   return (await asked.orderBy("id", "desc").limit(limit).execute()).reverse().map(toRecord);
 }
 
+/** Spelled as the index `runs_unpriced` is, so that the index is used. */
+const UNPRICED = sql<boolean>`cost_source = 'unknown' and input_tokens + output_tokens > 0`;
+
 export async function spendSince(db: Database, sinceMs: number): Promise<SpendDay[]> {
   const rows = await db
     .selectFrom("spend")
     .selectAll()
+    .select((from) =>
+      from
+        .selectFrom("runs")
+        .select("id")
+        .where(UNPRICED)
+        .whereRef("runs.day", "=", "spend.day")
+        .whereRef("runs.harness", "=", "spend.harness")
+        .limit(1)
+        .as("unpriced"),
+    )
     .where("day", ">=", sinceMs)
     .where("harness", "!=", FLEET)
     .orderBy("day")
@@ -35,6 +48,7 @@ export async function spendSince(db: Database, sinceMs: number): Promise<SpendDa
     day: iso(row.day),
     runs: row.runs,
     cost_usd: usd(row.cost_micros),
+    cost_unknown: row.unpriced !== null,
   }));
 }
 

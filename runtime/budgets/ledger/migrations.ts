@@ -41,6 +41,7 @@ const MIGRATIONS: readonly (readonly string[])[] = [
     "alter table runs add column attempt integer not null default 1",
     "alter table runs add column account text",
     "alter table runs add column reserved_micros bigint not null default 0",
+    "create index runs_unpriced on runs (day, harness) where cost_source = 'unknown' and input_tokens + output_tokens > 0",
   ],
 ];
 

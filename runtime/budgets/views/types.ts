@@ -132,4 +132,6 @@ export interface SpendDay {
   readonly day: string;
   readonly runs: number;
   readonly cost_usd: number;
+  /** Some tokens of the runs that began on this day have no cost, so `cost_usd` is too low. */
+  readonly cost_unknown: boolean;
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { PERIODS } from "../../../budgets/units.ts";
-import type { SlotsView } from "../../../budgets/views/types.ts";
+import type { Period, SlotsView } from "../../../budgets/views/types.ts";
 import { stateText } from "../../harness-words.ts";
 import { epochOf, whenText } from "../../status/words.ts";
 import type { Budgets, BudgetsState } from "../state.ts";
@@ -10,6 +10,7 @@ import { CostGauge } from "./gauges.tsx";
 import { HarnessCard, harnessTone } from "./harness-card.tsx";
 import { Notices } from "./notices.tsx";
 import { SpendPlot } from "./spend-plot.tsx";
+import { unknownIn } from "./unknown-cost.ts";
 
 const NO_DAEMON = "No daemon runs on this host, so nothing starts here. Start one with policygen daemon.";
 
@@ -18,9 +19,10 @@ function slotsText({ in_flight, max_concurrent, waiting }: SlotsView): string {
   return `${flying} in flight, ${waiting} waiting`;
 }
 
-function Totals({ report, spend }: Budgets): VNode {
+function Totals(budgets: Budgets): VNode {
+  const { report, spend } = budgets;
   const { cost, periods, slots, groups, now } = report;
-  const unknown = report.harnesses.some(({ cost_unknown }) => cost_unknown);
+  const unknown = (period: Period): boolean => unknownIn(period, report.harnesses, budgets);
   const facts = [
     slotsText(slots),
     ...groups.map((group) => `${group.name}: ${slotsText(group)}`),
@@ -36,7 +38,7 @@ function Totals({ report, spend }: Budgets): VNode {
       </header>
       <div class="periods">
         {PERIODS.map((period) => (
-          <CostGauge key={period} period={period} cost={cost[period]} unknown={unknown} />
+          <CostGauge key={period} period={period} cost={cost[period]} unknown={unknown(period)} />
         ))}
       </div>
       <SpendPlot
@@ -45,7 +47,7 @@ function Totals({ report, spend }: Budgets): VNode {
         soFar={cost.day.spent_usd}
         measure="cost_usd"
         cap={cost.day.cap_usd}
-        unknown={unknown}
+        unknown={unknown("day")}
       />
     </article>
   );

@@ -10,6 +10,7 @@ import { CostGauge, RunsGauge } from "./gauges.tsx";
 import { RunLog } from "./run-log.tsx";
 import { SpendPlot } from "./spend-plot.tsx";
 import { ZONE } from "./text.tsx";
+import { unknownIn } from "./unknown-cost.ts";
 
 /** The command that it waits for, if nothing else would start it. */
 const commandFor = ({ next }: HarnessView): string | null => (next.startsWith("policygen ") ? next : null);
@@ -105,7 +106,7 @@ export function HarnessCard({ harness, budgets }: { harness: HarnessView; budget
         <SpendPlot days={days} today={today} soFar={harness.runs_today} measure="runs" cap={max_runs_per_day} />
       )}
       {periods.map((period) => (
-        <CostGauge key={period} period={period} cost={cost[period]} unknown={cost_unknown} />
+        <CostGauge key={period} period={period} cost={cost[period]} unknown={unknownIn(period, [harness], budgets)} />
       ))}
       {hasCost && (
         <SpendPlot

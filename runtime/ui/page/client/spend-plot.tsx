@@ -21,20 +21,22 @@ interface Props {
 /** A column for each budget day, under the line of today's daily cap. Nothing if all are empty. */
 export function SpendPlot({ days, today, soFar, measure, cap, unknown = false }: Props): VNode | null {
   const amounts: number[] = Array(SPEND_DAYS).fill(0);
+  const unknowns = new Set(unknown ? [SPEND_DAYS - 1] : []);
   for (const day of days) {
     // Rounded, as a day across a clock change has 23 or 25 hours.
     const index = SPEND_DAYS - 1 + Math.round((epochOf(day.day) - epochOf(today)) / DAY_S);
     if (index in amounts) amounts[index] = (amounts[index] ?? 0) + day[measure];
+    if (day.cost_unknown) unknowns.add(index);
   }
   amounts[SPEND_DAYS - 1] = soFar;
-  const text = (amount: number, isToday: boolean = false): string =>
-    measure === "runs" ? countText(amount, "run") : spentText(amount, unknown && isToday);
+  const text = (amount: number, index: number = -1): string =>
+    measure === "runs" ? countText(amount, "run") : spentText(amount, unknowns.has(index));
   const dateOf = (index: number): string =>
     clockText(epochOf(today) + (index - SPEND_DAYS + 1.5) * DAY_S).replace(/ [\d:]+$/, "");
   const peak = Math.max(...amounts);
   if (peak === 0) return null;
   const top = Math.max(peak, cap ?? 0) * 1.08 || 1;
-  const summary = `peak ${text(peak, peak === soFar)} a day${cap === null ? "" : `, cap ${text(cap)}`}`;
+  const summary = `peak ${text(peak, amounts.indexOf(peak))} a day${cap === null ? "" : `, cap ${text(cap)}`}`;
   return (
     <figure class="plot">
       <svg
@@ -53,7 +55,7 @@ export function SpendPlot({ days, today, soFar, measure, cap, unknown = false }:
             width="0.72"
             height={(amount / top) * 100}
           >
-            <title>{`${dateOf(index)}: ${text(amount, index === SPEND_DAYS - 1)}`}</title>
+            <title>{`${dateOf(index)}: ${text(amount, index)}`}</title>
           </rect>
         ))}
         {cap !== null && <path class="cap" d={`M0,${100 - (cap / top) * 100}H${SPEND_DAYS}`} />}
