@@ -26,19 +26,27 @@ const NAMES = [
   "value",
 ];
 const SORTS: Sort[] = ["number", "number", "number", "text", "text", "boolean", "date", "numbers", "texts", "records"];
+const TEXT_RULES = [{ minLength: 1, maxLength: 3 }, { pattern: "^[ab]|1$" }, { format: "ipv4" }, { format: "semver" }];
 
 function schemaOf(sort: Sort, random: Random): object {
   const number = () => ({
     minimum: random.pick([0, -100, 1, -1e4, undefined]),
     maximum: random.pick([100, 10, 1e4, 1e13, undefined]),
     ...random.pick([{ type: "integer" }, { type: "number" }, { type: "number", "x-scale": random.int(0, 3) }]),
+    ...(random.chance(0.15) && { multipleOf: random.pick([1, 2, 5]) }),
   });
   const maybe = (schema: object) => (random.chance(0.3) ? { anyOf: [schema, { type: "null" }] } : schema);
-  const list = (items: object) => ({ type: "array", items, maxItems: 20 });
+  const list = (items: object) => ({
+    type: "array",
+    items,
+    maxItems: random.pick([20, 20, 40]),
+    minItems: random.pick([0, 0, 1, 2]),
+    uniqueItems: random.chance(0.2),
+  });
   return maybe(
     {
       number,
-      text: () => ({ type: "string" }),
+      text: () => ({ type: "string", ...(random.chance(0.25) && random.pick(TEXT_RULES)) }),
       boolean: () => ({ type: "boolean" }),
       date: () => ({ type: "string", format: "date" }),
       numbers: () => list(maybe(number())),
