@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { currentTime, documentFolder, promptRefusal } from "../../generated/ts/spend-cap.node.ts";
+import { JOB_VARIABLE } from "../../runtime/caps/hook/marks.ts";
 // Not loaded late: the code cache keeps one set of files a command, and two sets would keep replacing each other.
 import { refusalOf } from "../../runtime/caps/hook/refusal.ts";
 import { recordTranscript } from "../../runtime/caps/hook/transcript.ts";
@@ -16,7 +17,9 @@ async function record(directory: string, account: string): Promise<boolean> {
   try {
     const input = parseJsonObject(readFileSync(0));
     event = input?.hook_event_name;
-    if (typeof input?.transcript_path === "string") {
+    // A job may have brought its conversation from another account, whose shares stand last in it until a turn ends.
+    const isOwn = event === "Stop" || !process.env[JOB_VARIABLE];
+    if (isOwn && typeof input?.transcript_path === "string") {
       await recordTranscript(directory, account, input.transcript_path);
     }
   } catch (error) {

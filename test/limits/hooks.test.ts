@@ -101,6 +101,8 @@ test("Codex's hooks take the reading from its rollout when a turn ends, and refu
   const line = { timestamp: new Date(NOW * 1000).toISOString(), type: "event_msg", payload: { rate_limits } };
   const { fire, path } = hooked({ rollout: `${"x".repeat(400_000)}\n${JSON.stringify(line)}\n` }, "codex");
   expect(fire({}, { transcript_path: path("not yet") })).toBe("");
+  // A job that has moved here begins with the shares of the account that it left.
+  expect(fire({ POLICYGEN_JOB: "moved" }, { transcript_path: path("rollout") })).toBe("");
   expect(fire({}, { transcript_path: path("rollout") }, "Stop")).toBe("");
   expect(fire({}, { transcript_path: null }).decision).toBe("block");
 });
