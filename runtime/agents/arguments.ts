@@ -38,9 +38,12 @@ function valueCount(name: string, following: readonly string[], grammar: Grammar
   return grammar.many.includes(name) ? available : Math.min(1, available);
 }
 
+/** Whether a word is this program's name or path, and not a prompt that ends in it. */
+export const namesProgram = (word: string, program: string): boolean => !/\s/.test(word) && basename(word) === program;
+
 /** How many words are a wrapper's own: up to the agent's name, or else those before the first flag or subcommand. */
 function wrapperLength(args: readonly string[], grammar: Grammar): number {
-  const named = args.findIndex((word) => !/\s/.test(word) && basename(word) === grammar.program);
+  const named = args.findIndex((word) => namesProgram(word, grammar.program));
   const first = args.findIndex((word) => isFlag(word) || grammar.subcommands.includes(word));
   return named >= 0 ? named + 1 : Math.max(0, first);
 }

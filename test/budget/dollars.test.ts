@@ -41,6 +41,18 @@ test("a job alone outgrows its share, and finishes without paying twice", async 
   expect(agent.paid().map(({ budget }) => budget)).toEqual([...Array(10).fill(1), 1.5, 1.5]);
 });
 
+test("an agent behind a wrapper is given its budget, and continues its conversation", async () => {
+  const agent = smallClaude({ STEPS: 5 });
+  const wrapped = `agent = "claude-code"\ncmd = "env"\nargs = ${JSON.stringify(agent.command)}\ntriggers = ["manual"]\n`;
+  const toml = agent.harness("job", "daily_cost_usd = 0.3").replace(/^harness = .*\n.*\n.*\n/m, wrapped);
+  const fleet = await onFakeClock(toml);
+  await fleet.trigger("job");
+  await fleet.recorded("job", "budget_exceeded:daily_cost_usd");
+  await fleet.tickAt(NOON + DAY);
+  await fleet.recorded("job", "budget_exceeded", "success");
+  expect(agent.paid().map(({ step }) => step)).toEqual([1, 2, 3, 4, 5]);
+});
+
 test("what one run has reserved makes an agent wait, and no harness that spends nothing", async () => {
   const agent = smallClaude({ STEP_MS: 600_000 });
   const toml = agent.harness("a", "resume = false") + agent.harness("b") + oneShot("backup", "true");

@@ -1,5 +1,7 @@
 /** What a harness needs from outside its configuration, read afresh each time so that a fix needs no reload. */
 import { readFileSync } from "node:fs";
+import type { Agent } from "../../agents/agent.ts";
+import { namesProgram } from "../../agents/arguments.ts";
 import { agentOfProgram } from "../../agents/index.ts";
 import type { Work } from "../../caps/jobs/progress.ts";
 import type { Harness, Webhook } from "./config.ts";
@@ -20,6 +22,11 @@ function readText(key: string, file: string): string {
   return content;
 }
 
+/** The harness's agent, if its command line stands behind a wrapper's words, as in `timeout 1h claude -p`. */
+function wrapped({ agent, args }: Harness): Agent | null {
+  return agent && args.some((word) => namesProgram(word, agent.program)) ? agent : null;
+}
+
 /** What the harness runs. Throws if its prompt file cannot be read, unless `standIn` stands in for it. */
 export function workOf(harness: Harness, standIn?: string): HarnessWork {
   const { cmd: program, args, preset, model, maxTurns, resume } = harness;
@@ -29,7 +36,7 @@ export function workOf(harness: Harness, standIn?: string): HarnessWork {
     args,
     input: prompt ?? undefined,
   };
-  return { command, agent: preset ?? agentOfProgram(program) ?? null, resume, prompt: prompt ?? undefined };
+  return { command, agent: preset ?? agentOfProgram(program) ?? wrapped(harness), resume, prompt: prompt ?? undefined };
 }
 
 /** The same without reading a file, for questions that do not depend on the prompt's words. */
