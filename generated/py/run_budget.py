@@ -622,8 +622,9 @@ def retry_wait_ms(inputs: Mapping[str, object]) -> int:
 def start_kind(inputs: Mapping[str, object]) -> str:
     """How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`, but is
     not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`.
+    So does an agent whose conversation was never `answered`, as that may not hold its prompt yet.
 
-    Inputs: attempts, resumes, can_resume, fresh_starts.
+    Inputs: attempts, resumes, can_resume, answered, fresh_starts.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
@@ -631,6 +632,7 @@ def start_kind(inputs: Mapping[str, object]) -> str:
         _read_count(inputs.get("attempts", _ABSENT), "attempts"),
         _read_flag(inputs.get("resumes", _ABSENT), "resumes"),
         _read_flag(inputs.get("can_resume", _ABSENT), "can_resume"),
+        _read_flag(inputs.get("answered", _ABSENT), "answered"),
         _read_count(inputs.get("fresh_starts", _ABSENT), "fresh_starts"),
     )
 
@@ -1496,9 +1498,10 @@ def _retry_wait_ms(retries: int) -> int:
     return _RETRY_WAITS_MS[index]
 
 
-def _start_kind(attempts: int, resumes: bool, can_resume: bool, fresh_starts: int) -> str:
+def _start_kind(attempts: int, resumes: bool, can_resume: bool, answered: bool, fresh_starts: int) -> str:
     """How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`, but is
     not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`.
+    So does an agent whose conversation was never `answered`, as that may not hold its prompt yet.
     """
     if attempts == 0:
         # first
@@ -1506,7 +1509,10 @@ def _start_kind(attempts: int, resumes: bool, can_resume: bool, fresh_starts: in
     if not resumes:
         # restart
         return "restart"
-    if can_resume:
+    if can_resume and not answered:
+        # unanswered
+        return "restart"
+    if can_resume and answered:
         # resume
         return "resume"
     if fresh_starts < _MOST_FRESH_STARTS:

@@ -2613,6 +2613,13 @@ function input_can_resume(members,   value) {
   return value
 }
 
+function input_answered(members,   value) {
+  if (Problem) return
+  value = ("answered" in members) ? read_flag(members["answered"]) : refuse("is required")
+  if (Problem) return within("answered")
+  return value
+}
+
 function input_fresh_starts(members,   value) {
   if (Problem) return
   value = ("fresh_starts" in members) ? read_count(members["fresh_starts"]) : refuse("is required")
@@ -2620,28 +2627,31 @@ function input_fresh_starts(members,   value) {
   return value
 }
 
-# How a job'\''s next process starts. An agent that is meant to resume and cannot starts `afresh`, but is not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`.
-function decide_start_kind(attempts, resumes, can_resume, fresh_starts) {
+# How a job'\''s next process starts. An agent that is meant to resume and cannot starts `afresh`, but is not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`. So does an agent whose conversation was never `answered`, as that may not hold its prompt yet.
+function decide_start_kind(attempts, resumes, can_resume, answered, fresh_starts) {
   # first
   if (attempts == 0) return "start"
   # restart
   if (!resumes) return "restart"
+  # unanswered
+  if (can_resume && !answered) return "restart"
   # resume
-  if (can_resume) return "resume"
+  if (can_resume && answered) return "resume"
   # afresh
   if (fresh_starts < 3) return "afresh"
   # enough
   return "give-up"
 }
 
-function ask_start_kind(json,   members, value, attempts, resumes, can_resume, fresh_starts) {
+function ask_start_kind(json,   members, value, attempts, resumes, can_resume, answered, fresh_starts) {
   json_object(json, members)
   attempts = input_attempts(members)
   resumes = input_resumes(members)
   can_resume = input_can_resume(members)
+  answered = input_answered(members)
   fresh_starts = input_fresh_starts(members)
   if (Problem) return
-  value = decide_start_kind(attempts, resumes, can_resume, fresh_starts)
+  value = decide_start_kind(attempts, resumes, can_resume, answered, fresh_starts)
   return quote(value)
 }
 

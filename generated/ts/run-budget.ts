@@ -368,6 +368,7 @@ export interface StartKindInput {
   attempts: number;
   resumes: boolean;
   can_resume: boolean;
+  answered: boolean;
   fresh_starts: number;
 }
 
@@ -872,7 +873,8 @@ export function retryWaitMs(input: RetryWaitMsInput): number {
 
 /**
  * How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`, but is not paid
- * for the same work without end. Any other command, or one that was told to, does a plain `restart`.
+ * for the same work without end. Any other command, or one that was told to, does a plain `restart`. So does an
+ * agent whose conversation was never `answered`, as that may not hold its prompt yet.
  */
 export function startKind(input: StartKindInput): "start" | "restart" | "resume" | "afresh" | "give-up" {
   let fields = input as unknown as Fields;
@@ -881,6 +883,7 @@ export function startKind(input: StartKindInput): "start" | "restart" | "resume"
     readCount(fields.attempts, "attempts"),
     readFlag(fields.resumes, "resumes"),
     readFlag(fields.can_resume, "can_resume"),
+    readFlag(fields.answered, "answered"),
     readCount(fields.fresh_starts, "fresh_starts"),
   );
   return result as "start" | "restart" | "resume" | "afresh" | "give-up";
@@ -1682,12 +1685,20 @@ const decideRetryWaitMs = (retries: number): number => {
 
 /**
  * How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`, but is not paid
- * for the same work without end. Any other command, or one that was told to, does a plain `restart`.
+ * for the same work without end. Any other command, or one that was told to, does a plain `restart`. So does an
+ * agent whose conversation was never `answered`, as that may not hold its prompt yet.
  */
-const decideStartKind = (attempts: number, resumes: boolean, canResume: boolean, freshStarts: number): string => {
+const decideStartKind = (
+  attempts: number,
+  resumes: boolean,
+  canResume: boolean,
+  answered: boolean,
+  freshStarts: number,
+): string => {
   if (attempts === 0) return "start"; // first
   if (!resumes) return "restart"; // restart
-  if (canResume) return "resume"; // resume
+  if (canResume && !answered) return "restart"; // unanswered
+  if (canResume && answered) return "resume"; // resume
   if (freshStarts < MOST_FRESH_STARTS) return "afresh"; // afresh
   return "give-up"; // enough
 };

@@ -450,16 +450,18 @@ functions:
   start_kind:
     description: >-
       How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`, but is not paid for
-      the same work without end. Any other command, or one that was told to, does a plain `restart`.
-    parameters: { attempts: Count, resumes: Flag, can_resume: Flag, fresh_starts: Count }
+      the same work without end. Any other command, or one that was told to, does a plain `restart`. So does an agent
+      whose conversation was never `answered`, as that may not hold its prompt yet.
+    parameters: { attempts: Count, resumes: Flag, can_resume: Flag, answered: Flag, fresh_starts: Count }
     hit: FIRST
     table: |
-      row     | attempts | resumes | can_resume | fresh_starts        || kind
-      first   | 0        | -       | -          | -                   || "start"
-      restart | -        | false   | -          | -                   || "restart"
-      resume  | -        | -       | true       | -                   || "resume"
-      afresh  | -        | -       | -          | < most_fresh_starts || "afresh"
-      enough  | -        | -       | -          | -                   || "give-up"
+      row        | attempts | resumes | can_resume | answered | fresh_starts        || kind
+      first      | 0        | -       | -          | -        | -                   || "start"
+      restart    | -        | false   | -          | -        | -                   || "restart"
+      unanswered | -        | -       | true       | false    | -                   || "restart"
+      resume     | -        | -       | true       | true     | -                   || "resume"
+      afresh     | -        | -       | -          | -        | < most_fresh_starts || "afresh"
+      enough     | -        | -       | -          | -        | -                   || "give-up"
 
   crash_count:
     description: The crashes in a row after a resident's own exit, and whether its backoff starts over.
@@ -913,17 +915,33 @@ examples:
   the first retry is quick: { decision: retry_wait_ms, given: { retries: 0 }, expect: 2000 }
   the third is not: { decision: retry_wait_ms, given: { retries: 2 }, expect: 18000 }
   a first start is just that:
-    { decision: start_kind, given: { attempts: 0, resumes: true, can_resume: false, fresh_starts: 0 }, expect: start }
+    {
+      decision: start_kind,
+      given: { attempts: 0, resumes: true, can_resume: false, answered: true, fresh_starts: 0 },
+      expect: start,
+    }
   an agent resumes:
-    { decision: start_kind, given: { attempts: 9, resumes: true, can_resume: true, fresh_starts: 3 }, expect: resume }
+    {
+      decision: start_kind,
+      given: { attempts: 9, resumes: true, can_resume: true, answered: true, fresh_starts: 3 },
+      expect: resume,
+    }
   any other command restarts:
     decision: start_kind
-    given: { attempts: 9, resumes: false, can_resume: false, fresh_starts: 3 }
+    given: { attempts: 9, resumes: false, can_resume: false, answered: true, fresh_starts: 3 }
     expect: restart
   an agent that cannot resume starts afresh:
-    { decision: start_kind, given: { attempts: 3, resumes: true, can_resume: false, fresh_starts: 2 }, expect: afresh }
+    {
+      decision: start_kind,
+      given: { attempts: 3, resumes: true, can_resume: false, answered: true, fresh_starts: 2 },
+      expect: afresh,
+    }
   three times at most:
-    { decision: start_kind, given: { attempts: 4, resumes: true, can_resume: false, fresh_starts: 3 }, expect: give-up }
+    {
+      decision: start_kind,
+      given: { attempts: 4, resumes: true, can_resume: false, answered: true, fresh_starts: 3 },
+      expect: give-up,
+    }
   a good run clears the crashes:
     decision: crash_count
     given: { before: 4, stable: true, succeeded: true }

@@ -31,6 +31,18 @@ test("--restart starts from the beginning, and says so", async () => {
   expect(steps().filter((step) => step === 1)).toHaveLength(2);
 });
 
+test("an agent that is stopped before any answer is given its prompt again", async () => {
+  const { w, run, home } = fleet({}, { STEP_MS: 600_000 });
+  const job = run("--account", "a");
+  await until(() => job.output.stdout.includes('"init"'));
+  w.put({ claudeRules: cap(50) });
+  await w.parked("spend-cap");
+  w.put({ claudeRules: {} });
+  await until(() => job.output.stdout.split('"init"').length === 3);
+  expect(job.output.stderr).toContain("policygen: restarting from the beginning");
+  expect(readdirSync(home("a"), { recursive: true }).filter((name) => `${name}`.endsWith(".jsonl"))).toHaveLength(2);
+});
+
 test("an agent that cannot resume starts afresh three times, and then ends with 75", async () => {
   const { w, run, steps } = fleet({}, { FORGETS: 1, USED: 0, STEPS: 50 });
   w.put({ claudeRules: cap(98), health: { a: weekly(0) } });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { capAtNinety } from "./guard.ts";
+import { capAtNinety, startRun } from "./guard.ts";
 import { AGENTS, describeReal, HEADLESS, jsonLines, sandbox } from "./support.ts";
 
 /** Does what a user does under /hooks. Codex's app server names each hook, and the hash that approves it. */
@@ -44,5 +44,23 @@ describeReal("hooks", () => {
 
     await box.policygen("exec", "--over-cap", "--account", "work", "--", ...prompt);
     expect(box.provider.calls).toHaveLength(2);
+  });
+
+  test.each(AGENTS)("lose no prompt of %s's when the cap is reached just as it is submitted", async (agent) => {
+    const box = await sandbox(agent);
+    box.provider.script({ steps: 0 });
+    box.provider.account("work").set("7d", 80);
+    await capAtNinety(box, agent);
+    await startRun(box, agent).ended;
+    const command = "if mkdir ../once; then policygen limits set work 7d 50 >&2; policygen hook --account work; fi";
+    const hooks = { UserPromptSubmit: [{ hooks: [{ type: "command", command }] }] };
+    box.write({ [agent === "claude" ? ".claude/settings.json" : ".codex/hooks.json"]: JSON.stringify({ hooks }) });
+    if (agent === "codex") await approveCodexHooks(box);
+    const job = startRun(box, agent);
+    await expect.poll(() => job.stderr).toContain("waiting until");
+    await box.policygen("limits", "clear", "work");
+    expect(await job.ended).toMatchObject({ code: 0, stderr: expect.stringContaining("restarting") });
+    expect(box.provider.calls).toHaveLength(2);
+    expect(box.provider.calls[1].prompts.join()).toContain("fix the flaky tests");
   });
 });

@@ -485,16 +485,18 @@ func RetryWaitMs(in RetryWaitMsInput) (result int64, err error) {
 
 // StartKind: How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`,
 // but is not paid for the same work without end. Any other command, or one that was told to, does a
-// plain `restart`.
+// plain `restart`. So does an agent whose conversation was never `answered`, as that may not hold its
+// prompt yet.
 func StartKind(in StartKindInput) (result string, err error) {
 	attempts := countRule.check(&err, "attempts", in.Attempts)
 	resumes := flagRule.check(&err, "resumes", in.Resumes)
 	canResume := flagRule.check(&err, "can_resume", in.CanResume)
+	answered := flagRule.check(&err, "answered", in.Answered)
 	freshStarts := countRule.check(&err, "fresh_starts", in.FreshStarts)
 	if err != nil {
 		return result, err
 	}
-	result = decideStartKind(attempts, resumes, canResume, freshStarts)
+	result = decideStartKind(attempts, resumes, canResume, answered, freshStarts)
 	return result, nil
 }
 
@@ -989,6 +991,7 @@ type StartKindInput struct {
 	Attempts    int64 `json:"attempts"`
 	Resumes     bool  `json:"resumes"`
 	CanResume   bool  `json:"can_resume"`
+	Answered    bool  `json:"answered"`
 	FreshStarts int64 `json:"fresh_starts"`
 }
 
@@ -2094,8 +2097,9 @@ func decideRetryWaitMs(retries int64) int64 {
 
 // decideStartKind: How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`,
 // but is not paid for the same work without end. Any other command, or one that was told to, does a
-// plain `restart`.
-func decideStartKind(attempts int64, resumes bool, canResume bool, freshStarts int64) string {
+// plain `restart`. So does an agent whose conversation was never `answered`, as that may not hold its
+// prompt yet.
+func decideStartKind(attempts int64, resumes bool, canResume bool, answered bool, freshStarts int64) string {
 	if attempts == 0 {
 		// first
 		return "start"
@@ -2104,7 +2108,11 @@ func decideStartKind(attempts int64, resumes bool, canResume bool, freshStarts i
 		// restart
 		return "restart"
 	}
-	if canResume {
+	if canResume && !answered {
+		// unanswered
+		return "restart"
+	}
+	if canResume && answered {
 		// resume
 		return "resume"
 	}
@@ -3014,12 +3022,13 @@ func decodeRetryWaitMsInput(value jsonValue) (given RetryWaitMsInput, err error)
 }
 
 func decodeStartKindInput(value jsonValue) (given StartKindInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "attempts", "resumes", "can_resume", "fresh_starts")
+	var fields [5]jsonValue
+	err = pickFields(value, fields[:], false, "attempts", "resumes", "can_resume", "answered", "fresh_starts")
 	given.Attempts = countRule.decode(&err, "attempts", fields[0])
 	given.Resumes = flagRule.decode(&err, "resumes", fields[1])
 	given.CanResume = flagRule.decode(&err, "can_resume", fields[2])
-	given.FreshStarts = countRule.decode(&err, "fresh_starts", fields[3])
+	given.Answered = flagRule.decode(&err, "answered", fields[3])
+	given.FreshStarts = countRule.decode(&err, "fresh_starts", fields[4])
 	return given, err
 }
 

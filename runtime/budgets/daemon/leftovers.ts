@@ -10,7 +10,7 @@ import { chargedTo } from "./charges.ts";
 import type { Fleet } from "./fleet.ts";
 import { newJob } from "./launch.ts";
 import { record } from "./settle.ts";
-import { Spending } from "./spending.ts";
+import { cappedTokens, Spending } from "./spending.ts";
 import { dropTabs, readTabs, type TabEntry } from "./tab.ts";
 
 type Left = Selectable<RunsTable>;
@@ -47,13 +47,14 @@ async function settleLeftover(fleet: Fleet, harness: Harness, run: Left, tab: Ta
   const job = run.job ?? run.key;
   const progress = state.progress?.job === job ? state.progress : newJob(job);
   const conversation = tab?.stage === "done" ? null : (tab?.conversation ?? progress.conversation);
-  const during = { ...progress, attempts: run.attempt, conversation };
+  const spending = spendingOf(fleet, run, tab);
+  const answered = cappedTokens(spending.usage) > 0 || (progress.answered && conversation === progress.conversation);
+  const during = { ...progress, attempts: run.attempt, conversation, answered };
   const stop = { cause: tab?.stage === "owed" ? "shutdown" : "lost", reason: REASON } as const;
   const end = { code: null, signal: null, stop, fault: null, totals: null };
   const sequel = sequelOf(outlineOf(harness), during, { kind: "start", ...placeOf(harness) }, end);
   const admitted = { ...run, firing: harness.kind === "one-shot" ? state.current : null, progress };
   const started = { config: fleet.config, harness, nowMs: run.started_at };
-  const spending = spendingOf(fleet, run, tab);
   await record(
     fleet,
     { admitted, started, end, sequel: { ...sequel, outcome: "interrupted" }, spending, refused: false },

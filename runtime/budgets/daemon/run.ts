@@ -188,7 +188,7 @@ export class Run {
           this.#noteTab("live");
         },
       },
-      onSpawn: (tree) => this.#onSpawn(tree, { ...progress, ...progressDuring(work, progress, start, null), account }),
+      onSpawn: (tree) => this.#onSpawn(tree, { ...progress, ...progressDuring(work, progress, start), account }),
       onStop: (stop) => this.#onStop(stop),
     });
     const timeout =
@@ -219,7 +219,7 @@ export class Run {
     const { progress } = this.admitted;
     const work = launch?.work ?? outlineOf(this.harness);
     const start = launch?.start ?? ({ kind: "start", cwd: this.harness.workdir, env: {} } as const);
-    const during = progressDuring(work, progress, start, end.conversation);
+    const during = progressDuring(work, progress, start, end);
     const ending = (stop: Stop | null): { end: AttemptEnd; sequel: Sequel } => ({
       end: { ...end, stop },
       sequel: sequelOf(work, during, start, { ...end, stop }),

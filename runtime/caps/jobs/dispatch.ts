@@ -179,7 +179,7 @@ export class Dispatch {
       input: (command.input === undefined ? this.#replay?.open() : undefined) ?? this.#options.input,
       following: { agent: work.agent, guard, endsWithTurn: work.agent !== null, onUsage: this.#observer.onUsage },
     });
-    const sequel = sequelOf(work, progressDuring(work, before, start, end.conversation), start, end);
+    const sequel = sequelOf(work, progressDuring(work, before, start, end), start, end);
     this.#progress = sequel.progress;
     this.#block(seat, end, sequel.parks, sequel.next === "retry" ? retryWaitMs({ retries: before.retries }) : null);
     this.#observer.onEnd?.(end, sequel);

@@ -9,6 +9,8 @@ export interface Progress {
   readonly job: string;
   readonly attempts: number;
   readonly conversation: string | null;
+  /** Whether the provider has answered in it. Until then the agent may not have stored the prompt. */
+  readonly answered: boolean;
   /** The login folder that holds the conversation; null for the agent's default. */
   readonly folder: string | null;
   /** Whether the conversation was begun under another login. */
@@ -22,7 +24,7 @@ export interface Progress {
 /** What a job runs. */
 export interface Work {
   readonly command: Command;
-  /** Set where `command` is this agent's own command line, and not a wrapper's. */
+  /** Set where `command` is this agent's own command line, alone or behind a wrapper's words. */
   readonly agent: Agent | null;
   /** False if the user asked for a start from the beginning each time. */
   readonly resume: boolean;
@@ -47,6 +49,7 @@ export const newProgress = (job: string): Progress => ({
   job,
   attempts: 0,
   conversation: null,
+  answered: false,
   folder: null,
   moved: false,
   freshStarts: 0,
@@ -68,8 +71,8 @@ function resumeCommand(work: Work, progress: Progress, place: Place): Command | 
 }
 
 function kindOf(work: Work, progress: Progress, canResume: boolean): ReturnType<typeof policy.startKind> {
-  const { attempts, freshStarts } = progress;
-  return policy.startKind({ attempts, resumes: resumes(work), can_resume: canResume, fresh_starts: freshStarts });
+  const { attempts, answered, freshStarts: fresh_starts } = progress;
+  return policy.startKind({ attempts, resumes: resumes(work), can_resume: canResume, answered, fresh_starts });
 }
 
 /** Brings the conversation to the login that the job now has. False if it cannot be brought. */
@@ -90,8 +93,8 @@ function bringAlong(work: Work, { conversation, folder }: Progress, place: Place
 
 /** The next attempt's command and environment. If the job has moved to another login, its conversation is copied there. */
 export function nextStart(work: Work, progress: Progress, place: Place): Start {
-  const { job, attempts, conversation } = progress;
-  const resumed = bringAlong(work, progress, place) ? resumeCommand(work, progress, place) : undefined;
+  const { job, attempts, conversation, answered } = progress;
+  const resumed = !answered || bringAlong(work, progress, place) ? resumeCommand(work, progress, place) : undefined;
   const found = kindOf(work, progress, resumed !== undefined);
   const kind = found === "give-up" ? "afresh" : found;
   const again = (): Command => work.agent?.conversations?.restart(work.command) ?? work.command;
@@ -105,9 +108,9 @@ export function nextStart(work: Work, progress: Progress, place: Place): Start {
     ...place.env,
     [JOB_VARIABLE]: job,
     POLICYGEN_ATTEMPT: String(attempts + 1),
-    POLICYGEN_CONVERSATION: conversation ?? undefined,
+    POLICYGEN_CONVERSATION: (answered && conversation) || undefined,
   };
-  const command = kind === "start" ? work.command : (resumed ?? again());
+  const command = kind === "start" ? work.command : (kind === "resume" && resumed) || again();
   return { kind, command, cwd: place.cwd, env, message: messages[kind] };
 }
 
@@ -116,11 +119,14 @@ export function progressDuring(
   work: Work,
   before: Progress,
   start: Omit<Start, "command" | "message">,
-  conversation: string | null,
+  seen: Pick<AttemptEnd, "conversation" | "answered"> = { conversation: null, answered: false },
 ): Progress {
   const kept = start.kind === "afresh" ? null : before.conversation;
+  const conversation = seen.conversation ?? kept;
+  const answered =
+    seen.answered || (before.answered && (start.kind === "resume" || conversation === before.conversation));
   const [folder, moved] = [folderIn(work, start), start.kind === "resume" && hasMoved(work, before, start)];
-  return { ...before, attempts: before.attempts + 1, conversation: conversation ?? kept, folder, moved };
+  return { ...before, attempts: before.attempts + 1, conversation, answered, folder, moved };
 }
 
 /** What an attempt's end means for its job. */

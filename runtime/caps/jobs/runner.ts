@@ -56,6 +56,8 @@ export interface AttemptEnd extends Tails {
   readonly fault: Fault | null;
   readonly totals: Totals | null;
   readonly conversation: string | null;
+  /** Whether the provider answered a request of it, if only with an error. */
+  readonly answered: boolean;
 }
 
 type Exit = Pick<AttemptEnd, "code" | "signal" | "error" | "teardown"> & Tails;
@@ -66,7 +68,7 @@ const LAST_WORDS_MS = 2000;
 
 /** The end of an attempt whose program could not be started. */
 export function notStarted(error: Error): AttemptEnd {
-  const unknown = { stop: null, hold: null, fault: null, totals: null, conversation: null };
+  const unknown = { stop: null, hold: null, fault: null, totals: null, conversation: null, answered: false };
   return { ...NO_OUTPUT, ...unknown, code: 126, signal: null, error };
 }
 
@@ -85,6 +87,7 @@ export class Attempt {
   #exited = false;
   #hold: Hold | null = null;
   #conversation: string | null = null;
+  #answered = false;
   #afterTurnChange: (() => void) | undefined;
   readonly #timers: NodeJS.Timeout[] = [];
 
@@ -156,6 +159,8 @@ export class Attempt {
       fault,
       totals: meter?.totals() ?? null,
       conversation: this.#conversation,
+      // An agent ends a turn whose prompt was refused as it ends any other.
+      answered: this.#answered && fault?.kind !== "hook-refused",
     };
   }
 
@@ -212,7 +217,14 @@ export class Attempt {
       now,
       startedAtMs: Date.now(),
       memoryFolder: join(folder, "meter"),
-      onSighting: (sighting) => this.#watch?.see(sighting),
+      onUsage: (totals) => {
+        this.#answered ||= totals.models.size > 0;
+        following.onUsage?.(totals);
+      },
+      onSighting: (sighting) => {
+        this.#answered = true;
+        this.#watch?.see(sighting);
+      },
       onUnreported: () => this.#watch?.unreported(),
       onConversation: (id) => {
         this.#conversation = id;
@@ -223,6 +235,8 @@ export class Attempt {
         this.#afterTurnChange?.();
       },
       onMark: (mark) => {
+        // An error that no rule knows may be the agent's own word that it was interrupted.
+        this.#answered ||= mark.kind === "success" || mark.rule !== null;
         const { stuck } = this.quota;
         this.quota.note(mark, now());
         // After the rest of this batch of output, which may show that the agent got past the error.
