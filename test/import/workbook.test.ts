@@ -108,6 +108,7 @@ test.for<[string, string | Uint8Array, string]>([
   ["t.txt", '[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "this is JSON"],
   ["t.yaml", "a: 1, 2\nb: 3, 4", "this is YAML"],
   ["t.xls", Buffer.from("d0cf11e0a1b11ae1", "hex"), "is an .xls workbook"],
+  ["t.xlsx", zipSync({ "a.xml": new Uint8Array(33 << 20) }, { level: 1 }), "unpacks to more than 32 MiB"],
   ["t.ods", zipSync({ "content.xml": strToU8("<a/>") }), "is no .xlsx workbook"],
   ["t.xlsx", zipSync({ a: strToU8("cut short") }).slice(0, 40), "is no .xlsx workbook"],
 ])("%s is refused for what it is", async ([name, content, message]) => {

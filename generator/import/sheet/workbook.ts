@@ -11,7 +11,8 @@ type Cell = Worksheet["cells"][string];
 /** By row and column, from 1. */
 type Cells = Map<number, Map<number, Cell>>;
 
-const MAX_UNPACKED_BYTES = 128 * 1024 * 1024;
+/** The reader takes about sixty times as much memory. */
+const MAX_UNPACKED_BYTES = 32 * 1024 * 1024;
 const DAYS_FROM_1900_TO_1904 = 1462;
 /** Spreadsheets show no more, and the rest is the noise of binary fractions. */
 const DIGITS = 15;
@@ -20,8 +21,8 @@ async function openWorkbook(path: string, bytes: Buffer): Promise<Workbook> {
   let unpacked = 0;
   try {
     unzipSync(bytes, {
-      filter({ originalSize }): boolean {
-        unpacked += originalSize;
+      filter({ name, originalSize }): boolean {
+        if (name.endsWith(".xml")) unpacked += originalSize;
         return false;
       },
     });

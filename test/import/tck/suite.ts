@@ -2,14 +2,17 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PolicyError } from "../../../generator/diagnostic.ts";
 import type { TargetId } from "../../../generator/emit/target.ts";
+import { feelName } from "../../../generator/feel/print.ts";
 import { importDraft } from "../../../generator/import/import.ts";
 import { openText } from "../../../generator/import/open.ts";
 import { decide } from "../../../generator/interpret/decide.ts";
 import type { Decision, Policy } from "../../../generator/ir/policy.ts";
+import { child } from "../../../generator/load/tree.ts";
 import type { Answer } from "../../../generator/run/driver.ts";
 import { exchange } from "../../../generator/run/process.ts";
 import { withTarget } from "../../../generator/run/workbench.ts";
 import { verify } from "../../../generator/verify.ts";
+import { compile } from "../support.ts";
 import { type Case, isExpected, readCases } from "./cases.ts";
 
 export interface Verdict {
@@ -42,7 +45,7 @@ function openModel(folder: string, model: string) {
       const { policy, findings } = importDraft(draftOf({ decision }), {});
       if (findings.length > 0) throw new PolicyError(findings);
       verify(policy);
-      return { ...policy, name: `m${model.slice(0, 4)}` };
+      return policy;
     } catch (error) {
       return reasonOf(error);
     }
@@ -103,34 +106,76 @@ export function runSuite(folder: string, chosen = /./) {
   return { models, whole, verdicts };
 }
 
+/** Each question to a target is a process, so decisions that take no input are asked this many at a time. */
+const BUNDLE = 40;
+
+interface Bundled {
+  policy: Policy;
+  bundles: string[];
+}
+
 /** For each model, one policy that holds all that these cases ask. */
 export function policiesFor(folder: string, verdicts: Verdict[]) {
   return new Map(
-    [...new Set(verdicts.map(({ model }) => model))].map((model) => {
-      const names = verdicts.filter((verdict) => verdict.model === model).flatMap(({ one }) => askedIn(one));
-      const policy = openModel(folder, model)([...new Set(names)]);
-      if (typeof policy === "string") throw new Error(`${model}: ${policy}`);
-      return [model, policy];
+    [...new Set(verdicts.map(({ model }) => model))].map((model): [string, Bundled] => {
+      const names = [
+        ...new Set(verdicts.filter((verdict) => verdict.model === model).flatMap(({ one }) => askedIn(one))),
+      ];
+      const own = openModel(folder, model)(names);
+      if (typeof own === "string") throw new Error(`${model}: ${own}`);
+      const fixed = names
+        .filter((name) => decisionOf(own, name).inputs.length === 0 && child(child(own.source, "decisions"), name))
+        .map(feelName);
+      const bundles = Array.from({ length: Math.ceil(fixed.length / BUNDLE) }, (_, at) => `bundle${at}`);
+      const lines = bundles.map((bundle, at) => {
+        const entries = fixed.slice(at * BUNDLE, (at + 1) * BUNDLE).map((name) => `${name}: ${name}`);
+        return `  ${bundle}: ${JSON.stringify(`{${entries.join(", ")}}`)}\n`;
+      });
+      return [
+        model,
+        {
+          policy: compile(own.schemaFile.text, own.decisionsFile.text + lines.join(""), `m${model.slice(0, 4)}`),
+          bundles,
+        },
+      ];
     }),
   );
 }
 
 /** The same cases through a target's generated code. */
-export function runTarget(target: TargetId, policies: Map<string, Policy>, verdicts: Verdict[]) {
-  return withTarget(target, [...policies.values()], async (prepared) => {
-    const answers = new Map(verdicts.map(({ one }) => [one, new Map<string, Answer>()]));
-    for (const [model, policy] of policies) {
-      const cases = verdicts.filter((verdict) => verdict.model === model).map(({ one }) => one);
-      for (const name of new Set(cases.flatMap(askedIn))) {
-        const batch = cases.filter((one) => askedIn(one).includes(name));
-        const replies = await exchange<Answer>(
-          prepared.decide(policy, decisionOf(policy, name)),
-          batch.map((one) => inputOf(one, policy)),
-        );
-        for (const [index, one] of batch.entries()) answers.get(one)?.set(name, replies[index] as Answer);
+export function runTarget(target: TargetId, policies: Map<string, Bundled>, verdicts: Verdict[]) {
+  return withTarget(
+    target,
+    Array.from(policies.values(), ({ policy }) => policy),
+    async (prepared) => {
+      const judged: Verdict[] = [];
+      for (const [model, { policy, bundles }] of policies) {
+        const ask = (name: string, inputs: object[]) =>
+          exchange<Answer>(prepared.decide(policy, decisionOf(policy, name)), inputs);
+        const fixed = {};
+        for (const bundle of bundles) Object.assign(fixed, Object((await ask(bundle, [{}]))[0]).value);
+        const cases = verdicts.filter((verdict) => verdict.model === model).map(({ one }) => one);
+        const answers = new Map<string, Map<Case, Answer>>();
+        for (const name of new Set(cases.flatMap(askedIn))) {
+          const batch = cases.filter((one) => askedIn(one).includes(name));
+          const replies = Object.hasOwn(fixed, name)
+            ? batch.map(() => ({ value: Object(fixed)[name] }))
+            : await ask(
+                name,
+                batch.map((one) => inputOf(one, policy)),
+              );
+          answers.set(name, new Map(batch.map((one, index) => [one, replies[index] as Answer])));
+        }
+        for (const one of cases)
+          judged.push(
+            judge(
+              model,
+              one,
+              askedIn(one).map((name) => answers.get(name)?.get(one) as Answer),
+            ),
+          );
       }
-    }
-    const answersTo = (one: Case) => askedIn(one).map((name) => answers.get(one)?.get(name) as Answer);
-    return verdicts.map(({ model, one }) => judge(model, one, answersTo(one)));
-  });
+      return judged;
+    },
+  );
 }
