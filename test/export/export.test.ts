@@ -133,6 +133,31 @@ decisions:
   expect(notes.map(({ message }) => message)).toContain("FEEL has no function trim, so other engines may lack it");
 });
 
+test.for(["dmn", "csv"] as const)("a schema's rules for texts, numbers and lists come back from %s", (format) => {
+  const properties = {
+    code: { type: "string", pattern: "^[a-z]+$", minLength: 2, maxLength: 3 },
+    host: { type: "string", format: "ipv4" },
+    step: { type: "number", multipleOf: 0.25, minimum: 0, maximum: 9 },
+    free: { type: "number", minimum: 0, maximum: 1e30 },
+    tags: { type: "array", items: { type: "string" }, minItems: 1, uniqueItems: true },
+  };
+  const table = `row | ${Object.keys(properties).join(" | ")} || out\nall | - | - | - | - | - || 1`;
+  const policy = compile({ type: "object", properties }, JSON.stringify({ decisions: { d: { table } } }));
+  const { ask } = imported(`copy.${format}`, exportPolicy(policy, format).files[0].text);
+  expect(ask({ code: "ab", host: "10.0.0.1", step: 0.75, free: 1e29, tags: ["a"] })).toBe(1);
+  const strays = [
+    { code: "A1" },
+    { code: "a" },
+    { code: "abcd" },
+    { host: "x" },
+    { step: 0.3 },
+    { free: -1 },
+    { tags: [] },
+    { tags: ["a", "a"] },
+  ];
+  expect(strays.filter((one) => ask(one) === 1)).toEqual([]);
+});
+
 test("no cell of a sheet starts a formula", () => {
   const cells = parse(exportPolicy(tableWith("PRIORITY"), "csv").files[0].text, { bom: true }).flat();
   expect(cells).toEqual(expect.arrayContaining(["'@fee", "'=low", "'-1.25", "'+cheap", '"=z"']));

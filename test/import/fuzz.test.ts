@@ -8,7 +8,7 @@ import { type Imported, importFile } from "../../generator/import/import.ts";
 import { starterPolicy } from "../../generator/starter/starter.ts";
 import { verify } from "../../generator/verify.ts";
 import { scratch } from "../support/cli.ts";
-import { compile } from "./support.ts";
+import { column, compile, decision, model, rule, table } from "./support.ts";
 
 const starter = compile(starterPolicy().schema, starterPolicy().decisions);
 const SAMPLES = [
@@ -18,6 +18,26 @@ const SAMPLES = [
   [
     "typed.csv",
     'Title\nU,tier,amount,since,out:rate,out:label\n1,"a, b",[1..5),< 25/01/2024,amount * 0.5,x\n2,not(a),>= 5,-,15%,"""y"""\n',
+  ],
+  [
+    "ranges.csv",
+    "Min Age,Max Age,load,hours,zip,fee\n18,29,0-2 kg,22:00-06:00,01000-01999,4\n30,,over 2 kg,6am-10pm,02000+,5\n",
+  ],
+  ["matrix.csv", "Size,Zone 1,Zone 2\nup to 5,1.50,2.50\n6 to <9,3.50,4.50\n"],
+  [
+    "flowable.dmn",
+    model(
+      decision(
+        "d",
+        table(
+          'hitPolicy="FIRST"',
+          column("x"),
+          '<output name="y"/>',
+          rule(["== 'a' || n % 2 > 0"], "n * 2"),
+          rule(["#{collection:anyOf('a,b', x)}"], "empty x ? 1 : 2"),
+        ),
+      ),
+    ).replace("urn:m", "urn:flowable"),
   ],
 ];
 

@@ -53,6 +53,7 @@ describe("a range in a cell", () => {
 
   test("of codes compares their text", () => {
     expect(rowsFor(["0100-0499", "0500", "1000-4999"], ["0100", "0500", "0501", "4999"])).toEqual([1, 2, null, 3]);
+    expect(imported("t.csv", sheet("x", ["0100-0499"])).ask({ x: "02" })).toHaveProperty("error");
     expect(rowsFor(["00-09", "10-23"], [9, 10], "x (integer)")).toEqual([1, 2]);
   });
 

@@ -137,7 +137,7 @@ function readRows(layout: Grid, draft: Draft, context: SheetContext, faults: Fau
   const tests = having(layout, "input").map((one) => {
     const { cells, digits } = readTestColumn(cellsOf(cleared, one), typeOf(one), context, faults);
     const shape = draft.inputs.get(one.name)?.shape;
-    if (digits && shape) shape.allowed = {};
+    if (digits && shape) shape.allowed = { pattern: `^\\d{${digits}}$` };
     return cells;
   });
   const results = having(layout, "output").map((one) =>
