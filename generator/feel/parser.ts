@@ -1,3 +1,4 @@
+import type { Fault } from "../diagnostic.ts";
 import type { Comparison } from "../ir/expr.ts";
 import { MAX_NESTING, MAX_OPERATORS_IN_A_ROW } from "../limits.ts";
 import type { Snippet } from "../load/tree.ts";
@@ -280,6 +281,8 @@ class Parser {
     if (scan.takePattern(/function\s*\(/y)) {
       const parameters = this.listUpTo(")", () => this.typedName()).map(([name]) => name);
       for (const name of parameters) this.known.add(name);
+      if (scan.seesPattern(/external\s*\{/y))
+        throw scan.fault("an external function is not supported", "write it in FEEL");
       return { kind: "function", parameters, body: this.expression() };
     }
     return undefined;
@@ -296,9 +299,21 @@ class Parser {
     const { scan } = this;
     const start = scan.at;
     if (!scan.take("(")) return this.node(start, this.atom());
-    const inner = this.expression();
+    const inner = this.bracketed();
     scan.need(")");
     return inner;
+  }
+
+  /** A value inside brackets, which would make a range of a comparison or of two ends. */
+  private bracketed(): Ast {
+    const { scan } = this;
+    const value = scan.seesPattern(/[<>=]|!=/y) ? undefined : this.expression();
+    if (value && !scan.sees("..")) return value;
+    throw this.rangeAsValue();
+  }
+
+  private rangeAsValue(): Fault {
+    return this.scan.fault("a range as a value is not supported", "test against it where it stands: x in [1..5]");
   }
 
   private atom(): AstBody {
@@ -308,7 +323,8 @@ class Parser {
     const value = scan.quoted('"');
     if (value !== undefined) return { kind: "constant", value };
     if (scan.sees('@"') && scan.take("@")) return { kind: "temporal", value: scan.quoted('"') ?? "" };
-    if (scan.take("[")) return { kind: "list", items: this.listUpTo("]", () => this.expression()) };
+    if (scan.take("[")) return { kind: "list", items: this.listUpTo("]", () => this.bracketed()) };
+    if (scan.sees("]") && scan.seesPattern(/\][^[\]]*?\.\./y)) throw this.rangeAsValue();
     if (scan.take("{"))
       return { kind: "context", entries: this.listUpTo("}", () => this.named(() => this.key(), ":")) };
     if (scan.take("?")) {

@@ -387,6 +387,12 @@ describe("declared types", () => {
 test.for<[string, string, string]>([
   ["a power that is not whole", model(decision("d", literal("x ** 0.5"))), "the exponent has to be a whole number"],
   ["a loop's own results", model(decision("d", literal("for i in [1] return partial"))), "partial"],
+  ...["[1..5]", "(1..5]", "]1..5]", "(< 5)"].map((range): [string, string, string] => [
+    `the range ${range}`,
+    model(decision("d", literal(`${range}.start`))),
+    "a range as a value is not supported",
+  ]),
+  ["an external function", model(decision("d", literal("function(a) external {java: 1}"))), "an external function"],
   ["an unknown function", model(decision("d", literal("1 + now()"))), '2:56 the function "now" is not defined'],
   [
     "a script",

@@ -35,6 +35,7 @@ const SAMPLES = [
           '<output name="y"/>',
           rule(["== 'a' || n % 2 > 0"], "n * 2"),
           rule(["#{collection:anyOf('a,b', x)}"], "empty x ? 1 : 2"),
+          rule([`.endsWith("${"some text ".repeat(12)}")`], "3"),
         ),
       ),
     ).replace("urn:m", "urn:flowable"),

@@ -54,7 +54,7 @@ describeSet("dmn-tck-level-3", new RegExp(POLICYGEN_TCK_MODELS ?? "."), (folder,
   test.skipIf(POLICYGEN_TCK_MODELS)("computes most cases that expect a value", () => {
     const valued = suite.verdicts.filter(expectsValue);
     expect(valued).toHaveLength(1822);
-    expect(withOutcome(valued, "right").length).toBeGreaterThanOrEqual(1600);
+    expect(withOutcome(valued, "right").length).toBeGreaterThanOrEqual(1610);
   });
 
   test.skipIf(POLICYGEN_TCK_MODELS)("imports the lending models whole, and passes all their cases", () => {
