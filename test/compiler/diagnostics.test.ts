@@ -109,6 +109,10 @@ describe("a faulty decisions file", () => {
       ["decisions: {d: 1}\nexamples: {e: {decision: d, given: {wieght: 1}, expect: 1}}", /no input is named "wieght"/],
       ["decisions: {d: zone}\nbindings: {entries: {go: {returns: d}}}", /go needs the input "zone"/],
       ["decisions: {d: 1}\nbindings: {entries: {go: {set: {PATH: '\"a\"'}}}}", /this name is not allowed/],
+      ...["within: [weight], entry: zone", "within: [rates]"].map((keys) => [
+        `decisions: {d: 1}\nbindings: {documents: {doc: {file: a.json, ${keys}, type: {type: object, properties: {weight: {type: number}, rates: {type: object, additionalProperties: {type: number}}}}}}}`,
+        /^2:53 within cannot narrow this \/ name a field that is a map, with entry/,
+      ]),
       [`decisions: ${"[".repeat(5000)}${"]".repeat(5000)}`, /nested deeper than 64 levels/],
       [
         `a0: &a0 [x, x]\n${Array.from({ length: 40 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`).join("\n")}`,

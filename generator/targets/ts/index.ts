@@ -7,10 +7,10 @@ import type { OutputFile, Target } from "../../emit/target.ts";
 import type { Func } from "../../ir/policy.ts";
 import type { Program } from "../../lower/program.ts";
 import { Api, exportedNames } from "./api.ts";
-import { DocumentReaders } from "./documents.ts";
 import { Module } from "./module.ts";
 import { nodeModule } from "./node-module.ts";
 import { printProcedure } from "./procedures.ts";
+import { Readers } from "./readers.ts";
 import { inert, quoted } from "./syntax.ts";
 import { PublicTypes } from "./types.ts";
 import { Writers } from "./writers.ts";
@@ -25,7 +25,7 @@ async function emit(program: Program): Promise<OutputFile[]> {
   const constantNames = policy.constants.map((constant) => exported.names.fresh(camelCase(constant.name)));
 
   const module = new Module();
-  const readers = new DocumentReaders(module);
+  const readers = new Readers(module);
   const types = new PublicTypes(module.names);
   const api = new Api(module, readers, new Writers(module, types), types, [
     ...entryNames,

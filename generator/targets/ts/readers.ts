@@ -113,23 +113,50 @@ export class Readers {
 
   readonly document = perObject((document: Document): string => {
     const { module } = this;
-    const { name, file, keyed, content, modifiedField, type } = document;
-    const args = [quoted(name), quoted(file), atom(this.of(content, name)), ...(keyed ? [atom("key")] : [])];
-    const stamp =
-      modifiedField === undefined ? undefined : module.attributes((content as RecordType).fields)[modifiedField];
-    const load = call("documents.load", args);
-    const body = stamp
-      ? [
-          line(1, "const loaded = ", load, ";"),
-          `  if (loaded.value?.${stamp} !== null) return loaded;`,
-          `  return { ...loaded, value: { ...loaded.value, ${stamp}: loaded.modified * 1000 } };`,
-        ]
-      : [line(1, "return ", load, ";")];
-    const parameters = ["documents: Documents", ...(keyed ? ["key: string"] : [])];
+    const { name, file, keyed, within, content, type } = document;
+    const isNarrowed = within.length > 0;
+    const key = keyed || isNarrowed ? [atom("key")] : [];
+    const args = [quoted(name), quoted(file), atom(this.of(content, name)), ...key];
+    const load = isNarrowed
+      ? call("documents.loadWithin", [...args, array(within.map(quoted))])
+      : call("documents.load", args);
+    const after = isNarrowed ? this.narrowing(document) : this.stamping(document);
+    const body = after.length > 0 ? [line(1, "const loaded = ", load, ";"), ...after] : [line(1, "return ", load, ";")];
+    const parameters = ["documents: Documents", ...key.map(() => "key: string")];
     return module.readers.once(`document ${name}`, `load${pascalCase(name)}`, (loader) =>
       arrow(loader, parameters, module.held(type, `${name} document`), body),
     );
   });
+
+  /** Lines that put the file's time in place of a null `modified` field. */
+  private stamping({ content, modifiedField }: Document): string[] {
+    if (modifiedField === undefined) return [];
+    const stamp = this.module.attributes((content as RecordType).fields)[modifiedField];
+    return [
+      `  if (loaded.value?.${stamp} !== null) return loaded;`,
+      `  return { ...loaded, value: { ...loaded.value, ${stamp}: loaded.modified * 1000 } };`,
+    ];
+  }
+
+  /** Lines that leave each `within` map only the entry under the key. */
+  private narrowing({ content, within }: Document): string[] {
+    const { module } = this;
+    const { fields } = content as RecordType;
+    const maps = module.attributes(fields).flatMap((attribute, index) => {
+      const field = fields[index];
+      if (!field || !within.includes(field.name)) return [];
+      const held = `loaded.value.${attribute}`;
+      return [`    ${attribute}: ${field.type.nullable ? `${held} && ` : ""}${module.use("onlyEntry")}(${held}, key),`];
+    });
+    return [
+      "  if (loaded.value === null) return loaded;",
+      "  const value = {",
+      "    ...loaded.value,",
+      ...maps,
+      "  };",
+      "  return { ...loaded, value };",
+    ];
+  }
 
   private oneOf(subject: string, values: readonly Script[], hint: string): string {
     if (values.length <= FEW_VALUES) return values.map(({ text }) => `${subject} === ${text}`).join(" || ") || "false";
