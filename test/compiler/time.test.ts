@@ -50,7 +50,8 @@ describe("answers worked by hand", () => {
     ["last day of month(at)", { at: "2032-02-01T00:30:00+01:00" }, "2032-02-29"],
     ['time(n, 5, 1.25, @"-PT3H30M")', { n: 7 }, "07:05:01.250-03:30"],
     ["time(n, 0, 0)", { n: 24 }, null],
-    ["duration(note)", { note: "PT36H" }, "P1DT12H"],
+    ['duration("PT" + note)', { note: "36H" }, "P1DT12H"],
+    ['duration(if n > 0 then "P14M" else "none")', { n: 1 }, "P1Y2M"],
     ['@"2031-01-31" + duration("P" + string(n) + "M")', { n: 1 }, "2031-02-28"],
     ['@"-0044-03-15T24:00:00"', {}, "-0044-03-16T00:00:00"],
   ])("%s of %j", (expression, input, expected) => {
@@ -128,3 +129,12 @@ test("each zone's compiled rules give the database's offsets, around its changes
     expect(wrong, zone).toEqual([]);
   }
 }, 300_000);
+
+test.each(["duration(note)", 'duration("P" + note)', 'duration(if n > 0 then "P1M" else "P7D")'])(
+  "%s is refused, as it may count days or months",
+  (d) => {
+    const [{ message, help }] = faultsOf(schema, { decisions: { d } }).diagnostics;
+    expect(message).toMatch(/may count days and time.* or years and months/);
+    expect(help).toMatch(/year-month-duration/);
+  },
+);

@@ -85,12 +85,24 @@ function instantFromText(value: Expr, unit: TemporalUnit, zones: readonly string
   return fromText(whole, unit, zones, span);
 }
 
-/** Years and months if the text surely counts those: by its possible values, or by how it is put together. */
-function durationUnit({ expr, text: source }: Operand): "duration" | "months" {
+/** What text counts, by its possible values or by the constants that it is put together from. */
+function durationUnit({ expr, text: source, span }: Operand): "duration" | "months" {
   const listed = (expr.type as TextType).values;
-  const outline = /^".*"$/s.test(source) ? source.slice(1, -1).replace(/"[^"]*"/g, "1") : "";
-  const isMonths = (written: string): boolean => !Number.isNaN(spelledCount("months", written));
-  return (listed ?? [outline]).every(isMonths) ? "months" : "duration";
+  if (listed) {
+    const spells = (unit: "duration" | "months"): boolean =>
+      listed.some((one) => !Number.isNaN(spelledCount(unit, one)));
+    if (!spells("months")) return "duration";
+    if (!spells("duration")) return "months";
+  } else if (/^"-?P/.test(source)) {
+    const letters = source.match(/"[^"]*"/g)?.join("") ?? "";
+    if (/[DTHS]/.test(letters)) return "duration";
+    if (/[YM]"$/.test(source)) return "months";
+  }
+  throw new Fault(
+    span,
+    'this text may count days and time, as "P1D" does, or years and months, as "P1M" does',
+    'give the input the format duration or year-month-duration (in DMN, that type), or spell the unit: "P" + n + "D"',
+  );
 }
 
 /** Null where a part is outside its bounds, and else what `use` makes of them. */
