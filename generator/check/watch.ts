@@ -40,7 +40,7 @@ export interface Step extends Marked {
 
 /** A value that a test is on. Its beacon is consulted, with the value, when that is null and the test hangs on it. */
 export interface Sink extends Marked {
-  readonly decides: "a cell" | "a filter" | "an if" | "a quantifier";
+  readonly decides: "a cell" | "a filter" | "an if" | "a quantifier" | "a sort" | "a replacement";
 }
 
 function beaconAt(span: Span, params: readonly Variable[]): TableFunc {
@@ -147,6 +147,14 @@ export class NullWatch {
     if (yes.kind === "literal") return yes;
     const doubts = this.repeating ? [] : this.again(() => doubtsOf(test, scope));
     return label(decides, and([this.alarm(doubts, decides), yes]));
+  }
+
+  /** The same for what a function gives, where a built-in takes that as a test. */
+  outcome({ expr, text, span }: Operand, yesOf: (result: Expr) => Expr, decides: Sink["decides"]): Expr {
+    if (!expr.type.nullable || this.repeating) return yesOf(expr);
+    return share(expr, "outcome", (value) =>
+      label(decides, and([this.alarm([{ value, text, span, when: TRUE }], decides), yesOf(value)])),
+    );
   }
 
   /** `yes` is when the cell matches, and `subject` reads the column's variable. */

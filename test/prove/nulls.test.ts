@@ -43,6 +43,8 @@ test.each([
   ["if not(max(claims) > 5 or debt > 5) then 0 else 1", "max(claims)"],
   ["if sum(gaps) > 5 then 0 else 1", "sum(gaps)"],
   ["lines[paid / due < 1]", "paid / due"],
+  ["sort(lines, function(a, b) a.paid / a.due < b.paid)", "a.paid / a.due"],
+  ["list replace(claims, function(a, b) b / a > 2, debt)", "b / a"],
   ["claims[item > debt / income]", "debt / income"],
   ["every line in lines satisfies line.paid / line.due >= 1", "line.paid / line.due"],
   ["(for line in lines return line.paid / line.due)[item < 1]", "line.paid / line.due"],
@@ -56,6 +58,8 @@ test.each([
 
 test.each([
   "sum(claims) + debt",
+  "sort(gaps, function(a, b) a < b)",
+  "sort(lines, function(a, b) get or else(a.paid / a.due, 0) < b.paid)",
   "if get or else(sum(claims), 0) + bonus > 500 then 0 else 1",
   "if sum(claims) = null then 2 else if sum(claims) > 500 then 0 else 1",
   "if sum(claims) > 500 or sum(claims) = null then 0 else 1",

@@ -8,8 +8,9 @@ import { branch, convert, join } from "../convert.ts";
 import { expecting } from "../expect.ts";
 import { boundedList, collect, itemType, mapList, maxItems, sizeOf } from "../loops.ts";
 import { nameFor, nullIf, strict } from "../nulls.ts";
-import type { Operand } from "../scope.ts";
+import type { Context, Operand } from "../scope.ts";
 import { sorted } from "../sorting.ts";
+import type { Sink } from "../watch.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
 
 // Lists with an item added, removed or replaced, or in another order.
@@ -35,17 +36,21 @@ function insertBefore(items: Expr, wanted: Expr, { expr, span }: Operand): Expr 
 }
 
 /** Whether a function that is given as an argument gives true. */
-function holdsFor({ callee, span }: Operand, ...values: readonly Expr[]): Expr {
-  const result = callee?.call(
-    values.map((expr) => ({ expr, span, text: "" })),
-    span,
-  );
-  return conditionOf(expecting({ expr: result as Expr, span, text: "" }, "boolean")).yes;
+function holdsFor(
+  { callee, span }: Operand,
+  values: readonly Expr[],
+  context: Context | undefined,
+  decides: Sink["decides"],
+): Expr {
+  const args = values.map((expr) => ({ expr, span, text: "" }));
+  const result = { expr: callee?.call(args, span) as Expr, span, text: "" };
+  const yesOf = (expr: Expr): Expr => conditionOf(expecting({ ...result, expr }, "boolean")).yes;
+  return context?.watch?.outcome(result, yesOf, decides) ?? yesOf(result.expr);
 }
 
 export const EDIT_BUILTINS = {
-  sort: builtin({ list: "list", precedes: "function" }, "same", ([list, precedes]) =>
-    strict([list.expr], (items) => sorted(items, (a, b) => holdsFor(precedes, a, b))),
+  sort: builtin({ list: "list", precedes: "function" }, "same", ([list, precedes], _, context) =>
+    strict([list.expr], (items) => sorted(items, (a, b) => holdsFor(precedes, [a, b], context, "a sort"))),
   ),
   "insert before": builtin({ list: "list", position: "whole", newItem: "item" }, "same", ([list, at, item], span) =>
     strict([list.expr, at.expr], (whole, position) =>
@@ -58,11 +63,13 @@ export const EDIT_BUILTINS = {
     ),
   ),
   "list replace": [
-    ...builtin({ list: "list", match: "function", newItem: "item" }, "same", ([list, match, item]) =>
+    ...builtin({ list: "list", match: "function", newItem: "item" }, "same", ([list, match, item], _, context) =>
       strict([list.expr], (items) =>
         naming((name) => {
           const fresh = name("new item", item.expr);
-          return mapList(items, (old) => branch(holdsFor(match, old, fresh), fresh, old, item.span));
+          return mapList(items, (old) =>
+            branch(holdsFor(match, [old, fresh], context, "a replacement"), fresh, old, item.span),
+          );
         }),
       ),
     ),
