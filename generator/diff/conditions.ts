@@ -1,9 +1,11 @@
+import { SECOND_MS } from "../interpret/temporal.ts";
 import { WIDE_ONE, wideStep } from "../interpret/wide.ts";
 import type { Comparison } from "../ir/expr.ts";
 import type { ValueSet } from "../ir/policy.ts";
 import { ANY_WIDE, isNumeric, isOrdered, numberType, type Type } from "../ir/type.ts";
 import type { Range } from "../ir/value-set.ts";
 import { wideText } from "../ir/wide.ts";
+import { OFFSET_SECONDS } from "../ir/zoned.ts";
 import { cellText, endsText } from "../prove/cells.ts";
 import { type Cuts, has, intersect, meets, stretches, subtract } from "../solve/cuts.ts";
 import type { Form } from "../solve/logic.ts";
@@ -25,8 +27,22 @@ const DAY_MS = 86_400_000n;
 const rangesOf = (set: Cuts<bigint>): Range[] => stretches(set).map(([from, to]) => [Number(from), Number(to - 1n)]);
 const scaleOf = (type: Type): number => (isNumeric(type) ? type.scale : 0);
 
-/** Epoch seconds are put as the instants that they stand for. */
+/** Epoch seconds are put as the instants that they stand for, and an offset's seconds as a duration. */
 export function conditionOn(subject: string, set: ValueSet, type: Type): Condition {
+  if (
+    type.kind === "number" &&
+    type.max === OFFSET_SECONDS.max &&
+    subject.endsWith(".time offset") &&
+    set.kind === "ranges"
+  ) {
+    const ranges = set.ranges.map(([from, to]): Range => [from * SECOND_MS, to * SECOND_MS]);
+    const [min, max] = [type.min * SECOND_MS, type.max * SECOND_MS];
+    return conditionOn(
+      subject,
+      { ...set, ranges },
+      { kind: "temporal", unit: "duration", nullable: type.nullable, min, max },
+    );
+  }
   const isEpoch = type.kind === "number" && type.excess === "floor" && set.kind === "ranges" && set.ranges.length > 0;
   if (!isEpoch) return { subject, test: cellText(set, type) };
   const { nullable, min, max } = type;
@@ -46,12 +62,24 @@ function valueSet(symbols: Symbols, form: Form, set: Cuts<bigint>, type: Type): 
 }
 
 /** A wide number, which is `factor * form + constant`. */
-function onWide({ domain }: Form, set: Cuts<bigint>, { text, factor, constant }: Subject, withNull = false): Condition {
+function onWide(
+  { domain }: Form,
+  set: Cuts<bigint>,
+  { text, type, factor, constant }: Subject,
+  withNull = false,
+): Condition {
   const counts = (cuts: Cuts<bigint>): [bigint, bigint][] =>
     stretches(factor < 0n ? cuts.map((cut) => 1n - cut).reverse() : cuts).map(([from, to]) => [from, to - 1n]);
   const exact = (count: bigint): string => wideText(magnitude(factor) * count + constant);
   const [whole] = counts([lowest(domain), highest(domain) + 1n]) as [[bigint, bigint]];
-  const tests = counts(set).map((ends) => endsText(ends, whole, exact, factor % WIDE_ONE !== 0n));
+  // No caller can give or get a number past the largest double, so an end out there says nothing.
+  const sideOf = (count: bigint): number => Math.sign(Math.trunc(Number(exact(count)) / Number.MAX_VALUE));
+  const tests = counts(set).map(([from, to]) => {
+    const [below, above] = [sideOf(from), sideOf(to)];
+    const [low, high] = [below < 0 && above >= 0 ? whole[0] : from, above > 0 && below <= 0 ? whole[1] : to];
+    if (low === whole[0] && high === whole[1]) return type.nullable && !withNull ? "not(null)" : "-";
+    return endsText([low, high], whole, exact, factor % WIDE_ONE !== 0n);
+  });
   // An end such as a third has more digits than any input.
   const brief = tests.map((test) => test.replace(/[\d.]{40,}/g, (digits) => digits.split("..").map(Number).join("..")));
   return { subject: text, test: [...brief, ...(withNull ? ["null"] : [])].join(", ") };
@@ -169,7 +197,7 @@ export function conditionsOf(
     const implied = paths.some((path) => path.startsWith(`${subject}.`) || path.startsWith(`${subject}[`));
     return implied ? [] : [{ subject, test: "not(null)" }];
   });
-  return [...own.filter(({ test }) => test !== "-"), ...relations];
+  return [...own, ...relations].filter(({ test }) => !/^-(,|$)/.test(test));
 }
 
 export function conditionText({ subject, test }: Condition): string {

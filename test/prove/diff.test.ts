@@ -134,6 +134,20 @@ test.each([
   expect(regions(edit(rule.replace("$", old), rule.replace("$", now)))).toEqual([`${where}: false -> true`]);
 });
 
+test("a change that hangs on the offset names it as a duration", () => {
+  const [first] = regions(edit('at.time offset = @"PT1H"', "false"));
+  expect(first).toContain('at.time offset = duration("PT1H")');
+});
+
+test.each([
+  ["x ** 2", "x ** 3"],
+  ["floor(x)", "round down(x, 0)"],
+])("the ends of all numbers are no part of a change from %s to %s", (...rules) => {
+  const open = inputs({ x: { type: "number" } });
+  const found = regions(diffPolicies(...rules.map((price) => compile(open, { decisions: { price } }))));
+  expect(found[0]).not.toMatch(/Infinity|e\+308/);
+});
+
 test("a changed age limit is found", () => {
   const age = (years) => `years and months duration(sent, paid).years >= ${years}`;
   expect(edit(age(16), age(18)).decisions[0].regions[0]).toMatchObject({ before: true, after: false });
