@@ -28,6 +28,7 @@ import {
   type Type,
   type WideType,
 } from "../ir/type.ts";
+import { noteDateText } from "../ir/written.ts";
 import { isZoned } from "../ir/zoned.ts";
 import { magnitudeLimit, WIDE_PLACES } from "../limits.ts";
 import { mismatch, sortOf, sortWords } from "./expect.ts";
@@ -209,7 +210,9 @@ function refuseTypo({ type }: Expr, { expr, span, text }: Operand): void {
 /** Nothing is learnt of text from the date that it stands for. */
 function beside(operand: Operand, other: Operand): Operand {
   const expr = readAsDate(operand.expr, other.expr.type);
-  return expr === operand.expr ? operand : { ...operand, expr, text: "" };
+  if (expr === operand.expr) return operand;
+  noteDateText(operand.span, "date");
+  return { ...operand, expr, text: "" };
 }
 
 export function comparison(op: Comparison, one: Operand, other: Operand): Condition {

@@ -8,6 +8,7 @@ import { operand } from "./expression.ts";
 import { commonFacts, mergeFacts, NO_FACTS } from "./facts.ts";
 import { instanceOf } from "./instance.ts";
 import { itemType, someItem } from "./loops.ts";
+import { noteSoughtDates } from "./moment-text.ts";
 import { nameFor, strict, takeApart } from "./nulls.ts";
 import type { Operand, Scope } from "./scope.ts";
 
@@ -53,6 +54,7 @@ function within(bindings: readonly Binding[], condition: Condition): Condition {
 
 /** Whether a list, which may be null, holds a value. */
 export function membership(subject: Operand, list: Operand): Condition {
+  noteSoughtDates(list, subject);
   const bindings: Binding[] = [];
   const held = { ...subject, expr: hold(bindings, subject.expr, nameFor(subject.expr)) };
   if (list.expr.kind === "literal" && Array.isArray(list.expr.value)) {

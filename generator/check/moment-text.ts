@@ -4,11 +4,13 @@ import { and, choose, compare, integer, literal, not, op, or, share, text, unwra
 import { describeType } from "../ir/describe.ts";
 import type { Expr } from "../ir/expr.ts";
 import { numberType, orNull, TEXT, type TemporalUnit, type Type } from "../ir/type.ts";
+import { noteDateText } from "../ir/written.ts";
 import { isZoned, suffixOf, unitOf, type Zoned, type Zoning, zonedType } from "../ir/zoned.ts";
 import { concat } from "./arithmetic.ts";
 import { asUnit, clockOf, daysOf } from "./calendar.ts";
 import { either, inZone, offsetOf, type Parts, withParts } from "./moments.ts";
 import { absolute, modulo } from "./numbers.ts";
+import type { Operand } from "./scope.ts";
 import { expectZone, offsetAtReading, offsetMillis } from "./zone-rules.ts";
 
 // Dates, times and durations to and from text.
@@ -72,11 +74,22 @@ export const parsed = (value: Expr, unit: TemporalUnit, zones: readonly string[]
  * the dates that it spells.
  */
 export function readAsDate(value: Expr, beside: Type): Expr {
-  const { type } = value;
-  if (unitOf(beside) !== "date" || type.kind !== "text" || type.nullable) return value;
-  const spellings = value.kind === "literal" ? [String(value.value)] : (type.values ?? []);
-  const areDates = spellings.length > 0 && spellings.every((one) => parseTemporal("date", one) !== null);
-  return areDates ? unwrap(parsed(value, "date", [])) : value;
+  const type = value.kind === "literal" ? { ...value.type, values: [String(value.value)] } : value.type;
+  return standsForDate(type as Type, beside) ? unwrap(parsed(value, "date", [])) : value;
+}
+
+function standsForDate(type: Type, beside: Type): boolean {
+  if (unitOf(beside) !== "date" || type.kind !== "text" || type.nullable) return false;
+  const spellings = type.values ?? [];
+  return spellings.length > 0 && spellings.every((one) => parseTemporal("date", one) !== null);
+}
+
+/** Notes which of a list and the value that is sought in it is text for dates, as other engines have to be told. */
+export function noteSoughtDates(list: Operand, sought: Operand): void {
+  const { type } = list.expr;
+  if (type.kind !== "list") return;
+  if (standsForDate(type.item, sought.expr.type)) noteDateText(list.span, "list of dates");
+  if (readAsDate(sought.expr, type.item) !== sought.expr) noteDateText(sought.span, "date");
 }
 
 const formatted = (unit: TemporalUnit, count: Expr): Expr => op("format", TEXT, asUnit(unit, count));

@@ -12,6 +12,7 @@ import { decimalText } from "../ir/describe.ts";
 import type { Policy, Table } from "../ir/policy.ts";
 import type { Type, Value } from "../ir/type.ts";
 import { wideText } from "../ir/wide.ts";
+import { dateTextAt } from "../ir/written.ts";
 import { isPlainRecord, unitOf } from "../ir/zoned.ts";
 import { parseSources } from "../load/policy.ts";
 import { SchemaReader } from "../load/schema.ts";
@@ -63,10 +64,25 @@ function spelledOut(type: Type): string {
   return `context<${type.fields.map((field) => `${feelName(field.name)}: ${spelledOut(field.type)}`).join(", ")}>`;
 }
 
+interface Edit {
+  readonly span: Pick<Span, "start" | "end">;
+  readonly text: string;
+}
+
 const typesIn = (ast: Ast): TypeAst[] => [
   ...(ast.kind === "instance" ? namesInType(ast.type) : []),
   ...partsOf(ast).flatMap(typesIn),
 ];
+
+/** Other engines take no text for a date, so each text that stands for one is put in a call of `date`. */
+function dateCalls(ast: Ast, source: Snippet): Edit[] {
+  const { start, end } = ast.span;
+  const inner = partsOf(ast).flatMap((part) => dateCalls(part, source));
+  const what = dateTextAt(source.span(start, end));
+  if (!what) return inner;
+  const [before, after] = what === "date" ? ["date(", ")"] : ["(for day in ", " return date(day))"];
+  return [{ span: { start, end: start }, text: before }, ...inner, { span: { start: end, end }, text: after }];
+}
 
 /** What one definition's expressions have mentioned so far, and the names that are local to them. */
 export interface Reach {
@@ -122,7 +138,7 @@ export class ExportSource {
         ? parseUnaryTests(bare, this.known).tests.flatMap(testOperands)
         : [parseExpression(bare, this.known)];
     const uses = roots.flatMap((root) => freeNames(root));
-    const edits = roots.flatMap(typesIn).flatMap(({ name, span }) => {
+    const edits: Edit[] = roots.flatMap(typesIn).flatMap(({ name, span }) => {
       const type = this.policy.types.get(name);
       return type ? { span, text: spelledOut(type) } : [];
     });
@@ -145,9 +161,9 @@ export class ExportSource {
       this.note(span, `the constant ${JSON.stringify(ast.name)} is written as its value`);
       edits.push({ span: ast.span, text: feelValue(constant.type, constant.value) });
     }
-    const text = edits
-      .sort((a, b) => b.span.start - a.span.start)
-      .reduce((all, edit) => all.slice(0, edit.span.start) + edit.text + all.slice(edit.span.end), source.text);
+    const text = [...edits, ...roots.flatMap((root) => dateCalls(root, source))]
+      .sort((a, b) => a.span.start - b.span.start || a.span.end - b.span.end)
+      .reduceRight((all, edit) => all.slice(0, edit.span.start) + edit.text + all.slice(edit.span.end), source.text);
     return text.trim().replace(/"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`/gs, escapeControls);
   }
 }

@@ -1,3 +1,4 @@
+import type { Span } from "../diagnostic.ts";
 import type { Expr } from "./expr.ts";
 
 const texts = new WeakMap<Expr, string>();
@@ -9,4 +10,18 @@ export const writtenAs = (expr: Expr): string | undefined => texts.get(expr);
 export function noteWritten(expr: Expr, text: string | undefined): Expr {
   if (text !== undefined && expr.kind !== "literal" && !texts.has(expr)) texts.set(expr, text);
   return expr;
+}
+
+type DateText = "date" | "list of dates";
+
+const dateTexts = new WeakMap<Span["file"], Map<string, DateText>>();
+
+/** What the text that is written there stands for, if the policy compares it with a date. */
+export const dateTextAt = ({ file, start, end }: Span): DateText | undefined =>
+  dateTexts.get(file)?.get(`${start} ${end}`);
+
+/** A list is noted before its items, which have its span. */
+export function noteDateText(span: Span, what: DateText): void {
+  const known = dateTexts.get(span.file) ?? new Map<string, DateText>();
+  dateTexts.set(span.file, known.set(`${span.start} ${span.end}`, dateTextAt(span) ?? what));
 }

@@ -158,6 +158,32 @@ test.for(["dmn", "csv"] as const)("a schema's rules for texts, numbers and lists
   expect(strays.filter((one) => ask(one) === 1)).toEqual([]);
 });
 
+test.for([
+  ["list contains(closed, day)", 'list contains((for day in ["2031-05-01"] return date(day)), day)'],
+  ["day in closed", 'day in (for day in ["2031-05-01"] return date(day))'],
+  ["index of(closed, day)", 'index of((for day in ["2031-05-01"] return date(day)), day)'],
+  ['day in [first.."2031-02-01")', 'day in [date("2031-01-01")..date("2031-02-01"))'],
+  ["first = day", 'date("2031-01-01") = day'],
+  ["list contains([day], term)", "list contains([day], date(term))"],
+  ["list contains(closed, string(day))", 'list contains(["2031-05-01"], string(day))'],
+  [{ hit: "COLLECT", table: "row | day || n\na | closed || 1" }, '(for day in ["2031-05-01"] return date(day))'],
+  [{ hit: "COLLECT", table: "row | term || n\na | = day || 1" }, "date(term)"],
+])("text that stands for a date is written as one: %j", ([d, written]) => {
+  const properties = {
+    day: { type: "string", format: "date" },
+    term: { enum: ["2031-03-01", "2031-09-01"] },
+    closed: { const: ["2031-05-01"] },
+    first: { const: "2031-01-01" },
+  };
+  const policy = compile(
+    { type: "object", properties, required: ["day", "term"] },
+    JSON.stringify({ decisions: { d } }),
+  );
+  const [{ text }] = exportPolicy(policy, "dmn").files;
+  expect(text).toContain(`<text>${written}</text>`);
+  expectSameAnswers(policy, imported("copy.dmn", text).policy, 10);
+});
+
 test("no cell of a sheet starts a formula", () => {
   const cells = parse(exportPolicy(tableWith("PRIORITY"), "csv").files[0].text, { bom: true }).flat();
   expect(cells).toEqual(expect.arrayContaining(["'@fee", "'=low", "'-1.25", "'+cheap", '"=z"']));

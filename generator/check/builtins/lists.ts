@@ -22,6 +22,7 @@ import { branch, convert, join, makeList } from "../convert.ts";
 import { expectSort } from "../expect.ts";
 import { NO_FACTS } from "../facts.ts";
 import { boundedList, collect, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../loops.ts";
+import { noteSoughtDates } from "../moment-text.ts";
 import { nameFor, nullIf, strict } from "../nulls.ts";
 import { combine } from "../numbers.ts";
 import { withRepeats } from "../repeats.ts";
@@ -98,13 +99,14 @@ export const LIST_BUILTINS = {
   "list contains": builtin({ list: "list", element: "item" }, "boolean", ([list, value]) =>
     valueOfCondition(membership(value, list)),
   ),
-  "index of": builtin({ list: "list", match: "item" }, "number[]", ([list, value], span) =>
-    strict([list.expr], (items) =>
+  "index of": builtin({ list: "list", match: "item" }, "number[]", ([list, value], span) => {
+    noteSoughtDates(list, value);
+    return strict([list.expr], (items) =>
       share(value.expr, "wanted", (wanted) =>
         collect(items, (item, index) => part(combine("add", index, integer(1), span), equal(item, wanted, value.span))),
       ),
-    ),
-  ),
+    );
+  }),
   append: builtin({ list: "list", "item...": "item" }, "same", ([list, ...more], span) =>
     strict([list.expr], (items) => concatenate([items, makeList(more)], span)),
   ),
