@@ -18,6 +18,7 @@ import { type Account, type Refresh, readRegistry } from "../../runtime/caps/acc
 import { readRules, unknownSlugs } from "../../runtime/caps/limits/rules.ts";
 import { launcher, shellQuote } from "../../runtime/system/shell.ts";
 import { columns, print, printable, printJson, warn } from "../../runtime/system/terminal.ts";
+import { harnessesAtWork } from "../../runtime/ui/status/harnesses.ts";
 import { providerOption } from "../options.ts";
 
 interface AddOptions {
@@ -160,6 +161,12 @@ export function define(command: Command): void {
     .description("Forget an account, with its caps, routing, reading, status line and hooks; its login stays")
     .argument("<name>")
     .action(async (slug: string) => {
+      const [busy] = await harnessesAtWork(slug);
+      if (busy) {
+        throw new Error(
+          `harness ${busy} has work on ${slug}, which would go on with no cap; first run policygen stop ${busy}`,
+        );
+      }
       await removeAccount(documentFolder(), slug);
       say(`Removed ${slug}.`);
     });

@@ -43,3 +43,13 @@ export async function heldHarnesses(onFailure: (message: string) => void): Promi
     return [];
   }
 }
+
+/** The harnesses that have work on an account, under way or waiting for it. */
+export async function harnessesAtWork(account: string): Promise<string[]> {
+  // Run budgets that cannot be read start nothing.
+  const harnesses = (await report().catch(() => undefined))?.harnesses ?? [];
+  return harnesses
+    .filter(({ accounts }) => accounts.includes(account))
+    .filter((view) => view.run || view.pending.length > 0 || (view.kind === "resident" && heldIn(view).length > 0))
+    .map(({ name }) => name);
+}
