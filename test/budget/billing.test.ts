@@ -52,6 +52,43 @@ test("a harness with no account is guarded by the one whose folder its agent wil
   expect(fleet.cli("list").stdout).toMatch(/usual .*capped .*catch-up run pending/);
 });
 
+test("a script or another provider's agent is guarded by the folder that it is given, or is named", async () => {
+  const fleet = await site(
+    oneShot("script", "true", 'env = { CLAUDE_CONFIG_DIR = ".claude" }') +
+      '[harness.grok]\ncmd = "./grok"\ntriggers = ["manual"]\n' +
+      oneShot("hidden", "cd . && ./claude -p go"),
+    { GROK_HOME: "grok-home" },
+  );
+  const { accounts } = JSON.parse(fleet.read("caps/accounts.json"));
+  const config_dir = join(fleet.folder, "grok-home");
+  const g = { ...accounts.spare, provider: "grok", folder_variable: "GROK_HOME", config_dir };
+  fleet.write("caps/accounts.json", JSON.stringify({ version: 1, accounts: { ...accounts, g } }));
+  expect(await fleet.view("script")).toMatchObject({ state: "capped", account: "work", problems: [] });
+  expect(await fleet.view("grok")).toMatchObject({ account: "g", problems: [] });
+  expect(fleet.doctor().stdout).toMatch(/hidden: .*the cap on work does not hold it.*account = "work"/);
+});
+
+test("a wrapper that selects another account is neither held by the usual one nor taken for its reading", async () => {
+  const wrapped = (name: string, cmd: string, ...args: string[]) =>
+    `[harness.${name}]\nagent = "claude-code"\ncmd = "${cmd}"\nargs = ${JSON.stringify([...args, "claude", "-p"])}\ntriggers = ["manual"]\n`;
+  const fleet = await site(
+    wrapped("other", "./wrapper.sh", "spare") +
+      wrapped("routed", "policygen", "run") +
+      wrapped("same", "./wrapper.sh", "work"),
+  );
+  const { harnesses } = await fleet.report();
+  expect(harnesses.map(({ account }) => account)).toEqual([null, null, "work"]);
+});
+
+test("an account is not removed from under a job that would then start with no cap", async () => {
+  const fleet = await site(claude("usual"));
+  const remove = () => policygen(["account", "remove", "work"], { env: { ...fleet.env, HOME: fleet.folder } });
+  await fleet.trigger("usual");
+  expect(remove()).toMatchObject({ code: 2, stderr: expect.stringContaining("policygen stop usual") });
+  await fleet.stop("usual");
+  expect(remove().code).toBe(0);
+});
+
 test("an unknown account is refused, and said at load, by list and by doctor", async () => {
   const fleet = await site(
     claude("typo", 'account = "wrok"') + oneShot("resident", "true", 'account = ["spare", "wrok"]'),

@@ -1,6 +1,6 @@
 import { documentFolder } from "../../../generated/ts/spend-cap.node.ts";
 import type { Place } from "../../agents/agent.ts";
-import { billedAccount, hasOwnLogin } from "../../caps/accounts/billing.ts";
+import { hasOwnLogin } from "../../caps/accounts/billing.ts";
 import { type Registry, readRegistry } from "../../caps/accounts/registry.ts";
 import { type AccountGuard, accountGuard, type GuardOptions } from "../../caps/guard/account-guard.ts";
 import type { Hold as GuardHold } from "../../caps/guard/guard.ts";
@@ -9,6 +9,7 @@ import { providerOfCommand } from "../../caps/router/verdict.ts";
 import { childEnvironment } from "../../system/secrets.ts";
 import { outlineOf } from "../config/command.ts";
 import type { Harness } from "../config/config.ts";
+import { inferredAccount, suspectedAccounts } from "./inference.ts";
 import type { AccountState, Hold } from "./situation.ts";
 
 const toHold = ({ message, resetAt }: Pick<GuardHold, "message" | "resetAt">): Hold => ({
@@ -92,6 +93,17 @@ export class AccountHolds {
     }
   }
 
+  /** Says so if it seems to bill a capped account that does not guard it. */
+  unguarded(harness: Harness): string[] {
+    const registry = this.#usableRegistry();
+    if (!registry || this.#namesOf(harness).length > 0) return [];
+    const missed = suspectedAccounts(harness, registry).find(
+      ({ slug }) => this.guardOf(harness, slug).verdict().capping,
+    );
+    const remedy = `if that is the login that it uses, set account = ${JSON.stringify(missed?.slug)}`;
+    return missed ? [`it runs ${missed.provider}, and the cap on ${missed.slug} does not hold it; ${remedy}`] : [];
+  }
+
   /** Asks for a start, which may refresh the reading or use up the account's probe. */
   async admit(harness: Harness, account: string): Promise<Hold | null> {
     const key = `${harness.name} ${account}`;
@@ -106,10 +118,19 @@ export class AccountHolds {
   /** Those that it names, or else the registered one whose folder its agent will use. */
   #namesOf(harness: Harness): readonly string[] {
     const { accounts, agent } = harness;
-    if (accounts.length > 0 || !agent?.login || hasOwnLogin(agent, harness.env)) return accounts;
-    const registry = this.#registry();
-    const billed = registry && billedAccount(registry, agent, placeOf(harness));
+    if (accounts.length > 0 || (agent && hasOwnLogin(agent, harness.env))) return accounts;
+    const registry = agent?.login ? this.#registry() : this.#usableRegistry();
+    const billed = registry && inferredAccount(harness, registry, placeOf(harness));
     return billed ? [billed.slug] : [];
+  }
+
+  /** A broken file holds no command that may have nothing to do with an account. `doctor` names the fault. */
+  #usableRegistry(): Registry | undefined {
+    try {
+      return this.#registry();
+    } catch {
+      return undefined;
+    }
   }
 
   #registry(): Registry | undefined {

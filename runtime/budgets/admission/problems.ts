@@ -48,6 +48,7 @@ export function harnessProblems(config: Config, harness: Harness, accounts: Acco
   return [
     ...startProblems(config, harness, accounts),
     ...refused,
+    ...accounts.unguarded(harness),
     ...webhookProblems,
     ...[webhookRefusal(harness) ?? []].flat(),
   ];

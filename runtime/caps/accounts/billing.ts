@@ -33,7 +33,7 @@ export function twinOf(registry: Registry, { slug, provider, configDir }: Accoun
 /** The registered account whose folder this agent will use there. */
 export function billedAccount(
   registry: Registry | undefined,
-  { login, name }: Agent,
+  { login, name }: Pick<Agent, "login" | "name">,
   place: Place,
 ): Account | undefined {
   const usual = login && join(place.env.HOME || homedir(), login.homeFolder);
