@@ -114,7 +114,8 @@ function sumOf({ sum }: Form, parts: readonly Named[]): Subject {
   const terms = factors.map((factor, at) => {
     const size = magnitude(factor) / 10n ** BigInt(scale);
     const { text } = parts[at] as Named;
-    const part = (factor < 0n || size > 1n) && /[-+]| else /.test(text) && !sum[at]?.[0].input ? `(${text})` : text;
+    const part =
+      (factor < 0n || size > 1n) && /^(?!\(if\b).*([-+]| else )/.test(text) && !sum[at]?.[0].input ? `(${text})` : text;
     return `${at === 0 ? "" : factor < 0n ? " - " : " + "}${size === 1n ? "" : `${size} * `}${part}`;
   });
   const text = terms.join("");
@@ -155,7 +156,10 @@ function derived(symbols: Symbols, subjects: Subjects, form: Form, set: Cuts<big
     return { subject: first.text, test: has(set, 0n) ? second.text : `not(${second.text})` };
   const sum = sumOf(form, parts);
   const isOnSteps = form.sum.some(([{ input }]) => !input);
-  const op = isOnSteps && sum.text === `${first.text} - ${second.text}` && comparisonWithZero(form, set);
+  const op =
+    isOnSteps &&
+    [second.text, `(${second.text})`].some((less) => sum.text === `${first.text} - ${less}`) &&
+    comparisonWithZero(form, set);
   if (!op) return onExpression(symbols, form, set, sum);
   return {
     subject: first.text,

@@ -1,3 +1,4 @@
+import { hintsAround } from "../fuzz/inputs.ts";
 import type { Decision, Func, Policy } from "../ir/policy.ts";
 import { shapeOf } from "../ir/type.ts";
 import { isFunction, ownFunc, reachable } from "../prove/roots.ts";
@@ -73,7 +74,7 @@ function solved(pair: Pair, most: number, causes: readonly (Pair | undefined)[])
 
 function sampled(pair: Pair, count: number): Regions {
   for (const { func } of pair.decisions) {
-    for (const args of sampleInputs({ func, inputs: pair.inputs }, count)) {
+    for (const args of sampleInputs({ func, inputs: pair.inputs }, count, hintsAround(func))) {
       const change = pair.changeAt(args);
       if (change) return { regions: [{ where: [], all: false, sameAnswers: false, ...change }], rest: "undecided" };
     }

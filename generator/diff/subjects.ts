@@ -42,7 +42,8 @@ export class Subjects {
       written === undefined ? undefined : sym.kind === "flag" ? flagTerm(sym) : sym.kind === "scalar" && sym.term;
     const lead = term ? term.sum[0] : undefined;
     if (!written || !term || !lead) return;
-    const text = written.replace(/\s*\n\s*/g, " ");
+    // An `if` would take in whatever a condition puts after it.
+    const text = written.replace(/\s*\n\s*/g, " ").replace(/^(if|some|every)[ (].*/, "($&)");
     const factor = commonFactor(term.sum) * (lead[1] < 0n ? -1n : 1n);
     const key = sumKey(divideSum(term.sum, factor));
     const type = notNull(expr.type);

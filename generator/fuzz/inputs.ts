@@ -1,5 +1,6 @@
 import { encodeFields, encodeInput, isObject } from "../interpret/codec.ts";
 import type { EntryInputs } from "../interpret/enter.ts";
+import { decimalText } from "../ir/describe.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Decision, Entry, Func, Policy } from "../ir/policy.ts";
 import { isOrdered, type Json } from "../ir/type.ts";
@@ -26,6 +27,13 @@ export function hintsFor(root: Func): Hints {
   };
   for (const { body } of funcs) (body.kind === "table" ? tableExprs(body) : [body]).forEach(visit);
   return { texts: [...texts], numbers: [...numbers.values()] };
+}
+
+/** Those, and texts that a policy may or may not take for them: in another case, padded, or spelling a number. */
+export function hintsAround(root: Func): Hints {
+  const { texts = [], numbers = [] } = hintsFor(root);
+  const near = texts.flatMap((text) => [text, text, text.toUpperCase(), text.toLowerCase(), ` ${text} `]);
+  return { texts: [...near, ...numbers.map(({ units, scale }) => decimalText(units, scale))], numbers };
 }
 
 const STRAY_VALUES: readonly Json[] = [

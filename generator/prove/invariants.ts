@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../diagnostic.ts";
+import { hintsAround } from "../fuzz/inputs.ts";
 import type { Invariant, Policy, Row } from "../ir/policy.ts";
 import type { Value } from "../ir/type.ts";
 import type { Verdict } from "../solve/solver.ts";
@@ -90,7 +91,7 @@ class Refuter {
     return (
       among(starts) ??
       among(neighbours(invariant, starts, TRIALS.nearby)) ??
-      among(sampleInputs(invariant, TRIALS.seeded)) ??
+      among(sampleInputs(invariant, TRIALS.seeded, hintsAround(invariant.func))) ??
       budget.attempt(STEPS.nearStarts, solvedNearEach)
     );
   }

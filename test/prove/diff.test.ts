@@ -148,6 +148,23 @@ test.each([
   expect(found[0]).not.toMatch(/Infinity|e\+308/);
 });
 
+test("an if stands in parentheses in a condition", () => {
+  const open = inputs({ x: { type: "number" } });
+  const [old, now] = [3, 8].map((limit) => `if x > ${limit} then x * 0.9 else x`);
+  const found = regions(diffPolicies(...[old, now].map((price) => compile(open, { decisions: { price } }))));
+  expect(found).toEqual([`x in (3..8] and (${old}) != (${now}): 3.6 -> 4`]);
+});
+
+test.each([
+  ['lower case(note) = "root"', 'note = "root"'],
+  ['trim(note) = "root"', 'note = "root"'],
+  ['matches(note, "late")', 'matches(note, "late", "i")'],
+  ["number(note) > 250", "number(note) >= 250"],
+  ['replace(note, "(\\d{3})-(\\d)", "$1")', 'replace(note, "(\\d{3})-(\\d)", "$2")'],
+])("a text is found on which %s differs from %s", (old, now) => {
+  expect(hasChanged(edit(old, now))).toBe(true);
+});
+
 test("a changed age limit is found", () => {
   const age = (years) => `years and months duration(sent, paid).years >= ${years}`;
   expect(edit(age(16), age(18)).decisions[0].regions[0]).toMatchObject({ before: true, after: false });

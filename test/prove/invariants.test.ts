@@ -88,3 +88,9 @@ test("a loop within loops over a long list is left undecided, and out of the fix
   expect(examine(policy).map(({ code, severity }) => code ?? severity)).toEqual(["note", "unproven-invariant"]);
   expect(synthesizeFixtures(policy).filter(({ input }) => input.scores?.length > 100)).toEqual([]);
 });
+
+test("a tested claim meets the policy's texts in another letter case", () => {
+  const claim = 'badge = "guard" or not(matches(badge, "^guard$", "i")) or lower case(badge) != "guard"';
+  const found = problems({ decisions: { one: 1 }, invariants: { exact: { claim, only_tested: true } } });
+  expect(found.map(({ message }) => message)).toEqual([expect.stringMatching(/fails on the input .*guard/i)]);
+});

@@ -47,16 +47,22 @@ function templateOf({ expr, span }: Operand, { groups }: Pattern, isQuoted: bool
   throw new Fault(span, `this uses more than ${MAX_MARKED_GROUPS} groups`, "replace in two steps");
 }
 
-function testFor(source: string, flags: string): Routine {
-  const pattern = parsePattern(source, flags);
+/** A text with a match, for searches to try. Undefined if the pattern's tables are too large when it is read forward. */
+function samplesOf(source: string, flags: string): string[] | undefined {
   try {
     const sample = new Sampler([matcherOf(source, flags)]).sample();
-    return (value) => trying(sample === undefined ? [] : [sample], matching("pattern", source, flags)(value));
+    return sample === undefined ? [] : [sample];
   } catch (error) {
     // It has been parsed, so it can only be too complex.
-    if (error instanceof PatternError) return matchingBackward(pattern);
+    if (error instanceof PatternError) return undefined;
     throw error;
   }
+}
+
+function testFor(source: string, flags: string): Routine {
+  const pattern = parsePattern(source, flags);
+  const samples = samplesOf(source, flags);
+  return samples ? (value) => trying(samples, matching("pattern", source, flags)(value)) : matchingBackward(pattern);
 }
 
 function matches(input: Operand, pattern: Operand, given: Operand | undefined): Expr {
@@ -67,11 +73,15 @@ function matches(input: Operand, pattern: Operand, given: Operand | undefined): 
 function replace(input: Operand, source: Operand, replacement: Operand, given: Operand | undefined): Expr {
   const flags = flagsOf(given);
   return compiling(source.span, () => {
-    const pattern = parsePattern(constantText(source, "a pattern"), flags);
+    const written = constantText(source, "a pattern");
+    const pattern = parsePattern(written, flags);
     const plain = plainText(pattern.tree);
     return strict([input.expr, replacement.expr], (value, by) => {
       const template = templateOf({ ...replacement, expr: by }, pattern, flags.includes("q"));
-      if (!plain) return replacing(pattern, template)(value, ...(template.includes(null) ? [by] : []));
+      if (!plain) {
+        const replaced = replacing(pattern, template)(value, ...(template.includes(null) ? [by] : []));
+        return trying(samplesOf(written, flags) ?? [], replaced);
+      }
       const pieces = template.map((piece) => (piece === null ? by : text(piece === 0 ? plain : String(piece))));
       return op("join", TEXT, split(value, text(plain)), concat(pieces));
     });
