@@ -184,6 +184,19 @@ test.for([
   expectSameAnswers(policy, imported("copy.dmn", text).policy, 10);
 });
 
+test("a function that sort is given by name comes back from DMN, whatever other fields the items have", () => {
+  const line = { type: "object", properties: { sku: { type: "string" }, qty: { type: "integer" } } };
+  const policy = compile(
+    { type: "object", properties: { lines: { type: "array", items: line } } },
+    `functions:
+  fewer: { parameters: { a: null, b: null }, expression: a.qty < b.qty }
+decisions:
+  ordered: sort(lines, fewer)
+`,
+  );
+  expectSameAnswers(policy, imported("copy.dmn", exportPolicy(policy, "dmn").files[0].text).policy, 20);
+});
+
 test("no cell of a sheet starts a formula", () => {
   const cells = parse(exportPolicy(tableWith("PRIORITY"), "csv").files[0].text, { bom: true }).flat();
   expect(cells).toEqual(expect.arrayContaining(["'@fee", "'=low", "'-1.25", "'+cheap", '"=z"']));

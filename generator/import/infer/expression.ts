@@ -21,6 +21,8 @@ export interface World {
   global(ast: Ast & { kind: "name" }): Shape;
   /** The result of the model's own function, or undefined if it has none of this name. */
   call(ast: Ast & { kind: "call" }, args: readonly Shape[]): Shape | undefined;
+  /** If the name is a function of the model, it is called with `item()` for each parameter. */
+  apply(ast: Ast & { kind: "name" }, item: () => Shape): void;
   /** Makes an argument a list, or the item of a list of one. */
   refit(argument: Ast, fit: Fit): void;
   /** Writes out the model's own types in a type, as the policy has no names for them. */
@@ -97,11 +99,13 @@ function inferRange(ends: readonly Shape[], learner: Learner): Shape {
   return item;
 }
 
-/** A function that is written in a call takes the items of the call's list. */
+/** A function that is written or named in a call takes the items of the call's list. */
 function inferFunctions(call: Ast, args: readonly Shape[], locals: Locals, world: World): void {
+  const itemOfList = (): Shape => world.learner.item(args.find(({ kind }) => kind === "array") ?? args[0] ?? {});
   for (const part of partsOf(call)) {
+    if (part.kind === "name" && !locals(part.name)) world.apply(part, itemOfList);
     if (part.kind !== "function") continue;
-    const item = world.learner.item(args.find(({ kind }) => kind === "array") ?? args[0] ?? {});
+    const item = itemOfList();
     infer(
       part.body,
       part.parameters.reduce((all, name) => withLocal(all, name, item), locals),

@@ -149,6 +149,11 @@ export class ModelWalk {
         used.add(name);
         return draft.inputs.get(name)?.shape ?? {};
       },
+      apply: (ast, item) => {
+        const callee = byName.get(owner.aliases.get(ast.name)?.name ?? ast.name);
+        const args = [...(callee?.parameters?.keys() ?? [])].map((name) => [name, item()] as const);
+        this.invoke(callee, args, () => undefined);
+      },
       call: (ast, args) => {
         const name = owner.aliases.get(ast.name)?.name ?? ast.name;
         if (!byName.get(name)?.parameters) return undefined;
