@@ -89,6 +89,19 @@ test("an account is not removed from under a job that would then start with no c
   expect(remove().code).toBe(0);
 });
 
+test("a wait for a probe or for a job's own gate is not called a reset", async () => {
+  const refusal = { ok: false, reason: "spend-cap", resume_at: new Date(RESET * 1000).toISOString() };
+  const fleet = await site(oneShot("gated", `${echo(refusal)}; exit 75`) + claude("first") + claude("second"));
+  fleet.write("caps/health_cache.json", "{}");
+  for (const name of ["gated", "first"]) await fleet.trigger(name);
+  expect((await fleet.trigger("second")).message).toMatch(/no fresh reading; tries again/);
+  const { holds, next } = await fleet.becomes("gated", { state: "parked" });
+  expect([holds[0].detail, next]).toEqual([
+    expect.stringContaining("own gate"),
+    expect.stringContaining("tries again"),
+  ]);
+});
+
 test("an unknown account is refused, and said at load, by list and by doctor", async () => {
   const fleet = await site(
     claude("typo", 'account = "wrok"') + oneShot("resident", "true", 'account = ["spare", "wrok"]'),

@@ -12,13 +12,14 @@ import type { Harness } from "../config/config.ts";
 import { inferredAccount, suspectedAccounts } from "./inference.ts";
 import type { AccountState, Hold } from "./situation.ts";
 
-const toHold = ({ message, resetAt }: Pick<GuardHold, "message" | "resetAt">): Hold => ({
+const toHold = ({ message, resetAt, reason }: Omit<GuardHold, "windows">): Hold => ({
   name: "account",
   untilMs: resetAt === null ? null : Date.parse(resetAt),
   detail: message,
+  triesAgain: reason !== "spend-cap",
 });
 
-const holdFor = (error: unknown): Hold => toHold({ message: (error as Error).message, resetAt: null });
+const holdFor = (error: unknown): Hold => ({ name: "account", untilMs: null, detail: (error as Error).message });
 
 /** Stands for the account of a harness while accounts.json is broken, and so cannot say which that is. */
 const UNKNOWN = "(unknown)";

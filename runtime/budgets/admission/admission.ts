@@ -1,5 +1,7 @@
 /** Gathers the holds on one harness and asks the run-budget policy what they mean. Nothing here acts. */
+
 import * as policy from "../../../generated/ts/run-budget.ts";
+import { HELD } from "../../caps/jobs/fault.ts";
 import { hoursAt } from "../config/calendar.ts";
 import type { Harness } from "../config/config.ts";
 import { costHolds, pricesDigest, takesBudget, unmeasurableHold } from "./cost.ts";
@@ -35,8 +37,10 @@ function quotaHold(situation: Situation, account: string | null): Hold | null {
   const { harness } = situation;
   const { model, account: on } = scopeOf(park);
   const whose = `${model ? `${model} ` : ""}quota${isOwnPark(park, harness) ? "" : ` of group ${harness.quotaGroup}`}`;
-  const detail = `${whose}${on ? ` on ${on}` : ""} is exhausted (rule ${park.rule})`;
-  return { name: "quota", untilMs: park.until_at, detail, reason: park.rule ?? undefined };
+  const byGate = policy.refusalKind({ code: HELD, reason: park.rule, has_time: false }) === "gate";
+  const cause = byGate ? "its own gate refused it" : `${whose}${on ? ` on ${on}` : ""} is exhausted`;
+  const detail = `${cause} (rule ${park.rule})`;
+  return { name: "quota", untilMs: park.until_at, detail, reason: park.rule ?? undefined, triesAgain: byGate };
 }
 
 function runsHold({ harness, facts }: Situation): Hold | null {

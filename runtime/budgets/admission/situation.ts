@@ -11,6 +11,8 @@ export interface Hold {
   readonly name: policy.Hold;
   readonly untilMs: number | null;
   readonly detail: string;
+  /** Set where `untilMs` is no reset, and only the time of the next try. */
+  readonly triesAgain?: boolean;
   /** What a run that it stops records as its reason, such as the key of the cap that is spent. */
   readonly reason?: string;
   /** Of a cost cap: how far the cost has gone. */

@@ -71,9 +71,9 @@ function holdsAhead(situation: Situation): Hold[] {
   return closed ? [closed, ...holds.filter((hold) => hold.name !== "hours")] : holds;
 }
 
-export function whenClear({ name, untilMs }: Hold, nowMs: number): string {
+export function whenClear({ name, untilMs, triesAgain }: Hold, nowMs: number): string {
   const [timed, untimed] = HOLD_WORDS[name];
-  return untilMs === null ? untimed : `${timed} ${clockText(untilMs, nowMs)}`;
+  return untilMs === null ? untimed : `${triesAgain ? "tries again" : timed} ${clockText(untilMs, nowMs)}`;
 }
 
 function stoppedBecause(situation: Situation): HarnessView["stopped_because"] {

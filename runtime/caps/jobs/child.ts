@@ -3,10 +3,8 @@ import type { Readable, Writable } from "node:stream";
 import type { Teardown, Tree } from "../../system/process/index.ts";
 import { flushed } from "../../system/streams.ts";
 import { after } from "../../system/timers.ts";
+import { HELD } from "./fault.ts";
 import { Attempt, type AttemptEnd, type AttemptOptions, type Stop } from "./runner.ts";
-
-/** The exit code that means "held: try later". */
-export const HELD = 75;
 
 /** What a cap's abort signal carries as its reason. */
 export interface CapAbortReason {

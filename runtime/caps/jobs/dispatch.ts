@@ -13,13 +13,13 @@ import {
   type CapAbortReason,
   type ChildResult,
   delivered,
-  HELD,
   requireCommand,
   resultOf,
   runAttempt,
   stoppedResult,
 } from "./child.ts";
 import type { Counts, DispatchOptions, DispatchResult, EventFacts, Observer } from "./dispatch-types.ts";
+import { HELD } from "./fault.ts";
 import { goesOn, newProgress, nextStart, type Progress, progressDuring, sequelOf, type Work } from "./progress.ts";
 import type { AttemptEnd } from "./runner.ts";
 import { type Block, leftMs, Seat } from "./seats.ts";

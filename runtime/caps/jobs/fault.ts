@@ -11,6 +11,9 @@ export interface Fault extends Omit<Failure, "kind"> {
   readonly kind: NonNullable<Ending["failure"]>;
 }
 
+/** The exit code that means "held: try later". */
+export const HELD = 75;
+
 /** The rule of a process that exits 75 with a time at which to try again. */
 const ASKED_FOR_LATER = "asked-for-later";
 
