@@ -3282,6 +3282,7 @@ def _verdict(
         if cap_status == "stale" and start.probes and admission in {"start", "probe"}
         else _advice(warning, cap_status, freshness, len(at_cap), start.probes, account)
     )
+    awaits_probe = start.probes and admission == "stale-health"
     held: list[str] = [item.key for item in held_windows]
     held_description = _describe_2(held_windows)
     value: int | _Null = (
@@ -3310,6 +3311,7 @@ def _verdict(
         report,
         admission,
         notice,
+        awaits_probe,
         held,
         held_description,
         held_until,
@@ -4750,6 +4752,7 @@ class _Verdict:
         "status",
         "admit",
         "notice",
+        "awaits_probe",
         "held",
         "held_description",
         "held_until",
@@ -4769,6 +4772,7 @@ class _Verdict:
         status: _Report,
         admit: str,
         notice: str | _Null,
+        awaits_probe: bool,
         held: list[str],
         held_description: str,
         held_until: int | _Null,
@@ -4785,6 +4789,7 @@ class _Verdict:
         self.status = status
         self.admit = admit
         self.notice = notice
+        self.awaits_probe = awaits_probe
         self.held = held
         self.held_description = held_description
         self.held_until = held_until
@@ -5534,6 +5539,7 @@ class Verdict(_Result):
     status: Report = _field("status")
     admit: str = _field("admit")
     notice: str | None = _field("notice")
+    awaits_probe: bool = _field("awaits_probe")
     held: list[str] = _field("held")
     held_description: str = _field("held_description")
     held_until: str | None = _field("held_until")
@@ -5553,6 +5559,7 @@ def _give_verdict(held: _Verdict) -> Verdict:
         "status": _give_report(held.status),
         "admit": held.admit,
         "notice": held.notice,
+        "awaits_probe": held.awaits_probe,
         "held": list(held.held),
         "held_description": held.held_description,
         "held_until": None if held.held_until is None else _format_instant(held.held_until),

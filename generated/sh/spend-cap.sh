@@ -4125,11 +4125,12 @@ function decide_advice(warning, status, freshness, held, probes, account) {
   return warning
 }
 
-function make_status_admit(status, admit, notice, held, held_description, held_until, route, out_of_quota, quota_reset_at, capping, needs_reading, checked_at, bound_s, backoff_s, next_backoff_s) {
+function make_status_admit(status, admit, notice, awaits_probe, held, held_description, held_until, route, out_of_quota, quota_reset_at, capping, needs_reading, checked_at, bound_s, backoff_s, next_backoff_s) {
   Made++
   Value[Made, "status"] = status
   Value[Made, "admit"] = admit
   Value[Made, "notice"] = notice
+  Value[Made, "awaits_probe"] = awaits_probe
   Value[Made, "held"] = held
   Value[Made, "held_description"] = held_description
   Value[Made, "held_until"] = held_until
@@ -4146,7 +4147,7 @@ function make_status_admit(status, admit, notice, held, held_description, held_u
 }
 
 # All that the router and the dispatcher ask about an account.
-function decide_verdict(arguments,   cap_status, start, admission, warning, freshness, at_cap, account, held_windows, next_probe_at, now, exhausted, health_freshness, health, stale_after_s, probe_backoff_s, report, routing, has_caps, notice, held, i, item, held_description, value, held_until, out_of_quota, resets_result, quota_reset_at, greatest2, i2, item2, needs_reading, checked_at) {
+function decide_verdict(arguments,   cap_status, start, admission, warning, freshness, at_cap, account, held_windows, next_probe_at, now, exhausted, health_freshness, health, stale_after_s, probe_backoff_s, report, routing, has_caps, notice, awaits_probe, held, i, item, held_description, value, held_until, out_of_quota, resets_result, quota_reset_at, greatest2, i2, item2, needs_reading) {
   cap_status = Value[arguments, 0]
   start = Value[arguments, 1]
   admission = Value[arguments, 2]
@@ -4166,6 +4167,7 @@ function decide_verdict(arguments,   cap_status, start, admission, warning, fres
   routing = Value[arguments, 16]
   has_caps = Value[arguments, 17]
   notice = cap_status == "stale" && Value[start, "probes"] && (admission == "start" || admission == "probe") ? NULL : decide_advice(warning, cap_status, freshness, Size[at_cap], Value[start, "probes"], account)
+  awaits_probe = Value[start, "probes"] && admission == "stale-health"
   held = new_list()
   for (i = 0; i < Size[held_windows]; i++) {
     item = Value[held_windows, i]
@@ -4187,9 +4189,9 @@ function decide_verdict(arguments,   cap_status, start, admission, warning, fres
     quota_reset_at = greatest2
   }
   needs_reading = cap_status == "stale" || health_freshness != "fresh"
-  checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
+  Of_decide_verdict__checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
   Of_decide_verdict__next_backoff_s = greatest(stale_after_s, least(2 * greatest(1000, probe_backoff_s == NULL ? stale_after_s : probe_backoff_s), 86400000))
-  return make_status_admit(report, admission, notice, held, held_description, held_until, routing, out_of_quota, quota_reset_at, has_caps, needs_reading, checked_at, stale_after_s, probe_backoff_s, Of_decide_verdict__next_backoff_s)
+  return make_status_admit(report, admission, notice, awaits_probe, held, held_description, held_until, routing, out_of_quota, quota_reset_at, has_caps, needs_reading, Of_decide_verdict__checked_at, stale_after_s, probe_backoff_s, Of_decide_verdict__next_backoff_s)
 }
 
 function decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, warning, holding, at_cap, held_windows, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, next_reset) {
@@ -4231,6 +4233,7 @@ function write_verdict(value,   json) {
   json = json "\"status\":" write_report(Value[value, "status"])
   json = json ",\"admit\":" quote(Value[value, "admit"])
   json = json ",\"notice\":" (Value[value, "notice"] == NULL ? "null" : quote(Value[value, "notice"]))
+  json = json ",\"awaits_probe\":" (Value[value, "awaits_probe"] ? "true" : "false")
   json = json ",\"held\":" write_other_logins(Value[value, "held"])
   json = json ",\"held_description\":" quote(Value[value, "held_description"])
   json = json ",\"held_until\":" (Value[value, "held_until"] == NULL ? "null" : quote(instant_text(Value[value, "held_until"])))

@@ -84,9 +84,10 @@ export function accountVerdict(
   start: policy.Start,
   directory?: string | null,
   now?: number | null,
-): (policy.AccountVerdictResult & { heldDescription: policy.AccountVerdictResult["held_description"]; heldUntil: policy.AccountVerdictResult["held_until"]; outOfQuota: policy.AccountVerdictResult["out_of_quota"]; quotaResetAt: policy.AccountVerdictResult["quota_reset_at"]; needsReading: policy.AccountVerdictResult["needs_reading"]; checkedAt: policy.AccountVerdictResult["checked_at"]; boundS: policy.AccountVerdictResult["bound_s"]; backoffS: policy.AccountVerdictResult["backoff_s"]; nextBackoffS: policy.AccountVerdictResult["next_backoff_s"] }) {
+): (policy.AccountVerdictResult & { awaitsProbe: policy.AccountVerdictResult["awaits_probe"]; heldDescription: policy.AccountVerdictResult["held_description"]; heldUntil: policy.AccountVerdictResult["held_until"]; outOfQuota: policy.AccountVerdictResult["out_of_quota"]; quotaResetAt: policy.AccountVerdictResult["quota_reset_at"]; needsReading: policy.AccountVerdictResult["needs_reading"]; checkedAt: policy.AccountVerdictResult["checked_at"]; boundS: policy.AccountVerdictResult["bound_s"]; backoffS: policy.AccountVerdictResult["backoff_s"]; nextBackoffS: policy.AccountVerdictResult["next_backoff_s"] }) {
   const result = policy.accountVerdictFrom(openDocuments(directory), account, provider, start, currentTime(now));
   return Object.defineProperties(result, {
+    awaitsProbe: { value: result.awaits_probe },
     heldDescription: { value: result.held_description },
     heldUntil: { value: result.held_until },
     outOfQuota: { value: result.out_of_quota },
@@ -96,7 +97,7 @@ export function accountVerdict(
     boundS: { value: result.bound_s },
     backoffS: { value: result.backoff_s },
     nextBackoffS: { value: result.next_backoff_s },
-  }) as (policy.AccountVerdictResult & { heldDescription: policy.AccountVerdictResult["held_description"]; heldUntil: policy.AccountVerdictResult["held_until"]; outOfQuota: policy.AccountVerdictResult["out_of_quota"]; quotaResetAt: policy.AccountVerdictResult["quota_reset_at"]; needsReading: policy.AccountVerdictResult["needs_reading"]; checkedAt: policy.AccountVerdictResult["checked_at"]; boundS: policy.AccountVerdictResult["bound_s"]; backoffS: policy.AccountVerdictResult["backoff_s"]; nextBackoffS: policy.AccountVerdictResult["next_backoff_s"] });
+  }) as (policy.AccountVerdictResult & { awaitsProbe: policy.AccountVerdictResult["awaits_probe"]; heldDescription: policy.AccountVerdictResult["held_description"]; heldUntil: policy.AccountVerdictResult["held_until"]; outOfQuota: policy.AccountVerdictResult["out_of_quota"]; quotaResetAt: policy.AccountVerdictResult["quota_reset_at"]; needsReading: policy.AccountVerdictResult["needs_reading"]; checkedAt: policy.AccountVerdictResult["checked_at"]; boundS: policy.AccountVerdictResult["bound_s"]; backoffS: policy.AccountVerdictResult["backoff_s"]; nextBackoffS: policy.AccountVerdictResult["next_backoff_s"] });
 }
 
 /** The account's status, and each window's usage beside its cap. */

@@ -142,6 +142,7 @@ export interface AccountVerdictResult {
   status: SpendCapStatusResult;
   admit: "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
   notice: string | null;
+  awaits_probe: boolean;
   held: ("5h" | "7d" | "30d")[];
   held_description: string;
   held_until: string | null;
@@ -3837,6 +3838,7 @@ const decideVerdict = (
     ? null
     : decideAdvice(warning, capStatus, freshness, atCap.length, start.probes, account)
   );
+  const awaitsProbe = start.probes && admission === "stale-health";
   const held: string[] = [];
   for (const item of heldWindows) {
     held.push(item.key);
@@ -3870,6 +3872,7 @@ const decideVerdict = (
     status: report,
     admit: admission,
     notice,
+    awaitsProbe,
     held,
     heldDescription,
     heldUntil,
@@ -4679,6 +4682,7 @@ interface HeldVerdict {
   readonly status: HeldReport;
   readonly admit: string;
   readonly notice: string | null;
+  readonly awaitsProbe: boolean;
   readonly held: string[];
   readonly heldDescription: string;
   readonly heldUntil: number | null;
@@ -5371,6 +5375,7 @@ const writeAccountVerdictResult = (held: HeldVerdict): AccountVerdictResult => {
     status: writeSpendCapStatusResult(held.status),
     admit: held.admit as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable",
     notice: held.notice,
+    awaits_probe: held.awaitsProbe,
     held: held.held.map((item) => item as "5h" | "7d" | "30d"),
     held_description: held.heldDescription,
     held_until: held.heldUntil === null ? null : formatInstant(held.heldUntil),

@@ -578,6 +578,7 @@ decisions:
       notice: |
         if cap_status = "stale" and start.probes and admission in ("start", "probe") then null
         else advice(warning, cap_status, freshness, count(at_cap), start.probes, account)
+      awaits_probe: start.probes and admission = "stale-health"
       held: held_windows.key
       held_description: describe(held_windows)
       held_until: from epoch(if admission = "spend-cap" then last_end(held_windows) else if next_probe_at > now then next_probe_at else null)

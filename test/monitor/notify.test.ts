@@ -52,6 +52,16 @@ describe("under run", () => {
     await got.hasOnly(...first, "capped spend-cap:7d a");
   });
 
+  test("a job that waits for another's probe is no degraded guard", async () => {
+    const w = home({ claudeRules: CAP });
+    w.put({ accounts: { a: { provider: "claude" } } });
+    const got = inbox(w.root, w.env);
+    w.run(`touch probing; ${IDLE}`);
+    await until(() => existsSync(join(w.cwd, "probing")));
+    expect(w.job("true", "--no-wait")).toMatchObject({ code: 75, stdout: expect.stringContaining("stale-health") });
+    await got.hasOnly();
+  });
+
   test("a job's own last reading is told, and one point short of near is not", async () => {
     const w = home({ rules: CAP, health: { a: weekly(71) } });
     const got = inbox(w.root, w.env);

@@ -1921,6 +1921,7 @@ type VerdictResult struct {
 	Status          ReportResult  `json:"status"`
 	Admit           string        `json:"admit"`
 	Notice          *string       `json:"notice"`
+	AwaitsProbe     bool          `json:"awaits_probe"`
 	Held            []string      `json:"held"`
 	HeldDescription string        `json:"held_description"`
 	HeldUntil       *string       `json:"held_until"`
@@ -4521,6 +4522,7 @@ func decideVerdict(capStatus string, start startRecord, admission string, warnin
 	} else {
 		notice = decideAdvice(warning, capStatus, freshness, int64(len(atCap)), start.probes, account)
 	}
+	awaitsProbe := start.probes && admission == "stale-health"
 	var held []string
 	for _, item := range heldWindows {
 		held = append(held, item.key)
@@ -4570,6 +4572,7 @@ func decideVerdict(capStatus string, start startRecord, admission string, warnin
 		status:          report,
 		admit:           admission,
 		notice:          notice,
+		awaitsProbe:     awaitsProbe,
 		held:            held,
 		heldDescription: heldDescription,
 		heldUntil:       heldUntil,
@@ -5398,6 +5401,7 @@ type verdictRecord struct {
 	status          reportRecord
 	admit           string
 	notice          nullable[string]
+	awaitsProbe     bool
 	held            []string
 	heldDescription string
 	heldUntil       nullable[int64]
@@ -6832,6 +6836,7 @@ func giveVerdictResult(held verdictRecord) VerdictResult {
 		Status:          giveReportResult(held.status),
 		Admit:           held.admit,
 		Notice:          givePointer(held.notice, same[string]),
+		AwaitsProbe:     held.awaitsProbe,
 		Held:            giveList(held.held, same[string]),
 		HeldDescription: held.heldDescription,
 		HeldUntil:       givePointer(held.heldUntil, giveInstant),

@@ -85,7 +85,7 @@ export class AccountGuard implements Guard {
     await this.#backingOff;
     if (!held) await this.#refreshBeforeStart();
     const verdict = this.verdict(held);
-    this.#report(verdict.notice, verdict);
+    this.#report(verdict.notice, verdict, verdict.awaits_probe);
     const hold = this.#holdIn(verdict);
     // Not awaited, so that a slow refresh cannot delay a release. Its reading wakes whoever waits.
     if (hold && held) this.refresh();
@@ -189,13 +189,18 @@ export class AccountGuard implements Guard {
     }
   }
 
-  /** Reports a degraded status, once a poll. */
-  #report(notice: string | null, { status: { status } }: Verdict): void {
+  /** Reports a degraded status, once a poll. `awaitsProbe` is for a start that waits for another job's reading. */
+  #report(notice: string | null, { status: { status } }: Verdict, awaitsProbe = false): void {
     const [last, now] = [this.#degraded, Date.now() / 1000];
     if (notice === null) this.#degraded = undefined;
     else if (notice !== last?.notice || refreshDue({ refreshed_at: last.at, poll_s: this.#pollS, now })) {
       this.#degraded = { notice, at: now };
-      this.#onEvent({ kind: "cap.degraded", status, message: withLine(notice, this.#directory) });
+      this.#onEvent({
+        kind: "cap.degraded",
+        status,
+        message: withLine(notice, this.#directory),
+        ...(awaitsProbe && { awaits_probe: true }),
+      });
     }
   }
 

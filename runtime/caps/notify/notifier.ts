@@ -80,9 +80,17 @@ export class Notifier {
   }
 
   /** Takes any of a guard's events. */
-  onGuardEvent({ kind, account, status }: { readonly kind: string; readonly [field: string]: unknown }): void {
+  onGuardEvent({
+    kind,
+    account,
+    status,
+    awaits_probe,
+  }: {
+    readonly kind: string;
+    readonly [field: string]: unknown;
+  }): void {
     const fault = GUARD_FAULTS.get(kind);
-    if (!fault || typeof account !== "string") return;
+    if (!fault || awaits_probe || typeof account !== "string") return;
     const cause = typeof status === "string" ? `${fault}:${status}` : fault;
     this.raise(cause, { account }, { event: "degraded", cause });
   }
