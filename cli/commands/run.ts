@@ -2,6 +2,7 @@ import { fstatSync } from "node:fs";
 import { isatty } from "node:tty";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Provider } from "../../runtime/caps/accounts/providers.ts";
+import { isOutputMetered } from "../../runtime/caps/jobs/nesting.ts";
 import { runTask } from "../../runtime/caps/jobs/task.ts";
 import { DAY_MS, parseDurationMs } from "../../runtime/system/duration.ts";
 import { shellCode, type Tree } from "../../runtime/system/process/index.ts";
@@ -68,6 +69,7 @@ async function run(command: string, args: string[], { poll, grace, restart, ...o
     capPollMs: poll,
     graceMs: grace,
     resume: !restart,
+    meteredOutside: isOutputMetered(),
     cancel,
     // A terminal, or /dev/null, is not replayed.
     input: input.isCharacterDevice() ? 0 : process.stdin,

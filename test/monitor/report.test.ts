@@ -18,7 +18,7 @@ import {
   PRICES,
 } from "../budget/support.ts";
 import { CAP, event, iso, nowS, RESET, weekly, world } from "../caps/world.ts";
-import { policygen } from "../support/cli.ts";
+import { CLI, policygen } from "../support/cli.ts";
 
 const cost = (cost_usd, input_tokens = 0) => echo({ type: "usage", cost_usd, input_tokens });
 const reportOf = (cli, ...flags) => JSON.parse(cli("report", "--json", ...flags).stdout);
@@ -37,6 +37,17 @@ function home(documents = { rules: CAP, health: { a: weekly(50) } }) {
 }
 
 describe("jobs of policygen run", () => {
+  test.each([
+    ["shares its output", "", [0.25, null]],
+    ["writes elsewhere", "> /dev/null", [null, 0.25]],
+  ])("one inside another, which %s, is counted once", (_, redirection, costs) => {
+    const w = home();
+    writeFileSync(join(w.cwd, "agent.sh"), cost(0.25, 100));
+    w.job(`'${process.execPath}' '${CLI}' run --account a -- sh agent.sh ${redirection}`);
+    const { jobs, totals } = w.report();
+    expect([jobs.map((job) => job.cost_usd), totals.cost_usd]).toEqual([costs, 0.25]);
+  });
+
   test("each is there with its cause and cost, without its arguments or output, and with no journal", () => {
     const w = home();
     w.job(`${cost(0.1, 100)}; echo PRIVATE`);

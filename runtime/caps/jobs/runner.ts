@@ -10,6 +10,7 @@ import { makePipes } from "../../system/process/pipes.ts";
 import type { Guard, Hold, JobWatch } from "../guard/guard.ts";
 import { JOB_VARIABLE, takeRefusal } from "../hook/marks.ts";
 import { type Fault, faultOf } from "./fault.ts";
+import { meteredPipe } from "./nesting.ts";
 import { QuotaWatch } from "./quota-watch.ts";
 
 export type StopCause = NonNullable<Ending["stopped_for"]>;
@@ -191,6 +192,7 @@ export class Attempt {
     });
     this.#process = new PipedTree(command.program, command.args, pipes, {
       ...options,
+      env: meter ? { ...options.env, ...meteredPipe(pipes.stdout.write) } : options.env,
       input: command.input ?? options.input,
       followed: following !== undefined,
       onStdout: (chunk) => {

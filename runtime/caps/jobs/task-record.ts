@@ -38,6 +38,8 @@ export interface TaskRecord extends Pick<Task, "id" | "account" | "command" | "c
 /** Usage is written at most this often, which is also the most of it that a kill can lose. */
 const WRITE_EVERY_MS = 250;
 
+const NO_USAGE = { models: [], micros: null, unpriced: false } as const;
+
 const endedFolder = (state: string): string => join(state, "jobs");
 const openFolder = (state: string): string => join(state, "jobs", "open");
 const dayFile = (ms: number): string => `${new Date(ms).toISOString().slice(0, 10)}.jsonl`;
@@ -49,6 +51,7 @@ export class TaskRecorder {
   readonly #owner = identify(process.pid);
   #record: TaskRecord;
   #timer: NodeJS.Timeout | undefined;
+  #keepsUsage = true;
 
   constructor(task: Pick<Task, "id" | "account" | "command" | "cwd">) {
     const at = Date.now();
@@ -57,13 +60,21 @@ export class TaskRecorder {
   }
 
   start(account: string): void {
-    const attempt = { account, at: Date.now(), models: [], micros: null, unpriced: false };
+    const attempt = { account, at: Date.now(), ...NO_USAGE };
     this.#change({ state: "running", cause: null, until: null, attempts: [...this.#record.attempts, attempt] });
     this.#write();
   }
 
+  /** Its usage is in another job's record. */
+  dropUsage(): void {
+    if (!this.#keepsUsage) return;
+    this.#keepsUsage = false;
+    this.#change({ attempts: this.#record.attempts.map((attempt) => ({ ...attempt, ...NO_USAGE })) });
+  }
+
   /** All that the present attempt has used. */
   use({ models, recordedUsd, unpricedModels }: Totals): void {
+    if (!this.#keepsUsage) return;
     const { attempts } = this.#record;
     const attempt: AttemptRecord = {
       ...(attempts.at(-1) as AttemptRecord),

@@ -15,6 +15,8 @@ import { TaskRecorder } from "./task-record.ts";
 export interface TaskOptions extends AccountChoice, Omit<DispatchOptions, "guard" | "capPoll" | "provider"> {
   /** Gets a line for people whenever the task's situation changes. */
   readonly onMessage?: (line: string) => void;
+  /** An enclosing job meters this one's stdout, so the usage in its events is recorded there and not here. */
+  readonly meteredOutside?: boolean;
 }
 
 /** Why a task ended without its job done, in the form of the shell gate's refusal. */
@@ -42,6 +44,7 @@ export async function runTask({
   provider,
   directory,
   onMessage,
+  meteredOutside = false,
   ...options
 }: TaskOptions): Promise<TaskResult> {
   const { command, args = [], cancel, cwd = process.cwd(), env = process.env } = options;
@@ -73,12 +76,17 @@ export async function runTask({
     notices.onFailure(cause);
   };
   let refusal: Refusal | undefined;
+  const leaveUsageToOuterJob = (chunk: Buffer): void => {
+    if (chunk.includes('{"')) record.dropUsage();
+    options.onStdout?.(chunk);
+  };
   cancel?.addEventListener("abort", close);
   try {
     const result = await new Dispatch(
       {
         ...options,
         provider: [...guards.values()][0]?.account?.provider ?? whose,
+        ...(meteredOutside && { onStdout: leaveUsageToOuterJob }),
         onSpawn: (tree) => {
           journal.record({ kind: "task.started" });
           options.onSpawn?.(tree);
