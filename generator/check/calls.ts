@@ -25,6 +25,8 @@ const OF_MIXED_ITEMS: ReadonlyMap<string, (items: readonly Operand[], span: Span
 const INSTEAD: ReadonlyMap<string, string> = new Map([
   ["now", "make the time an input"],
   ["today", "make the time an input"],
+  ["round", "write round half up(n, places), or decimal(n, places) to round half to even"],
+  ["is defined", "write x != null"],
   ["hash", "write bucket(text, n) for a number from 0 to n - 1"],
 ]);
 

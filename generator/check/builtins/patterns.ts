@@ -34,6 +34,11 @@ function templateOf({ expr, span }: Operand, { groups }: Pattern, isQuoted: bool
   if (expr.kind !== "literal") return [null];
   const written = String(expr.value);
   if (isQuoted) return [written];
+  const foreign = /(?<!\\)\$(&|<\w+>|\{\w+\})/.exec(written)?.[0];
+  if (foreign) {
+    const help = "write $0 for the whole match, $1 for the first group, or \\$ for a dollar sign";
+    throw new Fault(span, `a replacement has no ${foreign}`, help);
+  }
   const template = (written.match(/\\[\\$]|\$\d+|./gsu) ?? []).flatMap((token): Template => {
     if (!/^\$\d/.test(token)) return [token.replace(/^\\(?=.)/, "")];
     // As many digits as name a group belong to its number.
