@@ -22,6 +22,9 @@ const timeOffset: Property = (moment, span) =>
 const timezone: Property = (moment) =>
   withParts(moment, ({ zone, lacksZone }) => (lacksZone.kind === "literal" && !lacksZone.value ? unwrap(zone) : zone));
 
+/** These are null on a value that was written without them. */
+export const OPTIONAL_PROPERTIES: readonly string[] = ["time offset", "timezone"];
+
 /** The fields of a value are those of the clock that it was written by. */
 function ofMoment(unit: "time" | "instant"): ReadonlyMap<string, Property> {
   const read = [...PLAIN_PROPERTIES[unit]].map(([name, property]): [string, Property] => [

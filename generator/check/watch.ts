@@ -24,6 +24,7 @@ import { BOOLEAN, type Field, type Type } from "../ir/type.ts";
 import { type Doubt, doubtsOf, doubtsOfCell, mentionsNull } from "./doubts.ts";
 import { sortOf } from "./expect.ts";
 import { someItem } from "./loops.ts";
+import { OPTIONAL_PROPERTIES } from "./properties.ts";
 import type { Operand, Scope } from "./scope.ts";
 
 /** A place that has a beacon: a table with no rows, which is consulted when something happens there. */
@@ -68,6 +69,7 @@ function holdsNull(expr: Expr): Expr {
 
 function isStep(ast: Ast, { context }: Scope): boolean {
   if (ast.kind === "call") return ast.name !== "not" && !context.functions.has(ast.name);
+  if (ast.kind === "path") return OPTIONAL_PROPERTIES.includes(ast.name);
   return ast.kind === "arithmetic" || ast.kind === "filter";
 }
 

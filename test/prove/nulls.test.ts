@@ -24,6 +24,8 @@ const SCHEMA = inputs({
   income: whole,
   bonus: { ...whole, type: ["integer", "null"] },
   note: { type: "string" },
+  at: { type: "string", format: "date-time" },
+  site: { type: "object", properties: { timezone: { type: "string" } } },
 });
 
 const table = (hit, ...lines) => ({ hit, table: lines.join("\n") });
@@ -42,6 +44,7 @@ test.each([
   ["if get value(rates, note) > 5 then 0 else 1", "get value(rates, note)"],
   ["if not(max(claims) > 5 or debt > 5) then 0 else 1", "max(claims)"],
   ["if sum(gaps) > 5 then 0 else 1", "sum(gaps)"],
+  ['if at.time offset < @"PT0S" then 0 else 1', "at.time offset"],
   ["lines[paid / due < 1]", "paid / due"],
   ["sort(lines, function(a, b) a.paid / a.due < b.paid)", "a.paid / a.due"],
   ["list replace(claims, function(a, b) b / a > 2, debt)", "b / a"],
@@ -58,6 +61,8 @@ test.each([
 
 test.each([
   "sum(claims) + debt",
+  'if site.timezone = "UTC" then 0 else 1',
+  'if date and time(at, "Asia/Tokyo").time offset < @"PT0S" then 0 else 1',
   "sort(gaps, function(a, b) a < b)",
   "sort(lines, function(a, b) get or else(a.paid / a.due, 0) < b.paid)",
   "if get or else(sum(claims), 0) + bonus > 500 then 0 else 1",
