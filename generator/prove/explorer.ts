@@ -1,6 +1,6 @@
 import { encodeInput } from "../interpret/codec.ts";
 import type { EntryInputs } from "../interpret/enter.ts";
-import type { Scope } from "../interpret/evaluate.ts";
+import { evaluate, type Scope } from "../interpret/evaluate.ts";
 import type { Policy, Row, TableFunc } from "../ir/policy.ts";
 import type { Json, Value } from "../ir/type.ts";
 import type { Formula } from "../solve/logic.ts";
@@ -14,6 +14,7 @@ import { sampleInputs } from "./sample.ts";
 
 /** An input on which the interpreter was seen to do something in a table. */
 export interface Witness extends Trial {
+  /** The columns' own values, not their keys. */
   readonly columns: readonly Value[];
   readonly fired: readonly Row[];
 }
@@ -86,7 +87,10 @@ export class Explorer {
         consulted.add(func);
         for (const row of fired) if (!this.firings.has(row) && counts()) this.firings.set(row, trial);
         if (witness || func !== table || !accept(scope, fired, consulted) || !counts()) return;
-        witness = { ...trial, fired, columns: func.body.columns.map(({ variable }) => scope.get(variable) ?? null) };
+        const columns = func.body.columns.map(({ variable, exact }) =>
+          exact ? evaluate(exact, scope) : (scope.get(variable) ?? null),
+        );
+        witness = { ...trial, fired, columns };
       },
     });
     return witness;

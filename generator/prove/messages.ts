@@ -14,10 +14,10 @@ const quoted = (row: Row): string => JSON.stringify(row.name);
 /** The input, and what the columns make of it wherever they are not just inputs. */
 function inputOf(table: TableFunc, witness: Witness): string {
   const { root, columns } = witness;
-  const derived = table.body.columns.flatMap(({ label, variable }, at) =>
+  const derived = table.body.columns.flatMap(({ label, variable, exact }, at) =>
     root.name === table.name && root.inputs.some(({ name }) => name === label)
       ? []
-      : [`${label} is ${JSON.stringify(encode(variable.type, columns[at] ?? null))}`],
+      : [`${label} is ${JSON.stringify(encode((exact ?? variable).type, columns[at] ?? null))}`],
   );
   const asked = root.name === table.name ? "" : ` to ${root.name}`;
   return `the input ${inputText(witness)}${asked}${derived.length > 0 ? `, where ${derived.join(" and ")}` : ""}`;

@@ -26,6 +26,11 @@ test.each([
   expect(finding).toContain(missing);
 });
 
+test("a finding shows a quotient itself, not what stands for it among the cells", () => {
+  const [finding] = findings({ decisions: { d: bands("1 / (parts + 2)", "<= 0.3", ">= 0.4") } });
+  expect(finding).toContain('{"parts":1}, where 1 / (parts + 2) is 0.3333333333333333 /');
+});
+
 test("cells with more digits than a key can hold are still proven", () => {
   const long = "12345678901234567890.5";
   expect(findings({ decisions: { d: bands("open", `< ${long}`, `>= ${long}`) } })).toEqual([]);
