@@ -149,6 +149,23 @@ describeReal("a stopped task on the real agents", () => {
     });
   });
 
+  test("Claude Code under a dollar cap is booked at its own cost after a killed daemon, and continues", async () => {
+    const { box, atFive, speedUp } = await task("claude");
+    box.provider.script({ tokens: THIRTY_THREE_CENTS });
+    const daemon = await startDaemon(box, "claude", "max_cost_usd = 5");
+    await box.policygen("trigger", "review");
+    await atFive;
+    await box.provider.until((call) => call.step === 5);
+    daemon.kill("SIGKILL");
+    await daemon.ended;
+    speedUp();
+    await startDaemon(box, "claude", "max_cost_usd = 5");
+    const runs = await outcomes(box, "interrupted", "success");
+    expect(runs.map((run) => run.cost_source)).toEqual(["recorded", "recorded"]);
+    expect(runs[0].cost_usd + runs[1].cost_usd).toBeCloseTo(0.33 * box.provider.totals().calls);
+    expectPaidOnce(box);
+  });
+
   test("Claude Code with --session-id continues, and max_cost_usd counts the whole job", async () => {
     const { box, atFive, speedUp } = await task("claude");
     box.provider.script({ tokens: THIRTY_THREE_CENTS });

@@ -23,6 +23,8 @@ export interface MeterOptions {
   readonly agent?: Agent | null | undefined;
   readonly args?: readonly string[] | undefined;
   readonly prompt?: string | undefined;
+  /** A conversation of the agent's to read from its files, for a run whose output is gone. */
+  readonly adopted?: string | undefined;
   /** Stands in where the agent names no model. */
   readonly model?: string | null | undefined;
   readonly cwd: string;
@@ -91,7 +93,7 @@ export async function createMeter(options: MeterOptions): Promise<Meter> {
       onConversation?.(id);
     },
   };
-  const sources = await sourcesOf(run);
+  const sources = await sourcesOf(run, options.adopted);
   let timer: NodeJS.Timeout | undefined;
   let timerMs: number | undefined;
   let closing: Promise<Failure | null> | undefined;

@@ -9,9 +9,10 @@ import type { Run, Source } from "./source.ts";
 import { type SessionSource, UnnamedSessions } from "./unnamed.ts";
 
 /** The formats on standard output are recognized whatever the command. Files are sought only for a known agent. */
-export async function sourcesOf(run: Run): Promise<Source[]> {
+export async function sourcesOf(run: Run, adopted?: string): Promise<Source[]> {
   const withUnnamed = (isKnown: boolean, create: (run: Run) => SessionSource): Source[] => {
     const own = create(run);
+    if (isKnown && adopted !== undefined) own.adopt(adopted);
     return isKnown ? [own, new UnnamedSessions(run, own, create)] : [own];
   };
   return [

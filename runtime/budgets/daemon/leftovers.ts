@@ -1,11 +1,13 @@
 /** The runs that an earlier daemon left open. Each stays spent, and only a conversation is picked up again. */
 import type { Selectable } from "kysely";
+import { createMeter, type Totals } from "../../agents/meter/meter.ts";
 import { sequelOf } from "../../caps/jobs/progress.ts";
 import { endTree } from "../../system/process/index.ts";
 import { placeOf } from "../admission/accounts.ts";
 import { outlineOf } from "../config/command.ts";
 import type { Harness } from "../config/config.ts";
 import { INITIAL_STATE, type RunsTable } from "../ledger/tables.ts";
+import { usd } from "../units.ts";
 import { chargedTo } from "./charges.ts";
 import type { Fleet } from "./fleet.ts";
 import { newJob } from "./launch.ts";
@@ -17,8 +19,25 @@ type Left = Selectable<RunsTable>;
 
 const REASON = "daemon_lost";
 
-/** What the run had used: its tab is ahead of the ledger, if it has one. */
-function spendingOf(fleet: Fleet, run: Left, tab: TabEntry | undefined): Spending {
+/** What a run's conversation shows it to have used. An agent notes its cost there as it ends, with nobody listening. */
+async function totalsLeft(
+  fleet: Fleet,
+  harness: Harness,
+  run: Left,
+  id: string,
+  folder: string | null,
+): Promise<Totals> {
+  const { agent, model } = harness;
+  const { cwd, env } = placeOf(harness);
+  if (agent?.login) env[agent.login.folderVariable] = folder ?? undefined;
+  const { prices } = fleet.config.budget;
+  const meter = await createMeter({ agent, adopted: id, model, cwd, env, startedAtMs: run.started_at, prices });
+  await meter.close({ code: null, stdoutTail: "", stderrTail: "", whole: true });
+  return meter.totals();
+}
+
+/** What the run had used: its tab is ahead of the ledger, if it has one, and its conversation may be ahead of both. */
+function spendingOf(fleet: Fleet, run: Left, tab: TabEntry | undefined, left?: Totals): Spending {
   const [moment, models, booked] = [fleet.moment(), JSON.parse(run.models), JSON.parse(run.charges)];
   const {
     input_tokens: input,
@@ -38,6 +57,8 @@ function spendingOf(fleet: Fleet, run: Left, tab: TabEntry | undefined): Spendin
   );
   const isUnpriced = tab?.unpriced ?? (run.cost_source === "unknown" && models.length > 0);
   if (isUnpriced) spending.unpricedModels = models.length > 0 ? models : ["unknown"];
+  const isWhole = left && left.models.size > 0 && left.unpricedModels.length === 0;
+  if (isWhole && left.costUsd.gte(usd(spending.micros))) spending.take(left, moment);
   spending.end(moment);
   return spending;
 }
@@ -47,7 +68,11 @@ async function settleLeftover(fleet: Fleet, harness: Harness, run: Left, tab: Ta
   const job = run.job ?? run.key;
   const progress = state.progress?.job === job ? state.progress : newJob(job);
   const conversation = tab?.stage === "done" ? null : (tab?.conversation ?? progress.conversation);
-  const spending = spendingOf(fleet, run, tab);
+  const left =
+    conversation && tab?.stage === "live"
+      ? await totalsLeft(fleet, harness, run, conversation, progress.folder)
+      : undefined;
+  const spending = spendingOf(fleet, run, tab, left);
   const answered = cappedTokens(spending.usage) > 0 || (progress.answered && conversation === progress.conversation);
   const during = { ...progress, attempts: run.attempt, conversation, answered };
   const stop = { cause: tab?.stage === "owed" ? "shutdown" : "lost", reason: REASON } as const;
