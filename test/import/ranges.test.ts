@@ -74,6 +74,10 @@ describe("a range in a cell", () => {
     [["0-5", "6-9", "heavy"], '4:1 "heavy" is text'],
     [["1000-1999", "02000-02999"], "2:1 1000 is shorter than other codes"],
     [["Mon-Fri", "Sat"], "2:1 Mon-Fri may be a range or a label"],
+    [["Nov 1 - Feb 28", "1 Mar to 31 Oct"], "2:1 Nov 1 - Feb 28 may be a range or a label"],
+    [["1 Mar - 9 Mar"], "2:1 1 Mar - 9 Mar may be a range or a label"],
+    [["3.0.0", "< 2.10.0"], "3:1 < 2.10.0 may be a range or a label"],
+    [["v4.1.0+"], "2:1 v4.1.0+ may be a range or a label"],
     [["99-50", "49-0"], "2:1 99-50 may be a range or a label"],
     [["A-M", "N-Z"], "2:1 A-M may be a range or a label"],
   ])("%j stops", ([cells, message]) => {

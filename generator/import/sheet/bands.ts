@@ -37,11 +37,27 @@ export function codeLength(terms: readonly PlacedTerm[]): number {
 
 const DAY_OR_MONTH =
   "(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)";
-const NAMED_RANGE = new RegExp(`^${DAY_OR_MONTH}(?: ?[-–] ?| to )${DAY_OR_MONTH}$`, "i");
+const TO = "(?: ?[-–] ?| to )";
+const NAMED_RANGE = new RegExp(`^${DAY_OR_MONTH}${TO}${DAY_OR_MONTH}$`, "i");
+const PART_OF_DATE = `(?:${DAY_OR_MONTH}\\.? \\d{1,4}|\\d\\d?\\.? ${DAY_OR_MONTH})`;
+const VERSION = "v?\\d+(?:\\.\\d+){2}";
+/** Ranges of what has an order that no cell of a table follows, with the way to write each. */
+const UNORDERED: readonly (readonly [RegExp, string])[] = [
+  [new RegExp(`^${PART_OF_DATE}${TO}${PART_OF_DATE}$`, "i"), "write both ends as whole dates"],
+  [
+    new RegExp(`^(?:[<>≤≥]=? ?${VERSION}|${VERSION}(?:\\+|${TO}${VERSION}))$`, "i"),
+    'write the cell as compare versions(?, "2.9.0") < 0',
+  ],
+];
 const LETTERS_OR_FALLING = /^(?:[A-Z] ?[-–] ?[A-Z]|[1-9]\d{0,2} ?[-–] ?(?:0|[1-9]\d{0,2}))$/;
 
-/** `Mon-Fri`, `A-M` and `89-80` may stand for themselves, or for what lies between. */
+/** `Mon-Fri`, `A-M`, `89-80`, `Jan 1 - Mar 31` and `< 2.9.0` may stand for themselves, or for what lies between. */
 export function refuseNamedRanges(terms: readonly PlacedTerm[]): void {
+  for (const [{ raw, isBand, units }, { span }] of terms) {
+    // `>= 25.01.2027` has been read as a date, but in `1 Mar - 9 Mar` the month as a unit.
+    const remedy = isBand && !units?.length ? undefined : UNORDERED.find(([pattern]) => pattern.test(raw))?.[1];
+    if (remedy) throw new Fault(span, `${raw} may be a range or a label`, `${remedy}; ${AS_TEXT}`);
+  }
   const alike = terms.filter(([{ raw, open }]) => !open && LETTERS_OR_FALLING.test(raw));
   const found = terms.find(([{ raw }]) => NAMED_RANGE.test(raw)) ?? (alike.length > 1 ? alike[0] : undefined);
   if (!found) return;

@@ -138,8 +138,8 @@ export function readTestColumn(
   const isAmount = (operand: Operand): boolean => isCode(operand) && (type === "number" || type === "integer");
   const holdsCodes = compares && !type && terms.some(({ operands }) => operands.some(isCode));
   const digits = holdsCodes ? codeLength(placed) : undefined;
-  if (compares) checkUnits(placed);
   if (!type) refuseNamedRanges(placed);
+  if (compares) checkUnits(placed);
   const asText = type ? type === "string" : !compares && holdsText(bare, context);
   const checkMixed = mixedTextCheck(bare, context);
   const starts = new Set(terms.flatMap(({ open, operands }) => (/^(\[|>=)/.test(open) && operands[0]?.feel) || []));
