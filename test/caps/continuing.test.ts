@@ -107,6 +107,14 @@ test("--no-wait exits 75 with the gate's refusal, before a start and after a quo
   expect([dry.code, JSON.parse(dry.stdout)]).toMatchObject([75, { reason: "rate-limit" }]);
 });
 
+test("a run inside its account's probe is not kept waiting for that probe", () => {
+  const w = world({ claudeRules: cap(10) });
+  w.put({ accounts: { a: { provider: "claude" } } });
+  const run = ["run", "--no-wait", "--account", "a", "--"];
+  expect(w.cli([...run, process.execPath, CLI, ...run, "echo", event(0.2)]).code).toBe(0);
+  expect(w.journal("probe.started")).toHaveLength(1);
+});
+
 test("a plain command that fails on a transport error is not run again", () => {
   const w = world();
   const { code } = w.cli([

@@ -16,6 +16,9 @@ import { onDocumentChange } from "./watch.ts";
 
 export const DEFAULT_POLL_MS = 60_000;
 
+/** Set in a probe, to its account. A `run` inside it, as in the wrapper, is that same probe and needs no ration. */
+const PROBE_VARIABLE = "POLICYGEN_PROBE";
+
 export interface GuardOptions {
   readonly pollMs?: number;
   /** The spend-cap folder; by default `$SPEND_CAP_DIR`. */
@@ -84,12 +87,16 @@ export class AccountGuard implements Guard {
     void this.#store();
     await this.#backingOff;
     if (!held) await this.#refreshBeforeStart();
-    const verdict = this.verdict(held);
+    const attempts = this.#attempts();
+    const isInProbe = !held && attempts !== undefined && process.env[PROBE_VARIABLE] === this.#slug;
+    const verdict = this.verdict(held, isInProbe ? { ...attempts, probed_at: null } : attempts);
     this.#report(verdict.notice, verdict, verdict.awaits_probe);
     const hold = this.#holdIn(verdict);
     // Not awaited, so that a slow refresh cannot delay a release. Its reading wakes whoever waits.
     if (hold && held) this.refresh();
-    return hold ?? (verdict.admit === "probe" ? this.#claimProbe(held) : null);
+    if (hold || verdict.admit !== "probe") return hold;
+    this.#probing = isInProbe;
+    return isInProbe ? null : this.#claimProbe(held);
   }
 
   watchJob(onStop: (hold: Hold) => void): JobWatch {
@@ -126,6 +133,7 @@ export class AccountGuard implements Guard {
       });
     }
     return {
+      env: { [PROBE_VARIABLE]: isProbe ? this.#slug : undefined },
       see: (sighting) => this.#inHand.add({ ...sighting, beganAt }, this.#onUnsaved),
       unreported: () => {
         if (open) stop(this.#unreported(isProbe));

@@ -12,6 +12,8 @@ export interface Hold {
 }
 
 export interface JobWatch {
+  /** Variables for the job. */
+  readonly env?: NodeJS.ProcessEnv;
   /** Takes a reading that the job has reported. */
   see(sighting: Sighting): void;
   /** Says that the agent's first response came without a share. */

@@ -192,7 +192,7 @@ export class Attempt {
     });
     this.#process = new PipedTree(command.program, command.args, pipes, {
       ...options,
-      env: meter ? { ...options.env, ...meteredPipe(pipes.stdout.write) } : options.env,
+      env: meter ? { ...options.env, ...this.#watch?.env, ...meteredPipe(pipes.stdout.write) } : options.env,
       input: command.input ?? options.input,
       followed: following !== undefined,
       onStdout: (chunk) => {
