@@ -46,7 +46,8 @@ describeReal("caps on the real agents", () => {
       }
       await breach;
       await agentGone(box);
-      expect(await json(box, "status", "work")).toMatchObject({ status: "capped" });
+      // The signal does not wait for the reading to be stored.
+      await expect.poll(() => json(box, "status", "work")).toMatchObject({ status: "capped" });
       expect(work.used("7d")).toBeOneOf([90, 92]);
     });
 
