@@ -50,6 +50,7 @@ function windowsByHand({ snapshot, caps }: Account): string[] {
   const capped: string[] = [];
   if (byHand(snapshot.primary_used_pct, caps["5h"])) capped.push("5h");
   if (byHand(snapshot.secondary_used_pct, caps["7d"])) capped.push("7d");
+  if (byHand(snapshot.monthly_used_pct, caps["30d"])) capped.push("30d");
   return capped;
 }
 
@@ -145,13 +146,14 @@ export async function run(): Promise<void> {
   const listed = (key: string, used: string): object => ({
     if: [logicRule(`snapshot.${used}`, `caps.${key}`), [key], []],
   });
-  const both = compiled<Account>({ merge: [listed("5h", "primary_used_pct"), listed("7d", "secondary_used_pct")] });
+  const fields = { "5h": "primary_used_pct", "7d": "secondary_used_pct", "30d": "monthly_used_pct" };
+  const all = compiled<Account>({ merge: Object.entries(fields).map(([key, used]) => listed(key, used)) });
   const accounts = parsed(() => randomAccount(random));
   await race(
     "cappedWindows(snapshot, caps)",
     accounts,
     ({ snapshot, caps }) => policy.cappedWindows(snapshot, caps),
     windowsByHand,
-    [both],
+    [all],
   );
 }

@@ -1286,7 +1286,7 @@ def _next_part_at(window: _Window, used_pct: int | _Null, cap_pct: int | _Null, 
     spent: int | _Null = (
         None
         if used_pct is None or cap_pct is None
-        else _mul_div(min(used_pct, 100_000_000) * window.parts // 1_000_000, 1000, max(1, 100 - cap_pct)) // 1000
+        else min(used_pct, 100_000_000) * window.parts // 1_000_000 // max(1, 100 - cap_pct)
     )
     if spent is not None and spent > 0:
         if reset_at is None:
@@ -2010,7 +2010,7 @@ def _next_part_at_2(window: _Window, used_pct: int | _Null, cap_pct: int | _Null
     spent: int | _Null = (
         None
         if used_pct is None or cap_pct is None
-        else _mul_div(min(used_pct, 100_000_000) * window.parts // 1_000_000, 1000, max(1, 100 - cap_pct)) // 1000
+        else min(used_pct, 100_000_000) * window.parts // 1_000_000 // max(1, 100 - cap_pct)
     )
     if spent is not None and spent > 0:
         if reset_at is None:

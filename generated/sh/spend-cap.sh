@@ -194,7 +194,7 @@ BEGIN { NULL = "\377"; enter_spend_cap_status() }'
 }
 
 _spend_cap_load_spend_cap_gate() {
-  _spend_cap_part2
+  _spend_cap_part3
   _spend_cap_part4
   _spend_cap_part6
   _spend_cap_more+='
@@ -203,8 +203,8 @@ BEGIN { NULL = "\377"; enter_spend_cap_gate() }'
 }
 
 _spend_cap_load_spend_cap_use() {
-  _spend_cap_part1
   _spend_cap_part2
+  _spend_cap_part3
   _spend_cap_part7
   _spend_cap_more+='
 BEGIN { NULL = "\377"; enter_spend_cap_use() }'
@@ -472,28 +472,6 @@ function floor_divide(a, b) {
 
 function modulo(a, b) {
   return a % b + (a % b != 0 && (a < 0) != (b < 0) ? b : 0)
-}
-
-function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
-  sign = ((a < 0) + (b < 0) + (c < 0)) % 2 ? -1 : 1
-  a = abs(a)
-  b = abs(b)
-  c = abs(c)
-  if (a * b < 9007199254740992) {
-    quotient = int(a * b / c)
-    rest = (a * b) % c
-  } else {
-    step = a % c
-    for (bit = 9007199254740992; bit >= 1; bit /= 2) {
-      quotient = quotient * 2 + (rest >= c - rest)
-      rest = rest >= c - rest ? rest - (c - rest) : rest * 2
-      if (b < bit) continue
-      b -= bit
-      quotient += int(a / c) + (rest >= c - step)
-      rest = rest >= c - step ? rest - (c - step) : rest + step
-    }
-  }
-  return sign * (quotient + (rest == c - rest ? quotient % 2 : rest > c - rest))
 }
 
 function utf8(code,   lead, limit, tail) {
@@ -1002,7 +980,7 @@ function decide_freshness(reading, age_s, stale_after_s) {
 
 # When the first part that is not used up is released; null if that is the very first.
 function decide_next_part_at(window, used_pct, cap_pct, reset_at,   spent) {
-  spent = used_pct == NULL || cap_pct == NULL ? NULL : floor_divide(mul_div(floor_divide(least(used_pct, 100000000) * Value[window, "parts"], 1000000), 1000, greatest(1, 100 - cap_pct)), 1000)
+  spent = used_pct == NULL || cap_pct == NULL ? NULL : floor_divide(floor_divide(least(used_pct, 100000000) * Value[window, "parts"], 1000000), greatest(1, 100 - cap_pct))
   if (spent != NULL && spent > 0) {
     if (reset_at == NULL) return NULL
     return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)
@@ -1180,337 +1158,31 @@ function decide_iso(epoch) {
 '"$_spend_cap_more" "$@"
 }
 
-# For spend_cap_use, spend_cap_eval.
+# For spend_cap_eval.
 _spend_cap_part1() {
   _spend_cap_more+='
-function text_length(text) {
-  gsub(/[\200-\277]/, "", text)
-  return length(text)
-}
-
-function slice(text, start, count,   size, letters) {
-  size = text_length(text)
-  count = least(count, size - start)
-  if (count <= 0) return ""
-  if (size == length(text)) return substr(text, start + 1, count)
-  gsub(/[^\200-\277]/, "\377&", text)
-  split(text, letters, /[\377]/)
-  return join_parts(letters, start + 2, start + count + 1, "")
-}
-
-function starts_with(text, start) {
-  return substr(text, 1, length(start)) == start
-}
-
-function list_of(count, a, b, c, d, e, f, g, h,   list) {
-  Size[list = ++Made] = count
-  Value[list, 0] = a
-  if (count > 1) Value[list, 1] = b
-  if (count > 2) Value[list, 2] = c
-  if (count > 3) Value[list, 3] = d
-  if (count > 4) Value[list, 4] = e
-  if (count > 5) Value[list, 5] = f
-  if (count > 6) Value[list, 6] = g
-  if (count > 7) Value[list, 7] = h
-  return list
-}
-
-function extend(list, more,   i) {
-  for (i = 0; i < Size[more]; i++) append(list, Value[more, i])
-  return list
-}
-
-function read_version_2(json,   value) {
-  value = units_nearest(json_double(json), 1000000)
-  return value == 1000000 ? value : refuse("must be one of 1")
-}
-
-function read_accounts_item(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "provider"] = ("provider" in members) ? read_text(members["provider"]) : refuse("is required")
-  if (Problem) return within("provider")
-  Value[record, "config_dir"] = ("config_dir" in members) ? read_text_or_null(members["config_dir"]) : NULL
-  if (Problem) return within("config_dir")
-  Value[record, "folder_variable"] = ("folder_variable" in members) ? read_text(members["folder_variable"]) : NULL
-  if (Problem) return within("folder_variable")
-  Value[record, "login_env"] = ("login_env" in members) ? read_text_list(members["login_env"]) : new_list()
-  if (Problem) return within("login_env")
-  return record
-}
-
-function read_accounts(json,   members, first, seen, map, key, spelling, malformed) {
-  if (!json_members(json, members)) return refuse("must be an object of at most 1000000 keys")
-  map = new_map()
-  for (key in members) {
-    if (key ~ /\355[\240-\277]/) malformed = 1
-    spelling = json_spelling(members[key])
-    if (!(spelling in seen)) seen[spelling] = read_accounts_item(members[key])
-    put(map, key "", seen[spelling])
-    if (!Problem) continue
-    delete seen[spelling]
-    keep_first_problem(first, key)
-  }
-  if (Size[Keys[map]] > 1000000) return refuse("must be an object of at most 1000000 keys")
-  return malformed ? refuse("has a key that is not well-formed Unicode") : restore_problem(first, map)
-}
-
-function decide_registered(registry, account) {
-  if (Value[registry, "value"] == NULL) return NULL
-  return lookup(Value[Value[registry, "value"], "accounts"], account)
-}
-
-function make_provider_folder_variable(provider, folder_variable, variables) {
-  Made++
-  Value[Made, "provider"] = provider
-  Value[Made, "folder_variable"] = folder_variable
-  Value[Made, "variables"] = variables
-  return Made
-}
-
-function constant_record_10() {
-  if (Constant[9]) return Constant[9]
-  return Constant[9] = make_provider_folder_variable("claude", "CLAUDE_CONFIG_DIR", extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID", "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
-      list_of(4, "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_SECURESTORAGE_CONFIG_DIR")))
-}
-
-function constant_record_11() {
-  if (Constant[10]) return Constant[10]
-  return Constant[10] = make_provider_folder_variable("codex", "CODEX_HOME", list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
-}
-
-function decide_known_login(registered,   items) {
-  if (registered == NULL) return NULL
-  items = new_list()
-  if ("claude" == Value[registered, "provider"]) append(items, constant_record_10())
-  if ("codex" == Value[registered, "provider"]) append(items, constant_record_11())
-  if (0 >= Size[items]) return NULL
-  return Value[items, 0]
-}
-
-function decide_folder_variable(known_login, registered) {
-  if (known_login == NULL) {
-    if (registered == NULL) return NULL
-    return Value[registered, "folder_variable"]
-  }
-  return Value[known_login, "folder_variable"]
-}
-
-# Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded.
-function decide_is_known(has_registry, registered, capping) {
-  return registered || capping || !has_registry
-}
-
-function decide_login_problem_result(registry, known, registered, other_agent, described, account, program,   registry_state, registered_null) {
-  registry_state = Value[registry, "state"]
-  # broken
-  if (registry_state == "invalid") return "spend-cap: " Value[registry, "path"] ": " Value[registry, "problem"] "; fix the file"
-  # unknown
-  if (!known) return "spend-cap: account " account " is not in " Value[registry, "path"] "; add it with policygen account add"
-  registered_null = registered == NULL
-  # unregistered
-  if (registered_null) return NULL
-  # other-agent
-  if (other_agent) return "spend-cap: " account " is not a " program " account"
-  # no-folder
-  if (!described) return "spend-cap: " Value[registry, "path"] ": " account " needs a folder_variable and a config_dir"
-  # selectable
-  return NULL
-}
-
-# Why the account'\''s login cannot be selected. With no registry, the agent bills whichever it finds.
-function decide_login_problem(registry, registered, has_caps, program, known_login, folder_variable, account,   known, found, items, i, item, other_agent, described) {
-  known = decide_is_known(Value[registry, "state"] != "missing", registered != NULL, has_caps)
-  found = 0
-  items = new_list()
-  append(items, "claude")
-  append(items, "codex")
-  for (i = 0; i < Size[items]; i++) {
-    item = Value[items, i]
-    if (program == item) {
-      found = 1
-      break
+function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
+  sign = ((a < 0) + (b < 0) + (c < 0)) % 2 ? -1 : 1
+  a = abs(a)
+  b = abs(b)
+  c = abs(c)
+  if (a * b < 9007199254740992) {
+    quotient = int(a * b / c)
+    rest = (a * b) % c
+  } else {
+    step = a % c
+    for (bit = 9007199254740992; bit >= 1; bit /= 2) {
+      quotient = quotient * 2 + (rest >= c - rest)
+      rest = rest >= c - rest ? rest - (c - rest) : rest * 2
+      if (b < bit) continue
+      b -= bit
+      quotient += int(a / c) + (rest >= c - step)
+      rest = rest >= c - step ? rest - (c - step) : rest + step
     }
   }
-  other_agent = found && (registered == NULL || program != Value[registered, "provider"])
-  described = known_login != NULL || (folder_variable != NULL && registered != NULL && Value[registered, "config_dir"] != NULL)
-  return decide_login_problem_result(registry, known, registered, other_agent, described, account, program)
+  return sign * (quotient + (rest == c - rest ? quotient % 2 : rest > c - rest))
 }
 
-# The variables that would make an account'\''s agent bill another login. Its own are not among them.
-function decide_other_logins(vendor, login_env,   items, items2, items3, item, item2, i, inner, i2, item3, i3, item4, found, i4, item5) {
-  items = new_list()
-  items2 = new_list()
-  items3 = new_list()
-  if ("claude" == vendor) {
-    item = constant_record_10()
-    append(items3, Value[item, "variables"])
-  }
-  if ("codex" == vendor) {
-    item2 = constant_record_11()
-    append(items3, Value[item2, "variables"])
-  }
-  for (i = 0; i < Size[items3]; i++) {
-    inner = Value[items3, i]
-    for (i2 = 0; i2 < Size[inner]; i2++) {
-      item3 = Value[inner, i2]
-      append(items2, item3)
-    }
-  }
-  for (i3 = 0; i3 < Size[items2]; i3++) {
-    item4 = Value[items2, i3]
-    found = 0
-    for (i4 = 0; i4 < Size[login_env]; i4++) {
-      item5 = Value[login_env, i4]
-      if (item4 == item5) {
-        found = 1
-        break
-      }
-    }
-    if (!found) append(items, item4)
-  }
-  return items
-}
-
-function decide_logins_to_drop(registered) {
-  if (registered == NULL) return new_list()
-  return decide_other_logins(Value[registered, "provider"], Value[registered, "login_env"])
-}
-
-function decide_login_folder_result(folder, registry) {
-  # default
-  if (folder == NULL) return NULL
-  # home
-  if (folder == "~") return "~/"
-  # absolute
-  if (starts_with(folder, "/") || starts_with(folder, "~/")) return folder
-  # relative
-  return slice(Value[registry, "path"], 0, greatest(text_length(Value[registry, "path"]) - 13, 0)) folder
-}
-
-# The account'\''s folder; null for the agent'\''s default. A relative path starts from the spend-cap folder.
-function decide_login_folder(registered, registry,   folder) {
-  folder = registered == NULL ? NULL : Value[registered, "config_dir"]
-  return decide_login_folder_result(folder, registry)
-}
-
-# The variables to unset (NAME) and to export (NAME=value), so that the account'\''s own login pays.
-function decide_login_changes(folder_variable, logins_to_drop, login_folder,   items, i, item) {
-  if (folder_variable == NULL) return new_list()
-  items = new_list()
-  for (i = 0; i < Size[logins_to_drop]; i++) {
-    item = Value[logins_to_drop, i]
-    append(items, item)
-  }
-  append(items, login_folder == NULL ? folder_variable : folder_variable "=" login_folder)
-  return items
-}
-'
-}
-
-# For spend_cap_gate, spend_cap_use, spend_cap_eval.
-_spend_cap_part2() {
-  _spend_cap_more+='
-function quote(text,   code, found) {
-  if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
-  gsub(/\\/, "&&", text)
-  gsub(/"/, "\\\"", text)
-  for (code = 0; code < 32; code++) {
-    found = substr("btn fr", code - 7, 1)
-    gsub(utf8(code), code > 7 && code < 14 && code != 11 ? "\\" found : sprintf("\\u%04x", code), text)
-  }
-  for (code = 55296; code < 57344 && text ~ /\355[\240-\277]/; code++)
-    if (index(text, utf8(code))) gsub(utf8(code), sprintf("\\u%04x", code), text)
-  return "\"" text "\""
-}
-
-function make_kill_refuse(kill, refuse2, release) {
-  Made++
-  Value[Made, "kill"] = kill
-  Value[Made, "refuse"] = refuse2
-  Value[Made, "release"] = release
-  return Made
-}
-
-function constant_record_6() {
-  if (Constant[5]) return Constant[5]
-  return Constant[5] = make_kill_refuse(1, 1, 0)
-}
-
-function constant_record_7() {
-  if (Constant[6]) return Constant[6]
-  return Constant[6] = make_kill_refuse(0, 1, 0)
-}
-
-function constant_record_8() {
-  if (Constant[7]) return Constant[7]
-  return Constant[7] = make_kill_refuse(0, 0, 0)
-}
-
-function constant_record_9() {
-  if (Constant[8]) return Constant[8]
-  return Constant[8] = make_kill_refuse(0, 0, 1)
-}
-
-# Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
-function decide_fail_safe(cap_status) {
-  # capped
-  if (cap_status == "capped") return constant_record_6()
-  # stale
-  if (cap_status == "stale") return constant_record_7()
-  # unreadable
-  if (cap_status == "unreadable") return constant_record_8()
-  # no-caps
-  if (cap_status == "no-caps") return constant_record_9()
-  # clear
-  return constant_record_9()
-}
-
-# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_2(epoch) {
-  return instant_text(floor_divide(epoch, 1000) * 1000)
-}
-
-# When a refused wrapper should ask again. A reset in the past never makes it spin.
-function decide_resume_at(next_reset, now,   floor_next_reset_now) {
-  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
-  # reset-soon
-  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
-  # recheck
-  return decide_iso_2(now + 60000)
-}
-
-function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
-  Made++
-  Value[Made, "ok"] = ok
-  Value[Made, "detail"] = detail
-  Value[Made, "reason"] = reason
-  Value[Made, "resume_at"] = resume_at
-  Value[Made, "reset_at"] = reset_at
-  Value[Made, "windows"] = windows
-  return Made
-}
-
-# What the gate prints when work may not start; null when it may.
-function decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at,   reason, reset_at, windows, i, item) {
-  if (Value[fail_safe, "refuse"]) {
-    reason = cap_status == "stale" ? "stale-health" : "spend-cap"
-    reset_at = decide_iso(next_reset)
-    windows = new_list()
-    for (i = 0; i < Size[holding]; i++) {
-      item = Value[holding, i]
-      append(windows, Value[item, "key"])
-    }
-    return make_ok_detail(0, "rate-limited", reason, resume_at, reset_at, windows)
-  }
-  return NULL
-}
-'
-}
-
-# For spend_cap_eval.
-_spend_cap_part3() {
-  _spend_cap_more+='
 function sorted_keys(map,   ranks, i) {
   for (i = 0; i < Size[Keys[map]]; i++) ranks[i] = text_order(Value[Keys[map], i])
   return sort_by(Keys[map], ranks)
@@ -1635,7 +1307,7 @@ function constant_windows() {
 
 # When the first part that is not used up is released; null if that is the very first.
 function decide_next_part_at_2(window, used_pct, cap_pct, reset_at,   spent) {
-  spent = used_pct == NULL || cap_pct == NULL ? NULL : floor_divide(mul_div(floor_divide(least(used_pct, 100000000) * Value[window, "parts"], 1000000), 1000, greatest(1, 100 - cap_pct)), 1000)
+  spent = used_pct == NULL || cap_pct == NULL ? NULL : floor_divide(floor_divide(least(used_pct, 100000000) * Value[window, "parts"], 1000000), greatest(1, 100 - cap_pct))
   if (spent != NULL && spent > 0) {
     if (reset_at == NULL) return NULL
     return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)
@@ -4567,6 +4239,334 @@ function ask_prompt_hold(json,   members, value, account, now, codex_rules, clau
   if (Problem) return
   value = decide_prompt_hold_from_inputs(account, now, codex_rules, claude_rules, reading)
   return value == NULL ? "null" : write_prompt_hold(value)
+}
+'
+}
+
+# For spend_cap_use, spend_cap_eval.
+_spend_cap_part2() {
+  _spend_cap_more+='
+function text_length(text) {
+  gsub(/[\200-\277]/, "", text)
+  return length(text)
+}
+
+function slice(text, start, count,   size, letters) {
+  size = text_length(text)
+  count = least(count, size - start)
+  if (count <= 0) return ""
+  if (size == length(text)) return substr(text, start + 1, count)
+  gsub(/[^\200-\277]/, "\377&", text)
+  split(text, letters, /[\377]/)
+  return join_parts(letters, start + 2, start + count + 1, "")
+}
+
+function starts_with(text, start) {
+  return substr(text, 1, length(start)) == start
+}
+
+function list_of(count, a, b, c, d, e, f, g, h,   list) {
+  Size[list = ++Made] = count
+  Value[list, 0] = a
+  if (count > 1) Value[list, 1] = b
+  if (count > 2) Value[list, 2] = c
+  if (count > 3) Value[list, 3] = d
+  if (count > 4) Value[list, 4] = e
+  if (count > 5) Value[list, 5] = f
+  if (count > 6) Value[list, 6] = g
+  if (count > 7) Value[list, 7] = h
+  return list
+}
+
+function extend(list, more,   i) {
+  for (i = 0; i < Size[more]; i++) append(list, Value[more, i])
+  return list
+}
+
+function read_version_2(json,   value) {
+  value = units_nearest(json_double(json), 1000000)
+  return value == 1000000 ? value : refuse("must be one of 1")
+}
+
+function read_accounts_item(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "provider"] = ("provider" in members) ? read_text(members["provider"]) : refuse("is required")
+  if (Problem) return within("provider")
+  Value[record, "config_dir"] = ("config_dir" in members) ? read_text_or_null(members["config_dir"]) : NULL
+  if (Problem) return within("config_dir")
+  Value[record, "folder_variable"] = ("folder_variable" in members) ? read_text(members["folder_variable"]) : NULL
+  if (Problem) return within("folder_variable")
+  Value[record, "login_env"] = ("login_env" in members) ? read_text_list(members["login_env"]) : new_list()
+  if (Problem) return within("login_env")
+  return record
+}
+
+function read_accounts(json,   members, first, seen, map, key, spelling, malformed) {
+  if (!json_members(json, members)) return refuse("must be an object of at most 1000000 keys")
+  map = new_map()
+  for (key in members) {
+    if (key ~ /\355[\240-\277]/) malformed = 1
+    spelling = json_spelling(members[key])
+    if (!(spelling in seen)) seen[spelling] = read_accounts_item(members[key])
+    put(map, key "", seen[spelling])
+    if (!Problem) continue
+    delete seen[spelling]
+    keep_first_problem(first, key)
+  }
+  if (Size[Keys[map]] > 1000000) return refuse("must be an object of at most 1000000 keys")
+  return malformed ? refuse("has a key that is not well-formed Unicode") : restore_problem(first, map)
+}
+
+function decide_registered(registry, account) {
+  if (Value[registry, "value"] == NULL) return NULL
+  return lookup(Value[Value[registry, "value"], "accounts"], account)
+}
+
+function make_provider_folder_variable(provider, folder_variable, variables) {
+  Made++
+  Value[Made, "provider"] = provider
+  Value[Made, "folder_variable"] = folder_variable
+  Value[Made, "variables"] = variables
+  return Made
+}
+
+function constant_record_10() {
+  if (Constant[9]) return Constant[9]
+  return Constant[9] = make_provider_folder_variable("claude", "CLAUDE_CONFIG_DIR", extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID", "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
+      list_of(4, "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_SECURESTORAGE_CONFIG_DIR")))
+}
+
+function constant_record_11() {
+  if (Constant[10]) return Constant[10]
+  return Constant[10] = make_provider_folder_variable("codex", "CODEX_HOME", list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
+}
+
+function decide_known_login(registered,   items) {
+  if (registered == NULL) return NULL
+  items = new_list()
+  if ("claude" == Value[registered, "provider"]) append(items, constant_record_10())
+  if ("codex" == Value[registered, "provider"]) append(items, constant_record_11())
+  if (0 >= Size[items]) return NULL
+  return Value[items, 0]
+}
+
+function decide_folder_variable(known_login, registered) {
+  if (known_login == NULL) {
+    if (registered == NULL) return NULL
+    return Value[registered, "folder_variable"]
+  }
+  return Value[known_login, "folder_variable"]
+}
+
+# Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded.
+function decide_is_known(has_registry, registered, capping) {
+  return registered || capping || !has_registry
+}
+
+function decide_login_problem_result(registry, known, registered, other_agent, described, account, program,   registry_state, registered_null) {
+  registry_state = Value[registry, "state"]
+  # broken
+  if (registry_state == "invalid") return "spend-cap: " Value[registry, "path"] ": " Value[registry, "problem"] "; fix the file"
+  # unknown
+  if (!known) return "spend-cap: account " account " is not in " Value[registry, "path"] "; add it with policygen account add"
+  registered_null = registered == NULL
+  # unregistered
+  if (registered_null) return NULL
+  # other-agent
+  if (other_agent) return "spend-cap: " account " is not a " program " account"
+  # no-folder
+  if (!described) return "spend-cap: " Value[registry, "path"] ": " account " needs a folder_variable and a config_dir"
+  # selectable
+  return NULL
+}
+
+# Why the account'\''s login cannot be selected. With no registry, the agent bills whichever it finds.
+function decide_login_problem(registry, registered, has_caps, program, known_login, folder_variable, account,   known, found, items, i, item, other_agent, described) {
+  known = decide_is_known(Value[registry, "state"] != "missing", registered != NULL, has_caps)
+  found = 0
+  items = new_list()
+  append(items, "claude")
+  append(items, "codex")
+  for (i = 0; i < Size[items]; i++) {
+    item = Value[items, i]
+    if (program == item) {
+      found = 1
+      break
+    }
+  }
+  other_agent = found && (registered == NULL || program != Value[registered, "provider"])
+  described = known_login != NULL || (folder_variable != NULL && registered != NULL && Value[registered, "config_dir"] != NULL)
+  return decide_login_problem_result(registry, known, registered, other_agent, described, account, program)
+}
+
+# The variables that would make an account'\''s agent bill another login. Its own are not among them.
+function decide_other_logins(vendor, login_env,   items, items2, items3, item, item2, i, inner, i2, item3, i3, item4, found, i4, item5) {
+  items = new_list()
+  items2 = new_list()
+  items3 = new_list()
+  if ("claude" == vendor) {
+    item = constant_record_10()
+    append(items3, Value[item, "variables"])
+  }
+  if ("codex" == vendor) {
+    item2 = constant_record_11()
+    append(items3, Value[item2, "variables"])
+  }
+  for (i = 0; i < Size[items3]; i++) {
+    inner = Value[items3, i]
+    for (i2 = 0; i2 < Size[inner]; i2++) {
+      item3 = Value[inner, i2]
+      append(items2, item3)
+    }
+  }
+  for (i3 = 0; i3 < Size[items2]; i3++) {
+    item4 = Value[items2, i3]
+    found = 0
+    for (i4 = 0; i4 < Size[login_env]; i4++) {
+      item5 = Value[login_env, i4]
+      if (item4 == item5) {
+        found = 1
+        break
+      }
+    }
+    if (!found) append(items, item4)
+  }
+  return items
+}
+
+function decide_logins_to_drop(registered) {
+  if (registered == NULL) return new_list()
+  return decide_other_logins(Value[registered, "provider"], Value[registered, "login_env"])
+}
+
+function decide_login_folder_result(folder, registry) {
+  # default
+  if (folder == NULL) return NULL
+  # home
+  if (folder == "~") return "~/"
+  # absolute
+  if (starts_with(folder, "/") || starts_with(folder, "~/")) return folder
+  # relative
+  return slice(Value[registry, "path"], 0, greatest(text_length(Value[registry, "path"]) - 13, 0)) folder
+}
+
+# The account'\''s folder; null for the agent'\''s default. A relative path starts from the spend-cap folder.
+function decide_login_folder(registered, registry,   folder) {
+  folder = registered == NULL ? NULL : Value[registered, "config_dir"]
+  return decide_login_folder_result(folder, registry)
+}
+
+# The variables to unset (NAME) and to export (NAME=value), so that the account'\''s own login pays.
+function decide_login_changes(folder_variable, logins_to_drop, login_folder,   items, i, item) {
+  if (folder_variable == NULL) return new_list()
+  items = new_list()
+  for (i = 0; i < Size[logins_to_drop]; i++) {
+    item = Value[logins_to_drop, i]
+    append(items, item)
+  }
+  append(items, login_folder == NULL ? folder_variable : folder_variable "=" login_folder)
+  return items
+}
+'
+}
+
+# For spend_cap_gate, spend_cap_use, spend_cap_eval.
+_spend_cap_part3() {
+  _spend_cap_more+='
+function quote(text,   code, found) {
+  if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
+  gsub(/\\/, "&&", text)
+  gsub(/"/, "\\\"", text)
+  for (code = 0; code < 32; code++) {
+    found = substr("btn fr", code - 7, 1)
+    gsub(utf8(code), code > 7 && code < 14 && code != 11 ? "\\" found : sprintf("\\u%04x", code), text)
+  }
+  for (code = 55296; code < 57344 && text ~ /\355[\240-\277]/; code++)
+    if (index(text, utf8(code))) gsub(utf8(code), sprintf("\\u%04x", code), text)
+  return "\"" text "\""
+}
+
+function make_kill_refuse(kill, refuse2, release) {
+  Made++
+  Value[Made, "kill"] = kill
+  Value[Made, "refuse"] = refuse2
+  Value[Made, "release"] = release
+  return Made
+}
+
+function constant_record_6() {
+  if (Constant[5]) return Constant[5]
+  return Constant[5] = make_kill_refuse(1, 1, 0)
+}
+
+function constant_record_7() {
+  if (Constant[6]) return Constant[6]
+  return Constant[6] = make_kill_refuse(0, 1, 0)
+}
+
+function constant_record_8() {
+  if (Constant[7]) return Constant[7]
+  return Constant[7] = make_kill_refuse(0, 0, 0)
+}
+
+function constant_record_9() {
+  if (Constant[8]) return Constant[8]
+  return Constant[8] = make_kill_refuse(0, 0, 1)
+}
+
+# Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
+function decide_fail_safe(cap_status) {
+  # capped
+  if (cap_status == "capped") return constant_record_6()
+  # stale
+  if (cap_status == "stale") return constant_record_7()
+  # unreadable
+  if (cap_status == "unreadable") return constant_record_8()
+  # no-caps
+  if (cap_status == "no-caps") return constant_record_9()
+  # clear
+  return constant_record_9()
+}
+
+# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+function decide_iso_2(epoch) {
+  return instant_text(floor_divide(epoch, 1000) * 1000)
+}
+
+# When a refused wrapper should ask again. A reset in the past never makes it spin.
+function decide_resume_at(next_reset, now,   floor_next_reset_now) {
+  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
+  # reset-soon
+  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
+  # recheck
+  return decide_iso_2(now + 60000)
+}
+
+function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
+  Made++
+  Value[Made, "ok"] = ok
+  Value[Made, "detail"] = detail
+  Value[Made, "reason"] = reason
+  Value[Made, "resume_at"] = resume_at
+  Value[Made, "reset_at"] = reset_at
+  Value[Made, "windows"] = windows
+  return Made
+}
+
+# What the gate prints when work may not start; null when it may.
+function decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at,   reason, reset_at, windows, i, item) {
+  if (Value[fail_safe, "refuse"]) {
+    reason = cap_status == "stale" ? "stale-health" : "spend-cap"
+    reset_at = decide_iso(next_reset)
+    windows = new_list()
+    for (i = 0; i < Size[holding]; i++) {
+      item = Value[holding, i]
+      append(windows, Value[item, "key"])
+    }
+    return make_ok_detail(0, "rate-limited", reason, resume_at, reset_at, windows)
+  }
+  return NULL
 }
 '
 }

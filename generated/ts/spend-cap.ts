@@ -1923,14 +1923,7 @@ const decideNextPartAt = (
   const spent: number | null = (
     usedPct === null || capPct === null
     ? null
-    : floorDivide(
-      mulDiv(
-        floorDivide(Math.min(usedPct, 100_000_000) * window.parts, 1_000_000),
-        1000,
-        Math.max(1, 100 - capPct),
-      ),
-      1000,
-    )
+    : floorDivide(floorDivide(Math.min(usedPct, 100_000_000) * window.parts, 1_000_000), Math.max(1, 100 - capPct))
   );
   if (spent !== null && spent > 0) {
     if (resetAt === null) return null;
@@ -2631,14 +2624,7 @@ const decideNextPartAt2 = (
   const spent: number | null = (
     usedPct === null || capPct === null
     ? null
-    : floorDivide(
-      mulDiv(
-        floorDivide(Math.min(usedPct, 100_000_000) * window.parts, 1_000_000),
-        1000,
-        Math.max(1, 100 - capPct),
-      ),
-      1000,
-    )
+    : floorDivide(floorDivide(Math.min(usedPct, 100_000_000) * window.parts, 1_000_000), Math.max(1, 100 - capPct))
   );
   if (spent !== null && spent > 0) {
     if (resetAt === null) return null;

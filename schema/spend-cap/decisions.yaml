@@ -42,8 +42,7 @@ functions:
     description: When the first part that is not used up is released; null if that is the very first.
     parameters: { window: null, used_pct: null, cap_pct: null, reset_at: null }
     context:
-      # The quotient of two whole numbers under 3,001 and 100 is never within a thousandth below a whole number.
-      spent: floor(decimal(floor(min(used_pct, 100) * window.parts) / max(1, 100 - cap_pct), 3))
+      spent: floor(floor(min(used_pct, 100) * window.parts) / max(1, 100 - cap_pct))
     result: if spent != null and spent > 0 then max(0, reset_at - max(0, window.parts - spent) * window.part_s) else null
 
   window_hold:

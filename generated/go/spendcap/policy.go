@@ -2334,12 +2334,8 @@ func decideNextPartAt(window windowRecord, usedPct nullable[int64], capPct nulla
 		spent = nullable[int64]{}
 	} else {
 		spent = some(floorDivide(
-			mulDiv(
-				floorDivide(least(usedPct.value, 100_000_000)*window.parts, 1_000_000),
-				1000,
-				greatest(1, 100-capPct.value),
-			),
-			1000,
+			floorDivide(least(usedPct.value, 100_000_000)*window.parts, 1_000_000),
+			greatest(1, 100-capPct.value),
 		))
 	}
 	if spent.ok && spent.value > 0 {
@@ -3320,12 +3316,8 @@ func decideNextPartAt2(window windowRecord, usedPct nullable[int64], capPct null
 		spent = nullable[int64]{}
 	} else {
 		spent = some(floorDivide(
-			mulDiv(
-				floorDivide(least(usedPct.value, 100_000_000)*window.parts, 1_000_000),
-				1000,
-				greatest(1, 100-capPct.value),
-			),
-			1000,
+			floorDivide(least(usedPct.value, 100_000_000)*window.parts, 1_000_000),
+			greatest(1, 100-capPct.value),
 		))
 	}
 	if spent.ok && spent.value > 0 {
