@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
 
 /** The XDG specification says to ignore a variable that is empty or relative. */
 function xdgFolder(variable: string, underHome: string): string {
@@ -25,7 +25,7 @@ export function ensurePrivateFolder(folder: string): string {
 }
 
 /** Each file of this name in the folders of the PATH. */
-export function onPath(program: string): string[] {
-  const candidates = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
+export function onPath(program: string, env: NodeJS.ProcessEnv = process.env, cwd: string = "."): string[] {
+  const candidates = (env.PATH ?? "").split(delimiter).map((folder) => resolve(cwd, folder, program));
   return candidates.filter((path) => existsSync(path));
 }

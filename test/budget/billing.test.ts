@@ -115,6 +115,13 @@ test("an unknown account is refused, and said at load, by list and by doctor", a
   expect(fleet.daemon.output.stdout).toContain("beside the file that holds its budget");
 });
 
+test("a program that is not there is named before its first run", async () => {
+  const harness = (name: string, cmd: string) => `[harness.${name}]\ncmd = "${cmd}"\ntriggers = ["manual"]\n`;
+  const fleet = await site(harness("a", "no-such-agent") + harness("b", "./gone.sh") + harness("c", "true"));
+  expect(fleet.doctor().stdout).toMatch(/no-such-agent is not on the PATH.*gone.sh does not exist/s);
+  expect((await fleet.view("c")).problems).toEqual([]);
+});
+
 test("an inherited login is left out and named once, and a list passes over a capped account", async () => {
   const fleet = await site(claude("a", 'account = ["work", "spare"]') + claude("b", 'account = "spare"'), {
     CLAUDE_CODE_OAUTH_TOKEN: "made-up",

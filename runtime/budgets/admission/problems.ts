@@ -1,6 +1,7 @@
 /** What is wrong with one harness alone. Each is looked at afresh, so that a fix needs no reload. */
-import { statSync } from "node:fs";
-import type { Problem } from "../../agents/agent.ts";
+import { existsSync, statSync } from "node:fs";
+import type { Place, Problem } from "../../agents/agent.ts";
+import { onPath } from "../../system/paths.ts";
 import { outlineOf, webhookSecret, workOf } from "../config/command.ts";
 import type { Config, Harness } from "../config/config.ts";
 import { type AccountHolds, placeOf } from "./accounts.ts";
@@ -35,6 +36,11 @@ export function webhookRefusal({ agent, allowAllTools, webhooks }: Harness): str
   return `${agent.title} runs any tool without asking, so a webhook's text would have a shell; set allow_all_tools = true to accept that`;
 }
 
+function missingProgram(program: string, { cwd, env }: Place): string[] {
+  if (program.includes("/")) return existsSync(program) ? [] : [`${program} does not exist; correct cmd`];
+  return onPath(program, env, cwd).length > 0 ? [] : [`${program} is not on the PATH; give its full path as cmd`];
+}
+
 /** Its `startProblems`, what its agent would refuse, and each webhook that cannot fire it. */
 export function harnessProblems(config: Config, harness: Harness, accounts: AccountHolds): string[] {
   const webhookProblems = harness.webhooks.flatMap((name) => {
@@ -44,10 +50,11 @@ export function harnessProblems(config: Config, harness: Harness, accounts: Acco
     return failureOf(() => webhookSecret(webhook)).map((cause) => `webhook ${name} has no secret: ${cause}`);
   });
   const { agent, command } = outlineOf(harness);
-  const refused = said(agent?.cannotStart(command, placeOf(harness)));
+  const place = placeOf(harness);
   return [
     ...startProblems(config, harness, accounts),
-    ...refused,
+    ...missingProgram(command.program, place),
+    ...said(agent?.cannotStart(command, place)),
     ...accounts.unguarded(harness),
     ...webhookProblems,
     ...[webhookRefusal(harness) ?? []].flat(),
