@@ -36,7 +36,7 @@ export async function run(): Promise<void> {
   const folder = scratchFolder();
   // Bundled as the command is, and inside the checkout, where it finds its native library.
   const file = join(ROOT, "dist/bench/meter-once.cjs");
-  const output = { file, format: "cjs" } as const;
+  const output = { file, format: "cjs", codeSplitting: false } as const;
   const resolve = { mainFields: ["module", "main"] };
   await build({ input: join(ROOT, "bench/meter-once.ts"), platform: "node", external: "libsql", resolve, output });
   const { meterOnce }: typeof import("../meter-once.ts") = createRequire(import.meta.url)(file);
