@@ -59,6 +59,7 @@ test("a script or another provider's agent is guarded by the folder that it is g
       oneShot("hidden", "cd . && ./claude -p go"),
     { GROK_HOME: "grok-home" },
   );
+  fleet.write("grok");
   const { accounts } = JSON.parse(fleet.read("caps/accounts.json"));
   const config_dir = join(fleet.folder, "grok-home");
   const g = { ...accounts.spare, provider: "grok", folder_variable: "GROK_HOME", config_dir };

@@ -149,7 +149,7 @@ test("a missing prompt, folder, webhook or secret affects one harness, until it 
   const config = parseConfig(
     `daemon.listen = ":0"
 webhook.w.secret_file = "secret"
-harness.a = { harness = "codex", prompt_file = "p.md", workdir = "repo", triggers = ["webhook.w", "webhook.x"] }
+harness.a = { harness = "codex", cmd = "true", prompt_file = "p.md", workdir = "repo", triggers = ["webhook.w", "webhook.x"] }
 harness.b.cmd = "true"`,
     join(folder, "h.toml"),
   );

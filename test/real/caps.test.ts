@@ -25,9 +25,9 @@ async function fire(box: Sandbox) {
   }, PATIENTLY);
 }
 
-/** The response that breaches is paid for, and at most one more was begun. */
+/** The response that breaches was begun, and at most one more. Where its input alone breaches, it may be cut off. */
 function expectStopAt(box: Sandbox, nth: number) {
-  expect(box.provider.totals().calls).toBeGreaterThanOrEqual(nth);
+  expect(box.provider.calls.length).toBeGreaterThanOrEqual(nth);
   expect(box.provider.calls.length).toBeLessThanOrEqual(nth + 1);
 }
 
