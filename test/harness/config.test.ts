@@ -149,18 +149,19 @@ test("a missing prompt, folder, webhook or secret affects one harness, until it 
   const config = parseConfig(
     `daemon.listen = ":0"
 webhook.w.secret_file = "secret"
-harness.a = { harness = "codex", cmd = "true", prompt_file = "p.md", workdir = "repo", triggers = ["webhook.w", "webhook.x"] }
+harness.a = { harness = "codex", cmd = "./codex", prompt_file = "p.md", workdir = "repo", triggers = ["webhook.w", "webhook.x"] }
 harness.b.cmd = "true"`,
     join(folder, "h.toml"),
   );
   const problems = (name) => harnessProblems(config, config.harnesses.get(name), new AccountHolds());
   expect(problems("a").join("\n")).toMatch(
-    /p.md does not exist\n.*not a folder\n.*Git.*\n.*no secret.*\n.*x is not defined/,
+    /p.md does not exist\n.*not a folder\n.*codex does not exist.*\n.*Git.*\n.*no secret.*\n.*x is not defined/,
   );
   expect(problems("b")).toEqual([]);
   writeFileSync(join(folder, "p.md"), "go");
   writeFileSync(join(folder, "secret"), "s3\r\n");
   mkdirSync(join(folder, "repo/.git"), { recursive: true });
+  writeFileSync(join(folder, "repo/codex"), "");
   expect(problems("a")).toHaveLength(1);
   expect(webhookSecret(config.webhooks.get("w"))).toBe("s3");
   expect(config.listen).toEqual({ host: "127.0.0.1", port: 0 });
