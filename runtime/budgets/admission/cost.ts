@@ -66,22 +66,32 @@ function outstanding(
 
 export function capStandings(situation: Situation): CapStanding[] {
   const { config, harness, facts, nowMs } = situation;
-  return [false, true].flatMap((shared) => {
+  const periods = periodsAt(config, nowMs);
+  const standings: CapStanding[] = [];
+  for (const shared of [false, true]) {
     const caps = shared ? config.budget : harness;
-    if (!hasPeriodCap(caps)) return [];
+    if (!hasPeriodCap(caps)) continue;
     const booked = shared ? facts.fleetSpent : facts.harness(harness.name).spent;
     const { unbooked, reserved } = outstanding(situation, shared ? null : harness.name);
-    const periods = periodsAt(config, nowMs);
-    return PERIODS.flatMap((period) => {
+    for (const period of PERIODS) {
       const cap_usd = capOf(caps, period);
-      if (cap_usd === null) return [];
+      if (cap_usd === null) continue;
       // While the ledger is away a new period may begin, in which only what is unbooked can count.
       const isCurrent = policy.lasts({ until_ms: facts.periods[period].endMs, now_ms: nowMs });
       const spent_usd = usd(Math.max(0, (isCurrent ? booked[period] : 0) + unbooked));
       const { endMs } = periods[period];
-      return { key: CAP_NAMES[period], period, shared, endMs, cap_usd, spent_usd, reserved_usd: usd(reserved) };
-    });
-  });
+      standings.push({
+        key: CAP_NAMES[period],
+        period,
+        shared,
+        endMs,
+        cap_usd,
+        spent_usd,
+        reserved_usd: usd(reserved),
+      });
+    }
+  }
+  return standings;
 }
 
 /** What others have reserved holds up no harness that has never been seen to spend. */
@@ -90,24 +100,25 @@ function maySpend({ harness, state, live }: Situation): boolean {
   return harness.agent !== null || state.recentMicros.length > 0 || spends;
 }
 
-export function costHolds(situation: Situation): Hold[] {
+/** For each cap, its hold or null. */
+export function costHolds(situation: Situation): (Hold | null)[] {
   const { harness, state } = situation;
   const recent = harness.predictiveAdmission && harness.kind === "one-shot" ? state.recentMicros : [];
   const expected_usd = recent.length > 0 ? usd(Math.round(recent.reduce((a, b) => a + b) / recent.length)) : null;
-  return capStandings(situation).flatMap((cap): Hold[] => {
+  return capStandings(situation).map((cap): Hold | null => {
     const { key: reason, cap_usd, spent_usd } = cap;
     const reserved_usd = cap.reserved_usd > 0 && maySpend(situation) ? cap.reserved_usd : 0;
     const standing = policy.costStanding({ spent_usd, reserved_usd, cap_usd, expected_usd });
-    if (standing === "left") return [];
+    if (standing === "left") return null;
     const figures = `${dollars(spent_usd)}/${dollars(cap_usd)} ${PERIOD_WORDS[cap.period]}${cap.shared ? " across all harnesses" : ""}`;
     if (standing === "reserved") {
       const overrun = policy.overrun({ spent_usd: spent_usd + reserved_usd, cap_usd });
       const detail = `${figures}, and runs in flight have reserved the rest`;
-      return [{ name: "reserved", untilMs: null, detail, reason, overrun }];
+      return { name: "reserved", untilMs: null, detail, reason, overrun };
     }
     const expecting = standing === "spent" ? "" : `, and a run is expected to cost ${dollars(expected_usd ?? 0)}`;
     const overrun = policy.overrun({ spent_usd, cap_usd });
-    return [{ name: "cost", untilMs: cap.endMs, detail: `${figures}${expecting}`, reason, overrun }];
+    return { name: "cost", untilMs: cap.endMs, detail: `${figures}${expecting}`, reason, overrun };
   });
 }
 
