@@ -1,6 +1,6 @@
 /** The daemon's caps hold while its ledger, its disk, its terminal or its own folder fail it. */
 import { execFileSync } from "node:child_process";
-import { rmSync, truncateSync, writeFileSync } from "node:fs";
+import { renameSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import Sqlite from "libsql";
@@ -76,8 +76,11 @@ test.runIf(available("prlimit"))(
   },
 );
 
+/** In one step, as the daemon may be writing in it. */
+const takeAway = (state: string) => renameSync(state, `${state}.gone`);
+
 test.each([
-  ["its state folder is deleted", (state: string) => rmSync(state, { recursive: true }), /daemon.lock was deleted/],
+  ["its state folder is deleted", takeAway, /daemon.lock was deleted/],
   ["its ledger is emptied", (state: string) => truncateSync(join(state, "ledger.db")), /ledger.db.*emptied/],
 ])("a daemon stops its runs and says why when %s", async (_, damage, why) => {
   const fleet = asProcess(sh("agent", IDLE));
@@ -92,7 +95,7 @@ test("the daemon of a deleted folder leaves the next one reachable", async () =>
   const fleet = asProcess(sh("agent", "trap '' TERM; sleep 600", 'stop_grace = "2s"'));
   const first = await fleet.boot();
   await pidOf(fleet, "agent");
-  rmSync(fleet.state, { recursive: true });
+  takeAway(fleet.state);
   const second = await fleet.boot();
   await first.ended;
   expect(second.output.stdout).toContain("every counter starts from 0");

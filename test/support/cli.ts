@@ -22,7 +22,7 @@ export function policygen(args: string[], options: { cwd?: string; input?: strin
 /** A folder with these files, removed when the test ends. Values that are not text are written as JSON. */
 export function scratch(files: Record<string, unknown> = {}) {
   const folder = mkdtempSync(join(tmpdir(), "policygen-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), typeof content === "string" ? content : JSON.stringify(content));
