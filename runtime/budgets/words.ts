@@ -1,4 +1,4 @@
-const two = (n: number): string => String(n).padStart(2, "0");
+export const two = (n: number): string => String(n).padStart(2, "0");
 
 export const PERIOD_WORDS = { day: "today", week: "this week", month: "this month" } as const;
 

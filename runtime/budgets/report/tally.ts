@@ -1,5 +1,7 @@
 /** Adds attempts up into jobs, groups and totals, keeping none of them. */
+
 import { usd } from "../units.ts";
+import { two } from "../words.ts";
 import {
   type Group,
   type Grouping,
@@ -36,7 +38,6 @@ export interface Draft extends Open<Omit<Job, "started_at" | "ended_at">> {
 export const NOTHING_SPENT = { models: [], input: 0, output: 0, cacheWrite: 0, cacheRead: 0, micros: 0 } as const;
 
 const NONE: readonly never[] = [];
-const two = (n: number): string => String(n).padStart(2, "0");
 const noTokens = (): Usage["tokens"] => ({ input: 0, output: 0, cache_write: 0, cache_read: 0 });
 
 function newSum(): Open<Sum> {

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { formatInstant } from "../../agents/classify/instant.ts";
 import type { JournalEntry } from "../../system/journal.ts";
 import { newTreeId, shellCode } from "../../system/process/index.ts";
 import { accountGuard } from "../guard/account-guard.ts";
@@ -31,7 +32,7 @@ export interface Refusal {
 
 export type TaskResult = DispatchResult & { readonly refusal?: Refusal };
 
-const secondOf = (ms: number): string => new Date(Math.ceil(ms / 1000) * 1000).toISOString().replace(".000", "");
+const secondOf = (ms: number): string => formatInstant(Math.ceil(ms / 1000) * 1000);
 
 function refusalOf({ reason, untilMs, resetAtMs, windows }: Block): Refusal {
   const reset_at = resetAtMs === null ? null : secondOf(resetAtMs);
