@@ -2,6 +2,7 @@ import { defineConfig, type RolldownOptions } from "rolldown";
 import { copy } from "./scripts/copy-plugin.ts";
 import { handlebars } from "./scripts/handlebars-plugin.ts";
 import { omit } from "./scripts/omit-plugin.ts";
+import { raw } from "./scripts/raw-plugin.ts";
 import { validators } from "./scripts/validator-plugin.ts";
 
 /** Packages that hold native code or that no quick command loads. The rest are bundled, for start-up time. */
@@ -12,7 +13,13 @@ const shared = (): RolldownOptions => ({
   external,
   // json-schema-to-typescript loads Prettier whether or not it is asked to format.
   // Commander loads child_process for subcommands that are separate programs, of which we have none.
-  plugins: [handlebars(), validators(), omit(["prettier"]), omit(["node:child_process"], /node_modules\/commander\//)],
+  plugins: [
+    handlebars(),
+    raw(),
+    validators(),
+    omit(["prettier"]),
+    omit(["node:child_process"], /node_modules\/commander\//),
+  ],
   // Its main file is UMD, whose imports a bundler cannot follow.
   resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
 });

@@ -3,3 +3,9 @@ declare module "*.hbs" {
   const render: (view: object) => string;
   export default render;
 }
+
+/** A file's text, by scripts/raw-plugin.ts. */
+declare module "*?raw" {
+  const text: string;
+  export default text;
+}
