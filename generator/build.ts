@@ -1,10 +1,11 @@
+import { loadPolicy } from "./compile.ts";
 import { type Diagnostic, isProblem, PolicyError } from "./diagnostic.ts";
-import { emitTarget } from "./emit/emit.ts";
 import { type OutputFile, TARGET_IDS, type TargetId } from "./emit/target.ts";
 import { fixtureFile } from "./fixtures/fixtures.ts";
 import type { Policy } from "./ir/policy.ts";
-import { findPolicies, loadPolicy } from "./load/policy.ts";
+import { findPolicies } from "./load/policy.ts";
 import { tablesPage } from "./targets/docs/page.ts";
+import { emitTarget } from "./targets/emit.ts";
 import { examine, type Progress } from "./verify.ts";
 
 export interface Checked {

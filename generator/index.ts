@@ -1,13 +1,14 @@
 export { checkFolder, generate, provenPolicies } from "./build.ts";
+export { compileSources, loadPolicy } from "./compile.ts";
 export { type Diagnostic, PolicyError, renderDiagnostics } from "./diagnostic.ts";
 export { diffPolicies, hasChanged, type PolicyDiff } from "./diff/diff.ts";
-export { emitShared } from "./emit/emit.ts";
 export { type OutputFile, TARGET_IDS, type TargetId } from "./emit/target.ts";
 export { decide } from "./interpret/decide.ts";
 export { explain } from "./interpret/explain.ts";
 export type { Decision, Policy } from "./ir/policy.ts";
-export { compileSources, findPolicies, loadPolicy, type PolicySources } from "./load/policy.ts";
+export { findPolicies, type PolicySources } from "./load/policy.ts";
 export { type MutationReport, mutate } from "./mutate/mutate.ts";
 export { writeFiles } from "./output.ts";
 export { type TableProof, tableProofs } from "./prove/prove.ts";
+export { emitShared } from "./targets/emit.ts";
 export { examine, verify } from "./verify.ts";

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { ZenEngine } from "@gorules/zen-engine";
 import { evaluate } from "feelin";
-import { camelCase } from "../../generator/emit/names.ts";
 import { Random } from "../../generator/fuzz/values.ts";
+import { camelCase } from "../../generator/words.ts";
 import { EXAMPLES, type Example, type Input } from "../example-peers.ts";
 import { type Contender, importGenerated, nanosPerCall } from "../in-process.ts";
 import { CLI, execute, printTable, ROOT, scratchFolder } from "../measure.ts";

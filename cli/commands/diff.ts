@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { loadPolicy } from "../../generator/compile.ts";
 import { PolicyError } from "../../generator/diagnostic.ts";
 import { DEFAULT_REGIONS, diffPolicies, hasChanged } from "../../generator/diff/diff.ts";
 import { diffJson, diffMarkdown, diffText } from "../../generator/diff/report.ts";
 import type { Policy } from "../../generator/ir/policy.ts";
-import { findPolicies, loadPolicy } from "../../generator/load/policy.ts";
+import { findPolicies } from "../../generator/load/policy.ts";
 import { ambiguities } from "../../generator/prove/prove.ts";
 import { ExitCode } from "../exit.ts";
 import { withProgress } from "../progress.ts";

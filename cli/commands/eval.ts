@@ -1,13 +1,14 @@
 import type { Command } from "commander";
 import { Option } from "commander";
+import { loadPolicy } from "../../generator/compile.ts";
 import { isProblem, PolicyError, suggest } from "../../generator/diagnostic.ts";
 import { TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import { explain } from "../../generator/interpret/explain.ts";
+import type { Answer } from "../../generator/interpret/fixture.ts";
 import { REFUSE_OVERLAPS } from "../../generator/interpret/overlap.ts";
 import type { Decision, Policy } from "../../generator/ir/policy.ts";
-import { findPolicies, loadPolicy } from "../../generator/load/policy.ts";
-import type { Answer } from "../../generator/run/driver.ts";
+import { findPolicies } from "../../generator/load/policy.ts";
 import { ExitCode } from "../exit.ts";
 import { type InputLine, inputLines, LineWriter } from "../json-lines.ts";
 import { withProgress } from "../progress.ts";
@@ -61,7 +62,7 @@ async function throughTarget(
   out: LineWriter,
 ): Promise<void> {
   const [{ streamLines }, { withTarget }] = await Promise.all([
-    import("../../generator/run/process.ts"),
+    import("../../generator/targets/process.ts"),
     import("../../generator/run/workbench.ts"),
   ]);
   // The lines that are sent and not yet answered. The pipes bound how many there are.

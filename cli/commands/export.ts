@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { type Command, Option } from "commander";
+import { loadPolicy } from "../../generator/compile.ts";
 import { renderDiagnostics } from "../../generator/diagnostic.ts";
 import { exportPolicy } from "../../generator/export/export.ts";
-import { findPolicies, loadPolicy } from "../../generator/load/policy.ts";
+import { findPolicies } from "../../generator/load/policy.ts";
 import { writeFiles } from "../../generator/output.ts";
 
 interface Options {

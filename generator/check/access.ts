@@ -1,6 +1,20 @@
+import {
+  type Binding,
+  bind,
+  choose,
+  compare,
+  FALSE,
+  field,
+  hold,
+  integer,
+  isLiteral,
+  or,
+  part,
+} from "../compose/build.ts";
+import { collect, itemAt, mapList, minItems, sizeOf } from "../compose/loops.ts";
+import { nameFor, nullIf, strict } from "../compose/nulls.ts";
 import { Fault, type Span, suggest } from "../diagnostic.ts";
 import type { Ast } from "../feel/ast.ts";
-import { type Binding, bind, choose, compare, FALSE, field, hold, integer, isLiteral, or, part } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isNothing, type OrderedType } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
@@ -9,8 +23,6 @@ import { conditionOf, logical } from "./condition.ts";
 import { expecting, sortOf, sortWords } from "./expect.ts";
 import { operand } from "./expression.ts";
 import { narrow } from "./facts.ts";
-import { collect, itemAt, mapList, minItems, sizeOf } from "./loops.ts";
-import { nameFor, nullIf, strict } from "./nulls.ts";
 import { combine } from "./numbers.ts";
 import { propertiesOf } from "./properties.ts";
 import type { Operand, Scope } from "./scope.ts";

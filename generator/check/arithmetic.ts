@@ -1,28 +1,16 @@
+import { concat } from "../compose/build.ts";
+import { strict } from "../compose/nulls.ts";
 import { Fault, type Span } from "../diagnostic.ts";
 import type { Arithmetic } from "../feel/ast.ts";
-import { op, text } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
-import { isNothing, TEXT } from "../ir/type.ts";
+import { isNothing } from "../ir/type.ts";
 import { asUnit } from "./calendar.ts";
 import { sortOf, sortWords } from "./expect.ts";
-import { strict } from "./nulls.ts";
 import { asNumber, combine, divide, multiply } from "./numbers.ts";
 import { power } from "./powers.ts";
 import { round, roundBySize } from "./rounding.ts";
 import { momentRules } from "./time-arithmetic.ts";
 import { asTemporal } from "./whole.ts";
-
-/** Joins non-null texts. */
-export function concat(pieces: readonly Expr[]): Expr {
-  const joined: Expr[] = [];
-  for (const piece of pieces.flatMap((one) => (one.kind === "op" && one.op === "concat" ? one.args : [one]))) {
-    const last = joined.at(-1);
-    if (last?.kind === "literal" && piece.kind === "literal")
-      joined[joined.length - 1] = text(`${last.value}${piece.value}`);
-    else joined.push(piece);
-  }
-  return joined.length > 1 ? op("concat", TEXT, ...joined) : (joined[0] ?? text(""));
-}
 
 type Rule = (a: Expr, b: Expr, span: Span) => Expr;
 

@@ -1,14 +1,13 @@
+import { type Binding, bind, choose, concat, field, op, share, text } from "../compose/build.ts";
+import { mapList } from "../compose/loops.ts";
+import { nameFor, takeApart } from "../compose/nulls.ts";
 import type { Span } from "../diagnostic.ts";
-import { type Binding, bind, choose, field, op, share, text } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isNothing, type MapType, orNull, TEXT } from "../ir/type.ts";
 import { isZoned } from "../ir/zoned.ts";
-import { concat } from "./arithmetic.ts";
 import { keysOf } from "./builtins/records.ts";
 import { branch } from "./convert.ts";
-import { mapList } from "./loops.ts";
 import { momentText } from "./moment-text.ts";
-import { nameFor, takeApart } from "./nulls.ts";
 
 /** A non-null scalar as text. */
 export function scalarText(value: Expr, span: Span): Expr {

@@ -1,7 +1,8 @@
+import { choose, integer, literal, makeRecord, NULL } from "../compose/build.ts";
 import { Fault, suggest } from "../diagnostic.ts";
-import { choose, integer, literal, NULL } from "../ir/build.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Bindings, Document, Entry, Func } from "../ir/policy.ts";
+import { child, items, type Member, members, type Node, textOf } from "../ir/tree.ts";
 import {
   BOOLEAN,
   type Field,
@@ -16,10 +17,9 @@ import {
 } from "../ir/type.ts";
 import { isPlainRecord } from "../ir/zoned.ts";
 import type { SchemaReader } from "../load/schema.ts";
-import { child, items, type Member, members, type Node, textOf } from "../load/tree.ts";
 import { checkExpression } from "./body.ts";
 import { conditionOf } from "./condition.ts";
-import { fitTo, makeRecord } from "./convert.ts";
+import { fitTo } from "./convert.ts";
 import { inputField } from "./inputs.ts";
 import { plan } from "./plan.ts";
 import type { Scope } from "./scope.ts";

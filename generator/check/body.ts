@@ -1,13 +1,13 @@
+import { type Binding, bind, call, hold, makeRecord, read } from "../compose/build.ts";
 import { AlreadyReported, Fault, type Span, suggest } from "../diagnostic.ts";
 import { parseExpression } from "../feel/parser.ts";
-import { type Binding, bind, call, hold, read } from "../ir/build.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Func, Table, TableFunc } from "../ir/policy.ts";
+import { child, type Member, members, type Node, snippetOf, textOf } from "../ir/tree.ts";
 import type { Type } from "../ir/type.ts";
 import { freeVariables, tableExprs } from "../ir/walk.ts";
-import { child, type Member, members, type Node, snippetOf, textOf } from "../load/tree.ts";
 import { byParameter } from "./calls.ts";
-import { fitTo, makeRecord } from "./convert.ts";
+import { fitTo } from "./convert.ts";
 import { checkAs } from "./expression.ts";
 import type { Scope } from "./scope.ts";
 import { type CheckedTable, checkTable } from "./table.ts";

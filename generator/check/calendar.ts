@@ -1,6 +1,6 @@
+import { type Binding, bind, choose, compare, hold, integer, op, retype, share } from "../compose/build.ts";
 import type { Span } from "../diagnostic.ts";
 import { civil, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../interpret/temporal.ts";
-import { type Binding, bind, choose, compare, hold, integer, op, retype, share } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { numberType, type OrderedType, type TemporalUnit } from "../ir/type.ts";
 import { absolute, combine, modulo, multiply, negate, quotient } from "./numbers.ts";

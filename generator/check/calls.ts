@@ -1,6 +1,6 @@
+import { NULL } from "../compose/build.ts";
 import { Fault, type Span, suggest } from "../diagnostic.ts";
 import type { Ast } from "../feel/ast.ts";
-import { NULL } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isNothing } from "../ir/type.ts";
 import { wholeNumber } from "./access.ts";

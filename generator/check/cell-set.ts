@@ -1,4 +1,4 @@
-import { MIRRORED } from "../ir/build.ts";
+import { MIRRORED } from "../compose/build.ts";
 import type { Comparison, Expr, Variable } from "../ir/expr.ts";
 import type { ValueSet } from "../ir/policy.ts";
 import { isScalar, type Value } from "../ir/type.ts";

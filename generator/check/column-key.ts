@@ -1,14 +1,14 @@
+import { strict } from "../compose/nulls.ts";
 import type { Span } from "../diagnostic.ts";
 import type { Test } from "../feel/ast.ts";
 import { parseUnaryTests } from "../feel/parser.ts";
 import type { Expr } from "../ir/expr.ts";
+import type { Snippet } from "../ir/tree.ts";
 import { isNothing } from "../ir/type.ts";
 import { isZoned, unitOf } from "../ir/zoned.ts";
-import type { Snippet } from "../load/tree.ts";
 import { operand } from "./expression.ts";
 import { haveOrder } from "./moment-order.ts";
 import { mayHave, utcOf, wallOf, zoningOf } from "./moments.ts";
-import { strict } from "./nulls.ts";
 import type { Scope } from "./scope.ts";
 
 /**

@@ -1,5 +1,3 @@
-import { Fault, type Span, suggest } from "../diagnostic.ts";
-import { floorDivide, tenTo } from "../interpret/integers.ts";
 import {
   and,
   type Binding,
@@ -15,7 +13,11 @@ import {
   OPPOSITE,
   or,
   TRUE,
-} from "../ir/build.ts";
+} from "../compose/build.ts";
+import { itemAt, sizeOf, someItem } from "../compose/loops.ts";
+import { nameFor, takeApart } from "../compose/nulls.ts";
+import { Fault, type Span, suggest } from "../diagnostic.ts";
+import { floorDivide, tenTo } from "../interpret/integers.ts";
 import type { Comparison, Expr } from "../ir/expr.ts";
 import {
   hasRange,
@@ -33,10 +35,8 @@ import { isZoned } from "../ir/zoned.ts";
 import { magnitudeLimit, WIDE_PLACES } from "../limits.ts";
 import { mismatch, sortOf, sortWords } from "./expect.ts";
 import { type Facts, NO_FACTS } from "./facts.ts";
-import { itemAt, sizeOf, someItem } from "./loops.ts";
 import { compareMoments } from "./moment-order.ts";
 import { readAsDate } from "./moment-text.ts";
-import { nameFor, takeApart } from "./nulls.ts";
 import { asNumber, multiply } from "./numbers.ts";
 import { ends, scaleOf, wideOver } from "./reach.ts";
 import { rescale } from "./rounding.ts";

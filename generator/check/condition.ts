@@ -1,5 +1,7 @@
+import { and, type Binding, bind, choose, hold, literal, not, or, TRUE, wrap } from "../compose/build.ts";
+import { itemType, someItem } from "../compose/loops.ts";
+import { nameFor, strict, takeApart } from "../compose/nulls.ts";
 import type { Ast, Test, UnaryTests } from "../feel/ast.ts";
-import { and, type Binding, bind, choose, hold, literal, not, or, TRUE, wrap } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { BOOLEAN, isNothing, orNull, type Value } from "../ir/type.ts";
 import { type Condition, comparison, equal, plainCondition } from "./compare.ts";
@@ -7,9 +9,7 @@ import { expecting } from "./expect.ts";
 import { operand } from "./expression.ts";
 import { commonFacts, mergeFacts, NO_FACTS } from "./facts.ts";
 import { instanceOf } from "./instance.ts";
-import { itemType, someItem } from "./loops.ts";
 import { noteSoughtDates } from "./moment-text.ts";
-import { nameFor, strict, takeApart } from "./nulls.ts";
 import type { Operand, Scope } from "./scope.ts";
 
 /** A boolean that may be null, as a condition. */

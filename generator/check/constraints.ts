@@ -1,4 +1,5 @@
-import { and, compare, not, read, share, text as textOf } from "../ir/build.ts";
+import { and, compare, not, read, share, text as textOf } from "../compose/build.ts";
+import { mapList, someItem } from "../compose/loops.ts";
 import { constrainedTypes, hasConstraints } from "../ir/constraints.ts";
 import { describeType } from "../ir/describe.ts";
 import type { Call, Expr } from "../ir/expr.ts";
@@ -7,7 +8,6 @@ import { BOOLEAN, isScalar, type ListType, notNull, spelled, type TextRules, typ
 import { is, lengthOf, NOWHERE, rest, routine, size } from "../routines/build.ts";
 import { hasFormat, matching } from "../routines/patterns.ts";
 import { json } from "./as-text.ts";
-import { mapList, someItem } from "./loops.ts";
 import { withRepeats } from "./repeats.ts";
 
 function textTests({ minLength = 0, maxLength, format, pattern }: TextRules, text: Expr): Expr[] {

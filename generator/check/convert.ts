@@ -1,6 +1,8 @@
+import { choose, field, list, literal, op, record, retype, share, someValue, unwrap, wrap } from "../compose/build.ts";
+import { boundedList, mapList, maxItems } from "../compose/loops.ts";
+import { nameFor, strict } from "../compose/nulls.ts";
 import { Fault, type Span, suggest } from "../diagnostic.ts";
 import { evaluate } from "../interpret/evaluate.ts";
-import { choose, field, list, literal, op, record, retype, share, someValue, unwrap, wrap } from "../ir/build.ts";
 import { decimalText, describeType } from "../ir/describe.ts";
 import type { Expr } from "../ir/expr.ts";
 import {
@@ -23,9 +25,7 @@ import {
 import { isZoned } from "../ir/zoned.ts";
 import { expectConstraints } from "./assurance.ts";
 import { mismatch, sortOf, sortWords } from "./expect.ts";
-import { boundedList, mapList, maxItems } from "./loops.ts";
 import { asZoned, joinZoned, outgrows } from "./moments.ts";
-import { nameFor, strict } from "./nulls.ts";
 import { ends, fitting, scaleOf, spanning, wideOver } from "./reach.ts";
 import { atScale, round } from "./rounding.ts";
 import { widen, wideTypeOf } from "./wide.ts";
@@ -249,13 +249,5 @@ export function makeList(items: readonly { readonly expr: Expr; readonly span: S
   return list(
     boundedList(item, items.length),
     items.map(({ expr, span }) => convert(expr, item, span)),
-  );
-}
-
-export function makeRecord(entries: readonly (readonly [string, Expr])[]): Expr {
-  const type = recordType(entries.map(([name, value]) => requiredField(name, value.type)));
-  return record(
-    type,
-    entries.map(([, value]) => value),
   );
 }

@@ -1,7 +1,7 @@
+import { and, not, TRUE } from "../compose/build.ts";
 import type { Span } from "../diagnostic.ts";
 import type { Ast, Test } from "../feel/ast.ts";
 import { partsOf, testOperands } from "../feel/walk.ts";
-import { and, not, TRUE } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { condition, negation } from "./condition.ts";
 import { operand } from "./expression.ts";

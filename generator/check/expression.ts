@@ -1,23 +1,23 @@
+import { type Binding, bind, choose, FALSE, hold, makeRecord, NULL, TRUE, text } from "../compose/build.ts";
+import { strict } from "../compose/nulls.ts";
 import { Fault } from "../diagnostic.ts";
 import type { Ast, Named } from "../feel/ast.ts";
-import { type Binding, bind, choose, FALSE, hold, NULL, TRUE, text } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
+import { expectModestExpr } from "../ir/size.ts";
 import type { Type } from "../ir/type.ts";
 import { noteWritten } from "../ir/written.ts";
 import { filter, member } from "./access.ts";
 import { arithmetic } from "./arithmetic.ts";
 import { callOf } from "./calls.ts";
 import { condition, logical, valueOfCondition } from "./condition.ts";
-import { branch, fitTo, makeList, makeRecord } from "./convert.ts";
+import { branch, fitTo, makeList } from "./convert.ts";
 import { expecting } from "./expect.ts";
 import { narrow } from "./facts.ts";
 import { forLoop } from "./for-loop.ts";
 import { temporalLiteral } from "./moment-text.ts";
-import { strict } from "./nulls.ts";
 import { negate, numberLiteral } from "./numbers.ts";
 import { countedRange } from "./ranges.ts";
 import type { Operand, Scope } from "./scope.ts";
-import { expectModestExpr } from "./size.ts";
 import { watched } from "./watch.ts";
 
 /** Type-checks an expression, and spells out its nulls and decimals. Throws a Fault. */

@@ -1,7 +1,7 @@
-import { retype } from "../ir/build.ts";
+import { retype } from "../compose/build.ts";
+import { knownNotNull } from "../compose/nulls.ts";
 import type { Expr } from "../ir/expr.ts";
 import { ANY_WIDE, hasRange, notNull, shapeOf, type Type } from "../ir/type.ts";
-import { knownNotNull } from "./nulls.ts";
 
 /** Narrower types that hold in some branch, by the source text of the expression that they describe. */
 export type Facts = ReadonlyMap<string, Type>;

@@ -1,12 +1,12 @@
+import { isNull, not, part, share, unwrap } from "../compose/build.ts";
+import { collect, isEmptyList, itemType, mapList, someItem } from "../compose/loops.ts";
+import { nullIf, strict } from "../compose/nulls.ts";
 import type { Ast, Named } from "../feel/ast.ts";
-import { isNull, not, part, share, unwrap } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isNothing } from "../ir/type.ts";
 import { makeList } from "./convert.ts";
 import { expecting } from "./expect.ts";
 import { check, operand } from "./expression.ts";
-import { collect, isEmptyList, itemType, mapList, someItem } from "./loops.ts";
-import { nullIf, strict } from "./nulls.ts";
 import type { Scope } from "./scope.ts";
 
 /** A list of lists as one, which is null if any of them is. */

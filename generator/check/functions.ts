@@ -1,9 +1,9 @@
+import { call, read } from "../compose/build.ts";
 import { Fault, type Span } from "../diagnostic.ts";
-import { call, read } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Decision, Func } from "../ir/policy.ts";
+import { child, type Member, members, textOf } from "../ir/tree.ts";
 import { spelled, type Type } from "../ir/type.ts";
-import { child, type Member, members, textOf } from "../load/tree.ts";
 import { checkFunc } from "./body.ts";
 import { fitTo } from "./convert.ts";
 import { inputField } from "./inputs.ts";

@@ -1,11 +1,11 @@
+import { read } from "../compose/build.ts";
 import { Fault, type Span } from "../diagnostic.ts";
-import { read } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { HitPolicy, Output, Row, Table } from "../ir/policy.ts";
+import { items, type Node } from "../ir/tree.ts";
 import { ANY_WIDE, isOrdered, listType, type Type, type Value } from "../ir/type.ts";
 import { isPlainRecord } from "../ir/zoned.ts";
 import { decodeNode } from "../load/schema.ts";
-import { items, type Node } from "../load/tree.ts";
 import { BUILTINS } from "./builtins/index.ts";
 
 export function isMultiHit(hit: HitPolicy): boolean {

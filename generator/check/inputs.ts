@@ -1,10 +1,10 @@
+import { FALSE, literal, makeRecord, NULL, TRUE, text } from "../compose/build.ts";
 import type { Span } from "../diagnostic.ts";
-import { FALSE, literal, NULL, TRUE, text } from "../ir/build.ts";
 import type { Expr, Literal } from "../ir/expr.ts";
+import { child, type Member, members, type Node } from "../ir/tree.ts";
 import type { Field, Type } from "../ir/type.ts";
 import { decodeNode, type SchemaReader } from "../load/schema.ts";
-import { child, type Member, members, type Node } from "../load/tree.ts";
-import { makeList, makeRecord } from "./convert.ts";
+import { makeList } from "./convert.ts";
 import { numberLiteral } from "./numbers.ts";
 
 /** An input that may be left out if it may be null. */

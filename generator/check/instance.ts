@@ -1,6 +1,6 @@
+import { FALSE, NULL } from "../compose/build.ts";
 import { Fault, suggest } from "../diagnostic.ts";
 import type { Ast, TypeAst } from "../feel/ast.ts";
-import { FALSE, NULL } from "../ir/build.ts";
 import { isNothing, type ListType, type RecordType, type Type } from "../ir/type.ts";
 import { type Condition, comparison, plainCondition } from "./compare.ts";
 import { type Sort, sortOf } from "./expect.ts";

@@ -1,5 +1,5 @@
+import { and, compare, FALSE, integer, isLiteral, not, or, unwrap } from "../compose/build.ts";
 import { Fault, type Span } from "../diagnostic.ts";
-import { and, compare, FALSE, integer, isLiteral, not, or, unwrap } from "../ir/build.ts";
 import type { Comparison, Expr } from "../ir/expr.ts";
 import { isZoned, OFFSET_SECONDS, unitOf, type Zoning } from "../ir/zoned.ts";
 import { asUnit } from "./calendar.ts";

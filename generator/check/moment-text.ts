@@ -1,12 +1,11 @@
+import { and, choose, compare, concat, integer, literal, not, op, or, share, text, unwrap } from "../compose/build.ts";
 import { Fault, type Span } from "../diagnostic.ts";
 import { DAY_MS, inputType, parseTemporal, spelledCount, spelledZoned, temporalType } from "../interpret/temporal.ts";
-import { and, choose, compare, integer, literal, not, op, or, share, text, unwrap } from "../ir/build.ts";
 import { describeType } from "../ir/describe.ts";
 import type { Expr } from "../ir/expr.ts";
 import { numberType, orNull, TEXT, type TemporalUnit, type Type } from "../ir/type.ts";
 import { noteDateText } from "../ir/written.ts";
 import { isZoned, suffixOf, unitOf, type Zoned, type Zoning, zonedType } from "../ir/zoned.ts";
-import { concat } from "./arithmetic.ts";
 import { asUnit, clockOf, daysOf } from "./calendar.ts";
 import { either, inZone, offsetOf, type Parts, withParts } from "./moments.ts";
 import { absolute, modulo } from "./numbers.ts";

@@ -1,5 +1,3 @@
-import { Fault, type Span } from "../diagnostic.ts";
-import { DAY_MS } from "../interpret/temporal.ts";
 import {
   and,
   type Binding,
@@ -19,7 +17,10 @@ import {
   TRUE,
   unwrap,
   wrap,
-} from "../ir/build.ts";
+} from "../compose/build.ts";
+import { nameFor } from "../compose/nulls.ts";
+import { Fault, type Span } from "../diagnostic.ts";
+import { DAY_MS } from "../interpret/temporal.ts";
 import type { Expr } from "../ir/expr.ts";
 import { type OrderedType, orNull, TEXT, type TemporalType, type Type } from "../ir/type.ts";
 import {
@@ -38,7 +39,6 @@ import {
   zonedType,
 } from "../ir/zoned.ts";
 import { addMonths, asUnit, clockOf, daysOf, millisOf } from "./calendar.ts";
-import { nameFor } from "./nulls.ts";
 import { combine } from "./numbers.ts";
 import { ends, spanning } from "./reach.ts";
 import { offsetAtInstant, offsetAtReading, offsetMillis } from "./zone-rules.ts";

@@ -1,12 +1,24 @@
 import Big from "big.js";
+import {
+  type Binding,
+  bind,
+  choose,
+  compare,
+  hold,
+  integer,
+  isLiteral,
+  op,
+  retype,
+  share,
+  TRUE,
+} from "../compose/build.ts";
+import { nameFor, nullIf } from "../compose/nulls.ts";
 import { Fault, type Span } from "../diagnostic.ts";
 import { floorDivide, greatest, least, tenTo } from "../interpret/integers.ts";
 import { applyWide, WIDE_ONE, wideOf } from "../interpret/wide.ts";
-import { type Binding, bind, choose, compare, hold, integer, isLiteral, op, retype, share, TRUE } from "../ir/build.ts";
 import type { Comparison, Expr, Literal } from "../ir/expr.ts";
 import { type NumberType, numberType, type OrderedType, type Type } from "../ir/type.ts";
 import { WIDE_DIGITS, WIDE_MAGNITUDE, WIDE_PLACES } from "../limits.ts";
-import { nameFor, nullIf } from "./nulls.ts";
 import { corners, ends, fitting, scaleOf, spanning, wideOver } from "./reach.ts";
 import { applyWidely, constantNumber, settled, widen } from "./wide.ts";
 

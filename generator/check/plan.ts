@@ -1,5 +1,5 @@
+import { type Binding, bind } from "../compose/build.ts";
 import { Fault, type Span } from "../diagnostic.ts";
-import { type Binding, bind } from "../ir/build.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import { freeVariables } from "../ir/walk.ts";
 

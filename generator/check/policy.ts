@@ -1,15 +1,15 @@
+import { call, read } from "../compose/build.ts";
 import { AlreadyReported, Fault, Faults, type Span, suggest } from "../diagnostic.ts";
 import { KnownNames } from "../feel/scanner.ts";
 import { decodeFields, InputError } from "../interpret/codec.ts";
-import { call, read } from "../ir/build.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Bindings, Decision, Example, Func, Invariant, Policy } from "../ir/policy.ts";
+import { child, items, type Member, members, type Node, textOf, toJson } from "../ir/tree.ts";
 import { BOOLEAN, type Field, orNull, requiredField } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
 import { counted, MAX_DECISION_USES } from "../limits.ts";
 import type { PolicyData } from "../load/policy.ts";
 import { SchemaReader } from "../load/schema.ts";
-import { child, items, type Member, members, type Node, textOf, toJson } from "../load/tree.ts";
 import { checkBindings, checkDocument } from "./bindings.ts";
 import { checkExpression, checkFunc, refuseParameters } from "./body.ts";
 import { BUILTINS } from "./builtins/index.ts";

@@ -1,11 +1,11 @@
+import { and, type Binding, bind, compare, FALSE, hold, integer, op, or, retype, share } from "../compose/build.ts";
+import { nameFor, nullIf } from "../compose/nulls.ts";
 import { Fault, type Span } from "../diagnostic.ts";
 import { greatest } from "../interpret/integers.ts";
 import { applyWide, WIDE_MAX, wideStep } from "../interpret/wide.ts";
-import { and, type Binding, bind, compare, FALSE, hold, integer, op, or, retype, share } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { numberType, type WideType } from "../ir/type.ts";
 import { MAX_EXPONENT, WIDE_DIGITS, WIDE_PLACES } from "../limits.ts";
-import { nameFor, nullIf } from "./nulls.ts";
 import { absolute, compareWithZero, multiply } from "./numbers.ts";
 import { corners, ends, fitting, scaleOf, wideOver } from "./reach.ts";
 import { asCount } from "./whole.ts";

@@ -1,10 +1,10 @@
+import { literal, unwrap } from "../compose/build.ts";
+import { nullIf } from "../compose/nulls.ts";
 import { temporalType } from "../interpret/temporal.ts";
-import { literal, unwrap } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { orNull, type TemporalUnit, type Type } from "../ir/type.ts";
 import { asUnit, PLAIN_PROPERTIES, type Property } from "./calendar.ts";
 import { isBare, offsetOf, wallOf, withParts } from "./moments.ts";
-import { nullIf } from "./nulls.ts";
 import { offsetMillis } from "./zone-rules.ts";
 
 /** Keeps the type where the value is always null, so that it still compares and adds as what it is. */

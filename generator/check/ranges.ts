@@ -1,6 +1,8 @@
+import { choose, compare, integer, op } from "../compose/build.ts";
+import { mapList } from "../compose/loops.ts";
+import { strict } from "../compose/nulls.ts";
 import { Fault } from "../diagnostic.ts";
 import type { Ast } from "../feel/ast.ts";
-import { choose, compare, integer, op } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { listType, numberType, type OrderedType } from "../ir/type.ts";
 import { MAX_ITEMS } from "../limits.ts";
@@ -8,8 +10,6 @@ import { naming } from "../routines/build.ts";
 import { wholeNumber } from "./access.ts";
 import { expecting, sortOf } from "./expect.ts";
 import { operands } from "./expression.ts";
-import { mapList } from "./loops.ts";
-import { strict } from "./nulls.ts";
 import type { Scope } from "./scope.ts";
 
 /** `from..to` in a loop: the whole numbers or dates from one to the other, downward if `to` is less. */

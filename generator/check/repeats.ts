@@ -1,12 +1,12 @@
+import { and, choose, compare, integer, op, share, unwrap } from "../compose/build.ts";
+import { itemType, mapList, maxItems, sizeOf, someItem } from "../compose/loops.ts";
 import type { Span } from "../diagnostic.ts";
-import { and, choose, compare, integer, op, share, unwrap } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { orNull, type Type } from "../ir/type.ts";
 import { at, COUNT, minus, naming, routine, size, TEXTS } from "../routines/build.ts";
 import { json } from "./as-text.ts";
 import { equal } from "./compare.ts";
 import { sortOf } from "./expect.ts";
-import { itemType, mapList, maxItems, sizeOf, someItem } from "./loops.ts";
 
 /** Up to this many items are compared in pairs. */
 const FEW_ITEMS = 32;

@@ -1,12 +1,12 @@
+import { type Binding, bind, hold, integer, op, retype } from "../compose/build.ts";
+import { nameFor } from "../compose/nulls.ts";
 import type { Span } from "../diagnostic.ts";
 import { divideHalfEven, floorDivide, tenTo } from "../interpret/integers.ts";
-import { type Binding, bind, hold, integer, op, retype } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import { type NumberType, numberType } from "../ir/type.ts";
 import { MAX_SCALE } from "../limits.ts";
 import { compareOrdered } from "./compare.ts";
 import { branch } from "./convert.ts";
-import { nameFor } from "./nulls.ts";
 import { absolute, combine, compareWithZero, multiply, negate, numberLiteral, stretched } from "./numbers.ts";
 import { ends, fitting, scaleOf, spanning, wideOver } from "./reach.ts";
 import { applyWidely, narrowTo, scaledOperands, widen } from "./wide.ts";

@@ -3,7 +3,7 @@ import type { Ast } from "../feel/ast.ts";
 import type { KnownNames } from "../feel/scanner.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { TableFunc } from "../ir/policy.ts";
-import type { Type } from "../ir/type.ts";
+import type { TypeObserver } from "../load/policy.ts";
 import type { SchemaReader } from "../load/schema.ts";
 import { type Facts, mergeFacts, NO_FACTS } from "./facts.ts";
 import type { NullWatch } from "./watch.ts";
@@ -24,9 +24,6 @@ export interface Callable {
 }
 
 /** What all the expressions of one policy share. */
-/** Is told the type of each body and each argument, with the span of its name. It may throw a Fault. */
-export type TypeObserver = (name: Span, type: Type) => void;
-
 export interface Context {
   readonly onType?: TypeObserver | undefined;
   readonly faults: Faults;

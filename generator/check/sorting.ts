@@ -1,7 +1,7 @@
-import { and, choose, or, retype, share } from "../ir/build.ts";
+import { and, choose, or, retype, share } from "../compose/build.ts";
+import { mapList, maxItems } from "../compose/loops.ts";
 import type { Expr } from "../ir/expr.ts";
 import { at, either, fold, is, least, minus, naming, plus, rest, size, table } from "../routines/build.ts";
-import { mapList, maxItems } from "./loops.ts";
 
 type Precedes = (a: Expr, b: Expr) => Expr;
 

@@ -1,12 +1,12 @@
+import { literal, read, record, wrap } from "../compose/build.ts";
 import { AlreadyReported, Fault, type Span, suggest } from "../diagnostic.ts";
 import { parseExpression, parseUnaryTests } from "../feel/parser.ts";
 import { parseName } from "../feel/scanner.ts";
-import { literal, read, record, wrap } from "../ir/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Cell, Column, HitPolicy, Output, Row, Table } from "../ir/policy.ts";
+import { child, items, members, type Node, type Snippet, snippetOf, textOf } from "../ir/tree.ts";
 import { orNull, recordType, requiredField, type Type } from "../ir/type.ts";
 import { OTHERWISE, splitTable, type TableLine, wholeSpan } from "../load/table-text.ts";
-import { child, items, members, type Node, type Snippet, snippetOf, textOf } from "../load/tree.ts";
 import { setReader } from "./cell-set.ts";
 import { momentKey } from "./column-key.ts";
 import type { Condition } from "./compare.ts";

@@ -1,6 +1,3 @@
-import type { Span } from "../diagnostic.ts";
-import type { Ast, UnaryTests } from "../feel/ast.ts";
-import { partsOf } from "../feel/walk.ts";
 import {
   and,
   type Binding,
@@ -17,13 +14,16 @@ import {
   share,
   TRUE,
   unwrap,
-} from "../ir/build.ts";
+} from "../compose/build.ts";
+import { someItem } from "../compose/loops.ts";
+import type { Span } from "../diagnostic.ts";
+import type { Ast, UnaryTests } from "../feel/ast.ts";
+import { partsOf } from "../feel/walk.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Cell, Column, Func, Row, Table, TableFunc } from "../ir/policy.ts";
 import { BOOLEAN, type Field, type Type } from "../ir/type.ts";
 import { type Doubt, doubtsOf, doubtsOfCell, mentionsNull } from "./doubts.ts";
 import { sortOf } from "./expect.ts";
-import { someItem } from "./loops.ts";
 import { OPTIONAL_PROPERTIES } from "./properties.ts";
 import type { Operand, Scope } from "./scope.ts";
 

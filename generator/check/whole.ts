@@ -1,10 +1,10 @@
+import { integer, literal, op, or, retype, share } from "../compose/build.ts";
+import { nullIf, strict } from "../compose/nulls.ts";
 import type { Span } from "../diagnostic.ts";
 import { temporalType } from "../interpret/temporal.ts";
-import { integer, literal, op, or, retype, share } from "../ir/build.ts";
 import type { Expr, Literal } from "../ir/expr.ts";
 import { isNumeric, numberType, type TemporalUnit } from "../ir/type.ts";
 import { compareOrdered } from "./compare.ts";
-import { nullIf, strict } from "./nulls.ts";
 import { ends, fitting, scaleOf } from "./reach.ts";
 import { constantNumber, narrowTo, widen } from "./wide.ts";
 

@@ -1,6 +1,7 @@
+import { and, isNull, not, or, read, unwrap } from "../compose/build.ts";
+import { strict } from "../compose/nulls.ts";
 import type { Span } from "../diagnostic.ts";
 import { applyWide, wideEnds, wideStep } from "../interpret/wide.ts";
-import { and, isNull, not, or, read, unwrap } from "../ir/build.ts";
 import type { Expr, Literal, Variable } from "../ir/expr.ts";
 import type { Cell, Column } from "../ir/policy.ts";
 import { isNothing, type NumberType, numberType, type WideType } from "../ir/type.ts";
@@ -8,7 +9,6 @@ import { wideParts } from "../ir/wide.ts";
 import { DEFAULT_SCALE, MAX_SCALE, magnitudeLimit } from "../limits.ts";
 import { setReader } from "./cell-set.ts";
 import { compareOrdered } from "./compare.ts";
-import { strict } from "./nulls.ts";
 import { constantNumber, narrowTo } from "./wide.ts";
 
 // A wide column whose cells only compare it with constants is tested through a key: a scaled integer that stands where

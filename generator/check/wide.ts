@@ -1,5 +1,5 @@
+import { integer, literal, op, retype } from "../compose/build.ts";
 import { wideStep } from "../interpret/wide.ts";
-import { integer, literal, op, retype } from "../ir/build.ts";
 import type { Expr, Literal } from "../ir/expr.ts";
 import { ANY_WIDE, type NumberType, type OrderedType, orNull, type Type, type WideType } from "../ir/type.ts";
 import { type WideOp, wideParts } from "../ir/wide.ts";

@@ -1,7 +1,3 @@
-import { Fault, type SourceFile, type Span, suggest } from "../diagnostic.ts";
-import { evaluate } from "../interpret/evaluate.ts";
-import { DAY_MS, SECOND_MS } from "../interpret/temporal.ts";
-import { historyOf, isZone, zoneNames } from "../interpret/zones.ts";
 import {
   type Binding,
   bind,
@@ -16,12 +12,16 @@ import {
   read,
   retype,
   text,
-} from "../ir/build.ts";
+} from "../compose/build.ts";
+import { Fault, type SourceFile, type Span, suggest } from "../diagnostic.ts";
+import { evaluate } from "../interpret/evaluate.ts";
+import { DAY_MS, SECOND_MS } from "../interpret/temporal.ts";
+import { historyOf, isZone, zoneNames } from "../interpret/zones.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
+import { items, members, type Node, textOf } from "../ir/tree.ts";
 import { numberType, TEXT } from "../ir/type.ts";
 import { OFFSET_SECONDS } from "../ir/zoned.ts";
-import { items, members, type Node, textOf } from "../load/tree.ts";
 import { combine, multiply } from "./numbers.ts";
 import { ends, spanning } from "./reach.ts";
 

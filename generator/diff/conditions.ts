@@ -1,3 +1,4 @@
+import { type Cuts, has, intersect, meets, stretches, subtract } from "../cuts.ts";
 import { SECOND_MS } from "../interpret/temporal.ts";
 import { WIDE_ONE, wideStep } from "../interpret/wide.ts";
 import type { Comparison } from "../ir/expr.ts";
@@ -7,7 +8,6 @@ import type { Range } from "../ir/value-set.ts";
 import { wideText } from "../ir/wide.ts";
 import { OFFSET_SECONDS } from "../ir/zoned.ts";
 import { cellText, endsText } from "../prove/cells.ts";
-import { type Cuts, has, intersect, meets, stretches, subtract } from "../solve/cuts.ts";
 import type { Form } from "../solve/logic.ts";
 import type { Symbols } from "../solve/symbols.ts";
 import { highest, lowest, magnitude } from "../solve/term.ts";

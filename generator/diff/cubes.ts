@@ -1,5 +1,5 @@
+import { type Cuts, covers, intersect } from "../cuts.ts";
 import { mergeBoxes } from "../solve/cover.ts";
-import { type Cuts, covers, intersect } from "../solve/cuts.ts";
 import { FALSE, type Form, type Formula, TRUE } from "../solve/logic.ts";
 import type { Model } from "../solve/model.ts";
 import type { Solver } from "../solve/solver.ts";

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { DecisionFixture, EntryFixture } from "../emit/fixture.ts";
 import { fixturesFrom } from "../fixtures/fixtures.ts";
 import { encodeFields } from "../interpret/codec.ts";
 import { answering, decide } from "../interpret/decide.ts";
 import { enter } from "../interpret/enter.ts";
+import type { DecisionFixture, EntryFixture } from "../interpret/fixture.ts";
 import type { Decision, Entry, Policy } from "../ir/policy.ts";
 import { Explorer } from "../prove/explorer.ts";
 import { metered, RUN_STEPS } from "../prove/roots.ts";

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { rank } from "../cuts.ts";
 import { encodeFields } from "../interpret/codec.ts";
 import { decide } from "../interpret/decide.ts";
 import type { Decision, Func, Table } from "../ir/policy.ts";
 import type { Field, Json, Value } from "../ir/type.ts";
 import { metered } from "../prove/roots.ts";
-import { rank } from "../solve/cuts.ts";
 import type { Encoded } from "../solve/encode.ts";
 import type { Placed } from "../solve/grid.ts";
 import { same } from "../solve/lists.ts";

@@ -1,8 +1,8 @@
+import { type Cuts, unite } from "../cuts.ts";
 import { wideStep } from "../interpret/wide.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isOrdered, notNull, type Type } from "../ir/type.ts";
 import { writtenAs } from "../ir/written.ts";
-import { type Cuts, unite } from "../solve/cuts.ts";
 import type { Sym } from "../solve/symbols.ts";
 import {
   commonFactor,

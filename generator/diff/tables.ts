@@ -1,3 +1,4 @@
+import type { Cuts } from "../cuts.ts";
 import { encode, isObject } from "../interpret/codec.ts";
 import { evaluate } from "../interpret/evaluate.ts";
 import type { Column, Row, TableFunc } from "../ir/policy.ts";
@@ -5,7 +6,6 @@ import { notNull, shapeOf, type Type, type Value } from "../ir/type.ts";
 import { columnPaths, inputFor, put } from "../prove/direct.ts";
 import { constantKey } from "../prove/table.ts";
 import { mergeBoxes, type Piece, split, stepsFor } from "../solve/cover.ts";
-import type { Cuts } from "../solve/cuts.ts";
 import { Axis, type Box, boxCovers, boxesMeet, type Placed, place, setsOf } from "../solve/grid.ts";
 import { same } from "../solve/lists.ts";
 import { TRUE } from "../solve/logic.ts";

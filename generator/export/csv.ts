@@ -2,9 +2,9 @@ import { stringify } from "csv-stringify/sync";
 import { isMultiHit } from "../check/hit-policy.ts";
 import { Fault } from "../diagnostic.ts";
 import { encode } from "../interpret/codec.ts";
+import { child, type Member, members, textOf } from "../ir/tree.ts";
 import { type Field, requiredField } from "../ir/type.ts";
 import type { TableLine } from "../load/table-text.ts";
-import { child, type Member, members, textOf } from "../load/tree.ts";
 import { fieldSchema, typeSchema } from "./json-schema.ts";
 import type { ExportSource, Reach } from "./source.ts";
 

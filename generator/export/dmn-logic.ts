@@ -1,8 +1,8 @@
 import { isMultiHit } from "../check/hit-policy.ts";
 import { Fault } from "../diagnostic.ts";
 import type { Names } from "../emit/names.ts";
+import { child, members, type Node, type Snippet, snippetOf, textOf } from "../ir/tree.ts";
 import { OTHERWISE } from "../load/table-text.ts";
-import { child, members, type Node, type Snippet, snippetOf, textOf } from "../load/tree.ts";
 import { feelType, type ItemDefinitions } from "./dmn-types.ts";
 import { type ExportSource, feelValue, type Reach } from "./source.ts";
 import { type Tag, tag, textTag } from "./xml.ts";

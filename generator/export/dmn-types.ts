@@ -1,9 +1,10 @@
-import { Names, pascalCase } from "../emit/names.ts";
+import { Names } from "../emit/names.ts";
 import { wideOf } from "../interpret/wide.ts";
 import { decimalText, endsOf } from "../ir/describe.ts";
 import type { Type, WideType } from "../ir/type.ts";
 import { wideText } from "../ir/wide.ts";
 import { isPlainRecord, unitOf } from "../ir/zoned.ts";
+import { pascalCase } from "../words.ts";
 import { fieldSchema, type Schema, typeSchema } from "./json-schema.ts";
 import { feelValue } from "./source.ts";
 import { type Tag, tag, textTag } from "./xml.ts";

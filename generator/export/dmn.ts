@@ -1,5 +1,6 @@
-import { Names, snakeCase } from "../emit/names.ts";
-import { child, type Member, members, textOf } from "../load/tree.ts";
+import { Names } from "../emit/names.ts";
+import { child, type Member, members, textOf } from "../ir/tree.ts";
+import { snakeCase } from "../words.ts";
 import { type DiagramNode, diagram } from "./dmn-diagram.ts";
 import { boxedExpression, type Writing } from "./dmn-logic.ts";
 import { feelType, ItemDefinitions } from "./dmn-types.ts";

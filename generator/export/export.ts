@@ -1,8 +1,9 @@
 import { type Diagnostic, suggest } from "../diagnostic.ts";
-import { Names, words } from "../emit/names.ts";
+import { Names } from "../emit/names.ts";
 import type { OutputFile } from "../emit/target.ts";
 import type { Policy } from "../ir/policy.ts";
-import { child, members } from "../load/tree.ts";
+import { child, members } from "../ir/tree.ts";
+import { words } from "../words.ts";
 import { writeCsv } from "./csv.ts";
 import { writeDmn } from "./dmn.ts";
 import { ExportSource } from "./source.ts";

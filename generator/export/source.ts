@@ -10,6 +10,7 @@ import { freeNames, namesInType, partsOf, testOperands } from "../feel/walk.ts";
 import { encode } from "../interpret/codec.ts";
 import { decimalText } from "../ir/describe.ts";
 import type { Policy, Table } from "../ir/policy.ts";
+import { child, type Member, members, type Node, type Snippet, snippetOf } from "../ir/tree.ts";
 import type { Type, Value } from "../ir/type.ts";
 import { wideText } from "../ir/wide.ts";
 import { dateTextAt } from "../ir/written.ts";
@@ -17,7 +18,6 @@ import { isPlainRecord, unitOf } from "../ir/zoned.ts";
 import { parseSources } from "../load/policy.ts";
 import { SchemaReader } from "../load/schema.ts";
 import { splitTable, type TableText } from "../load/table-text.ts";
-import { child, type Member, members, type Node, type Snippet, snippetOf } from "../load/tree.ts";
 
 const CONSTRUCTORS = { date: "date", time: "time", instant: "date and time", duration: "duration", months: "duration" };
 const OWN_FUNCTIONS = [

@@ -1,7 +1,7 @@
 import type { Fault } from "../diagnostic.ts";
 import type { Comparison } from "../ir/expr.ts";
+import type { Snippet } from "../ir/tree.ts";
 import { MAX_NESTING, MAX_OPERATORS_IN_A_ROW } from "../limits.ts";
-import type { Snippet } from "../load/tree.ts";
 import type { Arithmetic, Ast, AstBody, Named, Test, TypeAst, UnaryTests } from "./ast.ts";
 import { type KnownNames, Scanner } from "./scanner.ts";
 

@@ -1,5 +1,5 @@
 import { Fault, type Span } from "../diagnostic.ts";
-import type { Snippet } from "../load/tree.ts";
+import type { Snippet } from "../ir/tree.ts";
 
 const WORD = /[\p{L}_][\p{L}\p{M}\p{N}_]*/uy;
 const WORD_PART = /[\p{L}\p{M}\p{N}_]/u;

@@ -1,8 +1,9 @@
+import { compileSources } from "../compile.ts";
 import { type Diagnostic, Fault, PolicyError, type Span } from "../diagnostic.ts";
 import type { Policy, TableFunc } from "../ir/policy.ts";
 import type { Type } from "../ir/type.ts";
 import { MAX_FILE_BYTES } from "../limits.ts";
-import { compileSources, DECISIONS_FILE, SCHEMA_FILE } from "../load/policy.ts";
+import { DECISIONS_FILE, SCHEMA_FILE } from "../load/policy.ts";
 import { conditionsFor } from "./declared.ts";
 import { addNote, type Draft, type DraftTable } from "./draft.ts";
 import { spanWithin } from "./feel.ts";

@@ -5,8 +5,8 @@ import { parseExpression, parseUnaryTests } from "../feel/parser.ts";
 import { escapeControls } from "../feel/print.ts";
 import { KnownNames } from "../feel/scanner.ts";
 import { freeNames, testOperands } from "../feel/walk.ts";
+import type { Snippet } from "../ir/tree.ts";
 import type { Json } from "../ir/type.ts";
-import type { Snippet } from "../load/tree.ts";
 import type { Feel } from "./draft.ts";
 
 const TOKENS = /"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|(?:\s|\/\/[^\n]*|\/\*.*?(?:\*\/|$))+|["`|\p{Cc}]/gsu;

@@ -1,8 +1,9 @@
 import type { Diagnostic } from "../diagnostic.ts";
-import { camelCase, Names } from "../emit/names.ts";
+import { Names } from "../emit/names.ts";
 import type { Policy } from "../ir/policy.ts";
 import type { PolicyTexts } from "../starter/save.ts";
 import type { Progress } from "../verify.ts";
+import { camelCase } from "../words.ts";
 import { DraftCompiler, sourceSpan } from "./compiler.ts";
 import type { Draft } from "./draft.ts";
 import { inferInputs } from "./infer/inputs.ts";

@@ -1,7 +1,7 @@
 import type { Decision } from "../ir/policy.ts";
-import type { Answer } from "../run/driver.ts";
 import { decodeFields, encodeResult, InputError } from "./codec.ts";
 import { callFunc, type Hooks } from "./evaluate.ts";
+import type { Answer } from "./fixture.ts";
 
 /** Turns an InputError into an answer. */
 export function answering<T>(work: () => T): T | { readonly error: string } {

@@ -1,4 +1,3 @@
-import type { EntryFixture, ShellOutcome } from "../emit/fixture.ts";
 import { CHANGE_PATTERN, changeRefusal } from "../ir/environment.ts";
 import type { Document, Entry, Func, Policy } from "../ir/policy.ts";
 import type { Json, Value } from "../ir/type.ts";
@@ -6,6 +5,7 @@ import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
 import { decode, decodeFields, encodeResult, InputError, isObject } from "./codec.ts";
 import { answering } from "./decide.ts";
 import { callFunc, type Hooks } from "./evaluate.ts";
+import type { EntryFixture, ShellOutcome } from "./fixture.ts";
 
 /** How the folder's path is spelled in an entry's reference answer. */
 export const FOLDER_MARK = "$FOLDER";

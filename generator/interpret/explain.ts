@@ -1,10 +1,10 @@
-import { read } from "../ir/build.ts";
+import type { Expr, Variable } from "../ir/expr.ts";
 import type { Decision, Row, TableFunc } from "../ir/policy.ts";
 import type { Json } from "../ir/type.ts";
-import type { Answer } from "../run/driver.ts";
 import { encode } from "./codec.ts";
 import { decide } from "./decide.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
+import type { Answer } from "./fixture.ts";
 import { REFUSE_OVERLAPS } from "./overlap.ts";
 
 /** Why one table gave its answer. */
@@ -17,6 +17,8 @@ export interface TableExplanation {
   /** The rows that were tried and did not match, each with the first cell on which it failed. */
   readonly failed: readonly { readonly row: string; readonly column: string; readonly cell: string }[];
 }
+
+const read = (variable: Variable): Expr => ({ kind: "variable", type: variable.type, variable });
 
 function explainTable({ name, params, body: table }: TableFunc, scope: Scope, fired: readonly Row[]): TableExplanation {
   const shown = [

@@ -1,6 +1,6 @@
 import type { SourceFile, Span } from "../diagnostic.ts";
-import type { Node } from "../load/tree.ts";
 import type { Expr, Literal, Variable } from "./expr.ts";
+import type { Node } from "./tree.ts";
 import type { Field, Json, RecordType, Type, Value } from "./type.ts";
 
 /** A type-checked policy: what the prover, the interpreter and the lowering start from. */

@@ -1,10 +1,10 @@
 import { Fault } from "../diagnostic.ts";
 import { followsRules } from "../interpret/constraints.ts";
+import { child, type Node, numberAt, textOf } from "../ir/tree.ts";
 import { type ListType, TEXT, type TextRules, type TextType } from "../ir/type.ts";
 import { isFormat } from "../pattern/formats.ts";
 import { compiling } from "../pattern/parse.ts";
 import { samplerOf } from "../solve/conform.ts";
-import { child, type Node, numberAt, textOf } from "./tree.ts";
 
 function rulesOf(node: Node): TextRules | undefined {
   const format = textOf(child(node, "format")) ?? "";

@@ -3,10 +3,10 @@ import { floorDivide, least } from "../interpret/integers.ts";
 import { MAX_EPOCH_MS } from "../interpret/temporal.ts";
 import { boundAbove, boundBelow, wideOf, wideStep } from "../interpret/wide.ts";
 import { decimalText } from "../ir/describe.ts";
+import { child, type Node, numberAt } from "../ir/tree.ts";
 import { ANY_WIDE, type NumberType, numberType, type WideType } from "../ir/type.ts";
 import { wideParts } from "../ir/wide.ts";
 import { DEFAULT_SCALE, MAX_SCALE, magnitudeLimit, WIDE_PLACES } from "../limits.ts";
-import { child, type Node, numberAt } from "./tree.ts";
 
 const ENDS = {
   low: { sign: -1n, keys: ["minimum", "exclusiveMinimum"] },

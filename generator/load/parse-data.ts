@@ -12,8 +12,8 @@ import {
   visit as visitYaml,
 } from "yaml";
 import { AlreadyReported, Fault, type Faults, type SourceFile, type Span } from "../diagnostic.ts";
+import { type Member, makeSnippet, type Node } from "../ir/tree.ts";
 import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
-import { type Member, makeSnippet, type Node } from "./tree.ts";
 
 function tooDeep(span: Span): Fault {
   return new Fault(span, `this is nested deeper than ${MAX_NESTING} levels`, "flatten it, or name its inner parts");

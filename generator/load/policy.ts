@@ -2,15 +2,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import validateDecisions from "validator:decisions";
 import validateTypes from "validator:types";
-import { expectModestGrowth } from "../check/growth.ts";
-import { checkPolicy } from "../check/policy.ts";
-import type { TypeObserver } from "../check/scope.ts";
-import { Faults, PolicyError, type SourceFile } from "../diagnostic.ts";
-import { words } from "../emit/names.ts";
-import type { Policy } from "../ir/policy.ts";
+import { Faults, PolicyError, type SourceFile, type Span } from "../diagnostic.ts";
+import type { Node } from "../ir/tree.ts";
+import type { Type } from "../ir/type.ts";
 import { MAX_FILE_BYTES } from "../limits.ts";
+import { words } from "../words.ts";
 import { parseJson, parseYaml } from "./parse-data.ts";
-import type { Node } from "./tree.ts";
 import { validate } from "./validate.ts";
 
 export const SCHEMA_FILE = "schema.json";
@@ -21,6 +18,9 @@ export interface PolicySources {
   readonly schemaFile: SourceFile;
   readonly decisionsFile: SourceFile;
 }
+
+/** Is told the type of each body and each argument, with the span of its name. It may throw a Fault. */
+export type TypeObserver = (name: Span, type: Type) => void;
 
 /** Both files as data that fits the meta-schemas, before any expression is read. */
 export interface PolicyData extends PolicySources {
@@ -59,17 +59,6 @@ export function parseSources(sources: PolicySources): PolicyData {
   const decisions = faults.attempt(() => validate(parseYaml(sources.decisionsFile, faults), validateDecisions, faults));
   faults.throwIfAny();
   return { ...sources, schema: schema as Node, decisions: decisions as Node };
-}
-
-/** Parses and type-checks. Throws PolicyError with every fault of the first stage that has any. */
-export function compileSources(sources: PolicySources, onType?: TypeObserver): Policy {
-  const policy = checkPolicy({ ...parseSources(sources), onType });
-  expectModestGrowth(policy);
-  return policy;
-}
-
-export function loadPolicy(folder: string): Policy {
-  return compileSources(readSources(folder));
 }
 
 export function isPolicyFolder(folder: string): boolean {

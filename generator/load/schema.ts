@@ -1,8 +1,9 @@
 import validateTypes from "validator:types";
-import { expectModestType } from "../check/size.ts";
 import { AlreadyReported, Fault, type Faults, suggest } from "../diagnostic.ts";
 import { decode, InputError } from "../interpret/codec.ts";
 import { inputType } from "../interpret/temporal.ts";
+import { expectModestType } from "../ir/size.ts";
+import { child, items, type Member, members, type Node, numberAt, textOf, toJson } from "../ir/tree.ts";
 import {
   BOOLEAN,
   type Field,
@@ -17,7 +18,6 @@ import { DEFAULT_MAX_ITEMS, DEFAULT_MAX_KEYS, MAX_NESTING } from "../limits.ts";
 import { isFormat } from "../pattern/formats.ts";
 import { readText, withListRules } from "./constraints.ts";
 import { readNumber } from "./number-type.ts";
-import { child, items, type Member, members, type Node, numberAt, textOf, toJson } from "./tree.ts";
 import { validate } from "./validate.ts";
 
 const UNITS: Readonly<Record<string, TemporalUnit>> = {

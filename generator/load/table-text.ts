@@ -1,7 +1,7 @@
 import { Fault, type Faults, type Span } from "../diagnostic.ts";
 import { parseName } from "../feel/scanner.ts";
+import { type Snippet, subSnippet } from "../ir/tree.ts";
 import { MAX_COLUMNS, MAX_ROWS } from "../limits.ts";
-import { type Snippet, subSnippet } from "./tree.ts";
 
 /** The name of the row that fires when no other does. */
 export const OTHERWISE = "otherwise";

@@ -1,6 +1,6 @@
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { AlreadyReported, type Faults, suggest } from "../diagnostic.ts";
-import { child, type Node, toJson } from "./tree.ts";
+import { child, type Node, toJson } from "../ir/tree.ts";
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {
   object: "a mapping",

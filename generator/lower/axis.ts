@@ -14,7 +14,7 @@ import {
   share,
   text,
   unwrap,
-} from "../ir/build.ts";
+} from "../compose/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Column, ValueSet } from "../ir/policy.ts";
 import { isOrdered, numberType, orNull, type Value } from "../ir/type.ts";

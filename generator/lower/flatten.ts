@@ -1,4 +1,4 @@
-import { literal, not, OPPOSITE, someValue } from "../ir/build.ts";
+import { literal, not, OPPOSITE, someValue } from "../compose/build.ts";
 import type { Expr, Literal, Loop, Part, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
 import { BOOLEAN, isScalar, notNull, type Type } from "../ir/type.ts";

@@ -1,5 +1,5 @@
+import { read } from "../compose/build.ts";
 import { applyWide } from "../interpret/wide.ts";
-import { read } from "../ir/build.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Column, Decision, Func, Policy, Table } from "../ir/policy.ts";
 import type { Field, NumberType, Type, WideType } from "../ir/type.ts";

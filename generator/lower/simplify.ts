@@ -15,7 +15,7 @@ import {
   retype,
   unwrap,
   wrap,
-} from "../ir/build.ts";
+} from "../compose/build.ts";
 import type { Collect, Expr, Let, Part, Variable } from "../ir/expr.ts";
 import { type ListType, notNull, type Value } from "../ir/type.ts";
 import { children, freeVariables } from "../ir/walk.ts";

@@ -14,7 +14,7 @@ import {
   share,
   someValue,
   TRUE,
-} from "../ir/build.ts";
+} from "../compose/build.ts";
 import type { Expr, Part } from "../ir/expr.ts";
 import type { Row, Table, TableFunc } from "../ir/policy.ts";
 import { listType, numberType, type Type } from "../ir/type.ts";

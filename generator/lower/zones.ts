@@ -1,5 +1,3 @@
-import { epochDay } from "../interpret/temporal.ts";
-import { historyOf, LAST_LISTED_YEAR, type ZoneHistory } from "../interpret/zones.ts";
 import {
   and,
   type Binding,
@@ -15,7 +13,9 @@ import {
   read,
   retype,
   unwrap,
-} from "../ir/build.ts";
+} from "../compose/build.ts";
+import { epochDay } from "../interpret/temporal.ts";
+import { historyOf, LAST_LISTED_YEAR, type ZoneHistory } from "../interpret/zones.ts";
 import type { Apply, Expr, Op, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
 import {

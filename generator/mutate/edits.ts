@@ -1,5 +1,5 @@
 import Big from "big.js";
-import type { Snippet } from "../load/tree.ts";
+import type { Snippet } from "../ir/tree.ts";
 
 /** Replaces a stretch of some text. */
 export interface Edit {

@@ -1,7 +1,7 @@
 import { Faults, type Span } from "../diagnostic.ts";
+import { child, items, members, type Node, type Snippet, snippetOf } from "../ir/tree.ts";
 import type { PolicyData } from "../load/policy.ts";
 import { splitTable, type TableLine } from "../load/table-text.ts";
-import { child, items, members, type Node, type Snippet, snippetOf } from "../load/tree.ts";
 import { type Bound, boundsIn, type Edit, edited, type Kind, neighbours, nudged, type Slip, slipsIn } from "./edits.ts";
 
 /** One small change to a policy. */

@@ -1,5 +1,5 @@
+import { has, rank } from "../cuts.ts";
 import { MAX_PATTERN_CELLS } from "../limits.ts";
-import { has, rank } from "../solve/cuts.ts";
 import { ACCEPT, Nfa, type Side, startMark, tooComplex } from "./nfa.ts";
 import { type Pattern, PatternError } from "./parse.ts";
 import { ANY_LETTER, type Letters } from "./unicode.ts";

@@ -1,5 +1,5 @@
+import { has } from "../cuts.ts";
 import { MAX_PATTERN_STEPS } from "../limits.ts";
-import { has } from "../solve/cuts.ts";
 import { type Anchor, type Pattern, PatternError, type Tree } from "./parse.ts";
 import { type Letters, LINE_BREAKS } from "./unicode.ts";
 

@@ -1,7 +1,7 @@
 import { type AST, RegExpParser, RegExpSyntaxError } from "@eslint-community/regexpp";
+import { uniteAll } from "../cuts.ts";
 import { Fault, type Span } from "../diagnostic.ts";
 import { MAX_NESTING, MAX_PATTERN_LENGTH } from "../limits.ts";
-import { uniteAll } from "../solve/cuts.ts";
 import {
   ANY_LETTER,
   allBut,

@@ -1,4 +1,4 @@
-import { type Cuts, has, subtract, uniteAll } from "../solve/cuts.ts";
+import { type Cuts, has, subtract, uniteAll } from "../cuts.ts";
 import data from "./unicode.json" with { type: "json" };
 
 /** A set of code points. */

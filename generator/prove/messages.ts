@@ -1,8 +1,8 @@
+import type { Cuts } from "../cuts.ts";
 import type { Diagnostic } from "../diagnostic.ts";
 import { encode } from "../interpret/codec.ts";
 import type { Row, TableFunc } from "../ir/policy.ts";
 import { isScalar } from "../ir/type.ts";
-import type { Cuts } from "../solve/cuts.ts";
 import { type Box, gridOf } from "../solve/grid.ts";
 import { cellText } from "./cells.ts";
 import type { Witness } from "./explorer.ts";

@@ -1,5 +1,5 @@
 import type { NullWatch, Sink, Step } from "../check/watch.ts";
-import { isLiteral } from "../ir/build.ts";
+import { isLiteral } from "../compose/build.ts";
 import type { Expr, Loop, Part, Variable } from "../ir/expr.ts";
 import type { Func, Table } from "../ir/policy.ts";
 import { isScalar } from "../ir/type.ts";

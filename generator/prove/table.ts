@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Cuts } from "../cuts.ts";
 import { evaluate, rowMatches } from "../interpret/evaluate.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Cell, Row, TableFunc } from "../ir/policy.ts";
 import type { Budget } from "../solve/budget.ts";
 import { mergeBoxes, type Piece, uncovered } from "../solve/cover.ts";
-import type { Cuts } from "../solve/cuts.ts";
 import { type Box, boxCovers, boxIntersection, type Grid, gridOf, isEmptyBox, type Placed } from "../solve/grid.ts";
 import { same } from "../solve/lists.ts";
 import { FALSE, type Formula, TRUE } from "../solve/logic.ts";

@@ -1,8 +1,19 @@
-import { concat } from "../check/arithmetic.ts";
-import { makeRecord } from "../check/convert.ts";
-import { collect, mapList } from "../check/loops.ts";
-import { nullIf, strict } from "../check/nulls.ts";
-import { and, choose, compare, integer, list, not, op, or, part, text as textOf } from "../ir/build.ts";
+import {
+  and,
+  choose,
+  compare,
+  concat,
+  integer,
+  list,
+  makeRecord,
+  not,
+  op,
+  or,
+  part,
+  text as textOf,
+} from "../compose/build.ts";
+import { collect, mapList } from "../compose/loops.ts";
+import { nullIf, strict } from "../compose/nulls.ts";
 import type { Expr } from "../ir/expr.ts";
 import { BOOLEAN, numberType, orNull, TEXT } from "../ir/type.ts";
 import {

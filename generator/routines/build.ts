@@ -1,5 +1,5 @@
+import { type Binding, bind, choose, compare, hold, integer, literal, op, read } from "../compose/build.ts";
 import { callFunc } from "../interpret/evaluate.ts";
-import { type Binding, bind, choose, compare, hold, integer, literal, op, read } from "../ir/build.ts";
 import type { Comparison, Expr, Op, Part, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
 import { type ListType, listType, numberType, TEXT, type Type } from "../ir/type.ts";

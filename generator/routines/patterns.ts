@@ -1,6 +1,5 @@
-import { concat } from "../check/arithmetic.ts";
-import { collect, mapList } from "../check/loops.ts";
-import { and, choose, integer, op, or, part, text as textOf } from "../ir/build.ts";
+import { and, choose, concat, integer, op, or, part, text as textOf } from "../compose/build.ts";
+import { collect, mapList } from "../compose/loops.ts";
 import type { Expr } from "../ir/expr.ts";
 import { TEXT } from "../ir/type.ts";
 import { classOf, compileFinder, type Dfa, END_MARK } from "../pattern/automata.ts";

@@ -1,9 +1,9 @@
-import { collect, mapList } from "../check/loops.ts";
-import { and, choose, integer, not, or, part } from "../ir/build.ts";
+import { and, choose, integer, not, or, part } from "../compose/build.ts";
+import { collect, mapList } from "../compose/loops.ts";
+import { stretches } from "../cuts.ts";
 import type { Expr } from "../ir/expr.ts";
 import { BOOLEAN, TEXT } from "../ir/type.ts";
 import { caseChanges, type Letters, SPACES } from "../pattern/unicode.ts";
-import { stretches } from "../solve/cuts.ts";
 import {
   at,
   COUNT,

@@ -1,6 +1,5 @@
-import { concat } from "../check/arithmetic.ts";
-import { mapList } from "../check/loops.ts";
-import { choose, compare, integer, list, op, text as textOf } from "../ir/build.ts";
+import { choose, compare, concat, integer, list, op, text as textOf } from "../compose/build.ts";
+import { mapList } from "../compose/loops.ts";
 import type { Expr } from "../ir/expr.ts";
 import { BOOLEAN, TEXT } from "../ir/type.ts";
 import { at, COUNTS, fromCodePoints, is, lengthOf, naming, plus, pointOf, routine, size, split } from "./build.ts";

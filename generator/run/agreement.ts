@@ -1,15 +1,15 @@
 import { mkdtempSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { DecisionFixture, EntryFixture, Fixture } from "../emit/fixture.ts";
 import type { TargetId } from "../emit/target.ts";
 import { randomCalls, randomInputs } from "../fuzz/inputs.ts";
 import type { Random } from "../fuzz/values.ts";
 import { decide } from "../interpret/decide.ts";
 import { entryCase, FOLDER_MARK } from "../interpret/enter.ts";
+import type { Answer, DecisionFixture, EntryFixture, Fixture } from "../interpret/fixture.ts";
 import type { Decision, Entry, Policy } from "../ir/policy.ts";
-import type { Answer, EntryCall, Prepared } from "./driver.ts";
-import { exchange } from "./process.ts";
+import type { EntryCall, Prepared } from "../targets/driver.ts";
+import { exchange } from "../targets/process.ts";
 
 /** A case on which a target differs from the reference interpreter. */
 export interface Disagreement {

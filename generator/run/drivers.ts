@@ -1,5 +1,5 @@
 import type { TargetId } from "../emit/target.ts";
-import type { Driver } from "./driver.ts";
+import type { Driver } from "../targets/driver.ts";
 
 export const DRIVERS: Record<TargetId, () => Promise<Driver>> = {
   sh: async () => (await import("../targets/sh/driver.ts")).shellDriver,

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { emitTarget } from "../emit/emit.ts";
 import type { TargetId } from "../emit/target.ts";
 import type { Policy } from "../ir/policy.ts";
 import { writeFiles } from "../output.ts";
-import type { Prepared } from "./driver.ts";
+import type { Prepared } from "../targets/driver.ts";
+import { emitTarget } from "../targets/emit.ts";
 import { DRIVERS } from "./drivers.ts";
 
 /** Generates proven policies into a scratch folder, and keeps them ready to run while `use` does. */

@@ -1,5 +1,5 @@
+import { type Cuts, covers, intersect, meets, subtract, unite } from "../cuts.ts";
 import type { Budget } from "./budget.ts";
-import { type Cuts, covers, intersect, meets, subtract, unite } from "./cuts.ts";
 import { type Box, boxCovers, type Placed } from "./grid.ts";
 
 /** A box with the rows that meet it. */

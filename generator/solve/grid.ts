@@ -1,10 +1,10 @@
+import { type Cuts, covers, intersect, meets, rank, stretches, unite, uniteAll } from "../cuts.ts";
 import { meetsConstraints } from "../interpret/constraints.ts";
 import { stepOf } from "../ir/constraints.ts";
 import type { Row, Table, ValueSet } from "../ir/policy.ts";
 import { isOrdered, isScalar, type Type, type Value } from "../ir/type.ts";
 import { type Range, wholeSet } from "../ir/value-set.ts";
 import { freshText } from "./conform.ts";
-import { type Cuts, covers, intersect, meets, rank, stretches, unite, uniteAll } from "./cuts.ts";
 import { plainNumber, plainValue } from "./plain.ts";
 import { RowIndex } from "./row-index.ts";
 

@@ -1,6 +1,6 @@
+import { type Cuts, has, intersect, rank } from "../cuts.ts";
 import { floorDivide } from "../interpret/integers.ts";
 import type { Budget } from "./budget.ts";
-import { type Cuts, has, intersect, rank } from "./cuts.ts";
 import {
   addSums,
   ceilDivide,

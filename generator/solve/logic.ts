@@ -1,5 +1,5 @@
+import { type Cuts, covers, has, intersect, subtract, uniteAll } from "../cuts.ts";
 import type { Budget } from "./budget.ts";
-import { type Cuts, covers, has, intersect, subtract, uniteAll } from "./cuts.ts";
 import { optionsWithin } from "./options.ts";
 import {
   commonFactor,

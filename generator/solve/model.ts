@@ -1,7 +1,7 @@
+import { has } from "../cuts.ts";
 import type { TextType, Type, Value } from "../ir/type.ts";
 import { isZoned } from "../ir/zoned.ts";
 import { conform, freshText } from "./conform.ts";
-import { has } from "./cuts.ts";
 import type { Picker, Values } from "./linear.ts";
 import type { Form, Formula } from "./logic.ts";
 import { nearest } from "./plain.ts";

@@ -1,10 +1,10 @@
+import { type Cuts, stretches } from "../cuts.ts";
 import { compareText } from "../interpret/codec.ts";
 import { divideHalfEven, floorDivide } from "../interpret/integers.ts";
 import { applyOp } from "../interpret/ops.ts";
 import type { Apply, Comparison, Expr } from "../ir/expr.ts";
 import { BOOLEAN, isScalar, numberType, shapeOf, TEXT, type Type, type Value } from "../ir/type.ts";
 import { isWideOp } from "../ir/wide.ts";
-import { type Cuts, stretches } from "./cuts.ts";
 import type { Formula } from "./logic.ts";
 import { type FlagSym, flag, type ListSym, type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
 import {

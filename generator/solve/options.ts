@@ -1,4 +1,4 @@
-import { type Cuts, rank, stretches } from "./cuts.ts";
+import { type Cuts, rank, stretches } from "../cuts.ts";
 import { isConstant, type Option, type Term } from "./term.ts";
 
 /** The positions of the constant options in order of their values, and those of the others. */

@@ -1,10 +1,10 @@
+import { type Cuts, has, rank } from "../cuts.ts";
 import { floorDivide } from "../interpret/integers.ts";
 import { WIDE_ONE, wideEnds } from "../interpret/wide.ts";
 import { stepOf } from "../ir/constraints.ts";
 import type { OrderedType, Type, Value } from "../ir/type.ts";
 import { type Range, wholeSet } from "../ir/value-set.ts";
 import { conform } from "./conform.ts";
-import { type Cuts, has, rank } from "./cuts.ts";
 import { ceilDivide } from "./term.ts";
 
 const DAY_MS = 86_400_000;

@@ -1,7 +1,7 @@
+import { has } from "../cuts.ts";
 import { meetsConstraints } from "../interpret/constraints.ts";
 import { tenTo } from "../interpret/integers.ts";
 import { aims } from "./aim.ts";
-import { has } from "./cuts.ts";
 import { type Formula, type Logic, TRUE } from "./logic.ts";
 import type { Model } from "./model.ts";
 import type { Solution } from "./search.ts";

@@ -1,4 +1,4 @@
-import type { Cuts } from "./cuts.ts";
+import type { Cuts } from "../cuts.ts";
 import type { Box, Placed } from "./grid.ts";
 
 const MIN_INDEXED_ROWS = 32;

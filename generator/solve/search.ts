@@ -1,5 +1,5 @@
+import { type Cuts, covers, intersect, meets } from "../cuts.ts";
 import { type Budget, OutOfSteps } from "./budget.ts";
-import { type Cuts, covers, intersect, meets } from "./cuts.ts";
 import { type Limit, LinearSystem, type Picker, type Values } from "./linear.ts";
 import type { Form, Formula } from "./logic.ts";
 import type { Unknown } from "./term.ts";

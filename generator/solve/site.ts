@@ -1,9 +1,9 @@
+import { type Cuts, covers } from "../cuts.ts";
 import type { Cell, Row, Table, TableFunc } from "../ir/policy.ts";
 import { isScalar } from "../ir/type.ts";
 import { wholeSet } from "../ir/value-set.ts";
 import { Budget } from "./budget.ts";
 import { uncovered } from "./cover.ts";
-import { type Cuts, covers } from "./cuts.ts";
 import { type Axis, type Box, type Grid, gridOf, type Placed } from "./grid.ts";
 import { FALSE, type Formula, TRUE } from "./logic.ts";
 import type { Sym, Symbols } from "./symbols.ts";

@@ -1,6 +1,6 @@
+import { type Cuts, subtract, uniteAll } from "../cuts.ts";
 import type { ValueSet } from "../ir/policy.ts";
 import type { Type, Value } from "../ir/type.ts";
-import { type Cuts, subtract, uniteAll } from "./cuts.ts";
 import { FALSE, type Formula, type Logic, TRUE, truth } from "./logic.ts";
 import { rangeCuts } from "./plain.ts";
 import { constant, ONE, type Option, type Term, termKey, type Unknown, ZERO } from "./term.ts";

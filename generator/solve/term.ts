@@ -1,6 +1,6 @@
+import type { Cuts } from "../cuts.ts";
 import { floorDivide } from "../interpret/integers.ts";
 import type { Type } from "../ir/type.ts";
-import type { Cuts } from "./cuts.ts";
 import type { Formula } from "./logic.ts";
 import type { Place } from "./unknowns.ts";
 

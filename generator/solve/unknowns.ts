@@ -1,3 +1,4 @@
+import { type Cuts, uniteAll } from "../cuts.ts";
 import { WIDE_ONE, wideStep } from "../interpret/wide.ts";
 import { constraintKey, stepOf } from "../ir/constraints.ts";
 import {
@@ -11,7 +12,6 @@ import {
   type Value,
 } from "../ir/type.ts";
 import { isZoned } from "../ir/zoned.ts";
-import { type Cuts, uniteAll } from "./cuts.ts";
 import { FALSE, type Formula, TRUE } from "./logic.ts";
 import { likingOf } from "./plain.ts";
 import type { ListSym, MapSym, ScalarSym, Sym, Symbols } from "./symbols.ts";

@@ -1,8 +1,8 @@
+import type { Cuts } from "../cuts.ts";
 import { SECOND_MS } from "../interpret/temporal.ts";
 import { stretchAt } from "../interpret/zones.ts";
 import type { Field, Type, Value } from "../ir/type.ts";
 import { OFFSET, OFFSET_SECONDS, wallType, ZONE, type Zoned, type ZonedType } from "../ir/zoned.ts";
-import type { Cuts } from "./cuts.ts";
 import { type ScalarSym, type Sym, type Symbols, scalar } from "./symbols.ts";
 import { plus, ZERO } from "./term.ts";
 import type { Place } from "./unknowns.ts";

@@ -1,10 +1,10 @@
 // The five everyday policies of examples/. The answers of their examples are worked out in their comments.
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loadPolicy } from "../../generator/compile.ts";
 import { synthesizeFixtures } from "../../generator/fixtures/fixtures.ts";
 import { Random } from "../../generator/fuzz/values.ts";
 import { encodeFields } from "../../generator/interpret/codec.ts";
-import { loadPolicy } from "../../generator/load/policy.ts";
 import { compareWithTarget, describeDisagreement, randomFixtures } from "../../generator/run/agreement.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
 import { examine } from "../../generator/verify.ts";

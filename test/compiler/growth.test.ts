@@ -3,8 +3,8 @@ import { diagnosticJson } from "../../generator/diagnostic.ts";
 import { TARGET_IDS } from "../../generator/emit/target.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import { DRIVERS } from "../../generator/run/drivers.ts";
-import { exchange } from "../../generator/run/process.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
+import { exchange } from "../../generator/targets/process.ts";
 import { available } from "../support/cli.ts";
 import { compile, faultsOf, inputs } from "../support/policy.ts";
 

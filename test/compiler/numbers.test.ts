@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import type Big from "big.js";
 import { describe, expect, test } from "vitest";
+import { loadPolicy } from "../../generator/compile.ts";
 import { TARGET_IDS } from "../../generator/emit/target.ts";
 import { synthesizeFixtures } from "../../generator/fixtures/fixtures.ts";
 import { Random } from "../../generator/fuzz/values.ts";
-import { loadPolicy } from "../../generator/load/policy.ts";
 import { compareWithTarget, describeDisagreement } from "../../generator/run/agreement.ts";
 import { DRIVERS } from "../../generator/run/drivers.ts";
 import { withTarget } from "../../generator/run/workbench.ts";

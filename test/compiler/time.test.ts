@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { integer, read, text } from "../../generator/compose/build.ts";
 import { diffPolicies } from "../../generator/diff/diff.ts";
 import { evaluate } from "../../generator/interpret/evaluate.ts";
 import { historyOf, stretchAt, zoneNames } from "../../generator/interpret/zones.ts";
-import { integer, read, text } from "../../generator/ir/build.ts";
 import { expandZoneOffset } from "../../generator/lower/zones.ts";
 import { examine } from "../../generator/verify.ts";
 import { ask, compile, faultsOf, inputs } from "../support/policy.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { emitTarget } from "../../generator/emit/emit.ts";
 import { compareWithTarget } from "../../generator/run/agreement.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
+import { emitTarget } from "../../generator/targets/emit.ts";
 import { compile, inputs } from "../support/policy.ts";
 
 const axis = { type: "integer", minimum: 0, maximum: 9999 };

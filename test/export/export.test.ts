@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { DmnModdle } from "dmn-moddle";
 import { describe, expect, test } from "vitest";
+import { loadPolicy } from "../../generator/compile.ts";
 import { exportPolicy } from "../../generator/export/export.ts";
 import { Random, randomValue } from "../../generator/fuzz/values.ts";
 import { encodeFields } from "../../generator/interpret/codec.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import type { Policy } from "../../generator/ir/policy.ts";
-import { loadPolicy } from "../../generator/load/policy.ts";
 import { compile, imported } from "../import/support.ts";
 import { available, ROOT } from "../support/cli.ts";
 

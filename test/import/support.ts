@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { compileSources } from "../../generator/compile.ts";
 import { type Diagnostic, locate, PolicyError } from "../../generator/diagnostic.ts";
 import { type ImportOptions, importDraft } from "../../generator/import/import.ts";
 import { openText } from "../../generator/import/open.ts";
 import { decide } from "../../generator/interpret/decide.ts";
-import { compileSources } from "../../generator/load/policy.ts";
 import { verify } from "../../generator/verify.ts";
 import { scratch } from "../support/cli.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loadPolicy } from "../../generator/compile.ts";
 import { fixtureFile, synthesizeFixtures } from "../../generator/fixtures/fixtures.ts";
 import { enter } from "../../generator/interpret/enter.ts";
-import { loadPolicy } from "../../generator/load/policy.ts";
 import { examine } from "../../generator/verify.ts";
 import { ROOT } from "../support/cli.ts";
 import { compile } from "../support/policy.ts";

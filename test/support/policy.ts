@@ -1,6 +1,6 @@
+import { compileSources } from "../../generator/compile.ts";
 import { PolicyError } from "../../generator/diagnostic.ts";
 import { decide } from "../../generator/interpret/decide.ts";
-import { compileSources } from "../../generator/load/policy.ts";
 
 /** JSON is YAML too, so `decisions` may be either text or data. */
 export function policyFiles(schema: unknown, decisions: unknown) {

@@ -1,7 +1,7 @@
+import { strict } from "../../compose/nulls.ts";
 import { Fault, type Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { MAX_SCALE } from "../../limits.ts";
-import { strict } from "../nulls.ts";
 import { scaleOf } from "../reach.ts";
 import type { Context, Operand } from "../scope.ts";
 import { type Kind, type ParameterKinds, type Signature, signature } from "./signature.ts";

@@ -1,13 +1,25 @@
+import {
+  compare,
+  integer,
+  isNull,
+  literal,
+  makeRecord,
+  NULL,
+  op,
+  or,
+  part,
+  share,
+  unwrap,
+} from "../../compose/build.ts";
+import { collect, isEmptyList, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../../compose/loops.ts";
+import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
 import { Fault, type Span } from "../../diagnostic.ts";
-import { compare, integer, isNull, literal, NULL, op, or, part, share, unwrap } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { MapType, Type } from "../../ir/type.ts";
 import { naming } from "../../routines/build.ts";
 import { member } from "../access.ts";
-import { makeList, makeRecord } from "../convert.ts";
+import { makeList } from "../convert.ts";
 import { expectSort, sortOf } from "../expect.ts";
-import { collect, isEmptyList, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../loops.ts";
-import { nameFor, nullIf, strict } from "../nulls.ts";
 import { combine } from "../numbers.ts";
 import type { Operand } from "../scope.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";

@@ -1,13 +1,13 @@
+import { compare, integer, or, part } from "../../compose/build.ts";
+import { boundedList, collect, itemType, mapList, maxItems, sizeOf } from "../../compose/loops.ts";
+import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
 import type { Span } from "../../diagnostic.ts";
-import { compare, integer, or, part } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { gather, naming } from "../../routines/build.ts";
 import { indexOfPosition } from "../access.ts";
 import { conditionOf } from "../condition.ts";
 import { branch, convert, join } from "../convert.ts";
 import { expecting } from "../expect.ts";
-import { boundedList, collect, itemType, mapList, maxItems, sizeOf } from "../loops.ts";
-import { nameFor, nullIf, strict } from "../nulls.ts";
 import type { Context, Operand } from "../scope.ts";
 import { sorted } from "../sorting.ts";
 import type { Sink } from "../watch.ts";

@@ -1,4 +1,3 @@
-import { Fault, type Span } from "../../diagnostic.ts";
 import {
   and,
   choose,
@@ -11,14 +10,15 @@ import {
   share,
   text as textOf,
   unwrap,
-} from "../../ir/build.ts";
+} from "../../compose/build.ts";
+import { knownNotNull, nameFor, nullIf, strict } from "../../compose/nulls.ts";
+import { Fault, type Span } from "../../diagnostic.ts";
 import type { Expr, Literal } from "../../ir/expr.ts";
 import { numberType, type TextType } from "../../ir/type.ts";
 import { addressKey, asIpv4, ipv4Number, rangeEnds } from "../../routines/addresses.ts";
 import { naming, type Routine, trying } from "../../routines/build.ts";
 import { hasFormat } from "../../routines/patterns.ts";
 import { versionKey } from "../../routines/versions.ts";
-import { knownNotNull, nameFor, nullIf, strict } from "../nulls.ts";
 import { modulo } from "../numbers.ts";
 import type { Operand } from "../scope.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";

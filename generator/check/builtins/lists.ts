@@ -1,4 +1,3 @@
-import type { Span } from "../../diagnostic.ts";
 import {
   and,
   type Binding,
@@ -13,7 +12,10 @@ import {
   part,
   share,
   unwrap,
-} from "../../ir/build.ts";
+} from "../../compose/build.ts";
+import { boundedList, collect, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../../compose/loops.ts";
+import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
+import type { Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { indexOfPosition } from "../access.ts";
 import { equal } from "../compare.ts";
@@ -21,9 +23,7 @@ import { conditionOf, membership, negation, valueOfCondition } from "../conditio
 import { branch, convert, join, makeList } from "../convert.ts";
 import { expectSort } from "../expect.ts";
 import { NO_FACTS } from "../facts.ts";
-import { boundedList, collect, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../loops.ts";
 import { noteSoughtDates } from "../moment-text.ts";
-import { nameFor, nullIf, strict } from "../nulls.ts";
 import { combine } from "../numbers.ts";
 import { withRepeats } from "../repeats.ts";
 import type { Operand } from "../scope.ts";

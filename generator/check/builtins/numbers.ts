@@ -1,4 +1,3 @@
-import type { Span } from "../../diagnostic.ts";
 import {
   type Binding,
   bind,
@@ -12,15 +11,16 @@ import {
   share,
   TRUE,
   unwrap,
-} from "../../ir/build.ts";
+} from "../../compose/build.ts";
+import { foldList, isEmptyList, itemAt, itemType, maxItems, sizeOf, someItem } from "../../compose/loops.ts";
+import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
+import type { Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { isNothing, isNumeric, notNull, type OrderedType } from "../../ir/type.ts";
 import { asUnit } from "../calendar.ts";
 import { compareOrdered, equal } from "../compare.ts";
 import { branch, convert, join } from "../convert.ts";
 import type { Sort } from "../expect.ts";
-import { foldList, isEmptyList, itemAt, itemType, maxItems, sizeOf, someItem } from "../loops.ts";
-import { nameFor, nullIf, strict } from "../nulls.ts";
 import { absolute, combine, divide, modulo } from "../numbers.ts";
 import { squareRoot } from "../powers.ts";
 import { ends, fitting, scaleOf, wideOver } from "../reach.ts";

@@ -1,5 +1,6 @@
+import { concat, op, text } from "../../compose/build.ts";
+import { strict } from "../../compose/nulls.ts";
 import { Fault } from "../../diagnostic.ts";
-import { op, text } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { TEXT } from "../../ir/type.ts";
 import { matcherOf } from "../../pattern/matcher.ts";
@@ -15,8 +16,6 @@ import {
   splitting,
   type Template,
 } from "../../routines/patterns.ts";
-import { concat } from "../arithmetic.ts";
-import { strict } from "../nulls.ts";
 import type { Operand } from "../scope.ts";
 import { type Builtin, builtin } from "./builtin.ts";
 

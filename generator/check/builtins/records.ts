@@ -1,10 +1,23 @@
+import {
+  type Binding,
+  bind,
+  choose,
+  compare,
+  field,
+  hold,
+  makeRecord,
+  NULL,
+  op,
+  share,
+  text,
+  unwrap,
+} from "../../compose/build.ts";
+import { mapList } from "../../compose/loops.ts";
+import { nameFor, takeApart } from "../../compose/nulls.ts";
 import { Fault, type Span, suggest } from "../../diagnostic.ts";
-import { type Binding, bind, choose, compare, field, hold, NULL, op, share, text, unwrap } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { listType, type MapType, orNull, type RecordType, TEXT, type TextType } from "../../ir/type.ts";
-import { branch, convert, join, makeList, makeRecord } from "../convert.ts";
-import { mapList } from "../loops.ts";
-import { nameFor, takeApart } from "../nulls.ts";
+import { branch, convert, join, makeList } from "../convert.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
 
 export const keysOf = (map: Expr): Expr => op("keys", listType(TEXT, (map.type as MapType).maxItems), map);

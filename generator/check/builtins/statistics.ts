@@ -1,5 +1,7 @@
+import { and, integer, isNull, op, part, share, text, unwrap } from "../../compose/build.ts";
+import { collect, foldList, itemType, mapList, sizeOf, someItem } from "../../compose/loops.ts";
+import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
 import { Fault, type Span } from "../../diagnostic.ts";
-import { and, integer, isNull, op, part, share, text, unwrap } from "../../ir/build.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { ANY_WIDE, isNothing, type ListType, spelled, TEXT } from "../../ir/type.ts";
 import {
@@ -18,8 +20,6 @@ import {
 } from "../../routines/build.ts";
 import { compareOrdered, equal } from "../compare.ts";
 import { branch, makeList } from "../convert.ts";
-import { collect, foldList, itemType, mapList, sizeOf, someItem } from "../loops.ts";
-import { nameFor, nullIf, strict } from "../nulls.ts";
 import { combine, divide, multiply, numberLiteral } from "../numbers.ts";
 import { squareRoot } from "../powers.ts";
 import type { Operand } from "../scope.ts";

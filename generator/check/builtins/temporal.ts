@@ -1,11 +1,10 @@
-import { Fault, type Span } from "../../diagnostic.ts";
-import { HOUR_MS, MINUTE_MS, SECOND_MS, spelledCount, spelledZoned, temporalType } from "../../interpret/temporal.ts";
 import {
   and,
   type Binding,
   bind,
   choose,
   compare,
+  concat,
   FALSE,
   hold,
   integer,
@@ -20,11 +19,14 @@ import {
   text,
   unwrap,
   wrap,
-} from "../../ir/build.ts";
+} from "../../compose/build.ts";
+import { itemAt } from "../../compose/loops.ts";
+import { nameFor, nullIf, strict, takeApart } from "../../compose/nulls.ts";
+import { Fault, type Span } from "../../diagnostic.ts";
+import { HOUR_MS, MINUTE_MS, SECOND_MS, spelledCount, spelledZoned, temporalType } from "../../interpret/temporal.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { isNothing, numberType, type OrderedType, TEXT, type TemporalUnit, type TextType } from "../../ir/type.ts";
 import { OFFSET_SECONDS, type Suffix, unitOf } from "../../ir/zoned.ts";
-import { concat } from "../arithmetic.ts";
 import {
   asUnit,
   dayOfYear,
@@ -38,11 +40,9 @@ import {
 import { equal } from "../compare.ts";
 import { makeList } from "../convert.ts";
 import { sortOf } from "../expect.ts";
-import { itemAt } from "../loops.ts";
 import { writtenAlike } from "../moment-order.ts";
 import { MAX_OFFSET_SECONDS, parsed, temporalLiteral } from "../moment-text.ts";
 import { atOffset, inZone, makeZoned, NO_OFFSET, NO_ZONE, onDate, timeOf, utcOf, wallOf } from "../moments.ts";
-import { nameFor, nullIf, strict, takeApart } from "../nulls.ts";
 import { absolute, combine, modulo, multiply, quotient } from "../numbers.ts";
 import { ends, spanning } from "../reach.ts";
 import { atScale, round } from "../rounding.ts";

@@ -13,7 +13,9 @@ import {
   share,
   text,
   unwrap,
-} from "../../ir/build.ts";
+} from "../../compose/build.ts";
+import { collect, itemAt, sizeOf } from "../../compose/loops.ts";
+import { nameFor, strict, takeApart } from "../../compose/nulls.ts";
 import { lengthsOf } from "../../ir/constraints.ts";
 import type { Expr, Op } from "../../ir/expr.ts";
 import { BOOLEAN, numberType, TEXT, type TextType } from "../../ir/type.ts";
@@ -21,8 +23,6 @@ import { naming, split } from "../../routines/build.ts";
 import { changeCase, trim } from "../../routines/text.ts";
 import { indexOfPosition } from "../access.ts";
 import { json, scalarText } from "../as-text.ts";
-import { collect, itemAt, sizeOf } from "../loops.ts";
-import { nameFor, strict, takeApart } from "../nulls.ts";
 import { combine } from "../numbers.ts";
 import { type Builtin, builtin, simple } from "./builtin.ts";
 

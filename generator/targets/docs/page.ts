@@ -4,7 +4,7 @@ import type { OutputFile } from "../../emit/target.ts";
 import { encode } from "../../interpret/codec.ts";
 import { describeFields } from "../../ir/describe.ts";
 import type { HitPolicy, Policy, Row, Table } from "../../ir/policy.ts";
-import { child, type Member, members, type Node, textOf, toJson } from "../../load/tree.ts";
+import { child, type Member, members, type Node, textOf, toJson } from "../../ir/tree.ts";
 import { code, codeBlock, grid, prose } from "./markdown.ts";
 
 const MEANINGS: Readonly<Record<HitPolicy, string>> = {

@@ -1,8 +1,9 @@
-import { camelCase, Names } from "../../emit/names.ts";
+import { Names } from "../../emit/names.ts";
 import type { ValueEntry } from "../../emit/outline.ts";
 import type { Bindings, Decision, Entry, Func } from "../../ir/policy.ts";
 import type { Field } from "../../ir/type.ts";
 import { mayBeTooLarge } from "../../ir/wide.ts";
+import { camelCase } from "../../words.ts";
 import type { Checks } from "./checks.ts";
 import type { Package } from "./package.ts";
 import type { Surface } from "./surface.ts";

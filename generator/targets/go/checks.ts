@@ -1,9 +1,9 @@
 import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
-import { camelCase, pascalCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Document } from "../../ir/policy.ts";
 import type { Field, RecordType, Type, WideType } from "../../ir/type.ts";
+import { camelCase, pascalCase } from "../../words.ts";
 import type { Package } from "./package.ts";
 import { isOptional, type Surface } from "./surface.ts";
 import { atom, call, composite, func, type Go, infix, integer, line, quoted, select } from "./syntax.ts";

@@ -9,12 +9,13 @@ import values from "../../../templates/go/values.hbs";
 import wide from "../../../templates/go/wide.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
-import { camelCase, Names, pascalCase } from "../../emit/names.ts";
+import { Names } from "../../emit/names.ts";
 import { Vocabulary } from "../../emit/outline.ts";
 import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
 import type { Func, Policy } from "../../ir/policy.ts";
 import { type Field, notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
 import { asWidened, wideSpelling } from "../../ir/wide.ts";
+import { camelCase, pascalCase } from "../../words.ts";
 import { atom, call, composite, type Go, integer, isUntyped, line, quoted, struct, typed } from "./syntax.ts";
 
 export const KEYWORDS =

@@ -1,7 +1,7 @@
 import { perObject } from "../../emit/declarations.ts";
-import { pascalCase } from "../../emit/names.ts";
 import { type Field, notNull, type RecordType, shapeOf, type Type } from "../../ir/type.ts";
 import { isPlainRecord } from "../../ir/zoned.ts";
+import { pascalCase } from "../../words.ts";
 import { fieldNames, type Package } from "./package.ts";
 import { atom, call, composite, doc, func, type Go, integer, line, quoted, render, select, struct } from "./syntax.ts";
 

@@ -1,9 +1,10 @@
 import { perObject } from "../../emit/declarations.ts";
 import { FunctionScope } from "../../emit/function-scope.ts";
-import { camelCase, Names, pascalCase } from "../../emit/names.ts";
+import { Names } from "../../emit/names.ts";
 import type { RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
 import type { Constant, Primitive, Term } from "../../lower/program.ts";
+import { camelCase, pascalCase } from "../../words.ts";
 import type { Checks } from "./checks.ts";
 import type { Package } from "./package.ts";
 import { atom, call, type Go, infix, integer, isUntyped, line, render, select, unary } from "./syntax.ts";

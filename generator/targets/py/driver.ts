@@ -2,8 +2,8 @@ import { join } from "node:path";
 import renderAdapter from "../../../templates/py/adapter.hbs";
 import type { Policy } from "../../ir/policy.ts";
 import { writeFiles } from "../../output.ts";
-import type { Driver, Prepared, ProcessSpec } from "../../run/driver.ts";
-import { exchange, firstMissing } from "../../run/process.ts";
+import type { Driver, Prepared, ProcessSpec } from "../driver.ts";
+import { exchange, firstMissing } from "../process.ts";
 import { moduleName } from "./index.ts";
 import { Module } from "./module.ts";
 

@@ -6,12 +6,13 @@ import values from "../../../templates/py/values.hbs";
 import wide from "../../../templates/py/wide.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
-import { Names, pascalCase, snakeCase } from "../../emit/names.ts";
+import { Names } from "../../emit/names.ts";
 import { Vocabulary } from "../../emit/outline.ts";
 import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
 import type { Func, Policy } from "../../ir/policy.ts";
 import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
 import { wideSpelling, wideText } from "../../ir/wide.ts";
+import { pascalCase, snakeCase } from "../../words.ts";
 import {
   atom,
   attributeNames,

@@ -1,10 +1,10 @@
 import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
-import { snakeCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Document } from "../../ir/policy.ts";
 import type { Field, RecordType, Type, WideType } from "../../ir/type.ts";
 import { WIDE_PLACES } from "../../limits.ts";
+import { snakeCase } from "../../words.ts";
 import type { Module } from "./module.ts";
 import {
   atom,

@@ -1,5 +1,5 @@
-import { pascalCase, snakeCase } from "../../emit/names.ts";
 import { notNull, type RecordType, shapeOf, type Type } from "../../ir/type.ts";
+import { pascalCase, snakeCase } from "../../words.ts";
 import type { Module } from "./module.ts";
 import {
   atom,

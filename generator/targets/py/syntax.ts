@@ -1,6 +1,7 @@
 import { bracketed, type Code, groupedDigits, type Item, layout, paragraph } from "../../emit/layout.ts";
-import { commentLines, Names, snakeCase } from "../../emit/names.ts";
+import { commentLines, Names } from "../../emit/names.ts";
 import type { Field } from "../../ir/type.ts";
+import { snakeCase } from "../../words.ts";
 
 export const KEYWORDS = `False None True and as assert async await break class continue def del elif else except finally
   for from global if import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/);

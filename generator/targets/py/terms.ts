@@ -1,11 +1,12 @@
+import { OPPOSITE } from "../../compose/build.ts";
 import { perObject } from "../../emit/declarations.ts";
 import { FunctionScope } from "../../emit/function-scope.ts";
-import { Names, snakeCase } from "../../emit/names.ts";
-import { OPPOSITE } from "../../ir/build.ts";
+import { Names } from "../../emit/names.ts";
 import type { Compare, Comparison, Logic, Read } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
 import type { Constant, Primitive, Term } from "../../lower/program.ts";
+import { snakeCase } from "../../words.ts";
 import { BUILTINS, type Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
 import {

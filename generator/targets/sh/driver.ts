@@ -2,10 +2,10 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import adapter from "../../../templates/sh/adapter.hbs";
-import type { ShellOutcome } from "../../emit/fixture.ts";
+import type { ShellOutcome } from "../../interpret/fixture.ts";
 import type { Decision, Entry, Policy } from "../../ir/policy.ts";
-import type { Driver, EntryCall, Prepared, ProcessSpec } from "../../run/driver.ts";
-import { firstMissing } from "../../run/process.ts";
+import type { Driver, EntryCall, Prepared, ProcessSpec } from "../driver.ts";
+import { firstMissing } from "../process.ts";
 import { type ShellEntry, shellNames } from "./names.ts";
 import { shellWord } from "./syntax.ts";
 

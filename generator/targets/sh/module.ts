@@ -1,6 +1,7 @@
-import { Names, snakeCase } from "../../emit/names.ts";
+import { Names } from "../../emit/names.ts";
 import type { Func } from "../../ir/policy.ts";
 import type { RecordType } from "../../ir/type.ts";
+import { snakeCase } from "../../words.ts";
 import { awkLibrary } from "./library.ts";
 import { atom, awkNumber, awkString, type Code, call, comment, indent } from "./syntax.ts";
 

@@ -1,5 +1,6 @@
-import { Names, snakeCase } from "../../emit/names.ts";
+import { Names } from "../../emit/names.ts";
 import type { Entry, Policy } from "../../ir/policy.ts";
+import { snakeCase } from "../../words.ts";
 
 export type ShellEntry = Entry & { readonly shell: NonNullable<Entry["shell"]> };
 

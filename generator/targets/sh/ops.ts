@@ -1,10 +1,10 @@
-import { snakeCase } from "../../emit/names.ts";
 import { spellingOf } from "../../emit/temporal.ts";
 import type { Comparison, Op } from "../../ir/expr.ts";
 import type { OrderedType, Type, WideType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
 import { namesRead } from "../../ir/zoned.ts";
 import type { Primitive } from "../../lower/program.ts";
+import { snakeCase } from "../../words.ts";
 import { at, atom, awkNumber, awkString, type Code, call, concat, Level, NULL } from "./syntax.ts";
 
 /** The primitives that are one call of the helper library. */

@@ -1,8 +1,9 @@
 import type { Span } from "../../diagnostic.ts";
-import { camelCase, Names } from "../../emit/names.ts";
+import { Names } from "../../emit/names.ts";
 import { encode } from "../../interpret/codec.ts";
 import type { Decision, Entry, Func, Policy } from "../../ir/policy.ts";
 import type { Field, Json } from "../../ir/type.ts";
+import { camelCase } from "../../words.ts";
 import type { Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
 import { array, atom, call, doc, line, object, quoted, type Script, signature } from "./syntax.ts";

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { transform } from "sucrase";
 import renderAdapter from "../../../templates/ts/adapter.hbs";
 import type { Policy } from "../../ir/policy.ts";
-import type { Driver, Prepared, ProcessSpec } from "../../run/driver.ts";
-import { exchange } from "../../run/process.ts";
+import type { Driver, Prepared, ProcessSpec } from "../driver.ts";
+import { exchange } from "../process.ts";
 import { exportedNames } from "./api.ts";
 
 async function prepare(folder: string, policies: readonly Policy[]): Promise<Prepared> {

@@ -7,13 +7,14 @@ import values from "../../../templates/ts/values.hbs";
 import wide from "../../../templates/ts/wide.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
-import { camelCase, Names, pascalCase, snakeCase } from "../../emit/names.ts";
+import { Names } from "../../emit/names.ts";
 import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
 import type { Func } from "../../ir/policy.ts";
 import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
 import { asWidened, wideSpelling } from "../../ir/wide.ts";
 import { MAX_NESTING } from "../../limits.ts";
 import type { Constant } from "../../lower/program.ts";
+import { camelCase, pascalCase, snakeCase } from "../../words.ts";
 import { array, atom, call, integer, line, object, quoted, RESERVED, type Script } from "./syntax.ts";
 
 /** One generated module: its private names, and the declarations that its code has asked for. */

@@ -1,11 +1,11 @@
 import renderNode from "../../../templates/ts/node.hbs";
 import { banner } from "../../emit/banner.ts";
-import { camelCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Entry, Func, Policy } from "../../ir/policy.ts";
 import { notNull } from "../../ir/type.ts";
 import { isPlainRecord } from "../../ir/zoned.ts";
 import { MAX_FILE_BYTES } from "../../limits.ts";
+import { camelCase } from "../../words.ts";
 import type { Api, exportedNames } from "./api.ts";
 import { access, doc, integer, quoted, RESERVED } from "./syntax.ts";
 

@@ -1,6 +1,5 @@
 import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
-import { pascalCase, snakeCase } from "../../emit/names.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Document, Func } from "../../ir/policy.ts";
 import {
@@ -14,6 +13,7 @@ import {
 } from "../../ir/type.ts";
 import { unitOf } from "../../ir/zoned.ts";
 import { WIDE_PLACES } from "../../limits.ts";
+import { pascalCase, snakeCase } from "../../words.ts";
 import { bracket, type Module } from "./module.ts";
 import {
   access,

@@ -1,8 +1,8 @@
-import { camelCase, pascalCase } from "../../emit/names.ts";
 import type { Compare, Variable } from "../../ir/expr.ts";
 import { isOrdered, type OrderedType, type RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
 import type { Primitive, Term } from "../../lower/program.ts";
+import { camelCase, pascalCase } from "../../words.ts";
 import type { Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
 import { array, atom, call, cast, infix, integer, method, operand, PRECEDENCE, quoted, type Script } from "./syntax.ts";

@@ -1,7 +1,8 @@
 import { compile, type JSONSchema } from "json-schema-to-typescript";
 import { paragraph } from "../../emit/layout.ts";
-import { type Names, pascalCase } from "../../emit/names.ts";
+import type { Names } from "../../emit/names.ts";
 import type { Field, Type } from "../../ir/type.ts";
+import { pascalCase } from "../../words.ts";
 import { listOf } from "./module.ts";
 import { inert, quoted } from "./syntax.ts";
 

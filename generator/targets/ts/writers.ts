@@ -1,7 +1,7 @@
-import { pascalCase } from "../../emit/names.ts";
 import { spellingOf } from "../../emit/temporal.ts";
 import { notNull, type Type } from "../../ir/type.ts";
 import { isZoned } from "../../ir/zoned.ts";
+import { pascalCase } from "../../words.ts";
 import type { Module } from "./module.ts";
 import { arrow, atom, call, cast, infix, integer, line, method, object, PRECEDENCE, type Script } from "./syntax.ts";
 import type { PublicTypes } from "./types.ts";

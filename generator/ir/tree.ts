@@ -1,5 +1,5 @@
 import type { Span } from "../diagnostic.ts";
-import type { Json } from "../ir/type.ts";
+import type { Json } from "./type.ts";
 
 /** Text from a source file that knows where each stretch of it stands, whatever quoting or folding it had. */
 export interface Snippet {

@@ -1,6 +1,6 @@
-import { compare, FALSE, integer, isLiteral, op, part, read, retype } from "../ir/build.ts";
 import type { Expr, Loop, Part, Variable } from "../ir/expr.ts";
 import { BOOLEAN, type ListType, listType, numberType, type Type } from "../ir/type.ts";
+import { compare, FALSE, integer, isLiteral, op, part, read, retype } from "./build.ts";
 
 // Loops over non-null lists.
 

@@ -1,3 +1,6 @@
+import type { Expr } from "../ir/expr.ts";
+import { isNothing, notNull, orNull, type RecordType } from "../ir/type.ts";
+import { noteWritten, writtenAs } from "../ir/written.ts";
 import {
   type Binding,
   bind,
@@ -13,10 +16,7 @@ import {
   TRUE,
   unwrap,
   wrap,
-} from "../ir/build.ts";
-import type { Expr } from "../ir/expr.ts";
-import { isNothing, notNull, orNull, type RecordType } from "../ir/type.ts";
-import { noteWritten, writtenAs } from "../ir/written.ts";
+} from "./build.ts";
 
 /** A nullable value taken apart. `value` may be evaluated only where `absent` is false. */
 export interface Parts {

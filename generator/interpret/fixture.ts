@@ -37,3 +37,5 @@ export interface ShellOutcome {
   readonly code: number;
   readonly variables: Readonly<Record<string, string>>;
 }
+
+export type Answer = { readonly value: Json } | { readonly error: string };

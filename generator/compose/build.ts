@@ -1,8 +1,20 @@
 import { evaluate } from "../interpret/evaluate.ts";
-import type { Comparison, Expr, Literal, Op, Part, Variable } from "./expr.ts";
-import type { Func } from "./policy.ts";
-import { BOOLEAN, NOTHING, notNull, numberType, orNull, type RecordType, TEXT, type Type, type Value } from "./type.ts";
-import { children } from "./walk.ts";
+import type { Comparison, Expr, Literal, Op, Part, Variable } from "../ir/expr.ts";
+import type { Func } from "../ir/policy.ts";
+import {
+  BOOLEAN,
+  NOTHING,
+  notNull,
+  numberType,
+  orNull,
+  type RecordType,
+  recordType,
+  requiredField,
+  TEXT,
+  type Type,
+  type Value,
+} from "../ir/type.ts";
+import { children } from "../ir/walk.ts";
 
 // Constructors that work out constants and drop what cannot matter, so that generated code stays plain.
 
@@ -188,4 +200,24 @@ export function share(value: Expr, name: string, use: (value: Expr) => Expr): Ex
   const bindings: Binding[] = [];
   const held = hold(bindings, value, name);
   return bind(bindings, use(held));
+}
+
+/** Joins non-null texts. */
+export function concat(pieces: readonly Expr[]): Expr {
+  const joined: Expr[] = [];
+  for (const piece of pieces.flatMap((one) => (one.kind === "op" && one.op === "concat" ? one.args : [one]))) {
+    const last = joined.at(-1);
+    if (last?.kind === "literal" && piece.kind === "literal")
+      joined[joined.length - 1] = text(`${last.value}${piece.value}`);
+    else joined.push(piece);
+  }
+  return joined.length > 1 ? op("concat", TEXT, ...joined) : (joined[0] ?? text(""));
+}
+
+export function makeRecord(entries: readonly (readonly [string, Expr])[]): Expr {
+  const type = recordType(entries.map(([name, value]) => requiredField(name, value.type)));
+  return record(
+    type,
+    entries.map(([, value]) => value),
+  );
 }

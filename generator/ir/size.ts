@@ -1,8 +1,8 @@
 import { Fault, type Span } from "../diagnostic.ts";
-import type { Expr } from "../ir/expr.ts";
-import { isScalar, type Type } from "../ir/type.ts";
-import { children } from "../ir/walk.ts";
 import { counted, MAX_EXPRESSION_STEPS, MAX_FIELDS, MAX_NESTING, MAX_VALUE_SIZE } from "../limits.ts";
+import type { Expr } from "./expr.ts";
+import { isScalar, type Type } from "./type.ts";
+import { children } from "./walk.ts";
 
 // Types and expressions share their parts, so a few lines can stand for more than any later stage could walk.
 

@@ -1,4 +1,4 @@
-import type { ShellOutcome } from "../emit/fixture.ts";
+import type { Answer, ShellOutcome } from "../interpret/fixture.ts";
 import type { Decision, Entry, Policy } from "../ir/policy.ts";
 import type { Json } from "../ir/type.ts";
 
@@ -13,8 +13,6 @@ export interface EntryCall {
   readonly folder: string;
   readonly now: number;
 }
-
-export type Answer = { readonly value: Json } | { readonly error: string };
 
 /** Runs a target's real generated code, through adapters that hold no rule logic. */
 export interface Driver {

@@ -1,7 +1,7 @@
+import type { OutputFile, TargetId } from "../emit/target.ts";
 import type { Policy } from "../ir/policy.ts";
 import { lower } from "../lower/lower.ts";
 import type { Program } from "../lower/program.ts";
-import type { OutputFile, TargetId } from "./target.ts";
 import { TARGETS } from "./targets.ts";
 
 /** Targets of one kind share a program, so that each procedure is flattened once. */
