@@ -1,0 +1,36 @@
+"""Times generated and hand-written code in turns: timer.py INPUTS GENERATED HAND_WRITTEN FUNCTION."""
+
+from __future__ import annotations
+
+import json
+import runpy
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROUND_NANOS = 30_000_000
+ROUNDS = 9
+
+
+def nanos_per_call(ask: Callable[[object], object], inputs: list[object]) -> float:
+    calls, start = 0, time.process_time_ns()
+    while (spent := time.process_time_ns() - start) < ROUND_NANOS:
+        for given in inputs:
+            ask(given)
+        calls += len(inputs)
+    return spent / calls
+
+
+def main(inputs_file: str, generated: str, hand_written: str, function: str) -> None:
+    inputs = json.loads(Path(inputs_file).read_text())
+    asks = {"generated": runpy.run_path(generated)[function], "hand-written": runpy.run_path(hand_written)[function]}
+    timings = {name: {"answers": [ask(given) for given in inputs], "nanos": []} for name, ask in asks.items()}
+    for _ in range(ROUNDS):
+        for name, ask in asks.items():
+            timings[name]["nanos"].append(nanos_per_call(ask, inputs))
+    print(json.dumps(timings))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
