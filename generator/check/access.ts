@@ -71,7 +71,7 @@ function itemAtPosition(list: Expr, at: Expr, span: Span): Expr {
     const index = hold(bindings, indexOfPosition(hold(bindings, position, "position"), sizeOf(items), span), "index");
     const { min, max } = position.type as OrderedType;
     const isInside = (min > 0 || max < 0) && Math.max(max, -min) <= minItems(items);
-    const outside = isInside ? FALSE : or([compare("<", index, integer(0)), compare(">=", index, sizeOf(items))]);
+    const outside = isInside ? FALSE : or([compare("<", index, integer(0)), compare("<=", sizeOf(items), index)]);
     return bind(
       bindings,
       nullIf(outside, () => itemAt(items, index)),

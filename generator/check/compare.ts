@@ -78,10 +78,16 @@ function crossMultiplied(op: Comparison, quotient: Expr, other: Expr, span: Span
   return product.type.kind === "wide" ? undefined : compareOrdered(op, asNumber(dividend), product, span);
 }
 
+/** A test that was worked out with its sides swapped, as the policy wrote it. */
+function swappedBack(test: Expr): Expr {
+  return test.kind === "compare" ? compare(MIRRORED[test.op], test.right, test.left) : test;
+}
+
 function compareWide(op: Comparison, a: Expr, b: Expr, span: Span): Expr {
-  return (
-    crossMultiplied(op, a, b, span) ?? crossMultiplied(MIRRORED[op], b, a, span) ?? compare(op, widen(a), widen(b))
-  );
+  const direct = crossMultiplied(op, a, b, span);
+  if (direct) return direct;
+  const swapped = crossMultiplied(MIRRORED[op], b, a, span);
+  return swapped ? swappedBack(swapped) : compare(op, widen(a), widen(b));
 }
 
 /**
@@ -100,9 +106,10 @@ export function compareOrdered(op: Comparison, a: Expr, b: Expr, span: Span): Ex
       return op === "!=" || (op !== "=" && op.startsWith("<") === floor > max) ? TRUE : FALSE;
     if (floor !== ceiling && (op === "=" || op === "!=")) return op === "=" ? FALSE : TRUE;
     const units = Number(op === "<" || op === ">=" ? ceiling : floor);
-    return compare(op, a, literal(units, numberType(units, units, scale)));
+    const moved = literal(units, numberType(units, units, scale));
+    return compare(op, a, b.name && floor === ceiling ? { ...moved, name: b.name } : moved);
   }
-  if (a.kind === "literal" || scale > other) return compareOrdered(MIRRORED[op], b, a, span);
+  if (a.kind === "literal" || scale > other) return swappedBack(compareOrdered(MIRRORED[op], b, a, span));
   const limit = magnitudeLimit(other);
   if (ends(a.type).every((end) => Math.abs(Number(bracket(end, scale, other)[0])) <= limit))
     return compare(op, rescale(a, other, span), b);

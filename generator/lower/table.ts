@@ -16,16 +16,16 @@ import {
   TRUE,
 } from "../compose/build.ts";
 import type { Expr, Part } from "../ir/expr.ts";
-import type { Row, Table, TableFunc } from "../ir/policy.ts";
+import type { Func, Row, Table, TableFunc } from "../ir/policy.ts";
 import { listType, numberType, type Type } from "../ir/type.ts";
 import { intersectRanges, type Range } from "../ir/value-set.ts";
-import { freeVariables } from "../ir/walk.ts";
+import { children, freeVariables } from "../ir/walk.ts";
 import { type Axis, axisOf } from "./axis.ts";
 import { type Box, covers, partition, type Region, rankAt, type Tree, type Wanted } from "./partition.ts";
 import { simplify } from "./simplify.ts";
 
 /** Up to this many rows are tried in order, as written. */
-const SMALL_TABLE = 8;
+const SMALL_TABLE = 16;
 /** A subtree with more tests than this becomes a function, as compilers give up on very long ones. */
 const MAX_WEIGHT = 160;
 
@@ -57,6 +57,15 @@ interface Piece {
   readonly weight: number;
 }
 
+const rowsOfParts = new WeakMap<Func, readonly string[]>();
+
+/** The first and the last row that a part of a tree names, after which that part is called. */
+function rowsIn(expr: Expr): readonly string[] {
+  if (expr.kind === "label") return [expr.label];
+  const rows = (expr.kind === "call" && rowsOfParts.get(expr.func)) || children(expr).flatMap(rowsIn);
+  return rows.toSpliced(1, Math.max(0, rows.length - 2));
+}
+
 /** Writes a proven table as a search tree. */
 class TreeWriter {
   readonly bindings: Binding[] = [];
@@ -67,7 +76,6 @@ class TreeWriter {
   /** A row's rank; the number of rows stands for none. */
   private readonly rankType: Type;
   private readonly rowType: Type;
-  private parts = 0;
   private picker: ((rank: Expr) => Expr) | undefined;
 
   constructor(func: TableFunc, rowType: Type) {
@@ -131,8 +139,9 @@ class TreeWriter {
   private outlined(expr: Expr, weight: number): Piece {
     if (weight <= MAX_WEIGHT) return { expr, weight };
     const params = freeVariables([expr]);
-    const name = `${this.func.name} part ${++this.parts}`;
+    const name = `${this.func.name} ${rowsIn(expr).join(" to ")}`;
     const func = { name, description: undefined, params, result: expr.type, body: expr, span: this.func.span };
+    rowsOfParts.set(func, rowsIn(expr));
     return { expr: call(func, params.map(read)), weight: 1 };
   }
 
