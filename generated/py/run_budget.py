@@ -986,49 +986,39 @@ def _harness_state(it: _Condition, last: str | _Null) -> str:
     it_alive = it.alive
     it_stopping = it.stopping
     it_enabled = it.enabled
-    it_gave_up = it.gave_up
-    it_queued = it.queued
-    it_backing_off = it.backing_off
-    it_failed = it.failed
-    last_key = -1 if last is None else _LAST_POSITIONS[last]
-    if not it_alive:
-        if not it_enabled:
-            if it_queued:
-                # queued
-                return "waiting"
-            # disabled
-            return "stopped"
-        if not it_gave_up:
-            if last_key <= -1:
-                if not it_queued:
-                    if not it_backing_off:
-                        if it_failed:
-                            # last-failed
-                            return "failed"
-                        # idle
-                        return "stopped"
-                    # backing-off
-                    return "restarting"
-                # queued
-                return "waiting"
-            if it_queued:
-                # queued
-                return "waiting"
-            # held
-            return _hold(last).state
-        if it_queued:
-            # queued
-            return "waiting"
-        # gave-up
-        return "failed"
-    if not it_stopping:
-        # running
-        return "running"
-    if it_enabled and last_key == 0:
+    if it_alive and it_stopping and it_enabled and last is not None and last == "quota":
         # parking
         return "parked"
-    # stopping
-    return "stopping"
+    if it_alive and it_stopping:
+        # stopping
+        return "stopping"
+    if it_alive:
+        # running
+        return "running"
+    it_queued = it.queued
+    if it_queued:
+        # queued
+        return "waiting"
+    if not it_enabled:
+        # disabled
+        return "stopped"
+    it_gave_up = it.gave_up
+    if it_gave_up:
+        # gave-up
+        return "failed"
+    if last is not None:
+        # held
+        return _hold(last).state
+    it_backing_off = it.backing_off
+    if it_backing_off:
+        # backing-off
+        return "restarting"
+    it_failed = it.failed
+    if it_failed:
+        # last-failed
+        return "failed"
+    # idle
+    return "stopped"
 
 
 def _placement(it: _Firing, action: str) -> _Placement:
@@ -1038,93 +1028,47 @@ def _placement(it: _Firing, action: str) -> _Placement:
     """
     it_enabled = it.enabled
     it_manual = it.manual
+    if not it_enabled and not it_manual:
+        # disabled
+        return _PLACEMENT_DISABLED
     it_owed = it.owed
-    it_catches_up = it.catches_up
-    it_busy = it.busy
-    it_skips = it.skips
-    it_backing_off = it.backing_off
-    it_faulty = it.faulty
-    action_key = 0 if action == "refuse" else 1 if action == "queue" else 2
-    if action_key <= 0:
-        if not it_enabled:
-            if not it_manual:
-                # disabled
-                return _PLACEMENT_DISABLED
-            if it_owed:
-                # still-held
-                return _PLACEMENT_STILL_HELD
-            # refused
-            return _PLACEMENT_REFUSED
-        if not it_owed:
-            if it_catches_up:
-                # catch-up
-                return _PLACEMENT_CATCH_UP
-            # refused
-            return _PLACEMENT_REFUSED
+    if action == "refuse" and it_owed:
         # still-held
         return _PLACEMENT_STILL_HELD
-    if not it_busy:
-        if not it_faulty:
-            if not it_enabled:
-                if not it_manual:
-                    # disabled
-                    return _PLACEMENT_DISABLED
-                if it_backing_off:
-                    # backing-off
-                    return _PLACEMENT_BACKING_OFF
-                if action_key <= 1:
-                    # no-slot
-                    return _PLACEMENT_NO_SLOT
-                # start
-                return _PLACEMENT_START
-            if it_backing_off:
-                # backing-off
-                return _PLACEMENT_BACKING_OFF
-            if action_key <= 1:
-                # no-slot
-                return _PLACEMENT_NO_SLOT
-            # start
-            return _PLACEMENT_START
-        if not it_enabled:
-            if not it_manual:
-                # disabled
-                return _PLACEMENT_DISABLED
-            if it_backing_off:
-                # backing-off
-                return _PLACEMENT_BACKING_OFF
-            if it_owed:
-                # owed-faulty
-                return _PLACEMENT_OWED_FAULTY
-            # misconfigured
-            return _PLACEMENT_MISCONFIGURED
-        if it_backing_off:
-            # backing-off
-            return _PLACEMENT_BACKING_OFF
-        if it_owed:
-            # owed-faulty
-            return _PLACEMENT_OWED_FAULTY
-        # misconfigured
-        return _PLACEMENT_MISCONFIGURED
-    if not it_enabled:
-        if not it_manual:
-            # disabled
-            return _PLACEMENT_DISABLED
-        if not it_owed:
-            if it_skips:
-                # overlap-skip
-                return _PLACEMENT_OVERLAP_SKIP
-            # overlap
-            return _PLACEMENT_OVERLAP
+    it_catches_up = it.catches_up
+    if it_enabled and action == "refuse" and it_catches_up:
+        # catch-up
+        return _PLACEMENT_CATCH_UP
+    if action == "refuse":
+        # refused
+        return _PLACEMENT_REFUSED
+    it_busy = it.busy
+    if it_owed and it_busy:
         # owed-behind
         return _PLACEMENT_OWED_BEHIND
-    if not it_owed:
-        if it_skips:
-            # overlap-skip
-            return _PLACEMENT_OVERLAP_SKIP
+    it_skips = it.skips
+    if it_busy and it_skips:
+        # overlap-skip
+        return _PLACEMENT_OVERLAP_SKIP
+    if it_busy:
         # overlap
         return _PLACEMENT_OVERLAP
-    # owed-behind
-    return _PLACEMENT_OWED_BEHIND
+    it_backing_off = it.backing_off
+    if it_backing_off:
+        # backing-off
+        return _PLACEMENT_BACKING_OFF
+    it_faulty = it.faulty
+    if it_owed and it_faulty:
+        # owed-faulty
+        return _PLACEMENT_OWED_FAULTY
+    if it_faulty:
+        # misconfigured
+        return _PLACEMENT_MISCONFIGURED
+    if action == "queue":
+        # no-slot
+        return _PLACEMENT_NO_SLOT
+    # start
+    return _PLACEMENT_START
 
 
 def _arrival(last: str | _Null, interrupted: bool, on_overlap: str, lifts: bool) -> str:
@@ -1222,44 +1166,43 @@ def _enforcement(name: str, one_shot: bool, overrun: str, overridden: bool) -> s
     it. `overrun` is about a cost cap, and `overridden` is a run that only an override admitted. An
     account's own guard stops its runs.
     """
-    name_key = _NAME_POSITIONS[name]
-    if name_key <= 3:
-        if name_key <= 0:
-            if one_shot:
-                # hours-one-shot
-                return "leave"
-            # hours-closed
-            return "close"
-        if name_key <= 1:
-            if one_shot:
-                # parked-one-shot
-                return "leave"
-            # calls-fail
-            return "stop"
-        if name_key <= 2:
-            # guarded
-            return "leave"
+    if name == "hours" and one_shot:
+        # hours-one-shot
+        return "leave"
+    if name == "hours" and not one_shot:
+        # hours-closed
+        return "close"
+    if name == "quota" and one_shot:
+        # parked-one-shot
+        return "leave"
+    if name == "quota" and not one_shot:
+        # calls-fail
+        return "stop"
+    if name == "account":
+        # guarded
+        return "leave"
+    if name == "unmeasurable":
         # no-price
         return "stop"
-    if name_key <= 5:
-        if not one_shot:
-            if overrun == "none":
-                # only-expected
-                return "leave"
-            if overrun != "far":
-                # cost-spent
-                return "close"
-            # close-ceiling
-            return "stop"
-        if overrun in {"none", "reached"}:
-            # remainder-used
-            return "leave"
+    if name in {"cost", "reserved"} and one_shot and overrun in {"none", "reached"}:
+        # remainder-used
+        return "leave"
+    if name in {"cost", "reserved"} and one_shot and overrun in {"passed", "far"}:
         # remainder-gone
         return "stop"
-    if not overridden:
+    if name in {"cost", "reserved"} and not one_shot and overrun == "none":
+        # only-expected
+        return "leave"
+    if name in {"cost", "reserved"} and not one_shot and overrun in {"reached", "passed"}:
+        # cost-spent
+        return "close"
+    if name in {"cost", "reserved"} and not one_shot and overrun == "far":
+        # close-ceiling
+        return "stop"
+    if name == "runs" and not overridden:
         # counted
         return "leave"
-    if one_shot:
+    if name == "runs" and one_shot and overridden:
         # extra-run
         return "leave"
     # lease-over
@@ -1490,7 +1433,7 @@ def _retry_wait_ms(retries: int) -> int:
     """The wait before a job is tried again after a transport error. `retries` are those that it has had."""
     position = retries + 1
     index = position - 1
-    if index < 0 or index >= 3:
+    if index < 0 or 3 <= index:
         greatest: int = 2000
         for item in _RETRY_WAITS_MS:
             greatest = max(greatest, item)
@@ -1610,7 +1553,7 @@ def _admission(holds: list[str], one_shot: bool, slot: bool) -> _AdmissionResult
             result = kept
         if item.rank == result:
             items.append(item)
-    first: _Hold | _Null = None if 0 >= len(items) else items[0]
+    first: _Hold | _Null = None if len(items) <= 0 else items[0]
     return _admission_result(first, one_shot, slot)
 
 
@@ -1990,39 +1933,21 @@ class _AdmissionResult:
 _LEASE_FOR_OVER_BUDGET: _LeaseFor = _LeaseFor(3_600_000, True)
 _LEASE_FOR_AFTER_HOURS: _LeaseFor = _LeaseFor(3_600_000, False)
 _LEASE_FOR_NONE: _LeaseFor = _LeaseFor(None, False)
-_LAST_POSITIONS: dict[str, int] = {
-    "quota": 0,
-    "hours": 1,
-    "account": 2,
-    "cost": 3,
-    "unmeasurable": 4,
-    "runs": 5,
-    "reserved": 6,
-}
 _PLACEMENT_DISABLED: _Placement = _Placement("nowhere", "disabled", True)
 _PLACEMENT_STILL_HELD: _Placement = _Placement("release", "held", False)
-_PLACEMENT_REFUSED: _Placement = _Placement("nowhere", "held", True)
 _PLACEMENT_CATCH_UP: _Placement = _Placement("release", "held", True)
-_PLACEMENT_BACKING_OFF: _Placement = _Placement("release", "backoff", False)
-_PLACEMENT_NO_SLOT: _Placement = _Placement("concurrency", "queued", False)
-_PLACEMENT_START: _Placement = _Placement("admission", "admitted", False)
-_PLACEMENT_OWED_FAULTY: _Placement = _Placement("release", "misconfigured", False)
-_PLACEMENT_MISCONFIGURED: _Placement = _Placement("nowhere", "misconfigured", True)
+_PLACEMENT_REFUSED: _Placement = _Placement("nowhere", "held", True)
+_PLACEMENT_OWED_BEHIND: _Placement = _Placement("release", "overlap", False)
 _PLACEMENT_OVERLAP_SKIP: _Placement = _Placement("nowhere", "overlap", True)
 _PLACEMENT_OVERLAP: _Placement = _Placement("overlap", "overlap", False)
-_PLACEMENT_OWED_BEHIND: _Placement = _Placement("release", "overlap", False)
+_PLACEMENT_BACKING_OFF: _Placement = _Placement("release", "backoff", False)
+_PLACEMENT_OWED_FAULTY: _Placement = _Placement("release", "misconfigured", False)
+_PLACEMENT_MISCONFIGURED: _Placement = _Placement("nowhere", "misconfigured", True)
+_PLACEMENT_NO_SLOT: _Placement = _Placement("concurrency", "queued", False)
+_PLACEMENT_START: _Placement = _Placement("admission", "admitted", False)
 _LONGEST_QUEUE = 1000
 _PUNCTUAL_MS = 60_000
 _FURTHEST_AHEAD_MS = 86_400_000
-_NAME_POSITIONS: dict[str, int] = {
-    "hours": 0,
-    "quota": 1,
-    "account": 2,
-    "unmeasurable": 3,
-    "cost": 4,
-    "reserved": 5,
-    "runs": 6,
-}
 _STUCK_WINDOW_MS = 600_000
 _SHORT_WAIT_MS = 300_000
 _STUCK_ERRORS = 3

@@ -1262,7 +1262,7 @@ def _breached(used_pct: int | _Null, cap_pct: int | _Null) -> bool:
         # no-window
         return False
     n100_used_pct = 100_000_000 - used_pct
-    if cap_pct * 1_000_000 >= n100_used_pct:
+    if n100_used_pct <= cap_pct * 1_000_000:
         # at-cap
         return True
     # above-cap
@@ -1321,13 +1321,13 @@ def _over_limit(seen: _WindowValue, limit: _Limit, now: int) -> bool:
 def _window_key(length_minutes: int) -> str | _Null:
     """A window is known by its length. Some Codex builds report it a minute short, and months differ."""
     items: list[_Window] = []
-    if 1000 >= abs(300_000 - length_minutes):
+    if abs(300_000 - length_minutes) <= 1000:
         items.append(_WINDOW_KEY_VALUE)
-    if 1000 >= abs(10_080_000 - length_minutes):
+    if abs(10_080_000 - length_minutes) <= 1000:
         items.append(_WINDOW_KEY_VALUE2)
-    if 2_880_000 >= abs(43_200_000 - length_minutes):
+    if abs(43_200_000 - length_minutes) <= 2_880_000:
         items.append(_WINDOW_KEY_VALUE3)
-    if 0 >= len(items):
+    if len(items) <= 0:
         return None
     return items[0].key
 
@@ -1359,7 +1359,7 @@ def _window_order(seen: _WindowValue, stored: _WindowValue, length_s: int | _Nul
         if seen.reset_at is None or stored.reset_at is None
         else seen.reset_at - stored.reset_at
     )
-    if seen_reset_at_stored_reset_at is not None and seen_reset_at_stored_reset_at > 60_000:
+    if seen_reset_at_stored_reset_at is not None and seen_reset_at_stored_reset_at > _CLOCK_SKEW_S:
         # later
         return "later"
     if seen_reset_at_stored_reset_at is not None and seen_reset_at_stored_reset_at < -60_000:
@@ -1399,132 +1399,55 @@ def _merge_window_result(
     settles_at: int | _Null,
 ) -> str:
     seen_used_pct: int | _Null = seen.used_pct
-    seen_at: int | _Null = seen.at
-    seen_reset_at: int | _Null = seen.reset_at
-    seen_used_pct_key = -1 if seen_used_pct is None else seen_used_pct
-    order_key = 0 if order == "ended" else 1 if order == "earlier" else 2 if order == "same" else 3
-    if source != "untimed":
-        if order_key <= 0:
-            if source == "refresh" and seen_used_pct_key <= -1:
-                # lapsed
-                return "clear"
-            if seen_used_pct_key <= -1:
-                # omitted
-                return "keep"
-            if seen_at is not None and seen_at > now + 60_000:
-                # from-future
-                return "keep"
-            if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
-                # older
-                return "keep"
-            if (
-                seen_used_pct is not None
-                and stored.used_pct is not None
-                and seen_used_pct < stored.used_pct
-                and seen_at is not None
-                and stored.at is not None
-                and seen_at < stored.at
-            ):
-                # just-older
-                return "keep"
-            if (
-                source == "timed"
-                and unchanged
-                and seen_at is not None
-                and settles_at is not None
-                and seen_at < settles_at
-            ):
-                # just-confirmed
-                return "repeat"
-            if trusted:
-                # trusted
-                return "take"
-            # news
-            return "take"
-        if seen_used_pct_key <= -1:
-            # omitted
-            return "keep"
-        if seen_at is not None and seen_at > now + 60_000:
-            # from-future
-            return "keep"
-        if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
-            # older
-            return "keep"
-        if (
-            seen_used_pct is not None
-            and stored.used_pct is not None
-            and seen_used_pct < stored.used_pct
-            and seen_at is not None
-            and stored.at is not None
-            and seen_at < stored.at
-        ):
-            # just-older
-            return "keep"
-        if source == "timed" and unchanged and seen_at is not None and settles_at is not None and seen_at < settles_at:
-            # just-confirmed
-            return "repeat"
-        if trusted:
-            # trusted
-            return "take"
-        if order_key <= 1:
-            # earlier-window
-            return "keep"
-        if (
-            order_key == 2
-            and seen_used_pct is not None
-            and stored.used_pct is not None
-            and seen_used_pct < stored.used_pct
-        ):
-            # delayed
-            return "keep"
-        # news
-        return "take"
-    if order_key <= 1:
-        if seen_used_pct_key <= -1:
-            # omitted
-            return "keep"
-        if seen_at is not None and seen_at > now + 60_000:
-            # from-future
-            return "keep"
-        if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
-            # older
-            return "keep"
-        if trusted:
-            # trusted
-            return "take"
-        if seen_reset_at is not None and seen_reset_at <= now:
-            # reset-past
-            return "keep"
-        if order_key >= 1:
-            # earlier-window
-            return "keep"
-        if unchanged:
-            # resent
-            return "repeat"
-        # news
-        return "take"
-    if seen_used_pct_key <= -1:
+    if source == "refresh" and seen_used_pct is None and order == "ended":
+        # lapsed
+        return "clear"
+    if seen_used_pct is None:
         # omitted
         return "keep"
+    seen_at: int | _Null = seen.at
     if seen_at is not None and seen_at > now + 60_000:
         # from-future
         return "keep"
-    if seen_at is not None and stored.at is not None and stored.at // 1000 * 1000 > seen_at:
+    if seen_at is not None and stored.at is not None and seen_at < stored.at // 1000 * 1000:
         # older
         return "keep"
+    if (
+        source != "untimed"
+        and stored.used_pct is not None
+        and seen_used_pct < stored.used_pct
+        and seen_at is not None
+        and stored.at is not None
+        and seen_at < stored.at
+    ):
+        # just-older
+        return "keep"
+    if source == "timed" and seen_at is not None and settles_at is not None and seen_at < settles_at and unchanged:
+        # just-confirmed
+        return "repeat"
     if trusted:
         # trusted
         return "take"
-    if seen_reset_at is not None and seen_reset_at <= now:
+    seen_reset_at: int | _Null = seen.reset_at
+    if source == "untimed" and seen_reset_at is not None and seen_reset_at <= now:
         # reset-past
         return "keep"
-    if order_key <= 2 and seen_reset_at is not None and stored.reset_at is not None and seen_reset_at < stored.reset_at:
+    if order == "earlier":
+        # earlier-window
+        return "keep"
+    if (
+        source == "untimed"
+        and seen_reset_at is not None
+        and stored.reset_at is not None
+        and seen_reset_at < stored.reset_at
+        and order == "same"
+    ):
         # idle-reset
         return "keep"
-    if order_key <= 2 and seen_used_pct is not None and stored.used_pct is not None and seen_used_pct < stored.used_pct:
+    if stored.used_pct is not None and seen_used_pct < stored.used_pct and order == "same":
         # delayed
         return "keep"
-    if unchanged:
+    if source == "untimed" and unchanged:
         # resent
         return "repeat"
     # news
@@ -2494,7 +2417,7 @@ def _iso_3(epoch: int) -> str:
 def _resume_at(next_reset: int | _Null, now: int) -> str | _Null:
     """When a refused wrapper should ask again. A reset in the past never makes it spin."""
     floor_next_reset_now: int | _Null = None if next_reset is None else next_reset // 1000 * 1000 - now
-    if floor_next_reset_now is not None and 0 < floor_next_reset_now <= 60_000:
+    if floor_next_reset_now is not None and 0 < floor_next_reset_now <= _RECHECK_S:
         # reset-soon
         return _iso_2(next_reset)
     # recheck
@@ -2577,7 +2500,7 @@ def _known_login(registered: _AccountsItem | _Null) -> _Item | _Null:
         items.append(_OTHER_LOGINS_VALUE)
     if "codex" == registered.provider:
         items.append(_OTHER_LOGINS_VALUE2)
-    if 0 >= len(items):
+    if len(items) <= 0:
         return None
     return items[0]
 
@@ -2820,81 +2743,38 @@ def _admission(
     now: int,
 ) -> str:
     """Whether work may start, may start as the probe, or is held, and why."""
-    start_kind = start.kind
-    count_breaches_ahead = len(breaches_ahead)
-    start_probes = start.probes
-    start_kind_key = (
-        0
-        if start_kind == "over-cap"
-        else 1 if start_kind == "held" else 2 if start_kind == "session" else 3
-    )
-    cap_status_key = 0 if cap_status == "capped" else 1
-    probe_backoff_s_key = -1_000_000_000_000_001 if probe_backoff_s is None else probe_backoff_s
-    if start_kind_key <= 0:
-        if let_through:
-            # let-through
-            return "start"
-        # over-cap
-        return "start"
-    if start_kind_key <= 1:
-        if not let_through:
-            if cap_status_key <= 0:
-                # capped
-                return "spend-cap"
-            if not rules_broken:
-                if count_breaches_ahead <= 0:
-                    if not start_probes:
-                        # no-probes
-                        return "stale-health"
-                    if probe_backoff_s_key <= -1_000_000_000_000_001:
-                        if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
-                            # probe
-                            return "probe"
-                        # rationed
-                        return "stale-health"
-                    if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
-                        # probe
-                        return "probe"
-                    # backing-off
-                    return "unmeasurable"
-                # still-capped
-                return "spend-cap"
-            # broken-rules
-            return "unreadable-rules"
+    if let_through:
         # let-through
         return "start"
-    if not let_through:
-        if start_kind_key <= 2:
-            if cap_status_key <= 0:
-                # capped
-                return "spend-cap"
-            if count_breaches_ahead <= 0:
-                if not start_probes:
-                    # no-probes
-                    return "stale-health"
-                # session
-                return "start"
-            # still-capped
-            return "spend-cap"
-        if cap_status_key <= 0:
-            # capped
-            return "spend-cap"
-        if count_breaches_ahead <= 0:
-            if not start_probes:
-                # no-probes
-                return "stale-health"
-            if next_probe_at is None or next_probe_at is not None and next_probe_at <= now:
-                # probe
-                return "probe"
-            if probe_backoff_s_key >= -1_000_000_000_000_000:
-                # backing-off
-                return "unmeasurable"
-            # rationed
-            return "stale-health"
+    start_kind = start.kind
+    if start_kind == "over-cap":
+        # over-cap
+        return "start"
+    if cap_status == "capped":
+        # capped
+        return "spend-cap"
+    if start_kind == "held" and rules_broken:
+        # broken-rules
+        return "unreadable-rules"
+    count_breaches_ahead = len(breaches_ahead)
+    if count_breaches_ahead > 0:
         # still-capped
         return "spend-cap"
-    # let-through
-    return "start"
+    start_probes = start.probes
+    if not start_probes:
+        # no-probes
+        return "stale-health"
+    if start_kind == "session":
+        # session
+        return "start"
+    if next_probe_at is None or next_probe_at <= now:
+        # probe
+        return "probe"
+    if probe_backoff_s is not None:
+        # backing-off
+        return "unmeasurable"
+    # rationed
+    return "stale-health"
 
 
 def _admission_from_inputs(
@@ -4946,6 +4826,7 @@ _WINDOW_KEY_VALUE3: _Window = _Window(
     "monthly_reset_at",
     "monthly_caps",
 )
+_CLOCK_SKEW_S = 60_000
 _CONFIRM_EVERY_S = 5
 _OTHER_LOGINS_VALUE: _Item = _Item(
     "claude",
@@ -4974,6 +4855,7 @@ _FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
 _FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
 _FAIL_SAFE_NO_CAPS: _FailSafe = _FailSafe(False, False, True)
 _HOLDING_VALUE: list[_Judged] = []
+_RECHECK_S = 60_000
 _ROUTING_STALE: _Routing = _Routing("stale", "stale-health", None)
 _ROUTING_UNMEASURED: _Routing = _Routing("unknown", "missing-health", None)
 _ROUTING_AVAILABLE: _Routing = _Routing(None, "available", None)

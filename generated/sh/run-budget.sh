@@ -1318,59 +1318,35 @@ function input_last(members,   value) {
   return value
 }
 
-function constant_last_positions() {
-  if (Constant[4]) return Constant[4]
-  return Constant[4] = map_of(list_of(7, "quota", "hours", "account", "cost", "unmeasurable", "runs", "reserved"), list_of(7, 0, 1, 2, 3, 4, 5, 6))
-}
-
 # The word that every surface shows. `last` is the hold that clears last.
-function decide_harness_state(it, last,   it_alive, it_stopping, it_enabled, it_gave_up, it_queued, it_backing_off, it_failed, last_key) {
+function decide_harness_state(it, last,   it_alive, it_stopping, it_enabled, it_queued, it_gave_up, it_backing_off, it_failed) {
   it_alive = Value[it, "alive"]
   it_stopping = Value[it, "stopping"]
   it_enabled = Value[it, "enabled"]
-  it_gave_up = Value[it, "gave_up"]
-  it_queued = Value[it, "queued"]
-  it_backing_off = Value[it, "backing_off"]
-  it_failed = Value[it, "failed"]
-  last_key = last == NULL ? -1 : lookup(constant_last_positions(), last)
-  if (!it_alive) {
-    if (!it_enabled) {
-      # queued
-      if (it_queued) return "waiting"
-      # disabled
-      return "stopped"
-    }
-    if (!it_gave_up) {
-      if (last_key <= -1) {
-        if (!it_queued) {
-          if (!it_backing_off) {
-            # last-failed
-            if (it_failed) return "failed"
-            # idle
-            return "stopped"
-          }
-          # backing-off
-          return "restarting"
-        }
-        # queued
-        return "waiting"
-      }
-      # queued
-      if (it_queued) return "waiting"
-      # held
-      return Value[decide_hold(last), "state"]
-    }
-    # queued
-    if (it_queued) return "waiting"
-    # gave-up
-    return "failed"
-  }
-  # running
-  if (!it_stopping) return "running"
   # parking
-  if (it_enabled && last_key == 0) return "parked"
+  if (it_alive && it_stopping && it_enabled && last != NULL && last == "quota") return "parked"
   # stopping
-  return "stopping"
+  if (it_alive && it_stopping) return "stopping"
+  # running
+  if (it_alive) return "running"
+  it_queued = Value[it, "queued"]
+  # queued
+  if (it_queued) return "waiting"
+  # disabled
+  if (!it_enabled) return "stopped"
+  it_gave_up = Value[it, "gave_up"]
+  # gave-up
+  if (it_gave_up) return "failed"
+  # held
+  if (last != NULL) return Value[decide_hold(last), "state"]
+  it_backing_off = Value[it, "backing_off"]
+  # backing-off
+  if (it_backing_off) return "restarting"
+  it_failed = Value[it, "failed"]
+  # last-failed
+  if (it_failed) return "failed"
+  # idle
+  return "stopped"
 }
 
 function ask_harness_state(json,   members, value, it, last) {
@@ -1432,149 +1408,98 @@ function make_to_because(to, because, skipped) {
 }
 
 function constant_record_4() {
-  if (Constant[5]) return Constant[5]
-  return Constant[5] = make_to_because("nowhere", "disabled", 1)
+  if (Constant[4]) return Constant[4]
+  return Constant[4] = make_to_because("nowhere", "disabled", 1)
 }
 
 function constant_record_5() {
-  if (Constant[6]) return Constant[6]
-  return Constant[6] = make_to_because("release", "held", 0)
+  if (Constant[5]) return Constant[5]
+  return Constant[5] = make_to_because("release", "held", 0)
 }
 
 function constant_record_6() {
+  if (Constant[6]) return Constant[6]
+  return Constant[6] = make_to_because("release", "held", 1)
+}
+
+function constant_record_7() {
   if (Constant[7]) return Constant[7]
   return Constant[7] = make_to_because("nowhere", "held", 1)
 }
 
-function constant_record_7() {
-  if (Constant[8]) return Constant[8]
-  return Constant[8] = make_to_because("release", "held", 1)
-}
-
 function constant_record_8() {
-  if (Constant[9]) return Constant[9]
-  return Constant[9] = make_to_because("release", "backoff", 0)
+  if (Constant[8]) return Constant[8]
+  return Constant[8] = make_to_because("release", "overlap", 0)
 }
 
 function constant_record_9() {
-  if (Constant[10]) return Constant[10]
-  return Constant[10] = make_to_because("concurrency", "queued", 0)
+  if (Constant[9]) return Constant[9]
+  return Constant[9] = make_to_because("nowhere", "overlap", 1)
 }
 
 function constant_record_10() {
-  if (Constant[11]) return Constant[11]
-  return Constant[11] = make_to_because("admission", "admitted", 0)
+  if (Constant[10]) return Constant[10]
+  return Constant[10] = make_to_because("overlap", "overlap", 0)
 }
 
 function constant_record_11() {
+  if (Constant[11]) return Constant[11]
+  return Constant[11] = make_to_because("release", "backoff", 0)
+}
+
+function constant_record_12() {
   if (Constant[12]) return Constant[12]
   return Constant[12] = make_to_because("release", "misconfigured", 0)
 }
 
-function constant_record_12() {
+function constant_record_13() {
   if (Constant[13]) return Constant[13]
   return Constant[13] = make_to_because("nowhere", "misconfigured", 1)
 }
 
-function constant_record_13() {
-  if (Constant[14]) return Constant[14]
-  return Constant[14] = make_to_because("nowhere", "overlap", 1)
-}
-
 function constant_record_14() {
-  if (Constant[15]) return Constant[15]
-  return Constant[15] = make_to_because("overlap", "overlap", 0)
+  if (Constant[14]) return Constant[14]
+  return Constant[14] = make_to_because("concurrency", "queued", 0)
 }
 
 function constant_record_15() {
-  if (Constant[16]) return Constant[16]
-  return Constant[16] = make_to_because("release", "overlap", 0)
+  if (Constant[15]) return Constant[15]
+  return Constant[15] = make_to_because("admission", "admitted", 0)
 }
 
 # Where a firing goes next, and why. `admission` is a start. An `owed` firing is an interrupted job or a catch-up run, which waits for as long as it must. `skipped` says that the ledger records it as skipped.
-function decide_placement(it, action,   it_enabled, it_manual, it_owed, it_catches_up, it_busy, it_skips, it_backing_off, it_faulty, action_key) {
+function decide_placement(it, action,   it_enabled, it_manual, it_owed, it_catches_up, it_busy, it_skips, it_backing_off, it_faulty) {
   it_enabled = Value[it, "enabled"]
   it_manual = Value[it, "manual"]
+  # disabled
+  if (!it_enabled && !it_manual) return constant_record_4()
   it_owed = Value[it, "owed"]
+  # still-held
+  if (action == "refuse" && it_owed) return constant_record_5()
   it_catches_up = Value[it, "catches_up"]
+  # catch-up
+  if (it_enabled && action == "refuse" && it_catches_up) return constant_record_6()
+  # refused
+  if (action == "refuse") return constant_record_7()
   it_busy = Value[it, "busy"]
-  it_skips = Value[it, "skips"]
-  it_backing_off = Value[it, "backing_off"]
-  it_faulty = Value[it, "faulty"]
-  action_key = action == "refuse" ? 0 : action == "queue" ? 1 : 2
-  if (action_key <= 0) {
-    if (!it_enabled) {
-      # disabled
-      if (!it_manual) return constant_record_4()
-      # still-held
-      if (it_owed) return constant_record_5()
-      # refused
-      return constant_record_6()
-    }
-    if (!it_owed) {
-      # catch-up
-      if (it_catches_up) return constant_record_7()
-      # refused
-      return constant_record_6()
-    }
-    # still-held
-    return constant_record_5()
-  }
-  if (!it_busy) {
-    if (!it_faulty) {
-      if (!it_enabled) {
-        # disabled
-        if (!it_manual) return constant_record_4()
-        # backing-off
-        if (it_backing_off) return constant_record_8()
-        # no-slot
-        if (action_key <= 1) return constant_record_9()
-        # start
-        return constant_record_10()
-      }
-      # backing-off
-      if (it_backing_off) return constant_record_8()
-      # no-slot
-      if (action_key <= 1) return constant_record_9()
-      # start
-      return constant_record_10()
-    }
-    if (!it_enabled) {
-      # disabled
-      if (!it_manual) return constant_record_4()
-      # backing-off
-      if (it_backing_off) return constant_record_8()
-      # owed-faulty
-      if (it_owed) return constant_record_11()
-      # misconfigured
-      return constant_record_12()
-    }
-    # backing-off
-    if (it_backing_off) return constant_record_8()
-    # owed-faulty
-    if (it_owed) return constant_record_11()
-    # misconfigured
-    return constant_record_12()
-  }
-  if (!it_enabled) {
-    # disabled
-    if (!it_manual) return constant_record_4()
-    if (!it_owed) {
-      # overlap-skip
-      if (it_skips) return constant_record_13()
-      # overlap
-      return constant_record_14()
-    }
-    # owed-behind
-    return constant_record_15()
-  }
-  if (!it_owed) {
-    # overlap-skip
-    if (it_skips) return constant_record_13()
-    # overlap
-    return constant_record_14()
-  }
   # owed-behind
+  if (it_owed && it_busy) return constant_record_8()
+  it_skips = Value[it, "skips"]
+  # overlap-skip
+  if (it_busy && it_skips) return constant_record_9()
+  # overlap
+  if (it_busy) return constant_record_10()
+  it_backing_off = Value[it, "backing_off"]
+  # backing-off
+  if (it_backing_off) return constant_record_11()
+  it_faulty = Value[it, "faulty"]
+  # owed-faulty
+  if (it_owed && it_faulty) return constant_record_12()
+  # misconfigured
+  if (it_faulty) return constant_record_13()
+  # no-slot
+  if (action == "queue") return constant_record_14()
+  # start
   return constant_record_15()
 }
 
@@ -1892,50 +1817,34 @@ function input_overridden(members,   value) {
   return value
 }
 
-function constant_name_positions() {
-  if (Constant[17]) return Constant[17]
-  return Constant[17] = map_of(list_of(7, "hours", "quota", "account", "unmeasurable", "cost", "reserved", "runs"), list_of(7, 0, 1, 2, 3, 4, 5, 6))
-}
-
 # What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave` it. `overrun` is about a cost cap, and `overridden` is a run that only an override admitted. An account'\''s own guard stops its runs.
-function decide_enforcement(name, one_shot, overrun, overridden,   name_key) {
-  name_key = lookup(constant_name_positions(), name)
-  if (name_key <= 3) {
-    if (name_key <= 0) {
-      # hours-one-shot
-      if (one_shot) return "leave"
-      # hours-closed
-      return "close"
-    }
-    if (name_key <= 1) {
-      # parked-one-shot
-      if (one_shot) return "leave"
-      # calls-fail
-      return "stop"
-    }
-    # guarded
-    if (name_key <= 2) return "leave"
-    # no-price
-    return "stop"
-  }
-  if (name_key <= 5) {
-    if (!one_shot) {
-      # only-expected
-      if (overrun == "none") return "leave"
-      # cost-spent
-      if (overrun != "far") return "close"
-      # close-ceiling
-      return "stop"
-    }
-    # remainder-used
-    if (overrun == "none" || overrun == "reached") return "leave"
-    # remainder-gone
-    return "stop"
-  }
+function decide_enforcement(name, one_shot, overrun, overridden) {
+  # hours-one-shot
+  if (name == "hours" && one_shot) return "leave"
+  # hours-closed
+  if (name == "hours" && !one_shot) return "close"
+  # parked-one-shot
+  if (name == "quota" && one_shot) return "leave"
+  # calls-fail
+  if (name == "quota" && !one_shot) return "stop"
+  # guarded
+  if (name == "account") return "leave"
+  # no-price
+  if (name == "unmeasurable") return "stop"
+  # remainder-used
+  if ((name == "cost" || name == "reserved") && one_shot && (overrun == "none" || overrun == "reached")) return "leave"
+  # remainder-gone
+  if ((name == "cost" || name == "reserved") && one_shot && (overrun == "passed" || overrun == "far")) return "stop"
+  # only-expected
+  if ((name == "cost" || name == "reserved") && !one_shot && overrun == "none") return "leave"
+  # cost-spent
+  if ((name == "cost" || name == "reserved") && !one_shot && (overrun == "reached" || overrun == "passed")) return "close"
+  # close-ceiling
+  if ((name == "cost" || name == "reserved") && !one_shot && overrun == "far") return "stop"
   # counted
-  if (!overridden) return "leave"
+  if (name == "runs" && !overridden) return "leave"
   # extra-run
-  if (one_shot) return "leave"
+  if (name == "runs" && one_shot && overridden) return "leave"
   # lease-over
   return "close"
 }
@@ -2335,8 +2244,8 @@ function ask_refusal_kind(json,   members, value, code, reason, has_time) {
 }
 
 function constant_stopped_for() {
-  if (Constant[18]) return Constant[18]
-  return Constant[18] = map_of(extend(list_of(8, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved", "run-cap"),
+  if (Constant[16]) return Constant[16]
+  return Constant[16] = map_of(extend(list_of(8, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved", "run-cap"),
       list_of(4, "timeout", "operator", "shutdown", "lost")), extend(list_of(8, 1, 1, 1, 1, 1, 1, 1, 1),
       list_of(4, 1, 1, 1, 1)))
 }
@@ -2348,8 +2257,8 @@ function read_stopped_for(json,   value) {
 }
 
 function constant_failure() {
-  if (Constant[19]) return Constant[19]
-  return Constant[19] = map_of(extend(list_of(8, "quota", "gate", "auth", "transport", "timeout", "own-budget", "no-conversation", "history-refused"),
+  if (Constant[17]) return Constant[17]
+  return Constant[17] = map_of(extend(list_of(8, "quota", "gate", "auth", "transport", "timeout", "own-budget", "no-conversation", "history-refused"),
       list_of(2, "hook-refused", "interrupted")), extend(list_of(8, 1, 1, 1, 1, 1, 1, 1, 1),
       list_of(2, 1, 1)))
 }
@@ -2393,15 +2302,15 @@ function input_it_3(members,   value) {
 }
 
 function constant_it_stopped_for_positions() {
-  if (Constant[20]) return Constant[20]
-  return Constant[20] = map_of(extend(list_of(8, "quota", "run-cap", "cost", "unmeasurable", "runs", "reserved", "account", "hours"),
+  if (Constant[18]) return Constant[18]
+  return Constant[18] = map_of(extend(list_of(8, "quota", "run-cap", "cost", "unmeasurable", "runs", "reserved", "account", "hours"),
       list_of(4, "shutdown", "operator", "lost", "timeout")), extend(list_of(8, 0, 1, 2, 3, 4, 5, 6, 7),
       list_of(4, 8, 9, 10, 11)))
 }
 
 function constant_it_failure_positions() {
-  if (Constant[21]) return Constant[21]
-  return Constant[21] = map_of(list_of(8, "quota", "gate", "own-budget", "no-conversation", "history-refused", "transport", "timeout", "auth"), list_of(8, 0, 1, 2, 3, 4, 5, 6, 7))
+  if (Constant[19]) return Constant[19]
+  return Constant[19] = map_of(list_of(8, "quota", "gate", "own-budget", "no-conversation", "history-refused", "transport", "timeout", "auth"), list_of(8, 0, 1, 2, 3, 4, 5, 6, 7))
 }
 
 function make_outcome_next(outcome, next2, parks) {
@@ -2413,8 +2322,8 @@ function make_outcome_next(outcome, next2, parks) {
 }
 
 function constant_exit_disposition_results() {
-  if (Constant[22]) return Constant[22]
-  return Constant[22] = extend(extend(list_of(8, make_outcome_next("quota_parked", "continue", 1), make_outcome_next("budget_exceeded", "end", 0), make_outcome_next("budget_exceeded", "continue", 0), make_outcome_next("spend_capped", "continue", 0), make_outcome_next("stopped", "continue", 0), make_outcome_next("stopped", "end", 0), make_outcome_next("interrupted", "continue", 0), make_outcome_next("interrupted", "end", 0)),
+  if (Constant[20]) return Constant[20]
+  return Constant[20] = extend(extend(list_of(8, make_outcome_next("quota_parked", "continue", 1), make_outcome_next("budget_exceeded", "end", 0), make_outcome_next("budget_exceeded", "continue", 0), make_outcome_next("spend_capped", "continue", 0), make_outcome_next("stopped", "continue", 0), make_outcome_next("stopped", "end", 0), make_outcome_next("interrupted", "continue", 0), make_outcome_next("interrupted", "end", 0)),
       list_of(8, make_outcome_next("quota_parked", "end", 1), make_outcome_next("timeout", "exit", 0), make_outcome_next("quota_parked", "continue", 1), make_outcome_next("spend_capped", "continue", 1), make_outcome_next("budget_exceeded", "exit", 0), make_outcome_next("failed", "afresh", 0), make_outcome_next("failed", "retry", 0), make_outcome_next("failed", "halt", 0))),
       list_of(2, make_outcome_next("success", "exit", 0), make_outcome_next("failed", "exit", 0)))
 }
@@ -2564,15 +2473,15 @@ function input_retries(members,   value) {
 }
 
 function constant_retry_waits_ms() {
-  if (Constant[23]) return Constant[23]
-  return Constant[23] = list_of(3, 2000, 6000, 18000)
+  if (Constant[21]) return Constant[21]
+  return Constant[21] = list_of(3, 2000, 6000, 18000)
 }
 
 # The wait before a job is tried again after a transport error. `retries` are those that it has had.
 function decide_retry_wait_ms(retries,   position, index2, greatest2, list, i, item) {
   position = retries + 1
   index2 = position - 1
-  if (index2 < 0 || index2 >= 3) {
+  if (index2 < 0 || 3 <= index2) {
     greatest2 = 2000
     list = constant_retry_waits_ms()
     for (i = 0; i < Size[list]; i++) {
@@ -2684,13 +2593,13 @@ function make_crashes_starts_over(crashes, starts_over) {
 }
 
 function constant_record_16() {
-  if (Constant[24]) return Constant[24]
-  return Constant[24] = make_crashes_starts_over(0, 1)
+  if (Constant[22]) return Constant[22]
+  return Constant[22] = make_crashes_starts_over(0, 1)
 }
 
 function constant_record_17() {
-  if (Constant[25]) return Constant[25]
-  return Constant[25] = make_crashes_starts_over(1, 1)
+  if (Constant[23]) return Constant[23]
+  return Constant[23] = make_crashes_starts_over(1, 1)
 }
 
 # The crashes in a row after a resident'\''s own exit, and whether its backoff starts over.
@@ -2859,13 +2768,13 @@ function make_action_hold(action, hold, reason) {
 }
 
 function constant_record_18() {
-  if (Constant[26]) return Constant[26]
-  return Constant[26] = make_action_hold("queue", NULL, "concurrency")
+  if (Constant[24]) return Constant[24]
+  return Constant[24] = make_action_hold("queue", NULL, "concurrency")
 }
 
 function constant_record_19() {
-  if (Constant[27]) return Constant[27]
-  return Constant[27] = make_action_hold("admit", NULL, NULL)
+  if (Constant[25]) return Constant[25]
+  return Constant[25] = make_action_hold("admit", NULL, NULL)
 }
 
 function decide_admission_result(first, one_shot, slot,   first_action) {
@@ -2920,7 +2829,7 @@ function decide_admission(holds, one_shot, slot,   standing, i, name, items, kep
     }
     if (Value[item, "rank"] == result) append(items, item)
   }
-  first = 0 >= Size[items] ? NULL : Value[items, 0]
+  first = Size[items] <= 0 ? NULL : Value[items, 0]
   return decide_admission_result(first, one_shot, slot)
 }
 

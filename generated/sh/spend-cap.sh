@@ -1018,7 +1018,7 @@ function decide_breached(used_pct, cap_pct,   n100_used_pct) {
   if (used_pct == NULL) return 0
   n100_used_pct = 100000000 - used_pct
   # at-cap
-  if (cap_pct * 1000000 >= n100_used_pct) return 1
+  if (n100_used_pct <= cap_pct * 1000000) return 1
   # above-cap
   return 0
 }
@@ -1358,10 +1358,10 @@ function input_length_minutes(members,   value) {
 # A window is known by its length. Some Codex builds report it a minute short, and months differ.
 function decide_window_key(length_minutes,   items) {
   items = new_list()
-  if (1000 >= abs(300000 - length_minutes)) append(items, constant_record())
-  if (1000 >= abs(10080000 - length_minutes)) append(items, constant_record_2())
-  if (2880000 >= abs(43200000 - length_minutes)) append(items, constant_record_3())
-  if (0 >= Size[items]) return NULL
+  if (abs(300000 - length_minutes) <= 1000) append(items, constant_record())
+  if (abs(10080000 - length_minutes) <= 1000) append(items, constant_record_2())
+  if (abs(43200000 - length_minutes) <= 2880000) append(items, constant_record_3())
+  if (Size[items] <= 0) return NULL
   return Value[Value[items, 0], "key"]
 }
 
@@ -1558,84 +1558,34 @@ function decide_smaller_2(a, b) {
   return b == NULL ? a * 1000 : least(a * 1000, b)
 }
 
-function decide_merge_window_result(source, seen, order, trusted, unchanged, now, stored, settles_at,   seen_used_pct, seen_at, seen_reset_at, seen_used_pct_key, order_key) {
+function decide_merge_window_result(source, seen, order, trusted, unchanged, now, stored, settles_at,   seen_used_pct, seen_at, seen_reset_at) {
   seen_used_pct = Value[seen, "used_pct"]
-  seen_at = Value[seen, "at"]
-  seen_reset_at = Value[seen, "reset_at"]
-  seen_used_pct_key = seen_used_pct == NULL ? -1 : seen_used_pct
-  order_key = order == "ended" ? 0 : order == "earlier" ? 1 : order == "same" ? 2 : 3
-  if (source != "untimed") {
-    if (order_key <= 0) {
-      # lapsed
-      if (source == "refresh" && seen_used_pct_key <= -1) return "clear"
-      # omitted
-      if (seen_used_pct_key <= -1) return "keep"
-      # from-future
-      if (seen_at != NULL && seen_at > now + 60000) return "keep"
-      # older
-      if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
-      # just-older
-      if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && seen_at != NULL && Value[stored, "at"] != NULL && seen_at < Value[stored, "at"]) return "keep"
-      # just-confirmed
-      if (source == "timed" && unchanged && seen_at != NULL && settles_at != NULL && seen_at < settles_at) return "repeat"
-      # trusted
-      if (trusted) return "take"
-      # news
-      return "take"
-    }
-    # omitted
-    if (seen_used_pct_key <= -1) return "keep"
-    # from-future
-    if (seen_at != NULL && seen_at > now + 60000) return "keep"
-    # older
-    if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
-    # just-older
-    if (seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && seen_at != NULL && Value[stored, "at"] != NULL && seen_at < Value[stored, "at"]) return "keep"
-    # just-confirmed
-    if (source == "timed" && unchanged && seen_at != NULL && settles_at != NULL && seen_at < settles_at) return "repeat"
-    # trusted
-    if (trusted) return "take"
-    # earlier-window
-    if (order_key <= 1) return "keep"
-    # delayed
-    if (order_key == 2 && seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"]) return "keep"
-    # news
-    return "take"
-  }
-  if (order_key <= 1) {
-    # omitted
-    if (seen_used_pct_key <= -1) return "keep"
-    # from-future
-    if (seen_at != NULL && seen_at > now + 60000) return "keep"
-    # older
-    if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
-    # trusted
-    if (trusted) return "take"
-    # reset-past
-    if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
-    # earlier-window
-    if (order_key >= 1) return "keep"
-    # resent
-    if (unchanged) return "repeat"
-    # news
-    return "take"
-  }
+  # lapsed
+  if (source == "refresh" && seen_used_pct == NULL && order == "ended") return "clear"
   # omitted
-  if (seen_used_pct_key <= -1) return "keep"
+  if (seen_used_pct == NULL) return "keep"
+  seen_at = Value[seen, "at"]
   # from-future
   if (seen_at != NULL && seen_at > now + 60000) return "keep"
   # older
-  if (seen_at != NULL && Value[stored, "at"] != NULL && floor_divide(Value[stored, "at"], 1000) * 1000 > seen_at) return "keep"
+  if (seen_at != NULL && Value[stored, "at"] != NULL && seen_at < floor_divide(Value[stored, "at"], 1000) * 1000) return "keep"
+  # just-older
+  if (source != "untimed" && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && seen_at != NULL && Value[stored, "at"] != NULL && seen_at < Value[stored, "at"]) return "keep"
+  # just-confirmed
+  if (source == "timed" && seen_at != NULL && settles_at != NULL && seen_at < settles_at && unchanged) return "repeat"
   # trusted
   if (trusted) return "take"
+  seen_reset_at = Value[seen, "reset_at"]
   # reset-past
-  if (seen_reset_at != NULL && seen_reset_at <= now) return "keep"
+  if (source == "untimed" && seen_reset_at != NULL && seen_reset_at <= now) return "keep"
+  # earlier-window
+  if (order == "earlier") return "keep"
   # idle-reset
-  if (order_key <= 2 && seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at < Value[stored, "reset_at"]) return "keep"
+  if (source == "untimed" && seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at < Value[stored, "reset_at"] && order == "same") return "keep"
   # delayed
-  if (order_key <= 2 && seen_used_pct != NULL && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"]) return "keep"
+  if (Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && order == "same") return "keep"
   # resent
-  if (unchanged) return "repeat"
+  if (source == "untimed" && unchanged) return "repeat"
   # news
   return "take"
 }
@@ -3239,77 +3189,30 @@ function ask_let_through(json,   members, value, start, account, now, codex_rule
 }
 
 # Whether work may start, may start as the probe, or is held, and why.
-function decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now,   start_kind, count_breaches_ahead, start_probes, start_kind_key, cap_status_key, probe_backoff_s_key) {
-  start_kind = Value[start, "kind"]
-  count_breaches_ahead = Size[breaches_ahead]
-  start_probes = Value[start, "probes"]
-  start_kind_key = start_kind == "over-cap" ? 0 : start_kind == "held" ? 1 : start_kind == "session" ? 2 : 3
-  cap_status_key = cap_status == "capped" ? 0 : 1
-  probe_backoff_s_key = probe_backoff_s == NULL ? -1000000000000001 : probe_backoff_s
-  if (start_kind_key <= 0) {
-    # let-through
-    if (let_through) return "start"
-    # over-cap
-    return "start"
-  }
-  if (start_kind_key <= 1) {
-    if (!let_through) {
-      # capped
-      if (cap_status_key <= 0) return "spend-cap"
-      if (!rules_broken) {
-        if (count_breaches_ahead <= 0) {
-          # no-probes
-          if (!start_probes) return "stale-health"
-          if (probe_backoff_s_key <= -1000000000000001) {
-            # probe
-            if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
-            # rationed
-            return "stale-health"
-          }
-          # probe
-          if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
-          # backing-off
-          return "unmeasurable"
-        }
-        # still-capped
-        return "spend-cap"
-      }
-      # broken-rules
-      return "unreadable-rules"
-    }
-    # let-through
-    return "start"
-  }
-  if (!let_through) {
-    if (start_kind_key <= 2) {
-      # capped
-      if (cap_status_key <= 0) return "spend-cap"
-      if (count_breaches_ahead <= 0) {
-        # no-probes
-        if (!start_probes) return "stale-health"
-        # session
-        return "start"
-      }
-      # still-capped
-      return "spend-cap"
-    }
-    # capped
-    if (cap_status_key <= 0) return "spend-cap"
-    if (count_breaches_ahead <= 0) {
-      # no-probes
-      if (!start_probes) return "stale-health"
-      # probe
-      if (next_probe_at == NULL || (next_probe_at != NULL && next_probe_at <= now)) return "probe"
-      # backing-off
-      if (probe_backoff_s_key >= -1000000000000000) return "unmeasurable"
-      # rationed
-      return "stale-health"
-    }
-    # still-capped
-    return "spend-cap"
-  }
+function decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now,   start_kind, count_breaches_ahead, start_probes) {
   # let-through
-  return "start"
+  if (let_through) return "start"
+  start_kind = Value[start, "kind"]
+  # over-cap
+  if (start_kind == "over-cap") return "start"
+  # capped
+  if (cap_status == "capped") return "spend-cap"
+  # broken-rules
+  if (start_kind == "held" && rules_broken) return "unreadable-rules"
+  count_breaches_ahead = Size[breaches_ahead]
+  # still-capped
+  if (count_breaches_ahead > 0) return "spend-cap"
+  start_probes = Value[start, "probes"]
+  # no-probes
+  if (!start_probes) return "stale-health"
+  # session
+  if (start_kind == "session") return "start"
+  # probe
+  if (next_probe_at == NULL || next_probe_at <= now) return "probe"
+  # backing-off
+  if (probe_backoff_s != NULL) return "unmeasurable"
+  # rationed
+  return "stale-health"
 }
 
 function decide_admission_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at) {
@@ -4347,7 +4250,7 @@ function decide_known_login(registered,   items) {
   items = new_list()
   if ("claude" == Value[registered, "provider"]) append(items, constant_record_10())
   if ("codex" == Value[registered, "provider"]) append(items, constant_record_11())
-  if (0 >= Size[items]) return NULL
+  if (Size[items] <= 0) return NULL
   return Value[items, 0]
 }
 

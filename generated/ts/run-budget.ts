@@ -1280,36 +1280,20 @@ const decideHarnessState = (it: HeldCondition, last: string | null): string => {
   const itAlive = it.alive;
   const itStopping = it.stopping;
   const itEnabled = it.enabled;
-  const itGaveUp = it.gaveUp;
+  if (itAlive && itStopping && itEnabled && last !== null && last === "quota") return "parked"; // parking
+  if (itAlive && itStopping) return "stopping"; // stopping
+  if (itAlive) return "running"; // running
   const itQueued = it.queued;
+  if (itQueued) return "waiting"; // queued
+  if (!itEnabled) return "stopped"; // disabled
+  const itGaveUp = it.gaveUp;
+  if (itGaveUp) return "failed"; // gave-up
+  if (last !== null) return decideHold(last).state; // held
   const itBackingOff = it.backingOff;
+  if (itBackingOff) return "restarting"; // backing-off
   const itFailed = it.failed;
-  const lastKey: number = last === null ? -1 : (LAST_POSITIONS.get(last) ?? null) as number;
-  if (!itAlive) {
-    if (!itEnabled) {
-      if (itQueued) return "waiting"; // queued
-      return "stopped"; // disabled
-    }
-    if (!itGaveUp) {
-      if (lastKey <= -1) {
-        if (!itQueued) {
-          if (!itBackingOff) {
-            if (itFailed) return "failed"; // last-failed
-            return "stopped"; // idle
-          }
-          return "restarting"; // backing-off
-        }
-        return "waiting"; // queued
-      }
-      if (itQueued) return "waiting"; // queued
-      return decideHold(last as string).state; // held
-    }
-    if (itQueued) return "waiting"; // queued
-    return "failed"; // gave-up
-  }
-  if (!itStopping) return "running"; // running
-  if (itEnabled && lastKey === 0) return "parked"; // parking
-  return "stopping"; // stopping
+  if (itFailed) return "failed"; // last-failed
+  return "stopped"; // idle
 };
 
 /**
@@ -1319,60 +1303,24 @@ const decideHarnessState = (it: HeldCondition, last: string | null): string => {
 const decidePlacement = (it: HeldFiring, action: string): HeldConstant2 => {
   const itEnabled = it.enabled;
   const itManual = it.manual;
+  if (!itEnabled && !itManual) return CONSTANT4; // disabled
   const itOwed = it.owed;
+  if (action === "refuse" && itOwed) return CONSTANT5; // still-held
   const itCatchesUp = it.catchesUp;
+  if (itEnabled && action === "refuse" && itCatchesUp) return CONSTANT6; // catch-up
+  if (action === "refuse") return CONSTANT7; // refused
   const itBusy = it.busy;
+  if (itOwed && itBusy) return CONSTANT8; // owed-behind
   const itSkips = it.skips;
+  if (itBusy && itSkips) return CONSTANT9; // overlap-skip
+  if (itBusy) return CONSTANT10; // overlap
   const itBackingOff = it.backingOff;
+  if (itBackingOff) return CONSTANT11; // backing-off
   const itFaulty = it.faulty;
-  const actionKey: number = action === "refuse" ? 0 : action === "queue" ? 1 : 2;
-  if (actionKey <= 0) {
-    if (!itEnabled) {
-      if (!itManual) return CONSTANT4; // disabled
-      if (itOwed) return CONSTANT5; // still-held
-      return CONSTANT6; // refused
-    }
-    if (!itOwed) {
-      if (itCatchesUp) return CONSTANT7; // catch-up
-      return CONSTANT6; // refused
-    }
-    return CONSTANT5; // still-held
-  }
-  if (!itBusy) {
-    if (!itFaulty) {
-      if (!itEnabled) {
-        if (!itManual) return CONSTANT4; // disabled
-        if (itBackingOff) return CONSTANT8; // backing-off
-        if (actionKey <= 1) return CONSTANT9; // no-slot
-        return CONSTANT10; // start
-      }
-      if (itBackingOff) return CONSTANT8; // backing-off
-      if (actionKey <= 1) return CONSTANT9; // no-slot
-      return CONSTANT10; // start
-    }
-    if (!itEnabled) {
-      if (!itManual) return CONSTANT4; // disabled
-      if (itBackingOff) return CONSTANT8; // backing-off
-      if (itOwed) return CONSTANT11; // owed-faulty
-      return CONSTANT12; // misconfigured
-    }
-    if (itBackingOff) return CONSTANT8; // backing-off
-    if (itOwed) return CONSTANT11; // owed-faulty
-    return CONSTANT12; // misconfigured
-  }
-  if (!itEnabled) {
-    if (!itManual) return CONSTANT4; // disabled
-    if (!itOwed) {
-      if (itSkips) return CONSTANT13; // overlap-skip
-      return CONSTANT14; // overlap
-    }
-    return CONSTANT15; // owed-behind
-  }
-  if (!itOwed) {
-    if (itSkips) return CONSTANT13; // overlap-skip
-    return CONSTANT14; // overlap
-  }
-  return CONSTANT15; // owed-behind
+  if (itOwed && itFaulty) return CONSTANT12; // owed-faulty
+  if (itFaulty) return CONSTANT13; // misconfigured
+  if (action === "queue") return CONSTANT14; // no-slot
+  return CONSTANT15; // start
 };
 
 /**
@@ -1442,30 +1390,25 @@ const decidePassedRunCap = (
  * guard stops its runs.
  */
 const decideEnforcement = (name: string, oneShot: boolean, overrun: string, overridden: boolean): string => {
-  const nameKey = (NAME_POSITIONS.get(name) ?? null) as number;
-  if (nameKey <= 3) {
-    if (nameKey <= 0) {
-      if (oneShot) return "leave"; // hours-one-shot
-      return "close"; // hours-closed
-    }
-    if (nameKey <= 1) {
-      if (oneShot) return "leave"; // parked-one-shot
-      return "stop"; // calls-fail
-    }
-    if (nameKey <= 2) return "leave"; // guarded
-    return "stop"; // no-price
+  if (name === "hours" && oneShot) return "leave"; // hours-one-shot
+  if (name === "hours" && !oneShot) return "close"; // hours-closed
+  if (name === "quota" && oneShot) return "leave"; // parked-one-shot
+  if (name === "quota" && !oneShot) return "stop"; // calls-fail
+  if (name === "account") return "leave"; // guarded
+  if (name === "unmeasurable") return "stop"; // no-price
+  if ((name === "cost" || name === "reserved") && oneShot && (overrun === "none" || overrun === "reached")) {
+    return "leave"; // remainder-used
   }
-  if (nameKey <= 5) {
-    if (!oneShot) {
-      if (overrun === "none") return "leave"; // only-expected
-      if (overrun !== "far") return "close"; // cost-spent
-      return "stop"; // close-ceiling
-    }
-    if (overrun === "none" || overrun === "reached") return "leave"; // remainder-used
+  if ((name === "cost" || name === "reserved") && oneShot && (overrun === "passed" || overrun === "far")) {
     return "stop"; // remainder-gone
   }
-  if (!overridden) return "leave"; // counted
-  if (oneShot) return "leave"; // extra-run
+  if ((name === "cost" || name === "reserved") && !oneShot && overrun === "none") return "leave"; // only-expected
+  if ((name === "cost" || name === "reserved") && !oneShot && (overrun === "reached" || overrun === "passed")) {
+    return "close"; // cost-spent
+  }
+  if ((name === "cost" || name === "reserved") && !oneShot && overrun === "far") return "stop"; // close-ceiling
+  if (name === "runs" && !overridden) return "leave"; // counted
+  if (name === "runs" && oneShot && overridden) return "leave"; // extra-run
   return "close"; // lease-over
 };
 
@@ -1673,7 +1616,7 @@ const decideExitDisposition = (it: HeldEnding): HeldExitDispositionResultsItem =
 const decideRetryWaitMs = (retries: number): number => {
   const position = retries + 1;
   const index = position - 1;
-  if (index < 0 || index >= 3) {
+  if (index < 0 || 3 <= index) {
     let greatest: number = 2000;
     for (const item of RETRY_WAITS_MS) {
       greatest = Math.max(greatest, item);
@@ -1785,7 +1728,7 @@ const decideAdmission = (holds: string[], oneShot: boolean, slot: boolean): Held
     }
     if (item.rank === result) items.push(item);
   }
-  const first: HeldHold | null = 0 >= items.length ? null : items[0] as HeldHold;
+  const first: HeldHold | null = items.length <= 0 ? null : items[0] as HeldHold;
   return decideAdmissionResult(first, oneShot, slot);
 };
 
@@ -1876,55 +1819,35 @@ const CONSTANT2: HeldConstant = { lengthMs: 3_600_000, overBudget: false };
 
 const CONSTANT3: HeldConstant = { lengthMs: null, overBudget: false };
 
-const LAST_POSITIONS: Map<string, number> = new Map<string, number>([
-  ["quota", 0],
-  ["hours", 1],
-  ["account", 2],
-  ["cost", 3],
-  ["unmeasurable", 4],
-  ["runs", 5],
-  ["reserved", 6],
-]);
-
 const CONSTANT4: HeldConstant2 = { to: "nowhere", because: "disabled", skipped: true };
 
 const CONSTANT5: HeldConstant2 = { to: "release", because: "held", skipped: false };
 
-const CONSTANT6: HeldConstant2 = { to: "nowhere", because: "held", skipped: true };
+const CONSTANT6: HeldConstant2 = { to: "release", because: "held", skipped: true };
 
-const CONSTANT7: HeldConstant2 = { to: "release", because: "held", skipped: true };
+const CONSTANT7: HeldConstant2 = { to: "nowhere", because: "held", skipped: true };
 
-const CONSTANT8: HeldConstant2 = { to: "release", because: "backoff", skipped: false };
+const CONSTANT8: HeldConstant2 = { to: "release", because: "overlap", skipped: false };
 
-const CONSTANT9: HeldConstant2 = { to: "concurrency", because: "queued", skipped: false };
+const CONSTANT9: HeldConstant2 = { to: "nowhere", because: "overlap", skipped: true };
 
-const CONSTANT10: HeldConstant2 = { to: "admission", because: "admitted", skipped: false };
+const CONSTANT10: HeldConstant2 = { to: "overlap", because: "overlap", skipped: false };
 
-const CONSTANT11: HeldConstant2 = { to: "release", because: "misconfigured", skipped: false };
+const CONSTANT11: HeldConstant2 = { to: "release", because: "backoff", skipped: false };
 
-const CONSTANT12: HeldConstant2 = { to: "nowhere", because: "misconfigured", skipped: true };
+const CONSTANT12: HeldConstant2 = { to: "release", because: "misconfigured", skipped: false };
 
-const CONSTANT13: HeldConstant2 = { to: "nowhere", because: "overlap", skipped: true };
+const CONSTANT13: HeldConstant2 = { to: "nowhere", because: "misconfigured", skipped: true };
 
-const CONSTANT14: HeldConstant2 = { to: "overlap", because: "overlap", skipped: false };
+const CONSTANT14: HeldConstant2 = { to: "concurrency", because: "queued", skipped: false };
 
-const CONSTANT15: HeldConstant2 = { to: "release", because: "overlap", skipped: false };
+const CONSTANT15: HeldConstant2 = { to: "admission", because: "admitted", skipped: false };
 
 const LONGEST_QUEUE: number = 1000;
 
 const PUNCTUAL_MS: number = 60_000;
 
 const FURTHEST_AHEAD_MS: number = 86_400_000;
-
-const NAME_POSITIONS: Map<string, number> = new Map<string, number>([
-  ["hours", 0],
-  ["quota", 1],
-  ["account", 2],
-  ["unmeasurable", 3],
-  ["cost", 4],
-  ["reserved", 5],
-  ["runs", 6],
-]);
 
 const STUCK_WINDOW_MS: number = 600_000;
 

@@ -1897,7 +1897,7 @@ const decideBreached = (usedPct: number | null, capPct: number | null): boolean 
   if (capPct === null) return false; // uncapped
   if (usedPct === null) return false; // no-window
   const n100UsedPct = 100_000_000 - usedPct;
-  if (capPct * 1_000_000 >= n100UsedPct) return true; // at-cap
+  if (n100UsedPct <= capPct * 1_000_000) return true; // at-cap
   return false; // above-cap
 };
 
@@ -1963,10 +1963,10 @@ const decideOverLimit = (seen: HeldWindowValue, limit: HeldLimit, now: number): 
 /** A window is known by its length. Some Codex builds report it a minute short, and months differ. */
 const decideWindowKey = (lengthMinutes: number): string | null => {
   const items: HeldWindow[] = [];
-  if (1000 >= Math.abs(300_000 - lengthMinutes)) items.push(CONSTANT2);
-  if (1000 >= Math.abs(10_080_000 - lengthMinutes)) items.push(CONSTANT3);
-  if (2_880_000 >= Math.abs(43_200_000 - lengthMinutes)) items.push(CONSTANT4);
-  if (0 >= items.length) return null;
+  if (Math.abs(300_000 - lengthMinutes) <= 1000) items.push(CONSTANT2);
+  if (Math.abs(10_080_000 - lengthMinutes) <= 1000) items.push(CONSTANT3);
+  if (Math.abs(43_200_000 - lengthMinutes) <= 2_880_000) items.push(CONSTANT4);
+  if (items.length <= 0) return null;
   return (items[0] as HeldWindow).key;
 };
 
@@ -1999,7 +1999,7 @@ const decideWindowOrder = (
     ? null
     : seen.resetAt - stored.resetAt
   );
-  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt > 60_000) return "later"; // later
+  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt > CLOCK_SKEW_S) return "later"; // later
   if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt < -60_000) return "earlier"; // earlier
   return "same"; // same
 };
@@ -2029,77 +2029,39 @@ const decideMergeWindowResult = (
   settlesAt: number | null,
 ): string => {
   const seenUsedPct: number | null = seen.usedPct;
+  if (source === "refresh" && seenUsedPct === null && order === "ended") return "clear"; // lapsed
+  if (seenUsedPct === null) return "keep"; // omitted
   const seenAt: number | null = seen.at;
-  const seenResetAt: number | null = seen.resetAt;
-  const seenUsedPctKey: number = seenUsedPct === null ? -1 : seenUsedPct;
-  const orderKey: number = order === "ended" ? 0 : order === "earlier" ? 1 : order === "same" ? 2 : 3;
-  if (source !== "untimed") {
-    if (orderKey <= 0) {
-      if (source === "refresh" && seenUsedPctKey <= -1) return "clear"; // lapsed
-      if (seenUsedPctKey <= -1) return "keep"; // omitted
-      if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
-      if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
-      if (
-        seenUsedPct !== null
-        && stored.usedPct !== null
-        && seenUsedPct < stored.usedPct
-        && seenAt !== null
-        && stored.at !== null
-        && seenAt < stored.at
-      ) {
-        return "keep"; // just-older
-      }
-      if (source === "timed" && unchanged && seenAt !== null && settlesAt !== null && seenAt < settlesAt) {
-        return "repeat"; // just-confirmed
-      }
-      if (trusted) return "take"; // trusted
-      return "take"; // news
-    }
-    if (seenUsedPctKey <= -1) return "keep"; // omitted
-    if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
-    if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
-    if (
-      seenUsedPct !== null
-      && stored.usedPct !== null
-      && seenUsedPct < stored.usedPct
-      && seenAt !== null
-      && stored.at !== null
-      && seenAt < stored.at
-    ) {
-      return "keep"; // just-older
-    }
-    if (source === "timed" && unchanged && seenAt !== null && settlesAt !== null && seenAt < settlesAt) {
-      return "repeat"; // just-confirmed
-    }
-    if (trusted) return "take"; // trusted
-    if (orderKey <= 1) return "keep"; // earlier-window
-    if (orderKey === 2 && seenUsedPct !== null && stored.usedPct !== null && seenUsedPct < stored.usedPct) {
-      return "keep"; // delayed
-    }
-    return "take"; // news
-  }
-  if (orderKey <= 1) {
-    if (seenUsedPctKey <= -1) return "keep"; // omitted
-    if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
-    if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
-    if (trusted) return "take"; // trusted
-    if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
-    if (orderKey >= 1) return "keep"; // earlier-window
-    if (unchanged) return "repeat"; // resent
-    return "take"; // news
-  }
-  if (seenUsedPctKey <= -1) return "keep"; // omitted
   if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
-  if (seenAt !== null && stored.at !== null && floorDivide(stored.at, 1000) * 1000 > seenAt) return "keep"; // older
+  if (seenAt !== null && stored.at !== null && seenAt < floorDivide(stored.at, 1000) * 1000) return "keep"; // older
+  if (
+    source !== "untimed"
+    && stored.usedPct !== null
+    && seenUsedPct < stored.usedPct
+    && seenAt !== null
+    && stored.at !== null
+    && seenAt < stored.at
+  ) {
+    return "keep"; // just-older
+  }
+  if (source === "timed" && seenAt !== null && settlesAt !== null && seenAt < settlesAt && unchanged) {
+    return "repeat"; // just-confirmed
+  }
   if (trusted) return "take"; // trusted
-  if (seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
-  if (orderKey <= 2 && seenResetAt !== null && stored.resetAt !== null && seenResetAt < stored.resetAt) {
+  const seenResetAt: number | null = seen.resetAt;
+  if (source === "untimed" && seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
+  if (order === "earlier") return "keep"; // earlier-window
+  if (
+    source === "untimed"
+    && seenResetAt !== null
+    && stored.resetAt !== null
+    && seenResetAt < stored.resetAt
+    && order === "same"
+  ) {
     return "keep"; // idle-reset
   }
-  if (orderKey <= 2 && seenUsedPct !== null && stored.usedPct !== null && seenUsedPct < stored.usedPct) {
-    return "keep"; // delayed
-  }
-  if (unchanged) return "repeat"; // resent
+  if (stored.usedPct !== null && seenUsedPct < stored.usedPct && order === "same") return "keep"; // delayed
+  if (source === "untimed" && unchanged) return "repeat"; // resent
   return "take"; // news
 };
 
@@ -3054,7 +3016,7 @@ const decideIso3 = (epoch: number): string => {
 /** When a refused wrapper should ask again. A reset in the past never makes it spin. */
 const decideResumeAt = (nextReset: number | null, now: number): string | null => {
   const floorNextResetNow: number | null = nextReset === null ? null : floorDivide(nextReset, 1000) * 1000 - now;
-  if (floorNextResetNow !== null && floorNextResetNow > 0 && floorNextResetNow <= 60_000) {
+  if (floorNextResetNow !== null && floorNextResetNow > 0 && floorNextResetNow <= RECHECK_S) {
     return decideIso2(nextReset); // reset-soon
   }
   return decideIso3(now + 60_000); // recheck
@@ -3136,7 +3098,7 @@ const decideKnownLogin = (registered: HeldAccountsItem | null): HeldConstant2 | 
   const items: HeldConstant2[] = [];
   if ("claude" === registered.provider) items.push(CONSTANT5);
   if ("codex" === registered.provider) items.push(CONSTANT6);
-  if (0 >= items.length) return null;
+  if (items.length <= 0) return null;
   return items[0] as HeldConstant2;
 };
 
@@ -3374,58 +3336,19 @@ const decideAdmission = (
   probeBackoffS: number | null,
   now: number,
 ): string => {
+  if (letThrough) return "start"; // let-through
   const startKind = start.kind;
+  if (startKind === "over-cap") return "start"; // over-cap
+  if (capStatus === "capped") return "spend-cap"; // capped
+  if (startKind === "held" && rulesBroken) return "unreadable-rules"; // broken-rules
   const countBreachesAhead = breachesAhead.length;
+  if (countBreachesAhead > 0) return "spend-cap"; // still-capped
   const startProbes = start.probes;
-  const startKindKey: number = (
-    startKind === "over-cap"
-    ? 0
-    : startKind === "held" ? 1 : startKind === "session" ? 2 : 3
-  );
-  const capStatusKey: number = capStatus === "capped" ? 0 : 1;
-  const probeBackoffSKey: number = probeBackoffS === null ? -1_000_000_000_000_001 : probeBackoffS;
-  if (startKindKey <= 0) {
-    if (letThrough) return "start"; // let-through
-    return "start"; // over-cap
-  }
-  if (startKindKey <= 1) {
-    if (!letThrough) {
-      if (capStatusKey <= 0) return "spend-cap"; // capped
-      if (!rulesBroken) {
-        if (countBreachesAhead <= 0) {
-          if (!startProbes) return "stale-health"; // no-probes
-          if (probeBackoffSKey <= -1_000_000_000_000_001) {
-            if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
-            return "stale-health"; // rationed
-          }
-          if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
-          return "unmeasurable"; // backing-off
-        }
-        return "spend-cap"; // still-capped
-      }
-      return "unreadable-rules"; // broken-rules
-    }
-    return "start"; // let-through
-  }
-  if (!letThrough) {
-    if (startKindKey <= 2) {
-      if (capStatusKey <= 0) return "spend-cap"; // capped
-      if (countBreachesAhead <= 0) {
-        if (!startProbes) return "stale-health"; // no-probes
-        return "start"; // session
-      }
-      return "spend-cap"; // still-capped
-    }
-    if (capStatusKey <= 0) return "spend-cap"; // capped
-    if (countBreachesAhead <= 0) {
-      if (!startProbes) return "stale-health"; // no-probes
-      if (nextProbeAt === null || nextProbeAt !== null && nextProbeAt <= now) return "probe"; // probe
-      if (probeBackoffSKey >= -1_000_000_000_000_000) return "unmeasurable"; // backing-off
-      return "stale-health"; // rationed
-    }
-    return "spend-cap"; // still-capped
-  }
-  return "start"; // let-through
+  if (!startProbes) return "stale-health"; // no-probes
+  if (startKind === "session") return "start"; // session
+  if (nextProbeAt === null || nextProbeAt <= now) return "probe"; // probe
+  if (probeBackoffS !== null) return "unmeasurable"; // backing-off
+  return "stale-health"; // rationed
 };
 
 const decideAdmissionFromInputs = (
@@ -4805,6 +4728,8 @@ const CONSTANT4: HeldWindow = {
   capsField: "monthly_caps",
 };
 
+const CLOCK_SKEW_S: number = 60_000;
+
 const CONFIRM_EVERY_S: number = 5;
 
 const CONSTANT5: HeldConstant2 = {
@@ -4847,6 +4772,8 @@ const CONSTANT12: HeldConstant4 = { kill: false, refuse: false, release: false }
 const CONSTANT13: HeldConstant4 = { kill: false, refuse: false, release: true };
 
 const CONSTANT14: HeldJudged[] = [];
+
+const RECHECK_S: number = 60_000;
 
 const CONSTANT15: HeldConstant5 = { cause: "stale", description: "stale-health", resetAt: null };
 

@@ -1470,66 +1470,48 @@ func decideHarnessState(it conditionRecord, last nullable[string]) string {
 	itAlive := it.alive
 	itStopping := it.stopping
 	itEnabled := it.enabled
-	itGaveUp := it.gaveUp
-	itQueued := it.queued
-	itBackingOff := it.backingOff
-	itFailed := it.failed
-	var lastKey int64
-	if !last.ok {
-		lastKey = -1
-	} else {
-		lastKey = lookup(theLastPositions, last.value).value
-	}
-	if !itAlive {
-		if !itEnabled {
-			if itQueued {
-				// queued
-				return "waiting"
-			}
-			// disabled
-			return "stopped"
-		}
-		if !itGaveUp {
-			if lastKey <= -1 {
-				if !itQueued {
-					if !itBackingOff {
-						if itFailed {
-							// last-failed
-							return "failed"
-						}
-						// idle
-						return "stopped"
-					}
-					// backing-off
-					return "restarting"
-				}
-				// queued
-				return "waiting"
-			}
-			if itQueued {
-				// queued
-				return "waiting"
-			}
-			// held
-			return decideHold(last.value).state
-		}
-		if itQueued {
-			// queued
-			return "waiting"
-		}
-		// gave-up
-		return "failed"
-	}
-	if !itStopping {
-		// running
-		return "running"
-	}
-	if itEnabled && lastKey == 0 {
+	if itAlive && itStopping && itEnabled && last.ok && last.value == "quota" {
 		// parking
 		return "parked"
 	}
-	// stopping
-	return "stopping"
+	if itAlive && itStopping {
+		// stopping
+		return "stopping"
+	}
+	if itAlive {
+		// running
+		return "running"
+	}
+	itQueued := it.queued
+	if itQueued {
+		// queued
+		return "waiting"
+	}
+	if !itEnabled {
+		// disabled
+		return "stopped"
+	}
+	itGaveUp := it.gaveUp
+	if itGaveUp {
+		// gave-up
+		return "failed"
+	}
+	if last.ok {
+		// held
+		return decideHold(last.value).state
+	}
+	itBackingOff := it.backingOff
+	if itBackingOff {
+		// backing-off
+		return "restarting"
+	}
+	itFailed := it.failed
+	if itFailed {
+		// last-failed
+		return "failed"
+	}
+	// idle
+	return "stopped"
 }
 
 // decidePlacement: Where a firing goes next, and why. `admission` is a start. An `owed` firing is an
@@ -1538,126 +1520,58 @@ func decideHarnessState(it conditionRecord, last nullable[string]) string {
 func decidePlacement(it firingRecord, action string) placementRecord {
 	itEnabled := it.enabled
 	itManual := it.manual
-	itOwed := it.owed
-	itCatchesUp := it.catchesUp
-	itBusy := it.busy
-	itSkips := it.skips
-	itBackingOff := it.backingOff
-	itFaulty := it.faulty
-	var actionKey int64
-	if action == "refuse" {
-		actionKey = 0
-	} else if action == "queue" {
-		actionKey = 1
-	} else {
-		actionKey = 2
+	if !itEnabled && !itManual {
+		// disabled
+		return thePlacementDisabled
 	}
-	if actionKey <= 0 {
-		if !itEnabled {
-			if !itManual {
-				// disabled
-				return thePlacementDisabled
-			}
-			if itOwed {
-				// still-held
-				return thePlacementStillHeld
-			}
-			// refused
-			return thePlacementRefused
-		}
-		if !itOwed {
-			if itCatchesUp {
-				// catch-up
-				return thePlacementCatchUp
-			}
-			// refused
-			return thePlacementRefused
-		}
+	itOwed := it.owed
+	if action == "refuse" && itOwed {
 		// still-held
 		return thePlacementStillHeld
 	}
-	if !itBusy {
-		if !itFaulty {
-			if !itEnabled {
-				if !itManual {
-					// disabled
-					return thePlacementDisabled
-				}
-				if itBackingOff {
-					// backing-off
-					return thePlacementBackingOff
-				}
-				if actionKey <= 1 {
-					// no-slot
-					return thePlacementNoSlot
-				}
-				// start
-				return thePlacementStart
-			}
-			if itBackingOff {
-				// backing-off
-				return thePlacementBackingOff
-			}
-			if actionKey <= 1 {
-				// no-slot
-				return thePlacementNoSlot
-			}
-			// start
-			return thePlacementStart
-		}
-		if !itEnabled {
-			if !itManual {
-				// disabled
-				return thePlacementDisabled
-			}
-			if itBackingOff {
-				// backing-off
-				return thePlacementBackingOff
-			}
-			if itOwed {
-				// owed-faulty
-				return thePlacementOwedFaulty
-			}
-			// misconfigured
-			return thePlacementMisconfigured
-		}
-		if itBackingOff {
-			// backing-off
-			return thePlacementBackingOff
-		}
-		if itOwed {
-			// owed-faulty
-			return thePlacementOwedFaulty
-		}
-		// misconfigured
-		return thePlacementMisconfigured
+	itCatchesUp := it.catchesUp
+	if itEnabled && action == "refuse" && itCatchesUp {
+		// catch-up
+		return thePlacementCatchUp
 	}
-	if !itEnabled {
-		if !itManual {
-			// disabled
-			return thePlacementDisabled
-		}
-		if !itOwed {
-			if itSkips {
-				// overlap-skip
-				return thePlacementOverlapSkip
-			}
-			// overlap
-			return thePlacementOverlap
-		}
+	if action == "refuse" {
+		// refused
+		return thePlacementRefused
+	}
+	itBusy := it.busy
+	if itOwed && itBusy {
 		// owed-behind
 		return thePlacementOwedBehind
 	}
-	if !itOwed {
-		if itSkips {
-			// overlap-skip
-			return thePlacementOverlapSkip
-		}
+	itSkips := it.skips
+	if itBusy && itSkips {
+		// overlap-skip
+		return thePlacementOverlapSkip
+	}
+	if itBusy {
 		// overlap
 		return thePlacementOverlap
 	}
-	// owed-behind
-	return thePlacementOwedBehind
+	itBackingOff := it.backingOff
+	if itBackingOff {
+		// backing-off
+		return thePlacementBackingOff
+	}
+	itFaulty := it.faulty
+	if itOwed && itFaulty {
+		// owed-faulty
+		return thePlacementOwedFaulty
+	}
+	if itFaulty {
+		// misconfigured
+		return thePlacementMisconfigured
+	}
+	if action == "queue" {
+		// no-slot
+		return thePlacementNoSlot
+	}
+	// start
+	return thePlacementStart
 }
 
 // decideArrival: What a new firing does about those that wait: it goes `behind` them, takes the last
@@ -1768,56 +1682,55 @@ func decidePassedRunCap(tokens int64, maxTokens nullable[int64], costUsd int64, 
 // says, or `leave` it. `overrun` is about a cost cap, and `overridden` is a run that only an override
 // admitted. An account's own guard stops its runs.
 func decideEnforcement(name string, oneShot bool, overrun string, overridden bool) string {
-	nameKey := lookup(theNamePositions, name).value
-	if nameKey <= 3 {
-		if nameKey <= 0 {
-			if oneShot {
-				// hours-one-shot
-				return "leave"
-			}
-			// hours-closed
-			return "close"
-		}
-		if nameKey <= 1 {
-			if oneShot {
-				// parked-one-shot
-				return "leave"
-			}
-			// calls-fail
-			return "stop"
-		}
-		if nameKey <= 2 {
-			// guarded
-			return "leave"
-		}
+	if name == "hours" && oneShot {
+		// hours-one-shot
+		return "leave"
+	}
+	if name == "hours" && !oneShot {
+		// hours-closed
+		return "close"
+	}
+	if name == "quota" && oneShot {
+		// parked-one-shot
+		return "leave"
+	}
+	if name == "quota" && !oneShot {
+		// calls-fail
+		return "stop"
+	}
+	if name == "account" {
+		// guarded
+		return "leave"
+	}
+	if name == "unmeasurable" {
 		// no-price
 		return "stop"
 	}
-	if nameKey <= 5 {
-		if !oneShot {
-			if overrun == "none" {
-				// only-expected
-				return "leave"
-			}
-			if overrun != "far" {
-				// cost-spent
-				return "close"
-			}
-			// close-ceiling
-			return "stop"
-		}
-		if overrun == "none" || overrun == "reached" {
-			// remainder-used
-			return "leave"
-		}
+	if (name == "cost" || name == "reserved") && oneShot && (overrun == "none" || overrun == "reached") {
+		// remainder-used
+		return "leave"
+	}
+	if (name == "cost" || name == "reserved") && oneShot && (overrun == "passed" || overrun == "far") {
 		// remainder-gone
 		return "stop"
 	}
-	if !overridden {
+	if (name == "cost" || name == "reserved") && !oneShot && overrun == "none" {
+		// only-expected
+		return "leave"
+	}
+	if (name == "cost" || name == "reserved") && !oneShot && (overrun == "reached" || overrun == "passed") {
+		// cost-spent
+		return "close"
+	}
+	if (name == "cost" || name == "reserved") && !oneShot && overrun == "far" {
+		// close-ceiling
+		return "stop"
+	}
+	if name == "runs" && !overridden {
 		// counted
 		return "leave"
 	}
-	if oneShot {
+	if name == "runs" && oneShot && overridden {
 		// extra-run
 		return "leave"
 	}
@@ -2085,7 +1998,7 @@ func decideExitDisposition(it endingRecord) exitDispositionRecord {
 func decideRetryWaitMs(retries int64) int64 {
 	position := retries + 1
 	index := position - 1
-	if index < 0 || index >= 3 {
+	if index < 0 || 3 <= index {
 		greatestValue := int64(2000)
 		for _, item := range theRetryWaitsMs {
 			greatestValue = greatest(greatestValue, item)
@@ -2264,7 +2177,7 @@ func decideAdmission(holds []string, oneShot bool, slot bool) admissionResultRec
 		}
 	}
 	var first nullable[holdRecord]
-	if 0 >= int64(len(items)) {
+	if int64(len(items)) <= 0 {
 		first = nullable[holdRecord]{}
 	} else {
 		first = some(items[0])
@@ -2357,55 +2270,35 @@ var theLeaseForAfterHours = leaseForRecord{lengthMs: some(int64(3_600_000)), ove
 
 var theLeaseForNone = leaseForRecord{lengthMs: nullable[int64]{}, overBudget: false}
 
-var theLastPositions = map[string]int64{
-	"quota":        0,
-	"hours":        1,
-	"account":      2,
-	"cost":         3,
-	"unmeasurable": 4,
-	"runs":         5,
-	"reserved":     6,
-}
-
 var thePlacementDisabled = placementRecord{to: "nowhere", because: "disabled", skipped: true}
 
 var thePlacementStillHeld = placementRecord{to: "release", because: "held", skipped: false}
 
-var thePlacementRefused = placementRecord{to: "nowhere", because: "held", skipped: true}
-
 var thePlacementCatchUp = placementRecord{to: "release", because: "held", skipped: true}
 
-var thePlacementBackingOff = placementRecord{to: "release", because: "backoff", skipped: false}
+var thePlacementRefused = placementRecord{to: "nowhere", because: "held", skipped: true}
 
-var thePlacementNoSlot = placementRecord{to: "concurrency", because: "queued", skipped: false}
-
-var thePlacementStart = placementRecord{to: "admission", because: "admitted", skipped: false}
-
-var thePlacementOwedFaulty = placementRecord{to: "release", because: "misconfigured", skipped: false}
-
-var thePlacementMisconfigured = placementRecord{to: "nowhere", because: "misconfigured", skipped: true}
+var thePlacementOwedBehind = placementRecord{to: "release", because: "overlap", skipped: false}
 
 var thePlacementOverlapSkip = placementRecord{to: "nowhere", because: "overlap", skipped: true}
 
 var thePlacementOverlap = placementRecord{to: "overlap", because: "overlap", skipped: false}
 
-var thePlacementOwedBehind = placementRecord{to: "release", because: "overlap", skipped: false}
+var thePlacementBackingOff = placementRecord{to: "release", because: "backoff", skipped: false}
+
+var thePlacementOwedFaulty = placementRecord{to: "release", because: "misconfigured", skipped: false}
+
+var thePlacementMisconfigured = placementRecord{to: "nowhere", because: "misconfigured", skipped: true}
+
+var thePlacementNoSlot = placementRecord{to: "concurrency", because: "queued", skipped: false}
+
+var thePlacementStart = placementRecord{to: "admission", because: "admitted", skipped: false}
 
 const theLongestQueue = 1000
 
 const thePunctualMs = 60_000
 
 const theFurthestAheadMs = 86_400_000
-
-var theNamePositions = map[string]int64{
-	"hours":        0,
-	"quota":        1,
-	"account":      2,
-	"unmeasurable": 3,
-	"cost":         4,
-	"reserved":     5,
-	"runs":         6,
-}
 
 const theStuckWindowMs = 600_000
 

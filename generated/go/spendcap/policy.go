@@ -2303,7 +2303,7 @@ func decideBreached(usedPct nullable[int64], capPct nullable[int64]) bool {
 		return false
 	}
 	n100UsedPct := 100_000_000 - usedPct.value
-	if capPct.value*1_000_000 >= n100UsedPct {
+	if n100UsedPct <= capPct.value*1_000_000 {
 		// at-cap
 		return true
 	}
@@ -2382,16 +2382,16 @@ func decideOverLimit(seen windowValueRecord, limit limitRecord, now int64) bool 
 // months differ.
 func decideWindowKey(lengthMinutes int64) nullable[string] {
 	var items []windowRecord
-	if 1000 >= abs(300_000-lengthMinutes) {
+	if abs(300_000-lengthMinutes) <= 1000 {
 		items = append(items, theWindowKeyValue)
 	}
-	if 1000 >= abs(10_080_000-lengthMinutes) {
+	if abs(10_080_000-lengthMinutes) <= 1000 {
 		items = append(items, theWindowKeyValue2)
 	}
-	if 2_880_000 >= abs(43_200_000-lengthMinutes) {
+	if abs(43_200_000-lengthMinutes) <= 2_880_000 {
 		items = append(items, theWindowKeyValue3)
 	}
-	if 0 >= int64(len(items)) {
+	if int64(len(items)) <= 0 {
 		return nullable[string]{}
 	}
 	return some(items[0].key)
@@ -2429,7 +2429,7 @@ func decideWindowOrder(seen windowValueRecord, stored windowValueRecord, lengthS
 	} else {
 		seenResetAtStoredResetAt = some(seen.resetAt.value - stored.resetAt.value)
 	}
-	if seenResetAtStoredResetAt.ok && seenResetAtStoredResetAt.value > 60_000 {
+	if seenResetAtStoredResetAt.ok && seenResetAtStoredResetAt.value > theClockSkewS {
 		// later
 		return "later"
 	}
@@ -2464,153 +2464,53 @@ func decideMayLower(source string, seen windowValueRecord, stored windowValueRec
 
 func decideMergeWindowResult(source string, seen windowValueRecord, order string, trusted bool, unchanged bool, now int64, stored windowValueRecord, settlesAt nullable[int64]) string {
 	seenUsedPct := seen.usedPct
-	seenAt := seen.at
-	seenResetAt := seen.resetAt
-	var seenUsedPctKey int64
+	if source == "refresh" && !seenUsedPct.ok && order == "ended" {
+		// lapsed
+		return "clear"
+	}
 	if !seenUsedPct.ok {
-		seenUsedPctKey = -1
-	} else {
-		seenUsedPctKey = seenUsedPct.value
-	}
-	var orderKey int64
-	if order == "ended" {
-		orderKey = 0
-	} else if order == "earlier" {
-		orderKey = 1
-	} else if order == "same" {
-		orderKey = 2
-	} else {
-		orderKey = 3
-	}
-	if source != "untimed" {
-		if orderKey <= 0 {
-			if source == "refresh" && seenUsedPctKey <= -1 {
-				// lapsed
-				return "clear"
-			}
-			if seenUsedPctKey <= -1 {
-				// omitted
-				return "keep"
-			}
-			if seenAt.ok && seenAt.value > now+60_000 {
-				// from-future
-				return "keep"
-			}
-			if seenAt.ok && stored.at.ok && floorDivide(stored.at.value, 1000)*1000 > seenAt.value {
-				// older
-				return "keep"
-			}
-			if seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && seenAt.ok && stored.at.ok && seenAt.value < stored.at.value {
-				// just-older
-				return "keep"
-			}
-			if source == "timed" && unchanged && seenAt.ok && settlesAt.ok && seenAt.value < settlesAt.value {
-				// just-confirmed
-				return "repeat"
-			}
-			if trusted {
-				// trusted
-				return "take"
-			}
-			// news
-			return "take"
-		}
-		if seenUsedPctKey <= -1 {
-			// omitted
-			return "keep"
-		}
-		if seenAt.ok && seenAt.value > now+60_000 {
-			// from-future
-			return "keep"
-		}
-		if seenAt.ok && stored.at.ok && floorDivide(stored.at.value, 1000)*1000 > seenAt.value {
-			// older
-			return "keep"
-		}
-		if seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && seenAt.ok && stored.at.ok && seenAt.value < stored.at.value {
-			// just-older
-			return "keep"
-		}
-		if source == "timed" && unchanged && seenAt.ok && settlesAt.ok && seenAt.value < settlesAt.value {
-			// just-confirmed
-			return "repeat"
-		}
-		if trusted {
-			// trusted
-			return "take"
-		}
-		if orderKey <= 1 {
-			// earlier-window
-			return "keep"
-		}
-		if orderKey == 2 && seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value {
-			// delayed
-			return "keep"
-		}
-		// news
-		return "take"
-	}
-	if orderKey <= 1 {
-		if seenUsedPctKey <= -1 {
-			// omitted
-			return "keep"
-		}
-		if seenAt.ok && seenAt.value > now+60_000 {
-			// from-future
-			return "keep"
-		}
-		if seenAt.ok && stored.at.ok && floorDivide(stored.at.value, 1000)*1000 > seenAt.value {
-			// older
-			return "keep"
-		}
-		if trusted {
-			// trusted
-			return "take"
-		}
-		if seenResetAt.ok && seenResetAt.value <= now {
-			// reset-past
-			return "keep"
-		}
-		if orderKey >= 1 {
-			// earlier-window
-			return "keep"
-		}
-		if unchanged {
-			// resent
-			return "repeat"
-		}
-		// news
-		return "take"
-	}
-	if seenUsedPctKey <= -1 {
 		// omitted
 		return "keep"
 	}
+	seenAt := seen.at
 	if seenAt.ok && seenAt.value > now+60_000 {
 		// from-future
 		return "keep"
 	}
-	if seenAt.ok && stored.at.ok && floorDivide(stored.at.value, 1000)*1000 > seenAt.value {
+	if seenAt.ok && stored.at.ok && seenAt.value < floorDivide(stored.at.value, 1000)*1000 {
 		// older
 		return "keep"
+	}
+	if source != "untimed" && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && seenAt.ok && stored.at.ok && seenAt.value < stored.at.value {
+		// just-older
+		return "keep"
+	}
+	if source == "timed" && seenAt.ok && settlesAt.ok && seenAt.value < settlesAt.value && unchanged {
+		// just-confirmed
+		return "repeat"
 	}
 	if trusted {
 		// trusted
 		return "take"
 	}
-	if seenResetAt.ok && seenResetAt.value <= now {
+	seenResetAt := seen.resetAt
+	if source == "untimed" && seenResetAt.ok && seenResetAt.value <= now {
 		// reset-past
 		return "keep"
 	}
-	if orderKey <= 2 && seenResetAt.ok && stored.resetAt.ok && seenResetAt.value < stored.resetAt.value {
+	if order == "earlier" {
+		// earlier-window
+		return "keep"
+	}
+	if source == "untimed" && seenResetAt.ok && stored.resetAt.ok && seenResetAt.value < stored.resetAt.value && order == "same" {
 		// idle-reset
 		return "keep"
 	}
-	if orderKey <= 2 && seenUsedPct.ok && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value {
+	if stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && order == "same" {
 		// delayed
 		return "keep"
 	}
-	if unchanged {
+	if source == "untimed" && unchanged {
 		// resent
 		return "repeat"
 	}
@@ -3757,7 +3657,7 @@ func decideResumeAt(nextReset nullable[int64], now int64) nullable[string] {
 	} else {
 		floorNextResetNow = some(floorDivide(nextReset.value, 1000)*1000 - now)
 	}
-	if floorNextResetNow.ok && floorNextResetNow.value > 0 && floorNextResetNow.value <= 60_000 {
+	if floorNextResetNow.ok && floorNextResetNow.value > 0 && floorNextResetNow.value <= theRecheckS {
 		// reset-soon
 		return decideIso2(nextReset)
 	}
@@ -3843,7 +3743,7 @@ func decideKnownLogin(registered nullable[accountsItemRecord]) nullable[itemReco
 	if "codex" == registered.value.provider {
 		items = append(items, theOtherLoginsValue2)
 	}
-	if 0 >= int64(len(items)) {
+	if int64(len(items)) <= 0 {
 		return nullable[itemRecord]{}
 	}
 	return some(items[0])
@@ -4071,117 +3971,47 @@ func decideLetThroughFromInputs(start startRecord, account string, now int64, co
 
 // decideAdmission: Whether work may start, may start as the probe, or is held, and why.
 func decideAdmission(letThrough bool, start startRecord, capStatus string, rulesBroken bool, breachesAhead []judgedRecord, nextProbeAt nullable[int64], probeBackoffS nullable[int64], now int64) string {
-	startKind := start.kind
-	countBreachesAhead := int64(len(breachesAhead))
-	startProbes := start.probes
-	var startKindKey int64
-	if startKind == "over-cap" {
-		startKindKey = 0
-	} else if startKind == "held" {
-		startKindKey = 1
-	} else if startKind == "session" {
-		startKindKey = 2
-	} else {
-		startKindKey = 3
-	}
-	var capStatusKey int64
-	if capStatus == "capped" {
-		capStatusKey = 0
-	} else {
-		capStatusKey = 1
-	}
-	var probeBackoffSKey int64
-	if !probeBackoffS.ok {
-		probeBackoffSKey = -1_000_000_000_000_001
-	} else {
-		probeBackoffSKey = probeBackoffS.value
-	}
-	if startKindKey <= 0 {
-		if letThrough {
-			// let-through
-			return "start"
-		}
-		// over-cap
-		return "start"
-	}
-	if startKindKey <= 1 {
-		if !letThrough {
-			if capStatusKey <= 0 {
-				// capped
-				return "spend-cap"
-			}
-			if !rulesBroken {
-				if countBreachesAhead <= 0 {
-					if !startProbes {
-						// no-probes
-						return "stale-health"
-					}
-					if probeBackoffSKey <= -1_000_000_000_000_001 {
-						if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
-							// probe
-							return "probe"
-						}
-						// rationed
-						return "stale-health"
-					}
-					if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
-						// probe
-						return "probe"
-					}
-					// backing-off
-					return "unmeasurable"
-				}
-				// still-capped
-				return "spend-cap"
-			}
-			// broken-rules
-			return "unreadable-rules"
-		}
+	if letThrough {
 		// let-through
 		return "start"
 	}
-	if !letThrough {
-		if startKindKey <= 2 {
-			if capStatusKey <= 0 {
-				// capped
-				return "spend-cap"
-			}
-			if countBreachesAhead <= 0 {
-				if !startProbes {
-					// no-probes
-					return "stale-health"
-				}
-				// session
-				return "start"
-			}
-			// still-capped
-			return "spend-cap"
-		}
-		if capStatusKey <= 0 {
-			// capped
-			return "spend-cap"
-		}
-		if countBreachesAhead <= 0 {
-			if !startProbes {
-				// no-probes
-				return "stale-health"
-			}
-			if !nextProbeAt.ok || nextProbeAt.ok && nextProbeAt.value <= now {
-				// probe
-				return "probe"
-			}
-			if probeBackoffSKey >= -1_000_000_000_000_000 {
-				// backing-off
-				return "unmeasurable"
-			}
-			// rationed
-			return "stale-health"
-		}
+	startKind := start.kind
+	if startKind == "over-cap" {
+		// over-cap
+		return "start"
+	}
+	if capStatus == "capped" {
+		// capped
+		return "spend-cap"
+	}
+	if startKind == "held" && rulesBroken {
+		// broken-rules
+		return "unreadable-rules"
+	}
+	countBreachesAhead := int64(len(breachesAhead))
+	if countBreachesAhead > 0 {
 		// still-capped
 		return "spend-cap"
 	}
-	// let-through
-	return "start"
+	startProbes := start.probes
+	if !startProbes {
+		// no-probes
+		return "stale-health"
+	}
+	if startKind == "session" {
+		// session
+		return "start"
+	}
+	if !nextProbeAt.ok || nextProbeAt.value <= now {
+		// probe
+		return "probe"
+	}
+	if probeBackoffS.ok {
+		// backing-off
+		return "unmeasurable"
+	}
+	// rationed
+	return "stale-health"
 }
 
 func decideAdmissionFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
@@ -5530,6 +5360,8 @@ var theWindowKeyValue3 = windowRecord{
 	capsField:    "monthly_caps",
 }
 
+const theClockSkewS = 60_000
+
 const theConfirmEveryS = 5
 
 var theOtherLoginsValue = itemRecord{
@@ -5572,6 +5404,8 @@ var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: 
 var theFailSafeNoCaps = failSafeRecord{kill: false, refuse: false, release: true}
 
 var theHoldingValue = []judgedRecord{}
+
+const theRecheckS = 60_000
 
 var theRoutingStale = routingRecord{cause: some("stale"), description: "stale-health", resetAt: nullable[int64]{}}
 
