@@ -4,7 +4,7 @@ import { KnownNames } from "../feel/scanner.ts";
 import { decodeFields, InputError } from "../interpret/codec.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Bindings, Decision, Example, Func, Invariant, Policy } from "../ir/policy.ts";
-import { child, items, type Member, members, type Node, textOf, toJson } from "../ir/tree.ts";
+import { child, type Member, members, type Node, textOf, toJson } from "../ir/tree.ts";
 import { BOOLEAN, type Field, orNull, requiredField } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
 import { counted, MAX_DECISION_USES } from "../limits.ts";
@@ -25,12 +25,14 @@ import { zonesNamed } from "./zone-rules.ts";
 /** The keys under which a policy declares names that expressions may use. */
 const NAMING_KEYS = new Set(["properties", "decisions", "functions", "parameters", "context", "documents", "for"]);
 
-export function declaredNames(node: Node, isNaming = false, inConstant = false): string[] {
-  const inner = members(node).flatMap(({ name, node: value }) => [
-    ...(isNaming || inConstant ? [name] : []),
-    ...declaredNames(value, !isNaming && NAMING_KEYS.has(name), inConstant || (!isNaming && name === "const")),
-  ]);
-  return [...inner, ...items(node).flatMap((item) => declaredNames(item, false, inConstant))];
+export function declaredNames(node: Node, isNaming = false, inConstant = false, names: string[] = []): string[] {
+  if (node.kind === "list") for (const item of node.items) declaredNames(item, false, inConstant, names);
+  if (node.kind !== "map") return names;
+  for (const { name, node: value } of node.members.values()) {
+    if (isNaming || inConstant) names.push(name);
+    declaredNames(value, !isNaming && NAMING_KEYS.has(name), inConstant || (!isNaming && name === "const"), names);
+  }
+  return names;
 }
 
 /** Checks all the parts of one policy against each other. */
@@ -69,6 +71,7 @@ class PolicyChecker {
   check(): Policy {
     const { faults, context, data } = this;
     const section = (key: string): Member[] => members(child(data.decisions, key));
+    const wanted = (key: string): Member[] => section(key).filter(({ span }) => data.only?.has(span) ?? true);
     const sound = <T>(all: readonly Member[], work: (member: Member) => T | undefined): T[] =>
       all.flatMap((member) => faults.attempt(() => work(member)) ?? []);
 
@@ -100,8 +103,8 @@ class PolicyChecker {
     );
 
     const decisions = [
-      ...sound(section("functions"), ({ name }) => this.functions.get(name)?.asDecision()),
-      ...sound(section("decisions"), (member) => checkers.get(member)?.()),
+      ...sound(wanted("functions"), ({ name }) => this.functions.get(name)?.asDecision()),
+      ...sound(wanted("decisions"), (member) => checkers.get(member)?.()),
     ];
     const world = {
       scope: this.scope,
@@ -109,11 +112,11 @@ class PolicyChecker {
       documents,
       decisionValue: (one: Variable) => this.decisionValues.get(one),
     };
-    const bindings = faults.attempt(() => checkBindings(bindingsNode, world));
-    const invariants = sound(section("invariants"), (member) => this.invariant(member));
-    const examples = sound(section("examples"), (member) => this.example(member, decisions));
+    const bindings = faults.attempt(() => checkBindings(data.only ? undefined : bindingsNode, world));
+    const invariants = sound(wanted("invariants"), (member) => this.invariant(member));
+    const examples = sound(wanted("examples"), (member) => this.example(member, decisions));
     faults.throwIfAny();
-    for (const { name, span } of section("functions")) {
+    for (const { name, span } of wanted("functions")) {
       if (!this.functions.get(name)?.isChecked)
         faults.add(
           span,

@@ -27,6 +27,8 @@ export interface PolicyData extends PolicySources {
   readonly schema: Node;
   readonly decisions: Node;
   readonly onType?: TypeObserver | undefined;
+  /** To check a part: the definitions, examples and invariants whose names stand here, with whatever they use. */
+  readonly only?: ReadonlySet<Span> | undefined;
 }
 
 function readSource(path: string): SourceFile {

@@ -105,14 +105,19 @@ export function boundsIn(cell: string): Bound[] {
   });
 }
 
-/** The edits must not overlap. Every position in the result is the start of the source. */
+/** The edits must not overlap. Positions in the result are those of the source, so that its steps stay apart. */
 export function edited(source: Snippet, edits: readonly Edit[]): Snippet {
+  const inOrder = edits.toSorted((a, b) => a.from - b.from);
   let text = "";
   let at = 0;
-  for (const edit of edits.toSorted((a, b) => a.from - b.from)) {
+  for (const edit of inOrder) {
     text += source.text.slice(at, edit.from) + edit.text;
     at = edit.to;
   }
-  const whole = source.span(0, 1);
-  return { text: text + source.text.slice(at), span: () => whole };
+  const before = (offset: number): number =>
+    inOrder.reduce(
+      (place, { from, to, text: { length } }) => (place > from ? Math.max(to, place + to - from - length) : place),
+      offset,
+    );
+  return { text: text + source.text.slice(at), span: (start, end) => source.span(before(start), before(end)) };
 }

@@ -1,11 +1,21 @@
 import { Faults, type Span } from "../diagnostic.ts";
-import { child, items, members, type Node, type Snippet, snippetOf } from "../ir/tree.ts";
+import { child, items, type Member, members, type Node, type Snippet, snippetOf, textOf } from "../ir/tree.ts";
 import type { PolicyData } from "../load/policy.ts";
 import { splitTable, type TableLine } from "../load/table-text.ts";
 import { type Bound, boundsIn, type Edit, edited, type Kind, neighbours, nudged, type Slip, slipsIn } from "./edits.ts";
 
+/** What a mutant changes. A definition is known by where its name stands. */
+interface Subject {
+  /** The name of the decision, function or constant. */
+  readonly owner: Span;
+  /** That definition, or those that seem to use the constant. */
+  readonly definitions: readonly Span[];
+  /** The length of their text. */
+  readonly size: number;
+}
+
 /** One small change to a policy. */
-export interface Mutant {
+export interface Mutant extends Subject {
   readonly kind: Kind;
   readonly span: Span;
   /** What happens, as in "when <change>". */
@@ -16,38 +26,51 @@ export interface Mutant {
 /** The mutants of one place. Once one of them survives, the others would only repeat it. */
 export type Place = readonly Mutant[];
 
-function replaced(node: Node, old: Node, by: Node): Node {
-  if (node === old) return by;
-  if (node.kind === "scalar") return node;
-  if (node.kind === "list") return { ...node, items: node.items.map((item) => replaced(item, old, by)) };
-  return {
-    ...node,
-    members: new Map(members(node).map((one) => [one.name, { ...one, node: replaced(one.node, old, by) }])),
-  };
+/** `node` with `by` at the end of a path of keys. */
+function replaced(node: Node, [key, ...rest]: readonly string[], by: Node): Node {
+  if (key === undefined || node.kind === "scalar") return by;
+  const inner = replaced(child(node, key) as Node, rest, by);
+  if (node.kind === "list") return { ...node, items: node.items.with(Number(key), inner) };
+  return { ...node, members: new Map(node.members).set(key, { ...(node.members.get(key) as Member), node: inner }) };
 }
+
+/** A node of the policy, and the keys that lead to it. */
+interface Spot {
+  readonly data: PolicyData;
+  readonly subject: Subject;
+  readonly path: readonly string[];
+  readonly node: Node;
+}
+
+function under(spot: Spot, key: string): Spot[] {
+  const node = child(spot.node, key);
+  return node ? [{ ...spot, path: [...spot.path, key], node }] : [];
+}
+
+const keysOf = (node: Node): string[] => [...items(node).keys(), ...members(node).map(({ name }) => name)].map(String);
+const within = (spot: Spot): Spot[] => keysOf(spot.node).flatMap((key) => under(spot, key));
 
 /** Makes the mutants of one scalar of the decisions file: an expression or a table. */
 class Editor {
-  private readonly data: PolicyData;
-  private readonly node: Node;
+  private readonly spot: Spot;
   private readonly source: Snippet;
 
-  constructor(data: PolicyData, node: Node) {
-    this.data = data;
-    this.node = node;
-    this.source = snippetOf(node);
+  constructor(spot: Spot) {
+    this.spot = spot;
+    this.source = snippetOf(spot.node);
   }
 
   private mutant(kind: Kind, at: Omit<Edit, "text">, change: string, edits: readonly Edit[]): Mutant {
-    const { data, node, source } = this;
+    const { source } = this;
+    const { data, subject, path, node } = this.spot;
     const apply = (): PolicyData => {
       const snippet = edited(source, edits);
       return {
         ...data,
-        decisions: replaced(data.decisions, node, { kind: "scalar", span: node.span, value: snippet.text, snippet }),
+        decisions: replaced(data.decisions, path, { kind: "scalar", span: node.span, value: snippet.text, snippet }),
       };
     };
-    return { kind, span: source.span(at.from, at.to), change, apply };
+    return { ...subject, kind, span: source.span(at.from, at.to), change, apply };
   }
 
   private place({ kind, from, to, texts }: Slip, offset: number, where: string): Place {
@@ -63,7 +86,7 @@ class Editor {
   table(owner: string): Place[] {
     const { text } = this.source;
     // Spans are offsets into the table's own text here.
-    const { file } = this.node.span;
+    const { file } = this.spot.node.span;
     const { header, rows } = splitTable({ text, span: (start, end) => ({ file, start, end }) }, new Faults());
     const offsetOf = (cell: Snippet): number => cell.span(0, 0).start;
     const inCell = (cell: Snippet, slips: readonly Slip[], where: string): Place[] =>
@@ -171,22 +194,21 @@ class Editor {
   }
 }
 
-function bodyPlaces(data: PolicyData, node: Node | undefined, owner: string): Place[] {
-  if (node?.kind !== "map") return node ? new Editor(data, node).expression(owner) : [];
-  const table = child(node, "table");
-  const inner = [...members(child(node, "context")), ...members(child(node, "with"))];
+function bodyPlaces(spot: Spot, owner: string): Place[] {
+  if (spot.node.kind !== "map") return new Editor(spot).expression(owner);
+  const parts = (...keys: string[]): Spot[] => keys.flatMap((key) => under(spot, key));
   return [
-    ...(table ? new Editor(data, table).table(owner) : []),
-    ...inner.flatMap((member) => bodyPlaces(data, member.node, `${owner}.${member.name}`)),
-    ...["expression", "result"].flatMap((key) => bodyPlaces(data, child(node, key), owner)),
+    ...parts("table").flatMap((table) => new Editor(table).table(owner)),
+    ...parts("context", "with")
+      .flatMap(within)
+      .flatMap((entry) => bodyPlaces(entry, `${owner}.${entry.path.at(-1)}`)),
+    ...parts("expression", "result").flatMap((body) => bodyPlaces(body, owner)),
   ];
 }
 
-function constantPlaces(data: PolicyData, node: Node, name: string): Place[] {
-  if (node.kind !== "scalar")
-    return [...items(node), ...members(node).map((member) => member.node)].flatMap((part) =>
-      constantPlaces(data, part, name),
-    );
+function constantPlaces(spot: Spot, name: string): Place[] {
+  const { data, subject, path, node } = spot;
+  if (node.kind !== "scalar") return within(spot).flatMap((part) => constantPlaces(part, name));
   const { value, snippet, span } = node;
   const near = neighbours(snippet.text);
   const others =
@@ -200,6 +222,7 @@ function constantPlaces(data: PolicyData, node: Node, name: string): Place[] {
           ? []
           : [!value];
   const mutant = (other: string | number | boolean): Mutant => ({
+    ...subject,
     kind: "changed constant",
     span,
     change: `${JSON.stringify(value)} becomes ${JSON.stringify(other)} in the constant ${name}`,
@@ -208,20 +231,34 @@ function constantPlaces(data: PolicyData, node: Node, name: string): Place[] {
       const file = { path: span.file.path, text: `${other}` };
       const own = { file, start: 0, end: file.text.length };
       const by = { ...node, value: other, span: own, snippet: { text: file.text, span: () => own } };
-      return { ...data, schema: replaced(data.schema, node, by) };
+      return { ...data, schema: replaced(data.schema, path, by) };
     },
   });
   return [others.map(mutant)];
 }
 
+function textIn(node: Node): string {
+  return textOf(node) ?? [...items(node), ...members(node).map((member) => member.node)].map(textIn).join("\n");
+}
+
 /** Every place in the decisions, the functions and the constants where a slip could be made. */
 export function placesOf(data: PolicyData): Place[] {
-  const bodies = ["functions", "decisions"].flatMap((section) => members(child(data.decisions, section)));
-  const constants = members(child(data.schema, "properties")).flatMap(({ name, node }) => {
-    const value = child(node, "const");
-    return value ? constantPlaces(data, value, name) : [];
-  });
-  return [...bodies.flatMap(({ name, node }) => bodyPlaces(data, node, name)), ...constants].filter(
-    ({ length }) => length > 0,
+  const definitions = ["functions", "decisions"].flatMap((section) =>
+    members(child(data.decisions, section)).map((member) => ({ ...member, section, text: textIn(member.node) })),
   );
+  const subject = (owner: Span, changed: typeof definitions): Subject => ({
+    owner,
+    definitions: changed.map(({ span }) => span),
+    size: changed.reduce((sum, { text }) => sum + text.length, 0),
+  });
+  const bodies = definitions.flatMap((one) => {
+    const { section, name, span, node } = one;
+    return bodyPlaces({ data, subject: subject(span, [one]), path: [section, name], node }, name);
+  });
+  const constants = members(child(data.schema, "properties")).flatMap(({ name, span, node }) => {
+    const users = child(node, "const") ? definitions.filter(({ text }) => text.includes(name)) : [];
+    const property = { data, subject: subject(span, users), path: ["properties", name], node };
+    return under(property, "const").flatMap((value) => constantPlaces(value, name));
+  });
+  return [...bodies, ...constants].filter(({ length }) => length > 0);
 }
