@@ -1,14 +1,19 @@
-import { defineConfig, type RolldownOptions } from "rolldown";
+import { defineConfig, type Plugin, type RolldownOptions } from "rolldown";
+import license from "rollup-plugin-license";
 import { copy } from "./scripts/copy-plugin.ts";
 import { handlebars } from "./scripts/handlebars-plugin.ts";
 import { omit } from "./scripts/omit-plugin.ts";
 import { raw } from "./scripts/raw-plugin.ts";
 import { validators } from "./scripts/validator-plugin.ts";
 
-/** Packages that hold native code or that no quick command loads. The rest are bundled, for start-up time. */
-const external = /^(libsql|pg|kysely|prom-client|@modelcontextprotocol\/sdk|zod|sucrase|hono|@hono\/node-server)(\/|$)/;
+/** The database drivers, which hold or look for native code. Every other library is bundled, and is not installed again. */
+const external = /^(libsql|pg)(\/|$)/;
 
-const shared = (): RolldownOptions => ({
+/** Each bundle ships with the licences of the libraries in it. */
+const licences = (dir: string): Plugin =>
+  license({ thirdParty: { multipleVersions: true, output: `${dir}/THIRD-PARTY-LICENSES.txt` } }) as Plugin;
+
+const shared = (dir: string): RolldownOptions => ({
   platform: "node",
   external,
   // json-schema-to-typescript loads Prettier whether or not it is asked to format.
@@ -16,6 +21,7 @@ const shared = (): RolldownOptions => ({
   plugins: [
     handlebars(),
     raw(),
+    licences(dir),
     validators(),
     omit(["prettier"]),
     omit(["node:child_process"], /node_modules\/commander\//),
@@ -26,7 +32,7 @@ const shared = (): RolldownOptions => ({
 
 export default defineConfig([
   {
-    ...shared(),
+    ...shared("dist/cli"),
     input: { main: "cli/launch.ts", program: "cli/main.ts", reaper: "runtime/system/process/reaper.ts" },
     // CommonJS, as Node's ES module loader alone costs a quick command a fifth of its time.
     output: {
@@ -39,7 +45,7 @@ export default defineConfig([
     },
   },
   {
-    ...shared(),
+    ...shared("dist/lib"),
     input: {
       generator: "generator/index.ts",
       runtime: "runtime/index.ts",
@@ -53,7 +59,10 @@ export default defineConfig([
   {
     platform: "browser",
     input: { page: "runtime/ui/page/client/main.tsx" },
-    plugins: [copy("runtime/ui/page/client", ["page.css", "cards.css", "report.css", "icon.svg"])],
+    plugins: [
+      copy("runtime/ui/page/client", ["page.css", "cards.css", "report.css", "icon.svg"]),
+      licences("dist/page"),
+    ],
     output: { dir: "dist/page", format: "iife", cleanDir: true, minify: true },
   },
 ]);

@@ -1,6 +1,6 @@
-// Installs the package outside the checkout. It needs the npm registry, so it runs only under POLICYGEN_TEST_ALL.
+// Installing the package needs the npm registry, so those tests run only under POLICYGEN_TEST_ALL.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT, scratch } from "../support/cli.ts";
@@ -29,6 +29,22 @@ const windows: string[] = cappedWindows({ secondary_used_pct: 90 }, { "7d": 10 }
 console.log(JSON.stringify([typeof runDispatch, decision && "error" in decide(decision, []), windows, spendCapStatus("a", ".").status]));
 `;
 
+test("each library that the source imports is either installed, or bundled with its licence", () => {
+  const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
+  const imported = run(ROOT, "git", "ls-files", "cli/*.ts", "generator/*.ts", "runtime/*.ts", "runtime/*.tsx")
+    .trim()
+    .split("\n")
+    .flatMap((file) => [...read(file).matchAll(/^import (?!type )[^;]*? from "((?:@[\w-]+\/)?\w[\w.-]*)[/"]/gm)])
+    .map(([, name]) => name);
+  const licensed = ["cli", "page"]
+    .flatMap((bundle) => read(`dist/${bundle}/THIRD-PARTY-LICENSES.txt`).split(/^Name: /m))
+    .filter((entry) => entry.includes("License Text:"))
+    .map((entry) => entry.split("\n")[0]);
+  const installed = Object.keys(JSON.parse(read("package.json")).dependencies);
+  expect(imported).toEqual(expect.arrayContaining(["yaml", "@hono/node-server", "preact", "pg"]));
+  expect(imported.filter((name) => installed.includes(name) === licensed.includes(name))).toEqual([]);
+});
+
 test.runIf(process.env.POLICYGEN_TEST_ALL).each(Object.entries(SOURCES))(
   "installed from %s",
   { timeout: 300_000 },
@@ -39,6 +55,12 @@ test.runIf(process.env.POLICYGEN_TEST_ALL).each(Object.entries(SOURCES))(
     });
     run(cwd, "npm", "install", "--prefer-offline", source());
     const policygen = (...args: string[]) => run(cwd, join(cwd, "node_modules/.bin/policygen"), ...args);
+
+    expect(Number.parseInt(run(cwd, "du", "-sm", "node_modules"), 10)).toBeLessThan(50);
+    // What the bundle leaves out has to be installed: the time zones and the ledger's drivers.
+    const installed = join(cwd, "node_modules/policygen");
+    policygen("check", join(installed, "examples/freeze"));
+    for (const driver of ["libsql", "pg"]) run(installed, process.execPath, "--require", driver, "--eval", "");
 
     policygen("init", "schema/mine");
     policygen("build");
