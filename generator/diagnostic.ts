@@ -13,6 +13,12 @@ export interface Span {
   readonly end: number;
 }
 
+/** Equal for two spans only if they are the same stretch of the same file. */
+export const placeKey = ({ file, start, end }: Span): string => `${start}-${end} ${file.path}`;
+
+export const startsWithin = (inner: Span, { file, start, end }: Span): boolean =>
+  inner.file === file && start <= inner.start && inner.start < end;
+
 /** What a program may act on, where the wording is for people. */
 export interface Kind {
   readonly code?:
@@ -87,8 +93,13 @@ export class AlreadyReported extends Stackless {}
 export class Faults {
   private readonly found: Diagnostic[] = [];
 
-  add(span: Span, message: string, help?: string, kind?: Kind): void {
-    this.found.push({ severity: "error", span, message, help, ...kind });
+  add(span: Span, message: string, help?: string, more?: Kind & Pick<Diagnostic, "related">): void {
+    this.found.push({ severity: "error", span, message, help, ...more });
+  }
+
+  /** Two places that cannot both stand. */
+  clash(span: Span, first: Span, message: string, help = "rename one of them"): void {
+    this.add(span, message, help, { related: [{ span: first, message: "this is the other" }] });
   }
 
   attempt<T>(work: () => T): T | undefined {

@@ -1,5 +1,9 @@
 /** The stated limits of docs/policy-format.md and docs/bindings.md. */
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+/** Of one policy, with all that it includes and refers to. */
+export const MAX_FILES = 1000;
+export const MAX_POLICY_BYTES = 64 * 1024 * 1024;
+export const MAX_INCLUDE_DEPTH = 32;
 export const MAX_NESTING = 64;
 export const MAX_OPERATORS_IN_A_ROW = 200;
 export const MAX_ROWS = 50_000;

@@ -5,6 +5,7 @@ import { TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
 import { synthesizeFixtures } from "../../generator/fixtures/fixtures.ts";
 import { Random } from "../../generator/fuzz/values.ts";
 import type { Policy } from "../../generator/ir/policy.ts";
+import { offersNothing, publicPolicy } from "../../generator/ir/public.ts";
 import { describeMutations, type MutationReport, mutate } from "../../generator/mutate/mutate.ts";
 import {
   compareWithTarget,
@@ -66,7 +67,7 @@ async function testPolicy(
 ): Promise<TargetResult[]> {
   const fixtures = synthesizeFixtures(policy);
   const results: TargetResult[] = [];
-  for (const target of targets) {
+  for (const target of targets.filter((id) => !offersNothing(policy, id))) {
     const result: TargetResult = { policy: policy.name, target, cases: 0, failed: 0, disagreements: [] };
     const random = new Random(seed);
     await withTarget(target, [policy], async (prepared, folder) => {
@@ -74,7 +75,7 @@ async function testPolicy(
         progress(`running ${policy.name} in ${target}: ${result.cases} cases`);
         const batch = [
           ...(done === 0 ? fixtures : []),
-          ...randomFixtures(policy, Math.min(FUZZ_BATCH, fuzz - done), random),
+          ...randomFixtures(publicPolicy(policy, target), Math.min(FUZZ_BATCH, fuzz - done), random),
         ];
         const { cases, disagreements } = await compareWithTarget({ target, prepared, folder }, policy, batch);
         result.cases += cases;

@@ -6,6 +6,7 @@ import type { Func, Table, TableFunc } from "../ir/policy.ts";
 import { child, type Member, members, type Node, snippetOf, textOf } from "../ir/tree.ts";
 import type { Type } from "../ir/type.ts";
 import { freeVariables, tableExprs } from "../ir/walk.ts";
+import { withAliases } from "./aliases.ts";
 import { byParameter } from "./calls.ts";
 import { fitTo } from "./convert.ts";
 import { checkAs } from "./expression.ts";
@@ -102,7 +103,7 @@ function checkValue(owner: Member, scope: Scope, inherited?: Type): Expr | Check
   if (kind === "expression") return checkExpression(source, scope, declared);
   const checked =
     kind === "table"
-      ? checkTable(node, scope, declared)
+      ? withAliases(node, scope, (inner) => checkTable(node, inner, declared))
       : kind === "context"
         ? checkContext(owner, scope, declared)
         : checkInvocation(owner, source, scope);

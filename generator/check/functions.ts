@@ -60,6 +60,10 @@ export class UserFunction implements Callable {
     return { name, description: textOf(child(node, "description")), inputs, func, span };
   }
 
+  get span(): Span {
+    return this.source.span;
+  }
+
   get isTyped(): boolean {
     return this.declared(this.source.span).every((type) => type !== undefined);
   }

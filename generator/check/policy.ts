@@ -14,6 +14,7 @@ import { checkBindings, checkDocument } from "./bindings.ts";
 import { checkExpression, checkFunc, refuseParameters } from "./body.ts";
 import { BUILTINS } from "./builtins/index.ts";
 import { conditionOf } from "./condition.ts";
+import { checkExports } from "./exports.ts";
 import { UserFunction } from "./functions.ts";
 import { inputField, schemaConstant, schemaInput } from "./inputs.ts";
 import { Definitions } from "./once.ts";
@@ -23,7 +24,16 @@ import type { NullWatch } from "./watch.ts";
 import { zonesNamed } from "./zone-rules.ts";
 
 /** The keys under which a policy declares names that expressions may use. */
-const NAMING_KEYS = new Set(["properties", "decisions", "functions", "parameters", "context", "documents", "for"]);
+const NAMING_KEYS = new Set([
+  "properties",
+  "decisions",
+  "functions",
+  "parameters",
+  "context",
+  "documents",
+  "for",
+  "columns",
+]);
 
 export function declaredNames(node: Node, isNaming = false, inConstant = false, names: string[] = []): string[] {
   if (node.kind === "list") for (const item of node.items) declaredNames(item, false, inConstant, names);
@@ -44,7 +54,7 @@ class PolicyChecker {
   private readonly globals = new Map<string, (use: Span) => Expr>();
   private readonly inputs = new Map<string, { field: Field; variable: Variable }>();
   private readonly decisionValues = new Map<Variable, Expr>();
-  private readonly names = new Set<string>();
+  private readonly names = new Map<string, Span>();
   /** Each decision is also generated with all that it uses, so a long chain grows with its square. */
   private uses = 0;
   private readonly data: PolicyData;
@@ -116,6 +126,8 @@ class PolicyChecker {
     const invariants = sound(wanted("invariants"), (member) => this.invariant(member));
     const examples = sound(wanted("examples"), (member) => this.example(member, decisions));
     faults.throwIfAny();
+    const named = [...decisions, ...constants].map(({ name }) => name);
+    const exports = data.only ? undefined : checkExports(data.decisions, new Set([...named, ...types.keys()]), faults);
     for (const { name, span } of wanted("functions")) {
       if (!this.functions.get(name)?.isChecked)
         faults.add(
@@ -132,8 +144,9 @@ class PolicyChecker {
       description: textOf(child(data.decisions, "description")),
       schemaFile,
       decisionsFile,
-      schema: toJson(data.schema),
+      data,
       source: data.decisions,
+      exports,
       types,
       inputs: [...this.inputs.values()].map(({ field }) => field),
       constants,
@@ -146,11 +159,16 @@ class PolicyChecker {
     };
   }
 
+  private refuseClash(span: Span, other: Span | undefined, message: string): void {
+    if (!other) return;
+    this.faults.clash(span, other, message);
+    throw new AlreadyReported();
+  }
+
   /** Until its value is known, a use of the name is a fault that is already reported. */
   private declare({ name, span }: Member): void {
-    if (this.names.has(name))
-      throw new Fault(span, `${JSON.stringify(name)} is already an input, constant or document`, "rename one of them");
-    this.names.add(name);
+    this.refuseClash(span, this.names.get(name), `${JSON.stringify(name)} is already an input, constant or document`);
+    this.names.set(name, span);
     this.globals.set(name, () => {
       throw new AlreadyReported();
     });
@@ -175,8 +193,8 @@ class PolicyChecker {
 
   private addDecision(member: Member): () => Decision {
     this.declare(member);
-    if (this.functions.has(member.name))
-      throw new Fault(member.span, `${JSON.stringify(member.name)} is also a function`, "rename one of them");
+    const sameName = this.functions.get(member.name)?.span;
+    this.refuseClash(member.span, sameName, `${JSON.stringify(member.name)} is also a function`);
     const checked = this.definitions.once(member.name, () => {
       refuseParameters(member.node);
       const func = checkFunc(member, this.scope);

@@ -16,7 +16,7 @@ import {
   unwrap,
 } from "../compose/build.ts";
 import { someItem } from "../compose/loops.ts";
-import type { Span } from "../diagnostic.ts";
+import { placeKey, type Span } from "../diagnostic.ts";
 import type { Ast, UnaryTests } from "../feel/ast.ts";
 import { partsOf } from "../feel/walk.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
@@ -114,7 +114,7 @@ export class NullWatch {
 
   private step(result: Expr, operands: readonly Expr[], span: Span, text?: string): Expr {
     if (!result.type.nullable || result.kind === "literal") return result;
-    const place = `${span.start} ${span.end}`;
+    const place = placeKey(span);
     const step = this.stepAt.get(place) ?? { span, text, beacon: beaconAt(span, []) };
     this.stepAt.set(place, step);
     const params = [result, ...operands].map(({ type }) => ({ name: "value", type }));

@@ -1,7 +1,7 @@
 import { BUILTINS } from "../check/builtins/index.ts";
 import { type Sort, sortOf } from "../check/expect.ts";
 import { declaredNames } from "../check/policy.ts";
-import { type Diagnostic, Fault, Faults, type Span } from "../diagnostic.ts";
+import { type Diagnostic, Fault, Faults, type Span, startsWithin } from "../diagnostic.ts";
 import type { Ast, TypeAst } from "../feel/ast.ts";
 import { parseExpression, parseUnaryTests } from "../feel/parser.ts";
 import { escapeControls, feelName, feelText } from "../feel/print.ts";
@@ -15,7 +15,6 @@ import type { Type, Value } from "../ir/type.ts";
 import { wideText } from "../ir/wide.ts";
 import { dateTextAt } from "../ir/written.ts";
 import { isPlainRecord, unitOf } from "../ir/zoned.ts";
-import { parseSources } from "../load/policy.ts";
 import { SchemaReader } from "../load/schema.ts";
 import { splitTable, type TableText } from "../load/table-text.ts";
 
@@ -101,7 +100,7 @@ export class ExportSource {
   private readonly noted = new Set<string>();
 
   constructor(policy: Policy) {
-    const { schema, decisions } = parseSources(policy);
+    const { schema, decisions } = policy.data;
     this.policy = policy;
     this.schema = new SchemaReader(schema, this.faults);
     this.names = [...declaredNames(schema), ...declaredNames(decisions)];
@@ -125,7 +124,7 @@ export class ExportSource {
   /** The table of a body, as written and as checked. */
   table(body: Node): { readonly text: TableText; readonly checked: Table } {
     const text = splitTable(snippetOf(child(body, "table") as Node), this.faults);
-    const checked = this.policy.tables.find((one) => one.body.span.start === text.header.span.start)?.body as Table;
+    const checked = this.policy.tables.find((one) => startsWithin(one.body.span, text.header.span))?.body as Table;
     return { text, checked };
   }
 

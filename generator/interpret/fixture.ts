@@ -10,6 +10,8 @@ export type Fixture = DecisionFixture | EntryFixture;
 export interface DecisionFixture {
   readonly id: string;
   readonly decision: string;
+  /** The targets in which the decision is public, unless that is all of them. */
+  readonly targets?: readonly string[];
   readonly input: Json;
   readonly expect?: Json;
   readonly refused?: true;

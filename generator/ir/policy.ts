@@ -3,6 +3,19 @@ import type { Expr, Literal, Variable } from "./expr.ts";
 import type { Node } from "./tree.ts";
 import type { Field, Json, RecordType, Type, Value } from "./type.ts";
 
+/** All of a policy's files as data that fits the meta-schemas, before any expression is read. */
+export interface MergedSources {
+  readonly name: string;
+  readonly schemaFile: SourceFile;
+  readonly decisionsFile: SourceFile;
+  /** The path of every file that was read, starting with those two. */
+  readonly files: readonly string[];
+  /** One schema, which refers to no other file. */
+  readonly schema: Node;
+  /** One decisions file, which includes none. A sheet stands in it as the text of a table. */
+  readonly decisions: Node;
+}
+
 /** A type-checked policy: what the prover, the interpreter and the lowering start from. */
 export interface Policy {
   /** Lower-case words joined by hyphens. */
@@ -10,9 +23,12 @@ export interface Policy {
   readonly description: string | undefined;
   readonly schemaFile: SourceFile;
   readonly decisionsFile: SourceFile;
-  readonly schema: Json;
-  /** The decisions file as it is written, for what shows the policy to people or other tools. */
+  /** What it was checked from. */
+  readonly data: MergedSources;
+  /** The decisions as they are written, for what shows the policy to people or other tools. */
   readonly source: Node;
+  /** The public names, under "all" or a target's id. Undefined if everything is public. */
+  readonly exports: ReadonlyMap<string, ReadonlySet<string>> | undefined;
   /** The schema's `$defs`. */
   readonly types: ReadonlyMap<string, Type>;
   readonly inputs: readonly Field[];

@@ -1,14 +1,13 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import validateDecisions from "validator:decisions";
-import validateTypes from "validator:types";
-import { Faults, PolicyError, type SourceFile, type Span } from "../diagnostic.ts";
+import { Faults, type SourceFile, type Span } from "../diagnostic.ts";
+import type { MergedSources } from "../ir/policy.ts";
 import type { Node } from "../ir/tree.ts";
 import type { Type } from "../ir/type.ts";
-import { MAX_FILE_BYTES } from "../limits.ts";
 import { words } from "../words.ts";
-import { parseJson, parseYaml } from "./parse-data.ts";
-import { validate } from "./validate.ts";
+import { decodeSource, PolicyFiles, type ReadFile, readFromDisk } from "./files.ts";
+import { mergeParts, readIncludes } from "./include.ts";
+import { Schemas } from "./schemas.ts";
 
 export const SCHEMA_FILE = "schema.json";
 export const DECISIONS_FILE = "decisions.yaml";
@@ -17,50 +16,48 @@ export interface PolicySources {
   readonly name: string;
   readonly schemaFile: SourceFile;
   readonly decisionsFile: SourceFile;
+  /** Reads the files that these two name. The default is the disk. */
+  readonly read?: ReadFile;
 }
 
 /** Is told the type of each body and each argument, with the span of its name. It may throw a Fault. */
 export type TypeObserver = (name: Span, type: Type) => void;
 
-/** Both files as data that fits the meta-schemas, before any expression is read. */
-export interface PolicyData extends PolicySources {
-  readonly schema: Node;
-  readonly decisions: Node;
+export interface PolicyData extends MergedSources {
   readonly onType?: TypeObserver | undefined;
   /** To check a part: the definitions, examples and invariants whose names stand here, with whatever they use. */
   readonly only?: ReadonlySet<Span> | undefined;
 }
 
-function readSource(path: string): SourceFile {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new Error(`${path}: no such file; a policy has ${SCHEMA_FILE} and ${DECISIONS_FILE}`);
-  if (stats.size > MAX_FILE_BYTES) throw new Error(`${path}: larger than the limit of 16 MiB; split the policy`);
-  const bytes = readFileSync(path);
-  try {
-    return { path, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r(?!\n)/g, "\n") };
-  } catch {
-    const file = { path, text: bytes.toString() };
-    const start = file.text.indexOf("\ufffd");
-    const span = { file, start, end: start + 1 };
-    throw new PolicyError([{ severity: "error", span, message: "this is not UTF-8", help: "save the file as UTF-8" }]);
-  }
-}
-
-export function readSources(folder: string): PolicySources {
+export function readSources(folder: string, read: ReadFile = readFromDisk): PolicySources {
+  const faults = new Faults();
+  const [schemaFile, decisionsFile] = [SCHEMA_FILE, DECISIONS_FILE].map((file) => {
+    const path = join(folder, file);
+    const bytes = read(path);
+    if (!bytes) throw new Error(`${path}: no such file; a policy has ${SCHEMA_FILE} and ${DECISIONS_FILE}`);
+    return faults.attempt(() => decodeSource(path, bytes));
+  }) as [SourceFile, SourceFile];
+  faults.throwIfAny();
   const name = basename(resolve(folder));
   return {
     name: /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/.test(name) ? name : words(name).join("-"),
-    schemaFile: readSource(join(folder, SCHEMA_FILE)),
-    decisionsFile: readSource(join(folder, DECISIONS_FILE)),
+    schemaFile,
+    decisionsFile,
+    read,
   };
 }
 
-export function parseSources(sources: PolicySources): PolicyData {
+/** Reads every file that the two name, and merges them all. */
+export function parseSources({ name, schemaFile, decisionsFile, read = readFromDisk }: PolicySources): PolicyData {
   const faults = new Faults();
-  const schema = faults.attempt(() => validate(parseJson(sources.schemaFile, faults), validateTypes, faults));
-  const decisions = faults.attempt(() => validate(parseYaml(sources.decisionsFile, faults), validateDecisions, faults));
+  const files = new PolicyFiles(read, [schemaFile.path, decisionsFile.path]);
+  const schemas = faults.attempt(() => new Schemas(schemaFile, files, faults));
+  const includes = faults.attempt(() => readIncludes(decisionsFile, files, faults));
+  for (const { path, at } of includes?.schemas ?? []) faults.attempt(() => schemas?.include(path, at));
+  const decisions = includes && schemas?.linkDecisions(mergeParts(includes.parts, faults));
+  const schema = schemas?.joined();
   faults.throwIfAny();
-  return { ...sources, schema: schema as Node, decisions: decisions as Node };
+  return { name, schemaFile, decisionsFile, schema: schema as Node, decisions: decisions as Node, files: files.paths };
 }
 
 export function isPolicyFolder(folder: string): boolean {

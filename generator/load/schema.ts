@@ -1,5 +1,5 @@
 import validateTypes from "validator:types";
-import { AlreadyReported, Fault, type Faults, suggest } from "../diagnostic.ts";
+import { AlreadyReported, Fault, type Faults, type Span, suggest } from "../diagnostic.ts";
 import { decode, InputError } from "../interpret/codec.ts";
 import { inputType } from "../interpret/temporal.ts";
 import { expectModestType } from "../ir/size.ts";
@@ -40,7 +40,7 @@ const KEYWORDS: ReadonlyMap<string, readonly string[]> = new Map([
   ["object", ["type", "properties", "required", "additionalProperties", "maxProperties"]],
 ]);
 
-const ANNOTATIONS = [
+export const ANNOTATIONS = [
   "$schema",
   "$id",
   "$comment",
@@ -56,6 +56,21 @@ const ANNOTATIONS = [
 function allowOnly(node: Node, keywords: readonly string[], where: string): void {
   const stray = members(node).find(({ name }) => !keywords.includes(name) && !ANNOTATIONS.includes(name));
   if (stray) throw new Fault(stray.span, `"${stray.name}" cannot be enforced ${where}`, "remove it");
+}
+
+export function checkRoot(root: Node): void {
+  allowOnly(root, ["$defs", "type", "properties", "required", "additionalProperties"], "here");
+}
+
+/** A part of a URI, without its percent escapes. */
+export const unescaped = (text: string): string =>
+  text.replace(/(%[0-9a-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString());
+
+/** The name in `#/$defs/Name`. */
+export function definitionName(pointer: string, at: Span): string {
+  const name = /^#\/\$defs\/([^/]*)$/.exec(pointer)?.[1];
+  if (name === undefined) throw new Fault(at, "this reference leaves $defs", 'write "#/$defs/Name"');
+  return unescaped(name).replaceAll("~1", "/").replaceAll("~0", "~");
 }
 
 /** Data from a policy file as a value of a type. */
@@ -81,7 +96,7 @@ export class SchemaReader {
     this.zones = zones;
     this.definitions = new Map(members(child(root, "$defs")).map((member) => [member.name, member]));
     this.faults = faults;
-    faults.attempt(() => allowOnly(root, ["$defs", "type", "properties", "required", "additionalProperties"], "here"));
+    faults.attempt(() => checkRoot(root));
   }
 
   /** Each sound definition; the faults of the others are recorded. */
@@ -153,12 +168,7 @@ export class SchemaReader {
     const ref = child(node, "$ref");
     if (ref) {
       allowOnly(node, ["$ref"], "beside $ref");
-      const name = /^#\/\$defs\/([^/]*)$/.exec(textOf(ref) ?? "")?.[1];
-      if (name === undefined) throw new Fault(ref.span, "this reference leaves $defs", 'write "#/$defs/Name"');
-      const plain = name.replace(/(%[0-9a-f]{2})+/gi, (bytes) =>
-        Buffer.from(bytes.replaceAll("%", ""), "hex").toString(),
-      );
-      return this.named(plain.replaceAll("~1", "/").replaceAll("~0", "~"), ref);
+      return this.named(definitionName(textOf(ref) ?? "", ref.span), ref);
     }
     const anyOf = child(node, "anyOf");
     if (anyOf) {

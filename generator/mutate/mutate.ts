@@ -1,6 +1,5 @@
 import { type Diagnostic, renderDiagnostics } from "../diagnostic.ts";
 import type { Policy } from "../ir/policy.ts";
-import { parseSources } from "../load/policy.ts";
 import { Judge } from "./judge.ts";
 import { placesOf } from "./mutants.ts";
 
@@ -19,7 +18,7 @@ const MIN_PLACES = 20;
 
 /** Makes small changes to a sound policy, and lists those that change an answer and still build. */
 export function mutate(policy: Policy, most?: number, progress?: (doing: string) => void): MutationReport {
-  const data = parseSources(policy);
+  const { data } = policy;
   const places = placesOf(data);
   const characters = places.reduce((sum, [mutant]) => sum + (mutant?.size ?? 0), 1);
   const affordable = Math.floor((places.length * CHARACTERS_COMPILED) / characters);

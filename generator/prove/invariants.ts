@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../diagnostic.ts";
+import { placeKey } from "../diagnostic.ts";
 import { hintsAround } from "../fuzz/inputs.ts";
 import type { Invariant, Policy, Row } from "../ir/policy.ts";
 import type { Value } from "../ir/type.ts";
@@ -119,7 +120,7 @@ export function checkInvariant(invariant: Invariant, explorer: Explorer): Diagno
     return { severity: "finding", code: "unproven-invariant", span, message, help };
   }
   const { args, fired } = verdict.found;
-  const rows = [...new Map(fired.map((one) => [one.row.span.start, one])).values()].slice(-ROWS_SHOWN);
+  const rows = [...new Map(fired.map((one) => [placeKey(one.row.span), one])).values()].slice(-ROWS_SHOWN);
   return {
     severity: "finding",
     code: "broken-invariant",

@@ -1,5 +1,6 @@
 import type { NullWatch, Sink, Step } from "../check/watch.ts";
 import { isLiteral } from "../compose/build.ts";
+import { placeKey } from "../diagnostic.ts";
 import type { Expr, Loop, Part, Variable } from "../ir/expr.ts";
 import type { Func, Table } from "../ir/policy.ts";
 import { isScalar } from "../ir/type.ts";
@@ -37,7 +38,7 @@ function join(all: readonly Origins[]): Origins {
 }
 
 const keyOf = ({ steps, parts }: Origins): string =>
-  `${Array.from(steps, ({ span }) => `${span.start}-${span.end}`)}(${Array.from(parts, ([at, part]) => at + keyOf(part))})`;
+  `${Array.from(steps, ({ span }) => placeKey(span))}(${Array.from(parts, ([at, part]) => at + keyOf(part))})`;
 
 /** Follows nulls through a marked policy, from the steps that make them to the tests that they may get to. */
 export class NullFlow {

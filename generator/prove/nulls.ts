@@ -1,10 +1,10 @@
 import { unspaced } from "../check/doubts.ts";
 import { checkPolicy } from "../check/policy.ts";
 import { NullWatch, type Sink, type Step } from "../check/watch.ts";
-import { type Diagnostic, type Span, suggest } from "../diagnostic.ts";
+import { type Diagnostic, type Span, startsWithin, suggest } from "../diagnostic.ts";
 import type { Func, Policy } from "../ir/policy.ts";
 import { child, items, type Member, members, textOf } from "../ir/tree.ts";
-import { type PolicyData, parseSources } from "../load/policy.ts";
+import type { PolicyData } from "../load/policy.ts";
 import type { Formula } from "../solve/logic.ts";
 import type { Verdict } from "../solve/solver.ts";
 import { Explorer, type Use, type Witness } from "./explorer.ts";
@@ -35,8 +35,8 @@ function definitionsOf({ source }: Policy): Member[] {
   );
 }
 
-function ownerOf(definitions: readonly Member[], { start }: Span): string {
-  return definitions.find(({ node }) => node.span.start <= start && start < node.span.end)?.name ?? "";
+function ownerOf(definitions: readonly Member[], span: Span): string {
+  return definitions.find(({ node }) => startsWithin(span, node.span))?.name ?? "";
 }
 
 function nameOf({ text, span }: Step, definitions: readonly Member[]): string {
@@ -64,7 +64,10 @@ function describe(step: Step, sink: Sink, witness: Witness | undefined, definiti
       ? `${name} is null on the input ${input}, and that silently decides ${decided}`
       : `could not decide whether a null from ${name} silently decides ${decided}`,
     help: `give it a value with get or else(${name}, ...), or test for null; if this is meant, add accept_null: [${JSON.stringify(name)}]`,
-    related: sink.span.start === step.span.start ? [] : [{ span: sink.span, message: "this is then null" }],
+    related:
+      sink.span.file === step.span.file && sink.span.start === step.span.start
+        ? []
+        : [{ span: sink.span, message: "this is then null" }],
   };
 }
 
@@ -88,7 +91,7 @@ function examineNulls(policy: Policy, data?: PolicyData): { found: SilentNull[];
   const definitions = definitionsOf(policy);
   const names = definitions.map(({ name }) => name);
   if (!mayMakeNull(policy)) return { found: [], names };
-  const { marked, watch, flow, owners } = suspects(data ?? parseSources(policy));
+  const { marked, watch, flow, owners } = suspects(data ?? policy.data);
   const accepted = new Set(items(child(policy.source, "accept_null")).map((item) => unspaced(textOf(item) ?? "")));
   const isAccepted = ({ text, span }: Step): boolean =>
     [text ?? [], ownerOf(definitions, span)].flat().some((name) => accepted.has(unspaced(name)));

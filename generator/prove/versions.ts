@@ -1,4 +1,4 @@
-import type { Diagnostic, Span } from "../diagnostic.ts";
+import { type Diagnostic, placeKey, type Span } from "../diagnostic.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Func, Policy } from "../ir/policy.ts";
 import { children } from "../ir/walk.ts";
@@ -30,11 +30,11 @@ function placesIn({ body, span }: Func): { readonly value: Expr; readonly span: 
 export function versionNotes({ decisions, invariants }: Policy): Diagnostic[] {
   const funcs = new Set<Func>();
   for (const { func } of [...decisions, ...invariants]) for (const one of reachable(func, funcs)) funcs.add(one);
-  const notes = new Map<number, Diagnostic>();
+  const notes = new Map<string, Diagnostic>();
   for (const func of funcs) {
     const place = func.routine ? undefined : placesIn(func).find(({ value }) => orderedVersion(value));
     if (!place) continue;
-    notes.set(place.span.start, {
+    notes.set(placeKey(place.span), {
       severity: "note",
       span: place.span,
       message: 'this orders text letter by letter, so "2.10.0" comes before "2.9.0"',

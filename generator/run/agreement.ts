@@ -8,6 +8,7 @@ import { decide } from "../interpret/decide.ts";
 import { entryCase, FOLDER_MARK } from "../interpret/enter.ts";
 import type { Answer, DecisionFixture, EntryFixture, Fixture } from "../interpret/fixture.ts";
 import type { Decision, Entry, Policy } from "../ir/policy.ts";
+import { publicPolicy } from "../ir/public.ts";
 import type { EntryCall, Prepared } from "../targets/driver.ts";
 import { exchange } from "../targets/process.ts";
 
@@ -99,7 +100,7 @@ export async function compareWithTarget(
 ): Promise<{ cases: number; disagreements: Disagreement[] }> {
   const { target, prepared } = bench;
   const batches: Outcome[][] = [];
-  for (const decision of policy.decisions) {
+  for (const decision of publicPolicy(policy, target).decisions) {
     const own = fixtures.filter((one): one is DecisionFixture => "decision" in one && one.decision === decision.name);
     if (own.length > 0) batches.push(await runDecision(prepared, policy, decision, own));
   }

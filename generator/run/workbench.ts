@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TargetId } from "../emit/target.ts";
 import type { Policy } from "../ir/policy.ts";
+import { publicPolicy } from "../ir/public.ts";
 import { writeFiles } from "../output.ts";
 import type { Prepared } from "../targets/driver.ts";
 import { emitTarget } from "../targets/emit.ts";
@@ -22,7 +23,16 @@ export async function withTarget<T>(
   process.once("exit", remove);
   try {
     for (const policy of policies) writeFiles(folder, await emitTarget(policy, target));
-    return await use(await driver.prepare(folder, policies), folder);
+    const seen = (policy: Policy): Policy => publicPolicy(policy, target);
+    const prepared = await driver.prepare(folder, policies.map(seen));
+    return await use(
+      {
+        ...prepared,
+        decide: (policy, ...rest) => prepared.decide(seen(policy), ...rest),
+        enter: (policy, ...rest) => prepared.enter(seen(policy), ...rest),
+      },
+      folder,
+    );
   } finally {
     process.off("exit", remove);
     remove();

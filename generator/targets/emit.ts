@@ -1,5 +1,6 @@
 import type { OutputFile, TargetId } from "../emit/target.ts";
 import type { Policy } from "../ir/policy.ts";
+import { offersNothing, publicPolicy } from "../ir/public.ts";
 import { lower } from "../lower/lower.ts";
 import type { Program } from "../lower/program.ts";
 import { TARGETS } from "./targets.ts";
@@ -8,7 +9,9 @@ import { TARGETS } from "./targets.ts";
 const programs = [new WeakMap<Policy, Program>(), new WeakMap<Policy, Program>()] as const;
 
 /** One target's files for a proven policy. */
-export async function emitTarget(policy: Policy, id: TargetId): Promise<OutputFile[]> {
+export async function emitTarget(whole: Policy, id: TargetId): Promise<OutputFile[]> {
+  if (offersNothing(whole, id)) return [];
+  const policy = publicPolicy(whole, id);
   const target = await TARGETS[id]();
   const known = programs[target.conditionals ? 1 : 0];
   const program = known.get(policy) ?? lower(policy, target.conditionals);

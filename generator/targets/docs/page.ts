@@ -1,4 +1,5 @@
 import template from "../../../templates/docs/page.hbs";
+import { startsWithin } from "../../diagnostic.ts";
 import { banner } from "../../emit/banner.ts";
 import type { OutputFile } from "../../emit/target.ts";
 import { encode } from "../../interpret/codec.ts";
@@ -49,10 +50,11 @@ function tableBlocks({ hit, columns, outputs, rows, otherwise }: Table): string[
 function bodyBlocks(body: Node, policy: Policy): string[] {
   const text = child(body, "table");
   if (text) {
-    const table = policy.tables.find(
-      ({ body: { span } }) => span.start >= text.span.start && span.start < text.span.end,
+    const table = policy.tables.find(({ body: { span } }) => startsWithin(span, text.span));
+    const aliases = members(child(body, "columns")).map(
+      ({ name, node }) => `${code(name)} is ${code(textOf(node)?.trim() ?? "")}.`,
     );
-    return table ? tableBlocks(table.body) : [];
+    return table ? [...tableBlocks(table.body), ...(aliases.length > 0 ? [aliases.join(" ")] : [])] : [];
   }
   const parts = (key: string, lead: string): string[] =>
     members(child(body, key)).flatMap(({ name, node }) => [`${lead} **${prose(name)}**:`, ...bodyBlocks(node, policy)]);

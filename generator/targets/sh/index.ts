@@ -136,7 +136,10 @@ export const shell: Target = {
     return [
       { path: `sh/${policy.name}.sh`, text: libraryText(program, names) },
       { path: `sh/${policy.name}.test.sh`, text: runnerText(policy, names) },
-      { path: `sh/${policy.name}.bats`, text: bats({ banner: banner(policy), policy: policy.name, external }) },
+      {
+        path: `sh/${policy.name}.bats`,
+        text: bats({ banner: banner(policy), policy: policy.name, external, decides: policy.decisions.length > 0 }),
+      },
     ];
   },
 };

@@ -1,0 +1,66 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { Fault, type SourceFile, type Span } from "../diagnostic.ts";
+import { counted, MAX_FILE_BYTES, MAX_FILES, MAX_POLICY_BYTES } from "../limits.ts";
+
+/** A file's bytes, or undefined if there is no such file. Every file of a policy is read through one of these. */
+export type ReadFile = (path: string) => Uint8Array | undefined;
+
+export const readFromDisk: ReadFile = (path) => {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return undefined;
+  if (stats.size > MAX_FILE_BYTES) throw new Error(`${path}: larger than the limit of 16 MiB; split the policy`);
+  return readFileSync(path);
+};
+
+export function decodeSource(path: string, bytes: Uint8Array): SourceFile {
+  try {
+    return { path, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r(?!\n)/g, "\n") };
+  } catch {
+    const file = { path, text: Buffer.from(bytes).toString() };
+    const start = file.text.indexOf("\ufffd");
+    throw new Fault({ file, start, end: start + 1 }, "this is not UTF-8", "save the file as UTF-8");
+  }
+}
+
+/** Where a path leads that is written at `at`. */
+export function pathFrom(at: Span, written: string): string {
+  const help = "write a path from this file's folder, with forward slashes, such as ../shared/tax.yaml";
+  if (/^[a-z][a-z0-9+.-]+:/i.test(written)) throw new Fault(at, "this is a URL, and nothing is fetched", help);
+  if (/^([a-z]:|\/|~\/|$)|[\\\0]/i.test(written)) throw new Fault(at, "this is not a relative path", help);
+  return join(dirname(at.file.path), written);
+}
+
+/** The files that one policy is read from. */
+export class PolicyFiles {
+  private readonly read: ReadFile;
+  private readonly pathsByPlace = new Map<string, string>();
+  private room = MAX_POLICY_BYTES;
+
+  constructor(read: ReadFile, first: readonly string[]) {
+    this.read = read;
+    for (const path of first) this.pathsByPlace.set(resolve(path), path);
+  }
+
+  get paths(): string[] {
+    return [...this.pathsByPlace.values()];
+  }
+
+  /** `at` is where the file is named. */
+  bytes(path: string, at: Span): Uint8Array {
+    const place = resolve(path);
+    if (!this.pathsByPlace.has(place) && this.pathsByPlace.size >= MAX_FILES)
+      throw new Fault(at, `a policy has at most ${counted(MAX_FILES)} files`, "join some of them");
+    const bytes = this.read(path);
+    if (!bytes)
+      throw new Fault(at, `there is no file ${path}`, "a path starts from the folder of the file that has it");
+    this.room -= bytes.length;
+    if (this.room < 0) throw new Fault(at, "with this file the policy is past its limit of 64 MiB", "split the policy");
+    if (!this.pathsByPlace.has(place)) this.pathsByPlace.set(place, path);
+    return bytes;
+  }
+
+  text(path: string, at: Span): SourceFile {
+    return decodeSource(path, this.bytes(path, at));
+  }
+}
