@@ -39,7 +39,7 @@ def load_policy() -> Any:
 
 def load_cases() -> list[dict[str, Any]]:
     with open(HERE.parent / "fixtures" / "spend-cap.jsonl", encoding="utf-8") as lines:
-        return [case for case in map(json.loads, lines) if "id" in case]
+        return [case for case in map(json.loads, lines) if "id" in case and "py" in case.get("targets", ["py"])]
 
 
 def exact(value: object, folder: str | None = None) -> object:

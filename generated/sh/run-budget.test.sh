@@ -339,6 +339,7 @@ function read_case(members) {
 function plan_decision(   members, name, file) {
   read_case(members)
   if (!("decision" in members)) return
+  if (("targets" in members) && canonical(members["targets"]) !~ /"sh"/) return
   if (!((name = json_text(members["decision"])) in Numbers)) {
     Numbers[name] = ++Decisions
     print_field(name)

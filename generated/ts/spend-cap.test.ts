@@ -10,6 +10,7 @@ import * as policy from "./spend-cap.node.js";
 interface Fixture {
   id: string;
   decision?: string;
+  targets?: string[];
   input?: unknown;
   refused?: true;
   entry?: string;
@@ -26,8 +27,8 @@ test("there are fixtures", () => {
   expect(fixtures.length).toBeGreaterThan(0);
 });
 
-for (const { id, decision, input, refused, expect: answer } of fixtures) {
-  if (decision === undefined) continue;
+for (const { id, decision, targets, input, refused, expect: answer } of fixtures) {
+  if (decision === undefined || (targets && !targets.includes("ts"))) continue;
   test(id, () => {
     if (refused) expect(() => policy.evaluate(decision, input)).toThrow(policy.InputError);
     else expect(JSON.parse(JSON.stringify(policy.evaluate(decision, input)))).toEqual(answer);

@@ -17,6 +17,7 @@ import (
 type fixture struct {
 	ID, Decision, Entry      string
 	Input, Arguments, Expect json.RawMessage
+	Targets                  []string
 	Refused                  bool
 	Now                      float64
 	Files                    map[string]fixtureFile
@@ -40,8 +41,12 @@ func loadFixtures(t *testing.T) (cases []fixture) {
 		if err := lines.Decode(&next); err != nil {
 			t.Fatal(err)
 		}
-		// The others are the banner, and cases for the shell alone.
-		if next.Expect != nil || next.Refused {
+		// The others are the banner, and cases for other targets alone.
+		ours := next.Targets == nil
+		for _, target := range next.Targets {
+			ours = ours || target == "go"
+		}
+		if ours && (next.Expect != nil || next.Refused) {
 			cases = append(cases, next)
 		}
 	}
