@@ -11,6 +11,8 @@ export type Scope = Map<Variable, Value>;
 export interface Hooks {
   /** Called when a table has chosen its rows. `scope` holds its parameters and its columns' variables. */
   readonly onTable?: (func: TableFunc, scope: Scope, fired: readonly Row[]) => void;
+  /** Called when a function has its value. `fired` is given if the function is a table. */
+  readonly onResult?: (func: Func, args: readonly Value[], value: Value, fired?: readonly Row[]) => void;
   /** Told of each call, each item that a loop visits, and the items that a step makes or copies. */
   readonly onSteps?: (count: number) => void;
   readonly readDocument?: (document: Document, key: string | undefined) => Value;
@@ -93,7 +95,7 @@ export function evaluate(expr: Expr, scope: Scope, hooks: Hooks = NO_HOOKS): Val
     case "some":
     case "fold":
       // Whoever watches the tables has to see each time that one is consulted.
-      if (hooks.onTable || hooks.readDocument) return evaluateLoop(expr, scope, hooks);
+      if (hooks.onTable || hooks.onResult || hooks.readDocument) return evaluateLoop(expr, scope, hooks);
       return unlessRepeated(expr, scope, () => evaluateLoop(expr, scope, hooks));
     case "label":
       return evaluate(expr.value, scope, hooks);
@@ -155,11 +157,16 @@ export function callFunc(func: Func, args: readonly Value[], hooks: Hooks = NO_H
   hooks.onSteps?.(1);
   const scope = bindParameters(func, args);
   const { body } = func;
-  if (body.kind !== "table") return evaluate(body, scope, hooks);
+  if (body.kind !== "table") {
+    const value = evaluate(body, scope, hooks);
+    hooks.onResult?.(func, args, value);
+    return value;
+  }
   const fired = firingRows(body, scope, hooks);
   hooks.onTable?.(func as TableFunc, scope, fired);
   const hits = fired.map((row) => evaluate(row.value, scope, hooks));
-  if (body.multi) return evaluate(body.multi.aggregate, scope.set(body.multi.hits, hits), hooks);
-  if (hits[0] === undefined) throw new GapError(func);
-  return hits[0];
+  const value = body.multi ? evaluate(body.multi.aggregate, scope.set(body.multi.hits, hits), hooks) : hits[0];
+  if (value === undefined) throw new GapError(func);
+  hooks.onResult?.(func, args, value, fired);
+  return value;
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Fault, type SourceFile, type Span } from "../diagnostic.ts";
 import { counted, MAX_FILE_BYTES, MAX_FILES, MAX_POLICY_BYTES } from "../limits.ts";
@@ -12,6 +12,12 @@ export const readFromDisk: ReadFile = (path) => {
   if (stats.size > MAX_FILE_BYTES) throw new Error(`${path}: larger than the limit of 16 MiB; split the policy`);
   return readFileSync(path);
 };
+
+/** The names in a folder, or undefined if there is no such folder. */
+export type ListFolder = (path: string) => readonly string[] | undefined;
+
+export const listOnDisk: ListFolder = (path) =>
+  statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path) : undefined;
 
 export function decodeSource(path: string, bytes: Uint8Array): SourceFile {
   try {
