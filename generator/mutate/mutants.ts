@@ -199,7 +199,7 @@ function bodyPlaces(spot: Spot, owner: string): Place[] {
   const parts = (...keys: string[]): Spot[] => keys.flatMap((key) => under(spot, key));
   return [
     ...parts("table").flatMap((table) => new Editor(table).table(owner)),
-    ...parts("context", "with")
+    ...parts("columns", "context", "with")
       .flatMap(within)
       .flatMap((entry) => bodyPlaces(entry, `${owner}.${entry.path.at(-1)}`)),
     ...parts("expression", "result").flatMap((body) => bodyPlaces(body, owner)),

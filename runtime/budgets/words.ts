@@ -1,3 +1,16 @@
+import type { Hold } from "../../generated/ts/run-budget.ts";
+
+/** What reports, events and metrics call each hold. */
+export const HOLD_LABELS = {
+  hours: "hours",
+  quota: "quota",
+  account: "account",
+  cost: "budget",
+  unmeasurable: "unmeasurable",
+  runs: "budget",
+  reserved: "budget",
+} as const satisfies Record<Hold, string>;
+
 export const two = (n: number): string => String(n).padStart(2, "0");
 
 export const PERIOD_WORDS = { day: "today", week: "this week", month: "this month" } as const;

@@ -21,9 +21,6 @@ export interface Verdict extends policy.AdmissionResult {
   readonly holds: readonly Hold[];
 }
 
-/** The hold's row in the policy. */
-export const rowOf = ({ name }: Pick<Hold, "name">): policy.HoldResult => policy.hold({ name });
-
 export function hoursHold({ operatingHours }: Harness, atMs: number): Hold | null {
   const hours = operatingHours && hoursAt(operatingHours, atMs);
   if (!hours || hours.open) return null;

@@ -1,6 +1,6 @@
 /** Webhook bodies: a file each, whole before anything names it, and kept until its job has ended. */
 import { existsSync, linkSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { open, rm } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ensurePrivateFolder } from "../../system/paths.ts";
 import { newTreeId } from "../../system/process/index.ts";
@@ -16,16 +16,12 @@ const folderOf = (state: string, harness: string): string => join(state, "delive
 export async function storeBody(state: string, harness: string, body: Uint8Array): Promise<string> {
   const name = newTreeId();
   const path = join(ensurePrivateFolder(folderOf(state, harness)), name);
-  const file = await open(path, "wx", 0o600);
   try {
-    await file.writeFile(body);
-    await file.sync();
+    await writeFile(path, body, { flag: "wx", mode: 0o600, flush: true });
     return name;
   } catch (error) {
     await rm(path, { force: true });
     throw error;
-  } finally {
-    await file.close();
   }
 }
 

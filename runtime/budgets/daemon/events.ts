@@ -1,5 +1,6 @@
 import { appendJournal, type JournalEvent } from "../../system/journal.ts";
-import { lastToClear, rowOf } from "../admission/admission.ts";
+import { HOLD_LABELS } from "../words.ts";
+import { lastToClear } from "../admission/admission.ts";
 import type { Hold } from "../admission/situation.ts";
 import type { Answer } from "../control/protocol.ts";
 import { iso, isoOrNull } from "../units.ts";
@@ -52,13 +53,13 @@ export class Events {
 
   /** Emits a hold or a release if the set of reasons has changed, and says whether it has. */
   noteHolds(harness: string, holds: readonly Hold[]): boolean {
-    const reasons = [...new Set(holds.map((hold) => rowOf(hold).label))];
+    const reasons = [...new Set(holds.map((hold) => HOLD_LABELS[hold.name]))];
     const before = this.#holds.get(harness) ?? "";
     if (reasons.join() === before) return false;
     this.#holds.set(harness, reasons.join());
     const last = lastToClear(holds);
     if (last) {
-      const fields = { harness, reasons, held_by: rowOf(last).label, until: isoOrNull(last.untilMs) };
+      const fields = { harness, reasons, held_by: HOLD_LABELS[last.name], until: isoOrNull(last.untilMs) };
       this.emit("harness.held", `${last.detail}; ${whenClear(last, this.#now())}`, fields);
     } else {
       this.emit("harness.released", `no longer held by ${before}`, { harness, reasons: before.split(",") });

@@ -1,7 +1,7 @@
 /** A one-shot's firings: taken in durably, and then skipped, queued or handed to the gate. */
 import * as policy from "../../../generated/ts/run-budget.ts";
 import { newTreeId } from "../../system/process/index.ts";
-import { decide, lastToClear, rowOf, type Verdict } from "../admission/admission.ts";
+import { decide, lastToClear, type Verdict } from "../admission/admission.ts";
 import { startProblems } from "../admission/problems.ts";
 import { apartFromAccounts, isEnabled, kindOfFiring, restartAt, type Situation } from "../admission/situation.ts";
 import type { Answer } from "../control/protocol.ts";
@@ -39,7 +39,7 @@ export function recordOf({ harness, nowMs }: Situation, key: string, trigger: st
 /** What refuses a start, when it clears, and how to override it. */
 export function refusalText({ holds, detail, hold }: Verdict, nowMs: number): string {
   const last = lastToClear(holds);
-  const override = hold && rowOf({ name: hold }).override;
+  const override = hold && policy.overrideOf({ name: hold });
   const flag = override && OVERRIDE_FLAGS[override];
   return `${detail}${last ? `; ${whenClear(last, nowMs)}` : ""}${flag ? `; ${flag} overrides it` : ""}`;
 }

@@ -6,7 +6,7 @@ import { endTree } from "../../system/process/index.ts";
 import { placeOf } from "../admission/accounts.ts";
 import { outlineOf } from "../config/command.ts";
 import type { Harness } from "../config/config.ts";
-import { INITIAL_STATE, type RunsTable } from "../ledger/tables.ts";
+import { DAEMON_LOST, INITIAL_STATE, type RunsTable } from "../ledger/tables.ts";
 import { usd } from "../units.ts";
 import { chargedTo } from "./charges.ts";
 import type { Fleet } from "./fleet.ts";
@@ -16,8 +16,6 @@ import { cappedTokens, Spending } from "./spending.ts";
 import { dropTabs, readTabs, type TabEntry } from "./tab.ts";
 
 type Left = Selectable<RunsTable>;
-
-const REASON = "daemon_lost";
 
 /** What a run's conversation shows it to have used. An agent notes its cost there as it ends, with nobody listening. */
 async function totalsLeft(
@@ -75,7 +73,7 @@ async function settleLeftover(fleet: Fleet, harness: Harness, run: Left, tab: Ta
   const spending = spendingOf(fleet, run, tab, left);
   const answered = cappedTokens(spending.usage) > 0 || (progress.answered && conversation === progress.conversation);
   const during = { ...progress, attempts: run.attempt, conversation, answered };
-  const stop = { cause: tab?.stage === "owed" ? "shutdown" : "lost", reason: REASON } as const;
+  const stop = { cause: tab?.stage === "owed" ? "shutdown" : "lost", reason: DAEMON_LOST } as const;
   const end = { code: null, signal: null, stop, fault: null, totals: null };
   const sequel = sequelOf(outlineOf(harness), during, { kind: "start", ...placeOf(harness) }, end);
   const admitted = { ...run, firing: harness.kind === "one-shot" ? state.current : null, progress };
@@ -88,13 +86,13 @@ async function settleLeftover(fleet: Fleet, harness: Harness, run: Left, tab: Ta
 }
 
 async function closeOrphan(fleet: Fleet, run: Left, tab: TabEntry | undefined): Promise<void> {
-  const ending = { outcome: "interrupted", reason: REASON } as const;
+  const ending = { outcome: "interrupted", reason: DAEMON_LOST } as const;
   await fleet.ledger.write(async (writer) => {
     await writer.charge(run.id, spendingOf(fleet, run, tab).usage);
     await writer.close(run.id, { ...ending, atMs: fleet.now() });
     await writer.saveState(run.harness, null, INITIAL_STATE);
   });
-  fleet.events.emit("run.ended", `interrupted (${REASON})`, { harness: run.harness, run: run.id, ...ending });
+  fleet.events.emit("run.ended", `interrupted (${DAEMON_LOST})`, { harness: run.harness, run: run.id, ...ending });
 }
 
 /** Ends their processes and records them. Call it in turn. */

@@ -29,6 +29,9 @@ export interface Tables {
   deliveries: { key: string; received_at: number };
 }
 
+/** The reason of a run that was cut off when its daemon died. */
+export const DAEMON_LOST = "daemon_lost";
+
 export interface RunsTable {
   /** One more than the last. Two writers that decided on the same ledger collide here, and one decides again. */
   id: number;

@@ -1,7 +1,7 @@
 /** The jobs of harnesses, put together from the ledger's records. */
 import { causeOfExit } from "../../caps/jobs/fault.ts";
 import type { PeriodFilter, PeriodRow, Unfinished } from "../ledger/period.ts";
-import type { Charge } from "../ledger/tables.ts";
+import { type Charge, DAEMON_LOST } from "../ledger/tables.ts";
 import type { CostSource, Outcome } from "../views/types.ts";
 import { type Draft, NOTHING_SPENT, type Spent, type Tally } from "./tally.ts";
 import type { JobState, Skipped } from "./types.ts";
@@ -95,7 +95,7 @@ class Assembly {
     const isCutOff = endedMs === null && !this.#hosts.includes(host);
     const isHeld = endedMs !== null && outcome !== "success" && this.#waiting.has(id);
     job.state = isCutOff ? "lost" : isHeld ? "held" : STATE_AFTER[outcome];
-    job.cause = isCutOff ? "daemon_lost" : causeOfRun({ outcome, reason, code, signal });
+    job.cause = isCutOff ? DAEMON_LOST : causeOfRun({ outcome, reason, code, signal });
     job.endedMs = endedMs ?? startedMs;
     if (outcome === "skipped") return;
     job.attempts = attempt;

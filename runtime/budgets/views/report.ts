@@ -1,6 +1,6 @@
 import * as policy from "../../../generated/ts/run-budget.ts";
 import type { AccountHolds } from "../admission/accounts.ts";
-import { holdsOf, hoursHold, lastToClear, rowOf } from "../admission/admission.ts";
+import { holdsOf, hoursHold, lastToClear } from "../admission/admission.ts";
 import { capOf } from "../admission/cost.ts";
 import { isOwnPark, parkInForce } from "../admission/parks.ts";
 import { harnessProblems } from "../admission/problems.ts";
@@ -22,7 +22,7 @@ import type { Facts, Micros } from "../ledger/facts.ts";
 import { firingsIn } from "../ledger/tables.ts";
 import { logPath } from "../logs/places.ts";
 import { iso, isoOrNull, micros, PERIODS, usd } from "../units.ts";
-import { clockText } from "../words.ts";
+import { clockText, HOLD_LABELS } from "../words.ts";
 import type { BudgetReport, CostView, HarnessView, Period, SlotsView, StateWord } from "./types.ts";
 
 export interface ReportInput extends Pick<BudgetReport, "host" | "ledger" | "daemon"> {
@@ -146,8 +146,8 @@ function harnessView(input: ReportInput, harness: Harness): HarnessView {
     pending: pendingOf(situation, run !== undefined),
     next,
     next_at: isoOrNull(nextMs),
-    holds: holds.map((hold) => ({ reason: rowOf(hold).label, until: isoOrNull(hold.untilMs), detail: hold.detail })),
-    held_by: held && rowOf(held).label,
+    holds: holds.map((hold) => ({ reason: HOLD_LABELS[hold.name], until: isoOrNull(hold.untilMs), detail: hold.detail })),
+    held_by: held && HOLD_LABELS[held.name],
     park: park ? { until: iso(park.until_at), rule: park.rule, group, by: park.harness } : null,
     lease: lease && { until: iso(lease.untilMs), over_budget: lease.overBudget },
     problems: harnessProblems(config, harness, input.accounts),

@@ -1,11 +1,12 @@
 /** What `list`, `describe`, `runs`, the page, the metrics and the MCP server show. Instants are ISO text in UTC. */
-import type { HoldResult, harnessState } from "../../../generated/ts/run-budget.ts";
+import type { Hold, harnessState } from "../../../generated/ts/run-budget.ts";
+import type { HOLD_LABELS } from "../words.ts";
 
 export type Period = "day" | "week" | "month";
 
 export type StateWord = ReturnType<typeof harnessState>;
 
-export type HoldLabel = HoldResult["label"];
+export type HoldLabel = (typeof HOLD_LABELS)[Hold];
 
 export interface HoldView {
   readonly reason: HoldLabel;
