@@ -1,3 +1,5 @@
+import { basename } from "node:path";
+import { loadPolicy } from "../../generator/compile.ts";
 import { expect, test } from "vitest";
 import { locate } from "../../generator/diagnostic.ts";
 import { mutate } from "../../generator/mutate/mutate.ts";
@@ -70,6 +72,47 @@ test("adding the examples that it suggests leaves no survivor", () => {
   }
   expect(decisions).toContain("case 0 5");
   expect(survivors(decisions)).toEqual([]);
+});
+
+test("a change is followed into aliases and included files, and judged by all that use it", () => {
+  const run = (examples: string) => {
+    const folder = scratch({
+      ...policyFiles(SCHEMA, `include: [rules.yaml]\ndecisions:\n  total: fee + 1\nexamples:\n${examples}`),
+      "rules.yaml": [
+        "decisions:",
+        "  fee:",
+        "    columns: { pairs: count * 2 }",
+        "    hit: FIRST",
+        "    table: |",
+        "      row  | pairs || fee",
+        "      none | 0     || 0",
+        "      some | -     || pairs",
+      ].join("\n"),
+    });
+    return mutate(loadPolicy(folder)).survivors.map(({ span }) => `${basename(span.file.path)}:${locate(span).line}`);
+  };
+  const none = "  none: { decision: total, given: { count: 0 }, expect: 1 }\n";
+  expect(run(none)).toEqual(["rules.yaml:3", "rules.yaml:8"]);
+  expect(run(`${none}  two: { decision: total, given: { count: 2 }, expect: 5 }\n`)).toEqual([]);
+});
+
+test("a row that only another caller fires does not make every change to its function look noticed", () => {
+  const decisions = [
+    "functions:",
+    "  band:",
+    "    parameters: { n: null }",
+    "    hit: FIRST",
+    "    table: |",
+    "      row  | n    || band",
+    "      low  | < 0  || 1",
+    "      high | -    || 2",
+    "decisions:",
+    "  up: band(count)",
+    "  down: if count > 50 then band(-count) else 3",
+    "examples:",
+    "  up: { decision: up, given: { count: 0 }, expect: 2 }",
+  ];
+  expect(survivors(decisions.join("\n"))).toContain('7:22 changed output: 1 becomes 2 in row "low" of band');
 });
 
 test("the command exits 1 if any change survives, and says when it tried only some places", () => {
