@@ -198,10 +198,10 @@ function bodyPlaces(spot: Spot, owner: string): Place[] {
   if (spot.node.kind !== "map") return new Editor(spot).expression(owner);
   const parts = (...keys: string[]): Spot[] => keys.flatMap((key) => under(spot, key));
   return [
-    ...parts("table").flatMap((table) => new Editor(table).table(owner)),
     ...parts("columns", "context", "with")
       .flatMap(within)
       .flatMap((entry) => bodyPlaces(entry, `${owner}.${entry.path.at(-1)}`)),
+    ...parts("table").flatMap((table) => new Editor(table).table(owner)),
     ...parts("expression", "result").flatMap((body) => bodyPlaces(body, owner)),
   ];
 }
