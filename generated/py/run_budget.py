@@ -7,7 +7,6 @@ ends.
 
 from __future__ import annotations
 
-import decimal as _decimal
 from collections.abc import Callable, Iterable, Mapping
 
 # Importing `typing` would take longer than all the rest, so only type checkers do.
@@ -23,74 +22,23 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Admission",
-    "Booked",
-    "CrashCount",
     "ExitDisposition",
-    "Hold",
     "InputError",
-    "LeaseFor",
     "Park",
-    "Placement",
     "admission",
-    "allowance_usd",
-    "arrival",
-    "booked",
-    "clamp_reset",
-    "clears_later",
-    "cost_source",
     "cost_standing",
-    "counts_toward_stuck",
-    "crash_count",
-    "dated_ahead",
     "enforcement",
     "evaluate",
     "exit_disposition",
-    "harness_state",
-    "hold",
-    "horizon",
-    "host_lease",
-    "lasts",
-    "lease_for",
-    "may_ask",
-    "near_cap",
-    "next_backoff",
-    "overrun",
+    "override_of",
     "park",
-    "parks_spent",
     "passed_run_cap",
-    "placement",
-    "queue_full",
-    "quiet_until",
-    "quota_error",
-    "ran_stably",
-    "recheck_at",
-    "refusal_kind",
     "released",
-    "restart",
-    "retry_wait_ms",
     "runs_spent",
-    "scheduled_firing",
-    "share_parts",
     "slot_free",
-    "start_kind",
-    "unmeasurable",
-    "wrong_clock",
 ]
 
 _ABSENT: Any = object()
-
-
-def hold(inputs: Mapping[str, object]) -> Hold:
-    """Every reason for which a harness is held. `rank` is its place in admission, `action` what becomes of
-    a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label` the word in
-    reports and metrics, and `override` what an operator can lift it with.
-
-    Inputs: name.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _hold(_read_hold(inputs.get("name", _ABSENT), "name"))
-    return _give_hold(held)
 
 
 def runs_spent(inputs: Mapping[str, object]) -> bool:
@@ -123,51 +71,6 @@ def cost_standing(inputs: Mapping[str, object]) -> str:
     )
 
 
-def overrun(inputs: Mapping[str, object]) -> str:
-    """How far a period's cost has gone. A graceful close ends once the cap is passed by a tenth.
-
-    Inputs: spent_usd, cap_usd.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _overrun(
-        _read_usd(inputs.get("spent_usd", _ABSENT), "spent_usd"),
-        _read_usd(inputs.get("cap_usd", _ABSENT), "cap_usd"),
-    )
-
-
-def share_parts(inputs: Mapping[str, object]) -> int:
-    """Into how many shares a shared cap's remainder is cut for a run whose cost arrives only at its end. `rivals`
-    are the other harnesses that could start beside it. A job that has used up a share has shown that it
-    needs more, and one that cannot be resumed would lose its work at the end of a share.
-
-    Inputs: rivals, shares_used, resumable.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _share_parts(
-        _read_few(inputs.get("rivals", _ABSENT), "rivals"),
-        _read_few(inputs.get("shares_used", _ABSENT), "shares_used"),
-        _read_flag(inputs.get("resumable", _ABSENT), "resumable"),
-    )
-
-
-def allowance_usd(inputs: Mapping[str, object]) -> float:
-    """What one run may spend of a cap. A share is not cut below a cent while more than that is free.
-
-    Inputs: cap_usd, spent_usd, reserved_usd, parts.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _allowance_usd(
-        _read_usd(inputs.get("cap_usd", _ABSENT), "cap_usd"),
-        _read_usd(inputs.get("spent_usd", _ABSENT), "spent_usd"),
-        _read_usd(inputs.get("reserved_usd", _ABSENT), "reserved_usd"),
-        _read_parts(inputs.get("parts", _ABSENT), "parts"),
-    )
-    return _plain(held, 1_000_000)
-
-
 def slot_free(inputs: Mapping[str, object]) -> bool:
     """Whether one more run fits under a concurrency limit.
 
@@ -181,61 +84,14 @@ def slot_free(inputs: Mapping[str, object]) -> bool:
     )
 
 
-def unmeasurable(inputs: Mapping[str, object]) -> bool:
-    """Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing.
+def override_of(inputs: Mapping[str, object]) -> str | None:
+    """What an operator can lift a hold with.
 
-    Inputs: cost_capped, unpriced_models, bounded, unknown_cost.
+    Inputs: name.
     """
     if type(inputs) is not dict:
         _check_inputs(inputs)
-    return _unmeasurable(
-        _read_flag(inputs.get("cost_capped", _ABSENT), "cost_capped"),
-        _read_count(inputs.get("unpriced_models", _ABSENT), "unpriced_models"),
-        _read_flag(inputs.get("bounded", _ABSENT), "bounded"),
-        _read_unknown_cost(inputs.get("unknown_cost", _ABSENT), "unknown_cost"),
-    )
-
-
-def booked(inputs: Mapping[str, object]) -> Booked:
-    """What a run that has ended is charged. If part of its cost never arrived, that is all of its own
-    budget.
-
-    Inputs: cost_usd, budget_usd, unpriced_models.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _booked(
-        _read_usd(inputs.get("cost_usd", _ABSENT), "cost_usd"),
-        _read_maybe_usd(inputs.get("budget_usd"), "budget_usd"),
-        _read_count(inputs.get("unpriced_models", _ABSENT), "unpriced_models"),
-    )
-    return _give_booked(held)
-
-
-def cost_source(inputs: Mapping[str, object]) -> str:
-    """Where a run's cost comes from.
-
-    Inputs: recorded, priced.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _cost_source(
-        _read_flag(inputs.get("recorded", _ABSENT), "recorded"),
-        _read_flag(inputs.get("priced", _ABSENT), "priced"),
-    )
-
-
-def lasts(inputs: Mapping[str, object]) -> bool:
-    """Whether a park, lease or backoff is still on. It ends at its instant, not after it.
-
-    Inputs: until_ms, now_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _lasts(
-        _read_maybe_count(inputs.get("until_ms"), "until_ms"),
-        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
-    )
+    return _override_of(_read_hold(inputs.get("name", _ABSENT), "name"))
 
 
 def released(inputs: Mapping[str, object]) -> bool:
@@ -254,173 +110,6 @@ def released(inputs: Mapping[str, object]) -> bool:
         _read_flag(inputs.get("try_now", _ABSENT), "try_now"),
         _read_flag(inputs.get("over_budget", _ABSENT), "over_budget"),
         _read_flag(inputs.get("leased", _ABSENT), "leased"),
-    )
-
-
-def may_ask(inputs: Mapping[str, object]) -> bool:
-    """Whether a request is allowed. A supervised run may fire a one-shot, and nothing more.
-
-    Inputs: from_agent, starts_or_stops, overrides.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _may_ask(
-        _read_flag(inputs.get("from_agent", _ABSENT), "from_agent"),
-        _read_flag(inputs.get("starts_or_stops", _ABSENT), "starts_or_stops"),
-        _read_flag(inputs.get("overrides", _ABSENT), "overrides"),
-    )
-
-
-def lease_for(inputs: Mapping[str, object]) -> LeaseFor:
-    """The lease that a start earns, so that an override ends by itself. `for_ms` is null unless the
-    operator gave a length. Starting a resident again does not cut short a lease that is on.
-
-    Inputs: one_shot, over_budget, for_ms, off_hours, leased.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _lease_for(
-        _read_flag(inputs.get("one_shot", _ABSENT), "one_shot"),
-        _read_flag(inputs.get("over_budget", _ABSENT), "over_budget"),
-        _read_maybe_count(inputs.get("for_ms"), "for_ms"),
-        _read_flag(inputs.get("off_hours", _ABSENT), "off_hours"),
-        _read_flag(inputs.get("leased", _ABSENT), "leased"),
-    )
-    return _give_lease_for(held)
-
-
-def host_lease(inputs: Mapping[str, object]) -> str:
-    """What a host does about its claim to a shared ledger. It stops its runs before other hosts give their
-    slots away.
-
-    Inputs: age_ms, lease_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _host_lease(
-        _read_short(inputs.get("age_ms", _ABSENT), "age_ms"),
-        _read_short(inputs.get("lease_ms", _ABSENT), "lease_ms"),
-    )
-
-
-def clears_later(inputs: Mapping[str, object]) -> bool:
-    """Whether one hold outlasts another. A hold with no known end outlasts every timed one.
-
-    Inputs: until_ms, other_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _clears_later(
-        _read_maybe_count(inputs.get("until_ms"), "until_ms"),
-        _read_maybe_count(inputs.get("other_ms"), "other_ms"),
-    )
-
-
-def harness_state(inputs: Mapping[str, object]) -> str:
-    """The word that every surface shows. `last` is the hold that clears last.
-
-    Inputs: it, last.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _harness_state(
-        _read_condition(inputs.get("it", _ABSENT), "it"),
-        _read_maybe_hold(inputs.get("last"), "last"),
-    )
-
-
-def placement(inputs: Mapping[str, object]) -> Placement:
-    """Where a firing goes next, and why. `admission` is a start. An `owed` firing is an interrupted job or
-    a catch-up run, which waits for as long as it must. `skipped` says that the ledger records it as
-    skipped.
-
-    Inputs: it, action.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _placement(
-        _read_firing(inputs.get("it", _ABSENT), "it"),
-        _read_action(inputs.get("action", _ABSENT), "action"),
-    )
-    return _give_placement(held)
-
-
-def arrival(inputs: Mapping[str, object]) -> str:
-    """What a new firing does about those that wait: it goes `behind` them, takes the last one's place (`supersede`),
-    or `join`s the last. An operator's trigger that `lifts` every hold gives work that is owed its
-    chance now (`hurry`).
-
-    Inputs: last, interrupted, on_overlap, lifts.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _arrival(
-        _read_waiting(inputs.get("last"), "last"),
-        _read_flag(inputs.get("interrupted", _ABSENT), "interrupted"),
-        _read_overlap(inputs.get("on_overlap", _ABSENT), "on_overlap"),
-        _read_flag(inputs.get("lifts", _ABSENT), "lifts"),
-    )
-
-
-def queue_full(inputs: Mapping[str, object]) -> bool:
-    """Whether a harness has as many firings, or webhook bodies, waiting as it may.
-
-    Inputs: waiting.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _queue_full(_read_count(inputs.get("waiting", _ABSENT), "waiting"))
-
-
-def scheduled_firing(inputs: Mapping[str, object]) -> str:
-    """What becomes of a schedule's firing that is noticed late, after downtime or sleep.
-
-    Inputs: late_ms, catch_up.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _scheduled_firing(
-        _read_count(inputs.get("late_ms", _ABSENT), "late_ms"),
-        _read_flag(inputs.get("catch_up", _ABSENT), "catch_up"),
-    )
-
-
-def horizon(inputs: Mapping[str, object]) -> int:
-    """The latest date that a record can have, if the clock was right when it was written.
-
-    Inputs: now_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _horizon(_read_count(inputs.get("now_ms", _ABSENT), "now_ms"))
-
-
-def dated_ahead(inputs: Mapping[str, object]) -> bool:
-    """Whether something was written under a clock that has since been set far back.
-
-    Inputs: at_ms, now_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _dated_ahead(
-        _read_count(inputs.get("at_ms", _ABSENT), "at_ms"),
-        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
-    )
-
-
-def wrong_clock(inputs: Mapping[str, object]) -> str:
-    """What becomes of records that are dated ahead. They count until the budget day on which they were
-    noticed has ended, so that setting the clock back refunds nothing. Then they `move` to that day, so
-    that the hold ends.
-
-    Inputs: ahead, noticed_ms, day_start_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _wrong_clock(
-        _read_flag(inputs.get("ahead", _ABSENT), "ahead"),
-        _read_maybe_count(inputs.get("noticed_ms"), "noticed_ms"),
-        _read_count(inputs.get("day_start_ms", _ABSENT), "day_start_ms"),
     )
 
 
@@ -456,58 +145,6 @@ def enforcement(inputs: Mapping[str, object]) -> str:
     )
 
 
-def counts_toward_stuck(inputs: Mapping[str, object]) -> bool:
-    """Whether an earlier quota error still counts.
-
-    Inputs: age_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _counts_toward_stuck(_read_count(inputs.get("age_ms", _ABSENT), "age_ms"))
-
-
-def quota_error(inputs: Mapping[str, object]) -> str:
-    """What a quota error from a live process does. `errors` are those in the window since the last
-    success, this one included; `reset_in_ms` is null when it states no reset.
-
-    Inputs: retry_notice, reset_in_ms, errors.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _quota_error(
-        _read_flag(inputs.get("retry_notice", _ABSENT), "retry_notice"),
-        _read_maybe_count(inputs.get("reset_in_ms"), "reset_in_ms"),
-        _read_count(inputs.get("errors", _ABSENT), "errors"),
-    )
-
-
-def next_backoff(inputs: Mapping[str, object]) -> int:
-    """The first wait, or double the previous one, up to a limit. For parks and restarts alike.
-
-    Inputs: previous_ms, first_ms, max_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _next_backoff(
-        _read_maybe_count(inputs.get("previous_ms"), "previous_ms"),
-        _read_count(inputs.get("first_ms", _ABSENT), "first_ms"),
-        _read_count(inputs.get("max_ms", _ABSENT), "max_ms"),
-    )
-
-
-def clamp_reset(inputs: Mapping[str, object]) -> int:
-    """A stated reset, cut so that a mangled or hostile message cannot park a harness for ever.
-
-    Inputs: reset_ms, now_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _clamp_reset(
-        _read_count(inputs.get("reset_ms", _ABSENT), "reset_ms"),
-        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
-    )
-
-
 def park(inputs: Mapping[str, object]) -> Park:
     """When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already in
     force, if any: a group's members that fail together take one backoff step, not one each. A time that
@@ -527,74 +164,6 @@ def park(inputs: Mapping[str, object]) -> Park:
     return _give_park(held)
 
 
-def parks_spent(inputs: Mapping[str, object]) -> bool:
-    """Whether a task has been parked as often as it may be.
-
-    Inputs: parks, max_parks.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _parks_spent(
-        _read_count(inputs.get("parks", _ABSENT), "parks"),
-        _read_maybe_count(inputs.get("max_parks"), "max_parks"),
-    )
-
-
-def recheck_at(inputs: Mapping[str, object]) -> int:
-    """When a task that an account holds asks again, at the reset or after one poll if that is sooner.
-
-    Inputs: now_ms, reset_ms, poll_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _recheck_at(
-        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
-        _read_maybe_count(inputs.get("reset_ms"), "reset_ms"),
-        _read_short(inputs.get("poll_ms", _ABSENT), "poll_ms"),
-    )
-
-
-def near_cap(inputs: Mapping[str, object]) -> bool:
-    """Whether enough of an allowance, in dollars or in points of a window, is used to warn the operator.
-
-    Inputs: used, allowed.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _near_cap(
-        _read_usd(inputs.get("used", _ABSENT), "used"),
-        _read_usd(inputs.get("allowed", _ABSENT), "allowed"),
-    )
-
-
-def quiet_until(inputs: Mapping[str, object]) -> int:
-    """Until when a condition that has just been told is not told again. `until_ms` is its own end, if
-    known.
-
-    Inputs: now_ms, until_ms.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _quiet_until(
-        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
-        _read_maybe_count(inputs.get("until_ms"), "until_ms"),
-    )
-
-
-def refusal_kind(inputs: Mapping[str, object]) -> str | None:
-    """What a wrapper's refusal line means. Only exit 75 makes it one.
-
-    Inputs: code, reason, has_time.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _refusal_kind(
-        _read_exit_code(inputs.get("code"), "code"),
-        _read_maybe_text(inputs.get("reason"), "reason"),
-        _read_flag(inputs.get("has_time", _ABSENT), "has_time"),
-    )
-
-
 def exit_disposition(inputs: Mapping[str, object]) -> ExitDisposition:
     """What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits
     to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`).
@@ -609,80 +178,8 @@ def exit_disposition(inputs: Mapping[str, object]) -> ExitDisposition:
     return _give_exit_disposition(held)
 
 
-def retry_wait_ms(inputs: Mapping[str, object]) -> int:
-    """The wait before a job is tried again after a transport error. `retries` are those that it has had.
-
-    Inputs: retries.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _retry_wait_ms(_read_few(inputs.get("retries", _ABSENT), "retries"))
-
-
-def start_kind(inputs: Mapping[str, object]) -> str:
-    """How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`, but is
-    not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`.
-    So does an agent whose conversation was never `answered`, as that may not hold its prompt yet.
-
-    Inputs: attempts, resumes, can_resume, answered, fresh_starts.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _start_kind(
-        _read_count(inputs.get("attempts", _ABSENT), "attempts"),
-        _read_flag(inputs.get("resumes", _ABSENT), "resumes"),
-        _read_flag(inputs.get("can_resume", _ABSENT), "can_resume"),
-        _read_flag(inputs.get("answered", _ABSENT), "answered"),
-        _read_count(inputs.get("fresh_starts", _ABSENT), "fresh_starts"),
-    )
-
-
-def crash_count(inputs: Mapping[str, object]) -> CrashCount:
-    """The crashes in a row after a resident's own exit, and whether its backoff starts over.
-
-    Inputs: before, stable, succeeded.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _crash_count(
-        _read_few(inputs.get("before", _ABSENT), "before"),
-        _read_flag(inputs.get("stable", _ABSENT), "stable"),
-        _read_flag(inputs.get("succeeded", _ABSENT), "succeeded"),
-    )
-    return _give_crash_count(held)
-
-
-def ran_stably(inputs: Mapping[str, object]) -> bool:
-    """Whether a process lived long enough to end a row of crashes.
-
-    Inputs: ran_ms, stable_ms, succeeded.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _ran_stably(
-        _read_count(inputs.get("ran_ms", _ABSENT), "ran_ms"),
-        _read_count(inputs.get("stable_ms", _ABSENT), "stable_ms"),
-        _read_flag(inputs.get("succeeded", _ABSENT), "succeeded"),
-    )
-
-
-def restart(inputs: Mapping[str, object]) -> str:
-    """What follows a resident's own exit. `crashes` is the number in a row, this one included.
-
-    Inputs: policy, succeeded, crashes, max_crashes.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _restart(
-        _read_restart(inputs.get("policy", _ABSENT), "policy"),
-        _read_flag(inputs.get("succeeded", _ABSENT), "succeeded"),
-        _read_count(inputs.get("crashes", _ABSENT), "crashes"),
-        _read_count(inputs.get("max_crashes", _ABSENT), "max_crashes"),
-    )
-
-
 def admission(inputs: Mapping[str, object]) -> Admission:
-    """The one check before every start. Of the holds that stand, the one of lowest rank decides.
+    """The one check before every start. `reason` is the word in the ledger.
 
     Inputs: holds, one_shot, slot.
     """
@@ -697,48 +194,15 @@ def admission(inputs: Mapping[str, object]) -> Admission:
 
 
 _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
-    "hold": hold,
     "runs_spent": runs_spent,
     "cost_standing": cost_standing,
-    "overrun": overrun,
-    "share_parts": share_parts,
-    "allowance_usd": allowance_usd,
     "slot_free": slot_free,
-    "unmeasurable": unmeasurable,
-    "booked": booked,
-    "cost_source": cost_source,
-    "lasts": lasts,
+    "override_of": override_of,
     "released": released,
-    "may_ask": may_ask,
-    "lease_for": lease_for,
-    "host_lease": host_lease,
-    "clears_later": clears_later,
-    "harness_state": harness_state,
-    "placement": placement,
-    "arrival": arrival,
-    "queue_full": queue_full,
-    "scheduled_firing": scheduled_firing,
-    "horizon": horizon,
-    "dated_ahead": dated_ahead,
-    "wrong_clock": wrong_clock,
     "passed_run_cap": passed_run_cap,
     "enforcement": enforcement,
-    "counts_toward_stuck": counts_toward_stuck,
-    "quota_error": quota_error,
-    "next_backoff": next_backoff,
-    "clamp_reset": clamp_reset,
     "park": park,
-    "parks_spent": parks_spent,
-    "recheck_at": recheck_at,
-    "near_cap": near_cap,
-    "quiet_until": quiet_until,
-    "refusal_kind": refusal_kind,
     "exit_disposition": exit_disposition,
-    "retry_wait_ms": retry_wait_ms,
-    "start_kind": start_kind,
-    "crash_count": crash_count,
-    "ran_stably": ran_stably,
-    "restart": restart,
     "admission": admission,
 }
 
@@ -751,33 +215,6 @@ def evaluate(name: str, inputs: Mapping[str, object]) -> Any:
 
 
 # The rules. A number is held as a count of its last decimal place.
-
-
-def _hold(name: str) -> _Hold:
-    """Every reason for which a harness is held. `rank` is its place in admission, `action` what becomes of
-    a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label` the word in
-    reports and metrics, and `override` what an operator can lift it with.
-    """
-    if name == "hours":
-        # hours
-        return _Hold(name, 1, "refuse", "off-hours", "outside_hours", "hours", "lease")
-    if name == "quota":
-        # quota
-        return _Hold(name, 2, "refuse", "parked", "quota_parked", "quota", "try-now")
-    if name == "account":
-        # account
-        return _Hold(name, 3, "refuse", "capped", "spend_cap", "account", None)
-    if name == "cost":
-        # cost
-        return _Hold(name, 4, "refuse", "over-budget", "budget", "budget", "over-budget")
-    if name == "unmeasurable":
-        # unmeasurable
-        return _Hold(name, 5, "refuse", "unmeasurable", "unmeasurable", "unmeasurable", "over-budget")
-    if name == "runs":
-        # runs
-        return _Hold(name, 6, "refuse", "over-budget", "budget", "budget", "over-budget")
-    # reserved
-    return _Hold(name, 7, "queue", "waiting", "reserved", "budget", "over-budget")
 
 
 def _runs_spent(runs: int, max_runs: int | _Null) -> bool:
@@ -812,45 +249,6 @@ def _cost_standing(spent_usd: int, reserved_usd: int, cap_usd: int, expected_usd
     return "left"
 
 
-def _overrun(spent_usd: int, cap_usd: int) -> str:
-    """How far a period's cost has gone. A graceful close ends once the cap is passed by a tenth."""
-    if spent_usd > cap_usd + cap_usd // 10:
-        # far
-        return "far"
-    if spent_usd > cap_usd:
-        # passed
-        return "passed"
-    if spent_usd == cap_usd:
-        # reached
-        return "reached"
-    # within
-    return "none"
-
-
-def _share_parts(rivals: int, shares_used: int, resumable: bool) -> int:
-    """Into how many shares a shared cap's remainder is cut for a run whose cost arrives only at its end. `rivals`
-    are the other harnesses that could start beside it. A job that has used up a share has shown that it
-    needs more, and one that cannot be resumed would lose its work at the end of a share.
-    """
-    if not resumable:
-        # all
-        return 1
-    if shares_used == 0:
-        # even
-        return rivals + 1
-    if shares_used == 1:
-        # half
-        return min(rivals + 1, 2)
-    # remainder
-    return 1
-
-
-def _allowance_usd(cap_usd: int, spent_usd: int, reserved_usd: int, parts: int) -> int:
-    """What one run may spend of a cap. A share is not cut below a cent while more than that is free."""
-    free = max(0, cap_usd - spent_usd - reserved_usd)
-    return min(free, max(10_000, free // parts))
-
-
 def _slot_free(taken: int, slots: int | _Null) -> bool:
     """Whether one more run fits under a concurrency limit."""
     if slots is None:
@@ -863,41 +261,19 @@ def _slot_free(taken: int, slots: int | _Null) -> bool:
     return False
 
 
-def _unmeasurable(cost_capped: bool, unpriced_models: int, bounded: bool, unknown_cost: str) -> bool:
-    """Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing."""
-    if cost_capped and unpriced_models > 0 and not bounded and unknown_cost == "hold":
-        # unpriced
-        return True
-    # measured
-    return False
-
-
-def _booked(cost_usd: int, budget_usd: int | _Null, unpriced_models: int) -> _Booked:
-    """What a run that has ended is charged. If part of its cost never arrived, that is all of its own
-    budget.
-    """
-    if budget_usd is not None and unpriced_models > 0:
-        # bound
-        return _Booked(max(cost_usd, budget_usd), True)
-    # known
-    return _Booked(cost_usd, False)
-
-
-def _cost_source(recorded: bool, priced: bool) -> str:
-    """Where a run's cost comes from."""
-    if recorded:
-        # recorded
-        return "recorded"
-    if priced:
-        # priced
-        return "priced"
-    # unknown
-    return "unknown"
-
-
-def _lasts(until_ms: int | _Null, now_ms: int) -> bool:
-    """Whether a park, lease or backoff is still on. It ends at its instant, not after it."""
-    return until_ms is not None and now_ms < until_ms
+def _override_of(name: str) -> str | _Null:
+    """What an operator can lift a hold with."""
+    if name == "hours":
+        # hours
+        return "lease"
+    if name == "quota":
+        # quota
+        return "try-now"
+    if name in {"cost", "unmeasurable", "runs", "reserved"}:
+        # budget
+        return "over-budget"
+    # account
+    return None
 
 
 def _released(name: str, until_ms: int | _Null, now_ms: int, try_now: bool, over_budget: bool, leased: bool) -> bool:
@@ -905,248 +281,24 @@ def _released(name: str, until_ms: int | _Null, now_ms: int, try_now: bool, over
     hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own guard releases an
     account.
     """
-    hold_name_override: str | _Null = _hold(name).override
-    if hold_name_override is None:
+    override_of_name = _override_of(name)
+    if override_of_name is None:
         # guarded
         return False
     if until_ms is not None and until_ms <= now_ms:
         # ended
         return True
-    if hold_name_override == "lease" and leased:
+    if override_of_name == "lease" and leased:
         # after-hours
         return True
-    if hold_name_override == "try-now" and try_now:
+    if override_of_name == "try-now" and try_now:
         # try-now
         return True
-    if hold_name_override == "over-budget" and over_budget:
+    if override_of_name == "over-budget" and over_budget:
         # over-budget
         return True
     # stands
     return False
-
-
-def _may_ask(from_agent: bool, starts_or_stops: bool, overrides: bool) -> bool:
-    """Whether a request is allowed. A supervised run may fire a one-shot, and nothing more."""
-    return not from_agent or not starts_or_stops and not overrides
-
-
-def _lease_for(one_shot: bool, over_budget: bool, for_ms: int | _Null, off_hours: bool, leased: bool) -> _LeaseFor:
-    """The lease that a start earns, so that an override ends by itself. `for_ms` is null unless the
-    operator gave a length. Starting a resident again does not cut short a lease that is on.
-    """
-    if one_shot:
-        # one-shot
-        return _LeaseFor(for_ms, False)
-    if for_ms is not None:
-        # stated
-        return _LeaseFor(for_ms, over_budget)
-    if over_budget:
-        # over-budget
-        return _LEASE_FOR_OVER_BUDGET
-    if off_hours and not leased:
-        # after-hours
-        return _LEASE_FOR_AFTER_HOURS
-    # none
-    return _LEASE_FOR_NONE
-
-
-def _host_lease(age_ms: int, lease_ms: int) -> str:
-    """What a host does about its claim to a shared ledger. It stops its runs before other hosts give their
-    slots away.
-    """
-    age_ms_3 = age_ms * 3
-    if age_ms_3 >= lease_ms * 2:
-        # ending
-        return "fence"
-    age_ms_4 = age_ms * 4
-    if age_ms_4 >= lease_ms:
-        # due
-        return "renew"
-    # fresh
-    return "keep"
-
-
-def _clears_later(until_ms: int | _Null, other_ms: int | _Null) -> bool:
-    """Whether one hold outlasts another. A hold with no known end outlasts every timed one."""
-    if other_ms is None:
-        # other-endless
-        return False
-    if until_ms is None:
-        # endless
-        return True
-    if until_ms > other_ms:
-        # later
-        return True
-    # not-later
-    return False
-
-
-def _harness_state(it: _Condition, last: str | _Null) -> str:
-    """The word that every surface shows. `last` is the hold that clears last."""
-    it_alive = it.alive
-    it_stopping = it.stopping
-    it_enabled = it.enabled
-    if it_alive and it_stopping and it_enabled and last is not None and last == "quota":
-        # parking
-        return "parked"
-    if it_alive and it_stopping:
-        # stopping
-        return "stopping"
-    if it_alive:
-        # running
-        return "running"
-    it_queued = it.queued
-    if it_queued:
-        # queued
-        return "waiting"
-    if not it_enabled:
-        # disabled
-        return "stopped"
-    it_gave_up = it.gave_up
-    if it_gave_up:
-        # gave-up
-        return "failed"
-    if last is not None:
-        # held
-        return _hold(last).state
-    it_backing_off = it.backing_off
-    if it_backing_off:
-        # backing-off
-        return "restarting"
-    it_failed = it.failed
-    if it_failed:
-        # last-failed
-        return "failed"
-    # idle
-    return "stopped"
-
-
-def _placement(it: _Firing, action: str) -> _Placement:
-    """Where a firing goes next, and why. `admission` is a start. An `owed` firing is an interrupted job or
-    a catch-up run, which waits for as long as it must. `skipped` says that the ledger records it as
-    skipped.
-    """
-    it_enabled = it.enabled
-    it_manual = it.manual
-    if not it_enabled and not it_manual:
-        # disabled
-        return _PLACEMENT_DISABLED
-    it_owed = it.owed
-    if action == "refuse" and it_owed:
-        # still-held
-        return _PLACEMENT_STILL_HELD
-    it_catches_up = it.catches_up
-    if it_enabled and action == "refuse" and it_catches_up:
-        # catch-up
-        return _PLACEMENT_CATCH_UP
-    if action == "refuse":
-        # refused
-        return _PLACEMENT_REFUSED
-    it_busy = it.busy
-    if it_owed and it_busy:
-        # owed-behind
-        return _PLACEMENT_OWED_BEHIND
-    it_skips = it.skips
-    if it_busy and it_skips:
-        # overlap-skip
-        return _PLACEMENT_OVERLAP_SKIP
-    if it_busy:
-        # overlap
-        return _PLACEMENT_OVERLAP
-    it_backing_off = it.backing_off
-    if it_backing_off:
-        # backing-off
-        return _PLACEMENT_BACKING_OFF
-    it_faulty = it.faulty
-    if it_owed and it_faulty:
-        # owed-faulty
-        return _PLACEMENT_OWED_FAULTY
-    if it_faulty:
-        # misconfigured
-        return _PLACEMENT_MISCONFIGURED
-    if action == "queue":
-        # no-slot
-        return _PLACEMENT_NO_SLOT
-    # start
-    return _PLACEMENT_START
-
-
-def _arrival(last: str | _Null, interrupted: bool, on_overlap: str, lifts: bool) -> str:
-    """What a new firing does about those that wait: it goes `behind` them, takes the last one's place (`supersede`),
-    or `join`s the last. An operator's trigger that `lifts` every hold gives work that is owed its
-    chance now (`hurry`).
-    """
-    if last is None:
-        # alone
-        return "behind"
-    if lifts and interrupted:
-        # try-now
-        return "hurry"
-    if lifts and on_overlap == "each":
-        # try-next
-        return "hurry"
-    if on_overlap == "each":
-        # apiece
-        return "behind"
-    if last == "interrupted" and on_overlap == "replace":
-        # replaces
-        return "supersede"
-    if last == "interrupted":
-        # after-it
-        return "behind"
-    if last == "catch-up":
-        # same-debt
-        return "supersede"
-    # coalesced
-    return "join"
-
-
-def _queue_full(waiting: int) -> bool:
-    """Whether a harness has as many firings, or webhook bodies, waiting as it may."""
-    return waiting >= _LONGEST_QUEUE
-
-
-def _scheduled_firing(late_ms: int, catch_up: bool) -> str:
-    """What becomes of a schedule's firing that is noticed late, after downtime or sleep."""
-    if late_ms <= _PUNCTUAL_MS:
-        # punctual
-        return "schedule"
-    if catch_up:
-        # catch-up
-        return "catch_up"
-    # missed
-    return "missed"
-
-
-def _horizon(now_ms: int) -> int:
-    """The latest date that a record can have, if the clock was right when it was written."""
-    return now_ms + _FURTHEST_AHEAD_MS
-
-
-def _dated_ahead(at_ms: int, now_ms: int) -> bool:
-    """Whether something was written under a clock that has since been set far back."""
-    return at_ms > _horizon(now_ms)
-
-
-def _wrong_clock(ahead: bool, noticed_ms: int | _Null, day_start_ms: int) -> str:
-    """What becomes of records that are dated ahead. They count until the budget day on which they were
-    noticed has ended, so that setting the clock back refunds nothing. Then they `move` to that day, so
-    that the hold ends.
-    """
-    if not ahead and noticed_ms is None:
-        # all-well
-        return "leave"
-    if not ahead:
-        # caught-up
-        return "forget"
-    if noticed_ms is None:
-        # noticed
-        return "note"
-    if noticed_ms < day_start_ms:
-        # day-over
-        return "move"
-    # same-day
-    return "leave"
 
 
 def _passed_run_cap(tokens: int, max_tokens: int | _Null, cost_usd: int, max_cost_usd: int | _Null) -> str | _Null:
@@ -1209,37 +361,6 @@ def _enforcement(name: str, one_shot: bool, overrun: str, overridden: bool) -> s
     return "close"
 
 
-def _counts_toward_stuck(age_ms: int) -> bool:
-    """Whether an earlier quota error still counts."""
-    return age_ms <= _STUCK_WINDOW_MS
-
-
-def _quota_error(retry_notice: bool, reset_in_ms: int | _Null, errors: int) -> str:
-    """What a quota error from a live process does. `errors` are those in the window since the last
-    success, this one included; `reset_in_ms` is null when it states no reset.
-    """
-    if retry_notice:
-        # retry-notice
-        return "ignore"
-    if reset_in_ms is not None and reset_in_ms >= _SHORT_WAIT_MS:
-        # far-reset
-        return "park"
-    if errors >= _STUCK_ERRORS:
-        # stuck
-        return "park"
-    # may-pass
-    return "count"
-
-
-def _next_backoff(previous_ms: int | _Null, first_ms: int, max_ms: int) -> int:
-    """The first wait, or double the previous one, up to a limit. For parks and restarts alike."""
-    if previous_ms is None:
-        # first
-        return min(first_ms, max_ms)
-    # doubled
-    return min(max(previous_ms * 2, first_ms), max_ms)
-
-
 def _clamp_reset(reset_ms: int, now_ms: int) -> int:
     """A stated reset, cut so that a mangled or hostile message cannot park a harness for ever."""
     return min(reset_ms, now_ms + _LONGEST_PARK_MS)
@@ -1263,298 +384,155 @@ def _park(now_ms: int, reset_ms: int | _Null, parked_until_ms: int | _Null, back
     return _Park(now_ms + backoff_ms, True)
 
 
-def _parks_spent(parks: int, max_parks: int | _Null) -> bool:
-    """Whether a task has been parked as often as it may be."""
-    return _runs_spent(parks, max_parks)
-
-
-def _recheck_at(now_ms: int, reset_ms: int | _Null, poll_ms: int) -> int:
-    """When a task that an account holds asks again, at the reset or after one poll if that is sooner."""
-    reset_ms_now_ms: int | _Null = None if reset_ms is None else reset_ms - now_ms
-    if reset_ms_now_ms is not None and reset_ms_now_ms > 0 and reset_ms_now_ms <= poll_ms:
-        # reset-soon
-        if reset_ms is None:
-            return now_ms
-        return reset_ms
-    # next-poll
-    return now_ms + poll_ms
-
-
-def _near_cap(used: int, allowed: int) -> bool:
-    """Whether enough of an allowance, in dollars or in points of a window, is used to warn the operator."""
-    return _wide_multiply(_widen(used, 6), _NUMBER_100) >= _wide_multiply(_widen(allowed, 6), _NUMBER_80)
-
-
-def _quiet_until(now_ms: int, until_ms: int | _Null) -> int:
-    """Until when a condition that has just been told is not told again. `until_ms` is its own end, if
-    known.
-    """
-    return max(now_ms + _REMINDER_MS if until_ms is None else until_ms, now_ms + _LEAST_QUIET_MS)
-
-
-def _refusal_kind(code: int | _Null, reason: str | _Null, has_time: bool) -> str | _Null:
-    """What a wrapper's refusal line means. Only exit 75 makes it one."""
+def _own_exit(it: _Ending) -> _OwnExit:
+    """The disposition of a process that ended by itself."""
+    failure: str | _Null = it.failure
+    if failure is not None and failure == "quota":
+        # quota
+        return _OWN_EXIT_QUOTA
+    if failure is not None and failure == "gate":
+        # own-gate
+        return _OWN_EXIT_OWN_GATE
+    if failure is not None and failure == "own-budget":
+        # own-budget
+        return _OWN_EXIT_OWN_BUDGET
+    resumed = it.resumed
+    if failure is not None and failure == "no-conversation" and resumed:
+        # no-history
+        return _OWN_EXIT_NO_HISTORY
+    if failure is not None and failure == "history-refused" and resumed:
+        # bad-history
+        return _OWN_EXIT_NO_HISTORY
+    own = it.own
+    retry = it.resumable and it.retries < 3
     if (
-        code is not None
-        and code == 75
-        and (
-            reason is not None and reason == "spend-cap"
-            or reason is not None and reason == "stale-health"
-            or reason is not None and reason == "all-accounts-capped"
-        )
+        (failure is not None and failure == "transport" or failure is not None and failure == "timeout")
+        and own
+        and retry
     ):
-        # cap-gate
-        return "gate"
-    if code is not None and code == 75 and has_time:
-        # later
-        return "quota"
-    # failure
-    return None
+        # transport
+        return _OWN_EXIT_TRANSPORT
+    if failure is not None and failure == "auth" and own:
+        # logged-out
+        return _OWN_EXIT_LOGGED_OUT
+    zero = it.exit_zero
+    if failure is None and zero:
+        # clean
+        return _OWN_EXIT_CLEAN
+    # crashed
+    return _OWN_EXIT_CRASHED
 
 
-def _exit_disposition(it: _Ending) -> _ExitDisposition:
+def _after_stop(cause: str, failure: str | _Null, resumable: bool) -> _OwnExit:
+    """The disposition of a process that was stopped, whatever its exit code."""
+    if cause == "quota":
+        # parked
+        return _OWN_EXIT_QUOTA
+    if cause == "run-cap":
+        # run-cap
+        return _AFTER_STOP_RUN_CAP
+    if cause in {"cost", "runs", "reserved"}:
+        # period-cap
+        return _AFTER_STOP_PERIOD_CAP
+    if cause == "unmeasurable":
+        # unpriced
+        return _AFTER_STOP_PERIOD_CAP
+    if cause == "account":
+        # spend-cap
+        return _AFTER_STOP_SPEND_CAP
+    if cause in {"hours", "shutdown"}:
+        # closed
+        return _AFTER_STOP_CLOSED
+    if cause == "operator":
+        # stopped
+        return _AFTER_STOP_STOPPED
+    if cause == "lost" and resumable:
+        # recovered
+        return _AFTER_STOP_RECOVERED
+    if cause == "lost":
+        # lost
+        return _AFTER_STOP_LOST
+    if cause == "timeout" and failure is not None and failure == "quota":
+        # quota-timeout
+        return _AFTER_STOP_QUOTA_TIMEOUT
+    # timed-out
+    return _AFTER_STOP_TIMED_OUT
+
+
+def _exit_disposition(it: _Ending) -> _OwnExit:
     """What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits
     to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`).
     Only `exit` reaches a resident's restart policy, and `halt` gives a resident up at once. `parks`
     starts a quota park.
     """
-    it_stopped_for: str | _Null = it.stopped_for
-    it_failure: str | _Null = it.failure
-    it_resumable = it.resumable
-    it_resumed = it.resumed
-    it_own = it.own
-    it_retries = it.retries
-    it_exit_zero = it.exit_zero
-    it_stopped_for_key = -1 if it_stopped_for is None else _IT_STOPPED_FOR_POSITIONS[it_stopped_for]
-    it_failure_key: int
-    if it_failure is None:
-        it_failure_key = -1
-    else:
-        position: int | _Null = _IT_FAILURE_POSITIONS.get(it_failure)
-        it_failure_key = 8 if position is None else position
-    best: int
-    if it_stopped_for_key <= 8:
-        if it_stopped_for_key <= 1:
-            if it_stopped_for_key == 0:
-                # parked
-                best = 0
-            elif it_stopped_for_key >= 1:
-                # run-cap
-                best = 1
-            else:
-                best = 18
-        elif it_stopped_for_key <= 5:
-            # budget-stop
-            best = 2
-        elif it_stopped_for_key <= 6:
-            # spend-cap
-            best = 3
-        elif it_stopped_for_key >= 7:
-            # closed
-            best = 4
-        else:
-            best = 18
-    elif it_stopped_for_key <= 10:
-        if it_stopped_for_key <= 9:
-            # stopped
-            best = 5
-        elif it_resumable:
-            # recovered
-            best = 6
-        else:
-            # lost
-            best = 7
-    elif it_failure_key == 0:
-        # quota-timeout
-        best = 8
-    else:
-        # timed-out
-        best = 9
-    row: int
-    if best < 10:
-        row = best
-    elif it_failure_key <= 1:
-        if it_failure_key <= -1:
-            if best > 16 and it_exit_zero:
-                # clean
-                row = 16
-            elif best > 17:
-                # crashed
-                row = 17
-            else:
-                row = best
-        elif it_failure_key <= 0:
-            if best > 10:
-                # quota-exit
-                row = 10
-            else:
-                row = best
-        elif best > 11:
-            # own-gate
-            row = 11
-        else:
-            row = best
-    elif it_failure_key <= 4:
-        if it_failure_key <= 2:
-            if best > 12:
-                # own-budget
-                row = 12
-            else:
-                row = best
-        elif best > 13 and it_resumed:
-            # cannot-resume
-            row = 13
-        elif best > 17:
-            # crashed
-            row = 17
-        else:
-            row = best
-    elif it_failure_key <= 6:
-        if best > 14 and it_resumable and it_own and it_retries <= 2:
-            # transport
-            row = 14
-        elif best > 17:
-            # crashed
-            row = 17
-        else:
-            row = best
-    elif best > 15 and it_failure_key <= 7 and it_own:
-        # login-expired
-        row = 15
-    elif best > 17:
-        # crashed
-        row = 17
-    else:
-        row = best
-    return _EXIT_DISPOSITION_RESULTS[row]
+    if it.stopped_for is None:
+        return _own_exit(it)
+    return _after_stop(it.stopped_for, it.failure, it.resumable)
 
 
-def _retry_wait_ms(retries: int) -> int:
-    """The wait before a job is tried again after a transport error. `retries` are those that it has had."""
-    position = retries + 1
-    index = position - 1
-    if index < 0 or 3 <= index:
-        greatest: int = 2000
-        for item in _RETRY_WAITS_MS:
-            greatest = max(greatest, item)
-        return greatest
-    return _RETRY_WAITS_MS[index]
-
-
-def _start_kind(attempts: int, resumes: bool, can_resume: bool, answered: bool, fresh_starts: int) -> str:
-    """How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`, but is
-    not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`.
-    So does an agent whose conversation was never `answered`, as that may not hold its prompt yet.
-    """
-    if attempts == 0:
-        # first
-        return "start"
-    if not resumes:
-        # restart
-        return "restart"
-    if can_resume and not answered:
-        # unanswered
-        return "restart"
-    if can_resume and answered:
-        # resume
-        return "resume"
-    if fresh_starts < _MOST_FRESH_STARTS:
-        # afresh
-        return "afresh"
-    # enough
-    return "give-up"
-
-
-def _crash_count(before: int, stable: bool, succeeded: bool) -> _CrashCount:
-    """The crashes in a row after a resident's own exit, and whether its backoff starts over."""
-    if stable and succeeded:
-        # did-its-job
-        return _CRASH_COUNT_DID_ITS_JOB
-    if stable and not succeeded:
-        # late-crash
-        return _CRASH_COUNT_LATE_CRASH
-    if not stable and before == 0:
-        # first
-        return _CRASH_COUNT_LATE_CRASH
-    # another
-    return _CrashCount(before + 1, False)
-
-
-def _ran_stably(ran_ms: int, stable_ms: int, succeeded: bool) -> bool:
-    """Whether a process lived long enough to end a row of crashes."""
-    if ran_ms >= stable_ms:
-        # long-lived
-        return True
-    if succeeded and ran_ms >= _STABLE_CLEAN_MS:
-        # did-its-job
-        return True
-    # short-lived
-    return False
-
-
-def _restart(policy: str, succeeded: bool, crashes: int, max_crashes: int) -> str:
-    """What follows a resident's own exit. `crashes` is the number in a row, this one included."""
-    if policy in {"on-failure", "never"} and succeeded:
-        # finished
-        return "finish"
-    if policy == "never":
-        # no-restart
-        return "give-up"
-    if crashes >= max_crashes:
-        # crash-loop
-        return "give-up"
-    # back-off
-    return "restart"
-
-
-def _admission_result(first: _Hold | _Null, one_shot: bool, slot: bool) -> _AdmissionResult:
-    first_action: str | _Null = None if first is None else first.action
-    if first_action is not None and first_action == "refuse":
-        # refused
-        return _AdmissionResult(
-            "refuse",
-            None if first is None else first.name,
-            None if first is None else first.reason,
-        )
-    if first_action is not None and first_action == "queue":
-        # queued
-        return _AdmissionResult("queue", None if first is None else first.name, None if first is None else first.reason)
+def _admission(holds: list[str], one_shot: bool, slot: bool) -> _Admission:
+    """The one check before every start. `reason` is the word in the ledger."""
+    found: bool = False
+    for item in holds:
+        if "hours" == item:
+            found = True
+            break
+    if found:
+        # hours
+        return _ADMISSION_HOURS
+    found_2: bool = False
+    for item_2 in holds:
+        if "quota" == item_2:
+            found_2 = True
+            break
+    if found_2:
+        # quota
+        return _ADMISSION_QUOTA
+    found_3: bool = False
+    for item_3 in holds:
+        if "account" == item_3:
+            found_3 = True
+            break
+    if found_3:
+        # account
+        return _ADMISSION_ACCOUNT
+    found_4: bool = False
+    for item_4 in holds:
+        if "cost" == item_4:
+            found_4 = True
+            break
+    if found_4:
+        # cost
+        return _ADMISSION_COST
+    found_5: bool = False
+    for item_5 in holds:
+        if "unmeasurable" == item_5:
+            found_5 = True
+            break
+    if found_5:
+        # unpriced
+        return _ADMISSION_UNPRICED
+    found_6: bool = False
+    for item_6 in holds:
+        if "runs" == item_6:
+            found_6 = True
+            break
+    if found_6:
+        # runs
+        return _ADMISSION_RUNS
+    found_7: bool = False
+    for item_7 in holds:
+        if "reserved" == item_7:
+            found_7 = True
+            break
+    if found_7:
+        # reserved
+        return _ADMISSION_RESERVED
     if one_shot and not slot:
         # no-slot
-        return _ADMISSION_RESULT_NO_SLOT
+        return _ADMISSION_NO_SLOT
     # admit
-    return _ADMISSION_RESULT_ADMIT
-
-
-def _admission(holds: list[str], one_shot: bool, slot: bool) -> _AdmissionResult:
-    """The one check before every start. Of the holds that stand, the one of lowest rank decides."""
-    standing: list[_Hold] = [_hold(name) for name in holds]
-    items: list[_Hold] = []
-    kept: int = 7
-    known: bool = False
-    kept_2: list[int] = []
-    known_2: bool = False
-    for item in standing:
-        if not known_2:
-            items_2: list[int] = [item_2.rank for item_2 in standing]
-            kept_2 = items_2
-            known_2 = True
-        items_3: list[int] = kept_2
-        result: int
-        if len(items_3) == 0:
-            result = 0
-        else:
-            if not known:
-                least: int = items_3[0]
-                for item_3 in items_3:
-                    least = min(least, item_3)
-                kept = least
-                known = True
-            result = kept
-        if item.rank == result:
-            items.append(item)
-    first: _Hold | _Null = None if len(items) <= 0 else items[0]
-    return _admission_result(first, one_shot, slot)
+    return _ADMISSION_ADMIT
 
 
 # Support code.
@@ -1751,127 +729,7 @@ def _field(key: str) -> Any:
     return property(lambda result: result[key])
 
 
-def _plain(units: int, unit: int) -> float:
-    return units / unit if units % unit else units // unit
-
-
-_Wide = _decimal.Decimal
-
-
-def _context(digits: int, least: int, most: int) -> _decimal.Context:
-    """Arithmetic of our own, on which the caller's decimal settings have no effect."""
-    return _decimal.Context(digits, _decimal.ROUND_HALF_EVEN, least, most, 1, 0, [], [])
-
-
-_WIDE = _context(34, 34 - 1 - 360, 6145 - 1)
-
-
-def _finite(x: _Wide) -> _Wide:
-    return x if x.is_finite() else _Wide("1e6145").copy_sign(x)
-
-
-def _widen(count: int, scale: int) -> _Wide:
-    return _Wide(count).scaleb(-scale, _WIDE)
-
-
-def _wide_multiply(a: _Wide, b: _Wide) -> _Wide:
-    return _finite(_WIDE.multiply(a, b))
-
-
 # Records and constants.
-
-
-class _Hold:
-    __slots__ = ["name", "rank", "action", "state", "reason", "label", "override"]
-
-    def __init__(
-        self,
-        name: str,
-        rank: int,
-        action: str,
-        state: str,
-        reason: str,
-        label: str,
-        override: str | _Null,
-    ) -> None:
-        self.name = name
-        self.rank = rank
-        self.action = action
-        self.state = state
-        self.reason = reason
-        self.label = label
-        self.override = override
-
-
-class _Booked:
-    __slots__ = ["usd", "bound"]
-
-    def __init__(self, usd: int, bound: bool) -> None:
-        self.usd = usd
-        self.bound = bound
-
-
-class _LeaseFor:
-    __slots__ = ["length_ms", "over_budget"]
-
-    def __init__(self, length_ms: int | _Null, over_budget: bool) -> None:
-        self.length_ms = length_ms
-        self.over_budget = over_budget
-
-
-class _Condition:
-    __slots__ = ["alive", "stopping", "enabled", "gave_up", "queued", "backing_off", "failed"]
-
-    def __init__(
-        self,
-        alive: bool,
-        stopping: bool,
-        enabled: bool,
-        gave_up: bool,
-        queued: bool,
-        backing_off: bool,
-        failed: bool,
-    ) -> None:
-        self.alive = alive
-        self.stopping = stopping
-        self.enabled = enabled
-        self.gave_up = gave_up
-        self.queued = queued
-        self.backing_off = backing_off
-        self.failed = failed
-
-
-class _Firing:
-    __slots__ = ["enabled", "manual", "owed", "catches_up", "busy", "skips", "backing_off", "faulty"]
-
-    def __init__(
-        self,
-        enabled: bool,
-        manual: bool,
-        owed: bool,
-        catches_up: bool,
-        busy: bool,
-        skips: bool,
-        backing_off: bool,
-        faulty: bool,
-    ) -> None:
-        self.enabled = enabled
-        self.manual = manual
-        self.owed = owed
-        self.catches_up = catches_up
-        self.busy = busy
-        self.skips = skips
-        self.backing_off = backing_off
-        self.faulty = faulty
-
-
-class _Placement:
-    __slots__ = ["to", "because", "skipped"]
-
-    def __init__(self, to: str, because: str, skipped: bool) -> None:
-        self.to = to
-        self.because = because
-        self.skipped = skipped
 
 
 class _Park:
@@ -1904,7 +762,7 @@ class _Ending:
         self.retries = retries
 
 
-class _ExitDisposition:
+class _OwnExit:
     __slots__ = ["outcome", "next", "parks"]
 
     def __init__(self, outcome: str, next: str, parks: bool) -> None:
@@ -1913,15 +771,7 @@ class _ExitDisposition:
         self.parks = parks
 
 
-class _CrashCount:
-    __slots__ = ["crashes", "starts_over"]
-
-    def __init__(self, crashes: int, starts_over: bool) -> None:
-        self.crashes = crashes
-        self.starts_over = starts_over
-
-
-class _AdmissionResult:
+class _Admission:
     __slots__ = ["action", "hold", "reason"]
 
     def __init__(self, action: str, hold: str | _Null, reason: str | _Null) -> None:
@@ -1930,175 +780,52 @@ class _AdmissionResult:
         self.reason = reason
 
 
-_LEASE_FOR_OVER_BUDGET: _LeaseFor = _LeaseFor(3_600_000, True)
-_LEASE_FOR_AFTER_HOURS: _LeaseFor = _LeaseFor(3_600_000, False)
-_LEASE_FOR_NONE: _LeaseFor = _LeaseFor(None, False)
-_PLACEMENT_DISABLED: _Placement = _Placement("nowhere", "disabled", True)
-_PLACEMENT_STILL_HELD: _Placement = _Placement("release", "held", False)
-_PLACEMENT_CATCH_UP: _Placement = _Placement("release", "held", True)
-_PLACEMENT_REFUSED: _Placement = _Placement("nowhere", "held", True)
-_PLACEMENT_OWED_BEHIND: _Placement = _Placement("release", "overlap", False)
-_PLACEMENT_OVERLAP_SKIP: _Placement = _Placement("nowhere", "overlap", True)
-_PLACEMENT_OVERLAP: _Placement = _Placement("overlap", "overlap", False)
-_PLACEMENT_BACKING_OFF: _Placement = _Placement("release", "backoff", False)
-_PLACEMENT_OWED_FAULTY: _Placement = _Placement("release", "misconfigured", False)
-_PLACEMENT_MISCONFIGURED: _Placement = _Placement("nowhere", "misconfigured", True)
-_PLACEMENT_NO_SLOT: _Placement = _Placement("concurrency", "queued", False)
-_PLACEMENT_START: _Placement = _Placement("admission", "admitted", False)
-_LONGEST_QUEUE = 1000
-_PUNCTUAL_MS = 60_000
-_FURTHEST_AHEAD_MS = 86_400_000
-_STUCK_WINDOW_MS = 600_000
-_SHORT_WAIT_MS = 300_000
-_STUCK_ERRORS = 3
 _LONGEST_PARK_MS = 691_200_000
 _MOMENT_MS = 1000
-_NUMBER_100 = _Wide("100")
-_NUMBER_80 = _Wide("80")
-_REMINDER_MS = 86_400_000
-_LEAST_QUIET_MS = 3_600_000
-_IT_STOPPED_FOR_POSITIONS: dict[str, int] = {
-    "quota": 0,
-    "run-cap": 1,
-    "cost": 2,
-    "unmeasurable": 3,
-    "runs": 4,
-    "reserved": 5,
-    "account": 6,
-    "hours": 7,
-    "shutdown": 8,
-    "operator": 9,
-    "lost": 10,
-    "timeout": 11,
-}
-_IT_FAILURE_POSITIONS: dict[str, int] = {
-    "quota": 0,
-    "gate": 1,
-    "own-budget": 2,
-    "no-conversation": 3,
-    "history-refused": 4,
-    "transport": 5,
-    "timeout": 6,
-    "auth": 7,
-}
-_EXIT_DISPOSITION_RESULTS: list[_ExitDisposition] = [
-    _ExitDisposition("quota_parked", "continue", True),
-    _ExitDisposition("budget_exceeded", "end", False),
-    _ExitDisposition("budget_exceeded", "continue", False),
-    _ExitDisposition("spend_capped", "continue", False),
-    _ExitDisposition("stopped", "continue", False),
-    _ExitDisposition("stopped", "end", False),
-    _ExitDisposition("interrupted", "continue", False),
-    _ExitDisposition("interrupted", "end", False),
-    _ExitDisposition("quota_parked", "end", True),
-    _ExitDisposition("timeout", "exit", False),
-    _ExitDisposition("quota_parked", "continue", True),
-    _ExitDisposition("spend_capped", "continue", True),
-    _ExitDisposition("budget_exceeded", "exit", False),
-    _ExitDisposition("failed", "afresh", False),
-    _ExitDisposition("failed", "retry", False),
-    _ExitDisposition("failed", "halt", False),
-    _ExitDisposition("success", "exit", False),
-    _ExitDisposition("failed", "exit", False),
-]
-_RETRY_WAITS_MS: list[int] = [2000, 6000, 18_000]
-_MOST_FRESH_STARTS = 3
-_CRASH_COUNT_DID_ITS_JOB: _CrashCount = _CrashCount(0, True)
-_CRASH_COUNT_LATE_CRASH: _CrashCount = _CrashCount(1, True)
-_STABLE_CLEAN_MS = 10_000
-_ADMISSION_RESULT_NO_SLOT: _AdmissionResult = _AdmissionResult("queue", None, "concurrency")
-_ADMISSION_RESULT_ADMIT: _AdmissionResult = _AdmissionResult("admit", None, None)
+_OWN_EXIT_QUOTA: _OwnExit = _OwnExit("quota_parked", "continue", True)
+_OWN_EXIT_OWN_GATE: _OwnExit = _OwnExit("spend_capped", "continue", True)
+_OWN_EXIT_OWN_BUDGET: _OwnExit = _OwnExit("budget_exceeded", "exit", False)
+_OWN_EXIT_NO_HISTORY: _OwnExit = _OwnExit("failed", "afresh", False)
+_OWN_EXIT_TRANSPORT: _OwnExit = _OwnExit("failed", "retry", False)
+_OWN_EXIT_LOGGED_OUT: _OwnExit = _OwnExit("failed", "halt", False)
+_OWN_EXIT_CLEAN: _OwnExit = _OwnExit("success", "exit", False)
+_OWN_EXIT_CRASHED: _OwnExit = _OwnExit("failed", "exit", False)
+_AFTER_STOP_RUN_CAP: _OwnExit = _OwnExit("budget_exceeded", "end", False)
+_AFTER_STOP_PERIOD_CAP: _OwnExit = _OwnExit("budget_exceeded", "continue", False)
+_AFTER_STOP_SPEND_CAP: _OwnExit = _OwnExit("spend_capped", "continue", False)
+_AFTER_STOP_CLOSED: _OwnExit = _OwnExit("stopped", "continue", False)
+_AFTER_STOP_STOPPED: _OwnExit = _OwnExit("stopped", "end", False)
+_AFTER_STOP_RECOVERED: _OwnExit = _OwnExit("interrupted", "continue", False)
+_AFTER_STOP_LOST: _OwnExit = _OwnExit("interrupted", "end", False)
+_AFTER_STOP_QUOTA_TIMEOUT: _OwnExit = _OwnExit("quota_parked", "end", True)
+_AFTER_STOP_TIMED_OUT: _OwnExit = _OwnExit("timeout", "exit", False)
+_ADMISSION_HOURS: _Admission = _Admission("refuse", "hours", "outside_hours")
+_ADMISSION_QUOTA: _Admission = _Admission("refuse", "quota", "quota_parked")
+_ADMISSION_ACCOUNT: _Admission = _Admission("refuse", "account", "spend_cap")
+_ADMISSION_COST: _Admission = _Admission("refuse", "cost", "budget")
+_ADMISSION_UNPRICED: _Admission = _Admission("refuse", "unmeasurable", "unmeasurable")
+_ADMISSION_RUNS: _Admission = _Admission("refuse", "runs", "budget")
+_ADMISSION_RESERVED: _Admission = _Admission("queue", "reserved", "reserved")
+_ADMISSION_NO_SLOT: _Admission = _Admission("queue", None, "concurrency")
+_ADMISSION_ADMIT: _Admission = _Admission("admit", None, None)
 
 
 # Checks of inputs.
 
 
-_read_hold = _one_of(
-    {"hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"},
-    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
-)
 _read_count = _number(0, 0, 1_000_000_000_000_000, _exact, "an integer from 0 to 1000000000000000")
 _read_maybe_count = _or_none(
     _number(0, 0, 1_000_000_000_000_000, _exact, "an integer from 0 to 1000000000000000, or null"),
 )
 _read_usd = _number(6, 0, 2_000_000_000_000_000, _half_even, "a number from 0 to 2000000000")
 _read_maybe_usd = _or_none(_number(6, 0, 2_000_000_000_000_000, _half_even, "a number from 0 to 2000000000, or null"))
-_read_few = _number(0, 0, 1_000_000_000, _exact, "an integer from 0 to 1000000000")
+_read_hold = _one_of(
+    {"hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"},
+    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
+)
 _read_flag = _boolean("true or false")
-_read_parts = _number(0, 1, 1_000_000_001, _exact, "an integer from 1 to 1000000001")
-_read_unknown_cost = _one_of({"hold", "allow"}, "one of \"hold\", \"allow\"")
-_read_short = _number(0, 0, 10_000_000_000_000, _exact, "an integer from 0 to 10000000000000")
-
-
-def _build_condition(fields: Mapping[str, object]) -> _Condition:
-    return _Condition(
-        _read_flag(fields["alive"], "alive") if "alive" in fields else False,
-        _read_flag(fields["stopping"], "stopping") if "stopping" in fields else False,
-        _read_flag(fields["enabled"], "enabled") if "enabled" in fields else True,
-        _read_flag(fields["gave_up"], "gave_up") if "gave_up" in fields else False,
-        _read_flag(fields["queued"], "queued") if "queued" in fields else False,
-        _read_flag(fields["backing_off"], "backing_off") if "backing_off" in fields else False,
-        _read_flag(fields["failed"], "failed") if "failed" in fields else False,
-    )
-
-
-_read_condition = _record(
-    _build_condition,
-    {
-        "alive": "alive",
-        "stopping": "stopping",
-        "enabled": "enabled",
-        "gave_up": "gave_up",
-        "queued": "queued",
-        "backing_off": "backing_off",
-        "failed": "failed",
-    },
-    "an object",
-)
-_read_maybe_hold = _or_none(
-    _one_of(
-        {"hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"},
-        "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", or null",
-    ),
-)
-
-
-def _build_firing(fields: Mapping[str, object]) -> _Firing:
-    return _Firing(
-        _read_flag(fields["enabled"], "enabled") if "enabled" in fields else True,
-        _read_flag(fields["manual"], "manual") if "manual" in fields else False,
-        _read_flag(fields["owed"], "owed") if "owed" in fields else False,
-        _read_flag(fields["catches_up"], "catches_up") if "catches_up" in fields else False,
-        _read_flag(fields["busy"], "busy") if "busy" in fields else False,
-        _read_flag(fields["skips"], "skips") if "skips" in fields else False,
-        _read_flag(fields["backing_off"], "backing_off") if "backing_off" in fields else False,
-        _read_flag(fields["faulty"], "faulty") if "faulty" in fields else False,
-    )
-
-
-_read_firing = _record(
-    _build_firing,
-    {
-        "enabled": "enabled",
-        "manual": "manual",
-        "owed": "owed",
-        "catches_up": "catches_up",
-        "busy": "busy",
-        "skips": "skips",
-        "backing_off": "backing_off",
-        "faulty": "faulty",
-    },
-    "an object",
-)
-_read_action = _one_of({"admit", "queue", "refuse"}, "one of \"admit\", \"queue\", \"refuse\"")
-_read_waiting = _or_none(
-    _one_of({"interrupted", "catch-up", "firing"}, "one of \"interrupted\", \"catch-up\", \"firing\", or null"),
-)
-_read_overlap = _one_of({"queue", "each", "skip", "replace"}, "one of \"queue\", \"each\", \"skip\", \"replace\"")
 _read_overrun = _one_of({"none", "reached", "passed", "far"}, "one of \"none\", \"reached\", \"passed\", \"far\"")
-_read_exit_code = _or_none(_number(0, 0, 255, _exact, "an integer from 0 to 255, or null"))
-_read_maybe_text = _or_none(_text("text, or null"))
-_read_stopped_for = _or_none(
+_read_stop_cause = _or_none(
     _one_of(
         {
             "hours",
@@ -2139,7 +866,7 @@ _read_retries = _number(0, 0, 1000, _exact, "an integer from 0 to 1000")
 
 def _build_ending(fields: Mapping[str, object]) -> _Ending:
     return _Ending(
-        _read_stopped_for(fields.get("stopped_for"), "stopped_for"),
+        _read_stop_cause(fields.get("stopped_for"), "stopped_for"),
         _read_failure(fields.get("failure"), "failure"),
         _read_flag(fields["own"], "own") if "own" in fields else False,
         _read_flag(fields["exit_zero"], "exit_zero") if "exit_zero" in fields else False,
@@ -2162,65 +889,10 @@ _read_ending = _record(
     },
     "an object",
 )
-_read_restart = _one_of({"always", "on-failure", "never"}, "one of \"always\", \"on-failure\", \"never\"")
 _read_hold_list = _list(_read_hold, 32, "a list of at most 32 items")
 
 
 # Results.
-
-
-class Hold(_Result):
-    __slots__ = ()
-    name: str = _field("name")
-    rank: int = _field("rank")
-    action: str = _field("action")
-    state: str = _field("state")
-    reason: str = _field("reason")
-    label: str = _field("label")
-    override: str | None = _field("override")
-
-
-def _give_hold(held: _Hold) -> Hold:
-    return Hold({
-        "name": held.name,
-        "rank": held.rank,
-        "action": held.action,
-        "state": held.state,
-        "reason": held.reason,
-        "label": held.label,
-        "override": held.override,
-    })
-
-
-class Booked(_Result):
-    __slots__ = ()
-    usd: float = _field("usd")
-    bound: bool = _field("bound")
-
-
-def _give_booked(held: _Booked) -> Booked:
-    return Booked({"usd": _plain(held.usd, 1_000_000), "bound": held.bound})
-
-
-class LeaseFor(_Result):
-    __slots__ = ()
-    length_ms: int | None = _field("length_ms")
-    over_budget: bool = _field("over_budget")
-
-
-def _give_lease_for(held: _LeaseFor) -> LeaseFor:
-    return LeaseFor({"length_ms": held.length_ms, "over_budget": held.over_budget})
-
-
-class Placement(_Result):
-    __slots__ = ()
-    to: str = _field("to")
-    because: str = _field("because")
-    skipped: bool = _field("skipped")
-
-
-def _give_placement(held: _Placement) -> Placement:
-    return Placement({"to": held.to, "because": held.because, "skipped": held.skipped})
 
 
 class Park(_Result):
@@ -2240,18 +912,8 @@ class ExitDisposition(_Result):
     parks: bool = _field("parks")
 
 
-def _give_exit_disposition(held: _ExitDisposition) -> ExitDisposition:
+def _give_exit_disposition(held: _OwnExit) -> ExitDisposition:
     return ExitDisposition({"outcome": held.outcome, "next": held.next, "parks": held.parks})
-
-
-class CrashCount(_Result):
-    __slots__ = ()
-    crashes: int = _field("crashes")
-    starts_over: bool = _field("starts_over")
-
-
-def _give_crash_count(held: _CrashCount) -> CrashCount:
-    return CrashCount({"crashes": held.crashes, "starts_over": held.starts_over})
 
 
 class Admission(_Result):
@@ -2261,5 +923,5 @@ class Admission(_Result):
     reason: str | None = _field("reason")
 
 
-def _give_admission(held: _AdmissionResult) -> Admission:
+def _give_admission(held: _Admission) -> Admission:
     return Admission({"action": held.action, "hold": held.hold, "reason": held.reason})

@@ -12,51 +12,18 @@ run_budget_eval() (
   if [[ -f /dev/stdin ]]; then _run_budget_prepare mawk; else _run_budget_prepare gawk; fi
   shopt -u nocasematch
   case $#:${1-} in
-    1:'hold') _run_budget_more=ask_hold ;;
     1:'runs_spent') _run_budget_more=ask_runs_spent ;;
     1:'cost_standing') _run_budget_more=ask_cost_standing ;;
-    1:'overrun') _run_budget_more=ask_overrun ;;
-    1:'share_parts') _run_budget_more=ask_share_parts ;;
-    1:'allowance_usd') _run_budget_more=ask_allowance_usd ;;
     1:'slot_free') _run_budget_more=ask_slot_free ;;
-    1:'unmeasurable') _run_budget_more=ask_unmeasurable ;;
-    1:'booked') _run_budget_more=ask_booked ;;
-    1:'cost_source') _run_budget_more=ask_cost_source ;;
-    1:'lasts') _run_budget_more=ask_lasts ;;
+    1:'override_of') _run_budget_more=ask_override_of ;;
     1:'released') _run_budget_more=ask_released ;;
-    1:'may_ask') _run_budget_more=ask_may_ask ;;
-    1:'lease_for') _run_budget_more=ask_lease_for ;;
-    1:'host_lease') _run_budget_more=ask_host_lease ;;
-    1:'clears_later') _run_budget_more=ask_clears_later ;;
-    1:'harness_state') _run_budget_more=ask_harness_state ;;
-    1:'placement') _run_budget_more=ask_placement ;;
-    1:'arrival') _run_budget_more=ask_arrival ;;
-    1:'queue_full') _run_budget_more=ask_queue_full ;;
-    1:'scheduled_firing') _run_budget_more=ask_scheduled_firing ;;
-    1:'horizon') _run_budget_more=ask_horizon ;;
-    1:'dated_ahead') _run_budget_more=ask_dated_ahead ;;
-    1:'wrong_clock') _run_budget_more=ask_wrong_clock ;;
     1:'passed_run_cap') _run_budget_more=ask_passed_run_cap ;;
     1:'enforcement') _run_budget_more=ask_enforcement ;;
-    1:'counts_toward_stuck') _run_budget_more=ask_counts_toward_stuck ;;
-    1:'quota_error') _run_budget_more=ask_quota_error ;;
-    1:'next_backoff') _run_budget_more=ask_next_backoff ;;
-    1:'clamp_reset') _run_budget_more=ask_clamp_reset ;;
     1:'park') _run_budget_more=ask_park ;;
-    1:'parks_spent') _run_budget_more=ask_parks_spent ;;
-    1:'recheck_at') _run_budget_more=ask_recheck_at ;;
-    1:'near_cap') _run_budget_more=ask_near_cap ;;
-    1:'quiet_until') _run_budget_more=ask_quiet_until ;;
-    1:'refusal_kind') _run_budget_more=ask_refusal_kind ;;
     1:'exit_disposition') _run_budget_more=ask_exit_disposition ;;
-    1:'retry_wait_ms') _run_budget_more=ask_retry_wait_ms ;;
-    1:'start_kind') _run_budget_more=ask_start_kind ;;
-    1:'crash_count') _run_budget_more=ask_crash_count ;;
-    1:'ran_stably') _run_budget_more=ask_ran_stably ;;
-    1:'restart') _run_budget_more=ask_restart ;;
     1:'admission') _run_budget_more=ask_admission ;;
     *)
-      printf '%s\n' 'usage: run_budget_eval <decision>, which is one of: hold, runs_spent, cost_standing, overrun, share_parts, allowance_usd, slot_free, unmeasurable, booked, cost_source, lasts, released, may_ask, lease_for, host_lease, clears_later, harness_state, placement, arrival, queue_full, scheduled_firing, horizon, dated_ahead, wrong_clock, passed_run_cap, enforcement, counts_toward_stuck, quota_error, next_backoff, clamp_reset, park, parks_spent, recheck_at, near_cap, quiet_until, refusal_kind, exit_disposition, retry_wait_ms, start_kind, crash_count, ran_stably, restart, admission' >&2
+      printf '%s\n' 'usage: run_budget_eval <decision>, which is one of: runs_spent, cost_standing, slot_free, override_of, released, passed_run_cap, enforcement, park, exit_disposition, admission' >&2
       exit 2
       ;;
   esac
@@ -288,120 +255,6 @@ function greatest(a, b) {
   return a > b ? a : b
 }
 
-function floor_divide(a, b) {
-  return int(a / b) - (a % b != 0 && (a < 0) != (b < 0))
-}
-
-function wide_digits(x) {
-  sub(/^-/, "", x)
-  return substr(x, 1, index(x, "e") - 1)
-}
-
-function wide_exponent(x) {
-  return substr(x, index(x, "e") + 1) + 0
-}
-
-function wide_magnitude(x) {
-  return length(wide_digits(x)) + wide_exponent(x)
-}
-
-function wide_count(x, last) {
-  return x ~ /^0/ ? "0" : wide_digits(x) zeros(wide_exponent(x) - last)
-}
-
-function wide_rounded(minus, digits, power, last, is_floor,   kept, rest, is_up) {
-  if (power < last) {
-    kept = length(digits) + power - last
-    rest = kept < 0 ? "0" digits : substr(digits, kept + 1)
-    digits = kept > 0 ? substr(digits, 1, kept) : "0"
-    if (is_floor) is_up = minus && rest ~ /[1-9]/
-    else is_up = rest ~ /^([6-9]|5.*[1-9])/ || rest ~ /^5/ && digits ~ /[13579]$/
-    if (is_up) digits = big_add(digits, "1", 1)
-    power = last
-  }
-  power += length(digits)
-  sub(/0+$/, "", digits)
-  return digits == "" ? "0e0" : (minus ? "-" : "") digits "e" (power - length(digits))
-}
-
-function wide_held(minus, digits, power,   x) {
-  x = wide_rounded(minus, digits, power, greatest(length(digits) + power - 34, -360))
-  return length(digits) + power >= 6145 && wide_magnitude(x) > 6145 ? (minus ? "-" : "") "1e6145" : x
-}
-
-function widen(count, scale) {
-  return wide_rounded(count < 0, sprintf("%.0f", abs(count)), 0 - scale, 0 - scale)
-}
-
-function wide_add(a, b,   last, x, y) {
-  last = least(wide_exponent(a), wide_exponent(b))
-  x = wide_count(a, last)
-  y = wide_count(b, last)
-  if ((a ~ /^-/) == (b ~ /^-/)) return wide_held(a ~ /^-/, big_add(x, y, 1), last)
-  return big_less(x, y) ? wide_held(b ~ /^-/, big_add(y, x, -1), last) : wide_held(a ~ /^-/, big_add(x, y, -1), last)
-}
-
-function wide_subtract(a, b) {
-  return wide_add(a, b ~ /^-/ ? substr(b, 2) : b ~ /^0/ ? b : "-" b)
-}
-
-function wide_compare(a, b,   x, y) {
-  if ((a "") == (b "")) return 0
-  x = a ~ /e-?[0-9][0-9]?$/ ? a + 0 : 0
-  y = b ~ /e-?[0-9][0-9]?$/ ? b + 0 : 0
-  if (x != y && (x || a ~ /^0/) && (y || b ~ /^0/)) return x < y ? -1 : 1
-  return wide_subtract(a, b) ~ /^-/ ? -1 : 1
-}
-
-function wide_multiply(a, b) {
-  return wide_held((a ~ /^-/) != (b ~ /^-/), big_multiply(wide_digits(a), wide_digits(b)), wide_exponent(a) + wide_exponent(b))
-}
-
-function zeros(count,   text) {
-  for (text = "0"; length(text) < count; ) text = text text
-  return count > 0 ? substr(text, 1, count) : ""
-}
-
-function big_trim(digits) {
-  sub(/^0+/, "", digits)
-  return digits == "" ? "0" : digits ""
-}
-
-function big_split(digits, limbs,   end, count) {
-  count = 0
-  for (end = length(digits); end > 7; end -= 7) limbs[count++] = ("1" substr(digits, end - 6, 7)) - 1e7
-  limbs[count++] = substr(digits, 1, end) + 0
-  return count
-}
-
-function big_join(limbs, count,   i, carry, limb, digits) {
-  for (i = 0; i < count || carry; i++) {
-    limb = limbs[i] + carry
-    carry = floor_divide(limb, 1e7)
-    digits = sprintf("%07d", limb - carry * 1e7) digits
-  }
-  return big_trim(digits)
-}
-
-function big_less(a, b) {
-  return length(a) == length(b) ? (a "") < (b "") : length(a) < length(b)
-}
-
-function big_add(a, b, sign,   x, y, count, i) {
-  if (length(a) < 16 && length(b) < 16) return sprintf("%.0f", a + sign * b)
-  count = greatest(big_split(a, x), big_split(b, y))
-  for (i = 0; i < count; i++) x[i] += sign * y[i]
-  return big_join(x, count)
-}
-
-function big_multiply(a, b,   x, y, product, m, n, i, j) {
-  if (length(a) + length(b) < 16) return sprintf("%.0f", a * b)
-  m = big_split(a, x)
-  n = big_split(b, y)
-  for (i = 0; i < m; i++) for (j = 0; j < n; j++) product[i + j] += x[i] * y[j]
-  return big_join(product, m + n - 1)
-}
-
 function utf8(code,   lead, limit, tail) {
   if (code > 0 && code < 128) return sprintf("%c", code)
   lead = 128
@@ -477,10 +330,6 @@ function map_of(keys, items,   map, i) {
   return map
 }
 
-function lookup(map, key) {
-  return (map, key) in Value ? Value[map, key] : NULL
-}
-
 function forget_values() {
   split("", Value)
   split("", Size)
@@ -495,72 +344,6 @@ function answer(value) {
   if ((Bytes += length($0) + 100) < 100000) return
   Bytes = 0
   forget_values()
-}
-
-function constant_hold() {
-  if (Constant[0]) return Constant[0]
-  return Constant[0] = map_of(list_of(7, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"), list_of(7, 1, 1, 1, 1, 1, 1, 1))
-}
-
-function read_hold(json,   value) {
-  value = json_text(json)
-  return (constant_hold(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"")
-}
-
-function input_name(members,   value) {
-  if (Problem) return
-  value = ("name" in members) ? read_hold(members["name"]) : refuse("is required")
-  if (Problem) return within("name")
-  return value
-}
-
-function make_name_rank(name, rank, action, state, reason, label, override) {
-  Made++
-  Value[Made, "name"] = name
-  Value[Made, "rank"] = rank
-  Value[Made, "action"] = action
-  Value[Made, "state"] = state
-  Value[Made, "reason"] = reason
-  Value[Made, "label"] = label
-  Value[Made, "override"] = override
-  return Made
-}
-
-# Every reason for which a harness is held. `rank` is its place in admission, `action` what becomes of a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label` the word in reports and metrics, and `override` what an operator can lift it with.
-function decide_hold(name) {
-  # hours
-  if (name == "hours") return make_name_rank(name, 1, "refuse", "off-hours", "outside_hours", "hours", "lease")
-  # quota
-  if (name == "quota") return make_name_rank(name, 2, "refuse", "parked", "quota_parked", "quota", "try-now")
-  # account
-  if (name == "account") return make_name_rank(name, 3, "refuse", "capped", "spend_cap", "account", NULL)
-  # cost
-  if (name == "cost") return make_name_rank(name, 4, "refuse", "over-budget", "budget", "budget", "over-budget")
-  # unmeasurable
-  if (name == "unmeasurable") return make_name_rank(name, 5, "refuse", "unmeasurable", "unmeasurable", "unmeasurable", "over-budget")
-  # runs
-  if (name == "runs") return make_name_rank(name, 6, "refuse", "over-budget", "budget", "budget", "over-budget")
-  # reserved
-  return make_name_rank(name, 7, "queue", "waiting", "reserved", "budget", "over-budget")
-}
-
-function write_hold(value,   json) {
-  json = json "\"name\":" quote(Value[value, "name"])
-  json = json ",\"rank\":" decimal_text(Value[value, "rank"], 0)
-  json = json ",\"action\":" quote(Value[value, "action"])
-  json = json ",\"state\":" quote(Value[value, "state"])
-  json = json ",\"reason\":" quote(Value[value, "reason"])
-  json = json ",\"label\":" quote(Value[value, "label"])
-  json = json ",\"override\":" (Value[value, "override"] == NULL ? "null" : quote(Value[value, "override"]))
-  return "{" json "}"
-}
-
-function ask_hold(json,   members, value, name) {
-  json_object(json, members)
-  name = input_name(members)
-  if (Problem) return
-  value = decide_hold(name)
-  return write_hold(value)
 }
 
 function read_count(json,   value) {
@@ -671,143 +454,6 @@ function ask_cost_standing(json,   members, value, spent_usd, reserved_usd, cap_
   return quote(value)
 }
 
-function input_spent_usd_2(members,   value) {
-  if (Problem) return
-  value = ("spent_usd" in members) ? read_usd(members["spent_usd"]) : refuse("is required")
-  if (Problem) return within("spent_usd")
-  return value
-}
-
-function input_cap_usd_2(members,   value) {
-  if (Problem) return
-  value = ("cap_usd" in members) ? read_usd(members["cap_usd"]) : refuse("is required")
-  if (Problem) return within("cap_usd")
-  return value
-}
-
-# How far a period'\''s cost has gone. A graceful close ends once the cap is passed by a tenth.
-function decide_overrun(spent_usd, cap_usd) {
-  # far
-  if (spent_usd > cap_usd + floor_divide(cap_usd, 10)) return "far"
-  # passed
-  if (spent_usd > cap_usd) return "passed"
-  # reached
-  if (spent_usd == cap_usd) return "reached"
-  # within
-  return "none"
-}
-
-function ask_overrun(json,   members, value, spent_usd, cap_usd) {
-  json_object(json, members)
-  spent_usd = input_spent_usd_2(members)
-  cap_usd = input_cap_usd_2(members)
-  if (Problem) return
-  value = decide_overrun(spent_usd, cap_usd)
-  return quote(value)
-}
-
-function read_few(json,   value) {
-  value = units_exact(json_double(json), 1)
-  return value >= 0 && value <= 1000000000 ? value : refuse("must be an integer from 0 to 1000000000")
-}
-
-function input_rivals(members,   value) {
-  if (Problem) return
-  value = ("rivals" in members) ? read_few(members["rivals"]) : refuse("is required")
-  if (Problem) return within("rivals")
-  return value
-}
-
-function input_shares_used(members,   value) {
-  if (Problem) return
-  value = ("shares_used" in members) ? read_few(members["shares_used"]) : refuse("is required")
-  if (Problem) return within("shares_used")
-  return value
-}
-
-function read_flag(json) {
-  return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : refuse("must be true or false")
-}
-
-function input_resumable(members,   value) {
-  if (Problem) return
-  value = ("resumable" in members) ? read_flag(members["resumable"]) : refuse("is required")
-  if (Problem) return within("resumable")
-  return value
-}
-
-# Into how many shares a shared cap'\''s remainder is cut for a run whose cost arrives only at its end. `rivals` are the other harnesses that could start beside it. A job that has used up a share has shown that it needs more, and one that cannot be resumed would lose its work at the end of a share.
-function decide_share_parts(rivals, shares_used, resumable) {
-  # all
-  if (!resumable) return 1
-  # even
-  if (shares_used == 0) return rivals + 1
-  # half
-  if (shares_used == 1) return least(rivals + 1, 2)
-  # remainder
-  return 1
-}
-
-function ask_share_parts(json,   members, value, rivals, shares_used, resumable) {
-  json_object(json, members)
-  rivals = input_rivals(members)
-  shares_used = input_shares_used(members)
-  resumable = input_resumable(members)
-  if (Problem) return
-  value = decide_share_parts(rivals, shares_used, resumable)
-  return decimal_text(value, 0)
-}
-
-function input_cap_usd_3(members,   value) {
-  if (Problem) return
-  value = ("cap_usd" in members) ? read_usd(members["cap_usd"]) : refuse("is required")
-  if (Problem) return within("cap_usd")
-  return value
-}
-
-function input_spent_usd_3(members,   value) {
-  if (Problem) return
-  value = ("spent_usd" in members) ? read_usd(members["spent_usd"]) : refuse("is required")
-  if (Problem) return within("spent_usd")
-  return value
-}
-
-function input_reserved_usd_2(members,   value) {
-  if (Problem) return
-  value = ("reserved_usd" in members) ? read_usd(members["reserved_usd"]) : refuse("is required")
-  if (Problem) return within("reserved_usd")
-  return value
-}
-
-function read_parts(json,   value) {
-  value = units_exact(json_double(json), 1)
-  return value >= 1 && value <= 1000000001 ? value : refuse("must be an integer from 1 to 1000000001")
-}
-
-function input_parts(members,   value) {
-  if (Problem) return
-  value = ("parts" in members) ? read_parts(members["parts"]) : refuse("is required")
-  if (Problem) return within("parts")
-  return value
-}
-
-# What one run may spend of a cap. A share is not cut below a cent while more than that is free.
-function decide_allowance_usd(cap_usd, spent_usd, reserved_usd, parts,   free) {
-  free = greatest(0, cap_usd - spent_usd - reserved_usd)
-  return least(free, greatest(10000, floor_divide(free, parts)))
-}
-
-function ask_allowance_usd(json,   members, value, cap_usd, spent_usd, reserved_usd, parts) {
-  json_object(json, members)
-  cap_usd = input_cap_usd_3(members)
-  spent_usd = input_spent_usd_3(members)
-  reserved_usd = input_reserved_usd_2(members)
-  parts = input_parts(members)
-  if (Problem) return
-  value = decide_allowance_usd(cap_usd, spent_usd, reserved_usd, parts)
-  return decimal_text(value, 6)
-}
-
 function input_taken(members,   value) {
   if (Problem) return
   value = ("taken" in members) ? read_count(members["taken"]) : refuse("is required")
@@ -841,141 +487,48 @@ function ask_slot_free(json,   members, value, taken, slots) {
   return value ? "true" : "false"
 }
 
-function input_cost_capped(members,   value) {
-  if (Problem) return
-  value = ("cost_capped" in members) ? read_flag(members["cost_capped"]) : refuse("is required")
-  if (Problem) return within("cost_capped")
-  return value
+function constant_hold() {
+  if (Constant[0]) return Constant[0]
+  return Constant[0] = map_of(list_of(7, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"), list_of(7, 1, 1, 1, 1, 1, 1, 1))
 }
 
-function input_unpriced_models(members,   value) {
-  if (Problem) return
-  value = ("unpriced_models" in members) ? read_count(members["unpriced_models"]) : refuse("is required")
-  if (Problem) return within("unpriced_models")
-  return value
-}
-
-function input_bounded(members,   value) {
-  if (Problem) return
-  value = ("bounded" in members) ? read_flag(members["bounded"]) : refuse("is required")
-  if (Problem) return within("bounded")
-  return value
-}
-
-function read_unknown_cost(json,   value) {
+function read_hold(json,   value) {
   value = json_text(json)
-  return value == "hold" || value == "allow" ? value : refuse("must be one of \"hold\", \"allow\"")
+  return (constant_hold(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"")
 }
 
-function input_unknown_cost(members,   value) {
+function input_name(members,   value) {
   if (Problem) return
-  value = ("unknown_cost" in members) ? read_unknown_cost(members["unknown_cost"]) : refuse("is required")
-  if (Problem) return within("unknown_cost")
+  value = ("name" in members) ? read_hold(members["name"]) : refuse("is required")
+  if (Problem) return within("name")
   return value
 }
 
-# Whether tokens without a cost hold a harness, so that a dollar cap never silently does nothing.
-function decide_unmeasurable(cost_capped, unpriced_models, bounded, unknown_cost) {
-  # unpriced
-  if (cost_capped && unpriced_models > 0 && !bounded && unknown_cost == "hold") return 1
-  # measured
-  return 0
+# What an operator can lift a hold with.
+function decide_override_of(name) {
+  # hours
+  if (name == "hours") return "lease"
+  # quota
+  if (name == "quota") return "try-now"
+  # budget
+  if (name == "cost" || name == "unmeasurable" || name == "runs" || name == "reserved") return "over-budget"
+  # account
+  return NULL
 }
 
-function ask_unmeasurable(json,   members, value, cost_capped, unpriced_models, bounded, unknown_cost) {
+function ask_override_of(json,   members, value, name) {
   json_object(json, members)
-  cost_capped = input_cost_capped(members)
-  unpriced_models = input_unpriced_models(members)
-  bounded = input_bounded(members)
-  unknown_cost = input_unknown_cost(members)
+  name = input_name(members)
   if (Problem) return
-  value = decide_unmeasurable(cost_capped, unpriced_models, bounded, unknown_cost)
-  return value ? "true" : "false"
+  value = decide_override_of(name)
+  return value == NULL ? "null" : quote(value)
 }
 
-function input_cost_usd(members,   value) {
+function input_name_2(members,   value) {
   if (Problem) return
-  value = ("cost_usd" in members) ? read_usd(members["cost_usd"]) : refuse("is required")
-  if (Problem) return within("cost_usd")
+  value = ("name" in members) ? read_hold(members["name"]) : refuse("is required")
+  if (Problem) return within("name")
   return value
-}
-
-function input_budget_usd(members,   value) {
-  if (Problem) return
-  value = ("budget_usd" in members) ? read_maybe_usd(members["budget_usd"]) : NULL
-  if (Problem) return within("budget_usd")
-  return value
-}
-
-function input_unpriced_models_2(members,   value) {
-  if (Problem) return
-  value = ("unpriced_models" in members) ? read_count(members["unpriced_models"]) : refuse("is required")
-  if (Problem) return within("unpriced_models")
-  return value
-}
-
-function make_usd_bound(usd, bound) {
-  Made++
-  Value[Made, "usd"] = usd
-  Value[Made, "bound"] = bound
-  return Made
-}
-
-# What a run that has ended is charged. If part of its cost never arrived, that is all of its own budget.
-function decide_booked(cost_usd, budget_usd, unpriced_models) {
-  # bound
-  if (budget_usd != NULL && unpriced_models > 0) return make_usd_bound(greatest(cost_usd, budget_usd), 1)
-  # known
-  return make_usd_bound(cost_usd, 0)
-}
-
-function write_booked(value,   json) {
-  json = json "\"usd\":" decimal_text(Value[value, "usd"], 6)
-  json = json ",\"bound\":" (Value[value, "bound"] ? "true" : "false")
-  return "{" json "}"
-}
-
-function ask_booked(json,   members, value, cost_usd, budget_usd, unpriced_models) {
-  json_object(json, members)
-  cost_usd = input_cost_usd(members)
-  budget_usd = input_budget_usd(members)
-  unpriced_models = input_unpriced_models_2(members)
-  if (Problem) return
-  value = decide_booked(cost_usd, budget_usd, unpriced_models)
-  return write_booked(value)
-}
-
-function input_recorded(members,   value) {
-  if (Problem) return
-  value = ("recorded" in members) ? read_flag(members["recorded"]) : refuse("is required")
-  if (Problem) return within("recorded")
-  return value
-}
-
-function input_priced(members,   value) {
-  if (Problem) return
-  value = ("priced" in members) ? read_flag(members["priced"]) : refuse("is required")
-  if (Problem) return within("priced")
-  return value
-}
-
-# Where a run'\''s cost comes from.
-function decide_cost_source(recorded, priced) {
-  # recorded
-  if (recorded) return "recorded"
-  # priced
-  if (priced) return "priced"
-  # unknown
-  return "unknown"
-}
-
-function ask_cost_source(json,   members, value, recorded, priced) {
-  json_object(json, members)
-  recorded = input_recorded(members)
-  priced = input_priced(members)
-  if (Problem) return
-  value = decide_cost_source(recorded, priced)
-  return quote(value)
 }
 
 function input_until_ms(members,   value) {
@@ -992,39 +545,8 @@ function input_now_ms(members,   value) {
   return value
 }
 
-# Whether a park, lease or backoff is still on. It ends at its instant, not after it.
-function decide_lasts(until_ms, now_ms) {
-  return until_ms != NULL && now_ms < until_ms
-}
-
-function ask_lasts(json,   members, value, until_ms, now_ms) {
-  json_object(json, members)
-  until_ms = input_until_ms(members)
-  now_ms = input_now_ms(members)
-  if (Problem) return
-  value = decide_lasts(until_ms, now_ms)
-  return value ? "true" : "false"
-}
-
-function input_name_2(members,   value) {
-  if (Problem) return
-  value = ("name" in members) ? read_hold(members["name"]) : refuse("is required")
-  if (Problem) return within("name")
-  return value
-}
-
-function input_until_ms_2(members,   value) {
-  if (Problem) return
-  value = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
-  if (Problem) return within("until_ms")
-  return value
-}
-
-function input_now_ms_2(members,   value) {
-  if (Problem) return
-  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
-  return value
+function read_flag(json) {
+  return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : refuse("must be true or false")
 }
 
 function input_try_now(members,   value) {
@@ -1049,18 +571,18 @@ function input_leased(members,   value) {
 }
 
 # Whether a hold is released: by its own end, or by an operator. `try_now` is a start or trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own guard releases an account.
-function decide_released(name, until_ms, now_ms, try_now, over_budget, leased,   hold_name_override) {
-  hold_name_override = Value[decide_hold(name), "override"]
+function decide_released(name, until_ms, now_ms, try_now, over_budget, leased,   override_of_name) {
+  override_of_name = decide_override_of(name)
   # guarded
-  if (hold_name_override == NULL) return 0
+  if (override_of_name == NULL) return 0
   # ended
   if (until_ms != NULL && until_ms <= now_ms) return 1
   # after-hours
-  if (hold_name_override == "lease" && leased) return 1
+  if (override_of_name == "lease" && leased) return 1
   # try-now
-  if (hold_name_override == "try-now" && try_now) return 1
+  if (override_of_name == "try-now" && try_now) return 1
   # over-budget
-  if (hold_name_override == "over-budget" && over_budget) return 1
+  if (override_of_name == "over-budget" && over_budget) return 1
   # stands
   return 0
 }
@@ -1068,671 +590,14 @@ function decide_released(name, until_ms, now_ms, try_now, over_budget, leased,  
 function ask_released(json,   members, value, name, until_ms, now_ms, try_now, over_budget, leased) {
   json_object(json, members)
   name = input_name_2(members)
-  until_ms = input_until_ms_2(members)
-  now_ms = input_now_ms_2(members)
+  until_ms = input_until_ms(members)
+  now_ms = input_now_ms(members)
   try_now = input_try_now(members)
   over_budget = input_over_budget(members)
   leased = input_leased(members)
   if (Problem) return
   value = decide_released(name, until_ms, now_ms, try_now, over_budget, leased)
   return value ? "true" : "false"
-}
-
-function input_from_agent(members,   value) {
-  if (Problem) return
-  value = ("from_agent" in members) ? read_flag(members["from_agent"]) : refuse("is required")
-  if (Problem) return within("from_agent")
-  return value
-}
-
-function input_starts_or_stops(members,   value) {
-  if (Problem) return
-  value = ("starts_or_stops" in members) ? read_flag(members["starts_or_stops"]) : refuse("is required")
-  if (Problem) return within("starts_or_stops")
-  return value
-}
-
-function input_overrides(members,   value) {
-  if (Problem) return
-  value = ("overrides" in members) ? read_flag(members["overrides"]) : refuse("is required")
-  if (Problem) return within("overrides")
-  return value
-}
-
-# Whether a request is allowed. A supervised run may fire a one-shot, and nothing more.
-function decide_may_ask(from_agent, starts_or_stops, overrides) {
-  return !from_agent || (!starts_or_stops && !overrides)
-}
-
-function ask_may_ask(json,   members, value, from_agent, starts_or_stops, overrides) {
-  json_object(json, members)
-  from_agent = input_from_agent(members)
-  starts_or_stops = input_starts_or_stops(members)
-  overrides = input_overrides(members)
-  if (Problem) return
-  value = decide_may_ask(from_agent, starts_or_stops, overrides)
-  return value ? "true" : "false"
-}
-
-function input_one_shot(members,   value) {
-  if (Problem) return
-  value = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
-  if (Problem) return within("one_shot")
-  return value
-}
-
-function input_over_budget_2(members,   value) {
-  if (Problem) return
-  value = ("over_budget" in members) ? read_flag(members["over_budget"]) : refuse("is required")
-  if (Problem) return within("over_budget")
-  return value
-}
-
-function input_for_ms(members,   value) {
-  if (Problem) return
-  value = ("for_ms" in members) ? read_maybe_count(members["for_ms"]) : NULL
-  if (Problem) return within("for_ms")
-  return value
-}
-
-function input_off_hours(members,   value) {
-  if (Problem) return
-  value = ("off_hours" in members) ? read_flag(members["off_hours"]) : refuse("is required")
-  if (Problem) return within("off_hours")
-  return value
-}
-
-function input_leased_2(members,   value) {
-  if (Problem) return
-  value = ("leased" in members) ? read_flag(members["leased"]) : refuse("is required")
-  if (Problem) return within("leased")
-  return value
-}
-
-function make_length_ms_over_budget(length_ms, over_budget) {
-  Made++
-  Value[Made, "length_ms"] = length_ms
-  Value[Made, "over_budget"] = over_budget
-  return Made
-}
-
-function constant_record() {
-  if (Constant[1]) return Constant[1]
-  return Constant[1] = make_length_ms_over_budget(3600000, 1)
-}
-
-function constant_record_2() {
-  if (Constant[2]) return Constant[2]
-  return Constant[2] = make_length_ms_over_budget(3600000, 0)
-}
-
-function constant_record_3() {
-  if (Constant[3]) return Constant[3]
-  return Constant[3] = make_length_ms_over_budget(NULL, 0)
-}
-
-# The lease that a start earns, so that an override ends by itself. `for_ms` is null unless the operator gave a length. Starting a resident again does not cut short a lease that is on.
-function decide_lease_for(one_shot, over_budget, for_ms, off_hours, leased) {
-  # one-shot
-  if (one_shot) return make_length_ms_over_budget(for_ms, 0)
-  # stated
-  if (for_ms != NULL) return make_length_ms_over_budget(for_ms, over_budget)
-  # over-budget
-  if (over_budget) return constant_record()
-  # after-hours
-  if (off_hours && !leased) return constant_record_2()
-  # none
-  return constant_record_3()
-}
-
-function write_lease_for(value,   json) {
-  json = json "\"length_ms\":" (Value[value, "length_ms"] == NULL ? "null" : decimal_text(Value[value, "length_ms"], 0))
-  json = json ",\"over_budget\":" (Value[value, "over_budget"] ? "true" : "false")
-  return "{" json "}"
-}
-
-function ask_lease_for(json,   members, value, one_shot, over_budget, for_ms, off_hours, leased) {
-  json_object(json, members)
-  one_shot = input_one_shot(members)
-  over_budget = input_over_budget_2(members)
-  for_ms = input_for_ms(members)
-  off_hours = input_off_hours(members)
-  leased = input_leased_2(members)
-  if (Problem) return
-  value = decide_lease_for(one_shot, over_budget, for_ms, off_hours, leased)
-  return write_lease_for(value)
-}
-
-function read_short(json,   value) {
-  value = units_exact(json_double(json), 1)
-  return value >= 0 && value <= 10000000000000 ? value : refuse("must be an integer from 0 to 10000000000000")
-}
-
-function input_age_ms(members,   value) {
-  if (Problem) return
-  value = ("age_ms" in members) ? read_short(members["age_ms"]) : refuse("is required")
-  if (Problem) return within("age_ms")
-  return value
-}
-
-function input_lease_ms(members,   value) {
-  if (Problem) return
-  value = ("lease_ms" in members) ? read_short(members["lease_ms"]) : refuse("is required")
-  if (Problem) return within("lease_ms")
-  return value
-}
-
-# What a host does about its claim to a shared ledger. It stops its runs before other hosts give their slots away.
-function decide_host_lease(age_ms, lease_ms,   age_ms_3, age_ms_4) {
-  age_ms_3 = age_ms * 3
-  # ending
-  if (age_ms_3 >= lease_ms * 2) return "fence"
-  age_ms_4 = age_ms * 4
-  # due
-  if (age_ms_4 >= lease_ms) return "renew"
-  # fresh
-  return "keep"
-}
-
-function ask_host_lease(json,   members, value, age_ms, lease_ms) {
-  json_object(json, members)
-  age_ms = input_age_ms(members)
-  lease_ms = input_lease_ms(members)
-  if (Problem) return
-  value = decide_host_lease(age_ms, lease_ms)
-  return quote(value)
-}
-
-function input_until_ms_3(members,   value) {
-  if (Problem) return
-  value = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
-  if (Problem) return within("until_ms")
-  return value
-}
-
-function input_other_ms(members,   value) {
-  if (Problem) return
-  value = ("other_ms" in members) ? read_maybe_count(members["other_ms"]) : NULL
-  if (Problem) return within("other_ms")
-  return value
-}
-
-# Whether one hold outlasts another. A hold with no known end outlasts every timed one.
-function decide_clears_later(until_ms, other_ms) {
-  # other-endless
-  if (other_ms == NULL) return 0
-  # endless
-  if (until_ms == NULL) return 1
-  # later
-  if (until_ms > other_ms) return 1
-  # not-later
-  return 0
-}
-
-function ask_clears_later(json,   members, value, until_ms, other_ms) {
-  json_object(json, members)
-  until_ms = input_until_ms_3(members)
-  other_ms = input_other_ms(members)
-  if (Problem) return
-  value = decide_clears_later(until_ms, other_ms)
-  return value ? "true" : "false"
-}
-
-function read_condition(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "alive"] = ("alive" in members) ? read_flag(members["alive"]) : 0
-  if (Problem) return within("alive")
-  Value[record, "stopping"] = ("stopping" in members) ? read_flag(members["stopping"]) : 0
-  if (Problem) return within("stopping")
-  Value[record, "enabled"] = ("enabled" in members) ? read_flag(members["enabled"]) : 1
-  if (Problem) return within("enabled")
-  Value[record, "gave_up"] = ("gave_up" in members) ? read_flag(members["gave_up"]) : 0
-  if (Problem) return within("gave_up")
-  Value[record, "queued"] = ("queued" in members) ? read_flag(members["queued"]) : 0
-  if (Problem) return within("queued")
-  Value[record, "backing_off"] = ("backing_off" in members) ? read_flag(members["backing_off"]) : 0
-  if (Problem) return within("backing_off")
-  Value[record, "failed"] = ("failed" in members) ? read_flag(members["failed"]) : 0
-  if (Problem) return within("failed")
-  return record
-}
-
-function input_it(members,   value) {
-  if (Problem) return
-  value = ("it" in members) ? read_condition(members["it"]) : refuse("is required")
-  if (Problem) return within("it")
-  return value
-}
-
-function read_maybe_hold(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = json_text(json)
-  return (constant_hold(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", or null")
-}
-
-function input_last(members,   value) {
-  if (Problem) return
-  value = ("last" in members) ? read_maybe_hold(members["last"]) : NULL
-  if (Problem) return within("last")
-  return value
-}
-
-# The word that every surface shows. `last` is the hold that clears last.
-function decide_harness_state(it, last,   it_alive, it_stopping, it_enabled, it_queued, it_gave_up, it_backing_off, it_failed) {
-  it_alive = Value[it, "alive"]
-  it_stopping = Value[it, "stopping"]
-  it_enabled = Value[it, "enabled"]
-  # parking
-  if (it_alive && it_stopping && it_enabled && last != NULL && last == "quota") return "parked"
-  # stopping
-  if (it_alive && it_stopping) return "stopping"
-  # running
-  if (it_alive) return "running"
-  it_queued = Value[it, "queued"]
-  # queued
-  if (it_queued) return "waiting"
-  # disabled
-  if (!it_enabled) return "stopped"
-  it_gave_up = Value[it, "gave_up"]
-  # gave-up
-  if (it_gave_up) return "failed"
-  # held
-  if (last != NULL) return Value[decide_hold(last), "state"]
-  it_backing_off = Value[it, "backing_off"]
-  # backing-off
-  if (it_backing_off) return "restarting"
-  it_failed = Value[it, "failed"]
-  # last-failed
-  if (it_failed) return "failed"
-  # idle
-  return "stopped"
-}
-
-function ask_harness_state(json,   members, value, it, last) {
-  json_object(json, members)
-  it = input_it(members)
-  last = input_last(members)
-  if (Problem) return
-  value = decide_harness_state(it, last)
-  return quote(value)
-}
-
-function read_firing(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "enabled"] = ("enabled" in members) ? read_flag(members["enabled"]) : 1
-  if (Problem) return within("enabled")
-  Value[record, "manual"] = ("manual" in members) ? read_flag(members["manual"]) : 0
-  if (Problem) return within("manual")
-  Value[record, "owed"] = ("owed" in members) ? read_flag(members["owed"]) : 0
-  if (Problem) return within("owed")
-  Value[record, "catches_up"] = ("catches_up" in members) ? read_flag(members["catches_up"]) : 0
-  if (Problem) return within("catches_up")
-  Value[record, "busy"] = ("busy" in members) ? read_flag(members["busy"]) : 0
-  if (Problem) return within("busy")
-  Value[record, "skips"] = ("skips" in members) ? read_flag(members["skips"]) : 0
-  if (Problem) return within("skips")
-  Value[record, "backing_off"] = ("backing_off" in members) ? read_flag(members["backing_off"]) : 0
-  if (Problem) return within("backing_off")
-  Value[record, "faulty"] = ("faulty" in members) ? read_flag(members["faulty"]) : 0
-  if (Problem) return within("faulty")
-  return record
-}
-
-function input_it_2(members,   value) {
-  if (Problem) return
-  value = ("it" in members) ? read_firing(members["it"]) : refuse("is required")
-  if (Problem) return within("it")
-  return value
-}
-
-function read_action(json,   value) {
-  value = json_text(json)
-  return value == "admit" || value == "queue" || value == "refuse" ? value : refuse("must be one of \"admit\", \"queue\", \"refuse\"")
-}
-
-function input_action(members,   value) {
-  if (Problem) return
-  value = ("action" in members) ? read_action(members["action"]) : refuse("is required")
-  if (Problem) return within("action")
-  return value
-}
-
-function make_to_because(to, because, skipped) {
-  Made++
-  Value[Made, "to"] = to
-  Value[Made, "because"] = because
-  Value[Made, "skipped"] = skipped
-  return Made
-}
-
-function constant_record_4() {
-  if (Constant[4]) return Constant[4]
-  return Constant[4] = make_to_because("nowhere", "disabled", 1)
-}
-
-function constant_record_5() {
-  if (Constant[5]) return Constant[5]
-  return Constant[5] = make_to_because("release", "held", 0)
-}
-
-function constant_record_6() {
-  if (Constant[6]) return Constant[6]
-  return Constant[6] = make_to_because("release", "held", 1)
-}
-
-function constant_record_7() {
-  if (Constant[7]) return Constant[7]
-  return Constant[7] = make_to_because("nowhere", "held", 1)
-}
-
-function constant_record_8() {
-  if (Constant[8]) return Constant[8]
-  return Constant[8] = make_to_because("release", "overlap", 0)
-}
-
-function constant_record_9() {
-  if (Constant[9]) return Constant[9]
-  return Constant[9] = make_to_because("nowhere", "overlap", 1)
-}
-
-function constant_record_10() {
-  if (Constant[10]) return Constant[10]
-  return Constant[10] = make_to_because("overlap", "overlap", 0)
-}
-
-function constant_record_11() {
-  if (Constant[11]) return Constant[11]
-  return Constant[11] = make_to_because("release", "backoff", 0)
-}
-
-function constant_record_12() {
-  if (Constant[12]) return Constant[12]
-  return Constant[12] = make_to_because("release", "misconfigured", 0)
-}
-
-function constant_record_13() {
-  if (Constant[13]) return Constant[13]
-  return Constant[13] = make_to_because("nowhere", "misconfigured", 1)
-}
-
-function constant_record_14() {
-  if (Constant[14]) return Constant[14]
-  return Constant[14] = make_to_because("concurrency", "queued", 0)
-}
-
-function constant_record_15() {
-  if (Constant[15]) return Constant[15]
-  return Constant[15] = make_to_because("admission", "admitted", 0)
-}
-
-# Where a firing goes next, and why. `admission` is a start. An `owed` firing is an interrupted job or a catch-up run, which waits for as long as it must. `skipped` says that the ledger records it as skipped.
-function decide_placement(it, action,   it_enabled, it_manual, it_owed, it_catches_up, it_busy, it_skips, it_backing_off, it_faulty) {
-  it_enabled = Value[it, "enabled"]
-  it_manual = Value[it, "manual"]
-  # disabled
-  if (!it_enabled && !it_manual) return constant_record_4()
-  it_owed = Value[it, "owed"]
-  # still-held
-  if (action == "refuse" && it_owed) return constant_record_5()
-  it_catches_up = Value[it, "catches_up"]
-  # catch-up
-  if (it_enabled && action == "refuse" && it_catches_up) return constant_record_6()
-  # refused
-  if (action == "refuse") return constant_record_7()
-  it_busy = Value[it, "busy"]
-  # owed-behind
-  if (it_owed && it_busy) return constant_record_8()
-  it_skips = Value[it, "skips"]
-  # overlap-skip
-  if (it_busy && it_skips) return constant_record_9()
-  # overlap
-  if (it_busy) return constant_record_10()
-  it_backing_off = Value[it, "backing_off"]
-  # backing-off
-  if (it_backing_off) return constant_record_11()
-  it_faulty = Value[it, "faulty"]
-  # owed-faulty
-  if (it_owed && it_faulty) return constant_record_12()
-  # misconfigured
-  if (it_faulty) return constant_record_13()
-  # no-slot
-  if (action == "queue") return constant_record_14()
-  # start
-  return constant_record_15()
-}
-
-function write_placement(value,   json) {
-  json = json "\"to\":" quote(Value[value, "to"])
-  json = json ",\"because\":" quote(Value[value, "because"])
-  json = json ",\"skipped\":" (Value[value, "skipped"] ? "true" : "false")
-  return "{" json "}"
-}
-
-function ask_placement(json,   members, value, it, action) {
-  json_object(json, members)
-  it = input_it_2(members)
-  action = input_action(members)
-  if (Problem) return
-  value = decide_placement(it, action)
-  return write_placement(value)
-}
-
-function read_waiting(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = json_text(json)
-  return value == "interrupted" || value == "catch-up" || value == "firing" ? value : refuse("must be one of \"interrupted\", \"catch-up\", \"firing\", or null")
-}
-
-function input_last_2(members,   value) {
-  if (Problem) return
-  value = ("last" in members) ? read_waiting(members["last"]) : NULL
-  if (Problem) return within("last")
-  return value
-}
-
-function input_interrupted(members,   value) {
-  if (Problem) return
-  value = ("interrupted" in members) ? read_flag(members["interrupted"]) : refuse("is required")
-  if (Problem) return within("interrupted")
-  return value
-}
-
-function read_overlap(json,   value) {
-  value = json_text(json)
-  return value == "queue" || value == "each" || value == "skip" || value == "replace" ? value : refuse("must be one of \"queue\", \"each\", \"skip\", \"replace\"")
-}
-
-function input_on_overlap(members,   value) {
-  if (Problem) return
-  value = ("on_overlap" in members) ? read_overlap(members["on_overlap"]) : refuse("is required")
-  if (Problem) return within("on_overlap")
-  return value
-}
-
-function input_lifts(members,   value) {
-  if (Problem) return
-  value = ("lifts" in members) ? read_flag(members["lifts"]) : refuse("is required")
-  if (Problem) return within("lifts")
-  return value
-}
-
-# What a new firing does about those that wait: it goes `behind` them, takes the last one'\''s place (`supersede`), or `join`s the last. An operator'\''s trigger that `lifts` every hold gives work that is owed its chance now (`hurry`).
-function decide_arrival(last, interrupted, on_overlap, lifts) {
-  # alone
-  if (last == NULL) return "behind"
-  # try-now
-  if (lifts && interrupted) return "hurry"
-  # try-next
-  if (lifts && on_overlap == "each") return "hurry"
-  # apiece
-  if (on_overlap == "each") return "behind"
-  # replaces
-  if (last == "interrupted" && on_overlap == "replace") return "supersede"
-  # after-it
-  if (last == "interrupted") return "behind"
-  # same-debt
-  if (last == "catch-up") return "supersede"
-  # coalesced
-  return "join"
-}
-
-function ask_arrival(json,   members, value, last, interrupted, on_overlap, lifts) {
-  json_object(json, members)
-  last = input_last_2(members)
-  interrupted = input_interrupted(members)
-  on_overlap = input_on_overlap(members)
-  lifts = input_lifts(members)
-  if (Problem) return
-  value = decide_arrival(last, interrupted, on_overlap, lifts)
-  return quote(value)
-}
-
-function input_waiting(members,   value) {
-  if (Problem) return
-  value = ("waiting" in members) ? read_count(members["waiting"]) : refuse("is required")
-  if (Problem) return within("waiting")
-  return value
-}
-
-# Whether a harness has as many firings, or webhook bodies, waiting as it may.
-function decide_queue_full(waiting) {
-  return waiting >= 1000
-}
-
-function ask_queue_full(json,   members, value, waiting) {
-  json_object(json, members)
-  waiting = input_waiting(members)
-  if (Problem) return
-  value = decide_queue_full(waiting)
-  return value ? "true" : "false"
-}
-
-function input_late_ms(members,   value) {
-  if (Problem) return
-  value = ("late_ms" in members) ? read_count(members["late_ms"]) : refuse("is required")
-  if (Problem) return within("late_ms")
-  return value
-}
-
-function input_catch_up(members,   value) {
-  if (Problem) return
-  value = ("catch_up" in members) ? read_flag(members["catch_up"]) : refuse("is required")
-  if (Problem) return within("catch_up")
-  return value
-}
-
-# What becomes of a schedule'\''s firing that is noticed late, after downtime or sleep.
-function decide_scheduled_firing(late_ms, catch_up) {
-  # punctual
-  if (late_ms <= 60000) return "schedule"
-  # catch-up
-  if (catch_up) return "catch_up"
-  # missed
-  return "missed"
-}
-
-function ask_scheduled_firing(json,   members, value, late_ms, catch_up) {
-  json_object(json, members)
-  late_ms = input_late_ms(members)
-  catch_up = input_catch_up(members)
-  if (Problem) return
-  value = decide_scheduled_firing(late_ms, catch_up)
-  return quote(value)
-}
-
-function input_now_ms_3(members,   value) {
-  if (Problem) return
-  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
-  return value
-}
-
-# The latest date that a record can have, if the clock was right when it was written.
-function decide_horizon(now_ms) {
-  return now_ms + 86400000
-}
-
-function ask_horizon(json,   members, value, now_ms) {
-  json_object(json, members)
-  now_ms = input_now_ms_3(members)
-  if (Problem) return
-  value = decide_horizon(now_ms)
-  return decimal_text(value, 0)
-}
-
-function input_at_ms(members,   value) {
-  if (Problem) return
-  value = ("at_ms" in members) ? read_count(members["at_ms"]) : refuse("is required")
-  if (Problem) return within("at_ms")
-  return value
-}
-
-function input_now_ms_4(members,   value) {
-  if (Problem) return
-  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
-  return value
-}
-
-# Whether something was written under a clock that has since been set far back.
-function decide_dated_ahead(at_ms, now_ms) {
-  return at_ms > decide_horizon(now_ms)
-}
-
-function ask_dated_ahead(json,   members, value, at_ms, now_ms) {
-  json_object(json, members)
-  at_ms = input_at_ms(members)
-  now_ms = input_now_ms_4(members)
-  if (Problem) return
-  value = decide_dated_ahead(at_ms, now_ms)
-  return value ? "true" : "false"
-}
-
-function input_ahead(members,   value) {
-  if (Problem) return
-  value = ("ahead" in members) ? read_flag(members["ahead"]) : refuse("is required")
-  if (Problem) return within("ahead")
-  return value
-}
-
-function input_noticed_ms(members,   value) {
-  if (Problem) return
-  value = ("noticed_ms" in members) ? read_maybe_count(members["noticed_ms"]) : NULL
-  if (Problem) return within("noticed_ms")
-  return value
-}
-
-function input_day_start_ms(members,   value) {
-  if (Problem) return
-  value = ("day_start_ms" in members) ? read_count(members["day_start_ms"]) : refuse("is required")
-  if (Problem) return within("day_start_ms")
-  return value
-}
-
-# What becomes of records that are dated ahead. They count until the budget day on which they were noticed has ended, so that setting the clock back refunds nothing. Then they `move` to that day, so that the hold ends.
-function decide_wrong_clock(ahead, noticed_ms, day_start_ms) {
-  # all-well
-  if (!ahead && noticed_ms == NULL) return "leave"
-  # caught-up
-  if (!ahead) return "forget"
-  # noticed
-  if (noticed_ms == NULL) return "note"
-  # day-over
-  if (noticed_ms < day_start_ms) return "move"
-  # same-day
-  return "leave"
-}
-
-function ask_wrong_clock(json,   members, value, ahead, noticed_ms, day_start_ms) {
-  json_object(json, members)
-  ahead = input_ahead(members)
-  noticed_ms = input_noticed_ms(members)
-  day_start_ms = input_day_start_ms(members)
-  if (Problem) return
-  value = decide_wrong_clock(ahead, noticed_ms, day_start_ms)
-  return quote(value)
 }
 
 function input_tokens(members,   value) {
@@ -1749,7 +614,7 @@ function input_max_tokens(members,   value) {
   return value
 }
 
-function input_cost_usd_2(members,   value) {
+function input_cost_usd(members,   value) {
   if (Problem) return
   value = ("cost_usd" in members) ? read_usd(members["cost_usd"]) : refuse("is required")
   if (Problem) return within("cost_usd")
@@ -1777,7 +642,7 @@ function ask_passed_run_cap(json,   members, value, tokens, max_tokens, cost_usd
   json_object(json, members)
   tokens = input_tokens(members)
   max_tokens = input_max_tokens(members)
-  cost_usd = input_cost_usd_2(members)
+  cost_usd = input_cost_usd(members)
   max_cost_usd = input_max_cost_usd(members)
   if (Problem) return
   value = decide_passed_run_cap(tokens, max_tokens, cost_usd, max_cost_usd)
@@ -1791,7 +656,7 @@ function input_name_3(members,   value) {
   return value
 }
 
-function input_one_shot_2(members,   value) {
+function input_one_shot(members,   value) {
   if (Problem) return
   value = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
   if (Problem) return within("one_shot")
@@ -1852,7 +717,7 @@ function decide_enforcement(name, one_shot, overrun, overridden) {
 function ask_enforcement(json,   members, value, name, one_shot, overrun, overridden) {
   json_object(json, members)
   name = input_name_3(members)
-  one_shot = input_one_shot_2(members)
+  one_shot = input_one_shot(members)
   overrun = input_overrun(members)
   overridden = input_overridden(members)
   if (Problem) return
@@ -1860,144 +725,14 @@ function ask_enforcement(json,   members, value, name, one_shot, overrun, overri
   return quote(value)
 }
 
-function input_age_ms_2(members,   value) {
+function input_now_ms_2(members,   value) {
   if (Problem) return
-  value = ("age_ms" in members) ? read_count(members["age_ms"]) : refuse("is required")
-  if (Problem) return within("age_ms")
+  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
+  if (Problem) return within("now_ms")
   return value
-}
-
-# Whether an earlier quota error still counts.
-function decide_counts_toward_stuck(age_ms) {
-  return age_ms <= 600000
-}
-
-function ask_counts_toward_stuck(json,   members, value, age_ms) {
-  json_object(json, members)
-  age_ms = input_age_ms_2(members)
-  if (Problem) return
-  value = decide_counts_toward_stuck(age_ms)
-  return value ? "true" : "false"
-}
-
-function input_retry_notice(members,   value) {
-  if (Problem) return
-  value = ("retry_notice" in members) ? read_flag(members["retry_notice"]) : refuse("is required")
-  if (Problem) return within("retry_notice")
-  return value
-}
-
-function input_reset_in_ms(members,   value) {
-  if (Problem) return
-  value = ("reset_in_ms" in members) ? read_maybe_count(members["reset_in_ms"]) : NULL
-  if (Problem) return within("reset_in_ms")
-  return value
-}
-
-function input_errors(members,   value) {
-  if (Problem) return
-  value = ("errors" in members) ? read_count(members["errors"]) : refuse("is required")
-  if (Problem) return within("errors")
-  return value
-}
-
-# What a quota error from a live process does. `errors` are those in the window since the last success, this one included; `reset_in_ms` is null when it states no reset.
-function decide_quota_error(retry_notice, reset_in_ms, errors) {
-  # retry-notice
-  if (retry_notice) return "ignore"
-  # far-reset
-  if (reset_in_ms != NULL && reset_in_ms >= 300000) return "park"
-  # stuck
-  if (errors >= 3) return "park"
-  # may-pass
-  return "count"
-}
-
-function ask_quota_error(json,   members, value, retry_notice, reset_in_ms, errors) {
-  json_object(json, members)
-  retry_notice = input_retry_notice(members)
-  reset_in_ms = input_reset_in_ms(members)
-  errors = input_errors(members)
-  if (Problem) return
-  value = decide_quota_error(retry_notice, reset_in_ms, errors)
-  return quote(value)
-}
-
-function input_previous_ms(members,   value) {
-  if (Problem) return
-  value = ("previous_ms" in members) ? read_maybe_count(members["previous_ms"]) : NULL
-  if (Problem) return within("previous_ms")
-  return value
-}
-
-function input_first_ms(members,   value) {
-  if (Problem) return
-  value = ("first_ms" in members) ? read_count(members["first_ms"]) : refuse("is required")
-  if (Problem) return within("first_ms")
-  return value
-}
-
-function input_max_ms(members,   value) {
-  if (Problem) return
-  value = ("max_ms" in members) ? read_count(members["max_ms"]) : refuse("is required")
-  if (Problem) return within("max_ms")
-  return value
-}
-
-# The first wait, or double the previous one, up to a limit. For parks and restarts alike.
-function decide_next_backoff(previous_ms, first_ms, max_ms) {
-  # first
-  if (previous_ms == NULL) return least(first_ms, max_ms)
-  # doubled
-  return least(greatest(previous_ms * 2, first_ms), max_ms)
-}
-
-function ask_next_backoff(json,   members, value, previous_ms, first_ms, max_ms) {
-  json_object(json, members)
-  previous_ms = input_previous_ms(members)
-  first_ms = input_first_ms(members)
-  max_ms = input_max_ms(members)
-  if (Problem) return
-  value = decide_next_backoff(previous_ms, first_ms, max_ms)
-  return decimal_text(value, 0)
 }
 
 function input_reset_ms(members,   value) {
-  if (Problem) return
-  value = ("reset_ms" in members) ? read_count(members["reset_ms"]) : refuse("is required")
-  if (Problem) return within("reset_ms")
-  return value
-}
-
-function input_now_ms_5(members,   value) {
-  if (Problem) return
-  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
-  return value
-}
-
-# A stated reset, cut so that a mangled or hostile message cannot park a harness for ever.
-function decide_clamp_reset(reset_ms, now_ms) {
-  return least(reset_ms, now_ms + 691200000)
-}
-
-function ask_clamp_reset(json,   members, value, reset_ms, now_ms) {
-  json_object(json, members)
-  reset_ms = input_reset_ms(members)
-  now_ms = input_now_ms_5(members)
-  if (Problem) return
-  value = decide_clamp_reset(reset_ms, now_ms)
-  return decimal_text(value, 0)
-}
-
-function input_now_ms_6(members,   value) {
-  if (Problem) return
-  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
-  return value
-}
-
-function input_reset_ms_2(members,   value) {
   if (Problem) return
   value = ("reset_ms" in members) ? read_maybe_count(members["reset_ms"]) : NULL
   if (Problem) return within("reset_ms")
@@ -2023,6 +758,11 @@ function input_backed_off(members,   value) {
   value = ("backed_off" in members) ? read_flag(members["backed_off"]) : refuse("is required")
   if (Problem) return within("backed_off")
   return value
+}
+
+# A stated reset, cut so that a mangled or hostile message cannot park a harness for ever.
+function decide_clamp_reset(reset_ms, now_ms) {
+  return least(reset_ms, now_ms + 691200000)
 }
 
 function make_until_ms_backs_off(until_ms, backs_off) {
@@ -2052,8 +792,8 @@ function write_park(value,   json) {
 
 function ask_park(json,   members, value, now_ms, reset_ms, parked_until_ms, backoff_ms, backed_off) {
   json_object(json, members)
-  now_ms = input_now_ms_6(members)
-  reset_ms = input_reset_ms_2(members)
+  now_ms = input_now_ms_2(members)
+  reset_ms = input_reset_ms(members)
   parked_until_ms = input_parked_until_ms(members)
   backoff_ms = input_backoff_ms(members)
   backed_off = input_backed_off(members)
@@ -2062,203 +802,22 @@ function ask_park(json,   members, value, now_ms, reset_ms, parked_until_ms, bac
   return write_park(value)
 }
 
-function input_parks(members,   value) {
-  if (Problem) return
-  value = ("parks" in members) ? read_count(members["parks"]) : refuse("is required")
-  if (Problem) return within("parks")
-  return value
-}
-
-function input_max_parks(members,   value) {
-  if (Problem) return
-  value = ("max_parks" in members) ? read_maybe_count(members["max_parks"]) : NULL
-  if (Problem) return within("max_parks")
-  return value
-}
-
-# Whether a task has been parked as often as it may be.
-function decide_parks_spent(parks, max_parks) {
-  return decide_runs_spent(parks, max_parks)
-}
-
-function ask_parks_spent(json,   members, value, parks, max_parks) {
-  json_object(json, members)
-  parks = input_parks(members)
-  max_parks = input_max_parks(members)
-  if (Problem) return
-  value = decide_parks_spent(parks, max_parks)
-  return value ? "true" : "false"
-}
-
-function input_now_ms_7(members,   value) {
-  if (Problem) return
-  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
-  return value
-}
-
-function input_reset_ms_3(members,   value) {
-  if (Problem) return
-  value = ("reset_ms" in members) ? read_maybe_count(members["reset_ms"]) : NULL
-  if (Problem) return within("reset_ms")
-  return value
-}
-
-function input_poll_ms(members,   value) {
-  if (Problem) return
-  value = ("poll_ms" in members) ? read_short(members["poll_ms"]) : refuse("is required")
-  if (Problem) return within("poll_ms")
-  return value
-}
-
-# When a task that an account holds asks again, at the reset or after one poll if that is sooner.
-function decide_recheck_at(now_ms, reset_ms, poll_ms,   reset_ms_now_ms) {
-  reset_ms_now_ms = reset_ms == NULL ? NULL : reset_ms - now_ms
-  if (reset_ms_now_ms != NULL && reset_ms_now_ms > 0 && reset_ms_now_ms <= poll_ms) {
-    # reset-soon
-    if (reset_ms == NULL) return now_ms
-    return reset_ms
-  }
-  # next-poll
-  return now_ms + poll_ms
-}
-
-function ask_recheck_at(json,   members, value, now_ms, reset_ms, poll_ms) {
-  json_object(json, members)
-  now_ms = input_now_ms_7(members)
-  reset_ms = input_reset_ms_3(members)
-  poll_ms = input_poll_ms(members)
-  if (Problem) return
-  value = decide_recheck_at(now_ms, reset_ms, poll_ms)
-  return decimal_text(value, 0)
-}
-
-function input_used(members,   value) {
-  if (Problem) return
-  value = ("used" in members) ? read_usd(members["used"]) : refuse("is required")
-  if (Problem) return within("used")
-  return value
-}
-
-function input_allowed(members,   value) {
-  if (Problem) return
-  value = ("allowed" in members) ? read_usd(members["allowed"]) : refuse("is required")
-  if (Problem) return within("allowed")
-  return value
-}
-
-# Whether enough of an allowance, in dollars or in points of a window, is used to warn the operator.
-function decide_near_cap(used, allowed) {
-  return wide_compare(wide_multiply(widen(used, 6), "1e2"), wide_multiply(widen(allowed, 6), "8e1")) >= 0
-}
-
-function ask_near_cap(json,   members, value, used, allowed) {
-  json_object(json, members)
-  used = input_used(members)
-  allowed = input_allowed(members)
-  if (Problem) return
-  value = decide_near_cap(used, allowed)
-  return value ? "true" : "false"
-}
-
-function input_now_ms_8(members,   value) {
-  if (Problem) return
-  value = ("now_ms" in members) ? read_count(members["now_ms"]) : refuse("is required")
-  if (Problem) return within("now_ms")
-  return value
-}
-
-function input_until_ms_4(members,   value) {
-  if (Problem) return
-  value = ("until_ms" in members) ? read_maybe_count(members["until_ms"]) : NULL
-  if (Problem) return within("until_ms")
-  return value
-}
-
-# Until when a condition that has just been told is not told again. `until_ms` is its own end, if known.
-function decide_quiet_until(now_ms, until_ms) {
-  return greatest(until_ms == NULL ? now_ms + 86400000 : until_ms, now_ms + 3600000)
-}
-
-function ask_quiet_until(json,   members, value, now_ms, until_ms) {
-  json_object(json, members)
-  now_ms = input_now_ms_8(members)
-  until_ms = input_until_ms_4(members)
-  if (Problem) return
-  value = decide_quiet_until(now_ms, until_ms)
-  return decimal_text(value, 0)
-}
-
-function read_exit_code(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = units_exact(json_double(json), 1)
-  return value >= 0 && value <= 255 ? value : refuse("must be an integer from 0 to 255, or null")
-}
-
-function input_code(members,   value) {
-  if (Problem) return
-  value = ("code" in members) ? read_exit_code(members["code"]) : NULL
-  if (Problem) return within("code")
-  return value
-}
-
-function read_maybe_text(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = json_text(json)
-  if (value ~ /\355[\240-\277]/) return refuse("is not well-formed Unicode")
-  return value != NULL ? value : refuse("must be text, or null")
-}
-
-function input_reason(members,   value) {
-  if (Problem) return
-  value = ("reason" in members) ? read_maybe_text(members["reason"]) : NULL
-  if (Problem) return within("reason")
-  return value
-}
-
-function input_has_time(members,   value) {
-  if (Problem) return
-  value = ("has_time" in members) ? read_flag(members["has_time"]) : refuse("is required")
-  if (Problem) return within("has_time")
-  return value
-}
-
-# What a wrapper'\''s refusal line means. Only exit 75 makes it one.
-function decide_refusal_kind(code, reason, has_time) {
-  # cap-gate
-  if (code != NULL && code == 75 && ((reason != NULL && reason == "spend-cap") || (reason != NULL && reason == "stale-health") || (reason != NULL && reason == "all-accounts-capped"))) return "gate"
-  # later
-  if (code != NULL && code == 75 && has_time) return "quota"
-  # failure
-  return NULL
-}
-
-function ask_refusal_kind(json,   members, value, code, reason, has_time) {
-  json_object(json, members)
-  code = input_code(members)
-  reason = input_reason(members)
-  has_time = input_has_time(members)
-  if (Problem) return
-  value = decide_refusal_kind(code, reason, has_time)
-  return value == NULL ? "null" : quote(value)
-}
-
-function constant_stopped_for() {
-  if (Constant[16]) return Constant[16]
-  return Constant[16] = map_of(extend(list_of(8, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved", "run-cap"),
+function constant_stop_cause() {
+  if (Constant[1]) return Constant[1]
+  return Constant[1] = map_of(extend(list_of(8, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved", "run-cap"),
       list_of(4, "timeout", "operator", "shutdown", "lost")), extend(list_of(8, 1, 1, 1, 1, 1, 1, 1, 1),
       list_of(4, 1, 1, 1, 1)))
 }
 
-function read_stopped_for(json,   value) {
+function read_stop_cause(json,   value) {
   if (json ~ /^n/) return NULL
   value = json_text(json)
-  return (constant_stopped_for(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null")
+  return (constant_stop_cause(), value) in Value ? value : refuse("must be one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null")
 }
 
 function constant_failure() {
-  if (Constant[17]) return Constant[17]
-  return Constant[17] = map_of(extend(list_of(8, "quota", "gate", "auth", "transport", "timeout", "own-budget", "no-conversation", "history-refused"),
+  if (Constant[2]) return Constant[2]
+  return Constant[2] = map_of(extend(list_of(8, "quota", "gate", "auth", "transport", "timeout", "own-budget", "no-conversation", "history-refused"),
       list_of(2, "hook-refused", "interrupted")), extend(list_of(8, 1, 1, 1, 1, 1, 1, 1, 1),
       list_of(2, 1, 1)))
 }
@@ -2277,7 +836,7 @@ function read_retries(json,   value) {
 function read_ending(json,   members, record) {
   if (!json_members(json, members)) return refuse("must be an object")
   record = ++Made
-  Value[record, "stopped_for"] = ("stopped_for" in members) ? read_stopped_for(members["stopped_for"]) : NULL
+  Value[record, "stopped_for"] = ("stopped_for" in members) ? read_stop_cause(members["stopped_for"]) : NULL
   if (Problem) return within("stopped_for")
   Value[record, "failure"] = ("failure" in members) ? read_failure(members["failure"]) : NULL
   if (Problem) return within("failure")
@@ -2294,23 +853,11 @@ function read_ending(json,   members, record) {
   return record
 }
 
-function input_it_3(members,   value) {
+function input_it(members,   value) {
   if (Problem) return
   value = ("it" in members) ? read_ending(members["it"]) : refuse("is required")
   if (Problem) return within("it")
   return value
-}
-
-function constant_it_stopped_for_positions() {
-  if (Constant[18]) return Constant[18]
-  return Constant[18] = map_of(extend(list_of(8, "quota", "run-cap", "cost", "unmeasurable", "runs", "reserved", "account", "hours"),
-      list_of(4, "shutdown", "operator", "lost", "timeout")), extend(list_of(8, 0, 1, 2, 3, 4, 5, 6, 7),
-      list_of(4, 8, 9, 10, 11)))
-}
-
-function constant_it_failure_positions() {
-  if (Constant[19]) return Constant[19]
-  return Constant[19] = map_of(list_of(8, "quota", "gate", "own-budget", "no-conversation", "history-refused", "transport", "timeout", "auth"), list_of(8, 0, 1, 2, 3, 4, 5, 6, 7))
 }
 
 function make_outcome_next(outcome, next2, parks) {
@@ -2321,133 +868,148 @@ function make_outcome_next(outcome, next2, parks) {
   return Made
 }
 
-function constant_exit_disposition_results() {
-  if (Constant[20]) return Constant[20]
-  return Constant[20] = extend(extend(list_of(8, make_outcome_next("quota_parked", "continue", 1), make_outcome_next("budget_exceeded", "end", 0), make_outcome_next("budget_exceeded", "continue", 0), make_outcome_next("spend_capped", "continue", 0), make_outcome_next("stopped", "continue", 0), make_outcome_next("stopped", "end", 0), make_outcome_next("interrupted", "continue", 0), make_outcome_next("interrupted", "end", 0)),
-      list_of(8, make_outcome_next("quota_parked", "end", 1), make_outcome_next("timeout", "exit", 0), make_outcome_next("quota_parked", "continue", 1), make_outcome_next("spend_capped", "continue", 1), make_outcome_next("budget_exceeded", "exit", 0), make_outcome_next("failed", "afresh", 0), make_outcome_next("failed", "retry", 0), make_outcome_next("failed", "halt", 0))),
-      list_of(2, make_outcome_next("success", "exit", 0), make_outcome_next("failed", "exit", 0)))
+function constant_record() {
+  if (Constant[3]) return Constant[3]
+  return Constant[3] = make_outcome_next("quota_parked", "continue", 1)
+}
+
+function constant_record_2() {
+  if (Constant[4]) return Constant[4]
+  return Constant[4] = make_outcome_next("spend_capped", "continue", 1)
+}
+
+function constant_record_3() {
+  if (Constant[5]) return Constant[5]
+  return Constant[5] = make_outcome_next("budget_exceeded", "exit", 0)
+}
+
+function constant_record_4() {
+  if (Constant[6]) return Constant[6]
+  return Constant[6] = make_outcome_next("failed", "afresh", 0)
+}
+
+function constant_record_5() {
+  if (Constant[7]) return Constant[7]
+  return Constant[7] = make_outcome_next("failed", "retry", 0)
+}
+
+function constant_record_6() {
+  if (Constant[8]) return Constant[8]
+  return Constant[8] = make_outcome_next("failed", "halt", 0)
+}
+
+function constant_record_7() {
+  if (Constant[9]) return Constant[9]
+  return Constant[9] = make_outcome_next("success", "exit", 0)
+}
+
+function constant_record_8() {
+  if (Constant[10]) return Constant[10]
+  return Constant[10] = make_outcome_next("failed", "exit", 0)
+}
+
+# The disposition of a process that ended by itself.
+function decide_own_exit(it,   failure, resumed, own, retry, zero) {
+  failure = Value[it, "failure"]
+  # quota
+  if (failure != NULL && failure == "quota") return constant_record()
+  # own-gate
+  if (failure != NULL && failure == "gate") return constant_record_2()
+  # own-budget
+  if (failure != NULL && failure == "own-budget") return constant_record_3()
+  resumed = Value[it, "resumed"]
+  # no-history
+  if (failure != NULL && failure == "no-conversation" && resumed) return constant_record_4()
+  # bad-history
+  if (failure != NULL && failure == "history-refused" && resumed) return constant_record_4()
+  own = Value[it, "own"]
+  retry = Value[it, "resumable"] && Value[it, "retries"] < 3
+  # transport
+  if (((failure != NULL && failure == "transport") || (failure != NULL && failure == "timeout")) && own && retry) return constant_record_5()
+  # logged-out
+  if (failure != NULL && failure == "auth" && own) return constant_record_6()
+  zero = Value[it, "exit_zero"]
+  # clean
+  if (failure == NULL && zero) return constant_record_7()
+  # crashed
+  return constant_record_8()
+}
+
+function constant_record_9() {
+  if (Constant[11]) return Constant[11]
+  return Constant[11] = make_outcome_next("budget_exceeded", "end", 0)
+}
+
+function constant_record_10() {
+  if (Constant[12]) return Constant[12]
+  return Constant[12] = make_outcome_next("budget_exceeded", "continue", 0)
+}
+
+function constant_record_11() {
+  if (Constant[13]) return Constant[13]
+  return Constant[13] = make_outcome_next("spend_capped", "continue", 0)
+}
+
+function constant_record_12() {
+  if (Constant[14]) return Constant[14]
+  return Constant[14] = make_outcome_next("stopped", "continue", 0)
+}
+
+function constant_record_13() {
+  if (Constant[15]) return Constant[15]
+  return Constant[15] = make_outcome_next("stopped", "end", 0)
+}
+
+function constant_record_14() {
+  if (Constant[16]) return Constant[16]
+  return Constant[16] = make_outcome_next("interrupted", "continue", 0)
+}
+
+function constant_record_15() {
+  if (Constant[17]) return Constant[17]
+  return Constant[17] = make_outcome_next("interrupted", "end", 0)
+}
+
+function constant_record_16() {
+  if (Constant[18]) return Constant[18]
+  return Constant[18] = make_outcome_next("quota_parked", "end", 1)
+}
+
+function constant_record_17() {
+  if (Constant[19]) return Constant[19]
+  return Constant[19] = make_outcome_next("timeout", "exit", 0)
+}
+
+# The disposition of a process that was stopped, whatever its exit code.
+function decide_after_stop(cause, failure, resumable) {
+  # parked
+  if (cause == "quota") return constant_record()
+  # run-cap
+  if (cause == "run-cap") return constant_record_9()
+  # period-cap
+  if (cause == "cost" || cause == "runs" || cause == "reserved") return constant_record_10()
+  # unpriced
+  if (cause == "unmeasurable") return constant_record_10()
+  # spend-cap
+  if (cause == "account") return constant_record_11()
+  # closed
+  if (cause == "hours" || cause == "shutdown") return constant_record_12()
+  # stopped
+  if (cause == "operator") return constant_record_13()
+  # recovered
+  if (cause == "lost" && resumable) return constant_record_14()
+  # lost
+  if (cause == "lost") return constant_record_15()
+  # quota-timeout
+  if (cause == "timeout" && failure != NULL && failure == "quota") return constant_record_16()
+  # timed-out
+  return constant_record_17()
 }
 
 # What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`). Only `exit` reaches a resident'\''s restart policy, and `halt` gives a resident up at once. `parks` starts a quota park.
-function decide_exit_disposition(it,   it_stopped_for, it_failure, it_resumable, it_resumed, it_own, it_retries, it_exit_zero, it_stopped_for_key, it_failure_key, position, best, row) {
-  it_stopped_for = Value[it, "stopped_for"]
-  it_failure = Value[it, "failure"]
-  it_resumable = Value[it, "resumable"]
-  it_resumed = Value[it, "resumed"]
-  it_own = Value[it, "own"]
-  it_retries = Value[it, "retries"]
-  it_exit_zero = Value[it, "exit_zero"]
-  it_stopped_for_key = it_stopped_for == NULL ? -1 : lookup(constant_it_stopped_for_positions(), it_stopped_for)
-  if (it_failure == NULL) {
-    it_failure_key = -1
-  } else {
-    position = lookup(constant_it_failure_positions(), it_failure)
-    it_failure_key = position == NULL ? 8 : position
-  }
-  if (it_stopped_for_key <= 8) {
-    if (it_stopped_for_key <= 1) {
-      if (it_stopped_for_key == 0) {
-        # parked
-        best = 0
-      } else if (it_stopped_for_key >= 1) {
-        # run-cap
-        best = 1
-      } else {
-        best = 18
-      }
-    } else if (it_stopped_for_key <= 5) {
-      # budget-stop
-      best = 2
-    } else if (it_stopped_for_key <= 6) {
-      # spend-cap
-      best = 3
-    } else if (it_stopped_for_key >= 7) {
-      # closed
-      best = 4
-    } else {
-      best = 18
-    }
-  } else if (it_stopped_for_key <= 10) {
-    if (it_stopped_for_key <= 9) {
-      # stopped
-      best = 5
-    } else if (it_resumable) {
-      # recovered
-      best = 6
-    } else {
-      # lost
-      best = 7
-    }
-  } else if (it_failure_key == 0) {
-    # quota-timeout
-    best = 8
-  } else {
-    # timed-out
-    best = 9
-  }
-  if (best < 10) {
-    row = best
-  } else if (it_failure_key <= 1) {
-    if (it_failure_key <= -1) {
-      if (best > 16 && it_exit_zero) {
-        # clean
-        row = 16
-      } else if (best > 17) {
-        # crashed
-        row = 17
-      } else {
-        row = best
-      }
-    } else if (it_failure_key <= 0) {
-      if (best > 10) {
-        # quota-exit
-        row = 10
-      } else {
-        row = best
-      }
-    } else if (best > 11) {
-      # own-gate
-      row = 11
-    } else {
-      row = best
-    }
-  } else if (it_failure_key <= 4) {
-    if (it_failure_key <= 2) {
-      if (best > 12) {
-        # own-budget
-        row = 12
-      } else {
-        row = best
-      }
-    } else if (best > 13 && it_resumed) {
-      # cannot-resume
-      row = 13
-    } else if (best > 17) {
-      # crashed
-      row = 17
-    } else {
-      row = best
-    }
-  } else if (it_failure_key <= 6) {
-    if (best > 14 && it_resumable && it_own && it_retries <= 2) {
-      # transport
-      row = 14
-    } else if (best > 17) {
-      # crashed
-      row = 17
-    } else {
-      row = best
-    }
-  } else if (best > 15 && it_failure_key <= 7 && it_own) {
-    # login-expired
-    row = 15
-  } else if (best > 17) {
-    # crashed
-    row = 17
-  } else {
-    row = best
-  }
-  return Value[constant_exit_disposition_results(), row + 0]
+function decide_exit_disposition(it) {
+  if (Value[it, "stopped_for"] == NULL) return decide_own_exit(it)
+  return decide_after_stop(Value[it, "stopped_for"], Value[it, "failure"], Value[it, "resumable"])
 }
 
 function write_exit_disposition(value,   json) {
@@ -2459,272 +1021,10 @@ function write_exit_disposition(value,   json) {
 
 function ask_exit_disposition(json,   members, value, it) {
   json_object(json, members)
-  it = input_it_3(members)
+  it = input_it(members)
   if (Problem) return
   value = decide_exit_disposition(it)
   return write_exit_disposition(value)
-}
-
-function input_retries(members,   value) {
-  if (Problem) return
-  value = ("retries" in members) ? read_few(members["retries"]) : refuse("is required")
-  if (Problem) return within("retries")
-  return value
-}
-
-function constant_retry_waits_ms() {
-  if (Constant[21]) return Constant[21]
-  return Constant[21] = list_of(3, 2000, 6000, 18000)
-}
-
-# The wait before a job is tried again after a transport error. `retries` are those that it has had.
-function decide_retry_wait_ms(retries,   position, index2, greatest2, list, i, item) {
-  position = retries + 1
-  index2 = position - 1
-  if (index2 < 0 || 3 <= index2) {
-    greatest2 = 2000
-    list = constant_retry_waits_ms()
-    for (i = 0; i < Size[list]; i++) {
-      item = Value[list, i]
-      greatest2 = greatest(greatest2, item)
-    }
-    return greatest2
-  }
-  return Value[constant_retry_waits_ms(), index2 + 0]
-}
-
-function ask_retry_wait_ms(json,   members, value, retries) {
-  json_object(json, members)
-  retries = input_retries(members)
-  if (Problem) return
-  value = decide_retry_wait_ms(retries)
-  return decimal_text(value, 0)
-}
-
-function input_attempts(members,   value) {
-  if (Problem) return
-  value = ("attempts" in members) ? read_count(members["attempts"]) : refuse("is required")
-  if (Problem) return within("attempts")
-  return value
-}
-
-function input_resumes(members,   value) {
-  if (Problem) return
-  value = ("resumes" in members) ? read_flag(members["resumes"]) : refuse("is required")
-  if (Problem) return within("resumes")
-  return value
-}
-
-function input_can_resume(members,   value) {
-  if (Problem) return
-  value = ("can_resume" in members) ? read_flag(members["can_resume"]) : refuse("is required")
-  if (Problem) return within("can_resume")
-  return value
-}
-
-function input_answered(members,   value) {
-  if (Problem) return
-  value = ("answered" in members) ? read_flag(members["answered"]) : refuse("is required")
-  if (Problem) return within("answered")
-  return value
-}
-
-function input_fresh_starts(members,   value) {
-  if (Problem) return
-  value = ("fresh_starts" in members) ? read_count(members["fresh_starts"]) : refuse("is required")
-  if (Problem) return within("fresh_starts")
-  return value
-}
-
-# How a job'\''s next process starts. An agent that is meant to resume and cannot starts `afresh`, but is not paid for the same work without end. Any other command, or one that was told to, does a plain `restart`. So does an agent whose conversation was never `answered`, as that may not hold its prompt yet.
-function decide_start_kind(attempts, resumes, can_resume, answered, fresh_starts) {
-  # first
-  if (attempts == 0) return "start"
-  # restart
-  if (!resumes) return "restart"
-  # unanswered
-  if (can_resume && !answered) return "restart"
-  # resume
-  if (can_resume && answered) return "resume"
-  # afresh
-  if (fresh_starts < 3) return "afresh"
-  # enough
-  return "give-up"
-}
-
-function ask_start_kind(json,   members, value, attempts, resumes, can_resume, answered, fresh_starts) {
-  json_object(json, members)
-  attempts = input_attempts(members)
-  resumes = input_resumes(members)
-  can_resume = input_can_resume(members)
-  answered = input_answered(members)
-  fresh_starts = input_fresh_starts(members)
-  if (Problem) return
-  value = decide_start_kind(attempts, resumes, can_resume, answered, fresh_starts)
-  return quote(value)
-}
-
-function input_before(members,   value) {
-  if (Problem) return
-  value = ("before" in members) ? read_few(members["before"]) : refuse("is required")
-  if (Problem) return within("before")
-  return value
-}
-
-function input_stable(members,   value) {
-  if (Problem) return
-  value = ("stable" in members) ? read_flag(members["stable"]) : refuse("is required")
-  if (Problem) return within("stable")
-  return value
-}
-
-function input_succeeded(members,   value) {
-  if (Problem) return
-  value = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
-  if (Problem) return within("succeeded")
-  return value
-}
-
-function make_crashes_starts_over(crashes, starts_over) {
-  Made++
-  Value[Made, "crashes"] = crashes
-  Value[Made, "starts_over"] = starts_over
-  return Made
-}
-
-function constant_record_16() {
-  if (Constant[22]) return Constant[22]
-  return Constant[22] = make_crashes_starts_over(0, 1)
-}
-
-function constant_record_17() {
-  if (Constant[23]) return Constant[23]
-  return Constant[23] = make_crashes_starts_over(1, 1)
-}
-
-# The crashes in a row after a resident'\''s own exit, and whether its backoff starts over.
-function decide_crash_count(before, stable, succeeded) {
-  # did-its-job
-  if (stable && succeeded) return constant_record_16()
-  # late-crash
-  if (stable && !succeeded) return constant_record_17()
-  # first
-  if (!stable && before == 0) return constant_record_17()
-  # another
-  return make_crashes_starts_over(before + 1, 0)
-}
-
-function write_crash_count(value,   json) {
-  json = json "\"crashes\":" decimal_text(Value[value, "crashes"], 0)
-  json = json ",\"starts_over\":" (Value[value, "starts_over"] ? "true" : "false")
-  return "{" json "}"
-}
-
-function ask_crash_count(json,   members, value, before, stable, succeeded) {
-  json_object(json, members)
-  before = input_before(members)
-  stable = input_stable(members)
-  succeeded = input_succeeded(members)
-  if (Problem) return
-  value = decide_crash_count(before, stable, succeeded)
-  return write_crash_count(value)
-}
-
-function input_ran_ms(members,   value) {
-  if (Problem) return
-  value = ("ran_ms" in members) ? read_count(members["ran_ms"]) : refuse("is required")
-  if (Problem) return within("ran_ms")
-  return value
-}
-
-function input_stable_ms(members,   value) {
-  if (Problem) return
-  value = ("stable_ms" in members) ? read_count(members["stable_ms"]) : refuse("is required")
-  if (Problem) return within("stable_ms")
-  return value
-}
-
-function input_succeeded_2(members,   value) {
-  if (Problem) return
-  value = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
-  if (Problem) return within("succeeded")
-  return value
-}
-
-# Whether a process lived long enough to end a row of crashes.
-function decide_ran_stably(ran_ms, stable_ms, succeeded) {
-  # long-lived
-  if (ran_ms >= stable_ms) return 1
-  # did-its-job
-  if (succeeded && ran_ms >= 10000) return 1
-  # short-lived
-  return 0
-}
-
-function ask_ran_stably(json,   members, value, ran_ms, stable_ms, succeeded) {
-  json_object(json, members)
-  ran_ms = input_ran_ms(members)
-  stable_ms = input_stable_ms(members)
-  succeeded = input_succeeded_2(members)
-  if (Problem) return
-  value = decide_ran_stably(ran_ms, stable_ms, succeeded)
-  return value ? "true" : "false"
-}
-
-function read_restart(json,   value) {
-  value = json_text(json)
-  return value == "always" || value == "on-failure" || value == "never" ? value : refuse("must be one of \"always\", \"on-failure\", \"never\"")
-}
-
-function input_policy(members,   value) {
-  if (Problem) return
-  value = ("policy" in members) ? read_restart(members["policy"]) : refuse("is required")
-  if (Problem) return within("policy")
-  return value
-}
-
-function input_succeeded_3(members,   value) {
-  if (Problem) return
-  value = ("succeeded" in members) ? read_flag(members["succeeded"]) : refuse("is required")
-  if (Problem) return within("succeeded")
-  return value
-}
-
-function input_crashes(members,   value) {
-  if (Problem) return
-  value = ("crashes" in members) ? read_count(members["crashes"]) : refuse("is required")
-  if (Problem) return within("crashes")
-  return value
-}
-
-function input_max_crashes(members,   value) {
-  if (Problem) return
-  value = ("max_crashes" in members) ? read_count(members["max_crashes"]) : refuse("is required")
-  if (Problem) return within("max_crashes")
-  return value
-}
-
-# What follows a resident'\''s own exit. `crashes` is the number in a row, this one included.
-function decide_restart(policy, succeeded, crashes, max_crashes) {
-  # finished
-  if ((policy == "on-failure" || policy == "never") && succeeded) return "finish"
-  # no-restart
-  if (policy == "never") return "give-up"
-  # crash-loop
-  if (crashes >= max_crashes) return "give-up"
-  # back-off
-  return "restart"
-}
-
-function ask_restart(json,   members, value, policy, succeeded, crashes, max_crashes) {
-  json_object(json, members)
-  policy = input_policy(members)
-  succeeded = input_succeeded_3(members)
-  crashes = input_crashes(members)
-  max_crashes = input_max_crashes(members)
-  if (Problem) return
-  value = decide_restart(policy, succeeded, crashes, max_crashes)
-  return quote(value)
 }
 
 function read_holds(json,   items, count, list, i) {
@@ -2745,7 +1045,7 @@ function input_holds(members,   value) {
   return value
 }
 
-function input_one_shot_3(members,   value) {
+function input_one_shot_2(members,   value) {
   if (Problem) return
   value = ("one_shot" in members) ? read_flag(members["one_shot"]) : refuse("is required")
   if (Problem) return within("one_shot")
@@ -2768,69 +1068,126 @@ function make_action_hold(action, hold, reason) {
 }
 
 function constant_record_18() {
-  if (Constant[24]) return Constant[24]
-  return Constant[24] = make_action_hold("queue", NULL, "concurrency")
+  if (Constant[20]) return Constant[20]
+  return Constant[20] = make_action_hold("refuse", "hours", "outside_hours")
 }
 
 function constant_record_19() {
+  if (Constant[21]) return Constant[21]
+  return Constant[21] = make_action_hold("refuse", "quota", "quota_parked")
+}
+
+function constant_record_20() {
+  if (Constant[22]) return Constant[22]
+  return Constant[22] = make_action_hold("refuse", "account", "spend_cap")
+}
+
+function constant_record_21() {
+  if (Constant[23]) return Constant[23]
+  return Constant[23] = make_action_hold("refuse", "cost", "budget")
+}
+
+function constant_record_22() {
+  if (Constant[24]) return Constant[24]
+  return Constant[24] = make_action_hold("refuse", "unmeasurable", "unmeasurable")
+}
+
+function constant_record_23() {
   if (Constant[25]) return Constant[25]
-  return Constant[25] = make_action_hold("admit", NULL, NULL)
+  return Constant[25] = make_action_hold("refuse", "runs", "budget")
 }
 
-function decide_admission_result(first, one_shot, slot,   first_action) {
-  first_action = first == NULL ? NULL : Value[first, "action"]
-  # refused
-  if (first_action != NULL && first_action == "refuse") return make_action_hold("refuse", first == NULL ? NULL : Value[first, "name"], first == NULL ? NULL : Value[first, "reason"])
-  # queued
-  if (first_action != NULL && first_action == "queue") return make_action_hold("queue", first == NULL ? NULL : Value[first, "name"], first == NULL ? NULL : Value[first, "reason"])
-  # no-slot
-  if (one_shot && !slot) return constant_record_18()
-  # admit
-  return constant_record_19()
+function constant_record_24() {
+  if (Constant[26]) return Constant[26]
+  return Constant[26] = make_action_hold("queue", "reserved", "reserved")
 }
 
-# The one check before every start. Of the holds that stand, the one of lowest rank decides.
-function decide_admission(holds, one_shot, slot,   standing, i, name, items, kept, known, kept2, known2, i2, item, items2, i3, item2, items3, result, least2, i4, item3, first) {
-  standing = new_list()
+function constant_record_25() {
+  if (Constant[27]) return Constant[27]
+  return Constant[27] = make_action_hold("queue", NULL, "concurrency")
+}
+
+function constant_record_26() {
+  if (Constant[28]) return Constant[28]
+  return Constant[28] = make_action_hold("admit", NULL, NULL)
+}
+
+# The one check before every start. `reason` is the word in the ledger.
+function decide_admission(holds, one_shot, slot,   found, i, item, found2, i2, item2, found3, i3, item3, found4, i4, item4, found5, i5, item5, found6, i6, item6, found7, i7, item7) {
+  found = 0
   for (i = 0; i < Size[holds]; i++) {
-    name = Value[holds, i]
-    append(standing, decide_hold(name))
-  }
-  items = new_list()
-  kept = 7
-  known = 0
-  kept2 = new_list()
-  known2 = 0
-  for (i2 = 0; i2 < Size[standing]; i2++) {
-    item = Value[standing, i2]
-    if (!known2) {
-      items2 = new_list()
-      for (i3 = 0; i3 < Size[standing]; i3++) {
-        item2 = Value[standing, i3]
-        append(items2, Value[item2, "rank"])
-      }
-      kept2 = items2
-      known2 = 1
+    item = Value[holds, i]
+    if ("hours" == item) {
+      found = 1
+      break
     }
-    items3 = kept2
-    if (Size[items3] == 0) {
-      result = 0
-    } else {
-      if (!known) {
-        least2 = Value[items3, 0]
-        for (i4 = 0; i4 < Size[items3]; i4++) {
-          item3 = Value[items3, i4]
-          least2 = least(least2, item3)
-        }
-        kept = least2
-        known = 1
-      }
-      result = kept
-    }
-    if (Value[item, "rank"] == result) append(items, item)
   }
-  first = Size[items] <= 0 ? NULL : Value[items, 0]
-  return decide_admission_result(first, one_shot, slot)
+  # hours
+  if (found) return constant_record_18()
+  found2 = 0
+  for (i2 = 0; i2 < Size[holds]; i2++) {
+    item2 = Value[holds, i2]
+    if ("quota" == item2) {
+      found2 = 1
+      break
+    }
+  }
+  # quota
+  if (found2) return constant_record_19()
+  found3 = 0
+  for (i3 = 0; i3 < Size[holds]; i3++) {
+    item3 = Value[holds, i3]
+    if ("account" == item3) {
+      found3 = 1
+      break
+    }
+  }
+  # account
+  if (found3) return constant_record_20()
+  found4 = 0
+  for (i4 = 0; i4 < Size[holds]; i4++) {
+    item4 = Value[holds, i4]
+    if ("cost" == item4) {
+      found4 = 1
+      break
+    }
+  }
+  # cost
+  if (found4) return constant_record_21()
+  found5 = 0
+  for (i5 = 0; i5 < Size[holds]; i5++) {
+    item5 = Value[holds, i5]
+    if ("unmeasurable" == item5) {
+      found5 = 1
+      break
+    }
+  }
+  # unpriced
+  if (found5) return constant_record_22()
+  found6 = 0
+  for (i6 = 0; i6 < Size[holds]; i6++) {
+    item6 = Value[holds, i6]
+    if ("runs" == item6) {
+      found6 = 1
+      break
+    }
+  }
+  # runs
+  if (found6) return constant_record_23()
+  found7 = 0
+  for (i7 = 0; i7 < Size[holds]; i7++) {
+    item7 = Value[holds, i7]
+    if ("reserved" == item7) {
+      found7 = 1
+      break
+    }
+  }
+  # reserved
+  if (found7) return constant_record_24()
+  # no-slot
+  if (one_shot && !slot) return constant_record_25()
+  # admit
+  return constant_record_26()
 }
 
 function write_admission(value,   json) {
@@ -2843,7 +1200,7 @@ function write_admission(value,   json) {
 function ask_admission(json,   members, value, holds, one_shot, slot) {
   json_object(json, members)
   holds = input_holds(members)
-  one_shot = input_one_shot_3(members)
+  one_shot = input_one_shot_2(members)
   slot = input_slot(members)
   if (Problem) return
   value = decide_admission(holds, one_shot, slot)

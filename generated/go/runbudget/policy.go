@@ -8,18 +8,6 @@ import (
 	"encoding/json"
 )
 
-// Hold: Every reason for which a harness is held. `rank` is its place in admission, `action` what
-// becomes of a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label`
-// the word in reports and metrics, and `override` what an operator can lift it with.
-func Hold(in HoldInput) (result HoldResult, err error) {
-	name2 := holdRule.check(&err, "name", in.Name)
-	if err != nil {
-		return result, err
-	}
-	result = giveHoldResult(decideHold(name2))
-	return result, nil
-}
-
 // RunsSpent: Whether the day's admissions have reached their cap.
 func RunsSpent(in RunsSpentInput) (result bool, err error) {
 	runs := countRule.check(&err, "runs", in.Runs)
@@ -46,46 +34,6 @@ func CostStanding(in CostStandingInput) (result string, err error) {
 	return result, nil
 }
 
-// Overrun: How far a period's cost has gone. A graceful close ends once the cap is passed by a tenth.
-func Overrun(in OverrunInput) (result string, err error) {
-	spentUsd := usdRule.check(&err, "spent_usd", in.SpentUsd)
-	capUsd := usdRule.check(&err, "cap_usd", in.CapUsd)
-	if err != nil {
-		return result, err
-	}
-	result = decideOverrun(spentUsd, capUsd)
-	return result, nil
-}
-
-// ShareParts: Into how many shares a shared cap's remainder is cut for a run whose cost arrives only
-// at its end. `rivals` are the other harnesses that could start beside it. A job that has used up a
-// share has shown that it needs more, and one that cannot be resumed would lose its work at the end of
-// a share.
-func ShareParts(in SharePartsInput) (result int64, err error) {
-	rivals := fewRule.check(&err, "rivals", in.Rivals)
-	sharesUsed := fewRule.check(&err, "shares_used", in.SharesUsed)
-	resumable := flagRule.check(&err, "resumable", in.Resumable)
-	if err != nil {
-		return result, err
-	}
-	result = decideShareParts(rivals, sharesUsed, resumable)
-	return result, nil
-}
-
-// AllowanceUsd: What one run may spend of a cap. A share is not cut below a cent while more than that
-// is free.
-func AllowanceUsd(in AllowanceUsdInput) (result float64, err error) {
-	capUsd := usdRule.check(&err, "cap_usd", in.CapUsd)
-	spentUsd := usdRule.check(&err, "spent_usd", in.SpentUsd)
-	reservedUsd := usdRule.check(&err, "reserved_usd", in.ReservedUsd)
-	parts := partsRule.check(&err, "parts", in.Parts)
-	if err != nil {
-		return result, err
-	}
-	result = toFloat(decideAllowanceUsd(capUsd, spentUsd, reservedUsd, parts), 6)
-	return result, nil
-}
-
 // SlotFree: Whether one more run fits under a concurrency limit.
 func SlotFree(in SlotFreeInput) (result bool, err error) {
 	taken := countRule.check(&err, "taken", in.Taken)
@@ -97,52 +45,13 @@ func SlotFree(in SlotFreeInput) (result bool, err error) {
 	return result, nil
 }
 
-// Unmeasurable: Whether tokens without a cost hold a harness, so that a dollar cap never silently does
-// nothing.
-func Unmeasurable(in UnmeasurableInput) (result bool, err error) {
-	costCapped := flagRule.check(&err, "cost_capped", in.CostCapped)
-	unpricedModels := countRule.check(&err, "unpriced_models", in.UnpricedModels)
-	bounded := flagRule.check(&err, "bounded", in.Bounded)
-	unknownCost := unknownCostRule.check(&err, "unknown_cost", in.UnknownCost)
+// OverrideOf: What an operator can lift a hold with.
+func OverrideOf(in OverrideOfInput) (result *string, err error) {
+	name2 := holdRule.check(&err, "name", in.Name)
 	if err != nil {
 		return result, err
 	}
-	result = decideUnmeasurable(costCapped, unpricedModels, bounded, unknownCost)
-	return result, nil
-}
-
-// Booked: What a run that has ended is charged. If part of its cost never arrived, that is all of its
-// own budget.
-func Booked(in BookedInput) (result BookedResult, err error) {
-	costUsd := usdRule.check(&err, "cost_usd", in.CostUsd)
-	budgetUsd := maybeUsdRule.check(&err, "budget_usd", in.BudgetUsd)
-	unpricedModels := countRule.check(&err, "unpriced_models", in.UnpricedModels)
-	if err != nil {
-		return result, err
-	}
-	result = giveBookedResult(decideBooked(costUsd, budgetUsd, unpricedModels))
-	return result, nil
-}
-
-// CostSource: Where a run's cost comes from.
-func CostSource(in CostSourceInput) (result string, err error) {
-	recorded := flagRule.check(&err, "recorded", in.Recorded)
-	priced := flagRule.check(&err, "priced", in.Priced)
-	if err != nil {
-		return result, err
-	}
-	result = decideCostSource(recorded, priced)
-	return result, nil
-}
-
-// Lasts: Whether a park, lease or backoff is still on. It ends at its instant, not after it.
-func Lasts(in LastsInput) (result bool, err error) {
-	untilMs := maybeCountRule.check(&err, "until_ms", in.UntilMs)
-	nowMs := countRule.check(&err, "now_ms", in.NowMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideLasts(untilMs, nowMs)
+	result = givePointer(decideOverrideOf(name2), same[string])
 	return result, nil
 }
 
@@ -160,151 +69,6 @@ func Released(in ReleasedInput) (result bool, err error) {
 		return result, err
 	}
 	result = decideReleased(name2, untilMs, nowMs, tryNow, overBudget, leased)
-	return result, nil
-}
-
-// MayAsk: Whether a request is allowed. A supervised run may fire a one-shot, and nothing more.
-func MayAsk(in MayAskInput) (result bool, err error) {
-	fromAgent := flagRule.check(&err, "from_agent", in.FromAgent)
-	startsOrStops := flagRule.check(&err, "starts_or_stops", in.StartsOrStops)
-	overrides := flagRule.check(&err, "overrides", in.Overrides)
-	if err != nil {
-		return result, err
-	}
-	result = decideMayAsk(fromAgent, startsOrStops, overrides)
-	return result, nil
-}
-
-// LeaseFor: The lease that a start earns, so that an override ends by itself. `for_ms` is null unless
-// the operator gave a length. Starting a resident again does not cut short a lease that is on.
-func LeaseFor(in LeaseForInput) (result LeaseForResult, err error) {
-	oneShot := flagRule.check(&err, "one_shot", in.OneShot)
-	overBudget := flagRule.check(&err, "over_budget", in.OverBudget)
-	forMs := maybeCountRule.check(&err, "for_ms", in.ForMs)
-	offHours := flagRule.check(&err, "off_hours", in.OffHours)
-	leased := flagRule.check(&err, "leased", in.Leased)
-	if err != nil {
-		return result, err
-	}
-	result = giveLeaseForResult(decideLeaseFor(oneShot, overBudget, forMs, offHours, leased))
-	return result, nil
-}
-
-// HostLease: What a host does about its claim to a shared ledger. It stops its runs before other hosts
-// give their slots away.
-func HostLease(in HostLeaseInput) (result string, err error) {
-	ageMs := shortRule.check(&err, "age_ms", in.AgeMs)
-	leaseMs := shortRule.check(&err, "lease_ms", in.LeaseMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideHostLease(ageMs, leaseMs)
-	return result, nil
-}
-
-// ClearsLater: Whether one hold outlasts another. A hold with no known end outlasts every timed one.
-func ClearsLater(in ClearsLaterInput) (result bool, err error) {
-	untilMs := maybeCountRule.check(&err, "until_ms", in.UntilMs)
-	otherMs := maybeCountRule.check(&err, "other_ms", in.OtherMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideClearsLater(untilMs, otherMs)
-	return result, nil
-}
-
-// HarnessState: The word that every surface shows. `last` is the hold that clears last.
-func HarnessState(in HarnessStateInput) (result string, err error) {
-	it := conditionRule.check(&err, "it", in.It)
-	last := maybeHoldRule.check(&err, "last", in.Last)
-	if err != nil {
-		return result, err
-	}
-	result = decideHarnessState(it, last)
-	return result, nil
-}
-
-// Placement: Where a firing goes next, and why. `admission` is a start. An `owed` firing is an
-// interrupted job or a catch-up run, which waits for as long as it must. `skipped` says that the
-// ledger records it as skipped.
-func Placement(in PlacementInput) (result PlacementResult, err error) {
-	it := firingRule.check(&err, "it", in.It)
-	action := actionRule.check(&err, "action", in.Action)
-	if err != nil {
-		return result, err
-	}
-	result = givePlacementResult(decidePlacement(it, action))
-	return result, nil
-}
-
-// Arrival: What a new firing does about those that wait: it goes `behind` them, takes the last one's
-// place (`supersede`), or `join`s the last. An operator's trigger that `lifts` every hold gives work
-// that is owed its chance now (`hurry`).
-func Arrival(in ArrivalInput) (result string, err error) {
-	last := waitingRule.check(&err, "last", in.Last)
-	interrupted := flagRule.check(&err, "interrupted", in.Interrupted)
-	onOverlap := overlapRule.check(&err, "on_overlap", in.OnOverlap)
-	lifts := flagRule.check(&err, "lifts", in.Lifts)
-	if err != nil {
-		return result, err
-	}
-	result = decideArrival(last, interrupted, onOverlap, lifts)
-	return result, nil
-}
-
-// QueueFull: Whether a harness has as many firings, or webhook bodies, waiting as it may.
-func QueueFull(in QueueFullInput) (result bool, err error) {
-	waiting := countRule.check(&err, "waiting", in.Waiting)
-	if err != nil {
-		return result, err
-	}
-	result = decideQueueFull(waiting)
-	return result, nil
-}
-
-// ScheduledFiring: What becomes of a schedule's firing that is noticed late, after downtime or sleep.
-func ScheduledFiring(in ScheduledFiringInput) (result string, err error) {
-	lateMs := countRule.check(&err, "late_ms", in.LateMs)
-	catchUp := flagRule.check(&err, "catch_up", in.CatchUp)
-	if err != nil {
-		return result, err
-	}
-	result = decideScheduledFiring(lateMs, catchUp)
-	return result, nil
-}
-
-// Horizon: The latest date that a record can have, if the clock was right when it was written.
-func Horizon(in HorizonInput) (result int64, err error) {
-	nowMs := countRule.check(&err, "now_ms", in.NowMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideHorizon(nowMs)
-	return result, nil
-}
-
-// DatedAhead: Whether something was written under a clock that has since been set far back.
-func DatedAhead(in DatedAheadInput) (result bool, err error) {
-	atMs := countRule.check(&err, "at_ms", in.AtMs)
-	nowMs := countRule.check(&err, "now_ms", in.NowMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideDatedAhead(atMs, nowMs)
-	return result, nil
-}
-
-// WrongClock: What becomes of records that are dated ahead. They count until the budget day on which
-// they were noticed has ended, so that setting the clock back refunds nothing. Then they `move` to
-// that day, so that the hold ends.
-func WrongClock(in WrongClockInput) (result string, err error) {
-	ahead := flagRule.check(&err, "ahead", in.Ahead)
-	noticedMs := maybeCountRule.check(&err, "noticed_ms", in.NoticedMs)
-	dayStartMs := countRule.check(&err, "day_start_ms", in.DayStartMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideWrongClock(ahead, noticedMs, dayStartMs)
 	return result, nil
 }
 
@@ -336,53 +100,6 @@ func Enforcement(in EnforcementInput) (result string, err error) {
 	return result, nil
 }
 
-// CountsTowardStuck: Whether an earlier quota error still counts.
-func CountsTowardStuck(in CountsTowardStuckInput) (result bool, err error) {
-	ageMs := countRule.check(&err, "age_ms", in.AgeMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideCountsTowardStuck(ageMs)
-	return result, nil
-}
-
-// QuotaError: What a quota error from a live process does. `errors` are those in the window since the
-// last success, this one included; `reset_in_ms` is null when it states no reset.
-func QuotaError(in QuotaErrorInput) (result string, err error) {
-	retryNotice := flagRule.check(&err, "retry_notice", in.RetryNotice)
-	resetInMs := maybeCountRule.check(&err, "reset_in_ms", in.ResetInMs)
-	errorsValue := countRule.check(&err, "errors", in.Errors)
-	if err != nil {
-		return result, err
-	}
-	result = decideQuotaError(retryNotice, resetInMs, errorsValue)
-	return result, nil
-}
-
-// NextBackoff: The first wait, or double the previous one, up to a limit. For parks and restarts
-// alike.
-func NextBackoff(in NextBackoffInput) (result int64, err error) {
-	previousMs := maybeCountRule.check(&err, "previous_ms", in.PreviousMs)
-	firstMs := countRule.check(&err, "first_ms", in.FirstMs)
-	maxMs := countRule.check(&err, "max_ms", in.MaxMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideNextBackoff(previousMs, firstMs, maxMs)
-	return result, nil
-}
-
-// ClampReset: A stated reset, cut so that a mangled or hostile message cannot park a harness for ever.
-func ClampReset(in ClampResetInput) (result int64, err error) {
-	resetMs := countRule.check(&err, "reset_ms", in.ResetMs)
-	nowMs := countRule.check(&err, "now_ms", in.NowMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideClampReset(resetMs, nowMs)
-	return result, nil
-}
-
 // Park: When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already
 // in force, if any: a group's members that fail together take one backoff step, not one each. A time
 // that has come is tried once more after a moment, and from then on it is no reset.
@@ -399,66 +116,6 @@ func Park(in ParkInput) (result ParkResult, err error) {
 	return result, nil
 }
 
-// ParksSpent: Whether a task has been parked as often as it may be.
-func ParksSpent(in ParksSpentInput) (result bool, err error) {
-	parks := countRule.check(&err, "parks", in.Parks)
-	maxParks := maybeCountRule.check(&err, "max_parks", in.MaxParks)
-	if err != nil {
-		return result, err
-	}
-	result = decideParksSpent(parks, maxParks)
-	return result, nil
-}
-
-// RecheckAt: When a task that an account holds asks again, at the reset or after one poll if that is
-// sooner.
-func RecheckAt(in RecheckAtInput) (result int64, err error) {
-	nowMs := countRule.check(&err, "now_ms", in.NowMs)
-	resetMs := maybeCountRule.check(&err, "reset_ms", in.ResetMs)
-	pollMs := shortRule.check(&err, "poll_ms", in.PollMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideRecheckAt(nowMs, resetMs, pollMs)
-	return result, nil
-}
-
-// NearCap: Whether enough of an allowance, in dollars or in points of a window, is used to warn the
-// operator.
-func NearCap(in NearCapInput) (result bool, err error) {
-	used := usdRule.check(&err, "used", in.Used)
-	allowed := usdRule.check(&err, "allowed", in.Allowed)
-	if err != nil {
-		return result, err
-	}
-	result = decideNearCap(used, allowed)
-	return result, nil
-}
-
-// QuietUntil: Until when a condition that has just been told is not told again. `until_ms` is its own
-// end, if known.
-func QuietUntil(in QuietUntilInput) (result int64, err error) {
-	nowMs := countRule.check(&err, "now_ms", in.NowMs)
-	untilMs := maybeCountRule.check(&err, "until_ms", in.UntilMs)
-	if err != nil {
-		return result, err
-	}
-	result = decideQuietUntil(nowMs, untilMs)
-	return result, nil
-}
-
-// RefusalKind: What a wrapper's refusal line means. Only exit 75 makes it one.
-func RefusalKind(in RefusalKindInput) (result *string, err error) {
-	code := exitCodeRule.check(&err, "code", in.Code)
-	reason := maybeTextRule.check(&err, "reason", in.Reason)
-	hasTime := flagRule.check(&err, "has_time", in.HasTime)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideRefusalKind(code, reason, hasTime), same[string])
-	return result, nil
-}
-
 // ExitDisposition: What the end of a process means, for `run` and the daemon alike. The job is at its `end`,
 // or waits to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`).
 // Only `exit` reaches a resident's restart policy, and `halt` gives a resident up at once. `parks`
@@ -472,73 +129,7 @@ func ExitDisposition(in ExitDispositionInput) (result ExitDispositionResult, err
 	return result, nil
 }
 
-// RetryWaitMs: The wait before a job is tried again after a transport error. `retries` are those that
-// it has had.
-func RetryWaitMs(in RetryWaitMsInput) (result int64, err error) {
-	retries := fewRule.check(&err, "retries", in.Retries)
-	if err != nil {
-		return result, err
-	}
-	result = decideRetryWaitMs(retries)
-	return result, nil
-}
-
-// StartKind: How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`,
-// but is not paid for the same work without end. Any other command, or one that was told to, does a
-// plain `restart`. So does an agent whose conversation was never `answered`, as that may not hold its
-// prompt yet.
-func StartKind(in StartKindInput) (result string, err error) {
-	attempts := countRule.check(&err, "attempts", in.Attempts)
-	resumes := flagRule.check(&err, "resumes", in.Resumes)
-	canResume := flagRule.check(&err, "can_resume", in.CanResume)
-	answered := flagRule.check(&err, "answered", in.Answered)
-	freshStarts := countRule.check(&err, "fresh_starts", in.FreshStarts)
-	if err != nil {
-		return result, err
-	}
-	result = decideStartKind(attempts, resumes, canResume, answered, freshStarts)
-	return result, nil
-}
-
-// CrashCount: The crashes in a row after a resident's own exit, and whether its backoff starts over.
-func CrashCount(in CrashCountInput) (result CrashCountResult, err error) {
-	before := fewRule.check(&err, "before", in.Before)
-	stable := flagRule.check(&err, "stable", in.Stable)
-	succeeded := flagRule.check(&err, "succeeded", in.Succeeded)
-	if err != nil {
-		return result, err
-	}
-	result = giveCrashCountResult(decideCrashCount(before, stable, succeeded))
-	return result, nil
-}
-
-// RanStably: Whether a process lived long enough to end a row of crashes.
-func RanStably(in RanStablyInput) (result bool, err error) {
-	ranMs := countRule.check(&err, "ran_ms", in.RanMs)
-	stableMs := countRule.check(&err, "stable_ms", in.StableMs)
-	succeeded := flagRule.check(&err, "succeeded", in.Succeeded)
-	if err != nil {
-		return result, err
-	}
-	result = decideRanStably(ranMs, stableMs, succeeded)
-	return result, nil
-}
-
-// Restart: What follows a resident's own exit. `crashes` is the number in a row, this one included.
-func Restart(in RestartInput) (result string, err error) {
-	policy := restartRule.check(&err, "policy", in.Policy)
-	succeeded := flagRule.check(&err, "succeeded", in.Succeeded)
-	crashes := countRule.check(&err, "crashes", in.Crashes)
-	maxCrashes := countRule.check(&err, "max_crashes", in.MaxCrashes)
-	if err != nil {
-		return result, err
-	}
-	result = decideRestart(policy, succeeded, crashes, maxCrashes)
-	return result, nil
-}
-
-// Admission: The one check before every start. Of the holds that stand, the one of lowest rank
-// decides.
+// Admission: The one check before every start. `reason` is the word in the ledger.
 func Admission(in AdmissionInput) (result AdmissionResult, err error) {
 	holds := holdListRule.check(&err, "holds", in.Holds)
 	oneShot := flagRule.check(&err, "one_shot", in.OneShot)
@@ -548,23 +139,6 @@ func Admission(in AdmissionInput) (result AdmissionResult, err error) {
 	}
 	result = giveAdmissionResult(decideAdmission(holds, oneShot, slot))
 	return result, nil
-}
-
-// HoldInput holds the inputs of Hold.
-type HoldInput struct {
-	// Name: Why a harness may not start. Each is a row of the table `hold`.
-	Name string `json:"name"`
-}
-
-// HoldResult is a record of the policy.
-type HoldResult struct {
-	Name     string  `json:"name"`
-	Rank     int64   `json:"rank"`
-	Action   string  `json:"action"`
-	State    string  `json:"state"`
-	Reason   string  `json:"reason"`
-	Label    string  `json:"label"`
-	Override *string `json:"override"`
 }
 
 // RunsSpentInput holds the inputs of RunsSpent.
@@ -581,72 +155,21 @@ type CostStandingInput struct {
 	ExpectedUsd *float64 `json:"expected_usd"`
 }
 
-// OverrunInput holds the inputs of Overrun.
-type OverrunInput struct {
-	SpentUsd float64 `json:"spent_usd"`
-	CapUsd   float64 `json:"cap_usd"`
-}
-
-// SharePartsInput holds the inputs of ShareParts.
-type SharePartsInput struct {
-	Rivals     int64 `json:"rivals"`
-	SharesUsed int64 `json:"shares_used"`
-	Resumable  bool  `json:"resumable"`
-}
-
-// AllowanceUsdInput holds the inputs of AllowanceUsd.
-type AllowanceUsdInput struct {
-	CapUsd      float64 `json:"cap_usd"`
-	SpentUsd    float64 `json:"spent_usd"`
-	ReservedUsd float64 `json:"reserved_usd"`
-	Parts       int64   `json:"parts"`
-}
-
 // SlotFreeInput holds the inputs of SlotFree.
 type SlotFreeInput struct {
 	Taken int64  `json:"taken"`
 	Slots *int64 `json:"slots"`
 }
 
-// UnmeasurableInput holds the inputs of Unmeasurable.
-type UnmeasurableInput struct {
-	CostCapped     bool   `json:"cost_capped"`
-	UnpricedModels int64  `json:"unpriced_models"`
-	Bounded        bool   `json:"bounded"`
-	UnknownCost    string `json:"unknown_cost"`
-}
-
-// BookedInput holds the inputs of Booked.
-type BookedInput struct {
-	CostUsd        float64  `json:"cost_usd"`
-	BudgetUsd      *float64 `json:"budget_usd"`
-	UnpricedModels int64    `json:"unpriced_models"`
-}
-
-// BookedResult is a record of the policy.
-type BookedResult struct {
-	Usd   float64 `json:"usd"`
-	Bound bool    `json:"bound"`
-}
-
-// CostSourceInput holds the inputs of CostSource.
-type CostSourceInput struct {
-	Recorded bool `json:"recorded"`
-	Priced   bool `json:"priced"`
-}
-
-// LastsInput holds the inputs of Lasts.
-type LastsInput struct {
-	// UntilMs: Epoch milliseconds.
-	UntilMs *int64 `json:"until_ms"`
-
-	// NowMs: Epoch milliseconds.
-	NowMs int64 `json:"now_ms"`
+// OverrideOfInput holds the inputs of OverrideOf.
+type OverrideOfInput struct {
+	// Name: Why a harness may not start.
+	Name string `json:"name"`
 }
 
 // ReleasedInput holds the inputs of Released.
 type ReleasedInput struct {
-	// Name: Why a harness may not start. Each is a row of the table `hold`.
+	// Name: Why a harness may not start.
 	Name string `json:"name"`
 
 	// UntilMs: Epoch milliseconds.
@@ -660,171 +183,6 @@ type ReleasedInput struct {
 	Leased     bool `json:"leased"`
 }
 
-// MayAskInput holds the inputs of MayAsk.
-type MayAskInput struct {
-	FromAgent     bool `json:"from_agent"`
-	StartsOrStops bool `json:"starts_or_stops"`
-	Overrides     bool `json:"overrides"`
-}
-
-// LeaseForInput holds the inputs of LeaseFor.
-type LeaseForInput struct {
-	OneShot    bool `json:"one_shot"`
-	OverBudget bool `json:"over_budget"`
-
-	// ForMs: Milliseconds.
-	ForMs *int64 `json:"for_ms"`
-
-	OffHours bool `json:"off_hours"`
-	Leased   bool `json:"leased"`
-}
-
-// LeaseForResult is a record of the policy.
-type LeaseForResult struct {
-	LengthMs   *int64 `json:"length_ms"`
-	OverBudget bool   `json:"over_budget"`
-}
-
-// HostLeaseInput holds the inputs of HostLease.
-type HostLeaseInput struct {
-	// AgeMs: Milliseconds, up to 300 years.
-	AgeMs int64 `json:"age_ms"`
-
-	// LeaseMs: Milliseconds, up to 300 years.
-	LeaseMs int64 `json:"lease_ms"`
-}
-
-// ClearsLaterInput holds the inputs of ClearsLater.
-type ClearsLaterInput struct {
-	// UntilMs: Epoch milliseconds.
-	UntilMs *int64 `json:"until_ms"`
-
-	// OtherMs: Epoch milliseconds.
-	OtherMs *int64 `json:"other_ms"`
-}
-
-// Condition: What a harness is doing.
-type Condition struct {
-	// Alive: It has a process.
-	Alive *bool `json:"alive,omitempty"`
-
-	// Stopping: That process is being stopped.
-	Stopping *bool `json:"stopping,omitempty"`
-
-	// Enabled: The operator wants it to run.
-	Enabled *bool `json:"enabled,omitempty"`
-
-	// GaveUp: It is a resident that is no longer restarted.
-	GaveUp *bool `json:"gave_up,omitempty"`
-
-	// Queued: A firing waits for a slot.
-	Queued *bool `json:"queued,omitempty"`
-
-	// BackingOff: It waits out a backoff.
-	BackingOff *bool `json:"backing_off,omitempty"`
-
-	// Failed: Its last run failed.
-	Failed *bool `json:"failed,omitempty"`
-}
-
-// HarnessStateInput holds the inputs of HarnessState.
-type HarnessStateInput struct {
-	// It: What a harness is doing.
-	It Condition `json:"it"`
-
-	// Last: Why a harness may not start. Each is a row of the table `hold`.
-	Last *string `json:"last"`
-}
-
-// Firing: A request to run a one-shot, and its harness's circumstances.
-type Firing struct {
-	// Enabled: The harness is enabled.
-	Enabled *bool `json:"enabled,omitempty"`
-
-	// Manual: An operator asked for it.
-	Manual *bool `json:"manual,omitempty"`
-
-	// Owed: It is an interrupted job, or a catch-up run.
-	Owed *bool `json:"owed,omitempty"`
-
-	// CatchesUp: If it is held, a run follows the release.
-	CatchesUp *bool `json:"catches_up,omitempty"`
-
-	// Busy: The harness has a run in flight.
-	Busy *bool `json:"busy,omitempty"`
-
-	// Skips: It is new, and its harness skips overlaps.
-	Skips *bool `json:"skips,omitempty"`
-
-	// BackingOff: The harness waits out a backoff.
-	BackingOff *bool `json:"backing_off,omitempty"`
-
-	// Faulty: The harness cannot start, as with a missing prompt file.
-	Faulty *bool `json:"faulty,omitempty"`
-}
-
-// PlacementInput holds the inputs of Placement.
-type PlacementInput struct {
-	// It: A request to run a one-shot, and its harness's circumstances.
-	It Firing `json:"it"`
-
-	Action string `json:"action"`
-}
-
-// PlacementResult is a record of the policy.
-type PlacementResult struct {
-	To      string `json:"to"`
-	Because string `json:"because"`
-	Skipped bool   `json:"skipped"`
-}
-
-// ArrivalInput holds the inputs of Arrival.
-type ArrivalInput struct {
-	Last        *string `json:"last"`
-	Interrupted bool    `json:"interrupted"`
-	OnOverlap   string  `json:"on_overlap"`
-	Lifts       bool    `json:"lifts"`
-}
-
-// QueueFullInput holds the inputs of QueueFull.
-type QueueFullInput struct {
-	Waiting int64 `json:"waiting"`
-}
-
-// ScheduledFiringInput holds the inputs of ScheduledFiring.
-type ScheduledFiringInput struct {
-	// LateMs: Milliseconds.
-	LateMs int64 `json:"late_ms"`
-
-	CatchUp bool `json:"catch_up"`
-}
-
-// HorizonInput holds the inputs of Horizon.
-type HorizonInput struct {
-	// NowMs: Epoch milliseconds.
-	NowMs int64 `json:"now_ms"`
-}
-
-// DatedAheadInput holds the inputs of DatedAhead.
-type DatedAheadInput struct {
-	// AtMs: Epoch milliseconds.
-	AtMs int64 `json:"at_ms"`
-
-	// NowMs: Epoch milliseconds.
-	NowMs int64 `json:"now_ms"`
-}
-
-// WrongClockInput holds the inputs of WrongClock.
-type WrongClockInput struct {
-	Ahead bool `json:"ahead"`
-
-	// NoticedMs: Epoch milliseconds.
-	NoticedMs *int64 `json:"noticed_ms"`
-
-	// DayStartMs: Epoch milliseconds.
-	DayStartMs int64 `json:"day_start_ms"`
-}
-
 // PassedRunCapInput holds the inputs of PassedRunCap.
 type PassedRunCapInput struct {
 	Tokens     int64    `json:"tokens"`
@@ -835,49 +193,12 @@ type PassedRunCapInput struct {
 
 // EnforcementInput holds the inputs of Enforcement.
 type EnforcementInput struct {
-	// Name: Why a harness may not start. Each is a row of the table `hold`.
+	// Name: Why a harness may not start.
 	Name string `json:"name"`
 
 	OneShot    bool   `json:"one_shot"`
 	Overrun    string `json:"overrun"`
 	Overridden bool   `json:"overridden"`
-}
-
-// CountsTowardStuckInput holds the inputs of CountsTowardStuck.
-type CountsTowardStuckInput struct {
-	// AgeMs: Milliseconds.
-	AgeMs int64 `json:"age_ms"`
-}
-
-// QuotaErrorInput holds the inputs of QuotaError.
-type QuotaErrorInput struct {
-	RetryNotice bool `json:"retry_notice"`
-
-	// ResetInMs: Milliseconds.
-	ResetInMs *int64 `json:"reset_in_ms"`
-
-	Errors int64 `json:"errors"`
-}
-
-// NextBackoffInput holds the inputs of NextBackoff.
-type NextBackoffInput struct {
-	// PreviousMs: Milliseconds.
-	PreviousMs *int64 `json:"previous_ms"`
-
-	// FirstMs: Milliseconds.
-	FirstMs int64 `json:"first_ms"`
-
-	// MaxMs: Milliseconds.
-	MaxMs int64 `json:"max_ms"`
-}
-
-// ClampResetInput holds the inputs of ClampReset.
-type ClampResetInput struct {
-	// ResetMs: Epoch milliseconds.
-	ResetMs int64 `json:"reset_ms"`
-
-	// NowMs: Epoch milliseconds.
-	NowMs int64 `json:"now_ms"`
 }
 
 // ParkInput holds the inputs of Park.
@@ -903,53 +224,13 @@ type ParkResult struct {
 	BacksOff bool  `json:"backs_off"`
 }
 
-// ParksSpentInput holds the inputs of ParksSpent.
-type ParksSpentInput struct {
-	Parks    int64  `json:"parks"`
-	MaxParks *int64 `json:"max_parks"`
-}
-
-// RecheckAtInput holds the inputs of RecheckAt.
-type RecheckAtInput struct {
-	// NowMs: Epoch milliseconds.
-	NowMs int64 `json:"now_ms"`
-
-	// ResetMs: Epoch milliseconds.
-	ResetMs *int64 `json:"reset_ms"`
-
-	// PollMs: Milliseconds, up to 300 years.
-	PollMs int64 `json:"poll_ms"`
-}
-
-// NearCapInput holds the inputs of NearCap.
-type NearCapInput struct {
-	Used    float64 `json:"used"`
-	Allowed float64 `json:"allowed"`
-}
-
-// QuietUntilInput holds the inputs of QuietUntil.
-type QuietUntilInput struct {
-	// NowMs: Epoch milliseconds.
-	NowMs int64 `json:"now_ms"`
-
-	// UntilMs: Epoch milliseconds.
-	UntilMs *int64 `json:"until_ms"`
-}
-
-// RefusalKindInput holds the inputs of RefusalKind.
-type RefusalKindInput struct {
-	Code    *int64  `json:"code"`
-	Reason  *string `json:"reason"`
-	HasTime bool    `json:"has_time"`
-}
-
 // Ending: How a job's process ended.
 type Ending struct {
-	// StoppedFor: Why it was stopped: a hold, or something else. Null if it ended by itself.
+	// StoppedFor: Null if it ended by itself.
 	StoppedFor *string `json:"stopped_for"`
 
-	// Failure: What its output shows to have gone wrong. `gate` is a spend cap's refusal, printed by a
-	// wrapper.
+	// Failure: What a process's output shows to have gone wrong. `gate` is a spend cap's refusal, printed
+	// by a wrapper.
 	Failure *string `json:"failure"`
 
 	// Own: The agent reported the failure as its own.
@@ -981,52 +262,6 @@ type ExitDispositionResult struct {
 	Parks   bool   `json:"parks"`
 }
 
-// RetryWaitMsInput holds the inputs of RetryWaitMs.
-type RetryWaitMsInput struct {
-	Retries int64 `json:"retries"`
-}
-
-// StartKindInput holds the inputs of StartKind.
-type StartKindInput struct {
-	Attempts    int64 `json:"attempts"`
-	Resumes     bool  `json:"resumes"`
-	CanResume   bool  `json:"can_resume"`
-	Answered    bool  `json:"answered"`
-	FreshStarts int64 `json:"fresh_starts"`
-}
-
-// CrashCountInput holds the inputs of CrashCount.
-type CrashCountInput struct {
-	Before    int64 `json:"before"`
-	Stable    bool  `json:"stable"`
-	Succeeded bool  `json:"succeeded"`
-}
-
-// CrashCountResult is a record of the policy.
-type CrashCountResult struct {
-	Crashes    int64 `json:"crashes"`
-	StartsOver bool  `json:"starts_over"`
-}
-
-// RanStablyInput holds the inputs of RanStably.
-type RanStablyInput struct {
-	// RanMs: Milliseconds.
-	RanMs int64 `json:"ran_ms"`
-
-	// StableMs: Milliseconds.
-	StableMs int64 `json:"stable_ms"`
-
-	Succeeded bool `json:"succeeded"`
-}
-
-// RestartInput holds the inputs of Restart.
-type RestartInput struct {
-	Policy     string `json:"policy"`
-	Succeeded  bool   `json:"succeeded"`
-	Crashes    int64  `json:"crashes"`
-	MaxCrashes int64  `json:"max_crashes"`
-}
-
 // AdmissionInput holds the inputs of Admission.
 type AdmissionInput struct {
 	// Holds: The holds that stand.
@@ -1049,90 +284,24 @@ type AdmissionResult struct {
 // Evaluate asks a decision by its name in the policy, with a JSON object of inputs.
 func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 	switch name {
-	case "hold":
-		return answer(Hold, decodeHoldInput, inputs)
 	case "runs_spent":
 		return answer(RunsSpent, decodeRunsSpentInput, inputs)
 	case "cost_standing":
 		return answer(CostStanding, decodeCostStandingInput, inputs)
-	case "overrun":
-		return answer(Overrun, decodeOverrunInput, inputs)
-	case "share_parts":
-		return answer(ShareParts, decodeSharePartsInput, inputs)
-	case "allowance_usd":
-		return answer(AllowanceUsd, decodeAllowanceUsdInput, inputs)
 	case "slot_free":
 		return answer(SlotFree, decodeSlotFreeInput, inputs)
-	case "unmeasurable":
-		return answer(Unmeasurable, decodeUnmeasurableInput, inputs)
-	case "booked":
-		return answer(Booked, decodeBookedInput, inputs)
-	case "cost_source":
-		return answer(CostSource, decodeCostSourceInput, inputs)
-	case "lasts":
-		return answer(Lasts, decodeLastsInput, inputs)
+	case "override_of":
+		return answer(OverrideOf, decodeOverrideOfInput, inputs)
 	case "released":
 		return answer(Released, decodeReleasedInput, inputs)
-	case "may_ask":
-		return answer(MayAsk, decodeMayAskInput, inputs)
-	case "lease_for":
-		return answer(LeaseFor, decodeLeaseForInput, inputs)
-	case "host_lease":
-		return answer(HostLease, decodeHostLeaseInput, inputs)
-	case "clears_later":
-		return answer(ClearsLater, decodeClearsLaterInput, inputs)
-	case "harness_state":
-		return answer(HarnessState, decodeHarnessStateInput, inputs)
-	case "placement":
-		return answer(Placement, decodePlacementInput, inputs)
-	case "arrival":
-		return answer(Arrival, decodeArrivalInput, inputs)
-	case "queue_full":
-		return answer(QueueFull, decodeQueueFullInput, inputs)
-	case "scheduled_firing":
-		return answer(ScheduledFiring, decodeScheduledFiringInput, inputs)
-	case "horizon":
-		return answer(Horizon, decodeHorizonInput, inputs)
-	case "dated_ahead":
-		return answer(DatedAhead, decodeDatedAheadInput, inputs)
-	case "wrong_clock":
-		return answer(WrongClock, decodeWrongClockInput, inputs)
 	case "passed_run_cap":
 		return answer(PassedRunCap, decodePassedRunCapInput, inputs)
 	case "enforcement":
 		return answer(Enforcement, decodeEnforcementInput, inputs)
-	case "counts_toward_stuck":
-		return answer(CountsTowardStuck, decodeCountsTowardStuckInput, inputs)
-	case "quota_error":
-		return answer(QuotaError, decodeQuotaErrorInput, inputs)
-	case "next_backoff":
-		return answer(NextBackoff, decodeNextBackoffInput, inputs)
-	case "clamp_reset":
-		return answer(ClampReset, decodeClampResetInput, inputs)
 	case "park":
 		return answer(Park, decodeParkInput, inputs)
-	case "parks_spent":
-		return answer(ParksSpent, decodeParksSpentInput, inputs)
-	case "recheck_at":
-		return answer(RecheckAt, decodeRecheckAtInput, inputs)
-	case "near_cap":
-		return answer(NearCap, decodeNearCapInput, inputs)
-	case "quiet_until":
-		return answer(QuietUntil, decodeQuietUntilInput, inputs)
-	case "refusal_kind":
-		return answer(RefusalKind, decodeRefusalKindInput, inputs)
 	case "exit_disposition":
 		return answer(ExitDisposition, decodeExitDispositionInput, inputs)
-	case "retry_wait_ms":
-		return answer(RetryWaitMs, decodeRetryWaitMsInput, inputs)
-	case "start_kind":
-		return answer(StartKind, decodeStartKindInput, inputs)
-	case "crash_count":
-		return answer(CrashCount, decodeCrashCountInput, inputs)
-	case "ran_stably":
-		return answer(RanStably, decodeRanStablyInput, inputs)
-	case "restart":
-		return answer(Restart, decodeRestartInput, inputs)
 	case "admission":
 		return answer(Admission, decodeAdmissionInput, inputs)
 	}
@@ -1140,94 +309,6 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 }
 
 // The rules. A number is held as a count of its last decimal place.
-
-// decideHold: Every reason for which a harness is held. `rank` is its place in admission, `action`
-// what becomes of a firing, `state` the word that `list` shows, `reason` the word in the ledger, `label`
-// the word in reports and metrics, and `override` what an operator can lift it with.
-func decideHold(name string) holdRecord {
-	if name == "hours" {
-		// hours
-		return holdRecord{
-			name:     name,
-			rank:     1,
-			action:   "refuse",
-			state:    "off-hours",
-			reason:   "outside_hours",
-			label:    "hours",
-			override: some("lease"),
-		}
-	}
-	if name == "quota" {
-		// quota
-		return holdRecord{
-			name:     name,
-			rank:     2,
-			action:   "refuse",
-			state:    "parked",
-			reason:   "quota_parked",
-			label:    "quota",
-			override: some("try-now"),
-		}
-	}
-	if name == "account" {
-		// account
-		return holdRecord{
-			name:     name,
-			rank:     3,
-			action:   "refuse",
-			state:    "capped",
-			reason:   "spend_cap",
-			label:    "account",
-			override: nullable[string]{},
-		}
-	}
-	if name == "cost" {
-		// cost
-		return holdRecord{
-			name:     name,
-			rank:     4,
-			action:   "refuse",
-			state:    "over-budget",
-			reason:   "budget",
-			label:    "budget",
-			override: some("over-budget"),
-		}
-	}
-	if name == "unmeasurable" {
-		// unmeasurable
-		return holdRecord{
-			name:     name,
-			rank:     5,
-			action:   "refuse",
-			state:    "unmeasurable",
-			reason:   "unmeasurable",
-			label:    "unmeasurable",
-			override: some("over-budget"),
-		}
-	}
-	if name == "runs" {
-		// runs
-		return holdRecord{
-			name:     name,
-			rank:     6,
-			action:   "refuse",
-			state:    "over-budget",
-			reason:   "budget",
-			label:    "budget",
-			override: some("over-budget"),
-		}
-	}
-	// reserved
-	return holdRecord{
-		name:     name,
-		rank:     7,
-		action:   "queue",
-		state:    "waiting",
-		reason:   "reserved",
-		label:    "budget",
-		override: some("over-budget"),
-	}
-}
 
 // decideRunsSpent: Whether the day's admissions have reached their cap.
 func decideRunsSpent(runs int64, maxRuns nullable[int64]) bool {
@@ -1270,53 +351,6 @@ func decideCostStanding(spentUsd int64, reservedUsd int64, capUsd int64, expecte
 	return "left"
 }
 
-// decideOverrun: How far a period's cost has gone. A graceful close ends once the cap is passed by a
-// tenth.
-func decideOverrun(spentUsd int64, capUsd int64) string {
-	if spentUsd > capUsd+floorDivide(capUsd, 10) {
-		// far
-		return "far"
-	}
-	if spentUsd > capUsd {
-		// passed
-		return "passed"
-	}
-	if spentUsd == capUsd {
-		// reached
-		return "reached"
-	}
-	// within
-	return "none"
-}
-
-// decideShareParts: Into how many shares a shared cap's remainder is cut for a run whose cost arrives
-// only at its end. `rivals` are the other harnesses that could start beside it. A job that has used up
-// a share has shown that it needs more, and one that cannot be resumed would lose its work at the end
-// of a share.
-func decideShareParts(rivals int64, sharesUsed int64, resumable bool) int64 {
-	if !resumable {
-		// all
-		return 1
-	}
-	if sharesUsed == 0 {
-		// even
-		return rivals + 1
-	}
-	if sharesUsed == 1 {
-		// half
-		return least(rivals+1, 2)
-	}
-	// remainder
-	return 1
-}
-
-// decideAllowanceUsd: What one run may spend of a cap. A share is not cut below a cent while more than
-// that is free.
-func decideAllowanceUsd(capUsd int64, spentUsd int64, reservedUsd int64, parts int64) int64 {
-	free := greatest(0, capUsd-spentUsd-reservedUsd)
-	return least(free, greatest(10_000, floorDivide(free, parts)))
-}
-
 // decideSlotFree: Whether one more run fits under a concurrency limit.
 func decideSlotFree(taken int64, slots nullable[int64]) bool {
 	if !slots.ok {
@@ -1331,53 +365,30 @@ func decideSlotFree(taken int64, slots nullable[int64]) bool {
 	return false
 }
 
-// decideUnmeasurable: Whether tokens without a cost hold a harness, so that a dollar cap never
-// silently does nothing.
-func decideUnmeasurable(costCapped bool, unpricedModels int64, bounded bool, unknownCost string) bool {
-	if costCapped && unpricedModels > 0 && !bounded && unknownCost == "hold" {
-		// unpriced
-		return true
+// decideOverrideOf: What an operator can lift a hold with.
+func decideOverrideOf(name string) nullable[string] {
+	if name == "hours" {
+		// hours
+		return some("lease")
 	}
-	// measured
-	return false
-}
-
-// decideBooked: What a run that has ended is charged. If part of its cost never arrived, that is all
-// of its own budget.
-func decideBooked(costUsd int64, budgetUsd nullable[int64], unpricedModels int64) bookedRecord {
-	if budgetUsd.ok && unpricedModels > 0 {
-		// bound
-		return bookedRecord{usd: greatest(costUsd, budgetUsd.value), bound: true}
+	if name == "quota" {
+		// quota
+		return some("try-now")
 	}
-	// known
-	return bookedRecord{usd: costUsd, bound: false}
-}
-
-// decideCostSource: Where a run's cost comes from.
-func decideCostSource(recorded bool, priced bool) string {
-	if recorded {
-		// recorded
-		return "recorded"
+	if name == "cost" || name == "unmeasurable" || name == "runs" || name == "reserved" {
+		// budget
+		return some("over-budget")
 	}
-	if priced {
-		// priced
-		return "priced"
-	}
-	// unknown
-	return "unknown"
-}
-
-// decideLasts: Whether a park, lease or backoff is still on. It ends at its instant, not after it.
-func decideLasts(untilMs nullable[int64], nowMs int64) bool {
-	return untilMs.ok && nowMs < untilMs.value
+	// account
+	return nullable[string]{}
 }
 
 // decideReleased: Whether a hold is released: by its own end, or by an operator. `try_now` is a start
 // or trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own
 // guard releases an account.
 func decideReleased(name string, untilMs nullable[int64], nowMs int64, tryNow bool, overBudget bool, leased bool) bool {
-	holdNameOverride := decideHold(name).override
-	if !holdNameOverride.ok {
+	overrideOfName := decideOverrideOf(name)
+	if !overrideOfName.ok {
 		// guarded
 		return false
 	}
@@ -1385,283 +396,20 @@ func decideReleased(name string, untilMs nullable[int64], nowMs int64, tryNow bo
 		// ended
 		return true
 	}
-	if holdNameOverride.value == "lease" && leased {
+	if overrideOfName.value == "lease" && leased {
 		// after-hours
 		return true
 	}
-	if holdNameOverride.value == "try-now" && tryNow {
+	if overrideOfName.value == "try-now" && tryNow {
 		// try-now
 		return true
 	}
-	if holdNameOverride.value == "over-budget" && overBudget {
+	if overrideOfName.value == "over-budget" && overBudget {
 		// over-budget
 		return true
 	}
 	// stands
 	return false
-}
-
-// decideMayAsk: Whether a request is allowed. A supervised run may fire a one-shot, and nothing more.
-func decideMayAsk(fromAgent bool, startsOrStops bool, overrides bool) bool {
-	return !fromAgent || !startsOrStops && !overrides
-}
-
-// decideLeaseFor: The lease that a start earns, so that an override ends by itself. `for_ms` is null
-// unless the operator gave a length. Starting a resident again does not cut short a lease that is on.
-func decideLeaseFor(oneShot bool, overBudget bool, forMs nullable[int64], offHours bool, leased bool) leaseForRecord {
-	if oneShot {
-		// one-shot
-		return leaseForRecord{lengthMs: forMs, overBudget: false}
-	}
-	if forMs.ok {
-		// stated
-		return leaseForRecord{lengthMs: forMs, overBudget: overBudget}
-	}
-	if overBudget {
-		// over-budget
-		return theLeaseForOverBudget
-	}
-	if offHours && !leased {
-		// after-hours
-		return theLeaseForAfterHours
-	}
-	// none
-	return theLeaseForNone
-}
-
-// decideHostLease: What a host does about its claim to a shared ledger. It stops its runs before other
-// hosts give their slots away.
-func decideHostLease(ageMs int64, leaseMs int64) string {
-	ageMs3 := ageMs * 3
-	if ageMs3 >= leaseMs*2 {
-		// ending
-		return "fence"
-	}
-	ageMs4 := ageMs * 4
-	if ageMs4 >= leaseMs {
-		// due
-		return "renew"
-	}
-	// fresh
-	return "keep"
-}
-
-// decideClearsLater: Whether one hold outlasts another. A hold with no known end outlasts every timed
-// one.
-func decideClearsLater(untilMs nullable[int64], otherMs nullable[int64]) bool {
-	if !otherMs.ok {
-		// other-endless
-		return false
-	}
-	if !untilMs.ok {
-		// endless
-		return true
-	}
-	if untilMs.value > otherMs.value {
-		// later
-		return true
-	}
-	// not-later
-	return false
-}
-
-// decideHarnessState: The word that every surface shows. `last` is the hold that clears last.
-func decideHarnessState(it conditionRecord, last nullable[string]) string {
-	itAlive := it.alive
-	itStopping := it.stopping
-	itEnabled := it.enabled
-	if itAlive && itStopping && itEnabled && last.ok && last.value == "quota" {
-		// parking
-		return "parked"
-	}
-	if itAlive && itStopping {
-		// stopping
-		return "stopping"
-	}
-	if itAlive {
-		// running
-		return "running"
-	}
-	itQueued := it.queued
-	if itQueued {
-		// queued
-		return "waiting"
-	}
-	if !itEnabled {
-		// disabled
-		return "stopped"
-	}
-	itGaveUp := it.gaveUp
-	if itGaveUp {
-		// gave-up
-		return "failed"
-	}
-	if last.ok {
-		// held
-		return decideHold(last.value).state
-	}
-	itBackingOff := it.backingOff
-	if itBackingOff {
-		// backing-off
-		return "restarting"
-	}
-	itFailed := it.failed
-	if itFailed {
-		// last-failed
-		return "failed"
-	}
-	// idle
-	return "stopped"
-}
-
-// decidePlacement: Where a firing goes next, and why. `admission` is a start. An `owed` firing is an
-// interrupted job or a catch-up run, which waits for as long as it must. `skipped` says that the
-// ledger records it as skipped.
-func decidePlacement(it firingRecord, action string) placementRecord {
-	itEnabled := it.enabled
-	itManual := it.manual
-	if !itEnabled && !itManual {
-		// disabled
-		return thePlacementDisabled
-	}
-	itOwed := it.owed
-	if action == "refuse" && itOwed {
-		// still-held
-		return thePlacementStillHeld
-	}
-	itCatchesUp := it.catchesUp
-	if itEnabled && action == "refuse" && itCatchesUp {
-		// catch-up
-		return thePlacementCatchUp
-	}
-	if action == "refuse" {
-		// refused
-		return thePlacementRefused
-	}
-	itBusy := it.busy
-	if itOwed && itBusy {
-		// owed-behind
-		return thePlacementOwedBehind
-	}
-	itSkips := it.skips
-	if itBusy && itSkips {
-		// overlap-skip
-		return thePlacementOverlapSkip
-	}
-	if itBusy {
-		// overlap
-		return thePlacementOverlap
-	}
-	itBackingOff := it.backingOff
-	if itBackingOff {
-		// backing-off
-		return thePlacementBackingOff
-	}
-	itFaulty := it.faulty
-	if itOwed && itFaulty {
-		// owed-faulty
-		return thePlacementOwedFaulty
-	}
-	if itFaulty {
-		// misconfigured
-		return thePlacementMisconfigured
-	}
-	if action == "queue" {
-		// no-slot
-		return thePlacementNoSlot
-	}
-	// start
-	return thePlacementStart
-}
-
-// decideArrival: What a new firing does about those that wait: it goes `behind` them, takes the last
-// one's place (`supersede`), or `join`s the last. An operator's trigger that `lifts` every hold gives
-// work that is owed its chance now (`hurry`).
-func decideArrival(last nullable[string], interrupted bool, onOverlap string, lifts bool) string {
-	if !last.ok {
-		// alone
-		return "behind"
-	}
-	if lifts && interrupted {
-		// try-now
-		return "hurry"
-	}
-	if lifts && onOverlap == "each" {
-		// try-next
-		return "hurry"
-	}
-	if onOverlap == "each" {
-		// apiece
-		return "behind"
-	}
-	if last.value == "interrupted" && onOverlap == "replace" {
-		// replaces
-		return "supersede"
-	}
-	if last.value == "interrupted" {
-		// after-it
-		return "behind"
-	}
-	if last.value == "catch-up" {
-		// same-debt
-		return "supersede"
-	}
-	// coalesced
-	return "join"
-}
-
-// decideQueueFull: Whether a harness has as many firings, or webhook bodies, waiting as it may.
-func decideQueueFull(waiting int64) bool {
-	return waiting >= theLongestQueue
-}
-
-// decideScheduledFiring: What becomes of a schedule's firing that is noticed late, after downtime or
-// sleep.
-func decideScheduledFiring(lateMs int64, catchUp bool) string {
-	if lateMs <= thePunctualMs {
-		// punctual
-		return "schedule"
-	}
-	if catchUp {
-		// catch-up
-		return "catch_up"
-	}
-	// missed
-	return "missed"
-}
-
-// decideHorizon: The latest date that a record can have, if the clock was right when it was written.
-func decideHorizon(nowMs int64) int64 {
-	return nowMs + theFurthestAheadMs
-}
-
-// decideDatedAhead: Whether something was written under a clock that has since been set far back.
-func decideDatedAhead(atMs int64, nowMs int64) bool {
-	return atMs > decideHorizon(nowMs)
-}
-
-// decideWrongClock: What becomes of records that are dated ahead. They count until the budget day on
-// which they were noticed has ended, so that setting the clock back refunds nothing. Then they `move`
-// to that day, so that the hold ends.
-func decideWrongClock(ahead bool, noticedMs nullable[int64], dayStartMs int64) string {
-	if !ahead && !noticedMs.ok {
-		// all-well
-		return "leave"
-	}
-	if !ahead {
-		// caught-up
-		return "forget"
-	}
-	if !noticedMs.ok {
-		// noticed
-		return "note"
-	}
-	if noticedMs.value < dayStartMs {
-		// day-over
-		return "move"
-	}
-	// same-day
-	return "leave"
 }
 
 // decidePassedRunCap: The per-run cap that a run has passed, if any. Reaching one exactly is allowed.
@@ -1738,41 +486,6 @@ func decideEnforcement(name string, oneShot bool, overrun string, overridden boo
 	return "close"
 }
 
-// decideCountsTowardStuck: Whether an earlier quota error still counts.
-func decideCountsTowardStuck(ageMs int64) bool {
-	return ageMs <= theStuckWindowMs
-}
-
-// decideQuotaError: What a quota error from a live process does. `errors` are those in the window
-// since the last success, this one included; `reset_in_ms` is null when it states no reset.
-func decideQuotaError(retryNotice bool, resetInMs nullable[int64], errorsValue int64) string {
-	if retryNotice {
-		// retry-notice
-		return "ignore"
-	}
-	if resetInMs.ok && resetInMs.value >= theShortWaitMs {
-		// far-reset
-		return "park"
-	}
-	if errorsValue >= theStuckErrors {
-		// stuck
-		return "park"
-	}
-	// may-pass
-	return "count"
-}
-
-// decideNextBackoff: The first wait, or double the previous one, up to a limit. For parks and restarts
-// alike.
-func decideNextBackoff(previousMs nullable[int64], firstMs int64, maxMs int64) int64 {
-	if !previousMs.ok {
-		// first
-		return least(firstMs, maxMs)
-	}
-	// doubled
-	return least(greatest(previousMs.value*2, firstMs), maxMs)
-}
-
 // decideClampReset: A stated reset, cut so that a mangled or hostile message cannot park a harness for
 // ever.
 func decideClampReset(resetMs int64, nowMs int64) int64 {
@@ -1799,437 +512,191 @@ func decidePark(nowMs int64, resetMs nullable[int64], parkedUntilMs nullable[int
 	return parkRecord{untilMs: nowMs + backoffMs, backsOff: true}
 }
 
-// decideParksSpent: Whether a task has been parked as often as it may be.
-func decideParksSpent(parks int64, maxParks nullable[int64]) bool {
-	return decideRunsSpent(parks, maxParks)
+// decideOwnExit: The disposition of a process that ended by itself.
+func decideOwnExit(it endingRecord) ownExitRecord {
+	failure := it.failure
+	if failure.ok && failure.value == "quota" {
+		// quota
+		return theOwnExitQuota
+	}
+	if failure.ok && failure.value == "gate" {
+		// own-gate
+		return theOwnExitOwnGate
+	}
+	if failure.ok && failure.value == "own-budget" {
+		// own-budget
+		return theOwnExitOwnBudget
+	}
+	resumed := it.resumed
+	if failure.ok && failure.value == "no-conversation" && resumed {
+		// no-history
+		return theOwnExitNoHistory
+	}
+	if failure.ok && failure.value == "history-refused" && resumed {
+		// bad-history
+		return theOwnExitNoHistory
+	}
+	own := it.own
+	retry := it.resumable && it.retries < 3
+	if (failure.ok && failure.value == "transport" || failure.ok && failure.value == "timeout") && own && retry {
+		// transport
+		return theOwnExitTransport
+	}
+	if failure.ok && failure.value == "auth" && own {
+		// logged-out
+		return theOwnExitLoggedOut
+	}
+	zero := it.exitZero
+	if !failure.ok && zero {
+		// clean
+		return theOwnExitClean
+	}
+	// crashed
+	return theOwnExitCrashed
 }
 
-// decideRecheckAt: When a task that an account holds asks again, at the reset or after one poll if
-// that is sooner.
-func decideRecheckAt(nowMs int64, resetMs nullable[int64], pollMs int64) int64 {
-	var resetMsNowMs nullable[int64]
-	if !resetMs.ok {
-		resetMsNowMs = nullable[int64]{}
-	} else {
-		resetMsNowMs = some(resetMs.value - nowMs)
+// decideAfterStop: The disposition of a process that was stopped, whatever its exit code.
+func decideAfterStop(cause string, failure nullable[string], resumable bool) ownExitRecord {
+	if cause == "quota" {
+		// parked
+		return theOwnExitQuota
 	}
-	if resetMsNowMs.ok && resetMsNowMs.value > 0 && resetMsNowMs.value <= pollMs {
-		// reset-soon
-		if !resetMs.ok {
-			return nowMs
-		}
-		return resetMs.value
+	if cause == "run-cap" {
+		// run-cap
+		return theAfterStopRunCap
 	}
-	// next-poll
-	return nowMs + pollMs
-}
-
-// decideNearCap: Whether enough of an allowance, in dollars or in points of a window, is used to warn
-// the operator.
-func decideNearCap(used int64, allowed int64) bool {
-	return wideCompare(wideMultiply(widen(used, 6), widen(100, 0)), wideMultiply(widen(allowed, 6), widen(80, 0))) >= 0
-}
-
-// decideQuietUntil: Until when a condition that has just been told is not told again. `until_ms` is
-// its own end, if known.
-func decideQuietUntil(nowMs int64, untilMs nullable[int64]) int64 {
-	var result int64
-	if !untilMs.ok {
-		result = nowMs + theReminderMs
-	} else {
-		result = untilMs.value
+	if cause == "cost" || cause == "runs" || cause == "reserved" {
+		// period-cap
+		return theAfterStopPeriodCap
 	}
-	return greatest(result, nowMs+theLeastQuietMs)
-}
-
-// decideRefusalKind: What a wrapper's refusal line means. Only exit 75 makes it one.
-func decideRefusalKind(code nullable[int64], reason nullable[string], hasTime bool) nullable[string] {
-	if code.ok && code.value == 75 && (reason.ok && reason.value == "spend-cap" || reason.ok && reason.value == "stale-health" || reason.ok && reason.value == "all-accounts-capped") {
-		// cap-gate
-		return some("gate")
+	if cause == "unmeasurable" {
+		// unpriced
+		return theAfterStopPeriodCap
 	}
-	if code.ok && code.value == 75 && hasTime {
-		// later
-		return some("quota")
+	if cause == "account" {
+		// spend-cap
+		return theAfterStopSpendCap
 	}
-	// failure
-	return nullable[string]{}
+	if cause == "hours" || cause == "shutdown" {
+		// closed
+		return theAfterStopClosed
+	}
+	if cause == "operator" {
+		// stopped
+		return theAfterStopStopped
+	}
+	if cause == "lost" && resumable {
+		// recovered
+		return theAfterStopRecovered
+	}
+	if cause == "lost" {
+		// lost
+		return theAfterStopLost
+	}
+	if cause == "timeout" && failure.ok && failure.value == "quota" {
+		// quota-timeout
+		return theAfterStopQuotaTimeout
+	}
+	// timed-out
+	return theAfterStopTimedOut
 }
 
 // decideExitDisposition: What the end of a process means, for `run` and the daemon alike. The job is
 // at its `end`, or waits to `continue`, or is tried again after a backoff (`retry`) or without its
 // conversation (`afresh`). Only `exit` reaches a resident's restart policy, and `halt` gives a
 // resident up at once. `parks` starts a quota park.
-func decideExitDisposition(it endingRecord) exitDispositionRecord {
-	itStoppedFor := it.stoppedFor
-	itFailure := it.failure
-	itResumable := it.resumable
-	itResumed := it.resumed
-	itOwn := it.own
-	itRetries := it.retries
-	itExitZero := it.exitZero
-	var itStoppedForKey int64
-	if !itStoppedFor.ok {
-		itStoppedForKey = -1
-	} else {
-		itStoppedForKey = lookup(theItStoppedForPositions, itStoppedFor.value).value
+func decideExitDisposition(it endingRecord) ownExitRecord {
+	if !it.stoppedFor.ok {
+		return decideOwnExit(it)
 	}
-	var itFailureKey int64
-	if !itFailure.ok {
-		itFailureKey = -1
-	} else {
-		position := lookup(theItFailurePositions, itFailure.value)
-		if !position.ok {
-			itFailureKey = 8
-		} else {
-			itFailureKey = position.value
-		}
-	}
-	var best int64
-	if itStoppedForKey <= 8 {
-		if itStoppedForKey <= 1 {
-			if itStoppedForKey == 0 {
-				// parked
-				best = 0
-			} else if itStoppedForKey >= 1 {
-				// run-cap
-				best = 1
-			} else {
-				best = 18
-			}
-		} else if itStoppedForKey <= 5 {
-			// budget-stop
-			best = 2
-		} else if itStoppedForKey <= 6 {
-			// spend-cap
-			best = 3
-		} else if itStoppedForKey >= 7 {
-			// closed
-			best = 4
-		} else {
-			best = 18
-		}
-	} else if itStoppedForKey <= 10 {
-		if itStoppedForKey <= 9 {
-			// stopped
-			best = 5
-		} else if itResumable {
-			// recovered
-			best = 6
-		} else {
-			// lost
-			best = 7
-		}
-	} else if itFailureKey == 0 {
-		// quota-timeout
-		best = 8
-	} else {
-		// timed-out
-		best = 9
-	}
-	var row int64
-	if best < 10 {
-		row = best
-	} else if itFailureKey <= 1 {
-		if itFailureKey <= -1 {
-			if best > 16 && itExitZero {
-				// clean
-				row = 16
-			} else if best > 17 {
-				// crashed
-				row = 17
-			} else {
-				row = best
-			}
-		} else if itFailureKey <= 0 {
-			if best > 10 {
-				// quota-exit
-				row = 10
-			} else {
-				row = best
-			}
-		} else if best > 11 {
-			// own-gate
-			row = 11
-		} else {
-			row = best
-		}
-	} else if itFailureKey <= 4 {
-		if itFailureKey <= 2 {
-			if best > 12 {
-				// own-budget
-				row = 12
-			} else {
-				row = best
-			}
-		} else if best > 13 && itResumed {
-			// cannot-resume
-			row = 13
-		} else if best > 17 {
-			// crashed
-			row = 17
-		} else {
-			row = best
-		}
-	} else if itFailureKey <= 6 {
-		if best > 14 && itResumable && itOwn && itRetries <= 2 {
-			// transport
-			row = 14
-		} else if best > 17 {
-			// crashed
-			row = 17
-		} else {
-			row = best
-		}
-	} else if best > 15 && itFailureKey <= 7 && itOwn {
-		// login-expired
-		row = 15
-	} else if best > 17 {
-		// crashed
-		row = 17
-	} else {
-		row = best
-	}
-	return theExitDispositionResults[row]
+	return decideAfterStop(it.stoppedFor.value, it.failure, it.resumable)
 }
 
-// decideRetryWaitMs: The wait before a job is tried again after a transport error. `retries` are those
-// that it has had.
-func decideRetryWaitMs(retries int64) int64 {
-	position := retries + 1
-	index := position - 1
-	if index < 0 || 3 <= index {
-		greatestValue := int64(2000)
-		for _, item := range theRetryWaitsMs {
-			greatestValue = greatest(greatestValue, item)
+// decideAdmission: The one check before every start. `reason` is the word in the ledger.
+func decideAdmission(holds []string, oneShot bool, slot bool) admissionRecord {
+	found := false
+	for _, item := range holds {
+		if "hours" == item {
+			found = true
+			break
 		}
-		return greatestValue
 	}
-	return theRetryWaitsMs[index]
-}
-
-// decideStartKind: How a job's next process starts. An agent that is meant to resume and cannot starts `afresh`,
-// but is not paid for the same work without end. Any other command, or one that was told to, does a
-// plain `restart`. So does an agent whose conversation was never `answered`, as that may not hold its
-// prompt yet.
-func decideStartKind(attempts int64, resumes bool, canResume bool, answered bool, freshStarts int64) string {
-	if attempts == 0 {
-		// first
-		return "start"
+	if found {
+		// hours
+		return theAdmissionHours
 	}
-	if !resumes {
-		// restart
-		return "restart"
-	}
-	if canResume && !answered {
-		// unanswered
-		return "restart"
-	}
-	if canResume && answered {
-		// resume
-		return "resume"
-	}
-	if freshStarts < theMostFreshStarts {
-		// afresh
-		return "afresh"
-	}
-	// enough
-	return "give-up"
-}
-
-// decideCrashCount: The crashes in a row after a resident's own exit, and whether its backoff starts
-// over.
-func decideCrashCount(before int64, stable bool, succeeded bool) crashCountRecord {
-	if stable && succeeded {
-		// did-its-job
-		return theCrashCountDidItsJob
-	}
-	if stable && !succeeded {
-		// late-crash
-		return theCrashCountLateCrash
-	}
-	if !stable && before == 0 {
-		// first
-		return theCrashCountLateCrash
-	}
-	// another
-	return crashCountRecord{crashes: before + 1, startsOver: false}
-}
-
-// decideRanStably: Whether a process lived long enough to end a row of crashes.
-func decideRanStably(ranMs int64, stableMs int64, succeeded bool) bool {
-	if ranMs >= stableMs {
-		// long-lived
-		return true
-	}
-	if succeeded && ranMs >= theStableCleanMs {
-		// did-its-job
-		return true
-	}
-	// short-lived
-	return false
-}
-
-// decideRestart: What follows a resident's own exit. `crashes` is the number in a row, this one
-// included.
-func decideRestart(policy string, succeeded bool, crashes int64, maxCrashes int64) string {
-	if (policy == "on-failure" || policy == "never") && succeeded {
-		// finished
-		return "finish"
-	}
-	if policy == "never" {
-		// no-restart
-		return "give-up"
-	}
-	if crashes >= maxCrashes {
-		// crash-loop
-		return "give-up"
-	}
-	// back-off
-	return "restart"
-}
-
-func decideAdmissionResult(first nullable[holdRecord], oneShot bool, slot bool) admissionResultRecord {
-	var firstAction nullable[string]
-	if !first.ok {
-		firstAction = nullable[string]{}
-	} else {
-		firstAction = some(first.value.action)
-	}
-	if firstAction.ok && firstAction.value == "refuse" {
-		// refused
-		var result nullable[string]
-		if !first.ok {
-			result = nullable[string]{}
-		} else {
-			result = some(first.value.name)
+	found2 := false
+	for _, item2 := range holds {
+		if "quota" == item2 {
+			found2 = true
+			break
 		}
-		var result2 nullable[string]
-		if !first.ok {
-			result2 = nullable[string]{}
-		} else {
-			result2 = some(first.value.reason)
-		}
-		return admissionResultRecord{action: "refuse", hold: result, reason: result2}
 	}
-	if firstAction.ok && firstAction.value == "queue" {
-		// queued
-		var result3 nullable[string]
-		if !first.ok {
-			result3 = nullable[string]{}
-		} else {
-			result3 = some(first.value.name)
+	if found2 {
+		// quota
+		return theAdmissionQuota
+	}
+	found3 := false
+	for _, item3 := range holds {
+		if "account" == item3 {
+			found3 = true
+			break
 		}
-		var result4 nullable[string]
-		if !first.ok {
-			result4 = nullable[string]{}
-		} else {
-			result4 = some(first.value.reason)
+	}
+	if found3 {
+		// account
+		return theAdmissionAccount
+	}
+	found4 := false
+	for _, item4 := range holds {
+		if "cost" == item4 {
+			found4 = true
+			break
 		}
-		return admissionResultRecord{action: "queue", hold: result3, reason: result4}
+	}
+	if found4 {
+		// cost
+		return theAdmissionCost
+	}
+	found5 := false
+	for _, item5 := range holds {
+		if "unmeasurable" == item5 {
+			found5 = true
+			break
+		}
+	}
+	if found5 {
+		// unpriced
+		return theAdmissionUnpriced
+	}
+	found6 := false
+	for _, item6 := range holds {
+		if "runs" == item6 {
+			found6 = true
+			break
+		}
+	}
+	if found6 {
+		// runs
+		return theAdmissionRuns
+	}
+	found7 := false
+	for _, item7 := range holds {
+		if "reserved" == item7 {
+			found7 = true
+			break
+		}
+	}
+	if found7 {
+		// reserved
+		return theAdmissionReserved
 	}
 	if oneShot && !slot {
 		// no-slot
-		return theAdmissionResultNoSlot
+		return theAdmissionNoSlot
 	}
 	// admit
-	return theAdmissionResultAdmit
-}
-
-// decideAdmission: The one check before every start. Of the holds that stand, the one of lowest rank
-// decides.
-func decideAdmission(holds []string, oneShot bool, slot bool) admissionResultRecord {
-	var standing []holdRecord
-	for _, name := range holds {
-		standing = append(standing, decideHold(name))
-	}
-	var items []holdRecord
-	kept := int64(7)
-	known := false
-	var kept2 []int64
-	known2 := false
-	for _, item := range standing {
-		if !known2 {
-			var items2 []int64
-			for _, item2 := range standing {
-				items2 = append(items2, item2.rank)
-			}
-			kept2 = items2
-			known2 = true
-		}
-		items3 := kept2
-		var result int64
-		if int64(len(items3)) == 0 {
-			result = 0
-		} else {
-			if !known {
-				leastValue := items3[0]
-				for _, item3 := range items3 {
-					leastValue = least(leastValue, item3)
-				}
-				kept = leastValue
-				known = true
-			}
-			result = kept
-		}
-		if item.rank == result {
-			items = append(items, item)
-		}
-	}
-	var first nullable[holdRecord]
-	if int64(len(items)) <= 0 {
-		first = nullable[holdRecord]{}
-	} else {
-		first = some(items[0])
-	}
-	return decideAdmissionResult(first, oneShot, slot)
-}
-
-type holdRecord struct {
-	name     string
-	rank     int64
-	action   string
-	state    string
-	reason   string
-	label    string
-	override nullable[string]
-}
-
-type bookedRecord struct {
-	usd   int64
-	bound bool
-}
-
-type leaseForRecord struct {
-	lengthMs   nullable[int64]
-	overBudget bool
-}
-
-type conditionRecord struct {
-	alive      bool
-	stopping   bool
-	enabled    bool
-	gaveUp     bool
-	queued     bool
-	backingOff bool
-	failed     bool
-}
-
-type firingRecord struct {
-	enabled    bool
-	manual     bool
-	owed       bool
-	catchesUp  bool
-	busy       bool
-	skips      bool
-	backingOff bool
-	faulty     bool
-}
-
-type placementRecord struct {
-	to      string
-	because string
-	skipped bool
+	return theAdmissionAdmit
 }
 
 type parkRecord struct {
@@ -2247,159 +714,73 @@ type endingRecord struct {
 	retries    int64
 }
 
-type exitDispositionRecord struct {
+type ownExitRecord struct {
 	outcome string
 	next    string
 	parks   bool
 }
 
-type crashCountRecord struct {
-	crashes    int64
-	startsOver bool
-}
-
-type admissionResultRecord struct {
+type admissionRecord struct {
 	action string
 	hold   nullable[string]
 	reason nullable[string]
 }
 
-var theLeaseForOverBudget = leaseForRecord{lengthMs: some(int64(3_600_000)), overBudget: true}
-
-var theLeaseForAfterHours = leaseForRecord{lengthMs: some(int64(3_600_000)), overBudget: false}
-
-var theLeaseForNone = leaseForRecord{lengthMs: nullable[int64]{}, overBudget: false}
-
-var thePlacementDisabled = placementRecord{to: "nowhere", because: "disabled", skipped: true}
-
-var thePlacementStillHeld = placementRecord{to: "release", because: "held", skipped: false}
-
-var thePlacementCatchUp = placementRecord{to: "release", because: "held", skipped: true}
-
-var thePlacementRefused = placementRecord{to: "nowhere", because: "held", skipped: true}
-
-var thePlacementOwedBehind = placementRecord{to: "release", because: "overlap", skipped: false}
-
-var thePlacementOverlapSkip = placementRecord{to: "nowhere", because: "overlap", skipped: true}
-
-var thePlacementOverlap = placementRecord{to: "overlap", because: "overlap", skipped: false}
-
-var thePlacementBackingOff = placementRecord{to: "release", because: "backoff", skipped: false}
-
-var thePlacementOwedFaulty = placementRecord{to: "release", because: "misconfigured", skipped: false}
-
-var thePlacementMisconfigured = placementRecord{to: "nowhere", because: "misconfigured", skipped: true}
-
-var thePlacementNoSlot = placementRecord{to: "concurrency", because: "queued", skipped: false}
-
-var thePlacementStart = placementRecord{to: "admission", because: "admitted", skipped: false}
-
-const theLongestQueue = 1000
-
-const thePunctualMs = 60_000
-
-const theFurthestAheadMs = 86_400_000
-
-const theStuckWindowMs = 600_000
-
-const theShortWaitMs = 300_000
-
-const theStuckErrors = 3
-
 const theLongestParkMs = 691_200_000
 
 const theMomentMs = 1000
 
-const theReminderMs = 86_400_000
+var theOwnExitQuota = ownExitRecord{outcome: "quota_parked", next: "continue", parks: true}
 
-const theLeastQuietMs = 3_600_000
+var theOwnExitOwnGate = ownExitRecord{outcome: "spend_capped", next: "continue", parks: true}
 
-var theItStoppedForPositions = map[string]int64{
-	"quota":        0,
-	"run-cap":      1,
-	"cost":         2,
-	"unmeasurable": 3,
-	"runs":         4,
-	"reserved":     5,
-	"account":      6,
-	"hours":        7,
-	"shutdown":     8,
-	"operator":     9,
-	"lost":         10,
-	"timeout":      11,
-}
+var theOwnExitOwnBudget = ownExitRecord{outcome: "budget_exceeded", next: "exit", parks: false}
 
-var theItFailurePositions = map[string]int64{
-	"quota":           0,
-	"gate":            1,
-	"own-budget":      2,
-	"no-conversation": 3,
-	"history-refused": 4,
-	"transport":       5,
-	"timeout":         6,
-	"auth":            7,
-}
+var theOwnExitNoHistory = ownExitRecord{outcome: "failed", next: "afresh", parks: false}
 
-var theExitDispositionResults = []exitDispositionRecord{
-	{outcome: "quota_parked", next: "continue", parks: true},
-	{outcome: "budget_exceeded", next: "end", parks: false},
-	{outcome: "budget_exceeded", next: "continue", parks: false},
-	{outcome: "spend_capped", next: "continue", parks: false},
-	{outcome: "stopped", next: "continue", parks: false},
-	{outcome: "stopped", next: "end", parks: false},
-	{outcome: "interrupted", next: "continue", parks: false},
-	{outcome: "interrupted", next: "end", parks: false},
-	{outcome: "quota_parked", next: "end", parks: true},
-	{outcome: "timeout", next: "exit", parks: false},
-	{outcome: "quota_parked", next: "continue", parks: true},
-	{outcome: "spend_capped", next: "continue", parks: true},
-	{outcome: "budget_exceeded", next: "exit", parks: false},
-	{outcome: "failed", next: "afresh", parks: false},
-	{outcome: "failed", next: "retry", parks: false},
-	{outcome: "failed", next: "halt", parks: false},
-	{outcome: "success", next: "exit", parks: false},
-	{outcome: "failed", next: "exit", parks: false},
-}
+var theOwnExitTransport = ownExitRecord{outcome: "failed", next: "retry", parks: false}
 
-var theRetryWaitsMs = []int64{2000, 6000, 18_000}
+var theOwnExitLoggedOut = ownExitRecord{outcome: "failed", next: "halt", parks: false}
 
-const theMostFreshStarts = 3
+var theOwnExitClean = ownExitRecord{outcome: "success", next: "exit", parks: false}
 
-var theCrashCountDidItsJob = crashCountRecord{crashes: 0, startsOver: true}
+var theOwnExitCrashed = ownExitRecord{outcome: "failed", next: "exit", parks: false}
 
-var theCrashCountLateCrash = crashCountRecord{crashes: 1, startsOver: true}
+var theAfterStopRunCap = ownExitRecord{outcome: "budget_exceeded", next: "end", parks: false}
 
-const theStableCleanMs = 10_000
+var theAfterStopPeriodCap = ownExitRecord{outcome: "budget_exceeded", next: "continue", parks: false}
 
-var theAdmissionResultNoSlot = admissionResultRecord{
-	action: "queue",
-	hold:   nullable[string]{},
-	reason: some("concurrency"),
-}
+var theAfterStopSpendCap = ownExitRecord{outcome: "spend_capped", next: "continue", parks: false}
 
-var theAdmissionResultAdmit = admissionResultRecord{
-	action: "admit",
-	hold:   nullable[string]{},
-	reason: nullable[string]{},
-}
+var theAfterStopClosed = ownExitRecord{outcome: "stopped", next: "continue", parks: false}
 
-var holdRule = enumRule(
-	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
-	"hours",
-	"quota",
-	"account",
-	"cost",
-	"unmeasurable",
-	"runs",
-	"reserved",
-)
+var theAfterStopStopped = ownExitRecord{outcome: "stopped", next: "end", parks: false}
 
-func decodeHoldInput(value jsonValue) (given HoldInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "name")
-	given.Name = holdRule.decode(&err, "name", fields[0])
-	return given, err
-}
+var theAfterStopRecovered = ownExitRecord{outcome: "interrupted", next: "continue", parks: false}
+
+var theAfterStopLost = ownExitRecord{outcome: "interrupted", next: "end", parks: false}
+
+var theAfterStopQuotaTimeout = ownExitRecord{outcome: "quota_parked", next: "end", parks: true}
+
+var theAfterStopTimedOut = ownExitRecord{outcome: "timeout", next: "exit", parks: false}
+
+var theAdmissionHours = admissionRecord{action: "refuse", hold: some("hours"), reason: some("outside_hours")}
+
+var theAdmissionQuota = admissionRecord{action: "refuse", hold: some("quota"), reason: some("quota_parked")}
+
+var theAdmissionAccount = admissionRecord{action: "refuse", hold: some("account"), reason: some("spend_cap")}
+
+var theAdmissionCost = admissionRecord{action: "refuse", hold: some("cost"), reason: some("budget")}
+
+var theAdmissionUnpriced = admissionRecord{action: "refuse", hold: some("unmeasurable"), reason: some("unmeasurable")}
+
+var theAdmissionRuns = admissionRecord{action: "refuse", hold: some("runs"), reason: some("budget")}
+
+var theAdmissionReserved = admissionRecord{action: "queue", hold: some("reserved"), reason: some("reserved")}
+
+var theAdmissionNoSlot = admissionRecord{action: "queue", hold: nullable[string]{}, reason: some("concurrency")}
+
+var theAdmissionAdmit = admissionRecord{action: "admit", hold: nullable[string]{}, reason: nullable[string]{}}
 
 var countRule = integerRule(0, 1_000_000_000_000_000, "an integer from 0 to 1000000000000000")
 
@@ -2427,39 +808,6 @@ func decodeCostStandingInput(value jsonValue) (given CostStandingInput, err erro
 	return given, err
 }
 
-func decodeOverrunInput(value jsonValue) (given OverrunInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "spent_usd", "cap_usd")
-	given.SpentUsd = usdRule.decode(&err, "spent_usd", fields[0])
-	given.CapUsd = usdRule.decode(&err, "cap_usd", fields[1])
-	return given, err
-}
-
-var fewRule = integerRule(0, 1_000_000_000, "an integer from 0 to 1000000000")
-
-var flagRule = booleanRule("true or false")
-
-func decodeSharePartsInput(value jsonValue) (given SharePartsInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "rivals", "shares_used", "resumable")
-	given.Rivals = fewRule.decode(&err, "rivals", fields[0])
-	given.SharesUsed = fewRule.decode(&err, "shares_used", fields[1])
-	given.Resumable = flagRule.decode(&err, "resumable", fields[2])
-	return given, err
-}
-
-var partsRule = integerRule(1, 1_000_000_001, "an integer from 1 to 1000000001")
-
-func decodeAllowanceUsdInput(value jsonValue) (given AllowanceUsdInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "cap_usd", "spent_usd", "reserved_usd", "parts")
-	given.CapUsd = usdRule.decode(&err, "cap_usd", fields[0])
-	given.SpentUsd = usdRule.decode(&err, "spent_usd", fields[1])
-	given.ReservedUsd = usdRule.decode(&err, "reserved_usd", fields[2])
-	given.Parts = partsRule.decode(&err, "parts", fields[3])
-	return given, err
-}
-
 func decodeSlotFreeInput(value jsonValue) (given SlotFreeInput, err error) {
 	var fields [2]jsonValue
 	err = pickFields(value, fields[:], false, "taken", "slots")
@@ -2468,42 +816,25 @@ func decodeSlotFreeInput(value jsonValue) (given SlotFreeInput, err error) {
 	return given, err
 }
 
-var unknownCostRule = enumRule("one of \"hold\", \"allow\"", "hold", "allow")
+var holdRule = enumRule(
+	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
+	"hours",
+	"quota",
+	"account",
+	"cost",
+	"unmeasurable",
+	"runs",
+	"reserved",
+)
 
-func decodeUnmeasurableInput(value jsonValue) (given UnmeasurableInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "cost_capped", "unpriced_models", "bounded", "unknown_cost")
-	given.CostCapped = flagRule.decode(&err, "cost_capped", fields[0])
-	given.UnpricedModels = countRule.decode(&err, "unpriced_models", fields[1])
-	given.Bounded = flagRule.decode(&err, "bounded", fields[2])
-	given.UnknownCost = unknownCostRule.decode(&err, "unknown_cost", fields[3])
+func decodeOverrideOfInput(value jsonValue) (given OverrideOfInput, err error) {
+	var fields [1]jsonValue
+	err = pickFields(value, fields[:], false, "name")
+	given.Name = holdRule.decode(&err, "name", fields[0])
 	return given, err
 }
 
-func decodeBookedInput(value jsonValue) (given BookedInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "cost_usd", "budget_usd", "unpriced_models")
-	given.CostUsd = usdRule.decode(&err, "cost_usd", fields[0])
-	given.BudgetUsd = maybeUsdRule.decodeOrNull(&err, "budget_usd", fields[1])
-	given.UnpricedModels = countRule.decode(&err, "unpriced_models", fields[2])
-	return given, err
-}
-
-func decodeCostSourceInput(value jsonValue) (given CostSourceInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "recorded", "priced")
-	given.Recorded = flagRule.decode(&err, "recorded", fields[0])
-	given.Priced = flagRule.decode(&err, "priced", fields[1])
-	return given, err
-}
-
-func decodeLastsInput(value jsonValue) (given LastsInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "until_ms", "now_ms")
-	given.UntilMs = maybeCountRule.decodeOrNull(&err, "until_ms", fields[0])
-	given.NowMs = countRule.decode(&err, "now_ms", fields[1])
-	return given, err
-}
+var flagRule = booleanRule("true or false")
 
 func decodeReleasedInput(value jsonValue) (given ReleasedInput, err error) {
 	var fields [6]jsonValue
@@ -2514,208 +845,6 @@ func decodeReleasedInput(value jsonValue) (given ReleasedInput, err error) {
 	given.TryNow = flagRule.decode(&err, "try_now", fields[3])
 	given.OverBudget = flagRule.decode(&err, "over_budget", fields[4])
 	given.Leased = flagRule.decode(&err, "leased", fields[5])
-	return given, err
-}
-
-func decodeMayAskInput(value jsonValue) (given MayAskInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "from_agent", "starts_or_stops", "overrides")
-	given.FromAgent = flagRule.decode(&err, "from_agent", fields[0])
-	given.StartsOrStops = flagRule.decode(&err, "starts_or_stops", fields[1])
-	given.Overrides = flagRule.decode(&err, "overrides", fields[2])
-	return given, err
-}
-
-func decodeLeaseForInput(value jsonValue) (given LeaseForInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "one_shot", "over_budget", "for_ms", "off_hours", "leased")
-	given.OneShot = flagRule.decode(&err, "one_shot", fields[0])
-	given.OverBudget = flagRule.decode(&err, "over_budget", fields[1])
-	given.ForMs = maybeCountRule.decodeOrNull(&err, "for_ms", fields[2])
-	given.OffHours = flagRule.decode(&err, "off_hours", fields[3])
-	given.Leased = flagRule.decode(&err, "leased", fields[4])
-	return given, err
-}
-
-var shortRule = integerRule(0, 10_000_000_000_000, "an integer from 0 to 10000000000000")
-
-func decodeHostLeaseInput(value jsonValue) (given HostLeaseInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "age_ms", "lease_ms")
-	given.AgeMs = shortRule.decode(&err, "age_ms", fields[0])
-	given.LeaseMs = shortRule.decode(&err, "lease_ms", fields[1])
-	return given, err
-}
-
-func decodeClearsLaterInput(value jsonValue) (given ClearsLaterInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "until_ms", "other_ms")
-	given.UntilMs = maybeCountRule.decodeOrNull(&err, "until_ms", fields[0])
-	given.OtherMs = maybeCountRule.decodeOrNull(&err, "other_ms", fields[1])
-	return given, err
-}
-
-func decodeCondition(value jsonValue) (given Condition, err error) {
-	var fields [7]jsonValue
-	err = pickFields(
-		value,
-		fields[:],
-		false,
-		"alive",
-		"stopping",
-		"enabled",
-		"gave_up",
-		"queued",
-		"backing_off",
-		"failed",
-	)
-	given.Alive = flagRule.decodeOptional(&err, "alive", fields[0])
-	given.Stopping = flagRule.decodeOptional(&err, "stopping", fields[1])
-	given.Enabled = flagRule.decodeOptional(&err, "enabled", fields[2])
-	given.GaveUp = flagRule.decodeOptional(&err, "gave_up", fields[3])
-	given.Queued = flagRule.decodeOptional(&err, "queued", fields[4])
-	given.BackingOff = flagRule.decodeOptional(&err, "backing_off", fields[5])
-	given.Failed = flagRule.decodeOptional(&err, "failed", fields[6])
-	return given, err
-}
-
-func holdCondition(given Condition) (held conditionRecord, err error) {
-	held.alive = flagRule.checkOr(&err, "alive", given.Alive, false)
-	held.stopping = flagRule.checkOr(&err, "stopping", given.Stopping, false)
-	held.enabled = flagRule.checkOr(&err, "enabled", given.Enabled, true)
-	held.gaveUp = flagRule.checkOr(&err, "gave_up", given.GaveUp, false)
-	held.queued = flagRule.checkOr(&err, "queued", given.Queued, false)
-	held.backingOff = flagRule.checkOr(&err, "backing_off", given.BackingOff, false)
-	held.failed = flagRule.checkOr(&err, "failed", given.Failed, false)
-	return held, err
-}
-
-var conditionRule = recordRule(decodeCondition, holdCondition, "an object")
-
-var maybeHoldRule = orNull(enumRule(
-	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", or null",
-	"hours",
-	"quota",
-	"account",
-	"cost",
-	"unmeasurable",
-	"runs",
-	"reserved",
-))
-
-func decodeHarnessStateInput(value jsonValue) (given HarnessStateInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "it", "last")
-	given.It = conditionRule.decode(&err, "it", fields[0])
-	given.Last = maybeHoldRule.decodeOrNull(&err, "last", fields[1])
-	return given, err
-}
-
-func decodeFiring(value jsonValue) (given Firing, err error) {
-	var fields [8]jsonValue
-	err = pickFields(
-		value,
-		fields[:],
-		false,
-		"enabled",
-		"manual",
-		"owed",
-		"catches_up",
-		"busy",
-		"skips",
-		"backing_off",
-		"faulty",
-	)
-	given.Enabled = flagRule.decodeOptional(&err, "enabled", fields[0])
-	given.Manual = flagRule.decodeOptional(&err, "manual", fields[1])
-	given.Owed = flagRule.decodeOptional(&err, "owed", fields[2])
-	given.CatchesUp = flagRule.decodeOptional(&err, "catches_up", fields[3])
-	given.Busy = flagRule.decodeOptional(&err, "busy", fields[4])
-	given.Skips = flagRule.decodeOptional(&err, "skips", fields[5])
-	given.BackingOff = flagRule.decodeOptional(&err, "backing_off", fields[6])
-	given.Faulty = flagRule.decodeOptional(&err, "faulty", fields[7])
-	return given, err
-}
-
-func holdFiring(given Firing) (held firingRecord, err error) {
-	held.enabled = flagRule.checkOr(&err, "enabled", given.Enabled, true)
-	held.manual = flagRule.checkOr(&err, "manual", given.Manual, false)
-	held.owed = flagRule.checkOr(&err, "owed", given.Owed, false)
-	held.catchesUp = flagRule.checkOr(&err, "catches_up", given.CatchesUp, false)
-	held.busy = flagRule.checkOr(&err, "busy", given.Busy, false)
-	held.skips = flagRule.checkOr(&err, "skips", given.Skips, false)
-	held.backingOff = flagRule.checkOr(&err, "backing_off", given.BackingOff, false)
-	held.faulty = flagRule.checkOr(&err, "faulty", given.Faulty, false)
-	return held, err
-}
-
-var firingRule = recordRule(decodeFiring, holdFiring, "an object")
-
-var actionRule = enumRule("one of \"admit\", \"queue\", \"refuse\"", "admit", "queue", "refuse")
-
-func decodePlacementInput(value jsonValue) (given PlacementInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "it", "action")
-	given.It = firingRule.decode(&err, "it", fields[0])
-	given.Action = actionRule.decode(&err, "action", fields[1])
-	return given, err
-}
-
-var waitingRule = orNull(enumRule(
-	"one of \"interrupted\", \"catch-up\", \"firing\", or null",
-	"interrupted",
-	"catch-up",
-	"firing",
-))
-
-var overlapRule = enumRule("one of \"queue\", \"each\", \"skip\", \"replace\"", "queue", "each", "skip", "replace")
-
-func decodeArrivalInput(value jsonValue) (given ArrivalInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "last", "interrupted", "on_overlap", "lifts")
-	given.Last = waitingRule.decodeOrNull(&err, "last", fields[0])
-	given.Interrupted = flagRule.decode(&err, "interrupted", fields[1])
-	given.OnOverlap = overlapRule.decode(&err, "on_overlap", fields[2])
-	given.Lifts = flagRule.decode(&err, "lifts", fields[3])
-	return given, err
-}
-
-func decodeQueueFullInput(value jsonValue) (given QueueFullInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "waiting")
-	given.Waiting = countRule.decode(&err, "waiting", fields[0])
-	return given, err
-}
-
-func decodeScheduledFiringInput(value jsonValue) (given ScheduledFiringInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "late_ms", "catch_up")
-	given.LateMs = countRule.decode(&err, "late_ms", fields[0])
-	given.CatchUp = flagRule.decode(&err, "catch_up", fields[1])
-	return given, err
-}
-
-func decodeHorizonInput(value jsonValue) (given HorizonInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "now_ms")
-	given.NowMs = countRule.decode(&err, "now_ms", fields[0])
-	return given, err
-}
-
-func decodeDatedAheadInput(value jsonValue) (given DatedAheadInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "at_ms", "now_ms")
-	given.AtMs = countRule.decode(&err, "at_ms", fields[0])
-	given.NowMs = countRule.decode(&err, "now_ms", fields[1])
-	return given, err
-}
-
-func decodeWrongClockInput(value jsonValue) (given WrongClockInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "ahead", "noticed_ms", "day_start_ms")
-	given.Ahead = flagRule.decode(&err, "ahead", fields[0])
-	given.NoticedMs = maybeCountRule.decodeOrNull(&err, "noticed_ms", fields[1])
-	given.DayStartMs = countRule.decode(&err, "day_start_ms", fields[2])
 	return given, err
 }
 
@@ -2741,39 +870,6 @@ func decodeEnforcementInput(value jsonValue) (given EnforcementInput, err error)
 	return given, err
 }
 
-func decodeCountsTowardStuckInput(value jsonValue) (given CountsTowardStuckInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "age_ms")
-	given.AgeMs = countRule.decode(&err, "age_ms", fields[0])
-	return given, err
-}
-
-func decodeQuotaErrorInput(value jsonValue) (given QuotaErrorInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "retry_notice", "reset_in_ms", "errors")
-	given.RetryNotice = flagRule.decode(&err, "retry_notice", fields[0])
-	given.ResetInMs = maybeCountRule.decodeOrNull(&err, "reset_in_ms", fields[1])
-	given.Errors = countRule.decode(&err, "errors", fields[2])
-	return given, err
-}
-
-func decodeNextBackoffInput(value jsonValue) (given NextBackoffInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "previous_ms", "first_ms", "max_ms")
-	given.PreviousMs = maybeCountRule.decodeOrNull(&err, "previous_ms", fields[0])
-	given.FirstMs = countRule.decode(&err, "first_ms", fields[1])
-	given.MaxMs = countRule.decode(&err, "max_ms", fields[2])
-	return given, err
-}
-
-func decodeClampResetInput(value jsonValue) (given ClampResetInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "reset_ms", "now_ms")
-	given.ResetMs = countRule.decode(&err, "reset_ms", fields[0])
-	given.NowMs = countRule.decode(&err, "now_ms", fields[1])
-	return given, err
-}
-
 func decodeParkInput(value jsonValue) (given ParkInput, err error) {
 	var fields [5]jsonValue
 	err = pickFields(value, fields[:], false, "now_ms", "reset_ms", "parked_until_ms", "backoff_ms", "backed_off")
@@ -2785,53 +881,7 @@ func decodeParkInput(value jsonValue) (given ParkInput, err error) {
 	return given, err
 }
 
-func decodeParksSpentInput(value jsonValue) (given ParksSpentInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "parks", "max_parks")
-	given.Parks = countRule.decode(&err, "parks", fields[0])
-	given.MaxParks = maybeCountRule.decodeOrNull(&err, "max_parks", fields[1])
-	return given, err
-}
-
-func decodeRecheckAtInput(value jsonValue) (given RecheckAtInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "now_ms", "reset_ms", "poll_ms")
-	given.NowMs = countRule.decode(&err, "now_ms", fields[0])
-	given.ResetMs = maybeCountRule.decodeOrNull(&err, "reset_ms", fields[1])
-	given.PollMs = shortRule.decode(&err, "poll_ms", fields[2])
-	return given, err
-}
-
-func decodeNearCapInput(value jsonValue) (given NearCapInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "used", "allowed")
-	given.Used = usdRule.decode(&err, "used", fields[0])
-	given.Allowed = usdRule.decode(&err, "allowed", fields[1])
-	return given, err
-}
-
-func decodeQuietUntilInput(value jsonValue) (given QuietUntilInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "now_ms", "until_ms")
-	given.NowMs = countRule.decode(&err, "now_ms", fields[0])
-	given.UntilMs = maybeCountRule.decodeOrNull(&err, "until_ms", fields[1])
-	return given, err
-}
-
-var exitCodeRule = orNull(integerRule(0, 255, "an integer from 0 to 255, or null"))
-
-var maybeTextRule = orNull(textRule("text, or null"))
-
-func decodeRefusalKindInput(value jsonValue) (given RefusalKindInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "code", "reason", "has_time")
-	given.Code = exitCodeRule.decodeOrNull(&err, "code", fields[0])
-	given.Reason = maybeTextRule.decodeOrNull(&err, "reason", fields[1])
-	given.HasTime = flagRule.decode(&err, "has_time", fields[2])
-	return given, err
-}
-
-var stoppedForRule = orNull(enumRule(
+var stopCauseRule = orNull(enumRule(
 	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null",
 	"hours",
 	"quota",
@@ -2877,7 +927,7 @@ func decodeEnding(value jsonValue) (given Ending, err error) {
 		"resumable",
 		"retries",
 	)
-	given.StoppedFor = stoppedForRule.decodeOrNull(&err, "stopped_for", fields[0])
+	given.StoppedFor = stopCauseRule.decodeOrNull(&err, "stopped_for", fields[0])
 	given.Failure = failureRule.decodeOrNull(&err, "failure", fields[1])
 	given.Own = flagRule.decodeOptional(&err, "own", fields[2])
 	given.ExitZero = flagRule.decodeOptional(&err, "exit_zero", fields[3])
@@ -2888,7 +938,7 @@ func decodeEnding(value jsonValue) (given Ending, err error) {
 }
 
 func holdEnding(given Ending) (held endingRecord, err error) {
-	held.stoppedFor = stoppedForRule.check(&err, "stopped_for", given.StoppedFor)
+	held.stoppedFor = stopCauseRule.check(&err, "stopped_for", given.StoppedFor)
 	held.failure = failureRule.check(&err, "failure", given.Failure)
 	held.own = flagRule.checkOr(&err, "own", given.Own, false)
 	held.exitZero = flagRule.checkOr(&err, "exit_zero", given.ExitZero, false)
@@ -2907,54 +957,6 @@ func decodeExitDispositionInput(value jsonValue) (given ExitDispositionInput, er
 	return given, err
 }
 
-func decodeRetryWaitMsInput(value jsonValue) (given RetryWaitMsInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "retries")
-	given.Retries = fewRule.decode(&err, "retries", fields[0])
-	return given, err
-}
-
-func decodeStartKindInput(value jsonValue) (given StartKindInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "attempts", "resumes", "can_resume", "answered", "fresh_starts")
-	given.Attempts = countRule.decode(&err, "attempts", fields[0])
-	given.Resumes = flagRule.decode(&err, "resumes", fields[1])
-	given.CanResume = flagRule.decode(&err, "can_resume", fields[2])
-	given.Answered = flagRule.decode(&err, "answered", fields[3])
-	given.FreshStarts = countRule.decode(&err, "fresh_starts", fields[4])
-	return given, err
-}
-
-func decodeCrashCountInput(value jsonValue) (given CrashCountInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "before", "stable", "succeeded")
-	given.Before = fewRule.decode(&err, "before", fields[0])
-	given.Stable = flagRule.decode(&err, "stable", fields[1])
-	given.Succeeded = flagRule.decode(&err, "succeeded", fields[2])
-	return given, err
-}
-
-func decodeRanStablyInput(value jsonValue) (given RanStablyInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "ran_ms", "stable_ms", "succeeded")
-	given.RanMs = countRule.decode(&err, "ran_ms", fields[0])
-	given.StableMs = countRule.decode(&err, "stable_ms", fields[1])
-	given.Succeeded = flagRule.decode(&err, "succeeded", fields[2])
-	return given, err
-}
-
-var restartRule = enumRule("one of \"always\", \"on-failure\", \"never\"", "always", "on-failure", "never")
-
-func decodeRestartInput(value jsonValue) (given RestartInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "policy", "succeeded", "crashes", "max_crashes")
-	given.Policy = restartRule.decode(&err, "policy", fields[0])
-	given.Succeeded = flagRule.decode(&err, "succeeded", fields[1])
-	given.Crashes = countRule.decode(&err, "crashes", fields[2])
-	given.MaxCrashes = countRule.decode(&err, "max_crashes", fields[3])
-	return given, err
-}
-
 var holdListRule = listRule(holdRule, 32, "a list of at most 32 items")
 
 func decodeAdmissionInput(value jsonValue) (given AdmissionInput, err error) {
@@ -2966,43 +968,15 @@ func decodeAdmissionInput(value jsonValue) (given AdmissionInput, err error) {
 	return given, err
 }
 
-func giveHoldResult(held holdRecord) HoldResult {
-	return HoldResult{
-		Name:     held.name,
-		Rank:     held.rank,
-		Action:   held.action,
-		State:    held.state,
-		Reason:   held.reason,
-		Label:    held.label,
-		Override: givePointer(held.override, same[string]),
-	}
-}
-
-func giveBookedResult(held bookedRecord) BookedResult {
-	return BookedResult{Usd: toFloat(held.usd, 6), Bound: held.bound}
-}
-
-func giveLeaseForResult(held leaseForRecord) LeaseForResult {
-	return LeaseForResult{LengthMs: givePointer(held.lengthMs, same[int64]), OverBudget: held.overBudget}
-}
-
-func givePlacementResult(held placementRecord) PlacementResult {
-	return PlacementResult{To: held.to, Because: held.because, Skipped: held.skipped}
-}
-
 func giveParkResult(held parkRecord) ParkResult {
 	return ParkResult{UntilMs: held.untilMs, BacksOff: held.backsOff}
 }
 
-func giveExitDispositionResult(held exitDispositionRecord) ExitDispositionResult {
+func giveExitDispositionResult(held ownExitRecord) ExitDispositionResult {
 	return ExitDispositionResult{Outcome: held.outcome, Next: held.next, Parks: held.parks}
 }
 
-func giveCrashCountResult(held crashCountRecord) CrashCountResult {
-	return CrashCountResult{Crashes: held.crashes, StartsOver: held.startsOver}
-}
-
-func giveAdmissionResult(held admissionResultRecord) AdmissionResult {
+func giveAdmissionResult(held admissionRecord) AdmissionResult {
 	return AdmissionResult{
 		Action: held.action,
 		Hold:   givePointer(held.hold, same[string]),

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/big"
 	"reflect"
 	"sort"
 	"strconv"
@@ -186,15 +185,6 @@ func integerRule(low, high int64, wanted string) *rule[int64, int64] {
 
 func booleanRule(wanted string) *rule[bool, bool] {
 	return scalar(jsonBoolean, func(given bool) (bool, error) { return given, nil }, wanted)
-}
-
-func textRule(wanted string) *rule[string, string] {
-	return scalar(jsonText, func(given string) (string, error) {
-		if !utf8.ValidString(given) {
-			return "", &InputError{Problem: "is not well-formed Unicode"}
-		}
-		return given, nil
-	}, wanted)
 }
 
 func setOf[T comparable](values []T) map[T]bool {
@@ -501,42 +491,11 @@ func some[T any](value T) nullable[T] {
 	return nullable[T]{value, true}
 }
 
-func lookup[T any](entries map[string]T, key string) nullable[T] {
-	value, ok := entries[key]
-	return nullable[T]{value, ok}
-}
-
-func abs(n int64) int64 {
-	if n < 0 {
-		return -n
-	}
-	return n
-}
-
 func least(a, b int64) int64 {
 	if b < a {
 		return b
 	}
 	return a
-}
-
-func greatest(a, b int64) int64 {
-	if b > a {
-		return b
-	}
-	return a
-}
-
-func floorDivide(a, divisor int64) int64 {
-	if a%divisor != 0 && (a < 0) != (divisor < 0) {
-		return a/divisor - 1
-	}
-	return a / divisor
-}
-
-// toFloat gives the nearest double, as both operands are exact.
-func toFloat(units int64, scale int) float64 {
-	return float64(units) / math.Pow10(scale)
 }
 
 func same[T any](held T) T {
@@ -548,127 +507,4 @@ func givePointer[H, G any](held nullable[H], give func(H) G) *G {
 		return nil
 	}
 	return Ptr(give(held.value))
-}
-
-// A wide is a decimal of up to 34 digits: a coefficient times 10^exponent.
-type wide struct {
-	// The coefficient is count, which then has at most 18 digits, unless large is set. Nothing changes large.
-	count    int64
-	large    *big.Int
-	exponent int
-}
-
-// widen gives a count of 10^-scale.
-func widen(count, scale int64) wide {
-	return wide{count: count, exponent: -int(scale)}
-}
-
-func wideOfBig(coefficient *big.Int, exponent int) wide {
-	if coefficient.Sign() == 0 {
-		return wide{}
-	}
-	if coefficient.BitLen() < 60 {
-		return wide{count: coefficient.Int64(), exponent: exponent}
-	}
-	return wide{large: coefficient, exponent: exponent}
-}
-
-// bigPowers holds the powers of ten that most steps need.
-var bigPowers = func() (powers [2*50 + 2]*big.Int) {
-	powers[0] = big.NewInt(1)
-	for at := 1; at < len(powers); at++ {
-		powers[at] = new(big.Int).Mul(powers[at-1], big.NewInt(10))
-	}
-	return powers
-}()
-
-func bigPower(exponent int) *big.Int {
-	if exponent < len(bigPowers) {
-		return bigPowers[exponent]
-	}
-	return new(big.Int).Exp(bigPowers[1], big.NewInt(int64(exponent)), nil)
-}
-
-// wideCount gives x as a count of 10^last, which is no coarser than its own last place.
-func wideCount(x wide, last int) *big.Int {
-	if x.large == nil {
-		x.large = big.NewInt(x.count)
-	}
-	if last == x.exponent {
-		return x.large
-	}
-	return new(big.Int).Mul(x.large, bigPower(x.exponent-last))
-}
-
-// smallCounts gives both as counts of the finer last place, if they have room for their sum.
-func smallCounts(a, b wide) (x, y int64, last int, ok bool) {
-	x, y, last = a.count, b.count, a.exponent
-	for ; last > b.exponent && abs(x) < 1e16; last-- {
-		x *= 10
-	}
-	for ; b.exponent > last && abs(y) < 1e16; b.exponent-- {
-		y *= 10
-	}
-	return x, y, last, a.large == nil && b.large == nil && last == b.exponent && abs(x)+abs(y) < 1e18 && last < 300
-}
-
-func bigCounts(a, b wide) (x, y *big.Int, last int) {
-	last = int(least(int64(a.exponent), int64(b.exponent)))
-	return wideCount(a, last), wideCount(b, last), last
-}
-
-// wideMagnitude gives how many digits stand before the point.
-func wideMagnitude(x wide) int {
-	coefficient := wideCount(x, x.exponent)
-	digits := int(float64(coefficient.BitLen()) * (math.Ln2 / math.Ln10))
-	if coefficient.CmpAbs(bigPower(digits)) >= 0 {
-		digits++
-	}
-	return digits + x.exponent
-}
-
-// wideRounded gives a multiple of 10^last: half to even, or else downward.
-func wideRounded(x wide, last int, isFloor bool) wide {
-	if x.exponent >= last {
-		return x
-	}
-	if count, step, _, ok := smallCounts(x, wide{count: 1, exponent: last}); ok {
-		below := floorDivide(count, step)
-		if !isFloor && 2*(count-below*step)+below&1 > step {
-			below++
-		}
-		return wide{count: below, exponent: last}
-	}
-	step := bigPower(last - x.exponent)
-	below, rest := new(big.Int).DivMod(wideCount(x, x.exponent), step, new(big.Int))
-	if !isFloor && rest.Lsh(rest, 1).Cmp(step)+int(below.Bit(0)) > 0 {
-		below.Add(below, bigPowers[0])
-	}
-	return wideOfBig(below, last)
-}
-
-// wideHeld gives the nearest number that can be held.
-func wideHeld(x wide) wide {
-	x = wideRounded(x, int(greatest(int64(wideMagnitude(x)-34), -360)), false)
-	if wideMagnitude(x) > 6145 {
-		return wide{exponent: 6145, count: int64(wideCount(x, x.exponent).Sign())}
-	}
-	return x
-}
-
-func wideMultiply(a, b wide) wide {
-	exponent := a.exponent + b.exponent
-	if a.large == nil && b.large == nil && math.Abs(float64(a.count)*float64(b.count)) < 9e17 && abs(int64(exponent)) < 300 {
-		return wide{count: a.count * b.count, exponent: exponent}
-	}
-	return wideHeld(wideOfBig(new(big.Int).Mul(wideCount(a, a.exponent), wideCount(b, b.exponent)), exponent))
-}
-
-// wideCompare is below, at or above 0, as a is to b.
-func wideCompare(a, b wide) int64 {
-	if x, y, _, ok := smallCounts(a, b); ok {
-		return x - y
-	}
-	x, y, _ := bigCounts(a, b)
-	return int64(x.Cmp(y))
 }
