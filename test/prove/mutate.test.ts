@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { loadPolicy } from "../../generator/compile.ts";
 import { expect, test } from "vitest";
+import { loadPolicy } from "../../generator/compile.ts";
 import { locate } from "../../generator/diagnostic.ts";
 import { mutate } from "../../generator/mutate/mutate.ts";
 import { policygen, scratch } from "../support/cli.ts";

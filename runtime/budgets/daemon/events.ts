@@ -1,10 +1,10 @@
 import { appendJournal, type JournalEvent } from "../../system/journal.ts";
-import { HOLD_LABELS } from "../words.ts";
 import { lastToClear } from "../admission/admission.ts";
 import type { Hold } from "../admission/situation.ts";
 import type { Answer } from "../control/protocol.ts";
 import { iso, isoOrNull } from "../units.ts";
 import { whenClear } from "../views/report.ts";
+import { HOLD_LABELS } from "../words.ts";
 
 export interface LifecycleEvent extends JournalEvent {
   readonly harness?: string;

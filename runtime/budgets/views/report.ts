@@ -146,7 +146,11 @@ function harnessView(input: ReportInput, harness: Harness): HarnessView {
     pending: pendingOf(situation, run !== undefined),
     next,
     next_at: isoOrNull(nextMs),
-    holds: holds.map((hold) => ({ reason: HOLD_LABELS[hold.name], until: isoOrNull(hold.untilMs), detail: hold.detail })),
+    holds: holds.map((hold) => ({
+      reason: HOLD_LABELS[hold.name],
+      until: isoOrNull(hold.untilMs),
+      detail: hold.detail,
+    })),
     held_by: held && HOLD_LABELS[held.name],
     park: park ? { until: iso(park.until_at), rule: park.rule, group, by: park.harness } : null,
     lease: lease && { until: iso(lease.untilMs), over_budget: lease.overBudget },
