@@ -5,7 +5,7 @@ import { validators } from "./scripts/validator-plugin.ts";
 export default defineConfig({
   plugins: [handlebars(), validators()],
   test: {
-    include: ["test/**/*.test.ts", "generated/ts/*.test.ts"],
+    include: ["test/**/*.test.ts", "generated/ts-tests/*.test.ts"],
     // No test may reach the developer's own harness.toml, or command for notices.
     env: { XDG_CONFIG_HOME: "/nonexistent" },
     testTimeout: 60_000,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { generate, provenPolicies } from "../../generator/build.ts";
 import { renderDiagnostics } from "../../generator/diagnostic.ts";
-import { type OutputFile, TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
+import { type OutputFile, TARGET_FOLDERS, TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
 import { DECISIONS_FILE, findPolicies, isPolicyFolder, SCHEMA_FILE } from "../../generator/load/policy.ts";
 import { applyDifferences, compareOutput, type Difference } from "../../generator/output.ts";
 import { provenText } from "../../generator/prove/invariants.ts";
@@ -56,7 +56,7 @@ async function build(folder: string, { out, target = TARGET_IDS, check, json }: 
   // Other policies may be built into the same folder, one at a time.
   const ownsAll = !isPolicyFolder(folder);
   const differences = compareOutput(out, files, {
-    folders: [...target, "fixtures", "docs"],
+    folders: [...target.flatMap((id) => TARGET_FOLDERS[id]), "fixtures", "docs"],
     owns: (policy) => ownsAll || names.includes(policy),
   });
   if (!check) applyDifferences(out, differences);

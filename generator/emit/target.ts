@@ -3,6 +3,9 @@ import type { Program } from "../lower/program.ts";
 export const TARGET_IDS = ["ts", "sh", "py", "go"] as const;
 export type TargetId = (typeof TARGET_IDS)[number];
 
+/** Where each target writes. TypeScript's tests are apart, so that its modules compile without vitest. */
+export const TARGET_FOLDERS = { ts: ["ts", "ts-tests"], sh: ["sh"], py: ["py"], go: ["go"] } as const;
+
 export interface OutputFile {
   /** Under the output folder, with forward slashes. */
   readonly path: string;
@@ -13,7 +16,7 @@ export interface Target {
   /** Whether terms may hold an `if`. Otherwise each becomes a statement. */
   readonly conditionals: boolean;
   /**
-   * The policy's code and its fixture runner, under the target's own folder. Each file has `banner(policy)` in a
+   * The policy's code and its fixture runner, under the target's own folders. Each file has `banner(policy)` in a
    * comment within its first three lines: that is how a build knows its own files from the user's.
    * Throws PolicyError where two public names collide.
    */

@@ -64,7 +64,15 @@ test.runIf(process.env.POLICYGEN_TEST_ALL).each(Object.entries(SOURCES))(
 
     policygen("init", "schema/mine");
     policygen("build");
-    expect(readdirSync(join(cwd, "generated")).sort()).toEqual(["docs", "fixtures", "go", "py", "sh", "ts"]);
+    expect(readdirSync(join(cwd, "generated")).sort()).toEqual([
+      "docs",
+      "fixtures",
+      "go",
+      "py",
+      "sh",
+      "ts",
+      "ts-tests",
+    ]);
     expect(policygen("test", "--target", "ts")).toMatch(/mine in ts: \d+ passed, 0 failed/);
 
     const library = policygen("path", "spend-cap.sh").trim();

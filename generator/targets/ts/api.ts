@@ -11,7 +11,7 @@ import type { PublicTypes } from "./types.ts";
 import type { Writers } from "./writers.ts";
 
 /** What the two modules export themselves. A module that exports `then` cannot be imported with `import()`. */
-const TAKEN_EXPORTS = ["evaluate", "then", "default", "documentFolder", "openDocuments", "currentTime"];
+const TAKEN_EXPORTS = ["evaluate", "evaluateJson", "then", "default", "documentFolder", "openDocuments", "currentTime"];
 
 interface Owner {
   readonly name: string;

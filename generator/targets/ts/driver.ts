@@ -1,25 +1,24 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { transform } from "sucrase";
-import renderAdapter from "../../../templates/ts/adapter.hbs";
+import adapterSource from "../../../templates/ts/adapter.ts?raw";
 import type { Policy } from "../../ir/policy.ts";
 import type { Driver, Prepared, ProcessSpec } from "../driver.ts";
 import { exchange } from "../process.ts";
 import { exportedNames } from "./api.ts";
 
+/** Node 20 cannot run TypeScript. */
+const withoutTypes = (source: string): string =>
+  transform(source, { transforms: ["typescript"], disableESTransforms: true }).code;
+
 async function prepare(folder: string, policies: readonly Policy[]): Promise<Prepared> {
   const at = (name: string): string => join(folder, "ts", name);
   writeFileSync(at("package.json"), '{"type":"module"}');
-  writeFileSync(at("adapter.mjs"), renderAdapter({}));
-  // Node 20 cannot run TypeScript, so the types are taken out.
+  writeFileSync(at("adapter.mjs"), withoutTypes(adapterSource));
   for (const module of policies
     .flatMap(({ name }) => [name, `${name}.node`])
     .filter((name) => existsSync(at(`${name}.ts`)))) {
-    const { code } = transform(readFileSync(at(`${module}.ts`), "utf8"), {
-      transforms: ["typescript"],
-      disableESTransforms: true,
-    });
-    writeFileSync(at(`${module}.js`), code);
+    writeFileSync(at(`${module}.js`), withoutTypes(readFileSync(at(`${module}.ts`), "utf8")));
   }
   const adapter = (...args: string[]): ProcessSpec => ({
     command: process.execPath,

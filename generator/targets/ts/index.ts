@@ -2,11 +2,12 @@ import renderPolicy from "../../../templates/ts/policy.hbs";
 import renderTest from "../../../templates/ts/test.hbs";
 import { banner } from "../../emit/banner.ts";
 import { paragraph } from "../../emit/layout.ts";
-import type { OutputFile, Target } from "../../emit/target.ts";
+import { type OutputFile, TARGET_FOLDERS, type Target } from "../../emit/target.ts";
 import type { Func } from "../../ir/policy.ts";
 import type { Program } from "../../lower/program.ts";
 import { camelCase } from "../../words.ts";
 import { Api, exportedNames } from "./api.ts";
+import { SUPPORT, TEST_SUPPORT } from "./library.ts";
 import { Module } from "./module.ts";
 import { nodeModule } from "./node-module.ts";
 import { printProcedure } from "./procedures.ts";
@@ -14,6 +15,8 @@ import { Readers } from "./readers.ts";
 import { inert, quoted } from "./syntax.ts";
 import { PublicTypes } from "./types.ts";
 import { Writers } from "./writers.ts";
+
+const [, TESTS] = TARGET_FOLDERS.ts;
 
 async function emit(program: Program): Promise<OutputFile[]> {
   const { policy } = program;
@@ -64,13 +67,12 @@ async function emit(program: Program): Promise<OutputFile[]> {
 
   const sections = [
     { title: "The rules. A number is held as a count of its last decimal place.", texts: rules },
-    {
-      title: "Records and constants, as the rules hold them.",
-      texts: [...module.records.texts, ...module.constants.texts],
-    },
+    { title: "Records, as the rules hold them.", texts: module.records.texts },
     { title: "Checks of inputs.", texts: module.readers.texts },
     { title: "Results.", texts: module.writers.texts },
-    { title: "Support code.", texts: module.library.select(module.used).texts },
+    { title: "Support code.", texts: SUPPORT.select(module.used).texts },
+    // These come last, as making them may call the support code.
+    { title: "Constants, as the rules hold them.", texts: module.constants.texts },
   ];
   const text = renderPolicy({
     banner: banner(policy),
@@ -89,11 +91,12 @@ async function emit(program: Program): Promise<OutputFile[]> {
       source: quoted(entry.name).text,
       name: exported.of.get(entry),
     })),
+    support: TEST_SUPPORT.select(["readFixtures", "testDecisions", ...(node ? ["testEntry"] : [])]).texts,
   });
   return [
     { path: `ts/${name}.ts`, text },
     ...(node ? [{ path: `ts/${name}.node.ts`, text: node }] : []),
-    { path: `ts/${name}.test.ts`, text: test },
+    { path: `${TESTS}/${name}.test.ts`, text: test },
   ];
 }
 

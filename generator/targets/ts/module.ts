@@ -1,35 +1,20 @@
-import documents from "../../../templates/ts/documents.hbs";
-import exact from "../../../templates/ts/exact.hbs";
-import inputs from "../../../templates/ts/inputs.hbs";
-import temporal from "../../../templates/ts/temporal.hbs";
-import text from "../../../templates/ts/text.hbs";
-import values from "../../../templates/ts/values.hbs";
-import wide from "../../../templates/ts/wide.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
-import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { Names } from "../../emit/names.ts";
 import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
 import type { Func } from "../../ir/policy.ts";
 import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
 import { asWidened, wideSpelling } from "../../ir/wide.ts";
-import { MAX_NESTING } from "../../limits.ts";
 import type { Constant } from "../../lower/program.ts";
 import { camelCase, pascalCase, snakeCase } from "../../words.ts";
+import { SUPPORT } from "./library.ts";
 import { array, atom, call, integer, line, object, quoted, RESERVED, type Script } from "./syntax.ts";
 
 /** One generated module: its private names, and the declarations that its code has asked for. */
 export class Module {
-  readonly library = new Library(
-    [inputs, values, wide, exact, text, temporal, documents]
-      .map((render) => render({ ...LIBRARY_VIEW, maxNesting: MAX_NESTING }))
-      .join("\n\n"),
-    /^(?:export )?(?:function|const|type|interface|class) (\w+)/m,
-    /\/\*\*[\s\S]*?\*\/|\/\/ .*|"(?:[^"\\\n]|\\.)*"/g,
-  );
-  private readonly builtIn = new Names([...RESERVED, ...this.library.names, "InputError", "evaluate"]);
+  private readonly builtIn = new Names([...RESERVED, ...SUPPORT.names, "evaluate", "evaluateJson"]);
   /** The top-level names. */
   readonly names = new Names(["input", "decision"], this.builtIn);
-  readonly used = new Set<string>();
+  readonly used = new Set(["InputError", "readingJson"]);
   readonly records = new Declarations(this.names);
   readonly constants = new Declarations(this.names);
   readonly readers = new Declarations(this.names);

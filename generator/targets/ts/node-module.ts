@@ -4,14 +4,21 @@ import { describeType } from "../../ir/describe.ts";
 import type { Entry, Func, Policy } from "../../ir/policy.ts";
 import { notNull } from "../../ir/type.ts";
 import { isPlainRecord } from "../../ir/zoned.ts";
-import { MAX_FILE_BYTES } from "../../limits.ts";
 import { camelCase } from "../../words.ts";
 import type { Api, exportedNames } from "./api.ts";
-import { access, doc, integer, quoted, RESERVED } from "./syntax.ts";
+import { NODE_SUPPORT } from "./library.ts";
+import { access, doc, quoted, RESERVED } from "./syntax.ts";
+
+/** What the module needs for itself. An entry with such a name is declared under another. */
+const TAKEN = new Set([
+  ...RESERVED,
+  ...NODE_SUPPORT.names,
+  ..."policy process isUtf8 closeSync constants fstatSync openSync readFileSync homedir".split(" "),
+]);
 
 /** A type of the pure module, as the Node module names it. */
 function imported(type: string): string {
-  return type.replace(/"(?:[^"\\]|\\.)*"|\b(?!Record<)[A-Z]\w*/g, (word) =>
+  return type.replace(/"(?:[^"\\]|\\.)*"|\b(?!Record<|Date\b)[A-Z]\w*/g, (word) =>
     word.startsWith('"') ? word : `policy.${word}`,
   );
 }
@@ -37,8 +44,8 @@ function entryView({ bindings }: Policy, entry: Entry, api: Api, exported: Retur
   const name = exported.of.get(entry) as string;
   return {
     doc: doc(entry.description),
-    name: RESERVED.includes(name) ? `${name}_` : name,
-    alias: RESERVED.includes(name) && name,
+    name: TAKEN.has(name) ? `${name}_` : name,
+    alias: TAKEN.has(name) && name,
     parameters: [
       ...own.map((one) => `${one.name}: ${imported(one.type)}`),
       `${folder ? "" : "_"}directory?: string | null`,
@@ -57,9 +64,10 @@ export function nodeModule(policy: Policy, api: Api, exported: ReturnType<typeof
   return renderNode({
     banner: banner(policy),
     name: policy.name,
-    maxFileBytes: integer(MAX_FILE_BYTES).text,
+    shared: [...(folder ? ["type DocumentFile", "Documents"] : []), ...(clock ? ["InputError"] : [])].join(", "),
+    support: NODE_SUPPORT.select([...(folder ? ["underHome", "documentsIn"] : []), ...(clock ? ["timeIn"] : [])]).texts,
     folder: folder && { variable: folder.variable, default: quoted(folder.default).text },
-    clock: clock && { variable: clock.variable, problem: quoted(`must be ${describeType(clock.input.declared)}`).text },
+    clock: clock && { variable: clock.variable, expected: quoted(describeType(clock.input.declared)).text },
     entries: [...exported.from.keys()].map((entry) => entryView(policy, entry, api, exported)),
   });
 }

@@ -46,6 +46,15 @@ function plainName(type: Type): string | undefined {
   return name && type.nullable ? `${name} or null` : name;
 }
 
+/** The helper that reads a Date as this type, if one can stand for it. */
+export function dateReader(type: Type): string | undefined {
+  const unit = unitOf(type);
+  return unit === "date" ? "dayOfDate" : unit === "instant" ? "instantOfDate" : undefined;
+}
+
+/** In a reader's body, it stands for the reader's name. */
+const SELF = "\0";
+
 /** A function per type that checks a plain value and gives it as it is held. */
 export class Readers {
   private readonly module: Module;
@@ -69,7 +78,7 @@ export class Readers {
     const [body, result] = [lines.join("\n"), module.held(type, name)];
     const parameters = ["value: unknown", `key: ${module.use("Key")}`];
     return module.readers.once(`${result} ${body}`, `read${pascalCase(name)}`, (reader) =>
-      arrow(reader, parameters, result, [body]),
+      arrow(reader, parameters, result, [body.replace(SELF, reader)]),
     );
   }
 
@@ -193,6 +202,25 @@ export class Readers {
     ];
   }
 
+  private decimal({ scale, excess }: NumberType): string {
+    const number = `${this.module.use("numberOfDecimal")}(value, ${scale}, "${excess}")`;
+    return `if (${this.module.use("isDecimal")}(value)) return ${SELF}(${number}, key);`;
+  }
+
+  private wideDecimal({ scale, min, max }: WideType, key?: NumberType): string[] {
+    const { module } = this;
+    const ends = [min > -Infinity ? min : "-Number.MAX_VALUE", max].slice(
+      0,
+      max < Infinity ? 2 : min > -Infinity ? 1 : 0,
+    );
+    const places = scale === WIDE_PLACES ? module.use("WIDE_PLACES") : scale;
+    const held = key ? `${module.use("exactNarrowed")}(exact, ${key.scale})` : `${module.use("wideOfExact")}(exact)`;
+    return [
+      `const exact = ${module.use("decimalWithin")}(${["value", places, ...ends].join(", ")});`,
+      `if (exact !== null) return ${held};`,
+    ];
+  }
+
   /** With `key`, it holds only that key. */
   private wide({ scale, min, max }: WideType, key?: NumberType): string[] {
     const { module } = this;
@@ -265,18 +293,26 @@ export class Readers {
       ...indented(accept),
       line(1, "throw ", call(module.use("refused"), [atom("value"), atom("key"), expected]), ";"),
     ];
+    const ofDate = (): string => {
+      const helper = dateReader(type);
+      return helper ? `${module.use(helper)}(value, key)` : "null";
+    };
     const temporal = (): string[] =>
       orRefuse([
-        `const held = typeof value === "string" ? ${module.parsed(atom("value"), type).text} : null;`,
+        `const held = typeof value === "string" ? ${module.parsed(atom("value"), type).text} : ${ofDate()};`,
         "if (held !== null) return held;",
       ]);
     switch (type.kind) {
       case "boolean":
         return orRefuse(['if (typeof value === "boolean") return value;']);
       case "number":
-        return orRefuse(type.keyOf ? this.wide(type.keyOf, type) : this.number(type, hint));
+        return orRefuse(
+          type.keyOf
+            ? [...this.wide(type.keyOf, type), ...this.wideDecimal(type.keyOf, type)]
+            : [...this.number(type, hint), this.decimal(type)],
+        );
       case "wide":
-        return orRefuse(this.wide(type));
+        return orRefuse([...this.wide(type), ...this.wideDecimal(type)]);
       case "text": {
         const listed = type.values && this.oneOf("value", type.values.map(quoted), hint);
         if (listed !== undefined) return orRefuse([`if (typeof value === "string" && (${listed})) return value;`]);

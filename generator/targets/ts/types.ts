@@ -4,6 +4,7 @@ import type { Names } from "../../emit/names.ts";
 import type { Field, Type } from "../../ir/type.ts";
 import { pascalCase } from "../../words.ts";
 import { listOf } from "./module.ts";
+import { dateReader } from "./readers.ts";
 import { inert, quoted } from "./syntax.ts";
 
 /** A longer enumeration is typed as any string. */
@@ -15,6 +16,9 @@ export type Side = "input" | "result";
 
 const described = (text: string | undefined): JSONSchema =>
   text ? { description: paragraph(text, 110).map(inert).join("\n") } : {};
+
+const temporal = (type: Type, side: Side): string =>
+  side === "input" && dateReader(type) ? "string | Date" : "string";
 
 /** The library calls this method on the object of properties, so such a field wears one more `$` on its way through. */
 const masked = (name: string): string => name.replace(/^hasOwnProperty\$*$/, "$&$$");
@@ -39,7 +43,7 @@ function indent(source: string): string {
     .trim();
 }
 
-/** The types that callers see: plain numbers, ISO text and the policy's own field names. */
+/** The types that callers see: plain numbers and ISO text, under the policy's own field names. Inputs take more. */
 export class PublicTypes {
   private readonly names: Names;
   private readonly known = new Map<string, string>();
@@ -97,13 +101,13 @@ export class PublicTypes {
 
   private notNull(type: Type, side: Side, hint: string): string {
     switch (type.kind) {
-      case "number":
       case "boolean":
-        return type.kind;
+        return "boolean";
+      case "number":
       case "wide":
-        return "number";
+        return side === "input" ? "number | string" : "number";
       case "temporal":
-        return "string";
+        return temporal(type, side);
       case "text": {
         const { values, name } = type;
         if (!values?.length || values.length > MAX_UNION) return "string";
@@ -115,7 +119,7 @@ export class PublicTypes {
       case "map":
         return `Record<string, ${this.of(type.item, side, `${hint} item`)}>`;
       case "record":
-        if (type.zoning) return "string";
+        if (type.zoning) return temporal(type, side);
         return this.record(type.fields, side, type.name ?? hint, type.name && type.description);
     }
   }

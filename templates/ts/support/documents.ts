@@ -1,9 +1,13 @@
+import { fieldsOf, InputError, own, type Reader } from "./inputs.ts";
+import { MAX_NESTING } from "./limits.ts";
+import { readingJson } from "./numbers.ts";
+
 /** A file's text and its modification time in whole epoch seconds, or why it cannot be had. Null if there is none. */
 export type DocumentFile = { text: string; modified: number } | { problem: string } | null;
 
-type ParsedFile = { json: unknown; modified: number } | { problem: string } | null;
+export type ParsedFile = { json: unknown; modified: number } | { problem: string } | null;
 
-interface Loaded<T> {
+export interface Loaded<T> {
   readonly state: string;
   readonly value: T | null;
   readonly path: string;
@@ -11,28 +15,30 @@ interface Loaded<T> {
   readonly modified: number;
 }
 
-function nestsTooDeep(validJson: string): boolean {
+export function nestsTooDeep(validJson: string): boolean {
   let depth = 0;
   for (const bracket of validJson.replace(/\\./g, "").replace(/"[^"]*"|[^[\]{}"]+/g, "")) {
     depth += bracket === "[" || bracket === "{" ? 1 : -1;
-    if (depth > {{maxNesting}}) return true;
+    if (depth > MAX_NESTING) return true;
   }
   return false;
 }
 
-function parseFile(file: DocumentFile): ParsedFile {
+export function parseFile(file: DocumentFile): ParsedFile {
   if (file === null || "problem" in file) return file;
   const text = file.text.replace(/^\ufeff/, "");
   try {
     const json: unknown = JSON.parse(text);
-    return nestsTooDeep(text) ? { problem: "is nested deeper than {{maxNesting}} levels" } : { json, modified: file.modified };
+    return nestsTooDeep(text)
+      ? { problem: `is nested deeper than ${MAX_NESTING} levels` }
+      : { json, modified: file.modified };
   } catch {
     return { problem: "is not valid JSON" };
   }
 }
 
 /** A map with only its entry under `key`. */
-function onlyEntry<T>(map: ReadonlyMap<string, T>, key: string): Map<string, T> {
+export function onlyEntry<T>(map: ReadonlyMap<string, T>, key: string): Map<string, T> {
   return new Map(map.has(key) ? [[key, map.get(key) as T]] : []);
 }
 
@@ -61,8 +67,10 @@ export class Documents {
     // A sound file is checked once, however many keys are asked for.
     const whole = this.load(name, file, read);
     if (whole.state !== "invalid") return whole;
-    const isObject = (json: unknown): json is object => typeof json === "object" && json !== null && !Array.isArray(json);
-    const entryOf = (map: unknown): unknown => (isObject(map) ? { ...(own(map, key) !== undefined && { [key]: own(map, key) }) } : map);
+    const isObject = (json: unknown): json is object =>
+      typeof json === "object" && json !== null && !Array.isArray(json);
+    const entryOf = (map: unknown): unknown =>
+      isObject(map) ? { ...(own(map, key) !== undefined && { [key]: own(map, key) }) } : map;
     const narrowed = (json: unknown): unknown =>
       isObject(json) ? { ...json, ...Object.fromEntries(maps.map((map) => [map, entryOf(own(json, map))])) } : json;
     return this.check(file, (json) => read(narrowed(json), undefined), undefined);
@@ -76,7 +84,9 @@ export class Documents {
     if ("problem" in parsed) return { ...absent, state: "invalid", problem: parsed.problem };
     try {
       const json = key === undefined ? parsed.json : own(fieldsOf(parsed.json, undefined, "an object"), key);
-      return json === undefined ? absent : { ...absent, state: "ok", value: read(json, key), modified: parsed.modified };
+      return json === undefined
+        ? absent
+        : { ...absent, state: "ok", value: readingJson(() => read(json, key)), modified: parsed.modified };
     } catch (error) {
       if (error instanceof InputError) return { ...absent, state: "invalid", problem: error.message };
       throw error;

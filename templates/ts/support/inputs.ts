@@ -1,33 +1,49 @@
+import { compareText } from "./values.ts";
+
+/** An input that the policy's schema refuses. */
+export class InputError extends Error {
+  /** The keys and indexes that lead to the value. */
+  readonly path: readonly (string | number)[];
+  readonly problem: string;
+
+  constructor(path: readonly (string | number)[], problem: string) {
+    super(path.length > 0 ? `${path.join(".")} ${problem}` : problem);
+    this.name = "InputError";
+    this.path = path;
+    this.problem = problem;
+  }
+}
+
 /** Where a value stands in the one that holds it. Undefined for a whole input or document. */
-type Key = string | number | undefined;
+export type Key = string | number | undefined;
 
-type Reader<T> = (value: unknown, key: Key) => T;
+export type Reader<T> = (value: unknown, key: Key) => T;
 
-type Fields = Readonly<Record<string, unknown>>;
+export type Fields = Readonly<Record<string, unknown>>;
 
-function missing(key: string | number): never {
+export function missing(key: string | number): never {
   throw new InputError([key], "is required");
 }
 
-function refused(value: unknown, key: Key, expected: string): InputError {
+export function refused(value: unknown, key: Key, expected: string): InputError {
   if (value === undefined && key !== undefined) missing(key);
   return new InputError(key === undefined ? [] : [key], `must be ${expected}`);
 }
 
 /** Half of a surrogate pair is no character, and languages differ on what text that holds one contains. */
-const isUnicode = (text: string): boolean => (text as string & { isWellFormed(): boolean }).isWellFormed();
+export const isUnicode = (text: string): boolean => (text as string & { isWellFormed(): boolean }).isWellFormed();
 
-function malformed(key: Key, problem = "is not well-formed Unicode"): never {
+export function malformed(key: Key, problem = "is not well-formed Unicode"): never {
   throw new InputError(key === undefined ? [] : [key], problem);
 }
 
 /** The same error, as the value that holds its subject sees it. */
-function under(key: Key, error: unknown): unknown {
+export function under(key: Key, error: unknown): unknown {
   return error instanceof InputError && key !== undefined ? new InputError([key, ...error.path], error.problem) : error;
 }
 
 /** Takes a Map and an instance of any class, but none of the language's own kinds, such as a Date, Promise or Set. */
-function fieldsOf(value: unknown, key: Key, expected: string): Fields {
+export function fieldsOf(value: unknown, key: Key, expected: string): Fields {
   if (typeof value !== "object" || value === null) throw refused(value, key, expected);
   if (value.constructor === Object) return value as Fields;
   if (value instanceof Map) return Object.fromEntries(value);
@@ -36,18 +52,18 @@ function fieldsOf(value: unknown, key: Key, expected: string): Fields {
 }
 
 /** For the names that every object inherits. */
-function own(fields: object, name: string): unknown {
+export function own(fields: object, name: string): unknown {
   return Object.getOwnPropertyDescriptor(fields, name)?.value;
 }
 
-function refuseUnknown(fields: Fields, known: readonly string[]): void {
+export function refuseUnknown(fields: Fields, known: readonly string[]): void {
   const [first] = Object.keys(fields)
     .filter((name) => !known.includes(name))
     .sort(compareText);
   if (first !== undefined) throw new InputError([first], "is not allowed");
 }
 
-function listOf<T>(value: unknown, key: Key, expected: string, most: number, read: Reader<T>): T[] {
+export function listOf<T>(value: unknown, key: Key, expected: string, most: number, read: Reader<T>): T[] {
   const items: unknown = value instanceof Set ? [...value] : value;
   if (!Array.isArray(items) || items.length > most) throw refused(value, key, expected);
   try {
@@ -59,7 +75,7 @@ function listOf<T>(value: unknown, key: Key, expected: string, most: number, rea
   }
 }
 
-function mapOf<T>(value: unknown, key: Key, expected: string, most: number, read: Reader<T>): Map<string, T> {
+export function mapOf<T>(value: unknown, key: Key, expected: string, most: number, read: Reader<T>): Map<string, T> {
   const fields = fieldsOf(value, key, expected);
   const names = Object.keys(fields);
   if (names.length > most) throw refused(value, key, expected);
@@ -81,29 +97,3 @@ function mapOf<T>(value: unknown, key: Key, expected: string, most: number, read
     throw under(key, error);
   }
 }
-
-/** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
-const unitsBelow = (value: number, per: number): number => {
-  const near = Math.floor(value * per);
-  if (near / per > value) return near - 1;
-  return (near + 1) / per <= value ? near + 1 : near + 0;
-};
-
-function unitsNearTie(value: number, per: number): number {
-  const below = unitsBelow(value, per);
-  const tie = (2 * below + 1) / (2 * per);
-  if (below / per === value || value < tie) return below;
-  if (value > tie) return below + 1;
-  // With this many digits, the tie's double is also that of its neighbours, so the spelling has to decide.
-  const rest = Math.abs(below) < 1e14 ? "5" : `${value}`.replace(/.*\./, "").slice(`${per}`.length - 1);
-  if (rest === "5") return below % 2 === 0 ? below : below + 1;
-  return rest > "5" === value > 0 ? below + 1 : below;
-}
-
-/** `value` as a count of `1 / per`, rounded half to even. */
-const units = (value: number, per: number): number => {
-  const scaled = value * per;
-  const near = Math.floor(scaled + 0.5);
-  // The product is off by less than 5e-16 of itself, so away from a tie it rounds as the decimal does.
-  return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
-};

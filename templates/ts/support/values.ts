@@ -1,21 +1,21 @@
 /** By code point, which is not the order of `<` above U+FFFF. */
-function compareText(a: string, b: string): number {
+export function compareText(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
-function floorDivide(a: number, b: number): number {
+export function floorDivide(a: number, b: number): number {
   return Math.floor(a / b) + 0;
 }
 
-function modulo(a: number, b: number): number {
+export function modulo(a: number, b: number): number {
   const rest = a % b;
   return rest !== 0 && rest < 0 !== b < 0 ? rest + b : rest + 0;
 }
 
 /** `a * b / c`, exactly, rounded half to even. */
-function mulDiv(a: number, b: number, c: number): number {
+export function mulDiv(a: number, b: number, c: number): number {
   const [product, divisor] = [Math.abs(a * b), Math.abs(c)];
   let rest = product % divisor;
   let whole = (product - rest) / divisor;
@@ -28,20 +28,20 @@ function mulDiv(a: number, b: number, c: number): number {
   return a * b < 0 !== c < 0 ? 0 - whole : whole;
 }
 
-function formatNumber(count: number, scale: number): string {
+export function formatNumber(count: number, scale: number): string {
   const figures = String(Math.abs(count)).padStart(scale + 1, "0");
   const point = figures.length - scale;
   return `${count < 0 ? "-" : ""}${figures.slice(0, point)}${`.${figures.slice(point)}`.replace(/\.?0*$/, "")}`;
 }
 
-function sortedKeys(map: ReadonlyMap<string, unknown>): string[] {
+export function sortedKeys(map: ReadonlyMap<string, unknown>): string[] {
   return Array.from(map.keys()).sort(compareText);
 }
 
-function sortedIntegers(list: readonly number[]): number[] {
+export function sortedIntegers(list: readonly number[]): number[] {
   return list.slice().sort((a, b) => a - b);
 }
 
-function objectOf<T, R>(map: ReadonlyMap<string, T>, write: (item: T) => R): Record<string, R> {
+export function objectOf<T, R>(map: ReadonlyMap<string, T>, write: (item: T) => R): Record<string, R> {
   return Object.fromEntries(sortedKeys(map).map((key) => [key, write(map.get(key) as T)]));
 }

@@ -1,8 +1,29 @@
+import {
+  type Exact,
+  exactCount,
+  exactDifference,
+  exactHeld,
+  exactMagnitude,
+  exactNarrowed,
+  exactOfText,
+  exactPower,
+  exactProduct,
+  exactQuotient,
+  exactRemainder,
+  exactRoot,
+  exactRounded,
+  exactSum,
+} from "./exact.ts";
+import { InputError } from "./inputs.ts";
+import { TOO_LARGE } from "./limits.ts";
+import { unitsBelow } from "./numbers.ts";
+import { modulo } from "./values.ts";
+
 /**
- * A decimal of up to {{wide.digits}} digits. A step works on doubles and keeps a bound on their error. Its exact digits are worked
- * out only where that bound leaves a comparison or a rounding open.
+ * A decimal of up to `WIDE_DIGITS` digits. A step works on doubles and keeps a bound on their error. Its exact digits
+ * are worked out only where that bound leaves a comparison or a rounding open.
  */
-interface Wide {
+export interface Wide {
   readonly near: number;
   /** The number is no further than this from `near`. */
   readonly slack: number;
@@ -18,73 +39,79 @@ interface Wide {
   readonly b: Wide | undefined;
 }
 
-function wideNear(near: number, per: number, exact?: Exact): Wide {
+export function wideNear(near: number, per: number, exact?: Exact): Wide {
   return { near, slack: Math.abs(near) * 3e-16 + 1e-300, per, depth: 0, exact, a: undefined, b: undefined };
 }
 
-function wideExactly(exact: Exact): Wide {
+export function wideExactly(exact: Exact): Wide {
   return wideNear(Number(`${exact[0]}e${exact[1]}`) + 0, -1, exact);
 }
 
-function exactOf(x: Wide): Exact {
+export function exactOf(x: Wide): Exact {
   if (typeof x.exact === "function") x.exact = x.exact(exactOf(x.a as Wide), exactOf(x.b as Wide));
   x.exact ??= exactOfText(String(x.near));
   return x.exact;
 }
 
 /** `slack` is the error that the operands bring in. */
-function wideStep(near: number, slack: number, exact: Wide["exact"], a: Wide, b: Wide, per = 0): Wide {
+export function wideStep(near: number, slack: number, exact: Wide["exact"], a: Wide, b: Wide, per = 0): Wide {
   const depth = Math.max(a.depth, b.depth) + 1;
   const x = { near, slack: slack * 1.001 + Math.abs(near) * 3e-16 + 1e-300, per, depth, exact, a, b };
   return depth > 100 ? wideExactly(exactOf(x)) : x;
 }
 
-function tenTo(places: number): number {
+export function tenTo(places: number): number {
   let per = 1;
   for (let place = 0; place < places; place++) per *= 10;
   return per;
 }
 
 /** A count of `10^-scale`. */
-function widen(count: number, scale: number): Wide {
+export function widen(count: number, scale: number): Wide {
   const per = tenTo(scale);
   return Math.abs(count) < 1e15 ? wideNear(count / per, per) : wideExactly([BigInt(count), -scale]);
 }
 
 /** A double, at its shortest decimal spelling. */
-function wideOf(near: number): Wide {
+export function wideOf(near: number): Wide {
   let per = 1;
   while (Math.abs(near * per) < 1e14 && per < 1e15 && Math.round(near * per) / per !== near) per *= 100;
   return wideNear(near + 0, Math.abs(near * per) < 1e14 && per < 1e15 ? per : -1);
 }
 
-function wideOfText(spelling: string): Wide {
+export function wideOfExact(exact: Exact): Wide {
+  return exact[1] <= 0 && exact[1] >= -15 && exactMagnitude([exact[0], 0]) <= 15
+    ? widen(Number(exact[0]), -exact[1])
+    : wideExactly(exact);
+}
+
+export function wideOfText(spelling: string): Wide {
   return wideExactly(exactHeld(exactOfText(spelling)));
 }
 
-function wideParse(text: string): Wide | null {
+export function wideParse(text: string): Wide | null {
   return /^-?(\d+(\.\d+)?|\.\d+)$/.test(text) ? wideOfText(text) : null;
 }
 
 /** The `per` at which both are counts with room for their sum, or 0. */
-function widePer(a: Wide, b: Wide): number {
+export function widePer(a: Wide, b: Wide): number {
   const per = Math.max(a.per, b.per);
   return a.per > 0 && b.per > 0 && (Math.abs(a.near) + Math.abs(b.near)) * per < 9e14 ? per : 0;
 }
 
-function wideAdd(a: Wide, b: Wide): Wide {
+export function wideAdd(a: Wide, b: Wide): Wide {
   const per = widePer(a, b);
   if (per > 0) return wideNear((Math.round(a.near * per) + Math.round(b.near * per)) / per, per);
   return wideStep(a.near + b.near, a.slack + b.slack, exactSum, a, b);
 }
 
-function wideSubtract(a: Wide, b: Wide): Wide {
+export function wideSubtract(a: Wide, b: Wide): Wide {
   const per = widePer(a, b);
   if (per > 0) return wideNear((Math.round(a.near * per) - Math.round(b.near * per)) / per, per);
   return wideStep(a.near - b.near, a.slack + b.slack, exactDifference, a, b);
 }
 
-function wideMultiply(a: Wide, b: Wide): Wide {
+export function wideMultiply(a: Wide, b: Wide): Wide {
   const near = a.near * b.near;
   const per = a.per * b.per;
   if (a.per > 0 && b.per > 0 && per <= 1e22 && Math.abs(near) * per < 9e14) {
@@ -93,22 +120,22 @@ function wideMultiply(a: Wide, b: Wide): Wide {
   return wideStep(near, (Math.abs(a.near) + a.slack) * b.slack + Math.abs(b.near) * a.slack, exactProduct, a, b);
 }
 
-function wideDivide(a: Wide, b: Wide): Wide {
+export function wideDivide(a: Wide, b: Wide): Wide {
   const per = widePer(a, b);
-  // A quotient of two such counts is never so near to the middle of two doubles that its {{wide.digits}} digits cross it.
+  // A quotient of two such counts is never so near to the middle of two doubles that its held digits cross it.
   if (per > 0) return wideStep(Math.round(a.near * per) / Math.round(b.near * per) + 0, 0, exactQuotient, a, b, -1);
   const near = a.near / b.near;
   const least = Math.abs(b.near) - b.slack;
   return wideStep(near, least > b.slack ? (a.slack + Math.abs(near) * b.slack) / least : Infinity, exactQuotient, a, b);
 }
 
-function wideModulo(a: Wide, b: Wide): Wide {
+export function wideModulo(a: Wide, b: Wide): Wide {
   const per = widePer(a, b);
   if (per > 0) return wideNear(modulo(Math.round(a.near * per), Math.round(b.near * per)) / per, per);
   return wideExactly(exactRemainder(exactOf(a), exactOf(b)));
 }
 
-function widePower(base: Wide, exponent: number): Wide {
+export function widePower(base: Wide, exponent: number): Wide {
   let near = 1;
   for (let bits = Math.abs(exponent), square = base.near; bits > 0; bits >>>= 1, square *= square) {
     if (bits & 1) near *= square;
@@ -119,20 +146,20 @@ function widePower(base: Wide, exponent: number): Wide {
   return wideStep(near, isBounded ? Math.abs(near) * share : Infinity, exactPower, base, wideNear(exponent, 1));
 }
 
-function wideRoot(x: Wide): Wide {
+export function wideRoot(x: Wide): Wide {
   const near = Math.sqrt(x.near);
   return wideStep(near, x.slack / near, exactRoot, x, x);
 }
 
 /** Below, at or above 0, as `a` is to `b`. */
-function wideCompare(a: Wide, b: Wide): number {
+export function wideCompare(a: Wide, b: Wide): number {
   const gap = a.near - b.near;
   if ((a.per > 0 && b.per > 0) || Math.abs(gap) > (a.slack + b.slack) * 1.001) return gap;
   return Number(exactDifference(exactOf(a), exactOf(b))[0]);
 }
 
 /** A double that stands where `x * per` does among the multiples of a half, or NaN if only its digits can tell. */
-function wideScaled(x: Wide, per: number): number {
+export function wideScaled(x: Wide, per: number): number {
   const scaled = x.near * per;
   const half = Math.round(scaled * 2) / 2;
   if (per > 1e22 || Math.abs(half) >= 1e14) return NaN;
@@ -141,7 +168,7 @@ function wideScaled(x: Wide, per: number): number {
 }
 
 /** Half to even. */
-function wideRound(x: Wide, places: number): Wide {
+export function wideRound(x: Wide, places: number): Wide {
   const per = tenTo(places);
   if (x.per > 0 && x.per <= per && places >= 0) return x;
   const scaled = places < 0 ? NaN : wideScaled(x, per);
@@ -150,7 +177,7 @@ function wideRound(x: Wide, places: number): Wide {
   return wideNear((count - scaled === 0.5 && count % 2 !== 0 ? count - 1 : count) / per + 0, per);
 }
 
-function wideFloor(x: Wide, places: number): Wide {
+export function wideFloor(x: Wide, places: number): Wide {
   const per = tenTo(places);
   if (x.per > 0 && x.per <= per && places >= 0) return x;
   const scaled = places < 0 ? NaN : wideScaled(x, per);
@@ -159,22 +186,19 @@ function wideFloor(x: Wide, places: number): Wide {
 }
 
 /** As a count of `10^-scale` within 2^53: the odd one, if it lies between two. */
-function narrow(x: Wide, scale: number): number {
+export function narrow(x: Wide, scale: number): number {
   const per = tenTo(scale);
   const count = Math.round(x.near * per);
   return x.per > 0 && x.per <= per && Math.abs(count) < 1e15 ? count : narrowInexactly(x, scale);
 }
 
-function narrowInexactly(x: Wide, scale: number): number {
+export function narrowInexactly(x: Wide, scale: number): number {
   const scaled = wideScaled(x, tenTo(scale));
-  if (!Number.isNaN(scaled)) return Math.floor(scaled / 2) + Math.ceil(scaled / 2) + 0;
-  const below = exactRounded(exactOf(x), -scale, true);
-  const isBetween = exactDifference(exactOf(x), below)[0] !== 0n;
-  const count = Number(exactCount(below, -scale) | (isBetween ? 1n : 0n));
-  return Math.max(Number.MIN_SAFE_INTEGER, Math.min(count, Number.MAX_SAFE_INTEGER));
+  if (Number.isNaN(scaled)) return exactNarrowed(exactOf(x), scale);
+  return Math.floor(scaled / 2) + Math.ceil(scaled / 2) + 0;
 }
 
-function formatWide(x: Wide): string {
+export function formatWide(x: Wide): string {
   const exact = exactOf(x);
   const places = Math.max(0, -exact[1]);
   const count = exactCount(exact, -places);
@@ -184,18 +208,18 @@ function formatWide(x: Wide): string {
 }
 
 /** The nearest double. */
-function nearestDouble(x: Wide): number {
+export function nearestDouble(x: Wide): number {
   return x.per === 0 ? wideExactly(exactOf(x)).near : x.near;
 }
 
-function wideResult(x: Wide): number {
+export function wideResult(x: Wide): number {
   const near = nearestDouble(x);
-  if (!Number.isFinite(near)) throw new InputError([], "{{wide.tooLarge}}");
+  if (!Number.isFinite(near)) throw new InputError([], TOO_LARGE);
   return near;
 }
 
 /** What `narrow` makes of a double, as a count of `1 / per`. */
-const unitsOrOdd = (value: number, per: number): number => {
+export const unitsOrOdd = (value: number, per: number): number => {
   const near = Math.floor(value * per + 0.5);
   if (Math.abs(near) > 2 ** 52) return Math.sign(near) * Number.MAX_SAFE_INTEGER;
   if (near / per === value) return near;

@@ -1,22 +1,22 @@
-function textLength(text: string): number {
+export function textLength(text: string): number {
   let length = 0;
   for (let at = 0; at < text.length; at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1) length++;
   return length;
 }
 
 /** The index that lies `count` code points after `from`, or else the end. */
-function indexAfter(text: string, from: number, count: number): number {
+export function indexAfter(text: string, from: number, count: number): number {
   let at = from;
   for (let left = count; left > 0 && at < text.length; left--) at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1;
   return at;
 }
 
-function sliceText(text: string, start: number, count: number): string {
+export function sliceText(text: string, start: number, count: number): string {
   const from = indexAfter(text, 0, start);
   return text.slice(from, indexAfter(text, from, count));
 }
 
-function codePoints(text: string): number[] {
+export function codePoints(text: string): number[] {
   const points: number[] = [];
   for (let at = 0; at < text.length; at++) {
     const point = text.codePointAt(at) as number;
@@ -26,7 +26,7 @@ function codePoints(text: string): number[] {
   return points;
 }
 
-function fromCodePoints(points: readonly number[]): string {
+export function fromCodePoints(points: readonly number[]): string {
   let text = "";
   // An engine takes only so many arguments.
   for (let at = 0; at < points.length; at += 4096) {
@@ -36,7 +36,7 @@ function fromCodePoints(points: readonly number[]): string {
 }
 
 /** On short text this is quicker than `split`. */
-function splitText(text: string, separator: string): string[] {
+export function splitText(text: string, separator: string): string[] {
   const pieces: string[] = [];
   let from = 0;
   for (let at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, from)) {
@@ -47,23 +47,23 @@ function splitText(text: string, separator: string): string[] {
   return pieces;
 }
 
-function upTo(count: number): number[] {
+export function upTo(count: number): number[] {
   const numbers: number[] = [];
   for (let next = 0; next < count; next++) numbers.push(next);
   return numbers;
 }
 
-function toMap<T>(keys: readonly string[], items: readonly T[]): Map<string, T> {
+export function toMap<T>(keys: readonly string[], items: readonly T[]): Map<string, T> {
   return new Map(keys.map((key, at) => [key, items[at] as T]));
 }
 
-function scrambled(block: number): number {
+export function scrambled(block: number): number {
   const product = Math.imul(block, 0xcc9e2d51);
   return Math.imul((product << 15) | (product >>> 17), 0x1b873593);
 }
 
 /** The 32-bit MurmurHash3 of the UTF-8, with seed 0. */
-function murmur3(text: string): number {
+export function murmur3(text: string): number {
   let [hash, block, size] = [0, 0, 0];
   for (let at = 0; at < text.length; at++) {
     const point = text.codePointAt(at) as number;
