@@ -5,50 +5,9 @@ import { isUtf8 } from "node:buffer";
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import * as policy from "./spend-cap.js";
+import { type DocumentFile, Documents, InputError } from "./spend-cap.js";
 
 export * from "./spend-cap.js";
-
-/** `directory`, or else the folder that SPEND_CAP_DIR names, or else the default. */
-export function documentFolder(directory?: string | null): string {
-  return directory || process.env.SPEND_CAP_DIR || "~/.systray-ai".replace(/^~(?=\/|$)/, () => homedir());
-}
-
-function readDocumentFile(path: string): policy.DocumentFile {
-  let descriptor: number | undefined;
-  try {
-    // A pipe in the file's place must not hang the caller.
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile()) return { problem: "cannot be read" };
-    if (stats.size > 16_777_216) return { problem: "is larger than 16 MiB" };
-    const bytes = readFileSync(descriptor);
-    if (!isUtf8(bytes)) return { problem: "is not valid JSON" };
-    return { text: bytes.toString(), modified: Math.floor(stats.mtimeMs / 1000) };
-  } catch (error) {
-    const { code } = error as { code?: string };
-    return code === "ENOENT" || code === "ENOTDIR" ? null : { problem: "cannot be read" };
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
-}
-
-/** The folder's documents, for several calls that should all see the same files. `texts` stand in for files, by name. */
-export function openDocuments(directory?: string | null, texts: Readonly<Record<string, string>> = {}): policy.Documents {
-  const folder = documentFolder(directory);
-  return new policy.Documents(folder, (name) => {
-    const text = texts[name];
-    return typeof text === "string" ? { text, modified: Math.floor(Date.now() / 1000) } : readDocumentFile(`${folder}/${name}`);
-  });
-}
-
-/** In epoch seconds: `now`, or else the time in SPEND_CAP_NOW, or else the system's. */
-export function currentTime(now?: number | null): number {
-  if (now !== undefined && now !== null) return now;
-  const text = process.env.SPEND_CAP_NOW;
-  if (!text) return Date.now() / 1000;
-  if (/^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/.test(text.trim())) return Number(text);
-  throw new policy.InputError(["SPEND_CAP_NOW"], "must be a number from 0 to 253402300799.999");
-}
 
 /** The account's status, from the files in the spend-cap folder. */
 export function spendCapStatus(
@@ -169,4 +128,63 @@ export function accountRules(
   now?: number | null,
 ): policy.RoutingRulesResult {
   return policy.accountRulesFrom(openDocuments(directory), account, provider, currentTime(now));
+}
+
+/** `directory`, or else the folder that SPEND_CAP_DIR names, or else the default. */
+export function documentFolder(directory?: string | null): string {
+  return directory || process.env.SPEND_CAP_DIR || underHome("~/.systray-ai");
+}
+
+/** The folder's documents, for calls that should all see the same files. `texts` stand in for files, by name. */
+export function openDocuments(directory?: string | null, texts: Readonly<Record<string, string>> = {}): Documents {
+  return documentsIn(documentFolder(directory), texts);
+}
+
+/** In epoch seconds: `now`, or else the time in SPEND_CAP_NOW, or else the system's. */
+export function currentTime(now?: number | null): number {
+  return now ?? timeIn("SPEND_CAP_NOW", "a number from 0 to 253402300799.999");
+}
+
+// Support code.
+
+const MAX_FILE_BYTES = 16_777_216;
+
+function underHome(path: string): string {
+  return path.replace(/^~(?=\/|$)/, () => homedir());
+}
+
+function readDocumentFile(path: string): DocumentFile {
+  let descriptor: number | undefined;
+  try {
+    // A pipe in the file's place must not hang the caller.
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) return { problem: "cannot be read" };
+    if (stats.size > MAX_FILE_BYTES) return { problem: `is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB` };
+    const bytes = readFileSync(descriptor);
+    if (!isUtf8(bytes)) return { problem: "is not valid JSON" };
+    return { text: bytes.toString(), modified: Math.floor(stats.mtimeMs / 1000) };
+  } catch (error) {
+    const { code } = error as { code?: string };
+    return code === "ENOENT" || code === "ENOTDIR" ? null : { problem: "cannot be read" };
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function documentsIn(folder: string, texts: Readonly<Record<string, string>>): Documents {
+  return new Documents(folder, (name) => {
+    const text = texts[name];
+    return typeof text === "string"
+      ? { text, modified: Math.floor(Date.now() / 1000) }
+      : readDocumentFile(`${folder}/${name}`);
+  });
+}
+
+/** In epoch seconds: the time in an environment variable, or else the system's. */
+function timeIn(variable: string, expected: string): number {
+  const text = process.env[variable];
+  if (!text) return Date.now() / 1000;
+  if (/^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/.test(text.trim())) return Number(text);
+  throw new InputError([variable], `must be ${expected}`);
 }

@@ -17,33 +17,33 @@ export type Status = "capped" | "clear" | "stale" | "no-caps" | "unreadable";
 /** One account's caps, by window. */
 export interface Caps {
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  "5h"?: number;
+  "5h"?: number | string;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  "7d"?: number;
+  "7d"?: number | string;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  "30d"?: number;
+  "30d"?: number | string;
 }
 
 /** What an account has set on one window. */
 export interface Limit {
   key: WindowKey;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  cap_pct?: number | null;
+  cap_pct?: number | string | null;
   paced?: boolean;
 }
 
 /** One account's entry in health_cache.json. */
 export interface Reading {
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
-  primary_used_pct?: number | null;
+  primary_used_pct?: number | string | null;
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
-  secondary_used_pct?: number | null;
+  secondary_used_pct?: number | string | null;
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
-  monthly_used_pct?: number | null;
-  primary_reset_at?: number | null;
-  secondary_reset_at?: number | null;
-  monthly_reset_at?: number | null;
-  checked_at?: number | null;
+  monthly_used_pct?: number | string | null;
+  primary_reset_at?: number | string | null;
+  secondary_reset_at?: number | string | null;
+  monthly_reset_at?: number | string | null;
+  checked_at?: number | string | null;
 }
 
 /** routing_rules.json (Codex) or claude_routing_rules.json (Claude). */
@@ -53,10 +53,10 @@ export interface RoutingRules {
   default?: string | null;
   fallback_chain?: readonly string[];
   /** The share USED at which the router passes over an account. */
-  quota_exhausted_threshold_pct?: number;
+  quota_exhausted_threshold_pct?: number | string;
   missing_health_is_available?: boolean;
   /** The age in seconds above which a reading is stale. */
-  stale_after_s?: number;
+  stale_after_s?: number | string;
   account_caps?: Record<string, Caps>;
   /** Caps on 30d. The shell gate of version 0.1.0 takes such a key in account_caps for a broken file. */
   monthly_caps?: Record<string, Caps>;
@@ -73,26 +73,26 @@ export interface AccountsItem {
 
 /** accounts.json, as far as choosing a login goes. */
 export interface Registry {
-  version?: number;
+  version?: number | string;
   accounts?: Record<string, AccountsItem>;
 }
 
 /** One window's values, and when they were taken. */
 export interface WindowValue {
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
-  used_pct?: number | null;
-  reset_at?: number | null;
-  at?: number | null;
+  used_pct?: number | string | null;
+  reset_at?: number | string | null;
+  at?: number | string | null;
   /** When the job or refresh that reported them began, if that is known. */
-  began_at?: number | null;
+  began_at?: number | string | null;
 }
 
 export interface ValueItem {
   action: MergeAction;
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
-  used_pct?: number | null;
+  used_pct?: number | string | null;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  cap_pct?: number | null;
+  cap_pct?: number | string | null;
   over_limit?: boolean;
 }
 
@@ -102,13 +102,13 @@ export interface Start {
   kind: "session" | "over-cap" | "new" | "held";
   /** Only running the agent yields a reading. */
   probes?: boolean;
-  probed_at?: number | null;
-  backoff_s?: number | null;
+  probed_at?: number | string | null;
+  backoff_s?: number | string | null;
 }
 
 export interface ValueItem2 {
   cause?: "capped" | "stale" | "exhausted" | "unknown" | null;
-  reset_at?: number | null;
+  reset_at?: number | string | null;
 }
 
 export interface SpendCapStatusResult {
@@ -248,9 +248,9 @@ export interface RouteOrderResult {
 
 export interface BreachedInput {
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
-  used_pct?: number | null;
+  used_pct?: number | string | null;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  cap_pct?: number | null;
+  cap_pct?: number | string | null;
 }
 
 export interface OverLimitInput {
@@ -258,16 +258,16 @@ export interface OverLimitInput {
   seen: WindowValue;
   /** What an account has set on one window. */
   limit: Limit;
-  now: number;
+  now: number | string;
 }
 
 export interface WindowKeyInput {
-  length_minutes: number;
+  length_minutes: number | string;
 }
 
 export interface BelievedInput {
-  time_s?: number | null;
-  now: number;
+  time_s?: number | string | null;
+  now: number | string;
 }
 
 export interface WindowOrderInput {
@@ -275,8 +275,8 @@ export interface WindowOrderInput {
   seen: WindowValue;
   /** One window's values, and when they were taken. */
   stored: WindowValue;
-  length_s?: number | null;
-  now: number;
+  length_s?: number | string | null;
+  now: number | string;
 }
 
 export interface MayLowerInput {
@@ -301,9 +301,9 @@ export interface MergeWindowInput {
   seen: WindowValue;
   /** One window's values, and when they were taken. */
   stored: WindowValue;
-  length_s?: number | null;
-  bound_s?: number | null;
-  now: number;
+  length_s?: number | string | null;
+  bound_s?: number | string | null;
+  now: number | string;
 }
 
 export interface MergedResetInput {
@@ -319,17 +319,17 @@ export interface AdvancesCheckedAtInput {
 }
 
 export interface RefreshDueInput {
-  refreshed_at?: number | null;
-  poll_s: number;
-  now: number;
+  refreshed_at?: number | string | null;
+  poll_s: number | string;
+  now: number | string;
 }
 
 export interface RefreshFirstInput {
   needs_reading: boolean;
   capping: boolean;
-  checked_at?: number | null;
-  poll_s: number;
-  now: number;
+  checked_at?: number | string | null;
+  poll_s: number | string;
+  now: number | string;
 }
 
 export interface UnreportedInput {
@@ -428,11 +428,11 @@ export interface Reading2 {
 
 export interface AgeSInput {
   reading: Reading2;
-  now: number;
+  now: number | string;
 }
 
 export interface FreshnessInput {
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -451,7 +451,7 @@ export interface WindowStatesFromInputsResultItem {
 export interface WindowStatesInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -460,7 +460,7 @@ export interface WindowStatesInput {
 export interface BreachesInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -469,7 +469,7 @@ export interface BreachesInput {
 export interface StandingBreachesInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -478,7 +478,7 @@ export interface StandingBreachesInput {
 export interface CapStatusInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -493,7 +493,7 @@ export interface FailSafeFromInputsResult {
 export interface FailSafeInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -502,7 +502,7 @@ export interface FailSafeInput {
 export interface HoldingInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -511,7 +511,7 @@ export interface HoldingInput {
 export interface NextResetInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -520,7 +520,7 @@ export interface NextResetInput {
 export interface WarningInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -529,7 +529,7 @@ export interface WarningInput {
 export interface ReportInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -538,7 +538,7 @@ export interface ReportInput {
 export interface ResumeAtInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -547,7 +547,7 @@ export interface ResumeAtInput {
 export interface RefusalInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -623,7 +623,7 @@ export interface LoginChangesInput {
 export interface BreachesAheadInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -638,7 +638,7 @@ export interface ProbeBackoffSInput {
 export interface NextProbeAtInput {
   /** Work that asks to start, and the account's last probe. */
   start: Start;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -649,7 +649,7 @@ export interface LetThroughInput {
   start: Start;
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -660,7 +660,7 @@ export interface AdmissionInput {
   start: Start;
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -669,7 +669,7 @@ export interface AdmissionInput {
 export interface AtCapInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -680,7 +680,7 @@ export interface HeldWindowsInput {
   start: Start;
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -701,7 +701,7 @@ export interface ProviderFileInput {
 }
 
 export interface HealthFreshnessInput {
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   health: Reading2;
@@ -710,7 +710,7 @@ export interface HealthFreshnessInput {
 export interface HealthStatesInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   health: Reading2;
@@ -728,7 +728,7 @@ export interface ExhaustedInput {
   provider: string;
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   health: Reading2;
@@ -739,7 +739,7 @@ export interface ExhaustionInput {
   provider: string;
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   health: Reading2;
@@ -752,7 +752,7 @@ export interface RoutingInput {
   start: Start;
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -766,7 +766,7 @@ export interface VerdictInput {
   start: Start;
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -776,7 +776,7 @@ export interface VerdictInput {
 export interface UsedUpInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   health: Reading2;
@@ -791,7 +791,7 @@ export interface ShownFromInputsResult {
 export interface ShownInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -803,7 +803,7 @@ export interface OverviewInput {
   probes?: boolean;
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
@@ -813,24 +813,10 @@ export interface OverviewInput {
 export interface PromptHoldInput {
   /** The account's slug. */
   account: string;
-  now: number;
+  now: number | string;
   codex_rules: CodexRules;
   claude_rules: CodexRules;
   reading: Reading2;
-}
-
-/** An input that the policy's schema refuses. */
-export class InputError extends Error {
-  /** The keys and indexes that lead to the value. */
-  readonly path: readonly (string | number)[];
-  readonly problem: string;
-
-  constructor(path: readonly (string | number)[], problem: string) {
-    super(path.length > 0 ? `${path.join(".")} ${problem}` : problem);
-    this.name = "InputError";
-    this.path = path;
-    this.problem = problem;
-  }
 }
 
 export const windows = [
@@ -901,13 +887,17 @@ export const sharedRefreshS = 5;
 export const longestBackoffS = 86400;
 
 /** The account's status, from the files in the spend-cap folder. */
-export function spendCapStatusFrom(documents: Documents, account: string, now: number): SpendCapStatusResult {
+export function spendCapStatusFrom(documents: Documents, account: string, now: number | string): SpendCapStatusResult {
   const result = decideSpendCapStatus(documents, readText(account, "account"), readEpoch(now, "now"));
   return writeSpendCapStatusResult(result);
 }
 
 /** Lets work start, or refuses it with the time at which to ask again. */
-export function spendCapGateFrom(documents: Documents, account: string, now: number): SpendCapGateResult | null {
+export function spendCapGateFrom(
+  documents: Documents,
+  account: string,
+  now: number | string,
+): SpendCapGateResult | null {
   const result = decideSpendCapGate(documents, readText(account, "account"), readEpoch(now, "now"));
   return result === null ? null : writeSpendCapGateResult(result);
 }
@@ -934,7 +924,7 @@ export function accountVerdictFrom(
   account: string,
   provider: string,
   start: Start,
-  now: number,
+  now: number | string,
 ): AccountVerdictResult {
   const result = decideAccountVerdict(
     documents,
@@ -951,7 +941,7 @@ export function accountOverviewFrom(
   documents: Documents,
   account: string,
   probes: boolean | undefined,
-  now: number,
+  now: number | string,
 ): AccountOverviewResult {
   const result = decideAccountOverview(
     documents,
@@ -963,25 +953,29 @@ export function accountOverviewFrom(
 }
 
 /** Why a hook refuses a new prompt on the account; null when it does not. */
-export function promptRefusalFrom(documents: Documents, account: string, now: number): PromptRefusalResult | null {
+export function promptRefusalFrom(
+  documents: Documents,
+  account: string,
+  now: number | string,
+): PromptRefusalResult | null {
   const result = decidePromptRefusal(documents, readText(account, "account"), readEpoch(now, "now"));
   return result === null ? null : writePromptRefusalResult(result);
 }
 
 /** Each window with the account's limit on it, and the staleness bound. */
-export function windowCapsFrom(documents: Documents, account: string, now: number): WindowCapsResult {
+export function windowCapsFrom(documents: Documents, account: string, now: number | string): WindowCapsResult {
   const result = decideWindowCaps(documents, readText(account, "account"), readEpoch(now, "now"));
   return writeWindowCapsResult(result);
 }
 
 /** A provider's rules file. */
-export function routingRulesFrom(documents: Documents, provider: string, now: number): RoutingRulesResult {
+export function routingRulesFrom(documents: Documents, provider: string, now: number | string): RoutingRulesResult {
   const result = decideRoutingRules(documents, readText(provider, "provider"), readEpoch(now, "now"));
   return writeRoutingRulesResult(result);
 }
 
 /** The accounts that a provider's rules name, without the cost of copying every cap. */
-export function routeOrderFrom(documents: Documents, provider: string, now: number): RouteOrderResult {
+export function routeOrderFrom(documents: Documents, provider: string, now: number | string): RouteOrderResult {
   const result = decideRouteOrder(documents, readText(provider, "provider"), readEpoch(now, "now"));
   return writeRouteOrderResult(result);
 }
@@ -991,7 +985,7 @@ export function accountRulesFrom(
   documents: Documents,
   account: string,
   provider: string,
-  now: number,
+  now: number | string,
 ): RoutingRulesResult {
   const result = decideAccountRules(
     documents,
@@ -1888,6 +1882,11 @@ export function evaluate(decision: string, input: unknown): unknown {
     default:
       throw new RangeError(`there is no decision ${JSON.stringify(decision)}`);
   }
+}
+
+/** The same for JSON text, which is read as `policygen eval` reads it: a number in quotes is refused. */
+export function evaluateJson(decision: string, json: string): unknown {
+  return readingJson(() => evaluate(decision, JSON.parse(json)));
 }
 
 // The rules. A number is held as a count of its last decimal place.
@@ -4409,7 +4408,7 @@ const decideAccountRules = (documents: Documents, account: string, provider: str
   return providerRules;
 };
 
-// Records and constants, as the rules hold them.
+// Records, as the rules hold them.
 
 interface HeldConstant {
   readonly by: string | null;
@@ -4660,135 +4659,6 @@ interface HeldRouteOrder {
   readonly capped: string[] | null;
 }
 
-const CONSTANT: HeldConstant = { by: null, endsAt: null };
-
-const WINDOWS: HeldWindow[] = [
-  {
-    key: "5h",
-    minutes: 300,
-    slackMinutes: 1,
-    parts: 5,
-    partS: 3600,
-    usedField: "primary_used_pct",
-    resetField: "primary_reset_at",
-    capsField: "account_caps",
-  },
-  {
-    key: "7d",
-    minutes: 10_080,
-    slackMinutes: 1,
-    parts: 7,
-    partS: 86_400,
-    usedField: "secondary_used_pct",
-    resetField: "secondary_reset_at",
-    capsField: "account_caps",
-  },
-  {
-    key: "30d",
-    minutes: 43_200,
-    slackMinutes: 2880,
-    parts: 30,
-    partS: 86_400,
-    usedField: "monthly_used_pct",
-    resetField: "monthly_reset_at",
-    capsField: "monthly_caps",
-  },
-];
-
-const CONSTANT2: HeldWindow = {
-  key: "5h",
-  minutes: 300,
-  slackMinutes: 1,
-  parts: 5,
-  partS: 3600,
-  usedField: "primary_used_pct",
-  resetField: "primary_reset_at",
-  capsField: "account_caps",
-};
-
-const CONSTANT3: HeldWindow = {
-  key: "7d",
-  minutes: 10_080,
-  slackMinutes: 1,
-  parts: 7,
-  partS: 86_400,
-  usedField: "secondary_used_pct",
-  resetField: "secondary_reset_at",
-  capsField: "account_caps",
-};
-
-const CONSTANT4: HeldWindow = {
-  key: "30d",
-  minutes: 43_200,
-  slackMinutes: 2880,
-  parts: 30,
-  partS: 86_400,
-  usedField: "monthly_used_pct",
-  resetField: "monthly_reset_at",
-  capsField: "monthly_caps",
-};
-
-const CLOCK_SKEW_S: number = 60_000;
-
-const CONFIRM_EVERY_S: number = 5;
-
-const CONSTANT5: HeldConstant2 = {
-  provider: "claude",
-  folderVariable: "CLAUDE_CONFIG_DIR",
-  variables: [
-    "ANTHROPIC_API_KEY",
-    "ANTHROPIC_AUTH_TOKEN",
-    "ANTHROPIC_FEDERATION_RULE_ID",
-    "ANTHROPIC_PROFILE",
-    "CLAUDE_CODE_OAUTH_TOKEN",
-    "CLAUDE_CODE_USE_ANTHROPIC_AWS",
-    "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
-    "CLAUDE_CODE_USE_BEDROCK",
-    "CLAUDE_CODE_USE_FOUNDRY",
-    "CLAUDE_CODE_USE_MANTLE",
-    "CLAUDE_CODE_USE_VERTEX",
-    "CLAUDE_SECURESTORAGE_CONFIG_DIR",
-  ],
-};
-
-const CONSTANT6: HeldConstant2 = {
-  provider: "codex",
-  folderVariable: "CODEX_HOME",
-  variables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
-};
-
-const CONSTANT7: HeldConstant3 = { reason: "stale-health", resumeAt: null };
-
-const CONSTANT8: HeldConstant3 = { reason: "no-healthy-account", resumeAt: null };
-
-const CONSTANT9: string[] = [];
-
-const CONSTANT10: HeldConstant4 = { kill: true, refuse: true, release: false };
-
-const CONSTANT11: HeldConstant4 = { kill: false, refuse: true, release: false };
-
-const CONSTANT12: HeldConstant4 = { kill: false, refuse: false, release: false };
-
-const CONSTANT13: HeldConstant4 = { kill: false, refuse: false, release: true };
-
-const CONSTANT14: HeldJudged[] = [];
-
-const RECHECK_S: number = 60_000;
-
-const CONSTANT15: HeldConstant5 = { cause: "stale", description: "stale-health", resetAt: null };
-
-const CONSTANT16: HeldConstant5 = { cause: "unknown", description: "missing-health", resetAt: null };
-
-const CONSTANT17: HeldConstant5 = { cause: null, description: "available", resetAt: null };
-
-const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
-
-const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
-
-const CONSTANT18: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
-
-const DEFAULT_ACCOUNTS: Map<string, HeldAccountsItem> = new Map<string, HeldAccountsItem>();
-
 // Checks of inputs.
 
 const readVersion = (value: unknown, key: Key): string => {
@@ -4816,6 +4686,7 @@ const readQuotaExhaustedThresholdPct = (value: unknown, key: Key): number => {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 1_000_000_000_000_000) return count;
   }
+  if (isDecimal(value)) return readQuotaExhaustedThresholdPct(numberOfDecimal(value, 6, "half-even"), key);
   throw refused(value, key, "a number from 0 to 1000000000");
 };
 
@@ -4829,11 +4700,13 @@ const readStaleAfterS = (value: unknown, key: Key): number => {
     const count = units(value, 1000);
     if (count >= 0 && count <= 1_000_000_000_000_000) return count;
   }
+  if (isDecimal(value)) return readStaleAfterS(numberOfDecimal(value, 3, "half-even"), key);
   throw refused(value, key, "a number from 0 to 1000000000000");
 };
 
 const readCapPct = (value: unknown, key: Key): number => {
   if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 100) return value | 0;
+  if (isDecimal(value)) return readCapPct(numberOfDecimal(value, 0, "refuse"), key);
   throw refused(value, key, "an integer from 1 to 100");
 };
 
@@ -4932,6 +4805,7 @@ const readUsedPct = (value: unknown, key: Key): number | null => {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 1_000_000_000_000_000) return count;
   }
+  if (isDecimal(value)) return readUsedPct(numberOfDecimal(value, 6, "half-even"), key);
   if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from 0 to 1000000000, or null");
 };
@@ -4941,6 +4815,7 @@ const readMaybeEpoch = (value: unknown, key: Key): number | null => {
     const count = unitsBelow(value, 1000);
     if (count >= 0 && count <= 253_402_300_799_999) return count;
   }
+  if (isDecimal(value)) return readMaybeEpoch(numberOfDecimal(value, 3, "floor"), key);
   if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from 0 to 253402300799.999, or null");
 };
@@ -4988,6 +4863,7 @@ const readEpoch = (value: unknown, key: Key): number => {
     const count = unitsBelow(value, 1000);
     if (count >= 0 && count <= 253_402_300_799_999) return count;
   }
+  if (isDecimal(value)) return readEpoch(numberOfDecimal(value, 3, "floor"), key);
   throw refused(value, key, "a number from 0 to 253402300799.999");
 };
 
@@ -5001,6 +4877,7 @@ const readDelay = (value: unknown, key: Key): number | null => {
     const count = units(value, 1000);
     if (count >= -1_000_000_000_000_000 && count <= 1_000_000_000_000_000) return count;
   }
+  if (isDecimal(value)) return readDelay(numberOfDecimal(value, 3, "half-even"), key);
   if (value === null || value === undefined) return null;
   throw refused(value, key, "a number from -1000000000000 to 1000000000000, or null");
 };
@@ -5022,6 +4899,7 @@ const readStart = (value: unknown, key: Key): HeldStart => {
 
 const readMaybeCapPct = (value: unknown, key: Key): number | null => {
   if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 100) return value | 0;
+  if (isDecimal(value)) return readMaybeCapPct(numberOfDecimal(value, 0, "refuse"), key);
   if (value === null || value === undefined) return null;
   throw refused(value, key, "an integer from 1 to 100, or null");
 };
@@ -5060,6 +4938,7 @@ const readSeconds = (value: unknown, key: Key): number => {
     const count = units(value, 1000);
     if (count >= 0 && count <= 1_000_000_000_000) return count;
   }
+  if (isDecimal(value)) return readSeconds(numberOfDecimal(value, 3, "half-even"), key);
   throw refused(value, key, "a number from 0 to 1000000000");
 };
 
@@ -5197,6 +5076,7 @@ const readVersion2 = (value: unknown, key: Key): number => {
     const count = units(value, 1_000_000);
     if ((count === 1_000_000)) return count;
   }
+  if (isDecimal(value)) return readVersion2(numberOfDecimal(value, 6, "half-even"), key);
   throw refused(value, key, "one of 1");
 };
 
@@ -5450,6 +5330,22 @@ const writeShownFromInputsResult = (held: HeldShown): ShownFromInputsResult => {
 
 // Support code.
 
+const MAX_NESTING = 64;
+
+/** An input that the policy's schema refuses. */
+export class InputError extends Error {
+  /** The keys and indexes that lead to the value. */
+  readonly path: readonly (string | number)[];
+  readonly problem: string;
+
+  constructor(path: readonly (string | number)[], problem: string) {
+    super(path.length > 0 ? `${path.join(".")} ${problem}` : problem);
+    this.name = "InputError";
+    this.path = path;
+    this.problem = problem;
+  }
+}
+
 /** Where a value stands in the one that holds it. Undefined for a whole input or document. */
 type Key = string | number | undefined;
 
@@ -5560,6 +5456,34 @@ const units = (value: number, per: number): number => {
   return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
 };
 
+let isReadingJson = false;
+
+/** Runs `read` as every language reads JSON, where text is never a number. */
+function readingJson<T>(read: () => T): T {
+  const before = isReadingJson;
+  isReadingJson = true;
+  try {
+    return read();
+  } finally {
+    isReadingJson = before;
+  }
+}
+
+/** Whether a caller gave a number as text, such as "19.99". */
+function isDecimal(value: unknown): value is string {
+  if (typeof value !== "string" || isReadingJson || value.length > 1000) return false;
+  return /^[+-]?(\d+(\.\d+)?|\.\d+)(e[+-]?\d{1,3})?$/i.test(value);
+}
+
+/** A double that has the same count of `10^-places` as the decimal, or NaN if its other places are refused. */
+function numberOfDecimal(text: string, places: number, excess: "half-even" | "floor" | "refuse"): number {
+  // A double holds any 15 digits.
+  if (text.length <= 15 && !/e/i.test(text)) return Number(text);
+  const exact = exactOfText(text);
+  const rounded = exactRounded(exact, -places, excess !== "half-even");
+  return excess === "refuse" && exactIsBelow(rounded, exact) ? NaN : Number(`${rounded[0]}e${rounded[1]}`);
+}
+
 /** By code point, which is not the order of `<` above U+FFFF. */
 function compareText(a: string, b: string): number {
   let at = 0;
@@ -5602,6 +5526,34 @@ function sortedKeys(map: ReadonlyMap<string, unknown>): string[] {
 
 function objectOf<T, R>(map: ReadonlyMap<string, T>, write: (item: T) => R): Record<string, R> {
   return Object.fromEntries(sortedKeys(map).map((key) => [key, write(map.get(key) as T)]));
+}
+
+/** A decimal: `coefficient * 10^exponent`. */
+type Exact = readonly [coefficient: bigint, exponent: number];
+
+function exactOfText(spelling: string): Exact {
+  const [mantissa = "", exponent = "0"] = spelling.split(/e/i);
+  const [whole, fraction = ""] = mantissa.split(".");
+  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
+}
+
+/** As a count of `10^last`, which is no coarser than its own last place. */
+function exactCount([coefficient, exponent]: Exact, last: number): bigint {
+  return exponent === last ? coefficient : coefficient * 10n ** BigInt(exponent - last);
+}
+
+/** To a multiple of `10^last`: half to even, or else downward. */
+function exactRounded(x: Exact, last: number, isFloor = false): Exact {
+  if (x[1] >= last) return x;
+  const step = 10n ** BigInt(last - x[1]);
+  const rest = ((x[0] % step) + step) % step;
+  const below = (x[0] - rest) / step;
+  return [!isFloor && 2n * rest + (below & 1n) > step ? below + 1n : below, last];
+}
+
+function exactIsBelow(a: Exact, b: Exact): boolean {
+  const last = Math.min(a[1], b[1]);
+  return exactCount(a, last) < exactCount(b, last);
 }
 
 function textLength(text: string): number {
@@ -5681,7 +5633,7 @@ function nestsTooDeep(validJson: string): boolean {
   let depth = 0;
   for (const bracket of validJson.replace(/\\./g, "").replace(/"[^"]*"|[^[\]{}"]+/g, "")) {
     depth += bracket === "[" || bracket === "{" ? 1 : -1;
-    if (depth > 64) return true;
+    if (depth > MAX_NESTING) return true;
   }
   return false;
 }
@@ -5691,7 +5643,9 @@ function parseFile(file: DocumentFile): ParsedFile {
   const text = file.text.replace(/^\ufeff/, "");
   try {
     const json: unknown = JSON.parse(text);
-    return nestsTooDeep(text) ? { problem: "is nested deeper than 64 levels" } : { json, modified: file.modified };
+    return nestsTooDeep(text)
+      ? { problem: `is nested deeper than ${MAX_NESTING} levels` }
+      : { json, modified: file.modified };
   } catch {
     return { problem: "is not valid JSON" };
   }
@@ -5727,8 +5681,10 @@ export class Documents {
     // A sound file is checked once, however many keys are asked for.
     const whole = this.load(name, file, read);
     if (whole.state !== "invalid") return whole;
-    const isObject = (json: unknown): json is object => typeof json === "object" && json !== null && !Array.isArray(json);
-    const entryOf = (map: unknown): unknown => (isObject(map) ? { ...(own(map, key) !== undefined && { [key]: own(map, key) }) } : map);
+    const isObject = (json: unknown): json is object =>
+      typeof json === "object" && json !== null && !Array.isArray(json);
+    const entryOf = (map: unknown): unknown =>
+      isObject(map) ? { ...(own(map, key) !== undefined && { [key]: own(map, key) }) } : map;
     const narrowed = (json: unknown): unknown =>
       isObject(json) ? { ...json, ...Object.fromEntries(maps.map((map) => [map, entryOf(own(json, map))])) } : json;
     return this.check(file, (json) => read(narrowed(json), undefined), undefined);
@@ -5742,10 +5698,143 @@ export class Documents {
     if ("problem" in parsed) return { ...absent, state: "invalid", problem: parsed.problem };
     try {
       const json = key === undefined ? parsed.json : own(fieldsOf(parsed.json, undefined, "an object"), key);
-      return json === undefined ? absent : { ...absent, state: "ok", value: read(json, key), modified: parsed.modified };
+      return json === undefined
+        ? absent
+        : { ...absent, state: "ok", value: readingJson(() => read(json, key)), modified: parsed.modified };
     } catch (error) {
       if (error instanceof InputError) return { ...absent, state: "invalid", problem: error.message };
       throw error;
     }
   }
 }
+
+// Constants, as the rules hold them.
+
+const CONSTANT: HeldConstant = { by: null, endsAt: null };
+
+const WINDOWS: HeldWindow[] = [
+  {
+    key: "5h",
+    minutes: 300,
+    slackMinutes: 1,
+    parts: 5,
+    partS: 3600,
+    usedField: "primary_used_pct",
+    resetField: "primary_reset_at",
+    capsField: "account_caps",
+  },
+  {
+    key: "7d",
+    minutes: 10_080,
+    slackMinutes: 1,
+    parts: 7,
+    partS: 86_400,
+    usedField: "secondary_used_pct",
+    resetField: "secondary_reset_at",
+    capsField: "account_caps",
+  },
+  {
+    key: "30d",
+    minutes: 43_200,
+    slackMinutes: 2880,
+    parts: 30,
+    partS: 86_400,
+    usedField: "monthly_used_pct",
+    resetField: "monthly_reset_at",
+    capsField: "monthly_caps",
+  },
+];
+
+const CONSTANT2: HeldWindow = {
+  key: "5h",
+  minutes: 300,
+  slackMinutes: 1,
+  parts: 5,
+  partS: 3600,
+  usedField: "primary_used_pct",
+  resetField: "primary_reset_at",
+  capsField: "account_caps",
+};
+
+const CONSTANT3: HeldWindow = {
+  key: "7d",
+  minutes: 10_080,
+  slackMinutes: 1,
+  parts: 7,
+  partS: 86_400,
+  usedField: "secondary_used_pct",
+  resetField: "secondary_reset_at",
+  capsField: "account_caps",
+};
+
+const CONSTANT4: HeldWindow = {
+  key: "30d",
+  minutes: 43_200,
+  slackMinutes: 2880,
+  parts: 30,
+  partS: 86_400,
+  usedField: "monthly_used_pct",
+  resetField: "monthly_reset_at",
+  capsField: "monthly_caps",
+};
+
+const CLOCK_SKEW_S: number = 60_000;
+
+const CONFIRM_EVERY_S: number = 5;
+
+const CONSTANT5: HeldConstant2 = {
+  provider: "claude",
+  folderVariable: "CLAUDE_CONFIG_DIR",
+  variables: [
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "ANTHROPIC_FEDERATION_RULE_ID",
+    "ANTHROPIC_PROFILE",
+    "CLAUDE_CODE_OAUTH_TOKEN",
+    "CLAUDE_CODE_USE_ANTHROPIC_AWS",
+    "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
+    "CLAUDE_CODE_USE_BEDROCK",
+    "CLAUDE_CODE_USE_FOUNDRY",
+    "CLAUDE_CODE_USE_MANTLE",
+    "CLAUDE_CODE_USE_VERTEX",
+    "CLAUDE_SECURESTORAGE_CONFIG_DIR",
+  ],
+};
+
+const CONSTANT6: HeldConstant2 = {
+  provider: "codex",
+  folderVariable: "CODEX_HOME",
+  variables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
+};
+
+const CONSTANT7: HeldConstant3 = { reason: "stale-health", resumeAt: null };
+
+const CONSTANT8: HeldConstant3 = { reason: "no-healthy-account", resumeAt: null };
+
+const CONSTANT9: string[] = [];
+
+const CONSTANT10: HeldConstant4 = { kill: true, refuse: true, release: false };
+
+const CONSTANT11: HeldConstant4 = { kill: false, refuse: true, release: false };
+
+const CONSTANT12: HeldConstant4 = { kill: false, refuse: false, release: false };
+
+const CONSTANT13: HeldConstant4 = { kill: false, refuse: false, release: true };
+
+const CONSTANT14: HeldJudged[] = [];
+
+const RECHECK_S: number = 60_000;
+
+const CONSTANT15: HeldConstant5 = { cause: "stale", description: "stale-health", resetAt: null };
+
+const CONSTANT16: HeldConstant5 = { cause: "unknown", description: "missing-health", resetAt: null };
+
+const CONSTANT17: HeldConstant5 = { cause: null, description: "available", resetAt: null };
+
+const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
+
+const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
+
+const CONSTANT18: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
+
+const DEFAULT_ACCOUNTS: Map<string, HeldAccountsItem> = new Map<string, HeldAccountsItem>();
