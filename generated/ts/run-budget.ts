@@ -78,24 +78,24 @@ export interface Ending {
   /** It left a conversation that can be resumed. */
   resumable?: boolean;
   /** The job's retries so far. */
-  retries?: number;
+  retries?: number | string;
 }
 
 export interface RunsSpentInput {
-  runs: number;
-  max_runs?: number | null;
+  runs: number | string;
+  max_runs?: number | string | null;
 }
 
 export interface CostStandingInput {
-  spent_usd: number;
-  reserved_usd: number;
-  cap_usd: number;
-  expected_usd?: number | null;
+  spent_usd: number | string;
+  reserved_usd: number | string;
+  cap_usd: number | string;
+  expected_usd?: number | string | null;
 }
 
 export interface SlotFreeInput {
-  taken: number;
-  slots?: number | null;
+  taken: number | string;
+  slots?: number | string | null;
 }
 
 export interface OverrideOfInput {
@@ -107,19 +107,19 @@ export interface ReleasedInput {
   /** Why a harness may not start. */
   name: Hold;
   /** Epoch milliseconds. */
-  until_ms?: number | null;
+  until_ms?: number | string | null;
   /** Epoch milliseconds. */
-  now_ms: number;
+  now_ms: number | string;
   try_now: boolean;
   over_budget: boolean;
   leased: boolean;
 }
 
 export interface PassedRunCapInput {
-  tokens: number;
-  max_tokens?: number | null;
-  cost_usd: number;
-  max_cost_usd?: number | null;
+  tokens: number | string;
+  max_tokens?: number | string | null;
+  cost_usd: number | string;
+  max_cost_usd?: number | string | null;
 }
 
 export interface EnforcementInput {
@@ -137,7 +137,7 @@ export interface CostSourceInput {
 
 export interface UnmeasurableInput {
   cost_capped: boolean;
-  unpriced_models: number;
+  unpriced_models: number | string;
   bounded: boolean;
   unknown_cost: UnknownCost;
 }
@@ -148,31 +148,31 @@ export interface BookedResult {
 }
 
 export interface BookedInput {
-  cost_usd: number;
-  budget_usd?: number | null;
-  unpriced_models: number;
+  cost_usd: number | string;
+  budget_usd?: number | string | null;
+  unpriced_models: number | string;
 }
 
 export interface OverrunInput {
-  spent_usd: number;
-  cap_usd: number;
+  spent_usd: number | string;
+  cap_usd: number | string;
 }
 
 export interface SharePartsInput {
-  rivals: number;
-  shares_used: number;
+  rivals: number | string;
+  shares_used: number | string;
   resumable: boolean;
 }
 
 export interface AllowanceUsdInput {
-  cap_usd: number;
-  spent_usd: number;
-  reserved_usd: number;
-  parts: number;
+  cap_usd: number | string;
+  spent_usd: number | string;
+  reserved_usd: number | string;
+  parts: number | string;
 }
 
 export interface RefusalKindInput {
-  code?: number | null;
+  code?: number | string | null;
   reason?: string | null;
   has_time: boolean;
 }
@@ -180,13 +180,13 @@ export interface RefusalKindInput {
 export interface QuotaErrorInput {
   retry_notice: boolean;
   /** Milliseconds. */
-  reset_in_ms?: number | null;
-  errors: number;
+  reset_in_ms?: number | string | null;
+  errors: number | string;
 }
 
 export interface CountsTowardStuckInput {
   /** Milliseconds. */
-  age_ms: number;
+  age_ms: number | string;
 }
 
 export interface ParkResult {
@@ -196,44 +196,44 @@ export interface ParkResult {
 
 export interface ParkInput {
   /** Epoch milliseconds. */
-  now_ms: number;
+  now_ms: number | string;
   /** Epoch milliseconds. */
-  reset_ms?: number | null;
+  reset_ms?: number | string | null;
   /** Epoch milliseconds. */
-  parked_until_ms?: number | null;
+  parked_until_ms?: number | string | null;
   /** Milliseconds. */
-  backoff_ms: number;
+  backoff_ms: number | string;
   backed_off: boolean;
 }
 
 export interface ClampResetInput {
   /** Epoch milliseconds. */
-  reset_ms: number;
+  reset_ms: number | string;
   /** Epoch milliseconds. */
-  now_ms: number;
+  now_ms: number | string;
 }
 
 export interface NextBackoffInput {
   /** Milliseconds. */
-  previous_ms?: number | null;
+  previous_ms?: number | string | null;
   /** Milliseconds. */
-  first_ms: number;
+  first_ms: number | string;
   /** Milliseconds. */
-  max_ms: number;
+  max_ms: number | string;
 }
 
 export interface ParksSpentInput {
-  parks: number;
-  max_parks?: number | null;
+  parks: number | string;
+  max_parks?: number | string | null;
 }
 
 export interface RecheckAtInput {
   /** Epoch milliseconds. */
-  now_ms: number;
+  now_ms: number | string;
   /** Epoch milliseconds. */
-  reset_ms?: number | null;
+  reset_ms?: number | string | null;
   /** Milliseconds, up to 300 years. */
-  poll_ms: number;
+  poll_ms: number | string;
 }
 
 export interface PlacementResult {
@@ -256,12 +256,12 @@ export interface ArrivalInput {
 }
 
 export interface QueueFullInput {
-  waiting: number;
+  waiting: number | string;
 }
 
 export interface ScheduledFiringInput {
   /** Milliseconds. */
-  late_ms: number;
+  late_ms: number | string;
   catch_up: boolean;
 }
 
@@ -277,22 +277,22 @@ export interface ExitDispositionInput {
 }
 
 export interface RetryWaitMsInput {
-  retries: number;
+  retries: number | string;
 }
 
 export interface StartKindInput {
-  attempts: number;
+  attempts: number | string;
   resumes: boolean;
   can_resume: boolean;
   answered: boolean;
-  fresh_starts: number;
+  fresh_starts: number | string;
 }
 
 export interface RanStablyInput {
   /** Milliseconds. */
-  ran_ms: number;
+  ran_ms: number | string;
   /** Milliseconds. */
-  stable_ms: number;
+  stable_ms: number | string;
   succeeded: boolean;
 }
 
@@ -302,7 +302,7 @@ export interface CrashCountResult {
 }
 
 export interface CrashCountInput {
-  before: number;
+  before: number | string;
   stable: boolean;
   succeeded: boolean;
 }
@@ -310,8 +310,8 @@ export interface CrashCountInput {
 export interface RestartInput {
   policy: Restart;
   succeeded: boolean;
-  crashes: number;
-  max_crashes: number;
+  crashes: number | string;
+  max_crashes: number | string;
 }
 
 export interface MayAskInput {
@@ -329,7 +329,7 @@ export interface LeaseForInput {
   one_shot: boolean;
   over_budget: boolean;
   /** Milliseconds. */
-  for_ms?: number | null;
+  for_ms?: number | string | null;
   off_hours: boolean;
   leased: boolean;
 }
@@ -343,55 +343,55 @@ export interface HarnessStateInput {
 
 export interface ClearsLaterInput {
   /** Epoch milliseconds. */
-  until_ms?: number | null;
+  until_ms?: number | string | null;
   /** Epoch milliseconds. */
-  other_ms?: number | null;
+  other_ms?: number | string | null;
 }
 
 export interface NearCapInput {
-  used: number;
-  allowed: number;
+  used: number | string;
+  allowed: number | string;
 }
 
 export interface QuietUntilInput {
   /** Epoch milliseconds. */
-  now_ms: number;
+  now_ms: number | string;
   /** Epoch milliseconds. */
-  until_ms?: number | null;
+  until_ms?: number | string | null;
 }
 
 export interface LastsInput {
   /** Epoch milliseconds. */
-  until_ms?: number | null;
+  until_ms?: number | string | null;
   /** Epoch milliseconds. */
-  now_ms: number;
+  now_ms: number | string;
 }
 
 export interface HostLeaseInput {
   /** Milliseconds, up to 300 years. */
-  age_ms: number;
+  age_ms: number | string;
   /** Milliseconds, up to 300 years. */
-  lease_ms: number;
+  lease_ms: number | string;
 }
 
 export interface HorizonInput {
   /** Epoch milliseconds. */
-  now_ms: number;
+  now_ms: number | string;
 }
 
 export interface DatedAheadInput {
   /** Epoch milliseconds. */
-  at_ms: number;
+  at_ms: number | string;
   /** Epoch milliseconds. */
-  now_ms: number;
+  now_ms: number | string;
 }
 
 export interface WrongClockInput {
   ahead: boolean;
   /** Epoch milliseconds. */
-  noticed_ms?: number | null;
+  noticed_ms?: number | string | null;
   /** Epoch milliseconds. */
-  day_start_ms: number;
+  day_start_ms: number | string;
 }
 
 export interface AdmissionResult {
@@ -407,20 +407,6 @@ export interface AdmissionInput {
   one_shot: boolean;
   /** A slot is free for it. */
   slot: boolean;
-}
-
-/** An input that the policy's schema refuses. */
-export class InputError extends Error {
-  /** The keys and indexes that lead to the value. */
-  readonly path: readonly (string | number)[];
-  readonly problem: string;
-
-  constructor(path: readonly (string | number)[], problem: string) {
-    super(path.length > 0 ? `${path.join(".")} ${problem}` : problem);
-    this.name = "InputError";
-    this.path = path;
-    this.problem = problem;
-  }
 }
 
 export const mostFreshStarts = 3;
@@ -993,6 +979,11 @@ export function evaluate(decision: string, input: unknown): unknown {
     default:
       throw new RangeError(`there is no decision ${JSON.stringify(decision)}`);
   }
+}
+
+/** The same for JSON text, which is read as `policygen eval` reads it: a number in quotes is refused. */
+export function evaluateJson(decision: string, json: string): unknown {
+  return readingJson(() => evaluate(decision, JSON.parse(json)));
 }
 
 // The rules. A number is held as a count of its last decimal place.
@@ -1580,7 +1571,7 @@ const decideAdmission = (holds: string[], oneShot: boolean, slot: boolean): Held
   return CONSTANT31; // admit
 };
 
-// Records and constants, as the rules hold them.
+// Records, as the rules hold them.
 
 interface HeldBooked {
   readonly usd: number;
@@ -1650,6 +1641,506 @@ interface HeldConstant4 {
   readonly hold: string | null;
   readonly reason: string | null;
 }
+
+// Checks of inputs.
+
+const readCount = (value: unknown, key: Key): number => {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) return value + 0;
+  if (isDecimal(value)) return readCount(numberOfDecimal(value, 0, "refuse"), key);
+  throw refused(value, key, "an integer from 0 to 1000000000000000");
+};
+
+const readMaybeCount = (value: unknown, key: Key): number | null => {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) return value + 0;
+  if (isDecimal(value)) return readMaybeCount(numberOfDecimal(value, 0, "refuse"), key);
+  if (value === null || value === undefined) return null;
+  throw refused(value, key, "an integer from 0 to 1000000000000000, or null");
+};
+
+const readUsd = (value: unknown, key: Key): number => {
+  if (typeof value === "number") {
+    const count = units(value, 1_000_000);
+    if (count >= 0 && count <= 2_000_000_000_000_000) return count;
+  }
+  if (isDecimal(value)) return readUsd(numberOfDecimal(value, 6, "half-even"), key);
+  throw refused(value, key, "a number from 0 to 2000000000");
+};
+
+const readMaybeUsd = (value: unknown, key: Key): number | null => {
+  if (typeof value === "number") {
+    const count = units(value, 1_000_000);
+    if (count >= 0 && count <= 2_000_000_000_000_000) return count;
+  }
+  if (isDecimal(value)) return readMaybeUsd(numberOfDecimal(value, 6, "half-even"), key);
+  if (value === null || value === undefined) return null;
+  throw refused(value, key, "a number from 0 to 2000000000, or null");
+};
+
+const readHold = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "hours" || value === "quota" || value === "account" || value === "cost" || value === "unmeasurable" || value === "runs" || value === "reserved")) return value;
+  throw refused(
+    value,
+    key,
+    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
+  );
+};
+
+const readFlag = (value: unknown, key: Key): boolean => {
+  if (typeof value === "boolean") return value;
+  throw refused(value, key, "true or false");
+};
+
+const readOverrun = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "none" || value === "reached" || value === "passed" || value === "far")) return value;
+  throw refused(value, key, "one of \"none\", \"reached\", \"passed\", \"far\"");
+};
+
+const readUnknownCost = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "hold" || value === "allow")) return value;
+  throw refused(value, key, "one of \"hold\", \"allow\"");
+};
+
+const readFew = (value: unknown, key: Key): number => {
+  if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 1_000_000_000) return value | 0;
+  if (isDecimal(value)) return readFew(numberOfDecimal(value, 0, "refuse"), key);
+  throw refused(value, key, "an integer from 0 to 1000000000");
+};
+
+const readParts = (value: unknown, key: Key): number => {
+  if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 1_000_000_001) return value | 0;
+  if (isDecimal(value)) return readParts(numberOfDecimal(value, 0, "refuse"), key);
+  throw refused(value, key, "an integer from 1 to 1000000001");
+};
+
+const readExitCode = (value: unknown, key: Key): number | null => {
+  if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 255) return value | 0;
+  if (isDecimal(value)) return readExitCode(numberOfDecimal(value, 0, "refuse"), key);
+  if (value === null || value === undefined) return null;
+  throw refused(value, key, "an integer from 0 to 255, or null");
+};
+
+const readMaybeText = (value: unknown, key: Key): string | null => {
+  if (typeof value === "string") return isUnicode(value) ? value : malformed(key);
+  if (value === null || value === undefined) return null;
+  throw refused(value, key, "text, or null");
+};
+
+const readShort = (value: unknown, key: Key): number => {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 10_000_000_000_000) return value + 0;
+  if (isDecimal(value)) return readShort(numberOfDecimal(value, 0, "refuse"), key);
+  throw refused(value, key, "an integer from 0 to 10000000000000");
+};
+
+const readFiring = (value: unknown, key: Key): HeldFiring => {
+  let fields = value as Fields;
+  if (fields?.enabled === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      enabled: fields.enabled === undefined ? true : readFlag(fields.enabled, "enabled"),
+      manual: fields.manual === undefined ? false : readFlag(fields.manual, "manual"),
+      owed: fields.owed === undefined ? false : readFlag(fields.owed, "owed"),
+      catchesUp: fields.catches_up === undefined ? false : readFlag(fields.catches_up, "catches_up"),
+      busy: fields.busy === undefined ? false : readFlag(fields.busy, "busy"),
+      skips: fields.skips === undefined ? false : readFlag(fields.skips, "skips"),
+      backingOff: fields.backing_off === undefined ? false : readFlag(fields.backing_off, "backing_off"),
+      faulty: fields.faulty === undefined ? false : readFlag(fields.faulty, "faulty"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readAction = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "admit" || value === "queue" || value === "refuse")) return value;
+  throw refused(value, key, "one of \"admit\", \"queue\", \"refuse\"");
+};
+
+const readWaiting = (value: unknown, key: Key): string | null => {
+  if (typeof value === "string" && (value === "interrupted" || value === "catch-up" || value === "firing")) return value;
+  if (value === null || value === undefined) return null;
+  throw refused(value, key, "one of \"interrupted\", \"catch-up\", \"firing\", or null");
+};
+
+const readOverlap = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "queue" || value === "each" || value === "skip" || value === "replace")) return value;
+  throw refused(value, key, "one of \"queue\", \"each\", \"skip\", \"replace\"");
+};
+
+const readStopCause = (value: unknown, key: Key): string | null => {
+  if (typeof value === "string" && (STOP_CAUSE_VALUES.has(value))) return value;
+  if (value === null || value === undefined) return null;
+  throw refused(
+    value,
+    key,
+    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null",
+  );
+};
+
+const readFailure = (value: unknown, key: Key): string | null => {
+  if (typeof value === "string" && (FAILURE_VALUES.has(value))) return value;
+  if (value === null || value === undefined) return null;
+  throw refused(
+    value,
+    key,
+    "one of \"quota\", \"gate\", \"auth\", \"transport\", \"timeout\", \"own-budget\", \"no-conversation\", \"history-refused\", \"hook-refused\", \"interrupted\", or null",
+  );
+};
+
+const readRetries = (value: unknown, key: Key): number => {
+  if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 1000) return value | 0;
+  if (isDecimal(value)) return readRetries(numberOfDecimal(value, 0, "refuse"), key);
+  throw refused(value, key, "an integer from 0 to 1000");
+};
+
+const readEnding = (value: unknown, key: Key): HeldEnding => {
+  let fields = value as Fields;
+  if (fields?.stopped_for === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      stoppedFor: readStopCause(fields.stopped_for, "stopped_for"),
+      failure: readFailure(fields.failure, "failure"),
+      own: fields.own === undefined ? false : readFlag(fields.own, "own"),
+      exitZero: fields.exit_zero === undefined ? false : readFlag(fields.exit_zero, "exit_zero"),
+      resumed: fields.resumed === undefined ? false : readFlag(fields.resumed, "resumed"),
+      resumable: fields.resumable === undefined ? false : readFlag(fields.resumable, "resumable"),
+      retries: fields.retries === undefined ? 0 : readRetries(fields.retries, "retries"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readRestart = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "always" || value === "on-failure" || value === "never")) return value;
+  throw refused(value, key, "one of \"always\", \"on-failure\", \"never\"");
+};
+
+const readCondition = (value: unknown, key: Key): HeldCondition => {
+  let fields = value as Fields;
+  if (fields?.alive === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      alive: fields.alive === undefined ? false : readFlag(fields.alive, "alive"),
+      stopping: fields.stopping === undefined ? false : readFlag(fields.stopping, "stopping"),
+      enabled: fields.enabled === undefined ? true : readFlag(fields.enabled, "enabled"),
+      gaveUp: fields.gave_up === undefined ? false : readFlag(fields.gave_up, "gave_up"),
+      queued: fields.queued === undefined ? false : readFlag(fields.queued, "queued"),
+      backingOff: fields.backing_off === undefined ? false : readFlag(fields.backing_off, "backing_off"),
+      failed: fields.failed === undefined ? false : readFlag(fields.failed, "failed"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readMaybeHold = (value: unknown, key: Key): string | null => {
+  if (typeof value === "string" && (value === "hours" || value === "quota" || value === "account" || value === "cost" || value === "unmeasurable" || value === "runs" || value === "reserved")) return value;
+  if (value === null || value === undefined) return null;
+  throw refused(
+    value,
+    key,
+    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", or null",
+  );
+};
+
+const readHoldList = (value: unknown, key: Key): string[] => {
+  return listOf(value, key, "a list of at most 32 items", 32, readHold);
+};
+
+// Results.
+
+const writeBookedResult = (held: HeldBooked): BookedResult => {
+  return { usd: held.usd / 1_000_000, bound: held.bound };
+};
+
+const writeParkResult = (held: HeldPark): ParkResult => {
+  return { until_ms: held.untilMs, backs_off: held.backsOff };
+};
+
+const writePlacementResult = (held: HeldPlacement): PlacementResult => {
+  return {
+    to: held.to as "admission" | "concurrency" | "release" | "nowhere" | "overlap",
+    because: held.because as "admitted" | "queued" | "backoff" | "disabled" | "held" | "overlap" | "misconfigured",
+    skipped: held.skipped,
+  };
+};
+
+const writeExitDispositionResult = (held: HeldConstant): ExitDispositionResult => {
+  return {
+    outcome: held.outcome as "quota_parked" | "spend_capped" | "budget_exceeded" | "failed" | "success" | "stopped" | "interrupted" | "timeout",
+    next: held.next as "continue" | "exit" | "afresh" | "retry" | "halt" | "end",
+    parks: held.parks,
+  };
+};
+
+const writeCrashCountResult = (held: HeldConstant2): CrashCountResult => {
+  return { crashes: held.crashes, starts_over: held.startsOver };
+};
+
+const writeLeaseForResult = (held: HeldConstant3): LeaseForResult => {
+  return { length_ms: held.lengthMs, over_budget: held.overBudget };
+};
+
+const writeAdmissionResult = (held: HeldConstant4): AdmissionResult => {
+  return {
+    action: held.action as "refuse" | "queue" | "admit",
+    hold: held.hold as "hours" | "quota" | "account" | "cost" | "unmeasurable" | "runs" | "reserved" | null,
+    reason: held.reason as "outside_hours" | "quota_parked" | "spend_cap" | "budget" | "unmeasurable" | "reserved" | "concurrency" | null,
+  };
+};
+
+// Support code.
+
+const WIDE_DIGITS = 34;
+
+const WIDE_MAGNITUDE = 6145;
+
+const WIDE_PLACES = 360;
+
+/** An input that the policy's schema refuses. */
+export class InputError extends Error {
+  /** The keys and indexes that lead to the value. */
+  readonly path: readonly (string | number)[];
+  readonly problem: string;
+
+  constructor(path: readonly (string | number)[], problem: string) {
+    super(path.length > 0 ? `${path.join(".")} ${problem}` : problem);
+    this.name = "InputError";
+    this.path = path;
+    this.problem = problem;
+  }
+}
+
+/** Where a value stands in the one that holds it. Undefined for a whole input or document. */
+type Key = string | number | undefined;
+
+type Reader<T> = (value: unknown, key: Key) => T;
+
+type Fields = Readonly<Record<string, unknown>>;
+
+function missing(key: string | number): never {
+  throw new InputError([key], "is required");
+}
+
+function refused(value: unknown, key: Key, expected: string): InputError {
+  if (value === undefined && key !== undefined) missing(key);
+  return new InputError(key === undefined ? [] : [key], `must be ${expected}`);
+}
+
+/** Half of a surrogate pair is no character, and languages differ on what text that holds one contains. */
+const isUnicode = (text: string): boolean => (text as string & { isWellFormed(): boolean }).isWellFormed();
+
+function malformed(key: Key, problem = "is not well-formed Unicode"): never {
+  throw new InputError(key === undefined ? [] : [key], problem);
+}
+
+/** The same error, as the value that holds its subject sees it. */
+function under(key: Key, error: unknown): unknown {
+  return error instanceof InputError && key !== undefined ? new InputError([key, ...error.path], error.problem) : error;
+}
+
+/** Takes a Map and an instance of any class, but none of the language's own kinds, such as a Date, Promise or Set. */
+function fieldsOf(value: unknown, key: Key, expected: string): Fields {
+  if (typeof value !== "object" || value === null) throw refused(value, key, expected);
+  if (value.constructor === Object) return value as Fields;
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (/ (Object|Module)]$/.test(Object.prototype.toString.call(value))) return value as Fields;
+  throw refused(value, key, expected);
+}
+
+function listOf<T>(value: unknown, key: Key, expected: string, most: number, read: Reader<T>): T[] {
+  const items: unknown = value instanceof Set ? [...value] : value;
+  if (!Array.isArray(items) || items.length > most) throw refused(value, key, expected);
+  try {
+    const list: T[] = [];
+    for (let index = 0; index < items.length; index++) list.push(read(items[index], index));
+    return list;
+  } catch (error) {
+    throw under(key, error);
+  }
+}
+
+/** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
+const unitsBelow = (value: number, per: number): number => {
+  const near = Math.floor(value * per);
+  if (near / per > value) return near - 1;
+  return (near + 1) / per <= value ? near + 1 : near + 0;
+};
+
+function unitsNearTie(value: number, per: number): number {
+  const below = unitsBelow(value, per);
+  const tie = (2 * below + 1) / (2 * per);
+  if (below / per === value || value < tie) return below;
+  if (value > tie) return below + 1;
+  // With this many digits, the tie's double is also that of its neighbours, so the spelling has to decide.
+  const rest = Math.abs(below) < 1e14 ? "5" : `${value}`.replace(/.*\./, "").slice(`${per}`.length - 1);
+  if (rest === "5") return below % 2 === 0 ? below : below + 1;
+  return rest > "5" === value > 0 ? below + 1 : below;
+}
+
+/** `value` as a count of `1 / per`, rounded half to even. */
+const units = (value: number, per: number): number => {
+  const scaled = value * per;
+  const near = Math.floor(scaled + 0.5);
+  // The product is off by less than 5e-16 of itself, so away from a tie it rounds as the decimal does.
+  return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
+};
+
+let isReadingJson = false;
+
+/** Runs `read` as every language reads JSON, where text is never a number. */
+function readingJson<T>(read: () => T): T {
+  const before = isReadingJson;
+  isReadingJson = true;
+  try {
+    return read();
+  } finally {
+    isReadingJson = before;
+  }
+}
+
+/** Whether a caller gave a number as text, such as "19.99". */
+function isDecimal(value: unknown): value is string {
+  if (typeof value !== "string" || isReadingJson || value.length > 1000) return false;
+  return /^[+-]?(\d+(\.\d+)?|\.\d+)(e[+-]?\d{1,3})?$/i.test(value);
+}
+
+/** A double that has the same count of `10^-places` as the decimal, or NaN if its other places are refused. */
+function numberOfDecimal(text: string, places: number, excess: "half-even" | "floor" | "refuse"): number {
+  // A double holds any 15 digits.
+  if (text.length <= 15 && !/e/i.test(text)) return Number(text);
+  const exact = exactOfText(text);
+  const rounded = exactRounded(exact, -places, excess !== "half-even");
+  return excess === "refuse" && exactIsBelow(rounded, exact) ? NaN : Number(`${rounded[0]}e${rounded[1]}`);
+}
+
+function floorDivide(a: number, b: number): number {
+  return Math.floor(a / b) + 0;
+}
+
+/**
+ * A decimal of up to `WIDE_DIGITS` digits. A step works on doubles and keeps a bound on their error. Its exact digits
+ * are worked out only where that bound leaves a comparison or a rounding open.
+ */
+interface Wide {
+  readonly near: number;
+  /** The number is no further than this from `near`. */
+  readonly slack: number;
+  /**
+   * If positive, the number is a count of `1 / per` that has at most 15 digits. Unless it is 0, no double is nearer to
+   * the number than `near`.
+   */
+  readonly per: number;
+  /** How many steps have to be worked out before this one. */
+  readonly depth: number;
+  exact: Exact | ((a: Exact, b: Exact) => Exact) | undefined;
+  readonly a: Wide | undefined;
+  readonly b: Wide | undefined;
+}
+
+function wideNear(near: number, per: number, exact?: Exact): Wide {
+  return { near, slack: Math.abs(near) * 3e-16 + 1e-300, per, depth: 0, exact, a: undefined, b: undefined };
+}
+
+function wideExactly(exact: Exact): Wide {
+  return wideNear(Number(`${exact[0]}e${exact[1]}`) + 0, -1, exact);
+}
+
+function exactOf(x: Wide): Exact {
+  if (typeof x.exact === "function") x.exact = x.exact(exactOf(x.a as Wide), exactOf(x.b as Wide));
+  x.exact ??= exactOfText(String(x.near));
+  return x.exact;
+}
+
+/** `slack` is the error that the operands bring in. */
+function wideStep(near: number, slack: number, exact: Wide["exact"], a: Wide, b: Wide, per = 0): Wide {
+  const depth = Math.max(a.depth, b.depth) + 1;
+  const x = { near, slack: slack * 1.001 + Math.abs(near) * 3e-16 + 1e-300, per, depth, exact, a, b };
+  return depth > 100 ? wideExactly(exactOf(x)) : x;
+}
+
+function tenTo(places: number): number {
+  let per = 1;
+  for (let place = 0; place < places; place++) per *= 10;
+  return per;
+}
+
+/** A count of `10^-scale`. */
+function widen(count: number, scale: number): Wide {
+  const per = tenTo(scale);
+  return Math.abs(count) < 1e15 ? wideNear(count / per, per) : wideExactly([BigInt(count), -scale]);
+}
+
+function wideMultiply(a: Wide, b: Wide): Wide {
+  const near = a.near * b.near;
+  const per = a.per * b.per;
+  if (a.per > 0 && b.per > 0 && per <= 1e22 && Math.abs(near) * per < 9e14) {
+    return wideNear((Math.round(a.near * a.per) * Math.round(b.near * b.per)) / per + 0, per);
+  }
+  return wideStep(near, (Math.abs(a.near) + a.slack) * b.slack + Math.abs(b.near) * a.slack, exactProduct, a, b);
+}
+
+/** Below, at or above 0, as `a` is to `b`. */
+function wideCompare(a: Wide, b: Wide): number {
+  const gap = a.near - b.near;
+  if ((a.per > 0 && b.per > 0) || Math.abs(gap) > (a.slack + b.slack) * 1.001) return gap;
+  return Number(exactDifference(exactOf(a), exactOf(b))[0]);
+}
+
+/** A decimal: `coefficient * 10^exponent`. */
+type Exact = readonly [coefficient: bigint, exponent: number];
+
+function exactOfText(spelling: string): Exact {
+  const [mantissa = "", exponent = "0"] = spelling.split(/e/i);
+  const [whole, fraction = ""] = mantissa.split(".");
+  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
+}
+
+/** How many digits stand before the point. */
+function exactMagnitude([coefficient, exponent]: Exact): number {
+  return String(coefficient).length - (coefficient < 0n ? 1 : 0) + exponent;
+}
+
+/** As a count of `10^last`, which is no coarser than its own last place. */
+function exactCount([coefficient, exponent]: Exact, last: number): bigint {
+  return exponent === last ? coefficient : coefficient * 10n ** BigInt(exponent - last);
+}
+
+/** To a multiple of `10^last`: half to even, or else downward. */
+function exactRounded(x: Exact, last: number, isFloor = false): Exact {
+  if (x[1] >= last) return x;
+  const step = 10n ** BigInt(last - x[1]);
+  const rest = ((x[0] % step) + step) % step;
+  const below = (x[0] - rest) / step;
+  return [!isFloor && 2n * rest + (below & 1n) > step ? below + 1n : below, last];
+}
+
+/** The nearest number that can be held. */
+function exactHeld(x: Exact, places = WIDE_PLACES): Exact {
+  const rounded = exactRounded(x, Math.max(exactMagnitude(x) - WIDE_DIGITS, -places));
+  if (rounded[0] === 0n) return [0n, 0];
+  return exactMagnitude(rounded) > WIDE_MAGNITUDE ? [rounded[0] < 0n ? -1n : 1n, WIDE_MAGNITUDE] : rounded;
+}
+
+function exactIsBelow(a: Exact, b: Exact): boolean {
+  const last = Math.min(a[1], b[1]);
+  return exactCount(a, last) < exactCount(b, last);
+}
+
+function exactSum(a: Exact, b: Exact): Exact {
+  const last = Math.min(a[1], b[1]);
+  return exactHeld([exactCount(a, last) + exactCount(b, last), last]);
+}
+
+function exactDifference(a: Exact, b: Exact): Exact {
+  return exactSum(a, [-b[0], b[1]]);
+}
+
+function exactProduct(a: Exact, b: Exact): Exact {
+  return exactHeld([a[0] * b[0], a[1] + b[1]]);
+}
+
+// Constants, as the rules hold them.
 
 const SHORT_WAIT_MS: number = 300_000;
 
@@ -1766,439 +2257,3 @@ const FAILURE_VALUES = new Set<unknown>([
   "hook-refused",
   "interrupted",
 ]);
-
-// Checks of inputs.
-
-const readCount = (value: unknown, key: Key): number => {
-  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) return value + 0;
-  throw refused(value, key, "an integer from 0 to 1000000000000000");
-};
-
-const readMaybeCount = (value: unknown, key: Key): number | null => {
-  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) return value + 0;
-  if (value === null || value === undefined) return null;
-  throw refused(value, key, "an integer from 0 to 1000000000000000, or null");
-};
-
-const readUsd = (value: unknown, key: Key): number => {
-  if (typeof value === "number") {
-    const count = units(value, 1_000_000);
-    if (count >= 0 && count <= 2_000_000_000_000_000) return count;
-  }
-  throw refused(value, key, "a number from 0 to 2000000000");
-};
-
-const readMaybeUsd = (value: unknown, key: Key): number | null => {
-  if (typeof value === "number") {
-    const count = units(value, 1_000_000);
-    if (count >= 0 && count <= 2_000_000_000_000_000) return count;
-  }
-  if (value === null || value === undefined) return null;
-  throw refused(value, key, "a number from 0 to 2000000000, or null");
-};
-
-const readHold = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "hours" || value === "quota" || value === "account" || value === "cost" || value === "unmeasurable" || value === "runs" || value === "reserved")) return value;
-  throw refused(
-    value,
-    key,
-    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
-  );
-};
-
-const readFlag = (value: unknown, key: Key): boolean => {
-  if (typeof value === "boolean") return value;
-  throw refused(value, key, "true or false");
-};
-
-const readOverrun = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "none" || value === "reached" || value === "passed" || value === "far")) return value;
-  throw refused(value, key, "one of \"none\", \"reached\", \"passed\", \"far\"");
-};
-
-const readUnknownCost = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "hold" || value === "allow")) return value;
-  throw refused(value, key, "one of \"hold\", \"allow\"");
-};
-
-const readFew = (value: unknown, key: Key): number => {
-  if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 1_000_000_000) return value | 0;
-  throw refused(value, key, "an integer from 0 to 1000000000");
-};
-
-const readParts = (value: unknown, key: Key): number => {
-  if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 1_000_000_001) return value | 0;
-  throw refused(value, key, "an integer from 1 to 1000000001");
-};
-
-const readExitCode = (value: unknown, key: Key): number | null => {
-  if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 255) return value | 0;
-  if (value === null || value === undefined) return null;
-  throw refused(value, key, "an integer from 0 to 255, or null");
-};
-
-const readMaybeText = (value: unknown, key: Key): string | null => {
-  if (typeof value === "string") return isUnicode(value) ? value : malformed(key);
-  if (value === null || value === undefined) return null;
-  throw refused(value, key, "text, or null");
-};
-
-const readShort = (value: unknown, key: Key): number => {
-  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= 10_000_000_000_000) return value + 0;
-  throw refused(value, key, "an integer from 0 to 10000000000000");
-};
-
-const readFiring = (value: unknown, key: Key): HeldFiring => {
-  let fields = value as Fields;
-  if (fields?.enabled === undefined) fields = fieldsOf(value, key, "an object");
-  try {
-    return {
-      enabled: fields.enabled === undefined ? true : readFlag(fields.enabled, "enabled"),
-      manual: fields.manual === undefined ? false : readFlag(fields.manual, "manual"),
-      owed: fields.owed === undefined ? false : readFlag(fields.owed, "owed"),
-      catchesUp: fields.catches_up === undefined ? false : readFlag(fields.catches_up, "catches_up"),
-      busy: fields.busy === undefined ? false : readFlag(fields.busy, "busy"),
-      skips: fields.skips === undefined ? false : readFlag(fields.skips, "skips"),
-      backingOff: fields.backing_off === undefined ? false : readFlag(fields.backing_off, "backing_off"),
-      faulty: fields.faulty === undefined ? false : readFlag(fields.faulty, "faulty"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readAction = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "admit" || value === "queue" || value === "refuse")) return value;
-  throw refused(value, key, "one of \"admit\", \"queue\", \"refuse\"");
-};
-
-const readWaiting = (value: unknown, key: Key): string | null => {
-  if (typeof value === "string" && (value === "interrupted" || value === "catch-up" || value === "firing")) return value;
-  if (value === null || value === undefined) return null;
-  throw refused(value, key, "one of \"interrupted\", \"catch-up\", \"firing\", or null");
-};
-
-const readOverlap = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "queue" || value === "each" || value === "skip" || value === "replace")) return value;
-  throw refused(value, key, "one of \"queue\", \"each\", \"skip\", \"replace\"");
-};
-
-const readStopCause = (value: unknown, key: Key): string | null => {
-  if (typeof value === "string" && (STOP_CAUSE_VALUES.has(value))) return value;
-  if (value === null || value === undefined) return null;
-  throw refused(
-    value,
-    key,
-    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null",
-  );
-};
-
-const readFailure = (value: unknown, key: Key): string | null => {
-  if (typeof value === "string" && (FAILURE_VALUES.has(value))) return value;
-  if (value === null || value === undefined) return null;
-  throw refused(
-    value,
-    key,
-    "one of \"quota\", \"gate\", \"auth\", \"transport\", \"timeout\", \"own-budget\", \"no-conversation\", \"history-refused\", \"hook-refused\", \"interrupted\", or null",
-  );
-};
-
-const readRetries = (value: unknown, key: Key): number => {
-  if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 1000) return value | 0;
-  throw refused(value, key, "an integer from 0 to 1000");
-};
-
-const readEnding = (value: unknown, key: Key): HeldEnding => {
-  let fields = value as Fields;
-  if (fields?.stopped_for === undefined) fields = fieldsOf(value, key, "an object");
-  try {
-    return {
-      stoppedFor: readStopCause(fields.stopped_for, "stopped_for"),
-      failure: readFailure(fields.failure, "failure"),
-      own: fields.own === undefined ? false : readFlag(fields.own, "own"),
-      exitZero: fields.exit_zero === undefined ? false : readFlag(fields.exit_zero, "exit_zero"),
-      resumed: fields.resumed === undefined ? false : readFlag(fields.resumed, "resumed"),
-      resumable: fields.resumable === undefined ? false : readFlag(fields.resumable, "resumable"),
-      retries: fields.retries === undefined ? 0 : readRetries(fields.retries, "retries"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readRestart = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "always" || value === "on-failure" || value === "never")) return value;
-  throw refused(value, key, "one of \"always\", \"on-failure\", \"never\"");
-};
-
-const readCondition = (value: unknown, key: Key): HeldCondition => {
-  let fields = value as Fields;
-  if (fields?.alive === undefined) fields = fieldsOf(value, key, "an object");
-  try {
-    return {
-      alive: fields.alive === undefined ? false : readFlag(fields.alive, "alive"),
-      stopping: fields.stopping === undefined ? false : readFlag(fields.stopping, "stopping"),
-      enabled: fields.enabled === undefined ? true : readFlag(fields.enabled, "enabled"),
-      gaveUp: fields.gave_up === undefined ? false : readFlag(fields.gave_up, "gave_up"),
-      queued: fields.queued === undefined ? false : readFlag(fields.queued, "queued"),
-      backingOff: fields.backing_off === undefined ? false : readFlag(fields.backing_off, "backing_off"),
-      failed: fields.failed === undefined ? false : readFlag(fields.failed, "failed"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readMaybeHold = (value: unknown, key: Key): string | null => {
-  if (typeof value === "string" && (value === "hours" || value === "quota" || value === "account" || value === "cost" || value === "unmeasurable" || value === "runs" || value === "reserved")) return value;
-  if (value === null || value === undefined) return null;
-  throw refused(
-    value,
-    key,
-    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", or null",
-  );
-};
-
-const readHoldList = (value: unknown, key: Key): string[] => {
-  return listOf(value, key, "a list of at most 32 items", 32, readHold);
-};
-
-// Results.
-
-const writeBookedResult = (held: HeldBooked): BookedResult => {
-  return { usd: held.usd / 1_000_000, bound: held.bound };
-};
-
-const writeParkResult = (held: HeldPark): ParkResult => {
-  return { until_ms: held.untilMs, backs_off: held.backsOff };
-};
-
-const writePlacementResult = (held: HeldPlacement): PlacementResult => {
-  return {
-    to: held.to as "admission" | "concurrency" | "release" | "nowhere" | "overlap",
-    because: held.because as "admitted" | "queued" | "backoff" | "disabled" | "held" | "overlap" | "misconfigured",
-    skipped: held.skipped,
-  };
-};
-
-const writeExitDispositionResult = (held: HeldConstant): ExitDispositionResult => {
-  return {
-    outcome: held.outcome as "quota_parked" | "spend_capped" | "budget_exceeded" | "failed" | "success" | "stopped" | "interrupted" | "timeout",
-    next: held.next as "continue" | "exit" | "afresh" | "retry" | "halt" | "end",
-    parks: held.parks,
-  };
-};
-
-const writeCrashCountResult = (held: HeldConstant2): CrashCountResult => {
-  return { crashes: held.crashes, starts_over: held.startsOver };
-};
-
-const writeLeaseForResult = (held: HeldConstant3): LeaseForResult => {
-  return { length_ms: held.lengthMs, over_budget: held.overBudget };
-};
-
-const writeAdmissionResult = (held: HeldConstant4): AdmissionResult => {
-  return {
-    action: held.action as "refuse" | "queue" | "admit",
-    hold: held.hold as "hours" | "quota" | "account" | "cost" | "unmeasurable" | "runs" | "reserved" | null,
-    reason: held.reason as "outside_hours" | "quota_parked" | "spend_cap" | "budget" | "unmeasurable" | "reserved" | "concurrency" | null,
-  };
-};
-
-// Support code.
-
-/** Where a value stands in the one that holds it. Undefined for a whole input or document. */
-type Key = string | number | undefined;
-
-type Reader<T> = (value: unknown, key: Key) => T;
-
-type Fields = Readonly<Record<string, unknown>>;
-
-function missing(key: string | number): never {
-  throw new InputError([key], "is required");
-}
-
-function refused(value: unknown, key: Key, expected: string): InputError {
-  if (value === undefined && key !== undefined) missing(key);
-  return new InputError(key === undefined ? [] : [key], `must be ${expected}`);
-}
-
-/** Half of a surrogate pair is no character, and languages differ on what text that holds one contains. */
-const isUnicode = (text: string): boolean => (text as string & { isWellFormed(): boolean }).isWellFormed();
-
-function malformed(key: Key, problem = "is not well-formed Unicode"): never {
-  throw new InputError(key === undefined ? [] : [key], problem);
-}
-
-/** The same error, as the value that holds its subject sees it. */
-function under(key: Key, error: unknown): unknown {
-  return error instanceof InputError && key !== undefined ? new InputError([key, ...error.path], error.problem) : error;
-}
-
-/** Takes a Map and an instance of any class, but none of the language's own kinds, such as a Date, Promise or Set. */
-function fieldsOf(value: unknown, key: Key, expected: string): Fields {
-  if (typeof value !== "object" || value === null) throw refused(value, key, expected);
-  if (value.constructor === Object) return value as Fields;
-  if (value instanceof Map) return Object.fromEntries(value);
-  if (/ (Object|Module)]$/.test(Object.prototype.toString.call(value))) return value as Fields;
-  throw refused(value, key, expected);
-}
-
-function listOf<T>(value: unknown, key: Key, expected: string, most: number, read: Reader<T>): T[] {
-  const items: unknown = value instanceof Set ? [...value] : value;
-  if (!Array.isArray(items) || items.length > most) throw refused(value, key, expected);
-  try {
-    const list: T[] = [];
-    for (let index = 0; index < items.length; index++) list.push(read(items[index], index));
-    return list;
-  } catch (error) {
-    throw under(key, error);
-  }
-}
-
-/** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
-const unitsBelow = (value: number, per: number): number => {
-  const near = Math.floor(value * per);
-  if (near / per > value) return near - 1;
-  return (near + 1) / per <= value ? near + 1 : near + 0;
-};
-
-function unitsNearTie(value: number, per: number): number {
-  const below = unitsBelow(value, per);
-  const tie = (2 * below + 1) / (2 * per);
-  if (below / per === value || value < tie) return below;
-  if (value > tie) return below + 1;
-  // With this many digits, the tie's double is also that of its neighbours, so the spelling has to decide.
-  const rest = Math.abs(below) < 1e14 ? "5" : `${value}`.replace(/.*\./, "").slice(`${per}`.length - 1);
-  if (rest === "5") return below % 2 === 0 ? below : below + 1;
-  return rest > "5" === value > 0 ? below + 1 : below;
-}
-
-/** `value` as a count of `1 / per`, rounded half to even. */
-const units = (value: number, per: number): number => {
-  const scaled = value * per;
-  const near = Math.floor(scaled + 0.5);
-  // The product is off by less than 5e-16 of itself, so away from a tie it rounds as the decimal does.
-  return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
-};
-
-function floorDivide(a: number, b: number): number {
-  return Math.floor(a / b) + 0;
-}
-
-/**
- * A decimal of up to 34 digits. A step works on doubles and keeps a bound on their error. Its exact digits are worked
- * out only where that bound leaves a comparison or a rounding open.
- */
-interface Wide {
-  readonly near: number;
-  /** The number is no further than this from `near`. */
-  readonly slack: number;
-  /**
-   * If positive, the number is a count of `1 / per` that has at most 15 digits. Unless it is 0, no double is nearer to
-   * the number than `near`.
-   */
-  readonly per: number;
-  /** How many steps have to be worked out before this one. */
-  readonly depth: number;
-  exact: Exact | ((a: Exact, b: Exact) => Exact) | undefined;
-  readonly a: Wide | undefined;
-  readonly b: Wide | undefined;
-}
-
-function wideNear(near: number, per: number, exact?: Exact): Wide {
-  return { near, slack: Math.abs(near) * 3e-16 + 1e-300, per, depth: 0, exact, a: undefined, b: undefined };
-}
-
-function wideExactly(exact: Exact): Wide {
-  return wideNear(Number(`${exact[0]}e${exact[1]}`) + 0, -1, exact);
-}
-
-function exactOf(x: Wide): Exact {
-  if (typeof x.exact === "function") x.exact = x.exact(exactOf(x.a as Wide), exactOf(x.b as Wide));
-  x.exact ??= exactOfText(String(x.near));
-  return x.exact;
-}
-
-/** `slack` is the error that the operands bring in. */
-function wideStep(near: number, slack: number, exact: Wide["exact"], a: Wide, b: Wide, per = 0): Wide {
-  const depth = Math.max(a.depth, b.depth) + 1;
-  const x = { near, slack: slack * 1.001 + Math.abs(near) * 3e-16 + 1e-300, per, depth, exact, a, b };
-  return depth > 100 ? wideExactly(exactOf(x)) : x;
-}
-
-function tenTo(places: number): number {
-  let per = 1;
-  for (let place = 0; place < places; place++) per *= 10;
-  return per;
-}
-
-/** A count of `10^-scale`. */
-function widen(count: number, scale: number): Wide {
-  const per = tenTo(scale);
-  return Math.abs(count) < 1e15 ? wideNear(count / per, per) : wideExactly([BigInt(count), -scale]);
-}
-
-function wideMultiply(a: Wide, b: Wide): Wide {
-  const near = a.near * b.near;
-  const per = a.per * b.per;
-  if (a.per > 0 && b.per > 0 && per <= 1e22 && Math.abs(near) * per < 9e14) {
-    return wideNear((Math.round(a.near * a.per) * Math.round(b.near * b.per)) / per + 0, per);
-  }
-  return wideStep(near, (Math.abs(a.near) + a.slack) * b.slack + Math.abs(b.near) * a.slack, exactProduct, a, b);
-}
-
-/** Below, at or above 0, as `a` is to `b`. */
-function wideCompare(a: Wide, b: Wide): number {
-  const gap = a.near - b.near;
-  if ((a.per > 0 && b.per > 0) || Math.abs(gap) > (a.slack + b.slack) * 1.001) return gap;
-  return Number(exactDifference(exactOf(a), exactOf(b))[0]);
-}
-
-/** A decimal: `coefficient * 10^exponent`. */
-type Exact = readonly [coefficient: bigint, exponent: number];
-
-function exactOfText(spelling: string): Exact {
-  const [mantissa = "", exponent = "0"] = spelling.split("e");
-  const [whole, fraction = ""] = mantissa.split(".");
-  return [BigInt(whole + fraction), Number(exponent) - fraction.length];
-}
-
-/** How many digits stand before the point. */
-function exactMagnitude([coefficient, exponent]: Exact): number {
-  return String(coefficient).length - (coefficient < 0n ? 1 : 0) + exponent;
-}
-
-/** As a count of `10^last`, which is no coarser than its own last place. */
-function exactCount([coefficient, exponent]: Exact, last: number): bigint {
-  return exponent === last ? coefficient : coefficient * 10n ** BigInt(exponent - last);
-}
-
-/** To a multiple of `10^last`: half to even, or else downward. */
-function exactRounded(x: Exact, last: number, isFloor = false): Exact {
-  if (x[1] >= last) return x;
-  const step = 10n ** BigInt(last - x[1]);
-  const rest = ((x[0] % step) + step) % step;
-  const below = (x[0] - rest) / step;
-  return [!isFloor && 2n * rest + (below & 1n) > step ? below + 1n : below, last];
-}
-
-/** The nearest number that can be held. */
-function exactHeld(x: Exact): Exact {
-  const rounded = exactRounded(x, Math.max(exactMagnitude(x) - 34, -360));
-  if (rounded[0] === 0n) return [0n, 0];
-  return exactMagnitude(rounded) > 6145 ? [rounded[0] < 0n ? -1n : 1n, 6145] : rounded;
-}
-
-function exactSum(a: Exact, b: Exact): Exact {
-  const last = Math.min(a[1], b[1]);
-  return exactHeld([exactCount(a, last) + exactCount(b, last), last]);
-}
-
-function exactDifference(a: Exact, b: Exact): Exact {
-  return exactSum(a, [-b[0], b[1]]);
-}
-
-function exactProduct(a: Exact, b: Exact): Exact {
-  return exactHeld([a[0] * b[0], a[1] + b[1]]);
-}
