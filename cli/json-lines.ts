@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { createReadStream } from "node:fs";
 import { MAX_FILE_BYTES } from "../generator/limits.ts";
 
 export interface InputLine {
@@ -18,8 +19,8 @@ function parseLine(text: string, number: number): InputLine {
   }
 }
 
-/** Stdin's lines that are not blank, in batches as they arrive. */
-export async function* inputLines(): AsyncGenerator<InputLine[]> {
+/** The lines of a file or of stdin that are not blank, in batches as they arrive. */
+export async function* inputLines(path?: string): AsyncGenerator<InputLine[]> {
   const decoder = new TextDecoder();
   let [rest, count] = ["", 0];
   const parse = (lines: readonly string[]): InputLine[] =>
@@ -28,13 +29,14 @@ export async function* inputLines(): AsyncGenerator<InputLine[]> {
       const text = line.trim();
       return text === "" ? [] : [parseLine(text, count)];
     });
-  for await (const chunk of process.stdin) {
+  for await (const chunk of path === undefined ? process.stdin : createReadStream(path)) {
     const lines = decoder.decode(chunk, { stream: true }).split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
     const batch = parse(lines);
     if (batch.length > 0) yield batch;
-    if (rest.length > MAX_FILE_BYTES) throw new Error(`stdin line ${count + 1} is longer than the limit of 16 MiB`);
+    if (rest.length > MAX_FILE_BYTES)
+      throw new Error(`${path ?? "stdin"} line ${count + 1} is longer than the limit of 16 MiB`);
   }
   const last = parse([rest + decoder.decode()]);
   if (last.length > 0) yield last;

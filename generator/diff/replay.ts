@@ -1,0 +1,173 @@
+import { isDeepStrictEqual } from "node:util";
+import { encode, isObject } from "../interpret/codec.ts";
+import { decide } from "../interpret/decide.ts";
+import type { Answer } from "../interpret/fixture.ts";
+import type { Decision, Policy } from "../ir/policy.ts";
+import type { Json } from "../ir/type.ts";
+import { isFunction } from "../prove/roots.ts";
+import { Fingerprints } from "./fingerprint.ts";
+import { byName, inputChanges } from "./inputs.ts";
+
+/** Of one decision. Lines that would make further groups count under the last. */
+export const MAX_GROUPS = 10_000;
+
+/** Why some answers change. A line counts under each table that gives it another value. */
+export type Cause =
+  /** The rows that fire in each version, or null where it does not consult the table. */
+  | { readonly kind: "rows"; readonly table: string; readonly before: Rows; readonly after: Rows }
+  /** No table gives another value; one version's schema refuses the input; or there are too many groups. */
+  | { readonly kind: "expression" | "now-refused" | "now-accepted" | "other" };
+
+type Rows = readonly string[] | null;
+
+export interface Sample {
+  readonly line: number;
+  readonly input: Json;
+  readonly before: Answer;
+  readonly after: Answer;
+}
+
+export interface Group {
+  readonly cause: Cause;
+  count: number;
+  readonly first: Sample;
+}
+
+/** What the recorded inputs show of one decision that was edited, or that uses something that was. */
+export interface DecisionReplay {
+  readonly name: string;
+  /** The lines that either version answers. */
+  readonly answered: number;
+  readonly changed: number;
+  /** The lines that both versions refuse, and why they refuse the first. */
+  readonly refused: number;
+  readonly firstRefusal: { readonly line: number; readonly error: string } | null;
+  /** The largest first. */
+  readonly groups: readonly Group[];
+}
+
+export interface PolicyReplay {
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+  readonly decisions: readonly DecisionReplay[];
+}
+
+interface Consultation {
+  readonly rows: readonly string[];
+  readonly value: Json;
+}
+
+/** Each table's rows and value, each time that it is consulted. */
+function consultations(decision: Decision, input: Json): Map<string, Consultation[]> {
+  const byTable = new Map<string, Consultation[]>();
+  decide(decision, input, {
+    onResult({ name, result }, _, value, fired): void {
+      if (!fired) return;
+      const all = byTable.get(name) ?? [];
+      byTable.set(name, all);
+      all.push({ rows: fired.map((row) => row.name), value: encode(result, value) });
+    },
+  });
+  return byTable;
+}
+
+function causesOf(versions: readonly [Decision, Decision], { input, before, after }: Sample): Cause[] {
+  if ("error" in after) return [{ kind: "now-refused" }];
+  if ("error" in before) return [{ kind: "now-accepted" }];
+  const [old, now] = [consultations(versions[0], input), consultations(versions[1], input)];
+  const causes: Cause[] = [];
+  for (const table of new Set([...old.keys(), ...now.keys()])) {
+    const [was = [], is = []] = [old.get(table), now.get(table)];
+    for (let at = 0; at < Math.max(was.length, is.length); at++) {
+      if (isDeepStrictEqual(was[at]?.value, is[at]?.value)) continue;
+      causes.push({ kind: "rows", table, before: was[at]?.rows ?? null, after: is[at]?.rows ?? null });
+    }
+  }
+  return causes.length > 0 ? causes : [{ kind: "expression" }];
+}
+
+/** Counts what changes for one decision. */
+class Tally {
+  private readonly versions: readonly [Decision, Decision];
+  /** A function is asked only by a line that has one of these parameters. */
+  private readonly parameters: readonly string[] | undefined;
+  private readonly groups = new Map<string, Group>();
+  private answered = 0;
+  private changed = 0;
+  private refused = 0;
+  private firstRefusal: DecisionReplay["firstRefusal"] = null;
+
+  constructor(versions: readonly [Decision, Decision], isFunction: boolean) {
+    this.versions = versions;
+    this.parameters = isFunction ? versions.flatMap(({ inputs }) => inputs.map(({ name }) => name)) : undefined;
+  }
+
+  add(input: Json, line: number): void {
+    if (this.parameters?.every((name) => !(isObject(input) && Object.hasOwn(input, name)))) return;
+    const [before, after] = [decide(this.versions[0], input), decide(this.versions[1], input)];
+    if ("error" in before && "error" in after) {
+      this.refused++;
+      this.firstRefusal ??= { line, error: after.error };
+      return;
+    }
+    this.answered++;
+    if (!isDeepStrictEqual(before, after)) this.count({ line, input, before, after });
+  }
+
+  private count(first: Sample): void {
+    this.changed++;
+    const met = new Set<Group>();
+    for (const found of causesOf(this.versions, first)) {
+      const hasRoom = this.groups.size < MAX_GROUPS || this.groups.has(JSON.stringify(found));
+      const cause: Cause = hasRoom ? found : { kind: "other" };
+      const key = JSON.stringify(cause);
+      const group = this.groups.get(key) ?? { cause, count: 0, first };
+      this.groups.set(key, group);
+      met.add(group);
+    }
+    for (const group of met) group.count++;
+  }
+
+  /** Undefined for a function that no line asks. */
+  result(): DecisionReplay | undefined {
+    const { answered, changed, refused, firstRefusal } = this;
+    if (this.parameters && answered === 0) return undefined;
+    const groups = [...this.groups.values()].sort((a, b) => b.count - a.count);
+    return { name: this.versions[1].name, answered, changed, refused, firstRefusal, groups };
+  }
+}
+
+/** Puts recorded inputs to two versions of a policy, and keeps only counts and one sample of each kind of change. */
+export class Replay {
+  private readonly tallies: readonly Tally[];
+  private readonly added: readonly string[];
+  private readonly removed: readonly string[];
+
+  /** Both policies have to be free of gaps and forbidden overlaps. `only` names the one decision to ask. */
+  constructor(before: Policy, after: Policy, only?: string) {
+    const prints = new Fingerprints();
+    const pairs = byName(before.decisions, after.decisions).filter(([name]) => name === (only ?? name));
+    const isSame = (old: Decision, now: Decision): boolean =>
+      prints.func(old.func) === prints.func(now.func) && inputChanges(old.inputs, now.inputs).length === 0;
+    this.added = pairs.flatMap(([name, old]) => (old ? [] : [name]));
+    this.removed = pairs.flatMap(([name, , now]) => (now ? [] : [name]));
+    this.tallies = pairs.flatMap(([, old, now]) =>
+      old && now && !isSame(old, now) ? [new Tally([old, now], only === undefined && isFunction(after, now))] : [],
+    );
+  }
+
+  add(input: Json, line: number): void {
+    for (const tally of this.tallies) tally.add(input, line);
+  }
+
+  result(): PolicyReplay {
+    const { added, removed } = this;
+    return { added, removed, decisions: this.tallies.flatMap((tally) => tally.result() ?? []) };
+  }
+}
+
+/** As `hasChanged`, for the recorded inputs. It is undefined if an edit was met by none of them. */
+export function hasReplayChanged({ removed, decisions }: PolicyReplay): boolean | undefined {
+  if (removed.length > 0 || decisions.some(({ changed }) => changed > 0)) return true;
+  return decisions.length > 0 && decisions.every(({ answered }) => answered === 0) ? undefined : false;
+}
