@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
-import { currentTime, documentFolder, promptRefusal } from "../../generated/ts/spend-cap.node.ts";
+import { accountPromptHold, currentTime, documentFolder } from "../../generated/ts/spend-cap.node.ts";
 import { JOB_VARIABLE } from "../../runtime/caps/hook/marks.ts";
 // Not loaded late: the code cache keeps one set of files a command, and two sets would keep replacing each other.
 import { refusalOf } from "../../runtime/caps/hook/refusal.ts";
@@ -32,9 +32,9 @@ async function record(directory: string, account: string): Promise<boolean> {
 async function answer({ account, record: records }: { account: string; record?: boolean }): Promise<void> {
   const directory = documentFolder();
   if (records && !(await record(directory, account))) return;
-  const hold = promptRefusal(account, directory);
+  const hold = accountPromptHold(account, directory);
   if (hold === null) return;
-  const reason = refusalOf(directory, account, hold, whenText(hold.clears_at ?? 0, currentTime()));
+  const reason = refusalOf(directory, account, hold, whenText(hold.ends_at ?? 0, currentTime()));
   if (reason !== undefined) printJson({ decision: "block", reason });
 }
 

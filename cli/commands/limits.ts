@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { currentTime, documentFolder, windowCaps } from "../../generated/ts/spend-cap.node.ts";
+import { accountLimits, currentTime, documentFolder } from "../../generated/ts/spend-cap.node.ts";
 import type { Provider } from "../../runtime/caps/accounts/providers.ts";
 import { clearCaps, setCap } from "../../runtime/caps/limits/limits.ts";
 import { parsePercent } from "../../runtime/caps/limits/range.ts";
@@ -43,7 +43,7 @@ export function define(command: Command): void {
       async (account: string, window: string, typed: string, options: { provider?: Provider; pace?: boolean }) => {
         const { provider, pace: paced = false } = options;
         const pct = parsePercent(typed);
-        const before = windowCaps(account).limits;
+        const before = accountLimits(account).limits;
         const key = await setCap(documentFolder(), { account, window, provider, paced, onRepair }, pct);
         const inForce = report(account).usage.find((state) => state.key === key);
         if (provider && inForce?.cap_pct !== pct) warn(`The other rules file has a larger ${key} cap, which wins.`);

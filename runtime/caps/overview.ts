@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { openDocuments } from "../../generated/ts/spend-cap.node.ts";
-import { accountOverviewFrom } from "../../generated/ts/spend-cap.ts";
 import { BrokenFileError } from "../system/store/errors.ts";
 import { isObject } from "../system/store/object.ts";
 import { readJson } from "../system/store/read.ts";
@@ -8,7 +7,7 @@ import { type Registry, readRegistry, registryPath } from "./accounts/registry.t
 import { liveTasks, type Task } from "./jobs/tasks.ts";
 import { type RulesFile, readRules, slugsIn, withLine } from "./limits/rules.ts";
 import { probes } from "./router/verdict.ts";
-import type { AccountView } from "./view.ts";
+import { type AccountView, standingOf } from "./view.ts";
 
 const FAULTY_FILE = "its caps are off until you fix the file";
 const FAULTY_ENTRY =
@@ -51,10 +50,10 @@ export function overview(directory: string, nowS: number, only?: string): Overvi
       ? new Set([...(registry?.keys() ?? []), ...providers.keys(), ...measured(), ...tasks.keys()])
       : [only];
   const views = [...slugs].map((account): AccountView => {
-    const { status, ...reading } = accountOverviewFrom(documents, account, probes(registry?.get(account)), nowS);
-    const warning = reading.warning && withLine(reading.warning, directory);
+    const standing = standingOf(documents, account, probes(registry?.get(account)), nowS);
+    const warning = standing.warning && withLine(standing.warning, directory);
     const provider = registry?.get(account)?.provider ?? providers.get(account) ?? null;
-    return { account, provider, ...status, ...reading, warning, tasks: tasks.get(account) ?? [] };
+    return { account, provider, ...standing, warning, tasks: tasks.get(account) ?? [] };
   });
   return { views, registry, rules, broken };
 }

@@ -1,5 +1,13 @@
+import {
+  accountStateFrom,
+  accountUsageFrom,
+  type Documents,
+  type Status,
+  spendCapStatusFrom,
+} from "../../generated/ts/spend-cap.ts";
 import type { Provider } from "./accounts/providers.ts";
 import type { Task } from "./jobs/tasks.ts";
+import { adviceText, heldByText } from "./words.ts";
 
 /** One window of an account, as the policy judges it. */
 export interface WindowView {
@@ -21,10 +29,8 @@ export interface WindowView {
   readonly cap_reached_at: number | null;
 }
 
-/** What `status` and the page show of an account. */
-export interface AccountView {
-  readonly account: string;
-  readonly provider: Provider | null;
+/** How an account stands, by its rules and its last reading. */
+export interface Standing {
   readonly status: string;
   readonly windows: readonly string[];
   readonly reset_at: string | null;
@@ -33,7 +39,7 @@ export interface AccountView {
   readonly refuse: boolean;
   readonly release: boolean;
   /** The word for people: `status`, except that an old reading at a cap is `capped`, and a used-up account `exhausted`. */
-  readonly state: string;
+  readonly state: Status | "exhausted";
   /** What makes `state` capped or exhausted, or else empty. */
   readonly held_by: string;
   /** When the last of that ends. */
@@ -44,5 +50,28 @@ export interface AccountView {
   /** Epoch seconds of the reading. */
   readonly checked_at: number | null;
   readonly usage: readonly WindowView[];
+}
+
+/** What `status` and the page show of an account. */
+export interface AccountView extends Standing {
+  readonly account: string;
+  readonly provider: Provider | null;
   readonly tasks: readonly Task[];
+}
+
+/** `probes` is for an account that only its running agent can measure. */
+export function standingOf(documents: Documents, slug: string, probes: boolean, nowS: number): Standing {
+  const status = spendCapStatusFrom(documents, slug, nowS);
+  const shown = accountStateFrom(documents, slug, probes, nowS);
+  const { usage, freshness, checked_at } = accountUsageFrom(documents, slug, nowS);
+  return {
+    ...status,
+    state: shown.state,
+    held_by: heldByText(shown),
+    clears_at: shown.clears_at,
+    warning: adviceText(shown.tell, slug, status.warning),
+    usage,
+    freshness,
+    checked_at,
+  };
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { policygen, ROOT, scratch } from "../support/cli.ts";
@@ -6,11 +6,10 @@ import { withNewWindow } from "../support/new-window.ts";
 import { CAP, iso, nowS, RESET, weekly, world } from "./world.ts";
 
 test("a new window, added to the schema alone, is read, capped, shown and routed on", async () => {
-  const source = (name) => readFileSync(join(ROOT, "schema/spend-cap", name), "utf8");
-  const cwd = scratch({
-    "schema/spend-cap/schema.json": withNewWindow(source("schema.json")),
-    "schema/spend-cap/decisions.yaml": source("decisions.yaml"),
-  });
+  const cwd = scratch();
+  cpSync(join(ROOT, "schema/spend-cap"), join(cwd, "schema/spend-cap"), { recursive: true });
+  const schema = join(cwd, "schema/spend-cap/schema.json");
+  writeFileSync(schema, withNewWindow(readFileSync(schema, "utf8")));
   expect(policygen(["build", "--target", "ts"], { cwd })).toMatchObject({ code: 0 });
   vi.doMock("../../generated/ts/spend-cap.ts", () => import(join(cwd, "generated/ts/spend-cap.ts")));
   vi.doMock("../../generated/ts/spend-cap.node.ts", () => import(join(cwd, "generated/ts/spend-cap.node.ts")));

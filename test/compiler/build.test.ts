@@ -32,7 +32,7 @@ test("flipping <= to < in the breach cell fails the build on a named example, an
   const { code, stderr } = run("build");
   expect(code).toBe(1);
   expect(stderr).toMatch(
-    /decisions\.yaml:\d+:\d+: error: example "inversion - 90% used is capped at exactly 10% left" fails/,
+    /contract\.yaml:\d+:\d+: error: example "inversion - 90% used is capped at exactly 10% left" fails/,
   );
   expect(output()).toEqual(before);
 });
@@ -123,6 +123,7 @@ test("--watch builds on each save, and outlives a faulty one", async () => {
 test("a new window, added to the schema alone, reaches every target", () => {
   const { edit, run, cwd } = project("schema/spend-cap");
   edit("schema/spend-cap/schema.json", withNewWindow);
+  edit("schema/spend-cap/decisions.yaml", (text) => text.replace("all: [", "all: [snapshot_description, "));
   expect(run("check")).toMatchObject({ code: 0 });
   const input = JSON.stringify({
     snapshot: { fortnight_used_pct: 96, secondary_used_pct: 95 },

@@ -89,6 +89,6 @@ test("the earliest known reset is given, of the windows that are asked about", (
 
 test("caps in a Map count, and NaN is an error", () => {
   expect(describeCaps({ secondary_used_pct: 92 }, new Map([["7d", 10]]))).toBe("capped(7d=8% left <= 10%)");
-  for (const used_pct of [Number.NaN, Infinity, "90"])
+  for (const used_pct of [Number.NaN, Infinity, "ninety"])
     expect(() => breached({ used_pct, cap_pct: 10 })).toThrow(InputError);
 });

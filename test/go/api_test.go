@@ -57,9 +57,9 @@ func TestNilTakesTheDefaultAndResultsAreCopies(t *testing.T) {
 }
 
 func TestMarshalledInputsCanBeEvaluated(t *testing.T) {
-	in := spendcap.SnapshotDescriptionInput{Snapshot: spendcap.Reading{SecondaryUsedPct: spendcap.Ptr(92.0)}, Caps: ten}
+	in := spendcap.BreachedInput{UsedPct: spendcap.Ptr(92.0), CapPct: spendcap.Ptr[int64](10)}
 	text, _ := json.Marshal(in)
-	want(t, json.RawMessage(`"capped(7d=8% left <= 10%)"`))(spendcap.Evaluate("snapshot_description", text))
+	want(t, json.RawMessage("true"))(spendcap.Evaluate("breached", text))
 }
 
 func TestBadCallsAreErrors(t *testing.T) {

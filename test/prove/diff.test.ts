@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loadPolicy } from "../../generator/compile.ts";
 import { conditionText } from "../../generator/diff/conditions.ts";
 import { diffPolicies, hasChanged } from "../../generator/diff/diff.ts";
 import { diffMarkdown, diffText } from "../../generator/diff/report.ts";
@@ -239,12 +240,15 @@ test("users' text stays text in Markdown", () => {
 });
 
 test("an edit to an entry point, or to a function deep in the spend-cap policy, is a change", () => {
-  const [schema, decisions] = ["schema.json", "decisions.yaml"].map((name) =>
-    readFileSync(join(ROOT, "schema/spend-cap", name), "utf8"),
-  );
-  const edited = (from, to) => diffPolicies(compile(schema, decisions), compile(schema, decisions.replace(from, to)));
-  expect(diffText(edited("else 75", "else 76"))).toBe("binding entries.spend_cap_gate changes");
-  const flipped = edited("| <= cap_pct", "| < cap_pct");
+  const folder = join(ROOT, "schema/spend-cap");
+  const edited = (file, from, to) => {
+    const copy = join(scratch(), "spend-cap");
+    cpSync(folder, copy, { recursive: true });
+    writeFileSync(join(copy, file), readFileSync(join(copy, file), "utf8").replace(from, to));
+    return diffPolicies(loadPolicy(folder), loadPolicy(copy));
+  };
+  expect(diffText(edited("bindings.yaml", "else 75", "else 76"))).toBe("binding entries.spend_cap_gate changes");
+  const flipped = edited("decisions.yaml", "| <= cap_pct", "| < cap_pct");
   expect(regions(flipped, "breached")).toEqual(["used_pct + cap_pct = 100: true -> false"]);
   expect(flipped.decisions.find(({ name }) => name === "cap_status").regions[0]).toMatchObject({ before: "capped" });
 });

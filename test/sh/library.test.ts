@@ -83,7 +83,7 @@ describe("the sourced library", () => {
     ["spend_cap_status a b", "usage: spend_cap_status <account>"],
     ["spend_cap_gate $'\\xff'", "spend_cap_gate: account must be text"],
     ["SPEND_CAP_NOW=soon spend_cap_gate work", "spend_cap_gate: SPEND_CAP_NOW must be a number from 0 to"],
-    ["spend_cap_eval BREACHED", "usage: spend_cap_eval <decision>, which is one of: breached, "],
+    ["spend_cap_eval BREACHED", "usage: spend_cap_eval <decision>, which is one of: breached"],
   ])("refuses %s", (script, message) => {
     expect(bash(sourced(script), scratch())).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
   });

@@ -5,6 +5,8 @@ export function withNewWindow(text: string) {
     ...schema.properties.windows.const[0],
     key: "14d",
     minutes: 20160,
+    parts: 14,
+    part_s: 86400,
     used_field: "fortnight_used_pct",
     reset_field: "fortnight_reset_at",
   });

@@ -99,7 +99,7 @@ export class AccountHolds {
     const registry = this.#usableRegistry();
     if (!registry || this.#namesOf(harness).length > 0) return [];
     const missed = suspectedAccounts(harness, registry).find(
-      ({ slug }) => this.guardOf(harness, slug).verdict().capping,
+      ({ slug }) => this.guardOf(harness, slug).verdict().rules.has_caps,
     );
     const remedy = `if that is the login that it uses, set account = ${JSON.stringify(missed?.slug)}`;
     return missed ? [`it runs ${missed.provider}, and the cap on ${missed.slug} does not hold it; ${remedy}`] : [];

@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { currentTime, documentFolder } from "../../../generated/ts/spend-cap.node.ts";
-import { refreshDue, refreshFirst, unreported } from "../../../generated/ts/spend-cap.ts";
+import { refreshDue, unreported } from "../../../generated/ts/spend-cap.ts";
 import { appendJournal, type JournalEntry } from "../../system/journal.ts";
 import { after } from "../../system/timers.ts";
 import type { Provider } from "../accounts/providers.ts";
 import { type Account, readRegistry } from "../accounts/registry.ts";
 import { withLine } from "../limits/rules.ts";
 import { type Attempts, claimAttempt, readAttempts } from "../readings/attempts.ts";
-import { probes, refreshes, type Verdict, verdictOn } from "../router/verdict.ts";
+import { probes, refreshes, Verdict } from "../router/verdict.ts";
 import type { Guard, Hold, JobWatch } from "./guard.ts";
 import { holdIn, noShareText } from "./holds.ts";
 import { InHand } from "./in-hand.ts";
@@ -68,11 +68,11 @@ export class AccountGuard implements Guard {
     return this.#account;
   }
 
-  /** The policy's whole answer, from the files and the readings that are not stored yet. */
+  /** The policy's answers, from the files and the readings that are not stored yet. */
   verdict(held: boolean = false, attempts: Attempts | undefined = this.#attempts()): Verdict {
     const account = this.#account;
     const subject = { slug: this.#slug, account, provider: account?.provider ?? this.#provider };
-    return verdictOn(this.#inHand.documents(), subject, held ? "held" : "new", attempts, currentTime());
+    return new Verdict(this.#inHand.documents(), subject, held ? "held" : "new", attempts, currentTime());
   }
 
   /** What `admit` would say, with no refresh and no probe used up. */
@@ -90,11 +90,11 @@ export class AccountGuard implements Guard {
     const attempts = this.#attempts();
     const isInProbe = !held && attempts !== undefined && process.env[PROBE_VARIABLE] === this.#slug;
     const verdict = this.verdict(held, isInProbe ? { ...attempts, probed_at: null } : attempts);
-    this.#report(verdict.notice, verdict, verdict.awaits_probe);
+    this.#report(verdict.notice, verdict, verdict.answer.awaits_probe);
     const hold = this.#holdIn(verdict);
     // Not awaited, so that a slow refresh cannot delay a release. Its reading wakes whoever waits.
     if (hold && held) this.refresh();
-    if (hold || verdict.admit !== "probe") return hold;
+    if (hold || verdict.answer.admit !== "probe") return hold;
     this.#probing = isInProbe;
     return isInProbe ? null : this.#claimProbe(held);
   }
@@ -128,7 +128,7 @@ export class AccountGuard implements Guard {
     // The files may have changed between the admission and now.
     const first = setImmediate(look);
     if (isProbe) {
-      cancelDeadline = after(this.verdict().bound_s * 1000, () => {
+      cancelDeadline = after(this.verdict().rules.bound_s * 1000, () => {
         if (look().status.status === "stale" && open) stop(this.#backOff("silent"));
       });
     }
@@ -161,8 +161,8 @@ export class AccountGuard implements Guard {
   }
 
   exhaustion(): { readonly resetAtMs: number | null } | null {
-    const { out_of_quota, quota_reset_at } = this.verdict();
-    return out_of_quota ? { resetAtMs: quota_reset_at === null ? null : quota_reset_at * 1000 } : null;
+    const { exhausted, recovers_at } = this.verdict().quota;
+    return exhausted.length > 0 ? { resetAtMs: recovers_at === null ? null : recovers_at * 1000 } : null;
   }
 
   /** Ends a refresh that is under way, so that this process can exit. */
@@ -184,7 +184,7 @@ export class AccountGuard implements Guard {
     return holdIn(
       this.#slug,
       verdict,
-      verdict.admit === "unmeasurable" ? (this.#attempts()?.probe_failure ?? null) : null,
+      verdict.answer.admit === "unmeasurable" ? (this.#attempts()?.probe_failure ?? null) : null,
     );
   }
 
@@ -214,8 +214,7 @@ export class AccountGuard implements Guard {
 
   async #refreshBeforeStart(): Promise<void> {
     if (!refreshes(this.#account)) return;
-    const { capping, needs_reading, checked_at } = this.verdict();
-    const everyS = refreshFirst({ needs_reading, capping, checked_at, poll_s: this.#pollS, now: currentTime() });
+    const everyS = this.verdict().refreshWithin(this.#pollS);
     if (everyS !== null) await this.#refresher.refresh(this.#account, everyS);
   }
 
@@ -225,7 +224,8 @@ export class AccountGuard implements Guard {
       this.#probing = await claimAttempt(this.#directory, this.#slug, (latest) => {
         const verdict = this.verdict(held, latest);
         hold = this.#holdIn(verdict);
-        return verdict.admit === "probe" ? { probed_at: currentTime(), backoff_s: verdict.backoff_s } : undefined;
+        if (verdict.answer.admit !== "probe") return undefined;
+        return { probed_at: currentTime(), backoff_s: verdict.backoff.earned_s };
       });
     } catch (error) {
       return { reason: "stale-health", windows: [], resetAt: null, message: (error as Error).message };
@@ -237,10 +237,10 @@ export class AccountGuard implements Guard {
   }
 
   #unreported(isProbe: boolean): Hold | null {
-    const { status, capping } = this.verdict();
+    const { status, rules } = this.verdict();
     const action = unreported({
       status: status.status,
-      capping,
+      capping: rules.has_caps,
       is_probe: isProbe,
       refreshes: refreshes(this.#account),
     });
@@ -254,10 +254,10 @@ export class AccountGuard implements Guard {
 
   /** The hold of a probe that has failed. It does not wait for the backoff to be stored. */
   #backOff(failure: NonNullable<Attempts["probe_failure"]>): Hold | null {
-    const next = { probed_at: currentTime(), backoff_s: this.verdict(true).next_backoff_s, probe_failure: failure };
+    const next = { probed_at: currentTime(), backoff_s: this.verdict(true).backoff.next_s, probe_failure: failure };
     this.#backingOff = claimAttempt(this.#directory, this.#slug, () => next).catch(this.#onUnsaved);
     const verdict = this.verdict(false, { refreshed_at: null, ...next });
-    return holdIn(this.#slug, { ...verdict, admit: "unmeasurable" }, failure);
+    return holdIn(this.#slug, verdict, failure, "unmeasurable");
   }
 }
 

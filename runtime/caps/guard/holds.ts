@@ -1,5 +1,6 @@
 import type { Attempts } from "../readings/attempts.ts";
 import type { Verdict } from "../router/verdict.ts";
+import { cappedText } from "../words.ts";
 import type { Hold } from "./guard.ts";
 
 /** Why a job that prints its events still shows no share, and what can be done. */
@@ -17,14 +18,19 @@ function silentText(slug: string, boundS: number): string {
 }
 
 /** The hold that a verdict names, if it names one. `probeFailure` is why the account's last probe was stopped. */
-export function holdIn(slug: string, verdict: Verdict, probeFailure: Attempts["probe_failure"]): Hold | null {
-  const { admit: reason, held, held_description, held_until, bound_s } = verdict;
+export function holdIn(
+  slug: string,
+  verdict: Verdict,
+  probeFailure: Attempts["probe_failure"],
+  reason: Verdict["answer"]["admit"] = verdict.answer.admit,
+): Hold | null {
   if (reason === "start" || reason === "probe") return null;
+  const { held, until } = verdict.answer;
   const messages = {
-    "spend-cap": `${slug} is ${held_description}`,
+    "spend-cap": `${slug} is ${cappedText(held)}`,
     "stale-health": `${slug} has a cap and no fresh reading`,
     "unreadable-rules": "a rules file is broken, so no held work is released",
-    unmeasurable: probeFailure === "no-share" ? noShareText(slug) : silentText(slug, bound_s),
+    unmeasurable: probeFailure === "no-share" ? noShareText(slug) : silentText(slug, verdict.rules.bound_s),
   };
-  return { reason, windows: held, resetAt: held_until, message: messages[reason] };
+  return { reason, windows: held.map(({ key }) => key), resetAt: until, message: messages[reason] };
 }

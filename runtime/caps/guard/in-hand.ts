@@ -1,5 +1,5 @@
-import { currentTime, openDocuments, windowCaps } from "../../../generated/ts/spend-cap.node.ts";
-import type { Documents, WindowCapsResult } from "../../../generated/ts/spend-cap.ts";
+import { accountLimits, currentTime, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
+import type { AccountLimitsResult, Documents } from "../../../generated/ts/spend-cap.ts";
 import { type Report, reachesLimit } from "../readings/merge.ts";
 import { enqueue, entryAfter, HEALTH_FILE, recordSightings } from "../readings/record.ts";
 
@@ -32,7 +32,7 @@ export class InHand {
   /** Being written, or left from a write that failed. */
   #unsaved: Report[] = [];
   /** The limits, read once for all the reports that one write takes. */
-  #caps: WindowCapsResult | undefined;
+  #caps: AccountLimitsResult | undefined;
   #timer: NodeJS.Timeout | undefined;
   #writing = Promise.resolve();
   #isTelling = false;
@@ -65,7 +65,7 @@ export class InHand {
   add(report: Report, onFailure: (error: Error) => void): void {
     const now = currentTime();
     enqueue(this.#pending, { ...report, at: report.at ?? now });
-    this.#caps ??= windowCaps(this.#slug, this.#directory);
+    this.#caps ??= accountLimits(this.#slug, this.#directory);
     if (reachesLimit(report, this.#caps, now)) this.#tell();
     this.#timer ??= setTimeout(() => void this.store(onFailure), WRITE_EVERY_MS);
   }

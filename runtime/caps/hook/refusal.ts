@@ -1,8 +1,9 @@
-import { hookRefuses, type PromptRefusalResult } from "../../../generated/ts/spend-cap.ts";
+import { type AccountPromptHoldResult, hookRefuses } from "../../../generated/ts/spend-cap.ts";
 import { agentOfProvider } from "../../agents/index.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { jobEnvironment } from "../accounts/billing.ts";
 import { type Account, readRegistry } from "../accounts/registry.ts";
+import { cappedText } from "../words.ts";
 import { JOB_VARIABLE, noteRefusal, OVER_CAP_VARIABLE } from "./marks.ts";
 
 function accountNamed(directory: string, slug: string): Account | undefined {
@@ -18,7 +19,7 @@ function accountNamed(directory: string, slug: string): Account | undefined {
 export function refusalOf(
   directory: string,
   slug: string,
-  hold: PromptRefusalResult,
+  hold: AccountPromptHoldResult,
   until: string,
 ): string | undefined {
   const account = accountNamed(directory, slug);
@@ -33,8 +34,8 @@ export function refusalOf(
   const name = shellQuote(slug);
   const program = (account && agentOfProvider(account.provider)?.program) ?? "COMMAND";
   return [
-    `policygen: ${slug} is ${hold.description}, and resets ${until}.`,
+    `policygen: ${slug} is ${cappedText(hold.held)}, and resets ${until}.`,
     `To spend the reserve in one session: policygen exec --over-cap --account ${name} -- ${program}`,
-    `To lift the cap: policygen limits clear ${name}${hold.windows.length === 1 ? ` ${hold.windows[0]}` : ""}`,
+    `To lift the cap: policygen limits clear ${name}${hold.held.length === 1 ? ` ${hold.held[0]?.key}` : ""}`,
   ].join("\n");
 }

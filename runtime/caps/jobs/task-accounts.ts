@@ -51,7 +51,7 @@ export function requireUsable(
   for (const [slug, guard] of guards) {
     const account = registry?.get(slug);
     requireProvider(account, provider ?? accounts[0]?.provider);
-    const { capping } = guard.verdict();
+    const capping = guard.verdict().rules.has_caps;
     requireKnown(registry, slug, capping);
     if (!account && guards.size > 1) {
       throw new Error(`${slug} is not registered, so a job cannot be moved to its login; see policygen account add`);
@@ -80,6 +80,6 @@ export function vetAccounts(
   const agent = agentOfProgram(command.program) ?? null;
   requireUsable(guards, { registry, provider: named ?? choice.provider, agent, command, place });
   return [...guards].flatMap(([slug, guard]) =>
-    !guard.account && (named || registry) ? [unregisteredWarning(slug, guard.verdict().capping)] : [],
+    !guard.account && (named || registry) ? [unregisteredWarning(slug, guard.verdict().rules.has_caps)] : [],
   );
 }

@@ -1,5 +1,5 @@
-import { accountRules, openDocuments, windowCaps } from "../../../generated/ts/spend-cap.node.ts";
-import { type WindowCapsResult, windows } from "../../../generated/ts/spend-cap.ts";
+import { accountLimits, accountRules, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
+import { type AccountLimitsResult, windows } from "../../../generated/ts/spend-cap.ts";
 import { type JsonObject, objectAt } from "../../system/store/object.ts";
 import { type Provider, RULES_OWNERS, rulesOwner } from "../accounts/providers.ts";
 import { readRegistry, requireAccount } from "../accounts/registry.ts";
@@ -42,8 +42,8 @@ function holdsCap(directory: string, file: RulesFile, account: string, window?: 
   return window === undefined ? file.caps.has(account) : (file.caps.get(account)?.includes(window) ?? false);
 }
 
-function limitOn(directory: string, account: string, key: string): WindowCapsResult["limits"][number] | undefined {
-  return windowCaps(account, directory).limits.find(({ window }) => window.key === key);
+function limitOn(directory: string, account: string, key: string): AccountLimitsResult["limits"][number] | undefined {
+  return accountLimits(account, directory).limits.find(({ window }) => window.key === key);
 }
 
 function requireExpected(directory: string, { account, expected }: CapTarget, key: string | undefined): void {

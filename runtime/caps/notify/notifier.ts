@@ -1,7 +1,8 @@
 /** Tells the operator of each condition once, for `run` and the daemon alike. Nothing here waits or throws. */
 import { nearCap, quietUntil } from "../../../generated/ts/run-budget.ts";
-import { accountOverview } from "../../../generated/ts/spend-cap.node.ts";
+import { currentTime, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
 import { stateFolder } from "../../system/paths.ts";
+import { standingOf } from "../view.ts";
 import { deliver, readCommand } from "./command.ts";
 import { Episodes } from "./episodes.ts";
 import type { Notice } from "./notice.ts";
@@ -62,7 +63,7 @@ export class Notifier {
   lookAt(account: string, directory?: string): void {
     if (!this.isOn) return;
     try {
-      const { state, clears_at, usage } = accountOverview(account, false, directory);
+      const { state, clears_at, usage } = standingOf(openDocuments(directory), account, false, currentTime());
       const breached = usage.filter((window) => window.breached).map(({ key }) => key);
       if (state === "capped") {
         const untilMs = clears_at === null ? null : Date.parse(clears_at);

@@ -1,4 +1,5 @@
 import {
+  type AccountLimitsResult,
   advancesCheckedAt,
   believed,
   cappedWindows,
@@ -6,7 +7,6 @@ import {
   mergeWindow,
   overLimit,
   type Reading,
-  type WindowCapsResult,
 } from "../../../generated/ts/spend-cap.ts";
 import type { Sighting } from "../../agents/sightings.ts";
 import { isObject, type JsonObject } from "../../system/store/object.ts";
@@ -34,7 +34,7 @@ function usable(entry: JsonObject, field: string, as: string = field): number | 
 }
 
 /** Whether any value in a sighting is at or past the account's limit on its window. */
-export function reachesLimit(sighting: Sighting, { limits }: WindowCapsResult, now: number): boolean {
+export function reachesLimit(sighting: Sighting, { limits }: AccountLimitsResult, now: number): boolean {
   return limits.some(({ window: { key }, cap_pct, paced }) => {
     const seen = sighting.windows.get(key);
     return seen !== undefined && cap_pct !== null && overLimit({ seen, limit: { key, cap_pct, paced }, now });
@@ -42,7 +42,7 @@ export function reachesLimit(sighting: Sighting, { limits }: WindowCapsResult, n
 }
 
 /** Merges one report into an account's entry of health_cache.json, in place, as the policy's tables say. */
-export function mergeReport(entry: JsonObject, report: Report, caps: WindowCapsResult, now: number): void {
+export function mergeReport(entry: JsonObject, report: Report, caps: AccountLimitsResult, now: number): void {
   const { source, at = now, beganAt: began_at } = report;
   const storedTime = (holder: JsonObject, field: string): number | null =>
     believed({ time_s: usable(holder, field, "checked_at"), now });

@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { currentTime, windowCaps } from "../../../generated/ts/spend-cap.node.ts";
-import type { WindowCapsResult } from "../../../generated/ts/spend-cap.ts";
+import { accountLimits, currentTime } from "../../../generated/ts/spend-cap.node.ts";
+import type { AccountLimitsResult } from "../../../generated/ts/spend-cap.ts";
 import { readText } from "../../system/store/file.ts";
 import { isObject, type JsonObject, objectAt } from "../../system/store/object.ts";
 import { parseObject, withoutBom } from "../../system/store/read.ts";
@@ -17,7 +17,7 @@ function merged(
   stats: Stats | undefined,
   slug: string,
   sightings: readonly Report[],
-  caps: WindowCapsResult,
+  caps: AccountLimitsResult,
 ): JsonObject | undefined {
   const stored = Object.hasOwn(health, slug) ? health[slug] : undefined;
   const entry = isObject(stored) ? { ...stored } : {};
@@ -56,14 +56,14 @@ export function entryAfter(directory: string, slug: string, sightings: readonly 
   } catch {
     // A write starts a broken file afresh.
   }
-  return merged(health, stats, slug, sightings, windowCaps(slug, directory));
+  return merged(health, stats, slug, sightings, accountLimits(slug, directory));
 }
 
 /** Merges sightings, oldest first, into the account's stored reading. */
 export async function recordSightings(directory: string, slug: string, sightings: readonly Report[]): Promise<void> {
   if (!entryAfter(directory, slug, sightings)) return;
   const path = join(directory, HEALTH_FILE);
-  const caps = windowCaps(slug, directory);
+  const caps = accountLimits(slug, directory);
   const entry = await updateCache(path, (health, stats) => {
     const next = merged(health, stats, slug, sightings, caps);
     if (!next) return undefined;

@@ -1,6 +1,7 @@
-import { accountOverview } from "../../../generated/ts/spend-cap.node.ts";
+import { currentTime, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
 import { asObject, parseJsonObject } from "../../system/lines.ts";
 import { printable } from "../../system/terminal.ts";
+import { standingOf } from "../view.ts";
 
 const NOTES = {
   capped: "CAPPED",
@@ -13,7 +14,7 @@ const NOTES = {
 
 /** One line for Claude Code to show: the model, the account, each window with its cap, and any hold. */
 export function statusLine(directory: string, slug: string, input: Buffer | string = ""): string {
-  const { state, usage } = accountOverview(slug, false, directory);
+  const { state, usage } = standingOf(openDocuments(directory), slug, false, currentTime());
   const windows = usage.flatMap(({ key, used_pct, cap_pct }) => {
     const cap = cap_pct === null ? "" : ` (stop at ${cap_pct}% left)`;
     return used_pct === null ? [] : [`${key} ${Math.floor(used_pct)}% used${cap}`];

@@ -1,10 +1,11 @@
 import { currentTime, openDocuments } from "../../../generated/ts/spend-cap.node.ts";
-import { type Documents, routeOrderFrom, routeRefusal, spendCapGateFrom } from "../../../generated/ts/spend-cap.ts";
+import { type Documents, routeRefusal, routingRulesFrom, spendCapGateFrom } from "../../../generated/ts/spend-cap.ts";
 import { type Provider, RULES_OWNERS, rulesOwner } from "../accounts/providers.ts";
 import { type Account, type Registry, rankedAccounts, readRegistry, requireAccount } from "../accounts/registry.ts";
 import { locatedProblem, withLine } from "../limits/rules.ts";
 import { readAttempts } from "../readings/attempts.ts";
-import { probes, refreshes, requireKnown, requireProvider, type Subject, type Verdict, verdictOn } from "./verdict.ts";
+import { routingText } from "../words.ts";
+import { probes, refreshes, requireKnown, requireProvider, type Subject, Verdict } from "./verdict.ts";
 
 export interface RouteOptions {
   readonly directory: string;
@@ -38,8 +39,8 @@ interface Candidates {
 /** The default and then the chain; where the rules name none, the provider's registered accounts. */
 function candidates(documents: Documents, registry: Registry | undefined, provider: Provider): Candidates {
   // Nothing in a rules file depends on the time.
-  const { path, problem, default: first, fallback_chain, capped } = routeOrderFrom(documents, provider, 0);
-  if (problem !== null)
+  const { state, path, problem, value: rules } = routingRulesFrom(documents, provider, 0);
+  if (state === "invalid")
     throw new Error(`${path}: ${locatedProblem(path, problem)}; fix the file, as nothing can be routed until then`);
   const subject = (field: string, slug: string, billed: boolean = true): Subject => {
     try {
@@ -50,12 +51,13 @@ function candidates(documents: Documents, registry: Registry | undefined, provid
       throw new Error(`${path}: ${field}: ${(error as Error).message}`);
     }
   };
-  for (const slug of capped ?? []) subject("account_caps", slug, false);
+  for (const slug of [rules?.account_caps, rules?.monthly_caps].flatMap((caps) => Object.keys(caps ?? {})))
+    subject("account_caps", slug, false);
   const named =
     rulesOwner(provider) === provider
       ? [
-          ...(first ? [subject("default", first)] : []),
-          ...(fallback_chain ?? []).map((slug) => subject("fallback_chain", slug)),
+          ...(rules?.default ? [subject("default", rules.default)] : []),
+          ...(rules?.fallback_chain ?? []).map((slug) => subject("fallback_chain", slug)),
         ]
       : rankedAccounts(registry, provider).map((slug) => subject("rank", slug));
   if (named.length > 0) return { subjects: [...new Map(named.map((one) => [one.slug, one])).values()], ordered: true };
@@ -90,9 +92,9 @@ class Inquiry {
     const { slug, account } = subject;
     const attempts = probes(account) ? readAttempts(directory, slug) : undefined;
     const kind = overCap ? "over-cap" : interactive ? "session" : "new";
-    const judge = (): Verdict => verdictOn(this.documents, subject, kind, attempts, this.now());
+    const judge = (): Verdict => new Verdict(this.documents, subject, kind, attempts, this.now());
     let verdict = judge();
-    if (verdict.needs_reading && refreshes(account)) {
+    if (refreshes(account) && verdict.refreshWithin(null) !== null) {
       const { refreshAccount } = await import("../readings/refresh.ts");
       await refreshAccount(account, directory).catch((error: Error) =>
         this.#warnings.add(`policygen: ${error.message}`),
@@ -106,7 +108,10 @@ class Inquiry {
       const { appendJournal } = await import("../../system/journal.ts");
       appendJournal({ kind: "cap.degraded", account: slug, status: verdict.status.status, message });
     }
-    this.tried.push({ account: slug, description: verdict.route.description });
+    this.tried.push({
+      account: slug,
+      description: routingText(verdict.routing.cause, verdict.answer.held, verdict.quota),
+    });
     return verdict;
   }
 
@@ -131,9 +136,9 @@ export async function route(options: RouteOptions): Promise<Routed> {
       `there is no ${kind}account to route to in ${options.directory}; add one with policygen account add`,
     );
   }
-  const blocks: Verdict["route"][] = [];
+  const blocks: Verdict["routing"][] = [];
   for (const subject of subjects) {
-    const block = (await inquiry.ask(subject)).route;
+    const block = (await inquiry.ask(subject)).routing;
     if (block.cause === null) return inquiry.conclude({ ok: true, account: subject.slug }, subject.account);
     blocks.push(block);
   }
@@ -148,12 +153,12 @@ export async function gate(slug: string, options: RouteOptions): Promise<Routed>
   const registry = readRegistry(options.directory);
   const account = registry?.get(slug);
   requireProvider(account, options.provider);
-  const { admit, capping } = await inquiry.ask({
+  const { answer, rules } = await inquiry.ask({
     slug,
     account,
     provider: account?.provider ?? options.provider ?? "codex",
   });
-  requireKnown(registry, slug, capping);
-  const refusal = admit === "start" ? null : spendCapGateFrom(inquiry.documents, slug, inquiry.now());
+  requireKnown(registry, slug, rules.has_caps);
+  const refusal = answer.admit === "start" ? null : spendCapGateFrom(inquiry.documents, slug, inquiry.now());
   return inquiry.conclude(refusal ? { ...refusal, ok: false } : { ok: true, account: slug }, account);
 }

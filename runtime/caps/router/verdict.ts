@@ -1,16 +1,26 @@
 import {
-  type AccountVerdictResult,
-  accountVerdictFrom,
+  type AccountAdmissionResult,
+  type AccountBackoffResult,
+  type AccountLimitsResult,
+  type AccountQuotaResult,
+  type AccountRoutingResult,
+  accountAdmissionFrom,
+  accountBackoffFrom,
+  accountLimitsFrom,
+  accountQuotaFrom,
+  accountRefreshFrom,
+  accountRoutingFrom,
   type Documents,
   isKnown,
+  type SpendCapStatusResult,
   type Start,
+  spendCapStatusFrom,
 } from "../../../generated/ts/spend-cap.ts";
 import { agentOfProgram } from "../../agents/index.ts";
 import type { Provider } from "../accounts/providers.ts";
 import { type Account, type Registry, requireAccount } from "../accounts/registry.ts";
 import type { Attempts } from "../readings/attempts.ts";
-
-export type Verdict = AccountVerdictResult;
+import { adviceText } from "../words.ts";
 
 export interface Subject {
   readonly slug: string;
@@ -23,15 +33,55 @@ export const probes = (account: Account | undefined): boolean => account?.refres
 export const refreshes = (account: Account | undefined): account is Account =>
   account !== undefined && !probes(account);
 
-/** Hands the facts about an account to the policy. */
-export function verdictOn(
-  documents: Documents,
-  { slug, account, provider }: Subject,
-  kind: Start["kind"],
-  attempts: Attempts | undefined,
-  now: number,
-): Verdict {
-  return accountVerdictFrom(documents, slug, provider, { kind, probes: probes(account), ...attempts }, now);
+/** The policy's answers about work that asks to start on an account, from one reading of the files at one time. */
+export class Verdict {
+  readonly status: SpendCapStatusResult;
+  readonly answer: AccountAdmissionResult;
+  readonly #documents: Documents;
+  readonly #subject: Subject;
+  readonly #start: Start;
+  readonly #now: number;
+
+  constructor(
+    documents: Documents,
+    subject: Subject,
+    kind: Start["kind"],
+    attempts: Attempts | undefined,
+    now: number,
+  ) {
+    this.#documents = documents;
+    this.#subject = subject;
+    this.#start = { kind, probes: probes(subject.account), ...attempts };
+    this.#now = now;
+    this.status = spendCapStatusFrom(documents, subject.slug, now);
+    this.answer = accountAdmissionFrom(documents, subject.slug, this.#start, now);
+  }
+
+  /** What people are told of a degraded status. */
+  get notice(): string | null {
+    return adviceText(this.answer.tell, this.#subject.slug, this.status.warning);
+  }
+
+  get rules(): AccountLimitsResult {
+    return accountLimitsFrom(this.#documents, this.#subject.slug, this.#now);
+  }
+
+  get backoff(): AccountBackoffResult {
+    return accountBackoffFrom(this.#documents, this.#subject.slug, this.#start, this.#now);
+  }
+
+  get routing(): AccountRoutingResult {
+    return accountRoutingFrom(this.#documents, this.#subject.slug, this.#subject.provider, this.#start, this.#now);
+  }
+
+  get quota(): AccountQuotaResult {
+    return accountQuotaFrom(this.#documents, this.#subject.slug, this.#subject.provider, this.#now);
+  }
+
+  /** How many seconds old a shared refresh may be, or null if none is needed. A router has no `pollS`. */
+  refreshWithin(pollS: number | null): number | null {
+    return accountRefreshFrom(this.#documents, this.#subject.slug, pollS, this.#now);
+  }
 }
 
 /** The provider whose agent this command is, if its name tells. */

@@ -7,7 +7,7 @@ import { NO_SHARE } from "../../caps/guard/holds.ts";
 import { unknownSlugs } from "../../caps/limits/rules.ts";
 import { type Overview, overview } from "../../caps/overview.ts";
 import { attemptsPath, readAttempts } from "../../caps/readings/attempts.ts";
-import { probes, verdictOn } from "../../caps/router/verdict.ts";
+import { probes, Verdict } from "../../caps/router/verdict.ts";
 import type { AccountView } from "../../caps/view.ts";
 import { shellQuote } from "../../system/shell.ts";
 import { BrokenFileError } from "../../system/store/errors.ts";
@@ -26,10 +26,10 @@ function staleFault(view: AccountView, account: Account | undefined, documents: 
   const slug = view.account;
   const attempts = readAttempts(documents.folder, slug);
   const subject = { slug, account, provider: view.provider ?? "" };
-  const { backoff_s, bound_s, status } = verdictOn(documents, subject, "new", attempts, currentTime());
-  if (bound_s < SHORTEST_BOUND_S) {
+  const { backoff, rules, status } = new Verdict(documents, subject, "new", attempts, currentTime());
+  if (rules.bound_s < SHORTEST_BOUND_S) {
     return disarmed(
-      `with stale_after_s at ${bound_s}, no reading stays fresh long enough to stop a job`,
+      `with stale_after_s at ${rules.bound_s}, no reading stays fresh long enough to stop a job`,
       "raise or remove it",
     );
   }
@@ -39,8 +39,9 @@ function staleFault(view: AccountView, account: Account | undefined, documents: 
   const stale = (remedy: string): Fault => ({ kind: "stale", problem, remedy });
   if (!account) return stale(`${addCommand(slug)} --provider claude|codex, so that it can be refreshed`);
   if (!probes(account)) return stale("make its refresh report every capped window, with the present time");
-  if (backoff_s !== null && attempts.probe_failure === "no-share") return unmeasurable(NO_SHARE.cause, NO_SHARE.remedy);
-  if (backoff_s !== null) {
+  if (backoff.earned_s !== null && attempts.probe_failure === "no-share")
+    return unmeasurable(NO_SHARE.cause, NO_SHARE.remedy);
+  if (backoff.earned_s !== null) {
     const remedy = `run an agent that prints its usage, or ${addCommand(slug)} --refresh-command CMD`;
     return unmeasurable("its last job printed no reading, and was stopped", remedy);
   }

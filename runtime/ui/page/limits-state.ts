@@ -1,4 +1,4 @@
-import { windowCaps } from "../../../generated/ts/spend-cap.node.ts";
+import { accountLimits } from "../../../generated/ts/spend-cap.node.ts";
 import { windows } from "../../../generated/ts/spend-cap.ts";
 import { providerTitle } from "../../caps/accounts/providers.ts";
 import { overview } from "../../caps/overview.ts";
@@ -52,7 +52,7 @@ export function limitsReader(directory: string): (nowS: number) => Promise<Limit
       });
     }
     // The bound is the same for every account.
-    const { bound_s } = windowCaps("", directory);
+    const { bound_s } = accountLimits("", directory);
     return { now: nowS, bound_s, cards, problems: found.broken.map(({ message }) => message) };
   };
 }

@@ -1,6 +1,6 @@
 // How usage and time are put into words, in the terminal and on the page alike.
 import type { Task } from "../../caps/jobs/tasks.ts";
-import type { AccountView, WindowView } from "../../caps/view.ts";
+import type { AccountView, Standing, WindowView } from "../../caps/view.ts";
 import type { HeldHarness } from "./harnesses.ts";
 
 /** Usage is cut down and what remains is rounded up, so a window never looks as if it were at a cap that it is short of. */
@@ -44,7 +44,7 @@ export function clockText(atS: number): string {
 export const whenText = (atS: number, nowS: number): string => `${relativeText(atS, nowS)} (${clockText(atS)})`;
 
 /** When a capped account is free again by itself. */
-export function clearsText({ clears_at }: AccountView, nowS: number): string {
+export function clearsText({ clears_at }: Standing, nowS: number): string {
   return clears_at === null ? "no reset time is known" : `clears ${whenText(epochOf(clears_at), nowS)}`;
 }
 

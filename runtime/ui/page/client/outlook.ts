@@ -1,17 +1,13 @@
 // What saving would do. The policy itself is asked, about files that hold the new caps and the last reading.
-import {
-  type AccountOverviewResult,
-  accountOverviewFrom,
-  Documents,
-  windows,
-} from "../../../../generated/ts/spend-cap.ts";
+import { Documents, windows } from "../../../../generated/ts/spend-cap.ts";
+import { type Standing, standingOf } from "../../../caps/view.ts";
 import { clearsText } from "../../status/words.ts";
 import type { CapChange, Card, LimitsState } from "../state.ts";
 import type { Tone } from "./cards.tsx";
 
 const NAME = "account";
 
-export function foresee(card: Card, changes: readonly CapChange[], limits: LimitsState): AccountOverviewResult {
+export function foresee(card: Card, changes: readonly CapChange[], limits: LimitsState): Standing {
   const caps = { account_caps: {} as Record<string, number>, monthly_caps: {} as Record<string, number> };
   const reading: Record<string, number | null | undefined> = { checked_at: card.checked_at };
   const paced: string[] = [];
@@ -34,12 +30,12 @@ export function foresee(card: Card, changes: readonly CapChange[], limits: Limit
   const documents = new Documents("", (name) =>
     files[name] ? { text: JSON.stringify(files[name]), modified: 0 } : null,
   );
-  return accountOverviewFrom(documents, NAME, card.probes, limits.now);
+  return standingOf(documents, NAME, card.probes, limits.now);
 }
 
-export function outlook(card: Card, after: AccountOverviewResult, now: number): { tone: Tone; text: string } {
-  const { kill, refuse, release } = after.status;
-  const clears = clearsText({ ...card, clears_at: after.clears_at }, now);
+export function outlook(card: Card, after: Standing, now: number): { tone: Tone; text: string } {
+  const { kill, refuse, release } = after;
+  const clears = clearsText(after, now);
   const hold = (text: string): { tone: Tone; text: string } => ({ tone: "warn", text });
   if (kill) return hold(`With these limits this account ${card.kill ? "stays stopped" : "stops at once"}; ${clears}.`);
   if (after.state === "capped") return hold(`By its last reading these limits hold all new work; ${clears}.`);
@@ -51,5 +47,5 @@ export function outlook(card: Card, after: AccountOverviewResult, now: number): 
   if (after.state === "exhausted") return hold(`Whatever its caps, its allowance is used up; ${clears}.`);
   if (release && !card.release)
     return { tone: "good", text: "Saving releases the work that this account's caps hold." };
-  return { tone: "", text: after.status.status === "no-caps" ? "No cap stops this account." : "Work goes on for now." };
+  return { tone: "", text: after.status === "no-caps" ? "No cap stops this account." : "Work goes on for now." };
 }

@@ -1,0 +1,46 @@
+# yaml-language-server: $schema=../decisions.schema.json
+# Routing. The exhaustion threshold is the share USED, and applies with or without a cap.
+
+functions:
+  route_refusal:
+    description: Why no account can be used, and the earliest time at which that is known to change.
+    parameters: { blocks: Blocks }
+    context:
+      first_cap_reset: iso(min(blocks[cause = "capped"].reset_at[item != null]))
+      first_reset: iso(min(blocks.reset_at[item != null]))
+    result:
+      hit: FIRST
+      table: |
+        row       | blocks.cause                  || reason                   | resume_at
+        capped    | list contains(?, "capped")    || "all-accounts-capped"    | first_cap_reset
+        stale     | list contains(?, "stale")     || "stale-health"           | null
+        exhausted | list contains(?, "exhausted") || "all-accounts-exhausted" | first_reset
+        unknown   | -                             || "no-healthy-account"     | null
+
+decisions:
+  quota:
+    description: The windows that a fresh reading shows to be at the provider's threshold, and when the last one resets.
+    context:
+      threshold_pct: get or else(provider_rules.value.quota_exhausted_threshold_pct, 100)
+      exhausted: |
+        health_states[
+          health_freshness = "fresh" and used_pct >= threshold_pct
+            and not(has_reset(reset_at, health.value.checked_at, now))
+        ]
+      recovers_at: max(exhausted.reset_at[item != null])
+
+  routing:
+    description: What keeps the router from an account, if anything. A cap never reads as a provider's fault.
+    context:
+      exhausted: count(quota.exhausted) > 0
+      unmeasured: not(rules.has_caps) and health_freshness != "fresh"
+      avoided: unmeasured and provider_rules.value.missing_health_is_available = false
+    result:
+      hit: FIRST
+      table: |
+        row        | admission             | exhausted | avoided || cause       | reset_at
+        capped     | "spend-cap"           | -         | -       || "capped"    | min(at_cap.ends_at[item > now])
+        stale      | not("start", "probe") | -         | -       || "stale"     | null
+        exhausted  | -                     | true      | -       || "exhausted" | if_ahead(quota.recovers_at, now)
+        unmeasured | -                     | -         | true    || "unknown"   | null
+        available  | -                     | -         | -       || null        | null
