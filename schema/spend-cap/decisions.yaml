@@ -76,10 +76,9 @@ decisions:
   cap_status:
     description: The account's status. The first row that applies decides.
     hit: FIRST
-    columns: { has_caps: rules.has_caps, standing: count(standing_breaches), all_held: count(breaches) }
     outputs: { status: { type: Status } }
     table: |
-      row               | has_caps | rules.broken | freshness    | standing | all_held || status
+      row               | rules.has_caps | rules.broken | freshness    | count(standing_breaches) | count(breaches) || status
       no-readable-caps  | false    | true         | -            | -        | -        || "unreadable"
       no-caps           | false    | -            | -            | -        | -        || "no-caps"
       stale-reading     | -        | -            | not("fresh") | -        | -        || "stale"
