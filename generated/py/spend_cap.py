@@ -22,103 +22,42 @@ if TYPE_CHECKING:
     _Null = Any
 
 __all__ = [
-    "AccountCapsItem",
+    "AccountAdmission",
+    "AccountBackoff",
+    "AccountLimits",
+    "AccountPromptHold",
+    "AccountQuota",
+    "AccountRouting",
+    "AccountState",
+    "AccountUsage",
     "Caps",
-    "FailSafe",
+    "HeldItem",
     "InputError",
-    "KnownLogin",
-    "Overview",
-    "PromptHold",
-    "Refusal",
-    "Registered",
-    "Report",
-    "RouteOrder",
-    "RouteRefusal",
-    "Routing",
+    "LimitsItem",
     "RoutingRulesDocument",
-    "Shown",
+    "SpendCapGate",
+    "SpendCapStatus",
     "UsageItem",
     "Value",
-    "Verdict",
     "Window",
-    "WindowCaps",
-    "WindowStatesItem",
-    "account_caps",
-    "account_overview",
+    "account_admission",
+    "account_backoff",
+    "account_limits",
+    "account_prompt_hold",
+    "account_quota",
+    "account_refresh",
+    "account_routing",
     "account_rules",
-    "account_verdict",
-    "admission",
-    "advances_checked_at",
-    "age_s",
-    "at_cap",
-    "believed",
+    "account_state",
+    "account_usage",
     "breached",
-    "breaches",
-    "breaches_ahead",
     "cap_reset_at",
-    "cap_status",
     "capped_windows",
     "describe_caps",
     "evaluate",
-    "exhausted",
-    "exhausted_at_pct",
-    "exhaustion",
-    "fail_safe",
-    "folder_variable",
-    "freshness",
-    "has_caps",
-    "health_freshness",
-    "health_states",
-    "held_windows",
-    "holding",
-    "hook_refuses",
-    "is_known",
-    "known_login",
-    "let_through",
-    "login_changes",
-    "login_folder",
-    "login_problem",
-    "logins_to_drop",
-    "may_lower",
-    "merge_window",
-    "merged_reset",
-    "next_probe_at",
-    "next_reset",
-    "other_logins",
-    "over_limit",
-    "overview",
-    "probe_backoff_s",
-    "prompt_hold",
-    "prompt_refusal",
-    "provider_file",
-    "provider_rules",
-    "refresh_due",
-    "refresh_first",
-    "refusal",
-    "registered",
-    "report",
-    "resume_at",
-    "route_order",
-    "route_refusal",
-    "routing",
     "routing_rules",
-    "rules_broken",
-    "shown",
-    "snapshot_capped_windows",
-    "snapshot_description",
-    "snapshot_reset_at",
     "spend_cap_gate",
     "spend_cap_status",
-    "stale_after_s",
-    "standing_breaches",
-    "unreported",
-    "used_up",
-    "verdict",
-    "warning",
-    "window_caps",
-    "window_key",
-    "window_order",
-    "window_states",
 ]
 
 _ABSENT: Any = object()
@@ -128,28 +67,28 @@ def spend_cap_status(
     account: str,
     directory: str | os.PathLike[str] | None = None,
     now: SupportsFloat | None = None,
-) -> Report:
+) -> SpendCapStatus:
     """The account's status, from the files in the spend-cap folder."""
     held = _spend_cap_status(
         _read_text(account, "account"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_report(held)
+    return _give_spend_cap_status(held)
 
 
 def spend_cap_gate(
     account: str,
     directory: str | os.PathLike[str] | None = None,
     now: SupportsFloat | None = None,
-) -> Refusal | None:
+) -> SpendCapGate | None:
     """Lets work start, or refuses it with the time at which to ask again."""
     held = _spend_cap_gate(
         _read_text(account, "account"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return None if held is None else _give_refusal(held)
+    return None if held is None else _give_spend_cap_gate(held)
 
 
 def capped_windows(snapshot: object, caps: object) -> frozenset[str]:
@@ -168,94 +107,18 @@ def cap_reset_at(snapshot: object, window_keys: Iterable[str]) -> str | None:
     return _cap_reset_at(_read_reading(snapshot, "snapshot"), _read_text_list(window_keys, "window_keys"))
 
 
-def account_verdict(
-    account: str,
-    provider: str,
-    start: object,
-    directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> Verdict:
-    """Whether the account may be routed to, and whether work may start on it."""
-    held = _account_verdict(
-        _read_text(account, "account"),
-        _read_text(provider, "provider"),
-        _read_start(start, "start"),
-        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
-        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
-    )
-    return _give_verdict(held)
-
-
-def account_overview(
-    account: str,
-    probes: bool = _ABSENT,
-    directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> Overview:
-    """The account's status, and each window's usage beside its cap."""
-    held = _account_overview(
-        _read_text(account, "account"),
-        False if probes is _ABSENT else _read_boolean(probes, "probes"),
-        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
-        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
-    )
-    return _give_overview(held)
-
-
-def prompt_refusal(
+def account_limits(
     account: str,
     directory: str | os.PathLike[str] | None = None,
     now: SupportsFloat | None = None,
-) -> PromptHold | None:
-    """Why a hook refuses a new prompt on the account; null when it does not."""
-    held = _prompt_refusal(
-        _read_text(account, "account"),
-        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
-        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
-    )
-    return None if held is None else _give_prompt_hold(held)
-
-
-def window_caps(
-    account: str,
-    directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> WindowCaps:
+) -> AccountLimits:
     """Each window with the account's limit on it, and the staleness bound."""
-    held = _window_caps(
+    held = _account_limits(
         _read_text(account, "account"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_window_caps(held)
-
-
-def routing_rules(
-    provider: str,
-    directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> RoutingRulesDocument:
-    """A provider's rules file."""
-    held = _routing_rules(
-        _read_text(provider, "provider"),
-        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
-        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
-    )
-    return _give_routing_rules_document(held)
-
-
-def route_order(
-    provider: str,
-    directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> RouteOrder:
-    """The accounts that a provider's rules name, without the cost of copying every cap."""
-    held = _route_order(
-        _read_text(provider, "provider"),
-        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
-        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
-    )
-    return _give_route_order(held)
+    return _give_account_limits(held)
 
 
 def account_rules(
@@ -274,6 +137,146 @@ def account_rules(
     return _give_routing_rules_document(held)
 
 
+def routing_rules(
+    provider: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> RoutingRulesDocument:
+    """A provider's rules file."""
+    held = _routing_rules(
+        _read_text(provider, "provider"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_routing_rules_document(held)
+
+
+def account_refresh(
+    account: str,
+    poll_s: SupportsFloat | None = None,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> float | None:
+    """How many seconds old a refresh may be when work starts on the account; null if it needs none."""
+    held = _account_refresh(
+        _read_text(account, "account"),
+        _read_seconds(poll_s, "poll_s"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return None if held is None else _plain(held, 1000)
+
+
+def account_admission(
+    account: str,
+    start: object,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> AccountAdmission:
+    """Whether work may start on the account."""
+    held = _account_admission(
+        _read_text(account, "account"),
+        _read_start(start, "start"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_account_admission(held)
+
+
+def account_backoff(
+    account: str,
+    start: object,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> AccountBackoff:
+    """How long the account's next probe waits."""
+    held = _account_backoff(
+        _read_text(account, "account"),
+        _read_start(start, "start"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_account_backoff(held)
+
+
+def account_routing(
+    account: str,
+    provider: str,
+    start: object,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> AccountRouting:
+    """Whether the account may be routed to."""
+    held = _account_routing(
+        _read_text(account, "account"),
+        _read_text(provider, "provider"),
+        _read_start(start, "start"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_account_routing(held)
+
+
+def account_quota(
+    account: str,
+    provider: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> AccountQuota:
+    """The account's windows that are used up to the provider's threshold."""
+    held = _account_quota(
+        _read_text(account, "account"),
+        _read_text(provider, "provider"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_account_quota(held)
+
+
+def account_state(
+    account: str,
+    probes: bool = _ABSENT,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> AccountState:
+    """The account's state as people see it."""
+    held = _account_state(
+        _read_text(account, "account"),
+        False if probes is _ABSENT else _read_boolean(probes, "probes"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_account_state(held)
+
+
+def account_usage(
+    account: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> AccountUsage:
+    """Each window's usage beside its cap."""
+    held = _account_usage(
+        _read_text(account, "account"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return _give_account_usage(held)
+
+
+def account_prompt_hold(
+    account: str,
+    directory: str | os.PathLike[str] | None = None,
+    now: SupportsFloat | None = None,
+) -> AccountPromptHold | None:
+    """Why a hook refuses a new prompt on the account; null when it does not."""
+    held = _account_prompt_hold(
+        _read_text(account, "account"),
+        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
+        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
+    )
+    return None if held is None else _give_account_prompt_hold(held)
+
+
 def breached(inputs: Mapping[str, object]) -> bool:
     """Whether a window's remaining share has fallen to or below its cap.
 
@@ -287,960 +290,7 @@ def breached(inputs: Mapping[str, object]) -> bool:
     )
 
 
-def over_limit(inputs: Mapping[str, object]) -> bool:
-    """Whether values that have just been seen would hold their window.
-
-    Inputs: seen, limit, now.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _over_limit(
-        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
-        _read_limit(inputs.get("limit", _ABSENT), "limit"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-    )
-
-
-def window_key(inputs: Mapping[str, object]) -> str | None:
-    """A window is known by its length. Some Codex builds report it a minute short, and months differ.
-
-    Inputs: length_minutes.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _window_key(_read_seconds(inputs.get("length_minutes", _ABSENT), "length_minutes"))
-
-
-def believed(inputs: Mapping[str, object]) -> float | None:
-    """A stored time, unless it is so far ahead that a wrong clock wrote it.
-
-    Inputs: time_s, now.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _believed(_read_maybe_epoch(inputs.get("time_s"), "time_s"), _read_epoch(inputs.get("now", _ABSENT), "now"))
-    return None if held is None else _plain(held, 1000)
-
-
-def window_order(inputs: Mapping[str, object]) -> str:
-    """Whether new values belong to the stored window, or to an earlier or a later one. Reported resets
-    waver a little, and a window with no known reset has ended one length after it was read.
-
-    Inputs: seen, stored, length_s, now.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _window_order(
-        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
-        _read_window_value(inputs.get("stored", _ABSENT), "stored"),
-        _read_delay(inputs.get("length_s"), "length_s"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-    )
-
-
-def may_lower(inputs: Mapping[str, object]) -> bool:
-    """Only a refresh or a job that began after the stored reading knows better, if that reading has a
-    time.
-
-    Inputs: source, seen, stored.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _may_lower(
-        _read_source(inputs.get("source", _ABSENT), "source"),
-        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
-        _read_window_value(inputs.get("stored", _ABSENT), "stored"),
-    )
-
-
-def merge_window(inputs: Mapping[str, object]) -> str:
-    """What becomes of a stored window when a new reading arrives. A null share means that the reading
-    omits it. A job that keeps confirming a share costs a write every few seconds, or ten in a staleness
-    bound.
-
-    Inputs: source, seen, stored, length_s, bound_s, now.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _merge_window(
-        _read_source(inputs.get("source", _ABSENT), "source"),
-        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
-        _read_window_value(inputs.get("stored", _ABSENT), "stored"),
-        _read_delay(inputs.get("length_s"), "length_s"),
-        _read_delay(inputs.get("bound_s"), "bound_s"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-    )
-
-
-def merged_reset(inputs: Mapping[str, object]) -> float | None:
-    """A value that comes with no reset time keeps the stored one while that is ahead.
-
-    Inputs: seen, stored.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _merged_reset(
-        _read_window_value(inputs.get("seen", _ABSENT), "seen"),
-        _read_window_value(inputs.get("stored", _ABSENT), "stored"),
-    )
-    return None if held is None else _plain(held, 1000)
-
-
-def advances_checked_at(inputs: Mapping[str, object]) -> bool:
-    """A reading is made fresh by news that breaches a cap, or that covers every stored window with one.
-
-    Inputs: merges.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _advances_checked_at(_read_merges(inputs.get("merges", _ABSENT), "merges"))
-
-
-def refresh_due(inputs: Mapping[str, object]) -> bool:
-    """One refresh a poll serves every process. A timer may fire a little early.
-
-    Inputs: refreshed_at, poll_s, now.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _refresh_due(
-        _read_maybe_epoch(inputs.get("refreshed_at"), "refreshed_at"),
-        _read_seconds(inputs.get("poll_s", _ABSENT), "poll_s"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-    )
-
-
-def refresh_first(inputs: Mapping[str, object]) -> float | None:
-    """Before work starts its account is refreshed, unless any process did so within this many seconds;
-    null for no refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
-
-    Inputs: needs_reading, capping, checked_at, poll_s, now.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _refresh_first(
-        _read_boolean(inputs.get("needs_reading", _ABSENT), "needs_reading"),
-        _read_boolean(inputs.get("capping", _ABSENT), "capping"),
-        _read_maybe_epoch(inputs.get("checked_at"), "checked_at"),
-        _read_seconds(inputs.get("poll_s", _ABSENT), "poll_s"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-    )
-    return None if held is None else _plain(held, 1000)
-
-
-def unreported(inputs: Mapping[str, object]) -> str | None:
-    """What becomes of a job whose first response brought no share. A stale reading stops only a probe.
-
-    Inputs: status, capping, is_probe, refreshes.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _unreported(
-        _read_status(inputs.get("status", _ABSENT), "status"),
-        _read_boolean(inputs.get("capping", _ABSENT), "capping"),
-        _read_boolean(inputs.get("is_probe", _ABSENT), "is_probe"),
-        _read_boolean(inputs.get("refreshes", _ABSENT), "refreshes"),
-    )
-
-
-def other_logins(inputs: Mapping[str, object]) -> list[str]:
-    """The variables that would make an account's agent bill another login. Its own are not among them.
-
-    Inputs: vendor, login_env.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _other_logins(
-        _read_text(inputs.get("vendor", _ABSENT), "vendor"),
-        _read_text_list(inputs.get("login_env", _ABSENT), "login_env"),
-    )
-    return list(held)
-
-
-def is_known(inputs: Mapping[str, object]) -> bool:
-    """Once there is a registry, a name that is neither in it nor capped is a mistake, and would run
-    unguarded.
-
-    Inputs: has_registry, registered, capping.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _is_known(
-        _read_boolean(inputs.get("has_registry", _ABSENT), "has_registry"),
-        _read_boolean(inputs.get("registered", _ABSENT), "registered"),
-        _read_boolean(inputs.get("capping", _ABSENT), "capping"),
-    )
-
-
-def hook_refuses(inputs: Mapping[str, object]) -> bool:
-    """Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the
-    reserve.
-
-    Inputs: supervised, over_cap, other_login.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _hook_refuses(
-        _read_boolean(inputs.get("supervised", _ABSENT), "supervised"),
-        _read_boolean(inputs.get("over_cap", _ABSENT), "over_cap"),
-        _read_boolean(inputs.get("other_login", _ABSENT), "other_login"),
-    )
-
-
-def route_refusal(inputs: Mapping[str, object]) -> RouteRefusal:
-    """Why no account can be used, and the earliest time at which that is known to change.
-
-    Inputs: blocks.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _route_refusal(_read_blocks(inputs.get("blocks", _ABSENT), "blocks"))
-    return _give_route_refusal(held)
-
-
-def snapshot_capped_windows(inputs: Mapping[str, object]) -> list[str]:
-    """Inputs: snapshot, caps."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _snapshot_capped_windows(
-        _read_reading(inputs.get("snapshot", _ABSENT), "snapshot"),
-        _read_caps(inputs.get("caps", _ABSENT), "caps"),
-    )
-    return list(held)
-
-
-def snapshot_description(inputs: Mapping[str, object]) -> str:
-    """Inputs: snapshot, caps."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _snapshot_description(
-        _read_reading(inputs.get("snapshot", _ABSENT), "snapshot"),
-        _read_caps(inputs.get("caps", _ABSENT), "caps"),
-    )
-
-
-def snapshot_reset_at(inputs: Mapping[str, object]) -> str | None:
-    """Inputs: window_keys, snapshot."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _snapshot_reset_at(
-        _read_text_list(inputs.get("window_keys", _ABSENT), "window_keys"),
-        _read_reading(inputs.get("snapshot", _ABSENT), "snapshot"),
-    )
-
-
-def account_caps(inputs: Mapping[str, object]) -> list[AccountCapsItem]:
-    """The account's cap on each window. Where both files set one, the larger wins, and either may pace it.
-
-    Inputs: codex_rules, account, claude_rules.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _account_caps(
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-    )
-    return [_give_account_caps_item(item) for item in held]
-
-
-def has_caps(inputs: Mapping[str, object]) -> bool:
-    """Inputs: account, codex_rules, claude_rules."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _has_caps_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-    )
-
-
-def rules_broken(inputs: Mapping[str, object]) -> bool:
-    """Inputs: codex_rules, claude_rules."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _rules_broken(
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-    )
-
-
-def stale_after_s(inputs: Mapping[str, object]) -> float:
-    """The staleness bound. Where both files set one, the smaller wins.
-
-    Inputs: codex_rules, claude_rules.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _stale_after_s(
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-    )
-    return _plain(held, 1000)
-
-
-def age_s(inputs: Mapping[str, object]) -> float | None:
-    """Inputs: reading, now."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _age_s(
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-    )
-    return None if held is None else _plain(held, 1000)
-
-
-def freshness(inputs: Mapping[str, object]) -> str:
-    """Inputs: now, codex_rules, claude_rules, reading."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _freshness_from_inputs(
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-
-
-def window_states(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: account, now, codex_rules, claude_rules, reading."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _window_states_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def breaches(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: account, now, codex_rules, claude_rules, reading."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _breaches_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def standing_breaches(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """The breached windows that have not reset since the reading was taken.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _standing_breaches_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def cap_status(inputs: Mapping[str, object]) -> str:
-    """The account's status. The first row that applies decides.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _cap_status_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-
-
-def fail_safe(inputs: Mapping[str, object]) -> FailSafe:
-    """Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and
-    reversible, so it errs toward the cap.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _fail_safe_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return _give_fail_safe(held)
-
-
-def holding(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: account, now, codex_rules, claude_rules, reading."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _holding_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def next_reset(inputs: Mapping[str, object]) -> float | None:
-    """When the first of the account's holds ends, which is the time to look again.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _next_reset_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return None if held is None else _plain(held, 1000)
-
-
-def warning(inputs: Mapping[str, object]) -> str | None:
-    """The cause of a degraded status, and its remedy.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _warning_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-
-
-def report(inputs: Mapping[str, object]) -> Report:
-    """The status, with what follows from it.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _report_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return _give_report(held)
-
-
-def resume_at(inputs: Mapping[str, object]) -> str | None:
-    """When a refused wrapper should ask again. A reset in the past never makes it spin.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _resume_at_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-
-
-def refusal(inputs: Mapping[str, object]) -> Refusal | None:
-    """What the gate prints when work may not start; null when it may.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _refusal_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return None if held is None else _give_refusal(held)
-
-
-def registered(inputs: Mapping[str, object]) -> Registered | None:
-    """Inputs: registry, account."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _registered(
-        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
-        _read_text(inputs.get("account", _ABSENT), "account"),
-    )
-    return None if held is None else _give_registered(held)
-
-
-def known_login(inputs: Mapping[str, object]) -> KnownLogin | None:
-    """Inputs: account, registry."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _known_login_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
-    )
-    return None if held is None else _give_known_login(held)
-
-
-def folder_variable(inputs: Mapping[str, object]) -> str | None:
-    """Inputs: account, registry."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _folder_variable_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
-    )
-
-
-def login_problem(inputs: Mapping[str, object]) -> str | None:
-    """Why the account's login cannot be selected. With no registry, the agent bills whichever it finds.
-
-    Inputs: program, account, codex_rules, claude_rules, registry.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _login_problem_from_inputs(
-        _read_text(inputs["program"], "program") if "program" in inputs else "",
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
-    )
-
-
-def logins_to_drop(inputs: Mapping[str, object]) -> list[str]:
-    """Inputs: account, registry."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _logins_to_drop_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
-    )
-    return list(held)
-
-
-def login_folder(inputs: Mapping[str, object]) -> str | None:
-    """The account's folder; null for the agent's default. A relative path starts from the spend-cap
-    folder.
-
-    Inputs: account, registry.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _login_folder_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
-    )
-
-
-def login_changes(inputs: Mapping[str, object]) -> list[str]:
-    """The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays.
-
-    Inputs: account, registry.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _login_changes_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_registry_document(inputs.get("registry", _ABSENT), "registry"),
-    )
-    return list(held)
-
-
-def breaches_ahead(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows
-    them.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _breaches_ahead_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def probe_backoff_s(inputs: Mapping[str, object]) -> float | None:
-    """The wait that silent probes have earned. Any later reading forgives it.
-
-    Inputs: reading, start.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _probe_backoff_s(
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-        _read_start(inputs.get("start", _ABSENT), "start"),
-    )
-    return None if held is None else _plain(held, 1000)
-
-
-def next_probe_at(inputs: Mapping[str, object]) -> float | None:
-    """Inputs: start, now, codex_rules, claude_rules, reading."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _next_probe_at_from_inputs(
-        _read_start(inputs.get("start", _ABSENT), "start"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return None if held is None else _plain(held, 1000)
-
-
-def let_through(inputs: Mapping[str, object]) -> bool:
-    """Inputs: start, account, now, codex_rules, claude_rules, reading."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _let_through_from_inputs(
-        _read_start(inputs.get("start", _ABSENT), "start"),
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-
-
-def admission(inputs: Mapping[str, object]) -> str:
-    """Whether work may start, may start as the probe, or is held, and why.
-
-    Inputs: start, account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _admission_from_inputs(
-        _read_start(inputs.get("start", _ABSENT), "start"),
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-
-
-def at_cap(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """The windows that hold the account by its last reading, fresh or not.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _at_cap_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def held_windows(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: start, account, now, codex_rules, claude_rules, reading."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _held_windows_from_inputs(
-        _read_start(inputs.get("start", _ABSENT), "start"),
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def provider_rules(inputs: Mapping[str, object]) -> RoutingRulesDocument:
-    """Inputs: provider, claude_rules, codex_rules."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _provider_rules(
-        _read_text(inputs.get("provider", _ABSENT), "provider"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-    )
-    return _give_routing_rules_document(held)
-
-
-def provider_file(inputs: Mapping[str, object]) -> RoutingRulesDocument:
-    """Inputs: provider, claude_file, codex_file."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _provider_file(
-        _read_text(inputs.get("provider", _ABSENT), "provider"),
-        _read_routing_rules_document(inputs.get("claude_file", _ABSENT), "claude_file"),
-        _read_routing_rules_document(inputs.get("codex_file", _ABSENT), "codex_file"),
-    )
-    return _give_routing_rules_document(held)
-
-
-def health_freshness(inputs: Mapping[str, object]) -> str:
-    """Inputs: now, codex_rules, claude_rules, health."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _health_freshness_from_inputs(
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("health", _ABSENT), "health"),
-    )
-
-
-def health_states(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: account, now, codex_rules, claude_rules, health."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _health_states_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("health", _ABSENT), "health"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def exhausted_at_pct(inputs: Mapping[str, object]) -> float:
-    """Inputs: provider, codex_rules, claude_rules."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _exhausted_at_pct_from_inputs(
-        _read_text(inputs.get("provider", _ABSENT), "provider"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-    )
-    return _plain(held, 1_000_000)
-
-
-def exhausted(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """The windows that a fresh reading shows to be used up.
-
-    Inputs: provider, account, now, codex_rules, claude_rules, health.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _exhausted_from_inputs(
-        _read_text(inputs.get("provider", _ABSENT), "provider"),
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("health", _ABSENT), "health"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def exhaustion(inputs: Mapping[str, object]) -> str:
-    """Inputs: provider, account, now, codex_rules, claude_rules, health."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _exhaustion_from_inputs(
-        _read_text(inputs.get("provider", _ABSENT), "provider"),
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("health", _ABSENT), "health"),
-    )
-
-
-def routing(inputs: Mapping[str, object]) -> Routing:
-    """What keeps the router from an account, if anything. A cap never reads as a provider's fault.
-
-    Inputs: provider, start, account, now, codex_rules, claude_rules, reading, health.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _routing_from_inputs(
-        _read_text(inputs.get("provider", _ABSENT), "provider"),
-        _read_start(inputs.get("start", _ABSENT), "start"),
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-        _read_reading_document(inputs.get("health", _ABSENT), "health"),
-    )
-    return _give_routing(held)
-
-
-def verdict(inputs: Mapping[str, object]) -> Verdict:
-    """All that the router and the dispatcher ask about an account.
-
-    Inputs: provider, start, account, now, codex_rules, claude_rules, reading, health.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _verdict_from_inputs(
-        _read_text(inputs.get("provider", _ABSENT), "provider"),
-        _read_start(inputs.get("start", _ABSENT), "start"),
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-        _read_reading_document(inputs.get("health", _ABSENT), "health"),
-    )
-    return _give_verdict(held)
-
-
-def used_up(inputs: Mapping[str, object]) -> list[WindowStatesItem]:
-    """Inputs: account, now, codex_rules, claude_rules, health."""
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _used_up_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("health", _ABSENT), "health"),
-    )
-    return [_give_window_states_item(item) for item in held]
-
-
-def shown(inputs: Mapping[str, object]) -> Shown:
-    """The account's state in a word, what holds it, and when that ends. It decides nothing.
-
-    Inputs: account, now, codex_rules, claude_rules, reading, health.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _shown_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-        _read_reading_document(inputs.get("health", _ABSENT), "health"),
-    )
-    return _give_shown(held)
-
-
-def overview(inputs: Mapping[str, object]) -> Overview:
-    """What `status` and the page show of an account, with or without caps.
-
-    Inputs: probes, account, now, codex_rules, claude_rules, reading, health.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _overview_from_inputs(
-        _read_boolean(inputs["probes"], "probes") if "probes" in inputs else False,
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-        _read_reading_document(inputs.get("health", _ABSENT), "health"),
-    )
-    return _give_overview(held)
-
-
-def prompt_hold(inputs: Mapping[str, object]) -> PromptHold | None:
-    """What makes a hook refuse a person's prompt. A reading that is merely stale does not.
-
-    Inputs: account, now, codex_rules, claude_rules, reading.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _prompt_hold_from_inputs(
-        _read_text(inputs.get("account", _ABSENT), "account"),
-        _read_epoch(inputs.get("now", _ABSENT), "now"),
-        _read_routing_rules_document(inputs.get("codex_rules", _ABSENT), "codex_rules"),
-        _read_routing_rules_document(inputs.get("claude_rules", _ABSENT), "claude_rules"),
-        _read_reading_document(inputs.get("reading", _ABSENT), "reading"),
-    )
-    return None if held is None else _give_prompt_hold(held)
-
-
-_DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
-    "breached": breached,
-    "over_limit": over_limit,
-    "window_key": window_key,
-    "believed": believed,
-    "window_order": window_order,
-    "may_lower": may_lower,
-    "merge_window": merge_window,
-    "merged_reset": merged_reset,
-    "advances_checked_at": advances_checked_at,
-    "refresh_due": refresh_due,
-    "refresh_first": refresh_first,
-    "unreported": unreported,
-    "other_logins": other_logins,
-    "is_known": is_known,
-    "hook_refuses": hook_refuses,
-    "route_refusal": route_refusal,
-    "snapshot_capped_windows": snapshot_capped_windows,
-    "snapshot_description": snapshot_description,
-    "snapshot_reset_at": snapshot_reset_at,
-    "account_caps": account_caps,
-    "has_caps": has_caps,
-    "rules_broken": rules_broken,
-    "stale_after_s": stale_after_s,
-    "age_s": age_s,
-    "freshness": freshness,
-    "window_states": window_states,
-    "breaches": breaches,
-    "standing_breaches": standing_breaches,
-    "cap_status": cap_status,
-    "fail_safe": fail_safe,
-    "holding": holding,
-    "next_reset": next_reset,
-    "warning": warning,
-    "report": report,
-    "resume_at": resume_at,
-    "refusal": refusal,
-    "registered": registered,
-    "known_login": known_login,
-    "folder_variable": folder_variable,
-    "login_problem": login_problem,
-    "logins_to_drop": logins_to_drop,
-    "login_folder": login_folder,
-    "login_changes": login_changes,
-    "breaches_ahead": breaches_ahead,
-    "probe_backoff_s": probe_backoff_s,
-    "next_probe_at": next_probe_at,
-    "let_through": let_through,
-    "admission": admission,
-    "at_cap": at_cap,
-    "held_windows": held_windows,
-    "provider_rules": provider_rules,
-    "provider_file": provider_file,
-    "health_freshness": health_freshness,
-    "health_states": health_states,
-    "exhausted_at_pct": exhausted_at_pct,
-    "exhausted": exhausted,
-    "exhaustion": exhaustion,
-    "routing": routing,
-    "verdict": verdict,
-    "used_up": used_up,
-    "shown": shown,
-    "overview": overview,
-    "prompt_hold": prompt_hold,
-}
+_DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {"breached": breached}
 
 
 def evaluate(name: str, inputs: Mapping[str, object]) -> Any:
@@ -1269,334 +319,6 @@ def _breached(used_pct: int | _Null, cap_pct: int | _Null) -> bool:
     return False
 
 
-def _window_hold(at_cap: bool, reset_at: int | _Null, next_part: int | _Null, now: int) -> _WindowHold:
-    """What holds a window, if anything, and until when. With no known reset the plain cap applies."""
-    if at_cap:
-        # at-cap
-        return _WindowHold("cap", reset_at)
-    if next_part is not None and next_part > now:
-        # ahead-of-pace
-        return _WindowHold("pace", next_part)
-    # open
-    return _WINDOW_HOLD_OPEN
-
-
-def _next_part_at(window: _Window, used_pct: int | _Null, cap_pct: int | _Null, reset_at: int | _Null) -> int | _Null:
-    """When the first part that is not used up is released; null if that is the very first."""
-    spent: int | _Null = (
-        None
-        if used_pct is None or cap_pct is None
-        else min(used_pct, 100_000_000) * window.parts // 1_000_000 // max(1, 100 - cap_pct)
-    )
-    if spent is not None and spent > 0:
-        if reset_at is None:
-            return None
-        return max(0, reset_at - max(0, window.parts - spent) * window.part_s * 1000)
-    return None
-
-
-def _judged(
-    window: _Window,
-    used: int | _Null,
-    reset_at: int | _Null,
-    cap: int | _Null,
-    paced: bool,
-    now: int,
-) -> _Judged:
-    """One window's values beside its cap."""
-    next_part: int | _Null = _next_part_at(window, used, cap, reset_at) if paced else None
-    hold = _window_hold(_breached(used, cap), reset_at, next_part, now)
-    breached = hold.by is not None
-    return _Judged(window.key, cap, used, reset_at, breached, hold.by, hold.ends_at)
-
-
-def _over_limit(seen: _WindowValue, limit: _Limit, now: int) -> bool:
-    """Whether values that have just been seen would hold their window."""
-    for w in _WINDOWS:
-        if w.key == limit.key and _judged(w, seen.used_pct, seen.reset_at, limit.cap_pct, limit.paced, now).breached:
-            return True
-    return False
-
-
-def _window_key(length_minutes: int) -> str | _Null:
-    """A window is known by its length. Some Codex builds report it a minute short, and months differ."""
-    items: list[_Window] = []
-    if abs(300_000 - length_minutes) <= 1000:
-        items.append(_WINDOW_KEY_VALUE)
-    if abs(10_080_000 - length_minutes) <= 1000:
-        items.append(_WINDOW_KEY_VALUE2)
-    if abs(43_200_000 - length_minutes) <= 2_880_000:
-        items.append(_WINDOW_KEY_VALUE3)
-    if len(items) <= 0:
-        return None
-    return items[0].key
-
-
-def _believed(time_s: int | _Null, now: int) -> int | _Null:
-    """A stored time, unless it is so far ahead that a wrong clock wrote it."""
-    if time_s is None or time_s > now + 60_000:
-        return None
-    return min(time_s, now)
-
-
-def _window_order(seen: _WindowValue, stored: _WindowValue, length_s: int | _Null, now: int) -> str:
-    """Whether new values belong to the stored window, or to an earlier or a later one. Reported resets
-    waver a little, and a window with no known reset has ended one length after it was read.
-    """
-    get_or_else_stored_reset_at_stored_at_length_s: int | _Null = (
-        (None if stored.at is None or length_s is None else stored.at + length_s)
-        if stored.reset_at is None
-        else stored.reset_at
-    )
-    if (
-        get_or_else_stored_reset_at_stored_at_length_s is not None
-        and get_or_else_stored_reset_at_stored_at_length_s <= now
-    ):
-        # ended
-        return "ended"
-    seen_reset_at_stored_reset_at: int | _Null = (
-        None
-        if seen.reset_at is None or stored.reset_at is None
-        else seen.reset_at - stored.reset_at
-    )
-    if seen_reset_at_stored_reset_at is not None and seen_reset_at_stored_reset_at > _CLOCK_SKEW_S:
-        # later
-        return "later"
-    if seen_reset_at_stored_reset_at is not None and seen_reset_at_stored_reset_at < -60_000:
-        # earlier
-        return "earlier"
-    # same
-    return "same"
-
-
-def _may_lower(source: str, seen: _WindowValue, stored: _WindowValue) -> bool:
-    """Only a refresh or a job that began after the stored reading knows better, if that reading has a
-    time.
-    """
-    seen_began_at: int | _Null = seen.began_at
-    if source == "refresh" and (seen_began_at is None or stored.at is not None and seen_began_at >= stored.at):
-        # refresh
-        return True
-    if source == "timed" and seen_began_at is not None and stored.at is not None and seen_began_at > stored.at:
-        # later-job
-        return True
-    stored_at: int | _Null = stored.at
-    if source == "timed" and stored_at is not None and stored_at == 0:
-        # undated
-        return True
-    # any-other
-    return False
-
-
-def _merge_window_result(
-    source: str,
-    seen: _WindowValue,
-    order: str,
-    trusted: bool,
-    unchanged: bool,
-    now: int,
-    stored: _WindowValue,
-    settles_at: int | _Null,
-) -> str:
-    seen_used_pct: int | _Null = seen.used_pct
-    if source == "refresh" and seen_used_pct is None and order == "ended":
-        # lapsed
-        return "clear"
-    if seen_used_pct is None:
-        # omitted
-        return "keep"
-    seen_at: int | _Null = seen.at
-    if seen_at is not None and seen_at > now + 60_000:
-        # from-future
-        return "keep"
-    if seen_at is not None and stored.at is not None and seen_at < stored.at // 1000 * 1000:
-        # older
-        return "keep"
-    if (
-        source != "untimed"
-        and stored.used_pct is not None
-        and seen_used_pct < stored.used_pct
-        and seen_at is not None
-        and stored.at is not None
-        and seen_at < stored.at
-    ):
-        # just-older
-        return "keep"
-    if source == "timed" and seen_at is not None and settles_at is not None and seen_at < settles_at and unchanged:
-        # just-confirmed
-        return "repeat"
-    if trusted:
-        # trusted
-        return "take"
-    seen_reset_at: int | _Null = seen.reset_at
-    if source == "untimed" and seen_reset_at is not None and seen_reset_at <= now:
-        # reset-past
-        return "keep"
-    if order == "earlier":
-        # earlier-window
-        return "keep"
-    if (
-        source == "untimed"
-        and seen_reset_at is not None
-        and stored.reset_at is not None
-        and seen_reset_at < stored.reset_at
-        and order == "same"
-    ):
-        # idle-reset
-        return "keep"
-    if stored.used_pct is not None and seen_used_pct < stored.used_pct and order == "same":
-        # delayed
-        return "keep"
-    if source == "untimed" and unchanged:
-        # resent
-        return "repeat"
-    # news
-    return "take"
-
-
-def _smaller(a: int, b: int | _Null) -> int | _Null:
-    """The smaller of two values, either of which may be absent."""
-    return a * 1000 if b is None else min(a * 1000, b)
-
-
-def _merge_window(
-    source: str,
-    seen: _WindowValue,
-    stored: _WindowValue,
-    length_s: int | _Null,
-    bound_s: int | _Null,
-    now: int,
-) -> str:
-    """What becomes of a stored window when a new reading arrives. A null share means that the reading
-    omits it. A job that keeps confirming a share costs a write every few seconds, or ten in a staleness
-    bound.
-    """
-    order = _window_order(seen, stored, length_s, now)
-    trusted = _may_lower(source, seen, stored)
-    unchanged = (
-        (
-            seen.used_pct is None and stored.used_pct is None
-            or seen.used_pct is not None and stored.used_pct is not None and seen.used_pct == stored.used_pct
-        )
-        and order == "same"
-    )
-    smaller_result = _smaller(_CONFIRM_EVERY_S, None if bound_s is None else _mul_div(max(0, bound_s), 1, 10))
-    settles_at: int | _Null = None if stored.at is None or smaller_result is None else stored.at + smaller_result
-    return _merge_window_result(source, seen, order, trusted, unchanged, now, stored, settles_at)
-
-
-def _merged_reset(seen: _WindowValue, stored: _WindowValue) -> int | _Null:
-    """A value that comes with no reset time keeps the stored one while that is ahead."""
-    if seen.reset_at is None and stored.reset_at is not None and seen.at is not None and stored.reset_at > seen.at:
-        return stored.reset_at
-    return seen.reset_at
-
-
-def _advances_checked_at(merges: list[_MergesItem]) -> bool:
-    """A reading is made fresh by news that breaches a cap, or that covers every stored window with one."""
-    news: bool = False
-    for m in merges:
-        if m.action == "take":
-            news = True
-            break
-    breach: bool = False
-    for m_2 in merges:
-        if m_2.action != "keep" and m_2.over_limit:
-            breach = True
-            break
-    gap: bool = False
-    for m_3 in merges:
-        if m_3.action == "keep" and m_3.used_pct is not None and m_3.cap_pct is not None:
-            gap = True
-            break
-    return news and (breach or not gap)
-
-
-def _refresh_due(refreshed_at: int | _Null, poll_s: int, now: int) -> bool:
-    """One refresh a poll serves every process. A timer may fire a little early."""
-    believed_result = _believed(refreshed_at, now)
-    return not (believed_result is not None and (now - believed_result) * 10 < poll_s * 10 - poll_s)
-
-
-def _refresh_first(needs_reading: bool, capping: bool, checked_at: int | _Null, poll_s: int, now: int) -> int | _Null:
-    """Before work starts its account is refreshed, unless any process did so within this many seconds;
-    null for no refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
-    """
-    if needs_reading:
-        # stale
-        return min(poll_s, 5000)
-    refresh_due_checked_at_poll_s_now = _refresh_due(checked_at, poll_s, now)
-    if capping and refresh_due_checked_at_poll_s_now:
-        # a-poll-old
-        return poll_s
-    # recent
-    return None
-
-
-def _unreported(status: str, capping: bool, is_probe: bool, refreshes: bool) -> str | _Null:
-    """What becomes of a job whose first response brought no share. A stale reading stops only a probe."""
-    if not capping:
-        # uncapped
-        return None
-    if refreshes:
-        # refreshed
-        return None
-    if is_probe and status == "stale":
-        # probe
-        return "stop"
-    # other-job
-    return "tell"
-
-
-def _other_logins(vendor: str, login_env: list[str]) -> list[str]:
-    """The variables that would make an account's agent bill another login. Its own are not among them."""
-    items: list[str] = []
-    items_2: list[str] = []
-    items_3: list[list[str]] = []
-    if "claude" == vendor:
-        item = _OTHER_LOGINS_VALUE
-        items_3.append(item.variables)
-    if "codex" == vendor:
-        item_2 = _OTHER_LOGINS_VALUE2
-        items_3.append(item_2.variables)
-    for inner in items_3:
-        for item_3 in inner:
-            items_2.append(item_3)
-    for item_4 in items_2:
-        found: bool = False
-        for item_5 in login_env:
-            if item_4 == item_5:
-                found = True
-                break
-        if not found:
-            items.append(item_4)
-    return items
-
-
-def _is_known(has_registry: bool, registered: bool, capping: bool) -> bool:
-    """Once there is a registry, a name that is neither in it nor capped is a mistake, and would run
-    unguarded.
-    """
-    return registered or capping or not has_registry
-
-
-def _hook_refuses(supervised: bool, over_cap: bool, other_login: bool) -> bool:
-    """Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the
-    reserve.
-    """
-    if not supervised and over_cap:
-        # reserve
-        return False
-    if not supervised and not over_cap:
-        # person
-        return True
-    if supervised and other_login:
-        # not-billed
-        return False
-    # job
-    return True
-
-
 def _iso(epoch: int | _Null) -> str | _Null:
     """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
     if epoch is None:
@@ -1604,515 +326,136 @@ def _iso(epoch: int | _Null) -> str | _Null:
     return _format_instant(epoch // 1000 * 1000)
 
 
-def _resets(states: list[_StatesItem]) -> list[int]:
-    """The known reset times of some windows."""
-    items: list[int] = []
-    for w in states:
-        item: int | _Null = w.reset_at
-        if item is not None:
-            items.append(item)
-    return items
-
-
-def _resets_2(states: list[_StatesItem]) -> list[int]:
-    """The known reset times of some windows."""
-    items: list[int] = []
-    for w in states:
-        item: int | _Null = w.reset_at
-        if item is not None:
-            items.append(item)
-    return items
-
-
-def _route_refusal(blocks: list[_StatesItem]) -> _RouteRefusal:
-    """Why no account can be used, and the earliest time at which that is known to change."""
-    list_contains_blocks_cause_capped: bool = False
-    items: list[str | _Null] = [item.cause for item in blocks]
-    for item_2 in items:
-        if item_2 is not None and "capped" == item_2:
-            list_contains_blocks_cause_capped = True
-            break
-    if list_contains_blocks_cause_capped:
-        # capped
-        items_2: list[_StatesItem] = [
-            item_3
-            for item_3 in blocks
-            if item_3.cause is not None and item_3.cause == "capped"
-        ]
-        resets_result = _resets(items_2)
-        result: int | _Null
-        if len(resets_result) == 0:
-            result = None
-        else:
-            least: int = resets_result[0]
-            for item_4 in resets_result:
-                least = min(least, item_4)
-            result = least
-        return _RouteRefusal("all-accounts-capped", _iso(result))
-    list_contains_blocks_cause_stale: bool = False
-    items_3: list[str | _Null] = [item_5.cause for item_5 in blocks]
-    for item_6 in items_3:
-        if item_6 is not None and "stale" == item_6:
-            list_contains_blocks_cause_stale = True
-            break
-    if list_contains_blocks_cause_stale:
-        # stale
-        return _ROUTE_REFUSAL_STALE
-    list_contains_blocks_cause_exhausted: bool = False
-    items_4: list[str | _Null] = [item_7.cause for item_7 in blocks]
-    for item_8 in items_4:
-        if item_8 is not None and "exhausted" == item_8:
-            list_contains_blocks_cause_exhausted = True
-            break
-    if list_contains_blocks_cause_exhausted:
-        # exhausted
-        resets_result_2 = _resets_2(blocks)
-        result_2: int | _Null
-        if len(resets_result_2) == 0:
-            result_2 = None
-        else:
-            least_2: int = resets_result_2[0]
-            for item_9 in resets_result_2:
-                least_2 = min(least_2, item_9)
-            result_2 = least_2
-        return _RouteRefusal("all-accounts-exhausted", _iso(result_2))
-    # unknown
-    return _ROUTE_REFUSAL_UNKNOWN
-
-
-def _snapshot_capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
-    items: list[str] = []
-    if _breached(snapshot.primary_used_pct, caps.n5h):
-        item = _WINDOW_KEY_VALUE
-        items.append(item.key)
-    if _breached(snapshot.secondary_used_pct, caps.n7d):
-        item_2 = _WINDOW_KEY_VALUE2
-        items.append(item_2.key)
-    if _breached(snapshot.monthly_used_pct, caps.n30d):
-        item_3 = _WINDOW_KEY_VALUE3
-        items.append(item_3.key)
-    return items
-
-
 def _left_pct(used_pct: int | _Null) -> int | _Null:
+    """The share that remains. Overage shows as none."""
     if used_pct is None:
         return None
     return max(0, 100_000_000 - used_pct)
 
 
-def _describe(states: list[_StatesItem2]) -> str:
-    """Breached windows as people read them, or empty text for none."""
+def _describe_holds(holds: list[_WindowState]) -> str:
+    """Held windows as people read them, or empty text for none."""
     parts: list[str | _Null] = []
-    for w in states:
-        left_pct_result = _left_pct(w.used_pct)
-        parts.append(
-            None
-            if left_pct_result is None or w.cap_pct is None
-            else w.key + "=" + _format_number(left_pct_result, 6) + "% left <= " + str(w.cap_pct) + "%"
-        )
-    if len(parts) == 0:
+    for hold in holds:
+        value: str | _Null
+        if hold.held_by is not None and hold.held_by == "pace":
+            value = None if hold.used_pct is None else _format_number(hold.used_pct, 6) + "% used, ahead of its pace"
+        else:
+            left_pct_result = _left_pct(hold.used_pct)
+            value = (
+                None
+                if left_pct_result is None or hold.cap_pct is None
+                else _format_number(left_pct_result, 6) + "% left <= " + str(hold.cap_pct) + "%"
+            )
+        parts.append(None if value is None else hold.key + "=" + value)
+    if len(holds) == 0:
         return ""
     items: list[str] = [item for item in parts if item is not None]
     return "capped(" + ", ".join(items) + ")"
 
 
-def _snapshot_description(snapshot: _Reading, caps: _Caps) -> str:
-    items: list[_StatesItem2] = []
-    used_pct: int | _Null = snapshot.primary_used_pct
-    cap_pct: int | _Null = caps.n5h
-    item = _StatesItem2("5h", None, used_pct, cap_pct)
-    if _breached(item.used_pct, item.cap_pct):
-        items.append(item)
-    used_pct_2: int | _Null = snapshot.secondary_used_pct
-    cap_pct_2: int | _Null = caps.n7d
-    item_2 = _StatesItem2("7d", None, used_pct_2, cap_pct_2)
-    if _breached(item_2.used_pct, item_2.cap_pct):
-        items.append(item_2)
-    used_pct_3: int | _Null = snapshot.monthly_used_pct
-    cap_pct_3: int | _Null = caps.n30d
-    item_3 = _StatesItem2("30d", None, used_pct_3, cap_pct_3)
-    if _breached(item_3.used_pct, item_3.cap_pct):
-        items.append(item_3)
-    return _describe(items)
-
-
-def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Null:
-    items: list[int | _Null] = []
-    found: bool = False
-    for item in window_keys:
-        if "5h" == item:
-            found = True
-            break
-    if found:
-        w = _WINDOW_KEY_VALUE
-        items.append(
-            snapshot.primary_reset_at
-            if w.reset_field == "primary_reset_at"
-            else snapshot.secondary_reset_at if w.reset_field == "secondary_reset_at" else snapshot.monthly_reset_at
-        )
-    found_2: bool = False
-    for item_2 in window_keys:
-        if "7d" == item_2:
-            found_2 = True
-            break
-    if found_2:
-        w_2 = _WINDOW_KEY_VALUE2
-        items.append(
-            snapshot.primary_reset_at
-            if w_2.reset_field == "primary_reset_at"
-            else snapshot.secondary_reset_at if w_2.reset_field == "secondary_reset_at" else snapshot.monthly_reset_at
-        )
-    found_3: bool = False
-    for item_3 in window_keys:
-        if "30d" == item_3:
-            found_3 = True
-            break
-    if found_3:
-        w_3 = _WINDOW_KEY_VALUE3
-        items.append(
-            snapshot.primary_reset_at
-            if w_3.reset_field == "primary_reset_at"
-            else snapshot.secondary_reset_at if w_3.reset_field == "secondary_reset_at" else snapshot.monthly_reset_at
-        )
-    items_2: list[int] = [item_4 for item_4 in items if item_4 is not None]
+def _report(
+    holding: list[_WindowState],
+    next_reset: int | _Null,
+    cap_status: str,
+    fail_safe: _FailSafe,
+    warning: str | _Null,
+) -> _Report:
+    """The status, with what follows from it."""
+    windows: list[str] = [item.key for item in holding]
+    reset_at = _iso(next_reset)
+    description = _describe_holds(holding)
+    items: list[int | _Null] = [item_2.ends_at for item_2 in holding]
     result: int | _Null
-    if len(items_2) == 0:
+    holds: bool = len(items) == 0
+    if not holds:
+        found: bool = False
+        for item_3 in items:
+            if item_3 is None:
+                found = True
+                break
+        holds = found
+    if holds:
         result = None
     else:
-        least: int = items_2[0]
-        for item_5 in items_2:
-            least = min(least, item_5)
-        result = least
-    return _iso(result)
-
-
-def _is_among(key: str, keys: list[str]) -> bool:
-    """A function of its own, so that the shell gate has its loop once."""
-    for item in keys:
-        if key == item:
-            return True
-    return False
-
-
-def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
-    """The larger of two values, either of which may be absent."""
-    if a is None:
-        return b
-    return a if b is None else max(a, b)
-
-
-def _account_caps(
-    codex_rules: _RoutingRulesDocument,
-    account: str,
-    claude_rules: _RoutingRulesDocument,
-) -> list[_AccountCapsItem]:
-    """The account's cap on each window. Where both files set one, the larger wins, and either may pace it."""
-    codex: _Caps | _Null = None if codex_rules.value is None else codex_rules.value.account_caps.get(account)
-    codex_monthly: _Caps | _Null = None if codex_rules.value is None else codex_rules.value.monthly_caps.get(account)
-    claude: _Caps | _Null = None if claude_rules.value is None else claude_rules.value.account_caps.get(account)
-    claude_monthly: _Caps | _Null = None if claude_rules.value is None else claude_rules.value.monthly_caps.get(account)
-    paced: list[str] = []
-    value: list[str] | _Null = None if codex_rules.value is None else codex_rules.value.paced_caps.get(account)
-    if value is None:
-        for item in _ACCOUNT_CAPS_VALUE:
-            paced.append(item)
-    else:
-        for item_2 in value:
-            paced.append(item_2)
-    value_2: list[str] | _Null = None if claude_rules.value is None else claude_rules.value.paced_caps.get(account)
-    if value_2 is None:
-        for item_3 in _ACCOUNT_CAPS_VALUE:
-            paced.append(item_3)
-    else:
-        for item_4 in value_2:
-            paced.append(item_4)
-    items: list[_AccountCapsItem] = []
-    cap_pct = _larger(
-        _larger(None if codex is None else codex.n5h, None if codex_monthly is None else codex_monthly.n5h),
-        _larger(None if claude is None else claude.n5h, None if claude_monthly is None else claude_monthly.n5h),
+        greatest: int = items[0]
+        for item_4 in items:
+            greatest = max(greatest, item_4)
+        result = greatest
+    clears_at = _iso(result)
+    return _Report(
+        cap_status,
+        windows,
+        reset_at,
+        description,
+        fail_safe.kill,
+        fail_safe.refuse,
+        fail_safe.release,
+        clears_at,
+        warning,
     )
-    paced_2 = _is_among("5h", paced)
-    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE, cap_pct, paced_2))
-    cap_pct_2 = _larger(
-        _larger(None if codex is None else codex.n7d, None if codex_monthly is None else codex_monthly.n7d),
-        _larger(None if claude is None else claude.n7d, None if claude_monthly is None else claude_monthly.n7d),
-    )
-    paced_3 = _is_among("7d", paced)
-    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE2, cap_pct_2, paced_3))
-    cap_pct_3 = _larger(
-        _larger(None if codex is None else codex.n30d, None if codex_monthly is None else codex_monthly.n30d),
-        _larger(None if claude is None else claude.n30d, None if claude_monthly is None else claude_monthly.n30d),
-    )
-    paced_4 = _is_among("30d", paced)
-    items.append(_AccountCapsItem(_WINDOW_KEY_VALUE3, cap_pct_3, paced_4))
-    return items
 
 
-def _has_caps(account_caps: list[_AccountCapsItem]) -> bool:
-    for c in account_caps:
-        if c.cap_pct is not None:
-            return True
-    return False
-
-
-def _has_caps_from_inputs(
-    account: str,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-) -> bool:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    return _has_caps(account_caps)
-
-
-def _rules_broken(codex_rules: _RoutingRulesDocument, claude_rules: _RoutingRulesDocument) -> bool:
-    return codex_rules.state == "invalid" or claude_rules.state == "invalid"
-
-
-def _smaller_2(a: int | _Null, b: int | _Null) -> int | _Null:
-    """The smaller of two values, either of which may be absent."""
-    if a is None:
-        return b
-    return a if b is None else min(a, b)
-
-
-def _stale_after_s(codex_rules: _RoutingRulesDocument, claude_rules: _RoutingRulesDocument) -> int:
-    """The staleness bound. Where both files set one, the smaller wins."""
-    smaller_result = _smaller_2(
-        None if codex_rules.value is None else codex_rules.value.stale_after_s,
-        None if claude_rules.value is None else claude_rules.value.stale_after_s,
-    )
-    if smaller_result is None:
-        return 900_000
-    return smaller_result
-
-
-def _age_s(reading: _ReadingDocument, now: int) -> int | _Null:
-    if reading.value is None or reading.value.checked_at is None:
-        return None
-    return now - reading.value.checked_at
-
-
-def _reading_freshness(state: str, age: int | _Null, bound: int) -> str:
-    """Whether a reading can be relied on. An age equal to the bound is fresh."""
+def _stale_cause(state: str, entry: _ReadingDocument, slug: str, bound_s: int) -> str:
+    """Why an account is stale."""
     if state == "missing":
         # missing
-        return "missing"
+        return entry.path + " has no reading for " + slug
     if state == "invalid":
         # invalid
-        return "invalid"
-    if age is None:
-        # undated
-        return "invalid"
-    if age > bound:
+        return entry.path + ": " + entry.problem
+    if state == "old":
         # old
-        return "old"
-    if age < -60_000:
+        return "the reading for " + slug + " is older than " + _format_number(bound_s, 3) + " s"
+    if state == "future":
         # future
-        return "future"
-    # fresh
-    return "fresh"
+        return "the reading for " + slug + " is dated in the future"
+    # reset-since
+    return "a capped window of " + slug + " has reset since its reading"
 
 
-def _freshness(reading: _ReadingDocument, age_s: int | _Null, stale_after_s: int) -> str:
-    return _reading_freshness(reading.state, age_s, stale_after_s)
+def _stale_remedy(state: str, slug: str) -> str:
+    """What to do about it."""
+    if state == "missing":
+        # missing
+        return "take one with policygen usage refresh or policygen run"
+    if state == "invalid":
+        # invalid
+        return "fix it, or take a new reading for " + slug + " with policygen usage refresh"
+    if state == "future":
+        # future
+        return "check the clock, then take a new one with policygen usage refresh"
+    # otherwise
+    return "take a new one with policygen usage refresh or policygen run"
 
 
-def _freshness_from_inputs(
-    now: int,
+def _warning(
     codex_rules: _RoutingRulesDocument,
     claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> str:
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    return _freshness(reading, age_s, stale_after_s)
-
-
-def _next_part_at_2(window: _Window, used_pct: int | _Null, cap_pct: int | _Null, reset_at: int | _Null) -> int | _Null:
-    """When the first part that is not used up is released; null if that is the very first."""
-    spent: int | _Null = (
-        None
-        if used_pct is None or cap_pct is None
-        else min(used_pct, 100_000_000) * window.parts // 1_000_000 // max(1, 100 - cap_pct)
-    )
-    if spent is not None and spent > 0:
-        if reset_at is None:
-            return None
-        return max(0, reset_at - max(0, window.parts - spent) * window.part_s * 1000)
-    return None
-
-
-def _judged_2(
-    window: _Window,
-    used: int | _Null,
-    reset_at: int | _Null,
-    cap: int | _Null,
-    paced: bool,
-    now: int,
-) -> _Judged:
-    """One window's values beside its cap."""
-    next_part: int | _Null = _next_part_at_2(window, used, cap, reset_at) if paced else None
-    hold = _window_hold(_breached(used, cap), reset_at, next_part, now)
-    breached = hold.by is not None
-    return _Judged(window.key, cap, used, reset_at, breached, hold.by, hold.ends_at)
-
-
-def _window_state(limit: _AccountCapsItem, reading: _Reading | _Null, now: int) -> _Judged:
-    """One window of a reading beside the account's limit on it."""
-    return _judged_2(
-        limit.window,
-        (
-            None
-            if reading is None
-            else (
-                reading.primary_used_pct
-                if limit.window.used_field == "primary_used_pct"
-                else (
-                    reading.secondary_used_pct
-                    if limit.window.used_field == "secondary_used_pct"
-                    else reading.monthly_used_pct
-                )
-            )
-        ),
-        (
-            None
-            if reading is None
-            else (
-                reading.primary_reset_at
-                if limit.window.reset_field == "primary_reset_at"
-                else (
-                    reading.secondary_reset_at
-                    if limit.window.reset_field == "secondary_reset_at"
-                    else reading.monthly_reset_at
-                )
-            )
-        ),
-        limit.cap_pct,
-        limit.paced,
-        now,
-    )
-
-
-def _window_states(account_caps: list[_AccountCapsItem], reading: _ReadingDocument, now: int) -> list[_Judged]:
-    items: list[_Judged] = [
-        _window_state(item, reading.value, now)
-        for item in account_caps
-        if item.cap_pct is not None
-    ]
-    return items
-
-
-def _window_states_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    return _window_states(account_caps, reading, now)
-
-
-def _breaches(window_states: list[_Judged]) -> list[_Judged]:
-    items: list[_Judged] = [item for item in window_states if item.breached]
-    return items
-
-
-def _breaches_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    window_states = _window_states(account_caps, reading, now)
-    return _breaches(window_states)
-
-
-def _standing(states: list[_Judged], checked_at: int | _Null, now: int) -> list[_Judged]:
-    """The windows that have not reset since their reading was taken."""
-    items: list[_Judged] = [
-        item
-        for item in states
-        if (
-            checked_at is None
-            or item.reset_at is None
-            or checked_at >= item.reset_at
-            or item.reset_at is None
-            or item.reset_at > now
-        )
-    ]
-    return items
-
-
-def _standing_breaches(breaches: list[_Judged], reading: _ReadingDocument, now: int) -> list[_Judged]:
-    """The breached windows that have not reset since the reading was taken."""
-    return _standing(breaches, None if reading.value is None else reading.value.checked_at, now)
-
-
-def _standing_breaches_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    return _standing_breaches(breaches, reading, now)
-
-
-def _cap_status(
-    has_caps: bool,
-    rules_broken: bool,
+    cap_status: str,
     freshness: str,
-    standing_breaches: list[_Judged],
-    breaches: list[_Judged],
-) -> str:
-    """The account's status. The first row that applies decides."""
-    if not has_caps and rules_broken:
-        # no-readable-caps
-        return "unreadable"
-    if not has_caps:
-        # no-caps
-        return "no-caps"
-    if freshness != "fresh":
-        # stale-reading
-        return "stale"
-    count_standing_breaches = len(standing_breaches)
-    if count_standing_breaches > 0:
-        # capped
-        return "capped"
-    count_breaches = len(breaches)
-    if count_breaches > 0:
-        # reset-since
-        return "stale"
-    if rules_broken:
-        # other-file-broken
-        return "unreadable"
-    # clear
-    return "clear"
-
-
-def _cap_status_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
-) -> str:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    return _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    account: str,
+    rules: _Rules,
+) -> str | _Null:
+    """The cause of a degraded status, and its remedy."""
+    broken = codex_rules if codex_rules.state == "invalid" else claude_rules
+    if cap_status == "unreadable":
+        return (
+            "spend-cap: unreadable: "
+            + broken.path
+            + ": "
+            + broken.problem
+            + "; its caps are off until you fix the file"
+        )
+    if cap_status == "stale":
+        return (
+            "spend-cap: stale: "
+            + _stale_cause(freshness, reading, account, rules.bound_s)
+            + "; "
+            + _stale_remedy(freshness, account)
+        )
+    return None
 
 
 def _fail_safe(cap_status: str) -> _FailSafe:
@@ -2135,1417 +478,262 @@ def _fail_safe(cap_status: str) -> _FailSafe:
     return _FAIL_SAFE_NO_CAPS
 
 
-def _fail_safe_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> _FailSafe:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    return _fail_safe(cap_status)
+def _next_reset(holding: list[_WindowState]) -> int | _Null:
+    """When the first of the account's holds ends, which is the time to look again."""
+    items: list[int] = []
+    for item in holding:
+        item_2: int | _Null = item.ends_at
+        if item_2 is not None:
+            items.append(item_2)
+    if len(items) == 0:
+        return None
+    least: int = items[0]
+    for item_3 in items:
+        least = min(least, item_3)
+    return least
 
 
-def _holding(cap_status: str, standing_breaches: list[_Judged]) -> list[_Judged]:
+def _holding(cap_status: str, standing_breaches: list[_WindowState]) -> list[_WindowState]:
     if cap_status == "capped":
         return standing_breaches
     return _HOLDING_VALUE
 
 
-def _holding_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    return _holding(cap_status, standing_breaches)
-
-
-def _ends(states: list[_Judged]) -> list[int]:
-    """The known times at which some windows' holds end."""
-    items: list[int] = []
-    for w in states:
-        item: int | _Null = w.ends_at
-        if item is not None:
-            items.append(item)
-    return items
-
-
-def _next_reset(holding: list[_Judged]) -> int | _Null:
-    """When the first of the account's holds ends, which is the time to look again."""
-    ends_result = _ends(holding)
-    if len(ends_result) == 0:
-        return None
-    least: int = ends_result[0]
-    for item in ends_result:
-        least = min(least, item)
-    return least
-
-
-def _next_reset_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> int | _Null:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    holding = _holding(cap_status, standing_breaches)
-    return _next_reset(holding)
-
-
-def _warning(
-    cap_status: str,
-    codex_rules: _RoutingRulesDocument,
+def _cap_status(
+    rules: _Rules,
     freshness: str,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-    account: str,
-    stale_after_s: int,
-) -> str | _Null:
-    """The cause of a degraded status, and its remedy."""
-    codex_rules_state = codex_rules.state
-    if cap_status == "unreadable" and codex_rules_state == "invalid":
-        # codex-broken
-        return (
-            "spend-cap: unreadable: "
-            + codex_rules.path
-            + ": "
-            + codex_rules.problem
-            + "; its caps are off until you fix the file"
-        )
-    if cap_status == "unreadable":
-        # claude-broken
-        return (
-            "spend-cap: unreadable: "
-            + claude_rules.path
-            + ": "
-            + claude_rules.problem
-            + "; its caps are off until you fix the file"
-        )
-    if cap_status == "stale" and freshness == "missing":
-        # no-reading
-        return (
-            "spend-cap: stale: "
-            + reading.path
-            + " has no reading for "
-            + account
-            + "; take one with policygen usage refresh or policygen run"
-        )
-    if cap_status == "stale" and freshness == "invalid":
-        # bad-reading
-        return (
-            "spend-cap: stale: "
-            + reading.path
-            + ": "
-            + reading.problem
-            + "; fix it, or take a new reading for "
-            + account
-            + " with policygen usage refresh"
-        )
-    if cap_status == "stale" and freshness == "old":
-        # old-reading
-        return (
-            "spend-cap: stale: the reading for "
-            + account
-            + " is older than "
-            + _format_number(stale_after_s, 3)
-            + " s; take a new one with policygen usage refresh or policygen run"
-        )
-    if cap_status == "stale" and freshness == "future":
-        # future
-        return (
-            "spend-cap: stale: the reading for "
-            + account
-            + " is dated in the future; check the clock, then take a new one with policygen usage refresh"
-        )
-    if cap_status == "stale":
+    standing_breaches: list[_WindowState],
+    breaches: list[_WindowState],
+) -> str:
+    """The account's status. The first row that applies decides."""
+    rules_has_caps = rules.has_caps
+    rules_broken = rules.broken
+    if not rules_has_caps and rules_broken:
+        # no-readable-caps
+        return "unreadable"
+    if not rules_has_caps:
+        # no-caps
+        return "no-caps"
+    if freshness != "fresh":
+        # stale-reading
+        return "stale"
+    count_standing_breaches = len(standing_breaches)
+    if count_standing_breaches > 0:
+        # capped
+        return "capped"
+    count_breaches = len(breaches)
+    if count_breaches > 0:
         # reset-since
-        return (
-            "spend-cap: stale: a capped window of "
-            + account
-            + " has reset since its reading; take a new one with policygen usage refresh or policygen run"
-        )
-    # healthy
-    return None
-
-
-def _warning_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> str | _Null:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    return _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-
-
-def _iso_2(epoch: int | _Null) -> str | _Null:
-    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
-    if epoch is None:
-        return None
-    return _format_instant(epoch // 1000 * 1000)
-
-
-def _last_end(states: list[_Judged]) -> int | _Null:
-    """When the last of some holds ends, if each one's end is known."""
-    if len(_ends(states)) == len(states):
-        ends_result = _ends(states)
-        if len(ends_result) == 0:
-            return None
-        greatest: int = ends_result[0]
-        for item in ends_result:
-            greatest = max(greatest, item)
-        return greatest
-    return None
-
-
-def _describe_2(states: list[_Judged]) -> str:
-    """Breached windows as people read them, or empty text for none."""
-    parts: list[str | _Null] = []
-    for w in states:
-        value: str | _Null
-        if w.held_by is not None and w.held_by == "pace":
-            value = None if w.used_pct is None else _format_number(w.used_pct, 6) + "% used, ahead of its pace"
-        else:
-            left_pct_result = _left_pct(w.used_pct)
-            value = (
-                None
-                if left_pct_result is None or w.cap_pct is None
-                else _format_number(left_pct_result, 6) + "% left <= " + str(w.cap_pct) + "%"
-            )
-        parts.append(None if value is None else w.key + "=" + value)
-    if len(parts) == 0:
-        return ""
-    items: list[str] = [item for item in parts if item is not None]
-    return "capped(" + ", ".join(items) + ")"
-
-
-def _report(
-    holding: list[_Judged],
-    next_reset: int | _Null,
-    cap_status: str,
-    fail_safe: _FailSafe,
-    warning: str | _Null,
-) -> _Report:
-    """The status, with what follows from it."""
-    windows: list[str] = [item.key for item in holding]
-    reset_at = _iso_2(next_reset)
-    description = _describe_2(holding)
-    clears_at = _iso_2(_last_end(holding))
-    return _Report(
-        cap_status,
-        windows,
-        reset_at,
-        description,
-        fail_safe.kill,
-        fail_safe.refuse,
-        fail_safe.release,
-        clears_at,
-        warning,
-    )
-
-
-def _report_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> _Report:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    holding = _holding(cap_status, standing_breaches)
-    next_reset = _next_reset(holding)
-    fail_safe = _fail_safe(cap_status)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-    return _report(holding, next_reset, cap_status, fail_safe, warning)
-
-
-def _iso_3(epoch: int) -> str:
-    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
-    return _format_instant(epoch // 1000 * 1000)
-
-
-def _resume_at(next_reset: int | _Null, now: int) -> str | _Null:
-    """When a refused wrapper should ask again. A reset in the past never makes it spin."""
-    floor_next_reset_now: int | _Null = None if next_reset is None else next_reset // 1000 * 1000 - now
-    if floor_next_reset_now is not None and 0 < floor_next_reset_now <= _RECHECK_S:
-        # reset-soon
-        return _iso_2(next_reset)
-    # recheck
-    return _iso_3(now + 60_000)
-
-
-def _resume_at_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> str | _Null:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    holding = _holding(cap_status, standing_breaches)
-    next_reset = _next_reset(holding)
-    return _resume_at(next_reset, now)
-
-
-def _refusal_2(
-    fail_safe: _FailSafe,
-    cap_status: str,
-    next_reset: int | _Null,
-    holding: list[_Judged],
-    resume_at: str | _Null,
-) -> _Refusal | _Null:
-    """What the gate prints when work may not start; null when it may."""
-    if fail_safe.refuse:
-        reason = "stale-health" if cap_status == "stale" else "spend-cap"
-        reset_at = _iso_2(next_reset)
-        windows: list[str] = [item.key for item in holding]
-        return _Refusal(False, "rate-limited", reason, resume_at, reset_at, windows)
-    return None
-
-
-def _refusal_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> _Refusal | _Null:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
-    holding = _holding(cap_status, standing_breaches)
-    next_reset = _next_reset(holding)
-    resume_at = _resume_at(next_reset, now)
-    return _refusal_2(fail_safe, cap_status, next_reset, holding, resume_at)
-
-
-def _registered(registry: _RegistryDocument, account: str) -> _AccountsItem | _Null:
-    if registry.value is None:
-        return None
-    return registry.value.accounts.get(account)
-
-
-def _known_login(registered: _AccountsItem | _Null) -> _Item | _Null:
-    if registered is None:
-        return None
-    items: list[_Item] = []
-    if "claude" == registered.provider:
-        items.append(_OTHER_LOGINS_VALUE)
-    if "codex" == registered.provider:
-        items.append(_OTHER_LOGINS_VALUE2)
-    if len(items) <= 0:
-        return None
-    return items[0]
-
-
-def _known_login_from_inputs(account: str, registry: _RegistryDocument) -> _Item | _Null:
-    registered = _registered(registry, account)
-    return _known_login(registered)
-
-
-def _folder_variable(known_login: _Item | _Null, registered: _AccountsItem | _Null) -> str | _Null:
-    if known_login is None:
-        if registered is None:
-            return None
-        return registered.folder_variable
-    return known_login.folder_variable
-
-
-def _folder_variable_from_inputs(account: str, registry: _RegistryDocument) -> str | _Null:
-    registered = _registered(registry, account)
-    known_login = _known_login(registered)
-    return _folder_variable(known_login, registered)
-
-
-def _login_problem_result(
-    registry: _RegistryDocument,
-    known: bool,
-    registered: _AccountsItem | _Null,
-    other_agent: bool,
-    described: bool,
-    account: str,
-    program: str,
-) -> str | _Null:
-    registry_state = registry.state
-    if registry_state == "invalid":
-        # broken
-        return "spend-cap: " + registry.path + ": " + registry.problem + "; fix the file"
-    if not known:
-        # unknown
-        return "spend-cap: account " + account + " is not in " + registry.path + "; add it with policygen account add"
-    registered_null = registered is None
-    if registered_null:
-        # unregistered
-        return None
-    if other_agent:
-        # other-agent
-        return "spend-cap: " + account + " is not a " + program + " account"
-    if not described:
-        # no-folder
-        return "spend-cap: " + registry.path + ": " + account + " needs a folder_variable and a config_dir"
-    # selectable
-    return None
-
-
-def _login_problem(
-    registry: _RegistryDocument,
-    registered: _AccountsItem | _Null,
-    has_caps: bool,
-    program: str,
-    known_login: _Item | _Null,
-    folder_variable: str | _Null,
-    account: str,
-) -> str | _Null:
-    """Why the account's login cannot be selected. With no registry, the agent bills whichever it finds."""
-    known = _is_known(registry.state != "missing", registered is not None, has_caps)
-    found: bool = False
-    items: list[str] = []
-    items.append("claude")
-    items.append("codex")
-    for item in items:
-        if program == item:
-            found = True
-            break
-    other_agent = found and (registered is None or program != registered.provider)
-    described = (
-        known_login is not None
-        or folder_variable is not None and registered is not None and registered.config_dir is not None
-    )
-    return _login_problem_result(registry, known, registered, other_agent, described, account, program)
-
-
-def _login_problem_from_inputs(
-    program: str,
-    account: str,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    registry: _RegistryDocument,
-) -> str | _Null:
-    registered = _registered(registry, account)
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    known_login = _known_login(registered)
-    folder_variable = _folder_variable(known_login, registered)
-    return _login_problem(registry, registered, has_caps, program, known_login, folder_variable, account)
-
-
-def _logins_to_drop(registered: _AccountsItem | _Null) -> list[str]:
-    if registered is None:
-        return _ACCOUNT_CAPS_VALUE
-    return _other_logins(registered.provider, registered.login_env)
-
-
-def _logins_to_drop_from_inputs(account: str, registry: _RegistryDocument) -> list[str]:
-    registered = _registered(registry, account)
-    return _logins_to_drop(registered)
-
-
-def _login_folder_result(folder: str | _Null, registry: _RegistryDocument) -> str | _Null:
-    if folder is None:
-        # default
-        return None
-    if folder == "~":
-        # home
-        return "~/"
-    if folder.startswith("/") or folder.startswith("~/"):
-        # absolute
-        return folder
-    # relative
-    return registry.path[0:][:max(len(registry.path) - 13, 0)] + folder
-
-
-def _login_folder(registered: _AccountsItem | _Null, registry: _RegistryDocument) -> str | _Null:
-    """The account's folder; null for the agent's default. A relative path starts from the spend-cap
-    folder.
-    """
-    folder: str | _Null = None if registered is None else registered.config_dir
-    return _login_folder_result(folder, registry)
-
-
-def _login_folder_from_inputs(account: str, registry: _RegistryDocument) -> str | _Null:
-    registered = _registered(registry, account)
-    return _login_folder(registered, registry)
-
-
-def _login_changes(folder_variable: str | _Null, logins_to_drop: list[str], login_folder: str | _Null) -> list[str]:
-    """The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays."""
-    if folder_variable is None:
-        return _ACCOUNT_CAPS_VALUE
-    items: list[str] = [item for item in logins_to_drop]
-    items.append(folder_variable if login_folder is None else folder_variable + "=" + login_folder)
-    return items
-
-
-def _login_changes_from_inputs(account: str, registry: _RegistryDocument) -> list[str]:
-    registered = _registered(registry, account)
-    known_login = _known_login(registered)
-    folder_variable = _folder_variable(known_login, registered)
-    logins_to_drop = _logins_to_drop(registered)
-    login_folder = _login_folder(registered, registry)
-    return _login_changes(folder_variable, logins_to_drop, login_folder)
-
-
-def _breaches_ahead(breaches: list[_Judged], now: int) -> list[_Judged]:
-    """The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows
-    them.
-    """
-    items: list[_Judged] = [item for item in breaches if item.ends_at is not None and item.ends_at > now]
-    return items
-
-
-def _breaches_ahead_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    return _breaches_ahead(breaches, now)
-
-
-def _probe_backoff_s(reading: _ReadingDocument, start: _Start) -> int | _Null:
-    """The wait that silent probes have earned. Any later reading forgives it."""
-    if (
-        reading.value is not None
-        and reading.value.checked_at is not None
-        and start.probed_at is not None
-        and reading.value.checked_at > start.probed_at
-    ):
-        return None
-    return start.backoff_s
-
-
-def _next_probe_at(start: _Start, now: int, probe_backoff_s: int | _Null, stale_after_s: int) -> int | _Null:
-    believed_result = _believed(start.probed_at, now)
-    if believed_result is None:
-        return None
-    return believed_result + (stale_after_s if probe_backoff_s is None else probe_backoff_s)
-
-
-def _next_probe_at_from_inputs(
-    start: _Start,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> int | _Null:
-    probe_backoff_s = _probe_backoff_s(reading, start)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    return _next_probe_at(start, now, probe_backoff_s, stale_after_s)
-
-
-def _let_through(start: _Start, fail_safe: _FailSafe) -> bool:
-    if start.kind == "held":
-        return fail_safe.release
-    return not fail_safe.refuse
-
-
-def _let_through_from_inputs(
-    start: _Start,
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> bool:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
-    return _let_through(start, fail_safe)
-
-
-def _admission(
-    let_through: bool,
-    start: _Start,
-    cap_status: str,
-    rules_broken: bool,
-    breaches_ahead: list[_Judged],
-    next_probe_at: int | _Null,
-    probe_backoff_s: int | _Null,
-    now: int,
-) -> str:
-    """Whether work may start, may start as the probe, or is held, and why."""
-    if let_through:
-        # let-through
-        return "start"
-    start_kind = start.kind
-    if start_kind == "over-cap":
-        # over-cap
-        return "start"
-    if cap_status == "capped":
-        # capped
-        return "spend-cap"
-    if start_kind == "held" and rules_broken:
-        # broken-rules
-        return "unreadable-rules"
-    count_breaches_ahead = len(breaches_ahead)
-    if count_breaches_ahead > 0:
-        # still-capped
-        return "spend-cap"
-    start_probes = start.probes
-    if not start_probes:
-        # no-probes
-        return "stale-health"
-    if start_kind == "session":
-        # session
-        return "start"
-    if next_probe_at is None or next_probe_at <= now:
-        # probe
-        return "probe"
-    if probe_backoff_s is not None:
-        # backing-off
-        return "unmeasurable"
-    # rationed
-    return "stale-health"
-
-
-def _admission_from_inputs(
-    start: _Start,
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> str:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
-    let_through = _let_through(start, fail_safe)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    probe_backoff_s = _probe_backoff_s(reading, start)
-    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
-    return _admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
-
-
-def _at_cap(cap_status: str, holding: list[_Judged], breaches_ahead: list[_Judged]) -> list[_Judged]:
-    """The windows that hold the account by its last reading, fresh or not."""
-    if cap_status == "capped":
-        return holding
-    return breaches_ahead
-
-
-def _at_cap_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    holding = _holding(cap_status, standing_breaches)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    return _at_cap(cap_status, holding, breaches_ahead)
-
-
-def _held_windows(admission: str, at_cap: list[_Judged]) -> list[_Judged]:
-    if admission == "spend-cap":
-        return at_cap
-    return _HOLDING_VALUE
-
-
-def _held_windows_from_inputs(
-    start: _Start,
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
-    let_through = _let_through(start, fail_safe)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    probe_backoff_s = _probe_backoff_s(reading, start)
-    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
-    admission = _admission(
-        let_through,
-        start,
-        cap_status,
-        rules_broken,
-        breaches_ahead,
-        next_probe_at,
-        probe_backoff_s,
-        now,
-    )
-    holding = _holding(cap_status, standing_breaches)
-    at_cap = _at_cap(cap_status, holding, breaches_ahead)
-    return _held_windows(admission, at_cap)
-
-
-def _provider_rules(
-    provider: str,
-    claude_rules: _RoutingRulesDocument,
-    codex_rules: _RoutingRulesDocument,
-) -> _RoutingRulesDocument:
-    if provider == "claude":
-        return claude_rules
-    return codex_rules
-
-
-def _provider_file(
-    provider: str,
-    claude_file: _RoutingRulesDocument,
-    codex_file: _RoutingRulesDocument,
-) -> _RoutingRulesDocument:
-    if provider == "claude":
-        return claude_file
-    return codex_file
-
-
-def _health_freshness(health: _ReadingDocument, now: int, stale_after_s: int) -> str:
-    return _reading_freshness(
-        health.state,
-        None if health.value is None or health.value.checked_at is None else now - health.value.checked_at,
-        stale_after_s,
-    )
-
-
-def _health_freshness_from_inputs(
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    health: _ReadingDocument,
-) -> str:
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    return _health_freshness(health, now, stale_after_s)
-
-
-def _health_states(account_caps: list[_AccountCapsItem], health: _ReadingDocument, now: int) -> list[_Judged]:
-    items: list[_Judged] = [_window_state(c, health.value, now) for c in account_caps]
-    return items
-
-
-def _health_states_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    health: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    return _health_states(account_caps, health, now)
-
-
-def _exhausted_at_pct(provider_rules: _RoutingRulesDocument) -> int:
-    if provider_rules.value is None:
-        return 100_000_000
-    return provider_rules.value.quota_exhausted_threshold_pct
-
-
-def _exhausted_at_pct_from_inputs(
-    provider: str,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-) -> int:
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    return _exhausted_at_pct(provider_rules)
-
-
-def _exhausted(
-    health_states: list[_Judged],
-    health: _ReadingDocument,
-    now: int,
-    health_freshness: str,
-    exhausted_at_pct: int,
-) -> list[_Judged]:
-    """The windows that a fresh reading shows to be used up."""
-    items: list[_Judged] = [
+        return "stale"
+    if rules_broken:
+        # other-file-broken
+        return "unreadable"
+    # clear
+    return "clear"
+
+
+def _has_reset(reset_at: int | _Null, checked_at: int | _Null, now: int) -> bool:
+    """Whether a window has reset since it was read."""
+    if reset_at is not None and checked_at is not None and reset_at > checked_at and reset_at <= now:
+        # since
+        return True
+    # otherwise
+    return False
+
+
+def _standing_breaches(breaches: list[_WindowState], reading: _ReadingDocument, now: int) -> list[_WindowState]:
+    """The breached windows that have not reset since the reading was taken."""
+    items: list[_WindowState] = [
         item
-        for item in _standing(health_states, None if health.value is None else health.value.checked_at, now)
-        if health_freshness == "fresh" and item.used_pct is not None and item.used_pct >= exhausted_at_pct
+        for item in breaches
+        if not _has_reset(item.reset_at, None if reading.value is None else reading.value.checked_at, now)
     ]
     return items
 
 
-def _exhausted_from_inputs(
-    provider: str,
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    health: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    health_states = _health_states(account_caps, health, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    health_freshness = _health_freshness(health, now, stale_after_s)
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    exhausted_at_pct = _exhausted_at_pct(provider_rules)
-    return _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
+def _window_hold(at_cap: bool, next_part: int | _Null, now: int) -> str | _Null:
+    """What holds a window, if anything. Only a paced one has a next part to wait for."""
+    if at_cap:
+        # at-cap
+        return "cap"
+    if next_part is not None and next_part > now:
+        # ahead-of-pace
+        return "pace"
+    # open
+    return None
 
 
-def _exhaustion(exhausted: list[_Judged], exhausted_at_pct: int) -> str:
-    items: list[str] = []
-    for w in exhausted:
-        item: str | _Null = (
-            None
-            if w.used_pct is None
-            else w.key + "=" + _format_number(w.used_pct, 6) + "% used >= " + _format_number(exhausted_at_pct, 6) + "%"
-        )
-        if item is not None:
-            items.append(item)
-    return ", ".join(items)
-
-
-def _exhaustion_from_inputs(
-    provider: str,
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    health: _ReadingDocument,
-) -> str:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    health_states = _health_states(account_caps, health, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    health_freshness = _health_freshness(health, now, stale_after_s)
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    exhausted_at_pct = _exhausted_at_pct(provider_rules)
-    exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
-    return _exhaustion(exhausted, exhausted_at_pct)
-
-
-def _resets_3(states: list[_Judged]) -> list[int]:
-    """The known reset times of some windows."""
-    items: list[int] = []
-    for w in states:
-        item: int | _Null = w.reset_at
-        if item is not None:
-            items.append(item)
-    return items
-
-
-def _routing(
-    admission: str,
-    exhausted: list[_Judged],
-    has_caps: bool,
-    health_freshness: str,
-    provider_rules: _RoutingRulesDocument,
-    held_windows: list[_Judged],
-    now: int,
-    exhaustion: str,
-) -> _Routing:
-    """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
-    if admission == "spend-cap":
-        # capped
-        items: list[int] = [item for item in _ends(held_windows) if item > now]
-        result: int | _Null
-        if len(items) == 0:
-            result = None
-        else:
-            least: int = items[0]
-            for item_2 in items:
-                least = min(least, item_2)
-            result = least
-        return _Routing("capped", _describe_2(held_windows), result)
-    if admission not in {"start", "probe"}:
-        # stale
-        return _ROUTING_STALE
-    count_exhausted = len(exhausted)
-    if count_exhausted > 0:
-        # exhausted
-        items_2: list[int] = [item_3 for item_3 in _resets_3(exhausted) if item_3 > now]
-        result_2: int | _Null
-        if len(items_2) == 0:
-            result_2 = None
-        else:
-            greatest: int = items_2[0]
-            for item_4 in items_2:
-                greatest = max(greatest, item_4)
-            result_2 = greatest
-        return _Routing("exhausted", "quota-exhausted(" + exhaustion + ")", result_2)
-    provider_rules_value_missing_health_is_available: bool | _Null = (
+def _next_part_at(window: _Window, cap_pct: int | _Null, used_pct: int | _Null, reset_at: int | _Null) -> int | _Null:
+    """When the first part that is not used up is released; null if that is the very first."""
+    allowance: int | _Null = None if cap_pct is None else 100 - cap_pct
+    parts_used: int | _Null = (
         None
-        if provider_rules.value is None
-        else provider_rules.value.missing_health_is_available
+        if used_pct is None or allowance is None or allowance == 0
+        else min(used_pct, allowance * 1_000_000) * window.parts // (allowance * 1_000_000)
     )
-    if (
-        not has_caps
-        and health_freshness != "fresh"
-        and provider_rules_value_missing_health_is_available is not None
-        and not provider_rules_value_missing_health_is_available
-    ):
-        # unmeasured
-        return _ROUTING_UNMEASURED
-    # available
-    return _ROUTING_AVAILABLE
-
-
-def _routing_from_inputs(
-    provider: str,
-    start: _Start,
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-    health: _ReadingDocument,
-) -> _Routing:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
-    let_through = _let_through(start, fail_safe)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    probe_backoff_s = _probe_backoff_s(reading, start)
-    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
-    admission = _admission(
-        let_through,
-        start,
-        cap_status,
-        rules_broken,
-        breaches_ahead,
-        next_probe_at,
-        probe_backoff_s,
-        now,
-    )
-    health_states = _health_states(account_caps, health, now)
-    health_freshness = _health_freshness(health, now, stale_after_s)
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    exhausted_at_pct = _exhausted_at_pct(provider_rules)
-    exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
-    holding = _holding(cap_status, standing_breaches)
-    at_cap = _at_cap(cap_status, holding, breaches_ahead)
-    held_windows = _held_windows(admission, at_cap)
-    exhaustion = _exhaustion(exhausted, exhausted_at_pct)
-    return _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
-
-
-def _advice(warning: str | _Null, status: str, freshness: str, held: int, probes: bool, account: str) -> str | _Null:
-    """What people are told of a degraded status. An account that is at its cap needs no newer reading, and
-    one that has only probes cannot be refreshed.
-    """
-    if status == "stale" and freshness in {"old", "fresh"} and held > 0:
-        # still-capped
+    if parts_used is None or parts_used == 0:
         return None
-    if status == "stale" and freshness in {"missing", "old", "fresh"} and probes:
-        # idle
-        return "spend-cap: stale: " + account + " has no fresh reading; its next job or session takes one"
-    # as-it-is
-    return warning
+    if reset_at is None:
+        return None
+    return reset_at - (window.parts - parts_used) * window.part_s * 1000
 
 
-def _verdict(
-    cap_status: str,
-    start: _Start,
-    admission: str,
-    warning: str | _Null,
-    freshness: str,
-    at_cap: list[_Judged],
-    account: str,
-    held_windows: list[_Judged],
-    next_probe_at: int | _Null,
-    now: int,
-    exhausted: list[_Judged],
-    health_freshness: str,
-    health: _ReadingDocument,
-    stale_after_s: int,
-    probe_backoff_s: int | _Null,
-    report: _Report,
-    routing: _Routing,
-    has_caps: bool,
-) -> _Verdict:
-    """All that the router and the dispatcher ask about an account."""
-    notice: str | _Null = (
+def _window_state(limit: _LimitsItem, values: _Reading | _Null, now: int) -> _WindowState:
+    """One window of a reading beside the account's limit on it."""
+    used_pct: int | _Null = (
         None
-        if cap_status == "stale" and start.probes and admission in {"start", "probe"}
-        else _advice(warning, cap_status, freshness, len(at_cap), start.probes, account)
-    )
-    awaits_probe = start.probes and admission == "stale-health"
-    held: list[str] = [item.key for item in held_windows]
-    held_description = _describe_2(held_windows)
-    value: int | _Null = (
-        _last_end(held_windows)
-        if admission == "spend-cap"
-        else next_probe_at if next_probe_at is not None and next_probe_at > now else None
-    )
-    held_until: int | _Null = None if value is None else value
-    out_of_quota = len(exhausted) > 0
-    resets_result = _resets_3(exhausted)
-    quota_reset_at: int | _Null
-    if len(resets_result) == 0:
-        quota_reset_at = None
-    else:
-        greatest: int = resets_result[0]
-        for item_2 in resets_result:
-            greatest = max(greatest, item_2)
-        quota_reset_at = greatest
-    needs_reading = cap_status == "stale" or health_freshness != "fresh"
-    checked_at: int | _Null = None if health.value is None else health.value.checked_at
-    next_backoff_s = max(
-        stale_after_s,
-        min(2 * max(1000, stale_after_s if probe_backoff_s is None else probe_backoff_s), 86_400_000),
-    )
-    return _Verdict(
-        report,
-        admission,
-        notice,
-        awaits_probe,
-        held,
-        held_description,
-        held_until,
-        routing,
-        out_of_quota,
-        quota_reset_at,
-        has_caps,
-        needs_reading,
-        checked_at,
-        stale_after_s,
-        probe_backoff_s,
-        next_backoff_s,
-    )
-
-
-def _verdict_from_inputs(
-    provider: str,
-    start: _Start,
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-    health: _ReadingDocument,
-) -> _Verdict:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
-    let_through = _let_through(start, fail_safe)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    probe_backoff_s = _probe_backoff_s(reading, start)
-    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
-    admission = _admission(
-        let_through,
-        start,
-        cap_status,
-        rules_broken,
-        breaches_ahead,
-        next_probe_at,
-        probe_backoff_s,
-        now,
-    )
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-    holding = _holding(cap_status, standing_breaches)
-    at_cap = _at_cap(cap_status, holding, breaches_ahead)
-    held_windows = _held_windows(admission, at_cap)
-    health_states = _health_states(account_caps, health, now)
-    health_freshness = _health_freshness(health, now, stale_after_s)
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    exhausted_at_pct = _exhausted_at_pct(provider_rules)
-    exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
-    next_reset = _next_reset(holding)
-    report = _report(holding, next_reset, cap_status, fail_safe, warning)
-    exhaustion = _exhaustion(exhausted, exhausted_at_pct)
-    routing = _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
-    return _verdict(
-        cap_status,
-        start,
-        admission,
-        warning,
-        freshness,
-        at_cap,
-        account,
-        held_windows,
-        next_probe_at,
-        now,
-        exhausted,
-        health_freshness,
-        health,
-        stale_after_s,
-        probe_backoff_s,
-        report,
-        routing,
-        has_caps,
-    )
-
-
-def _used_up(health_states: list[_Judged], now: int, health_freshness: str) -> list[_Judged]:
-    items: list[_Judged] = [
-        item
-        for item in health_states
-        if (
-            item.used_pct is not None
-            and item.used_pct >= 100_000_000
-            and (
-                item.reset_at is not None and item.reset_at > now
-                or item.reset_at is None and health_freshness == "fresh"
-            )
-        )
-    ]
-    return items
-
-
-def _used_up_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    health: _ReadingDocument,
-) -> list[_Judged]:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    health_states = _health_states(account_caps, health, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    health_freshness = _health_freshness(health, now, stale_after_s)
-    return _used_up(health_states, now, health_freshness)
-
-
-def _shown(at_cap: list[_Judged], cap_status: str, used_up: list[_Judged]) -> _Shown:
-    """The account's state in a word, what holds it, and when that ends. It decides nothing."""
-    count_at_cap = len(at_cap)
-    if count_at_cap > 0:
-        # capped
-        return _Shown("capped", _describe_2(at_cap), _iso_2(_last_end(at_cap)))
-    count_used_up = len(used_up)
-    if cap_status != "unreadable" and count_used_up > 0:
-        # exhausted
-        items: list[str] = [item.key for item in used_up]
-        items_2: list[int | _Null] = [item_2.reset_at for item_2 in used_up]
-        result: int | _Null
-        holds: bool = len(items_2) == 0
-        if not holds:
-            found: bool = False
-            for item_3 in items_2:
-                if item_3 is None:
-                    found = True
-                    break
-            holds = found
-        if holds:
-            result = None
-        else:
-            greatest: int = items_2[0]
-            for item_4 in items_2:
-                greatest = max(greatest, item_4)
-            result = greatest
-        return _Shown("exhausted", "used up(" + ", ".join(items) + ")", _iso(result))
-    # status
-    return _Shown(cap_status, "", None)
-
-
-def _shown_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-    health: _ReadingDocument,
-) -> _Shown:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    holding = _holding(cap_status, standing_breaches)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    at_cap = _at_cap(cap_status, holding, breaches_ahead)
-    health_states = _health_states(account_caps, health, now)
-    health_freshness = _health_freshness(health, now, stale_after_s)
-    used_up = _used_up(health_states, now, health_freshness)
-    return _shown(at_cap, cap_status, used_up)
-
-
-def _window_view(limit: _AccountCapsItem, reading: _Reading | _Null, now: int) -> _WindowView:
-    """What people see of a window. Its rate is the average from the window's start to the reading, once a
-    hundredth of the window has passed. At that rate a paced window meets its limit before the next part
-    is released, or never.
-    """
-    state = _window_state(limit, reading, now)
-    length_s = limit.window.minutes * 60
-    elapsed_s: int | _Null = (
-        None
-        if state.reset_at is None or reading is None or reading.checked_at is None
-        else max(0, min(length_s, (length_s * 1000 - (state.reset_at - reading.checked_at)) // 1000))
-    )
-    current: bool | _Null = (
-        True
-        if state.reset_at is not None and state.reset_at > now and elapsed_s is not None and elapsed_s * 100 >= length_s
+        if values is None
         else (
-            False
-            if (
-                state.reset_at is not None and state.reset_at <= now
-                or elapsed_s is not None and elapsed_s * 100 < length_s
+            values.primary_used_pct
+            if limit.window.used_field == "primary_used_pct"
+            else (
+                values.secondary_used_pct
+                if limit.window.used_field == "secondary_used_pct"
+                else values.monthly_used_pct
             )
-            else None
         )
     )
-    rate: int | _Null = (
-        (
-            None
-            if state.used_pct is None or elapsed_s is None or elapsed_s == 0
-            else _mul_div(min(state.used_pct, 1_000_000_000) * 3600, 1, elapsed_s * 1000)
-        )
-        if current is not None and current
-        else None
-    )
-    parts_to_come = (
-        max(0, min(limit.window.parts, -(-(state.reset_at - now) // (limit.window.part_s * 1000))) - 1)
-        if limit.paced and state.reset_at is not None and state.reset_at > now
-        else 0
-    )
-    released: int | _Null = (
+    reset_at: int | _Null = (
         None
-        if limit.cap_pct is None
-        else _mul_div((100 - limit.cap_pct) * (limit.window.parts - parts_to_come), 100, limit.window.parts)
-    )
-    room_s: int | _Null = (
-        (
-            None
-            if released is None or state.used_pct is None
-            else _mul_div(max(0, min(100_000_000, released * 10_000 - state.used_pct)) * 3600, 1, rate * 1000)
+        if values is None
+        else (
+            values.primary_reset_at
+            if limit.window.reset_field == "primary_reset_at"
+            else (
+                values.secondary_reset_at
+                if limit.window.reset_field == "secondary_reset_at"
+                else values.monthly_reset_at
+            )
         )
-        if rate is not None and rate > 0 and not state.breached
-        else None
     )
-    reached_at: int | _Null = (
+    next_part: int | _Null = _next_part_at(limit.window, limit.cap_pct, used_pct, reset_at) if limit.paced else None
+    held_by = _window_hold(_breached(used_pct, limit.cap_pct), next_part, now)
+    ends_at: int | _Null = next_part if held_by is not None and held_by == "pace" else reset_at
+    return _WindowState(limit.window.key, limit.cap_pct, used_pct, reset_at, next_part, held_by, ends_at)
+
+
+def _breaches(rules: _Rules, reading: _ReadingDocument, now: int) -> list[_WindowState]:
+    """The windows that the reading shows to be held."""
+    items: list[_WindowState] = []
+    for limit in rules.limits:
+        item = _window_state(limit, reading.value, now)
+        if item.held_by is not None:
+            items.append(item)
+    return items
+
+
+def _freshness_of(entry: _ReadingDocument, bound_s: int, now: int) -> str:
+    """Whether a reading can be relied on. An age equal to the bound is fresh."""
+    entry_state = entry.state
+    if entry_state == "missing":
+        # missing
+        return "missing"
+    if entry_state == "invalid":
+        # invalid
+        return "invalid"
+    now_entry_value_checked_at: int | _Null = (
         None
-        if reading is None or reading.checked_at is None or room_s is None
-        else reading.checked_at + room_s * 1000
+        if entry.value is None or entry.value.checked_at is None
+        else now - entry.value.checked_at
     )
-    left_pct = _left_pct(state.used_pct)
-    paced = limit.paced and limit.cap_pct is not None
-    cap_reached_at: int | _Null = (
-        reached_at
-        if (
-            reached_at is not None
-            and state.reset_at is not None
-            and reached_at < state.reset_at - parts_to_come * limit.window.part_s * 1000
-        )
-        else None
-    )
-    return _WindowView(
-        state.key,
-        state.cap_pct,
-        state.used_pct,
-        left_pct,
-        state.reset_at,
-        state.breached,
-        paced,
-        released,
-        rate,
-        cap_reached_at,
-    )
+    if now_entry_value_checked_at is None:
+        # undated
+        return "invalid"
+    if now_entry_value_checked_at > bound_s:
+        # old
+        return "old"
+    if now_entry_value_checked_at < -60_000:
+        # future
+        return "future"
+    # fresh
+    return "fresh"
 
 
-def _overview(
-    warning: str | _Null,
-    cap_status: str,
-    freshness: str,
-    at_cap: list[_Judged],
-    probes: bool,
-    account: str,
-    account_caps: list[_AccountCapsItem],
-    health: _ReadingDocument,
-    now: int,
-    report: _Report,
-    shown: _Shown,
-    health_freshness: str,
-) -> _Overview:
-    """What `status` and the page show of an account, with or without caps."""
-    warning_2 = _advice(warning, cap_status, freshness, len(at_cap), probes, account)
-    usage: list[_WindowView] = [_window_view(c, health.value, now) for c in account_caps]
-    checked_at: int | _Null = None if health.value is None else health.value.checked_at
-    return _Overview(
-        report,
-        shown.state,
-        shown.description,
-        shown.clears_at,
-        warning_2,
-        usage,
-        health_freshness,
-        checked_at,
-    )
+def _freshness(reading: _ReadingDocument, rules: _Rules, now: int) -> str:
+    return _freshness_of(reading, rules.bound_s, now)
 
 
-def _overview_from_inputs(
-    probes: bool,
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-    health: _ReadingDocument,
-) -> _Overview:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-    holding = _holding(cap_status, standing_breaches)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    at_cap = _at_cap(cap_status, holding, breaches_ahead)
-    next_reset = _next_reset(holding)
-    fail_safe = _fail_safe(cap_status)
-    report = _report(holding, next_reset, cap_status, fail_safe, warning)
-    health_states = _health_states(account_caps, health, now)
-    health_freshness = _health_freshness(health, now, stale_after_s)
-    used_up = _used_up(health_states, now, health_freshness)
-    shown = _shown(at_cap, cap_status, used_up)
-    return _overview(
-        warning,
-        cap_status,
-        freshness,
-        at_cap,
-        probes,
-        account,
-        account_caps,
-        health,
-        now,
-        report,
-        shown,
-        health_freshness,
+def _smaller(a: int | _Null, b: int | _Null) -> int | _Null:
+    """The smaller of two values, either of which may be absent."""
+    if a is None:
+        return b
+    return a if b is None else min(a, b)
+
+
+def _is_paced_in(file: _RoutingRules | _Null, slug: str, key: str) -> bool:
+    """Whether one file paces an account's window."""
+    value: bool | _Null
+    value_2: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
+    holds: bool = value_2 is not None
+    if holds:
+        found: bool = False
+        for item in value_2:
+            if key == item:
+                found = True
+                break
+        holds = found
+    if holds:
+        value = True
+    else:
+        value_3: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
+        holds_2: bool = value_3 is not None
+        if holds_2:
+            found_2: bool = False
+            for item_2 in value_3:
+                if key == item_2:
+                    found_2 = True
+                    break
+            holds_2 = not found_2
+        if holds_2:
+            value = False
+        else:
+            value = None
+    return value is not None and value
+
+
+def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
+    """The larger of two values, either of which may be absent."""
+    if a is None:
+        return b
+    return a if b is None else max(a, b)
+
+
+def _cap_in(file: _RoutingRules | _Null, slug: str, key: str) -> int | _Null:
+    """One file's cap on an account's window."""
+    value: _Caps | _Null = None if file is None else file.account_caps.get(slug)
+    value_2: _Caps | _Null = None if file is None else file.monthly_caps.get(slug)
+    return _larger(
+        None if value is None else value.n5h if key == "5h" else value.n7d if key == "7d" else value.n30d,
+        None if value_2 is None else value_2.n5h if key == "5h" else value_2.n7d if key == "7d" else value_2.n30d,
     )
 
 
-def _prompt_hold(breaches_ahead: list[_Judged]) -> _PromptHold | _Null:
-    """What makes a hook refuse a person's prompt. A reading that is merely stale does not."""
-    if len(breaches_ahead) == 0:
-        return None
-    windows: list[str] = [item.key for item in breaches_ahead]
-    description = _describe_2(breaches_ahead)
-    clears_at = _last_end(breaches_ahead)
-    return _PromptHold(windows, description, clears_at)
-
-
-def _prompt_hold_from_inputs(
-    account: str,
-    now: int,
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    reading: _ReadingDocument,
-) -> _PromptHold | _Null:
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    return _prompt_hold(breaches_ahead)
+def _rules(codex_rules: _RoutingRulesDocument, account: str, claude_rules: _RoutingRulesDocument) -> _Rules:
+    """What the two files say of the account. The larger cap and the smaller bound win, and either may
+    pace.
+    """
+    limits: list[_LimitsItem] = []
+    cap_pct = _larger(_cap_in(codex_rules.value, account, "5h"), _cap_in(claude_rules.value, account, "5h"))
+    paced = _is_paced_in(codex_rules.value, account, "5h") or _is_paced_in(claude_rules.value, account, "5h")
+    limits.append(_LimitsItem(_RULES_VALUE, cap_pct, paced))
+    cap_pct_2 = _larger(_cap_in(codex_rules.value, account, "7d"), _cap_in(claude_rules.value, account, "7d"))
+    paced_2 = _is_paced_in(codex_rules.value, account, "7d") or _is_paced_in(claude_rules.value, account, "7d")
+    limits.append(_LimitsItem(_RULES_VALUE2, cap_pct_2, paced_2))
+    cap_pct_3 = _larger(_cap_in(codex_rules.value, account, "30d"), _cap_in(claude_rules.value, account, "30d"))
+    paced_3 = _is_paced_in(codex_rules.value, account, "30d") or _is_paced_in(claude_rules.value, account, "30d")
+    limits.append(_LimitsItem(_RULES_VALUE3, cap_pct_3, paced_3))
+    has_caps: bool = False
+    for limit in limits:
+        if limit.cap_pct is not None:
+            has_caps = True
+            break
+    smaller_result = _smaller(
+        None if codex_rules.value is None else codex_rules.value.stale_after_s,
+        None if claude_rules.value is None else claude_rules.value.stale_after_s,
+    )
+    bound_s = 900_000 if smaller_result is None else smaller_result
+    broken = codex_rules.state == "invalid" or claude_rules.state == "invalid"
+    return _Rules(limits, has_caps, bound_s, broken)
 
 
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
@@ -3566,27 +754,53 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
+    rules = _rules(codex_rules, account, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if has_caps
+        if rules.has_caps
         else _SPEND_CAP_STATUS_VALUE
     )
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
+    freshness = _freshness(reading, rules, now)
+    breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
     holding = _holding(cap_status, standing_breaches)
     next_reset = _next_reset(holding)
     fail_safe = _fail_safe(cap_status)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+    warning = _warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
     report = _report(holding, next_reset, cap_status, fail_safe, warning)
     return report
+
+
+def _refusal_2(
+    fail_safe: _FailSafe,
+    cap_status: str,
+    next_reset: int | _Null,
+    holding: list[_WindowState],
+    resume_at: str | _Null,
+) -> _Refusal | _Null:
+    """What the gate prints when work may not start; null when it may."""
+    if fail_safe.refuse:
+        reason = "stale-health" if cap_status == "stale" else "spend-cap"
+        reset_at = _iso(next_reset)
+        windows: list[str] = [item.key for item in holding]
+        return _Refusal(False, "rate-limited", reason, resume_at, reset_at, windows)
+    return None
+
+
+def _iso_2(epoch: int) -> str:
+    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
+    return _format_instant(epoch // 1000 * 1000)
+
+
+def _resume_at(next_reset: int | _Null, now: int) -> str | _Null:
+    """When a refused wrapper should ask again. A reset in the past never makes it spin."""
+    floor_next_reset_now: int | _Null = None if next_reset is None else next_reset // 1000 * 1000 - now
+    if floor_next_reset_now is not None and 0 < floor_next_reset_now <= _RECHECK_S:
+        # reset-soon
+        return _iso(next_reset)
+    # recheck
+    return _iso_2(now + 60_000)
 
 
 def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
@@ -3607,21 +821,16 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
+    rules = _rules(codex_rules, account, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if has_caps
+        if rules.has_caps
         else _SPEND_CAP_STATUS_VALUE
     )
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
+    freshness = _freshness(reading, rules, now)
+    breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
     fail_safe = _fail_safe(cap_status)
     holding = _holding(cap_status, standing_breaches)
     next_reset = _next_reset(holding)
@@ -3630,16 +839,123 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     return refusal
 
 
+def _snapshot_capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
+    items: list[str] = []
+    if _breached(snapshot.primary_used_pct, caps.n5h):
+        item = _RULES_VALUE
+        items.append(item.key)
+    if _breached(snapshot.secondary_used_pct, caps.n7d):
+        item_2 = _RULES_VALUE2
+        items.append(item_2.key)
+    if _breached(snapshot.monthly_used_pct, caps.n30d):
+        item_3 = _RULES_VALUE3
+        items.append(item_3.key)
+    return items
+
+
 def _capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
     """The keys of the windows whose cap is breached."""
     snapshot_capped_windows = _snapshot_capped_windows(snapshot, caps)
     return snapshot_capped_windows
 
 
+def _snapshot_description(caps: _Caps, snapshot: _Reading) -> str:
+    items: list[_ItemsItem] = []
+    cap_pct: int | _Null = caps.n5h
+    used_pct: int | _Null = snapshot.primary_used_pct
+    item = _ItemsItem("5h", cap_pct, used_pct, "cap")
+    if _breached(item.used_pct, item.cap_pct):
+        items.append(item)
+    cap_pct_2: int | _Null = caps.n7d
+    used_pct_2: int | _Null = snapshot.secondary_used_pct
+    item_2 = _ItemsItem("7d", cap_pct_2, used_pct_2, "cap")
+    if _breached(item_2.used_pct, item_2.cap_pct):
+        items.append(item_2)
+    cap_pct_3: int | _Null = caps.n30d
+    used_pct_3: int | _Null = snapshot.monthly_used_pct
+    item_3 = _ItemsItem("30d", cap_pct_3, used_pct_3, "cap")
+    if _breached(item_3.used_pct, item_3.cap_pct):
+        items.append(item_3)
+    items_2: list[_WindowState] = [
+        _WindowState(item_4.key, item_4.cap_pct, item_4.used_pct, None, None, item_4.held_by, None)
+        for item_4 in items
+    ]
+    return _describe_holds(items_2)
+
+
 def _describe_caps(snapshot: _Reading, caps: _Caps) -> str:
     """The breached windows as people read them, or empty text for none."""
-    snapshot_description = _snapshot_description(snapshot, caps)
+    snapshot_description = _snapshot_description(caps, snapshot)
     return snapshot_description
+
+
+def _iso_3(epoch: int | _Null) -> str | _Null:
+    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
+    if epoch is None:
+        return None
+    return _format_instant(epoch // 1000 * 1000)
+
+
+def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Null:
+    resets: list[int | _Null] = []
+    found: bool = False
+    for item in window_keys:
+        if "5h" == item:
+            found = True
+            break
+    if found:
+        window = _RULES_VALUE
+        resets.append(
+            snapshot.primary_reset_at
+            if window.reset_field == "primary_reset_at"
+            else (
+                snapshot.secondary_reset_at
+                if window.reset_field == "secondary_reset_at"
+                else snapshot.monthly_reset_at
+            )
+        )
+    found_2: bool = False
+    for item_2 in window_keys:
+        if "7d" == item_2:
+            found_2 = True
+            break
+    if found_2:
+        window_2 = _RULES_VALUE2
+        resets.append(
+            snapshot.primary_reset_at
+            if window_2.reset_field == "primary_reset_at"
+            else (
+                snapshot.secondary_reset_at
+                if window_2.reset_field == "secondary_reset_at"
+                else snapshot.monthly_reset_at
+            )
+        )
+    found_3: bool = False
+    for item_3 in window_keys:
+        if "30d" == item_3:
+            found_3 = True
+            break
+    if found_3:
+        window_3 = _RULES_VALUE3
+        resets.append(
+            snapshot.primary_reset_at
+            if window_3.reset_field == "primary_reset_at"
+            else (
+                snapshot.secondary_reset_at
+                if window_3.reset_field == "secondary_reset_at"
+                else snapshot.monthly_reset_at
+            )
+        )
+    items: list[int] = [item_4 for item_4 in resets if item_4 is not None]
+    result: int | _Null
+    if len(items) == 0:
+        result = None
+    else:
+        least: int = items[0]
+        for item_5 in items:
+            least = min(least, item_5)
+        result = least
+    return _iso_3(result)
 
 
 def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
@@ -3648,186 +964,7 @@ def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
     return snapshot_reset_at
 
 
-def _account_verdict(account: str, provider: str, start: _Start, now: int, folder: str) -> _Verdict:
-    """Whether the account may be routed to, and whether work may start on it."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if has_caps
-        else _SPEND_CAP_STATUS_VALUE
-    )
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
-    let_through = _let_through(start, fail_safe)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    probe_backoff_s = _probe_backoff_s(reading, start)
-    next_probe_at = _next_probe_at(start, now, probe_backoff_s, stale_after_s)
-    admission = _admission(
-        let_through,
-        start,
-        cap_status,
-        rules_broken,
-        breaches_ahead,
-        next_probe_at,
-        probe_backoff_s,
-        now,
-    )
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-    holding = _holding(cap_status, standing_breaches)
-    at_cap = _at_cap(cap_status, holding, breaches_ahead)
-    held_windows = _held_windows(admission, at_cap)
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-    health_states = _health_states(account_caps, health, now)
-    health_freshness = _health_freshness(health, now, stale_after_s)
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    exhausted_at_pct = _exhausted_at_pct(provider_rules)
-    exhausted = _exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
-    next_reset = _next_reset(holding)
-    report = _report(holding, next_reset, cap_status, fail_safe, warning)
-    exhaustion = _exhaustion(exhausted, exhausted_at_pct)
-    routing = _routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
-    verdict = _verdict(
-        cap_status,
-        start,
-        admission,
-        warning,
-        freshness,
-        at_cap,
-        account,
-        held_windows,
-        next_probe_at,
-        now,
-        exhausted,
-        health_freshness,
-        health,
-        stale_after_s,
-        probe_backoff_s,
-        report,
-        routing,
-        has_caps,
-    )
-    return verdict
-
-
-def _account_overview(account: str, probes: bool, now: int, folder: str) -> _Overview:
-    """The account's status, and each window's usage beside its cap."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    rules_broken = _rules_broken(codex_rules, claude_rules)
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if has_caps
-        else _SPEND_CAP_STATUS_VALUE
-    )
-    age_s = _age_s(reading, now)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    freshness = _freshness(reading, age_s, stale_after_s)
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-    warning = _warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-    holding = _holding(cap_status, standing_breaches)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    at_cap = _at_cap(cap_status, holding, breaches_ahead)
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-    next_reset = _next_reset(holding)
-    fail_safe = _fail_safe(cap_status)
-    report = _report(holding, next_reset, cap_status, fail_safe, warning)
-    health_states = _health_states(account_caps, health, now)
-    health_freshness = _health_freshness(health, now, stale_after_s)
-    used_up = _used_up(health_states, now, health_freshness)
-    shown = _shown(at_cap, cap_status, used_up)
-    overview = _overview(
-        warning,
-        cap_status,
-        freshness,
-        at_cap,
-        probes,
-        account,
-        account_caps,
-        health,
-        now,
-        report,
-        shown,
-        health_freshness,
-    )
-    return overview
-
-
-def _prompt_refusal(account: str, now: int, folder: str) -> _PromptHold | _Null:
-    """Why a hook refuses a new prompt on the account; null when it does not."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    has_caps = _has_caps(account_caps)
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if has_caps
-        else _SPEND_CAP_STATUS_VALUE
-    )
-    window_states = _window_states(account_caps, reading, now)
-    breaches = _breaches(window_states)
-    breaches_ahead = _breaches_ahead(breaches, now)
-    prompt_hold = _prompt_hold(breaches_ahead)
-    return prompt_hold
-
-
-def _window_caps(account: str, now: int, folder: str) -> _WindowCaps:
+def _account_limits(account: str, now: int, folder: str) -> _Rules:
     """Each window with the account's limit on it, and the staleness bound."""
     codex_rules = _RoutingRulesDocument(
         *_document(
@@ -3845,40 +982,19 @@ def _window_caps(account: str, now: int, folder: str) -> _WindowCaps:
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    account_caps = _account_caps(codex_rules, account, claude_rules)
-    stale_after_s = _stale_after_s(codex_rules, claude_rules)
-    return _WindowCaps(account_caps, stale_after_s)
+    rules = _rules(codex_rules, account, claude_rules)
+    return rules
 
 
-def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocument:
-    """A provider's rules file."""
-    claude_file = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
-    codex_file = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    provider_file = _provider_file(provider, claude_file, codex_file)
-    return provider_file
-
-
-def _route_order(provider: str, now: int, folder: str) -> _RouteOrder:
-    """The accounts that a provider's rules name, without the cost of copying every cap."""
-    claude_file = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
-    codex_file = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    provider_file = _provider_file(provider, claude_file, codex_file)
-    problem: str | _Null = provider_file.problem if provider_file.state == "invalid" else None
-    default: str | _Null = None if provider_file.value is None else provider_file.value.default
-    fallback_chain: list[str] | _Null = None if provider_file.value is None else provider_file.value.fallback_chain
-    capped: list[str] | _Null
-    if provider_file.value is None or provider_file.value is None:
-        capped = None
-    else:
-        items: list[str] = []
-        for key in sorted(provider_file.value.account_caps):
-            item = _Item2(key, provider_file.value.account_caps[key])
-            items.append(item.key)
-        for key_2 in sorted(provider_file.value.monthly_caps):
-            item_2 = _Item2(key_2, provider_file.value.monthly_caps[key_2])
-            items.append(item_2.key)
-        capped = items
-    return _RouteOrder(provider_file.path, problem, default, fallback_chain, capped)
+def _provider_rules(
+    provider: str,
+    claude_rules: _RoutingRulesDocument,
+    codex_rules: _RoutingRulesDocument,
+) -> _RoutingRulesDocument:
+    """The provider's file, without the entries of any other account."""
+    if provider == "claude":
+        return claude_rules
+    return codex_rules
 
 
 def _account_rules(account: str, provider: str, now: int, folder: str) -> _RoutingRulesDocument:
@@ -3901,6 +1017,831 @@ def _account_rules(account: str, provider: str, now: int, folder: str) -> _Routi
     )
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
     return provider_rules
+
+
+def _provider_file(
+    provider: str,
+    claude_file: _RoutingRulesDocument,
+    codex_file: _RoutingRulesDocument,
+) -> _RoutingRulesDocument:
+    """The provider's whole file."""
+    if provider == "claude":
+        return claude_file
+    return codex_file
+
+
+def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocument:
+    """A provider's rules file."""
+    claude_file = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    codex_file = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+    provider_file = _provider_file(provider, claude_file, codex_file)
+    return provider_file
+
+
+def _smaller_2(a: int | _Null, b: int) -> int:
+    """The smaller of two values, either of which may be absent."""
+    if a is None:
+        return b * 1000
+    return min(a, b * 1000)
+
+
+def _refresh_first_result(
+    cap_status: str,
+    health_freshness: str,
+    rules: _Rules,
+    due: bool,
+    poll_s: int | _Null,
+) -> int | _Null:
+    if cap_status == "stale":
+        # stale
+        return _smaller_2(poll_s, _SHARED_REFRESH_S)
+    if health_freshness != "fresh":
+        # unmeasured
+        return _smaller_2(poll_s, _SHARED_REFRESH_S)
+    rules_has_caps = rules.has_caps
+    if rules_has_caps and due:
+        # a-poll-old
+        return poll_s
+    # recent
+    return None
+
+
+def _believed(time_s: int | _Null, now: int) -> int | _Null:
+    """A stored time, unless it is so far ahead that a wrong clock wrote it."""
+    if time_s is not None and time_s > now + 60_000:
+        return None
+    if time_s is None:
+        return None
+    return min(time_s, now)
+
+
+def _refresh_due(refreshed_at: int | _Null, poll_s: int, now: int) -> bool:
+    """One refresh a poll serves every process. A timer may fire a little early."""
+    believed_result = _believed(refreshed_at, now)
+    return not (believed_result is not None and (now - believed_result) * 10 < poll_s * 10 - poll_s)
+
+
+def _refresh_first(
+    poll_s: int | _Null,
+    health: _ReadingDocument,
+    now: int,
+    cap_status: str,
+    health_freshness: str,
+    rules: _Rules,
+) -> int | _Null:
+    """Before work starts its account is refreshed, unless any process did so within this many seconds;
+    null for no refresh. Work that polls renews a fresh reading too, or a string of short jobs would
+    never take one.
+    """
+    due = poll_s is not None and _refresh_due(None if health.value is None else health.value.checked_at, poll_s, now)
+    return _refresh_first_result(cap_status, health_freshness, rules, due, poll_s)
+
+
+def _health_freshness(health: _ReadingDocument, rules: _Rules, now: int) -> str:
+    return _freshness_of(health, rules.bound_s, now)
+
+
+def _account_refresh(account: str, poll_s: int | _Null, now: int, folder: str) -> int | _Null:
+    """How many seconds old a refresh may be when work starts on the account; null if it needs none."""
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    rules = _rules(codex_rules, account, claude_rules)
+    reading = (
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        if rules.has_caps
+        else _SPEND_CAP_STATUS_VALUE
+    )
+    freshness = _freshness(reading, rules, now)
+    breaches = _breaches(rules, reading, now)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
+    health_freshness = _health_freshness(health, rules, now)
+    refresh_first = _refresh_first(poll_s, health, now, cap_status, health_freshness, rules)
+    return refresh_first
+
+
+def _advice(status: str, state: str, is_held: bool, has_probes: bool) -> str | _Null:
+    """What people are told of the status: its warning, that the account is only idle, or nothing. An
+    account that is at its cap needs no newer reading, and one that has only probes cannot be refreshed.
+    """
+    if status == "stale" and state in {"old", "fresh"} and is_held:
+        # still-capped
+        return None
+    if status == "stale" and state in {"missing", "old", "fresh"} and has_probes:
+        # idle
+        return "idle"
+    # as-it-is
+    return "warning"
+
+
+def _if_ahead(time_s: int | _Null, now: int) -> int | _Null:
+    """A time, or null once it has come."""
+    if time_s is not None and time_s > now:
+        return time_s
+    return None
+
+
+def _start_answer(
+    admission: str,
+    at_cap: list[_WindowState],
+    next_probe_at: int | _Null,
+    now: int,
+    start: _Start,
+    cap_status: str,
+    freshness: str,
+) -> _StartAnswer:
+    """The admission, the windows that hold the work, until when, and what is said of a degraded status."""
+    held: list[_WindowState] = at_cap if admission == "spend-cap" else _HOLDING_VALUE
+    value: int | _Null
+    if admission == "spend-cap":
+        items: list[int | _Null] = [item.ends_at for item in held]
+        holds: bool = len(items) == 0
+        if not holds:
+            found: bool = False
+            for item_2 in items:
+                if item_2 is None:
+                    found = True
+                    break
+            holds = found
+        if holds:
+            value = None
+        else:
+            greatest: int = items[0]
+            for item_3 in items:
+                greatest = max(greatest, item_3)
+            value = greatest
+    else:
+        value = _if_ahead(next_probe_at, now)
+    until: int | _Null = None if value is None else value
+    awaits_probe = start.probes and admission == "stale-health"
+    tell: str | _Null = (
+        None
+        if cap_status == "stale" and start.probes and admission in {"start", "probe"}
+        else _advice(cap_status, freshness, len(at_cap) > 0, start.probes)
+    )
+    return _StartAnswer(admission, held, until, awaits_probe, tell)
+
+
+def _at_cap(
+    cap_status: str,
+    standing_breaches: list[_WindowState],
+    breaches_ahead: list[_WindowState],
+) -> list[_WindowState]:
+    """The windows that hold the account by its last reading, fresh or not."""
+    if cap_status == "capped":
+        return standing_breaches
+    return breaches_ahead
+
+
+def _admission_result(
+    allowed: bool,
+    start: _Start,
+    cap_status: str,
+    rules: _Rules,
+    breaches_ahead: list[_WindowState],
+    stale_admission: str,
+) -> str:
+    if allowed:
+        # let-through
+        return "start"
+    start_kind = start.kind
+    if start_kind == "over-cap":
+        # over-cap
+        return "start"
+    if cap_status == "capped":
+        # capped
+        return "spend-cap"
+    rules_broken = rules.broken
+    if start_kind == "held" and rules_broken:
+        # broken-rules
+        return "unreadable-rules"
+    count_breaches_ahead = len(breaches_ahead)
+    if count_breaches_ahead > 0:
+        # still-capped
+        return "spend-cap"
+    # stale
+    return stale_admission
+
+
+def _admission(
+    start: _Start,
+    fail_safe: _FailSafe,
+    cap_status: str,
+    rules: _Rules,
+    breaches_ahead: list[_WindowState],
+    stale_admission: str,
+) -> str:
+    """Whether work may start, may start as the probe, or is held, and why."""
+    allowed = fail_safe.release if start.kind == "held" else not fail_safe.refuse
+    return _admission_result(allowed, start, cap_status, rules, breaches_ahead, stale_admission)
+
+
+def _stale_admission(start: _Start, next_probe_at: int | _Null, backoff: _Backoff, now: int) -> str:
+    """What becomes of work on an account that only lacks a fresh reading."""
+    start_probes = start.probes
+    if not start_probes:
+        # no-probes
+        return "stale-health"
+    start_kind = start.kind
+    if start_kind == "session":
+        # session
+        return "start"
+    if next_probe_at is None or next_probe_at <= now:
+        # probe
+        return "probe"
+    backoff_earned_s: int | _Null = backoff.earned_s
+    if backoff_earned_s is not None:
+        # backing-off
+        return "unmeasurable"
+    # rationed
+    return "stale-health"
+
+
+def _next_probe_at(start: _Start, now: int, backoff: _Backoff, rules: _Rules) -> int | _Null:
+    believed_result = _believed(start.probed_at, now)
+    if believed_result is None:
+        return None
+    return believed_result + (rules.bound_s if backoff.earned_s is None else backoff.earned_s)
+
+
+def _backoff(reading: _ReadingDocument, start: _Start, rules: _Rules) -> _Backoff:
+    """The wait that silent probes have earned, which a later reading forgives, and the wait after one
+    more.
+    """
+    earned_s: int | _Null = (
+        None
+        if (
+            reading.value is not None
+            and reading.value.checked_at is not None
+            and start.probed_at is not None
+            and reading.value.checked_at > start.probed_at
+        )
+        else start.backoff_s
+    )
+    next_s = max(rules.bound_s, min(2 * max(1000, rules.bound_s if earned_s is None else earned_s), 86_400_000))
+    return _Backoff(earned_s, next_s)
+
+
+def _breaches_ahead(breaches: list[_WindowState], now: int) -> list[_WindowState]:
+    """The breached windows whose hold ends ahead. Use only grows until then, so an old reading shows them."""
+    items: list[_WindowState] = [item for item in breaches if item.ends_at is not None and item.ends_at > now]
+    return items
+
+
+def _account_admission(account: str, start: _Start, now: int, folder: str) -> _StartAnswer:
+    """Whether work may start on the account."""
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    rules = _rules(codex_rules, account, claude_rules)
+    reading = (
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        if rules.has_caps
+        else _SPEND_CAP_STATUS_VALUE
+    )
+    freshness = _freshness(reading, rules, now)
+    breaches = _breaches(rules, reading, now)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe(cap_status)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    backoff = _backoff(reading, start, rules)
+    next_probe_at = _next_probe_at(start, now, backoff, rules)
+    stale_admission = _stale_admission(start, next_probe_at, backoff, now)
+    admission = _admission(start, fail_safe, cap_status, rules, breaches_ahead, stale_admission)
+    at_cap = _at_cap(cap_status, standing_breaches, breaches_ahead)
+    start_answer = _start_answer(admission, at_cap, next_probe_at, now, start, cap_status, freshness)
+    return start_answer
+
+
+def _account_backoff(account: str, start: _Start, now: int, folder: str) -> _Backoff:
+    """How long the account's next probe waits."""
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    rules = _rules(codex_rules, account, claude_rules)
+    reading = (
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        if rules.has_caps
+        else _SPEND_CAP_STATUS_VALUE
+    )
+    backoff = _backoff(reading, start, rules)
+    return backoff
+
+
+def _if_ahead_2(time_s: int | _Null, now: int) -> int | _Null:
+    """A time, or null once it has come."""
+    if time_s is not None and time_s > now:
+        return time_s
+    return None
+
+
+def _routing_result(
+    admission: str,
+    exhausted: bool,
+    avoided: bool,
+    at_cap: list[_WindowState],
+    now: int,
+    quota: _Quota,
+) -> _RoutingResult:
+    if admission == "spend-cap":
+        # capped
+        items: list[int] = []
+        for item in at_cap:
+            item_2: int | _Null = item.ends_at
+            if item_2 is not None and item_2 > now:
+                items.append(item_2)
+        result: int | _Null
+        if len(items) == 0:
+            result = None
+        else:
+            least: int = items[0]
+            for item_3 in items:
+                least = min(least, item_3)
+            result = least
+        return _RoutingResult("capped", result)
+    if admission not in {"start", "probe"}:
+        # stale
+        return _ROUTING_RESULT_STALE
+    if exhausted:
+        # exhausted
+        return _RoutingResult("exhausted", _if_ahead_2(quota.recovers_at, now))
+    if avoided:
+        # unmeasured
+        return _ROUTING_RESULT_UNMEASURED
+    # available
+    return _ROUTING_RESULT_AVAILABLE
+
+
+def _routing(
+    quota: _Quota,
+    rules: _Rules,
+    health_freshness: str,
+    provider_rules: _RoutingRulesDocument,
+    admission: str,
+    at_cap: list[_WindowState],
+    now: int,
+) -> _RoutingResult:
+    """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
+    exhausted = len(quota.exhausted) > 0
+    unmeasured = not rules.has_caps and health_freshness != "fresh"
+    avoided = unmeasured and provider_rules.value is not None and not provider_rules.value.missing_health_is_available
+    return _routing_result(admission, exhausted, avoided, at_cap, now, quota)
+
+
+def _quota(
+    provider_rules: _RoutingRulesDocument,
+    health_states: list[_WindowState],
+    health_freshness: str,
+    health: _ReadingDocument,
+    now: int,
+) -> _Quota:
+    """The windows that a fresh reading shows to be at the provider's threshold, and when the last one
+    resets.
+    """
+    threshold_pct = 100_000_000 if provider_rules.value is None else provider_rules.value.quota_exhausted_threshold_pct
+    exhausted: list[_WindowState] = [
+        item
+        for item in health_states
+        if (
+            health_freshness == "fresh"
+            and item.used_pct is not None
+            and item.used_pct >= threshold_pct
+            and not _has_reset(item.reset_at, None if health.value is None else health.value.checked_at, now)
+        )
+    ]
+    items: list[int] = []
+    for item_2 in exhausted:
+        item_3: int | _Null = item_2.reset_at
+        if item_3 is not None:
+            items.append(item_3)
+    recovers_at: int | _Null
+    if len(items) == 0:
+        recovers_at = None
+    else:
+        greatest: int = items[0]
+        for item_4 in items:
+            greatest = max(greatest, item_4)
+        recovers_at = greatest
+    return _Quota(threshold_pct, exhausted, recovers_at)
+
+
+def _health_states(rules: _Rules, health: _ReadingDocument, now: int) -> list[_WindowState]:
+    items: list[_WindowState] = [_window_state(limit, health.value, now) for limit in rules.limits]
+    return items
+
+
+def _account_routing(account: str, provider: str, start: _Start, now: int, folder: str) -> _RoutingResult:
+    """Whether the account may be routed to."""
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    rules = _rules(codex_rules, account, claude_rules)
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    health_states = _health_states(rules, health, now)
+    health_freshness = _health_freshness(health, rules, now)
+    quota = _quota(provider_rules, health_states, health_freshness, health, now)
+    reading = (
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        if rules.has_caps
+        else _SPEND_CAP_STATUS_VALUE
+    )
+    freshness = _freshness(reading, rules, now)
+    breaches = _breaches(rules, reading, now)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe(cap_status)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    backoff = _backoff(reading, start, rules)
+    next_probe_at = _next_probe_at(start, now, backoff, rules)
+    stale_admission = _stale_admission(start, next_probe_at, backoff, now)
+    admission = _admission(start, fail_safe, cap_status, rules, breaches_ahead, stale_admission)
+    at_cap = _at_cap(cap_status, standing_breaches, breaches_ahead)
+    routing = _routing(quota, rules, health_freshness, provider_rules, admission, at_cap, now)
+    return routing
+
+
+def _account_quota(account: str, provider: str, now: int, folder: str) -> _Quota:
+    """The account's windows that are used up to the provider's threshold."""
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    rules = _rules(codex_rules, account, claude_rules)
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    health_states = _health_states(rules, health, now)
+    health_freshness = _health_freshness(health, rules, now)
+    quota = _quota(provider_rules, health_states, health_freshness, health, now)
+    return quota
+
+
+def _shown_result(
+    at_cap: list[_WindowState],
+    cap_status: str,
+    used_up: list[_WindowState],
+    tell: str | _Null,
+) -> _ShownResult:
+    count_at_cap = len(at_cap)
+    if count_at_cap > 0:
+        # capped
+        items: list[int | _Null] = [item.ends_at for item in at_cap]
+        result: int | _Null
+        holds: bool = len(items) == 0
+        if not holds:
+            found: bool = False
+            for item_2 in items:
+                if item_2 is None:
+                    found = True
+                    break
+            holds = found
+        if holds:
+            result = None
+        else:
+            greatest: int = items[0]
+            for item_3 in items:
+                greatest = max(greatest, item_3)
+            result = greatest
+        return _ShownResult("capped", at_cap, _iso(result), tell)
+    count_used_up = len(used_up)
+    if cap_status != "unreadable" and count_used_up > 0:
+        # exhausted
+        items_2: list[int | _Null] = [item_4.reset_at for item_4 in used_up]
+        result_2: int | _Null
+        holds_2: bool = len(items_2) == 0
+        if not holds_2:
+            found_2: bool = False
+            for item_5 in items_2:
+                if item_5 is None:
+                    found_2 = True
+                    break
+            holds_2 = found_2
+        if holds_2:
+            result_2 = None
+        else:
+            greatest_2: int = items_2[0]
+            for item_6 in items_2:
+                greatest_2 = max(greatest_2, item_6)
+            result_2 = greatest_2
+        return _ShownResult("exhausted", used_up, _iso_3(result_2), tell)
+    # status
+    return _ShownResult(cap_status, _HOLDING_VALUE, None, tell)
+
+
+def _shown(
+    cap_status: str,
+    freshness: str,
+    at_cap: list[_WindowState],
+    probes: bool,
+    used_up: list[_WindowState],
+) -> _ShownResult:
+    """The account's state in a word, the windows behind it, when the last clears, and what else is said."""
+    tell = _advice(cap_status, freshness, len(at_cap) > 0, probes)
+    return _shown_result(at_cap, cap_status, used_up, tell)
+
+
+def _used_up(health_states: list[_WindowState], now: int, health_freshness: str) -> list[_WindowState]:
+    items: list[_WindowState] = [
+        item
+        for item in health_states
+        if (
+            item.used_pct is not None
+            and item.used_pct >= 100_000_000
+            and (
+                item.reset_at is not None and item.reset_at > now
+                or item.reset_at is None and health_freshness == "fresh"
+            )
+        )
+    ]
+    return items
+
+
+def _account_state(account: str, probes: bool, now: int, folder: str) -> _ShownResult:
+    """The account's state as people see it."""
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    rules = _rules(codex_rules, account, claude_rules)
+    reading = (
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        if rules.has_caps
+        else _SPEND_CAP_STATUS_VALUE
+    )
+    freshness = _freshness(reading, rules, now)
+    breaches = _breaches(rules, reading, now)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    at_cap = _at_cap(cap_status, standing_breaches, breaches_ahead)
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    health_states = _health_states(rules, health, now)
+    health_freshness = _health_freshness(health, rules, now)
+    used_up = _used_up(health_states, now, health_freshness)
+    shown = _shown(cap_status, freshness, at_cap, probes, used_up)
+    return shown
+
+
+def _reached_at(seen: _WindowValue, rate: int | _Null, released: int | _Null, more_at: int | _Null) -> int | _Null:
+    """When that rate meets what is released; null if the window resets or releases more first."""
+    room: int | _Null = None if released is None or seen.used_pct is None else released * 10_000 - seen.used_pct
+    time_s: int | _Null = (
+        (None if seen.at is None or room is None else seen.at + _mul_div(max(0, room) * 3600, 1, rate * 1000) * 1000)
+        if rate is not None and rate > 0
+        else None
+    )
+    if time_s is not None and more_at is not None and time_s < more_at:
+        return time_s
+    return None
+
+
+def _parts_released(parts: int, part_s: int, reset_at: int | _Null, now: int) -> int | _Null:
+    """How many of a paced window's parts have been released."""
+    unfinished: int | _Null = None if reset_at is None else -(-(reset_at - now) // (part_s * 1000))
+    if reset_at is None:
+        return parts
+    if unfinished is None:
+        return None
+    return max(1, min(parts, parts + 1 - unfinished))
+
+
+def _usage_rate(seen: _WindowValue, length_s: int, now: int) -> int | _Null:
+    """The share used an hour, from the window's start to the reading, once a hundredth of it has passed."""
+    elapsed_s: int | _Null = (
+        None
+        if seen.reset_at is None or seen.at is None
+        else min(length_s, (length_s * 1000 - (seen.reset_at - seen.at)) // 1000)
+    )
+    if (
+        seen.reset_at is not None
+        and seen.reset_at > now
+        and elapsed_s is not None
+        and elapsed_s > 0
+        and elapsed_s * 100 >= length_s
+    ):
+        if seen.used_pct is None:
+            return None
+        return _mul_div(min(seen.used_pct, 1_000_000_000) * 3600, 1, elapsed_s * 1000)
+    return None
+
+
+def _window_view(
+    state: _WindowState,
+    paced: bool,
+    parts: int,
+    part_s: int,
+    read_at: int | _Null,
+    now: int,
+) -> _WindowView:
+    """One window's usage beside its cap."""
+    seen = _Seen(state.used_pct, state.reset_at, read_at, None)
+    rate = _usage_rate(_WindowValue(seen.used_pct, seen.reset_at, seen.at, None), parts * part_s, now)
+    parts_out: int | _Null = _parts_released(parts, part_s, state.reset_at, now) if paced else parts
+    released: int | _Null = (
+        None
+        if state.cap_pct is None or parts_out is None
+        else _mul_div((100 - state.cap_pct) * parts_out, 100, parts)
+    )
+    more_at: int | _Null = (
+        None
+        if state.reset_at is None or parts_out is None
+        else state.reset_at - (parts - parts_out) * part_s * 1000
+    )
+    left_pct = _left_pct(state.used_pct)
+    breached = state.held_by is not None
+    paced_2 = paced and state.cap_pct is not None
+    cap_reached_at: int | _Null = (
+        _reached_at(_WindowValue(seen.used_pct, seen.reset_at, seen.at, None), rate, released, more_at)
+        if state.held_by is None
+        else None
+    )
+    return _WindowView(
+        state.key,
+        state.cap_pct,
+        state.used_pct,
+        left_pct,
+        state.reset_at,
+        breached,
+        paced_2,
+        released,
+        rate,
+        cap_reached_at,
+    )
+
+
+def _last_reading(health: _ReadingDocument, rules: _Rules, now: int, health_freshness: str) -> _LastReading:
+    """The account's last reading, with or without caps."""
+    checked_at: int | _Null = None if health.value is None else health.value.checked_at
+    usage: list[_WindowView] = [
+        _window_view(
+            _window_state(limit, health.value, now),
+            limit.paced,
+            limit.window.parts,
+            limit.window.part_s,
+            checked_at,
+            now,
+        )
+        for limit in rules.limits
+    ]
+    return _LastReading(health_freshness, checked_at, usage)
+
+
+def _account_usage(account: str, now: int, folder: str) -> _LastReading:
+    """Each window's usage beside its cap."""
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    rules = _rules(codex_rules, account, claude_rules)
+    health_freshness = _health_freshness(health, rules, now)
+    last_reading = _last_reading(health, rules, now, health_freshness)
+    return last_reading
+
+
+def _prompt_hold(breaches_ahead: list[_WindowState]) -> _PromptHold | _Null:
+    """What makes a hook refuse a person's prompt, and until when. A reading that is merely stale does not."""
+    if len(breaches_ahead) == 0:
+        return None
+    items: list[int | _Null] = [item.ends_at for item in breaches_ahead]
+    ends_at: int | _Null
+    holds: bool = len(items) == 0
+    if not holds:
+        found: bool = False
+        for item_2 in items:
+            if item_2 is None:
+                found = True
+                break
+        holds = found
+    if holds:
+        ends_at = None
+    else:
+        greatest: int = items[0]
+        for item_3 in items:
+            greatest = max(greatest, item_3)
+        ends_at = greatest
+    return _PromptHold(breaches_ahead, ends_at)
+
+
+def _account_prompt_hold(account: str, now: int, folder: str) -> _PromptHold | _Null:
+    """Why a hook refuses a new prompt on the account; null when it does not."""
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    rules = _rules(codex_rules, account, claude_rules)
+    reading = (
+        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+        if rules.has_caps
+        else _SPEND_CAP_STATUS_VALUE
+    )
+    breaches = _breaches(rules, reading, now)
+    breaches_ahead = _breaches_ahead(breaches, now)
+    prompt_hold = _prompt_hold(breaches_ahead)
+    return prompt_hold
 
 
 # Support code.
@@ -3987,16 +1928,6 @@ def _number(
         if units is None or not low <= units <= high:
             raise _refusal(value, key, wanted)
         return units
-
-    return read
-
-
-def _listed(number: _Reader[int], values: set[int], wanted: str) -> _Reader[int]:
-    def read(value: object, key: object) -> int:
-        units = number(value, key)
-        if units in values:
-            return units
-        raise _refusal(value, key, wanted)
 
     return read
 
@@ -4297,40 +2228,8 @@ def _document(
 # Records and constants.
 
 
-class _WindowHold:
-    __slots__ = ["by", "ends_at"]
-
-    def __init__(self, by: str | _Null, ends_at: int | _Null) -> None:
-        self.by = by
-        self.ends_at = ends_at
-
-
-class _Window:
-    __slots__ = ["key", "minutes", "slack_minutes", "parts", "part_s", "used_field", "reset_field", "caps_field"]
-
-    def __init__(
-        self,
-        key: str,
-        minutes: int,
-        slack_minutes: int,
-        parts: int,
-        part_s: int,
-        used_field: str,
-        reset_field: str,
-        caps_field: str,
-    ) -> None:
-        self.key = key
-        self.minutes = minutes
-        self.slack_minutes = slack_minutes
-        self.parts = parts
-        self.part_s = part_s
-        self.used_field = used_field
-        self.reset_field = reset_field
-        self.caps_field = caps_field
-
-
-class _Judged:
-    __slots__ = ["key", "cap_pct", "used_pct", "reset_at", "breached", "held_by", "ends_at"]
+class _WindowState:
+    __slots__ = ["key", "cap_pct", "used_pct", "reset_at", "next_part", "held_by", "ends_at"]
 
     def __init__(
         self,
@@ -4338,7 +2237,7 @@ class _Judged:
         cap_pct: int | _Null,
         used_pct: int | _Null,
         reset_at: int | _Null,
-        breached: bool,
+        next_part: int | _Null,
         held_by: str | _Null,
         ends_at: int | _Null,
     ) -> None:
@@ -4346,63 +2245,44 @@ class _Judged:
         self.cap_pct = cap_pct
         self.used_pct = used_pct
         self.reset_at = reset_at
-        self.breached = breached
+        self.next_part = next_part
         self.held_by = held_by
         self.ends_at = ends_at
 
 
-class _WindowValue:
-    __slots__ = ["used_pct", "reset_at", "at", "began_at"]
+class _FailSafe:
+    __slots__ = ["kill", "refuse", "release"]
 
-    def __init__(self, used_pct: int | _Null, reset_at: int | _Null, at: int | _Null, began_at: int | _Null) -> None:
-        self.used_pct = used_pct
+    def __init__(self, kill: bool, refuse: bool, release: bool) -> None:
+        self.kill = kill
+        self.refuse = refuse
+        self.release = release
+
+
+class _Report:
+    __slots__ = ["status", "windows", "reset_at", "description", "kill", "refuse", "release", "clears_at", "warning"]
+
+    def __init__(
+        self,
+        status: str,
+        windows: list[str],
+        reset_at: str | _Null,
+        description: str,
+        kill: bool,
+        refuse: bool,
+        release: bool,
+        clears_at: str | _Null,
+        warning: str | _Null,
+    ) -> None:
+        self.status = status
+        self.windows = windows
         self.reset_at = reset_at
-        self.at = at
-        self.began_at = began_at
-
-
-class _Limit:
-    __slots__ = ["key", "cap_pct", "paced"]
-
-    def __init__(self, key: str, cap_pct: int | _Null, paced: bool) -> None:
-        self.key = key
-        self.cap_pct = cap_pct
-        self.paced = paced
-
-
-class _MergesItem:
-    __slots__ = ["action", "used_pct", "cap_pct", "over_limit"]
-
-    def __init__(self, action: str, used_pct: int | _Null, cap_pct: int | _Null, over_limit: bool) -> None:
-        self.action = action
-        self.used_pct = used_pct
-        self.cap_pct = cap_pct
-        self.over_limit = over_limit
-
-
-class _Item:
-    __slots__ = ["provider", "folder_variable", "variables"]
-
-    def __init__(self, provider: str, folder_variable: str, variables: list[str]) -> None:
-        self.provider = provider
-        self.folder_variable = folder_variable
-        self.variables = variables
-
-
-class _StatesItem:
-    __slots__ = ["cause", "reset_at"]
-
-    def __init__(self, cause: str | _Null, reset_at: int | _Null) -> None:
-        self.cause = cause
-        self.reset_at = reset_at
-
-
-class _RouteRefusal:
-    __slots__ = ["reason", "resume_at"]
-
-    def __init__(self, reason: str, resume_at: str | _Null) -> None:
-        self.reason = reason
-        self.resume_at = resume_at
+        self.description = description
+        self.kill = kill
+        self.refuse = refuse
+        self.release = release
+        self.clears_at = clears_at
+        self.warning = warning
 
 
 class _Reading:
@@ -4435,6 +2315,16 @@ class _Reading:
         self.checked_at = checked_at
 
 
+class _ReadingDocument:
+    __slots__ = ["state", "value", "path", "problem"]
+
+    def __init__(self, state: str, value: _Reading | _Null, path: str, problem: str) -> None:
+        self.state = state
+        self.value = value
+        self.path = path
+        self.problem = problem
+
+
 class _Caps:
     __slots__ = ["n5h", "n7d", "n30d"]
 
@@ -4442,16 +2332,6 @@ class _Caps:
         self.n5h = n5h
         self.n7d = n7d
         self.n30d = n30d
-
-
-class _StatesItem2:
-    __slots__ = ["key", "held_by", "used_pct", "cap_pct"]
-
-    def __init__(self, key: str, held_by: str | _Null, used_pct: int | _Null, cap_pct: int | _Null) -> None:
-        self.key = key
-        self.held_by = held_by
-        self.used_pct = used_pct
-        self.cap_pct = cap_pct
 
 
 class _RoutingRules:
@@ -4500,7 +2380,31 @@ class _RoutingRulesDocument:
         self.problem = problem
 
 
-class _AccountCapsItem:
+class _Window:
+    __slots__ = ["key", "minutes", "slack_minutes", "parts", "part_s", "used_field", "reset_field", "caps_field"]
+
+    def __init__(
+        self,
+        key: str,
+        minutes: int,
+        slack_minutes: int,
+        parts: int,
+        part_s: int,
+        used_field: str,
+        reset_field: str,
+        caps_field: str,
+    ) -> None:
+        self.key = key
+        self.minutes = minutes
+        self.slack_minutes = slack_minutes
+        self.parts = parts
+        self.part_s = part_s
+        self.used_field = used_field
+        self.reset_field = reset_field
+        self.caps_field = caps_field
+
+
+class _LimitsItem:
     __slots__ = ["window", "cap_pct", "paced"]
 
     def __init__(self, window: _Window, cap_pct: int | _Null, paced: bool) -> None:
@@ -4509,49 +2413,14 @@ class _AccountCapsItem:
         self.paced = paced
 
 
-class _ReadingDocument:
-    __slots__ = ["state", "value", "path", "problem"]
+class _Rules:
+    __slots__ = ["limits", "has_caps", "bound_s", "broken"]
 
-    def __init__(self, state: str, value: _Reading | _Null, path: str, problem: str) -> None:
-        self.state = state
-        self.value = value
-        self.path = path
-        self.problem = problem
-
-
-class _FailSafe:
-    __slots__ = ["kill", "refuse", "release"]
-
-    def __init__(self, kill: bool, refuse: bool, release: bool) -> None:
-        self.kill = kill
-        self.refuse = refuse
-        self.release = release
-
-
-class _Report:
-    __slots__ = ["status", "windows", "reset_at", "description", "kill", "refuse", "release", "clears_at", "warning"]
-
-    def __init__(
-        self,
-        status: str,
-        windows: list[str],
-        reset_at: str | _Null,
-        description: str,
-        kill: bool,
-        refuse: bool,
-        release: bool,
-        clears_at: str | _Null,
-        warning: str | _Null,
-    ) -> None:
-        self.status = status
-        self.windows = windows
-        self.reset_at = reset_at
-        self.description = description
-        self.kill = kill
-        self.refuse = refuse
-        self.release = release
-        self.clears_at = clears_at
-        self.warning = warning
+    def __init__(self, limits: list[_LimitsItem], has_caps: bool, bound_s: int, broken: bool) -> None:
+        self.limits = limits
+        self.has_caps = has_caps
+        self.bound_s = bound_s
+        self.broken = broken
 
 
 class _Refusal:
@@ -4574,38 +2443,14 @@ class _Refusal:
         self.windows = windows
 
 
-class _AccountsItem:
-    __slots__ = ["provider", "config_dir", "folder_variable", "login_env"]
+class _ItemsItem:
+    __slots__ = ["key", "cap_pct", "used_pct", "held_by"]
 
-    def __init__(
-        self,
-        provider: str,
-        config_dir: str | _Null,
-        folder_variable: str | _Null,
-        login_env: list[str],
-    ) -> None:
-        self.provider = provider
-        self.config_dir = config_dir
-        self.folder_variable = folder_variable
-        self.login_env = login_env
-
-
-class _Registry:
-    __slots__ = ["version", "accounts"]
-
-    def __init__(self, version: int | _Null, accounts: dict[str, _AccountsItem]) -> None:
-        self.version = version
-        self.accounts = accounts
-
-
-class _RegistryDocument:
-    __slots__ = ["state", "value", "path", "problem"]
-
-    def __init__(self, state: str, value: _Registry | _Null, path: str, problem: str) -> None:
-        self.state = state
-        self.value = value
-        self.path = path
-        self.problem = problem
+    def __init__(self, key: str, cap_pct: int | _Null, used_pct: int | _Null, held_by: str) -> None:
+        self.key = key
+        self.cap_pct = cap_pct
+        self.used_pct = used_pct
+        self.held_by = held_by
 
 
 class _Start:
@@ -4618,79 +2463,67 @@ class _Start:
         self.backoff_s = backoff_s
 
 
-class _Routing:
-    __slots__ = ["cause", "description", "reset_at"]
-
-    def __init__(self, cause: str | _Null, description: str, reset_at: int | _Null) -> None:
-        self.cause = cause
-        self.description = description
-        self.reset_at = reset_at
-
-
-class _Verdict:
-    __slots__ = [
-        "status",
-        "admit",
-        "notice",
-        "awaits_probe",
-        "held",
-        "held_description",
-        "held_until",
-        "route",
-        "out_of_quota",
-        "quota_reset_at",
-        "capping",
-        "needs_reading",
-        "checked_at",
-        "bound_s",
-        "backoff_s",
-        "next_backoff_s",
-    ]
+class _StartAnswer:
+    __slots__ = ["admit", "held", "until", "awaits_probe", "tell"]
 
     def __init__(
         self,
-        status: _Report,
         admit: str,
-        notice: str | _Null,
+        held: list[_WindowState],
+        until: int | _Null,
         awaits_probe: bool,
-        held: list[str],
-        held_description: str,
-        held_until: int | _Null,
-        route: _Routing,
-        out_of_quota: bool,
-        quota_reset_at: int | _Null,
-        capping: bool,
-        needs_reading: bool,
-        checked_at: int | _Null,
-        bound_s: int,
-        backoff_s: int | _Null,
-        next_backoff_s: int,
+        tell: str | _Null,
     ) -> None:
-        self.status = status
         self.admit = admit
-        self.notice = notice
-        self.awaits_probe = awaits_probe
         self.held = held
-        self.held_description = held_description
-        self.held_until = held_until
-        self.route = route
-        self.out_of_quota = out_of_quota
-        self.quota_reset_at = quota_reset_at
-        self.capping = capping
-        self.needs_reading = needs_reading
-        self.checked_at = checked_at
-        self.bound_s = bound_s
-        self.backoff_s = backoff_s
-        self.next_backoff_s = next_backoff_s
+        self.until = until
+        self.awaits_probe = awaits_probe
+        self.tell = tell
 
 
-class _Shown:
-    __slots__ = ["state", "description", "clears_at"]
+class _Backoff:
+    __slots__ = ["earned_s", "next_s"]
 
-    def __init__(self, state: str, description: str, clears_at: str | _Null) -> None:
+    def __init__(self, earned_s: int | _Null, next_s: int) -> None:
+        self.earned_s = earned_s
+        self.next_s = next_s
+
+
+class _Quota:
+    __slots__ = ["threshold_pct", "exhausted", "recovers_at"]
+
+    def __init__(self, threshold_pct: int, exhausted: list[_WindowState], recovers_at: int | _Null) -> None:
+        self.threshold_pct = threshold_pct
+        self.exhausted = exhausted
+        self.recovers_at = recovers_at
+
+
+class _RoutingResult:
+    __slots__ = ["cause", "reset_at"]
+
+    def __init__(self, cause: str | _Null, reset_at: int | _Null) -> None:
+        self.cause = cause
+        self.reset_at = reset_at
+
+
+class _ShownResult:
+    __slots__ = ["state", "held", "clears_at", "tell"]
+
+    def __init__(self, state: str, held: list[_WindowState], clears_at: str | _Null, tell: str | _Null) -> None:
         self.state = state
-        self.description = description
+        self.held = held
         self.clears_at = clears_at
+        self.tell = tell
+
+
+class _WindowValue:
+    __slots__ = ["used_pct", "reset_at", "at", "began_at"]
+
+    def __init__(self, used_pct: int | _Null, reset_at: int | _Null, at: int | _Null, began_at: int | _Null) -> None:
+        self.used_pct = used_pct
+        self.reset_at = reset_at
+        self.at = at
+        self.began_at = began_at
 
 
 class _WindowView:
@@ -4732,91 +2565,41 @@ class _WindowView:
         self.cap_reached_at = cap_reached_at
 
 
-class _Overview:
-    __slots__ = ["status", "state", "held_by", "clears_at", "warning", "usage", "freshness", "checked_at"]
+class _Seen:
+    __slots__ = ["used_pct", "reset_at", "at", "began_at"]
 
-    def __init__(
-        self,
-        status: _Report,
-        state: str,
-        held_by: str,
-        clears_at: str | _Null,
-        warning: str | _Null,
-        usage: list[_WindowView],
-        freshness: str,
-        checked_at: int | _Null,
-    ) -> None:
-        self.status = status
-        self.state = state
-        self.held_by = held_by
-        self.clears_at = clears_at
-        self.warning = warning
-        self.usage = usage
+    def __init__(self, used_pct: int | _Null, reset_at: int | _Null, at: int | _Null, began_at: str | _Null) -> None:
+        self.used_pct = used_pct
+        self.reset_at = reset_at
+        self.at = at
+        self.began_at = began_at
+
+
+class _LastReading:
+    __slots__ = ["freshness", "checked_at", "usage"]
+
+    def __init__(self, freshness: str, checked_at: int | _Null, usage: list[_WindowView]) -> None:
         self.freshness = freshness
         self.checked_at = checked_at
+        self.usage = usage
 
 
 class _PromptHold:
-    __slots__ = ["windows", "description", "clears_at"]
+    __slots__ = ["held", "ends_at"]
 
-    def __init__(self, windows: list[str], description: str, clears_at: int | _Null) -> None:
-        self.windows = windows
-        self.description = description
-        self.clears_at = clears_at
-
-
-class _WindowCaps:
-    __slots__ = ["limits", "bound_s"]
-
-    def __init__(self, limits: list[_AccountCapsItem], bound_s: int) -> None:
-        self.limits = limits
-        self.bound_s = bound_s
+    def __init__(self, held: list[_WindowState], ends_at: int | _Null) -> None:
+        self.held = held
+        self.ends_at = ends_at
 
 
-class _RouteOrder:
-    __slots__ = ["path", "problem", "default", "fallback_chain", "capped"]
-
-    def __init__(
-        self,
-        path: str,
-        problem: str | _Null,
-        default: str | _Null,
-        fallback_chain: list[str] | _Null,
-        capped: list[str] | _Null,
-    ) -> None:
-        self.path = path
-        self.problem = problem
-        self.default = default
-        self.fallback_chain = fallback_chain
-        self.capped = capped
-
-
-class _Item2:
-    __slots__ = ["key", "value"]
-
-    def __init__(self, key: str, value: _Caps) -> None:
-        self.key = key
-        self.value = value
-
-
-_WINDOW_HOLD_OPEN: _WindowHold = _WindowHold(None, None)
-_WINDOWS: list[_Window] = [
-    _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps"),
-    _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps"),
-    _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"),
-]
-_WINDOW_KEY_VALUE: _Window = _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
-_WINDOW_KEY_VALUE2: _Window = _Window(
-    "7d",
-    10_080,
-    1,
-    7,
-    86_400,
-    "secondary_used_pct",
-    "secondary_reset_at",
-    "account_caps",
-)
-_WINDOW_KEY_VALUE3: _Window = _Window(
+_FAIL_SAFE_CAPPED: _FailSafe = _FailSafe(True, True, False)
+_FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
+_FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
+_FAIL_SAFE_NO_CAPS: _FailSafe = _FailSafe(False, False, True)
+_HOLDING_VALUE: list[_WindowState] = []
+_RULES_VALUE: _Window = _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
+_RULES_VALUE2: _Window = _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps")
+_RULES_VALUE3: _Window = _Window(
     "30d",
     43_200,
     2880,
@@ -4826,43 +2609,15 @@ _WINDOW_KEY_VALUE3: _Window = _Window(
     "monthly_reset_at",
     "monthly_caps",
 )
-_CLOCK_SKEW_S = 60_000
-_CONFIRM_EVERY_S = 5
-_OTHER_LOGINS_VALUE: _Item = _Item(
-    "claude",
-    "CLAUDE_CONFIG_DIR",
-    [
-        "ANTHROPIC_API_KEY",
-        "ANTHROPIC_AUTH_TOKEN",
-        "ANTHROPIC_FEDERATION_RULE_ID",
-        "ANTHROPIC_PROFILE",
-        "CLAUDE_CODE_OAUTH_TOKEN",
-        "CLAUDE_CODE_USE_ANTHROPIC_AWS",
-        "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
-        "CLAUDE_CODE_USE_BEDROCK",
-        "CLAUDE_CODE_USE_FOUNDRY",
-        "CLAUDE_CODE_USE_MANTLE",
-        "CLAUDE_CODE_USE_VERTEX",
-        "CLAUDE_SECURESTORAGE_CONFIG_DIR",
-    ],
-)
-_OTHER_LOGINS_VALUE2: _Item = _Item("codex", "CODEX_HOME", ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"])
-_ROUTE_REFUSAL_STALE: _RouteRefusal = _RouteRefusal("stale-health", None)
-_ROUTE_REFUSAL_UNKNOWN: _RouteRefusal = _RouteRefusal("no-healthy-account", None)
-_ACCOUNT_CAPS_VALUE: list[str] = []
-_FAIL_SAFE_CAPPED: _FailSafe = _FailSafe(True, True, False)
-_FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
-_FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
-_FAIL_SAFE_NO_CAPS: _FailSafe = _FailSafe(False, False, True)
-_HOLDING_VALUE: list[_Judged] = []
-_RECHECK_S = 60_000
-_ROUTING_STALE: _Routing = _Routing("stale", "stale-health", None)
-_ROUTING_UNMEASURED: _Routing = _Routing("unknown", "missing-health", None)
-_ROUTING_AVAILABLE: _Routing = _Routing(None, "available", None)
+_DEFAULT_FALLBACK_CHAIN: list[str] = []
 _DEFAULT_ACCOUNT_CAPS: dict[str, _Caps] = {}
 _DEFAULT_PACED_CAPS: dict[str, list[str]] = {}
 _SPEND_CAP_STATUS_VALUE: _ReadingDocument = _ReadingDocument("missing", None, "", "")
-_DEFAULT_ACCOUNTS: dict[str, _AccountsItem] = {}
+_RECHECK_S = 60_000
+_SHARED_REFRESH_S = 5
+_ROUTING_RESULT_STALE: _RoutingResult = _RoutingResult("stale", None)
+_ROUTING_RESULT_UNMEASURED: _RoutingResult = _RoutingResult("unknown", None)
+_ROUTING_RESULT_AVAILABLE: _RoutingResult = _RoutingResult(None, None)
 
 
 # Checks of inputs.
@@ -4874,7 +2629,7 @@ _read_text = _text("text")
 _read_text_list = _list(_read_text, 10_000, "a list of at most 10000 items")
 _read_quota_exhausted_threshold_pct = _number(6, 0, 1_000_000_000_000_000, _half_even, "a number from 0 to 1000000000")
 _read_boolean = _boolean("true or false")
-_read_stale_after_s = _number(3, 0, 1_000_000_000_000_000, _half_even, "a number from 0 to 1000000000000")
+_read_bound = _number(3, 0, 1_000_000_000_000_000, _half_even, "a number from 0 to 1000000000000")
 _read_cap_pct = _number(0, 1, 100, _exact, "an integer from 1 to 100")
 
 
@@ -4900,7 +2655,7 @@ def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
         (
             _read_text_list(fields["fallback_chain"], "fallback_chain")
             if "fallback_chain" in fields
-            else _ACCOUNT_CAPS_VALUE
+            else _DEFAULT_FALLBACK_CHAIN
         ),
         (
             _read_quota_exhausted_threshold_pct(
@@ -4915,7 +2670,7 @@ def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
             if "missing_health_is_available" in fields
             else True
         ),
-        _read_stale_after_s(fields["stale_after_s"], "stale_after_s") if "stale_after_s" in fields else None,
+        _read_bound(fields["stale_after_s"], "stale_after_s") if "stale_after_s" in fields else None,
         _read_caps_map(fields["account_caps"], "account_caps") if "account_caps" in fields else _DEFAULT_ACCOUNT_CAPS,
         _read_caps_map(fields["monthly_caps"], "monthly_caps") if "monthly_caps" in fields else _DEFAULT_ACCOUNT_CAPS,
         (
@@ -4973,35 +2728,9 @@ _read_reading = _record(
     "an object",
 )
 _read_maybe_cap_pct = _or_none(_number(0, 1, 100, _exact, "an integer from 1 to 100, or null"))
-
-
-def _build_window_value(fields: Mapping[str, object]) -> _WindowValue:
-    return _WindowValue(
-        _read_used_pct(fields.get("used_pct"), "used_pct"),
-        _read_maybe_epoch(fields.get("reset_at"), "reset_at"),
-        _read_maybe_epoch(fields.get("at"), "at"),
-        _read_maybe_epoch(fields.get("began_at"), "began_at"),
-    )
-
-
-_read_window_value = _record(
-    _build_window_value,
-    {"used_pct": "used_pct", "reset_at": "reset_at", "at": "at", "began_at": "began_at"},
-    "an object",
-)
-
-
-def _build_limit(fields: Mapping[str, object]) -> _Limit:
-    return _Limit(
-        _read_window_key(fields.get("key", _ABSENT), "key"),
-        _read_maybe_cap_pct(fields.get("cap_pct"), "cap_pct"),
-        _read_boolean(fields["paced"], "paced") if "paced" in fields else False,
-    )
-
-
-_read_limit = _record(_build_limit, {"key": "key", "cap_pct": "cap_pct", "paced": "paced"}, "an object")
 _read_epoch = _number(3, 0, 253_402_300_799_999, _cut_down, "a number from 0 to 253402300799.999")
-_read_seconds = _number(3, 0, 1_000_000_000_000, _half_even, "a number from 0 to 1000000000")
+_read_seconds = _or_none(_number(3, 0, 1_000_000_000_000, _half_even, "a number from 0 to 1000000000, or null"))
+_read_kind = _one_of({"session", "over-cap", "new", "held"}, "one of \"session\", \"over-cap\", \"new\", \"held\"")
 _read_delay = _or_none(
     _number(
         3,
@@ -5011,160 +2740,6 @@ _read_delay = _or_none(
         "a number from -1000000000000 to 1000000000000, or null",
     ),
 )
-_read_source = _one_of({"refresh", "timed", "untimed"}, "one of \"refresh\", \"timed\", \"untimed\"")
-_read_merge_action = _one_of({"take", "repeat", "keep", "clear"}, "one of \"take\", \"repeat\", \"keep\", \"clear\"")
-
-
-def _build_merges_item(fields: Mapping[str, object]) -> _MergesItem:
-    return _MergesItem(
-        _read_merge_action(fields.get("action", _ABSENT), "action"),
-        _read_used_pct(fields.get("used_pct"), "used_pct"),
-        _read_maybe_cap_pct(fields.get("cap_pct"), "cap_pct"),
-        _read_boolean(fields["over_limit"], "over_limit") if "over_limit" in fields else False,
-    )
-
-
-_read_merges_item = _record(
-    _build_merges_item,
-    {"action": "action", "used_pct": "used_pct", "cap_pct": "cap_pct", "over_limit": "over_limit"},
-    "an object",
-)
-_read_merges = _list(_read_merges_item, 10_000, "a list of at most 10000 items")
-_read_status = _one_of(
-    {"capped", "clear", "stale", "no-caps", "unreadable"},
-    "one of \"capped\", \"clear\", \"stale\", \"no-caps\", \"unreadable\"",
-)
-_read_cause = _or_none(
-    _one_of(
-        {"capped", "stale", "exhausted", "unknown"},
-        "one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null",
-    ),
-)
-
-
-def _build_states_item(fields: Mapping[str, object]) -> _StatesItem:
-    return _StatesItem(_read_cause(fields.get("cause"), "cause"), _read_maybe_epoch(fields.get("reset_at"), "reset_at"))
-
-
-_read_blocks_item = _record(_build_states_item, {"cause": "cause", "reset_at": "reset_at"}, "an object")
-_read_blocks = _list(_read_blocks_item, 10_000, "a list of at most 10000 items")
-_read_state = _one_of({"ok", "missing", "invalid"}, "one of \"ok\", \"missing\", \"invalid\"")
-_read_routing_rules_or_null = _or_none(
-    _record(
-        _build_routing_rules,
-        {
-            "version": "version",
-            "default": "default",
-            "fallback_chain": "fallback_chain",
-            "quota_exhausted_threshold_pct": "quota_exhausted_threshold_pct",
-            "missing_health_is_available": "missing_health_is_available",
-            "stale_after_s": "stale_after_s",
-            "account_caps": "account_caps",
-            "monthly_caps": "monthly_caps",
-            "paced_caps": "paced_caps",
-        },
-        "an object, or null",
-    ),
-)
-
-
-def _build_routing_rules_document(fields: Mapping[str, object]) -> _RoutingRulesDocument:
-    return _RoutingRulesDocument(
-        _read_state(fields.get("state", _ABSENT), "state"),
-        _read_routing_rules_or_null(fields.get("value"), "value"),
-        _read_text(fields["path"], "path") if "path" in fields else "",
-        _read_text(fields["problem"], "problem") if "problem" in fields else "",
-    )
-
-
-_read_routing_rules_document = _record(
-    _build_routing_rules_document,
-    {"state": "state", "value": "value", "path": "path", "problem": "problem"},
-    "an object",
-)
-_read_reading_or_null = _or_none(
-    _record(
-        _build_reading,
-        {
-            "primary_used_pct": "primary_used_pct",
-            "secondary_used_pct": "secondary_used_pct",
-            "monthly_used_pct": "monthly_used_pct",
-            "primary_reset_at": "primary_reset_at",
-            "secondary_reset_at": "secondary_reset_at",
-            "monthly_reset_at": "monthly_reset_at",
-            "checked_at": "checked_at",
-        },
-        "an object, or null",
-    ),
-)
-
-
-def _build_reading_document(fields: Mapping[str, object]) -> _ReadingDocument:
-    return _ReadingDocument(
-        _read_state(fields.get("state", _ABSENT), "state"),
-        _read_reading_or_null(fields.get("value"), "value"),
-        _read_text(fields["path"], "path") if "path" in fields else "",
-        _read_text(fields["problem"], "problem") if "problem" in fields else "",
-    )
-
-
-_read_reading_document = _record(
-    _build_reading_document,
-    {"state": "state", "value": "value", "path": "path", "problem": "problem"},
-    "an object",
-)
-_read_version2 = _listed(_number(6, 1_000_000, 1_000_000, _half_even, "one of 1"), {1_000_000}, "one of 1")
-
-
-def _build_accounts_item(fields: Mapping[str, object]) -> _AccountsItem:
-    return _AccountsItem(
-        _read_text(fields.get("provider", _ABSENT), "provider"),
-        _read_text_or_null(fields.get("config_dir"), "config_dir"),
-        _read_text(fields["folder_variable"], "folder_variable") if "folder_variable" in fields else None,
-        _read_text_list(fields["login_env"], "login_env") if "login_env" in fields else _ACCOUNT_CAPS_VALUE,
-    )
-
-
-_read_accounts_item = _record(
-    _build_accounts_item,
-    {
-        "provider": "provider",
-        "config_dir": "config_dir",
-        "folder_variable": "folder_variable",
-        "login_env": "login_env",
-    },
-    "an object",
-)
-_read_accounts_map = _map(_read_accounts_item, 1_000_000, "an object of at most 1000000 keys")
-
-
-def _build_registry(fields: Mapping[str, object]) -> _Registry:
-    return _Registry(
-        _read_version2(fields["version"], "version") if "version" in fields else None,
-        _read_accounts_map(fields["accounts"], "accounts") if "accounts" in fields else _DEFAULT_ACCOUNTS,
-    )
-
-
-_read_registry_or_null = _or_none(
-    _record(_build_registry, {"version": "version", "accounts": "accounts"}, "an object, or null"),
-)
-
-
-def _build_registry_document(fields: Mapping[str, object]) -> _RegistryDocument:
-    return _RegistryDocument(
-        _read_state(fields.get("state", _ABSENT), "state"),
-        _read_registry_or_null(fields.get("value"), "value"),
-        _read_text(fields["path"], "path") if "path" in fields else "",
-        _read_text(fields["problem"], "problem") if "problem" in fields else "",
-    )
-
-
-_read_registry_document = _record(
-    _build_registry_document,
-    {"state": "state", "value": "value", "path": "path", "problem": "problem"},
-    "an object",
-)
-_read_kind = _one_of({"session", "over-cap", "new", "held"}, "one of \"session\", \"over-cap\", \"new\", \"held\"")
 
 
 def _build_start(fields: Mapping[str, object]) -> _Start:
@@ -5186,14 +2761,52 @@ _read_start = _record(
 # Results.
 
 
-class RouteRefusal(_Result):
+class SpendCapStatus(_Result):
     __slots__ = ()
+    status: str = _field("status")
+    windows: list[str] = _field("windows")
+    reset_at: str | None = _field("reset_at")
+    description: str = _field("description")
+    kill: bool = _field("kill")
+    refuse: bool = _field("refuse")
+    release: bool = _field("release")
+    clears_at: str | None = _field("clears_at")
+    warning: str | None = _field("warning")
+
+
+def _give_spend_cap_status(held: _Report) -> SpendCapStatus:
+    return SpendCapStatus({
+        "status": held.status,
+        "windows": list(held.windows),
+        "reset_at": held.reset_at,
+        "description": held.description,
+        "kill": held.kill,
+        "refuse": held.refuse,
+        "release": held.release,
+        "clears_at": held.clears_at,
+        "warning": held.warning,
+    })
+
+
+class SpendCapGate(_Result):
+    __slots__ = ()
+    ok: bool = _field("ok")
+    detail: str = _field("detail")
     reason: str = _field("reason")
     resume_at: str | None = _field("resume_at")
+    reset_at: str | None = _field("reset_at")
+    windows: list[str] = _field("windows")
 
 
-def _give_route_refusal(held: _RouteRefusal) -> RouteRefusal:
-    return RouteRefusal({"reason": held.reason, "resume_at": held.resume_at})
+def _give_spend_cap_gate(held: _Refusal) -> SpendCapGate:
+    return SpendCapGate({
+        "ok": held.ok,
+        "detail": held.detail,
+        "reason": held.reason,
+        "resume_at": held.resume_at,
+        "reset_at": held.reset_at,
+        "windows": list(held.windows),
+    })
 
 
 class Window(_Result):
@@ -5208,11 +2821,19 @@ class Window(_Result):
     caps_field: str = _field("caps_field")
 
 
-class AccountCapsItem(_Result):
+class LimitsItem(_Result):
     __slots__ = ()
     window: Window = _field("window")
     cap_pct: int | None = _field("cap_pct")
     paced: bool = _field("paced")
+
+
+class AccountLimits(_Result):
+    __slots__ = ()
+    limits: list[LimitsItem] = _field("limits")
+    has_caps: bool = _field("has_caps")
+    bound_s: float = _field("bound_s")
+    broken: bool = _field("broken")
 
 
 def _give_window(held: _Window) -> Window:
@@ -5228,121 +2849,16 @@ def _give_window(held: _Window) -> Window:
     })
 
 
-def _give_account_caps_item(held: _AccountCapsItem) -> AccountCapsItem:
-    return AccountCapsItem({"window": _give_window(held.window), "cap_pct": held.cap_pct, "paced": held.paced})
+def _give_limits_item(held: _LimitsItem) -> LimitsItem:
+    return LimitsItem({"window": _give_window(held.window), "cap_pct": held.cap_pct, "paced": held.paced})
 
 
-class WindowStatesItem(_Result):
-    __slots__ = ()
-    key: str = _field("key")
-    cap_pct: int | None = _field("cap_pct")
-    used_pct: float | None = _field("used_pct")
-    reset_at: float | None = _field("reset_at")
-    breached: bool = _field("breached")
-    held_by: str | None = _field("held_by")
-    ends_at: float | None = _field("ends_at")
-
-
-def _give_window_states_item(held: _Judged) -> WindowStatesItem:
-    return WindowStatesItem({
-        "key": held.key,
-        "cap_pct": held.cap_pct,
-        "used_pct": None if held.used_pct is None else _plain(held.used_pct, 1_000_000),
-        "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
-        "breached": held.breached,
-        "held_by": held.held_by,
-        "ends_at": None if held.ends_at is None else _plain(held.ends_at, 1000),
-    })
-
-
-class FailSafe(_Result):
-    __slots__ = ()
-    kill: bool = _field("kill")
-    refuse: bool = _field("refuse")
-    release: bool = _field("release")
-
-
-def _give_fail_safe(held: _FailSafe) -> FailSafe:
-    return FailSafe({"kill": held.kill, "refuse": held.refuse, "release": held.release})
-
-
-class Report(_Result):
-    __slots__ = ()
-    status: str = _field("status")
-    windows: list[str] = _field("windows")
-    reset_at: str | None = _field("reset_at")
-    description: str = _field("description")
-    kill: bool = _field("kill")
-    refuse: bool = _field("refuse")
-    release: bool = _field("release")
-    clears_at: str | None = _field("clears_at")
-    warning: str | None = _field("warning")
-
-
-def _give_report(held: _Report) -> Report:
-    return Report({
-        "status": held.status,
-        "windows": list(held.windows),
-        "reset_at": held.reset_at,
-        "description": held.description,
-        "kill": held.kill,
-        "refuse": held.refuse,
-        "release": held.release,
-        "clears_at": held.clears_at,
-        "warning": held.warning,
-    })
-
-
-class Refusal(_Result):
-    __slots__ = ()
-    ok: bool = _field("ok")
-    detail: str = _field("detail")
-    reason: str = _field("reason")
-    resume_at: str | None = _field("resume_at")
-    reset_at: str | None = _field("reset_at")
-    windows: list[str] = _field("windows")
-
-
-def _give_refusal(held: _Refusal) -> Refusal:
-    return Refusal({
-        "ok": held.ok,
-        "detail": held.detail,
-        "reason": held.reason,
-        "resume_at": held.resume_at,
-        "reset_at": held.reset_at,
-        "windows": list(held.windows),
-    })
-
-
-class Registered(_Result):
-    __slots__ = ()
-    provider: str = _field("provider")
-    config_dir: str | None = _field("config_dir")
-    folder_variable: str | None = _field("folder_variable")
-    login_env: list[str] = _field("login_env")
-
-
-def _give_registered(held: _AccountsItem) -> Registered:
-    return Registered({
-        "provider": held.provider,
-        "config_dir": held.config_dir,
-        "folder_variable": held.folder_variable,
-        "login_env": list(held.login_env),
-    })
-
-
-class KnownLogin(_Result):
-    __slots__ = ()
-    provider: str = _field("provider")
-    folder_variable: str = _field("folder_variable")
-    variables: list[str] = _field("variables")
-
-
-def _give_known_login(held: _Item) -> KnownLogin:
-    return KnownLogin({
-        "provider": held.provider,
-        "folder_variable": held.folder_variable,
-        "variables": list(held.variables),
+def _give_account_limits(held: _Rules) -> AccountLimits:
+    return AccountLimits({
+        "limits": [_give_limits_item(item) for item in held.limits],
+        "has_caps": held.has_caps,
+        "bound_s": _plain(held.bound_s, 1000),
+        "broken": held.broken,
     })
 
 
@@ -5401,71 +2917,104 @@ def _give_routing_rules_document(held: _RoutingRulesDocument) -> RoutingRulesDoc
     })
 
 
-class Routing(_Result):
+class HeldItem(_Result):
+    __slots__ = ()
+    key: str = _field("key")
+    cap_pct: int | None = _field("cap_pct")
+    used_pct: float | None = _field("used_pct")
+    reset_at: float | None = _field("reset_at")
+    next_part: float | None = _field("next_part")
+    held_by: str | None = _field("held_by")
+    ends_at: float | None = _field("ends_at")
+
+
+class AccountAdmission(_Result):
+    __slots__ = ()
+    admit: str = _field("admit")
+    held: list[HeldItem] = _field("held")
+    until: str | None = _field("until")
+    awaits_probe: bool = _field("awaits_probe")
+    tell: str | None = _field("tell")
+
+
+def _give_held_item(held: _WindowState) -> HeldItem:
+    return HeldItem({
+        "key": held.key,
+        "cap_pct": held.cap_pct,
+        "used_pct": None if held.used_pct is None else _plain(held.used_pct, 1_000_000),
+        "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
+        "next_part": None if held.next_part is None else _plain(held.next_part, 1000),
+        "held_by": held.held_by,
+        "ends_at": None if held.ends_at is None else _plain(held.ends_at, 1000),
+    })
+
+
+def _give_account_admission(held: _StartAnswer) -> AccountAdmission:
+    return AccountAdmission({
+        "admit": held.admit,
+        "held": [_give_held_item(item) for item in held.held],
+        "until": None if held.until is None else _format_instant(held.until),
+        "awaits_probe": held.awaits_probe,
+        "tell": held.tell,
+    })
+
+
+class AccountBackoff(_Result):
+    __slots__ = ()
+    earned_s: float | None = _field("earned_s")
+    next_s: float = _field("next_s")
+
+
+def _give_account_backoff(held: _Backoff) -> AccountBackoff:
+    return AccountBackoff({
+        "earned_s": None if held.earned_s is None else _plain(held.earned_s, 1000),
+        "next_s": _plain(held.next_s, 1000),
+    })
+
+
+class AccountRouting(_Result):
     __slots__ = ()
     cause: str | None = _field("cause")
-    description: str = _field("description")
     reset_at: float | None = _field("reset_at")
 
 
-def _give_routing(held: _Routing) -> Routing:
-    return Routing({
+def _give_account_routing(held: _RoutingResult) -> AccountRouting:
+    return AccountRouting({
         "cause": held.cause,
-        "description": held.description,
         "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
     })
 
 
-class Verdict(_Result):
+class AccountQuota(_Result):
     __slots__ = ()
-    status: Report = _field("status")
-    admit: str = _field("admit")
-    notice: str | None = _field("notice")
-    awaits_probe: bool = _field("awaits_probe")
-    held: list[str] = _field("held")
-    held_description: str = _field("held_description")
-    held_until: str | None = _field("held_until")
-    route: Routing = _field("route")
-    out_of_quota: bool = _field("out_of_quota")
-    quota_reset_at: float | None = _field("quota_reset_at")
-    capping: bool = _field("capping")
-    needs_reading: bool = _field("needs_reading")
-    checked_at: float | None = _field("checked_at")
-    bound_s: float = _field("bound_s")
-    backoff_s: float | None = _field("backoff_s")
-    next_backoff_s: float = _field("next_backoff_s")
+    threshold_pct: float = _field("threshold_pct")
+    exhausted: list[HeldItem] = _field("exhausted")
+    recovers_at: float | None = _field("recovers_at")
 
 
-def _give_verdict(held: _Verdict) -> Verdict:
-    return Verdict({
-        "status": _give_report(held.status),
-        "admit": held.admit,
-        "notice": held.notice,
-        "awaits_probe": held.awaits_probe,
-        "held": list(held.held),
-        "held_description": held.held_description,
-        "held_until": None if held.held_until is None else _format_instant(held.held_until),
-        "route": _give_routing(held.route),
-        "out_of_quota": held.out_of_quota,
-        "quota_reset_at": None if held.quota_reset_at is None else _plain(held.quota_reset_at, 1000),
-        "capping": held.capping,
-        "needs_reading": held.needs_reading,
-        "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
-        "bound_s": _plain(held.bound_s, 1000),
-        "backoff_s": None if held.backoff_s is None else _plain(held.backoff_s, 1000),
-        "next_backoff_s": _plain(held.next_backoff_s, 1000),
+def _give_account_quota(held: _Quota) -> AccountQuota:
+    return AccountQuota({
+        "threshold_pct": _plain(held.threshold_pct, 1_000_000),
+        "exhausted": [_give_held_item(item) for item in held.exhausted],
+        "recovers_at": None if held.recovers_at is None else _plain(held.recovers_at, 1000),
     })
 
 
-class Shown(_Result):
+class AccountState(_Result):
     __slots__ = ()
     state: str = _field("state")
-    description: str = _field("description")
+    held: list[HeldItem] = _field("held")
     clears_at: str | None = _field("clears_at")
+    tell: str | None = _field("tell")
 
 
-def _give_shown(held: _Shown) -> Shown:
-    return Shown({"state": held.state, "description": held.description, "clears_at": held.clears_at})
+def _give_account_state(held: _ShownResult) -> AccountState:
+    return AccountState({
+        "state": held.state,
+        "held": [_give_held_item(item) for item in held.held],
+        "clears_at": held.clears_at,
+        "tell": held.tell,
+    })
 
 
 class UsageItem(_Result):
@@ -5482,16 +3031,11 @@ class UsageItem(_Result):
     cap_reached_at: float | None = _field("cap_reached_at")
 
 
-class Overview(_Result):
+class AccountUsage(_Result):
     __slots__ = ()
-    status: Report = _field("status")
-    state: str = _field("state")
-    held_by: str = _field("held_by")
-    clears_at: str | None = _field("clears_at")
-    warning: str | None = _field("warning")
-    usage: list[UsageItem] = _field("usage")
     freshness: str = _field("freshness")
     checked_at: float | None = _field("checked_at")
+    usage: list[UsageItem] = _field("usage")
 
 
 def _give_usage_item(held: _WindowView) -> UsageItem:
@@ -5509,61 +3053,22 @@ def _give_usage_item(held: _WindowView) -> UsageItem:
     })
 
 
-def _give_overview(held: _Overview) -> Overview:
-    return Overview({
-        "status": _give_report(held.status),
-        "state": held.state,
-        "held_by": held.held_by,
-        "clears_at": held.clears_at,
-        "warning": held.warning,
-        "usage": [_give_usage_item(item) for item in held.usage],
+def _give_account_usage(held: _LastReading) -> AccountUsage:
+    return AccountUsage({
         "freshness": held.freshness,
         "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
+        "usage": [_give_usage_item(item) for item in held.usage],
     })
 
 
-class PromptHold(_Result):
+class AccountPromptHold(_Result):
     __slots__ = ()
-    windows: list[str] = _field("windows")
-    description: str = _field("description")
-    clears_at: float | None = _field("clears_at")
+    held: list[HeldItem] = _field("held")
+    ends_at: float | None = _field("ends_at")
 
 
-def _give_prompt_hold(held: _PromptHold) -> PromptHold:
-    return PromptHold({
-        "windows": list(held.windows),
-        "description": held.description,
-        "clears_at": None if held.clears_at is None else _plain(held.clears_at, 1000),
-    })
-
-
-class WindowCaps(_Result):
-    __slots__ = ()
-    limits: list[AccountCapsItem] = _field("limits")
-    bound_s: float = _field("bound_s")
-
-
-def _give_window_caps(held: _WindowCaps) -> WindowCaps:
-    return WindowCaps({
-        "limits": [_give_account_caps_item(item) for item in held.limits],
-        "bound_s": _plain(held.bound_s, 1000),
-    })
-
-
-class RouteOrder(_Result):
-    __slots__ = ()
-    path: str = _field("path")
-    problem: str | None = _field("problem")
-    default: str | None = _field("default")
-    fallback_chain: list[str] | None = _field("fallback_chain")
-    capped: list[str] | None = _field("capped")
-
-
-def _give_route_order(held: _RouteOrder) -> RouteOrder:
-    return RouteOrder({
-        "path": held.path,
-        "problem": held.problem,
-        "default": held.default,
-        "fallback_chain": None if held.fallback_chain is None else list(held.fallback_chain),
-        "capped": None if held.capped is None else list(held.capped),
+def _give_account_prompt_hold(held: _PromptHold) -> AccountPromptHold:
+    return AccountPromptHold({
+        "held": [_give_held_item(item) for item in held.held],
+        "ends_at": None if held.ends_at is None else _plain(held.ends_at, 1000),
     })

@@ -18,13 +18,17 @@ ENTRIES: dict[str, str] = {
     "capped_windows": "capped_windows",
     "describe_caps": "describe_caps",
     "cap_reset_at": "cap_reset_at",
-    "account_verdict": "account_verdict",
-    "account_overview": "account_overview",
-    "prompt_refusal": "prompt_refusal",
-    "window_caps": "window_caps",
-    "routing_rules": "routing_rules",
-    "route_order": "route_order",
+    "account_limits": "account_limits",
     "account_rules": "account_rules",
+    "routing_rules": "routing_rules",
+    "account_refresh": "account_refresh",
+    "account_admission": "account_admission",
+    "account_backoff": "account_backoff",
+    "account_routing": "account_routing",
+    "account_quota": "account_quota",
+    "account_state": "account_state",
+    "account_usage": "account_usage",
+    "account_prompt_hold": "account_prompt_hold",
 }
 
 

@@ -64,70 +64,8 @@ spend_cap_eval() (
   shopt -u nocasematch
   case $#:${1-} in
     1:'breached') _spend_cap_more=ask_breached ;;
-    1:'over_limit') _spend_cap_more=ask_over_limit ;;
-    1:'window_key') _spend_cap_more=ask_window_key ;;
-    1:'believed') _spend_cap_more=ask_believed ;;
-    1:'window_order') _spend_cap_more=ask_window_order ;;
-    1:'may_lower') _spend_cap_more=ask_may_lower ;;
-    1:'merge_window') _spend_cap_more=ask_merge_window ;;
-    1:'merged_reset') _spend_cap_more=ask_merged_reset ;;
-    1:'advances_checked_at') _spend_cap_more=ask_advances_checked_at ;;
-    1:'refresh_due') _spend_cap_more=ask_refresh_due ;;
-    1:'refresh_first') _spend_cap_more=ask_refresh_first ;;
-    1:'unreported') _spend_cap_more=ask_unreported ;;
-    1:'other_logins') _spend_cap_more=ask_other_logins ;;
-    1:'is_known') _spend_cap_more=ask_is_known ;;
-    1:'hook_refuses') _spend_cap_more=ask_hook_refuses ;;
-    1:'route_refusal') _spend_cap_more=ask_route_refusal ;;
-    1:'snapshot_capped_windows') _spend_cap_more=ask_snapshot_capped_windows ;;
-    1:'snapshot_description') _spend_cap_more=ask_snapshot_description ;;
-    1:'snapshot_reset_at') _spend_cap_more=ask_snapshot_reset_at ;;
-    1:'account_caps') _spend_cap_more=ask_account_caps ;;
-    1:'has_caps') _spend_cap_more=ask_has_caps ;;
-    1:'rules_broken') _spend_cap_more=ask_rules_broken ;;
-    1:'stale_after_s') _spend_cap_more=ask_stale_after_s ;;
-    1:'age_s') _spend_cap_more=ask_age_s ;;
-    1:'freshness') _spend_cap_more=ask_freshness ;;
-    1:'window_states') _spend_cap_more=ask_window_states ;;
-    1:'breaches') _spend_cap_more=ask_breaches ;;
-    1:'standing_breaches') _spend_cap_more=ask_standing_breaches ;;
-    1:'cap_status') _spend_cap_more=ask_cap_status ;;
-    1:'fail_safe') _spend_cap_more=ask_fail_safe ;;
-    1:'holding') _spend_cap_more=ask_holding ;;
-    1:'next_reset') _spend_cap_more=ask_next_reset ;;
-    1:'warning') _spend_cap_more=ask_warning ;;
-    1:'report') _spend_cap_more=ask_report ;;
-    1:'resume_at') _spend_cap_more=ask_resume_at ;;
-    1:'refusal') _spend_cap_more=ask_refusal ;;
-    1:'registered') _spend_cap_more=ask_registered ;;
-    1:'known_login') _spend_cap_more=ask_known_login ;;
-    1:'folder_variable') _spend_cap_more=ask_folder_variable ;;
-    1:'login_problem') _spend_cap_more=ask_login_problem ;;
-    1:'logins_to_drop') _spend_cap_more=ask_logins_to_drop ;;
-    1:'login_folder') _spend_cap_more=ask_login_folder ;;
-    1:'login_changes') _spend_cap_more=ask_login_changes ;;
-    1:'breaches_ahead') _spend_cap_more=ask_breaches_ahead ;;
-    1:'probe_backoff_s') _spend_cap_more=ask_probe_backoff_s ;;
-    1:'next_probe_at') _spend_cap_more=ask_next_probe_at ;;
-    1:'let_through') _spend_cap_more=ask_let_through ;;
-    1:'admission') _spend_cap_more=ask_admission ;;
-    1:'at_cap') _spend_cap_more=ask_at_cap ;;
-    1:'held_windows') _spend_cap_more=ask_held_windows ;;
-    1:'provider_rules') _spend_cap_more=ask_provider_rules ;;
-    1:'provider_file') _spend_cap_more=ask_provider_file ;;
-    1:'health_freshness') _spend_cap_more=ask_health_freshness ;;
-    1:'health_states') _spend_cap_more=ask_health_states ;;
-    1:'exhausted_at_pct') _spend_cap_more=ask_exhausted_at_pct ;;
-    1:'exhausted') _spend_cap_more=ask_exhausted ;;
-    1:'exhaustion') _spend_cap_more=ask_exhaustion ;;
-    1:'routing') _spend_cap_more=ask_routing ;;
-    1:'verdict') _spend_cap_more=ask_verdict ;;
-    1:'used_up') _spend_cap_more=ask_used_up ;;
-    1:'shown') _spend_cap_more=ask_shown ;;
-    1:'overview') _spend_cap_more=ask_overview ;;
-    1:'prompt_hold') _spend_cap_more=ask_prompt_hold ;;
     *)
-      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached, over_limit, window_key, believed, window_order, may_lower, merge_window, merged_reset, advances_checked_at, refresh_due, refresh_first, unreported, other_logins, is_known, hook_refuses, route_refusal, snapshot_capped_windows, snapshot_description, snapshot_reset_at, account_caps, has_caps, rules_broken, stale_after_s, age_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, warning, report, resume_at, refusal, registered, known_login, folder_variable, login_problem, logins_to_drop, login_folder, login_changes, breaches_ahead, probe_backoff_s, next_probe_at, let_through, admission, at_cap, held_windows, provider_rules, provider_file, health_freshness, health_states, exhausted_at_pct, exhausted, exhaustion, routing, verdict, used_up, shown, overview, prompt_hold' >&2
+      printf '%s\n' 'usage: spend_cap_eval <decision>, which is one of: breached' >&2
       exit 2
       ;;
   esac
@@ -178,13 +116,6 @@ _spend_cap_prepare() {
   unset POSIXLY_CORRECT
 }
 
-# Stands in for exec where the program is too long for an argument.
-_spend_cap_exec_long() {
-  _spend_cap_more=$3
-  shift 3
-  exec "$_spend_cap_awk" -f /dev/fd/3 -- "$@" 3<<<"$_spend_cap_more"
-}
-
 _spend_cap_load_spend_cap_status() {
   _spend_cap_part4
   _spend_cap_part5
@@ -194,30 +125,30 @@ BEGIN { NULL = "\377"; enter_spend_cap_status() }'
 }
 
 _spend_cap_load_spend_cap_gate() {
-  _spend_cap_part3
+  _spend_cap_part2
   _spend_cap_part4
   _spend_cap_part6
+  _spend_cap_part7
   _spend_cap_more+='
 BEGIN { NULL = "\377"; enter_spend_cap_gate() }'
   _spend_cap_run exec "$@"
 }
 
 _spend_cap_load_spend_cap_use() {
+  _spend_cap_part1
   _spend_cap_part2
-  _spend_cap_part3
-  _spend_cap_part7
+  _spend_cap_part6
   _spend_cap_more+='
 BEGIN { NULL = "\377"; enter_spend_cap_use() }'
   _spend_cap_run exec "$@"
 }
 
 _spend_cap_load_spend_cap_eval() {
-  _spend_cap_part1
   _spend_cap_part2
   _spend_cap_part3
   _spend_cap_more+='
 BEGIN { NULL = "\377" }'
-  _spend_cap_run _spend_cap_exec_long "$@"
+  _spend_cap_run exec "$@"
 }
 
 # Runs the functions that every call needs, and _spend_cap_more. In a variable they would cost each call a fifth more.
@@ -657,7 +588,7 @@ function read_boolean(json) {
   return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : refuse("must be true or false")
 }
 
-function read_stale_after_s(json,   value) {
+function read_bound(json,   value) {
   value = units_nearest(json_double(json), 1000)
   return value >= 0 && value <= 1000000000000000 ? value : refuse("must be a number from 0 to 1000000000000")
 }
@@ -741,7 +672,7 @@ function read_routing_rules(json,   members, record) {
   if (Problem) return within("quota_exhausted_threshold_pct")
   Value[record, "missing_health_is_available"] = ("missing_health_is_available" in members) ? read_boolean(members["missing_health_is_available"]) : 1
   if (Problem) return within("missing_health_is_available")
-  Value[record, "stale_after_s"] = ("stale_after_s" in members) ? read_stale_after_s(members["stale_after_s"]) : NULL
+  Value[record, "stale_after_s"] = ("stale_after_s" in members) ? read_bound(members["stale_after_s"]) : NULL
   if (Problem) return within("stale_after_s")
   Value[record, "account_caps"] = ("account_caps" in members) ? read_account_caps(members["account_caps"]) : new_map()
   if (Problem) return within("account_caps")
@@ -786,13 +717,53 @@ function decide_larger(a, b) {
   return b == NULL ? a : greatest(a, b)
 }
 
-# A function of its own, so that the shell gate has its loop once.
-function decide_is_among(key, keys,   i, item) {
-  for (i = 0; i < Size[keys]; i++) {
-    item = Value[keys, i]
-    if (key == item) return 1
+# One file'\''s cap on an account'\''s window.
+function decide_cap_in(file, slug, key,   value, value2) {
+  value = file == NULL ? NULL : lookup(Value[file, "account_caps"], slug)
+  value2 = file == NULL ? NULL : lookup(Value[file, "monthly_caps"], slug)
+  return decide_larger(value == NULL ? NULL : key == "5h" ? Value[value, "5h"] : key == "7d" ? Value[value, "7d"] : Value[value, "30d"], value2 == NULL ? NULL : key == "5h" ? Value[value2, "5h"] : key == "7d" ? Value[value2, "7d"] : Value[value2, "30d"])
+}
+
+# Whether one file paces an account'\''s window.
+function decide_is_paced_in(file, slug, key,   value, holds, found, list, i, item, value2, value3, holds2, found2, list2, i2, item2) {
+  value = file == NULL ? NULL : lookup(Value[file, "paced_caps"], slug)
+  holds = value != NULL
+  if (holds) {
+    found = 0
+    list = value
+    for (i = 0; i < Size[list]; i++) {
+      item = Value[list, i]
+      if (key == item) {
+        found = 1
+        break
+      }
+    }
+    holds = found
   }
-  return 0
+  if (holds) {
+    value2 = 1
+  } else {
+    value3 = file == NULL ? NULL : lookup(Value[file, "paced_caps"], slug)
+    holds2 = value3 != NULL
+    if (holds2) {
+      found2 = 0
+      list2 = value3
+      for (i2 = 0; i2 < Size[list2]; i2++) {
+        item2 = Value[list2, i2]
+        if (key == item2) {
+          found2 = 1
+          break
+        }
+      }
+      holds2 = !found2
+    }
+    if (holds2) {
+      value2 = 0
+    } else {
+      value2 = NULL
+    }
+  }
+  return value2 != NULL && value2
 }
 
 function make_key_minutes(key, minutes, slack_minutes, parts, part_s, used_field, reset_field, caps_field) {
@@ -831,64 +802,45 @@ function constant_record_3() {
   return Constant[2] = make_key_minutes("30d", 43200, 2880, 30, 86400, "monthly_used_pct", "monthly_reset_at", "monthly_caps")
 }
 
-# The account'\''s cap on each window. Where both files set one, the larger wins, and either may pace it.
-function decide_account_caps(codex_rules, account, claude_rules,   codex, codex_monthly, claude, claude_monthly, paced, value, list, i, item, list2, i2, item2, value2, list3, i3, item3, list4, i4, item4, items, cap_pct, paced2, cap_pct2, paced3, cap_pct3, paced4) {
-  codex = Value[codex_rules, "value"] == NULL ? NULL : lookup(Value[Value[codex_rules, "value"], "account_caps"], account)
-  codex_monthly = Value[codex_rules, "value"] == NULL ? NULL : lookup(Value[Value[codex_rules, "value"], "monthly_caps"], account)
-  claude = Value[claude_rules, "value"] == NULL ? NULL : lookup(Value[Value[claude_rules, "value"], "account_caps"], account)
-  claude_monthly = Value[claude_rules, "value"] == NULL ? NULL : lookup(Value[Value[claude_rules, "value"], "monthly_caps"], account)
-  paced = new_list()
-  value = Value[codex_rules, "value"] == NULL ? NULL : lookup(Value[Value[codex_rules, "value"], "paced_caps"], account)
-  if (value == NULL) {
-    list = new_list()
-    for (i = 0; i < Size[list]; i++) {
-      item = Value[list, i]
-      append(paced, item)
-    }
-  } else {
-    list2 = value
-    for (i2 = 0; i2 < Size[list2]; i2++) {
-      item2 = Value[list2, i2]
-      append(paced, item2)
-    }
-  }
-  value2 = Value[claude_rules, "value"] == NULL ? NULL : lookup(Value[Value[claude_rules, "value"], "paced_caps"], account)
-  if (value2 == NULL) {
-    list3 = new_list()
-    for (i3 = 0; i3 < Size[list3]; i3++) {
-      item3 = Value[list3, i3]
-      append(paced, item3)
-    }
-  } else {
-    list4 = value2
-    for (i4 = 0; i4 < Size[list4]; i4++) {
-      item4 = Value[list4, i4]
-      append(paced, item4)
-    }
-  }
-  items = new_list()
-  cap_pct = decide_larger(decide_larger(codex == NULL ? NULL : Value[codex, "5h"], codex_monthly == NULL ? NULL : Value[codex_monthly, "5h"]), decide_larger(claude == NULL ? NULL : Value[claude, "5h"], claude_monthly == NULL ? NULL : Value[claude_monthly, "5h"]))
-  paced2 = decide_is_among("5h", paced)
-  append(items, make_window_cap_pct(constant_record(), cap_pct, paced2))
-  cap_pct2 = decide_larger(decide_larger(codex == NULL ? NULL : Value[codex, "7d"], codex_monthly == NULL ? NULL : Value[codex_monthly, "7d"]), decide_larger(claude == NULL ? NULL : Value[claude, "7d"], claude_monthly == NULL ? NULL : Value[claude_monthly, "7d"]))
-  paced3 = decide_is_among("7d", paced)
-  append(items, make_window_cap_pct(constant_record_2(), cap_pct2, paced3))
-  cap_pct3 = decide_larger(decide_larger(codex == NULL ? NULL : Value[codex, "30d"], codex_monthly == NULL ? NULL : Value[codex_monthly, "30d"]), decide_larger(claude == NULL ? NULL : Value[claude, "30d"], claude_monthly == NULL ? NULL : Value[claude_monthly, "30d"]))
-  paced4 = decide_is_among("30d", paced)
-  append(items, make_window_cap_pct(constant_record_3(), cap_pct3, paced4))
-  return items
+# The smaller of two values, either of which may be absent.
+function decide_smaller(a, b) {
+  if (a == NULL) return b
+  return b == NULL ? a : least(a, b)
 }
 
-function decide_has_caps(account_caps,   i, c) {
-  for (i = 0; i < Size[account_caps]; i++) {
-    c = Value[account_caps, i]
-    if (Value[c, "cap_pct"] != NULL) return 1
-  }
-  return 0
+function make_limits_has_caps(limits, has_caps, bound_s, broken) {
+  Made++
+  Value[Made, "limits"] = limits
+  Value[Made, "has_caps"] = has_caps
+  Value[Made, "bound_s"] = bound_s
+  Value[Made, "broken"] = broken
+  return Made
 }
 
-function decide_rules_broken(codex_rules, claude_rules) {
-  return Value[codex_rules, "state"] == "invalid" || Value[claude_rules, "state"] == "invalid"
+# What the two files say of the account. The larger cap and the smaller bound win, and either may pace.
+function decide_rules(codex_rules, account, claude_rules,   limits, cap_pct, paced, cap_pct2, paced2, cap_pct3, paced3, has_caps, i, limit, smaller_result, bound_s, broken) {
+  limits = new_list()
+  cap_pct = decide_larger(decide_cap_in(Value[codex_rules, "value"], account, "5h"), decide_cap_in(Value[claude_rules, "value"], account, "5h"))
+  paced = decide_is_paced_in(Value[codex_rules, "value"], account, "5h") || decide_is_paced_in(Value[claude_rules, "value"], account, "5h")
+  append(limits, make_window_cap_pct(constant_record(), cap_pct, paced))
+  cap_pct2 = decide_larger(decide_cap_in(Value[codex_rules, "value"], account, "7d"), decide_cap_in(Value[claude_rules, "value"], account, "7d"))
+  paced2 = decide_is_paced_in(Value[codex_rules, "value"], account, "7d") || decide_is_paced_in(Value[claude_rules, "value"], account, "7d")
+  append(limits, make_window_cap_pct(constant_record_2(), cap_pct2, paced2))
+  cap_pct3 = decide_larger(decide_cap_in(Value[codex_rules, "value"], account, "30d"), decide_cap_in(Value[claude_rules, "value"], account, "30d"))
+  paced3 = decide_is_paced_in(Value[codex_rules, "value"], account, "30d") || decide_is_paced_in(Value[claude_rules, "value"], account, "30d")
+  append(limits, make_window_cap_pct(constant_record_3(), cap_pct3, paced3))
+  has_caps = 0
+  for (i = 0; i < Size[limits]; i++) {
+    limit = Value[limits, i]
+    if (Value[limit, "cap_pct"] != NULL) {
+      has_caps = 1
+      break
+    }
+  }
+  smaller_result = decide_smaller(Value[codex_rules, "value"] == NULL ? NULL : Value[Value[codex_rules, "value"], "stale_after_s"], Value[claude_rules, "value"] == NULL ? NULL : Value[Value[claude_rules, "value"], "stale_after_s"])
+  bound_s = smaller_result == NULL ? 900000 : smaller_result
+  broken = Value[codex_rules, "state"] == "invalid" || Value[claude_rules, "state"] == "invalid"
+  return make_limits_has_caps(limits, has_caps, bound_s, broken)
 }
 
 function read_used_pct(json,   value) {
@@ -940,74 +892,45 @@ function constant_record_4() {
   return Constant[3] = make_document("missing", NULL, "", "")
 }
 
-function decide_age_s(reading, now) {
-  if (Value[reading, "value"] == NULL || Value[Value[reading, "value"], "checked_at"] == NULL) return NULL
-  return now - Value[Value[reading, "value"], "checked_at"]
-}
-
-# The smaller of two values, either of which may be absent.
-function decide_smaller(a, b) {
-  if (a == NULL) return b
-  return b == NULL ? a : least(a, b)
-}
-
-# The staleness bound. Where both files set one, the smaller wins.
-function decide_stale_after_s(codex_rules, claude_rules,   smaller_result) {
-  smaller_result = decide_smaller(Value[codex_rules, "value"] == NULL ? NULL : Value[Value[codex_rules, "value"], "stale_after_s"], Value[claude_rules, "value"] == NULL ? NULL : Value[Value[claude_rules, "value"], "stale_after_s"])
-  if (smaller_result == NULL) return 900000
-  return smaller_result
-}
-
 # Whether a reading can be relied on. An age equal to the bound is fresh.
-function decide_reading_freshness(state, age, bound) {
+function decide_freshness_of(entry, bound_s, now,   entry_state, now_entry_value_checked_at) {
+  entry_state = Value[entry, "state"]
   # missing
-  if (state == "missing") return "missing"
+  if (entry_state == "missing") return "missing"
   # invalid
-  if (state == "invalid") return "invalid"
+  if (entry_state == "invalid") return "invalid"
+  now_entry_value_checked_at = Value[entry, "value"] == NULL || Value[Value[entry, "value"], "checked_at"] == NULL ? NULL : now - Value[Value[entry, "value"], "checked_at"]
   # undated
-  if (age == NULL) return "invalid"
+  if (now_entry_value_checked_at == NULL) return "invalid"
   # old
-  if (age > bound) return "old"
+  if (now_entry_value_checked_at > bound_s) return "old"
   # future
-  if (age < -60000) return "future"
+  if (now_entry_value_checked_at < -60000) return "future"
   # fresh
   return "fresh"
 }
 
-function decide_freshness(reading, age_s, stale_after_s) {
-  return decide_reading_freshness(Value[reading, "state"], age_s, stale_after_s)
+function decide_freshness(reading, rules, now) {
+  return decide_freshness_of(reading, Value[rules, "bound_s"], now)
 }
 
 # When the first part that is not used up is released; null if that is the very first.
-function decide_next_part_at(window, used_pct, cap_pct, reset_at,   spent) {
-  spent = used_pct == NULL || cap_pct == NULL ? NULL : floor_divide(floor_divide(least(used_pct, 100000000) * Value[window, "parts"], 1000000), greatest(1, 100 - cap_pct))
-  if (spent != NULL && spent > 0) {
-    if (reset_at == NULL) return NULL
-    return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)
-  }
-  return NULL
+function decide_next_part_at(window, cap_pct, used_pct, reset_at,   allowance, parts_used) {
+  allowance = cap_pct == NULL ? NULL : 100 - cap_pct
+  parts_used = used_pct == NULL || allowance == NULL || allowance == 0 ? NULL : floor_divide(least(used_pct, allowance * 1000000) * Value[window, "parts"], allowance * 1000000)
+  if (parts_used == NULL || parts_used == 0) return NULL
+  if (reset_at == NULL) return NULL
+  return reset_at - (Value[window, "parts"] - parts_used) * Value[window, "part_s"] * 1000
 }
 
-function make_by_ends_at(by, ends_at) {
-  Made++
-  Value[Made, "by"] = by
-  Value[Made, "ends_at"] = ends_at
-  return Made
-}
-
-function constant_record_5() {
-  if (Constant[4]) return Constant[4]
-  return Constant[4] = make_by_ends_at(NULL, NULL)
-}
-
-# What holds a window, if anything, and until when. With no known reset the plain cap applies.
-function decide_window_hold(at_cap, reset_at, next_part, now) {
+# What holds a window, if anything. Only a paced one has a next part to wait for.
+function decide_window_hold(at_cap, next_part, now) {
   # at-cap
-  if (at_cap) return make_by_ends_at("cap", reset_at)
+  if (at_cap) return "cap"
   # ahead-of-pace
-  if (next_part != NULL && next_part > now) return make_by_ends_at("pace", next_part)
+  if (next_part != NULL && next_part > now) return "pace"
   # open
-  return constant_record_5()
+  return NULL
 }
 
 # Whether a window'\''s remaining share has fallen to or below its cap.
@@ -1023,70 +946,66 @@ function decide_breached(used_pct, cap_pct,   n100_used_pct) {
   return 0
 }
 
-function make_key_cap_pct(key, cap_pct, used_pct, reset_at, breached, held_by, ends_at) {
+function make_key_cap_pct(key, cap_pct, used_pct, reset_at, next_part, held_by, ends_at) {
   Made++
   Value[Made, "key"] = key
   Value[Made, "cap_pct"] = cap_pct
   Value[Made, "used_pct"] = used_pct
   Value[Made, "reset_at"] = reset_at
-  Value[Made, "breached"] = breached
+  Value[Made, "next_part"] = next_part
   Value[Made, "held_by"] = held_by
   Value[Made, "ends_at"] = ends_at
   return Made
 }
 
-# One window'\''s values beside its cap.
-function decide_judged(window, used, reset_at, cap, paced, now,   next_part, hold, breached) {
-  next_part = paced ? decide_next_part_at(window, used, cap, reset_at) : NULL
-  hold = decide_window_hold(decide_breached(used, cap), reset_at, next_part, now)
-  breached = Value[hold, "by"] != NULL
-  return make_key_cap_pct(Value[window, "key"], cap, used, reset_at, breached, Value[hold, "by"], Value[hold, "ends_at"])
-}
-
 # One window of a reading beside the account'\''s limit on it.
-function decide_window_state(limit, reading, now) {
-  return decide_judged(Value[limit, "window"], reading == NULL ? NULL : Value[Value[limit, "window"], "used_field"] == "primary_used_pct" ? Value[reading, "primary_used_pct"] : Value[Value[limit, "window"], "used_field"] == "secondary_used_pct" ? Value[reading, "secondary_used_pct"] : Value[reading, "monthly_used_pct"], reading == NULL ? NULL : Value[Value[limit, "window"], "reset_field"] == "primary_reset_at" ? Value[reading, "primary_reset_at"] : Value[Value[limit, "window"], "reset_field"] == "secondary_reset_at" ? Value[reading, "secondary_reset_at"] : Value[reading, "monthly_reset_at"], Value[limit, "cap_pct"], Value[limit, "paced"], now)
+function decide_window_state(limit, values, now,   used_pct, reset_at, next_part, held_by, ends_at) {
+  used_pct = values == NULL ? NULL : Value[Value[limit, "window"], "used_field"] == "primary_used_pct" ? Value[values, "primary_used_pct"] : Value[Value[limit, "window"], "used_field"] == "secondary_used_pct" ? Value[values, "secondary_used_pct"] : Value[values, "monthly_used_pct"]
+  reset_at = values == NULL ? NULL : Value[Value[limit, "window"], "reset_field"] == "primary_reset_at" ? Value[values, "primary_reset_at"] : Value[Value[limit, "window"], "reset_field"] == "secondary_reset_at" ? Value[values, "secondary_reset_at"] : Value[values, "monthly_reset_at"]
+  next_part = Value[limit, "paced"] ? decide_next_part_at(Value[limit, "window"], Value[limit, "cap_pct"], used_pct, reset_at) : NULL
+  held_by = decide_window_hold(decide_breached(used_pct, Value[limit, "cap_pct"]), next_part, now)
+  ends_at = held_by != NULL && held_by == "pace" ? next_part : reset_at
+  return make_key_cap_pct(Value[Value[limit, "window"], "key"], Value[limit, "cap_pct"], used_pct, reset_at, next_part, held_by, ends_at)
 }
 
-function decide_window_states(account_caps, reading, now,   items, i, item) {
+# The windows that the reading shows to be held.
+function decide_breaches(rules, reading, now,   items, list, i, limit, item) {
   items = new_list()
-  for (i = 0; i < Size[account_caps]; i++) {
-    item = Value[account_caps, i]
-    if (Value[item, "cap_pct"] != NULL) append(items, decide_window_state(item, Value[reading, "value"], now))
+  list = Value[rules, "limits"]
+  for (i = 0; i < Size[list]; i++) {
+    limit = Value[list, i]
+    item = decide_window_state(limit, Value[reading, "value"], now)
+    if (Value[item, "held_by"] != NULL) append(items, item)
   }
   return items
 }
 
-function decide_breaches(window_states,   items, i, item) {
-  items = new_list()
-  for (i = 0; i < Size[window_states]; i++) {
-    item = Value[window_states, i]
-    if (Value[item, "breached"]) append(items, item)
-  }
-  return items
-}
-
-# The windows that have not reset since their reading was taken.
-function decide_standing(states, checked_at, now,   items, i, item) {
-  items = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    item = Value[states, i]
-    if (checked_at == NULL || Value[item, "reset_at"] == NULL || checked_at >= Value[item, "reset_at"] || Value[item, "reset_at"] == NULL || Value[item, "reset_at"] > now) append(items, item)
-  }
-  return items
+# Whether a window has reset since it was read.
+function decide_has_reset(reset_at, checked_at, now) {
+  # since
+  if (reset_at != NULL && checked_at != NULL && reset_at > checked_at && reset_at <= now) return 1
+  # otherwise
+  return 0
 }
 
 # The breached windows that have not reset since the reading was taken.
-function decide_standing_breaches(breaches, reading, now) {
-  return decide_standing(breaches, Value[reading, "value"] == NULL ? NULL : Value[Value[reading, "value"], "checked_at"], now)
+function decide_standing_breaches(breaches, reading, now,   items, i, item) {
+  items = new_list()
+  for (i = 0; i < Size[breaches]; i++) {
+    item = Value[breaches, i]
+    if (!decide_has_reset(Value[item, "reset_at"], Value[reading, "value"] == NULL ? NULL : Value[Value[reading, "value"], "checked_at"], now)) append(items, item)
+  }
+  return items
 }
 
 # The account'\''s status. The first row that applies decides.
-function decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches,   count_standing_breaches, count_breaches) {
+function decide_cap_status(rules, freshness, standing_breaches, breaches,   rules_has_caps, rules_broken, count_standing_breaches, count_breaches) {
+  rules_has_caps = Value[rules, "has_caps"]
+  rules_broken = Value[rules, "broken"]
   # no-readable-caps
-  if (!has_caps && rules_broken) return "unreadable"
+  if (!rules_has_caps && rules_broken) return "unreadable"
   # no-caps
-  if (!has_caps) return "no-caps"
+  if (!rules_has_caps) return "no-caps"
   # stale-reading
   if (freshness != "fresh") return "stale"
   count_standing_breaches = Size[standing_breaches]
@@ -1101,24 +1020,37 @@ function decide_cap_status(has_caps, rules_broken, freshness, standing_breaches,
   return "clear"
 }
 
-# The cause of a degraded status, and its remedy.
-function decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s,   codex_rules_state) {
-  codex_rules_state = Value[codex_rules, "state"]
-  # codex-broken
-  if (cap_status == "unreadable" && codex_rules_state == "invalid") return "spend-cap: unreadable: " Value[codex_rules, "path"] ": " Value[codex_rules, "problem"] "; its caps are off until you fix the file"
-  # claude-broken
-  if (cap_status == "unreadable") return "spend-cap: unreadable: " Value[claude_rules, "path"] ": " Value[claude_rules, "problem"] "; its caps are off until you fix the file"
-  # no-reading
-  if (cap_status == "stale" && freshness == "missing") return "spend-cap: stale: " Value[reading, "path"] " has no reading for " account "; take one with policygen usage refresh or policygen run"
-  # bad-reading
-  if (cap_status == "stale" && freshness == "invalid") return "spend-cap: stale: " Value[reading, "path"] ": " Value[reading, "problem"] "; fix it, or take a new reading for " account " with policygen usage refresh"
-  # old-reading
-  if (cap_status == "stale" && freshness == "old") return "spend-cap: stale: the reading for " account " is older than " decimal_text(stale_after_s, 3) " s; take a new one with policygen usage refresh or policygen run"
+# Why an account is stale.
+function decide_stale_cause(state, entry, slug, bound_s) {
+  # missing
+  if (state == "missing") return Value[entry, "path"] " has no reading for " slug
+  # invalid
+  if (state == "invalid") return Value[entry, "path"] ": " Value[entry, "problem"]
+  # old
+  if (state == "old") return "the reading for " slug " is older than " decimal_text(bound_s, 3) " s"
   # future
-  if (cap_status == "stale" && freshness == "future") return "spend-cap: stale: the reading for " account " is dated in the future; check the clock, then take a new one with policygen usage refresh"
+  if (state == "future") return "the reading for " slug " is dated in the future"
   # reset-since
-  if (cap_status == "stale") return "spend-cap: stale: a capped window of " account " has reset since its reading; take a new one with policygen usage refresh or policygen run"
-  # healthy
+  return "a capped window of " slug " has reset since its reading"
+}
+
+# What to do about it.
+function decide_stale_remedy(state, slug) {
+  # missing
+  if (state == "missing") return "take one with policygen usage refresh or policygen run"
+  # invalid
+  if (state == "invalid") return "fix it, or take a new reading for " slug " with policygen usage refresh"
+  # future
+  if (state == "future") return "check the clock, then take a new one with policygen usage refresh"
+  # otherwise
+  return "take a new one with policygen usage refresh or policygen run"
+}
+
+# The cause of a degraded status, and its remedy.
+function decide_warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules,   broken) {
+  broken = Value[codex_rules, "state"] == "invalid" ? codex_rules : claude_rules
+  if (cap_status == "unreadable") return "spend-cap: unreadable: " Value[broken, "path"] ": " Value[broken, "problem"] "; its caps are off until you fix the file"
+  if (cap_status == "stale") return "spend-cap: stale: " decide_stale_cause(freshness, reading, account, Value[rules, "bound_s"]) "; " decide_stale_remedy(freshness, account)
   return NULL
 }
 
@@ -1127,25 +1059,19 @@ function decide_holding(cap_status, standing_breaches) {
   return new_list()
 }
 
-# The known times at which some windows'\'' holds end.
-function decide_ends(states,   items, i, w, item) {
-  items = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    item = Value[w, "ends_at"]
-    if (item != NULL) append(items, item)
-  }
-  return items
-}
-
 # When the first of the account'\''s holds ends, which is the time to look again.
-function decide_next_reset(holding,   ends_result, least2, i, item) {
-  ends_result = decide_ends(holding)
-  if (Size[ends_result] == 0) return NULL
-  least2 = Value[ends_result, 0]
-  for (i = 0; i < Size[ends_result]; i++) {
-    item = Value[ends_result, i]
-    least2 = least(least2, item)
+function decide_next_reset(holding,   items, i, item, item2, least2, i2, item3) {
+  items = new_list()
+  for (i = 0; i < Size[holding]; i++) {
+    item = Value[holding, i]
+    item2 = Value[item, "ends_at"]
+    if (item2 != NULL) append(items, item2)
+  }
+  if (Size[items] == 0) return NULL
+  least2 = Value[items, 0]
+  for (i2 = 0; i2 < Size[items]; i2++) {
+    item3 = Value[items, i2]
+    least2 = least(least2, item3)
   }
   return least2
 }
@@ -1158,2996 +1084,8 @@ function decide_iso(epoch) {
 '"$_spend_cap_more" "$@"
 }
 
-# For spend_cap_eval.
+# For spend_cap_use.
 _spend_cap_part1() {
-  _spend_cap_more+='
-function mul_div(a, b, c,   sign, quotient, rest, bit, step) {
-  sign = ((a < 0) + (b < 0) + (c < 0)) % 2 ? -1 : 1
-  a = abs(a)
-  b = abs(b)
-  c = abs(c)
-  if (a * b < 9007199254740992) {
-    quotient = int(a * b / c)
-    rest = (a * b) % c
-  } else {
-    step = a % c
-    for (bit = 9007199254740992; bit >= 1; bit /= 2) {
-      quotient = quotient * 2 + (rest >= c - rest)
-      rest = rest >= c - rest ? rest - (c - rest) : rest * 2
-      if (b < bit) continue
-      b -= bit
-      quotient += int(a / c) + (rest >= c - step)
-      rest = rest >= c - step ? rest - (c - step) : rest + step
-    }
-  }
-  return sign * (quotient + (rest == c - rest ? quotient % 2 : rest > c - rest))
-}
-
-function sorted_keys(map,   ranks, i) {
-  for (i = 0; i < Size[Keys[map]]; i++) ranks[i] = text_order(Value[Keys[map], i])
-  return sort_by(Keys[map], ranks)
-}
-
-function sort_by(list, ranks,   size, order, merged, width, start, middle, end, left, right, i, sorted) {
-  size = Size[list]
-  for (i = 0; i < size; i++) order[i] = i
-  for (width = 1; width < size; width *= 2) {
-    for (start = 0; start < size; start += 2 * width) {
-      left = start
-      right = middle = least(start + width, size)
-      end = least(middle + width, size)
-      for (i = start; i < end; i++) {
-        if (right == end || left < middle && ranks[order[left]] <= ranks[order[right]]) merged[i] = order[left++]
-        else merged[i] = order[right++]
-      }
-    }
-    for (i = 0; i < size; i++) order[i] = merged[i]
-  }
-  sorted = new_list()
-  for (i = 0; i < size; i++) append(sorted, Value[list, order[i]])
-  return sorted
-}
-
-function forget_values() {
-  split("", Value)
-  split("", Size)
-  split("", Keys)
-  split("", Constant)
-  Made = 0
-}
-
-function answer(value) {
-  print (Problem ? "{\"error\":" quote(take_problem()) "}" : "{\"value\":" value "}")
-  fflush()
-  if ((Bytes += length($0) + 100) < 100000) return
-  Bytes = 0
-  forget_values()
-}
-
-function input_used_pct(members,   value) {
-  if (Problem) return
-  value = ("used_pct" in members) ? read_used_pct(members["used_pct"]) : NULL
-  if (Problem) return within("used_pct")
-  return value
-}
-
-function read_maybe_cap_pct(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = units_exact(json_double(json), 1)
-  return value >= 1 && value <= 100 ? value : refuse("must be an integer from 1 to 100, or null")
-}
-
-function input_cap_pct(members,   value) {
-  if (Problem) return
-  value = ("cap_pct" in members) ? read_maybe_cap_pct(members["cap_pct"]) : NULL
-  if (Problem) return within("cap_pct")
-  return value
-}
-
-function ask_breached(json,   members, value, used_pct, cap_pct) {
-  json_object(json, members)
-  used_pct = input_used_pct(members)
-  cap_pct = input_cap_pct(members)
-  if (Problem) return
-  value = decide_breached(used_pct, cap_pct)
-  return value ? "true" : "false"
-}
-
-function read_window_value(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "used_pct"] = ("used_pct" in members) ? read_used_pct(members["used_pct"]) : NULL
-  if (Problem) return within("used_pct")
-  Value[record, "reset_at"] = ("reset_at" in members) ? read_maybe_epoch(members["reset_at"]) : NULL
-  if (Problem) return within("reset_at")
-  Value[record, "at"] = ("at" in members) ? read_maybe_epoch(members["at"]) : NULL
-  if (Problem) return within("at")
-  Value[record, "began_at"] = ("began_at" in members) ? read_maybe_epoch(members["began_at"]) : NULL
-  if (Problem) return within("began_at")
-  return record
-}
-
-function input_seen(members,   value) {
-  if (Problem) return
-  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
-  if (Problem) return within("seen")
-  return value
-}
-
-function read_limit(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "key"] = ("key" in members) ? read_window_key(members["key"]) : refuse("is required")
-  if (Problem) return within("key")
-  Value[record, "cap_pct"] = ("cap_pct" in members) ? read_maybe_cap_pct(members["cap_pct"]) : NULL
-  if (Problem) return within("cap_pct")
-  Value[record, "paced"] = ("paced" in members) ? read_boolean(members["paced"]) : 0
-  if (Problem) return within("paced")
-  return record
-}
-
-function input_limit(members,   value) {
-  if (Problem) return
-  value = ("limit" in members) ? read_limit(members["limit"]) : refuse("is required")
-  if (Problem) return within("limit")
-  return value
-}
-
-function input_now(members,   value) {
-  if (Problem) return
-  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  return value
-}
-
-function constant_windows() {
-  if (Constant[11]) return Constant[11]
-  return Constant[11] = list_of(3, make_key_minutes("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps"), make_key_minutes("7d", 10080, 1, 7, 86400, "secondary_used_pct", "secondary_reset_at", "account_caps"), make_key_minutes("30d", 43200, 2880, 30, 86400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"))
-}
-
-# When the first part that is not used up is released; null if that is the very first.
-function decide_next_part_at_2(window, used_pct, cap_pct, reset_at,   spent) {
-  spent = used_pct == NULL || cap_pct == NULL ? NULL : floor_divide(floor_divide(least(used_pct, 100000000) * Value[window, "parts"], 1000000), greatest(1, 100 - cap_pct))
-  if (spent != NULL && spent > 0) {
-    if (reset_at == NULL) return NULL
-    return greatest(0, reset_at - greatest(0, Value[window, "parts"] - spent) * Value[window, "part_s"] * 1000)
-  }
-  return NULL
-}
-
-# One window'\''s values beside its cap.
-function decide_judged_2(window, used, reset_at, cap, paced, now,   next_part, hold, breached) {
-  next_part = paced ? decide_next_part_at_2(window, used, cap, reset_at) : NULL
-  hold = decide_window_hold(decide_breached(used, cap), reset_at, next_part, now)
-  breached = Value[hold, "by"] != NULL
-  return make_key_cap_pct(Value[window, "key"], cap, used, reset_at, breached, Value[hold, "by"], Value[hold, "ends_at"])
-}
-
-# Whether values that have just been seen would hold their window.
-function decide_over_limit(seen, limit, now,   list, i, w) {
-  list = constant_windows()
-  for (i = 0; i < Size[list]; i++) {
-    w = Value[list, i]
-    if (Value[w, "key"] == Value[limit, "key"] && Value[decide_judged_2(w, Value[seen, "used_pct"], Value[seen, "reset_at"], Value[limit, "cap_pct"], Value[limit, "paced"], now), "breached"]) return 1
-  }
-  return 0
-}
-
-function ask_over_limit(json,   members, value, seen, limit, now) {
-  json_object(json, members)
-  seen = input_seen(members)
-  limit = input_limit(members)
-  now = input_now(members)
-  if (Problem) return
-  value = decide_over_limit(seen, limit, now)
-  return value ? "true" : "false"
-}
-
-function read_seconds(json,   value) {
-  value = units_nearest(json_double(json), 1000)
-  return value >= 0 && value <= 1000000000000 ? value : refuse("must be a number from 0 to 1000000000")
-}
-
-function input_length_minutes(members,   value) {
-  if (Problem) return
-  value = ("length_minutes" in members) ? read_seconds(members["length_minutes"]) : refuse("is required")
-  if (Problem) return within("length_minutes")
-  return value
-}
-
-# A window is known by its length. Some Codex builds report it a minute short, and months differ.
-function decide_window_key(length_minutes,   items) {
-  items = new_list()
-  if (abs(300000 - length_minutes) <= 1000) append(items, constant_record())
-  if (abs(10080000 - length_minutes) <= 1000) append(items, constant_record_2())
-  if (abs(43200000 - length_minutes) <= 2880000) append(items, constant_record_3())
-  if (Size[items] <= 0) return NULL
-  return Value[Value[items, 0], "key"]
-}
-
-function ask_window_key(json,   members, value, length_minutes) {
-  json_object(json, members)
-  length_minutes = input_length_minutes(members)
-  if (Problem) return
-  value = decide_window_key(length_minutes)
-  return value == NULL ? "null" : quote(value)
-}
-
-function input_time_s(members,   value) {
-  if (Problem) return
-  value = ("time_s" in members) ? read_maybe_epoch(members["time_s"]) : NULL
-  if (Problem) return within("time_s")
-  return value
-}
-
-function input_now_2(members,   value) {
-  if (Problem) return
-  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  return value
-}
-
-# A stored time, unless it is so far ahead that a wrong clock wrote it.
-function decide_believed(time_s, now) {
-  if (time_s == NULL || time_s > now + 60000) return NULL
-  return least(time_s, now)
-}
-
-function ask_believed(json,   members, value, time_s, now) {
-  json_object(json, members)
-  time_s = input_time_s(members)
-  now = input_now_2(members)
-  if (Problem) return
-  value = decide_believed(time_s, now)
-  return value == NULL ? "null" : decimal_text(value, 3)
-}
-
-function input_seen_2(members,   value) {
-  if (Problem) return
-  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
-  if (Problem) return within("seen")
-  return value
-}
-
-function input_stored(members,   value) {
-  if (Problem) return
-  value = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
-  if (Problem) return within("stored")
-  return value
-}
-
-function read_delay(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = units_nearest(json_double(json), 1000)
-  return value >= -1000000000000000 && value <= 1000000000000000 ? value : refuse("must be a number from -1000000000000 to 1000000000000, or null")
-}
-
-function input_length_s(members,   value) {
-  if (Problem) return
-  value = ("length_s" in members) ? read_delay(members["length_s"]) : NULL
-  if (Problem) return within("length_s")
-  return value
-}
-
-function input_now_3(members,   value) {
-  if (Problem) return
-  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  return value
-}
-
-# Whether new values belong to the stored window, or to an earlier or a later one. Reported resets waver a little, and a window with no known reset has ended one length after it was read.
-function decide_window_order(seen, stored, length_s, now,   get_or_else_stored_reset_at_stored_at_length_s, seen_reset_at_stored_reset_at) {
-  get_or_else_stored_reset_at_stored_at_length_s = Value[stored, "reset_at"] == NULL ? (Value[stored, "at"] == NULL || length_s == NULL ? NULL : Value[stored, "at"] + length_s) : Value[stored, "reset_at"]
-  # ended
-  if (get_or_else_stored_reset_at_stored_at_length_s != NULL && get_or_else_stored_reset_at_stored_at_length_s <= now) return "ended"
-  seen_reset_at_stored_reset_at = Value[seen, "reset_at"] == NULL || Value[stored, "reset_at"] == NULL ? NULL : Value[seen, "reset_at"] - Value[stored, "reset_at"]
-  # later
-  if (seen_reset_at_stored_reset_at != NULL && seen_reset_at_stored_reset_at > 60000) return "later"
-  # earlier
-  if (seen_reset_at_stored_reset_at != NULL && seen_reset_at_stored_reset_at < -60000) return "earlier"
-  # same
-  return "same"
-}
-
-function ask_window_order(json,   members, value, seen, stored, length_s, now) {
-  json_object(json, members)
-  seen = input_seen_2(members)
-  stored = input_stored(members)
-  length_s = input_length_s(members)
-  now = input_now_3(members)
-  if (Problem) return
-  value = decide_window_order(seen, stored, length_s, now)
-  return quote(value)
-}
-
-function read_source(json,   value) {
-  value = json_text(json)
-  return value == "refresh" || value == "timed" || value == "untimed" ? value : refuse("must be one of \"refresh\", \"timed\", \"untimed\"")
-}
-
-function input_source(members,   value) {
-  if (Problem) return
-  value = ("source" in members) ? read_source(members["source"]) : refuse("is required")
-  if (Problem) return within("source")
-  return value
-}
-
-function input_seen_3(members,   value) {
-  if (Problem) return
-  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
-  if (Problem) return within("seen")
-  return value
-}
-
-function input_stored_2(members,   value) {
-  if (Problem) return
-  value = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
-  if (Problem) return within("stored")
-  return value
-}
-
-# Only a refresh or a job that began after the stored reading knows better, if that reading has a time.
-function decide_may_lower(source, seen, stored,   seen_began_at, stored_at) {
-  seen_began_at = Value[seen, "began_at"]
-  # refresh
-  if (source == "refresh" && (seen_began_at == NULL || (Value[stored, "at"] != NULL && seen_began_at >= Value[stored, "at"]))) return 1
-  # later-job
-  if (source == "timed" && seen_began_at != NULL && Value[stored, "at"] != NULL && seen_began_at > Value[stored, "at"]) return 1
-  stored_at = Value[stored, "at"]
-  # undated
-  if (source == "timed" && stored_at != NULL && stored_at == 0) return 1
-  # any-other
-  return 0
-}
-
-function ask_may_lower(json,   members, value, source, seen, stored) {
-  json_object(json, members)
-  source = input_source(members)
-  seen = input_seen_3(members)
-  stored = input_stored_2(members)
-  if (Problem) return
-  value = decide_may_lower(source, seen, stored)
-  return value ? "true" : "false"
-}
-
-function input_source_2(members,   value) {
-  if (Problem) return
-  value = ("source" in members) ? read_source(members["source"]) : refuse("is required")
-  if (Problem) return within("source")
-  return value
-}
-
-function input_seen_4(members,   value) {
-  if (Problem) return
-  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
-  if (Problem) return within("seen")
-  return value
-}
-
-function input_stored_3(members,   value) {
-  if (Problem) return
-  value = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
-  if (Problem) return within("stored")
-  return value
-}
-
-function input_length_s_2(members,   value) {
-  if (Problem) return
-  value = ("length_s" in members) ? read_delay(members["length_s"]) : NULL
-  if (Problem) return within("length_s")
-  return value
-}
-
-function input_bound_s(members,   value) {
-  if (Problem) return
-  value = ("bound_s" in members) ? read_delay(members["bound_s"]) : NULL
-  if (Problem) return within("bound_s")
-  return value
-}
-
-function input_now_4(members,   value) {
-  if (Problem) return
-  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  return value
-}
-
-# The smaller of two values, either of which may be absent.
-function decide_smaller_2(a, b) {
-  return b == NULL ? a * 1000 : least(a * 1000, b)
-}
-
-function decide_merge_window_result(source, seen, order, trusted, unchanged, now, stored, settles_at,   seen_used_pct, seen_at, seen_reset_at) {
-  seen_used_pct = Value[seen, "used_pct"]
-  # lapsed
-  if (source == "refresh" && seen_used_pct == NULL && order == "ended") return "clear"
-  # omitted
-  if (seen_used_pct == NULL) return "keep"
-  seen_at = Value[seen, "at"]
-  # from-future
-  if (seen_at != NULL && seen_at > now + 60000) return "keep"
-  # older
-  if (seen_at != NULL && Value[stored, "at"] != NULL && seen_at < floor_divide(Value[stored, "at"], 1000) * 1000) return "keep"
-  # just-older
-  if (source != "untimed" && Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && seen_at != NULL && Value[stored, "at"] != NULL && seen_at < Value[stored, "at"]) return "keep"
-  # just-confirmed
-  if (source == "timed" && seen_at != NULL && settles_at != NULL && seen_at < settles_at && unchanged) return "repeat"
-  # trusted
-  if (trusted) return "take"
-  seen_reset_at = Value[seen, "reset_at"]
-  # reset-past
-  if (source == "untimed" && seen_reset_at != NULL && seen_reset_at <= now) return "keep"
-  # earlier-window
-  if (order == "earlier") return "keep"
-  # idle-reset
-  if (source == "untimed" && seen_reset_at != NULL && Value[stored, "reset_at"] != NULL && seen_reset_at < Value[stored, "reset_at"] && order == "same") return "keep"
-  # delayed
-  if (Value[stored, "used_pct"] != NULL && seen_used_pct < Value[stored, "used_pct"] && order == "same") return "keep"
-  # resent
-  if (source == "untimed" && unchanged) return "repeat"
-  # news
-  return "take"
-}
-
-# What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A job that keeps confirming a share costs a write every few seconds, or ten in a staleness bound.
-function decide_merge_window(source, seen, stored, length_s, bound_s, now,   order, trusted, unchanged, smaller_result, settles_at) {
-  order = decide_window_order(seen, stored, length_s, now)
-  trusted = decide_may_lower(source, seen, stored)
-  unchanged = ((Value[seen, "used_pct"] == NULL && Value[stored, "used_pct"] == NULL) || (Value[seen, "used_pct"] != NULL && Value[stored, "used_pct"] != NULL && Value[seen, "used_pct"] == Value[stored, "used_pct"])) && order == "same"
-  smaller_result = decide_smaller_2(5, bound_s == NULL ? NULL : mul_div(greatest(0, bound_s), 1, 10))
-  settles_at = Value[stored, "at"] == NULL || smaller_result == NULL ? NULL : Value[stored, "at"] + smaller_result
-  return decide_merge_window_result(source, seen, order, trusted, unchanged, now, stored, settles_at)
-}
-
-function ask_merge_window(json,   members, value, source, seen, stored, length_s, bound_s, now) {
-  json_object(json, members)
-  source = input_source_2(members)
-  seen = input_seen_4(members)
-  stored = input_stored_3(members)
-  length_s = input_length_s_2(members)
-  bound_s = input_bound_s(members)
-  now = input_now_4(members)
-  if (Problem) return
-  value = decide_merge_window(source, seen, stored, length_s, bound_s, now)
-  return quote(value)
-}
-
-function input_seen_5(members,   value) {
-  if (Problem) return
-  value = ("seen" in members) ? read_window_value(members["seen"]) : refuse("is required")
-  if (Problem) return within("seen")
-  return value
-}
-
-function input_stored_4(members,   value) {
-  if (Problem) return
-  value = ("stored" in members) ? read_window_value(members["stored"]) : refuse("is required")
-  if (Problem) return within("stored")
-  return value
-}
-
-# A value that comes with no reset time keeps the stored one while that is ahead.
-function decide_merged_reset(seen, stored) {
-  if (Value[seen, "reset_at"] == NULL && Value[stored, "reset_at"] != NULL && Value[seen, "at"] != NULL && Value[stored, "reset_at"] > Value[seen, "at"]) return Value[stored, "reset_at"]
-  return Value[seen, "reset_at"]
-}
-
-function ask_merged_reset(json,   members, value, seen, stored) {
-  json_object(json, members)
-  seen = input_seen_5(members)
-  stored = input_stored_4(members)
-  if (Problem) return
-  value = decide_merged_reset(seen, stored)
-  return value == NULL ? "null" : decimal_text(value, 3)
-}
-
-function read_merge_action(json,   value) {
-  value = json_text(json)
-  return value == "take" || value == "repeat" || value == "keep" || value == "clear" ? value : refuse("must be one of \"take\", \"repeat\", \"keep\", \"clear\"")
-}
-
-function read_merges_item(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "action"] = ("action" in members) ? read_merge_action(members["action"]) : refuse("is required")
-  if (Problem) return within("action")
-  Value[record, "used_pct"] = ("used_pct" in members) ? read_used_pct(members["used_pct"]) : NULL
-  if (Problem) return within("used_pct")
-  Value[record, "cap_pct"] = ("cap_pct" in members) ? read_maybe_cap_pct(members["cap_pct"]) : NULL
-  if (Problem) return within("cap_pct")
-  Value[record, "over_limit"] = ("over_limit" in members) ? read_boolean(members["over_limit"]) : 0
-  if (Problem) return within("over_limit")
-  return record
-}
-
-function read_merges(json,   items, count, list, i) {
-  count = json_items(json, items)
-  if (count < 0 || count > 10000) return refuse("must be a list of at most 10000 items")
-  list = new_list()
-  for (i = 0; i < count; i++) {
-    append(list, read_merges_item(items[i]))
-    if (Problem) return within(i)
-  }
-  return list
-}
-
-function input_merges(members,   value) {
-  if (Problem) return
-  value = ("merges" in members) ? read_merges(members["merges"]) : refuse("is required")
-  if (Problem) return within("merges")
-  return value
-}
-
-# A reading is made fresh by news that breaches a cap, or that covers every stored window with one.
-function decide_advances_checked_at(merges,   news, i, m, breach, i2, m2, gap, i3, m3) {
-  news = 0
-  for (i = 0; i < Size[merges]; i++) {
-    m = Value[merges, i]
-    if (Value[m, "action"] == "take") {
-      news = 1
-      break
-    }
-  }
-  breach = 0
-  for (i2 = 0; i2 < Size[merges]; i2++) {
-    m2 = Value[merges, i2]
-    if (Value[m2, "action"] != "keep" && Value[m2, "over_limit"]) {
-      breach = 1
-      break
-    }
-  }
-  gap = 0
-  for (i3 = 0; i3 < Size[merges]; i3++) {
-    m3 = Value[merges, i3]
-    if (Value[m3, "action"] == "keep" && Value[m3, "used_pct"] != NULL && Value[m3, "cap_pct"] != NULL) {
-      gap = 1
-      break
-    }
-  }
-  return news && (breach || !gap)
-}
-
-function ask_advances_checked_at(json,   members, value, merges) {
-  json_object(json, members)
-  merges = input_merges(members)
-  if (Problem) return
-  value = decide_advances_checked_at(merges)
-  return value ? "true" : "false"
-}
-
-function input_refreshed_at(members,   value) {
-  if (Problem) return
-  value = ("refreshed_at" in members) ? read_maybe_epoch(members["refreshed_at"]) : NULL
-  if (Problem) return within("refreshed_at")
-  return value
-}
-
-function input_poll_s(members,   value) {
-  if (Problem) return
-  value = ("poll_s" in members) ? read_seconds(members["poll_s"]) : refuse("is required")
-  if (Problem) return within("poll_s")
-  return value
-}
-
-function input_now_5(members,   value) {
-  if (Problem) return
-  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  return value
-}
-
-# One refresh a poll serves every process. A timer may fire a little early.
-function decide_refresh_due(refreshed_at, poll_s, now,   believed_result) {
-  believed_result = decide_believed(refreshed_at, now)
-  return !(believed_result != NULL && (now - believed_result) * 10 < poll_s * 10 - poll_s)
-}
-
-function ask_refresh_due(json,   members, value, refreshed_at, poll_s, now) {
-  json_object(json, members)
-  refreshed_at = input_refreshed_at(members)
-  poll_s = input_poll_s(members)
-  now = input_now_5(members)
-  if (Problem) return
-  value = decide_refresh_due(refreshed_at, poll_s, now)
-  return value ? "true" : "false"
-}
-
-function input_needs_reading(members,   value) {
-  if (Problem) return
-  value = ("needs_reading" in members) ? read_boolean(members["needs_reading"]) : refuse("is required")
-  if (Problem) return within("needs_reading")
-  return value
-}
-
-function input_capping(members,   value) {
-  if (Problem) return
-  value = ("capping" in members) ? read_boolean(members["capping"]) : refuse("is required")
-  if (Problem) return within("capping")
-  return value
-}
-
-function input_checked_at(members,   value) {
-  if (Problem) return
-  value = ("checked_at" in members) ? read_maybe_epoch(members["checked_at"]) : NULL
-  if (Problem) return within("checked_at")
-  return value
-}
-
-function input_poll_s_2(members,   value) {
-  if (Problem) return
-  value = ("poll_s" in members) ? read_seconds(members["poll_s"]) : refuse("is required")
-  if (Problem) return within("poll_s")
-  return value
-}
-
-function input_now_6(members,   value) {
-  if (Problem) return
-  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  return value
-}
-
-# Before work starts its account is refreshed, unless any process did so within this many seconds; null for no refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
-function decide_refresh_first(needs_reading, capping, checked_at, poll_s, now,   refresh_due_checked_at_poll_s_now) {
-  # stale
-  if (needs_reading) return least(poll_s, 5000)
-  refresh_due_checked_at_poll_s_now = decide_refresh_due(checked_at, poll_s, now)
-  # a-poll-old
-  if (capping && refresh_due_checked_at_poll_s_now) return poll_s
-  # recent
-  return NULL
-}
-
-function ask_refresh_first(json,   members, value, needs_reading, capping, checked_at, poll_s, now) {
-  json_object(json, members)
-  needs_reading = input_needs_reading(members)
-  capping = input_capping(members)
-  checked_at = input_checked_at(members)
-  poll_s = input_poll_s_2(members)
-  now = input_now_6(members)
-  if (Problem) return
-  value = decide_refresh_first(needs_reading, capping, checked_at, poll_s, now)
-  return value == NULL ? "null" : decimal_text(value, 3)
-}
-
-function read_status(json,   value) {
-  value = json_text(json)
-  return value == "capped" || value == "clear" || value == "stale" || value == "no-caps" || value == "unreadable" ? value : refuse("must be one of \"capped\", \"clear\", \"stale\", \"no-caps\", \"unreadable\"")
-}
-
-function input_status(members,   value) {
-  if (Problem) return
-  value = ("status" in members) ? read_status(members["status"]) : refuse("is required")
-  if (Problem) return within("status")
-  return value
-}
-
-function input_capping_2(members,   value) {
-  if (Problem) return
-  value = ("capping" in members) ? read_boolean(members["capping"]) : refuse("is required")
-  if (Problem) return within("capping")
-  return value
-}
-
-function input_is_probe(members,   value) {
-  if (Problem) return
-  value = ("is_probe" in members) ? read_boolean(members["is_probe"]) : refuse("is required")
-  if (Problem) return within("is_probe")
-  return value
-}
-
-function input_refreshes(members,   value) {
-  if (Problem) return
-  value = ("refreshes" in members) ? read_boolean(members["refreshes"]) : refuse("is required")
-  if (Problem) return within("refreshes")
-  return value
-}
-
-# What becomes of a job whose first response brought no share. A stale reading stops only a probe.
-function decide_unreported(status, capping, is_probe, refreshes) {
-  # uncapped
-  if (!capping) return NULL
-  # refreshed
-  if (refreshes) return NULL
-  # probe
-  if (is_probe && status == "stale") return "stop"
-  # other-job
-  return "tell"
-}
-
-function ask_unreported(json,   members, value, status, capping, is_probe, refreshes) {
-  json_object(json, members)
-  status = input_status(members)
-  capping = input_capping_2(members)
-  is_probe = input_is_probe(members)
-  refreshes = input_refreshes(members)
-  if (Problem) return
-  value = decide_unreported(status, capping, is_probe, refreshes)
-  return value == NULL ? "null" : quote(value)
-}
-
-function input_vendor(members,   value) {
-  if (Problem) return
-  value = ("vendor" in members) ? read_text(members["vendor"]) : refuse("is required")
-  if (Problem) return within("vendor")
-  return value
-}
-
-function input_login_env(members,   value) {
-  if (Problem) return
-  value = ("login_env" in members) ? read_text_list(members["login_env"]) : refuse("is required")
-  if (Problem) return within("login_env")
-  return value
-}
-
-function write_other_logins(value,   parts, i, keys) {
-  for (i = 0; i < Size[value]; i++) parts[i] = quote(Value[value, i])
-  return "[" join_parts(parts, 0, i - 1, ",") "]"
-}
-
-function ask_other_logins(json,   members, value, vendor, login_env) {
-  json_object(json, members)
-  vendor = input_vendor(members)
-  login_env = input_login_env(members)
-  if (Problem) return
-  value = decide_other_logins(vendor, login_env)
-  return write_other_logins(value)
-}
-
-function input_has_registry(members,   value) {
-  if (Problem) return
-  value = ("has_registry" in members) ? read_boolean(members["has_registry"]) : refuse("is required")
-  if (Problem) return within("has_registry")
-  return value
-}
-
-function input_registered(members,   value) {
-  if (Problem) return
-  value = ("registered" in members) ? read_boolean(members["registered"]) : refuse("is required")
-  if (Problem) return within("registered")
-  return value
-}
-
-function input_capping_3(members,   value) {
-  if (Problem) return
-  value = ("capping" in members) ? read_boolean(members["capping"]) : refuse("is required")
-  if (Problem) return within("capping")
-  return value
-}
-
-function ask_is_known(json,   members, value, has_registry, registered, capping) {
-  json_object(json, members)
-  has_registry = input_has_registry(members)
-  registered = input_registered(members)
-  capping = input_capping_3(members)
-  if (Problem) return
-  value = decide_is_known(has_registry, registered, capping)
-  return value ? "true" : "false"
-}
-
-function input_supervised(members,   value) {
-  if (Problem) return
-  value = ("supervised" in members) ? read_boolean(members["supervised"]) : refuse("is required")
-  if (Problem) return within("supervised")
-  return value
-}
-
-function input_over_cap(members,   value) {
-  if (Problem) return
-  value = ("over_cap" in members) ? read_boolean(members["over_cap"]) : refuse("is required")
-  if (Problem) return within("over_cap")
-  return value
-}
-
-function input_other_login(members,   value) {
-  if (Problem) return
-  value = ("other_login" in members) ? read_boolean(members["other_login"]) : refuse("is required")
-  if (Problem) return within("other_login")
-  return value
-}
-
-# Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the reserve.
-function decide_hook_refuses(supervised, over_cap, other_login) {
-  # reserve
-  if (!supervised && over_cap) return 0
-  # person
-  if (!supervised && !over_cap) return 1
-  # not-billed
-  if (supervised && other_login) return 0
-  # job
-  return 1
-}
-
-function ask_hook_refuses(json,   members, value, supervised, over_cap, other_login) {
-  json_object(json, members)
-  supervised = input_supervised(members)
-  over_cap = input_over_cap(members)
-  other_login = input_other_login(members)
-  if (Problem) return
-  value = decide_hook_refuses(supervised, over_cap, other_login)
-  return value ? "true" : "false"
-}
-
-function read_cause(json,   value) {
-  if (json ~ /^n/) return NULL
-  value = json_text(json)
-  return value == "capped" || value == "stale" || value == "exhausted" || value == "unknown" ? value : refuse("must be one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null")
-}
-
-function read_blocks_item(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "cause"] = ("cause" in members) ? read_cause(members["cause"]) : NULL
-  if (Problem) return within("cause")
-  Value[record, "reset_at"] = ("reset_at" in members) ? read_maybe_epoch(members["reset_at"]) : NULL
-  if (Problem) return within("reset_at")
-  return record
-}
-
-function read_blocks(json,   items, count, list, i) {
-  count = json_items(json, items)
-  if (count < 0 || count > 10000) return refuse("must be a list of at most 10000 items")
-  list = new_list()
-  for (i = 0; i < count; i++) {
-    append(list, read_blocks_item(items[i]))
-    if (Problem) return within(i)
-  }
-  return list
-}
-
-function input_blocks(members,   value) {
-  if (Problem) return
-  value = ("blocks" in members) ? read_blocks(members["blocks"]) : refuse("is required")
-  if (Problem) return within("blocks")
-  return value
-}
-
-# The known reset times of some windows.
-function decide_resets(states,   items, i, w, item) {
-  items = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    item = Value[w, "reset_at"]
-    if (item != NULL) append(items, item)
-  }
-  return items
-}
-
-# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_3(epoch) {
-  if (epoch == NULL) return NULL
-  return instant_text(floor_divide(epoch, 1000) * 1000)
-}
-
-function make_reason_resume_at(reason, resume_at) {
-  Made++
-  Value[Made, "reason"] = reason
-  Value[Made, "resume_at"] = resume_at
-  return Made
-}
-
-function constant_record_12() {
-  if (Constant[12]) return Constant[12]
-  return Constant[12] = make_reason_resume_at("stale-health", NULL)
-}
-
-# The known reset times of some windows.
-function decide_resets_2(states,   items, i, w, item) {
-  items = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    item = Value[w, "reset_at"]
-    if (item != NULL) append(items, item)
-  }
-  return items
-}
-
-function constant_record_13() {
-  if (Constant[13]) return Constant[13]
-  return Constant[13] = make_reason_resume_at("no-healthy-account", NULL)
-}
-
-# Why no account can be used, and the earliest time at which that is known to change.
-function decide_route_refusal(blocks,   list_contains_blocks_cause_capped, items, i, item, i2, item2, items2, i3, item3, resets_result, result, least2, i4, item4, list_contains_blocks_cause_stale, items3, i5, item5, i6, item6, list_contains_blocks_cause_exhausted, items4, i7, item7, i8, item8, resets_result2, result2, least3, i9, item9) {
-  list_contains_blocks_cause_capped = 0
-  items = new_list()
-  for (i = 0; i < Size[blocks]; i++) {
-    item = Value[blocks, i]
-    append(items, Value[item, "cause"])
-  }
-  for (i2 = 0; i2 < Size[items]; i2++) {
-    item2 = Value[items, i2]
-    if (item2 != NULL && "capped" == item2) {
-      list_contains_blocks_cause_capped = 1
-      break
-    }
-  }
-  if (list_contains_blocks_cause_capped) {
-    # capped
-    items2 = new_list()
-    for (i3 = 0; i3 < Size[blocks]; i3++) {
-      item3 = Value[blocks, i3]
-      if (Value[item3, "cause"] != NULL && Value[item3, "cause"] == "capped") append(items2, item3)
-    }
-    resets_result = decide_resets(items2)
-    if (Size[resets_result] == 0) {
-      result = NULL
-    } else {
-      least2 = Value[resets_result, 0]
-      for (i4 = 0; i4 < Size[resets_result]; i4++) {
-        item4 = Value[resets_result, i4]
-        least2 = least(least2, item4)
-      }
-      result = least2
-    }
-    return make_reason_resume_at("all-accounts-capped", decide_iso_3(result))
-  }
-  list_contains_blocks_cause_stale = 0
-  items3 = new_list()
-  for (i5 = 0; i5 < Size[blocks]; i5++) {
-    item5 = Value[blocks, i5]
-    append(items3, Value[item5, "cause"])
-  }
-  for (i6 = 0; i6 < Size[items3]; i6++) {
-    item6 = Value[items3, i6]
-    if (item6 != NULL && "stale" == item6) {
-      list_contains_blocks_cause_stale = 1
-      break
-    }
-  }
-  # stale
-  if (list_contains_blocks_cause_stale) return constant_record_12()
-  list_contains_blocks_cause_exhausted = 0
-  items4 = new_list()
-  for (i7 = 0; i7 < Size[blocks]; i7++) {
-    item7 = Value[blocks, i7]
-    append(items4, Value[item7, "cause"])
-  }
-  for (i8 = 0; i8 < Size[items4]; i8++) {
-    item8 = Value[items4, i8]
-    if (item8 != NULL && "exhausted" == item8) {
-      list_contains_blocks_cause_exhausted = 1
-      break
-    }
-  }
-  if (list_contains_blocks_cause_exhausted) {
-    # exhausted
-    resets_result2 = decide_resets_2(blocks)
-    if (Size[resets_result2] == 0) {
-      result2 = NULL
-    } else {
-      least3 = Value[resets_result2, 0]
-      for (i9 = 0; i9 < Size[resets_result2]; i9++) {
-        item9 = Value[resets_result2, i9]
-        least3 = least(least3, item9)
-      }
-      result2 = least3
-    }
-    return make_reason_resume_at("all-accounts-exhausted", decide_iso_3(result2))
-  }
-  # unknown
-  return constant_record_13()
-}
-
-function write_route_refusal(value,   json) {
-  json = json "\"reason\":" quote(Value[value, "reason"])
-  json = json ",\"resume_at\":" (Value[value, "resume_at"] == NULL ? "null" : quote(Value[value, "resume_at"]))
-  return "{" json "}"
-}
-
-function ask_route_refusal(json,   members, value, blocks) {
-  json_object(json, members)
-  blocks = input_blocks(members)
-  if (Problem) return
-  value = decide_route_refusal(blocks)
-  return write_route_refusal(value)
-}
-
-function input_snapshot(members,   value) {
-  if (Problem) return
-  value = ("snapshot" in members) ? read_reading(members["snapshot"]) : refuse("is required")
-  if (Problem) return within("snapshot")
-  return value
-}
-
-function input_caps(members,   value) {
-  if (Problem) return
-  value = ("caps" in members) ? read_caps(members["caps"]) : refuse("is required")
-  if (Problem) return within("caps")
-  return value
-}
-
-function decide_snapshot_capped_windows(snapshot, caps,   items, item, item2, item3) {
-  items = new_list()
-  if (decide_breached(Value[snapshot, "primary_used_pct"], Value[caps, "5h"])) {
-    item = constant_record()
-    append(items, Value[item, "key"])
-  }
-  if (decide_breached(Value[snapshot, "secondary_used_pct"], Value[caps, "7d"])) {
-    item2 = constant_record_2()
-    append(items, Value[item2, "key"])
-  }
-  if (decide_breached(Value[snapshot, "monthly_used_pct"], Value[caps, "30d"])) {
-    item3 = constant_record_3()
-    append(items, Value[item3, "key"])
-  }
-  return items
-}
-
-function ask_snapshot_capped_windows(json,   members, value, snapshot, caps) {
-  json_object(json, members)
-  snapshot = input_snapshot(members)
-  caps = input_caps(members)
-  if (Problem) return
-  value = decide_snapshot_capped_windows(snapshot, caps)
-  return write_other_logins(value)
-}
-
-function make_key_held_by(key, held_by, used_pct, cap_pct) {
-  Made++
-  Value[Made, "key"] = key
-  Value[Made, "held_by"] = held_by
-  Value[Made, "used_pct"] = used_pct
-  Value[Made, "cap_pct"] = cap_pct
-  return Made
-}
-
-function decide_left_pct(used_pct) {
-  if (used_pct == NULL) return NULL
-  return greatest(0, 100000000 - used_pct)
-}
-
-# Breached windows as people read them, or empty text for none.
-function decide_describe(states,   parts, i, w, left_pct_result, items, i2, item) {
-  parts = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    left_pct_result = decide_left_pct(Value[w, "used_pct"])
-    append(parts, left_pct_result == NULL || Value[w, "cap_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(left_pct_result, 6) "% left <= " decimal_text(Value[w, "cap_pct"], 0) "%")
-  }
-  if (Size[parts] == 0) return ""
-  items = new_list()
-  for (i2 = 0; i2 < Size[parts]; i2++) {
-    item = Value[parts, i2]
-    if (item != NULL) append(items, item)
-  }
-  return "capped(" join(items, ", ") ")"
-}
-
-function decide_snapshot_description(snapshot, caps,   items, used_pct, cap_pct, item, used_pct2, cap_pct2, item2, used_pct3, cap_pct3, item3) {
-  items = new_list()
-  used_pct = Value[snapshot, "primary_used_pct"]
-  cap_pct = Value[caps, "5h"]
-  item = make_key_held_by("5h", NULL, used_pct, cap_pct)
-  if (decide_breached(Value[item, "used_pct"], Value[item, "cap_pct"])) append(items, item)
-  used_pct2 = Value[snapshot, "secondary_used_pct"]
-  cap_pct2 = Value[caps, "7d"]
-  item2 = make_key_held_by("7d", NULL, used_pct2, cap_pct2)
-  if (decide_breached(Value[item2, "used_pct"], Value[item2, "cap_pct"])) append(items, item2)
-  used_pct3 = Value[snapshot, "monthly_used_pct"]
-  cap_pct3 = Value[caps, "30d"]
-  item3 = make_key_held_by("30d", NULL, used_pct3, cap_pct3)
-  if (decide_breached(Value[item3, "used_pct"], Value[item3, "cap_pct"])) append(items, item3)
-  return decide_describe(items)
-}
-
-function ask_snapshot_description(json,   members, value, snapshot, caps) {
-  json_object(json, members)
-  snapshot = input_snapshot(members)
-  caps = input_caps(members)
-  if (Problem) return
-  value = decide_snapshot_description(snapshot, caps)
-  return quote(value)
-}
-
-function input_window_keys(members,   value) {
-  if (Problem) return
-  value = ("window_keys" in members) ? read_text_list(members["window_keys"]) : refuse("is required")
-  if (Problem) return within("window_keys")
-  return value
-}
-
-function decide_snapshot_reset_at(window_keys, snapshot,   items, items2, found, i, item, w, found2, i2, item2, w2, found3, i3, item3, w3, i4, item4, result, least2, i5, item5) {
-  items = new_list()
-  items2 = new_list()
-  found = 0
-  for (i = 0; i < Size[window_keys]; i++) {
-    item = Value[window_keys, i]
-    if ("5h" == item) {
-      found = 1
-      break
-    }
-  }
-  if (found) {
-    w = constant_record()
-    append(items2, Value[w, "reset_field"] == "primary_reset_at" ? Value[snapshot, "primary_reset_at"] : Value[w, "reset_field"] == "secondary_reset_at" ? Value[snapshot, "secondary_reset_at"] : Value[snapshot, "monthly_reset_at"])
-  }
-  found2 = 0
-  for (i2 = 0; i2 < Size[window_keys]; i2++) {
-    item2 = Value[window_keys, i2]
-    if ("7d" == item2) {
-      found2 = 1
-      break
-    }
-  }
-  if (found2) {
-    w2 = constant_record_2()
-    append(items2, Value[w2, "reset_field"] == "primary_reset_at" ? Value[snapshot, "primary_reset_at"] : Value[w2, "reset_field"] == "secondary_reset_at" ? Value[snapshot, "secondary_reset_at"] : Value[snapshot, "monthly_reset_at"])
-  }
-  found3 = 0
-  for (i3 = 0; i3 < Size[window_keys]; i3++) {
-    item3 = Value[window_keys, i3]
-    if ("30d" == item3) {
-      found3 = 1
-      break
-    }
-  }
-  if (found3) {
-    w3 = constant_record_3()
-    append(items2, Value[w3, "reset_field"] == "primary_reset_at" ? Value[snapshot, "primary_reset_at"] : Value[w3, "reset_field"] == "secondary_reset_at" ? Value[snapshot, "secondary_reset_at"] : Value[snapshot, "monthly_reset_at"])
-  }
-  for (i4 = 0; i4 < Size[items2]; i4++) {
-    item4 = Value[items2, i4]
-    if (item4 != NULL) append(items, item4)
-  }
-  if (Size[items] == 0) {
-    result = NULL
-  } else {
-    least2 = Value[items, 0]
-    for (i5 = 0; i5 < Size[items]; i5++) {
-      item5 = Value[items, i5]
-      least2 = least(least2, item5)
-    }
-    result = least2
-  }
-  return decide_iso_3(result)
-}
-
-function ask_snapshot_reset_at(json,   members, value, window_keys, snapshot) {
-  json_object(json, members)
-  window_keys = input_window_keys(members)
-  snapshot = input_snapshot(members)
-  if (Problem) return
-  value = decide_snapshot_reset_at(window_keys, snapshot)
-  return value == NULL ? "null" : quote(value)
-}
-
-function read_state(json,   value) {
-  value = json_text(json)
-  return value == "ok" || value == "missing" || value == "invalid" ? value : refuse("must be one of \"ok\", \"missing\", \"invalid\"")
-}
-
-function read_routing_rules_2(json,   members, record) {
-  if (json ~ /^n/) return NULL
-  if (!json_members(json, members)) return refuse("must be an object, or null")
-  record = ++Made
-  Value[record, "version"] = ("version" in members) ? read_version(members["version"]) : NULL
-  if (Problem) return within("version")
-  Value[record, "default"] = ("default" in members) ? read_text_or_null(members["default"]) : NULL
-  if (Problem) return within("default")
-  Value[record, "fallback_chain"] = ("fallback_chain" in members) ? read_text_list(members["fallback_chain"]) : new_list()
-  if (Problem) return within("fallback_chain")
-  Value[record, "quota_exhausted_threshold_pct"] = ("quota_exhausted_threshold_pct" in members) ? read_quota_exhausted_threshold_pct(members["quota_exhausted_threshold_pct"]) : 100000000
-  if (Problem) return within("quota_exhausted_threshold_pct")
-  Value[record, "missing_health_is_available"] = ("missing_health_is_available" in members) ? read_boolean(members["missing_health_is_available"]) : 1
-  if (Problem) return within("missing_health_is_available")
-  Value[record, "stale_after_s"] = ("stale_after_s" in members) ? read_stale_after_s(members["stale_after_s"]) : NULL
-  if (Problem) return within("stale_after_s")
-  Value[record, "account_caps"] = ("account_caps" in members) ? read_account_caps(members["account_caps"]) : new_map()
-  if (Problem) return within("account_caps")
-  Value[record, "monthly_caps"] = ("monthly_caps" in members) ? read_account_caps(members["monthly_caps"]) : new_map()
-  if (Problem) return within("monthly_caps")
-  Value[record, "paced_caps"] = ("paced_caps" in members) ? read_paced_caps(members["paced_caps"]) : new_map()
-  if (Problem) return within("paced_caps")
-  return record
-}
-
-function read_codex_rules(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "state"] = ("state" in members) ? read_state(members["state"]) : refuse("is required")
-  if (Problem) return within("state")
-  Value[record, "value"] = ("value" in members) ? read_routing_rules_2(members["value"]) : NULL
-  if (Problem) return within("value")
-  Value[record, "path"] = ("path" in members) ? read_text(members["path"]) : ""
-  if (Problem) return within("path")
-  Value[record, "problem"] = ("problem" in members) ? read_text(members["problem"]) : ""
-  if (Problem) return within("problem")
-  return record
-}
-
-function input_codex_rules(members,   value) {
-  if (Problem) return
-  value = ("codex_rules" in members) ? read_codex_rules(members["codex_rules"]) : refuse("is required")
-  if (Problem) return within("codex_rules")
-  return value
-}
-
-function input_account(members,   value) {
-  if (Problem) return
-  value = ("account" in members) ? read_text(members["account"]) : refuse("is required")
-  if (Problem) return within("account")
-  return value
-}
-
-function input_claude_rules(members,   value) {
-  if (Problem) return
-  value = ("claude_rules" in members) ? read_codex_rules(members["claude_rules"]) : refuse("is required")
-  if (Problem) return within("claude_rules")
-  return value
-}
-
-function write_window(value,   json) {
-  json = json "\"key\":" quote(Value[value, "key"])
-  json = json ",\"minutes\":" decimal_text(Value[value, "minutes"], 0)
-  json = json ",\"slack_minutes\":" decimal_text(Value[value, "slack_minutes"], 0)
-  json = json ",\"parts\":" decimal_text(Value[value, "parts"], 0)
-  json = json ",\"part_s\":" decimal_text(Value[value, "part_s"], 0)
-  json = json ",\"used_field\":" quote(Value[value, "used_field"])
-  json = json ",\"reset_field\":" quote(Value[value, "reset_field"])
-  json = json ",\"caps_field\":" quote(Value[value, "caps_field"])
-  return "{" json "}"
-}
-
-function write_account_caps_item(value,   json) {
-  json = json "\"window\":" write_window(Value[value, "window"])
-  json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
-  json = json ",\"paced\":" (Value[value, "paced"] ? "true" : "false")
-  return "{" json "}"
-}
-
-function write_account_caps(value,   parts, i, keys) {
-  for (i = 0; i < Size[value]; i++) parts[i] = write_account_caps_item(Value[value, i])
-  return "[" join_parts(parts, 0, i - 1, ",") "]"
-}
-
-function ask_account_caps(json,   members, value, codex_rules, account, claude_rules) {
-  json_object(json, members)
-  codex_rules = input_codex_rules(members)
-  account = input_account(members)
-  claude_rules = input_claude_rules(members)
-  if (Problem) return
-  value = decide_account_caps(codex_rules, account, claude_rules)
-  return write_account_caps(value)
-}
-
-function decide_has_caps_from_inputs(account, codex_rules, claude_rules,   account_caps) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  return decide_has_caps(account_caps)
-}
-
-function ask_has_caps(json,   members, value, account, codex_rules, claude_rules) {
-  json_object(json, members)
-  account = input_account(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  if (Problem) return
-  value = decide_has_caps_from_inputs(account, codex_rules, claude_rules)
-  return value ? "true" : "false"
-}
-
-function ask_rules_broken(json,   members, value, codex_rules, claude_rules) {
-  json_object(json, members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  if (Problem) return
-  value = decide_rules_broken(codex_rules, claude_rules)
-  return value ? "true" : "false"
-}
-
-function ask_stale_after_s(json,   members, value, codex_rules, claude_rules) {
-  json_object(json, members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  if (Problem) return
-  value = decide_stale_after_s(codex_rules, claude_rules)
-  return decimal_text(value, 3)
-}
-
-function read_reading_3(json,   members, record) {
-  if (json ~ /^n/) return NULL
-  if (!json_members(json, members)) return refuse("must be an object, or null")
-  record = ++Made
-  Value[record, "primary_used_pct"] = ("primary_used_pct" in members) ? read_used_pct(members["primary_used_pct"]) : NULL
-  if (Problem) return within("primary_used_pct")
-  Value[record, "secondary_used_pct"] = ("secondary_used_pct" in members) ? read_used_pct(members["secondary_used_pct"]) : NULL
-  if (Problem) return within("secondary_used_pct")
-  Value[record, "monthly_used_pct"] = ("monthly_used_pct" in members) ? read_used_pct(members["monthly_used_pct"]) : NULL
-  if (Problem) return within("monthly_used_pct")
-  Value[record, "primary_reset_at"] = ("primary_reset_at" in members) ? read_maybe_epoch(members["primary_reset_at"]) : NULL
-  if (Problem) return within("primary_reset_at")
-  Value[record, "secondary_reset_at"] = ("secondary_reset_at" in members) ? read_maybe_epoch(members["secondary_reset_at"]) : NULL
-  if (Problem) return within("secondary_reset_at")
-  Value[record, "monthly_reset_at"] = ("monthly_reset_at" in members) ? read_maybe_epoch(members["monthly_reset_at"]) : NULL
-  if (Problem) return within("monthly_reset_at")
-  Value[record, "checked_at"] = ("checked_at" in members) ? read_maybe_epoch(members["checked_at"]) : NULL
-  if (Problem) return within("checked_at")
-  return record
-}
-
-function read_reading_2(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "state"] = ("state" in members) ? read_state(members["state"]) : refuse("is required")
-  if (Problem) return within("state")
-  Value[record, "value"] = ("value" in members) ? read_reading_3(members["value"]) : NULL
-  if (Problem) return within("value")
-  Value[record, "path"] = ("path" in members) ? read_text(members["path"]) : ""
-  if (Problem) return within("path")
-  Value[record, "problem"] = ("problem" in members) ? read_text(members["problem"]) : ""
-  if (Problem) return within("problem")
-  return record
-}
-
-function input_reading(members,   value) {
-  if (Problem) return
-  value = ("reading" in members) ? read_reading_2(members["reading"]) : refuse("is required")
-  if (Problem) return within("reading")
-  return value
-}
-
-function input_now_7(members,   value) {
-  if (Problem) return
-  value = ("now" in members) ? read_epoch(members["now"]) : refuse("is required")
-  if (Problem) return within("now")
-  return value
-}
-
-function ask_age_s(json,   members, value, reading, now) {
-  json_object(json, members)
-  reading = input_reading(members)
-  now = input_now_7(members)
-  if (Problem) return
-  value = decide_age_s(reading, now)
-  return value == NULL ? "null" : decimal_text(value, 3)
-}
-
-function decide_freshness_from_inputs(now, codex_rules, claude_rules, reading,   age_s, stale_after_s) {
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  return decide_freshness(reading, age_s, stale_after_s)
-}
-
-function ask_freshness(json,   members, value, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_freshness_from_inputs(now, codex_rules, claude_rules, reading)
-  return quote(value)
-}
-
-function decide_window_states_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  return decide_window_states(account_caps, reading, now)
-}
-
-function write_window_states_item(value,   json) {
-  json = json "\"key\":" quote(Value[value, "key"])
-  json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
-  json = json ",\"used_pct\":" (Value[value, "used_pct"] == NULL ? "null" : decimal_text(Value[value, "used_pct"], 6))
-  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : decimal_text(Value[value, "reset_at"], 3))
-  json = json ",\"breached\":" (Value[value, "breached"] ? "true" : "false")
-  json = json ",\"held_by\":" (Value[value, "held_by"] == NULL ? "null" : quote(Value[value, "held_by"]))
-  json = json ",\"ends_at\":" (Value[value, "ends_at"] == NULL ? "null" : decimal_text(Value[value, "ends_at"], 3))
-  return "{" json "}"
-}
-
-function write_window_states(value,   parts, i, keys) {
-  for (i = 0; i < Size[value]; i++) parts[i] = write_window_states_item(Value[value, i])
-  return "[" join_parts(parts, 0, i - 1, ",") "]"
-}
-
-function ask_window_states(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_window_states_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
-}
-
-function decide_breaches_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states(account_caps, reading, now)
-  return decide_breaches(window_states)
-}
-
-function ask_breaches(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_breaches_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
-}
-
-function decide_standing_breaches_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  return decide_standing_breaches(breaches, reading, now)
-}
-
-function ask_standing_breaches(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_standing_breaches_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
-}
-
-function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  return decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-}
-
-function ask_cap_status(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return quote(value)
-}
-
-function decide_fail_safe_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  return decide_fail_safe(cap_status)
-}
-
-function write_fail_safe(value,   json) {
-  json = json "\"kill\":" (Value[value, "kill"] ? "true" : "false")
-  json = json ",\"refuse\":" (Value[value, "refuse"] ? "true" : "false")
-  json = json ",\"release\":" (Value[value, "release"] ? "true" : "false")
-  return "{" json "}"
-}
-
-function ask_fail_safe(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_fail_safe_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_fail_safe(value)
-}
-
-function decide_holding_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  return decide_holding(cap_status, standing_breaches)
-}
-
-function ask_holding(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_holding_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
-}
-
-function decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  holding = decide_holding(cap_status, standing_breaches)
-  return decide_next_reset(holding)
-}
-
-function ask_next_reset(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_next_reset_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return value == NULL ? "null" : decimal_text(value, 3)
-}
-
-function decide_warning_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  return decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-}
-
-function ask_warning(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_warning_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return value == NULL ? "null" : quote(value)
-}
-
-# Breached windows as people read them, or empty text for none.
-function decide_describe_2(states,   parts, i, w, value, left_pct_result, items, i2, item) {
-  parts = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    if (Value[w, "held_by"] != NULL && Value[w, "held_by"] == "pace") {
-      value = Value[w, "used_pct"] == NULL ? NULL : decimal_text(Value[w, "used_pct"], 6) "% used, ahead of its pace"
-    } else {
-      left_pct_result = decide_left_pct(Value[w, "used_pct"])
-      value = left_pct_result == NULL || Value[w, "cap_pct"] == NULL ? NULL : decimal_text(left_pct_result, 6) "% left <= " decimal_text(Value[w, "cap_pct"], 0) "%"
-    }
-    append(parts, value == NULL ? NULL : Value[w, "key"] "=" value)
-  }
-  if (Size[parts] == 0) return ""
-  items = new_list()
-  for (i2 = 0; i2 < Size[parts]; i2++) {
-    item = Value[parts, i2]
-    if (item != NULL) append(items, item)
-  }
-  return "capped(" join(items, ", ") ")"
-}
-
-# When the last of some holds ends, if each one'\''s end is known.
-function decide_last_end(states,   ends_result, greatest2, i, item) {
-  if (Size[decide_ends(states)] == Size[states]) {
-    ends_result = decide_ends(states)
-    if (Size[ends_result] == 0) return NULL
-    greatest2 = Value[ends_result, 0]
-    for (i = 0; i < Size[ends_result]; i++) {
-      item = Value[ends_result, i]
-      greatest2 = greatest(greatest2, item)
-    }
-    return greatest2
-  }
-  return NULL
-}
-
-function make_status_windows(status, windows, reset_at, description, kill, refuse2, release, clears_at, warning) {
-  Made++
-  Value[Made, "status"] = status
-  Value[Made, "windows"] = windows
-  Value[Made, "reset_at"] = reset_at
-  Value[Made, "description"] = description
-  Value[Made, "kill"] = kill
-  Value[Made, "refuse"] = refuse2
-  Value[Made, "release"] = release
-  Value[Made, "clears_at"] = clears_at
-  Value[Made, "warning"] = warning
-  return Made
-}
-
-# The status, with what follows from it.
-function decide_report(holding, next_reset, cap_status, fail_safe, warning,   windows, i, item, reset_at, description, clears_at) {
-  windows = new_list()
-  for (i = 0; i < Size[holding]; i++) {
-    item = Value[holding, i]
-    append(windows, Value[item, "key"])
-  }
-  reset_at = decide_iso(next_reset)
-  description = decide_describe_2(holding)
-  clears_at = decide_iso(decide_last_end(holding))
-  return make_status_windows(cap_status, windows, reset_at, description, Value[fail_safe, "kill"], Value[fail_safe, "refuse"], Value[fail_safe, "release"], clears_at, warning)
-}
-
-function decide_report_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset, fail_safe, warning) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  holding = decide_holding(cap_status, standing_breaches)
-  next_reset = decide_next_reset(holding)
-  fail_safe = decide_fail_safe(cap_status)
-  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  return decide_report(holding, next_reset, cap_status, fail_safe, warning)
-}
-
-function write_report(value,   json) {
-  json = json "\"status\":" quote(Value[value, "status"])
-  json = json ",\"windows\":" write_other_logins(Value[value, "windows"])
-  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : quote(Value[value, "reset_at"]))
-  json = json ",\"description\":" quote(Value[value, "description"])
-  json = json ",\"kill\":" (Value[value, "kill"] ? "true" : "false")
-  json = json ",\"refuse\":" (Value[value, "refuse"] ? "true" : "false")
-  json = json ",\"release\":" (Value[value, "release"] ? "true" : "false")
-  json = json ",\"clears_at\":" (Value[value, "clears_at"] == NULL ? "null" : quote(Value[value, "clears_at"]))
-  json = json ",\"warning\":" (Value[value, "warning"] == NULL ? "null" : quote(Value[value, "warning"]))
-  return "{" json "}"
-}
-
-function ask_report(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_report_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_report(value)
-}
-
-function decide_resume_at_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, next_reset) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  holding = decide_holding(cap_status, standing_breaches)
-  next_reset = decide_next_reset(holding)
-  return decide_resume_at(next_reset, now)
-}
-
-function ask_resume_at(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_resume_at_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return value == NULL ? "null" : quote(value)
-}
-
-function decide_refusal_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe(cap_status)
-  holding = decide_holding(cap_status, standing_breaches)
-  next_reset = decide_next_reset(holding)
-  resume_at = decide_resume_at(next_reset, now)
-  return decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at)
-}
-
-function write_refusal(value,   json) {
-  json = json "\"ok\":" (Value[value, "ok"] ? "true" : "false")
-  json = json ",\"detail\":" quote(Value[value, "detail"])
-  json = json ",\"reason\":" quote(Value[value, "reason"])
-  json = json ",\"resume_at\":" (Value[value, "resume_at"] == NULL ? "null" : quote(Value[value, "resume_at"]))
-  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : quote(Value[value, "reset_at"]))
-  json = json ",\"windows\":" write_other_logins(Value[value, "windows"])
-  return "{" json "}"
-}
-
-function ask_refusal(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_refusal_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return value == NULL ? "null" : write_refusal(value)
-}
-
-function read_registry_3(json,   members, record) {
-  if (json ~ /^n/) return NULL
-  if (!json_members(json, members)) return refuse("must be an object, or null")
-  record = ++Made
-  Value[record, "version"] = ("version" in members) ? read_version_2(members["version"]) : NULL
-  if (Problem) return within("version")
-  Value[record, "accounts"] = ("accounts" in members) ? read_accounts(members["accounts"]) : new_map()
-  if (Problem) return within("accounts")
-  return record
-}
-
-function read_registry_2(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "state"] = ("state" in members) ? read_state(members["state"]) : refuse("is required")
-  if (Problem) return within("state")
-  Value[record, "value"] = ("value" in members) ? read_registry_3(members["value"]) : NULL
-  if (Problem) return within("value")
-  Value[record, "path"] = ("path" in members) ? read_text(members["path"]) : ""
-  if (Problem) return within("path")
-  Value[record, "problem"] = ("problem" in members) ? read_text(members["problem"]) : ""
-  if (Problem) return within("problem")
-  return record
-}
-
-function input_registry(members,   value) {
-  if (Problem) return
-  value = ("registry" in members) ? read_registry_2(members["registry"]) : refuse("is required")
-  if (Problem) return within("registry")
-  return value
-}
-
-function write_registered(value,   json) {
-  json = json "\"provider\":" quote(Value[value, "provider"])
-  json = json ",\"config_dir\":" (Value[value, "config_dir"] == NULL ? "null" : quote(Value[value, "config_dir"]))
-  json = json ",\"folder_variable\":" (Value[value, "folder_variable"] == NULL ? "null" : quote(Value[value, "folder_variable"]))
-  json = json ",\"login_env\":" write_other_logins(Value[value, "login_env"])
-  return "{" json "}"
-}
-
-function ask_registered(json,   members, value, registry, account) {
-  json_object(json, members)
-  registry = input_registry(members)
-  account = input_account(members)
-  if (Problem) return
-  value = decide_registered(registry, account)
-  return value == NULL ? "null" : write_registered(value)
-}
-
-function decide_known_login_from_inputs(account, registry,   registered) {
-  registered = decide_registered(registry, account)
-  return decide_known_login(registered)
-}
-
-function write_known_login(value,   json) {
-  json = json "\"provider\":" quote(Value[value, "provider"])
-  json = json ",\"folder_variable\":" quote(Value[value, "folder_variable"])
-  json = json ",\"variables\":" write_other_logins(Value[value, "variables"])
-  return "{" json "}"
-}
-
-function ask_known_login(json,   members, value, account, registry) {
-  json_object(json, members)
-  account = input_account(members)
-  registry = input_registry(members)
-  if (Problem) return
-  value = decide_known_login_from_inputs(account, registry)
-  return value == NULL ? "null" : write_known_login(value)
-}
-
-function decide_folder_variable_from_inputs(account, registry,   registered, known_login) {
-  registered = decide_registered(registry, account)
-  known_login = decide_known_login(registered)
-  return decide_folder_variable(known_login, registered)
-}
-
-function ask_folder_variable(json,   members, value, account, registry) {
-  json_object(json, members)
-  account = input_account(members)
-  registry = input_registry(members)
-  if (Problem) return
-  value = decide_folder_variable_from_inputs(account, registry)
-  return value == NULL ? "null" : quote(value)
-}
-
-function input_program(members,   value) {
-  if (Problem) return
-  value = ("program" in members) ? read_text(members["program"]) : ""
-  if (Problem) return within("program")
-  return value
-}
-
-function decide_login_problem_from_inputs(program, account, codex_rules, claude_rules, registry,   registered, account_caps, has_caps, known_login, folder_variable) {
-  registered = decide_registered(registry, account)
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  known_login = decide_known_login(registered)
-  folder_variable = decide_folder_variable(known_login, registered)
-  return decide_login_problem(registry, registered, has_caps, program, known_login, folder_variable, account)
-}
-
-function ask_login_problem(json,   members, value, program, account, codex_rules, claude_rules, registry) {
-  json_object(json, members)
-  program = input_program(members)
-  account = input_account(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  registry = input_registry(members)
-  if (Problem) return
-  value = decide_login_problem_from_inputs(program, account, codex_rules, claude_rules, registry)
-  return value == NULL ? "null" : quote(value)
-}
-
-function decide_logins_to_drop_from_inputs(account, registry,   registered) {
-  registered = decide_registered(registry, account)
-  return decide_logins_to_drop(registered)
-}
-
-function ask_logins_to_drop(json,   members, value, account, registry) {
-  json_object(json, members)
-  account = input_account(members)
-  registry = input_registry(members)
-  if (Problem) return
-  value = decide_logins_to_drop_from_inputs(account, registry)
-  return write_other_logins(value)
-}
-
-function decide_login_folder_from_inputs(account, registry,   registered) {
-  registered = decide_registered(registry, account)
-  return decide_login_folder(registered, registry)
-}
-
-function ask_login_folder(json,   members, value, account, registry) {
-  json_object(json, members)
-  account = input_account(members)
-  registry = input_registry(members)
-  if (Problem) return
-  value = decide_login_folder_from_inputs(account, registry)
-  return value == NULL ? "null" : quote(value)
-}
-
-function decide_login_changes_from_inputs(account, registry,   registered, known_login, folder_variable, logins_to_drop, login_folder) {
-  registered = decide_registered(registry, account)
-  known_login = decide_known_login(registered)
-  folder_variable = decide_folder_variable(known_login, registered)
-  logins_to_drop = decide_logins_to_drop(registered)
-  login_folder = decide_login_folder(registered, registry)
-  return decide_login_changes(folder_variable, logins_to_drop, login_folder)
-}
-
-function ask_login_changes(json,   members, value, account, registry) {
-  json_object(json, members)
-  account = input_account(members)
-  registry = input_registry(members)
-  if (Problem) return
-  value = decide_login_changes_from_inputs(account, registry)
-  return write_other_logins(value)
-}
-
-# The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them.
-function decide_breaches_ahead(breaches, now,   items, i, item) {
-  items = new_list()
-  for (i = 0; i < Size[breaches]; i++) {
-    item = Value[breaches, i]
-    if (Value[item, "ends_at"] != NULL && Value[item, "ends_at"] > now) append(items, item)
-  }
-  return items
-}
-
-function decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  return decide_breaches_ahead(breaches, now)
-}
-
-function ask_breaches_ahead(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_breaches_ahead_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
-}
-
-function read_kind(json,   value) {
-  value = json_text(json)
-  return value == "session" || value == "over-cap" || value == "new" || value == "held" ? value : refuse("must be one of \"session\", \"over-cap\", \"new\", \"held\"")
-}
-
-function read_start(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "kind"] = ("kind" in members) ? read_kind(members["kind"]) : refuse("is required")
-  if (Problem) return within("kind")
-  Value[record, "probes"] = ("probes" in members) ? read_boolean(members["probes"]) : 0
-  if (Problem) return within("probes")
-  Value[record, "probed_at"] = ("probed_at" in members) ? read_maybe_epoch(members["probed_at"]) : NULL
-  if (Problem) return within("probed_at")
-  Value[record, "backoff_s"] = ("backoff_s" in members) ? read_delay(members["backoff_s"]) : NULL
-  if (Problem) return within("backoff_s")
-  return record
-}
-
-function input_start(members,   value) {
-  if (Problem) return
-  value = ("start" in members) ? read_start(members["start"]) : refuse("is required")
-  if (Problem) return within("start")
-  return value
-}
-
-# The wait that silent probes have earned. Any later reading forgives it.
-function decide_probe_backoff_s(reading, start) {
-  if (Value[reading, "value"] != NULL && Value[Value[reading, "value"], "checked_at"] != NULL && Value[start, "probed_at"] != NULL && Value[Value[reading, "value"], "checked_at"] > Value[start, "probed_at"]) return NULL
-  return Value[start, "backoff_s"]
-}
-
-function ask_probe_backoff_s(json,   members, value, reading, start) {
-  json_object(json, members)
-  reading = input_reading(members)
-  start = input_start(members)
-  if (Problem) return
-  value = decide_probe_backoff_s(reading, start)
-  return value == NULL ? "null" : decimal_text(value, 3)
-}
-
-function decide_next_probe_at(start, now, probe_backoff_s, stale_after_s,   believed_result) {
-  believed_result = decide_believed(Value[start, "probed_at"], now)
-  if (believed_result == NULL) return NULL
-  return believed_result + (probe_backoff_s == NULL ? stale_after_s : probe_backoff_s)
-}
-
-function decide_next_probe_at_from_inputs(start, now, codex_rules, claude_rules, reading,   probe_backoff_s, stale_after_s) {
-  probe_backoff_s = decide_probe_backoff_s(reading, start)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  return decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
-}
-
-function ask_next_probe_at(json,   members, value, start, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  start = input_start(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_next_probe_at_from_inputs(start, now, codex_rules, claude_rules, reading)
-  return value == NULL ? "null" : decimal_text(value, 3)
-}
-
-function decide_let_through(start, fail_safe) {
-  if (Value[start, "kind"] == "held") return Value[fail_safe, "release"]
-  return !Value[fail_safe, "refuse"]
-}
-
-function decide_let_through_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe(cap_status)
-  return decide_let_through(start, fail_safe)
-}
-
-function ask_let_through(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  start = input_start(members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_let_through_from_inputs(start, account, now, codex_rules, claude_rules, reading)
-  return value ? "true" : "false"
-}
-
-# Whether work may start, may start as the probe, or is held, and why.
-function decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now,   start_kind, count_breaches_ahead, start_probes) {
-  # let-through
-  if (let_through) return "start"
-  start_kind = Value[start, "kind"]
-  # over-cap
-  if (start_kind == "over-cap") return "start"
-  # capped
-  if (cap_status == "capped") return "spend-cap"
-  # broken-rules
-  if (start_kind == "held" && rules_broken) return "unreadable-rules"
-  count_breaches_ahead = Size[breaches_ahead]
-  # still-capped
-  if (count_breaches_ahead > 0) return "spend-cap"
-  start_probes = Value[start, "probes"]
-  # no-probes
-  if (!start_probes) return "stale-health"
-  # session
-  if (start_kind == "session") return "start"
-  # probe
-  if (next_probe_at == NULL || next_probe_at <= now) return "probe"
-  # backing-off
-  if (probe_backoff_s != NULL) return "unmeasurable"
-  # rationed
-  return "stale-health"
-}
-
-function decide_admission_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe(cap_status)
-  let_through = decide_let_through(start, fail_safe)
-  breaches_ahead = decide_breaches_ahead(breaches, now)
-  probe_backoff_s = decide_probe_backoff_s(reading, start)
-  next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
-  return decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
-}
-
-function ask_admission(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  start = input_start(members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_admission_from_inputs(start, account, now, codex_rules, claude_rules, reading)
-  return quote(value)
-}
-
-# The windows that hold the account by its last reading, fresh or not.
-function decide_at_cap(cap_status, holding, breaches_ahead) {
-  if (cap_status == "capped") return holding
-  return breaches_ahead
-}
-
-function decide_at_cap_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, breaches_ahead) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  holding = decide_holding(cap_status, standing_breaches)
-  breaches_ahead = decide_breaches_ahead(breaches, now)
-  return decide_at_cap(cap_status, holding, breaches_ahead)
-}
-
-function ask_at_cap(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_at_cap_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
-}
-
-function decide_held_windows(admission, at_cap) {
-  if (admission == "spend-cap") return at_cap
-  return new_list()
-}
-
-function decide_held_windows_from_inputs(start, account, now, codex_rules, claude_rules, reading,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, holding, at_cap) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe(cap_status)
-  let_through = decide_let_through(start, fail_safe)
-  breaches_ahead = decide_breaches_ahead(breaches, now)
-  probe_backoff_s = decide_probe_backoff_s(reading, start)
-  next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
-  admission = decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
-  holding = decide_holding(cap_status, standing_breaches)
-  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
-  return decide_held_windows(admission, at_cap)
-}
-
-function ask_held_windows(json,   members, value, start, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  start = input_start(members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_held_windows_from_inputs(start, account, now, codex_rules, claude_rules, reading)
-  return write_window_states(value)
-}
-
-function input_provider(members,   value) {
-  if (Problem) return
-  value = ("provider" in members) ? read_text(members["provider"]) : refuse("is required")
-  if (Problem) return within("provider")
-  return value
-}
-
-function decide_provider_rules(provider, claude_rules, codex_rules) {
-  if (provider == "claude") return claude_rules
-  return codex_rules
-}
-
-function write_caps(value,   json) {
-  json = json "\"5h\":" (Value[value, "5h"] == NULL ? "null" : decimal_text(Value[value, "5h"], 0))
-  json = json ",\"7d\":" (Value[value, "7d"] == NULL ? "null" : decimal_text(Value[value, "7d"], 0))
-  json = json ",\"30d\":" (Value[value, "30d"] == NULL ? "null" : decimal_text(Value[value, "30d"], 0))
-  return "{" json "}"
-}
-
-function write_account_caps_2(value,   parts, i, keys) {
-  keys = sorted_keys(value)
-  for (i = 0; i < Size[keys]; i++) parts[i] = quote(Value[keys, i]) ":" write_caps(Value[value, Value[keys, i]])
-  return "{" join_parts(parts, 0, i - 1, ",") "}"
-}
-
-function write_paced_caps(value,   parts, i, keys) {
-  keys = sorted_keys(value)
-  for (i = 0; i < Size[keys]; i++) parts[i] = quote(Value[keys, i]) ":" write_other_logins(Value[value, Value[keys, i]])
-  return "{" join_parts(parts, 0, i - 1, ",") "}"
-}
-
-function write_value(value,   json) {
-  json = json "\"version\":" (Value[value, "version"] == NULL ? "null" : quote(Value[value, "version"]))
-  json = json ",\"default\":" (Value[value, "default"] == NULL ? "null" : quote(Value[value, "default"]))
-  json = json ",\"fallback_chain\":" write_other_logins(Value[value, "fallback_chain"])
-  json = json ",\"quota_exhausted_threshold_pct\":" decimal_text(Value[value, "quota_exhausted_threshold_pct"], 6)
-  json = json ",\"missing_health_is_available\":" (Value[value, "missing_health_is_available"] ? "true" : "false")
-  json = json ",\"stale_after_s\":" (Value[value, "stale_after_s"] == NULL ? "null" : decimal_text(Value[value, "stale_after_s"], 3))
-  json = json ",\"account_caps\":" write_account_caps_2(Value[value, "account_caps"])
-  json = json ",\"monthly_caps\":" write_account_caps_2(Value[value, "monthly_caps"])
-  json = json ",\"paced_caps\":" write_paced_caps(Value[value, "paced_caps"])
-  return "{" json "}"
-}
-
-function write_provider_rules(value,   json) {
-  json = json "\"state\":" quote(Value[value, "state"])
-  json = json ",\"value\":" (Value[value, "value"] == NULL ? "null" : write_value(Value[value, "value"]))
-  json = json ",\"path\":" quote(Value[value, "path"])
-  json = json ",\"problem\":" quote(Value[value, "problem"])
-  return "{" json "}"
-}
-
-function ask_provider_rules(json,   members, value, provider, claude_rules, codex_rules) {
-  json_object(json, members)
-  provider = input_provider(members)
-  claude_rules = input_claude_rules(members)
-  codex_rules = input_codex_rules(members)
-  if (Problem) return
-  value = decide_provider_rules(provider, claude_rules, codex_rules)
-  return write_provider_rules(value)
-}
-
-function input_claude_file(members,   value) {
-  if (Problem) return
-  value = ("claude_file" in members) ? read_codex_rules(members["claude_file"]) : refuse("is required")
-  if (Problem) return within("claude_file")
-  return value
-}
-
-function input_codex_file(members,   value) {
-  if (Problem) return
-  value = ("codex_file" in members) ? read_codex_rules(members["codex_file"]) : refuse("is required")
-  if (Problem) return within("codex_file")
-  return value
-}
-
-function decide_provider_file(provider, claude_file, codex_file) {
-  if (provider == "claude") return claude_file
-  return codex_file
-}
-
-function ask_provider_file(json,   members, value, provider, claude_file, codex_file) {
-  json_object(json, members)
-  provider = input_provider(members)
-  claude_file = input_claude_file(members)
-  codex_file = input_codex_file(members)
-  if (Problem) return
-  value = decide_provider_file(provider, claude_file, codex_file)
-  return write_provider_rules(value)
-}
-
-function input_health(members,   value) {
-  if (Problem) return
-  value = ("health" in members) ? read_reading_2(members["health"]) : refuse("is required")
-  if (Problem) return within("health")
-  return value
-}
-
-function decide_health_freshness(health, now, stale_after_s) {
-  return decide_reading_freshness(Value[health, "state"], Value[health, "value"] == NULL || Value[Value[health, "value"], "checked_at"] == NULL ? NULL : now - Value[Value[health, "value"], "checked_at"], stale_after_s)
-}
-
-function decide_health_freshness_from_inputs(now, codex_rules, claude_rules, health,   stale_after_s) {
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  return decide_health_freshness(health, now, stale_after_s)
-}
-
-function ask_health_freshness(json,   members, value, now, codex_rules, claude_rules, health) {
-  json_object(json, members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  health = input_health(members)
-  if (Problem) return
-  value = decide_health_freshness_from_inputs(now, codex_rules, claude_rules, health)
-  return quote(value)
-}
-
-function decide_health_states(account_caps, health, now,   items, i, c) {
-  items = new_list()
-  for (i = 0; i < Size[account_caps]; i++) {
-    c = Value[account_caps, i]
-    append(items, decide_window_state(c, Value[health, "value"], now))
-  }
-  return items
-}
-
-function decide_health_states_from_inputs(account, now, codex_rules, claude_rules, health,   account_caps) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  return decide_health_states(account_caps, health, now)
-}
-
-function ask_health_states(json,   members, value, account, now, codex_rules, claude_rules, health) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  health = input_health(members)
-  if (Problem) return
-  value = decide_health_states_from_inputs(account, now, codex_rules, claude_rules, health)
-  return write_window_states(value)
-}
-
-function decide_exhausted_at_pct(provider_rules) {
-  if (Value[provider_rules, "value"] == NULL) return 100000000
-  return Value[Value[provider_rules, "value"], "quota_exhausted_threshold_pct"]
-}
-
-function decide_exhausted_at_pct_from_inputs(provider, codex_rules, claude_rules,   provider_rules) {
-  provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  return decide_exhausted_at_pct(provider_rules)
-}
-
-function ask_exhausted_at_pct(json,   members, value, provider, codex_rules, claude_rules) {
-  json_object(json, members)
-  provider = input_provider(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  if (Problem) return
-  value = decide_exhausted_at_pct_from_inputs(provider, codex_rules, claude_rules)
-  return decimal_text(value, 6)
-}
-
-# The windows that a fresh reading shows to be used up.
-function decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct,   items, list, i, item) {
-  items = new_list()
-  list = decide_standing(health_states, Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"], now)
-  for (i = 0; i < Size[list]; i++) {
-    item = Value[list, i]
-    if (health_freshness == "fresh" && Value[item, "used_pct"] != NULL && Value[item, "used_pct"] >= exhausted_at_pct) append(items, item)
-  }
-  return items
-}
-
-function decide_exhausted_from_inputs(provider, account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness, provider_rules, exhausted_at_pct) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  health_states = decide_health_states(account_caps, health, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  health_freshness = decide_health_freshness(health, now, stale_after_s)
-  provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
-  return decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
-}
-
-function ask_exhausted(json,   members, value, provider, account, now, codex_rules, claude_rules, health) {
-  json_object(json, members)
-  provider = input_provider(members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  health = input_health(members)
-  if (Problem) return
-  value = decide_exhausted_from_inputs(provider, account, now, codex_rules, claude_rules, health)
-  return write_window_states(value)
-}
-
-function decide_exhaustion(exhausted, exhausted_at_pct,   items, i, w, item) {
-  items = new_list()
-  for (i = 0; i < Size[exhausted]; i++) {
-    w = Value[exhausted, i]
-    item = Value[w, "used_pct"] == NULL ? NULL : Value[w, "key"] "=" decimal_text(Value[w, "used_pct"], 6) "% used >= " decimal_text(exhausted_at_pct, 6) "%"
-    if (item != NULL) append(items, item)
-  }
-  return join(items, ", ")
-}
-
-function decide_exhaustion_from_inputs(provider, account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness, provider_rules, exhausted_at_pct, exhausted) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  health_states = decide_health_states(account_caps, health, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  health_freshness = decide_health_freshness(health, now, stale_after_s)
-  provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
-  exhausted = decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
-  return decide_exhaustion(exhausted, exhausted_at_pct)
-}
-
-function ask_exhaustion(json,   members, value, provider, account, now, codex_rules, claude_rules, health) {
-  json_object(json, members)
-  provider = input_provider(members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  health = input_health(members)
-  if (Problem) return
-  value = decide_exhaustion_from_inputs(provider, account, now, codex_rules, claude_rules, health)
-  return quote(value)
-}
-
-function make_cause_description(cause, description, reset_at) {
-  Made++
-  Value[Made, "cause"] = cause
-  Value[Made, "description"] = description
-  Value[Made, "reset_at"] = reset_at
-  return Made
-}
-
-function constant_record_14() {
-  if (Constant[14]) return Constant[14]
-  return Constant[14] = make_cause_description("stale", "stale-health", NULL)
-}
-
-# The known reset times of some windows.
-function decide_resets_3(states,   items, i, w, item) {
-  items = new_list()
-  for (i = 0; i < Size[states]; i++) {
-    w = Value[states, i]
-    item = Value[w, "reset_at"]
-    if (item != NULL) append(items, item)
-  }
-  return items
-}
-
-function constant_record_15() {
-  if (Constant[15]) return Constant[15]
-  return Constant[15] = make_cause_description("unknown", "missing-health", NULL)
-}
-
-function constant_record_16() {
-  if (Constant[16]) return Constant[16]
-  return Constant[16] = make_cause_description(NULL, "available", NULL)
-}
-
-# What keeps the router from an account, if anything. A cap never reads as a provider'\''s fault.
-function decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion,   items, list, i, item, result, least2, i2, item2, count_exhausted, items2, list2, i3, item3, result2, greatest2, i4, item4, provider_rules_value_missing_health_is_available) {
-  if (admission == "spend-cap") {
-    # capped
-    items = new_list()
-    list = decide_ends(held_windows)
-    for (i = 0; i < Size[list]; i++) {
-      item = Value[list, i]
-      if (item > now) append(items, item)
-    }
-    if (Size[items] == 0) {
-      result = NULL
-    } else {
-      least2 = Value[items, 0]
-      for (i2 = 0; i2 < Size[items]; i2++) {
-        item2 = Value[items, i2]
-        least2 = least(least2, item2)
-      }
-      result = least2
-    }
-    return make_cause_description("capped", decide_describe_2(held_windows), result)
-  }
-  # stale
-  if (admission != "start" && admission != "probe") return constant_record_14()
-  count_exhausted = Size[exhausted]
-  if (count_exhausted > 0) {
-    # exhausted
-    items2 = new_list()
-    list2 = decide_resets_3(exhausted)
-    for (i3 = 0; i3 < Size[list2]; i3++) {
-      item3 = Value[list2, i3]
-      if (item3 > now) append(items2, item3)
-    }
-    if (Size[items2] == 0) {
-      result2 = NULL
-    } else {
-      greatest2 = Value[items2, 0]
-      for (i4 = 0; i4 < Size[items2]; i4++) {
-        item4 = Value[items2, i4]
-        greatest2 = greatest(greatest2, item4)
-      }
-      result2 = greatest2
-    }
-    return make_cause_description("exhausted", "quota-exhausted(" exhaustion ")", result2)
-  }
-  provider_rules_value_missing_health_is_available = Value[provider_rules, "value"] == NULL ? NULL : Value[Value[provider_rules, "value"], "missing_health_is_available"]
-  # unmeasured
-  if (!has_caps && health_freshness != "fresh" && provider_rules_value_missing_health_is_available != NULL && !provider_rules_value_missing_health_is_available) return constant_record_15()
-  # available
-  return constant_record_16()
-}
-
-function decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, holding, at_cap, held_windows, exhaustion) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe(cap_status)
-  let_through = decide_let_through(start, fail_safe)
-  breaches_ahead = decide_breaches_ahead(breaches, now)
-  probe_backoff_s = decide_probe_backoff_s(reading, start)
-  next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
-  admission = decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
-  health_states = decide_health_states(account_caps, health, now)
-  health_freshness = decide_health_freshness(health, now, stale_after_s)
-  provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
-  exhausted = decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
-  holding = decide_holding(cap_status, standing_breaches)
-  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
-  held_windows = decide_held_windows(admission, at_cap)
-  exhaustion = decide_exhaustion(exhausted, exhausted_at_pct)
-  return decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, exhaustion)
-}
-
-function write_routing(value,   json) {
-  json = json "\"cause\":" (Value[value, "cause"] == NULL ? "null" : quote(Value[value, "cause"]))
-  json = json ",\"description\":" quote(Value[value, "description"])
-  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : decimal_text(Value[value, "reset_at"], 3))
-  return "{" json "}"
-}
-
-function ask_routing(json,   members, value, provider, start, account, now, codex_rules, claude_rules, reading, health) {
-  json_object(json, members)
-  provider = input_provider(members)
-  start = input_start(members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  health = input_health(members)
-  if (Problem) return
-  value = decide_routing_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health)
-  return write_routing(value)
-}
-
-# What people are told of a degraded status. An account that is at its cap needs no newer reading, and one that has only probes cannot be refreshed.
-function decide_advice(warning, status, freshness, held, probes, account) {
-  # still-capped
-  if (status == "stale" && (freshness == "old" || freshness == "fresh") && held > 0) return NULL
-  # idle
-  if (status == "stale" && (freshness == "missing" || freshness == "old" || freshness == "fresh") && probes) return "spend-cap: stale: " account " has no fresh reading; its next job or session takes one"
-  # as-it-is
-  return warning
-}
-
-function make_status_admit(status, admit, notice, awaits_probe, held, held_description, held_until, route, out_of_quota, quota_reset_at, capping, needs_reading, checked_at, bound_s, backoff_s, next_backoff_s) {
-  Made++
-  Value[Made, "status"] = status
-  Value[Made, "admit"] = admit
-  Value[Made, "notice"] = notice
-  Value[Made, "awaits_probe"] = awaits_probe
-  Value[Made, "held"] = held
-  Value[Made, "held_description"] = held_description
-  Value[Made, "held_until"] = held_until
-  Value[Made, "route"] = route
-  Value[Made, "out_of_quota"] = out_of_quota
-  Value[Made, "quota_reset_at"] = quota_reset_at
-  Value[Made, "capping"] = capping
-  Value[Made, "needs_reading"] = needs_reading
-  Value[Made, "checked_at"] = checked_at
-  Value[Made, "bound_s"] = bound_s
-  Value[Made, "backoff_s"] = backoff_s
-  Value[Made, "next_backoff_s"] = next_backoff_s
-  return Made
-}
-
-# All that the router and the dispatcher ask about an account.
-function decide_verdict(arguments,   cap_status, start, admission, warning, freshness, at_cap, account, held_windows, next_probe_at, now, exhausted, health_freshness, health, stale_after_s, probe_backoff_s, report, routing, has_caps, notice, awaits_probe, held, i, item, held_description, value, held_until, out_of_quota, resets_result, quota_reset_at, greatest2, i2, item2, needs_reading) {
-  cap_status = Value[arguments, 0]
-  start = Value[arguments, 1]
-  admission = Value[arguments, 2]
-  warning = Value[arguments, 3]
-  freshness = Value[arguments, 4]
-  at_cap = Value[arguments, 5]
-  account = Value[arguments, 6]
-  held_windows = Value[arguments, 7]
-  next_probe_at = Value[arguments, 8]
-  now = Value[arguments, 9]
-  exhausted = Value[arguments, 10]
-  health_freshness = Value[arguments, 11]
-  health = Value[arguments, 12]
-  stale_after_s = Value[arguments, 13]
-  probe_backoff_s = Value[arguments, 14]
-  report = Value[arguments, 15]
-  routing = Value[arguments, 16]
-  has_caps = Value[arguments, 17]
-  notice = cap_status == "stale" && Value[start, "probes"] && (admission == "start" || admission == "probe") ? NULL : decide_advice(warning, cap_status, freshness, Size[at_cap], Value[start, "probes"], account)
-  awaits_probe = Value[start, "probes"] && admission == "stale-health"
-  held = new_list()
-  for (i = 0; i < Size[held_windows]; i++) {
-    item = Value[held_windows, i]
-    append(held, Value[item, "key"])
-  }
-  held_description = decide_describe_2(held_windows)
-  value = admission == "spend-cap" ? decide_last_end(held_windows) : next_probe_at != NULL && next_probe_at > now ? next_probe_at : NULL
-  held_until = value == NULL ? NULL : value
-  out_of_quota = Size[exhausted] > 0
-  resets_result = decide_resets_3(exhausted)
-  if (Size[resets_result] == 0) {
-    quota_reset_at = NULL
-  } else {
-    greatest2 = Value[resets_result, 0]
-    for (i2 = 0; i2 < Size[resets_result]; i2++) {
-      item2 = Value[resets_result, i2]
-      greatest2 = greatest(greatest2, item2)
-    }
-    quota_reset_at = greatest2
-  }
-  needs_reading = cap_status == "stale" || health_freshness != "fresh"
-  Of_decide_verdict__checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
-  Of_decide_verdict__next_backoff_s = greatest(stale_after_s, least(2 * greatest(1000, probe_backoff_s == NULL ? stale_after_s : probe_backoff_s), 86400000))
-  return make_status_admit(report, admission, notice, awaits_probe, held, held_description, held_until, routing, out_of_quota, quota_reset_at, has_caps, needs_reading, Of_decide_verdict__checked_at, stale_after_s, probe_backoff_s, Of_decide_verdict__next_backoff_s)
-}
-
-function decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, let_through, breaches_ahead, probe_backoff_s, next_probe_at, admission, warning, holding, at_cap, held_windows, health_states, health_freshness, provider_rules, exhausted_at_pct, exhausted, next_reset) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe(cap_status)
-  let_through = decide_let_through(start, fail_safe)
-  breaches_ahead = decide_breaches_ahead(breaches, now)
-  probe_backoff_s = decide_probe_backoff_s(reading, start)
-  next_probe_at = decide_next_probe_at(start, now, probe_backoff_s, stale_after_s)
-  admission = decide_admission(let_through, start, cap_status, rules_broken, breaches_ahead, next_probe_at, probe_backoff_s, now)
-  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  holding = decide_holding(cap_status, standing_breaches)
-  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
-  held_windows = decide_held_windows(admission, at_cap)
-  health_states = decide_health_states(account_caps, health, now)
-  health_freshness = decide_health_freshness(health, now, stale_after_s)
-  provider_rules = decide_provider_rules(provider, claude_rules, codex_rules)
-  exhausted_at_pct = decide_exhausted_at_pct(provider_rules)
-  exhausted = decide_exhausted(health_states, health, now, health_freshness, exhausted_at_pct)
-  next_reset = decide_next_reset(holding)
-  Of_decide_verdict_from_inputs__report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
-  Of_decide_verdict_from_inputs__exhaustion = decide_exhaustion(exhausted, exhausted_at_pct)
-  Of_decide_verdict_from_inputs__routing = decide_routing(admission, exhausted, has_caps, health_freshness, provider_rules, held_windows, now, Of_decide_verdict_from_inputs__exhaustion)
-  return decide_verdict(extend(extend(list_of(8, cap_status, start, admission, warning, freshness, at_cap, account, held_windows),
-      list_of(8, next_probe_at, now, exhausted, health_freshness, health, stale_after_s, probe_backoff_s, Of_decide_verdict_from_inputs__report)),
-      list_of(2, Of_decide_verdict_from_inputs__routing, has_caps)))
-}
-
-function write_verdict(value,   json) {
-  json = json "\"status\":" write_report(Value[value, "status"])
-  json = json ",\"admit\":" quote(Value[value, "admit"])
-  json = json ",\"notice\":" (Value[value, "notice"] == NULL ? "null" : quote(Value[value, "notice"]))
-  json = json ",\"awaits_probe\":" (Value[value, "awaits_probe"] ? "true" : "false")
-  json = json ",\"held\":" write_other_logins(Value[value, "held"])
-  json = json ",\"held_description\":" quote(Value[value, "held_description"])
-  json = json ",\"held_until\":" (Value[value, "held_until"] == NULL ? "null" : quote(instant_text(Value[value, "held_until"])))
-  json = json ",\"route\":" write_routing(Value[value, "route"])
-  json = json ",\"out_of_quota\":" (Value[value, "out_of_quota"] ? "true" : "false")
-  json = json ",\"quota_reset_at\":" (Value[value, "quota_reset_at"] == NULL ? "null" : decimal_text(Value[value, "quota_reset_at"], 3))
-  json = json ",\"capping\":" (Value[value, "capping"] ? "true" : "false")
-  json = json ",\"needs_reading\":" (Value[value, "needs_reading"] ? "true" : "false")
-  json = json ",\"checked_at\":" (Value[value, "checked_at"] == NULL ? "null" : decimal_text(Value[value, "checked_at"], 3))
-  json = json ",\"bound_s\":" decimal_text(Value[value, "bound_s"], 3)
-  json = json ",\"backoff_s\":" (Value[value, "backoff_s"] == NULL ? "null" : decimal_text(Value[value, "backoff_s"], 3))
-  json = json ",\"next_backoff_s\":" decimal_text(Value[value, "next_backoff_s"], 3)
-  return "{" json "}"
-}
-
-function ask_verdict(json,   members, value, provider, start, account, now, codex_rules, claude_rules, reading, health) {
-  json_object(json, members)
-  provider = input_provider(members)
-  start = input_start(members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  health = input_health(members)
-  if (Problem) return
-  value = decide_verdict_from_inputs(provider, start, account, now, codex_rules, claude_rules, reading, health)
-  return write_verdict(value)
-}
-
-function decide_used_up(health_states, now, health_freshness,   items, i, item) {
-  items = new_list()
-  for (i = 0; i < Size[health_states]; i++) {
-    item = Value[health_states, i]
-    if (Value[item, "used_pct"] != NULL && Value[item, "used_pct"] >= 100000000 && ((Value[item, "reset_at"] != NULL && Value[item, "reset_at"] > now) || (Value[item, "reset_at"] == NULL && health_freshness == "fresh"))) append(items, item)
-  }
-  return items
-}
-
-function decide_used_up_from_inputs(account, now, codex_rules, claude_rules, health,   account_caps, health_states, stale_after_s, health_freshness) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  health_states = decide_health_states(account_caps, health, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  health_freshness = decide_health_freshness(health, now, stale_after_s)
-  return decide_used_up(health_states, now, health_freshness)
-}
-
-function ask_used_up(json,   members, value, account, now, codex_rules, claude_rules, health) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  health = input_health(members)
-  if (Problem) return
-  value = decide_used_up_from_inputs(account, now, codex_rules, claude_rules, health)
-  return write_window_states(value)
-}
-
-function make_state_description(state, description, clears_at) {
-  Made++
-  Value[Made, "state"] = state
-  Value[Made, "description"] = description
-  Value[Made, "clears_at"] = clears_at
-  return Made
-}
-
-# The account'\''s state in a word, what holds it, and when that ends. It decides nothing.
-function decide_shown(at_cap, cap_status, used_up,   count_at_cap, count_used_up, items, i, item, items2, i2, item2, holds, found, i3, item3, result, greatest2, i4, item4) {
-  count_at_cap = Size[at_cap]
-  # capped
-  if (count_at_cap > 0) return make_state_description("capped", decide_describe_2(at_cap), decide_iso(decide_last_end(at_cap)))
-  count_used_up = Size[used_up]
-  if (cap_status != "unreadable" && count_used_up > 0) {
-    # exhausted
-    items = new_list()
-    for (i = 0; i < Size[used_up]; i++) {
-      item = Value[used_up, i]
-      append(items, Value[item, "key"])
-    }
-    items2 = new_list()
-    for (i2 = 0; i2 < Size[used_up]; i2++) {
-      item2 = Value[used_up, i2]
-      append(items2, Value[item2, "reset_at"])
-    }
-    holds = Size[items2] == 0
-    if (!holds) {
-      found = 0
-      for (i3 = 0; i3 < Size[items2]; i3++) {
-        item3 = Value[items2, i3]
-        if (item3 == NULL) {
-          found = 1
-          break
-        }
-      }
-      holds = found
-    }
-    if (holds) {
-      result = NULL
-    } else {
-      greatest2 = Value[items2, 0]
-      for (i4 = 0; i4 < Size[items2]; i4++) {
-        item4 = Value[items2, i4]
-        greatest2 = greatest(greatest2, item4)
-      }
-      result = greatest2
-    }
-    return make_state_description("exhausted", "used up(" join(items, ", ") ")", decide_iso_3(result))
-  }
-  # status
-  return make_state_description(cap_status, "", NULL)
-}
-
-function decide_shown_from_inputs(account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, holding, breaches_ahead, at_cap, health_states, health_freshness, used_up) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  holding = decide_holding(cap_status, standing_breaches)
-  breaches_ahead = decide_breaches_ahead(breaches, now)
-  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
-  health_states = decide_health_states(account_caps, health, now)
-  health_freshness = decide_health_freshness(health, now, stale_after_s)
-  used_up = decide_used_up(health_states, now, health_freshness)
-  return decide_shown(at_cap, cap_status, used_up)
-}
-
-function write_shown(value,   json) {
-  json = json "\"state\":" quote(Value[value, "state"])
-  json = json ",\"description\":" quote(Value[value, "description"])
-  json = json ",\"clears_at\":" (Value[value, "clears_at"] == NULL ? "null" : quote(Value[value, "clears_at"]))
-  return "{" json "}"
-}
-
-function ask_shown(json,   members, value, account, now, codex_rules, claude_rules, reading, health) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  health = input_health(members)
-  if (Problem) return
-  value = decide_shown_from_inputs(account, now, codex_rules, claude_rules, reading, health)
-  return write_shown(value)
-}
-
-function input_probes(members,   value) {
-  if (Problem) return
-  value = ("probes" in members) ? read_boolean(members["probes"]) : 0
-  if (Problem) return within("probes")
-  return value
-}
-
-function make_key_cap_pct_2(key, cap_pct, used_pct, left_pct, reset_at, breached, paced, released_pct, rate_pct_per_hour, cap_reached_at) {
-  Made++
-  Value[Made, "key"] = key
-  Value[Made, "cap_pct"] = cap_pct
-  Value[Made, "used_pct"] = used_pct
-  Value[Made, "left_pct"] = left_pct
-  Value[Made, "reset_at"] = reset_at
-  Value[Made, "breached"] = breached
-  Value[Made, "paced"] = paced
-  Value[Made, "released_pct"] = released_pct
-  Value[Made, "rate_pct_per_hour"] = rate_pct_per_hour
-  Value[Made, "cap_reached_at"] = cap_reached_at
-  return Made
-}
-
-# What people see of a window. Its rate is the average from the window'\''s start to the reading, once a hundredth of the window has passed. At that rate a paced window meets its limit before the next part is released, or never.
-function decide_window_view(limit, reading, now,   state, length_s, elapsed_s, current, rate, parts_to_come, released, room_s, reached_at, left_pct, paced, cap_reached_at) {
-  state = decide_window_state(limit, reading, now)
-  length_s = Value[Value[limit, "window"], "minutes"] * 60
-  elapsed_s = Value[state, "reset_at"] == NULL || reading == NULL || Value[reading, "checked_at"] == NULL ? NULL : greatest(0, least(length_s, floor_divide(length_s * 1000 - (Value[state, "reset_at"] - Value[reading, "checked_at"]), 1000)))
-  current = Value[state, "reset_at"] != NULL && Value[state, "reset_at"] > now && elapsed_s != NULL && elapsed_s * 100 >= length_s ? 1 : (Value[state, "reset_at"] != NULL && Value[state, "reset_at"] <= now) || (elapsed_s != NULL && elapsed_s * 100 < length_s) ? 0 : NULL
-  rate = current != NULL && current ? (Value[state, "used_pct"] == NULL || elapsed_s == NULL || elapsed_s == 0 ? NULL : mul_div(least(Value[state, "used_pct"], 1000000000) * 3600, 1, elapsed_s * 1000)) : NULL
-  parts_to_come = Value[limit, "paced"] && Value[state, "reset_at"] != NULL && Value[state, "reset_at"] > now ? greatest(0, least(Value[Value[limit, "window"], "parts"], -floor_divide(-(Value[state, "reset_at"] - now), Value[Value[limit, "window"], "part_s"] * 1000)) - 1) : 0
-  released = Value[limit, "cap_pct"] == NULL ? NULL : mul_div((100 - Value[limit, "cap_pct"]) * (Value[Value[limit, "window"], "parts"] - parts_to_come), 100, Value[Value[limit, "window"], "parts"])
-  room_s = rate != NULL && rate > 0 && !Value[state, "breached"] ? (released == NULL || Value[state, "used_pct"] == NULL ? NULL : mul_div(greatest(0, least(100000000, released * 10000 - Value[state, "used_pct"])) * 3600, 1, rate * 1000)) : NULL
-  reached_at = reading == NULL || Value[reading, "checked_at"] == NULL || room_s == NULL ? NULL : Value[reading, "checked_at"] + room_s * 1000
-  left_pct = decide_left_pct(Value[state, "used_pct"])
-  paced = Value[limit, "paced"] && Value[limit, "cap_pct"] != NULL
-  cap_reached_at = reached_at != NULL && Value[state, "reset_at"] != NULL && reached_at < Value[state, "reset_at"] - parts_to_come * Value[Value[limit, "window"], "part_s"] * 1000 ? reached_at : NULL
-  return make_key_cap_pct_2(Value[state, "key"], Value[state, "cap_pct"], Value[state, "used_pct"], left_pct, Value[state, "reset_at"], Value[state, "breached"], paced, released, rate, cap_reached_at)
-}
-
-function make_status_state(status, state, held_by, clears_at, warning, usage, freshness, checked_at) {
-  Made++
-  Value[Made, "status"] = status
-  Value[Made, "state"] = state
-  Value[Made, "held_by"] = held_by
-  Value[Made, "clears_at"] = clears_at
-  Value[Made, "warning"] = warning
-  Value[Made, "usage"] = usage
-  Value[Made, "freshness"] = freshness
-  Value[Made, "checked_at"] = checked_at
-  return Made
-}
-
-# What `status` and the page show of an account, with or without caps.
-function decide_overview(warning, cap_status, freshness, at_cap, probes, account, account_caps, health, now, report, shown, health_freshness,   warning2, usage, i, c, checked_at) {
-  warning2 = decide_advice(warning, cap_status, freshness, Size[at_cap], probes, account)
-  usage = new_list()
-  for (i = 0; i < Size[account_caps]; i++) {
-    c = Value[account_caps, i]
-    append(usage, decide_window_view(c, Value[health, "value"], now))
-  }
-  checked_at = Value[health, "value"] == NULL ? NULL : Value[Value[health, "value"], "checked_at"]
-  return make_status_state(report, Value[shown, "state"], Value[shown, "description"], Value[shown, "clears_at"], warning2, usage, health_freshness, checked_at)
-}
-
-function decide_overview_from_inputs(probes, account, now, codex_rules, claude_rules, reading, health,   account_caps, has_caps, rules_broken, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, warning, holding, breaches_ahead, at_cap, next_reset, fail_safe, report, health_states, health_freshness, used_up, shown) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  holding = decide_holding(cap_status, standing_breaches)
-  breaches_ahead = decide_breaches_ahead(breaches, now)
-  at_cap = decide_at_cap(cap_status, holding, breaches_ahead)
-  next_reset = decide_next_reset(holding)
-  fail_safe = decide_fail_safe(cap_status)
-  report = decide_report(holding, next_reset, cap_status, fail_safe, warning)
-  health_states = decide_health_states(account_caps, health, now)
-  health_freshness = decide_health_freshness(health, now, stale_after_s)
-  used_up = decide_used_up(health_states, now, health_freshness)
-  shown = decide_shown(at_cap, cap_status, used_up)
-  return decide_overview(warning, cap_status, freshness, at_cap, probes, account, account_caps, health, now, report, shown, health_freshness)
-}
-
-function write_usage_item(value,   json) {
-  json = json "\"key\":" quote(Value[value, "key"])
-  json = json ",\"cap_pct\":" (Value[value, "cap_pct"] == NULL ? "null" : decimal_text(Value[value, "cap_pct"], 0))
-  json = json ",\"used_pct\":" (Value[value, "used_pct"] == NULL ? "null" : decimal_text(Value[value, "used_pct"], 6))
-  json = json ",\"left_pct\":" (Value[value, "left_pct"] == NULL ? "null" : decimal_text(Value[value, "left_pct"], 6))
-  json = json ",\"reset_at\":" (Value[value, "reset_at"] == NULL ? "null" : decimal_text(Value[value, "reset_at"], 3))
-  json = json ",\"breached\":" (Value[value, "breached"] ? "true" : "false")
-  json = json ",\"paced\":" (Value[value, "paced"] ? "true" : "false")
-  json = json ",\"released_pct\":" (Value[value, "released_pct"] == NULL ? "null" : decimal_text(Value[value, "released_pct"], 2))
-  json = json ",\"rate_pct_per_hour\":" (Value[value, "rate_pct_per_hour"] == NULL ? "null" : decimal_text(Value[value, "rate_pct_per_hour"], 3))
-  json = json ",\"cap_reached_at\":" (Value[value, "cap_reached_at"] == NULL ? "null" : decimal_text(Value[value, "cap_reached_at"], 3))
-  return "{" json "}"
-}
-
-function write_usage(value,   parts, i, keys) {
-  for (i = 0; i < Size[value]; i++) parts[i] = write_usage_item(Value[value, i])
-  return "[" join_parts(parts, 0, i - 1, ",") "]"
-}
-
-function write_overview(value,   json) {
-  json = json "\"status\":" write_report(Value[value, "status"])
-  json = json ",\"state\":" quote(Value[value, "state"])
-  json = json ",\"held_by\":" quote(Value[value, "held_by"])
-  json = json ",\"clears_at\":" (Value[value, "clears_at"] == NULL ? "null" : quote(Value[value, "clears_at"]))
-  json = json ",\"warning\":" (Value[value, "warning"] == NULL ? "null" : quote(Value[value, "warning"]))
-  json = json ",\"usage\":" write_usage(Value[value, "usage"])
-  json = json ",\"freshness\":" quote(Value[value, "freshness"])
-  json = json ",\"checked_at\":" (Value[value, "checked_at"] == NULL ? "null" : decimal_text(Value[value, "checked_at"], 3))
-  return "{" json "}"
-}
-
-function ask_overview(json,   members, value, probes, account, now, codex_rules, claude_rules, reading, health) {
-  json_object(json, members)
-  probes = input_probes(members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  health = input_health(members)
-  if (Problem) return
-  value = decide_overview_from_inputs(probes, account, now, codex_rules, claude_rules, reading, health)
-  return write_overview(value)
-}
-
-function make_windows_description(windows, description, clears_at) {
-  Made++
-  Value[Made, "windows"] = windows
-  Value[Made, "description"] = description
-  Value[Made, "clears_at"] = clears_at
-  return Made
-}
-
-# What makes a hook refuse a person'\''s prompt. A reading that is merely stale does not.
-function decide_prompt_hold(breaches_ahead,   windows, i, item, description, clears_at) {
-  if (Size[breaches_ahead] == 0) return NULL
-  windows = new_list()
-  for (i = 0; i < Size[breaches_ahead]; i++) {
-    item = Value[breaches_ahead, i]
-    append(windows, Value[item, "key"])
-  }
-  description = decide_describe_2(breaches_ahead)
-  clears_at = decide_last_end(breaches_ahead)
-  return make_windows_description(windows, description, clears_at)
-}
-
-function decide_prompt_hold_from_inputs(account, now, codex_rules, claude_rules, reading,   account_caps, window_states, breaches, breaches_ahead) {
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  breaches_ahead = decide_breaches_ahead(breaches, now)
-  return decide_prompt_hold(breaches_ahead)
-}
-
-function write_prompt_hold(value,   json) {
-  json = json "\"windows\":" write_other_logins(Value[value, "windows"])
-  json = json ",\"description\":" quote(Value[value, "description"])
-  json = json ",\"clears_at\":" (Value[value, "clears_at"] == NULL ? "null" : decimal_text(Value[value, "clears_at"], 3))
-  return "{" json "}"
-}
-
-function ask_prompt_hold(json,   members, value, account, now, codex_rules, claude_rules, reading) {
-  json_object(json, members)
-  account = input_account(members)
-  now = input_now_7(members)
-  codex_rules = input_codex_rules(members)
-  claude_rules = input_claude_rules(members)
-  reading = input_reading(members)
-  if (Problem) return
-  value = decide_prompt_hold_from_inputs(account, now, codex_rules, claude_rules, reading)
-  return value == NULL ? "null" : write_prompt_hold(value)
-}
-'
-}
-
-# For spend_cap_use, spend_cap_eval.
-_spend_cap_part2() {
   _spend_cap_more+='
 function text_length(text) {
   gsub(/[\200-\277]/, "", text)
@@ -4221,6 +1159,28 @@ function read_accounts(json,   members, first, seen, map, key, spelling, malform
   return malformed ? refuse("has a key that is not well-formed Unicode") : restore_problem(first, map)
 }
 
+function read_registry(json,   members, record) {
+  if (!json_members(json, members)) return refuse("must be an object")
+  record = ++Made
+  Value[record, "version"] = ("version" in members) ? read_version_2(members["version"]) : NULL
+  if (Problem) return within("version")
+  Value[record, "accounts"] = ("accounts" in members) ? read_accounts(members["accounts"]) : new_map()
+  if (Problem) return within("accounts")
+  return record
+}
+
+function open_registry(key,   members, path, json, value) {
+  path = ARGV[1] "/accounts.json"
+  json = load_json(path, substr(ARGV[2], 3, 1))
+  if (json == "" && !Problem) return make_document("missing", NULL, path, "")
+  json_members(json, members)
+  Only[members["accounts"]] = key
+  if (json != "") value = read_registry(json)
+  split("", Only)
+  if (Problem) return make_document("invalid", NULL, path, take_problem())
+  return make_document("ok", value, path, "")
+}
+
 function decide_registered(registry, account) {
   if (Value[registry, "value"] == NULL) return NULL
   return lookup(Value[Value[registry, "value"], "accounts"], account)
@@ -4234,24 +1194,29 @@ function make_provider_folder_variable(provider, folder_variable, variables) {
   return Made
 }
 
-function constant_record_10() {
-  if (Constant[9]) return Constant[9]
-  return Constant[9] = make_provider_folder_variable("claude", "CLAUDE_CONFIG_DIR", extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID", "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
+function constant_record_9() {
+  if (Constant[8]) return Constant[8]
+  return Constant[8] = make_provider_folder_variable("claude", "CLAUDE_CONFIG_DIR", extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID", "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS", "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
       list_of(4, "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_SECURESTORAGE_CONFIG_DIR")))
 }
 
-function constant_record_11() {
-  if (Constant[10]) return Constant[10]
-  return Constant[10] = make_provider_folder_variable("codex", "CODEX_HOME", list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
+function constant_record_10() {
+  if (Constant[9]) return Constant[9]
+  return Constant[9] = make_provider_folder_variable("codex", "CODEX_HOME", list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
 }
 
-function decide_known_login(registered,   items) {
-  if (registered == NULL) return NULL
+# The variables of an agent that policygen knows; null for any other.
+function decide_login_of(vendor,   items) {
   items = new_list()
-  if ("claude" == Value[registered, "provider"]) append(items, constant_record_10())
-  if ("codex" == Value[registered, "provider"]) append(items, constant_record_11())
+  if ("claude" == vendor) append(items, constant_record_9())
+  if ("codex" == vendor) append(items, constant_record_10())
   if (Size[items] <= 0) return NULL
   return Value[items, 0]
+}
+
+function decide_known_login(registered) {
+  if (registered == NULL) return NULL
+  return decide_login_of(Value[registered, "provider"])
 }
 
 function decide_folder_variable(known_login, registered) {
@@ -4262,78 +1227,81 @@ function decide_folder_variable(known_login, registered) {
   return Value[known_login, "folder_variable"]
 }
 
-# Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded.
+# Once there is a registry, a name that is neither in it nor capped is a mistake, and would be unguarded.
 function decide_is_known(has_registry, registered, capping) {
   return registered || capping || !has_registry
 }
 
-function decide_login_problem_result(registry, known, registered, other_agent, described, account, program,   registry_state, registered_null) {
+function decide_login_fault_result(registry, known, registered, other_agent, described,   registry_state) {
   registry_state = Value[registry, "state"]
   # broken
-  if (registry_state == "invalid") return "spend-cap: " Value[registry, "path"] ": " Value[registry, "problem"] "; fix the file"
+  if (registry_state == "invalid") return "broken"
   # unknown
-  if (!known) return "spend-cap: account " account " is not in " Value[registry, "path"] "; add it with policygen account add"
-  registered_null = registered == NULL
+  if (!known) return "unknown"
   # unregistered
-  if (registered_null) return NULL
+  if (registered == NULL) return NULL
   # other-agent
-  if (other_agent) return "spend-cap: " account " is not a " program " account"
+  if (other_agent) return "other-agent"
   # no-folder
-  if (!described) return "spend-cap: " Value[registry, "path"] ": " account " needs a folder_variable and a config_dir"
+  if (!described) return "no-folder"
   # selectable
   return NULL
 }
 
 # Why the account'\''s login cannot be selected. With no registry, the agent bills whichever it finds.
-function decide_login_problem(registry, registered, has_caps, program, known_login, folder_variable, account,   known, found, items, i, item, other_agent, described) {
-  known = decide_is_known(Value[registry, "state"] != "missing", registered != NULL, has_caps)
-  found = 0
-  items = new_list()
-  append(items, "claude")
-  append(items, "codex")
-  for (i = 0; i < Size[items]; i++) {
-    item = Value[items, i]
-    if (program == item) {
-      found = 1
-      break
-    }
-  }
-  other_agent = found && (registered == NULL || program != Value[registered, "provider"])
+function decide_login_fault(registry, registered, rules, program, known_login, folder_variable,   known, login_of_result, other_agent, described) {
+  known = decide_is_known(Value[registry, "state"] != "missing", registered != NULL, Value[rules, "has_caps"])
+  login_of_result = decide_login_of(program)
+  other_agent = login_of_result != NULL && (registered == NULL || program != Value[registered, "provider"])
   described = known_login != NULL || (folder_variable != NULL && registered != NULL && Value[registered, "config_dir"] != NULL)
-  return decide_login_problem_result(registry, known, registered, other_agent, described, account, program)
+  return decide_login_fault_result(registry, known, registered, other_agent, described)
+}
+
+function decide_login_problem_words(login_fault, registry, account, program) {
+  # broken
+  if (login_fault != NULL && login_fault == "broken") return Value[registry, "path"] ": " Value[registry, "problem"] "; fix the file"
+  # unknown
+  if (login_fault != NULL && login_fault == "unknown") return "account " account " is not in " Value[registry, "path"] "; add it with policygen account add"
+  # other-agent
+  if (login_fault != NULL && login_fault == "other-agent") return account " is not a " program " account"
+  # no-folder
+  if (login_fault != NULL && login_fault == "no-folder") return Value[registry, "path"] ": " account " needs a folder_variable and a config_dir"
+  # none
+  return NULL
+}
+
+# That fault as the shell gate prints it.
+function decide_login_problem(login_fault, registry, account, program,   words) {
+  words = decide_login_problem_words(login_fault, registry, account, program)
+  if (words == NULL) return NULL
+  return "spend-cap: " words
+}
+
+# The variables of an agent that policygen knows; null for any other.
+function decide_login_of_2(vendor,   items) {
+  items = new_list()
+  if ("claude" == vendor) append(items, constant_record_9())
+  if ("codex" == vendor) append(items, constant_record_10())
+  if (Size[items] <= 0) return NULL
+  return Value[items, 0]
 }
 
 # The variables that would make an account'\''s agent bill another login. Its own are not among them.
-function decide_other_logins(vendor, login_env,   items, items2, items3, item, item2, i, inner, i2, item3, i3, item4, found, i4, item5) {
+function decide_other_logins(vendor, login_env,   items, login_of_result, list, i, item, found, i2, item2) {
   items = new_list()
-  items2 = new_list()
-  items3 = new_list()
-  if ("claude" == vendor) {
-    item = constant_record_10()
-    append(items3, Value[item, "variables"])
-  }
-  if ("codex" == vendor) {
-    item2 = constant_record_11()
-    append(items3, Value[item2, "variables"])
-  }
-  for (i = 0; i < Size[items3]; i++) {
-    inner = Value[items3, i]
-    for (i2 = 0; i2 < Size[inner]; i2++) {
-      item3 = Value[inner, i2]
-      append(items2, item3)
-    }
-  }
-  for (i3 = 0; i3 < Size[items2]; i3++) {
-    item4 = Value[items2, i3]
+  login_of_result = decide_login_of_2(vendor)
+  list = login_of_result == NULL ? new_list() : Value[login_of_result, "variables"]
+  for (i = 0; i < Size[list]; i++) {
+    item = Value[list, i]
     found = 0
-    for (i4 = 0; i4 < Size[login_env]; i4++) {
-      item5 = Value[login_env, i4]
-      if (item4 == item5) {
+    for (i2 = 0; i2 < Size[login_env]; i2++) {
+      item2 = Value[login_env, i2]
+      if (item == item2) {
         found = 1
         break
       }
     }
-    if (!found) append(items, item4)
+    if (!found) append(items, item)
   }
   return items
 }
@@ -4343,21 +1311,21 @@ function decide_logins_to_drop(registered) {
   return decide_other_logins(Value[registered, "provider"], Value[registered, "login_env"])
 }
 
-function decide_login_folder_result(folder, registry) {
-  # default
-  if (folder == NULL) return NULL
+function decide_login_folder_result(folder, base) {
   # home
-  if (folder == "~") return "~/"
+  if (folder != NULL && folder == "~") return "~/"
   # absolute
-  if (starts_with(folder, "/") || starts_with(folder, "~/")) return folder
+  if ((folder != NULL && starts_with(folder, "/")) || (folder != NULL && starts_with(folder, "~/"))) return folder
   # relative
-  return slice(Value[registry, "path"], 0, greatest(text_length(Value[registry, "path"]) - 13, 0)) folder
+  if (folder == NULL) return NULL
+  return base folder
 }
 
 # The account'\''s folder; null for the agent'\''s default. A relative path starts from the spend-cap folder.
-function decide_login_folder(registered, registry,   folder) {
+function decide_login_folder(registered, registry,   folder, base) {
   folder = registered == NULL ? NULL : Value[registered, "config_dir"]
-  return decide_login_folder_result(folder, registry)
+  base = slice(Value[registry, "path"], 0, greatest(text_length(Value[registry, "path"]) - 13, 0))
+  return decide_login_folder_result(folder, base)
 }
 
 # The variables to unset (NAME) and to export (NAME=value), so that the account'\''s own login pays.
@@ -4371,11 +1339,90 @@ function decide_login_changes(folder_variable, logins_to_drop, login_folder,   i
   append(items, login_folder == NULL ? folder_variable : folder_variable "=" login_folder)
   return items
 }
+
+function make_print_stderr_2(print2, stderr, code, spend_cap_status, spend_cap_windows, spend_cap_reset_at, spend_cap_other_logins, environment) {
+  Made++
+  Value[Made, "print"] = print2
+  Value[Made, "stderr"] = stderr
+  Value[Made, "code"] = code
+  Value[Made, "SPEND_CAP_STATUS"] = spend_cap_status
+  Value[Made, "SPEND_CAP_WINDOWS"] = spend_cap_windows
+  Value[Made, "SPEND_CAP_RESET_AT"] = spend_cap_reset_at
+  Value[Made, "SPEND_CAP_OTHER_LOGINS"] = spend_cap_other_logins
+  Value[Made, "environment"] = environment
+  return Made
+}
+
+# The gate, which also selects the account'\''s login in this shell when work may start.
+function decide_spend_cap_use(account, program, now,   codex_rules, claude_rules, rules, reading, freshness, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, refusal, registry, registered, known_login, folder_variable, login_fault, login_problem, warning, logins_to_drop, login_folder, login_changes, result, items, list, i, item, items2, i2, item2) {
+  codex_rules = open_codex_rules(account)
+  claude_rules = open_claude_rules(account)
+  rules = decide_rules(codex_rules, account, claude_rules)
+  reading = Value[rules, "has_caps"] ? open_reading(account) : constant_record_4()
+  freshness = decide_freshness(reading, rules, now)
+  breaches = decide_breaches(rules, reading, now)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(rules, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe(cap_status)
+  holding = decide_holding(cap_status, standing_breaches)
+  next_reset = decide_next_reset(holding)
+  resume_at = decide_resume_at(next_reset, now)
+  refusal = decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at)
+  registry = open_registry(account)
+  registered = decide_registered(registry, account)
+  known_login = decide_known_login(registered)
+  folder_variable = decide_folder_variable(known_login, registered)
+  login_fault = decide_login_fault(registry, registered, rules, program, known_login, folder_variable)
+  login_problem = decide_login_problem(login_fault, registry, account, program)
+  warning = decide_warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
+  logins_to_drop = decide_logins_to_drop(registered)
+  login_folder = decide_login_folder(registered, registry)
+  login_changes = decide_login_changes(folder_variable, logins_to_drop, login_folder)
+  if (refusal == NULL || login_problem != NULL) {
+    result = NULL
+  } else {
+    items = new_list()
+    list = Value[refusal, "windows"]
+    for (i = 0; i < Size[list]; i++) {
+      item = Value[list, i]
+      append(items, quote(item))
+    }
+    result = "{\"ok\":" (Value[refusal, "ok"] ? "true" : "false") ",\"detail\":" quote(Value[refusal, "detail"]) ",\"reason\":" quote(Value[refusal, "reason"]) ",\"resume_at\":" (Value[refusal, "resume_at"] == NULL ? "null" : quote(Value[refusal, "resume_at"])) ",\"reset_at\":" (Value[refusal, "reset_at"] == NULL ? "null" : quote(Value[refusal, "reset_at"])) ",\"windows\":[" join(items, ",") "]}"
+  }
+  items2 = new_list()
+  for (i2 = 0; i2 < Size[holding]; i2++) {
+    item2 = Value[holding, i2]
+    append(items2, Value[item2, "key"])
+  }
+  Of_decide_spend_cap_use__iso_result = decide_iso(next_reset)
+  return make_print_stderr_2(result, login_problem == NULL ? warning : login_problem, login_problem != NULL ? 2 : refusal == NULL ? 0 : 75, cap_status, join(items2, ","), Of_decide_spend_cap_use__iso_result == NULL ? "" : Of_decide_spend_cap_use__iso_result, join(logins_to_drop, " "), refusal == NULL && login_problem == NULL ? login_changes : new_list())
+}
+
+function enter_spend_cap_use(   outcome, variables, account, program, now, at, change) {
+  account = read_text(json_argument(ARGV[4]))
+  if (Problem) give_up("spend_cap_use", "account")
+  program = ARGC > 5 ? read_text(json_argument(ARGV[5])) : ""
+  if (Problem) give_up("spend_cap_use", "program")
+  now = read_epoch(json_parse(ARGV[3]))
+  if (Problem) give_up("spend_cap_use", "SPEND_CAP_NOW")
+  outcome = decide_spend_cap_use(account, program, now)
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_STATUS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_WINDOWS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_RESET_AT"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_OTHER_LOGINS"])
+  for (at = 0; at < Size[Value[outcome, "environment"]]; at++) {
+    change = Value[Value[outcome, "environment"], at]
+    if (change !~ /^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+(=|$)/) reply(NULL, "spend_cap_use: a variable\047s name is not of the form MY_NAME", 2)
+    if (match(change, /^[^=]*=~\//)) change = substr(change, 1, RLENGTH - 2) ENVIRON["HOME"] substr(change, RLENGTH)
+    variables = variables " " shell_word(change)
+  }
+  reply(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"], variables)
+}
 '
 }
 
 # For spend_cap_gate, spend_cap_use, spend_cap_eval.
-_spend_cap_part3() {
+_spend_cap_part2() {
   _spend_cap_more+='
 function quote(text,   code, found) {
   if (text !~ /["\\\001-\037\300\355]/) return "\"" text "\""
@@ -4389,7 +1436,117 @@ function quote(text,   code, found) {
     if (index(text, utf8(code))) gsub(utf8(code), sprintf("\\u%04x", code), text)
   return "\"" text "\""
 }
+'
+}
 
+# For spend_cap_eval.
+_spend_cap_part3() {
+  _spend_cap_more+='
+function forget_values() {
+  split("", Value)
+  split("", Size)
+  split("", Keys)
+  split("", Constant)
+  Made = 0
+}
+
+function answer(value) {
+  print (Problem ? "{\"error\":" quote(take_problem()) "}" : "{\"value\":" value "}")
+  fflush()
+  if ((Bytes += length($0) + 100) < 100000) return
+  Bytes = 0
+  forget_values()
+}
+
+function input_used_pct(members,   value) {
+  if (Problem) return
+  value = ("used_pct" in members) ? read_used_pct(members["used_pct"]) : NULL
+  if (Problem) return within("used_pct")
+  return value
+}
+
+function read_maybe_cap_pct(json,   value) {
+  if (json ~ /^n/) return NULL
+  value = units_exact(json_double(json), 1)
+  return value >= 1 && value <= 100 ? value : refuse("must be an integer from 1 to 100, or null")
+}
+
+function input_cap_pct(members,   value) {
+  if (Problem) return
+  value = ("cap_pct" in members) ? read_maybe_cap_pct(members["cap_pct"]) : NULL
+  if (Problem) return within("cap_pct")
+  return value
+}
+
+function ask_breached(json,   members, value, used_pct, cap_pct) {
+  json_object(json, members)
+  used_pct = input_used_pct(members)
+  cap_pct = input_cap_pct(members)
+  if (Problem) return
+  value = decide_breached(used_pct, cap_pct)
+  return value ? "true" : "false"
+}
+'
+}
+
+# For spend_cap_status, spend_cap_gate.
+_spend_cap_part4() {
+  _spend_cap_more+='
+function make_print_stderr(print2, stderr, code, spend_cap_status, spend_cap_windows, spend_cap_reset_at) {
+  Made++
+  Value[Made, "print"] = print2
+  Value[Made, "stderr"] = stderr
+  Value[Made, "code"] = code
+  Value[Made, "SPEND_CAP_STATUS"] = spend_cap_status
+  Value[Made, "SPEND_CAP_WINDOWS"] = spend_cap_windows
+  Value[Made, "SPEND_CAP_RESET_AT"] = spend_cap_reset_at
+  return Made
+}
+'
+}
+
+# For spend_cap_status.
+_spend_cap_part5() {
+  _spend_cap_more+='
+# The account'\''s status, from the files in the spend-cap folder.
+function decide_spend_cap_status(account, now,   codex_rules, claude_rules, rules, reading, freshness, breaches, standing_breaches, cap_status, warning, holding, next_reset, items, i, item, iso_result) {
+  codex_rules = open_codex_rules(account)
+  claude_rules = open_claude_rules(account)
+  rules = decide_rules(codex_rules, account, claude_rules)
+  reading = Value[rules, "has_caps"] ? open_reading(account) : constant_record_4()
+  freshness = decide_freshness(reading, rules, now)
+  breaches = decide_breaches(rules, reading, now)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(rules, freshness, standing_breaches, breaches)
+  warning = decide_warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
+  holding = decide_holding(cap_status, standing_breaches)
+  next_reset = decide_next_reset(holding)
+  items = new_list()
+  for (i = 0; i < Size[holding]; i++) {
+    item = Value[holding, i]
+    append(items, Value[item, "key"])
+  }
+  iso_result = decide_iso(next_reset)
+  return make_print_stderr(cap_status, warning, 0, cap_status, join(items, ","), iso_result == NULL ? "" : iso_result)
+}
+
+function enter_spend_cap_status(   outcome, variables, account, now) {
+  account = read_text(json_argument(ARGV[4]))
+  if (Problem) give_up("spend_cap_status", "account")
+  now = read_epoch(json_parse(ARGV[3]))
+  if (Problem) give_up("spend_cap_status", "SPEND_CAP_NOW")
+  outcome = decide_spend_cap_status(account, now)
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_STATUS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_WINDOWS"])
+  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_RESET_AT"])
+  reply(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"], variables)
+}
+'
+}
+
+# For spend_cap_gate, spend_cap_use.
+_spend_cap_part6() {
+  _spend_cap_more+='
 function make_kill_refuse(kill, refuse2, release) {
   Made++
   Value[Made, "kill"] = kill
@@ -4398,38 +1555,38 @@ function make_kill_refuse(kill, refuse2, release) {
   return Made
 }
 
+function constant_record_5() {
+  if (Constant[4]) return Constant[4]
+  return Constant[4] = make_kill_refuse(1, 1, 0)
+}
+
 function constant_record_6() {
   if (Constant[5]) return Constant[5]
-  return Constant[5] = make_kill_refuse(1, 1, 0)
+  return Constant[5] = make_kill_refuse(0, 1, 0)
 }
 
 function constant_record_7() {
   if (Constant[6]) return Constant[6]
-  return Constant[6] = make_kill_refuse(0, 1, 0)
+  return Constant[6] = make_kill_refuse(0, 0, 0)
 }
 
 function constant_record_8() {
   if (Constant[7]) return Constant[7]
-  return Constant[7] = make_kill_refuse(0, 0, 0)
-}
-
-function constant_record_9() {
-  if (Constant[8]) return Constant[8]
-  return Constant[8] = make_kill_refuse(0, 0, 1)
+  return Constant[7] = make_kill_refuse(0, 0, 1)
 }
 
 # Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so it errs toward the cap.
 function decide_fail_safe(cap_status) {
   # capped
-  if (cap_status == "capped") return constant_record_6()
+  if (cap_status == "capped") return constant_record_5()
   # stale
-  if (cap_status == "stale") return constant_record_7()
+  if (cap_status == "stale") return constant_record_6()
   # unreadable
-  if (cap_status == "unreadable") return constant_record_8()
+  if (cap_status == "unreadable") return constant_record_7()
   # no-caps
-  if (cap_status == "no-caps") return constant_record_9()
+  if (cap_status == "no-caps") return constant_record_8()
   # clear
-  return constant_record_9()
+  return constant_record_8()
 }
 
 # Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
@@ -4474,90 +1631,25 @@ function decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at,  
 '
 }
 
-# For spend_cap_status, spend_cap_gate.
-_spend_cap_part4() {
-  _spend_cap_more+='
-function make_print_stderr(print2, stderr, code, spend_cap_status, spend_cap_windows, spend_cap_reset_at) {
-  Made++
-  Value[Made, "print"] = print2
-  Value[Made, "stderr"] = stderr
-  Value[Made, "code"] = code
-  Value[Made, "SPEND_CAP_STATUS"] = spend_cap_status
-  Value[Made, "SPEND_CAP_WINDOWS"] = spend_cap_windows
-  Value[Made, "SPEND_CAP_RESET_AT"] = spend_cap_reset_at
-  return Made
-}
-'
-}
-
-# For spend_cap_status.
-_spend_cap_part5() {
-  _spend_cap_more+='
-# The account'\''s status, from the files in the spend-cap folder.
-function decide_spend_cap_status(account, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, warning, holding, next_reset, items, i, item, iso_result) {
-  codex_rules = open_codex_rules(account)
-  claude_rules = open_claude_rules(account)
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  reading = has_caps ? open_reading(account) : constant_record_4()
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  holding = decide_holding(cap_status, standing_breaches)
-  next_reset = decide_next_reset(holding)
-  items = new_list()
-  for (i = 0; i < Size[holding]; i++) {
-    item = Value[holding, i]
-    append(items, Value[item, "key"])
-  }
-  iso_result = decide_iso(next_reset)
-  return make_print_stderr(cap_status, warning, 0, cap_status, join(items, ","), iso_result == NULL ? "" : iso_result)
-}
-
-function enter_spend_cap_status(   outcome, variables, account, now) {
-  account = read_text(json_argument(ARGV[4]))
-  if (Problem) give_up("spend_cap_status", "account")
-  now = read_epoch(json_parse(ARGV[3]))
-  if (Problem) give_up("spend_cap_status", "SPEND_CAP_NOW")
-  outcome = decide_spend_cap_status(account, now)
-  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_STATUS"])
-  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_WINDOWS"])
-  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_RESET_AT"])
-  reply(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"], variables)
-}
-'
-}
-
 # For spend_cap_gate.
-_spend_cap_part6() {
+_spend_cap_part7() {
   _spend_cap_more+='
 # Lets work start, or refuses it with the time at which to ask again.
-function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, refusal, warning, result, items, list, i, item, items2, i2, item2, iso_result) {
+function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, rules, reading, freshness, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, refusal, warning, result, items, list, i, item, items2, i2, item2, iso_result) {
   codex_rules = open_codex_rules(account)
   claude_rules = open_claude_rules(account)
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  reading = has_caps ? open_reading(account) : constant_record_4()
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
+  rules = decide_rules(codex_rules, account, claude_rules)
+  reading = Value[rules, "has_caps"] ? open_reading(account) : constant_record_4()
+  freshness = decide_freshness(reading, rules, now)
+  breaches = decide_breaches(rules, reading, now)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
+  cap_status = decide_cap_status(rules, freshness, standing_breaches, breaches)
   fail_safe = decide_fail_safe(cap_status)
   holding = decide_holding(cap_status, standing_breaches)
   next_reset = decide_next_reset(holding)
   resume_at = decide_resume_at(next_reset, now)
   refusal = decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at)
-  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
+  warning = decide_warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
   if (refusal == NULL) {
     result = NULL
   } else {
@@ -4587,116 +1679,6 @@ function enter_spend_cap_gate(   outcome, variables, account, now) {
   variables = variables " " shell_word(Value[outcome, "SPEND_CAP_STATUS"])
   variables = variables " " shell_word(Value[outcome, "SPEND_CAP_WINDOWS"])
   variables = variables " " shell_word(Value[outcome, "SPEND_CAP_RESET_AT"])
-  reply(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"], variables)
-}
-'
-}
-
-# For spend_cap_use.
-_spend_cap_part7() {
-  _spend_cap_more+='
-function read_registry(json,   members, record) {
-  if (!json_members(json, members)) return refuse("must be an object")
-  record = ++Made
-  Value[record, "version"] = ("version" in members) ? read_version_2(members["version"]) : NULL
-  if (Problem) return within("version")
-  Value[record, "accounts"] = ("accounts" in members) ? read_accounts(members["accounts"]) : new_map()
-  if (Problem) return within("accounts")
-  return record
-}
-
-function open_registry(key,   members, path, json, value) {
-  path = ARGV[1] "/accounts.json"
-  json = load_json(path, substr(ARGV[2], 3, 1))
-  if (json == "" && !Problem) return make_document("missing", NULL, path, "")
-  json_members(json, members)
-  Only[members["accounts"]] = key
-  if (json != "") value = read_registry(json)
-  split("", Only)
-  if (Problem) return make_document("invalid", NULL, path, take_problem())
-  return make_document("ok", value, path, "")
-}
-
-function make_print_stderr_2(print2, stderr, code, spend_cap_status, spend_cap_windows, spend_cap_reset_at, spend_cap_other_logins, environment) {
-  Made++
-  Value[Made, "print"] = print2
-  Value[Made, "stderr"] = stderr
-  Value[Made, "code"] = code
-  Value[Made, "SPEND_CAP_STATUS"] = spend_cap_status
-  Value[Made, "SPEND_CAP_WINDOWS"] = spend_cap_windows
-  Value[Made, "SPEND_CAP_RESET_AT"] = spend_cap_reset_at
-  Value[Made, "SPEND_CAP_OTHER_LOGINS"] = spend_cap_other_logins
-  Value[Made, "environment"] = environment
-  return Made
-}
-
-# The gate, which also selects the account'\''s login in this shell when work may start.
-function decide_spend_cap_use(account, program, now,   codex_rules, claude_rules, account_caps, has_caps, rules_broken, reading, age_s, stale_after_s, freshness, window_states, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, refusal, registry, registered, known_login, folder_variable, login_problem, warning, logins_to_drop, login_folder, login_changes, result, items, list, i) {
-  codex_rules = open_codex_rules(account)
-  claude_rules = open_claude_rules(account)
-  account_caps = decide_account_caps(codex_rules, account, claude_rules)
-  has_caps = decide_has_caps(account_caps)
-  rules_broken = decide_rules_broken(codex_rules, claude_rules)
-  reading = has_caps ? open_reading(account) : constant_record_4()
-  age_s = decide_age_s(reading, now)
-  stale_after_s = decide_stale_after_s(codex_rules, claude_rules)
-  freshness = decide_freshness(reading, age_s, stale_after_s)
-  window_states = decide_window_states(account_caps, reading, now)
-  breaches = decide_breaches(window_states)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(has_caps, rules_broken, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe(cap_status)
-  holding = decide_holding(cap_status, standing_breaches)
-  next_reset = decide_next_reset(holding)
-  resume_at = decide_resume_at(next_reset, now)
-  refusal = decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at)
-  registry = open_registry(account)
-  registered = decide_registered(registry, account)
-  known_login = decide_known_login(registered)
-  folder_variable = decide_folder_variable(known_login, registered)
-  login_problem = decide_login_problem(registry, registered, has_caps, program, known_login, folder_variable, account)
-  warning = decide_warning(cap_status, codex_rules, freshness, claude_rules, reading, account, stale_after_s)
-  logins_to_drop = decide_logins_to_drop(registered)
-  login_folder = decide_login_folder(registered, registry)
-  login_changes = decide_login_changes(folder_variable, logins_to_drop, login_folder)
-  if (refusal == NULL || login_problem != NULL) {
-    result = NULL
-  } else {
-    items = new_list()
-    list = Value[refusal, "windows"]
-    for (i = 0; i < Size[list]; i++) {
-      Of_decide_spend_cap_use__item = Value[list, i]
-      append(items, quote(Of_decide_spend_cap_use__item))
-    }
-    result = "{\"ok\":" (Value[refusal, "ok"] ? "true" : "false") ",\"detail\":" quote(Value[refusal, "detail"]) ",\"reason\":" quote(Value[refusal, "reason"]) ",\"resume_at\":" (Value[refusal, "resume_at"] == NULL ? "null" : quote(Value[refusal, "resume_at"])) ",\"reset_at\":" (Value[refusal, "reset_at"] == NULL ? "null" : quote(Value[refusal, "reset_at"])) ",\"windows\":[" join(items, ",") "]}"
-  }
-  Of_decide_spend_cap_use__items2 = new_list()
-  for (Of_decide_spend_cap_use__i2 = 0; Of_decide_spend_cap_use__i2 < Size[holding]; Of_decide_spend_cap_use__i2++) {
-    Of_decide_spend_cap_use__item2 = Value[holding, Of_decide_spend_cap_use__i2]
-    append(Of_decide_spend_cap_use__items2, Value[Of_decide_spend_cap_use__item2, "key"])
-  }
-  Of_decide_spend_cap_use__iso_result = decide_iso(next_reset)
-  return make_print_stderr_2(result, login_problem == NULL ? warning : login_problem, login_problem != NULL ? 2 : refusal == NULL ? 0 : 75, cap_status, join(Of_decide_spend_cap_use__items2, ","), Of_decide_spend_cap_use__iso_result == NULL ? "" : Of_decide_spend_cap_use__iso_result, join(logins_to_drop, " "), refusal == NULL && login_problem == NULL ? login_changes : new_list())
-}
-
-function enter_spend_cap_use(   outcome, variables, account, program, now, at, change) {
-  account = read_text(json_argument(ARGV[4]))
-  if (Problem) give_up("spend_cap_use", "account")
-  program = ARGC > 5 ? read_text(json_argument(ARGV[5])) : ""
-  if (Problem) give_up("spend_cap_use", "program")
-  now = read_epoch(json_parse(ARGV[3]))
-  if (Problem) give_up("spend_cap_use", "SPEND_CAP_NOW")
-  outcome = decide_spend_cap_use(account, program, now)
-  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_STATUS"])
-  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_WINDOWS"])
-  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_RESET_AT"])
-  variables = variables " " shell_word(Value[outcome, "SPEND_CAP_OTHER_LOGINS"])
-  for (at = 0; at < Size[Value[outcome, "environment"]]; at++) {
-    change = Value[Value[outcome, "environment"], at]
-    if (change !~ /^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+(=|$)/) reply(NULL, "spend_cap_use: a variable\047s name is not of the form MY_NAME", 2)
-    if (match(change, /^[^=]*=~\//)) change = substr(change, 1, RLENGTH - 2) ENVIRON["HOME"] substr(change, RLENGTH)
-    variables = variables " " shell_word(change)
-  }
   reply(Value[outcome, "print"], Value[outcome, "stderr"], Value[outcome, "code"], variables)
 }
 '

@@ -11,13 +11,17 @@ const fixtures = readFixtures(new URL("../fixtures/spend-cap.jsonl", import.meta
 testDecisions(fixtures, policy);
 testEntry(fixtures, "spend_cap_status", policy.spendCapStatus);
 testEntry(fixtures, "spend_cap_gate", policy.spendCapGate);
-testEntry(fixtures, "account_verdict", policy.accountVerdict);
-testEntry(fixtures, "account_overview", policy.accountOverview);
-testEntry(fixtures, "prompt_refusal", policy.promptRefusal);
-testEntry(fixtures, "window_caps", policy.windowCaps);
-testEntry(fixtures, "routing_rules", policy.routingRules);
-testEntry(fixtures, "route_order", policy.routeOrder);
+testEntry(fixtures, "account_limits", policy.accountLimits);
 testEntry(fixtures, "account_rules", policy.accountRules);
+testEntry(fixtures, "routing_rules", policy.routingRules);
+testEntry(fixtures, "account_refresh", policy.accountRefresh);
+testEntry(fixtures, "account_admission", policy.accountAdmission);
+testEntry(fixtures, "account_backoff", policy.accountBackoff);
+testEntry(fixtures, "account_routing", policy.accountRouting);
+testEntry(fixtures, "account_quota", policy.accountQuota);
+testEntry(fixtures, "account_state", policy.accountState);
+testEntry(fixtures, "account_usage", policy.accountUsage);
+testEntry(fixtures, "account_prompt_hold", policy.accountPromptHold);
 
 interface Fixture {
   id: string;

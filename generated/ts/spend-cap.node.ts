@@ -36,88 +36,17 @@ export function spendCapGate(
   }) as (policy.SpendCapGateResult & { resumeAt: policy.SpendCapGateResult["resume_at"]; resetAt: policy.SpendCapGateResult["reset_at"] }) | null;
 }
 
-/** Whether the account may be routed to, and whether work may start on it. */
-export function accountVerdict(
-  account: string,
-  provider: string,
-  start: policy.Start,
-  directory?: string | null,
-  now?: number | null,
-): (policy.AccountVerdictResult & { awaitsProbe: policy.AccountVerdictResult["awaits_probe"]; heldDescription: policy.AccountVerdictResult["held_description"]; heldUntil: policy.AccountVerdictResult["held_until"]; outOfQuota: policy.AccountVerdictResult["out_of_quota"]; quotaResetAt: policy.AccountVerdictResult["quota_reset_at"]; needsReading: policy.AccountVerdictResult["needs_reading"]; checkedAt: policy.AccountVerdictResult["checked_at"]; boundS: policy.AccountVerdictResult["bound_s"]; backoffS: policy.AccountVerdictResult["backoff_s"]; nextBackoffS: policy.AccountVerdictResult["next_backoff_s"] }) {
-  const result = policy.accountVerdictFrom(openDocuments(directory), account, provider, start, currentTime(now));
-  return Object.defineProperties(result, {
-    awaitsProbe: { value: result.awaits_probe },
-    heldDescription: { value: result.held_description },
-    heldUntil: { value: result.held_until },
-    outOfQuota: { value: result.out_of_quota },
-    quotaResetAt: { value: result.quota_reset_at },
-    needsReading: { value: result.needs_reading },
-    checkedAt: { value: result.checked_at },
-    boundS: { value: result.bound_s },
-    backoffS: { value: result.backoff_s },
-    nextBackoffS: { value: result.next_backoff_s },
-  }) as (policy.AccountVerdictResult & { awaitsProbe: policy.AccountVerdictResult["awaits_probe"]; heldDescription: policy.AccountVerdictResult["held_description"]; heldUntil: policy.AccountVerdictResult["held_until"]; outOfQuota: policy.AccountVerdictResult["out_of_quota"]; quotaResetAt: policy.AccountVerdictResult["quota_reset_at"]; needsReading: policy.AccountVerdictResult["needs_reading"]; checkedAt: policy.AccountVerdictResult["checked_at"]; boundS: policy.AccountVerdictResult["bound_s"]; backoffS: policy.AccountVerdictResult["backoff_s"]; nextBackoffS: policy.AccountVerdictResult["next_backoff_s"] });
-}
-
-/** The account's status, and each window's usage beside its cap. */
-export function accountOverview(
-  account: string,
-  probes: boolean | undefined,
-  directory?: string | null,
-  now?: number | null,
-): (policy.AccountOverviewResult & { heldBy: policy.AccountOverviewResult["held_by"]; clearsAt: policy.AccountOverviewResult["clears_at"]; checkedAt: policy.AccountOverviewResult["checked_at"] }) {
-  const result = policy.accountOverviewFrom(openDocuments(directory), account, probes, currentTime(now));
-  return Object.defineProperties(result, {
-    heldBy: { value: result.held_by },
-    clearsAt: { value: result.clears_at },
-    checkedAt: { value: result.checked_at },
-  }) as (policy.AccountOverviewResult & { heldBy: policy.AccountOverviewResult["held_by"]; clearsAt: policy.AccountOverviewResult["clears_at"]; checkedAt: policy.AccountOverviewResult["checked_at"] });
-}
-
-/** Why a hook refuses a new prompt on the account; null when it does not. */
-export function promptRefusal(
-  account: string,
-  directory?: string | null,
-  now?: number | null,
-): (policy.PromptRefusalResult & { clearsAt: policy.PromptRefusalResult["clears_at"] }) | null {
-  const result = policy.promptRefusalFrom(openDocuments(directory), account, currentTime(now));
-  if (result === null) return null;
-  return Object.defineProperties(result, {
-    clearsAt: { value: result.clears_at },
-  }) as (policy.PromptRefusalResult & { clearsAt: policy.PromptRefusalResult["clears_at"] }) | null;
-}
-
 /** Each window with the account's limit on it, and the staleness bound. */
-export function windowCaps(
+export function accountLimits(
   account: string,
   directory?: string | null,
   now?: number | null,
-): (policy.WindowCapsResult & { boundS: policy.WindowCapsResult["bound_s"] }) {
-  const result = policy.windowCapsFrom(openDocuments(directory), account, currentTime(now));
+): (policy.AccountLimitsResult & { hasCaps: policy.AccountLimitsResult["has_caps"]; boundS: policy.AccountLimitsResult["bound_s"] }) {
+  const result = policy.accountLimitsFrom(openDocuments(directory), account, currentTime(now));
   return Object.defineProperties(result, {
+    hasCaps: { value: result.has_caps },
     boundS: { value: result.bound_s },
-  }) as (policy.WindowCapsResult & { boundS: policy.WindowCapsResult["bound_s"] });
-}
-
-/** A provider's rules file. */
-export function routingRules(
-  provider: string,
-  directory?: string | null,
-  now?: number | null,
-): policy.RoutingRulesResult {
-  return policy.routingRulesFrom(openDocuments(directory), provider, currentTime(now));
-}
-
-/** The accounts that a provider's rules name, without the cost of copying every cap. */
-export function routeOrder(
-  provider: string,
-  directory?: string | null,
-  now?: number | null,
-): (policy.RouteOrderResult & { fallbackChain: policy.RouteOrderResult["fallback_chain"] }) {
-  const result = policy.routeOrderFrom(openDocuments(directory), provider, currentTime(now));
-  return Object.defineProperties(result, {
-    fallbackChain: { value: result.fallback_chain },
-  }) as (policy.RouteOrderResult & { fallbackChain: policy.RouteOrderResult["fallback_chain"] });
+  }) as (policy.AccountLimitsResult & { hasCaps: policy.AccountLimitsResult["has_caps"]; boundS: policy.AccountLimitsResult["bound_s"] });
 }
 
 /** A provider's rules file as one account sees it, without the entries of any other. */
@@ -126,8 +55,120 @@ export function accountRules(
   provider: string,
   directory?: string | null,
   now?: number | null,
-): policy.RoutingRulesResult {
+): policy.AccountRulesResult {
   return policy.accountRulesFrom(openDocuments(directory), account, provider, currentTime(now));
+}
+
+/** A provider's rules file. */
+export function routingRules(
+  provider: string,
+  directory?: string | null,
+  now?: number | null,
+): policy.AccountRulesResult {
+  return policy.routingRulesFrom(openDocuments(directory), provider, currentTime(now));
+}
+
+/** How many seconds old a refresh may be when work starts on the account; null if it needs none. */
+export function accountRefresh(
+  account: string,
+  pollS: number | string | null | undefined,
+  directory?: string | null,
+  now?: number | null,
+): number | null {
+  return policy.accountRefreshFrom(openDocuments(directory), account, pollS, currentTime(now));
+}
+
+/** Whether work may start on the account. */
+export function accountAdmission(
+  account: string,
+  start: policy.Start,
+  directory?: string | null,
+  now?: number | null,
+): (policy.AccountAdmissionResult & { awaitsProbe: policy.AccountAdmissionResult["awaits_probe"] }) {
+  const result = policy.accountAdmissionFrom(openDocuments(directory), account, start, currentTime(now));
+  return Object.defineProperties(result, {
+    awaitsProbe: { value: result.awaits_probe },
+  }) as (policy.AccountAdmissionResult & { awaitsProbe: policy.AccountAdmissionResult["awaits_probe"] });
+}
+
+/** How long the account's next probe waits. */
+export function accountBackoff(
+  account: string,
+  start: policy.Start,
+  directory?: string | null,
+  now?: number | null,
+): (policy.AccountBackoffResult & { earnedS: policy.AccountBackoffResult["earned_s"]; nextS: policy.AccountBackoffResult["next_s"] }) {
+  const result = policy.accountBackoffFrom(openDocuments(directory), account, start, currentTime(now));
+  return Object.defineProperties(result, {
+    earnedS: { value: result.earned_s },
+    nextS: { value: result.next_s },
+  }) as (policy.AccountBackoffResult & { earnedS: policy.AccountBackoffResult["earned_s"]; nextS: policy.AccountBackoffResult["next_s"] });
+}
+
+/** Whether the account may be routed to. */
+export function accountRouting(
+  account: string,
+  provider: string,
+  start: policy.Start,
+  directory?: string | null,
+  now?: number | null,
+): (policy.AccountRoutingResult & { resetAt: policy.AccountRoutingResult["reset_at"] }) {
+  const result = policy.accountRoutingFrom(openDocuments(directory), account, provider, start, currentTime(now));
+  return Object.defineProperties(result, {
+    resetAt: { value: result.reset_at },
+  }) as (policy.AccountRoutingResult & { resetAt: policy.AccountRoutingResult["reset_at"] });
+}
+
+/** The account's windows that are used up to the provider's threshold. */
+export function accountQuota(
+  account: string,
+  provider: string,
+  directory?: string | null,
+  now?: number | null,
+): (policy.AccountQuotaResult & { thresholdPct: policy.AccountQuotaResult["threshold_pct"]; recoversAt: policy.AccountQuotaResult["recovers_at"] }) {
+  const result = policy.accountQuotaFrom(openDocuments(directory), account, provider, currentTime(now));
+  return Object.defineProperties(result, {
+    thresholdPct: { value: result.threshold_pct },
+    recoversAt: { value: result.recovers_at },
+  }) as (policy.AccountQuotaResult & { thresholdPct: policy.AccountQuotaResult["threshold_pct"]; recoversAt: policy.AccountQuotaResult["recovers_at"] });
+}
+
+/** The account's state as people see it. */
+export function accountState(
+  account: string,
+  probes: boolean | undefined,
+  directory?: string | null,
+  now?: number | null,
+): (policy.AccountStateResult & { clearsAt: policy.AccountStateResult["clears_at"] }) {
+  const result = policy.accountStateFrom(openDocuments(directory), account, probes, currentTime(now));
+  return Object.defineProperties(result, {
+    clearsAt: { value: result.clears_at },
+  }) as (policy.AccountStateResult & { clearsAt: policy.AccountStateResult["clears_at"] });
+}
+
+/** Each window's usage beside its cap. */
+export function accountUsage(
+  account: string,
+  directory?: string | null,
+  now?: number | null,
+): (policy.AccountUsageResult & { checkedAt: policy.AccountUsageResult["checked_at"] }) {
+  const result = policy.accountUsageFrom(openDocuments(directory), account, currentTime(now));
+  return Object.defineProperties(result, {
+    checkedAt: { value: result.checked_at },
+  }) as (policy.AccountUsageResult & { checkedAt: policy.AccountUsageResult["checked_at"] });
+}
+
+/** Why a hook refuses a new prompt on the account; null when it does not. */
+export function accountPromptHold(
+  account: string,
+  directory?: string | null,
+  now?: number | null,
+): (policy.AccountPromptHoldResult & { endsAt: policy.AccountPromptHoldResult["ends_at"] }) | null {
+  const result = policy.accountPromptHoldFrom(openDocuments(directory), account, currentTime(now));
+  if (result === null) return null;
+  return Object.defineProperties(result, {
+    endsAt: { value: result.ends_at },
+  }) as (policy.AccountPromptHoldResult & { endsAt: policy.AccountPromptHoldResult["ends_at"] }) | null;
 }
 
 /** `directory`, or else the folder that SPEND_CAP_DIR names, or else the default. */

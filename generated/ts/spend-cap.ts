@@ -46,37 +46,6 @@ export interface Reading {
   checked_at?: number | string | null;
 }
 
-/** routing_rules.json (Codex) or claude_routing_rules.json (Claude). */
-export interface RoutingRules {
-  version?: "routing/v2";
-  /** The account that is tried first. */
-  default?: string | null;
-  fallback_chain?: readonly string[];
-  /** The share USED at which the router passes over an account. */
-  quota_exhausted_threshold_pct?: number | string;
-  missing_health_is_available?: boolean;
-  /** The age in seconds above which a reading is stale. */
-  stale_after_s?: number | string;
-  account_caps?: Record<string, Caps>;
-  /** Caps on 30d. The shell gate of version 0.1.0 takes such a key in account_caps for a broken file. */
-  monthly_caps?: Record<string, Caps>;
-  /** By account, the windows whose allowance is released a part at a time. */
-  paced_caps?: Record<string, readonly WindowKey[]>;
-}
-
-export interface AccountsItem {
-  provider: string;
-  config_dir?: string | null;
-  folder_variable?: string;
-  login_env?: readonly string[];
-}
-
-/** accounts.json, as far as choosing a login goes. */
-export interface Registry {
-  version?: number | string;
-  accounts?: Record<string, AccountsItem>;
-}
-
 /** One window's values, and when they were taken. */
 export interface WindowValue {
   /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
@@ -111,6 +80,19 @@ export interface ValueItem2 {
   reset_at?: number | string | null;
 }
 
+/** One window of a reading beside its cap: what holds it, if anything, and when that ends. */
+export interface WindowState {
+  key: WindowKey;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  cap_pct?: number | string | null;
+  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  used_pct?: number | string | null;
+  reset_at?: number | string | null;
+  next_part?: number | string | null;
+  held_by?: "cap" | "pace" | null;
+  ends_at?: number | string | null;
+}
+
 export interface SpendCapStatusResult {
   status: Status;
   windows: ("5h" | "7d" | "30d")[];
@@ -132,61 +114,6 @@ export interface SpendCapGateResult {
   windows: ("5h" | "7d" | "30d")[];
 }
 
-export interface Route {
-  cause: "capped" | "stale" | "exhausted" | "unknown" | null;
-  description: string;
-  reset_at: number | null;
-}
-
-export interface AccountVerdictResult {
-  status: SpendCapStatusResult;
-  admit: "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
-  notice: string | null;
-  awaits_probe: boolean;
-  held: ("5h" | "7d" | "30d")[];
-  held_description: string;
-  held_until: string | null;
-  route: Route;
-  out_of_quota: boolean;
-  quota_reset_at: number | null;
-  capping: boolean;
-  needs_reading: boolean;
-  checked_at: number | null;
-  bound_s: number;
-  backoff_s: number | null;
-  next_backoff_s: number;
-}
-
-export interface UsageItem {
-  key: "5h" | "7d" | "30d";
-  cap_pct: number | null;
-  used_pct: number | null;
-  left_pct: number | null;
-  reset_at: number | null;
-  breached: boolean;
-  paced: boolean;
-  released_pct: number | null;
-  rate_pct_per_hour: number | null;
-  cap_reached_at: number | null;
-}
-
-export interface AccountOverviewResult {
-  status: SpendCapStatusResult;
-  state: "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable";
-  held_by: string;
-  clears_at: string | null;
-  warning: string | null;
-  usage: UsageItem[];
-  freshness: "missing" | "invalid" | "old" | "future" | "fresh";
-  checked_at: number | null;
-}
-
-export interface PromptRefusalResult {
-  windows: ("5h" | "7d" | "30d")[];
-  description: string;
-  clears_at: number | null;
-}
-
 export interface Window {
   key: "5h" | "7d" | "30d";
   minutes: number;
@@ -204,9 +131,11 @@ export interface LimitsItem {
   paced: boolean;
 }
 
-export interface WindowCapsResult {
+export interface AccountLimitsResult {
   limits: LimitsItem[];
+  has_caps: boolean;
   bound_s: number;
+  broken: boolean;
 }
 
 /** One account's caps, by window. */
@@ -231,19 +160,76 @@ export interface Value {
   paced_caps: Record<string, WindowKey[]>;
 }
 
-export interface RoutingRulesResult {
+export interface AccountRulesResult {
   state: "ok" | "missing" | "invalid";
   value: Value | null;
   path: string;
   problem: string;
 }
 
-export interface RouteOrderResult {
-  path: string;
-  problem: string | null;
-  default: string | null;
-  fallback_chain: string[] | null;
-  capped: string[] | null;
+export interface HeldItem {
+  key: "5h" | "7d" | "30d";
+  cap_pct: number | null;
+  used_pct: number | null;
+  reset_at: number | null;
+  next_part: number | null;
+  held_by: "cap" | "pace" | null;
+  ends_at: number | null;
+}
+
+export interface AccountAdmissionResult {
+  admit: "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
+  held: HeldItem[];
+  until: string | null;
+  awaits_probe: boolean;
+  tell: "idle" | "warning" | null;
+}
+
+export interface AccountBackoffResult {
+  earned_s: number | null;
+  next_s: number;
+}
+
+export interface AccountRoutingResult {
+  cause: "capped" | "stale" | "exhausted" | "unknown" | null;
+  reset_at: number | null;
+}
+
+export interface AccountQuotaResult {
+  threshold_pct: number;
+  exhausted: HeldItem[];
+  recovers_at: number | null;
+}
+
+export interface AccountStateResult {
+  state: "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable";
+  held: HeldItem[];
+  clears_at: string | null;
+  tell: "idle" | "warning" | null;
+}
+
+export interface UsageItem {
+  key: WindowKey;
+  cap_pct: number | null;
+  used_pct: number | null;
+  left_pct: number | null;
+  reset_at: number | null;
+  breached: boolean;
+  paced: boolean;
+  released_pct: number | null;
+  rate_pct_per_hour: number | null;
+  cap_reached_at: number | null;
+}
+
+export interface AccountUsageResult {
+  freshness: "missing" | "invalid" | "old" | "future" | "fresh";
+  checked_at: number | null;
+  usage: UsageItem[];
+}
+
+export interface AccountPromptHoldResult {
+  held: HeldItem[];
+  ends_at: number | null;
 }
 
 export interface BreachedInput {
@@ -253,12 +239,19 @@ export interface BreachedInput {
   cap_pct?: number | string | null;
 }
 
-export interface OverLimitInput {
-  /** One window's values, and when they were taken. */
-  seen: WindowValue;
-  /** What an account has set on one window. */
-  limit: Limit;
-  now: number | string;
+export interface DescribeHoldsInput {
+  holds: readonly WindowState[];
+}
+
+export interface OtherLoginsInput {
+  vendor: string;
+  login_env: readonly string[];
+}
+
+export interface IsKnownInput {
+  has_registry: boolean;
+  registered: boolean;
+  capping: boolean;
 }
 
 export interface WindowKeyInput {
@@ -279,18 +272,6 @@ export interface WindowOrderInput {
   now: number | string;
 }
 
-export interface MayLowerInput {
-  /**
-   * Where a reading came from: a refresh, an event whose time is known, or a status line, which may be an old one
-   * sent again.
-   */
-  source: Source;
-  /** One window's values, and when they were taken. */
-  seen: WindowValue;
-  /** One window's values, and when they were taken. */
-  stored: WindowValue;
-}
-
 export interface MergeWindowInput {
   /**
    * Where a reading came from: a refresh, an event whose time is known, or a status line, which may be an old one
@@ -302,7 +283,7 @@ export interface MergeWindowInput {
   /** One window's values, and when they were taken. */
   stored: WindowValue;
   length_s?: number | string | null;
-  bound_s?: number | string | null;
+  bound_s: number | string;
   now: number | string;
 }
 
@@ -311,6 +292,14 @@ export interface MergedResetInput {
   seen: WindowValue;
   /** One window's values, and when they were taken. */
   stored: WindowValue;
+}
+
+export interface OverLimitInput {
+  /** One window's values, and when they were taken. */
+  seen: WindowValue;
+  /** What an account has set on one window. */
+  limit: Limit;
+  now: number | string;
 }
 
 export interface AdvancesCheckedAtInput {
@@ -324,30 +313,11 @@ export interface RefreshDueInput {
   now: number | string;
 }
 
-export interface RefreshFirstInput {
-  needs_reading: boolean;
-  capping: boolean;
-  checked_at?: number | string | null;
-  poll_s: number | string;
-  now: number | string;
-}
-
 export interface UnreportedInput {
   status: Status;
   capping: boolean;
   is_probe: boolean;
   refreshes: boolean;
-}
-
-export interface OtherLoginsInput {
-  vendor: string;
-  login_env: readonly string[];
-}
-
-export interface IsKnownInput {
-  has_registry: boolean;
-  registered: boolean;
-  capping: boolean;
 }
 
 export interface HookRefusesInput {
@@ -364,459 +334,6 @@ export interface RouteRefusalResult {
 export interface RouteRefusalInput {
   /** What keeps the router from each account. */
   blocks: readonly ValueItem2[];
-}
-
-export interface SnapshotCappedWindowsInput {
-  /** One account's entry in health_cache.json. */
-  snapshot: Reading;
-  /** One account's caps, by window. */
-  caps: Caps;
-}
-
-export interface SnapshotDescriptionInput {
-  /** One account's entry in health_cache.json. */
-  snapshot: Reading;
-  /** One account's caps, by window. */
-  caps: Caps;
-}
-
-export interface SnapshotResetAtInput {
-  window_keys: readonly string[];
-  /** One account's entry in health_cache.json. */
-  snapshot: Reading;
-}
-
-export interface CodexRules {
-  state: "ok" | "missing" | "invalid";
-  /** routing_rules.json (Codex) or claude_routing_rules.json (Claude). */
-  value?: RoutingRules | null;
-  path?: string;
-  problem?: string;
-}
-
-export interface AccountCapsInput {
-  codex_rules: CodexRules;
-  /** The account's slug. */
-  account: string;
-  claude_rules: CodexRules;
-}
-
-export interface HasCapsInput {
-  /** The account's slug. */
-  account: string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-}
-
-export interface RulesBrokenInput {
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-}
-
-export interface StaleAfterSInput {
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-}
-
-export interface Reading2 {
-  state: "ok" | "missing" | "invalid";
-  /** One account's entry in health_cache.json. */
-  value?: Reading | null;
-  path?: string;
-  problem?: string;
-}
-
-export interface AgeSInput {
-  reading: Reading2;
-  now: number | string;
-}
-
-export interface FreshnessInput {
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface WindowStatesFromInputsResultItem {
-  key: "5h" | "7d" | "30d";
-  cap_pct: number | null;
-  used_pct: number | null;
-  reset_at: number | null;
-  breached: boolean;
-  held_by: "cap" | "pace" | null;
-  ends_at: number | null;
-}
-
-export interface WindowStatesInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface BreachesInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface StandingBreachesInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface CapStatusInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface FailSafeFromInputsResult {
-  kill: boolean;
-  refuse: boolean;
-  release: boolean;
-}
-
-export interface FailSafeInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface HoldingInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface NextResetInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface WarningInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface ReportInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface ResumeAtInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface RefusalInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface RegisteredResult {
-  provider: string;
-  config_dir: string | null;
-  folder_variable: string | null;
-  login_env: string[];
-}
-
-export interface Registry2 {
-  state: "ok" | "missing" | "invalid";
-  /** accounts.json, as far as choosing a login goes. */
-  value?: Registry | null;
-  path?: string;
-  problem?: string;
-}
-
-export interface RegisteredInput {
-  registry: Registry2;
-  /** The account's slug. */
-  account: string;
-}
-
-export interface KnownLoginFromInputsResult {
-  provider: "claude" | "codex";
-  folder_variable: "CLAUDE_CONFIG_DIR" | "CODEX_HOME";
-  variables: ("ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN")[];
-}
-
-export interface KnownLoginInput {
-  /** The account's slug. */
-  account: string;
-  registry: Registry2;
-}
-
-export interface FolderVariableInput {
-  /** The account's slug. */
-  account: string;
-  registry: Registry2;
-}
-
-export interface LoginProblemInput {
-  /** The name of the program that is about to run. */
-  program?: string;
-  /** The account's slug. */
-  account: string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  registry: Registry2;
-}
-
-export interface LoginsToDropInput {
-  /** The account's slug. */
-  account: string;
-  registry: Registry2;
-}
-
-export interface LoginFolderInput {
-  /** The account's slug. */
-  account: string;
-  registry: Registry2;
-}
-
-export interface LoginChangesInput {
-  /** The account's slug. */
-  account: string;
-  registry: Registry2;
-}
-
-export interface BreachesAheadInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface ProbeBackoffSInput {
-  reading: Reading2;
-  /** Work that asks to start, and the account's last probe. */
-  start: Start;
-}
-
-export interface NextProbeAtInput {
-  /** Work that asks to start, and the account's last probe. */
-  start: Start;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface LetThroughInput {
-  /** Work that asks to start, and the account's last probe. */
-  start: Start;
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface AdmissionInput {
-  /** Work that asks to start, and the account's last probe. */
-  start: Start;
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface AtCapInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface HeldWindowsInput {
-  /** Work that asks to start, and the account's last probe. */
-  start: Start;
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-}
-
-export interface ProviderRulesInput {
-  /** claude, codex or any other. All but claude have their rules in Codex's file. */
-  provider: string;
-  claude_rules: CodexRules;
-  codex_rules: CodexRules;
-}
-
-export interface ProviderFileInput {
-  /** claude, codex or any other. All but claude have their rules in Codex's file. */
-  provider: string;
-  claude_file: CodexRules;
-  codex_file: CodexRules;
-}
-
-export interface HealthFreshnessInput {
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  health: Reading2;
-}
-
-export interface HealthStatesInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  health: Reading2;
-}
-
-export interface ExhaustedAtPctInput {
-  /** claude, codex or any other. All but claude have their rules in Codex's file. */
-  provider: string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-}
-
-export interface ExhaustedInput {
-  /** claude, codex or any other. All but claude have their rules in Codex's file. */
-  provider: string;
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  health: Reading2;
-}
-
-export interface ExhaustionInput {
-  /** claude, codex or any other. All but claude have their rules in Codex's file. */
-  provider: string;
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  health: Reading2;
-}
-
-export interface RoutingInput {
-  /** claude, codex or any other. All but claude have their rules in Codex's file. */
-  provider: string;
-  /** Work that asks to start, and the account's last probe. */
-  start: Start;
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-  health: Reading2;
-}
-
-export interface VerdictInput {
-  /** claude, codex or any other. All but claude have their rules in Codex's file. */
-  provider: string;
-  /** Work that asks to start, and the account's last probe. */
-  start: Start;
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-  health: Reading2;
-}
-
-export interface UsedUpInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  health: Reading2;
-}
-
-export interface ShownFromInputsResult {
-  state: "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable";
-  description: string;
-  clears_at: string | null;
-}
-
-export interface ShownInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-  health: Reading2;
-}
-
-export interface OverviewInput {
-  /** Only running the agent yields a reading. */
-  probes?: boolean;
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
-  health: Reading2;
-}
-
-export interface PromptHoldInput {
-  /** The account's slug. */
-  account: string;
-  now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
 }
 
 export const windows = [
@@ -874,18 +391,6 @@ export const logins = [
   { provider: "codex", folder_variable: "CODEX_HOME", variables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"] },
 ] as const;
 
-export const defaultStaleAfterS = 900;
-
-export const clockSkewS = 60;
-
-export const recheckS = 60;
-
-export const confirmEveryS = 5;
-
-export const sharedRefreshS = 5;
-
-export const longestBackoffS = 86400;
-
 /** The account's status, from the files in the spend-cap folder. */
 export function spendCapStatusFrom(documents: Documents, account: string, now: number | string): SpendCapStatusResult {
   const result = decideSpendCapStatus(documents, readText(account, "account"), readEpoch(now, "now"));
@@ -918,66 +423,10 @@ export function capResetAt(snapshot: Reading, windowKeys: readonly string[]): st
   return decideCapResetAt(readReading(snapshot, "snapshot"), readTextList(windowKeys, "window_keys"));
 }
 
-/** Whether the account may be routed to, and whether work may start on it. */
-export function accountVerdictFrom(
-  documents: Documents,
-  account: string,
-  provider: string,
-  start: Start,
-  now: number | string,
-): AccountVerdictResult {
-  const result = decideAccountVerdict(
-    documents,
-    readText(account, "account"),
-    readText(provider, "provider"),
-    readStart(start, "start"),
-    readEpoch(now, "now"),
-  );
-  return writeAccountVerdictResult(result);
-}
-
-/** The account's status, and each window's usage beside its cap. */
-export function accountOverviewFrom(
-  documents: Documents,
-  account: string,
-  probes: boolean | undefined,
-  now: number | string,
-): AccountOverviewResult {
-  const result = decideAccountOverview(
-    documents,
-    readText(account, "account"),
-    probes === undefined ? false : readBoolean(probes, "probes"),
-    readEpoch(now, "now"),
-  );
-  return writeAccountOverviewResult(result);
-}
-
-/** Why a hook refuses a new prompt on the account; null when it does not. */
-export function promptRefusalFrom(
-  documents: Documents,
-  account: string,
-  now: number | string,
-): PromptRefusalResult | null {
-  const result = decidePromptRefusal(documents, readText(account, "account"), readEpoch(now, "now"));
-  return result === null ? null : writePromptRefusalResult(result);
-}
-
 /** Each window with the account's limit on it, and the staleness bound. */
-export function windowCapsFrom(documents: Documents, account: string, now: number | string): WindowCapsResult {
-  const result = decideWindowCaps(documents, readText(account, "account"), readEpoch(now, "now"));
-  return writeWindowCapsResult(result);
-}
-
-/** A provider's rules file. */
-export function routingRulesFrom(documents: Documents, provider: string, now: number | string): RoutingRulesResult {
-  const result = decideRoutingRules(documents, readText(provider, "provider"), readEpoch(now, "now"));
-  return writeRoutingRulesResult(result);
-}
-
-/** The accounts that a provider's rules name, without the cost of copying every cap. */
-export function routeOrderFrom(documents: Documents, provider: string, now: number | string): RouteOrderResult {
-  const result = decideRouteOrder(documents, readText(provider, "provider"), readEpoch(now, "now"));
-  return writeRouteOrderResult(result);
+export function accountLimitsFrom(documents: Documents, account: string, now: number | string): AccountLimitsResult {
+  const result = decideAccountLimits(documents, readText(account, "account"), readEpoch(now, "now"));
+  return writeAccountLimitsResult(result);
 }
 
 /** A provider's rules file as one account sees it, without the entries of any other. */
@@ -986,14 +435,134 @@ export function accountRulesFrom(
   account: string,
   provider: string,
   now: number | string,
-): RoutingRulesResult {
+): AccountRulesResult {
   const result = decideAccountRules(
     documents,
     readText(account, "account"),
     readText(provider, "provider"),
     readEpoch(now, "now"),
   );
-  return writeRoutingRulesResult(result);
+  return writeAccountRulesResult(result);
+}
+
+/** A provider's rules file. */
+export function routingRulesFrom(documents: Documents, provider: string, now: number | string): AccountRulesResult {
+  const result = decideRoutingRules(documents, readText(provider, "provider"), readEpoch(now, "now"));
+  return writeAccountRulesResult(result);
+}
+
+/** How many seconds old a refresh may be when work starts on the account; null if it needs none. */
+export function accountRefreshFrom(
+  documents: Documents,
+  account: string,
+  pollS: number | string | null | undefined,
+  now: number | string,
+): number | null {
+  const result = decideAccountRefresh(
+    documents,
+    readText(account, "account"),
+    readSeconds(pollS, "poll_s"),
+    readEpoch(now, "now"),
+  );
+  return result === null ? null : result / 1000;
+}
+
+/** Whether work may start on the account. */
+export function accountAdmissionFrom(
+  documents: Documents,
+  account: string,
+  start: Start,
+  now: number | string,
+): AccountAdmissionResult {
+  const result = decideAccountAdmission(
+    documents,
+    readText(account, "account"),
+    readStart(start, "start"),
+    readEpoch(now, "now"),
+  );
+  return writeAccountAdmissionResult(result);
+}
+
+/** How long the account's next probe waits. */
+export function accountBackoffFrom(
+  documents: Documents,
+  account: string,
+  start: Start,
+  now: number | string,
+): AccountBackoffResult {
+  const result = decideAccountBackoff(
+    documents,
+    readText(account, "account"),
+    readStart(start, "start"),
+    readEpoch(now, "now"),
+  );
+  return writeAccountBackoffResult(result);
+}
+
+/** Whether the account may be routed to. */
+export function accountRoutingFrom(
+  documents: Documents,
+  account: string,
+  provider: string,
+  start: Start,
+  now: number | string,
+): AccountRoutingResult {
+  const result = decideAccountRouting(
+    documents,
+    readText(account, "account"),
+    readText(provider, "provider"),
+    readStart(start, "start"),
+    readEpoch(now, "now"),
+  );
+  return writeAccountRoutingResult(result);
+}
+
+/** The account's windows that are used up to the provider's threshold. */
+export function accountQuotaFrom(
+  documents: Documents,
+  account: string,
+  provider: string,
+  now: number | string,
+): AccountQuotaResult {
+  const result = decideAccountQuota(
+    documents,
+    readText(account, "account"),
+    readText(provider, "provider"),
+    readEpoch(now, "now"),
+  );
+  return writeAccountQuotaResult(result);
+}
+
+/** The account's state as people see it. */
+export function accountStateFrom(
+  documents: Documents,
+  account: string,
+  probes: boolean | undefined,
+  now: number | string,
+): AccountStateResult {
+  const result = decideAccountState(
+    documents,
+    readText(account, "account"),
+    probes === undefined ? false : readBoolean(probes, "probes"),
+    readEpoch(now, "now"),
+  );
+  return writeAccountStateResult(result);
+}
+
+/** Each window's usage beside its cap. */
+export function accountUsageFrom(documents: Documents, account: string, now: number | string): AccountUsageResult {
+  const result = decideAccountUsage(documents, readText(account, "account"), readEpoch(now, "now"));
+  return writeAccountUsageResult(result);
+}
+
+/** Why a hook refuses a new prompt on the account; null when it does not. */
+export function accountPromptHoldFrom(
+  documents: Documents,
+  account: string,
+  now: number | string,
+): AccountPromptHoldResult | null {
+  const result = decideAccountPromptHold(documents, readText(account, "account"), readEpoch(now, "now"));
+  return result === null ? null : writeAccountPromptHoldResult(result);
 }
 
 /** Whether a window's remaining share has fallen to or below its cap. */
@@ -1003,14 +572,33 @@ export function breached(input: BreachedInput): boolean {
   return decideBreached(readUsedPct(fields.used_pct, "used_pct"), readMaybeCapPct(fields.cap_pct, "cap_pct"));
 }
 
-/** Whether values that have just been seen would hold their window. */
-export function overLimit(input: OverLimitInput): boolean {
+/** Held windows as people read them, or empty text for none. */
+export function describeHolds(input: DescribeHoldsInput): string {
   let fields = input as unknown as Fields;
-  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideOverLimit(
-    readWindowValue(fields.seen, "seen"),
-    readLimit(fields.limit, "limit"),
-    readEpoch(fields.now, "now"),
+  if (fields?.holds === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideDescribeHolds(readHolds(fields.holds, "holds"));
+}
+
+/** The variables that would make an account's agent bill another login. Its own are not among them. */
+export function otherLogins(
+  input: OtherLoginsInput,
+): ("ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN")[] {
+  let fields = input as unknown as Fields;
+  if (fields?.vendor === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideOtherLogins(readText(fields.vendor, "vendor"), readTextList(fields.login_env, "login_env"));
+  return result.map(
+    (item) => item as "ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN",
+  );
+}
+
+/** Once there is a registry, a name that is neither in it nor capped is a mistake, and would be unguarded. */
+export function isKnown(input: IsKnownInput): boolean {
+  let fields = input as unknown as Fields;
+  if (fields?.has_registry === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideIsKnown(
+    readBoolean(fields.has_registry, "has_registry"),
+    readBoolean(fields.registered, "registered"),
+    readBoolean(fields.capping, "capping"),
   );
 }
 
@@ -1018,7 +606,7 @@ export function overLimit(input: OverLimitInput): boolean {
 export function windowKey(input: WindowKeyInput): "5h" | "7d" | "30d" | null {
   let fields = input as unknown as Fields;
   if (fields?.length_minutes === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideWindowKey(readSeconds(fields.length_minutes, "length_minutes"));
+  const result = decideWindowKey(readSeconds2(fields.length_minutes, "length_minutes"));
   return result as "5h" | "7d" | "30d" | null;
 }
 
@@ -1046,17 +634,6 @@ export function windowOrder(input: WindowOrderInput): "ended" | "later" | "earli
   return result as "ended" | "later" | "earlier" | "same";
 }
 
-/** Only a refresh or a job that began after the stored reading knows better, if that reading has a time. */
-export function mayLower(input: MayLowerInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideMayLower(
-    readSource(fields.source, "source"),
-    readWindowValue(fields.seen, "seen"),
-    readWindowValue(fields.stored, "stored"),
-  );
-}
-
 /**
  * What becomes of a stored window when a new reading arrives. A null share means that the reading omits it. A
  * job that keeps confirming a share costs a write every few seconds, or ten in a staleness bound.
@@ -1069,7 +646,7 @@ export function mergeWindow(input: MergeWindowInput): MergeAction {
     readWindowValue(fields.seen, "seen"),
     readWindowValue(fields.stored, "stored"),
     readDelay(fields.length_s, "length_s"),
-    readDelay(fields.bound_s, "bound_s"),
+    readBound(fields.bound_s, "bound_s"),
     readEpoch(fields.now, "now"),
   );
   return result as MergeAction;
@@ -1081,6 +658,17 @@ export function mergedReset(input: MergedResetInput): number | null {
   if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
   const result = decideMergedReset(readWindowValue(fields.seen, "seen"), readWindowValue(fields.stored, "stored"));
   return result === null ? null : result / 1000;
+}
+
+/** Whether values that have just been seen would hold their window. */
+export function overLimit(input: OverLimitInput): boolean {
+  let fields = input as unknown as Fields;
+  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
+  return decideOverLimit(
+    readWindowValue(fields.seen, "seen"),
+    readLimit(fields.limit, "limit"),
+    readEpoch(fields.now, "now"),
+  );
 }
 
 /** A reading is made fresh by news that breaches a cap, or that covers every stored window with one. */
@@ -1096,26 +684,9 @@ export function refreshDue(input: RefreshDueInput): boolean {
   if (fields?.refreshed_at === undefined) fields = fieldsOf(input, undefined, "an object");
   return decideRefreshDue(
     readMaybeEpoch(fields.refreshed_at, "refreshed_at"),
-    readSeconds(fields.poll_s, "poll_s"),
+    readSeconds2(fields.poll_s, "poll_s"),
     readEpoch(fields.now, "now"),
   );
-}
-
-/**
- * Before work starts its account is refreshed, unless any process did so within this many seconds; null for no
- * refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
- */
-export function refreshFirst(input: RefreshFirstInput): number | null {
-  let fields = input as unknown as Fields;
-  if (fields?.needs_reading === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideRefreshFirst(
-    readBoolean(fields.needs_reading, "needs_reading"),
-    readBoolean(fields.capping, "capping"),
-    readMaybeEpoch(fields.checked_at, "checked_at"),
-    readSeconds(fields.poll_s, "poll_s"),
-    readEpoch(fields.now, "now"),
-  );
-  return result === null ? null : result / 1000;
 }
 
 /** What becomes of a job whose first response brought no share. A stale reading stops only a probe. */
@@ -1129,29 +700,6 @@ export function unreported(input: UnreportedInput): "stop" | "tell" | null {
     readBoolean(fields.refreshes, "refreshes"),
   );
   return result as "stop" | "tell" | null;
-}
-
-/** The variables that would make an account's agent bill another login. Its own are not among them. */
-export function otherLogins(
-  input: OtherLoginsInput,
-): ("ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN")[] {
-  let fields = input as unknown as Fields;
-  if (fields?.vendor === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideOtherLogins(readText(fields.vendor, "vendor"), readTextList(fields.login_env, "login_env"));
-  return result.map(
-    (item) => item as "ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN",
-  );
-}
-
-/** Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded. */
-export function isKnown(input: IsKnownInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.has_registry === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideIsKnown(
-    readBoolean(fields.has_registry, "has_registry"),
-    readBoolean(fields.registered, "registered"),
-    readBoolean(fields.capping, "capping"),
-  );
 }
 
 /** Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the reserve. */
@@ -1173,712 +721,39 @@ export function routeRefusal(input: RouteRefusalInput): RouteRefusalResult {
   return writeRouteRefusalResult(result);
 }
 
-export function snapshotCappedWindows(input: SnapshotCappedWindowsInput): ("5h" | "7d" | "30d")[] {
-  let fields = input as unknown as Fields;
-  if (fields?.snapshot === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideSnapshotCappedWindows(readReading(fields.snapshot, "snapshot"), readCaps(fields.caps, "caps"));
-  return result.map((item) => item as "5h" | "7d" | "30d");
-}
-
-export function snapshotDescription(input: SnapshotDescriptionInput): string {
-  let fields = input as unknown as Fields;
-  if (fields?.snapshot === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideSnapshotDescription(readReading(fields.snapshot, "snapshot"), readCaps(fields.caps, "caps"));
-}
-
-export function snapshotResetAt(input: SnapshotResetAtInput): string | null {
-  let fields = input as unknown as Fields;
-  if (fields?.window_keys === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideSnapshotResetAt(
-    readTextList(fields.window_keys, "window_keys"),
-    readReading(fields.snapshot, "snapshot"),
-  );
-}
-
-/** The account's cap on each window. Where both files set one, the larger wins, and either may pace it. */
-export function accountCaps(input: AccountCapsInput): LimitsItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.codex_rules === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideAccountCaps(
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readText(fields.account, "account"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-  );
-  return result.map((item) => writeLimitsItem(item));
-}
-
-export function hasCaps(input: HasCapsInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideHasCapsFromInputs(
-    readText(fields.account, "account"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-  );
-}
-
-export function rulesBroken(input: RulesBrokenInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.codex_rules === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideRulesBroken(
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-  );
-}
-
-/** The staleness bound. Where both files set one, the smaller wins. */
-export function staleAfterS(input: StaleAfterSInput): number {
-  let fields = input as unknown as Fields;
-  if (fields?.codex_rules === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideStaleAfterS(
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-  );
-  return result / 1000;
-}
-
-export function ageS(input: AgeSInput): number | null {
-  let fields = input as unknown as Fields;
-  if (fields?.reading === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideAgeS(readReading3(fields.reading, "reading"), readEpoch(fields.now, "now"));
-  return result === null ? null : result / 1000;
-}
-
-export function freshness(input: FreshnessInput): "missing" | "invalid" | "old" | "future" | "fresh" {
-  let fields = input as unknown as Fields;
-  if (fields?.now === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideFreshnessFromInputs(
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result as "missing" | "invalid" | "old" | "future" | "fresh";
-}
-
-export function windowStates(input: WindowStatesInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideWindowStatesFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-export function breaches(input: BreachesInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideBreachesFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-/** The breached windows that have not reset since the reading was taken. */
-export function standingBreaches(input: StandingBreachesInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideStandingBreachesFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-/** The account's status. The first row that applies decides. */
-export function capStatus(input: CapStatusInput): Status {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideCapStatusFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result as Status;
-}
-
-/**
- * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
- * so it errs toward the cap.
- */
-export function failSafe(input: FailSafeInput): FailSafeFromInputsResult {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideFailSafeFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return writeFailSafeFromInputsResult(result);
-}
-
-export function holding(input: HoldingInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideHoldingFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-/** When the first of the account's holds ends, which is the time to look again. */
-export function nextReset(input: NextResetInput): number | null {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideNextResetFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result === null ? null : result / 1000;
-}
-
-/** The cause of a degraded status, and its remedy. */
-export function warning(input: WarningInput): string | null {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideWarningFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-}
-
-/** The status, with what follows from it. */
-export function report(input: ReportInput): SpendCapStatusResult {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideReportFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return writeSpendCapStatusResult(result);
-}
-
-/** When a refused wrapper should ask again. A reset in the past never makes it spin. */
-export function resumeAt(input: ResumeAtInput): string | null {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideResumeAtFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-}
-
-/** What the gate prints when work may not start; null when it may. */
-export function refusal(input: RefusalInput): SpendCapGateResult | null {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideRefusalFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result === null ? null : writeSpendCapGateResult(result);
-}
-
-export function registered(input: RegisteredInput): RegisteredResult | null {
-  let fields = input as unknown as Fields;
-  if (fields?.registry === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideRegistered(readRegistry2(fields.registry, "registry"), readText(fields.account, "account"));
-  return result === null ? null : writeRegisteredResult(result);
-}
-
-export function knownLogin(input: KnownLoginInput): KnownLoginFromInputsResult | null {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideKnownLoginFromInputs(
-    readText(fields.account, "account"),
-    readRegistry2(fields.registry, "registry"),
-  );
-  return result === null ? null : writeKnownLoginFromInputsResult(result);
-}
-
-export function folderVariable(input: FolderVariableInput): string | null {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideFolderVariableFromInputs(
-    readText(fields.account, "account"),
-    readRegistry2(fields.registry, "registry"),
-  );
-}
-
-/** Why the account's login cannot be selected. With no registry, the agent bills whichever it finds. */
-export function loginProblem(input: LoginProblemInput): string | null {
-  let fields = input as unknown as Fields;
-  if (fields?.program === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideLoginProblemFromInputs(
-    fields.program === undefined ? "" : readText(fields.program, "program"),
-    readText(fields.account, "account"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readRegistry2(fields.registry, "registry"),
-  );
-}
-
-export function loginsToDrop(
-  input: LoginsToDropInput,
-): ("ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN")[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideLoginsToDropFromInputs(
-    readText(fields.account, "account"),
-    readRegistry2(fields.registry, "registry"),
-  );
-  return result.map(
-    (item) => item as "ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN",
-  );
-}
-
-/** The account's folder; null for the agent's default. A relative path starts from the spend-cap folder. */
-export function loginFolder(input: LoginFolderInput): string | null {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideLoginFolderFromInputs(readText(fields.account, "account"), readRegistry2(fields.registry, "registry"));
-}
-
-/** The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays. */
-export function loginChanges(input: LoginChangesInput): string[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideLoginChangesFromInputs(
-    readText(fields.account, "account"),
-    readRegistry2(fields.registry, "registry"),
-  );
-  return result.slice();
-}
-
-/** The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them. */
-export function breachesAhead(input: BreachesAheadInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideBreachesAheadFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-/** The wait that silent probes have earned. Any later reading forgives it. */
-export function probeBackoffS(input: ProbeBackoffSInput): number | null {
-  let fields = input as unknown as Fields;
-  if (fields?.reading === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideProbeBackoffS(readReading3(fields.reading, "reading"), readStart(fields.start, "start"));
-  return result === null ? null : result / 1000;
-}
-
-export function nextProbeAt(input: NextProbeAtInput): number | null {
-  let fields = input as unknown as Fields;
-  if (fields?.start === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideNextProbeAtFromInputs(
-    readStart(fields.start, "start"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result === null ? null : result / 1000;
-}
-
-export function letThrough(input: LetThroughInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.start === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideLetThroughFromInputs(
-    readStart(fields.start, "start"),
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-}
-
-/** Whether work may start, may start as the probe, or is held, and why. */
-export function admission(
-  input: AdmissionInput,
-): "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable" {
-  let fields = input as unknown as Fields;
-  if (fields?.start === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideAdmissionFromInputs(
-    readStart(fields.start, "start"),
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
-}
-
-/** The windows that hold the account by its last reading, fresh or not. */
-export function atCap(input: AtCapInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideAtCapFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-export function heldWindows(input: HeldWindowsInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.start === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideHeldWindowsFromInputs(
-    readStart(fields.start, "start"),
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-export function providerRules(input: ProviderRulesInput): RoutingRulesResult {
-  let fields = input as unknown as Fields;
-  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideProviderRules(
-    readText(fields.provider, "provider"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-  );
-  return writeRoutingRulesResult(result);
-}
-
-export function providerFile(input: ProviderFileInput): RoutingRulesResult {
-  let fields = input as unknown as Fields;
-  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideProviderFile(
-    readText(fields.provider, "provider"),
-    readCodexRules(fields.claude_file, "claude_file"),
-    readCodexRules(fields.codex_file, "codex_file"),
-  );
-  return writeRoutingRulesResult(result);
-}
-
-export function healthFreshness(input: HealthFreshnessInput): "missing" | "invalid" | "old" | "future" | "fresh" {
-  let fields = input as unknown as Fields;
-  if (fields?.now === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideHealthFreshnessFromInputs(
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.health, "health"),
-  );
-  return result as "missing" | "invalid" | "old" | "future" | "fresh";
-}
-
-export function healthStates(input: HealthStatesInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideHealthStatesFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.health, "health"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-export function exhaustedAtPct(input: ExhaustedAtPctInput): number {
-  let fields = input as unknown as Fields;
-  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideExhaustedAtPctFromInputs(
-    readText(fields.provider, "provider"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-  );
-  return result / 1_000_000;
-}
-
-/** The windows that a fresh reading shows to be used up. */
-export function exhausted(input: ExhaustedInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideExhaustedFromInputs(
-    readText(fields.provider, "provider"),
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.health, "health"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-export function exhaustion(input: ExhaustionInput): string {
-  let fields = input as unknown as Fields;
-  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
-  return decideExhaustionFromInputs(
-    readText(fields.provider, "provider"),
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.health, "health"),
-  );
-}
-
-/** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
-export function routing(input: RoutingInput): Route {
-  let fields = input as unknown as Fields;
-  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideRoutingFromInputs(
-    readText(fields.provider, "provider"),
-    readStart(fields.start, "start"),
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-    readReading3(fields.health, "health"),
-  );
-  return writeRoute(result);
-}
-
-/** All that the router and the dispatcher ask about an account. */
-export function verdict(input: VerdictInput): AccountVerdictResult {
-  let fields = input as unknown as Fields;
-  if (fields?.provider === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideVerdictFromInputs(
-    readText(fields.provider, "provider"),
-    readStart(fields.start, "start"),
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-    readReading3(fields.health, "health"),
-  );
-  return writeAccountVerdictResult(result);
-}
-
-export function usedUp(input: UsedUpInput): WindowStatesFromInputsResultItem[] {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideUsedUpFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.health, "health"),
-  );
-  return result.map((item) => writeWindowStatesFromInputsResultItem(item));
-}
-
-/** The account's state in a word, what holds it, and when that ends. It decides nothing. */
-export function shown(input: ShownInput): ShownFromInputsResult {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideShownFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-    readReading3(fields.health, "health"),
-  );
-  return writeShownFromInputsResult(result);
-}
-
-/** What `status` and the page show of an account, with or without caps. */
-export function overview(input: OverviewInput): AccountOverviewResult {
-  let fields = input as unknown as Fields;
-  if (fields?.probes === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideOverviewFromInputs(
-    fields.probes === undefined ? false : readBoolean(fields.probes, "probes"),
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-    readReading3(fields.health, "health"),
-  );
-  return writeAccountOverviewResult(result);
-}
-
-/** What makes a hook refuse a person's prompt. A reading that is merely stale does not. */
-export function promptHold(input: PromptHoldInput): PromptRefusalResult | null {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decidePromptHoldFromInputs(
-    readText(fields.account, "account"),
-    readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result === null ? null : writePromptRefusalResult(result);
-}
-
 /** Asks a decision by its name in the policy. */
 export function evaluate(decision: string, input: unknown): unknown {
   switch (decision) {
     case "breached":
       return breached(input as BreachedInput);
-    case "over_limit":
-      return overLimit(input as OverLimitInput);
+    case "describe_holds":
+      return describeHolds(input as DescribeHoldsInput);
+    case "other_logins":
+      return otherLogins(input as OtherLoginsInput);
+    case "is_known":
+      return isKnown(input as IsKnownInput);
     case "window_key":
       return windowKey(input as WindowKeyInput);
     case "believed":
       return believed(input as BelievedInput);
     case "window_order":
       return windowOrder(input as WindowOrderInput);
-    case "may_lower":
-      return mayLower(input as MayLowerInput);
     case "merge_window":
       return mergeWindow(input as MergeWindowInput);
     case "merged_reset":
       return mergedReset(input as MergedResetInput);
+    case "over_limit":
+      return overLimit(input as OverLimitInput);
     case "advances_checked_at":
       return advancesCheckedAt(input as AdvancesCheckedAtInput);
     case "refresh_due":
       return refreshDue(input as RefreshDueInput);
-    case "refresh_first":
-      return refreshFirst(input as RefreshFirstInput);
     case "unreported":
       return unreported(input as UnreportedInput);
-    case "other_logins":
-      return otherLogins(input as OtherLoginsInput);
-    case "is_known":
-      return isKnown(input as IsKnownInput);
     case "hook_refuses":
       return hookRefuses(input as HookRefusesInput);
     case "route_refusal":
       return routeRefusal(input as RouteRefusalInput);
-    case "snapshot_capped_windows":
-      return snapshotCappedWindows(input as SnapshotCappedWindowsInput);
-    case "snapshot_description":
-      return snapshotDescription(input as SnapshotDescriptionInput);
-    case "snapshot_reset_at":
-      return snapshotResetAt(input as SnapshotResetAtInput);
-    case "account_caps":
-      return accountCaps(input as AccountCapsInput);
-    case "has_caps":
-      return hasCaps(input as HasCapsInput);
-    case "rules_broken":
-      return rulesBroken(input as RulesBrokenInput);
-    case "stale_after_s":
-      return staleAfterS(input as StaleAfterSInput);
-    case "age_s":
-      return ageS(input as AgeSInput);
-    case "freshness":
-      return freshness(input as FreshnessInput);
-    case "window_states":
-      return windowStates(input as WindowStatesInput);
-    case "breaches":
-      return breaches(input as BreachesInput);
-    case "standing_breaches":
-      return standingBreaches(input as StandingBreachesInput);
-    case "cap_status":
-      return capStatus(input as CapStatusInput);
-    case "fail_safe":
-      return failSafe(input as FailSafeInput);
-    case "holding":
-      return holding(input as HoldingInput);
-    case "next_reset":
-      return nextReset(input as NextResetInput);
-    case "warning":
-      return warning(input as WarningInput);
-    case "report":
-      return report(input as ReportInput);
-    case "resume_at":
-      return resumeAt(input as ResumeAtInput);
-    case "refusal":
-      return refusal(input as RefusalInput);
-    case "registered":
-      return registered(input as RegisteredInput);
-    case "known_login":
-      return knownLogin(input as KnownLoginInput);
-    case "folder_variable":
-      return folderVariable(input as FolderVariableInput);
-    case "login_problem":
-      return loginProblem(input as LoginProblemInput);
-    case "logins_to_drop":
-      return loginsToDrop(input as LoginsToDropInput);
-    case "login_folder":
-      return loginFolder(input as LoginFolderInput);
-    case "login_changes":
-      return loginChanges(input as LoginChangesInput);
-    case "breaches_ahead":
-      return breachesAhead(input as BreachesAheadInput);
-    case "probe_backoff_s":
-      return probeBackoffS(input as ProbeBackoffSInput);
-    case "next_probe_at":
-      return nextProbeAt(input as NextProbeAtInput);
-    case "let_through":
-      return letThrough(input as LetThroughInput);
-    case "admission":
-      return admission(input as AdmissionInput);
-    case "at_cap":
-      return atCap(input as AtCapInput);
-    case "held_windows":
-      return heldWindows(input as HeldWindowsInput);
-    case "provider_rules":
-      return providerRules(input as ProviderRulesInput);
-    case "provider_file":
-      return providerFile(input as ProviderFileInput);
-    case "health_freshness":
-      return healthFreshness(input as HealthFreshnessInput);
-    case "health_states":
-      return healthStates(input as HealthStatesInput);
-    case "exhausted_at_pct":
-      return exhaustedAtPct(input as ExhaustedAtPctInput);
-    case "exhausted":
-      return exhausted(input as ExhaustedInput);
-    case "exhaustion":
-      return exhaustion(input as ExhaustionInput);
-    case "routing":
-      return routing(input as RoutingInput);
-    case "verdict":
-      return verdict(input as VerdictInput);
-    case "used_up":
-      return usedUp(input as UsedUpInput);
-    case "shown":
-      return shown(input as ShownInput);
-    case "overview":
-      return overview(input as OverviewInput);
-    case "prompt_hold":
-      return promptHold(input as PromptHoldInput);
     default:
       throw new RangeError(`there is no decision ${JSON.stringify(decision)}`);
   }
@@ -1900,79 +775,100 @@ const decideBreached = (usedPct: number | null, capPct: number | null): boolean 
   return false; // above-cap
 };
 
-/** What holds a window, if anything, and until when. With no known reset the plain cap applies. */
-const decideWindowHold = (
-  atCap: boolean,
-  resetAt: number | null,
-  nextPart: number | null,
-  now: number,
-): HeldConstant => {
-  if (atCap) return { by: "cap", endsAt: resetAt }; // at-cap
-  if (nextPart !== null && nextPart > now) return { by: "pace", endsAt: nextPart }; // ahead-of-pace
-  return CONSTANT; // open
+/** The share that remains. Overage shows as none. */
+const decideLeftPct = (usedPct: number | null): number | null => {
+  if (usedPct === null) return null;
+  return Math.max(0, 100_000_000 - usedPct);
 };
 
-/** When the first part that is not used up is released; null if that is the very first. */
-const decideNextPartAt = (
-  window: HeldWindow,
-  usedPct: number | null,
-  capPct: number | null,
-  resetAt: number | null,
-): number | null => {
-  const spent: number | null = (
-    usedPct === null || capPct === null
-    ? null
-    : floorDivide(floorDivide(Math.min(usedPct, 100_000_000) * window.parts, 1_000_000), Math.max(1, 100 - capPct))
-  );
-  if (spent !== null && spent > 0) {
-    if (resetAt === null) return null;
-    return Math.max(0, resetAt - Math.max(0, window.parts - spent) * window.partS * 1000);
-  }
-  return null;
-};
-
-/** One window's values beside its cap. */
-const decideJudged = (
-  window: HeldWindow,
-  used: number | null,
-  resetAt: number | null,
-  cap: number | null,
-  paced: boolean,
-  now: number,
-): HeldJudged => {
-  const nextPart: number | null = paced ? decideNextPartAt(window, used, cap, resetAt) : null;
-  const hold = decideWindowHold(decideBreached(used, cap), resetAt, nextPart, now);
-  const breached = hold.by !== null;
-  return { key: window.key, capPct: cap, usedPct: used, resetAt, breached, heldBy: hold.by, endsAt: hold.endsAt };
-};
-
-/** Whether values that have just been seen would hold their window. */
-const decideOverLimit = (seen: HeldWindowValue, limit: HeldLimit, now: number): boolean => {
-  for (const w of WINDOWS) {
-    if (
-      w.key === limit.key
-      && decideJudged(w, seen.usedPct, seen.resetAt, limit.capPct, limit.paced, now).breached
-    ) {
-      return true;
+/** Held windows as people read them, or empty text for none. */
+const decideDescribeHolds = (holds: HeldWindowState[]): string => {
+  const parts: (string | null)[] = [];
+  for (const hold of holds) {
+    let value: string | null;
+    if (hold.heldBy !== null && hold.heldBy === "pace") {
+      value = hold.usedPct === null ? null : `${formatNumber(hold.usedPct, 6)}% used, ahead of its pace`;
+    } else {
+      const leftPctResult = decideLeftPct(hold.usedPct);
+      value = (
+        leftPctResult === null || hold.capPct === null
+        ? null
+        : `${formatNumber(leftPctResult, 6)}% left <= ${String(hold.capPct)}%`
+      );
     }
+    parts.push(value === null ? null : `${hold.key}=${value}`);
   }
-  return false;
+  if (holds.length === 0) return "";
+  const items: string[] = [];
+  for (const item of parts) {
+    if (item !== null) items.push(item);
+  }
+  return `capped(${items.join(", ")})`;
+};
+
+/** The variables of an agent that policygen knows; null for any other. */
+const decideLoginOf = (vendor: string): HeldItemsItem | null => {
+  const items: HeldItemsItem[] = [];
+  if ("claude" === vendor) items.push(CONSTANT);
+  if ("codex" === vendor) items.push(CONSTANT2);
+  if (items.length <= 0) return null;
+  return items[0] as HeldItemsItem;
+};
+
+/** The variables that would make an account's agent bill another login. Its own are not among them. */
+const decideOtherLogins = (vendor: string, loginEnv: string[]): string[] => {
+  const items: string[] = [];
+  const loginOfResult = decideLoginOf(vendor);
+  for (const item of loginOfResult === null ? CONSTANT3 : loginOfResult.variables) {
+    let found: boolean = false;
+    for (const item2 of loginEnv) {
+      if (item === item2) {
+        found = true;
+        break;
+      }
+    }
+    if (!found) items.push(item);
+  }
+  return items;
+};
+
+/** Once there is a registry, a name that is neither in it nor capped is a mistake, and would be unguarded. */
+const decideIsKnown = (hasRegistry: boolean, registered: boolean, capping: boolean): boolean => {
+  return registered || capping || !hasRegistry;
 };
 
 /** A window is known by its length. Some Codex builds report it a minute short, and months differ. */
 const decideWindowKey = (lengthMinutes: number): string | null => {
-  const items: HeldWindow[] = [];
-  if (Math.abs(300_000 - lengthMinutes) <= 1000) items.push(CONSTANT2);
-  if (Math.abs(10_080_000 - lengthMinutes) <= 1000) items.push(CONSTANT3);
-  if (Math.abs(43_200_000 - lengthMinutes) <= 2_880_000) items.push(CONSTANT4);
+  const items: HeldItemsItem2[] = [];
+  if (Math.abs(300_000 - lengthMinutes) <= 1000) items.push(CONSTANT4);
+  if (Math.abs(10_080_000 - lengthMinutes) <= 1000) items.push(CONSTANT5);
+  if (Math.abs(43_200_000 - lengthMinutes) <= 2_880_000) items.push(CONSTANT6);
   if (items.length <= 0) return null;
-  return (items[0] as HeldWindow).key;
+  return (items[0] as HeldItemsItem2).key;
 };
 
 /** A stored time, unless it is so far ahead that a wrong clock wrote it. */
 const decideBelieved = (timeS: number | null, now: number): number | null => {
-  if (timeS === null || timeS > now + 60_000) return null;
+  if (timeS !== null && timeS > now + 60_000) return null;
+  if (timeS === null) return null;
   return Math.min(timeS, now);
+};
+
+const decideWindowOrderResult = (
+  endsAt: number | null,
+  seen: HeldWindowValue,
+  stored: HeldWindowValue,
+  now: number,
+): string => {
+  if (endsAt !== null && endsAt <= now) return "ended"; // ended
+  const seenResetAtStoredResetAt: number | null = (
+    seen.resetAt === null || stored.resetAt === null
+    ? null
+    : seen.resetAt - stored.resetAt
+  );
+  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt > CLOCK_SKEW_S) return "later"; // later
+  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt < -60_000) return "earlier"; // earlier
+  return "same"; // same
 };
 
 /**
@@ -1985,22 +881,76 @@ const decideWindowOrder = (
   lengthS: number | null,
   now: number,
 ): string => {
-  const getOrElseStoredResetAtStoredAtLengthS: number | null = (
+  const endsAt: number | null = (
     stored.resetAt === null
     ? (stored.at === null || lengthS === null ? null : stored.at + lengthS)
     : stored.resetAt
   );
-  if (getOrElseStoredResetAtStoredAtLengthS !== null && getOrElseStoredResetAtStoredAtLengthS <= now) {
-    return "ended"; // ended
+  return decideWindowOrderResult(endsAt, seen, stored, now);
+};
+
+const decideMergeWindowResult = (
+  source: string,
+  seen: HeldWindowValue,
+  order: string,
+  misdated: boolean,
+  trusted: boolean,
+  stored: HeldWindowValue,
+  settlesAt: number | null,
+  ifUntrusted: string,
+): string => {
+  const seenUsedPct: number | null = seen.usedPct;
+  if (source === "refresh" && seenUsedPct === null && order === "ended") return "clear"; // lapsed
+  if (seenUsedPct === null) return "keep"; // omitted
+  if (misdated) return "keep"; // misdated
+  const seenAt: number | null = seen.at;
+  if (
+    source === "timed"
+    && stored.usedPct !== null
+    && seenUsedPct === stored.usedPct
+    && order === "same"
+    && seenAt !== null
+    && settlesAt !== null
+    && seenAt < settlesAt
+  ) {
+    return "repeat"; // just-confirmed
   }
-  const seenResetAtStoredResetAt: number | null = (
-    seen.resetAt === null || stored.resetAt === null
-    ? null
-    : seen.resetAt - stored.resetAt
-  );
-  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt > CLOCK_SKEW_S) return "later"; // later
-  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt < -60_000) return "earlier"; // earlier
-  return "same"; // same
+  if (trusted) return "take"; // trusted
+  return ifUntrusted; // untrusted
+};
+
+/** What becomes of a stored window when the new values may be a delayed line, or an old one sent again. */
+const decideMergeUntrusted = (
+  source: string,
+  seen: HeldWindowValue,
+  stored: HeldWindowValue,
+  order: string,
+  now: number,
+): string => {
+  const seenResetAt: number | null = seen.resetAt;
+  if (source === "untimed" && seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
+  if (order === "earlier") return "keep"; // earlier-window
+  if (
+    source === "untimed"
+    && order === "same"
+    && seenResetAt !== null
+    && stored.resetAt !== null
+    && seenResetAt < stored.resetAt
+  ) {
+    return "keep"; // idle-reset
+  }
+  const seenUsedPct: number | null = seen.usedPct;
+  if (order === "same" && seenUsedPct !== null && stored.usedPct !== null && seenUsedPct < stored.usedPct) {
+    return "keep"; // delayed
+  }
+  if (
+    source === "untimed"
+    && order === "same"
+    && (seenUsedPct === null && stored.usedPct === null || seenUsedPct !== null && stored.usedPct !== null && seenUsedPct === stored.usedPct)
+  ) {
+    return "repeat"; // resent
+  }
+  return "take"; // news
 };
 
 /** Only a refresh or a job that began after the stored reading knows better, if that reading has a time. */
@@ -2017,56 +967,24 @@ const decideMayLower = (source: string, seen: HeldWindowValue, stored: HeldWindo
   return false; // any-other
 };
 
-const decideMergeWindowResult = (
-  source: string,
-  seen: HeldWindowValue,
-  order: string,
-  trusted: boolean,
-  unchanged: boolean,
-  now: number,
-  stored: HeldWindowValue,
-  settlesAt: number | null,
-): string => {
-  const seenUsedPct: number | null = seen.usedPct;
-  if (source === "refresh" && seenUsedPct === null && order === "ended") return "clear"; // lapsed
-  if (seenUsedPct === null) return "keep"; // omitted
+/** Whether new values are dated in the future, or before the stored ones. Some are dated to the second. */
+const decideIsMisdated = (source: string, seen: HeldWindowValue, stored: HeldWindowValue, now: number): boolean => {
   const seenAt: number | null = seen.at;
-  if (seenAt !== null && seenAt > now + 60_000) return "keep"; // from-future
-  if (seenAt !== null && stored.at !== null && seenAt < floorDivide(stored.at, 1000) * 1000) return "keep"; // older
+  if (seenAt !== null && seenAt > now + 60_000) return true; // from-future
+  if (seenAt !== null && stored.at !== null && seenAt < floorDivide(stored.at, 1000) * 1000) return true; // older
+  const seenUsedPct: number | null = seen.usedPct;
   if (
     source !== "untimed"
+    && seenUsedPct !== null
     && stored.usedPct !== null
     && seenUsedPct < stored.usedPct
     && seenAt !== null
     && stored.at !== null
     && seenAt < stored.at
   ) {
-    return "keep"; // just-older
+    return true; // just-older
   }
-  if (source === "timed" && seenAt !== null && settlesAt !== null && seenAt < settlesAt && unchanged) {
-    return "repeat"; // just-confirmed
-  }
-  if (trusted) return "take"; // trusted
-  const seenResetAt: number | null = seen.resetAt;
-  if (source === "untimed" && seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
-  if (order === "earlier") return "keep"; // earlier-window
-  if (
-    source === "untimed"
-    && seenResetAt !== null
-    && stored.resetAt !== null
-    && seenResetAt < stored.resetAt
-    && order === "same"
-  ) {
-    return "keep"; // idle-reset
-  }
-  if (stored.usedPct !== null && seenUsedPct < stored.usedPct && order === "same") return "keep"; // delayed
-  if (source === "untimed" && unchanged) return "repeat"; // resent
-  return "take"; // news
-};
-
-/** The smaller of two values, either of which may be absent. */
-const decideSmaller = (a: number, b: number | null): number | null => {
-  return b === null ? a * 1000 : Math.min(a * 1000, b);
+  return false; // in-order
 };
 
 /**
@@ -2078,18 +996,15 @@ const decideMergeWindow = (
   seen: HeldWindowValue,
   stored: HeldWindowValue,
   lengthS: number | null,
-  boundS: number | null,
+  boundS: number,
   now: number,
 ): string => {
   const order = decideWindowOrder(seen, stored, lengthS, now);
+  const misdated = decideIsMisdated(source, seen, stored, now);
+  const settlesAt: number | null = stored.at === null ? null : stored.at + Math.min(5000, mulDiv(boundS, 1, 10));
   const trusted = decideMayLower(source, seen, stored);
-  const unchanged = (
-    (seen.usedPct === null && stored.usedPct === null || seen.usedPct !== null && stored.usedPct !== null && seen.usedPct === stored.usedPct)
-    && order === "same"
-  );
-  const smallerResult = decideSmaller(CONFIRM_EVERY_S, boundS === null ? null : mulDiv(Math.max(0, boundS), 1, 10));
-  const settlesAt: number | null = stored.at === null || smallerResult === null ? null : stored.at + smallerResult;
-  return decideMergeWindowResult(source, seen, order, trusted, unchanged, now, stored, settlesAt);
+  const ifUntrusted = decideMergeUntrusted(source, seen, stored, order, now);
+  return decideMergeWindowResult(source, seen, order, misdated, trusted, stored, settlesAt, ifUntrusted);
 };
 
 /** A value that comes with no reset time keeps the stored one while that is ahead. */
@@ -2100,25 +1015,66 @@ const decideMergedReset = (seen: HeldWindowValue, stored: HeldWindowValue): numb
   return seen.resetAt;
 };
 
+/** What holds a window, if anything. Only a paced one has a next part to wait for. */
+const decideWindowHold = (atCap: boolean, nextPart: number | null, now: number): string | null => {
+  if (atCap) return "cap"; // at-cap
+  if (nextPart !== null && nextPart > now) return "pace"; // ahead-of-pace
+  return null; // open
+};
+
+/** When the first part that is not used up is released; null if that is the very first. */
+const decideNextPartAt = (
+  window: HeldItemsItem2 | null,
+  capPct: number | null,
+  usedPct: number | null,
+  resetAt: number | null,
+): number | null => {
+  const allowance: number | null = capPct === null ? null : 100 - capPct;
+  const partsUsed: number | null = (
+    usedPct === null || allowance === null || window === null || allowance === 0
+    ? null
+    : floorDivide(Math.min(usedPct, allowance * 1_000_000) * window.parts, allowance * 1_000_000)
+  );
+  if (partsUsed === null || partsUsed === 0) return null;
+  if (resetAt === null || window === null) return null;
+  return resetAt - (window.parts - partsUsed) * window.partS * 1000;
+};
+
+/** Whether values that have just been seen would hold their window. */
+const decideOverLimit = (seen: HeldWindowValue, limit: HeldLimit, now: number): boolean => {
+  const items: HeldItemsItem2[] = [];
+  if ("5h" === limit.key) items.push(CONSTANT4);
+  if ("7d" === limit.key) items.push(CONSTANT5);
+  if ("30d" === limit.key) items.push(CONSTANT6);
+  const window: HeldItemsItem2 | null = items.length <= 0 ? null : items[0] as HeldItemsItem2;
+  const nextPart: number | null = (
+    limit.paced
+    ? decideNextPartAt(window, limit.capPct, seen.usedPct, seen.resetAt)
+    : null
+  );
+  const windowHoldResult = decideWindowHold(decideBreached(seen.usedPct, limit.capPct), nextPart, now);
+  return windowHoldResult !== null;
+};
+
 /** A reading is made fresh by news that breaches a cap, or that covers every stored window with one. */
 const decideAdvancesCheckedAt = (merges: HeldMergesItem[]): boolean => {
   let news: boolean = false;
-  for (const m of merges) {
-    if (m.action === "take") {
+  for (const merge of merges) {
+    if (merge.action === "take") {
       news = true;
       break;
     }
   }
   let breach: boolean = false;
-  for (const m2 of merges) {
-    if (m2.action !== "keep" && m2.overLimit) {
+  for (const merge2 of merges) {
+    if (merge2.action !== "keep" && merge2.overLimit) {
       breach = true;
       break;
     }
   }
   let gap: boolean = false;
-  for (const m3 of merges) {
-    if (m3.action === "keep" && m3.usedPct !== null && m3.capPct !== null) {
+  for (const merge3 of merges) {
+    if (merge3.action === "keep" && merge3.usedPct !== null && merge3.capPct !== null) {
       gap = true;
       break;
     }
@@ -2132,65 +1088,12 @@ const decideRefreshDue = (refreshedAt: number | null, pollS: number, now: number
   return !(believedResult !== null && (now - believedResult) * 10 < pollS * 10 - pollS);
 };
 
-/**
- * Before work starts its account is refreshed, unless any process did so within this many seconds; null for no
- * refresh. A fresh reading is renewed too, or a string of short jobs would never take one.
- */
-const decideRefreshFirst = (
-  needsReading: boolean,
-  capping: boolean,
-  checkedAt: number | null,
-  pollS: number,
-  now: number,
-): number | null => {
-  if (needsReading) return Math.min(pollS, 5000); // stale
-  const refreshDueCheckedAtPollSNow = decideRefreshDue(checkedAt, pollS, now);
-  if (capping && refreshDueCheckedAtPollSNow) return pollS; // a-poll-old
-  return null; // recent
-};
-
 /** What becomes of a job whose first response brought no share. A stale reading stops only a probe. */
 const decideUnreported = (status: string, capping: boolean, isProbe: boolean, refreshes: boolean): string | null => {
   if (!capping) return null; // uncapped
   if (refreshes) return null; // refreshed
   if (isProbe && status === "stale") return "stop"; // probe
   return "tell"; // other-job
-};
-
-/** The variables that would make an account's agent bill another login. Its own are not among them. */
-const decideOtherLogins = (vendor: string, loginEnv: string[]): string[] => {
-  const items: string[] = [];
-  const items2: string[] = [];
-  const items3: string[][] = [];
-  if ("claude" === vendor) {
-    const item: HeldConstant2 = CONSTANT5;
-    items3.push(item.variables);
-  }
-  if ("codex" === vendor) {
-    const item2: HeldConstant2 = CONSTANT6;
-    items3.push(item2.variables);
-  }
-  for (const inner of items3) {
-    for (const item3 of inner) {
-      items2.push(item3);
-    }
-  }
-  for (const item4 of items2) {
-    let found: boolean = false;
-    for (const item5 of loginEnv) {
-      if (item4 === item5) {
-        found = true;
-        break;
-      }
-    }
-    if (!found) items.push(item4);
-  }
-  return items;
-};
-
-/** Once there is a registry, a name that is neither in it nor capped is a mistake, and would run unguarded. */
-const decideIsKnown = (hasRegistry: boolean, registered: boolean, capping: boolean): boolean => {
-  return registered || capping || !hasRegistry;
 };
 
 /** Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the reserve. */
@@ -2201,713 +1104,86 @@ const decideHookRefuses = (supervised: boolean, overCap: boolean, otherLogin: bo
   return true; // job
 };
 
+const decideRouteRefusalResult = (
+  blocks: HeldBlocksItem[],
+  firstCapReset: string | null,
+  firstReset: string | null,
+): HeldConstant => {
+  const blocksCause: (string | null)[] = [];
+  for (const item of blocks) {
+    blocksCause.push(item.cause);
+  }
+  let found: boolean = false;
+  for (const item2 of blocksCause) {
+    if (item2 !== null && "capped" === item2) {
+      found = true;
+      break;
+    }
+  }
+  if (found) return { reason: "all-accounts-capped", resumeAt: firstCapReset }; // capped
+  let found2: boolean = false;
+  for (const item3 of blocksCause) {
+    if (item3 !== null && "stale" === item3) {
+      found2 = true;
+      break;
+    }
+  }
+  if (found2) return CONSTANT7; // stale
+  let found3: boolean = false;
+  for (const item4 of blocksCause) {
+    if (item4 !== null && "exhausted" === item4) {
+      found3 = true;
+      break;
+    }
+  }
+  if (found3) return { reason: "all-accounts-exhausted", resumeAt: firstReset }; // exhausted
+  return CONSTANT8; // unknown
+};
+
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
 const decideIso = (epoch: number | null): string | null => {
   if (epoch === null) return null;
   return formatInstant(floorDivide(epoch, 1000) * 1000);
 };
 
-/** The known reset times of some windows. */
-const decideResets = (states: HeldStatesItem[]): number[] => {
-  const items: number[] = [];
-  for (const w of states) {
-    const item: number | null = w.resetAt;
-    if (item !== null) items.push(item);
-  }
-  return items;
-};
-
-/** The known reset times of some windows. */
-const decideResets2 = (states: HeldStatesItem[]): number[] => {
-  const items: number[] = [];
-  for (const w of states) {
-    const item: number | null = w.resetAt;
-    if (item !== null) items.push(item);
-  }
-  return items;
-};
-
 /** Why no account can be used, and the earliest time at which that is known to change. */
-const decideRouteRefusal = (blocks: HeldStatesItem[]): HeldConstant3 => {
-  let listContainsBlocksCauseCapped: boolean = false;
-  const items: (string | null)[] = [];
-  for (const item of blocks) {
-    items.push(item.cause);
-  }
-  for (const item2 of items) {
-    if (item2 !== null && "capped" === item2) {
-      listContainsBlocksCauseCapped = true;
-      break;
-    }
-  }
-  if (listContainsBlocksCauseCapped) {
-    // capped
-    const items2: HeldStatesItem[] = [];
-    for (const item3 of blocks) {
-      if (item3.cause !== null && item3.cause === "capped") items2.push(item3);
-    }
-    const resetsResult = decideResets(items2);
-    let result: number | null;
-    if (resetsResult.length === 0) {
-      result = null;
-    } else {
-      let least: number = resetsResult[0] as number;
-      for (const item4 of resetsResult) {
-        least = Math.min(least, item4);
-      }
-      result = least;
-    }
-    return { reason: "all-accounts-capped", resumeAt: decideIso(result) };
-  }
-  let listContainsBlocksCauseStale: boolean = false;
-  const items3: (string | null)[] = [];
-  for (const item5 of blocks) {
-    items3.push(item5.cause);
-  }
-  for (const item6 of items3) {
-    if (item6 !== null && "stale" === item6) {
-      listContainsBlocksCauseStale = true;
-      break;
-    }
-  }
-  if (listContainsBlocksCauseStale) return CONSTANT7; // stale
-  let listContainsBlocksCauseExhausted: boolean = false;
-  const items4: (string | null)[] = [];
-  for (const item7 of blocks) {
-    items4.push(item7.cause);
-  }
-  for (const item8 of items4) {
-    if (item8 !== null && "exhausted" === item8) {
-      listContainsBlocksCauseExhausted = true;
-      break;
-    }
-  }
-  if (listContainsBlocksCauseExhausted) {
-    // exhausted
-    const resetsResult2 = decideResets2(blocks);
-    let result2: number | null;
-    if (resetsResult2.length === 0) {
-      result2 = null;
-    } else {
-      let least2: number = resetsResult2[0] as number;
-      for (const item9 of resetsResult2) {
-        least2 = Math.min(least2, item9);
-      }
-      result2 = least2;
-    }
-    return { reason: "all-accounts-exhausted", resumeAt: decideIso(result2) };
-  }
-  return CONSTANT8; // unknown
-};
-
-const decideSnapshotCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
-  const items: string[] = [];
-  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
-    const item: HeldWindow = CONSTANT2;
-    items.push(item.key);
-  }
-  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) {
-    const item2: HeldWindow = CONSTANT3;
-    items.push(item2.key);
-  }
-  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) {
-    const item3: HeldWindow = CONSTANT4;
-    items.push(item3.key);
-  }
-  return items;
-};
-
-const decideLeftPct = (usedPct: number | null): number | null => {
-  if (usedPct === null) return null;
-  return Math.max(0, 100_000_000 - usedPct);
-};
-
-/** Breached windows as people read them, or empty text for none. */
-const decideDescribe = (states: HeldStatesItem2[]): string => {
-  const parts: (string | null)[] = [];
-  for (const w of states) {
-    const leftPctResult = decideLeftPct(w.usedPct);
-    parts.push(
-      (
-        leftPctResult === null || w.capPct === null
-        ? null
-        : `${w.key}=${formatNumber(leftPctResult, 6)}% left <= ${String(w.capPct)}%`
-      ),
-    );
-  }
-  if (parts.length === 0) return "";
-  const items: string[] = [];
-  for (const item of parts) {
-    if (item !== null) items.push(item);
-  }
-  return `capped(${items.join(", ")})`;
-};
-
-const decideSnapshotDescription = (snapshot: HeldReading, caps: HeldCaps): string => {
-  const items: HeldStatesItem2[] = [];
-  const usedPct: number | null = snapshot.primaryUsedPct;
-  const capPct: number | null = caps.n5h;
-  const item: HeldStatesItem2 = { key: "5h", heldBy: null, usedPct, capPct };
-  if (decideBreached(item.usedPct, item.capPct)) items.push(item);
-  const usedPct2: number | null = snapshot.secondaryUsedPct;
-  const capPct2: number | null = caps.n7d;
-  const item2: HeldStatesItem2 = { key: "7d", heldBy: null, usedPct: usedPct2, capPct: capPct2 };
-  if (decideBreached(item2.usedPct, item2.capPct)) items.push(item2);
-  const usedPct3: number | null = snapshot.monthlyUsedPct;
-  const capPct3: number | null = caps.n30d;
-  const item3: HeldStatesItem2 = { key: "30d", heldBy: null, usedPct: usedPct3, capPct: capPct3 };
-  if (decideBreached(item3.usedPct, item3.capPct)) items.push(item3);
-  return decideDescribe(items);
-};
-
-const decideSnapshotResetAt = (windowKeys: string[], snapshot: HeldReading): string | null => {
+const decideRouteRefusal = (blocks: HeldBlocksItem[]): HeldConstant => {
   const items: number[] = [];
   const items2: (number | null)[] = [];
-  let found: boolean = false;
-  for (const item of windowKeys) {
-    if ("5h" === item) {
-      found = true;
-      break;
-    }
+  for (const item of blocks) {
+    if (item.cause !== null && item.cause === "capped") items2.push(item.resetAt);
   }
-  if (found) {
-    const w: HeldWindow = CONSTANT2;
-    items2.push(
-      (
-        w.resetField === "primary_reset_at"
-        ? snapshot.primaryResetAt
-        : w.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
-      ),
-    );
-  }
-  let found2: boolean = false;
-  for (const item2 of windowKeys) {
-    if ("7d" === item2) {
-      found2 = true;
-      break;
-    }
-  }
-  if (found2) {
-    const w2: HeldWindow = CONSTANT3;
-    items2.push(
-      (
-        w2.resetField === "primary_reset_at"
-        ? snapshot.primaryResetAt
-        : w2.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
-      ),
-    );
-  }
-  let found3: boolean = false;
-  for (const item3 of windowKeys) {
-    if ("30d" === item3) {
-      found3 = true;
-      break;
-    }
-  }
-  if (found3) {
-    const w3: HeldWindow = CONSTANT4;
-    items2.push(
-      (
-        w3.resetField === "primary_reset_at"
-        ? snapshot.primaryResetAt
-        : w3.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
-      ),
-    );
-  }
-  for (const item4 of items2) {
-    if (item4 !== null) items.push(item4);
+  for (const item2 of items2) {
+    if (item2 !== null) items.push(item2);
   }
   let result: number | null;
   if (items.length === 0) {
     result = null;
   } else {
     let least: number = items[0] as number;
-    for (const item5 of items) {
-      least = Math.min(least, item5);
+    for (const item3 of items) {
+      least = Math.min(least, item3);
     }
     result = least;
   }
-  return decideIso(result);
-};
-
-/** A function of its own, so that the shell gate has its loop once. */
-const decideIsAmong = (key: string, keys: string[]): boolean => {
-  for (const item of keys) {
-    if (key === item) return true;
+  const firstCapReset = decideIso(result);
+  const items3: number[] = [];
+  for (const item4 of blocks) {
+    const item5: number | null = item4.resetAt;
+    if (item5 !== null) items3.push(item5);
   }
-  return false;
-};
-
-/** The larger of two values, either of which may be absent. */
-const decideLarger = (a: number | null, b: number | null): number | null => {
-  if (a === null) return b;
-  return b === null ? a : Math.max(a, b);
-};
-
-/** The account's cap on each window. Where both files set one, the larger wins, and either may pace it. */
-const decideAccountCaps = (
-  codexRules: HeldCodexRules,
-  account: string,
-  claudeRules: HeldCodexRules,
-): HeldItemsItem[] => {
-  const codex: HeldCaps | null = codexRules.value === null ? null : codexRules.value.accountCaps.get(account) ?? null;
-  const codexMonthly: HeldCaps | null = (
-    codexRules.value === null
-    ? null
-    : codexRules.value.monthlyCaps.get(account) ?? null
-  );
-  const claude: HeldCaps | null = (
-    claudeRules.value === null
-    ? null
-    : claudeRules.value.accountCaps.get(account) ?? null
-  );
-  const claudeMonthly: HeldCaps | null = (
-    claudeRules.value === null
-    ? null
-    : claudeRules.value.monthlyCaps.get(account) ?? null
-  );
-  const paced: string[] = [];
-  const value: string[] | null = codexRules.value === null ? null : codexRules.value.pacedCaps.get(account) ?? null;
-  if (value === null) {
-    for (const item of CONSTANT9) {
-      paced.push(item);
-    }
+  let result2: number | null;
+  if (items3.length === 0) {
+    result2 = null;
   } else {
-    for (const item2 of value) {
-      paced.push(item2);
+    let least2: number = items3[0] as number;
+    for (const item6 of items3) {
+      least2 = Math.min(least2, item6);
     }
+    result2 = least2;
   }
-  const value2: string[] | null = (
-    claudeRules.value === null
-    ? null
-    : claudeRules.value.pacedCaps.get(account) ?? null
-  );
-  if (value2 === null) {
-    for (const item3 of CONSTANT9) {
-      paced.push(item3);
-    }
-  } else {
-    for (const item4 of value2) {
-      paced.push(item4);
-    }
-  }
-  const items: HeldItemsItem[] = [];
-  const capPct = decideLarger(
-    decideLarger(codex === null ? null : codex.n5h, codexMonthly === null ? null : codexMonthly.n5h),
-    decideLarger(claude === null ? null : claude.n5h, claudeMonthly === null ? null : claudeMonthly.n5h),
-  );
-  const paced2 = decideIsAmong("5h", paced);
-  items.push({ window: CONSTANT2, capPct, paced: paced2 });
-  const capPct2 = decideLarger(
-    decideLarger(codex === null ? null : codex.n7d, codexMonthly === null ? null : codexMonthly.n7d),
-    decideLarger(claude === null ? null : claude.n7d, claudeMonthly === null ? null : claudeMonthly.n7d),
-  );
-  const paced3 = decideIsAmong("7d", paced);
-  items.push({ window: CONSTANT3, capPct: capPct2, paced: paced3 });
-  const capPct3 = decideLarger(
-    decideLarger(codex === null ? null : codex.n30d, codexMonthly === null ? null : codexMonthly.n30d),
-    decideLarger(claude === null ? null : claude.n30d, claudeMonthly === null ? null : claudeMonthly.n30d),
-  );
-  const paced4 = decideIsAmong("30d", paced);
-  items.push({ window: CONSTANT4, capPct: capPct3, paced: paced4 });
-  return items;
-};
-
-const decideHasCaps = (accountCaps: HeldItemsItem[]): boolean => {
-  for (const c of accountCaps) {
-    if (c.capPct !== null) return true;
-  }
-  return false;
-};
-
-const decideHasCapsFromInputs = (account: string, codexRules: HeldCodexRules, claudeRules: HeldCodexRules): boolean => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  return decideHasCaps(accountCaps);
-};
-
-const decideRulesBroken = (codexRules: HeldCodexRules, claudeRules: HeldCodexRules): boolean => {
-  return codexRules.state === "invalid" || claudeRules.state === "invalid";
-};
-
-/** The smaller of two values, either of which may be absent. */
-const decideSmaller2 = (a: number | null, b: number | null): number | null => {
-  if (a === null) return b;
-  return b === null ? a : Math.min(a, b);
-};
-
-/** The staleness bound. Where both files set one, the smaller wins. */
-const decideStaleAfterS = (codexRules: HeldCodexRules, claudeRules: HeldCodexRules): number => {
-  const smallerResult = decideSmaller2(
-    codexRules.value === null ? null : codexRules.value.staleAfterS,
-    claudeRules.value === null ? null : claudeRules.value.staleAfterS,
-  );
-  if (smallerResult === null) return 900_000;
-  return smallerResult;
-};
-
-const decideAgeS = (reading: HeldReading2, now: number): number | null => {
-  if (reading.value === null || reading.value.checkedAt === null) return null;
-  return now - reading.value.checkedAt;
-};
-
-/** Whether a reading can be relied on. An age equal to the bound is fresh. */
-const decideReadingFreshness = (state: string, age: number | null, bound: number): string => {
-  if (state === "missing") return "missing"; // missing
-  if (state === "invalid") return "invalid"; // invalid
-  if (age === null) return "invalid"; // undated
-  if (age > bound) return "old"; // old
-  if (age < -60_000) return "future"; // future
-  return "fresh"; // fresh
-};
-
-const decideFreshness = (reading: HeldReading2, ageS: number | null, staleAfterS: number): string => {
-  return decideReadingFreshness(reading.state, ageS, staleAfterS);
-};
-
-const decideFreshnessFromInputs = (
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): string => {
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  return decideFreshness(reading, ageS, staleAfterS);
-};
-
-/** When the first part that is not used up is released; null if that is the very first. */
-const decideNextPartAt2 = (
-  window: HeldWindow,
-  usedPct: number | null,
-  capPct: number | null,
-  resetAt: number | null,
-): number | null => {
-  const spent: number | null = (
-    usedPct === null || capPct === null
-    ? null
-    : floorDivide(floorDivide(Math.min(usedPct, 100_000_000) * window.parts, 1_000_000), Math.max(1, 100 - capPct))
-  );
-  if (spent !== null && spent > 0) {
-    if (resetAt === null) return null;
-    return Math.max(0, resetAt - Math.max(0, window.parts - spent) * window.partS * 1000);
-  }
-  return null;
-};
-
-/** One window's values beside its cap. */
-const decideJudged2 = (
-  window: HeldWindow,
-  used: number | null,
-  resetAt: number | null,
-  cap: number | null,
-  paced: boolean,
-  now: number,
-): HeldJudged => {
-  const nextPart: number | null = paced ? decideNextPartAt2(window, used, cap, resetAt) : null;
-  const hold = decideWindowHold(decideBreached(used, cap), resetAt, nextPart, now);
-  const breached = hold.by !== null;
-  return { key: window.key, capPct: cap, usedPct: used, resetAt, breached, heldBy: hold.by, endsAt: hold.endsAt };
-};
-
-/** One window of a reading beside the account's limit on it. */
-const decideWindowState = (limit: HeldItemsItem, reading: HeldReading | null, now: number): HeldJudged => {
-  return decideJudged2(
-    limit.window,
-    (
-      reading === null
-      ? null
-      : (
-        limit.window.usedField === "primary_used_pct"
-        ? reading.primaryUsedPct
-        : limit.window.usedField === "secondary_used_pct" ? reading.secondaryUsedPct : reading.monthlyUsedPct
-      )
-    ),
-    (
-      reading === null
-      ? null
-      : (
-        limit.window.resetField === "primary_reset_at"
-        ? reading.primaryResetAt
-        : limit.window.resetField === "secondary_reset_at" ? reading.secondaryResetAt : reading.monthlyResetAt
-      )
-    ),
-    limit.capPct,
-    limit.paced,
-    now,
-  );
-};
-
-const decideWindowStates = (accountCaps: HeldItemsItem[], reading: HeldReading2, now: number): HeldJudged[] => {
-  const items: HeldJudged[] = [];
-  for (const item of accountCaps) {
-    if (item.capPct !== null) items.push(decideWindowState(item, reading.value, now));
-  }
-  return items;
-};
-
-const decideWindowStatesFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  return decideWindowStates(accountCaps, reading, now);
-};
-
-const decideBreaches = (windowStates: HeldJudged[]): HeldJudged[] => {
-  const items: HeldJudged[] = [];
-  for (const item of windowStates) {
-    if (item.breached) items.push(item);
-  }
-  return items;
-};
-
-const decideBreachesFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  return decideBreaches(windowStates);
-};
-
-/** The windows that have not reset since their reading was taken. */
-const decideStanding = (states: HeldJudged[], checkedAt: number | null, now: number): HeldJudged[] => {
-  const items: HeldJudged[] = [];
-  for (const item of states) {
-    if (
-      checkedAt === null
-      || item.resetAt === null
-      || checkedAt >= item.resetAt
-      || item.resetAt === null
-      || item.resetAt > now
-    ) {
-      items.push(item);
-    }
-  }
-  return items;
-};
-
-/** The breached windows that have not reset since the reading was taken. */
-const decideStandingBreaches = (breaches: HeldJudged[], reading: HeldReading2, now: number): HeldJudged[] => {
-  return decideStanding(breaches, reading.value === null ? null : reading.value.checkedAt, now);
-};
-
-const decideStandingBreachesFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  return decideStandingBreaches(breaches, reading, now);
-};
-
-/** The account's status. The first row that applies decides. */
-const decideCapStatus = (
-  hasCaps: boolean,
-  rulesBroken: boolean,
-  freshness: string,
-  standingBreaches: HeldJudged[],
-  breaches: HeldJudged[],
-): string => {
-  if (!hasCaps && rulesBroken) return "unreadable"; // no-readable-caps
-  if (!hasCaps) return "no-caps"; // no-caps
-  if (freshness !== "fresh") return "stale"; // stale-reading
-  const countStandingBreaches = standingBreaches.length;
-  if (countStandingBreaches > 0) return "capped"; // capped
-  const countBreaches = breaches.length;
-  if (countBreaches > 0) return "stale"; // reset-since
-  if (rulesBroken) return "unreadable"; // other-file-broken
-  return "clear"; // clear
-};
-
-const decideCapStatusFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): string => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  return decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-};
-
-/**
- * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
- * so it errs toward the cap.
- */
-const decideFailSafe = (capStatus: string): HeldConstant4 => {
-  if (capStatus === "capped") return CONSTANT10; // capped
-  if (capStatus === "stale") return CONSTANT11; // stale
-  if (capStatus === "unreadable") return CONSTANT12; // unreadable
-  if (capStatus === "no-caps") return CONSTANT13; // no-caps
-  return CONSTANT13; // clear
-};
-
-const decideFailSafeFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldConstant4 => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  return decideFailSafe(capStatus);
-};
-
-const decideHolding = (capStatus: string, standingBreaches: HeldJudged[]): HeldJudged[] => {
-  if (capStatus === "capped") return standingBreaches;
-  return CONSTANT14;
-};
-
-const decideHoldingFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  return decideHolding(capStatus, standingBreaches);
-};
-
-/** The known times at which some windows' holds end. */
-const decideEnds = (states: HeldJudged[]): number[] => {
-  const items: number[] = [];
-  for (const w of states) {
-    const item: number | null = w.endsAt;
-    if (item !== null) items.push(item);
-  }
-  return items;
-};
-
-/** When the first of the account's holds ends, which is the time to look again. */
-const decideNextReset = (holding: HeldJudged[]): number | null => {
-  const endsResult = decideEnds(holding);
-  if (endsResult.length === 0) return null;
-  let least: number = endsResult[0] as number;
-  for (const item of endsResult) {
-    least = Math.min(least, item);
-  }
-  return least;
-};
-
-const decideNextResetFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): number | null => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const holding = decideHolding(capStatus, standingBreaches);
-  return decideNextReset(holding);
-};
-
-/** The cause of a degraded status, and its remedy. */
-const decideWarning = (
-  capStatus: string,
-  codexRules: HeldCodexRules,
-  freshness: string,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-  account: string,
-  staleAfterS: number,
-): string | null => {
-  const codexRulesState = codexRules.state;
-  if (capStatus === "unreadable" && codexRulesState === "invalid") {
-    // codex-broken
-    return `spend-cap: unreadable: ${codexRules.path}: ${codexRules.problem}; its caps are off until you fix the file`;
-  }
-  if (capStatus === "unreadable") {
-    // claude-broken
-    return `spend-cap: unreadable: ${claudeRules.path}: ${claudeRules.problem}; its caps are off until you fix the file`;
-  }
-  if (capStatus === "stale" && freshness === "missing") {
-    // no-reading
-    return `spend-cap: stale: ${reading.path} has no reading for ${account}; take one with policygen usage refresh or policygen run`;
-  }
-  if (capStatus === "stale" && freshness === "invalid") {
-    // bad-reading
-    return `spend-cap: stale: ${reading.path}: ${reading.problem}; fix it, or take a new reading for ${account} with policygen usage refresh`;
-  }
-  if (capStatus === "stale" && freshness === "old") {
-    // old-reading
-    return `spend-cap: stale: the reading for ${account} is older than ${formatNumber(staleAfterS, 3)} s; take a new one with policygen usage refresh or policygen run`;
-  }
-  if (capStatus === "stale" && freshness === "future") {
-    // future
-    return `spend-cap: stale: the reading for ${account} is dated in the future; check the clock, then take a new one with policygen usage refresh`;
-  }
-  if (capStatus === "stale") {
-    // reset-since
-    return `spend-cap: stale: a capped window of ${account} has reset since its reading; take a new one with policygen usage refresh or policygen run`;
-  }
-  return null; // healthy
-};
-
-const decideWarningFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): string | null => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  return decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
+  const firstReset = decideIso(result2);
+  return decideRouteRefusalResult(blocks, firstCapReset, firstReset);
 };
 
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
@@ -2916,51 +1192,12 @@ const decideIso2 = (epoch: number | null): string | null => {
   return formatInstant(floorDivide(epoch, 1000) * 1000);
 };
 
-/** When the last of some holds ends, if each one's end is known. */
-const decideLastEnd = (states: HeldJudged[]): number | null => {
-  if (decideEnds(states).length === states.length) {
-    const endsResult = decideEnds(states);
-    if (endsResult.length === 0) return null;
-    let greatest: number = endsResult[0] as number;
-    for (const item of endsResult) {
-      greatest = Math.max(greatest, item);
-    }
-    return greatest;
-  }
-  return null;
-};
-
-/** Breached windows as people read them, or empty text for none. */
-const decideDescribe2 = (states: HeldJudged[]): string => {
-  const parts: (string | null)[] = [];
-  for (const w of states) {
-    let value: string | null;
-    if (w.heldBy !== null && w.heldBy === "pace") {
-      value = w.usedPct === null ? null : `${formatNumber(w.usedPct, 6)}% used, ahead of its pace`;
-    } else {
-      const leftPctResult = decideLeftPct(w.usedPct);
-      value = (
-        leftPctResult === null || w.capPct === null
-        ? null
-        : `${formatNumber(leftPctResult, 6)}% left <= ${String(w.capPct)}%`
-      );
-    }
-    parts.push(value === null ? null : `${w.key}=${value}`);
-  }
-  if (parts.length === 0) return "";
-  const items: string[] = [];
-  for (const item of parts) {
-    if (item !== null) items.push(item);
-  }
-  return `capped(${items.join(", ")})`;
-};
-
 /** The status, with what follows from it. */
 const decideReport = (
-  holding: HeldJudged[],
+  holding: HeldWindowState[],
   nextReset: number | null,
   capStatus: string,
-  failSafe: HeldConstant4,
+  failSafe: HeldFailSafe,
   warning: string | null,
 ): HeldReport => {
   const windows: string[] = [];
@@ -2968,8 +1205,33 @@ const decideReport = (
     windows.push(item.key);
   }
   const resetAt = decideIso2(nextReset);
-  const description = decideDescribe2(holding);
-  const clearsAt = decideIso2(decideLastEnd(holding));
+  const description = decideDescribeHolds(holding);
+  const items: (number | null)[] = [];
+  for (const item2 of holding) {
+    items.push(item2.endsAt);
+  }
+  let result: number | null;
+  let holds: boolean = items.length === 0;
+  if (!holds) {
+    let found: boolean = false;
+    for (const item3 of items) {
+      if (item3 === null) {
+        found = true;
+        break;
+      }
+    }
+    holds = found;
+  }
+  if (holds) {
+    result = null;
+  } else {
+    let greatest: number = (items[0] as number | null) as number;
+    for (const item4 of items) {
+      greatest = Math.max(greatest, item4 as number);
+    }
+    result = greatest;
+  }
+  const clearsAt = decideIso2(result);
   return {
     status: capStatus,
     windows,
@@ -2983,28 +1245,328 @@ const decideReport = (
   };
 };
 
-const decideReportFromInputs = (
-  account: string,
-  now: number,
+/** Why an account is stale. */
+const decideStaleCause = (state: string, entry: HeldEntry, slug: string, boundS: number): string => {
+  if (state === "missing") return `${entry.path} has no reading for ${slug}`; // missing
+  if (state === "invalid") return `${entry.path}: ${entry.problem}`; // invalid
+  if (state === "old") return `the reading for ${slug} is older than ${formatNumber(boundS, 3)} s`; // old
+  if (state === "future") return `the reading for ${slug} is dated in the future`; // future
+  return `a capped window of ${slug} has reset since its reading`; // reset-since
+};
+
+/** What to do about it. */
+const decideStaleRemedy = (state: string, slug: string): string => {
+  if (state === "missing") return "take one with policygen usage refresh or policygen run"; // missing
+  if (state === "invalid") return `fix it, or take a new reading for ${slug} with policygen usage refresh`; // invalid
+  if (state === "future") return "check the clock, then take a new one with policygen usage refresh"; // future
+  return "take a new one with policygen usage refresh or policygen run"; // otherwise
+};
+
+/** The cause of a degraded status, and its remedy. */
+const decideWarning = (
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldReport => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
+  capStatus: string,
+  freshness: string,
+  reading: HeldEntry,
+  account: string,
+  rules: HeldRules,
+): string | null => {
+  const broken: HeldCodexRules = codexRules.state === "invalid" ? codexRules : claudeRules;
+  if (capStatus === "unreadable") {
+    return `spend-cap: unreadable: ${broken.path}: ${broken.problem}; its caps are off until you fix the file`;
+  }
+  if (capStatus === "stale") {
+    return `spend-cap: stale: ${decideStaleCause(freshness, reading, account, rules.boundS)}; ${decideStaleRemedy(freshness, account)}`;
+  }
+  return null;
+};
+
+/**
+ * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
+ * so it errs toward the cap.
+ */
+const decideFailSafe = (capStatus: string): HeldFailSafe => {
+  if (capStatus === "capped") return CONSTANT9; // capped
+  if (capStatus === "stale") return CONSTANT10; // stale
+  if (capStatus === "unreadable") return CONSTANT11; // unreadable
+  if (capStatus === "no-caps") return CONSTANT12; // no-caps
+  return CONSTANT12; // clear
+};
+
+/** When the first of the account's holds ends, which is the time to look again. */
+const decideNextReset = (holding: HeldWindowState[]): number | null => {
+  const items: number[] = [];
+  for (const item of holding) {
+    const item2: number | null = item.endsAt;
+    if (item2 !== null) items.push(item2);
+  }
+  if (items.length === 0) return null;
+  let least: number = items[0] as number;
+  for (const item3 of items) {
+    least = Math.min(least, item3);
+  }
+  return least;
+};
+
+const decideHolding = (capStatus: string, standingBreaches: HeldWindowState[]): HeldWindowState[] => {
+  if (capStatus === "capped") return standingBreaches;
+  return CONSTANT13;
+};
+
+/** The account's status. The first row that applies decides. */
+const decideCapStatus = (
+  rules: HeldRules,
+  freshness: string,
+  standingBreaches: HeldWindowState[],
+  breaches: HeldWindowState[],
+): string => {
+  const rulesHasCaps = rules.hasCaps;
+  const rulesBroken = rules.broken;
+  if (!rulesHasCaps && rulesBroken) return "unreadable"; // no-readable-caps
+  if (!rulesHasCaps) return "no-caps"; // no-caps
+  if (freshness !== "fresh") return "stale"; // stale-reading
+  const countStandingBreaches = standingBreaches.length;
+  if (countStandingBreaches > 0) return "capped"; // capped
+  const countBreaches = breaches.length;
+  if (countBreaches > 0) return "stale"; // reset-since
+  if (rulesBroken) return "unreadable"; // other-file-broken
+  return "clear"; // clear
+};
+
+/** Whether a window has reset since it was read. */
+const decideHasReset = (resetAt: number | null, checkedAt: number | null, now: number): boolean => {
+  if (resetAt !== null && checkedAt !== null && resetAt > checkedAt && resetAt <= now) return true; // since
+  return false; // otherwise
+};
+
+/** The breached windows that have not reset since the reading was taken. */
+const decideStandingBreaches = (breaches: HeldWindowState[], reading: HeldEntry, now: number): HeldWindowState[] => {
+  const items: HeldWindowState[] = [];
+  for (const item of breaches) {
+    if (!decideHasReset(item.resetAt, reading.value === null ? null : reading.value.checkedAt, now)) items.push(item);
+  }
+  return items;
+};
+
+/** When the first part that is not used up is released; null if that is the very first. */
+const decideNextPartAt2 = (
+  window: HeldItemsItem2,
+  capPct: number | null,
+  usedPct: number | null,
+  resetAt: number | null,
+): number | null => {
+  const allowance: number | null = capPct === null ? null : 100 - capPct;
+  const partsUsed: number | null = (
+    usedPct === null || allowance === null || allowance === 0
+    ? null
+    : floorDivide(Math.min(usedPct, allowance * 1_000_000) * window.parts, allowance * 1_000_000)
+  );
+  if (partsUsed === null || partsUsed === 0) return null;
+  if (resetAt === null) return null;
+  return resetAt - (window.parts - partsUsed) * window.partS * 1000;
+};
+
+/** One window of a reading beside the account's limit on it. */
+const decideWindowState = (limit: HeldLimitsItem, values: HeldReading | null, now: number): HeldWindowState => {
+  const usedPct: number | null = (
+    values === null
+    ? null
+    : (
+      limit.window.usedField === "primary_used_pct"
+      ? values.primaryUsedPct
+      : limit.window.usedField === "secondary_used_pct" ? values.secondaryUsedPct : values.monthlyUsedPct
+    )
+  );
+  const resetAt: number | null = (
+    values === null
+    ? null
+    : (
+      limit.window.resetField === "primary_reset_at"
+      ? values.primaryResetAt
+      : limit.window.resetField === "secondary_reset_at" ? values.secondaryResetAt : values.monthlyResetAt
+    )
+  );
+  const nextPart: number | null = (
+    limit.paced
+    ? decideNextPartAt2(limit.window, limit.capPct, usedPct, resetAt)
+    : null
+  );
+  const heldBy = decideWindowHold(decideBreached(usedPct, limit.capPct), nextPart, now);
+  const endsAt: number | null = heldBy !== null && heldBy === "pace" ? nextPart : resetAt;
+  return { key: limit.window.key, capPct: limit.capPct, usedPct, resetAt, nextPart, heldBy, endsAt };
+};
+
+/** The windows that the reading shows to be held. */
+const decideBreaches = (rules: HeldRules, reading: HeldEntry, now: number): HeldWindowState[] => {
+  const items: HeldWindowState[] = [];
+  for (const limit of rules.limits) {
+    const item = decideWindowState(limit, reading.value, now);
+    if (item.heldBy !== null) items.push(item);
+  }
+  return items;
+};
+
+/** Whether a reading can be relied on. An age equal to the bound is fresh. */
+const decideFreshnessOf = (entry: HeldEntry, boundS: number, now: number): string => {
+  const entryState = entry.state;
+  if (entryState === "missing") return "missing"; // missing
+  if (entryState === "invalid") return "invalid"; // invalid
+  const nowEntryValueCheckedAt: number | null = (
+    entry.value === null || entry.value.checkedAt === null
+    ? null
+    : now - entry.value.checkedAt
+  );
+  if (nowEntryValueCheckedAt === null) return "invalid"; // undated
+  if (nowEntryValueCheckedAt > boundS) return "old"; // old
+  if (nowEntryValueCheckedAt < -60_000) return "future"; // future
+  return "fresh"; // fresh
+};
+
+const decideFreshness = (reading: HeldEntry, rules: HeldRules, now: number): string => {
+  return decideFreshnessOf(reading, rules.boundS, now);
+};
+
+/** The smaller of two values, either of which may be absent. */
+const decideSmaller = (a: number | null, b: number | null): number | null => {
+  if (a === null) return b;
+  return b === null ? a : Math.min(a, b);
+};
+
+/** Whether one file paces an account's window. */
+const decideIsPacedIn = (file: HeldRoutingRules | null, slug: string, key: string): boolean => {
+  let value: boolean | null;
+  const value2: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
+  let holds: boolean = value2 !== null;
+  if (holds) {
+    let found: boolean = false;
+    for (const item of value2 as string[]) {
+      if (key === item) {
+        found = true;
+        break;
+      }
+    }
+    holds = found;
+  }
+  if (holds) {
+    value = true;
+  } else {
+    const value3: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
+    let holds2: boolean = value3 !== null;
+    if (holds2) {
+      let found2: boolean = false;
+      for (const item2 of value3 as string[]) {
+        if (key === item2) {
+          found2 = true;
+          break;
+        }
+      }
+      holds2 = !found2;
+    }
+    if (holds2) {
+      value = false;
+    } else {
+      value = null;
+    }
+  }
+  return value !== null && value;
+};
+
+/** The larger of two values, either of which may be absent. */
+const decideLarger = (a: number | null, b: number | null): number | null => {
+  if (a === null) return b;
+  return b === null ? a : Math.max(a, b);
+};
+
+/** One file's cap on an account's window. */
+const decideCapIn = (file: HeldRoutingRules | null, slug: string, key: string): number | null => {
+  const value: HeldCaps | null = file === null ? null : file.accountCaps.get(slug) ?? null;
+  const value2: HeldCaps | null = file === null ? null : file.monthlyCaps.get(slug) ?? null;
+  return decideLarger(
+    value === null ? null : key === "5h" ? value.n5h : key === "7d" ? value.n7d : value.n30d,
+    value2 === null ? null : key === "5h" ? value2.n5h : key === "7d" ? value2.n7d : value2.n30d,
+  );
+};
+
+/** What the two files say of the account. The larger cap and the smaller bound win, and either may pace. */
+const decideRules = (codexRules: HeldCodexRules, account: string, claudeRules: HeldCodexRules): HeldRules => {
+  const limits: HeldLimitsItem[] = [];
+  const capPct = decideLarger(
+    decideCapIn(codexRules.value, account, "5h"),
+    decideCapIn(claudeRules.value, account, "5h"),
+  );
+  const paced = decideIsPacedIn(codexRules.value, account, "5h") || decideIsPacedIn(claudeRules.value, account, "5h");
+  limits.push({ window: CONSTANT4, capPct, paced });
+  const capPct2 = decideLarger(
+    decideCapIn(codexRules.value, account, "7d"),
+    decideCapIn(claudeRules.value, account, "7d"),
+  );
+  const paced2 = (
+    decideIsPacedIn(codexRules.value, account, "7d")
+    || decideIsPacedIn(claudeRules.value, account, "7d")
+  );
+  limits.push({ window: CONSTANT5, capPct: capPct2, paced: paced2 });
+  const capPct3 = decideLarger(
+    decideCapIn(codexRules.value, account, "30d"),
+    decideCapIn(claudeRules.value, account, "30d"),
+  );
+  const paced3 = (
+    decideIsPacedIn(codexRules.value, account, "30d")
+    || decideIsPacedIn(claudeRules.value, account, "30d")
+  );
+  limits.push({ window: CONSTANT6, capPct: capPct3, paced: paced3 });
+  let hasCaps: boolean = false;
+  for (const limit of limits) {
+    if (limit.capPct !== null) {
+      hasCaps = true;
+      break;
+    }
+  }
+  const smallerResult = decideSmaller(
+    codexRules.value === null ? null : codexRules.value.staleAfterS,
+    claudeRules.value === null ? null : claudeRules.value.staleAfterS,
+  );
+  const boundS: number = smallerResult === null ? 900_000 : smallerResult;
+  const broken = codexRules.state === "invalid" || claudeRules.state === "invalid";
+  return { limits, hasCaps, boundS, broken };
+};
+
+/** The account's status, from the files in the spend-cap folder. */
+const decideSpendCapStatus = (documents: Documents, account: string, now: number): HeldReport => {
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const rules = decideRules(codexRules, account, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const freshness = decideFreshness(reading, rules, now);
+  const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
   const holding = decideHolding(capStatus, standingBreaches);
   const nextReset = decideNextReset(holding);
   const failSafe = decideFailSafe(capStatus);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
-  return decideReport(holding, nextReset, capStatus, failSafe, warning);
+  const warning = decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules);
+  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
+  return report;
+};
+
+/** What the gate prints when work may not start; null when it may. */
+const decideRefusal = (
+  failSafe: HeldFailSafe,
+  capStatus: string,
+  nextReset: number | null,
+  holding: HeldWindowState[],
+  resumeAt: string | null,
+): HeldRefusal | null => {
+  if (failSafe.refuse) {
+    const reason: string = capStatus === "stale" ? "stale-health" : "spend-cap";
+    const resetAt = decideIso2(nextReset);
+    const windows: string[] = [];
+    for (const item of holding) {
+      windows.push(item.key);
+    }
+    return { ok: false, detail: "rate-limited", reason, resumeAt, resetAt, windows };
+  }
+  return null;
 };
 
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
@@ -3021,432 +1583,169 @@ const decideResumeAt = (nextReset: number | null, now: number): string | null =>
   return decideIso3(now + 60_000); // recheck
 };
 
-const decideResumeAtFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): string | null => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
+/** Lets work start, or refuses it with the time at which to ask again. */
+const decideSpendCapGate = (documents: Documents, account: string, now: number): HeldRefusal | null => {
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const rules = decideRules(codexRules, account, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const freshness = decideFreshness(reading, rules, now);
+  const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const holding = decideHolding(capStatus, standingBreaches);
-  const nextReset = decideNextReset(holding);
-  return decideResumeAt(nextReset, now);
-};
-
-/** What the gate prints when work may not start; null when it may. */
-const decideRefusal = (
-  failSafe: HeldConstant4,
-  capStatus: string,
-  nextReset: number | null,
-  holding: HeldJudged[],
-  resumeAt: string | null,
-): HeldRefusal | null => {
-  if (failSafe.refuse) {
-    const reason: string = capStatus === "stale" ? "stale-health" : "spend-cap";
-    const resetAt = decideIso2(nextReset);
-    const windows: string[] = [];
-    for (const item of holding) {
-      windows.push(item.key);
-    }
-    return { ok: false, detail: "rate-limited", reason, resumeAt, resetAt, windows };
-  }
-  return null;
-};
-
-const decideRefusalFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldRefusal | null => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
+  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
   const failSafe = decideFailSafe(capStatus);
   const holding = decideHolding(capStatus, standingBreaches);
   const nextReset = decideNextReset(holding);
   const resumeAt = decideResumeAt(nextReset, now);
-  return decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt);
+  const refusal = decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt);
+  return refusal;
 };
 
-const decideRegistered = (registry: HeldRegistry, account: string): HeldAccountsItem | null => {
-  if (registry.value === null) return null;
-  return registry.value.accounts.get(account) ?? null;
-};
-
-const decideKnownLogin = (registered: HeldAccountsItem | null): HeldConstant2 | null => {
-  if (registered === null) return null;
-  const items: HeldConstant2[] = [];
-  if ("claude" === registered.provider) items.push(CONSTANT5);
-  if ("codex" === registered.provider) items.push(CONSTANT6);
-  if (items.length <= 0) return null;
-  return items[0] as HeldConstant2;
-};
-
-const decideKnownLoginFromInputs = (account: string, registry: HeldRegistry): HeldConstant2 | null => {
-  const registered = decideRegistered(registry, account);
-  return decideKnownLogin(registered);
-};
-
-const decideFolderVariable = (knownLogin: HeldConstant2 | null, registered: HeldAccountsItem | null): string | null => {
-  if (knownLogin === null) {
-    if (registered === null) return null;
-    return registered.folderVariable;
-  }
-  return knownLogin.folderVariable;
-};
-
-const decideFolderVariableFromInputs = (account: string, registry: HeldRegistry): string | null => {
-  const registered = decideRegistered(registry, account);
-  const knownLogin = decideKnownLogin(registered);
-  return decideFolderVariable(knownLogin, registered);
-};
-
-const decideLoginProblemResult = (
-  registry: HeldRegistry,
-  known: boolean,
-  registered: HeldAccountsItem | null,
-  otherAgent: boolean,
-  described: boolean,
-  account: string,
-  program: string,
-): string | null => {
-  const registryState = registry.state;
-  if (registryState === "invalid") return `spend-cap: ${registry.path}: ${registry.problem}; fix the file`; // broken
-  if (!known) {
-    return `spend-cap: account ${account} is not in ${registry.path}; add it with policygen account add`; // unknown
-  }
-  const registeredNull = registered === null;
-  if (registeredNull) return null; // unregistered
-  if (otherAgent) return `spend-cap: ${account} is not a ${program} account`; // other-agent
-  if (!described) {
-    return `spend-cap: ${registry.path}: ${account} needs a folder_variable and a config_dir`; // no-folder
-  }
-  return null; // selectable
-};
-
-/** Why the account's login cannot be selected. With no registry, the agent bills whichever it finds. */
-const decideLoginProblem = (
-  registry: HeldRegistry,
-  registered: HeldAccountsItem | null,
-  hasCaps: boolean,
-  program: string,
-  knownLogin: HeldConstant2 | null,
-  folderVariable: string | null,
-  account: string,
-): string | null => {
-  const known = decideIsKnown(registry.state !== "missing", registered !== null, hasCaps);
-  let found: boolean = false;
+const decideSnapshotCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
   const items: string[] = [];
-  items.push("claude");
-  items.push("codex");
-  for (const item of items) {
-    if (program === item) {
+  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
+    const item: HeldItemsItem2 = CONSTANT4;
+    items.push(item.key);
+  }
+  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) {
+    const item2: HeldItemsItem2 = CONSTANT5;
+    items.push(item2.key);
+  }
+  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) {
+    const item3: HeldItemsItem2 = CONSTANT6;
+    items.push(item3.key);
+  }
+  return items;
+};
+
+/** The keys of the windows whose cap is breached. */
+const decideCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
+  const snapshotCappedWindows = decideSnapshotCappedWindows(snapshot, caps);
+  return snapshotCappedWindows;
+};
+
+const decideSnapshotDescription = (caps: HeldCaps, snapshot: HeldReading): string => {
+  const items: HeldWindowState[] = [];
+  const items2: HeldItemsItem3[] = [];
+  const capPct: number | null = caps.n5h;
+  const usedPct: number | null = snapshot.primaryUsedPct;
+  const item: HeldItemsItem3 = { key: "5h", capPct, usedPct, heldBy: "cap" };
+  if (decideBreached(item.usedPct, item.capPct)) items2.push(item);
+  const capPct2: number | null = caps.n7d;
+  const usedPct2: number | null = snapshot.secondaryUsedPct;
+  const item2: HeldItemsItem3 = { key: "7d", capPct: capPct2, usedPct: usedPct2, heldBy: "cap" };
+  if (decideBreached(item2.usedPct, item2.capPct)) items2.push(item2);
+  const capPct3: number | null = caps.n30d;
+  const usedPct3: number | null = snapshot.monthlyUsedPct;
+  const item3: HeldItemsItem3 = { key: "30d", capPct: capPct3, usedPct: usedPct3, heldBy: "cap" };
+  if (decideBreached(item3.usedPct, item3.capPct)) items2.push(item3);
+  for (const item4 of items2) {
+    items.push(
+      {
+        key: item4.key,
+        capPct: item4.capPct,
+        usedPct: item4.usedPct,
+        resetAt: null,
+        nextPart: null,
+        heldBy: item4.heldBy,
+        endsAt: null,
+      },
+    );
+  }
+  return decideDescribeHolds(items);
+};
+
+/** The breached windows as people read them, or empty text for none. */
+const decideDescribeCaps = (snapshot: HeldReading, caps: HeldCaps): string => {
+  const snapshotDescription = decideSnapshotDescription(caps, snapshot);
+  return snapshotDescription;
+};
+
+const decideSnapshotResetAt = (windowKeys: string[], snapshot: HeldReading): string | null => {
+  const resets: (number | null)[] = [];
+  let found: boolean = false;
+  for (const item of windowKeys) {
+    if ("5h" === item) {
       found = true;
       break;
     }
   }
-  const otherAgent = found && (registered === null || program !== registered.provider);
-  const described = (
-    knownLogin !== null
-    || folderVariable !== null && registered !== null && registered.configDir !== null
-  );
-  return decideLoginProblemResult(registry, known, registered, otherAgent, described, account, program);
-};
-
-const decideLoginProblemFromInputs = (
-  program: string,
-  account: string,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  registry: HeldRegistry,
-): string | null => {
-  const registered = decideRegistered(registry, account);
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const knownLogin = decideKnownLogin(registered);
-  const folderVariable = decideFolderVariable(knownLogin, registered);
-  return decideLoginProblem(registry, registered, hasCaps, program, knownLogin, folderVariable, account);
-};
-
-const decideLoginsToDrop = (registered: HeldAccountsItem | null): string[] => {
-  if (registered === null) return CONSTANT9;
-  return decideOtherLogins(registered.provider, registered.loginEnv);
-};
-
-const decideLoginsToDropFromInputs = (account: string, registry: HeldRegistry): string[] => {
-  const registered = decideRegistered(registry, account);
-  return decideLoginsToDrop(registered);
-};
-
-const decideLoginFolderResult = (folder: string | null, registry: HeldRegistry): string | null => {
-  if (folder === null) return null; // default
-  if (folder === "~") return "~/"; // home
-  if (folder.startsWith("/") || folder.startsWith("~/")) return folder; // absolute
-  return `${sliceText(registry.path, 0, Math.max(textLength(registry.path) - 13, 0))}${folder}`; // relative
-};
-
-/** The account's folder; null for the agent's default. A relative path starts from the spend-cap folder. */
-const decideLoginFolder = (registered: HeldAccountsItem | null, registry: HeldRegistry): string | null => {
-  const folder: string | null = registered === null ? null : registered.configDir;
-  return decideLoginFolderResult(folder, registry);
-};
-
-const decideLoginFolderFromInputs = (account: string, registry: HeldRegistry): string | null => {
-  const registered = decideRegistered(registry, account);
-  return decideLoginFolder(registered, registry);
-};
-
-/** The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays. */
-const decideLoginChanges = (
-  folderVariable: string | null,
-  loginsToDrop: string[],
-  loginFolder: string | null,
-): string[] => {
-  if (folderVariable === null) return CONSTANT9;
-  const items: string[] = [];
-  for (const item of loginsToDrop) {
-    items.push(item);
+  if (found) {
+    const window: HeldItemsItem2 = CONSTANT4;
+    resets.push(
+      (
+        window.resetField === "primary_reset_at"
+        ? snapshot.primaryResetAt
+        : window.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
+      ),
+    );
   }
-  items.push(loginFolder === null ? folderVariable : `${folderVariable}=${loginFolder}`);
-  return items;
-};
-
-const decideLoginChangesFromInputs = (account: string, registry: HeldRegistry): string[] => {
-  const registered = decideRegistered(registry, account);
-  const knownLogin = decideKnownLogin(registered);
-  const folderVariable = decideFolderVariable(knownLogin, registered);
-  const loginsToDrop = decideLoginsToDrop(registered);
-  const loginFolder = decideLoginFolder(registered, registry);
-  return decideLoginChanges(folderVariable, loginsToDrop, loginFolder);
-};
-
-/** The breached windows whose hold ends ahead. Use only grows until then, so an old reading still shows them. */
-const decideBreachesAhead = (breaches: HeldJudged[], now: number): HeldJudged[] => {
-  const items: HeldJudged[] = [];
-  for (const item of breaches) {
-    if (item.endsAt !== null && item.endsAt > now) items.push(item);
+  let found2: boolean = false;
+  for (const item2 of windowKeys) {
+    if ("7d" === item2) {
+      found2 = true;
+      break;
+    }
   }
-  return items;
-};
-
-const decideBreachesAheadFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  return decideBreachesAhead(breaches, now);
-};
-
-/** The wait that silent probes have earned. Any later reading forgives it. */
-const decideProbeBackoffS = (reading: HeldReading2, start: HeldStart): number | null => {
-  if (
-    reading.value !== null
-    && reading.value.checkedAt !== null
-    && start.probedAt !== null
-    && reading.value.checkedAt > start.probedAt
-  ) {
-    return null;
+  if (found2) {
+    const window2: HeldItemsItem2 = CONSTANT5;
+    resets.push(
+      (
+        window2.resetField === "primary_reset_at"
+        ? snapshot.primaryResetAt
+        : window2.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
+      ),
+    );
   }
-  return start.backoffS;
+  let found3: boolean = false;
+  for (const item3 of windowKeys) {
+    if ("30d" === item3) {
+      found3 = true;
+      break;
+    }
+  }
+  if (found3) {
+    const window3: HeldItemsItem2 = CONSTANT6;
+    resets.push(
+      (
+        window3.resetField === "primary_reset_at"
+        ? snapshot.primaryResetAt
+        : window3.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
+      ),
+    );
+  }
+  const items: number[] = [];
+  for (const item4 of resets) {
+    if (item4 !== null) items.push(item4);
+  }
+  let result: number | null;
+  if (items.length === 0) {
+    result = null;
+  } else {
+    let least: number = items[0] as number;
+    for (const item5 of items) {
+      least = Math.min(least, item5);
+    }
+    result = least;
+  }
+  return decideIso(result);
 };
 
-const decideNextProbeAt = (
-  start: HeldStart,
-  now: number,
-  probeBackoffS: number | null,
-  staleAfterS: number,
-): number | null => {
-  const believedResult = decideBelieved(start.probedAt, now);
-  if (believedResult === null) return null;
-  return believedResult + (probeBackoffS === null ? staleAfterS : probeBackoffS);
+/** The earliest known reset among some windows. */
+const decideCapResetAt = (snapshot: HeldReading, windowKeys: string[]): string | null => {
+  const snapshotResetAt = decideSnapshotResetAt(windowKeys, snapshot);
+  return snapshotResetAt;
 };
 
-const decideNextProbeAtFromInputs = (
-  start: HeldStart,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): number | null => {
-  const probeBackoffS = decideProbeBackoffS(reading, start);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  return decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
+/** Each window with the account's limit on it, and the staleness bound. */
+const decideAccountLimits = (documents: Documents, account: string, _now: number): HeldRules => {
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const rules = decideRules(codexRules, account, claudeRules);
+  return rules;
 };
 
-const decideLetThrough = (start: HeldStart, failSafe: HeldConstant4): boolean => {
-  if (start.kind === "held") return failSafe.release;
-  return !failSafe.refuse;
-};
-
-const decideLetThroughFromInputs = (
-  start: HeldStart,
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): boolean => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
-  return decideLetThrough(start, failSafe);
-};
-
-/** Whether work may start, may start as the probe, or is held, and why. */
-const decideAdmission = (
-  letThrough: boolean,
-  start: HeldStart,
-  capStatus: string,
-  rulesBroken: boolean,
-  breachesAhead: HeldJudged[],
-  nextProbeAt: number | null,
-  probeBackoffS: number | null,
-  now: number,
-): string => {
-  if (letThrough) return "start"; // let-through
-  const startKind = start.kind;
-  if (startKind === "over-cap") return "start"; // over-cap
-  if (capStatus === "capped") return "spend-cap"; // capped
-  if (startKind === "held" && rulesBroken) return "unreadable-rules"; // broken-rules
-  const countBreachesAhead = breachesAhead.length;
-  if (countBreachesAhead > 0) return "spend-cap"; // still-capped
-  const startProbes = start.probes;
-  if (!startProbes) return "stale-health"; // no-probes
-  if (startKind === "session") return "start"; // session
-  if (nextProbeAt === null || nextProbeAt <= now) return "probe"; // probe
-  if (probeBackoffS !== null) return "unmeasurable"; // backing-off
-  return "stale-health"; // rationed
-};
-
-const decideAdmissionFromInputs = (
-  start: HeldStart,
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): string => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
-  const letThrough = decideLetThrough(start, failSafe);
-  const breachesAhead = decideBreachesAhead(breaches, now);
-  const probeBackoffS = decideProbeBackoffS(reading, start);
-  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
-  return decideAdmission(letThrough, start, capStatus, rulesBroken, breachesAhead, nextProbeAt, probeBackoffS, now);
-};
-
-/** The windows that hold the account by its last reading, fresh or not. */
-const decideAtCap = (capStatus: string, holding: HeldJudged[], breachesAhead: HeldJudged[]): HeldJudged[] => {
-  if (capStatus === "capped") return holding;
-  return breachesAhead;
-};
-
-const decideAtCapFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const holding = decideHolding(capStatus, standingBreaches);
-  const breachesAhead = decideBreachesAhead(breaches, now);
-  return decideAtCap(capStatus, holding, breachesAhead);
-};
-
-const decideHeldWindows = (admission: string, atCap: HeldJudged[]): HeldJudged[] => {
-  if (admission === "spend-cap") return atCap;
-  return CONSTANT14;
-};
-
-const decideHeldWindowsFromInputs = (
-  start: HeldStart,
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
-  const letThrough = decideLetThrough(start, failSafe);
-  const breachesAhead = decideBreachesAhead(breaches, now);
-  const probeBackoffS = decideProbeBackoffS(reading, start);
-  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
-  const admission = decideAdmission(
-    letThrough,
-    start,
-    capStatus,
-    rulesBroken,
-    breachesAhead,
-    nextProbeAt,
-    probeBackoffS,
-    now,
-  );
-  const holding = decideHolding(capStatus, standingBreaches);
-  const atCap = decideAtCap(capStatus, holding, breachesAhead);
-  return decideHeldWindows(admission, atCap);
-};
-
+/** The provider's file, without the entries of any other account. */
 const decideProviderRules = (
   provider: string,
   claudeRules: HeldCodexRules,
@@ -3456,6 +1755,15 @@ const decideProviderRules = (
   return codexRules;
 };
 
+/** A provider's rules file as one account sees it, without the entries of any other. */
+const decideAccountRules = (documents: Documents, account: string, provider: string, _now: number): HeldCodexRules => {
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  return providerRules;
+};
+
+/** The provider's whole file. */
 const decideProviderFile = (
   provider: string,
   claudeFile: HeldCodexRules,
@@ -3465,418 +1773,505 @@ const decideProviderFile = (
   return codexFile;
 };
 
-const decideHealthFreshness = (health: HeldReading2, now: number, staleAfterS: number): string => {
-  return decideReadingFreshness(
-    health.state,
-    health.value === null || health.value.checkedAt === null ? null : now - health.value.checkedAt,
-    staleAfterS,
-  );
+/** A provider's rules file. */
+const decideRoutingRules = (documents: Documents, provider: string, _now: number): HeldCodexRules => {
+  const claudeFile: HeldCodexRules = loadClaudeFile(documents);
+  const codexFile: HeldCodexRules = loadCodexFile(documents);
+  const providerFile = decideProviderFile(provider, claudeFile, codexFile);
+  return providerFile;
 };
 
-const decideHealthFreshnessFromInputs = (
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  health: HeldReading2,
-): string => {
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  return decideHealthFreshness(health, now, staleAfterS);
+/** The smaller of two values, either of which may be absent. */
+const decideSmaller2 = (a: number | null, b: number): number => {
+  if (a === null) return b * 1000;
+  return Math.min(a, b * 1000);
 };
 
-const decideHealthStates = (accountCaps: HeldItemsItem[], health: HeldReading2, now: number): HeldJudged[] => {
-  const items: HeldJudged[] = [];
-  for (const c of accountCaps) {
-    items.push(decideWindowState(c, health.value, now));
-  }
-  return items;
-};
-
-const decideHealthStatesFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  health: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  return decideHealthStates(accountCaps, health, now);
-};
-
-const decideExhaustedAtPct = (providerRules: HeldCodexRules): number => {
-  if (providerRules.value === null) return 100_000_000;
-  return providerRules.value.quotaExhaustedThresholdPct;
-};
-
-const decideExhaustedAtPctFromInputs = (
-  provider: string,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-): number => {
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  return decideExhaustedAtPct(providerRules);
-};
-
-/** The windows that a fresh reading shows to be used up. */
-const decideExhausted = (
-  healthStates: HeldJudged[],
-  health: HeldReading2,
-  now: number,
+const decideRefreshFirstResult = (
+  capStatus: string,
   healthFreshness: string,
-  exhaustedAtPct: number,
-): HeldJudged[] => {
-  const items: HeldJudged[] = [];
-  for (const item of decideStanding(healthStates, health.value === null ? null : health.value.checkedAt, now)) {
-    if (healthFreshness === "fresh" && item.usedPct !== null && item.usedPct >= exhaustedAtPct) items.push(item);
-  }
-  return items;
+  rules: HeldRules,
+  due: boolean,
+  pollS: number | null,
+): number | null => {
+  if (capStatus === "stale") return decideSmaller2(pollS, SHARED_REFRESH_S); // stale
+  if (healthFreshness !== "fresh") return decideSmaller2(pollS, SHARED_REFRESH_S); // unmeasured
+  const rulesHasCaps = rules.hasCaps;
+  if (rulesHasCaps && due) return pollS; // a-poll-old
+  return null; // recent
 };
 
-const decideExhaustedFromInputs = (
-  provider: string,
-  account: string,
+/**
+ * Before work starts its account is refreshed, unless any process did so within this many seconds; null for no
+ * refresh. Work that polls renews a fresh reading too, or a string of short jobs would never take one.
+ */
+const decideRefreshFirst = (
+  pollS: number | null,
+  health: HeldEntry,
   now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  health: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const healthStates = decideHealthStates(accountCaps, health, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
-  return decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
+  capStatus: string,
+  healthFreshness: string,
+  rules: HeldRules,
+): number | null => {
+  const due = pollS !== null && decideRefreshDue(health.value === null ? null : health.value.checkedAt, pollS, now);
+  return decideRefreshFirstResult(capStatus, healthFreshness, rules, due, pollS);
 };
 
-const decideExhaustion = (exhausted: HeldJudged[], exhaustedAtPct: number): string => {
-  const items: string[] = [];
-  for (const w of exhausted) {
-    const item: string | null = (
-      w.usedPct === null
-      ? null
-      : `${w.key}=${formatNumber(w.usedPct, 6)}% used >= ${formatNumber(exhaustedAtPct, 6)}%`
-    );
-    if (item !== null) items.push(item);
-  }
-  return items.join(", ");
+const decideHealthFreshness = (health: HeldEntry, rules: HeldRules, now: number): string => {
+  return decideFreshnessOf(health, rules.boundS, now);
 };
 
-const decideExhaustionFromInputs = (
-  provider: string,
+/** How many seconds old a refresh may be when work starts on the account; null if it needs none. */
+const decideAccountRefresh = (
+  documents: Documents,
   account: string,
+  pollS: number | null,
   now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  health: HeldReading2,
-): string => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const healthStates = decideHealthStates(accountCaps, health, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
-  const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
-  return decideExhaustion(exhausted, exhaustedAtPct);
+): number | null => {
+  const health: HeldEntry = loadHealth(documents, account);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const rules = decideRules(codexRules, account, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const freshness = decideFreshness(reading, rules, now);
+  const breaches = decideBreaches(rules, reading, now);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
+  const healthFreshness = decideHealthFreshness(health, rules, now);
+  const refreshFirst = decideRefreshFirst(pollS, health, now, capStatus, healthFreshness, rules);
+  return refreshFirst;
 };
 
-/** The known reset times of some windows. */
-const decideResets3 = (states: HeldJudged[]): number[] => {
-  const items: number[] = [];
-  for (const w of states) {
-    const item: number | null = w.resetAt;
-    if (item !== null) items.push(item);
+/**
+ * What people are told of the status: its warning, that the account is only idle, or nothing. An account that is
+ * at its cap needs no newer reading, and one that has only probes cannot be refreshed.
+ */
+const decideAdvice = (status: string, state: string, isHeld: boolean, hasProbes: boolean): string | null => {
+  if (status === "stale" && (state === "old" || state === "fresh") && isHeld) return null; // still-capped
+  if (status === "stale" && (state === "missing" || state === "old" || state === "fresh") && hasProbes) {
+    return "idle"; // idle
   }
-  return items;
+  return "warning"; // as-it-is
 };
 
-/** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
-const decideRouting = (
+/** A time, or null once it has come. */
+const decideIfAhead = (timeS: number | null, now: number): number | null => {
+  if (timeS !== null && timeS > now) return timeS;
+  return null;
+};
+
+/** The admission, the windows that hold the work, until when, and what is said of a degraded status. */
+const decideStartAnswer = (
   admission: string,
-  exhausted: HeldJudged[],
-  hasCaps: boolean,
-  healthFreshness: string,
-  providerRules: HeldCodexRules,
-  heldWindows: HeldJudged[],
+  atCap: HeldWindowState[],
+  nextProbeAt: number | null,
   now: number,
-  exhaustion: string,
-): HeldConstant5 => {
+  start: HeldStart,
+  capStatus: string,
+  freshness: string,
+): HeldStartAnswer => {
+  const held: HeldWindowState[] = admission === "spend-cap" ? atCap : CONSTANT13;
+  let value: number | null;
+  if (admission === "spend-cap") {
+    const items: (number | null)[] = [];
+    for (const item of held) {
+      items.push(item.endsAt);
+    }
+    let holds: boolean = items.length === 0;
+    if (!holds) {
+      let found: boolean = false;
+      for (const item2 of items) {
+        if (item2 === null) {
+          found = true;
+          break;
+        }
+      }
+      holds = found;
+    }
+    if (holds) {
+      value = null;
+    } else {
+      let greatest: number = (items[0] as number | null) as number;
+      for (const item3 of items) {
+        greatest = Math.max(greatest, item3 as number);
+      }
+      value = greatest;
+    }
+  } else {
+    value = decideIfAhead(nextProbeAt, now);
+  }
+  const until: number | null = value === null ? null : value;
+  const awaitsProbe = start.probes && admission === "stale-health";
+  const tell: string | null = (
+    capStatus === "stale" && start.probes && (admission === "start" || admission === "probe")
+    ? null
+    : decideAdvice(capStatus, freshness, atCap.length > 0, start.probes)
+  );
+  return { admit: admission, held, until, awaitsProbe, tell };
+};
+
+/** The windows that hold the account by its last reading, fresh or not. */
+const decideAtCap = (
+  capStatus: string,
+  standingBreaches: HeldWindowState[],
+  breachesAhead: HeldWindowState[],
+): HeldWindowState[] => {
+  if (capStatus === "capped") return standingBreaches;
+  return breachesAhead;
+};
+
+const decideAdmissionResult = (
+  allowed: boolean,
+  start: HeldStart,
+  capStatus: string,
+  rules: HeldRules,
+  breachesAhead: HeldWindowState[],
+  staleAdmission: string,
+): string => {
+  if (allowed) return "start"; // let-through
+  const startKind = start.kind;
+  if (startKind === "over-cap") return "start"; // over-cap
+  if (capStatus === "capped") return "spend-cap"; // capped
+  const rulesBroken = rules.broken;
+  if (startKind === "held" && rulesBroken) return "unreadable-rules"; // broken-rules
+  const countBreachesAhead = breachesAhead.length;
+  if (countBreachesAhead > 0) return "spend-cap"; // still-capped
+  return staleAdmission; // stale
+};
+
+/** Whether work may start, may start as the probe, or is held, and why. */
+const decideAdmission = (
+  start: HeldStart,
+  failSafe: HeldFailSafe,
+  capStatus: string,
+  rules: HeldRules,
+  breachesAhead: HeldWindowState[],
+  staleAdmission: string,
+): string => {
+  const allowed: boolean = start.kind === "held" ? failSafe.release : !failSafe.refuse;
+  return decideAdmissionResult(allowed, start, capStatus, rules, breachesAhead, staleAdmission);
+};
+
+/** What becomes of work on an account that only lacks a fresh reading. */
+const decideStaleAdmission = (
+  start: HeldStart,
+  nextProbeAt: number | null,
+  backoff: HeldBackoff,
+  now: number,
+): string => {
+  const startProbes = start.probes;
+  if (!startProbes) return "stale-health"; // no-probes
+  const startKind = start.kind;
+  if (startKind === "session") return "start"; // session
+  if (nextProbeAt === null || nextProbeAt <= now) return "probe"; // probe
+  const backoffEarnedS: number | null = backoff.earnedS;
+  if (backoffEarnedS !== null) return "unmeasurable"; // backing-off
+  return "stale-health"; // rationed
+};
+
+const decideNextProbeAt = (start: HeldStart, now: number, backoff: HeldBackoff, rules: HeldRules): number | null => {
+  const believedResult = decideBelieved(start.probedAt, now);
+  if (believedResult === null) return null;
+  return believedResult + (backoff.earnedS === null ? rules.boundS : backoff.earnedS);
+};
+
+/** The wait that silent probes have earned, which a later reading forgives, and the wait after one more. */
+const decideBackoff = (reading: HeldEntry, start: HeldStart, rules: HeldRules): HeldBackoff => {
+  const earnedS: number | null = (
+    (
+      reading.value !== null
+      && reading.value.checkedAt !== null
+      && start.probedAt !== null
+      && reading.value.checkedAt > start.probedAt
+    )
+    ? null
+    : start.backoffS
+  );
+  const nextS = Math.max(
+    rules.boundS,
+    Math.min(2 * Math.max(1000, earnedS === null ? rules.boundS : earnedS), 86_400_000),
+  );
+  return { earnedS, nextS };
+};
+
+/** The breached windows whose hold ends ahead. Use only grows until then, so an old reading shows them. */
+const decideBreachesAhead = (breaches: HeldWindowState[], now: number): HeldWindowState[] => {
+  const items: HeldWindowState[] = [];
+  for (const item of breaches) {
+    if (item.endsAt !== null && item.endsAt > now) items.push(item);
+  }
+  return items;
+};
+
+/** Whether work may start on the account. */
+const decideAccountAdmission = (
+  documents: Documents,
+  account: string,
+  start: HeldStart,
+  now: number,
+): HeldStartAnswer => {
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const rules = decideRules(codexRules, account, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const freshness = decideFreshness(reading, rules, now);
+  const breaches = decideBreaches(rules, reading, now);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafe(capStatus);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const backoff = decideBackoff(reading, start, rules);
+  const nextProbeAt = decideNextProbeAt(start, now, backoff, rules);
+  const staleAdmission = decideStaleAdmission(start, nextProbeAt, backoff, now);
+  const admission = decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission);
+  const atCap = decideAtCap(capStatus, standingBreaches, breachesAhead);
+  const startAnswer = decideStartAnswer(admission, atCap, nextProbeAt, now, start, capStatus, freshness);
+  return startAnswer;
+};
+
+/** How long the account's next probe waits. */
+const decideAccountBackoff = (documents: Documents, account: string, start: HeldStart, _now: number): HeldBackoff => {
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const rules = decideRules(codexRules, account, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const backoff = decideBackoff(reading, start, rules);
+  return backoff;
+};
+
+/** A time, or null once it has come. */
+const decideIfAhead2 = (timeS: number | null, now: number): number | null => {
+  if (timeS !== null && timeS > now) return timeS;
+  return null;
+};
+
+const decideRoutingResult = (
+  admission: string,
+  exhausted: boolean,
+  avoided: boolean,
+  atCap: HeldWindowState[],
+  now: number,
+  quota: HeldQuota,
+): HeldBlocksItem => {
   if (admission === "spend-cap") {
     // capped
     const items: number[] = [];
-    for (const item of decideEnds(heldWindows)) {
-      if (item > now) items.push(item);
+    for (const item of atCap) {
+      const item2: number | null = item.endsAt;
+      if (item2 !== null && item2 > now) items.push(item2);
     }
     let result: number | null;
     if (items.length === 0) {
       result = null;
     } else {
       let least: number = items[0] as number;
-      for (const item2 of items) {
-        least = Math.min(least, item2);
+      for (const item3 of items) {
+        least = Math.min(least, item3);
       }
       result = least;
     }
-    return { cause: "capped", description: decideDescribe2(heldWindows), resetAt: result };
+    return { cause: "capped", resetAt: result };
   }
   if (admission !== "start" && admission !== "probe") return CONSTANT15; // stale
-  const countExhausted = exhausted.length;
-  if (countExhausted > 0) {
-    // exhausted
-    const items2: number[] = [];
-    for (const item3 of decideResets3(exhausted)) {
-      if (item3 > now) items2.push(item3);
-    }
-    let result2: number | null;
-    if (items2.length === 0) {
-      result2 = null;
-    } else {
-      let greatest: number = items2[0] as number;
-      for (const item4 of items2) {
-        greatest = Math.max(greatest, item4);
-      }
-      result2 = greatest;
-    }
-    return { cause: "exhausted", description: `quota-exhausted(${exhaustion})`, resetAt: result2 };
-  }
-  const providerRulesValueMissingHealthIsAvailable: boolean | null = (
-    providerRules.value === null
-    ? null
-    : providerRules.value.missingHealthIsAvailable
-  );
-  if (
-    !hasCaps
-    && healthFreshness !== "fresh"
-    && providerRulesValueMissingHealthIsAvailable !== null
-    && !providerRulesValueMissingHealthIsAvailable
-  ) {
-    return CONSTANT16; // unmeasured
-  }
+  if (exhausted) return { cause: "exhausted", resetAt: decideIfAhead2(quota.recoversAt, now) }; // exhausted
+  if (avoided) return CONSTANT16; // unmeasured
   return CONSTANT17; // available
 };
 
-const decideRoutingFromInputs = (
-  provider: string,
-  start: HeldStart,
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-  health: HeldReading2,
-): HeldConstant5 => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
-  const letThrough = decideLetThrough(start, failSafe);
-  const breachesAhead = decideBreachesAhead(breaches, now);
-  const probeBackoffS = decideProbeBackoffS(reading, start);
-  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
-  const admission = decideAdmission(
-    letThrough,
-    start,
-    capStatus,
-    rulesBroken,
-    breachesAhead,
-    nextProbeAt,
-    probeBackoffS,
-    now,
-  );
-  const healthStates = decideHealthStates(accountCaps, health, now);
-  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
-  const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
-  const holding = decideHolding(capStatus, standingBreaches);
-  const atCap = decideAtCap(capStatus, holding, breachesAhead);
-  const heldWindows = decideHeldWindows(admission, atCap);
-  const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
-  return decideRouting(admission, exhausted, hasCaps, healthFreshness, providerRules, heldWindows, now, exhaustion);
-};
-
-/**
- * What people are told of a degraded status. An account that is at its cap needs no newer reading, and one that
- * has only probes cannot be refreshed.
- */
-const decideAdvice = (
-  warning: string | null,
-  status: string,
-  freshness: string,
-  held: number,
-  probes: boolean,
-  account: string,
-): string | null => {
-  if (status === "stale" && (freshness === "old" || freshness === "fresh") && held > 0) return null; // still-capped
-  if (status === "stale" && (freshness === "missing" || freshness === "old" || freshness === "fresh") && probes) {
-    return `spend-cap: stale: ${account} has no fresh reading; its next job or session takes one`; // idle
-  }
-  return warning; // as-it-is
-};
-
-/** All that the router and the dispatcher ask about an account. */
-const decideVerdict = (
-  capStatus: string,
-  start: HeldStart,
-  admission: string,
-  warning: string | null,
-  freshness: string,
-  atCap: HeldJudged[],
-  account: string,
-  heldWindows: HeldJudged[],
-  nextProbeAt: number | null,
-  now: number,
-  exhausted: HeldJudged[],
+/** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
+const decideRouting = (
+  quota: HeldQuota,
+  rules: HeldRules,
   healthFreshness: string,
-  health: HeldReading2,
-  staleAfterS: number,
-  probeBackoffS: number | null,
-  report: HeldReport,
-  routing: HeldConstant5,
-  hasCaps: boolean,
-): HeldVerdict => {
-  const notice: string | null = (
-    capStatus === "stale" && start.probes && (admission === "start" || admission === "probe")
-    ? null
-    : decideAdvice(warning, capStatus, freshness, atCap.length, start.probes, account)
-  );
-  const awaitsProbe = start.probes && admission === "stale-health";
-  const held: string[] = [];
-  for (const item of heldWindows) {
-    held.push(item.key);
-  }
-  const heldDescription = decideDescribe2(heldWindows);
-  const value: number | null = (
-    admission === "spend-cap"
-    ? decideLastEnd(heldWindows)
-    : nextProbeAt !== null && nextProbeAt > now ? nextProbeAt : null
-  );
-  const heldUntil: number | null = value === null ? null : value;
-  const outOfQuota = exhausted.length > 0;
-  const resetsResult = decideResets3(exhausted);
-  let quotaResetAt: number | null;
-  if (resetsResult.length === 0) {
-    quotaResetAt = null;
-  } else {
-    let greatest: number = resetsResult[0] as number;
-    for (const item2 of resetsResult) {
-      greatest = Math.max(greatest, item2);
-    }
-    quotaResetAt = greatest;
-  }
-  const needsReading = capStatus === "stale" || healthFreshness !== "fresh";
-  const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
-  const nextBackoffS = Math.max(
-    staleAfterS,
-    Math.min(2 * Math.max(1000, probeBackoffS === null ? staleAfterS : probeBackoffS), 86_400_000),
-  );
-  return {
-    status: report,
-    admit: admission,
-    notice,
-    awaitsProbe,
-    held,
-    heldDescription,
-    heldUntil,
-    route: routing,
-    outOfQuota,
-    quotaResetAt,
-    capping: hasCaps,
-    needsReading,
-    checkedAt,
-    boundS: staleAfterS,
-    backoffS: probeBackoffS,
-    nextBackoffS,
-  };
+  providerRules: HeldCodexRules,
+  admission: string,
+  atCap: HeldWindowState[],
+  now: number,
+): HeldBlocksItem => {
+  const exhausted = quota.exhausted.length > 0;
+  const unmeasured = !rules.hasCaps && healthFreshness !== "fresh";
+  const avoided = unmeasured && providerRules.value !== null && !providerRules.value.missingHealthIsAvailable;
+  return decideRoutingResult(admission, exhausted, avoided, atCap, now, quota);
 };
 
-const decideVerdictFromInputs = (
+/** The windows that a fresh reading shows to be at the provider's threshold, and when the last one resets. */
+const decideQuota = (
+  providerRules: HeldCodexRules,
+  healthStates: HeldWindowState[],
+  healthFreshness: string,
+  health: HeldEntry,
+  now: number,
+): HeldQuota => {
+  const thresholdPct: number = (
+    providerRules.value === null
+    ? 100_000_000
+    : providerRules.value.quotaExhaustedThresholdPct
+  );
+  const exhausted: HeldWindowState[] = [];
+  for (const item of healthStates) {
+    if (
+      healthFreshness === "fresh"
+      && item.usedPct !== null
+      && item.usedPct >= thresholdPct
+      && !decideHasReset(item.resetAt, health.value === null ? null : health.value.checkedAt, now)
+    ) {
+      exhausted.push(item);
+    }
+  }
+  const items: number[] = [];
+  for (const item2 of exhausted) {
+    const item3: number | null = item2.resetAt;
+    if (item3 !== null) items.push(item3);
+  }
+  let recoversAt: number | null;
+  if (items.length === 0) {
+    recoversAt = null;
+  } else {
+    let greatest: number = items[0] as number;
+    for (const item4 of items) {
+      greatest = Math.max(greatest, item4);
+    }
+    recoversAt = greatest;
+  }
+  return { thresholdPct, exhausted, recoversAt };
+};
+
+const decideHealthStates = (rules: HeldRules, health: HeldEntry, now: number): HeldWindowState[] => {
+  const items: HeldWindowState[] = [];
+  for (const limit of rules.limits) {
+    items.push(decideWindowState(limit, health.value, now));
+  }
+  return items;
+};
+
+/** Whether the account may be routed to. */
+const decideAccountRouting = (
+  documents: Documents,
+  account: string,
   provider: string,
   start: HeldStart,
-  account: string,
   now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-  health: HeldReading2,
-): HeldVerdict => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
-  const letThrough = decideLetThrough(start, failSafe);
-  const breachesAhead = decideBreachesAhead(breaches, now);
-  const probeBackoffS = decideProbeBackoffS(reading, start);
-  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
-  const admission = decideAdmission(
-    letThrough,
-    start,
-    capStatus,
-    rulesBroken,
-    breachesAhead,
-    nextProbeAt,
-    probeBackoffS,
-    now,
-  );
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
-  const holding = decideHolding(capStatus, standingBreaches);
-  const atCap = decideAtCap(capStatus, holding, breachesAhead);
-  const heldWindows = decideHeldWindows(admission, atCap);
-  const healthStates = decideHealthStates(accountCaps, health, now);
-  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+): HeldBlocksItem => {
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
-  const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
-  const nextReset = decideNextReset(holding);
-  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
-  const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
-  const routing = decideRouting(
-    admission,
-    exhausted,
-    hasCaps,
-    healthFreshness,
-    providerRules,
-    heldWindows,
-    now,
-    exhaustion,
-  );
-  return decideVerdict(
-    capStatus,
-    start,
-    admission,
-    warning,
-    freshness,
-    atCap,
-    account,
-    heldWindows,
-    nextProbeAt,
-    now,
-    exhausted,
-    healthFreshness,
-    health,
-    staleAfterS,
-    probeBackoffS,
-    report,
-    routing,
-    hasCaps,
-  );
+  const rules = decideRules(codexRules, account, claudeRules);
+  const health: HeldEntry = loadHealth(documents, account);
+  const healthStates = decideHealthStates(rules, health, now);
+  const healthFreshness = decideHealthFreshness(health, rules, now);
+  const quota = decideQuota(providerRules, healthStates, healthFreshness, health, now);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const freshness = decideFreshness(reading, rules, now);
+  const breaches = decideBreaches(rules, reading, now);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafe(capStatus);
+  const breachesAhead = decideBreachesAhead(breaches, now);
+  const backoff = decideBackoff(reading, start, rules);
+  const nextProbeAt = decideNextProbeAt(start, now, backoff, rules);
+  const staleAdmission = decideStaleAdmission(start, nextProbeAt, backoff, now);
+  const admission = decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission);
+  const atCap = decideAtCap(capStatus, standingBreaches, breachesAhead);
+  const routing = decideRouting(quota, rules, healthFreshness, providerRules, admission, atCap, now);
+  return routing;
 };
 
-const decideUsedUp = (healthStates: HeldJudged[], now: number, healthFreshness: string): HeldJudged[] => {
-  const items: HeldJudged[] = [];
+/** The account's windows that are used up to the provider's threshold. */
+const decideAccountQuota = (documents: Documents, account: string, provider: string, now: number): HeldQuota => {
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  const rules = decideRules(codexRules, account, claudeRules);
+  const health: HeldEntry = loadHealth(documents, account);
+  const healthStates = decideHealthStates(rules, health, now);
+  const healthFreshness = decideHealthFreshness(health, rules, now);
+  const quota = decideQuota(providerRules, healthStates, healthFreshness, health, now);
+  return quota;
+};
+
+const decideShownResult = (
+  atCap: HeldWindowState[],
+  capStatus: string,
+  usedUp: HeldWindowState[],
+  tell: string | null,
+): HeldShownResult => {
+  const countAtCap = atCap.length;
+  if (countAtCap > 0) {
+    // capped
+    const items: (number | null)[] = [];
+    for (const item of atCap) {
+      items.push(item.endsAt);
+    }
+    let result: number | null;
+    let holds: boolean = items.length === 0;
+    if (!holds) {
+      let found: boolean = false;
+      for (const item2 of items) {
+        if (item2 === null) {
+          found = true;
+          break;
+        }
+      }
+      holds = found;
+    }
+    if (holds) {
+      result = null;
+    } else {
+      let greatest: number = (items[0] as number | null) as number;
+      for (const item3 of items) {
+        greatest = Math.max(greatest, item3 as number);
+      }
+      result = greatest;
+    }
+    return { state: "capped", held: atCap, clearsAt: decideIso2(result), tell };
+  }
+  const countUsedUp = usedUp.length;
+  if (capStatus !== "unreadable" && countUsedUp > 0) {
+    // exhausted
+    const items2: (number | null)[] = [];
+    for (const item4 of usedUp) {
+      items2.push(item4.resetAt);
+    }
+    let result2: number | null;
+    let holds2: boolean = items2.length === 0;
+    if (!holds2) {
+      let found2: boolean = false;
+      for (const item5 of items2) {
+        if (item5 === null) {
+          found2 = true;
+          break;
+        }
+      }
+      holds2 = found2;
+    }
+    if (holds2) {
+      result2 = null;
+    } else {
+      let greatest2: number = (items2[0] as number | null) as number;
+      for (const item6 of items2) {
+        greatest2 = Math.max(greatest2, item6 as number);
+      }
+      result2 = greatest2;
+    }
+    return { state: "exhausted", held: usedUp, clearsAt: decideIso(result2), tell };
+  }
+  return { state: capStatus, held: CONSTANT13, clearsAt: null, tell }; // status
+};
+
+/** The account's state in a word, the windows behind it, when the last clears, and what else is said. */
+const decideShown = (
+  capStatus: string,
+  freshness: string,
+  atCap: HeldWindowState[],
+  probes: boolean,
+  usedUp: HeldWindowState[],
+): HeldShownResult => {
+  const tell = decideAdvice(capStatus, freshness, atCap.length > 0, probes);
+  return decideShownResult(atCap, capStatus, usedUp, tell);
+};
+
+const decideUsedUp = (healthStates: HeldWindowState[], now: number, healthFreshness: string): HeldWindowState[] => {
+  const items: HeldWindowState[] = [];
   for (const item of healthStates) {
     if (
       item.usedPct !== null
@@ -3889,146 +2284,102 @@ const decideUsedUp = (healthStates: HeldJudged[], now: number, healthFreshness: 
   return items;
 };
 
-const decideUsedUpFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  health: HeldReading2,
-): HeldJudged[] => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const healthStates = decideHealthStates(accountCaps, health, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
-  return decideUsedUp(healthStates, now, healthFreshness);
-};
-
-/** The account's state in a word, what holds it, and when that ends. It decides nothing. */
-const decideShown = (atCap: HeldJudged[], capStatus: string, usedUp: HeldJudged[]): HeldShown => {
-  const countAtCap = atCap.length;
-  if (countAtCap > 0) {
-    // capped
-    return { state: "capped", description: decideDescribe2(atCap), clearsAt: decideIso2(decideLastEnd(atCap)) };
-  }
-  const countUsedUp = usedUp.length;
-  if (capStatus !== "unreadable" && countUsedUp > 0) {
-    // exhausted
-    const items: string[] = [];
-    for (const item of usedUp) {
-      items.push(item.key);
-    }
-    const items2: (number | null)[] = [];
-    for (const item2 of usedUp) {
-      items2.push(item2.resetAt);
-    }
-    let result: number | null;
-    let holds: boolean = items2.length === 0;
-    if (!holds) {
-      let found: boolean = false;
-      for (const item3 of items2) {
-        if (item3 === null) {
-          found = true;
-          break;
-        }
-      }
-      holds = found;
-    }
-    if (holds) {
-      result = null;
-    } else {
-      let greatest: number = (items2[0] as number | null) as number;
-      for (const item4 of items2) {
-        greatest = Math.max(greatest, item4 as number);
-      }
-      result = greatest;
-    }
-    return { state: "exhausted", description: `used up(${items.join(", ")})`, clearsAt: decideIso(result) };
-  }
-  return { state: capStatus, description: "", clearsAt: null }; // status
-};
-
-const decideShownFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-  health: HeldReading2,
-): HeldShown => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
+/** The account's state as people see it. */
+const decideAccountState = (documents: Documents, account: string, probes: boolean, now: number): HeldShownResult => {
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const rules = decideRules(codexRules, account, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const freshness = decideFreshness(reading, rules, now);
+  const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const holding = decideHolding(capStatus, standingBreaches);
+  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
   const breachesAhead = decideBreachesAhead(breaches, now);
-  const atCap = decideAtCap(capStatus, holding, breachesAhead);
-  const healthStates = decideHealthStates(accountCaps, health, now);
-  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
+  const atCap = decideAtCap(capStatus, standingBreaches, breachesAhead);
+  const health: HeldEntry = loadHealth(documents, account);
+  const healthStates = decideHealthStates(rules, health, now);
+  const healthFreshness = decideHealthFreshness(health, rules, now);
   const usedUp = decideUsedUp(healthStates, now, healthFreshness);
-  return decideShown(atCap, capStatus, usedUp);
+  const shown = decideShown(capStatus, freshness, atCap, probes, usedUp);
+  return shown;
 };
 
-/**
- * What people see of a window. Its rate is the average from the window's start to the reading, once a hundredth
- * of the window has passed. At that rate a paced window meets its limit before the next part is released, or
- * never.
- */
-const decideWindowView = (limit: HeldItemsItem, reading: HeldReading | null, now: number): HeldWindowView => {
-  const state = decideWindowState(limit, reading, now);
-  const lengthS = limit.window.minutes * 60;
+/** When that rate meets what is released; null if the window resets or releases more first. */
+const decideReachedAt = (
+  seen: HeldWindowValue,
+  rate: number | null,
+  released: number | null,
+  moreAt: number | null,
+): number | null => {
+  const room: number | null = released === null || seen.usedPct === null ? null : released * 10_000 - seen.usedPct;
+  const timeS: number | null = (
+    rate !== null && rate > 0
+    ? (seen.at === null || room === null ? null : seen.at + mulDiv(Math.max(0, room) * 3600, 1, rate * 1000) * 1000)
+    : null
+  );
+  if (timeS !== null && moreAt !== null && timeS < moreAt) return timeS;
+  return null;
+};
+
+/** How many of a paced window's parts have been released. */
+const decidePartsReleased = (parts: number, partS: number, resetAt: number | null, now: number): number | null => {
+  const unfinished: number | null = resetAt === null ? null : 0 - floorDivide(0 - (resetAt - now), partS * 1000);
+  if (resetAt === null) return parts;
+  if (unfinished === null) return null;
+  return Math.max(1, Math.min(parts, parts + 1 - unfinished));
+};
+
+/** The share used an hour, from the window's start to the reading, once a hundredth of it has passed. */
+const decideUsageRate = (seen: HeldWindowValue, lengthS: number, now: number): number | null => {
   const elapsedS: number | null = (
-    state.resetAt === null || reading === null || reading.checkedAt === null
+    seen.resetAt === null || seen.at === null
     ? null
-    : Math.max(0, Math.min(lengthS, floorDivide(lengthS * 1000 - (state.resetAt - reading.checkedAt), 1000)))
+    : Math.min(lengthS, floorDivide(lengthS * 1000 - (seen.resetAt - seen.at), 1000))
   );
-  const current: boolean | null = (
-    state.resetAt !== null && state.resetAt > now && elapsedS !== null && elapsedS * 100 >= lengthS
-    ? true
-    : state.resetAt !== null && state.resetAt <= now || elapsedS !== null && elapsedS * 100 < lengthS ? false : null
+  if (seen.resetAt !== null && seen.resetAt > now && elapsedS !== null && elapsedS > 0 && elapsedS * 100 >= lengthS) {
+    if (seen.usedPct === null) return null;
+    return mulDiv(Math.min(seen.usedPct, 1_000_000_000) * 3600, 1, elapsedS * 1000);
+  }
+  return null;
+};
+
+/** One window's usage beside its cap. */
+const decideWindowView = (
+  state: HeldWindowState,
+  paced: boolean,
+  parts: number,
+  partS: number,
+  readAt_: number | null,
+  now: number,
+): HeldWindowView => {
+  const seen: HeldSeen = { usedPct: state.usedPct, resetAt: state.resetAt, at: readAt_, beganAt: null };
+  const rate = decideUsageRate(
+    { usedPct: seen.usedPct, resetAt: seen.resetAt, at: seen.at, beganAt: null },
+    parts * partS,
+    now,
   );
-  const rate: number | null = (
-    current !== null && current
-    ? (state.usedPct === null || elapsedS === null || elapsedS === 0 ? null : mulDiv(Math.min(state.usedPct, 1_000_000_000) * 3600, 1, elapsedS * 1000))
-    : null
-  );
-  const partsToCome: number = (
-    limit.paced && state.resetAt !== null && state.resetAt > now
-    ? Math.max(
-      0,
-      Math.min(limit.window.parts, 0 - floorDivide(0 - (state.resetAt - now), limit.window.partS * 1000)) - 1,
-    )
-    : 0
-  );
+  const partsOut: number | null = paced ? decidePartsReleased(parts, partS, state.resetAt, now) : parts;
   const released: number | null = (
-    limit.capPct === null
+    state.capPct === null || partsOut === null
     ? null
-    : mulDiv((100 - limit.capPct) * (limit.window.parts - partsToCome) + 0, 100, limit.window.parts)
+    : mulDiv((100 - state.capPct) * partsOut, 100, parts)
   );
-  const roomS: number | null = (
-    rate !== null && rate > 0 && !state.breached
-    ? (released === null || state.usedPct === null ? null : mulDiv(Math.max(0, Math.min(100_000_000, released * 10_000 - state.usedPct)) * 3600, 1, rate * 1000))
-    : null
-  );
-  const reachedAt: number | null = (
-    reading === null || reading.checkedAt === null || roomS === null
+  const moreAt: number | null = (
+    state.resetAt === null || partsOut === null
     ? null
-    : reading.checkedAt + roomS * 1000
+    : state.resetAt - (parts - partsOut) * partS * 1000
   );
   const leftPct = decideLeftPct(state.usedPct);
-  const paced = limit.paced && limit.capPct !== null;
+  const breached = state.heldBy !== null;
+  const paced2 = paced && state.capPct !== null;
   const capReachedAt: number | null = (
-    (
-      reachedAt !== null
-      && state.resetAt !== null
-      && reachedAt < state.resetAt - partsToCome * limit.window.partS * 1000
+    state.heldBy === null
+    ? decideReachedAt(
+      { usedPct: seen.usedPct, resetAt: seen.resetAt, at: seen.at, beganAt: null },
+      rate,
+      released,
+      moreAt,
     )
-    ? reachedAt
     : null
   );
   return {
@@ -4037,385 +2388,111 @@ const decideWindowView = (limit: HeldItemsItem, reading: HeldReading | null, now
     usedPct: state.usedPct,
     leftPct,
     resetAt: state.resetAt,
-    breached: state.breached,
-    paced,
+    breached,
+    paced: paced2,
     releasedPct: released,
     ratePctPerHour: rate,
     capReachedAt,
   };
 };
 
-/** What `status` and the page show of an account, with or without caps. */
-const decideOverview = (
-  warning: string | null,
-  capStatus: string,
-  freshness: string,
-  atCap: HeldJudged[],
-  probes: boolean,
-  account: string,
-  accountCaps: HeldItemsItem[],
-  health: HeldReading2,
+/** The account's last reading, with or without caps. */
+const decideLastReading = (
+  health: HeldEntry,
+  rules: HeldRules,
   now: number,
-  report: HeldReport,
-  shown: HeldShown,
   healthFreshness: string,
-): HeldOverview => {
-  const warning2 = decideAdvice(warning, capStatus, freshness, atCap.length, probes, account);
-  const usage: HeldWindowView[] = [];
-  for (const c of accountCaps) {
-    usage.push(decideWindowView(c, health.value, now));
-  }
+): HeldLastReading => {
   const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
-  return {
-    status: report,
-    state: shown.state,
-    heldBy: shown.description,
-    clearsAt: shown.clearsAt,
-    warning: warning2,
-    usage,
-    freshness: healthFreshness,
-    checkedAt,
-  };
-};
-
-const decideOverviewFromInputs = (
-  probes: boolean,
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-  health: HeldReading2,
-): HeldOverview => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
-  const holding = decideHolding(capStatus, standingBreaches);
-  const breachesAhead = decideBreachesAhead(breaches, now);
-  const atCap = decideAtCap(capStatus, holding, breachesAhead);
-  const nextReset = decideNextReset(holding);
-  const failSafe = decideFailSafe(capStatus);
-  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
-  const healthStates = decideHealthStates(accountCaps, health, now);
-  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
-  const usedUp = decideUsedUp(healthStates, now, healthFreshness);
-  const shown = decideShown(atCap, capStatus, usedUp);
-  return decideOverview(
-    warning,
-    capStatus,
-    freshness,
-    atCap,
-    probes,
-    account,
-    accountCaps,
-    health,
-    now,
-    report,
-    shown,
-    healthFreshness,
-  );
-};
-
-/** What makes a hook refuse a person's prompt. A reading that is merely stale does not. */
-const decidePromptHold = (breachesAhead: HeldJudged[]): HeldPromptHold | null => {
-  if (breachesAhead.length === 0) return null;
-  const windows: string[] = [];
-  for (const item of breachesAhead) {
-    windows.push(item.key);
+  const usage: HeldWindowView[] = [];
+  for (const limit of rules.limits) {
+    usage.push(
+      decideWindowView(
+        decideWindowState(limit, health.value, now),
+        limit.paced,
+        limit.window.parts,
+        limit.window.partS,
+        checkedAt,
+        now,
+      ),
+    );
   }
-  const description = decideDescribe2(breachesAhead);
-  const clearsAt = decideLastEnd(breachesAhead);
-  return { windows, description, clearsAt };
+  return { freshness: healthFreshness, checkedAt, usage };
 };
 
-const decidePromptHoldFromInputs = (
-  account: string,
-  now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading2,
-): HeldPromptHold | null => {
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const breachesAhead = decideBreachesAhead(breaches, now);
-  return decidePromptHold(breachesAhead);
-};
-
-/** The account's status, from the files in the spend-cap folder. */
-const decideSpendCapStatus = (documents: Documents, account: string, now: number): HeldReport => {
+/** Each window's usage beside its cap. */
+const decideAccountUsage = (documents: Documents, account: string, now: number): HeldLastReading => {
+  const health: HeldEntry = loadHealth(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const holding = decideHolding(capStatus, standingBreaches);
-  const nextReset = decideNextReset(holding);
-  const failSafe = decideFailSafe(capStatus);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
-  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
-  return report;
+  const rules = decideRules(codexRules, account, claudeRules);
+  const healthFreshness = decideHealthFreshness(health, rules, now);
+  const lastReading = decideLastReading(health, rules, now, healthFreshness);
+  return lastReading;
 };
 
-/** Lets work start, or refuses it with the time at which to ask again. */
-const decideSpendCapGate = (documents: Documents, account: string, now: number): HeldRefusal | null => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
-  const holding = decideHolding(capStatus, standingBreaches);
-  const nextReset = decideNextReset(holding);
-  const resumeAt = decideResumeAt(nextReset, now);
-  const refusal = decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt);
-  return refusal;
-};
-
-/** The keys of the windows whose cap is breached. */
-const decideCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
-  const snapshotCappedWindows = decideSnapshotCappedWindows(snapshot, caps);
-  return snapshotCappedWindows;
-};
-
-/** The breached windows as people read them, or empty text for none. */
-const decideDescribeCaps = (snapshot: HeldReading, caps: HeldCaps): string => {
-  const snapshotDescription = decideSnapshotDescription(snapshot, caps);
-  return snapshotDescription;
-};
-
-/** The earliest known reset among some windows. */
-const decideCapResetAt = (snapshot: HeldReading, windowKeys: string[]): string | null => {
-  const snapshotResetAt = decideSnapshotResetAt(windowKeys, snapshot);
-  return snapshotResetAt;
-};
-
-/** Whether the account may be routed to, and whether work may start on it. */
-const decideAccountVerdict = (
-  documents: Documents,
-  account: string,
-  provider: string,
-  start: HeldStart,
-  now: number,
-): HeldVerdict => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
-  const letThrough = decideLetThrough(start, failSafe);
-  const breachesAhead = decideBreachesAhead(breaches, now);
-  const probeBackoffS = decideProbeBackoffS(reading, start);
-  const nextProbeAt = decideNextProbeAt(start, now, probeBackoffS, staleAfterS);
-  const admission = decideAdmission(
-    letThrough,
-    start,
-    capStatus,
-    rulesBroken,
-    breachesAhead,
-    nextProbeAt,
-    probeBackoffS,
-    now,
-  );
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
-  const holding = decideHolding(capStatus, standingBreaches);
-  const atCap = decideAtCap(capStatus, holding, breachesAhead);
-  const heldWindows = decideHeldWindows(admission, atCap);
-  const health: HeldReading2 = loadHealth(documents, account);
-  const healthStates = decideHealthStates(accountCaps, health, now);
-  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const exhaustedAtPct = decideExhaustedAtPct(providerRules);
-  const exhausted = decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct);
-  const nextReset = decideNextReset(holding);
-  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
-  const exhaustion = decideExhaustion(exhausted, exhaustedAtPct);
-  const routing = decideRouting(
-    admission,
-    exhausted,
-    hasCaps,
-    healthFreshness,
-    providerRules,
-    heldWindows,
-    now,
-    exhaustion,
-  );
-  const verdict = decideVerdict(
-    capStatus,
-    start,
-    admission,
-    warning,
-    freshness,
-    atCap,
-    account,
-    heldWindows,
-    nextProbeAt,
-    now,
-    exhausted,
-    healthFreshness,
-    health,
-    staleAfterS,
-    probeBackoffS,
-    report,
-    routing,
-    hasCaps,
-  );
-  return verdict;
-};
-
-/** The account's status, and each window's usage beside its cap. */
-const decideAccountOverview = (documents: Documents, account: string, probes: boolean, now: number): HeldOverview => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const rulesBroken = decideRulesBroken(codexRules, claudeRules);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
-  const ageS = decideAgeS(reading, now);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  const freshness = decideFreshness(reading, ageS, staleAfterS);
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches);
-  const warning = decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS);
-  const holding = decideHolding(capStatus, standingBreaches);
-  const breachesAhead = decideBreachesAhead(breaches, now);
-  const atCap = decideAtCap(capStatus, holding, breachesAhead);
-  const health: HeldReading2 = loadHealth(documents, account);
-  const nextReset = decideNextReset(holding);
-  const failSafe = decideFailSafe(capStatus);
-  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
-  const healthStates = decideHealthStates(accountCaps, health, now);
-  const healthFreshness = decideHealthFreshness(health, now, staleAfterS);
-  const usedUp = decideUsedUp(healthStates, now, healthFreshness);
-  const shown = decideShown(atCap, capStatus, usedUp);
-  const overview = decideOverview(
-    warning,
-    capStatus,
-    freshness,
-    atCap,
-    probes,
-    account,
-    accountCaps,
-    health,
-    now,
-    report,
-    shown,
-    healthFreshness,
-  );
-  return overview;
+/** What makes a hook refuse a person's prompt, and until when. A reading that is merely stale does not. */
+const decidePromptHold = (breachesAhead: HeldWindowState[]): HeldPromptHold | null => {
+  if (breachesAhead.length === 0) return null;
+  const items: (number | null)[] = [];
+  for (const item of breachesAhead) {
+    items.push(item.endsAt);
+  }
+  let endsAt: number | null;
+  let holds: boolean = items.length === 0;
+  if (!holds) {
+    let found: boolean = false;
+    for (const item2 of items) {
+      if (item2 === null) {
+        found = true;
+        break;
+      }
+    }
+    holds = found;
+  }
+  if (holds) {
+    endsAt = null;
+  } else {
+    let greatest: number = (items[0] as number | null) as number;
+    for (const item3 of items) {
+      greatest = Math.max(greatest, item3 as number);
+    }
+    endsAt = greatest;
+  }
+  return { held: breachesAhead, endsAt };
 };
 
 /** Why a hook refuses a new prompt on the account; null when it does not. */
-const decidePromptRefusal = (documents: Documents, account: string, now: number): HeldPromptHold | null => {
+const decideAccountPromptHold = (documents: Documents, account: string, now: number): HeldPromptHold | null => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const hasCaps = decideHasCaps(accountCaps);
-  const reading: HeldReading2 = hasCaps ? loadReading(documents, account) : CONSTANT18;
-  const windowStates = decideWindowStates(accountCaps, reading, now);
-  const breaches = decideBreaches(windowStates);
+  const rules = decideRules(codexRules, account, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const breaches = decideBreaches(rules, reading, now);
   const breachesAhead = decideBreachesAhead(breaches, now);
   const promptHold = decidePromptHold(breachesAhead);
   return promptHold;
 };
 
-/** Each window with the account's limit on it, and the staleness bound. */
-const decideWindowCaps = (documents: Documents, account: string, _now: number): HeldWindowCaps => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const accountCaps = decideAccountCaps(codexRules, account, claudeRules);
-  const staleAfterS = decideStaleAfterS(codexRules, claudeRules);
-  return { limits: accountCaps, boundS: staleAfterS };
-};
-
-/** A provider's rules file. */
-const decideRoutingRules = (documents: Documents, provider: string, _now: number): HeldCodexRules => {
-  const claudeFile: HeldCodexRules = loadClaudeFile(documents);
-  const codexFile: HeldCodexRules = loadCodexFile(documents);
-  const providerFile = decideProviderFile(provider, claudeFile, codexFile);
-  return providerFile;
-};
-
-/** The accounts that a provider's rules name, without the cost of copying every cap. */
-const decideRouteOrder = (documents: Documents, provider: string, _now: number): HeldRouteOrder => {
-  const claudeFile: HeldCodexRules = loadClaudeFile(documents);
-  const codexFile: HeldCodexRules = loadCodexFile(documents);
-  const providerFile = decideProviderFile(provider, claudeFile, codexFile);
-  const problem: string | null = providerFile.state === "invalid" ? providerFile.problem : null;
-  const default2: string | null = providerFile.value === null ? null : providerFile.value.default;
-  const fallbackChain: string[] | null = providerFile.value === null ? null : providerFile.value.fallbackChain;
-  let capped: string[] | null;
-  if (providerFile.value === null || providerFile.value === null) {
-    capped = null;
-  } else {
-    const items: string[] = [];
-    for (const key of sortedKeys(providerFile.value.accountCaps)) {
-      const item: HeldItem = { key, value: (providerFile.value.accountCaps.get(key) ?? null) as HeldCaps };
-      items.push(item.key);
-    }
-    for (const key2 of sortedKeys(providerFile.value.monthlyCaps)) {
-      const item2: HeldItem = {
-        key: key2,
-        value: (providerFile.value.monthlyCaps.get(key2) ?? null) as HeldCaps,
-      };
-      items.push(item2.key);
-    }
-    capped = items;
-  }
-  return { path: providerFile.path, problem, default: default2, fallbackChain, capped };
-};
-
-/** A provider's rules file as one account sees it, without the entries of any other. */
-const decideAccountRules = (documents: Documents, account: string, provider: string, _now: number): HeldCodexRules => {
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  return providerRules;
-};
-
 // Records, as the rules hold them.
 
-interface HeldConstant {
-  readonly by: string | null;
+interface HeldWindowState {
+  readonly key: string;
+  readonly capPct: number | null;
+  readonly usedPct: number | null;
+  readonly resetAt: number | null;
+  readonly nextPart: number | null;
+  readonly heldBy: string | null;
   readonly endsAt: number | null;
 }
 
-interface HeldWindow {
+interface HeldItemsItem {
+  readonly provider: string;
+  readonly folderVariable: string;
+  readonly variables: string[];
+}
+
+interface HeldItemsItem2 {
   readonly key: string;
   readonly minutes: number;
   readonly slackMinutes: number;
@@ -4424,16 +2501,6 @@ interface HeldWindow {
   readonly usedField: string;
   readonly resetField: string;
   readonly capsField: string;
-}
-
-interface HeldJudged {
-  readonly key: string;
-  readonly capPct: number | null;
-  readonly usedPct: number | null;
-  readonly resetAt: number | null;
-  readonly breached: boolean;
-  readonly heldBy: string | null;
-  readonly endsAt: number | null;
 }
 
 interface HeldWindowValue {
@@ -4456,20 +2523,32 @@ interface HeldMergesItem {
   readonly overLimit: boolean;
 }
 
-interface HeldConstant2 {
-  readonly provider: string;
-  readonly folderVariable: string;
-  readonly variables: string[];
-}
-
-interface HeldStatesItem {
+interface HeldBlocksItem {
   readonly cause: string | null;
   readonly resetAt: number | null;
 }
 
-interface HeldConstant3 {
+interface HeldConstant {
   readonly reason: string;
   readonly resumeAt: string | null;
+}
+
+interface HeldFailSafe {
+  readonly kill: boolean;
+  readonly refuse: boolean;
+  readonly release: boolean;
+}
+
+interface HeldReport {
+  readonly status: string;
+  readonly windows: string[];
+  readonly resetAt: string | null;
+  readonly description: string;
+  readonly kill: boolean;
+  readonly refuse: boolean;
+  readonly release: boolean;
+  readonly clearsAt: string | null;
+  readonly warning: string | null;
 }
 
 interface HeldReading {
@@ -4482,17 +2561,17 @@ interface HeldReading {
   readonly checkedAt: number | null;
 }
 
+interface HeldEntry {
+  readonly state: string;
+  readonly value: HeldReading | null;
+  readonly path: string;
+  readonly problem: string;
+}
+
 interface HeldCaps {
   readonly n5h: number | null;
   readonly n7d: number | null;
   readonly n30d: number | null;
-}
-
-interface HeldStatesItem2 {
-  readonly key: string;
-  readonly heldBy: string | null;
-  readonly usedPct: number | null;
-  readonly capPct: number | null;
 }
 
 interface HeldRoutingRules {
@@ -4514,35 +2593,17 @@ interface HeldCodexRules {
   readonly problem: string;
 }
 
-interface HeldItemsItem {
-  readonly window: HeldWindow;
+interface HeldLimitsItem {
+  readonly window: HeldItemsItem2;
   readonly capPct: number | null;
   readonly paced: boolean;
 }
 
-interface HeldReading2 {
-  readonly state: string;
-  readonly value: HeldReading | null;
-  readonly path: string;
-  readonly problem: string;
-}
-
-interface HeldConstant4 {
-  readonly kill: boolean;
-  readonly refuse: boolean;
-  readonly release: boolean;
-}
-
-interface HeldReport {
-  readonly status: string;
-  readonly windows: string[];
-  readonly resetAt: string | null;
-  readonly description: string;
-  readonly kill: boolean;
-  readonly refuse: boolean;
-  readonly release: boolean;
-  readonly clearsAt: string | null;
-  readonly warning: string | null;
+interface HeldRules {
+  readonly limits: HeldLimitsItem[];
+  readonly hasCaps: boolean;
+  readonly boundS: number;
+  readonly broken: boolean;
 }
 
 interface HeldRefusal {
@@ -4554,23 +2615,11 @@ interface HeldRefusal {
   readonly windows: string[];
 }
 
-interface HeldAccountsItem {
-  readonly provider: string;
-  readonly configDir: string | null;
-  readonly folderVariable: string | null;
-  readonly loginEnv: string[];
-}
-
-interface HeldRegistry2 {
-  readonly version: number | null;
-  readonly accounts: Map<string, HeldAccountsItem>;
-}
-
-interface HeldRegistry {
-  readonly state: string;
-  readonly value: HeldRegistry2 | null;
-  readonly path: string;
-  readonly problem: string;
+interface HeldItemsItem3 {
+  readonly key: string;
+  readonly capPct: number | null;
+  readonly usedPct: number | null;
+  readonly heldBy: string;
 }
 
 interface HeldStart {
@@ -4580,35 +2629,37 @@ interface HeldStart {
   readonly backoffS: number | null;
 }
 
-interface HeldConstant5 {
-  readonly cause: string | null;
-  readonly description: string;
-  readonly resetAt: number | null;
-}
-
-interface HeldVerdict {
-  readonly status: HeldReport;
+interface HeldStartAnswer {
   readonly admit: string;
-  readonly notice: string | null;
+  readonly held: HeldWindowState[];
+  readonly until: number | null;
   readonly awaitsProbe: boolean;
-  readonly held: string[];
-  readonly heldDescription: string;
-  readonly heldUntil: number | null;
-  readonly route: HeldConstant5;
-  readonly outOfQuota: boolean;
-  readonly quotaResetAt: number | null;
-  readonly capping: boolean;
-  readonly needsReading: boolean;
-  readonly checkedAt: number | null;
-  readonly boundS: number;
-  readonly backoffS: number | null;
-  readonly nextBackoffS: number;
+  readonly tell: string | null;
 }
 
-interface HeldShown {
+interface HeldBackoff {
+  readonly earnedS: number | null;
+  readonly nextS: number;
+}
+
+interface HeldQuota {
+  readonly thresholdPct: number;
+  readonly exhausted: HeldWindowState[];
+  readonly recoversAt: number | null;
+}
+
+interface HeldShownResult {
   readonly state: string;
-  readonly description: string;
+  readonly held: HeldWindowState[];
   readonly clearsAt: string | null;
+  readonly tell: string | null;
+}
+
+interface HeldSeen {
+  readonly usedPct: number | null;
+  readonly resetAt: number | null;
+  readonly at: number | null;
+  readonly beganAt: string | null;
 }
 
 interface HeldWindowView {
@@ -4624,39 +2675,15 @@ interface HeldWindowView {
   readonly capReachedAt: number | null;
 }
 
-interface HeldOverview {
-  readonly status: HeldReport;
-  readonly state: string;
-  readonly heldBy: string;
-  readonly clearsAt: string | null;
-  readonly warning: string | null;
-  readonly usage: HeldWindowView[];
+interface HeldLastReading {
   readonly freshness: string;
   readonly checkedAt: number | null;
+  readonly usage: HeldWindowView[];
 }
 
 interface HeldPromptHold {
-  readonly windows: string[];
-  readonly description: string;
-  readonly clearsAt: number | null;
-}
-
-interface HeldWindowCaps {
-  readonly limits: HeldItemsItem[];
-  readonly boundS: number;
-}
-
-interface HeldItem {
-  readonly key: string;
-  readonly value: HeldCaps;
-}
-
-interface HeldRouteOrder {
-  readonly path: string;
-  readonly problem: string | null;
-  readonly default: string | null;
-  readonly fallbackChain: string[] | null;
-  readonly capped: string[] | null;
+  readonly held: HeldWindowState[];
+  readonly endsAt: number | null;
 }
 
 // Checks of inputs.
@@ -4695,12 +2722,12 @@ const readBoolean = (value: unknown, key: Key): boolean => {
   throw refused(value, key, "true or false");
 };
 
-const readStaleAfterS = (value: unknown, key: Key): number => {
+const readBound = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = units(value, 1000);
     if (count >= 0 && count <= 1_000_000_000_000_000) return count;
   }
-  if (isDecimal(value)) return readStaleAfterS(numberOfDecimal(value, 3, "half-even"), key);
+  if (isDecimal(value)) return readBound(numberOfDecimal(value, 3, "half-even"), key);
   throw refused(value, key, "a number from 0 to 1000000000000");
 };
 
@@ -4751,10 +2778,10 @@ const readRoutingRules = (value: unknown, key: Key): HeldRoutingRules => {
     return {
       version: fields.version === undefined ? null : readVersion(fields.version, "version"),
       default: readTextOrNull(fields.default, "default"),
-      fallbackChain: fields.fallback_chain === undefined ? CONSTANT9 : readTextList(fields.fallback_chain, "fallback_chain"),
+      fallbackChain: fields.fallback_chain === undefined ? CONSTANT3 : readTextList(fields.fallback_chain, "fallback_chain"),
       quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
-      staleAfterS: fields.stale_after_s === undefined ? null : readStaleAfterS(fields.stale_after_s, "stale_after_s"),
+      staleAfterS: fields.stale_after_s === undefined ? null : readBound(fields.stale_after_s, "stale_after_s"),
       accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.account_caps, "account_caps"),
       monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.monthly_caps, "monthly_caps"),
       pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readPacedCaps(fields.paced_caps, "paced_caps"),
@@ -4838,14 +2865,8 @@ const readReading = (value: unknown, key: Key): HeldReading => {
   }
 };
 
-const loadReading = (documents: Documents, key: string): HeldReading2 => {
+const loadReading = (documents: Documents, key: string): HeldEntry => {
   const loaded = documents.load("reading", "health_cache.json", readReading, key);
-  if (loaded.value?.checkedAt !== null) return loaded;
-  return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
-};
-
-const loadHealth = (documents: Documents, key: string): HeldReading2 => {
-  const loaded = documents.load("health", "health_cache.json", readReading, key);
   if (loaded.value?.checkedAt !== null) return loaded;
   return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
 };
@@ -4858,6 +2879,12 @@ const loadCodexFile = (documents: Documents): HeldCodexRules => {
   return documents.load("codex_file", "routing_rules.json", readRoutingRules);
 };
 
+const loadHealth = (documents: Documents, key: string): HeldEntry => {
+  const loaded = documents.load("health", "health_cache.json", readReading, key);
+  if (loaded.value?.checkedAt !== null) return loaded;
+  return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
+};
+
 const readEpoch = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = unitsBelow(value, 1000);
@@ -4865,6 +2892,16 @@ const readEpoch = (value: unknown, key: Key): number => {
   }
   if (isDecimal(value)) return readEpoch(numberOfDecimal(value, 3, "floor"), key);
   throw refused(value, key, "a number from 0 to 253402300799.999");
+};
+
+const readSeconds = (value: unknown, key: Key): number | null => {
+  if (typeof value === "number") {
+    const count = units(value, 1000);
+    if (count >= 0 && count <= 1_000_000_000_000) return count;
+  }
+  if (isDecimal(value)) return readSeconds(numberOfDecimal(value, 3, "half-even"), key);
+  if (value === null || value === undefined) return null;
+  throw refused(value, key, "a number from 0 to 1000000000, or null");
 };
 
 const readKind = (value: unknown, key: Key): string => {
@@ -4904,6 +2941,43 @@ const readMaybeCapPct = (value: unknown, key: Key): number | null => {
   throw refused(value, key, "an integer from 1 to 100, or null");
 };
 
+const readHeldBy = (value: unknown, key: Key): string | null => {
+  if (typeof value === "string" && (value === "cap" || value === "pace")) return value;
+  if (value === null || value === undefined) return null;
+  throw refused(value, key, "one of \"cap\", \"pace\", or null");
+};
+
+const readWindowState = (value: unknown, key: Key): HeldWindowState => {
+  let fields = value as Fields;
+  if (fields?.key === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      key: readWindowKey(fields.key, "key"),
+      capPct: readMaybeCapPct(fields.cap_pct, "cap_pct"),
+      usedPct: readUsedPct(fields.used_pct, "used_pct"),
+      resetAt: readMaybeEpoch(fields.reset_at, "reset_at"),
+      nextPart: readDelay(fields.next_part, "next_part"),
+      heldBy: readHeldBy(fields.held_by, "held_by"),
+      endsAt: readDelay(fields.ends_at, "ends_at"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readHolds = (value: unknown, key: Key): HeldWindowState[] => {
+  return listOf(value, key, "a list of at most 10000 items", 10_000, readWindowState);
+};
+
+const readSeconds2 = (value: unknown, key: Key): number => {
+  if (typeof value === "number") {
+    const count = units(value, 1000);
+    if (count >= 0 && count <= 1_000_000_000_000) return count;
+  }
+  if (isDecimal(value)) return readSeconds2(numberOfDecimal(value, 3, "half-even"), key);
+  throw refused(value, key, "a number from 0 to 1000000000");
+};
+
 const readWindowValue = (value: unknown, key: Key): HeldWindowValue => {
   let fields = value as Fields;
   if (fields?.used_pct === undefined) fields = fieldsOf(value, key, "an object");
@@ -4919,6 +2993,11 @@ const readWindowValue = (value: unknown, key: Key): HeldWindowValue => {
   }
 };
 
+const readSource = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "refresh" || value === "timed" || value === "untimed")) return value;
+  throw refused(value, key, "one of \"refresh\", \"timed\", \"untimed\"");
+};
+
 const readLimit = (value: unknown, key: Key): HeldLimit => {
   let fields = value as Fields;
   if (fields?.key === undefined) fields = fieldsOf(value, key, "an object");
@@ -4931,20 +3010,6 @@ const readLimit = (value: unknown, key: Key): HeldLimit => {
   } catch (error) {
     throw under(key, error);
   }
-};
-
-const readSeconds = (value: unknown, key: Key): number => {
-  if (typeof value === "number") {
-    const count = units(value, 1000);
-    if (count >= 0 && count <= 1_000_000_000_000) return count;
-  }
-  if (isDecimal(value)) return readSeconds(numberOfDecimal(value, 3, "half-even"), key);
-  throw refused(value, key, "a number from 0 to 1000000000");
-};
-
-const readSource = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "refresh" || value === "timed" || value === "untimed")) return value;
-  throw refused(value, key, "one of \"refresh\", \"timed\", \"untimed\"");
 };
 
 const readMergeAction = (value: unknown, key: Key): string => {
@@ -4982,7 +3047,7 @@ const readCause = (value: unknown, key: Key): string | null => {
   throw refused(value, key, "one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null");
 };
 
-const readBlocksItem = (value: unknown, key: Key): HeldStatesItem => {
+const readBlocksItem = (value: unknown, key: Key): HeldBlocksItem => {
   let fields = value as Fields;
   if (fields?.cause === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -4992,140 +3057,8 @@ const readBlocksItem = (value: unknown, key: Key): HeldStatesItem => {
   }
 };
 
-const readBlocks = (value: unknown, key: Key): HeldStatesItem[] => {
+const readBlocks = (value: unknown, key: Key): HeldBlocksItem[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readBlocksItem);
-};
-
-const readState = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "ok" || value === "missing" || value === "invalid")) return value;
-  throw refused(value, key, "one of \"ok\", \"missing\", \"invalid\"");
-};
-
-const readRoutingRules2 = (value: unknown, key: Key): HeldRoutingRules | null => {
-  if (value === null || value === undefined) return null;
-  let fields = value as Fields;
-  if (fields?.version === undefined) fields = fieldsOf(value, key, "an object, or null");
-  try {
-    return {
-      version: fields.version === undefined ? null : readVersion(fields.version, "version"),
-      default: readTextOrNull(fields.default, "default"),
-      fallbackChain: fields.fallback_chain === undefined ? CONSTANT9 : readTextList(fields.fallback_chain, "fallback_chain"),
-      quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
-      missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
-      staleAfterS: fields.stale_after_s === undefined ? null : readStaleAfterS(fields.stale_after_s, "stale_after_s"),
-      accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.account_caps, "account_caps"),
-      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.monthly_caps, "monthly_caps"),
-      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readPacedCaps(fields.paced_caps, "paced_caps"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readCodexRules = (value: unknown, key: Key): HeldCodexRules => {
-  let fields = value as Fields;
-  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
-  try {
-    return {
-      state: readState(fields.state, "state"),
-      value: readRoutingRules2(fields.value, "value"),
-      path: fields.path === undefined ? "" : readText(fields.path, "path"),
-      problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readReading2 = (value: unknown, key: Key): HeldReading | null => {
-  if (value === null || value === undefined) return null;
-  let fields = value as Fields;
-  if (fields?.primary_used_pct === undefined) fields = fieldsOf(value, key, "an object, or null");
-  try {
-    return {
-      primaryUsedPct: readUsedPct(fields.primary_used_pct, "primary_used_pct"),
-      secondaryUsedPct: readUsedPct(fields.secondary_used_pct, "secondary_used_pct"),
-      monthlyUsedPct: readUsedPct(fields.monthly_used_pct, "monthly_used_pct"),
-      primaryResetAt: readMaybeEpoch(fields.primary_reset_at, "primary_reset_at"),
-      secondaryResetAt: readMaybeEpoch(fields.secondary_reset_at, "secondary_reset_at"),
-      monthlyResetAt: readMaybeEpoch(fields.monthly_reset_at, "monthly_reset_at"),
-      checkedAt: readMaybeEpoch(fields.checked_at, "checked_at"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readReading3 = (value: unknown, key: Key): HeldReading2 => {
-  let fields = value as Fields;
-  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
-  try {
-    return {
-      state: readState(fields.state, "state"),
-      value: readReading2(fields.value, "value"),
-      path: fields.path === undefined ? "" : readText(fields.path, "path"),
-      problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readVersion2 = (value: unknown, key: Key): number => {
-  if (typeof value === "number") {
-    const count = units(value, 1_000_000);
-    if ((count === 1_000_000)) return count;
-  }
-  if (isDecimal(value)) return readVersion2(numberOfDecimal(value, 6, "half-even"), key);
-  throw refused(value, key, "one of 1");
-};
-
-const readAccountsItem = (value: unknown, key: Key): HeldAccountsItem => {
-  let fields = value as Fields;
-  if (fields?.provider === undefined) fields = fieldsOf(value, key, "an object");
-  try {
-    return {
-      provider: readText(fields.provider, "provider"),
-      configDir: readTextOrNull(fields.config_dir, "config_dir"),
-      folderVariable: fields.folder_variable === undefined ? null : readText(fields.folder_variable, "folder_variable"),
-      loginEnv: fields.login_env === undefined ? CONSTANT9 : readTextList(fields.login_env, "login_env"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readAccounts = (value: unknown, key: Key): Map<string, HeldAccountsItem> => {
-  return mapOf(value, key, "an object of at most 1000000 keys", 1_000_000, readAccountsItem);
-};
-
-const readRegistry = (value: unknown, key: Key): HeldRegistry2 | null => {
-  if (value === null || value === undefined) return null;
-  let fields = value as Fields;
-  if (fields?.version === undefined) fields = fieldsOf(value, key, "an object, or null");
-  try {
-    return {
-      version: fields.version === undefined ? null : readVersion2(fields.version, "version"),
-      accounts: fields.accounts === undefined ? DEFAULT_ACCOUNTS : readAccounts(fields.accounts, "accounts"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
-};
-
-const readRegistry2 = (value: unknown, key: Key): HeldRegistry => {
-  let fields = value as Fields;
-  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
-  try {
-    return {
-      state: readState(fields.state, "state"),
-      value: readRegistry(fields.value, "value"),
-      path: fields.path === undefined ? "" : readText(fields.path, "path"),
-      problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
-    };
-  } catch (error) {
-    throw under(key, error);
-  }
 };
 
 // Results.
@@ -5155,72 +3088,7 @@ const writeSpendCapGateResult = (held: HeldRefusal): SpendCapGateResult => {
   };
 };
 
-const writeRoute = (held: HeldConstant5): Route => {
-  return {
-    cause: held.cause as "capped" | "stale" | "exhausted" | "unknown" | null,
-    description: held.description,
-    reset_at: held.resetAt === null ? null : held.resetAt / 1000,
-  };
-};
-
-const writeAccountVerdictResult = (held: HeldVerdict): AccountVerdictResult => {
-  return {
-    status: writeSpendCapStatusResult(held.status),
-    admit: held.admit as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable",
-    notice: held.notice,
-    awaits_probe: held.awaitsProbe,
-    held: held.held.map((item) => item as "5h" | "7d" | "30d"),
-    held_description: held.heldDescription,
-    held_until: held.heldUntil === null ? null : formatInstant(held.heldUntil),
-    route: writeRoute(held.route),
-    out_of_quota: held.outOfQuota,
-    quota_reset_at: held.quotaResetAt === null ? null : held.quotaResetAt / 1000,
-    capping: held.capping,
-    needs_reading: held.needsReading,
-    checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
-    bound_s: held.boundS / 1000,
-    backoff_s: held.backoffS === null ? null : held.backoffS / 1000,
-    next_backoff_s: held.nextBackoffS / 1000,
-  };
-};
-
-const writeUsageItem = (held: HeldWindowView): UsageItem => {
-  return {
-    key: held.key as "5h" | "7d" | "30d",
-    cap_pct: held.capPct,
-    used_pct: held.usedPct === null ? null : held.usedPct / 1_000_000,
-    left_pct: held.leftPct === null ? null : held.leftPct / 1_000_000,
-    reset_at: held.resetAt === null ? null : held.resetAt / 1000,
-    breached: held.breached,
-    paced: held.paced,
-    released_pct: held.releasedPct === null ? null : held.releasedPct / 100,
-    rate_pct_per_hour: held.ratePctPerHour === null ? null : held.ratePctPerHour / 1000,
-    cap_reached_at: held.capReachedAt === null ? null : held.capReachedAt / 1000,
-  };
-};
-
-const writeAccountOverviewResult = (held: HeldOverview): AccountOverviewResult => {
-  return {
-    status: writeSpendCapStatusResult(held.status),
-    state: held.state as "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable",
-    held_by: held.heldBy,
-    clears_at: held.clearsAt,
-    warning: held.warning,
-    usage: held.usage.map((item) => writeUsageItem(item)),
-    freshness: held.freshness as "missing" | "invalid" | "old" | "future" | "fresh",
-    checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
-  };
-};
-
-const writePromptRefusalResult = (held: HeldPromptHold): PromptRefusalResult => {
-  return {
-    windows: held.windows.map((item) => item as "5h" | "7d" | "30d"),
-    description: held.description,
-    clears_at: held.clearsAt === null ? null : held.clearsAt / 1000,
-  };
-};
-
-const writeWindow = (held: HeldWindow): Window => {
+const writeWindow = (held: HeldItemsItem2): Window => {
   return {
     key: held.key as "5h" | "7d" | "30d",
     minutes: held.minutes,
@@ -5233,12 +3101,17 @@ const writeWindow = (held: HeldWindow): Window => {
   };
 };
 
-const writeLimitsItem = (held: HeldItemsItem): LimitsItem => {
+const writeLimitsItem = (held: HeldLimitsItem): LimitsItem => {
   return { window: writeWindow(held.window), cap_pct: held.capPct, paced: held.paced };
 };
 
-const writeWindowCapsResult = (held: HeldWindowCaps): WindowCapsResult => {
-  return { limits: held.limits.map((item) => writeLimitsItem(item)), bound_s: held.boundS / 1000 };
+const writeAccountLimitsResult = (held: HeldRules): AccountLimitsResult => {
+  return {
+    limits: held.limits.map((item) => writeLimitsItem(item)),
+    has_caps: held.hasCaps,
+    bound_s: held.boundS / 1000,
+    broken: held.broken,
+  };
 };
 
 const writeCaps2 = (held: HeldCaps): Caps2 => {
@@ -5259,7 +3132,7 @@ const writeValue = (held: HeldRoutingRules): Value => {
   };
 };
 
-const writeRoutingRulesResult = (held: HeldCodexRules): RoutingRulesResult => {
+const writeAccountRulesResult = (held: HeldCodexRules): AccountRulesResult => {
   return {
     state: held.state as "ok" | "missing" | "invalid",
     value: held.value === null ? null : writeValue(held.value),
@@ -5268,63 +3141,90 @@ const writeRoutingRulesResult = (held: HeldCodexRules): RoutingRulesResult => {
   };
 };
 
-const writeRouteOrderResult = (held: HeldRouteOrder): RouteOrderResult => {
-  return {
-    path: held.path,
-    problem: held.problem,
-    default: held.default,
-    fallback_chain: held.fallbackChain === null ? null : held.fallbackChain.slice(),
-    capped: held.capped === null ? null : held.capped.slice(),
-  };
-};
-
-const writeRouteRefusalResult = (held: HeldConstant3): RouteRefusalResult => {
-  return {
-    reason: held.reason as "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account",
-    resume_at: held.resumeAt,
-  };
-};
-
-const writeWindowStatesFromInputsResultItem = (held: HeldJudged): WindowStatesFromInputsResultItem => {
+const writeHeldItem = (held: HeldWindowState): HeldItem => {
   return {
     key: held.key as "5h" | "7d" | "30d",
     cap_pct: held.capPct,
     used_pct: held.usedPct === null ? null : held.usedPct / 1_000_000,
     reset_at: held.resetAt === null ? null : held.resetAt / 1000,
-    breached: held.breached,
+    next_part: held.nextPart === null ? null : held.nextPart / 1000,
     held_by: held.heldBy as "cap" | "pace" | null,
     ends_at: held.endsAt === null ? null : held.endsAt / 1000,
   };
 };
 
-const writeFailSafeFromInputsResult = (held: HeldConstant4): FailSafeFromInputsResult => {
-  return { kill: held.kill, refuse: held.refuse, release: held.release };
-};
-
-const writeRegisteredResult = (held: HeldAccountsItem): RegisteredResult => {
+const writeAccountAdmissionResult = (held: HeldStartAnswer): AccountAdmissionResult => {
   return {
-    provider: held.provider,
-    config_dir: held.configDir,
-    folder_variable: held.folderVariable,
-    login_env: held.loginEnv.slice(),
+    admit: held.admit as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable",
+    held: held.held.map((item) => writeHeldItem(item)),
+    until: held.until === null ? null : formatInstant(held.until),
+    awaits_probe: held.awaitsProbe,
+    tell: held.tell as "idle" | "warning" | null,
   };
 };
 
-const writeKnownLoginFromInputsResult = (held: HeldConstant2): KnownLoginFromInputsResult => {
+const writeAccountBackoffResult = (held: HeldBackoff): AccountBackoffResult => {
+  return { earned_s: held.earnedS === null ? null : held.earnedS / 1000, next_s: held.nextS / 1000 };
+};
+
+const writeAccountRoutingResult = (held: HeldBlocksItem): AccountRoutingResult => {
   return {
-    provider: held.provider as "claude" | "codex",
-    folder_variable: held.folderVariable as "CLAUDE_CONFIG_DIR" | "CODEX_HOME",
-    variables: held.variables.map(
-      (item) => item as "ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN",
-    ),
+    cause: held.cause as "capped" | "stale" | "exhausted" | "unknown" | null,
+    reset_at: held.resetAt === null ? null : held.resetAt / 1000,
   };
 };
 
-const writeShownFromInputsResult = (held: HeldShown): ShownFromInputsResult => {
+const writeAccountQuotaResult = (held: HeldQuota): AccountQuotaResult => {
+  return {
+    threshold_pct: held.thresholdPct / 1_000_000,
+    exhausted: held.exhausted.map((item) => writeHeldItem(item)),
+    recovers_at: held.recoversAt === null ? null : held.recoversAt / 1000,
+  };
+};
+
+const writeAccountStateResult = (held: HeldShownResult): AccountStateResult => {
   return {
     state: held.state as "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable",
-    description: held.description,
+    held: held.held.map((item) => writeHeldItem(item)),
     clears_at: held.clearsAt,
+    tell: held.tell as "idle" | "warning" | null,
+  };
+};
+
+const writeUsageItem = (held: HeldWindowView): UsageItem => {
+  return {
+    key: held.key as WindowKey,
+    cap_pct: held.capPct,
+    used_pct: held.usedPct === null ? null : held.usedPct / 1_000_000,
+    left_pct: held.leftPct === null ? null : held.leftPct / 1_000_000,
+    reset_at: held.resetAt === null ? null : held.resetAt / 1000,
+    breached: held.breached,
+    paced: held.paced,
+    released_pct: held.releasedPct === null ? null : held.releasedPct / 100,
+    rate_pct_per_hour: held.ratePctPerHour === null ? null : held.ratePctPerHour / 1000,
+    cap_reached_at: held.capReachedAt === null ? null : held.capReachedAt / 1000,
+  };
+};
+
+const writeAccountUsageResult = (held: HeldLastReading): AccountUsageResult => {
+  return {
+    freshness: held.freshness as "missing" | "invalid" | "old" | "future" | "fresh",
+    checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
+    usage: held.usage.map((item) => writeUsageItem(item)),
+  };
+};
+
+const writeAccountPromptHoldResult = (held: HeldPromptHold): AccountPromptHoldResult => {
+  return {
+    held: held.held.map((item) => writeHeldItem(item)),
+    ends_at: held.endsAt === null ? null : held.endsAt / 1000,
+  };
+};
+
+const writeRouteRefusalResult = (held: HeldConstant): RouteRefusalResult => {
+  return {
+    reason: held.reason as "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account",
+    resume_at: held.resumeAt,
   };
 };
 
@@ -5556,24 +3456,6 @@ function exactIsBelow(a: Exact, b: Exact): boolean {
   return exactCount(a, last) < exactCount(b, last);
 }
 
-function textLength(text: string): number {
-  let length = 0;
-  for (let at = 0; at < text.length; at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1) length++;
-  return length;
-}
-
-/** The index that lies `count` code points after `from`, or else the end. */
-function indexAfter(text: string, from: number, count: number): number {
-  let at = from;
-  for (let left = count; left > 0 && at < text.length; left--) at += (text.codePointAt(at) as number) > 0xffff ? 2 : 1;
-  return at;
-}
-
-function sliceText(text: string, start: number, count: number): string {
-  const from = indexAfter(text, 0, start);
-  return text.slice(from, indexAfter(text, from, count));
-}
-
 const DAY_MS = 86_400_000;
 
 function digits(value: number, width: number): string {
@@ -5710,79 +3592,7 @@ export class Documents {
 
 // Constants, as the rules hold them.
 
-const CONSTANT: HeldConstant = { by: null, endsAt: null };
-
-const WINDOWS: HeldWindow[] = [
-  {
-    key: "5h",
-    minutes: 300,
-    slackMinutes: 1,
-    parts: 5,
-    partS: 3600,
-    usedField: "primary_used_pct",
-    resetField: "primary_reset_at",
-    capsField: "account_caps",
-  },
-  {
-    key: "7d",
-    minutes: 10_080,
-    slackMinutes: 1,
-    parts: 7,
-    partS: 86_400,
-    usedField: "secondary_used_pct",
-    resetField: "secondary_reset_at",
-    capsField: "account_caps",
-  },
-  {
-    key: "30d",
-    minutes: 43_200,
-    slackMinutes: 2880,
-    parts: 30,
-    partS: 86_400,
-    usedField: "monthly_used_pct",
-    resetField: "monthly_reset_at",
-    capsField: "monthly_caps",
-  },
-];
-
-const CONSTANT2: HeldWindow = {
-  key: "5h",
-  minutes: 300,
-  slackMinutes: 1,
-  parts: 5,
-  partS: 3600,
-  usedField: "primary_used_pct",
-  resetField: "primary_reset_at",
-  capsField: "account_caps",
-};
-
-const CONSTANT3: HeldWindow = {
-  key: "7d",
-  minutes: 10_080,
-  slackMinutes: 1,
-  parts: 7,
-  partS: 86_400,
-  usedField: "secondary_used_pct",
-  resetField: "secondary_reset_at",
-  capsField: "account_caps",
-};
-
-const CONSTANT4: HeldWindow = {
-  key: "30d",
-  minutes: 43_200,
-  slackMinutes: 2880,
-  parts: 30,
-  partS: 86_400,
-  usedField: "monthly_used_pct",
-  resetField: "monthly_reset_at",
-  capsField: "monthly_caps",
-};
-
-const CLOCK_SKEW_S: number = 60_000;
-
-const CONFIRM_EVERY_S: number = 5;
-
-const CONSTANT5: HeldConstant2 = {
+const CONSTANT: HeldItemsItem = {
   provider: "claude",
   folderVariable: "CLAUDE_CONFIG_DIR",
   variables: [
@@ -5801,40 +3611,75 @@ const CONSTANT5: HeldConstant2 = {
   ],
 };
 
-const CONSTANT6: HeldConstant2 = {
+const CONSTANT2: HeldItemsItem = {
   provider: "codex",
   folderVariable: "CODEX_HOME",
   variables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
 };
 
-const CONSTANT7: HeldConstant3 = { reason: "stale-health", resumeAt: null };
+const CONSTANT3: string[] = [];
 
-const CONSTANT8: HeldConstant3 = { reason: "no-healthy-account", resumeAt: null };
+const CONSTANT4: HeldItemsItem2 = {
+  key: "5h",
+  minutes: 300,
+  slackMinutes: 1,
+  parts: 5,
+  partS: 3600,
+  usedField: "primary_used_pct",
+  resetField: "primary_reset_at",
+  capsField: "account_caps",
+};
 
-const CONSTANT9: string[] = [];
+const CONSTANT5: HeldItemsItem2 = {
+  key: "7d",
+  minutes: 10_080,
+  slackMinutes: 1,
+  parts: 7,
+  partS: 86_400,
+  usedField: "secondary_used_pct",
+  resetField: "secondary_reset_at",
+  capsField: "account_caps",
+};
 
-const CONSTANT10: HeldConstant4 = { kill: true, refuse: true, release: false };
+const CONSTANT6: HeldItemsItem2 = {
+  key: "30d",
+  minutes: 43_200,
+  slackMinutes: 2880,
+  parts: 30,
+  partS: 86_400,
+  usedField: "monthly_used_pct",
+  resetField: "monthly_reset_at",
+  capsField: "monthly_caps",
+};
 
-const CONSTANT11: HeldConstant4 = { kill: false, refuse: true, release: false };
+const CLOCK_SKEW_S: number = 60_000;
 
-const CONSTANT12: HeldConstant4 = { kill: false, refuse: false, release: false };
+const CONSTANT7: HeldConstant = { reason: "stale-health", resumeAt: null };
 
-const CONSTANT13: HeldConstant4 = { kill: false, refuse: false, release: true };
+const CONSTANT8: HeldConstant = { reason: "no-healthy-account", resumeAt: null };
 
-const CONSTANT14: HeldJudged[] = [];
+const CONSTANT9: HeldFailSafe = { kill: true, refuse: true, release: false };
 
-const RECHECK_S: number = 60_000;
+const CONSTANT10: HeldFailSafe = { kill: false, refuse: true, release: false };
 
-const CONSTANT15: HeldConstant5 = { cause: "stale", description: "stale-health", resetAt: null };
+const CONSTANT11: HeldFailSafe = { kill: false, refuse: false, release: false };
 
-const CONSTANT16: HeldConstant5 = { cause: "unknown", description: "missing-health", resetAt: null };
+const CONSTANT12: HeldFailSafe = { kill: false, refuse: false, release: true };
 
-const CONSTANT17: HeldConstant5 = { cause: null, description: "available", resetAt: null };
+const CONSTANT13: HeldWindowState[] = [];
 
 const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
 const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
 
-const CONSTANT18: HeldReading2 = { state: "missing", value: null, path: "", problem: "" };
+const CONSTANT14: HeldEntry = { state: "missing", value: null, path: "", problem: "" };
 
-const DEFAULT_ACCOUNTS: Map<string, HeldAccountsItem> = new Map<string, HeldAccountsItem>();
+const RECHECK_S: number = 60_000;
+
+const SHARED_REFRESH_S: number = 5;
+
+const CONSTANT15: HeldBlocksItem = { cause: "stale", resetAt: null };
+
+const CONSTANT16: HeldBlocksItem = { cause: "unknown", resetAt: null };
+
+const CONSTANT17: HeldBlocksItem = { cause: null, resetAt: null };

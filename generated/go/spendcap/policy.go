@@ -10,26 +10,26 @@ import (
 )
 
 // SpendCapStatus: The account's status, from the files in the spend-cap folder.
-func SpendCapStatus(account string, options ...Option) (result ReportResult, err error) {
+func SpendCapStatus(account string, options ...Option) (result SpendCapStatusResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveReportResult(decideSpendCapStatus(heldAccount, now, folder))
+	result = giveSpendCapStatusResult(decideSpendCapStatus(heldAccount, now, folder))
 	return result, nil
 }
 
 // SpendCapGate: Lets work start, or refuses it with the time at which to ask again.
-func SpendCapGate(account string, options ...Option) (result *RefusalResult, err error) {
+func SpendCapGate(account string, options ...Option) (result *SpendCapGateResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideSpendCapGate(heldAccount, now, folder), giveRefusalResult)
+	result = givePointer(decideSpendCapGate(heldAccount, now, folder), giveSpendCapGateResult)
 	return result, nil
 }
 
@@ -66,8 +66,85 @@ func CapResetAt(snapshot Reading, windowKeys []string) (result *string, err erro
 	return result, nil
 }
 
-// AccountVerdict: Whether the account may be routed to, and whether work may start on it.
-func AccountVerdict(account string, provider string, start Start, options ...Option) (result VerdictResult, err error) {
+// AccountLimits: Each window with the account's limit on it, and the staleness bound.
+func AccountLimits(account string, options ...Option) (result AccountLimitsResult, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
+	if err != nil {
+		return result, err
+	}
+	result = giveAccountLimitsResult(decideAccountLimits(heldAccount, now, folder))
+	return result, nil
+}
+
+// AccountRules: A provider's rules file as one account sees it, without the entries of any other.
+func AccountRules(account string, provider string, options ...Option) (result RoutingRulesDocument, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	heldProvider := textRule2.check(&err, "provider", provider)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
+	if err != nil {
+		return result, err
+	}
+	result = giveRoutingRulesDocument(decideAccountRules(heldAccount, heldProvider, now, folder))
+	return result, nil
+}
+
+// RoutingRules: A provider's rules file.
+func RoutingRules(provider string, options ...Option) (result RoutingRulesDocument, err error) {
+	heldProvider := textRule2.check(&err, "provider", provider)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
+	if err != nil {
+		return result, err
+	}
+	result = giveRoutingRulesDocument(decideRoutingRules(heldProvider, now, folder))
+	return result, nil
+}
+
+// AccountRefresh: How many seconds old a refresh may be when work starts on the account; null if it
+// needs none.
+func AccountRefresh(account string, pollS *float64, options ...Option) (result *float64, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	heldPollS := secondsRule.check(&err, "poll_s", pollS)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
+	if err != nil {
+		return result, err
+	}
+	result = givePointer(decideAccountRefresh(heldAccount, heldPollS, now, folder), giveBound)
+	return result, nil
+}
+
+// AccountAdmission: Whether work may start on the account.
+func AccountAdmission(account string, start Start, options ...Option) (result AccountAdmissionResult, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	heldStart := startRule.check(&err, "start", start)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
+	if err != nil {
+		return result, err
+	}
+	result = giveAccountAdmissionResult(decideAccountAdmission(heldAccount, heldStart, now, folder))
+	return result, nil
+}
+
+// AccountBackoff: How long the account's next probe waits.
+func AccountBackoff(account string, start Start, options ...Option) (result AccountBackoffResult, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	heldStart := startRule.check(&err, "start", start)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
+	if err != nil {
+		return result, err
+	}
+	result = giveAccountBackoffResult(decideAccountBackoff(heldAccount, heldStart, now, folder))
+	return result, nil
+}
+
+// AccountRouting: Whether the account may be routed to.
+func AccountRouting(account string, provider string, start Start, options ...Option) (result AccountRoutingResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	heldProvider := textRule2.check(&err, "provider", provider)
 	heldStart := startRule.check(&err, "start", start)
@@ -76,12 +153,25 @@ func AccountVerdict(account string, provider string, start Start, options ...Opt
 	if err != nil {
 		return result, err
 	}
-	result = giveVerdictResult(decideAccountVerdict(heldAccount, heldProvider, heldStart, now, folder))
+	result = giveAccountRoutingResult(decideAccountRouting(heldAccount, heldProvider, heldStart, now, folder))
 	return result, nil
 }
 
-// AccountOverview: The account's status, and each window's usage beside its cap.
-func AccountOverview(account string, probes *bool, options ...Option) (result OverviewResult, err error) {
+// AccountQuota: The account's windows that are used up to the provider's threshold.
+func AccountQuota(account string, provider string, options ...Option) (result AccountQuotaResult, err error) {
+	heldAccount := textRule2.check(&err, "account", account)
+	heldProvider := textRule2.check(&err, "provider", provider)
+	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
+	if err != nil {
+		return result, err
+	}
+	result = giveAccountQuotaResult(decideAccountQuota(heldAccount, heldProvider, now, folder))
+	return result, nil
+}
+
+// AccountState: The account's state as people see it.
+func AccountState(account string, probes *bool, options ...Option) (result AccountStateResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	heldProbes := booleanRule2.checkOr(&err, "probes", probes, false)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
@@ -89,68 +179,31 @@ func AccountOverview(account string, probes *bool, options ...Option) (result Ov
 	if err != nil {
 		return result, err
 	}
-	result = giveOverviewResult(decideAccountOverview(heldAccount, heldProbes, now, folder))
+	result = giveAccountStateResult(decideAccountState(heldAccount, heldProbes, now, folder))
 	return result, nil
 }
 
-// PromptRefusal: Why a hook refuses a new prompt on the account; null when it does not.
-func PromptRefusal(account string, options ...Option) (result *PromptHoldResult, err error) {
+// AccountUsage: Each window's usage beside its cap.
+func AccountUsage(account string, options ...Option) (result AccountUsageResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decidePromptRefusal(heldAccount, now, folder), givePromptHoldResult)
+	result = giveAccountUsageResult(decideAccountUsage(heldAccount, now, folder))
 	return result, nil
 }
 
-// WindowCaps: Each window with the account's limit on it, and the staleness bound.
-func WindowCaps(account string, options ...Option) (result WindowCapsResult, err error) {
+// AccountPromptHold: Why a hook refuses a new prompt on the account; null when it does not.
+func AccountPromptHold(account string, options ...Option) (result *AccountPromptHoldResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveWindowCapsResult(decideWindowCaps(heldAccount, now, folder))
-	return result, nil
-}
-
-// RoutingRules: A provider's rules file.
-func RoutingRules(provider string, options ...Option) (result RoutingRulesDocumentResult, err error) {
-	heldProvider := textRule2.check(&err, "provider", provider)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
-	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
-	if err != nil {
-		return result, err
-	}
-	result = giveRoutingRulesDocumentResult(decideRoutingRules(heldProvider, now, folder))
-	return result, nil
-}
-
-// RouteOrder: The accounts that a provider's rules name, without the cost of copying every cap.
-func RouteOrder(provider string, options ...Option) (result RouteOrderResult, err error) {
-	heldProvider := textRule2.check(&err, "provider", provider)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
-	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
-	if err != nil {
-		return result, err
-	}
-	result = giveRouteOrderResult(decideRouteOrder(heldProvider, now, folder))
-	return result, nil
-}
-
-// AccountRules: A provider's rules file as one account sees it, without the entries of any other.
-func AccountRules(account string, provider string, options ...Option) (result RoutingRulesDocumentResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	heldProvider := textRule2.check(&err, "provider", provider)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
-	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
-	if err != nil {
-		return result, err
-	}
-	result = giveRoutingRulesDocumentResult(decideAccountRules(heldAccount, heldProvider, now, folder))
+	result = givePointer(decideAccountPromptHold(heldAccount, now, folder), giveAccountPromptHoldResult)
 	return result, nil
 }
 
@@ -162,872 +215,6 @@ func Breached(in BreachedInput) (result bool, err error) {
 		return result, err
 	}
 	result = decideBreached(usedPct, capPct)
-	return result, nil
-}
-
-// OverLimit: Whether values that have just been seen would hold their window.
-func OverLimit(in OverLimitInput) (result bool, err error) {
-	seen := windowValueRule.check(&err, "seen", in.Seen)
-	limit := limitRule.check(&err, "limit", in.Limit)
-	now := epochRule.check(&err, "now", in.Now)
-	if err != nil {
-		return result, err
-	}
-	result = decideOverLimit(seen, limit, now)
-	return result, nil
-}
-
-// WindowKey: A window is known by its length. Some Codex builds report it a minute short, and months
-// differ.
-func WindowKey(in WindowKeyInput) (result *string, err error) {
-	lengthMinutes := secondsRule.check(&err, "length_minutes", in.LengthMinutes)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideWindowKey(lengthMinutes), same[string])
-	return result, nil
-}
-
-// Believed: A stored time, unless it is so far ahead that a wrong clock wrote it.
-func Believed(in BelievedInput) (result *float64, err error) {
-	timeS := maybeEpochRule.check(&err, "time_s", in.TimeS)
-	now := epochRule.check(&err, "now", in.Now)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideBelieved(timeS, now), giveBelieved)
-	return result, nil
-}
-
-// WindowOrder: Whether new values belong to the stored window, or to an earlier or a later one.
-// Reported resets waver a little, and a window with no known reset has ended one length after it was
-// read.
-func WindowOrder(in WindowOrderInput) (result string, err error) {
-	seen := windowValueRule.check(&err, "seen", in.Seen)
-	stored := windowValueRule.check(&err, "stored", in.Stored)
-	lengthS := delayRule.check(&err, "length_s", in.LengthS)
-	now := epochRule.check(&err, "now", in.Now)
-	if err != nil {
-		return result, err
-	}
-	result = decideWindowOrder(seen, stored, lengthS, now)
-	return result, nil
-}
-
-// MayLower: Only a refresh or a job that began after the stored reading knows better, if that reading
-// has a time.
-func MayLower(in MayLowerInput) (result bool, err error) {
-	source := sourceRule.check(&err, "source", in.Source)
-	seen := windowValueRule.check(&err, "seen", in.Seen)
-	stored := windowValueRule.check(&err, "stored", in.Stored)
-	if err != nil {
-		return result, err
-	}
-	result = decideMayLower(source, seen, stored)
-	return result, nil
-}
-
-// MergeWindow: What becomes of a stored window when a new reading arrives. A null share means that the
-// reading omits it. A job that keeps confirming a share costs a write every few seconds, or ten in a
-// staleness bound.
-func MergeWindow(in MergeWindowInput) (result string, err error) {
-	source := sourceRule.check(&err, "source", in.Source)
-	seen := windowValueRule.check(&err, "seen", in.Seen)
-	stored := windowValueRule.check(&err, "stored", in.Stored)
-	lengthS := delayRule.check(&err, "length_s", in.LengthS)
-	boundS := delayRule.check(&err, "bound_s", in.BoundS)
-	now := epochRule.check(&err, "now", in.Now)
-	if err != nil {
-		return result, err
-	}
-	result = decideMergeWindow(source, seen, stored, lengthS, boundS, now)
-	return result, nil
-}
-
-// MergedReset: A value that comes with no reset time keeps the stored one while that is ahead.
-func MergedReset(in MergedResetInput) (result *float64, err error) {
-	seen := windowValueRule.check(&err, "seen", in.Seen)
-	stored := windowValueRule.check(&err, "stored", in.Stored)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideMergedReset(seen, stored), giveBelieved)
-	return result, nil
-}
-
-// AdvancesCheckedAt: A reading is made fresh by news that breaches a cap, or that covers every stored
-// window with one.
-func AdvancesCheckedAt(in AdvancesCheckedAtInput) (result bool, err error) {
-	merges := mergesRule.check(&err, "merges", in.Merges)
-	if err != nil {
-		return result, err
-	}
-	result = decideAdvancesCheckedAt(merges)
-	return result, nil
-}
-
-// RefreshDue: One refresh a poll serves every process. A timer may fire a little early.
-func RefreshDue(in RefreshDueInput) (result bool, err error) {
-	refreshedAt := maybeEpochRule.check(&err, "refreshed_at", in.RefreshedAt)
-	pollS := secondsRule.check(&err, "poll_s", in.PollS)
-	now := epochRule.check(&err, "now", in.Now)
-	if err != nil {
-		return result, err
-	}
-	result = decideRefreshDue(refreshedAt, pollS, now)
-	return result, nil
-}
-
-// RefreshFirst: Before work starts its account is refreshed, unless any process did so within this
-// many seconds; null for no refresh. A fresh reading is renewed too, or a string of short jobs would
-// never take one.
-func RefreshFirst(in RefreshFirstInput) (result *float64, err error) {
-	needsReading := booleanRule2.check(&err, "needs_reading", in.NeedsReading)
-	capping := booleanRule2.check(&err, "capping", in.Capping)
-	checkedAt := maybeEpochRule.check(&err, "checked_at", in.CheckedAt)
-	pollS := secondsRule.check(&err, "poll_s", in.PollS)
-	now := epochRule.check(&err, "now", in.Now)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideRefreshFirst(needsReading, capping, checkedAt, pollS, now), giveBelieved)
-	return result, nil
-}
-
-// Unreported: What becomes of a job whose first response brought no share. A stale reading stops only
-// a probe.
-func Unreported(in UnreportedInput) (result *string, err error) {
-	status := statusRule.check(&err, "status", in.Status)
-	capping := booleanRule2.check(&err, "capping", in.Capping)
-	isProbe := booleanRule2.check(&err, "is_probe", in.IsProbe)
-	refreshes := booleanRule2.check(&err, "refreshes", in.Refreshes)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideUnreported(status, capping, isProbe, refreshes), same[string])
-	return result, nil
-}
-
-// OtherLogins: The variables that would make an account's agent bill another login. Its own are not
-// among them.
-func OtherLogins(in OtherLoginsInput) (result []string, err error) {
-	vendor := textRule2.check(&err, "vendor", in.Vendor)
-	loginEnv := textListRule.check(&err, "login_env", in.LoginEnv)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideOtherLogins(vendor, loginEnv), same[string])
-	return result, nil
-}
-
-// IsKnown: Once there is a registry, a name that is neither in it nor capped is a mistake, and would
-// run unguarded.
-func IsKnown(in IsKnownInput) (result bool, err error) {
-	hasRegistry := booleanRule2.check(&err, "has_registry", in.HasRegistry)
-	registered := booleanRule2.check(&err, "registered", in.Registered)
-	capping := booleanRule2.check(&err, "capping", in.Capping)
-	if err != nil {
-		return result, err
-	}
-	result = decideIsKnown(hasRegistry, registered, capping)
-	return result, nil
-}
-
-// HookRefuses: Whether a hook refuses a prompt on an account that is at its cap. Only a person may
-// spend the reserve.
-func HookRefuses(in HookRefusesInput) (result bool, err error) {
-	supervised := booleanRule2.check(&err, "supervised", in.Supervised)
-	overCap := booleanRule2.check(&err, "over_cap", in.OverCap)
-	otherLogin := booleanRule2.check(&err, "other_login", in.OtherLogin)
-	if err != nil {
-		return result, err
-	}
-	result = decideHookRefuses(supervised, overCap, otherLogin)
-	return result, nil
-}
-
-// RouteRefusal: Why no account can be used, and the earliest time at which that is known to change.
-func RouteRefusal(in RouteRefusalInput) (result RouteRefusalResult, err error) {
-	blocks := blocksRule.check(&err, "blocks", in.Blocks)
-	if err != nil {
-		return result, err
-	}
-	result = giveRouteRefusalResult(decideRouteRefusal(blocks))
-	return result, nil
-}
-
-// SnapshotCappedWindows answers the decision snapshot_capped_windows.
-func SnapshotCappedWindows(in SnapshotCappedWindowsInput) (result []string, err error) {
-	snapshot := readingRule.check(&err, "snapshot", in.Snapshot)
-	caps := capsRule.check(&err, "caps", in.Caps)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideSnapshotCappedWindows(snapshot, caps), same[string])
-	return result, nil
-}
-
-// SnapshotDescription answers the decision snapshot_description.
-func SnapshotDescription(in SnapshotDescriptionInput) (result string, err error) {
-	snapshot := readingRule.check(&err, "snapshot", in.Snapshot)
-	caps := capsRule.check(&err, "caps", in.Caps)
-	if err != nil {
-		return result, err
-	}
-	result = decideSnapshotDescription(snapshot, caps)
-	return result, nil
-}
-
-// SnapshotResetAt answers the decision snapshot_reset_at.
-func SnapshotResetAt(in SnapshotResetAtInput) (result *string, err error) {
-	windowKeys := textListRule.check(&err, "window_keys", in.WindowKeys)
-	snapshot := readingRule.check(&err, "snapshot", in.Snapshot)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideSnapshotResetAt(windowKeys, snapshot), same[string])
-	return result, nil
-}
-
-// AccountCaps: The account's cap on each window. Where both files set one, the larger wins, and either
-// may pace it.
-func AccountCaps(in AccountCapsInput) (result []AccountCapsItem, err error) {
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	account := textRule2.check(&err, "account", in.Account)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideAccountCaps(codexRules, account, claudeRules), giveAccountCapsItem)
-	return result, nil
-}
-
-// HasCaps answers the decision has_caps.
-func HasCaps(in HasCapsInput) (result bool, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	if err != nil {
-		return result, err
-	}
-	result = decideHasCapsFromInputs(account, codexRules, claudeRules)
-	return result, nil
-}
-
-// RulesBroken answers the decision rules_broken.
-func RulesBroken(in RulesBrokenInput) (result bool, err error) {
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	if err != nil {
-		return result, err
-	}
-	result = decideRulesBroken(codexRules, claudeRules)
-	return result, nil
-}
-
-// StaleAfterS: The staleness bound. Where both files set one, the smaller wins.
-func StaleAfterS(in StaleAfterSInput) (result float64, err error) {
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	if err != nil {
-		return result, err
-	}
-	result = toFloat(decideStaleAfterS(codexRules, claudeRules), 3)
-	return result, nil
-}
-
-// AgeS answers the decision age_s.
-func AgeS(in AgeSInput) (result *float64, err error) {
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	now := epochRule.check(&err, "now", in.Now)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideAgeS(reading, now), giveBelieved)
-	return result, nil
-}
-
-// Freshness answers the decision freshness.
-func Freshness(in FreshnessInput) (result string, err error) {
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = decideFreshnessFromInputs(now, codexRules, claudeRules, reading)
-	return result, nil
-}
-
-// WindowStates answers the decision window_states.
-func WindowStates(in WindowStatesInput) (result []WindowStatesItem, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(
-		decideWindowStatesFromInputs(account, now, codexRules, claudeRules, reading),
-		giveWindowStatesItem,
-	)
-	return result, nil
-}
-
-// Breaches answers the decision breaches.
-func Breaches(in BreachesInput) (result []WindowStatesItem, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideBreachesFromInputs(account, now, codexRules, claudeRules, reading), giveWindowStatesItem)
-	return result, nil
-}
-
-// StandingBreaches: The breached windows that have not reset since the reading was taken.
-func StandingBreaches(in StandingBreachesInput) (result []WindowStatesItem, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(
-		decideStandingBreachesFromInputs(account, now, codexRules, claudeRules, reading),
-		giveWindowStatesItem,
-	)
-	return result, nil
-}
-
-// CapStatus: The account's status. The first row that applies decides.
-func CapStatus(in CapStatusInput) (result string, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = decideCapStatusFromInputs(account, now, codexRules, claudeRules, reading)
-	return result, nil
-}
-
-// FailSafe: Killing live work and releasing held work both need fresh evidence. Refusing new work is
-// cheap and reversible, so it errs toward the cap.
-func FailSafe(in FailSafeInput) (result FailSafeResult, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = giveFailSafeResult(decideFailSafeFromInputs(account, now, codexRules, claudeRules, reading))
-	return result, nil
-}
-
-// Holding answers the decision holding.
-func Holding(in HoldingInput) (result []WindowStatesItem, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideHoldingFromInputs(account, now, codexRules, claudeRules, reading), giveWindowStatesItem)
-	return result, nil
-}
-
-// NextReset: When the first of the account's holds ends, which is the time to look again.
-func NextReset(in NextResetInput) (result *float64, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideNextResetFromInputs(account, now, codexRules, claudeRules, reading), giveBelieved)
-	return result, nil
-}
-
-// Warning: The cause of a degraded status, and its remedy.
-func Warning(in WarningInput) (result *string, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideWarningFromInputs(account, now, codexRules, claudeRules, reading), same[string])
-	return result, nil
-}
-
-// Report: The status, with what follows from it.
-func Report(in ReportInput) (result ReportResult, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = giveReportResult(decideReportFromInputs(account, now, codexRules, claudeRules, reading))
-	return result, nil
-}
-
-// ResumeAt: When a refused wrapper should ask again. A reset in the past never makes it spin.
-func ResumeAt(in ResumeAtInput) (result *string, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideResumeAtFromInputs(account, now, codexRules, claudeRules, reading), same[string])
-	return result, nil
-}
-
-// Refusal: What the gate prints when work may not start; null when it may.
-func Refusal(in RefusalInput) (result *RefusalResult, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideRefusalFromInputs(account, now, codexRules, claudeRules, reading), giveRefusalResult)
-	return result, nil
-}
-
-// Registered answers the decision registered.
-func Registered(in RegisteredInput) (result *RegisteredResult, err error) {
-	registry := registryDocumentRule.check(&err, "registry", in.Registry)
-	account := textRule2.check(&err, "account", in.Account)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideRegistered(registry, account), giveRegisteredResult)
-	return result, nil
-}
-
-// KnownLogin answers the decision known_login.
-func KnownLogin(in KnownLoginInput) (result *KnownLoginResult, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	registry := registryDocumentRule.check(&err, "registry", in.Registry)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideKnownLoginFromInputs(account, registry), giveKnownLoginResult)
-	return result, nil
-}
-
-// FolderVariable answers the decision folder_variable.
-func FolderVariable(in FolderVariableInput) (result *string, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	registry := registryDocumentRule.check(&err, "registry", in.Registry)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideFolderVariableFromInputs(account, registry), same[string])
-	return result, nil
-}
-
-// LoginProblem: Why the account's login cannot be selected. With no registry, the agent bills
-// whichever it finds.
-func LoginProblem(in LoginProblemInput) (result *string, err error) {
-	program := textRule2.checkOr(&err, "program", in.Program, "")
-	account := textRule2.check(&err, "account", in.Account)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	registry := registryDocumentRule.check(&err, "registry", in.Registry)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(
-		decideLoginProblemFromInputs(program, account, codexRules, claudeRules, registry),
-		same[string],
-	)
-	return result, nil
-}
-
-// LoginsToDrop answers the decision logins_to_drop.
-func LoginsToDrop(in LoginsToDropInput) (result []string, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	registry := registryDocumentRule.check(&err, "registry", in.Registry)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideLoginsToDropFromInputs(account, registry), same[string])
-	return result, nil
-}
-
-// LoginFolder: The account's folder; null for the agent's default. A relative path starts from the
-// spend-cap folder.
-func LoginFolder(in LoginFolderInput) (result *string, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	registry := registryDocumentRule.check(&err, "registry", in.Registry)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideLoginFolderFromInputs(account, registry), same[string])
-	return result, nil
-}
-
-// LoginChanges: The variables to unset (NAME) and to export (NAME=value), so that the account's own
-// login pays.
-func LoginChanges(in LoginChangesInput) (result []string, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	registry := registryDocumentRule.check(&err, "registry", in.Registry)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideLoginChangesFromInputs(account, registry), same[string])
-	return result, nil
-}
-
-// BreachesAhead: The breached windows whose hold ends ahead. Use only grows until then, so an old
-// reading still shows them.
-func BreachesAhead(in BreachesAheadInput) (result []WindowStatesItem, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(
-		decideBreachesAheadFromInputs(account, now, codexRules, claudeRules, reading),
-		giveWindowStatesItem,
-	)
-	return result, nil
-}
-
-// ProbeBackoffS: The wait that silent probes have earned. Any later reading forgives it.
-func ProbeBackoffS(in ProbeBackoffSInput) (result *float64, err error) {
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	start := startRule.check(&err, "start", in.Start)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideProbeBackoffS(reading, start), giveBelieved)
-	return result, nil
-}
-
-// NextProbeAt answers the decision next_probe_at.
-func NextProbeAt(in NextProbeAtInput) (result *float64, err error) {
-	start := startRule.check(&err, "start", in.Start)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(decideNextProbeAtFromInputs(start, now, codexRules, claudeRules, reading), giveBelieved)
-	return result, nil
-}
-
-// LetThrough answers the decision let_through.
-func LetThrough(in LetThroughInput) (result bool, err error) {
-	start := startRule.check(&err, "start", in.Start)
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = decideLetThroughFromInputs(start, account, now, codexRules, claudeRules, reading)
-	return result, nil
-}
-
-// Admission: Whether work may start, may start as the probe, or is held, and why.
-func Admission(in AdmissionInput) (result string, err error) {
-	start := startRule.check(&err, "start", in.Start)
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = decideAdmissionFromInputs(start, account, now, codexRules, claudeRules, reading)
-	return result, nil
-}
-
-// AtCap: The windows that hold the account by its last reading, fresh or not.
-func AtCap(in AtCapInput) (result []WindowStatesItem, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideAtCapFromInputs(account, now, codexRules, claudeRules, reading), giveWindowStatesItem)
-	return result, nil
-}
-
-// HeldWindows answers the decision held_windows.
-func HeldWindows(in HeldWindowsInput) (result []WindowStatesItem, err error) {
-	start := startRule.check(&err, "start", in.Start)
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(
-		decideHeldWindowsFromInputs(start, account, now, codexRules, claudeRules, reading),
-		giveWindowStatesItem,
-	)
-	return result, nil
-}
-
-// ProviderRules answers the decision provider_rules.
-func ProviderRules(in ProviderRulesInput) (result RoutingRulesDocumentResult, err error) {
-	provider := textRule2.check(&err, "provider", in.Provider)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	if err != nil {
-		return result, err
-	}
-	result = giveRoutingRulesDocumentResult(decideProviderRules(provider, claudeRules, codexRules))
-	return result, nil
-}
-
-// ProviderFile answers the decision provider_file.
-func ProviderFile(in ProviderFileInput) (result RoutingRulesDocumentResult, err error) {
-	provider := textRule2.check(&err, "provider", in.Provider)
-	claudeFile := routingRulesDocumentRule.check(&err, "claude_file", in.ClaudeFile)
-	codexFile := routingRulesDocumentRule.check(&err, "codex_file", in.CodexFile)
-	if err != nil {
-		return result, err
-	}
-	result = giveRoutingRulesDocumentResult(decideProviderFile(provider, claudeFile, codexFile))
-	return result, nil
-}
-
-// HealthFreshness answers the decision health_freshness.
-func HealthFreshness(in HealthFreshnessInput) (result string, err error) {
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	health := readingDocumentRule.check(&err, "health", in.Health)
-	if err != nil {
-		return result, err
-	}
-	result = decideHealthFreshnessFromInputs(now, codexRules, claudeRules, health)
-	return result, nil
-}
-
-// HealthStates answers the decision health_states.
-func HealthStates(in HealthStatesInput) (result []WindowStatesItem, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	health := readingDocumentRule.check(&err, "health", in.Health)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideHealthStatesFromInputs(account, now, codexRules, claudeRules, health), giveWindowStatesItem)
-	return result, nil
-}
-
-// ExhaustedAtPct answers the decision exhausted_at_pct.
-func ExhaustedAtPct(in ExhaustedAtPctInput) (result float64, err error) {
-	provider := textRule2.check(&err, "provider", in.Provider)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	if err != nil {
-		return result, err
-	}
-	result = toFloat(decideExhaustedAtPctFromInputs(provider, codexRules, claudeRules), 6)
-	return result, nil
-}
-
-// Exhausted: The windows that a fresh reading shows to be used up.
-func Exhausted(in ExhaustedInput) (result []WindowStatesItem, err error) {
-	provider := textRule2.check(&err, "provider", in.Provider)
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	health := readingDocumentRule.check(&err, "health", in.Health)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(
-		decideExhaustedFromInputs(provider, account, now, codexRules, claudeRules, health),
-		giveWindowStatesItem,
-	)
-	return result, nil
-}
-
-// Exhaustion answers the decision exhaustion.
-func Exhaustion(in ExhaustionInput) (result string, err error) {
-	provider := textRule2.check(&err, "provider", in.Provider)
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	health := readingDocumentRule.check(&err, "health", in.Health)
-	if err != nil {
-		return result, err
-	}
-	result = decideExhaustionFromInputs(provider, account, now, codexRules, claudeRules, health)
-	return result, nil
-}
-
-// Routing: What keeps the router from an account, if anything. A cap never reads as a provider's
-// fault.
-func Routing(in RoutingInput) (result RoutingResult, err error) {
-	provider := textRule2.check(&err, "provider", in.Provider)
-	start := startRule.check(&err, "start", in.Start)
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	health := readingDocumentRule.check(&err, "health", in.Health)
-	if err != nil {
-		return result, err
-	}
-	result = giveRoutingResult(decideRoutingFromInputs(
-		provider,
-		start,
-		account,
-		now,
-		codexRules,
-		claudeRules,
-		reading,
-		health,
-	))
-	return result, nil
-}
-
-// Verdict: All that the router and the dispatcher ask about an account.
-func Verdict(in VerdictInput) (result VerdictResult, err error) {
-	provider := textRule2.check(&err, "provider", in.Provider)
-	start := startRule.check(&err, "start", in.Start)
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	health := readingDocumentRule.check(&err, "health", in.Health)
-	if err != nil {
-		return result, err
-	}
-	result = giveVerdictResult(decideVerdictFromInputs(
-		provider,
-		start,
-		account,
-		now,
-		codexRules,
-		claudeRules,
-		reading,
-		health,
-	))
-	return result, nil
-}
-
-// UsedUp answers the decision used_up.
-func UsedUp(in UsedUpInput) (result []WindowStatesItem, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	health := readingDocumentRule.check(&err, "health", in.Health)
-	if err != nil {
-		return result, err
-	}
-	result = giveList(decideUsedUpFromInputs(account, now, codexRules, claudeRules, health), giveWindowStatesItem)
-	return result, nil
-}
-
-// Shown: The account's state in a word, what holds it, and when that ends. It decides nothing.
-func Shown(in ShownInput) (result ShownResult, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	health := readingDocumentRule.check(&err, "health", in.Health)
-	if err != nil {
-		return result, err
-	}
-	result = giveShownResult(decideShownFromInputs(account, now, codexRules, claudeRules, reading, health))
-	return result, nil
-}
-
-// Overview: What `status` and the page show of an account, with or without caps.
-func Overview(in OverviewInput) (result OverviewResult, err error) {
-	probes := booleanRule2.checkOr(&err, "probes", in.Probes, false)
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	health := readingDocumentRule.check(&err, "health", in.Health)
-	if err != nil {
-		return result, err
-	}
-	result = giveOverviewResult(decideOverviewFromInputs(
-		probes,
-		account,
-		now,
-		codexRules,
-		claudeRules,
-		reading,
-		health,
-	))
-	return result, nil
-}
-
-// PromptHold: What makes a hook refuse a person's prompt. A reading that is merely stale does not.
-func PromptHold(in PromptHoldInput) (result *PromptHoldResult, err error) {
-	account := textRule2.check(&err, "account", in.Account)
-	now := epochRule.check(&err, "now", in.Now)
-	codexRules := routingRulesDocumentRule.check(&err, "codex_rules", in.CodexRules)
-	claudeRules := routingRulesDocumentRule.check(&err, "claude_rules", in.ClaudeRules)
-	reading := readingDocumentRule.check(&err, "reading", in.Reading)
-	if err != nil {
-		return result, err
-	}
-	result = givePointer(
-		decidePromptHoldFromInputs(account, now, codexRules, claudeRules, reading),
-		givePromptHoldResult,
-	)
 	return result, nil
 }
 
@@ -1100,229 +287,27 @@ type BreachedInput struct {
 	CapPct *int64 `json:"cap_pct"`
 }
 
-// WindowValue: One window's values, and when they were taken.
-type WindowValue struct {
-	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
-	UsedPct *float64 `json:"used_pct"`
-
-	ResetAt *float64 `json:"reset_at"`
-	At      *float64 `json:"at"`
-
-	// BeganAt: When the job or refresh that reported them began, if that is known.
-	BeganAt *float64 `json:"began_at"`
+// SpendCapStatusResult is a record of the policy.
+type SpendCapStatusResult struct {
+	Status      string   `json:"status"`
+	Windows     []string `json:"windows"`
+	ResetAt     *string  `json:"reset_at"`
+	Description string   `json:"description"`
+	Kill        bool     `json:"kill"`
+	Refuse      bool     `json:"refuse"`
+	Release     bool     `json:"release"`
+	ClearsAt    *string  `json:"clears_at"`
+	Warning     *string  `json:"warning"`
 }
 
-// Limit: What an account has set on one window.
-type Limit struct {
-	Key string `json:"key"`
-
-	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	CapPct *int64 `json:"cap_pct"`
-
-	Paced *bool `json:"paced,omitempty"`
-}
-
-// OverLimitInput holds the inputs of OverLimit.
-type OverLimitInput struct {
-	// Seen: One window's values, and when they were taken.
-	Seen WindowValue `json:"seen"`
-
-	// Limit: What an account has set on one window.
-	Limit Limit `json:"limit"`
-
-	Now float64 `json:"now"`
-}
-
-// WindowKeyInput holds the inputs of WindowKey.
-type WindowKeyInput struct {
-	LengthMinutes float64 `json:"length_minutes"`
-}
-
-// BelievedInput holds the inputs of Believed.
-type BelievedInput struct {
-	TimeS *float64 `json:"time_s"`
-	Now   float64  `json:"now"`
-}
-
-// WindowOrderInput holds the inputs of WindowOrder.
-type WindowOrderInput struct {
-	// Seen: One window's values, and when they were taken.
-	Seen WindowValue `json:"seen"`
-
-	// Stored: One window's values, and when they were taken.
-	Stored WindowValue `json:"stored"`
-
-	LengthS *float64 `json:"length_s"`
-	Now     float64  `json:"now"`
-}
-
-// MayLowerInput holds the inputs of MayLower.
-type MayLowerInput struct {
-	// Source: Where a reading came from: a refresh, an event whose time is known, or a status line, which
-	// may be an old one sent again.
-	Source string `json:"source"`
-
-	// Seen: One window's values, and when they were taken.
-	Seen WindowValue `json:"seen"`
-
-	// Stored: One window's values, and when they were taken.
-	Stored WindowValue `json:"stored"`
-}
-
-// MergeWindowInput holds the inputs of MergeWindow.
-type MergeWindowInput struct {
-	// Source: Where a reading came from: a refresh, an event whose time is known, or a status line, which
-	// may be an old one sent again.
-	Source string `json:"source"`
-
-	// Seen: One window's values, and when they were taken.
-	Seen WindowValue `json:"seen"`
-
-	// Stored: One window's values, and when they were taken.
-	Stored WindowValue `json:"stored"`
-
-	LengthS *float64 `json:"length_s"`
-	BoundS  *float64 `json:"bound_s"`
-	Now     float64  `json:"now"`
-}
-
-// MergedResetInput holds the inputs of MergedReset.
-type MergedResetInput struct {
-	// Seen: One window's values, and when they were taken.
-	Seen WindowValue `json:"seen"`
-
-	// Stored: One window's values, and when they were taken.
-	Stored WindowValue `json:"stored"`
-}
-
-// MergesItem is a record of the policy.
-type MergesItem struct {
-	Action string `json:"action"`
-
-	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
-	UsedPct *float64 `json:"used_pct"`
-
-	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	CapPct *int64 `json:"cap_pct"`
-
-	OverLimit *bool `json:"over_limit,omitempty"`
-}
-
-// AdvancesCheckedAtInput holds the inputs of AdvancesCheckedAt.
-type AdvancesCheckedAtInput struct {
-	// Merges: Each window after a merge.
-	Merges []MergesItem `json:"merges"`
-}
-
-// RefreshDueInput holds the inputs of RefreshDue.
-type RefreshDueInput struct {
-	RefreshedAt *float64 `json:"refreshed_at"`
-	PollS       float64  `json:"poll_s"`
-	Now         float64  `json:"now"`
-}
-
-// RefreshFirstInput holds the inputs of RefreshFirst.
-type RefreshFirstInput struct {
-	NeedsReading bool     `json:"needs_reading"`
-	Capping      bool     `json:"capping"`
-	CheckedAt    *float64 `json:"checked_at"`
-	PollS        float64  `json:"poll_s"`
-	Now          float64  `json:"now"`
-}
-
-// UnreportedInput holds the inputs of Unreported.
-type UnreportedInput struct {
-	Status    string `json:"status"`
-	Capping   bool   `json:"capping"`
-	IsProbe   bool   `json:"is_probe"`
-	Refreshes bool   `json:"refreshes"`
-}
-
-// OtherLoginsInput holds the inputs of OtherLogins.
-type OtherLoginsInput struct {
-	Vendor   string   `json:"vendor"`
-	LoginEnv []string `json:"login_env"`
-}
-
-// IsKnownInput holds the inputs of IsKnown.
-type IsKnownInput struct {
-	HasRegistry bool `json:"has_registry"`
-	Registered  bool `json:"registered"`
-	Capping     bool `json:"capping"`
-}
-
-// HookRefusesInput holds the inputs of HookRefuses.
-type HookRefusesInput struct {
-	Supervised bool `json:"supervised"`
-	OverCap    bool `json:"over_cap"`
-	OtherLogin bool `json:"other_login"`
-}
-
-// BlocksItem is a record of the policy.
-type BlocksItem struct {
-	Cause   *string  `json:"cause"`
-	ResetAt *float64 `json:"reset_at"`
-}
-
-// RouteRefusalInput holds the inputs of RouteRefusal.
-type RouteRefusalInput struct {
-	// Blocks: What keeps the router from each account.
-	Blocks []BlocksItem `json:"blocks"`
-}
-
-// RouteRefusalResult is a record of the policy.
-type RouteRefusalResult struct {
-	Reason   string  `json:"reason"`
-	ResumeAt *string `json:"resume_at"`
-}
-
-// SnapshotCappedWindowsInput holds the inputs of SnapshotCappedWindows.
-type SnapshotCappedWindowsInput struct {
-	// Snapshot: One account's entry in health_cache.json.
-	Snapshot Reading `json:"snapshot"`
-
-	// Caps: One account's caps, by window.
-	Caps Caps `json:"caps"`
-}
-
-// SnapshotDescriptionInput holds the inputs of SnapshotDescription.
-type SnapshotDescriptionInput struct {
-	// Snapshot: One account's entry in health_cache.json.
-	Snapshot Reading `json:"snapshot"`
-
-	// Caps: One account's caps, by window.
-	Caps Caps `json:"caps"`
-}
-
-// SnapshotResetAtInput holds the inputs of SnapshotResetAt.
-type SnapshotResetAtInput struct {
-	WindowKeys []string `json:"window_keys"`
-
-	// Snapshot: One account's entry in health_cache.json.
-	Snapshot Reading `json:"snapshot"`
-}
-
-// RoutingRulesDocument is a record of the policy.
-type RoutingRulesDocument struct {
-	State string `json:"state"`
-
-	// Value: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
-	Value *RoutingRulesInput `json:"value"`
-
-	Path    *string `json:"path,omitempty"`
-	Problem *string `json:"problem,omitempty"`
-}
-
-// AccountCapsInput holds the inputs of AccountCaps.
-type AccountCapsInput struct {
-	CodexRules RoutingRulesDocument `json:"codex_rules"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+// SpendCapGateResult is a record of the policy.
+type SpendCapGateResult struct {
+	Ok       bool     `json:"ok"`
+	Detail   string   `json:"detail"`
+	Reason   string   `json:"reason"`
+	ResumeAt *string  `json:"resume_at"`
+	ResetAt  *string  `json:"reset_at"`
+	Windows  []string `json:"windows"`
 }
 
 // Window is a record of the policy.
@@ -1337,428 +322,19 @@ type Window struct {
 	CapsField    string `json:"caps_field"`
 }
 
-// AccountCapsItem is a record of the policy.
-type AccountCapsItem struct {
+// LimitsItem is a record of the policy.
+type LimitsItem struct {
 	Window Window `json:"window"`
 	CapPct *int64 `json:"cap_pct"`
 	Paced  bool   `json:"paced"`
 }
 
-// HasCapsInput holds the inputs of HasCaps.
-type HasCapsInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-}
-
-// RulesBrokenInput holds the inputs of RulesBroken.
-type RulesBrokenInput struct {
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-}
-
-// StaleAfterSInput holds the inputs of StaleAfterS.
-type StaleAfterSInput struct {
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-}
-
-// ReadingDocument is a record of the policy.
-type ReadingDocument struct {
-	State string `json:"state"`
-
-	// Value: One account's entry in health_cache.json.
-	Value *Reading `json:"value"`
-
-	Path    *string `json:"path,omitempty"`
-	Problem *string `json:"problem,omitempty"`
-}
-
-// AgeSInput holds the inputs of AgeS.
-type AgeSInput struct {
-	Reading ReadingDocument `json:"reading"`
-	Now     float64         `json:"now"`
-}
-
-// FreshnessInput holds the inputs of Freshness.
-type FreshnessInput struct {
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// WindowStatesInput holds the inputs of WindowStates.
-type WindowStatesInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// WindowStatesItem is a record of the policy.
-type WindowStatesItem struct {
-	Key    string `json:"key"`
-	CapPct *int64 `json:"cap_pct"`
-
-	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
-	UsedPct *float64 `json:"used_pct"`
-
-	ResetAt  *float64 `json:"reset_at"`
-	Breached bool     `json:"breached"`
-	HeldBy   *string  `json:"held_by"`
-	EndsAt   *float64 `json:"ends_at"`
-}
-
-// BreachesInput holds the inputs of Breaches.
-type BreachesInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// StandingBreachesInput holds the inputs of StandingBreaches.
-type StandingBreachesInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// CapStatusInput holds the inputs of CapStatus.
-type CapStatusInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// FailSafeInput holds the inputs of FailSafe.
-type FailSafeInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// FailSafeResult is a record of the policy.
-type FailSafeResult struct {
-	Kill    bool `json:"kill"`
-	Refuse  bool `json:"refuse"`
-	Release bool `json:"release"`
-}
-
-// HoldingInput holds the inputs of Holding.
-type HoldingInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// NextResetInput holds the inputs of NextReset.
-type NextResetInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// WarningInput holds the inputs of Warning.
-type WarningInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// ReportInput holds the inputs of Report.
-type ReportInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// ReportResult is a record of the policy.
-type ReportResult struct {
-	Status      string   `json:"status"`
-	Windows     []string `json:"windows"`
-	ResetAt     *string  `json:"reset_at"`
-	Description string   `json:"description"`
-	Kill        bool     `json:"kill"`
-	Refuse      bool     `json:"refuse"`
-	Release     bool     `json:"release"`
-	ClearsAt    *string  `json:"clears_at"`
-	Warning     *string  `json:"warning"`
-}
-
-// ResumeAtInput holds the inputs of ResumeAt.
-type ResumeAtInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// RefusalInput holds the inputs of Refusal.
-type RefusalInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// RefusalResult is a record of the policy.
-type RefusalResult struct {
-	Ok       bool     `json:"ok"`
-	Detail   string   `json:"detail"`
-	Reason   string   `json:"reason"`
-	ResumeAt *string  `json:"resume_at"`
-	ResetAt  *string  `json:"reset_at"`
-	Windows  []string `json:"windows"`
-}
-
-// AccountsItem is a record of the policy.
-type AccountsItem struct {
-	Provider       string    `json:"provider"`
-	ConfigDir      *string   `json:"config_dir"`
-	FolderVariable *string   `json:"folder_variable,omitempty"`
-	LoginEnv       *[]string `json:"login_env,omitempty"`
-}
-
-// Registry: accounts.json, as far as choosing a login goes.
-type Registry struct {
-	Version  *float64                 `json:"version,omitempty"`
-	Accounts *map[string]AccountsItem `json:"accounts,omitempty"`
-}
-
-// RegistryDocument is a record of the policy.
-type RegistryDocument struct {
-	State string `json:"state"`
-
-	// Value: accounts.json, as far as choosing a login goes.
-	Value *Registry `json:"value"`
-
-	Path    *string `json:"path,omitempty"`
-	Problem *string `json:"problem,omitempty"`
-}
-
-// RegisteredInput holds the inputs of Registered.
-type RegisteredInput struct {
-	Registry RegistryDocument `json:"registry"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-}
-
-// RegisteredResult is a record of the policy.
-type RegisteredResult struct {
-	Provider       string   `json:"provider"`
-	ConfigDir      *string  `json:"config_dir"`
-	FolderVariable *string  `json:"folder_variable"`
-	LoginEnv       []string `json:"login_env"`
-}
-
-// KnownLoginInput holds the inputs of KnownLogin.
-type KnownLoginInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Registry RegistryDocument `json:"registry"`
-}
-
-// KnownLoginResult is a record of the policy.
-type KnownLoginResult struct {
-	Provider       string   `json:"provider"`
-	FolderVariable string   `json:"folder_variable"`
-	Variables      []string `json:"variables"`
-}
-
-// FolderVariableInput holds the inputs of FolderVariable.
-type FolderVariableInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Registry RegistryDocument `json:"registry"`
-}
-
-// LoginProblemInput holds the inputs of LoginProblem.
-type LoginProblemInput struct {
-	// Program: The name of the program that is about to run.
-	Program *string `json:"program,omitempty"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Registry    RegistryDocument     `json:"registry"`
-}
-
-// LoginsToDropInput holds the inputs of LoginsToDrop.
-type LoginsToDropInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Registry RegistryDocument `json:"registry"`
-}
-
-// LoginFolderInput holds the inputs of LoginFolder.
-type LoginFolderInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Registry RegistryDocument `json:"registry"`
-}
-
-// LoginChangesInput holds the inputs of LoginChanges.
-type LoginChangesInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Registry RegistryDocument `json:"registry"`
-}
-
-// BreachesAheadInput holds the inputs of BreachesAhead.
-type BreachesAheadInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// Start: Work that asks to start, and the account's last probe.
-type Start struct {
-	// Kind: An interactive session, one that may spend the reserve, new dispatched work, or a parked task.
-	Kind string `json:"kind"`
-
-	// Probes: Only running the agent yields a reading.
-	Probes *bool `json:"probes,omitempty"`
-
-	ProbedAt *float64 `json:"probed_at"`
-	BackoffS *float64 `json:"backoff_s"`
-}
-
-// ProbeBackoffSInput holds the inputs of ProbeBackoffS.
-type ProbeBackoffSInput struct {
-	Reading ReadingDocument `json:"reading"`
-
-	// Start: Work that asks to start, and the account's last probe.
-	Start Start `json:"start"`
-}
-
-// NextProbeAtInput holds the inputs of NextProbeAt.
-type NextProbeAtInput struct {
-	// Start: Work that asks to start, and the account's last probe.
-	Start Start `json:"start"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// LetThroughInput holds the inputs of LetThrough.
-type LetThroughInput struct {
-	// Start: Work that asks to start, and the account's last probe.
-	Start Start `json:"start"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// AdmissionInput holds the inputs of Admission.
-type AdmissionInput struct {
-	// Start: Work that asks to start, and the account's last probe.
-	Start Start `json:"start"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// AtCapInput holds the inputs of AtCap.
-type AtCapInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// HeldWindowsInput holds the inputs of HeldWindows.
-type HeldWindowsInput struct {
-	// Start: Work that asks to start, and the account's last probe.
-	Start Start `json:"start"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// ProviderRulesInput holds the inputs of ProviderRules.
-type ProviderRulesInput struct {
-	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
-	Provider string `json:"provider"`
-
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+// AccountLimitsResult is a record of the policy.
+type AccountLimitsResult struct {
+	Limits  []LimitsItem `json:"limits"`
+	HasCaps bool         `json:"has_caps"`
+	BoundS  float64      `json:"bound_s"`
+	Broken  bool         `json:"broken"`
 }
 
 // CapsResult: One account's caps, by window.
@@ -1800,190 +376,82 @@ type Value struct {
 	PacedCaps map[string][]string `json:"paced_caps"`
 }
 
-// RoutingRulesDocumentResult is a record of the policy.
-type RoutingRulesDocumentResult struct {
+// RoutingRulesDocument is a record of the policy.
+type RoutingRulesDocument struct {
 	State   string `json:"state"`
 	Value   *Value `json:"value"`
 	Path    string `json:"path"`
 	Problem string `json:"problem"`
 }
 
-// ProviderFileInput holds the inputs of ProviderFile.
-type ProviderFileInput struct {
-	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
-	Provider string `json:"provider"`
+// Start: Work that asks to start, and the account's last probe.
+type Start struct {
+	// Kind: An interactive session, one that may spend the reserve, new dispatched work, or a parked task.
+	Kind string `json:"kind"`
 
-	ClaudeFile RoutingRulesDocument `json:"claude_file"`
-	CodexFile  RoutingRulesDocument `json:"codex_file"`
-}
-
-// HealthFreshnessInput holds the inputs of HealthFreshness.
-type HealthFreshnessInput struct {
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Health      ReadingDocument      `json:"health"`
-}
-
-// HealthStatesInput holds the inputs of HealthStates.
-type HealthStatesInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Health      ReadingDocument      `json:"health"`
-}
-
-// ExhaustedAtPctInput holds the inputs of ExhaustedAtPct.
-type ExhaustedAtPctInput struct {
-	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
-	Provider string `json:"provider"`
-
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-}
-
-// ExhaustedInput holds the inputs of Exhausted.
-type ExhaustedInput struct {
-	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
-	Provider string `json:"provider"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Health      ReadingDocument      `json:"health"`
-}
-
-// ExhaustionInput holds the inputs of Exhaustion.
-type ExhaustionInput struct {
-	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
-	Provider string `json:"provider"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Health      ReadingDocument      `json:"health"`
-}
-
-// RoutingInput holds the inputs of Routing.
-type RoutingInput struct {
-	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
-	Provider string `json:"provider"`
-
-	// Start: Work that asks to start, and the account's last probe.
-	Start Start `json:"start"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-	Health      ReadingDocument      `json:"health"`
-}
-
-// RoutingResult is a record of the policy.
-type RoutingResult struct {
-	Cause       *string  `json:"cause"`
-	Description string   `json:"description"`
-	ResetAt     *float64 `json:"reset_at"`
-}
-
-// VerdictInput holds the inputs of Verdict.
-type VerdictInput struct {
-	// Provider: claude, codex or any other. All but claude have their rules in Codex's file.
-	Provider string `json:"provider"`
-
-	// Start: Work that asks to start, and the account's last probe.
-	Start Start `json:"start"`
-
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-	Health      ReadingDocument      `json:"health"`
-}
-
-// VerdictResult is a record of the policy.
-type VerdictResult struct {
-	Status          ReportResult  `json:"status"`
-	Admit           string        `json:"admit"`
-	Notice          *string       `json:"notice"`
-	AwaitsProbe     bool          `json:"awaits_probe"`
-	Held            []string      `json:"held"`
-	HeldDescription string        `json:"held_description"`
-	HeldUntil       *string       `json:"held_until"`
-	Route           RoutingResult `json:"route"`
-	OutOfQuota      bool          `json:"out_of_quota"`
-	QuotaResetAt    *float64      `json:"quota_reset_at"`
-	Capping         bool          `json:"capping"`
-	NeedsReading    bool          `json:"needs_reading"`
-	CheckedAt       *float64      `json:"checked_at"`
-	BoundS          float64       `json:"bound_s"`
-	BackoffS        *float64      `json:"backoff_s"`
-	NextBackoffS    float64       `json:"next_backoff_s"`
-}
-
-// UsedUpInput holds the inputs of UsedUp.
-type UsedUpInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Health      ReadingDocument      `json:"health"`
-}
-
-// ShownInput holds the inputs of Shown.
-type ShownInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-	Health      ReadingDocument      `json:"health"`
-}
-
-// ShownResult is a record of the policy.
-type ShownResult struct {
-	State       string  `json:"state"`
-	Description string  `json:"description"`
-	ClearsAt    *string `json:"clears_at"`
-}
-
-// OverviewInput holds the inputs of Overview.
-type OverviewInput struct {
 	// Probes: Only running the agent yields a reading.
 	Probes *bool `json:"probes,omitempty"`
 
-	// Account: The account's slug.
-	Account string `json:"account"`
+	ProbedAt *float64 `json:"probed_at"`
+	BackoffS *float64 `json:"backoff_s"`
+}
 
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-	Health      ReadingDocument      `json:"health"`
+// HeldItem is a record of the policy.
+type HeldItem struct {
+	Key    string `json:"key"`
+	CapPct *int64 `json:"cap_pct"`
+
+	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
+	UsedPct *float64 `json:"used_pct"`
+
+	ResetAt  *float64 `json:"reset_at"`
+	NextPart *float64 `json:"next_part"`
+	HeldBy   *string  `json:"held_by"`
+	EndsAt   *float64 `json:"ends_at"`
+}
+
+// AccountAdmissionResult is a record of the policy.
+type AccountAdmissionResult struct {
+	Admit       string     `json:"admit"`
+	Held        []HeldItem `json:"held"`
+	Until       *string    `json:"until"`
+	AwaitsProbe bool       `json:"awaits_probe"`
+	Tell        *string    `json:"tell"`
+}
+
+// AccountBackoffResult is a record of the policy.
+type AccountBackoffResult struct {
+	EarnedS *float64 `json:"earned_s"`
+	NextS   float64  `json:"next_s"`
+}
+
+// AccountRoutingResult is a record of the policy.
+type AccountRoutingResult struct {
+	Cause   *string  `json:"cause"`
+	ResetAt *float64 `json:"reset_at"`
+}
+
+// AccountQuotaResult is a record of the policy.
+type AccountQuotaResult struct {
+	ThresholdPct float64    `json:"threshold_pct"`
+	Exhausted    []HeldItem `json:"exhausted"`
+	RecoversAt   *float64   `json:"recovers_at"`
+}
+
+// AccountStateResult is a record of the policy.
+type AccountStateResult struct {
+	State    string     `json:"state"`
+	Held     []HeldItem `json:"held"`
+	ClearsAt *string    `json:"clears_at"`
+	Tell     *string    `json:"tell"`
 }
 
 // UsageItem is a record of the policy.
 type UsageItem struct {
-	Key    string `json:"key"`
+	Key string `json:"key"`
+
+	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
 	CapPct *int64 `json:"cap_pct"`
 
 	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
@@ -1999,52 +467,17 @@ type UsageItem struct {
 	CapReachedAt   *float64 `json:"cap_reached_at"`
 }
 
-// OverviewResult is a record of the policy.
-type OverviewResult struct {
-	Status    ReportResult `json:"status"`
-	State     string       `json:"state"`
-	HeldBy    string       `json:"held_by"`
-	ClearsAt  *string      `json:"clears_at"`
-	Warning   *string      `json:"warning"`
-	Usage     []UsageItem  `json:"usage"`
-	Freshness string       `json:"freshness"`
-	CheckedAt *float64     `json:"checked_at"`
+// AccountUsageResult is a record of the policy.
+type AccountUsageResult struct {
+	Freshness string      `json:"freshness"`
+	CheckedAt *float64    `json:"checked_at"`
+	Usage     []UsageItem `json:"usage"`
 }
 
-// PromptHoldInput holds the inputs of PromptHold.
-type PromptHoldInput struct {
-	// Account: The account's slug.
-	Account string `json:"account"`
-
-	Now         float64              `json:"now"`
-	CodexRules  RoutingRulesDocument `json:"codex_rules"`
-	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
-	Reading     ReadingDocument      `json:"reading"`
-}
-
-// PromptHoldResult is a record of the policy.
-type PromptHoldResult struct {
-	Windows     []string `json:"windows"`
-	Description string   `json:"description"`
-	ClearsAt    *float64 `json:"clears_at"`
-}
-
-// WindowCapsResult is a record of the policy.
-type WindowCapsResult struct {
-	Limits []AccountCapsItem `json:"limits"`
-	BoundS float64           `json:"bound_s"`
-}
-
-// RouteOrderResult is a record of the policy.
-type RouteOrderResult struct {
-	Path    string  `json:"path"`
-	Problem *string `json:"problem"`
-
-	// Default: The account that is tried first.
-	Default *string `json:"default"`
-
-	FallbackChain *[]string `json:"fallback_chain"`
-	Capped        *[]string `json:"capped"`
+// AccountPromptHoldResult is a record of the policy.
+type AccountPromptHoldResult struct {
+	Held   []HeldItem `json:"held"`
+	EndsAt *float64   `json:"ends_at"`
 }
 
 // Evaluate asks a decision by its name in the policy, with a JSON object of inputs.
@@ -2052,130 +485,6 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 	switch name {
 	case "breached":
 		return answer(Breached, decodeBreachedInput, inputs)
-	case "over_limit":
-		return answer(OverLimit, decodeOverLimitInput, inputs)
-	case "window_key":
-		return answer(WindowKey, decodeWindowKeyInput, inputs)
-	case "believed":
-		return answer(Believed, decodeBelievedInput, inputs)
-	case "window_order":
-		return answer(WindowOrder, decodeWindowOrderInput, inputs)
-	case "may_lower":
-		return answer(MayLower, decodeMayLowerInput, inputs)
-	case "merge_window":
-		return answer(MergeWindow, decodeMergeWindowInput, inputs)
-	case "merged_reset":
-		return answer(MergedReset, decodeMergedResetInput, inputs)
-	case "advances_checked_at":
-		return answer(AdvancesCheckedAt, decodeAdvancesCheckedAtInput, inputs)
-	case "refresh_due":
-		return answer(RefreshDue, decodeRefreshDueInput, inputs)
-	case "refresh_first":
-		return answer(RefreshFirst, decodeRefreshFirstInput, inputs)
-	case "unreported":
-		return answer(Unreported, decodeUnreportedInput, inputs)
-	case "other_logins":
-		return answer(OtherLogins, decodeOtherLoginsInput, inputs)
-	case "is_known":
-		return answer(IsKnown, decodeIsKnownInput, inputs)
-	case "hook_refuses":
-		return answer(HookRefuses, decodeHookRefusesInput, inputs)
-	case "route_refusal":
-		return answer(RouteRefusal, decodeRouteRefusalInput, inputs)
-	case "snapshot_capped_windows":
-		return answer(SnapshotCappedWindows, decodeSnapshotCappedWindowsInput, inputs)
-	case "snapshot_description":
-		return answer(SnapshotDescription, decodeSnapshotDescriptionInput, inputs)
-	case "snapshot_reset_at":
-		return answer(SnapshotResetAt, decodeSnapshotResetAtInput, inputs)
-	case "account_caps":
-		return answer(AccountCaps, decodeAccountCapsInput, inputs)
-	case "has_caps":
-		return answer(HasCaps, decodeHasCapsInput, inputs)
-	case "rules_broken":
-		return answer(RulesBroken, decodeRulesBrokenInput, inputs)
-	case "stale_after_s":
-		return answer(StaleAfterS, decodeStaleAfterSInput, inputs)
-	case "age_s":
-		return answer(AgeS, decodeAgeSInput, inputs)
-	case "freshness":
-		return answer(Freshness, decodeFreshnessInput, inputs)
-	case "window_states":
-		return answer(WindowStates, decodeWindowStatesInput, inputs)
-	case "breaches":
-		return answer(Breaches, decodeBreachesInput, inputs)
-	case "standing_breaches":
-		return answer(StandingBreaches, decodeStandingBreachesInput, inputs)
-	case "cap_status":
-		return answer(CapStatus, decodeCapStatusInput, inputs)
-	case "fail_safe":
-		return answer(FailSafe, decodeFailSafeInput, inputs)
-	case "holding":
-		return answer(Holding, decodeHoldingInput, inputs)
-	case "next_reset":
-		return answer(NextReset, decodeNextResetInput, inputs)
-	case "warning":
-		return answer(Warning, decodeWarningInput, inputs)
-	case "report":
-		return answer(Report, decodeReportInput, inputs)
-	case "resume_at":
-		return answer(ResumeAt, decodeResumeAtInput, inputs)
-	case "refusal":
-		return answer(Refusal, decodeRefusalInput, inputs)
-	case "registered":
-		return answer(Registered, decodeRegisteredInput, inputs)
-	case "known_login":
-		return answer(KnownLogin, decodeKnownLoginInput, inputs)
-	case "folder_variable":
-		return answer(FolderVariable, decodeFolderVariableInput, inputs)
-	case "login_problem":
-		return answer(LoginProblem, decodeLoginProblemInput, inputs)
-	case "logins_to_drop":
-		return answer(LoginsToDrop, decodeLoginsToDropInput, inputs)
-	case "login_folder":
-		return answer(LoginFolder, decodeLoginFolderInput, inputs)
-	case "login_changes":
-		return answer(LoginChanges, decodeLoginChangesInput, inputs)
-	case "breaches_ahead":
-		return answer(BreachesAhead, decodeBreachesAheadInput, inputs)
-	case "probe_backoff_s":
-		return answer(ProbeBackoffS, decodeProbeBackoffSInput, inputs)
-	case "next_probe_at":
-		return answer(NextProbeAt, decodeNextProbeAtInput, inputs)
-	case "let_through":
-		return answer(LetThrough, decodeLetThroughInput, inputs)
-	case "admission":
-		return answer(Admission, decodeAdmissionInput, inputs)
-	case "at_cap":
-		return answer(AtCap, decodeAtCapInput, inputs)
-	case "held_windows":
-		return answer(HeldWindows, decodeHeldWindowsInput, inputs)
-	case "provider_rules":
-		return answer(ProviderRules, decodeProviderRulesInput, inputs)
-	case "provider_file":
-		return answer(ProviderFile, decodeProviderFileInput, inputs)
-	case "health_freshness":
-		return answer(HealthFreshness, decodeHealthFreshnessInput, inputs)
-	case "health_states":
-		return answer(HealthStates, decodeHealthStatesInput, inputs)
-	case "exhausted_at_pct":
-		return answer(ExhaustedAtPct, decodeExhaustedAtPctInput, inputs)
-	case "exhausted":
-		return answer(Exhausted, decodeExhaustedInput, inputs)
-	case "exhaustion":
-		return answer(Exhaustion, decodeExhaustionInput, inputs)
-	case "routing":
-		return answer(Routing, decodeRoutingInput, inputs)
-	case "verdict":
-		return answer(Verdict, decodeVerdictInput, inputs)
-	case "used_up":
-		return answer(UsedUp, decodeUsedUpInput, inputs)
-	case "shown":
-		return answer(Shown, decodeShownInput, inputs)
-	case "overview":
-		return answer(Overview, decodeOverviewInput, inputs)
-	case "prompt_hold":
-		return answer(PromptHold, decodePromptHoldInput, inputs)
 	}
 	return nil, &InputError{Problem: "no decision is named " + name}
 }
@@ -2226,57 +535,14 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 			return nil, err
 		}
 		return encodeResult(CapResetAt(snapshot, windowKeys))
-	case "account_verdict":
-		var values [3]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		provider := textRule2.decode(&err, "provider", values[1])
-		start := startRule.decode(&err, "start", values[2])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountVerdict(account, provider, start, options...))
-	case "account_overview":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		probes := booleanRule2.decodeOptional(&err, "probes", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountOverview(account, probes, options...))
-	case "prompt_refusal":
+	case "account_limits":
 		var values [1]jsonValue
 		err := decodeArguments(arguments, values[:])
 		account := textRule2.decode(&err, "account", values[0])
 		if err != nil {
 			return nil, err
 		}
-		return encodeResult(PromptRefusal(account, options...))
-	case "window_caps":
-		var values [1]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(WindowCaps(account, options...))
-	case "routing_rules":
-		var values [1]jsonValue
-		err := decodeArguments(arguments, values[:])
-		provider := textRule2.decode(&err, "provider", values[0])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(RoutingRules(provider, options...))
-	case "route_order":
-		var values [1]jsonValue
-		err := decodeArguments(arguments, values[:])
-		provider := textRule2.decode(&err, "provider", values[0])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(RouteOrder(provider, options...))
+		return encodeResult(AccountLimits(account, options...))
 	case "account_rules":
 		var values [2]jsonValue
 		err := decodeArguments(arguments, values[:])
@@ -2286,6 +552,85 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 			return nil, err
 		}
 		return encodeResult(AccountRules(account, provider, options...))
+	case "routing_rules":
+		var values [1]jsonValue
+		err := decodeArguments(arguments, values[:])
+		provider := textRule2.decode(&err, "provider", values[0])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(RoutingRules(provider, options...))
+	case "account_refresh":
+		var values [2]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		pollS := secondsRule.decodeOrNull(&err, "poll_s", values[1])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountRefresh(account, pollS, options...))
+	case "account_admission":
+		var values [2]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		start := startRule.decode(&err, "start", values[1])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountAdmission(account, start, options...))
+	case "account_backoff":
+		var values [2]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		start := startRule.decode(&err, "start", values[1])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountBackoff(account, start, options...))
+	case "account_routing":
+		var values [3]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		provider := textRule2.decode(&err, "provider", values[1])
+		start := startRule.decode(&err, "start", values[2])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountRouting(account, provider, start, options...))
+	case "account_quota":
+		var values [2]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		provider := textRule2.decode(&err, "provider", values[1])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountQuota(account, provider, options...))
+	case "account_state":
+		var values [2]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		probes := booleanRule2.decodeOptional(&err, "probes", values[1])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountState(account, probes, options...))
+	case "account_usage":
+		var values [1]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountUsage(account, options...))
+	case "account_prompt_hold":
+		var values [1]jsonValue
+		err := decodeArguments(arguments, values[:])
+		account := textRule2.decode(&err, "account", values[0])
+		if err != nil {
+			return nil, err
+		}
+		return encodeResult(AccountPromptHold(account, options...))
 	}
 	return nil, &InputError{Problem: "no entry point is named " + name}
 }
@@ -2311,383 +656,6 @@ func decideBreached(usedPct nullable[int64], capPct nullable[int64]) bool {
 	return false
 }
 
-// decideWindowHold: What holds a window, if anything, and until when. With no known reset the plain
-// cap applies.
-func decideWindowHold(atCap bool, resetAt nullable[int64], nextPart nullable[int64], now int64) windowHoldRecord {
-	if atCap {
-		// at-cap
-		return windowHoldRecord{by: some("cap"), endsAt: resetAt}
-	}
-	if nextPart.ok && nextPart.value > now {
-		// ahead-of-pace
-		return windowHoldRecord{by: some("pace"), endsAt: nextPart}
-	}
-	// open
-	return theWindowHoldOpen
-}
-
-// decideNextPartAt: When the first part that is not used up is released; null if that is the very
-// first.
-func decideNextPartAt(window windowRecord, usedPct nullable[int64], capPct nullable[int64], resetAt nullable[int64]) nullable[int64] {
-	var spent nullable[int64]
-	if !usedPct.ok || !capPct.ok {
-		spent = nullable[int64]{}
-	} else {
-		spent = some(floorDivide(
-			floorDivide(least(usedPct.value, 100_000_000)*window.parts, 1_000_000),
-			greatest(1, 100-capPct.value),
-		))
-	}
-	if spent.ok && spent.value > 0 {
-		if !resetAt.ok {
-			return nullable[int64]{}
-		}
-		return some(greatest(0, resetAt.value-greatest(0, window.parts-spent.value)*window.partS*1000))
-	}
-	return nullable[int64]{}
-}
-
-// decideJudged: One window's values beside its cap.
-func decideJudged(window windowRecord, used nullable[int64], resetAt nullable[int64], cap nullable[int64], paced bool, now int64) judgedRecord {
-	var nextPart nullable[int64]
-	if paced {
-		nextPart = decideNextPartAt(window, used, cap, resetAt)
-	} else {
-		nextPart = nullable[int64]{}
-	}
-	hold := decideWindowHold(decideBreached(used, cap), resetAt, nextPart, now)
-	breached := hold.by.ok
-	return judgedRecord{
-		key:      window.key,
-		capPct:   cap,
-		usedPct:  used,
-		resetAt:  resetAt,
-		breached: breached,
-		heldBy:   hold.by,
-		endsAt:   hold.endsAt,
-	}
-}
-
-// decideOverLimit: Whether values that have just been seen would hold their window.
-func decideOverLimit(seen windowValueRecord, limit limitRecord, now int64) bool {
-	for _, w := range theWindows {
-		if w.key == limit.key && decideJudged(w, seen.usedPct, seen.resetAt, limit.capPct, limit.paced, now).breached {
-			return true
-		}
-	}
-	return false
-}
-
-// decideWindowKey: A window is known by its length. Some Codex builds report it a minute short, and
-// months differ.
-func decideWindowKey(lengthMinutes int64) nullable[string] {
-	var items []windowRecord
-	if abs(300_000-lengthMinutes) <= 1000 {
-		items = append(items, theWindowKeyValue)
-	}
-	if abs(10_080_000-lengthMinutes) <= 1000 {
-		items = append(items, theWindowKeyValue2)
-	}
-	if abs(43_200_000-lengthMinutes) <= 2_880_000 {
-		items = append(items, theWindowKeyValue3)
-	}
-	if int64(len(items)) <= 0 {
-		return nullable[string]{}
-	}
-	return some(items[0].key)
-}
-
-// decideBelieved: A stored time, unless it is so far ahead that a wrong clock wrote it.
-func decideBelieved(timeS nullable[int64], now int64) nullable[int64] {
-	if !timeS.ok || timeS.value > now+60_000 {
-		return nullable[int64]{}
-	}
-	return some(least(timeS.value, now))
-}
-
-// decideWindowOrder: Whether new values belong to the stored window, or to an earlier or a later one.
-// Reported resets waver a little, and a window with no known reset has ended one length after it was
-// read.
-func decideWindowOrder(seen windowValueRecord, stored windowValueRecord, lengthS nullable[int64], now int64) string {
-	var getOrElseStoredResetAtStoredAtLengthS nullable[int64]
-	if !stored.resetAt.ok {
-		if !stored.at.ok || !lengthS.ok {
-			getOrElseStoredResetAtStoredAtLengthS = nullable[int64]{}
-		} else {
-			getOrElseStoredResetAtStoredAtLengthS = some(stored.at.value + lengthS.value)
-		}
-	} else {
-		getOrElseStoredResetAtStoredAtLengthS = stored.resetAt
-	}
-	if getOrElseStoredResetAtStoredAtLengthS.ok && getOrElseStoredResetAtStoredAtLengthS.value <= now {
-		// ended
-		return "ended"
-	}
-	var seenResetAtStoredResetAt nullable[int64]
-	if !seen.resetAt.ok || !stored.resetAt.ok {
-		seenResetAtStoredResetAt = nullable[int64]{}
-	} else {
-		seenResetAtStoredResetAt = some(seen.resetAt.value - stored.resetAt.value)
-	}
-	if seenResetAtStoredResetAt.ok && seenResetAtStoredResetAt.value > theClockSkewS {
-		// later
-		return "later"
-	}
-	if seenResetAtStoredResetAt.ok && seenResetAtStoredResetAt.value < -60_000 {
-		// earlier
-		return "earlier"
-	}
-	// same
-	return "same"
-}
-
-// decideMayLower: Only a refresh or a job that began after the stored reading knows better, if that
-// reading has a time.
-func decideMayLower(source string, seen windowValueRecord, stored windowValueRecord) bool {
-	seenBeganAt := seen.beganAt
-	if source == "refresh" && (!seenBeganAt.ok || stored.at.ok && seenBeganAt.value >= stored.at.value) {
-		// refresh
-		return true
-	}
-	if source == "timed" && seenBeganAt.ok && stored.at.ok && seenBeganAt.value > stored.at.value {
-		// later-job
-		return true
-	}
-	storedAt := stored.at
-	if source == "timed" && storedAt.ok && storedAt.value == 0 {
-		// undated
-		return true
-	}
-	// any-other
-	return false
-}
-
-func decideMergeWindowResult(source string, seen windowValueRecord, order string, trusted bool, unchanged bool, now int64, stored windowValueRecord, settlesAt nullable[int64]) string {
-	seenUsedPct := seen.usedPct
-	if source == "refresh" && !seenUsedPct.ok && order == "ended" {
-		// lapsed
-		return "clear"
-	}
-	if !seenUsedPct.ok {
-		// omitted
-		return "keep"
-	}
-	seenAt := seen.at
-	if seenAt.ok && seenAt.value > now+60_000 {
-		// from-future
-		return "keep"
-	}
-	if seenAt.ok && stored.at.ok && seenAt.value < floorDivide(stored.at.value, 1000)*1000 {
-		// older
-		return "keep"
-	}
-	if source != "untimed" && stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && seenAt.ok && stored.at.ok && seenAt.value < stored.at.value {
-		// just-older
-		return "keep"
-	}
-	if source == "timed" && seenAt.ok && settlesAt.ok && seenAt.value < settlesAt.value && unchanged {
-		// just-confirmed
-		return "repeat"
-	}
-	if trusted {
-		// trusted
-		return "take"
-	}
-	seenResetAt := seen.resetAt
-	if source == "untimed" && seenResetAt.ok && seenResetAt.value <= now {
-		// reset-past
-		return "keep"
-	}
-	if order == "earlier" {
-		// earlier-window
-		return "keep"
-	}
-	if source == "untimed" && seenResetAt.ok && stored.resetAt.ok && seenResetAt.value < stored.resetAt.value && order == "same" {
-		// idle-reset
-		return "keep"
-	}
-	if stored.usedPct.ok && seenUsedPct.value < stored.usedPct.value && order == "same" {
-		// delayed
-		return "keep"
-	}
-	if source == "untimed" && unchanged {
-		// resent
-		return "repeat"
-	}
-	// news
-	return "take"
-}
-
-// decideSmaller: The smaller of two values, either of which may be absent.
-func decideSmaller(a int64, b nullable[int64]) nullable[int64] {
-	var result int64
-	if !b.ok {
-		result = a * 1000
-	} else {
-		result = least(a*1000, b.value)
-	}
-	return some(result)
-}
-
-// decideMergeWindow: What becomes of a stored window when a new reading arrives. A null share means
-// that the reading omits it. A job that keeps confirming a share costs a write every few seconds, or
-// ten in a staleness bound.
-func decideMergeWindow(source string, seen windowValueRecord, stored windowValueRecord, lengthS nullable[int64], boundS nullable[int64], now int64) string {
-	order := decideWindowOrder(seen, stored, lengthS, now)
-	trusted := decideMayLower(source, seen, stored)
-	unchanged := (!seen.usedPct.ok && !stored.usedPct.ok || seen.usedPct.ok && stored.usedPct.ok && seen.usedPct.value == stored.usedPct.value) && order == "same"
-	var result nullable[int64]
-	if !boundS.ok {
-		result = nullable[int64]{}
-	} else {
-		result = some(mulDiv(greatest(0, boundS.value), 1, 10))
-	}
-	smallerResult := decideSmaller(theConfirmEveryS, result)
-	var settlesAt nullable[int64]
-	if !stored.at.ok || !smallerResult.ok {
-		settlesAt = nullable[int64]{}
-	} else {
-		settlesAt = some(stored.at.value + smallerResult.value)
-	}
-	return decideMergeWindowResult(source, seen, order, trusted, unchanged, now, stored, settlesAt)
-}
-
-// decideMergedReset: A value that comes with no reset time keeps the stored one while that is ahead.
-func decideMergedReset(seen windowValueRecord, stored windowValueRecord) nullable[int64] {
-	if !seen.resetAt.ok && stored.resetAt.ok && seen.at.ok && stored.resetAt.value > seen.at.value {
-		return stored.resetAt
-	}
-	return seen.resetAt
-}
-
-// decideAdvancesCheckedAt: A reading is made fresh by news that breaches a cap, or that covers every
-// stored window with one.
-func decideAdvancesCheckedAt(merges []mergesItemRecord) bool {
-	news := false
-	for _, m := range merges {
-		if m.action == "take" {
-			news = true
-			break
-		}
-	}
-	breach := false
-	for _, m2 := range merges {
-		if m2.action != "keep" && m2.overLimit {
-			breach = true
-			break
-		}
-	}
-	gap := false
-	for _, m3 := range merges {
-		if m3.action == "keep" && m3.usedPct.ok && m3.capPct.ok {
-			gap = true
-			break
-		}
-	}
-	return news && (breach || !gap)
-}
-
-// decideRefreshDue: One refresh a poll serves every process. A timer may fire a little early.
-func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool {
-	believedResult := decideBelieved(refreshedAt, now)
-	return !(believedResult.ok && (now-believedResult.value)*10 < pollS*10-pollS)
-}
-
-// decideRefreshFirst: Before work starts its account is refreshed, unless any process did so within
-// this many seconds; null for no refresh. A fresh reading is renewed too, or a string of short jobs
-// would never take one.
-func decideRefreshFirst(needsReading bool, capping bool, checkedAt nullable[int64], pollS int64, now int64) nullable[int64] {
-	if needsReading {
-		// stale
-		return some(least(pollS, 5000))
-	}
-	refreshDueCheckedAtPollSNow := decideRefreshDue(checkedAt, pollS, now)
-	if capping && refreshDueCheckedAtPollSNow {
-		// a-poll-old
-		return some(pollS)
-	}
-	// recent
-	return nullable[int64]{}
-}
-
-// decideUnreported: What becomes of a job whose first response brought no share. A stale reading stops
-// only a probe.
-func decideUnreported(status string, capping bool, isProbe bool, refreshes bool) nullable[string] {
-	if !capping {
-		// uncapped
-		return nullable[string]{}
-	}
-	if refreshes {
-		// refreshed
-		return nullable[string]{}
-	}
-	if isProbe && status == "stale" {
-		// probe
-		return some("stop")
-	}
-	// other-job
-	return some("tell")
-}
-
-// decideOtherLogins: The variables that would make an account's agent bill another login. Its own are
-// not among them.
-func decideOtherLogins(vendor string, loginEnv []string) []string {
-	var items []string
-	var items2 []string
-	var items3 [][]string
-	if "claude" == vendor {
-		item := theOtherLoginsValue
-		items3 = append(items3, item.variables)
-	}
-	if "codex" == vendor {
-		item2 := theOtherLoginsValue2
-		items3 = append(items3, item2.variables)
-	}
-	for _, inner := range items3 {
-		for _, item3 := range inner {
-			items2 = append(items2, item3)
-		}
-	}
-	for _, item4 := range items2 {
-		found := false
-		for _, item5 := range loginEnv {
-			if item4 == item5 {
-				found = true
-				break
-			}
-		}
-		if !found {
-			items = append(items, item4)
-		}
-	}
-	return items
-}
-
-// decideIsKnown: Once there is a registry, a name that is neither in it nor capped is a mistake, and
-// would run unguarded.
-func decideIsKnown(hasRegistry bool, registered bool, capping bool) bool {
-	return registered || capping || !hasRegistry
-}
-
-// decideHookRefuses: Whether a hook refuses a prompt on an account that is at its cap. Only a person
-// may spend the reserve.
-func decideHookRefuses(supervised bool, overCap bool, otherLogin bool) bool {
-	if !supervised && overCap {
-		// reserve
-		return false
-	}
-	if !supervised && !overCap {
-		// person
-		return true
-	}
-	if supervised && otherLogin {
-		// not-billed
-		return false
-	}
-	// job
-	return true
-}
-
 // decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
 func decideIso(epoch nullable[int64]) nullable[string] {
 	if !epoch.ok {
@@ -2696,127 +664,7 @@ func decideIso(epoch nullable[int64]) nullable[string] {
 	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
 }
 
-// decideResets: The known reset times of some windows.
-func decideResets(states []statesItemRecord) []int64 {
-	var items []int64
-	for _, w := range states {
-		item := w.resetAt
-		if item.ok {
-			items = append(items, item.value)
-		}
-	}
-	return items
-}
-
-// decideResets2: The known reset times of some windows.
-func decideResets2(states []statesItemRecord) []int64 {
-	var items []int64
-	for _, w := range states {
-		item := w.resetAt
-		if item.ok {
-			items = append(items, item.value)
-		}
-	}
-	return items
-}
-
-// decideRouteRefusal: Why no account can be used, and the earliest time at which that is known to
-// change.
-func decideRouteRefusal(blocks []statesItemRecord) routeRefusalRecord {
-	listContainsBlocksCauseCapped := false
-	var items []nullable[string]
-	for _, item := range blocks {
-		items = append(items, item.cause)
-	}
-	for _, item2 := range items {
-		if item2.ok && "capped" == item2.value {
-			listContainsBlocksCauseCapped = true
-			break
-		}
-	}
-	if listContainsBlocksCauseCapped {
-		// capped
-		var items2 []statesItemRecord
-		for _, item3 := range blocks {
-			if item3.cause.ok && item3.cause.value == "capped" {
-				items2 = append(items2, item3)
-			}
-		}
-		resetsResult := decideResets(items2)
-		var result nullable[int64]
-		if int64(len(resetsResult)) == 0 {
-			result = nullable[int64]{}
-		} else {
-			leastValue := resetsResult[0]
-			for _, item4 := range resetsResult {
-				leastValue = least(leastValue, item4)
-			}
-			result = some(leastValue)
-		}
-		return routeRefusalRecord{reason: "all-accounts-capped", resumeAt: decideIso(result)}
-	}
-	listContainsBlocksCauseStale := false
-	var items3 []nullable[string]
-	for _, item5 := range blocks {
-		items3 = append(items3, item5.cause)
-	}
-	for _, item6 := range items3 {
-		if item6.ok && "stale" == item6.value {
-			listContainsBlocksCauseStale = true
-			break
-		}
-	}
-	if listContainsBlocksCauseStale {
-		// stale
-		return theRouteRefusalStale
-	}
-	listContainsBlocksCauseExhausted := false
-	var items4 []nullable[string]
-	for _, item7 := range blocks {
-		items4 = append(items4, item7.cause)
-	}
-	for _, item8 := range items4 {
-		if item8.ok && "exhausted" == item8.value {
-			listContainsBlocksCauseExhausted = true
-			break
-		}
-	}
-	if listContainsBlocksCauseExhausted {
-		// exhausted
-		resetsResult2 := decideResets2(blocks)
-		var result2 nullable[int64]
-		if int64(len(resetsResult2)) == 0 {
-			result2 = nullable[int64]{}
-		} else {
-			leastValue2 := resetsResult2[0]
-			for _, item9 := range resetsResult2 {
-				leastValue2 = least(leastValue2, item9)
-			}
-			result2 = some(leastValue2)
-		}
-		return routeRefusalRecord{reason: "all-accounts-exhausted", resumeAt: decideIso(result2)}
-	}
-	// unknown
-	return theRouteRefusalUnknown
-}
-
-func decideSnapshotCappedWindows(snapshot readingRecord, caps capsRecord) []string {
-	var items []string
-	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
-		item := theWindowKeyValue
-		items = append(items, item.key)
-	}
-	if decideBreached(snapshot.secondaryUsedPct, caps.n7d) {
-		item2 := theWindowKeyValue2
-		items = append(items, item2.key)
-	}
-	if decideBreached(snapshot.monthlyUsedPct, caps.n30d) {
-		item3 := theWindowKeyValue3
-		items = append(items, item3.key)
-	}
-	return items
-}
-
+// decideLeftPct: The share that remains. Overage shows as none.
 func decideLeftPct(usedPct nullable[int64]) nullable[int64] {
 	if !usedPct.ok {
 		return nullable[int64]{}
@@ -2824,21 +672,34 @@ func decideLeftPct(usedPct nullable[int64]) nullable[int64] {
 	return some(greatest(0, 100_000_000-usedPct.value))
 }
 
-// decideDescribe: Breached windows as people read them, or empty text for none.
-func decideDescribe(states []statesItemRecord2) string {
+// decideDescribeHolds: Held windows as people read them, or empty text for none.
+func decideDescribeHolds(holds []windowStateRecord) string {
 	var parts []nullable[string]
-	for _, w := range states {
-		leftPctResult := decideLeftPct(w.usedPct)
-		if !leftPctResult.ok || !w.capPct.ok {
+	for _, hold := range holds {
+		var value nullable[string]
+		if hold.heldBy.ok && hold.heldBy.value == "pace" {
+			if !hold.usedPct.ok {
+				value = nullable[string]{}
+			} else {
+				value = some(formatNumber(hold.usedPct.value, 6) + "% used, ahead of its pace")
+			}
+		} else {
+			leftPctResult := decideLeftPct(hold.usedPct)
+			if !leftPctResult.ok || !hold.capPct.ok {
+				value = nullable[string]{}
+			} else {
+				value = some(
+					formatNumber(leftPctResult.value, 6) + "% left <= " + formatNumber(hold.capPct.value, 0) + "%",
+				)
+			}
+		}
+		if !value.ok {
 			parts = append(parts, nullable[string]{})
 		} else {
-			parts = append(
-				parts,
-				some(w.key+"="+formatNumber(leftPctResult.value, 6)+"% left <= "+formatNumber(w.capPct.value, 0)+"%"),
-			)
+			parts = append(parts, some(hold.key+"="+value.value))
 		}
 	}
-	if int64(len(parts)) == 0 {
+	if int64(len(holds)) == 0 {
 		return ""
 	}
 	var items []string
@@ -2850,534 +711,112 @@ func decideDescribe(states []statesItemRecord2) string {
 	return "capped(" + strings.Join(items, ", ") + ")"
 }
 
-func decideSnapshotDescription(snapshot readingRecord, caps capsRecord) string {
-	var items []statesItemRecord2
-	usedPct := snapshot.primaryUsedPct
-	capPct := caps.n5h
-	item := statesItemRecord2{key: "5h", heldBy: nullable[string]{}, usedPct: usedPct, capPct: capPct}
-	if decideBreached(item.usedPct, item.capPct) {
-		items = append(items, item)
+// decideReport: The status, with what follows from it.
+func decideReport(holding []windowStateRecord, nextReset nullable[int64], capStatus string, failSafe failSafeRecord, warning nullable[string]) reportRecord {
+	var windows []string
+	for _, item := range holding {
+		windows = append(windows, item.key)
 	}
-	usedPct2 := snapshot.secondaryUsedPct
-	capPct2 := caps.n7d
-	item2 := statesItemRecord2{key: "7d", heldBy: nullable[string]{}, usedPct: usedPct2, capPct: capPct2}
-	if decideBreached(item2.usedPct, item2.capPct) {
-		items = append(items, item2)
-	}
-	usedPct3 := snapshot.monthlyUsedPct
-	capPct3 := caps.n30d
-	item3 := statesItemRecord2{key: "30d", heldBy: nullable[string]{}, usedPct: usedPct3, capPct: capPct3}
-	if decideBreached(item3.usedPct, item3.capPct) {
-		items = append(items, item3)
-	}
-	return decideDescribe(items)
-}
-
-func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable[string] {
-	var items []int64
-	var items2 []nullable[int64]
-	found := false
-	for _, item := range windowKeys {
-		if "5h" == item {
-			found = true
-			break
-		}
-	}
-	if found {
-		w := theWindowKeyValue
-		if w.resetField == "primary_reset_at" {
-			items2 = append(items2, snapshot.primaryResetAt)
-		} else if w.resetField == "secondary_reset_at" {
-			items2 = append(items2, snapshot.secondaryResetAt)
-		} else {
-			items2 = append(items2, snapshot.monthlyResetAt)
-		}
-	}
-	found2 := false
-	for _, item2 := range windowKeys {
-		if "7d" == item2 {
-			found2 = true
-			break
-		}
-	}
-	if found2 {
-		w2 := theWindowKeyValue2
-		if w2.resetField == "primary_reset_at" {
-			items2 = append(items2, snapshot.primaryResetAt)
-		} else if w2.resetField == "secondary_reset_at" {
-			items2 = append(items2, snapshot.secondaryResetAt)
-		} else {
-			items2 = append(items2, snapshot.monthlyResetAt)
-		}
-	}
-	found3 := false
-	for _, item3 := range windowKeys {
-		if "30d" == item3 {
-			found3 = true
-			break
-		}
-	}
-	if found3 {
-		w3 := theWindowKeyValue3
-		if w3.resetField == "primary_reset_at" {
-			items2 = append(items2, snapshot.primaryResetAt)
-		} else if w3.resetField == "secondary_reset_at" {
-			items2 = append(items2, snapshot.secondaryResetAt)
-		} else {
-			items2 = append(items2, snapshot.monthlyResetAt)
-		}
-	}
-	for _, item4 := range items2 {
-		if item4.ok {
-			items = append(items, item4.value)
-		}
+	resetAt := decideIso(nextReset)
+	description := decideDescribeHolds(holding)
+	var items []nullable[int64]
+	for _, item2 := range holding {
+		items = append(items, item2.endsAt)
 	}
 	var result nullable[int64]
-	if int64(len(items)) == 0 {
+	holds := int64(len(items)) == 0
+	if !holds {
+		found := false
+		for _, item3 := range items {
+			if !item3.ok {
+				found = true
+				break
+			}
+		}
+		holds = found
+	}
+	if holds {
 		result = nullable[int64]{}
 	} else {
-		leastValue := items[0]
-		for _, item5 := range items {
-			leastValue = least(leastValue, item5)
+		greatestValue := items[0].value
+		for _, item4 := range items {
+			greatestValue = greatest(greatestValue, item4.value)
 		}
-		result = some(leastValue)
+		result = some(greatestValue)
 	}
-	return decideIso(result)
+	clearsAt := decideIso(result)
+	return reportRecord{
+		status:      capStatus,
+		windows:     windows,
+		resetAt:     resetAt,
+		description: description,
+		kill:        failSafe.kill,
+		refuse:      failSafe.refuse,
+		release:     failSafe.release,
+		clearsAt:    clearsAt,
+		warning:     warning,
+	}
 }
 
-// decideIsAmong: A function of its own, so that the shell gate has its loop once.
-func decideIsAmong(key string, keys []string) bool {
-	for _, item := range keys {
-		if key == item {
-			return true
-		}
-	}
-	return false
-}
-
-// decideLarger: The larger of two values, either of which may be absent.
-func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
-	if !a.ok {
-		return b
-	}
-	var result int64
-	if !b.ok {
-		result = a.value
-	} else {
-		result = greatest(a.value, b.value)
-	}
-	return some(result)
-}
-
-// decideAccountCaps: The account's cap on each window. Where both files set one, the larger wins, and
-// either may pace it.
-func decideAccountCaps(codexRules routingRulesDocumentRecord, account string, claudeRules routingRulesDocumentRecord) []accountCapsItemRecord {
-	var codex nullable[capsRecord]
-	if !codexRules.value.ok {
-		codex = nullable[capsRecord]{}
-	} else {
-		codex = lookup(codexRules.value.value.accountCaps, account)
-	}
-	var codexMonthly nullable[capsRecord]
-	if !codexRules.value.ok {
-		codexMonthly = nullable[capsRecord]{}
-	} else {
-		codexMonthly = lookup(codexRules.value.value.monthlyCaps, account)
-	}
-	var claude nullable[capsRecord]
-	if !claudeRules.value.ok {
-		claude = nullable[capsRecord]{}
-	} else {
-		claude = lookup(claudeRules.value.value.accountCaps, account)
-	}
-	var claudeMonthly nullable[capsRecord]
-	if !claudeRules.value.ok {
-		claudeMonthly = nullable[capsRecord]{}
-	} else {
-		claudeMonthly = lookup(claudeRules.value.value.monthlyCaps, account)
-	}
-	var paced []string
-	var value nullable[[]string]
-	if !codexRules.value.ok {
-		value = nullable[[]string]{}
-	} else {
-		value = lookup(codexRules.value.value.pacedCaps, account)
-	}
-	if !value.ok {
-		for _, item := range theAccountCapsValue {
-			paced = append(paced, item)
-		}
-	} else {
-		for _, item2 := range value.value {
-			paced = append(paced, item2)
-		}
-	}
-	var value2 nullable[[]string]
-	if !claudeRules.value.ok {
-		value2 = nullable[[]string]{}
-	} else {
-		value2 = lookup(claudeRules.value.value.pacedCaps, account)
-	}
-	if !value2.ok {
-		for _, item3 := range theAccountCapsValue {
-			paced = append(paced, item3)
-		}
-	} else {
-		for _, item4 := range value2.value {
-			paced = append(paced, item4)
-		}
-	}
-	var items []accountCapsItemRecord
-	var result nullable[int64]
-	if !codex.ok {
-		result = nullable[int64]{}
-	} else {
-		result = codex.value.n5h
-	}
-	var result2 nullable[int64]
-	if !codexMonthly.ok {
-		result2 = nullable[int64]{}
-	} else {
-		result2 = codexMonthly.value.n5h
-	}
-	var result3 nullable[int64]
-	if !claude.ok {
-		result3 = nullable[int64]{}
-	} else {
-		result3 = claude.value.n5h
-	}
-	var result4 nullable[int64]
-	if !claudeMonthly.ok {
-		result4 = nullable[int64]{}
-	} else {
-		result4 = claudeMonthly.value.n5h
-	}
-	capPct := decideLarger(decideLarger(result, result2), decideLarger(result3, result4))
-	paced2 := decideIsAmong("5h", paced)
-	items = append(items, accountCapsItemRecord{window: theWindowKeyValue, capPct: capPct, paced: paced2})
-	var result5 nullable[int64]
-	if !codex.ok {
-		result5 = nullable[int64]{}
-	} else {
-		result5 = codex.value.n7d
-	}
-	var result6 nullable[int64]
-	if !codexMonthly.ok {
-		result6 = nullable[int64]{}
-	} else {
-		result6 = codexMonthly.value.n7d
-	}
-	var result7 nullable[int64]
-	if !claude.ok {
-		result7 = nullable[int64]{}
-	} else {
-		result7 = claude.value.n7d
-	}
-	var result8 nullable[int64]
-	if !claudeMonthly.ok {
-		result8 = nullable[int64]{}
-	} else {
-		result8 = claudeMonthly.value.n7d
-	}
-	capPct2 := decideLarger(decideLarger(result5, result6), decideLarger(result7, result8))
-	paced3 := decideIsAmong("7d", paced)
-	items = append(items, accountCapsItemRecord{window: theWindowKeyValue2, capPct: capPct2, paced: paced3})
-	var result9 nullable[int64]
-	if !codex.ok {
-		result9 = nullable[int64]{}
-	} else {
-		result9 = codex.value.n30d
-	}
-	var result10 nullable[int64]
-	if !codexMonthly.ok {
-		result10 = nullable[int64]{}
-	} else {
-		result10 = codexMonthly.value.n30d
-	}
-	var result11 nullable[int64]
-	if !claude.ok {
-		result11 = nullable[int64]{}
-	} else {
-		result11 = claude.value.n30d
-	}
-	var result12 nullable[int64]
-	if !claudeMonthly.ok {
-		result12 = nullable[int64]{}
-	} else {
-		result12 = claudeMonthly.value.n30d
-	}
-	capPct3 := decideLarger(decideLarger(result9, result10), decideLarger(result11, result12))
-	paced4 := decideIsAmong("30d", paced)
-	items = append(items, accountCapsItemRecord{window: theWindowKeyValue3, capPct: capPct3, paced: paced4})
-	return items
-}
-
-func decideHasCaps(accountCaps []accountCapsItemRecord) bool {
-	for _, c := range accountCaps {
-		if c.capPct.ok {
-			return true
-		}
-	}
-	return false
-}
-
-func decideHasCapsFromInputs(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) bool {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	return decideHasCaps(accountCaps)
-}
-
-func decideRulesBroken(codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) bool {
-	return codexRules.state == "invalid" || claudeRules.state == "invalid"
-}
-
-// decideSmaller2: The smaller of two values, either of which may be absent.
-func decideSmaller2(a nullable[int64], b nullable[int64]) nullable[int64] {
-	if !a.ok {
-		return b
-	}
-	var result int64
-	if !b.ok {
-		result = a.value
-	} else {
-		result = least(a.value, b.value)
-	}
-	return some(result)
-}
-
-// decideStaleAfterS: The staleness bound. Where both files set one, the smaller wins.
-func decideStaleAfterS(codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) int64 {
-	var result nullable[int64]
-	if !codexRules.value.ok {
-		result = nullable[int64]{}
-	} else {
-		result = codexRules.value.value.staleAfterS
-	}
-	var result2 nullable[int64]
-	if !claudeRules.value.ok {
-		result2 = nullable[int64]{}
-	} else {
-		result2 = claudeRules.value.value.staleAfterS
-	}
-	smallerResult := decideSmaller2(result, result2)
-	if !smallerResult.ok {
-		return 900_000
-	}
-	return smallerResult.value
-}
-
-func decideAgeS(reading readingDocumentRecord, now int64) nullable[int64] {
-	if !reading.value.ok || !reading.value.value.checkedAt.ok {
-		return nullable[int64]{}
-	}
-	return some(now - reading.value.value.checkedAt.value)
-}
-
-// decideReadingFreshness: Whether a reading can be relied on. An age equal to the bound is fresh.
-func decideReadingFreshness(state string, age nullable[int64], bound int64) string {
+// decideStaleCause: Why an account is stale.
+func decideStaleCause(state string, entry readingDocumentRecord, slug string, boundS int64) string {
 	if state == "missing" {
 		// missing
-		return "missing"
+		return entry.path + " has no reading for " + slug
 	}
 	if state == "invalid" {
 		// invalid
-		return "invalid"
+		return entry.path + ": " + entry.problem
 	}
-	if !age.ok {
-		// undated
-		return "invalid"
-	}
-	if age.value > bound {
+	if state == "old" {
 		// old
-		return "old"
+		return "the reading for " + slug + " is older than " + formatNumber(boundS, 3) + " s"
 	}
-	if age.value < -60_000 {
+	if state == "future" {
 		// future
-		return "future"
+		return "the reading for " + slug + " is dated in the future"
 	}
-	// fresh
-	return "fresh"
+	// reset-since
+	return "a capped window of " + slug + " has reset since its reading"
 }
 
-func decideFreshness(reading readingDocumentRecord, ageS nullable[int64], staleAfterS int64) string {
-	return decideReadingFreshness(reading.state, ageS, staleAfterS)
+// decideStaleRemedy: What to do about it.
+func decideStaleRemedy(state string, slug string) string {
+	if state == "missing" {
+		// missing
+		return "take one with policygen usage refresh or policygen run"
+	}
+	if state == "invalid" {
+		// invalid
+		return "fix it, or take a new reading for " + slug + " with policygen usage refresh"
+	}
+	if state == "future" {
+		// future
+		return "check the clock, then take a new one with policygen usage refresh"
+	}
+	// otherwise
+	return "take a new one with policygen usage refresh or policygen run"
 }
 
-func decideFreshnessFromInputs(now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	return decideFreshness(reading, ageS, staleAfterS)
-}
-
-// decideNextPartAt2: When the first part that is not used up is released; null if that is the very
-// first.
-func decideNextPartAt2(window windowRecord, usedPct nullable[int64], capPct nullable[int64], resetAt nullable[int64]) nullable[int64] {
-	var spent nullable[int64]
-	if !usedPct.ok || !capPct.ok {
-		spent = nullable[int64]{}
+// decideWarning: The cause of a degraded status, and its remedy.
+func decideWarning(codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, capStatus string, freshness string, reading readingDocumentRecord, account string, rules rulesRecord) nullable[string] {
+	var broken routingRulesDocumentRecord
+	if codexRules.state == "invalid" {
+		broken = codexRules
 	} else {
-		spent = some(floorDivide(
-			floorDivide(least(usedPct.value, 100_000_000)*window.parts, 1_000_000),
-			greatest(1, 100-capPct.value),
-		))
+		broken = claudeRules
 	}
-	if spent.ok && spent.value > 0 {
-		if !resetAt.ok {
-			return nullable[int64]{}
-		}
-		return some(greatest(0, resetAt.value-greatest(0, window.parts-spent.value)*window.partS*1000))
+	if capStatus == "unreadable" {
+		return some(
+			"spend-cap: unreadable: " + broken.path + ": " + broken.problem + "; its caps are off until you fix the file",
+		)
 	}
-	return nullable[int64]{}
-}
-
-// decideJudged2: One window's values beside its cap.
-func decideJudged2(window windowRecord, used nullable[int64], resetAt nullable[int64], cap nullable[int64], paced bool, now int64) judgedRecord {
-	var nextPart nullable[int64]
-	if paced {
-		nextPart = decideNextPartAt2(window, used, cap, resetAt)
-	} else {
-		nextPart = nullable[int64]{}
+	if capStatus == "stale" {
+		return some(
+			"spend-cap: stale: " + decideStaleCause(freshness, reading, account, rules.boundS) + "; " + decideStaleRemedy(freshness, account),
+		)
 	}
-	hold := decideWindowHold(decideBreached(used, cap), resetAt, nextPart, now)
-	breached := hold.by.ok
-	return judgedRecord{
-		key:      window.key,
-		capPct:   cap,
-		usedPct:  used,
-		resetAt:  resetAt,
-		breached: breached,
-		heldBy:   hold.by,
-		endsAt:   hold.endsAt,
-	}
-}
-
-// decideWindowState: One window of a reading beside the account's limit on it.
-func decideWindowState(limit accountCapsItemRecord, reading nullable[readingRecord], now int64) judgedRecord {
-	var result nullable[int64]
-	if !reading.ok {
-		result = nullable[int64]{}
-	} else if limit.window.usedField == "primary_used_pct" {
-		result = reading.value.primaryUsedPct
-	} else if limit.window.usedField == "secondary_used_pct" {
-		result = reading.value.secondaryUsedPct
-	} else {
-		result = reading.value.monthlyUsedPct
-	}
-	var result2 nullable[int64]
-	if !reading.ok {
-		result2 = nullable[int64]{}
-	} else if limit.window.resetField == "primary_reset_at" {
-		result2 = reading.value.primaryResetAt
-	} else if limit.window.resetField == "secondary_reset_at" {
-		result2 = reading.value.secondaryResetAt
-	} else {
-		result2 = reading.value.monthlyResetAt
-	}
-	return decideJudged2(limit.window, result, result2, limit.capPct, limit.paced, now)
-}
-
-func decideWindowStates(accountCaps []accountCapsItemRecord, reading readingDocumentRecord, now int64) []judgedRecord {
-	var items []judgedRecord
-	for _, item := range accountCaps {
-		if item.capPct.ok {
-			items = append(items, decideWindowState(item, reading.value, now))
-		}
-	}
-	return items
-}
-
-func decideWindowStatesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	return decideWindowStates(accountCaps, reading, now)
-}
-
-func decideBreaches(windowStates []judgedRecord) []judgedRecord {
-	var items []judgedRecord
-	for _, item := range windowStates {
-		if item.breached {
-			items = append(items, item)
-		}
-	}
-	return items
-}
-
-func decideBreachesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	return decideBreaches(windowStates)
-}
-
-// decideStanding: The windows that have not reset since their reading was taken.
-func decideStanding(states []judgedRecord, checkedAt nullable[int64], now int64) []judgedRecord {
-	var items []judgedRecord
-	for _, item := range states {
-		if !checkedAt.ok || !item.resetAt.ok || checkedAt.value >= item.resetAt.value || item.resetAt.value > now {
-			items = append(items, item)
-		}
-	}
-	return items
-}
-
-// decideStandingBreaches: The breached windows that have not reset since the reading was taken.
-func decideStandingBreaches(breaches []judgedRecord, reading readingDocumentRecord, now int64) []judgedRecord {
-	var result nullable[int64]
-	if !reading.value.ok {
-		result = nullable[int64]{}
-	} else {
-		result = reading.value.value.checkedAt
-	}
-	return decideStanding(breaches, result, now)
-}
-
-func decideStandingBreachesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	return decideStandingBreaches(breaches, reading, now)
-}
-
-// decideCapStatus: The account's status. The first row that applies decides.
-func decideCapStatus(hasCaps bool, rulesBroken bool, freshness string, standingBreaches []judgedRecord, breaches []judgedRecord) string {
-	if !hasCaps && rulesBroken {
-		// no-readable-caps
-		return "unreadable"
-	}
-	if !hasCaps {
-		// no-caps
-		return "no-caps"
-	}
-	if freshness != "fresh" {
-		// stale-reading
-		return "stale"
-	}
-	countStandingBreaches := int64(len(standingBreaches))
-	if countStandingBreaches > 0 {
-		// capped
-		return "capped"
-	}
-	countBreaches := int64(len(breaches))
-	if countBreaches > 0 {
-		// reset-since
-		return "stale"
-	}
-	if rulesBroken {
-		// other-file-broken
-		return "unreadable"
-	}
-	// clear
-	return "clear"
-}
-
-func decideCapStatusFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	return decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	return nullable[string]{}
 }
 
 // decideFailSafe: Killing live work and releasing held work both need fresh evidence. Refusing new
@@ -3403,286 +842,414 @@ func decideFailSafe(capStatus string) failSafeRecord {
 	return theFailSafeNoCaps
 }
 
-func decideFailSafeFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) failSafeRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	return decideFailSafe(capStatus)
+// decideNextReset: When the first of the account's holds ends, which is the time to look again.
+func decideNextReset(holding []windowStateRecord) nullable[int64] {
+	var items []int64
+	for _, item := range holding {
+		item2 := item.endsAt
+		if item2.ok {
+			items = append(items, item2.value)
+		}
+	}
+	if int64(len(items)) == 0 {
+		return nullable[int64]{}
+	}
+	leastValue := items[0]
+	for _, item3 := range items {
+		leastValue = least(leastValue, item3)
+	}
+	return some(leastValue)
 }
 
-func decideHolding(capStatus string, standingBreaches []judgedRecord) []judgedRecord {
+func decideHolding(capStatus string, standingBreaches []windowStateRecord) []windowStateRecord {
 	if capStatus == "capped" {
 		return standingBreaches
 	}
 	return theHoldingValue
 }
 
-func decideHoldingFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	return decideHolding(capStatus, standingBreaches)
+// decideCapStatus: The account's status. The first row that applies decides.
+func decideCapStatus(rules rulesRecord, freshness string, standingBreaches []windowStateRecord, breaches []windowStateRecord) string {
+	rulesHasCaps := rules.hasCaps
+	rulesBroken := rules.broken
+	if !rulesHasCaps && rulesBroken {
+		// no-readable-caps
+		return "unreadable"
+	}
+	if !rulesHasCaps {
+		// no-caps
+		return "no-caps"
+	}
+	if freshness != "fresh" {
+		// stale-reading
+		return "stale"
+	}
+	countStandingBreaches := int64(len(standingBreaches))
+	if countStandingBreaches > 0 {
+		// capped
+		return "capped"
+	}
+	countBreaches := int64(len(breaches))
+	if countBreaches > 0 {
+		// reset-since
+		return "stale"
+	}
+	if rulesBroken {
+		// other-file-broken
+		return "unreadable"
+	}
+	// clear
+	return "clear"
 }
 
-// decideEnds: The known times at which some windows' holds end.
-func decideEnds(states []judgedRecord) []int64 {
-	var items []int64
-	for _, w := range states {
-		item := w.endsAt
-		if item.ok {
-			items = append(items, item.value)
+// decideHasReset: Whether a window has reset since it was read.
+func decideHasReset(resetAt nullable[int64], checkedAt nullable[int64], now int64) bool {
+	if resetAt.ok && checkedAt.ok && resetAt.value > checkedAt.value && resetAt.value <= now {
+		// since
+		return true
+	}
+	// otherwise
+	return false
+}
+
+// decideStandingBreaches: The breached windows that have not reset since the reading was taken.
+func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
+	var items []windowStateRecord
+	for _, item := range breaches {
+		var result nullable[int64]
+		if !reading.value.ok {
+			result = nullable[int64]{}
+		} else {
+			result = reading.value.value.checkedAt
+		}
+		if !decideHasReset(item.resetAt, result, now) {
+			items = append(items, item)
 		}
 	}
 	return items
 }
 
-// decideNextReset: When the first of the account's holds ends, which is the time to look again.
-func decideNextReset(holding []judgedRecord) nullable[int64] {
-	endsResult := decideEnds(holding)
-	if int64(len(endsResult)) == 0 {
-		return nullable[int64]{}
+// decideWindowHold: What holds a window, if anything. Only a paced one has a next part to wait for.
+func decideWindowHold(atCap bool, nextPart nullable[int64], now int64) nullable[string] {
+	if atCap {
+		// at-cap
+		return some("cap")
 	}
-	leastValue := endsResult[0]
-	for _, item := range endsResult {
-		leastValue = least(leastValue, item)
+	if nextPart.ok && nextPart.value > now {
+		// ahead-of-pace
+		return some("pace")
 	}
-	return some(leastValue)
-}
-
-func decideNextResetFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[int64] {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	holding := decideHolding(capStatus, standingBreaches)
-	return decideNextReset(holding)
-}
-
-// decideWarning: The cause of a degraded status, and its remedy.
-func decideWarning(capStatus string, codexRules routingRulesDocumentRecord, freshness string, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, account string, staleAfterS int64) nullable[string] {
-	codexRulesState := codexRules.state
-	if capStatus == "unreadable" && codexRulesState == "invalid" {
-		// codex-broken
-		return some(
-			"spend-cap: unreadable: " + codexRules.path + ": " + codexRules.problem + "; its caps are off until you fix the file",
-		)
-	}
-	if capStatus == "unreadable" {
-		// claude-broken
-		return some(
-			"spend-cap: unreadable: " + claudeRules.path + ": " + claudeRules.problem + "; its caps are off until you fix the file",
-		)
-	}
-	if capStatus == "stale" && freshness == "missing" {
-		// no-reading
-		return some(
-			"spend-cap: stale: " + reading.path + " has no reading for " + account + "; take one with policygen usage refresh or policygen run",
-		)
-	}
-	if capStatus == "stale" && freshness == "invalid" {
-		// bad-reading
-		return some(
-			"spend-cap: stale: " + reading.path + ": " + reading.problem + "; fix it, or take a new reading for " + account + " with policygen usage refresh",
-		)
-	}
-	if capStatus == "stale" && freshness == "old" {
-		// old-reading
-		return some(
-			"spend-cap: stale: the reading for " + account + " is older than " + formatNumber(staleAfterS, 3) + " s; take a new one with policygen usage refresh or policygen run",
-		)
-	}
-	if capStatus == "stale" && freshness == "future" {
-		// future
-		return some(
-			"spend-cap: stale: the reading for " + account + " is dated in the future; check the clock, then take a new one with policygen usage refresh",
-		)
-	}
-	if capStatus == "stale" {
-		// reset-since
-		return some(
-			"spend-cap: stale: a capped window of " + account + " has reset since its reading; take a new one with policygen usage refresh or policygen run",
-		)
-	}
-	// healthy
+	// open
 	return nullable[string]{}
 }
 
-func decideWarningFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[string] {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	return decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
-}
-
-// decideIso2: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIso2(epoch nullable[int64]) nullable[string] {
-	if !epoch.ok {
-		return nullable[string]{}
+// decideNextPartAt: When the first part that is not used up is released; null if that is the very
+// first.
+func decideNextPartAt(window windowRecord, capPct nullable[int64], usedPct nullable[int64], resetAt nullable[int64]) nullable[int64] {
+	var allowance nullable[int64]
+	if !capPct.ok {
+		allowance = nullable[int64]{}
+	} else {
+		allowance = some(100 - capPct.value)
 	}
-	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
-}
-
-// decideLastEnd: When the last of some holds ends, if each one's end is known.
-func decideLastEnd(states []judgedRecord) nullable[int64] {
-	if int64(len(decideEnds(states))) == int64(len(states)) {
-		endsResult := decideEnds(states)
-		if int64(len(endsResult)) == 0 {
-			return nullable[int64]{}
-		}
-		greatestValue := endsResult[0]
-		for _, item := range endsResult {
-			greatestValue = greatest(greatestValue, item)
-		}
-		return some(greatestValue)
+	var partsUsed nullable[int64]
+	if !usedPct.ok || !allowance.ok || allowance.value == 0 {
+		partsUsed = nullable[int64]{}
+	} else {
+		partsUsed = some(floorDivide(
+			least(usedPct.value, allowance.value*1_000_000)*window.parts,
+			allowance.value*1_000_000,
+		))
 	}
-	return nullable[int64]{}
+	if !partsUsed.ok || partsUsed.value == 0 {
+		return nullable[int64]{}
+	}
+	if !resetAt.ok {
+		return nullable[int64]{}
+	}
+	return some(resetAt.value - (window.parts-partsUsed.value)*window.partS*1000)
 }
 
-// decideDescribe2: Breached windows as people read them, or empty text for none.
-func decideDescribe2(states []judgedRecord) string {
-	var parts []nullable[string]
-	for _, w := range states {
-		var value nullable[string]
-		if w.heldBy.ok && w.heldBy.value == "pace" {
-			if !w.usedPct.ok {
-				value = nullable[string]{}
-			} else {
-				value = some(formatNumber(w.usedPct.value, 6) + "% used, ahead of its pace")
+// decideWindowState: One window of a reading beside the account's limit on it.
+func decideWindowState(limit limitsItemRecord, values nullable[readingRecord], now int64) windowStateRecord {
+	var usedPct nullable[int64]
+	if !values.ok {
+		usedPct = nullable[int64]{}
+	} else if limit.window.usedField == "primary_used_pct" {
+		usedPct = values.value.primaryUsedPct
+	} else if limit.window.usedField == "secondary_used_pct" {
+		usedPct = values.value.secondaryUsedPct
+	} else {
+		usedPct = values.value.monthlyUsedPct
+	}
+	var resetAt nullable[int64]
+	if !values.ok {
+		resetAt = nullable[int64]{}
+	} else if limit.window.resetField == "primary_reset_at" {
+		resetAt = values.value.primaryResetAt
+	} else if limit.window.resetField == "secondary_reset_at" {
+		resetAt = values.value.secondaryResetAt
+	} else {
+		resetAt = values.value.monthlyResetAt
+	}
+	var nextPart nullable[int64]
+	if limit.paced {
+		nextPart = decideNextPartAt(limit.window, limit.capPct, usedPct, resetAt)
+	} else {
+		nextPart = nullable[int64]{}
+	}
+	heldBy := decideWindowHold(decideBreached(usedPct, limit.capPct), nextPart, now)
+	var endsAt nullable[int64]
+	if heldBy.ok && heldBy.value == "pace" {
+		endsAt = nextPart
+	} else {
+		endsAt = resetAt
+	}
+	return windowStateRecord{
+		key:      limit.window.key,
+		capPct:   limit.capPct,
+		usedPct:  usedPct,
+		resetAt:  resetAt,
+		nextPart: nextPart,
+		heldBy:   heldBy,
+		endsAt:   endsAt,
+	}
+}
+
+// decideBreaches: The windows that the reading shows to be held.
+func decideBreaches(rules rulesRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
+	var items []windowStateRecord
+	for _, limit := range rules.limits {
+		item := decideWindowState(limit, reading.value, now)
+		if item.heldBy.ok {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// decideFreshnessOf: Whether a reading can be relied on. An age equal to the bound is fresh.
+func decideFreshnessOf(entry readingDocumentRecord, boundS int64, now int64) string {
+	entryState := entry.state
+	if entryState == "missing" {
+		// missing
+		return "missing"
+	}
+	if entryState == "invalid" {
+		// invalid
+		return "invalid"
+	}
+	var nowEntryValueCheckedAt nullable[int64]
+	if !entry.value.ok || !entry.value.value.checkedAt.ok {
+		nowEntryValueCheckedAt = nullable[int64]{}
+	} else {
+		nowEntryValueCheckedAt = some(now - entry.value.value.checkedAt.value)
+	}
+	if !nowEntryValueCheckedAt.ok {
+		// undated
+		return "invalid"
+	}
+	if nowEntryValueCheckedAt.value > boundS {
+		// old
+		return "old"
+	}
+	if nowEntryValueCheckedAt.value < -60_000 {
+		// future
+		return "future"
+	}
+	// fresh
+	return "fresh"
+}
+
+func decideFreshness(reading readingDocumentRecord, rules rulesRecord, now int64) string {
+	return decideFreshnessOf(reading, rules.boundS, now)
+}
+
+// decideSmaller: The smaller of two values, either of which may be absent.
+func decideSmaller(a nullable[int64], b nullable[int64]) nullable[int64] {
+	if !a.ok {
+		return b
+	}
+	var result int64
+	if !b.ok {
+		result = a.value
+	} else {
+		result = least(a.value, b.value)
+	}
+	return some(result)
+}
+
+// decideIsPacedIn: Whether one file paces an account's window.
+func decideIsPacedIn(file nullable[routingRulesRecord], slug string, key string) bool {
+	var value nullable[bool]
+	var value2 nullable[[]string]
+	if !file.ok {
+		value2 = nullable[[]string]{}
+	} else {
+		value2 = lookup(file.value.pacedCaps, slug)
+	}
+	holds := value2.ok
+	if holds {
+		found := false
+		for _, item := range value2.value {
+			if key == item {
+				found = true
+				break
 			}
+		}
+		holds = found
+	}
+	if holds {
+		value = some(true)
+	} else {
+		var value3 nullable[[]string]
+		if !file.ok {
+			value3 = nullable[[]string]{}
 		} else {
-			leftPctResult := decideLeftPct(w.usedPct)
-			if !leftPctResult.ok || !w.capPct.ok {
-				value = nullable[string]{}
-			} else {
-				value = some(
-					formatNumber(leftPctResult.value, 6) + "% left <= " + formatNumber(w.capPct.value, 0) + "%",
-				)
+			value3 = lookup(file.value.pacedCaps, slug)
+		}
+		holds2 := value3.ok
+		if holds2 {
+			found2 := false
+			for _, item2 := range value3.value {
+				if key == item2 {
+					found2 = true
+					break
+				}
 			}
+			holds2 = !found2
 		}
-		if !value.ok {
-			parts = append(parts, nullable[string]{})
+		if holds2 {
+			value = some(false)
 		} else {
-			parts = append(parts, some(w.key+"="+value.value))
+			value = nullable[bool]{}
 		}
 	}
-	if int64(len(parts)) == 0 {
-		return ""
+	return value.ok && value.value
+}
+
+// decideLarger: The larger of two values, either of which may be absent.
+func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
+	if !a.ok {
+		return b
 	}
-	var items []string
-	for _, item := range parts {
-		if item.ok {
-			items = append(items, item.value)
+	var result int64
+	if !b.ok {
+		result = a.value
+	} else {
+		result = greatest(a.value, b.value)
+	}
+	return some(result)
+}
+
+// decideCapIn: One file's cap on an account's window.
+func decideCapIn(file nullable[routingRulesRecord], slug string, key string) nullable[int64] {
+	var value nullable[capsRecord]
+	if !file.ok {
+		value = nullable[capsRecord]{}
+	} else {
+		value = lookup(file.value.accountCaps, slug)
+	}
+	var result nullable[int64]
+	if !value.ok {
+		result = nullable[int64]{}
+	} else if key == "5h" {
+		result = value.value.n5h
+	} else if key == "7d" {
+		result = value.value.n7d
+	} else {
+		result = value.value.n30d
+	}
+	var value2 nullable[capsRecord]
+	if !file.ok {
+		value2 = nullable[capsRecord]{}
+	} else {
+		value2 = lookup(file.value.monthlyCaps, slug)
+	}
+	var result2 nullable[int64]
+	if !value2.ok {
+		result2 = nullable[int64]{}
+	} else if key == "5h" {
+		result2 = value2.value.n5h
+	} else if key == "7d" {
+		result2 = value2.value.n7d
+	} else {
+		result2 = value2.value.n30d
+	}
+	return decideLarger(result, result2)
+}
+
+// decideRules: What the two files say of the account. The larger cap and the smaller bound win, and
+// either may pace.
+func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRules routingRulesDocumentRecord) rulesRecord {
+	var limits []limitsItemRecord
+	capPct := decideLarger(decideCapIn(codexRules.value, account, "5h"), decideCapIn(claudeRules.value, account, "5h"))
+	paced := decideIsPacedIn(codexRules.value, account, "5h") || decideIsPacedIn(claudeRules.value, account, "5h")
+	limits = append(limits, limitsItemRecord{window: theRulesValue, capPct: capPct, paced: paced})
+	capPct2 := decideLarger(decideCapIn(codexRules.value, account, "7d"), decideCapIn(claudeRules.value, account, "7d"))
+	paced2 := decideIsPacedIn(codexRules.value, account, "7d") || decideIsPacedIn(claudeRules.value, account, "7d")
+	limits = append(limits, limitsItemRecord{window: theRulesValue2, capPct: capPct2, paced: paced2})
+	capPct3 := decideLarger(
+		decideCapIn(codexRules.value, account, "30d"),
+		decideCapIn(claudeRules.value, account, "30d"),
+	)
+	paced3 := decideIsPacedIn(codexRules.value, account, "30d") || decideIsPacedIn(claudeRules.value, account, "30d")
+	limits = append(limits, limitsItemRecord{window: theRulesValue3, capPct: capPct3, paced: paced3})
+	hasCaps := false
+	for _, limit := range limits {
+		if limit.capPct.ok {
+			hasCaps = true
+			break
 		}
 	}
-	return "capped(" + strings.Join(items, ", ") + ")"
+	var result nullable[int64]
+	if !codexRules.value.ok {
+		result = nullable[int64]{}
+	} else {
+		result = codexRules.value.value.staleAfterS
+	}
+	var result2 nullable[int64]
+	if !claudeRules.value.ok {
+		result2 = nullable[int64]{}
+	} else {
+		result2 = claudeRules.value.value.staleAfterS
+	}
+	smallerResult := decideSmaller(result, result2)
+	var boundS int64
+	if !smallerResult.ok {
+		boundS = 900_000
+	} else {
+		boundS = smallerResult.value
+	}
+	broken := codexRules.state == "invalid" || claudeRules.state == "invalid"
+	return rulesRecord{limits: limits, hasCaps: hasCaps, boundS: boundS, broken: broken}
 }
 
-// decideReport: The status, with what follows from it.
-func decideReport(holding []judgedRecord, nextReset nullable[int64], capStatus string, failSafe failSafeRecord, warning nullable[string]) reportRecord {
-	var windows []string
-	for _, item := range holding {
-		windows = append(windows, item.key)
+// decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
+func decideSpendCapStatus(account string, now int64, folder string) reportRecord {
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(codexRules, account, claudeRules)
+	var reading readingDocumentRecord
+	if rules.hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
 	}
-	resetAt := decideIso2(nextReset)
-	description := decideDescribe2(holding)
-	clearsAt := decideIso2(decideLastEnd(holding))
-	return reportRecord{
-		status:      capStatus,
-		windows:     windows,
-		resetAt:     resetAt,
-		description: description,
-		kill:        failSafe.kill,
-		refuse:      failSafe.refuse,
-		release:     failSafe.release,
-		clearsAt:    clearsAt,
-		warning:     warning,
-	}
-}
-
-func decideReportFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) reportRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
+	freshness := decideFreshness(reading, rules, now)
+	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
 	holding := decideHolding(capStatus, standingBreaches)
 	nextReset := decideNextReset(holding)
 	failSafe := decideFailSafe(capStatus)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
-	return decideReport(holding, nextReset, capStatus, failSafe, warning)
-}
-
-// decideIso3: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIso3(epoch int64) string {
-	return formatInstant(floorDivide(epoch, 1000) * 1000)
-}
-
-// decideResumeAt: When a refused wrapper should ask again. A reset in the past never makes it spin.
-func decideResumeAt(nextReset nullable[int64], now int64) nullable[string] {
-	var floorNextResetNow nullable[int64]
-	if !nextReset.ok {
-		floorNextResetNow = nullable[int64]{}
-	} else {
-		floorNextResetNow = some(floorDivide(nextReset.value, 1000)*1000 - now)
-	}
-	if floorNextResetNow.ok && floorNextResetNow.value > 0 && floorNextResetNow.value <= theRecheckS {
-		// reset-soon
-		return decideIso2(nextReset)
-	}
-	// recheck
-	return some(decideIso3(now + 60_000))
-}
-
-func decideResumeAtFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[string] {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	holding := decideHolding(capStatus, standingBreaches)
-	nextReset := decideNextReset(holding)
-	return decideResumeAt(nextReset, now)
+	warning := decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules)
+	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
+	return report
 }
 
 // decideRefusal: What the gate prints when work may not start; null when it may.
-func decideRefusal(failSafe failSafeRecord, capStatus string, nextReset nullable[int64], holding []judgedRecord, resumeAt nullable[string]) nullable[refusalRecord] {
+func decideRefusal(failSafe failSafeRecord, capStatus string, nextReset nullable[int64], holding []windowStateRecord, resumeAt nullable[string]) nullable[refusalRecord] {
 	if failSafe.refuse {
 		var reason string
 		if capStatus == "stale" {
@@ -3690,7 +1257,7 @@ func decideRefusal(failSafe failSafeRecord, capStatus string, nextReset nullable
 		} else {
 			reason = "spend-cap"
 		}
-		resetAt := decideIso2(nextReset)
+		resetAt := decideIso(nextReset)
 		var windows []string
 		for _, item := range holding {
 			windows = append(windows, item.key)
@@ -3707,271 +1274,419 @@ func decideRefusal(failSafe failSafeRecord, capStatus string, nextReset nullable
 	return nullable[refusalRecord]{}
 }
 
-func decideRefusalFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[refusalRecord] {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
+// decideIso2: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIso2(epoch int64) string {
+	return formatInstant(floorDivide(epoch, 1000) * 1000)
+}
+
+// decideResumeAt: When a refused wrapper should ask again. A reset in the past never makes it spin.
+func decideResumeAt(nextReset nullable[int64], now int64) nullable[string] {
+	var floorNextResetNow nullable[int64]
+	if !nextReset.ok {
+		floorNextResetNow = nullable[int64]{}
+	} else {
+		floorNextResetNow = some(floorDivide(nextReset.value, 1000)*1000 - now)
+	}
+	if floorNextResetNow.ok && floorNextResetNow.value > 0 && floorNextResetNow.value <= theRecheckS {
+		// reset-soon
+		return decideIso(nextReset)
+	}
+	// recheck
+	return some(decideIso2(now + 60_000))
+}
+
+// decideSpendCapGate: Lets work start, or refuses it with the time at which to ask again.
+func decideSpendCapGate(account string, now int64, folder string) nullable[refusalRecord] {
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(codexRules, account, claudeRules)
+	var reading readingDocumentRecord
+	if rules.hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
+	}
+	freshness := decideFreshness(reading, rules, now)
+	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
+	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
 	failSafe := decideFailSafe(capStatus)
 	holding := decideHolding(capStatus, standingBreaches)
 	nextReset := decideNextReset(holding)
 	resumeAt := decideResumeAt(nextReset, now)
-	return decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt)
+	refusal := decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt)
+	return refusal
 }
 
-func decideRegistered(registry registryDocumentRecord, account string) nullable[accountsItemRecord] {
-	if !registry.value.ok {
-		return nullable[accountsItemRecord]{}
+func decideSnapshotCappedWindows(snapshot readingRecord, caps capsRecord) []string {
+	var items []string
+	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
+		item := theRulesValue
+		items = append(items, item.key)
 	}
-	return lookup(registry.value.value.accounts, account)
+	if decideBreached(snapshot.secondaryUsedPct, caps.n7d) {
+		item2 := theRulesValue2
+		items = append(items, item2.key)
+	}
+	if decideBreached(snapshot.monthlyUsedPct, caps.n30d) {
+		item3 := theRulesValue3
+		items = append(items, item3.key)
+	}
+	return items
 }
 
-func decideKnownLogin(registered nullable[accountsItemRecord]) nullable[itemRecord] {
-	if !registered.ok {
-		return nullable[itemRecord]{}
-	}
-	var items []itemRecord
-	if "claude" == registered.value.provider {
-		items = append(items, theOtherLoginsValue)
-	}
-	if "codex" == registered.value.provider {
-		items = append(items, theOtherLoginsValue2)
-	}
-	if int64(len(items)) <= 0 {
-		return nullable[itemRecord]{}
-	}
-	return some(items[0])
+// decideCappedWindows: The keys of the windows whose cap is breached.
+func decideCappedWindows(snapshot readingRecord, caps capsRecord) []string {
+	snapshotCappedWindows := decideSnapshotCappedWindows(snapshot, caps)
+	return snapshotCappedWindows
 }
 
-func decideKnownLoginFromInputs(account string, registry registryDocumentRecord) nullable[itemRecord] {
-	registered := decideRegistered(registry, account)
-	return decideKnownLogin(registered)
-}
-
-func decideFolderVariable(knownLogin nullable[itemRecord], registered nullable[accountsItemRecord]) nullable[string] {
-	if !knownLogin.ok {
-		if !registered.ok {
-			return nullable[string]{}
-		}
-		return registered.value.folderVariable
+func decideSnapshotDescription(caps capsRecord, snapshot readingRecord) string {
+	var items []windowStateRecord
+	var items2 []itemsItemRecord
+	capPct := caps.n5h
+	usedPct := snapshot.primaryUsedPct
+	item := itemsItemRecord{key: "5h", capPct: capPct, usedPct: usedPct, heldBy: "cap"}
+	if decideBreached(item.usedPct, item.capPct) {
+		items2 = append(items2, item)
 	}
-	return some(knownLogin.value.folderVariable)
-}
-
-func decideFolderVariableFromInputs(account string, registry registryDocumentRecord) nullable[string] {
-	registered := decideRegistered(registry, account)
-	knownLogin := decideKnownLogin(registered)
-	return decideFolderVariable(knownLogin, registered)
-}
-
-func decideLoginProblemResult(registry registryDocumentRecord, known bool, registered nullable[accountsItemRecord], otherAgent bool, described bool, account string, program string) nullable[string] {
-	registryState := registry.state
-	if registryState == "invalid" {
-		// broken
-		return some("spend-cap: " + registry.path + ": " + registry.problem + "; fix the file")
+	capPct2 := caps.n7d
+	usedPct2 := snapshot.secondaryUsedPct
+	item2 := itemsItemRecord{key: "7d", capPct: capPct2, usedPct: usedPct2, heldBy: "cap"}
+	if decideBreached(item2.usedPct, item2.capPct) {
+		items2 = append(items2, item2)
 	}
-	if !known {
-		// unknown
-		return some(
-			"spend-cap: account " + account + " is not in " + registry.path + "; add it with policygen account add",
+	capPct3 := caps.n30d
+	usedPct3 := snapshot.monthlyUsedPct
+	item3 := itemsItemRecord{key: "30d", capPct: capPct3, usedPct: usedPct3, heldBy: "cap"}
+	if decideBreached(item3.usedPct, item3.capPct) {
+		items2 = append(items2, item3)
+	}
+	for _, item4 := range items2 {
+		items = append(
+			items,
+			windowStateRecord{
+				key:      item4.key,
+				capPct:   item4.capPct,
+				usedPct:  item4.usedPct,
+				resetAt:  nullable[int64]{},
+				nextPart: nullable[int64]{},
+				heldBy:   some(item4.heldBy),
+				endsAt:   nullable[int64]{},
+			},
 		)
 	}
-	registeredNull := !registered.ok
-	if registeredNull {
-		// unregistered
-		return nullable[string]{}
-	}
-	if otherAgent {
-		// other-agent
-		return some("spend-cap: " + account + " is not a " + program + " account")
-	}
-	if !described {
-		// no-folder
-		return some("spend-cap: " + registry.path + ": " + account + " needs a folder_variable and a config_dir")
-	}
-	// selectable
-	return nullable[string]{}
+	return decideDescribeHolds(items)
 }
 
-// decideLoginProblem: Why the account's login cannot be selected. With no registry, the agent bills
-// whichever it finds.
-func decideLoginProblem(registry registryDocumentRecord, registered nullable[accountsItemRecord], hasCaps bool, program string, knownLogin nullable[itemRecord], folderVariable nullable[string], account string) nullable[string] {
-	known := decideIsKnown(registry.state != "missing", registered.ok, hasCaps)
+// decideDescribeCaps: The breached windows as people read them, or empty text for none.
+func decideDescribeCaps(snapshot readingRecord, caps capsRecord) string {
+	snapshotDescription := decideSnapshotDescription(caps, snapshot)
+	return snapshotDescription
+}
+
+// decideIso3: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIso3(epoch nullable[int64]) nullable[string] {
+	if !epoch.ok {
+		return nullable[string]{}
+	}
+	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
+}
+
+func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable[string] {
+	var resets []nullable[int64]
 	found := false
-	var items []string
-	items = append(items, "claude")
-	items = append(items, "codex")
-	for _, item := range items {
-		if program == item {
+	for _, item := range windowKeys {
+		if "5h" == item {
 			found = true
 			break
 		}
 	}
-	otherAgent := found && (!registered.ok || program != registered.value.provider)
-	described := knownLogin.ok || folderVariable.ok && registered.ok && registered.value.configDir.ok
-	return decideLoginProblemResult(registry, known, registered, otherAgent, described, account, program)
-}
-
-func decideLoginProblemFromInputs(program string, account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, registry registryDocumentRecord) nullable[string] {
-	registered := decideRegistered(registry, account)
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	knownLogin := decideKnownLogin(registered)
-	folderVariable := decideFolderVariable(knownLogin, registered)
-	return decideLoginProblem(registry, registered, hasCaps, program, knownLogin, folderVariable, account)
-}
-
-func decideLoginsToDrop(registered nullable[accountsItemRecord]) []string {
-	if !registered.ok {
-		return theAccountCapsValue
-	}
-	return decideOtherLogins(registered.value.provider, registered.value.loginEnv)
-}
-
-func decideLoginsToDropFromInputs(account string, registry registryDocumentRecord) []string {
-	registered := decideRegistered(registry, account)
-	return decideLoginsToDrop(registered)
-}
-
-func decideLoginFolderResult(folder nullable[string], registry registryDocumentRecord) nullable[string] {
-	if !folder.ok {
-		// default
-		return nullable[string]{}
-	}
-	if folder.value == "~" {
-		// home
-		return some("~/")
-	}
-	if strings.HasPrefix(folder.value, "/") || strings.HasPrefix(folder.value, "~/") {
-		// absolute
-		return folder
-	}
-	// relative
-	return some(sliceText(registry.path, 0, greatest(textLength(registry.path)-13, 0)) + folder.value)
-}
-
-// decideLoginFolder: The account's folder; null for the agent's default. A relative path starts from
-// the spend-cap folder.
-func decideLoginFolder(registered nullable[accountsItemRecord], registry registryDocumentRecord) nullable[string] {
-	var folder nullable[string]
-	if !registered.ok {
-		folder = nullable[string]{}
-	} else {
-		folder = registered.value.configDir
-	}
-	return decideLoginFolderResult(folder, registry)
-}
-
-func decideLoginFolderFromInputs(account string, registry registryDocumentRecord) nullable[string] {
-	registered := decideRegistered(registry, account)
-	return decideLoginFolder(registered, registry)
-}
-
-// decideLoginChanges: The variables to unset (NAME) and to export (NAME=value), so that the account's
-// own login pays.
-func decideLoginChanges(folderVariable nullable[string], loginsToDrop []string, loginFolder nullable[string]) []string {
-	if !folderVariable.ok {
-		return theAccountCapsValue
-	}
-	var items []string
-	for _, item := range loginsToDrop {
-		items = append(items, item)
-	}
-	if !loginFolder.ok {
-		items = append(items, folderVariable.value)
-	} else {
-		items = append(items, folderVariable.value+"="+loginFolder.value)
-	}
-	return items
-}
-
-func decideLoginChangesFromInputs(account string, registry registryDocumentRecord) []string {
-	registered := decideRegistered(registry, account)
-	knownLogin := decideKnownLogin(registered)
-	folderVariable := decideFolderVariable(knownLogin, registered)
-	loginsToDrop := decideLoginsToDrop(registered)
-	loginFolder := decideLoginFolder(registered, registry)
-	return decideLoginChanges(folderVariable, loginsToDrop, loginFolder)
-}
-
-// decideBreachesAhead: The breached windows whose hold ends ahead. Use only grows until then, so an
-// old reading still shows them.
-func decideBreachesAhead(breaches []judgedRecord, now int64) []judgedRecord {
-	var items []judgedRecord
-	for _, item := range breaches {
-		if item.endsAt.ok && item.endsAt.value > now {
-			items = append(items, item)
+	if found {
+		window := theRulesValue
+		if window.resetField == "primary_reset_at" {
+			resets = append(resets, snapshot.primaryResetAt)
+		} else if window.resetField == "secondary_reset_at" {
+			resets = append(resets, snapshot.secondaryResetAt)
+		} else {
+			resets = append(resets, snapshot.monthlyResetAt)
 		}
 	}
-	return items
-}
-
-func decideBreachesAheadFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	return decideBreachesAhead(breaches, now)
-}
-
-// decideProbeBackoffS: The wait that silent probes have earned. Any later reading forgives it.
-func decideProbeBackoffS(reading readingDocumentRecord, start startRecord) nullable[int64] {
-	if reading.value.ok && reading.value.value.checkedAt.ok && start.probedAt.ok && reading.value.value.checkedAt.value > start.probedAt.value {
-		return nullable[int64]{}
+	found2 := false
+	for _, item2 := range windowKeys {
+		if "7d" == item2 {
+			found2 = true
+			break
+		}
 	}
-	return start.backoffS
-}
-
-func decideNextProbeAt(start startRecord, now int64, probeBackoffS nullable[int64], staleAfterS int64) nullable[int64] {
-	believedResult := decideBelieved(start.probedAt, now)
-	if !believedResult.ok {
-		return nullable[int64]{}
+	if found2 {
+		window2 := theRulesValue2
+		if window2.resetField == "primary_reset_at" {
+			resets = append(resets, snapshot.primaryResetAt)
+		} else if window2.resetField == "secondary_reset_at" {
+			resets = append(resets, snapshot.secondaryResetAt)
+		} else {
+			resets = append(resets, snapshot.monthlyResetAt)
+		}
 	}
-	var result int64
-	if !probeBackoffS.ok {
-		result = staleAfterS
+	found3 := false
+	for _, item3 := range windowKeys {
+		if "30d" == item3 {
+			found3 = true
+			break
+		}
+	}
+	if found3 {
+		window3 := theRulesValue3
+		if window3.resetField == "primary_reset_at" {
+			resets = append(resets, snapshot.primaryResetAt)
+		} else if window3.resetField == "secondary_reset_at" {
+			resets = append(resets, snapshot.secondaryResetAt)
+		} else {
+			resets = append(resets, snapshot.monthlyResetAt)
+		}
+	}
+	var items []int64
+	for _, item4 := range resets {
+		if item4.ok {
+			items = append(items, item4.value)
+		}
+	}
+	var result nullable[int64]
+	if int64(len(items)) == 0 {
+		result = nullable[int64]{}
 	} else {
-		result = probeBackoffS.value
+		leastValue := items[0]
+		for _, item5 := range items {
+			leastValue = least(leastValue, item5)
+		}
+		result = some(leastValue)
 	}
-	return some(believedResult.value + result)
+	return decideIso3(result)
 }
 
-func decideNextProbeAtFromInputs(start startRecord, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[int64] {
-	probeBackoffS := decideProbeBackoffS(reading, start)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	return decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
+// decideCapResetAt: The earliest known reset among some windows.
+func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[string] {
+	snapshotResetAt := decideSnapshotResetAt(windowKeys, snapshot)
+	return snapshotResetAt
 }
 
-func decideLetThrough(start startRecord, failSafe failSafeRecord) bool {
-	if start.kind == "held" {
-		return failSafe.release
+// decideAccountLimits: Each window with the account's limit on it, and the staleness bound.
+func decideAccountLimits(account string, _ int64, folder string) rulesRecord {
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(codexRules, account, claudeRules)
+	return rules
+}
+
+// decideProviderRules: The provider's file, without the entries of any other account.
+func decideProviderRules(provider string, claudeRules routingRulesDocumentRecord, codexRules routingRulesDocumentRecord) routingRulesDocumentRecord {
+	if provider == "claude" {
+		return claudeRules
 	}
-	return !failSafe.refuse
+	return codexRules
 }
 
-func decideLetThroughFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) bool {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
+// decideAccountRules: A provider's rules file as one account sees it, without the entries of any
+// other.
+func decideAccountRules(account string, provider string, _ int64, folder string) routingRulesDocumentRecord {
+	claudeRules := readClaudeRules(folder, account)
+	codexRules := readCodexRules(folder, account)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	return providerRules
+}
+
+// decideProviderFile: The provider's whole file.
+func decideProviderFile(provider string, claudeFile routingRulesDocumentRecord, codexFile routingRulesDocumentRecord) routingRulesDocumentRecord {
+	if provider == "claude" {
+		return claudeFile
+	}
+	return codexFile
+}
+
+// decideRoutingRules: A provider's rules file.
+func decideRoutingRules(provider string, _ int64, folder string) routingRulesDocumentRecord {
+	claudeFile := readClaudeFile(folder)
+	codexFile := readCodexFile(folder)
+	providerFile := decideProviderFile(provider, claudeFile, codexFile)
+	return providerFile
+}
+
+// decideSmaller2: The smaller of two values, either of which may be absent.
+func decideSmaller2(a nullable[int64], b int64) int64 {
+	if !a.ok {
+		return b * 1000
+	}
+	return least(a.value, b*1000)
+}
+
+func decideRefreshFirstResult(capStatus string, healthFreshness string, rules rulesRecord, due bool, pollS nullable[int64]) nullable[int64] {
+	if capStatus == "stale" {
+		// stale
+		return some(decideSmaller2(pollS, theSharedRefreshS))
+	}
+	if healthFreshness != "fresh" {
+		// unmeasured
+		return some(decideSmaller2(pollS, theSharedRefreshS))
+	}
+	rulesHasCaps := rules.hasCaps
+	if rulesHasCaps && due {
+		// a-poll-old
+		return pollS
+	}
+	// recent
+	return nullable[int64]{}
+}
+
+// decideBelieved: A stored time, unless it is so far ahead that a wrong clock wrote it.
+func decideBelieved(timeS nullable[int64], now int64) nullable[int64] {
+	if timeS.ok && timeS.value > now+60_000 {
+		return nullable[int64]{}
+	}
+	if !timeS.ok {
+		return nullable[int64]{}
+	}
+	return some(least(timeS.value, now))
+}
+
+// decideRefreshDue: One refresh a poll serves every process. A timer may fire a little early.
+func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool {
+	believedResult := decideBelieved(refreshedAt, now)
+	return !(believedResult.ok && (now-believedResult.value)*10 < pollS*10-pollS)
+}
+
+// decideRefreshFirst: Before work starts its account is refreshed, unless any process did so within
+// this many seconds; null for no refresh. Work that polls renews a fresh reading too, or a string of
+// short jobs would never take one.
+func decideRefreshFirst(pollS nullable[int64], health readingDocumentRecord, now int64, capStatus string, healthFreshness string, rules rulesRecord) nullable[int64] {
+	holds := pollS.ok
+	if holds {
+		var result nullable[int64]
+		if !health.value.ok {
+			result = nullable[int64]{}
+		} else {
+			result = health.value.value.checkedAt
+		}
+		holds = decideRefreshDue(result, pollS.value, now)
+	}
+	due := holds
+	return decideRefreshFirstResult(capStatus, healthFreshness, rules, due, pollS)
+}
+
+func decideHealthFreshness(health readingDocumentRecord, rules rulesRecord, now int64) string {
+	return decideFreshnessOf(health, rules.boundS, now)
+}
+
+// decideAccountRefresh: How many seconds old a refresh may be when work starts on the account; null if
+// it needs none.
+func decideAccountRefresh(account string, pollS nullable[int64], now int64, folder string) nullable[int64] {
+	health := readReading(folder, account)
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(codexRules, account, claudeRules)
+	var reading readingDocumentRecord
+	if rules.hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
+	}
+	freshness := decideFreshness(reading, rules, now)
+	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
-	return decideLetThrough(start, failSafe)
+	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
+	healthFreshness := decideHealthFreshness(health, rules, now)
+	refreshFirst := decideRefreshFirst(pollS, health, now, capStatus, healthFreshness, rules)
+	return refreshFirst
 }
 
-// decideAdmission: Whether work may start, may start as the probe, or is held, and why.
-func decideAdmission(letThrough bool, start startRecord, capStatus string, rulesBroken bool, breachesAhead []judgedRecord, nextProbeAt nullable[int64], probeBackoffS nullable[int64], now int64) string {
-	if letThrough {
+// decideAdvice: What people are told of the status: its warning, that the account is only idle, or
+// nothing. An account that is at its cap needs no newer reading, and one that has only probes cannot
+// be refreshed.
+func decideAdvice(status string, state string, isHeld bool, hasProbes bool) nullable[string] {
+	if status == "stale" && (state == "old" || state == "fresh") && isHeld {
+		// still-capped
+		return nullable[string]{}
+	}
+	if status == "stale" && (state == "missing" || state == "old" || state == "fresh") && hasProbes {
+		// idle
+		return some("idle")
+	}
+	// as-it-is
+	return some("warning")
+}
+
+// decideIfAhead: A time, or null once it has come.
+func decideIfAhead(timeS nullable[int64], now int64) nullable[int64] {
+	if timeS.ok && timeS.value > now {
+		return timeS
+	}
+	return nullable[int64]{}
+}
+
+// decideStartAnswer: The admission, the windows that hold the work, until when, and what is said of a
+// degraded status.
+func decideStartAnswer(admission string, atCap []windowStateRecord, nextProbeAt nullable[int64], now int64, start startRecord, capStatus string, freshness string) startAnswerRecord {
+	var held []windowStateRecord
+	if admission == "spend-cap" {
+		held = atCap
+	} else {
+		held = theHoldingValue
+	}
+	var value nullable[int64]
+	if admission == "spend-cap" {
+		var items []nullable[int64]
+		for _, item := range held {
+			items = append(items, item.endsAt)
+		}
+		holds := int64(len(items)) == 0
+		if !holds {
+			found := false
+			for _, item2 := range items {
+				if !item2.ok {
+					found = true
+					break
+				}
+			}
+			holds = found
+		}
+		if holds {
+			value = nullable[int64]{}
+		} else {
+			greatestValue := items[0].value
+			for _, item3 := range items {
+				greatestValue = greatest(greatestValue, item3.value)
+			}
+			value = some(greatestValue)
+		}
+	} else {
+		value = decideIfAhead(nextProbeAt, now)
+	}
+	var until nullable[int64]
+	if !value.ok {
+		until = nullable[int64]{}
+	} else {
+		until = value
+	}
+	awaitsProbe := start.probes && admission == "stale-health"
+	var tell nullable[string]
+	if capStatus == "stale" && start.probes && (admission == "start" || admission == "probe") {
+		tell = nullable[string]{}
+	} else {
+		tell = decideAdvice(capStatus, freshness, int64(len(atCap)) > 0, start.probes)
+	}
+	return startAnswerRecord{admit: admission, held: held, until: until, awaitsProbe: awaitsProbe, tell: tell}
+}
+
+// decideAtCap: The windows that hold the account by its last reading, fresh or not.
+func decideAtCap(capStatus string, standingBreaches []windowStateRecord, breachesAhead []windowStateRecord) []windowStateRecord {
+	if capStatus == "capped" {
+		return standingBreaches
+	}
+	return breachesAhead
+}
+
+func decideAdmissionResult(allowed bool, start startRecord, capStatus string, rules rulesRecord, breachesAhead []windowStateRecord, staleAdmission string) string {
+	if allowed {
 		// let-through
 		return "start"
 	}
@@ -3984,6 +1699,7 @@ func decideAdmission(letThrough bool, start startRecord, capStatus string, rules
 		// capped
 		return "spend-cap"
 	}
+	rulesBroken := rules.broken
 	if startKind == "held" && rulesBroken {
 		// broken-rules
 		return "unreadable-rules"
@@ -3993,11 +1709,29 @@ func decideAdmission(letThrough bool, start startRecord, capStatus string, rules
 		// still-capped
 		return "spend-cap"
 	}
+	// stale
+	return staleAdmission
+}
+
+// decideAdmission: Whether work may start, may start as the probe, or is held, and why.
+func decideAdmission(start startRecord, failSafe failSafeRecord, capStatus string, rules rulesRecord, breachesAhead []windowStateRecord, staleAdmission string) string {
+	var allowed bool
+	if start.kind == "held" {
+		allowed = failSafe.release
+	} else {
+		allowed = !failSafe.refuse
+	}
+	return decideAdmissionResult(allowed, start, capStatus, rules, breachesAhead, staleAdmission)
+}
+
+// decideStaleAdmission: What becomes of work on an account that only lacks a fresh reading.
+func decideStaleAdmission(start startRecord, nextProbeAt nullable[int64], backoff backoffRecord, now int64) string {
 	startProbes := start.probes
 	if !startProbes {
 		// no-probes
 		return "stale-health"
 	}
+	startKind := start.kind
 	if startKind == "session" {
 		// session
 		return "start"
@@ -4006,7 +1740,8 @@ func decideAdmission(letThrough bool, start startRecord, capStatus string, rules
 		// probe
 		return "probe"
 	}
-	if probeBackoffS.ok {
+	backoffEarnedS := backoff.earnedS
+	if backoffEarnedS.ok {
 		// backing-off
 		return "unmeasurable"
 	}
@@ -4014,218 +1749,108 @@ func decideAdmission(letThrough bool, start startRecord, capStatus string, rules
 	return "stale-health"
 }
 
-func decideAdmissionFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
-	letThrough := decideLetThrough(start, failSafe)
-	breachesAhead := decideBreachesAhead(breaches, now)
-	probeBackoffS := decideProbeBackoffS(reading, start)
-	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
-	return decideAdmission(letThrough, start, capStatus, rulesBroken, breachesAhead, nextProbeAt, probeBackoffS, now)
-}
-
-// decideAtCap: The windows that hold the account by its last reading, fresh or not.
-func decideAtCap(capStatus string, holding []judgedRecord, breachesAhead []judgedRecord) []judgedRecord {
-	if capStatus == "capped" {
-		return holding
+func decideNextProbeAt(start startRecord, now int64, backoff backoffRecord, rules rulesRecord) nullable[int64] {
+	believedResult := decideBelieved(start.probedAt, now)
+	if !believedResult.ok {
+		return nullable[int64]{}
 	}
-	return breachesAhead
-}
-
-func decideAtCapFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	holding := decideHolding(capStatus, standingBreaches)
-	breachesAhead := decideBreachesAhead(breaches, now)
-	return decideAtCap(capStatus, holding, breachesAhead)
-}
-
-func decideHeldWindows(admission string, atCap []judgedRecord) []judgedRecord {
-	if admission == "spend-cap" {
-		return atCap
-	}
-	return theHoldingValue
-}
-
-func decideHeldWindowsFromInputs(start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
-	letThrough := decideLetThrough(start, failSafe)
-	breachesAhead := decideBreachesAhead(breaches, now)
-	probeBackoffS := decideProbeBackoffS(reading, start)
-	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
-	admission := decideAdmission(
-		letThrough,
-		start,
-		capStatus,
-		rulesBroken,
-		breachesAhead,
-		nextProbeAt,
-		probeBackoffS,
-		now,
-	)
-	holding := decideHolding(capStatus, standingBreaches)
-	atCap := decideAtCap(capStatus, holding, breachesAhead)
-	return decideHeldWindows(admission, atCap)
-}
-
-func decideProviderRules(provider string, claudeRules routingRulesDocumentRecord, codexRules routingRulesDocumentRecord) routingRulesDocumentRecord {
-	if provider == "claude" {
-		return claudeRules
-	}
-	return codexRules
-}
-
-func decideProviderFile(provider string, claudeFile routingRulesDocumentRecord, codexFile routingRulesDocumentRecord) routingRulesDocumentRecord {
-	if provider == "claude" {
-		return claudeFile
-	}
-	return codexFile
-}
-
-func decideHealthFreshness(health readingDocumentRecord, now int64, staleAfterS int64) string {
-	var result nullable[int64]
-	if !health.value.ok || !health.value.value.checkedAt.ok {
-		result = nullable[int64]{}
+	var result int64
+	if !backoff.earnedS.ok {
+		result = rules.boundS
 	} else {
-		result = some(now - health.value.value.checkedAt.value)
+		result = backoff.earnedS.value
 	}
-	return decideReadingFreshness(health.state, result, staleAfterS)
+	return some(believedResult.value + result)
 }
 
-func decideHealthFreshnessFromInputs(now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) string {
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	return decideHealthFreshness(health, now, staleAfterS)
-}
-
-func decideHealthStates(accountCaps []accountCapsItemRecord, health readingDocumentRecord, now int64) []judgedRecord {
-	var items []judgedRecord
-	for _, c := range accountCaps {
-		items = append(items, decideWindowState(c, health.value, now))
-	}
-	return items
-}
-
-func decideHealthStatesFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	return decideHealthStates(accountCaps, health, now)
-}
-
-func decideExhaustedAtPct(providerRules routingRulesDocumentRecord) int64 {
-	if !providerRules.value.ok {
-		return 100_000_000
-	}
-	return providerRules.value.value.quotaExhaustedThresholdPct
-}
-
-func decideExhaustedAtPctFromInputs(provider string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) int64 {
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	return decideExhaustedAtPct(providerRules)
-}
-
-// decideExhausted: The windows that a fresh reading shows to be used up.
-func decideExhausted(healthStates []judgedRecord, health readingDocumentRecord, now int64, healthFreshness string, exhaustedAtPct int64) []judgedRecord {
-	var items []judgedRecord
-	var result nullable[int64]
-	if !health.value.ok {
-		result = nullable[int64]{}
+// decideBackoff: The wait that silent probes have earned, which a later reading forgives, and the wait
+// after one more.
+func decideBackoff(reading readingDocumentRecord, start startRecord, rules rulesRecord) backoffRecord {
+	var earnedS nullable[int64]
+	if reading.value.ok && reading.value.value.checkedAt.ok && start.probedAt.ok && reading.value.value.checkedAt.value > start.probedAt.value {
+		earnedS = nullable[int64]{}
 	} else {
-		result = health.value.value.checkedAt
+		earnedS = start.backoffS
 	}
-	for _, item := range decideStanding(healthStates, result, now) {
-		if healthFreshness == "fresh" && item.usedPct.ok && item.usedPct.value >= exhaustedAtPct {
+	var result int64
+	if !earnedS.ok {
+		result = rules.boundS
+	} else {
+		result = earnedS.value
+	}
+	nextS := greatest(rules.boundS, least(2*greatest(1000, result), 86_400_000))
+	return backoffRecord{earnedS: earnedS, nextS: nextS}
+}
+
+// decideBreachesAhead: The breached windows whose hold ends ahead. Use only grows until then, so an
+// old reading shows them.
+func decideBreachesAhead(breaches []windowStateRecord, now int64) []windowStateRecord {
+	var items []windowStateRecord
+	for _, item := range breaches {
+		if item.endsAt.ok && item.endsAt.value > now {
 			items = append(items, item)
 		}
 	}
 	return items
 }
 
-func decideExhaustedFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	healthStates := decideHealthStates(accountCaps, health, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	exhaustedAtPct := decideExhaustedAtPct(providerRules)
-	return decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
-}
-
-func decideExhaustion(exhausted []judgedRecord, exhaustedAtPct int64) string {
-	var items []string
-	for _, w := range exhausted {
-		var item nullable[string]
-		if !w.usedPct.ok {
-			item = nullable[string]{}
-		} else {
-			item = some(
-				w.key + "=" + formatNumber(w.usedPct.value, 6) + "% used >= " + formatNumber(exhaustedAtPct, 6) + "%",
-			)
-		}
-		if item.ok {
-			items = append(items, item.value)
-		}
+// decideAccountAdmission: Whether work may start on the account.
+func decideAccountAdmission(account string, start startRecord, now int64, folder string) startAnswerRecord {
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(codexRules, account, claudeRules)
+	var reading readingDocumentRecord
+	if rules.hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
 	}
-	return strings.Join(items, ", ")
+	freshness := decideFreshness(reading, rules, now)
+	breaches := decideBreaches(rules, reading, now)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafe(capStatus)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	backoff := decideBackoff(reading, start, rules)
+	nextProbeAt := decideNextProbeAt(start, now, backoff, rules)
+	staleAdmission := decideStaleAdmission(start, nextProbeAt, backoff, now)
+	admission := decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission)
+	atCap := decideAtCap(capStatus, standingBreaches, breachesAhead)
+	startAnswer := decideStartAnswer(admission, atCap, nextProbeAt, now, start, capStatus, freshness)
+	return startAnswer
 }
 
-func decideExhaustionFromInputs(provider string, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) string {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	healthStates := decideHealthStates(accountCaps, health, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	exhaustedAtPct := decideExhaustedAtPct(providerRules)
-	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
-	return decideExhaustion(exhausted, exhaustedAtPct)
-}
-
-// decideResets3: The known reset times of some windows.
-func decideResets3(states []judgedRecord) []int64 {
-	var items []int64
-	for _, w := range states {
-		item := w.resetAt
-		if item.ok {
-			items = append(items, item.value)
-		}
+// decideAccountBackoff: How long the account's next probe waits.
+func decideAccountBackoff(account string, start startRecord, _ int64, folder string) backoffRecord {
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(codexRules, account, claudeRules)
+	var reading readingDocumentRecord
+	if rules.hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
 	}
-	return items
+	backoff := decideBackoff(reading, start, rules)
+	return backoff
 }
 
-// decideRouting: What keeps the router from an account, if anything. A cap never reads as a provider's
-// fault.
-func decideRouting(admission string, exhausted []judgedRecord, hasCaps bool, healthFreshness string, providerRules routingRulesDocumentRecord, heldWindows []judgedRecord, now int64, exhaustion string) routingRecord {
+// decideIfAhead2: A time, or null once it has come.
+func decideIfAhead2(timeS nullable[int64], now int64) nullable[int64] {
+	if timeS.ok && timeS.value > now {
+		return timeS
+	}
+	return nullable[int64]{}
+}
+
+func decideRoutingResult(admission string, exhausted bool, avoided bool, atCap []windowStateRecord, now int64, quota quotaRecord) routingResultRecord {
 	if admission == "spend-cap" {
 		// capped
 		var items []int64
-		for _, item := range decideEnds(heldWindows) {
-			if item > now {
-				items = append(items, item)
+		for _, item := range atCap {
+			item2 := item.endsAt
+			if item2.ok && item2.value > now {
+				items = append(items, item2.value)
 			}
 		}
 		var result nullable[int64]
@@ -4233,299 +1858,149 @@ func decideRouting(admission string, exhausted []judgedRecord, hasCaps bool, hea
 			result = nullable[int64]{}
 		} else {
 			leastValue := items[0]
-			for _, item2 := range items {
-				leastValue = least(leastValue, item2)
+			for _, item3 := range items {
+				leastValue = least(leastValue, item3)
 			}
 			result = some(leastValue)
 		}
-		return routingRecord{cause: some("capped"), description: decideDescribe2(heldWindows), resetAt: result}
+		return routingResultRecord{cause: some("capped"), resetAt: result}
 	}
 	if admission != "start" && admission != "probe" {
 		// stale
-		return theRoutingStale
+		return theRoutingResultStale
 	}
-	countExhausted := int64(len(exhausted))
-	if countExhausted > 0 {
+	if exhausted {
 		// exhausted
-		var items2 []int64
-		for _, item3 := range decideResets3(exhausted) {
-			if item3 > now {
-				items2 = append(items2, item3)
-			}
-		}
-		var result2 nullable[int64]
-		if int64(len(items2)) == 0 {
-			result2 = nullable[int64]{}
-		} else {
-			greatestValue := items2[0]
-			for _, item4 := range items2 {
-				greatestValue = greatest(greatestValue, item4)
-			}
-			result2 = some(greatestValue)
-		}
-		return routingRecord{
-			cause:       some("exhausted"),
-			description: "quota-exhausted(" + exhaustion + ")",
-			resetAt:     result2,
-		}
+		return routingResultRecord{cause: some("exhausted"), resetAt: decideIfAhead2(quota.recoversAt, now)}
 	}
-	var providerRulesValueMissingHealthIsAvailable nullable[bool]
-	if !providerRules.value.ok {
-		providerRulesValueMissingHealthIsAvailable = nullable[bool]{}
-	} else {
-		providerRulesValueMissingHealthIsAvailable = some(providerRules.value.value.missingHealthIsAvailable)
-	}
-	if !hasCaps && healthFreshness != "fresh" && providerRulesValueMissingHealthIsAvailable.ok && !providerRulesValueMissingHealthIsAvailable.value {
+	if avoided {
 		// unmeasured
-		return theRoutingUnmeasured
+		return theRoutingResultUnmeasured
 	}
 	// available
-	return theRoutingAvailable
+	return theRoutingResultAvailable
 }
 
-func decideRoutingFromInputs(provider string, start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) routingRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
-	letThrough := decideLetThrough(start, failSafe)
-	breachesAhead := decideBreachesAhead(breaches, now)
-	probeBackoffS := decideProbeBackoffS(reading, start)
-	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
-	admission := decideAdmission(
-		letThrough,
-		start,
-		capStatus,
-		rulesBroken,
-		breachesAhead,
-		nextProbeAt,
-		probeBackoffS,
-		now,
-	)
-	healthStates := decideHealthStates(accountCaps, health, now)
-	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	exhaustedAtPct := decideExhaustedAtPct(providerRules)
-	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
-	holding := decideHolding(capStatus, standingBreaches)
-	atCap := decideAtCap(capStatus, holding, breachesAhead)
-	heldWindows := decideHeldWindows(admission, atCap)
-	exhaustion := decideExhaustion(exhausted, exhaustedAtPct)
-	return decideRouting(admission, exhausted, hasCaps, healthFreshness, providerRules, heldWindows, now, exhaustion)
+// decideRouting: What keeps the router from an account, if anything. A cap never reads as a provider's
+// fault.
+func decideRouting(quota quotaRecord, rules rulesRecord, healthFreshness string, providerRules routingRulesDocumentRecord, admission string, atCap []windowStateRecord, now int64) routingResultRecord {
+	exhausted := int64(len(quota.exhausted)) > 0
+	unmeasured := !rules.hasCaps && healthFreshness != "fresh"
+	avoided := unmeasured && providerRules.value.ok && !providerRules.value.value.missingHealthIsAvailable
+	return decideRoutingResult(admission, exhausted, avoided, atCap, now, quota)
 }
 
-// decideAdvice: What people are told of a degraded status. An account that is at its cap needs no
-// newer reading, and one that has only probes cannot be refreshed.
-func decideAdvice(warning nullable[string], status string, freshness string, held int64, probes bool, account string) nullable[string] {
-	if status == "stale" && (freshness == "old" || freshness == "fresh") && held > 0 {
-		// still-capped
-		return nullable[string]{}
-	}
-	if status == "stale" && (freshness == "missing" || freshness == "old" || freshness == "fresh") && probes {
-		// idle
-		return some("spend-cap: stale: " + account + " has no fresh reading; its next job or session takes one")
-	}
-	// as-it-is
-	return warning
-}
-
-// decideVerdict: All that the router and the dispatcher ask about an account.
-func decideVerdict(capStatus string, start startRecord, admission string, warning nullable[string], freshness string, atCap []judgedRecord, account string, heldWindows []judgedRecord, nextProbeAt nullable[int64], now int64, exhausted []judgedRecord, healthFreshness string, health readingDocumentRecord, staleAfterS int64, probeBackoffS nullable[int64], report reportRecord, routing routingRecord, hasCaps bool) verdictRecord {
-	var notice nullable[string]
-	if capStatus == "stale" && start.probes && (admission == "start" || admission == "probe") {
-		notice = nullable[string]{}
+// decideQuota: The windows that a fresh reading shows to be at the provider's threshold, and when the
+// last one resets.
+func decideQuota(providerRules routingRulesDocumentRecord, healthStates []windowStateRecord, healthFreshness string, health readingDocumentRecord, now int64) quotaRecord {
+	var thresholdPct int64
+	if !providerRules.value.ok {
+		thresholdPct = 100_000_000
 	} else {
-		notice = decideAdvice(warning, capStatus, freshness, int64(len(atCap)), start.probes, account)
+		thresholdPct = providerRules.value.value.quotaExhaustedThresholdPct
 	}
-	awaitsProbe := start.probes && admission == "stale-health"
-	var held []string
-	for _, item := range heldWindows {
-		held = append(held, item.key)
-	}
-	heldDescription := decideDescribe2(heldWindows)
-	var value nullable[int64]
-	if admission == "spend-cap" {
-		value = decideLastEnd(heldWindows)
-	} else if nextProbeAt.ok && nextProbeAt.value > now {
-		value = nextProbeAt
-	} else {
-		value = nullable[int64]{}
-	}
-	var heldUntil nullable[int64]
-	if !value.ok {
-		heldUntil = nullable[int64]{}
-	} else {
-		heldUntil = value
-	}
-	outOfQuota := int64(len(exhausted)) > 0
-	resetsResult := decideResets3(exhausted)
-	var quotaResetAt nullable[int64]
-	if int64(len(resetsResult)) == 0 {
-		quotaResetAt = nullable[int64]{}
-	} else {
-		greatestValue := resetsResult[0]
-		for _, item2 := range resetsResult {
-			greatestValue = greatest(greatestValue, item2)
-		}
-		quotaResetAt = some(greatestValue)
-	}
-	needsReading := capStatus == "stale" || healthFreshness != "fresh"
-	var checkedAt nullable[int64]
-	if !health.value.ok {
-		checkedAt = nullable[int64]{}
-	} else {
-		checkedAt = health.value.value.checkedAt
-	}
-	var result int64
-	if !probeBackoffS.ok {
-		result = staleAfterS
-	} else {
-		result = probeBackoffS.value
-	}
-	nextBackoffS := greatest(staleAfterS, least(2*greatest(1000, result), 86_400_000))
-	return verdictRecord{
-		status:          report,
-		admit:           admission,
-		notice:          notice,
-		awaitsProbe:     awaitsProbe,
-		held:            held,
-		heldDescription: heldDescription,
-		heldUntil:       heldUntil,
-		route:           routing,
-		outOfQuota:      outOfQuota,
-		quotaResetAt:    quotaResetAt,
-		capping:         hasCaps,
-		needsReading:    needsReading,
-		checkedAt:       checkedAt,
-		boundS:          staleAfterS,
-		backoffS:        probeBackoffS,
-		nextBackoffS:    nextBackoffS,
-	}
-}
-
-func decideVerdictFromInputs(provider string, start startRecord, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) verdictRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
-	letThrough := decideLetThrough(start, failSafe)
-	breachesAhead := decideBreachesAhead(breaches, now)
-	probeBackoffS := decideProbeBackoffS(reading, start)
-	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
-	admission := decideAdmission(
-		letThrough,
-		start,
-		capStatus,
-		rulesBroken,
-		breachesAhead,
-		nextProbeAt,
-		probeBackoffS,
-		now,
-	)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
-	holding := decideHolding(capStatus, standingBreaches)
-	atCap := decideAtCap(capStatus, holding, breachesAhead)
-	heldWindows := decideHeldWindows(admission, atCap)
-	healthStates := decideHealthStates(accountCaps, health, now)
-	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	exhaustedAtPct := decideExhaustedAtPct(providerRules)
-	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
-	nextReset := decideNextReset(holding)
-	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
-	exhaustion := decideExhaustion(exhausted, exhaustedAtPct)
-	routing := decideRouting(
-		admission,
-		exhausted,
-		hasCaps,
-		healthFreshness,
-		providerRules,
-		heldWindows,
-		now,
-		exhaustion,
-	)
-	return decideVerdict(
-		capStatus,
-		start,
-		admission,
-		warning,
-		freshness,
-		atCap,
-		account,
-		heldWindows,
-		nextProbeAt,
-		now,
-		exhausted,
-		healthFreshness,
-		health,
-		staleAfterS,
-		probeBackoffS,
-		report,
-		routing,
-		hasCaps,
-	)
-}
-
-func decideUsedUp(healthStates []judgedRecord, now int64, healthFreshness string) []judgedRecord {
-	var items []judgedRecord
+	var exhausted []windowStateRecord
 	for _, item := range healthStates {
-		if item.usedPct.ok && item.usedPct.value >= 100_000_000 && (item.resetAt.ok && item.resetAt.value > now || !item.resetAt.ok && healthFreshness == "fresh") {
-			items = append(items, item)
+		holds := healthFreshness == "fresh" && item.usedPct.ok && item.usedPct.value >= thresholdPct
+		if holds {
+			var result nullable[int64]
+			if !health.value.ok {
+				result = nullable[int64]{}
+			} else {
+				result = health.value.value.checkedAt
+			}
+			holds = !decideHasReset(item.resetAt, result, now)
 		}
+		if holds {
+			exhausted = append(exhausted, item)
+		}
+	}
+	var items []int64
+	for _, item2 := range exhausted {
+		item3 := item2.resetAt
+		if item3.ok {
+			items = append(items, item3.value)
+		}
+	}
+	var recoversAt nullable[int64]
+	if int64(len(items)) == 0 {
+		recoversAt = nullable[int64]{}
+	} else {
+		greatestValue := items[0]
+		for _, item4 := range items {
+			greatestValue = greatest(greatestValue, item4)
+		}
+		recoversAt = some(greatestValue)
+	}
+	return quotaRecord{thresholdPct: thresholdPct, exhausted: exhausted, recoversAt: recoversAt}
+}
+
+func decideHealthStates(rules rulesRecord, health readingDocumentRecord, now int64) []windowStateRecord {
+	var items []windowStateRecord
+	for _, limit := range rules.limits {
+		items = append(items, decideWindowState(limit, health.value, now))
 	}
 	return items
 }
 
-func decideUsedUpFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, health readingDocumentRecord) []judgedRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	healthStates := decideHealthStates(accountCaps, health, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	return decideUsedUp(healthStates, now, healthFreshness)
+// decideAccountRouting: Whether the account may be routed to.
+func decideAccountRouting(account string, provider string, start startRecord, now int64, folder string) routingResultRecord {
+	claudeRules := readClaudeRules(folder, account)
+	codexRules := readCodexRules(folder, account)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	rules := decideRules(codexRules, account, claudeRules)
+	health := readReading(folder, account)
+	healthStates := decideHealthStates(rules, health, now)
+	healthFreshness := decideHealthFreshness(health, rules, now)
+	quota := decideQuota(providerRules, healthStates, healthFreshness, health, now)
+	var reading readingDocumentRecord
+	if rules.hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
+	}
+	freshness := decideFreshness(reading, rules, now)
+	breaches := decideBreaches(rules, reading, now)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafe(capStatus)
+	breachesAhead := decideBreachesAhead(breaches, now)
+	backoff := decideBackoff(reading, start, rules)
+	nextProbeAt := decideNextProbeAt(start, now, backoff, rules)
+	staleAdmission := decideStaleAdmission(start, nextProbeAt, backoff, now)
+	admission := decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission)
+	atCap := decideAtCap(capStatus, standingBreaches, breachesAhead)
+	routing := decideRouting(quota, rules, healthFreshness, providerRules, admission, atCap, now)
+	return routing
 }
 
-// decideShown: The account's state in a word, what holds it, and when that ends. It decides nothing.
-func decideShown(atCap []judgedRecord, capStatus string, usedUp []judgedRecord) shownRecord {
+// decideAccountQuota: The account's windows that are used up to the provider's threshold.
+func decideAccountQuota(account string, provider string, now int64, folder string) quotaRecord {
+	claudeRules := readClaudeRules(folder, account)
+	codexRules := readCodexRules(folder, account)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	rules := decideRules(codexRules, account, claudeRules)
+	health := readReading(folder, account)
+	healthStates := decideHealthStates(rules, health, now)
+	healthFreshness := decideHealthFreshness(health, rules, now)
+	quota := decideQuota(providerRules, healthStates, healthFreshness, health, now)
+	return quota
+}
+
+func decideShownResult(atCap []windowStateRecord, capStatus string, usedUp []windowStateRecord, tell nullable[string]) shownResultRecord {
 	countAtCap := int64(len(atCap))
 	if countAtCap > 0 {
 		// capped
-		return shownRecord{
-			state:       "capped",
-			description: decideDescribe2(atCap),
-			clearsAt:    decideIso2(decideLastEnd(atCap)),
-		}
-	}
-	countUsedUp := int64(len(usedUp))
-	if capStatus != "unreadable" && countUsedUp > 0 {
-		// exhausted
-		var items []string
-		for _, item := range usedUp {
-			items = append(items, item.key)
-		}
-		var items2 []nullable[int64]
-		for _, item2 := range usedUp {
-			items2 = append(items2, item2.resetAt)
+		var items []nullable[int64]
+		for _, item := range atCap {
+			items = append(items, item.endsAt)
 		}
 		var result nullable[int64]
-		holds := int64(len(items2)) == 0
+		holds := int64(len(items)) == 0
 		if !holds {
 			found := false
-			for _, item3 := range items2 {
-				if !item3.ok {
+			for _, item2 := range items {
+				if !item2.ok {
 					found = true
 					break
 				}
@@ -4535,115 +2010,187 @@ func decideShown(atCap []judgedRecord, capStatus string, usedUp []judgedRecord) 
 		if holds {
 			result = nullable[int64]{}
 		} else {
-			greatestValue := items2[0].value
-			for _, item4 := range items2 {
-				greatestValue = greatest(greatestValue, item4.value)
+			greatestValue := items[0].value
+			for _, item3 := range items {
+				greatestValue = greatest(greatestValue, item3.value)
 			}
 			result = some(greatestValue)
 		}
-		return shownRecord{
-			state:       "exhausted",
-			description: "used up(" + strings.Join(items, ", ") + ")",
-			clearsAt:    decideIso(result),
+		return shownResultRecord{state: "capped", held: atCap, clearsAt: decideIso(result), tell: tell}
+	}
+	countUsedUp := int64(len(usedUp))
+	if capStatus != "unreadable" && countUsedUp > 0 {
+		// exhausted
+		var items2 []nullable[int64]
+		for _, item4 := range usedUp {
+			items2 = append(items2, item4.resetAt)
 		}
+		var result2 nullable[int64]
+		holds2 := int64(len(items2)) == 0
+		if !holds2 {
+			found2 := false
+			for _, item5 := range items2 {
+				if !item5.ok {
+					found2 = true
+					break
+				}
+			}
+			holds2 = found2
+		}
+		if holds2 {
+			result2 = nullable[int64]{}
+		} else {
+			greatestValue2 := items2[0].value
+			for _, item6 := range items2 {
+				greatestValue2 = greatest(greatestValue2, item6.value)
+			}
+			result2 = some(greatestValue2)
+		}
+		return shownResultRecord{state: "exhausted", held: usedUp, clearsAt: decideIso3(result2), tell: tell}
 	}
 	// status
-	return shownRecord{state: capStatus, description: "", clearsAt: nullable[string]{}}
+	return shownResultRecord{state: capStatus, held: theHoldingValue, clearsAt: nullable[string]{}, tell: tell}
 }
 
-func decideShownFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) shownRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
+// decideShown: The account's state in a word, the windows behind it, when the last clears, and what
+// else is said.
+func decideShown(capStatus string, freshness string, atCap []windowStateRecord, probes bool, usedUp []windowStateRecord) shownResultRecord {
+	tell := decideAdvice(capStatus, freshness, int64(len(atCap)) > 0, probes)
+	return decideShownResult(atCap, capStatus, usedUp, tell)
+}
+
+func decideUsedUp(healthStates []windowStateRecord, now int64, healthFreshness string) []windowStateRecord {
+	var items []windowStateRecord
+	for _, item := range healthStates {
+		if item.usedPct.ok && item.usedPct.value >= 100_000_000 && (item.resetAt.ok && item.resetAt.value > now || !item.resetAt.ok && healthFreshness == "fresh") {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// decideAccountState: The account's state as people see it.
+func decideAccountState(account string, probes bool, now int64, folder string) shownResultRecord {
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(codexRules, account, claudeRules)
+	var reading readingDocumentRecord
+	if rules.hasCaps {
+		reading = readReading(folder, account)
+	} else {
+		reading = theSpendCapStatusValue
+	}
+	freshness := decideFreshness(reading, rules, now)
+	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	holding := decideHolding(capStatus, standingBreaches)
+	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
 	breachesAhead := decideBreachesAhead(breaches, now)
-	atCap := decideAtCap(capStatus, holding, breachesAhead)
-	healthStates := decideHealthStates(accountCaps, health, now)
-	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
+	atCap := decideAtCap(capStatus, standingBreaches, breachesAhead)
+	health := readReading(folder, account)
+	healthStates := decideHealthStates(rules, health, now)
+	healthFreshness := decideHealthFreshness(health, rules, now)
 	usedUp := decideUsedUp(healthStates, now, healthFreshness)
-	return decideShown(atCap, capStatus, usedUp)
+	shown := decideShown(capStatus, freshness, atCap, probes, usedUp)
+	return shown
 }
 
-// decideWindowView: What people see of a window. Its rate is the average from the window's start to
-// the reading, once a hundredth of the window has passed. At that rate a paced window meets its limit
-// before the next part is released, or never.
-func decideWindowView(limit accountCapsItemRecord, reading nullable[readingRecord], now int64) windowViewRecord {
-	state := decideWindowState(limit, reading, now)
-	lengthS := limit.window.minutes * 60
+// decideReachedAt: When that rate meets what is released; null if the window resets or releases more
+// first.
+func decideReachedAt(seen windowValueRecord, rate nullable[int64], released nullable[int64], moreAt nullable[int64]) nullable[int64] {
+	var room nullable[int64]
+	if !released.ok || !seen.usedPct.ok {
+		room = nullable[int64]{}
+	} else {
+		room = some(released.value*10_000 - seen.usedPct.value)
+	}
+	var timeS nullable[int64]
+	if rate.ok && rate.value > 0 {
+		if !seen.at.ok || !room.ok {
+			timeS = nullable[int64]{}
+		} else {
+			timeS = some(seen.at.value + mulDiv(greatest(0, room.value)*3600, 1, rate.value*1000)*1000)
+		}
+	} else {
+		timeS = nullable[int64]{}
+	}
+	if timeS.ok && moreAt.ok && timeS.value < moreAt.value {
+		return timeS
+	}
+	return nullable[int64]{}
+}
+
+// decidePartsReleased: How many of a paced window's parts have been released.
+func decidePartsReleased(parts int64, partS int64, resetAt nullable[int64], now int64) nullable[int64] {
+	var unfinished nullable[int64]
+	if !resetAt.ok {
+		unfinished = nullable[int64]{}
+	} else {
+		unfinished = some(-floorDivide(-(resetAt.value - now), partS*1000))
+	}
+	if !resetAt.ok {
+		return some(parts)
+	}
+	if !unfinished.ok {
+		return nullable[int64]{}
+	}
+	return some(greatest(1, least(parts, parts+1-unfinished.value)))
+}
+
+// decideUsageRate: The share used an hour, from the window's start to the reading, once a hundredth of
+// it has passed.
+func decideUsageRate(seen windowValueRecord, lengthS int64, now int64) nullable[int64] {
 	var elapsedS nullable[int64]
-	if !state.resetAt.ok || !reading.ok || !reading.value.checkedAt.ok {
+	if !seen.resetAt.ok || !seen.at.ok {
 		elapsedS = nullable[int64]{}
 	} else {
-		elapsedS = some(greatest(
-			0,
-			least(lengthS, floorDivide(lengthS*1000-(state.resetAt.value-reading.value.checkedAt.value), 1000)),
-		))
+		elapsedS = some(least(lengthS, floorDivide(lengthS*1000-(seen.resetAt.value-seen.at.value), 1000)))
 	}
-	var current nullable[bool]
-	if state.resetAt.ok && state.resetAt.value > now && elapsedS.ok && elapsedS.value*100 >= lengthS {
-		current = some(true)
-	} else if state.resetAt.ok && state.resetAt.value <= now || elapsedS.ok && elapsedS.value*100 < lengthS {
-		current = some(false)
-	} else {
-		current = nullable[bool]{}
-	}
-	var rate nullable[int64]
-	if current.ok && current.value {
-		if !state.usedPct.ok || !elapsedS.ok || elapsedS.value == 0 {
-			rate = nullable[int64]{}
-		} else {
-			rate = some(mulDiv(least(state.usedPct.value, 1_000_000_000)*3600, 1, elapsedS.value*1000))
+	if seen.resetAt.ok && seen.resetAt.value > now && elapsedS.ok && elapsedS.value > 0 && elapsedS.value*100 >= lengthS {
+		if !seen.usedPct.ok {
+			return nullable[int64]{}
 		}
-	} else {
-		rate = nullable[int64]{}
+		return some(mulDiv(least(seen.usedPct.value, 1_000_000_000)*3600, 1, elapsedS.value*1000))
 	}
-	var partsToCome int64
-	if limit.paced && state.resetAt.ok && state.resetAt.value > now {
-		partsToCome = greatest(
-			0,
-			least(limit.window.parts, -floorDivide(-(state.resetAt.value-now), limit.window.partS*1000))-1,
-		)
+	return nullable[int64]{}
+}
+
+// decideWindowView: One window's usage beside its cap.
+func decideWindowView(state windowStateRecord, paced bool, parts int64, partS int64, readAt nullable[int64], now int64) windowViewRecord {
+	seen := seenRecord{usedPct: state.usedPct, resetAt: state.resetAt, at: readAt, beganAt: nullable[string]{}}
+	rate := decideUsageRate(
+		windowValueRecord{usedPct: seen.usedPct, resetAt: seen.resetAt, at: seen.at, beganAt: nullable[int64]{}},
+		parts*partS,
+		now,
+	)
+	var partsOut nullable[int64]
+	if paced {
+		partsOut = decidePartsReleased(parts, partS, state.resetAt, now)
 	} else {
-		partsToCome = 0
+		partsOut = some(parts)
 	}
 	var released nullable[int64]
-	if !limit.capPct.ok {
+	if !state.capPct.ok || !partsOut.ok {
 		released = nullable[int64]{}
 	} else {
-		released = some(mulDiv((100-limit.capPct.value)*(limit.window.parts-partsToCome), 100, limit.window.parts))
+		released = some(mulDiv((100-state.capPct.value)*partsOut.value, 100, parts))
 	}
-	var roomS nullable[int64]
-	if rate.ok && rate.value > 0 && !state.breached {
-		if !released.ok || !state.usedPct.ok {
-			roomS = nullable[int64]{}
-		} else {
-			roomS = some(mulDiv(
-				greatest(0, least(100_000_000, released.value*10_000-state.usedPct.value))*3600,
-				1,
-				rate.value*1000,
-			))
-		}
+	var moreAt nullable[int64]
+	if !state.resetAt.ok || !partsOut.ok {
+		moreAt = nullable[int64]{}
 	} else {
-		roomS = nullable[int64]{}
-	}
-	var reachedAt nullable[int64]
-	if !reading.ok || !reading.value.checkedAt.ok || !roomS.ok {
-		reachedAt = nullable[int64]{}
-	} else {
-		reachedAt = some(reading.value.checkedAt.value + roomS.value*1000)
+		moreAt = some(state.resetAt.value - (parts-partsOut.value)*partS*1000)
 	}
 	leftPct := decideLeftPct(state.usedPct)
-	paced := limit.paced && limit.capPct.ok
+	breached := state.heldBy.ok
+	paced2 := paced && state.capPct.ok
 	var capReachedAt nullable[int64]
-	if reachedAt.ok && state.resetAt.ok && reachedAt.value < state.resetAt.value-partsToCome*limit.window.partS*1000 {
-		capReachedAt = reachedAt
+	if !state.heldBy.ok {
+		capReachedAt = decideReachedAt(
+			windowValueRecord{usedPct: seen.usedPct, resetAt: seen.resetAt, at: seen.at, beganAt: nullable[int64]{}},
+			rate,
+			released,
+			moreAt,
+		)
 	} else {
 		capReachedAt = nullable[int64]{}
 	}
@@ -4653,456 +2200,127 @@ func decideWindowView(limit accountCapsItemRecord, reading nullable[readingRecor
 		usedPct:        state.usedPct,
 		leftPct:        leftPct,
 		resetAt:        state.resetAt,
-		breached:       state.breached,
-		paced:          paced,
+		breached:       breached,
+		paced:          paced2,
 		releasedPct:    released,
 		ratePctPerHour: rate,
 		capReachedAt:   capReachedAt,
 	}
 }
 
-// decideOverview: What `status` and the page show of an account, with or without caps.
-func decideOverview(warning nullable[string], capStatus string, freshness string, atCap []judgedRecord, probes bool, account string, accountCaps []accountCapsItemRecord, health readingDocumentRecord, now int64, report reportRecord, shown shownRecord, healthFreshness string) overviewRecord {
-	warning2 := decideAdvice(warning, capStatus, freshness, int64(len(atCap)), probes, account)
-	var usage []windowViewRecord
-	for _, c := range accountCaps {
-		usage = append(usage, decideWindowView(c, health.value, now))
-	}
+// decideLastReading: The account's last reading, with or without caps.
+func decideLastReading(health readingDocumentRecord, rules rulesRecord, now int64, healthFreshness string) lastReadingRecord {
 	var checkedAt nullable[int64]
 	if !health.value.ok {
 		checkedAt = nullable[int64]{}
 	} else {
 		checkedAt = health.value.value.checkedAt
 	}
-	return overviewRecord{
-		status:    report,
-		state:     shown.state,
-		heldBy:    shown.description,
-		clearsAt:  shown.clearsAt,
-		warning:   warning2,
-		usage:     usage,
-		freshness: healthFreshness,
-		checkedAt: checkedAt,
+	var usage []windowViewRecord
+	for _, limit := range rules.limits {
+		usage = append(
+			usage,
+			decideWindowView(
+				decideWindowState(limit, health.value, now),
+				limit.paced,
+				limit.window.parts,
+				limit.window.partS,
+				checkedAt,
+				now,
+			),
+		)
 	}
+	return lastReadingRecord{freshness: healthFreshness, checkedAt: checkedAt, usage: usage}
 }
 
-func decideOverviewFromInputs(probes bool, account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord, health readingDocumentRecord) overviewRecord {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
-	holding := decideHolding(capStatus, standingBreaches)
-	breachesAhead := decideBreachesAhead(breaches, now)
-	atCap := decideAtCap(capStatus, holding, breachesAhead)
-	nextReset := decideNextReset(holding)
-	failSafe := decideFailSafe(capStatus)
-	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
-	healthStates := decideHealthStates(accountCaps, health, now)
-	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	usedUp := decideUsedUp(healthStates, now, healthFreshness)
-	shown := decideShown(atCap, capStatus, usedUp)
-	return decideOverview(
-		warning,
-		capStatus,
-		freshness,
-		atCap,
-		probes,
-		account,
-		accountCaps,
-		health,
-		now,
-		report,
-		shown,
-		healthFreshness,
-	)
+// decideAccountUsage: Each window's usage beside its cap.
+func decideAccountUsage(account string, now int64, folder string) lastReadingRecord {
+	health := readReading(folder, account)
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(codexRules, account, claudeRules)
+	healthFreshness := decideHealthFreshness(health, rules, now)
+	lastReading := decideLastReading(health, rules, now, healthFreshness)
+	return lastReading
 }
 
-// decidePromptHold: What makes a hook refuse a person's prompt. A reading that is merely stale does
-// not.
-func decidePromptHold(breachesAhead []judgedRecord) nullable[promptHoldRecord] {
+// decidePromptHold: What makes a hook refuse a person's prompt, and until when. A reading that is
+// merely stale does not.
+func decidePromptHold(breachesAhead []windowStateRecord) nullable[promptHoldRecord] {
 	if int64(len(breachesAhead)) == 0 {
 		return nullable[promptHoldRecord]{}
 	}
-	var windows []string
+	var items []nullable[int64]
 	for _, item := range breachesAhead {
-		windows = append(windows, item.key)
+		items = append(items, item.endsAt)
 	}
-	description := decideDescribe2(breachesAhead)
-	clearsAt := decideLastEnd(breachesAhead)
-	return some(promptHoldRecord{windows: windows, description: description, clearsAt: clearsAt})
+	var endsAt nullable[int64]
+	holds := int64(len(items)) == 0
+	if !holds {
+		found := false
+		for _, item2 := range items {
+			if !item2.ok {
+				found = true
+				break
+			}
+		}
+		holds = found
+	}
+	if holds {
+		endsAt = nullable[int64]{}
+	} else {
+		greatestValue := items[0].value
+		for _, item3 := range items {
+			greatestValue = greatest(greatestValue, item3.value)
+		}
+		endsAt = some(greatestValue)
+	}
+	return some(promptHoldRecord{held: breachesAhead, endsAt: endsAt})
 }
 
-func decidePromptHoldFromInputs(account string, now int64, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) nullable[promptHoldRecord] {
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	breachesAhead := decideBreachesAhead(breaches, now)
-	return decidePromptHold(breachesAhead)
-}
-
-// decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
-func decideSpendCapStatus(account string, now int64, folder string) reportRecord {
+// decideAccountPromptHold: Why a hook refuses a new prompt on the account; null when it does not.
+func decideAccountPromptHold(account string, now int64, folder string) nullable[promptHoldRecord] {
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
+	rules := decideRules(codexRules, account, claudeRules)
 	var reading readingDocumentRecord
-	if hasCaps {
+	if rules.hasCaps {
 		reading = readReading(folder, account)
 	} else {
 		reading = theSpendCapStatusValue
 	}
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	holding := decideHolding(capStatus, standingBreaches)
-	nextReset := decideNextReset(holding)
-	failSafe := decideFailSafe(capStatus)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
-	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
-	return report
-}
-
-// decideSpendCapGate: Lets work start, or refuses it with the time at which to ask again.
-func decideSpendCapGate(account string, now int64, folder string) nullable[refusalRecord] {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	var reading readingDocumentRecord
-	if hasCaps {
-		reading = readReading(folder, account)
-	} else {
-		reading = theSpendCapStatusValue
-	}
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
-	holding := decideHolding(capStatus, standingBreaches)
-	nextReset := decideNextReset(holding)
-	resumeAt := decideResumeAt(nextReset, now)
-	refusal := decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt)
-	return refusal
-}
-
-// decideCappedWindows: The keys of the windows whose cap is breached.
-func decideCappedWindows(snapshot readingRecord, caps capsRecord) []string {
-	snapshotCappedWindows := decideSnapshotCappedWindows(snapshot, caps)
-	return snapshotCappedWindows
-}
-
-// decideDescribeCaps: The breached windows as people read them, or empty text for none.
-func decideDescribeCaps(snapshot readingRecord, caps capsRecord) string {
-	snapshotDescription := decideSnapshotDescription(snapshot, caps)
-	return snapshotDescription
-}
-
-// decideCapResetAt: The earliest known reset among some windows.
-func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[string] {
-	snapshotResetAt := decideSnapshotResetAt(windowKeys, snapshot)
-	return snapshotResetAt
-}
-
-// decideAccountVerdict: Whether the account may be routed to, and whether work may start on it.
-func decideAccountVerdict(account string, provider string, start startRecord, now int64, folder string) verdictRecord {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	var reading readingDocumentRecord
-	if hasCaps {
-		reading = readReading(folder, account)
-	} else {
-		reading = theSpendCapStatusValue
-	}
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
-	letThrough := decideLetThrough(start, failSafe)
-	breachesAhead := decideBreachesAhead(breaches, now)
-	probeBackoffS := decideProbeBackoffS(reading, start)
-	nextProbeAt := decideNextProbeAt(start, now, probeBackoffS, staleAfterS)
-	admission := decideAdmission(
-		letThrough,
-		start,
-		capStatus,
-		rulesBroken,
-		breachesAhead,
-		nextProbeAt,
-		probeBackoffS,
-		now,
-	)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
-	holding := decideHolding(capStatus, standingBreaches)
-	atCap := decideAtCap(capStatus, holding, breachesAhead)
-	heldWindows := decideHeldWindows(admission, atCap)
-	health := readReading(folder, account)
-	healthStates := decideHealthStates(accountCaps, health, now)
-	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	exhaustedAtPct := decideExhaustedAtPct(providerRules)
-	exhausted := decideExhausted(healthStates, health, now, healthFreshness, exhaustedAtPct)
-	nextReset := decideNextReset(holding)
-	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
-	exhaustion := decideExhaustion(exhausted, exhaustedAtPct)
-	routing := decideRouting(
-		admission,
-		exhausted,
-		hasCaps,
-		healthFreshness,
-		providerRules,
-		heldWindows,
-		now,
-		exhaustion,
-	)
-	verdictValue := decideVerdict(
-		capStatus,
-		start,
-		admission,
-		warning,
-		freshness,
-		atCap,
-		account,
-		heldWindows,
-		nextProbeAt,
-		now,
-		exhausted,
-		healthFreshness,
-		health,
-		staleAfterS,
-		probeBackoffS,
-		report,
-		routing,
-		hasCaps,
-	)
-	return verdictValue
-}
-
-// decideAccountOverview: The account's status, and each window's usage beside its cap.
-func decideAccountOverview(account string, probes bool, now int64, folder string) overviewRecord {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	rulesBroken := decideRulesBroken(codexRules, claudeRules)
-	var reading readingDocumentRecord
-	if hasCaps {
-		reading = readReading(folder, account)
-	} else {
-		reading = theSpendCapStatusValue
-	}
-	ageS := decideAgeS(reading, now)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	freshness := decideFreshness(reading, ageS, staleAfterS)
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(hasCaps, rulesBroken, freshness, standingBreaches, breaches)
-	warning := decideWarning(capStatus, codexRules, freshness, claudeRules, reading, account, staleAfterS)
-	holding := decideHolding(capStatus, standingBreaches)
-	breachesAhead := decideBreachesAhead(breaches, now)
-	atCap := decideAtCap(capStatus, holding, breachesAhead)
-	health := readReading(folder, account)
-	nextReset := decideNextReset(holding)
-	failSafe := decideFailSafe(capStatus)
-	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
-	healthStates := decideHealthStates(accountCaps, health, now)
-	healthFreshness := decideHealthFreshness(health, now, staleAfterS)
-	usedUp := decideUsedUp(healthStates, now, healthFreshness)
-	shown := decideShown(atCap, capStatus, usedUp)
-	overview := decideOverview(
-		warning,
-		capStatus,
-		freshness,
-		atCap,
-		probes,
-		account,
-		accountCaps,
-		health,
-		now,
-		report,
-		shown,
-		healthFreshness,
-	)
-	return overview
-}
-
-// decidePromptRefusal: Why a hook refuses a new prompt on the account; null when it does not.
-func decidePromptRefusal(account string, now int64, folder string) nullable[promptHoldRecord] {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	hasCaps := decideHasCaps(accountCaps)
-	var reading readingDocumentRecord
-	if hasCaps {
-		reading = readReading(folder, account)
-	} else {
-		reading = theSpendCapStatusValue
-	}
-	windowStates := decideWindowStates(accountCaps, reading, now)
-	breaches := decideBreaches(windowStates)
+	breaches := decideBreaches(rules, reading, now)
 	breachesAhead := decideBreachesAhead(breaches, now)
 	promptHold := decidePromptHold(breachesAhead)
 	return promptHold
 }
 
-// decideWindowCaps: Each window with the account's limit on it, and the staleness bound.
-func decideWindowCaps(account string, _ int64, folder string) windowCapsRecord {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	accountCaps := decideAccountCaps(codexRules, account, claudeRules)
-	staleAfterS := decideStaleAfterS(codexRules, claudeRules)
-	return windowCapsRecord{limits: accountCaps, boundS: staleAfterS}
-}
-
-// decideRoutingRules: A provider's rules file.
-func decideRoutingRules(provider string, _ int64, folder string) routingRulesDocumentRecord {
-	claudeFile := readClaudeFile(folder)
-	codexFile := readCodexFile(folder)
-	providerFile := decideProviderFile(provider, claudeFile, codexFile)
-	return providerFile
-}
-
-// decideRouteOrder: The accounts that a provider's rules name, without the cost of copying every cap.
-func decideRouteOrder(provider string, _ int64, folder string) routeOrderRecord {
-	claudeFile := readClaudeFile(folder)
-	codexFile := readCodexFile(folder)
-	providerFile := decideProviderFile(provider, claudeFile, codexFile)
-	var problem nullable[string]
-	if providerFile.state == "invalid" {
-		problem = some(providerFile.problem)
-	} else {
-		problem = nullable[string]{}
-	}
-	var defaultValue nullable[string]
-	if !providerFile.value.ok {
-		defaultValue = nullable[string]{}
-	} else {
-		defaultValue = providerFile.value.value.default_
-	}
-	var fallbackChain nullable[[]string]
-	if !providerFile.value.ok {
-		fallbackChain = nullable[[]string]{}
-	} else {
-		fallbackChain = some(providerFile.value.value.fallbackChain)
-	}
-	var capped nullable[[]string]
-	if !providerFile.value.ok {
-		capped = nullable[[]string]{}
-	} else {
-		var items []string
-		for _, key := range sortedKeys(providerFile.value.value.accountCaps) {
-			item := itemRecord2{key: key, value: lookup(providerFile.value.value.accountCaps, key).value}
-			items = append(items, item.key)
-		}
-		for _, key2 := range sortedKeys(providerFile.value.value.monthlyCaps) {
-			item2 := itemRecord2{key: key2, value: lookup(providerFile.value.value.monthlyCaps, key2).value}
-			items = append(items, item2.key)
-		}
-		capped = some(items)
-	}
-	return routeOrderRecord{
-		path:          providerFile.path,
-		problem:       problem,
-		default_:      defaultValue,
-		fallbackChain: fallbackChain,
-		capped:        capped,
-	}
-}
-
-// decideAccountRules: A provider's rules file as one account sees it, without the entries of any
-// other.
-func decideAccountRules(account string, provider string, _ int64, folder string) routingRulesDocumentRecord {
-	claudeRules := readClaudeRules(folder, account)
-	codexRules := readCodexRules(folder, account)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	return providerRules
-}
-
-type windowHoldRecord struct {
-	by     nullable[string]
-	endsAt nullable[int64]
-}
-
-type windowRecord struct {
-	key          string
-	minutes      int64
-	slackMinutes int64
-	parts        int64
-	partS        int64
-	usedField    string
-	resetField   string
-	capsField    string
-}
-
-type judgedRecord struct {
+type windowStateRecord struct {
 	key      string
 	capPct   nullable[int64]
 	usedPct  nullable[int64]
 	resetAt  nullable[int64]
-	breached bool
+	nextPart nullable[int64]
 	heldBy   nullable[string]
 	endsAt   nullable[int64]
 }
 
-type windowValueRecord struct {
-	usedPct nullable[int64]
-	resetAt nullable[int64]
-	at      nullable[int64]
-	beganAt nullable[int64]
+type failSafeRecord struct {
+	kill    bool
+	refuse  bool
+	release bool
 }
 
-type limitRecord struct {
-	key    string
-	capPct nullable[int64]
-	paced  bool
-}
-
-type mergesItemRecord struct {
-	action    string
-	usedPct   nullable[int64]
-	capPct    nullable[int64]
-	overLimit bool
-}
-
-type itemRecord struct {
-	provider       string
-	folderVariable string
-	variables      []string
-}
-
-type statesItemRecord struct {
-	cause   nullable[string]
-	resetAt nullable[int64]
-}
-
-type routeRefusalRecord struct {
-	reason   string
-	resumeAt nullable[string]
+type reportRecord struct {
+	status      string
+	windows     []string
+	resetAt     nullable[string]
+	description string
+	kill        bool
+	refuse      bool
+	release     bool
+	clearsAt    nullable[string]
+	warning     nullable[string]
 }
 
 type readingRecord struct {
@@ -5115,17 +2333,17 @@ type readingRecord struct {
 	checkedAt        nullable[int64]
 }
 
+type readingDocumentRecord struct {
+	state   string
+	value   nullable[readingRecord]
+	path    string
+	problem string
+}
+
 type capsRecord struct {
 	n5h  nullable[int64]
 	n7d  nullable[int64]
 	n30d nullable[int64]
-}
-
-type statesItemRecord2 struct {
-	key     string
-	heldBy  nullable[string]
-	usedPct nullable[int64]
-	capPct  nullable[int64]
 }
 
 type routingRulesRecord struct {
@@ -5147,35 +2365,28 @@ type routingRulesDocumentRecord struct {
 	problem string
 }
 
-type accountCapsItemRecord struct {
+type windowRecord struct {
+	key          string
+	minutes      int64
+	slackMinutes int64
+	parts        int64
+	partS        int64
+	usedField    string
+	resetField   string
+	capsField    string
+}
+
+type limitsItemRecord struct {
 	window windowRecord
 	capPct nullable[int64]
 	paced  bool
 }
 
-type readingDocumentRecord struct {
-	state   string
-	value   nullable[readingRecord]
-	path    string
-	problem string
-}
-
-type failSafeRecord struct {
-	kill    bool
-	refuse  bool
-	release bool
-}
-
-type reportRecord struct {
-	status      string
-	windows     []string
-	resetAt     nullable[string]
-	description string
-	kill        bool
-	refuse      bool
-	release     bool
-	clearsAt    nullable[string]
-	warning     nullable[string]
+type rulesRecord struct {
+	limits  []limitsItemRecord
+	hasCaps bool
+	boundS  int64
+	broken  bool
 }
 
 type refusalRecord struct {
@@ -5187,23 +2398,11 @@ type refusalRecord struct {
 	windows  []string
 }
 
-type accountsItemRecord struct {
-	provider       string
-	configDir      nullable[string]
-	folderVariable nullable[string]
-	loginEnv       []string
-}
-
-type registryRecord struct {
-	version  nullable[int64]
-	accounts map[string]accountsItemRecord
-}
-
-type registryDocumentRecord struct {
-	state   string
-	value   nullable[registryRecord]
-	path    string
-	problem string
+type itemsItemRecord struct {
+	key     string
+	capPct  nullable[int64]
+	usedPct nullable[int64]
+	heldBy  string
 }
 
 type startRecord struct {
@@ -5213,35 +2412,42 @@ type startRecord struct {
 	backoffS nullable[int64]
 }
 
-type routingRecord struct {
-	cause       nullable[string]
-	description string
-	resetAt     nullable[int64]
+type startAnswerRecord struct {
+	admit       string
+	held        []windowStateRecord
+	until       nullable[int64]
+	awaitsProbe bool
+	tell        nullable[string]
 }
 
-type verdictRecord struct {
-	status          reportRecord
-	admit           string
-	notice          nullable[string]
-	awaitsProbe     bool
-	held            []string
-	heldDescription string
-	heldUntil       nullable[int64]
-	route           routingRecord
-	outOfQuota      bool
-	quotaResetAt    nullable[int64]
-	capping         bool
-	needsReading    bool
-	checkedAt       nullable[int64]
-	boundS          int64
-	backoffS        nullable[int64]
-	nextBackoffS    int64
+type backoffRecord struct {
+	earnedS nullable[int64]
+	nextS   int64
 }
 
-type shownRecord struct {
-	state       string
-	description string
-	clearsAt    nullable[string]
+type quotaRecord struct {
+	thresholdPct int64
+	exhausted    []windowStateRecord
+	recoversAt   nullable[int64]
+}
+
+type routingResultRecord struct {
+	cause   nullable[string]
+	resetAt nullable[int64]
+}
+
+type shownResultRecord struct {
+	state    string
+	held     []windowStateRecord
+	clearsAt nullable[string]
+	tell     nullable[string]
+}
+
+type windowValueRecord struct {
+	usedPct nullable[int64]
+	resetAt nullable[int64]
+	at      nullable[int64]
+	beganAt nullable[int64]
 }
 
 type windowViewRecord struct {
@@ -5257,77 +2463,35 @@ type windowViewRecord struct {
 	capReachedAt   nullable[int64]
 }
 
-type overviewRecord struct {
-	status    reportRecord
-	state     string
-	heldBy    string
-	clearsAt  nullable[string]
-	warning   nullable[string]
-	usage     []windowViewRecord
+type seenRecord struct {
+	usedPct nullable[int64]
+	resetAt nullable[int64]
+	at      nullable[int64]
+	beganAt nullable[string]
+}
+
+type lastReadingRecord struct {
 	freshness string
 	checkedAt nullable[int64]
+	usage     []windowViewRecord
 }
 
 type promptHoldRecord struct {
-	windows     []string
-	description string
-	clearsAt    nullable[int64]
+	held   []windowStateRecord
+	endsAt nullable[int64]
 }
 
-type windowCapsRecord struct {
-	limits []accountCapsItemRecord
-	boundS int64
-}
+var theFailSafeCapped = failSafeRecord{kill: true, refuse: true, release: false}
 
-type routeOrderRecord struct {
-	path          string
-	problem       nullable[string]
-	default_      nullable[string]
-	fallbackChain nullable[[]string]
-	capped        nullable[[]string]
-}
+var theFailSafeStale = failSafeRecord{kill: false, refuse: true, release: false}
 
-type itemRecord2 struct {
-	key   string
-	value capsRecord
-}
+var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: false}
 
-var theWindowHoldOpen = windowHoldRecord{by: nullable[string]{}, endsAt: nullable[int64]{}}
+var theFailSafeNoCaps = failSafeRecord{kill: false, refuse: false, release: true}
 
-var theWindows = []windowRecord{
-	{
-		key:          "5h",
-		minutes:      300,
-		slackMinutes: 1,
-		parts:        5,
-		partS:        3600,
-		usedField:    "primary_used_pct",
-		resetField:   "primary_reset_at",
-		capsField:    "account_caps",
-	},
-	{
-		key:          "7d",
-		minutes:      10_080,
-		slackMinutes: 1,
-		parts:        7,
-		partS:        86_400,
-		usedField:    "secondary_used_pct",
-		resetField:   "secondary_reset_at",
-		capsField:    "account_caps",
-	},
-	{
-		key:          "30d",
-		minutes:      43_200,
-		slackMinutes: 2880,
-		parts:        30,
-		partS:        86_400,
-		usedField:    "monthly_used_pct",
-		resetField:   "monthly_reset_at",
-		capsField:    "monthly_caps",
-	},
-}
+var theHoldingValue = []windowStateRecord{}
 
-var theWindowKeyValue = windowRecord{
+var theRulesValue = windowRecord{
 	key:          "5h",
 	minutes:      300,
 	slackMinutes: 1,
@@ -5338,7 +2502,7 @@ var theWindowKeyValue = windowRecord{
 	capsField:    "account_caps",
 }
 
-var theWindowKeyValue2 = windowRecord{
+var theRulesValue2 = windowRecord{
 	key:          "7d",
 	minutes:      10_080,
 	slackMinutes: 1,
@@ -5349,7 +2513,7 @@ var theWindowKeyValue2 = windowRecord{
 	capsField:    "account_caps",
 }
 
-var theWindowKeyValue3 = windowRecord{
+var theRulesValue3 = windowRecord{
 	key:          "30d",
 	minutes:      43_200,
 	slackMinutes: 2880,
@@ -5360,62 +2524,7 @@ var theWindowKeyValue3 = windowRecord{
 	capsField:    "monthly_caps",
 }
 
-const theClockSkewS = 60_000
-
-const theConfirmEveryS = 5
-
-var theOtherLoginsValue = itemRecord{
-	provider:       "claude",
-	folderVariable: "CLAUDE_CONFIG_DIR",
-	variables: []string{
-		"ANTHROPIC_API_KEY",
-		"ANTHROPIC_AUTH_TOKEN",
-		"ANTHROPIC_FEDERATION_RULE_ID",
-		"ANTHROPIC_PROFILE",
-		"CLAUDE_CODE_OAUTH_TOKEN",
-		"CLAUDE_CODE_USE_ANTHROPIC_AWS",
-		"CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
-		"CLAUDE_CODE_USE_BEDROCK",
-		"CLAUDE_CODE_USE_FOUNDRY",
-		"CLAUDE_CODE_USE_MANTLE",
-		"CLAUDE_CODE_USE_VERTEX",
-		"CLAUDE_SECURESTORAGE_CONFIG_DIR",
-	},
-}
-
-var theOtherLoginsValue2 = itemRecord{
-	provider:       "codex",
-	folderVariable: "CODEX_HOME",
-	variables:      []string{"CODEX_API_KEY", "CODEX_ACCESS_TOKEN"},
-}
-
-var theRouteRefusalStale = routeRefusalRecord{reason: "stale-health", resumeAt: nullable[string]{}}
-
-var theRouteRefusalUnknown = routeRefusalRecord{reason: "no-healthy-account", resumeAt: nullable[string]{}}
-
-var theAccountCapsValue = []string{}
-
-var theFailSafeCapped = failSafeRecord{kill: true, refuse: true, release: false}
-
-var theFailSafeStale = failSafeRecord{kill: false, refuse: true, release: false}
-
-var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: false}
-
-var theFailSafeNoCaps = failSafeRecord{kill: false, refuse: false, release: true}
-
-var theHoldingValue = []judgedRecord{}
-
-const theRecheckS = 60_000
-
-var theRoutingStale = routingRecord{cause: some("stale"), description: "stale-health", resetAt: nullable[int64]{}}
-
-var theRoutingUnmeasured = routingRecord{
-	cause:       some("unknown"),
-	description: "missing-health",
-	resetAt:     nullable[int64]{},
-}
-
-var theRoutingAvailable = routingRecord{cause: nullable[string]{}, description: "available", resetAt: nullable[int64]{}}
+var theDefaultFallbackChain = []string{}
 
 var theDefaultAccountCaps = map[string]capsRecord{}
 
@@ -5428,7 +2537,15 @@ var theSpendCapStatusValue = readingDocumentRecord{
 	problem: "",
 }
 
-var theDefaultAccounts = map[string]accountsItemRecord{}
+const theRecheckS = 60_000
+
+const theSharedRefreshS = 5
+
+var theRoutingResultStale = routingResultRecord{cause: some("stale"), resetAt: nullable[int64]{}}
+
+var theRoutingResultUnmeasured = routingResultRecord{cause: some("unknown"), resetAt: nullable[int64]{}}
+
+var theRoutingResultAvailable = routingResultRecord{cause: nullable[string]{}, resetAt: nullable[int64]{}}
 
 var versionRule = enumRule("one of \"routing/v2\"", "routing/v2")
 
@@ -5442,7 +2559,7 @@ var quotaExhaustedThresholdPctRule = decimalRule(6, 0, 1_000_000_000_000_000, ha
 
 var booleanRule2 = booleanRule("true or false")
 
-var staleAfterSRule = decimalRule(3, 0, 1_000_000_000_000_000, halfEven, "a number from 0 to 1000000000000")
+var boundRule = decimalRule(3, 0, 1_000_000_000_000_000, halfEven, "a number from 0 to 1000000000000")
 
 var capPctRule = integerRule(1, 100, "an integer from 1 to 100")
 
@@ -5497,7 +2614,7 @@ func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err erro
 		fields[3],
 	)
 	given.MissingHealthIsAvailable = booleanRule2.decodeOptional(&err, "missing_health_is_available", fields[4])
-	given.StaleAfterS = staleAfterSRule.decodeOptional(&err, "stale_after_s", fields[5])
+	given.StaleAfterS = boundRule.decodeOptional(&err, "stale_after_s", fields[5])
 	given.AccountCaps = capsMapRule.decodeOptional(&err, "account_caps", fields[6])
 	given.MonthlyCaps = capsMapRule.decodeOptional(&err, "monthly_caps", fields[7])
 	given.PacedCaps = windowKeyListMapRule.decodeOptional(&err, "paced_caps", fields[8])
@@ -5507,7 +2624,7 @@ func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err erro
 func holdRoutingRulesInput(given RoutingRulesInput) (held routingRulesRecord, err error) {
 	held.version = versionRule.checkOrNull(&err, "version", given.Version)
 	held.default_ = textOrNullRule.check(&err, "default", given.Default)
-	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theAccountCapsValue)
+	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theDefaultFallbackChain)
 	held.quotaExhaustedThresholdPct = quotaExhaustedThresholdPctRule.checkOr(
 		&err,
 		"quota_exhausted_threshold_pct",
@@ -5520,7 +2637,7 @@ func holdRoutingRulesInput(given RoutingRulesInput) (held routingRulesRecord, er
 		given.MissingHealthIsAvailable,
 		true,
 	)
-	held.staleAfterS = staleAfterSRule.checkOrNull(&err, "stale_after_s", given.StaleAfterS)
+	held.staleAfterS = boundRule.checkOrNull(&err, "stale_after_s", given.StaleAfterS)
 	held.accountCaps = capsMapRule.checkOr(&err, "account_caps", given.AccountCaps, theDefaultAccountCaps)
 	held.monthlyCaps = capsMapRule.checkOr(&err, "monthly_caps", given.MonthlyCaps, theDefaultAccountCaps)
 	held.pacedCaps = windowKeyListMapRule.checkOr(&err, "paced_caps", given.PacedCaps, theDefaultPacedCaps)
@@ -5632,71 +2749,11 @@ func decodeBreachedInput(value jsonValue) (given BreachedInput, err error) {
 	return given, err
 }
 
-func decodeWindowValue(value jsonValue) (given WindowValue, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "used_pct", "reset_at", "at", "began_at")
-	given.UsedPct = usedPctRule.decodeOrNull(&err, "used_pct", fields[0])
-	given.ResetAt = maybeEpochRule.decodeOrNull(&err, "reset_at", fields[1])
-	given.At = maybeEpochRule.decodeOrNull(&err, "at", fields[2])
-	given.BeganAt = maybeEpochRule.decodeOrNull(&err, "began_at", fields[3])
-	return given, err
-}
-
-func holdWindowValue(given WindowValue) (held windowValueRecord, err error) {
-	held.usedPct = usedPctRule.check(&err, "used_pct", given.UsedPct)
-	held.resetAt = maybeEpochRule.check(&err, "reset_at", given.ResetAt)
-	held.at = maybeEpochRule.check(&err, "at", given.At)
-	held.beganAt = maybeEpochRule.check(&err, "began_at", given.BeganAt)
-	return held, err
-}
-
-var windowValueRule = recordRule(decodeWindowValue, holdWindowValue, "an object")
-
-func decodeLimit(value jsonValue) (given Limit, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "key", "cap_pct", "paced")
-	given.Key = windowKeyRule.decode(&err, "key", fields[0])
-	given.CapPct = maybeCapPctRule.decodeOrNull(&err, "cap_pct", fields[1])
-	given.Paced = booleanRule2.decodeOptional(&err, "paced", fields[2])
-	return given, err
-}
-
-func holdLimit(given Limit) (held limitRecord, err error) {
-	held.key = windowKeyRule.check(&err, "key", given.Key)
-	held.capPct = maybeCapPctRule.check(&err, "cap_pct", given.CapPct)
-	held.paced = booleanRule2.checkOr(&err, "paced", given.Paced, false)
-	return held, err
-}
-
-var limitRule = recordRule(decodeLimit, holdLimit, "an object")
-
 var epochRule = decimalRule(3, 0, 253_402_300_799_999, cutDown, "a number from 0 to 253402300799.999")
 
-func decodeOverLimitInput(value jsonValue) (given OverLimitInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "seen", "limit", "now")
-	given.Seen = windowValueRule.decode(&err, "seen", fields[0])
-	given.Limit = limitRule.decode(&err, "limit", fields[1])
-	given.Now = epochRule.decode(&err, "now", fields[2])
-	return given, err
-}
+var secondsRule = orNull(decimalRule(3, 0, 1_000_000_000_000, halfEven, "a number from 0 to 1000000000, or null"))
 
-var secondsRule = decimalRule(3, 0, 1_000_000_000_000, halfEven, "a number from 0 to 1000000000")
-
-func decodeWindowKeyInput(value jsonValue) (given WindowKeyInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "length_minutes")
-	given.LengthMinutes = secondsRule.decode(&err, "length_minutes", fields[0])
-	return given, err
-}
-
-func decodeBelievedInput(value jsonValue) (given BelievedInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "time_s", "now")
-	given.TimeS = maybeEpochRule.decodeOrNull(&err, "time_s", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	return given, err
-}
+var kindRule = enumRule("one of \"session\", \"over-cap\", \"new\", \"held\"", "session", "over-cap", "new", "held")
 
 var delayRule = orNull(decimalRule(
 	3,
@@ -5705,551 +2762,6 @@ var delayRule = orNull(decimalRule(
 	halfEven,
 	"a number from -1000000000000 to 1000000000000, or null",
 ))
-
-func decodeWindowOrderInput(value jsonValue) (given WindowOrderInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "seen", "stored", "length_s", "now")
-	given.Seen = windowValueRule.decode(&err, "seen", fields[0])
-	given.Stored = windowValueRule.decode(&err, "stored", fields[1])
-	given.LengthS = delayRule.decodeOrNull(&err, "length_s", fields[2])
-	given.Now = epochRule.decode(&err, "now", fields[3])
-	return given, err
-}
-
-var sourceRule = enumRule("one of \"refresh\", \"timed\", \"untimed\"", "refresh", "timed", "untimed")
-
-func decodeMayLowerInput(value jsonValue) (given MayLowerInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "source", "seen", "stored")
-	given.Source = sourceRule.decode(&err, "source", fields[0])
-	given.Seen = windowValueRule.decode(&err, "seen", fields[1])
-	given.Stored = windowValueRule.decode(&err, "stored", fields[2])
-	return given, err
-}
-
-func decodeMergeWindowInput(value jsonValue) (given MergeWindowInput, err error) {
-	var fields [6]jsonValue
-	err = pickFields(value, fields[:], false, "source", "seen", "stored", "length_s", "bound_s", "now")
-	given.Source = sourceRule.decode(&err, "source", fields[0])
-	given.Seen = windowValueRule.decode(&err, "seen", fields[1])
-	given.Stored = windowValueRule.decode(&err, "stored", fields[2])
-	given.LengthS = delayRule.decodeOrNull(&err, "length_s", fields[3])
-	given.BoundS = delayRule.decodeOrNull(&err, "bound_s", fields[4])
-	given.Now = epochRule.decode(&err, "now", fields[5])
-	return given, err
-}
-
-func decodeMergedResetInput(value jsonValue) (given MergedResetInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "seen", "stored")
-	given.Seen = windowValueRule.decode(&err, "seen", fields[0])
-	given.Stored = windowValueRule.decode(&err, "stored", fields[1])
-	return given, err
-}
-
-var mergeActionRule = enumRule("one of \"take\", \"repeat\", \"keep\", \"clear\"", "take", "repeat", "keep", "clear")
-
-func decodeMergesItem(value jsonValue) (given MergesItem, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "action", "used_pct", "cap_pct", "over_limit")
-	given.Action = mergeActionRule.decode(&err, "action", fields[0])
-	given.UsedPct = usedPctRule.decodeOrNull(&err, "used_pct", fields[1])
-	given.CapPct = maybeCapPctRule.decodeOrNull(&err, "cap_pct", fields[2])
-	given.OverLimit = booleanRule2.decodeOptional(&err, "over_limit", fields[3])
-	return given, err
-}
-
-func holdMergesItem(given MergesItem) (held mergesItemRecord, err error) {
-	held.action = mergeActionRule.check(&err, "action", given.Action)
-	held.usedPct = usedPctRule.check(&err, "used_pct", given.UsedPct)
-	held.capPct = maybeCapPctRule.check(&err, "cap_pct", given.CapPct)
-	held.overLimit = booleanRule2.checkOr(&err, "over_limit", given.OverLimit, false)
-	return held, err
-}
-
-var mergesItemRule = recordRule(decodeMergesItem, holdMergesItem, "an object")
-
-var mergesRule = listRule(mergesItemRule, 10_000, "a list of at most 10000 items")
-
-func decodeAdvancesCheckedAtInput(value jsonValue) (given AdvancesCheckedAtInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "merges")
-	given.Merges = mergesRule.decode(&err, "merges", fields[0])
-	return given, err
-}
-
-func decodeRefreshDueInput(value jsonValue) (given RefreshDueInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "refreshed_at", "poll_s", "now")
-	given.RefreshedAt = maybeEpochRule.decodeOrNull(&err, "refreshed_at", fields[0])
-	given.PollS = secondsRule.decode(&err, "poll_s", fields[1])
-	given.Now = epochRule.decode(&err, "now", fields[2])
-	return given, err
-}
-
-func decodeRefreshFirstInput(value jsonValue) (given RefreshFirstInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "needs_reading", "capping", "checked_at", "poll_s", "now")
-	given.NeedsReading = booleanRule2.decode(&err, "needs_reading", fields[0])
-	given.Capping = booleanRule2.decode(&err, "capping", fields[1])
-	given.CheckedAt = maybeEpochRule.decodeOrNull(&err, "checked_at", fields[2])
-	given.PollS = secondsRule.decode(&err, "poll_s", fields[3])
-	given.Now = epochRule.decode(&err, "now", fields[4])
-	return given, err
-}
-
-var statusRule = enumRule(
-	"one of \"capped\", \"clear\", \"stale\", \"no-caps\", \"unreadable\"",
-	"capped",
-	"clear",
-	"stale",
-	"no-caps",
-	"unreadable",
-)
-
-func decodeUnreportedInput(value jsonValue) (given UnreportedInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "status", "capping", "is_probe", "refreshes")
-	given.Status = statusRule.decode(&err, "status", fields[0])
-	given.Capping = booleanRule2.decode(&err, "capping", fields[1])
-	given.IsProbe = booleanRule2.decode(&err, "is_probe", fields[2])
-	given.Refreshes = booleanRule2.decode(&err, "refreshes", fields[3])
-	return given, err
-}
-
-func decodeOtherLoginsInput(value jsonValue) (given OtherLoginsInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "vendor", "login_env")
-	given.Vendor = textRule2.decode(&err, "vendor", fields[0])
-	given.LoginEnv = textListRule.decode(&err, "login_env", fields[1])
-	return given, err
-}
-
-func decodeIsKnownInput(value jsonValue) (given IsKnownInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "has_registry", "registered", "capping")
-	given.HasRegistry = booleanRule2.decode(&err, "has_registry", fields[0])
-	given.Registered = booleanRule2.decode(&err, "registered", fields[1])
-	given.Capping = booleanRule2.decode(&err, "capping", fields[2])
-	return given, err
-}
-
-func decodeHookRefusesInput(value jsonValue) (given HookRefusesInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "supervised", "over_cap", "other_login")
-	given.Supervised = booleanRule2.decode(&err, "supervised", fields[0])
-	given.OverCap = booleanRule2.decode(&err, "over_cap", fields[1])
-	given.OtherLogin = booleanRule2.decode(&err, "other_login", fields[2])
-	return given, err
-}
-
-var causeRule = orNull(enumRule(
-	"one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null",
-	"capped",
-	"stale",
-	"exhausted",
-	"unknown",
-))
-
-func decodeBlocksItem(value jsonValue) (given BlocksItem, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "cause", "reset_at")
-	given.Cause = causeRule.decodeOrNull(&err, "cause", fields[0])
-	given.ResetAt = maybeEpochRule.decodeOrNull(&err, "reset_at", fields[1])
-	return given, err
-}
-
-func holdBlocksItem(given BlocksItem) (held statesItemRecord, err error) {
-	held.cause = causeRule.check(&err, "cause", given.Cause)
-	held.resetAt = maybeEpochRule.check(&err, "reset_at", given.ResetAt)
-	return held, err
-}
-
-var blocksItemRule = recordRule(decodeBlocksItem, holdBlocksItem, "an object")
-
-var blocksRule = listRule(blocksItemRule, 10_000, "a list of at most 10000 items")
-
-func decodeRouteRefusalInput(value jsonValue) (given RouteRefusalInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "blocks")
-	given.Blocks = blocksRule.decode(&err, "blocks", fields[0])
-	return given, err
-}
-
-func decodeSnapshotCappedWindowsInput(value jsonValue) (given SnapshotCappedWindowsInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "snapshot", "caps")
-	given.Snapshot = readingRule.decode(&err, "snapshot", fields[0])
-	given.Caps = capsRule.decode(&err, "caps", fields[1])
-	return given, err
-}
-
-func decodeSnapshotDescriptionInput(value jsonValue) (given SnapshotDescriptionInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "snapshot", "caps")
-	given.Snapshot = readingRule.decode(&err, "snapshot", fields[0])
-	given.Caps = capsRule.decode(&err, "caps", fields[1])
-	return given, err
-}
-
-func decodeSnapshotResetAtInput(value jsonValue) (given SnapshotResetAtInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "window_keys", "snapshot")
-	given.WindowKeys = textListRule.decode(&err, "window_keys", fields[0])
-	given.Snapshot = readingRule.decode(&err, "snapshot", fields[1])
-	return given, err
-}
-
-var stateRule = enumRule("one of \"ok\", \"missing\", \"invalid\"", "ok", "missing", "invalid")
-
-var routingRulesOrNullRule = orNull(recordRule(decodeRoutingRulesInput, holdRoutingRulesInput, "an object, or null"))
-
-func decodeRoutingRulesDocument(value jsonValue) (given RoutingRulesDocument, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "state", "value", "path", "problem")
-	given.State = stateRule.decode(&err, "state", fields[0])
-	given.Value = routingRulesOrNullRule.decodeOrNull(&err, "value", fields[1])
-	given.Path = textRule2.decodeOptional(&err, "path", fields[2])
-	given.Problem = textRule2.decodeOptional(&err, "problem", fields[3])
-	return given, err
-}
-
-func holdRoutingRulesDocument(given RoutingRulesDocument) (held routingRulesDocumentRecord, err error) {
-	held.state = stateRule.check(&err, "state", given.State)
-	held.value = routingRulesOrNullRule.check(&err, "value", given.Value)
-	held.path = textRule2.checkOr(&err, "path", given.Path, "")
-	held.problem = textRule2.checkOr(&err, "problem", given.Problem, "")
-	return held, err
-}
-
-var routingRulesDocumentRule = recordRule(decodeRoutingRulesDocument, holdRoutingRulesDocument, "an object")
-
-func decodeAccountCapsInput(value jsonValue) (given AccountCapsInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "codex_rules", "account", "claude_rules")
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[0])
-	given.Account = textRule2.decode(&err, "account", fields[1])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
-	return given, err
-}
-
-func decodeHasCapsInput(value jsonValue) (given HasCapsInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "account", "codex_rules", "claude_rules")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
-	return given, err
-}
-
-func decodeRulesBrokenInput(value jsonValue) (given RulesBrokenInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "codex_rules", "claude_rules")
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[0])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[1])
-	return given, err
-}
-
-func decodeStaleAfterSInput(value jsonValue) (given StaleAfterSInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "codex_rules", "claude_rules")
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[0])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[1])
-	return given, err
-}
-
-var readingOrNullRule = orNull(recordRule(decodeReading, holdReading, "an object, or null"))
-
-func decodeReadingDocument(value jsonValue) (given ReadingDocument, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "state", "value", "path", "problem")
-	given.State = stateRule.decode(&err, "state", fields[0])
-	given.Value = readingOrNullRule.decodeOrNull(&err, "value", fields[1])
-	given.Path = textRule2.decodeOptional(&err, "path", fields[2])
-	given.Problem = textRule2.decodeOptional(&err, "problem", fields[3])
-	return given, err
-}
-
-func holdReadingDocument(given ReadingDocument) (held readingDocumentRecord, err error) {
-	held.state = stateRule.check(&err, "state", given.State)
-	held.value = readingOrNullRule.check(&err, "value", given.Value)
-	held.path = textRule2.checkOr(&err, "path", given.Path, "")
-	held.problem = textRule2.checkOr(&err, "problem", given.Problem, "")
-	return held, err
-}
-
-var readingDocumentRule = recordRule(decodeReadingDocument, holdReadingDocument, "an object")
-
-func decodeAgeSInput(value jsonValue) (given AgeSInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "reading", "now")
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	return given, err
-}
-
-func decodeFreshnessInput(value jsonValue) (given FreshnessInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "now", "codex_rules", "claude_rules", "reading")
-	given.Now = epochRule.decode(&err, "now", fields[0])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[3])
-	return given, err
-}
-
-func decodeWindowStatesInput(value jsonValue) (given WindowStatesInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeBreachesInput(value jsonValue) (given BreachesInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeStandingBreachesInput(value jsonValue) (given StandingBreachesInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeCapStatusInput(value jsonValue) (given CapStatusInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeFailSafeInput(value jsonValue) (given FailSafeInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeHoldingInput(value jsonValue) (given HoldingInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeNextResetInput(value jsonValue) (given NextResetInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeWarningInput(value jsonValue) (given WarningInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeReportInput(value jsonValue) (given ReportInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeResumeAtInput(value jsonValue) (given ResumeAtInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeRefusalInput(value jsonValue) (given RefusalInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-var versionRule2 = listedRule(decimalRule(6, 1_000_000, 1_000_000, halfEven, "one of 1"), 1_000_000)
-
-func decodeAccountsItem(value jsonValue) (given AccountsItem, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "provider", "config_dir", "folder_variable", "login_env")
-	given.Provider = textRule2.decode(&err, "provider", fields[0])
-	given.ConfigDir = textOrNullRule.decodeOrNull(&err, "config_dir", fields[1])
-	given.FolderVariable = textRule2.decodeOptional(&err, "folder_variable", fields[2])
-	given.LoginEnv = textListRule.decodeOptional(&err, "login_env", fields[3])
-	return given, err
-}
-
-func holdAccountsItem(given AccountsItem) (held accountsItemRecord, err error) {
-	held.provider = textRule2.check(&err, "provider", given.Provider)
-	held.configDir = textOrNullRule.check(&err, "config_dir", given.ConfigDir)
-	held.folderVariable = textRule2.checkOrNull(&err, "folder_variable", given.FolderVariable)
-	held.loginEnv = textListRule.checkOr(&err, "login_env", given.LoginEnv, theAccountCapsValue)
-	return held, err
-}
-
-var accountsItemRule = recordRule(decodeAccountsItem, holdAccountsItem, "an object")
-
-var accountsMapRule = mapRule(accountsItemRule, 1_000_000, "an object of at most 1000000 keys")
-
-func decodeRegistry(value jsonValue) (given Registry, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "version", "accounts")
-	given.Version = versionRule2.decodeOptional(&err, "version", fields[0])
-	given.Accounts = accountsMapRule.decodeOptional(&err, "accounts", fields[1])
-	return given, err
-}
-
-func holdRegistry(given Registry) (held registryRecord, err error) {
-	held.version = versionRule2.checkOrNull(&err, "version", given.Version)
-	held.accounts = accountsMapRule.checkOr(&err, "accounts", given.Accounts, theDefaultAccounts)
-	return held, err
-}
-
-var registryOrNullRule = orNull(recordRule(decodeRegistry, holdRegistry, "an object, or null"))
-
-func decodeRegistryDocument(value jsonValue) (given RegistryDocument, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "state", "value", "path", "problem")
-	given.State = stateRule.decode(&err, "state", fields[0])
-	given.Value = registryOrNullRule.decodeOrNull(&err, "value", fields[1])
-	given.Path = textRule2.decodeOptional(&err, "path", fields[2])
-	given.Problem = textRule2.decodeOptional(&err, "problem", fields[3])
-	return given, err
-}
-
-func holdRegistryDocument(given RegistryDocument) (held registryDocumentRecord, err error) {
-	held.state = stateRule.check(&err, "state", given.State)
-	held.value = registryOrNullRule.check(&err, "value", given.Value)
-	held.path = textRule2.checkOr(&err, "path", given.Path, "")
-	held.problem = textRule2.checkOr(&err, "problem", given.Problem, "")
-	return held, err
-}
-
-var registryDocumentRule = recordRule(decodeRegistryDocument, holdRegistryDocument, "an object")
-
-func decodeRegisteredInput(value jsonValue) (given RegisteredInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "registry", "account")
-	given.Registry = registryDocumentRule.decode(&err, "registry", fields[0])
-	given.Account = textRule2.decode(&err, "account", fields[1])
-	return given, err
-}
-
-func decodeKnownLoginInput(value jsonValue) (given KnownLoginInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "account", "registry")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
-	return given, err
-}
-
-func decodeFolderVariableInput(value jsonValue) (given FolderVariableInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "account", "registry")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
-	return given, err
-}
-
-func decodeLoginProblemInput(value jsonValue) (given LoginProblemInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "program", "account", "codex_rules", "claude_rules", "registry")
-	given.Program = textRule2.decodeOptional(&err, "program", fields[0])
-	given.Account = textRule2.decode(&err, "account", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Registry = registryDocumentRule.decode(&err, "registry", fields[4])
-	return given, err
-}
-
-func decodeLoginsToDropInput(value jsonValue) (given LoginsToDropInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "account", "registry")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
-	return given, err
-}
-
-func decodeLoginFolderInput(value jsonValue) (given LoginFolderInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "account", "registry")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
-	return given, err
-}
-
-func decodeLoginChangesInput(value jsonValue) (given LoginChangesInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "account", "registry")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Registry = registryDocumentRule.decode(&err, "registry", fields[1])
-	return given, err
-}
-
-func decodeBreachesAheadInput(value jsonValue) (given BreachesAheadInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-var kindRule = enumRule("one of \"session\", \"over-cap\", \"new\", \"held\"", "session", "over-cap", "new", "held")
 
 func decodeStart(value jsonValue) (given Start, err error) {
 	var fields [4]jsonValue
@@ -6271,260 +2783,29 @@ func holdStart(given Start) (held startRecord, err error) {
 
 var startRule = recordRule(decodeStart, holdStart, "an object")
 
-func decodeProbeBackoffSInput(value jsonValue) (given ProbeBackoffSInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "reading", "start")
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[0])
-	given.Start = startRule.decode(&err, "start", fields[1])
-	return given, err
+func giveSpendCapStatusResult(held reportRecord) SpendCapStatusResult {
+	return SpendCapStatusResult{
+		Status:      held.status,
+		Windows:     giveList(held.windows, same[string]),
+		ResetAt:     givePointer(held.resetAt, same[string]),
+		Description: held.description,
+		Kill:        held.kill,
+		Refuse:      held.refuse,
+		Release:     held.release,
+		ClearsAt:    givePointer(held.clearsAt, same[string]),
+		Warning:     givePointer(held.warning, same[string]),
+	}
 }
 
-func decodeNextProbeAtInput(value jsonValue) (given NextProbeAtInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "start", "now", "codex_rules", "claude_rules", "reading")
-	given.Start = startRule.decode(&err, "start", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeLetThroughInput(value jsonValue) (given LetThroughInput, err error) {
-	var fields [6]jsonValue
-	err = pickFields(value, fields[:], false, "start", "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Start = startRule.decode(&err, "start", fields[0])
-	given.Account = textRule2.decode(&err, "account", fields[1])
-	given.Now = epochRule.decode(&err, "now", fields[2])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[5])
-	return given, err
-}
-
-func decodeAdmissionInput(value jsonValue) (given AdmissionInput, err error) {
-	var fields [6]jsonValue
-	err = pickFields(value, fields[:], false, "start", "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Start = startRule.decode(&err, "start", fields[0])
-	given.Account = textRule2.decode(&err, "account", fields[1])
-	given.Now = epochRule.decode(&err, "now", fields[2])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[5])
-	return given, err
-}
-
-func decodeAtCapInput(value jsonValue) (given AtCapInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func decodeHeldWindowsInput(value jsonValue) (given HeldWindowsInput, err error) {
-	var fields [6]jsonValue
-	err = pickFields(value, fields[:], false, "start", "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Start = startRule.decode(&err, "start", fields[0])
-	given.Account = textRule2.decode(&err, "account", fields[1])
-	given.Now = epochRule.decode(&err, "now", fields[2])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[5])
-	return given, err
-}
-
-func decodeProviderRulesInput(value jsonValue) (given ProviderRulesInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "provider", "claude_rules", "codex_rules")
-	given.Provider = textRule2.decode(&err, "provider", fields[0])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	return given, err
-}
-
-func decodeProviderFileInput(value jsonValue) (given ProviderFileInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "provider", "claude_file", "codex_file")
-	given.Provider = textRule2.decode(&err, "provider", fields[0])
-	given.ClaudeFile = routingRulesDocumentRule.decode(&err, "claude_file", fields[1])
-	given.CodexFile = routingRulesDocumentRule.decode(&err, "codex_file", fields[2])
-	return given, err
-}
-
-func decodeHealthFreshnessInput(value jsonValue) (given HealthFreshnessInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "now", "codex_rules", "claude_rules", "health")
-	given.Now = epochRule.decode(&err, "now", fields[0])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[3])
-	return given, err
-}
-
-func decodeHealthStatesInput(value jsonValue) (given HealthStatesInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "health")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[4])
-	return given, err
-}
-
-func decodeExhaustedAtPctInput(value jsonValue) (given ExhaustedAtPctInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "provider", "codex_rules", "claude_rules")
-	given.Provider = textRule2.decode(&err, "provider", fields[0])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[1])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[2])
-	return given, err
-}
-
-func decodeExhaustedInput(value jsonValue) (given ExhaustedInput, err error) {
-	var fields [6]jsonValue
-	err = pickFields(value, fields[:], false, "provider", "account", "now", "codex_rules", "claude_rules", "health")
-	given.Provider = textRule2.decode(&err, "provider", fields[0])
-	given.Account = textRule2.decode(&err, "account", fields[1])
-	given.Now = epochRule.decode(&err, "now", fields[2])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[5])
-	return given, err
-}
-
-func decodeExhaustionInput(value jsonValue) (given ExhaustionInput, err error) {
-	var fields [6]jsonValue
-	err = pickFields(value, fields[:], false, "provider", "account", "now", "codex_rules", "claude_rules", "health")
-	given.Provider = textRule2.decode(&err, "provider", fields[0])
-	given.Account = textRule2.decode(&err, "account", fields[1])
-	given.Now = epochRule.decode(&err, "now", fields[2])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[5])
-	return given, err
-}
-
-func decodeRoutingInput(value jsonValue) (given RoutingInput, err error) {
-	var fields [8]jsonValue
-	err = pickFields(
-		value,
-		fields[:],
-		false,
-		"provider",
-		"start",
-		"account",
-		"now",
-		"codex_rules",
-		"claude_rules",
-		"reading",
-		"health",
-	)
-	given.Provider = textRule2.decode(&err, "provider", fields[0])
-	given.Start = startRule.decode(&err, "start", fields[1])
-	given.Account = textRule2.decode(&err, "account", fields[2])
-	given.Now = epochRule.decode(&err, "now", fields[3])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[4])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[5])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[6])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[7])
-	return given, err
-}
-
-func decodeVerdictInput(value jsonValue) (given VerdictInput, err error) {
-	var fields [8]jsonValue
-	err = pickFields(
-		value,
-		fields[:],
-		false,
-		"provider",
-		"start",
-		"account",
-		"now",
-		"codex_rules",
-		"claude_rules",
-		"reading",
-		"health",
-	)
-	given.Provider = textRule2.decode(&err, "provider", fields[0])
-	given.Start = startRule.decode(&err, "start", fields[1])
-	given.Account = textRule2.decode(&err, "account", fields[2])
-	given.Now = epochRule.decode(&err, "now", fields[3])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[4])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[5])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[6])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[7])
-	return given, err
-}
-
-func decodeUsedUpInput(value jsonValue) (given UsedUpInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "health")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[4])
-	return given, err
-}
-
-func decodeShownInput(value jsonValue) (given ShownInput, err error) {
-	var fields [6]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading", "health")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[5])
-	return given, err
-}
-
-func decodeOverviewInput(value jsonValue) (given OverviewInput, err error) {
-	var fields [7]jsonValue
-	err = pickFields(
-		value,
-		fields[:],
-		false,
-		"probes",
-		"account",
-		"now",
-		"codex_rules",
-		"claude_rules",
-		"reading",
-		"health",
-	)
-	given.Probes = booleanRule2.decodeOptional(&err, "probes", fields[0])
-	given.Account = textRule2.decode(&err, "account", fields[1])
-	given.Now = epochRule.decode(&err, "now", fields[2])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[3])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[4])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[5])
-	given.Health = readingDocumentRule.decode(&err, "health", fields[6])
-	return given, err
-}
-
-func decodePromptHoldInput(value jsonValue) (given PromptHoldInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "account", "now", "codex_rules", "claude_rules", "reading")
-	given.Account = textRule2.decode(&err, "account", fields[0])
-	given.Now = epochRule.decode(&err, "now", fields[1])
-	given.CodexRules = routingRulesDocumentRule.decode(&err, "codex_rules", fields[2])
-	given.ClaudeRules = routingRulesDocumentRule.decode(&err, "claude_rules", fields[3])
-	given.Reading = readingDocumentRule.decode(&err, "reading", fields[4])
-	return given, err
-}
-
-func giveBelieved(held int64) float64 {
-	return toFloat(held, 3)
-}
-
-func giveRouteRefusalResult(held routeRefusalRecord) RouteRefusalResult {
-	return RouteRefusalResult{Reason: held.reason, ResumeAt: givePointer(held.resumeAt, same[string])}
+func giveSpendCapGateResult(held refusalRecord) SpendCapGateResult {
+	return SpendCapGateResult{
+		Ok:       held.ok,
+		Detail:   held.detail,
+		Reason:   held.reason,
+		ResumeAt: givePointer(held.resumeAt, same[string]),
+		ResetAt:  givePointer(held.resetAt, same[string]),
+		Windows:  giveList(held.windows, same[string]),
+	}
 }
 
 func giveWindow(held windowRecord) Window {
@@ -6540,74 +2821,21 @@ func giveWindow(held windowRecord) Window {
 	}
 }
 
-func giveAccountCapsItem(held accountCapsItemRecord) AccountCapsItem {
-	return AccountCapsItem{
-		Window: giveWindow(held.window),
-		CapPct: givePointer(held.capPct, same[int64]),
-		Paced:  held.paced,
+func giveLimitsItem(held limitsItemRecord) LimitsItem {
+	return LimitsItem{Window: giveWindow(held.window), CapPct: givePointer(held.capPct, same[int64]), Paced: held.paced}
+}
+
+func giveAccountLimitsResult(held rulesRecord) AccountLimitsResult {
+	return AccountLimitsResult{
+		Limits:  giveList(held.limits, giveLimitsItem),
+		HasCaps: held.hasCaps,
+		BoundS:  toFloat(held.boundS, 3),
+		Broken:  held.broken,
 	}
 }
 
-func giveUsedPct(held int64) float64 {
-	return toFloat(held, 6)
-}
-
-func giveWindowStatesItem(held judgedRecord) WindowStatesItem {
-	return WindowStatesItem{
-		Key:      held.key,
-		CapPct:   givePointer(held.capPct, same[int64]),
-		UsedPct:  givePointer(held.usedPct, giveUsedPct),
-		ResetAt:  givePointer(held.resetAt, giveBelieved),
-		Breached: held.breached,
-		HeldBy:   givePointer(held.heldBy, same[string]),
-		EndsAt:   givePointer(held.endsAt, giveBelieved),
-	}
-}
-
-func giveFailSafeResult(held failSafeRecord) FailSafeResult {
-	return FailSafeResult{Kill: held.kill, Refuse: held.refuse, Release: held.release}
-}
-
-func giveReportResult(held reportRecord) ReportResult {
-	return ReportResult{
-		Status:      held.status,
-		Windows:     giveList(held.windows, same[string]),
-		ResetAt:     givePointer(held.resetAt, same[string]),
-		Description: held.description,
-		Kill:        held.kill,
-		Refuse:      held.refuse,
-		Release:     held.release,
-		ClearsAt:    givePointer(held.clearsAt, same[string]),
-		Warning:     givePointer(held.warning, same[string]),
-	}
-}
-
-func giveRefusalResult(held refusalRecord) RefusalResult {
-	return RefusalResult{
-		Ok:       held.ok,
-		Detail:   held.detail,
-		Reason:   held.reason,
-		ResumeAt: givePointer(held.resumeAt, same[string]),
-		ResetAt:  givePointer(held.resetAt, same[string]),
-		Windows:  giveList(held.windows, same[string]),
-	}
-}
-
-func giveRegisteredResult(held accountsItemRecord) RegisteredResult {
-	return RegisteredResult{
-		Provider:       held.provider,
-		ConfigDir:      givePointer(held.configDir, same[string]),
-		FolderVariable: givePointer(held.folderVariable, same[string]),
-		LoginEnv:       giveList(held.loginEnv, same[string]),
-	}
-}
-
-func giveKnownLoginResult(held itemRecord) KnownLoginResult {
-	return KnownLoginResult{
-		Provider:       held.provider,
-		FolderVariable: held.folderVariable,
-		Variables:      giveList(held.variables, same[string]),
-	}
+func giveBound(held int64) float64 {
+	return toFloat(held, 3)
 }
 
 func giveCapsResult(held capsRecord) CapsResult {
@@ -6629,15 +2857,15 @@ func giveValue(held routingRulesRecord) Value {
 		FallbackChain:              giveList(held.fallbackChain, same[string]),
 		QuotaExhaustedThresholdPct: toFloat(held.quotaExhaustedThresholdPct, 6),
 		MissingHealthIsAvailable:   held.missingHealthIsAvailable,
-		StaleAfterS:                givePointer(held.staleAfterS, giveBelieved),
+		StaleAfterS:                givePointer(held.staleAfterS, giveBound),
 		AccountCaps:                giveMap(held.accountCaps, giveCapsResult),
 		MonthlyCaps:                giveMap(held.monthlyCaps, giveCapsResult),
 		PacedCaps:                  giveMap(held.pacedCaps, giveWindowKeyList),
 	}
 }
 
-func giveRoutingRulesDocumentResult(held routingRulesDocumentRecord) RoutingRulesDocumentResult {
-	return RoutingRulesDocumentResult{
+func giveRoutingRulesDocument(held routingRulesDocumentRecord) RoutingRulesDocument {
+	return RoutingRulesDocument{
 		State:   held.state,
 		Value:   givePointer(held.value, giveValue),
 		Path:    held.path,
@@ -6645,11 +2873,19 @@ func giveRoutingRulesDocumentResult(held routingRulesDocumentRecord) RoutingRule
 	}
 }
 
-func giveRoutingResult(held routingRecord) RoutingResult {
-	return RoutingResult{
-		Cause:       givePointer(held.cause, same[string]),
-		Description: held.description,
-		ResetAt:     givePointer(held.resetAt, giveBelieved),
+func giveUsedPct(held int64) float64 {
+	return toFloat(held, 6)
+}
+
+func giveHeldItem(held windowStateRecord) HeldItem {
+	return HeldItem{
+		Key:      held.key,
+		CapPct:   givePointer(held.capPct, same[int64]),
+		UsedPct:  givePointer(held.usedPct, giveUsedPct),
+		ResetAt:  givePointer(held.resetAt, giveBound),
+		NextPart: givePointer(held.nextPart, giveBound),
+		HeldBy:   givePointer(held.heldBy, same[string]),
+		EndsAt:   givePointer(held.endsAt, giveBound),
 	}
 }
 
@@ -6657,32 +2893,41 @@ func giveInstant(held int64) string {
 	return formatInstant(held)
 }
 
-func giveVerdictResult(held verdictRecord) VerdictResult {
-	return VerdictResult{
-		Status:          giveReportResult(held.status),
-		Admit:           held.admit,
-		Notice:          givePointer(held.notice, same[string]),
-		AwaitsProbe:     held.awaitsProbe,
-		Held:            giveList(held.held, same[string]),
-		HeldDescription: held.heldDescription,
-		HeldUntil:       givePointer(held.heldUntil, giveInstant),
-		Route:           giveRoutingResult(held.route),
-		OutOfQuota:      held.outOfQuota,
-		QuotaResetAt:    givePointer(held.quotaResetAt, giveBelieved),
-		Capping:         held.capping,
-		NeedsReading:    held.needsReading,
-		CheckedAt:       givePointer(held.checkedAt, giveBelieved),
-		BoundS:          toFloat(held.boundS, 3),
-		BackoffS:        givePointer(held.backoffS, giveBelieved),
-		NextBackoffS:    toFloat(held.nextBackoffS, 3),
+func giveAccountAdmissionResult(held startAnswerRecord) AccountAdmissionResult {
+	return AccountAdmissionResult{
+		Admit:       held.admit,
+		Held:        giveList(held.held, giveHeldItem),
+		Until:       givePointer(held.until, giveInstant),
+		AwaitsProbe: held.awaitsProbe,
+		Tell:        givePointer(held.tell, same[string]),
 	}
 }
 
-func giveShownResult(held shownRecord) ShownResult {
-	return ShownResult{
-		State:       held.state,
-		Description: held.description,
-		ClearsAt:    givePointer(held.clearsAt, same[string]),
+func giveAccountBackoffResult(held backoffRecord) AccountBackoffResult {
+	return AccountBackoffResult{EarnedS: givePointer(held.earnedS, giveBound), NextS: toFloat(held.nextS, 3)}
+}
+
+func giveAccountRoutingResult(held routingResultRecord) AccountRoutingResult {
+	return AccountRoutingResult{
+		Cause:   givePointer(held.cause, same[string]),
+		ResetAt: givePointer(held.resetAt, giveBound),
+	}
+}
+
+func giveAccountQuotaResult(held quotaRecord) AccountQuotaResult {
+	return AccountQuotaResult{
+		ThresholdPct: toFloat(held.thresholdPct, 6),
+		Exhausted:    giveList(held.exhausted, giveHeldItem),
+		RecoversAt:   givePointer(held.recoversAt, giveBound),
+	}
+}
+
+func giveAccountStateResult(held shownResultRecord) AccountStateResult {
+	return AccountStateResult{
+		State:    held.state,
+		Held:     giveList(held.held, giveHeldItem),
+		ClearsAt: givePointer(held.clearsAt, same[string]),
+		Tell:     givePointer(held.tell, same[string]),
 	}
 }
 
@@ -6696,46 +2941,23 @@ func giveUsageItem(held windowViewRecord) UsageItem {
 		CapPct:         givePointer(held.capPct, same[int64]),
 		UsedPct:        givePointer(held.usedPct, giveUsedPct),
 		LeftPct:        givePointer(held.leftPct, giveUsedPct),
-		ResetAt:        givePointer(held.resetAt, giveBelieved),
+		ResetAt:        givePointer(held.resetAt, giveBound),
 		Breached:       held.breached,
 		Paced:          held.paced,
 		ReleasedPct:    givePointer(held.releasedPct, giveReleasedPct),
-		RatePctPerHour: givePointer(held.ratePctPerHour, giveBelieved),
-		CapReachedAt:   givePointer(held.capReachedAt, giveBelieved),
+		RatePctPerHour: givePointer(held.ratePctPerHour, giveBound),
+		CapReachedAt:   givePointer(held.capReachedAt, giveBound),
 	}
 }
 
-func giveOverviewResult(held overviewRecord) OverviewResult {
-	return OverviewResult{
-		Status:    giveReportResult(held.status),
-		State:     held.state,
-		HeldBy:    held.heldBy,
-		ClearsAt:  givePointer(held.clearsAt, same[string]),
-		Warning:   givePointer(held.warning, same[string]),
-		Usage:     giveList(held.usage, giveUsageItem),
+func giveAccountUsageResult(held lastReadingRecord) AccountUsageResult {
+	return AccountUsageResult{
 		Freshness: held.freshness,
-		CheckedAt: givePointer(held.checkedAt, giveBelieved),
+		CheckedAt: givePointer(held.checkedAt, giveBound),
+		Usage:     giveList(held.usage, giveUsageItem),
 	}
 }
 
-func givePromptHoldResult(held promptHoldRecord) PromptHoldResult {
-	return PromptHoldResult{
-		Windows:     giveList(held.windows, same[string]),
-		Description: held.description,
-		ClearsAt:    givePointer(held.clearsAt, giveBelieved),
-	}
-}
-
-func giveWindowCapsResult(held windowCapsRecord) WindowCapsResult {
-	return WindowCapsResult{Limits: giveList(held.limits, giveAccountCapsItem), BoundS: toFloat(held.boundS, 3)}
-}
-
-func giveRouteOrderResult(held routeOrderRecord) RouteOrderResult {
-	return RouteOrderResult{
-		Path:          held.path,
-		Problem:       givePointer(held.problem, same[string]),
-		Default:       givePointer(held.default_, same[string]),
-		FallbackChain: givePointer(held.fallbackChain, giveWindowKeyList),
-		Capped:        givePointer(held.capped, giveWindowKeyList),
-	}
+func giveAccountPromptHoldResult(held promptHoldRecord) AccountPromptHoldResult {
+	return AccountPromptHoldResult{Held: giveList(held.held, giveHeldItem), EndsAt: givePointer(held.endsAt, giveBound)}
 }

@@ -232,19 +232,6 @@ func enumRule(wanted string, values ...string) *rule[string, string] {
 	}, wanted)
 }
 
-// listedRule narrows the rule for a number to some of its values.
-func listedRule[G any](number *rule[G, int64], values ...int64) *rule[G, int64] {
-	set := setOf(values)
-	parse := func(value jsonValue) (G, bool) {
-		given, err := number.fromJSON(value)
-		return given, err == nil
-	}
-	return scalar(parse, func(given G) (int64, error) {
-		held, err := number.hold(given)
-		return verdict(held, err == nil && set[held])
-	}, number.wanted)
-}
-
 func orNull[G, H any](present *rule[G, H]) *rule[*G, nullable[H]] {
 	fromJSON := func(value jsonValue) (*G, error) {
 		if value == "null" {
@@ -581,15 +568,6 @@ func lookup[T any](entries map[string]T, key string) nullable[T] {
 	return nullable[T]{value, ok}
 }
 
-func sortedKeys[T any](entries map[string]T) []string {
-	keys := make([]string, 0, len(entries))
-	for key := range entries {
-		keys = append(keys, key)
-	}
-	sort.Strings(keys)
-	return keys
-}
-
 func abs(n int64) int64 {
 	if n < 0 {
 		return -n
@@ -633,33 +611,6 @@ func mulDiv(a, b, divisor int64) int64 {
 		return -int64(quotient)
 	}
 	return int64(quotient)
-}
-
-// textLength counts code points. Unlike utf8.RuneCountInString, it takes a lone surrogate as one.
-func textLength(text string) (count int64) {
-	for at := 0; at < len(text); at++ {
-		if utf8.RuneStart(text[at]) {
-			count++
-		}
-	}
-	return count
-}
-
-// dropText gives text without its first count code points.
-func dropText(text string, count int64) string {
-	for at := 0; at < len(text); at++ {
-		if utf8.RuneStart(text[at]) {
-			if count--; count < 0 {
-				return text[at:]
-			}
-		}
-	}
-	return ""
-}
-
-func sliceText(text string, start, count int64) string {
-	text = dropText(text, start)
-	return text[:len(text)-len(dropText(text, count))]
 }
 
 func quote(text string) string {
