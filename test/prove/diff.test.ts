@@ -95,7 +95,7 @@ test("a change reaches the decisions that use it", () => {
 test("regions are put in terms of related inputs, and through rounding", () => {
   const price = (text) => `decisions:\n  price: ${text}\n`;
   expect(regions(diff(price("100 - weight <= count"), price("100 - weight < count")))).toEqual([
-    "count + weight = 100: true -> false",
+    "weight + count = 100: true -> false",
   ]);
   expect(regions(diff(price("floor(weight) > 7"), price("floor(weight) > 9")))).toEqual([
     "floor(weight) in [8..9]: true -> false",
