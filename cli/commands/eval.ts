@@ -8,7 +8,7 @@ import { explain } from "../../generator/interpret/explain.ts";
 import type { Answer } from "../../generator/interpret/fixture.ts";
 import { REFUSE_OVERLAPS } from "../../generator/interpret/overlap.ts";
 import type { Decision, Policy } from "../../generator/ir/policy.ts";
-import { isPublic } from "../../generator/ir/public.ts";
+import { publicPolicy, variantsOf } from "../../generator/ir/public.ts";
 import { findPolicies } from "../../generator/load/policy.ts";
 import { ExitCode } from "../exit.ts";
 import { type InputLine, inputLines, LineWriter } from "../json-lines.ts";
@@ -22,7 +22,9 @@ interface Options {
 function findDecision(folder: string, name: string): { policy: Policy; decision: Decision } {
   const all = findPolicies(folder)
     .map(loadPolicy)
-    .flatMap((policy) => policy.decisions.map((decision) => ({ policy, decision })));
+    .flatMap((policy) =>
+      policy.decisions.flatMap((one) => variantsOf(policy, one)).map((decision) => ({ policy, decision })),
+    );
   const [found, second] = all.filter(({ decision }) => decision.name === name);
   if (second)
     throw new Error(
@@ -90,7 +92,7 @@ async function evaluate(folder: string, name: string, options: Options): Promise
   const out = new LineWriter();
   // Generated code relies on the proof. The interpreter does not, so it can help to debug a table that fails it.
   if (options.target) {
-    if (!isPublic(policy, name, options.target))
+    if (!publicPolicy(policy, options.target).decisions.includes(decision))
       throw new Error(`${name} is not public in ${options.target}; add it to export, or leave out --target`);
     const { examine } = await import("../../generator/verify.ts");
     const found = (await withProgress((progress) => examine(policy, progress))).filter(isProblem);

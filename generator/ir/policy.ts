@@ -37,6 +37,8 @@ export interface Policy {
   readonly tables: readonly TableFunc[];
   /** Every decision, and every function whose parameters all have types. */
   readonly decisions: readonly Decision[];
+  /** Under `trace: true`, each decision's variant that also gives the rows that fired. No analysis sees these. */
+  readonly traces?: ReadonlyMap<Decision, Decision> | undefined;
   readonly bindings: Bindings;
   readonly examples: readonly Example[];
   readonly invariants: readonly Invariant[];

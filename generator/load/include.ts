@@ -21,6 +21,7 @@ export interface Includes {
 }
 
 const SECTIONS = ["decisions", "functions", "examples", "invariants"];
+const MAIN_ONLY = ["export", "trace"];
 
 const memberOf = (node: Node, key: string): Member | undefined => members(node).find(({ name }) => name === key);
 
@@ -57,8 +58,10 @@ export function readIncludes(main: SourceFile, files: PolicyFiles, faults: Fault
     seen.add(resolve(file.path));
     const part = validate(parseYaml(file, faults), validateDecisions, faults);
     parts.push(part);
-    const exported = file !== main && memberOf(part, "export");
-    if (exported) faults.add(exported.span, "an included file cannot say what is public", `move this to ${main.path}`);
+    for (const { name, span } of file === main ? [] : members(part)) {
+      if (MAIN_ONLY.includes(name))
+        faults.add(span, "an included file cannot say what is public", `move this to ${main.path}`);
+    }
     for (const item of items(child(part, "include"))) faults.attempt(() => include(item, trail));
   };
   visit(main, [{ place: resolve(main.path), at: undefined }]);

@@ -81,7 +81,8 @@ export function randomPolicy(seed: number) {
   const names: Names = inputs.map(({ name, sort }) => ({ text: written(name), sort, at: (env) => env[` ${name}`] }));
   const bodies: [string, unknown][] = [];
   const meanings = new Map<string, (env: Env) => Any>();
-  const build = (all: [string, unknown][]) => compile(schema, { decisions: Object.fromEntries(all) }, `random-${seed}`);
+  const build = (all: [string, unknown][]) =>
+    compile(schema, { trace: seed % 4 === 0, decisions: Object.fromEntries(all) }, `random-${seed}`);
 
   for (const name of unused.splice(0, random.int(2, 4))) {
     for (let kept = false; !kept; ) {

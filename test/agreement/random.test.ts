@@ -1,16 +1,16 @@
 // POLICYGEN_POLICIES=1000 runs more policies, and POLICYGEN_SEED=n starts at another.
 
 import { describe, expect, test } from "vitest";
-import { TARGET_IDS } from "../../generator/emit/target.ts";
 import { hintsFor } from "../../generator/fuzz/inputs.ts";
 import { randomValue } from "../../generator/fuzz/values.ts";
 import { encodeFields } from "../../generator/interpret/codec.ts";
 import { decide } from "../../generator/interpret/decide.ts";
+import { publicPolicy } from "../../generator/ir/public.ts";
 import { TOO_LARGE } from "../../generator/ir/wide.ts";
 import { compareWithTarget, describeDisagreement, randomFixtures } from "../../generator/run/agreement.ts";
-import { DRIVERS } from "../../generator/run/drivers.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
-import { available } from "../support/cli.ts";
+import { firedRows } from "../support/policy.ts";
+import { availableTargets } from "../support/targets.ts";
 import { plain } from "./random-expression.ts";
 import { randomPolicy } from "./random-policy.ts";
 
@@ -19,18 +19,17 @@ const FIRST = Number(process.env.POLICYGEN_SEED ?? 1);
 const BATCH = 20;
 const INPUTS = 60;
 
-const targets = [];
-for (const target of TARGET_IDS) {
-  const missing = (await DRIVERS[target]()).missing();
-  if (available(`${missing} (the ${target} target)`, !missing)) targets.push(target);
-}
+const targets = await availableTargets();
 
 for (let first = FIRST; first < FIRST + COUNT; first += BATCH) {
   describe(`random policies from seed ${first}`, { timeout: 300_000 }, () => {
     let made: (ReturnType<typeof randomPolicy> & { fixtures: ReturnType<typeof randomFixtures> })[] | undefined;
     const samples = () => {
       made ??= Array.from({ length: Math.min(BATCH, FIRST + COUNT - first) }, (_, at) => randomPolicy(first + at)).map(
-        (sample) => ({ ...sample, fixtures: randomFixtures(sample.policy, INPUTS, sample.random) }),
+        (sample) => ({
+          ...sample,
+          fixtures: randomFixtures(publicPolicy(sample.policy, "all"), INPUTS, sample.random),
+        }),
       );
       return made;
     };
@@ -52,6 +51,9 @@ for (let first = FIRST; first < FIRST + COUNT; first += BATCH) {
               part === Infinity || part === -Infinity ? "∞" : part,
             ).includes("∞");
             expect(decide(decision, input), where).toEqual(isTooLarge ? { error: TOO_LARGE } : { value });
+            const traced = policy.traces?.get(decision);
+            if (traced && !isTooLarge)
+              expect(decide(traced, input), where).toEqual({ value: { value, rows: firedRows(decision, input) } });
           }
         }
       }

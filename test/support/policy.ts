@@ -1,6 +1,8 @@
 import { compileSources } from "../../generator/compile.ts";
 import { PolicyError } from "../../generator/diagnostic.ts";
 import { decide } from "../../generator/interpret/decide.ts";
+import { explain } from "../../generator/interpret/explain.ts";
+import type { Decision } from "../../generator/ir/policy.ts";
 
 /** JSON is YAML too, so `decisions` may be either text or data. */
 export function policyFiles(schema: unknown, decisions: unknown) {
@@ -28,6 +30,11 @@ export function ask(policy: ReturnType<typeof compile>, name: string, input: unk
   if (!decision) throw new Error(`no decision ${name}`);
   const answer = decide(decision, input);
   return "value" in answer ? answer.value : answer;
+}
+
+/** The rows that the interpreter sees fire. */
+export function firedRows(decision: Decision, input: unknown) {
+  return explain(decision, input).tables.flatMap(({ table, fired }) => fired.map((row) => ({ table, row })));
 }
 
 /** What a faulty policy is told. */

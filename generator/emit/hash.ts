@@ -1,0 +1,52 @@
+import { createHash } from "node:crypto";
+import { Faults } from "../diagnostic.ts";
+import type { MergedSources, Policy } from "../ir/policy.ts";
+import { child, members, type Node, snippetOf } from "../ir/tree.ts";
+import type { Json } from "../ir/type.ts";
+import { changeAt, changeBodies } from "../load/merge.ts";
+import { splitTable } from "../load/table-text.ts";
+
+/** The doc comment of the constant that each target exports. */
+export const HASH_COMMENT = "The SHA-256 of the policy's rules, to log beside an answer.";
+
+/** A scalar goes by its text, as a long number would lose digits. */
+function plain(node: Node): Json {
+  if (node.kind === "scalar") return [typeof node.value, node.snippet.text.replaceAll("\r\n", "\n")];
+  return node.kind === "list"
+    ? node.items.map(plain)
+    : members(node).map(({ name, node }) => ({ [name]: plain(node) }));
+}
+
+/** A table's cells, without its padding and comments. */
+function cellsOf(table: Node): Node {
+  const { header, rows } = splitTable(snippetOf(table), new Faults());
+  const cells = [header, ...rows].map(({ name, inputs, outputs }) => [
+    name,
+    ...[inputs, outputs].map((side) => side.map(({ text }) => text)),
+  ]);
+  const text = JSON.stringify(cells);
+  return { kind: "scalar", span: table.span, value: text, snippet: { text, span: () => table.span } };
+}
+
+function hashOf({ schema, decisions }: MergedSources): string {
+  const source = changeBodies(changeAt({ table: cellsOf }))(decisions);
+  // The order of definitions follows that of the files that they are in, and means nothing.
+  const definitions = ["functions", "decisions"].map((section) =>
+    members(child(source, section))
+      .sort((a, b) => (a.name < b.name ? -1 : 1))
+      .map(({ name, node }) => [name, plain(node)]),
+  );
+  const bindings = child(source, "bindings");
+  return createHash("sha256")
+    .update(JSON.stringify([plain(schema), definitions, bindings && plain(bindings)]))
+    .digest("hex");
+}
+
+const hashes = new WeakMap<MergedSources, string>();
+
+/** Of the schema, functions, decisions and bindings, whatever their layout, comments and division into files. */
+export function policyHash({ data }: Policy): string {
+  const hash = hashes.get(data) ?? hashOf(data);
+  hashes.set(data, hash);
+  return hash;
+}
