@@ -2,6 +2,7 @@ export { checkFolder, generate, provenPolicies } from "./build.ts";
 export { compileSources, loadPolicy } from "./compile.ts";
 export { type Diagnostic, PolicyError, renderDiagnostics } from "./diagnostic.ts";
 export { diffPolicies, hasChanged, type PolicyDiff } from "./diff/diff.ts";
+export { policyHash } from "./emit/hash.ts";
 export { type OutputFile, TARGET_IDS, type TargetId } from "./emit/target.ts";
 export { decide } from "./interpret/decide.ts";
 export { explain } from "./interpret/explain.ts";

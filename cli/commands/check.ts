@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { checkFolder } from "../../generator/build.ts";
 import { diagnosticJson, isProblem, PolicyError, renderDiagnostics } from "../../generator/diagnostic.ts";
+import { policyHash } from "../../generator/emit/hash.ts";
 import { withProgress } from "../progress.ts";
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -13,6 +14,7 @@ async function check(folder: string, { json }: { json?: boolean }): Promise<void
       JSON.stringify({
         ok: !failure,
         policies: policies.map(({ name }) => name),
+        hashes: Object.fromEntries(policies.map((policy) => [policy.name, policyHash(policy)])),
         diagnostics: diagnostics.map(diagnosticJson),
       }),
     );

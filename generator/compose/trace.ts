@@ -1,4 +1,4 @@
-import type { Expr, Fold, Loop, Part, Some, Variable } from "../ir/expr.ts";
+import type { Expr, Loop, Part, Some } from "../ir/expr.ts";
 import type { Decision, Func, Row, Table } from "../ir/policy.ts";
 import { listType, numberType, recordType, requiredField, TEXT, type Type } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
@@ -10,16 +10,14 @@ import {
   choose,
   compare,
   hold,
-  integer,
   literal,
   not,
-  op,
   part,
   read,
   record,
   retype,
 } from "./build.ts";
-import { boundedList, itemAt, mapList, maxItems, sizeOf } from "./loops.ts";
+import { boundedList, mapList, maxItems, sizeOf } from "./loops.ts";
 
 // A traced decision is an ordinary one that works out, beside the value, the list of the rows that fire. So no target
 // knows of tracing, and the plain decision's code is not touched.
@@ -36,18 +34,13 @@ const gather = (parts: readonly Part[]): Expr => {
 const under = (when: Expr | undefined, parts: readonly Part[], wrap = (rows: Expr): Expr => rows): Part[] =>
   parts.length === 0 ? [] : [part(wrap(gather(parts)), when, true)];
 
-const withIndex = <T extends Loop>(loop: T): T & { readonly index: Variable } => ({
-  ...loop,
-  index: loop.index ?? { name: "index", type: numberType(0, Math.max(0, maxItems(loop.list) - 1)) },
-});
-
 const forEach = ({ item, index, list }: Loop, steps: readonly Part[], when?: Expr): Part[] =>
   under(undefined, steps, (rows) => ({ kind: "collect", type: ROWS, item, index, list, part: part(rows, when, true) }));
 
-/** The same table, giving `valueOf` each row that fires: the one value, or the list of them if many may. */
-function retabled(func: Func, table: Table, what: string, type: Type, valueOf: (row: Row) => Expr): Expr {
+/** The same table, giving `resultOf` each row that fires: the one value, or the list of them if many may. */
+function retabled(func: Func, table: Table, what: string, type: Type, resultOf: (row: Row) => Expr): Expr {
   const changed = (row: Row): Row => {
-    const value = valueOf(row);
+    const value = resultOf(row);
     return { ...row, value, results: [{ text: row.name, value, span: row.span }] };
   };
   const rows = table.ranked.map(changed);
@@ -106,9 +99,10 @@ class Tracer {
       case "collect":
         return [...this.rowsOf(expr.list), ...forEach(expr, this.rowsOfPart(expr.part))];
       case "some":
-        return [...this.rowsOf(expr.list), ...this.rowsOfSearch(withIndex(expr))];
+        return [...this.rowsOf(expr.list), ...this.rowsOfSearch(expr)];
       case "fold":
-        return [...this.rowsOf(expr.initial), ...this.rowsOf(expr.list), ...this.rowsOfSteps(withIndex(expr))];
+        // The only steps that can consult a table are a sort's comparisons, which would say nothing of the answer.
+        return [...this.rowsOf(expr.initial), ...this.rowsOf(expr.list)];
       default:
         return children(expr).flatMap((child) => this.rowsOf(child));
     }
@@ -119,27 +113,17 @@ class Tracer {
   }
 
   /** A search stops at the first item that passes. */
-  private rowsOfSearch(search: Some & { readonly index: Variable }): Part[] {
-    const { item, index, list, test } = search;
+  private rowsOfSearch(search: Some): Part[] {
+    const { item, list, test } = search;
     const type = numberType(0, maxItems(list));
+    const index = search.index ?? { name: "index", type };
     const total = { name: "last", type };
     const step = choose(and([compare("<", read(index), read(total)), test]), retype(read(index), type), read(total));
     const bindings: Binding[] = [];
     const initial = retype(sizeOf(list), type);
     const last = hold(bindings, { kind: "fold", type, item, index, list, total, initial, step }, "last");
-    const tried = forEach(search, this.rowsOf(test), compare("<=", read(index), last));
+    const tried = forEach({ ...search, index }, this.rowsOf(test), compare("<=", read(index), last));
     return under(undefined, tried, (rows) => bind(bindings, rows));
-  }
-
-  /** Each step is taken again, from the total that the one before it gave. */
-  private rowsOfSteps(fold: Fold & { readonly index: Variable }): Part[] {
-    const { index, list, total, initial } = fold;
-    const bindings: Binding[] = [];
-    const totals = hold(bindings, { ...fold, type: boundedList(total.type, maxItems(list)), running: true }, "totals");
-    const before = itemAt(totals, op("subtract", index.type, read(index), integer(1)));
-    const value = choose(compare("=", read(index), integer(0)), initial, before, total.type);
-    const steps = under(undefined, this.rowsOf(fold.step), (rows) => bind([{ variable: total, value }], rows));
-    return under(undefined, forEach(fold, steps), (rows) => bind(bindings, rows));
   }
 
   /** A table's own rows stand after those of its columns, and before those of its results. */

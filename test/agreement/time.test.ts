@@ -1,11 +1,10 @@
 // POLICYGEN_POLICIES=1000 runs more policies, and POLICYGEN_SEED=n starts at another.
+
 import { describe, expect, test } from "vitest";
-import { TARGET_IDS } from "../../generator/emit/target.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import { compareWithTarget, describeDisagreement, randomFixtures } from "../../generator/run/agreement.ts";
-import { DRIVERS } from "../../generator/run/drivers.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
-import { available } from "../support/cli.ts";
+import { availableTargets } from "../support/targets.ts";
 import { randomTimePolicy } from "./random-time.ts";
 
 const COUNT = Number(process.env.POLICYGEN_POLICIES ?? 3);
@@ -13,11 +12,7 @@ const FIRST = Number(process.env.POLICYGEN_SEED ?? 1);
 const BATCH = 20;
 const INPUTS = 40;
 
-const targets = [];
-for (const target of TARGET_IDS) {
-  const missing = (await DRIVERS[target]()).missing();
-  if (available(`${missing} (the ${target} target)`, !missing)) targets.push(target);
-}
+const targets = await availableTargets();
 
 for (let first = FIRST; first < FIRST + COUNT; first += BATCH) {
   describe(`random policies about time from seed ${first}`, { timeout: 300_000 }, () => {

@@ -1,20 +1,14 @@
 import { expect, test } from "vitest";
-import { TARGET_IDS } from "../../generator/emit/target.ts";
 import { compareWithTarget, describeDisagreement } from "../../generator/run/agreement.ts";
-import { DRIVERS } from "../../generator/run/drivers.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
 import { describeEachAwk } from "../sh/awks.ts";
-import { available } from "../support/cli.ts";
 import { ask, compile } from "../support/policy.ts";
+import { availableTargets } from "../support/targets.ts";
 
 /** An expression, and inputs with their answers. `{error}` is a refusal. */
 export type Case = [expression: string, ...pairs: [input: object, answer: unknown][]];
 
-export const targets: (typeof TARGET_IDS)[number][] = [];
-for (const target of TARGET_IDS) {
-  const missing = (await DRIVERS[target]()).missing();
-  if (available(`${missing} (the ${target} target)`, !missing)) targets.push(target);
-}
+export const targets = await availableTargets();
 
 /** Asks the interpreter and every target. */
 export function answersEverywhere(schema: object, cases: Case[], functions = {}) {

@@ -1,6 +1,7 @@
 import template from "../../../templates/docs/page.hbs";
 import { startsWithin } from "../../diagnostic.ts";
 import { banner } from "../../emit/banner.ts";
+import { policyHash } from "../../emit/hash.ts";
 import type { OutputFile } from "../../emit/target.ts";
 import { encode } from "../../interpret/codec.ts";
 import { describeFields } from "../../ir/describe.ts";
@@ -95,6 +96,7 @@ export function tablesPage(policy: Policy): OutputFile {
   const text = template({
     banner: banner(policy),
     name: policy.name,
+    hash: policyHash(policy),
     description: prose(policy.description ?? ""),
     inputs: gridOf(["Input", "Holds", "If absent", "Description"], inputRows(policy)),
     constants: gridOf(
