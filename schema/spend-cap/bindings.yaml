@@ -28,25 +28,25 @@ bindings:
       stderr: warning
       set: &variables
         SPEND_CAP_STATUS: cap_status
-        SPEND_CAP_WINDOWS: string join(holding.key, ",")
-        SPEND_CAP_RESET_AT: get or else(iso(next_reset), "")
+        SPEND_CAP_WINDOWS: string join(held_keys, ",")
+        SPEND_CAP_RESET_AT: get or else(next_reset_text, "")
     spend_cap_gate:
       description: Lets work start, or refuses it with the time at which to ask again.
       arguments: [account]
       returns: refusal
-      print: if refusal = null then null else to json(refusal)
+      print: refusal_line
       stderr: warning
       set: *variables
       code: if refusal = null then 0 else 75
     spend_cap_use:
       description: The gate, which also selects the account's login in this shell when work may start.
       arguments: [account, program]
-      print: if refusal = null or login_problem != null then null else to json(refusal)
+      print: if login_problem = null then refusal_line else null
       stderr: get or else(login_problem, warning)
       set:
         SPEND_CAP_STATUS: cap_status
-        SPEND_CAP_WINDOWS: string join(holding.key, ",")
-        SPEND_CAP_RESET_AT: get or else(iso(next_reset), "")
+        SPEND_CAP_WINDOWS: string join(held_keys, ",")
+        SPEND_CAP_RESET_AT: get or else(next_reset_text, "")
         SPEND_CAP_OTHER_LOGINS: string join(logins_to_drop, " ")
       environment: if refusal = null and login_problem = null then login_changes else []
       code: if login_problem != null then 2 else if refusal = null then 0 else 75

@@ -44,6 +44,10 @@ functions:
       otherwise | -         || "take a new one with policygen usage refresh or policygen run"
 
 decisions:
+  held_keys: holding.key
+
+  next_reset_text: iso(next_reset)
+
   warning:
     description: The cause of a degraded status, and its remedy.
     context:
@@ -60,8 +64,8 @@ decisions:
     description: The status, with what follows from it.
     context:
       status: cap_status
-      windows: holding.key
-      reset_at: iso(next_reset)
+      windows: held_keys
+      reset_at: next_reset_text
       description: describe_holds(holding)
       kill: fail_safe.kill
       refuse: fail_safe.refuse
@@ -74,7 +78,7 @@ decisions:
     hit: FIRST
     table: |
       row        | floor(next_reset) - now || resume_at
-      reset-soon | (0..recheck_s]          || iso(next_reset)
+      reset-soon | (0..recheck_s]          || next_reset_text
       recheck    | -                       || iso(now + recheck_s)
 
   refusal:
@@ -85,9 +89,11 @@ decisions:
         detail: "rate-limited",
         reason: if cap_status = "stale" then "stale-health" else "spend-cap",
         resume_at: resume_at,
-        reset_at: iso(next_reset),
-        windows: holding.key
+        reset_at: next_reset_text,
+        windows: held_keys
       } else null
+
+  refusal_line: if refusal = null then null else to json(refusal)
 
   # A snapshot and its caps, with no files and no clock.
 

@@ -47,12 +47,12 @@ decisions:
       path: registry.path
       words:
         table: |
-          row         | login_fault   || words
-          broken      | "broken"      || path + ": " + registry.problem + "; fix the file"
-          unknown     | "unknown"     || "account " + account + " is not in " + path + "; add it with policygen account add"
-          other-agent | "other-agent" || account + " is not a " + program + " account"
-          no-folder   | "no-folder"   || path + ": " + account + " needs a folder_variable and a config_dir"
-          none        | null          || null
+          row     | login_fault   || words
+          broken  | "broken"      || path + ": " + registry.problem + "; fix the file"
+          unknown | "unknown"     || "account " + account + " is not in " + path + "; add it with policygen account add"
+          agent   | "other-agent" || account + " is not a " + program + " account"
+          folder  | "no-folder"   || path + ": " + account + " needs a folder_variable and a config_dir"
+          none    | null          || null
     result: '"spend-cap: " + words'
 
   logins_to_drop: if registered = null then [] else other_logins(registered.provider, registered.login_env)

@@ -2,20 +2,27 @@
 # Routing. The exhaustion threshold is the share USED, and applies with or without a cap.
 
 functions:
+  first_reset:
+    description: The earliest of some accounts' known resets.
+    parameters: { accounts: null }
+    expression: iso(min(accounts.reset_at[item != null]))
+
   route_refusal:
     description: Why no account can be used, and the earliest time at which that is known to change.
     parameters: { blocks: Blocks }
     context:
-      first_cap_reset: iso(min(blocks[cause = "capped"].reset_at[item != null]))
-      first_reset: iso(min(blocks.reset_at[item != null]))
-    result:
-      hit: FIRST
-      table: |
-        row       | blocks.cause                  || reason                   | resume_at
-        capped    | list contains(?, "capped")    || "all-accounts-capped"    | first_cap_reset
-        stale     | list contains(?, "stale")     || "stale-health"           | null
-        exhausted | list contains(?, "exhausted") || "all-accounts-exhausted" | first_reset
-        unknown   | -                             || "no-healthy-account"     | null
+      reason:
+        hit: FIRST
+        table: |
+          row       | blocks.cause                  || reason
+          capped    | list contains(?, "capped")    || "all-accounts-capped"
+          stale     | list contains(?, "stale")     || "stale-health"
+          exhausted | list contains(?, "exhausted") || "all-accounts-exhausted"
+          unknown   | -                             || "no-healthy-account"
+      resume_at: |
+        if reason = "all-accounts-capped" then first_reset(blocks[cause = "capped"])
+        else if reason = "all-accounts-exhausted" then first_reset(blocks)
+        else null
 
 decisions:
   quota:

@@ -21,18 +21,23 @@ functions:
   is_paced_in:
     description: Whether one file paces an account's window.
     parameters: { file: null, slug: null, key: null }
-    expression: list contains(get value(file.paced_caps, slug), key) = true
+    expression: list contains(get or else(get value(file.paced_caps, slug), []), key)
+
+  limit_on:
+    description: An account's limit on a window. The larger cap wins, and either file may pace it.
+    parameters: { window: null, slug: null, codex: null, claude: null }
+    expression: |
+      {
+        window: window,
+        cap_pct: larger(cap_in(codex, slug, window.key), cap_in(claude, slug, window.key)),
+        paced: is_paced_in(codex, slug, window.key) or is_paced_in(claude, slug, window.key)
+      }
 
 decisions:
   rules:
-    description: What the two files say of the account. The larger cap and the smaller bound win, and either may pace.
+    description: What the two files say of the account. The smaller staleness bound wins.
     context:
-      limits: |
-        for window in windows return {
-          window: window,
-          cap_pct: larger(cap_in(codex_rules.value, account, window.key), cap_in(claude_rules.value, account, window.key)),
-          paced: is_paced_in(codex_rules.value, account, window.key) or is_paced_in(claude_rules.value, account, window.key)
-        }
+      limits: for window in windows return limit_on(window, account, codex_rules.value, claude_rules.value)
       has_caps: some limit in limits satisfies limit.cap_pct != null
       bound_s: |
         get or else(smaller(codex_rules.value.stale_after_s, claude_rules.value.stale_after_s), default_stale_after_s)

@@ -6,9 +6,9 @@ functions:
     description: The share used an hour, from the window's start to the reading, once a hundredth of it has passed.
     parameters: { seen: WindowValue, length_s: Length, now: Epoch }
     context:
-      elapsed_s: min(length_s, floor(length_s - (seen.reset_at - seen.at)))
+      elapsed_s: max(0, min(length_s, floor(length_s - (seen.reset_at - seen.at))))
     result: |
-      if seen.reset_at > now and elapsed_s > 0 and elapsed_s >= length_s / 100
+      if seen.reset_at > now and elapsed_s * 100 >= length_s
       then decimal(min(seen.used_pct, 1000) * 3600 / elapsed_s, 3) else null
 
   reached_at:
@@ -58,11 +58,13 @@ decisions:
   shown:
     description: The account's state in a word, the windows behind it, when the last clears, and what else is said.
     context:
+      state:
+        hit: FIRST
+        table: |
+          row       | count(at_cap) | cap_status        | count(used_up) || state
+          capped    | > 0           | -                 | -              || "capped"
+          exhausted | -             | not("unreadable") | > 0            || "exhausted"
+          status    | -             | -                 | -              || cap_status
+      held: if state = "exhausted" then used_up else at_cap
+      clears_at: iso(max(held.ends_at))
       tell: advice(cap_status, freshness, count(at_cap) > 0, probes)
-    result:
-      hit: FIRST
-      table: |
-        row       | count(at_cap) | cap_status        | count(used_up) || state       | held    | clears_at                  | tell
-        capped    | > 0           | -                 | -              || "capped"    | at_cap  | iso(max(at_cap.ends_at))   | tell
-        exhausted | -             | not("unreadable") | > 0            || "exhausted" | used_up | iso(max(used_up.reset_at)) | tell
-        status    | -             | -                 | -              || cap_status  | []      | null                       | tell

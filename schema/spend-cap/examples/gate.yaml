@@ -70,6 +70,10 @@ examples:
       resume_at: "1970-01-01T00:01:00Z"
       reset_at: null
       windows: []
+  the gate prints nothing when work may start:
+    decision: refusal_line
+    given: { account: a, now: 1, codex_rules: *absent, claude_rules: *absent, reading: *absent }
+    expect: null
 
   # Each warning has its cause and its remedy.
 

@@ -33,6 +33,42 @@ examples:
       reading: { state: ok, value: { secondary_used_pct: 90, secondary_reset_at: 1000, checked_at: 1000 } }
       health: { state: ok, value: { secondary_used_pct: 90, secondary_reset_at: 1000, checked_at: 1000 } }
     expect: { cause: capped, reset_at: null }
+  held work that broken rules keep back is given no time:
+    decision: routing
+    given:
+      account: a
+      provider: claude
+      start: { kind: held }
+      now: 5000
+      codex_rules: { state: invalid }
+      claude_rules: *cap10
+      reading: &used90 { state: ok, value: { secondary_used_pct: 90, secondary_reset_at: 86400, checked_at: 1000 } }
+      health: *used90
+    expect: { cause: stale, reset_at: null }
+  that goes for an exhausted account too:
+    decision: routing
+    given:
+      account: a
+      provider: claude
+      start: { kind: held }
+      now: 2
+      codex_rules: { state: invalid }
+      claude_rules: *absent
+      reading: *absent
+      health: *spent
+    expect: { cause: stale, reset_at: null }
+  a session that may spend the reserve is routed to a capped account:
+    decision: routing
+    given:
+      account: a
+      provider: claude
+      start: { kind: over-cap }
+      now: 1000
+      codex_rules: *absent
+      claude_rules: *cap10
+      reading: *used90
+      health: *used90
+    expect: { cause: null, reset_at: null }
   missing_health_is_available does not admit an account with a cap:
     decision: routing
     given:

@@ -52,6 +52,15 @@ examples:
       claude_rules: *cap10
       reading: *used90
     expect: spend-cap
+  a fresh breach holds though its reset is unknown:
+    decision: at_cap
+    given:
+      account: a
+      now: 1
+      codex_rules: *absent
+      claude_rules: *cap10
+      reading: { state: ok, value: { secondary_used_pct: 90, checked_at: 1 } }
+    expect: [{ key: 7d, cap_pct: 10, used_pct: 90, reset_at: null, next_part: null, held_by: cap, ends_at: null }]
 
   # Probes.
 

@@ -107,10 +107,16 @@ examples:
     decision: usage_rate
     given: { seen: { used_pct: 1, reset_at: 10000, at: 99.9 }, length_s: 10000, now: 100 }
     expect: null
+  there is none a second short of it:
+    decision: usage_rate
+    given: { seen: { used_pct: 1, reset_at: 101, at: 1 }, length_s: 101, now: 1 }
+    expect: null
   there is none once the window has reset:
     decision: usage_rate
     given: { seen: { used_pct: 10, reset_at: 10000, at: 7000 }, length_s: 10000, now: 10000 }
     expect: null
+  a reading from the start of a window gives no rate:
+    { decision: usage_rate, given: { seen: { used_pct: 1, reset_at: 60, at: 0 }, length_s: 60, now: 0 }, expect: null }
   a reading that is dated after the reset counts the whole window:
     decision: usage_rate
     given: { seen: { used_pct: 50, reset_at: 10000, at: 10030 }, length_s: 10000, now: 9990 }
