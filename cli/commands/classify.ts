@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { classify } from "../../runtime/agents/classify/classify.ts";
-import { formatInstant, parseResetAt } from "../../runtime/agents/classify/instant.ts";
+import { parseResetAt } from "../../runtime/agents/classify/instant.ts";
 import { MAX_CHARACTERS } from "../../runtime/agents/classify/messages.ts";
+import { formatInstant } from "../../runtime/system/instant.ts";
 import { isTimeZone } from "../../runtime/system/zones.ts";
 
 function parseNow(text: string): number {

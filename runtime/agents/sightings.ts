@@ -53,7 +53,8 @@ function isAmount(value: unknown): value is number {
   return typeof value === "number" && value >= 0 && value <= MAX_NUMBER;
 }
 
-export function epochOf(value: unknown): number | null {
+/** Epoch seconds of a time as agents report it: as text, in seconds or in milliseconds. */
+export function reportedEpoch(value: unknown): number | null {
   const time = typeof value === "string" ? Date.parse(value) / 1000 : value;
   if (typeof time !== "number") return null;
   const seconds = time >= MILLISECONDS_FROM ? time / 1000 : time;
@@ -104,7 +105,8 @@ function byKey(reported: readonly Reported[]): Map<string, SeenWindow> {
   for (const [minutes, usedPct, reset] of reported) {
     const key = isAmount(minutes) ? windowKey({ length_minutes: minutes }) : null;
     // Rounded so that 0.29 * 100 is stored as 29.
-    if (key && isAmount(usedPct)) seen.set(key, { used_pct: Number(usedPct.toFixed(6)), reset_at: epochOf(reset) });
+    if (key && isAmount(usedPct))
+      seen.set(key, { used_pct: Number(usedPct.toFixed(6)), reset_at: reportedEpoch(reset) });
   }
   return seen;
 }
@@ -117,7 +119,7 @@ function holdsReading(message: JsonObject): boolean {
 /** The reading in one of an agent's messages, if it holds one. */
 export function sightingOf(message: JsonObject, channel: Channel): Sighting | undefined {
   if (!holdsReading(message)) return undefined;
-  const at = epochOf(message.timestamp ?? message.written_at ?? message.checked_at);
+  const at = reportedEpoch(message.timestamp ?? message.written_at ?? message.checked_at);
   const info = asObject(message.rate_limit_info);
   const resendable = byKey(statusLine(asObject(message.rate_limits)));
   const seen = byKey([

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { classify } from "../../runtime/agents/classify/classify.ts";
-import { formatInstant, parseResetAt } from "../../runtime/agents/classify/instant.ts";
+import { parseResetAt } from "../../runtime/agents/classify/instant.ts";
 import { RULES } from "../../runtime/agents/classify/rules.ts";
+import { formatInstant } from "../../runtime/system/instant.ts";
 import { policygen } from "../support/cli.ts";
 
 /** A Wednesday, 14:20 in New York. */

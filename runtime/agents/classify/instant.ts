@@ -8,8 +8,3 @@ export function parseResetAt(text: unknown): number | null {
   if (Number.isNaN(ms) || !new Date(`${wall}Z`).toISOString().startsWith(`${wall}`)) return null;
   return ms + Number(fraction.slice(0, 3).padEnd(3, "0")) + (/[1-9]/.test(fraction.slice(3)) ? 1 : 0);
 }
-
-/** An instant to the second, as `parseResetAt` reads it. */
-export function formatInstant(epochMs: number): string {
-  return new Date(epochMs).toISOString().replace(/\.\d+Z$/, "Z");
-}

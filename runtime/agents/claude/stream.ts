@@ -4,7 +4,7 @@ import { errorText } from "../classify/events.ts";
 import type { Exit, Mishap } from "../meter/failure.ts";
 import type { Run, Source } from "../meter/source.ts";
 import type { Spend } from "../meter/usage.ts";
-import { epochOf } from "../sightings.ts";
+import { reportedEpoch } from "../sightings.ts";
 import { resumesSession } from "./arguments.ts";
 
 const HOOK_REFUSED = /^UserPromptSubmit operation blocked by hook:/;
@@ -52,7 +52,7 @@ export class ClaudeStream implements Source {
     if (isNew) {
       [this.responded, this.lastResponse, this.ending] = [true, message.id, undefined];
       if (!line.parent_tool_use_id) this.lastMain = message.id ?? null;
-      shares.confirm(epochOf(line.timestamp) ?? undefined);
+      shares.confirm(reportedEpoch(line.timestamp) ?? undefined);
     }
     if (line.type === "result") this.ending = mishapOf(line, this.responded, resumesSession(this.run.args));
   }

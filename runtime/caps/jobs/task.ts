@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { formatInstant } from "../../agents/classify/instant.ts";
+import { formatInstant } from "../../system/instant.ts";
 import type { JournalEntry } from "../../system/journal.ts";
 import { newTreeId, shellCode } from "../../system/process/index.ts";
 import { accountGuard } from "../guard/account-guard.ts";

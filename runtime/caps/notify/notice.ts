@@ -1,4 +1,5 @@
 /** What the operator is told. It is made of names, classes and rules alone: no job's text can reach it. */
+import { dayAndTimeText, formatInstant } from "../../system/instant.ts";
 
 export type NoticeKind =
   "near-cap" | "capped" | "parked" | "resumed" | "failed" | "login-expired" | "degraded" | "test";
@@ -29,19 +30,16 @@ const VERBS: Readonly<Record<NoticeKind, string>> = {
   test: "can reach you",
 };
 
-const SECONDS = /\.\d+Z$/;
-
 /** The line of JSON that the command gets, and the sentence in it. */
 export function render(notice: Notice, host: string): { json: string; message: string } {
   const { event, cause, account = null, harness = null, job = null, command, untilMs, figures } = notice;
-  const until = untilMs ? new Date(untilMs) : undefined;
   const subject = harness ? `Harness ${harness}` : command ? `A run of ${command}` : account && `Account ${account}`;
   const on = account && (harness || command) ? ` on ${account}` : "";
-  const facts = [cause, figures, until && `until ${until.toString().replace(/ \d+ (\d\d:\d\d).*/, " $1")}`];
+  const facts = [cause, figures, untilMs && `until ${dayAndTimeText(untilMs / 1000)}`];
   const message = `${subject ?? (cause.startsWith("budget") ? "The shared budget" : "policygen")}${on} ${VERBS[event]} (${facts.filter(Boolean).join(", ")})`;
-  const [at, end] = [new Date(), until].map((date) => date?.toISOString().replace(SECONDS, "Z") ?? null);
+  const [at, until] = [formatInstant(Date.now()), untilMs ? formatInstant(untilMs) : null];
   return {
-    json: JSON.stringify({ v: 1, event, at, host, account, harness, job, cause, until: end, message }),
+    json: JSON.stringify({ v: 1, event, at, host, account, harness, job, cause, until, message }),
     message: message.replace(/\p{Cc}/gu, " "),
   };
 }

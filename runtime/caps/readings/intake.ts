@@ -1,6 +1,6 @@
 import { fstatSync, readSync } from "node:fs";
 import { currentTime } from "../../../generated/ts/spend-cap.node.ts";
-import { epochOf, type Sighting, sightingLines, sightingOf } from "../../agents/sightings.ts";
+import { reportedEpoch, type Sighting, sightingLines, sightingOf } from "../../agents/sightings.ts";
 import { parseJsonObject } from "../../system/lines.ts";
 import { unless } from "../../system/store/errors.ts";
 import type { Report } from "./merge.ts";
@@ -22,7 +22,7 @@ export interface Intake {
 /** When the job that wrote a log began: the time on its first line, unless that is a lone reading. */
 function startOf(head: Buffer): number | undefined {
   const first = parseJsonObject(head.subarray(0, head.indexOf("\n") + 1));
-  return (first && !sightingOf(first, "recorded") && epochOf(first.timestamp)) || undefined;
+  return (first && !sightingOf(first, "recorded") && reportedEpoch(first.timestamp)) || undefined;
 }
 
 /** Records the readings on a file descriptor as they arrive: one JSON document, or a stream of lines. */

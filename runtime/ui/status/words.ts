@@ -1,6 +1,7 @@
 // How usage and time are put into words, in the terminal and on the page alike.
 import type { Task } from "../../caps/jobs/tasks.ts";
 import type { AccountView, Standing, WindowView } from "../../caps/view.ts";
+import { dayAndTimeText } from "../../system/instant.ts";
 import type { HeldHarness } from "./harnesses.ts";
 
 /** Usage is cut down and what remains is rounded up, so a window never looks as if it were at a cap that it is short of. */
@@ -36,12 +37,7 @@ export function relativeText(atS: number, nowS: number): string {
   return atS > nowS ? `in ${spanText(atS - nowS)}` : `${spanText(nowS - atS)} ago`;
 }
 
-/** "Thu Aug 06 14:23", in the local zone. Not through Intl, which is slow to start. */
-export function clockText(atS: number): string {
-  return new Date(atS * 1000).toString().replace(/ \d+ (\d\d:\d\d).*/, " $1");
-}
-
-export const whenText = (atS: number, nowS: number): string => `${relativeText(atS, nowS)} (${clockText(atS)})`;
+export const whenText = (atS: number, nowS: number): string => `${relativeText(atS, nowS)} (${dayAndTimeText(atS)})`;
 
 /** When a capped account is free again by itself. */
 export function clearsText({ clears_at }: Standing, nowS: number): string {

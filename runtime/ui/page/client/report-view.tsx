@@ -1,8 +1,9 @@
 import type { ComponentChild, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { GROUPINGS, type Grouping, JOB_STATES, type Job, type JobState } from "../../../budgets/report/types.ts";
+import { dayAndTimeText } from "../../../system/instant.ts";
 import { costText, countsText, groupName, jobName, jobNotes, tokensText, windowText } from "../../report.ts";
-import { clockText, countText, epochOf, spanText } from "../../status/words.ts";
+import { countText, epochOf, spanText } from "../../status/words.ts";
 import { REPORT_HOURS, type ReportState } from "../state.ts";
 import { useLive } from "./api.ts";
 import type { Tone } from "./cards.tsx";
@@ -19,7 +20,7 @@ const TONES: Readonly<Record<JobState, Tone>> = {
   finished: "good",
 };
 
-const when = (instant: string): string => clockText(epochOf(instant));
+const when = (instant: string): string => dayAndTimeText(epochOf(instant));
 
 function Totals({ totals, since }: ReportState): VNode {
   const figures = [

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import type { SpendDay } from "../../../budgets/views/types.ts";
+import { dayAndTimeText } from "../../../system/instant.ts";
 import { spentText } from "../../harness-words.ts";
-import { clockText, countText, epochOf } from "../../status/words.ts";
+import { countText, epochOf } from "../../status/words.ts";
 import { SPEND_DAYS } from "../state.ts";
 
 const DAY_S = 86_400;
@@ -32,7 +33,7 @@ export function SpendPlot({ days, today, soFar, measure, cap, unknown = false }:
   const text = (amount: number, index: number = -1): string =>
     measure === "runs" ? countText(amount, "run") : spentText(amount, unknowns.has(index));
   const dateOf = (index: number): string =>
-    clockText(epochOf(today) + (index - SPEND_DAYS + 1.5) * DAY_S).replace(/ [\d:]+$/, "");
+    dayAndTimeText(epochOf(today) + (index - SPEND_DAYS + 1.5) * DAY_S).replace(/ [\d:]+$/, "");
   const peak = Math.max(...amounts);
   if (peak === 0) return null;
   const top = Math.max(peak, cap ?? 0) * 1.08 || 1;

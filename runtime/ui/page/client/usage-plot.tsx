@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { WindowView } from "../../../caps/view.ts";
-import { clockText, usedText } from "../../status/words.ts";
+import { dayAndTimeText } from "../../../system/instant.ts";
+import { usedText } from "../../status/words.ts";
 import type { Series } from "../state.ts";
 
 interface Props {
@@ -39,8 +40,8 @@ export function UsagePlot({ window, series, now }: Props): VNode {
         {last && <circle class="dot" cx={`${x(last[0])}%`} cy={`${y(last[1])}%`} r="3" />}
       </svg>
       <figcaption>
-        <span>{clockText(start)}</span>
-        <span>{window.reset_at === null ? "now" : clockText(end)}</span>
+        <span>{dayAndTimeText(start)}</span>
+        <span>{window.reset_at === null ? "now" : dayAndTimeText(end)}</span>
       </figcaption>
     </figure>
   );
