@@ -356,22 +356,21 @@ def _describe_holds(holds: list[_WindowState]) -> str:
 
 def _report(
     holding: list[_WindowState],
-    next_reset: int | _Null,
     cap_status: str,
+    held_keys: list[str],
+    next_reset_text: str | _Null,
     fail_safe: _FailSafe,
     warning: str | _Null,
 ) -> _Report:
     """The status, with what follows from it."""
-    windows: list[str] = [item.key for item in holding]
-    reset_at = _iso(next_reset)
     description = _describe_holds(holding)
-    items: list[int | _Null] = [item_2.ends_at for item_2 in holding]
+    items: list[int | _Null] = [item.ends_at for item in holding]
     result: int | _Null
     holds: bool = len(items) == 0
     if not holds:
         found: bool = False
-        for item_3 in items:
-            if item_3 is None:
+        for item_2 in items:
+            if item_2 is None:
                 found = True
                 break
         holds = found
@@ -379,14 +378,14 @@ def _report(
         result = None
     else:
         greatest: int = items[0]
-        for item_4 in items:
-            greatest = max(greatest, item_4)
+        for item_3 in items:
+            greatest = max(greatest, item_3)
         result = greatest
     clears_at = _iso(result)
     return _Report(
         cap_status,
-        windows,
-        reset_at,
+        held_keys,
+        next_reset_text,
         description,
         fail_safe.kill,
         fail_safe.refuse,
@@ -478,6 +477,10 @@ def _fail_safe(cap_status: str) -> _FailSafe:
     return _FAIL_SAFE_NO_CAPS
 
 
+def _next_reset_text(next_reset: int | _Null) -> str | _Null:
+    return _iso(next_reset)
+
+
 def _next_reset(holding: list[_WindowState]) -> int | _Null:
     """When the first of the account's holds ends, which is the time to look again."""
     items: list[int] = []
@@ -491,6 +494,11 @@ def _next_reset(holding: list[_WindowState]) -> int | _Null:
     for item_3 in items:
         least = min(least, item_3)
     return least
+
+
+def _held_keys(holding: list[_WindowState]) -> list[str]:
+    items: list[str] = [item.key for item in holding]
+    return items
 
 
 def _holding(cap_status: str, standing_breaches: list[_WindowState]) -> list[_WindowState]:
@@ -662,33 +670,11 @@ def _smaller(a: int | _Null, b: int | _Null) -> int | _Null:
 
 def _is_paced_in(file: _RoutingRules | _Null, slug: str, key: str) -> bool:
     """Whether one file paces an account's window."""
-    value: bool | _Null
-    value_2: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
-    holds: bool = value_2 is not None
-    if holds:
-        found: bool = False
-        for item in value_2:
-            if key == item:
-                found = True
-                break
-        holds = found
-    if holds:
-        value = True
-    else:
-        value_3: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
-        holds_2: bool = value_3 is not None
-        if holds_2:
-            found_2: bool = False
-            for item_2 in value_3:
-                if key == item_2:
-                    found_2 = True
-                    break
-            holds_2 = not found_2
-        if holds_2:
-            value = False
-        else:
-            value = None
-    return value is not None and value
+    value: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
+    for item in (_IS_PACED_IN_VALUE if value is None else value):
+        if key == item:
+            return True
+    return False
 
 
 def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
@@ -708,20 +694,19 @@ def _cap_in(file: _RoutingRules | _Null, slug: str, key: str) -> int | _Null:
     )
 
 
-def _rules(codex_rules: _RoutingRulesDocument, account: str, claude_rules: _RoutingRulesDocument) -> _Rules:
-    """What the two files say of the account. The larger cap and the smaller bound win, and either may
-    pace.
-    """
+def _limit_on(window: _Window, slug: str, codex: _RoutingRules | _Null, claude: _RoutingRules | _Null) -> _LimitsItem:
+    """An account's limit on a window. The larger cap wins, and either file may pace it."""
+    cap_pct = _larger(_cap_in(codex, slug, window.key), _cap_in(claude, slug, window.key))
+    paced = _is_paced_in(codex, slug, window.key) or _is_paced_in(claude, slug, window.key)
+    return _LimitsItem(window, cap_pct, paced)
+
+
+def _rules(account: str, codex_rules: _RoutingRulesDocument, claude_rules: _RoutingRulesDocument) -> _Rules:
+    """What the two files say of the account. The smaller staleness bound wins."""
     limits: list[_LimitsItem] = []
-    cap_pct = _larger(_cap_in(codex_rules.value, account, "5h"), _cap_in(claude_rules.value, account, "5h"))
-    paced = _is_paced_in(codex_rules.value, account, "5h") or _is_paced_in(claude_rules.value, account, "5h")
-    limits.append(_LimitsItem(_RULES_VALUE, cap_pct, paced))
-    cap_pct_2 = _larger(_cap_in(codex_rules.value, account, "7d"), _cap_in(claude_rules.value, account, "7d"))
-    paced_2 = _is_paced_in(codex_rules.value, account, "7d") or _is_paced_in(claude_rules.value, account, "7d")
-    limits.append(_LimitsItem(_RULES_VALUE2, cap_pct_2, paced_2))
-    cap_pct_3 = _larger(_cap_in(codex_rules.value, account, "30d"), _cap_in(claude_rules.value, account, "30d"))
-    paced_3 = _is_paced_in(codex_rules.value, account, "30d") or _is_paced_in(claude_rules.value, account, "30d")
-    limits.append(_LimitsItem(_RULES_VALUE3, cap_pct_3, paced_3))
+    limits.append(_limit_on(_RULES_VALUE, account, codex_rules.value, claude_rules.value))
+    limits.append(_limit_on(_RULES_VALUE2, account, codex_rules.value, claude_rules.value))
+    limits.append(_limit_on(_RULES_VALUE3, account, codex_rules.value, claude_rules.value))
     has_caps: bool = False
     for limit in limits:
         if limit.cap_pct is not None:
@@ -754,7 +739,7 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -765,26 +750,26 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
     holding = _holding(cap_status, standing_breaches)
+    held_keys = _held_keys(holding)
     next_reset = _next_reset(holding)
+    next_reset_text = _next_reset_text(next_reset)
     fail_safe = _fail_safe(cap_status)
     warning = _warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
-    report = _report(holding, next_reset, cap_status, fail_safe, warning)
+    report = _report(holding, cap_status, held_keys, next_reset_text, fail_safe, warning)
     return report
 
 
 def _refusal_2(
     fail_safe: _FailSafe,
     cap_status: str,
-    next_reset: int | _Null,
-    holding: list[_WindowState],
     resume_at: str | _Null,
+    next_reset_text: str | _Null,
+    held_keys: list[str],
 ) -> _Refusal | _Null:
     """What the gate prints when work may not start; null when it may."""
     if fail_safe.refuse:
         reason = "stale-health" if cap_status == "stale" else "spend-cap"
-        reset_at = _iso(next_reset)
-        windows: list[str] = [item.key for item in holding]
-        return _Refusal(False, "rate-limited", reason, resume_at, reset_at, windows)
+        return _Refusal(False, "rate-limited", reason, resume_at, next_reset_text, held_keys)
     return None
 
 
@@ -793,12 +778,12 @@ def _iso_2(epoch: int) -> str:
     return _format_instant(epoch // 1000 * 1000)
 
 
-def _resume_at(next_reset: int | _Null, now: int) -> str | _Null:
+def _resume_at(next_reset: int | _Null, now: int, next_reset_text: str | _Null) -> str | _Null:
     """When a refused wrapper should ask again. A reset in the past never makes it spin."""
     floor_next_reset_now: int | _Null = None if next_reset is None else next_reset // 1000 * 1000 - now
     if floor_next_reset_now is not None and 0 < floor_next_reset_now <= _RECHECK_S:
         # reset-soon
-        return _iso(next_reset)
+        return next_reset_text
     # recheck
     return _iso_2(now + 60_000)
 
@@ -821,7 +806,7 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -834,8 +819,10 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     fail_safe = _fail_safe(cap_status)
     holding = _holding(cap_status, standing_breaches)
     next_reset = _next_reset(holding)
-    resume_at = _resume_at(next_reset, now)
-    refusal = _refusal_2(fail_safe, cap_status, next_reset, holding, resume_at)
+    next_reset_text = _next_reset_text(next_reset)
+    resume_at = _resume_at(next_reset, now, next_reset_text)
+    held_keys = _held_keys(holding)
+    refusal = _refusal_2(fail_safe, cap_status, resume_at, next_reset_text, held_keys)
     return refusal
 
 
@@ -982,7 +969,7 @@ def _account_limits(account: str, now: int, folder: str) -> _Rules:
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     return rules
 
 
@@ -1120,7 +1107,7 @@ def _account_refresh(account: str, poll_s: int | _Null, now: int, folder: str) -
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -1321,7 +1308,7 @@ def _account_admission(account: str, start: _Start, now: int, folder: str) -> _S
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -1360,7 +1347,7 @@ def _account_backoff(account: str, start: _Start, now: int, folder: str) -> _Bac
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -1491,7 +1478,7 @@ def _account_routing(account: str, provider: str, start: _Start, now: int, folde
         ),
     )
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     health_states = _health_states(rules, health, now)
     health_freshness = _health_freshness(health, rules, now)
@@ -1535,7 +1522,7 @@ def _account_quota(account: str, provider: str, now: int, folder: str) -> _Quota
         ),
     )
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     health_states = _health_states(rules, health, now)
     health_freshness = _health_freshness(health, rules, now)
@@ -1543,68 +1530,49 @@ def _account_quota(account: str, provider: str, now: int, folder: str) -> _Quota
     return quota
 
 
-def _shown_result(
-    at_cap: list[_WindowState],
-    cap_status: str,
-    used_up: list[_WindowState],
-    tell: str | _Null,
-) -> _ShownResult:
+def _shown_state(at_cap: list[_WindowState], cap_status: str, used_up: list[_WindowState]) -> str:
     count_at_cap = len(at_cap)
     if count_at_cap > 0:
         # capped
-        items: list[int | _Null] = [item.ends_at for item in at_cap]
-        result: int | _Null
-        holds: bool = len(items) == 0
-        if not holds:
-            found: bool = False
-            for item_2 in items:
-                if item_2 is None:
-                    found = True
-                    break
-            holds = found
-        if holds:
-            result = None
-        else:
-            greatest: int = items[0]
-            for item_3 in items:
-                greatest = max(greatest, item_3)
-            result = greatest
-        return _ShownResult("capped", at_cap, _iso(result), tell)
+        return "capped"
     count_used_up = len(used_up)
     if cap_status != "unreadable" and count_used_up > 0:
         # exhausted
-        items_2: list[int | _Null] = [item_4.reset_at for item_4 in used_up]
-        result_2: int | _Null
-        holds_2: bool = len(items_2) == 0
-        if not holds_2:
-            found_2: bool = False
-            for item_5 in items_2:
-                if item_5 is None:
-                    found_2 = True
-                    break
-            holds_2 = found_2
-        if holds_2:
-            result_2 = None
-        else:
-            greatest_2: int = items_2[0]
-            for item_6 in items_2:
-                greatest_2 = max(greatest_2, item_6)
-            result_2 = greatest_2
-        return _ShownResult("exhausted", used_up, _iso_3(result_2), tell)
+        return "exhausted"
     # status
-    return _ShownResult(cap_status, _HOLDING_VALUE, None, tell)
+    return cap_status
 
 
 def _shown(
-    cap_status: str,
-    freshness: str,
     at_cap: list[_WindowState],
-    probes: bool,
+    cap_status: str,
     used_up: list[_WindowState],
-) -> _ShownResult:
+    freshness: str,
+    probes: bool,
+) -> _Shown:
     """The account's state in a word, the windows behind it, when the last clears, and what else is said."""
+    state = _shown_state(at_cap, cap_status, used_up)
+    held: list[_WindowState] = used_up if state == "exhausted" else at_cap
+    items: list[int | _Null] = [item.ends_at for item in held]
+    result: int | _Null
+    holds: bool = len(items) == 0
+    if not holds:
+        found: bool = False
+        for item_2 in items:
+            if item_2 is None:
+                found = True
+                break
+        holds = found
+    if holds:
+        result = None
+    else:
+        greatest: int = items[0]
+        for item_3 in items:
+            greatest = max(greatest, item_3)
+        result = greatest
+    clears_at = _iso(result)
     tell = _advice(cap_status, freshness, len(at_cap) > 0, probes)
-    return _shown_result(at_cap, cap_status, used_up, tell)
+    return _Shown(state, held, clears_at, tell)
 
 
 def _used_up(health_states: list[_WindowState], now: int, health_freshness: str) -> list[_WindowState]:
@@ -1623,7 +1591,7 @@ def _used_up(health_states: list[_WindowState], now: int, health_freshness: str)
     return items
 
 
-def _account_state(account: str, probes: bool, now: int, folder: str) -> _ShownResult:
+def _account_state(account: str, probes: bool, now: int, folder: str) -> _Shown:
     """The account's state as people see it."""
     codex_rules = _RoutingRulesDocument(
         *_document(
@@ -1641,7 +1609,7 @@ def _account_state(account: str, probes: bool, now: int, folder: str) -> _ShownR
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -1657,7 +1625,7 @@ def _account_state(account: str, probes: bool, now: int, folder: str) -> _ShownR
     health_states = _health_states(rules, health, now)
     health_freshness = _health_freshness(health, rules, now)
     used_up = _used_up(health_states, now, health_freshness)
-    shown = _shown(cap_status, freshness, at_cap, probes, used_up)
+    shown = _shown(at_cap, cap_status, used_up, freshness, probes)
     return shown
 
 
@@ -1689,16 +1657,10 @@ def _usage_rate(seen: _WindowValue, length_s: int, now: int) -> int | _Null:
     elapsed_s: int | _Null = (
         None
         if seen.reset_at is None or seen.at is None
-        else min(length_s, (length_s * 1000 - (seen.reset_at - seen.at)) // 1000)
+        else max(0, min(length_s, (length_s * 1000 - (seen.reset_at - seen.at)) // 1000))
     )
-    if (
-        seen.reset_at is not None
-        and seen.reset_at > now
-        and elapsed_s is not None
-        and elapsed_s > 0
-        and elapsed_s * 100 >= length_s
-    ):
-        if seen.used_pct is None:
+    if seen.reset_at is not None and seen.reset_at > now and elapsed_s is not None and elapsed_s * 100 >= length_s:
+        if seen.used_pct is None or elapsed_s == 0:
             return None
         return _mul_div(min(seen.used_pct, 1_000_000_000) * 3600, 1, elapsed_s * 1000)
     return None
@@ -1784,7 +1746,7 @@ def _account_usage(account: str, now: int, folder: str) -> _LastReading:
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     health_freshness = _health_freshness(health, rules, now)
     last_reading = _last_reading(health, rules, now, health_freshness)
     return last_reading
@@ -1832,7 +1794,7 @@ def _account_prompt_hold(account: str, now: int, folder: str) -> _PromptHold | _
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(codex_rules, account, claude_rules)
+    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -2506,7 +2468,7 @@ class _RoutingResult:
         self.reset_at = reset_at
 
 
-class _ShownResult:
+class _Shown:
     __slots__ = ["state", "held", "clears_at", "tell"]
 
     def __init__(self, state: str, held: list[_WindowState], clears_at: str | _Null, tell: str | _Null) -> None:
@@ -2597,6 +2559,7 @@ _FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
 _FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
 _FAIL_SAFE_NO_CAPS: _FailSafe = _FailSafe(False, False, True)
 _HOLDING_VALUE: list[_WindowState] = []
+_IS_PACED_IN_VALUE: list[str] = []
 _RULES_VALUE: _Window = _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
 _RULES_VALUE2: _Window = _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps")
 _RULES_VALUE3: _Window = _Window(
@@ -2609,7 +2572,6 @@ _RULES_VALUE3: _Window = _Window(
     "monthly_reset_at",
     "monthly_caps",
 )
-_DEFAULT_FALLBACK_CHAIN: list[str] = []
 _DEFAULT_ACCOUNT_CAPS: dict[str, _Caps] = {}
 _DEFAULT_PACED_CAPS: dict[str, list[str]] = {}
 _SPEND_CAP_STATUS_VALUE: _ReadingDocument = _ReadingDocument("missing", None, "", "")
@@ -2655,7 +2617,7 @@ def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
         (
             _read_text_list(fields["fallback_chain"], "fallback_chain")
             if "fallback_chain" in fields
-            else _DEFAULT_FALLBACK_CHAIN
+            else _IS_PACED_IN_VALUE
         ),
         (
             _read_quota_exhausted_threshold_pct(
@@ -3008,7 +2970,7 @@ class AccountState(_Result):
     tell: str | None = _field("tell")
 
 
-def _give_account_state(held: _ShownResult) -> AccountState:
+def _give_account_state(held: _Shown) -> AccountState:
     return AccountState({
         "state": held.state,
         "held": [_give_held_item(item) for item in held.held],

@@ -725,45 +725,29 @@ function decide_cap_in(file, slug, key,   value, value2) {
 }
 
 # Whether one file paces an account'\''s window.
-function decide_is_paced_in(file, slug, key,   value, holds, found, list, i, item, value2, value3, holds2, found2, list2, i2, item2) {
+function decide_is_paced_in(file, slug, key,   value, list, i, item) {
   value = file == NULL ? NULL : lookup(Value[file, "paced_caps"], slug)
-  holds = value != NULL
-  if (holds) {
-    found = 0
-    list = value
-    for (i = 0; i < Size[list]; i++) {
-      item = Value[list, i]
-      if (key == item) {
-        found = 1
-        break
-      }
-    }
-    holds = found
+  list = value == NULL ? new_list() : value
+  for (i = 0; i < Size[list]; i++) {
+    item = Value[list, i]
+    if (key == item) return 1
   }
-  if (holds) {
-    value2 = 1
-  } else {
-    value3 = file == NULL ? NULL : lookup(Value[file, "paced_caps"], slug)
-    holds2 = value3 != NULL
-    if (holds2) {
-      found2 = 0
-      list2 = value3
-      for (i2 = 0; i2 < Size[list2]; i2++) {
-        item2 = Value[list2, i2]
-        if (key == item2) {
-          found2 = 1
-          break
-        }
-      }
-      holds2 = !found2
-    }
-    if (holds2) {
-      value2 = 0
-    } else {
-      value2 = NULL
-    }
-  }
-  return value2 != NULL && value2
+  return 0
+}
+
+function make_window_cap_pct(window, cap_pct, paced) {
+  Made++
+  Value[Made, "window"] = window
+  Value[Made, "cap_pct"] = cap_pct
+  Value[Made, "paced"] = paced
+  return Made
+}
+
+# An account'\''s limit on a window. The larger cap wins, and either file may pace it.
+function decide_limit_on(window, slug, codex, claude,   cap_pct, paced) {
+  cap_pct = decide_larger(decide_cap_in(codex, slug, Value[window, "key"]), decide_cap_in(claude, slug, Value[window, "key"]))
+  paced = decide_is_paced_in(codex, slug, Value[window, "key"]) || decide_is_paced_in(claude, slug, Value[window, "key"])
+  return make_window_cap_pct(window, cap_pct, paced)
 }
 
 function make_key_minutes(key, minutes, slack_minutes, parts, part_s, used_field, reset_field, caps_field) {
@@ -782,14 +766,6 @@ function make_key_minutes(key, minutes, slack_minutes, parts, part_s, used_field
 function constant_record() {
   if (Constant[0]) return Constant[0]
   return Constant[0] = make_key_minutes("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
-}
-
-function make_window_cap_pct(window, cap_pct, paced) {
-  Made++
-  Value[Made, "window"] = window
-  Value[Made, "cap_pct"] = cap_pct
-  Value[Made, "paced"] = paced
-  return Made
 }
 
 function constant_record_2() {
@@ -817,18 +793,12 @@ function make_limits_has_caps(limits, has_caps, bound_s, broken) {
   return Made
 }
 
-# What the two files say of the account. The larger cap and the smaller bound win, and either may pace.
-function decide_rules(codex_rules, account, claude_rules,   limits, cap_pct, paced, cap_pct2, paced2, cap_pct3, paced3, has_caps, i, limit, smaller_result, bound_s, broken) {
+# What the two files say of the account. The smaller staleness bound wins.
+function decide_rules(account, codex_rules, claude_rules,   limits, has_caps, i, limit, smaller_result, bound_s, broken) {
   limits = new_list()
-  cap_pct = decide_larger(decide_cap_in(Value[codex_rules, "value"], account, "5h"), decide_cap_in(Value[claude_rules, "value"], account, "5h"))
-  paced = decide_is_paced_in(Value[codex_rules, "value"], account, "5h") || decide_is_paced_in(Value[claude_rules, "value"], account, "5h")
-  append(limits, make_window_cap_pct(constant_record(), cap_pct, paced))
-  cap_pct2 = decide_larger(decide_cap_in(Value[codex_rules, "value"], account, "7d"), decide_cap_in(Value[claude_rules, "value"], account, "7d"))
-  paced2 = decide_is_paced_in(Value[codex_rules, "value"], account, "7d") || decide_is_paced_in(Value[claude_rules, "value"], account, "7d")
-  append(limits, make_window_cap_pct(constant_record_2(), cap_pct2, paced2))
-  cap_pct3 = decide_larger(decide_cap_in(Value[codex_rules, "value"], account, "30d"), decide_cap_in(Value[claude_rules, "value"], account, "30d"))
-  paced3 = decide_is_paced_in(Value[codex_rules, "value"], account, "30d") || decide_is_paced_in(Value[claude_rules, "value"], account, "30d")
-  append(limits, make_window_cap_pct(constant_record_3(), cap_pct3, paced3))
+  append(limits, decide_limit_on(constant_record(), account, Value[codex_rules, "value"], Value[claude_rules, "value"]))
+  append(limits, decide_limit_on(constant_record_2(), account, Value[codex_rules, "value"], Value[claude_rules, "value"]))
+  append(limits, decide_limit_on(constant_record_3(), account, Value[codex_rules, "value"], Value[claude_rules, "value"]))
   has_caps = 0
   for (i = 0; i < Size[limits]; i++) {
     limit = Value[limits, i]
@@ -1059,6 +1029,15 @@ function decide_holding(cap_status, standing_breaches) {
   return new_list()
 }
 
+function decide_held_keys(holding,   items, i, item) {
+  items = new_list()
+  for (i = 0; i < Size[holding]; i++) {
+    item = Value[holding, i]
+    append(items, Value[item, "key"])
+  }
+  return items
+}
+
 # When the first of the account'\''s holds ends, which is the time to look again.
 function decide_next_reset(holding,   items, i, item, item2, least2, i2, item3) {
   items = new_list()
@@ -1080,6 +1059,10 @@ function decide_next_reset(holding,   items, i, item, item2, least2, i2, item3) 
 function decide_iso(epoch) {
   if (epoch == NULL) return NULL
   return instant_text(floor_divide(epoch, 1000) * 1000)
+}
+
+function decide_next_reset_text(next_reset) {
+  return decide_iso(next_reset)
 }
 '"$_spend_cap_more" "$@"
 }
@@ -1262,9 +1245,9 @@ function decide_login_problem_words(login_fault, registry, account, program) {
   if (login_fault != NULL && login_fault == "broken") return Value[registry, "path"] ": " Value[registry, "problem"] "; fix the file"
   # unknown
   if (login_fault != NULL && login_fault == "unknown") return "account " account " is not in " Value[registry, "path"] "; add it with policygen account add"
-  # other-agent
+  # agent
   if (login_fault != NULL && login_fault == "other-agent") return account " is not a " program " account"
-  # no-folder
+  # folder
   if (login_fault != NULL && login_fault == "no-folder") return Value[registry, "path"] ": " account " needs a folder_variable and a config_dir"
   # none
   return NULL
@@ -1354,10 +1337,16 @@ function make_print_stderr_2(print2, stderr, code, spend_cap_status, spend_cap_w
 }
 
 # The gate, which also selects the account'\''s login in this shell when work may start.
-function decide_spend_cap_use(account, program, now,   codex_rules, claude_rules, rules, reading, freshness, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, refusal, registry, registered, known_login, folder_variable, login_fault, login_problem, warning, logins_to_drop, login_folder, login_changes, result, items, list, i, item, items2, i2, item2) {
+function decide_spend_cap_use(account, program, now,   registry, registered, codex_rules, claude_rules, rules, known_login, folder_variable, login_fault, login_problem, reading, freshness, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, next_reset_text, resume_at, held_keys, refusal, refusal_line, warning, logins_to_drop, login_folder, login_changes) {
+  registry = open_registry(account)
+  registered = decide_registered(registry, account)
   codex_rules = open_codex_rules(account)
   claude_rules = open_claude_rules(account)
-  rules = decide_rules(codex_rules, account, claude_rules)
+  rules = decide_rules(account, codex_rules, claude_rules)
+  known_login = decide_known_login(registered)
+  folder_variable = decide_folder_variable(known_login, registered)
+  login_fault = decide_login_fault(registry, registered, rules, program, known_login, folder_variable)
+  login_problem = decide_login_problem(login_fault, registry, account, program)
   reading = Value[rules, "has_caps"] ? open_reading(account) : constant_record_4()
   freshness = decide_freshness(reading, rules, now)
   breaches = decide_breaches(rules, reading, now)
@@ -1366,36 +1355,16 @@ function decide_spend_cap_use(account, program, now,   codex_rules, claude_rules
   fail_safe = decide_fail_safe(cap_status)
   holding = decide_holding(cap_status, standing_breaches)
   next_reset = decide_next_reset(holding)
-  resume_at = decide_resume_at(next_reset, now)
-  refusal = decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at)
-  registry = open_registry(account)
-  registered = decide_registered(registry, account)
-  known_login = decide_known_login(registered)
-  folder_variable = decide_folder_variable(known_login, registered)
-  login_fault = decide_login_fault(registry, registered, rules, program, known_login, folder_variable)
-  login_problem = decide_login_problem(login_fault, registry, account, program)
+  next_reset_text = decide_next_reset_text(next_reset)
+  resume_at = decide_resume_at(next_reset, now, next_reset_text)
+  held_keys = decide_held_keys(holding)
+  refusal = decide_refusal(fail_safe, cap_status, resume_at, next_reset_text, held_keys)
+  refusal_line = decide_refusal_line(refusal)
   warning = decide_warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
   logins_to_drop = decide_logins_to_drop(registered)
   login_folder = decide_login_folder(registered, registry)
   login_changes = decide_login_changes(folder_variable, logins_to_drop, login_folder)
-  if (refusal == NULL || login_problem != NULL) {
-    result = NULL
-  } else {
-    items = new_list()
-    list = Value[refusal, "windows"]
-    for (i = 0; i < Size[list]; i++) {
-      item = Value[list, i]
-      append(items, quote(item))
-    }
-    result = "{\"ok\":" (Value[refusal, "ok"] ? "true" : "false") ",\"detail\":" quote(Value[refusal, "detail"]) ",\"reason\":" quote(Value[refusal, "reason"]) ",\"resume_at\":" (Value[refusal, "resume_at"] == NULL ? "null" : quote(Value[refusal, "resume_at"])) ",\"reset_at\":" (Value[refusal, "reset_at"] == NULL ? "null" : quote(Value[refusal, "reset_at"])) ",\"windows\":[" join(items, ",") "]}"
-  }
-  items2 = new_list()
-  for (i2 = 0; i2 < Size[holding]; i2++) {
-    item2 = Value[holding, i2]
-    append(items2, Value[item2, "key"])
-  }
-  Of_decide_spend_cap_use__iso_result = decide_iso(next_reset)
-  return make_print_stderr_2(result, login_problem == NULL ? warning : login_problem, login_problem != NULL ? 2 : refusal == NULL ? 0 : 75, cap_status, join(items2, ","), Of_decide_spend_cap_use__iso_result == NULL ? "" : Of_decide_spend_cap_use__iso_result, join(logins_to_drop, " "), refusal == NULL && login_problem == NULL ? login_changes : new_list())
+  return make_print_stderr_2(login_problem == NULL ? refusal_line : NULL, login_problem == NULL ? warning : login_problem, login_problem != NULL ? 2 : refusal == NULL ? 0 : 75, cap_status, join(held_keys, ","), next_reset_text == NULL ? "" : next_reset_text, join(logins_to_drop, " "), refusal == NULL && login_problem == NULL ? login_changes : new_list())
 }
 
 function enter_spend_cap_use(   outcome, variables, account, program, now, at, change) {
@@ -1509,10 +1478,10 @@ function make_print_stderr(print2, stderr, code, spend_cap_status, spend_cap_win
 _spend_cap_part5() {
   _spend_cap_more+='
 # The account'\''s status, from the files in the spend-cap folder.
-function decide_spend_cap_status(account, now,   codex_rules, claude_rules, rules, reading, freshness, breaches, standing_breaches, cap_status, warning, holding, next_reset, items, i, item, iso_result) {
+function decide_spend_cap_status(account, now,   codex_rules, claude_rules, rules, reading, freshness, breaches, standing_breaches, cap_status, warning, holding, held_keys, next_reset, next_reset_text) {
   codex_rules = open_codex_rules(account)
   claude_rules = open_claude_rules(account)
-  rules = decide_rules(codex_rules, account, claude_rules)
+  rules = decide_rules(account, codex_rules, claude_rules)
   reading = Value[rules, "has_caps"] ? open_reading(account) : constant_record_4()
   freshness = decide_freshness(reading, rules, now)
   breaches = decide_breaches(rules, reading, now)
@@ -1520,14 +1489,10 @@ function decide_spend_cap_status(account, now,   codex_rules, claude_rules, rule
   cap_status = decide_cap_status(rules, freshness, standing_breaches, breaches)
   warning = decide_warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
   holding = decide_holding(cap_status, standing_breaches)
+  held_keys = decide_held_keys(holding)
   next_reset = decide_next_reset(holding)
-  items = new_list()
-  for (i = 0; i < Size[holding]; i++) {
-    item = Value[holding, i]
-    append(items, Value[item, "key"])
-  }
-  iso_result = decide_iso(next_reset)
-  return make_print_stderr(cap_status, warning, 0, cap_status, join(items, ","), iso_result == NULL ? "" : iso_result)
+  next_reset_text = decide_next_reset_text(next_reset)
+  return make_print_stderr(cap_status, warning, 0, cap_status, join(held_keys, ","), next_reset_text == NULL ? "" : next_reset_text)
 }
 
 function enter_spend_cap_status(   outcome, variables, account, now) {
@@ -1595,10 +1560,10 @@ function decide_iso_2(epoch) {
 }
 
 # When a refused wrapper should ask again. A reset in the past never makes it spin.
-function decide_resume_at(next_reset, now,   floor_next_reset_now) {
+function decide_resume_at(next_reset, now, next_reset_text,   floor_next_reset_now) {
   floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
   # reset-soon
-  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return decide_iso(next_reset)
+  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000) return next_reset_text
   # recheck
   return decide_iso_2(now + 60000)
 }
@@ -1615,18 +1580,23 @@ function make_ok_detail(ok, detail, reason, resume_at, reset_at, windows) {
 }
 
 # What the gate prints when work may not start; null when it may.
-function decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at,   reason, reset_at, windows, i, item) {
+function decide_refusal(fail_safe, cap_status, resume_at, next_reset_text, held_keys,   reason) {
   if (Value[fail_safe, "refuse"]) {
     reason = cap_status == "stale" ? "stale-health" : "spend-cap"
-    reset_at = decide_iso(next_reset)
-    windows = new_list()
-    for (i = 0; i < Size[holding]; i++) {
-      item = Value[holding, i]
-      append(windows, Value[item, "key"])
-    }
-    return make_ok_detail(0, "rate-limited", reason, resume_at, reset_at, windows)
+    return make_ok_detail(0, "rate-limited", reason, resume_at, next_reset_text, held_keys)
   }
   return NULL
+}
+
+function decide_refusal_line(refusal,   items, list, i, item) {
+  if (refusal == NULL) return NULL
+  items = new_list()
+  list = Value[refusal, "windows"]
+  for (i = 0; i < Size[list]; i++) {
+    item = Value[list, i]
+    append(items, quote(item))
+  }
+  return "{\"ok\":" (Value[refusal, "ok"] ? "true" : "false") ",\"detail\":" quote(Value[refusal, "detail"]) ",\"reason\":" quote(Value[refusal, "reason"]) ",\"resume_at\":" (Value[refusal, "resume_at"] == NULL ? "null" : quote(Value[refusal, "resume_at"])) ",\"reset_at\":" (Value[refusal, "reset_at"] == NULL ? "null" : quote(Value[refusal, "reset_at"])) ",\"windows\":[" join(items, ",") "]}"
 }
 '
 }
@@ -1635,10 +1605,10 @@ function decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at,  
 _spend_cap_part7() {
   _spend_cap_more+='
 # Lets work start, or refuses it with the time at which to ask again.
-function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, rules, reading, freshness, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, resume_at, refusal, warning, result, items, list, i, item, items2, i2, item2, iso_result) {
+function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, rules, reading, freshness, breaches, standing_breaches, cap_status, fail_safe, holding, next_reset, next_reset_text, resume_at, held_keys, refusal, refusal_line, warning) {
   codex_rules = open_codex_rules(account)
   claude_rules = open_claude_rules(account)
-  rules = decide_rules(codex_rules, account, claude_rules)
+  rules = decide_rules(account, codex_rules, claude_rules)
   reading = Value[rules, "has_caps"] ? open_reading(account) : constant_record_4()
   freshness = decide_freshness(reading, rules, now)
   breaches = decide_breaches(rules, reading, now)
@@ -1647,27 +1617,13 @@ function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, rules,
   fail_safe = decide_fail_safe(cap_status)
   holding = decide_holding(cap_status, standing_breaches)
   next_reset = decide_next_reset(holding)
-  resume_at = decide_resume_at(next_reset, now)
-  refusal = decide_refusal(fail_safe, cap_status, next_reset, holding, resume_at)
+  next_reset_text = decide_next_reset_text(next_reset)
+  resume_at = decide_resume_at(next_reset, now, next_reset_text)
+  held_keys = decide_held_keys(holding)
+  refusal = decide_refusal(fail_safe, cap_status, resume_at, next_reset_text, held_keys)
+  refusal_line = decide_refusal_line(refusal)
   warning = decide_warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
-  if (refusal == NULL) {
-    result = NULL
-  } else {
-    items = new_list()
-    list = Value[refusal, "windows"]
-    for (i = 0; i < Size[list]; i++) {
-      item = Value[list, i]
-      append(items, quote(item))
-    }
-    result = "{\"ok\":" (Value[refusal, "ok"] ? "true" : "false") ",\"detail\":" quote(Value[refusal, "detail"]) ",\"reason\":" quote(Value[refusal, "reason"]) ",\"resume_at\":" (Value[refusal, "resume_at"] == NULL ? "null" : quote(Value[refusal, "resume_at"])) ",\"reset_at\":" (Value[refusal, "reset_at"] == NULL ? "null" : quote(Value[refusal, "reset_at"])) ",\"windows\":[" join(items, ",") "]}"
-  }
-  items2 = new_list()
-  for (i2 = 0; i2 < Size[holding]; i2++) {
-    item2 = Value[holding, i2]
-    append(items2, Value[item2, "key"])
-  }
-  iso_result = decide_iso(next_reset)
-  return make_print_stderr(result, warning, refusal == NULL ? 0 : 75, cap_status, join(items2, ","), iso_result == NULL ? "" : iso_result)
+  return make_print_stderr(refusal_line, warning, refusal == NULL ? 0 : 75, cap_status, join(held_keys, ","), next_reset_text == NULL ? "" : next_reset_text)
 }
 
 function enter_spend_cap_gate(   outcome, variables, account, now) {

@@ -4,10 +4,7 @@
 
 export type WindowKey = "5h" | "7d" | "30d";
 
-/**
- * Where a reading came from: a refresh, an event whose time is known, or a status line, which may be an old one
- * sent again.
- */
+/** A refresh, an event whose time is known, or a status line, which may be an old one sent again. */
 export type Source = "refresh" | "timed" | "untimed";
 
 export type MergeAction = "take" | "repeat" | "keep" | "clear";
@@ -34,11 +31,11 @@ export interface Limit {
 
 /** One account's entry in health_cache.json. */
 export interface Reading {
-  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
   primary_used_pct?: number | string | null;
-  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
   secondary_used_pct?: number | string | null;
-  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
   monthly_used_pct?: number | string | null;
   primary_reset_at?: number | string | null;
   secondary_reset_at?: number | string | null;
@@ -48,7 +45,7 @@ export interface Reading {
 
 /** One window's values, and when they were taken. */
 export interface WindowValue {
-  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
   used_pct?: number | string | null;
   reset_at?: number | string | null;
   at?: number | string | null;
@@ -58,7 +55,7 @@ export interface WindowValue {
 
 export interface ValueItem {
   action: MergeAction;
-  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
   used_pct?: number | string | null;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
   cap_pct?: number | string | null;
@@ -67,7 +64,7 @@ export interface ValueItem {
 
 /** Work that asks to start, and the account's last probe. */
 export interface Start {
-  /** An interactive session, one that may spend the reserve, new dispatched work, or a parked task. */
+  /** A session, one that may spend the reserve, new dispatched work, or a parked task. */
   kind: "session" | "over-cap" | "new" | "held";
   /** Only running the agent yields a reading. */
   probes?: boolean;
@@ -85,7 +82,7 @@ export interface WindowState {
   key: WindowKey;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
   cap_pct?: number | string | null;
-  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
   used_pct?: number | string | null;
   reset_at?: number | string | null;
   next_part?: number | string | null;
@@ -233,7 +230,7 @@ export interface AccountPromptHoldResult {
 }
 
 export interface BreachedInput {
-  /** The share of a window that is USED. Null for a window that the account lacks; above 100 is overage. */
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
   used_pct?: number | string | null;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
   cap_pct?: number | string | null;
@@ -273,10 +270,7 @@ export interface WindowOrderInput {
 }
 
 export interface MergeWindowInput {
-  /**
-   * Where a reading came from: a refresh, an event whose time is known, or a status line, which may be an old one
-   * sent again.
-   */
+  /** A refresh, an event whose time is known, or a status line, which may be an old one sent again. */
   source: Source;
   /** One window's values, and when they were taken. */
   seen: WindowValue;
@@ -1104,56 +1098,17 @@ const decideHookRefuses = (supervised: boolean, overCap: boolean, otherLogin: bo
   return true; // job
 };
 
-const decideRouteRefusalResult = (
-  blocks: HeldBlocksItem[],
-  firstCapReset: string | null,
-  firstReset: string | null,
-): HeldConstant => {
-  const blocksCause: (string | null)[] = [];
-  for (const item of blocks) {
-    blocksCause.push(item.cause);
-  }
-  let found: boolean = false;
-  for (const item2 of blocksCause) {
-    if (item2 !== null && "capped" === item2) {
-      found = true;
-      break;
-    }
-  }
-  if (found) return { reason: "all-accounts-capped", resumeAt: firstCapReset }; // capped
-  let found2: boolean = false;
-  for (const item3 of blocksCause) {
-    if (item3 !== null && "stale" === item3) {
-      found2 = true;
-      break;
-    }
-  }
-  if (found2) return CONSTANT7; // stale
-  let found3: boolean = false;
-  for (const item4 of blocksCause) {
-    if (item4 !== null && "exhausted" === item4) {
-      found3 = true;
-      break;
-    }
-  }
-  if (found3) return { reason: "all-accounts-exhausted", resumeAt: firstReset }; // exhausted
-  return CONSTANT8; // unknown
-};
-
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
 const decideIso = (epoch: number | null): string | null => {
   if (epoch === null) return null;
   return formatInstant(floorDivide(epoch, 1000) * 1000);
 };
 
-/** Why no account can be used, and the earliest time at which that is known to change. */
-const decideRouteRefusal = (blocks: HeldBlocksItem[]): HeldConstant => {
+/** The earliest of some accounts' known resets. */
+const decideFirstReset = (accounts: HeldAccountsItem[]): string | null => {
   const items: number[] = [];
-  const items2: (number | null)[] = [];
-  for (const item of blocks) {
-    if (item.cause !== null && item.cause === "capped") items2.push(item.resetAt);
-  }
-  for (const item2 of items2) {
+  for (const item of accounts) {
+    const item2: number | null = item.resetAt;
     if (item2 !== null) items.push(item2);
   }
   let result: number | null;
@@ -1166,24 +1121,75 @@ const decideRouteRefusal = (blocks: HeldBlocksItem[]): HeldConstant => {
     }
     result = least;
   }
-  const firstCapReset = decideIso(result);
-  const items3: number[] = [];
-  for (const item4 of blocks) {
-    const item5: number | null = item4.resetAt;
-    if (item5 !== null) items3.push(item5);
+  return decideIso(result);
+};
+
+/** The earliest of some accounts' known resets. */
+const decideFirstReset2 = (accounts: HeldAccountsItem[]): string | null => {
+  const items: number[] = [];
+  for (const item of accounts) {
+    const item2: number | null = item.resetAt;
+    if (item2 !== null) items.push(item2);
   }
-  let result2: number | null;
-  if (items3.length === 0) {
-    result2 = null;
+  let result: number | null;
+  if (items.length === 0) {
+    result = null;
   } else {
-    let least2: number = items3[0] as number;
-    for (const item6 of items3) {
-      least2 = Math.min(least2, item6);
+    let least: number = items[0] as number;
+    for (const item3 of items) {
+      least = Math.min(least, item3);
     }
-    result2 = least2;
+    result = least;
   }
-  const firstReset = decideIso(result2);
-  return decideRouteRefusalResult(blocks, firstCapReset, firstReset);
+  return decideIso(result);
+};
+
+const decideRouteRefusalReason = (blocks: HeldAccountsItem[]): string => {
+  const blocksCause: (string | null)[] = [];
+  for (const item of blocks) {
+    blocksCause.push(item.cause);
+  }
+  let found: boolean = false;
+  for (const item2 of blocksCause) {
+    if (item2 !== null && "capped" === item2) {
+      found = true;
+      break;
+    }
+  }
+  if (found) return "all-accounts-capped"; // capped
+  let found2: boolean = false;
+  for (const item3 of blocksCause) {
+    if (item3 !== null && "stale" === item3) {
+      found2 = true;
+      break;
+    }
+  }
+  if (found2) return "stale-health"; // stale
+  let found3: boolean = false;
+  for (const item4 of blocksCause) {
+    if (item4 !== null && "exhausted" === item4) {
+      found3 = true;
+      break;
+    }
+  }
+  if (found3) return "all-accounts-exhausted"; // exhausted
+  return "no-healthy-account"; // unknown
+};
+
+/** Why no account can be used, and the earliest time at which that is known to change. */
+const decideRouteRefusal = (blocks: HeldAccountsItem[]): HeldRouteRefusal => {
+  const reason = decideRouteRefusalReason(blocks);
+  let resumeAt: string | null;
+  if (reason === "all-accounts-capped") {
+    const items: HeldAccountsItem[] = [];
+    for (const item of blocks) {
+      if (item.cause !== null && item.cause === "capped") items.push(item);
+    }
+    resumeAt = decideFirstReset(items);
+  } else {
+    resumeAt = reason === "all-accounts-exhausted" ? decideFirstReset2(blocks) : null;
+  }
+  return { reason, resumeAt };
 };
 
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
@@ -1195,27 +1201,23 @@ const decideIso2 = (epoch: number | null): string | null => {
 /** The status, with what follows from it. */
 const decideReport = (
   holding: HeldWindowState[],
-  nextReset: number | null,
   capStatus: string,
+  heldKeys: string[],
+  nextResetText: string | null,
   failSafe: HeldFailSafe,
   warning: string | null,
 ): HeldReport => {
-  const windows: string[] = [];
-  for (const item of holding) {
-    windows.push(item.key);
-  }
-  const resetAt = decideIso2(nextReset);
   const description = decideDescribeHolds(holding);
   const items: (number | null)[] = [];
-  for (const item2 of holding) {
-    items.push(item2.endsAt);
+  for (const item of holding) {
+    items.push(item.endsAt);
   }
   let result: number | null;
   let holds: boolean = items.length === 0;
   if (!holds) {
     let found: boolean = false;
-    for (const item3 of items) {
-      if (item3 === null) {
+    for (const item2 of items) {
+      if (item2 === null) {
         found = true;
         break;
       }
@@ -1226,16 +1228,16 @@ const decideReport = (
     result = null;
   } else {
     let greatest: number = (items[0] as number | null) as number;
-    for (const item4 of items) {
-      greatest = Math.max(greatest, item4 as number);
+    for (const item3 of items) {
+      greatest = Math.max(greatest, item3 as number);
     }
     result = greatest;
   }
   const clearsAt = decideIso2(result);
   return {
     status: capStatus,
-    windows,
-    resetAt,
+    windows: heldKeys,
+    resetAt: nextResetText,
     description,
     kill: failSafe.kill,
     refuse: failSafe.refuse,
@@ -1287,11 +1289,15 @@ const decideWarning = (
  * so it errs toward the cap.
  */
 const decideFailSafe = (capStatus: string): HeldFailSafe => {
-  if (capStatus === "capped") return CONSTANT9; // capped
-  if (capStatus === "stale") return CONSTANT10; // stale
-  if (capStatus === "unreadable") return CONSTANT11; // unreadable
-  if (capStatus === "no-caps") return CONSTANT12; // no-caps
-  return CONSTANT12; // clear
+  if (capStatus === "capped") return CONSTANT7; // capped
+  if (capStatus === "stale") return CONSTANT8; // stale
+  if (capStatus === "unreadable") return CONSTANT9; // unreadable
+  if (capStatus === "no-caps") return CONSTANT10; // no-caps
+  return CONSTANT10; // clear
+};
+
+const decideNextResetText = (nextReset: number | null): string | null => {
+  return decideIso2(nextReset);
 };
 
 /** When the first of the account's holds ends, which is the time to look again. */
@@ -1309,9 +1315,17 @@ const decideNextReset = (holding: HeldWindowState[]): number | null => {
   return least;
 };
 
+const decideHeldKeys = (holding: HeldWindowState[]): string[] => {
+  const items: string[] = [];
+  for (const item of holding) {
+    items.push(item.key);
+  }
+  return items;
+};
+
 const decideHolding = (capStatus: string, standingBreaches: HeldWindowState[]): HeldWindowState[] => {
   if (capStatus === "capped") return standingBreaches;
-  return CONSTANT13;
+  return CONSTANT11;
 };
 
 /** The account's status. The first row that applies decides. */
@@ -1435,41 +1449,11 @@ const decideSmaller = (a: number | null, b: number | null): number | null => {
 
 /** Whether one file paces an account's window. */
 const decideIsPacedIn = (file: HeldRoutingRules | null, slug: string, key: string): boolean => {
-  let value: boolean | null;
-  const value2: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
-  let holds: boolean = value2 !== null;
-  if (holds) {
-    let found: boolean = false;
-    for (const item of value2 as string[]) {
-      if (key === item) {
-        found = true;
-        break;
-      }
-    }
-    holds = found;
+  const value: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
+  for (const item of value === null ? CONSTANT3 : value) {
+    if (key === item) return true;
   }
-  if (holds) {
-    value = true;
-  } else {
-    const value3: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
-    let holds2: boolean = value3 !== null;
-    if (holds2) {
-      let found2: boolean = false;
-      for (const item2 of value3 as string[]) {
-        if (key === item2) {
-          found2 = true;
-          break;
-        }
-      }
-      holds2 = !found2;
-    }
-    if (holds2) {
-      value = false;
-    } else {
-      value = null;
-    }
-  }
-  return value !== null && value;
+  return false;
 };
 
 /** The larger of two values, either of which may be absent. */
@@ -1488,33 +1472,24 @@ const decideCapIn = (file: HeldRoutingRules | null, slug: string, key: string): 
   );
 };
 
-/** What the two files say of the account. The larger cap and the smaller bound win, and either may pace. */
-const decideRules = (codexRules: HeldCodexRules, account: string, claudeRules: HeldCodexRules): HeldRules => {
+/** An account's limit on a window. The larger cap wins, and either file may pace it. */
+const decideLimitOn = (
+  window: HeldItemsItem2,
+  slug: string,
+  codex: HeldRoutingRules | null,
+  claude: HeldRoutingRules | null,
+): HeldLimitsItem => {
+  const capPct = decideLarger(decideCapIn(codex, slug, window.key), decideCapIn(claude, slug, window.key));
+  const paced = decideIsPacedIn(codex, slug, window.key) || decideIsPacedIn(claude, slug, window.key);
+  return { window, capPct, paced };
+};
+
+/** What the two files say of the account. The smaller staleness bound wins. */
+const decideRules = (account: string, codexRules: HeldCodexRules, claudeRules: HeldCodexRules): HeldRules => {
   const limits: HeldLimitsItem[] = [];
-  const capPct = decideLarger(
-    decideCapIn(codexRules.value, account, "5h"),
-    decideCapIn(claudeRules.value, account, "5h"),
-  );
-  const paced = decideIsPacedIn(codexRules.value, account, "5h") || decideIsPacedIn(claudeRules.value, account, "5h");
-  limits.push({ window: CONSTANT4, capPct, paced });
-  const capPct2 = decideLarger(
-    decideCapIn(codexRules.value, account, "7d"),
-    decideCapIn(claudeRules.value, account, "7d"),
-  );
-  const paced2 = (
-    decideIsPacedIn(codexRules.value, account, "7d")
-    || decideIsPacedIn(claudeRules.value, account, "7d")
-  );
-  limits.push({ window: CONSTANT5, capPct: capPct2, paced: paced2 });
-  const capPct3 = decideLarger(
-    decideCapIn(codexRules.value, account, "30d"),
-    decideCapIn(claudeRules.value, account, "30d"),
-  );
-  const paced3 = (
-    decideIsPacedIn(codexRules.value, account, "30d")
-    || decideIsPacedIn(claudeRules.value, account, "30d")
-  );
-  limits.push({ window: CONSTANT6, capPct: capPct3, paced: paced3 });
+  limits.push(decideLimitOn(CONSTANT4, account, codexRules.value, claudeRules.value));
+  limits.push(decideLimitOn(CONSTANT5, account, codexRules.value, claudeRules.value));
+  limits.push(decideLimitOn(CONSTANT6, account, codexRules.value, claudeRules.value));
   let hasCaps: boolean = false;
   for (const limit of limits) {
     if (limit.capPct !== null) {
@@ -1535,17 +1510,19 @@ const decideRules = (codexRules: HeldCodexRules, account: string, claudeRules: H
 const decideSpendCapStatus = (documents: Documents, account: string, now: number): HeldReport => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const rules = decideRules(account, codexRules, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
   const holding = decideHolding(capStatus, standingBreaches);
+  const heldKeys = decideHeldKeys(holding);
   const nextReset = decideNextReset(holding);
+  const nextResetText = decideNextResetText(nextReset);
   const failSafe = decideFailSafe(capStatus);
   const warning = decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules);
-  const report = decideReport(holding, nextReset, capStatus, failSafe, warning);
+  const report = decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning);
   return report;
 };
 
@@ -1553,18 +1530,13 @@ const decideSpendCapStatus = (documents: Documents, account: string, now: number
 const decideRefusal = (
   failSafe: HeldFailSafe,
   capStatus: string,
-  nextReset: number | null,
-  holding: HeldWindowState[],
   resumeAt: string | null,
+  nextResetText: string | null,
+  heldKeys: string[],
 ): HeldRefusal | null => {
   if (failSafe.refuse) {
     const reason: string = capStatus === "stale" ? "stale-health" : "spend-cap";
-    const resetAt = decideIso2(nextReset);
-    const windows: string[] = [];
-    for (const item of holding) {
-      windows.push(item.key);
-    }
-    return { ok: false, detail: "rate-limited", reason, resumeAt, resetAt, windows };
+    return { ok: false, detail: "rate-limited", reason, resumeAt, resetAt: nextResetText, windows: heldKeys };
   }
   return null;
 };
@@ -1575,10 +1547,10 @@ const decideIso3 = (epoch: number): string => {
 };
 
 /** When a refused wrapper should ask again. A reset in the past never makes it spin. */
-const decideResumeAt = (nextReset: number | null, now: number): string | null => {
+const decideResumeAt = (nextReset: number | null, now: number, nextResetText: string | null): string | null => {
   const floorNextResetNow: number | null = nextReset === null ? null : floorDivide(nextReset, 1000) * 1000 - now;
   if (floorNextResetNow !== null && floorNextResetNow > 0 && floorNextResetNow <= RECHECK_S) {
-    return decideIso2(nextReset); // reset-soon
+    return nextResetText; // reset-soon
   }
   return decideIso3(now + 60_000); // recheck
 };
@@ -1587,8 +1559,8 @@ const decideResumeAt = (nextReset: number | null, now: number): string | null =>
 const decideSpendCapGate = (documents: Documents, account: string, now: number): HeldRefusal | null => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const rules = decideRules(account, codexRules, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -1596,8 +1568,10 @@ const decideSpendCapGate = (documents: Documents, account: string, now: number):
   const failSafe = decideFailSafe(capStatus);
   const holding = decideHolding(capStatus, standingBreaches);
   const nextReset = decideNextReset(holding);
-  const resumeAt = decideResumeAt(nextReset, now);
-  const refusal = decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt);
+  const nextResetText = decideNextResetText(nextReset);
+  const resumeAt = decideResumeAt(nextReset, now, nextResetText);
+  const heldKeys = decideHeldKeys(holding);
+  const refusal = decideRefusal(failSafe, capStatus, resumeAt, nextResetText, heldKeys);
   return refusal;
 };
 
@@ -1741,7 +1715,7 @@ const decideCapResetAt = (snapshot: HeldReading, windowKeys: string[]): string |
 const decideAccountLimits = (documents: Documents, account: string, _now: number): HeldRules => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(codexRules, account, claudeRules);
+  const rules = decideRules(account, codexRules, claudeRules);
   return rules;
 };
 
@@ -1831,8 +1805,8 @@ const decideAccountRefresh = (
   const health: HeldEntry = loadHealth(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const rules = decideRules(account, codexRules, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -1870,7 +1844,7 @@ const decideStartAnswer = (
   capStatus: string,
   freshness: string,
 ): HeldStartAnswer => {
-  const held: HeldWindowState[] = admission === "spend-cap" ? atCap : CONSTANT13;
+  const held: HeldWindowState[] = admission === "spend-cap" ? atCap : CONSTANT11;
   let value: number | null;
   if (admission === "spend-cap") {
     const items: (number | null)[] = [];
@@ -2012,8 +1986,8 @@ const decideAccountAdmission = (
 ): HeldStartAnswer => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const rules = decideRules(account, codexRules, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -2033,8 +2007,8 @@ const decideAccountAdmission = (
 const decideAccountBackoff = (documents: Documents, account: string, start: HeldStart, _now: number): HeldBackoff => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const rules = decideRules(account, codexRules, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
   const backoff = decideBackoff(reading, start, rules);
   return backoff;
 };
@@ -2052,7 +2026,7 @@ const decideRoutingResult = (
   atCap: HeldWindowState[],
   now: number,
   quota: HeldQuota,
-): HeldBlocksItem => {
+): HeldAccountsItem => {
   if (admission === "spend-cap") {
     // capped
     const items: number[] = [];
@@ -2072,10 +2046,10 @@ const decideRoutingResult = (
     }
     return { cause: "capped", resetAt: result };
   }
-  if (admission !== "start" && admission !== "probe") return CONSTANT15; // stale
+  if (admission !== "start" && admission !== "probe") return CONSTANT13; // stale
   if (exhausted) return { cause: "exhausted", resetAt: decideIfAhead2(quota.recoversAt, now) }; // exhausted
-  if (avoided) return CONSTANT16; // unmeasured
-  return CONSTANT17; // available
+  if (avoided) return CONSTANT14; // unmeasured
+  return CONSTANT15; // available
 };
 
 /** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
@@ -2087,7 +2061,7 @@ const decideRouting = (
   admission: string,
   atCap: HeldWindowState[],
   now: number,
-): HeldBlocksItem => {
+): HeldAccountsItem => {
   const exhausted = quota.exhausted.length > 0;
   const unmeasured = !rules.hasCaps && healthFreshness !== "fresh";
   const avoided = unmeasured && providerRules.value !== null && !providerRules.value.missingHealthIsAvailable;
@@ -2151,16 +2125,16 @@ const decideAccountRouting = (
   provider: string,
   start: HeldStart,
   now: number,
-): HeldBlocksItem => {
+): HeldAccountsItem => {
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const rules = decideRules(codexRules, account, claudeRules);
+  const rules = decideRules(account, codexRules, claudeRules);
   const health: HeldEntry = loadHealth(documents, account);
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   const quota = decideQuota(providerRules, healthStates, healthFreshness, health, now);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -2181,7 +2155,7 @@ const decideAccountQuota = (documents: Documents, account: string, provider: str
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const rules = decideRules(codexRules, account, claudeRules);
+  const rules = decideRules(account, codexRules, claudeRules);
   const health: HeldEntry = loadHealth(documents, account);
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
@@ -2189,85 +2163,52 @@ const decideAccountQuota = (documents: Documents, account: string, provider: str
   return quota;
 };
 
-const decideShownResult = (
-  atCap: HeldWindowState[],
-  capStatus: string,
-  usedUp: HeldWindowState[],
-  tell: string | null,
-): HeldShownResult => {
+const decideShownState = (atCap: HeldWindowState[], capStatus: string, usedUp: HeldWindowState[]): string => {
   const countAtCap = atCap.length;
-  if (countAtCap > 0) {
-    // capped
-    const items: (number | null)[] = [];
-    for (const item of atCap) {
-      items.push(item.endsAt);
-    }
-    let result: number | null;
-    let holds: boolean = items.length === 0;
-    if (!holds) {
-      let found: boolean = false;
-      for (const item2 of items) {
-        if (item2 === null) {
-          found = true;
-          break;
-        }
-      }
-      holds = found;
-    }
-    if (holds) {
-      result = null;
-    } else {
-      let greatest: number = (items[0] as number | null) as number;
-      for (const item3 of items) {
-        greatest = Math.max(greatest, item3 as number);
-      }
-      result = greatest;
-    }
-    return { state: "capped", held: atCap, clearsAt: decideIso2(result), tell };
-  }
+  if (countAtCap > 0) return "capped"; // capped
   const countUsedUp = usedUp.length;
-  if (capStatus !== "unreadable" && countUsedUp > 0) {
-    // exhausted
-    const items2: (number | null)[] = [];
-    for (const item4 of usedUp) {
-      items2.push(item4.resetAt);
-    }
-    let result2: number | null;
-    let holds2: boolean = items2.length === 0;
-    if (!holds2) {
-      let found2: boolean = false;
-      for (const item5 of items2) {
-        if (item5 === null) {
-          found2 = true;
-          break;
-        }
-      }
-      holds2 = found2;
-    }
-    if (holds2) {
-      result2 = null;
-    } else {
-      let greatest2: number = (items2[0] as number | null) as number;
-      for (const item6 of items2) {
-        greatest2 = Math.max(greatest2, item6 as number);
-      }
-      result2 = greatest2;
-    }
-    return { state: "exhausted", held: usedUp, clearsAt: decideIso(result2), tell };
-  }
-  return { state: capStatus, held: CONSTANT13, clearsAt: null, tell }; // status
+  if (capStatus !== "unreadable" && countUsedUp > 0) return "exhausted"; // exhausted
+  return capStatus; // status
 };
 
 /** The account's state in a word, the windows behind it, when the last clears, and what else is said. */
 const decideShown = (
-  capStatus: string,
-  freshness: string,
   atCap: HeldWindowState[],
-  probes: boolean,
+  capStatus: string,
   usedUp: HeldWindowState[],
-): HeldShownResult => {
+  freshness: string,
+  probes: boolean,
+): HeldShown => {
+  const state = decideShownState(atCap, capStatus, usedUp);
+  const held: HeldWindowState[] = state === "exhausted" ? usedUp : atCap;
+  const items: (number | null)[] = [];
+  for (const item of held) {
+    items.push(item.endsAt);
+  }
+  let result: number | null;
+  let holds: boolean = items.length === 0;
+  if (!holds) {
+    let found: boolean = false;
+    for (const item2 of items) {
+      if (item2 === null) {
+        found = true;
+        break;
+      }
+    }
+    holds = found;
+  }
+  if (holds) {
+    result = null;
+  } else {
+    let greatest: number = (items[0] as number | null) as number;
+    for (const item3 of items) {
+      greatest = Math.max(greatest, item3 as number);
+    }
+    result = greatest;
+  }
+  const clearsAt = decideIso2(result);
   const tell = decideAdvice(capStatus, freshness, atCap.length > 0, probes);
-  return decideShownResult(atCap, capStatus, usedUp, tell);
+  return { state, held, clearsAt, tell };
 };
 
 const decideUsedUp = (healthStates: HeldWindowState[], now: number, healthFreshness: string): HeldWindowState[] => {
@@ -2285,11 +2226,11 @@ const decideUsedUp = (healthStates: HeldWindowState[], now: number, healthFreshn
 };
 
 /** The account's state as people see it. */
-const decideAccountState = (documents: Documents, account: string, probes: boolean, now: number): HeldShownResult => {
+const decideAccountState = (documents: Documents, account: string, probes: boolean, now: number): HeldShown => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const rules = decideRules(account, codexRules, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -2300,7 +2241,7 @@ const decideAccountState = (documents: Documents, account: string, probes: boole
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   const usedUp = decideUsedUp(healthStates, now, healthFreshness);
-  const shown = decideShown(capStatus, freshness, atCap, probes, usedUp);
+  const shown = decideShown(atCap, capStatus, usedUp, freshness, probes);
   return shown;
 };
 
@@ -2334,10 +2275,10 @@ const decideUsageRate = (seen: HeldWindowValue, lengthS: number, now: number): n
   const elapsedS: number | null = (
     seen.resetAt === null || seen.at === null
     ? null
-    : Math.min(lengthS, floorDivide(lengthS * 1000 - (seen.resetAt - seen.at), 1000))
+    : Math.max(0, Math.min(lengthS, floorDivide(lengthS * 1000 - (seen.resetAt - seen.at), 1000)))
   );
-  if (seen.resetAt !== null && seen.resetAt > now && elapsedS !== null && elapsedS > 0 && elapsedS * 100 >= lengthS) {
-    if (seen.usedPct === null) return null;
+  if (seen.resetAt !== null && seen.resetAt > now && elapsedS !== null && elapsedS * 100 >= lengthS) {
+    if (seen.usedPct === null || elapsedS === 0) return null;
     return mulDiv(Math.min(seen.usedPct, 1_000_000_000) * 3600, 1, elapsedS * 1000);
   }
   return null;
@@ -2425,7 +2366,7 @@ const decideAccountUsage = (documents: Documents, account: string, now: number):
   const health: HeldEntry = loadHealth(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(codexRules, account, claudeRules);
+  const rules = decideRules(account, codexRules, claudeRules);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   const lastReading = decideLastReading(health, rules, now, healthFreshness);
   return lastReading;
@@ -2466,8 +2407,8 @@ const decidePromptHold = (breachesAhead: HeldWindowState[]): HeldPromptHold | nu
 const decideAccountPromptHold = (documents: Documents, account: string, now: number): HeldPromptHold | null => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT14;
+  const rules = decideRules(account, codexRules, claudeRules);
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
   const breaches = decideBreaches(rules, reading, now);
   const breachesAhead = decideBreachesAhead(breaches, now);
   const promptHold = decidePromptHold(breachesAhead);
@@ -2523,12 +2464,12 @@ interface HeldMergesItem {
   readonly overLimit: boolean;
 }
 
-interface HeldBlocksItem {
+interface HeldAccountsItem {
   readonly cause: string | null;
   readonly resetAt: number | null;
 }
 
-interface HeldConstant {
+interface HeldRouteRefusal {
   readonly reason: string;
   readonly resumeAt: string | null;
 }
@@ -2648,7 +2589,7 @@ interface HeldQuota {
   readonly recoversAt: number | null;
 }
 
-interface HeldShownResult {
+interface HeldShown {
   readonly state: string;
   readonly held: HeldWindowState[];
   readonly clearsAt: string | null;
@@ -3047,7 +2988,7 @@ const readCause = (value: unknown, key: Key): string | null => {
   throw refused(value, key, "one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null");
 };
 
-const readBlocksItem = (value: unknown, key: Key): HeldBlocksItem => {
+const readBlocksItem = (value: unknown, key: Key): HeldAccountsItem => {
   let fields = value as Fields;
   if (fields?.cause === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -3057,7 +2998,7 @@ const readBlocksItem = (value: unknown, key: Key): HeldBlocksItem => {
   }
 };
 
-const readBlocks = (value: unknown, key: Key): HeldBlocksItem[] => {
+const readBlocks = (value: unknown, key: Key): HeldAccountsItem[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readBlocksItem);
 };
 
@@ -3167,7 +3108,7 @@ const writeAccountBackoffResult = (held: HeldBackoff): AccountBackoffResult => {
   return { earned_s: held.earnedS === null ? null : held.earnedS / 1000, next_s: held.nextS / 1000 };
 };
 
-const writeAccountRoutingResult = (held: HeldBlocksItem): AccountRoutingResult => {
+const writeAccountRoutingResult = (held: HeldAccountsItem): AccountRoutingResult => {
   return {
     cause: held.cause as "capped" | "stale" | "exhausted" | "unknown" | null,
     reset_at: held.resetAt === null ? null : held.resetAt / 1000,
@@ -3182,7 +3123,7 @@ const writeAccountQuotaResult = (held: HeldQuota): AccountQuotaResult => {
   };
 };
 
-const writeAccountStateResult = (held: HeldShownResult): AccountStateResult => {
+const writeAccountStateResult = (held: HeldShown): AccountStateResult => {
   return {
     state: held.state as "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable",
     held: held.held.map((item) => writeHeldItem(item)),
@@ -3221,7 +3162,7 @@ const writeAccountPromptHoldResult = (held: HeldPromptHold): AccountPromptHoldRe
   };
 };
 
-const writeRouteRefusalResult = (held: HeldConstant): RouteRefusalResult => {
+const writeRouteRefusalResult = (held: HeldRouteRefusal): RouteRefusalResult => {
   return {
     reason: held.reason as "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account",
     resume_at: held.resumeAt,
@@ -3654,32 +3595,28 @@ const CONSTANT6: HeldItemsItem2 = {
 
 const CLOCK_SKEW_S: number = 60_000;
 
-const CONSTANT7: HeldConstant = { reason: "stale-health", resumeAt: null };
+const CONSTANT7: HeldFailSafe = { kill: true, refuse: true, release: false };
 
-const CONSTANT8: HeldConstant = { reason: "no-healthy-account", resumeAt: null };
+const CONSTANT8: HeldFailSafe = { kill: false, refuse: true, release: false };
 
-const CONSTANT9: HeldFailSafe = { kill: true, refuse: true, release: false };
+const CONSTANT9: HeldFailSafe = { kill: false, refuse: false, release: false };
 
-const CONSTANT10: HeldFailSafe = { kill: false, refuse: true, release: false };
+const CONSTANT10: HeldFailSafe = { kill: false, refuse: false, release: true };
 
-const CONSTANT11: HeldFailSafe = { kill: false, refuse: false, release: false };
-
-const CONSTANT12: HeldFailSafe = { kill: false, refuse: false, release: true };
-
-const CONSTANT13: HeldWindowState[] = [];
+const CONSTANT11: HeldWindowState[] = [];
 
 const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
 const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
 
-const CONSTANT14: HeldEntry = { state: "missing", value: null, path: "", problem: "" };
+const CONSTANT12: HeldEntry = { state: "missing", value: null, path: "", problem: "" };
 
 const RECHECK_S: number = 60_000;
 
 const SHARED_REFRESH_S: number = 5;
 
-const CONSTANT15: HeldBlocksItem = { cause: "stale", resetAt: null };
+const CONSTANT13: HeldAccountsItem = { cause: "stale", resetAt: null };
 
-const CONSTANT16: HeldBlocksItem = { cause: "unknown", resetAt: null };
+const CONSTANT14: HeldAccountsItem = { cause: "unknown", resetAt: null };
 
-const CONSTANT17: HeldBlocksItem = { cause: null, resetAt: null };
+const CONSTANT15: HeldAccountsItem = { cause: null, resetAt: null };

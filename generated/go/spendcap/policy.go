@@ -249,8 +249,7 @@ type RoutingRulesInput struct {
 
 	AccountCaps *map[string]Caps `json:"account_caps,omitempty"`
 
-	// MonthlyCaps: Caps on 30d. The shell gate of version 0.1.0 takes such a key in account_caps for a
-	// broken file.
+	// MonthlyCaps: Caps on 30d, which the 0.1.0 shell gate would take for a fault in account_caps.
 	MonthlyCaps *map[string]Caps `json:"monthly_caps,omitempty"`
 
 	// PacedCaps: By account, the windows whose allowance is released a part at a time.
@@ -259,16 +258,16 @@ type RoutingRulesInput struct {
 
 // Reading: One account's entry in health_cache.json.
 type Reading struct {
-	// PrimaryUsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100
-	// is overage.
+	// PrimaryUsedPct: The share that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
 	PrimaryUsedPct *float64 `json:"primary_used_pct"`
 
-	// SecondaryUsedPct: The share of a window that is USED. Null for a window that the account lacks;
-	// above 100 is overage.
+	// SecondaryUsedPct: The share that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
 	SecondaryUsedPct *float64 `json:"secondary_used_pct"`
 
-	// MonthlyUsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100
-	// is overage.
+	// MonthlyUsedPct: The share that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
 	MonthlyUsedPct *float64 `json:"monthly_used_pct"`
 
 	PrimaryResetAt   *float64 `json:"primary_reset_at"`
@@ -279,8 +278,7 @@ type Reading struct {
 
 // BreachedInput holds the inputs of Breached.
 type BreachedInput struct {
-	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
+	// UsedPct: The share that is USED. Null for a window that the account lacks; above 100 is overage.
 	UsedPct *float64 `json:"used_pct"`
 
 	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
@@ -368,8 +366,7 @@ type Value struct {
 
 	AccountCaps map[string]CapsResult `json:"account_caps"`
 
-	// MonthlyCaps: Caps on 30d. The shell gate of version 0.1.0 takes such a key in account_caps for a
-	// broken file.
+	// MonthlyCaps: Caps on 30d, which the 0.1.0 shell gate would take for a fault in account_caps.
 	MonthlyCaps map[string]CapsResult `json:"monthly_caps"`
 
 	// PacedCaps: By account, the windows whose allowance is released a part at a time.
@@ -386,7 +383,7 @@ type RoutingRulesDocument struct {
 
 // Start: Work that asks to start, and the account's last probe.
 type Start struct {
-	// Kind: An interactive session, one that may spend the reserve, new dispatched work, or a parked task.
+	// Kind: A session, one that may spend the reserve, new dispatched work, or a parked task.
 	Kind string `json:"kind"`
 
 	// Probes: Only running the agent yields a reading.
@@ -401,8 +398,7 @@ type HeldItem struct {
 	Key    string `json:"key"`
 	CapPct *int64 `json:"cap_pct"`
 
-	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
+	// UsedPct: The share that is USED. Null for a window that the account lacks; above 100 is overage.
 	UsedPct *float64 `json:"used_pct"`
 
 	ResetAt  *float64 `json:"reset_at"`
@@ -454,8 +450,7 @@ type UsageItem struct {
 	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
 	CapPct *int64 `json:"cap_pct"`
 
-	// UsedPct: The share of a window that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
+	// UsedPct: The share that is USED. Null for a window that the account lacks; above 100 is overage.
 	UsedPct *float64 `json:"used_pct"`
 
 	LeftPct        *float64 `json:"left_pct"`
@@ -712,23 +707,18 @@ func decideDescribeHolds(holds []windowStateRecord) string {
 }
 
 // decideReport: The status, with what follows from it.
-func decideReport(holding []windowStateRecord, nextReset nullable[int64], capStatus string, failSafe failSafeRecord, warning nullable[string]) reportRecord {
-	var windows []string
-	for _, item := range holding {
-		windows = append(windows, item.key)
-	}
-	resetAt := decideIso(nextReset)
+func decideReport(holding []windowStateRecord, capStatus string, heldKeys []string, nextResetText nullable[string], failSafe failSafeRecord, warning nullable[string]) reportRecord {
 	description := decideDescribeHolds(holding)
 	var items []nullable[int64]
-	for _, item2 := range holding {
-		items = append(items, item2.endsAt)
+	for _, item := range holding {
+		items = append(items, item.endsAt)
 	}
 	var result nullable[int64]
 	holds := int64(len(items)) == 0
 	if !holds {
 		found := false
-		for _, item3 := range items {
-			if !item3.ok {
+		for _, item2 := range items {
+			if !item2.ok {
 				found = true
 				break
 			}
@@ -739,16 +729,16 @@ func decideReport(holding []windowStateRecord, nextReset nullable[int64], capSta
 		result = nullable[int64]{}
 	} else {
 		greatestValue := items[0].value
-		for _, item4 := range items {
-			greatestValue = greatest(greatestValue, item4.value)
+		for _, item3 := range items {
+			greatestValue = greatest(greatestValue, item3.value)
 		}
 		result = some(greatestValue)
 	}
 	clearsAt := decideIso(result)
 	return reportRecord{
 		status:      capStatus,
-		windows:     windows,
-		resetAt:     resetAt,
+		windows:     heldKeys,
+		resetAt:     nextResetText,
 		description: description,
 		kill:        failSafe.kill,
 		refuse:      failSafe.refuse,
@@ -842,6 +832,10 @@ func decideFailSafe(capStatus string) failSafeRecord {
 	return theFailSafeNoCaps
 }
 
+func decideNextResetText(nextReset nullable[int64]) nullable[string] {
+	return decideIso(nextReset)
+}
+
 // decideNextReset: When the first of the account's holds ends, which is the time to look again.
 func decideNextReset(holding []windowStateRecord) nullable[int64] {
 	var items []int64
@@ -859,6 +853,14 @@ func decideNextReset(holding []windowStateRecord) nullable[int64] {
 		leastValue = least(leastValue, item3)
 	}
 	return some(leastValue)
+}
+
+func decideHeldKeys(holding []windowStateRecord) []string {
+	var items []string
+	for _, item := range holding {
+		items = append(items, item.key)
+	}
+	return items
 }
 
 func decideHolding(capStatus string, standingBreaches []windowStateRecord) []windowStateRecord {
@@ -1081,51 +1083,24 @@ func decideSmaller(a nullable[int64], b nullable[int64]) nullable[int64] {
 
 // decideIsPacedIn: Whether one file paces an account's window.
 func decideIsPacedIn(file nullable[routingRulesRecord], slug string, key string) bool {
-	var value nullable[bool]
-	var value2 nullable[[]string]
+	var value nullable[[]string]
 	if !file.ok {
-		value2 = nullable[[]string]{}
+		value = nullable[[]string]{}
 	} else {
-		value2 = lookup(file.value.pacedCaps, slug)
+		value = lookup(file.value.pacedCaps, slug)
 	}
-	holds := value2.ok
-	if holds {
-		found := false
-		for _, item := range value2.value {
-			if key == item {
-				found = true
-				break
-			}
-		}
-		holds = found
-	}
-	if holds {
-		value = some(true)
+	var items []string
+	if !value.ok {
+		items = theIsPacedInValue
 	} else {
-		var value3 nullable[[]string]
-		if !file.ok {
-			value3 = nullable[[]string]{}
-		} else {
-			value3 = lookup(file.value.pacedCaps, slug)
-		}
-		holds2 := value3.ok
-		if holds2 {
-			found2 := false
-			for _, item2 := range value3.value {
-				if key == item2 {
-					found2 = true
-					break
-				}
-			}
-			holds2 = !found2
-		}
-		if holds2 {
-			value = some(false)
-		} else {
-			value = nullable[bool]{}
+		items = value.value
+	}
+	for _, item := range items {
+		if key == item {
+			return true
 		}
 	}
-	return value.ok && value.value
+	return false
 }
 
 // decideLarger: The larger of two values, either of which may be absent.
@@ -1179,22 +1154,19 @@ func decideCapIn(file nullable[routingRulesRecord], slug string, key string) nul
 	return decideLarger(result, result2)
 }
 
-// decideRules: What the two files say of the account. The larger cap and the smaller bound win, and
-// either may pace.
-func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRules routingRulesDocumentRecord) rulesRecord {
+// decideLimitOn: An account's limit on a window. The larger cap wins, and either file may pace it.
+func decideLimitOn(window windowRecord, slug string, codex nullable[routingRulesRecord], claude nullable[routingRulesRecord]) limitsItemRecord {
+	capPct := decideLarger(decideCapIn(codex, slug, window.key), decideCapIn(claude, slug, window.key))
+	paced := decideIsPacedIn(codex, slug, window.key) || decideIsPacedIn(claude, slug, window.key)
+	return limitsItemRecord{window: window, capPct: capPct, paced: paced}
+}
+
+// decideRules: What the two files say of the account. The smaller staleness bound wins.
+func decideRules(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) rulesRecord {
 	var limits []limitsItemRecord
-	capPct := decideLarger(decideCapIn(codexRules.value, account, "5h"), decideCapIn(claudeRules.value, account, "5h"))
-	paced := decideIsPacedIn(codexRules.value, account, "5h") || decideIsPacedIn(claudeRules.value, account, "5h")
-	limits = append(limits, limitsItemRecord{window: theRulesValue, capPct: capPct, paced: paced})
-	capPct2 := decideLarger(decideCapIn(codexRules.value, account, "7d"), decideCapIn(claudeRules.value, account, "7d"))
-	paced2 := decideIsPacedIn(codexRules.value, account, "7d") || decideIsPacedIn(claudeRules.value, account, "7d")
-	limits = append(limits, limitsItemRecord{window: theRulesValue2, capPct: capPct2, paced: paced2})
-	capPct3 := decideLarger(
-		decideCapIn(codexRules.value, account, "30d"),
-		decideCapIn(claudeRules.value, account, "30d"),
-	)
-	paced3 := decideIsPacedIn(codexRules.value, account, "30d") || decideIsPacedIn(claudeRules.value, account, "30d")
-	limits = append(limits, limitsItemRecord{window: theRulesValue3, capPct: capPct3, paced: paced3})
+	limits = append(limits, decideLimitOn(theRulesValue, account, codexRules.value, claudeRules.value))
+	limits = append(limits, decideLimitOn(theRulesValue2, account, codexRules.value, claudeRules.value))
+	limits = append(limits, decideLimitOn(theRulesValue3, account, codexRules.value, claudeRules.value))
 	hasCaps := false
 	for _, limit := range limits {
 		if limit.capPct.ok {
@@ -1229,7 +1201,7 @@ func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRu
 func decideSpendCapStatus(account string, now int64, folder string) reportRecord {
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1241,15 +1213,17 @@ func decideSpendCapStatus(account string, now int64, folder string) reportRecord
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
 	holding := decideHolding(capStatus, standingBreaches)
+	heldKeys := decideHeldKeys(holding)
 	nextReset := decideNextReset(holding)
+	nextResetText := decideNextResetText(nextReset)
 	failSafe := decideFailSafe(capStatus)
 	warning := decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules)
-	report := decideReport(holding, nextReset, capStatus, failSafe, warning)
+	report := decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning)
 	return report
 }
 
 // decideRefusal: What the gate prints when work may not start; null when it may.
-func decideRefusal(failSafe failSafeRecord, capStatus string, nextReset nullable[int64], holding []windowStateRecord, resumeAt nullable[string]) nullable[refusalRecord] {
+func decideRefusal(failSafe failSafeRecord, capStatus string, resumeAt nullable[string], nextResetText nullable[string], heldKeys []string) nullable[refusalRecord] {
 	if failSafe.refuse {
 		var reason string
 		if capStatus == "stale" {
@@ -1257,18 +1231,13 @@ func decideRefusal(failSafe failSafeRecord, capStatus string, nextReset nullable
 		} else {
 			reason = "spend-cap"
 		}
-		resetAt := decideIso(nextReset)
-		var windows []string
-		for _, item := range holding {
-			windows = append(windows, item.key)
-		}
 		return some(refusalRecord{
 			ok:       false,
 			detail:   "rate-limited",
 			reason:   reason,
 			resumeAt: resumeAt,
-			resetAt:  resetAt,
-			windows:  windows,
+			resetAt:  nextResetText,
+			windows:  heldKeys,
 		})
 	}
 	return nullable[refusalRecord]{}
@@ -1280,7 +1249,7 @@ func decideIso2(epoch int64) string {
 }
 
 // decideResumeAt: When a refused wrapper should ask again. A reset in the past never makes it spin.
-func decideResumeAt(nextReset nullable[int64], now int64) nullable[string] {
+func decideResumeAt(nextReset nullable[int64], now int64, nextResetText nullable[string]) nullable[string] {
 	var floorNextResetNow nullable[int64]
 	if !nextReset.ok {
 		floorNextResetNow = nullable[int64]{}
@@ -1289,7 +1258,7 @@ func decideResumeAt(nextReset nullable[int64], now int64) nullable[string] {
 	}
 	if floorNextResetNow.ok && floorNextResetNow.value > 0 && floorNextResetNow.value <= theRecheckS {
 		// reset-soon
-		return decideIso(nextReset)
+		return nextResetText
 	}
 	// recheck
 	return some(decideIso2(now + 60_000))
@@ -1299,7 +1268,7 @@ func decideResumeAt(nextReset nullable[int64], now int64) nullable[string] {
 func decideSpendCapGate(account string, now int64, folder string) nullable[refusalRecord] {
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1313,8 +1282,10 @@ func decideSpendCapGate(account string, now int64, folder string) nullable[refus
 	failSafe := decideFailSafe(capStatus)
 	holding := decideHolding(capStatus, standingBreaches)
 	nextReset := decideNextReset(holding)
-	resumeAt := decideResumeAt(nextReset, now)
-	refusal := decideRefusal(failSafe, capStatus, nextReset, holding, resumeAt)
+	nextResetText := decideNextResetText(nextReset)
+	resumeAt := decideResumeAt(nextReset, now, nextResetText)
+	heldKeys := decideHeldKeys(holding)
+	refusal := decideRefusal(failSafe, capStatus, resumeAt, nextResetText, heldKeys)
 	return refusal
 }
 
@@ -1475,7 +1446,7 @@ func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[stri
 func decideAccountLimits(account string, _ int64, folder string) rulesRecord {
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	return rules
 }
 
@@ -1583,7 +1554,7 @@ func decideAccountRefresh(account string, pollS nullable[int64], now int64, fold
 	health := readReading(folder, account)
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1798,7 +1769,7 @@ func decideBreachesAhead(breaches []windowStateRecord, now int64) []windowStateR
 func decideAccountAdmission(account string, start startRecord, now int64, folder string) startAnswerRecord {
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1824,7 +1795,7 @@ func decideAccountAdmission(account string, start startRecord, now int64, folder
 func decideAccountBackoff(account string, start startRecord, _ int64, folder string) backoffRecord {
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1948,7 +1919,7 @@ func decideAccountRouting(account string, provider string, start startRecord, no
 	claudeRules := readClaudeRules(folder, account)
 	codexRules := readCodexRules(folder, account)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	health := readReading(folder, account)
 	healthStates := decideHealthStates(rules, health, now)
 	healthFreshness := decideHealthFreshness(health, rules, now)
@@ -1979,7 +1950,7 @@ func decideAccountQuota(account string, provider string, now int64, folder strin
 	claudeRules := readClaudeRules(folder, account)
 	codexRules := readCodexRules(folder, account)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	health := readReading(folder, account)
 	healthStates := decideHealthStates(rules, health, now)
 	healthFreshness := decideHealthFreshness(health, rules, now)
@@ -1987,76 +1958,59 @@ func decideAccountQuota(account string, provider string, now int64, folder strin
 	return quota
 }
 
-func decideShownResult(atCap []windowStateRecord, capStatus string, usedUp []windowStateRecord, tell nullable[string]) shownResultRecord {
+func decideShownState(atCap []windowStateRecord, capStatus string, usedUp []windowStateRecord) string {
 	countAtCap := int64(len(atCap))
 	if countAtCap > 0 {
 		// capped
-		var items []nullable[int64]
-		for _, item := range atCap {
-			items = append(items, item.endsAt)
-		}
-		var result nullable[int64]
-		holds := int64(len(items)) == 0
-		if !holds {
-			found := false
-			for _, item2 := range items {
-				if !item2.ok {
-					found = true
-					break
-				}
-			}
-			holds = found
-		}
-		if holds {
-			result = nullable[int64]{}
-		} else {
-			greatestValue := items[0].value
-			for _, item3 := range items {
-				greatestValue = greatest(greatestValue, item3.value)
-			}
-			result = some(greatestValue)
-		}
-		return shownResultRecord{state: "capped", held: atCap, clearsAt: decideIso(result), tell: tell}
+		return "capped"
 	}
 	countUsedUp := int64(len(usedUp))
 	if capStatus != "unreadable" && countUsedUp > 0 {
 		// exhausted
-		var items2 []nullable[int64]
-		for _, item4 := range usedUp {
-			items2 = append(items2, item4.resetAt)
-		}
-		var result2 nullable[int64]
-		holds2 := int64(len(items2)) == 0
-		if !holds2 {
-			found2 := false
-			for _, item5 := range items2 {
-				if !item5.ok {
-					found2 = true
-					break
-				}
-			}
-			holds2 = found2
-		}
-		if holds2 {
-			result2 = nullable[int64]{}
-		} else {
-			greatestValue2 := items2[0].value
-			for _, item6 := range items2 {
-				greatestValue2 = greatest(greatestValue2, item6.value)
-			}
-			result2 = some(greatestValue2)
-		}
-		return shownResultRecord{state: "exhausted", held: usedUp, clearsAt: decideIso3(result2), tell: tell}
+		return "exhausted"
 	}
 	// status
-	return shownResultRecord{state: capStatus, held: theHoldingValue, clearsAt: nullable[string]{}, tell: tell}
+	return capStatus
 }
 
 // decideShown: The account's state in a word, the windows behind it, when the last clears, and what
 // else is said.
-func decideShown(capStatus string, freshness string, atCap []windowStateRecord, probes bool, usedUp []windowStateRecord) shownResultRecord {
+func decideShown(atCap []windowStateRecord, capStatus string, usedUp []windowStateRecord, freshness string, probes bool) shownRecord {
+	state := decideShownState(atCap, capStatus, usedUp)
+	var held []windowStateRecord
+	if state == "exhausted" {
+		held = usedUp
+	} else {
+		held = atCap
+	}
+	var items []nullable[int64]
+	for _, item := range held {
+		items = append(items, item.endsAt)
+	}
+	var result nullable[int64]
+	holds := int64(len(items)) == 0
+	if !holds {
+		found := false
+		for _, item2 := range items {
+			if !item2.ok {
+				found = true
+				break
+			}
+		}
+		holds = found
+	}
+	if holds {
+		result = nullable[int64]{}
+	} else {
+		greatestValue := items[0].value
+		for _, item3 := range items {
+			greatestValue = greatest(greatestValue, item3.value)
+		}
+		result = some(greatestValue)
+	}
+	clearsAt := decideIso(result)
 	tell := decideAdvice(capStatus, freshness, int64(len(atCap)) > 0, probes)
-	return decideShownResult(atCap, capStatus, usedUp, tell)
+	return shownRecord{state: state, held: held, clearsAt: clearsAt, tell: tell}
 }
 
 func decideUsedUp(healthStates []windowStateRecord, now int64, healthFreshness string) []windowStateRecord {
@@ -2070,10 +2024,10 @@ func decideUsedUp(healthStates []windowStateRecord, now int64, healthFreshness s
 }
 
 // decideAccountState: The account's state as people see it.
-func decideAccountState(account string, probes bool, now int64, folder string) shownResultRecord {
+func decideAccountState(account string, probes bool, now int64, folder string) shownRecord {
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -2090,7 +2044,7 @@ func decideAccountState(account string, probes bool, now int64, folder string) s
 	healthStates := decideHealthStates(rules, health, now)
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	usedUp := decideUsedUp(healthStates, now, healthFreshness)
-	shown := decideShown(capStatus, freshness, atCap, probes, usedUp)
+	shown := decideShown(atCap, capStatus, usedUp, freshness, probes)
 	return shown
 }
 
@@ -2143,10 +2097,10 @@ func decideUsageRate(seen windowValueRecord, lengthS int64, now int64) nullable[
 	if !seen.resetAt.ok || !seen.at.ok {
 		elapsedS = nullable[int64]{}
 	} else {
-		elapsedS = some(least(lengthS, floorDivide(lengthS*1000-(seen.resetAt.value-seen.at.value), 1000)))
+		elapsedS = some(greatest(0, least(lengthS, floorDivide(lengthS*1000-(seen.resetAt.value-seen.at.value), 1000))))
 	}
-	if seen.resetAt.ok && seen.resetAt.value > now && elapsedS.ok && elapsedS.value > 0 && elapsedS.value*100 >= lengthS {
-		if !seen.usedPct.ok {
+	if seen.resetAt.ok && seen.resetAt.value > now && elapsedS.ok && elapsedS.value*100 >= lengthS {
+		if !seen.usedPct.ok || elapsedS.value == 0 {
 			return nullable[int64]{}
 		}
 		return some(mulDiv(least(seen.usedPct.value, 1_000_000_000)*3600, 1, elapsedS.value*1000))
@@ -2238,7 +2192,7 @@ func decideAccountUsage(account string, now int64, folder string) lastReadingRec
 	health := readReading(folder, account)
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	lastReading := decideLastReading(health, rules, now, healthFreshness)
 	return lastReading
@@ -2282,7 +2236,7 @@ func decidePromptHold(breachesAhead []windowStateRecord) nullable[promptHoldReco
 func decideAccountPromptHold(account string, now int64, folder string) nullable[promptHoldRecord] {
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(codexRules, account, claudeRules)
+	rules := decideRules(account, codexRules, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -2436,7 +2390,7 @@ type routingResultRecord struct {
 	resetAt nullable[int64]
 }
 
-type shownResultRecord struct {
+type shownRecord struct {
 	state    string
 	held     []windowStateRecord
 	clearsAt nullable[string]
@@ -2491,6 +2445,8 @@ var theFailSafeNoCaps = failSafeRecord{kill: false, refuse: false, release: true
 
 var theHoldingValue = []windowStateRecord{}
 
+var theIsPacedInValue = []string{}
+
 var theRulesValue = windowRecord{
 	key:          "5h",
 	minutes:      300,
@@ -2523,8 +2479,6 @@ var theRulesValue3 = windowRecord{
 	resetField:   "monthly_reset_at",
 	capsField:    "monthly_caps",
 }
-
-var theDefaultFallbackChain = []string{}
 
 var theDefaultAccountCaps = map[string]capsRecord{}
 
@@ -2624,7 +2578,7 @@ func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err erro
 func holdRoutingRulesInput(given RoutingRulesInput) (held routingRulesRecord, err error) {
 	held.version = versionRule.checkOrNull(&err, "version", given.Version)
 	held.default_ = textOrNullRule.check(&err, "default", given.Default)
-	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theDefaultFallbackChain)
+	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theIsPacedInValue)
 	held.quotaExhaustedThresholdPct = quotaExhaustedThresholdPctRule.checkOr(
 		&err,
 		"quota_exhausted_threshold_pct",
@@ -2922,7 +2876,7 @@ func giveAccountQuotaResult(held quotaRecord) AccountQuotaResult {
 	}
 }
 
-func giveAccountStateResult(held shownResultRecord) AccountStateResult {
+func giveAccountStateResult(held shownRecord) AccountStateResult {
 	return AccountStateResult{
 		State:    held.state,
 		Held:     giveList(held.held, giveHeldItem),
