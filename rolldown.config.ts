@@ -33,7 +33,12 @@ const shared = (dir: string): RolldownOptions => ({
 export default defineConfig([
   {
     ...shared("dist/cli"),
-    input: { main: "cli/launch.ts", program: "cli/main.ts", reaper: "runtime/system/process/reaper.ts" },
+    input: {
+      main: "cli/launch.ts",
+      program: "cli/main.ts",
+      reaper: "runtime/system/process/reaper.ts",
+      "open-sheet": "generator/import/open-sheet.ts",
+    },
     // CommonJS, as Node's ES module loader alone costs a quick command a fifth of its time.
     output: {
       dir: "dist/cli",

@@ -4,6 +4,17 @@ export interface SourceFile {
   /** As shown to the user. */
   readonly path: string;
   readonly text: string;
+  /** Set if it is a sheet: the name that it has in its workbook, and where each cell starts. */
+  readonly sheet?: { readonly name: string | undefined; readonly cells: readonly CellStart[] };
+  /** Set if the text was made from a sheet: where the policy names that, and where in it each stretch came from. */
+  readonly origin?: { readonly namedAt: Span; of(span: Span): Span };
+}
+
+/** Rows and columns count from 1. */
+export interface CellStart {
+  readonly start: number;
+  readonly row: number;
+  readonly column: number;
 }
 
 /** A stretch of a source file, in UTF-16 offsets. */
@@ -13,11 +24,33 @@ export interface Span {
   readonly end: number;
 }
 
-/** Equal for two spans only if they are the same stretch of the same file. */
-export const placeKey = ({ file, start, end }: Span): string => `${start}-${end} ${file.path}`;
+const fileNumbers = new WeakMap<SourceFile, number>();
+let filesNumbered = 0;
 
-export const startsWithin = (inner: Span, { file, start, end }: Span): boolean =>
-  inner.file === file && start <= inner.start && inner.start < end;
+/** Equal for two spans only if they are the same stretch of the same file. Two sheets may share a path. */
+export function placeKey({ file, start, end }: Span): string {
+  if (!fileNumbers.has(file)) fileNumbers.set(file, ++filesNumbered);
+  return `${fileNumbers.get(file)}:${start}-${end}`;
+}
+
+/** A sheet counts as standing where it is named. */
+export function startsWithin(inner: Span, outer: Span): boolean {
+  if (inner.file === outer.file) return outer.start <= inner.start && inner.start < outer.end;
+  return inner.file.origin !== undefined && startsWithin(inner.file.origin.namedAt, outer);
+}
+
+const asWritten = (span: Span): Span => span.file.origin?.of(span) ?? span;
+
+/** Of things in the order of their starts, the last that starts at `offset` or before, or else the first. */
+export function lastStartingBy<T extends { readonly start: number }>(all: readonly T[], offset: number): T | undefined {
+  let [low, high] = [0, all.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((all[middle] as T).start <= offset) low = middle;
+    else high = middle;
+  }
+  return all[low];
+}
 
 /** What a program may act on, where the wording is for people. */
 export interface Kind {
@@ -60,6 +93,14 @@ export class PolicyError extends Error {
     this.diagnostics = diagnostics;
     this.exitCode = diagnostics.some(({ severity }) => severity === "error") ? 2 : 1;
   }
+}
+
+export function refusal(span: Span, message: string, help?: string): PolicyError {
+  return new PolicyError([{ severity: "error", span, message, help }]);
+}
+
+export function spanAt(file: SourceFile, start: number, length = 1): Span {
+  return { file, start, end: start + length };
 }
 
 /** A large table throws these by the thousand, and taking a stack that nobody reads was a third of that work. */
@@ -127,7 +168,7 @@ export class Faults {
   }
 
   throwIfAny(): void {
-    const key = ({ span, message }: Diagnostic): string => `${span.file.path}:${span.start}:${message}`;
+    const key = ({ span, message }: Diagnostic): string => `${span.file.path}:${asWritten(span).start}:${message}`;
     if (this.found.length > 0) throw new PolicyError([...new Map(this.found.map((one) => [key(one), one])).values()]);
   }
 }
@@ -135,7 +176,8 @@ export class Faults {
 const lineStarts = new WeakMap<SourceFile, number[]>();
 
 /** The line and column (both from 1) at which a span starts, and that line's text. */
-export function locate({ file, start }: Span): { line: number; column: number; text: string } {
+export function locate(span: Span): { line: number; column: number; text: string } {
+  const { file, start } = asWritten(span);
   let starts = lineStarts.get(file);
   if (!starts) {
     starts = [0, ...Array.from(file.text.matchAll(/\n/g), (match) => match.index + 1)];
@@ -146,24 +188,37 @@ export function locate({ file, start }: Span): { line: number; column: number; t
   return { line: line + 1, column: start - from + 1, text: file.text.slice(from, starts[line + 1]).trimEnd() };
 }
 
+const columnLetters = (column: number): string =>
+  column === 0 ? "" : columnLetters(Math.floor((column - 1) / 26)) + String.fromCharCode(65 + ((column - 1) % 26));
+
+/** The cell in which a span starts, such as C7, if it is in a sheet. */
+export function locateCell(span: Span): { sheet: string | undefined; cell: string } | undefined {
+  const { file, start } = asWritten(span);
+  const found = lastStartingBy(file.sheet?.cells ?? [], start);
+  return found && { sheet: file.sheet?.name, cell: columnLetters(found.column) + found.row };
+}
+
 const MAX_SHOWN = 100;
 const EXCERPT_WIDTH = 200;
 
-function renderPlace(span: Span, label: string): string {
+function renderPlace(given: Span, label: string): string {
+  const span = asWritten(given);
+  const { sheet, cell } = locateCell(span) ?? {};
+  const address = cell ? ` cell ${cell}${sheet === undefined ? "" : ` of sheet ${JSON.stringify(sheet)}`}` : "";
   const { line, column, text } = locate(span);
   const skipped = column > EXCERPT_WIDTH ? column - EXCERPT_WIDTH / 2 : 0;
   const shown = text.slice(skipped, skipped + EXCERPT_WIDTH).replace(/\p{Cc}/gu, " ");
   const indent = column - 1 - skipped;
   const carets = "^".repeat(Math.max(1, Math.min(span.end - span.start, shown.length - indent)));
   const gutter = " ".repeat(String(line).length);
-  return `${span.file.path}:${line}:${column}: ${label}\n  ${line} | ${shown}\n  ${gutter} | ${" ".repeat(indent)}${carets}`;
+  return `${span.file.path}:${line}:${column}: ${label}\n  ${line} | ${shown}\n  ${gutter} | ${" ".repeat(indent)}${carets}${address}`;
 }
 
 export function renderDiagnostics(diagnostics: readonly Diagnostic[]): string {
   const order = (a: Span, b: Span): number =>
     a.file.path === b.file.path ? a.start - b.start : a.file.path < b.file.path ? -1 : 1;
   const blocks = diagnostics
-    .toSorted((a, b) => order(a.span, b.span))
+    .toSorted((a, b) => order(asWritten(a.span), asWritten(b.span)))
     .slice(0, MAX_SHOWN)
     .map(({ severity, span, message, help, related = [] }) =>
       [
@@ -180,7 +235,7 @@ export function renderDiagnostics(diagnostics: readonly Diagnostic[]): string {
 /** A diagnostic as `--json` prints it. */
 export function diagnosticJson({ severity, code, span, message, help }: Diagnostic): object {
   const { line, column } = locate(span);
-  return { severity, code, file: span.file.path, line, column, message, help: help ?? null };
+  return { severity, code, file: span.file.path, line, column, ...locateCell(span), message, help: help ?? null };
 }
 
 /** Help for a name that does not exist: the nearest real one, or a few of them. */

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { diagnosticJson, PolicyError, renderDiagnostics } from "../../generator/diagnostic.ts";
-import { HIT_POLICY_HELP, parseHitPolicy } from "../../generator/import/hit-policy.ts";
+import { HIT_POLICY_HELP, parseHitPolicy } from "../../generator/foreign/hit-policy.ts";
 import { type ImportOptions, importFile } from "../../generator/import/import.ts";
 import { describeFields } from "../../generator/ir/describe.ts";
 import type { HitPolicy } from "../../generator/ir/policy.ts";

@@ -11,6 +11,7 @@ import { byParameter } from "./calls.ts";
 import { fitTo } from "./convert.ts";
 import { checkAs } from "./expression.ts";
 import type { Scope } from "./scope.ts";
+import { withSheetRead } from "./sheet.ts";
 import { type CheckedTable, checkTable } from "./table.ts";
 
 const KINDS = ["expression", "table", "context", "invoke"] as const;
@@ -103,7 +104,7 @@ function checkValue(owner: Member, scope: Scope, inherited?: Type): Expr | Check
   if (kind === "expression") return checkExpression(source, scope, declared);
   const checked =
     kind === "table"
-      ? withAliases(node, scope, (inner) => checkTable(node, inner, declared))
+      ? withAliases(node, scope, (inner) => checkTable(withSheetRead(node, inner, declared), inner, declared))
       : kind === "context"
         ? checkContext(owner, scope, declared)
         : checkInvocation(owner, source, scope);

@@ -69,11 +69,16 @@ class PolicyChecker {
       faults,
       known,
       functions,
-      schema: new SchemaReader(data.schema, faults, zonesNamed([data.schema, data.decisions])),
+      schema: new SchemaReader(
+        data.schema,
+        faults,
+        zonesNamed([data.schema, data.decisions, ...(data.sheets?.zoneCells ?? [])]),
+      ),
       tables: [],
       hasNullSteps: false,
       watch,
       onType: data.onType,
+      sheets: data.sheets,
     };
     this.scope = new Scope(this.context, this.globals);
   }

@@ -5,6 +5,7 @@ import type { Expr } from "../ir/expr.ts";
 import type { TableFunc } from "../ir/policy.ts";
 import type { TypeObserver } from "../load/policy.ts";
 import type { SchemaReader } from "../load/schema.ts";
+import type { Sheets } from "../load/sheets.ts";
 import { type Facts, mergeFacts, NO_FACTS } from "./facts.ts";
 import type { NullWatch } from "./watch.ts";
 
@@ -26,6 +27,7 @@ export interface Callable {
 /** What all the expressions of one policy share. */
 export interface Context {
   readonly onType?: TypeObserver | undefined;
+  readonly sheets?: Sheets | undefined;
   readonly faults: Faults;
   readonly known: KnownNames;
   readonly schema: SchemaReader;
@@ -76,6 +78,13 @@ export class Scope {
     return this.locals === undefined;
   }
 
+  /** All that can be read here. */
+  get names(): string[] {
+    const names = [...this.globals.keys()];
+    for (let local = this.locals; local; local = local.outer) if (local.name !== "?") names.unshift(local.name);
+    return names;
+  }
+
   assume(facts: Facts): Scope {
     return facts.size === 0
       ? this
@@ -89,8 +98,7 @@ export class Scope {
     if (name === "?") throw new Fault(span, "? stands only in a table's input cell", "write the value's name");
     const quoted = JSON.stringify(name);
     if (this.context.functions.has(name)) throw new Fault(span, `${quoted} is a function`, `call it: ${name}(...)`);
-    const names = [...this.globals.keys(), "true", "false", "null"];
-    for (let local = this.locals; local; local = local.outer) if (local.name !== "?") names.unshift(local.name);
+    const names = [...this.names, "true", "false", "null"];
     throw new Fault(span, `nothing here is named ${quoted}`, `${suggest(name, names)} (text goes in double quotes)`);
   }
 }

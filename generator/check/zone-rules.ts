@@ -13,7 +13,7 @@ import {
   retype,
   text,
 } from "../compose/build.ts";
-import { Fault, type SourceFile, type Span, suggest } from "../diagnostic.ts";
+import { Fault, type Span, suggest } from "../diagnostic.ts";
 import { evaluate } from "../interpret/evaluate.ts";
 import { DAY_MS, SECOND_MS } from "../interpret/temporal.ts";
 import { historyOf, isZone, zoneNames } from "../interpret/zones.ts";
@@ -22,6 +22,7 @@ import type { Func } from "../ir/policy.ts";
 import { items, members, type Node, textOf } from "../ir/tree.ts";
 import { numberType, TEXT } from "../ir/type.ts";
 import { OFFSET_SECONDS } from "../ir/zoned.ts";
+import { NOWHERE } from "../routines/build.ts";
 import { combine, multiply } from "./numbers.ts";
 import { ends, spanning } from "./reach.ts";
 
@@ -86,13 +87,13 @@ const LOOKUPS = { "offset at instant": ruledOffset, "offset at reading": reading
 /** A day short of the integers' limit, so that an offset can be added. */
 const ANY_MOMENT = numberType(2 * DAY_MS - 2 ** 53, 2 ** 53 - 2 * DAY_MS);
 
-const lookups = new WeakMap<SourceFile, Map<string, Func>>();
+const lookups = new Map<string, Func>();
 
 /** A policy holds each lookup once for each set of zones. */
-function lookupFunc(name: keyof typeof LOOKUPS, zones: readonly string[], span: Span): Func {
-  const known = lookups.get(span.file) ?? new Map<string, Func>();
+function lookupFunc(name: keyof typeof LOOKUPS, zones: readonly string[]): Func {
+  const span = NOWHERE;
   const key = `${name} ${zones}`;
-  let func = known.get(key);
+  let func = lookups.get(key);
   if (!func) {
     const params: Variable[] = [
       { name: "zone", type: TEXT },
@@ -103,7 +104,7 @@ function lookupFunc(name: keyof typeof LOOKUPS, zones: readonly string[], span: 
     const isRuled = or(zones.map((one) => compare("=", zone, text(one))));
     const body = choose(isRuled, LOOKUPS[name](zones, zone, moment, span), otherwise, OFFSET_SECONDS);
     func = { name, description: undefined, params, result: OFFSET_SECONDS, body, span };
-    lookups.set(span.file, known.set(key, func));
+    lookups.set(key, func);
   }
   return func;
 }
@@ -113,7 +114,7 @@ const lookup =
   (zones: readonly string[], zone: Expr, moment: Expr, otherwise: Expr, span: Span): Expr => {
     if (zones.length === 0) return otherwise;
     const args = [zone, retype(moment, spanning(ends(moment.type), 0, span)), otherwise];
-    const result = call(lookupFunc(name, zones, span), args);
+    const result = call(lookupFunc(name, zones), args);
     if (args.some(({ kind }) => kind !== "literal")) return result;
     const seconds = evaluate(result, new Map()) as number;
     return literal(seconds, numberType(seconds, seconds));

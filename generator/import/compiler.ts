@@ -1,30 +1,17 @@
 import { compileSources } from "../compile.ts";
-import { type Diagnostic, Fault, PolicyError, type Span } from "../diagnostic.ts";
+import { type Diagnostic, Fault, PolicyError, refusal, type Span } from "../diagnostic.ts";
+import { tracedSpan } from "../foreign/feel.ts";
 import type { Policy, TableFunc } from "../ir/policy.ts";
 import type { Type } from "../ir/type.ts";
 import { MAX_FILE_BYTES } from "../limits.ts";
 import { DECISIONS_FILE, SCHEMA_FILE } from "../load/policy.ts";
 import { conditionsFor } from "./declared.ts";
 import { addNote, type Draft, type DraftTable } from "./draft.ts";
-import { spanWithin } from "./feel.ts";
-import { refusal } from "./source.ts";
-import { type Obligation, type Origin, type Written, writeDecisions, writeSchema } from "./write.ts";
-
-function originOf({ file, start }: Span): Origin | undefined {
-  const { origins = [] } = file as Partial<Written>;
-  let [low, high] = [0, origins.length];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if ((origins[middle]?.start ?? 0) <= start) low = middle;
-    else high = middle;
-  }
-  return origins[low];
-}
+import { type Obligation, type Written, writeDecisions, writeSchema } from "./write.ts";
 
 /** Where a piece of a written file came from. */
 export function sourceSpan(span: Span): Span {
-  const origin = originOf(span);
-  return origin ? spanWithin(origin, span.file.text.slice(span.start, span.end)) : span;
+  return tracedSpan((span.file as Partial<Written>).origins ?? [], span);
 }
 
 export function sourceTable({ body: { span } }: TableFunc): DraftTable {

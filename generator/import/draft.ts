@@ -1,4 +1,6 @@
 import type { Diagnostic, Span } from "../diagnostic.ts";
+import type { Feel } from "../foreign/feel.ts";
+import type { Rule } from "../foreign/sheet/rules.ts";
 import type { HitPolicy } from "../ir/policy.ts";
 import type { Json } from "../ir/type.ts";
 import { OTHERWISE } from "../load/table-text.ts";
@@ -74,14 +76,6 @@ export interface Alias {
   readonly field?: string | undefined;
 }
 
-/** FEEL on one line, and where in the source it came from. */
-export interface Feel {
-  text: string;
-  readonly span: Span;
-  /** It is a cell that holds where it is true, whatever its column's value. */
-  isCondition?: boolean;
-}
-
 export type Body = (
   | { readonly kind: "expression"; readonly feel: Feel }
   | { readonly kind: "context"; readonly entries: ReadonlyMap<string, Body>; readonly result: Body | undefined }
@@ -104,7 +98,7 @@ export interface DraftTable {
   readonly hitAssumed?: boolean;
   readonly columns: readonly DraftColumn[];
   readonly outputs: readonly DraftOutput[];
-  readonly rows: DraftRow[];
+  readonly rows: Rule[];
   readonly unreachable: Set<string>;
   readonly span: Span;
 }
@@ -123,14 +117,6 @@ export interface DraftOutput {
   readonly type?: Shape | undefined;
 }
 
-export interface DraftRow {
-  readonly name: string;
-  readonly tests: readonly Feel[];
-  readonly results: readonly Feel[];
-  readonly note?: string | undefined;
-  readonly span: Span;
-}
-
 export function emptyDraft(): Draft {
   return { description: undefined, inputs: new Map(), definitions: [], acceptedNulls: [], notes: [] };
 }
@@ -139,7 +125,7 @@ export function addNote(draft: Draft, span: Span, message: string, help?: string
   draft.notes.push({ severity: "note", span, message, help });
 }
 
-export function otherwiseRow(columns: number, results: readonly Feel[], span: Span): DraftRow {
+export function otherwiseRow(columns: number, results: readonly Feel[], span: Span): Rule {
   return { name: OTHERWISE, tests: Array.from({ length: columns }, () => ({ text: "-", span })), results, span };
 }
 

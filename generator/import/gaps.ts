@@ -1,5 +1,6 @@
 import type { Span } from "../diagnostic.ts";
-import type { DraftRow, DraftTable } from "./draft.ts";
+import type { Rule } from "../foreign/sheet/rules.ts";
+import type { DraftTable } from "./draft.ts";
 import { type Interval, readIntervals } from "./interval.ts";
 
 export interface BandGap {
@@ -8,7 +9,7 @@ export interface BandGap {
 }
 
 interface Band extends Interval {
-  readonly row: DraftRow;
+  readonly row: Rule;
 }
 
 function holdsAny({ high, highOpen }: Band, { low, lowOpen }: Band, isWhole: boolean): boolean {

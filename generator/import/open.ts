@@ -1,10 +1,10 @@
-import { Fault } from "../diagnostic.ts";
+import { Fault, refusal, spanAt } from "../diagnostic.ts";
+import { readCsv } from "../foreign/sheet/sheet.ts";
 import { type DmnOptions, openDmn } from "./dmn/read.ts";
 import { declaredEncoding } from "./dmn/xml.ts";
 import type { Draft } from "./draft.ts";
-import { draftSheet, type SheetOptions } from "./sheet/read.ts";
-import { readCsv } from "./sheet/sheet.ts";
-import { decodeSource, readBytes, refusal, spanAt } from "./source.ts";
+import { draftSheet, type SheetOptions } from "./sheet.ts";
+import { decodeSource, openWorkbook, readBytes } from "./source.ts";
 
 export interface SourceOptions extends SheetOptions, DmnOptions {
   readonly encoding?: string | undefined;
@@ -18,9 +18,6 @@ export type Source = (options: SourceOptions) => Draft;
 
 const SHEET_ONLY = ["hit", "input", "output", "across", "priority", "delimiter", "decimal", "dates"] as const;
 const FORMATS = "import reads a DMN model, or a table in a CSV or .xlsx file";
-const ZIP = "504b0304";
-/** The container of .xls files, and of workbooks that have a password. */
-const COMPOUND_FILE = "d0cf11e0";
 
 function refusing<T>(work: () => T): T {
   try {
@@ -32,7 +29,6 @@ function refusing<T>(work: () => T): T {
 
 /** A DMN model or a CSV file. */
 export function openText(path: string, bytes: Uint8Array, options: SourceOptions): Source {
-  if (options.sheet !== undefined) throw new Error(`--sheet is for .xlsx, and ${path} is text`);
   const file = decodeSource(path, bytes, options.encoding ?? declaredEncoding(bytes));
   if (/^\s*(\{\s*["}]|\[\s*[{["\]])/.test(file.text) || /\.(jsonl?|ndjson|ya?ml)$/i.test(path))
     throw refusal(
@@ -51,11 +47,6 @@ export function openText(path: string, bytes: Uint8Array, options: SourceOptions
 
 export async function openSource(path: string, options: SourceOptions): Promise<Source> {
   const bytes = readBytes(path);
-  const start = bytes.toString("hex", 0, 4);
-  if (start === COMPOUND_FILE)
-    throw new Error(`${path} is an .xls workbook, or one with a password; save it as .xlsx without one, or as CSV`);
-  if (start !== ZIP) return openText(path, bytes, options);
-  const { readWorkbook } = await import("./sheet/workbook.ts");
-  const sheet = await readWorkbook(path, bytes, options);
-  return (chosen) => refusing(() => draftSheet(sheet, chosen));
+  const sheet = await openWorkbook(path, bytes, options);
+  return sheet ? (chosen) => refusing(() => draftSheet(sheet, chosen)) : openText(path, bytes, options);
 }

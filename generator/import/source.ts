@@ -1,16 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
-import { PolicyError, type SourceFile, type Span } from "../diagnostic.ts";
+import { refusal, type SourceFile, spanAt } from "../diagnostic.ts";
+import type { Sheet } from "../foreign/sheet/sheet.ts";
+import type { WorkbookOptions } from "../foreign/sheet/workbook.ts";
 
 export const MAX_SOURCE_BYTES = 64 * 1024 * 1024;
-
-export function refusal(span: Span, message: string, help?: string): PolicyError {
-  return new PolicyError([{ severity: "error", span, message, help }]);
-}
-
-export function spanAt(file: SourceFile, start: number, length = 1): Span {
-  return { file, start, end: start + length };
-}
 
 /** A file's text with LF line ends. A byte order mark outranks `encoding`. */
 export function decodeSource(path: string, bytes: Uint8Array, encoding = "utf-8"): SourceFile {
@@ -31,4 +25,19 @@ export function readBytes(path: string): Buffer {
   if (!stats?.isFile()) throw new Error(`${path}: ${stats ? "not a regular file" : "no such file"}`);
   if (stats.size > MAX_SOURCE_BYTES) throw new Error(`${path} is larger than ${MAX_SOURCE_BYTES >> 20} MiB; split it`);
   return readFileSync(path);
+}
+
+const ZIP = "504b0304";
+/** The container of .xls files, and of workbooks that have a password. */
+const COMPOUND_FILE = "d0cf11e0";
+
+/** The chosen sheet, if the bytes are a workbook. */
+export async function openWorkbook(path: string, bytes: Buffer, options: WorkbookOptions): Promise<Sheet | undefined> {
+  const start = bytes.toString("hex", 0, 4);
+  if (start === COMPOUND_FILE)
+    throw new Error(`${path} is an .xls workbook, or one with a password; save it as .xlsx without one, or as CSV`);
+  if (start !== ZIP && options.sheet !== undefined) throw new Error(`--sheet is for .xlsx, and ${path} is text`);
+  if (start !== ZIP) return undefined;
+  const { readWorkbook } = await import("../foreign/sheet/workbook.ts");
+  return readWorkbook(path, bytes, options);
 }

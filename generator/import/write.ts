@@ -1,17 +1,13 @@
 import { stringify } from "yaml";
 import type { SourceFile, Span } from "../diagnostic.ts";
 import { feelName } from "../feel/print.ts";
+import type { Feel, Origin } from "../foreign/feel.ts";
+import { label, noteText } from "../foreign/row-names.ts";
 import type { Json } from "../ir/type.ts";
 import { META_SCHEMA_LINE } from "../starter/save.ts";
 import { fitFeel } from "./declared.ts";
-import type { Body, Declared, Definition, Draft, DraftTable, Feel, Shape } from "./draft.ts";
+import type { Body, Declared, Definition, Draft, DraftTable, Shape } from "./draft.ts";
 import { schemaOf } from "./schema.ts";
-
-/** From `start` on, a written file holds what came from `span`. */
-export interface Origin {
-  readonly start: number;
-  readonly span: Span;
-}
 
 /** A result or parameter with a declared type: the FEEL that reads it, and the body that is null if it does not fit. */
 export interface Obligation {
@@ -73,8 +69,6 @@ function json(value: Json, indent: string, width: number): string {
 }
 
 const inline = (value: Json): string => json(value, "", Infinity);
-const label = (name: string): string =>
-  /^[\p{L}\d_][\p{L}\d_.-]*( [\p{L}\d_.-]+)*$/u.test(name) ? name : feelName(name);
 
 function writeGrid(table: DraftTable, depth: number, out: Lines): void {
   const header = {
@@ -102,7 +96,7 @@ function writeGrid(table: DraftTable, depth: number, out: Lines): void {
       out.mark(cell.span);
       out.text += index === cells.length - 1 ? cell.text : cell.text.padEnd(widths[index] ?? 0);
     }
-    out.text += row.note ? `  // ${row.note.replace(/[\s\p{Cc}\p{Cs}\ufffe\uffff]+/gu, " ")}\n` : "\n";
+    out.text += `${noteText(row.note)}\n`;
   }
 }
 

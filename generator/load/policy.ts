@@ -7,6 +7,7 @@ import { words } from "../words.ts";
 import { decodeSource, type ListFolder, listOnDisk, PolicyFiles, type ReadFile, readFromDisk } from "./files.ts";
 import { mergeParts, readIncludes } from "./include.ts";
 import { Schemas } from "./schemas.ts";
+import { type OpenSheets, type Sheets, sheetFiles } from "./sheets.ts";
 
 export const SCHEMA_FILE = "schema.json";
 export const DECISIONS_FILE = "decisions.yaml";
@@ -23,6 +24,8 @@ export interface PolicySources {
 export type TypeObserver = (name: Span, type: Type) => void;
 
 export interface PolicyData extends MergedSources {
+  /** The sheets that still stand in `decisions` as the names of their files. */
+  readonly sheets?: Sheets;
   readonly onType?: TypeObserver | undefined;
   /** To check a part: the definitions, examples and invariants whose names stand here, with whatever they use. */
   readonly only?: ReadonlySet<Span> | undefined;
@@ -47,7 +50,8 @@ export function readSources(folder: string, read: ReadFile = readFromDisk): Poli
 }
 
 /** Reads every file that the two name, and merges them all. */
-export function parseSources({ name, schemaFile, decisionsFile, read = readFromDisk }: PolicySources): PolicyData {
+export function parseSources(sources: PolicySources, openSheets?: OpenSheets): PolicyData {
+  const { name, schemaFile, decisionsFile, read = readFromDisk } = sources;
   const faults = new Faults();
   const files = new PolicyFiles(read, [schemaFile.path, decisionsFile.path]);
   const schemas = faults.attempt(() => new Schemas(schemaFile, files, faults));
@@ -55,8 +59,17 @@ export function parseSources({ name, schemaFile, decisionsFile, read = readFromD
   for (const { path, at } of includes?.schemas ?? []) faults.attempt(() => schemas?.include(path, at));
   const decisions = includes && schemas?.linkDecisions(mergeParts(includes.parts, faults));
   const schema = schemas?.joined();
+  const sheets = decisions && openSheets?.(sheetFiles(decisions, files, faults), faults);
   faults.throwIfAny();
-  return { name, schemaFile, decisionsFile, schema: schema as Node, decisions: decisions as Node, files: files.paths };
+  return {
+    name,
+    schemaFile,
+    decisionsFile,
+    schema: schema as Node,
+    decisions: decisions as Node,
+    files: files.paths,
+    ...(sheets && { sheets }),
+  };
 }
 
 export function isPolicyFolder(folder: string, list: ListFolder = listOnDisk): boolean {

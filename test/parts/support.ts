@@ -17,16 +17,18 @@ export function fromFiles(files: Record<string, unknown>) {
   return compileSources(readSources("p", (path) => (all.has(path) ? bytesOf(all.get(path)) : undefined)));
 }
 
-/** Its errors or else its findings, each as its place, its message and the other places that it shows. */
+/** Its errors, or else its findings. */
+export function diagnosticsOf(files: Record<string, unknown>) {
+  try {
+    return examine(fromFiles(files));
+  } catch (error) {
+    if (error instanceof PolicyError) return error.diagnostics;
+    throw error;
+  }
+}
+
+/** Each as its place, its message and the other places that it shows. */
 export function problems(files: Record<string, unknown>) {
   const place = ({ span }: { span: Parameters<typeof locate>[0] }) => `${span.file.path}:${locate(span).line}`;
-  const found = () => {
-    try {
-      return examine(fromFiles(files));
-    } catch (error) {
-      if (error instanceof PolicyError) return error.diagnostics;
-      throw error;
-    }
-  };
-  return found().map((one) => [place(one), one.message, ...(one.related ?? []).map(place)].join(" | "));
+  return diagnosticsOf(files).map((one) => [place(one), one.message, ...(one.related ?? []).map(place)].join(" | "));
 }

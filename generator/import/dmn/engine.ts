@@ -1,7 +1,8 @@
 import { feelText } from "../../feel/print.ts";
+import type { Feel } from "../../foreign/feel.ts";
+import { literalsIn } from "../../foreign/feel.ts";
 import type { Json } from "../../ir/type.ts";
-import type { Feel, Shape } from "../draft.ts";
-import { literalsIn } from "../feel.ts";
+import type { Shape } from "../draft.ts";
 import { attribute, type Element, extension } from "./xml.ts";
 
 /** The engine that a model was saved for, where it departs from the standard. */

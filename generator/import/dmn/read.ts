@@ -1,7 +1,6 @@
-import { Fault, Faults, type SourceFile, suggest } from "../../diagnostic.ts";
+import { Fault, Faults, refusal, type SourceFile, suggest } from "../../diagnostic.ts";
 import { feelName } from "../../feel/print.ts";
 import { type Alias, addNote, type Body, type Definition, type Draft, emptyDraft } from "../draft.ts";
-import { refusal } from "../source.ts";
 import { logicOf, readBody, readHeld } from "./body.ts";
 import { Graph, type GraphNode } from "./graph.ts";
 import { loadModel, type Model } from "./model.ts";

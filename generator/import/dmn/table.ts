@@ -1,6 +1,10 @@
 import { isMultiHit } from "../../check/hit-policy.ts";
 import { Fault } from "../../diagnostic.ts";
 import { feelName } from "../../feel/print.ts";
+import { type Feel, literalsIn } from "../../foreign/feel.ts";
+import { HIT_POLICY_HELP, isRanked, parseHitPolicy } from "../../foreign/hit-policy.ts";
+import { rowNames } from "../../foreign/row-names.ts";
+import type { Rule } from "../../foreign/sheet/rules.ts";
 import type { HitPolicy } from "../../ir/policy.ts";
 import { checkRowCount } from "../../load/table-text.ts";
 import {
@@ -8,15 +12,10 @@ import {
   type Body,
   type DraftColumn,
   type DraftOutput,
-  type DraftRow,
   type DraftTable,
-  type Feel,
   otherwiseRow,
   type Shape,
 } from "../draft.ts";
-import { literalsIn } from "../feel.ts";
-import { HIT_POLICY_HELP, isRanked, parseHitPolicy } from "../hit-policy.ts";
-import { rowNames } from "../row-names.ts";
 import { converted, convertedValue, convertsOutputs, isCamunda } from "./engine.ts";
 import { Untranslatable } from "./juel.ts";
 import { type Reading, readCell, readFeel } from "./text.ts";
@@ -108,7 +107,7 @@ function readResults(entries: readonly Element[], { hit, outputs, conversions }:
 const givesNothing = (rule: Element): boolean =>
   children(rule, "outputEntry").every((one) => !child(one, "text")?.text);
 
-function readRule(rule: Element, name: string, frame: Frame, reading: Reading): DraftRow {
+function readRule(rule: Element, name: string, frame: Frame, reading: Reading): Rule {
   const width = [frame.columns.length, frame.outputs.length];
   const tests = children(rule, "inputEntry");
   const results = children(rule, "outputEntry");
@@ -127,7 +126,7 @@ function readRule(rule: Element, name: string, frame: Frame, reading: Reading): 
 }
 
 /** Results are not checked at run time, so one that may be outside its output's values is named. */
-function noteStrayResults(table: Element, rows: readonly DraftRow[], { conversions }: Frame, { draft }: Reading): void {
+function noteStrayResults(table: Element, rows: readonly Rule[], { conversions }: Frame, { draft }: Reading): void {
   for (const [index, output] of children(table, "output").entries()) {
     const listed = child(output, "outputValues");
     if (/^-?$/.test(child(listed, "text")?.text ?? "")) continue;

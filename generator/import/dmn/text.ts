@@ -1,6 +1,7 @@
 import { Fault, type Faults } from "../../diagnostic.ts";
-import type { Draft, DraftColumn, Feel } from "../draft.ts";
-import { oneLine } from "../feel.ts";
+import type { Feel } from "../../foreign/feel.ts";
+import { oneLine } from "../../foreign/feel.ts";
+import type { Draft, DraftColumn } from "../draft.ts";
 import { juelCell, juelValue, type Meanings, NoExpression, Untranslatable } from "./juel.ts";
 import type { Model } from "./model.ts";
 import type { TypeReader } from "./types.ts";

@@ -1,7 +1,7 @@
 import { Fault, Faults } from "../../diagnostic.ts";
+import { literalsIn, oneLine } from "../../foreign/feel.ts";
 import type { Json } from "../../ir/type.ts";
 import { addNote, type Declared, type Draft, emptyDraft, type Keywords, type Shape } from "../draft.ts";
-import { literalsIn, oneLine } from "../feel.ts";
 import { readIntervals } from "../interval.ts";
 import { builtInShape, parseKeywords } from "../shape.ts";
 import type { Model } from "./model.ts";

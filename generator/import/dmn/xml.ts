@@ -1,6 +1,6 @@
 import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
 import type { SourceFile, Span } from "../../diagnostic.ts";
-import { refusal, spanAt } from "../source.ts";
+import { refusal, spanAt } from "../../diagnostic.ts";
 
 /** An element of the DMN namespace, known by its local name. Vendors' extensions and diagrams are left out. */
 export interface Element {

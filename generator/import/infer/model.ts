@@ -2,6 +2,7 @@ import type { Ast } from "../../feel/ast.ts";
 import { feelName } from "../../feel/print.ts";
 import type { KnownNames } from "../../feel/scanner.ts";
 import { freeNames, namesInType, partsOf, testOperands } from "../../feel/walk.ts";
+import { expressionIn, type Feel, knownNames, spanWithin, testsIn } from "../../foreign/feel.ts";
 import { type Fit, fitFeel, fitFor, fitted } from "../declared.ts";
 import {
   type Body,
@@ -11,10 +12,8 @@ import {
   type Draft,
   type DraftColumn,
   type DraftTable,
-  type Feel,
   type Shape,
 } from "../draft.ts";
-import { expressionIn, knownNames, spanWithin, testsIn } from "../feel.ts";
 import { shapesIn } from "../schema.ts";
 import { feelType } from "../shape.ts";
 import { infer, inferTests, type Locals, type World, withLocal } from "./expression.ts";

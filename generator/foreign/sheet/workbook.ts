@@ -1,9 +1,8 @@
 import { convertBinary, type Workbook } from "@borgar/xlsx-convert";
 import { unzipSync } from "fflate";
 import { format, getFormatDateInfo, isDateFormat } from "numfmt";
-import { suggest } from "../../diagnostic.ts";
-import { refusal, spanAt } from "../source.ts";
-import { type Sheet, type SheetCell, sheetOf } from "./sheet.ts";
+import { refusal, spanAt, suggest } from "../../diagnostic.ts";
+import { type Sheet, type SheetCell, type SheetFile, sheetOf } from "./sheet.ts";
 import { type DecimalMark, detectSpelling } from "./spelling.ts";
 
 type Worksheet = Workbook["sheets"][number];
@@ -89,20 +88,22 @@ function textOf({ v, s }: Cell, workbook: Workbook, decimal: DecimalMark): strin
   return String(Number(v.toPrecision(DIGITS))).replace(".", decimal);
 }
 
+export interface WorkbookOptions {
+  readonly sheet?: string | undefined;
+  readonly decimal?: DecimalMark | undefined;
+}
+
 /** One sheet of an .xlsx file. Messages show it as text, with a line for each of its rows. */
-export async function readWorkbook(
-  path: string,
-  bytes: Buffer,
-  options: { readonly sheet?: string | undefined; readonly decimal?: DecimalMark | undefined },
-): Promise<Sheet> {
+export async function readWorkbook(path: string, bytes: Buffer, options: WorkbookOptions): Promise<Sheet> {
   const workbook = await openWorkbook(path, bytes);
-  const rows = [...cellsOf(chooseSheet(path, workbook, options.sheet))].sort(([a], [b]) => a - b);
+  const chosen = chooseSheet(path, workbook, options.sheet);
+  const rows = [...cellsOf(chosen)].sort(([a], [b]) => a - b);
   const typed = rows.flatMap(([, row]) =>
     [...row.values()].flatMap(({ v }) => (typeof v === "string" ? { text: v } : [])),
   );
   const decimal = options.decimal ?? detectSpelling(typed, [], ".").decimal ?? ".";
   const columns = [...new Set(rows.flatMap(([, row]) => [...row.keys()]))].sort((a, b) => a - b);
-  const file = { path, text: "" };
+  const file: SheetFile = { path, text: "", sheet: { name: chosen.name, cells: [] } };
   const faulty: SheetCell[] = [];
   let line = 1;
   const records = function* (): Generator<SheetCell[]> {
@@ -113,6 +114,7 @@ export async function readWorkbook(
         const cell = row.get(column) ?? {};
         const text = textOf(cell, workbook, decimal).replace(/\r\n?/g, "\n").trim();
         file.text += index > 0 ? " | " : "";
+        file.sheet.cells.push({ start: file.text.length, row: number, column });
         const read = { text, span: spanAt(file, file.text.length, text.length) };
         file.text += text.replaceAll("\n", " ");
         if (cell.t === "e" || (cell.f !== undefined && cell.v === undefined)) faulty.push(read);

@@ -1,6 +1,6 @@
 import { Fault, type Faults } from "../../diagnostic.ts";
 import { feelName, feelText } from "../../feel/print.ts";
-import type { Feel } from "../draft.ts";
+import type { Feel } from "../feel.ts";
 import { oneLine, usesOnly } from "../feel.ts";
 import { checkUnits, codeLength, type PlacedTerm, refuseNamedRanges, timeRange } from "./bands.ts";
 import { holdsText, isCode, isValue, type Operand, operandFeel, readOperand, type SheetContext } from "./operand.ts";
@@ -75,7 +75,7 @@ function byText<T>(cells: readonly SheetCell[], read: (cell: SheetCell) => T): M
 
 /** An exported sheet is FEEL, except where someone has since typed in it or a spreadsheet has respelled it. */
 function isExact({ text }: SheetCell, kind: "expression" | "cell", context: SheetContext): boolean {
-  return context.declared && context.spelling.decimal !== "," && usesOnly(text, context.names, kind);
+  return context.declared && context.spelling.decimal !== "," && usesOnly(text, context.names, kind, context.functions);
 }
 
 const isOrdering = ({ open }: Term): boolean => /^[<>[(\]]/.test(open);
@@ -120,7 +120,7 @@ export interface TestColumn {
   readonly digits: number | undefined;
 }
 
-/** An input column's cells as unary tests. `type` is what its heading says, if anything. */
+/** An input column's cells as unary tests. `type` is what its heading or the schema says, if anything. */
 export function readTestColumn(
   cells: readonly SheetCell[],
   type: string | undefined,
@@ -136,7 +136,7 @@ export function readTestColumn(
   const bare = terms.filter((term) => !isOrdering(term)).flatMap((term) => term.operands);
   const compares = type !== "string" && holdsRanges(terms);
   const isAmount = (operand: Operand): boolean => isCode(operand) && (type === "number" || type === "integer");
-  const holdsCodes = compares && !type && terms.some(({ operands }) => operands.some(isCode));
+  const holdsCodes = type === "codes" || (compares && !type && terms.some(({ operands }) => operands.some(isCode)));
   const digits = holdsCodes ? codeLength(placed) : undefined;
   if (!type) refuseNamedRanges(placed);
   if (compares) checkUnits(placed);

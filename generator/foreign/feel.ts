@@ -1,5 +1,5 @@
 import { BUILTINS } from "../check/builtins/index.ts";
-import { Fault, type Span } from "../diagnostic.ts";
+import { Fault, lastStartingBy, type Span } from "../diagnostic.ts";
 import type { Ast, UnaryTests } from "../feel/ast.ts";
 import { parseExpression, parseUnaryTests } from "../feel/parser.ts";
 import { escapeControls } from "../feel/print.ts";
@@ -7,7 +7,14 @@ import { KnownNames } from "../feel/scanner.ts";
 import { freeNames, testOperands } from "../feel/walk.ts";
 import type { Snippet } from "../ir/tree.ts";
 import type { Json } from "../ir/type.ts";
-import type { Feel } from "./draft.ts";
+
+/** FEEL on one line, and where in the source it came from. */
+export interface Feel {
+  text: string;
+  readonly span: Span;
+  /** It is a cell that holds where it is true, whatever its column's value. */
+  isCondition?: boolean;
+}
 
 const TOKENS = /"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`|(?:\s|\/\/[^\n]*|\/\*.*?(?:\*\/|$))+|["`|\p{Cc}]/gsu;
 
@@ -43,20 +50,23 @@ export const testsIn = (text: string, known: KnownNames): UnaryTests | undefined
 
 const knownBySet = new WeakMap<ReadonlySet<string>, KnownNames>();
 
-/** Whether text is FEEL that mentions no name but these, and calls no function but FEEL's own. */
+/** Whether text is FEEL that mentions no name but these, and calls no function but FEEL's own and `functions`. */
 export function usesOnly(
   text: string,
   names: ReadonlySet<string>,
   kind: "expression" | "cell" = "expression",
+  functions?: ReadonlySet<string>,
 ): boolean {
-  const known = knownBySet.get(names) ?? knownNames(names);
+  const known = knownBySet.get(names) ?? knownNames([...names, ...(functions ?? [])]);
   knownBySet.set(names, known);
   const parsed = kind === "cell" ? testsIn(text, known) : expressionIn(text, known);
   if (!parsed) return false;
   const roots = "tests" in parsed && !("kind" in parsed) ? parsed.tests.flatMap(testOperands) : [parsed];
   return roots
     .flatMap((root) => freeNames(root))
-    .every(({ ast, inFilter }) => (ast.kind === "call" ? BUILTINS.has(ast.name) : inFilter || names.has(ast.name)));
+    .every(({ ast, inFilter }) =>
+      ast.kind === "call" ? BUILTINS.has(ast.name) || functions?.has(ast.name) : inFilter || names.has(ast.name),
+    );
 }
 
 function literalOf(ast: Ast): Json | undefined {
@@ -77,6 +87,18 @@ export function literalsIn(text: string, temporal: boolean): Json[] | undefined 
     );
   });
   return negated || values.includes(undefined) ? undefined : (values as Json[]);
+}
+
+/** From `start` on, a written file holds what came from `span`. */
+export interface Origin {
+  readonly start: number;
+  readonly span: Span;
+}
+
+/** Where a piece of a file with these origins came from. */
+export function tracedSpan(origins: readonly Origin[], span: Span): Span {
+  const origin = lastStartingBy(origins, span.start);
+  return origin ? spanWithin(origin, span.file.text.slice(span.start, span.end)) : span;
 }
 
 /** Where a piece of some FEEL stands in the source, as nearly as can be told. */

@@ -1,7 +1,7 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
-import type { SourceFile, Span } from "../../diagnostic.ts";
+import type { CellStart, SourceFile, Span } from "../../diagnostic.ts";
+import { refusal, spanAt } from "../../diagnostic.ts";
 import { MAX_COLUMNS } from "../../limits.ts";
-import { refusal, spanAt } from "../source.ts";
 import type { DecimalMark } from "./spelling.ts";
 
 export interface SheetCell {
@@ -20,6 +20,12 @@ export interface Sheet {
   readonly rows: readonly (readonly SheetCell[])[];
   /** How many of each row's cells the file really has. */
   readonly lengths: readonly number[];
+}
+
+/** A file whose cells are being found. */
+export interface SheetFile extends SourceFile {
+  text: string;
+  readonly sheet: { readonly name: string | undefined; readonly cells: CellStart[] };
 }
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -41,7 +47,7 @@ function findDelimiter(text: string): string {
   return DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ",";
 }
 
-function readRecords(file: SourceFile, start: number, delimiter: string): SheetCell[][] {
+function readRecords(file: SheetFile, start: number, delimiter: string): SheetCell[][] {
   let records: { record: string[]; raw: string }[];
   try {
     records = parse(file.text.slice(start), { ...LENIENT, delimiter, raw: true }) as unknown as typeof records;
@@ -56,10 +62,11 @@ function readRecords(file: SourceFile, start: number, delimiter: string): SheetC
     );
   }
   let rowStart = start;
-  return records.map(({ record, raw }) => {
+  return records.map(({ record, raw }, row) => {
     let at = rowStart;
     rowStart += raw.length;
-    return record.map((field) => {
+    return record.map((field, column) => {
+      file.sheet.cells.push({ start: at, row: row + 1, column: column + 1 });
       const quoted = file.text[at] === '"' && !file.text.startsWith(field + delimiter, at);
       const span = spanAt(file, at, quoted ? field.length + field.split('"').length + 1 : field.length);
       if (field.length > MAX_CELL_LENGTH) throw refusal(span, `this cell is longer than ${MAX_CELL_LENGTH} characters`);
@@ -94,7 +101,8 @@ export function sheetOf(file: SourceFile, all: Iterable<SheetCell[]>, usualDecim
   };
 }
 
-export function readCsv(file: SourceFile, chosen: string | undefined): Sheet {
+export function readCsv(source: SourceFile, chosen: string | undefined): Sheet {
+  const file: SheetFile = { ...source, sheet: { name: undefined, cells: [] } };
   const sepLine = /^"?sep=(.)"?[,;\t]*\n/i.exec(file.text);
   const delimiter = chosen ?? sepLine?.[1] ?? findDelimiter(file.text);
   return sheetOf(file, readRecords(file, sepLine?.[0].length ?? 0, delimiter), delimiter === "," ? "." : undefined);

@@ -9,6 +9,8 @@ export interface SheetContext {
   readonly spelling: Spelling;
   /** The inputs that cells may mention. */
   readonly names: ReadonlySet<string>;
+  /** The policy's own functions, which they may call. */
+  readonly functions?: ReadonlySet<string>;
   /** The sheet declares its inputs, as an exported one does, so a bare name is never text. */
   readonly declared: boolean;
   /** Tells the user of a reading that they may not expect, once for each topic. */
@@ -39,7 +41,8 @@ export function readOperand(raw: string, cell: SheetCell, context: SheetContext)
   // Without a name or a call, only spaced operators tell a sum from text such as 2-3 or 24/7.
   const hasLetters = /[\p{L}?]/u.test(raw);
   const mayBeFeel = hasLetters ? /[-+*/(?.@[]/.test(raw) && raw !== "?" : /\d [-+*/] /.test(raw);
-  if (!mayBeFeel || !usesOnly(raw, context.names)) return { kind: "word", raw, feel: feelText(raw) };
+  if (!mayBeFeel || !usesOnly(raw, context.names, "expression", context.functions))
+    return { kind: "word", raw, feel: feelText(raw) };
   return { kind: hasLetters ? "formula" : "arithmetic", raw, feel: raw };
 }
 

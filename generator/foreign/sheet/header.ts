@@ -1,7 +1,6 @@
-import { type Span, suggest } from "../../diagnostic.ts";
+import { refusal, type Span, suggest } from "../../diagnostic.ts";
 import type { HitPolicy } from "../../ir/policy.ts";
 import { parseHitPolicy } from "../hit-policy.ts";
-import { refusal } from "../source.ts";
 import type { Sheet, SheetCell } from "./sheet.ts";
 
 export type Role = "input" | "output" | "name" | "note";

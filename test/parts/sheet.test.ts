@@ -1,0 +1,213 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { provenPolicies } from "../../generator/build.ts";
+import { diagnosticJson, PolicyError, renderDiagnostics } from "../../generator/diagnostic.ts";
+import { mutate } from "../../generator/mutate/mutate.ts";
+import { tablesPage } from "../../generator/targets/docs/page.ts";
+import { examine } from "../../generator/verify.ts";
+import { ROOT } from "../support/cli.ts";
+import { ask, inputs } from "../support/policy.ts";
+import { shown, workbook, worksheet } from "../support/workbook.ts";
+import { diagnosticsOf, fromFiles, MONEY } from "./support.ts";
+
+const schema = inputs({
+  zone: { enum: ["1", "2", "any"] },
+  weight_kg: { type: "number", minimum: 0, maximum: 30, "x-scale": 1 },
+  express: { type: "boolean" },
+  zip: { type: "string", pattern: "^[0-9]{5}$" },
+  part: { type: "string" },
+  day: { type: "string", format: "date" },
+  base: { const: 3 },
+});
+
+const withSheet = (sheet: unknown, body: object = {}, table: object = {}, more: object = {}) => ({
+  "p/schema.json": schema,
+  "p/decisions.yaml": { decisions: { fee: { table: { file: "rates.csv", ...table }, ...body } }, ...more },
+  "p/rates.csv": sheet,
+});
+
+function answers(files: Record<string, unknown>, ...given: object[]) {
+  const policy = fromFiles(files);
+  expect(examine(policy)).toEqual([]);
+  return given.map((input) => ask(policy, "fee", input));
+}
+
+const cells = (files: Record<string, unknown>) =>
+  diagnosticsOf(files).map((one) => {
+    const { file, cell } = diagnosticJson(one) as { file: string; cell?: string };
+    return `${cell ?? file} ${one.message}`;
+  });
+
+const BANDS = "Weight kg,Fee\nup to 2,4.50\nover 2,7\n";
+const WEIGHTS = [{ weight_kg: 2 }, { weight_kg: 2.1 }];
+
+describe("a sheet takes the policy's types", () => {
+  test("digits are text, and words are booleans, where the schema says so", () => {
+    const sheet = 'Zone,Express,Fee\n1,Yes,5\n1,no,4\n"2, ANY",,9\n';
+    const given = [
+      { zone: "1", express: true },
+      { zone: "1", express: false },
+      { zone: "any", express: false },
+    ];
+    expect(answers(withSheet(sheet), ...given)).toEqual([5, 4, 9]);
+  });
+
+  test("also those of parameters, aliases, other decisions and outputs", () => {
+    const files = withSheet(
+      "Region,Class,Code,Net Price\n1,07,10,base * 2\n1,08,11,double(base) + 1\n2,,12,8\n",
+      {},
+      {},
+      {
+        decisions: { fee: 'look up(if express then "1" else "2")' },
+        functions: {
+          double: { parameters: { x: null }, expression: "x * 2" },
+          "look up": {
+            parameters: { region: { enum: ["1", "2"] } },
+            columns: { Class: 'if region = "1" then "08" else "07"' },
+            unreachable: ["rule-1"],
+            outputs: { code: { type: { type: "string" } }, net_price: { type: MONEY } },
+            table: { file: "rates.csv" },
+          },
+        },
+      },
+    );
+    expect(answers(files, { express: true })).toEqual([{ code: "11", net_price: 7 }]);
+  });
+
+  test("ranges of codes need a fixed length", () => {
+    const sheet = (heading: string) => `${heading},fee\n10000-19999,1\notherwise,2\n`;
+    expect(answers(withSheet(sheet("zip")), { zip: "15000" }, { zip: "09999" })).toEqual([1, 2]);
+    expect(cells(withSheet(sheet("part")))).toEqual(["A2 10000-19999 may be a range of codes or a label"]);
+    expect(answers(withSheet(sheet("part (text)")), { part: "10000-19999" }, { part: "15000" })).toEqual([1, 2]);
+  });
+});
+
+describe("a sheet is read as import reads it", () => {
+  test.each([
+    ["a title, CRLF, a BOM and decimal commas", "\ufeffFees;\r\n\r\nweight_kg;fee\r\n<= 2;4,50\r\n> 2;7\r\n", {}],
+    ["two columns of limits", "Min Weight kg,Max Weight kg,Fee\n0,2,4.5\n2.1,,7\n", {}],
+    ["UTF-16", Buffer.from(`\ufeff${BANDS.replaceAll(",", "\t")}`, "utf16le"), {}],
+    ["a named encoding", Buffer.from(BANDS.replace("4.50", "\x804.50"), "latin1"), { encoding: "windows-1252" }],
+  ])("%s", (_, sheet, options) => {
+    expect(answers(withSheet(sheet, {}, options), ...WEIGHTS)).toEqual([4.5, 7]);
+  });
+
+  test("a matrix", () => {
+    const files = withSheet("Weight kg,1,2,any\nup to 2,1,2,3\nover 2,4,5,6\n", {}, { across: "zone" });
+    expect(answers(files, { weight_kg: 3, zone: "2" }, { weight_kg: 1, zone: "any" })).toEqual([5, 3]);
+  });
+
+  test("what has two readings asks for a key of the table", () => {
+    const sheet = "day,fee\n< 01/02/2027,1\n>= 01/02/2027,2\n";
+    expect(diagnosticsOf(withSheet(sheet))[0]?.help).toBe("say which: table.dates: dmy or table.dates: mdy");
+    expect(answers(withSheet(sheet, {}, { dates: "dmy" }), { day: "2027-01-15" })).toEqual([1]);
+  });
+
+  test("a workbook, whose findings name the sheet and the cell", () => {
+    const rows = (second: string) => [
+      [],
+      [null, "Weight kg", "Fee"],
+      [null, "up to 2", shown(4.5, "0.0")],
+      [null, second, 7],
+    ];
+    const bytes = readFileSync(workbook({ Good: worksheet(rows("over 2")), Bad: worksheet(rows("2+")) }));
+    const files = (sheet?: string) => ({ ...withSheet("", {}, { file: "rates.xlsx", sheet }), "p/rates.xlsx": bytes });
+    expect(answers(files("Good"), ...WEIGHTS)).toEqual([4.5, 7]);
+    expect(renderDiagnostics(diagnosticsOf(files("Bad")))).toMatch(
+      /^p\/rates.xlsx:4:1: error: .*\^ cell B4 of sheet "Bad"/s,
+    );
+    expect(cells(files())).toEqual([
+      'p/decisions.yaml p/rates.xlsx has several sheets; choose one with table.sheet: "Good","Bad"',
+    ]);
+  });
+});
+
+describe("nothing is added to a sheet", () => {
+  const overlapping = "weight_kg,fee\n0-2,4.5\n2-30,7\n";
+
+  test("a gap or an overlap fails the build", () => {
+    expect(cells(withSheet("weight_kg,fee\n0-2,4.5\n3-30,7\n"))).toEqual([expect.stringMatching(/^A1 .*2\.1/)]);
+    expect(cells(withSheet(overlapping))).toEqual([expect.stringMatching(/^A3 .*rule-1/)]);
+  });
+
+  test("the policy or the sheet may name another hit policy, but not two", () => {
+    const first = `Hit policy: first\n${overlapping}`;
+    expect(answers(withSheet(overlapping, { hit: "FIRST" }), ...WEIGHTS)).toEqual([4.5, 7]);
+    expect(answers(withSheet(first), ...WEIGHTS)).toEqual([4.5, 7]);
+    expect(cells(withSheet(first, { hit: "ANY" }))).toEqual([
+      "p/decisions.yaml p/rates.csv says that its hit policy is FIRST",
+    ]);
+  });
+});
+
+test.each([
+  ["\n\nexpress,zone,fee\n\n,3,1\n", /^B5 .*"3"/],
+  ["weight_kg,fee\n<= 2,4\nheavy,5\n", /^A3 "heavy" is text/],
+  ["weight_kg,fee\n<= 2,4\n> 2,1001\n", /^B3 /],
+  ["weight_kg,fee\n<= 2,4\n> 2,\n", /^B3 /],
+  ["wieght kg,fee\n<= 2,4\n", /^A1 this column is taken for an input, but nothing is named "wieght kg"/],
+  ["", /found no header/],
+])("a fault in %j points at its cell", (sheet, expected) => {
+  expect(cells(withSheet(sheet, { type: MONEY }))).toEqual([expect.stringMatching(expected)]);
+});
+
+test("accept_null, the docs page and mutation follow a sheet", () => {
+  const sheet = "1 / weight_kg,fee\n< 1,4\notherwise,5\n";
+  expect(cells(withSheet(sheet))).toEqual([expect.stringMatching(/^A1 1 \/ weight_kg is null/)]);
+  const policy = fromFiles(withSheet(sheet, {}, {}, { accept_null: ["fee"] }));
+  expect(examine(policy)).toEqual([]);
+  expect(policy.data.files).toContain("p/rates.csv");
+  expect(tablesPage(policy).text).toContain("`< 1`");
+  expect(mutate(policy).survivors.map(diagnosticJson)).toContainEqual(expect.objectContaining({ cell: "B2" }));
+});
+
+test("fuzz: any sheet compiles or is refused with a position", () => {
+  const words = [
+    "zone",
+    "zip",
+    "day",
+    "weight_kg",
+    "Min base",
+    "fee",
+    "out:a|b",
+    "`",
+    "1",
+    "0-2",
+    "01-05",
+    "yes",
+    "",
+    "-",
+  ];
+  const odd = [
+    "otherwise",
+    "fee + 1",
+    '""""',
+    "1/2/27",
+    "#",
+    "// x",
+    "row",
+    "note",
+    "Zone 1",
+    "Zone 2",
+    "null",
+    "a\\b",
+  ];
+  const rows = fc.array(fc.array(fc.constantFrom(...words, ...odd), { minLength: 1, maxLength: 4 }), { maxLength: 5 });
+  const property = fc.property(rows, (all) => {
+    try {
+      fromFiles(withSheet(all.map((row) => row.join(",")).join("\n")));
+    } catch (error) {
+      expect(error).toBeInstanceOf(PolicyError);
+      expect((error as Error).message).toMatch(/^p\/rates.csv:\d+:\d+: error/m);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.POLICYGEN_FUZZ ?? 200) });
+});
+
+test("the shop's two policies share a type and a function", () => {
+  const [checkout, invoice] = provenPolicies(join(ROOT, "examples/shop")).policies;
+  expect(ask(checkout, "total", { goods: 10, country: "FR", weight: 2.5 })).toBe(35.88);
+  expect(ask(invoice, "tax due", { net: 10, customer: { country: "FR" } })).toBe(2);
+});
