@@ -40,10 +40,10 @@ function sheetInputs({ name, span, node }: Member, reach: Reach, source: ExportS
 export function writeCsv(member: Member, source: ExportSource): string {
   const { name, node } = member;
   const { text, checked } = source.table(node);
-  const reach: Reach = {
+  const reach = source.inTable(node, {
     locals: new Set(members(child(node, "parameters")).map((one) => one.name)),
     mentions: new Map(),
-  };
+  });
   const hasNotes = text.rows.some(({ note }) => note);
   const header = [
     "row",

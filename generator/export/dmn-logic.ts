@@ -70,7 +70,7 @@ export function boxedExpression(name: string, body: Node, reach: Reach, writing:
   const typeRef = declared && items.define(name, declared);
   const boxed = (kind: string, content: readonly (Tag | undefined)[]): Tag =>
     tag(kind, { id: ids.fresh(kind, "_"), typeRef }, content);
-  if (child(body, "table")) return decisionTable(body, typeRef, reach, writing);
+  if (child(body, "table")) return decisionTable(body, typeRef, source.inTable(body, reach), writing);
 
   const callee = child(body, "invoke");
   if (callee) {

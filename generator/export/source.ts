@@ -7,6 +7,7 @@ import { parseExpression, parseUnaryTests } from "../feel/parser.ts";
 import { escapeControls, feelName, feelText } from "../feel/print.ts";
 import { KnownNames } from "../feel/scanner.ts";
 import { freeNames, namesInType, partsOf, testOperands } from "../feel/walk.ts";
+import { oneLine } from "../foreign/feel.ts";
 import { encode } from "../interpret/codec.ts";
 import { decimalText } from "../ir/describe.ts";
 import type { Policy, Table } from "../ir/policy.ts";
@@ -17,6 +18,7 @@ import { dateTextAt } from "../ir/written.ts";
 import { isPlainRecord, unitOf } from "../ir/zoned.ts";
 import { SchemaReader } from "../load/schema.ts";
 import { splitTable, type TableText } from "../load/table-text.ts";
+import { type Alias, aliasEdits, type Edit } from "./aliases.ts";
 
 const CONSTRUCTORS = { date: "date", time: "time", instant: "date and time", duration: "duration", months: "duration" };
 const OWN_FUNCTIONS = [
@@ -63,11 +65,6 @@ function spelledOut(type: Type): string {
   return `context<${type.fields.map((field) => `${feelName(field.name)}: ${spelledOut(field.type)}`).join(", ")}>`;
 }
 
-interface Edit {
-  readonly span: Pick<Span, "start" | "end">;
-  readonly text: string;
-}
-
 const typesIn = (ast: Ast): TypeAst[] => [
   ...(ast.kind === "instance" ? namesInType(ast.type) : []),
   ...partsOf(ast).flatMap(typesIn),
@@ -87,6 +84,7 @@ function dateCalls(ast: Ast, source: Snippet): Edit[] {
 export interface Reach {
   readonly locals: ReadonlySet<string>;
   readonly mentions: Map<string, Span>;
+  readonly aliases?: ReadonlyMap<string, Alias>;
 }
 
 /** A policy as it is written, for the exporters. */
@@ -128,8 +126,21 @@ export class ExportSource {
     return { text, checked };
   }
 
-  /** An expression or a cell, with each constant and named type written in place. */
-  feel(source: Snippet, kind: "expression" | "cell", { locals, mentions }: Reach): string {
+  /** `outer`, and the aliases of a table. */
+  inTable(body: Node, outer: Reach): Reach {
+    const aliases = members(child(body, "columns")).map(({ name, span, node }): [string, Alias] => {
+      const ast = parseExpression(snippetOf(node), this.known);
+      const feel = oneLine(this.feel(snippetOf(node), "expression", outer), span).text;
+      const mentions = new Set(freeNames(ast).map((use) => use.ast.name));
+      const isAtom = ["name", "path", "call"].includes(ast.kind);
+      return [name, { feel, isAtom, mentions, span }];
+    });
+    const locals = new Set([...outer.locals, ...aliases.map(([name]) => name)]);
+    return { ...outer, locals, aliases: new Map(aliases) };
+  }
+
+  /** An expression or a cell, with each alias, constant and named type written in place. */
+  feel(source: Snippet, kind: "expression" | "cell", { locals, mentions, aliases }: Reach): string {
     const file = { path: "", text: source.text };
     const bare: Snippet = { text: source.text, span: (start, end) => ({ file, start, end }) };
     const roots: Ast[] =
@@ -160,8 +171,9 @@ export class ExportSource {
       this.note(span, `the constant ${JSON.stringify(ast.name)} is written as its value`);
       edits.push({ span: ast.span, text: feelValue(constant.type, constant.value) });
     }
-    const text = [...edits, ...roots.flatMap((root) => dateCalls(root, source))]
-      .sort((a, b) => a.span.start - b.span.start || a.span.end - b.span.end)
+    const spelled = aliases?.size ? roots.flatMap((root) => aliasEdits(root, aliases, kind === "expression")) : [];
+    const text = [...edits, ...spelled, ...roots.flatMap((root) => dateCalls(root, source))]
+      .sort((a, b) => a.span.start - b.span.start || a.span.end - b.span.end || Number(!!a.isLast) - Number(!!b.isLast))
       .reduceRight((all, edit) => all.slice(0, edit.span.start) + edit.text + all.slice(edit.span.end), source.text);
     return text.trim().replace(/"(?:[^"\\]|\\.)*"|`(?:[^`\\]|\\.)*`/gs, escapeControls);
   }

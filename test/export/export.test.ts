@@ -10,6 +10,7 @@ import { encodeFields } from "../../generator/interpret/codec.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import type { Policy } from "../../generator/ir/policy.ts";
 import { compile, imported } from "../import/support.ts";
+import { fromFiles, MONEY, SCHEMA as PARTS_SCHEMA } from "../parts/support.ts";
 import { available, ROOT } from "../support/cli.ts";
 
 const SCHEMA = {
@@ -71,6 +72,29 @@ const HITS = [
 ];
 
 describe.for(["dmn", "csv"] as const)("export as %s and then import", (format) => {
+  test("follows includes, and writes aliases out", () => {
+    const policy = fromFiles({
+      "p/schema.json": {
+        ...PARTS_SCHEMA,
+        properties: { net: { $ref: "money.json" }, x: { type: "integer", minimum: 0, maximum: 9 } },
+      },
+      "p/money.json": MONEY,
+      "p/decisions.yaml": "include: [fee.yaml]",
+      "p/fee.yaml": `decisions:
+  fee:
+    hit: FIRST
+    columns: { net: net - 300 // allowance, more: "get or else(x, 0) + 1" }
+    table: |
+      row  | net    | more || fee
+      low  | < more | -    || 2 * net
+      loop | -      | > 4  || sum(for x in [1, 2] return x * more)
+      rest | -      | -    || more
+`,
+    });
+    const [{ path, text }] = exportPolicy(policy, format).files;
+    expectSameAnswers(policy, imported(path, text).policy, 100);
+  });
+
   test.for(HITS)("gives the same answers under %s", (hit) => {
     const policy = tableWith(hit);
     const [file] = exportPolicy(policy, format).files;
