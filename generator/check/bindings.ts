@@ -153,13 +153,6 @@ function checkEntry(
   const [value, shell] = planned.map(
     (one): Func | undefined => one && { name, description, params, result: one.body.type, body: one.body, span },
   );
-  const odd = shell && args.find(({ field }) => field.type.kind !== "text");
-  if (odd)
-    throw new Fault(
-      span,
-      `a shell function takes text, and ${odd.field.name} is not`,
-      "ask a decision through eval instead",
-    );
   const asSet = textOf(child(node, "as_set")) === "true";
   if (asSet && (value?.result.kind !== "list" || value.result.nullable || value.result.item.kind !== "text")) {
     throw new Fault(span, "as_set needs a list of text that is never null", "remove it");

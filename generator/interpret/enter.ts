@@ -1,4 +1,4 @@
-import { CHANGE_PATTERN, changeRefusal } from "../ir/environment.ts";
+import { CHANGE_PATTERN, changeRefusal, hasNullWord } from "../ir/environment.ts";
 import type { Document, Entry, Func, Policy } from "../ir/policy.ts";
 import type { Json, Value } from "../ir/type.ts";
 import { MAX_FILE_BYTES, MAX_NESTING } from "../limits.ts";
@@ -91,9 +91,10 @@ export function enter(
       variables: Object.fromEntries(variables.map((name, index) => [name, texts[index] ?? ""])),
     };
   };
+  const isSpelled = entry.arguments.every(({ declared }, at) => call.arguments[at] !== null || hasNullWord(declared));
   return {
     ...(entry.value && { expect: encodeResult(entry.value.result, run(entry.value)) }),
-    ...(entry.shell && { shell: outcome(entry.shell) }),
+    ...(entry.shell && isSpelled && { shell: outcome(entry.shell) }),
   };
 }
 

@@ -202,7 +202,7 @@ export interface Entry {
   /**
    * For the shell, with the same parameters. It gives a record of `print` and `stderr` (nullable text: a line, or
    * nothing), `code` (0 to 255) and then a text for each of `variables`. With `changesEnvironment` a list follows,
-   * of `NAME=value` to export and `NAME` to unset. All of its arguments are text.
+   * of `NAME=value` to export and `NAME` to unset.
    */
   readonly shell:
     | { readonly func: Func; readonly variables: readonly string[]; readonly changesEnvironment: boolean }

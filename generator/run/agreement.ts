@@ -105,7 +105,9 @@ export async function compareWithTarget(
     if (own.length > 0) batches.push(await runDecision(prepared, policy, decision, own));
   }
   for (const entry of policy.bindings.entries.filter((one) => (target === "sh" ? one.shell : one.value))) {
-    const own = fixtures.filter((one): one is EntryFixture => "entry" in one && one.entry === entry.name);
+    const own = fixtures.filter(
+      (one): one is EntryFixture => "entry" in one && one.entry === entry.name && (target !== "sh" || "shell" in one),
+    );
     if (own.length > 0) batches.push(await runEntry(bench, policy, entry, own));
   }
   const outcomes = batches.flat();

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, existsSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { AWKWARD_TEXTS } from "../../generator/fuzz/values.ts";
@@ -34,7 +34,29 @@ function program(name: string, text: string) {
   return folder;
 }
 
+test("spend-cap.sh has at most 1,500 lines, and only patterns make one long", () => {
+  const lines = readFileSync(LIBRARY, "utf8").trimEnd().split("\n");
+  expect(lines.length).toBeLessThanOrEqual(1500);
+  expect(lines.filter((line) => line.length > 120 && !/(~ |sub\()\/.{60}/.test(line))).toEqual([]);
+});
+
 describe("the sourced library", () => {
+  test("answers where no here-document can be made", () => {
+    // Up to bash 5.0 a here-document is a temporary file, and this limit keeps it from being written.
+    const script = `BASH_COMPAT=50; trap '' XFSZ; ulimit -f 0; { : <<<x; } 2>/dev/null || echo none
+      spend_cap_status work; echo '{"used_pct":1}' | spend_cap_eval breached`;
+    expect(bash(sourced(script), scratch(account(90)))).toEqual({
+      code: 0,
+      stdout: 'none\ncapped\n{"value":false}\n',
+      stderr: "",
+    });
+  });
+
+  test("works on after its file is gone, and with descriptors of the caller's open", () => {
+    const script = 'cp "$0" copy; . ./copy; rm copy; exec 3>&1 4<<<mine; spend_cap_status work >&3; cat <&4';
+    expect(bash(["-euc", script, LIBRARY], scratch(account(90))).stdout).toBe("capped\nmine\n");
+  });
+
   test("leaves the caller's options, traps, variables and stdin alone", () => {
     const script = `
       set -aEfCT; shopt -s nocasematch extglob nullglob; IFS=ab1; trap 'echo ERR' ERR; trap 'echo bye' EXIT

@@ -134,7 +134,8 @@ describeEachAwk(() => {
 });
 
 test("the large policy's entry point is past the limit of one argument", () => {
-  expect(readFileSync(file("large.sh"), "utf8")).not.toContain("_large_run exec");
+  const [, shared = ""] = readFileSync(file("large.sh"), "utf8").split("<<'AWK'");
+  expect(shared.length).toBeGreaterThan(128 * 1024);
 });
 
 test.each(["decisions", "entries"])("the fixture runner takes any text in %s", (kind) => {

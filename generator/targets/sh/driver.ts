@@ -29,7 +29,7 @@ async function enter(
         ...(folder ? [`${folder.variable}=${shellWord(call.folder)}`] : []),
         ...(clock ? [`${clock.variable}=${call.now}`] : []),
       ],
-      arguments: call.arguments.flatMap((value) => (value === null ? [] : [shellWord(String(value))])),
+      arguments: call.arguments.map((value) => shellWord(typeof value === "string" ? value : JSON.stringify(value))),
     })),
   });
   const running = promisify(execFile)("bash", ["-s"], { maxBuffer: Infinity });

@@ -1,46 +1,57 @@
-import { awkLibrary } from "./library.ts";
+import { AWK_PROSE, awkLibrary } from "./library.ts";
+import { indent } from "./syntax.ts";
+import { wrapped } from "./wrap.ts";
 
-/** A shell function that runs awk. */
-export interface User {
-  readonly name: string;
-  /** The awk functions that it may call. */
-  readonly roots: readonly string[];
-}
-
-/** The awk functions that just these users need. */
-export interface Part {
-  readonly users: readonly User[];
-  readonly text: string;
+/** What one shell function has awk do. */
+export interface Main {
+  /** Statements that run once, after every constant and type is made. */
+  readonly start: readonly string[];
+  /** A statement that runs for each line of input. */
+  readonly eachLine?: string;
 }
 
 export interface Linked {
-  /** What all of the `quick` users need. Every user gets it. */
+  /** What two or more of the mains need, or else the helpers of the only one. Each runs after it. */
   readonly shared: string;
-  readonly parts: readonly Part[];
+  /** The rest of each main's program. */
+  readonly own: readonly string[];
 }
 
-const joined = (texts: readonly string[]): string => `\n${texts.join("\n\n")}\n`;
+/** A byte that no UTF-8 text holds stands for null. */
+const SET_NULL = String.raw`NULL = "\377"`;
 
-/** Sorts the functions by who needs them: each is written once, and a quick user's awk parses only what it may call. */
-export function link(definitions: readonly string[], quick: readonly User[], others: readonly User[] = []): Linked {
+const isFunction = (text: string): boolean => /^function /m.test(text);
+
+const mentionsOf = ({ start, eachLine = "" }: Main): string[] =>
+  [...start, eachLine].join("\n").replace(AWK_PROSE, "").match(/\w+/g) ?? [];
+
+/** Sorts definitions by who needs them, so that each is written once and a call's awk parses little that it cannot use. */
+export function link(definitions: readonly string[], mains: readonly Main[]): Linked {
   const library = awkLibrary(definitions);
-  const users = [...quick, ...others];
-  const needs = users.map(({ roots }) => new Set(library.select(roots).texts));
-  const shared: string[] = [];
-  const parts = new Map<string, { users: User[]; texts: string[] }>();
-  for (const text of library.select(users.flatMap(({ roots }) => roots)).texts) {
-    const needing = users.filter((_, index) => needs[index]?.has(text));
-    if (quick.every((user) => needing.includes(user))) {
-      shared.push(text);
-      continue;
-    }
-    const key = needing.map(({ name }) => name).join();
-    const part = parts.get(key) ?? { users: needing, texts: [] };
-    part.texts.push(text);
-    parts.set(key, part);
-  }
+  const generated = new Set(definitions);
+  const needs = mains.map((main) => new Set(library.select(mentionsOf(main)).texts));
+  const isShared = (text: string): boolean =>
+    needs.length === 1 ? !generated.has(text) : needs.filter((need) => need.has(text)).length > 1;
+  const program = (texts: readonly string[], first: readonly string[], { start, eachLine }: Main): string => {
+    const settings = texts.filter((text) => !isFunction(text)).flatMap((text) => text.split("\n"));
+    const helpers = texts.filter((text) => !generated.has(text));
+    return [
+      ...texts.filter((text) => generated.has(text) && isFunction(text)),
+      ["BEGIN {", ...indent([...first, ...settings, ...start]).flatMap(wrapped), "}"].join("\n"),
+      ...(eachLine ? [`{ ${eachLine} }`] : []),
+      ...(helpers.length > 0 ? [`# The rest is support code, the same for any policy.\n${helpers.join("\n\n")}`] : []),
+    ].join("\n\n");
+  };
+  const all = library.select(mains.flatMap(mentionsOf)).texts;
+  const unshared = all.filter((text) => !isShared(text));
   return {
-    shared: joined(shared),
-    parts: [...parts.values()].map(({ users, texts }) => ({ users, text: joined(texts) })),
+    shared: program(all.filter(isShared), [SET_NULL], { start: [] }),
+    own: mains.map((main, at) =>
+      program(
+        unshared.filter((text) => needs[at]?.has(text)),
+        [],
+        main,
+      ),
+    ),
   };
 }

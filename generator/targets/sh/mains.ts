@@ -1,74 +1,82 @@
-import { CHANGE_PATTERN, changeRefusal } from "../../ir/environment.ts";
+import { changeRefusal, hasNullWord } from "../../ir/environment.ts";
 import type { Decision } from "../../ir/policy.ts";
-import type { Field, RecordType } from "../../ir/type.ts";
-import { constant } from "./constants.ts";
+import { type Field, isNumeric, isScalar } from "../../ir/type.ts";
+import { isZoned } from "../../ir/zoned.ts";
+import { spelledOut } from "./constants.ts";
+import type { Main } from "./link.ts";
 import { fieldOf, invoke } from "./module.ts";
 import type { ShellEntry } from "./names.ts";
+import { choice, relation } from "./ops.ts";
 import type { Procedures } from "./procedures.ts";
-import { inputReader, reader } from "./readers.ts";
-import { atom, awkString } from "./syntax.ts";
+import { atom, awkNumber, awkString, type Code, call } from "./syntax.ts";
 import { written } from "./writers.ts";
 
 /** An entry's arguments follow the folder, what was found in it, and the time. */
+const CLOCK = 3;
 const FIRST_ARGUMENT = 4;
 
-/** The function from a parsed line of inputs to the decision's value as JSON. */
-export function asker(procedures: Procedures, decision: Decision): string {
-  const { module } = procedures;
-  const { func, inputs, name } = decision;
-  return module.function("ask", decision, { name }, (scope) => {
-    scope.takes(["json"]);
-    for (const local of ["members", "value"]) scope.local(local);
-    const places = inputs.map((input) => scope.local(input.name));
-    return [
-      "json_object(json, members)",
-      ...inputs.map((input, index) => `${places[index]} = ${inputReader(module, input)}(members)`),
-      "if (Problem) return",
-      `value = ${invoke(procedures.nameOf(func), places.map(atom)).text}`,
-      `return ${written(module, func.result, atom("value"), name).text}`,
-    ];
+/** Answers lines of inputs to the decision that its argument names. */
+export function answering(procedures: Procedures, decisions: readonly Decision[], evalName: string): Main {
+  const { module, types, words } = procedures;
+  module.hook("ask", "A decision's value as JSON.", (scope) => {
+    scope.takes(["decision", "inputs"]);
+    scope.local("value");
+    return decisions.map(({ func, inputs, name }) => {
+      const args = inputs.map((input) => fieldOf(atom("inputs"), input.name));
+      const json = written(module, words, func.result, invoke(procedures.nameOf(func), args), name, "value");
+      return `if (decision == ${awkString(name).text}) return ${json.text}`;
+    });
   });
+  const takers = new Map<string, string[]>();
+  for (const { inputs, name } of decisions) {
+    const fields = types.fieldLines(inputs).join("\n");
+    takers.set(fields, (takers.get(fields) ?? []).concat(`Inputs[${awkString(name).text}]`));
+  }
+  const usage = `usage: ${evalName} <decision>, which is one of: ${decisions.map(({ name }) => name).join(", ")}`;
+  return {
+    start: [
+      ...Array.from(takers).flatMap(([fields, [first, ...others]]) => [
+        `${first} = record_type("open")`,
+        ...(fields ? fields.split("\n") : []),
+        ...others.map((other) => `${other} = ${first}`),
+      ]),
+      call("start_answering", awkString(usage)).text,
+    ],
+    eachLine: "answer($0)",
+  };
 }
 
-/** The function that checks an entry's arguments, runs it, and prints its outcome and variables for the shell. */
-export function enterer(procedures: Procedures, entry: ShellEntry): string {
-  const { module, program } = procedures;
-  const { func } = entry.shell;
+/** A shell word as the JSON value that it spells for this input. */
+function jsonOfWord({ name, declared }: Field, word: Code): Code {
+  if (isNumeric(declared)) return call("number_word", word);
+  if (declared.kind === "boolean") return call("boolean_word", word);
+  if (!isScalar(declared) && !isZoned(declared)) return call("json_word", awkString(name), word);
+  return call(hasNullWord(declared) ? "text_or_null_word" : "text_word", word);
+}
+
+/** Checks an entry's arguments, runs it, and prints its outcome for the shell. */
+export function entering(procedures: Procedures, entry: ShellEntry): Main {
+  const { types, program } = procedures;
+  const { func, variables, changesEnvironment } = entry.shell;
   const clock = entry.external ? program.policy.bindings.clock : undefined;
-  return module.function("enter", entry, { name: entry.name }, (scope) => {
-    const outcome = atom(scope.local("outcome"));
-    const words = scope.local("variables");
-    const places = func.params.map(({ name }) => scope.local(name));
-    const checked = (index: number, name: string, value: string): string[] => [
-      `${places[index]} = ${value}`,
-      `if (Problem) give_up(${awkString(entry.name).text}, ${awkString(name).text})`,
-    ];
-    const argument = ({ name, type, declared, fallback }: Field, index: number): string[] => {
-      const given = `${reader(module, declared, name)}(json_argument(ARGV[${FIRST_ARGUMENT + index}]))`;
-      if (fallback === undefined) return checked(index, name, given);
-      const absent = constant(module, name, type, fallback).text;
-      return checked(index, name, `ARGC > ${FIRST_ARGUMENT + index} ? ${given} : ${absent}`);
-    };
-    const time = clock && `${reader(module, clock.input.declared, clock.input.name)}(json_parse(ARGV[3]))`;
-    const [print, stderr, code, ...variables] = (func.result as RecordType).fields.map(
-      ({ name }) => fieldOf(outcome, name).text,
-    );
-    const changes = entry.shell.changesEnvironment ? variables.pop() : undefined;
-    const changeLines = (list: string, at: string, change: string): string[] => [
-      `for (${at} = 0; ${at} < Size[${list}]; ${at}++) {`,
-      `  ${change} = Value[${list}, ${at}]`,
-      `  if (${change} !~ /${CHANGE_PATTERN}/) reply(NULL, ${awkString(changeRefusal(entry)).text}, 2)`,
-      `  if (match(${change}, /^[^=]*=~\\//)) ${change} = substr(${change}, 1, RLENGTH - 2) ENVIRON["HOME"] substr(${change}, RLENGTH)`,
-      `  ${words} = ${words} " " shell_word(${change})`,
-      "}",
-    ];
-    return [
-      ...entry.arguments.flatMap(argument),
-      ...(time ? checked(entry.arguments.length, clock.variable, time) : []),
-      `outcome = ${invoke(procedures.nameOf(func), places.map(atom)).text}`,
-      ...variables.map((variable) => `${words} = ${words} " " shell_word(${variable})`),
-      ...(changes ? changeLines(changes, scope.local("at"), scope.local("change")) : []),
-      `reply(${print}, ${stderr}, ${code}, ${words})`,
-    ];
+  const read = (label: string, { name, declared }: Field, json: Code): Code =>
+    call("read_argument", awkString(label), types.of(declared, name), json);
+  const values = entry.arguments.map((field, index) => {
+    const given = read(field.name, field, jsonOfWord(field, atom(`ARGV[${FIRST_ARGUMENT + index}]`)));
+    if (field.fallback === undefined) return given;
+    const isGiven = relation(atom("ARGC"), ">", awkNumber(FIRST_ARGUMENT + index));
+    return choice(isGiven, given, spelledOut(field.type, field.fallback));
   });
+  if (clock) values.push(read(clock.variable, clock.input, atom(`json_parse(ARGV[${CLOCK}])`)));
+  const places = func.params.map(({ name }) => atom(`Given[${awkString(name).text}]`));
+  const outcome = atom("Outcome");
+  const changes = call("change_words", fieldOf(outcome, "environment"), awkString(changeRefusal(entry)));
+  return {
+    start: [
+      `Entry = ${awkString(entry.name).text}`,
+      ...values.map((value, index) => `${places[index]?.text} = ${value.text}`),
+      `Outcome = ${invoke(procedures.nameOf(func), places).text}`,
+      call("conclude", outcome, awkString(variables.join(" ")), ...(changesEnvironment ? [changes] : [])).text,
+    ],
+  };
 }

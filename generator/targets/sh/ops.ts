@@ -66,15 +66,15 @@ export function format(type: OrderedType | WideType, value: Code): Code {
   return type.kind === "number" ? call("decimal_text", value, awkNumber(type.scale)) : call(`${type.unit}_text`, value);
 }
 
-/** Text as a date, time or duration, or NULL. */
-export function parsed(text: Code, type: Type): Code {
+/** What the parser of a type takes after the text: for a date and time, the zones that need no offset. */
+export function zonesOf(type: Type): Code[] {
   const zones = type.kind === "record" && type.zoning ? namesRead(type.zoning) : [];
-  return call(
-    `parse_${snakeCase(spellingOf(type))}`,
-    text,
-    ...(zones.length > 0 ? [awkString(` ${zones.join(" ")} `)] : []),
-  );
+  return zones.length > 0 ? [awkString(` ${zones.join(" ")} `)] : [];
 }
+
+/** Text as a date, time or duration, or NULL. */
+export const parsed = (text: Code, type: Type, zones = zonesOf(type)): Code =>
+  call(`parse_${snakeCase(spellingOf(type))}`, text, ...zones);
 
 /** `type` is the result's and `operand` the first operand's. */
 export function apply(op: Primitive["op"], args: readonly Code[], type: Type, operand: Type): Code {

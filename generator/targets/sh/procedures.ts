@@ -1,109 +1,116 @@
-import { branchesOf, type If, withoutElse } from "../../emit/blocks.ts";
+import { type Block, branchesOf, type If, withoutElse } from "../../emit/blocks.ts";
+import { LINE_WIDTH } from "../../emit/layout.ts";
 import type { Variable } from "../../ir/expr.ts";
 import type { Func } from "../../ir/policy.ts";
-import type { RecordType } from "../../ir/type.ts";
-import type { Procedure, Program, Statement, Term } from "../../lower/program.ts";
-import { constant } from "./constants.ts";
-import { documentReader } from "./documents.ts";
-import { fieldOf, invoke, listOf, type Module, type Scope } from "./module.ts";
-import { apply, choice, compare, junction } from "./ops.ts";
-import { atom, type Code, call, comment, indent } from "./syntax.ts";
+import type { Procedure, Program, Statement } from "../../lower/program.ts";
+import { Module, type Scope } from "./module.ts";
+import { comment, indent } from "./syntax.ts";
+import { Terms } from "./terms.ts";
+import { Types } from "./types.ts";
+import { Words } from "./words.ts";
 
 /** Longer chains of `else if` overflow awk's parser. */
 const MAX_CHAIN = 12;
 
+/** Leaves room for the margin of a statement that is a few levels in. */
+const ROOM = LINE_WIDTH - 6;
+
+const COUNTERS = ["i", "j", "k"];
+
+type Loop = Extract<Statement, { kind: "for" }>;
+
+/** Whether a block is one statement that needs no braces, apart from its comments. */
+function isPlain(block: Block): boolean {
+  const [only, other] = block.filter(({ kind }) => kind !== "comment");
+  return only !== undefined && !other && !["if", "for", "declare"].includes(only.kind);
+}
+
+/** `head` and a plain statement, on one line if they fit. A short comment, such as a row's name, ends the first line. */
+function unbraced(head: string, lines: readonly string[]): string[] {
+  const comments = lines.filter((line) => line.startsWith("#"));
+  const statement = lines.find((line) => !line.startsWith("#")) as string;
+  const whole = head ? `${head} ${statement}` : statement;
+  const [first, ...rest] = whole.length <= ROOM || !head ? [whole] : [head, `  ${statement}`];
+  const remarked = `${first}  ${comments[0]}`;
+  return comments.length === 1 && remarked.length <= ROOM
+    ? [remarked, ...rest]
+    : [...comments, first as string, ...rest];
+}
+
 /** Prints one procedure's body. */
 class Body {
-  private readonly variables = new Map<Variable, string>();
-  private readonly writer: Procedures;
   private readonly scope: Scope;
+  private readonly terms: Terms;
+  /** Variables of the printer's own, which loops that follow one another share. */
+  private readonly spares = new Map<string, string>();
+  private depth = 0;
 
   constructor(writer: Procedures, scope: Scope, params: readonly Variable[]) {
-    this.writer = writer;
     this.scope = scope;
-    const names = scope.takes(params.map(({ name }) => name));
-    for (const [index, param] of params.entries()) this.variables.set(param, names[index] as string);
+    this.terms = new Terms(writer, scope, params);
   }
 
-  private name(variable: Variable): string {
-    const name = this.variables.get(variable) ?? this.scope.local(variable.name);
-    this.variables.set(variable, name);
-    return name;
-  }
-
-  private term(term: Term): Code {
-    const { module, program } = this.writer;
-    const all = (terms: readonly Term[]): Code[] => terms.map((one) => this.term(one));
-    switch (term.kind) {
-      case "literal":
-      case "constant":
-        return constant(module, term.name ?? "", term.type, term.value);
-      case "variable":
-        return atom(this.name(term.variable));
-      case "field":
-        return fieldOf(this.term(term.of), (term.of.type as RecordType).fields[term.index]?.name as string);
-      case "record":
-        return module.record(term.type, all(term.args));
-      case "list":
-        return listOf(all(term.args));
-      case "call":
-        return invoke(this.writer.nameOf(term.func), all(term.args));
-      case "op":
-        return apply(term.op, all(term.args), term.type, (term.args[0] as Term).type);
-      case "compare":
-        return compare(term.op, term.left.type, this.term(term.left), this.term(term.right));
-      case "and":
-      case "or":
-        return junction(term.kind, all(term.args));
-      case "if":
-        return choice(this.term(term.test), this.term(term.yes), this.term(term.no));
-      case "document":
-        return call(documentReader(module, program.policy, term.document), ...all(term.args));
-    }
-  }
-
-  /** An `if` of one plain statement takes one line, below its comments. */
-  private briefly({ test, yes, no }: If): string[] | undefined {
-    const [only, other] = yes.filter(({ kind }) => kind !== "comment");
-    if (!only || other || no.length > 0 || ["if", "for", "declare"].includes(only.kind)) return undefined;
-    const comments = this.block(yes.filter(({ kind }) => kind === "comment"));
-    return [...comments, `if (${this.term(test).text}) ${this.statement(only).join()}`];
+  private spare(words: string, purpose = `${words} ${this.depth}`): string {
+    if (!this.spares.has(purpose)) this.spares.set(purpose, this.scope.local(words));
+    return this.spares.get(purpose) as string;
   }
 
   /** An `if` with the `else if`s that follow it. */
   private chain(first: If): string[] {
-    const brief = this.briefly(first);
-    if (brief) return brief;
     const { branches, otherwise } = branchesOf(first);
+    const heads = branches.map(({ test }, index) => `${index > 0 ? "else " : ""}if (${this.terms.of(test).text})`);
+    if (
+      branches.length <= MAX_CHAIN &&
+      branches.every(({ yes }) => isPlain(yes)) &&
+      (!otherwise[0] || isPlain(otherwise))
+    ) {
+      return [
+        ...branches.flatMap(({ yes }, index) => unbraced(heads[index] as string, this.block(yes, false))),
+        ...(otherwise[0] ? unbraced("else", this.block(otherwise, false)) : []),
+      ];
+    }
     const stage = branches.length > MAX_CHAIN ? this.scope.local("unmatched") : undefined;
-    const lines = branches.flatMap(({ test, yes }, index) => [
+    const lines = branches.flatMap(({ yes }, index) => [
       ...(index > 0 && index % MAX_CHAIN === 0 ? [`} else ${stage} = ${index}`, `if (${stage} != ${index}) {`] : []),
-      `${index > 0 ? "} else " : ""}if (${this.term(test).text}) {`,
+      `${index > 0 ? "} " : ""}${heads[index]} {`,
       ...indent(this.block(yes)),
     ]);
     const rest = otherwise.length > 0 ? ["} else {", ...indent(this.block(otherwise))] : [];
     return [...(stage ? [`${stage} = 0`] : []), ...lines, ...rest, "}"];
   }
 
-  private loop({ item, index, list, body }: Statement & { kind: "for" }): string[] {
-    const source = this.term(list).text;
-    const held = list.kind === "variable" ? source : this.scope.local("list");
-    const counter = index ? this.name(index) : this.scope.local("i");
-    return [
-      ...(held === source ? [] : [`${held} = ${source}`]),
-      `for (${counter} = 0; ${counter} < Size[${held}]; ${counter}++) {`,
-      ...indent([...(item ? [`${this.name(item)} = Value[${held}, ${counter}]`] : []), ...this.block(body)]),
-      "}",
-    ];
+  private loop({ item, index, list, body }: Loop): string[] {
+    const source = this.terms.of(list).text;
+    const held = /^\w+$/.test(source) ? source : this.spare(item ? `${item.name} list` : "list");
+    const counter = index
+      ? this.terms.name(index)
+      : this.spare(COUNTERS[this.depth] ?? `${item?.name ?? "inner"} index`);
+    const start = held === source ? [] : [`${held} = ${source}`];
+    const head = `for (${counter} = 0; ${counter} < Size[${held}]; ${counter}++)`;
+    const current = `Value[${held}, ${counter}]`;
+    const inside = (): string[] => {
+      this.depth++;
+      const lines = this.block(body);
+      this.depth--;
+      return lines;
+    };
+    const [only] = body;
+    if (body.length === 1 && (isPlain(body) || (only?.kind === "if" && isPlain(only.yes) && !only.no[0]))) {
+      const [line, more] = this.terms.ifReadOnce(item, current, inside) ?? [];
+      if (line && !more) return [...start, ...unbraced(head, [line])];
+    }
+    const first = item ? [`${this.terms.name(item)} = ${current}`] : [];
+    return [...start, `${head} {`, ...indent([...first, ...inside()]), "}"];
   }
 
   private statement(statement: Statement): string[] {
+    const { terms } = this;
     switch (statement.kind) {
       case "declare":
       case "assign":
-        return statement.value ? [`${this.name(statement.variable)} = ${this.term(statement.value).text}`] : [];
+        return statement.value ? [`${terms.name(statement.variable)} = ${terms.of(statement.value).text}`] : [];
       case "append":
-        return [`append(${this.name(statement.variable)}, ${this.term(statement.value).text})`];
+        return [`append(${terms.name(statement.variable)}, ${terms.of(statement.value).text})`];
       case "if":
         return this.chain(statement);
       case "for":
@@ -111,33 +118,38 @@ class Body {
       case "break":
         return ["break"];
       case "return":
-        return [`return ${this.term(statement.value).text}`];
+        return [`return ${terms.of(statement.value).text}`];
       case "comment":
         return comment(statement.text);
     }
   }
 
-  block(statements: readonly Statement[]): string[] {
-    return withoutElse(statements).flatMap((statement) => this.statement(statement));
+  /** With `joinsLast`, the comment on a last plain statement ends its line, as those of the rows before it do. */
+  block(statements: Block, joinsLast = true): string[] {
+    const flat = withoutElse(statements);
+    const last = joinsLast && flat.at(-2)?.kind === "comment" && isPlain(flat.slice(-1)) ? flat.splice(-2) : undefined;
+    const lines = flat.flatMap((statement) => this.statement(statement));
+    return last ? lines.concat(unbraced("", this.block(last, false))) : lines;
   }
 }
 
 /** Writes a program's procedures as awk functions. */
 export class Procedures {
-  readonly module: Module;
+  readonly module = new Module();
+  readonly words = new Words();
+  readonly types: Types;
   readonly program: Program;
   private readonly byFunc: ReadonlyMap<Func, Procedure>;
 
-  constructor(module: Module, program: Program, roots: readonly Func[]) {
-    this.module = module;
+  constructor(program: Program, roots: readonly Func[]) {
     this.program = program;
-    module.procedureName = (func) => this.nameOf(func);
+    this.types = new Types(this.module, this.words, (func) => this.nameOf(func));
     this.byFunc = new Map(program.procedures(roots).map((procedure) => [procedure.func, procedure]));
   }
 
   nameOf(func: Func): string {
-    return this.module.function("decide", func, func, (scope) =>
-      new Body(this, scope, func.params).block((this.byFunc.get(func) as Procedure).body),
-    );
+    const write = (scope: Scope): string[] =>
+      new Body(this, scope, func.params).block((this.byFunc.get(func) as Procedure).body);
+    return this.module.function("decide", this.words.func(func), write, func.description);
   }
 }

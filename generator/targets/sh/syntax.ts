@@ -1,4 +1,4 @@
-import { commentLines } from "../../emit/names.ts";
+import { LINE_WIDTH, paragraph } from "../../emit/layout.ts";
 
 /** How tightly an awk expression binds, loosest first. */
 export const Level = { choice: 0, or: 1, and: 2, compare: 3, concat: 4, sum: 5, product: 6, unary: 7, atom: 8 };
@@ -17,8 +17,9 @@ export const at = (level: number, code: Code): string => (code.level < level ? `
 export const call = (name: string, ...args: readonly Code[]): Code =>
   atom(`${name}(${args.map(({ text }) => text).join(", ")})`);
 
+/** From a million up, a power of ten is written with an exponent. */
 export const awkNumber = (value: number): Code => ({
-  text: String(value),
+  text: String(value).replace(/(?<=^-?[1-9])0{6,}$/, (zeros) => `e${zeros.length}`),
   level: value < 0 ? Level.unary : Level.atom,
 });
 
@@ -37,12 +38,17 @@ function bytesOf(character: string): Iterable<number> {
 const octal = (character: string): string =>
   Array.from(bytesOf(character), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
 
-/** Long text is joined from parts, as mawk refuses a long literal. */
+/** A sentence is cut after a space, so that it fits on lines. Data is cut less often, as each cut costs a copy. */
+const SENTENCE_PARTS = /.{1,96}$|.{48,95} |.{1,96}/gsu;
+const DATA_PARTS = /.{1,400}/gsu;
+const MAX_SENTENCE = 4000;
+
+/** Long text is joined from parts. mawk refuses a long literal. */
 export function awkString(text: string): Code {
-  const parts = (text.match(/.{1,400}/gsu) ?? [""]).map(
-    (part) => `"${part.replace(/[\\"'\p{C}\p{Zl}\p{Zp}]/gu, (one) => SHORT_ESCAPES[one] ?? octal(one))}"`,
+  const parts = (text.match(text.length > MAX_SENTENCE ? DATA_PARTS : SENTENCE_PARTS) ?? [""]).map(
+    (part) => `"${part.replace(/[\\"\p{C}\p{Zl}\p{Zp}]/gu, (one) => SHORT_ESCAPES[one] ?? octal(one))}"`,
   );
-  return { text: parts.join(" \\\n      "), level: parts.length > 1 ? Level.concat : Level.atom };
+  return { text: parts.join(" "), level: parts.length > 1 ? Level.concat : Level.atom };
 }
 
 export const concat = (parts: readonly Code[]): Code =>
@@ -53,8 +59,8 @@ export const concat = (parts: readonly Code[]): Code =>
 /** Comment lines, for awk or the shell. A backslash cannot end one, and none reads as a directive to shellcheck. */
 export function comment(text: string | undefined): string[] {
   if (!text) return [];
-  return commentLines(text).map((line) =>
-    `# ${line.replace(/^\s*(?=shellcheck)/i, "- ").replace(/\\$/, "\\ .")}`.trimEnd(),
+  return paragraph(text, LINE_WIDTH - 6).map(
+    (line) => `# ${line.replace(/^(?=shellcheck)/i, "- ").replace(/\\$/, "\\ .")}`,
   );
 }
 

@@ -1,24 +1,25 @@
-import { notNull, shapeOf, type Type } from "../../ir/type.ts";
+import { notNull, type Type } from "../../ir/type.ts";
 import { isZoned } from "../../ir/zoned.ts";
 import { fieldOf, type Module, type Scope } from "./module.ts";
 import { choice, format, relation } from "./ops.ts";
 import { atom, awkString, type Code, call, concat, NULL } from "./syntax.ts";
+import type { Words } from "./words.ts";
 
 const VALUE = atom("value");
 
-function containerLines(module: Module, scope: Scope, type: Type, name: string): string[] {
+function containerLines(module: Module, words: Words, scope: Scope, type: Type, name: string): string[] {
   if (type.kind === "record") {
     scope.local("json");
     const lines = type.fields.map((field, index) => {
       const key = awkString(`${index > 0 ? "," : ""}${JSON.stringify(field.name)}:`);
-      const value = written(module, field.type, fieldOf(VALUE, field.name), field.name);
+      const value = written(module, words, field.type, fieldOf(VALUE, field.name), field.name);
       return `json = ${concat([atom("json"), key, value]).text}`;
     });
     return [...lines, 'return "{" json "}"'];
   }
   if (type.kind !== "list" && type.kind !== "map") return [];
-  for (const local of ["parts", "i", "keys"]) scope.local(local);
-  const item = (place: string): Code => written(module, type.item, atom(place), `${name} item`);
+  for (const local of ["parts", "i", ...(type.kind === "map" ? ["keys"] : [])]) scope.local(local);
+  const item = (place: string): Code => written(module, words, type.item, atom(place), `${name} item`);
   if (type.kind === "list") {
     return [
       `for (i = 0; i < Size[value]; i++) parts[i] = ${item("Value[value, i]").text}`,
@@ -33,10 +34,11 @@ function containerLines(module: Module, scope: Scope, type: Type, name: string):
   ];
 }
 
-/** A value as JSON text. `value` may be evaluated twice. */
-export function written(module: Module, type: Type, value: Code, hint: string): Code {
+/** A value as JSON text. `value` may be evaluated twice, unless there is a `spare` variable to keep it in. */
+export function written(module: Module, words: Words, type: Type, value: Code, hint: string, spare?: string): Code {
   if (type.nullable) {
-    return choice(relation(value, "==", NULL), atom('"null"'), written(module, notNull(type), value, hint));
+    const isNull = relation(spare ? atom(`(${spare} = ${value.text})`) : value, "==", NULL);
+    return choice(isNull, atom('"null"'), written(module, words, notNull(type), spare ? atom(spare) : value, hint));
   }
   switch (type.kind) {
     case "number":
@@ -51,10 +53,10 @@ export function written(module: Module, type: Type, value: Code, hint: string): 
       return choice(value, atom('"true"'), atom('"false"'));
     default: {
       if (isZoned(type)) return call("quote", call(`zoned_${type.zoning.unit}_text`, value));
-      const name = type.name ?? hint;
-      const writer = module.function("write", shapeOf(type), { name }, (scope) => {
+      const name = words.held(type, hint);
+      const writer = module.function("write", name, (scope) => {
         scope.takes(["value"]);
-        return containerLines(module, scope, type, name);
+        return containerLines(module, words, scope, type, name);
       });
       return call(writer, value);
     }

@@ -4,17 +4,16 @@ function json_parse(text,   root) {
   # Some awks split at each newline, whatever the separator. JSON treats a return just the same.
   if (split("a\nb", root, ",") > 1) gsub(/\n/, "\r", text)
   text = "[" text "]"
-  if (index(text, "\001") || !json_scan(text) && !json_scan(json_hide_brackets(text)) || json_items("[2", root) != 1)
-    refuse("is not valid JSON")
-  else return root[0]
-  return ""
+  if (index(text, "\001") || index(text, "\002") || !json_scan(text) && !json_scan(json_hide_brackets(text)) ||
+      json_items("[2", root) != 1) return refuse("is not valid JSON")
+  return root[0]
 }
 
 # Cuts a text into pieces at its brackets, and checks each with one match. Last gives a value's last piece.
-function json_scan(text,   count, at, piece, depth, opened, in_object) {
-  count = split(json_mark(text), Piece, "\001")
+function json_scan(text,   at, piece, depth, opened, in_object) {
+  Pieces = split(json_mark(length(text) > 512 ? json_fold(text) : text), Piece, "\001")
   Depth = 0
-  for (at = 2; at < count; at++) {
+  for (at = 2; at < Pieces; at++) {
     piece = Piece[at]
     if (piece ~ /^[[{]/) {
       opened[++depth] = at
@@ -24,7 +23,32 @@ function json_scan(text,   count, at, piece, depth, opened, in_object) {
     if (!json_fits(piece, in_object[depth]) && !json_fits(json_plain(piece), in_object[depth])) return 0
     if (index("]}", substr(piece, length(piece)))) Last[opened[depth--]] = at
   }
-  return count && !depth
+  return Pieces && !depth
+}
+
+# A large document is mostly rows: members whose value is an object of scalars. One match checks a row, and each run of
+# them gives way to a single member, whose key is \002 and the number of its first row.
+function json_fold(text,   count, at, first, parts, kept) {
+  count = split(text, Row, "}")
+  for (at = 1; at <= count; at++) {
+    for (first = at; at < count && Row[at] ~ /FLAT_MEMBER/; ) at++
+    if (at > first) parts[++kept] = ",\"\002" first "\":{"
+    Run_end[first] = at
+    parts[++kept] = Row[at]
+  }
+  return kept < count ? join_parts(parts, 1, kept, "}") : text
+}
+
+# Adds a run's rows to members, but for those that cannot have the key `wanted`.
+function json_unfold(first, members, wanted,   at, parts, end) {
+  if (wanted != "") wanted = "\"" wanted "\""
+  end = Run_end[first]
+  for (at = first; at < end; at++) {
+    if (wanted != "" && !index(Row[at], wanted)) continue
+    split(Row[at], parts, "\"")
+    Piece[Pieces + at] = substr(Row[at], index(Row[at], "{")) "}"
+    members[parts[2]] = "{" (Last[Pieces + at] = Pieces + at)
+  }
 }
 
 # In halves, as gsub takes quadratic time in busybox.
@@ -38,8 +62,8 @@ function json_mark(text,   half) {
 
 # Whether a piece is an opening bracket or a comma, then members or items, then a closing bracket or room for a value.
 function json_fits(piece, in_object) {
-  if (in_object) return piece ~ /{{objectPiece}}/
-  return piece ~ /{{arrayPiece}}/
+  if (in_object) return piece ~ /OBJECT_PIECE/
+  return piece ~ /ARRAY_PIECE/
 }
 
 # The text with a letter in place of each valid escape and each valid UTF-8 sequence.
@@ -50,7 +74,7 @@ function json_plain(text,   half, left) {
     left = json_plain(substr(text, 1, half))
     return substr(left, 1, length(left) - 5) json_plain(substr(left, length(left) - 4) substr(text, half + 1))
   }
-  gsub(/{{escapeOrSequence}}/, "x", text)
+  gsub(/ESCAPE_OR_SEQUENCE/, "x", text)
   return text
 }
 
@@ -74,23 +98,28 @@ function json_split(text, parts) {
   return split(text, parts, "\"")
 }
 
-# Whether the value is an object. Fills members by key; pieces that cannot hold `wanted` may be passed over.
+# Whether the value is an object. Fills members by key; those whose key is not `wanted` may be left out.
 function json_members(json, members, wanted,   at, last, count, parts, i, key, value) {
   if (json !~ /^[{]/) return 0
-  # Of an object that Only lists, all members but one are left out.
-  if (json in Only) wanted = Only[json]
   last = Last[at = substr(json, 2) + 0]
   for (; ; at = Last[at + 1] + 1) {
-    count = wanted == "" || index(Piece[at], wanted) || index(Piece[at], "\\") ? json_split(Piece[at], parts) : 0
+    count = wanted == "" || index(Piece[at], wanted) || Piece[at] ~ /[\\\002]/ ? json_split(Piece[at], parts) : 0
     for (i = 2; i < count; i += 2) {
-      key = index(parts[i], "\\") ? json_unescape(parts[i]) : parts[i]
+      key = parts[i]
       value = parts[i + 1]
       sub(/^[ \t\r\n:]+/, "", value)
-      if (value == "") value = i + 1 < count ? "\"" parts[i += 2] : json_child(at)
-      if (!(json in Only) || key == wanted "") members[key] = value
+      if (value == "") value = i + 1 < count ? "\"" parts[i += 2] : substr(Piece[at + 1], 1, 1) (at + 1)
+      if (key ~ /^\002/) json_unfold(substr(key, 2) + 0, members, wanted)
+      else members[index(key, "\\") ? json_unescape(key) : key] = value
     }
     if (at == last) return 1
   }
+}
+
+# The value under one key, or "" if there is none.
+function json_member(json, key,   members) {
+  if (json != "" && !json_members(json, members, key)) refuse("must be an object")
+  return members[key] ""
 }
 
 # Fills items from 0 and gives their number, or -1 if the value is no array.
@@ -105,27 +134,8 @@ function json_items(json, items,   at, last, count, parts, i, scalars, found, j,
       if (i < count) items[size++] = "\"" parts[i + 1]
     }
     if (at == last) return size
-    items[size++] = json_child(at)
+    items[size++] = substr(Piece[at + 1], 1, 1) (at + 1)
   }
-}
-
-function json_object(json, members, wanted) {
-  if (json != "" && !json_members(json, members, wanted)) refuse("must be an object")
-}
-
-# The value under one key, or "" if there is none or a Problem.
-function json_member(json, key,   members) {
-  json_object(json, members, key)
-  return members[key] ""
-}
-
-# Text that only equal values share.
-function json_spelling(json,   at) {
-  return json ~ /^[[{]/ && Last[at = substr(json, 2) + 0] == at ? Piece[at] : ":" json
-}
-
-function json_child(at) {
-  return substr(Piece[at + 1], 1, 1) (at + 1)
 }
 
 # A string's text, or NULL for any other value.
@@ -158,12 +168,6 @@ function json_unit(escape,   i, code) {
   return code
 }
 
-# A shell argument as a JSON string, or as false if it is not UTF-8.
-function json_argument(text) {
-  gsub(/\\/, "\\u005c", text)
-  return text ~ /[\200-\377]/ && json_plain(text) ~ /[\200-\377]/ ? "false" : "\"" text
-}
-
 # Notes what is wrong with a value. Path says where it is.
 function refuse(problem) {
   Problem = problem
@@ -179,30 +183,4 @@ function take_problem(   message) {
   message = Path == NULL ? Problem : Path " " Problem
   Problem = ""
   return message
-}
-
-# Refuses the first key that `known` does not list between NULLs, if there is one.
-function has_unknown_key(members, known,   key, first) {
-  first = NULL
-  for (key in members) if (!index(known, NULL key NULL) && text_order(key) < text_order(first)) first = key ""
-  if (first == NULL) return 0
-  refuse("is not allowed")
-  within(first)
-  return 1
-}
-
-# Of the problems in a map, keeps the one under the first key.
-function keep_first_problem(first, key) {
-  if (!("key" in first) || text_order(key) < text_order(first["key"])) {
-    within(first["key"] = key "")
-    first["path"] = Path
-    first["problem"] = Problem
-  }
-  Problem = ""
-}
-
-function restore_problem(first, map) {
-  if (!("key" in first)) return map
-  Path = first["path"]
-  Problem = first["problem"]
 }

@@ -6,7 +6,6 @@ function new_list() {
 
 function append(list, item) {
   Value[list, Size[list]++] = item
-  return list
 }
 
 function list_of(count, a, b, c, d, e, f, g, h,   list) {
@@ -20,6 +19,25 @@ function list_of(count, a, b, c, d, e, f, g, h,   list) {
   if (count > 6) Value[list, 6] = g
   if (count > 7) Value[list, 7] = h
   return list
+}
+
+# A record of up to eight fields. Only the first can have the empty name.
+function new_record(a, a_value, b, b_value, c, c_value, d, d_value, e, e_value, f, f_value, g, g_value, h, h_value) {
+  Value[++Made, a] = a_value
+  if (b != "") Value[Made, b] = b_value
+  if (c != "") Value[Made, c] = c_value
+  if (d != "") Value[Made, d] = d_value
+  if (e != "") Value[Made, e] = e_value
+  if (f != "") Value[Made, f] = f_value
+  if (g != "") Value[Made, g] = g_value
+  if (h != "") Value[Made, h] = h_value
+  return Made
+}
+
+# The record, with more fields: a list of names and values in turn.
+function with_fields(record, more,   i) {
+  for (i = 0; i < Size[more]; i += 2) Value[record, Value[more, i]] = Value[more, i + 1]
+  return record
 }
 
 function split_texts(text, separator,   parts, list, i) {
@@ -56,6 +74,7 @@ function map_of(keys, items,   map, i) {
   return map
 }
 
+# An item of a map or a field of a record, or NULL if either is null.
 function lookup(map, key) {
   return (map, key) in Value ? Value[map, key] : NULL
 }
@@ -91,10 +110,12 @@ function sort_by(list, ranks,   size, order, merged, width, start, middle, end, 
   return sorted
 }
 
-function forget_values() {
-  split("", Value)
-  split("", Size)
-  split("", Keys)
-  split("", Constant)
-  Made = 0
+# Drops all but the first `kept` values, and gives the number of their parts.
+function forget_values(kept,   key, count) {
+  for (key in Value) {
+    if (key + 0 > kept) delete Value[key]
+    else count++
+  }
+  Made = kept
+  return count
 }

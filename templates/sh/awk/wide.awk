@@ -36,8 +36,8 @@ function wide_rounded(minus, digits, power, last, is_floor,   kept, rest, is_up)
 
 # The nearest number that can be held.
 function wide_held(minus, digits, power,   x) {
-  x = wide_rounded(minus, digits, power, greatest(length(digits) + power - {{wide.digits}}, -{{wide.places}}))
-  return length(digits) + power >= {{wide.magnitude}} && wide_magnitude(x) > {{wide.magnitude}} ? (minus ? "-" : "") "1e{{wide.magnitude}}" : x
+  x = wide_rounded(minus, digits, power, greatest(length(digits) + power - WIDE_DIGITS, -WIDE_PLACES))
+  return length(digits) + power >= WIDE_MAGNITUDE && wide_magnitude(x) > WIDE_MAGNITUDE ? (minus ? "-" : "") "1e" WIDE_MAGNITUDE : x
 }
 
 function widen(count, scale) {
@@ -93,7 +93,7 @@ function json_wide(json, scale,   x) {
 }
 
 function wide_json(x) {
-  if (wide_too_large(x)) return refuse("{{wide.tooLarge}}")
+  if (wide_too_large(x)) return refuse(TOO_LARGE)
   x = wide_as_double(x, x)
   return abs(wide_magnitude(x)) > 21 ? x : wide_text(x)
 }
@@ -134,14 +134,14 @@ function wide_multiply(a, b) {
 
 # In this and the root, one more digit stands for whatever is left over.
 function wide_divide(a, b,   last, digits, rest) {
-  last = wide_exponent(a) - greatest(0, length(wide_digits(b)) - length(wide_digits(a)) + {{wide.digits}} + 1)
+  last = wide_exponent(a) - greatest(0, length(wide_digits(b)) - length(wide_digits(a)) + WIDE_DIGITS + 1)
   digits = big_divide(wide_count(a, last), wide_digits(b), rest)
   return wide_held((a ~ /^-/) != (b ~ /^-/), digits (rest[0] != "0"), last - wide_exponent(b) - 1)
 }
 
 function wide_root(x,   last, square, root, rest, i) {
   if (x ~ /^0/) return x
-  last = floor_divide(wide_exponent(x), 2) - {{wide.digits}} - 1
+  last = floor_divide(wide_exponent(x), 2) - WIDE_DIGITS - 1
   square = wide_count(x, 2 * last)
   # Newton's method, first on doubles. busybox may have no sqrt.
   for (root = "1e" int(length(square) / 2); i < 8; i++) root = (root + square / root) / 2
@@ -163,14 +163,14 @@ function wide_modulo(a, b,   last, x, y, rest) {
 function wide_times(a, b,   digits, power) {
   digits = big_multiply(wide_digits(a), wide_digits(b))
   power = wide_exponent(a) + wide_exponent(b)
-  return wide_rounded(0, digits, power, length(digits) + power - {{wide.powerDigits}})
+  return wide_rounded(0, digits, power, length(digits) + power - POWER_DIGITS)
 }
 
 function wide_power(base, exponent,   left, bit, x, minus) {
   left = abs(exponent)
   for (bit = 1; bit * 2 <= left; ) bit *= 2
   # Past this exponent it only moves further from what can be held.
-  for (x = "1e0"; bit >= 1 && abs(wide_exponent(x)) <= {{wide.pastReach}}; bit /= 2) {
+  for (x = "1e0"; bit >= 1 && abs(wide_exponent(x)) <= PAST_REACH; bit /= 2) {
     x = wide_times(x, x)
     if (left >= bit) x = wide_times(x, base)
     left %= bit
@@ -189,7 +189,7 @@ function wide_floor(x, places) {
 
 # As a count of 10^-scale within 2^53: the odd one, if it lies between two.
 function narrow(x, scale,   limit, below, count) {
-  limit = {{wide.maxCount}}
+  limit = MAX_COUNT
   if (wide_magnitude(x) + scale > 17) return x ~ /^-/ ? -limit : limit
   below = wide_floor(x, scale)
   count = wide_count(below, 0 - scale) * (below ~ /^-/ ? -1 : 1)
@@ -203,7 +203,7 @@ function is_double(x, json) {
 
 # What narrow makes of a double, as a count of 1 / unit.
 function units_or_odd(x, unit,   n) {
-  if (abs(x * unit) > 4503599627370496) return x < 0 ? -{{wide.maxCount}} : {{wide.maxCount}}
+  if (abs(x * unit) > 4503599627370496) return x < 0 ? -MAX_COUNT : MAX_COUNT
   n = units_below(x, unit)
   return n + (n / unit != x && n % 2 == 0)
 }

@@ -23,7 +23,7 @@ function print_field(text) {
 }
 
 function read_case(members) {
-  forget_values()
+  forget_values(0)
   if (json_members(json_parse($0), members)) return
   print "line " NR " of the fixtures is no JSON object" | "cat >&2"
   exit 2
@@ -50,7 +50,7 @@ function plan_decision(   members, name, file) {
 
 function compare_answers(answers, expected,   id, wanted, line, json, got, failed) {
   while ((getline id < expected) > 0 && (getline wanted < expected) > 0) {
-    forget_values()
+    forget_values(0)
     json = (getline line < answers) > 0 ? json_parse(line) : ""
     if (json_member(json, "error") != "") got = "a refusal"
     else got = json == "" ? "no answer" : canonical(json_member(json, "value"))
@@ -80,7 +80,7 @@ function plan_entry(   members, files, name, stamp, count, items, i, shell, vari
     print_step("date", name, substr(stamp, 1, 12) "." substr(stamp, 13))
   }
   count = json_items(members["arguments"], items)
-  for (i = 0; i < count; i++) if (items[i] !~ /^n/) print_step("argument", i, json_text(items[i]))
+  for (i = 0; i < count; i++) print_step("argument", i, items[i] ~ /^"/ ? json_text(items[i]) : canonical(items[i]))
   print_step("call", json_text(members["entry"]), "")
   if ("code" in shell) print_step("expect", "code", canonical(shell["code"]))
   if ("stdout" in shell) print_step("expect", "stdout", json_text(shell["stdout"]))
