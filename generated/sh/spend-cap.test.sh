@@ -9,20 +9,128 @@ set -euo pipefail
 # shellcheck source=/dev/null
 . "$(dirname "$0")/spend-cap.sh"
 
+ask_decision() {
+  spend_cap_eval "$@"
+}
+
+call_entry() {
+  case $1 in
+    'spend_cap_status') spend_cap_status "${@:2}" ;;
+    'spend_cap_gate') spend_cap_gate "${@:2}" ;;
+    'spend_cap_use') spend_cap_use "${@:2}" ;;
+    *) echo "no shell function $1" >&2 && return 127 ;;
+  esac
+}
+
+# Takes the folder and the time.
+set_scene() {
+  export SPEND_CAP_DIR=$1 SPEND_CAP_NOW=$2
+}
+
 helpers='
+# One spelling for each value, so that equal values compare equal as text.
+function canonical(json,   members, parts, count, i, map, key, keys) {
+  if (json ~ /^"/) return quote(json_text(json))
+  if (json ~ /^[tfn]/) return json ~ /^t/ ? "true" : json ~ /^f/ ? "false" : "null"
+  if ((count = json_items(json, members)) >= 0) {
+    for (i = 0; i < count; i++) parts[i] = canonical(members[i])
+    return "[" join_parts(parts, 0, count - 1, ",") "]"
+  }
+  if (!json_members(json, members)) return sprintf("%.17g", json_double(json) + 0)
+  map = new_map()
+  for (key in members) put(map, key "", canonical(members[key]))
+  keys = sorted_keys(map)
+  for (i = 0; i < Size[keys]; i++) parts[i] = quote(Value[keys, i]) ":" Value[map, Value[keys, i]]
+  return "{" join_parts(parts, 0, i - 1, ",") "}"
+}
+
+# Prints the bytes of a text as a line for printf %b.
+function print_field(text) {
+  gsub(/\\/, "&&", text)
+  gsub(/\n/, "\\n", text)
+  gsub(/\300\200/, "\\0000", text)
+  print text
+}
+
+function read_case(members) {
+  forget_values(0)
+  if (json_members(json_parse($0), members)) return
+  print "line " NR " of the fixtures is no JSON object" | "cat >&2"
+  exit 2
+}
+
+# Sorts a decision'\''s case into numbered files of inputs and answers, and prints each decision'\''s name once.
+function plan_decision(   members, name, file) {
+  read_case(members)
+  if (!("decision" in members)) return
+  if (("targets" in members) && canonical(members["targets"]) !~ /"sh"/) return
+  if (!((name = json_text(members["decision"])) in Numbers)) {
+    Numbers[name] = ++Decisions
+    print_field(name)
+  }
+  file = "./" Numbers[name]
+  if (file != Open) {
+    close(Open ".in")
+    close(Open ".expected")
+  }
+  print canonical(members["input"]) >> ((Open = file) ".in")
+  print canonical(members["id"]) >> (file ".expected")
+  print ("refused" in members ? "a refusal" : canonical(members["expect"])) >> (file ".expected")
+}
+
+function compare_answers(answers, expected,   id, wanted, line, json, got, failed) {
+  while ((getline id < expected) > 0 && (getline wanted < expected) > 0) {
+    forget_values(0)
+    json = (getline line < answers) > 0 ? json_parse(line) : ""
+    if (json_member(json, "error") != "") got = "a refusal"
+    else got = json == "" ? "no answer" : canonical(json_member(json, "value"))
+    if (got == wanted "") continue
+    print id ": expected " wanted ", got " (json == "" ? got : line)
+    failed = 1
+  }
+  exit failed
+}
+
+function print_step(step, name, text) {
+  print step
+  print_field(name)
+  print_field(text)
+}
+
+# Prints an entry point'\''s case as steps of three lines each.
+function plan_entry(   members, files, name, stamp, count, items, i, shell, variables) {
+  read_case(members)
+  if (!json_members(members["shell"], shell)) return
+  print_step("case", json_text(members["id"]), canonical(members["now"]))
+  json_members(members["files"], files)
+  for (name in files) {
+    print_step("file", name, json_text(json_member(files[name], "text")))
+    stamp = instant_text(json_double(json_member(files[name], "modified")) * 1000)
+    gsub(/[^0-9]/, "", stamp)
+    print_step("date", name, substr(stamp, 1, 12) "." substr(stamp, 13))
+  }
+  count = json_items(members["arguments"], items)
+  for (i = 0; i < count; i++) print_step("argument", i, items[i] ~ /^"/ ? json_text(items[i]) : canonical(items[i]))
+  print_step("call", json_text(members["entry"]), "")
+  if ("code" in shell) print_step("expect", "code", canonical(shell["code"]))
+  if ("stdout" in shell) print_step("expect", "stdout", json_text(shell["stdout"]))
+  if ("stderr" in shell) print_step("expect", "stderr", json_text(shell["stderr"]))
+  json_members(shell["variables"], variables)
+  for (name in variables) print_step("expect", name, json_text(variables[name]))
+}
+
 function json_parse(text,   root) {
   if (split("a\nb", root, ",") > 1) gsub(/\n/, "\r", text)
   text = "[" text "]"
-  if (index(text, "\001") || !json_scan(text) && !json_scan(json_hide_brackets(text)) || json_items("[2", root) != 1)
-    refuse("is not valid JSON")
-  else return root[0]
-  return ""
+  if (index(text, "\001") || index(text, "\002") || !json_scan(text) && !json_scan(json_hide_brackets(text)) ||
+      json_items("[2", root) != 1) return refuse("is not valid JSON")
+  return root[0]
 }
 
-function json_scan(text,   count, at, piece, depth, opened, in_object) {
-  count = split(json_mark(text), Piece, "\001")
+function json_scan(text,   at, piece, depth, opened, in_object) {
+  Pieces = split(json_mark(length(text) > 512 ? json_fold(text) : text), Piece, "\001")
   Depth = 0
-  for (at = 2; at < count; at++) {
+  for (at = 2; at < Pieces; at++) {
     piece = Piece[at]
     if (piece ~ /^[[{]/) {
       opened[++depth] = at
@@ -32,7 +140,29 @@ function json_scan(text,   count, at, piece, depth, opened, in_object) {
     if (!json_fits(piece, in_object[depth]) && !json_fits(json_plain(piece), in_object[depth])) return 0
     if (index("]}", substr(piece, length(piece)))) Last[opened[depth--]] = at
   }
-  return count && !depth
+  return Pieces && !depth
+}
+
+function json_fold(text,   count, at, first, parts, kept) {
+  count = split(text, Row, "}")
+  for (at = 1; at <= count; at++) {
+    for (first = at; at < count && Row[at] ~ /^,[ \t\r\n]*"[]-_a-z !#-[]*": ?[{][ \t\r\n]*"[]-_a-z !#-[]*": ?(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|"[]-\177\002 !#-[]*"|true|false)(,[ \t\r\n]*"[]-_a-z !#-[]*": ?(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|"[]-\177\002 !#-[]*"|true|false))*[ \t\r\n]*$/; ) at++
+    if (at > first) parts[++kept] = ",\"\002" first "\":{"
+    Run_end[first] = at
+    parts[++kept] = Row[at]
+  }
+  return kept < count ? join_parts(parts, 1, kept, "}") : text
+}
+
+function json_unfold(first, members, wanted,   at, parts, end) {
+  if (wanted != "") wanted = "\"" wanted "\""
+  end = Run_end[first]
+  for (at = first; at < end; at++) {
+    if (wanted != "" && !index(Row[at], wanted)) continue
+    split(Row[at], parts, "\"")
+    Piece[Pieces + at] = substr(Row[at], index(Row[at], "{")) "}"
+    members[parts[2]] = "{" (Last[Pieces + at] = Pieces + at)
+  }
 }
 
 function json_mark(text,   half) {
@@ -44,8 +174,8 @@ function json_mark(text,   half) {
 }
 
 function json_fits(piece, in_object) {
-  if (in_object) return piece ~ /^(([{]|[ \t\r\n]*,)[ \t\r\n]*"[]-\177 !#-[]*"[ \t\r\n]*:[ \t\r\n]*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*"[]-\177 !#-[]*"[ \t\r\n]*:[ \t\r\n]*)*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*[}])?|[{]?[ \t\r\n]*[}])$/
-  return piece ~ /^((\[|[ \t\r\n]*,)[ \t\r\n]*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*)*(("[]-\177 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*\])?|\[?[ \t\r\n]*\])$/
+  if (in_object) return piece ~ /^(([{]|[ \t\r\n]*,)[ \t\r\n]*"[]-\177\002 !#-[]*"[ \t\r\n]*:[ \t\r\n]*(("[]-\177\002 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*"[]-\177\002 !#-[]*"[ \t\r\n]*:[ \t\r\n]*)*(("[]-\177\002 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*[}])?|[{]?[ \t\r\n]*[}])$/
+  return piece ~ /^((\[|[ \t\r\n]*,)[ \t\r\n]*(("[]-\177\002 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*,[ \t\r\n]*)*(("[]-\177\002 !#-[]*"|-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|true|false|null)[ \t\r\n]*\])?|\[?[ \t\r\n]*\])$/
 }
 
 function json_plain(text,   half, left) {
@@ -78,19 +208,24 @@ function json_split(text, parts) {
 
 function json_members(json, members, wanted,   at, last, count, parts, i, key, value) {
   if (json !~ /^[{]/) return 0
-  if (json in Only) wanted = Only[json]
   last = Last[at = substr(json, 2) + 0]
   for (; ; at = Last[at + 1] + 1) {
-    count = wanted == "" || index(Piece[at], wanted) || index(Piece[at], "\\") ? json_split(Piece[at], parts) : 0
+    count = wanted == "" || index(Piece[at], wanted) || Piece[at] ~ /[\\\002]/ ? json_split(Piece[at], parts) : 0
     for (i = 2; i < count; i += 2) {
-      key = index(parts[i], "\\") ? json_unescape(parts[i]) : parts[i]
+      key = parts[i]
       value = parts[i + 1]
       sub(/^[ \t\r\n:]+/, "", value)
-      if (value == "") value = i + 1 < count ? "\"" parts[i += 2] : json_child(at)
-      if (!(json in Only) || key == wanted "") members[key] = value
+      if (value == "") value = i + 1 < count ? "\"" parts[i += 2] : substr(Piece[at + 1], 1, 1) (at + 1)
+      if (key ~ /^\002/) json_unfold(substr(key, 2) + 0, members, wanted)
+      else members[index(key, "\\") ? json_unescape(key) : key] = value
     }
     if (at == last) return 1
   }
+}
+
+function json_member(json, key,   members) {
+  if (json != "" && !json_members(json, members, key)) refuse("must be an object")
+  return members[key] ""
 }
 
 function json_items(json, items,   at, last, count, parts, i, scalars, found, j, size) {
@@ -104,21 +239,8 @@ function json_items(json, items,   at, last, count, parts, i, scalars, found, j,
       if (i < count) items[size++] = "\"" parts[i + 1]
     }
     if (at == last) return size
-    items[size++] = json_child(at)
+    items[size++] = substr(Piece[at + 1], 1, 1) (at + 1)
   }
-}
-
-function json_object(json, members, wanted) {
-  if (json != "" && !json_members(json, members, wanted)) refuse("must be an object")
-}
-
-function json_member(json, key,   members) {
-  json_object(json, members, key)
-  return members[key] ""
-}
-
-function json_child(at) {
-  return substr(Piece[at + 1], 1, 1) (at + 1)
 }
 
 function json_text(json) {
@@ -257,7 +379,6 @@ function new_list() {
 
 function append(list, item) {
   Value[list, Size[list]++] = item
-  return list
 }
 
 function new_map(   keys) {
@@ -296,103 +417,13 @@ function sort_by(list, ranks,   size, order, merged, width, start, middle, end, 
   return sorted
 }
 
-function forget_values() {
-  split("", Value)
-  split("", Size)
-  split("", Keys)
-  split("", Constant)
-  Made = 0
-}
-
-# One spelling for each value, so that equal values compare equal as text.
-function canonical(json,   members, parts, count, i, map, key, keys) {
-  if (json ~ /^"/) return quote(json_text(json))
-  if (json ~ /^[tfn]/) return json ~ /^t/ ? "true" : json ~ /^f/ ? "false" : "null"
-  if ((count = json_items(json, members)) >= 0) {
-    for (i = 0; i < count; i++) parts[i] = canonical(members[i])
-    return "[" join_parts(parts, 0, count - 1, ",") "]"
+function forget_values(kept,   key, count) {
+  for (key in Value) {
+    if (key + 0 > kept) delete Value[key]
+    else count++
   }
-  if (!json_members(json, members)) return sprintf("%.17g", json_double(json) + 0)
-  map = new_map()
-  for (key in members) put(map, key "", canonical(members[key]))
-  keys = sorted_keys(map)
-  for (i = 0; i < Size[keys]; i++) parts[i] = quote(Value[keys, i]) ":" Value[map, Value[keys, i]]
-  return "{" join_parts(parts, 0, i - 1, ",") "}"
-}
-
-# Prints the bytes of a text as a line for printf %b.
-function print_field(text) {
-  gsub(/\\/, "&&", text)
-  gsub(/\n/, "\\n", text)
-  gsub(/\300\200/, "\\0000", text)
-  print text
-}
-
-function read_case(members) {
-  forget_values()
-  if (json_members(json_parse($0), members)) return
-  print "line " NR " of the fixtures is no JSON object" | "cat >&2"
-  exit 2
-}
-
-# Sorts a decision'\''s case into numbered files of inputs and answers, and prints each decision'\''s name once.
-function plan_decision(   members, name, file) {
-  read_case(members)
-  if (!("decision" in members)) return
-  if (("targets" in members) && canonical(members["targets"]) !~ /"sh"/) return
-  if (!((name = json_text(members["decision"])) in Numbers)) {
-    Numbers[name] = ++Decisions
-    print_field(name)
-  }
-  file = "./" Numbers[name]
-  if (file != Open) {
-    close(Open ".in")
-    close(Open ".expected")
-  }
-  print canonical(members["input"]) >> ((Open = file) ".in")
-  print canonical(members["id"]) >> (file ".expected")
-  print ("refused" in members ? "a refusal" : canonical(members["expect"])) >> (file ".expected")
-}
-
-function compare_answers(answers, expected,   id, wanted, line, json, got, failed) {
-  while ((getline id < expected) > 0 && (getline wanted < expected) > 0) {
-    forget_values()
-    json = (getline line < answers) > 0 ? json_parse(line) : ""
-    if (json_member(json, "error") != "") got = "a refusal"
-    else got = json == "" ? "no answer" : canonical(json_member(json, "value"))
-    if (got == wanted "") continue
-    print id ": expected " wanted ", got " (json == "" ? got : line)
-    failed = 1
-  }
-  exit failed
-}
-
-function print_step(step, name, text) {
-  print step
-  print_field(name)
-  print_field(text)
-}
-
-# Prints an entry point'\''s case as steps of three lines each.
-function plan_entry(   members, files, name, stamp, count, items, i, shell, variables) {
-  read_case(members)
-  if (!json_members(members["shell"], shell)) return
-  print_step("case", json_text(members["id"]), canonical(members["now"]))
-  json_members(members["files"], files)
-  for (name in files) {
-    print_step("file", name, json_text(json_member(files[name], "text")))
-    stamp = instant_text(json_double(json_member(files[name], "modified")) * 1000)
-    gsub(/[^0-9]/, "", stamp)
-    print_step("date", name, substr(stamp, 1, 12) "." substr(stamp, 13))
-  }
-  count = json_items(members["arguments"], items)
-  for (i = 0; i < count; i++) if (items[i] !~ /^n/) print_step("argument", i, json_text(items[i]))
-  print_step("call", json_text(members["entry"]), "")
-  if ("code" in shell) print_step("expect", "code", canonical(shell["code"]))
-  if ("stdout" in shell) print_step("expect", "stdout", json_text(shell["stdout"]))
-  if ("stderr" in shell) print_step("expect", "stderr", json_text(shell["stderr"]))
-  json_members(shell["variables"], variables)
-  for (name in variables) print_step("expect", name, json_text(variables[name]))
+  Made = kept
+  return count
 }
 '
 
@@ -413,18 +444,9 @@ check_decisions() {
   run_awk '{ plan_decision() }' >names
   while read_field name; do
     ran=$((ran + 1))
-    spend_cap_eval "$name" <"$ran.in" >answers
+    ask_decision "$name" <"$ran.in" >answers
     run_awk "BEGIN { compare_answers(\"answers\", \"$ran.expected\") }" </dev/null || failed=1
   done <names
-}
-
-call_entry() {
-  case $1 in
-    'spend_cap_status') spend_cap_status "${@:2}" ;;
-    'spend_cap_gate') spend_cap_gate "${@:2}" ;;
-    'spend_cap_use') spend_cap_use "${@:2}" ;;
-    *) echo "no shell function $1" >&2 && return 127 ;;
-  esac
 }
 
 # The folder really is named $FOLDER, which is how the fixtures spell its path.
@@ -432,12 +454,11 @@ check_entries() {
   local step name text id code stdout stderr arguments folder='$FOLDER'
   run_awk '{ plan_entry() }' >steps
   mkdir "$folder"
-  export SPEND_CAP_DIR=$folder
   while read -r step && read_field name && LC_ALL=C IFS= read -r text; do
     case $step in
       case)
         ran=$((ran + 1)) id=$name arguments=()
-        export SPEND_CAP_NOW=$text
+        set_scene "$folder" "$text"
         rm -f "$folder"/* "$folder"/.[!.]*
         ;;
       file) printf %b "$text" >"$folder/$name" ;;
@@ -466,7 +487,7 @@ case $#:${1-} in
 esac
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cd "$work"
+cd "$work" || exit
 ran=0 failed=0
 if [ "$1" = decisions ]; then check_decisions; else check_entries; fi
 if [ "$ran" -eq 0 ]; then echo "$2 has no cases for $1" && exit 1; fi
