@@ -97,7 +97,8 @@ describe("stop and resume", () => {
   });
 
   test("the demo tells the whole story", () => {
-    const { status, stdout, stderr } = spawnSync("bash", [join(ROOT, "examples/demo/demo.sh")], {
+    const { status, stdout, stderr } = spawnSync("npm", ["run", "demo"], {
+      cwd: ROOT,
       env: world().env,
       encoding: "utf8",
     });
