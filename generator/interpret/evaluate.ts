@@ -1,9 +1,9 @@
-import type { Collect, Expr, Fold, Loop, Part, Some, Variable } from "../ir/expr.ts";
+import type { Apply, Collect, Expr, Fold, Let, Loop, Part, Some, Variable } from "../ir/expr.ts";
 import type { Document, Func, Row, Table, TableFunc } from "../ir/policy.ts";
 import type { Value } from "../ir/type.ts";
 import { visitCandidates } from "./candidates.ts";
 import { unlessRepeated } from "./last-run.ts";
-import { applyComparison, applyOp } from "./ops.ts";
+import { applyComparison, operation } from "./ops.ts";
 
 /** Evaluation adds to it. */
 export type Scope = Map<Variable, Value>;
@@ -27,105 +27,191 @@ export class GapError extends Error {
   }
 }
 
+/** An expression, made ready once to be evaluated many times. */
+type Step = (scope: Scope, hooks: Hooks) => Value;
+
 /** Binds the loop's variables to each item in turn, until `visit` returns true. */
-function loop({ item, index, list }: Loop, scope: Scope, hooks: Hooks, visit: () => boolean): boolean {
-  return (evaluate(list, scope, hooks) as readonly Value[]).some((value, position) => {
-    hooks.onSteps?.(1);
-    scope.set(item, value);
-    if (index) scope.set(index, position);
-    return visit();
-  });
+function loopOf({ item, index, list }: Loop): (scope: Scope, hooks: Hooks, visit: () => boolean) => boolean {
+  const items = stepOf(list);
+  return (scope, hooks, visit) =>
+    (items(scope, hooks) as readonly Value[]).some((value, position) => {
+      hooks.onSteps?.(1);
+      scope.set(item, value);
+      if (index) scope.set(index, position);
+      return visit();
+    });
 }
 
-function addPart(into: Value[], { when, value, spread }: Part, scope: Scope, hooks: Hooks): false {
-  if (when && !evaluate(when, scope, hooks)) return false;
-  const result = evaluate(value, scope, hooks);
-  if (spread) hooks.onSteps?.((result as readonly Value[]).length);
-  for (const item of spread ? (result as readonly Value[]) : [result]) into.push(item);
-  return false;
+function adderOf({ when, value, spread }: Part): (into: Value[], scope: Scope, hooks: Hooks) => false {
+  const [test, step] = [when && stepOf(when), stepOf(value)];
+  return (into, scope, hooks) => {
+    if (test && !test(scope, hooks)) return false;
+    const result = step(scope, hooks);
+    if (spread) {
+      hooks.onSteps?.((result as readonly Value[]).length);
+      for (const item of result as readonly Value[]) into.push(item);
+    } else into.push(result);
+    return false;
+  };
+}
+
+function listOf(exprs: readonly Expr[]): (scope: Scope, hooks: Hooks) => Value[] {
+  const steps = exprs.map(stepOf);
+  return (scope, hooks) => steps.map((step) => step(scope, hooks));
+}
+
+/** Whether any of the tests gives `wanted`. Those after it are not evaluated. */
+function anyOf(tests: readonly Expr[], wanted: boolean): (scope: Scope, hooks: Hooks) => boolean {
+  const steps = tests.map(stepOf);
+  return (scope, hooks) => {
+    for (let at = 0; at < steps.length; at++) if ((steps[at] as Step)(scope, hooks) === wanted) return true;
+    return false;
+  };
+}
+
+function opStep({ op, args, type }: Apply<Expr>): Step {
+  const apply = operation(op, type, args[0]?.type ?? type);
+  if (args.length > 1) {
+    const operands = listOf(args);
+    return (scope, hooks) => apply(operands(scope, hooks));
+  }
+  const operand = stepOf(args[0] as Expr);
+  if (op !== "upTo" && op !== "sortIntegers") return (scope, hooks) => apply([operand(scope, hooks)]);
+  return (scope, hooks) => {
+    const made = apply([operand(scope, hooks)]) as readonly Value[];
+    hooks.onSteps?.(made.length);
+    return made;
+  };
+}
+
+/** A decision that uses many others is a long chain of these. */
+function letStep(first: Let): Step {
+  const bindings: { readonly variable: Variable; readonly step: Step }[] = [];
+  let rest: Expr = first;
+  for (; rest.kind === "let"; rest = rest.body) bindings.push({ variable: rest.variable, step: stepOf(rest.value) });
+  const body = stepOf(rest);
+  return (scope, hooks) => {
+    for (const { variable, step } of bindings) scope.set(variable, step(scope, hooks));
+    return body(scope, hooks);
+  };
+}
+
+function loopStep(expr: Collect | Some | Fold): Step {
+  const loop = loopOf(expr);
+  switch (expr.kind) {
+    case "collect": {
+      const add = adderOf(expr.part);
+      return (scope, hooks) => {
+        const list: Value[] = [];
+        loop(scope, hooks, () => add(list, scope, hooks));
+        return list;
+      };
+    }
+    case "some": {
+      const test = stepOf(expr.test);
+      return (scope, hooks) => loop(scope, hooks, () => test(scope, hooks) === true);
+    }
+    case "fold": {
+      const [initial, step] = [stepOf(expr.initial), stepOf(expr.step)];
+      return (scope, hooks) => {
+        const totals: Value[] = [];
+        scope.set(expr.total, initial(scope, hooks));
+        loop(scope, hooks, () => {
+          const total = step(scope, hooks);
+          if (expr.running) totals.push(total);
+          return !scope.set(expr.total, total);
+        });
+        return expr.running ? totals : (scope.get(expr.total) ?? null);
+      };
+    }
+  }
 }
 
 /** The reference meaning of an expression. It shares no code with the lowering or with any target. */
-export function evaluate(expr: Expr, scope: Scope, hooks: Hooks = NO_HOOKS): Value {
+function stepOf(expr: Expr): Step {
   switch (expr.kind) {
-    case "literal":
-      return expr.value;
-    case "variable": {
-      const value = scope.get(expr.variable);
-      if (value === undefined) throw new Error(`${expr.variable.name} has no value`);
-      return value;
+    case "literal": {
+      const { value } = expr;
+      return () => value;
     }
-    case "field":
-      return (evaluate(expr.of, scope, hooks) as readonly Value[])[expr.index] ?? null;
+    case "variable": {
+      const { variable } = expr;
+      return (scope) => {
+        const value = scope.get(variable);
+        if (value === undefined) throw new Error(`${variable.name} has no value`);
+        return value;
+      };
+    }
+    case "field": {
+      const [record, index] = [stepOf(expr.of), expr.index];
+      return (scope, hooks) => (record(scope, hooks) as readonly Value[])[index] ?? null;
+    }
     case "record":
     case "list":
-      return evaluateAll(expr.args, scope, hooks);
-    case "call":
-      return callFunc(expr.func, evaluateAll(expr.args, scope, hooks), hooks);
-    case "op": {
-      const value = applyOp(expr.op, evaluateAll(expr.args, scope, hooks), expr.type, (expr.args[0] ?? expr).type);
-      if (expr.op === "upTo" || expr.op === "sortIntegers") hooks.onSteps?.((value as readonly Value[]).length);
-      return value;
+      return listOf(expr.args);
+    case "call": {
+      const [func, args] = [expr.func, listOf(expr.args)];
+      return (scope, hooks) => callFunc(func, args(scope, hooks), hooks);
     }
-    case "compare":
-      return applyComparison(expr.op, evaluate(expr.left, scope, hooks), evaluate(expr.right, scope, hooks));
-    case "and":
-      for (const arg of expr.args) if (!evaluate(arg, scope, hooks)) return false;
-      return true;
+    case "op":
+      return opStep(expr);
+    case "compare": {
+      const [op, left, right] = [expr.op, stepOf(expr.left), stepOf(expr.right)];
+      return (scope, hooks) => applyComparison(op, left(scope, hooks), right(scope, hooks));
+    }
+    case "and": {
+      const fails = anyOf(expr.args, false);
+      return (scope, hooks) => !fails(scope, hooks);
+    }
     case "or":
-      for (const arg of expr.args) if (evaluate(arg, scope, hooks)) return true;
-      return false;
-    case "if":
-      return evaluate(evaluate(expr.test, scope, hooks) ? expr.yes : expr.no, scope, hooks);
-    case "document":
-      if (!hooks.readDocument) throw new Error(`${expr.document.name} cannot be read here`);
-      return hooks.readDocument(expr.document, evaluateAll(expr.args, scope, hooks)[0] as string | undefined);
-    case "let": {
-      // A decision that uses many others is a long chain of these.
-      let rest: Expr = expr;
-      for (; rest.kind === "let"; rest = rest.body) scope.set(rest.variable, evaluate(rest.value, scope, hooks));
-      return evaluate(rest, scope, hooks);
+      return anyOf(expr.args, true);
+    case "if": {
+      const test = stepOf(expr.test);
+      let yes: Step | undefined;
+      let no: Step | undefined;
+      return (scope, hooks) => (test(scope, hooks) ? (yes ??= stepOf(expr.yes)) : (no ??= stepOf(expr.no)))(scope, hooks);
     }
+    case "document": {
+      const [document, args] = [expr.document, listOf(expr.args)];
+      return (scope, hooks) => {
+        if (!hooks.readDocument) throw new Error(`${document.name} cannot be read here`);
+        return hooks.readDocument(document, args(scope, hooks)[0] as string | undefined);
+      };
+    }
+    case "let":
+      return letStep(expr);
     case "gather": {
-      const list: Value[] = [];
-      for (const part of expr.parts) addPart(list, part, scope, hooks);
-      return list;
+      const adders = expr.parts.map(adderOf);
+      return (scope, hooks) => {
+        const list: Value[] = [];
+        for (const add of adders) add(list, scope, hooks);
+        return list;
+      };
     }
     case "collect":
     case "some":
-    case "fold":
-      // Whoever watches the tables has to see each time that one is consulted.
-      if (hooks.onTable || hooks.onResult || hooks.readDocument) return evaluateLoop(expr, scope, hooks);
-      return unlessRepeated(expr, scope, () => evaluateLoop(expr, scope, hooks));
-    case "label":
-      return evaluate(expr.value, scope, hooks);
-  }
-}
-
-function evaluateLoop(expr: Collect | Some | Fold, scope: Scope, hooks: Hooks): Value {
-  switch (expr.kind) {
-    case "collect": {
-      const list: Value[] = [];
-      loop(expr, scope, hooks, () => addPart(list, expr.part, scope, hooks));
-      return list;
-    }
-    case "some":
-      return loop(expr, scope, hooks, () => evaluate(expr.test, scope, hooks) === true);
     case "fold": {
-      const totals: Value[] = [];
-      scope.set(expr.total, evaluate(expr.initial, scope, hooks));
-      loop(expr, scope, hooks, () => {
-        const total = evaluate(expr.step, scope, hooks);
-        if (expr.running) totals.push(total);
-        return !scope.set(expr.total, total);
-      });
-      return expr.running ? totals : (scope.get(expr.total) ?? null);
+      const run = loopStep(expr);
+      // Whoever watches the tables has to see each time that one is consulted.
+      return (scope, hooks) =>
+        hooks.onTable || hooks.onResult || hooks.readDocument
+          ? run(scope, hooks)
+          : unlessRepeated(expr, scope, () => run(scope, hooks));
     }
+    case "label":
+      return stepOf(expr.value);
   }
 }
 
-function evaluateAll(exprs: readonly Expr[], scope: Scope, hooks: Hooks): Value[] {
-  return exprs.map((expr) => evaluate(expr, scope, hooks));
+const steps = new WeakMap<Expr, Step>();
+
+export function evaluate(expr: Expr, scope: Scope, hooks: Hooks = NO_HOOKS): Value {
+  let step = steps.get(expr);
+  if (!step) {
+    step = stepOf(expr);
+    steps.set(expr, step);
+  }
+  return step(scope, hooks);
 }
 
 /** `scope` holds the table's parameters and its columns' variables. */

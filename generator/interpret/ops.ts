@@ -1,7 +1,7 @@
 import { decimalText } from "../ir/describe.ts";
 import type { Comparison, Op } from "../ir/expr.ts";
 import type { OrderedType, TemporalType, Type, Value } from "../ir/type.ts";
-import { isWideOp, wideText } from "../ir/wide.ts";
+import { isWideOp, type WideOp, wideText } from "../ir/wide.ts";
 import { isZoned } from "../ir/zoned.ts";
 import { compareText } from "./codec.ts";
 import { divideHalfEven, floorDivide } from "./integers.ts";
@@ -10,95 +10,68 @@ import { civil, epochDay, formatTemporal, parseTemporal, parseZoned } from "./te
 import { applyWide } from "./wide.ts";
 import { stretchAt } from "./zones.ts";
 
+type Operands<T> = Readonly<Record<0 | 1 | 2, T>> & readonly T[];
+type Numbers = Operands<number>;
+type Texts = Operands<string>;
+type Lists = Operands<readonly Value[]>;
+type Table = ReadonlyMap<string, Value>;
+
+const itself = (args: Operands<Value>): Value => args[0] ?? null;
+
 /** `type` is the result's and `operand` the first operand's. Adding 0 turns a -0 into 0. */
-export function applyOp(op: Op, args: readonly Value[], type: Type, operand: Type): Value {
-  if (isWideOp(op)) return applyWide(op, args);
-  const [a, b, c] = args as readonly [number, number, number];
-  const [text, other] = args as readonly [string, string];
-  const list = args[0] as readonly Value[];
-  const map = args[0] as ReadonlyMap<string, Value>;
-  switch (op) {
-    case "add":
-      return a + b;
-    case "subtract":
-      return a - b;
-    case "multiply":
-      return a * b + 0;
-    case "negate":
-      return 0 - a;
-    case "abs":
-      return Math.abs(a);
-    case "least":
-      return Math.min(a, b);
-    case "greatest":
-      return Math.max(a, b);
-    case "floorDivide":
-      return Number(floorDivide(BigInt(a), BigInt(b)));
-    case "modulo":
-      return Number(BigInt(a) - floorDivide(BigInt(a), BigInt(b)) * BigInt(b));
-    case "mulDiv":
-      return Number(divideHalfEven(BigInt(a) * BigInt(b), BigInt(c)));
-    case "not":
-      return !args[0];
-    case "isNull":
-      return args[0] === null;
-    case "wrap":
-    case "unwrap":
-      return args[0] ?? null;
-    case "concat":
-      return args.join("");
-    case "textLength":
-      return [...text].length;
-    case "slice":
-      return [...text].slice(b, b + c).join("");
-    case "startsWith":
-      return text.startsWith(other);
-    case "endsWith":
-      return text.endsWith(other);
-    case "contains":
-      return text.includes(other);
-    case "codePoints":
-      return Array.from(text, (letter) => letter.codePointAt(0) as number);
-    case "fromCodePoints":
-      return list.map((point) => String.fromCodePoint(point as number)).join("");
-    case "split":
-      return text.split(other);
-    case "hash":
-      return murmur3(text);
-    case "upTo":
-      return Array.from({ length: a }, (_, index) => index);
-    case "toMap":
-      return new Map(list.map((key, index) => [key as string, (args[1] as readonly Value[])[index] ?? null]));
-    case "join":
-      return list.join(other);
-    case "quote":
-      return JSON.stringify(text);
-    case "format": {
-      if (operand.kind === "wide") return wideText(args[0] as bigint);
-      const ordered = operand as OrderedType;
-      return ordered.kind === "number" ? decimalText(a, ordered.scale) : formatTemporal(ordered.unit, a);
-    }
-    case "parse":
-      return isZoned(type) ? parseZoned(type, text) : parseTemporal((type as TemporalType).unit, text);
-    case "civilDate": {
-      const { year, month, day } = civil(a);
-      return year * 10_000 + month * 100 + day;
-    }
-    case "epochDay":
-      return epochDay(a, b, c);
-    case "zoneOffset":
-      return stretchAt(text, b).offset;
-    case "size":
-      return list.length;
-    case "at":
-      return list[b] ?? null;
-    case "sortIntegers":
-      return list.toSorted((x, y) => Number(x) - Number(y));
-    case "lookup":
-      return map.get(other) ?? null;
-    case "keys":
-      return [...map.keys()].sort(compareText);
-  }
+const OPS: Record<Exclude<Op, WideOp>, (args: never, type: Type, operand: Type) => Value> = {
+  add: (n: Numbers) => n[0] + n[1],
+  subtract: (n: Numbers) => n[0] - n[1],
+  multiply: (n: Numbers) => n[0] * n[1] + 0,
+  negate: (n: Numbers) => 0 - n[0],
+  abs: (n: Numbers) => Math.abs(n[0]),
+  least: (n: Numbers) => Math.min(n[0], n[1]),
+  greatest: (n: Numbers) => Math.max(n[0], n[1]),
+  floorDivide: ([a, b]: Numbers) => Number(floorDivide(BigInt(a), BigInt(b))),
+  modulo: ([a, b]: Numbers) => Number(BigInt(a) - floorDivide(BigInt(a), BigInt(b)) * BigInt(b)),
+  mulDiv: ([a, b, c]: Numbers) => Number(divideHalfEven(BigInt(a) * BigInt(b), BigInt(c))),
+  not: (args: Operands<Value>) => !args[0],
+  isNull: (args: Operands<Value>) => args[0] === null,
+  wrap: itself,
+  unwrap: itself,
+  concat: (texts: Texts) => texts.join(""),
+  textLength: ([text]: Texts) => [...text].length,
+  slice: ([text, start, count]: [string, number, number]) => [...text].slice(start, start + count).join(""),
+  startsWith: ([text, other]: Texts) => text.startsWith(other),
+  endsWith: ([text, other]: Texts) => text.endsWith(other),
+  contains: ([text, other]: Texts) => text.includes(other),
+  codePoints: ([text]: Texts) => Array.from(text, (letter) => letter.codePointAt(0) as number),
+  fromCodePoints: ([points]: Lists) => points.map((point) => String.fromCodePoint(point as number)).join(""),
+  split: ([text, separator]: Texts) => text.split(separator),
+  hash: ([text]: Texts) => murmur3(text),
+  upTo: ([length]: Numbers) => Array.from({ length }, (_, index) => index),
+  toMap: ([keys, items]: Lists) => new Map(keys.map((key, index) => [key as string, items[index] ?? null])),
+  join: ([texts, separator]: [string[], string]) => texts.join(separator),
+  quote: ([text]: Texts) => JSON.stringify(text),
+  format([value]: Operands<number | bigint>, _, operand) {
+    if (operand.kind === "wide") return wideText(value as bigint);
+    const ordered = operand as OrderedType;
+    return ordered.kind === "number" ? decimalText(value, ordered.scale) : formatTemporal(ordered.unit, value as number);
+  },
+  parse: ([text]: Texts, type) =>
+    isZoned(type) ? parseZoned(type, text) : parseTemporal((type as TemporalType).unit, text),
+  civilDate([days]: Numbers) {
+    const { year, month, day } = civil(days);
+    return year * 10_000 + month * 100 + day;
+  },
+  epochDay: ([year, month, day]: Numbers) => epochDay(year, month, day),
+  zoneOffset: ([zone, instant]: [string, number]) => stretchAt(zone, instant).offset,
+  size: (lists: Lists) => lists[0].length,
+  at: (args: [Value[], number]) => args[0][args[1]] ?? null,
+  sortIntegers: ([list]: Lists) => list.toSorted((x, y) => Number(x) - Number(y)),
+  lookup: (args: [Table, string]) => args[0].get(args[1]) ?? null,
+  keys: ([map]: [Table]) => [...map.keys()].sort(compareText),
+};
+
+export function operation(op: Op, type: Type, operand: Type): (args: readonly Value[]) => Value {
+  if (isWideOp(op)) return (args) => applyWide(op, args);
+  const apply = OPS[op];
+  return (args) => apply(args as never, type, operand);
 }
 
 export function applyComparison(op: Comparison, left: Value, right: Value): boolean {

@@ -1,7 +1,7 @@
 import { type Cuts, stretches } from "../cuts.ts";
 import { compareText } from "../interpret/codec.ts";
 import { divideHalfEven, floorDivide } from "../interpret/integers.ts";
-import { applyOp } from "../interpret/ops.ts";
+import { operation } from "../interpret/ops.ts";
 import type { Apply, Comparison, Expr } from "../ir/expr.ts";
 import { BOOLEAN, isScalar, numberType, shapeOf, TEXT, type Type, type Value } from "../ir/type.ts";
 import { isWideOp } from "../ir/wide.ts";
@@ -79,7 +79,7 @@ export class Operators {
       const kind = expr.args[at]?.type.kind;
       return kind === "text" ? this.textOf(term) : kind === "wide" ? term.constant : Number(term.constant);
     });
-    return applyOp(expr.op, values, expr.type, (expr.args[0] as Expr).type);
+    return operation(expr.op, expr.type, (expr.args[0] as Expr).type)(values);
   }
 
   private textOf(term: Term): string {
