@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin, type RolldownOptions } from "rolldown";
 import license from "rollup-plugin-license";
 import { copy } from "./scripts/copy-plugin.ts";
@@ -26,8 +27,14 @@ const shared = (dir: string): RolldownOptions => ({
     omit(["prettier"]),
     omit(["node:child_process"], /node_modules\/commander\//),
   ],
-  // Its main file is UMD, whose imports a bundler cannot follow.
-  resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
+  resolve: {
+    alias: {
+      // Its main file is UMD, whose imports a bundler cannot follow.
+      "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+      // Its build for Node reads LOG_TOKENS from the environment at each token, and prints them all if that is set.
+      yaml: fileURLToPath(new URL("browser/index.js", import.meta.resolve("yaml/package.json"))),
+    },
+  },
 });
 
 export default defineConfig([

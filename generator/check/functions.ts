@@ -12,6 +12,15 @@ import type { Callable, Operand, Scope } from "./scope.ts";
 
 const MAX_USES = 200;
 
+const keys = new WeakMap<Type, string>();
+
+/** A record's type is long to spell, and most calls pass the very same one. */
+function keyOf(type: Type): string {
+  const key = keys.get(type) ?? spelled(type);
+  keys.set(type, key);
+  return key;
+}
+
 /** A reusable function. It is checked once for each set of parameter types that it is called with. */
 export class UserFunction implements Callable {
   readonly parameters: readonly string[];
@@ -73,7 +82,7 @@ export class UserFunction implements Callable {
   }
 
   private instance(types: readonly Type[], span: Span): Func {
-    const key = spelled(types);
+    const key = types.map(keyOf).join();
     let use = this.uses.get(key);
     if (!use) {
       if (this.uses.size >= MAX_USES) {

@@ -19,7 +19,7 @@ import { DAY_MS, SECOND_MS } from "../interpret/temporal.ts";
 import { historyOf, isZone, zoneNames } from "../interpret/zones.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
-import { items, members, type Node, textOf } from "../ir/tree.ts";
+import type { Node } from "../ir/tree.ts";
 import { numberType, TEXT } from "../ir/type.ts";
 import { OFFSET_SECONDS } from "../ir/zoned.ts";
 import { NOWHERE } from "../routines/build.ts";
@@ -35,10 +35,9 @@ const MENTION = /(?<=^|["@[])[A-Z][A-Za-z]+\/[A-Z][\w/+-]*(?=$|["\]])/g;
 export function zonesNamed(files: readonly Node[]): string[] {
   const found = new Set<string>();
   const visit = (node: Node): void => {
-    const written = textOf(node);
-    if (written?.includes("/")) for (const [name] of written.matchAll(MENTION)) found.add(name);
-    for (const member of members(node)) visit(member.node);
-    for (const item of items(node)) visit(item);
+    if (node.kind === "list") node.items.forEach(visit);
+    else if (node.kind === "map") for (const member of node.members.values()) visit(member.node);
+    else if (node.snippet.text.includes("/")) for (const [name] of node.snippet.text.matchAll(MENTION)) found.add(name);
   };
   files.forEach(visit);
   return [...found].filter(isZone).sort();
