@@ -51,7 +51,9 @@ const OPS: Record<Exclude<Op, WideOp>, (args: never, type: Type, operand: Type) 
   format([value]: Operands<number | bigint>, _, operand) {
     if (operand.kind === "wide") return wideText(value as bigint);
     const ordered = operand as OrderedType;
-    return ordered.kind === "number" ? decimalText(value, ordered.scale) : formatTemporal(ordered.unit, value as number);
+    return ordered.kind === "number"
+      ? decimalText(value, ordered.scale)
+      : formatTemporal(ordered.unit, value as number);
   },
   parse: ([text]: Texts, type) =>
     isZoned(type) ? parseZoned(type, text) : parseTemporal((type as TemporalType).unit, text),
