@@ -169,8 +169,14 @@ function stepOf(expr: Expr): Step {
       const test = stepOf(expr.test);
       let yes: Step | undefined;
       let no: Step | undefined;
-      return (scope, hooks) =>
-        (test(scope, hooks) ? (yes ??= stepOf(expr.yes)) : (no ??= stepOf(expr.no)))(scope, hooks);
+      return (scope, hooks) => {
+        if (test(scope, hooks)) {
+          yes ??= stepOf(expr.yes);
+          return yes(scope, hooks);
+        }
+        no ??= stepOf(expr.no);
+        return no(scope, hooks);
+      };
     }
     case "document": {
       const [document, args] = [expr.document, listOf(expr.args)];

@@ -48,7 +48,7 @@ const OPS: Record<Exclude<Op, WideOp>, (args: never, type: Type, operand: Type) 
   toMap: ([keys, items]: Lists) => new Map(keys.map((key, index) => [key as string, items[index] ?? null])),
   join: ([texts, separator]: [string[], string]) => texts.join(separator),
   quote: ([text]: Texts) => JSON.stringify(text),
-  format([value]: Operands<number | bigint>, _, operand) {
+  format([value]: Operands<number | bigint>, _, operand): string {
     if (operand.kind === "wide") return wideText(value as bigint);
     const ordered = operand as OrderedType;
     return ordered.kind === "number"
@@ -57,7 +57,7 @@ const OPS: Record<Exclude<Op, WideOp>, (args: never, type: Type, operand: Type) 
   },
   parse: ([text]: Texts, type) =>
     isZoned(type) ? parseZoned(type, text) : parseTemporal((type as TemporalType).unit, text),
-  civilDate([days]: Numbers) {
+  civilDate([days]: Numbers): number {
     const { year, month, day } = civil(days);
     return year * 10_000 + month * 100 + day;
   },
