@@ -11,8 +11,9 @@ import {
   or,
   part,
 } from "../compose/build.ts";
-import { collect, itemAt, mapList, minItems, sizeOf } from "../compose/loops.ts";
-import { nameFor, nullIf, strict } from "../compose/nulls.ts";
+import { collect, isEmptyList, itemAt, mapList, minItems, sizeOf } from "../compose/loops.ts";
+import { nameFor } from "../compose/names.ts";
+import { nullIf, strict } from "../compose/nulls.ts";
 import { Fault, type Span, suggest } from "../diagnostic.ts";
 import type { Ast } from "../feel/ast.ts";
 import type { Expr } from "../ir/expr.ts";
@@ -71,7 +72,8 @@ function itemAtPosition(list: Expr, at: Expr, span: Span): Expr {
     const index = hold(bindings, indexOfPosition(hold(bindings, position, "position"), sizeOf(items), span), "index");
     const { min, max } = position.type as OrderedType;
     const isInside = (min > 0 || max < 0) && Math.max(max, -min) <= minItems(items);
-    const outside = isInside ? FALSE : or([compare("<", index, integer(0)), compare("<=", sizeOf(items), index)]);
+    const isPast = isLiteral(index, 0) ? isEmptyList(items) : compare(">=", index, sizeOf(items));
+    const outside = isInside ? FALSE : or([compare("<", index, integer(0)), isPast]);
     return bind(
       bindings,
       nullIf(outside, () => itemAt(items, index)),

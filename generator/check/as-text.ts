@@ -1,6 +1,7 @@
 import { type Binding, bind, choose, concat, field, op, share, text } from "../compose/build.ts";
 import { mapList } from "../compose/loops.ts";
-import { nameFor, takeApart } from "../compose/nulls.ts";
+import { nameFor } from "../compose/names.ts";
+import { takeApart } from "../compose/nulls.ts";
 import type { Span } from "../diagnostic.ts";
 import type { Expr } from "../ir/expr.ts";
 import { isNothing, type MapType, orNull, TEXT } from "../ir/type.ts";

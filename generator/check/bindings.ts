@@ -90,7 +90,7 @@ function reading(document: Document, node: Node | undefined, scope: Scope): Expr
   };
   if (!when) return read;
   const { yes } = conditionOf(checkExpression(when, scope, orNull(BOOLEAN)));
-  return choose(yes, read, literal(["missing", null, "", ""], document.type));
+  return choose(yes, read, { ...literal(["missing", null, "", ""], document.type), name: `unread ${document.name}` });
 }
 
 function shellRecord(node: Node, scope: Scope): Expr | undefined {

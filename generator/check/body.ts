@@ -1,4 +1,4 @@
-import { type Binding, bind, call, hold, makeRecord, read } from "../compose/build.ts";
+import { type Binding, bind, call, holdAs, makeRecord, read } from "../compose/build.ts";
 import { AlreadyReported, Fault, type Span, suggest } from "../diagnostic.ts";
 import { parseExpression } from "../feel/parser.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
@@ -66,7 +66,7 @@ function checkContext(owner: Member, outer: Scope, declared: Type | undefined): 
       scope = before.bind(entry.name, () => {
         throw new AlreadyReported();
       });
-      const held = hold(bindings, checkInner(owner, entry, before), entry.name);
+      const held = holdAs(bindings, checkInner(owner, entry, before), entry.name);
       scope = before.bind(entry.name, held);
       return [entry.name, held];
     }),

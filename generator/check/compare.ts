@@ -15,7 +15,8 @@ import {
   TRUE,
 } from "../compose/build.ts";
 import { itemAt, sizeOf, someItem } from "../compose/loops.ts";
-import { nameFor, takeApart } from "../compose/nulls.ts";
+import { nameFor } from "../compose/names.ts";
+import { takeApart } from "../compose/nulls.ts";
 import { Fault, type Span, suggest } from "../diagnostic.ts";
 import { floorDivide, tenTo } from "../interpret/integers.ts";
 import type { Comparison, Expr } from "../ir/expr.ts";

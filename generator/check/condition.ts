@@ -1,6 +1,7 @@
 import { and, type Binding, bind, choose, hold, literal, not, or, TRUE, wrap } from "../compose/build.ts";
 import { itemType, someItem } from "../compose/loops.ts";
-import { nameFor, strict, takeApart } from "../compose/nulls.ts";
+import { nameFor } from "../compose/names.ts";
+import { strict, takeApart } from "../compose/nulls.ts";
 import type { Ast, Test, UnaryTests } from "../feel/ast.ts";
 import type { Expr } from "../ir/expr.ts";
 import { BOOLEAN, isNothing, orNull, type Value } from "../ir/type.ts";

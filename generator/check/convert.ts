@@ -1,6 +1,7 @@
 import { choose, field, list, literal, op, record, retype, share, someValue, unwrap, wrap } from "../compose/build.ts";
 import { boundedList, mapList, maxItems } from "../compose/loops.ts";
-import { nameFor, strict } from "../compose/nulls.ts";
+import { nameFor } from "../compose/names.ts";
+import { strict } from "../compose/nulls.ts";
 import { Fault, type Span, suggest } from "../diagnostic.ts";
 import { evaluate } from "../interpret/evaluate.ts";
 import { decimalText, describeType } from "../ir/describe.ts";

@@ -1,4 +1,4 @@
-import { type Binding, bind, choose, FALSE, hold, makeRecord, NULL, TRUE, text } from "../compose/build.ts";
+import { type Binding, bind, choose, FALSE, holdAs, makeRecord, NULL, TRUE, text } from "../compose/build.ts";
 import { strict } from "../compose/nulls.ts";
 import { Fault } from "../diagnostic.ts";
 import type { Ast, Named } from "../feel/ast.ts";
@@ -65,7 +65,7 @@ function context(entries: readonly Named[], outer: Scope): Expr {
   for (const { name, span, value } of entries) {
     if (fields.has(name))
       throw new Fault(span, `${JSON.stringify(name)} is given twice`, "remove or rename one of them");
-    const held = hold(bindings, check(value, scope), name);
+    const held = holdAs(bindings, check(value, scope), name);
     fields.set(name, held);
     scope = scope.bind(name, held);
   }

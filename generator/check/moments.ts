@@ -18,7 +18,7 @@ import {
   unwrap,
   wrap,
 } from "../compose/build.ts";
-import { nameFor } from "../compose/nulls.ts";
+import { nameFor } from "../compose/names.ts";
 import { Fault, type Span } from "../diagnostic.ts";
 import { DAY_MS } from "../interpret/temporal.ts";
 import type { Expr } from "../ir/expr.ts";

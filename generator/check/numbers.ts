@@ -12,7 +12,8 @@ import {
   share,
   TRUE,
 } from "../compose/build.ts";
-import { nameFor, nullIf } from "../compose/nulls.ts";
+import { nameFor } from "../compose/names.ts";
+import { nullIf } from "../compose/nulls.ts";
 import { Fault, type Span } from "../diagnostic.ts";
 import { floorDivide, greatest, least, tenTo } from "../interpret/integers.ts";
 import { applyWide, WIDE_ONE, wideOf } from "../interpret/wide.ts";
@@ -43,13 +44,19 @@ export function numberLiteral(digits: string, span: Span): Literal {
   return constantNumber(wideOf(digits));
 }
 
+/** What is worked out from a named constant alone is still known by that name. */
+function renamed(result: Expr, source: Expr, name: (before: string) => string): Expr {
+  const before = source.kind === "literal" ? source.name : undefined;
+  return before !== undefined && result.kind === "literal" ? { ...result, name: name(before) } : result;
+}
+
 /** A scaled integer with more places, if it is one and stays one. */
 export function stretched(a: Expr, scale: number): Expr | undefined {
   if (a.type.kind === "wide") return undefined;
   const shift = scale - scaleOf(a.type);
   if (shift === 0) return a;
   const type = fitting(ends(a.type, scale), scale);
-  return type && op("multiply", type, a, integer(10 ** shift));
+  return type && renamed(op("multiply", type, a, integer(10 ** shift)), a, (name) => name);
 }
 
 /** A temporal's count as a plain number, on which a step may be wide. */
@@ -68,7 +75,9 @@ function ranged(type: Type, min: number, max: number): Type {
 export function negate(a: Expr): Expr {
   const { min, max } = a.type as OrderedType;
   const type = ranged(a.type, 0 - max, 0 - min);
-  return type.kind === "wide" ? op("wideSubtract", type, widen(integer(0)), a) : op("negate", type, a);
+  return type.kind === "wide"
+    ? op("wideSubtract", type, widen(integer(0)), a)
+    : renamed(op("negate", type, a), a, (name) => `minus ${name}`);
 }
 
 export function absolute(a: Expr): Expr {

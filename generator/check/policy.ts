@@ -203,7 +203,7 @@ class PolicyChecker {
     const checked = this.definitions.once(member.name, () => {
       refuseParameters(member.node);
       const func = checkFunc(member, this.scope);
-      const variable = { name: member.name, type: func.result };
+      const variable = { name: member.name, type: func.result, declared: true };
       this.decisionValues.set(variable, call(func, func.params.map(read)));
       return { func, variable };
     });

@@ -1,5 +1,6 @@
 import { and, type Binding, bind, compare, FALSE, hold, integer, op, or, retype, share } from "../compose/build.ts";
-import { nameFor, nullIf } from "../compose/nulls.ts";
+import { nameFor } from "../compose/names.ts";
+import { nullIf } from "../compose/nulls.ts";
 import { Fault, type Span } from "../diagnostic.ts";
 import { greatest } from "../interpret/integers.ts";
 import { applyWide, WIDE_MAX, wideStep } from "../interpret/wide.ts";

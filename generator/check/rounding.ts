@@ -1,5 +1,5 @@
 import { type Binding, bind, hold, integer, op, retype } from "../compose/build.ts";
-import { nameFor } from "../compose/nulls.ts";
+import { nameFor } from "../compose/names.ts";
 import type { Span } from "../diagnostic.ts";
 import { divideHalfEven, floorDivide, tenTo } from "../interpret/integers.ts";
 import type { Expr } from "../ir/expr.ts";

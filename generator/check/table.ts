@@ -1,4 +1,5 @@
-import { literal, read, record, wrap } from "../compose/build.ts";
+import { isPlain, literal, read, record, wrap } from "../compose/build.ts";
+import { nameFor } from "../compose/names.ts";
 import { AlreadyReported, Fault, type Span, suggest } from "../diagnostic.ts";
 import { parseExpression, parseUnaryTests } from "../feel/parser.ts";
 import { parseName } from "../feel/scanner.ts";
@@ -50,7 +51,9 @@ function checkColumn(
   const whole = checkAs(ast, scope, undefined);
   const key = momentKey(whole, ast.span, cells, scope);
   const value = key ?? whole;
-  const variable = { name: source.text, type: value.type };
+  // The heading may be an alias, a path or any expression.
+  const declared = ast.kind === "name" && whole.kind !== "variable";
+  const variable = { name: declared || isPlain(whole) ? source.text : nameFor(whole), type: value.type, declared };
   const subject = { expr: read(variable), span: ast.span, text: ast.text };
   const inner = scope.bind("?", subject.expr);
   const setOf = setReader(variable);

@@ -64,7 +64,7 @@ export function keyed(column: Column, cells: readonly Cell[]): { column: Column;
   if (!key) return { column, cells };
   const value = strict([column.value], (present) => narrowTo(present, key));
   if (isNothing(value.type)) return { column, cells };
-  const variable = { name: `scaled ${column.label}`, type: value.type };
+  const variable = { name: `scaled ${column.variable.name}`, type: value.type };
   const setOf = setReader(variable);
   const parts = new Map(
     tests.map((before) => {

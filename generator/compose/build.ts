@@ -188,12 +188,15 @@ export function bind(bindings: readonly Binding[], body: Expr): Expr {
 }
 
 /** An expression for `value` that may be used many times. If it needs a binding, that is added to `bindings`. */
-export function hold(bindings: Binding[], value: Expr, name = "value"): Expr {
+export function hold(bindings: Binding[], value: Expr, name = "value", declared = false): Expr {
   if (isPlain(value)) return value;
-  const variable = { name, type: value.type };
+  const variable = { name, type: value.type, declared };
   bindings.push({ variable, value });
   return read(variable);
 }
+
+/** The same, under a name that the policy gives. */
+export const holdAs = (bindings: Binding[], value: Expr, name: string): Expr => hold(bindings, value, name, true);
 
 /** Evaluates `value` once, however often `use` writes it. */
 export function share(value: Expr, name: string, use: (value: Expr) => Expr): Expr {

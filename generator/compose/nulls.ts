@@ -1,5 +1,5 @@
 import type { Expr } from "../ir/expr.ts";
-import { isNothing, notNull, orNull, type RecordType } from "../ir/type.ts";
+import { isNothing, notNull, orNull } from "../ir/type.ts";
 import { noteWritten, writtenAs } from "../ir/written.ts";
 import {
   type Binding,
@@ -17,20 +17,12 @@ import {
   unwrap,
   wrap,
 } from "./build.ts";
+import { nameFor } from "./names.ts";
 
 /** A nullable value taken apart. `value` may be evaluated only where `absent` is false. */
 export interface Parts {
   readonly absent: Expr;
   readonly value: Expr;
-}
-
-/** A name for a variable that holds `expr`. */
-export function nameFor(expr: Expr): string {
-  if (expr.kind === "variable") return expr.variable.name;
-  if (expr.kind === "field") return (expr.of.type as RecordType).fields[expr.index]?.name ?? "value";
-  if (expr.kind === "call") return `${expr.func.name} result`;
-  if (expr.kind === "collect" || expr.kind === "gather") return "items";
-  return expr.kind === "op" && expr.op === "lookup" ? "found" : "value";
 }
 
 /** Sees through the null tests that `strict` adds, so that a chain of steps is tested once. */

@@ -9,6 +9,6 @@ export const spellingOf = (type: Type): string => (isZoned(type) ? "zoned " : ""
 export function zoneArgument(type: Type): Constant[] {
   const names = isZoned(type) ? namesRead(type.zoning) : [];
   return names.length > 0
-    ? [{ kind: "constant", name: "zone names", type: listType(TEXT, names.length), value: names }]
+    ? [{ kind: "constant", name: "zone names", declared: true, type: listType(TEXT, names.length), value: names }]
     : [];
 }

@@ -2,10 +2,12 @@ import type { Document, Func } from "./policy.ts";
 import type { RecordType, Type, Value } from "./type.ts";
 import type { WideOp } from "./wide.ts";
 
-/** Known by identity. `name` is the user's text or a hint, and is neither unique nor safe to print. */
+/** Known by identity. `name` is the user's text or a hint. It is not safe to print, and unique only once lowered. */
 export interface Variable {
   readonly name: string;
   readonly type: Type;
+  /** The policy itself gives the value this name, so generated code keeps it. */
+  readonly declared?: boolean;
 }
 
 /**

@@ -37,6 +37,41 @@ export function children(expr: Expr): readonly Expr[] {
   }
 }
 
+/** `expr` with `change` of each child, called in the order of `children`. It is the same object if none changes. */
+export function mapChildren(expr: Expr, change: (child: Expr) => Expr): Expr {
+  const before = children(expr);
+  const after = before.map((child) => change(child));
+  if (after.every((child, at) => child === before[at])) return expr;
+  let taken = 0;
+  const next = (): Expr => after[taken++] as Expr;
+  const nextPart = ({ when, spread }: Part): Part => ({ when: when && next(), value: next(), spread });
+  switch (expr.kind) {
+    case "literal":
+    case "variable":
+      return expr;
+    case "field":
+      return { ...expr, of: next() };
+    case "compare":
+      return { ...expr, left: next(), right: next() };
+    case "if":
+      return { ...expr, test: next(), yes: next(), no: next() };
+    case "let":
+      return { ...expr, value: next(), body: next() };
+    case "collect":
+      return { ...expr, list: next(), part: nextPart(expr.part) };
+    case "gather":
+      return { ...expr, parts: expr.parts.map(nextPart) };
+    case "some":
+      return { ...expr, list: next(), test: next() };
+    case "fold":
+      return { ...expr, list: next(), initial: next(), step: next() };
+    case "label":
+      return { ...expr, value: next() };
+    default:
+      return { ...expr, args: after };
+  }
+}
+
 /** Each expression of a table. */
 export function tableExprs(table: Table): Expr[] {
   const rows = table.otherwise ? [...table.rows, table.otherwise] : table.rows;

@@ -57,8 +57,8 @@ function listed(tests: readonly Expr[], rangesOf: Axis["rangesOf"]): Axis {
 }
 
 /** Null sits just below the lowest value. `bindings` gets what works out the position. */
-export function axisOf({ variable, label }: Column, sets: readonly ValueSet[], bindings: Binding[]): Axis {
-  const { type } = variable;
+export function axisOf({ variable }: Column, sets: readonly ValueSet[], bindings: Binding[]): Axis {
+  const { type, name: label } = variable;
   const value = read(variable);
   const withNull =
     (low: number, ranges: (set: ValueSet) => readonly Range[]): Axis["rangesOf"] =>

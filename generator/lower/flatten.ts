@@ -1,16 +1,27 @@
 import { literal, not, OPPOSITE, someValue } from "../compose/build.ts";
+import { isVague, nameFor, singular } from "../compose/names.ts";
 import type { Expr, Literal, Loop, Part, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
-import { BOOLEAN, isScalar, notNull, type Type } from "../ir/type.ts";
-import type { Constant, Procedure, Statement, Term } from "./program.ts";
+import { BOOLEAN, isScalar, type Type, type Value } from "../ir/type.ts";
+import { freeVariables } from "../ir/walk.ts";
+import { isPlainRecord } from "../ir/zoned.ts";
+import type { Constants } from "./constants.ts";
+import { nameLocals } from "./locals.ts";
+import type { Candidates } from "./namer.ts";
+import type { Constant, Procedure, Statement, Term, Words } from "./program.ts";
 import { Repeats } from "./repeats.ts";
-import { expandZoneOffset } from "./zones.ts";
 
 /** Where a value goes. */
 type Sink =
   { readonly kind: "return" } | { readonly kind: "assign" | "append" | "spread"; readonly variable: Variable };
 
 type Block = Statement[];
+
+/** What the whole program has named. */
+interface Names {
+  readonly words: Words;
+  readonly constants: Constants;
+}
 
 const RETURN: Sink = { kind: "return" };
 /** A longer chain of conditionals reads better as statements, and some languages limit their nesting. */
@@ -55,12 +66,27 @@ function fitsInTerm(expr: Expr, chain: number): boolean {
   }
 }
 
+/** The field or parameter that an argument becomes. */
+function partName(expr: Expr, at: number): string | undefined {
+  if (expr.kind === "record") return expr.type.fields[at]?.name;
+  return expr.kind === "call" && !expr.func.routine ? expr.func.params[at]?.name : undefined;
+}
+
+/** `name` after that of the first variable that its value comes from. */
+function sourceName(value: Expr, name: string): string | undefined {
+  const source = freeVariables([value]).find((one) => !isVague(one.name) && !name.includes(one.name));
+  return source && `${source.name} ${name}`;
+}
+
 /** Turns one function's expression into statements. */
 class Flattener {
   /** What each of the expression's variables stands for here. One expression may be flattened in several places. */
   private readonly meaning = new Map<Variable, Term>();
   private readonly wasRead = new Set<Variable>();
-  private readonly locals: Variable[] = [];
+  /** What else each local may be called, if its own name is taken. */
+  private readonly otherNames = new Map<Variable, Candidates>();
+  /** The variable whose value is being flattened, and the row. */
+  private within: { readonly owner?: string; readonly row?: string } = {};
   private readonly calls = new Set<Func>();
   private readonly constants = new Set<Constant>();
   private readonly repeats = new Repeats();
@@ -68,24 +94,47 @@ class Flattener {
   private readonly preludes: Block[] = [];
   private readsDocuments = false;
   private readonly conditionals: boolean;
-  private readonly constantFor: (literal: Literal) => Constant;
+  private readonly func: Func;
+  private readonly names: Names;
 
-  constructor(conditionals: boolean, constantFor: (literal: Literal) => Constant) {
+  constructor(func: Func, conditionals: boolean, names: Names) {
+    this.func = func;
     this.conditionals = conditionals;
-    this.constantFor = constantFor;
+    this.names = names;
   }
 
-  procedure(func: Func, expr: Expr): Procedure {
-    const body: Block = [];
-    this.into(expr, RETURN, body);
+  procedure(expr: Expr): Procedure {
+    const { func } = this;
+    const block: Block = [];
+    this.into(expr, RETURN, block);
     const unused = new Set(func.params.filter((param) => !this.wasRead.has(param)));
-    const { locals, readsDocuments } = this;
+    const { body, locals } = nameLocals(func.params, block, (one) => [one.name, ...(this.otherNames.get(one) ?? [])]);
+    const { readsDocuments } = this;
     return { func, body, locals, unused, calls: [...this.calls], constants: [...this.constants], readsDocuments };
   }
 
+  /** A new local like `model`. A clash is settled by `others`, and then by its owner, its row or its role. */
+  private local(model: Variable, ...others: Candidates): Variable {
+    const { name, type } = model;
+    const { owner, row } = this.within;
+    const variable = { ...model };
+    const qualified = [owner, row].map((word) =>
+      word && word !== name && !isVague(word) ? `${word} ${name}` : undefined,
+    );
+    const role = type.nullable ? `${name} or null` : type.kind === "list" ? undefined : `this ${name}`;
+    this.otherNames.set(variable, [...others, ...qualified, role, `other ${name}`]);
+    return variable;
+  }
+
+  private inside(more: Flattener["within"], work: () => void): void {
+    const before = this.within;
+    this.within = { ...before, ...more };
+    work();
+    this.within = before;
+  }
+
   private declare(name: string, type: Type, value: Term | undefined, mutable: boolean, out: Block): Variable {
-    const variable = { name, type };
-    this.locals.push(variable);
+    const variable = this.local({ name, type });
     out.push({ kind: "declare", variable, value, mutable });
     return variable;
   }
@@ -105,7 +154,8 @@ class Flattener {
     let body: Expr = first;
     for (; body.kind === "let"; body = body.body) {
       const { variable, value } = body;
-      const local = { ...variable };
+      const name = isVague(variable.name) && !variable.declared ? nameFor(value) : variable.name;
+      const local = this.local({ ...variable, name }, ...(variable.declared ? [] : [sourceName(value, name)]));
       this.repeats.define(variable, value);
       chain.push({ expr: body, local, before: this.meaning.get(variable) });
       // Another name for a variable needs none of its own.
@@ -120,7 +170,7 @@ class Flattener {
       if (before) this.meaning.set(expr.variable, before);
       if (!this.wasRead.has(local)) continue;
       const block: Block = [];
-      this.define(local, expr.value, block);
+      this.inside({ owner: local.name }, () => this.define(local, expr.value, block));
       blocks.push(block);
     }
     for (const block of blocks.reverse()) append(out, block);
@@ -138,8 +188,8 @@ class Flattener {
       expr.type.kind === "list" && !expr.type.nullable
         ? emptyList(expr.type)
         : this.literal(literal(someValue(expr.type), expr.type));
-    const kept = this.declare("kept", expr.type, blank, true, prelude);
-    const known = this.declare("known", BOOLEAN, literal(false, BOOLEAN), true, prelude);
+    const kept = this.declare(nameFor(expr), expr.type, blank, true, prelude);
+    const known = this.declare(`${kept.name} is known`, BOOLEAN, literal(false, BOOLEAN), true, prelude);
     const yes: Block = [];
     this.repeats.once(() => this.into(expr, { kind: "assign", variable: kept }, yes));
     yes.push({ kind: "assign", variable: known, value: literal(true, BOOLEAN) });
@@ -150,7 +200,6 @@ class Flattener {
   /** Declares `local` with the value of `expr`, building it in place where that takes statements. */
   private define(local: Variable, expr: Expr, out: Block): void {
     const declare = (value: Term | undefined, mutable: boolean): void => {
-      this.locals.push(local);
       out.push({ kind: "declare", variable: local, value, mutable });
     };
     const kept = this.remembered(expr, out);
@@ -191,7 +240,11 @@ class Flattener {
     out: Block,
     fill: (body: Block) => void,
   ): void {
-    const [ownItem, ownIndex] = [{ ...item }, index && { ...index }];
+    const source = nameFor(list);
+    const typeName = isPlainRecord(item.type) ? this.names.words.held(item.type) : item.type.name;
+    const own = isVague(item.name) ? (singular(source.replace(/^matching /, "")) ?? typeName) : undefined;
+    const ownItem = this.local({ ...item, name: own ?? item.name }, singular(source), `${source} item`);
+    const ownIndex = index && this.local(index, `${ownItem.name} ${index.name}`);
     const body: Block = [];
     const filled = (): void => this.repeats.inLoop([item, index, total], () => fill(body));
     this.preludes.push([]);
@@ -201,7 +254,6 @@ class Flattener {
     append(out, this.preludes.pop() ?? []);
     if (!acts(body)) return;
     const [usedItem, usedIndex] = [ownItem, ownIndex].map((one) => (one && this.wasRead.has(one) ? one : undefined));
-    for (const one of [usedItem, usedIndex]) if (one) this.locals.push(one);
     const over = this.term(list, out);
     out.push({ kind: "for", item: usedItem, index: usedIndex, list: over, body });
   }
@@ -235,7 +287,7 @@ class Flattener {
     if (expr.kind === "let") this.withLet(expr, out, (body, block) => this.into(body, sink, block));
     else if (expr.kind === "label") {
       out.push({ kind: "comment", text: expr.label });
-      this.into(expr.value, sink, out);
+      this.inside({ row: expr.label }, () => this.into(expr.value, sink, out));
     } else if (expr.kind === "if" && sink.kind === "return") {
       // The other branch follows at the same depth.
       let rest: Expr = expr;
@@ -261,6 +313,7 @@ class Flattener {
     if (expr.kind === "collect") this.loop(expr, out, (body) => this.addPart(expr.part, variable, body));
     else if (expr.kind === "gather") for (const part of expr.parts) this.addPart(part, variable, out);
     else if (expr.kind === "list") for (const item of expr.args) this.into(item, { kind: "append", variable }, out);
+    else if (expr.kind === "literal" && (expr.value as readonly Value[]).length === 0) return;
     else if (expr.type.kind === "list") {
       const item = { name: "item", type: expr.type.item };
       const each: Expr = { kind: "variable", type: item.type, variable: item };
@@ -272,8 +325,7 @@ class Flattener {
 
   private literal(expr: Literal): Term {
     if (expr.value === null) return expr;
-    const type = notNull(expr.type);
-    const bare = isScalar(type) ? { ...expr, type } : this.constantFor(expr);
+    const bare = this.names.constants.termFor(this.func, expr);
     if (bare.kind === "constant") this.constants.add(bare);
     return expr.type.nullable ? { kind: "op", type: expr.type, op: "wrap", args: [bare] } : bare;
   }
@@ -306,7 +358,8 @@ class Flattener {
     return readOf(variable);
   }
 
-  private term(expr: Expr, out: Block): Term {
+  /** `role` is what the value becomes, which names the variable that it may need. */
+  private term(expr: Expr, out: Block, role?: string): Term {
     const kept = this.remembered(expr, out);
     if (kept) return kept;
     switch (expr.kind) {
@@ -325,17 +378,19 @@ class Flattener {
       case "or":
         return this.junction(expr, out);
       case "let":
-        return this.withLet(expr, out, (body, block) => this.retyped(this.term(body, block), expr.type));
+        return this.withLet(expr, out, (body, block) => this.retyped(this.term(body, block, role), expr.type));
       case "op":
-        if (expr.op === "zoneOffset") return this.term(expandZoneOffset(expr), out);
-        return { ...expr, op: expr.op, args: expr.args.map((arg) => this.term(arg, out)) };
+        return {
+          ...expr,
+          args: expr.args.map((arg) => this.term(arg, out, expr.op === "wrap" ? role : undefined)),
+        } as Term;
       case "call":
       case "document":
       case "record":
       case "list":
         if (expr.kind === "call") this.calls.add(expr.func);
         this.readsDocuments ||= expr.kind === "document";
-        return { ...expr, args: expr.args.map((arg) => this.term(arg, out)) };
+        return { ...expr, args: expr.args.map((arg, at) => this.term(arg, out, partName(expr, at))) };
       default: {
         if (expr.kind === "if" && this.isConditional(expr)) {
           return {
@@ -345,15 +400,9 @@ class Flattener {
             no: this.term(expr.no, out),
           };
         }
-        const name =
-          expr.kind === "fold" && !expr.running
-            ? expr.total.name
-            : expr.kind === "some"
-              ? "found"
-              : expr.type.kind === "list"
-                ? "items"
-                : "result";
-        const local = { name, type: expr.type };
+        const name = nameFor(expr);
+        const [best, other] = role && (isVague(name) || !isVague(role)) ? [role, name] : [name, role];
+        const local = this.local({ name: best, type: expr.type }, other, sourceName(expr, best));
         this.define(local, expr, out);
         return readOf(local);
       }
@@ -366,11 +415,6 @@ class Flattener {
   }
 }
 
-export function flatten(
-  func: Func,
-  body: Expr,
-  conditionals: boolean,
-  constantFor: (literal: Literal) => Constant,
-): Procedure {
-  return new Flattener(conditionals, constantFor).procedure(func, body);
+export function flatten(func: Func, body: Expr, conditionals: boolean, names: Names): Procedure {
+  return new Flattener(func, conditionals, names).procedure(body);
 }

@@ -1,49 +1,46 @@
 import { constraintChecks } from "../check/constraints.ts";
-import type { Expr, Literal } from "../ir/expr.ts";
-import type { Func, Policy, TableFunc } from "../ir/policy.ts";
-import { notNull, shapeOf, spelled, type Value } from "../ir/type.ts";
+import type { Expr } from "../ir/expr.ts";
+import type { Func, Policy } from "../ir/policy.ts";
+import { lowerBodies } from "./bodies.ts";
+import { Constants } from "./constants.ts";
 import { flatten } from "./flatten.ts";
 import { withKeyedInputs } from "./keyed-inputs.ts";
-import type { Constant, Procedure, Program } from "./program.ts";
-import { simplify } from "./simplify.ts";
-import { lowerTable } from "./table.ts";
+import type { Procedure, Program, Words } from "./program.ts";
+import { chooseWords } from "./words.ts";
 
-/** All targets share one expression per function. */
-const trees = new WeakMap<Func, Expr>();
-const keyedPolicies = new WeakMap<Policy, Policy>();
+/** What all targets share: one expression for each function, and the names. */
+interface Lowered {
+  readonly policy: Policy;
+  readonly bodies: ReadonlyMap<Func, Expr>;
+  readonly words: Words;
+  readonly constants: Constants;
+}
 
-function bodyOf(func: Func): Expr {
-  const tree = trees.get(func) ?? (func.body.kind === "table" ? lowerTable(func as TableFunc) : simplify(func.body));
-  trees.set(func, tree);
-  return tree;
+const lowered = new WeakMap<Policy, Lowered>();
+
+function lowerOnce(proven: Policy): Lowered {
+  const policy = withKeyedInputs(proven);
+  const bodies = lowerBodies(policy);
+  const words = chooseWords(policy, bodies);
+  return { policy, bodies, words, constants: new Constants(policy, bodies, words) };
 }
 
 /** The policy has to be proven first. `conditionals` says whether the target has a conditional expression. */
 export function lower(proven: Policy, conditionals: boolean): Program {
-  const policy = keyedPolicies.get(proven) ?? withKeyedInputs(proven);
-  keyedPolicies.set(proven, policy);
-  const byValue = new Map<Value, Constant>();
-  const byContent = new Map<string, Constant>();
-  const constantFor = ({ value, type, name = "constant" }: Literal): Constant => {
-    const same = byValue.get(value);
-    if (same && (same.type === type || shapeOf(same.type) === shapeOf(notNull(type)))) return same;
-    const content = shapeOf(notNull(type)) + spelled(value);
-    const constant = byContent.get(content) ?? { kind: "constant", name, type: notNull(type), value };
-    byContent.set(content, constant);
-    byValue.set(value, constant);
-    return constant;
-  };
-
+  const shared = lowered.get(proven) ?? lowerOnce(proven);
+  lowered.set(proven, shared);
+  const { policy, bodies, words } = shared;
   const flattened = new Map<Func, Procedure>();
   return {
     policy,
+    words,
     procedures(roots: readonly Func[]): readonly Procedure[] {
       const seen = new Set<Func>();
       const ordered: Procedure[] = [];
       const visit = (func: Func): void => {
         if (seen.has(func)) return;
         seen.add(func);
-        const procedure = flattened.get(func) ?? flatten(func, bodyOf(func), conditionals, constantFor);
+        const procedure = flattened.get(func) ?? flatten(func, bodies.get(func) as Expr, conditionals, shared);
         flattened.set(func, procedure);
         procedure.calls.forEach(visit);
         ordered.push(procedure);

@@ -14,13 +14,15 @@ import type {
   Variable,
 } from "../ir/expr.ts";
 import type { Func, Policy } from "../ir/policy.ts";
-import type { Type, Value } from "../ir/type.ts";
+import type { Field, Type, Value } from "../ir/type.ts";
 
 /** A list, map or record that is known at build time. A target makes it once; nothing ever changes it. */
 export interface Constant {
   readonly kind: "constant";
-  /** A hint, like a variable's name. */
+  /** No other constant or named literal has these words. */
   readonly name: string;
+  /** The name is the policy's or a built-in's own. Otherwise it only says where the value stands. */
+  readonly declared: boolean;
   readonly type: Type;
   readonly value: Value;
 }
@@ -48,7 +50,10 @@ export type Term =
   | Choice<Term>
   | ReadDocument<Term>;
 
-/** Every variable that is declared, or bound by a loop, is also read. Parameters and a loop's item may not be. */
+/**
+ * Every variable that is declared, or bound by a loop, is also read. Parameters and a loop's item may not be.
+ * A variable's name is unique in its procedure, and one variable may be declared in several blocks that lie apart.
+ */
 export type Statement =
   /** Without a value, each path assigns the variable before it is read. `mutable` if any `assign` names it. */
   | {
@@ -90,9 +95,26 @@ export interface Procedure {
   readonly readsDocuments: boolean;
 }
 
+/**
+ * What a program's parts are called, in words for a target to case. Each method is a namespace, in which equal words
+ * mean the same thing and are true of every use of it.
+ */
+export interface Words {
+  func(func: Func): string;
+  /** A type by its shape, whether or not it takes null. */
+  held(type: Type): string;
+  /** A type by all that an input is checked for. */
+  reader(type: Type): string;
+  /** An input or a field of one, with its default. */
+  field(field: Field): string;
+  /** A record or enumeration as callers see it, whether or not it takes null. `<decision> input` is left free. */
+  shown(type: Type, side: "input" | "result"): string;
+}
+
 /** A policy with its tables turned into trees and its expressions into statements: all that a target prints. */
 export interface Program {
   readonly policy: Policy;
+  readonly words: Words;
   /** The procedures of `roots`, of the checks that inputs need, and of all that they call, callees first. */
   procedures(roots: readonly Func[]): readonly Procedure[];
 }

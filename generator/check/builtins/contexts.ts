@@ -12,7 +12,8 @@ import {
   unwrap,
 } from "../../compose/build.ts";
 import { collect, isEmptyList, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../../compose/loops.ts";
-import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
+import { nameFor } from "../../compose/names.ts";
+import { nullIf, strict } from "../../compose/nulls.ts";
 import { Fault, type Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import type { MapType, Type } from "../../ir/type.ts";

@@ -1,6 +1,7 @@
 import { compare, integer, or, part } from "../../compose/build.ts";
 import { boundedList, collect, itemType, mapList, maxItems, sizeOf } from "../../compose/loops.ts";
-import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
+import { nameFor } from "../../compose/names.ts";
+import { nullIf, strict } from "../../compose/nulls.ts";
 import type { Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { gather, naming } from "../../routines/build.ts";

@@ -11,7 +11,8 @@ import {
   text as textOf,
   unwrap,
 } from "../../compose/build.ts";
-import { knownNotNull, nameFor, nullIf, strict } from "../../compose/nulls.ts";
+import { nameFor } from "../../compose/names.ts";
+import { knownNotNull, nullIf, strict } from "../../compose/nulls.ts";
 import { Fault, type Span } from "../../diagnostic.ts";
 import type { Expr, Literal } from "../../ir/expr.ts";
 import { numberType, type TextType } from "../../ir/type.ts";

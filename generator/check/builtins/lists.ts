@@ -14,7 +14,8 @@ import {
   unwrap,
 } from "../../compose/build.ts";
 import { boundedList, collect, itemAt, itemType, mapList, maxItems, sizeOf, someItem } from "../../compose/loops.ts";
-import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
+import { nameFor } from "../../compose/names.ts";
+import { nullIf, strict } from "../../compose/nulls.ts";
 import type { Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { indexOfPosition } from "../access.ts";

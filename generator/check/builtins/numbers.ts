@@ -13,7 +13,8 @@ import {
   unwrap,
 } from "../../compose/build.ts";
 import { foldList, isEmptyList, itemAt, itemType, maxItems, sizeOf, someItem } from "../../compose/loops.ts";
-import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
+import { nameFor } from "../../compose/names.ts";
+import { nullIf, strict } from "../../compose/nulls.ts";
 import type { Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { isNothing, isNumeric, notNull, type OrderedType } from "../../ir/type.ts";

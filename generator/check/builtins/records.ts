@@ -13,7 +13,8 @@ import {
   unwrap,
 } from "../../compose/build.ts";
 import { mapList } from "../../compose/loops.ts";
-import { nameFor, takeApart } from "../../compose/nulls.ts";
+import { nameFor } from "../../compose/names.ts";
+import { takeApart } from "../../compose/nulls.ts";
 import { Fault, type Span, suggest } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { listType, type MapType, orNull, type RecordType, TEXT, type TextType } from "../../ir/type.ts";

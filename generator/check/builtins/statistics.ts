@@ -1,6 +1,7 @@
 import { and, integer, isNull, op, part, share, text, unwrap } from "../../compose/build.ts";
 import { collect, foldList, itemType, mapList, sizeOf, someItem } from "../../compose/loops.ts";
-import { nameFor, nullIf, strict } from "../../compose/nulls.ts";
+import { nameFor } from "../../compose/names.ts";
+import { nullIf, strict } from "../../compose/nulls.ts";
 import { Fault, type Span } from "../../diagnostic.ts";
 import type { Expr } from "../../ir/expr.ts";
 import { ANY_WIDE, isNothing, type ListType, spelled, TEXT } from "../../ir/type.ts";

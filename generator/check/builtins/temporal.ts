@@ -21,7 +21,8 @@ import {
   wrap,
 } from "../../compose/build.ts";
 import { itemAt } from "../../compose/loops.ts";
-import { nameFor, nullIf, strict, takeApart } from "../../compose/nulls.ts";
+import { nameFor } from "../../compose/names.ts";
+import { nullIf, strict, takeApart } from "../../compose/nulls.ts";
 import { Fault, type Span } from "../../diagnostic.ts";
 import { HOUR_MS, MINUTE_MS, SECOND_MS, spelledCount, spelledZoned, temporalType } from "../../interpret/temporal.ts";
 import type { Expr } from "../../ir/expr.ts";

@@ -15,7 +15,8 @@ import {
   unwrap,
 } from "../../compose/build.ts";
 import { collect, itemAt, sizeOf } from "../../compose/loops.ts";
-import { nameFor, strict, takeApart } from "../../compose/nulls.ts";
+import { nameFor } from "../../compose/names.ts";
+import { strict, takeApart } from "../../compose/nulls.ts";
 import { lengthsOf } from "../../ir/constraints.ts";
 import type { Expr, Op } from "../../ir/expr.ts";
 import { BOOLEAN, numberType, TEXT, type TextType } from "../../ir/type.ts";

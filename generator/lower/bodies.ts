@@ -1,0 +1,86 @@
+import { constraintChecks } from "../check/constraints.ts";
+import { bind, retype } from "../compose/build.ts";
+import type { Expr } from "../ir/expr.ts";
+import type { Func, Policy, TableFunc } from "../ir/policy.ts";
+import { children, mapChildren } from "../ir/walk.ts";
+import { groupBy } from "./group.ts";
+import { inlined } from "./inline.ts";
+import { withListRoutines } from "./list-routines.ts";
+import { merged } from "./merge.ts";
+import { simplify } from "./simplify.ts";
+import { lowerTable } from "./table.ts";
+import { expandZoneOffset } from "./zones.ts";
+
+/** The functions that a target calls by itself. */
+function rootsOf(policy: Policy): Func[] {
+  const entries = policy.bindings.entries.flatMap(({ value, shell }) => [value ?? [], shell?.func ?? []].flat());
+  return [...policy.decisions.map(({ func }) => func), ...entries, ...constraintChecks(policy)];
+}
+
+function callsIn(body: Expr): Func[] {
+  const calls: Func[] = [];
+  const waiting = [body];
+  for (let expr = waiting.pop(); expr; expr = waiting.pop()) {
+    if (expr.kind === "call") calls.push(expr.func);
+    for (const child of children(expr)) waiting.push(child);
+  }
+  return calls.reverse();
+}
+
+function expanded(expr: Expr, isRoutine: boolean): Expr {
+  const inner = mapChildren(expr, (child) => expanded(child, isRoutine));
+  if (inner.kind === "op" && inner.op === "zoneOffset") return expandZoneOffset(inner);
+  return isRoutine ? inner : withListRoutines(inner);
+}
+
+function bodyOf(func: Func): Expr {
+  const first = func.body.kind === "table" ? lowerTable(func as TableFunc) : simplify(func.body);
+  // Dropping variables brings loops together, which can then be joined.
+  const fewer = inlined(first);
+  const body = fewer === first ? first : inlined(simplify(fewer));
+  return expanded(body, func.routine !== undefined);
+}
+
+/** A function that only one other calls, as its last step and on its own variables, is written in that place. */
+function withoutWrappers(bodies: ReadonlyMap<Func, Expr>, isRoot: (func: Func) => boolean): Map<Func, Expr> {
+  const calls = groupBy([...bodies.values()].flatMap(callsIn), (func) => func);
+  const result = new Map<Func, Expr>();
+  for (const [func, body] of bodies) {
+    const bindings = [];
+    let last = body;
+    for (; last.kind === "let"; last = last.body) bindings.push(last);
+    const callee = last.kind === "call" ? last.func : undefined;
+    const isOwnPart =
+      callee &&
+      ((last === body && !callee.routine && callee.body.kind !== "table" && isRoot(func)) ||
+        callee.span === func.span ||
+        callee.name === `${func.name}.result`);
+    if (last.kind !== "call" || !isOwnPart || isRoot(callee) || calls.get(callee)?.length !== 1) {
+      result.set(func, body);
+      continue;
+    }
+    const { args } = last;
+    const passed = callee.params.flatMap((variable, at) => {
+      const value = args[at] as Expr;
+      return value.kind === "variable" && value.variable === variable ? [] : [{ variable, value }];
+    });
+    result.set(func, inlined(retype(bind([...bindings, ...passed], result.get(callee) as Expr), body.type)));
+    result.delete(callee);
+  }
+  return result;
+}
+
+/** One expression for each function that a target may print, callees first. It has no tables or `zoneOffset` left. */
+export function lowerBodies(policy: Policy): Map<Func, Expr> {
+  const roots = new Set(rootsOf(policy));
+  const bodies = new Map<Func, Expr>();
+  const visit = (func: Func): void => {
+    if (bodies.has(func)) return;
+    const body = bodyOf(func);
+    callsIn(body).forEach(visit);
+    bodies.set(func, body);
+  };
+  roots.forEach(visit);
+  const isRoot = (func: Func): boolean => roots.has(func);
+  return withoutWrappers(merged(bodies, isRoot), isRoot);
+}
