@@ -237,12 +237,11 @@ def _cost_standing(spent_usd: int, reserved_usd: int, cap_usd: int, expected_usd
     if spent_usd >= cap_usd:
         # reached
         return "spent"
-    spent_usd_expected_usd: int | _Null = None if expected_usd is None else spent_usd + expected_usd
-    if spent_usd > 0 and spent_usd_expected_usd is not None and spent_usd_expected_usd > cap_usd:
+    spent_usd_sum: int | _Null = None if expected_usd is None else spent_usd + expected_usd
+    if spent_usd > 0 and spent_usd_sum is not None and spent_usd_sum > cap_usd:
         # would-pass
         return "too-little"
-    spent_usd_reserved_usd = spent_usd + reserved_usd
-    if spent_usd_reserved_usd >= cap_usd:
+    if spent_usd + reserved_usd >= cap_usd:
         # promised
         return "reserved"
     # left
@@ -281,20 +280,20 @@ def _released(name: str, until_ms: int | _Null, now_ms: int, try_now: bool, over
     hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own guard releases an
     account.
     """
-    override_of_name = _override_of(name)
-    if override_of_name is None:
+    override_of = _override_of(name)
+    if override_of is None:
         # guarded
         return False
     if until_ms is not None and until_ms <= now_ms:
         # ended
         return True
-    if override_of_name == "lease" and leased:
+    if override_of == "lease" and leased:
         # after-hours
         return True
-    if override_of_name == "try-now" and try_now:
+    if override_of == "try-now" and try_now:
         # try-now
         return True
-    if override_of_name == "over-budget" and over_budget:
+    if override_of == "over-budget" and over_budget:
         # over-budget
         return True
     # stands
@@ -399,10 +398,10 @@ def _own_exit(it: _Ending) -> _OwnExit:
     resumed = it.resumed
     if failure is not None and failure == "no-conversation" and resumed:
         # no-history
-        return _OWN_EXIT_NO_HISTORY
+        return _OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY
     if failure is not None and failure == "history-refused" and resumed:
         # bad-history
-        return _OWN_EXIT_NO_HISTORY
+        return _OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY
     own = it.own
     retry = it.resumable and it.retries < 3
     if (
@@ -433,10 +432,10 @@ def _after_stop(cause: str, failure: str | _Null, resumable: bool) -> _OwnExit:
         return _AFTER_STOP_RUN_CAP
     if cause in {"cost", "runs", "reserved"}:
         # period-cap
-        return _AFTER_STOP_PERIOD_CAP
+        return _AFTER_STOP_PERIOD_CAP_AND_UNPRICED
     if cause == "unmeasurable":
         # unpriced
-        return _AFTER_STOP_PERIOD_CAP
+        return _AFTER_STOP_PERIOD_CAP_AND_UNPRICED
     if cause == "account":
         # spend-cap
         return _AFTER_STOP_SPEND_CAP
@@ -470,62 +469,35 @@ def _exit_disposition(it: _Ending) -> _OwnExit:
     return _after_stop(it.stopped_for, it.failure, it.resumable)
 
 
+def _list_contains(list_2: list[str], wanted: str) -> bool:
+    """Whether a list holds a value."""
+    for item in list_2:
+        if item == wanted:
+            return True
+    return False
+
+
 def _admission(holds: list[str], one_shot: bool, slot: bool) -> _Admission:
     """The one check before every start. `reason` is the word in the ledger."""
-    found: bool = False
-    for item in holds:
-        if "hours" == item:
-            found = True
-            break
-    if found:
+    if _list_contains(holds, "hours"):
         # hours
         return _ADMISSION_HOURS
-    found_2: bool = False
-    for item_2 in holds:
-        if "quota" == item_2:
-            found_2 = True
-            break
-    if found_2:
+    if _list_contains(holds, "quota"):
         # quota
         return _ADMISSION_QUOTA
-    found_3: bool = False
-    for item_3 in holds:
-        if "account" == item_3:
-            found_3 = True
-            break
-    if found_3:
+    if _list_contains(holds, "account"):
         # account
         return _ADMISSION_ACCOUNT
-    found_4: bool = False
-    for item_4 in holds:
-        if "cost" == item_4:
-            found_4 = True
-            break
-    if found_4:
+    if _list_contains(holds, "cost"):
         # cost
         return _ADMISSION_COST
-    found_5: bool = False
-    for item_5 in holds:
-        if "unmeasurable" == item_5:
-            found_5 = True
-            break
-    if found_5:
+    if _list_contains(holds, "unmeasurable"):
         # unpriced
         return _ADMISSION_UNPRICED
-    found_6: bool = False
-    for item_6 in holds:
-        if "runs" == item_6:
-            found_6 = True
-            break
-    if found_6:
+    if _list_contains(holds, "runs"):
         # runs
         return _ADMISSION_RUNS
-    found_7: bool = False
-    for item_7 in holds:
-        if "reserved" == item_7:
-            found_7 = True
-            break
-    if found_7:
+    if _list_contains(holds, "reserved"):
         # reserved
         return _ADMISSION_RESERVED
     if one_shot and not slot:
@@ -785,13 +757,13 @@ _MOMENT_MS = 1000
 _OWN_EXIT_QUOTA: _OwnExit = _OwnExit("quota_parked", "continue", True)
 _OWN_EXIT_OWN_GATE: _OwnExit = _OwnExit("spend_capped", "continue", True)
 _OWN_EXIT_OWN_BUDGET: _OwnExit = _OwnExit("budget_exceeded", "exit", False)
-_OWN_EXIT_NO_HISTORY: _OwnExit = _OwnExit("failed", "afresh", False)
+_OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY: _OwnExit = _OwnExit("failed", "afresh", False)
 _OWN_EXIT_TRANSPORT: _OwnExit = _OwnExit("failed", "retry", False)
 _OWN_EXIT_LOGGED_OUT: _OwnExit = _OwnExit("failed", "halt", False)
 _OWN_EXIT_CLEAN: _OwnExit = _OwnExit("success", "exit", False)
 _OWN_EXIT_CRASHED: _OwnExit = _OwnExit("failed", "exit", False)
 _AFTER_STOP_RUN_CAP: _OwnExit = _OwnExit("budget_exceeded", "end", False)
-_AFTER_STOP_PERIOD_CAP: _OwnExit = _OwnExit("budget_exceeded", "continue", False)
+_AFTER_STOP_PERIOD_CAP_AND_UNPRICED: _OwnExit = _OwnExit("budget_exceeded", "continue", False)
 _AFTER_STOP_SPEND_CAP: _OwnExit = _OwnExit("spend_capped", "continue", False)
 _AFTER_STOP_CLOSED: _OwnExit = _OwnExit("stopped", "continue", False)
 _AFTER_STOP_STOPPED: _OwnExit = _OwnExit("stopped", "end", False)

@@ -311,19 +311,11 @@ def _breached(used_pct: int | _Null, cap_pct: int | _Null) -> bool:
     if used_pct is None:
         # no-window
         return False
-    n100_used_pct = 100_000_000 - used_pct
-    if n100_used_pct <= cap_pct * 1_000_000:
+    if 100_000_000 - used_pct <= cap_pct * 1_000_000:
         # at-cap
         return True
     # above-cap
     return False
-
-
-def _iso(epoch: int | _Null) -> str | _Null:
-    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
-    if epoch is None:
-        return None
-    return _format_instant(epoch // 1000 * 1000)
 
 
 def _left_pct(used_pct: int | _Null) -> int | _Null:
@@ -337,21 +329,44 @@ def _describe_holds(holds: list[_WindowState]) -> str:
     """Held windows as people read them, or empty text for none."""
     parts: list[str | _Null] = []
     for hold in holds:
-        value: str | _Null
+        text: str | _Null
         if hold.held_by is not None and hold.held_by == "pace":
-            value = None if hold.used_pct is None else _format_number(hold.used_pct, 6) + "% used, ahead of its pace"
+            text = None if hold.used_pct is None else _format_number(hold.used_pct, 6) + "% used, ahead of its pace"
         else:
-            left_pct_result = _left_pct(hold.used_pct)
-            value = (
+            left_pct = _left_pct(hold.used_pct)
+            text = (
                 None
-                if left_pct_result is None or hold.cap_pct is None
-                else _format_number(left_pct_result, 6) + "% left <= " + str(hold.cap_pct) + "%"
+                if left_pct is None or hold.cap_pct is None
+                else _format_number(left_pct, 6) + "% left <= " + str(hold.cap_pct) + "%"
             )
-        parts.append(None if value is None else hold.key + "=" + value)
+        parts.append(None if text is None else hold.key + "=" + text)
     if len(holds) == 0:
         return ""
-    items: list[str] = [item for item in parts if item is not None]
-    return "capped(" + ", ".join(items) + ")"
+    matching_parts: list[str] = [part for part in parts if part is not None]
+    return "capped(" + ", ".join(matching_parts) + ")"
+
+
+def _iso(epoch: int | _Null) -> str | _Null:
+    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
+    if epoch is None:
+        return None
+    return _format_instant(epoch // 1000 * 1000)
+
+
+def _has_null(list_2: list[int | _Null]) -> bool:
+    """Whether a list holds a null."""
+    for item in list_2:
+        if item is None:
+            return True
+    return False
+
+
+def _greatest_item(list_2: list[int | _Null]) -> int:
+    """The greatest item of a list that is not empty and holds no null."""
+    greatest: int = list_2[0]
+    for item in list_2:
+        greatest = max(greatest, item)
+    return greatest
 
 
 def _report(
@@ -363,30 +378,13 @@ def _report(
     warning: str | _Null,
 ) -> _Report:
     """The status, with what follows from it."""
-    description = _describe_holds(holding)
-    items: list[int | _Null] = [item.ends_at for item in holding]
-    result: int | _Null
-    holds: bool = len(items) == 0
-    if not holds:
-        found: bool = False
-        for item_2 in items:
-            if item_2 is None:
-                found = True
-                break
-        holds = found
-    if holds:
-        result = None
-    else:
-        greatest: int = items[0]
-        for item_3 in items:
-            greatest = max(greatest, item_3)
-        result = greatest
-    clears_at = _iso(result)
+    ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in holding]
+    clears_at = _iso(None if len(ends_at_list) == 0 or _has_null(ends_at_list) else _greatest_item(ends_at_list))
     return _Report(
         cap_status,
         held_keys,
         next_reset_text,
-        description,
+        _describe_holds(holding),
         fail_safe.kill,
         fail_safe.refuse,
         fail_safe.release,
@@ -472,39 +470,40 @@ def _fail_safe(cap_status: str) -> _FailSafe:
         return _FAIL_SAFE_UNREADABLE
     if cap_status == "no-caps":
         # no-caps
-        return _FAIL_SAFE_NO_CAPS
+        return _FAIL_SAFE_NO_CAPS_AND_CLEAR
     # clear
-    return _FAIL_SAFE_NO_CAPS
+    return _FAIL_SAFE_NO_CAPS_AND_CLEAR
 
 
 def _next_reset_text(next_reset: int | _Null) -> str | _Null:
     return _iso(next_reset)
 
 
-def _next_reset(holding: list[_WindowState]) -> int | _Null:
-    """When the first of the account's holds ends, which is the time to look again."""
-    items: list[int] = []
-    for item in holding:
-        item_2: int | _Null = item.ends_at
-        if item_2 is not None:
-            items.append(item_2)
-    if len(items) == 0:
-        return None
-    least: int = items[0]
-    for item_3 in items:
-        least = min(least, item_3)
+def _least_item(list_2: list[int]) -> int:
+    """The least item of a list that is not empty."""
+    least: int = list_2[0]
+    for item in list_2:
+        least = min(least, item)
     return least
 
 
+def _next_reset(holding: list[_WindowState]) -> int | _Null:
+    """When the first of the account's holds ends, which is the time to look again."""
+    ends_at_list: list[int] = [window_state.ends_at for window_state in holding if window_state.ends_at is not None]
+    if len(ends_at_list) == 0:
+        return None
+    return _least_item(ends_at_list)
+
+
 def _held_keys(holding: list[_WindowState]) -> list[str]:
-    items: list[str] = [item.key for item in holding]
-    return items
+    key_list: list[str] = [window_state.key for window_state in holding]
+    return key_list
 
 
 def _holding(cap_status: str, standing_breaches: list[_WindowState]) -> list[_WindowState]:
     if cap_status == "capped":
         return standing_breaches
-    return _HOLDING_VALUE
+    return []
 
 
 def _cap_status(
@@ -514,26 +513,22 @@ def _cap_status(
     breaches: list[_WindowState],
 ) -> str:
     """The account's status. The first row that applies decides."""
-    rules_has_caps = rules.has_caps
-    rules_broken = rules.broken
-    if not rules_has_caps and rules_broken:
+    if not rules.has_caps and rules.broken:
         # no-readable-caps
         return "unreadable"
-    if not rules_has_caps:
+    if not rules.has_caps:
         # no-caps
         return "no-caps"
     if freshness != "fresh":
         # stale-reading
         return "stale"
-    count_standing_breaches = len(standing_breaches)
-    if count_standing_breaches > 0:
+    if len(standing_breaches) > 0:
         # capped
         return "capped"
-    count_breaches = len(breaches)
-    if count_breaches > 0:
+    if len(breaches) > 0:
         # reset-since
         return "stale"
-    if rules_broken:
+    if rules.broken:
         # other-file-broken
         return "unreadable"
     # clear
@@ -551,12 +546,12 @@ def _has_reset(reset_at: int | _Null, checked_at: int | _Null, now: int) -> bool
 
 def _standing_breaches(breaches: list[_WindowState], reading: _ReadingDocument, now: int) -> list[_WindowState]:
     """The breached windows that have not reset since the reading was taken."""
-    items: list[_WindowState] = [
-        item
-        for item in breaches
-        if not _has_reset(item.reset_at, None if reading.value is None else reading.value.checked_at, now)
+    matching_breaches: list[_WindowState] = [
+        breach
+        for breach in breaches
+        if not _has_reset(breach.reset_at, None if reading.value is None else reading.value.checked_at, now)
     ]
-    return items
+    return matching_breaches
 
 
 def _window_hold(at_cap: bool, next_part: int | _Null, now: int) -> str | _Null:
@@ -624,33 +619,32 @@ def _breaches(rules: _Rules, reading: _ReadingDocument, now: int) -> list[_Windo
     """The windows that the reading shows to be held."""
     items: list[_WindowState] = []
     for limit in rules.limits:
-        item = _window_state(limit, reading.value, now)
-        if item.held_by is not None:
-            items.append(item)
+        window_state = _window_state(limit, reading.value, now)
+        if window_state.held_by is not None:
+            items.append(window_state)
     return items
 
 
 def _freshness_of(entry: _ReadingDocument, bound_s: int, now: int) -> str:
     """Whether a reading can be relied on. An age equal to the bound is fresh."""
-    entry_state = entry.state
-    if entry_state == "missing":
+    if entry.state == "missing":
         # missing
         return "missing"
-    if entry_state == "invalid":
+    if entry.state == "invalid":
         # invalid
         return "invalid"
-    now_entry_value_checked_at: int | _Null = (
+    now_difference: int | _Null = (
         None
         if entry.value is None or entry.value.checked_at is None
         else now - entry.value.checked_at
     )
-    if now_entry_value_checked_at is None:
+    if now_difference is None:
         # undated
         return "invalid"
-    if now_entry_value_checked_at > bound_s:
+    if now_difference > bound_s:
         # old
         return "old"
-    if now_entry_value_checked_at < -60_000:
+    if now_difference < _MINUS_CLOCK_SKEW_S:
         # future
         return "future"
     # fresh
@@ -668,15 +662,6 @@ def _smaller(a: int | _Null, b: int | _Null) -> int | _Null:
     return a if b is None else min(a, b)
 
 
-def _is_paced_in(file: _RoutingRules | _Null, slug: str, key: str) -> bool:
-    """Whether one file paces an account's window."""
-    value: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
-    for item in (_IS_PACED_IN_VALUE if value is None else value):
-        if key == item:
-            return True
-    return False
-
-
 def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
     """The larger of two values, either of which may be absent."""
     if a is None:
@@ -686,39 +671,71 @@ def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
 
 def _cap_in(file: _RoutingRules | _Null, slug: str, key: str) -> int | _Null:
     """One file's cap on an account's window."""
-    value: _Caps | _Null = None if file is None else file.account_caps.get(slug)
-    value_2: _Caps | _Null = None if file is None else file.monthly_caps.get(slug)
+    account_caps_entry: _Caps | _Null = None if file is None else file.account_caps.get(slug)
+    monthly_caps_entry: _Caps | _Null = None if file is None else file.monthly_caps.get(slug)
     return _larger(
-        None if value is None else value.n5h if key == "5h" else value.n7d if key == "7d" else value.n30d,
-        None if value_2 is None else value_2.n5h if key == "5h" else value_2.n7d if key == "7d" else value_2.n30d,
+        (
+            None
+            if account_caps_entry is None
+            else (
+                account_caps_entry.n5h
+                if key == "5h"
+                else account_caps_entry.n7d if key == "7d" else account_caps_entry.n30d
+            )
+        ),
+        (
+            None
+            if monthly_caps_entry is None
+            else (
+                monthly_caps_entry.n5h
+                if key == "5h"
+                else monthly_caps_entry.n7d if key == "7d" else monthly_caps_entry.n30d
+            )
+        ),
     )
+
+
+def _list_contains(list_2: list[str], wanted: str) -> bool:
+    """Whether a list holds a value."""
+    for item in list_2:
+        if item == wanted:
+            return True
+    return False
+
+
+def _is_paced_in(file: _RoutingRules | _Null, slug: str, key: str) -> bool:
+    """Whether one file paces an account's window."""
+    paced_caps_entry: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
+    return _list_contains([] if paced_caps_entry is None else paced_caps_entry, key)
 
 
 def _limit_on(window: _Window, slug: str, codex: _RoutingRules | _Null, claude: _RoutingRules | _Null) -> _LimitsItem:
     """An account's limit on a window. The larger cap wins, and either file may pace it."""
-    cap_pct = _larger(_cap_in(codex, slug, window.key), _cap_in(claude, slug, window.key))
-    paced = _is_paced_in(codex, slug, window.key) or _is_paced_in(claude, slug, window.key)
-    return _LimitsItem(window, cap_pct, paced)
+    return _LimitsItem(
+        window,
+        _larger(_cap_in(codex, slug, window.key), _cap_in(claude, slug, window.key)),
+        _is_paced_in(codex, slug, window.key) or _is_paced_in(claude, slug, window.key),
+    )
 
 
 def _rules(account: str, codex_rules: _RoutingRulesDocument, claude_rules: _RoutingRulesDocument) -> _Rules:
     """What the two files say of the account. The smaller staleness bound wins."""
-    limits: list[_LimitsItem] = []
-    limits.append(_limit_on(_RULES_VALUE, account, codex_rules.value, claude_rules.value))
-    limits.append(_limit_on(_RULES_VALUE2, account, codex_rules.value, claude_rules.value))
-    limits.append(_limit_on(_RULES_VALUE3, account, codex_rules.value, claude_rules.value))
+    limits: list[_LimitsItem] = [
+        _limit_on(_WINDOW_5H, account, codex_rules.value, claude_rules.value),
+        _limit_on(_WINDOW_7D, account, codex_rules.value, claude_rules.value),
+        _limit_on(_WINDOW_30D, account, codex_rules.value, claude_rules.value),
+    ]
     has_caps: bool = False
     for limit in limits:
         if limit.cap_pct is not None:
             has_caps = True
             break
-    smaller_result = _smaller(
+    smaller = _smaller(
         None if codex_rules.value is None else codex_rules.value.stale_after_s,
         None if claude_rules.value is None else claude_rules.value.stale_after_s,
     )
-    bound_s = 900_000 if smaller_result is None else smaller_result
-    broken = codex_rules.state == "invalid" or claude_rules.state == "invalid"
-    return _Rules(limits, has_caps, bound_s, broken)
+    bound_s = _DEFAULT_STALE_AFTER_S if smaller is None else smaller
+    return _Rules(limits, has_caps, bound_s, codex_rules.state == "invalid" or claude_rules.state == "invalid")
 
 
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
@@ -743,7 +760,7 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
-        else _SPEND_CAP_STATUS_VALUE
+        else _UNREAD_READING
     )
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
@@ -755,8 +772,7 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     next_reset_text = _next_reset_text(next_reset)
     fail_safe = _fail_safe(cap_status)
     warning = _warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
-    report = _report(holding, cap_status, held_keys, next_reset_text, fail_safe, warning)
-    return report
+    return _report(holding, cap_status, held_keys, next_reset_text, fail_safe, warning)
 
 
 def _refusal_2(
@@ -780,37 +796,39 @@ def _iso_2(epoch: int) -> str:
 
 def _resume_at(next_reset: int | _Null, now: int, next_reset_text: str | _Null) -> str | _Null:
     """When a refused wrapper should ask again. A reset in the past never makes it spin."""
-    floor_next_reset_now: int | _Null = None if next_reset is None else next_reset // 1000 * 1000 - now
-    if floor_next_reset_now is not None and 0 < floor_next_reset_now <= _RECHECK_S:
+    difference: int | _Null = None if next_reset is None else next_reset // 1000 * 1000 - now
+    if difference is not None and 0 < difference <= _RECHECK_S:
         # reset-soon
         return next_reset_text
     # recheck
-    return _iso_2(now + 60_000)
+    return _iso_2(now + _RECHECK_S)
 
 
 def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     """Lets work start, or refuses it with the time at which to ask again."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
+    rules = _rules(
+        account,
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
+        ),
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/claude_routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
         ),
     )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
-        else _SPEND_CAP_STATUS_VALUE
+        else _UNREAD_READING
     )
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
@@ -822,77 +840,37 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     next_reset_text = _next_reset_text(next_reset)
     resume_at = _resume_at(next_reset, now, next_reset_text)
     held_keys = _held_keys(holding)
-    refusal = _refusal_2(fail_safe, cap_status, resume_at, next_reset_text, held_keys)
-    return refusal
-
-
-def _snapshot_capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
-    items: list[str] = []
-    if _breached(snapshot.primary_used_pct, caps.n5h):
-        item = _RULES_VALUE
-        items.append(item.key)
-    if _breached(snapshot.secondary_used_pct, caps.n7d):
-        item_2 = _RULES_VALUE2
-        items.append(item_2.key)
-    if _breached(snapshot.monthly_used_pct, caps.n30d):
-        item_3 = _RULES_VALUE3
-        items.append(item_3.key)
-    return items
+    return _refusal_2(fail_safe, cap_status, resume_at, next_reset_text, held_keys)
 
 
 def _capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
     """The keys of the windows whose cap is breached."""
-    snapshot_capped_windows = _snapshot_capped_windows(snapshot, caps)
-    return snapshot_capped_windows
-
-
-def _snapshot_description(caps: _Caps, snapshot: _Reading) -> str:
-    items: list[_ItemsItem] = []
-    cap_pct: int | _Null = caps.n5h
-    used_pct: int | _Null = snapshot.primary_used_pct
-    item = _ItemsItem("5h", cap_pct, used_pct, "cap")
-    if _breached(item.used_pct, item.cap_pct):
-        items.append(item)
-    cap_pct_2: int | _Null = caps.n7d
-    used_pct_2: int | _Null = snapshot.secondary_used_pct
-    item_2 = _ItemsItem("7d", cap_pct_2, used_pct_2, "cap")
-    if _breached(item_2.used_pct, item_2.cap_pct):
-        items.append(item_2)
-    cap_pct_3: int | _Null = caps.n30d
-    used_pct_3: int | _Null = snapshot.monthly_used_pct
-    item_3 = _ItemsItem("30d", cap_pct_3, used_pct_3, "cap")
-    if _breached(item_3.used_pct, item_3.cap_pct):
-        items.append(item_3)
-    items_2: list[_WindowState] = [
-        _WindowState(item_4.key, item_4.cap_pct, item_4.used_pct, None, None, item_4.held_by, None)
-        for item_4 in items
-    ]
-    return _describe_holds(items_2)
+    items: list[str] = []
+    if _breached(snapshot.primary_used_pct, caps.n5h):
+        items.append("5h")
+    if _breached(snapshot.secondary_used_pct, caps.n7d):
+        items.append("7d")
+    if _breached(snapshot.monthly_used_pct, caps.n30d):
+        items.append("30d")
+    return items
 
 
 def _describe_caps(snapshot: _Reading, caps: _Caps) -> str:
     """The breached windows as people read them, or empty text for none."""
-    snapshot_description = _snapshot_description(caps, snapshot)
-    return snapshot_description
+    holds: list[_WindowState] = []
+    if _breached(snapshot.primary_used_pct, caps.n5h):
+        holds.append(_WindowState("5h", caps.n5h, snapshot.primary_used_pct, None, None, "cap", None))
+    if _breached(snapshot.secondary_used_pct, caps.n7d):
+        holds.append(_WindowState("7d", caps.n7d, snapshot.secondary_used_pct, None, None, "cap", None))
+    if _breached(snapshot.monthly_used_pct, caps.n30d):
+        holds.append(_WindowState("30d", caps.n30d, snapshot.monthly_used_pct, None, None, "cap", None))
+    return _describe_holds(holds)
 
 
-def _iso_3(epoch: int | _Null) -> str | _Null:
-    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
-    if epoch is None:
-        return None
-    return _format_instant(epoch // 1000 * 1000)
-
-
-def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Null:
-    resets: list[int | _Null] = []
-    found: bool = False
-    for item in window_keys:
-        if "5h" == item:
-            found = True
-            break
-    if found:
-        window = _RULES_VALUE
-        resets.append(
+def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
+    """The earliest known reset among some windows."""
+    resets: list[int | _Null] = [
+        (
             snapshot.primary_reset_at
             if window.reset_field == "primary_reset_at"
             else (
@@ -901,76 +879,34 @@ def _snapshot_reset_at(window_keys: list[str], snapshot: _Reading) -> str | _Nul
                 else snapshot.monthly_reset_at
             )
         )
-    found_2: bool = False
-    for item_2 in window_keys:
-        if "7d" == item_2:
-            found_2 = True
-            break
-    if found_2:
-        window_2 = _RULES_VALUE2
-        resets.append(
-            snapshot.primary_reset_at
-            if window_2.reset_field == "primary_reset_at"
-            else (
-                snapshot.secondary_reset_at
-                if window_2.reset_field == "secondary_reset_at"
-                else snapshot.monthly_reset_at
-            )
-        )
-    found_3: bool = False
-    for item_3 in window_keys:
-        if "30d" == item_3:
-            found_3 = True
-            break
-    if found_3:
-        window_3 = _RULES_VALUE3
-        resets.append(
-            snapshot.primary_reset_at
-            if window_3.reset_field == "primary_reset_at"
-            else (
-                snapshot.secondary_reset_at
-                if window_3.reset_field == "secondary_reset_at"
-                else snapshot.monthly_reset_at
-            )
-        )
-    items: list[int] = [item_4 for item_4 in resets if item_4 is not None]
-    result: int | _Null
-    if len(items) == 0:
-        result = None
-    else:
-        least: int = items[0]
-        for item_5 in items:
-            least = min(least, item_5)
-        result = least
-    return _iso_3(result)
-
-
-def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
-    """The earliest known reset among some windows."""
-    snapshot_reset_at = _snapshot_reset_at(window_keys, snapshot)
-    return snapshot_reset_at
+        for window in _WINDOWS
+        if _list_contains(window_keys, window.key)
+    ]
+    matching_resets: list[int] = [reset for reset in resets if reset is not None]
+    return _iso(None if len(matching_resets) == 0 else _least_item(matching_resets))
 
 
 def _account_limits(account: str, now: int, folder: str) -> _Rules:
     """Each window with the account's limit on it, and the staleness bound."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
+    return _rules(
+        account,
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
+        ),
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/claude_routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
         ),
     )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    rules = _rules(account, codex_rules, claude_rules)
-    return rules
 
 
 def _provider_rules(
@@ -986,43 +922,32 @@ def _provider_rules(
 
 def _account_rules(account: str, provider: str, now: int, folder: str) -> _RoutingRulesDocument:
     """A provider's rules file as one account sees it, without the entries of any other."""
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
+    return _provider_rules(
+        provider,
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/claude_routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
+        ),
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
         ),
     )
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    return provider_rules
-
-
-def _provider_file(
-    provider: str,
-    claude_file: _RoutingRulesDocument,
-    codex_file: _RoutingRulesDocument,
-) -> _RoutingRulesDocument:
-    """The provider's whole file."""
-    if provider == "claude":
-        return claude_file
-    return codex_file
 
 
 def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocument:
     """A provider's rules file."""
-    claude_file = _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
-    codex_file = _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
-    provider_file = _provider_file(provider, claude_file, codex_file)
-    return provider_file
+    if provider == "claude":
+        return _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
+    return _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
 
 
 def _smaller_2(a: int | _Null, b: int) -> int:
@@ -1032,30 +957,9 @@ def _smaller_2(a: int | _Null, b: int) -> int:
     return min(a, b * 1000)
 
 
-def _refresh_first_result(
-    cap_status: str,
-    health_freshness: str,
-    rules: _Rules,
-    due: bool,
-    poll_s: int | _Null,
-) -> int | _Null:
-    if cap_status == "stale":
-        # stale
-        return _smaller_2(poll_s, _SHARED_REFRESH_S)
-    if health_freshness != "fresh":
-        # unmeasured
-        return _smaller_2(poll_s, _SHARED_REFRESH_S)
-    rules_has_caps = rules.has_caps
-    if rules_has_caps and due:
-        # a-poll-old
-        return poll_s
-    # recent
-    return None
-
-
 def _believed(time_s: int | _Null, now: int) -> int | _Null:
     """A stored time, unless it is so far ahead that a wrong clock wrote it."""
-    if time_s is not None and time_s > now + 60_000:
+    if time_s is not None and time_s > now + _CLOCK_SKEW_S:
         return None
     if time_s is None:
         return None
@@ -1064,8 +968,8 @@ def _believed(time_s: int | _Null, now: int) -> int | _Null:
 
 def _refresh_due(refreshed_at: int | _Null, poll_s: int, now: int) -> bool:
     """One refresh a poll serves every process. A timer may fire a little early."""
-    believed_result = _believed(refreshed_at, now)
-    return not (believed_result is not None and (now - believed_result) * 10 < poll_s * 10 - poll_s)
+    believed = _believed(refreshed_at, now)
+    return not (believed is not None and (now - believed) * 10 < poll_s * 10 - poll_s)
 
 
 def _refresh_first(
@@ -1081,7 +985,17 @@ def _refresh_first(
     never take one.
     """
     due = poll_s is not None and _refresh_due(None if health.value is None else health.value.checked_at, poll_s, now)
-    return _refresh_first_result(cap_status, health_freshness, rules, due, poll_s)
+    if cap_status == "stale":
+        # stale
+        return _smaller_2(poll_s, _SHARED_REFRESH_S)
+    if health_freshness != "fresh":
+        # unmeasured
+        return _smaller_2(poll_s, _SHARED_REFRESH_S)
+    if rules.has_caps and due:
+        # a-poll-old
+        return poll_s
+    # recent
+    return None
 
 
 def _health_freshness(health: _ReadingDocument, rules: _Rules, now: int) -> str:
@@ -1091,35 +1005,36 @@ def _health_freshness(health: _ReadingDocument, rules: _Rules, now: int) -> str:
 def _account_refresh(account: str, poll_s: int | _Null, now: int, folder: str) -> int | _Null:
     """How many seconds old a refresh may be when work starts on the account; null if it needs none."""
     health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
+    rules = _rules(
+        account,
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
+        ),
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/claude_routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
         ),
     )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
-        else _SPEND_CAP_STATUS_VALUE
+        else _UNREAD_READING
     )
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
     health_freshness = _health_freshness(health, rules, now)
-    refresh_first = _refresh_first(poll_s, health, now, cap_status, health_freshness, rules)
-    return refresh_first
+    return _refresh_first(poll_s, health, now, cap_status, health_freshness, rules)
 
 
 def _advice(status: str, state: str, is_held: bool, has_probes: bool) -> str | _Null:
@@ -1153,35 +1068,20 @@ def _start_answer(
     freshness: str,
 ) -> _StartAnswer:
     """The admission, the windows that hold the work, until when, and what is said of a degraded status."""
-    held: list[_WindowState] = at_cap if admission == "spend-cap" else _HOLDING_VALUE
-    value: int | _Null
+    held: list[_WindowState] = at_cap if admission == "spend-cap" else []
+    if_ahead: int | _Null
     if admission == "spend-cap":
-        items: list[int | _Null] = [item.ends_at for item in held]
-        holds: bool = len(items) == 0
-        if not holds:
-            found: bool = False
-            for item_2 in items:
-                if item_2 is None:
-                    found = True
-                    break
-            holds = found
-        if holds:
-            value = None
-        else:
-            greatest: int = items[0]
-            for item_3 in items:
-                greatest = max(greatest, item_3)
-            value = greatest
+        ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in held]
+        if_ahead = None if len(ends_at_list) == 0 or _has_null(ends_at_list) else _greatest_item(ends_at_list)
     else:
-        value = _if_ahead(next_probe_at, now)
-    until: int | _Null = None if value is None else value
-    awaits_probe = start.probes and admission == "stale-health"
+        if_ahead = _if_ahead(next_probe_at, now)
+    until: int | _Null = if_ahead
     tell: str | _Null = (
         None
         if cap_status == "stale" and start.probes and admission in {"start", "probe"}
         else _advice(cap_status, freshness, len(at_cap) > 0, start.probes)
     )
-    return _StartAnswer(admission, held, until, awaits_probe, tell)
+    return _StartAnswer(admission, held, until, start.probes and admission == "stale-health", tell)
 
 
 def _at_cap(
@@ -1195,36 +1095,6 @@ def _at_cap(
     return breaches_ahead
 
 
-def _admission_result(
-    allowed: bool,
-    start: _Start,
-    cap_status: str,
-    rules: _Rules,
-    breaches_ahead: list[_WindowState],
-    stale_admission: str,
-) -> str:
-    if allowed:
-        # let-through
-        return "start"
-    start_kind = start.kind
-    if start_kind == "over-cap":
-        # over-cap
-        return "start"
-    if cap_status == "capped":
-        # capped
-        return "spend-cap"
-    rules_broken = rules.broken
-    if start_kind == "held" and rules_broken:
-        # broken-rules
-        return "unreadable-rules"
-    count_breaches_ahead = len(breaches_ahead)
-    if count_breaches_ahead > 0:
-        # still-capped
-        return "spend-cap"
-    # stale
-    return stale_admission
-
-
 def _admission(
     start: _Start,
     fail_safe: _FailSafe,
@@ -1235,24 +1105,37 @@ def _admission(
 ) -> str:
     """Whether work may start, may start as the probe, or is held, and why."""
     allowed = fail_safe.release if start.kind == "held" else not fail_safe.refuse
-    return _admission_result(allowed, start, cap_status, rules, breaches_ahead, stale_admission)
+    if allowed:
+        # let-through
+        return "start"
+    if start.kind == "over-cap":
+        # over-cap
+        return "start"
+    if cap_status == "capped":
+        # capped
+        return "spend-cap"
+    if start.kind == "held" and rules.broken:
+        # broken-rules
+        return "unreadable-rules"
+    if len(breaches_ahead) > 0:
+        # still-capped
+        return "spend-cap"
+    # stale
+    return stale_admission
 
 
 def _stale_admission(start: _Start, next_probe_at: int | _Null, backoff: _Backoff, now: int) -> str:
     """What becomes of work on an account that only lacks a fresh reading."""
-    start_probes = start.probes
-    if not start_probes:
+    if not start.probes:
         # no-probes
         return "stale-health"
-    start_kind = start.kind
-    if start_kind == "session":
+    if start.kind == "session":
         # session
         return "start"
     if next_probe_at is None or next_probe_at <= now:
         # probe
         return "probe"
-    backoff_earned_s: int | _Null = backoff.earned_s
-    if backoff_earned_s is not None:
+    if backoff.earned_s is not None:
         # backing-off
         return "unmeasurable"
     # rationed
@@ -1260,10 +1143,10 @@ def _stale_admission(start: _Start, next_probe_at: int | _Null, backoff: _Backof
 
 
 def _next_probe_at(start: _Start, now: int, backoff: _Backoff, rules: _Rules) -> int | _Null:
-    believed_result = _believed(start.probed_at, now)
-    if believed_result is None:
+    believed = _believed(start.probed_at, now)
+    if believed is None:
         return None
-    return believed_result + (rules.bound_s if backoff.earned_s is None else backoff.earned_s)
+    return believed + (rules.bound_s if backoff.earned_s is None else backoff.earned_s)
 
 
 def _backoff(reading: _ReadingDocument, start: _Start, rules: _Rules) -> _Backoff:
@@ -1280,39 +1163,45 @@ def _backoff(reading: _ReadingDocument, start: _Start, rules: _Rules) -> _Backof
         )
         else start.backoff_s
     )
-    next_s = max(rules.bound_s, min(2 * max(1000, rules.bound_s if earned_s is None else earned_s), 86_400_000))
+    next_s = max(rules.bound_s, min(2 * max(1000, rules.bound_s if earned_s is None else earned_s), _LONGEST_BACKOFF_S))
     return _Backoff(earned_s, next_s)
 
 
 def _breaches_ahead(breaches: list[_WindowState], now: int) -> list[_WindowState]:
     """The breached windows whose hold ends ahead. Use only grows until then, so an old reading shows them."""
-    items: list[_WindowState] = [item for item in breaches if item.ends_at is not None and item.ends_at > now]
-    return items
+    matching_breaches: list[_WindowState] = [
+        breach
+        for breach in breaches
+        if breach.ends_at is not None and breach.ends_at > now
+    ]
+    return matching_breaches
 
 
 def _account_admission(account: str, start: _Start, now: int, folder: str) -> _StartAnswer:
     """Whether work may start on the account."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
+    rules = _rules(
+        account,
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
+        ),
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/claude_routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
         ),
     )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
-        else _SPEND_CAP_STATUS_VALUE
+        else _UNREAD_READING
     )
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
@@ -1325,80 +1214,36 @@ def _account_admission(account: str, start: _Start, now: int, folder: str) -> _S
     stale_admission = _stale_admission(start, next_probe_at, backoff, now)
     admission = _admission(start, fail_safe, cap_status, rules, breaches_ahead, stale_admission)
     at_cap = _at_cap(cap_status, standing_breaches, breaches_ahead)
-    start_answer = _start_answer(admission, at_cap, next_probe_at, now, start, cap_status, freshness)
-    return start_answer
+    return _start_answer(admission, at_cap, next_probe_at, now, start, cap_status, freshness)
 
 
 def _account_backoff(account: str, start: _Start, now: int, folder: str) -> _Backoff:
     """How long the account's next probe waits."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
+    rules = _rules(
+        account,
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
+        ),
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/claude_routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
         ),
     )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
-        else _SPEND_CAP_STATUS_VALUE
+        else _UNREAD_READING
     )
-    backoff = _backoff(reading, start, rules)
-    return backoff
-
-
-def _if_ahead_2(time_s: int | _Null, now: int) -> int | _Null:
-    """A time, or null once it has come."""
-    if time_s is not None and time_s > now:
-        return time_s
-    return None
-
-
-def _routing_result(
-    admission: str,
-    exhausted: bool,
-    avoided: bool,
-    at_cap: list[_WindowState],
-    now: int,
-    quota: _Quota,
-) -> _RoutingResult:
-    if admission == "spend-cap":
-        # capped
-        items: list[int] = []
-        for item in at_cap:
-            item_2: int | _Null = item.ends_at
-            if item_2 is not None and item_2 > now:
-                items.append(item_2)
-        result: int | _Null
-        if len(items) == 0:
-            result = None
-        else:
-            least: int = items[0]
-            for item_3 in items:
-                least = min(least, item_3)
-            result = least
-        return _RoutingResult("capped", result)
-    if admission not in {"start", "probe"}:
-        # stale
-        return _ROUTING_RESULT_STALE
-    if exhausted:
-        # exhausted
-        return _RoutingResult("exhausted", _if_ahead_2(quota.recovers_at, now))
-    if avoided:
-        # unmeasured
-        return _ROUTING_RESULT_UNMEASURED
-    # available
-    return _ROUTING_RESULT_AVAILABLE
+    return _backoff(reading, start, rules)
 
 
 def _routing(
@@ -1409,12 +1254,38 @@ def _routing(
     admission: str,
     at_cap: list[_WindowState],
     now: int,
-) -> _RoutingResult:
+) -> _Routing:
     """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
     exhausted = len(quota.exhausted) > 0
     unmeasured = not rules.has_caps and health_freshness != "fresh"
     avoided = unmeasured and provider_rules.value is not None and not provider_rules.value.missing_health_is_available
-    return _routing_result(admission, exhausted, avoided, at_cap, now, quota)
+    if admission == "spend-cap":
+        # capped
+        ends_at_list: list[int] = [
+            window_state.ends_at
+            for window_state in at_cap
+            if window_state.ends_at is not None and window_state.ends_at > now
+        ]
+        return _Routing("capped", None if len(ends_at_list) == 0 else _least_item(ends_at_list))
+    if admission not in {"start", "probe"}:
+        # stale
+        return _ROUTING_STALE
+    if exhausted:
+        # exhausted
+        return _Routing("exhausted", _if_ahead(quota.recovers_at, now))
+    if avoided:
+        # unmeasured
+        return _ROUTING_UNMEASURED
+    # available
+    return _ROUTING_AVAILABLE
+
+
+def _greatest_item_2(list_2: list[int]) -> int:
+    """The greatest item of a list that is not empty."""
+    greatest: int = list_2[0]
+    for item in list_2:
+        greatest = max(greatest, item)
+    return greatest
 
 
 def _quota(
@@ -1429,37 +1300,30 @@ def _quota(
     """
     threshold_pct = 100_000_000 if provider_rules.value is None else provider_rules.value.quota_exhausted_threshold_pct
     exhausted: list[_WindowState] = [
-        item
-        for item in health_states
+        health_state
+        for health_state in health_states
         if (
             health_freshness == "fresh"
-            and item.used_pct is not None
-            and item.used_pct >= threshold_pct
-            and not _has_reset(item.reset_at, None if health.value is None else health.value.checked_at, now)
+            and health_state.used_pct is not None
+            and health_state.used_pct >= threshold_pct
+            and not _has_reset(health_state.reset_at, None if health.value is None else health.value.checked_at, now)
         )
     ]
-    items: list[int] = []
-    for item_2 in exhausted:
-        item_3: int | _Null = item_2.reset_at
-        if item_3 is not None:
-            items.append(item_3)
-    recovers_at: int | _Null
-    if len(items) == 0:
-        recovers_at = None
-    else:
-        greatest: int = items[0]
-        for item_4 in items:
-            greatest = max(greatest, item_4)
-        recovers_at = greatest
+    reset_at_list: list[int] = [
+        window_state.reset_at
+        for window_state in exhausted
+        if window_state.reset_at is not None
+    ]
+    recovers_at: int | _Null = None if len(reset_at_list) == 0 else _greatest_item_2(reset_at_list)
     return _Quota(threshold_pct, exhausted, recovers_at)
 
 
 def _health_states(rules: _Rules, health: _ReadingDocument, now: int) -> list[_WindowState]:
-    items: list[_WindowState] = [_window_state(limit, health.value, now) for limit in rules.limits]
-    return items
+    window_state_list: list[_WindowState] = [_window_state(limit, health.value, now) for limit in rules.limits]
+    return window_state_list
 
 
-def _account_routing(account: str, provider: str, start: _Start, now: int, folder: str) -> _RoutingResult:
+def _account_routing(account: str, provider: str, start: _Start, now: int, folder: str) -> _Routing:
     """Whether the account may be routed to."""
     claude_rules = _RoutingRulesDocument(
         *_document(
@@ -1486,7 +1350,7 @@ def _account_routing(account: str, provider: str, start: _Start, now: int, folde
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
-        else _SPEND_CAP_STATUS_VALUE
+        else _UNREAD_READING
     )
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
@@ -1499,8 +1363,7 @@ def _account_routing(account: str, provider: str, start: _Start, now: int, folde
     stale_admission = _stale_admission(start, next_probe_at, backoff, now)
     admission = _admission(start, fail_safe, cap_status, rules, breaches_ahead, stale_admission)
     at_cap = _at_cap(cap_status, standing_breaches, breaches_ahead)
-    routing = _routing(quota, rules, health_freshness, provider_rules, admission, at_cap, now)
-    return routing
+    return _routing(quota, rules, health_freshness, provider_rules, admission, at_cap, now)
 
 
 def _account_quota(account: str, provider: str, now: int, folder: str) -> _Quota:
@@ -1526,17 +1389,14 @@ def _account_quota(account: str, provider: str, now: int, folder: str) -> _Quota
     health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     health_states = _health_states(rules, health, now)
     health_freshness = _health_freshness(health, rules, now)
-    quota = _quota(provider_rules, health_states, health_freshness, health, now)
-    return quota
+    return _quota(provider_rules, health_states, health_freshness, health, now)
 
 
 def _shown_state(at_cap: list[_WindowState], cap_status: str, used_up: list[_WindowState]) -> str:
-    count_at_cap = len(at_cap)
-    if count_at_cap > 0:
+    if len(at_cap) > 0:
         # capped
         return "capped"
-    count_used_up = len(used_up)
-    if cap_status != "unreadable" and count_used_up > 0:
+    if cap_status != "unreadable" and len(used_up) > 0:
         # exhausted
         return "exhausted"
     # status
@@ -1553,67 +1413,52 @@ def _shown(
     """The account's state in a word, the windows behind it, when the last clears, and what else is said."""
     state = _shown_state(at_cap, cap_status, used_up)
     held: list[_WindowState] = used_up if state == "exhausted" else at_cap
-    items: list[int | _Null] = [item.ends_at for item in held]
-    result: int | _Null
-    holds: bool = len(items) == 0
-    if not holds:
-        found: bool = False
-        for item_2 in items:
-            if item_2 is None:
-                found = True
-                break
-        holds = found
-    if holds:
-        result = None
-    else:
-        greatest: int = items[0]
-        for item_3 in items:
-            greatest = max(greatest, item_3)
-        result = greatest
-    clears_at = _iso(result)
-    tell = _advice(cap_status, freshness, len(at_cap) > 0, probes)
-    return _Shown(state, held, clears_at, tell)
+    ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in held]
+    clears_at = _iso(None if len(ends_at_list) == 0 or _has_null(ends_at_list) else _greatest_item(ends_at_list))
+    return _Shown(state, held, clears_at, _advice(cap_status, freshness, len(at_cap) > 0, probes))
 
 
 def _used_up(health_states: list[_WindowState], now: int, health_freshness: str) -> list[_WindowState]:
-    items: list[_WindowState] = [
-        item
-        for item in health_states
+    matching_health_states: list[_WindowState] = [
+        health_state
+        for health_state in health_states
         if (
-            item.used_pct is not None
-            and item.used_pct >= 100_000_000
+            health_state.used_pct is not None
+            and health_state.used_pct >= 100_000_000
             and (
-                item.reset_at is not None and item.reset_at > now
-                or item.reset_at is None and health_freshness == "fresh"
+                health_state.reset_at is not None and health_state.reset_at > now
+                or health_state.reset_at is None and health_freshness == "fresh"
             )
         )
     ]
-    return items
+    return matching_health_states
 
 
 def _account_state(account: str, probes: bool, now: int, folder: str) -> _Shown:
     """The account's state as people see it."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
+    rules = _rules(
+        account,
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
+        ),
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/claude_routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
         ),
     )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
-        else _SPEND_CAP_STATUS_VALUE
+        else _UNREAD_READING
     )
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
@@ -1625,8 +1470,7 @@ def _account_state(account: str, probes: bool, now: int, folder: str) -> _Shown:
     health_states = _health_states(rules, health, now)
     health_freshness = _health_freshness(health, rules, now)
     used_up = _used_up(health_states, now, health_freshness)
-    shown = _shown(at_cap, cap_status, used_up, freshness, probes)
-    return shown
+    return _shown(at_cap, cap_status, used_up, freshness, probes)
 
 
 def _reached_at(seen: _WindowValue, rate: int | _Null, released: int | _Null, more_at: int | _Null) -> int | _Null:
@@ -1688,9 +1532,6 @@ def _window_view(
         if state.reset_at is None or parts_out is None
         else state.reset_at - (parts - parts_out) * part_s * 1000
     )
-    left_pct = _left_pct(state.used_pct)
-    breached = state.held_by is not None
-    paced_2 = paced and state.cap_pct is not None
     cap_reached_at: int | _Null = (
         _reached_at(_WindowValue(seen.used_pct, seen.reset_at, seen.at, None), rate, released, more_at)
         if state.held_by is None
@@ -1700,10 +1541,10 @@ def _window_view(
         state.key,
         state.cap_pct,
         state.used_pct,
-        left_pct,
+        _left_pct(state.used_pct),
         state.reset_at,
-        breached,
-        paced_2,
+        state.held_by is not None,
+        paced and state.cap_pct is not None,
         released,
         rate,
         cap_reached_at,
@@ -1730,80 +1571,67 @@ def _last_reading(health: _ReadingDocument, rules: _Rules, now: int, health_fres
 def _account_usage(account: str, now: int, folder: str) -> _LastReading:
     """Each window's usage beside its cap."""
     health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
+    rules = _rules(
+        account,
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
+        ),
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/claude_routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
         ),
     )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    rules = _rules(account, codex_rules, claude_rules)
     health_freshness = _health_freshness(health, rules, now)
-    last_reading = _last_reading(health, rules, now, health_freshness)
-    return last_reading
+    return _last_reading(health, rules, now, health_freshness)
 
 
 def _prompt_hold(breaches_ahead: list[_WindowState]) -> _PromptHold | _Null:
     """What makes a hook refuse a person's prompt, and until when. A reading that is merely stale does not."""
     if len(breaches_ahead) == 0:
         return None
-    items: list[int | _Null] = [item.ends_at for item in breaches_ahead]
-    ends_at: int | _Null
-    holds: bool = len(items) == 0
-    if not holds:
-        found: bool = False
-        for item_2 in items:
-            if item_2 is None:
-                found = True
-                break
-        holds = found
-    if holds:
-        ends_at = None
-    else:
-        greatest: int = items[0]
-        for item_3 in items:
-            greatest = max(greatest, item_3)
-        ends_at = greatest
+    ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in breaches_ahead]
+    ends_at: int | _Null = None if len(ends_at_list) == 0 or _has_null(ends_at_list) else _greatest_item(ends_at_list)
     return _PromptHold(breaches_ahead, ends_at)
 
 
 def _account_prompt_hold(account: str, now: int, folder: str) -> _PromptHold | _Null:
     """Why a hook refuses a new prompt on the account; null when it does not."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
+    rules = _rules(
+        account,
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
+        ),
+        _RoutingRulesDocument(
+            *_document(
+                folder + "/claude_routing_rules.json",
+                _read_routing_rules,
+                account,
+                within=["account_caps", "monthly_caps", "paced_caps"],
+            ),
         ),
     )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
-        else _SPEND_CAP_STATUS_VALUE
+        else _UNREAD_READING
     )
     breaches = _breaches(rules, reading, now)
     breaches_ahead = _breaches_ahead(breaches, now)
-    prompt_hold = _prompt_hold(breaches_ahead)
-    return prompt_hold
+    return _prompt_hold(breaches_ahead)
 
 
 # Support code.
@@ -2405,16 +2233,6 @@ class _Refusal:
         self.windows = windows
 
 
-class _ItemsItem:
-    __slots__ = ["key", "cap_pct", "used_pct", "held_by"]
-
-    def __init__(self, key: str, cap_pct: int | _Null, used_pct: int | _Null, held_by: str) -> None:
-        self.key = key
-        self.cap_pct = cap_pct
-        self.used_pct = used_pct
-        self.held_by = held_by
-
-
 class _Start:
     __slots__ = ["kind", "probes", "probed_at", "backoff_s"]
 
@@ -2460,7 +2278,7 @@ class _Quota:
         self.recovers_at = recovers_at
 
 
-class _RoutingResult:
+class _Routing:
     __slots__ = ["cause", "reset_at"]
 
     def __init__(self, cause: str | _Null, reset_at: int | _Null) -> None:
@@ -2557,29 +2375,28 @@ class _PromptHold:
 _FAIL_SAFE_CAPPED: _FailSafe = _FailSafe(True, True, False)
 _FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
 _FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
-_FAIL_SAFE_NO_CAPS: _FailSafe = _FailSafe(False, False, True)
-_HOLDING_VALUE: list[_WindowState] = []
-_IS_PACED_IN_VALUE: list[str] = []
-_RULES_VALUE: _Window = _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
-_RULES_VALUE2: _Window = _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps")
-_RULES_VALUE3: _Window = _Window(
-    "30d",
-    43_200,
-    2880,
-    30,
-    86_400,
-    "monthly_used_pct",
-    "monthly_reset_at",
-    "monthly_caps",
-)
+_FAIL_SAFE_NO_CAPS_AND_CLEAR: _FailSafe = _FailSafe(False, False, True)
+_MINUS_CLOCK_SKEW_S = -60_000
+_WINDOW_5H: _Window = _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
+_WINDOW_7D: _Window = _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps")
+_WINDOW_30D: _Window = _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps")
+_DEFAULT_STALE_AFTER_S = 900_000
+_DEFAULT_FALLBACK_CHAIN: list[str] = []
 _DEFAULT_ACCOUNT_CAPS: dict[str, _Caps] = {}
 _DEFAULT_PACED_CAPS: dict[str, list[str]] = {}
-_SPEND_CAP_STATUS_VALUE: _ReadingDocument = _ReadingDocument("missing", None, "", "")
+_UNREAD_READING: _ReadingDocument = _ReadingDocument("missing", None, "", "")
 _RECHECK_S = 60_000
+_WINDOWS: list[_Window] = [
+    _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps"),
+    _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps"),
+    _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"),
+]
+_CLOCK_SKEW_S = 60_000
 _SHARED_REFRESH_S = 5
-_ROUTING_RESULT_STALE: _RoutingResult = _RoutingResult("stale", None)
-_ROUTING_RESULT_UNMEASURED: _RoutingResult = _RoutingResult("unknown", None)
-_ROUTING_RESULT_AVAILABLE: _RoutingResult = _RoutingResult(None, None)
+_LONGEST_BACKOFF_S = 86_400_000
+_ROUTING_STALE: _Routing = _Routing("stale", None)
+_ROUTING_UNMEASURED: _Routing = _Routing("unknown", None)
+_ROUTING_AVAILABLE: _Routing = _Routing(None, None)
 
 
 # Checks of inputs.
@@ -2617,7 +2434,7 @@ def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
         (
             _read_text_list(fields["fallback_chain"], "fallback_chain")
             if "fallback_chain" in fields
-            else _IS_PACED_IN_VALUE
+            else _DEFAULT_FALLBACK_CHAIN
         ),
         (
             _read_quota_exhausted_threshold_pct(
@@ -2940,7 +2757,7 @@ class AccountRouting(_Result):
     reset_at: float | None = _field("reset_at")
 
 
-def _give_account_routing(held: _RoutingResult) -> AccountRouting:
+def _give_account_routing(held: _Routing) -> AccountRouting:
     return AccountRouting({
         "cause": held.cause,
         "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),

@@ -457,14 +457,11 @@ function decide_runs_spent(runs, max_runs) {
 # A period's cost beside its cap. `reserved_usd` is set aside for other runs whose cost has yet to arrive, and `expected_usd`
 # is null unless admission is predictive. An untouched budget is never too little, or a harness that usually costs
 # more than its cap would never run again.
-function decide_cost_standing(spent_usd, reserved_usd, cap_usd, expected_usd,   spent_usd_expected_usd,
-    spent_usd_reserved_usd) {
+function decide_cost_standing(spent_usd, reserved_usd, cap_usd, expected_usd,   spent_usd_sum) {
   if (spent_usd >= cap_usd) return "spent"  # reached
-  spent_usd_expected_usd = expected_usd == NULL ? NULL : spent_usd + expected_usd
-  # would-pass
-  if (spent_usd > 0 && spent_usd_expected_usd != NULL && spent_usd_expected_usd > cap_usd) return "too-little"
-  spent_usd_reserved_usd = spent_usd + reserved_usd
-  if (spent_usd_reserved_usd >= cap_usd) return "reserved"  # promised
+  spent_usd_sum = expected_usd == NULL ? NULL : spent_usd + expected_usd
+  if (spent_usd > 0 && spent_usd_sum != NULL && spent_usd_sum > cap_usd) return "too-little"  # would-pass
+  if (spent_usd + reserved_usd >= cap_usd) return "reserved"  # promised
   return "left"  # left
 }
 
@@ -486,13 +483,13 @@ function decide_override_of(name) {
 
 # Whether a hold is released: by its own end, or by an operator. `try_now` is a start or trigger by hand, `over_budget`
 # its flag, and `leased` a lease that is still on. Only its own guard releases an account.
-function decide_released(name, until_ms, now_ms, try_now, over_budget, leased,   override_of_name) {
-  override_of_name = decide_override_of(name)
-  if (override_of_name == NULL) return 0  # guarded
+function decide_released(name, until_ms, now_ms, try_now, over_budget, leased,   override_of) {
+  override_of = decide_override_of(name)
+  if (override_of == NULL) return 0  # guarded
   if (until_ms != NULL && until_ms <= now_ms) return 1  # ended
-  if (override_of_name == "lease" && leased) return 1  # after-hours
-  if (override_of_name == "try-now" && try_now) return 1  # try-now
-  if (override_of_name == "over-budget" && over_budget) return 1  # over-budget
+  if (override_of == "lease" && leased) return 1  # after-hours
+  if (override_of == "try-now" && try_now) return 1  # try-now
+  if (override_of == "over-budget" && over_budget) return 1  # over-budget
   return 0  # stands
 }
 
@@ -613,72 +610,28 @@ function write_exit_disposition(value,   json) {
   return "{" json "}"
 }
 
+# Whether a list holds a value.
+function decide_list_contains(list, wanted,   i) {
+  for (i = 0; i < Size[list]; i++) if (Value[list, i] == wanted) return 1
+  return 0
+}
+
 # The one check before every start. `reason` is the word in the ledger.
-function decide_admission(holds, one_shot, slot,   found, i, item, found_, item_, found_2, item_2, found_3, item_3,
-    found_4, item_4, found_5, item_5, found_6, item_6) {
-  found = 0
-  for (i = 0; i < Size[holds]; i++) {
-    item = Value[holds, i]
-    if ("hours" == item) {
-      found = 1
-      break
-    }
-  }
-  if (found) return new_record("action", "refuse", "hold", "hours", "reason", "outside_hours")  # hours
-  found_ = 0
-  for (i = 0; i < Size[holds]; i++) {
-    item_ = Value[holds, i]
-    if ("quota" == item_) {
-      found_ = 1
-      break
-    }
-  }
-  if (found_) return new_record("action", "refuse", "hold", "quota", "reason", "quota_parked")  # quota
-  found_2 = 0
-  for (i = 0; i < Size[holds]; i++) {
-    item_2 = Value[holds, i]
-    if ("account" == item_2) {
-      found_2 = 1
-      break
-    }
-  }
-  if (found_2) return new_record("action", "refuse", "hold", "account", "reason", "spend_cap")  # account
-  found_3 = 0
-  for (i = 0; i < Size[holds]; i++) {
-    item_3 = Value[holds, i]
-    if ("cost" == item_3) {
-      found_3 = 1
-      break
-    }
-  }
-  if (found_3) return new_record("action", "refuse", "hold", "cost", "reason", "budget")  # cost
-  found_4 = 0
-  for (i = 0; i < Size[holds]; i++) {
-    item_4 = Value[holds, i]
-    if ("unmeasurable" == item_4) {
-      found_4 = 1
-      break
-    }
-  }
-  if (found_4) return new_record("action", "refuse", "hold", "unmeasurable", "reason", "unmeasurable")  # unpriced
-  found_5 = 0
-  for (i = 0; i < Size[holds]; i++) {
-    item_5 = Value[holds, i]
-    if ("runs" == item_5) {
-      found_5 = 1
-      break
-    }
-  }
-  if (found_5) return new_record("action", "refuse", "hold", "runs", "reason", "budget")  # runs
-  found_6 = 0
-  for (i = 0; i < Size[holds]; i++) {
-    item_6 = Value[holds, i]
-    if ("reserved" == item_6) {
-      found_6 = 1
-      break
-    }
-  }
-  if (found_6) return new_record("action", "queue", "hold", "reserved", "reason", "reserved")  # reserved
+function decide_admission(holds, one_shot, slot) {
+  if (decide_list_contains(holds, "hours"))  # hours
+    return new_record("action", "refuse", "hold", "hours", "reason", "outside_hours")
+  if (decide_list_contains(holds, "quota"))  # quota
+    return new_record("action", "refuse", "hold", "quota", "reason", "quota_parked")
+  if (decide_list_contains(holds, "account"))  # account
+    return new_record("action", "refuse", "hold", "account", "reason", "spend_cap")
+  # cost
+  if (decide_list_contains(holds, "cost")) return new_record("action", "refuse", "hold", "cost", "reason", "budget")
+  if (decide_list_contains(holds, "unmeasurable"))  # unpriced
+    return new_record("action", "refuse", "hold", "unmeasurable", "reason", "unmeasurable")
+  # runs
+  if (decide_list_contains(holds, "runs")) return new_record("action", "refuse", "hold", "runs", "reason", "budget")
+  if (decide_list_contains(holds, "reserved"))  # reserved
+    return new_record("action", "queue", "hold", "reserved", "reason", "reserved")
   if (one_shot && !slot) return new_record("action", "queue", "hold", NULL, "reason", "concurrency")  # no-slot
   return new_record("action", "admit", "hold", NULL, "reason", NULL)  # admit
 }

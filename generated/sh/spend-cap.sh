@@ -133,29 +133,32 @@ function decide_larger(a, b) {
 }
 
 # One file's cap on an account's window.
-function decide_cap_in(file, slug, key,   value, value_) {
-  value = lookup(lookup(file, "account_caps"), slug)
-  value_ = lookup(lookup(file, "monthly_caps"), slug)
-  return decide_larger(value == NULL ? NULL : key == "5h" ? Value[value, "5h"] : key == "7d" ? Value[value, "7d"] \
-      : Value[value, "30d"], value_ == NULL ? NULL : key == "5h" ? Value[value_, "5h"] \
-      : key == "7d" ? Value[value_, "7d"] : Value[value_, "30d"])
+function decide_cap_in(file, slug, key,   account_caps_entry, monthly_caps_entry) {
+  account_caps_entry = lookup(lookup(file, "account_caps"), slug)
+  monthly_caps_entry = lookup(lookup(file, "monthly_caps"), slug)
+  return decide_larger(account_caps_entry == NULL ? NULL : key == "5h" ? Value[account_caps_entry, "5h"] \
+      : key == "7d" ? Value[account_caps_entry, "7d"] : Value[account_caps_entry, "30d"],
+      monthly_caps_entry == NULL ? NULL : key == "5h" ? Value[monthly_caps_entry, "5h"] \
+      : key == "7d" ? Value[monthly_caps_entry, "7d"] : Value[monthly_caps_entry, "30d"])
 }
 
-# Whether one file paces an account's window.
-function decide_is_paced_in(file, slug, key,   value, item_list, i) {
-  value = lookup(lookup(file, "paced_caps"), slug)
-  item_list = value == NULL ? new_list() : value
-  for (i = 0; i < Size[item_list]; i++) if (key == Value[item_list, i]) return 1
+# Whether a list holds a value.
+function decide_list_contains(list, wanted,   i) {
+  for (i = 0; i < Size[list]; i++) if (Value[list, i] == wanted) return 1
   return 0
 }
 
+# Whether one file paces an account's window.
+function decide_is_paced_in(file, slug, key,   paced_caps_entry) {
+  paced_caps_entry = lookup(lookup(file, "paced_caps"), slug)
+  return decide_list_contains(paced_caps_entry == NULL ? new_list() : paced_caps_entry, key)
+}
+
 # An account's limit on a window. The larger cap wins, and either file may pace it.
-function decide_limit_on(window, slug, codex, claude,   cap_pct, paced) {
-  cap_pct = decide_larger(decide_cap_in(codex, slug, Value[window, "key"]),
-      decide_cap_in(claude, slug, Value[window, "key"]))
-  paced = decide_is_paced_in(codex, slug, Value[window, "key"]) ||
-      decide_is_paced_in(claude, slug, Value[window, "key"])
-  return new_record("window", window, "cap_pct", cap_pct, "paced", paced)
+function decide_limit_on(window, slug, codex, claude) {
+  return new_record("window", window, "cap_pct", decide_larger(decide_cap_in(codex, slug, Value[window, "key"]),
+      decide_cap_in(claude, slug, Value[window, "key"])), "paced",
+      decide_is_paced_in(codex, slug, Value[window, "key"]) || decide_is_paced_in(claude, slug, Value[window, "key"]))
 }
 
 # The smaller of two values, either of which may be absent.
@@ -165,12 +168,10 @@ function decide_smaller(a, b) {
 }
 
 # What the two files say of the account. The smaller staleness bound wins.
-function decide_rules(account, codex_rules, claude_rules,   limits, has_caps, i, limit, smaller_result, bound_s,
-    broken) {
-  limits = new_list()
-  append(limits, decide_limit_on(CONSTANT, account, Value[codex_rules, "value"], Value[claude_rules, "value"]))
-  append(limits, decide_limit_on(CONSTANT_2, account, Value[codex_rules, "value"], Value[claude_rules, "value"]))
-  append(limits, decide_limit_on(CONSTANT_3, account, Value[codex_rules, "value"], Value[claude_rules, "value"]))
+function decide_rules(account, codex_rules, claude_rules,   limits, has_caps, i, limit, smaller, bound_s) {
+  limits = list_of(3, decide_limit_on(WINDOW_5H, account, Value[codex_rules, "value"], Value[claude_rules, "value"]),
+      decide_limit_on(WINDOW_7D, account, Value[codex_rules, "value"], Value[claude_rules, "value"]),
+      decide_limit_on(WINDOW_30D, account, Value[codex_rules, "value"], Value[claude_rules, "value"]))
   has_caps = 0
   for (i = 0; i < Size[limits]; i++) {
     limit = Value[limits, i]
@@ -179,11 +180,11 @@ function decide_rules(account, codex_rules, claude_rules,   limits, has_caps, i,
       break
     }
   }
-  smaller_result = decide_smaller(lookup(Value[codex_rules, "value"], "stale_after_s"),
+  smaller = decide_smaller(lookup(Value[codex_rules, "value"], "stale_after_s"),
       lookup(Value[claude_rules, "value"], "stale_after_s"))
-  bound_s = smaller_result == NULL ? 900000 : smaller_result
-  broken = Value[codex_rules, "state"] == "invalid" || Value[claude_rules, "state"] == "invalid"
-  return new_record("limits", limits, "has_caps", has_caps, "bound_s", bound_s, "broken", broken)
+  bound_s = smaller == NULL ? 900000 : smaller
+  return new_record("limits", limits, "has_caps", has_caps, "bound_s", bound_s, "broken",
+      Value[codex_rules, "state"] == "invalid" || Value[claude_rules, "state"] == "invalid")
 }
 
 function open_reading(key) {
@@ -191,15 +192,14 @@ function open_reading(key) {
 }
 
 # Whether a reading can be relied on. An age equal to the bound is fresh.
-function decide_freshness_of(entry, bound_s, now,   entry_state, now_entry_value_checked_at) {
-  entry_state = Value[entry, "state"]
-  if (entry_state == "missing") return "missing"  # missing
-  if (entry_state == "invalid") return "invalid"  # invalid
-  now_entry_value_checked_at = Value[entry, "value"] == NULL ||
-      Value[Value[entry, "value"], "checked_at"] == NULL ? NULL : now - Value[Value[entry, "value"], "checked_at"]
-  if (now_entry_value_checked_at == NULL) return "invalid"  # undated
-  if (now_entry_value_checked_at > bound_s) return "old"  # old
-  if (now_entry_value_checked_at < -60000) return "future"  # future
+function decide_freshness_of(entry, bound_s, now,   now_difference) {
+  if (Value[entry, "state"] == "missing") return "missing"  # missing
+  if (Value[entry, "state"] == "invalid") return "invalid"  # invalid
+  now_difference = Value[entry, "value"] == NULL || Value[Value[entry, "value"], "checked_at"] == NULL ? NULL \
+      : now - Value[Value[entry, "value"], "checked_at"]
+  if (now_difference == NULL) return "invalid"  # undated
+  if (now_difference > bound_s) return "old"  # old
+  if (now_difference < -60000) return "future"  # future
   return "fresh"  # fresh
 }
 
@@ -225,11 +225,10 @@ function decide_window_hold(at_cap, next_part, now) {
 }
 
 # Whether a window's remaining share has fallen to or below its cap.
-function decide_breached(used_pct, cap_pct,   n100_used_pct) {
+function decide_breached(used_pct, cap_pct) {
   if (cap_pct == NULL) return 0  # uncapped
   if (used_pct == NULL) return 0  # no-window
-  n100_used_pct = 1e8 - used_pct
-  if (n100_used_pct <= cap_pct * 1e6) return 1  # at-cap
+  if (1e8 - used_pct <= cap_pct * 1e6) return 1  # at-cap
   return 0  # above-cap
 }
 
@@ -250,13 +249,13 @@ function decide_window_state(limit, values, now,   used_pct, reset_at, next_part
 }
 
 # The windows that the reading shows to be held.
-function decide_breaches(rules, reading, now,   items, limit_list, i, limit, item) {
+function decide_breaches(rules, reading, now,   items, limit_list, i, limit, window_state) {
   items = new_list()
   limit_list = Value[rules, "limits"]
   for (i = 0; i < Size[limit_list]; i++) {
     limit = Value[limit_list, i]
-    item = decide_window_state(limit, Value[reading, "value"], now)
-    if (Value[item, "held_by"] != NULL) append(items, item)
+    window_state = decide_window_state(limit, Value[reading, "value"], now)
+    if (Value[window_state, "held_by"] != NULL) append(items, window_state)
   }
   return items
 }
@@ -268,29 +267,24 @@ function decide_has_reset(reset_at, checked_at, now) {
 }
 
 # The breached windows that have not reset since the reading was taken.
-function decide_standing_breaches(breaches, reading, now,   items, i, item) {
-  items = new_list()
+function decide_standing_breaches(breaches, reading, now,   matching_breaches, i, breach) {
+  matching_breaches = new_list()
   for (i = 0; i < Size[breaches]; i++) {
-    item = Value[breaches, i]
-    if (!decide_has_reset(Value[item, "reset_at"], lookup(Value[reading, "value"], "checked_at"), now))
-      append(items, item)
+    breach = Value[breaches, i]
+    if (!decide_has_reset(Value[breach, "reset_at"], lookup(Value[reading, "value"], "checked_at"), now))
+      append(matching_breaches, breach)
   }
-  return items
+  return matching_breaches
 }
 
 # The account's status. The first row that applies decides.
-function decide_cap_status(rules, freshness, standing_breaches, breaches,   rules_has_caps, rules_broken,
-    count_standing_breaches, count_breaches) {
-  rules_has_caps = Value[rules, "has_caps"]
-  rules_broken = Value[rules, "broken"]
-  if (!rules_has_caps && rules_broken) return "unreadable"  # no-readable-caps
-  if (!rules_has_caps) return "no-caps"  # no-caps
+function decide_cap_status(rules, freshness, standing_breaches, breaches) {
+  if (!Value[rules, "has_caps"] && Value[rules, "broken"]) return "unreadable"  # no-readable-caps
+  if (!Value[rules, "has_caps"]) return "no-caps"  # no-caps
   if (freshness != "fresh") return "stale"  # stale-reading
-  count_standing_breaches = Size[standing_breaches]
-  if (count_standing_breaches > 0) return "capped"  # capped
-  count_breaches = Size[breaches]
-  if (count_breaches > 0) return "stale"  # reset-since
-  if (rules_broken) return "unreadable"  # other-file-broken
+  if (Size[standing_breaches] > 0) return "capped"  # capped
+  if (Size[breaches] > 0) return "stale"  # reset-since
+  if (Value[rules, "broken"]) return "unreadable"  # other-file-broken
   return "clear"  # clear
 }
 
@@ -329,24 +323,28 @@ function decide_holding(cap_status, standing_breaches) {
   return new_list()
 }
 
-function decide_held_keys(holding,   items, i) {
-  items = new_list()
-  for (i = 0; i < Size[holding]; i++) append(items, Value[Value[holding, i], "key"])
-  return items
+function decide_held_keys(holding,   key_list, i) {
+  key_list = new_list()
+  for (i = 0; i < Size[holding]; i++) append(key_list, Value[Value[holding, i], "key"])
+  return key_list
+}
+
+# The least item of a list that is not empty.
+function decide_least_item(list,   least_, i) {
+  least_ = Value[list, 0]
+  for (i = 0; i < Size[list]; i++) least_ = least(least_, Value[list, i])
+  return least_
 }
 
 # When the first of the account's holds ends, which is the time to look again.
-function decide_next_reset(holding,   items, i, item, item_, least_) {
-  items = new_list()
+function decide_next_reset(holding,   ends_at_list, i, window_state) {
+  ends_at_list = new_list()
   for (i = 0; i < Size[holding]; i++) {
-    item = Value[holding, i]
-    item_ = Value[item, "ends_at"]
-    if (item_ != NULL) append(items, item_)
+    window_state = Value[holding, i]
+    if (Value[window_state, "ends_at"] != NULL) append(ends_at_list, Value[window_state, "ends_at"])
   }
-  if (Size[items] == 0) return NULL
-  least_ = Value[items, 0]
-  for (i = 0; i < Size[items]; i++) least_ = least(least_, Value[items, i])
-  return least_
+  if (Size[ends_at_list] == 0) return NULL
+  return decide_least_item(ends_at_list)
 }
 
 # Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
@@ -375,10 +373,9 @@ function decide_iso_2(epoch) {
 }
 
 # When a refused wrapper should ask again. A reset in the past never makes it spin.
-function decide_resume_at(next_reset, now, next_reset_text,   floor_next_reset_now) {
-  floor_next_reset_now = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
-  if (floor_next_reset_now != NULL && floor_next_reset_now > 0 && floor_next_reset_now <= 60000)  # reset-soon
-    return next_reset_text
+function decide_resume_at(next_reset, now, next_reset_text,   difference) {
+  difference = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
+  if (difference != NULL && difference > 0 && difference <= 60000) return next_reset_text  # reset-soon
   return decide_iso_2(now + 60000)  # recheck
 }
 
@@ -392,16 +389,16 @@ function decide_refusal(fail_safe, cap_status, resume_at, next_reset_text, held_
   return NULL
 }
 
-function decide_refusal_line(refusal,   items, item_list, i) {
+function decide_refusal_line(refusal,   text_list, window_list, i) {
   if (refusal == NULL) return NULL
-  items = new_list()
-  item_list = Value[refusal, "windows"]
-  for (i = 0; i < Size[item_list]; i++) append(items, quote(Value[item_list, i]))
+  text_list = new_list()
+  window_list = Value[refusal, "windows"]
+  for (i = 0; i < Size[window_list]; i++) append(text_list, quote(Value[window_list, i]))
   return "{\"ok\":" (Value[refusal, "ok"] ? "true" : "false") ",\"detail\":" quote(Value[refusal, "detail"]) \
       ",\"reason\":" quote(Value[refusal, "reason"]) ",\"resume_at\":" \
       (Value[refusal, "resume_at"] == NULL ? "null" : quote(Value[refusal, "resume_at"])) ",\"reset_at\":" \
       (Value[refusal, "reset_at"] == NULL ? "null" : quote(Value[refusal, "reset_at"])) ",\"windows\":[" \
-      join(items, ",") "]}"
+      join(text_list, ",") "]}"
 }
 
 # Checks a JSON value against a type, and converts it or sets Problem.
@@ -448,11 +445,11 @@ BEGIN {
   optional("account_caps", AccountCapsType, new_map())
   optional("monthly_caps", AccountCapsType, new_map())
   optional("paced_caps", PacedCapsType, new_map())
-  CONSTANT = new_record("key", "5h", "minutes", 300, "slack_minutes", 1, "parts", 5, "part_s", 3600, "used_field",
+  WINDOW_5H = new_record("key", "5h", "minutes", 300, "slack_minutes", 1, "parts", 5, "part_s", 3600, "used_field",
       "primary_used_pct", "reset_field", "primary_reset_at", "caps_field", "account_caps")
-  CONSTANT_2 = new_record("key", "7d", "minutes", 10080, "slack_minutes", 1, "parts", 7, "part_s", 86400,
-      "used_field", "secondary_used_pct", "reset_field", "secondary_reset_at", "caps_field", "account_caps")
-  CONSTANT_3 = new_record("key", "30d", "minutes", 43200, "slack_minutes", 2880, "parts", 30, "part_s", 86400,
+  WINDOW_7D = new_record("key", "7d", "minutes", 10080, "slack_minutes", 1, "parts", 7, "part_s", 86400, "used_field",
+      "secondary_used_pct", "reset_field", "secondary_reset_at", "caps_field", "account_caps")
+  WINDOW_30D = new_record("key", "30d", "minutes", 43200, "slack_minutes", 2880, "parts", 30, "part_s", 86400,
       "used_field", "monthly_used_pct", "reset_field", "monthly_reset_at", "caps_field", "monthly_caps")
   UsedPctType = or_null(new_type("decimal", "a number from 0 to 1000000000, or null", 1e6, 0, 1e15))
   MaybeEpochType = or_null(new_type("epoch", "a number from 0 to 253402300799.999, or null", 1000, 0, 253402300799999))
@@ -1081,12 +1078,12 @@ function decide_registered(registry, account) {
 }
 
 # The variables of an agent that policygen knows; null for any other.
-function decide_login_of(vendor,   items) {
-  items = new_list()
-  if ("claude" == vendor) append(items, CONSTANT_4)
-  if ("codex" == vendor) append(items, CONSTANT_5)
-  if (Size[items] <= 0) return NULL
-  return Value[items, 0]
+function decide_login_of(vendor,   matching_logins) {
+  matching_logins = new_list()
+  if (vendor == "claude") append(matching_logins, LOGIN_CLAUDE)
+  if (vendor == "codex") append(matching_logins, LOGIN_CODEX)
+  if (Size[matching_logins] == 0) return NULL
+  return Value[matching_logins, 0]
 }
 
 function decide_known_login(registered) {
@@ -1107,25 +1104,19 @@ function decide_is_known(has_registry, registered, capping) {
   return registered || capping || !has_registry
 }
 
-function decide_login_fault_result(registry, known, registered, other_agent, described,   registry_state) {
-  registry_state = Value[registry, "state"]
-  if (registry_state == "invalid") return "broken"  # broken
+# Why the account's login cannot be selected. With no registry, the agent bills whichever it finds.
+function decide_login_fault(registry, registered, rules, program, known_login, folder_variable,   known, other_agent,
+    described) {
+  known = decide_is_known(Value[registry, "state"] != "missing", registered != NULL, Value[rules, "has_caps"])
+  other_agent = decide_login_of(program) != NULL && (registered == NULL || program != Value[registered, "provider"])
+  described = known_login != NULL || (folder_variable != NULL && registered != NULL &&
+      Value[registered, "config_dir"] != NULL)
+  if (Value[registry, "state"] == "invalid") return "broken"  # broken
   if (!known) return "unknown"  # unknown
   if (registered == NULL) return NULL  # unregistered
   if (other_agent) return "other-agent"  # other-agent
   if (!described) return "no-folder"  # no-folder
   return NULL  # selectable
-}
-
-# Why the account's login cannot be selected. With no registry, the agent bills whichever it finds.
-function decide_login_fault(registry, registered, rules, program, known_login, folder_variable,   known,
-    login_of_result, other_agent, described) {
-  known = decide_is_known(Value[registry, "state"] != "missing", registered != NULL, Value[rules, "has_caps"])
-  login_of_result = decide_login_of(program)
-  other_agent = login_of_result != NULL && (registered == NULL || program != Value[registered, "provider"])
-  described = known_login != NULL || (folder_variable != NULL && registered != NULL &&
-      Value[registered, "config_dir"] != NULL)
-  return decide_login_fault_result(registry, known, registered, other_agent, described)
 }
 
 function decide_login_problem_words(login_fault, registry, account, program) {
@@ -1146,33 +1137,16 @@ function decide_login_problem(login_fault, registry, account, program,   words) 
   return "spend-cap: " words
 }
 
-# The variables of an agent that policygen knows; null for any other.
-function decide_login_of_2(vendor,   items) {
-  items = new_list()
-  if ("claude" == vendor) append(items, CONSTANT_4)
-  if ("codex" == vendor) append(items, CONSTANT_5)
-  if (Size[items] <= 0) return NULL
-  return Value[items, 0]
-}
-
 # The variables that would make an account's agent bill another login. Its own are not among them.
-function decide_other_logins(vendor, login_env,   items, login_of_result, item_list, i, item, found, j, item_) {
-  items = new_list()
-  login_of_result = decide_login_of_2(vendor)
-  item_list = login_of_result == NULL ? new_list() : Value[login_of_result, "variables"]
-  for (i = 0; i < Size[item_list]; i++) {
-    item = Value[item_list, i]
-    found = 0
-    for (j = 0; j < Size[login_env]; j++) {
-      item_ = Value[login_env, j]
-      if (item == item_) {
-        found = 1
-        break
-      }
-    }
-    if (!found) append(items, item)
+function decide_other_logins(vendor, login_env,   matching_variables, login_of, variable_list, i, variable) {
+  matching_variables = new_list()
+  login_of = decide_login_of(vendor)
+  variable_list = login_of == NULL ? new_list() : Value[login_of, "variables"]
+  for (i = 0; i < Size[variable_list]; i++) {
+    variable = Value[variable_list, i]
+    if (!decide_list_contains(login_env, variable)) append(matching_variables, variable)
   }
-  return items
+  return matching_variables
 }
 
 function decide_logins_to_drop(registered) {
@@ -1180,20 +1154,16 @@ function decide_logins_to_drop(registered) {
   return decide_other_logins(Value[registered, "provider"], Value[registered, "login_env"])
 }
 
-function decide_login_folder_result(folder, base) {
+# The account's folder; null for the agent's default. A relative path starts from the spend-cap folder.
+function decide_login_folder(registered, registry,   folder, base) {
+  folder = lookup(registered, "config_dir")
+  base = slice(Value[registry, "path"], 0, greatest(text_length(Value[registry, "path"]) - 13, 0))
   if (folder != NULL && folder == "~") return "~/"  # home
   # absolute
   if ((folder != NULL && starts_with(folder, "/")) || (folder != NULL && starts_with(folder, "~/"))) return folder
   # relative
   if (folder == NULL) return NULL
   return base folder
-}
-
-# The account's folder; null for the agent's default. A relative path starts from the spend-cap folder.
-function decide_login_folder(registered, registry,   folder, base) {
-  folder = lookup(registered, "config_dir")
-  base = slice(Value[registry, "path"], 0, greatest(text_length(Value[registry, "path"]) - 13, 0))
-  return decide_login_folder_result(folder, base)
 }
 
 # The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays.
@@ -1255,13 +1225,13 @@ BEGIN {
   RegistryType = record_type("open")
   optional("version", Version2Type, NULL)
   optional("accounts", AccountsType, new_map())
-  CONSTANT_4 = new_record("provider", "claude", "folder_variable", "CLAUDE_CONFIG_DIR", "variables",
+  LOGIN_CLAUDE = new_record("provider", "claude", "folder_variable", "CLAUDE_CONFIG_DIR", "variables",
       extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID",
       "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS",
       "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
       list_of(4, "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX",
       "CLAUDE_SECURESTORAGE_CONFIG_DIR")))
-  CONSTANT_5 = new_record("provider", "codex", "folder_variable", "CODEX_HOME", "variables",
+  LOGIN_CODEX = new_record("provider", "codex", "folder_variable", "CODEX_HOME", "variables",
       list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
   Entry = "spend_cap_use"
   Given["account"] = read_argument("account", TextType, text_word(ARGV[4]))

@@ -1007,10 +1007,9 @@ const decideCostStanding = (
   expectedUsd: number | null,
 ): string => {
   if (spentUsd >= capUsd) return "spent"; // reached
-  const spentUsdExpectedUsd: number | null = expectedUsd === null ? null : spentUsd + expectedUsd;
-  if (spentUsd > 0 && spentUsdExpectedUsd !== null && spentUsdExpectedUsd > capUsd) return "too-little"; // would-pass
-  const spentUsdReservedUsd = spentUsd + reservedUsd;
-  if (spentUsdReservedUsd >= capUsd) return "reserved"; // promised
+  const spentUsdSum: number | null = expectedUsd === null ? null : spentUsd + expectedUsd;
+  if (spentUsd > 0 && spentUsdSum !== null && spentUsdSum > capUsd) return "too-little"; // would-pass
+  if (spentUsd + reservedUsd >= capUsd) return "reserved"; // promised
   return "left"; // left
 };
 
@@ -1043,12 +1042,12 @@ const decideReleased = (
   overBudget: boolean,
   leased: boolean,
 ): boolean => {
-  const overrideOfName = decideOverrideOf(name);
-  if (overrideOfName === null) return false; // guarded
+  const overrideOf = decideOverrideOf(name);
+  if (overrideOf === null) return false; // guarded
   if (untilMs !== null && untilMs <= nowMs) return true; // ended
-  if (overrideOfName === "lease" && leased) return true; // after-hours
-  if (overrideOfName === "try-now" && tryNow) return true; // try-now
-  if (overrideOfName === "over-budget" && overBudget) return true; // over-budget
+  if (overrideOf === "lease" && leased) return true; // after-hours
+  if (overrideOf === "try-now" && tryNow) return true; // try-now
+  if (overrideOf === "over-budget" && overBudget) return true; // over-budget
   return false; // stands
 };
 
@@ -1139,7 +1138,7 @@ const decideShareParts = (rivals: number, sharesUsed: number, resumable: boolean
 /** What one run may spend of a cap. A share is not cut below a cent while more than that is free. */
 const decideAllowanceUsd = (capUsd: number, spentUsd: number, reservedUsd: number, parts: number): number => {
   const free = Math.max(0, capUsd - spentUsd - reservedUsd);
-  return Math.min(free, Math.max(10_000, floorDivide(free, parts)));
+  return Math.min(free, Math.max(LEAST_SHARE_USD, floorDivide(free, parts)));
 };
 
 /** What a wrapper's refusal line means. Only exit 75 makes it one. */
@@ -1211,8 +1210,8 @@ const decideParksSpent = (parks: number, maxParks: number | null): boolean => {
 
 /** When a task that an account holds asks again, at the reset or after one poll if that is sooner. */
 const decideRecheckAt = (nowMs: number, resetMs: number | null, pollMs: number): number => {
-  const resetMsNowMs: number | null = resetMs === null ? null : resetMs - nowMs;
-  if (resetMsNowMs !== null && resetMsNowMs > 0 && resetMsNowMs <= pollMs) {
+  const resetMsDifference: number | null = resetMs === null ? null : resetMs - nowMs;
+  if (resetMsDifference !== null && resetMsDifference > 0 && resetMsDifference <= pollMs) {
     // reset-soon
     if (resetMs === null) return nowMs;
     return resetMs;
@@ -1222,16 +1221,11 @@ const decideRecheckAt = (nowMs: number, resetMs: number | null, pollMs: number):
 
 /** The first thing that keeps a firing from starting, or `admitted`. `action` is admission's. */
 const decideObstacle = (it: HeldFiring, action: string): string => {
-  const itEnabled = it.enabled;
-  const itManual = it.manual;
-  if (!itEnabled && !itManual) return "disabled"; // disabled
+  if (!it.enabled && !it.manual) return "disabled"; // disabled
   if (action === "refuse") return "held"; // held
-  const itBusy = it.busy;
-  if (itBusy) return "overlap"; // overlap
-  const itBackingOff = it.backingOff;
-  if (itBackingOff) return "backoff"; // backing-off
-  const itFaulty = it.faulty;
-  if (itFaulty) return "misconfigured"; // misconfigured
+  if (it.busy) return "overlap"; // overlap
+  if (it.backingOff) return "backoff"; // backing-off
+  if (it.faulty) return "misconfigured"; // misconfigured
   if (action === "queue") return "queued"; // no-slot
   return "admitted"; // none
 };
@@ -1246,14 +1240,12 @@ const decidePlacement = (it: HeldFiring, action: string): HeldPlacement => {
   if (cause === "queued") return { to: "concurrency", because: decideObstacle(it, action), skipped: false }; // no-slot
   if (cause === "backoff") return { to: "release", because: decideObstacle(it, action), skipped: false }; // backing-off
   if (cause === "disabled") return { to: "nowhere", because: decideObstacle(it, action), skipped: true }; // disabled
-  const itOwed = it.owed;
-  if (itOwed) return { to: "release", because: decideObstacle(it, action), skipped: false }; // owed
+  if (it.owed) return { to: "release", because: decideObstacle(it, action), skipped: false }; // owed
   const earnsRun = it.enabled && it.catchesUp;
   if (cause === "held" && earnsRun) {
     return { to: "release", because: decideObstacle(it, action), skipped: true }; // catch-up
   }
-  const itSkips = it.skips;
-  if (cause === "overlap" && !itSkips) {
+  if (cause === "overlap" && !it.skips) {
     return { to: "overlap", because: decideObstacle(it, action), skipped: false }; // overlap
   }
   return { to: "nowhere", because: decideObstacle(it, action), skipped: true }; // dropped
@@ -1287,38 +1279,44 @@ const decideScheduledFiring = (lateMs: number, catchUp: boolean): string => {
 };
 
 /** The disposition of a process that ended by itself. */
-const decideOwnExit = (it: HeldEnding): HeldConstant => {
+const decideOwnExit = (it: HeldEnding): HeldOwnExitQuota => {
   const failure: string | null = it.failure;
-  if (failure !== null && failure === "quota") return CONSTANT; // quota
-  if (failure !== null && failure === "gate") return CONSTANT2; // own-gate
-  if (failure !== null && failure === "own-budget") return CONSTANT3; // own-budget
+  if (failure !== null && failure === "quota") return OWN_EXIT_QUOTA; // quota
+  if (failure !== null && failure === "gate") return OWN_EXIT_OWN_GATE; // own-gate
+  if (failure !== null && failure === "own-budget") return OWN_EXIT_OWN_BUDGET; // own-budget
   const resumed = it.resumed;
-  if (failure !== null && failure === "no-conversation" && resumed) return CONSTANT4; // no-history
-  if (failure !== null && failure === "history-refused" && resumed) return CONSTANT4; // bad-history
+  if (failure !== null && failure === "no-conversation" && resumed) {
+    return OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY; // no-history
+  }
+  if (failure !== null && failure === "history-refused" && resumed) {
+    return OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY; // bad-history
+  }
   const own2 = it.own;
   const retry = it.resumable && it.retries < 3;
   if ((failure !== null && failure === "transport" || failure !== null && failure === "timeout") && own2 && retry) {
-    return CONSTANT5; // transport
+    return OWN_EXIT_TRANSPORT; // transport
   }
-  if (failure !== null && failure === "auth" && own2) return CONSTANT6; // logged-out
+  if (failure !== null && failure === "auth" && own2) return OWN_EXIT_LOGGED_OUT; // logged-out
   const zero = it.exitZero;
-  if (failure === null && zero) return CONSTANT7; // clean
-  return CONSTANT8; // crashed
+  if (failure === null && zero) return OWN_EXIT_CLEAN; // clean
+  return OWN_EXIT_CRASHED; // crashed
 };
 
 /** The disposition of a process that was stopped, whatever its exit code. */
-const decideAfterStop = (cause: string, failure: string | null, resumable: boolean): HeldConstant => {
-  if (cause === "quota") return CONSTANT; // parked
-  if (cause === "run-cap") return CONSTANT9; // run-cap
-  if (cause === "cost" || cause === "runs" || cause === "reserved") return CONSTANT10; // period-cap
-  if (cause === "unmeasurable") return CONSTANT10; // unpriced
-  if (cause === "account") return CONSTANT11; // spend-cap
-  if (cause === "hours" || cause === "shutdown") return CONSTANT12; // closed
-  if (cause === "operator") return CONSTANT13; // stopped
-  if (cause === "lost" && resumable) return CONSTANT14; // recovered
-  if (cause === "lost") return CONSTANT15; // lost
-  if (cause === "timeout" && failure !== null && failure === "quota") return CONSTANT16; // quota-timeout
-  return CONSTANT17; // timed-out
+const decideAfterStop = (cause: string, failure: string | null, resumable: boolean): HeldOwnExitQuota => {
+  if (cause === "quota") return OWN_EXIT_QUOTA; // parked
+  if (cause === "run-cap") return AFTER_STOP_RUN_CAP; // run-cap
+  if (cause === "cost" || cause === "runs" || cause === "reserved") {
+    return AFTER_STOP_PERIOD_CAP_AND_UNPRICED; // period-cap
+  }
+  if (cause === "unmeasurable") return AFTER_STOP_PERIOD_CAP_AND_UNPRICED; // unpriced
+  if (cause === "account") return AFTER_STOP_SPEND_CAP; // spend-cap
+  if (cause === "hours" || cause === "shutdown") return AFTER_STOP_CLOSED; // closed
+  if (cause === "operator") return AFTER_STOP_STOPPED; // stopped
+  if (cause === "lost" && resumable) return AFTER_STOP_RECOVERED; // recovered
+  if (cause === "lost") return AFTER_STOP_LOST; // lost
+  if (cause === "timeout" && failure !== null && failure === "quota") return AFTER_STOP_QUOTA_TIMEOUT; // quota-timeout
+  return AFTER_STOP_TIMED_OUT; // timed-out
 };
 
 /**
@@ -1326,16 +1324,15 @@ const decideAfterStop = (cause: string, failure: string | null, resumable: boole
  * or is tried again after a backoff (`retry`) or without its conversation (`afresh`). Only `exit` reaches a
  * resident's restart policy, and `halt` gives a resident up at once. `parks` starts a quota park.
  */
-const decideExitDisposition = (it: HeldEnding): HeldConstant => {
+const decideExitDisposition = (it: HeldEnding): HeldOwnExitQuota => {
   if (it.stoppedFor === null) return decideOwnExit(it);
   return decideAfterStop(it.stoppedFor, it.failure, it.resumable);
 };
 
 /** The wait before a job is tried again after a transport error. `retries` are those that it has had. */
 const decideRetryWaitMs = (retries: number): number => {
-  const position = retries + 1;
-  const index = position - 1;
-  if (index < 0 || 3 <= index) {
+  const index = retries + 1 - 1;
+  if (index < 0 || index >= 3) {
     let greatest: number = 2000;
     for (const item of RETRY_WAITS_MS) {
       greatest = Math.max(greatest, item);
@@ -1373,10 +1370,10 @@ const decideRanStably = (ranMs: number, stableMs: number, succeeded: boolean): b
 };
 
 /** The crashes in a row after a resident's own exit, and whether its backoff starts over. */
-const decideCrashCount = (before: number, stable: boolean, succeeded: boolean): HeldConstant2 => {
-  if (stable && succeeded) return CONSTANT18; // did-its-job
-  if (stable && !succeeded) return CONSTANT19; // late-crash
-  if (!stable && before === 0) return CONSTANT19; // first
+const decideCrashCount = (before: number, stable: boolean, succeeded: boolean): HeldCrashCountDidItsJob => {
+  if (stable && succeeded) return CRASH_COUNT_DID_ITS_JOB; // did-its-job
+  if (stable && !succeeded) return CRASH_COUNT_LATE_CRASH_AND_FIRST; // late-crash
+  if (!stable && before === 0) return CRASH_COUNT_LATE_CRASH_AND_FIRST; // first
   return { crashes: before + 1, startsOver: false }; // another
 };
 
@@ -1403,20 +1400,18 @@ const decideLeaseFor = (
   forMs: number | null,
   offHours: boolean,
   leased: boolean,
-): HeldConstant3 => {
+): HeldLeaseForOverBudget => {
   if (oneShot) return { lengthMs: forMs, overBudget: false }; // one-shot
   if (forMs !== null) return { lengthMs: forMs, overBudget }; // stated
-  if (overBudget) return CONSTANT20; // over-budget
-  if (offHours && !leased) return CONSTANT21; // after-hours
-  return CONSTANT22; // none
+  if (overBudget) return LEASE_FOR_OVER_BUDGET; // over-budget
+  if (offHours && !leased) return LEASE_FOR_AFTER_HOURS; // after-hours
+  return LEASE_FOR_NONE; // none
 };
 
 /** The state of a harness that has a process. */
 const decideLiveState = (it: HeldCondition, last: string | null): string => {
-  const itStopping = it.stopping;
-  const itEnabled = it.enabled;
-  if (itStopping && itEnabled && last !== null && last === "quota") return "parked"; // parking
-  if (itStopping) return "stopping"; // stopping
+  if (it.stopping && it.enabled && last !== null && last === "quota") return "parked"; // parking
+  if (it.stopping) return "stopping"; // stopping
   return "running"; // running
 };
 
@@ -1432,17 +1427,12 @@ const decideHeldState = (name: string): string => {
 
 /** The state of a harness that has none. */
 const decideIdleState = (it: HeldCondition, last: string | null): string => {
-  const itQueued = it.queued;
-  if (itQueued) return "waiting"; // queued
-  const itEnabled = it.enabled;
-  if (!itEnabled) return "stopped"; // disabled
-  const itGaveUp = it.gaveUp;
-  if (itGaveUp) return "failed"; // gave-up
+  if (it.queued) return "waiting"; // queued
+  if (!it.enabled) return "stopped"; // disabled
+  if (it.gaveUp) return "failed"; // gave-up
   if (last !== null) return decideHeldState(last); // held
-  const itBackingOff = it.backingOff;
-  if (itBackingOff) return "restarting"; // backing-off
-  const itFailed = it.failed;
-  if (itFailed) return "failed"; // last-failed
+  if (it.backingOff) return "restarting"; // backing-off
+  if (it.failed) return "failed"; // last-failed
   return "stopped"; // idle
 };
 
@@ -1480,10 +1470,8 @@ const decideLasts = (untilMs: number | null, nowMs: number): boolean => {
  * away.
  */
 const decideHostLease = (ageMs: number, leaseMs: number): string => {
-  const ageMs3 = ageMs * 3;
-  if (ageMs3 >= leaseMs * 2) return "fence"; // ending
-  const ageMs4 = ageMs * 4;
-  if (ageMs4 >= leaseMs) return "renew"; // due
+  if (ageMs * 3 >= leaseMs * 2) return "fence"; // ending
+  if (ageMs * 4 >= leaseMs) return "renew"; // due
   return "keep"; // fresh
 };
 
@@ -1509,66 +1497,25 @@ const decideWrongClock = (ahead: boolean, noticedMs: number | null, dayStartMs: 
   return "leave"; // same-day
 };
 
+/** Whether a list holds a value. */
+const decideListContains = (list: string[], wanted: string): boolean => {
+  for (const item of list) {
+    if (item === wanted) return true;
+  }
+  return false;
+};
+
 /** The one check before every start. `reason` is the word in the ledger. */
-const decideAdmission = (holds: string[], oneShot: boolean, slot: boolean): HeldConstant4 => {
-  let found: boolean = false;
-  for (const item of holds) {
-    if ("hours" === item) {
-      found = true;
-      break;
-    }
-  }
-  if (found) return CONSTANT23; // hours
-  let found2: boolean = false;
-  for (const item2 of holds) {
-    if ("quota" === item2) {
-      found2 = true;
-      break;
-    }
-  }
-  if (found2) return CONSTANT24; // quota
-  let found3: boolean = false;
-  for (const item3 of holds) {
-    if ("account" === item3) {
-      found3 = true;
-      break;
-    }
-  }
-  if (found3) return CONSTANT25; // account
-  let found4: boolean = false;
-  for (const item4 of holds) {
-    if ("cost" === item4) {
-      found4 = true;
-      break;
-    }
-  }
-  if (found4) return CONSTANT26; // cost
-  let found5: boolean = false;
-  for (const item5 of holds) {
-    if ("unmeasurable" === item5) {
-      found5 = true;
-      break;
-    }
-  }
-  if (found5) return CONSTANT27; // unpriced
-  let found6: boolean = false;
-  for (const item6 of holds) {
-    if ("runs" === item6) {
-      found6 = true;
-      break;
-    }
-  }
-  if (found6) return CONSTANT28; // runs
-  let found7: boolean = false;
-  for (const item7 of holds) {
-    if ("reserved" === item7) {
-      found7 = true;
-      break;
-    }
-  }
-  if (found7) return CONSTANT29; // reserved
-  if (oneShot && !slot) return CONSTANT30; // no-slot
-  return CONSTANT31; // admit
+const decideAdmission = (holds: string[], oneShot: boolean, slot: boolean): HeldAdmissionHours => {
+  if (decideListContains(holds, "hours")) return ADMISSION_HOURS; // hours
+  if (decideListContains(holds, "quota")) return ADMISSION_QUOTA; // quota
+  if (decideListContains(holds, "account")) return ADMISSION_ACCOUNT; // account
+  if (decideListContains(holds, "cost")) return ADMISSION_COST; // cost
+  if (decideListContains(holds, "unmeasurable")) return ADMISSION_UNPRICED; // unpriced
+  if (decideListContains(holds, "runs")) return ADMISSION_RUNS; // runs
+  if (decideListContains(holds, "reserved")) return ADMISSION_RESERVED; // reserved
+  if (oneShot && !slot) return ADMISSION_NO_SLOT; // no-slot
+  return ADMISSION_ADMIT; // admit
 };
 
 // Records, as the rules hold them.
@@ -1610,18 +1557,18 @@ interface HeldEnding {
   readonly retries: number;
 }
 
-interface HeldConstant {
+interface HeldOwnExitQuota {
   readonly outcome: string;
   readonly next: string;
   readonly parks: boolean;
 }
 
-interface HeldConstant2 {
+interface HeldCrashCountDidItsJob {
   readonly crashes: number;
   readonly startsOver: boolean;
 }
 
-interface HeldConstant3 {
+interface HeldLeaseForOverBudget {
   readonly lengthMs: number | null;
   readonly overBudget: boolean;
 }
@@ -1636,7 +1583,7 @@ interface HeldCondition {
   readonly failed: boolean;
 }
 
-interface HeldConstant4 {
+interface HeldAdmissionHours {
   readonly action: string;
   readonly hold: string | null;
   readonly reason: string | null;
@@ -1865,7 +1812,7 @@ const writePlacementResult = (held: HeldPlacement): PlacementResult => {
   };
 };
 
-const writeExitDispositionResult = (held: HeldConstant): ExitDispositionResult => {
+const writeExitDispositionResult = (held: HeldOwnExitQuota): ExitDispositionResult => {
   return {
     outcome: held.outcome as "quota_parked" | "spend_capped" | "budget_exceeded" | "failed" | "success" | "stopped" | "interrupted" | "timeout",
     next: held.next as "continue" | "exit" | "afresh" | "retry" | "halt" | "end",
@@ -1873,15 +1820,15 @@ const writeExitDispositionResult = (held: HeldConstant): ExitDispositionResult =
   };
 };
 
-const writeCrashCountResult = (held: HeldConstant2): CrashCountResult => {
+const writeCrashCountResult = (held: HeldCrashCountDidItsJob): CrashCountResult => {
   return { crashes: held.crashes, starts_over: held.startsOver };
 };
 
-const writeLeaseForResult = (held: HeldConstant3): LeaseForResult => {
+const writeLeaseForResult = (held: HeldLeaseForOverBudget): LeaseForResult => {
   return { length_ms: held.lengthMs, over_budget: held.overBudget };
 };
 
-const writeAdmissionResult = (held: HeldConstant4): AdmissionResult => {
+const writeAdmissionResult = (held: HeldAdmissionHours): AdmissionResult => {
   return {
     action: held.action as "refuse" | "queue" | "admit",
     hold: held.hold as "hours" | "quota" | "account" | "cost" | "unmeasurable" | "runs" | "reserved" | null,
@@ -2142,6 +2089,8 @@ function exactProduct(a: Exact, b: Exact): Exact {
 
 // Constants, as the rules hold them.
 
+const LEAST_SHARE_USD: number = 10_000;
+
 const SHORT_WAIT_MS: number = 300_000;
 
 const STUCK_ERRORS: number = 3;
@@ -2156,39 +2105,43 @@ const LONGEST_QUEUE: number = 1000;
 
 const PUNCTUAL_MS: number = 60_000;
 
-const CONSTANT: HeldConstant = { outcome: "quota_parked", next: "continue", parks: true };
+const OWN_EXIT_QUOTA: HeldOwnExitQuota = { outcome: "quota_parked", next: "continue", parks: true };
 
-const CONSTANT2: HeldConstant = { outcome: "spend_capped", next: "continue", parks: true };
+const OWN_EXIT_OWN_GATE: HeldOwnExitQuota = { outcome: "spend_capped", next: "continue", parks: true };
 
-const CONSTANT3: HeldConstant = { outcome: "budget_exceeded", next: "exit", parks: false };
+const OWN_EXIT_OWN_BUDGET: HeldOwnExitQuota = { outcome: "budget_exceeded", next: "exit", parks: false };
 
-const CONSTANT4: HeldConstant = { outcome: "failed", next: "afresh", parks: false };
+const OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY: HeldOwnExitQuota = { outcome: "failed", next: "afresh", parks: false };
 
-const CONSTANT5: HeldConstant = { outcome: "failed", next: "retry", parks: false };
+const OWN_EXIT_TRANSPORT: HeldOwnExitQuota = { outcome: "failed", next: "retry", parks: false };
 
-const CONSTANT6: HeldConstant = { outcome: "failed", next: "halt", parks: false };
+const OWN_EXIT_LOGGED_OUT: HeldOwnExitQuota = { outcome: "failed", next: "halt", parks: false };
 
-const CONSTANT7: HeldConstant = { outcome: "success", next: "exit", parks: false };
+const OWN_EXIT_CLEAN: HeldOwnExitQuota = { outcome: "success", next: "exit", parks: false };
 
-const CONSTANT8: HeldConstant = { outcome: "failed", next: "exit", parks: false };
+const OWN_EXIT_CRASHED: HeldOwnExitQuota = { outcome: "failed", next: "exit", parks: false };
 
-const CONSTANT9: HeldConstant = { outcome: "budget_exceeded", next: "end", parks: false };
+const AFTER_STOP_RUN_CAP: HeldOwnExitQuota = { outcome: "budget_exceeded", next: "end", parks: false };
 
-const CONSTANT10: HeldConstant = { outcome: "budget_exceeded", next: "continue", parks: false };
+const AFTER_STOP_PERIOD_CAP_AND_UNPRICED: HeldOwnExitQuota = {
+  outcome: "budget_exceeded",
+  next: "continue",
+  parks: false,
+};
 
-const CONSTANT11: HeldConstant = { outcome: "spend_capped", next: "continue", parks: false };
+const AFTER_STOP_SPEND_CAP: HeldOwnExitQuota = { outcome: "spend_capped", next: "continue", parks: false };
 
-const CONSTANT12: HeldConstant = { outcome: "stopped", next: "continue", parks: false };
+const AFTER_STOP_CLOSED: HeldOwnExitQuota = { outcome: "stopped", next: "continue", parks: false };
 
-const CONSTANT13: HeldConstant = { outcome: "stopped", next: "end", parks: false };
+const AFTER_STOP_STOPPED: HeldOwnExitQuota = { outcome: "stopped", next: "end", parks: false };
 
-const CONSTANT14: HeldConstant = { outcome: "interrupted", next: "continue", parks: false };
+const AFTER_STOP_RECOVERED: HeldOwnExitQuota = { outcome: "interrupted", next: "continue", parks: false };
 
-const CONSTANT15: HeldConstant = { outcome: "interrupted", next: "end", parks: false };
+const AFTER_STOP_LOST: HeldOwnExitQuota = { outcome: "interrupted", next: "end", parks: false };
 
-const CONSTANT16: HeldConstant = { outcome: "quota_parked", next: "end", parks: true };
+const AFTER_STOP_QUOTA_TIMEOUT: HeldOwnExitQuota = { outcome: "quota_parked", next: "end", parks: true };
 
-const CONSTANT17: HeldConstant = { outcome: "timeout", next: "exit", parks: false };
+const AFTER_STOP_TIMED_OUT: HeldOwnExitQuota = { outcome: "timeout", next: "exit", parks: false };
 
 const RETRY_WAITS_MS: number[] = [2000, 6000, 18_000];
 
@@ -2196,15 +2149,15 @@ const MOST_FRESH_STARTS: number = 3;
 
 const STABLE_CLEAN_MS: number = 10_000;
 
-const CONSTANT18: HeldConstant2 = { crashes: 0, startsOver: true };
+const CRASH_COUNT_DID_ITS_JOB: HeldCrashCountDidItsJob = { crashes: 0, startsOver: true };
 
-const CONSTANT19: HeldConstant2 = { crashes: 1, startsOver: true };
+const CRASH_COUNT_LATE_CRASH_AND_FIRST: HeldCrashCountDidItsJob = { crashes: 1, startsOver: true };
 
-const CONSTANT20: HeldConstant3 = { lengthMs: 3_600_000, overBudget: true };
+const LEASE_FOR_OVER_BUDGET: HeldLeaseForOverBudget = { lengthMs: 3_600_000, overBudget: true };
 
-const CONSTANT21: HeldConstant3 = { lengthMs: 3_600_000, overBudget: false };
+const LEASE_FOR_AFTER_HOURS: HeldLeaseForOverBudget = { lengthMs: 3_600_000, overBudget: false };
 
-const CONSTANT22: HeldConstant3 = { lengthMs: null, overBudget: false };
+const LEASE_FOR_NONE: HeldLeaseForOverBudget = { lengthMs: null, overBudget: false };
 
 const REMINDER_MS: number = 86_400_000;
 
@@ -2212,23 +2165,23 @@ const LEAST_QUIET_MS: number = 3_600_000;
 
 const FURTHEST_AHEAD_MS: number = 86_400_000;
 
-const CONSTANT23: HeldConstant4 = { action: "refuse", hold: "hours", reason: "outside_hours" };
+const ADMISSION_HOURS: HeldAdmissionHours = { action: "refuse", hold: "hours", reason: "outside_hours" };
 
-const CONSTANT24: HeldConstant4 = { action: "refuse", hold: "quota", reason: "quota_parked" };
+const ADMISSION_QUOTA: HeldAdmissionHours = { action: "refuse", hold: "quota", reason: "quota_parked" };
 
-const CONSTANT25: HeldConstant4 = { action: "refuse", hold: "account", reason: "spend_cap" };
+const ADMISSION_ACCOUNT: HeldAdmissionHours = { action: "refuse", hold: "account", reason: "spend_cap" };
 
-const CONSTANT26: HeldConstant4 = { action: "refuse", hold: "cost", reason: "budget" };
+const ADMISSION_COST: HeldAdmissionHours = { action: "refuse", hold: "cost", reason: "budget" };
 
-const CONSTANT27: HeldConstant4 = { action: "refuse", hold: "unmeasurable", reason: "unmeasurable" };
+const ADMISSION_UNPRICED: HeldAdmissionHours = { action: "refuse", hold: "unmeasurable", reason: "unmeasurable" };
 
-const CONSTANT28: HeldConstant4 = { action: "refuse", hold: "runs", reason: "budget" };
+const ADMISSION_RUNS: HeldAdmissionHours = { action: "refuse", hold: "runs", reason: "budget" };
 
-const CONSTANT29: HeldConstant4 = { action: "queue", hold: "reserved", reason: "reserved" };
+const ADMISSION_RESERVED: HeldAdmissionHours = { action: "queue", hold: "reserved", reason: "reserved" };
 
-const CONSTANT30: HeldConstant4 = { action: "queue", hold: null, reason: "concurrency" };
+const ADMISSION_NO_SLOT: HeldAdmissionHours = { action: "queue", hold: null, reason: "concurrency" };
 
-const CONSTANT31: HeldConstant4 = { action: "admit", hold: null, reason: null };
+const ADMISSION_ADMIT: HeldAdmissionHours = { action: "admit", hold: null, reason: null };
 
 const STOP_CAUSE_VALUES = new Set<unknown>([
   "hours",

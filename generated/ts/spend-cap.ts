@@ -764,8 +764,7 @@ export function evaluateJson(decision: string, json: string): unknown {
 const decideBreached = (usedPct: number | null, capPct: number | null): boolean => {
   if (capPct === null) return false; // uncapped
   if (usedPct === null) return false; // no-window
-  const n100UsedPct = 100_000_000 - usedPct;
-  if (n100UsedPct <= capPct * 1_000_000) return true; // at-cap
+  if (100_000_000 - usedPct <= capPct * 1_000_000) return true; // at-cap
   return false; // above-cap
 };
 
@@ -779,51 +778,52 @@ const decideLeftPct = (usedPct: number | null): number | null => {
 const decideDescribeHolds = (holds: HeldWindowState[]): string => {
   const parts: (string | null)[] = [];
   for (const hold of holds) {
-    let value: string | null;
+    let text: string | null;
     if (hold.heldBy !== null && hold.heldBy === "pace") {
-      value = hold.usedPct === null ? null : `${formatNumber(hold.usedPct, 6)}% used, ahead of its pace`;
+      text = hold.usedPct === null ? null : `${formatNumber(hold.usedPct, 6)}% used, ahead of its pace`;
     } else {
-      const leftPctResult = decideLeftPct(hold.usedPct);
-      value = (
-        leftPctResult === null || hold.capPct === null
+      const leftPct = decideLeftPct(hold.usedPct);
+      text = (
+        leftPct === null || hold.capPct === null
         ? null
-        : `${formatNumber(leftPctResult, 6)}% left <= ${String(hold.capPct)}%`
+        : `${formatNumber(leftPct, 6)}% left <= ${String(hold.capPct)}%`
       );
     }
-    parts.push(value === null ? null : `${hold.key}=${value}`);
+    parts.push(text === null ? null : `${hold.key}=${text}`);
   }
   if (holds.length === 0) return "";
-  const items: string[] = [];
-  for (const item of parts) {
-    if (item !== null) items.push(item);
+  const matchingParts: string[] = [];
+  for (const part of parts) {
+    if (part !== null) matchingParts.push(part);
   }
-  return `capped(${items.join(", ")})`;
+  return `capped(${matchingParts.join(", ")})`;
+};
+
+/** Whether a list holds a value. */
+const decideListContains = (list: string[], wanted: string): boolean => {
+  for (const item of list) {
+    if (item === wanted) return true;
+  }
+  return false;
 };
 
 /** The variables of an agent that policygen knows; null for any other. */
-const decideLoginOf = (vendor: string): HeldItemsItem | null => {
-  const items: HeldItemsItem[] = [];
-  if ("claude" === vendor) items.push(CONSTANT);
-  if ("codex" === vendor) items.push(CONSTANT2);
-  if (items.length <= 0) return null;
-  return items[0] as HeldItemsItem;
+const decideLoginOf = (vendor: string): HeldMatchingLoginsItem | null => {
+  const matchingLogins: HeldMatchingLoginsItem[] = [];
+  if (vendor === "claude") matchingLogins.push(LOGIN_CLAUDE);
+  if (vendor === "codex") matchingLogins.push(LOGIN_CODEX);
+  if (matchingLogins.length === 0) return null;
+  return matchingLogins[0] as HeldMatchingLoginsItem;
 };
 
 /** The variables that would make an account's agent bill another login. Its own are not among them. */
 const decideOtherLogins = (vendor: string, loginEnv: string[]): string[] => {
-  const items: string[] = [];
-  const loginOfResult = decideLoginOf(vendor);
-  for (const item of loginOfResult === null ? CONSTANT3 : loginOfResult.variables) {
-    let found: boolean = false;
-    for (const item2 of loginEnv) {
-      if (item === item2) {
-        found = true;
-        break;
-      }
-    }
-    if (!found) items.push(item);
+  const matchingVariables: string[] = [];
+  const loginOf = decideLoginOf(vendor);
+  for (const variable of loginOf === null ? [] : loginOf.variables) {
+    if (!decideListContains(loginEnv, variable)) matchingVariables.push(variable);
   }
-  return items;
+  return matchingVariables;
 };
 
 /** Once there is a registry, a name that is neither in it nor capped is a mistake, and would be unguarded. */
@@ -833,36 +833,19 @@ const decideIsKnown = (hasRegistry: boolean, registered: boolean, capping: boole
 
 /** A window is known by its length. Some Codex builds report it a minute short, and months differ. */
 const decideWindowKey = (lengthMinutes: number): string | null => {
-  const items: HeldItemsItem2[] = [];
-  if (Math.abs(300_000 - lengthMinutes) <= 1000) items.push(CONSTANT4);
-  if (Math.abs(10_080_000 - lengthMinutes) <= 1000) items.push(CONSTANT5);
-  if (Math.abs(43_200_000 - lengthMinutes) <= 2_880_000) items.push(CONSTANT6);
-  if (items.length <= 0) return null;
-  return (items[0] as HeldItemsItem2).key;
+  const matchingWindows: HeldMatchingWindowsItem[] = [];
+  if (Math.abs(300_000 - lengthMinutes) <= 1000) matchingWindows.push(WINDOW_5H);
+  if (Math.abs(10_080_000 - lengthMinutes) <= 1000) matchingWindows.push(WINDOW_7D);
+  if (Math.abs(43_200_000 - lengthMinutes) <= 2_880_000) matchingWindows.push(WINDOW_30D);
+  if (matchingWindows.length === 0) return null;
+  return (matchingWindows[0] as HeldMatchingWindowsItem).key;
 };
 
 /** A stored time, unless it is so far ahead that a wrong clock wrote it. */
 const decideBelieved = (timeS: number | null, now: number): number | null => {
-  if (timeS !== null && timeS > now + 60_000) return null;
+  if (timeS !== null && timeS > now + CLOCK_SKEW_S) return null;
   if (timeS === null) return null;
   return Math.min(timeS, now);
-};
-
-const decideWindowOrderResult = (
-  endsAt: number | null,
-  seen: HeldWindowValue,
-  stored: HeldWindowValue,
-  now: number,
-): string => {
-  if (endsAt !== null && endsAt <= now) return "ended"; // ended
-  const seenResetAtStoredResetAt: number | null = (
-    seen.resetAt === null || stored.resetAt === null
-    ? null
-    : seen.resetAt - stored.resetAt
-  );
-  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt > CLOCK_SKEW_S) return "later"; // later
-  if (seenResetAtStoredResetAt !== null && seenResetAtStoredResetAt < -60_000) return "earlier"; // earlier
-  return "same"; // same
 };
 
 /**
@@ -880,37 +863,15 @@ const decideWindowOrder = (
     ? (stored.at === null || lengthS === null ? null : stored.at + lengthS)
     : stored.resetAt
   );
-  return decideWindowOrderResult(endsAt, seen, stored, now);
-};
-
-const decideMergeWindowResult = (
-  source: string,
-  seen: HeldWindowValue,
-  order: string,
-  misdated: boolean,
-  trusted: boolean,
-  stored: HeldWindowValue,
-  settlesAt: number | null,
-  ifUntrusted: string,
-): string => {
-  const seenUsedPct: number | null = seen.usedPct;
-  if (source === "refresh" && seenUsedPct === null && order === "ended") return "clear"; // lapsed
-  if (seenUsedPct === null) return "keep"; // omitted
-  if (misdated) return "keep"; // misdated
-  const seenAt: number | null = seen.at;
-  if (
-    source === "timed"
-    && stored.usedPct !== null
-    && seenUsedPct === stored.usedPct
-    && order === "same"
-    && seenAt !== null
-    && settlesAt !== null
-    && seenAt < settlesAt
-  ) {
-    return "repeat"; // just-confirmed
-  }
-  if (trusted) return "take"; // trusted
-  return ifUntrusted; // untrusted
+  if (endsAt !== null && endsAt <= now) return "ended"; // ended
+  const resetAtDifference: number | null = (
+    seen.resetAt === null || stored.resetAt === null
+    ? null
+    : seen.resetAt - stored.resetAt
+  );
+  if (resetAtDifference !== null && resetAtDifference > CLOCK_SKEW_S) return "later"; // later
+  if (resetAtDifference !== null && resetAtDifference < MINUS_CLOCK_SKEW_S) return "earlier"; // earlier
+  return "same"; // same
 };
 
 /** What becomes of a stored window when the new values may be a delayed line, or an old one sent again. */
@@ -921,26 +882,24 @@ const decideMergeUntrusted = (
   order: string,
   now: number,
 ): string => {
-  const seenResetAt: number | null = seen.resetAt;
-  if (source === "untimed" && seenResetAt !== null && seenResetAt <= now) return "keep"; // reset-past
+  if (source === "untimed" && seen.resetAt !== null && seen.resetAt <= now) return "keep"; // reset-past
   if (order === "earlier") return "keep"; // earlier-window
   if (
     source === "untimed"
     && order === "same"
-    && seenResetAt !== null
+    && seen.resetAt !== null
     && stored.resetAt !== null
-    && seenResetAt < stored.resetAt
+    && seen.resetAt < stored.resetAt
   ) {
     return "keep"; // idle-reset
   }
-  const seenUsedPct: number | null = seen.usedPct;
-  if (order === "same" && seenUsedPct !== null && stored.usedPct !== null && seenUsedPct < stored.usedPct) {
+  if (order === "same" && seen.usedPct !== null && stored.usedPct !== null && seen.usedPct < stored.usedPct) {
     return "keep"; // delayed
   }
   if (
     source === "untimed"
     && order === "same"
-    && (seenUsedPct === null && stored.usedPct === null || seenUsedPct !== null && stored.usedPct !== null && seenUsedPct === stored.usedPct)
+    && (seen.usedPct === null && stored.usedPct === null || seen.usedPct !== null && stored.usedPct !== null && seen.usedPct === stored.usedPct)
   ) {
     return "repeat"; // resent
   }
@@ -949,32 +908,28 @@ const decideMergeUntrusted = (
 
 /** Only a refresh or a job that began after the stored reading knows better, if that reading has a time. */
 const decideMayLower = (source: string, seen: HeldWindowValue, stored: HeldWindowValue): boolean => {
-  const seenBeganAt: number | null = seen.beganAt;
-  if (source === "refresh" && (seenBeganAt === null || stored.at !== null && seenBeganAt >= stored.at)) {
+  if (source === "refresh" && (seen.beganAt === null || stored.at !== null && seen.beganAt >= stored.at)) {
     return true; // refresh
   }
-  if (source === "timed" && seenBeganAt !== null && stored.at !== null && seenBeganAt > stored.at) {
+  if (source === "timed" && seen.beganAt !== null && stored.at !== null && seen.beganAt > stored.at) {
     return true; // later-job
   }
-  const storedAt: number | null = stored.at;
-  if (source === "timed" && storedAt !== null && storedAt === 0) return true; // undated
+  if (source === "timed" && stored.at !== null && stored.at === 0) return true; // undated
   return false; // any-other
 };
 
 /** Whether new values are dated in the future, or before the stored ones. Some are dated to the second. */
 const decideIsMisdated = (source: string, seen: HeldWindowValue, stored: HeldWindowValue, now: number): boolean => {
-  const seenAt: number | null = seen.at;
-  if (seenAt !== null && seenAt > now + 60_000) return true; // from-future
-  if (seenAt !== null && stored.at !== null && seenAt < floorDivide(stored.at, 1000) * 1000) return true; // older
-  const seenUsedPct: number | null = seen.usedPct;
+  if (seen.at !== null && seen.at > now + CLOCK_SKEW_S) return true; // from-future
+  if (seen.at !== null && stored.at !== null && seen.at < floorDivide(stored.at, 1000) * 1000) return true; // older
   if (
     source !== "untimed"
-    && seenUsedPct !== null
+    && seen.usedPct !== null
     && stored.usedPct !== null
-    && seenUsedPct < stored.usedPct
-    && seenAt !== null
+    && seen.usedPct < stored.usedPct
+    && seen.at !== null
     && stored.at !== null
-    && seenAt < stored.at
+    && seen.at < stored.at
   ) {
     return true; // just-older
   }
@@ -995,10 +950,28 @@ const decideMergeWindow = (
 ): string => {
   const order = decideWindowOrder(seen, stored, lengthS, now);
   const misdated = decideIsMisdated(source, seen, stored, now);
-  const settlesAt: number | null = stored.at === null ? null : stored.at + Math.min(5000, mulDiv(boundS, 1, 10));
+  const settlesAt: number | null = (
+    stored.at === null
+    ? null
+    : stored.at + Math.min(CONFIRM_EVERY_S, mulDiv(boundS, 1, 10))
+  );
   const trusted = decideMayLower(source, seen, stored);
-  const ifUntrusted = decideMergeUntrusted(source, seen, stored, order, now);
-  return decideMergeWindowResult(source, seen, order, misdated, trusted, stored, settlesAt, ifUntrusted);
+  if (source === "refresh" && seen.usedPct === null && order === "ended") return "clear"; // lapsed
+  if (seen.usedPct === null) return "keep"; // omitted
+  if (misdated) return "keep"; // misdated
+  if (
+    source === "timed"
+    && stored.usedPct !== null
+    && seen.usedPct === stored.usedPct
+    && order === "same"
+    && seen.at !== null
+    && settlesAt !== null
+    && seen.at < settlesAt
+  ) {
+    return "repeat"; // just-confirmed
+  }
+  if (trusted) return "take"; // trusted
+  return decideMergeUntrusted(source, seen, stored, order, now); // untrusted
 };
 
 /** A value that comes with no reset time keeps the stored one while that is ahead. */
@@ -1018,7 +991,7 @@ const decideWindowHold = (atCap: boolean, nextPart: number | null, now: number):
 
 /** When the first part that is not used up is released; null if that is the very first. */
 const decideNextPartAt = (
-  window: HeldItemsItem2 | null,
+  window: HeldMatchingWindowsItem | null,
   capPct: number | null,
   usedPct: number | null,
   resetAt: number | null,
@@ -1036,18 +1009,21 @@ const decideNextPartAt = (
 
 /** Whether values that have just been seen would hold their window. */
 const decideOverLimit = (seen: HeldWindowValue, limit: HeldLimit, now: number): boolean => {
-  const items: HeldItemsItem2[] = [];
-  if ("5h" === limit.key) items.push(CONSTANT4);
-  if ("7d" === limit.key) items.push(CONSTANT5);
-  if ("30d" === limit.key) items.push(CONSTANT6);
-  const window: HeldItemsItem2 | null = items.length <= 0 ? null : items[0] as HeldItemsItem2;
+  const matchingWindows: HeldMatchingWindowsItem[] = [];
+  if (limit.key === "5h") matchingWindows.push(WINDOW_5H);
+  if (limit.key === "7d") matchingWindows.push(WINDOW_7D);
+  if (limit.key === "30d") matchingWindows.push(WINDOW_30D);
+  const window: HeldMatchingWindowsItem | null = (
+    matchingWindows.length === 0
+    ? null
+    : matchingWindows[0] as HeldMatchingWindowsItem
+  );
   const nextPart: number | null = (
     limit.paced
     ? decideNextPartAt(window, limit.capPct, seen.usedPct, seen.resetAt)
     : null
   );
-  const windowHoldResult = decideWindowHold(decideBreached(seen.usedPct, limit.capPct), nextPart, now);
-  return windowHoldResult !== null;
+  return decideWindowHold(decideBreached(seen.usedPct, limit.capPct), nextPart, now) !== null;
 };
 
 /** A reading is made fresh by news that breaches a cap, or that covers every stored window with one. */
@@ -1060,15 +1036,15 @@ const decideAdvancesCheckedAt = (merges: HeldMergesItem[]): boolean => {
     }
   }
   let breach: boolean = false;
-  for (const merge2 of merges) {
-    if (merge2.action !== "keep" && merge2.overLimit) {
+  for (const merge of merges) {
+    if (merge.action !== "keep" && merge.overLimit) {
       breach = true;
       break;
     }
   }
   let gap: boolean = false;
-  for (const merge3 of merges) {
-    if (merge3.action === "keep" && merge3.usedPct !== null && merge3.capPct !== null) {
+  for (const merge of merges) {
+    if (merge.action === "keep" && merge.usedPct !== null && merge.capPct !== null) {
       gap = true;
       break;
     }
@@ -1078,8 +1054,8 @@ const decideAdvancesCheckedAt = (merges: HeldMergesItem[]): boolean => {
 
 /** One refresh a poll serves every process. A timer may fire a little early. */
 const decideRefreshDue = (refreshedAt: number | null, pollS: number, now: number): boolean => {
-  const believedResult = decideBelieved(refreshedAt, now);
-  return !(believedResult !== null && (now - believedResult) * 10 < pollS * 10 - pollS);
+  const believed = decideBelieved(refreshedAt, now);
+  return !(believed !== null && (now - believed) * 10 < pollS * 10 - pollS);
 };
 
 /** What becomes of a job whose first response brought no share. A stale reading stops only a probe. */
@@ -1104,75 +1080,40 @@ const decideIso = (epoch: number | null): string | null => {
   return formatInstant(floorDivide(epoch, 1000) * 1000);
 };
 
-/** The earliest of some accounts' known resets. */
-const decideFirstReset = (accounts: HeldAccountsItem[]): string | null => {
-  const items: number[] = [];
-  for (const item of accounts) {
-    const item2: number | null = item.resetAt;
-    if (item2 !== null) items.push(item2);
+/** The least item of a list that is not empty. */
+const decideLeastItem = (list: number[]): number => {
+  let least: number = list[0] as number;
+  for (const item of list) {
+    least = Math.min(least, item);
   }
-  let result: number | null;
-  if (items.length === 0) {
-    result = null;
-  } else {
-    let least: number = items[0] as number;
-    for (const item3 of items) {
-      least = Math.min(least, item3);
-    }
-    result = least;
-  }
-  return decideIso(result);
+  return least;
 };
 
 /** The earliest of some accounts' known resets. */
-const decideFirstReset2 = (accounts: HeldAccountsItem[]): string | null => {
-  const items: number[] = [];
-  for (const item of accounts) {
-    const item2: number | null = item.resetAt;
-    if (item2 !== null) items.push(item2);
+const decideFirstReset = (accounts: HeldAccountsItem[]): string | null => {
+  const resetAtList: number[] = [];
+  for (const account of accounts) {
+    if (account.resetAt !== null) resetAtList.push(account.resetAt);
   }
-  let result: number | null;
-  if (items.length === 0) {
-    result = null;
-  } else {
-    let least: number = items[0] as number;
-    for (const item3 of items) {
-      least = Math.min(least, item3);
-    }
-    result = least;
+  return decideIso(resetAtList.length === 0 ? null : decideLeastItem(resetAtList));
+};
+
+/** Whether a list holds a value. */
+const decideListContains2 = (list: (string | null)[], wanted: string): boolean => {
+  for (const item of list) {
+    if (item !== null && item === wanted) return true;
   }
-  return decideIso(result);
+  return false;
 };
 
 const decideRouteRefusalReason = (blocks: HeldAccountsItem[]): string => {
-  const blocksCause: (string | null)[] = [];
-  for (const item of blocks) {
-    blocksCause.push(item.cause);
+  const causeList: (string | null)[] = [];
+  for (const block of blocks) {
+    causeList.push(block.cause);
   }
-  let found: boolean = false;
-  for (const item2 of blocksCause) {
-    if (item2 !== null && "capped" === item2) {
-      found = true;
-      break;
-    }
-  }
-  if (found) return "all-accounts-capped"; // capped
-  let found2: boolean = false;
-  for (const item3 of blocksCause) {
-    if (item3 !== null && "stale" === item3) {
-      found2 = true;
-      break;
-    }
-  }
-  if (found2) return "stale-health"; // stale
-  let found3: boolean = false;
-  for (const item4 of blocksCause) {
-    if (item4 !== null && "exhausted" === item4) {
-      found3 = true;
-      break;
-    }
-  }
-  if (found3) return "all-accounts-exhausted"; // exhausted
+  if (decideListContains2(causeList, "capped")) return "all-accounts-capped"; // capped
+  if (decideListContains2(causeList, "stale")) return "stale-health"; // stale
+  if (decideListContains2(causeList, "exhausted")) return "all-accounts-exhausted"; // exhausted
   return "no-healthy-account"; // unknown
 };
 
@@ -1181,21 +1122,32 @@ const decideRouteRefusal = (blocks: HeldAccountsItem[]): HeldRouteRefusal => {
   const reason = decideRouteRefusalReason(blocks);
   let resumeAt: string | null;
   if (reason === "all-accounts-capped") {
-    const items: HeldAccountsItem[] = [];
-    for (const item of blocks) {
-      if (item.cause !== null && item.cause === "capped") items.push(item);
+    const accounts: HeldAccountsItem[] = [];
+    for (const block of blocks) {
+      if (block.cause !== null && block.cause === "capped") accounts.push(block);
     }
-    resumeAt = decideFirstReset(items);
+    resumeAt = decideFirstReset(accounts);
   } else {
-    resumeAt = reason === "all-accounts-exhausted" ? decideFirstReset2(blocks) : null;
+    resumeAt = reason === "all-accounts-exhausted" ? decideFirstReset(blocks) : null;
   }
   return { reason, resumeAt };
 };
 
-/** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
-const decideIso2 = (epoch: number | null): string | null => {
-  if (epoch === null) return null;
-  return formatInstant(floorDivide(epoch, 1000) * 1000);
+/** Whether a list holds a null. */
+const decideHasNull = (list: (number | null)[]): boolean => {
+  for (const item of list) {
+    if (item === null) return true;
+  }
+  return false;
+};
+
+/** The greatest item of a list that is not empty and holds no null. */
+const decideGreatestItem = (list: (number | null)[]): number => {
+  let greatest: number = (list[0] as number | null) as number;
+  for (const item of list) {
+    greatest = Math.max(greatest, item as number);
+  }
+  return greatest;
 };
 
 /** The status, with what follows from it. */
@@ -1207,38 +1159,18 @@ const decideReport = (
   failSafe: HeldFailSafe,
   warning: string | null,
 ): HeldReport => {
-  const description = decideDescribeHolds(holding);
-  const items: (number | null)[] = [];
-  for (const item of holding) {
-    items.push(item.endsAt);
+  const endsAtList: (number | null)[] = [];
+  for (const windowState of holding) {
+    endsAtList.push(windowState.endsAt);
   }
-  let result: number | null;
-  let holds: boolean = items.length === 0;
-  if (!holds) {
-    let found: boolean = false;
-    for (const item2 of items) {
-      if (item2 === null) {
-        found = true;
-        break;
-      }
-    }
-    holds = found;
-  }
-  if (holds) {
-    result = null;
-  } else {
-    let greatest: number = (items[0] as number | null) as number;
-    for (const item3 of items) {
-      greatest = Math.max(greatest, item3 as number);
-    }
-    result = greatest;
-  }
-  const clearsAt = decideIso2(result);
+  const clearsAt = decideIso(
+    endsAtList.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestItem(endsAtList),
+  );
   return {
     status: capStatus,
     windows: heldKeys,
     resetAt: nextResetText,
-    description,
+    description: decideDescribeHolds(holding),
     kill: failSafe.kill,
     refuse: failSafe.refuse,
     release: failSafe.release,
@@ -1289,43 +1221,38 @@ const decideWarning = (
  * so it errs toward the cap.
  */
 const decideFailSafe = (capStatus: string): HeldFailSafe => {
-  if (capStatus === "capped") return CONSTANT7; // capped
-  if (capStatus === "stale") return CONSTANT8; // stale
-  if (capStatus === "unreadable") return CONSTANT9; // unreadable
-  if (capStatus === "no-caps") return CONSTANT10; // no-caps
-  return CONSTANT10; // clear
+  if (capStatus === "capped") return FAIL_SAFE_CAPPED; // capped
+  if (capStatus === "stale") return FAIL_SAFE_STALE; // stale
+  if (capStatus === "unreadable") return FAIL_SAFE_UNREADABLE; // unreadable
+  if (capStatus === "no-caps") return FAIL_SAFE_NO_CAPS_AND_CLEAR; // no-caps
+  return FAIL_SAFE_NO_CAPS_AND_CLEAR; // clear
 };
 
 const decideNextResetText = (nextReset: number | null): string | null => {
-  return decideIso2(nextReset);
+  return decideIso(nextReset);
 };
 
 /** When the first of the account's holds ends, which is the time to look again. */
 const decideNextReset = (holding: HeldWindowState[]): number | null => {
-  const items: number[] = [];
-  for (const item of holding) {
-    const item2: number | null = item.endsAt;
-    if (item2 !== null) items.push(item2);
+  const endsAtList: number[] = [];
+  for (const windowState of holding) {
+    if (windowState.endsAt !== null) endsAtList.push(windowState.endsAt);
   }
-  if (items.length === 0) return null;
-  let least: number = items[0] as number;
-  for (const item3 of items) {
-    least = Math.min(least, item3);
-  }
-  return least;
+  if (endsAtList.length === 0) return null;
+  return decideLeastItem(endsAtList);
 };
 
 const decideHeldKeys = (holding: HeldWindowState[]): string[] => {
-  const items: string[] = [];
-  for (const item of holding) {
-    items.push(item.key);
+  const keyList: string[] = [];
+  for (const windowState of holding) {
+    keyList.push(windowState.key);
   }
-  return items;
+  return keyList;
 };
 
 const decideHolding = (capStatus: string, standingBreaches: HeldWindowState[]): HeldWindowState[] => {
   if (capStatus === "capped") return standingBreaches;
-  return CONSTANT11;
+  return [];
 };
 
 /** The account's status. The first row that applies decides. */
@@ -1335,16 +1262,12 @@ const decideCapStatus = (
   standingBreaches: HeldWindowState[],
   breaches: HeldWindowState[],
 ): string => {
-  const rulesHasCaps = rules.hasCaps;
-  const rulesBroken = rules.broken;
-  if (!rulesHasCaps && rulesBroken) return "unreadable"; // no-readable-caps
-  if (!rulesHasCaps) return "no-caps"; // no-caps
+  if (!rules.hasCaps && rules.broken) return "unreadable"; // no-readable-caps
+  if (!rules.hasCaps) return "no-caps"; // no-caps
   if (freshness !== "fresh") return "stale"; // stale-reading
-  const countStandingBreaches = standingBreaches.length;
-  if (countStandingBreaches > 0) return "capped"; // capped
-  const countBreaches = breaches.length;
-  if (countBreaches > 0) return "stale"; // reset-since
-  if (rulesBroken) return "unreadable"; // other-file-broken
+  if (standingBreaches.length > 0) return "capped"; // capped
+  if (breaches.length > 0) return "stale"; // reset-since
+  if (rules.broken) return "unreadable"; // other-file-broken
   return "clear"; // clear
 };
 
@@ -1356,16 +1279,18 @@ const decideHasReset = (resetAt: number | null, checkedAt: number | null, now: n
 
 /** The breached windows that have not reset since the reading was taken. */
 const decideStandingBreaches = (breaches: HeldWindowState[], reading: HeldEntry, now: number): HeldWindowState[] => {
-  const items: HeldWindowState[] = [];
-  for (const item of breaches) {
-    if (!decideHasReset(item.resetAt, reading.value === null ? null : reading.value.checkedAt, now)) items.push(item);
+  const matchingBreaches: HeldWindowState[] = [];
+  for (const breach of breaches) {
+    if (!decideHasReset(breach.resetAt, reading.value === null ? null : reading.value.checkedAt, now)) {
+      matchingBreaches.push(breach);
+    }
   }
-  return items;
+  return matchingBreaches;
 };
 
 /** When the first part that is not used up is released; null if that is the very first. */
 const decideNextPartAt2 = (
-  window: HeldItemsItem2,
+  window: HeldMatchingWindowsItem,
   capPct: number | null,
   usedPct: number | null,
   resetAt: number | null,
@@ -1415,25 +1340,24 @@ const decideWindowState = (limit: HeldLimitsItem, values: HeldReading | null, no
 const decideBreaches = (rules: HeldRules, reading: HeldEntry, now: number): HeldWindowState[] => {
   const items: HeldWindowState[] = [];
   for (const limit of rules.limits) {
-    const item = decideWindowState(limit, reading.value, now);
-    if (item.heldBy !== null) items.push(item);
+    const windowState = decideWindowState(limit, reading.value, now);
+    if (windowState.heldBy !== null) items.push(windowState);
   }
   return items;
 };
 
 /** Whether a reading can be relied on. An age equal to the bound is fresh. */
 const decideFreshnessOf = (entry: HeldEntry, boundS: number, now: number): string => {
-  const entryState = entry.state;
-  if (entryState === "missing") return "missing"; // missing
-  if (entryState === "invalid") return "invalid"; // invalid
-  const nowEntryValueCheckedAt: number | null = (
+  if (entry.state === "missing") return "missing"; // missing
+  if (entry.state === "invalid") return "invalid"; // invalid
+  const nowDifference: number | null = (
     entry.value === null || entry.value.checkedAt === null
     ? null
     : now - entry.value.checkedAt
   );
-  if (nowEntryValueCheckedAt === null) return "invalid"; // undated
-  if (nowEntryValueCheckedAt > boundS) return "old"; // old
-  if (nowEntryValueCheckedAt < -60_000) return "future"; // future
+  if (nowDifference === null) return "invalid"; // undated
+  if (nowDifference > boundS) return "old"; // old
+  if (nowDifference < MINUS_CLOCK_SKEW_S) return "future"; // future
   return "fresh"; // fresh
 };
 
@@ -1447,15 +1371,6 @@ const decideSmaller = (a: number | null, b: number | null): number | null => {
   return b === null ? a : Math.min(a, b);
 };
 
-/** Whether one file paces an account's window. */
-const decideIsPacedIn = (file: HeldRoutingRules | null, slug: string, key: string): boolean => {
-  const value: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
-  for (const item of value === null ? CONSTANT3 : value) {
-    if (key === item) return true;
-  }
-  return false;
-};
-
 /** The larger of two values, either of which may be absent. */
 const decideLarger = (a: number | null, b: number | null): number | null => {
   if (a === null) return b;
@@ -1464,32 +1379,49 @@ const decideLarger = (a: number | null, b: number | null): number | null => {
 
 /** One file's cap on an account's window. */
 const decideCapIn = (file: HeldRoutingRules | null, slug: string, key: string): number | null => {
-  const value: HeldCaps | null = file === null ? null : file.accountCaps.get(slug) ?? null;
-  const value2: HeldCaps | null = file === null ? null : file.monthlyCaps.get(slug) ?? null;
+  const accountCapsEntry: HeldCaps | null = file === null ? null : file.accountCaps.get(slug) ?? null;
+  const monthlyCapsEntry: HeldCaps | null = file === null ? null : file.monthlyCaps.get(slug) ?? null;
   return decideLarger(
-    value === null ? null : key === "5h" ? value.n5h : key === "7d" ? value.n7d : value.n30d,
-    value2 === null ? null : key === "5h" ? value2.n5h : key === "7d" ? value2.n7d : value2.n30d,
+    (
+      accountCapsEntry === null
+      ? null
+      : key === "5h" ? accountCapsEntry.n5h : key === "7d" ? accountCapsEntry.n7d : accountCapsEntry.n30d
+    ),
+    (
+      monthlyCapsEntry === null
+      ? null
+      : key === "5h" ? monthlyCapsEntry.n5h : key === "7d" ? monthlyCapsEntry.n7d : monthlyCapsEntry.n30d
+    ),
   );
+};
+
+/** Whether one file paces an account's window. */
+const decideIsPacedIn = (file: HeldRoutingRules | null, slug: string, key: string): boolean => {
+  const pacedCapsEntry: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
+  return decideListContains(pacedCapsEntry === null ? [] : pacedCapsEntry, key);
 };
 
 /** An account's limit on a window. The larger cap wins, and either file may pace it. */
 const decideLimitOn = (
-  window: HeldItemsItem2,
+  window: HeldMatchingWindowsItem,
   slug: string,
   codex: HeldRoutingRules | null,
   claude: HeldRoutingRules | null,
 ): HeldLimitsItem => {
-  const capPct = decideLarger(decideCapIn(codex, slug, window.key), decideCapIn(claude, slug, window.key));
-  const paced = decideIsPacedIn(codex, slug, window.key) || decideIsPacedIn(claude, slug, window.key);
-  return { window, capPct, paced };
+  return {
+    window,
+    capPct: decideLarger(decideCapIn(codex, slug, window.key), decideCapIn(claude, slug, window.key)),
+    paced: decideIsPacedIn(codex, slug, window.key) || decideIsPacedIn(claude, slug, window.key),
+  };
 };
 
 /** What the two files say of the account. The smaller staleness bound wins. */
 const decideRules = (account: string, codexRules: HeldCodexRules, claudeRules: HeldCodexRules): HeldRules => {
-  const limits: HeldLimitsItem[] = [];
-  limits.push(decideLimitOn(CONSTANT4, account, codexRules.value, claudeRules.value));
-  limits.push(decideLimitOn(CONSTANT5, account, codexRules.value, claudeRules.value));
-  limits.push(decideLimitOn(CONSTANT6, account, codexRules.value, claudeRules.value));
+  const limits: HeldLimitsItem[] = [
+    decideLimitOn(WINDOW_5H, account, codexRules.value, claudeRules.value),
+    decideLimitOn(WINDOW_7D, account, codexRules.value, claudeRules.value),
+    decideLimitOn(WINDOW_30D, account, codexRules.value, claudeRules.value),
+  ];
   let hasCaps: boolean = false;
   for (const limit of limits) {
     if (limit.capPct !== null) {
@@ -1497,13 +1429,12 @@ const decideRules = (account: string, codexRules: HeldCodexRules, claudeRules: H
       break;
     }
   }
-  const smallerResult = decideSmaller(
+  const smaller = decideSmaller(
     codexRules.value === null ? null : codexRules.value.staleAfterS,
     claudeRules.value === null ? null : claudeRules.value.staleAfterS,
   );
-  const boundS: number = smallerResult === null ? 900_000 : smallerResult;
-  const broken = codexRules.state === "invalid" || claudeRules.state === "invalid";
-  return { limits, hasCaps, boundS, broken };
+  const boundS: number = smaller === null ? DEFAULT_STALE_AFTER_S : smaller;
+  return { limits, hasCaps, boundS, broken: codexRules.state === "invalid" || claudeRules.state === "invalid" };
 };
 
 /** The account's status, from the files in the spend-cap folder. */
@@ -1511,7 +1442,7 @@ const decideSpendCapStatus = (documents: Documents, account: string, now: number
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const rules = decideRules(account, codexRules, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -1522,8 +1453,7 @@ const decideSpendCapStatus = (documents: Documents, account: string, now: number
   const nextResetText = decideNextResetText(nextReset);
   const failSafe = decideFailSafe(capStatus);
   const warning = decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules);
-  const report = decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning);
-  return report;
+  return decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning);
 };
 
 /** What the gate prints when work may not start; null when it may. */
@@ -1542,25 +1472,21 @@ const decideRefusal = (
 };
 
 /** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
-const decideIso3 = (epoch: number): string => {
+const decideIso2 = (epoch: number): string => {
   return formatInstant(floorDivide(epoch, 1000) * 1000);
 };
 
 /** When a refused wrapper should ask again. A reset in the past never makes it spin. */
 const decideResumeAt = (nextReset: number | null, now: number, nextResetText: string | null): string | null => {
-  const floorNextResetNow: number | null = nextReset === null ? null : floorDivide(nextReset, 1000) * 1000 - now;
-  if (floorNextResetNow !== null && floorNextResetNow > 0 && floorNextResetNow <= RECHECK_S) {
-    return nextResetText; // reset-soon
-  }
-  return decideIso3(now + 60_000); // recheck
+  const difference: number | null = nextReset === null ? null : floorDivide(nextReset, 1000) * 1000 - now;
+  if (difference !== null && difference > 0 && difference <= RECHECK_S) return nextResetText; // reset-soon
+  return decideIso2(now + RECHECK_S); // recheck
 };
 
 /** Lets work start, or refuses it with the time at which to ask again. */
 const decideSpendCapGate = (documents: Documents, account: string, now: number): HeldRefusal | null => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
+  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -1571,152 +1497,87 @@ const decideSpendCapGate = (documents: Documents, account: string, now: number):
   const nextResetText = decideNextResetText(nextReset);
   const resumeAt = decideResumeAt(nextReset, now, nextResetText);
   const heldKeys = decideHeldKeys(holding);
-  const refusal = decideRefusal(failSafe, capStatus, resumeAt, nextResetText, heldKeys);
-  return refusal;
-};
-
-const decideSnapshotCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
-  const items: string[] = [];
-  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
-    const item: HeldItemsItem2 = CONSTANT4;
-    items.push(item.key);
-  }
-  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) {
-    const item2: HeldItemsItem2 = CONSTANT5;
-    items.push(item2.key);
-  }
-  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) {
-    const item3: HeldItemsItem2 = CONSTANT6;
-    items.push(item3.key);
-  }
-  return items;
+  return decideRefusal(failSafe, capStatus, resumeAt, nextResetText, heldKeys);
 };
 
 /** The keys of the windows whose cap is breached. */
 const decideCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
-  const snapshotCappedWindows = decideSnapshotCappedWindows(snapshot, caps);
-  return snapshotCappedWindows;
-};
-
-const decideSnapshotDescription = (caps: HeldCaps, snapshot: HeldReading): string => {
-  const items: HeldWindowState[] = [];
-  const items2: HeldItemsItem3[] = [];
-  const capPct: number | null = caps.n5h;
-  const usedPct: number | null = snapshot.primaryUsedPct;
-  const item: HeldItemsItem3 = { key: "5h", capPct, usedPct, heldBy: "cap" };
-  if (decideBreached(item.usedPct, item.capPct)) items2.push(item);
-  const capPct2: number | null = caps.n7d;
-  const usedPct2: number | null = snapshot.secondaryUsedPct;
-  const item2: HeldItemsItem3 = { key: "7d", capPct: capPct2, usedPct: usedPct2, heldBy: "cap" };
-  if (decideBreached(item2.usedPct, item2.capPct)) items2.push(item2);
-  const capPct3: number | null = caps.n30d;
-  const usedPct3: number | null = snapshot.monthlyUsedPct;
-  const item3: HeldItemsItem3 = { key: "30d", capPct: capPct3, usedPct: usedPct3, heldBy: "cap" };
-  if (decideBreached(item3.usedPct, item3.capPct)) items2.push(item3);
-  for (const item4 of items2) {
-    items.push(
-      {
-        key: item4.key,
-        capPct: item4.capPct,
-        usedPct: item4.usedPct,
-        resetAt: null,
-        nextPart: null,
-        heldBy: item4.heldBy,
-        endsAt: null,
-      },
-    );
-  }
-  return decideDescribeHolds(items);
+  const items: string[] = [];
+  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) items.push("5h");
+  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) items.push("7d");
+  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) items.push("30d");
+  return items;
 };
 
 /** The breached windows as people read them, or empty text for none. */
 const decideDescribeCaps = (snapshot: HeldReading, caps: HeldCaps): string => {
-  const snapshotDescription = decideSnapshotDescription(caps, snapshot);
-  return snapshotDescription;
-};
-
-const decideSnapshotResetAt = (windowKeys: string[], snapshot: HeldReading): string | null => {
-  const resets: (number | null)[] = [];
-  let found: boolean = false;
-  for (const item of windowKeys) {
-    if ("5h" === item) {
-      found = true;
-      break;
-    }
-  }
-  if (found) {
-    const window: HeldItemsItem2 = CONSTANT4;
-    resets.push(
-      (
-        window.resetField === "primary_reset_at"
-        ? snapshot.primaryResetAt
-        : window.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
-      ),
+  const holds: HeldWindowState[] = [];
+  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
+    holds.push(
+      {
+        key: "5h",
+        capPct: caps.n5h,
+        usedPct: snapshot.primaryUsedPct,
+        resetAt: null,
+        nextPart: null,
+        heldBy: "cap",
+        endsAt: null,
+      },
     );
   }
-  let found2: boolean = false;
-  for (const item2 of windowKeys) {
-    if ("7d" === item2) {
-      found2 = true;
-      break;
-    }
-  }
-  if (found2) {
-    const window2: HeldItemsItem2 = CONSTANT5;
-    resets.push(
-      (
-        window2.resetField === "primary_reset_at"
-        ? snapshot.primaryResetAt
-        : window2.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
-      ),
+  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) {
+    holds.push(
+      {
+        key: "7d",
+        capPct: caps.n7d,
+        usedPct: snapshot.secondaryUsedPct,
+        resetAt: null,
+        nextPart: null,
+        heldBy: "cap",
+        endsAt: null,
+      },
     );
   }
-  let found3: boolean = false;
-  for (const item3 of windowKeys) {
-    if ("30d" === item3) {
-      found3 = true;
-      break;
-    }
-  }
-  if (found3) {
-    const window3: HeldItemsItem2 = CONSTANT6;
-    resets.push(
-      (
-        window3.resetField === "primary_reset_at"
-        ? snapshot.primaryResetAt
-        : window3.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
-      ),
+  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) {
+    holds.push(
+      {
+        key: "30d",
+        capPct: caps.n30d,
+        usedPct: snapshot.monthlyUsedPct,
+        resetAt: null,
+        nextPart: null,
+        heldBy: "cap",
+        endsAt: null,
+      },
     );
   }
-  const items: number[] = [];
-  for (const item4 of resets) {
-    if (item4 !== null) items.push(item4);
-  }
-  let result: number | null;
-  if (items.length === 0) {
-    result = null;
-  } else {
-    let least: number = items[0] as number;
-    for (const item5 of items) {
-      least = Math.min(least, item5);
-    }
-    result = least;
-  }
-  return decideIso(result);
+  return decideDescribeHolds(holds);
 };
 
 /** The earliest known reset among some windows. */
 const decideCapResetAt = (snapshot: HeldReading, windowKeys: string[]): string | null => {
-  const snapshotResetAt = decideSnapshotResetAt(windowKeys, snapshot);
-  return snapshotResetAt;
+  const resets: (number | null)[] = [];
+  for (const window of WINDOWS) {
+    if (decideListContains(windowKeys, window.key)) {
+      resets.push(
+        (
+          window.resetField === "primary_reset_at"
+          ? snapshot.primaryResetAt
+          : window.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
+        ),
+      );
+    }
+  }
+  const matchingResets: number[] = [];
+  for (const reset of resets) {
+    if (reset !== null) matchingResets.push(reset);
+  }
+  return decideIso(matchingResets.length === 0 ? null : decideLeastItem(matchingResets));
 };
 
 /** Each window with the account's limit on it, and the staleness bound. */
 const decideAccountLimits = (documents: Documents, account: string, _now: number): HeldRules => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
-  return rules;
+  return decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
 };
 
 /** The provider's file, without the entries of any other account. */
@@ -1731,48 +1592,19 @@ const decideProviderRules = (
 
 /** A provider's rules file as one account sees it, without the entries of any other. */
 const decideAccountRules = (documents: Documents, account: string, provider: string, _now: number): HeldCodexRules => {
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  return providerRules;
-};
-
-/** The provider's whole file. */
-const decideProviderFile = (
-  provider: string,
-  claudeFile: HeldCodexRules,
-  codexFile: HeldCodexRules,
-): HeldCodexRules => {
-  if (provider === "claude") return claudeFile;
-  return codexFile;
+  return decideProviderRules(provider, loadClaudeRules(documents, account), loadCodexRules(documents, account));
 };
 
 /** A provider's rules file. */
 const decideRoutingRules = (documents: Documents, provider: string, _now: number): HeldCodexRules => {
-  const claudeFile: HeldCodexRules = loadClaudeFile(documents);
-  const codexFile: HeldCodexRules = loadCodexFile(documents);
-  const providerFile = decideProviderFile(provider, claudeFile, codexFile);
-  return providerFile;
+  if (provider === "claude") return loadClaudeFile(documents);
+  return loadCodexFile(documents);
 };
 
 /** The smaller of two values, either of which may be absent. */
 const decideSmaller2 = (a: number | null, b: number): number => {
   if (a === null) return b * 1000;
   return Math.min(a, b * 1000);
-};
-
-const decideRefreshFirstResult = (
-  capStatus: string,
-  healthFreshness: string,
-  rules: HeldRules,
-  due: boolean,
-  pollS: number | null,
-): number | null => {
-  if (capStatus === "stale") return decideSmaller2(pollS, SHARED_REFRESH_S); // stale
-  if (healthFreshness !== "fresh") return decideSmaller2(pollS, SHARED_REFRESH_S); // unmeasured
-  const rulesHasCaps = rules.hasCaps;
-  if (rulesHasCaps && due) return pollS; // a-poll-old
-  return null; // recent
 };
 
 /**
@@ -1788,7 +1620,10 @@ const decideRefreshFirst = (
   rules: HeldRules,
 ): number | null => {
   const due = pollS !== null && decideRefreshDue(health.value === null ? null : health.value.checkedAt, pollS, now);
-  return decideRefreshFirstResult(capStatus, healthFreshness, rules, due, pollS);
+  if (capStatus === "stale") return decideSmaller2(pollS, SHARED_REFRESH_S); // stale
+  if (healthFreshness !== "fresh") return decideSmaller2(pollS, SHARED_REFRESH_S); // unmeasured
+  if (rules.hasCaps && due) return pollS; // a-poll-old
+  return null; // recent
 };
 
 const decideHealthFreshness = (health: HeldEntry, rules: HeldRules, now: number): string => {
@@ -1803,17 +1638,14 @@ const decideAccountRefresh = (
   now: number,
 ): number | null => {
   const health: HeldEntry = loadHealth(documents, account);
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
+  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
   const healthFreshness = decideHealthFreshness(health, rules, now);
-  const refreshFirst = decideRefreshFirst(pollS, health, now, capStatus, healthFreshness, rules);
-  return refreshFirst;
+  return decideRefreshFirst(pollS, health, now, capStatus, healthFreshness, rules);
 };
 
 /**
@@ -1844,44 +1676,24 @@ const decideStartAnswer = (
   capStatus: string,
   freshness: string,
 ): HeldStartAnswer => {
-  const held: HeldWindowState[] = admission === "spend-cap" ? atCap : CONSTANT11;
-  let value: number | null;
+  const held: HeldWindowState[] = admission === "spend-cap" ? atCap : [];
+  let ifAhead: number | null;
   if (admission === "spend-cap") {
-    const items: (number | null)[] = [];
-    for (const item of held) {
-      items.push(item.endsAt);
+    const endsAtList: (number | null)[] = [];
+    for (const windowState of held) {
+      endsAtList.push(windowState.endsAt);
     }
-    let holds: boolean = items.length === 0;
-    if (!holds) {
-      let found: boolean = false;
-      for (const item2 of items) {
-        if (item2 === null) {
-          found = true;
-          break;
-        }
-      }
-      holds = found;
-    }
-    if (holds) {
-      value = null;
-    } else {
-      let greatest: number = (items[0] as number | null) as number;
-      for (const item3 of items) {
-        greatest = Math.max(greatest, item3 as number);
-      }
-      value = greatest;
-    }
+    ifAhead = endsAtList.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestItem(endsAtList);
   } else {
-    value = decideIfAhead(nextProbeAt, now);
+    ifAhead = decideIfAhead(nextProbeAt, now);
   }
-  const until: number | null = value === null ? null : value;
-  const awaitsProbe = start.probes && admission === "stale-health";
+  const until: number | null = ifAhead;
   const tell: string | null = (
     capStatus === "stale" && start.probes && (admission === "start" || admission === "probe")
     ? null
     : decideAdvice(capStatus, freshness, atCap.length > 0, start.probes)
   );
-  return { admit: admission, held, until, awaitsProbe, tell };
+  return { admit: admission, held, until, awaitsProbe: start.probes && admission === "stale-health", tell };
 };
 
 /** The windows that hold the account by its last reading, fresh or not. */
@@ -1894,25 +1706,6 @@ const decideAtCap = (
   return breachesAhead;
 };
 
-const decideAdmissionResult = (
-  allowed: boolean,
-  start: HeldStart,
-  capStatus: string,
-  rules: HeldRules,
-  breachesAhead: HeldWindowState[],
-  staleAdmission: string,
-): string => {
-  if (allowed) return "start"; // let-through
-  const startKind = start.kind;
-  if (startKind === "over-cap") return "start"; // over-cap
-  if (capStatus === "capped") return "spend-cap"; // capped
-  const rulesBroken = rules.broken;
-  if (startKind === "held" && rulesBroken) return "unreadable-rules"; // broken-rules
-  const countBreachesAhead = breachesAhead.length;
-  if (countBreachesAhead > 0) return "spend-cap"; // still-capped
-  return staleAdmission; // stale
-};
-
 /** Whether work may start, may start as the probe, or is held, and why. */
 const decideAdmission = (
   start: HeldStart,
@@ -1923,7 +1716,12 @@ const decideAdmission = (
   staleAdmission: string,
 ): string => {
   const allowed: boolean = start.kind === "held" ? failSafe.release : !failSafe.refuse;
-  return decideAdmissionResult(allowed, start, capStatus, rules, breachesAhead, staleAdmission);
+  if (allowed) return "start"; // let-through
+  if (start.kind === "over-cap") return "start"; // over-cap
+  if (capStatus === "capped") return "spend-cap"; // capped
+  if (start.kind === "held" && rules.broken) return "unreadable-rules"; // broken-rules
+  if (breachesAhead.length > 0) return "spend-cap"; // still-capped
+  return staleAdmission; // stale
 };
 
 /** What becomes of work on an account that only lacks a fresh reading. */
@@ -1933,20 +1731,17 @@ const decideStaleAdmission = (
   backoff: HeldBackoff,
   now: number,
 ): string => {
-  const startProbes = start.probes;
-  if (!startProbes) return "stale-health"; // no-probes
-  const startKind = start.kind;
-  if (startKind === "session") return "start"; // session
+  if (!start.probes) return "stale-health"; // no-probes
+  if (start.kind === "session") return "start"; // session
   if (nextProbeAt === null || nextProbeAt <= now) return "probe"; // probe
-  const backoffEarnedS: number | null = backoff.earnedS;
-  if (backoffEarnedS !== null) return "unmeasurable"; // backing-off
+  if (backoff.earnedS !== null) return "unmeasurable"; // backing-off
   return "stale-health"; // rationed
 };
 
 const decideNextProbeAt = (start: HeldStart, now: number, backoff: HeldBackoff, rules: HeldRules): number | null => {
-  const believedResult = decideBelieved(start.probedAt, now);
-  if (believedResult === null) return null;
-  return believedResult + (backoff.earnedS === null ? rules.boundS : backoff.earnedS);
+  const believed = decideBelieved(start.probedAt, now);
+  if (believed === null) return null;
+  return believed + (backoff.earnedS === null ? rules.boundS : backoff.earnedS);
 };
 
 /** The wait that silent probes have earned, which a later reading forgives, and the wait after one more. */
@@ -1963,18 +1758,18 @@ const decideBackoff = (reading: HeldEntry, start: HeldStart, rules: HeldRules): 
   );
   const nextS = Math.max(
     rules.boundS,
-    Math.min(2 * Math.max(1000, earnedS === null ? rules.boundS : earnedS), 86_400_000),
+    Math.min(2 * Math.max(1000, earnedS === null ? rules.boundS : earnedS), LONGEST_BACKOFF_S),
   );
   return { earnedS, nextS };
 };
 
 /** The breached windows whose hold ends ahead. Use only grows until then, so an old reading shows them. */
 const decideBreachesAhead = (breaches: HeldWindowState[], now: number): HeldWindowState[] => {
-  const items: HeldWindowState[] = [];
-  for (const item of breaches) {
-    if (item.endsAt !== null && item.endsAt > now) items.push(item);
+  const matchingBreaches: HeldWindowState[] = [];
+  for (const breach of breaches) {
+    if (breach.endsAt !== null && breach.endsAt > now) matchingBreaches.push(breach);
   }
-  return items;
+  return matchingBreaches;
 };
 
 /** Whether work may start on the account. */
@@ -1984,10 +1779,8 @@ const decideAccountAdmission = (
   start: HeldStart,
   now: number,
 ): HeldStartAnswer => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
+  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -1999,57 +1792,14 @@ const decideAccountAdmission = (
   const staleAdmission = decideStaleAdmission(start, nextProbeAt, backoff, now);
   const admission = decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission);
   const atCap = decideAtCap(capStatus, standingBreaches, breachesAhead);
-  const startAnswer = decideStartAnswer(admission, atCap, nextProbeAt, now, start, capStatus, freshness);
-  return startAnswer;
+  return decideStartAnswer(admission, atCap, nextProbeAt, now, start, capStatus, freshness);
 };
 
 /** How long the account's next probe waits. */
 const decideAccountBackoff = (documents: Documents, account: string, start: HeldStart, _now: number): HeldBackoff => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
-  const backoff = decideBackoff(reading, start, rules);
-  return backoff;
-};
-
-/** A time, or null once it has come. */
-const decideIfAhead2 = (timeS: number | null, now: number): number | null => {
-  if (timeS !== null && timeS > now) return timeS;
-  return null;
-};
-
-const decideRoutingResult = (
-  admission: string,
-  exhausted: boolean,
-  avoided: boolean,
-  atCap: HeldWindowState[],
-  now: number,
-  quota: HeldQuota,
-): HeldAccountsItem => {
-  if (admission === "spend-cap") {
-    // capped
-    const items: number[] = [];
-    for (const item of atCap) {
-      const item2: number | null = item.endsAt;
-      if (item2 !== null && item2 > now) items.push(item2);
-    }
-    let result: number | null;
-    if (items.length === 0) {
-      result = null;
-    } else {
-      let least: number = items[0] as number;
-      for (const item3 of items) {
-        least = Math.min(least, item3);
-      }
-      result = least;
-    }
-    return { cause: "capped", resetAt: result };
-  }
-  if (admission !== "start" && admission !== "probe") return CONSTANT13; // stale
-  if (exhausted) return { cause: "exhausted", resetAt: decideIfAhead2(quota.recoversAt, now) }; // exhausted
-  if (avoided) return CONSTANT14; // unmeasured
-  return CONSTANT15; // available
+  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  return decideBackoff(reading, start, rules);
 };
 
 /** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
@@ -2065,7 +1815,27 @@ const decideRouting = (
   const exhausted = quota.exhausted.length > 0;
   const unmeasured = !rules.hasCaps && healthFreshness !== "fresh";
   const avoided = unmeasured && providerRules.value !== null && !providerRules.value.missingHealthIsAvailable;
-  return decideRoutingResult(admission, exhausted, avoided, atCap, now, quota);
+  if (admission === "spend-cap") {
+    // capped
+    const endsAtList: number[] = [];
+    for (const windowState of atCap) {
+      if (windowState.endsAt !== null && windowState.endsAt > now) endsAtList.push(windowState.endsAt);
+    }
+    return { cause: "capped", resetAt: endsAtList.length === 0 ? null : decideLeastItem(endsAtList) };
+  }
+  if (admission !== "start" && admission !== "probe") return ROUTING_STALE; // stale
+  if (exhausted) return { cause: "exhausted", resetAt: decideIfAhead(quota.recoversAt, now) }; // exhausted
+  if (avoided) return ROUTING_UNMEASURED; // unmeasured
+  return ROUTING_AVAILABLE; // available
+};
+
+/** The greatest item of a list that is not empty. */
+const decideGreatestItem2 = (list: number[]): number => {
+  let greatest: number = list[0] as number;
+  for (const item of list) {
+    greatest = Math.max(greatest, item);
+  }
+  return greatest;
 };
 
 /** The windows that a fresh reading shows to be at the provider's threshold, and when the last one resets. */
@@ -2082,40 +1852,30 @@ const decideQuota = (
     : providerRules.value.quotaExhaustedThresholdPct
   );
   const exhausted: HeldWindowState[] = [];
-  for (const item of healthStates) {
+  for (const healthState of healthStates) {
     if (
       healthFreshness === "fresh"
-      && item.usedPct !== null
-      && item.usedPct >= thresholdPct
-      && !decideHasReset(item.resetAt, health.value === null ? null : health.value.checkedAt, now)
+      && healthState.usedPct !== null
+      && healthState.usedPct >= thresholdPct
+      && !decideHasReset(healthState.resetAt, health.value === null ? null : health.value.checkedAt, now)
     ) {
-      exhausted.push(item);
+      exhausted.push(healthState);
     }
   }
-  const items: number[] = [];
-  for (const item2 of exhausted) {
-    const item3: number | null = item2.resetAt;
-    if (item3 !== null) items.push(item3);
+  const resetAtList: number[] = [];
+  for (const windowState of exhausted) {
+    if (windowState.resetAt !== null) resetAtList.push(windowState.resetAt);
   }
-  let recoversAt: number | null;
-  if (items.length === 0) {
-    recoversAt = null;
-  } else {
-    let greatest: number = items[0] as number;
-    for (const item4 of items) {
-      greatest = Math.max(greatest, item4);
-    }
-    recoversAt = greatest;
-  }
+  const recoversAt: number | null = resetAtList.length === 0 ? null : decideGreatestItem2(resetAtList);
   return { thresholdPct, exhausted, recoversAt };
 };
 
 const decideHealthStates = (rules: HeldRules, health: HeldEntry, now: number): HeldWindowState[] => {
-  const items: HeldWindowState[] = [];
+  const windowStateList: HeldWindowState[] = [];
   for (const limit of rules.limits) {
-    items.push(decideWindowState(limit, health.value, now));
+    windowStateList.push(decideWindowState(limit, health.value, now));
   }
-  return items;
+  return windowStateList;
 };
 
 /** Whether the account may be routed to. */
@@ -2134,7 +1894,7 @@ const decideAccountRouting = (
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   const quota = decideQuota(providerRules, healthStates, healthFreshness, health, now);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -2146,8 +1906,7 @@ const decideAccountRouting = (
   const staleAdmission = decideStaleAdmission(start, nextProbeAt, backoff, now);
   const admission = decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission);
   const atCap = decideAtCap(capStatus, standingBreaches, breachesAhead);
-  const routing = decideRouting(quota, rules, healthFreshness, providerRules, admission, atCap, now);
-  return routing;
+  return decideRouting(quota, rules, healthFreshness, providerRules, admission, atCap, now);
 };
 
 /** The account's windows that are used up to the provider's threshold. */
@@ -2159,15 +1918,12 @@ const decideAccountQuota = (documents: Documents, account: string, provider: str
   const health: HeldEntry = loadHealth(documents, account);
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
-  const quota = decideQuota(providerRules, healthStates, healthFreshness, health, now);
-  return quota;
+  return decideQuota(providerRules, healthStates, healthFreshness, health, now);
 };
 
 const decideShownState = (atCap: HeldWindowState[], capStatus: string, usedUp: HeldWindowState[]): string => {
-  const countAtCap = atCap.length;
-  if (countAtCap > 0) return "capped"; // capped
-  const countUsedUp = usedUp.length;
-  if (capStatus !== "unreadable" && countUsedUp > 0) return "exhausted"; // exhausted
+  if (atCap.length > 0) return "capped"; // capped
+  if (capStatus !== "unreadable" && usedUp.length > 0) return "exhausted"; // exhausted
   return capStatus; // status
 };
 
@@ -2181,56 +1937,34 @@ const decideShown = (
 ): HeldShown => {
   const state = decideShownState(atCap, capStatus, usedUp);
   const held: HeldWindowState[] = state === "exhausted" ? usedUp : atCap;
-  const items: (number | null)[] = [];
-  for (const item of held) {
-    items.push(item.endsAt);
+  const endsAtList: (number | null)[] = [];
+  for (const windowState of held) {
+    endsAtList.push(windowState.endsAt);
   }
-  let result: number | null;
-  let holds: boolean = items.length === 0;
-  if (!holds) {
-    let found: boolean = false;
-    for (const item2 of items) {
-      if (item2 === null) {
-        found = true;
-        break;
-      }
-    }
-    holds = found;
-  }
-  if (holds) {
-    result = null;
-  } else {
-    let greatest: number = (items[0] as number | null) as number;
-    for (const item3 of items) {
-      greatest = Math.max(greatest, item3 as number);
-    }
-    result = greatest;
-  }
-  const clearsAt = decideIso2(result);
-  const tell = decideAdvice(capStatus, freshness, atCap.length > 0, probes);
-  return { state, held, clearsAt, tell };
+  const clearsAt = decideIso(
+    endsAtList.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestItem(endsAtList),
+  );
+  return { state, held, clearsAt, tell: decideAdvice(capStatus, freshness, atCap.length > 0, probes) };
 };
 
 const decideUsedUp = (healthStates: HeldWindowState[], now: number, healthFreshness: string): HeldWindowState[] => {
-  const items: HeldWindowState[] = [];
-  for (const item of healthStates) {
+  const matchingHealthStates: HeldWindowState[] = [];
+  for (const healthState of healthStates) {
     if (
-      item.usedPct !== null
-      && item.usedPct >= 100_000_000
-      && (item.resetAt !== null && item.resetAt > now || item.resetAt === null && healthFreshness === "fresh")
+      healthState.usedPct !== null
+      && healthState.usedPct >= 100_000_000
+      && (healthState.resetAt !== null && healthState.resetAt > now || healthState.resetAt === null && healthFreshness === "fresh")
     ) {
-      items.push(item);
+      matchingHealthStates.push(healthState);
     }
   }
-  return items;
+  return matchingHealthStates;
 };
 
 /** The account's state as people see it. */
 const decideAccountState = (documents: Documents, account: string, probes: boolean, now: number): HeldShown => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
+  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -2241,8 +1975,7 @@ const decideAccountState = (documents: Documents, account: string, probes: boole
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   const usedUp = decideUsedUp(healthStates, now, healthFreshness);
-  const shown = decideShown(atCap, capStatus, usedUp, freshness, probes);
-  return shown;
+  return decideShown(atCap, capStatus, usedUp, freshness, probes);
 };
 
 /** When that rate meets what is released; null if the window resets or releases more first. */
@@ -2310,9 +2043,6 @@ const decideWindowView = (
     ? null
     : state.resetAt - (parts - partsOut) * partS * 1000
   );
-  const leftPct = decideLeftPct(state.usedPct);
-  const breached = state.heldBy !== null;
-  const paced2 = paced && state.capPct !== null;
   const capReachedAt: number | null = (
     state.heldBy === null
     ? decideReachedAt(
@@ -2327,10 +2057,10 @@ const decideWindowView = (
     key: state.key,
     capPct: state.capPct,
     usedPct: state.usedPct,
-    leftPct,
+    leftPct: decideLeftPct(state.usedPct),
     resetAt: state.resetAt,
-    breached,
-    paced: paced2,
+    breached: state.heldBy !== null,
+    paced: paced && state.capPct !== null,
     releasedPct: released,
     ratePctPerHour: rate,
     capReachedAt,
@@ -2364,55 +2094,33 @@ const decideLastReading = (
 /** Each window's usage beside its cap. */
 const decideAccountUsage = (documents: Documents, account: string, now: number): HeldLastReading => {
   const health: HeldEntry = loadHealth(documents, account);
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
+  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
   const healthFreshness = decideHealthFreshness(health, rules, now);
-  const lastReading = decideLastReading(health, rules, now, healthFreshness);
-  return lastReading;
+  return decideLastReading(health, rules, now, healthFreshness);
 };
 
 /** What makes a hook refuse a person's prompt, and until when. A reading that is merely stale does not. */
 const decidePromptHold = (breachesAhead: HeldWindowState[]): HeldPromptHold | null => {
   if (breachesAhead.length === 0) return null;
-  const items: (number | null)[] = [];
-  for (const item of breachesAhead) {
-    items.push(item.endsAt);
+  const endsAtList: (number | null)[] = [];
+  for (const windowState of breachesAhead) {
+    endsAtList.push(windowState.endsAt);
   }
-  let endsAt: number | null;
-  let holds: boolean = items.length === 0;
-  if (!holds) {
-    let found: boolean = false;
-    for (const item2 of items) {
-      if (item2 === null) {
-        found = true;
-        break;
-      }
-    }
-    holds = found;
-  }
-  if (holds) {
-    endsAt = null;
-  } else {
-    let greatest: number = (items[0] as number | null) as number;
-    for (const item3 of items) {
-      greatest = Math.max(greatest, item3 as number);
-    }
-    endsAt = greatest;
-  }
+  const endsAt: number | null = (
+    endsAtList.length === 0 || decideHasNull(endsAtList)
+    ? null
+    : decideGreatestItem(endsAtList)
+  );
   return { held: breachesAhead, endsAt };
 };
 
 /** Why a hook refuses a new prompt on the account; null when it does not. */
 const decideAccountPromptHold = (documents: Documents, account: string, now: number): HeldPromptHold | null => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : CONSTANT12;
+  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const breaches = decideBreaches(rules, reading, now);
   const breachesAhead = decideBreachesAhead(breaches, now);
-  const promptHold = decidePromptHold(breachesAhead);
-  return promptHold;
+  return decidePromptHold(breachesAhead);
 };
 
 // Records, as the rules hold them.
@@ -2427,13 +2135,13 @@ interface HeldWindowState {
   readonly endsAt: number | null;
 }
 
-interface HeldItemsItem {
+interface HeldMatchingLoginsItem {
   readonly provider: string;
   readonly folderVariable: string;
   readonly variables: string[];
 }
 
-interface HeldItemsItem2 {
+interface HeldMatchingWindowsItem {
   readonly key: string;
   readonly minutes: number;
   readonly slackMinutes: number;
@@ -2535,7 +2243,7 @@ interface HeldCodexRules {
 }
 
 interface HeldLimitsItem {
-  readonly window: HeldItemsItem2;
+  readonly window: HeldMatchingWindowsItem;
   readonly capPct: number | null;
   readonly paced: boolean;
 }
@@ -2554,13 +2262,6 @@ interface HeldRefusal {
   readonly resumeAt: string | null;
   readonly resetAt: string | null;
   readonly windows: string[];
-}
-
-interface HeldItemsItem3 {
-  readonly key: string;
-  readonly capPct: number | null;
-  readonly usedPct: number | null;
-  readonly heldBy: string;
 }
 
 interface HeldStart {
@@ -2719,7 +2420,7 @@ const readRoutingRules = (value: unknown, key: Key): HeldRoutingRules => {
     return {
       version: fields.version === undefined ? null : readVersion(fields.version, "version"),
       default: readTextOrNull(fields.default, "default"),
-      fallbackChain: fields.fallback_chain === undefined ? CONSTANT3 : readTextList(fields.fallback_chain, "fallback_chain"),
+      fallbackChain: fields.fallback_chain === undefined ? DEFAULT_FALLBACK_CHAIN : readTextList(fields.fallback_chain, "fallback_chain"),
       quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
       staleAfterS: fields.stale_after_s === undefined ? null : readBound(fields.stale_after_s, "stale_after_s"),
@@ -3029,7 +2730,7 @@ const writeSpendCapGateResult = (held: HeldRefusal): SpendCapGateResult => {
   };
 };
 
-const writeWindow = (held: HeldItemsItem2): Window => {
+const writeWindow = (held: HeldMatchingWindowsItem): Window => {
   return {
     key: held.key as "5h" | "7d" | "30d",
     minutes: held.minutes,
@@ -3533,7 +3234,7 @@ export class Documents {
 
 // Constants, as the rules hold them.
 
-const CONSTANT: HeldItemsItem = {
+const LOGIN_CLAUDE: HeldMatchingLoginsItem = {
   provider: "claude",
   folderVariable: "CLAUDE_CONFIG_DIR",
   variables: [
@@ -3552,15 +3253,13 @@ const CONSTANT: HeldItemsItem = {
   ],
 };
 
-const CONSTANT2: HeldItemsItem = {
+const LOGIN_CODEX: HeldMatchingLoginsItem = {
   provider: "codex",
   folderVariable: "CODEX_HOME",
   variables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
 };
 
-const CONSTANT3: string[] = [];
-
-const CONSTANT4: HeldItemsItem2 = {
+const WINDOW_5H: HeldMatchingWindowsItem = {
   key: "5h",
   minutes: 300,
   slackMinutes: 1,
@@ -3571,7 +3270,7 @@ const CONSTANT4: HeldItemsItem2 = {
   capsField: "account_caps",
 };
 
-const CONSTANT5: HeldItemsItem2 = {
+const WINDOW_7D: HeldMatchingWindowsItem = {
   key: "7d",
   minutes: 10_080,
   slackMinutes: 1,
@@ -3582,7 +3281,7 @@ const CONSTANT5: HeldItemsItem2 = {
   capsField: "account_caps",
 };
 
-const CONSTANT6: HeldItemsItem2 = {
+const WINDOW_30D: HeldMatchingWindowsItem = {
   key: "30d",
   minutes: 43_200,
   slackMinutes: 2880,
@@ -3595,28 +3294,69 @@ const CONSTANT6: HeldItemsItem2 = {
 
 const CLOCK_SKEW_S: number = 60_000;
 
-const CONSTANT7: HeldFailSafe = { kill: true, refuse: true, release: false };
+const MINUS_CLOCK_SKEW_S: number = -60_000;
 
-const CONSTANT8: HeldFailSafe = { kill: false, refuse: true, release: false };
+const CONFIRM_EVERY_S: number = 5000;
 
-const CONSTANT9: HeldFailSafe = { kill: false, refuse: false, release: false };
+const FAIL_SAFE_CAPPED: HeldFailSafe = { kill: true, refuse: true, release: false };
 
-const CONSTANT10: HeldFailSafe = { kill: false, refuse: false, release: true };
+const FAIL_SAFE_STALE: HeldFailSafe = { kill: false, refuse: true, release: false };
 
-const CONSTANT11: HeldWindowState[] = [];
+const FAIL_SAFE_UNREADABLE: HeldFailSafe = { kill: false, refuse: false, release: false };
+
+const FAIL_SAFE_NO_CAPS_AND_CLEAR: HeldFailSafe = { kill: false, refuse: false, release: true };
+
+const DEFAULT_STALE_AFTER_S: number = 900_000;
+
+const DEFAULT_FALLBACK_CHAIN: string[] = [];
 
 const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
 const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
 
-const CONSTANT12: HeldEntry = { state: "missing", value: null, path: "", problem: "" };
+const UNREAD_READING: HeldEntry = { state: "missing", value: null, path: "", problem: "" };
 
 const RECHECK_S: number = 60_000;
 
+const WINDOWS: HeldMatchingWindowsItem[] = [
+  {
+    key: "5h",
+    minutes: 300,
+    slackMinutes: 1,
+    parts: 5,
+    partS: 3600,
+    usedField: "primary_used_pct",
+    resetField: "primary_reset_at",
+    capsField: "account_caps",
+  },
+  {
+    key: "7d",
+    minutes: 10_080,
+    slackMinutes: 1,
+    parts: 7,
+    partS: 86_400,
+    usedField: "secondary_used_pct",
+    resetField: "secondary_reset_at",
+    capsField: "account_caps",
+  },
+  {
+    key: "30d",
+    minutes: 43_200,
+    slackMinutes: 2880,
+    parts: 30,
+    partS: 86_400,
+    usedField: "monthly_used_pct",
+    resetField: "monthly_reset_at",
+    capsField: "monthly_caps",
+  },
+];
+
 const SHARED_REFRESH_S: number = 5;
 
-const CONSTANT13: HeldAccountsItem = { cause: "stale", resetAt: null };
+const LONGEST_BACKOFF_S: number = 86_400_000;
 
-const CONSTANT14: HeldAccountsItem = { cause: "unknown", resetAt: null };
+const ROUTING_STALE: HeldAccountsItem = { cause: "stale", resetAt: null };
 
-const CONSTANT15: HeldAccountsItem = { cause: null, resetAt: null };
+const ROUTING_UNMEASURED: HeldAccountsItem = { cause: "unknown", resetAt: null };
+
+const ROUTING_AVAILABLE: HeldAccountsItem = { cause: null, resetAt: null };

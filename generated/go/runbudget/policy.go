@@ -332,18 +332,17 @@ func decideCostStanding(spentUsd int64, reservedUsd int64, capUsd int64, expecte
 		// reached
 		return "spent"
 	}
-	var spentUsdExpectedUsd nullable[int64]
+	var spentUsdSum nullable[int64]
 	if !expectedUsd.ok {
-		spentUsdExpectedUsd = nullable[int64]{}
+		spentUsdSum = nullable[int64]{}
 	} else {
-		spentUsdExpectedUsd = some(spentUsd + expectedUsd.value)
+		spentUsdSum = some(spentUsd + expectedUsd.value)
 	}
-	if spentUsd > 0 && spentUsdExpectedUsd.ok && spentUsdExpectedUsd.value > capUsd {
+	if spentUsd > 0 && spentUsdSum.ok && spentUsdSum.value > capUsd {
 		// would-pass
 		return "too-little"
 	}
-	spentUsdReservedUsd := spentUsd + reservedUsd
-	if spentUsdReservedUsd >= capUsd {
+	if spentUsd+reservedUsd >= capUsd {
 		// promised
 		return "reserved"
 	}
@@ -387,8 +386,8 @@ func decideOverrideOf(name string) nullable[string] {
 // or trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own
 // guard releases an account.
 func decideReleased(name string, untilMs nullable[int64], nowMs int64, tryNow bool, overBudget bool, leased bool) bool {
-	overrideOfName := decideOverrideOf(name)
-	if !overrideOfName.ok {
+	overrideOf := decideOverrideOf(name)
+	if !overrideOf.ok {
 		// guarded
 		return false
 	}
@@ -396,15 +395,15 @@ func decideReleased(name string, untilMs nullable[int64], nowMs int64, tryNow bo
 		// ended
 		return true
 	}
-	if overrideOfName.value == "lease" && leased {
+	if overrideOf.value == "lease" && leased {
 		// after-hours
 		return true
 	}
-	if overrideOfName.value == "try-now" && tryNow {
+	if overrideOf.value == "try-now" && tryNow {
 		// try-now
 		return true
 	}
-	if overrideOfName.value == "over-budget" && overBudget {
+	if overrideOf.value == "over-budget" && overBudget {
 		// over-budget
 		return true
 	}
@@ -530,11 +529,11 @@ func decideOwnExit(it endingRecord) ownExitRecord {
 	resumed := it.resumed
 	if failure.ok && failure.value == "no-conversation" && resumed {
 		// no-history
-		return theOwnExitNoHistory
+		return theOwnExitNoHistoryAndBadHistory
 	}
 	if failure.ok && failure.value == "history-refused" && resumed {
 		// bad-history
-		return theOwnExitNoHistory
+		return theOwnExitNoHistoryAndBadHistory
 	}
 	own := it.own
 	retry := it.resumable && it.retries < 3
@@ -567,11 +566,11 @@ func decideAfterStop(cause string, failure nullable[string], resumable bool) own
 	}
 	if cause == "cost" || cause == "runs" || cause == "reserved" {
 		// period-cap
-		return theAfterStopPeriodCap
+		return theAfterStopPeriodCapAndUnpriced
 	}
 	if cause == "unmeasurable" {
 		// unpriced
-		return theAfterStopPeriodCap
+		return theAfterStopPeriodCapAndUnpriced
 	}
 	if cause == "account" {
 		// spend-cap
@@ -612,82 +611,43 @@ func decideExitDisposition(it endingRecord) ownExitRecord {
 	return decideAfterStop(it.stoppedFor.value, it.failure, it.resumable)
 }
 
-// decideAdmission: The one check before every start. `reason` is the word in the ledger.
-func decideAdmission(holds []string, oneShot bool, slot bool) admissionRecord {
-	found := false
-	for _, item := range holds {
-		if "hours" == item {
-			found = true
-			break
+// decideListContains: Whether a list holds a value.
+func decideListContains(list []string, wanted string) bool {
+	for _, item := range list {
+		if item == wanted {
+			return true
 		}
 	}
-	if found {
+	return false
+}
+
+// decideAdmission: The one check before every start. `reason` is the word in the ledger.
+func decideAdmission(holds []string, oneShot bool, slot bool) admissionRecord {
+	if decideListContains(holds, "hours") {
 		// hours
 		return theAdmissionHours
 	}
-	found2 := false
-	for _, item2 := range holds {
-		if "quota" == item2 {
-			found2 = true
-			break
-		}
-	}
-	if found2 {
+	if decideListContains(holds, "quota") {
 		// quota
 		return theAdmissionQuota
 	}
-	found3 := false
-	for _, item3 := range holds {
-		if "account" == item3 {
-			found3 = true
-			break
-		}
-	}
-	if found3 {
+	if decideListContains(holds, "account") {
 		// account
 		return theAdmissionAccount
 	}
-	found4 := false
-	for _, item4 := range holds {
-		if "cost" == item4 {
-			found4 = true
-			break
-		}
-	}
-	if found4 {
+	if decideListContains(holds, "cost") {
 		// cost
 		return theAdmissionCost
 	}
-	found5 := false
-	for _, item5 := range holds {
-		if "unmeasurable" == item5 {
-			found5 = true
-			break
-		}
-	}
-	if found5 {
+	if decideListContains(holds, "unmeasurable") {
 		// unpriced
 		return theAdmissionUnpriced
 	}
-	found6 := false
-	for _, item6 := range holds {
-		if "runs" == item6 {
-			found6 = true
-			break
-		}
-	}
-	if found6 {
+	if decideListContains(holds, "runs") {
 		// runs
 		return theAdmissionRuns
 	}
-	found7 := false
-	for _, item7 := range holds {
-		if "reserved" == item7 {
-			found7 = true
-			break
-		}
-	}
-	if found7 {
+	if decideListContains(holds, "reserved") {
 		// reserved
 		return theAdmissionReserved
 	}
@@ -736,7 +696,7 @@ var theOwnExitOwnGate = ownExitRecord{outcome: "spend_capped", next: "continue",
 
 var theOwnExitOwnBudget = ownExitRecord{outcome: "budget_exceeded", next: "exit", parks: false}
 
-var theOwnExitNoHistory = ownExitRecord{outcome: "failed", next: "afresh", parks: false}
+var theOwnExitNoHistoryAndBadHistory = ownExitRecord{outcome: "failed", next: "afresh", parks: false}
 
 var theOwnExitTransport = ownExitRecord{outcome: "failed", next: "retry", parks: false}
 
@@ -748,7 +708,7 @@ var theOwnExitCrashed = ownExitRecord{outcome: "failed", next: "exit", parks: fa
 
 var theAfterStopRunCap = ownExitRecord{outcome: "budget_exceeded", next: "end", parks: false}
 
-var theAfterStopPeriodCap = ownExitRecord{outcome: "budget_exceeded", next: "continue", parks: false}
+var theAfterStopPeriodCapAndUnpriced = ownExitRecord{outcome: "budget_exceeded", next: "continue", parks: false}
 
 var theAfterStopSpendCap = ownExitRecord{outcome: "spend_capped", next: "continue", parks: false}
 

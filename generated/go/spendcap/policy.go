@@ -642,21 +642,12 @@ func decideBreached(usedPct nullable[int64], capPct nullable[int64]) bool {
 		// no-window
 		return false
 	}
-	n100UsedPct := 100_000_000 - usedPct.value
-	if n100UsedPct <= capPct.value*1_000_000 {
+	if 100_000_000-usedPct.value <= capPct.value*1_000_000 {
 		// at-cap
 		return true
 	}
 	// above-cap
 	return false
-}
-
-// decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIso(epoch nullable[int64]) nullable[string] {
-	if !epoch.ok {
-		return nullable[string]{}
-	}
-	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
 }
 
 // decideLeftPct: The share that remains. Overage shows as none.
@@ -671,75 +662,84 @@ func decideLeftPct(usedPct nullable[int64]) nullable[int64] {
 func decideDescribeHolds(holds []windowStateRecord) string {
 	var parts []nullable[string]
 	for _, hold := range holds {
-		var value nullable[string]
+		var text nullable[string]
 		if hold.heldBy.ok && hold.heldBy.value == "pace" {
 			if !hold.usedPct.ok {
-				value = nullable[string]{}
+				text = nullable[string]{}
 			} else {
-				value = some(formatNumber(hold.usedPct.value, 6) + "% used, ahead of its pace")
+				text = some(formatNumber(hold.usedPct.value, 6) + "% used, ahead of its pace")
 			}
 		} else {
-			leftPctResult := decideLeftPct(hold.usedPct)
-			if !leftPctResult.ok || !hold.capPct.ok {
-				value = nullable[string]{}
+			leftPct := decideLeftPct(hold.usedPct)
+			if !leftPct.ok || !hold.capPct.ok {
+				text = nullable[string]{}
 			} else {
-				value = some(
-					formatNumber(leftPctResult.value, 6) + "% left <= " + formatNumber(hold.capPct.value, 0) + "%",
-				)
+				text = some(formatNumber(leftPct.value, 6) + "% left <= " + formatNumber(hold.capPct.value, 0) + "%")
 			}
 		}
-		if !value.ok {
+		if !text.ok {
 			parts = append(parts, nullable[string]{})
 		} else {
-			parts = append(parts, some(hold.key+"="+value.value))
+			parts = append(parts, some(hold.key+"="+text.value))
 		}
 	}
 	if int64(len(holds)) == 0 {
 		return ""
 	}
-	var items []string
-	for _, item := range parts {
-		if item.ok {
-			items = append(items, item.value)
+	var matchingParts []string
+	for _, part := range parts {
+		if part.ok {
+			matchingParts = append(matchingParts, part.value)
 		}
 	}
-	return "capped(" + strings.Join(items, ", ") + ")"
+	return "capped(" + strings.Join(matchingParts, ", ") + ")"
+}
+
+// decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIso(epoch nullable[int64]) nullable[string] {
+	if !epoch.ok {
+		return nullable[string]{}
+	}
+	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
+}
+
+// decideGreatestItem: The greatest item of a list that is not empty and holds no null.
+func decideGreatestItem(list []nullable[int64]) int64 {
+	greatestValue := list[0].value
+	for _, item := range list {
+		greatestValue = greatest(greatestValue, item.value)
+	}
+	return greatestValue
+}
+
+// decideHasNull: Whether a list holds a null.
+func decideHasNull(list []nullable[int64]) bool {
+	for _, item := range list {
+		if !item.ok {
+			return true
+		}
+	}
+	return false
 }
 
 // decideReport: The status, with what follows from it.
 func decideReport(holding []windowStateRecord, capStatus string, heldKeys []string, nextResetText nullable[string], failSafe failSafeRecord, warning nullable[string]) reportRecord {
-	description := decideDescribeHolds(holding)
-	var items []nullable[int64]
-	for _, item := range holding {
-		items = append(items, item.endsAt)
+	var endsAtList []nullable[int64]
+	for _, windowState := range holding {
+		endsAtList = append(endsAtList, windowState.endsAt)
 	}
-	var result nullable[int64]
-	holds := int64(len(items)) == 0
-	if !holds {
-		found := false
-		for _, item2 := range items {
-			if !item2.ok {
-				found = true
-				break
-			}
-		}
-		holds = found
-	}
-	if holds {
-		result = nullable[int64]{}
+	var epoch nullable[int64]
+	if int64(len(endsAtList)) == 0 || decideHasNull(endsAtList) {
+		epoch = nullable[int64]{}
 	} else {
-		greatestValue := items[0].value
-		for _, item3 := range items {
-			greatestValue = greatest(greatestValue, item3.value)
-		}
-		result = some(greatestValue)
+		epoch = some(decideGreatestItem(endsAtList))
 	}
-	clearsAt := decideIso(result)
+	clearsAt := decideIso(epoch)
 	return reportRecord{
 		status:      capStatus,
 		windows:     heldKeys,
 		resetAt:     nextResetText,
-		description: description,
+		description: decideDescribeHolds(holding),
 		kill:        failSafe.kill,
 		refuse:      failSafe.refuse,
 		release:     failSafe.release,
@@ -826,59 +826,61 @@ func decideFailSafe(capStatus string) failSafeRecord {
 	}
 	if capStatus == "no-caps" {
 		// no-caps
-		return theFailSafeNoCaps
+		return theFailSafeNoCapsAndClear
 	}
 	// clear
-	return theFailSafeNoCaps
+	return theFailSafeNoCapsAndClear
 }
 
 func decideNextResetText(nextReset nullable[int64]) nullable[string] {
 	return decideIso(nextReset)
 }
 
+// decideLeastItem: The least item of a list that is not empty.
+func decideLeastItem(list []int64) int64 {
+	leastValue := list[0]
+	for _, item := range list {
+		leastValue = least(leastValue, item)
+	}
+	return leastValue
+}
+
 // decideNextReset: When the first of the account's holds ends, which is the time to look again.
 func decideNextReset(holding []windowStateRecord) nullable[int64] {
-	var items []int64
-	for _, item := range holding {
-		item2 := item.endsAt
-		if item2.ok {
-			items = append(items, item2.value)
+	var endsAtList []int64
+	for _, windowState := range holding {
+		if windowState.endsAt.ok {
+			endsAtList = append(endsAtList, windowState.endsAt.value)
 		}
 	}
-	if int64(len(items)) == 0 {
+	if int64(len(endsAtList)) == 0 {
 		return nullable[int64]{}
 	}
-	leastValue := items[0]
-	for _, item3 := range items {
-		leastValue = least(leastValue, item3)
-	}
-	return some(leastValue)
+	return some(decideLeastItem(endsAtList))
 }
 
 func decideHeldKeys(holding []windowStateRecord) []string {
-	var items []string
-	for _, item := range holding {
-		items = append(items, item.key)
+	var keyList []string
+	for _, windowState := range holding {
+		keyList = append(keyList, windowState.key)
 	}
-	return items
+	return keyList
 }
 
 func decideHolding(capStatus string, standingBreaches []windowStateRecord) []windowStateRecord {
 	if capStatus == "capped" {
 		return standingBreaches
 	}
-	return theHoldingValue
+	return []windowStateRecord{}
 }
 
 // decideCapStatus: The account's status. The first row that applies decides.
 func decideCapStatus(rules rulesRecord, freshness string, standingBreaches []windowStateRecord, breaches []windowStateRecord) string {
-	rulesHasCaps := rules.hasCaps
-	rulesBroken := rules.broken
-	if !rulesHasCaps && rulesBroken {
+	if !rules.hasCaps && rules.broken {
 		// no-readable-caps
 		return "unreadable"
 	}
-	if !rulesHasCaps {
+	if !rules.hasCaps {
 		// no-caps
 		return "no-caps"
 	}
@@ -886,17 +888,15 @@ func decideCapStatus(rules rulesRecord, freshness string, standingBreaches []win
 		// stale-reading
 		return "stale"
 	}
-	countStandingBreaches := int64(len(standingBreaches))
-	if countStandingBreaches > 0 {
+	if int64(len(standingBreaches)) > 0 {
 		// capped
 		return "capped"
 	}
-	countBreaches := int64(len(breaches))
-	if countBreaches > 0 {
+	if int64(len(breaches)) > 0 {
 		// reset-since
 		return "stale"
 	}
-	if rulesBroken {
+	if rules.broken {
 		// other-file-broken
 		return "unreadable"
 	}
@@ -916,19 +916,19 @@ func decideHasReset(resetAt nullable[int64], checkedAt nullable[int64], now int6
 
 // decideStandingBreaches: The breached windows that have not reset since the reading was taken.
 func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
-	var items []windowStateRecord
-	for _, item := range breaches {
-		var result nullable[int64]
+	var matchingBreaches []windowStateRecord
+	for _, breach := range breaches {
+		var checkedAt nullable[int64]
 		if !reading.value.ok {
-			result = nullable[int64]{}
+			checkedAt = nullable[int64]{}
 		} else {
-			result = reading.value.value.checkedAt
+			checkedAt = reading.value.value.checkedAt
 		}
-		if !decideHasReset(item.resetAt, result, now) {
-			items = append(items, item)
+		if !decideHasReset(breach.resetAt, checkedAt, now) {
+			matchingBreaches = append(matchingBreaches, breach)
 		}
 	}
-	return items
+	return matchingBreaches
 }
 
 // decideWindowHold: What holds a window, if anything. Only a paced one has a next part to wait for.
@@ -1022,9 +1022,9 @@ func decideWindowState(limit limitsItemRecord, values nullable[readingRecord], n
 func decideBreaches(rules rulesRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
 	var items []windowStateRecord
 	for _, limit := range rules.limits {
-		item := decideWindowState(limit, reading.value, now)
-		if item.heldBy.ok {
-			items = append(items, item)
+		windowState := decideWindowState(limit, reading.value, now)
+		if windowState.heldBy.ok {
+			items = append(items, windowState)
 		}
 	}
 	return items
@@ -1032,30 +1032,29 @@ func decideBreaches(rules rulesRecord, reading readingDocumentRecord, now int64)
 
 // decideFreshnessOf: Whether a reading can be relied on. An age equal to the bound is fresh.
 func decideFreshnessOf(entry readingDocumentRecord, boundS int64, now int64) string {
-	entryState := entry.state
-	if entryState == "missing" {
+	if entry.state == "missing" {
 		// missing
 		return "missing"
 	}
-	if entryState == "invalid" {
+	if entry.state == "invalid" {
 		// invalid
 		return "invalid"
 	}
-	var nowEntryValueCheckedAt nullable[int64]
+	var nowDifference nullable[int64]
 	if !entry.value.ok || !entry.value.value.checkedAt.ok {
-		nowEntryValueCheckedAt = nullable[int64]{}
+		nowDifference = nullable[int64]{}
 	} else {
-		nowEntryValueCheckedAt = some(now - entry.value.value.checkedAt.value)
+		nowDifference = some(now - entry.value.value.checkedAt.value)
 	}
-	if !nowEntryValueCheckedAt.ok {
+	if !nowDifference.ok {
 		// undated
 		return "invalid"
 	}
-	if nowEntryValueCheckedAt.value > boundS {
+	if nowDifference.value > boundS {
 		// old
 		return "old"
 	}
-	if nowEntryValueCheckedAt.value < -60_000 {
+	if nowDifference.value < theMinusClockSkewS {
 		// future
 		return "future"
 	}
@@ -1072,35 +1071,13 @@ func decideSmaller(a nullable[int64], b nullable[int64]) nullable[int64] {
 	if !a.ok {
 		return b
 	}
-	var result int64
+	var value int64
 	if !b.ok {
-		result = a.value
+		value = a.value
 	} else {
-		result = least(a.value, b.value)
+		value = least(a.value, b.value)
 	}
-	return some(result)
-}
-
-// decideIsPacedIn: Whether one file paces an account's window.
-func decideIsPacedIn(file nullable[routingRulesRecord], slug string, key string) bool {
-	var value nullable[[]string]
-	if !file.ok {
-		value = nullable[[]string]{}
-	} else {
-		value = lookup(file.value.pacedCaps, slug)
-	}
-	var items []string
-	if !value.ok {
-		items = theIsPacedInValue
-	} else {
-		items = value.value
-	}
-	for _, item := range items {
-		if key == item {
-			return true
-		}
-	}
-	return false
+	return some(value)
 }
 
 // decideLarger: The larger of two values, either of which may be absent.
@@ -1108,65 +1085,95 @@ func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
 	if !a.ok {
 		return b
 	}
-	var result int64
+	var value int64
 	if !b.ok {
-		result = a.value
+		value = a.value
 	} else {
-		result = greatest(a.value, b.value)
+		value = greatest(a.value, b.value)
 	}
-	return some(result)
+	return some(value)
 }
 
 // decideCapIn: One file's cap on an account's window.
 func decideCapIn(file nullable[routingRulesRecord], slug string, key string) nullable[int64] {
-	var value nullable[capsRecord]
+	var accountCapsEntry nullable[capsRecord]
 	if !file.ok {
-		value = nullable[capsRecord]{}
+		accountCapsEntry = nullable[capsRecord]{}
 	} else {
-		value = lookup(file.value.accountCaps, slug)
+		accountCapsEntry = lookup(file.value.accountCaps, slug)
 	}
-	var result nullable[int64]
-	if !value.ok {
-		result = nullable[int64]{}
+	var a nullable[int64]
+	if !accountCapsEntry.ok {
+		a = nullable[int64]{}
 	} else if key == "5h" {
-		result = value.value.n5h
+		a = accountCapsEntry.value.n5h
 	} else if key == "7d" {
-		result = value.value.n7d
+		a = accountCapsEntry.value.n7d
 	} else {
-		result = value.value.n30d
+		a = accountCapsEntry.value.n30d
 	}
-	var value2 nullable[capsRecord]
+	var monthlyCapsEntry nullable[capsRecord]
 	if !file.ok {
-		value2 = nullable[capsRecord]{}
+		monthlyCapsEntry = nullable[capsRecord]{}
 	} else {
-		value2 = lookup(file.value.monthlyCaps, slug)
+		monthlyCapsEntry = lookup(file.value.monthlyCaps, slug)
 	}
-	var result2 nullable[int64]
-	if !value2.ok {
-		result2 = nullable[int64]{}
+	var b nullable[int64]
+	if !monthlyCapsEntry.ok {
+		b = nullable[int64]{}
 	} else if key == "5h" {
-		result2 = value2.value.n5h
+		b = monthlyCapsEntry.value.n5h
 	} else if key == "7d" {
-		result2 = value2.value.n7d
+		b = monthlyCapsEntry.value.n7d
 	} else {
-		result2 = value2.value.n30d
+		b = monthlyCapsEntry.value.n30d
 	}
-	return decideLarger(result, result2)
+	return decideLarger(a, b)
+}
+
+// decideListContains: Whether a list holds a value.
+func decideListContains(list []string, wanted string) bool {
+	for _, item := range list {
+		if item == wanted {
+			return true
+		}
+	}
+	return false
+}
+
+// decideIsPacedIn: Whether one file paces an account's window.
+func decideIsPacedIn(file nullable[routingRulesRecord], slug string, key string) bool {
+	var pacedCapsEntry nullable[[]string]
+	if !file.ok {
+		pacedCapsEntry = nullable[[]string]{}
+	} else {
+		pacedCapsEntry = lookup(file.value.pacedCaps, slug)
+	}
+	var otherPacedCapsEntry []string
+	if !pacedCapsEntry.ok {
+		otherPacedCapsEntry = []string{}
+	} else {
+		otherPacedCapsEntry = pacedCapsEntry.value
+	}
+	return decideListContains(otherPacedCapsEntry, key)
 }
 
 // decideLimitOn: An account's limit on a window. The larger cap wins, and either file may pace it.
 func decideLimitOn(window windowRecord, slug string, codex nullable[routingRulesRecord], claude nullable[routingRulesRecord]) limitsItemRecord {
-	capPct := decideLarger(decideCapIn(codex, slug, window.key), decideCapIn(claude, slug, window.key))
-	paced := decideIsPacedIn(codex, slug, window.key) || decideIsPacedIn(claude, slug, window.key)
-	return limitsItemRecord{window: window, capPct: capPct, paced: paced}
+	return limitsItemRecord{
+		window: window,
+		capPct: decideLarger(decideCapIn(codex, slug, window.key), decideCapIn(claude, slug, window.key)),
+		paced:  decideIsPacedIn(codex, slug, window.key) || decideIsPacedIn(claude, slug, window.key),
+	}
 }
 
 // decideRules: What the two files say of the account. The smaller staleness bound wins.
 func decideRules(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) rulesRecord {
-	var limits []limitsItemRecord
-	limits = append(limits, decideLimitOn(theRulesValue, account, codexRules.value, claudeRules.value))
-	limits = append(limits, decideLimitOn(theRulesValue2, account, codexRules.value, claudeRules.value))
-	limits = append(limits, decideLimitOn(theRulesValue3, account, codexRules.value, claudeRules.value))
+	limits := []limitsItemRecord{
+		decideLimitOn(theWindow5h, account, codexRules.value, claudeRules.value),
+		decideLimitOn(theWindow7d, account, codexRules.value, claudeRules.value),
+		decideLimitOn(theWindow30d, account, codexRules.value, claudeRules.value),
+	}
 	hasCaps := false
 	for _, limit := range limits {
 		if limit.capPct.ok {
@@ -1174,27 +1181,31 @@ func decideRules(account string, codexRules routingRulesDocumentRecord, claudeRu
 			break
 		}
 	}
-	var result nullable[int64]
+	var a nullable[int64]
 	if !codexRules.value.ok {
-		result = nullable[int64]{}
+		a = nullable[int64]{}
 	} else {
-		result = codexRules.value.value.staleAfterS
+		a = codexRules.value.value.staleAfterS
 	}
-	var result2 nullable[int64]
+	var b nullable[int64]
 	if !claudeRules.value.ok {
-		result2 = nullable[int64]{}
+		b = nullable[int64]{}
 	} else {
-		result2 = claudeRules.value.value.staleAfterS
+		b = claudeRules.value.value.staleAfterS
 	}
-	smallerResult := decideSmaller(result, result2)
+	smaller := decideSmaller(a, b)
 	var boundS int64
-	if !smallerResult.ok {
-		boundS = 900_000
+	if !smaller.ok {
+		boundS = theDefaultStaleAfterS
 	} else {
-		boundS = smallerResult.value
+		boundS = smaller.value
 	}
-	broken := codexRules.state == "invalid" || claudeRules.state == "invalid"
-	return rulesRecord{limits: limits, hasCaps: hasCaps, boundS: boundS, broken: broken}
+	return rulesRecord{
+		limits:  limits,
+		hasCaps: hasCaps,
+		boundS:  boundS,
+		broken:  codexRules.state == "invalid" || claudeRules.state == "invalid",
+	}
 }
 
 // decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
@@ -1206,7 +1217,7 @@ func decideSpendCapStatus(account string, now int64, folder string) reportRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theSpendCapStatusValue
+		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
@@ -1218,8 +1229,7 @@ func decideSpendCapStatus(account string, now int64, folder string) reportRecord
 	nextResetText := decideNextResetText(nextReset)
 	failSafe := decideFailSafe(capStatus)
 	warning := decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules)
-	report := decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning)
-	return report
+	return decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning)
 }
 
 // decideRefusal: What the gate prints when work may not start; null when it may.
@@ -1250,30 +1260,28 @@ func decideIso2(epoch int64) string {
 
 // decideResumeAt: When a refused wrapper should ask again. A reset in the past never makes it spin.
 func decideResumeAt(nextReset nullable[int64], now int64, nextResetText nullable[string]) nullable[string] {
-	var floorNextResetNow nullable[int64]
+	var difference nullable[int64]
 	if !nextReset.ok {
-		floorNextResetNow = nullable[int64]{}
+		difference = nullable[int64]{}
 	} else {
-		floorNextResetNow = some(floorDivide(nextReset.value, 1000)*1000 - now)
+		difference = some(floorDivide(nextReset.value, 1000)*1000 - now)
 	}
-	if floorNextResetNow.ok && floorNextResetNow.value > 0 && floorNextResetNow.value <= theRecheckS {
+	if difference.ok && difference.value > 0 && difference.value <= theRecheckS {
 		// reset-soon
 		return nextResetText
 	}
 	// recheck
-	return some(decideIso2(now + 60_000))
+	return some(decideIso2(now + theRecheckS))
 }
 
 // decideSpendCapGate: Lets work start, or refuses it with the time at which to ask again.
 func decideSpendCapGate(account string, now int64, folder string) nullable[refusalRecord] {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theSpendCapStatusValue
+		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
@@ -1285,169 +1293,104 @@ func decideSpendCapGate(account string, now int64, folder string) nullable[refus
 	nextResetText := decideNextResetText(nextReset)
 	resumeAt := decideResumeAt(nextReset, now, nextResetText)
 	heldKeys := decideHeldKeys(holding)
-	refusal := decideRefusal(failSafe, capStatus, resumeAt, nextResetText, heldKeys)
-	return refusal
-}
-
-func decideSnapshotCappedWindows(snapshot readingRecord, caps capsRecord) []string {
-	var items []string
-	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
-		item := theRulesValue
-		items = append(items, item.key)
-	}
-	if decideBreached(snapshot.secondaryUsedPct, caps.n7d) {
-		item2 := theRulesValue2
-		items = append(items, item2.key)
-	}
-	if decideBreached(snapshot.monthlyUsedPct, caps.n30d) {
-		item3 := theRulesValue3
-		items = append(items, item3.key)
-	}
-	return items
+	return decideRefusal(failSafe, capStatus, resumeAt, nextResetText, heldKeys)
 }
 
 // decideCappedWindows: The keys of the windows whose cap is breached.
 func decideCappedWindows(snapshot readingRecord, caps capsRecord) []string {
-	snapshotCappedWindows := decideSnapshotCappedWindows(snapshot, caps)
-	return snapshotCappedWindows
-}
-
-func decideSnapshotDescription(caps capsRecord, snapshot readingRecord) string {
-	var items []windowStateRecord
-	var items2 []itemsItemRecord
-	capPct := caps.n5h
-	usedPct := snapshot.primaryUsedPct
-	item := itemsItemRecord{key: "5h", capPct: capPct, usedPct: usedPct, heldBy: "cap"}
-	if decideBreached(item.usedPct, item.capPct) {
-		items2 = append(items2, item)
+	var items []string
+	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
+		items = append(items, "5h")
 	}
-	capPct2 := caps.n7d
-	usedPct2 := snapshot.secondaryUsedPct
-	item2 := itemsItemRecord{key: "7d", capPct: capPct2, usedPct: usedPct2, heldBy: "cap"}
-	if decideBreached(item2.usedPct, item2.capPct) {
-		items2 = append(items2, item2)
+	if decideBreached(snapshot.secondaryUsedPct, caps.n7d) {
+		items = append(items, "7d")
 	}
-	capPct3 := caps.n30d
-	usedPct3 := snapshot.monthlyUsedPct
-	item3 := itemsItemRecord{key: "30d", capPct: capPct3, usedPct: usedPct3, heldBy: "cap"}
-	if decideBreached(item3.usedPct, item3.capPct) {
-		items2 = append(items2, item3)
+	if decideBreached(snapshot.monthlyUsedPct, caps.n30d) {
+		items = append(items, "30d")
 	}
-	for _, item4 := range items2 {
-		items = append(
-			items,
-			windowStateRecord{
-				key:      item4.key,
-				capPct:   item4.capPct,
-				usedPct:  item4.usedPct,
-				resetAt:  nullable[int64]{},
-				nextPart: nullable[int64]{},
-				heldBy:   some(item4.heldBy),
-				endsAt:   nullable[int64]{},
-			},
-		)
-	}
-	return decideDescribeHolds(items)
+	return items
 }
 
 // decideDescribeCaps: The breached windows as people read them, or empty text for none.
 func decideDescribeCaps(snapshot readingRecord, caps capsRecord) string {
-	snapshotDescription := decideSnapshotDescription(caps, snapshot)
-	return snapshotDescription
-}
-
-// decideIso3: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIso3(epoch nullable[int64]) nullable[string] {
-	if !epoch.ok {
-		return nullable[string]{}
+	var holds []windowStateRecord
+	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
+		holds = append(
+			holds,
+			windowStateRecord{
+				key:      "5h",
+				capPct:   caps.n5h,
+				usedPct:  snapshot.primaryUsedPct,
+				resetAt:  nullable[int64]{},
+				nextPart: nullable[int64]{},
+				heldBy:   some("cap"),
+				endsAt:   nullable[int64]{},
+			},
+		)
 	}
-	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
-}
-
-func decideSnapshotResetAt(windowKeys []string, snapshot readingRecord) nullable[string] {
-	var resets []nullable[int64]
-	found := false
-	for _, item := range windowKeys {
-		if "5h" == item {
-			found = true
-			break
-		}
+	if decideBreached(snapshot.secondaryUsedPct, caps.n7d) {
+		holds = append(
+			holds,
+			windowStateRecord{
+				key:      "7d",
+				capPct:   caps.n7d,
+				usedPct:  snapshot.secondaryUsedPct,
+				resetAt:  nullable[int64]{},
+				nextPart: nullable[int64]{},
+				heldBy:   some("cap"),
+				endsAt:   nullable[int64]{},
+			},
+		)
 	}
-	if found {
-		window := theRulesValue
-		if window.resetField == "primary_reset_at" {
-			resets = append(resets, snapshot.primaryResetAt)
-		} else if window.resetField == "secondary_reset_at" {
-			resets = append(resets, snapshot.secondaryResetAt)
-		} else {
-			resets = append(resets, snapshot.monthlyResetAt)
-		}
+	if decideBreached(snapshot.monthlyUsedPct, caps.n30d) {
+		holds = append(
+			holds,
+			windowStateRecord{
+				key:      "30d",
+				capPct:   caps.n30d,
+				usedPct:  snapshot.monthlyUsedPct,
+				resetAt:  nullable[int64]{},
+				nextPart: nullable[int64]{},
+				heldBy:   some("cap"),
+				endsAt:   nullable[int64]{},
+			},
+		)
 	}
-	found2 := false
-	for _, item2 := range windowKeys {
-		if "7d" == item2 {
-			found2 = true
-			break
-		}
-	}
-	if found2 {
-		window2 := theRulesValue2
-		if window2.resetField == "primary_reset_at" {
-			resets = append(resets, snapshot.primaryResetAt)
-		} else if window2.resetField == "secondary_reset_at" {
-			resets = append(resets, snapshot.secondaryResetAt)
-		} else {
-			resets = append(resets, snapshot.monthlyResetAt)
-		}
-	}
-	found3 := false
-	for _, item3 := range windowKeys {
-		if "30d" == item3 {
-			found3 = true
-			break
-		}
-	}
-	if found3 {
-		window3 := theRulesValue3
-		if window3.resetField == "primary_reset_at" {
-			resets = append(resets, snapshot.primaryResetAt)
-		} else if window3.resetField == "secondary_reset_at" {
-			resets = append(resets, snapshot.secondaryResetAt)
-		} else {
-			resets = append(resets, snapshot.monthlyResetAt)
-		}
-	}
-	var items []int64
-	for _, item4 := range resets {
-		if item4.ok {
-			items = append(items, item4.value)
-		}
-	}
-	var result nullable[int64]
-	if int64(len(items)) == 0 {
-		result = nullable[int64]{}
-	} else {
-		leastValue := items[0]
-		for _, item5 := range items {
-			leastValue = least(leastValue, item5)
-		}
-		result = some(leastValue)
-	}
-	return decideIso3(result)
+	return decideDescribeHolds(holds)
 }
 
 // decideCapResetAt: The earliest known reset among some windows.
 func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[string] {
-	snapshotResetAt := decideSnapshotResetAt(windowKeys, snapshot)
-	return snapshotResetAt
+	var resets []nullable[int64]
+	for _, window := range theWindows {
+		if decideListContains(windowKeys, window.key) {
+			if window.resetField == "primary_reset_at" {
+				resets = append(resets, snapshot.primaryResetAt)
+			} else if window.resetField == "secondary_reset_at" {
+				resets = append(resets, snapshot.secondaryResetAt)
+			} else {
+				resets = append(resets, snapshot.monthlyResetAt)
+			}
+		}
+	}
+	var matchingResets []int64
+	for _, reset := range resets {
+		if reset.ok {
+			matchingResets = append(matchingResets, reset.value)
+		}
+	}
+	var epoch nullable[int64]
+	if int64(len(matchingResets)) == 0 {
+		epoch = nullable[int64]{}
+	} else {
+		epoch = some(decideLeastItem(matchingResets))
+	}
+	return decideIso(epoch)
 }
 
 // decideAccountLimits: Each window with the account's limit on it, and the staleness bound.
 func decideAccountLimits(account string, _ int64, folder string) rulesRecord {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
-	return rules
+	return decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
 }
 
 // decideProviderRules: The provider's file, without the entries of any other account.
@@ -1461,26 +1404,15 @@ func decideProviderRules(provider string, claudeRules routingRulesDocumentRecord
 // decideAccountRules: A provider's rules file as one account sees it, without the entries of any
 // other.
 func decideAccountRules(account string, provider string, _ int64, folder string) routingRulesDocumentRecord {
-	claudeRules := readClaudeRules(folder, account)
-	codexRules := readCodexRules(folder, account)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	return providerRules
-}
-
-// decideProviderFile: The provider's whole file.
-func decideProviderFile(provider string, claudeFile routingRulesDocumentRecord, codexFile routingRulesDocumentRecord) routingRulesDocumentRecord {
-	if provider == "claude" {
-		return claudeFile
-	}
-	return codexFile
+	return decideProviderRules(provider, readClaudeRules(folder, account), readCodexRules(folder, account))
 }
 
 // decideRoutingRules: A provider's rules file.
 func decideRoutingRules(provider string, _ int64, folder string) routingRulesDocumentRecord {
-	claudeFile := readClaudeFile(folder)
-	codexFile := readCodexFile(folder)
-	providerFile := decideProviderFile(provider, claudeFile, codexFile)
-	return providerFile
+	if provider == "claude" {
+		return readClaudeFile(folder)
+	}
+	return readCodexFile(folder)
 }
 
 // decideSmaller2: The smaller of two values, either of which may be absent.
@@ -1491,27 +1423,9 @@ func decideSmaller2(a nullable[int64], b int64) int64 {
 	return least(a.value, b*1000)
 }
 
-func decideRefreshFirstResult(capStatus string, healthFreshness string, rules rulesRecord, due bool, pollS nullable[int64]) nullable[int64] {
-	if capStatus == "stale" {
-		// stale
-		return some(decideSmaller2(pollS, theSharedRefreshS))
-	}
-	if healthFreshness != "fresh" {
-		// unmeasured
-		return some(decideSmaller2(pollS, theSharedRefreshS))
-	}
-	rulesHasCaps := rules.hasCaps
-	if rulesHasCaps && due {
-		// a-poll-old
-		return pollS
-	}
-	// recent
-	return nullable[int64]{}
-}
-
 // decideBelieved: A stored time, unless it is so far ahead that a wrong clock wrote it.
 func decideBelieved(timeS nullable[int64], now int64) nullable[int64] {
-	if timeS.ok && timeS.value > now+60_000 {
+	if timeS.ok && timeS.value > now+theClockSkewS {
 		return nullable[int64]{}
 	}
 	if !timeS.ok {
@@ -1522,8 +1436,8 @@ func decideBelieved(timeS nullable[int64], now int64) nullable[int64] {
 
 // decideRefreshDue: One refresh a poll serves every process. A timer may fire a little early.
 func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool {
-	believedResult := decideBelieved(refreshedAt, now)
-	return !(believedResult.ok && (now-believedResult.value)*10 < pollS*10-pollS)
+	believed := decideBelieved(refreshedAt, now)
+	return !(believed.ok && (now-believed.value)*10 < pollS*10-pollS)
 }
 
 // decideRefreshFirst: Before work starts its account is refreshed, unless any process did so within
@@ -1532,16 +1446,29 @@ func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool 
 func decideRefreshFirst(pollS nullable[int64], health readingDocumentRecord, now int64, capStatus string, healthFreshness string, rules rulesRecord) nullable[int64] {
 	holds := pollS.ok
 	if holds {
-		var result nullable[int64]
+		var refreshedAt nullable[int64]
 		if !health.value.ok {
-			result = nullable[int64]{}
+			refreshedAt = nullable[int64]{}
 		} else {
-			result = health.value.value.checkedAt
+			refreshedAt = health.value.value.checkedAt
 		}
-		holds = decideRefreshDue(result, pollS.value, now)
+		holds = decideRefreshDue(refreshedAt, pollS.value, now)
 	}
 	due := holds
-	return decideRefreshFirstResult(capStatus, healthFreshness, rules, due, pollS)
+	if capStatus == "stale" {
+		// stale
+		return some(decideSmaller2(pollS, theSharedRefreshS))
+	}
+	if healthFreshness != "fresh" {
+		// unmeasured
+		return some(decideSmaller2(pollS, theSharedRefreshS))
+	}
+	if rules.hasCaps && due {
+		// a-poll-old
+		return pollS
+	}
+	// recent
+	return nullable[int64]{}
 }
 
 func decideHealthFreshness(health readingDocumentRecord, rules rulesRecord, now int64) string {
@@ -1552,22 +1479,19 @@ func decideHealthFreshness(health readingDocumentRecord, rules rulesRecord, now 
 // it needs none.
 func decideAccountRefresh(account string, pollS nullable[int64], now int64, folder string) nullable[int64] {
 	health := readReading(folder, account)
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theSpendCapStatusValue
+		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
 	healthFreshness := decideHealthFreshness(health, rules, now)
-	refreshFirst := decideRefreshFirst(pollS, health, now, capStatus, healthFreshness, rules)
-	return refreshFirst
+	return decideRefreshFirst(pollS, health, now, capStatus, healthFreshness, rules)
 }
 
 // decideAdvice: What people are told of the status: its warning, that the account is only idle, or
@@ -1601,51 +1525,36 @@ func decideStartAnswer(admission string, atCap []windowStateRecord, nextProbeAt 
 	if admission == "spend-cap" {
 		held = atCap
 	} else {
-		held = theHoldingValue
+		held = []windowStateRecord{}
 	}
-	var value nullable[int64]
+	var ifAhead nullable[int64]
 	if admission == "spend-cap" {
-		var items []nullable[int64]
-		for _, item := range held {
-			items = append(items, item.endsAt)
+		var endsAtList []nullable[int64]
+		for _, windowState := range held {
+			endsAtList = append(endsAtList, windowState.endsAt)
 		}
-		holds := int64(len(items)) == 0
-		if !holds {
-			found := false
-			for _, item2 := range items {
-				if !item2.ok {
-					found = true
-					break
-				}
-			}
-			holds = found
-		}
-		if holds {
-			value = nullable[int64]{}
+		if int64(len(endsAtList)) == 0 || decideHasNull(endsAtList) {
+			ifAhead = nullable[int64]{}
 		} else {
-			greatestValue := items[0].value
-			for _, item3 := range items {
-				greatestValue = greatest(greatestValue, item3.value)
-			}
-			value = some(greatestValue)
+			ifAhead = some(decideGreatestItem(endsAtList))
 		}
 	} else {
-		value = decideIfAhead(nextProbeAt, now)
+		ifAhead = decideIfAhead(nextProbeAt, now)
 	}
-	var until nullable[int64]
-	if !value.ok {
-		until = nullable[int64]{}
-	} else {
-		until = value
-	}
-	awaitsProbe := start.probes && admission == "stale-health"
+	until := ifAhead
 	var tell nullable[string]
 	if capStatus == "stale" && start.probes && (admission == "start" || admission == "probe") {
 		tell = nullable[string]{}
 	} else {
 		tell = decideAdvice(capStatus, freshness, int64(len(atCap)) > 0, start.probes)
 	}
-	return startAnswerRecord{admit: admission, held: held, until: until, awaitsProbe: awaitsProbe, tell: tell}
+	return startAnswerRecord{
+		admit:       admission,
+		held:        held,
+		until:       until,
+		awaitsProbe: start.probes && admission == "stale-health",
+		tell:        tell,
+	}
 }
 
 // decideAtCap: The windows that hold the account by its last reading, fresh or not.
@@ -1656,34 +1565,6 @@ func decideAtCap(capStatus string, standingBreaches []windowStateRecord, breache
 	return breachesAhead
 }
 
-func decideAdmissionResult(allowed bool, start startRecord, capStatus string, rules rulesRecord, breachesAhead []windowStateRecord, staleAdmission string) string {
-	if allowed {
-		// let-through
-		return "start"
-	}
-	startKind := start.kind
-	if startKind == "over-cap" {
-		// over-cap
-		return "start"
-	}
-	if capStatus == "capped" {
-		// capped
-		return "spend-cap"
-	}
-	rulesBroken := rules.broken
-	if startKind == "held" && rulesBroken {
-		// broken-rules
-		return "unreadable-rules"
-	}
-	countBreachesAhead := int64(len(breachesAhead))
-	if countBreachesAhead > 0 {
-		// still-capped
-		return "spend-cap"
-	}
-	// stale
-	return staleAdmission
-}
-
 // decideAdmission: Whether work may start, may start as the probe, or is held, and why.
 func decideAdmission(start startRecord, failSafe failSafeRecord, capStatus string, rules rulesRecord, breachesAhead []windowStateRecord, staleAdmission string) string {
 	var allowed bool
@@ -1692,18 +1573,37 @@ func decideAdmission(start startRecord, failSafe failSafeRecord, capStatus strin
 	} else {
 		allowed = !failSafe.refuse
 	}
-	return decideAdmissionResult(allowed, start, capStatus, rules, breachesAhead, staleAdmission)
+	if allowed {
+		// let-through
+		return "start"
+	}
+	if start.kind == "over-cap" {
+		// over-cap
+		return "start"
+	}
+	if capStatus == "capped" {
+		// capped
+		return "spend-cap"
+	}
+	if start.kind == "held" && rules.broken {
+		// broken-rules
+		return "unreadable-rules"
+	}
+	if int64(len(breachesAhead)) > 0 {
+		// still-capped
+		return "spend-cap"
+	}
+	// stale
+	return staleAdmission
 }
 
 // decideStaleAdmission: What becomes of work on an account that only lacks a fresh reading.
 func decideStaleAdmission(start startRecord, nextProbeAt nullable[int64], backoff backoffRecord, now int64) string {
-	startProbes := start.probes
-	if !startProbes {
+	if !start.probes {
 		// no-probes
 		return "stale-health"
 	}
-	startKind := start.kind
-	if startKind == "session" {
+	if start.kind == "session" {
 		// session
 		return "start"
 	}
@@ -1711,8 +1611,7 @@ func decideStaleAdmission(start startRecord, nextProbeAt nullable[int64], backof
 		// probe
 		return "probe"
 	}
-	backoffEarnedS := backoff.earnedS
-	if backoffEarnedS.ok {
+	if backoff.earnedS.ok {
 		// backing-off
 		return "unmeasurable"
 	}
@@ -1721,17 +1620,17 @@ func decideStaleAdmission(start startRecord, nextProbeAt nullable[int64], backof
 }
 
 func decideNextProbeAt(start startRecord, now int64, backoff backoffRecord, rules rulesRecord) nullable[int64] {
-	believedResult := decideBelieved(start.probedAt, now)
-	if !believedResult.ok {
+	believed := decideBelieved(start.probedAt, now)
+	if !believed.ok {
 		return nullable[int64]{}
 	}
-	var result int64
+	var earnedS int64
 	if !backoff.earnedS.ok {
-		result = rules.boundS
+		earnedS = rules.boundS
 	} else {
-		result = backoff.earnedS.value
+		earnedS = backoff.earnedS.value
 	}
-	return some(believedResult.value + result)
+	return some(believed.value + earnedS)
 }
 
 // decideBackoff: The wait that silent probes have earned, which a later reading forgives, and the wait
@@ -1743,38 +1642,36 @@ func decideBackoff(reading readingDocumentRecord, start startRecord, rules rules
 	} else {
 		earnedS = start.backoffS
 	}
-	var result int64
+	var rulesEarnedS int64
 	if !earnedS.ok {
-		result = rules.boundS
+		rulesEarnedS = rules.boundS
 	} else {
-		result = earnedS.value
+		rulesEarnedS = earnedS.value
 	}
-	nextS := greatest(rules.boundS, least(2*greatest(1000, result), 86_400_000))
+	nextS := greatest(rules.boundS, least(2*greatest(1000, rulesEarnedS), theLongestBackoffS))
 	return backoffRecord{earnedS: earnedS, nextS: nextS}
 }
 
 // decideBreachesAhead: The breached windows whose hold ends ahead. Use only grows until then, so an
 // old reading shows them.
 func decideBreachesAhead(breaches []windowStateRecord, now int64) []windowStateRecord {
-	var items []windowStateRecord
-	for _, item := range breaches {
-		if item.endsAt.ok && item.endsAt.value > now {
-			items = append(items, item)
+	var matchingBreaches []windowStateRecord
+	for _, breach := range breaches {
+		if breach.endsAt.ok && breach.endsAt.value > now {
+			matchingBreaches = append(matchingBreaches, breach)
 		}
 	}
-	return items
+	return matchingBreaches
 }
 
 // decideAccountAdmission: Whether work may start on the account.
 func decideAccountAdmission(account string, start startRecord, now int64, folder string) startAnswerRecord {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theSpendCapStatusValue
+		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
@@ -1787,78 +1684,66 @@ func decideAccountAdmission(account string, start startRecord, now int64, folder
 	staleAdmission := decideStaleAdmission(start, nextProbeAt, backoff, now)
 	admission := decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission)
 	atCap := decideAtCap(capStatus, standingBreaches, breachesAhead)
-	startAnswer := decideStartAnswer(admission, atCap, nextProbeAt, now, start, capStatus, freshness)
-	return startAnswer
+	return decideStartAnswer(admission, atCap, nextProbeAt, now, start, capStatus, freshness)
 }
 
 // decideAccountBackoff: How long the account's next probe waits.
 func decideAccountBackoff(account string, start startRecord, _ int64, folder string) backoffRecord {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theSpendCapStatusValue
+		reading = theUnreadReading
 	}
-	backoff := decideBackoff(reading, start, rules)
-	return backoff
-}
-
-// decideIfAhead2: A time, or null once it has come.
-func decideIfAhead2(timeS nullable[int64], now int64) nullable[int64] {
-	if timeS.ok && timeS.value > now {
-		return timeS
-	}
-	return nullable[int64]{}
-}
-
-func decideRoutingResult(admission string, exhausted bool, avoided bool, atCap []windowStateRecord, now int64, quota quotaRecord) routingResultRecord {
-	if admission == "spend-cap" {
-		// capped
-		var items []int64
-		for _, item := range atCap {
-			item2 := item.endsAt
-			if item2.ok && item2.value > now {
-				items = append(items, item2.value)
-			}
-		}
-		var result nullable[int64]
-		if int64(len(items)) == 0 {
-			result = nullable[int64]{}
-		} else {
-			leastValue := items[0]
-			for _, item3 := range items {
-				leastValue = least(leastValue, item3)
-			}
-			result = some(leastValue)
-		}
-		return routingResultRecord{cause: some("capped"), resetAt: result}
-	}
-	if admission != "start" && admission != "probe" {
-		// stale
-		return theRoutingResultStale
-	}
-	if exhausted {
-		// exhausted
-		return routingResultRecord{cause: some("exhausted"), resetAt: decideIfAhead2(quota.recoversAt, now)}
-	}
-	if avoided {
-		// unmeasured
-		return theRoutingResultUnmeasured
-	}
-	// available
-	return theRoutingResultAvailable
+	return decideBackoff(reading, start, rules)
 }
 
 // decideRouting: What keeps the router from an account, if anything. A cap never reads as a provider's
 // fault.
-func decideRouting(quota quotaRecord, rules rulesRecord, healthFreshness string, providerRules routingRulesDocumentRecord, admission string, atCap []windowStateRecord, now int64) routingResultRecord {
+func decideRouting(quota quotaRecord, rules rulesRecord, healthFreshness string, providerRules routingRulesDocumentRecord, admission string, atCap []windowStateRecord, now int64) routingRecord {
 	exhausted := int64(len(quota.exhausted)) > 0
 	unmeasured := !rules.hasCaps && healthFreshness != "fresh"
 	avoided := unmeasured && providerRules.value.ok && !providerRules.value.value.missingHealthIsAvailable
-	return decideRoutingResult(admission, exhausted, avoided, atCap, now, quota)
+	if admission == "spend-cap" {
+		// capped
+		var endsAtList []int64
+		for _, windowState := range atCap {
+			if windowState.endsAt.ok && windowState.endsAt.value > now {
+				endsAtList = append(endsAtList, windowState.endsAt.value)
+			}
+		}
+		var resetAt nullable[int64]
+		if int64(len(endsAtList)) == 0 {
+			resetAt = nullable[int64]{}
+		} else {
+			resetAt = some(decideLeastItem(endsAtList))
+		}
+		return routingRecord{cause: some("capped"), resetAt: resetAt}
+	}
+	if admission != "start" && admission != "probe" {
+		// stale
+		return theRoutingStale
+	}
+	if exhausted {
+		// exhausted
+		return routingRecord{cause: some("exhausted"), resetAt: decideIfAhead(quota.recoversAt, now)}
+	}
+	if avoided {
+		// unmeasured
+		return theRoutingUnmeasured
+	}
+	// available
+	return theRoutingAvailable
+}
+
+// decideGreatestItem2: The greatest item of a list that is not empty.
+func decideGreatestItem2(list []int64) int64 {
+	greatestValue := list[0]
+	for _, item := range list {
+		greatestValue = greatest(greatestValue, item)
+	}
+	return greatestValue
 }
 
 // decideQuota: The windows that a fresh reading shows to be at the provider's threshold, and when the
@@ -1871,51 +1756,46 @@ func decideQuota(providerRules routingRulesDocumentRecord, healthStates []window
 		thresholdPct = providerRules.value.value.quotaExhaustedThresholdPct
 	}
 	var exhausted []windowStateRecord
-	for _, item := range healthStates {
-		holds := healthFreshness == "fresh" && item.usedPct.ok && item.usedPct.value >= thresholdPct
+	for _, healthState := range healthStates {
+		holds := healthFreshness == "fresh" && healthState.usedPct.ok && healthState.usedPct.value >= thresholdPct
 		if holds {
-			var result nullable[int64]
+			var checkedAt nullable[int64]
 			if !health.value.ok {
-				result = nullable[int64]{}
+				checkedAt = nullable[int64]{}
 			} else {
-				result = health.value.value.checkedAt
+				checkedAt = health.value.value.checkedAt
 			}
-			holds = !decideHasReset(item.resetAt, result, now)
+			holds = !decideHasReset(healthState.resetAt, checkedAt, now)
 		}
 		if holds {
-			exhausted = append(exhausted, item)
+			exhausted = append(exhausted, healthState)
 		}
 	}
-	var items []int64
-	for _, item2 := range exhausted {
-		item3 := item2.resetAt
-		if item3.ok {
-			items = append(items, item3.value)
+	var resetAtList []int64
+	for _, windowState := range exhausted {
+		if windowState.resetAt.ok {
+			resetAtList = append(resetAtList, windowState.resetAt.value)
 		}
 	}
 	var recoversAt nullable[int64]
-	if int64(len(items)) == 0 {
+	if int64(len(resetAtList)) == 0 {
 		recoversAt = nullable[int64]{}
 	} else {
-		greatestValue := items[0]
-		for _, item4 := range items {
-			greatestValue = greatest(greatestValue, item4)
-		}
-		recoversAt = some(greatestValue)
+		recoversAt = some(decideGreatestItem2(resetAtList))
 	}
 	return quotaRecord{thresholdPct: thresholdPct, exhausted: exhausted, recoversAt: recoversAt}
 }
 
 func decideHealthStates(rules rulesRecord, health readingDocumentRecord, now int64) []windowStateRecord {
-	var items []windowStateRecord
+	var windowStateList []windowStateRecord
 	for _, limit := range rules.limits {
-		items = append(items, decideWindowState(limit, health.value, now))
+		windowStateList = append(windowStateList, decideWindowState(limit, health.value, now))
 	}
-	return items
+	return windowStateList
 }
 
 // decideAccountRouting: Whether the account may be routed to.
-func decideAccountRouting(account string, provider string, start startRecord, now int64, folder string) routingResultRecord {
+func decideAccountRouting(account string, provider string, start startRecord, now int64, folder string) routingRecord {
 	claudeRules := readClaudeRules(folder, account)
 	codexRules := readCodexRules(folder, account)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
@@ -1928,7 +1808,7 @@ func decideAccountRouting(account string, provider string, start startRecord, no
 	if rules.hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theSpendCapStatusValue
+		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
@@ -1941,8 +1821,7 @@ func decideAccountRouting(account string, provider string, start startRecord, no
 	staleAdmission := decideStaleAdmission(start, nextProbeAt, backoff, now)
 	admission := decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission)
 	atCap := decideAtCap(capStatus, standingBreaches, breachesAhead)
-	routing := decideRouting(quota, rules, healthFreshness, providerRules, admission, atCap, now)
-	return routing
+	return decideRouting(quota, rules, healthFreshness, providerRules, admission, atCap, now)
 }
 
 // decideAccountQuota: The account's windows that are used up to the provider's threshold.
@@ -1954,18 +1833,15 @@ func decideAccountQuota(account string, provider string, now int64, folder strin
 	health := readReading(folder, account)
 	healthStates := decideHealthStates(rules, health, now)
 	healthFreshness := decideHealthFreshness(health, rules, now)
-	quota := decideQuota(providerRules, healthStates, healthFreshness, health, now)
-	return quota
+	return decideQuota(providerRules, healthStates, healthFreshness, health, now)
 }
 
 func decideShownState(atCap []windowStateRecord, capStatus string, usedUp []windowStateRecord) string {
-	countAtCap := int64(len(atCap))
-	if countAtCap > 0 {
+	if int64(len(atCap)) > 0 {
 		// capped
 		return "capped"
 	}
-	countUsedUp := int64(len(usedUp))
-	if capStatus != "unreadable" && countUsedUp > 0 {
+	if capStatus != "unreadable" && int64(len(usedUp)) > 0 {
 		// exhausted
 		return "exhausted"
 	}
@@ -1983,56 +1859,43 @@ func decideShown(atCap []windowStateRecord, capStatus string, usedUp []windowSta
 	} else {
 		held = atCap
 	}
-	var items []nullable[int64]
-	for _, item := range held {
-		items = append(items, item.endsAt)
+	var endsAtList []nullable[int64]
+	for _, windowState := range held {
+		endsAtList = append(endsAtList, windowState.endsAt)
 	}
-	var result nullable[int64]
-	holds := int64(len(items)) == 0
-	if !holds {
-		found := false
-		for _, item2 := range items {
-			if !item2.ok {
-				found = true
-				break
-			}
-		}
-		holds = found
-	}
-	if holds {
-		result = nullable[int64]{}
+	var epoch nullable[int64]
+	if int64(len(endsAtList)) == 0 || decideHasNull(endsAtList) {
+		epoch = nullable[int64]{}
 	} else {
-		greatestValue := items[0].value
-		for _, item3 := range items {
-			greatestValue = greatest(greatestValue, item3.value)
-		}
-		result = some(greatestValue)
+		epoch = some(decideGreatestItem(endsAtList))
 	}
-	clearsAt := decideIso(result)
-	tell := decideAdvice(capStatus, freshness, int64(len(atCap)) > 0, probes)
-	return shownRecord{state: state, held: held, clearsAt: clearsAt, tell: tell}
+	clearsAt := decideIso(epoch)
+	return shownRecord{
+		state:    state,
+		held:     held,
+		clearsAt: clearsAt,
+		tell:     decideAdvice(capStatus, freshness, int64(len(atCap)) > 0, probes),
+	}
 }
 
 func decideUsedUp(healthStates []windowStateRecord, now int64, healthFreshness string) []windowStateRecord {
-	var items []windowStateRecord
-	for _, item := range healthStates {
-		if item.usedPct.ok && item.usedPct.value >= 100_000_000 && (item.resetAt.ok && item.resetAt.value > now || !item.resetAt.ok && healthFreshness == "fresh") {
-			items = append(items, item)
+	var matchingHealthStates []windowStateRecord
+	for _, healthState := range healthStates {
+		if healthState.usedPct.ok && healthState.usedPct.value >= 100_000_000 && (healthState.resetAt.ok && healthState.resetAt.value > now || !healthState.resetAt.ok && healthFreshness == "fresh") {
+			matchingHealthStates = append(matchingHealthStates, healthState)
 		}
 	}
-	return items
+	return matchingHealthStates
 }
 
 // decideAccountState: The account's state as people see it.
 func decideAccountState(account string, probes bool, now int64, folder string) shownRecord {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theSpendCapStatusValue
+		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
@@ -2044,8 +1907,7 @@ func decideAccountState(account string, probes bool, now int64, folder string) s
 	healthStates := decideHealthStates(rules, health, now)
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	usedUp := decideUsedUp(healthStates, now, healthFreshness)
-	shown := decideShown(atCap, capStatus, usedUp, freshness, probes)
-	return shown
+	return decideShown(atCap, capStatus, usedUp, freshness, probes)
 }
 
 // decideReachedAt: When that rate meets what is released; null if the window resets or releases more
@@ -2134,9 +1996,6 @@ func decideWindowView(state windowStateRecord, paced bool, parts int64, partS in
 	} else {
 		moreAt = some(state.resetAt.value - (parts-partsOut.value)*partS*1000)
 	}
-	leftPct := decideLeftPct(state.usedPct)
-	breached := state.heldBy.ok
-	paced2 := paced && state.capPct.ok
 	var capReachedAt nullable[int64]
 	if !state.heldBy.ok {
 		capReachedAt = decideReachedAt(
@@ -2152,10 +2011,10 @@ func decideWindowView(state windowStateRecord, paced bool, parts int64, partS in
 		key:            state.key,
 		capPct:         state.capPct,
 		usedPct:        state.usedPct,
-		leftPct:        leftPct,
+		leftPct:        decideLeftPct(state.usedPct),
 		resetAt:        state.resetAt,
-		breached:       breached,
-		paced:          paced2,
+		breached:       state.heldBy.ok,
+		paced:          paced && state.capPct.ok,
 		releasedPct:    released,
 		ratePctPerHour: rate,
 		capReachedAt:   capReachedAt,
@@ -2190,12 +2049,9 @@ func decideLastReading(health readingDocumentRecord, rules rulesRecord, now int6
 // decideAccountUsage: Each window's usage beside its cap.
 func decideAccountUsage(account string, now int64, folder string) lastReadingRecord {
 	health := readReading(folder, account)
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
 	healthFreshness := decideHealthFreshness(health, rules, now)
-	lastReading := decideLastReading(health, rules, now, healthFreshness)
-	return lastReading
+	return decideLastReading(health, rules, now, healthFreshness)
 }
 
 // decidePromptHold: What makes a hook refuse a person's prompt, and until when. A reading that is
@@ -2204,49 +2060,31 @@ func decidePromptHold(breachesAhead []windowStateRecord) nullable[promptHoldReco
 	if int64(len(breachesAhead)) == 0 {
 		return nullable[promptHoldRecord]{}
 	}
-	var items []nullable[int64]
-	for _, item := range breachesAhead {
-		items = append(items, item.endsAt)
+	var endsAtList []nullable[int64]
+	for _, windowState := range breachesAhead {
+		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var endsAt nullable[int64]
-	holds := int64(len(items)) == 0
-	if !holds {
-		found := false
-		for _, item2 := range items {
-			if !item2.ok {
-				found = true
-				break
-			}
-		}
-		holds = found
-	}
-	if holds {
+	if int64(len(endsAtList)) == 0 || decideHasNull(endsAtList) {
 		endsAt = nullable[int64]{}
 	} else {
-		greatestValue := items[0].value
-		for _, item3 := range items {
-			greatestValue = greatest(greatestValue, item3.value)
-		}
-		endsAt = some(greatestValue)
+		endsAt = some(decideGreatestItem(endsAtList))
 	}
 	return some(promptHoldRecord{held: breachesAhead, endsAt: endsAt})
 }
 
 // decideAccountPromptHold: Why a hook refuses a new prompt on the account; null when it does not.
 func decideAccountPromptHold(account string, now int64, folder string) nullable[promptHoldRecord] {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
 	} else {
-		reading = theSpendCapStatusValue
+		reading = theUnreadReading
 	}
 	breaches := decideBreaches(rules, reading, now)
 	breachesAhead := decideBreachesAhead(breaches, now)
-	promptHold := decidePromptHold(breachesAhead)
-	return promptHold
+	return decidePromptHold(breachesAhead)
 }
 
 type windowStateRecord struct {
@@ -2352,13 +2190,6 @@ type refusalRecord struct {
 	windows  []string
 }
 
-type itemsItemRecord struct {
-	key     string
-	capPct  nullable[int64]
-	usedPct nullable[int64]
-	heldBy  string
-}
-
 type startRecord struct {
 	kind     string
 	probes   bool
@@ -2385,7 +2216,7 @@ type quotaRecord struct {
 	recoversAt   nullable[int64]
 }
 
-type routingResultRecord struct {
+type routingRecord struct {
 	cause   nullable[string]
 	resetAt nullable[int64]
 }
@@ -2441,13 +2272,11 @@ var theFailSafeStale = failSafeRecord{kill: false, refuse: true, release: false}
 
 var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: false}
 
-var theFailSafeNoCaps = failSafeRecord{kill: false, refuse: false, release: true}
+var theFailSafeNoCapsAndClear = failSafeRecord{kill: false, refuse: false, release: true}
 
-var theHoldingValue = []windowStateRecord{}
+const theMinusClockSkewS = -60_000
 
-var theIsPacedInValue = []string{}
-
-var theRulesValue = windowRecord{
+var theWindow5h = windowRecord{
 	key:          "5h",
 	minutes:      300,
 	slackMinutes: 1,
@@ -2458,7 +2287,7 @@ var theRulesValue = windowRecord{
 	capsField:    "account_caps",
 }
 
-var theRulesValue2 = windowRecord{
+var theWindow7d = windowRecord{
 	key:          "7d",
 	minutes:      10_080,
 	slackMinutes: 1,
@@ -2469,7 +2298,7 @@ var theRulesValue2 = windowRecord{
 	capsField:    "account_caps",
 }
 
-var theRulesValue3 = windowRecord{
+var theWindow30d = windowRecord{
 	key:          "30d",
 	minutes:      43_200,
 	slackMinutes: 2880,
@@ -2480,26 +2309,62 @@ var theRulesValue3 = windowRecord{
 	capsField:    "monthly_caps",
 }
 
+const theDefaultStaleAfterS = 900_000
+
+var theDefaultFallbackChain = []string{}
+
 var theDefaultAccountCaps = map[string]capsRecord{}
 
 var theDefaultPacedCaps = map[string][]string{}
 
-var theSpendCapStatusValue = readingDocumentRecord{
-	state:   "missing",
-	value:   nullable[readingRecord]{},
-	path:    "",
-	problem: "",
-}
+var theUnreadReading = readingDocumentRecord{state: "missing", value: nullable[readingRecord]{}, path: "", problem: ""}
 
 const theRecheckS = 60_000
 
+var theWindows = []windowRecord{
+	{
+		key:          "5h",
+		minutes:      300,
+		slackMinutes: 1,
+		parts:        5,
+		partS:        3600,
+		usedField:    "primary_used_pct",
+		resetField:   "primary_reset_at",
+		capsField:    "account_caps",
+	},
+	{
+		key:          "7d",
+		minutes:      10_080,
+		slackMinutes: 1,
+		parts:        7,
+		partS:        86_400,
+		usedField:    "secondary_used_pct",
+		resetField:   "secondary_reset_at",
+		capsField:    "account_caps",
+	},
+	{
+		key:          "30d",
+		minutes:      43_200,
+		slackMinutes: 2880,
+		parts:        30,
+		partS:        86_400,
+		usedField:    "monthly_used_pct",
+		resetField:   "monthly_reset_at",
+		capsField:    "monthly_caps",
+	},
+}
+
+const theClockSkewS = 60_000
+
 const theSharedRefreshS = 5
 
-var theRoutingResultStale = routingResultRecord{cause: some("stale"), resetAt: nullable[int64]{}}
+const theLongestBackoffS = 86_400_000
 
-var theRoutingResultUnmeasured = routingResultRecord{cause: some("unknown"), resetAt: nullable[int64]{}}
+var theRoutingStale = routingRecord{cause: some("stale"), resetAt: nullable[int64]{}}
 
-var theRoutingResultAvailable = routingResultRecord{cause: nullable[string]{}, resetAt: nullable[int64]{}}
+var theRoutingUnmeasured = routingRecord{cause: some("unknown"), resetAt: nullable[int64]{}}
+
+var theRoutingAvailable = routingRecord{cause: nullable[string]{}, resetAt: nullable[int64]{}}
 
 var versionRule = enumRule("one of \"routing/v2\"", "routing/v2")
 
@@ -2578,7 +2443,7 @@ func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err erro
 func holdRoutingRulesInput(given RoutingRulesInput) (held routingRulesRecord, err error) {
 	held.version = versionRule.checkOrNull(&err, "version", given.Version)
 	held.default_ = textOrNullRule.check(&err, "default", given.Default)
-	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theIsPacedInValue)
+	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theDefaultFallbackChain)
 	held.quotaExhaustedThresholdPct = quotaExhaustedThresholdPctRule.checkOr(
 		&err,
 		"quota_exhausted_threshold_pct",
@@ -2861,7 +2726,7 @@ func giveAccountBackoffResult(held backoffRecord) AccountBackoffResult {
 	return AccountBackoffResult{EarnedS: givePointer(held.earnedS, giveBound), NextS: toFloat(held.nextS, 3)}
 }
 
-func giveAccountRoutingResult(held routingResultRecord) AccountRoutingResult {
+func giveAccountRoutingResult(held routingRecord) AccountRoutingResult {
 	return AccountRoutingResult{
 		Cause:   givePointer(held.cause, same[string]),
 		ResetAt: givePointer(held.resetAt, giveBound),
