@@ -34,7 +34,8 @@ export function define(command: Command): void {
       const held = found.views.every((view) => view.release) ? [] : await heldHarnesses(warn);
       const heldOn = (slug: string): string[] =>
         held.flatMap(({ name, accounts }) => (accounts.includes(slug) ? [name] : []));
-      if (options.json) return printJson(found.views.map((view) => ({ ...view, harnesses: heldOn(view.account) })));
+      if (options.json)
+        return printJson(found.views.map((view) => Object.assign(view, { harnesses: heldOn(view.account) })));
       if (found.views.length === 0) return warn("No accounts yet: policygen account add NAME --provider claude|codex");
       const { statusTable } = await import("../../runtime/ui/status/table.ts");
       print(statusTable(found.views, nowS, showsColour(), held));

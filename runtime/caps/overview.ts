@@ -39,12 +39,13 @@ export function overview(directory: string, nowS: number, only?: string): Overvi
   const registry = tolerate(registryPath(directory), () => readRegistry(directory));
   const tasks = new Map<string, Task[]>();
   for (const task of liveTasks()) tasks.set(task.account, [...(tasks.get(task.account) ?? []), task]);
-  const providers = new Map(rules.flatMap((file) => slugsIn(file).map((slug) => [slug, file.provider] as const)));
+  const providers = new Map<string, RulesFile["provider"]>();
+  for (const file of rules) for (const slug of slugsIn(file)) providers.set(slug, file.provider);
   const health = join(directory, "health_cache.json");
-  const measured = (): string[] =>
-    Object.entries(tolerate(health, () => readJson(health)) ?? {}).flatMap(([slug, entry]) =>
-      isObject(entry) ? [slug] : [],
-    );
+  const measured = (): string[] => {
+    const entries = tolerate(health, () => readJson(health)) ?? {};
+    return Object.keys(entries).filter((slug) => isObject(entries[slug]));
+  };
   const slugs =
     only === undefined
       ? new Set([...(registry?.keys() ?? []), ...providers.keys(), ...measured(), ...tasks.keys()])
@@ -53,7 +54,7 @@ export function overview(directory: string, nowS: number, only?: string): Overvi
     const standing = standingOf(documents, account, probes(registry?.get(account)), nowS);
     const warning = standing.warning && withLine(standing.warning, directory);
     const provider = registry?.get(account)?.provider ?? providers.get(account) ?? null;
-    return { account, provider, ...standing, warning, tasks: tasks.get(account) ?? [] };
+    return Object.assign({ account, provider }, standing, { warning, tasks: tasks.get(account) ?? [] });
   });
   return { views, registry, rules, broken };
 }

@@ -1,10 +1,4 @@
-import {
-  accountStateFrom,
-  accountUsageFrom,
-  type Documents,
-  type Status,
-  spendCapStatusFrom,
-} from "../../generated/ts/spend-cap.ts";
+import { accountStandingFrom, type Documents, type Status } from "../../generated/ts/spend-cap.ts";
 import type { Provider } from "./accounts/providers.ts";
 import type { Task } from "./jobs/tasks.ts";
 import { adviceText, heldByText } from "./words.ts";
@@ -61,17 +55,15 @@ export interface AccountView extends Standing {
 
 /** `probes` is for an account that only its running agent can measure. */
 export function standingOf(documents: Documents, slug: string, probes: boolean, nowS: number): Standing {
-  const status = spendCapStatusFrom(documents, slug, nowS);
-  const shown = accountStateFrom(documents, slug, probes, nowS);
-  const { usage, freshness, checked_at } = accountUsageFrom(documents, slug, nowS);
-  return {
-    ...status,
+  const { report, shown, usage, freshness, checked_at } = accountStandingFrom(documents, slug, probes, nowS);
+  // Not a spread, which would take as long as the policy does.
+  return Object.assign(report, {
     state: shown.state,
-    held_by: heldByText(shown),
+    held_by: report.description || heldByText(shown),
     clears_at: shown.clears_at,
-    warning: adviceText(shown.tell, slug, status.warning),
+    warning: adviceText(shown.tell, slug, report.warning),
     usage,
     freshness,
     checked_at,
-  };
+  });
 }

@@ -2,23 +2,24 @@
 import {
   type AccountQuotaResult,
   type AccountRoutingResult,
-  type AccountStateResult,
+  type AccountStandingResult,
   describeHolds,
 } from "../../generated/ts/spend-cap.ts";
 
-type Held = AccountStateResult["held"];
+type Shown = AccountStandingResult["shown"];
+type Held = Shown["held"];
 
 /** "capped(7d=8% left <= 10%)". */
 export const cappedText = (holds: Held): string => describeHolds({ holds });
 
 /** What makes an account's state capped or exhausted, or else empty text. */
-export function heldByText({ state, held }: AccountStateResult): string {
+export function heldByText({ state, held }: Shown): string {
   if (state === "capped") return cappedText(held);
   return state === "exhausted" ? `used up(${held.map(({ key }) => key).join(", ")})` : "";
 }
 
 /** The line that the policy's advice stands for. `warning` is that of the account's status. */
-export function adviceText(tell: AccountStateResult["tell"], slug: string, warning: string | null): string | null {
+export function adviceText(tell: Shown["tell"], slug: string, warning: string | null): string | null {
   if (tell === "idle") return `spend-cap: stale: ${slug} has no fresh reading; its next job or session takes one`;
   return tell && warning;
 }

@@ -98,14 +98,10 @@ bindings:
       description: The account's windows that are used up to the provider's threshold.
       arguments: [account, provider]
       returns: quota
-    account_state:
-      description: The account's state as people see it.
+    account_standing:
+      description: The account's state as people see it, and each window's usage beside its cap.
       arguments: [account, probes]
-      returns: shown
-    account_usage:
-      description: Each window's usage beside its cap.
-      arguments: [account]
-      returns: last_reading
+      returns: standing
     account_prompt_hold:
       description: Why a hook refuses a new prompt on the account; null when it does not.
       arguments: [account]

@@ -31,8 +31,10 @@ export function windowsIn(entry: unknown): string[] {
 
 function capsIn(rules: Partial<Record<(typeof ACCOUNT_FIELDS)[number], unknown>> | null): RulesFile["caps"] {
   const caps = new Map<string, string[]>();
-  for (const [slug, entry] of ACCOUNT_FIELDS.flatMap((field) => Object.entries(rules?.[field] ?? {}))) {
-    caps.set(slug, [...(caps.get(slug) ?? []), ...windowsIn(entry)]);
+  for (const field of ACCOUNT_FIELDS) {
+    for (const [slug, entry] of Object.entries(rules?.[field] ?? {})) {
+      caps.set(slug, caps.get(slug)?.concat(windowsIn(entry)) ?? windowsIn(entry));
+    }
   }
   return caps;
 }

@@ -47,7 +47,10 @@ function rowsOf(view: AccountView, nowS: number): string[][] {
 function notesOf(view: AccountView, held: readonly HeldHarness[], nowS: number): string[] {
   const read = view.checked_at === null ? [] : [`read ${relativeText(view.checked_at, nowS)}`];
   const capped = view.held_by ? [`${view.held_by}, ${clearsText(view, nowS)}`] : [];
-  const rates = view.usage.map((window) => rateText(window, nowS).replace(/^(?=.)/, `${window.key}: `));
+  const rates = view.usage.map((window) => {
+    const rate = rateText(window, nowS);
+    return rate && `${window.key}: ${rate}`;
+  });
   const tasks = view.tasks.map((task) => `${task.command} in ${task.cwd} (pid ${task.pid}), ${taskText(task, nowS)}`);
   const harnesses = held
     .filter(({ accounts }) => accounts.includes(view.account))

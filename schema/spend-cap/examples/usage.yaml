@@ -97,53 +97,55 @@ examples:
 
   the rate is the average since the start, to three places:
     decision: usage_rate
-    given: { seen: { used_pct: 10, reset_at: 10000, at: 7000 }, length_s: 10000, now: 7000 }
+    given: { state: { key: 5h, used_pct: 10, reset_at: 10000 }, read_at: 7000, length_s: 10000, now: 7000 }
     expect: 5.143
   there is a rate once a hundredth has passed:
     decision: usage_rate
-    given: { seen: { used_pct: 1, reset_at: 10000, at: 100 }, length_s: 10000, now: 100 }
+    given: { state: { key: 5h, used_pct: 1, reset_at: 10000 }, read_at: 100, length_s: 10000, now: 100 }
     expect: 36
   there is none before:
     decision: usage_rate
-    given: { seen: { used_pct: 1, reset_at: 10000, at: 99.9 }, length_s: 10000, now: 100 }
+    given: { state: { key: 5h, used_pct: 1, reset_at: 10000 }, read_at: 99.9, length_s: 10000, now: 100 }
     expect: null
   there is none a second short of it:
     decision: usage_rate
-    given: { seen: { used_pct: 1, reset_at: 101, at: 1 }, length_s: 101, now: 1 }
+    given: { state: { key: 5h, used_pct: 1, reset_at: 101 }, read_at: 1, length_s: 101, now: 1 }
     expect: null
   there is none once the window has reset:
     decision: usage_rate
-    given: { seen: { used_pct: 10, reset_at: 10000, at: 7000 }, length_s: 10000, now: 10000 }
+    given: { state: { key: 5h, used_pct: 10, reset_at: 10000 }, read_at: 7000, length_s: 10000, now: 10000 }
     expect: null
   a reading from the start of a window gives no rate:
-    { decision: usage_rate, given: { seen: { used_pct: 1, reset_at: 60, at: 0 }, length_s: 60, now: 0 }, expect: null }
+    decision: usage_rate
+    given: { state: { key: 5h, used_pct: 1, reset_at: 60 }, read_at: 0, length_s: 60, now: 0 }
+    expect: null
   a reading that is dated after the reset counts the whole window:
     decision: usage_rate
-    given: { seen: { used_pct: 50, reset_at: 10000, at: 10030 }, length_s: 10000, now: 9990 }
+    given: { state: { key: 5h, used_pct: 50, reset_at: 10000 }, read_at: 10030, length_s: 10000, now: 9990 }
     expect: 18
   overage counts up to ten times the window:
     decision: usage_rate
-    given: { seen: { used_pct: 5000, reset_at: 10000, at: 3600 }, length_s: 10000, now: 3600 }
+    given: { state: { key: 5h, used_pct: 5000, reset_at: 10000 }, read_at: 3600, length_s: 10000, now: 3600 }
     expect: 1000
   the cap is reached when the rate has used the rest, to the second:
     decision: reached_at
-    given: { seen: { used_pct: 20, at: 1000 }, rate: 9.7, released: 90, more_at: 50000 }
+    given: { state: { key: 5h, used_pct: 20 }, read_at: 1000, rate: 9.7, released: 90, more_at: 50000 }
     expect: 26979
   a slow rate gets there too:
     decision: reached_at
-    given: { seen: { used_pct: 89, at: 1000 }, rate: 0.5, released: 90, more_at: 50000 }
+    given: { state: { key: 5h, used_pct: 89 }, read_at: 1000, rate: 0.5, released: 90, more_at: 50000 }
     expect: 8200
   a cap that is met only at the reset is not reached:
     decision: reached_at
-    given: { seen: { used_pct: 80, at: 1000 }, rate: 10, released: 90, more_at: 4600 }
+    given: { state: { key: 5h, used_pct: 80 }, read_at: 1000, rate: 10, released: 90, more_at: 4600 }
     expect: null
   an idle account never reaches it:
     decision: reached_at
-    given: { seen: { used_pct: 0, at: 1000 }, rate: 0, released: 90, more_at: 50000 }
+    given: { state: { key: 5h, used_pct: 0 }, read_at: 1000, rate: 0, released: 90, more_at: 50000 }
     expect: null
   what is released is reached at once when it is used up:
     decision: reached_at
-    given: { seen: { used_pct: 91, at: 1000 }, rate: 10, released: 90, more_at: 50000 }
+    given: { state: { key: 5h, used_pct: 91 }, read_at: 1000, rate: 10, released: 90, more_at: 50000 }
     expect: 1000
 
   # Windows.
