@@ -28,13 +28,13 @@ __all__ = [
     "AccountPromptHold",
     "AccountQuota",
     "AccountRouting",
-    "AccountState",
-    "AccountUsage",
+    "AccountStanding",
     "Caps",
     "HeldItem",
     "InputError",
     "LimitsItem",
     "RoutingRulesDocument",
+    "Shown",
     "SpendCapGate",
     "SpendCapStatus",
     "UsageItem",
@@ -48,8 +48,7 @@ __all__ = [
     "account_refresh",
     "account_routing",
     "account_rules",
-    "account_state",
-    "account_usage",
+    "account_standing",
     "breached",
     "cap_reset_at",
     "capped_windows",
@@ -233,34 +232,20 @@ def account_quota(
     return _give_account_quota(held)
 
 
-def account_state(
+def account_standing(
     account: str,
     probes: bool = _ABSENT,
     directory: str | os.PathLike[str] | None = None,
     now: SupportsFloat | None = None,
-) -> AccountState:
-    """The account's state as people see it."""
-    held = _account_state(
+) -> AccountStanding:
+    """The account's state as people see it, and each window's usage beside its cap."""
+    held = _account_standing(
         _read_text(account, "account"),
         False if probes is _ABSENT else _read_boolean(probes, "probes"),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_account_state(held)
-
-
-def account_usage(
-    account: str,
-    directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> AccountUsage:
-    """Each window's usage beside its cap."""
-    held = _account_usage(
-        _read_text(account, "account"),
-        _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
-        _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
-    )
-    return _give_account_usage(held)
+    return _give_account_standing(held)
 
 
 def account_prompt_hold(
@@ -1392,6 +1377,115 @@ def _account_quota(account: str, provider: str, now: int, folder: str) -> _Quota
     return _quota(provider_rules, health_states, health_freshness, health, now)
 
 
+def _reached_at(
+    state: _WindowState,
+    read_at: int | _Null,
+    rate: int | _Null,
+    released: int | _Null,
+    more_at: int | _Null,
+) -> int | _Null:
+    """When that rate meets what is released; null if the window resets or releases more first."""
+    room: int | _Null = None if released is None or state.used_pct is None else released * 10_000 - state.used_pct
+    time_s: int | _Null = (
+        (None if read_at is None or room is None else read_at + _mul_div(max(0, room) * 3600, 1, rate * 1000) * 1000)
+        if rate is not None and rate > 0
+        else None
+    )
+    if time_s is not None and more_at is not None and time_s < more_at:
+        return time_s
+    return None
+
+
+def _parts_released(parts: int, part_s: int, reset_at: int | _Null, now: int) -> int | _Null:
+    """How many of a paced window's parts have been released."""
+    unfinished: int | _Null = None if reset_at is None else -(-(reset_at - now) // (part_s * 1000))
+    if reset_at is None:
+        return parts
+    if unfinished is None:
+        return None
+    return max(1, min(parts, parts + 1 - unfinished))
+
+
+def _usage_rate(state: _WindowState, read_at: int | _Null, length_s: int, now: int) -> int | _Null:
+    """The share used an hour, from the window's start to the reading, once a hundredth of it has passed."""
+    elapsed_s: int | _Null = (
+        None
+        if state.reset_at is None or read_at is None
+        else max(0, min(length_s, (length_s * 1000 - (state.reset_at - read_at)) // 1000))
+    )
+    if state.reset_at is not None and state.reset_at > now and elapsed_s is not None and elapsed_s * 100 >= length_s:
+        if state.used_pct is None or elapsed_s == 0:
+            return None
+        return _mul_div(min(state.used_pct, 1_000_000_000) * 3600, 1, elapsed_s * 1000)
+    return None
+
+
+def _window_view(
+    state: _WindowState,
+    paced: bool,
+    parts: int,
+    part_s: int,
+    read_at: int | _Null,
+    now: int,
+) -> _WindowView:
+    """One window's usage beside its cap."""
+    rate = _usage_rate(state, read_at, parts * part_s, now)
+    parts_out: int | _Null = _parts_released(parts, part_s, state.reset_at, now) if paced else parts
+    released: int | _Null = (
+        None
+        if state.cap_pct is None or parts_out is None
+        else _mul_div((100 - state.cap_pct) * parts_out, 100, parts)
+    )
+    more_at: int | _Null = (
+        None
+        if state.reset_at is None or parts_out is None
+        else state.reset_at - (parts - parts_out) * part_s * 1000
+    )
+    cap_reached_at: int | _Null = (
+        _reached_at(state, read_at, rate, released, more_at)
+        if state.held_by is None
+        else None
+    )
+    return _WindowView(
+        state.key,
+        state.cap_pct,
+        state.used_pct,
+        _left_pct(state.used_pct),
+        state.reset_at,
+        state.held_by is not None,
+        paced and state.cap_pct is not None,
+        released,
+        rate,
+        cap_reached_at,
+    )
+
+
+def _standing(
+    health: _ReadingDocument,
+    rules: _Rules,
+    now: int,
+    report: _Report,
+    shown: _Shown,
+    health_freshness: str,
+) -> _Standing:
+    """What `status --json` gives for an account, with or without caps. One question, as it is asked of
+    each.
+    """
+    checked_at: int | _Null = None if health.value is None else health.value.checked_at
+    usage: list[_WindowView] = [
+        _window_view(
+            _window_state(limit, health.value, now),
+            limit.paced,
+            limit.window.parts,
+            limit.window.part_s,
+            checked_at,
+            now,
+        )
+        for limit in rules.limits
+    ]
+    return _Standing(report, shown, health_freshness, checked_at, usage)
+
+
 def _shown_state(at_cap: list[_WindowState], cap_status: str, used_up: list[_WindowState]) -> str:
     if len(at_cap) > 0:
         # capped
@@ -1434,27 +1528,26 @@ def _used_up(health_states: list[_WindowState], now: int, health_freshness: str)
     return matching_health_states
 
 
-def _account_state(account: str, probes: bool, now: int, folder: str) -> _Shown:
-    """The account's state as people see it."""
-    rules = _rules(
-        account,
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/claude_routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
+def _account_standing(account: str, probes: bool, now: int, folder: str) -> _Standing:
+    """The account's state as people see it, and each window's usage beside its cap."""
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    codex_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    rules = _rules(account, codex_rules, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -1464,134 +1557,20 @@ def _account_state(account: str, probes: bool, now: int, folder: str) -> _Shown:
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
+    holding = _holding(cap_status, standing_breaches)
+    held_keys = _held_keys(holding)
+    next_reset = _next_reset(holding)
+    next_reset_text = _next_reset_text(next_reset)
+    fail_safe = _fail_safe(cap_status)
+    warning = _warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
+    report = _report(holding, cap_status, held_keys, next_reset_text, fail_safe, warning)
     breaches_ahead = _breaches_ahead(breaches, now)
     at_cap = _at_cap(cap_status, standing_breaches, breaches_ahead)
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     health_states = _health_states(rules, health, now)
     health_freshness = _health_freshness(health, rules, now)
     used_up = _used_up(health_states, now, health_freshness)
-    return _shown(at_cap, cap_status, used_up, freshness, probes)
-
-
-def _reached_at(seen: _WindowValue, rate: int | _Null, released: int | _Null, more_at: int | _Null) -> int | _Null:
-    """When that rate meets what is released; null if the window resets or releases more first."""
-    room: int | _Null = None if released is None or seen.used_pct is None else released * 10_000 - seen.used_pct
-    time_s: int | _Null = (
-        (None if seen.at is None or room is None else seen.at + _mul_div(max(0, room) * 3600, 1, rate * 1000) * 1000)
-        if rate is not None and rate > 0
-        else None
-    )
-    if time_s is not None and more_at is not None and time_s < more_at:
-        return time_s
-    return None
-
-
-def _parts_released(parts: int, part_s: int, reset_at: int | _Null, now: int) -> int | _Null:
-    """How many of a paced window's parts have been released."""
-    unfinished: int | _Null = None if reset_at is None else -(-(reset_at - now) // (part_s * 1000))
-    if reset_at is None:
-        return parts
-    if unfinished is None:
-        return None
-    return max(1, min(parts, parts + 1 - unfinished))
-
-
-def _usage_rate(seen: _WindowValue, length_s: int, now: int) -> int | _Null:
-    """The share used an hour, from the window's start to the reading, once a hundredth of it has passed."""
-    elapsed_s: int | _Null = (
-        None
-        if seen.reset_at is None or seen.at is None
-        else max(0, min(length_s, (length_s * 1000 - (seen.reset_at - seen.at)) // 1000))
-    )
-    if seen.reset_at is not None and seen.reset_at > now and elapsed_s is not None and elapsed_s * 100 >= length_s:
-        if seen.used_pct is None or elapsed_s == 0:
-            return None
-        return _mul_div(min(seen.used_pct, 1_000_000_000) * 3600, 1, elapsed_s * 1000)
-    return None
-
-
-def _window_view(
-    state: _WindowState,
-    paced: bool,
-    parts: int,
-    part_s: int,
-    read_at: int | _Null,
-    now: int,
-) -> _WindowView:
-    """One window's usage beside its cap."""
-    seen = _Seen(state.used_pct, state.reset_at, read_at, None)
-    rate = _usage_rate(_WindowValue(seen.used_pct, seen.reset_at, seen.at, None), parts * part_s, now)
-    parts_out: int | _Null = _parts_released(parts, part_s, state.reset_at, now) if paced else parts
-    released: int | _Null = (
-        None
-        if state.cap_pct is None or parts_out is None
-        else _mul_div((100 - state.cap_pct) * parts_out, 100, parts)
-    )
-    more_at: int | _Null = (
-        None
-        if state.reset_at is None or parts_out is None
-        else state.reset_at - (parts - parts_out) * part_s * 1000
-    )
-    cap_reached_at: int | _Null = (
-        _reached_at(_WindowValue(seen.used_pct, seen.reset_at, seen.at, None), rate, released, more_at)
-        if state.held_by is None
-        else None
-    )
-    return _WindowView(
-        state.key,
-        state.cap_pct,
-        state.used_pct,
-        _left_pct(state.used_pct),
-        state.reset_at,
-        state.held_by is not None,
-        paced and state.cap_pct is not None,
-        released,
-        rate,
-        cap_reached_at,
-    )
-
-
-def _last_reading(health: _ReadingDocument, rules: _Rules, now: int, health_freshness: str) -> _LastReading:
-    """The account's last reading, with or without caps."""
-    checked_at: int | _Null = None if health.value is None else health.value.checked_at
-    usage: list[_WindowView] = [
-        _window_view(
-            _window_state(limit, health.value, now),
-            limit.paced,
-            limit.window.parts,
-            limit.window.part_s,
-            checked_at,
-            now,
-        )
-        for limit in rules.limits
-    ]
-    return _LastReading(health_freshness, checked_at, usage)
-
-
-def _account_usage(account: str, now: int, folder: str) -> _LastReading:
-    """Each window's usage beside its cap."""
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-    rules = _rules(
-        account,
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/claude_routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-    )
-    health_freshness = _health_freshness(health, rules, now)
-    return _last_reading(health, rules, now, health_freshness)
+    shown = _shown(at_cap, cap_status, used_up, freshness, probes)
+    return _standing(health, rules, now, report, shown, health_freshness)
 
 
 def _prompt_hold(breaches_ahead: list[_WindowState]) -> _PromptHold | _Null:
@@ -2286,26 +2265,6 @@ class _Routing:
         self.reset_at = reset_at
 
 
-class _Shown:
-    __slots__ = ["state", "held", "clears_at", "tell"]
-
-    def __init__(self, state: str, held: list[_WindowState], clears_at: str | _Null, tell: str | _Null) -> None:
-        self.state = state
-        self.held = held
-        self.clears_at = clears_at
-        self.tell = tell
-
-
-class _WindowValue:
-    __slots__ = ["used_pct", "reset_at", "at", "began_at"]
-
-    def __init__(self, used_pct: int | _Null, reset_at: int | _Null, at: int | _Null, began_at: int | _Null) -> None:
-        self.used_pct = used_pct
-        self.reset_at = reset_at
-        self.at = at
-        self.began_at = began_at
-
-
 class _WindowView:
     __slots__ = [
         "key",
@@ -2345,20 +2304,29 @@ class _WindowView:
         self.cap_reached_at = cap_reached_at
 
 
-class _Seen:
-    __slots__ = ["used_pct", "reset_at", "at", "began_at"]
+class _Shown:
+    __slots__ = ["state", "held", "clears_at", "tell"]
 
-    def __init__(self, used_pct: int | _Null, reset_at: int | _Null, at: int | _Null, began_at: str | _Null) -> None:
-        self.used_pct = used_pct
-        self.reset_at = reset_at
-        self.at = at
-        self.began_at = began_at
+    def __init__(self, state: str, held: list[_WindowState], clears_at: str | _Null, tell: str | _Null) -> None:
+        self.state = state
+        self.held = held
+        self.clears_at = clears_at
+        self.tell = tell
 
 
-class _LastReading:
-    __slots__ = ["freshness", "checked_at", "usage"]
+class _Standing:
+    __slots__ = ["report", "shown", "freshness", "checked_at", "usage"]
 
-    def __init__(self, freshness: str, checked_at: int | _Null, usage: list[_WindowView]) -> None:
+    def __init__(
+        self,
+        report: _Report,
+        shown: _Shown,
+        freshness: str,
+        checked_at: int | _Null,
+        usage: list[_WindowView],
+    ) -> None:
+        self.report = report
+        self.shown = shown
         self.freshness = freshness
         self.checked_at = checked_at
         self.usage = usage
@@ -2779,21 +2747,12 @@ def _give_account_quota(held: _Quota) -> AccountQuota:
     })
 
 
-class AccountState(_Result):
+class Shown(_Result):
     __slots__ = ()
     state: str = _field("state")
     held: list[HeldItem] = _field("held")
     clears_at: str | None = _field("clears_at")
     tell: str | None = _field("tell")
-
-
-def _give_account_state(held: _Shown) -> AccountState:
-    return AccountState({
-        "state": held.state,
-        "held": [_give_held_item(item) for item in held.held],
-        "clears_at": held.clears_at,
-        "tell": held.tell,
-    })
 
 
 class UsageItem(_Result):
@@ -2810,11 +2769,22 @@ class UsageItem(_Result):
     cap_reached_at: float | None = _field("cap_reached_at")
 
 
-class AccountUsage(_Result):
+class AccountStanding(_Result):
     __slots__ = ()
+    report: SpendCapStatus = _field("report")
+    shown: Shown = _field("shown")
     freshness: str = _field("freshness")
     checked_at: float | None = _field("checked_at")
     usage: list[UsageItem] = _field("usage")
+
+
+def _give_shown(held: _Shown) -> Shown:
+    return Shown({
+        "state": held.state,
+        "held": [_give_held_item(item) for item in held.held],
+        "clears_at": held.clears_at,
+        "tell": held.tell,
+    })
 
 
 def _give_usage_item(held: _WindowView) -> UsageItem:
@@ -2832,8 +2802,10 @@ def _give_usage_item(held: _WindowView) -> UsageItem:
     })
 
 
-def _give_account_usage(held: _LastReading) -> AccountUsage:
-    return AccountUsage({
+def _give_account_standing(held: _Standing) -> AccountStanding:
+    return AccountStanding({
+        "report": _give_spend_cap_status(held.report),
+        "shown": _give_shown(held.shown),
         "freshness": held.freshness,
         "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
         "usage": [_give_usage_item(item) for item in held.usage],

@@ -26,8 +26,7 @@ ENTRIES: dict[str, str] = {
     "account_backoff": "account_backoff",
     "account_routing": "account_routing",
     "account_quota": "account_quota",
-    "account_state": "account_state",
-    "account_usage": "account_usage",
+    "account_standing": "account_standing",
     "account_prompt_hold": "account_prompt_hold",
 }
 

@@ -36,7 +36,7 @@ spend_cap_eval() (
 
 # The SHA-256 of the policy's rules, to log beside an answer.
 spend_cap_hash() {
-  printf '%s\n' 4acae7a652e5ef81b86d00799fe68c743724f3fb60c4daa0ba2eddd44e2a8593
+  printf '%s\n' abb2d44e6a122c269b743822db0ecea5ca82029547faf51ebff8578bceef4a33
 }
 
 # In a subshell: gathers what awk cannot find out for itself.

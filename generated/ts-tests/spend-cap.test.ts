@@ -19,8 +19,7 @@ testEntry(fixtures, "account_admission", policy.accountAdmission);
 testEntry(fixtures, "account_backoff", policy.accountBackoff);
 testEntry(fixtures, "account_routing", policy.accountRouting);
 testEntry(fixtures, "account_quota", policy.accountQuota);
-testEntry(fixtures, "account_state", policy.accountState);
-testEntry(fixtures, "account_usage", policy.accountUsage);
+testEntry(fixtures, "account_standing", policy.accountStanding);
 testEntry(fixtures, "account_prompt_hold", policy.accountPromptHold);
 
 interface Fixture {

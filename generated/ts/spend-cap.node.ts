@@ -133,29 +133,17 @@ export function accountQuota(
   }) as (policy.AccountQuotaResult & { thresholdPct: policy.AccountQuotaResult["threshold_pct"]; recoversAt: policy.AccountQuotaResult["recovers_at"] });
 }
 
-/** The account's state as people see it. */
-export function accountState(
+/** The account's state as people see it, and each window's usage beside its cap. */
+export function accountStanding(
   account: string,
   probes: boolean | undefined,
   directory?: string | null,
   now?: number | null,
-): (policy.AccountStateResult & { clearsAt: policy.AccountStateResult["clears_at"] }) {
-  const result = policy.accountStateFrom(openDocuments(directory), account, probes, currentTime(now));
-  return Object.defineProperties(result, {
-    clearsAt: { value: result.clears_at },
-  }) as (policy.AccountStateResult & { clearsAt: policy.AccountStateResult["clears_at"] });
-}
-
-/** Each window's usage beside its cap. */
-export function accountUsage(
-  account: string,
-  directory?: string | null,
-  now?: number | null,
-): (policy.AccountUsageResult & { checkedAt: policy.AccountUsageResult["checked_at"] }) {
-  const result = policy.accountUsageFrom(openDocuments(directory), account, currentTime(now));
+): (policy.AccountStandingResult & { checkedAt: policy.AccountStandingResult["checked_at"] }) {
+  const result = policy.accountStandingFrom(openDocuments(directory), account, probes, currentTime(now));
   return Object.defineProperties(result, {
     checkedAt: { value: result.checked_at },
-  }) as (policy.AccountUsageResult & { checkedAt: policy.AccountUsageResult["checked_at"] });
+  }) as (policy.AccountStandingResult & { checkedAt: policy.AccountStandingResult["checked_at"] });
 }
 
 /** Why a hook refuses a new prompt on the account; null when it does not. */

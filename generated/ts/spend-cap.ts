@@ -198,7 +198,7 @@ export interface AccountQuotaResult {
   recovers_at: number | null;
 }
 
-export interface AccountStateResult {
+export interface Shown {
   state: "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable";
   held: HeldItem[];
   clears_at: string | null;
@@ -218,7 +218,9 @@ export interface UsageItem {
   cap_reached_at: number | null;
 }
 
-export interface AccountUsageResult {
+export interface AccountStandingResult {
+  report: SpendCapStatusResult;
+  shown: Shown;
   freshness: "missing" | "invalid" | "old" | "future" | "fresh";
   checked_at: number | null;
   usage: UsageItem[];
@@ -527,26 +529,20 @@ export function accountQuotaFrom(
   return writeAccountQuotaResult(result);
 }
 
-/** The account's state as people see it. */
-export function accountStateFrom(
+/** The account's state as people see it, and each window's usage beside its cap. */
+export function accountStandingFrom(
   documents: Documents,
   account: string,
   probes: boolean | undefined,
   now: number | string,
-): AccountStateResult {
-  const result = decideAccountState(
+): AccountStandingResult {
+  const result = decideAccountStanding(
     documents,
     readText(account, "account"),
     probes === undefined ? false : readBoolean(probes, "probes"),
     readEpoch(now, "now"),
   );
-  return writeAccountStateResult(result);
-}
-
-/** Each window's usage beside its cap. */
-export function accountUsageFrom(documents: Documents, account: string, now: number | string): AccountUsageResult {
-  const result = decideAccountUsage(documents, readText(account, "account"), readEpoch(now, "now"));
-  return writeAccountUsageResult(result);
+  return writeAccountStandingResult(result);
 }
 
 /** Why a hook refuses a new prompt on the account; null when it does not. */
@@ -1921,6 +1917,117 @@ const decideAccountQuota = (documents: Documents, account: string, provider: str
   return decideQuota(providerRules, healthStates, healthFreshness, health, now);
 };
 
+/** When that rate meets what is released; null if the window resets or releases more first. */
+const decideReachedAt = (
+  state: HeldWindowState,
+  readAt_: number | null,
+  rate: number | null,
+  released: number | null,
+  moreAt: number | null,
+): number | null => {
+  const room: number | null = released === null || state.usedPct === null ? null : released * 10_000 - state.usedPct;
+  const timeS: number | null = (
+    rate !== null && rate > 0
+    ? (readAt_ === null || room === null ? null : readAt_ + mulDiv(Math.max(0, room) * 3600, 1, rate * 1000) * 1000)
+    : null
+  );
+  if (timeS !== null && moreAt !== null && timeS < moreAt) return timeS;
+  return null;
+};
+
+/** How many of a paced window's parts have been released. */
+const decidePartsReleased = (parts: number, partS: number, resetAt: number | null, now: number): number | null => {
+  const unfinished: number | null = resetAt === null ? null : 0 - floorDivide(0 - (resetAt - now), partS * 1000);
+  if (resetAt === null) return parts;
+  if (unfinished === null) return null;
+  return Math.max(1, Math.min(parts, parts + 1 - unfinished));
+};
+
+/** The share used an hour, from the window's start to the reading, once a hundredth of it has passed. */
+const decideUsageRate = (
+  state: HeldWindowState,
+  readAt_: number | null,
+  lengthS: number,
+  now: number,
+): number | null => {
+  const elapsedS: number | null = (
+    state.resetAt === null || readAt_ === null
+    ? null
+    : Math.max(0, Math.min(lengthS, floorDivide(lengthS * 1000 - (state.resetAt - readAt_), 1000)))
+  );
+  if (state.resetAt !== null && state.resetAt > now && elapsedS !== null && elapsedS * 100 >= lengthS) {
+    if (state.usedPct === null || elapsedS === 0) return null;
+    return mulDiv(Math.min(state.usedPct, 1_000_000_000) * 3600, 1, elapsedS * 1000);
+  }
+  return null;
+};
+
+/** One window's usage beside its cap. */
+const decideWindowView = (
+  state: HeldWindowState,
+  paced: boolean,
+  parts: number,
+  partS: number,
+  readAt_: number | null,
+  now: number,
+): HeldWindowView => {
+  const rate = decideUsageRate(state, readAt_, parts * partS, now);
+  const partsOut: number | null = paced ? decidePartsReleased(parts, partS, state.resetAt, now) : parts;
+  const released: number | null = (
+    state.capPct === null || partsOut === null
+    ? null
+    : mulDiv((100 - state.capPct) * partsOut, 100, parts)
+  );
+  const moreAt: number | null = (
+    state.resetAt === null || partsOut === null
+    ? null
+    : state.resetAt - (parts - partsOut) * partS * 1000
+  );
+  const capReachedAt: number | null = (
+    state.heldBy === null
+    ? decideReachedAt(state, readAt_, rate, released, moreAt)
+    : null
+  );
+  return {
+    key: state.key,
+    capPct: state.capPct,
+    usedPct: state.usedPct,
+    leftPct: decideLeftPct(state.usedPct),
+    resetAt: state.resetAt,
+    breached: state.heldBy !== null,
+    paced: paced && state.capPct !== null,
+    releasedPct: released,
+    ratePctPerHour: rate,
+    capReachedAt,
+  };
+};
+
+/** What `status --json` gives for an account, with or without caps. One question, as it is asked of each. */
+const decideStanding = (
+  health: HeldEntry,
+  rules: HeldRules,
+  now: number,
+  report: HeldReport,
+  shown: HeldShown,
+  healthFreshness: string,
+): HeldStanding => {
+  const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
+  const usage: HeldWindowView[] = [];
+  for (const limit of rules.limits) {
+    usage.push(
+      decideWindowView(
+        decideWindowState(limit, health.value, now),
+        limit.paced,
+        limit.window.parts,
+        limit.window.partS,
+        checkedAt,
+        now,
+      ),
+    );
+  }
+  return { report, shown, freshness: healthFreshness, checkedAt, usage };
+};
+
 const decideShownState = (atCap: HeldWindowState[], capStatus: string, usedUp: HeldWindowState[]): string => {
   if (atCap.length > 0) return "capped"; // capped
   if (capStatus !== "unreadable" && usedUp.length > 0) return "exhausted"; // exhausted
@@ -1961,142 +2068,31 @@ const decideUsedUp = (healthStates: HeldWindowState[], now: number, healthFreshn
   return matchingHealthStates;
 };
 
-/** The account's state as people see it. */
-const decideAccountState = (documents: Documents, account: string, probes: boolean, now: number): HeldShown => {
-  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+/** The account's state as people see it, and each window's usage beside its cap. */
+const decideAccountStanding = (documents: Documents, account: string, probes: boolean, now: number): HeldStanding => {
+  const health: HeldEntry = loadHealth(documents, account);
+  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const rules = decideRules(account, codexRules, claudeRules);
   const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
+  const holding = decideHolding(capStatus, standingBreaches);
+  const heldKeys = decideHeldKeys(holding);
+  const nextReset = decideNextReset(holding);
+  const nextResetText = decideNextResetText(nextReset);
+  const failSafe = decideFailSafe(capStatus);
+  const warning = decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules);
+  const report = decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning);
   const breachesAhead = decideBreachesAhead(breaches, now);
   const atCap = decideAtCap(capStatus, standingBreaches, breachesAhead);
-  const health: HeldEntry = loadHealth(documents, account);
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   const usedUp = decideUsedUp(healthStates, now, healthFreshness);
-  return decideShown(atCap, capStatus, usedUp, freshness, probes);
-};
-
-/** When that rate meets what is released; null if the window resets or releases more first. */
-const decideReachedAt = (
-  seen: HeldWindowValue,
-  rate: number | null,
-  released: number | null,
-  moreAt: number | null,
-): number | null => {
-  const room: number | null = released === null || seen.usedPct === null ? null : released * 10_000 - seen.usedPct;
-  const timeS: number | null = (
-    rate !== null && rate > 0
-    ? (seen.at === null || room === null ? null : seen.at + mulDiv(Math.max(0, room) * 3600, 1, rate * 1000) * 1000)
-    : null
-  );
-  if (timeS !== null && moreAt !== null && timeS < moreAt) return timeS;
-  return null;
-};
-
-/** How many of a paced window's parts have been released. */
-const decidePartsReleased = (parts: number, partS: number, resetAt: number | null, now: number): number | null => {
-  const unfinished: number | null = resetAt === null ? null : 0 - floorDivide(0 - (resetAt - now), partS * 1000);
-  if (resetAt === null) return parts;
-  if (unfinished === null) return null;
-  return Math.max(1, Math.min(parts, parts + 1 - unfinished));
-};
-
-/** The share used an hour, from the window's start to the reading, once a hundredth of it has passed. */
-const decideUsageRate = (seen: HeldWindowValue, lengthS: number, now: number): number | null => {
-  const elapsedS: number | null = (
-    seen.resetAt === null || seen.at === null
-    ? null
-    : Math.max(0, Math.min(lengthS, floorDivide(lengthS * 1000 - (seen.resetAt - seen.at), 1000)))
-  );
-  if (seen.resetAt !== null && seen.resetAt > now && elapsedS !== null && elapsedS * 100 >= lengthS) {
-    if (seen.usedPct === null || elapsedS === 0) return null;
-    return mulDiv(Math.min(seen.usedPct, 1_000_000_000) * 3600, 1, elapsedS * 1000);
-  }
-  return null;
-};
-
-/** One window's usage beside its cap. */
-const decideWindowView = (
-  state: HeldWindowState,
-  paced: boolean,
-  parts: number,
-  partS: number,
-  readAt_: number | null,
-  now: number,
-): HeldWindowView => {
-  const seen: HeldSeen = { usedPct: state.usedPct, resetAt: state.resetAt, at: readAt_, beganAt: null };
-  const rate = decideUsageRate(
-    { usedPct: seen.usedPct, resetAt: seen.resetAt, at: seen.at, beganAt: null },
-    parts * partS,
-    now,
-  );
-  const partsOut: number | null = paced ? decidePartsReleased(parts, partS, state.resetAt, now) : parts;
-  const released: number | null = (
-    state.capPct === null || partsOut === null
-    ? null
-    : mulDiv((100 - state.capPct) * partsOut, 100, parts)
-  );
-  const moreAt: number | null = (
-    state.resetAt === null || partsOut === null
-    ? null
-    : state.resetAt - (parts - partsOut) * partS * 1000
-  );
-  const capReachedAt: number | null = (
-    state.heldBy === null
-    ? decideReachedAt(
-      { usedPct: seen.usedPct, resetAt: seen.resetAt, at: seen.at, beganAt: null },
-      rate,
-      released,
-      moreAt,
-    )
-    : null
-  );
-  return {
-    key: state.key,
-    capPct: state.capPct,
-    usedPct: state.usedPct,
-    leftPct: decideLeftPct(state.usedPct),
-    resetAt: state.resetAt,
-    breached: state.heldBy !== null,
-    paced: paced && state.capPct !== null,
-    releasedPct: released,
-    ratePctPerHour: rate,
-    capReachedAt,
-  };
-};
-
-/** The account's last reading, with or without caps. */
-const decideLastReading = (
-  health: HeldEntry,
-  rules: HeldRules,
-  now: number,
-  healthFreshness: string,
-): HeldLastReading => {
-  const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
-  const usage: HeldWindowView[] = [];
-  for (const limit of rules.limits) {
-    usage.push(
-      decideWindowView(
-        decideWindowState(limit, health.value, now),
-        limit.paced,
-        limit.window.parts,
-        limit.window.partS,
-        checkedAt,
-        now,
-      ),
-    );
-  }
-  return { freshness: healthFreshness, checkedAt, usage };
-};
-
-/** Each window's usage beside its cap. */
-const decideAccountUsage = (documents: Documents, account: string, now: number): HeldLastReading => {
-  const health: HeldEntry = loadHealth(documents, account);
-  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
-  const healthFreshness = decideHealthFreshness(health, rules, now);
-  return decideLastReading(health, rules, now, healthFreshness);
+  const shown = decideShown(atCap, capStatus, usedUp, freshness, probes);
+  return decideStanding(health, rules, now, report, shown, healthFreshness);
 };
 
 /** What makes a hook refuse a person's prompt, and until when. A reading that is merely stale does not. */
@@ -2290,20 +2286,6 @@ interface HeldQuota {
   readonly recoversAt: number | null;
 }
 
-interface HeldShown {
-  readonly state: string;
-  readonly held: HeldWindowState[];
-  readonly clearsAt: string | null;
-  readonly tell: string | null;
-}
-
-interface HeldSeen {
-  readonly usedPct: number | null;
-  readonly resetAt: number | null;
-  readonly at: number | null;
-  readonly beganAt: string | null;
-}
-
 interface HeldWindowView {
   readonly key: string;
   readonly capPct: number | null;
@@ -2317,7 +2299,16 @@ interface HeldWindowView {
   readonly capReachedAt: number | null;
 }
 
-interface HeldLastReading {
+interface HeldShown {
+  readonly state: string;
+  readonly held: HeldWindowState[];
+  readonly clearsAt: string | null;
+  readonly tell: string | null;
+}
+
+interface HeldStanding {
+  readonly report: HeldReport;
+  readonly shown: HeldShown;
   readonly freshness: string;
   readonly checkedAt: number | null;
   readonly usage: HeldWindowView[];
@@ -2824,7 +2815,7 @@ const writeAccountQuotaResult = (held: HeldQuota): AccountQuotaResult => {
   };
 };
 
-const writeAccountStateResult = (held: HeldShown): AccountStateResult => {
+const writeShown = (held: HeldShown): Shown => {
   return {
     state: held.state as "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable",
     held: held.held.map((item) => writeHeldItem(item)),
@@ -2848,8 +2839,10 @@ const writeUsageItem = (held: HeldWindowView): UsageItem => {
   };
 };
 
-const writeAccountUsageResult = (held: HeldLastReading): AccountUsageResult => {
+const writeAccountStandingResult = (held: HeldStanding): AccountStandingResult => {
   return {
+    report: writeSpendCapStatusResult(held.report),
+    shown: writeShown(held.shown),
     freshness: held.freshness as "missing" | "invalid" | "old" | "future" | "fresh",
     checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
     usage: held.usage.map((item) => writeUsageItem(item)),

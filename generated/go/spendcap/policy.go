@@ -170,8 +170,8 @@ func AccountQuota(account string, provider string, options ...Option) (result Ac
 	return result, nil
 }
 
-// AccountState: The account's state as people see it.
-func AccountState(account string, probes *bool, options ...Option) (result AccountStateResult, err error) {
+// AccountStanding: The account's state as people see it, and each window's usage beside its cap.
+func AccountStanding(account string, probes *bool, options ...Option) (result AccountStandingResult, err error) {
 	heldAccount := textRule2.check(&err, "account", account)
 	heldProbes := booleanRule2.checkOr(&err, "probes", probes, false)
 	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
@@ -179,19 +179,7 @@ func AccountState(account string, probes *bool, options ...Option) (result Accou
 	if err != nil {
 		return result, err
 	}
-	result = giveAccountStateResult(decideAccountState(heldAccount, heldProbes, now, folder))
-	return result, nil
-}
-
-// AccountUsage: Each window's usage beside its cap.
-func AccountUsage(account string, options ...Option) (result AccountUsageResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
-	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
-	if err != nil {
-		return result, err
-	}
-	result = giveAccountUsageResult(decideAccountUsage(heldAccount, now, folder))
+	result = giveAccountStandingResult(decideAccountStanding(heldAccount, heldProbes, now, folder))
 	return result, nil
 }
 
@@ -435,8 +423,8 @@ type AccountQuotaResult struct {
 	RecoversAt   *float64   `json:"recovers_at"`
 }
 
-// AccountStateResult is a record of the policy.
-type AccountStateResult struct {
+// Shown is a record of the policy.
+type Shown struct {
 	State    string     `json:"state"`
 	Held     []HeldItem `json:"held"`
 	ClearsAt *string    `json:"clears_at"`
@@ -462,11 +450,13 @@ type UsageItem struct {
 	CapReachedAt   *float64 `json:"cap_reached_at"`
 }
 
-// AccountUsageResult is a record of the policy.
-type AccountUsageResult struct {
-	Freshness string      `json:"freshness"`
-	CheckedAt *float64    `json:"checked_at"`
-	Usage     []UsageItem `json:"usage"`
+// AccountStandingResult is a record of the policy.
+type AccountStandingResult struct {
+	Report    SpendCapStatusResult `json:"report"`
+	Shown     Shown                `json:"shown"`
+	Freshness string               `json:"freshness"`
+	CheckedAt *float64             `json:"checked_at"`
+	Usage     []UsageItem          `json:"usage"`
 }
 
 // AccountPromptHoldResult is a record of the policy.
@@ -601,7 +591,7 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 			return nil, err
 		}
 		return encodeResult(AccountQuota(account, provider, options...))
-	case "account_state":
+	case "account_standing":
 		var values [2]jsonValue
 		err := decodeArguments(arguments, values[:])
 		account := textRule2.decode(&err, "account", values[0])
@@ -609,15 +599,7 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 		if err != nil {
 			return nil, err
 		}
-		return encodeResult(AccountState(account, probes, options...))
-	case "account_usage":
-		var values [1]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountUsage(account, options...))
+		return encodeResult(AccountStanding(account, probes, options...))
 	case "account_prompt_hold":
 		var values [1]jsonValue
 		err := decodeArguments(arguments, values[:])
@@ -1836,6 +1818,133 @@ func decideAccountQuota(account string, provider string, now int64, folder strin
 	return decideQuota(providerRules, healthStates, healthFreshness, health, now)
 }
 
+// decideReachedAt: When that rate meets what is released; null if the window resets or releases more
+// first.
+func decideReachedAt(state windowStateRecord, readAt nullable[int64], rate nullable[int64], released nullable[int64], moreAt nullable[int64]) nullable[int64] {
+	var room nullable[int64]
+	if !released.ok || !state.usedPct.ok {
+		room = nullable[int64]{}
+	} else {
+		room = some(released.value*10_000 - state.usedPct.value)
+	}
+	var timeS nullable[int64]
+	if rate.ok && rate.value > 0 {
+		if !readAt.ok || !room.ok {
+			timeS = nullable[int64]{}
+		} else {
+			timeS = some(readAt.value + mulDiv(greatest(0, room.value)*3600, 1, rate.value*1000)*1000)
+		}
+	} else {
+		timeS = nullable[int64]{}
+	}
+	if timeS.ok && moreAt.ok && timeS.value < moreAt.value {
+		return timeS
+	}
+	return nullable[int64]{}
+}
+
+// decidePartsReleased: How many of a paced window's parts have been released.
+func decidePartsReleased(parts int64, partS int64, resetAt nullable[int64], now int64) nullable[int64] {
+	var unfinished nullable[int64]
+	if !resetAt.ok {
+		unfinished = nullable[int64]{}
+	} else {
+		unfinished = some(-floorDivide(-(resetAt.value - now), partS*1000))
+	}
+	if !resetAt.ok {
+		return some(parts)
+	}
+	if !unfinished.ok {
+		return nullable[int64]{}
+	}
+	return some(greatest(1, least(parts, parts+1-unfinished.value)))
+}
+
+// decideUsageRate: The share used an hour, from the window's start to the reading, once a hundredth of
+// it has passed.
+func decideUsageRate(state windowStateRecord, readAt nullable[int64], lengthS int64, now int64) nullable[int64] {
+	var elapsedS nullable[int64]
+	if !state.resetAt.ok || !readAt.ok {
+		elapsedS = nullable[int64]{}
+	} else {
+		elapsedS = some(greatest(0, least(lengthS, floorDivide(lengthS*1000-(state.resetAt.value-readAt.value), 1000))))
+	}
+	if state.resetAt.ok && state.resetAt.value > now && elapsedS.ok && elapsedS.value*100 >= lengthS {
+		if !state.usedPct.ok || elapsedS.value == 0 {
+			return nullable[int64]{}
+		}
+		return some(mulDiv(least(state.usedPct.value, 1_000_000_000)*3600, 1, elapsedS.value*1000))
+	}
+	return nullable[int64]{}
+}
+
+// decideWindowView: One window's usage beside its cap.
+func decideWindowView(state windowStateRecord, paced bool, parts int64, partS int64, readAt nullable[int64], now int64) windowViewRecord {
+	rate := decideUsageRate(state, readAt, parts*partS, now)
+	var partsOut nullable[int64]
+	if paced {
+		partsOut = decidePartsReleased(parts, partS, state.resetAt, now)
+	} else {
+		partsOut = some(parts)
+	}
+	var released nullable[int64]
+	if !state.capPct.ok || !partsOut.ok {
+		released = nullable[int64]{}
+	} else {
+		released = some(mulDiv((100-state.capPct.value)*partsOut.value, 100, parts))
+	}
+	var moreAt nullable[int64]
+	if !state.resetAt.ok || !partsOut.ok {
+		moreAt = nullable[int64]{}
+	} else {
+		moreAt = some(state.resetAt.value - (parts-partsOut.value)*partS*1000)
+	}
+	var capReachedAt nullable[int64]
+	if !state.heldBy.ok {
+		capReachedAt = decideReachedAt(state, readAt, rate, released, moreAt)
+	} else {
+		capReachedAt = nullable[int64]{}
+	}
+	return windowViewRecord{
+		key:            state.key,
+		capPct:         state.capPct,
+		usedPct:        state.usedPct,
+		leftPct:        decideLeftPct(state.usedPct),
+		resetAt:        state.resetAt,
+		breached:       state.heldBy.ok,
+		paced:          paced && state.capPct.ok,
+		releasedPct:    released,
+		ratePctPerHour: rate,
+		capReachedAt:   capReachedAt,
+	}
+}
+
+// decideStanding: What `status --json` gives for an account, with or without caps. One question, as it
+// is asked of each.
+func decideStanding(health readingDocumentRecord, rules rulesRecord, now int64, report reportRecord, shown shownRecord, healthFreshness string) standingRecord {
+	var checkedAt nullable[int64]
+	if !health.value.ok {
+		checkedAt = nullable[int64]{}
+	} else {
+		checkedAt = health.value.value.checkedAt
+	}
+	var usage []windowViewRecord
+	for _, limit := range rules.limits {
+		usage = append(
+			usage,
+			decideWindowView(
+				decideWindowState(limit, health.value, now),
+				limit.paced,
+				limit.window.parts,
+				limit.window.partS,
+				checkedAt,
+				now,
+			),
+		)
+	}
+	return standingRecord{report: report, shown: shown, freshness: healthFreshness, checkedAt: checkedAt, usage: usage}
+}
+
 func decideShownState(atCap []windowStateRecord, capStatus string, usedUp []windowStateRecord) string {
 	if int64(len(atCap)) > 0 {
 		// capped
@@ -1888,9 +1997,12 @@ func decideUsedUp(healthStates []windowStateRecord, now int64, healthFreshness s
 	return matchingHealthStates
 }
 
-// decideAccountState: The account's state as people see it.
-func decideAccountState(account string, probes bool, now int64, folder string) shownRecord {
-	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
+// decideAccountStanding: The account's state as people see it, and each window's usage beside its cap.
+func decideAccountStanding(account string, probes bool, now int64, folder string) standingRecord {
+	health := readReading(folder, account)
+	codexRules := readCodexRules(folder, account)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(account, codexRules, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1901,157 +2013,20 @@ func decideAccountState(account string, probes bool, now int64, folder string) s
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
+	holding := decideHolding(capStatus, standingBreaches)
+	heldKeys := decideHeldKeys(holding)
+	nextReset := decideNextReset(holding)
+	nextResetText := decideNextResetText(nextReset)
+	failSafe := decideFailSafe(capStatus)
+	warning := decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules)
+	report := decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning)
 	breachesAhead := decideBreachesAhead(breaches, now)
 	atCap := decideAtCap(capStatus, standingBreaches, breachesAhead)
-	health := readReading(folder, account)
 	healthStates := decideHealthStates(rules, health, now)
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	usedUp := decideUsedUp(healthStates, now, healthFreshness)
-	return decideShown(atCap, capStatus, usedUp, freshness, probes)
-}
-
-// decideReachedAt: When that rate meets what is released; null if the window resets or releases more
-// first.
-func decideReachedAt(seen windowValueRecord, rate nullable[int64], released nullable[int64], moreAt nullable[int64]) nullable[int64] {
-	var room nullable[int64]
-	if !released.ok || !seen.usedPct.ok {
-		room = nullable[int64]{}
-	} else {
-		room = some(released.value*10_000 - seen.usedPct.value)
-	}
-	var timeS nullable[int64]
-	if rate.ok && rate.value > 0 {
-		if !seen.at.ok || !room.ok {
-			timeS = nullable[int64]{}
-		} else {
-			timeS = some(seen.at.value + mulDiv(greatest(0, room.value)*3600, 1, rate.value*1000)*1000)
-		}
-	} else {
-		timeS = nullable[int64]{}
-	}
-	if timeS.ok && moreAt.ok && timeS.value < moreAt.value {
-		return timeS
-	}
-	return nullable[int64]{}
-}
-
-// decidePartsReleased: How many of a paced window's parts have been released.
-func decidePartsReleased(parts int64, partS int64, resetAt nullable[int64], now int64) nullable[int64] {
-	var unfinished nullable[int64]
-	if !resetAt.ok {
-		unfinished = nullable[int64]{}
-	} else {
-		unfinished = some(-floorDivide(-(resetAt.value - now), partS*1000))
-	}
-	if !resetAt.ok {
-		return some(parts)
-	}
-	if !unfinished.ok {
-		return nullable[int64]{}
-	}
-	return some(greatest(1, least(parts, parts+1-unfinished.value)))
-}
-
-// decideUsageRate: The share used an hour, from the window's start to the reading, once a hundredth of
-// it has passed.
-func decideUsageRate(seen windowValueRecord, lengthS int64, now int64) nullable[int64] {
-	var elapsedS nullable[int64]
-	if !seen.resetAt.ok || !seen.at.ok {
-		elapsedS = nullable[int64]{}
-	} else {
-		elapsedS = some(greatest(0, least(lengthS, floorDivide(lengthS*1000-(seen.resetAt.value-seen.at.value), 1000))))
-	}
-	if seen.resetAt.ok && seen.resetAt.value > now && elapsedS.ok && elapsedS.value*100 >= lengthS {
-		if !seen.usedPct.ok || elapsedS.value == 0 {
-			return nullable[int64]{}
-		}
-		return some(mulDiv(least(seen.usedPct.value, 1_000_000_000)*3600, 1, elapsedS.value*1000))
-	}
-	return nullable[int64]{}
-}
-
-// decideWindowView: One window's usage beside its cap.
-func decideWindowView(state windowStateRecord, paced bool, parts int64, partS int64, readAt nullable[int64], now int64) windowViewRecord {
-	seen := seenRecord{usedPct: state.usedPct, resetAt: state.resetAt, at: readAt, beganAt: nullable[string]{}}
-	rate := decideUsageRate(
-		windowValueRecord{usedPct: seen.usedPct, resetAt: seen.resetAt, at: seen.at, beganAt: nullable[int64]{}},
-		parts*partS,
-		now,
-	)
-	var partsOut nullable[int64]
-	if paced {
-		partsOut = decidePartsReleased(parts, partS, state.resetAt, now)
-	} else {
-		partsOut = some(parts)
-	}
-	var released nullable[int64]
-	if !state.capPct.ok || !partsOut.ok {
-		released = nullable[int64]{}
-	} else {
-		released = some(mulDiv((100-state.capPct.value)*partsOut.value, 100, parts))
-	}
-	var moreAt nullable[int64]
-	if !state.resetAt.ok || !partsOut.ok {
-		moreAt = nullable[int64]{}
-	} else {
-		moreAt = some(state.resetAt.value - (parts-partsOut.value)*partS*1000)
-	}
-	var capReachedAt nullable[int64]
-	if !state.heldBy.ok {
-		capReachedAt = decideReachedAt(
-			windowValueRecord{usedPct: seen.usedPct, resetAt: seen.resetAt, at: seen.at, beganAt: nullable[int64]{}},
-			rate,
-			released,
-			moreAt,
-		)
-	} else {
-		capReachedAt = nullable[int64]{}
-	}
-	return windowViewRecord{
-		key:            state.key,
-		capPct:         state.capPct,
-		usedPct:        state.usedPct,
-		leftPct:        decideLeftPct(state.usedPct),
-		resetAt:        state.resetAt,
-		breached:       state.heldBy.ok,
-		paced:          paced && state.capPct.ok,
-		releasedPct:    released,
-		ratePctPerHour: rate,
-		capReachedAt:   capReachedAt,
-	}
-}
-
-// decideLastReading: The account's last reading, with or without caps.
-func decideLastReading(health readingDocumentRecord, rules rulesRecord, now int64, healthFreshness string) lastReadingRecord {
-	var checkedAt nullable[int64]
-	if !health.value.ok {
-		checkedAt = nullable[int64]{}
-	} else {
-		checkedAt = health.value.value.checkedAt
-	}
-	var usage []windowViewRecord
-	for _, limit := range rules.limits {
-		usage = append(
-			usage,
-			decideWindowView(
-				decideWindowState(limit, health.value, now),
-				limit.paced,
-				limit.window.parts,
-				limit.window.partS,
-				checkedAt,
-				now,
-			),
-		)
-	}
-	return lastReadingRecord{freshness: healthFreshness, checkedAt: checkedAt, usage: usage}
-}
-
-// decideAccountUsage: Each window's usage beside its cap.
-func decideAccountUsage(account string, now int64, folder string) lastReadingRecord {
-	health := readReading(folder, account)
-	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
-	healthFreshness := decideHealthFreshness(health, rules, now)
-	return decideLastReading(health, rules, now, healthFreshness)
+	shown := decideShown(atCap, capStatus, usedUp, freshness, probes)
+	return decideStanding(health, rules, now, report, shown, healthFreshness)
 }
 
 // decidePromptHold: What makes a hook refuse a person's prompt, and until when. A reading that is
@@ -2221,20 +2196,6 @@ type routingRecord struct {
 	resetAt nullable[int64]
 }
 
-type shownRecord struct {
-	state    string
-	held     []windowStateRecord
-	clearsAt nullable[string]
-	tell     nullable[string]
-}
-
-type windowValueRecord struct {
-	usedPct nullable[int64]
-	resetAt nullable[int64]
-	at      nullable[int64]
-	beganAt nullable[int64]
-}
-
 type windowViewRecord struct {
 	key            string
 	capPct         nullable[int64]
@@ -2248,14 +2209,16 @@ type windowViewRecord struct {
 	capReachedAt   nullable[int64]
 }
 
-type seenRecord struct {
-	usedPct nullable[int64]
-	resetAt nullable[int64]
-	at      nullable[int64]
-	beganAt nullable[string]
+type shownRecord struct {
+	state    string
+	held     []windowStateRecord
+	clearsAt nullable[string]
+	tell     nullable[string]
 }
 
-type lastReadingRecord struct {
+type standingRecord struct {
+	report    reportRecord
+	shown     shownRecord
 	freshness string
 	checkedAt nullable[int64]
 	usage     []windowViewRecord
@@ -2741,8 +2704,8 @@ func giveAccountQuotaResult(held quotaRecord) AccountQuotaResult {
 	}
 }
 
-func giveAccountStateResult(held shownRecord) AccountStateResult {
-	return AccountStateResult{
+func giveShown(held shownRecord) Shown {
+	return Shown{
 		State:    held.state,
 		Held:     giveList(held.held, giveHeldItem),
 		ClearsAt: givePointer(held.clearsAt, same[string]),
@@ -2769,8 +2732,10 @@ func giveUsageItem(held windowViewRecord) UsageItem {
 	}
 }
 
-func giveAccountUsageResult(held lastReadingRecord) AccountUsageResult {
-	return AccountUsageResult{
+func giveAccountStandingResult(held standingRecord) AccountStandingResult {
+	return AccountStandingResult{
+		Report:    giveSpendCapStatusResult(held.report),
+		Shown:     giveShown(held.shown),
 		Freshness: held.freshness,
 		CheckedAt: givePointer(held.checkedAt, giveBound),
 		Usage:     giveList(held.usage, giveUsageItem),
