@@ -21,6 +21,7 @@ export const commands: readonly CommandEntry[] = [
   },
   { name: "eval", summary: "Ask a decision, for each JSON line on stdin", load: () => import("./commands/eval.ts") },
   { name: "diff", summary: "List the inputs whose answer changes", load: () => import("./commands/diff.ts") },
+  { name: "fmt", summary: "Align the tables of policies", load: () => import("./commands/fmt.ts") },
   { name: "path", summary: "Print where a shipped file is installed", load: () => import("./commands/path.ts") },
   // Import and export
   { name: "init", summary: "Start a small working policy", load: () => import("./commands/init.ts") },

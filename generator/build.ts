@@ -1,9 +1,11 @@
-import { loadPolicy } from "./compile.ts";
+import { compileSources } from "./compile.ts";
 import { type Diagnostic, isProblem, PolicyError } from "./diagnostic.ts";
 import { type OutputFile, TARGET_IDS, type TargetId } from "./emit/target.ts";
 import { fixtureFile } from "./fixtures/fixtures.ts";
 import type { Policy } from "./ir/policy.ts";
-import { findPolicies } from "./load/policy.ts";
+import type { ReadFile } from "./load/files.ts";
+import { findPolicies } from "./load/find.ts";
+import { readSources } from "./load/policy.ts";
 import { tablesPage } from "./targets/docs/page.ts";
 import { emitTarget } from "./targets/emit.ts";
 import { examine, type Progress } from "./verify.ts";
@@ -15,12 +17,12 @@ export interface Checked {
 }
 
 /** Loads and examines the policy in `folder`, or each one under it. A faulty one does not stop the others. */
-export function checkFolder(folder: string, progress?: Progress): Checked {
+export function checkFolder(folder: string, progress?: Progress, read?: ReadFile): Checked {
   const policies: Policy[] = [];
   const diagnostics = findPolicies(folder).flatMap((path) => {
     try {
       progress?.(`reading ${path}`);
-      const policy = loadPolicy(path);
+      const policy = compileSources(readSources(path, read));
       if (policies.some(({ name }) => name === policy.name))
         throw new Error(`${path}: another policy is also named ${policy.name}; rename its folder`);
       policies.push(policy);
@@ -34,8 +36,8 @@ export function checkFolder(folder: string, progress?: Progress): Checked {
 }
 
 /** As `checkFolder`, but throws PolicyError unless every diagnostic is a note. */
-export function provenPolicies(folder: string, progress?: Progress): Checked {
-  const checked = checkFolder(folder, progress);
+export function provenPolicies(folder: string, progress?: Progress, read?: ReadFile): Checked {
+  const checked = checkFolder(folder, progress, read);
   if (checked.diagnostics.some(isProblem)) throw new PolicyError(checked.diagnostics);
   return checked;
 }

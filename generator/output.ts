@@ -33,6 +33,16 @@ export interface Ownership {
 /** What running the generated code leaves beside it. */
 const CACHES = /(^|\/)(__pycache__|node_modules|\.[^/]*)(\/|$)/;
 
+/** What a compiler or an editor makes of a generated file keeps its banner, but has another kind of name. */
+const OWN_KINDS = /^[\w./-]+(?<!\.d)\.(ts|sh|bats|py|go|mod|md|jsonl)$/;
+
+/** Whether a build wrote this file: it has a banner, and is named for the policy in that. */
+function wasWritten(path: string, text: string): boolean {
+  const letters = (name: string): string => name.replace(/[^a-z0-9]/g, "");
+  const policy = bannerPolicy(text);
+  return policy !== undefined && letters(path).includes(letters(policy));
+}
+
 function filesUnder(out: string, folder: string): string[] {
   if (!statSync(join(out, folder), { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(join(out, folder), { recursive: true, withFileTypes: true })
@@ -65,9 +75,9 @@ export function compareOutput(out: string, files: readonly OutputFile[], ownersh
   });
   const leftOver = ownership.folders
     .flatMap((folder) => filesUnder(out, folder))
-    .filter((path) => !made.has(path))
+    .filter((path) => !made.has(path) && OWN_KINDS.test(path))
     .map((path): Difference => ({ path, state: "left-over", found: read(path), wanted: undefined }))
-    .filter(({ found }) => !otherOwner(found));
+    .filter(({ path, found = "" }) => wasWritten(path, found) && !otherOwner(found));
   return [...stale, ...leftOver].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
@@ -104,8 +114,8 @@ export function applyDifferences(out: string, differences: readonly Difference[]
     out,
     differences.flatMap(({ path, wanted }) => (wanted === undefined ? [] : [{ path, text: wanted }])),
   );
-  for (const { path, state, found = "" } of differences) {
-    if (state !== "left-over" || !bannerPolicy(found)) continue;
+  for (const { path, state } of differences) {
+    if (state !== "left-over") continue;
     rmSync(join(out, path));
     const folder = dirname(join(out, path));
     if (readdirSync(folder).length === 0) rmdirSync(folder);

@@ -1,16 +1,18 @@
-import { watch } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { generate, provenPolicies } from "../../generator/build.ts";
 import { renderDiagnostics } from "../../generator/diagnostic.ts";
 import { type OutputFile, TARGET_FOLDERS, TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
-import { DECISIONS_FILE, findPolicies, isPolicyFolder, SCHEMA_FILE } from "../../generator/load/policy.ts";
+import { listOnDisk, type ReadFile } from "../../generator/load/files.ts";
+import { findPolicies, isPolicyFolder, OWN_FILES } from "../../generator/load/find.ts";
 import { applyDifferences, compareOutput, type Difference } from "../../generator/output.ts";
 import { provenText } from "../../generator/prove/invariants.ts";
 import { emitShared } from "../../generator/targets/emit.ts";
-import { ExitCode, reportFailure } from "../exit.ts";
+import { ExitCode } from "../exit.ts";
+import { printPatch } from "../patch.ts";
 import { withProgress } from "../progress.ts";
 import { targetsOption } from "../targets-option.ts";
+import { runOnChange } from "../watch.ts";
 
 interface Options {
   readonly out: string;
@@ -20,33 +22,22 @@ interface Options {
   readonly json?: boolean;
 }
 
-const MAX_DIFF_LINES = 40;
-const SETTLE_MS = 50;
-
 async function printDifferences(out: string, differences: readonly Difference[]): Promise<void> {
-  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import("diff");
   for (const { path, state, found = "", wanted = "" } of differences) {
-    const name = join(out, path);
-    console.log(`${state}: ${name}`);
-    if (state !== "changed") continue;
-    const options = { context: 2, maxEditLength: 200, headerOptions: FILE_HEADERS_ONLY };
-    const patch = createTwoFilesPatch(name, name, found, wanted, "on disk", "from the policy", options);
-    if (patch)
-      console.log(
-        patch
-          .split("\n")
-          .slice(0, MAX_DIFF_LINES)
-          .map((line) => line.slice(0, 200))
-          .join("\n"),
-      );
+    console.log(`${state}: ${join(out, path)}`);
+    if (state === "changed") await printPatch(join(out, path), found, wanted, "from the policy");
   }
-  console.error("the output is not what the policy gives: run policygen build, and remove any file that is left over");
+  console.error("the output is not what the policy gives: run policygen build");
 }
 
-async function build(folder: string, { out, target = TARGET_IDS, check, json }: Options): Promise<void> {
+async function build(
+  folder: string,
+  { out, target = TARGET_IDS, check, json }: Options,
+  read?: ReadFile,
+): Promise<void> {
   const files: OutputFile[] = [];
   const { policies, diagnostics } = await withProgress(async (progress) => {
-    const checked = provenPolicies(folder, progress);
+    const checked = provenPolicies(folder, progress, read);
     for (const policy of checked.policies) files.push(...(await generate(policy, target, progress)));
     return checked;
   });
@@ -77,31 +68,16 @@ async function build(folder: string, { out, target = TARGET_IDS, check, json }: 
     );
 }
 
-/** Folders are watched, not files, as editors save by replacing the file. */
 function buildOnChange(folder: string, options: Options): void {
-  const watched = new Set<string>();
-  let timer: NodeJS.Timeout | undefined;
-  let queue = Promise.resolve();
-  const rebuild = async (): Promise<void> => {
-    for (const path of findPolicies(folder)) follow(path);
-    await build(folder, options);
-  };
-  const schedule = (): void => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      queue = queue.then(rebuild).catch(reportFailure);
-    }, SETTLE_MS);
-  };
-  const follow = (path: string): void => {
-    if (watched.has(path)) return;
-    watched.add(path);
-    watch(path, (_, name) => {
-      if (name === SCHEMA_FILE || name === DECISIONS_FILE || !isPolicyFolder(path)) schedule();
-    }).on("error", () => watched.delete(path));
-  };
-  for (const path of [...findPolicies(folder), folder]) follow(path);
+  findPolicies(folder);
   console.error(`watching ${folder}; Ctrl-C stops`);
-  schedule();
+  const parents = isPolicyFolder(folder) ? [] : [folder];
+  runOnChange(parents, (read) => {
+    // Any folder in a folder of policies may become one.
+    const below = parents.flatMap((parent) => listOnDisk(parent)?.map((name) => join(parent, name)) ?? []);
+    for (const path of below.filter(listOnDisk)) for (const name of OWN_FILES) read(join(path, name));
+    return build(folder, options, read);
+  });
 }
 
 export function define(command: Command): void {
@@ -110,7 +86,7 @@ export function define(command: Command): void {
     .option("--out <dir>", "where to write", "generated")
     .addOption(targetsOption())
     .option("--check", "write nothing, and exit 1 on a changed, missing or left-over file")
-    .option("--watch", "build again whenever the policy is saved")
+    .option("--watch", "build again whenever a file of the policy is saved")
     .option("--json", "print the result as JSON")
     .action((folder: string, options: Options) =>
       options.watch ? buildOnChange(folder, options) : build(folder, options),

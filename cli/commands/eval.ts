@@ -9,7 +9,7 @@ import type { Answer } from "../../generator/interpret/fixture.ts";
 import { REFUSE_OVERLAPS } from "../../generator/interpret/overlap.ts";
 import type { Decision, Policy } from "../../generator/ir/policy.ts";
 import { publicPolicy, variantsOf } from "../../generator/ir/public.ts";
-import { findPolicies } from "../../generator/load/policy.ts";
+import { findPolicies } from "../../generator/load/find.ts";
 import { ExitCode } from "../exit.ts";
 import { type InputLine, inputLines, LineWriter } from "../json-lines.ts";
 import { withProgress } from "../progress.ts";

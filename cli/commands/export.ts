@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
-import { basename, dirname, extname, join } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { loadPolicy } from "../../generator/compile.ts";
 import { renderDiagnostics } from "../../generator/diagnostic.ts";
 import { exportPolicy } from "../../generator/export/export.ts";
-import { findPolicies } from "../../generator/load/policy.ts";
+import { findPolicies } from "../../generator/load/find.ts";
 import { writeFiles } from "../../generator/output.ts";
 
 interface Options {
@@ -19,7 +19,8 @@ function run(folder: string, { out, decision, ...options }: Options): void {
   const format = options.format ?? (/\.csv$/i.test(out ?? "") ? "csv" : "dmn");
   if (decision && format === "dmn")
     throw new Error("--decision picks a table for --format csv; DMN holds the whole policy");
-  const { files, notes } = exportPolicy(loadPolicy(path), format, decision);
+  const policy = loadPolicy(path);
+  const { files, notes } = exportPolicy(policy, format, decision);
   const isFolder =
     out !== undefined && (statSync(out, { throwIfNoEntry: false })?.isDirectory() ?? extname(out) === "");
   const [first, second] = files;
@@ -35,6 +36,8 @@ function run(folder: string, { out, decision, ...options }: Options): void {
   }
   const placed = isFolder ? files : files.map(({ text }) => ({ path: basename(out), text }));
   const parent = isFolder ? out : dirname(out);
+  const source = policy.data.files.find((one) => placed.some((file) => resolve(parent, file.path) === resolve(one)));
+  if (source) throw new Error(`${source} is a source of this policy; choose another --out`);
   writeFiles(parent, placed);
   for (const file of placed) console.log(`Wrote ${join(parent, file.path)}`);
 }

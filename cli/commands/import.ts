@@ -4,6 +4,7 @@ import { HIT_POLICY_HELP, parseHitPolicy } from "../../generator/foreign/hit-pol
 import { type ImportOptions, importFile } from "../../generator/import/import.ts";
 import { describeFields } from "../../generator/ir/describe.ts";
 import type { HitPolicy } from "../../generator/ir/policy.ts";
+import { describeReplaced } from "../../generator/starter/replace.ts";
 import { refuseExisting, savePolicy } from "../../generator/starter/save.ts";
 import { withProgress } from "../progress.ts";
 
@@ -17,12 +18,13 @@ async function run(path: string, options: Options): Promise<void> {
   const { out } = options;
   if (!options.force) refuseExisting(out);
   const { texts, policy, notes, findings } = await withProgress((progress) => importFile(path, options, progress));
-  savePolicy(out, texts);
+  const replaced = savePolicy(out, texts);
+  if (replaced) console.error(`${describeReplaced(replaced)}\n`);
   const decisions = policy.decisions.map(({ name }) => name);
   const inputs = describeFields(policy.inputs).map(({ path, holds }) => ({ name: path, type: holds }));
   if (options.json) {
     const diagnostics = [...notes, ...findings].map(diagnosticJson);
-    console.log(JSON.stringify({ ok: findings.length === 0, decisions, inputs, diagnostics }));
+    console.log(JSON.stringify({ ok: findings.length === 0, decisions, inputs, diagnostics, replaced }));
   } else {
     if (notes.length > 0) console.error(`${renderDiagnostics(notes)}\n`);
     console.log(
@@ -52,7 +54,7 @@ export function define(command: Command): void {
   command
     .argument("<file>", "a DMN model, or a table in a CSV or .xlsx file")
     .requiredOption("--out <dir>", "the new policy's folder")
-    .option("--force", "replace a policy that is already there")
+    .option("--force", "replace a policy that is already there, and keep a copy of it")
     .option(
       "--decision <name>",
       "sheet: the decision's name (default: the file's). DMN: import only this one; repeatable",

@@ -3,7 +3,8 @@ import { compileSources } from "../compile.ts";
 import { PolicyError } from "../diagnostic.ts";
 import type { Policy } from "../ir/policy.ts";
 import { listOnDisk, type ReadFile, readFromDisk } from "../load/files.ts";
-import { findPolicies, isPolicyFolder, policiesIn, readSources } from "../load/policy.ts";
+import { findPolicies, isPolicyFolder, policiesIn } from "../load/find.ts";
+import { readSources } from "../load/policy.ts";
 import { openRevision, type Revision } from "../load/revision.ts";
 import { ambiguities } from "../prove/prove.ts";
 import { byName } from "./inputs.ts";
@@ -61,9 +62,9 @@ function placeOf(argument: string): Place {
   // A colon may also stand in a revision, as in main@{10:30}.
   const [, revision, path = ""] = /^((?:[^:{]|\{[^}]*\})+):(.*)$/s.exec(argument) ?? [];
   if (revision === undefined) return { revision: argument };
-  const { top, list } = revisionNear(revision, ".");
+  const { top, list, read } = revisionNear(revision, ".");
   const folder = join(/^\.\.?(\/|$)/.test(path) ? "." : top, path);
-  if (policiesIn(folder, list).length === 0) throw new Error(`revision ${revision} has no policy in ${folder}`);
+  if (policiesIn(folder, list, read).length === 0) throw new Error(`revision ${revision} has no policy in ${folder}`);
   return { revision, folder };
 }
 
@@ -74,7 +75,7 @@ function sideOf(folder: string, revision: string | undefined): Side {
       versions: findPolicies(folder).map((one) => versionOf(one, readFromDisk)),
     };
   const { read, list } = revisionNear(revision, folder);
-  const versions = policiesIn(folder, list).map((one) => versionOf(one, read, revision));
+  const versions = policiesIn(folder, list, read).map((one) => versionOf(one, read, revision));
   return { isPolicy: isPolicyFolder(folder, list), versions };
 }
 

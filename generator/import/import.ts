@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../diagnostic.ts";
 import { Names } from "../emit/names.ts";
 import type { Policy } from "../ir/policy.ts";
-import type { PolicyTexts } from "../starter/save.ts";
+import type { PolicyTexts } from "../starter/replace.ts";
 import type { Progress } from "../verify.ts";
 import { camelCase } from "../words.ts";
 import { DraftCompiler, sourceSpan } from "./compiler.ts";

@@ -3,6 +3,7 @@ import type { SourceFile, Span } from "../diagnostic.ts";
 import { feelName } from "../feel/print.ts";
 import type { Feel, Origin } from "../foreign/feel.ts";
 import { label, noteText } from "../foreign/row-names.ts";
+import { separators } from "../format/align.ts";
 import type { Json } from "../ir/type.ts";
 import { META_SCHEMA_LINE } from "../starter/save.ts";
 import { fitFeel } from "./declared.ts";
@@ -46,8 +47,6 @@ class Lines {
 /** The name of a value on its way to its declared type. */
 const GIVEN = "unchecked";
 const WIDTH = 120;
-/** One long cell does not widen every row of its column. */
-const MAX_PADDING = 32;
 
 /** Text as YAML, in quotes unless it needs none. */
 function scalar(text: string): string {
@@ -82,19 +81,16 @@ function writeGrid(table: DraftTable, depth: number, out: Lines): void {
     row,
     cells: [{ text: label(row.name), span: row.span }, ...row.tests, ...row.results],
   }));
-  const widths: number[] = [];
-  for (const { cells } of lines) {
-    for (const [index, { text }] of cells.entries()) {
-      if (text.length <= MAX_PADDING) widths[index] = Math.max(widths[index] ?? 0, text.length);
-    }
-  }
-  for (const { row, cells } of lines) {
+  const between = separators(
+    lines.map(({ cells }) => cells.map(({ text }) => text)),
+    table.columns.length,
+  );
+  for (const [at, { row, cells }] of lines.entries()) {
     out.mark(row.span);
     out.text += "  ".repeat(depth);
     for (const [index, cell] of cells.entries()) {
-      if (index > 0) out.text += index === table.columns.length + 1 ? " || " : " | ";
       out.mark(cell.span);
-      out.text += index === cells.length - 1 ? cell.text : cell.text.padEnd(widths[index] ?? 0);
+      out.text += cell.text + between[at]?.[index];
     }
     out.text += `${noteText(row.note)}\n`;
   }

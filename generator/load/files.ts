@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Fault, type SourceFile, type Span } from "../diagnostic.ts";
 import { counted, MAX_FILE_BYTES, MAX_FILES, MAX_POLICY_BYTES } from "../limits.ts";
@@ -7,7 +7,7 @@ import { counted, MAX_FILE_BYTES, MAX_FILES, MAX_POLICY_BYTES } from "../limits.
 export type ReadFile = (path: string) => Uint8Array | undefined;
 
 export const readFromDisk: ReadFile = (path) => {
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = existsSync(path) ? statSync(path) : undefined;
   if (!stats?.isFile()) return undefined;
   if (stats.size > MAX_FILE_BYTES) throw new Error(`${path}: larger than the limit of 16 MiB; split the policy`);
   return readFileSync(path);

@@ -4,7 +4,7 @@ import type { MergedSources } from "../ir/policy.ts";
 import type { Node } from "../ir/tree.ts";
 import type { Type } from "../ir/type.ts";
 import { words } from "../words.ts";
-import { decodeSource, type ListFolder, listOnDisk, PolicyFiles, type ReadFile, readFromDisk } from "./files.ts";
+import { decodeSource, PolicyFiles, type ReadFile, readFromDisk } from "./files.ts";
 import { mergeParts, readIncludes } from "./include.ts";
 import { Schemas } from "./schemas.ts";
 import { type OpenSheets, type Sheets, sheetFiles } from "./sheets.ts";
@@ -70,26 +70,4 @@ export function parseSources(sources: PolicySources, openSheets?: OpenSheets): P
     files: files.paths,
     ...(sheets && { sheets }),
   };
-}
-
-export function isPolicyFolder(folder: string, list: ListFolder = listOnDisk): boolean {
-  return list(folder)?.some((name) => name === DECISIONS_FILE || name === SCHEMA_FILE) ?? false;
-}
-
-/** `folder` if it is a policy, else the policies directly under it, if any. */
-export function policiesIn(folder: string, list: ListFolder = listOnDisk): string[] {
-  if (isPolicyFolder(folder, list)) return [folder];
-  return (list(folder) ?? [])
-    .toSorted()
-    .map((name) => join(folder, name))
-    .filter((path) => isPolicyFolder(path, list));
-}
-
-/** The same on the disk, where finding none is an error. */
-export function findPolicies(folder: string): string[] {
-  const start = "`policygen init <dir>` starts one";
-  if (!listOnDisk(folder)) throw new Error(`${folder}: no such folder; name a policy's folder, or ${start}`);
-  const found = policiesIn(folder);
-  if (found.length === 0) throw new Error(`${folder}: no ${DECISIONS_FILE} here or in a folder below; ${start}`);
-  return found;
 }

@@ -1,6 +1,7 @@
 import decisions from "../../templates/starter/decisions.hbs";
 import schema from "../../templates/starter/schema.hbs";
-import { META_SCHEMA_LINE, type PolicyTexts } from "./save.ts";
+import type { PolicyTexts } from "./replace.ts";
+import { META_SCHEMA_LINE } from "./save.ts";
 
 export function starterPolicy(): PolicyTexts {
   return { schema: schema({}), decisions: decisions({ metaSchemaLine: META_SCHEMA_LINE }) };
