@@ -52,15 +52,16 @@ functions:
   freshness_of:
     description: Whether a reading can be relied on. An age equal to the bound is fresh.
     parameters: { entry: null, bound_s: null, now: null }
+    columns: { state: entry.state, age_s: now - entry.value.checked_at }
     hit: FIRST
     table: |
-      row     | entry.state | now - entry.value.checked_at || freshness
-      missing | "missing"   | -                            || "missing"
-      invalid | "invalid"   | -                            || "invalid"
-      undated | -           | null                         || "invalid"
-      old     | -           | > bound_s                    || "old"
-      future  | -           | < -clock_skew_s              || "future"
-      fresh   | -           | -                            || "fresh"
+      row     | state     | age_s           || freshness
+      missing | "missing" | -               || "missing"
+      invalid | "invalid" | -               || "invalid"
+      undated | -         | null            || "invalid"
+      old     | -         | > bound_s       || "old"
+      future  | -         | < -clock_skew_s || "future"
+      fresh   | -         | -               || "fresh"
 
 decisions:
   freshness: freshness_of(reading, rules.bound_s, now)
@@ -75,17 +76,22 @@ decisions:
 
   cap_status:
     description: The account's status. The first row that applies decides.
+    columns:
+      has_caps: rules.has_caps
+      rules_broken: rules.broken
+      breached_now: count(standing_breaches)
+      breached_when_read: count(breaches)
     hit: FIRST
     outputs: { status: { type: Status } }
     table: |
-      row               | rules.has_caps | rules.broken | freshness    | count(standing_breaches) | count(breaches) || status
-      no-readable-caps  | false    | true         | -            | -        | -        || "unreadable"
-      no-caps           | false    | -            | -            | -        | -        || "no-caps"
-      stale-reading     | -        | -            | not("fresh") | -        | -        || "stale"
-      capped            | -        | -            | -            | > 0      | -        || "capped"
-      reset-since       | -        | -            | -            | -        | > 0      || "stale"
-      other-file-broken | -        | true         | -            | -        | -        || "unreadable"
-      clear             | -        | -            | -            | -        | -        || "clear"
+      row               | has_caps | rules_broken | freshness    | breached_now | breached_when_read || status
+      no-readable-caps  | false    | true         | -            | -            | -                  || "unreadable"
+      no-caps           | false    | -            | -            | -            | -                  || "no-caps"
+      stale-reading     | -        | -            | not("fresh") | -            | -                  || "stale"
+      capped            | -        | -            | -            | > 0          | -                  || "capped"
+      reset-since       | -        | -            | -            | -            | > 0                || "stale"
+      other-file-broken | -        | true         | -            | -            | -                  || "unreadable"
+      clear             | -        | -            | -            | -            | -                  || "clear"
 
   fail_safe:
     description: >-

@@ -26,49 +26,46 @@ decisions:
 
   login_fault:
     description: Why the account's login cannot be selected. With no registry, the agent bills whichever it finds.
-    context:
+    columns:
       known: is_known(registry.state != "missing", registered != null, rules.has_caps)
       other_agent: login_of(program) != null and program != registered.provider
       described: known_login != null or folder_variable != null and registered.config_dir != null
-    result:
-      hit: FIRST
-      table: |
-        row          | registry.state | known | registered | other_agent | described || fault
-        broken       | "invalid"      | -     | -          | -           | -         || "broken"
-        unknown      | -              | false | -          | -           | -         || "unknown"
-        unregistered | -              | -     | null       | -           | -         || null
-        other-agent  | -              | -     | -          | true        | -         || "other-agent"
-        no-folder    | -              | -     | -          | -           | false     || "no-folder"
-        selectable   | -              | -     | -          | -           | -         || null
+    hit: FIRST
+    table: |
+      row          | registry.state | known | registered | other_agent | described || fault
+      broken       | "invalid"      | -     | -          | -           | -         || "broken"
+      unknown      | -              | false | -          | -           | -         || "unknown"
+      unregistered | -              | -     | null       | -           | -         || null
+      other-agent  | -              | -     | -          | true        | -         || "other-agent"
+      no-folder    | -              | -     | -          | -           | false     || "no-folder"
+      selectable   | -              | -     | -          | -           | -         || null
 
-  login_problem:
-    description: That fault as the shell gate prints it.
-    context:
-      path: registry.path
-      words:
-        table: |
-          row     | login_fault   || words
-          broken  | "broken"      || path + ": " + registry.problem + "; fix the file"
-          unknown | "unknown"     || "account " + account + " is not in " + path + "; add it with policygen account add"
-          agent   | "other-agent" || account + " is not a " + program + " account"
-          folder  | "no-folder"   || path + ": " + account + " needs a folder_variable and a config_dir"
-          none    | null          || null
-    result: '"spend-cap: " + words'
+  login_fault_text:
+    description: That fault as the shell gate words it.
+    columns: { path: registry.path }
+    table: |
+      row         | login_fault   || text
+      broken      | "broken"      || path + ": " + registry.problem + "; fix the file"
+      unknown     | "unknown"     || "account " + account + " is not in " + path + "; add it with policygen account add"
+      other-agent | "other-agent" || account + " is not a " + program + " account"
+      no-folder   | "no-folder"   || path + ": " + account + " needs a folder_variable and a config_dir"
+      none        | null          || null
+
+  login_problem: '"spend-cap: " + login_fault_text'
 
   logins_to_drop: if registered = null then [] else other_logins(registered.provider, registered.login_env)
 
   login_folder:
     description: The account's folder; null for the agent's default. A relative path starts from the spend-cap folder.
-    context:
+    columns:
       folder: registered.config_dir
       base: substring(registry.path, 1, string length(registry.path) - string length("accounts.json"))
-    result:
-      hit: FIRST
-      table: |
-        row      | folder                                      || path
-        home     | "~"                                         || "~/"
-        absolute | starts with(?, "/") or starts with(?, "~/") || folder
-        relative | -                                           || base + folder
+    hit: FIRST
+    table: |
+      row      | folder                                      || path
+      home     | "~"                                         || "~/"
+      absolute | starts with(?, "/") or starts with(?, "~/") || folder
+      relative | -                                           || base + folder
 
   login_changes:
     description: The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays.

@@ -17,16 +17,15 @@ functions:
       Whether new values belong to the stored window, or to an earlier or a later one. Reported resets waver a little,
       and a window with no known reset has ended one length after it was read.
     parameters: { seen: WindowValue, stored: WindowValue, length_s: Delay, now: Epoch }
-    context:
+    columns:
       ends_at: get or else(stored.reset_at, stored.at + length_s)
-    result:
-      hit: FIRST
-      table: |
-        row     | ends_at | seen.reset_at - stored.reset_at || order
-        ended   | <= now  | -                               || "ended"
-        later   | -       | > clock_skew_s                  || "later"
-        earlier | -       | < -clock_skew_s                 || "earlier"
-        same    | -       | -                               || "same"
+    hit: FIRST
+    table: |
+      row     | ends_at | seen.reset_at - stored.reset_at || order
+      ended   | <= now  | -                               || "ended"
+      later   | -       | > clock_skew_s                  || "later"
+      earlier | -       | < -clock_skew_s                 || "earlier"
+      same    | -       | -                               || "same"
 
   is_misdated:
     description: Whether new values are dated in the future, or before the stored ones. Some are dated to the second.
@@ -68,23 +67,22 @@ functions:
       What becomes of a stored window when a new reading arrives. A null share means that the reading omits it.
       A job that keeps confirming a share costs a write every few seconds, or ten in a staleness bound.
     parameters: { source: Source, seen: WindowValue, stored: WindowValue, length_s: Delay, bound_s: Bound, now: Epoch }
-    context:
+    columns:
       order: window_order(seen, stored, length_s, now)
       misdated: is_misdated(source, seen, stored, now)
       settles_at: stored.at + min(confirm_every_s, decimal(bound_s / 10, 3))
       trusted: may_lower(source, seen, stored)
-      if_untrusted: merge_untrusted(source, seen, stored, order, now)
-    result:
-      hit: FIRST
-      outputs: { action: { type: MergeAction } }
-      table: |
-        row            | source    | seen.used_pct   | order   | misdated | seen.at      | trusted || action
-        lapsed         | "refresh" | null            | "ended" | -        | -            | -       || "clear"
-        omitted        | -         | null            | -       | -        | -            | -       || "keep"
-        misdated       | -         | -               | -       | true     | -            | -       || "keep"
-        just-confirmed | "timed"   | stored.used_pct | "same"  | -        | < settles_at | -       || "repeat"
-        trusted        | -         | -               | -       | -        | -            | true    || "take"
-        untrusted      | -         | -               | -       | -        | -            | -       || if_untrusted
+      if_untrusted: merge_untrusted(source, seen, stored, window_order(seen, stored, length_s, now), now)
+    hit: FIRST
+    outputs: { action: { type: MergeAction } }
+    table: |
+      row            | source    | seen.used_pct   | order   | misdated | seen.at      | trusted || action
+      lapsed         | "refresh" | null            | "ended" | -        | -            | -       || "clear"
+      omitted        | -         | null            | -       | -        | -            | -       || "keep"
+      misdated       | -         | -               | -       | true     | -            | -       || "keep"
+      just-confirmed | "timed"   | stored.used_pct | "same"  | -        | < settles_at | -       || "repeat"
+      trusted        | -         | -               | -       | -        | -            | true    || "take"
+      untrusted      | -         | -               | -       | -        | -            | -       || if_untrusted
 
   merged_reset:
     description: A value that comes with no reset time keeps the stored one while that is ahead.
@@ -124,13 +122,12 @@ decisions:
     description: >-
       Before work starts its account is refreshed, unless any process did so within this many seconds; null for no
       refresh. Work that polls renews a fresh reading too, or a string of short jobs would never take one.
-    context:
+    columns:
       due: poll_s != null and refresh_due(health.value.checked_at, poll_s, now)
-    result:
-      hit: FIRST
-      table: |
-        row        | cap_status | health_freshness | rules.has_caps | due  || every_s
-        stale      | "stale"    | -                | -              | -    || smaller(poll_s, shared_refresh_s)
-        unmeasured | -          | not("fresh")     | -              | -    || smaller(poll_s, shared_refresh_s)
-        a-poll-old | -          | -                | true           | true || poll_s
-        recent     | -          | -                | -              | -    || null
+    hit: FIRST
+    table: |
+      row        | cap_status | health_freshness | rules.has_caps | due  || every_s
+      stale      | "stale"    | -                | -              | -    || smaller(poll_s, shared_refresh_s)
+      unmeasured | -          | not("fresh")     | -              | -    || smaller(poll_s, shared_refresh_s)
+      a-poll-old | -          | -                | true           | true || poll_s
+      recent     | -          | -                | -              | -    || null

@@ -38,16 +38,17 @@ decisions:
 
   routing:
     description: What keeps the router from an account, if anything. A cap never reads as a provider's fault.
-    context:
+    columns:
       exhausted: count(quota.exhausted) > 0
       unmeasured: not(rules.has_caps) and health_freshness != "fresh"
-      avoided: unmeasured and provider_rules.value.missing_health_is_available = false
-    result:
-      hit: FIRST
-      table: |
-        row        | admission             | exhausted | avoided || cause       | reset_at
-        capped     | "spend-cap"           | -         | -       || "capped"    | min(at_cap.ends_at[item > now])
-        stale      | not("start", "probe") | -         | -       || "stale"     | null
-        exhausted  | -                     | true      | -       || "exhausted" | if_ahead(quota.recovers_at, now)
-        unmeasured | -                     | -         | true    || "unknown"   | null
-        available  | -                     | -         | -       || null        | null
+      admits: provider_rules.value.missing_health_is_available
+      cap_ends_at: min(at_cap.ends_at[item > now])
+      recovers_at: if_ahead(quota.recovers_at, now)
+    hit: FIRST
+    table: |
+      row        | admission             | exhausted | unmeasured | admits || cause       | reset_at
+      capped     | "spend-cap"           | -         | -          | -      || "capped"    | cap_ends_at
+      stale      | not("start", "probe") | -         | -          | -      || "stale"     | null
+      exhausted  | -                     | true      | -          | -      || "exhausted" | recovers_at
+      unmeasured | -                     | -         | true       | false  || "unknown"   | null
+      available  | -                     | -         | -          | -      || null        | null

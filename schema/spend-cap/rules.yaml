@@ -12,32 +12,39 @@ functions:
     parameters: { a: null, b: null }
     expression: if a = null then b else if b = null then a else min(a, b)
 
+  entries_in:
+    description: An account's entries in one file.
+    parameters: { file: null, slug: null }
+    context:
+      caps: get value(file.account_caps, slug)
+      monthly_caps: get value(file.monthly_caps, slug)
+      paced: get value(file.paced_caps, slug)
+
   cap_in:
-    description: One file's cap on an account's window.
-    parameters: { file: null, slug: null, key: null }
-    expression: |
-      larger(get value(get value(file.account_caps, slug), key), get value(get value(file.monthly_caps, slug), key))
+    description: One file's cap on a window. Monthly caps have a field of their own.
+    parameters: { entries: null, key: null }
+    expression: larger(get value(entries.caps, key), get value(entries.monthly_caps, key))
 
-  is_paced_in:
-    description: Whether one file paces an account's window.
-    parameters: { file: null, slug: null, key: null }
-    expression: list contains(get or else(get value(file.paced_caps, slug), []), key)
+  paces:
+    description: Whether one file paces a window.
+    parameters: { entries: null, key: null }
+    expression: entries.paced != null and list contains(entries.paced, key)
 
-  limit_on:
-    description: An account's limit on a window. The larger cap wins, and either file may pace it.
-    parameters: { window: null, slug: null, codex: null, claude: null }
+  merged_limits:
+    description: An account's limit on each window. The larger cap wins, and either file may pace it.
+    parameters: { codex: null, claude: null }
     expression: |
-      {
+      for window in windows return {
         window: window,
-        cap_pct: larger(cap_in(codex, slug, window.key), cap_in(claude, slug, window.key)),
-        paced: is_paced_in(codex, slug, window.key) or is_paced_in(claude, slug, window.key)
+        cap_pct: larger(cap_in(codex, window.key), cap_in(claude, window.key)),
+        paced: paces(codex, window.key) or paces(claude, window.key)
       }
 
 decisions:
   rules:
     description: What the two files say of the account. The smaller staleness bound wins.
     context:
-      limits: for window in windows return limit_on(window, account, codex_rules.value, claude_rules.value)
+      limits: merged_limits(entries_in(codex_rules.value, account), entries_in(claude_rules.value, account))
       has_caps: some limit in limits satisfies limit.cap_pct != null
       bound_s: |
         get or else(smaller(codex_rules.value.stale_after_s, claude_rules.value.stale_after_s), default_stale_after_s)

@@ -71,18 +71,17 @@ decisions:
 
   admission:
     description: Whether work may start, may start as the probe, or is held, and why.
-    context:
+    columns:
       allowed: if start.kind = "held" then fail_safe.release else not(fail_safe.refuse)
-    result:
-      hit: FIRST
-      table: |
-        row          | allowed | start.kind | cap_status | rules.broken | count(breaches_ahead) || admission
-        let-through  | true    | -          | -          | -            | -                     || "start"
-        over-cap     | -       | "over-cap" | -          | -            | -                     || "start"
-        capped       | -       | -          | "capped"   | -            | -                     || "spend-cap"
-        broken-rules | -       | "held"     | -          | true         | -                     || "unreadable-rules"
-        still-capped | -       | -          | -          | -            | > 0                   || "spend-cap"
-        stale        | -       | -          | -          | -            | -                     || stale_admission
+    hit: FIRST
+    table: |
+      row          | allowed | start.kind | cap_status | rules.broken | count(breaches_ahead) || admission
+      let-through  | true    | -          | -          | -            | -                     || "start"
+      over-cap     | -       | "over-cap" | -          | -            | -                     || "start"
+      capped       | -       | -          | "capped"   | -            | -                     || "spend-cap"
+      broken-rules | -       | "held"     | -          | true         | -                     || "unreadable-rules"
+      still-capped | -       | -          | -          | -            | > 0                   || "spend-cap"
+      stale        | -       | -          | -          | -            | -                     || stale_admission
 
   start_answer:
     description: The admission, the windows that hold the work, until when, and what is said of a degraded status.

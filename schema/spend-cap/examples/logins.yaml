@@ -50,7 +50,7 @@ examples:
         path: /caps/accounts.json
         value: { accounts: { a: { provider: codex, config_dir: "~" } } }
     expect: "~/"
-  so is a folder within it:
+  a folder within the home folder is left as it is:
     decision: login_folder
     given:
       account: a
@@ -71,7 +71,7 @@ examples:
       codex_rules: &absent { state: missing }
       claude_rules: *absent
     expect: null
-  it pays for a program that is no known agent:
+  an account pays for a program that is no known agent:
     decision: login_problem
     given: { account: a, program: make, registry: *codex, codex_rules: *absent, claude_rules: *absent }
     expect: null
@@ -106,7 +106,7 @@ examples:
       codex_rules: *absent
       claude_rules: *absent
     expect: "spend-cap: /caps/accounts.json: a needs a folder_variable and a config_dir"
-  with a folder and its variable it is selected:
+  an account with a folder and its variable is selected:
     decision: login_problem
     given:
       account: a

@@ -126,17 +126,17 @@ examples:
     decision: merge_window
     given: { source: timed, seen: { used_pct: 80, reset_at: 900, at: 51 }, stored: *at80, bound_s: 900, now: 100 }
     expect: take
-  a short staleness bound has it confirmed ten times in the bound:
+  a short staleness bound has a share confirmed sooner:
     decision: merge_window
     given: { source: timed, seen: { used_pct: 80, reset_at: 500, at: 50.123 }, stored: *at80, bound_s: 1.234, now: 51 }
     expect: take
-  it is not confirmed more often than that:
+  a share is confirmed at most ten times in the bound:
     decision: merge_window
     given: { source: timed, seen: { used_pct: 80, reset_at: 500, at: 50.122 }, stored: *at80, bound_s: 1.234, now: 51 }
     expect: repeat
   any job knows better than a reading with no time:
     { decision: may_lower, given: { source: timed, seen: {}, stored: { at: 0 } }, expect: true }
-  a status line does not, even then:
+  a status line does not know better than a reading with no time:
     { decision: may_lower, given: { source: untimed, seen: { began_at: 1 }, stored: { at: 0 } }, expect: false }
 
   # Windows that a reading omits.
@@ -145,15 +145,15 @@ examples:
     decision: merge_window
     given: { source: refresh, seen: { at: 100 }, stored: *at80, bound_s: 900, now: 100 }
     expect: keep
-  a refresh that still omits it after its reset clears it:
+  a refresh that still omits a window after its reset clears it:
     decision: merge_window
     given: { source: refresh, seen: { at: 500 }, stored: *at80, bound_s: 900, now: 500 }
     expect: clear
-  a job that omits it after its reset does not:
+  a job that omits a window after its reset keeps it:
     decision: merge_window
     given: { source: timed, seen: { at: 500 }, stored: *at80, bound_s: 900, now: 500 }
     expect: keep
-  a refresh that reports it after its reset replaces it:
+  a refresh that reports a window after its reset replaces it:
     decision: merge_window
     given: { source: refresh, seen: { used_pct: 2, reset_at: 900, at: 500 }, stored: *at80, bound_s: 900, now: 500 }
     expect: take
@@ -176,11 +176,11 @@ examples:
     decision: is_misdated
     given: { source: timed, seen: { used_pct: 80, at: 50 }, stored: *midSecond, now: 100 }
     expect: false
-  a lower share is:
+  a lower share from earlier in that second is older:
     decision: is_misdated
     given: { source: refresh, seen: { used_pct: 79, at: 50 }, stored: *midSecond, now: 100 }
     expect: true
-  a lower share of the very same moment is not:
+  a lower share of the very same moment is not older:
     decision: is_misdated
     given: { source: refresh, seen: { used_pct: 79, at: 50.5 }, stored: *midSecond, now: 100 }
     expect: false

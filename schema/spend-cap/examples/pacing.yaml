@@ -13,7 +13,7 @@ examples:
     decision: over_limit
     given: { seen: { used_pct: 10, reset_at: 604800 }, limit: *paced, now: 86399 }
     expect: true
-  the next part frees it:
+  the next part frees the window:
     decision: over_limit
     given: { seen: { used_pct: 10, reset_at: 604800 }, limit: *paced, now: 86400 }
     expect: false

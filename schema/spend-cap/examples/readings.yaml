@@ -11,7 +11,7 @@ examples:
   7d may be a minute long: { decision: window_key, given: { length_minutes: 10081 }, expect: 7d }
   two minutes off is not 7d: { decision: window_key, given: { length_minutes: 10078 }, expect: null }
   28 days are a month: { decision: window_key, given: { length_minutes: 40320 }, expect: 30d }
-  more than 32 days are not: { decision: window_key, given: { length_minutes: 46081 }, expect: null }
+  more than 32 days are no month: { decision: window_key, given: { length_minutes: 46081 }, expect: null }
   a day is no window: { decision: window_key, given: { length_minutes: 1440 }, expect: null }
   a stored time up to 60 s ahead is taken for the present:
     { decision: believed, given: { time_s: 160, now: 100 }, expect: 100 }
@@ -22,7 +22,7 @@ examples:
 
   a window has ended at its reset:
     { decision: window_order, given: { seen: { reset_at: 900 }, stored: { reset_at: 500 }, now: 500 }, expect: ended }
-  with no known reset it has ended one length after it was read:
+  with no known reset a window has ended one length after it was read:
     decision: window_order
     given: { seen: { reset_at: 900 }, stored: { at: 50 }, length_s: 300, now: 350 }
     expect: ended
@@ -72,7 +72,7 @@ examples:
 
   a timer that fires a tenth early still refreshes:
     { decision: refresh_due, given: { refreshed_at: 0, poll_s: 60, now: 54 }, expect: true }
-  any sooner, the last refresh serves:
+  sooner than nine tenths of a poll, the last refresh serves:
     { decision: refresh_due, given: { refreshed_at: 0, poll_s: 60, now: 53.9 }, expect: false }
   a fresh reading that is a poll old is renewed before a start:
     decision: refresh_first
@@ -140,7 +140,7 @@ examples:
       reading: *absent
       health: *used88
     expect: 5
-  a poll that is shorter than that is kept to:
+  starts share a refresh for no longer than a poll:
     decision: refresh_first
     given:
       account: a

@@ -45,7 +45,7 @@ examples:
       reading: &used90 { state: ok, value: { secondary_used_pct: 90, secondary_reset_at: 86400, checked_at: 1000 } }
       health: *used90
     expect: { cause: stale, reset_at: null }
-  that goes for an exhausted account too:
+  held work that broken rules keep back is not given the quota's reset:
     decision: routing
     given:
       account: a

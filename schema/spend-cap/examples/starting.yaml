@@ -22,7 +22,7 @@ examples:
       claude_rules: { state: invalid }
       reading: *absent
     expect: start
-  held work does not:
+  held work waits while the rules are broken:
     decision: admission
     given:
       account: a
@@ -234,7 +234,7 @@ examples:
     { decision: unreported, given: { status: stale, capping: true, is_probe: false, refreshes: false }, expect: tell }
   an account that is refreshed needs no share from its jobs:
     { decision: unreported, given: { status: clear, capping: true, is_probe: false, refreshes: true }, expect: null }
-  an account without caps needs none either:
+  an account without caps needs no share:
     decision: unreported
     given: { status: no-caps, capping: false, is_probe: false, refreshes: false }
     expect: null

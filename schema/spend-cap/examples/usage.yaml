@@ -49,11 +49,11 @@ examples:
         - { key: 7d, cap_pct: null, used_pct: 100, reset_at: 86400, next_part: null, held_by: null, ends_at: 86400 }
       clears_at: "1970-01-02T00:00:00Z"
       tell: warning
-  it no longer does at that reset:
+  an account is no longer exhausted at its reset:
     decision: shown
     given: { account: a, now: 86400, codex_rules: *absent, claude_rules: *absent, reading: *absent, health: *full }
     expect: { state: no-caps, held: [], clears_at: null, tell: warning }
-  with no known reset it is exhausted while the reading is fresh:
+  with no known reset an account is exhausted while the reading is fresh:
     decision: shown
     given:
       account: a
@@ -67,7 +67,7 @@ examples:
       held: [{ key: 5h, cap_pct: null, used_pct: 100, reset_at: null, next_part: null, held_by: null, ends_at: null }]
       clears_at: null
       tell: warning
-  it is not once the reading is old:
+  with no known reset an old reading shows no exhaustion:
     decision: shown
     given: { account: a, now: 5000, codex_rules: *absent, claude_rules: *absent, reading: *absent, health: *untimed }
     expect: { state: no-caps, held: [], clears_at: null, tell: warning }
@@ -103,15 +103,15 @@ examples:
     decision: usage_rate
     given: { state: { key: 5h, used_pct: 1, reset_at: 10000 }, read_at: 100, length_s: 10000, now: 100 }
     expect: 36
-  there is none before:
+  there is no rate before a hundredth has passed:
     decision: usage_rate
     given: { state: { key: 5h, used_pct: 1, reset_at: 10000 }, read_at: 99.9, length_s: 10000, now: 100 }
     expect: null
-  there is none a second short of it:
+  a hundredth of the window is not rounded down:
     decision: usage_rate
     given: { state: { key: 5h, used_pct: 1, reset_at: 101 }, read_at: 1, length_s: 101, now: 1 }
     expect: null
-  there is none once the window has reset:
+  there is no rate once the window has reset:
     decision: usage_rate
     given: { state: { key: 5h, used_pct: 10, reset_at: 10000 }, read_at: 7000, length_s: 10000, now: 10000 }
     expect: null
@@ -131,7 +131,7 @@ examples:
     decision: reached_at
     given: { state: { key: 5h, used_pct: 20 }, read_at: 1000, rate: 9.7, released: 90, more_at: 50000 }
     expect: 26979
-  a slow rate gets there too:
+  a slow rate reaches the cap too:
     decision: reached_at
     given: { state: { key: 5h, used_pct: 89 }, read_at: 1000, rate: 0.5, released: 90, more_at: 50000 }
     expect: 8200
@@ -139,7 +139,7 @@ examples:
     decision: reached_at
     given: { state: { key: 5h, used_pct: 80 }, read_at: 1000, rate: 10, released: 90, more_at: 4600 }
     expect: null
-  an idle account never reaches it:
+  an idle account never reaches its cap:
     decision: reached_at
     given: { state: { key: 5h, used_pct: 0 }, read_at: 1000, rate: 0, released: 90, more_at: 50000 }
     expect: null
