@@ -498,22 +498,26 @@ def _cap_status(
     breaches: list[_WindowState],
 ) -> str:
     """The account's status. The first row that applies decides."""
-    if not rules.has_caps and rules.broken:
+    has_caps = rules.has_caps
+    rules_broken = rules.broken
+    if not has_caps and rules_broken:
         # no-readable-caps
         return "unreadable"
-    if not rules.has_caps:
+    if not has_caps:
         # no-caps
         return "no-caps"
     if freshness != "fresh":
         # stale-reading
         return "stale"
-    if len(standing_breaches) > 0:
+    breached_now = len(standing_breaches)
+    if breached_now > 0:
         # capped
         return "capped"
-    if len(breaches) > 0:
+    breached_when_read = len(breaches)
+    if breached_when_read > 0:
         # reset-since
         return "stale"
-    if rules.broken:
+    if rules_broken:
         # other-file-broken
         return "unreadable"
     # clear
@@ -612,24 +616,21 @@ def _breaches(rules: _Rules, reading: _ReadingDocument, now: int) -> list[_Windo
 
 def _freshness_of(entry: _ReadingDocument, bound_s: int, now: int) -> str:
     """Whether a reading can be relied on. An age equal to the bound is fresh."""
-    if entry.state == "missing":
+    state = entry.state
+    if state == "missing":
         # missing
         return "missing"
-    if entry.state == "invalid":
+    if state == "invalid":
         # invalid
         return "invalid"
-    now_difference: int | _Null = (
-        None
-        if entry.value is None or entry.value.checked_at is None
-        else now - entry.value.checked_at
-    )
-    if now_difference is None:
+    age_s: int | _Null = None if entry.value is None or entry.value.checked_at is None else now - entry.value.checked_at
+    if age_s is None:
         # undated
         return "invalid"
-    if now_difference > bound_s:
+    if age_s > bound_s:
         # old
         return "old"
-    if now_difference < _MINUS_CLOCK_SKEW_S:
+    if age_s < _MINUS_CLOCK_SKEW_S:
         # future
         return "future"
     # fresh
@@ -654,27 +655,21 @@ def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
     return a if b is None else max(a, b)
 
 
-def _cap_in(file: _RoutingRules | _Null, slug: str, key: str) -> int | _Null:
-    """One file's cap on an account's window."""
-    account_caps_entry: _Caps | _Null = None if file is None else file.account_caps.get(slug)
-    monthly_caps_entry: _Caps | _Null = None if file is None else file.monthly_caps.get(slug)
+def _cap_in(entries: _Entries, key: str) -> int | _Null:
+    """One file's cap on a window. Monthly caps have a field of their own."""
     return _larger(
         (
             None
-            if account_caps_entry is None
-            else (
-                account_caps_entry.n5h
-                if key == "5h"
-                else account_caps_entry.n7d if key == "7d" else account_caps_entry.n30d
-            )
+            if entries.caps is None
+            else entries.caps.n5h if key == "5h" else entries.caps.n7d if key == "7d" else entries.caps.n30d
         ),
         (
             None
-            if monthly_caps_entry is None
+            if entries.monthly_caps is None
             else (
-                monthly_caps_entry.n5h
+                entries.monthly_caps.n5h
                 if key == "5h"
-                else monthly_caps_entry.n7d if key == "7d" else monthly_caps_entry.n30d
+                else entries.monthly_caps.n7d if key == "7d" else entries.monthly_caps.n30d
             )
         ),
     )
@@ -688,28 +683,43 @@ def _list_contains(list_2: list[str], wanted: str) -> bool:
     return False
 
 
-def _is_paced_in(file: _RoutingRules | _Null, slug: str, key: str) -> bool:
-    """Whether one file paces an account's window."""
-    paced_caps_entry: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
-    return _list_contains([] if paced_caps_entry is None else paced_caps_entry, key)
+def _paces(entries: _Entries, key: str) -> bool:
+    """Whether one file paces a window."""
+    return entries.paced is not None and _list_contains(entries.paced, key)
 
 
-def _limit_on(window: _Window, slug: str, codex: _RoutingRules | _Null, claude: _RoutingRules | _Null) -> _LimitsItem:
-    """An account's limit on a window. The larger cap wins, and either file may pace it."""
-    return _LimitsItem(
-        window,
-        _larger(_cap_in(codex, slug, window.key), _cap_in(claude, slug, window.key)),
-        _is_paced_in(codex, slug, window.key) or _is_paced_in(claude, slug, window.key),
-    )
-
-
-def _rules(account: str, codex_rules: _RoutingRulesDocument, claude_rules: _RoutingRulesDocument) -> _Rules:
-    """What the two files say of the account. The smaller staleness bound wins."""
-    limits: list[_LimitsItem] = [
-        _limit_on(_WINDOW_5H, account, codex_rules.value, claude_rules.value),
-        _limit_on(_WINDOW_7D, account, codex_rules.value, claude_rules.value),
-        _limit_on(_WINDOW_30D, account, codex_rules.value, claude_rules.value),
+def _merged_limits(codex: _Entries, claude: _Entries) -> list[_LimitsItem]:
+    """An account's limit on each window. The larger cap wins, and either file may pace it."""
+    return [
+        _LimitsItem(
+            _WINDOW_5H,
+            _larger(_cap_in(codex, "5h"), _cap_in(claude, "5h")),
+            _paces(codex, "5h") or _paces(claude, "5h"),
+        ),
+        _LimitsItem(
+            _WINDOW_7D,
+            _larger(_cap_in(codex, "7d"), _cap_in(claude, "7d")),
+            _paces(codex, "7d") or _paces(claude, "7d"),
+        ),
+        _LimitsItem(
+            _WINDOW_30D,
+            _larger(_cap_in(codex, "30d"), _cap_in(claude, "30d")),
+            _paces(codex, "30d") or _paces(claude, "30d"),
+        ),
     ]
+
+
+def _entries_in(file: _RoutingRules | _Null, slug: str) -> _Entries:
+    """An account's entries in one file."""
+    caps: _Caps | _Null = None if file is None else file.account_caps.get(slug)
+    monthly_caps: _Caps | _Null = None if file is None else file.monthly_caps.get(slug)
+    paced: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
+    return _Entries(caps, monthly_caps, paced)
+
+
+def _rules(codex_rules: _RoutingRulesDocument, account: str, claude_rules: _RoutingRulesDocument) -> _Rules:
+    """What the two files say of the account. The smaller staleness bound wins."""
+    limits = _merged_limits(_entries_in(codex_rules.value, account), _entries_in(claude_rules.value, account))
     has_caps: bool = False
     for limit in limits:
         if limit.cap_pct is not None:
@@ -741,7 +751,7 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(account, codex_rules, claude_rules)
+    rules = _rules(codex_rules, account, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -792,7 +802,6 @@ def _resume_at(next_reset: int | _Null, now: int, next_reset_text: str | _Null) 
 def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     """Lets work start, or refuses it with the time at which to ask again."""
     rules = _rules(
-        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/routing_rules.json",
@@ -801,6 +810,7 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
                 within=["account_caps", "monthly_caps", "paced_caps"],
             ),
         ),
+        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/claude_routing_rules.json",
@@ -874,7 +884,6 @@ def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
 def _account_limits(account: str, now: int, folder: str) -> _Rules:
     """Each window with the account's limit on it, and the staleness bound."""
     return _rules(
-        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/routing_rules.json",
@@ -883,6 +892,7 @@ def _account_limits(account: str, now: int, folder: str) -> _Rules:
                 within=["account_caps", "monthly_caps", "paced_caps"],
             ),
         ),
+        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/claude_routing_rules.json",
@@ -958,24 +968,24 @@ def _refresh_due(refreshed_at: int | _Null, poll_s: int, now: int) -> bool:
 
 
 def _refresh_first(
-    poll_s: int | _Null,
-    health: _ReadingDocument,
-    now: int,
     cap_status: str,
     health_freshness: str,
     rules: _Rules,
+    poll_s: int | _Null,
+    health: _ReadingDocument,
+    now: int,
 ) -> int | _Null:
     """Before work starts its account is refreshed, unless any process did so within this many seconds;
     null for no refresh. Work that polls renews a fresh reading too, or a string of short jobs would
     never take one.
     """
-    due = poll_s is not None and _refresh_due(None if health.value is None else health.value.checked_at, poll_s, now)
     if cap_status == "stale":
         # stale
         return _smaller_2(poll_s, _SHARED_REFRESH_S)
     if health_freshness != "fresh":
         # unmeasured
         return _smaller_2(poll_s, _SHARED_REFRESH_S)
+    due = poll_s is not None and _refresh_due(None if health.value is None else health.value.checked_at, poll_s, now)
     if rules.has_caps and due:
         # a-poll-old
         return poll_s
@@ -989,9 +999,7 @@ def _health_freshness(health: _ReadingDocument, rules: _Rules, now: int) -> str:
 
 def _account_refresh(account: str, poll_s: int | _Null, now: int, folder: str) -> int | _Null:
     """How many seconds old a refresh may be when work starts on the account; null if it needs none."""
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     rules = _rules(
-        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/routing_rules.json",
@@ -1000,6 +1008,7 @@ def _account_refresh(account: str, poll_s: int | _Null, now: int, folder: str) -
                 within=["account_caps", "monthly_caps", "paced_caps"],
             ),
         ),
+        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/claude_routing_rules.json",
@@ -1018,8 +1027,9 @@ def _account_refresh(account: str, poll_s: int | _Null, now: int, folder: str) -
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     health_freshness = _health_freshness(health, rules, now)
-    return _refresh_first(poll_s, health, now, cap_status, health_freshness, rules)
+    return _refresh_first(cap_status, health_freshness, rules, poll_s, health, now)
 
 
 def _advice(status: str, state: str, is_held: bool, has_probes: bool) -> str | _Null:
@@ -1165,7 +1175,6 @@ def _breaches_ahead(breaches: list[_WindowState], now: int) -> list[_WindowState
 def _account_admission(account: str, start: _Start, now: int, folder: str) -> _StartAnswer:
     """Whether work may start on the account."""
     rules = _rules(
-        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/routing_rules.json",
@@ -1174,6 +1183,7 @@ def _account_admission(account: str, start: _Start, now: int, folder: str) -> _S
                 within=["account_caps", "monthly_caps", "paced_caps"],
             ),
         ),
+        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/claude_routing_rules.json",
@@ -1205,7 +1215,6 @@ def _account_admission(account: str, start: _Start, now: int, folder: str) -> _S
 def _account_backoff(account: str, start: _Start, now: int, folder: str) -> _Backoff:
     """How long the account's next probe waits."""
     rules = _rules(
-        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/routing_rules.json",
@@ -1214,6 +1223,7 @@ def _account_backoff(account: str, start: _Start, now: int, folder: str) -> _Bac
                 within=["account_caps", "monthly_caps", "paced_caps"],
             ),
         ),
+        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/claude_routing_rules.json",
@@ -1232,18 +1242,15 @@ def _account_backoff(account: str, start: _Start, now: int, folder: str) -> _Bac
 
 
 def _routing(
+    admission: str,
     quota: _Quota,
     rules: _Rules,
     health_freshness: str,
     provider_rules: _RoutingRulesDocument,
-    admission: str,
     at_cap: list[_WindowState],
     now: int,
 ) -> _Routing:
     """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
-    exhausted = len(quota.exhausted) > 0
-    unmeasured = not rules.has_caps and health_freshness != "fresh"
-    avoided = unmeasured and provider_rules.value is not None and not provider_rules.value.missing_health_is_available
     if admission == "spend-cap":
         # capped
         ends_at_list: list[int] = [
@@ -1255,10 +1262,13 @@ def _routing(
     if admission not in {"start", "probe"}:
         # stale
         return _ROUTING_STALE
+    exhausted = len(quota.exhausted) > 0
     if exhausted:
         # exhausted
         return _Routing("exhausted", _if_ahead(quota.recovers_at, now))
-    if avoided:
+    unmeasured = not rules.has_caps and health_freshness != "fresh"
+    admits: bool | _Null = None if provider_rules.value is None else provider_rules.value.missing_health_is_available
+    if unmeasured and admits is not None and not admits:
         # unmeasured
         return _ROUTING_UNMEASURED
     # available
@@ -1310,14 +1320,6 @@ def _health_states(rules: _Rules, health: _ReadingDocument, now: int) -> list[_W
 
 def _account_routing(account: str, provider: str, start: _Start, now: int, folder: str) -> _Routing:
     """Whether the account may be routed to."""
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
     codex_rules = _RoutingRulesDocument(
         *_document(
             folder + "/routing_rules.json",
@@ -1326,12 +1328,15 @@ def _account_routing(account: str, provider: str, start: _Start, now: int, folde
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    rules = _rules(account, codex_rules, claude_rules)
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-    health_states = _health_states(rules, health, now)
-    health_freshness = _health_freshness(health, rules, now)
-    quota = _quota(provider_rules, health_states, health_freshness, health, now)
+    claude_rules = _RoutingRulesDocument(
+        *_document(
+            folder + "/claude_routing_rules.json",
+            _read_routing_rules,
+            account,
+            within=["account_caps", "monthly_caps", "paced_caps"],
+        ),
+    )
+    rules = _rules(codex_rules, account, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -1347,8 +1352,13 @@ def _account_routing(account: str, provider: str, start: _Start, now: int, folde
     next_probe_at = _next_probe_at(start, now, backoff, rules)
     stale_admission = _stale_admission(start, next_probe_at, backoff, now)
     admission = _admission(start, fail_safe, cap_status, rules, breaches_ahead, stale_admission)
+    provider_rules = _provider_rules(provider, claude_rules, codex_rules)
+    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    health_states = _health_states(rules, health, now)
+    health_freshness = _health_freshness(health, rules, now)
+    quota = _quota(provider_rules, health_states, health_freshness, health, now)
     at_cap = _at_cap(cap_status, standing_breaches, breaches_ahead)
-    return _routing(quota, rules, health_freshness, provider_rules, admission, at_cap, now)
+    return _routing(admission, quota, rules, health_freshness, provider_rules, at_cap, now)
 
 
 def _account_quota(account: str, provider: str, now: int, folder: str) -> _Quota:
@@ -1370,7 +1380,7 @@ def _account_quota(account: str, provider: str, now: int, folder: str) -> _Quota
         ),
     )
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    rules = _rules(account, codex_rules, claude_rules)
+    rules = _rules(codex_rules, account, claude_rules)
     health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     health_states = _health_states(rules, health, now)
     health_freshness = _health_freshness(health, rules, now)
@@ -1547,7 +1557,7 @@ def _account_standing(account: str, probes: bool, now: int, folder: str) -> _Sta
             within=["account_caps", "monthly_caps", "paced_caps"],
         ),
     )
-    rules = _rules(account, codex_rules, claude_rules)
+    rules = _rules(codex_rules, account, claude_rules)
     reading = (
         _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
         if rules.has_caps
@@ -1585,7 +1595,6 @@ def _prompt_hold(breaches_ahead: list[_WindowState]) -> _PromptHold | _Null:
 def _account_prompt_hold(account: str, now: int, folder: str) -> _PromptHold | _Null:
     """Why a hook refuses a new prompt on the account; null when it does not."""
     rules = _rules(
-        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/routing_rules.json",
@@ -1594,6 +1603,7 @@ def _account_prompt_hold(account: str, now: int, folder: str) -> _PromptHold | _
                 within=["account_caps", "monthly_caps", "paced_caps"],
             ),
         ),
+        account,
         _RoutingRulesDocument(
             *_document(
                 folder + "/claude_routing_rules.json",
@@ -2190,6 +2200,15 @@ class _Rules:
         self.has_caps = has_caps
         self.bound_s = bound_s
         self.broken = broken
+
+
+class _Entries:
+    __slots__ = ["caps", "monthly_caps", "paced"]
+
+    def __init__(self, caps: _Caps | _Null, monthly_caps: _Caps | _Null, paced: list[str] | _Null) -> None:
+        self.caps = caps
+        self.monthly_caps = monthly_caps
+        self.paced = paced
 
 
 class _Refusal:

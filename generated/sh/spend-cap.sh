@@ -36,7 +36,7 @@ spend_cap_eval() (
 
 # The SHA-256 of the policy's rules, to log beside an answer.
 spend_cap_hash() {
-  printf '%s\n' abb2d44e6a122c269b743822db0ecea5ca82029547faf51ebff8578bceef4a33
+  printf '%s\n' 2e76a19fdddd73200438dc96c0b4e3fa591f483bad94ad67be2e900a052b0c92
 }
 
 # In a subshell: gathers what awk cannot find out for itself.
@@ -132,14 +132,12 @@ function decide_larger(a, b) {
   return b == NULL ? a : greatest(a, b)
 }
 
-# One file's cap on an account's window.
-function decide_cap_in(file, slug, key,   account_caps_entry, monthly_caps_entry) {
-  account_caps_entry = lookup(lookup(file, "account_caps"), slug)
-  monthly_caps_entry = lookup(lookup(file, "monthly_caps"), slug)
-  return decide_larger(account_caps_entry == NULL ? NULL : key == "5h" ? Value[account_caps_entry, "5h"] \
-      : key == "7d" ? Value[account_caps_entry, "7d"] : Value[account_caps_entry, "30d"],
-      monthly_caps_entry == NULL ? NULL : key == "5h" ? Value[monthly_caps_entry, "5h"] \
-      : key == "7d" ? Value[monthly_caps_entry, "7d"] : Value[monthly_caps_entry, "30d"])
+# One file's cap on a window. Monthly caps have a field of their own.
+function decide_cap_in(entries, key) {
+  return decide_larger(Value[entries, "caps"] == NULL ? NULL : key == "5h" ? Value[Value[entries, "caps"], "5h"] \
+      : key == "7d" ? Value[Value[entries, "caps"], "7d"] : Value[Value[entries, "caps"], "30d"],
+      Value[entries, "monthly_caps"] == NULL ? NULL : key == "5h" ? Value[Value[entries, "monthly_caps"], "5h"] \
+      : key == "7d" ? Value[Value[entries, "monthly_caps"], "7d"] : Value[Value[entries, "monthly_caps"], "30d"])
 }
 
 # Whether a list holds a value.
@@ -148,17 +146,28 @@ function decide_list_contains(list, wanted,   i) {
   return 0
 }
 
-# Whether one file paces an account's window.
-function decide_is_paced_in(file, slug, key,   paced_caps_entry) {
-  paced_caps_entry = lookup(lookup(file, "paced_caps"), slug)
-  return decide_list_contains(paced_caps_entry == NULL ? new_list() : paced_caps_entry, key)
+# Whether one file paces a window.
+function decide_paces(entries, key) {
+  return Value[entries, "paced"] != NULL && decide_list_contains(Value[entries, "paced"], key)
 }
 
-# An account's limit on a window. The larger cap wins, and either file may pace it.
-function decide_limit_on(window, slug, codex, claude) {
-  return new_record("window", window, "cap_pct", decide_larger(decide_cap_in(codex, slug, Value[window, "key"]),
-      decide_cap_in(claude, slug, Value[window, "key"])), "paced",
-      decide_is_paced_in(codex, slug, Value[window, "key"]) || decide_is_paced_in(claude, slug, Value[window, "key"]))
+# An account's limit on each window. The larger cap wins, and either file may pace it.
+function decide_merged_limits(codex, claude) {
+  return list_of(3, new_record("window", WINDOW_5H, "cap_pct",
+      decide_larger(decide_cap_in(codex, "5h"), decide_cap_in(claude, "5h")), "paced",
+      decide_paces(codex, "5h") || decide_paces(claude, "5h")),
+      new_record("window", WINDOW_7D, "cap_pct", decide_larger(decide_cap_in(codex, "7d"),
+      decide_cap_in(claude, "7d")), "paced", decide_paces(codex, "7d") || decide_paces(claude, "7d")),
+      new_record("window", WINDOW_30D, "cap_pct", decide_larger(decide_cap_in(codex, "30d"),
+      decide_cap_in(claude, "30d")), "paced", decide_paces(codex, "30d") || decide_paces(claude, "30d")))
+}
+
+# An account's entries in one file.
+function decide_entries_in(file, slug,   caps, monthly_caps, paced) {
+  caps = lookup(lookup(file, "account_caps"), slug)
+  monthly_caps = lookup(lookup(file, "monthly_caps"), slug)
+  paced = lookup(lookup(file, "paced_caps"), slug)
+  return new_record("caps", caps, "monthly_caps", monthly_caps, "paced", paced)
 }
 
 # The smaller of two values, either of which may be absent.
@@ -168,10 +177,9 @@ function decide_smaller(a, b) {
 }
 
 # What the two files say of the account. The smaller staleness bound wins.
-function decide_rules(account, codex_rules, claude_rules,   limits, has_caps, i, limit, smaller, bound_s) {
-  limits = list_of(3, decide_limit_on(WINDOW_5H, account, Value[codex_rules, "value"], Value[claude_rules, "value"]),
-      decide_limit_on(WINDOW_7D, account, Value[codex_rules, "value"], Value[claude_rules, "value"]),
-      decide_limit_on(WINDOW_30D, account, Value[codex_rules, "value"], Value[claude_rules, "value"]))
+function decide_rules(codex_rules, account, claude_rules,   limits, has_caps, i, limit, smaller, bound_s) {
+  limits = decide_merged_limits(decide_entries_in(Value[codex_rules, "value"], account),
+      decide_entries_in(Value[claude_rules, "value"], account))
   has_caps = 0
   for (i = 0; i < Size[limits]; i++) {
     limit = Value[limits, i]
@@ -192,14 +200,15 @@ function open_reading(key) {
 }
 
 # Whether a reading can be relied on. An age equal to the bound is fresh.
-function decide_freshness_of(entry, bound_s, now,   now_difference) {
-  if (Value[entry, "state"] == "missing") return "missing"  # missing
-  if (Value[entry, "state"] == "invalid") return "invalid"  # invalid
-  now_difference = Value[entry, "value"] == NULL || Value[Value[entry, "value"], "checked_at"] == NULL ? NULL \
+function decide_freshness_of(entry, bound_s, now,   state, age_s) {
+  state = Value[entry, "state"]
+  if (state == "missing") return "missing"  # missing
+  if (state == "invalid") return "invalid"  # invalid
+  age_s = Value[entry, "value"] == NULL || Value[Value[entry, "value"], "checked_at"] == NULL ? NULL \
       : now - Value[Value[entry, "value"], "checked_at"]
-  if (now_difference == NULL) return "invalid"  # undated
-  if (now_difference > bound_s) return "old"  # old
-  if (now_difference < -60000) return "future"  # future
+  if (age_s == NULL) return "invalid"  # undated
+  if (age_s > bound_s) return "old"  # old
+  if (age_s < -60000) return "future"  # future
   return "fresh"  # fresh
 }
 
@@ -278,13 +287,18 @@ function decide_standing_breaches(breaches, reading, now,   matching_breaches, i
 }
 
 # The account's status. The first row that applies decides.
-function decide_cap_status(rules, freshness, standing_breaches, breaches) {
-  if (!Value[rules, "has_caps"] && Value[rules, "broken"]) return "unreadable"  # no-readable-caps
-  if (!Value[rules, "has_caps"]) return "no-caps"  # no-caps
+function decide_cap_status(rules, freshness, standing_breaches, breaches,   has_caps, rules_broken, breached_now,
+    breached_when_read) {
+  has_caps = Value[rules, "has_caps"]
+  rules_broken = Value[rules, "broken"]
+  if (!has_caps && rules_broken) return "unreadable"  # no-readable-caps
+  if (!has_caps) return "no-caps"  # no-caps
   if (freshness != "fresh") return "stale"  # stale-reading
-  if (Size[standing_breaches] > 0) return "capped"  # capped
-  if (Size[breaches] > 0) return "stale"  # reset-since
-  if (Value[rules, "broken"]) return "unreadable"  # other-file-broken
+  breached_now = Size[standing_breaches]
+  if (breached_now > 0) return "capped"  # capped
+  breached_when_read = Size[breaches]
+  if (breached_when_read > 0) return "stale"  # reset-since
+  if (rules_broken) return "unreadable"  # other-file-broken
   return "clear"  # clear
 }
 
@@ -999,7 +1013,7 @@ function decide_spend_cap_status(account, now,   codex_rules, claude_rules, rule
     standing_breaches, cap_status, warning, holding, held_keys, next_reset, next_reset_text) {
   codex_rules = open_codex_rules(account)
   claude_rules = open_claude_rules(account)
-  rules = decide_rules(account, codex_rules, claude_rules)
+  rules = decide_rules(codex_rules, account, claude_rules)
   reading = Value[rules, "has_caps"] ? open_reading(account) \
       : new_record("state", "missing", "value", NULL, "path", "", "problem", "")
   freshness = decide_freshness(reading, rules, now)
@@ -1034,7 +1048,7 @@ function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, rules,
     refusal_line, warning) {
   codex_rules = open_codex_rules(account)
   claude_rules = open_claude_rules(account)
-  rules = decide_rules(account, codex_rules, claude_rules)
+  rules = decide_rules(codex_rules, account, claude_rules)
   reading = Value[rules, "has_caps"] ? open_reading(account) \
       : new_record("state", "missing", "value", NULL, "path", "", "problem", "")
   freshness = decide_freshness(reading, rules, now)
@@ -1107,34 +1121,33 @@ function decide_is_known(has_registry, registered, capping) {
 # Why the account's login cannot be selected. With no registry, the agent bills whichever it finds.
 function decide_login_fault(registry, registered, rules, program, known_login, folder_variable,   known, other_agent,
     described) {
-  known = decide_is_known(Value[registry, "state"] != "missing", registered != NULL, Value[rules, "has_caps"])
-  other_agent = decide_login_of(program) != NULL && (registered == NULL || program != Value[registered, "provider"])
-  described = known_login != NULL || (folder_variable != NULL && registered != NULL &&
-      Value[registered, "config_dir"] != NULL)
   if (Value[registry, "state"] == "invalid") return "broken"  # broken
+  known = decide_is_known(Value[registry, "state"] != "missing", registered != NULL, Value[rules, "has_caps"])
   if (!known) return "unknown"  # unknown
   if (registered == NULL) return NULL  # unregistered
+  other_agent = decide_login_of(program) != NULL && program != Value[registered, "provider"]
   if (other_agent) return "other-agent"  # other-agent
+  described = known_login != NULL || (folder_variable != NULL && Value[registered, "config_dir"] != NULL)
   if (!described) return "no-folder"  # no-folder
   return NULL  # selectable
 }
 
-function decide_login_problem_words(login_fault, registry, account, program) {
+# That fault as the shell gate words it.
+function decide_login_fault_text(login_fault, registry, account, program) {
   if (login_fault != NULL && login_fault == "broken")  # broken
     return Value[registry, "path"] ": " Value[registry, "problem"] "; fix the file"
   if (login_fault != NULL && login_fault == "unknown")  # unknown
     return "account " account " is not in " Value[registry, "path"] "; add it with policygen account add"
-  if (login_fault != NULL && login_fault == "other-agent") return account " is not a " program " account"  # agent
-  if (login_fault != NULL && login_fault == "no-folder")  # folder
+  # other-agent
+  if (login_fault != NULL && login_fault == "other-agent") return account " is not a " program " account"
+  if (login_fault != NULL && login_fault == "no-folder")  # no-folder
     return Value[registry, "path"] ": " account " needs a folder_variable and a config_dir"
   return NULL  # none
 }
 
-# That fault as the shell gate prints it.
-function decide_login_problem(login_fault, registry, account, program,   words) {
-  words = decide_login_problem_words(login_fault, registry, account, program)
-  if (words == NULL) return NULL
-  return "spend-cap: " words
+function decide_login_problem(login_fault_text) {
+  if (login_fault_text == NULL) return NULL
+  return "spend-cap: " login_fault_text
 }
 
 # The variables that would make an account's agent bill another login. Its own are not among them.
@@ -1155,15 +1168,18 @@ function decide_logins_to_drop(registered) {
 }
 
 # The account's folder; null for the agent's default. A relative path starts from the spend-cap folder.
-function decide_login_folder(registered, registry,   folder, base) {
+function decide_login_folder(registered, registry,   folder) {
   folder = lookup(registered, "config_dir")
-  base = slice(Value[registry, "path"], 0, greatest(text_length(Value[registry, "path"]) - 13, 0))
   if (folder != NULL && folder == "~") return "~/"  # home
-  # absolute
-  if ((folder != NULL && starts_with(folder, "/")) || (folder != NULL && starts_with(folder, "~/"))) return folder
+  if ((folder != NULL && starts_with(folder, "/")) || (folder != NULL && starts_with(folder, "~/"))) {
+    # absolute
+    if (registered == NULL) return NULL
+    return Value[registered, "config_dir"]
+  }
   # relative
-  if (folder == NULL) return NULL
-  return base folder
+  if (registered == NULL || Value[registered, "config_dir"] == NULL) return NULL
+  return slice(Value[registry, "path"], 0, greatest(text_length(Value[registry, "path"]) - 13, 0)) \
+      Value[registered, "config_dir"]
 }
 
 # The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays.
@@ -1177,18 +1193,19 @@ function decide_login_changes(folder_variable, logins_to_drop, login_folder,   i
 
 # The gate, which also selects the account's login in this shell when work may start.
 function decide_spend_cap_use(account, program, now,   registry, registered, codex_rules, claude_rules, rules,
-    known_login, folder_variable, login_fault, login_problem, reading, freshness, breaches, standing_breaches,
-    cap_status, fail_safe, holding, next_reset, next_reset_text, resume_at, held_keys, refusal, refusal_line, warning,
-    logins_to_drop, login_folder, login_changes) {
+    known_login, folder_variable, login_fault, login_fault_text, login_problem, reading, freshness, breaches,
+    standing_breaches, cap_status, fail_safe, holding, next_reset, next_reset_text, resume_at, held_keys, refusal,
+    refusal_line, warning, logins_to_drop, login_folder, login_changes) {
   registry = open_registry(account)
   registered = decide_registered(registry, account)
   codex_rules = open_codex_rules(account)
   claude_rules = open_claude_rules(account)
-  rules = decide_rules(account, codex_rules, claude_rules)
+  rules = decide_rules(codex_rules, account, claude_rules)
   known_login = decide_known_login(registered)
   folder_variable = decide_folder_variable(known_login, registered)
   login_fault = decide_login_fault(registry, registered, rules, program, known_login, folder_variable)
-  login_problem = decide_login_problem(login_fault, registry, account, program)
+  login_fault_text = decide_login_fault_text(login_fault, registry, account, program)
+  login_problem = decide_login_problem(login_fault_text)
   reading = Value[rules, "has_caps"] ? open_reading(account) \
       : new_record("state", "missing", "value", NULL, "path", "", "problem", "")
   freshness = decide_freshness(reading, rules, now)

@@ -945,15 +945,9 @@ const decideMergeWindow = (
   now: number,
 ): string => {
   const order = decideWindowOrder(seen, stored, lengthS, now);
-  const misdated = decideIsMisdated(source, seen, stored, now);
-  const settlesAt: number | null = (
-    stored.at === null
-    ? null
-    : stored.at + Math.min(CONFIRM_EVERY_S, mulDiv(boundS, 1, 10))
-  );
-  const trusted = decideMayLower(source, seen, stored);
   if (source === "refresh" && seen.usedPct === null && order === "ended") return "clear"; // lapsed
   if (seen.usedPct === null) return "keep"; // omitted
+  const misdated = decideIsMisdated(source, seen, stored, now);
   if (misdated) return "keep"; // misdated
   if (
     source === "timed"
@@ -961,13 +955,14 @@ const decideMergeWindow = (
     && seen.usedPct === stored.usedPct
     && order === "same"
     && seen.at !== null
-    && settlesAt !== null
-    && seen.at < settlesAt
+    && stored.at !== null
+    && seen.at < stored.at + Math.min(CONFIRM_EVERY_S, mulDiv(boundS, 1, 10))
   ) {
     return "repeat"; // just-confirmed
   }
+  const trusted = decideMayLower(source, seen, stored);
   if (trusted) return "take"; // trusted
-  return decideMergeUntrusted(source, seen, stored, order, now); // untrusted
+  return decideMergeUntrusted(source, seen, stored, decideWindowOrder(seen, stored, lengthS, now), now); // untrusted
 };
 
 /** A value that comes with no reset time keeps the stored one while that is ahead. */
@@ -1258,12 +1253,16 @@ const decideCapStatus = (
   standingBreaches: HeldWindowState[],
   breaches: HeldWindowState[],
 ): string => {
-  if (!rules.hasCaps && rules.broken) return "unreadable"; // no-readable-caps
-  if (!rules.hasCaps) return "no-caps"; // no-caps
+  const hasCaps = rules.hasCaps;
+  const rulesBroken = rules.broken;
+  if (!hasCaps && rulesBroken) return "unreadable"; // no-readable-caps
+  if (!hasCaps) return "no-caps"; // no-caps
   if (freshness !== "fresh") return "stale"; // stale-reading
-  if (standingBreaches.length > 0) return "capped"; // capped
-  if (breaches.length > 0) return "stale"; // reset-since
-  if (rules.broken) return "unreadable"; // other-file-broken
+  const breachedNow = standingBreaches.length;
+  if (breachedNow > 0) return "capped"; // capped
+  const breachedWhenRead = breaches.length;
+  if (breachedWhenRead > 0) return "stale"; // reset-since
+  if (rulesBroken) return "unreadable"; // other-file-broken
   return "clear"; // clear
 };
 
@@ -1344,16 +1343,17 @@ const decideBreaches = (rules: HeldRules, reading: HeldEntry, now: number): Held
 
 /** Whether a reading can be relied on. An age equal to the bound is fresh. */
 const decideFreshnessOf = (entry: HeldEntry, boundS: number, now: number): string => {
-  if (entry.state === "missing") return "missing"; // missing
-  if (entry.state === "invalid") return "invalid"; // invalid
-  const nowDifference: number | null = (
+  const state = entry.state;
+  if (state === "missing") return "missing"; // missing
+  if (state === "invalid") return "invalid"; // invalid
+  const ageS: number | null = (
     entry.value === null || entry.value.checkedAt === null
     ? null
     : now - entry.value.checkedAt
   );
-  if (nowDifference === null) return "invalid"; // undated
-  if (nowDifference > boundS) return "old"; // old
-  if (nowDifference < MINUS_CLOCK_SKEW_S) return "future"; // future
+  if (ageS === null) return "invalid"; // undated
+  if (ageS > boundS) return "old"; // old
+  if (ageS < MINUS_CLOCK_SKEW_S) return "future"; // future
   return "fresh"; // fresh
 };
 
@@ -1373,51 +1373,62 @@ const decideLarger = (a: number | null, b: number | null): number | null => {
   return b === null ? a : Math.max(a, b);
 };
 
-/** One file's cap on an account's window. */
-const decideCapIn = (file: HeldRoutingRules | null, slug: string, key: string): number | null => {
-  const accountCapsEntry: HeldCaps | null = file === null ? null : file.accountCaps.get(slug) ?? null;
-  const monthlyCapsEntry: HeldCaps | null = file === null ? null : file.monthlyCaps.get(slug) ?? null;
+/** One file's cap on a window. Monthly caps have a field of their own. */
+const decideCapIn = (entries: HeldEntries, key: string): number | null => {
   return decideLarger(
     (
-      accountCapsEntry === null
+      entries.caps === null
       ? null
-      : key === "5h" ? accountCapsEntry.n5h : key === "7d" ? accountCapsEntry.n7d : accountCapsEntry.n30d
+      : key === "5h" ? entries.caps.n5h : key === "7d" ? entries.caps.n7d : entries.caps.n30d
     ),
     (
-      monthlyCapsEntry === null
+      entries.monthlyCaps === null
       ? null
-      : key === "5h" ? monthlyCapsEntry.n5h : key === "7d" ? monthlyCapsEntry.n7d : monthlyCapsEntry.n30d
+      : key === "5h" ? entries.monthlyCaps.n5h : key === "7d" ? entries.monthlyCaps.n7d : entries.monthlyCaps.n30d
     ),
   );
 };
 
-/** Whether one file paces an account's window. */
-const decideIsPacedIn = (file: HeldRoutingRules | null, slug: string, key: string): boolean => {
-  const pacedCapsEntry: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
-  return decideListContains(pacedCapsEntry === null ? [] : pacedCapsEntry, key);
+/** Whether one file paces a window. */
+const decidePaces = (entries: HeldEntries, key: string): boolean => {
+  return entries.paced !== null && decideListContains(entries.paced, key);
 };
 
-/** An account's limit on a window. The larger cap wins, and either file may pace it. */
-const decideLimitOn = (
-  window: HeldMatchingWindowsItem,
-  slug: string,
-  codex: HeldRoutingRules | null,
-  claude: HeldRoutingRules | null,
-): HeldLimitsItem => {
-  return {
-    window,
-    capPct: decideLarger(decideCapIn(codex, slug, window.key), decideCapIn(claude, slug, window.key)),
-    paced: decideIsPacedIn(codex, slug, window.key) || decideIsPacedIn(claude, slug, window.key),
-  };
+/** An account's limit on each window. The larger cap wins, and either file may pace it. */
+const decideMergedLimits = (codex: HeldEntries, claude: HeldEntries): HeldLimitsItem[] => {
+  return [
+    {
+      window: WINDOW_5H,
+      capPct: decideLarger(decideCapIn(codex, "5h"), decideCapIn(claude, "5h")),
+      paced: decidePaces(codex, "5h") || decidePaces(claude, "5h"),
+    },
+    {
+      window: WINDOW_7D,
+      capPct: decideLarger(decideCapIn(codex, "7d"), decideCapIn(claude, "7d")),
+      paced: decidePaces(codex, "7d") || decidePaces(claude, "7d"),
+    },
+    {
+      window: WINDOW_30D,
+      capPct: decideLarger(decideCapIn(codex, "30d"), decideCapIn(claude, "30d")),
+      paced: decidePaces(codex, "30d") || decidePaces(claude, "30d"),
+    },
+  ];
+};
+
+/** An account's entries in one file. */
+const decideEntriesIn = (file: HeldRoutingRules | null, slug: string): HeldEntries => {
+  const caps: HeldCaps | null = file === null ? null : file.accountCaps.get(slug) ?? null;
+  const monthlyCaps: HeldCaps | null = file === null ? null : file.monthlyCaps.get(slug) ?? null;
+  const paced: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
+  return { caps, monthlyCaps, paced };
 };
 
 /** What the two files say of the account. The smaller staleness bound wins. */
-const decideRules = (account: string, codexRules: HeldCodexRules, claudeRules: HeldCodexRules): HeldRules => {
-  const limits: HeldLimitsItem[] = [
-    decideLimitOn(WINDOW_5H, account, codexRules.value, claudeRules.value),
-    decideLimitOn(WINDOW_7D, account, codexRules.value, claudeRules.value),
-    decideLimitOn(WINDOW_30D, account, codexRules.value, claudeRules.value),
-  ];
+const decideRules = (codexRules: HeldCodexRules, account: string, claudeRules: HeldCodexRules): HeldRules => {
+  const limits = decideMergedLimits(
+    decideEntriesIn(codexRules.value, account),
+    decideEntriesIn(claudeRules.value, account),
+  );
   let hasCaps: boolean = false;
   for (const limit of limits) {
     if (limit.capPct !== null) {
@@ -1437,7 +1448,7 @@ const decideRules = (account: string, codexRules: HeldCodexRules, claudeRules: H
 const decideSpendCapStatus = (documents: Documents, account: string, now: number): HeldReport => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
+  const rules = decideRules(codexRules, account, claudeRules);
   const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
@@ -1481,7 +1492,7 @@ const decideResumeAt = (nextReset: number | null, now: number, nextResetText: st
 
 /** Lets work start, or refuses it with the time at which to ask again. */
 const decideSpendCapGate = (documents: Documents, account: string, now: number): HeldRefusal | null => {
-  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
   const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
@@ -1573,7 +1584,7 @@ const decideCapResetAt = (snapshot: HeldReading, windowKeys: string[]): string |
 
 /** Each window with the account's limit on it, and the staleness bound. */
 const decideAccountLimits = (documents: Documents, account: string, _now: number): HeldRules => {
-  return decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  return decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
 };
 
 /** The provider's file, without the entries of any other account. */
@@ -1608,16 +1619,16 @@ const decideSmaller2 = (a: number | null, b: number): number => {
  * refresh. Work that polls renews a fresh reading too, or a string of short jobs would never take one.
  */
 const decideRefreshFirst = (
-  pollS: number | null,
-  health: HeldEntry,
-  now: number,
   capStatus: string,
   healthFreshness: string,
   rules: HeldRules,
+  pollS: number | null,
+  health: HeldEntry,
+  now: number,
 ): number | null => {
-  const due = pollS !== null && decideRefreshDue(health.value === null ? null : health.value.checkedAt, pollS, now);
   if (capStatus === "stale") return decideSmaller2(pollS, SHARED_REFRESH_S); // stale
   if (healthFreshness !== "fresh") return decideSmaller2(pollS, SHARED_REFRESH_S); // unmeasured
+  const due = pollS !== null && decideRefreshDue(health.value === null ? null : health.value.checkedAt, pollS, now);
   if (rules.hasCaps && due) return pollS; // a-poll-old
   return null; // recent
 };
@@ -1633,15 +1644,15 @@ const decideAccountRefresh = (
   pollS: number | null,
   now: number,
 ): number | null => {
-  const health: HeldEntry = loadHealth(documents, account);
-  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
   const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
+  const health: HeldEntry = loadHealth(documents, account);
   const healthFreshness = decideHealthFreshness(health, rules, now);
-  return decideRefreshFirst(pollS, health, now, capStatus, healthFreshness, rules);
+  return decideRefreshFirst(capStatus, healthFreshness, rules, pollS, health, now);
 };
 
 /**
@@ -1775,7 +1786,7 @@ const decideAccountAdmission = (
   start: HeldStart,
   now: number,
 ): HeldStartAnswer => {
-  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
   const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
@@ -1793,24 +1804,21 @@ const decideAccountAdmission = (
 
 /** How long the account's next probe waits. */
 const decideAccountBackoff = (documents: Documents, account: string, start: HeldStart, _now: number): HeldBackoff => {
-  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
   const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   return decideBackoff(reading, start, rules);
 };
 
 /** What keeps the router from an account, if anything. A cap never reads as a provider's fault. */
 const decideRouting = (
+  admission: string,
   quota: HeldQuota,
   rules: HeldRules,
   healthFreshness: string,
   providerRules: HeldCodexRules,
-  admission: string,
   atCap: HeldWindowState[],
   now: number,
 ): HeldAccountsItem => {
-  const exhausted = quota.exhausted.length > 0;
-  const unmeasured = !rules.hasCaps && healthFreshness !== "fresh";
-  const avoided = unmeasured && providerRules.value !== null && !providerRules.value.missingHealthIsAvailable;
   if (admission === "spend-cap") {
     // capped
     const endsAtList: number[] = [];
@@ -1820,8 +1828,11 @@ const decideRouting = (
     return { cause: "capped", resetAt: endsAtList.length === 0 ? null : decideLeastItem(endsAtList) };
   }
   if (admission !== "start" && admission !== "probe") return ROUTING_STALE; // stale
+  const exhausted = quota.exhausted.length > 0;
   if (exhausted) return { cause: "exhausted", resetAt: decideIfAhead(quota.recoversAt, now) }; // exhausted
-  if (avoided) return ROUTING_UNMEASURED; // unmeasured
+  const unmeasured = !rules.hasCaps && healthFreshness !== "fresh";
+  const admits: boolean | null = providerRules.value === null ? null : providerRules.value.missingHealthIsAvailable;
+  if (unmeasured && admits !== null && !admits) return ROUTING_UNMEASURED; // unmeasured
   return ROUTING_AVAILABLE; // available
 };
 
@@ -1882,14 +1893,9 @@ const decideAccountRouting = (
   start: HeldStart,
   now: number,
 ): HeldAccountsItem => {
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const rules = decideRules(account, codexRules, claudeRules);
-  const health: HeldEntry = loadHealth(documents, account);
-  const healthStates = decideHealthStates(rules, health, now);
-  const healthFreshness = decideHealthFreshness(health, rules, now);
-  const quota = decideQuota(providerRules, healthStates, healthFreshness, health, now);
+  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const rules = decideRules(codexRules, account, claudeRules);
   const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
@@ -1901,8 +1907,13 @@ const decideAccountRouting = (
   const nextProbeAt = decideNextProbeAt(start, now, backoff, rules);
   const staleAdmission = decideStaleAdmission(start, nextProbeAt, backoff, now);
   const admission = decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission);
+  const providerRules = decideProviderRules(provider, claudeRules, codexRules);
+  const health: HeldEntry = loadHealth(documents, account);
+  const healthStates = decideHealthStates(rules, health, now);
+  const healthFreshness = decideHealthFreshness(health, rules, now);
+  const quota = decideQuota(providerRules, healthStates, healthFreshness, health, now);
   const atCap = decideAtCap(capStatus, standingBreaches, breachesAhead);
-  return decideRouting(quota, rules, healthFreshness, providerRules, admission, atCap, now);
+  return decideRouting(admission, quota, rules, healthFreshness, providerRules, atCap, now);
 };
 
 /** The account's windows that are used up to the provider's threshold. */
@@ -1910,7 +1921,7 @@ const decideAccountQuota = (documents: Documents, account: string, provider: str
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const rules = decideRules(account, codexRules, claudeRules);
+  const rules = decideRules(codexRules, account, claudeRules);
   const health: HeldEntry = loadHealth(documents, account);
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
@@ -2073,7 +2084,7 @@ const decideAccountStanding = (documents: Documents, account: string, probes: bo
   const health: HeldEntry = loadHealth(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const rules = decideRules(account, codexRules, claudeRules);
+  const rules = decideRules(codexRules, account, claudeRules);
   const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
@@ -2112,7 +2123,7 @@ const decidePromptHold = (breachesAhead: HeldWindowState[]): HeldPromptHold | nu
 
 /** Why a hook refuses a new prompt on the account; null when it does not. */
 const decideAccountPromptHold = (documents: Documents, account: string, now: number): HeldPromptHold | null => {
-  const rules = decideRules(account, loadCodexRules(documents, account), loadClaudeRules(documents, account));
+  const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
   const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const breaches = decideBreaches(rules, reading, now);
   const breachesAhead = decideBreachesAhead(breaches, now);
@@ -2249,6 +2260,12 @@ interface HeldRules {
   readonly hasCaps: boolean;
   readonly boundS: number;
   readonly broken: boolean;
+}
+
+interface HeldEntries {
+  readonly caps: HeldCaps | null;
+  readonly monthlyCaps: HeldCaps | null;
+  readonly paced: string[] | null;
 }
 
 interface HeldRefusal {

@@ -858,11 +858,13 @@ func decideHolding(capStatus string, standingBreaches []windowStateRecord) []win
 
 // decideCapStatus: The account's status. The first row that applies decides.
 func decideCapStatus(rules rulesRecord, freshness string, standingBreaches []windowStateRecord, breaches []windowStateRecord) string {
-	if !rules.hasCaps && rules.broken {
+	hasCaps := rules.hasCaps
+	rulesBroken := rules.broken
+	if !hasCaps && rulesBroken {
 		// no-readable-caps
 		return "unreadable"
 	}
-	if !rules.hasCaps {
+	if !hasCaps {
 		// no-caps
 		return "no-caps"
 	}
@@ -870,15 +872,17 @@ func decideCapStatus(rules rulesRecord, freshness string, standingBreaches []win
 		// stale-reading
 		return "stale"
 	}
-	if int64(len(standingBreaches)) > 0 {
+	breachedNow := int64(len(standingBreaches))
+	if breachedNow > 0 {
 		// capped
 		return "capped"
 	}
-	if int64(len(breaches)) > 0 {
+	breachedWhenRead := int64(len(breaches))
+	if breachedWhenRead > 0 {
 		// reset-since
 		return "stale"
 	}
-	if rules.broken {
+	if rulesBroken {
 		// other-file-broken
 		return "unreadable"
 	}
@@ -1014,29 +1018,30 @@ func decideBreaches(rules rulesRecord, reading readingDocumentRecord, now int64)
 
 // decideFreshnessOf: Whether a reading can be relied on. An age equal to the bound is fresh.
 func decideFreshnessOf(entry readingDocumentRecord, boundS int64, now int64) string {
-	if entry.state == "missing" {
+	state := entry.state
+	if state == "missing" {
 		// missing
 		return "missing"
 	}
-	if entry.state == "invalid" {
+	if state == "invalid" {
 		// invalid
 		return "invalid"
 	}
-	var nowDifference nullable[int64]
+	var ageS nullable[int64]
 	if !entry.value.ok || !entry.value.value.checkedAt.ok {
-		nowDifference = nullable[int64]{}
+		ageS = nullable[int64]{}
 	} else {
-		nowDifference = some(now - entry.value.value.checkedAt.value)
+		ageS = some(now - entry.value.value.checkedAt.value)
 	}
-	if !nowDifference.ok {
+	if !ageS.ok {
 		// undated
 		return "invalid"
 	}
-	if nowDifference.value > boundS {
+	if ageS.value > boundS {
 		// old
 		return "old"
 	}
-	if nowDifference.value < theMinusClockSkewS {
+	if ageS.value < theMinusClockSkewS {
 		// future
 		return "future"
 	}
@@ -1076,39 +1081,27 @@ func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
 	return some(value)
 }
 
-// decideCapIn: One file's cap on an account's window.
-func decideCapIn(file nullable[routingRulesRecord], slug string, key string) nullable[int64] {
-	var accountCapsEntry nullable[capsRecord]
-	if !file.ok {
-		accountCapsEntry = nullable[capsRecord]{}
-	} else {
-		accountCapsEntry = lookup(file.value.accountCaps, slug)
-	}
+// decideCapIn: One file's cap on a window. Monthly caps have a field of their own.
+func decideCapIn(entries entriesRecord, key string) nullable[int64] {
 	var a nullable[int64]
-	if !accountCapsEntry.ok {
+	if !entries.caps.ok {
 		a = nullable[int64]{}
 	} else if key == "5h" {
-		a = accountCapsEntry.value.n5h
+		a = entries.caps.value.n5h
 	} else if key == "7d" {
-		a = accountCapsEntry.value.n7d
+		a = entries.caps.value.n7d
 	} else {
-		a = accountCapsEntry.value.n30d
-	}
-	var monthlyCapsEntry nullable[capsRecord]
-	if !file.ok {
-		monthlyCapsEntry = nullable[capsRecord]{}
-	} else {
-		monthlyCapsEntry = lookup(file.value.monthlyCaps, slug)
+		a = entries.caps.value.n30d
 	}
 	var b nullable[int64]
-	if !monthlyCapsEntry.ok {
+	if !entries.monthlyCaps.ok {
 		b = nullable[int64]{}
 	} else if key == "5h" {
-		b = monthlyCapsEntry.value.n5h
+		b = entries.monthlyCaps.value.n5h
 	} else if key == "7d" {
-		b = monthlyCapsEntry.value.n7d
+		b = entries.monthlyCaps.value.n7d
 	} else {
-		b = monthlyCapsEntry.value.n30d
+		b = entries.monthlyCaps.value.n30d
 	}
 	return decideLarger(a, b)
 }
@@ -1123,39 +1116,62 @@ func decideListContains(list []string, wanted string) bool {
 	return false
 }
 
-// decideIsPacedIn: Whether one file paces an account's window.
-func decideIsPacedIn(file nullable[routingRulesRecord], slug string, key string) bool {
-	var pacedCapsEntry nullable[[]string]
-	if !file.ok {
-		pacedCapsEntry = nullable[[]string]{}
-	} else {
-		pacedCapsEntry = lookup(file.value.pacedCaps, slug)
-	}
-	var otherPacedCapsEntry []string
-	if !pacedCapsEntry.ok {
-		otherPacedCapsEntry = []string{}
-	} else {
-		otherPacedCapsEntry = pacedCapsEntry.value
-	}
-	return decideListContains(otherPacedCapsEntry, key)
+// decidePaces: Whether one file paces a window.
+func decidePaces(entries entriesRecord, key string) bool {
+	return entries.paced.ok && decideListContains(entries.paced.value, key)
 }
 
-// decideLimitOn: An account's limit on a window. The larger cap wins, and either file may pace it.
-func decideLimitOn(window windowRecord, slug string, codex nullable[routingRulesRecord], claude nullable[routingRulesRecord]) limitsItemRecord {
-	return limitsItemRecord{
-		window: window,
-		capPct: decideLarger(decideCapIn(codex, slug, window.key), decideCapIn(claude, slug, window.key)),
-		paced:  decideIsPacedIn(codex, slug, window.key) || decideIsPacedIn(claude, slug, window.key),
+// decideMergedLimits: An account's limit on each window. The larger cap wins, and either file may pace
+// it.
+func decideMergedLimits(codex entriesRecord, claude entriesRecord) []limitsItemRecord {
+	return []limitsItemRecord{
+		{
+			window: theWindow5h,
+			capPct: decideLarger(decideCapIn(codex, "5h"), decideCapIn(claude, "5h")),
+			paced:  decidePaces(codex, "5h") || decidePaces(claude, "5h"),
+		},
+		{
+			window: theWindow7d,
+			capPct: decideLarger(decideCapIn(codex, "7d"), decideCapIn(claude, "7d")),
+			paced:  decidePaces(codex, "7d") || decidePaces(claude, "7d"),
+		},
+		{
+			window: theWindow30d,
+			capPct: decideLarger(decideCapIn(codex, "30d"), decideCapIn(claude, "30d")),
+			paced:  decidePaces(codex, "30d") || decidePaces(claude, "30d"),
+		},
 	}
+}
+
+// decideEntriesIn: An account's entries in one file.
+func decideEntriesIn(file nullable[routingRulesRecord], slug string) entriesRecord {
+	var caps nullable[capsRecord]
+	if !file.ok {
+		caps = nullable[capsRecord]{}
+	} else {
+		caps = lookup(file.value.accountCaps, slug)
+	}
+	var monthlyCaps nullable[capsRecord]
+	if !file.ok {
+		monthlyCaps = nullable[capsRecord]{}
+	} else {
+		monthlyCaps = lookup(file.value.monthlyCaps, slug)
+	}
+	var paced nullable[[]string]
+	if !file.ok {
+		paced = nullable[[]string]{}
+	} else {
+		paced = lookup(file.value.pacedCaps, slug)
+	}
+	return entriesRecord{caps: caps, monthlyCaps: monthlyCaps, paced: paced}
 }
 
 // decideRules: What the two files say of the account. The smaller staleness bound wins.
-func decideRules(account string, codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord) rulesRecord {
-	limits := []limitsItemRecord{
-		decideLimitOn(theWindow5h, account, codexRules.value, claudeRules.value),
-		decideLimitOn(theWindow7d, account, codexRules.value, claudeRules.value),
-		decideLimitOn(theWindow30d, account, codexRules.value, claudeRules.value),
-	}
+func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRules routingRulesDocumentRecord) rulesRecord {
+	limits := decideMergedLimits(
+		decideEntriesIn(codexRules.value, account),
+		decideEntriesIn(claudeRules.value, account),
+	)
 	hasCaps := false
 	for _, limit := range limits {
 		if limit.capPct.ok {
@@ -1194,7 +1210,7 @@ func decideRules(account string, codexRules routingRulesDocumentRecord, claudeRu
 func decideSpendCapStatus(account string, now int64, folder string) reportRecord {
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(codexRules, account, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1258,7 +1274,7 @@ func decideResumeAt(nextReset nullable[int64], now int64, nextResetText nullable
 
 // decideSpendCapGate: Lets work start, or refuses it with the time at which to ask again.
 func decideSpendCapGate(account string, now int64, folder string) nullable[refusalRecord] {
-	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
+	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1372,7 +1388,7 @@ func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[stri
 
 // decideAccountLimits: Each window with the account's limit on it, and the staleness bound.
 func decideAccountLimits(account string, _ int64, folder string) rulesRecord {
-	return decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
+	return decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
 }
 
 // decideProviderRules: The provider's file, without the entries of any other account.
@@ -1425,7 +1441,15 @@ func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool 
 // decideRefreshFirst: Before work starts its account is refreshed, unless any process did so within
 // this many seconds; null for no refresh. Work that polls renews a fresh reading too, or a string of
 // short jobs would never take one.
-func decideRefreshFirst(pollS nullable[int64], health readingDocumentRecord, now int64, capStatus string, healthFreshness string, rules rulesRecord) nullable[int64] {
+func decideRefreshFirst(capStatus string, healthFreshness string, rules rulesRecord, pollS nullable[int64], health readingDocumentRecord, now int64) nullable[int64] {
+	if capStatus == "stale" {
+		// stale
+		return some(decideSmaller2(pollS, theSharedRefreshS))
+	}
+	if healthFreshness != "fresh" {
+		// unmeasured
+		return some(decideSmaller2(pollS, theSharedRefreshS))
+	}
 	holds := pollS.ok
 	if holds {
 		var refreshedAt nullable[int64]
@@ -1437,14 +1461,6 @@ func decideRefreshFirst(pollS nullable[int64], health readingDocumentRecord, now
 		holds = decideRefreshDue(refreshedAt, pollS.value, now)
 	}
 	due := holds
-	if capStatus == "stale" {
-		// stale
-		return some(decideSmaller2(pollS, theSharedRefreshS))
-	}
-	if healthFreshness != "fresh" {
-		// unmeasured
-		return some(decideSmaller2(pollS, theSharedRefreshS))
-	}
 	if rules.hasCaps && due {
 		// a-poll-old
 		return pollS
@@ -1460,8 +1476,7 @@ func decideHealthFreshness(health readingDocumentRecord, rules rulesRecord, now 
 // decideAccountRefresh: How many seconds old a refresh may be when work starts on the account; null if
 // it needs none.
 func decideAccountRefresh(account string, pollS nullable[int64], now int64, folder string) nullable[int64] {
-	health := readReading(folder, account)
-	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
+	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1472,8 +1487,9 @@ func decideAccountRefresh(account string, pollS nullable[int64], now int64, fold
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
+	health := readReading(folder, account)
 	healthFreshness := decideHealthFreshness(health, rules, now)
-	return decideRefreshFirst(pollS, health, now, capStatus, healthFreshness, rules)
+	return decideRefreshFirst(capStatus, healthFreshness, rules, pollS, health, now)
 }
 
 // decideAdvice: What people are told of the status: its warning, that the account is only idle, or
@@ -1648,7 +1664,7 @@ func decideBreachesAhead(breaches []windowStateRecord, now int64) []windowStateR
 
 // decideAccountAdmission: Whether work may start on the account.
 func decideAccountAdmission(account string, start startRecord, now int64, folder string) startAnswerRecord {
-	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
+	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1671,7 +1687,7 @@ func decideAccountAdmission(account string, start startRecord, now int64, folder
 
 // decideAccountBackoff: How long the account's next probe waits.
 func decideAccountBackoff(account string, start startRecord, _ int64, folder string) backoffRecord {
-	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
+	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1683,10 +1699,7 @@ func decideAccountBackoff(account string, start startRecord, _ int64, folder str
 
 // decideRouting: What keeps the router from an account, if anything. A cap never reads as a provider's
 // fault.
-func decideRouting(quota quotaRecord, rules rulesRecord, healthFreshness string, providerRules routingRulesDocumentRecord, admission string, atCap []windowStateRecord, now int64) routingRecord {
-	exhausted := int64(len(quota.exhausted)) > 0
-	unmeasured := !rules.hasCaps && healthFreshness != "fresh"
-	avoided := unmeasured && providerRules.value.ok && !providerRules.value.value.missingHealthIsAvailable
+func decideRouting(admission string, quota quotaRecord, rules rulesRecord, healthFreshness string, providerRules routingRulesDocumentRecord, atCap []windowStateRecord, now int64) routingRecord {
 	if admission == "spend-cap" {
 		// capped
 		var endsAtList []int64
@@ -1707,11 +1720,19 @@ func decideRouting(quota quotaRecord, rules rulesRecord, healthFreshness string,
 		// stale
 		return theRoutingStale
 	}
+	exhausted := int64(len(quota.exhausted)) > 0
 	if exhausted {
 		// exhausted
 		return routingRecord{cause: some("exhausted"), resetAt: decideIfAhead(quota.recoversAt, now)}
 	}
-	if avoided {
+	unmeasured := !rules.hasCaps && healthFreshness != "fresh"
+	var admits nullable[bool]
+	if !providerRules.value.ok {
+		admits = nullable[bool]{}
+	} else {
+		admits = some(providerRules.value.value.missingHealthIsAvailable)
+	}
+	if unmeasured && admits.ok && !admits.value {
 		// unmeasured
 		return theRoutingUnmeasured
 	}
@@ -1778,14 +1799,9 @@ func decideHealthStates(rules rulesRecord, health readingDocumentRecord, now int
 
 // decideAccountRouting: Whether the account may be routed to.
 func decideAccountRouting(account string, provider string, start startRecord, now int64, folder string) routingRecord {
-	claudeRules := readClaudeRules(folder, account)
 	codexRules := readCodexRules(folder, account)
-	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	rules := decideRules(account, codexRules, claudeRules)
-	health := readReading(folder, account)
-	healthStates := decideHealthStates(rules, health, now)
-	healthFreshness := decideHealthFreshness(health, rules, now)
-	quota := decideQuota(providerRules, healthStates, healthFreshness, health, now)
+	claudeRules := readClaudeRules(folder, account)
+	rules := decideRules(codexRules, account, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -1802,8 +1818,13 @@ func decideAccountRouting(account string, provider string, start startRecord, no
 	nextProbeAt := decideNextProbeAt(start, now, backoff, rules)
 	staleAdmission := decideStaleAdmission(start, nextProbeAt, backoff, now)
 	admission := decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission)
+	providerRules := decideProviderRules(provider, claudeRules, codexRules)
+	health := readReading(folder, account)
+	healthStates := decideHealthStates(rules, health, now)
+	healthFreshness := decideHealthFreshness(health, rules, now)
+	quota := decideQuota(providerRules, healthStates, healthFreshness, health, now)
 	atCap := decideAtCap(capStatus, standingBreaches, breachesAhead)
-	return decideRouting(quota, rules, healthFreshness, providerRules, admission, atCap, now)
+	return decideRouting(admission, quota, rules, healthFreshness, providerRules, atCap, now)
 }
 
 // decideAccountQuota: The account's windows that are used up to the provider's threshold.
@@ -1811,7 +1832,7 @@ func decideAccountQuota(account string, provider string, now int64, folder strin
 	claudeRules := readClaudeRules(folder, account)
 	codexRules := readCodexRules(folder, account)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(codexRules, account, claudeRules)
 	health := readReading(folder, account)
 	healthStates := decideHealthStates(rules, health, now)
 	healthFreshness := decideHealthFreshness(health, rules, now)
@@ -2002,7 +2023,7 @@ func decideAccountStanding(account string, probes bool, now int64, folder string
 	health := readReading(folder, account)
 	codexRules := readCodexRules(folder, account)
 	claudeRules := readClaudeRules(folder, account)
-	rules := decideRules(account, codexRules, claudeRules)
+	rules := decideRules(codexRules, account, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -2050,7 +2071,7 @@ func decidePromptHold(breachesAhead []windowStateRecord) nullable[promptHoldReco
 
 // decideAccountPromptHold: Why a hook refuses a new prompt on the account; null when it does not.
 func decideAccountPromptHold(account string, now int64, folder string) nullable[promptHoldRecord] {
-	rules := decideRules(account, readCodexRules(folder, account), readClaudeRules(folder, account))
+	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
 		reading = readReading(folder, account)
@@ -2154,6 +2175,12 @@ type rulesRecord struct {
 	hasCaps bool
 	boundS  int64
 	broken  bool
+}
+
+type entriesRecord struct {
+	caps        nullable[capsRecord]
+	monthlyCaps nullable[capsRecord]
+	paced       nullable[[]string]
 }
 
 type refusalRecord struct {
