@@ -51,10 +51,10 @@ function lineFor(answer: Answer, { number }: InputLine, shown?: object): string 
 function answerLine(decision: Decision, line: InputLine, options: Options, given?: Answer): string {
   if (line.problem) return lineFor({ error: line.problem }, line);
   if (!options.explain) return lineFor(given ?? decide(decision, line.json, REFUSE_OVERLAPS), line);
-  // Generated code keeps no trace, so the reasons are always the interpreter's.
-  const { answer: own, tables } = explain(decision, line.json);
+  // The reasons are always the interpreter's.
+  const { answer: own, steps, tables } = explain(decision, line.json);
   const answer = given ?? own;
-  return lineFor(answer, line, { result: "value" in answer ? answer.value : null, tables });
+  return lineFor(answer, line, { result: "value" in answer ? answer.value : null, steps, tables });
 }
 
 async function throughTarget(
@@ -115,6 +115,6 @@ export function define(command: Command): void {
     .addOption(
       new Option("--target <target>", "run this target's generated code, not the interpreter").choices(TARGET_IDS),
     )
-    .option("--explain", "add the rows that fired, the values used and the cells that failed")
+    .option("--explain", "add the intermediate values, the rows that fired and the cells that failed")
     .action(evaluate);
 }

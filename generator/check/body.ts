@@ -6,6 +6,7 @@ import type { Func, Table, TableFunc } from "../ir/policy.ts";
 import { child, type Member, members, type Node, snippetOf, textOf } from "../ir/tree.ts";
 import type { Type } from "../ir/type.ts";
 import { freeVariables, tableExprs } from "../ir/walk.ts";
+import { noteEntry } from "../ir/written.ts";
 import { withAliases } from "./aliases.ts";
 import { byParameter } from "./calls.ts";
 import { fitTo } from "./convert.ts";
@@ -27,14 +28,18 @@ function tableInputs(table: Table): Variable[] {
   return freeVariables(tableExprs(table)).filter((variable) => !own.has(variable));
 }
 
-function makeFunc(owner: Member, checked: Expr | CheckedTable, scope: Scope, params?: readonly Variable[]): Func {
-  const { name, span } = owner;
-  const description = textOf(child(owner.node, "description"));
-  if ("kind" in checked) {
-    return { name, description, span, params: params ?? freeVariables([checked]), result: checked.type, body: checked };
-  }
+function makeFunc(
+  owner: Member,
+  checked: Expr | CheckedTable,
+  scope: Scope,
+  defines?: Func["defines"],
+  params?: readonly Variable[],
+): Func {
+  const head = { name: owner.name, description: textOf(child(owner.node, "description")), span: owner.span, defines };
+  if ("kind" in checked)
+    return { ...head, params: params ?? freeVariables([checked]), result: checked.type, body: checked };
   const { table, result } = checked;
-  const func: TableFunc = { name, description, span, params: params ?? tableInputs(table), result, body: table };
+  const func: TableFunc = { ...head, params: params ?? tableInputs(table), result, body: table };
   scope.context.tables.push(func);
   return func;
 }
@@ -66,7 +71,9 @@ function checkContext(owner: Member, outer: Scope, declared: Type | undefined): 
       scope = before.bind(entry.name, () => {
         throw new AlreadyReported();
       });
-      const held = holdAs(bindings, checkInner(owner, entry, before), entry.name);
+      const value = checkInner(owner, entry, before);
+      const held = holdAs(bindings, value, entry.name);
+      if (held !== value && held.kind === "variable") noteEntry(held.variable, `${owner.name}.${entry.name}`);
       scope = before.bind(entry.name, held);
       return [entry.name, held];
     }),
@@ -120,5 +127,5 @@ function checkBody(owner: Member, scope: Scope, inherited?: Type): Expr | Checke
 
 /** A decision's or function's body as a function of `params`, or else of whichever variables it reads. */
 export function checkFunc(owner: Member, scope: Scope, params?: readonly Variable[]): Func {
-  return makeFunc(owner, checkBody(owner, scope), scope, params);
+  return makeFunc(owner, checkBody(owner, scope), scope, params ? "function" : "decision", params);
 }

@@ -13,6 +13,8 @@ export interface Hooks {
   readonly onTable?: (func: TableFunc, scope: Scope, fired: readonly Row[]) => void;
   /** Called when a function has its value. `fired` is given if the function is a table. */
   readonly onResult?: (func: Func, args: readonly Value[], value: Value, fired?: readonly Row[]) => void;
+  /** Called when a variable that the policy itself names gets its value. */
+  readonly onNamed?: (variable: Variable, value: Value) => void;
   /** Told of each call, each item that a loop visits, and the items that a step makes or copies. */
   readonly onSteps?: (count: number) => void;
   readonly readDocument?: (document: Document, key: string | undefined) => Value;
@@ -91,7 +93,11 @@ function letStep(first: Let): Step {
   for (; rest.kind === "let"; rest = rest.body) bindings.push({ variable: rest.variable, step: stepOf(rest.value) });
   const body = stepOf(rest);
   return (scope, hooks) => {
-    for (const { variable, step } of bindings) scope.set(variable, step(scope, hooks));
+    for (const { variable, step } of bindings) {
+      const value = step(scope, hooks);
+      scope.set(variable, value);
+      if (variable.declared) hooks.onNamed?.(variable, value);
+    }
     return body(scope, hooks);
   };
 }

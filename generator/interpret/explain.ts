@@ -1,6 +1,7 @@
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Decision, Row, TableFunc } from "../ir/policy.ts";
 import type { Json } from "../ir/type.ts";
+import { entryName } from "../ir/written.ts";
 import { encode } from "./codec.ts";
 import { decide } from "./decide.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
@@ -34,14 +35,41 @@ function explainTable({ name, params, body: table }: TableFunc, scope: Scope, fi
   return { table: name, hit: table.hit, values, fired: fired.map((row) => row.name), failed };
 }
 
-/** The answer, and each table that was consulted, in order. */
-export function explain(decision: Decision, input: unknown): { answer: Answer; tables: TableExplanation[] } {
+/** A decision that is used, an entry of a context, or a call of a function. */
+export interface StepExplanation {
+  readonly name: string;
+  readonly arguments?: Readonly<Record<string, Json>>;
+  readonly value: Json;
+}
+
+export interface Explanation {
+  readonly answer: Answer;
+  readonly steps: readonly StepExplanation[];
+  readonly tables: readonly TableExplanation[];
+}
+
+/** The answer, each value on the way to it, and each table that was consulted, in order. */
+export function explain(decision: Decision, input: unknown): Explanation {
+  const steps: StepExplanation[] = [];
   const tables: TableExplanation[] = [];
   const answer = decide(decision, input, {
     onTable(func, scope, fired): void {
       REFUSE_OVERLAPS.onTable?.(func, scope, fired);
       tables.push(explainTable(func, scope, fired));
     },
+    onResult({ name, defines, params, result }, args, value): void {
+      if (!defines || name === decision.name) return;
+      const given = params.map((param, at) => [param.name, encode(param.type, args[at] ?? null)]);
+      steps.push({
+        name,
+        ...(defines === "function" && { arguments: Object.fromEntries(given) }),
+        value: encode(result, value),
+      });
+    },
+    onNamed(variable, value): void {
+      const name = entryName(variable);
+      if (name !== undefined) steps.push({ name, value: encode(variable.type, value) });
+    },
   });
-  return { answer, tables };
+  return { answer, steps, tables };
 }

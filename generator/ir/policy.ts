@@ -58,6 +58,8 @@ export interface Func {
    * inside it are not proven, so no analysis looks into it.
    */
   readonly routine?: string;
+  /** Set where it is the whole body of one of the policy's own definitions. */
+  readonly defines?: "decision" | "function" | undefined;
   readonly span: Span;
 }
 

@@ -1,5 +1,5 @@
 import type { Span } from "../diagnostic.ts";
-import type { Expr } from "./expr.ts";
+import type { Expr, Variable } from "./expr.ts";
 
 const texts = new WeakMap<Expr, string>();
 
@@ -10,6 +10,15 @@ export const writtenAs = (expr: Expr): string | undefined => texts.get(expr);
 export function noteWritten(expr: Expr, text: string | undefined): Expr {
   if (text !== undefined && expr.kind !== "literal" && !texts.has(expr)) texts.set(expr, text);
   return expr;
+}
+
+const entryNames = new WeakMap<Variable, string>();
+
+/** `owner.entry`, if the variable holds an entry of a `context`. */
+export const entryName = (variable: Variable): string | undefined => entryNames.get(variable);
+
+export function noteEntry(variable: Variable, name: string): void {
+  entryNames.set(variable, name);
 }
 
 type DateText = "date" | "list of dates";

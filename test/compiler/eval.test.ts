@@ -48,12 +48,49 @@ test("--explain gives the row that fired, the values used and the cell on which 
   const values = { zone: "home", "order value": 20, weight: 3 };
   expect(JSON.parse(stdout)).toEqual({
     result: 6.9,
+    steps: [
+      { name: "order value", value: 20 },
+      { name: "weight", value: 3 },
+    ],
     tables: [{ table: "postage", hit: "UNIQUE", values, fired: ["home-heavy"], failed }],
   });
   const throughCode = policygen(["eval", SHIPPING, "postage", "--explain", "--target", "ts"], {
     input: order("home", 3),
   });
   expect(throughCode.stdout).toBe(stdout);
+});
+
+test("--explain gives each decision, context entry and call on the way, with its value", () => {
+  const folder = scratch({
+    "schema.json": { properties: { nets: { type: "array", items: { type: "number" } } } },
+    "decisions.yaml": `
+functions:
+  gross:
+    parameters: { net: null }
+    context: { tax: "decimal(net * 0.2, 2)" }
+    result: net + tax
+decisions:
+  lines: for net in get or else(nets, []) return gross(net)
+  size: count(lines)
+  bill:
+    context: { sum: "get or else(sum(lines), 0)" }
+    result: sum + size
+`,
+  });
+  const { stdout } = policygen(["eval", folder, "bill", "--explain"], { input: '{"nets": [10, 0.99]}' });
+  expect(JSON.parse(stdout)).toEqual({
+    result: 15.19,
+    steps: [
+      { name: "gross.tax", value: 2 },
+      { name: "gross", arguments: { net: 10 }, value: 12 },
+      { name: "gross.tax", value: 0.2 },
+      { name: "gross", arguments: { net: 0.99 }, value: 1.19 },
+      { name: "lines", value: [12, 1.19] },
+      { name: "size", value: 2 },
+      { name: "bill.sum", value: 13.19 },
+    ],
+    tables: [],
+  });
 });
 
 test("an unknown decision is offered the nearest", () => {
