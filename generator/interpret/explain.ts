@@ -57,8 +57,9 @@ export function explain(decision: Decision, input: unknown): Explanation {
       REFUSE_OVERLAPS.onTable?.(func, scope, fired);
       tables.push(explainTable(func, scope, fired));
     },
-    onResult({ name, defines, params, result }, args, value): void {
-      if (!defines || name === decision.name) return;
+    onResult(func, args, value): void {
+      const { name, defines, params, result } = func;
+      if (!defines || func === decision.func || name === decision.name) return;
       const given = params.map((param, at) => [param.name, encode(param.type, args[at] ?? null)]);
       steps.push({
         name,
