@@ -99,7 +99,7 @@ export function filter(ast: Ast & { kind: "filter" }, scope: Scope): Expr {
         test = conditionOf(position ? FALSE : expecting(by, "boolean"));
       }
       return part(
-        names.includes("item") || isLiteral(test.yes, false) ? item : narrow(item, test.ifYes.get("item")),
+        names.includes("item") || isLiteral(test.yes, false) ? item : narrow(item, test.ifYes().get("item")),
         (!position && scope.context.watch?.test(ast.by, inner, test.yes, "a filter")) || test.yes,
       );
     });

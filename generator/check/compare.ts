@@ -35,7 +35,7 @@ import { noteDateText } from "../ir/written.ts";
 import { isZoned } from "../ir/zoned.ts";
 import { magnitudeLimit, WIDE_PLACES } from "../limits.ts";
 import { mismatch, sortOf, sortWords } from "./expect.ts";
-import { type Facts, NO_FACTS } from "./facts.ts";
+import { type Facts, type LazyFacts, lazyFacts, noFacts } from "./facts.ts";
 import { compareMoments } from "./moment-order.ts";
 import { readAsDate } from "./moment-text.ts";
 import { asNumber, multiply } from "./numbers.ts";
@@ -50,12 +50,12 @@ export interface Condition {
   readonly no: Expr;
   /** It is never null. */
   readonly total: boolean;
-  readonly ifYes: Facts;
-  readonly ifNo: Facts;
+  readonly ifYes: LazyFacts;
+  readonly ifNo: LazyFacts;
 }
 
 export function plainCondition(yes: Expr): Condition {
-  return { yes, no: not(yes), total: true, ifYes: NO_FACTS, ifNo: NO_FACTS };
+  return { yes, no: not(yes), total: true, ifYes: noFacts, ifNo: noFacts };
 }
 
 /** The floor and ceiling of `units` at `from` places, as a count at `to` places. */
@@ -224,16 +224,18 @@ function beside(operand: Operand, other: Operand): Operand {
 }
 
 export function comparison(op: Comparison, one: Operand, other: Operand): Condition {
-  const [left, right] = [beside(one, other), beside(other, one)];
+  const left = beside(one, other);
+  const right = beside(other, one);
   const { span } = right;
-  const facts = { ifYes: factsOf(op, left, right), ifNo: factsOf(OPPOSITE[op], left, right) };
+  const ifYes = lazyFacts(() => factsOf(op, left, right));
+  const ifNo = lazyFacts(() => factsOf(OPPOSITE[op], left, right));
   if (op === "=" || op === "!=") {
     const same = equal(left.expr, right.expr, span);
     refuseTypo(left.expr, right);
     refuseTypo(right.expr, left);
     return op === "="
-      ? { yes: same, no: not(same), total: true, ...facts }
-      : { yes: not(same), no: same, total: true, ...facts };
+      ? { yes: same, no: not(same), total: true, ifYes, ifNo }
+      : { yes: not(same), no: same, total: true, ifYes, ifNo };
   }
   expectAlike(left.expr.type, right.expr.type, span);
   const unordered = [left, right].find(
@@ -241,10 +243,12 @@ export function comparison(op: Comparison, one: Operand, other: Operand): Condit
   );
   if (unordered) throw new Fault(span, `${op} cannot order ${sortWords(unordered.expr.type)}`, "use = or !=");
   const bindings: Binding[] = [];
-  const [a, b] = [takeApart(left.expr, bindings), takeApart(right.expr, bindings)];
+  const a = takeApart(left.expr, bindings);
+  const b = takeApart(right.expr, bindings);
   const present = and([not(a.absent), not(b.absent)]);
-  if (isLiteral(present, false)) return { yes: FALSE, no: FALSE, total: false, ifYes: NO_FACTS, ifNo: NO_FACTS };
+  if (isLiteral(present, false)) return { yes: FALSE, no: FALSE, total: false, ifYes: noFacts, ifNo: noFacts };
   const holds = compareOrdered(op, a.value, b.value, span);
-  const [yes, no] = [bind(bindings, and([present, holds])), bind(bindings, and([present, not(holds)]))];
-  return { yes, no, total: isLiteral(present, true), ...facts };
+  const yes = bind(bindings, and([present, holds]));
+  const no = bind(bindings, and([present, not(holds)]));
+  return { yes, no, total: isLiteral(present, true), ifYes, ifNo };
 }

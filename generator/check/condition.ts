@@ -8,7 +8,7 @@ import { BOOLEAN, isNothing, orNull, type Value } from "../ir/type.ts";
 import { type Condition, comparison, equal, plainCondition } from "./compare.ts";
 import { expecting } from "./expect.ts";
 import { operand } from "./expression.ts";
-import { commonFacts, mergeFacts, NO_FACTS } from "./facts.ts";
+import { commonFacts, type LazyFacts, lazyFacts, mergeFacts, noFacts } from "./facts.ts";
 import { instanceOf } from "./instance.ts";
 import { noteSoughtDates } from "./moment-text.ts";
 import type { Operand, Scope } from "./scope.ts";
@@ -19,7 +19,7 @@ export function conditionOf(expr: Expr): Condition {
   const bindings: Binding[] = [];
   const { absent, value } = takeApart(expr, bindings);
   const [yes, no] = [value, not(value)].map((test) => bind(bindings, and([not(absent), test]))) as [Expr, Expr];
-  return { yes, no, total: false, ifYes: NO_FACTS, ifNo: NO_FACTS };
+  return { yes, no, total: false, ifYes: noFacts, ifNo: noFacts };
 }
 
 export function valueOfCondition({ yes, no, total }: Condition): Expr {
@@ -38,8 +38,8 @@ export function allOf(parts: readonly Condition[]): Condition {
     yes: and(parts.map(({ yes }) => yes)),
     no: or(parts.map(({ no }) => no)),
     total: parts.every(({ total }) => total),
-    ifYes: mergeFacts(parts.map(({ ifYes }) => ifYes)),
-    ifNo: commonFacts(parts.map(({ ifNo }) => ifNo)),
+    ifYes: lazyFacts(() => mergeFacts(parts.map(({ ifYes }) => ifYes()))),
+    ifNo: lazyFacts(() => commonFacts(parts.map(({ ifNo }) => ifNo()))),
   };
 }
 
@@ -93,7 +93,7 @@ function conjunction(args: readonly Ast[], outer: Scope, each: (condition: Condi
   let scope = outer;
   const parts = outer.context.faults.each(args, (arg) => {
     const part = each(condition(arg, scope));
-    if (part.total) scope = scope.assume(part.ifYes);
+    if (part.total) scope = scope.assume(part.ifYes());
     return part;
   });
   return each(allOf(parts));
@@ -131,8 +131,8 @@ export function logical(ast: Ast, scope: Scope): Condition | undefined {
       const expr = hold(bindings, subject.expr, nameFor(subject.expr));
       const result = unaryTests({ ...subject, expr }, { negated: false, tests: ast.tests }, scope.bind("?", expr));
       // Facts about `?` would be taken for those of a cell around this expression.
-      const outward = (facts: Condition["ifYes"]): Condition["ifYes"] =>
-        new Map([...facts].filter(([text]) => !text.includes("?")));
+      const outward = (facts: LazyFacts): LazyFacts =>
+        lazyFacts(() => new Map([...facts()].filter(([text]) => !text.includes("?"))));
       return within(bindings, { ...result, ifYes: outward(result.ifYes), ifNo: outward(result.ifNo) });
     }
     case "instance":

@@ -49,7 +49,7 @@ function ofJunction(ast: Ast & { kind: "and" | "or" }, outer: Scope): Doubt[] {
     const own = condition(arg, scope);
     const { no, total, ifYes } = ast.kind === "and" ? own : negation(own);
     const part = { leavesOpen: not(no), total, doubts: ofTest(arg, scope) };
-    if (total) scope = scope.assume(ifYes);
+    if (total) scope = scope.assume(ifYes());
     return part;
   });
   return parts.flatMap((part, at) => {

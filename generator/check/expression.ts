@@ -53,7 +53,7 @@ function binary(ast: Ast & { kind: "arithmetic" }, scope: Scope): Expr {
 
 function branches(ast: Ast & { kind: "if" }, scope: Scope, side: (ast: Ast, scope: Scope) => Expr): [Expr, Expr, Expr] {
   const { yes, total, ifYes, ifNo } = condition(ast.test, scope);
-  const sides = [() => side(ast.yes, scope.assume(ifYes)), () => side(ast.no, total ? scope.assume(ifNo) : scope)];
+  const sides = [() => side(ast.yes, scope.assume(ifYes())), () => side(ast.no, total ? scope.assume(ifNo()) : scope)];
   const test = scope.context.watch?.test(ast.test, scope, yes, "an if") ?? yes;
   return [test, ...(scope.context.faults.each(sides, (checked) => checked()) as [Expr, Expr])];
 }

@@ -8,6 +8,19 @@ export type Facts = ReadonlyMap<string, Type>;
 
 export const NO_FACTS: Facts = new Map();
 
+/** Facts that are worked out when they are first asked for. Most cells of a table never are. */
+export type LazyFacts = () => Facts;
+
+export const noFacts: LazyFacts = () => NO_FACTS;
+
+export function lazyFacts(work: LazyFacts): LazyFacts {
+  let facts: Facts | undefined;
+  return () => {
+    facts ??= work();
+    return facts;
+  };
+}
+
 /** One expression may be a scaled integer where its operands are narrowed, and wide elsewhere. */
 const isHeldAlike = (a: Type, b: Type): boolean => shapeOf(notNull(a)) === shapeOf(notNull(b));
 

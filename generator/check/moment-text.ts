@@ -73,6 +73,7 @@ export const parsed = (value: Expr, unit: TemporalUnit, zones: readonly string[]
  * the dates that it spells.
  */
 export function readAsDate(value: Expr, beside: Type): Expr {
+  if (value.type.kind !== "text") return value;
   const type = value.kind === "literal" ? { ...value.type, values: [String(value.value)] } : value.type;
   return standsForDate(type as Type, beside) ? unwrap(parsed(value, "date", [])) : value;
 }

@@ -76,7 +76,7 @@ function checkColumn(
 /** Under FIRST, what later rows know from this one not having matched. */
 function factsOfMiss(cells: readonly CheckedCell[]): Facts {
   const [only, ...more] = cells.filter(({ cell }) => !cell.any);
-  return only?.condition.total && more.length === 0 ? only.condition.ifNo : NO_FACTS;
+  return only?.condition.total && more.length === 0 ? only.condition.ifNo() : NO_FACTS;
 }
 
 function outputNames(header: TableLine, node: Node, scope: Scope): string[] {
@@ -135,7 +135,7 @@ export function checkTable(node: Node, scope: Scope, declared: Type | undefined)
       faults.each(columns, ({ checkCell }, index) => checkCell(line.inputs[index] as Snippet)),
     );
     const before = line.name === OTHERWISE ? NO_FACTS : missed;
-    const facts = (): Facts => mergeFacts([before, ...(cells ?? []).map(({ condition }) => condition.ifYes)]);
+    const facts = (): Facts => mergeFacts([before, ...(cells ?? []).map(({ condition }) => condition.ifYes())]);
     // A lone null stands for the whole record.
     const sources = line.outputs.length === names.length ? line.outputs : [];
     const results = faults.each(sources, (source, index) => checkResult(source, index, facts));

@@ -41,9 +41,11 @@ export function retype(expr: Expr, type: Type): Expr {
   return expr.type === type ? expr : ({ ...expr, type } as Expr);
 }
 
+const isConstant = ({ kind }: Expr): boolean => kind === "literal";
+
 /** A literal for an expression whose operands all are. */
 function folded(expr: Expr): Expr {
-  if (!children(expr).every(({ kind }) => kind === "literal")) return expr;
+  if (!children(expr).every(isConstant)) return expr;
   const value = evaluate(expr, new Map());
   const { type } = expr;
   if (typeof value === "string" && type.kind === "text")
@@ -73,7 +75,8 @@ export const part = (value: Expr, when?: Expr, spread = false): Part => ({
 });
 
 export function compare(comparison: Comparison, left: Expr, right: Expr): Expr {
-  return folded({ kind: "compare", type: BOOLEAN, op: comparison, left, right });
+  const expr: Expr = { kind: "compare", type: BOOLEAN, op: comparison, left, right };
+  return isConstant(left) ? folded(expr) : expr;
 }
 
 /** What holds where a comparison does not. */
@@ -96,6 +99,7 @@ export const MIRRORED: Readonly<Record<Comparison, Comparison>> = {
 };
 
 export function not(expr: Expr): Expr {
+  if (expr.kind === "literal") return expr.value ? FALSE : TRUE;
   if (expr.kind === "compare") return { ...expr, op: OPPOSITE[expr.op] };
   if (expr.kind === "and") return or(expr.args.map(not));
   if (expr.kind === "or") return and(expr.args.map(not));
@@ -107,9 +111,9 @@ function junction(kind: "and" | "or", operands: readonly Expr[]): Expr {
   const neutral = kind === "and";
   const args: Expr[] = [];
   for (const operand of operands) {
-    if (isLiteral(operand, !neutral)) return neutral ? FALSE : TRUE;
     if (operand.kind === kind) for (const arg of operand.args) args.push(arg);
-    else if (!isLiteral(operand, neutral)) args.push(operand);
+    else if (operand.kind !== "literal") args.push(operand);
+    else if (operand.value !== neutral) return neutral ? FALSE : TRUE;
   }
   return args.length > 1 ? { kind, type: BOOLEAN, args } : (args[0] ?? (neutral ? TRUE : FALSE));
 }

@@ -31,7 +31,10 @@ export function bracketed(open: string, items: readonly Item[], close: string): 
 /** An integer's digits, without its sign, and with underscores if there are many. */
 export function groupedDigits(value: number): string {
   const digits = String(Math.abs(value));
-  return digits.length > 4 ? digits.replace(/\B(?=(\d{3})+$)/g, "_") : digits;
+  if (digits.length <= 4) return digits;
+  let grouped = digits.slice(0, digits.length % 3 || 3);
+  for (let at = digits.length % 3 || 3; at < digits.length; at += 3) grouped += `_${digits.slice(at, at + 3)}`;
+  return grouped;
 }
 
 export interface LayoutStyle {

@@ -25,7 +25,8 @@ function buildSieve(cells: readonly (Cell | undefined)[]): Sieve {
   const textBuckets = new Map(texts.map((text, index) => [text, 1 + (index % MAX_BUCKETS)]));
   const bucketOf = (value: Value): number => {
     if (typeof value === "string") return textBuckets.get(value) ?? 0;
-    let [low, high] = [0, edges.length];
+    let low = 0;
+    let high = edges.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((edges[middle] ?? 0) <= Number(value)) low = middle + 1;

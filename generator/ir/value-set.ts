@@ -25,8 +25,9 @@ export function mergeRanges(ranges: readonly Range[]): Range[] {
 
 export function intersectRanges(a: readonly Range[], b: readonly Range[]): Range[] {
   const common: Range[] = [];
-  let [i, j] = [0, 0];
-  for (let [x, y] = [a[0], b[0]]; x && y; [x, y] = [a[i], b[j]]) {
+  for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+    const x = a[i] as Range;
+    const y = b[j] as Range;
     const low = Math.max(x[0], y[0]);
     const high = Math.min(x[1], y[1]);
     if (low <= high) common.push([low, high]);

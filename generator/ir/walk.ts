@@ -3,11 +3,13 @@ import type { Table } from "./policy.ts";
 
 const partExprs = ({ when, value }: Part): Expr[] => (when ? [when, value] : [value]);
 
+const NO_CHILDREN: readonly Expr[] = [];
+
 export function children(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
     case "literal":
     case "variable":
-      return [];
+      return NO_CHILDREN;
     case "field":
       return [expr.of];
     case "record":
@@ -40,8 +42,17 @@ export function children(expr: Expr): readonly Expr[] {
 /** `expr` with `change` of each child, called in the order of `children`. It is the same object if none changes. */
 export function mapChildren(expr: Expr, change: (child: Expr) => Expr): Expr {
   const before = children(expr);
-  const after = before.map((child) => change(child));
-  if (after.every((child, at) => child === before[at])) return expr;
+  let after: Expr[] | undefined;
+  for (let at = 0; at < before.length; at++) {
+    const child = change(before[at] as Expr);
+    if (child === before[at]) continue;
+    after ??= before.slice();
+    after[at] = child;
+  }
+  return after ? withChildren(expr, after) : expr;
+}
+
+function withChildren(expr: Expr, after: readonly Expr[]): Expr {
   let taken = 0;
   const next = (): Expr => after[taken++] as Expr;
   const nextPart = ({ when, spread }: Part): Part => ({ when: when && next(), value: next(), spread });
@@ -87,11 +98,12 @@ export function freeVariables(exprs: readonly Expr[]): Variable[] {
   const read = new Set<Variable>();
   const bound = new Set<Variable | undefined>();
   const visit = (expr: Expr): void => {
-    if (expr.kind === "variable") read.add(expr.variable);
-    if (expr.kind === "let") bound.add(expr.variable);
-    if (expr.kind === "fold") bound.add(expr.total);
-    if (expr.kind === "fold" || expr.kind === "collect" || expr.kind === "some") bound.add(expr.item).add(expr.index);
-    for (const inner of children(expr)) visit(inner);
+    const { kind } = expr;
+    if (kind === "variable") read.add(expr.variable);
+    if (kind === "let") bound.add(expr.variable);
+    if (kind === "fold") bound.add(expr.total);
+    if (kind === "fold" || kind === "collect" || kind === "some") bound.add(expr.item).add(expr.index);
+    children(expr).forEach(visit);
   };
   for (const expr of exprs) visit(expr);
   return [...read].filter((variable) => !bound.has(variable));

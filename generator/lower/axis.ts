@@ -12,6 +12,7 @@ import {
   or,
   read,
   share,
+  TRUE,
   text,
   unwrap,
 } from "../compose/build.ts";
@@ -38,8 +39,8 @@ function keyed(key: Expr, whole: Range, rangesOf: Axis["rangesOf"]): Axis {
   const within = ([low, high]: Range, known: Range): Expr => {
     if (low === high && low > known[0] && high < known[1]) return compare("=", key, at(low));
     return and([
-      ...(low > known[0] ? [compare(">=", key, at(low))] : []),
-      ...(high < known[1] ? [compare("<=", key, at(high))] : []),
+      low > known[0] ? compare(">=", key, at(low)) : TRUE,
+      high < known[1] ? compare("<=", key, at(high)) : TRUE,
     ]);
   };
   return { whole, key, rangesOf, test: (ranges, known) => or(ranges.map((range) => within(range, known))) };
@@ -48,10 +49,11 @@ function keyed(key: Expr, whole: Range, rangesOf: Axis["rangesOf"]): Axis {
 /** Each value is tested by itself, on whichever side has fewer. */
 function listed(tests: readonly Expr[], rangesOf: Axis["rangesOf"]): Axis {
   const test = (ranges: readonly Range[], [low, high]: Range): Expr => {
-    const possible = tests.map((is, at) => ({ is, at })).slice(low, high + 1);
-    const inside = possible.filter(({ at }) => ranges.some(([from, to]) => from <= at && at <= to));
-    const outside = possible.filter((one) => !inside.includes(one));
-    return inside.length <= outside.length ? or(inside.map(({ is }) => is)) : not(or(outside.map(({ is }) => is)));
+    const inside: Expr[] = [];
+    const outside: Expr[] = [];
+    for (let at = low; at <= high; at++)
+      (ranges.some((range) => range[0] <= at && at <= range[1]) ? inside : outside).push(tests[at] as Expr);
+    return inside.length <= outside.length ? or(inside) : not(or(outside));
   };
   return { whole: [0, tests.length - 1], rangesOf, test };
 }

@@ -48,7 +48,8 @@ export class Constants {
   /** What stands in `func` for a literal that is not null. Its type is not nullable. */
   termFor(func: Func, literal: Literal): Term {
     const type = notNull(literal.type);
-    if (!needsName(literal)) return isScalar(type) ? { ...literal, type } : { kind: "list", type, args: [] };
+    if (!needsName(literal))
+      return isScalar(type) ? { kind: "literal", type, value: literal.value } : { kind: "list", type, args: [] };
     const key = this.keyOf(func, literal);
     // Only the first value of a variable that is filled in later is not in any body.
     const name = this.namer.of(key, () => [`${this.words.func(func)} blank ${this.words.held(type)}`]);

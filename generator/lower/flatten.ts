@@ -182,6 +182,7 @@ class Flattener {
    * on a test within them.
    */
   private remembered(expr: Expr, out: Block): Term | undefined {
+    if (this.preludes.length === 0) return undefined;
     const prelude = this.preludes[this.repeats.steadyThrough(expr) ?? -1];
     if (!prelude) return undefined;
     const blank =
@@ -368,12 +369,14 @@ class Flattener {
       case "variable": {
         const term = this.meaning.get(expr.variable) ?? expr;
         if (term.kind === "variable") this.wasRead.add(term.variable);
-        return { ...term, type: expr.type } as Term;
+        return term.type === expr.type ? term : ({ ...term, type: expr.type } as Term);
       }
       case "field":
         return { ...expr, of: this.term(expr.of, out) };
-      case "compare":
-        return { ...expr, left: this.term(expr.left, out), right: this.term(expr.right, out) };
+      case "compare": {
+        const { kind, type, op } = expr;
+        return { kind, type, op, left: this.term(expr.left, out), right: this.term(expr.right, out) };
+      }
       case "and":
       case "or":
         return this.junction(expr, out);

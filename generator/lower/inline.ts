@@ -44,7 +44,10 @@ function countReads(body: Expr): Reads[] {
       reads.isWhole = isWhole;
       reads.standsAlone = isWhole || field === expr.variable.name;
     }
-    for (const [at, child] of children(expr).entries()) {
+    const inner = children(expr);
+    for (let at = 0; at < inner.length; at++) {
+      const child = inner[at] as Expr;
+      if (child.kind === "literal" || (child.kind === "variable" && !current.has(child.variable))) continue;
       const isItem =
         expr.kind === "gather"
           ? expr.parts.some(({ value }) => value === child)

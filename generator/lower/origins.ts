@@ -17,16 +17,19 @@ export function visitPlaces(body: Expr, result: string, visit: (expr: Expr, plac
     for (; expr.kind === "let"; expr = expr.body)
       walk(expr.value, row, isVague(expr.variable.name) ? undefined : expr.variable.name);
     visit(expr, { row, role });
-    const walkPart = ({ when, value, spread }: Part): void => {
-      if (when) walk(when, row, undefined);
-      walk(value, row, spread ? role : role && itemName(role));
-    };
     if (expr.kind === "label") walk(expr.value, expr.label, role);
-    else if (expr.kind === "gather") expr.parts.forEach(walkPart);
+    else if (expr.kind === "gather") for (const part of expr.parts) walkPart(part, row, role);
     else if (expr.kind === "collect") {
       walk(expr.list, row, undefined);
-      walkPart(expr.part);
-    } else for (const [at, child] of children(expr).entries()) walk(child, row, roleOfChild(expr, at, role));
+      walkPart(expr.part, row, role);
+    } else {
+      const inner = children(expr);
+      for (let at = 0; at < inner.length; at++) walk(inner[at] as Expr, row, roleOfChild(expr, at, role));
+    }
+  };
+  const walkPart = ({ when, value, spread }: Part, row: string | undefined, role: string | undefined): void => {
+    if (when) walk(when, row, undefined);
+    walk(value, row, spread ? role : role && itemName(role));
   };
   walk(body, undefined, result);
 }

@@ -101,9 +101,10 @@ function contenders(regions: readonly Region[], box: Box, wanted: Wanted): reado
 function middleCuts(regions: readonly Region[], box: Box): Cut[] {
   return box.flatMap((range, axis) => {
     const edges = regions
-      .flatMap(({ ranges }) => [lowIn(ranges[axis], range), highIn(ranges[axis], range) + 1])
+      .map(({ ranges }) => lowIn(ranges[axis], range))
+      .concat(regions.map(({ ranges }) => highIn(ranges[axis], range) + 1))
       .filter((at) => at > range[0] && at <= range[1]);
-    const at = Float64Array.from(edges).sort()[edges.length >> 1];
+    const at = new Float64Array(edges).sort()[edges.length >> 1];
     return at === undefined ? [] : [{ axis, at }];
   });
 }

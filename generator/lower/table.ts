@@ -60,9 +60,15 @@ interface Piece {
 const rowsOfParts = new WeakMap<Func, readonly string[]>();
 
 /** The first and the last row that a part of a tree names, after which that part is called. */
-function rowsIn(expr: Expr): readonly string[] {
-  if (expr.kind === "label") return [expr.label];
-  const rows = (expr.kind === "call" && rowsOfParts.get(expr.func)) || children(expr).flatMap(rowsIn);
+function rowsIn(whole: Expr): readonly string[] {
+  const rows: string[] = [];
+  const visit = (expr: Expr): void => {
+    const ofPart = expr.kind === "call" && rowsOfParts.get(expr.func);
+    if (expr.kind === "label") rows.push(expr.label);
+    else if (ofPart) rows.push(...ofPart);
+    else children(expr).forEach(visit);
+  };
+  visit(whole);
   return rows.toSpliced(1, Math.max(0, rows.length - 2));
 }
 
@@ -139,9 +145,10 @@ class TreeWriter {
   private outlined(expr: Expr, weight: number): Piece {
     if (weight <= MAX_WEIGHT) return { expr, weight };
     const params = freeVariables([expr]);
-    const name = `${this.func.name} ${rowsIn(expr).join(" to ")}`;
+    const rows = rowsIn(expr);
+    const name = `${this.func.name} ${rows.join(" to ")}`;
     const func = { name, description: undefined, params, result: expr.type, body: expr, span: this.func.span };
-    rowsOfParts.set(func, rowsIn(expr));
+    rowsOfParts.set(func, rows);
     return { expr: call(func, params.map(read)), weight: 1 };
   }
 

@@ -23,7 +23,7 @@ import { equal } from "../compare.ts";
 import { conditionOf, membership, negation, valueOfCondition } from "../condition.ts";
 import { branch, convert, join, makeList } from "../convert.ts";
 import { expectSort } from "../expect.ts";
-import { NO_FACTS } from "../facts.ts";
+import { noFacts } from "../facts.ts";
 import { noteSoughtDates } from "../moment-text.ts";
 import { combine } from "../numbers.ts";
 import { withRepeats } from "../repeats.ts";
@@ -84,7 +84,7 @@ function anyOrAll(isAll: boolean): Builtin {
       share(present, nameFor(present), (items) => {
         const yes = someItem(items, (item) => conditionOf(item)[isAll ? "no" : "yes"]);
         const no = and([not(yes), not(someItem(items, isNull))]);
-        const decided = { yes, no, total: !itemType(items).nullable, ifYes: NO_FACTS, ifNo: NO_FACTS };
+        const decided = { yes, no, total: !itemType(items).nullable, ifYes: noFacts, ifNo: noFacts };
         return valueOfCondition(isAll ? negation(decided) : decided);
       }),
     );
