@@ -1,9 +1,10 @@
 import { read } from "../compose/build.ts";
+import { boundedList } from "../compose/loops.ts";
 import { Fault, type Span } from "../diagnostic.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { HitPolicy, Output, Row, Table } from "../ir/policy.ts";
 import { items, type Node } from "../ir/tree.ts";
-import { ANY_WIDE, isOrdered, listType, type Type, type Value } from "../ir/type.ts";
+import { ANY_WIDE, isOrdered, type Type, type Value } from "../ir/type.ts";
 import { isPlainRecord } from "../ir/zoned.ts";
 import { decodeNode } from "../load/schema.ts";
 import { BUILTINS } from "./builtins/index.ts";
@@ -12,9 +13,9 @@ export function isMultiHit(hit: HitPolicy): boolean {
   return hit.startsWith("COLLECT") || hit.endsWith("ORDER");
 }
 
-/** What a multi-hit table makes of its hits. */
-export function aggregateOf(hit: HitPolicy, row: Type, rowCount: number, span: Span): Table["multi"] {
-  const hits = { name: "hits", type: listType(row, rowCount) };
+/** What a multi-hit table makes of its hits, of which it has from `least` to `most`. */
+export function aggregateOf(hit: HitPolicy, row: Type, least: number, most: number, span: Span): Table["multi"] {
+  const hits = { name: "hits", type: boundedList(row, most, least) };
   const builtin = BUILTINS.get(hit.replace("COLLECT ", "").toLowerCase());
   if (builtin && hit !== "COLLECT COUNT" && isPlainRecord(row)) {
     throw new Fault(span, `${hit} takes one output`, "remove the others, or use COLLECT");

@@ -193,8 +193,10 @@ export function checkTable(node: Node, scope: Scope, declared: Type | undefined)
 
   const rows = all.filter(({ name }) => name !== OTHERWISE);
   const span: Span = header.span;
-  const multi = isMultiHit(hit) ? aggregateOf(hit, rowType, Math.max(1, rows.length), span) : undefined;
   const otherwise = all.find(({ name }) => name === OTHERWISE);
+  const multi = isMultiHit(hit)
+    ? aggregateOf(hit, rowType, otherwise ? 1 : 0, Math.max(1, rows.length), span)
+    : undefined;
   const ranked = rank(hit, rows, outputs, span);
   const table: Table = {
     kind: "table",
