@@ -1,0 +1,66 @@
+/** Generated Go, input checks included, beside hand-written Go. */
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { writeFiles } from "../../generator/output.ts";
+import { pascalCase } from "../../generator/words.ts";
+import { compareWithHand, type Workload } from "../by-hand.ts";
+import type { Plan, Test, Tree } from "../hand-tree.ts";
+import { execute, ROOT } from "../measure.ts";
+
+const INPUT = "type Input struct { Region, Tier string; Age, Score int64; Amount float64 }";
+
+function printTest(test: Test): string {
+  const column = `in.${pascalCase(test.column)}`;
+  if ("is" in test) return `${column} == ${JSON.stringify(test.is)}`;
+  return "below" in test ? `${column} < ${test.below}` : `${column} >= ${test.atLeast}`;
+}
+
+const printTree = (tree: Tree): string[] =>
+  typeof tree === "number"
+    ? [`return ${tree}, nil`]
+    : [`if ${printTest(tree.test)} {`, ...printTree(tree.yes), "}", ...printTree(tree.no)];
+
+/** It checks no input. */
+function handWritten(plan: Plan): string[] {
+  const decide = (body: readonly string[]): string[] => ["func Decide(in Input) (int, error) {", ...body, "}"];
+  switch (plan.kind) {
+    case "dictionary":
+      return [
+        "type Input struct { Code string }",
+        `var answers = map[string]int{${plan.texts.map((text, at) => `${JSON.stringify(text)}: ${at}`)}}`,
+        ...decide(["return answers[in.Code], nil"]),
+      ];
+    case "search":
+      return [
+        'import "sort"',
+        "type Input struct { Amount float64 }",
+        `var limits = []float64{${plan.limits}}`,
+        ...decide(["return sort.Search(len(limits), func(at int) bool { return in.Amount < limits[at] }), nil"]),
+      ];
+    case "tree":
+      return [INPUT, ...decide(printTree(plan.tree))];
+    case "rows": {
+      const rows = plan.rows.map((tests, at) => `if ${tests.map(printTest).join(" && ")} { return ${at}, nil }`);
+      return [INPUT, ...decide([...rows, "return -1, nil"])];
+    }
+  }
+}
+
+function time({ policy, decision, plan }: Workload, out: string): string {
+  const cwd = join(out, "byhand");
+  cpSync(join(ROOT, "bench/go"), cwd, { recursive: true });
+  cpSync(join(out, "go", policy), join(cwd, "generated"), { recursive: true });
+  const main = [
+    "package main",
+    `import (generated "byhand/generated"; hand "byhand/${policy}"; "byhand/timer")`,
+    `func main() { timer.Compare(timer.Of(generated.${pascalCase(decision)}), timer.Of(hand.Decide)) }`,
+  ];
+  const table = plan ? [{ path: "table/table.go", text: ["package table", ...handWritten(plan)].join("\n") }] : [];
+  writeFiles(cwd, [{ path: "main.go", text: main.join("\n") }, ...table]);
+  return execute("go", ["run", ".", join(out, "inputs.json")], { cwd });
+}
+
+export async function run(): Promise<void> {
+  console.log(execute("go", ["version"]));
+  compareWithHand({ target: "go", goal: 2, time });
+}
