@@ -34,6 +34,8 @@ export interface NumberType extends Common {
   readonly keyOf?: WideType;
   /** Every value is a multiple of this many units, which is more than 1. */
   readonly step?: number | undefined;
+  /** Its schema names no places, with `x-scale` or `multipleOf`, so it is a measurement and no exact amount. */
+  readonly measured?: boolean | undefined;
 }
 
 /**
@@ -50,6 +52,8 @@ export interface WideType extends Common {
    */
   readonly min: number;
   readonly max: number;
+  /** As on a NumberType. */
+  readonly measured?: boolean | undefined;
 }
 
 /**

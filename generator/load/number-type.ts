@@ -72,6 +72,7 @@ export function readNumber(node: Node, whole: boolean, listed: readonly number[]
   const isEpoch = child(node, "format") !== undefined;
   const isClosed = listed || Object.values(ENDS).every(({ keys }) => keys.some((key) => child(node, key)));
   const scale = whole ? 0 : isEpoch ? 3 : (numberAt(node, "x-scale") ?? (isClosed ? DEFAULT_SCALE : WIDE_PLACES));
+  const measured = whole || child(node, "x-scale") ? {} : { measured: true };
   // Past this, JSON does not keep neighbouring integers apart.
   const limit = magnitudeLimit(scale);
   const [lowest, highest] = isEpoch ? [0, MAX_EPOCH_MS] : whole && !listed ? [-limit, limit] : [];
@@ -83,9 +84,9 @@ export function readNumber(node: Node, whole: boolean, listed: readonly number[]
     throw new Fault(node.span, "no number fits this range", "put the minimum below the maximum");
   if (min !== undefined && max !== undefined && min >= -limit && max <= limit) {
     const excess = whole ? "refuse" : isEpoch ? "floor" : "half-even";
-    return { ...numberType(Number(min), Number(max), scale), values: values?.map(Number), excess };
+    return { ...numberType(Number(min), Number(max), scale), values: values?.map(Number), excess, ...measured };
   }
-  if (!values) return wideType(min, max, scale);
+  if (!values) return { ...wideType(min, max, scale), ...measured };
   const message = `at ${scale} places a listed number stays within ±${decimalText(limit, scale)}`;
   throw new Fault(node.span, message, scale > 0 ? 'lower "x-scale"' : "list long identifiers as text");
 }

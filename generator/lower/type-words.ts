@@ -65,7 +65,7 @@ function shownKey(side: Side): (type: Type) => string {
   const keyOf = cached((type) => {
     if (type.kind === "text" && type.values?.length) return JSON.stringify([type.name, type.values.toSorted()]);
     if ("item" in type) return `${type.kind}<${inner(type.item)}>`;
-    if (!isPlainRecord(type)) return heldKey(type);
+    if (!isPlainRecord(type)) return heldKey(type) + ("measured" in type ? " measured" : "");
     const fields = type.fields.map(({ name, type: held, declared, fallback }) =>
       side === "input"
         ? JSON.stringify([name, fallback === undefined]) + inner(declared)

@@ -32,8 +32,9 @@ func want(t *testing.T, wanted any) func(any, error) {
 var ten = spendcap.Caps{N7d: spendcap.Ptr[int64](10)}
 
 func TestInversionACapOf10StopsAt90UsedAndNotAt88Or10(t *testing.T) {
-	for used, windows := range map[float64][]string{88: {}, 90: {"7d"}, 10: {}} {
-		want(t, windows)(spendcap.CappedWindows(spendcap.Reading{SecondaryUsedPct: spendcap.Ptr(used)}, ten))
+	for used, windows := range map[float64]string{88: "[]", 90: "[7d]", 10: "[]"} {
+		capped, err := spendcap.CappedWindows(spendcap.Reading{SecondaryUsedPct: spendcap.Ptr(used)}, ten)
+		want(t, windows)(fmt.Sprint(capped), err)
 	}
 }
 
@@ -81,7 +82,7 @@ func TestOptionsWinOverVariablesAndThoseOverDefaults(t *testing.T) {
 	os.WriteFile(folder+"/health_cache.json", []byte(`{"a": {"secondary_used_pct": 90}}`), 0o600)
 	status := func(options ...spendcap.Option) (string, error) {
 		report, err := spendcap.SpendCapStatus("a", options...)
-		return report.Status, err
+		return string(report.Status), err
 	}
 	for _, variable := range []string{"HOME", "SPEND_CAP_DIR", "SPEND_CAP_NOW"} {
 		t.Setenv(variable, "")

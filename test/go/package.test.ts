@@ -60,10 +60,16 @@ describe.runIf(available("go"))("Go", { timeout: 180_000 }, () => {
 
   test("copied packages are clean, and work as Go programs use them, the inversion case included", () => {
     const cwd = scratch({ "go.mod": USERS_MODULE });
-    const out = built("go", [tinyPolicy("default")], built("go"));
-    for (const name of ["everykind", "default"]) cpSync(join(out, "go", name), join(cwd, name), { recursive: true });
+    const examples = ["cart", "freeze", "loan", "shipping"];
+    const out = built(
+      "go",
+      [tinyPolicy("default"), ...examples.map((name) => join(ROOT, "examples", name))],
+      built("go"),
+    );
+    for (const name of ["everykind", "default", ...examples])
+      cpSync(join(out, "go", name), join(cwd, name), { recursive: true });
     cpSync(join(GENERATED, "spendcap"), join(cwd, "spendcap"), { recursive: true });
-    cpSync(join(ROOT, "test/go/api_test.go"), join(cwd, "api_test.go"));
+    for (const name of ["api_test.go", "values_test.go"]) cpSync(join(ROOT, "test/go", name), join(cwd, name));
     expect(expectSuccess("gofmt", ["-d", "."], { cwd })).toBe("");
     expectSuccess("go", ["vet", "./..."], { cwd });
     expect(expectSuccess("go", [...TEST, "-v", "./..."], { cwd })).toContain("--- PASS: TestInversion");

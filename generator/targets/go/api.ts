@@ -1,117 +1,166 @@
 import { Names } from "../../emit/names.ts";
 import type { ValueEntry } from "../../emit/outline.ts";
-import type { Bindings, Decision, Entry, Func } from "../../ir/policy.ts";
+import type { Bindings, Decision, Func } from "../../ir/policy.ts";
 import type { Field } from "../../ir/type.ts";
 import { mayBeTooLarge } from "../../ir/wide.ts";
-import { camelCase } from "../../words.ts";
 import type { Checks } from "./checks.ts";
 import type { Package } from "./package.ts";
+import type { Readers } from "./readers.ts";
+import { mayBeUnheld, type Results } from "./results.ts";
 import type { Surface } from "./surface.ts";
-import { atom, call, doc, func, type Go, line, quoted, render, select } from "./syntax.ts";
+import { atom, call, doc, func, type Go, ifBlock, line, quoted, render } from "./syntax.ts";
 
-/** A function that people call, and its case in `Evaluate` or `Call`. */
+/** A function that people call, the same from JSON to JSON, and that one's case in `Evaluate` or `Call`. */
 export interface Callable {
   readonly text: string;
+  readonly json: string;
   /** Its name in the policy, as a Go string. */
   readonly key: string;
   readonly dispatch: string;
 }
 
+/** A function's argument: the variable that holds it, and the statements that set that. */
+interface Step {
+  readonly local: string;
+  readonly lines: readonly string[];
+}
+
+export interface Printers {
+  readonly pkg: Package;
+  readonly surface: Surface;
+  readonly checks: Checks;
+  readonly readers: Readers;
+  readonly results: Results;
+}
+
 /** The names that these functions use for themselves. */
-const OWN = ["in", "result", "err", "options", "name", "arguments", "values"];
+const OWN = ["in", "result", "err", "options"];
 
 /** Prints the functions that people call. */
 export class Api {
-  private readonly pkg: Package;
-  private readonly surface: Surface;
-  private readonly checks: Checks;
+  private readonly printers: Printers;
 
-  constructor(pkg: Package, surface: Surface, checks: Checks) {
-    this.pkg = pkg;
-    this.surface = surface;
-    this.checks = checks;
+  constructor(printers: Printers) {
+    this.printers = printers;
   }
 
   decision(decision: Decision): Callable {
-    const { pkg, surface, checks } = this;
+    const { pkg, surface } = this.printers;
     const { inputs, description } = decision;
-    const name = pkg.vocabulary.publicName(decision);
-    const struct = surface.struct(inputs, "input", `${name}Input`, ` holds the inputs of ${name}.`, name);
+    const name = pkg.publicName(decision);
+    const struct = surface.struct(inputs, "input", `${name}Input`, ` holds the inputs of ${name}.`);
     const scope = new Names(OWN, pkg.names);
-    const steps = inputs.map((field, at) => ({
-      local: this.local(scope, field.name),
-      value: checks.check(field, select(atom("in"), `${surface.fields(inputs)[at]}`)),
-    }));
+    const members = surface.fields(inputs);
+    const steps = inputs.map((field, at) => this.checked(field, `in.${members[at]}`, pkg.local(scope, field.name)));
     const text = [
       ...doc(0, description ? `${name}: ${description}` : `${name} answers the decision ${decision.name}.`),
-      this.answer(`${name}(in ${struct})`, decision.func, decision.name, steps),
+      this.typed(`${name}(in ${struct})`, decision.func, steps),
     ];
-    const ask = pkg.helper("answer", atom(name), atom(checks.decoder(inputs, false, struct)), atom("inputs"));
-    return { text: text.join("\n"), key: render(quoted(decision.name)).text, dispatch: line(2, "return ", ask) };
+    const twin = pkg.names.fresh(`evaluate${name}`);
+    return {
+      text: text.join("\n"),
+      json: this.json(`${twin}(in *fields)`, decision.func, this.read(inputs, new Names(OWN, pkg.names))),
+      key: render(quoted(decision.name)).text,
+      dispatch: line(2, "return ", call(twin, pkg.helper("inputsOf", atom("inputs")))),
+    };
   }
 
-  entry({ entry, func: body, readsDocuments }: ValueEntry, { folder, clock }: Bindings): Callable {
-    const { pkg, checks } = this;
-    const name = pkg.vocabulary.publicName(entry);
-    const scope = new Names(OWN, pkg.names);
-    const given = entry.arguments.map((field) => ({ field, parameter: this.local(scope, field.name) }));
-    const parameters = given.map(({ field, parameter }) => `${parameter} ${this.surface.inputType(field)}`);
-    const steps = given.map(({ field, parameter }) => ({
-      local: this.local(scope, `held ${field.name}`),
-      value: checks.check(field, atom(parameter)),
-    }));
-    const options = atom("options");
+  entry(body: ValueEntry, bindings: Bindings): Callable {
+    const { pkg, surface } = this.printers;
+    const { entry } = body;
+    const name = pkg.publicName(entry);
+    const [scope, jsonScope] = [new Names(OWN, pkg.names), new Names(OWN, pkg.names)];
+    const given = entry.arguments.map((field) => ({ field, parameter: pkg.local(scope, field.name) }));
+    const parameters = given.map(({ field, parameter }) => `${parameter} ${surface.inputType(field)}`);
     if (entry.external) parameters.push(`options ...${pkg.use("Option")}`);
-    if (entry.external && clock) {
-      const rule = atom(checks.rule(clock.input.declared, clock.input.name));
-      const value = pkg.helper(
-        "clockOf",
-        atom("&err"),
-        options,
-        rule,
-        quoted(clock.input.name),
-        quoted(clock.variable),
-      );
-      steps.push({ local: this.local(scope, clock.input.name), value });
-    }
-    if (readsDocuments && folder) {
-      const value = pkg.helper("folderOf", atom("&err"), options, quoted(folder.variable), quoted(folder.default));
-      steps.push({ local: this.local(scope, "folder"), value });
-    }
+    const steps = [
+      ...given.map(({ field, parameter }) => this.checked(field, parameter, pkg.local(scope, `held ${field.name}`))),
+      ...this.settings(body, bindings, scope, "&err"),
+    ];
     const text = [
       ...doc(0, entry.description ? `${name}: ${entry.description}` : `${name} is the entry point ${entry.name}.`),
-      this.answer(`${name}(${parameters.join(", ")})`, body, entry.name, steps),
+      this.typed(`${name}(${parameters.join(", ")})`, body.func, steps),
     ];
-    return { text: text.join("\n"), key: render(quoted(entry.name)).text, dispatch: this.dispatch(entry, given) };
+    const twin = pkg.names.fresh(`call${name}`);
+    const read = [...this.read(entry.arguments, jsonScope), ...this.settings(body, bindings, jsonScope, "&in.err")];
+    const values = pkg.helper("argumentsOf", atom("arguments"), ...entry.arguments.map((field) => quoted(field.name)));
+    return {
+      text: text.join("\n"),
+      json: this.json(`${twin}(in *fields${entry.external ? ", options []Option" : ""})`, body.func, read),
+      key: render(quoted(entry.name)).text,
+      dispatch: line(2, "return ", call(twin, values, ...(entry.external ? [atom("options")] : []))),
+    };
   }
 
-  private dispatch(entry: Entry, given: readonly { field: Field; parameter: string }[]): string {
-    const { pkg } = this;
-    const args = [...given.map(({ parameter }) => parameter), ...(entry.external ? ["options..."] : [])];
-    return [
-      `\t\tvar values [${given.length}]jsonValue`,
-      line(2, "err := ", pkg.helper("decodeArguments", atom("arguments"), atom("values[:]"))),
-      ...given.map(({ field, parameter }, at) =>
-        line(2, `${parameter} := `, this.checks.decode(field, atom(`values[${at}]`))),
-      ),
-      "\t\tif err != nil {\n\t\t\treturn nil, err\n\t\t}",
-      line(2, "return ", pkg.helper("encodeResult", call(pkg.vocabulary.publicName(entry), ...args.map(atom)))),
-    ].join("\n");
+  private checked(field: Field, given: string, local: string): Step {
+    const lines = this.printers.checks.field(field, given, { name: local, declares: true, depth: 1 });
+    return lines[0] === `\t${local} := ${given}` ? { local: given, lines: [] } : { local, lines };
   }
 
-  private answer(head: string, body: Func, hint: string, steps: { local: string; value: Go }[]): string {
-    const held = call(this.pkg.functionName(body), ...steps.map(({ local }) => atom(local)));
-    return func(`${head} (result ${this.surface.type(body.result, "result", hint)}, err error)`, [
-      ...steps.map(({ local, value }) => line(1, `${local} := `, value)),
-      ...(steps.length > 0 ? ["\tif err != nil {\n\t\treturn result, err\n\t}"] : []),
-      ...(mayBeTooLarge(body.result) ? [`\tdefer ${this.pkg.use("refuseTooLarge")}(&err)`] : []),
-      // gofmt indents the lines of a long result differently when another follows it.
-      line(1, "result = ", this.surface.give(held, body.result, hint)),
-      "\treturn result, nil",
+  private read(fields: readonly Field[], scope: Names): Step[] {
+    return fields.map((field) => this.step(scope, field.name, this.printers.readers.field(field)));
+  }
+
+  private step(scope: Names, words: string, value: Go): Step {
+    const local = this.printers.pkg.local(scope, words);
+    return { local, lines: [line(1, `${local} := `, value)] };
+  }
+
+  /** The time and the folder, if the entry point takes them. */
+  private settings(
+    { entry, readsDocuments }: ValueEntry,
+    { folder, clock }: Bindings,
+    scope: Names,
+    first: string,
+  ): Step[] {
+    const { pkg, checks } = this.printers;
+    const common = [atom(first), atom("options")];
+    const steps: Step[] = [];
+    if (entry.external && clock) {
+      const { input, variable } = clock;
+      const rule = atom(`&${checks.rule(input.declared)}`);
+      steps.push(
+        this.step(scope, input.name, pkg.helper("clockOf", ...common, rule, quoted(input.name), quoted(variable))),
+      );
+    }
+    if (readsDocuments && folder) {
+      const value = pkg.helper("folderOf", ...common, quoted(folder.variable), quoted(folder.default));
+      steps.push(this.step(scope, "folder", value));
+    }
+    return steps;
+  }
+
+  private typed(head: string, body: Func, steps: readonly Step[]): string {
+    const { surface, results } = this.printers;
+    const { result } = body;
+    return func(`${head} (result ${surface.type(result, "result")}, err error)`, [
+      ...steps.flatMap(({ lines }) => lines),
+      ...(steps.some(({ lines }) => lines.some((one) => one.includes("&err")))
+        ? [ifBlock(1, "err != nil", ["\t\treturn result, err"])]
+        : []),
+      ...this.ending(results.give(this.asked(body, steps), result), mayBeUnheld(result)),
     ]);
   }
 
-  private local(scope: Names, name: string): string {
-    return this.pkg.local(scope, camelCase(name));
+  private json(head: string, body: Func, steps: readonly Step[]): string {
+    const written = this.printers.results.write(this.asked(body, steps), body.result);
+    return func(`${head} (result json.RawMessage, err error)`, [
+      ...steps.flatMap(({ lines }) => lines),
+      ifBlock(1, "in.err != nil", ["\t\treturn nil, in.err"]),
+      ...this.ending(call("[]byte", written), mayBeTooLarge(body.result)),
+    ]);
+  }
+
+  private asked(body: Func, steps: readonly Step[]): Go {
+    return call(this.printers.pkg.functionName(body), ...steps.map(({ local }) => atom(local)));
+  }
+
+  private ending(result: Go, mayFail: boolean): string[] {
+    const returned = line(1, "return ", result, ", nil");
+    return [
+      ...(mayFail ? [`\tdefer ${this.printers.pkg.use("refuseUnheld")}(&err)`] : []),
+      // gofmt indents the lines of a long result differently when another follows it.
+      ...(returned.includes("\n") ? [line(1, "result = ", result), "\treturn result, nil"] : [returned]),
+    ];
   }
 }

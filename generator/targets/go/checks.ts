@@ -1,19 +1,59 @@
 import { constraintCheck } from "../../check/constraints.ts";
-import { perObject } from "../../emit/declarations.ts";
+import { zoneArgument } from "../../emit/temporal.ts";
 import { describeType } from "../../ir/describe.ts";
-import type { Document } from "../../ir/policy.ts";
-import type { Field, RecordType, Type, WideType } from "../../ir/type.ts";
+import {
+  type Field,
+  type ListType,
+  type MapType,
+  type NumberType,
+  notNull,
+  type RecordType,
+  type TextType,
+  type Type,
+  type WideType,
+} from "../../ir/type.ts";
+import { isPlainRecord, unitOf } from "../../ir/zoned.ts";
 import { camelCase, pascalCase } from "../../words.ts";
-import type { Package } from "./package.ts";
-import { isOptional, type Surface } from "./surface.ts";
-import { atom, call, composite, func, type Go, infix, integer, line, quoted, select } from "./syntax.ts";
+import { type Package, STACK_ITEMS } from "./package.ts";
+import { numberForm, omission, type Surface } from "./surface.ts";
+import {
+  atom,
+  call,
+  composite,
+  func,
+  type Go,
+  ifBlock,
+  integer,
+  line,
+  margin,
+  quoted,
+  render,
+  typed,
+} from "./syntax.ts";
 
-const FITS = { "half-even": "halfEven", floor: "cutDown", refuse: "exactly" } as const;
+const EXCESS = { floor: "cutExcess", refuse: "refuseExcess" } as const;
 
-/** Every check leaves its problem in this variable, unless an earlier one is there. */
-const FIRST_ERROR = atom("&err");
+/** Where a checked value goes: a variable that `declares` it, or a field or item that is still zero. */
+export interface Place {
+  readonly name: string;
+  readonly declares: boolean;
+  readonly depth: number;
+  /** Where the check leaves its problem, unless an earlier one is there, if that is not in `err`. */
+  readonly first?: string;
+}
 
-/** Prints the code that decodes and checks what callers give, and turns it into what the policy holds. */
+type Settings = Readonly<Record<string, Go | undefined>>;
+
+export function wanted(type: Type): Go {
+  const text = describeType(type);
+  return /^[ -_a-~]*$/.test(text) && /["\\]/.test(text) ? atom(`\`${text}\``) : quoted(text);
+}
+
+/** Whether the type has a `rule`, which checks both a caller's value and JSON. */
+export const hasRule = (type: Type): boolean =>
+  !(type.kind === "boolean" || "item" in type || isPlainRecord(type) || (type.kind === "text" && type.values));
+
+/** Prints the code that checks what callers give, and turns it into what the policy holds. */
 export class Checks {
   private readonly pkg: Package;
   private readonly surface: Surface;
@@ -23,132 +63,175 @@ export class Checks {
     this.surface = surface;
   }
 
-  /** The name of the `rule` for this type. */
-  readonly rule = perObject((type: Type, hint: string): string => {
-    const name = this.pkg.vocabulary.checkWords(type, hint);
-    const [unchecked, check] = [this.notNullRule(type, hint), constraintCheck(type)];
-    const present = check
-      ? this.pkg.helper("constrainedRule", unchecked, atom(this.pkg.functionName(check)))
-      : unchecked;
-    const code = type.nullable ? this.pkg.helper("orNull", present) : present;
-    const write = (rule: string): string => line(0, `var ${rule} = `, code);
-    return this.pkg.checks.once(write(""), `${camelCase(name)}Rule`, write);
-  });
-
-  /** Turns a field as callers give it into what the policy holds. */
-  check(field: Field, given: Go): Go {
-    const { name, declared, fallback = null, type } = field;
-    const method = (suffix: string, ...more: Go[]): Go =>
-      call(`${this.rule(declared, name)}.check${suffix}`, FIRST_ERROR, quoted(name), given, ...more);
-    if (!isOptional(field)) return method("");
-    if (fallback === null) return method("OrNull");
-    const shared = typeof fallback === "object";
-    return method(
-      "Or",
-      shared ? this.pkg.constant(fallback, type, `default ${name}`) : this.pkg.value(fallback, type, name),
-    );
-  }
-
-  /** Turns a field's JSON, which may be absent, into what callers give. */
-  decode(field: Field, json: Go): Go {
-    const method = field.fallback === undefined ? "decode" : isOptional(field) ? "decodeOptional" : "decodeOrNull";
-    return call(`${this.rule(field.declared, field.name)}.${method}`, FIRST_ERROR, quoted(field.name), json);
-  }
-
-  /** The name of a function that decodes a JSON object into the public struct `struct`. */
-  decoder(fields: readonly Field[], closed: boolean, struct: string): string {
-    const names = this.surface.fields(fields);
-    const keys = fields.map(({ name }) => quoted(name));
-    const body = [
-      `\tvar fields [${fields.length}]jsonValue`,
-      line(1, "err = ", this.pkg.helper("pickFields", atom("value"), atom("fields[:]"), atom(String(closed)), ...keys)),
-      ...fields.map((field, at) => line(1, `given.${names[at]} = `, this.decode(field, atom(`fields[${at}]`)))),
-      "\treturn given, err",
+  /** The statements that put a field, as callers give it, in its place. */
+  field(field: Field, given: string, place: Place): string[] {
+    const { declared, fallback, type } = field;
+    const { name, declares, depth } = place;
+    const key = quoted(field.name);
+    const omitted = omission(field);
+    if (omitted === undefined || omitted === "zero") return this.value(declared, key, given, place);
+    if (fallback === null) return this.unlessNil(declared, key, given, place);
+    const inner = { name, declares: false, depth: depth + 1 };
+    const present = [
+      ...(declared.nullable ? [`${margin(depth + 1)}${name} = ${this.pkg.held(type)}{}`] : []),
+      ...this.value(declared, key, omitted === "pointer" ? `*${given}` : given, inner),
     ];
-    const write = (name: string): string => func(`${name}(value jsonValue) (given ${struct}, err error)`, body);
-    return this.pkg.checks.once(write(""), `decode${struct}`, write);
+    return [
+      line(
+        depth,
+        `${name} ${declares ? ":=" : "="} `,
+        (declares ? typed : (code: Go) => code)(this.pkg.fallback(field)),
+      ),
+      ifBlock(depth, `${given} != ${omitted === "unset" && declared.kind === "text" ? '""' : "nil"}`, present),
+    ];
   }
 
-  /** The name of a function `(folder, key?)` that reads the document. */
-  readonly document = perObject(({ name, file, keyed, within, content, modifiedField, type }: Document): string => {
-    const { pkg } = this;
-    const only = (text: Go | undefined): Go => (text ? composite("[]string", [{ value: text }]) : atom("nil"));
-    const modified = content.kind === "record" && modifiedField !== undefined && content.fields[modifiedField];
-    const takesKey = keyed || within.length > 0;
-    const read = pkg.helper(
-      "readDocument",
-      infix("+", [atom("folder"), quoted(`/${file}`)]),
-      atom(this.rule(content, name)),
-      only(takesKey ? atom("key") : undefined),
-      only(modified ? quoted(modified.name) : undefined),
-      ...within.map(quoted),
-    );
-    const value = content.nullable ? select(atom("value"), "value") : atom("value");
-    const hint = `${name} document`;
-    const body = [
-      line(1, "state, value, path, problem := ", read),
-      line(1, "return ", pkg.record(type, hint, [atom("state"), value, atom("path"), atom("problem")])),
-    ];
-    const write = (reader: string): string =>
-      func(`${reader}(${takesKey ? "folder, key" : "folder"} string) ${pkg.held(type, hint)}`, body);
-    return pkg.checks.once(write(""), `read${pascalCase(name)}`, write);
-  });
+  private value(type: Type, key: Go, given: string, place: Place): string[] {
+    if (type.nullable) return this.unlessNil(type, key, given, place);
+    const held = this.checked(type, key, given, place);
+    return [line(place.depth, `${place.name} ${place.declares ? ":=" : "="} `, held)];
+  }
 
-  private notNullRule(type: Type, hint: string): Go {
-    const { pkg } = this;
-    const wanted = quoted(describeType(type));
-    switch (type.kind) {
-      case "number": {
-        if (type.keyOf) return this.wideRule("keyRule", type.scale, type.keyOf, wanted);
-        const range = [integer(type.min), integer(type.max)];
-        const number =
-          type.scale === 0 && type.excess === "refuse"
-            ? pkg.helper("integerRule", ...range, wanted)
-            : pkg.helper("decimalRule", integer(type.scale), ...range, atom(pkg.use(FITS[type.excess])), wanted);
-        return type.values ? pkg.helper("listedRule", number, ...type.values.map(integer)) : number;
-      }
-      case "wide":
-        return this.wideRule("wideRule", type.scale, type, wanted);
-      case "temporal":
-        return pkg.helper("temporalRule", pkg.parser(type), wanted);
-      case "text":
-        return type.values
-          ? pkg.helper("enumRule", wanted, ...type.values.map(quoted))
-          : pkg.helper("textRule", wanted);
-      case "boolean":
-        return pkg.helper("booleanRule", wanted);
-      case "list":
-      case "map":
-        return pkg.helper(
-          `${type.kind}Rule`,
-          atom(this.rule(type.item, `${hint} item`)),
-          integer(type.maxItems),
-          wanted,
-        );
-      case "record": {
-        if (type.zoning) return pkg.helper("temporalRule", pkg.parser(type), wanted);
-        const struct = this.surface.type(type, "input", hint).replace("*", "");
-        const decoder = this.decoder(type.fields, type.closed, struct);
-        return pkg.helper("recordRule", atom(decoder), atom(this.holder(type, hint, struct)), wanted);
-      }
+  private unlessNil(type: Type, key: Go, given: string, place: Place): string[] {
+    const { name, declares, depth } = place;
+    const held = this.pkg.some(this.checked(type, key, `*${given}`, place));
+    return [
+      ...(declares ? [`${margin(depth)}var ${name} ${this.pkg.held({ ...type, nullable: true })}`] : []),
+      ifBlock(depth, `${given} != nil`, [line(depth + 1, `${name} = `, held)]),
+    ];
+  }
+
+  /** The copy of a list that is an input by itself starts on the stack. */
+  private checked(type: Type, key: Go, given: string, { first = "&err", declares }: Partial<Place>): Go {
+    if (type.kind === "boolean") return atom(given);
+    const args = [atom(first), key, atom(isPlainRecord(type) ? `&${given}`.replace("&*", "") : given)];
+    if (type.kind === "list" && this.isCopied(type)) {
+      const room = call("make", atom(this.pkg.heldNotNull(type)), integer(Math.min(type.maxItems, STACK_ITEMS)));
+      args.push(declares ? room : atom("nil"));
     }
+    return call(this.checker(type), ...args);
   }
 
-  private wideRule(rule: string, scale: number, { min, max }: WideType, wanted: Go): Go {
-    const { pkg } = this;
-    const end = (bound: number): Go =>
-      Number.isFinite(bound) ? atom(String(bound)) : pkg.standard("math", "Inf", integer(Math.sign(bound)));
-    return pkg.helper(rule, integer(scale), end(min), end(max), wanted);
+  /** A list that is held as it is given needs no copy, as the policy changes none and gives none back. */
+  private isCopied(type: ListType): boolean {
+    return this.surface.notNull(type, "input") !== this.pkg.heldNotNull(type);
   }
 
-  private holder(type: RecordType, hint: string, struct: string): string {
-    const [given, held] = [this.surface.fields(type.fields), this.pkg.fields(type.fields)];
-    const record = this.pkg.recordStruct(type, hint);
-    const body = type.fields.map((field, at) =>
-      line(1, `held.${held[at]} = `, this.check(field, select(atom("given"), `${given[at]}`))),
+  /** The function `(first, key, given)` for a value that is not null. Its message says whether null would do. */
+  checker(type: Type): string {
+    if (hasRule(type)) return `${this.rule(type)}.check`;
+    const words = this.pkg.words.reader(type.kind === "record" ? notNull(type) : type);
+    return this.pkg.conversions.once(`check ${words}`, `check${pascalCase(words)}`, (name) => {
+      const held = this.pkg.heldNotNull(type);
+      const room = type.kind === "list" && this.isCopied(type) ? `, room ${held}` : "";
+      const head = `${name}(first *error, key string, given ${type.kind === "record" ? "*" : ""}${this.surface.notNull(type, "input")}${room})`;
+      if (type.kind === "record") return func(`${head} (held ${held})`, this.record(type));
+      if (type.kind === "text") return func(`${head} ${held}`, this.enumeration(type));
+      return func(`${head} ${held}`, type.kind === "list" ? this.list(type) : this.map(type as MapType));
+    });
+  }
+
+  /** The test of a type's own constraints, if it has any. */
+  fits(type: Type): Go | undefined {
+    const check = constraintCheck(type);
+    return check && atom(this.pkg.functionName(check));
+  }
+
+  private unfit(depth: number, type: Type): string {
+    return line(depth, "", this.pkg.helper("unfit", atom("first"), atom("key"), wanted(type)));
+  }
+
+  private enumeration(type: TextType): string[] {
+    return [ifBlock(1, "!given.Valid()", [this.unfit(2, type)]), "\treturn string(given)"];
+  }
+
+  private record({ fields }: RecordType): string[] {
+    const [given, held] = [this.surface.fields(fields), this.pkg.fields(fields)];
+    return [
+      "\tvar err error",
+      ...fields.flatMap((field, at) =>
+        this.field(field, `given.${given[at]}`, { name: `held.${held[at]}`, declares: false, depth: 1 }),
+      ),
+      ifBlock(1, "err != nil", [`\t\t${this.pkg.use("refuseWithin")}(first, key, err)`]),
+      "\treturn held",
+    ];
+  }
+
+  private list(type: ListType): string[] {
+    const { item } = type;
+    const [fits, isCopied] = [this.fits(type), this.isCopied(type)];
+    const held = isCopied ? "held" : "given";
+    const each = isCopied
+      ? this.value(item, quoted(""), "given[index]", { name: "held[index]", declares: false, depth: 2 })
+      : [line(2, "", this.checked(item, quoted(""), "given[index]", {}))];
+    const refusal = [`\t\t\t${this.pkg.use("refuseItem")}(first, key, index, err)`, "\t\t\treturn nil"];
+    const loop = [
+      "\tfor index := range given {",
+      "\t\tvar err error",
+      ...each,
+      ifBlock(2, "err != nil", refusal),
+      "\t}",
+    ];
+    return [
+      ifBlock(1, `len(given) > ${render(integer(type.maxItems)).text}`, [this.unfit(2, type), "\t\treturn nil"]),
+      ...(isCopied ? [`\theld := ${this.pkg.use("sized")}(room, len(given))`] : []),
+      ...(isCopied || item.kind !== "boolean" ? loop : []),
+      ...(fits ? [ifBlock(1, `!${render(fits).text}(${held})`, [this.unfit(2, type)])] : []),
+      `\treturn ${held}`,
+    ];
+  }
+
+  private map(type: MapType): string[] {
+    const { item: of } = type;
+    const words = this.pkg.words.reader(of);
+    const write = (name: string): string => {
+      const signature = `(first *error, key string, given ${this.surface.type(of, "input")}) (held ${this.pkg.held(of)})`;
+      const body = this.value(of, atom("key"), "given", { name: "held", declares: false, depth: 1, first: "first" });
+      return func(name + signature, [...body, "\treturn held"]);
+    };
+    const fitsAsItIs = !of.nullable && (hasRule(of) || of.kind === "text");
+    const item = atom(
+      fitsAsItIs
+        ? this.checker(of)
+        : this.pkg.conversions.once(`entry ${words}`, `check${pascalCase(words)}Entry`, write),
     );
-    const write = (name: string): string =>
-      func(`${name}(given ${struct}) (held ${record}, err error)`, [...body, "\treturn held, err"]);
-    return this.pkg.checks.once(write(""), `hold${struct}`, write);
+    const args = [atom("first"), atom("key"), atom("given"), integer(type.maxItems), item, wanted(type)];
+    return [line(1, "return ", this.pkg.helper("checkMap", ...args))];
   }
+
+  /** The name of the variable that says what a scalar of this type has to be. */
+  rule(type: Type): string {
+    const words = this.pkg.words.reader(type);
+    return this.pkg.conversions.once(`rule ${words}`, `${camelCase(words)}Rule`, (name) => {
+      const [kind, settings] = this.settings(type);
+      const items = Object.entries({ ...settings, wanted: wanted(type) }).flatMap(([key, value]) =>
+        value ? [{ key, value }] : [],
+      );
+      return line(0, `var ${name} = `, composite(this.pkg.use(`${kind}Input`), items));
+    });
+  }
+
+  private settings(type: Type): [kind: string, Settings] {
+    if (type.kind === "text") return ["text", { fits: this.fits(type) }];
+    if (type.kind === "number") return type.keyOf ? ["key", ends(type.scale, type.keyOf)] : this.number(type);
+    if (type.kind === "wide") return [type.measured ? "wide" : "wideDecimal", ends(type.scale, type)];
+    const [zones] = zoneArgument(type).map(({ value, type: of, name }) => this.pkg.constant(value, of, name));
+    return [`${unitOf(type)}`, { zones }];
+  }
+
+  private number(type: NumberType): [kind: string, Settings] {
+    const form = numberForm(type, "input");
+    const range = { min: integer(type.min), max: integer(type.max) };
+    const fits = type.values ? this.pkg.helper("oneOf", ...type.values.map(integer)) : this.fits(type);
+    if (form === "int64" && !fits) return ["integer", range];
+    const excess = type.excess === "half-even" ? undefined : atom(EXCESS[type.excess]);
+    const kind = { int64: "chosen", float64: "float", Decimal: "decimal" }[form];
+    return [kind, { scale: integer(type.scale), ...range, excess, fits }];
+  }
+}
+
+function ends(scale: number, { min, max }: WideType): Settings {
+  const end = (bound: number): Go =>
+    Number.isFinite(bound) ? atom(String(bound)) : call("math.Inf", integer(Math.sign(bound)));
+  return { scale: integer(scale), min: end(min), max: end(max) };
 }

@@ -1,18 +1,22 @@
-import renderPolicy from "../../../templates/go/policy.hbs";
-import renderSupport from "../../../templates/go/support.hbs";
-import renderTest from "../../../templates/go/test.hbs";
+import renderDispatch from "../../../templates/go/dispatch.hbs";
+import renderFile from "../../../templates/go/file.hbs";
 import { banner } from "../../emit/banner.ts";
+import { HASH_COMMENT, policyHash } from "../../emit/hash.ts";
 import { outline } from "../../emit/outline.ts";
 import type { OutputFile, Target } from "../../emit/target.ts";
 import type { Policy } from "../../ir/policy.ts";
 import type { Program } from "../../lower/program.ts";
 import { Api } from "./api.ts";
 import { Checks } from "./checks.ts";
+import { Enums } from "./enums.ts";
+import { importsOf, LIBRARY, TEST_LIBRARY } from "./library.ts";
 import { moduleFiles } from "./module.ts";
-import { importsOf, KEYWORDS, LIBRARY, Package } from "./package.ts";
+import { KEYWORDS, Package } from "./package.ts";
 import { printProcedure } from "./procedures.ts";
+import { Readers } from "./readers.ts";
+import { Results } from "./results.ts";
 import { Surface } from "./surface.ts";
-import { doc } from "./syntax.ts";
+import { doc, func } from "./syntax.ts";
 import { Terms } from "./terms.ts";
 
 export const folderName = (policy: Policy): string => policy.name.replaceAll("-", "");
@@ -24,11 +28,13 @@ function packageName(policy: Policy): string {
 
 function emit(program: Program): OutputFile[] {
   const { policy } = program;
-  const pkg = new Package(policy);
-  const surface = new Surface(pkg);
+  const pkg = new Package(program);
+  const enums = new Enums(pkg, policy);
+  const surface = new Surface(pkg, enums);
   const checks = new Checks(pkg, surface);
-  const api = new Api(pkg, surface, checks);
-  const terms = new Terms(pkg, checks);
+  const readers = new Readers(pkg, checks);
+  const api = new Api({ pkg, surface, checks, readers, results: new Results(pkg, surface) });
+  const terms = new Terms(pkg, readers);
 
   const { entries: bodies, procedures } = outline(program);
   const rules = procedures.map((procedure) => printProcedure(pkg, terms, procedure));
@@ -36,26 +42,38 @@ function emit(program: Program): OutputFile[] {
   const entries = bodies.map((entry) => api.entry(entry, policy.bindings));
   const external = bodies.some(({ entry }) => entry.external);
   if (external) for (const option of ["WithFolder", "WithTime", "WithEpoch"]) pkg.use(option);
+  const publicTypes = [...pkg.publicTypes.texts, ...enums.texts()];
 
-  const { texts: helpers } = LIBRARY.select(pkg.used);
-  const common = { banner: banner(policy), policyName: policy.name, packageName: packageName(policy), external };
-  const summary = `Package ${common.packageName} holds the ${policy.name} policy. ${policy.description ?? ""}`;
-  const code = renderPolicy({
-    ...common,
-    doc: doc(0, summary).join("\n"),
-    imports: importsOf([...pkg.used].join(" ")),
-    publicTypes: pkg.publicTypes.texts,
-    entries,
-    decisions,
-    rules,
-    declarations: [pkg.records, pkg.constants, pkg.checks, pkg.results].flatMap(({ texts }) => texts),
-  });
-  const imports = importsOf(helpers.join("\n").replace(/^\s*\/\/.*/gm, ""));
-  const folder = `go/${folderName(policy)}`;
+  const name = packageName(policy);
+  const file = (base: string, parts: readonly string[], summary = ""): OutputFile => {
+    const code = parts.map((part) => part.trim()).join("\n\n");
+    const view = { banner: banner(policy), doc: doc(0, summary), packageName: name, imports: importsOf(code), code };
+    return { path: `go/${folderName(policy)}/${base}.go`, text: renderFile(view) };
+  };
+  const runner = external ? "runAnyFixture" : "runDecisionFixture";
+  const callables = [...entries, ...decisions];
   return [
-    { path: `${folder}/policy.go`, text: code },
-    { path: `${folder}/support.go`, text: renderSupport({ ...common, imports, helpers }) },
-    { path: `${folder}/policy_test.go`, text: renderTest(common) },
+    file(
+      "policy",
+      [
+        `// PolicyHash: ${HASH_COMMENT}\nconst PolicyHash = "${policyHash(policy)}"`,
+        ...callables.map(({ text }) => text),
+        ...publicTypes,
+        "// The rules. A number is held as a count of its last decimal place.",
+        ...[...rules, ...pkg.records.texts, ...pkg.constants.texts],
+      ],
+      `Package ${name} holds the ${policy.name} policy. ${policy.description ?? ""}`,
+    ),
+    file("convert", ["// The checks of a caller's values, and the making of results.", ...pkg.conversions.texts]),
+    file("json", [
+      renderDispatch({ decisions, entries, external }),
+      ...[...surface.marshalers, ...callables.map(({ json }) => json), ...pkg.codecs.texts],
+    ]),
+    file("support", LIBRARY.select(external ? [...pkg.used, "quote"] : pkg.used).texts),
+    file("policy_test", [
+      func("TestFixtures(t *testing.T)", [`\trunFixtures(t, "../../fixtures/${policy.name}.jsonl", ${runner})`]),
+      ...TEST_LIBRARY.select(["runFixtures", runner]).texts,
+    ]),
   ];
 }
 

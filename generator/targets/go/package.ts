@@ -1,40 +1,24 @@
-import containers from "../../../templates/go/containers.hbs";
-import documents from "../../../templates/go/documents.hbs";
-import inputs from "../../../templates/go/inputs.hbs";
-import json from "../../../templates/go/json.hbs";
-import scalars from "../../../templates/go/scalars.hbs";
-import temporal from "../../../templates/go/temporal.hbs";
-import text from "../../../templates/go/text.hbs";
-import values from "../../../templates/go/values.hbs";
-import wide from "../../../templates/go/wide.hbs";
 import { Declarations, perObject } from "../../emit/declarations.ts";
-import { LIBRARY_VIEW, Library } from "../../emit/library.ts";
 import { Names } from "../../emit/names.ts";
-import { Vocabulary } from "../../emit/outline.ts";
-import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
-import type { Func, Policy } from "../../ir/policy.ts";
-import { type Field, notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
+import type { Decision, Entry, Func } from "../../ir/policy.ts";
+import type { Field, RecordType, Type, Value } from "../../ir/type.ts";
 import { asWidened, wideSpelling } from "../../ir/wide.ts";
+import type { Program } from "../../lower/program.ts";
 import { camelCase, pascalCase } from "../../words.ts";
+import { IMPORT_NAMES, LIBRARY, TEST_LIBRARY } from "./library.ts";
 import { atom, call, composite, type Go, integer, isUntyped, line, quoted, struct, typed } from "./syntax.ts";
 
 export const KEYWORDS =
   `break case chan const continue default defer else fallthrough for func go goto if import interface
   map package range return select struct switch type var`.split(/\s+/);
 
-/** Go's own names that generated code relies on, and those that the templates declare or import. */
+/** Go's own names that generated code relies on, and those that the templates declare. */
 const GLOBALS =
-  `any append bool byte comparable error false float64 init int int64 len main make new nil panic recover rune string true uint64
-  Call Evaluate TestFixtures filepath testing
-  fixture fixtureFile loadFixtures runFixture decodeForComparison`.split(/\s+/);
+  `any append bool byte comparable error false float64 init int int16 int64 len main make new nil panic recover rune
+  string true uint uint32 uint64 Call Evaluate PolicyHash TestFixtures`.split(/\s+/);
 
-const IMPORTS =
-  "bytes encoding/json errors fmt math math/big math/bits os reflect regexp sort strconv strings syscall time unicode/utf16 unicode/utf8";
-const importName = (path: string): string => path.slice(path.indexOf("/") + 1);
-
-/** The standard packages that some code refers to. */
-export const importsOf = (code: string): string[] =>
-  IMPORTS.split(" ").filter((path) => new RegExp(`(?<![\\w.])${importName(path)}\\.`).test(code));
+/** A list of up to this many items is made on the stack where it can be. */
+export const STACK_ITEMS = 16;
 
 /** A distinct name for each field, in order. */
 export function fieldNames(fields: readonly Field[], spell: (name: string) => string): string[] {
@@ -47,38 +31,50 @@ class PackageNames extends Names {
   readonly locals = new Set<string>();
 
   override fresh(wanted: string): string {
-    const name = super.fresh(wanted);
-    return this.locals.has(name) ? this.fresh(wanted) : name;
+    return super.fresh(this.locals.has(wanted) || this.has(wanted) ? this.aside(wanted) : wanted);
+  }
+
+  private aside(wanted: string): string {
+    return this.locals.has(wanted) || this.has(wanted) ? this.aside(`${wanted}_`) : wanted;
   }
 }
 
-export const LIBRARY = new Library(
-  [inputs, scalars, containers, json, values, wide, text, temporal, documents]
-    .map((render) => render(LIBRARY_VIEW))
-    .join("\n"),
-  /^(?:func \(\w+ \*?(\w+)|(?:func|type|var|const) (\w+))/m,
-  /^\s*\/\/.*/gm,
-);
-
 /** One generated package: its names, and the declarations that its code has asked for. */
 export class Package {
-  readonly names = new PackageNames([...KEYWORDS, ...GLOBALS, ...IMPORTS.split(" ").map(importName), ...LIBRARY.names]);
-  readonly vocabulary: Vocabulary;
-  /** The helpers that the policy's own file uses, and the standard packages, each with a dot. */
-  readonly used = new Set(["InputError", "Ptr", "json."]);
+  readonly names = new PackageNames([
+    ...KEYWORDS,
+    ...GLOBALS,
+    ...IMPORT_NAMES,
+    ...LIBRARY.names,
+    ...TEST_LIBRARY.names,
+  ]);
+  readonly words: Program["words"];
+  /** The helpers that the policy's own files use. */
+  readonly used = new Set(["InputError", "Ptr"]);
   readonly publicTypes = new Declarations(this.names);
   readonly records = new Declarations(this.names);
   readonly constants = new Declarations(this.names);
-  readonly checks = new Declarations(this.names);
-  readonly results = new Declarations(this.names);
+  /** What takes a caller's values in, and gives results out. */
+  readonly conversions = new Declarations(this.names);
+  /** The same for JSON. */
+  readonly codecs = new Declarations(this.names);
+  private readonly publicNames = new Map<Decision | Entry, string>();
 
-  constructor(policy: Policy) {
-    this.vocabulary = new Vocabulary(policy, this.names, pascalCase, "Go");
+  constructor({ policy, words }: Program) {
+    this.words = words;
+    for (const owner of [...policy.bindings.entries.filter(({ value }) => value), ...policy.decisions]) {
+      this.publicNames.set(owner, this.names.claim(pascalCase(owner.name), owner, "Go"));
+    }
+  }
+
+  publicName(owner: Decision | Entry): string {
+    return this.publicNames.get(owner) as string;
   }
 
   /** A name in a function's `scope`. */
-  local(scope: Names, wanted: string): string {
-    const name = scope.fresh(this.names.has(wanted) ? `${wanted}Value` : wanted);
+  local(scope: Names, words: string): string {
+    const wanted = camelCase(words);
+    const name = scope.fresh(scope.has(wanted) ? `${wanted}Value` : wanted);
     this.names.locals.add(name);
     return name;
   }
@@ -92,38 +88,33 @@ export class Package {
     return call(this.use(name), ...args);
   }
 
-  standard(packageName: string, name: string, ...args: Go[]): Go {
-    return call(this.use(`${packageName}.`) + name, ...args);
-  }
-
   /** Functions and types take a prefix or suffix, so that the plain names are left for variables. */
-  readonly functionName = perObject((func: Func): string =>
-    this.names.fresh(`decide${pascalCase(this.vocabulary.functionWords(func))}`),
-  );
+  readonly functionName = perObject((func: Func): string => {
+    const words = this.words.func(func);
+    return this.names.fresh(func.routine && words.includes(" ") ? camelCase(words) : `decide${pascalCase(words)}`);
+  });
 
   readonly fields = perObject((fields: readonly Field[]): string[] => fieldNames(fields, camelCase));
 
-  recordStruct(type: RecordType, hint: string): string {
-    return type.zoning ? this.use("zoned") : this.ownStruct(type, hint);
-  }
-
-  private readonly ownStruct = perObject((type: RecordType, hint: string): string =>
-    this.records.once(shapeOf(notNull(type)), `${camelCase(this.vocabulary.typeWords(type, hint))}Record`, (name) => {
+  recordStruct(type: RecordType): string {
+    if (type.zoning) return this.use("zoned");
+    const words = this.words.held(type);
+    return this.records.once(words, `${camelCase(words)}Record`, (name) => {
       const names = this.fields(type.fields);
       return struct(
         name,
-        type.fields.map((field, at) => ({ name: names[at] ?? "", type: this.held(field.type, field.name) })),
+        type.fields.map((field, at) => ({ name: names[at] ?? "", type: this.held(field.type) })),
       );
-    }),
-  );
+    });
+  }
 
   /** The Go type of a value as the policy's functions hold it. */
-  held(type: Type, hint: string): string {
-    const present = this.heldNotNull(type, hint);
+  held(type: Type): string {
+    const present = this.heldNotNull(type);
     return type.nullable ? `${this.use("nullable")}[${present}]` : present;
   }
 
-  private heldNotNull(type: Type, hint: string): string {
+  heldNotNull(type: Type): string {
     switch (type.kind) {
       case "number":
       case "temporal":
@@ -135,11 +126,11 @@ export class Package {
       case "boolean":
         return "bool";
       case "list":
-        return `[]${this.held(type.item, `${hint} item`)}`;
+        return `[]${this.held(type.item)}`;
       case "map":
-        return `map[string]${this.held(type.item, `${hint} item`)}`;
+        return `map[string]${this.held(type.item)}`;
       case "record":
-        return this.recordStruct(type, hint);
+        return this.recordStruct(type);
     }
   }
 
@@ -147,28 +138,28 @@ export class Package {
     return this.helper("some", typed(value));
   }
 
-  record(type: RecordType, hint: string, values: readonly Go[]): Go {
+  record(type: RecordType, values: readonly Go[]): Go {
     const names = this.fields(type.fields);
     const items = values.map((value, at) => ({ key: names[at], value }));
-    return composite(this.recordStruct(type, hint), items);
+    return composite(this.recordStruct(type), items);
   }
 
   /** A list or map. The type of a record within it goes without saying. */
-  collection(type: Type, hint: string, values: readonly Go[], keys?: readonly string[]): Go {
+  collection(type: Type, values: readonly Go[], keys?: readonly string[]): Go {
     const items = values.map((value, at) => ({
       key: keys?.[at],
       value: value.kind === "composite" ? { ...value, type: "" } : value,
     }));
-    return composite(this.heldNotNull(type, hint), items);
+    return composite(this.heldNotNull(type), items);
   }
 
-  value(value: Value, type: Type, hint: string): Go {
-    if (value === null) return composite(this.held(type, hint), []);
-    const present = this.presentValue(value, type, hint);
+  value(value: Value, type: Type): Go {
+    if (value === null) return composite(this.held(type), []);
+    const present = this.presentValue(value, type);
     return type.nullable ? this.some(present) : present;
   }
 
-  private presentValue(value: NonNullable<Value>, type: Type, hint: string): Go {
+  private presentValue(value: NonNullable<Value>, type: Type): Go {
     if (typeof value === "boolean") return atom(String(value));
     if (typeof value === "number") return integer(value);
     if (typeof value === "bigint") {
@@ -180,26 +171,27 @@ export class Package {
     if (typeof value === "string") return quoted(value);
     const all = [...value.values()];
     if (type.kind === "record") {
-      const fields = type.fields.map((field, at) => this.value(all[at] ?? null, field.type, field.name));
-      return this.record(type, hint, fields);
+      const fields = type.fields.map((field, at) => this.value(all[at] ?? null, field.type));
+      return this.record(type, fields);
     }
-    const items = all.map((item) => this.value(item, "item" in type ? type.item : type, `${hint} item`));
+    const items = all.map((item) => this.value(item, "item" in type ? type.item : type));
     const keys = value instanceof Map ? [...value.keys()].map((key) => line(0, "", quoted(key))) : undefined;
-    return this.collection(type, hint, items, keys);
-  }
-
-  /** The function from text to a date, time or duration. */
-  parser(type: Type): Go {
-    const [zones] = zoneArgument(type).map(({ value, type: of, name }) => this.constant(value, of, name));
-    return zones ? this.helper("zonedInstantParser", zones) : atom(this.use(`parse${pascalCase(spellingOf(type))}`));
+    return this.collection(type, items, keys);
   }
 
   /** A value under a name of its own, made once. */
-  constant(value: Value, type: Type, hint: string): Go {
-    const code = this.value(value, type, hint);
+  constant(value: Value, type: Type, words: string): Go {
+    const code = this.value(value, type);
     const keyword = typeof value === "object" || type.kind === "wide" || type.nullable ? "var" : "const";
     const write = (name: string): string => line(0, `${keyword} ${name} = `, code);
-    const text = this.constants.once(write(keyword === "var" ? "" : hint), `the${pascalCase(hint)}`, write);
+    const text = this.constants.once(write(words), `the${pascalCase(words)}`, write);
     return { kind: "atom", text, untyped: isUntyped(code) };
+  }
+
+  /** What a field holds when it is left out. */
+  fallback(field: Field): Go {
+    const { fallback = null, type } = field;
+    const isLong = typeof fallback === "object" && fallback !== null && [...fallback.values()].length > 0;
+    return isLong ? this.constant(fallback, type, `default ${this.words.field(field)}`) : this.value(fallback, type);
   }
 }

@@ -1,7 +1,9 @@
 import { type Block, branchesOf, withoutElse } from "../../emit/blocks.ts";
-import type { Procedure, Statement } from "../../lower/program.ts";
-import type { Package } from "./package.ts";
-import { atom, call, comment, doc, func, type Go, line, margin, render, typed } from "./syntax.ts";
+import type { Variable } from "../../ir/expr.ts";
+import { notNull, shapeOf, type Type } from "../../ir/type.ts";
+import type { Procedure, Statement, Term } from "../../lower/program.ts";
+import { type Package, STACK_ITEMS } from "./package.ts";
+import { atom, call, comment, doc, func, type Go, infix, integer, line, margin, render, typed } from "./syntax.ts";
 import { FOLDER, type Terms } from "./terms.ts";
 
 /** The head of an `if` or `for` stays on one line, and a bare composite literal's brace would open its block. */
@@ -10,23 +12,59 @@ function head(code: Go): string {
   return code.kind === "composite" && !/^(\[|map\[)/.test(text) ? `(${text})` : text;
 }
 
+type For = Extract<Statement, { kind: "for" }>;
+
+/** Whether no part of a result can be a list of this shape. */
+function staysWithin(result: Type, list: Type): boolean {
+  if (result.kind === "record") return result.fields.every(({ type }) => staysWithin(type, list));
+  return !("item" in result) || (shapeOf(notNull(result)) !== shapeOf(list) && staysWithin(result.item, list));
+}
+
+const isPlace = (term: Term): boolean => term.kind === "variable" || (term.kind === "field" && isPlace(term.of));
+
 export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure): string {
-  const { params, result, name, description } = procedure.func;
-  terms.enter(name, procedure.readsDocuments);
-  const { scope } = terms;
+  const { params, result, description } = procedure.func;
+  terms.enter(procedure.readsDocuments);
+  const types = params.map(({ type }) => pkg.held(type));
   const parameters = params.map(
-    (each) => `${procedure.unused.has(each) ? "_" : scope.variable(each)} ${pkg.held(each.type, each.name)}`,
+    (each, at) =>
+      (procedure.unused.has(each) ? "_" : terms.variable(each)) + (types[at] === types[at + 1] ? "" : ` ${types[at]}`),
   );
   if (procedure.readsDocuments) parameters.push(`${FOLDER} string`);
   const identifier = pkg.functionName(procedure.func);
-  const signature = `${identifier}(${parameters.join(", ")}) ${pkg.held(result, name)}`;
+  const signature = `${identifier}(${parameters.join(", ")}) ${pkg.held(result)}`;
   const lines: string[] = [];
 
   function printBlock(block: Block, depth: number): void {
-    for (const statement of withoutElse(block)) printStatement(statement, depth);
+    const statements = withoutElse(block);
+    for (const [at, statement] of statements.entries()) printStatement(statement, depth, statements[at + 1]);
   }
 
-  function printStatement(statement: Statement, depth: number): void {
+  /** Room for a list that is about to be filled. Go keeps a small one on the stack, unless it is returned. */
+  function emptyList(variable: Variable, next: Statement | undefined): Go | undefined {
+    const { type } = variable;
+    const made = (room: Go): Go => call("make", atom(pkg.held(type)), integer(0), room);
+    if (type.kind !== "list" || type.nullable || type.maxItems === 0) return undefined;
+    if (staysWithin(result, type)) return made(integer(Math.min(type.maxItems, STACK_ITEMS)));
+    const isMapped =
+      next?.kind === "for" && next.body.some((one) => one.kind === "append" && one.variable === variable);
+    return isMapped && isPlace(next.list) ? made(call("len", terms.print(next.list))) : undefined;
+  }
+
+  /** The head of a loop, and its variable that is no int64 yet. Counting, and going through text, need no list. */
+  function loop({ item, index, list }: For): [head: string, narrow?: string | undefined] {
+    const [element, position] = [item && terms.variable(item), index && terms.variable(index)];
+    const [only] = list.kind === "op" ? list.args : [];
+    if (list.kind === "op" && only && element && !position) {
+      if (list.op === "codePoints") return [`_, ${element} := range ${head(terms.print(only))}`, element];
+      if (list.op === "upTo")
+        return [`${element} := int64(0); ${head(infix("<", [atom(element), terms.print(only)]))}; ${element}++`];
+    }
+    const bound = element ? `${position ?? "_"}, ${element} := ` : position ? `${position} := ` : "";
+    return [`${bound}range ${head(terms.print(list))}`, position];
+  }
+
+  function printStatement(statement: Statement, depth: number, next: Statement | undefined): void {
     switch (statement.kind) {
       case "if": {
         const { branches, otherwise } = branchesOf(statement);
@@ -41,31 +79,45 @@ export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure)
       }
       case "declare": {
         const { variable, value } = statement;
-        const type = pkg.held(variable.type, variable.name);
-        const code = value && terms.print(value);
+        const type = pkg.held(variable.type);
+        const isEmpty = value?.kind === "list" && value.args.length === 0 && !statement.mutable;
+        const code = (isEmpty && emptyList(variable, next)) || (value && terms.print(value));
         const zero = !code || (code.kind === "composite" && code.items.length === 0);
-        const local = scope.variable(variable);
+        const local = terms.variable(variable);
         lines.push(zero ? `${margin(depth)}var ${local} ${type}` : line(depth, `${local} := `, typed(code)));
         return;
       }
       case "assign": {
-        const local = scope.variable(statement.variable);
+        const local = terms.variable(statement.variable);
         const code = terms.print(statement.value);
+        const isLocal = (one: Go): boolean => one.kind === "atom" && one.text === local;
+        if (code.kind === "binary" && "+-*".includes(code.operator) && isLocal(code.left))
+          lines.push(line(depth, `${local} ${code.operator}= `, code.right));
         // `go vet` rejects assigning a variable to itself.
-        lines.push(line(depth, `${code.kind === "atom" && code.text === local ? "_" : local} = `, code));
+        else lines.push(line(depth, `${isLocal(code) ? "_" : local} = `, code));
         return;
       }
       case "append": {
-        const local = scope.variable(statement.variable);
+        const local = terms.variable(statement.variable);
         lines.push(line(depth, `${local} = `, call("append", atom(local), terms.print(statement.value))));
         return;
       }
       case "for": {
-        const { item, index, list, body } = statement;
-        const position = index && scope.variable(index);
-        const bound = item ? `${position ?? "_"}, ${scope.variable(item)} := ` : position ? `${position} := ` : "";
-        lines.push(`${margin(depth)}for ${bound}range ${head(terms.print(list))} {`);
-        if (position) lines.push(`${margin(depth + 1)}${position} := int64(${position})`);
+        const { item, list, body } = statement;
+        const [only] = body;
+        if (
+          body.length === 1 &&
+          only?.kind === "append" &&
+          only.value.kind === "variable" &&
+          only.value.variable === item
+        ) {
+          const local = terms.variable(only.variable);
+          lines.push(`${margin(depth)}${local} = append(${local}, ${render(terms.print(list), 2).text}...)`);
+          return;
+        }
+        const [clause, narrow] = loop(statement);
+        lines.push(`${margin(depth)}for ${clause} {`);
+        if (narrow) lines.push(`${margin(depth + 1)}${narrow} := int64(${narrow})`);
         printBlock(body, depth + 1);
         lines.push(`${margin(depth)}}`);
         return;
@@ -77,7 +129,6 @@ export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure)
         lines.push(line(depth, "return ", terms.print(statement.value)));
         return;
       case "comment":
-        scope.row = statement.text;
         lines.push(comment(depth, statement.text));
     }
   }

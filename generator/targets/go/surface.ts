@@ -1,133 +1,149 @@
 import { perObject } from "../../emit/declarations.ts";
-import { type Field, notNull, type RecordType, shapeOf, type Type } from "../../ir/type.ts";
-import { isPlainRecord } from "../../ir/zoned.ts";
+import type { Field, NumberType, RecordType, TemporalUnit, Type, WideType } from "../../ir/type.ts";
+import { unitOf } from "../../ir/zoned.ts";
 import { pascalCase } from "../../words.ts";
+import type { Enums } from "./enums.ts";
 import { fieldNames, type Package } from "./package.ts";
-import { atom, call, composite, doc, func, type Go, integer, line, quoted, render, select, struct } from "./syntax.ts";
+import { doc, func, quoted, render, struct } from "./syntax.ts";
 
 /** Callers give inputs and get results. The two differ where a field may be left out or a number is rounded. */
 export type Side = "input" | "result";
 
-/** A field that has a default, or may be absent but not null, needs a pointer to say that it is left out. */
-export const isOptional = ({ fallback, declared }: Field): boolean =>
-  fallback !== undefined && !(fallback === null && declared.nullable);
+/**
+ * How a caller leaves an input out. Its `zero` value is its default; it is `unset` at a zero value that could mean
+ * nothing else; or it needs a `pointer` for that. Where absent is null, or an error, there is nothing to say.
+ */
+export function omission({ fallback, declared }: Field): "zero" | "unset" | "pointer" | undefined {
+  if (fallback === undefined || (fallback === null && declared.nullable)) return undefined;
+  if (fallback === null || declared.nullable) return "pointer";
+  if ("item" in declared) return [...(fallback as Iterable<unknown>)].length === 0 ? "zero" : "unset";
+  if (declared.kind === "text" && declared.values?.includes("") === false) return "unset";
+  return fallback || unitOf(declared) === "date" ? "pointer" : "zero";
+}
+
+/** A measurement is a float64, as its schema gives it no places. Any other number that may have some is exact. */
+export function numberForm(type: NumberType | WideType, side: Side): "int64" | "float64" | "Decimal" {
+  if (type.kind === "wide") return type.measured ? "float64" : "Decimal";
+  if (type.keyOf) return numberForm(type.keyOf, side);
+  if (type.scale === 0 && (side === "result" || type.excess === "refuse")) return "int64";
+  return type.measured ? "float64" : "Decimal";
+}
+
+const TIME_TYPES: Readonly<Record<TemporalUnit, string>> = {
+  date: "Date",
+  time: "TimeOfDay",
+  instant: "time.Time",
+  duration: "time.Duration",
+  months: "MonthSpan",
+};
+
+/** What comes with a public helper type, for callers to make and read its values. */
+const COMPANIONS: Readonly<Record<string, readonly string[]>> = {
+  Decimal: ["NewDecimal", "MustDecimal", "DecimalOfFloat"],
+  Date: ["DateOf"],
+  TimeOfDay: ["TimeOfDayOf"],
+  "time.Time": ["Unzoned"],
+};
 
 /** The names that encoding/json takes in a tag. */
 const JSON_NAME = /^(?!-$)[\w!#$%&()*+./:;<=>?@[\]^{|}~ -]+$/;
 
 function tag(name: string, omitEmpty: boolean): string {
-  const text = JSON_NAME.test(name)
-    ? `json:"${name}${omitEmpty ? ",omitempty" : ""}"`
-    : `key:${render(quoted(name)).text}`;
+  const options = omitEmpty ? ",omitempty" : "";
+  const text = JSON_NAME.test(name) ? `json:"${name}${options}"` : `json:"${options}" key:${render(quoted(name)).text}`;
   return text.includes("`") ? render(quoted(text)).text : `\`${text}\``;
 }
 
-/** The types that callers see, and the code that turns what the policy holds into them. */
-export class Surface {
-  private readonly pkg: Package;
+/** Whether encoding/json would write a nil list or map in the field as null, or leave out an empty one that counts. */
+function losesEmptiness(field: Field): boolean {
+  const { declared } = field;
+  return "item" in declared && (omission(field) !== "zero" || "item" in declared.item);
+}
 
-  constructor(pkg: Package) {
+/** The types that callers see. */
+export class Surface {
+  /** The methods that give structs the policy's spelling in JSON. */
+  readonly marshalers: string[] = [];
+  private readonly pkg: Package;
+  private readonly enums: Enums;
+
+  constructor(pkg: Package, enums: Enums) {
     this.pkg = pkg;
+    this.enums = enums;
   }
 
   readonly fields = perObject((fields: readonly Field[]): string[] => fieldNames(fields, pascalCase));
 
-  type(type: Type, side: Side, hint: string): string {
-    const pointer = type.nullable ? "*" : "";
+  type(type: Type, side: Side): string {
+    return (type.nullable ? "*" : "") + this.notNull(type, side);
+  }
+
+  notNull(type: Type, side: Side): string {
     switch (type.kind) {
       case "number":
-        return pointer + (type.scale === 0 && (side === "result" || type.excess === "refuse") ? "int64" : "float64");
       case "wide":
-        return `${pointer}float64`;
+        return this.provided(numberForm(type, side));
       case "temporal":
+        return this.provided(TIME_TYPES[type.unit]);
       case "text":
-        return `${pointer}string`;
+        return this.enums.nameOf(type) ?? "string";
       case "boolean":
-        return `${pointer}bool`;
+        return "bool";
       case "list":
-        return `${pointer}[]${this.type(type.item, side, `${hint} item`)}`;
+        return `[]${this.type(type.item, side)}`;
       case "map":
-        return `${pointer}map[string]${this.type(type.item, side, `${hint} item`)}`;
+        return `map[string]${this.type(type.item, side)}`;
       case "record":
-        return pointer + (type.zoning ? "string" : this.records[side](type, hint));
+        return type.zoning ? this.provided(TIME_TYPES[type.zoning.unit]) : this.records[side](type);
     }
   }
 
-  inputType(field: Field): string {
-    return (isOptional(field) ? "*" : "") + this.type(field.declared, "input", field.name);
+  private provided(name: string): string {
+    for (const companion of COMPANIONS[name] ?? []) this.pkg.use(companion);
+    return this.pkg.use(name);
   }
 
-  /** A struct of these fields. Records with the same fields share one, unless `own` gives it a key to itself. */
-  struct(fields: readonly Field[], side: Side, wanted: string, summary: string, own = ""): string {
+  inputType(field: Field): string {
+    return (omission(field) === "pointer" ? "*" : "") + this.type(field.declared, "input");
+  }
+
+  /** A struct of these fields. A record that looks the same on both sides is one struct. */
+  struct(fields: readonly Field[], side: Side, wanted: string, summary: string): string {
     const names = this.fields(fields);
     const members = fields.map((field, at) => ({
       name: names[at] ?? "",
-      type: side === "input" ? this.inputType(field) : this.type(field.type, side, field.name),
-      tag: tag(field.name, side === "input" && isOptional(field)),
+      type: side === "input" ? this.inputType(field) : this.type(field.type, side),
+      tag: tag(field.name, side === "input" && omission(field) !== undefined),
       description: field.description ?? field.declared.description,
     }));
-    const key = own || members.map((member) => member.type + member.tag).join();
+    const key = [wanted.replace(/Result$/, ""), ...members.map((member) => member.type + member.tag)].join();
     const free = this.pkg.names.has(wanted) ? wanted + pascalCase(side) : wanted;
-    return this.pkg.publicTypes.once(key, free, (name) =>
-      [...doc(0, name + summary), struct(name, members)].join("\n"),
-    );
+    return this.pkg.publicTypes.once(key, free, (name) => {
+      const misread = members.some((member) => /time\.|^\*\*/.test(member.type) || member.tag.includes(" key:"));
+      if (misread || (side === "input" && fields.some(losesEmptiness))) this.marshaler(name);
+      if (misread) this.unmarshaler(name);
+      return [...doc(0, name + summary), struct(name, members)].join("\n");
+    });
+  }
+
+  private marshaler(name: string): void {
+    const body = [`\treturn ${this.pkg.use("marshalRecord")}(record)`];
+    const method = func(`(record ${name}) MarshalJSON() ([]byte, error)`, body);
+    this.marshalers.push(`// MarshalJSON gives the policy's spelling.\n${method}`);
+  }
+
+  private unmarshaler(name: string): void {
+    const body = [`\treturn ${this.pkg.use("unmarshalRecord")}(data, record)`];
+    const method = func(`(record *${name}) UnmarshalJSON(data []byte) error`, body);
+    this.marshalers.push(`// UnmarshalJSON takes the policy's spelling.\n${method}`);
   }
 
   private readonly records = { input: this.recordStruct("input"), result: this.recordStruct("result") };
 
-  private recordStruct(side: Side): (type: RecordType, hint: string) => string {
-    return perObject((type: RecordType, hint: string) => {
+  private recordStruct(side: Side): (type: RecordType) => string {
+    return perObject((type: RecordType) => {
       const summary = type.description ? `: ${type.description}` : " is a record of the policy.";
-      return this.struct(type.fields, side, pascalCase(this.pkg.vocabulary.typeWords(type, hint)), summary);
+      return this.struct(type.fields, side, pascalCase(this.pkg.words.shown(type, side)), summary);
     });
-  }
-
-  /** `held` as callers get it. Lists and maps are always copies. */
-  give(held: Go, type: Type, hint: string): Go {
-    const { pkg } = this;
-    if (type.nullable) return pkg.helper("givePointer", held, this.giver(notNull(type), hint));
-    switch (type.kind) {
-      case "number":
-        return type.scale === 0 ? held : pkg.helper("toFloat", held, integer(type.scale));
-      case "wide":
-        return pkg.helper("wideResult", held);
-      case "temporal":
-        return pkg.helper(`format${pascalCase(type.unit)}`, held);
-      case "text":
-      case "boolean":
-        return held;
-      case "list":
-      case "map":
-        return pkg.helper(`give${pascalCase(type.kind)}`, held, this.giver(type.item, `${hint} item`));
-      case "record":
-        if (type.zoning) return pkg.helper(`formatZoned${pascalCase(type.zoning.unit)}`, held);
-        return call(render(this.giver(type, hint)).text, held);
-    }
-  }
-
-  /** The same as a function. */
-  private giver(type: Type, hint: string): Go {
-    const { pkg } = this;
-    const held = atom("held");
-    const isRecord = isPlainRecord(type) && !type.nullable;
-    const simple = isRecord ? undefined : this.give(held, type, hint);
-    if (simple === held) return atom(`${pkg.use("same")}[${pkg.held(type, hint)}]`);
-    const result = this.type(type, "result", hint);
-    const write = (name: string): string => {
-      const { fields } = type as RecordType;
-      const member = (field: Field, at: number): { key: string | undefined; value: Go } => ({
-        key: this.fields(fields)[at],
-        value: this.give(select(held, `${pkg.fields(fields)[at]}`), field.type, field.name),
-      });
-      const body = line(1, "return ", simple ?? composite(result, fields.map(member)));
-      return func(`${name}(held ${pkg.held(type, hint)}) ${result}`, [body]);
-    };
-    return atom(
-      pkg.results.once(
-        shapeOf(type),
-        `give${isRecord ? result : pascalCase(pkg.vocabulary.checkWords(type, hint))}`,
-        write,
-      ),
-    );
   }
 }

@@ -155,6 +155,12 @@ export const comment = (depth: number, text: string): string =>
 export const doc = (depth: number, text: string): string[] =>
   paragraph(text, 100).map((part) => `${margin(depth)}// ${inert(part)}`);
 
+/** Pairs as the lines of a block, with the second of each in one column. */
+export function aligned(rows: readonly (readonly string[])[]): string[] {
+  const width = rows.reduce((widest, [first = ""]) => Math.max(widest, first.length), 0);
+  return rows.map(([first = "", second]) => `\t${first.padEnd(width)} ${second}`);
+}
+
 export interface StructField {
   readonly name: string;
   readonly type: string;
@@ -184,3 +190,6 @@ export function struct(name: string, fields: readonly StructField[]): string {
 }
 
 export const func = (head: string, body: readonly string[]): string => [`func ${head} {`, ...body, "}"].join("\n");
+
+export const ifBlock = (depth: number, test: string, body: readonly string[]): string =>
+  [`${margin(depth)}if ${test} {`, ...body, `${margin(depth)}}`].join("\n");

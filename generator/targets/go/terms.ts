@@ -1,13 +1,14 @@
 import { perObject } from "../../emit/declarations.ts";
-import { FunctionScope } from "../../emit/function-scope.ts";
 import { Names } from "../../emit/names.ts";
+import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
+import type { Variable } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
 import type { Constant, Primitive, Term } from "../../lower/program.ts";
-import { camelCase, pascalCase } from "../../words.ts";
-import type { Checks } from "./checks.ts";
+import { pascalCase } from "../../words.ts";
 import type { Package } from "./package.ts";
-import { atom, call, type Go, infix, integer, isUntyped, line, render, select, unary } from "./syntax.ts";
+import type { Readers } from "./readers.ts";
+import { atom, call, type Go, infix, integer, isUntyped, render, select, unary } from "./syntax.ts";
 
 /** The parameter through which an entry's function gets its folder. */
 export const FOLDER = "folder";
@@ -19,7 +20,6 @@ const HELPERS = {
   greatest: "greatest",
   floorDivide: "floorDivide",
   modulo: "modulo",
-  mulDiv: "mulDiv",
   textLength: "textLength",
   slice: "sliceText",
   codePoints: "codePoints",
@@ -32,6 +32,7 @@ const HELPERS = {
   epochDay: "epochDay",
   sortIntegers: "sortedIntegers",
   keys: "sortedKeys",
+  split: "splitText",
 } as const;
 
 const STRINGS = {
@@ -39,7 +40,6 @@ const STRINGS = {
   endsWith: "HasSuffix",
   contains: "Contains",
   join: "Join",
-  split: "Split",
 } as const;
 const OPERATORS = { add: "+", concat: "+", subtract: "-", multiply: "*" } as const;
 
@@ -68,25 +68,40 @@ function logic(operator: "&&" | "||", operands: readonly Go[]): Go {
   return infix(operator, [...distinct.values()]);
 }
 
+/** Lengths and small constants are compared as they are. */
+function asInts(sides: Go[]): Go[] {
+  const lengthIn = (side: Go): Go | undefined =>
+    side.kind === "call" && side.callee === "int64" ? side.args[0] : undefined;
+  const ints = sides.flatMap(
+    (side) => lengthIn(side) ?? (side.kind === "atom" && /^[\d_]{1,11}$/.test(side.text) ? side : []),
+  );
+  return ints.length === sides.length ? ints : sides;
+}
+
 /** Prints terms, one function at a time. */
 export class Terms {
   private readonly pkg: Package;
-  private readonly checks: Checks;
-  scope = new FunctionScope("", String);
+  private readonly readers: Readers;
+  private scope = new Names();
+  private locals = new Map<Variable, string>();
 
-  constructor(pkg: Package, checks: Checks) {
+  constructor(pkg: Package, readers: Readers) {
     this.pkg = pkg;
-    this.checks = checks;
+    this.readers = readers;
   }
 
-  enter(name: string, readsDocuments: boolean): void {
-    const names = new Names(readsDocuments ? [FOLDER] : [], this.pkg.names);
-    this.scope = new FunctionScope(name, (wanted) => this.pkg.local(names, camelCase(wanted)));
+  enter(readsDocuments: boolean): void {
+    this.scope = new Names(readsDocuments ? [FOLDER] : [], this.pkg.names);
+    this.locals = new Map();
   }
 
-  private readonly constant = perObject(
-    (term: Constant): Go => this.pkg.constant(term.value, term.type, this.scope.constantWords(term)),
-  );
+  variable(variable: Variable): string {
+    const name = this.locals.get(variable) ?? this.pkg.local(this.scope, variable.name);
+    this.locals.set(variable, name);
+    return name;
+  }
+
+  private readonly constant = perObject(({ value, type, name }: Constant): Go => this.pkg.constant(value, type, name));
 
   print(term: Term): Go {
     const { pkg } = this;
@@ -94,23 +109,23 @@ export class Terms {
     switch (term.kind) {
       case "literal":
         if (term.name && term.value !== null) return pkg.constant(term.value, term.type, term.name);
-        return pkg.value(term.value, term.type, this.scope.hint);
+        return pkg.value(term.value, term.type);
       case "constant":
         return this.constant(term);
       case "variable":
-        return atom(this.scope.variable(term.variable));
+        return atom(this.variable(term.variable));
       case "field":
         return select(this.print(term.of), `${pkg.fields((term.of.type as RecordType).fields)[term.index]}`);
       case "record":
-        return pkg.record(term.type, this.scope.hint, args);
+        return pkg.record(term.type, args);
       case "list":
-        return pkg.collection(term.type, this.scope.hint, args);
+        return pkg.collection(term.type, args);
       case "call":
         return call(pkg.functionName(term.func), ...args);
       case "op":
         return this.apply(term, args);
       case "compare": {
-        const both = [this.print(term.left), this.print(term.right)];
+        const both = asInts([this.print(term.left), this.print(term.right)]);
         const sides = term.left.type.kind === "wide" ? [pkg.helper("wideCompare", ...both), integer(0)] : both;
         return infix(term.op === "=" ? "==" : term.op, sides);
       }
@@ -118,7 +133,7 @@ export class Terms {
       case "or":
         return logic(term.kind === "and" ? "&&" : "||", args);
       case "document":
-        return call(this.checks.document(term.document), atom(FOLDER), ...args);
+        return call(this.readers.document(term.document), atom(FOLDER), ...args);
       case "if":
         throw new Error("Go has no conditional expression");
     }
@@ -135,6 +150,11 @@ export class Terms {
       case "subtract":
       case "multiply":
         return infix(OPERATORS[term.op], args);
+      case "mulDiv": {
+        const [, factor] = term.args;
+        const isPlain = factor?.kind === "literal" && factor.value === 1;
+        return isPlain ? pkg.helper("divideEvenly", a, args[2] as Go) : pkg.helper("mulDiv", ...args);
+      }
       case "negate":
         return unary("-", a);
       case "not":
@@ -149,14 +169,15 @@ export class Terms {
       case "endsWith":
       case "contains":
       case "join":
-      case "split":
-        return pkg.standard("strings", STRINGS[term.op], ...args);
+        return call(`strings.${STRINGS[term.op]}`, ...args);
       case "format":
         if (type.kind === "wide") return pkg.helper("formatWide", a);
         if (type.kind === "temporal") return pkg.helper(`format${pascalCase(type.unit)}`, a);
         return pkg.helper("formatNumber", a, integer(type.kind === "number" ? type.scale : 0));
-      case "parse":
-        return call(line(0, "", pkg.parser(term.type)), a);
+      case "parse": {
+        const zones = zoneArgument(term.type).map((constant) => this.print(constant));
+        return pkg.helper(`parse${pascalCase(spellingOf(term.type))}`, a, ...zones);
+      }
       case "size":
         return call("int64", call("len", a));
       case "at": {

@@ -1,3 +1,16 @@
+package support
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
 // jsonValue is the text of one value within valid JSON, or empty for an absent one.
 // Unlike json.Unmarshal, its methods match keys exactly and keep lone surrogates.
 type jsonValue string
@@ -121,87 +134,46 @@ func appendQuoted(out []byte, text string) []byte {
 	return append(out, '"')
 }
 
-// appendJSON spells a result. A field whose name json.Marshal would not take has it in the tag "key".
-func appendJSON(out []byte, value reflect.Value) []byte {
-	switch value.Kind() {
-	case reflect.Pointer:
-		if value.IsNil() {
-			return append(out, "null"...)
-		}
-		return appendJSON(out, value.Elem())
-	case reflect.Bool:
-		return strconv.AppendBool(out, value.Bool())
-	case reflect.Int64:
-		return strconv.AppendInt(out, value.Int(), 10)
-	case reflect.Float64:
-		return strconv.AppendFloat(out, value.Float(), 'f', -1, 64)
-	case reflect.String:
-		return appendQuoted(out, value.String())
-	case reflect.Slice:
-		out = append(out, '[')
-		for index := 0; index < value.Len(); index++ {
-			out = appendJSON(separate(out, index), value.Index(index))
-		}
-		return append(out, ']')
-	case reflect.Map:
-		keys := value.MapKeys()
-		sort.Slice(keys, func(a, b int) bool { return keys[a].String() < keys[b].String() })
-		out = append(out, '{')
-		for index, key := range keys {
-			out = append(appendQuoted(separate(out, index), key.String()), ':')
-			out = appendJSON(out, value.MapIndex(key))
-		}
-		return append(out, '}')
-	default:
-		out = append(out, '{')
-		for index := 0; index < value.NumField(); index++ {
-			tag := value.Type().Field(index).Tag
-			out = append(appendQuoted(separate(out, index), tag.Get("json")+tag.Get("key")), ':')
-			out = appendJSON(out, value.Field(index))
-		}
-		return append(out, '}')
-	}
-}
-
-func separate(out []byte, index int) []byte {
-	if index > 0 {
-		return append(out, ',')
-	}
-	return out
-}
-
-func encodeResult(result any, err error) (json.RawMessage, error) {
+// jsonFloat is NaN for what is no number.
+func jsonFloat(value jsonValue) float64 {
+	double, err := strconv.ParseFloat(string(value), 64)
 	if err != nil {
-		return nil, err
+		return math.NaN()
 	}
-	return appendJSON(make([]byte, 0, 64), reflect.ValueOf(result)), nil
+	return double
 }
 
-// answer asks a decision with its inputs as JSON.
-func answer[In, Out any](decide func(In) (Out, error), decode func(jsonValue) (In, error), inputs []byte) (json.RawMessage, error) {
-	value, ok := parseJSON(inputs)
-	if !ok {
-		return nil, &InputError{Problem: "is not valid JSON"}
+// jsonText gives malformed text, which no check takes, for what is no string.
+func jsonText(value jsonValue) string {
+	if value[0] != '"' {
+		return "\xff"
 	}
-	in, err := decode(value)
-	if err == errUnfit {
-		return nil, &InputError{Problem: "must be an object"}
-	} else if err != nil {
-		return nil, err
-	}
-	return encodeResult(decide(in))
+	return unquote(value)
 }
 
-// decodeArguments fills values from a JSON array, by position.
-func decodeArguments(arguments []byte, values []jsonValue) error {
-	if list, ok := parseJSON(arguments); ok {
-		content, ok := inside(list, '[')
-		for index := 0; index < len(values) && content != ""; index++ {
-			values[index], content = split(content)
-		}
-		if ok && content == "" {
-			return nil
+// A member is a key of a JSON object, with its value.
+type member struct {
+	key   string
+	value jsonValue
+}
+
+// membersOf lists an object's members as they are written.
+func membersOf(object jsonValue) (members []member, ok bool) {
+	content, ok := inside(object, '{')
+	members = make([]member, 0, 8)
+	for content != "" {
+		key, value, rest := nextMember(content)
+		members, content = append(members, member{key, value}), rest
+	}
+	return members, ok
+}
+
+// valueUnder is empty if there is no such key. The last of duplicates wins.
+func valueUnder(members []member, key string) jsonValue {
+	for at := len(members) - 1; at >= 0; at-- {
+		if members[at].key == key {
+			return members[at].value
 		}
 	}
-	return &InputError{Problem: fmt.Sprintf("the arguments must be a JSON array of %d values", len(values))}
+	return ""
 }

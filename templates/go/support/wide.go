@@ -1,4 +1,15 @@
-// A wide is a decimal of up to {{wide.digits}} digits: a coefficient times 10^exponent.
+package support
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A wide is a decimal of up to wideDigits digits: a coefficient times 10^exponent.
 type wide struct {
 	// The coefficient is count, which then has at most 18 digits, unless large is set. Nothing changes large.
 	count    int64
@@ -49,7 +60,7 @@ func wideParse(text string) nullable[wide] {
 }
 
 // bigPowers holds the powers of ten that most steps need.
-var bigPowers = func() (powers [2*{{wide.powerDigits}} + 2]*big.Int) {
+var bigPowers = func() (powers [2*powerDigits + 2]*big.Int) {
 	powers[0] = big.NewInt(1)
 	for at := 1; at < len(powers); at++ {
 		powers[at] = new(big.Int).Mul(powers[at-1], big.NewInt(10))
@@ -92,14 +103,40 @@ func bigCounts(a, b wide) (x, y *big.Int, last int) {
 	return wideCount(a, last), wideCount(b, last), last
 }
 
+// digitCount is 0 for 0.
+func digitCount(n uint64) int {
+	digits := bits.Len64(n) * 1233 >> 12
+	if n >= uint64(powersOfTen[digits]) {
+		digits++
+	}
+	return digits
+}
+
 // wideMagnitude gives how many digits stand before the point.
 func wideMagnitude(x wide) int {
-	coefficient := wideCount(x, x.exponent)
-	digits := int(float64(coefficient.BitLen()) * (math.Ln2 / math.Ln10))
-	if coefficient.CmpAbs(bigPower(digits)) >= 0 {
+	if x.large == nil {
+		return digitCount(uint64(abs(x.count))) + x.exponent
+	}
+	digits := int(float64(x.large.BitLen()) * (math.Ln2 / math.Ln10))
+	if x.large.CmpAbs(bigPower(digits)) >= 0 {
 		digits++
 	}
 	return digits + x.exponent
+}
+
+// bigRounded gives a / divisor as a count of 10^last: half to even, or else downward.
+func bigRounded(a, divisor *big.Int, last int, isFloor bool) wide {
+	both := new([2]big.Int)
+	count, rest := both[0].QuoRem(a, divisor, &both[1])
+	sign := rest.Sign() * divisor.Sign()
+	goesOut := sign < 0
+	if !isFloor {
+		goesOut = rest.Lsh(rest, 1).CmpAbs(divisor)+int(count.Bit(0)) > 0
+	}
+	if goesOut {
+		count.Add(count, rest.SetInt64(int64(sign)))
+	}
+	return wideOfBig(count, last)
 }
 
 // wideRounded gives a multiple of 10^last: half to even, or else downward.
@@ -107,26 +144,21 @@ func wideRounded(x wide, last int, isFloor bool) wide {
 	if x.exponent >= last {
 		return x
 	}
-	if count, step, _, ok := smallCounts(x, wide{count: 1, exponent: last}); ok {
-		below := floorDivide(count, step)
-		if !isFloor && 2*(count-below*step)+below&1 > step {
-			below++
-		}
-		return wide{count: below, exponent: last}
+	count, step, _, ok := smallCounts(x, wide{count: 1, exponent: last})
+	if !ok {
+		return bigRounded(wideCount(x, x.exponent), bigPower(last-x.exponent), last, isFloor)
 	}
-	step := bigPower(last - x.exponent)
-	below, rest := new(big.Int).DivMod(wideCount(x, x.exponent), step, new(big.Int))
-	if !isFloor && rest.Lsh(rest, 1).Cmp(step)+int(below.Bit(0)) > 0 {
-		below.Add(below, bigPowers[0])
+	if isFloor {
+		return wide{count: floorDivide(count, step), exponent: last}
 	}
-	return wideOfBig(below, last)
+	return wide{count: divideEvenly(count, step), exponent: last}
 }
 
 // wideHeld gives the nearest number that can be held.
 func wideHeld(x wide) wide {
-	x = wideRounded(x, int(greatest(int64(wideMagnitude(x)-{{wide.digits}}), -{{wide.places}})), false)
-	if wideMagnitude(x) > {{wide.magnitude}} {
-		return wide{exponent: {{wide.magnitude}}, count: int64(wideCount(x, x.exponent).Sign())}
+	x = wideRounded(x, int(greatest(int64(wideMagnitude(x)-wideDigits), -widePlaces)), false)
+	if wideMagnitude(x) > wideMaxMagnitude {
+		return wide{exponent: wideMaxMagnitude, count: int64(wideCount(x, x.exponent).Sign())}
 	}
 	return x
 }
@@ -155,16 +187,15 @@ func wideMultiply(a, b wide) wide {
 	return wideHeld(wideOfBig(new(big.Int).Mul(wideCount(a, a.exponent), wideCount(b, b.exponent)), exponent))
 }
 
-// wideWithTail gives a count of 10^last, and after it one more digit that stands for whatever was left over.
-func wideWithTail(count *big.Int, tail, last int) wide {
-	return wideHeld(wideOfBig(count.Add(count.Mul(count, bigPowers[1]), big.NewInt(int64(tail))), last-1))
-}
-
 func wideDivide(a, b wide) wide {
-	last := a.exponent - (wideMagnitude(b) - b.exponent) - {{wide.digits}} - 1
-	divisor := wideCount(b, b.exponent)
-	count, rest := new(big.Int).QuoRem(wideCount(a, last), divisor, new(big.Int))
-	return wideWithTail(count, rest.Sign()*divisor.Sign(), last-b.exponent)
+	// At this last place the quotient has all its digits, or one too many.
+	last := int(greatest(int64(wideMagnitude(a)-wideMagnitude(b)-wideDigits), -widePlaces))
+	b.exponent += last
+	x, y, _ := bigCounts(a, b)
+	if x.CmpAbs(new(big.Int).Mul(y, bigPowers[wideDigits])) >= 0 {
+		y, last = new(big.Int).Mul(y, bigPowers[1]), last+1
+	}
+	return wideHeld(bigRounded(x, y, last, false))
 }
 
 func wideModulo(a, b wide) wide {
@@ -179,42 +210,79 @@ func wideModulo(a, b wide) wide {
 	return wideHeld(wideOfBig(rest, last))
 }
 
-func widePower(base wide, exponent int64) wide {
-	// These are used again at each step, which spares the collector.
-	result, product, rest, last := big.NewInt(1), new(big.Int), new(big.Int), 0
-	times := func(factor *big.Int, factorLast int) {
-		product.Mul(result, factor)
-		excess := int(greatest(0, int64(wideMagnitude(wide{large: product})-{{wide.powerDigits}})))
-		step := bigPower(excess)
-		result.QuoRem(product, step, rest)
-		if rest.Lsh(rest, 1).Cmp(step)+int(result.Bit(0)) > 0 {
-			result.Add(result, bigPowers[0])
+// limbs holds a step of a power in base 10^9, lowest first, where rounding needs no long division.
+type limbs struct {
+	at             [powerDigits/9 + 2]uint64
+	size, exponent int
+}
+
+// multiply keeps powerDigits digits of the product, rounded half to even.
+func (x *limbs) multiply(y *limbs) {
+	var product [2*len(x.at) + 1]uint64
+	for i, a := range x.at[:x.size] {
+		for j, b := range y.at[:y.size] {
+			product[i+j] += a * b
 		}
-		last += factorLast + excess
 	}
-	coefficient := wideCount(base, base.exponent)
-	size := new(big.Int).Abs(coefficient)
-	// Past this exponent it only moves further from what can be held.
-	for bit := bits.Len64(uint64(abs(exponent))) - 1; bit >= 0 && abs(int64(last)) <= {{wide.pastReach}}; bit-- {
-		times(result, last)
-		if abs(exponent)>>bit&1 == 1 {
-			times(size, base.exponent)
+	size, cut := x.size+y.size, 0
+	carry := func(from int) {
+		for at := from; at < size; at++ {
+			product[at], product[at+1] = product[at]%1e9, product[at+1]+product[at]/1e9
 		}
+		for size++; size > 1 && product[size-1] == 0; {
+			size--
+		}
+	}
+	carry(0)
+	if excess := 9*(size-1) + digitCount(product[size-1]) - powerDigits; excess > 0 {
+		cut = (excess - 1) / 9
+		step := uint64(powersOfTen[excess-9*cut])
+		rest, breaksTie := product[cut]%step, (product[cut]+product[cut+1]*1e9)/step%2
+		for _, lower := range product[:cut] {
+			breaksTie |= lower
+		}
+		if product[cut] -= rest; 2*rest > step || 2*rest == step && breaksTie != 0 {
+			product[cut] += step
+			carry(cut)
+		}
+	}
+	x.size, x.exponent = copy(x.at[:], product[cut:size]), x.exponent+y.exponent+9*cut
+}
+
+func widePower(base wide, exponent int64) wide {
+	coefficient := wideCount(base, base.exponent)
+	count, limb := new(big.Int).Abs(coefficient), new(big.Int)
+	factor, result := limbs{exponent: base.exponent}, limbs{size: 1}
+	for result.at[0] = 1; count.Sign() > 0; factor.size++ {
+		count.QuoRem(count, bigPowers[9], limb)
+		factor.at[factor.size] = limb.Uint64()
+	}
+	// Past this exponent it only moves further from what can be held.
+	for bit := bits.Len64(uint64(abs(exponent))) - 1; bit >= 0 && abs(int64(result.exponent)) <= pastReach; bit-- {
+		result.multiply(&result)
+		if abs(exponent)>>bit&1 == 1 {
+			result.multiply(&factor)
+		}
+	}
+	for at := result.size - 1; at >= 0; at-- {
+		count.Add(count.Mul(count, bigPowers[9]), limb.SetUint64(result.at[at]))
 	}
 	if coefficient.Sign() < 0 && exponent%2 != 0 {
-		result.Neg(result)
+		count.Neg(count)
 	}
 	if exponent < 0 {
-		return wideDivide(wide{count: 1}, wideOfBig(result, last))
+		return wideDivide(wide{count: 1}, wideOfBig(count, result.exponent))
 	}
-	return wideHeld(wideOfBig(result, last))
+	return wideHeld(wideOfBig(count, result.exponent))
 }
 
 func wideRoot(x wide) wide {
-	last := x.exponent>>1 - {{wide.digits}} - 1
+	last := x.exponent>>1 - wideDigits - 1
 	square := wideCount(x, 2*last)
 	root := new(big.Int).Sqrt(square)
-	return wideWithTail(root, square.Cmp(new(big.Int).Mul(root, root)), last)
+	// One more digit stands for whatever is left over.
+	tail := big.NewInt(int64(square.Cmp(new(big.Int).Mul(root, root))))
+	return wideHeld(wideOfBig(root.Add(root.Mul(root, bigPowers[1]), tail), last-1))
 }
 
 func wideRound(x wide, places int64) wide {
@@ -254,9 +322,7 @@ func narrow(x wide, scale int64) int64 {
 func formatWide(x wide) string {
 	places := int(greatest(0, -int64(x.exponent)))
 	count := wideCount(x, -places)
-	digits := fmt.Sprintf("%0*d", places+1, new(big.Int).Abs(count))
-	point := len(digits) - places
-	return minus(int64(count.Sign())) + strings.TrimSuffix(digits[:point]+"."+strings.TrimRight(digits[point:], "0"), ".")
+	return minus(int64(count.Sign())) + withPoint(new(big.Int).Abs(count).String(), places)
 }
 
 // nearestDouble is infinite for a number that is too large.
@@ -269,54 +335,4 @@ func nearestDouble(x wide) float64 {
 		return 0
 	}
 	return double
-}
-
-// wideRule reads a number at its shortest decimal spelling, rounded to a scale.
-func wideRule(scale int64, low, high float64, wanted string) *rule[float64, wide] {
-	return scalar(jsonFloat, func(given float64) (wide, error) {
-		if math.IsNaN(given) || math.IsInf(given, 0) {
-			return wide{}, errUnfit
-		}
-		held := wideOf(given)
-		if held.exponent < -int(scale) {
-			held = wideRound(held, scale)
-			given = nearestDouble(held)
-		}
-		return verdict(held, low <= given && given <= high)
-	}, wanted)
-}
-
-// wideResult panics on a number that is too large, for refuseTooLarge to report.
-func wideResult(x wide) float64 {
-	double := nearestDouble(x)
-	if math.IsInf(double, 0) {
-		panic(&InputError{Problem: "{{wide.tooLarge}}"})
-	}
-	return double
-}
-
-func refuseTooLarge(err *error) {
-	switch problem := recover().(type) {
-	case nil:
-	case *InputError:
-		*err = problem
-	default:
-		panic(problem)
-	}
-}
-
-// keyRule reads any number as a count of 10^-scale within 2^53: the odd one, if it lies between two.
-func keyRule(scale int, low, high float64, wanted string) *rule[float64, int64] {
-	unit := math.Pow10(scale)
-	return scalar(jsonFloat, func(given float64) (int64, error) {
-		fits := low <= given && given <= high && !math.IsInf(given, 0)
-		if !(math.Abs(given*unit) <= 1<<52) {
-			return verdict(int64(math.Copysign(1<<53-1, given)), fits)
-		}
-		below := cutDown(given, unit)
-		if below/unit == given {
-			return verdict(int64(below), fits)
-		}
-		return verdict(int64(below)|1, fits)
-	}, wanted)
 }

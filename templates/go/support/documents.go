@@ -1,3 +1,17 @@
+package support
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+	"time"
+	"unicode/utf8"
+)
+
 // An Option gives one call its own folder or time.
 type Option func(*settings)
 
@@ -46,14 +60,14 @@ func folderOf(first *error, options []Option, variable, fallback string) string 
 	return home + fallback[1:]
 }
 
-func clockOf(first *error, options []Option, epoch *rule[float64, int64], name, variable string) int64 {
+func clockOf(first *error, options []Option, epoch *floatInput, name, variable string) int64 {
 	call := settingsOf(options)
 	if setting := os.Getenv(variable); setting != "" && !call.now.ok {
 		value, ok := parseJSON([]byte(setting))
 		if !ok {
 			value = "null"
 		}
-		return epoch.check(first, variable, epoch.decode(first, variable, value))
+		return epoch.read(first, variable, value)
 	}
 	if !call.now.ok {
 		WithTime(time.Now())(&call)
@@ -67,7 +81,7 @@ func tooDeep(text jsonValue) bool {
 		case '"':
 			at = closingQuote(text, at)
 		case '{', '[':
-			if depth++; depth > {{maxDepth}} {
+			if depth++; depth > maxDepth {
 				return true
 			}
 		case '}', ']':
@@ -111,8 +125,8 @@ func load(path string) (content jsonValue, modified int64, err error) {
 	if err != nil || !facts.Mode().IsRegular() {
 		return "", 0, unreadable
 	}
-	if facts.Size() > {{maxBytes}} {
-		return "", 0, errors.New("is larger than {{maxMiB}} MiB")
+	if facts.Size() > maxBytes {
+		return "", 0, fmt.Errorf("is larger than %d MiB", maxBytes>>20)
 	}
 	buffer := bytes.NewBuffer(make([]byte, 0, facts.Size()+bytes.MinRead))
 	if _, err := buffer.ReadFrom(file); err != nil {
@@ -121,33 +135,53 @@ func load(path string) (content jsonValue, modified int64, err error) {
 	data := bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))
 	content, valid := parseJSON(data)
 	if tooDeep(content) && (valid || validAtAnyDepth(data)) {
-		return "", 0, errors.New("is nested deeper than {{maxDepth}} levels")
+		return "", 0, fmt.Errorf("is nested deeper than %d levels", maxDepth)
 	}
 	if !valid {
 		return "", 0, errors.New("is not valid JSON")
 	}
-	return content, least(greatest(facts.ModTime().Unix(), 0), {{maxEpoch}}), nil
+	return content, least(greatest(facts.ModTime().Unix(), 0), maxEpoch), nil
+}
+
+// memberOf is empty if there is no such member, or no object.
+func memberOf(object jsonValue, key string) (found jsonValue) {
+	if object == "" {
+		return ""
+	}
+	for content, _ := inside(object, '{'); content != ""; {
+		name, value, rest := nextMember(content)
+		if content = rest; name == key {
+			found = value
+		}
+	}
+	return found
+}
+
+// withMember adds a member to an object. As the last of duplicate keys, it wins.
+func withMember(object jsonValue, key string, value jsonValue) jsonValue {
+	content, _ := inside(object, '{')
+	if content != "" {
+		content += ","
+	}
+	return "{" + content + writeText(key) + ":" + value + "}"
 }
 
 // narrowed gives an object whose member name, if that is an object too, has only its entry under key.
 func narrowed(object jsonValue, name, key string) jsonValue {
-	found := []jsonValue{"", ""}
-	if object == "" || pickFields(object, found, false, name) != nil || found[0] == "" || pickFields(found[0], found[1:], false, key) != nil {
+	entries := memberOf(object, name)
+	if entries == "" || entries[0] != '{' {
 		return object
 	}
-	entry := "{}"
-	if found[1] != "" {
-		entry = fmt.Sprintf("{%s:%s}", quote(key), found[1])
+	if entry := memberOf(entries, key); entry != "" {
+		return withMember(object, name, withMember("{}", key, entry))
 	}
-	// As the last of duplicate keys, this one wins.
-	members, _ := inside(object, '{')
-	return jsonValue(fmt.Sprintf("{%s,%s:%s}", members, quote(name), entry))
+	return withMember(object, name, "{}")
 }
 
 // readDocument gives the state, value, path and problem of a file, or of its entry under key.
 // With within, the file is read whole, but those maps in it keep only that entry.
 // The field named by modified takes the file's modification time if it is null.
-func readDocument[G, H any](path string, check *rule[G, H], key, modified []string, within ...string) (string, nullable[H], string, string) {
+func readDocument[H any](path string, read reader[H], key, modified []string, within ...string) (string, nullable[H], string, string) {
 	content, seconds, err := load(path)
 	for _, name := range within {
 		content = narrowed(content, name, key[0])
@@ -155,12 +189,11 @@ func readDocument[G, H any](path string, check *rule[G, H], key, modified []stri
 	if within != nil {
 		key = nil
 	}
-	found := []jsonValue{content}
 	if key != nil && content != "" {
-		if found[0] = ""; pickFields(content, found, false, key...) != nil {
+		if content[0] != '{' {
 			err = errors.New("must be an object")
 		}
-		content = found[0]
+		content = memberOf(content, key[0])
 	}
 	if err != nil {
 		return "invalid", nullable[H]{}, path, err.Error()
@@ -168,19 +201,15 @@ func readDocument[G, H any](path string, check *rule[G, H], key, modified []stri
 	if content == "" {
 		return "missing", nullable[H]{}, path, ""
 	}
-	if found[0] = "null"; modified != nil && pickFields(content, found, false, modified...) == nil && found[0] == "null" {
-		// As the last of duplicate keys, this one wins.
-		members, _ := inside(content, '{')
-		if members != "" {
-			members += ","
+	if modified != nil && content[0] == '{' {
+		if written := memberOf(content, modified[0]); written == "" || written == "null" {
+			content = withMember(content, modified[0], writeNumber(seconds, 0))
 		}
-		content = "{" + members + jsonValue(fmt.Sprintf("%s:%d}", quote(modified[0]), seconds))
 	}
-	given, problem := check.fromJSON(content)
-	if problem != nil {
-		refuse(&err, problem, check.wanted, key...)
-		return "invalid", nullable[H]{}, path, err.Error()
+	held := read(&err, "", content)
+	if problem, refused := err.(*InputError); refused {
+		problem.Path = append(key, problem.Path[1:]...)
+		return "invalid", nullable[H]{}, path, problem.Error()
 	}
-	held, _ := check.hold(given)
 	return "ok", some(held), path, ""
 }

@@ -1,13 +1,43 @@
+package support
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
 const dayMs = 86_400_000
 
+// The calendar is worked in years that start in March, so that a leap day ends one. 400 years have 146,097 days.
+// 1 March of the year 0 is 719,468 days before the epoch.
 func epochDay(year, month, day int64) int64 {
-	return time.Date(int(year), time.Month(month), 1, 0, 0, 0, 0, time.UTC).Unix()/86_400 + day - 1
+	year += floorDivide(month-3, 12)
+	cycles, years := floorDivide(year, 400), modulo(year, 400)
+	return cycles*146_097 + years*365 + years/4 - years/100 + (153*modulo(month-3, 12)+2)/5 + day - 1 - 719_468
+}
+
+// civil undoes epochDay.
+func civil(days int64) (year, month, day int64) {
+	cycles, rest := floorDivide(days+719_468, 146_097), uint32(modulo(days+719_468, 146_097))
+	years := (rest - rest/1460 + rest/36_524 - rest/146_096) / 365
+	rest -= years*365 + years/4 - years/100
+	months := (5*rest + 2) / 153
+	return cycles*400 + int64(years+months/10), int64((months+2)%12 + 1), int64(rest - (153*months+2)/5 + 1)
+}
+
+// daysOf is not ok for a day that the years 1 to 9999 do not have.
+func daysOf(year, month, day int64) nullable[int64] {
+	days := epochDay(year, month, day)
+	ok := 1 <= year && year <= 9999 && 1 <= month && month <= 12 && 1 <= day && day <= 31
+	return nullable[int64]{days, ok && (day <= 28 || days < epochDay(year, month+1, 1))}
 }
 
 // civilDate gives year*10000 + month*100 + day.
 func civilDate(days int64) int64 {
-	year, month, day := time.Unix(days*86_400, 0).UTC().Date()
-	return int64(year)*10_000 + int64(month)*100 + int64(day)
+	year, month, day := civil(days)
+	return year*10_000 + month*100 + day
 }
 
 // wholeNumber reads digits that a pattern has matched. A part that is left out is 0.
@@ -55,7 +85,14 @@ func cutClock(text string) (seconds int64, rest string, ok bool) {
 	return seconds, rest, ok
 }
 
-var zonePattern = regexp.MustCompile(`^(?:@[A-Za-z][\w/+:-]*|\[[A-Za-z][\w/+:-]*\])$`)
+func isZoneName(name string) bool {
+	for at := 0; at < len(name); at++ {
+		if c := name[at]; c|0x20-'a' >= 26 && (at == 0 || c-'/' > ':'-'/' && c != '_' && c != '+' && c != '-') {
+			return false
+		}
+	}
+	return name != ""
+}
 
 // parseClock reads a time on a day. Without an offset it may name only one of the zones.
 func parseClock(text string, days int64, zones []string) nullable[zoned] {
@@ -79,12 +116,16 @@ func parseClock(text string, days int64, zones []string) nullable[zoned] {
 	if rest == "" {
 		return nullable[zoned]{moment, ok}
 	}
-	moment.zone = some(strings.TrimSuffix(rest[1:], "]"))
+	if moment.zone = some(rest[1:]); rest[0] == '[' && strings.HasSuffix(rest, "]") {
+		moment.zone.value = rest[1 : len(rest)-1]
+	} else if rest[0] != '@' {
+		ok = false
+	}
 	placed := moment.offset.ok
 	for _, known := range zones {
 		placed = placed || moment.zone.value == known
 	}
-	return nullable[zoned]{moment, ok && placed && zonePattern.MatchString(rest)}
+	return nullable[zoned]{moment, ok && placed && isZoneName(moment.zone.value)}
 }
 
 func parseZonedTime(text string) nullable[zoned] {
@@ -98,11 +139,6 @@ func parseZonedInstant(text string, zones []string) nullable[zoned] {
 		return nullable[zoned]{}
 	}
 	return parseClock(clock, days.value, zones)
-}
-
-// zonedInstantParser gives a reader of dates and times that knows these zones.
-func zonedInstantParser(zones []string) func(string) nullable[zoned] {
-	return func(text string) nullable[zoned] { return parseZonedInstant(text, zones) }
 }
 
 // parseParts adds up a duration's parts, each in its unit. The first submatch is the sign.
@@ -131,13 +167,13 @@ func parseDuration(text string) nullable[int64] {
 	if parts != nil {
 		parts[6] = (parts[6] + "000")[:3]
 	}
-	return parseParts(parts, {{duration.max}}, dayMs, 3_600_000, 60_000, 1000, 1)
+	return parseParts(parts, maxDuration, dayMs, 3_600_000, 60_000, 1000, 1)
 }
 
 var monthsPattern = regexp.MustCompile(`^(-?)P(?:(\d{1,15})Y)?(?:(\d{1,15})M)?$`)
 
 func parseMonths(text string) nullable[int64] {
-	return parseParts(monthsPattern.FindStringSubmatch(text), {{months.max}}, 12, 1)
+	return parseParts(monthsPattern.FindStringSubmatch(text), maxMonths, 12, 1)
 }
 
 func formatDate(days int64) string {
@@ -172,6 +208,14 @@ func formatSuffix(moment zoned) string {
 		return "-" + strings.TrimSuffix(formatTime(-offset*1000), ":00")
 	}
 	return "+" + strings.TrimSuffix(formatTime(offset*1000), ":00")
+}
+
+// formatWholeSuffix also gives the name that stands beside an offset, as an input may.
+func formatWholeSuffix(moment zoned) string {
+	if moment.offset.ok && moment.zone.ok {
+		return formatSuffix(moment) + "[" + moment.zone.value + "]"
+	}
+	return formatSuffix(moment)
 }
 
 func formatZonedTime(moment zoned) string {

@@ -1,3 +1,14 @@
+package support
+
+import (
+	"math"
+	"math/bits"
+	"sort"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
 // nullable holds a value or, as its zero value, null.
 type nullable[T any] struct {
 	value T
@@ -60,9 +71,21 @@ func modulo(a, divisor int64) int64 {
 	return a - floorDivide(a, divisor)*divisor
 }
 
+// divideEvenly rounds half to even. It is short enough to inline, which makes a constant divisor cheap.
+func divideEvenly(a, divisor int64) int64 {
+	quotient := a / divisor
+	if 2*abs(a%divisor)+quotient&1 > abs(divisor) {
+		return quotient + ((a^divisor)>>63 | 1)
+	}
+	return quotient
+}
+
 // mulDiv gives a * b / divisor, rounded half to even. The product is held in 128 bits.
 func mulDiv(a, b, divisor int64) int64 {
 	high, low := bits.Mul64(uint64(abs(a)), uint64(abs(b)))
+	if high == 0 && low <= math.MaxInt64 {
+		return divideEvenly(a*b, divisor)
+	}
 	quotient, rest := bits.Div64(high, low, uint64(abs(divisor)))
 	if 2*rest+quotient%2 > uint64(abs(divisor)) {
 		quotient++
@@ -101,13 +124,25 @@ func sliceText(text string, start, count int64) string {
 }
 
 func quote(text string) string {
-	return string(appendQuoted(nil, text))
+	return string(appendQuoted(make([]byte, 0, 64), text))
 }
 
+var powersOfTen = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+
 func formatNumber(units int64, scale int) string {
-	digits := fmt.Sprintf("%0*d", scale+1, abs(units))
-	point := len(digits) - scale
-	return minus(units) + strings.TrimSuffix(digits[:point]+"."+strings.TrimRight(digits[point:], "0"), ".")
+	if scale == 0 {
+		return strconv.FormatInt(units, 10)
+	}
+	return minus(units) + withPoint(strconv.FormatInt(abs(units), 10), scale)
+}
+
+// withPoint puts a point before the last so many digits, and drops the zeros that end them.
+func withPoint(digits string, places int) string {
+	if len(digits) <= places {
+		digits = strings.Repeat("0", places+1-len(digits)) + digits
+	}
+	point := len(digits) - places
+	return strings.TrimSuffix(digits[:point]+"."+strings.TrimRight(digits[point:], "0"), ".")
 }
 
 func minus(n int64) string {
@@ -115,36 +150,4 @@ func minus(n int64) string {
 		return "-"
 	}
 	return ""
-}
-
-// toFloat gives the nearest double, as both operands are exact.
-func toFloat(units int64, scale int) float64 {
-	return float64(units) / math.Pow10(scale)
-}
-
-func same[T any](held T) T {
-	return held
-}
-
-func givePointer[H, G any](held nullable[H], give func(H) G) *G {
-	if !held.ok {
-		return nil
-	}
-	return Ptr(give(held.value))
-}
-
-func giveList[H, G any](held []H, give func(H) G) []G {
-	given := make([]G, len(held))
-	for index, item := range held {
-		given[index] = give(item)
-	}
-	return given
-}
-
-func giveMap[H, G any](held map[string]H, give func(H) G) map[string]G {
-	given := make(map[string]G, len(held))
-	for key, item := range held {
-		given[key] = give(item)
-	}
-	return given
 }
