@@ -4,116 +4,125 @@
 // is stopped, what an exit means and when a hold ends.
 package runbudget
 
-import (
-	"encoding/json"
-)
+// PolicyHash: The SHA-256 of the policy's rules, to log beside an answer.
+const PolicyHash = "e678bad30cee1a7d7c416955f46b806c5dfdaa45711a6275aacef28ce1e87318"
 
 // RunsSpent: Whether the day's admissions have reached their cap.
 func RunsSpent(in RunsSpentInput) (result bool, err error) {
 	runs := countRule.check(&err, "runs", in.Runs)
-	maxRuns := maybeCountRule.check(&err, "max_runs", in.MaxRuns)
+	var maxRuns nullable[int64]
+	if in.MaxRuns != nil {
+		maxRuns = some(maybeCountRule.check(&err, "max_runs", *in.MaxRuns))
+	}
 	if err != nil {
 		return result, err
 	}
-	result = decideRunsSpent(runs, maxRuns)
-	return result, nil
+	return decideRunsSpent(runs, maxRuns), nil
 }
 
 // CostStanding: A period's cost beside its cap. `reserved_usd` is set aside for other runs whose cost
 // has yet to arrive, and `expected_usd` is null unless admission is predictive. An untouched budget is
 // never too little, or a harness that usually costs more than its cap would never run again.
-func CostStanding(in CostStandingInput) (result string, err error) {
+func CostStanding(in CostStandingInput) (result CostStandingValue, err error) {
 	spentUsd := usdRule.check(&err, "spent_usd", in.SpentUsd)
 	reservedUsd := usdRule.check(&err, "reserved_usd", in.ReservedUsd)
 	capUsd := usdRule.check(&err, "cap_usd", in.CapUsd)
-	expectedUsd := maybeUsdRule.check(&err, "expected_usd", in.ExpectedUsd)
+	var expectedUsd nullable[int64]
+	if in.ExpectedUsd != nil {
+		expectedUsd = some(maybeUsdRule.check(&err, "expected_usd", *in.ExpectedUsd))
+	}
 	if err != nil {
 		return result, err
 	}
-	result = decideCostStanding(spentUsd, reservedUsd, capUsd, expectedUsd)
-	return result, nil
+	return CostStandingValue(decideCostStanding(spentUsd, reservedUsd, capUsd, expectedUsd)), nil
 }
 
 // SlotFree: Whether one more run fits under a concurrency limit.
 func SlotFree(in SlotFreeInput) (result bool, err error) {
 	taken := countRule.check(&err, "taken", in.Taken)
-	slots := maybeCountRule.check(&err, "slots", in.Slots)
+	var slots nullable[int64]
+	if in.Slots != nil {
+		slots = some(maybeCountRule.check(&err, "slots", *in.Slots))
+	}
 	if err != nil {
 		return result, err
 	}
-	result = decideSlotFree(taken, slots)
-	return result, nil
+	return decideSlotFree(taken, slots), nil
 }
 
 // OverrideOf: What an operator can lift a hold with.
-func OverrideOf(in OverrideOfInput) (result *string, err error) {
-	name2 := holdRule.check(&err, "name", in.Name)
+func OverrideOf(in OverrideOfInput) (result *OverrideOfValue, err error) {
+	name := checkHold(&err, "name", in.Name)
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideOverrideOf(name2), same[string])
-	return result, nil
+	return givePointer(decideOverrideOf(name), giveEnum[OverrideOfValue]), nil
 }
 
 // Released: Whether a hold is released: by its own end, or by an operator. `try_now` is a start or
 // trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own guard
 // releases an account.
 func Released(in ReleasedInput) (result bool, err error) {
-	name2 := holdRule.check(&err, "name", in.Name)
-	untilMs := maybeCountRule.check(&err, "until_ms", in.UntilMs)
-	nowMs := countRule.check(&err, "now_ms", in.NowMs)
-	tryNow := flagRule.check(&err, "try_now", in.TryNow)
-	overBudget := flagRule.check(&err, "over_budget", in.OverBudget)
-	leased := flagRule.check(&err, "leased", in.Leased)
+	name := checkHold(&err, "name", in.Name)
+	var untilMs nullable[int64]
+	if in.UntilMs != nil {
+		untilMs = some(maybeInstantRule.check(&err, "until_ms", *in.UntilMs))
+	}
+	nowMs := instantRule.check(&err, "now_ms", in.NowMs)
 	if err != nil {
 		return result, err
 	}
-	result = decideReleased(name2, untilMs, nowMs, tryNow, overBudget, leased)
-	return result, nil
+	return decideReleased(name, untilMs, nowMs, in.TryNow, in.OverBudget, in.Leased), nil
 }
 
 // PassedRunCap: The per-run cap that a run has passed, if any. Reaching one exactly is allowed.
-func PassedRunCap(in PassedRunCapInput) (result *string, err error) {
+func PassedRunCap(in PassedRunCapInput) (result *PassedRunCapValue, err error) {
 	tokens := countRule.check(&err, "tokens", in.Tokens)
-	maxTokens := maybeCountRule.check(&err, "max_tokens", in.MaxTokens)
+	var maxTokens nullable[int64]
+	if in.MaxTokens != nil {
+		maxTokens = some(maybeCountRule.check(&err, "max_tokens", *in.MaxTokens))
+	}
 	costUsd := usdRule.check(&err, "cost_usd", in.CostUsd)
-	maxCostUsd := maybeUsdRule.check(&err, "max_cost_usd", in.MaxCostUsd)
+	var maxCostUsd nullable[int64]
+	if in.MaxCostUsd != nil {
+		maxCostUsd = some(maybeUsdRule.check(&err, "max_cost_usd", *in.MaxCostUsd))
+	}
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decidePassedRunCap(tokens, maxTokens, costUsd, maxCostUsd), same[string])
-	return result, nil
+	return givePointer(decidePassedRunCap(tokens, maxTokens, costUsd, maxCostUsd), giveEnum[PassedRunCapValue]), nil
 }
 
 // Enforcement: What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown`
 // says, or `leave` it. `overrun` is about a cost cap, and `overridden` is a run that only an override
 // admitted. An account's own guard stops its runs.
-func Enforcement(in EnforcementInput) (result string, err error) {
-	name2 := holdRule.check(&err, "name", in.Name)
-	oneShot := flagRule.check(&err, "one_shot", in.OneShot)
-	overrun := overrunRule.check(&err, "overrun", in.Overrun)
-	overridden := flagRule.check(&err, "overridden", in.Overridden)
+func Enforcement(in EnforcementInput) (result EnforcementValue, err error) {
+	name := checkHold(&err, "name", in.Name)
+	overrun := checkOverrun(&err, "overrun", in.Overrun)
 	if err != nil {
 		return result, err
 	}
-	result = decideEnforcement(name2, oneShot, overrun, overridden)
-	return result, nil
+	return EnforcementValue(decideEnforcement(name, in.OneShot, overrun, in.Overridden)), nil
 }
 
 // Park: When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already
 // in force, if any: a group's members that fail together take one backoff step, not one each. A time
 // that has come is tried once more after a moment, and from then on it is no reset.
 func Park(in ParkInput) (result ParkResult, err error) {
-	nowMs := countRule.check(&err, "now_ms", in.NowMs)
-	resetMs := maybeCountRule.check(&err, "reset_ms", in.ResetMs)
-	parkedUntilMs := maybeCountRule.check(&err, "parked_until_ms", in.ParkedUntilMs)
-	backoffMs := countRule.check(&err, "backoff_ms", in.BackoffMs)
-	backedOff := flagRule.check(&err, "backed_off", in.BackedOff)
+	nowMs := instantRule.check(&err, "now_ms", in.NowMs)
+	var resetMs nullable[int64]
+	if in.ResetMs != nil {
+		resetMs = some(maybeInstantRule.check(&err, "reset_ms", *in.ResetMs))
+	}
+	var parkedUntilMs nullable[int64]
+	if in.ParkedUntilMs != nil {
+		parkedUntilMs = some(maybeInstantRule.check(&err, "parked_until_ms", *in.ParkedUntilMs))
+	}
+	backoffMs := spanRule.check(&err, "backoff_ms", in.BackoffMs)
 	if err != nil {
 		return result, err
 	}
-	result = giveParkResult(decidePark(nowMs, resetMs, parkedUntilMs, backoffMs, backedOff))
-	return result, nil
+	return giveParkResult(decidePark(nowMs, resetMs, parkedUntilMs, backoffMs, in.BackedOff)), nil
 }
 
 // ExitDisposition: What the end of a process means, for `run` and the daemon alike. The job is at its `end`,
@@ -121,24 +130,20 @@ func Park(in ParkInput) (result ParkResult, err error) {
 // Only `exit` reaches a resident's restart policy, and `halt` gives a resident up at once. `parks`
 // starts a quota park.
 func ExitDisposition(in ExitDispositionInput) (result ExitDispositionResult, err error) {
-	it := endingRule.check(&err, "it", in.It)
+	it := checkEnding(&err, "it", &in.It)
 	if err != nil {
 		return result, err
 	}
-	result = giveExitDispositionResult(decideExitDisposition(it))
-	return result, nil
+	return giveExitDispositionResult(decideExitDisposition(it)), nil
 }
 
 // Admission: The one check before every start. `reason` is the word in the ledger.
 func Admission(in AdmissionInput) (result AdmissionResult, err error) {
-	holds := holdListRule.check(&err, "holds", in.Holds)
-	oneShot := flagRule.check(&err, "one_shot", in.OneShot)
-	slot := flagRule.check(&err, "slot", in.Slot)
+	holds := checkHoldList(&err, "holds", in.Holds, make([]string, 16))
 	if err != nil {
 		return result, err
 	}
-	result = giveAdmissionResult(decideAdmission(holds, oneShot, slot))
-	return result, nil
+	return giveAdmissionResult(decideAdmission(holds, in.OneShot, in.Slot)), nil
 }
 
 // RunsSpentInput holds the inputs of RunsSpent.
@@ -149,10 +154,10 @@ type RunsSpentInput struct {
 
 // CostStandingInput holds the inputs of CostStanding.
 type CostStandingInput struct {
-	SpentUsd    float64  `json:"spent_usd"`
-	ReservedUsd float64  `json:"reserved_usd"`
-	CapUsd      float64  `json:"cap_usd"`
-	ExpectedUsd *float64 `json:"expected_usd"`
+	SpentUsd    Decimal  `json:"spent_usd"`
+	ReservedUsd Decimal  `json:"reserved_usd"`
+	CapUsd      Decimal  `json:"cap_usd"`
+	ExpectedUsd *Decimal `json:"expected_usd"`
 }
 
 // SlotFreeInput holds the inputs of SlotFree.
@@ -164,13 +169,13 @@ type SlotFreeInput struct {
 // OverrideOfInput holds the inputs of OverrideOf.
 type OverrideOfInput struct {
 	// Name: Why a harness may not start.
-	Name string `json:"name"`
+	Name Hold `json:"name"`
 }
 
 // ReleasedInput holds the inputs of Released.
 type ReleasedInput struct {
 	// Name: Why a harness may not start.
-	Name string `json:"name"`
+	Name Hold `json:"name"`
 
 	// UntilMs: Epoch milliseconds.
 	UntilMs *int64 `json:"until_ms"`
@@ -187,18 +192,18 @@ type ReleasedInput struct {
 type PassedRunCapInput struct {
 	Tokens     int64    `json:"tokens"`
 	MaxTokens  *int64   `json:"max_tokens"`
-	CostUsd    float64  `json:"cost_usd"`
-	MaxCostUsd *float64 `json:"max_cost_usd"`
+	CostUsd    Decimal  `json:"cost_usd"`
+	MaxCostUsd *Decimal `json:"max_cost_usd"`
 }
 
 // EnforcementInput holds the inputs of Enforcement.
 type EnforcementInput struct {
 	// Name: Why a harness may not start.
-	Name string `json:"name"`
+	Name Hold `json:"name"`
 
-	OneShot    bool   `json:"one_shot"`
-	Overrun    string `json:"overrun"`
-	Overridden bool   `json:"overridden"`
+	OneShot    bool    `json:"one_shot"`
+	Overrun    Overrun `json:"overrun"`
+	Overridden bool    `json:"overridden"`
 }
 
 // ParkInput holds the inputs of Park.
@@ -227,26 +232,26 @@ type ParkResult struct {
 // Ending: How a job's process ended.
 type Ending struct {
 	// StoppedFor: Null if it ended by itself.
-	StoppedFor *string `json:"stopped_for"`
+	StoppedFor *StopCause `json:"stopped_for"`
 
 	// Failure: What a process's output shows to have gone wrong. `gate` is a spend cap's refusal, printed
 	// by a wrapper.
-	Failure *string `json:"failure"`
+	Failure *Failure `json:"failure"`
 
 	// Own: The agent reported the failure as its own.
-	Own *bool `json:"own,omitempty"`
+	Own bool `json:"own,omitempty"`
 
 	// ExitZero: It exited with 0.
-	ExitZero *bool `json:"exit_zero,omitempty"`
+	ExitZero bool `json:"exit_zero,omitempty"`
 
 	// Resumed: It was started to resume a conversation.
-	Resumed *bool `json:"resumed,omitempty"`
+	Resumed bool `json:"resumed,omitempty"`
 
 	// Resumable: It left a conversation that can be resumed.
-	Resumable *bool `json:"resumable,omitempty"`
+	Resumable bool `json:"resumable,omitempty"`
 
 	// Retries: The job's retries so far.
-	Retries *int64 `json:"retries,omitempty"`
+	Retries int64 `json:"retries,omitempty"`
 }
 
 // ExitDispositionInput holds the inputs of ExitDisposition.
@@ -257,15 +262,15 @@ type ExitDispositionInput struct {
 
 // ExitDispositionResult is a record of the policy.
 type ExitDispositionResult struct {
-	Outcome string `json:"outcome"`
-	Next    string `json:"next"`
-	Parks   bool   `json:"parks"`
+	Outcome Outcome `json:"outcome"`
+	Next    Next    `json:"next"`
+	Parks   bool    `json:"parks"`
 }
 
 // AdmissionInput holds the inputs of Admission.
 type AdmissionInput struct {
 	// Holds: The holds that stand.
-	Holds []string `json:"holds"`
+	Holds []Hold `json:"holds"`
 
 	// OneShot: It runs once per firing, and takes a slot.
 	OneShot bool `json:"one_shot"`
@@ -276,36 +281,292 @@ type AdmissionInput struct {
 
 // AdmissionResult is a record of the policy.
 type AdmissionResult struct {
-	Action string  `json:"action"`
-	Hold   *string `json:"hold"`
-	Reason *string `json:"reason"`
+	Action Action  `json:"action"`
+	Hold   *Hold   `json:"hold"`
+	Reason *Reason `json:"reason"`
 }
 
-// Evaluate asks a decision by its name in the policy, with a JSON object of inputs.
-func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
-	switch name {
-	case "runs_spent":
-		return answer(RunsSpent, decodeRunsSpentInput, inputs)
-	case "cost_standing":
-		return answer(CostStanding, decodeCostStandingInput, inputs)
-	case "slot_free":
-		return answer(SlotFree, decodeSlotFreeInput, inputs)
-	case "override_of":
-		return answer(OverrideOf, decodeOverrideOfInput, inputs)
-	case "released":
-		return answer(Released, decodeReleasedInput, inputs)
-	case "passed_run_cap":
-		return answer(PassedRunCap, decodePassedRunCapInput, inputs)
-	case "enforcement":
-		return answer(Enforcement, decodeEnforcementInput, inputs)
-	case "park":
-		return answer(Park, decodeParkInput, inputs)
-	case "exit_disposition":
-		return answer(ExitDisposition, decodeExitDispositionInput, inputs)
-	case "admission":
-		return answer(Admission, decodeAdmissionInput, inputs)
+// CostStandingValue is an enumeration of the policy.
+type CostStandingValue string
+
+const (
+	CostStandingSpent     CostStandingValue = "spent"
+	CostStandingTooLittle CostStandingValue = "too-little"
+	CostStandingReserved  CostStandingValue = "reserved"
+	CostStandingLeft      CostStandingValue = "left"
+)
+
+// Valid reports whether the policy knows the value.
+func (value CostStandingValue) Valid() bool {
+	switch value {
+	case CostStandingSpent, CostStandingTooLittle, CostStandingReserved, CostStandingLeft:
+		return true
 	}
-	return nil, &InputError{Problem: "no decision is named " + name}
+	return false
+}
+
+// Hold: Why a harness may not start.
+type Hold string
+
+const (
+	HoldHours        Hold = "hours"
+	HoldQuota        Hold = "quota"
+	HoldAccount      Hold = "account"
+	HoldCost         Hold = "cost"
+	HoldUnmeasurable Hold = "unmeasurable"
+	HoldRuns         Hold = "runs"
+	HoldReserved     Hold = "reserved"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Hold) Valid() bool {
+	switch value {
+	case HoldHours, HoldQuota, HoldAccount, HoldCost, HoldUnmeasurable, HoldRuns, HoldReserved:
+		return true
+	}
+	return false
+}
+
+// OverrideOfValue is an enumeration of the policy.
+type OverrideOfValue string
+
+const (
+	OverrideOfLease      OverrideOfValue = "lease"
+	OverrideOfTryNow     OverrideOfValue = "try-now"
+	OverrideOfOverBudget OverrideOfValue = "over-budget"
+)
+
+// Valid reports whether the policy knows the value.
+func (value OverrideOfValue) Valid() bool {
+	switch value {
+	case OverrideOfLease, OverrideOfTryNow, OverrideOfOverBudget:
+		return true
+	}
+	return false
+}
+
+// PassedRunCapValue is an enumeration of the policy.
+type PassedRunCapValue string
+
+const (
+	PassedRunCapMaxTokens  PassedRunCapValue = "max_tokens"
+	PassedRunCapMaxCostUsd PassedRunCapValue = "max_cost_usd"
+)
+
+// Valid reports whether the policy knows the value.
+func (value PassedRunCapValue) Valid() bool {
+	switch value {
+	case PassedRunCapMaxTokens, PassedRunCapMaxCostUsd:
+		return true
+	}
+	return false
+}
+
+// Overrun is an enumeration of the policy.
+type Overrun string
+
+const (
+	OverrunNone    Overrun = "none"
+	OverrunReached Overrun = "reached"
+	OverrunPassed  Overrun = "passed"
+	OverrunFar     Overrun = "far"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Overrun) Valid() bool {
+	switch value {
+	case OverrunNone, OverrunReached, OverrunPassed, OverrunFar:
+		return true
+	}
+	return false
+}
+
+// EnforcementValue is an enumeration of the policy.
+type EnforcementValue string
+
+const (
+	EnforcementLeave EnforcementValue = "leave"
+	EnforcementClose EnforcementValue = "close"
+	EnforcementStop  EnforcementValue = "stop"
+)
+
+// Valid reports whether the policy knows the value.
+func (value EnforcementValue) Valid() bool {
+	switch value {
+	case EnforcementLeave, EnforcementClose, EnforcementStop:
+		return true
+	}
+	return false
+}
+
+// StopCause: Null if it ended by itself.
+type StopCause string
+
+const (
+	StopCauseHours        StopCause = "hours"
+	StopCauseQuota        StopCause = "quota"
+	StopCauseAccount      StopCause = "account"
+	StopCauseCost         StopCause = "cost"
+	StopCauseUnmeasurable StopCause = "unmeasurable"
+	StopCauseRuns         StopCause = "runs"
+	StopCauseReserved     StopCause = "reserved"
+	StopCauseRunCap       StopCause = "run-cap"
+	StopCauseTimeout      StopCause = "timeout"
+	StopCauseOperator     StopCause = "operator"
+	StopCauseShutdown     StopCause = "shutdown"
+	StopCauseLost         StopCause = "lost"
+)
+
+// Valid reports whether the policy knows the value.
+func (value StopCause) Valid() bool {
+	switch value {
+	case StopCauseHours,
+		StopCauseQuota,
+		StopCauseAccount,
+		StopCauseCost,
+		StopCauseUnmeasurable,
+		StopCauseRuns,
+		StopCauseReserved,
+		StopCauseRunCap,
+		StopCauseTimeout,
+		StopCauseOperator,
+		StopCauseShutdown,
+		StopCauseLost:
+		return true
+	}
+	return false
+}
+
+// Failure: What a process's output shows to have gone wrong. `gate` is a spend cap's refusal, printed
+// by a wrapper.
+type Failure string
+
+const (
+	FailureQuota          Failure = "quota"
+	FailureGate           Failure = "gate"
+	FailureAuth           Failure = "auth"
+	FailureTransport      Failure = "transport"
+	FailureTimeout        Failure = "timeout"
+	FailureOwnBudget      Failure = "own-budget"
+	FailureNoConversation Failure = "no-conversation"
+	FailureHistoryRefused Failure = "history-refused"
+	FailureHookRefused    Failure = "hook-refused"
+	FailureInterrupted    Failure = "interrupted"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Failure) Valid() bool {
+	switch value {
+	case FailureQuota,
+		FailureGate,
+		FailureAuth,
+		FailureTransport,
+		FailureTimeout,
+		FailureOwnBudget,
+		FailureNoConversation,
+		FailureHistoryRefused,
+		FailureHookRefused,
+		FailureInterrupted:
+		return true
+	}
+	return false
+}
+
+// Outcome is an enumeration of the policy.
+type Outcome string
+
+const (
+	OutcomeQuotaParked    Outcome = "quota_parked"
+	OutcomeSpendCapped    Outcome = "spend_capped"
+	OutcomeBudgetExceeded Outcome = "budget_exceeded"
+	OutcomeFailed         Outcome = "failed"
+	OutcomeSuccess        Outcome = "success"
+	OutcomeStopped        Outcome = "stopped"
+	OutcomeInterrupted    Outcome = "interrupted"
+	OutcomeTimeout        Outcome = "timeout"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Outcome) Valid() bool {
+	switch value {
+	case OutcomeQuotaParked,
+		OutcomeSpendCapped,
+		OutcomeBudgetExceeded,
+		OutcomeFailed,
+		OutcomeSuccess,
+		OutcomeStopped,
+		OutcomeInterrupted,
+		OutcomeTimeout:
+		return true
+	}
+	return false
+}
+
+// Next is an enumeration of the policy.
+type Next string
+
+const (
+	NextContinue Next = "continue"
+	NextExit     Next = "exit"
+	NextAfresh   Next = "afresh"
+	NextRetry    Next = "retry"
+	NextHalt     Next = "halt"
+	NextEnd      Next = "end"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Next) Valid() bool {
+	switch value {
+	case NextContinue, NextExit, NextAfresh, NextRetry, NextHalt, NextEnd:
+		return true
+	}
+	return false
+}
+
+// Action is an enumeration of the policy.
+type Action string
+
+const (
+	ActionRefuse Action = "refuse"
+	ActionQueue  Action = "queue"
+	ActionAdmit  Action = "admit"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Action) Valid() bool {
+	switch value {
+	case ActionRefuse, ActionQueue, ActionAdmit:
+		return true
+	}
+	return false
+}
+
+// Reason is an enumeration of the policy.
+type Reason string
+
+const (
+	ReasonOutsideHours Reason = "outside_hours"
+	ReasonQuotaParked  Reason = "quota_parked"
+	ReasonSpendCap     Reason = "spend_cap"
+	ReasonBudget       Reason = "budget"
+	ReasonUnmeasurable Reason = "unmeasurable"
+	ReasonReserved     Reason = "reserved"
+	ReasonConcurrency  Reason = "concurrency"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Reason) Valid() bool {
+	switch value {
+	case ReasonOutsideHours,
+		ReasonQuotaParked,
+		ReasonSpendCap,
+		ReasonBudget,
+		ReasonUnmeasurable,
+		ReasonReserved,
+		ReasonConcurrency:
+		return true
+	}
+	return false
 }
 
 // The rules. A number is held as a count of its last decimal place.
@@ -327,7 +588,7 @@ func decideRunsSpent(runs int64, maxRuns nullable[int64]) bool {
 // decideCostStanding: A period's cost beside its cap. `reserved_usd` is set aside for other runs whose
 // cost has yet to arrive, and `expected_usd` is null unless admission is predictive. An untouched
 // budget is never too little, or a harness that usually costs more than its cap would never run again.
-func decideCostStanding(spentUsd int64, reservedUsd int64, capUsd int64, expectedUsd nullable[int64]) string {
+func decideCostStanding(spentUsd, reservedUsd, capUsd int64, expectedUsd nullable[int64]) string {
 	if spentUsd >= capUsd {
 		// reached
 		return "spent"
@@ -385,7 +646,7 @@ func decideOverrideOf(name string) nullable[string] {
 // decideReleased: Whether a hold is released: by its own end, or by an operator. `try_now` is a start
 // or trigger by hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own
 // guard releases an account.
-func decideReleased(name string, untilMs nullable[int64], nowMs int64, tryNow bool, overBudget bool, leased bool) bool {
+func decideReleased(name string, untilMs nullable[int64], nowMs int64, tryNow, overBudget, leased bool) bool {
 	overrideOf := decideOverrideOf(name)
 	if !overrideOf.ok {
 		// guarded
@@ -487,14 +748,14 @@ func decideEnforcement(name string, oneShot bool, overrun string, overridden boo
 
 // decideClampReset: A stated reset, cut so that a mangled or hostile message cannot park a harness for
 // ever.
-func decideClampReset(resetMs int64, nowMs int64) int64 {
+func decideClampReset(resetMs, nowMs int64) int64 {
 	return least(resetMs, nowMs+theLongestParkMs)
 }
 
 // decidePark: When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park
 // already in force, if any: a group's members that fail together take one backoff step, not one each.
 // A time that has come is tried once more after a moment, and from then on it is no reset.
-func decidePark(nowMs int64, resetMs nullable[int64], parkedUntilMs nullable[int64], backoffMs int64, backedOff bool) parkRecord {
+func decidePark(nowMs int64, resetMs, parkedUntilMs nullable[int64], backoffMs int64, backedOff bool) parkRecord {
 	if resetMs.ok && resetMs.value > nowMs {
 		// stated-reset
 		return parkRecord{untilMs: decideClampReset(resetMs.value, nowMs), backsOff: false}
@@ -512,7 +773,7 @@ func decidePark(nowMs int64, resetMs nullable[int64], parkedUntilMs nullable[int
 }
 
 // decideOwnExit: The disposition of a process that ended by itself.
-func decideOwnExit(it endingRecord) ownExitRecord {
+func decideOwnExit(it endingRecord) ownExitOrAfterStopRecord {
 	failure := it.failure
 	if failure.ok && failure.value == "quota" {
 		// quota
@@ -555,10 +816,10 @@ func decideOwnExit(it endingRecord) ownExitRecord {
 }
 
 // decideAfterStop: The disposition of a process that was stopped, whatever its exit code.
-func decideAfterStop(cause string, failure nullable[string], resumable bool) ownExitRecord {
+func decideAfterStop(cause string, failure nullable[string], resumable bool) ownExitOrAfterStopRecord {
 	if cause == "quota" {
 		// parked
-		return theOwnExitQuota
+		return theAfterStopParked
 	}
 	if cause == "run-cap" {
 		// run-cap
@@ -604,15 +865,15 @@ func decideAfterStop(cause string, failure nullable[string], resumable bool) own
 // at its `end`, or waits to `continue`, or is tried again after a backoff (`retry`) or without its
 // conversation (`afresh`). Only `exit` reaches a resident's restart policy, and `halt` gives a
 // resident up at once. `parks` starts a quota park.
-func decideExitDisposition(it endingRecord) ownExitRecord {
+func decideExitDisposition(it endingRecord) ownExitOrAfterStopRecord {
 	if !it.stoppedFor.ok {
 		return decideOwnExit(it)
 	}
 	return decideAfterStop(it.stoppedFor.value, it.failure, it.resumable)
 }
 
-// decideListContains: Whether a list holds a value.
-func decideListContains(list []string, wanted string) bool {
+// listContains: Whether a list holds a value.
+func listContains(list []string, wanted string) bool {
 	for _, item := range list {
 		if item == wanted {
 			return true
@@ -622,32 +883,32 @@ func decideListContains(list []string, wanted string) bool {
 }
 
 // decideAdmission: The one check before every start. `reason` is the word in the ledger.
-func decideAdmission(holds []string, oneShot bool, slot bool) admissionRecord {
-	if decideListContains(holds, "hours") {
+func decideAdmission(holds []string, oneShot, slot bool) admissionRecord {
+	if listContains(holds, "hours") {
 		// hours
 		return theAdmissionHours
 	}
-	if decideListContains(holds, "quota") {
+	if listContains(holds, "quota") {
 		// quota
 		return theAdmissionQuota
 	}
-	if decideListContains(holds, "account") {
+	if listContains(holds, "account") {
 		// account
 		return theAdmissionAccount
 	}
-	if decideListContains(holds, "cost") {
+	if listContains(holds, "cost") {
 		// cost
 		return theAdmissionCost
 	}
-	if decideListContains(holds, "unmeasurable") {
+	if listContains(holds, "unmeasurable") {
 		// unpriced
 		return theAdmissionUnpriced
 	}
-	if decideListContains(holds, "runs") {
+	if listContains(holds, "runs") {
 		// runs
 		return theAdmissionRuns
 	}
-	if decideListContains(holds, "reserved") {
+	if listContains(holds, "reserved") {
 		// reserved
 		return theAdmissionReserved
 	}
@@ -674,7 +935,7 @@ type endingRecord struct {
 	retries    int64
 }
 
-type ownExitRecord struct {
+type ownExitOrAfterStopRecord struct {
 	outcome string
 	next    string
 	parks   bool
@@ -690,39 +951,45 @@ const theLongestParkMs = 691_200_000
 
 const theMomentMs = 1000
 
-var theOwnExitQuota = ownExitRecord{outcome: "quota_parked", next: "continue", parks: true}
+var theOwnExitQuota = ownExitOrAfterStopRecord{outcome: "quota_parked", next: "continue", parks: true}
 
-var theOwnExitOwnGate = ownExitRecord{outcome: "spend_capped", next: "continue", parks: true}
+var theOwnExitOwnGate = ownExitOrAfterStopRecord{outcome: "spend_capped", next: "continue", parks: true}
 
-var theOwnExitOwnBudget = ownExitRecord{outcome: "budget_exceeded", next: "exit", parks: false}
+var theOwnExitOwnBudget = ownExitOrAfterStopRecord{outcome: "budget_exceeded", next: "exit", parks: false}
 
-var theOwnExitNoHistoryAndBadHistory = ownExitRecord{outcome: "failed", next: "afresh", parks: false}
+var theOwnExitNoHistoryAndBadHistory = ownExitOrAfterStopRecord{outcome: "failed", next: "afresh", parks: false}
 
-var theOwnExitTransport = ownExitRecord{outcome: "failed", next: "retry", parks: false}
+var theOwnExitTransport = ownExitOrAfterStopRecord{outcome: "failed", next: "retry", parks: false}
 
-var theOwnExitLoggedOut = ownExitRecord{outcome: "failed", next: "halt", parks: false}
+var theOwnExitLoggedOut = ownExitOrAfterStopRecord{outcome: "failed", next: "halt", parks: false}
 
-var theOwnExitClean = ownExitRecord{outcome: "success", next: "exit", parks: false}
+var theOwnExitClean = ownExitOrAfterStopRecord{outcome: "success", next: "exit", parks: false}
 
-var theOwnExitCrashed = ownExitRecord{outcome: "failed", next: "exit", parks: false}
+var theOwnExitCrashed = ownExitOrAfterStopRecord{outcome: "failed", next: "exit", parks: false}
 
-var theAfterStopRunCap = ownExitRecord{outcome: "budget_exceeded", next: "end", parks: false}
+var theAfterStopParked = ownExitOrAfterStopRecord{outcome: "quota_parked", next: "continue", parks: true}
 
-var theAfterStopPeriodCapAndUnpriced = ownExitRecord{outcome: "budget_exceeded", next: "continue", parks: false}
+var theAfterStopRunCap = ownExitOrAfterStopRecord{outcome: "budget_exceeded", next: "end", parks: false}
 
-var theAfterStopSpendCap = ownExitRecord{outcome: "spend_capped", next: "continue", parks: false}
+var theAfterStopPeriodCapAndUnpriced = ownExitOrAfterStopRecord{
+	outcome: "budget_exceeded",
+	next:    "continue",
+	parks:   false,
+}
 
-var theAfterStopClosed = ownExitRecord{outcome: "stopped", next: "continue", parks: false}
+var theAfterStopSpendCap = ownExitOrAfterStopRecord{outcome: "spend_capped", next: "continue", parks: false}
 
-var theAfterStopStopped = ownExitRecord{outcome: "stopped", next: "end", parks: false}
+var theAfterStopClosed = ownExitOrAfterStopRecord{outcome: "stopped", next: "continue", parks: false}
 
-var theAfterStopRecovered = ownExitRecord{outcome: "interrupted", next: "continue", parks: false}
+var theAfterStopStopped = ownExitOrAfterStopRecord{outcome: "stopped", next: "end", parks: false}
 
-var theAfterStopLost = ownExitRecord{outcome: "interrupted", next: "end", parks: false}
+var theAfterStopRecovered = ownExitOrAfterStopRecord{outcome: "interrupted", next: "continue", parks: false}
 
-var theAfterStopQuotaTimeout = ownExitRecord{outcome: "quota_parked", next: "end", parks: true}
+var theAfterStopLost = ownExitOrAfterStopRecord{outcome: "interrupted", next: "end", parks: false}
 
-var theAfterStopTimedOut = ownExitRecord{outcome: "timeout", next: "exit", parks: false}
+var theAfterStopQuotaTimeout = ownExitOrAfterStopRecord{outcome: "quota_parked", next: "end", parks: true}
+
+var theAfterStopTimedOut = ownExitOrAfterStopRecord{outcome: "timeout", next: "exit", parks: false}
 
 var theAdmissionHours = admissionRecord{action: "refuse", hold: some("hours"), reason: some("outside_hours")}
 
@@ -741,205 +1008,3 @@ var theAdmissionReserved = admissionRecord{action: "queue", hold: some("reserved
 var theAdmissionNoSlot = admissionRecord{action: "queue", hold: nullable[string]{}, reason: some("concurrency")}
 
 var theAdmissionAdmit = admissionRecord{action: "admit", hold: nullable[string]{}, reason: nullable[string]{}}
-
-var countRule = integerRule(0, 1_000_000_000_000_000, "an integer from 0 to 1000000000000000")
-
-var maybeCountRule = orNull(integerRule(0, 1_000_000_000_000_000, "an integer from 0 to 1000000000000000, or null"))
-
-func decodeRunsSpentInput(value jsonValue) (given RunsSpentInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "runs", "max_runs")
-	given.Runs = countRule.decode(&err, "runs", fields[0])
-	given.MaxRuns = maybeCountRule.decodeOrNull(&err, "max_runs", fields[1])
-	return given, err
-}
-
-var usdRule = decimalRule(6, 0, 2_000_000_000_000_000, halfEven, "a number from 0 to 2000000000")
-
-var maybeUsdRule = orNull(decimalRule(6, 0, 2_000_000_000_000_000, halfEven, "a number from 0 to 2000000000, or null"))
-
-func decodeCostStandingInput(value jsonValue) (given CostStandingInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "spent_usd", "reserved_usd", "cap_usd", "expected_usd")
-	given.SpentUsd = usdRule.decode(&err, "spent_usd", fields[0])
-	given.ReservedUsd = usdRule.decode(&err, "reserved_usd", fields[1])
-	given.CapUsd = usdRule.decode(&err, "cap_usd", fields[2])
-	given.ExpectedUsd = maybeUsdRule.decodeOrNull(&err, "expected_usd", fields[3])
-	return given, err
-}
-
-func decodeSlotFreeInput(value jsonValue) (given SlotFreeInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "taken", "slots")
-	given.Taken = countRule.decode(&err, "taken", fields[0])
-	given.Slots = maybeCountRule.decodeOrNull(&err, "slots", fields[1])
-	return given, err
-}
-
-var holdRule = enumRule(
-	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
-	"hours",
-	"quota",
-	"account",
-	"cost",
-	"unmeasurable",
-	"runs",
-	"reserved",
-)
-
-func decodeOverrideOfInput(value jsonValue) (given OverrideOfInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "name")
-	given.Name = holdRule.decode(&err, "name", fields[0])
-	return given, err
-}
-
-var flagRule = booleanRule("true or false")
-
-func decodeReleasedInput(value jsonValue) (given ReleasedInput, err error) {
-	var fields [6]jsonValue
-	err = pickFields(value, fields[:], false, "name", "until_ms", "now_ms", "try_now", "over_budget", "leased")
-	given.Name = holdRule.decode(&err, "name", fields[0])
-	given.UntilMs = maybeCountRule.decodeOrNull(&err, "until_ms", fields[1])
-	given.NowMs = countRule.decode(&err, "now_ms", fields[2])
-	given.TryNow = flagRule.decode(&err, "try_now", fields[3])
-	given.OverBudget = flagRule.decode(&err, "over_budget", fields[4])
-	given.Leased = flagRule.decode(&err, "leased", fields[5])
-	return given, err
-}
-
-func decodePassedRunCapInput(value jsonValue) (given PassedRunCapInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "tokens", "max_tokens", "cost_usd", "max_cost_usd")
-	given.Tokens = countRule.decode(&err, "tokens", fields[0])
-	given.MaxTokens = maybeCountRule.decodeOrNull(&err, "max_tokens", fields[1])
-	given.CostUsd = usdRule.decode(&err, "cost_usd", fields[2])
-	given.MaxCostUsd = maybeUsdRule.decodeOrNull(&err, "max_cost_usd", fields[3])
-	return given, err
-}
-
-var overrunRule = enumRule("one of \"none\", \"reached\", \"passed\", \"far\"", "none", "reached", "passed", "far")
-
-func decodeEnforcementInput(value jsonValue) (given EnforcementInput, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "name", "one_shot", "overrun", "overridden")
-	given.Name = holdRule.decode(&err, "name", fields[0])
-	given.OneShot = flagRule.decode(&err, "one_shot", fields[1])
-	given.Overrun = overrunRule.decode(&err, "overrun", fields[2])
-	given.Overridden = flagRule.decode(&err, "overridden", fields[3])
-	return given, err
-}
-
-func decodeParkInput(value jsonValue) (given ParkInput, err error) {
-	var fields [5]jsonValue
-	err = pickFields(value, fields[:], false, "now_ms", "reset_ms", "parked_until_ms", "backoff_ms", "backed_off")
-	given.NowMs = countRule.decode(&err, "now_ms", fields[0])
-	given.ResetMs = maybeCountRule.decodeOrNull(&err, "reset_ms", fields[1])
-	given.ParkedUntilMs = maybeCountRule.decodeOrNull(&err, "parked_until_ms", fields[2])
-	given.BackoffMs = countRule.decode(&err, "backoff_ms", fields[3])
-	given.BackedOff = flagRule.decode(&err, "backed_off", fields[4])
-	return given, err
-}
-
-var stopCauseRule = orNull(enumRule(
-	"one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null",
-	"hours",
-	"quota",
-	"account",
-	"cost",
-	"unmeasurable",
-	"runs",
-	"reserved",
-	"run-cap",
-	"timeout",
-	"operator",
-	"shutdown",
-	"lost",
-))
-
-var failureRule = orNull(enumRule(
-	"one of \"quota\", \"gate\", \"auth\", \"transport\", \"timeout\", \"own-budget\", \"no-conversation\", \"history-refused\", \"hook-refused\", \"interrupted\", or null",
-	"quota",
-	"gate",
-	"auth",
-	"transport",
-	"timeout",
-	"own-budget",
-	"no-conversation",
-	"history-refused",
-	"hook-refused",
-	"interrupted",
-))
-
-var retriesRule = integerRule(0, 1000, "an integer from 0 to 1000")
-
-func decodeEnding(value jsonValue) (given Ending, err error) {
-	var fields [7]jsonValue
-	err = pickFields(
-		value,
-		fields[:],
-		false,
-		"stopped_for",
-		"failure",
-		"own",
-		"exit_zero",
-		"resumed",
-		"resumable",
-		"retries",
-	)
-	given.StoppedFor = stopCauseRule.decodeOrNull(&err, "stopped_for", fields[0])
-	given.Failure = failureRule.decodeOrNull(&err, "failure", fields[1])
-	given.Own = flagRule.decodeOptional(&err, "own", fields[2])
-	given.ExitZero = flagRule.decodeOptional(&err, "exit_zero", fields[3])
-	given.Resumed = flagRule.decodeOptional(&err, "resumed", fields[4])
-	given.Resumable = flagRule.decodeOptional(&err, "resumable", fields[5])
-	given.Retries = retriesRule.decodeOptional(&err, "retries", fields[6])
-	return given, err
-}
-
-func holdEnding(given Ending) (held endingRecord, err error) {
-	held.stoppedFor = stopCauseRule.check(&err, "stopped_for", given.StoppedFor)
-	held.failure = failureRule.check(&err, "failure", given.Failure)
-	held.own = flagRule.checkOr(&err, "own", given.Own, false)
-	held.exitZero = flagRule.checkOr(&err, "exit_zero", given.ExitZero, false)
-	held.resumed = flagRule.checkOr(&err, "resumed", given.Resumed, false)
-	held.resumable = flagRule.checkOr(&err, "resumable", given.Resumable, false)
-	held.retries = retriesRule.checkOr(&err, "retries", given.Retries, 0)
-	return held, err
-}
-
-var endingRule = recordRule(decodeEnding, holdEnding, "an object")
-
-func decodeExitDispositionInput(value jsonValue) (given ExitDispositionInput, err error) {
-	var fields [1]jsonValue
-	err = pickFields(value, fields[:], false, "it")
-	given.It = endingRule.decode(&err, "it", fields[0])
-	return given, err
-}
-
-var holdListRule = listRule(holdRule, 32, "a list of at most 32 items")
-
-func decodeAdmissionInput(value jsonValue) (given AdmissionInput, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], false, "holds", "one_shot", "slot")
-	given.Holds = holdListRule.decode(&err, "holds", fields[0])
-	given.OneShot = flagRule.decode(&err, "one_shot", fields[1])
-	given.Slot = flagRule.decode(&err, "slot", fields[2])
-	return given, err
-}
-
-func giveParkResult(held parkRecord) ParkResult {
-	return ParkResult{UntilMs: held.untilMs, BacksOff: held.backsOff}
-}
-
-func giveExitDispositionResult(held ownExitRecord) ExitDispositionResult {
-	return ExitDispositionResult{Outcome: held.outcome, Next: held.next, Parks: held.parks}
-}
-
-func giveAdmissionResult(held admissionRecord) AdmissionResult {
-	return AdmissionResult{
-		Action: held.action,
-		Hold:   givePointer(held.hold, same[string]),
-		Reason: givePointer(held.reason, same[string]),
-	}
-}

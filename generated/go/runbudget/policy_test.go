@@ -11,6 +11,10 @@ import (
 	"testing"
 )
 
+func TestFixtures(t *testing.T) {
+	runFixtures(t, "../../fixtures/run-budget.jsonl", runDecisionFixture)
+}
+
 // fixture is one of the cases that every target shares.
 type fixture struct {
 	ID, Decision, Entry      string
@@ -26,8 +30,8 @@ type fixtureFile struct {
 	Modified int64
 }
 
-func loadFixtures(t *testing.T) (cases []fixture) {
-	file, err := os.Open("../../fixtures/run-budget.jsonl")
+func loadFixtures(t *testing.T, path string) (cases []fixture) {
+	file, err := os.Open(path)
 	if parent, _ := filepath.Abs(".."); err != nil && filepath.Base(parent) != "go" {
 		t.Skip("this package was copied out of the generated folder, which holds the fixtures")
 	} else if err != nil {
@@ -54,7 +58,7 @@ func loadFixtures(t *testing.T) (cases []fixture) {
 	return cases
 }
 
-func runFixture(t *testing.T, each fixture) (json.RawMessage, error) {
+func runDecisionFixture(_ *testing.T, each fixture) (json.RawMessage, error) {
 	return Evaluate(each.Decision, each.Input)
 }
 
@@ -65,9 +69,9 @@ func decodeForComparison(t *testing.T, text []byte) (value any) {
 	return value
 }
 
-func TestFixtures(t *testing.T) {
-	for _, each := range loadFixtures(t) {
-		got, err := runFixture(t, each)
+func runFixtures(t *testing.T, path string, run func(*testing.T, fixture) (json.RawMessage, error)) {
+	for _, each := range loadFixtures(t, path) {
+		got, err := run(t, each)
 		var refusal *InputError
 		switch {
 		case each.Refused:

@@ -8,10 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"reflect"
 	"sort"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -37,118 +39,305 @@ func Ptr[T any](value T) *T {
 	return &value
 }
 
-// errUnfit stands for a rule's own "must be" message.
-var errUnfit = errors.New("unfit")
+// refuse keeps the first of a call's errors. Every check leaves its problem there, and goes on.
+func refuse(first *error, key, problem string) {
+	if *first == nil {
+		*first = &InputError{Path: []string{key}, Problem: problem}
+	}
+}
 
-// A rule checks the inputs of one type. Callers give a G, and the policy holds an H.
-type rule[G, H any] struct {
-	fromJSON func(jsonValue) (G, error)
-	hold     func(G) (H, error)
+// unfit refuses a value that is not what is wanted. It stays a call, so that the checks are short enough to inline.
+//
+//go:noinline
+func unfit(first *error, key, wanted string) {
+	refuse(first, key, "must be "+wanted)
+}
+
+// refuseWithin passes on the error of something in the record or map under key.
+func refuseWithin(first *error, key string, err error) {
+	if inner := err.(*InputError); *first == nil {
+		*first = &InputError{Path: append([]string{key}, inner.Path...), Problem: inner.Problem}
+	}
+}
+
+// refuseItem passes on the error of a list's item, which was checked under no key.
+func refuseItem(first *error, key string, index int, err error) {
+	err.(*InputError).Path[0] = strconv.Itoa(index)
+	refuseWithin(first, key, err)
+}
+
+// sized gives a list of zeros, which is in room if that is large enough.
+func sized[H any](room []H, size int) []H {
+	if size > len(room) {
+		return make([]H, size)
+	}
+	return room[:size]
+}
+
+// A Decimal is an exact number: Units / 10^Scale, so 12.99 is {Units: 1299, Scale: 2}. Its zero value is 0.
+//
+// The functions of this package give each number one form, so == compares their results. Every generated package
+// declares the same fields, so a conversion takes a value from one to another: other.Decimal(price).
+type Decimal struct {
+	Units int64
+	Scale int16
+
+	// High counts 10^18 units, for a number of more than 18 digits.
+	High int64
+}
+
+// NewDecimal gives units / 10^scale. NewDecimal(1299, 2) is 12.99.
+func NewDecimal(units int64, scale int16) Decimal {
+	if scale < 0 || units >= 1e18 || units <= -1e18 {
+		return decimalOfDigits(strconv.FormatInt(units, 10), int(scale))
+	}
+	for ; scale > 0 && units%10 == 0; scale-- {
+		units /= 10
+	}
+	return Decimal{Units: units, Scale: scale}
+}
+
+// ParseDecimal reads text such as "12.99", "-.5" or "1e6". More digits than a policy can hold are an error.
+func ParseDecimal(text string) (Decimal, error) {
+	mantissa, power, hasPower := strings.Cut(strings.ToLower(text), "e")
+	unsigned := strings.TrimLeft(mantissa, "+-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	digits := whole + fraction
+	exponent, err := strconv.ParseInt(power, 10, 16)
+	if digits == "" || strings.Trim(digits, "0123456789") != "" || len(mantissa) > len(unsigned)+1 || hasPower && errors.Is(err, strconv.ErrSyntax) {
+		return Decimal{}, fmt.Errorf("%q is not a decimal number such as 12.99", text)
+	}
+	if len(strings.Trim(digits, "0")) > wideDigits {
+		return Decimal{}, fmt.Errorf("%q has more than %d digits", text, wideDigits)
+	}
+	if abs(exponent)+int64(len(digits)) > 2*wideMaxMagnitude {
+		return Decimal{}, fmt.Errorf("%q is out of range", text)
+	}
+	if mantissa[0] == '-' {
+		digits = "-" + digits
+	}
+	return decimalOfDigits(digits, len(fraction)-int(exponent)), nil
+}
+
+// MustDecimal is ParseDecimal for a constant. It panics on an error.
+func MustDecimal(text string) Decimal {
+	d, err := ParseDecimal(text)
+	if err != nil {
+		panic(err)
+	}
+	return d
+}
+
+// DecimalOfFloat takes a float at its shortest decimal spelling, so 0.1 is 0.1. NaN and infinity are errors.
+func DecimalOfFloat(double float64) (Decimal, error) {
+	return ParseDecimal(strconv.FormatFloat(double, 'g', -1, 64))
+}
+
+// String gives every digit, with no exponent and no zeros after the last place.
+func (d Decimal) String() string {
+	return formatWide(d.wide())
+}
+
+// Fixed gives text with just so many places, rounded half to even: "4.50".
+func (d Decimal) Fixed(places int) string {
+	return d.Round(places).Rat().FloatString(places)
+}
+
+// Round rounds half to even.
+func (d Decimal) Round(places int) Decimal {
+	return decimalOfWide(wideRound(d.wide(), int64(places)))
+}
+
+// Cmp is -1, 0 or 1, as d is below, equal to or above other.
+func (d Decimal) Cmp(other Decimal) int {
+	return int(least(1, greatest(-1, wideCompare(d.wide(), other.wide()))))
+}
+
+// InUnits gives d as a count of 10^-places, such as cents for 2. It is not ok if that would lose a digit.
+func (d Decimal) InUnits(places int) (units int64, ok bool) {
+	if units, ok := d.shifted(places); ok {
+		return units, true
+	}
+	whole := wideFloor(d.wide(), int64(places))
+	if count := wideCount(whole, -places); count.IsInt64() && wideCompare(whole, d.wide()) == 0 {
+		return count.Int64(), true
+	}
+	return 0, false
+}
+
+// Float64 gives the nearest float.
+func (d Decimal) Float64() float64 {
+	return nearestDouble(d.wide())
+}
+
+// Rat gives the same number, for arithmetic.
+func (d Decimal) Rat() *big.Rat {
+	places := int(greatest(0, int64(d.Scale)))
+	return new(big.Rat).SetFrac(wideCount(d.wide(), -places), bigPower(places))
+}
+
+// MarshalJSON gives a JSON number with every digit.
+func (d Decimal) MarshalJSON() ([]byte, error) {
+	return d.MarshalText()
+}
+
+// UnmarshalJSON takes a JSON number, or a string that holds one.
+func (d *Decimal) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	return d.UnmarshalText(bytes.Trim(data, `"`))
+}
+
+// MarshalText is String.
+func (d Decimal) MarshalText() ([]byte, error) {
+	return []byte(d.String()), nil
+}
+
+// UnmarshalText is ParseDecimal.
+func (d *Decimal) UnmarshalText(text []byte) (err error) {
+	*d, err = ParseDecimal(string(text))
+	return err
+}
+
+// shifted is the quick part of InUnits: it only adds zeros.
+func (d Decimal) shifted(places int) (units int64, ok bool) {
+	zeros := uint(places - int(d.Scale))
+	if zeros > 18 || d.High != 0 {
+		return 0, false
+	}
+	limit := powersOfTen[18-zeros]
+	return d.Units * powersOfTen[zeros], -limit < d.Units && d.Units < limit
+}
+
+func (d Decimal) wide() wide {
+	if d.High == 0 && -1e18 < d.Units && d.Units < 1e18 {
+		return widen(d.Units, int64(d.Scale))
+	}
+	coefficient := new(big.Int).Mul(big.NewInt(d.High), big.NewInt(1e18))
+	return wideOfBig(coefficient.Add(coefficient, big.NewInt(d.Units)), -int(d.Scale))
+}
+
+func decimalOfWide(x wide) Decimal {
+	if x.large == nil {
+		return NewDecimal(x.count, int16(-x.exponent))
+	}
+	return decimalOfDigits(x.large.String(), -x.exponent)
+}
+
+// decimalOfDigits gives the one form of a number: the fewest places, and a negative scale only past 18 digits.
+func decimalOfDigits(signed string, scale int) Decimal {
+	padded := strings.TrimLeft(signed, "-0")
+	digits := strings.TrimRight(padded, "0")
+	if digits == "" {
+		return Decimal{}
+	}
+	if scale -= len(padded) - len(digits); scale < 0 && len(digits)-scale <= 18 {
+		digits, scale = digits+strings.Repeat("0", -scale), 0
+	}
+	cut := greatest(0, int64(len(digits)-18))
+	d := Decimal{Units: wholeNumber(digits[cut:]), Scale: int16(scale), High: wholeNumber(digits[:cut])}
+	if signed[0] == '-' {
+		d.Units, d.High = -d.Units, -d.High
+	}
+	return d
+}
+
+// Unzoned is the location of a date and time that has no offset, such as 2026-08-06T14:23:05.
+// It is known by its name, so that of any generated package will do.
+var Unzoned = time.FixedZone("(unzoned)", 0)
+
+// zonedOf keeps the name of a location, but not that of time.UTC or time.Local.
+func zonedOf(t time.Time) zoned {
+	_, offset := t.Zone()
+	moment := zoned{wall: t.UnixMilli() + int64(offset)*1000, offset: some(int64(offset))}
+	if location := t.Location(); location != time.UTC && location != time.Local {
+		if name := location.String(); isZoneName(name) {
+			moment.zone = some(name)
+		} else if name == Unzoned.String() {
+			moment.offset = nullable[int64]{}
+		}
+	}
+	return moment
+}
+
+// An integerInput is a whole number in a range.
+type integerInput struct {
+	min, max int64
 	wanted   string
 }
 
-// decode reads a required field. Like its siblings, it leaves an earlier error in first as it is.
-func (r *rule[G, H]) decode(first *error, key string, value jsonValue) (given G) {
-	if value == "" {
-		refuse(first, &InputError{Problem: "is required"}, r.wanted, key)
-		return given
-	}
-	given, err := r.fromJSON(value)
-	if err != nil {
-		refuse(first, err, r.wanted, key)
+func (r *integerInput) check(first *error, key string, given int64) int64 {
+	if given < r.min || given > r.max {
+		unfit(first, key, r.wanted)
 	}
 	return given
 }
 
-// decodeOrNull reads a field for which absent and null are the same.
-func (r *rule[G, H]) decodeOrNull(first *error, key string, value jsonValue) (given G) {
-	if value == "" {
-		return given
+func (r *integerInput) read(first *error, key string, value jsonValue) int64 {
+	given := jsonFloat(value)
+	if !(math.Abs(given) < 1e16) || given != math.Trunc(given) {
+		unfit(first, key, r.wanted)
 	}
-	return r.decode(first, key, value)
+	return r.check(first, key, int64(given))
 }
 
-// decodeOptional gives nil for an absent field.
-func (r *rule[G, H]) decodeOptional(first *error, key string, value jsonValue) *G {
-	if value == "" {
-		return nil
-	}
-	return Ptr(r.decode(first, key, value))
+// excess says what becomes of the places that an input has beyond its scale.
+type excess int
+
+const roundExcess, cutExcess, refuseExcess excess = 0, 1, 2
+
+// A floatInput is held as a count of 10^-scale, and so are min and max.
+type floatInput struct {
+	scale    int
+	min, max int64
+	excess   excess
+	fits     func(int64) bool
+	wanted   string
 }
 
-func (r *rule[G, H]) check(first *error, key string, given G) H {
-	held, err := r.hold(given)
-	if err != nil {
-		refuse(first, err, r.wanted, key)
-	}
-	return held
-}
-
-func (r *rule[G, H]) checkOr(first *error, key string, given *G, fallback H) H {
-	if given == nil {
-		return fallback
-	}
-	return r.check(first, key, *given)
-}
-
-func (r *rule[G, H]) checkOrNull(first *error, key string, given *G) nullable[H] {
-	if given == nil {
-		return nullable[H]{}
-	}
-	return some(r.check(first, key, *given))
-}
-
-// refuse keeps the first error, and puts path before that error's own.
-func refuse(first *error, err error, wanted string, path ...string) {
-	if *first != nil {
-		return
-	}
-	inner, ok := err.(*InputError)
-	if !ok {
-		inner = &InputError{Problem: "must be " + wanted}
-	}
-	*first = &InputError{Path: append(path, inner.Path...), Problem: inner.Problem}
-}
-
-// scalar makes a rule that checks a value as it decodes it, so that problems are found in order.
-func scalar[G, H any](parse func(jsonValue) (G, bool), hold func(G) (H, error), wanted string) *rule[G, H] {
-	fromJSON := func(value jsonValue) (G, error) {
-		given, ok := parse(value)
-		if !ok {
-			return given, errUnfit
+func (r *floatInput) check(first *error, key string, given float64) int64 {
+	unit := float64(powersOfTen[r.scale])
+	units := math.RoundToEven(given * unit)
+	if units/unit != given {
+		switch r.excess {
+		case roundExcess:
+			units = halfEven(given, unit)
+		case cutExcess:
+			units = cutDown(given, unit)
+		case refuseExcess:
+			units = exactly(given, unit)
 		}
-		_, err := hold(given)
-		return given, err
 	}
-	return &rule[G, H]{fromJSON, hold, wanted}
-}
-
-func verdict[H any](held H, fits bool) (H, error) {
-	if !fits {
-		return held, errUnfit
+	if !(float64(r.min) <= units && units <= float64(r.max)) || r.fits != nil && !r.fits(int64(units)) {
+		unfit(first, key, r.wanted)
 	}
-	return held, nil
+	return int64(units)
 }
 
-func jsonFloat(value jsonValue) (float64, bool) {
-	double, err := strconv.ParseFloat(string(value), 64)
-	return double, err == nil
+func (r *floatInput) read(first *error, key string, value jsonValue) int64 {
+	return r.check(first, key, jsonFloat(value))
 }
 
-func jsonInteger(value jsonValue) (int64, bool) {
-	double, ok := jsonFloat(value)
-	return int64(double), ok && math.Abs(double) < 1e16 && double == math.Trunc(double)
-}
+// A decimalInput is held like a floatInput.
+type decimalInput floatInput
 
-func jsonText(value jsonValue) (string, bool) {
-	if value[0] != '"' {
-		return "", false
+func (r *decimalInput) check(first *error, key string, given Decimal) int64 {
+	units, ok := given.shifted(r.scale)
+	if !ok {
+		if r.excess == roundExcess {
+			given = given.Round(r.scale)
+		}
+		units, ok = given.InUnits(r.scale)
 	}
-	return unquote(value), true
+	if !ok || units < r.min || units > r.max || r.fits != nil && !r.fits(units) {
+		unfit(first, key, r.wanted)
+	}
+	return units
 }
 
-func jsonBoolean(value jsonValue) (bool, bool) {
-	return value == "true", value == "true" || value == "false"
+func (r *decimalInput) read(first *error, key string, value jsonValue) int64 {
+	return (*floatInput)(r).read(first, key, value)
 }
 
 // halfEven rounds a number, at its shortest decimal spelling, to a count of 1/unit.
@@ -170,121 +359,263 @@ func halfEven(double, unit float64) float64 {
 	return math.Copysign(float64(count), double)
 }
 
-// decimalRule holds a number as a count of its last place. fit deals with further places.
-func decimalRule(scale int, low, high float64, fit func(double, unit float64) float64, wanted string) *rule[float64, int64] {
-	unit := math.Pow10(scale)
-	return scalar(jsonFloat, func(given float64) (int64, error) {
-		units := fit(given, unit)
-		return verdict(int64(units), low <= units && units <= high)
-	}, wanted)
-}
-
-func integerRule(low, high int64, wanted string) *rule[int64, int64] {
-	return scalar(jsonInteger, func(given int64) (int64, error) { return verdict(given, low <= given && given <= high) }, wanted)
-}
-
-func booleanRule(wanted string) *rule[bool, bool] {
-	return scalar(jsonBoolean, func(given bool) (bool, error) { return given, nil }, wanted)
-}
-
-func setOf[T comparable](values []T) map[T]bool {
-	set := make(map[T]bool, len(values))
-	for _, value := range values {
-		set[value] = true
+func cutDown(double, unit float64) float64 {
+	units := halfEven(double, unit)
+	if units/unit > double {
+		return units - 1
 	}
-	return set
+	return units
 }
 
-func enumRule(wanted string, values ...string) *rule[string, string] {
-	if len(values) > 8 {
-		set := setOf(values)
-		return scalar(jsonText, func(given string) (string, error) { return verdict(given, set[given]) }, wanted)
+func exactly(double, unit float64) float64 {
+	if units := halfEven(double, unit); units/unit == double {
+		return units
 	}
-	// Comparing with a few values is quicker than hashing.
-	return scalar(jsonText, func(given string) (string, error) {
-		for _, value := range values {
-			if given == value {
-				return value, nil
-			}
+	return math.NaN()
+}
+
+// A reader checks the JSON under key, and gives what the policy holds for it.
+type reader[H any] func(first *error, key string, value jsonValue) H
+
+func booleanReader(wanted string) reader[bool] {
+	return func(first *error, key string, value jsonValue) bool {
+		if value != "true" && value != "false" {
+			unfit(first, key, wanted)
 		}
-		return "", errUnfit
-	}, wanted)
+		return value == "true"
+	}
 }
 
-func orNull[G, H any](present *rule[G, H]) *rule[*G, nullable[H]] {
-	fromJSON := func(value jsonValue) (*G, error) {
-		if value == "null" {
-			return nil, nil
-		}
-		given, err := present.fromJSON(value)
-		return &given, err
+func enumReader[G ~string](check func(*error, string, G) string) reader[string] {
+	return func(first *error, key string, value jsonValue) string {
+		return check(first, key, G(jsonText(value)))
 	}
-	hold := func(given *G) (nullable[H], error) {
-		if given == nil {
-			return nullable[H]{}, nil
-		}
-		held, err := present.hold(*given)
-		return some(held), err
-	}
-	return &rule[*G, nullable[H]]{fromJSON, hold, present.wanted}
 }
 
-func listRule[G, H any](item *rule[G, H], limit int, wanted string) *rule[[]G, []H] {
-	fromJSON := func(value jsonValue) (given []G, err error) {
+// listReader applies fits, unless that is nil, to a list whose items are all right.
+func listReader[H any](read reader[H], limit int, fits func([]H) bool, wanted string) reader[[]H] {
+	return func(first *error, key string, value jsonValue) (held []H) {
 		content, ok := inside(value, '[')
-		for content != "" && len(given) <= limit {
-			value, content = split(content)
-			given = append(given, item.decode(&err, strconv.Itoa(len(given)), value))
-		}
-		if !ok || len(given) > limit {
-			return nil, errUnfit
-		}
-		return given, err
-	}
-	hold := func(given []G) (held []H, first error) {
-		if len(given) > limit {
-			return nil, errUnfit
-		}
-		held = make([]H, len(given))
-		for index := range given {
-			var err error
-			if held[index], err = item.hold(given[index]); err != nil {
-				refuse(&first, err, item.wanted, strconv.Itoa(index))
+		var err error
+		failed := 0
+		for content != "" && len(held) <= limit {
+			if value, content = split(content); err == nil {
+				failed = len(held)
 			}
+			held = append(held, read(&err, "", value))
 		}
-		return held, first
+		if !ok || len(held) > limit || err == nil && fits != nil && !fits(held) {
+			unfit(first, key, wanted)
+		} else if err != nil {
+			refuseItem(first, key, failed, err)
+		}
+		return held
 	}
-	return &rule[[]G, []H]{fromJSON, hold, wanted}
 }
 
-func recordRule[G, H any](fromJSON func(jsonValue) (G, error), hold func(G) (H, error), wanted string) *rule[G, H] {
-	return &rule[G, H]{fromJSON, hold, wanted}
+// fields holds the JSON of a record, of a decision's inputs or of an entry point's arguments, and its first error.
+type fields struct {
+	members []member
+	err     error
 }
 
-// pickFields fills values with an object's members under keys. The last of duplicates wins.
-func pickFields(object jsonValue, values []jsonValue, closed bool, keys ...string) error {
-	content, ok := inside(object, '{')
+// recordReader refuses any key but the allowed ones, unless that is nil.
+func recordReader[H any](read func(*fields) H, allowed []string, wanted string) reader[H] {
+	return func(first *error, key string, value jsonValue) (held H) {
+		members, ok := membersOf(value)
+		if !ok {
+			unfit(first, key, wanted)
+			return held
+		}
+		in := fields{members: members}
+		if allowed != nil {
+			in.err = strayKey(members, allowed)
+		}
+		if held = read(&in); in.err != nil {
+			refuseWithin(first, key, in.err)
+		}
+		return held
+	}
+}
+
+// strayKey reports the first key, by code point, that is not allowed.
+func strayKey(members []member, allowed []string) error {
+	var stray []string
+	for _, each := range members {
+		known := false
+		for _, key := range allowed {
+			known = known || key == each.key
+		}
+		if !known && (stray == nil || each.key < stray[0]) {
+			stray = []string{each.key}
+		}
+	}
+	if stray == nil {
+		return nil
+	}
+	return &InputError{Path: stray, Problem: "is not allowed"}
+}
+
+func required[H any](in *fields, key string, read reader[H]) (held H) {
+	value := valueUnder(in.members, key)
+	if value == "" {
+		refuse(&in.err, key, "is required")
+		return held
+	}
+	return read(&in.err, key, value)
+}
+
+func withDefault[H any](in *fields, key string, read reader[H], fallback H) H {
+	value := valueUnder(in.members, key)
+	if value == "" {
+		return fallback
+	}
+	return read(&in.err, key, value)
+}
+
+// optional reads a field that is null when it is left out, but may not be written as null.
+func optional[H any](in *fields, key string, read reader[H]) nullable[H] {
+	value := valueUnder(in.members, key)
+	if value == "" {
+		return nullable[H]{}
+	}
+	return some(read(&in.err, key, value))
+}
+
+// nullOr reads a field for which absent and null are the same.
+func nullOr[H any](in *fields, key string, read reader[H]) nullable[H] {
+	if valueUnder(in.members, key) == "null" {
+		return nullable[H]{}
+	}
+	return optional(in, key, read)
+}
+
+// inputsOf takes a decision's inputs from a JSON object.
+func inputsOf(inputs []byte) *fields {
+	value, ok := parseJSON(inputs)
 	if !ok {
-		return errUnfit
+		return &fields{err: &InputError{Problem: "is not valid JSON"}}
 	}
-	var unknown []string
-	for content != "" {
-		key, value, rest := nextMember(content)
-		content = rest
-		index := 0
-		for index < len(keys) && keys[index] != key {
-			index++
+	members, ok := membersOf(value)
+	if !ok {
+		return &fields{err: &InputError{Problem: "must be an object"}}
+	}
+	return &fields{members: members}
+}
+
+func giveEnum[G ~string](held string) G {
+	return G(held)
+}
+
+func givePointer[H, G any](held nullable[H], give func(H) G) *G {
+	if !held.ok {
+		return nil
+	}
+	return Ptr(give(held.value))
+}
+
+func giveList[H, G any](held []H, give func(H) G) []G {
+	given := make([]G, len(held))
+	for index, item := range held {
+		given[index] = give(item)
+	}
+	return given
+}
+
+func writeBoolean(held bool) jsonValue {
+	return jsonValue(strconv.FormatBool(held))
+}
+
+func writeText(held string) jsonValue {
+	return jsonValue(quote(held))
+}
+
+func writeInteger(held int64) jsonValue {
+	return writeNumber(held, 0)
+}
+
+func writeNumber(units int64, scale int) jsonValue {
+	return jsonValue(formatNumber(units, scale))
+}
+
+func writeOrNull[H any](held nullable[H], write func(H) jsonValue) jsonValue {
+	if !held.ok {
+		return "null"
+	}
+	return write(held.value)
+}
+
+func writeList[H any](held []H, write func(H) jsonValue) jsonValue {
+	out := append(make([]byte, 0, 64), '[')
+	for index, item := range held {
+		out = append(separate(out, index), write(item)...)
+	}
+	return jsonValue(append(out, ']'))
+}
+
+func writeMap[H any](held map[string]H, write func(H) jsonValue) jsonValue {
+	return writeObject(giveList(sortedKeys(held), func(key string) member { return member{key, write(held[key])} }))
+}
+
+func writeObject(members []member) jsonValue {
+	out := append(make([]byte, 0, 256), '{')
+	for index, each := range members {
+		out = append(append(appendQuoted(separate(out, index), each.key), ':'), each.value...)
+	}
+	return jsonValue(append(out, '}'))
+}
+
+func separate(out []byte, index int) []byte {
+	if index > 0 {
+		return append(out, ',')
+	}
+	return out
+}
+
+// jsonKey gives a field's key, which is in the tag "key" if encoding/json would not take it.
+func jsonKey(field reflect.StructField) (key string, omitZero bool) {
+	key, _, omitZero = strings.Cut(field.Tag.Get("json"), ",")
+	return key + field.Tag.Get("key"), omitZero
+}
+
+// marshalRecord spells a struct as the policy does, where encoding/json would not.
+func marshalRecord(record any) ([]byte, error) {
+	var members []member
+	var err error
+	for value, at := reflect.ValueOf(record), 0; at < value.NumField(); at++ {
+		if key, omitZero := jsonKey(value.Type().Field(at)); !omitZero || !value.Field(at).IsZero() {
+			members = append(members, member{key, marshalValue(&err, value.Field(at))})
 		}
-		if index < len(keys) {
-			values[index] = value
-		} else if closed && (unknown == nil || key < unknown[0]) {
-			unknown = []string{key}
+	}
+	return []byte(writeObject(members)), err
+}
+
+func marshalValue(first *error, value reflect.Value) jsonValue {
+	within := func(item reflect.Value) jsonValue { return marshalValue(first, item) }
+	switch given := value.Interface().(type) {
+	case time.Time:
+		moment := zonedOf(given)
+		return writeText(formatZonedInstant(zoned{wall: moment.wall}) + formatWholeSuffix(moment))
+	case time.Duration:
+		return writeText(formatDuration(given.Milliseconds()))
+	}
+	switch value.Kind() {
+	case reflect.Pointer:
+		return writeOrNull(nullable[reflect.Value]{value.Elem(), !value.IsNil()}, within)
+	case reflect.Slice:
+		return writeList(upTo(int64(value.Len())), func(at int64) jsonValue { return within(value.Index(int(at))) })
+	case reflect.Map:
+		entries := make(map[string]reflect.Value, value.Len())
+		for _, key := range value.MapKeys() {
+			entries[key.String()] = value.MapIndex(key)
 		}
+		return writeMap(entries, within)
 	}
-	if unknown != nil {
-		return &InputError{Path: unknown, Problem: "is not allowed"}
+	data, err := json.Marshal(value.Interface())
+	if *first == nil {
+		*first = err
 	}
-	return nil
+	return jsonValue(data)
 }
 
 // jsonValue is the text of one value within valid JSON, or empty for an absent one.
@@ -410,75 +741,48 @@ func appendQuoted(out []byte, text string) []byte {
 	return append(out, '"')
 }
 
-// appendJSON spells a result. A field whose name json.Marshal would not take has it in the tag "key".
-func appendJSON(out []byte, value reflect.Value) []byte {
-	switch value.Kind() {
-	case reflect.Pointer:
-		if value.IsNil() {
-			return append(out, "null"...)
-		}
-		return appendJSON(out, value.Elem())
-	case reflect.Bool:
-		return strconv.AppendBool(out, value.Bool())
-	case reflect.Int64:
-		return strconv.AppendInt(out, value.Int(), 10)
-	case reflect.Float64:
-		return strconv.AppendFloat(out, value.Float(), 'f', -1, 64)
-	case reflect.String:
-		return appendQuoted(out, value.String())
-	case reflect.Slice:
-		out = append(out, '[')
-		for index := 0; index < value.Len(); index++ {
-			out = appendJSON(separate(out, index), value.Index(index))
-		}
-		return append(out, ']')
-	case reflect.Map:
-		keys := value.MapKeys()
-		sort.Slice(keys, func(a, b int) bool { return keys[a].String() < keys[b].String() })
-		out = append(out, '{')
-		for index, key := range keys {
-			out = append(appendQuoted(separate(out, index), key.String()), ':')
-			out = appendJSON(out, value.MapIndex(key))
-		}
-		return append(out, '}')
-	default:
-		out = append(out, '{')
-		for index := 0; index < value.NumField(); index++ {
-			tag := value.Type().Field(index).Tag
-			out = append(appendQuoted(separate(out, index), tag.Get("json")+tag.Get("key")), ':')
-			out = appendJSON(out, value.Field(index))
-		}
-		return append(out, '}')
-	}
-}
-
-func separate(out []byte, index int) []byte {
-	if index > 0 {
-		return append(out, ',')
-	}
-	return out
-}
-
-func encodeResult(result any, err error) (json.RawMessage, error) {
+// jsonFloat is NaN for what is no number.
+func jsonFloat(value jsonValue) float64 {
+	double, err := strconv.ParseFloat(string(value), 64)
 	if err != nil {
-		return nil, err
+		return math.NaN()
 	}
-	return appendJSON(make([]byte, 0, 64), reflect.ValueOf(result)), nil
+	return double
 }
 
-// answer asks a decision with its inputs as JSON.
-func answer[In, Out any](decide func(In) (Out, error), decode func(jsonValue) (In, error), inputs []byte) (json.RawMessage, error) {
-	value, ok := parseJSON(inputs)
-	if !ok {
-		return nil, &InputError{Problem: "is not valid JSON"}
+// jsonText gives malformed text, which no check takes, for what is no string.
+func jsonText(value jsonValue) string {
+	if value[0] != '"' {
+		return "\xff"
 	}
-	in, err := decode(value)
-	if err == errUnfit {
-		return nil, &InputError{Problem: "must be an object"}
-	} else if err != nil {
-		return nil, err
+	return unquote(value)
+}
+
+// A member is a key of a JSON object, with its value.
+type member struct {
+	key   string
+	value jsonValue
+}
+
+// membersOf lists an object's members as they are written.
+func membersOf(object jsonValue) (members []member, ok bool) {
+	content, ok := inside(object, '{')
+	members = make([]member, 0, 8)
+	for content != "" {
+		key, value, rest := nextMember(content)
+		members, content = append(members, member{key, value}), rest
 	}
-	return encodeResult(decide(in))
+	return members, ok
+}
+
+// valueUnder is empty if there is no such key. The last of duplicates wins.
+func valueUnder(members []member, key string) jsonValue {
+	for at := len(members) - 1; at >= 0; at-- {
+		if members[at].key == key {
+			return members[at].value
+		}
+	}
+	return ""
 }
 
 // nullable holds a value or, as its zero value, null.
@@ -491,6 +795,22 @@ func some[T any](value T) nullable[T] {
 	return nullable[T]{value, true}
 }
 
+func sortedKeys[T any](entries map[string]T) []string {
+	keys := make([]string, 0, len(entries))
+	for key := range entries {
+		keys = append(keys, key)
+	}
+	sort.Strings(keys)
+	return keys
+}
+
+func abs(n int64) int64 {
+	if n < 0 {
+		return -n
+	}
+	return n
+}
+
 func least(a, b int64) int64 {
 	if b < a {
 		return b
@@ -498,13 +818,293 @@ func least(a, b int64) int64 {
 	return a
 }
 
-func same[T any](held T) T {
-	return held
+func greatest(a, b int64) int64 {
+	if b > a {
+		return b
+	}
+	return a
 }
 
-func givePointer[H, G any](held nullable[H], give func(H) G) *G {
-	if !held.ok {
-		return nil
+func floorDivide(a, divisor int64) int64 {
+	if a%divisor != 0 && (a < 0) != (divisor < 0) {
+		return a/divisor - 1
 	}
-	return Ptr(give(held.value))
+	return a / divisor
 }
+
+func modulo(a, divisor int64) int64 {
+	return a - floorDivide(a, divisor)*divisor
+}
+
+// divideEvenly rounds half to even. It is short enough to inline, which makes a constant divisor cheap.
+func divideEvenly(a, divisor int64) int64 {
+	quotient := a / divisor
+	if 2*abs(a%divisor)+quotient&1 > abs(divisor) {
+		return quotient + ((a^divisor)>>63 | 1)
+	}
+	return quotient
+}
+
+func quote(text string) string {
+	return string(appendQuoted(make([]byte, 0, 64), text))
+}
+
+var powersOfTen = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+
+func formatNumber(units int64, scale int) string {
+	if scale == 0 {
+		return strconv.FormatInt(units, 10)
+	}
+	return minus(units) + withPoint(strconv.FormatInt(abs(units), 10), scale)
+}
+
+// withPoint puts a point before the last so many digits, and drops the zeros that end them.
+func withPoint(digits string, places int) string {
+	if len(digits) <= places {
+		digits = strings.Repeat("0", places+1-len(digits)) + digits
+	}
+	point := len(digits) - places
+	return strings.TrimSuffix(digits[:point]+"."+strings.TrimRight(digits[point:], "0"), ".")
+}
+
+func minus(n int64) string {
+	if n < 0 {
+		return "-"
+	}
+	return ""
+}
+
+// A wide is a decimal of up to wideDigits digits: a coefficient times 10^exponent.
+type wide struct {
+	// The coefficient is count, which then has at most 18 digits, unless large is set. Nothing changes large.
+	count    int64
+	large    *big.Int
+	exponent int
+}
+
+// widen gives a count of 10^-scale.
+func widen(count, scale int64) wide {
+	return wide{count: count, exponent: -int(scale)}
+}
+
+func wideOfBig(coefficient *big.Int, exponent int) wide {
+	if coefficient.Sign() == 0 {
+		return wide{}
+	}
+	if coefficient.BitLen() < 60 {
+		return wide{count: coefficient.Int64(), exponent: exponent}
+	}
+	return wide{large: coefficient, exponent: exponent}
+}
+
+// bigPowers holds the powers of ten that most steps need.
+var bigPowers = func() (powers [2*powerDigits + 2]*big.Int) {
+	powers[0] = big.NewInt(1)
+	for at := 1; at < len(powers); at++ {
+		powers[at] = new(big.Int).Mul(powers[at-1], big.NewInt(10))
+	}
+	return powers
+}()
+
+func bigPower(exponent int) *big.Int {
+	if exponent < len(bigPowers) {
+		return bigPowers[exponent]
+	}
+	return new(big.Int).Exp(bigPowers[1], big.NewInt(int64(exponent)), nil)
+}
+
+// wideCount gives x as a count of 10^last, which is no coarser than its own last place.
+func wideCount(x wide, last int) *big.Int {
+	if x.large == nil {
+		x.large = big.NewInt(x.count)
+	}
+	if last == x.exponent {
+		return x.large
+	}
+	return new(big.Int).Mul(x.large, bigPower(x.exponent-last))
+}
+
+// smallCounts gives both as counts of the finer last place, if they have room for their sum.
+func smallCounts(a, b wide) (x, y int64, last int, ok bool) {
+	x, y, last = a.count, b.count, a.exponent
+	for ; last > b.exponent && abs(x) < 1e16; last-- {
+		x *= 10
+	}
+	for ; b.exponent > last && abs(y) < 1e16; b.exponent-- {
+		y *= 10
+	}
+	return x, y, last, a.large == nil && b.large == nil && last == b.exponent && abs(x)+abs(y) < 1e18 && last < 300
+}
+
+func bigCounts(a, b wide) (x, y *big.Int, last int) {
+	last = int(least(int64(a.exponent), int64(b.exponent)))
+	return wideCount(a, last), wideCount(b, last), last
+}
+
+// bigRounded gives a / divisor as a count of 10^last: half to even, or else downward.
+func bigRounded(a, divisor *big.Int, last int, isFloor bool) wide {
+	both := new([2]big.Int)
+	count, rest := both[0].QuoRem(a, divisor, &both[1])
+	sign := rest.Sign() * divisor.Sign()
+	goesOut := sign < 0
+	if !isFloor {
+		goesOut = rest.Lsh(rest, 1).CmpAbs(divisor)+int(count.Bit(0)) > 0
+	}
+	if goesOut {
+		count.Add(count, rest.SetInt64(int64(sign)))
+	}
+	return wideOfBig(count, last)
+}
+
+// wideRounded gives a multiple of 10^last: half to even, or else downward.
+func wideRounded(x wide, last int, isFloor bool) wide {
+	if x.exponent >= last {
+		return x
+	}
+	count, step, _, ok := smallCounts(x, wide{count: 1, exponent: last})
+	if !ok {
+		return bigRounded(wideCount(x, x.exponent), bigPower(last-x.exponent), last, isFloor)
+	}
+	if isFloor {
+		return wide{count: floorDivide(count, step), exponent: last}
+	}
+	return wide{count: divideEvenly(count, step), exponent: last}
+}
+
+func wideRound(x wide, places int64) wide {
+	return wideRounded(x, -int(places), false)
+}
+
+func wideFloor(x wide, places int64) wide {
+	return wideRounded(x, -int(places), true)
+}
+
+// wideCompare is below, at or above 0, as a is to b.
+func wideCompare(a, b wide) int64 {
+	if x, y, _, ok := smallCounts(a, b); ok {
+		return x - y
+	}
+	x, y, _ := bigCounts(a, b)
+	return int64(x.Cmp(y))
+}
+
+func formatWide(x wide) string {
+	places := int(greatest(0, -int64(x.exponent)))
+	count := wideCount(x, -places)
+	return minus(int64(count.Sign())) + withPoint(new(big.Int).Abs(count).String(), places)
+}
+
+// nearestDouble is infinite for a number that is too large.
+func nearestDouble(x wide) float64 {
+	if x.large == nil && abs(x.count) < 1<<53 && -22 <= x.exponent && x.exponent <= 0 {
+		return float64(x.count) / math.Pow10(-x.exponent)
+	}
+	double, _ := strconv.ParseFloat(wideCount(x, x.exponent).String()+"e"+strconv.Itoa(x.exponent), 64)
+	if double == 0 {
+		return 0
+	}
+	return double
+}
+
+func upTo(count int64) []int64 {
+	numbers := make([]int64, count)
+	for index := range numbers {
+		numbers[index] = int64(index)
+	}
+	return numbers
+}
+
+const dayMs = 86_400_000
+
+// wholeNumber reads digits that a pattern has matched. A part that is left out is 0.
+func wholeNumber(digits string) int64 {
+	if digits == "" {
+		return 0
+	}
+	number, _ := strconv.ParseInt(digits, 10, 64)
+	return number
+}
+
+// zoned is a time, or a date and time, as it was written. The offset is in seconds east of UTC.
+type zoned struct {
+	wall   int64
+	offset nullable[int64]
+	zone   nullable[string]
+}
+
+func isZoneName(name string) bool {
+	for at := 0; at < len(name); at++ {
+		if c := name[at]; c|0x20-'a' >= 26 && (at == 0 || c-'/' > ':'-'/' && c != '_' && c != '+' && c != '-') {
+			return false
+		}
+	}
+	return name != ""
+}
+
+func formatDate(days int64) string {
+	return time.Unix(days*86_400, 0).UTC().Format("2006-01-02")
+}
+
+func formatFraction(ms int64) string {
+	if ms%1000 == 0 {
+		return ""
+	}
+	return fmt.Sprintf(".%03d", ms%1000)
+}
+
+func formatTime(ms int64) string {
+	return time.UnixMilli(ms).UTC().Format("15:04:05") + formatFraction(ms)
+}
+
+func formatInstant(ms int64) string {
+	return formatDate(floorDivide(ms, dayMs)) + "T" + formatTime(modulo(ms, dayMs)) + "Z"
+}
+
+func formatSuffix(moment zoned) string {
+	offset := moment.offset.value
+	switch {
+	case !moment.offset.ok && moment.zone.ok:
+		return "@" + moment.zone.value
+	case !moment.offset.ok:
+		return ""
+	case offset == 0:
+		return "Z"
+	case offset < 0:
+		return "-" + strings.TrimSuffix(formatTime(-offset*1000), ":00")
+	}
+	return "+" + strings.TrimSuffix(formatTime(offset*1000), ":00")
+}
+
+// formatWholeSuffix also gives the name that stands beside an offset, as an input may.
+func formatWholeSuffix(moment zoned) string {
+	if moment.offset.ok && moment.zone.ok {
+		return formatSuffix(moment) + "[" + moment.zone.value + "]"
+	}
+	return formatSuffix(moment)
+}
+
+func formatZonedInstant(moment zoned) string {
+	return strings.TrimSuffix(formatInstant(moment.wall), "Z") + formatSuffix(moment)
+}
+
+func formatPart(count int64, letter string) string {
+	if count == 0 {
+		return ""
+	}
+	return strconv.FormatInt(count, 10) + letter
+}
+
+func formatDuration(ms int64) string {
+	rest := abs(ms) % dayMs
+	clock := formatPart(rest/3_600_000, "H") + formatPart(rest/60_000%60, "M")
+	if rest%60_000 != 0 || ms == 0 {
+		clock += strconv.FormatInt(rest/1000%60, 10) + formatFraction(rest) + "S"
+	}
+	return strings.TrimSuffix(minus(ms)+"P"+formatPart(abs(ms)/dayMs, "D")+"T"+clock, "T")
+}
+
+const wideDigits = 34
+
+const wideMaxMagnitude = 6145
+
+const powerDigits = 50

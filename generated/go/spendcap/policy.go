@@ -5,243 +5,232 @@
 package spendcap
 
 import (
-	"encoding/json"
 	"strings"
+	"time"
 )
 
+// PolicyHash: The SHA-256 of the policy's rules, to log beside an answer.
+const PolicyHash = "2e76a19fdddd73200438dc96c0b4e3fa591f483bad94ad67be2e900a052b0c92"
+
 // SpendCapStatus: The account's status, from the files in the spend-cap folder.
-func SpendCapStatus(account string, options ...Option) (result SpendCapStatusResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+func SpendCapStatus(account string, options ...Option) (result Report, err error) {
+	heldAccount := textRule.check(&err, "account", account)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveSpendCapStatusResult(decideSpendCapStatus(heldAccount, now, folder))
-	return result, nil
+	return giveReport(decideSpendCapStatus(heldAccount, now, folder)), nil
 }
 
 // SpendCapGate: Lets work start, or refuses it with the time at which to ask again.
 func SpendCapGate(account string, options ...Option) (result *SpendCapGateResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	heldAccount := textRule.check(&err, "account", account)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideSpendCapGate(heldAccount, now, folder), giveSpendCapGateResult)
-	return result, nil
+	return givePointer(decideSpendCapGate(heldAccount, now, folder), giveSpendCapGateResult), nil
 }
 
 // CappedWindows: The keys of the windows whose cap is breached.
-func CappedWindows(snapshot Reading, caps Caps) (result []string, err error) {
-	heldSnapshot := readingRule.check(&err, "snapshot", snapshot)
-	heldCaps := capsRule.check(&err, "caps", caps)
+func CappedWindows(snapshot Reading, caps Caps) (result []WindowKey, err error) {
+	heldSnapshot := checkReading(&err, "snapshot", &snapshot)
+	heldCaps := checkCaps(&err, "caps", &caps)
 	if err != nil {
 		return result, err
 	}
-	result = giveList(decideCappedWindows(heldSnapshot, heldCaps), same[string])
-	return result, nil
+	return giveList(decideCappedWindows(heldSnapshot, heldCaps), giveEnum[WindowKey]), nil
 }
 
 // DescribeCaps: The breached windows as people read them, or empty text for none.
 func DescribeCaps(snapshot Reading, caps Caps) (result string, err error) {
-	heldSnapshot := readingRule.check(&err, "snapshot", snapshot)
-	heldCaps := capsRule.check(&err, "caps", caps)
+	heldSnapshot := checkReading(&err, "snapshot", &snapshot)
+	heldCaps := checkCaps(&err, "caps", &caps)
 	if err != nil {
 		return result, err
 	}
-	result = decideDescribeCaps(heldSnapshot, heldCaps)
-	return result, nil
+	return decideDescribeCaps(heldSnapshot, heldCaps), nil
 }
 
 // CapResetAt: The earliest known reset among some windows.
 func CapResetAt(snapshot Reading, windowKeys []string) (result *string, err error) {
-	heldSnapshot := readingRule.check(&err, "snapshot", snapshot)
-	heldWindowKeys := textListRule.check(&err, "window_keys", windowKeys)
+	heldSnapshot := checkReading(&err, "snapshot", &snapshot)
+	heldWindowKeys := checkTextList(&err, "window_keys", windowKeys)
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideCapResetAt(heldSnapshot, heldWindowKeys), same[string])
-	return result, nil
+	return givePointer(decideCapResetAt(heldSnapshot, heldWindowKeys), same[string]), nil
 }
 
 // AccountLimits: Each window with the account's limit on it, and the staleness bound.
 func AccountLimits(account string, options ...Option) (result AccountLimitsResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	heldAccount := textRule.check(&err, "account", account)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveAccountLimitsResult(decideAccountLimits(heldAccount, now, folder))
-	return result, nil
+	return giveAccountLimitsResult(decideAccountLimits(heldAccount, now, folder)), nil
 }
 
 // AccountRules: A provider's rules file as one account sees it, without the entries of any other.
-func AccountRules(account string, provider string, options ...Option) (result RoutingRulesDocument, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	heldProvider := textRule2.check(&err, "provider", provider)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+func AccountRules(account string, provider string, options ...Option) (result RoutingRulesDocumentResult, err error) {
+	heldAccount := textRule.check(&err, "account", account)
+	heldProvider := textRule.check(&err, "provider", provider)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveRoutingRulesDocument(decideAccountRules(heldAccount, heldProvider, now, folder))
-	return result, nil
+	return giveRoutingRulesDocumentResult(decideAccountRules(heldAccount, heldProvider, now, folder)), nil
 }
 
 // RoutingRules: A provider's rules file.
-func RoutingRules(provider string, options ...Option) (result RoutingRulesDocument, err error) {
-	heldProvider := textRule2.check(&err, "provider", provider)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+func RoutingRules(provider string, options ...Option) (result RoutingRulesDocumentResult, err error) {
+	heldProvider := textRule.check(&err, "provider", provider)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveRoutingRulesDocument(decideRoutingRules(heldProvider, now, folder))
-	return result, nil
+	return giveRoutingRulesDocumentResult(decideRoutingRules(heldProvider, now, folder)), nil
 }
 
 // AccountRefresh: How many seconds old a refresh may be when work starts on the account; null if it
 // needs none.
-func AccountRefresh(account string, pollS *float64, options ...Option) (result *float64, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	heldPollS := secondsRule.check(&err, "poll_s", pollS)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+func AccountRefresh(account string, pollS *Decimal, options ...Option) (result *Decimal, err error) {
+	heldAccount := textRule.check(&err, "account", account)
+	var heldPollS nullable[int64]
+	if pollS != nil {
+		heldPollS = some(secondsOrNullRule.check(&err, "poll_s", *pollS))
+	}
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideAccountRefresh(heldAccount, heldPollS, now, folder), giveBound)
-	return result, nil
+	return givePointer(decideAccountRefresh(heldAccount, heldPollS, now, folder), giveThousandths), nil
 }
 
 // AccountAdmission: Whether work may start on the account.
 func AccountAdmission(account string, start Start, options ...Option) (result AccountAdmissionResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	heldStart := startRule.check(&err, "start", start)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	heldAccount := textRule.check(&err, "account", account)
+	heldStart := checkStart(&err, "start", &start)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveAccountAdmissionResult(decideAccountAdmission(heldAccount, heldStart, now, folder))
-	return result, nil
+	return giveAccountAdmissionResult(decideAccountAdmission(heldAccount, heldStart, now, folder)), nil
 }
 
 // AccountBackoff: How long the account's next probe waits.
 func AccountBackoff(account string, start Start, options ...Option) (result AccountBackoffResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	heldStart := startRule.check(&err, "start", start)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	heldAccount := textRule.check(&err, "account", account)
+	heldStart := checkStart(&err, "start", &start)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveAccountBackoffResult(decideAccountBackoff(heldAccount, heldStart, now, folder))
-	return result, nil
+	return giveAccountBackoffResult(decideAccountBackoff(heldAccount, heldStart, now, folder)), nil
 }
 
 // AccountRouting: Whether the account may be routed to.
 func AccountRouting(account string, provider string, start Start, options ...Option) (result AccountRoutingResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	heldProvider := textRule2.check(&err, "provider", provider)
-	heldStart := startRule.check(&err, "start", start)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	heldAccount := textRule.check(&err, "account", account)
+	heldProvider := textRule.check(&err, "provider", provider)
+	heldStart := checkStart(&err, "start", &start)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveAccountRoutingResult(decideAccountRouting(heldAccount, heldProvider, heldStart, now, folder))
-	return result, nil
+	return giveAccountRoutingResult(decideAccountRouting(heldAccount, heldProvider, heldStart, now, folder)), nil
 }
 
 // AccountQuota: The account's windows that are used up to the provider's threshold.
 func AccountQuota(account string, provider string, options ...Option) (result AccountQuotaResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	heldProvider := textRule2.check(&err, "provider", provider)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	heldAccount := textRule.check(&err, "account", account)
+	heldProvider := textRule.check(&err, "provider", provider)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveAccountQuotaResult(decideAccountQuota(heldAccount, heldProvider, now, folder))
-	return result, nil
+	return giveAccountQuotaResult(decideAccountQuota(heldAccount, heldProvider, now, folder)), nil
 }
 
 // AccountStanding: The account's state as people see it, and each window's usage beside its cap.
-func AccountStanding(account string, probes *bool, options ...Option) (result AccountStandingResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	heldProbes := booleanRule2.checkOr(&err, "probes", probes, false)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+func AccountStanding(account string, probes bool, options ...Option) (result AccountStandingResult, err error) {
+	heldAccount := textRule.check(&err, "account", account)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = giveAccountStandingResult(decideAccountStanding(heldAccount, heldProbes, now, folder))
-	return result, nil
+	return giveAccountStandingResult(decideAccountStanding(heldAccount, probes, now, folder)), nil
 }
 
 // AccountPromptHold: Why a hook refuses a new prompt on the account; null when it does not.
 func AccountPromptHold(account string, options ...Option) (result *AccountPromptHoldResult, err error) {
-	heldAccount := textRule2.check(&err, "account", account)
-	now := clockOf(&err, options, epochRule, "now", "SPEND_CAP_NOW")
+	heldAccount := textRule.check(&err, "account", account)
+	now := clockOf(&err, options, &epochRule, "now", "SPEND_CAP_NOW")
 	folder := folderOf(&err, options, "SPEND_CAP_DIR", "~/.systray-ai")
 	if err != nil {
 		return result, err
 	}
-	result = givePointer(decideAccountPromptHold(heldAccount, now, folder), giveAccountPromptHoldResult)
-	return result, nil
+	return givePointer(decideAccountPromptHold(heldAccount, now, folder), giveAccountPromptHoldResult), nil
 }
 
 // Breached: Whether a window's remaining share has fallen to or below its cap.
 func Breached(in BreachedInput) (result bool, err error) {
-	usedPct := usedPctRule.check(&err, "used_pct", in.UsedPct)
-	capPct := maybeCapPctRule.check(&err, "cap_pct", in.CapPct)
+	var usedPct nullable[int64]
+	if in.UsedPct != nil {
+		usedPct = some(usedPctRule.check(&err, "used_pct", *in.UsedPct))
+	}
+	var capPct nullable[int64]
+	if in.CapPct != nil {
+		capPct = some(maybeCapPctRule.check(&err, "cap_pct", *in.CapPct))
+	}
 	if err != nil {
 		return result, err
 	}
-	result = decideBreached(usedPct, capPct)
-	return result, nil
+	return decideBreached(usedPct, capPct), nil
 }
 
-// Caps: One account's caps, by window.
-type Caps struct {
-	// N5h: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	N5h *int64 `json:"5h,omitempty"`
+// BreachedInput holds the inputs of Breached.
+type BreachedInput struct {
+	// UsedPct: The share that is USED. Null for a window that the account lacks; above 100 is overage.
+	UsedPct *float64 `json:"used_pct"`
 
-	// N7d: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	N7d *int64 `json:"7d,omitempty"`
-
-	// N30d: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	N30d *int64 `json:"30d,omitempty"`
+	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	CapPct *int64 `json:"cap_pct"`
 }
 
-// RoutingRulesInput: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
-type RoutingRulesInput struct {
-	Version *string `json:"version,omitempty"`
+// Report is a record of the policy.
+type Report struct {
+	Status      Status      `json:"status"`
+	Windows     []WindowKey `json:"windows"`
+	ResetAt     *string     `json:"reset_at"`
+	Description string      `json:"description"`
+	Kill        bool        `json:"kill"`
+	Refuse      bool        `json:"refuse"`
+	Release     bool        `json:"release"`
+	ClearsAt    *string     `json:"clears_at"`
+	Warning     *string     `json:"warning"`
+}
 
-	// Default: The account that is tried first.
-	Default *string `json:"default"`
-
-	FallbackChain *[]string `json:"fallback_chain,omitempty"`
-
-	// QuotaExhaustedThresholdPct: The share USED at which the router passes over an account.
-	QuotaExhaustedThresholdPct *float64 `json:"quota_exhausted_threshold_pct,omitempty"`
-
-	MissingHealthIsAvailable *bool `json:"missing_health_is_available,omitempty"`
-
-	// StaleAfterS: The age in seconds above which a reading is stale.
-	StaleAfterS *float64 `json:"stale_after_s,omitempty"`
-
-	AccountCaps *map[string]Caps `json:"account_caps,omitempty"`
-
-	// MonthlyCaps: Caps on 30d, which the 0.1.0 shell gate would take for a fault in account_caps.
-	MonthlyCaps *map[string]Caps `json:"monthly_caps,omitempty"`
-
-	// PacedCaps: By account, the windows whose allowance is released a part at a time.
-	PacedCaps *map[string][]string `json:"paced_caps,omitempty"`
+// SpendCapGateResult is a record of the policy.
+type SpendCapGateResult struct {
+	Ok       bool        `json:"ok"`
+	Detail   string      `json:"detail"`
+	Reason   Reason      `json:"reason"`
+	ResumeAt *string     `json:"resume_at"`
+	ResetAt  *string     `json:"reset_at"`
+	Windows  []WindowKey `json:"windows"`
 }
 
 // Reading: One account's entry in health_cache.json.
@@ -264,52 +253,32 @@ type Reading struct {
 	CheckedAt        *float64 `json:"checked_at"`
 }
 
-// BreachedInput holds the inputs of Breached.
-type BreachedInput struct {
-	// UsedPct: The share that is USED. Null for a window that the account lacks; above 100 is overage.
-	UsedPct *float64 `json:"used_pct"`
+// Caps: One account's caps, by window.
+type Caps struct {
+	// N5h: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N5h *int64 `json:"5h,omitempty"`
 
-	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	CapPct *int64 `json:"cap_pct"`
-}
+	// N7d: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N7d *int64 `json:"7d,omitempty"`
 
-// SpendCapStatusResult is a record of the policy.
-type SpendCapStatusResult struct {
-	Status      string   `json:"status"`
-	Windows     []string `json:"windows"`
-	ResetAt     *string  `json:"reset_at"`
-	Description string   `json:"description"`
-	Kill        bool     `json:"kill"`
-	Refuse      bool     `json:"refuse"`
-	Release     bool     `json:"release"`
-	ClearsAt    *string  `json:"clears_at"`
-	Warning     *string  `json:"warning"`
-}
-
-// SpendCapGateResult is a record of the policy.
-type SpendCapGateResult struct {
-	Ok       bool     `json:"ok"`
-	Detail   string   `json:"detail"`
-	Reason   string   `json:"reason"`
-	ResumeAt *string  `json:"resume_at"`
-	ResetAt  *string  `json:"reset_at"`
-	Windows  []string `json:"windows"`
+	// N30d: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N30d *int64 `json:"30d,omitempty"`
 }
 
 // Window is a record of the policy.
 type Window struct {
-	Key          string `json:"key"`
-	Minutes      int64  `json:"minutes"`
-	SlackMinutes int64  `json:"slack_minutes"`
-	Parts        int64  `json:"parts"`
-	PartS        int64  `json:"part_s"`
-	UsedField    string `json:"used_field"`
-	ResetField   string `json:"reset_field"`
-	CapsField    string `json:"caps_field"`
+	Key          WindowKey  `json:"key"`
+	Minutes      int64      `json:"minutes"`
+	SlackMinutes int64      `json:"slack_minutes"`
+	Parts        int64      `json:"parts"`
+	PartS        int64      `json:"part_s"`
+	UsedField    UsedField  `json:"used_field"`
+	ResetField   ResetField `json:"reset_field"`
+	CapsField    CapsField  `json:"caps_field"`
 }
 
-// LimitsItem is a record of the policy.
-type LimitsItem struct {
+// Limit is a record of the policy.
+type Limit struct {
 	Window Window `json:"window"`
 	CapPct *int64 `json:"cap_pct"`
 	Paced  bool   `json:"paced"`
@@ -317,10 +286,10 @@ type LimitsItem struct {
 
 // AccountLimitsResult is a record of the policy.
 type AccountLimitsResult struct {
-	Limits  []LimitsItem `json:"limits"`
-	HasCaps bool         `json:"has_caps"`
-	BoundS  float64      `json:"bound_s"`
-	Broken  bool         `json:"broken"`
+	Limits  []Limit `json:"limits"`
+	HasCaps bool    `json:"has_caps"`
+	BoundS  Decimal `json:"bound_s"`
+	Broken  bool    `json:"broken"`
 }
 
 // CapsResult: One account's caps, by window.
@@ -337,7 +306,7 @@ type CapsResult struct {
 
 // Value is a record of the policy.
 type Value struct {
-	Version *string `json:"version"`
+	Version *Version `json:"version"`
 
 	// Default: The account that is tried first.
 	Default *string `json:"default"`
@@ -350,7 +319,7 @@ type Value struct {
 	MissingHealthIsAvailable bool `json:"missing_health_is_available"`
 
 	// StaleAfterS: The age in seconds above which a reading is stale.
-	StaleAfterS *float64 `json:"stale_after_s"`
+	StaleAfterS *Decimal `json:"stale_after_s"`
 
 	AccountCaps map[string]CapsResult `json:"account_caps"`
 
@@ -358,82 +327,82 @@ type Value struct {
 	MonthlyCaps map[string]CapsResult `json:"monthly_caps"`
 
 	// PacedCaps: By account, the windows whose allowance is released a part at a time.
-	PacedCaps map[string][]string `json:"paced_caps"`
+	PacedCaps map[string][]WindowKey `json:"paced_caps"`
 }
 
-// RoutingRulesDocument is a record of the policy.
-type RoutingRulesDocument struct {
-	State   string `json:"state"`
-	Value   *Value `json:"value"`
-	Path    string `json:"path"`
-	Problem string `json:"problem"`
+// RoutingRulesDocumentResult is a record of the policy.
+type RoutingRulesDocumentResult struct {
+	State   OneOfOkMissingInvalid `json:"state"`
+	Value   *Value                `json:"value"`
+	Path    string                `json:"path"`
+	Problem string                `json:"problem"`
 }
 
 // Start: Work that asks to start, and the account's last probe.
 type Start struct {
 	// Kind: A session, one that may spend the reserve, new dispatched work, or a parked task.
-	Kind string `json:"kind"`
+	Kind Kind `json:"kind"`
 
 	// Probes: Only running the agent yields a reading.
-	Probes *bool `json:"probes,omitempty"`
+	Probes bool `json:"probes,omitempty"`
 
 	ProbedAt *float64 `json:"probed_at"`
-	BackoffS *float64 `json:"backoff_s"`
+	BackoffS *Decimal `json:"backoff_s"`
 }
 
-// HeldItem is a record of the policy.
-type HeldItem struct {
-	Key    string `json:"key"`
-	CapPct *int64 `json:"cap_pct"`
+// WindowState is a record of the policy.
+type WindowState struct {
+	Key    WindowKey `json:"key"`
+	CapPct *int64    `json:"cap_pct"`
 
 	// UsedPct: The share that is USED. Null for a window that the account lacks; above 100 is overage.
 	UsedPct *float64 `json:"used_pct"`
 
 	ResetAt  *float64 `json:"reset_at"`
-	NextPart *float64 `json:"next_part"`
-	HeldBy   *string  `json:"held_by"`
-	EndsAt   *float64 `json:"ends_at"`
+	NextPart *Decimal `json:"next_part"`
+	HeldBy   *HeldBy  `json:"held_by"`
+	EndsAt   *Decimal `json:"ends_at"`
 }
 
 // AccountAdmissionResult is a record of the policy.
 type AccountAdmissionResult struct {
-	Admit       string     `json:"admit"`
-	Held        []HeldItem `json:"held"`
-	Until       *string    `json:"until"`
-	AwaitsProbe bool       `json:"awaits_probe"`
-	Tell        *string    `json:"tell"`
+	Admit       Admit         `json:"admit"`
+	Held        []WindowState `json:"held"`
+	Until       *time.Time    `json:"until"`
+	AwaitsProbe bool          `json:"awaits_probe"`
+	Tell        *Tell         `json:"tell"`
 }
 
 // AccountBackoffResult is a record of the policy.
 type AccountBackoffResult struct {
-	EarnedS *float64 `json:"earned_s"`
-	NextS   float64  `json:"next_s"`
+	EarnedS *Decimal `json:"earned_s"`
+	NextS   Decimal  `json:"next_s"`
 }
 
 // AccountRoutingResult is a record of the policy.
 type AccountRoutingResult struct {
-	Cause   *string  `json:"cause"`
-	ResetAt *float64 `json:"reset_at"`
+	Cause   *Cause   `json:"cause"`
+	ResetAt *Decimal `json:"reset_at"`
 }
 
 // AccountQuotaResult is a record of the policy.
 type AccountQuotaResult struct {
-	ThresholdPct float64    `json:"threshold_pct"`
-	Exhausted    []HeldItem `json:"exhausted"`
-	RecoversAt   *float64   `json:"recovers_at"`
+	ThresholdPct Decimal       `json:"threshold_pct"`
+	Exhausted    []WindowState `json:"exhausted"`
+	RecoversAt   *float64      `json:"recovers_at"`
 }
 
 // Shown is a record of the policy.
 type Shown struct {
-	State    string     `json:"state"`
-	Held     []HeldItem `json:"held"`
-	ClearsAt *string    `json:"clears_at"`
-	Tell     *string    `json:"tell"`
+	State    ShownState    `json:"state"`
+	Held     []WindowState `json:"held"`
+	ClearsAt *string       `json:"clears_at"`
+	Tell     *Tell         `json:"tell"`
 }
 
 // UsageItem is a record of the policy.
 type UsageItem struct {
-	Key string `json:"key"`
+	Key WindowKey `json:"key"`
 
 	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
 	CapPct *int64 `json:"cap_pct"`
@@ -441,181 +410,315 @@ type UsageItem struct {
 	// UsedPct: The share that is USED. Null for a window that the account lacks; above 100 is overage.
 	UsedPct *float64 `json:"used_pct"`
 
-	LeftPct        *float64 `json:"left_pct"`
+	LeftPct        *Decimal `json:"left_pct"`
 	ResetAt        *float64 `json:"reset_at"`
 	Breached       bool     `json:"breached"`
 	Paced          bool     `json:"paced"`
-	ReleasedPct    *float64 `json:"released_pct"`
-	RatePctPerHour *float64 `json:"rate_pct_per_hour"`
-	CapReachedAt   *float64 `json:"cap_reached_at"`
+	ReleasedPct    *Decimal `json:"released_pct"`
+	RatePctPerHour *Decimal `json:"rate_pct_per_hour"`
+	CapReachedAt   *Decimal `json:"cap_reached_at"`
 }
 
 // AccountStandingResult is a record of the policy.
 type AccountStandingResult struct {
-	Report    SpendCapStatusResult `json:"report"`
-	Shown     Shown                `json:"shown"`
-	Freshness string               `json:"freshness"`
-	CheckedAt *float64             `json:"checked_at"`
-	Usage     []UsageItem          `json:"usage"`
+	Report    Report      `json:"report"`
+	Shown     Shown       `json:"shown"`
+	Freshness Freshness   `json:"freshness"`
+	CheckedAt *float64    `json:"checked_at"`
+	Usage     []UsageItem `json:"usage"`
 }
 
 // AccountPromptHoldResult is a record of the policy.
 type AccountPromptHoldResult struct {
-	Held   []HeldItem `json:"held"`
-	EndsAt *float64   `json:"ends_at"`
+	Held   []WindowState `json:"held"`
+	EndsAt *Decimal      `json:"ends_at"`
 }
 
-// Evaluate asks a decision by its name in the policy, with a JSON object of inputs.
-func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
-	switch name {
-	case "breached":
-		return answer(Breached, decodeBreachedInput, inputs)
+// Version is an enumeration of the policy.
+type Version string
+
+const (
+	VersionRoutingV2 Version = "routing/v2"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Version) Valid() bool {
+	switch value {
+	case VersionRoutingV2:
+		return true
 	}
-	return nil, &InputError{Problem: "no decision is named " + name}
+	return false
 }
 
-// Call calls an entry point by its name in the policy, with a JSON array of arguments.
-func Call(name string, arguments []byte, options ...Option) (json.RawMessage, error) {
-	switch name {
-	case "spend_cap_status":
-		var values [1]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(SpendCapStatus(account, options...))
-	case "spend_cap_gate":
-		var values [1]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(SpendCapGate(account, options...))
-	case "capped_windows":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		snapshot := readingRule.decode(&err, "snapshot", values[0])
-		caps := capsRule.decode(&err, "caps", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(CappedWindows(snapshot, caps))
-	case "describe_caps":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		snapshot := readingRule.decode(&err, "snapshot", values[0])
-		caps := capsRule.decode(&err, "caps", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(DescribeCaps(snapshot, caps))
-	case "cap_reset_at":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		snapshot := readingRule.decode(&err, "snapshot", values[0])
-		windowKeys := textListRule.decode(&err, "window_keys", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(CapResetAt(snapshot, windowKeys))
-	case "account_limits":
-		var values [1]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountLimits(account, options...))
-	case "account_rules":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		provider := textRule2.decode(&err, "provider", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountRules(account, provider, options...))
-	case "routing_rules":
-		var values [1]jsonValue
-		err := decodeArguments(arguments, values[:])
-		provider := textRule2.decode(&err, "provider", values[0])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(RoutingRules(provider, options...))
-	case "account_refresh":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		pollS := secondsRule.decodeOrNull(&err, "poll_s", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountRefresh(account, pollS, options...))
-	case "account_admission":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		start := startRule.decode(&err, "start", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountAdmission(account, start, options...))
-	case "account_backoff":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		start := startRule.decode(&err, "start", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountBackoff(account, start, options...))
-	case "account_routing":
-		var values [3]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		provider := textRule2.decode(&err, "provider", values[1])
-		start := startRule.decode(&err, "start", values[2])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountRouting(account, provider, start, options...))
-	case "account_quota":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		provider := textRule2.decode(&err, "provider", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountQuota(account, provider, options...))
-	case "account_standing":
-		var values [2]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		probes := booleanRule2.decodeOptional(&err, "probes", values[1])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountStanding(account, probes, options...))
-	case "account_prompt_hold":
-		var values [1]jsonValue
-		err := decodeArguments(arguments, values[:])
-		account := textRule2.decode(&err, "account", values[0])
-		if err != nil {
-			return nil, err
-		}
-		return encodeResult(AccountPromptHold(account, options...))
+// WindowKey is an enumeration of the policy.
+type WindowKey string
+
+const (
+	WindowKey5h  WindowKey = "5h"
+	WindowKey7d  WindowKey = "7d"
+	WindowKey30d WindowKey = "30d"
+)
+
+// Valid reports whether the policy knows the value.
+func (value WindowKey) Valid() bool {
+	switch value {
+	case WindowKey5h, WindowKey7d, WindowKey30d:
+		return true
 	}
-	return nil, &InputError{Problem: "no entry point is named " + name}
+	return false
+}
+
+// Status is an enumeration of the policy.
+type Status string
+
+const (
+	StatusCapped     Status = "capped"
+	StatusClear      Status = "clear"
+	StatusStale      Status = "stale"
+	StatusNoCaps     Status = "no-caps"
+	StatusUnreadable Status = "unreadable"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Status) Valid() bool {
+	switch value {
+	case StatusCapped, StatusClear, StatusStale, StatusNoCaps, StatusUnreadable:
+		return true
+	}
+	return false
+}
+
+// Reason is an enumeration of the policy.
+type Reason string
+
+const (
+	ReasonStaleHealth Reason = "stale-health"
+	ReasonSpendCap    Reason = "spend-cap"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Reason) Valid() bool {
+	switch value {
+	case ReasonStaleHealth, ReasonSpendCap:
+		return true
+	}
+	return false
+}
+
+// UsedField is an enumeration of the policy.
+type UsedField string
+
+const (
+	UsedFieldPrimaryUsedPct   UsedField = "primary_used_pct"
+	UsedFieldSecondaryUsedPct UsedField = "secondary_used_pct"
+	UsedFieldMonthlyUsedPct   UsedField = "monthly_used_pct"
+)
+
+// Valid reports whether the policy knows the value.
+func (value UsedField) Valid() bool {
+	switch value {
+	case UsedFieldPrimaryUsedPct, UsedFieldSecondaryUsedPct, UsedFieldMonthlyUsedPct:
+		return true
+	}
+	return false
+}
+
+// ResetField is an enumeration of the policy.
+type ResetField string
+
+const (
+	ResetFieldPrimaryResetAt   ResetField = "primary_reset_at"
+	ResetFieldSecondaryResetAt ResetField = "secondary_reset_at"
+	ResetFieldMonthlyResetAt   ResetField = "monthly_reset_at"
+)
+
+// Valid reports whether the policy knows the value.
+func (value ResetField) Valid() bool {
+	switch value {
+	case ResetFieldPrimaryResetAt, ResetFieldSecondaryResetAt, ResetFieldMonthlyResetAt:
+		return true
+	}
+	return false
+}
+
+// CapsField is an enumeration of the policy.
+type CapsField string
+
+const (
+	CapsFieldAccountCaps CapsField = "account_caps"
+	CapsFieldMonthlyCaps CapsField = "monthly_caps"
+)
+
+// Valid reports whether the policy knows the value.
+func (value CapsField) Valid() bool {
+	switch value {
+	case CapsFieldAccountCaps, CapsFieldMonthlyCaps:
+		return true
+	}
+	return false
+}
+
+// OneOfOkMissingInvalid is an enumeration of the policy.
+type OneOfOkMissingInvalid string
+
+const (
+	OneOfOkMissingInvalidOk      OneOfOkMissingInvalid = "ok"
+	OneOfOkMissingInvalidMissing OneOfOkMissingInvalid = "missing"
+	OneOfOkMissingInvalidInvalid OneOfOkMissingInvalid = "invalid"
+)
+
+// Valid reports whether the policy knows the value.
+func (value OneOfOkMissingInvalid) Valid() bool {
+	switch value {
+	case OneOfOkMissingInvalidOk, OneOfOkMissingInvalidMissing, OneOfOkMissingInvalidInvalid:
+		return true
+	}
+	return false
+}
+
+// Kind: A session, one that may spend the reserve, new dispatched work, or a parked task.
+type Kind string
+
+const (
+	KindSession Kind = "session"
+	KindOverCap Kind = "over-cap"
+	KindNew     Kind = "new"
+	KindHeld    Kind = "held"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Kind) Valid() bool {
+	switch value {
+	case KindSession, KindOverCap, KindNew, KindHeld:
+		return true
+	}
+	return false
+}
+
+// Admit is an enumeration of the policy.
+type Admit string
+
+const (
+	AdmitStart           Admit = "start"
+	AdmitSpendCap        Admit = "spend-cap"
+	AdmitUnreadableRules Admit = "unreadable-rules"
+	AdmitStaleHealth     Admit = "stale-health"
+	AdmitProbe           Admit = "probe"
+	AdmitUnmeasurable    Admit = "unmeasurable"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Admit) Valid() bool {
+	switch value {
+	case AdmitStart, AdmitSpendCap, AdmitUnreadableRules, AdmitStaleHealth, AdmitProbe, AdmitUnmeasurable:
+		return true
+	}
+	return false
+}
+
+// HeldBy is an enumeration of the policy.
+type HeldBy string
+
+const (
+	HeldByCap  HeldBy = "cap"
+	HeldByPace HeldBy = "pace"
+)
+
+// Valid reports whether the policy knows the value.
+func (value HeldBy) Valid() bool {
+	switch value {
+	case HeldByCap, HeldByPace:
+		return true
+	}
+	return false
+}
+
+// Tell is an enumeration of the policy.
+type Tell string
+
+const (
+	TellIdle    Tell = "idle"
+	TellWarning Tell = "warning"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Tell) Valid() bool {
+	switch value {
+	case TellIdle, TellWarning:
+		return true
+	}
+	return false
+}
+
+// Cause is an enumeration of the policy.
+type Cause string
+
+const (
+	CauseCapped    Cause = "capped"
+	CauseStale     Cause = "stale"
+	CauseExhausted Cause = "exhausted"
+	CauseUnknown   Cause = "unknown"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Cause) Valid() bool {
+	switch value {
+	case CauseCapped, CauseStale, CauseExhausted, CauseUnknown:
+		return true
+	}
+	return false
+}
+
+// ShownState is an enumeration of the policy.
+type ShownState string
+
+const (
+	ShownStateCapped     ShownState = "capped"
+	ShownStateExhausted  ShownState = "exhausted"
+	ShownStateClear      ShownState = "clear"
+	ShownStateStale      ShownState = "stale"
+	ShownStateNoCaps     ShownState = "no-caps"
+	ShownStateUnreadable ShownState = "unreadable"
+)
+
+// Valid reports whether the policy knows the value.
+func (value ShownState) Valid() bool {
+	switch value {
+	case ShownStateCapped,
+		ShownStateExhausted,
+		ShownStateClear,
+		ShownStateStale,
+		ShownStateNoCaps,
+		ShownStateUnreadable:
+		return true
+	}
+	return false
+}
+
+// Freshness is an enumeration of the policy.
+type Freshness string
+
+const (
+	FreshnessMissing Freshness = "missing"
+	FreshnessInvalid Freshness = "invalid"
+	FreshnessOld     Freshness = "old"
+	FreshnessFuture  Freshness = "future"
+	FreshnessFresh   Freshness = "fresh"
+)
+
+// Valid reports whether the policy knows the value.
+func (value Freshness) Valid() bool {
+	switch value {
+	case FreshnessMissing, FreshnessInvalid, FreshnessOld, FreshnessFuture, FreshnessFresh:
+		return true
+	}
+	return false
 }
 
 // The rules. A number is held as a count of its last decimal place.
 
 // decideBreached: Whether a window's remaining share has fallen to or below its cap.
-func decideBreached(usedPct nullable[int64], capPct nullable[int64]) bool {
+func decideBreached(usedPct, capPct nullable[int64]) bool {
 	if !capPct.ok {
 		// uncapped
 		return false
@@ -642,7 +745,7 @@ func decideLeftPct(usedPct nullable[int64]) nullable[int64] {
 
 // decideDescribeHolds: Held windows as people read them, or empty text for none.
 func decideDescribeHolds(holds []windowStateRecord) string {
-	var parts []nullable[string]
+	parts := make([]nullable[string], 0, 16)
 	for _, hold := range holds {
 		var text nullable[string]
 		if hold.heldBy.ok && hold.heldBy.value == "pace" {
@@ -665,10 +768,10 @@ func decideDescribeHolds(holds []windowStateRecord) string {
 			parts = append(parts, some(hold.key+"="+text.value))
 		}
 	}
-	if int64(len(holds)) == 0 {
+	if len(holds) == 0 {
 		return ""
 	}
-	var matchingParts []string
+	matchingParts := make([]string, 0, 16)
 	for _, part := range parts {
 		if part.ok {
 			matchingParts = append(matchingParts, part.value)
@@ -677,16 +780,17 @@ func decideDescribeHolds(holds []windowStateRecord) string {
 	return "capped(" + strings.Join(matchingParts, ", ") + ")"
 }
 
-// decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIso(epoch nullable[int64]) nullable[string] {
+// decideIsoOfThousandthsOrNull: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIsoOfThousandthsOrNull(epoch nullable[int64]) nullable[string] {
 	if !epoch.ok {
 		return nullable[string]{}
 	}
 	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
 }
 
-// decideGreatestItem: The greatest item of a list that is not empty and holds no null.
-func decideGreatestItem(list []nullable[int64]) int64 {
+// greatestItemOfThousandthsOrNullList: The greatest item of a list that is not empty and holds no
+// null.
+func greatestItemOfThousandthsOrNullList(list []nullable[int64]) int64 {
 	greatestValue := list[0].value
 	for _, item := range list {
 		greatestValue = greatest(greatestValue, item.value)
@@ -694,8 +798,8 @@ func decideGreatestItem(list []nullable[int64]) int64 {
 	return greatestValue
 }
 
-// decideHasNull: Whether a list holds a null.
-func decideHasNull(list []nullable[int64]) bool {
+// hasNull: Whether a list holds a null.
+func hasNull(list []nullable[int64]) bool {
 	for _, item := range list {
 		if !item.ok {
 			return true
@@ -706,17 +810,17 @@ func decideHasNull(list []nullable[int64]) bool {
 
 // decideReport: The status, with what follows from it.
 func decideReport(holding []windowStateRecord, capStatus string, heldKeys []string, nextResetText nullable[string], failSafe failSafeRecord, warning nullable[string]) reportRecord {
-	var endsAtList []nullable[int64]
+	endsAtList := make([]nullable[int64], 0, 3)
 	for _, windowState := range holding {
 		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var epoch nullable[int64]
-	if int64(len(endsAtList)) == 0 || decideHasNull(endsAtList) {
+	if len(endsAtList) == 0 || hasNull(endsAtList) {
 		epoch = nullable[int64]{}
 	} else {
-		epoch = some(decideGreatestItem(endsAtList))
+		epoch = some(greatestItemOfThousandthsOrNullList(endsAtList))
 	}
-	clearsAt := decideIso(epoch)
+	clearsAt := decideIsoOfThousandthsOrNull(epoch)
 	return reportRecord{
 		status:      capStatus,
 		windows:     heldKeys,
@@ -753,7 +857,7 @@ func decideStaleCause(state string, entry readingDocumentRecord, slug string, bo
 }
 
 // decideStaleRemedy: What to do about it.
-func decideStaleRemedy(state string, slug string) string {
+func decideStaleRemedy(state, slug string) string {
 	if state == "missing" {
 		// missing
 		return "take one with policygen usage refresh or policygen run"
@@ -771,7 +875,7 @@ func decideStaleRemedy(state string, slug string) string {
 }
 
 // decideWarning: The cause of a degraded status, and its remedy.
-func decideWarning(codexRules routingRulesDocumentRecord, claudeRules routingRulesDocumentRecord, capStatus string, freshness string, reading readingDocumentRecord, account string, rules rulesRecord) nullable[string] {
+func decideWarning(codexRules, claudeRules routingRulesDocumentRecord, capStatus, freshness string, reading readingDocumentRecord, account string, rules rulesRecord) nullable[string] {
 	var broken routingRulesDocumentRecord
 	if codexRules.state == "invalid" {
 		broken = codexRules
@@ -815,11 +919,11 @@ func decideFailSafe(capStatus string) failSafeRecord {
 }
 
 func decideNextResetText(nextReset nullable[int64]) nullable[string] {
-	return decideIso(nextReset)
+	return decideIsoOfThousandthsOrNull(nextReset)
 }
 
-// decideLeastItem: The least item of a list that is not empty.
-func decideLeastItem(list []int64) int64 {
+// leastItem: The least item of a list that is not empty.
+func leastItem(list []int64) int64 {
 	leastValue := list[0]
 	for _, item := range list {
 		leastValue = least(leastValue, item)
@@ -829,20 +933,20 @@ func decideLeastItem(list []int64) int64 {
 
 // decideNextReset: When the first of the account's holds ends, which is the time to look again.
 func decideNextReset(holding []windowStateRecord) nullable[int64] {
-	var endsAtList []int64
+	endsAtList := make([]int64, 0, 3)
 	for _, windowState := range holding {
 		if windowState.endsAt.ok {
 			endsAtList = append(endsAtList, windowState.endsAt.value)
 		}
 	}
-	if int64(len(endsAtList)) == 0 {
+	if len(endsAtList) == 0 {
 		return nullable[int64]{}
 	}
-	return some(decideLeastItem(endsAtList))
+	return some(leastItem(endsAtList))
 }
 
 func decideHeldKeys(holding []windowStateRecord) []string {
-	var keyList []string
+	keyList := make([]string, 0, len(holding))
 	for _, windowState := range holding {
 		keyList = append(keyList, windowState.key)
 	}
@@ -857,7 +961,7 @@ func decideHolding(capStatus string, standingBreaches []windowStateRecord) []win
 }
 
 // decideCapStatus: The account's status. The first row that applies decides.
-func decideCapStatus(rules rulesRecord, freshness string, standingBreaches []windowStateRecord, breaches []windowStateRecord) string {
+func decideCapStatus(rules rulesRecord, freshness string, standingBreaches, breaches []windowStateRecord) string {
 	hasCaps := rules.hasCaps
 	rulesBroken := rules.broken
 	if !hasCaps && rulesBroken {
@@ -891,7 +995,7 @@ func decideCapStatus(rules rulesRecord, freshness string, standingBreaches []win
 }
 
 // decideHasReset: Whether a window has reset since it was read.
-func decideHasReset(resetAt nullable[int64], checkedAt nullable[int64], now int64) bool {
+func decideHasReset(resetAt, checkedAt nullable[int64], now int64) bool {
 	if resetAt.ok && checkedAt.ok && resetAt.value > checkedAt.value && resetAt.value <= now {
 		// since
 		return true
@@ -933,7 +1037,7 @@ func decideWindowHold(atCap bool, nextPart nullable[int64], now int64) nullable[
 
 // decideNextPartAt: When the first part that is not used up is released; null if that is the very
 // first.
-func decideNextPartAt(window windowRecord, capPct nullable[int64], usedPct nullable[int64], resetAt nullable[int64]) nullable[int64] {
+func decideNextPartAt(window windowRecord, capPct, usedPct, resetAt nullable[int64]) nullable[int64] {
 	var allowance nullable[int64]
 	if !capPct.ok {
 		allowance = nullable[int64]{}
@@ -959,7 +1063,7 @@ func decideNextPartAt(window windowRecord, capPct nullable[int64], usedPct nulla
 }
 
 // decideWindowState: One window of a reading beside the account's limit on it.
-func decideWindowState(limit limitsItemRecord, values nullable[readingRecord], now int64) windowStateRecord {
+func decideWindowState(limit mergedLimitRecord, values nullable[readingRecord], now int64) windowStateRecord {
 	var usedPct nullable[int64]
 	if !values.ok {
 		usedPct = nullable[int64]{}
@@ -1017,7 +1121,7 @@ func decideBreaches(rules rulesRecord, reading readingDocumentRecord, now int64)
 }
 
 // decideFreshnessOf: Whether a reading can be relied on. An age equal to the bound is fresh.
-func decideFreshnessOf(entry readingDocumentRecord, boundS int64, now int64) string {
+func decideFreshnessOf(entry readingDocumentRecord, boundS, now int64) string {
 	state := entry.state
 	if state == "missing" {
 		// missing
@@ -1053,8 +1157,8 @@ func decideFreshness(reading readingDocumentRecord, rules rulesRecord, now int64
 	return decideFreshnessOf(reading, rules.boundS, now)
 }
 
-// decideSmaller: The smaller of two values, either of which may be absent.
-func decideSmaller(a nullable[int64], b nullable[int64]) nullable[int64] {
+// decideSmallerForRules: The smaller of two values, either of which may be absent.
+func decideSmallerForRules(a, b nullable[int64]) nullable[int64] {
 	if !a.ok {
 		return b
 	}
@@ -1068,7 +1172,7 @@ func decideSmaller(a nullable[int64], b nullable[int64]) nullable[int64] {
 }
 
 // decideLarger: The larger of two values, either of which may be absent.
-func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
+func decideLarger(a, b nullable[int64]) nullable[int64] {
 	if !a.ok {
 		return b
 	}
@@ -1082,7 +1186,7 @@ func decideLarger(a nullable[int64], b nullable[int64]) nullable[int64] {
 }
 
 // decideCapIn: One file's cap on a window. Monthly caps have a field of their own.
-func decideCapIn(entries entriesRecord, key string) nullable[int64] {
+func decideCapIn(entries entriesInRecord, key string) nullable[int64] {
 	var a nullable[int64]
 	if !entries.caps.ok {
 		a = nullable[int64]{}
@@ -1106,8 +1210,8 @@ func decideCapIn(entries entriesRecord, key string) nullable[int64] {
 	return decideLarger(a, b)
 }
 
-// decideListContains: Whether a list holds a value.
-func decideListContains(list []string, wanted string) bool {
+// listContains: Whether a list holds a value.
+func listContains(list []string, wanted string) bool {
 	for _, item := range list {
 		if item == wanted {
 			return true
@@ -1117,14 +1221,14 @@ func decideListContains(list []string, wanted string) bool {
 }
 
 // decidePaces: Whether one file paces a window.
-func decidePaces(entries entriesRecord, key string) bool {
-	return entries.paced.ok && decideListContains(entries.paced.value, key)
+func decidePaces(entries entriesInRecord, key string) bool {
+	return entries.paced.ok && listContains(entries.paced.value, key)
 }
 
 // decideMergedLimits: An account's limit on each window. The larger cap wins, and either file may pace
 // it.
-func decideMergedLimits(codex entriesRecord, claude entriesRecord) []limitsItemRecord {
-	return []limitsItemRecord{
+func decideMergedLimits(codex, claude entriesInRecord) []mergedLimitRecord {
+	return []mergedLimitRecord{
 		{
 			window: theWindow5h,
 			capPct: decideLarger(decideCapIn(codex, "5h"), decideCapIn(claude, "5h")),
@@ -1144,7 +1248,7 @@ func decideMergedLimits(codex entriesRecord, claude entriesRecord) []limitsItemR
 }
 
 // decideEntriesIn: An account's entries in one file.
-func decideEntriesIn(file nullable[routingRulesRecord], slug string) entriesRecord {
+func decideEntriesIn(file nullable[routingRulesRecord], slug string) entriesInRecord {
 	var caps nullable[capsRecord]
 	if !file.ok {
 		caps = nullable[capsRecord]{}
@@ -1163,7 +1267,7 @@ func decideEntriesIn(file nullable[routingRulesRecord], slug string) entriesReco
 	} else {
 		paced = lookup(file.value.pacedCaps, slug)
 	}
-	return entriesRecord{caps: caps, monthlyCaps: monthlyCaps, paced: paced}
+	return entriesInRecord{caps: caps, monthlyCaps: monthlyCaps, paced: paced}
 }
 
 // decideRules: What the two files say of the account. The smaller staleness bound wins.
@@ -1191,7 +1295,7 @@ func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRu
 	} else {
 		b = claudeRules.value.value.staleAfterS
 	}
-	smaller := decideSmaller(a, b)
+	smaller := decideSmallerForRules(a, b)
 	var boundS int64
 	if !smaller.ok {
 		boundS = theDefaultStaleAfterS
@@ -1208,12 +1312,12 @@ func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRu
 
 // decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
 func decideSpendCapStatus(account string, now int64, folder string) reportRecord {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
+	codexRules := loadCodexRules(folder, account)
+	claudeRules := loadClaudeRules(folder, account)
 	rules := decideRules(codexRules, account, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
-		reading = readReading(folder, account)
+		reading = loadReading(folder, account)
 	} else {
 		reading = theUnreadReading
 	}
@@ -1231,7 +1335,7 @@ func decideSpendCapStatus(account string, now int64, folder string) reportRecord
 }
 
 // decideRefusal: What the gate prints when work may not start; null when it may.
-func decideRefusal(failSafe failSafeRecord, capStatus string, resumeAt nullable[string], nextResetText nullable[string], heldKeys []string) nullable[refusalRecord] {
+func decideRefusal(failSafe failSafeRecord, capStatus string, resumeAt, nextResetText nullable[string], heldKeys []string) nullable[refusalRecord] {
 	if failSafe.refuse {
 		var reason string
 		if capStatus == "stale" {
@@ -1251,8 +1355,8 @@ func decideRefusal(failSafe failSafeRecord, capStatus string, resumeAt nullable[
 	return nullable[refusalRecord]{}
 }
 
-// decideIso2: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIso2(epoch int64) string {
+// decideIsoForResumeAt: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIsoForResumeAt(epoch int64) string {
 	return formatInstant(floorDivide(epoch, 1000) * 1000)
 }
 
@@ -1269,15 +1373,15 @@ func decideResumeAt(nextReset nullable[int64], now int64, nextResetText nullable
 		return nextResetText
 	}
 	// recheck
-	return some(decideIso2(now + theRecheckS))
+	return some(decideIsoForResumeAt(now + theRecheckS))
 }
 
 // decideSpendCapGate: Lets work start, or refuses it with the time at which to ask again.
 func decideSpendCapGate(account string, now int64, folder string) nullable[refusalRecord] {
-	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
+	rules := decideRules(loadCodexRules(folder, account), account, loadClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
-		reading = readReading(folder, account)
+		reading = loadReading(folder, account)
 	} else {
 		reading = theUnreadReading
 	}
@@ -1311,7 +1415,7 @@ func decideCappedWindows(snapshot readingRecord, caps capsRecord) []string {
 
 // decideDescribeCaps: The breached windows as people read them, or empty text for none.
 func decideDescribeCaps(snapshot readingRecord, caps capsRecord) string {
-	var holds []windowStateRecord
+	holds := make([]windowStateRecord, 0, 16)
 	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
 		holds = append(
 			holds,
@@ -1359,9 +1463,9 @@ func decideDescribeCaps(snapshot readingRecord, caps capsRecord) string {
 
 // decideCapResetAt: The earliest known reset among some windows.
 func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[string] {
-	var resets []nullable[int64]
+	resets := make([]nullable[int64], 0, 3)
 	for _, window := range theWindows {
-		if decideListContains(windowKeys, window.key) {
+		if listContains(windowKeys, window.key) {
 			if window.resetField == "primary_reset_at" {
 				resets = append(resets, snapshot.primaryResetAt)
 			} else if window.resetField == "secondary_reset_at" {
@@ -1371,28 +1475,28 @@ func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[stri
 			}
 		}
 	}
-	var matchingResets []int64
+	matchingResets := make([]int64, 0, 3)
 	for _, reset := range resets {
 		if reset.ok {
 			matchingResets = append(matchingResets, reset.value)
 		}
 	}
 	var epoch nullable[int64]
-	if int64(len(matchingResets)) == 0 {
+	if len(matchingResets) == 0 {
 		epoch = nullable[int64]{}
 	} else {
-		epoch = some(decideLeastItem(matchingResets))
+		epoch = some(leastItem(matchingResets))
 	}
-	return decideIso(epoch)
+	return decideIsoOfThousandthsOrNull(epoch)
 }
 
 // decideAccountLimits: Each window with the account's limit on it, and the staleness bound.
 func decideAccountLimits(account string, _ int64, folder string) rulesRecord {
-	return decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
+	return decideRules(loadCodexRules(folder, account), account, loadClaudeRules(folder, account))
 }
 
 // decideProviderRules: The provider's file, without the entries of any other account.
-func decideProviderRules(provider string, claudeRules routingRulesDocumentRecord, codexRules routingRulesDocumentRecord) routingRulesDocumentRecord {
+func decideProviderRules(provider string, claudeRules, codexRules routingRulesDocumentRecord) routingRulesDocumentRecord {
 	if provider == "claude" {
 		return claudeRules
 	}
@@ -1401,20 +1505,20 @@ func decideProviderRules(provider string, claudeRules routingRulesDocumentRecord
 
 // decideAccountRules: A provider's rules file as one account sees it, without the entries of any
 // other.
-func decideAccountRules(account string, provider string, _ int64, folder string) routingRulesDocumentRecord {
-	return decideProviderRules(provider, readClaudeRules(folder, account), readCodexRules(folder, account))
+func decideAccountRules(account, provider string, _ int64, folder string) routingRulesDocumentRecord {
+	return decideProviderRules(provider, loadClaudeRules(folder, account), loadCodexRules(folder, account))
 }
 
 // decideRoutingRules: A provider's rules file.
 func decideRoutingRules(provider string, _ int64, folder string) routingRulesDocumentRecord {
 	if provider == "claude" {
-		return readClaudeFile(folder)
+		return loadClaudeFile(folder)
 	}
-	return readCodexFile(folder)
+	return loadCodexFile(folder)
 }
 
-// decideSmaller2: The smaller of two values, either of which may be absent.
-func decideSmaller2(a nullable[int64], b int64) int64 {
+// decideSmallerForRefreshFirst: The smaller of two values, either of which may be absent.
+func decideSmallerForRefreshFirst(a nullable[int64], b int64) int64 {
 	if !a.ok {
 		return b * 1000
 	}
@@ -1433,7 +1537,7 @@ func decideBelieved(timeS nullable[int64], now int64) nullable[int64] {
 }
 
 // decideRefreshDue: One refresh a poll serves every process. A timer may fire a little early.
-func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool {
+func decideRefreshDue(refreshedAt nullable[int64], pollS, now int64) bool {
 	believed := decideBelieved(refreshedAt, now)
 	return !(believed.ok && (now-believed.value)*10 < pollS*10-pollS)
 }
@@ -1441,14 +1545,14 @@ func decideRefreshDue(refreshedAt nullable[int64], pollS int64, now int64) bool 
 // decideRefreshFirst: Before work starts its account is refreshed, unless any process did so within
 // this many seconds; null for no refresh. Work that polls renews a fresh reading too, or a string of
 // short jobs would never take one.
-func decideRefreshFirst(capStatus string, healthFreshness string, rules rulesRecord, pollS nullable[int64], health readingDocumentRecord, now int64) nullable[int64] {
+func decideRefreshFirst(capStatus, healthFreshness string, rules rulesRecord, pollS nullable[int64], health readingDocumentRecord, now int64) nullable[int64] {
 	if capStatus == "stale" {
 		// stale
-		return some(decideSmaller2(pollS, theSharedRefreshS))
+		return some(decideSmallerForRefreshFirst(pollS, theSharedRefreshS))
 	}
 	if healthFreshness != "fresh" {
 		// unmeasured
-		return some(decideSmaller2(pollS, theSharedRefreshS))
+		return some(decideSmallerForRefreshFirst(pollS, theSharedRefreshS))
 	}
 	holds := pollS.ok
 	if holds {
@@ -1476,10 +1580,10 @@ func decideHealthFreshness(health readingDocumentRecord, rules rulesRecord, now 
 // decideAccountRefresh: How many seconds old a refresh may be when work starts on the account; null if
 // it needs none.
 func decideAccountRefresh(account string, pollS nullable[int64], now int64, folder string) nullable[int64] {
-	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
+	rules := decideRules(loadCodexRules(folder, account), account, loadClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
-		reading = readReading(folder, account)
+		reading = loadReading(folder, account)
 	} else {
 		reading = theUnreadReading
 	}
@@ -1487,7 +1591,7 @@ func decideAccountRefresh(account string, pollS nullable[int64], now int64, fold
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
 	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
-	health := readReading(folder, account)
+	health := loadReading(folder, account)
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	return decideRefreshFirst(capStatus, healthFreshness, rules, pollS, health, now)
 }
@@ -1495,7 +1599,7 @@ func decideAccountRefresh(account string, pollS nullable[int64], now int64, fold
 // decideAdvice: What people are told of the status: its warning, that the account is only idle, or
 // nothing. An account that is at its cap needs no newer reading, and one that has only probes cannot
 // be refreshed.
-func decideAdvice(status string, state string, isHeld bool, hasProbes bool) nullable[string] {
+func decideAdvice(status, state string, isHeld, hasProbes bool) nullable[string] {
 	if status == "stale" && (state == "old" || state == "fresh") && isHeld {
 		// still-capped
 		return nullable[string]{}
@@ -1518,7 +1622,7 @@ func decideIfAhead(timeS nullable[int64], now int64) nullable[int64] {
 
 // decideStartAnswer: The admission, the windows that hold the work, until when, and what is said of a
 // degraded status.
-func decideStartAnswer(admission string, atCap []windowStateRecord, nextProbeAt nullable[int64], now int64, start startRecord, capStatus string, freshness string) startAnswerRecord {
+func decideStartAnswer(admission string, atCap []windowStateRecord, nextProbeAt nullable[int64], now int64, start startRecord, capStatus, freshness string) startAnswerRecord {
 	var held []windowStateRecord
 	if admission == "spend-cap" {
 		held = atCap
@@ -1527,14 +1631,14 @@ func decideStartAnswer(admission string, atCap []windowStateRecord, nextProbeAt 
 	}
 	var ifAhead nullable[int64]
 	if admission == "spend-cap" {
-		var endsAtList []nullable[int64]
+		endsAtList := make([]nullable[int64], 0, 3)
 		for _, windowState := range held {
 			endsAtList = append(endsAtList, windowState.endsAt)
 		}
-		if int64(len(endsAtList)) == 0 || decideHasNull(endsAtList) {
+		if len(endsAtList) == 0 || hasNull(endsAtList) {
 			ifAhead = nullable[int64]{}
 		} else {
-			ifAhead = some(decideGreatestItem(endsAtList))
+			ifAhead = some(greatestItemOfThousandthsOrNullList(endsAtList))
 		}
 	} else {
 		ifAhead = decideIfAhead(nextProbeAt, now)
@@ -1544,7 +1648,7 @@ func decideStartAnswer(admission string, atCap []windowStateRecord, nextProbeAt 
 	if capStatus == "stale" && start.probes && (admission == "start" || admission == "probe") {
 		tell = nullable[string]{}
 	} else {
-		tell = decideAdvice(capStatus, freshness, int64(len(atCap)) > 0, start.probes)
+		tell = decideAdvice(capStatus, freshness, len(atCap) > 0, start.probes)
 	}
 	return startAnswerRecord{
 		admit:       admission,
@@ -1556,7 +1660,7 @@ func decideStartAnswer(admission string, atCap []windowStateRecord, nextProbeAt 
 }
 
 // decideAtCap: The windows that hold the account by its last reading, fresh or not.
-func decideAtCap(capStatus string, standingBreaches []windowStateRecord, breachesAhead []windowStateRecord) []windowStateRecord {
+func decideAtCap(capStatus string, standingBreaches, breachesAhead []windowStateRecord) []windowStateRecord {
 	if capStatus == "capped" {
 		return standingBreaches
 	}
@@ -1587,7 +1691,7 @@ func decideAdmission(start startRecord, failSafe failSafeRecord, capStatus strin
 		// broken-rules
 		return "unreadable-rules"
 	}
-	if int64(len(breachesAhead)) > 0 {
+	if len(breachesAhead) > 0 {
 		// still-capped
 		return "spend-cap"
 	}
@@ -1664,10 +1768,10 @@ func decideBreachesAhead(breaches []windowStateRecord, now int64) []windowStateR
 
 // decideAccountAdmission: Whether work may start on the account.
 func decideAccountAdmission(account string, start startRecord, now int64, folder string) startAnswerRecord {
-	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
+	rules := decideRules(loadCodexRules(folder, account), account, loadClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
-		reading = readReading(folder, account)
+		reading = loadReading(folder, account)
 	} else {
 		reading = theUnreadReading
 	}
@@ -1687,10 +1791,10 @@ func decideAccountAdmission(account string, start startRecord, now int64, folder
 
 // decideAccountBackoff: How long the account's next probe waits.
 func decideAccountBackoff(account string, start startRecord, _ int64, folder string) backoffRecord {
-	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
+	rules := decideRules(loadCodexRules(folder, account), account, loadClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
-		reading = readReading(folder, account)
+		reading = loadReading(folder, account)
 	} else {
 		reading = theUnreadReading
 	}
@@ -1702,17 +1806,17 @@ func decideAccountBackoff(account string, start startRecord, _ int64, folder str
 func decideRouting(admission string, quota quotaRecord, rules rulesRecord, healthFreshness string, providerRules routingRulesDocumentRecord, atCap []windowStateRecord, now int64) routingRecord {
 	if admission == "spend-cap" {
 		// capped
-		var endsAtList []int64
+		endsAtList := make([]int64, 0, 3)
 		for _, windowState := range atCap {
 			if windowState.endsAt.ok && windowState.endsAt.value > now {
 				endsAtList = append(endsAtList, windowState.endsAt.value)
 			}
 		}
 		var resetAt nullable[int64]
-		if int64(len(endsAtList)) == 0 {
+		if len(endsAtList) == 0 {
 			resetAt = nullable[int64]{}
 		} else {
-			resetAt = some(decideLeastItem(endsAtList))
+			resetAt = some(leastItem(endsAtList))
 		}
 		return routingRecord{cause: some("capped"), resetAt: resetAt}
 	}
@@ -1720,7 +1824,7 @@ func decideRouting(admission string, quota quotaRecord, rules rulesRecord, healt
 		// stale
 		return theRoutingStale
 	}
-	exhausted := int64(len(quota.exhausted)) > 0
+	exhausted := len(quota.exhausted) > 0
 	if exhausted {
 		// exhausted
 		return routingRecord{cause: some("exhausted"), resetAt: decideIfAhead(quota.recoversAt, now)}
@@ -1740,8 +1844,8 @@ func decideRouting(admission string, quota quotaRecord, rules rulesRecord, healt
 	return theRoutingAvailable
 }
 
-// decideGreatestItem2: The greatest item of a list that is not empty.
-func decideGreatestItem2(list []int64) int64 {
+// greatestItemForQuota: The greatest item of a list that is not empty.
+func greatestItemForQuota(list []int64) int64 {
 	greatestValue := list[0]
 	for _, item := range list {
 		greatestValue = greatest(greatestValue, item)
@@ -1774,23 +1878,23 @@ func decideQuota(providerRules routingRulesDocumentRecord, healthStates []window
 			exhausted = append(exhausted, healthState)
 		}
 	}
-	var resetAtList []int64
+	resetAtList := make([]int64, 0, 3)
 	for _, windowState := range exhausted {
 		if windowState.resetAt.ok {
 			resetAtList = append(resetAtList, windowState.resetAt.value)
 		}
 	}
 	var recoversAt nullable[int64]
-	if int64(len(resetAtList)) == 0 {
+	if len(resetAtList) == 0 {
 		recoversAt = nullable[int64]{}
 	} else {
-		recoversAt = some(decideGreatestItem2(resetAtList))
+		recoversAt = some(greatestItemForQuota(resetAtList))
 	}
 	return quotaRecord{thresholdPct: thresholdPct, exhausted: exhausted, recoversAt: recoversAt}
 }
 
 func decideHealthStates(rules rulesRecord, health readingDocumentRecord, now int64) []windowStateRecord {
-	var windowStateList []windowStateRecord
+	windowStateList := make([]windowStateRecord, 0, len(rules.limits))
 	for _, limit := range rules.limits {
 		windowStateList = append(windowStateList, decideWindowState(limit, health.value, now))
 	}
@@ -1798,13 +1902,13 @@ func decideHealthStates(rules rulesRecord, health readingDocumentRecord, now int
 }
 
 // decideAccountRouting: Whether the account may be routed to.
-func decideAccountRouting(account string, provider string, start startRecord, now int64, folder string) routingRecord {
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
+func decideAccountRouting(account, provider string, start startRecord, now int64, folder string) routingRecord {
+	codexRules := loadCodexRules(folder, account)
+	claudeRules := loadClaudeRules(folder, account)
 	rules := decideRules(codexRules, account, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
-		reading = readReading(folder, account)
+		reading = loadReading(folder, account)
 	} else {
 		reading = theUnreadReading
 	}
@@ -1819,7 +1923,7 @@ func decideAccountRouting(account string, provider string, start startRecord, no
 	staleAdmission := decideStaleAdmission(start, nextProbeAt, backoff, now)
 	admission := decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
-	health := readReading(folder, account)
+	health := loadReading(folder, account)
 	healthStates := decideHealthStates(rules, health, now)
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	quota := decideQuota(providerRules, healthStates, healthFreshness, health, now)
@@ -1828,12 +1932,12 @@ func decideAccountRouting(account string, provider string, start startRecord, no
 }
 
 // decideAccountQuota: The account's windows that are used up to the provider's threshold.
-func decideAccountQuota(account string, provider string, now int64, folder string) quotaRecord {
-	claudeRules := readClaudeRules(folder, account)
-	codexRules := readCodexRules(folder, account)
+func decideAccountQuota(account, provider string, now int64, folder string) quotaRecord {
+	claudeRules := loadClaudeRules(folder, account)
+	codexRules := loadCodexRules(folder, account)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
 	rules := decideRules(codexRules, account, claudeRules)
-	health := readReading(folder, account)
+	health := loadReading(folder, account)
 	healthStates := decideHealthStates(rules, health, now)
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	return decideQuota(providerRules, healthStates, healthFreshness, health, now)
@@ -1841,7 +1945,7 @@ func decideAccountQuota(account string, provider string, now int64, folder strin
 
 // decideReachedAt: When that rate meets what is released; null if the window resets or releases more
 // first.
-func decideReachedAt(state windowStateRecord, readAt nullable[int64], rate nullable[int64], released nullable[int64], moreAt nullable[int64]) nullable[int64] {
+func decideReachedAt(state windowStateRecord, readAt, rate, released, moreAt nullable[int64]) nullable[int64] {
 	var room nullable[int64]
 	if !released.ok || !state.usedPct.ok {
 		room = nullable[int64]{}
@@ -1853,7 +1957,7 @@ func decideReachedAt(state windowStateRecord, readAt nullable[int64], rate nulla
 		if !readAt.ok || !room.ok {
 			timeS = nullable[int64]{}
 		} else {
-			timeS = some(readAt.value + mulDiv(greatest(0, room.value)*3600, 1, rate.value*1000)*1000)
+			timeS = some(readAt.value + divideEvenly(greatest(0, room.value)*3600, rate.value*1000)*1000)
 		}
 	} else {
 		timeS = nullable[int64]{}
@@ -1865,7 +1969,7 @@ func decideReachedAt(state windowStateRecord, readAt nullable[int64], rate nulla
 }
 
 // decidePartsReleased: How many of a paced window's parts have been released.
-func decidePartsReleased(parts int64, partS int64, resetAt nullable[int64], now int64) nullable[int64] {
+func decidePartsReleased(parts, partS int64, resetAt nullable[int64], now int64) nullable[int64] {
 	var unfinished nullable[int64]
 	if !resetAt.ok {
 		unfinished = nullable[int64]{}
@@ -1883,7 +1987,7 @@ func decidePartsReleased(parts int64, partS int64, resetAt nullable[int64], now 
 
 // decideUsageRate: The share used an hour, from the window's start to the reading, once a hundredth of
 // it has passed.
-func decideUsageRate(state windowStateRecord, readAt nullable[int64], lengthS int64, now int64) nullable[int64] {
+func decideUsageRate(state windowStateRecord, readAt nullable[int64], lengthS, now int64) nullable[int64] {
 	var elapsedS nullable[int64]
 	if !state.resetAt.ok || !readAt.ok {
 		elapsedS = nullable[int64]{}
@@ -1894,13 +1998,13 @@ func decideUsageRate(state windowStateRecord, readAt nullable[int64], lengthS in
 		if !state.usedPct.ok || elapsedS.value == 0 {
 			return nullable[int64]{}
 		}
-		return some(mulDiv(least(state.usedPct.value, 1_000_000_000)*3600, 1, elapsedS.value*1000))
+		return some(divideEvenly(least(state.usedPct.value, 1_000_000_000)*3600, elapsedS.value*1000))
 	}
 	return nullable[int64]{}
 }
 
 // decideWindowView: One window's usage beside its cap.
-func decideWindowView(state windowStateRecord, paced bool, parts int64, partS int64, readAt nullable[int64], now int64) windowViewRecord {
+func decideWindowView(state windowStateRecord, paced bool, parts, partS int64, readAt nullable[int64], now int64) windowViewRecord {
 	rate := decideUsageRate(state, readAt, parts*partS, now)
 	var partsOut nullable[int64]
 	if paced {
@@ -1949,7 +2053,7 @@ func decideStanding(health readingDocumentRecord, rules rulesRecord, now int64, 
 	} else {
 		checkedAt = health.value.value.checkedAt
 	}
-	var usage []windowViewRecord
+	usage := make([]windowViewRecord, 0, len(rules.limits))
 	for _, limit := range rules.limits {
 		usage = append(
 			usage,
@@ -1967,11 +2071,11 @@ func decideStanding(health readingDocumentRecord, rules rulesRecord, now int64, 
 }
 
 func decideShownState(atCap []windowStateRecord, capStatus string, usedUp []windowStateRecord) string {
-	if int64(len(atCap)) > 0 {
+	if len(atCap) > 0 {
 		// capped
 		return "capped"
 	}
-	if capStatus != "unreadable" && int64(len(usedUp)) > 0 {
+	if capStatus != "unreadable" && len(usedUp) > 0 {
 		// exhausted
 		return "exhausted"
 	}
@@ -1989,22 +2093,22 @@ func decideShown(atCap []windowStateRecord, capStatus string, usedUp []windowSta
 	} else {
 		held = atCap
 	}
-	var endsAtList []nullable[int64]
+	endsAtList := make([]nullable[int64], 0, 3)
 	for _, windowState := range held {
 		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var epoch nullable[int64]
-	if int64(len(endsAtList)) == 0 || decideHasNull(endsAtList) {
+	if len(endsAtList) == 0 || hasNull(endsAtList) {
 		epoch = nullable[int64]{}
 	} else {
-		epoch = some(decideGreatestItem(endsAtList))
+		epoch = some(greatestItemOfThousandthsOrNullList(endsAtList))
 	}
-	clearsAt := decideIso(epoch)
+	clearsAt := decideIsoOfThousandthsOrNull(epoch)
 	return shownRecord{
 		state:    state,
 		held:     held,
 		clearsAt: clearsAt,
-		tell:     decideAdvice(capStatus, freshness, int64(len(atCap)) > 0, probes),
+		tell:     decideAdvice(capStatus, freshness, len(atCap) > 0, probes),
 	}
 }
 
@@ -2020,13 +2124,13 @@ func decideUsedUp(healthStates []windowStateRecord, now int64, healthFreshness s
 
 // decideAccountStanding: The account's state as people see it, and each window's usage beside its cap.
 func decideAccountStanding(account string, probes bool, now int64, folder string) standingRecord {
-	health := readReading(folder, account)
-	codexRules := readCodexRules(folder, account)
-	claudeRules := readClaudeRules(folder, account)
+	health := loadReading(folder, account)
+	codexRules := loadCodexRules(folder, account)
+	claudeRules := loadClaudeRules(folder, account)
 	rules := decideRules(codexRules, account, claudeRules)
 	var reading readingDocumentRecord
 	if rules.hasCaps {
-		reading = readReading(folder, account)
+		reading = loadReading(folder, account)
 	} else {
 		reading = theUnreadReading
 	}
@@ -2053,28 +2157,28 @@ func decideAccountStanding(account string, probes bool, now int64, folder string
 // decidePromptHold: What makes a hook refuse a person's prompt, and until when. A reading that is
 // merely stale does not.
 func decidePromptHold(breachesAhead []windowStateRecord) nullable[promptHoldRecord] {
-	if int64(len(breachesAhead)) == 0 {
+	if len(breachesAhead) == 0 {
 		return nullable[promptHoldRecord]{}
 	}
-	var endsAtList []nullable[int64]
+	endsAtList := make([]nullable[int64], 0, 3)
 	for _, windowState := range breachesAhead {
 		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var endsAt nullable[int64]
-	if int64(len(endsAtList)) == 0 || decideHasNull(endsAtList) {
+	if len(endsAtList) == 0 || hasNull(endsAtList) {
 		endsAt = nullable[int64]{}
 	} else {
-		endsAt = some(decideGreatestItem(endsAtList))
+		endsAt = some(greatestItemOfThousandthsOrNullList(endsAtList))
 	}
 	return some(promptHoldRecord{held: breachesAhead, endsAt: endsAt})
 }
 
 // decideAccountPromptHold: Why a hook refuses a new prompt on the account; null when it does not.
 func decideAccountPromptHold(account string, now int64, folder string) nullable[promptHoldRecord] {
-	rules := decideRules(readCodexRules(folder, account), account, readClaudeRules(folder, account))
+	rules := decideRules(loadCodexRules(folder, account), account, loadClaudeRules(folder, account))
 	var reading readingDocumentRecord
 	if rules.hasCaps {
-		reading = readReading(folder, account)
+		reading = loadReading(folder, account)
 	} else {
 		reading = theUnreadReading
 	}
@@ -2164,20 +2268,20 @@ type windowRecord struct {
 	capsField    string
 }
 
-type limitsItemRecord struct {
+type mergedLimitRecord struct {
 	window windowRecord
 	capPct nullable[int64]
 	paced  bool
 }
 
 type rulesRecord struct {
-	limits  []limitsItemRecord
+	limits  []mergedLimitRecord
 	hasCaps bool
 	boundS  int64
 	broken  bool
 }
 
-type entriesRecord struct {
+type entriesInRecord struct {
 	caps        nullable[capsRecord]
 	monthlyCaps nullable[capsRecord]
 	paced       nullable[[]string]
@@ -2301,12 +2405,6 @@ var theWindow30d = windowRecord{
 
 const theDefaultStaleAfterS = 900_000
 
-var theDefaultFallbackChain = []string{}
-
-var theDefaultAccountCaps = map[string]capsRecord{}
-
-var theDefaultPacedCaps = map[string][]string{}
-
 var theUnreadReading = readingDocumentRecord{state: "missing", value: nullable[readingRecord]{}, path: "", problem: ""}
 
 const theRecheckS = 60_000
@@ -2355,420 +2453,3 @@ var theRoutingStale = routingRecord{cause: some("stale"), resetAt: nullable[int6
 var theRoutingUnmeasured = routingRecord{cause: some("unknown"), resetAt: nullable[int64]{}}
 
 var theRoutingAvailable = routingRecord{cause: nullable[string]{}, resetAt: nullable[int64]{}}
-
-var versionRule = enumRule("one of \"routing/v2\"", "routing/v2")
-
-var textOrNullRule = orNull(textRule("text, or null"))
-
-var textRule2 = textRule("text")
-
-var textListRule = listRule(textRule2, 10_000, "a list of at most 10000 items")
-
-var quotaExhaustedThresholdPctRule = decimalRule(6, 0, 1_000_000_000_000_000, halfEven, "a number from 0 to 1000000000")
-
-var booleanRule2 = booleanRule("true or false")
-
-var boundRule = decimalRule(3, 0, 1_000_000_000_000_000, halfEven, "a number from 0 to 1000000000000")
-
-var capPctRule = integerRule(1, 100, "an integer from 1 to 100")
-
-func decodeCaps(value jsonValue) (given Caps, err error) {
-	var fields [3]jsonValue
-	err = pickFields(value, fields[:], true, "5h", "7d", "30d")
-	given.N5h = capPctRule.decodeOptional(&err, "5h", fields[0])
-	given.N7d = capPctRule.decodeOptional(&err, "7d", fields[1])
-	given.N30d = capPctRule.decodeOptional(&err, "30d", fields[2])
-	return given, err
-}
-
-func holdCaps(given Caps) (held capsRecord, err error) {
-	held.n5h = capPctRule.checkOrNull(&err, "5h", given.N5h)
-	held.n7d = capPctRule.checkOrNull(&err, "7d", given.N7d)
-	held.n30d = capPctRule.checkOrNull(&err, "30d", given.N30d)
-	return held, err
-}
-
-var capsRule = recordRule(decodeCaps, holdCaps, "an object")
-
-var capsMapRule = mapRule(capsRule, 1_000_000, "an object of at most 1000000 keys")
-
-var windowKeyRule = enumRule("one of \"5h\", \"7d\", \"30d\"", "5h", "7d", "30d")
-
-var windowKeyListRule = listRule(windowKeyRule, 10_000, "a list of at most 10000 items")
-
-var windowKeyListMapRule = mapRule(windowKeyListRule, 1_000_000, "an object of at most 1000000 keys")
-
-func decodeRoutingRulesInput(value jsonValue) (given RoutingRulesInput, err error) {
-	var fields [9]jsonValue
-	err = pickFields(
-		value,
-		fields[:],
-		false,
-		"version",
-		"default",
-		"fallback_chain",
-		"quota_exhausted_threshold_pct",
-		"missing_health_is_available",
-		"stale_after_s",
-		"account_caps",
-		"monthly_caps",
-		"paced_caps",
-	)
-	given.Version = versionRule.decodeOptional(&err, "version", fields[0])
-	given.Default = textOrNullRule.decodeOrNull(&err, "default", fields[1])
-	given.FallbackChain = textListRule.decodeOptional(&err, "fallback_chain", fields[2])
-	given.QuotaExhaustedThresholdPct = quotaExhaustedThresholdPctRule.decodeOptional(
-		&err,
-		"quota_exhausted_threshold_pct",
-		fields[3],
-	)
-	given.MissingHealthIsAvailable = booleanRule2.decodeOptional(&err, "missing_health_is_available", fields[4])
-	given.StaleAfterS = boundRule.decodeOptional(&err, "stale_after_s", fields[5])
-	given.AccountCaps = capsMapRule.decodeOptional(&err, "account_caps", fields[6])
-	given.MonthlyCaps = capsMapRule.decodeOptional(&err, "monthly_caps", fields[7])
-	given.PacedCaps = windowKeyListMapRule.decodeOptional(&err, "paced_caps", fields[8])
-	return given, err
-}
-
-func holdRoutingRulesInput(given RoutingRulesInput) (held routingRulesRecord, err error) {
-	held.version = versionRule.checkOrNull(&err, "version", given.Version)
-	held.default_ = textOrNullRule.check(&err, "default", given.Default)
-	held.fallbackChain = textListRule.checkOr(&err, "fallback_chain", given.FallbackChain, theDefaultFallbackChain)
-	held.quotaExhaustedThresholdPct = quotaExhaustedThresholdPctRule.checkOr(
-		&err,
-		"quota_exhausted_threshold_pct",
-		given.QuotaExhaustedThresholdPct,
-		100_000_000,
-	)
-	held.missingHealthIsAvailable = booleanRule2.checkOr(
-		&err,
-		"missing_health_is_available",
-		given.MissingHealthIsAvailable,
-		true,
-	)
-	held.staleAfterS = boundRule.checkOrNull(&err, "stale_after_s", given.StaleAfterS)
-	held.accountCaps = capsMapRule.checkOr(&err, "account_caps", given.AccountCaps, theDefaultAccountCaps)
-	held.monthlyCaps = capsMapRule.checkOr(&err, "monthly_caps", given.MonthlyCaps, theDefaultAccountCaps)
-	held.pacedCaps = windowKeyListMapRule.checkOr(&err, "paced_caps", given.PacedCaps, theDefaultPacedCaps)
-	return held, err
-}
-
-var routingRulesRule = recordRule(decodeRoutingRulesInput, holdRoutingRulesInput, "an object")
-
-func readCodexRules(folder, key string) routingRulesDocumentRecord {
-	state, value, path, problem := readDocument(
-		folder+"/routing_rules.json",
-		routingRulesRule,
-		[]string{key},
-		nil,
-		"account_caps",
-		"monthly_caps",
-		"paced_caps",
-	)
-	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
-}
-
-func readClaudeRules(folder, key string) routingRulesDocumentRecord {
-	state, value, path, problem := readDocument(
-		folder+"/claude_routing_rules.json",
-		routingRulesRule,
-		[]string{key},
-		nil,
-		"account_caps",
-		"monthly_caps",
-		"paced_caps",
-	)
-	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
-}
-
-var usedPctRule = orNull(decimalRule(6, 0, 1_000_000_000_000_000, halfEven, "a number from 0 to 1000000000, or null"))
-
-var maybeEpochRule = orNull(decimalRule(
-	3,
-	0,
-	253_402_300_799_999,
-	cutDown,
-	"a number from 0 to 253402300799.999, or null",
-))
-
-func decodeReading(value jsonValue) (given Reading, err error) {
-	var fields [7]jsonValue
-	err = pickFields(
-		value,
-		fields[:],
-		false,
-		"primary_used_pct",
-		"secondary_used_pct",
-		"monthly_used_pct",
-		"primary_reset_at",
-		"secondary_reset_at",
-		"monthly_reset_at",
-		"checked_at",
-	)
-	given.PrimaryUsedPct = usedPctRule.decodeOrNull(&err, "primary_used_pct", fields[0])
-	given.SecondaryUsedPct = usedPctRule.decodeOrNull(&err, "secondary_used_pct", fields[1])
-	given.MonthlyUsedPct = usedPctRule.decodeOrNull(&err, "monthly_used_pct", fields[2])
-	given.PrimaryResetAt = maybeEpochRule.decodeOrNull(&err, "primary_reset_at", fields[3])
-	given.SecondaryResetAt = maybeEpochRule.decodeOrNull(&err, "secondary_reset_at", fields[4])
-	given.MonthlyResetAt = maybeEpochRule.decodeOrNull(&err, "monthly_reset_at", fields[5])
-	given.CheckedAt = maybeEpochRule.decodeOrNull(&err, "checked_at", fields[6])
-	return given, err
-}
-
-func holdReading(given Reading) (held readingRecord, err error) {
-	held.primaryUsedPct = usedPctRule.check(&err, "primary_used_pct", given.PrimaryUsedPct)
-	held.secondaryUsedPct = usedPctRule.check(&err, "secondary_used_pct", given.SecondaryUsedPct)
-	held.monthlyUsedPct = usedPctRule.check(&err, "monthly_used_pct", given.MonthlyUsedPct)
-	held.primaryResetAt = maybeEpochRule.check(&err, "primary_reset_at", given.PrimaryResetAt)
-	held.secondaryResetAt = maybeEpochRule.check(&err, "secondary_reset_at", given.SecondaryResetAt)
-	held.monthlyResetAt = maybeEpochRule.check(&err, "monthly_reset_at", given.MonthlyResetAt)
-	held.checkedAt = maybeEpochRule.check(&err, "checked_at", given.CheckedAt)
-	return held, err
-}
-
-var readingRule = recordRule(decodeReading, holdReading, "an object")
-
-func readReading(folder, key string) readingDocumentRecord {
-	state, value, path, problem := readDocument(
-		folder+"/health_cache.json",
-		readingRule,
-		[]string{key},
-		[]string{"checked_at"},
-	)
-	return readingDocumentRecord{state: state, value: value, path: path, problem: problem}
-}
-
-func readClaudeFile(folder string) routingRulesDocumentRecord {
-	state, value, path, problem := readDocument(folder+"/claude_routing_rules.json", routingRulesRule, nil, nil)
-	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
-}
-
-func readCodexFile(folder string) routingRulesDocumentRecord {
-	state, value, path, problem := readDocument(folder+"/routing_rules.json", routingRulesRule, nil, nil)
-	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
-}
-
-var maybeCapPctRule = orNull(integerRule(1, 100, "an integer from 1 to 100, or null"))
-
-func decodeBreachedInput(value jsonValue) (given BreachedInput, err error) {
-	var fields [2]jsonValue
-	err = pickFields(value, fields[:], false, "used_pct", "cap_pct")
-	given.UsedPct = usedPctRule.decodeOrNull(&err, "used_pct", fields[0])
-	given.CapPct = maybeCapPctRule.decodeOrNull(&err, "cap_pct", fields[1])
-	return given, err
-}
-
-var epochRule = decimalRule(3, 0, 253_402_300_799_999, cutDown, "a number from 0 to 253402300799.999")
-
-var secondsRule = orNull(decimalRule(3, 0, 1_000_000_000_000, halfEven, "a number from 0 to 1000000000, or null"))
-
-var kindRule = enumRule("one of \"session\", \"over-cap\", \"new\", \"held\"", "session", "over-cap", "new", "held")
-
-var delayRule = orNull(decimalRule(
-	3,
-	-1_000_000_000_000_000,
-	1_000_000_000_000_000,
-	halfEven,
-	"a number from -1000000000000 to 1000000000000, or null",
-))
-
-func decodeStart(value jsonValue) (given Start, err error) {
-	var fields [4]jsonValue
-	err = pickFields(value, fields[:], false, "kind", "probes", "probed_at", "backoff_s")
-	given.Kind = kindRule.decode(&err, "kind", fields[0])
-	given.Probes = booleanRule2.decodeOptional(&err, "probes", fields[1])
-	given.ProbedAt = maybeEpochRule.decodeOrNull(&err, "probed_at", fields[2])
-	given.BackoffS = delayRule.decodeOrNull(&err, "backoff_s", fields[3])
-	return given, err
-}
-
-func holdStart(given Start) (held startRecord, err error) {
-	held.kind = kindRule.check(&err, "kind", given.Kind)
-	held.probes = booleanRule2.checkOr(&err, "probes", given.Probes, false)
-	held.probedAt = maybeEpochRule.check(&err, "probed_at", given.ProbedAt)
-	held.backoffS = delayRule.check(&err, "backoff_s", given.BackoffS)
-	return held, err
-}
-
-var startRule = recordRule(decodeStart, holdStart, "an object")
-
-func giveSpendCapStatusResult(held reportRecord) SpendCapStatusResult {
-	return SpendCapStatusResult{
-		Status:      held.status,
-		Windows:     giveList(held.windows, same[string]),
-		ResetAt:     givePointer(held.resetAt, same[string]),
-		Description: held.description,
-		Kill:        held.kill,
-		Refuse:      held.refuse,
-		Release:     held.release,
-		ClearsAt:    givePointer(held.clearsAt, same[string]),
-		Warning:     givePointer(held.warning, same[string]),
-	}
-}
-
-func giveSpendCapGateResult(held refusalRecord) SpendCapGateResult {
-	return SpendCapGateResult{
-		Ok:       held.ok,
-		Detail:   held.detail,
-		Reason:   held.reason,
-		ResumeAt: givePointer(held.resumeAt, same[string]),
-		ResetAt:  givePointer(held.resetAt, same[string]),
-		Windows:  giveList(held.windows, same[string]),
-	}
-}
-
-func giveWindow(held windowRecord) Window {
-	return Window{
-		Key:          held.key,
-		Minutes:      held.minutes,
-		SlackMinutes: held.slackMinutes,
-		Parts:        held.parts,
-		PartS:        held.partS,
-		UsedField:    held.usedField,
-		ResetField:   held.resetField,
-		CapsField:    held.capsField,
-	}
-}
-
-func giveLimitsItem(held limitsItemRecord) LimitsItem {
-	return LimitsItem{Window: giveWindow(held.window), CapPct: givePointer(held.capPct, same[int64]), Paced: held.paced}
-}
-
-func giveAccountLimitsResult(held rulesRecord) AccountLimitsResult {
-	return AccountLimitsResult{
-		Limits:  giveList(held.limits, giveLimitsItem),
-		HasCaps: held.hasCaps,
-		BoundS:  toFloat(held.boundS, 3),
-		Broken:  held.broken,
-	}
-}
-
-func giveBound(held int64) float64 {
-	return toFloat(held, 3)
-}
-
-func giveCapsResult(held capsRecord) CapsResult {
-	return CapsResult{
-		N5h:  givePointer(held.n5h, same[int64]),
-		N7d:  givePointer(held.n7d, same[int64]),
-		N30d: givePointer(held.n30d, same[int64]),
-	}
-}
-
-func giveWindowKeyList(held []string) []string {
-	return giveList(held, same[string])
-}
-
-func giveValue(held routingRulesRecord) Value {
-	return Value{
-		Version:                    givePointer(held.version, same[string]),
-		Default:                    givePointer(held.default_, same[string]),
-		FallbackChain:              giveList(held.fallbackChain, same[string]),
-		QuotaExhaustedThresholdPct: toFloat(held.quotaExhaustedThresholdPct, 6),
-		MissingHealthIsAvailable:   held.missingHealthIsAvailable,
-		StaleAfterS:                givePointer(held.staleAfterS, giveBound),
-		AccountCaps:                giveMap(held.accountCaps, giveCapsResult),
-		MonthlyCaps:                giveMap(held.monthlyCaps, giveCapsResult),
-		PacedCaps:                  giveMap(held.pacedCaps, giveWindowKeyList),
-	}
-}
-
-func giveRoutingRulesDocument(held routingRulesDocumentRecord) RoutingRulesDocument {
-	return RoutingRulesDocument{
-		State:   held.state,
-		Value:   givePointer(held.value, giveValue),
-		Path:    held.path,
-		Problem: held.problem,
-	}
-}
-
-func giveUsedPct(held int64) float64 {
-	return toFloat(held, 6)
-}
-
-func giveHeldItem(held windowStateRecord) HeldItem {
-	return HeldItem{
-		Key:      held.key,
-		CapPct:   givePointer(held.capPct, same[int64]),
-		UsedPct:  givePointer(held.usedPct, giveUsedPct),
-		ResetAt:  givePointer(held.resetAt, giveBound),
-		NextPart: givePointer(held.nextPart, giveBound),
-		HeldBy:   givePointer(held.heldBy, same[string]),
-		EndsAt:   givePointer(held.endsAt, giveBound),
-	}
-}
-
-func giveInstant(held int64) string {
-	return formatInstant(held)
-}
-
-func giveAccountAdmissionResult(held startAnswerRecord) AccountAdmissionResult {
-	return AccountAdmissionResult{
-		Admit:       held.admit,
-		Held:        giveList(held.held, giveHeldItem),
-		Until:       givePointer(held.until, giveInstant),
-		AwaitsProbe: held.awaitsProbe,
-		Tell:        givePointer(held.tell, same[string]),
-	}
-}
-
-func giveAccountBackoffResult(held backoffRecord) AccountBackoffResult {
-	return AccountBackoffResult{EarnedS: givePointer(held.earnedS, giveBound), NextS: toFloat(held.nextS, 3)}
-}
-
-func giveAccountRoutingResult(held routingRecord) AccountRoutingResult {
-	return AccountRoutingResult{
-		Cause:   givePointer(held.cause, same[string]),
-		ResetAt: givePointer(held.resetAt, giveBound),
-	}
-}
-
-func giveAccountQuotaResult(held quotaRecord) AccountQuotaResult {
-	return AccountQuotaResult{
-		ThresholdPct: toFloat(held.thresholdPct, 6),
-		Exhausted:    giveList(held.exhausted, giveHeldItem),
-		RecoversAt:   givePointer(held.recoversAt, giveBound),
-	}
-}
-
-func giveShown(held shownRecord) Shown {
-	return Shown{
-		State:    held.state,
-		Held:     giveList(held.held, giveHeldItem),
-		ClearsAt: givePointer(held.clearsAt, same[string]),
-		Tell:     givePointer(held.tell, same[string]),
-	}
-}
-
-func giveReleasedPct(held int64) float64 {
-	return toFloat(held, 2)
-}
-
-func giveUsageItem(held windowViewRecord) UsageItem {
-	return UsageItem{
-		Key:            held.key,
-		CapPct:         givePointer(held.capPct, same[int64]),
-		UsedPct:        givePointer(held.usedPct, giveUsedPct),
-		LeftPct:        givePointer(held.leftPct, giveUsedPct),
-		ResetAt:        givePointer(held.resetAt, giveBound),
-		Breached:       held.breached,
-		Paced:          held.paced,
-		ReleasedPct:    givePointer(held.releasedPct, giveReleasedPct),
-		RatePctPerHour: givePointer(held.ratePctPerHour, giveBound),
-		CapReachedAt:   givePointer(held.capReachedAt, giveBound),
-	}
-}
-
-func giveAccountStandingResult(held standingRecord) AccountStandingResult {
-	return AccountStandingResult{
-		Report:    giveSpendCapStatusResult(held.report),
-		Shown:     giveShown(held.shown),
-		Freshness: held.freshness,
-		CheckedAt: givePointer(held.checkedAt, giveBound),
-		Usage:     giveList(held.usage, giveUsageItem),
-	}
-}
-
-func giveAccountPromptHoldResult(held promptHoldRecord) AccountPromptHoldResult {
-	return AccountPromptHoldResult{Held: giveList(held.held, giveHeldItem), EndsAt: givePointer(held.endsAt, giveBound)}
-}

@@ -13,6 +13,10 @@ import (
 	"time"
 )
 
+func TestFixtures(t *testing.T) {
+	runFixtures(t, "../../fixtures/spend-cap.jsonl", runAnyFixture)
+}
+
 // fixture is one of the cases that every target shares.
 type fixture struct {
 	ID, Decision, Entry      string
@@ -28,8 +32,8 @@ type fixtureFile struct {
 	Modified int64
 }
 
-func loadFixtures(t *testing.T) (cases []fixture) {
-	file, err := os.Open("../../fixtures/spend-cap.jsonl")
+func loadFixtures(t *testing.T, path string) (cases []fixture) {
+	file, err := os.Open(path)
 	if parent, _ := filepath.Abs(".."); err != nil && filepath.Base(parent) != "go" {
 		t.Skip("this package was copied out of the generated folder, which holds the fixtures")
 	} else if err != nil {
@@ -56,25 +60,30 @@ func loadFixtures(t *testing.T) (cases []fixture) {
 	return cases
 }
 
-func runFixture(t *testing.T, each fixture) (json.RawMessage, error) {
-	if each.Entry != "" {
-		folder := t.TempDir()
-		for name, file := range each.Files {
-			path, modified := filepath.Join(folder, name), time.Unix(file.Modified, 0)
-			for _, err := range []error{
-				os.MkdirAll(filepath.Dir(path), 0o700),
-				os.WriteFile(path, []byte(file.Text), 0o600),
-				os.Chtimes(path, modified, modified),
-			} {
-				if err != nil {
-					t.Fatal(err)
-				}
+func runDecisionFixture(_ *testing.T, each fixture) (json.RawMessage, error) {
+	return Evaluate(each.Decision, each.Input)
+}
+
+// runAnyFixture calls an entry point in a folder of its own.
+func runAnyFixture(t *testing.T, each fixture) (json.RawMessage, error) {
+	if each.Entry == "" {
+		return runDecisionFixture(t, each)
+	}
+	folder := t.TempDir()
+	for name, file := range each.Files {
+		path, modified := filepath.Join(folder, name), time.Unix(file.Modified, 0)
+		for _, err := range []error{
+			os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(file.Text), 0o600),
+			os.Chtimes(path, modified, modified),
+		} {
+			if err != nil {
+				t.Fatal(err)
 			}
 		}
-		got, err := Call(each.Entry, each.Arguments, WithFolder(folder), WithEpoch(each.Now))
-		return []byte(strings.ReplaceAll(string(got), strings.Trim(quote(folder), `"`), "$FOLDER")), err
 	}
-	return Evaluate(each.Decision, each.Input)
+	got, err := Call(each.Entry, each.Arguments, WithFolder(folder), WithEpoch(each.Now))
+	return []byte(strings.ReplaceAll(string(got), strings.Trim(quote(folder), `"`), "$FOLDER")), err
 }
 
 func decodeForComparison(t *testing.T, text []byte) (value any) {
@@ -84,9 +93,9 @@ func decodeForComparison(t *testing.T, text []byte) (value any) {
 	return value
 }
 
-func TestFixtures(t *testing.T) {
-	for _, each := range loadFixtures(t) {
-		got, err := runFixture(t, each)
+func runFixtures(t *testing.T, path string, run func(*testing.T, fixture) (json.RawMessage, error)) {
+	for _, each := range loadFixtures(t, path) {
+		got, err := run(t, each)
 		var refusal *InputError
 		switch {
 		case each.Refused:

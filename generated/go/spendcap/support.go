@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"math/bits"
 	"os"
 	"reflect"
+	"regexp"
 	"sort"
 	"strconv"
 	"strings"
@@ -41,118 +43,585 @@ func Ptr[T any](value T) *T {
 	return &value
 }
 
-// errUnfit stands for a rule's own "must be" message.
-var errUnfit = errors.New("unfit")
-
-// A rule checks the inputs of one type. Callers give a G, and the policy holds an H.
-type rule[G, H any] struct {
-	fromJSON func(jsonValue) (G, error)
-	hold     func(G) (H, error)
-	wanted   string
+// refuse keeps the first of a call's errors. Every check leaves its problem there, and goes on.
+func refuse(first *error, key, problem string) {
+	if *first == nil {
+		*first = &InputError{Path: []string{key}, Problem: problem}
+	}
 }
 
-// decode reads a required field. Like its siblings, it leaves an earlier error in first as it is.
-func (r *rule[G, H]) decode(first *error, key string, value jsonValue) (given G) {
-	if value == "" {
-		refuse(first, &InputError{Problem: "is required"}, r.wanted, key)
-		return given
+// unfit refuses a value that is not what is wanted. It stays a call, so that the checks are short enough to inline.
+//
+//go:noinline
+func unfit(first *error, key, wanted string) {
+	refuse(first, key, "must be "+wanted)
+}
+
+// refuseWithin passes on the error of something in the record or map under key.
+func refuseWithin(first *error, key string, err error) {
+	if inner := err.(*InputError); *first == nil {
+		*first = &InputError{Path: append([]string{key}, inner.Path...), Problem: inner.Problem}
 	}
-	given, err := r.fromJSON(value)
-	if err != nil {
-		refuse(first, err, r.wanted, key)
+}
+
+// refuseItem passes on the error of a list's item, which was checked under no key.
+func refuseItem(first *error, key string, index int, err error) {
+	err.(*InputError).Path[0] = strconv.Itoa(index)
+	refuseWithin(first, key, err)
+}
+
+// A textInput is well-formed text that fits, if there is such a test.
+type textInput struct {
+	fits   func(string) bool
+	wanted string
+}
+
+func (r *textInput) check(first *error, key string, given string) string {
+	if !utf8.ValidString(given) {
+		refuse(first, key, "is not well-formed Unicode")
+	} else if r.fits != nil && !r.fits(given) {
+		unfit(first, key, r.wanted)
 	}
 	return given
 }
 
-// decodeOrNull reads a field for which absent and null are the same.
-func (r *rule[G, H]) decodeOrNull(first *error, key string, value jsonValue) (given G) {
-	if value == "" {
-		return given
+func (r *textInput) read(first *error, key string, value jsonValue) string {
+	if value[0] != '"' {
+		unfit(first, key, r.wanted)
+		return ""
 	}
-	return r.decode(first, key, value)
+	return r.check(first, key, unquote(value))
 }
 
-// decodeOptional gives nil for an absent field.
-func (r *rule[G, H]) decodeOptional(first *error, key string, value jsonValue) *G {
-	if value == "" {
+// checkMap checks each value of a map. Of several errors, it keeps that of the first key.
+func checkMap[G, H any](first *error, key string, given map[string]G, limit int, check func(*error, string, G) H, wanted string) map[string]H {
+	if len(given) > limit {
+		unfit(first, key, wanted)
 		return nil
 	}
-	return Ptr(r.decode(first, key, value))
-}
-
-func (r *rule[G, H]) check(first *error, key string, given G) H {
-	held, err := r.hold(given)
-	if err != nil {
-		refuse(first, err, r.wanted, key)
+	held := make(map[string]H, len(given))
+	var earliest, err error
+	var earliestName string
+	for name, item := range given {
+		if !utf8.ValidString(name) {
+			refuse(first, key, "has a key that is not well-formed Unicode")
+			return nil
+		}
+		err = nil
+		if held[name] = check(&err, name, item); err != nil && (earliest == nil || name < earliestName) {
+			earliest, earliestName = err, name
+		}
+	}
+	if earliest != nil {
+		refuseWithin(first, key, earliest)
 	}
 	return held
 }
 
-func (r *rule[G, H]) checkOr(first *error, key string, given *G, fallback H) H {
-	if given == nil {
+// A Decimal is an exact number: Units / 10^Scale, so 12.99 is {Units: 1299, Scale: 2}. Its zero value is 0.
+//
+// The functions of this package give each number one form, so == compares their results. Every generated package
+// declares the same fields, so a conversion takes a value from one to another: other.Decimal(price).
+type Decimal struct {
+	Units int64
+	Scale int16
+
+	// High counts 10^18 units, for a number of more than 18 digits.
+	High int64
+}
+
+// NewDecimal gives units / 10^scale. NewDecimal(1299, 2) is 12.99.
+func NewDecimal(units int64, scale int16) Decimal {
+	if scale < 0 || units >= 1e18 || units <= -1e18 {
+		return decimalOfDigits(strconv.FormatInt(units, 10), int(scale))
+	}
+	for ; scale > 0 && units%10 == 0; scale-- {
+		units /= 10
+	}
+	return Decimal{Units: units, Scale: scale}
+}
+
+// ParseDecimal reads text such as "12.99", "-.5" or "1e6". More digits than a policy can hold are an error.
+func ParseDecimal(text string) (Decimal, error) {
+	mantissa, power, hasPower := strings.Cut(strings.ToLower(text), "e")
+	unsigned := strings.TrimLeft(mantissa, "+-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	digits := whole + fraction
+	exponent, err := strconv.ParseInt(power, 10, 16)
+	if digits == "" || strings.Trim(digits, "0123456789") != "" || len(mantissa) > len(unsigned)+1 || hasPower && errors.Is(err, strconv.ErrSyntax) {
+		return Decimal{}, fmt.Errorf("%q is not a decimal number such as 12.99", text)
+	}
+	if len(strings.Trim(digits, "0")) > wideDigits {
+		return Decimal{}, fmt.Errorf("%q has more than %d digits", text, wideDigits)
+	}
+	if abs(exponent)+int64(len(digits)) > 2*wideMaxMagnitude {
+		return Decimal{}, fmt.Errorf("%q is out of range", text)
+	}
+	if mantissa[0] == '-' {
+		digits = "-" + digits
+	}
+	return decimalOfDigits(digits, len(fraction)-int(exponent)), nil
+}
+
+// MustDecimal is ParseDecimal for a constant. It panics on an error.
+func MustDecimal(text string) Decimal {
+	d, err := ParseDecimal(text)
+	if err != nil {
+		panic(err)
+	}
+	return d
+}
+
+// DecimalOfFloat takes a float at its shortest decimal spelling, so 0.1 is 0.1. NaN and infinity are errors.
+func DecimalOfFloat(double float64) (Decimal, error) {
+	return ParseDecimal(strconv.FormatFloat(double, 'g', -1, 64))
+}
+
+// String gives every digit, with no exponent and no zeros after the last place.
+func (d Decimal) String() string {
+	return formatWide(d.wide())
+}
+
+// Fixed gives text with just so many places, rounded half to even: "4.50".
+func (d Decimal) Fixed(places int) string {
+	return d.Round(places).Rat().FloatString(places)
+}
+
+// Round rounds half to even.
+func (d Decimal) Round(places int) Decimal {
+	return decimalOfWide(wideRound(d.wide(), int64(places)))
+}
+
+// Cmp is -1, 0 or 1, as d is below, equal to or above other.
+func (d Decimal) Cmp(other Decimal) int {
+	return int(least(1, greatest(-1, wideCompare(d.wide(), other.wide()))))
+}
+
+// InUnits gives d as a count of 10^-places, such as cents for 2. It is not ok if that would lose a digit.
+func (d Decimal) InUnits(places int) (units int64, ok bool) {
+	if units, ok := d.shifted(places); ok {
+		return units, true
+	}
+	whole := wideFloor(d.wide(), int64(places))
+	if count := wideCount(whole, -places); count.IsInt64() && wideCompare(whole, d.wide()) == 0 {
+		return count.Int64(), true
+	}
+	return 0, false
+}
+
+// Float64 gives the nearest float.
+func (d Decimal) Float64() float64 {
+	return nearestDouble(d.wide())
+}
+
+// Rat gives the same number, for arithmetic.
+func (d Decimal) Rat() *big.Rat {
+	places := int(greatest(0, int64(d.Scale)))
+	return new(big.Rat).SetFrac(wideCount(d.wide(), -places), bigPower(places))
+}
+
+// MarshalJSON gives a JSON number with every digit.
+func (d Decimal) MarshalJSON() ([]byte, error) {
+	return d.MarshalText()
+}
+
+// UnmarshalJSON takes a JSON number, or a string that holds one.
+func (d *Decimal) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	return d.UnmarshalText(bytes.Trim(data, `"`))
+}
+
+// MarshalText is String.
+func (d Decimal) MarshalText() ([]byte, error) {
+	return []byte(d.String()), nil
+}
+
+// UnmarshalText is ParseDecimal.
+func (d *Decimal) UnmarshalText(text []byte) (err error) {
+	*d, err = ParseDecimal(string(text))
+	return err
+}
+
+// shifted is the quick part of InUnits: it only adds zeros.
+func (d Decimal) shifted(places int) (units int64, ok bool) {
+	zeros := uint(places - int(d.Scale))
+	if zeros > 18 || d.High != 0 {
+		return 0, false
+	}
+	limit := powersOfTen[18-zeros]
+	return d.Units * powersOfTen[zeros], -limit < d.Units && d.Units < limit
+}
+
+func (d Decimal) wide() wide {
+	if d.High == 0 && -1e18 < d.Units && d.Units < 1e18 {
+		return widen(d.Units, int64(d.Scale))
+	}
+	coefficient := new(big.Int).Mul(big.NewInt(d.High), big.NewInt(1e18))
+	return wideOfBig(coefficient.Add(coefficient, big.NewInt(d.Units)), -int(d.Scale))
+}
+
+func decimalOfWide(x wide) Decimal {
+	if x.large == nil {
+		return NewDecimal(x.count, int16(-x.exponent))
+	}
+	return decimalOfDigits(x.large.String(), -x.exponent)
+}
+
+// decimalOfDigits gives the one form of a number: the fewest places, and a negative scale only past 18 digits.
+func decimalOfDigits(signed string, scale int) Decimal {
+	padded := strings.TrimLeft(signed, "-0")
+	digits := strings.TrimRight(padded, "0")
+	if digits == "" {
+		return Decimal{}
+	}
+	if scale -= len(padded) - len(digits); scale < 0 && len(digits)-scale <= 18 {
+		digits, scale = digits+strings.Repeat("0", -scale), 0
+	}
+	cut := greatest(0, int64(len(digits)-18))
+	d := Decimal{Units: wholeNumber(digits[cut:]), Scale: int16(scale), High: wholeNumber(digits[:cut])}
+	if signed[0] == '-' {
+		d.Units, d.High = -d.Units, -d.High
+	}
+	return d
+}
+
+// Unzoned is the location of a date and time that has no offset, such as 2026-08-06T14:23:05.
+// It is known by its name, so that of any generated package will do.
+var Unzoned = time.FixedZone("(unzoned)", 0)
+
+// zonedOf keeps the name of a location, but not that of time.UTC or time.Local.
+func zonedOf(t time.Time) zoned {
+	_, offset := t.Zone()
+	moment := zoned{wall: t.UnixMilli() + int64(offset)*1000, offset: some(int64(offset))}
+	if location := t.Location(); location != time.UTC && location != time.Local {
+		if name := location.String(); isZoneName(name) {
+			moment.zone = some(name)
+		} else if name == Unzoned.String() {
+			moment.offset = nullable[int64]{}
+		}
+	}
+	return moment
+}
+
+// timeOf needs the machine's zone data for a date and time that has a zone but no offset.
+func timeOf(moment zoned) (time.Time, error) {
+	offset := int(moment.offset.value)
+	switch {
+	case moment.offset.ok && !moment.zone.ok && offset == 0:
+		return giveInstant(moment.wall), nil
+	case moment.offset.ok:
+		return time.UnixMilli(moment.wall - int64(offset)*1000).In(time.FixedZone(moment.zone.value, offset)), nil
+	case !moment.zone.ok:
+		return time.UnixMilli(moment.wall).In(Unzoned), nil
+	}
+	location, err := time.LoadLocation(moment.zone.value)
+	if err != nil {
+		return time.Time{}, err
+	}
+	// Unlike time.Date, this settles which instant a repeated or skipped reading is.
+	offsetAt := func(lead int64) int64 {
+		_, offset := time.UnixMilli(moment.wall - lead).In(location).Zone()
+		return int64(offset) * 1000
+	}
+	lead := offsetAt(dayMs)
+	if after := offsetAt(lead); offsetAt(after) == after {
+		lead = after
+	}
+	return time.UnixMilli(moment.wall - lead).In(location), nil
+}
+
+func giveInstant(ms int64) time.Time {
+	return time.UnixMilli(ms).UTC()
+}
+
+func durationOf(ms int64) (time.Duration, error) {
+	if abs(ms) > math.MaxInt64/int64(time.Millisecond) {
+		return 0, errors.New(formatDuration(ms) + " is too long for a time.Duration")
+	}
+	return time.Duration(ms) * time.Millisecond, nil
+}
+
+// An Option gives one call its own folder or time.
+type Option func(*settings)
+
+type settings struct {
+	folder string
+	now    nullable[float64]
+}
+
+// WithFolder reads the policy's documents from folder.
+func WithFolder(folder string) Option {
+	return func(call *settings) { call.folder = folder }
+}
+
+// WithTime decides as of now.
+func WithTime(now time.Time) Option {
+	return WithEpoch(toFloat(now.UnixMilli(), 3))
+}
+
+// WithEpoch decides as of a time in epoch seconds.
+func WithEpoch(seconds float64) Option {
+	return func(call *settings) { call.now = some(seconds) }
+}
+
+func settingsOf(options []Option) (call settings) {
+	for _, option := range options {
+		option(&call)
+	}
+	return call
+}
+
+func folderOf(first *error, options []Option, variable, fallback string) string {
+	if folder := settingsOf(options).folder; folder != "" {
+		return folder
+	}
+	if folder := os.Getenv(variable); folder != "" {
+		return folder
+	}
+	if fallback != "~" && !strings.HasPrefix(fallback, "~/") {
 		return fallback
 	}
-	return r.check(first, key, *given)
+	home, err := os.UserHomeDir()
+	if err != nil && *first == nil {
+		// Another folder would hold no documents, and the policy would take that for an answer.
+		*first = fmt.Errorf("%w; set it or %s, or pass WithFolder", err, variable)
+	}
+	return home + fallback[1:]
 }
 
-func (r *rule[G, H]) checkOrNull(first *error, key string, given *G) nullable[H] {
-	if given == nil {
-		return nullable[H]{}
-	}
-	return some(r.check(first, key, *given))
-}
-
-// refuse keeps the first error, and puts path before that error's own.
-func refuse(first *error, err error, wanted string, path ...string) {
-	if *first != nil {
-		return
-	}
-	inner, ok := err.(*InputError)
-	if !ok {
-		inner = &InputError{Problem: "must be " + wanted}
-	}
-	*first = &InputError{Path: append(path, inner.Path...), Problem: inner.Problem}
-}
-
-// scalar makes a rule that checks a value as it decodes it, so that problems are found in order.
-func scalar[G, H any](parse func(jsonValue) (G, bool), hold func(G) (H, error), wanted string) *rule[G, H] {
-	fromJSON := func(value jsonValue) (G, error) {
-		given, ok := parse(value)
+func clockOf(first *error, options []Option, epoch *floatInput, name, variable string) int64 {
+	call := settingsOf(options)
+	if setting := os.Getenv(variable); setting != "" && !call.now.ok {
+		value, ok := parseJSON([]byte(setting))
 		if !ok {
-			return given, errUnfit
+			value = "null"
 		}
-		_, err := hold(given)
-		return given, err
+		return epoch.read(first, variable, value)
 	}
-	return &rule[G, H]{fromJSON, hold, wanted}
-}
-
-func verdict[H any](held H, fits bool) (H, error) {
-	if !fits {
-		return held, errUnfit
+	if !call.now.ok {
+		WithTime(time.Now())(&call)
 	}
-	return held, nil
+	return epoch.check(first, name, call.now.value)
 }
 
-func jsonFloat(value jsonValue) (float64, bool) {
-	double, err := strconv.ParseFloat(string(value), 64)
-	return double, err == nil
-}
-
-func jsonInteger(value jsonValue) (int64, bool) {
-	double, ok := jsonFloat(value)
-	return int64(double), ok && math.Abs(double) < 1e16 && double == math.Trunc(double)
-}
-
-func jsonText(value jsonValue) (string, bool) {
-	if value[0] != '"' {
-		return "", false
+func tooDeep(text jsonValue) bool {
+	for at, depth := 0, 0; at < len(text); at++ {
+		switch text[at] {
+		case '"':
+			at = closingQuote(text, at)
+		case '{', '[':
+			if depth++; depth > maxDepth {
+				return true
+			}
+		case '}', ']':
+			depth--
+		}
 	}
-	return unquote(value), true
+	return false
 }
 
-func jsonBoolean(value jsonValue) (bool, bool) {
-	return value == "true", value == "true" || value == "false"
+// validAtAnyDepth checks syntax token by token, since json.Valid gives up on deep nesting.
+func validAtAnyDepth(data []byte) bool {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	for depth := 0; ; {
+		token, err := decoder.Token()
+		switch token {
+		case json.Delim('{'), json.Delim('['):
+			depth++
+		case json.Delim('}'), json.Delim(']'):
+			depth--
+		}
+		if err != nil || depth == 0 {
+			return err == nil && len(bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n")) == 0 && utf8.Valid(data)
+		}
+	}
+}
+
+// load gives a JSON file's content and modification time. The content is empty if there is no file.
+func load(path string) (content jsonValue, modified int64, err error) {
+	// Opening a FIFO must not wait for a writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return "", 0, nil
+	}
+	unreadable := errors.New("cannot be read")
+	if err != nil {
+		return "", 0, unreadable
+	}
+	defer file.Close()
+	facts, err := file.Stat()
+	if err != nil || !facts.Mode().IsRegular() {
+		return "", 0, unreadable
+	}
+	if facts.Size() > maxBytes {
+		return "", 0, fmt.Errorf("is larger than %d MiB", maxBytes>>20)
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, facts.Size()+bytes.MinRead))
+	if _, err := buffer.ReadFrom(file); err != nil {
+		return "", 0, unreadable
+	}
+	data := bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))
+	content, valid := parseJSON(data)
+	if tooDeep(content) && (valid || validAtAnyDepth(data)) {
+		return "", 0, fmt.Errorf("is nested deeper than %d levels", maxDepth)
+	}
+	if !valid {
+		return "", 0, errors.New("is not valid JSON")
+	}
+	return content, least(greatest(facts.ModTime().Unix(), 0), maxEpoch), nil
+}
+
+// memberOf is empty if there is no such member, or no object.
+func memberOf(object jsonValue, key string) (found jsonValue) {
+	if object == "" {
+		return ""
+	}
+	for content, _ := inside(object, '{'); content != ""; {
+		name, value, rest := nextMember(content)
+		if content = rest; name == key {
+			found = value
+		}
+	}
+	return found
+}
+
+// withMember adds a member to an object. As the last of duplicate keys, it wins.
+func withMember(object jsonValue, key string, value jsonValue) jsonValue {
+	content, _ := inside(object, '{')
+	if content != "" {
+		content += ","
+	}
+	return "{" + content + writeText(key) + ":" + value + "}"
+}
+
+// narrowed gives an object whose member name, if that is an object too, has only its entry under key.
+func narrowed(object jsonValue, name, key string) jsonValue {
+	entries := memberOf(object, name)
+	if entries == "" || entries[0] != '{' {
+		return object
+	}
+	if entry := memberOf(entries, key); entry != "" {
+		return withMember(object, name, withMember("{}", key, entry))
+	}
+	return withMember(object, name, "{}")
+}
+
+// readDocument gives the state, value, path and problem of a file, or of its entry under key.
+// With within, the file is read whole, but those maps in it keep only that entry.
+// The field named by modified takes the file's modification time if it is null.
+func readDocument[H any](path string, read reader[H], key, modified []string, within ...string) (string, nullable[H], string, string) {
+	content, seconds, err := load(path)
+	for _, name := range within {
+		content = narrowed(content, name, key[0])
+	}
+	if within != nil {
+		key = nil
+	}
+	if key != nil && content != "" {
+		if content[0] != '{' {
+			err = errors.New("must be an object")
+		}
+		content = memberOf(content, key[0])
+	}
+	if err != nil {
+		return "invalid", nullable[H]{}, path, err.Error()
+	}
+	if content == "" {
+		return "missing", nullable[H]{}, path, ""
+	}
+	if modified != nil && content[0] == '{' {
+		if written := memberOf(content, modified[0]); written == "" || written == "null" {
+			content = withMember(content, modified[0], writeNumber(seconds, 0))
+		}
+	}
+	held := read(&err, "", content)
+	if problem, refused := err.(*InputError); refused {
+		problem.Path = append(key, problem.Path[1:]...)
+		return "invalid", nullable[H]{}, path, problem.Error()
+	}
+	return "ok", some(held), path, ""
+}
+
+// An integerInput is a whole number in a range.
+type integerInput struct {
+	min, max int64
+	wanted   string
+}
+
+func (r *integerInput) check(first *error, key string, given int64) int64 {
+	if given < r.min || given > r.max {
+		unfit(first, key, r.wanted)
+	}
+	return given
+}
+
+func (r *integerInput) read(first *error, key string, value jsonValue) int64 {
+	given := jsonFloat(value)
+	if !(math.Abs(given) < 1e16) || given != math.Trunc(given) {
+		unfit(first, key, r.wanted)
+	}
+	return r.check(first, key, int64(given))
+}
+
+// excess says what becomes of the places that an input has beyond its scale.
+type excess int
+
+const roundExcess, cutExcess, refuseExcess excess = 0, 1, 2
+
+// A floatInput is held as a count of 10^-scale, and so are min and max.
+type floatInput struct {
+	scale    int
+	min, max int64
+	excess   excess
+	fits     func(int64) bool
+	wanted   string
+}
+
+func (r *floatInput) check(first *error, key string, given float64) int64 {
+	unit := float64(powersOfTen[r.scale])
+	units := math.RoundToEven(given * unit)
+	if units/unit != given {
+		switch r.excess {
+		case roundExcess:
+			units = halfEven(given, unit)
+		case cutExcess:
+			units = cutDown(given, unit)
+		case refuseExcess:
+			units = exactly(given, unit)
+		}
+	}
+	if !(float64(r.min) <= units && units <= float64(r.max)) || r.fits != nil && !r.fits(int64(units)) {
+		unfit(first, key, r.wanted)
+	}
+	return int64(units)
+}
+
+func (r *floatInput) read(first *error, key string, value jsonValue) int64 {
+	return r.check(first, key, jsonFloat(value))
+}
+
+// A decimalInput is held like a floatInput.
+type decimalInput floatInput
+
+func (r *decimalInput) check(first *error, key string, given Decimal) int64 {
+	units, ok := given.shifted(r.scale)
+	if !ok {
+		if r.excess == roundExcess {
+			given = given.Round(r.scale)
+		}
+		units, ok = given.InUnits(r.scale)
+	}
+	if !ok || units < r.min || units > r.max || r.fits != nil && !r.fits(units) {
+		unfit(first, key, r.wanted)
+	}
+	return units
+}
+
+func (r *decimalInput) read(first *error, key string, value jsonValue) int64 {
+	return (*floatInput)(r).read(first, key, value)
 }
 
 // halfEven rounds a number, at its shortest decimal spelling, to a count of 1/unit.
@@ -182,167 +651,372 @@ func cutDown(double, unit float64) float64 {
 	return units
 }
 
-// decimalRule holds a number as a count of its last place. fit deals with further places.
-func decimalRule(scale int, low, high float64, fit func(double, unit float64) float64, wanted string) *rule[float64, int64] {
-	unit := math.Pow10(scale)
-	return scalar(jsonFloat, func(given float64) (int64, error) {
-		units := fit(given, unit)
-		return verdict(int64(units), low <= units && units <= high)
-	}, wanted)
-}
-
-func integerRule(low, high int64, wanted string) *rule[int64, int64] {
-	return scalar(jsonInteger, func(given int64) (int64, error) { return verdict(given, low <= given && given <= high) }, wanted)
-}
-
-func booleanRule(wanted string) *rule[bool, bool] {
-	return scalar(jsonBoolean, func(given bool) (bool, error) { return given, nil }, wanted)
-}
-
-func textRule(wanted string) *rule[string, string] {
-	return scalar(jsonText, func(given string) (string, error) {
-		if !utf8.ValidString(given) {
-			return "", &InputError{Problem: "is not well-formed Unicode"}
-		}
-		return given, nil
-	}, wanted)
-}
-
-func setOf[T comparable](values []T) map[T]bool {
-	set := make(map[T]bool, len(values))
-	for _, value := range values {
-		set[value] = true
+func exactly(double, unit float64) float64 {
+	if units := halfEven(double, unit); units/unit == double {
+		return units
 	}
-	return set
+	return math.NaN()
 }
 
-func enumRule(wanted string, values ...string) *rule[string, string] {
-	if len(values) > 8 {
-		set := setOf(values)
-		return scalar(jsonText, func(given string) (string, error) { return verdict(given, set[given]) }, wanted)
-	}
-	// Comparing with a few values is quicker than hashing.
-	return scalar(jsonText, func(given string) (string, error) {
-		for _, value := range values {
-			if given == value {
-				return value, nil
-			}
+// A reader checks the JSON under key, and gives what the policy holds for it.
+type reader[H any] func(first *error, key string, value jsonValue) H
+
+func booleanReader(wanted string) reader[bool] {
+	return func(first *error, key string, value jsonValue) bool {
+		if value != "true" && value != "false" {
+			unfit(first, key, wanted)
 		}
-		return "", errUnfit
-	}, wanted)
+		return value == "true"
+	}
 }
 
-func orNull[G, H any](present *rule[G, H]) *rule[*G, nullable[H]] {
-	fromJSON := func(value jsonValue) (*G, error) {
-		if value == "null" {
-			return nil, nil
-		}
-		given, err := present.fromJSON(value)
-		return &given, err
+func enumReader[G ~string](check func(*error, string, G) string) reader[string] {
+	return func(first *error, key string, value jsonValue) string {
+		return check(first, key, G(jsonText(value)))
 	}
-	hold := func(given *G) (nullable[H], error) {
-		if given == nil {
-			return nullable[H]{}, nil
-		}
-		held, err := present.hold(*given)
-		return some(held), err
-	}
-	return &rule[*G, nullable[H]]{fromJSON, hold, present.wanted}
 }
 
-func listRule[G, H any](item *rule[G, H], limit int, wanted string) *rule[[]G, []H] {
-	fromJSON := func(value jsonValue) (given []G, err error) {
+// listReader applies fits, unless that is nil, to a list whose items are all right.
+func listReader[H any](read reader[H], limit int, fits func([]H) bool, wanted string) reader[[]H] {
+	return func(first *error, key string, value jsonValue) (held []H) {
 		content, ok := inside(value, '[')
-		for content != "" && len(given) <= limit {
-			value, content = split(content)
-			given = append(given, item.decode(&err, strconv.Itoa(len(given)), value))
+		var err error
+		failed := 0
+		for content != "" && len(held) <= limit {
+			if value, content = split(content); err == nil {
+				failed = len(held)
+			}
+			held = append(held, read(&err, "", value))
 		}
-		if !ok || len(given) > limit {
-			return nil, errUnfit
+		if !ok || len(held) > limit || err == nil && fits != nil && !fits(held) {
+			unfit(first, key, wanted)
+		} else if err != nil {
+			refuseItem(first, key, failed, err)
 		}
-		return given, err
+		return held
 	}
-	hold := func(given []G) (held []H, first error) {
-		if len(given) > limit {
-			return nil, errUnfit
+}
+
+func mapReader[H any](read reader[H], limit int, wanted string) reader[map[string]H] {
+	return func(first *error, key string, value jsonValue) map[string]H {
+		members, ok := membersOf(value)
+		if !ok {
+			unfit(first, key, wanted)
 		}
-		held = make([]H, len(given))
-		for index := range given {
-			var err error
-			if held[index], err = item.hold(given[index]); err != nil {
-				refuse(&first, err, item.wanted, strconv.Itoa(index))
+		entries := make(map[string]jsonValue, len(members))
+		for _, each := range members {
+			entries[each.key] = each.value
+		}
+		return checkMap(first, key, entries, limit, read, wanted)
+	}
+}
+
+// fields holds the JSON of a record, of a decision's inputs or of an entry point's arguments, and its first error.
+type fields struct {
+	members []member
+	err     error
+}
+
+// recordReader refuses any key but the allowed ones, unless that is nil.
+func recordReader[H any](read func(*fields) H, allowed []string, wanted string) reader[H] {
+	return func(first *error, key string, value jsonValue) (held H) {
+		members, ok := membersOf(value)
+		if !ok {
+			unfit(first, key, wanted)
+			return held
+		}
+		in := fields{members: members}
+		if allowed != nil {
+			in.err = strayKey(members, allowed)
+		}
+		if held = read(&in); in.err != nil {
+			refuseWithin(first, key, in.err)
+		}
+		return held
+	}
+}
+
+// strayKey reports the first key, by code point, that is not allowed.
+func strayKey(members []member, allowed []string) error {
+	var stray []string
+	for _, each := range members {
+		known := false
+		for _, key := range allowed {
+			known = known || key == each.key
+		}
+		if !known && (stray == nil || each.key < stray[0]) {
+			stray = []string{each.key}
+		}
+	}
+	if stray == nil {
+		return nil
+	}
+	return &InputError{Path: stray, Problem: "is not allowed"}
+}
+
+func required[H any](in *fields, key string, read reader[H]) (held H) {
+	value := valueUnder(in.members, key)
+	if value == "" {
+		refuse(&in.err, key, "is required")
+		return held
+	}
+	return read(&in.err, key, value)
+}
+
+func withDefault[H any](in *fields, key string, read reader[H], fallback H) H {
+	value := valueUnder(in.members, key)
+	if value == "" {
+		return fallback
+	}
+	return read(&in.err, key, value)
+}
+
+// optional reads a field that is null when it is left out, but may not be written as null.
+func optional[H any](in *fields, key string, read reader[H]) nullable[H] {
+	value := valueUnder(in.members, key)
+	if value == "" {
+		return nullable[H]{}
+	}
+	return some(read(&in.err, key, value))
+}
+
+// nullOr reads a field for which absent and null are the same.
+func nullOr[H any](in *fields, key string, read reader[H]) nullable[H] {
+	if valueUnder(in.members, key) == "null" {
+		return nullable[H]{}
+	}
+	return optional(in, key, read)
+}
+
+// inputsOf takes a decision's inputs from a JSON object.
+func inputsOf(inputs []byte) *fields {
+	value, ok := parseJSON(inputs)
+	if !ok {
+		return &fields{err: &InputError{Problem: "is not valid JSON"}}
+	}
+	members, ok := membersOf(value)
+	if !ok {
+		return &fields{err: &InputError{Problem: "must be an object"}}
+	}
+	return &fields{members: members}
+}
+
+// argumentsOf gives these names to the items of a JSON array.
+func argumentsOf(arguments []byte, names ...string) *fields {
+	if list, ok := parseJSON(arguments); ok {
+		content, ok := inside(list, '[')
+		members := make([]member, len(names))
+		for index := 0; index < len(names) && content != ""; index++ {
+			members[index].key = names[index]
+			members[index].value, content = split(content)
+		}
+		if ok && content == "" {
+			return &fields{members: members}
+		}
+	}
+	return &fields{err: &InputError{Problem: fmt.Sprintf("the arguments must be a JSON array of %d values", len(names))}}
+}
+
+// toFloat gives the nearest double, as both operands are exact.
+func toFloat(units int64, scale int) float64 {
+	return float64(units) / math.Pow10(scale)
+}
+
+func same[T any](held T) T {
+	return held
+}
+
+func giveEnum[G ~string](held string) G {
+	return G(held)
+}
+
+func givePointer[H, G any](held nullable[H], give func(H) G) *G {
+	if !held.ok {
+		return nil
+	}
+	return Ptr(give(held.value))
+}
+
+func giveList[H, G any](held []H, give func(H) G) []G {
+	given := make([]G, len(held))
+	for index, item := range held {
+		given[index] = give(item)
+	}
+	return given
+}
+
+func giveMap[H, G any](held map[string]H, give func(H) G) map[string]G {
+	given := make(map[string]G, len(held))
+	for key, item := range held {
+		given[key] = give(item)
+	}
+	return given
+}
+
+func writeBoolean(held bool) jsonValue {
+	return jsonValue(strconv.FormatBool(held))
+}
+
+func writeText(held string) jsonValue {
+	return jsonValue(quote(held))
+}
+
+func writeInteger(held int64) jsonValue {
+	return writeNumber(held, 0)
+}
+
+func writeNumber(units int64, scale int) jsonValue {
+	return jsonValue(formatNumber(units, scale))
+}
+
+func writeOrNull[H any](held nullable[H], write func(H) jsonValue) jsonValue {
+	if !held.ok {
+		return "null"
+	}
+	return write(held.value)
+}
+
+func writeList[H any](held []H, write func(H) jsonValue) jsonValue {
+	out := append(make([]byte, 0, 64), '[')
+	for index, item := range held {
+		out = append(separate(out, index), write(item)...)
+	}
+	return jsonValue(append(out, ']'))
+}
+
+func writeMap[H any](held map[string]H, write func(H) jsonValue) jsonValue {
+	return writeObject(giveList(sortedKeys(held), func(key string) member { return member{key, write(held[key])} }))
+}
+
+func writeObject(members []member) jsonValue {
+	out := append(make([]byte, 0, 256), '{')
+	for index, each := range members {
+		out = append(append(appendQuoted(separate(out, index), each.key), ':'), each.value...)
+	}
+	return jsonValue(append(out, '}'))
+}
+
+func separate(out []byte, index int) []byte {
+	if index > 0 {
+		return append(out, ',')
+	}
+	return out
+}
+
+// jsonKey gives a field's key, which is in the tag "key" if encoding/json would not take it.
+func jsonKey(field reflect.StructField) (key string, omitZero bool) {
+	key, _, omitZero = strings.Cut(field.Tag.Get("json"), ",")
+	return key + field.Tag.Get("key"), omitZero
+}
+
+// marshalRecord spells a struct as the policy does, where encoding/json would not.
+func marshalRecord(record any) ([]byte, error) {
+	var members []member
+	var err error
+	for value, at := reflect.ValueOf(record), 0; at < value.NumField(); at++ {
+		if key, omitZero := jsonKey(value.Type().Field(at)); !omitZero || !value.Field(at).IsZero() {
+			members = append(members, member{key, marshalValue(&err, value.Field(at))})
+		}
+	}
+	return []byte(writeObject(members)), err
+}
+
+func marshalValue(first *error, value reflect.Value) jsonValue {
+	within := func(item reflect.Value) jsonValue { return marshalValue(first, item) }
+	switch given := value.Interface().(type) {
+	case time.Time:
+		moment := zonedOf(given)
+		return writeText(formatZonedInstant(zoned{wall: moment.wall}) + formatWholeSuffix(moment))
+	case time.Duration:
+		return writeText(formatDuration(given.Milliseconds()))
+	}
+	switch value.Kind() {
+	case reflect.Pointer:
+		return writeOrNull(nullable[reflect.Value]{value.Elem(), !value.IsNil()}, within)
+	case reflect.Slice:
+		return writeList(upTo(int64(value.Len())), func(at int64) jsonValue { return within(value.Index(int(at))) })
+	case reflect.Map:
+		entries := make(map[string]reflect.Value, value.Len())
+		for _, key := range value.MapKeys() {
+			entries[key.String()] = value.MapIndex(key)
+		}
+		return writeMap(entries, within)
+	}
+	data, err := json.Marshal(value.Interface())
+	if *first == nil {
+		*first = err
+	}
+	return jsonValue(data)
+}
+
+// unmarshalRecord fills the struct that record points to from the policy's spelling.
+func unmarshalRecord(data []byte, record any) error {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(data, &members); err != nil {
+		return err
+	}
+	for value, at := reflect.ValueOf(record).Elem(), 0; at < value.NumField(); at++ {
+		key, _ := jsonKey(value.Type().Field(at))
+		if data, ok := members[key]; ok {
+			if err := unmarshalValue(data, value.Field(at)); err != nil {
+				return fmt.Errorf("%s: %w", key, err)
 			}
 		}
-		return held, first
-	}
-	return &rule[[]G, []H]{fromJSON, hold, wanted}
-}
-
-// eachEntry converts a map's values. Of several errors, it gives that of the first key.
-func eachEntry[From, To any](entries map[string]From, limit int, convert func(*error, string, From) To) (map[string]To, error) {
-	if len(entries) > limit {
-		return nil, errUnfit
-	}
-	converted := make(map[string]To, len(entries))
-	var first, err error
-	var firstKey string
-	for key, value := range entries {
-		if !utf8.ValidString(key) {
-			return nil, &InputError{Problem: "has a key that is not well-formed Unicode"}
-		}
-		err = nil
-		if converted[key] = convert(&err, key, value); err != nil && (first == nil || key < firstKey) {
-			first, firstKey = err, key
-		}
-	}
-	return converted, first
-}
-
-func mapRule[G, H any](item *rule[G, H], limit int, wanted string) *rule[map[string]G, map[string]H] {
-	fromJSON := func(value jsonValue) (map[string]G, error) {
-		content, ok := inside(value, '{')
-		if !ok {
-			return nil, errUnfit
-		}
-		members := map[string]jsonValue{}
-		for content != "" {
-			key, member, rest := nextMember(content)
-			members[key], content = member, rest
-		}
-		return eachEntry(members, limit, item.decode)
-	}
-	hold := func(given map[string]G) (map[string]H, error) { return eachEntry(given, limit, item.check) }
-	return &rule[map[string]G, map[string]H]{fromJSON, hold, wanted}
-}
-
-func recordRule[G, H any](fromJSON func(jsonValue) (G, error), hold func(G) (H, error), wanted string) *rule[G, H] {
-	return &rule[G, H]{fromJSON, hold, wanted}
-}
-
-// pickFields fills values with an object's members under keys. The last of duplicates wins.
-func pickFields(object jsonValue, values []jsonValue, closed bool, keys ...string) error {
-	content, ok := inside(object, '{')
-	if !ok {
-		return errUnfit
-	}
-	var unknown []string
-	for content != "" {
-		key, value, rest := nextMember(content)
-		content = rest
-		index := 0
-		for index < len(keys) && keys[index] != key {
-			index++
-		}
-		if index < len(keys) {
-			values[index] = value
-		} else if closed && (unknown == nil || key < unknown[0]) {
-			unknown = []string{key}
-		}
-	}
-	if unknown != nil {
-		return &InputError{Path: unknown, Problem: "is not allowed"}
 	}
 	return nil
+}
+
+func unmarshalValue(data json.RawMessage, value reflect.Value) (err error) {
+	// Of two pointers, the outer says that the field is there, and the inner that it is not null.
+	if string(data) == "null" && (value.Kind() != reflect.Pointer || value.Type().Elem().Kind() != reflect.Pointer) {
+		return json.Unmarshal(data, value.Addr().Interface())
+	}
+	switch into := value.Addr().Interface().(type) {
+	case *time.Time:
+		*into, err = unmarshalTime(jsonText(jsonValue(data)), data)
+		return err
+	case *time.Duration:
+		ms := parseDuration(jsonText(jsonValue(data)))
+		if !ms.ok {
+			return fmt.Errorf("%s is not a duration such as P1DT2H", data)
+		}
+		*into, err = durationOf(ms.value)
+		return err
+	}
+	switch value.Kind() {
+	case reflect.Pointer:
+		value.Set(reflect.New(value.Type().Elem()))
+		return unmarshalValue(data, value.Elem())
+	case reflect.Slice:
+		var items []json.RawMessage
+		err = json.Unmarshal(data, &items)
+		value.Set(reflect.MakeSlice(value.Type(), len(items), len(items)))
+		for at := 0; at < len(items) && err == nil; at++ {
+			err = unmarshalValue(items[at], value.Index(at))
+		}
+		return err
+	case reflect.Map:
+		var entries map[string]json.RawMessage
+		err = json.Unmarshal(data, &entries)
+		value.Set(reflect.MakeMap(value.Type()))
+		for keys, at := sortedKeys(entries), 0; at < len(keys) && err == nil; at++ {
+			item := reflect.New(value.Type().Elem()).Elem()
+			err = unmarshalValue(entries[keys[at]], item)
+			value.SetMapIndex(reflect.ValueOf(keys[at]), item)
+		}
+		return err
+	}
+	return json.Unmarshal(data, value.Addr().Interface())
+}
+
+func unmarshalTime(text string, data json.RawMessage) (time.Time, error) {
+	// Whichever zone it names is allowed here. The policy has its own say when it is asked.
+	zone := strings.TrimSuffix(text[strings.IndexAny(text, "@[")+1:], "]")
+	moment := parseZonedInstant(text, []string{zone})
+	if !moment.ok {
+		return time.Time{}, fmt.Errorf("%s is not a date and time such as 2026-08-06T14:23:05Z", data)
+	}
+	return timeOf(moment.value)
 }
 
 // jsonValue is the text of one value within valid JSON, or empty for an absent one.
@@ -468,89 +1142,48 @@ func appendQuoted(out []byte, text string) []byte {
 	return append(out, '"')
 }
 
-// appendJSON spells a result. A field whose name json.Marshal would not take has it in the tag "key".
-func appendJSON(out []byte, value reflect.Value) []byte {
-	switch value.Kind() {
-	case reflect.Pointer:
-		if value.IsNil() {
-			return append(out, "null"...)
-		}
-		return appendJSON(out, value.Elem())
-	case reflect.Bool:
-		return strconv.AppendBool(out, value.Bool())
-	case reflect.Int64:
-		return strconv.AppendInt(out, value.Int(), 10)
-	case reflect.Float64:
-		return strconv.AppendFloat(out, value.Float(), 'f', -1, 64)
-	case reflect.String:
-		return appendQuoted(out, value.String())
-	case reflect.Slice:
-		out = append(out, '[')
-		for index := 0; index < value.Len(); index++ {
-			out = appendJSON(separate(out, index), value.Index(index))
-		}
-		return append(out, ']')
-	case reflect.Map:
-		keys := value.MapKeys()
-		sort.Slice(keys, func(a, b int) bool { return keys[a].String() < keys[b].String() })
-		out = append(out, '{')
-		for index, key := range keys {
-			out = append(appendQuoted(separate(out, index), key.String()), ':')
-			out = appendJSON(out, value.MapIndex(key))
-		}
-		return append(out, '}')
-	default:
-		out = append(out, '{')
-		for index := 0; index < value.NumField(); index++ {
-			tag := value.Type().Field(index).Tag
-			out = append(appendQuoted(separate(out, index), tag.Get("json")+tag.Get("key")), ':')
-			out = appendJSON(out, value.Field(index))
-		}
-		return append(out, '}')
-	}
-}
-
-func separate(out []byte, index int) []byte {
-	if index > 0 {
-		return append(out, ',')
-	}
-	return out
-}
-
-func encodeResult(result any, err error) (json.RawMessage, error) {
+// jsonFloat is NaN for what is no number.
+func jsonFloat(value jsonValue) float64 {
+	double, err := strconv.ParseFloat(string(value), 64)
 	if err != nil {
-		return nil, err
+		return math.NaN()
 	}
-	return appendJSON(make([]byte, 0, 64), reflect.ValueOf(result)), nil
+	return double
 }
 
-// answer asks a decision with its inputs as JSON.
-func answer[In, Out any](decide func(In) (Out, error), decode func(jsonValue) (In, error), inputs []byte) (json.RawMessage, error) {
-	value, ok := parseJSON(inputs)
-	if !ok {
-		return nil, &InputError{Problem: "is not valid JSON"}
+// jsonText gives malformed text, which no check takes, for what is no string.
+func jsonText(value jsonValue) string {
+	if value[0] != '"' {
+		return "\xff"
 	}
-	in, err := decode(value)
-	if err == errUnfit {
-		return nil, &InputError{Problem: "must be an object"}
-	} else if err != nil {
-		return nil, err
-	}
-	return encodeResult(decide(in))
+	return unquote(value)
 }
 
-// decodeArguments fills values from a JSON array, by position.
-func decodeArguments(arguments []byte, values []jsonValue) error {
-	if list, ok := parseJSON(arguments); ok {
-		content, ok := inside(list, '[')
-		for index := 0; index < len(values) && content != ""; index++ {
-			values[index], content = split(content)
-		}
-		if ok && content == "" {
-			return nil
+// A member is a key of a JSON object, with its value.
+type member struct {
+	key   string
+	value jsonValue
+}
+
+// membersOf lists an object's members as they are written.
+func membersOf(object jsonValue) (members []member, ok bool) {
+	content, ok := inside(object, '{')
+	members = make([]member, 0, 8)
+	for content != "" {
+		key, value, rest := nextMember(content)
+		members, content = append(members, member{key, value}), rest
+	}
+	return members, ok
+}
+
+// valueUnder is empty if there is no such key. The last of duplicates wins.
+func valueUnder(members []member, key string) jsonValue {
+	for at := len(members) - 1; at >= 0; at-- {
+		if members[at].key == key {
+			return members[at].value
 		}
 	}
-	return &InputError{Problem: fmt.Sprintf("the arguments must be a JSON array of %d values", len(values))}
+	return ""
 }
 
 // nullable holds a value or, as its zero value, null.
@@ -566,6 +1199,15 @@ func some[T any](value T) nullable[T] {
 func lookup[T any](entries map[string]T, key string) nullable[T] {
 	value, ok := entries[key]
 	return nullable[T]{value, ok}
+}
+
+func sortedKeys[T any](entries map[string]T) []string {
+	keys := make([]string, 0, len(entries))
+	for key := range entries {
+		keys = append(keys, key)
+	}
+	sort.Strings(keys)
+	return keys
 }
 
 func abs(n int64) int64 {
@@ -600,9 +1242,21 @@ func modulo(a, divisor int64) int64 {
 	return a - floorDivide(a, divisor)*divisor
 }
 
+// divideEvenly rounds half to even. It is short enough to inline, which makes a constant divisor cheap.
+func divideEvenly(a, divisor int64) int64 {
+	quotient := a / divisor
+	if 2*abs(a%divisor)+quotient&1 > abs(divisor) {
+		return quotient + ((a^divisor)>>63 | 1)
+	}
+	return quotient
+}
+
 // mulDiv gives a * b / divisor, rounded half to even. The product is held in 128 bits.
 func mulDiv(a, b, divisor int64) int64 {
 	high, low := bits.Mul64(uint64(abs(a)), uint64(abs(b)))
+	if high == 0 && low <= math.MaxInt64 {
+		return divideEvenly(a*b, divisor)
+	}
 	quotient, rest := bits.Div64(high, low, uint64(abs(divisor)))
 	if 2*rest+quotient%2 > uint64(abs(divisor)) {
 		quotient++
@@ -614,13 +1268,25 @@ func mulDiv(a, b, divisor int64) int64 {
 }
 
 func quote(text string) string {
-	return string(appendQuoted(nil, text))
+	return string(appendQuoted(make([]byte, 0, 64), text))
 }
 
+var powersOfTen = [...]int64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+
 func formatNumber(units int64, scale int) string {
-	digits := fmt.Sprintf("%0*d", scale+1, abs(units))
-	point := len(digits) - scale
-	return minus(units) + strings.TrimSuffix(digits[:point]+"."+strings.TrimRight(digits[point:], "0"), ".")
+	if scale == 0 {
+		return strconv.FormatInt(units, 10)
+	}
+	return minus(units) + withPoint(strconv.FormatInt(abs(units), 10), scale)
+}
+
+// withPoint puts a point before the last so many digits, and drops the zeros that end them.
+func withPoint(digits string, places int) string {
+	if len(digits) <= places {
+		digits = strings.Repeat("0", places+1-len(digits)) + digits
+	}
+	point := len(digits) - places
+	return strings.TrimSuffix(digits[:point]+"."+strings.TrimRight(digits[point:], "0"), ".")
 }
 
 func minus(n int64) string {
@@ -630,39 +1296,273 @@ func minus(n int64) string {
 	return ""
 }
 
-// toFloat gives the nearest double, as both operands are exact.
-func toFloat(units int64, scale int) float64 {
-	return float64(units) / math.Pow10(scale)
+// A wide is a decimal of up to wideDigits digits: a coefficient times 10^exponent.
+type wide struct {
+	// The coefficient is count, which then has at most 18 digits, unless large is set. Nothing changes large.
+	count    int64
+	large    *big.Int
+	exponent int
 }
 
-func same[T any](held T) T {
-	return held
+// widen gives a count of 10^-scale.
+func widen(count, scale int64) wide {
+	return wide{count: count, exponent: -int(scale)}
 }
 
-func givePointer[H, G any](held nullable[H], give func(H) G) *G {
-	if !held.ok {
-		return nil
+func wideOfBig(coefficient *big.Int, exponent int) wide {
+	if coefficient.Sign() == 0 {
+		return wide{}
 	}
-	return Ptr(give(held.value))
+	if coefficient.BitLen() < 60 {
+		return wide{count: coefficient.Int64(), exponent: exponent}
+	}
+	return wide{large: coefficient, exponent: exponent}
 }
 
-func giveList[H, G any](held []H, give func(H) G) []G {
-	given := make([]G, len(held))
-	for index, item := range held {
-		given[index] = give(item)
+// bigPowers holds the powers of ten that most steps need.
+var bigPowers = func() (powers [2*powerDigits + 2]*big.Int) {
+	powers[0] = big.NewInt(1)
+	for at := 1; at < len(powers); at++ {
+		powers[at] = new(big.Int).Mul(powers[at-1], big.NewInt(10))
 	}
-	return given
+	return powers
+}()
+
+func bigPower(exponent int) *big.Int {
+	if exponent < len(bigPowers) {
+		return bigPowers[exponent]
+	}
+	return new(big.Int).Exp(bigPowers[1], big.NewInt(int64(exponent)), nil)
 }
 
-func giveMap[H, G any](held map[string]H, give func(H) G) map[string]G {
-	given := make(map[string]G, len(held))
-	for key, item := range held {
-		given[key] = give(item)
+// wideCount gives x as a count of 10^last, which is no coarser than its own last place.
+func wideCount(x wide, last int) *big.Int {
+	if x.large == nil {
+		x.large = big.NewInt(x.count)
 	}
-	return given
+	if last == x.exponent {
+		return x.large
+	}
+	return new(big.Int).Mul(x.large, bigPower(x.exponent-last))
+}
+
+// smallCounts gives both as counts of the finer last place, if they have room for their sum.
+func smallCounts(a, b wide) (x, y int64, last int, ok bool) {
+	x, y, last = a.count, b.count, a.exponent
+	for ; last > b.exponent && abs(x) < 1e16; last-- {
+		x *= 10
+	}
+	for ; b.exponent > last && abs(y) < 1e16; b.exponent-- {
+		y *= 10
+	}
+	return x, y, last, a.large == nil && b.large == nil && last == b.exponent && abs(x)+abs(y) < 1e18 && last < 300
+}
+
+func bigCounts(a, b wide) (x, y *big.Int, last int) {
+	last = int(least(int64(a.exponent), int64(b.exponent)))
+	return wideCount(a, last), wideCount(b, last), last
+}
+
+// bigRounded gives a / divisor as a count of 10^last: half to even, or else downward.
+func bigRounded(a, divisor *big.Int, last int, isFloor bool) wide {
+	both := new([2]big.Int)
+	count, rest := both[0].QuoRem(a, divisor, &both[1])
+	sign := rest.Sign() * divisor.Sign()
+	goesOut := sign < 0
+	if !isFloor {
+		goesOut = rest.Lsh(rest, 1).CmpAbs(divisor)+int(count.Bit(0)) > 0
+	}
+	if goesOut {
+		count.Add(count, rest.SetInt64(int64(sign)))
+	}
+	return wideOfBig(count, last)
+}
+
+// wideRounded gives a multiple of 10^last: half to even, or else downward.
+func wideRounded(x wide, last int, isFloor bool) wide {
+	if x.exponent >= last {
+		return x
+	}
+	count, step, _, ok := smallCounts(x, wide{count: 1, exponent: last})
+	if !ok {
+		return bigRounded(wideCount(x, x.exponent), bigPower(last-x.exponent), last, isFloor)
+	}
+	if isFloor {
+		return wide{count: floorDivide(count, step), exponent: last}
+	}
+	return wide{count: divideEvenly(count, step), exponent: last}
+}
+
+func wideRound(x wide, places int64) wide {
+	return wideRounded(x, -int(places), false)
+}
+
+func wideFloor(x wide, places int64) wide {
+	return wideRounded(x, -int(places), true)
+}
+
+// wideCompare is below, at or above 0, as a is to b.
+func wideCompare(a, b wide) int64 {
+	if x, y, _, ok := smallCounts(a, b); ok {
+		return x - y
+	}
+	x, y, _ := bigCounts(a, b)
+	return int64(x.Cmp(y))
+}
+
+func formatWide(x wide) string {
+	places := int(greatest(0, -int64(x.exponent)))
+	count := wideCount(x, -places)
+	return minus(int64(count.Sign())) + withPoint(new(big.Int).Abs(count).String(), places)
+}
+
+// nearestDouble is infinite for a number that is too large.
+func nearestDouble(x wide) float64 {
+	if x.large == nil && abs(x.count) < 1<<53 && -22 <= x.exponent && x.exponent <= 0 {
+		return float64(x.count) / math.Pow10(-x.exponent)
+	}
+	double, _ := strconv.ParseFloat(wideCount(x, x.exponent).String()+"e"+strconv.Itoa(x.exponent), 64)
+	if double == 0 {
+		return 0
+	}
+	return double
+}
+
+func upTo(count int64) []int64 {
+	numbers := make([]int64, count)
+	for index := range numbers {
+		numbers[index] = int64(index)
+	}
+	return numbers
 }
 
 const dayMs = 86_400_000
+
+// wholeNumber reads digits that a pattern has matched. A part that is left out is 0.
+func wholeNumber(digits string) int64 {
+	if digits == "" {
+		return 0
+	}
+	number, _ := strconv.ParseInt(digits, 10, 64)
+	return number
+}
+
+func milliseconds(fraction string) int64 {
+	return wholeNumber((fraction + "000")[:3])
+}
+
+func parseDate(text string) nullable[int64] {
+	date, err := time.Parse("2006-01-02", text)
+	return nullable[int64]{date.Unix() / 86_400, err == nil && date.Year() >= 1}
+}
+
+// zoned is a time, or a date and time, as it was written. The offset is in seconds east of UTC.
+type zoned struct {
+	wall   int64
+	offset nullable[int64]
+	zone   nullable[string]
+}
+
+// cutPair takes two digits that spell less than limit off the text.
+func cutPair(text string, limit int64) (number int64, rest string, ok bool) {
+	if len(text) < 2 || text[0]-'0' > 9 || text[1]-'0' > 9 {
+		return 0, text, false
+	}
+	number = int64(text[0]-'0')*10 + int64(text[1]-'0')
+	return number, text[2:], number < limit
+}
+
+// cutClock takes hh:mm or hh:mm:ss off the text.
+func cutClock(text string) (seconds int64, rest string, ok bool) {
+	hours, rest, ok := cutPair(text, 24)
+	seconds = hours * 3600
+	for unit := int64(60); ok && unit > 0 && (unit > 1 || strings.HasPrefix(rest, ":")); unit /= 60 {
+		count, after, fits := cutPair(strings.TrimPrefix(rest, ":"), 60)
+		seconds, rest, ok = seconds+count*unit, after, fits && rest[0] == ':'
+	}
+	return seconds, rest, ok
+}
+
+func isZoneName(name string) bool {
+	for at := 0; at < len(name); at++ {
+		if c := name[at]; c|0x20-'a' >= 26 && (at == 0 || c-'/' > ':'-'/' && c != '_' && c != '+' && c != '-') {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// parseClock reads a time on a day. Without an offset it may name only one of the zones.
+func parseClock(text string, days int64, zones []string) nullable[zoned] {
+	seconds, rest, ok := cutClock(text)
+	moment := zoned{wall: days*dayMs + seconds*1000}
+	if len(text)-len(rest) == len("hh:mm:ss") && strings.HasPrefix(rest, ".") {
+		after := strings.TrimLeft(rest[1:], "0123456789")
+		fraction := rest[1 : len(rest)-len(after)]
+		moment.wall += milliseconds(fraction)
+		rest, ok = after, ok && fraction != ""
+	}
+	if strings.HasPrefix(rest, "Z") {
+		moment.offset, rest = some[int64](0), rest[1:]
+	} else if strings.HasPrefix(rest, "+") || strings.HasPrefix(rest, "-") {
+		offset, after, fits := cutClock(rest[1:])
+		if rest[0] == '-' {
+			offset = -offset
+		}
+		moment.offset, rest, ok = some(offset), after, ok && fits
+	}
+	if rest == "" {
+		return nullable[zoned]{moment, ok}
+	}
+	if moment.zone = some(rest[1:]); rest[0] == '[' && strings.HasSuffix(rest, "]") {
+		moment.zone.value = rest[1 : len(rest)-1]
+	} else if rest[0] != '@' {
+		ok = false
+	}
+	placed := moment.offset.ok
+	for _, known := range zones {
+		placed = placed || moment.zone.value == known
+	}
+	return nullable[zoned]{moment, ok && placed && isZoneName(moment.zone.value)}
+}
+
+func parseZonedInstant(text string, zones []string) nullable[zoned] {
+	date, clock, _ := strings.Cut(text, "T")
+	days := parseDate(date)
+	if !days.ok {
+		return nullable[zoned]{}
+	}
+	return parseClock(clock, days.value, zones)
+}
+
+// parseParts adds up a duration's parts, each in its unit. The first submatch is the sign.
+func parseParts(parts []string, limit int64, units ...int64) nullable[int64] {
+	if parts == nil || strings.HasSuffix(parts[0], "P") || strings.HasSuffix(parts[0], "T") {
+		return nullable[int64]{}
+	}
+	var total int64
+	for index, unit := range units {
+		count := wholeNumber(parts[index+2])
+		if count > (limit-total)/unit {
+			return nullable[int64]{}
+		}
+		total += count * unit
+	}
+	if parts[1] == "-" {
+		return some(-total)
+	}
+	return some(total)
+}
+
+var durationPattern = regexp.MustCompile(`^(-?)P(?:(\d{1,15})D)?(?:T(?:(\d{1,15})H)?(?:(\d{1,15})M)?(?:(\d{1,15})(?:\.(\d+))?S)?)?$`)
+
+func parseDuration(text string) nullable[int64] {
+	parts := durationPattern.FindStringSubmatch(text)
+	if parts != nil {
+		parts[6] = (parts[6] + "000")[:3]
+	}
+	return parseParts(parts, maxDuration, dayMs, 3_600_000, 60_000, 1000, 1)
+}
 
 func formatDate(days int64) string {
 	return time.Unix(days*86_400, 0).UTC().Format("2006-01-02")
@@ -683,189 +1583,59 @@ func formatInstant(ms int64) string {
 	return formatDate(floorDivide(ms, dayMs)) + "T" + formatTime(modulo(ms, dayMs)) + "Z"
 }
 
-// An Option gives one call its own folder or time.
-type Option func(*settings)
-
-type settings struct {
-	folder string
-	now    nullable[float64]
+func formatSuffix(moment zoned) string {
+	offset := moment.offset.value
+	switch {
+	case !moment.offset.ok && moment.zone.ok:
+		return "@" + moment.zone.value
+	case !moment.offset.ok:
+		return ""
+	case offset == 0:
+		return "Z"
+	case offset < 0:
+		return "-" + strings.TrimSuffix(formatTime(-offset*1000), ":00")
+	}
+	return "+" + strings.TrimSuffix(formatTime(offset*1000), ":00")
 }
 
-// WithFolder reads the policy's documents from folder.
-func WithFolder(folder string) Option {
-	return func(call *settings) { call.folder = folder }
+// formatWholeSuffix also gives the name that stands beside an offset, as an input may.
+func formatWholeSuffix(moment zoned) string {
+	if moment.offset.ok && moment.zone.ok {
+		return formatSuffix(moment) + "[" + moment.zone.value + "]"
+	}
+	return formatSuffix(moment)
 }
 
-// WithTime decides as of now.
-func WithTime(now time.Time) Option {
-	return WithEpoch(toFloat(now.UnixMilli(), 3))
+func formatZonedInstant(moment zoned) string {
+	return strings.TrimSuffix(formatInstant(moment.wall), "Z") + formatSuffix(moment)
 }
 
-// WithEpoch decides as of a time in epoch seconds.
-func WithEpoch(seconds float64) Option {
-	return func(call *settings) { call.now = some(seconds) }
+func formatPart(count int64, letter string) string {
+	if count == 0 {
+		return ""
+	}
+	return strconv.FormatInt(count, 10) + letter
 }
 
-func settingsOf(options []Option) (call settings) {
-	for _, option := range options {
-		option(&call)
+func formatDuration(ms int64) string {
+	rest := abs(ms) % dayMs
+	clock := formatPart(rest/3_600_000, "H") + formatPart(rest/60_000%60, "M")
+	if rest%60_000 != 0 || ms == 0 {
+		clock += strconv.FormatInt(rest/1000%60, 10) + formatFraction(rest) + "S"
 	}
-	return call
+	return strings.TrimSuffix(minus(ms)+"P"+formatPart(abs(ms)/dayMs, "D")+"T"+clock, "T")
 }
 
-func folderOf(first *error, options []Option, variable, fallback string) string {
-	if folder := settingsOf(options).folder; folder != "" {
-		return folder
-	}
-	if folder := os.Getenv(variable); folder != "" {
-		return folder
-	}
-	if fallback != "~" && !strings.HasPrefix(fallback, "~/") {
-		return fallback
-	}
-	home, err := os.UserHomeDir()
-	if err != nil && *first == nil {
-		// Another folder would hold no documents, and the policy would take that for an answer.
-		*first = fmt.Errorf("%w; set it or %s, or pass WithFolder", err, variable)
-	}
-	return home + fallback[1:]
-}
+const wideDigits = 34
 
-func clockOf(first *error, options []Option, epoch *rule[float64, int64], name, variable string) int64 {
-	call := settingsOf(options)
-	if setting := os.Getenv(variable); setting != "" && !call.now.ok {
-		value, ok := parseJSON([]byte(setting))
-		if !ok {
-			value = "null"
-		}
-		return epoch.check(first, variable, epoch.decode(first, variable, value))
-	}
-	if !call.now.ok {
-		WithTime(time.Now())(&call)
-	}
-	return epoch.check(first, name, call.now.value)
-}
+const wideMaxMagnitude = 6145
 
-func tooDeep(text jsonValue) bool {
-	for at, depth := 0, 0; at < len(text); at++ {
-		switch text[at] {
-		case '"':
-			at = closingQuote(text, at)
-		case '{', '[':
-			if depth++; depth > 64 {
-				return true
-			}
-		case '}', ']':
-			depth--
-		}
-	}
-	return false
-}
+const powerDigits = 50
 
-// validAtAnyDepth checks syntax token by token, since json.Valid gives up on deep nesting.
-func validAtAnyDepth(data []byte) bool {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	for depth := 0; ; {
-		token, err := decoder.Token()
-		switch token {
-		case json.Delim('{'), json.Delim('['):
-			depth++
-		case json.Delim('}'), json.Delim(']'):
-			depth--
-		}
-		if err != nil || depth == 0 {
-			return err == nil && len(bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n")) == 0 && utf8.Valid(data)
-		}
-	}
-}
+const maxDuration = 315_569_520_000_000
 
-// load gives a JSON file's content and modification time. The content is empty if there is no file.
-func load(path string) (content jsonValue, modified int64, err error) {
-	// Opening a FIFO must not wait for a writer.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return "", 0, nil
-	}
-	unreadable := errors.New("cannot be read")
-	if err != nil {
-		return "", 0, unreadable
-	}
-	defer file.Close()
-	facts, err := file.Stat()
-	if err != nil || !facts.Mode().IsRegular() {
-		return "", 0, unreadable
-	}
-	if facts.Size() > 16777216 {
-		return "", 0, errors.New("is larger than 16 MiB")
-	}
-	buffer := bytes.NewBuffer(make([]byte, 0, facts.Size()+bytes.MinRead))
-	if _, err := buffer.ReadFrom(file); err != nil {
-		return "", 0, unreadable
-	}
-	data := bytes.TrimPrefix(buffer.Bytes(), []byte("\uFEFF"))
-	content, valid := parseJSON(data)
-	if tooDeep(content) && (valid || validAtAnyDepth(data)) {
-		return "", 0, errors.New("is nested deeper than 64 levels")
-	}
-	if !valid {
-		return "", 0, errors.New("is not valid JSON")
-	}
-	return content, least(greatest(facts.ModTime().Unix(), 0), 253402300799), nil
-}
+const maxEpoch = 253_402_300_799
 
-// narrowed gives an object whose member name, if that is an object too, has only its entry under key.
-func narrowed(object jsonValue, name, key string) jsonValue {
-	found := []jsonValue{"", ""}
-	if object == "" || pickFields(object, found, false, name) != nil || found[0] == "" || pickFields(found[0], found[1:], false, key) != nil {
-		return object
-	}
-	entry := "{}"
-	if found[1] != "" {
-		entry = fmt.Sprintf("{%s:%s}", quote(key), found[1])
-	}
-	// As the last of duplicate keys, this one wins.
-	members, _ := inside(object, '{')
-	return jsonValue(fmt.Sprintf("{%s,%s:%s}", members, quote(name), entry))
-}
+const maxDepth = 64
 
-// readDocument gives the state, value, path and problem of a file, or of its entry under key.
-// With within, the file is read whole, but those maps in it keep only that entry.
-// The field named by modified takes the file's modification time if it is null.
-func readDocument[G, H any](path string, check *rule[G, H], key, modified []string, within ...string) (string, nullable[H], string, string) {
-	content, seconds, err := load(path)
-	for _, name := range within {
-		content = narrowed(content, name, key[0])
-	}
-	if within != nil {
-		key = nil
-	}
-	found := []jsonValue{content}
-	if key != nil && content != "" {
-		if found[0] = ""; pickFields(content, found, false, key...) != nil {
-			err = errors.New("must be an object")
-		}
-		content = found[0]
-	}
-	if err != nil {
-		return "invalid", nullable[H]{}, path, err.Error()
-	}
-	if content == "" {
-		return "missing", nullable[H]{}, path, ""
-	}
-	if found[0] = "null"; modified != nil && pickFields(content, found, false, modified...) == nil && found[0] == "null" {
-		// As the last of duplicate keys, this one wins.
-		members, _ := inside(content, '{')
-		if members != "" {
-			members += ","
-		}
-		content = "{" + members + jsonValue(fmt.Sprintf("%s:%d}", quote(modified[0]), seconds))
-	}
-	given, problem := check.fromJSON(content)
-	if problem != nil {
-		refuse(&err, problem, check.wanted, key...)
-		return "invalid", nullable[H]{}, path, err.Error()
-	}
-	held, _ := check.hold(given)
-	return "ok", some(held), path, ""
-}
+const maxBytes = 16_777_216
