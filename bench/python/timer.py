@@ -25,7 +25,7 @@ def nanos_per_call(ask: Callable[[object], object], inputs: list[object]) -> flo
 def main(inputs_file: str, generated: str, hand_written: str, function: str) -> None:
     inputs = json.loads(Path(inputs_file).read_text())
     asks = {"generated": runpy.run_path(generated)[function], "hand-written": runpy.run_path(hand_written)[function]}
-    timings = {name: {"answers": [ask(given) for given in inputs], "nanos": []} for name, ask in asks.items()}
+    timings: dict[str, dict[str, list[object]]] = {name: {"answers": [ask(given) for given in inputs], "nanos": []} for name, ask in asks.items()}
     for _ in range(ROUNDS):
         for name, ask in asks.items():
             timings[name]["nanos"].append(nanos_per_call(ask, inputs))

@@ -1,7 +1,7 @@
 /** Generated Python, input checks included, beside hand-written Python. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { snakeCase } from "../../generator/emit/names.ts";
+import { snakeCase } from "../../generator/words.ts";
 import { compareWithHand, type Workload } from "../by-hand.ts";
 import type { Plan, Test, Tree } from "../hand-tree.ts";
 import { execute, ROOT } from "../measure.ts";

@@ -105,6 +105,10 @@ export function routine(definition: Definition, body: (...params: [Expr, Expr, E
   };
 }
 
+/** The name and key that a routine was defined with, for a target that has a way of its own to do the same. */
+export const definitionOf = ({ routine }: Func): readonly [name: string, key: string] | undefined =>
+  routine === undefined ? undefined : JSON.parse(routine);
+
 /** The same call, with texts that are worth trying as its input. */
 export const trying = (samples: readonly string[], expr: Expr): Expr =>
   expr.kind === "call" ? { ...expr, samples } : expr;

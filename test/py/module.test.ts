@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parseResetAt } from "../../runtime/agents/classify/instant.ts";
+import { EVERY_KIND } from "../support/agreement.ts";
 import { available, ROOT, scratch } from "../support/cli.ts";
 import {
   built,
@@ -14,7 +15,18 @@ import {
 } from "../support/native.ts";
 
 const GENERATED = join(ROOT, "generated/py");
-const importing = (...folders: string[]) => ({ env: { ...process.env, PYTHONPATH: folders.join(delimiter) } });
+const importing = (...folders: string[]) => ({
+  env: { ...process.env, TZ: "JST-9", PYTHONPATH: folders.join(delimiter) },
+});
+const TESTS = join(ROOT, "test/py");
+const CLAIMS = join(TESTS, "claims");
+/** Debian's pandas is for the system's Python, which need not be the first on the path. */
+const PANDAS_PYTHON = ["python3", "/usr/bin/python3"].find(
+  (python) => tool(python, ["-c", "import importlib.util; assert importlib.util.find_spec('pandas')"]).code === 0,
+);
+
+const unittest = (python, modules, ...folders) =>
+  expectSuccess(python, ["-B", "-Werror", "-m", "unittest", "-v", ...modules], importing(TESTS, ...folders));
 
 describe.runIf(available("python3"))("Python", () => {
   test.each(readdirSync(GENERATED).filter((name) => name.startsWith("test_")))("%s passes", (name) => {
@@ -30,10 +42,15 @@ describe.runIf(available("python3"))("Python", () => {
   });
 
   test("the modules work as Python programs use them, the inversion case included", () => {
-    const args = ["-B", "-Werror", "-m", "unittest", "discover", "-v", "-s", join(ROOT, "test/py")];
-    expect(expectSuccess("python3", args, importing(GENERATED, join(built("py"), "py")))).toMatch(
-      /test_inversion.* ok/,
-    );
+    const folder = join(built("py", [EVERY_KIND, CLAIMS]), "py");
+    const printed = unittest("python3", ["test_api", "test_values"], GENERATED, folder);
+    expect(printed).toMatch(/test_inversion.* ok/);
+    expect(printed).toMatch(/test_a_decimal_is_read_exactly.* ok/);
+  });
+
+  test.runIf(available("pandas", PANDAS_PYTHON !== undefined))("a pandas row is an input", () => {
+    const folder = join(built("py", [CLAIMS]), "py");
+    expect(unittest(PANDAS_PYTHON, ["test_pandas"], folder)).toMatch(/test_each_kind_of_row.* ok/);
   });
 
   test("the runtime's reset parser reads what cap_reset_at prints", () => {
@@ -45,9 +62,10 @@ describe.runIf(available("python3"))("Python", () => {
 
   test("a large policy compiles and agrees", () => expectLargePolicyToWork("py"));
 
-  test.runIf(available("flake8") && available("mypy"))("hostile names and text pass the linters", () => {
-    const folder = join(built("py"), "py");
+  test.runIf(available("flake8") && available("mypy"))("hostile names pass the linters, and wrong calls do not", () => {
+    const folder = join(built("py", [EVERY_KIND, CLAIMS]), "py");
     expectSuccess("flake8", [folder], { cwd: ROOT });
-    expectSuccess("mypy", ["--strict", "--python-version=3.9", join(folder, "every_kind.py")], { cwd: scratch() });
+    const files = [join(folder, "every_kind.py"), join(folder, "claims.py"), join(TESTS, "typed_calls.py")];
+    expectSuccess("mypy", ["--strict", "--python-version=3.9", ...files], { cwd: scratch() });
   });
 });

@@ -1,14 +1,14 @@
 import { join } from "node:path";
-import renderAdapter from "../../../templates/py/adapter.hbs";
+import adapter from "../../../templates/py/adapter.py?raw";
 import type { Policy } from "../../ir/policy.ts";
 import { writeFiles } from "../../output.ts";
 import type { Driver, Prepared, ProcessSpec } from "../driver.ts";
 import { exchange, firstMissing } from "../process.ts";
 import { moduleName } from "./index.ts";
-import { Module } from "./module.ts";
+import { vocabularyOf } from "./module.ts";
 
 async function prepare(folder: string, _policies: readonly Policy[]): Promise<Prepared> {
-  writeFiles(folder, [{ path: "adapter.py", text: renderAdapter({}) }]);
+  writeFiles(folder, [{ path: "adapter.py", text: adapter }]);
   const spec = (policy: Policy, mode: string, name: string): ProcessSpec => ({
     command: "python3",
     // -I and -S leave out the user's settings and packages, which generated code must not need. Warnings are errors.
@@ -23,9 +23,8 @@ async function prepare(folder: string, _policies: readonly Policy[]): Promise<Pr
     ],
   });
   return {
-    decide: (policy, decision) => spec(policy, "decide", new Module(policy).vocabulary.publicName(decision)),
-    enter: (policy, entry, calls) =>
-      exchange(spec(policy, "enter", new Module(policy).vocabulary.publicName(entry)), calls),
+    decide: (policy, decision) => spec(policy, "decide", vocabularyOf(policy).publicName(decision)),
+    enter: (policy, entry, calls) => exchange(spec(policy, "enter", vocabularyOf(policy).publicName(entry)), calls),
   };
 }
 

@@ -1,17 +1,20 @@
+import fixtures from "../../../templates/py/fixtures.py?raw";
 import renderModule from "../../../templates/py/module.hbs";
-import renderTest from "../../../templates/py/test.hbs";
 import { banner } from "../../emit/banner.ts";
+import { HASH_COMMENT, policyHash } from "../../emit/hash.ts";
 import { outline } from "../../emit/outline.ts";
 import type { OutputFile, Target } from "../../emit/target.ts";
-import type { Policy } from "../../ir/policy.ts";
-import type { Program } from "../../lower/program.ts";
+import type { Func, Policy } from "../../ir/policy.ts";
+import type { Procedure, Program } from "../../lower/program.ts";
 import { Api } from "./api.ts";
-import { LIBRARY, Module } from "./module.ts";
+import { supportFor } from "./library.ts";
+import { Module } from "./module.ts";
 import { printProcedure } from "./procedures.ts";
 import { Readers } from "./readers.ts";
 import { Results } from "./results.ts";
 import { atom, dictionary, docstring, enclosed, line, quoted, unlabelled } from "./syntax.ts";
 import { Terms } from "./terms.ts";
+import { InputTypes } from "./types.ts";
 
 export const moduleName = (policy: Policy): string => policy.name.replaceAll("-", "_");
 
@@ -26,55 +29,80 @@ function grouped(texts: readonly string[]): string[] {
   return groups.map((group) => group.join("\n"));
 }
 
+/** A statement that gives each of the names this value. */
+const assignments = (names: readonly string[], value: string): string[] =>
+  (names.join(" = ").match(/\S.{0,90}(?= = |$)|\w+/g) ?? []).map((some) => `    ${some.replace(/^= /, "")} = ${value}`);
+
 function emit(program: Program): OutputFile[] {
   const { policy } = program;
-  const module = new Module(policy);
+  const { entries, procedures } = outline(program);
+  const module = new Module(program);
+  const types = new InputTypes(
+    module,
+    [...policy.decisions, ...entries].map(({ func }) => func.result),
+  );
   const readers = new Readers(module);
-  const results = new Results(module);
-  const api = new Api(module, readers, results);
+  const results = new Results(module, types);
+  const api = new Api(policy, module, types, readers, results);
   const terms = new Terms(module, readers);
 
-  const { entries, procedures } = outline(program);
-  const rules = procedures.map((procedure) => printProcedure(module, terms, procedure));
-  const decisionTexts = policy.decisions.map((decision) => api.decision(decision));
   const entryTexts = entries.map((entry) => api.entry(entry, policy.bindings));
+  const decisionTexts = policy.decisions.map((decision) => api.decision(decision));
+  // A procedure whose calls Python can spell by itself is left out. A map's iterator also visits what is added on the way.
+  const byFunc = new Map(procedures.map((procedure) => [procedure.func, procedure]));
+  const rules = new Map<Func, string>();
+  for (const func of module.called.keys())
+    rules.set(func, printProcedure(module, terms, byFunc.get(func) as Procedure));
 
-  const { texts: helpers, mentions } = LIBRARY.select(module.used);
-  const hasReaders = mentions.has("_Reader") || mentions.has("_T");
-  const mentioned = (...names: string[]): string[] => names.filter((name) => mentions.has(name));
-  const exported = ["InputError", "evaluate", ...module.vocabulary.publicNames.values(), ...results.classes].sort();
-  const decisions = dictionary(policy.decisions.map((each) => [each.name, atom(module.vocabulary.publicName(each))]));
-  const entryNames = dictionary(entries.map(({ entry }) => [entry.name, quoted(module.vocabulary.publicName(entry))]));
-  const sections = [
-    { title: "The rules. A number is held as a count of its last decimal place.", texts: rules },
-    { title: "Support code.", texts: helpers },
-    { title: "Records and constants.", texts: [...module.records.texts, ...module.constants.texts] },
-    { title: "Checks of inputs.", texts: module.readers.texts },
-    { title: "Results.", texts: module.results.texts },
+  const { helpers, imports, hints, typingImports } = supportFor(module.used, module.hinted);
+  // It may be a parameter's default, which is worked out where the function is defined.
+  const absent = helpers.find((helper) => helper.startsWith("_ABSENT"));
+  const { sections, vocabulary } = module;
+  const typeNames = [...types.dictionaries, ...types.enumerations, ...results.classes];
+  const exported = [
+    "InputError",
+    "POLICY_HASH",
+    "SpellingWarning",
+    "evaluate",
+    ...vocabulary.publicNames.values(),
+    ...typeNames,
   ];
-  const view = {
+  const decisions = dictionary(policy.decisions.map((each) => [each.name, atom(vocabulary.publicName(each))]));
+  const entryNames = dictionary(entries.map(({ entry }) => [entry.name, quoted(vocabulary.publicName(entry))]));
+  const text = renderModule({
     banner: banner(policy),
-    policyName: policy.name,
-    moduleName: moduleName(policy),
     docstring: docstring(0, `The ${policy.name} policy.`, policy.description).join("\n"),
-    imports: mentioned("os", "re"),
-    abstractClasses: mentioned("Callable", "Iterable", "Mapping").join(", "),
-    typingNames: [...mentioned("Any", "SupportsFloat"), ...(hasReaders ? ["TypeVar"] : [])].join(", "),
-    hasReaders,
-    hasWide: mentions.has("_decimal"),
-    hasAbsent: mentions.has("_ABSENT"),
-    hasNull: mentions.has("_Null"),
-    exported: line(0, "__all__ = ", enclosed("[", unlabelled(exported.map(quoted)), "]")),
+    imports,
+    exported: line(0, "__all__ = ", enclosed("[", unlabelled(exported.sort().map(quoted)), "]")),
+    hashComment: HASH_COMMENT,
+    hash: policyHash(policy),
+    absent,
+    typingImports,
+    types: [...hints.map((hint) => hint.replace(/^(?=.)/gm, "    ")), ...sections.types.texts],
+    standIns: [
+      ...assignments([...types.dictionaries, ...(results.hasGeneric ? ["Generic"] : [])], "dict"),
+      ...assignments(types.enumerations, "str"),
+      ...assignments(results.hasGeneric ? ["_Number"] : [], "float"),
+    ],
     api: [...entryTexts, ...decisionTexts],
-    decisions: line(0, "_DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = ", decisions),
-    entries: line(0, "ENTRIES: dict[str, str] = ", entryNames),
-    sections: sections
+    decisions: line(0, "_DECISIONS: dict[str, Callable[[Any], Any]] = ", decisions),
+    sections: [
+      {
+        title: "The rules. A number is held as a count of its last decimal place.",
+        texts: procedures.flatMap(({ func }) => rules.get(func) ?? []),
+      },
+      { title: "Support code.", texts: helpers.filter((helper) => helper !== absent) },
+      { title: "Records and constants.", texts: [...sections.records.texts, ...sections.constants.texts] },
+      { title: "Checks of inputs.", texts: sections.readers.texts },
+      { title: "Results.", texts: sections.results.texts },
+    ]
       .filter(({ texts }) => texts.length > 0)
       .map(({ title, texts }) => ({ title, definitions: grouped(texts) })),
-  };
+  });
+  const test = fixtures.replace(/^(ENTRIES: .* = )\{\}$/m, (_, head: string) => line(0, head, entryNames));
   return [
-    { path: `py/${view.moduleName}.py`, text: renderModule(view) },
-    { path: `py/test_${view.moduleName}.py`, text: renderTest(view) },
+    { path: `py/${moduleName(policy)}.py`, text },
+    { path: `py/test_${moduleName(policy)}.py`, text: `# ${banner(policy)}\n${test}` },
   ];
 }
 

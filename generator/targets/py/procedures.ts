@@ -2,8 +2,10 @@ import { type Block, branchesOf, leaves, withoutElse } from "../../emit/blocks.t
 import { perObject } from "../../emit/declarations.ts";
 import type { Item } from "../../emit/layout.ts";
 import type { Variable } from "../../ir/expr.ts";
+import type { Type } from "../../ir/type.ts";
 import type { Procedure, Statement, Term } from "../../lower/program.ts";
 import type { Module } from "./module.ts";
+import { shortcut } from "./routines.ts";
 import { call, comment, comprehension, definition, docstring, line, margin, operand, PRECEDENCE } from "./syntax.ts";
 import { FOLDER, type Terms } from "./terms.ts";
 
@@ -22,6 +24,8 @@ function shallow(statements: readonly Statement[]): Block {
   const test = { kind: "op", op: "not", args: [tall.test], type: tall.test.type } as const;
   return [...statements.slice(0, at), { kind: "if", test, yes: rest, no: [] }, ...shallow(withoutElse(tall.yes))];
 }
+
+const holdsNull = (type: Type): boolean => type.nullable || ("item" in type && holdsNull(type.item));
 
 type For = Extract<Statement, { kind: "for" }>;
 
@@ -52,14 +56,25 @@ function comprehensions(block: Block): Map<Statement, For> {
 
 export function printProcedure(module: Module, terms: Terms, procedure: Procedure): string {
   const { func, readsDocuments } = procedure;
-  terms.enter(func.name, readsDocuments);
-  const { scope } = terms;
-  const parameters = func.params.map((each) => `${scope.variable(each)}: ${module.held(each.type, each.name)}`);
+  terms.enter(readsDocuments);
+  const declared = new Set<Variable>();
+  const parameters = func.params.map((each) => `${terms.variable(each)}: ${module.held(each.type)}`);
   if (readsDocuments) parameters.push(`${FOLDER}: str`);
   const lines = [
-    definition(module.functionName(func), parameters, module.held(func.result, func.name)),
+    definition(module.functionName(func), parameters, module.held(func.result)),
     ...docstring(1, func.description),
+    ...shortcut(
+      func,
+      func.params.map((each) => terms.variable(each)),
+    ),
   ];
+
+  /** A variable as its declaration has it. A name is annotated once, and only where its value does not tell its type. */
+  function declaration(variable: Variable, isInferred: boolean): string {
+    const isFirst = !declared.has(variable);
+    declared.add(variable);
+    return terms.variable(variable) + (isFirst && !isInferred ? `: ${module.held(variable.type)}` : "");
+  }
 
   function printBlock(block: Block, depth: number): void {
     const statements = depth < DEEP ? withoutElse(block) : shallow(withoutElse(block));
@@ -72,10 +87,10 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
   }
 
   function loopHead({ item, index, list }: For): Item {
-    const name = item ? scope.variable(item) : "_";
+    const name = item ? terms.variable(item) : "_";
     const code = operand(terms.print(list), PRECEDENCE.or);
     if (!index) return { label: `for ${name} in `, code };
-    return { label: `for ${scope.variable(index)}, ${name} in `, code: call("enumerate", [code]) };
+    return { label: `for ${terms.variable(index)}, ${name} in `, code: call("enumerate", [code]) };
   }
 
   function printComprehension(loop: For, depth: number): void {
@@ -85,7 +100,7 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
       ...(test ? [{ label: "if ", code: operand(terms.print(test), PRECEDENCE.or) }] : []),
     ];
     const code = comprehension("[", [{ label: "", code: terms.print(value) }, ...clauses], "]");
-    lines.push(line(depth, `${scope.variable(variable)}: ${module.held(variable.type, variable.name)} = `, code));
+    lines.push(line(depth, `${declaration(variable, !holdsNull(variable.type))} = `, code));
   }
 
   function printStatement(statement: Statement, depth: number): void {
@@ -102,24 +117,35 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
       }
       case "declare": {
         const { variable, value, mutable } = statement;
-        const name = scope.variable(variable);
-        const annotated = `${name}: ${module.held(variable.type, variable.name)}`;
-        const inferred =
-          !mutable && (value?.kind === "call" || (!variable.type.nullable && !("item" in variable.type)));
+        const isSettled = !mutable && (value?.kind === "call" || value?.kind === "field");
+        if (value) {
+          const isInferred =
+            isSettled ||
+            !(holdsNull(variable.type) || value.kind === "list" || (value.kind === "if" && "item" in value.type));
+          lines.push(line(depth, `${declaration(variable, isInferred)} = `, terms.print(value)));
+        } else if (!declared.has(variable)) lines.push(margin(depth) + declaration(variable, false));
+        return;
+      }
+      case "assign": {
+        const { variable, value } = statement;
+        const [left, right, more] = value.kind === "op" && value.op === "add" ? value.args : [];
+        const grows = left?.kind === "variable" && left.variable === variable && right && !more;
         lines.push(
-          value ? line(depth, `${inferred ? name : annotated} = `, terms.print(value)) : margin(depth) + annotated,
+          line(depth, `${terms.variable(variable)} ${grows ? "+=" : "="} `, terms.print(grows ? right : value)),
         );
         return;
       }
-      case "assign":
-        lines.push(line(depth, `${scope.variable(statement.variable)} = `, terms.print(statement.value)));
-        return;
       case "append":
         lines.push(
-          line(depth, "", call(`${scope.variable(statement.variable)}.append`, [terms.print(statement.value)])),
+          line(depth, "", call(`${terms.variable(statement.variable)}.append`, [terms.print(statement.value)])),
         );
         return;
       case "for": {
+        const { variable, value, test } = onlyAppend(statement) ?? {};
+        if (variable && !test && value?.kind === "variable" && value.variable === statement.item) {
+          lines.push(line(depth, `${terms.variable(variable)} += `, terms.print(statement.list)));
+          return;
+        }
         const { label, code } = loopHead(statement);
         lines.push(line(depth, label, code, ":"));
         printBlock(statement.body, depth + 1);
@@ -132,7 +158,6 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
         lines.push(line(depth, "return ", terms.print(statement.value)));
         return;
       case "comment":
-        scope.row = statement.text;
         lines.push(comment(depth, statement.text));
     }
   }

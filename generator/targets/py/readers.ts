@@ -2,10 +2,11 @@ import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Document } from "../../ir/policy.ts";
-import type { Field, RecordType, Type, WideType } from "../../ir/type.ts";
+import { type Field, notNull, type RecordType, type TextType, type Type, type WideType } from "../../ir/type.ts";
+import { isPlainRecord, unitOf } from "../../ir/zoned.ts";
 import { WIDE_PLACES } from "../../limits.ts";
 import { snakeCase } from "../../words.ts";
-import type { Module } from "./module.ts";
+import { BUILTINS, type Module } from "./module.ts";
 import {
   atom,
   attributeNames,
@@ -16,6 +17,7 @@ import {
   enclosed,
   infix,
   integer,
+  keywords,
   line,
   PRECEDENCE,
   type Python,
@@ -23,10 +25,22 @@ import {
   unlabelled,
 } from "./syntax.ts";
 
-const FITS = { "half-even": "_half_even", floor: "_cut_down", refuse: "_exact" } as const;
+const FITS = { "half-even": "_divide", floor: "_cut_down", refuse: "_exact" } as const;
+
+/** The names that a function which reads fields has of its own. */
+export const READING = [...BUILTINS, "l", "fields", "kinds"];
 
 const setOf = (items: readonly Python[]): Python =>
   items.length > 0 ? enclosed("{", unlabelled(items), "}") : atom("set()");
+
+const namesOf = (fields: readonly Field[]): Python | undefined =>
+  fields.length > 0 ? enclosed("[", unlabelled(fields.map(({ name }) => quoted(name))), "]") : undefined;
+
+/** The name of a `_Fields`, and whether it refuses other keys. */
+export interface Listing {
+  readonly name: string;
+  readonly closed: boolean;
+}
 
 /** Prints the code that checks what callers give, and turns it into what the policy holds. */
 export class Readers {
@@ -36,59 +50,170 @@ export class Readers {
     this.module = module;
   }
 
-  /** The name of the function `(value, key)` that reads this type. */
-  readonly reader = perObject((type: Type, hint: string): string => {
-    const name = this.module.vocabulary.checkWords(type, hint);
-    const [unchecked, check] = [this.notNullReader(type, hint), constraintCheck(type)];
-    const present = check
-      ? this.helper("_constrained", unchecked, atom(this.module.functionName(check)), quoted(describeType(type)))
-      : unchecked;
-    const code = type.nullable ? this.helper("_or_none", present) : present;
-    return this.module.readers.once(code.text, `_read_${snakeCase(name)}`, (reader) => line(0, `${reader} = `, code));
+  /** The name of the function `(value, key, kinds)` that reads this type. */
+  readonly reader = perObject((type: Type): string => {
+    const words = this.module.words.reader(type);
+    return this.module.declare("readers", words, `_read_${snakeCase(words)}`, (name) => {
+      // A type of the schema's may be read both with and without null.
+      if (isPlainRecord(type) && type.name && words.endsWith(" or null"))
+        return line(
+          0,
+          `${name} = `,
+          this.helper("_record_or_none", atom(this.reader(notNull(type))), this.wanted(type)),
+        );
+      if (isPlainRecord(type)) return this.record(name, type, words);
+      const [unchecked, check] = [this.notNullReader(type), this.check(type)];
+      const present = check ? this.helper("_constrained", unchecked, atom(check), this.wanted(type)) : unchecked;
+      return line(0, `${name} = `, type.nullable ? this.helper("_or_none", present) : present);
+    });
   });
 
-  /** Reads a field from the mapping named `source`. */
-  field(field: Field, source: string): Python {
-    const key = quoted(field.name);
-    if (field.fallback === undefined) {
-      return this.read(field, call(`${source}.get`, [key, atom(this.module.use("_ABSENT"))]));
-    }
-    if (field.fallback === null && field.declared.nullable) return this.read(field, call(`${source}.get`, [key]));
-    const present = infix("in", PRECEDENCE.compare, [key, atom(source)]);
-    return conditional(present, this.read(field, atom(`${source}[${key.text}]`)), this.fallback(field));
+  read(field: Field, value: Python, kinds: string): Python {
+    return call(this.reader(field.declared), [value, quoted(field.name), atom(kinds)]);
   }
 
-  read(field: Field, value: Python): Python {
-    return call(this.reader(field.declared, field.name), [value, quoted(field.name)]);
+  fallback(field: Field): Python {
+    const { fallback = null, type } = field;
+    if (typeof fallback !== "object" || fallback === null) return this.module.value(fallback, type);
+    return this.module.constant(fallback, type, `default ${this.module.words.field(field)}`);
   }
 
-  fallback({ fallback = null, type, name }: Field): Python {
-    const shared = typeof fallback === "object" && fallback !== null;
-    return shared ? this.module.constant(fallback, type, `default ${name}`) : this.module.value(fallback, type, name);
+  /** Declares the `_Fields` of a record, or of some inputs. */
+  listing(words: string, fields: readonly Field[], closed = false): Listing {
+    const name = this.module.declare("readers", `fields ${words}`, `_${snakeCase(words).toUpperCase()}`, (name) => {
+      const spellings = attributeNames(fields);
+      const respelt = fields.flatMap(({ name }, at) =>
+        spellings[at] === name ? [] : [[name, quoted(spellings[at] ?? name)] as const],
+      );
+      const args = keywords({
+        required: namesOf(fields.filter(({ fallback }) => fallback === undefined)),
+        optional: namesOf(fields.filter(({ fallback }) => fallback !== undefined)),
+        nullable: namesOf(fields.filter(({ declared }) => declared.nullable)),
+        attributes: respelt.length > 0 ? dictionary(respelt) : undefined,
+        closed: closed ? atom("True") : undefined,
+      });
+      return line(0, `${name} = `, enclosed(`${this.module.use("_Fields")}(`, args, ")"));
+    });
+    return { name, closed };
+  }
+
+  /** The body of a `try` that reads from the dict `fields` into `locals`. An absent key raises KeyError. */
+  fields(fields: readonly Field[], locals: readonly string[], { name, closed }: Listing, kinds: string): string[] {
+    const required = fields.filter(({ fallback }) => fallback === undefined).length;
+    const others = `not ${name}.harmless.issuperset(fields)`;
+    const test = closed || required === 0 ? others : `len(fields) > ${required} and ${others}`;
+    return [
+      ...(closed || required < fields.length
+        ? [`        if ${test}:`, `            ${name}.check_keys(fields, ${kinds})`]
+        : []),
+      ...fields.flatMap((field, at) => this.field(field, locals[at] ?? "", kinds)),
+    ];
   }
 
   document(document: Document, folder: Python, key: Python | undefined): Python {
     const { content, modifiedField } = document;
     const path = infix("+", PRECEDENCE.sum, [folder, quoted(`/${document.file}`)]);
-    const args = [path, atom(this.reader(content, document.name)), ...(key ? [key] : [])];
+    const args = [path, atom(this.reader(content)), ...(key ? [key] : [])];
     const modified = content.kind === "record" && modifiedField !== undefined && content.fields[modifiedField];
     if (modified) args.push(atom(`modified=${quoted(modified.name).text}`));
     if (document.within.length > 0)
       args.push(atom(`within=[${document.within.map((name) => quoted(name).text).join(", ")}]`));
     const parts = { label: "*", code: this.helper("_document", ...args) };
-    return enclosed(`${this.module.recordClass(document.type, `${document.name} document`)}(`, [parts], ")");
+    return enclosed(`${this.module.recordClass(document.type)}(`, [parts], ")");
+  }
+
+  private field(field: Field, local: string, kinds: string): string[] {
+    const { declared, fallback } = field;
+    const key = quoted(field.name);
+    const given = atom(`fields[${key.text}]`);
+    const assign = (depth: number, value: Python): string => line(depth, `${local} = `, value);
+    const doubt = this.doubt(declared, local);
+    const unless = (test: Python): string[] => [
+      line(2, "if ", test, ":"),
+      assign(3, this.read(field, atom(local), kinds)),
+    ];
+    if (fallback === null && declared.nullable) {
+      const present = atom(`${local} is not None`);
+      return [
+        assign(2, call("fields.get", [key])),
+        ...unless(doubt ? infix("and", PRECEDENCE.and, [present, doubt]) : present),
+      ];
+    }
+    if (fallback === undefined)
+      return doubt ? [assign(2, given), ...unless(doubt)] : [assign(2, this.read(field, given, kinds))];
+    if (doubt && fallback !== null)
+      return [assign(2, call("fields.get", [key, this.fallback(field)])), ...unless(doubt)];
+    const present = infix("in", PRECEDENCE.compare, [key, atom("fields")]);
+    return [assign(2, conditional(present, this.read(field, given, kinds), this.fallback(field)))];
+  }
+
+  /** For a type whose usual value is held as it is given: a test that is false only for such a value. It saves a call. */
+  private doubt(type: Type, local: string): Python | undefined {
+    const check = this.check(type);
+    const either = (...tests: string[]): Python =>
+      infix("or", PRECEDENCE.or, [...tests, ...(check ? [`not ${check}(${local})`] : [])].map(atom));
+    if (type.kind === "boolean") return atom(`type(${local}) is not bool`);
+    if (type.kind === "text")
+      return either(
+        `type(${local}) is not str`,
+        type.values ? `${local} not in ${this.values(type)}` : `not ${local}.isascii()`,
+      );
+    if (type.kind !== "number" || type.scale > 0 || type.values || type.keyOf) return undefined;
+    return either(
+      `type(${local}) is not int`,
+      `${local} < ${integer(type.min).text}`,
+      `${local} > ${integer(type.max).text}`,
+    );
+  }
+
+  private record(name: string, type: RecordType, words: string): string {
+    const { module } = this;
+    const listing = this.listing(`${words} fields`, type.fields, type.closed);
+    const locals = attributeNames(type.fields, [...READING, "value", "key", "error"]);
+    const parameters = ["value: Any", "key: object", `kinds: ${module.hint("_Kinds")}`];
+    const converted = call(`${listing.name}.of`, [
+      atom("value"),
+      atom("key"),
+      ...(type.nullable ? [this.wanted(type)] : []),
+    ]);
+    return [
+      definition(name, parameters, module.held(type)),
+      ...(type.nullable ? ["    if value is None:", "        return None"] : []),
+      line(1, "fields = ", conditional(atom("type(value) is dict"), atom("value"), converted)),
+      "    try:",
+      ...this.fields(type.fields, locals, listing, "kinds"),
+      ...(type.fields.length > 0 || type.closed ? [] : ["        del fields"]),
+      "    except (KeyError, InputError) as error:",
+      `        raise ${module.use("_under")}(key, error) from None`,
+      line(1, "return ", call(module.recordClass(type), locals.map(atom))),
+    ].join("\n");
   }
 
   private helper(name: string, ...args: Python[]): Python {
     return call(this.module.use(name), args);
   }
 
-  private notNullReader(type: Type, hint: string): Python {
-    const wanted = quoted(describeType(type));
+  private wanted(type: Type): Python {
+    return quoted(describeType(type));
+  }
+
+  private check(type: Type): string | undefined {
+    const check = constraintCheck(type);
+    return check && this.module.functionName(check);
+  }
+
+  private values(type: TextType): string {
+    const words = `${this.module.words.shown(type, "input")} values`;
+    const values = type.values ?? [];
+    return this.module.declare("readers", `set ${words}`, `_${snakeCase(words).toUpperCase()}`, (name) =>
+      line(0, values.length > 0 ? `${name} = ` : `${name}: set[str] = `, setOf(values.map(quoted))),
+    );
+  }
+
+  private notNullReader(type: Type): Python {
+    const wanted = this.wanted(type);
     const wide = (reader: string, scale: number, { min, max }: WideType): Python =>
       this.helper(reader, ...[scale, min, max].map((one) => atom(Number.isFinite(one) ? String(one) : "None")), wanted);
-    const temporal = (): Python =>
-      this.helper("_temporal", atom(`lambda text: ${this.module.parsed(atom("text"), type).text}`), wanted);
     switch (type.kind) {
       case "number": {
         if (type.keyOf) return wide("_number_key", type.scale, type.keyOf);
@@ -99,36 +224,18 @@ export class Readers {
       case "wide":
         return wide("_wide_number", type.scale < WIDE_PLACES ? type.scale : Infinity, type);
       case "temporal":
-        return temporal();
+      case "record": {
+        if (unitOf(type) === "date") return this.helper("_date", wanted);
+        const parser = this.module.parsed(atom("text"), type).text.replace(/\(text\)$/, "");
+        return this.helper("_temporal", atom(parser.endsWith(")") ? `lambda text: ${parser}` : parser), wanted);
+      }
       case "text":
-        return type.values
-          ? this.helper("_one_of", setOf(type.values.map(quoted)), wanted)
-          : this.helper("_text", wanted);
+        return type.values ? this.helper("_one_of", atom(this.values(type)), wanted) : this.helper("_text", wanted);
       case "boolean":
         return this.helper("_boolean", wanted);
       case "list":
       case "map":
-        return this.helper(
-          `_${type.kind}`,
-          atom(this.reader(type.item, `${hint} item`)),
-          integer(type.maxItems),
-          wanted,
-        );
-      case "record": {
-        if (type.zoning) return temporal();
-        const spellings = attributeNames(type.fields);
-        const names = dictionary(type.fields.map(({ name }, at) => [name, quoted(spellings[at] ?? name)]));
-        const closed = type.closed ? [atom("closed=True")] : [];
-        return this.helper("_record", atom(this.builder(type, hint)), names, wanted, ...closed);
-      }
+        return this.helper(`_${type.kind}`, atom(this.reader(type.item)), integer(type.maxItems), wanted);
     }
-  }
-
-  private builder(type: RecordType, hint: string): string {
-    const record = this.module.recordClass(type, hint);
-    const fields = type.fields.map((field) => this.field(field, "fields"));
-    const body = line(1, "return ", call(record, fields));
-    const write = (name: string): string => `${definition(name, ["fields: Mapping[str, object]"], record)}\n${body}`;
-    return this.module.readers.once(body, `_build_${snakeCase(record)}`, write);
   }
 }

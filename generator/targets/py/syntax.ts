@@ -11,6 +11,8 @@ export const PRECEDENCE = { if: 1, or: 2, and: 3, not: 4, compare: 5, sum: 6, pr
 
 export interface Python extends Code {
   readonly precedence: number;
+  /** The opposite test, where Python has a spelling of its own for it. */
+  readonly negated?: Python;
 }
 
 export const atom = (text: string): Python => ({ text, precedence: PRECEDENCE.atom });
@@ -26,6 +28,10 @@ export const enclosed = (open: string, items: readonly Item[], close: string): P
 });
 
 export const unlabelled = (codes: readonly Code[]): Item[] => codes.map((code) => ({ label: "", code }));
+
+/** Keyword arguments, of those that are given. */
+export const keywords = (args: Readonly<Record<string, Code | undefined>>): Item[] =>
+  Object.entries(args).flatMap(([name, code]) => (code ? [{ label: `${name}=`, code }] : []));
 
 export function call(callee: string, args: readonly Code[]): Python {
   const whole = enclosed(`${callee}(`, unlabelled(args), ")");
@@ -64,6 +70,16 @@ export function infix(operator: string, precedence: number, operands: readonly P
   return chain(items, precedence);
 }
 
+/** A comparison whose operator has an opposite in words. */
+export const testWith = (operator: string, opposite: string, operands: readonly Python[]): Python => ({
+  ...infix(operator, PRECEDENCE.compare, operands),
+  negated: infix(opposite, PRECEDENCE.compare, operands),
+});
+
+export const membership = (item: Python, within: Python): Python => testWith("in", "not in", [item, within]);
+
+export const member = (of: Python, name: string): string => `${operand(of, PRECEDENCE.atom).text}.${name}`;
+
 export function conditional(test: Python, yes: Python, no: Python): Python {
   const items = [
     { label: "", code: operand(yes, PRECEDENCE.or) },
@@ -83,7 +99,10 @@ export function quoted(text: string): Python {
     const hex = (character.codePointAt(0) ?? 0).toString(16);
     return hex.length > 4 ? `\\U${hex.padStart(8, "0")}` : `\\u${hex.padStart(4, "0")}`;
   };
-  return atom(JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, escapeOf));
+  const literal = JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, escapeOf);
+  // As Black does, single quotes where they save escapes.
+  if (!text.includes('"') || text.includes("'")) return atom(literal);
+  return atom(`'${literal.slice(1, -1).replace(/\\./g, (escaped) => (escaped === '\\"' ? '"' : escaped))}'`);
 }
 
 const STYLE = { indent: "    ", align: false };

@@ -1,14 +1,14 @@
 import { OPPOSITE } from "../../compose/build.ts";
 import { perObject } from "../../emit/declarations.ts";
-import { FunctionScope } from "../../emit/function-scope.ts";
 import { Names } from "../../emit/names.ts";
-import type { Compare, Comparison, Logic, Read } from "../../ir/expr.ts";
+import type { Compare, Comparison, Logic, Read, Variable } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
 import type { Constant, Primitive, Term } from "../../lower/program.ts";
 import { snakeCase } from "../../words.ts";
 import { BUILTINS, type Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
+import { nativeCall } from "./routines.ts";
 import {
   atom,
   call,
@@ -17,6 +17,8 @@ import {
   infix,
   integer,
   KEYWORDS,
+  member,
+  membership,
   operand,
   PRECEDENCE,
   type Python,
@@ -31,7 +33,6 @@ const RESERVED = new Names([...KEYWORDS, ...BUILTINS, "l"]);
 
 const compare = (operator: string, left: Python, right: Python): Python =>
   infix(operator, PRECEDENCE.compare, [left, right]);
-const member = (of: Python, name: string): string => `${operand(of, PRECEDENCE.atom).text}.${name}`;
 const index = (of: Python, text: string): Python => atom(`${operand(of, PRECEDENCE.atom).text}[${text}]`);
 
 /** The term, if it compares a variable with a number or text. */
@@ -46,20 +47,24 @@ function constantTest(term: Term | undefined): (Compare<Term> & { left: Read }) 
 export class Terms {
   private readonly module: Module;
   private readonly readers: Readers;
-  scope = new FunctionScope("", String);
+  /** The name of a variable of the function that is being printed. */
+  variable: (variable: Variable) => string = ({ name }) => name;
 
   constructor(module: Module, readers: Readers) {
     this.module = module;
     this.readers = readers;
   }
 
-  enter(name: string, readsDocuments: boolean): void {
+  enter(readsDocuments: boolean): void {
     const names = new Names(readsDocuments ? [FOLDER] : [], RESERVED);
-    this.scope = new FunctionScope(name, (wanted) => names.fresh(snakeCase(wanted), "_"));
+    this.variable = perObject(({ name }: Variable): string => {
+      const wanted = snakeCase(name);
+      return names.fresh(names.has(wanted) ? `${wanted}_` : wanted);
+    });
   }
 
   private readonly constant = perObject(
-    (term: Constant): Python => this.module.constant(term.value, term.type, this.scope.constantWords(term)),
+    ({ value, type, name }: Constant): Python => this.module.constant(value, type, name),
   );
 
   print(term: Term): Python {
@@ -70,21 +75,21 @@ export class Terms {
       case "literal":
         if (term.name && term.value !== null) return module.constant(term.value, term.type, term.name);
         if (typeof term.value === "bigint") return module.wideConstant(term.value, term.type);
-        return module.value(term.value, term.type, this.scope.hint);
+        return module.value(term.value, term.type);
       case "constant":
         return this.constant(term);
       case "variable":
-        return atom(this.scope.variable(term.variable));
+        return atom(this.variable(term.variable));
       case "field":
         return atom(
           member(this.print(term.of), `${module.attributes((term.of.type as RecordType).fields)[term.index]}`),
         );
       case "record":
-        return call(module.recordClass(term.type, this.scope.hint), args);
+        return call(module.recordClass(term.type), args);
       case "list":
         return enclosed("[", unlabelled(args), "]");
       case "call":
-        return call(module.functionName(term.func), args);
+        return nativeCall(module, term.func, args) ?? call(module.functionName(term.func), args);
       case "op":
         return this.apply(term);
       case "compare":
@@ -99,12 +104,12 @@ export class Terms {
   private negation(term: Term): Python {
     if (term.kind === "compare") return this.comparison({ ...term, op: OPPOSITE[term.op] });
     if (term.kind === "op" && term.args[0]) {
-      const [first, second] = term.args;
+      const [first] = term.args;
       if (term.op === "not") return this.print(first);
       if (term.op === "isNull") return this.nullTest("is not", first);
-      if (term.op === "contains" && second) return compare("not in", this.print(second), this.print(first));
     }
-    return { text: `not ${operand(this.print(term), PRECEDENCE.not).text}`, precedence: PRECEDENCE.not };
+    const code = this.print(term);
+    return code.negated ?? { text: `not ${operand(code, PRECEDENCE.not).text}`, precedence: PRECEDENCE.not };
   }
 
   /** Neighbouring tests of one variable merge: two bounds into a chain, and listed values into `in`. */
@@ -141,7 +146,7 @@ export class Terms {
   private nullTest(operator: "is" | "is not", term: Term): Python {
     const code = this.print(term);
     // Python warns of `is` on a literal.
-    if (/^(-?[\d_]+|"([^"\\]|\\.)*")$/.test(code.text)) return atom(operator === "is" ? "False" : "True");
+    if (/^(-?[\d_]+|"([^"\\]|\\.)*"|'[^']*')$/.test(code.text)) return atom(operator === "is" ? "False" : "True");
     return compare(operator, code, atom("None"));
   }
 
@@ -151,6 +156,9 @@ export class Terms {
         return known.value === (op === "=") ? this.print(other) : this.negation(other);
       }
     }
+    const isCount =
+      left.kind === "op" && left.op === "size" && right.kind === "literal" && right.value === 0 && !right.name;
+    if (isCount && op === "=") return this.negation(left.args[0] as Term);
     return compare(op === "=" ? "==" : op, this.print(left), this.print(right));
   }
 
@@ -184,7 +192,7 @@ export class Terms {
       case "greatest":
         return call("max", args);
       case "mulDiv":
-        return helper("_mul_div");
+        return helper("_divide", [b.text === "1" ? a : infix("*", PRECEDENCE.product, [a, b]), c]);
       case "wrap":
       case "unwrap":
         return a;
@@ -198,7 +206,7 @@ export class Terms {
       case "endsWith":
         return call(member(a, "endswith"), [b]);
       case "contains":
-        return compare("in", b, a);
+        return membership(b, a);
       case "join":
         return call(member(b, "join"), [a]);
       case "split":
@@ -211,7 +219,7 @@ export class Terms {
       case "toMap":
         return helper(`_${snakeCase(term.op)}`);
       case "quote":
-        return helper("_quote");
+        return helper("_json_text");
       case "format":
         if (first.type.kind === "wide") return helper("_format_wide");
         if (first.type.kind === "temporal") return helper(`_format_${first.type.unit}`);

@@ -1,4 +1,3 @@
-# {{banner}}
 """Runs the fixtures that every target shares."""
 
 from __future__ import annotations
@@ -12,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
-{{entries}}
+MODULE = Path(__file__).stem.removeprefix("test_")
+ENTRIES: dict[str, str] = {}
 
 
 def load_policy() -> Any:
     """Loads the module beside this file, wherever the tests are run from."""
-    spec = importlib.util.spec_from_file_location("{{moduleName}}", HERE / "{{moduleName}}.py")
+    spec = importlib.util.spec_from_file_location(MODULE, HERE / f"{MODULE}.py")
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -25,7 +25,7 @@ def load_policy() -> Any:
 
 
 def load_cases() -> list[dict[str, Any]]:
-    with open(HERE.parent / "fixtures" / "{{policyName}}.jsonl", encoding="utf-8") as lines:
+    with open(HERE.parent / "fixtures" / f"{MODULE.replace('_', '-')}.jsonl", encoding="utf-8") as lines:
         return [case for case in map(json.loads, lines) if "id" in case and "py" in case.get("targets", ["py"])]
 
 

@@ -1,3 +1,16 @@
+"""The files and the clock that entry points read."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from .errors import _ABSENT, InputError
+from .hints import _Reader
+from .limits import _MAX_EPOCH, _MAX_FILE_BYTES, _MAX_NESTING
+from .records import _IN_DOCUMENT
+
+
 def _setting(variable: str) -> str:
     return os.environ.get(variable, "")
 
@@ -21,27 +34,27 @@ def _clock(now: object, read: _Reader[int], name: str, variable: str) -> int:
     import time
 
     if now is not None:
-        return read(now, name)
+        return read(now, name, None)
     if not _setting(variable):
-        return read(time.time(), name)
+        return read(time.time(), name, None)
     try:
         now = _loads(_setting(variable))
     except (ValueError, RecursionError):
         now = _setting(variable)
-    return read(now, variable)
+    return read(now, variable, None)
 
 
 def _too_deep(data: bytes) -> bool:
     from itertools import accumulate
 
-    if data.count(b"[") + data.count(b"{") <= {{maxDepth}}:
+    if data.count(b"[") + data.count(b"{") <= _MAX_NESTING:
         return False
     unquoted = b"".join(data.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2])
     others = bytes(byte for byte in range(256) if byte not in b"[]{}")
     steps = unquoted.translate(bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff"), others)
     if steps.count(1) * 2 != len(steps):
         raise ValueError("the brackets do not pair up")
-    return max(accumulate(memoryview(steps).cast("b"), initial=0)) > {{maxDepth}}
+    return max(accumulate(memoryview(steps).cast("b"), initial=0)) > _MAX_NESTING
 
 
 def _check_deep_syntax(text: str) -> None:
@@ -77,13 +90,13 @@ def _load(path: str) -> tuple[Any, int]:
             facts = os.fstat(file.fileno())
             if not stat.S_ISREG(facts.st_mode):
                 raise OSError("no regular file")
-            data = file.read() if facts.st_size <= {{maxBytes}} else None
+            data = file.read() if facts.st_size <= _MAX_FILE_BYTES else None
     except (FileNotFoundError, NotADirectoryError):
         return _ABSENT, 0
     except (OSError, ValueError):
         raise InputError("cannot be read") from None
     if data is None:
-        raise InputError("is larger than {{maxMiB}} MiB")
+        raise InputError(f"is larger than {_MAX_FILE_BYTES >> 20} MiB")
     try:
         text = data.decode("utf-8-sig")
         if not _too_deep(data):
@@ -91,7 +104,7 @@ def _load(path: str) -> tuple[Any, int]:
         _check_deep_syntax(text)
     except (ValueError, RecursionError):
         raise InputError("is not valid JSON") from None
-    raise InputError("is nested deeper than {{maxDepth}} levels")
+    raise InputError(f"is nested deeper than {_MAX_NESTING} levels")
 
 
 def _document(
@@ -115,7 +128,7 @@ def _document(
         if content is _ABSENT:
             return "missing", None, path, ""
         if modified is not None and isinstance(content, dict) and content.get(modified) is None:
-            content[modified] = min(max(modified_at, 0), {{maxEpoch}})
-        return "ok", read(content, key), path, ""
+            content[modified] = min(max(modified_at, 0), _MAX_EPOCH)
+        return "ok", read(content, key, _IN_DOCUMENT), path, ""
     except InputError as error:
         return "invalid", None, path, str(error)

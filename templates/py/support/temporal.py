@@ -1,3 +1,18 @@
+"""Dates, times and durations."""
+
+from __future__ import annotations
+
+import datetime as _datetime
+import re
+from collections.abc import Callable
+from typing import Any
+
+from .errors import _refusal
+from .foreign import _from_numpy
+from .hints import _T, _Kinds, _Null, _Reader
+from .limits import _MAX_DURATION_MS, _MAX_MONTHS
+
+
 _DAY_MS = 86_400_000
 
 
@@ -20,20 +35,21 @@ def _milliseconds(fraction: str | None) -> int:
     return int(fraction[:3].ljust(3, "0")) if fraction else 0
 
 
-_DATE = re.compile(r"(?!0000)(\d{4})-(\d\d)-(\d\d)", re.ASCII)
+_EPOCH_ORDINAL = 719_163
 
 
 def _parse_date(text: str) -> int | None:
-    match = _DATE.fullmatch(text)
-    if not match:
+    try:
+        # Later versions of Python take more spellings.
+        is_plain = len(text) == 10 and text[4::3] == "--"
+        return _datetime.date.fromisoformat(text).toordinal() - _EPOCH_ORDINAL if is_plain else None
+    except ValueError:
         return None
-    year, month, day = map(int, match.groups())
-    days = _epoch_day(year, month, day)
-    return days if _civil_date(days) == year * 10_000 + month * 100 + day else None
 
 
 class _Zoned:
     """A time, or a date and time, as it was written. `offset` is in seconds east of UTC."""
+
     __slots__ = ["wall", "offset", "zone"]
 
     def __init__(self, wall: int, offset: int | _Null, zone: str | _Null) -> None:
@@ -84,7 +100,7 @@ def _parse_duration(text: str) -> int | None:
         return None
     sign, days, hours, minutes, seconds, fraction = match.groups("0")
     total = (((int(days) * 24 + int(hours)) * 60 + int(minutes)) * 60 + int(seconds)) * 1000 + _milliseconds(fraction)
-    if total > {{duration.max}}:
+    if total > _MAX_DURATION_MS:
         return None
     return -total if sign else total
 
@@ -98,12 +114,14 @@ def _parse_months(text: str) -> int | None:
         return None
     sign, years, months = match.groups("0")
     total = int(years) * 12 + int(months)
-    if total > {{months.max}}:
+    if total > _MAX_MONTHS:
         return None
     return -total if sign else total
 
 
 def _format_date(days: int) -> str:
+    if 0 <= days < 1_000_000:
+        return _datetime.date.fromordinal(days + _EPOCH_ORDINAL).isoformat()
     year, rest = divmod(_civil_date(days), 10_000)
     return f"{'-' if year < 0 else ''}{abs(year):04}-{rest // 100:02}-{rest % 100:02}"
 
@@ -151,3 +169,44 @@ def _format_duration(ms: int) -> str:
 def _format_months(months: int) -> str:
     parts = _part(abs(months) // 12, "Y") + _part(abs(months) % 12, "M")
     return f"{'-' if months < 0 else ''}P{parts or '0M'}"
+
+
+def _iso_text(value: Any) -> str:
+    """A date, time, datetime or timedelta in ISO 8601, and else nothing. One without a zone gets none."""
+    value = _from_numpy(value)
+    # Only pandas' NaT differs from itself.
+    if not isinstance(value, (_datetime.date, _datetime.time, _datetime.timedelta)) or value != value:
+        return ""
+    if isinstance(value, _datetime.timedelta):
+        span = abs(value)
+        return f"{'' if span == value else '-'}P{span.days}DT{span.seconds}.{span.microseconds:06}S"
+    zone = getattr(value, "tzinfo", None)
+    name = getattr(zone, "key", None) or getattr(zone, "zone", None)  # In zoneinfo, and in pytz.
+    return f"{value.isoformat()}[{name}]" if name else value.isoformat()
+
+
+def _temporal(parse: Callable[[str], _T | None], wanted: str) -> _Reader[_T]:
+    def read(value: object, key: object, kinds: _Kinds) -> _T:
+        held = parse(value if isinstance(value, str) else _iso_text(value))
+        if held is None:
+            raise _refusal(key, wanted)
+        return held
+
+    return read
+
+
+def _date(wanted: str) -> _Reader[int]:
+    """Reads a date. A datetime at midnight is one, as that is how pandas holds it."""
+
+    def read(value: Any, key: object, kinds: _Kinds) -> int:
+        if type(value) is _datetime.date:
+            return value.toordinal() - _EPOCH_ORDINAL
+        if not isinstance(value, str):
+            day, _, clock = _iso_text(value).partition("T")
+            value = day if not clock or clock.startswith("00:00:00") and clock[8:9] != "." else ""
+        days = _parse_date(value)
+        if days is None:
+            raise _refusal(key, wanted)
+        return days
+
+    return read

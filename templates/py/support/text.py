@@ -1,3 +1,8 @@
+from __future__ import annotations
+
+from .hints import _T
+
+
 def _code_points(text: str) -> list[int]:
     return list(text.encode() if text.isascii() else map(ord, text))
 
@@ -32,3 +37,10 @@ def _murmur3(text: str) -> int:
     mix = (mix ^ mix >> 16) * 0x85EBCA6B & 0xFFFFFFFF
     mix = (mix ^ mix >> 13) * 0xC2B2AE35 & 0xFFFFFFFF
     return mix ^ mix >> 16
+
+
+def _json_text(text: str) -> str:
+    import json
+
+    # Lone surrogates become escapes.
+    return json.dumps(text, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()

@@ -1,3 +1,17 @@
+"""Numbers of up to 34 digits, which no scaled integer is proven to hold."""
+
+from __future__ import annotations
+
+import decimal as _decimal
+import re
+from typing import Any
+
+from .errors import InputError, _refusal
+from .hints import _Kinds, _Number, _Reader
+from .limits import _MAX_COUNT, _POWER_DIGITS, _POWER_REACH, _TOO_LARGE, _WIDE_DIGITS, _WIDE_MAGNITUDE, _WIDE_PLACES
+from .scaled import _real
+
+
 _Wide = _decimal.Decimal
 
 
@@ -6,17 +20,17 @@ def _context(digits: int, least: int, most: int) -> _decimal.Context:
     return _decimal.Context(digits, _decimal.ROUND_HALF_EVEN, least, most, 1, 0, [], [])
 
 
-_WIDE = _context({{wide.digits}}, {{wide.digits}} - 1 - {{wide.places}}, {{wide.magnitude}} - 1)
+_WIDE = _context(_WIDE_DIGITS, _WIDE_DIGITS - 1 - _WIDE_PLACES, _WIDE_MAGNITUDE - 1)
 
 
 _UNROUNDED = _context(20_000, -20_000, 20_000)
 
 
-_POWER = _context({{wide.powerDigits}}, -{{wide.pastReach}}, {{wide.pastReach}})
+_POWER = _context(_POWER_DIGITS, -_POWER_REACH, _POWER_REACH)
 
 
 def _finite(x: _Wide) -> _Wide:
-    return x if x.is_finite() else _Wide("1e{{wide.magnitude}}").copy_sign(x)
+    return x if x.is_finite() else _Wide(f"1e{_WIDE_MAGNITUDE}").copy_sign(x)
 
 
 def _widen(count: int, scale: int) -> _Wide:
@@ -27,8 +41,8 @@ def _narrow(x: _Wide, scale: int) -> int:
     """As a count of 10^-scale within 2^53: the odd one, if it lies between two."""
     scaled = x.scaleb(scale, _UNROUNDED)
     count = scaled.__floor__()
-    if not -{{wide.maxCount}} <= count < {{wide.maxCount}}:
-        return {{wide.maxCount}} if count > 0 else -{{wide.maxCount}}
+    if not -_MAX_COUNT <= count < _MAX_COUNT:
+        return _MAX_COUNT if count > 0 else -_MAX_COUNT
     return count if count == scaled else count | 1
 
 
@@ -83,53 +97,33 @@ def _format_wide(x: _Wide) -> str:
 
 
 def _wide_number(scale: int | None, low: float | None, high: float | None, wanted: str) -> _Reader[_Wide]:
-    """Reads a number as the nearest double, at its shortest decimal spelling."""
+    """Reads a Decimal as it is, and any other number as the nearest double, at its shortest spelling."""
     endless = float("inf")
-    least, most = -endless if low is None else low, endless if high is None else high
+    least, most = _Wide(repr(-endless if low is None else low)), _Wide(repr(endless if high is None else high))
     last = _widen(1, scale or 0)
 
-    def read(value: Any, key: object) -> _Wide:
-        if type(value) is int and least <= value <= most and -{{wide.maxCount}} < value < {{wide.maxCount}}:
-            return _Wide(value)
-        double = value if type(value) is float and -endless < value < endless else _double(value, endless)
-        if double is not None:
-            x = _Wide(repr(double))
+    def read(value: Any, key: object, kinds: _Kinds) -> _Wide:
+        is_plain = type(value) in (float, int) and -_MAX_COUNT < value < _MAX_COUNT
+        real = value if is_plain else _real(value, kinds)
+        if real is not None:
+            x = _Wide(repr(real)) if type(real) is float else _WIDE.create_decimal(real)
             if scale is not None:
                 x = x.quantize(last, _decimal.ROUND_HALF_EVEN, _UNROUNDED)
-                double = float(x)
-            if least <= double <= most:
+            if least <= x <= most:
                 return x
-        raise _refusal(value, key, wanted)
+        raise _refusal(key, wanted)
 
     return read
 
 
-def _wide_result(x: _Wide) -> float:
+def _give_wide(x: _Wide, kinds: list[type[_Number]]) -> _Number:
+    number: _Number
+    kind: Any = kinds[0] if kinds else float
     double = float(x)
     if double - double:
-        raise InputError("{{wide.tooLarge}}")
-    return int(double) if double.is_integer() and abs(double) < 1e16 else double
-
-
-def _number_key(scale: int, low: float | None, high: float | None, wanted: str) -> _Reader[int]:
-    """Reads any number as a count of 10^-scale within 2^53: the odd one, if it lies between two."""
-    from math import floor
-
-    unit: int = 10**scale
-    endless, factor, far = float("inf"), float(unit), 2**52 / unit
-    least, most = -endless if low is None else low, endless if high is None else high
-
-    def read(value: Any, key: object) -> int:
-        is_plain = type(value) in (float, int) and -far < value < far
-        double: float | None = value if is_plain else _double(value, endless)
-        if double is None or not least <= double <= most:
-            raise _refusal(value, key, wanted)
-        if not is_plain and not -far < double < far:
-            return {{wide.maxCount}} if double > 0 else -{{wide.maxCount}}
-        units = floor(double * factor + 0.5)
-        if units / factor == double:
-            return units
-        units = _cut_down(double, unit)
-        return units if units / factor == double else units | 1
-
-    return read
+        raise InputError(_TOO_LARGE)
+    if kind is float:
+        number = int(double) if double.is_integer() and abs(double) < 1e16 else double  # type: ignore[assignment]
+    else:
+        number = kind(_format_wide(x))
+    return number

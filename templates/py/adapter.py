@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib.util
 import json
 import sys
+import warnings
 from typing import Any
 
 path, mode, name = sys.argv[1:]
@@ -13,6 +14,7 @@ assert spec and spec.loader
 policy = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(policy)
 function = getattr(policy, name)
+warnings.simplefilter("ignore", policy.SpellingWarning)
 
 
 def refuse(word: str) -> None:
