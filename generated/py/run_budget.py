@@ -8,23 +8,36 @@ ends.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-
-# Importing `typing` would take longer than all the rest, so only type checkers do.
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, TypeVar
-
-    _T = TypeVar("_T")
-    _Reader = Callable[[object, object], _T]
-
-    # None, where the compiler has already proven that each use is guarded.
-    _Null = Any
+from math import floor as _floor
+from sys import float_info as _float_info, modules as _modules
 
 __all__ = [
-    "Admission",
-    "ExitDisposition",
+    "AdmissionInput",
+    "AdmissionResult",
+    "AdmissionResultHold",
+    "CostStandingInput",
+    "Ending",
+    "EnforcementInput",
+    "ExitDispositionInput",
+    "ExitDispositionResult",
+    "Failure",
+    "Hold",
     "InputError",
-    "Park",
+    "Inputs",
+    "Next",
+    "Outcome",
+    "OverrideOfInput",
+    "Overrun",
+    "POLICY_HASH",
+    "ParkInput",
+    "ParkResult",
+    "PassedRunCapInput",
+    "Reason",
+    "ReleasedInput",
+    "RunsSpentInput",
+    "SlotFreeInput",
+    "SpellingWarning",
+    "StopCause",
     "admission",
     "cost_standing",
     "enforcement",
@@ -38,162 +51,393 @@ __all__ = [
     "slot_free",
 ]
 
+# The SHA-256 of the policy's rules, to log beside an answer.
+POLICY_HASH = "e678bad30cee1a7d7c416955f46b806c5dfdaa45711a6275aacef28ce1e87318"
+
+# Importing `typing` would take longer than all the rest, so only type checkers do.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from decimal import Decimal
+    from typing import Any, ClassVar, Literal, Optional, Protocol, TypeVar, TypedDict, Union
+    from typing_extensions import NotRequired
+
+    _T = TypeVar("_T")
+
+    # The classes that results may have for their numbers, of which the first counts. Readers add to it.
+    _Kinds = Optional[list[Any]]
+
+    _Reader = Callable[[object, object, _Kinds], _T]
+
+    # None, where the compiler has already proven that each use is guarded.
+    _Null = Any
+
+    class _Dataclass(Protocol):
+        __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    class _Series(Protocol):
+        @property
+        def iloc(self) -> Any: ...
+
+    # What may stand for a record besides a dict. Its fields are checked only when it is read.
+    _Row = Union[_Dataclass, _Series, tuple[Any, ...]]
+
+    Hold = Literal["hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"]
+
+    class Inputs(TypedDict):
+        """The inputs of every decision."""
+
+        # The holds that stand.
+        holds: Iterable[Hold]
+        # It runs once per firing, and takes a slot.
+        one_shot: bool
+        # A slot is free for it.
+        slot: bool
+
+    class RunsSpentInput(TypedDict):
+        runs: int
+        max_runs: NotRequired[int | None]
+
+    class CostStandingInput(TypedDict):
+        spent_usd: float | Decimal
+        reserved_usd: float | Decimal
+        cap_usd: float | Decimal
+        expected_usd: NotRequired[float | Decimal | None]
+
+    class SlotFreeInput(TypedDict):
+        taken: int
+        slots: NotRequired[int | None]
+
+    class OverrideOfInput(TypedDict):
+        # Why a harness may not start.
+        name: Hold
+
+    class ReleasedInput(TypedDict):
+        # Why a harness may not start.
+        name: Hold
+        # Epoch milliseconds.
+        until_ms: NotRequired[int | None]
+        # Epoch milliseconds.
+        now_ms: int
+        try_now: bool
+        over_budget: bool
+        leased: bool
+
+    class PassedRunCapInput(TypedDict):
+        tokens: int
+        max_tokens: NotRequired[int | None]
+        cost_usd: float | Decimal
+        max_cost_usd: NotRequired[float | Decimal | None]
+
+    Overrun = Literal["none", "reached", "passed", "far"]
+
+    class EnforcementInput(TypedDict):
+        # Why a harness may not start.
+        name: Hold
+        one_shot: bool
+        overrun: Overrun
+        overridden: bool
+
+    class ParkInput(TypedDict):
+        # Epoch milliseconds.
+        now_ms: int
+        # Epoch milliseconds.
+        reset_ms: NotRequired[int | None]
+        # Epoch milliseconds.
+        parked_until_ms: NotRequired[int | None]
+        # Milliseconds.
+        backoff_ms: int
+        backed_off: bool
+
+    StopCause = Literal[
+        "hours",
+        "quota",
+        "account",
+        "cost",
+        "unmeasurable",
+        "runs",
+        "reserved",
+        "run-cap",
+        "timeout",
+        "operator",
+        "shutdown",
+        "lost",
+    ]
+
+    Failure = Literal[
+        "quota",
+        "gate",
+        "auth",
+        "transport",
+        "timeout",
+        "own-budget",
+        "no-conversation",
+        "history-refused",
+        "hook-refused",
+        "interrupted",
+    ]
+
+    class Ending(TypedDict):
+        """How a job's process ended."""
+
+        # Null if it ended by itself.
+        stopped_for: NotRequired[StopCause | None]
+        # What a process's output shows to have gone wrong. `gate` is a spend cap's refusal, printed by a wrapper.
+        failure: NotRequired[Failure | None]
+        # The agent reported the failure as its own.
+        own: NotRequired[bool]
+        # It exited with 0.
+        exit_zero: NotRequired[bool]
+        # It was started to resume a conversation.
+        resumed: NotRequired[bool]
+        # It left a conversation that can be resumed.
+        resumable: NotRequired[bool]
+        # The job's retries so far.
+        retries: NotRequired[int]
+
+    class ExitDispositionInput(TypedDict):
+        # How a job's process ended.
+        it: Ending | _Row
+
+    Outcome = Literal[
+        "quota_parked",
+        "spend_capped",
+        "budget_exceeded",
+        "failed",
+        "success",
+        "stopped",
+        "interrupted",
+        "timeout",
+    ]
+
+    Next = Literal["continue", "exit", "afresh", "retry", "halt", "end"]
+
+    AdmissionInput = Inputs
+
+    AdmissionResultHold = Literal["hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"]
+
+    Reason = Literal["outside_hours", "quota_parked", "spend_cap", "budget", "unmeasurable", "reserved", "concurrency"]
+else:
+    # At run time, built-ins stand for those types.
+    Inputs = RunsSpentInput = CostStandingInput = SlotFreeInput = OverrideOfInput = dict
+    ReleasedInput = PassedRunCapInput = EnforcementInput = ParkInput = Ending = dict
+    ExitDispositionInput = AdmissionInput = dict
+    Hold = Overrun = StopCause = Failure = Outcome = Next = AdmissionResultHold = Reason = str
+
 _ABSENT: Any = object()
 
 
-def runs_spent(inputs: Mapping[str, object]) -> bool:
-    """Whether the day's admissions have reached their cap.
+def runs_spent(inputs: RunsSpentInput) -> bool:
+    """Whether the day's admissions have reached their cap."""
+    fields: Any = inputs if type(inputs) is dict else _RUNS_SPENT_INPUTS.of(inputs)
+    try:
+        if len(fields) > 1 and not _RUNS_SPENT_INPUTS.harmless.issuperset(fields):
+            _RUNS_SPENT_INPUTS.check_keys(fields, None)
+        runs = fields["runs"]
+        if type(runs) is not int or runs < 0 or runs > 1_000_000_000_000_000:
+            runs = _read_count(runs, "runs", None)
+        max_runs = fields.get("max_runs")
+        if max_runs is not None and (type(max_runs) is not int or max_runs < 0 or max_runs > 1_000_000_000_000_000):
+            max_runs = _read_maybe_count(max_runs, "max_runs", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _runs_spent(runs, max_runs)
 
-    Inputs: runs, max_runs.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _runs_spent(
-        _read_count(inputs.get("runs", _ABSENT), "runs"),
-        _read_maybe_count(inputs.get("max_runs"), "max_runs"),
-    )
 
-
-def cost_standing(inputs: Mapping[str, object]) -> str:
+def cost_standing(inputs: CostStandingInput) -> Literal["spent", "too-little", "reserved", "left"]:
     """A period's cost beside its cap. `reserved_usd` is set aside for other runs whose cost has yet to
     arrive, and `expected_usd` is null unless admission is predictive. An untouched budget is never too
     little, or a harness that usually costs more than its cap would never run again.
-
-    Inputs: spent_usd, reserved_usd, cap_usd, expected_usd.
     """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _cost_standing(
-        _read_usd(inputs.get("spent_usd", _ABSENT), "spent_usd"),
-        _read_usd(inputs.get("reserved_usd", _ABSENT), "reserved_usd"),
-        _read_usd(inputs.get("cap_usd", _ABSENT), "cap_usd"),
-        _read_maybe_usd(inputs.get("expected_usd"), "expected_usd"),
-    )
+    fields: Any = inputs if type(inputs) is dict else _COST_STANDING_INPUTS.of(inputs)
+    try:
+        if len(fields) > 3 and not _COST_STANDING_INPUTS.harmless.issuperset(fields):
+            _COST_STANDING_INPUTS.check_keys(fields, None)
+        spent_usd = _read_usd(fields["spent_usd"], "spent_usd", None)
+        reserved_usd = _read_usd(fields["reserved_usd"], "reserved_usd", None)
+        cap_usd = _read_usd(fields["cap_usd"], "cap_usd", None)
+        expected_usd = fields.get("expected_usd")
+        if expected_usd is not None:
+            expected_usd = _read_maybe_usd(expected_usd, "expected_usd", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _cost_standing(spent_usd, reserved_usd, cap_usd, expected_usd)  # type: ignore[return-value]
 
 
-def slot_free(inputs: Mapping[str, object]) -> bool:
-    """Whether one more run fits under a concurrency limit.
-
-    Inputs: taken, slots.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _slot_free(
-        _read_count(inputs.get("taken", _ABSENT), "taken"),
-        _read_maybe_count(inputs.get("slots"), "slots"),
-    )
-
-
-def override_of(inputs: Mapping[str, object]) -> str | None:
-    """What an operator can lift a hold with.
-
-    Inputs: name.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _override_of(_read_hold(inputs.get("name", _ABSENT), "name"))
+def slot_free(inputs: SlotFreeInput) -> bool:
+    """Whether one more run fits under a concurrency limit."""
+    fields: Any = inputs if type(inputs) is dict else _SLOT_FREE_INPUTS.of(inputs)
+    try:
+        if len(fields) > 1 and not _SLOT_FREE_INPUTS.harmless.issuperset(fields):
+            _SLOT_FREE_INPUTS.check_keys(fields, None)
+        taken = fields["taken"]
+        if type(taken) is not int or taken < 0 or taken > 1_000_000_000_000_000:
+            taken = _read_count(taken, "taken", None)
+        slots = fields.get("slots")
+        if slots is not None and (type(slots) is not int or slots < 0 or slots > 1_000_000_000_000_000):
+            slots = _read_maybe_count(slots, "slots", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _slot_free(taken, slots)
 
 
-def released(inputs: Mapping[str, object]) -> bool:
+def override_of(inputs: OverrideOfInput) -> Literal["lease", "try-now", "over-budget"] | None:
+    """What an operator can lift a hold with."""
+    fields: Any = inputs if type(inputs) is dict else _OVERRIDE_OF_INPUTS.of(inputs)
+    try:
+        name = fields["name"]
+        if type(name) is not str or name not in _HOLD_VALUES:
+            name = _read_hold(name, "name", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _override_of(name)  # type: ignore[return-value]
+
+
+def released(inputs: ReleasedInput) -> bool:
     """Whether a hold is released: by its own end, or by an operator. `try_now` is a start or trigger by
     hand, `over_budget` its flag, and `leased` a lease that is still on. Only its own guard releases an
     account.
-
-    Inputs: name, until_ms, now_ms, try_now, over_budget, leased.
     """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _released(
-        _read_hold(inputs.get("name", _ABSENT), "name"),
-        _read_maybe_count(inputs.get("until_ms"), "until_ms"),
-        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
-        _read_flag(inputs.get("try_now", _ABSENT), "try_now"),
-        _read_flag(inputs.get("over_budget", _ABSENT), "over_budget"),
-        _read_flag(inputs.get("leased", _ABSENT), "leased"),
-    )
+    fields: Any = inputs if type(inputs) is dict else _RELEASED_INPUTS.of(inputs)
+    try:
+        if len(fields) > 5 and not _RELEASED_INPUTS.harmless.issuperset(fields):
+            _RELEASED_INPUTS.check_keys(fields, None)
+        name = fields["name"]
+        if type(name) is not str or name not in _HOLD_VALUES:
+            name = _read_hold(name, "name", None)
+        until_ms = fields.get("until_ms")
+        if until_ms is not None and (type(until_ms) is not int or until_ms < 0 or until_ms > 1_000_000_000_000_000):
+            until_ms = _read_maybe_instant(until_ms, "until_ms", None)
+        now_ms = fields["now_ms"]
+        if type(now_ms) is not int or now_ms < 0 or now_ms > 1_000_000_000_000_000:
+            now_ms = _read_instant(now_ms, "now_ms", None)
+        try_now = fields["try_now"]
+        if type(try_now) is not bool:
+            try_now = _read_flag(try_now, "try_now", None)
+        over_budget = fields["over_budget"]
+        if type(over_budget) is not bool:
+            over_budget = _read_flag(over_budget, "over_budget", None)
+        leased = fields["leased"]
+        if type(leased) is not bool:
+            leased = _read_flag(leased, "leased", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _released(name, until_ms, now_ms, try_now, over_budget, leased)
 
 
-def passed_run_cap(inputs: Mapping[str, object]) -> str | None:
-    """The per-run cap that a run has passed, if any. Reaching one exactly is allowed.
+def passed_run_cap(inputs: PassedRunCapInput) -> Literal["max_tokens", "max_cost_usd"] | None:
+    """The per-run cap that a run has passed, if any. Reaching one exactly is allowed."""
+    fields: Any = inputs if type(inputs) is dict else _PASSED_RUN_CAP_INPUTS.of(inputs)
+    try:
+        if len(fields) > 2 and not _PASSED_RUN_CAP_INPUTS.harmless.issuperset(fields):
+            _PASSED_RUN_CAP_INPUTS.check_keys(fields, None)
+        tokens = fields["tokens"]
+        if type(tokens) is not int or tokens < 0 or tokens > 1_000_000_000_000_000:
+            tokens = _read_count(tokens, "tokens", None)
+        max_tokens = fields.get("max_tokens")
+        if (
+            max_tokens is not None
+            and (type(max_tokens) is not int or max_tokens < 0 or max_tokens > 1_000_000_000_000_000)
+        ):
+            max_tokens = _read_maybe_count(max_tokens, "max_tokens", None)
+        cost_usd = _read_usd(fields["cost_usd"], "cost_usd", None)
+        max_cost_usd = fields.get("max_cost_usd")
+        if max_cost_usd is not None:
+            max_cost_usd = _read_maybe_usd(max_cost_usd, "max_cost_usd", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _passed_run_cap(tokens, max_tokens, cost_usd, max_cost_usd)  # type: ignore[return-value]
 
-    Inputs: tokens, max_tokens, cost_usd, max_cost_usd.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _passed_run_cap(
-        _read_count(inputs.get("tokens", _ABSENT), "tokens"),
-        _read_maybe_count(inputs.get("max_tokens"), "max_tokens"),
-        _read_usd(inputs.get("cost_usd", _ABSENT), "cost_usd"),
-        _read_maybe_usd(inputs.get("max_cost_usd"), "max_cost_usd"),
-    )
 
-
-def enforcement(inputs: Mapping[str, object]) -> str:
+def enforcement(inputs: EnforcementInput) -> Literal["leave", "close", "stop"]:
     """What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave`
     it. `overrun` is about a cost cap, and `overridden` is a run that only an override admitted. An
     account's own guard stops its runs.
-
-    Inputs: name, one_shot, overrun, overridden.
     """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _enforcement(
-        _read_hold(inputs.get("name", _ABSENT), "name"),
-        _read_flag(inputs.get("one_shot", _ABSENT), "one_shot"),
-        _read_overrun(inputs.get("overrun", _ABSENT), "overrun"),
-        _read_flag(inputs.get("overridden", _ABSENT), "overridden"),
-    )
+    fields: Any = inputs if type(inputs) is dict else _ENFORCEMENT_INPUTS.of(inputs)
+    try:
+        name = fields["name"]
+        if type(name) is not str or name not in _HOLD_VALUES:
+            name = _read_hold(name, "name", None)
+        one_shot = fields["one_shot"]
+        if type(one_shot) is not bool:
+            one_shot = _read_flag(one_shot, "one_shot", None)
+        overrun = fields["overrun"]
+        if type(overrun) is not str or overrun not in _OVERRUN_VALUES:
+            overrun = _read_overrun(overrun, "overrun", None)
+        overridden = fields["overridden"]
+        if type(overridden) is not bool:
+            overridden = _read_flag(overridden, "overridden", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _enforcement(name, one_shot, overrun, overridden)  # type: ignore[return-value]
 
 
-def park(inputs: Mapping[str, object]) -> Park:
+def park(inputs: ParkInput) -> ParkResult:
     """When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already in
     force, if any: a group's members that fail together take one backoff step, not one each. A time that
     has come is tried once more after a moment, and from then on it is no reset.
-
-    Inputs: now_ms, reset_ms, parked_until_ms, backoff_ms, backed_off.
     """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _park(
-        _read_count(inputs.get("now_ms", _ABSENT), "now_ms"),
-        _read_maybe_count(inputs.get("reset_ms"), "reset_ms"),
-        _read_maybe_count(inputs.get("parked_until_ms"), "parked_until_ms"),
-        _read_count(inputs.get("backoff_ms", _ABSENT), "backoff_ms"),
-        _read_flag(inputs.get("backed_off", _ABSENT), "backed_off"),
-    )
-    return _give_park(held)
+    fields: Any = inputs if type(inputs) is dict else _PARK_INPUTS.of(inputs)
+    try:
+        if len(fields) > 3 and not _PARK_INPUTS.harmless.issuperset(fields):
+            _PARK_INPUTS.check_keys(fields, None)
+        now_ms = fields["now_ms"]
+        if type(now_ms) is not int or now_ms < 0 or now_ms > 1_000_000_000_000_000:
+            now_ms = _read_instant(now_ms, "now_ms", None)
+        reset_ms = fields.get("reset_ms")
+        if reset_ms is not None and (type(reset_ms) is not int or reset_ms < 0 or reset_ms > 1_000_000_000_000_000):
+            reset_ms = _read_maybe_instant(reset_ms, "reset_ms", None)
+        parked_until_ms = fields.get("parked_until_ms")
+        if (
+            parked_until_ms is not None
+            and (type(parked_until_ms) is not int or parked_until_ms < 0 or parked_until_ms > 1_000_000_000_000_000)
+        ):
+            parked_until_ms = _read_maybe_instant(parked_until_ms, "parked_until_ms", None)
+        backoff_ms = fields["backoff_ms"]
+        if type(backoff_ms) is not int or backoff_ms < 0 or backoff_ms > 1_000_000_000_000_000:
+            backoff_ms = _read_span(backoff_ms, "backoff_ms", None)
+        backed_off = fields["backed_off"]
+        if type(backed_off) is not bool:
+            backed_off = _read_flag(backed_off, "backed_off", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    held = _park(now_ms, reset_ms, parked_until_ms, backoff_ms, backed_off)
+    return _give_park_result(held)
 
 
-def exit_disposition(inputs: Mapping[str, object]) -> ExitDisposition:
+def exit_disposition(inputs: ExitDispositionInput) -> ExitDispositionResult:
     """What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits
     to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`).
     Only `exit` reaches a resident's restart policy, and `halt` gives a resident up at once. `parks`
     starts a quota park.
-
-    Inputs: it.
     """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _exit_disposition(_read_ending(inputs.get("it", _ABSENT), "it"))
-    return _give_exit_disposition(held)
+    fields: Any = inputs if type(inputs) is dict else _EXIT_DISPOSITION_INPUTS.of(inputs)
+    try:
+        it = _read_ending(fields["it"], "it", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    held = _exit_disposition(it)
+    return _give_exit_disposition_result(held)
 
 
-def admission(inputs: Mapping[str, object]) -> Admission:
-    """The one check before every start. `reason` is the word in the ledger.
+def admission(inputs: AdmissionInput) -> AdmissionResult:
+    """The one check before every start. `reason` is the word in the ledger."""
+    fields: Any = inputs if type(inputs) is dict else _INPUTS.of(inputs)
+    try:
+        holds = _read_hold_list(fields["holds"], "holds", None)
+        one_shot = fields["one_shot"]
+        if type(one_shot) is not bool:
+            one_shot = _read_boolean(one_shot, "one_shot", None)
+        slot = fields["slot"]
+        if type(slot) is not bool:
+            slot = _read_boolean(slot, "slot", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    held = _admission(holds, one_shot, slot)
+    return _give_admission_result(held)
 
-    Inputs: holds, one_shot, slot.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    held = _admission(
-        _read_hold_list(inputs.get("holds", _ABSENT), "holds"),
-        _read_flag(inputs.get("one_shot", _ABSENT), "one_shot"),
-        _read_flag(inputs.get("slot", _ABSENT), "slot"),
-    )
-    return _give_admission(held)
 
-
-_DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
+_DECISIONS: dict[str, Callable[[Any], Any]] = {
     "runs_spent": runs_spent,
     "cost_standing": cost_standing,
     "slot_free": slot_free,
@@ -207,7 +451,7 @@ _DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {
 }
 
 
-def evaluate(name: str, inputs: Mapping[str, object]) -> Any:
+def evaluate(name: str, inputs: Mapping[str, object] | _Row) -> Any:
     """Asks a decision by its name in the policy."""
     if name not in _DECISIONS:
         raise InputError(f"no decision is named {name!r}")
@@ -383,9 +627,9 @@ def _park(now_ms: int, reset_ms: int | _Null, parked_until_ms: int | _Null, back
     return _Park(now_ms + backoff_ms, True)
 
 
-def _own_exit(it: _Ending) -> _OwnExit:
+def _own_exit(it: _Ending) -> _OwnExitOrAfterStop:
     """The disposition of a process that ended by itself."""
-    failure: str | _Null = it.failure
+    failure = it.failure
     if failure is not None and failure == "quota":
         # quota
         return _OWN_EXIT_QUOTA
@@ -422,11 +666,11 @@ def _own_exit(it: _Ending) -> _OwnExit:
     return _OWN_EXIT_CRASHED
 
 
-def _after_stop(cause: str, failure: str | _Null, resumable: bool) -> _OwnExit:
+def _after_stop(cause: str, failure: str | _Null, resumable: bool) -> _OwnExitOrAfterStop:
     """The disposition of a process that was stopped, whatever its exit code."""
     if cause == "quota":
         # parked
-        return _OWN_EXIT_QUOTA
+        return _AFTER_STOP_PARKED
     if cause == "run-cap":
         # run-cap
         return _AFTER_STOP_RUN_CAP
@@ -458,7 +702,7 @@ def _after_stop(cause: str, failure: str | _Null, resumable: bool) -> _OwnExit:
     return _AFTER_STOP_TIMED_OUT
 
 
-def _exit_disposition(it: _Ending) -> _OwnExit:
+def _exit_disposition(it: _Ending) -> _OwnExitOrAfterStop:
     """What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits
     to `continue`, or is tried again after a backoff (`retry`) or without its conversation (`afresh`).
     Only `exit` reaches a resident's restart policy, and `halt` gives a resident up at once. `parks`
@@ -469,35 +713,27 @@ def _exit_disposition(it: _Ending) -> _OwnExit:
     return _after_stop(it.stopped_for, it.failure, it.resumable)
 
 
-def _list_contains(list_2: list[str], wanted: str) -> bool:
-    """Whether a list holds a value."""
-    for item in list_2:
-        if item == wanted:
-            return True
-    return False
-
-
 def _admission(holds: list[str], one_shot: bool, slot: bool) -> _Admission:
     """The one check before every start. `reason` is the word in the ledger."""
-    if _list_contains(holds, "hours"):
+    if "hours" in holds:
         # hours
         return _ADMISSION_HOURS
-    if _list_contains(holds, "quota"):
+    if "quota" in holds:
         # quota
         return _ADMISSION_QUOTA
-    if _list_contains(holds, "account"):
+    if "account" in holds:
         # account
         return _ADMISSION_ACCOUNT
-    if _list_contains(holds, "cost"):
+    if "cost" in holds:
         # cost
         return _ADMISSION_COST
-    if _list_contains(holds, "unmeasurable"):
+    if "unmeasurable" in holds:
         # unpriced
         return _ADMISSION_UNPRICED
-    if _list_contains(holds, "runs"):
+    if "runs" in holds:
         # runs
         return _ADMISSION_RUNS
-    if _list_contains(holds, "reserved"):
+    if "reserved" in holds:
         # reserved
         return _ADMISSION_RESERVED
     if one_shot and not slot:
@@ -522,172 +758,208 @@ class InputError(ValueError):
         return f"{'.'.join(self.path)} {self.problem}" if self.path else self.problem
 
 
-def _under(key: object, error: InputError) -> InputError:
+class SpellingWarning(UserWarning):
+    """A key is ignored, although it looks like that of an optional input which is absent."""
+
+
+def _under(key: object, error: Exception) -> Exception:
     """The same problem, seen from one level up. The outermost value has the key None."""
-    return error if key is None else InputError(error.problem, (str(key), *error.path))
+    # A KeyError from further down is not the reader's own, but that of a caller's iterator.
+    if isinstance(error, KeyError) and error.__traceback__ and not error.__traceback__.tb_next:
+        error = InputError("is required", error.args)
+    if key is None or not isinstance(error, InputError):
+        return error
+    return InputError(error.problem, (str(key), *error.path))
 
 
-def _refusal(value: object, key: object, wanted: str) -> InputError:
-    return _under(key, InputError("is required" if value is _ABSENT else f"must be {wanted}"))
+def _refusal(key: object, wanted: str) -> Exception:
+    return _under(key, InputError(f"must be {wanted}"))
 
 
-def _double(value: Any, limit: float = 1e16) -> float | None:
-    """The nearest double to a number of any class, or None if that is not within the limit."""
-    from numbers import Number
-
-    if isinstance(value, bool) or not isinstance(value, Number):
-        return None
-    try:
-        double = float(value)  # type: ignore[arg-type]
-    except (OverflowError, TypeError, ValueError):
-        return None
-    return double if -limit < double < limit else None
+def _is_a(value: object, module: str, name: str) -> bool:
+    """Whether a value has a class of a module. If that is not loaded, no value has."""
+    return isinstance(value, getattr(_modules.get(module), name, ()))
 
 
-def _half_even(double: float, unit: int) -> int:
-    scaled = double * unit
-    units = round(scaled)
-    # Away from a tie, the product's own error cannot change the answer.
-    if 0.5 - abs(scaled - units) > abs(scaled) * 2**-51:
-        return units
-    from fractions import Fraction
-
-    return round(Fraction(repr(double)) * unit)
-
-
-def _exact(double: float, unit: int) -> int | None:
-    units = _half_even(double, unit)
-    return units if units / unit == double else None
-
-
-def _number(
-    scale: int, low: int, high: int, fit: Callable[[float, int], int | None], wanted: str
-) -> _Reader[int]:
-    """Reads a number as a count of its last place. `fit` deals with further places."""
-    from math import floor
-
-    unit: int = 10**scale
-    factor, least, most = float(unit), low / unit, high / unit
-
-    def read(value: Any, key: object) -> int:
-        units: int | None
-        if type(value) is float and least <= value <= most:
-            units = floor(value * factor + 0.5)
-            if units / factor != value:
-                units = fit(value, unit)
-            if units is not None:
-                return units
-        elif type(value) is int:
-            units = value * unit
-            if low <= units <= high:
-                return units
-        double = _double(value)
-        units = None if double is None else fit(double, unit)
-        if units is None or not low <= units <= high:
-            raise _refusal(value, key, wanted)
-        return units
-
-    return read
+def _from_numpy(value: Any) -> Any:
+    """A NumPy scalar as Python's own, and anything else as it is."""
+    if not _is_a(value, "numpy", "generic"):
+        return value
+    kind = value.dtype.kind
+    if kind == "f":
+        return float(str(value))  # A float32 of 0.1 means 0.1.
+    if kind not in "mM":
+        return value.item()
+    if value.dtype.name.endswith(("[ns]", "[ps]", "[fs]", "[as]")):
+        value = value.astype(f"{kind}8[us]")
+    # A span of months, or a date past the year 9999, has no such form, and must not pass for a number.
+    return value if isinstance(value.item(), int) else value.item()
 
 
 def _boolean(wanted: str) -> _Reader[bool]:
-    def read(value: object, key: object) -> bool:
-        if isinstance(value, bool):
-            return value
-        raise _refusal(value, key, wanted)
-
-    return read
-
-
-def _is_unicode(text: str) -> bool:
-    """Half of a surrogate pair is no character, and languages differ on what text that holds one contains."""
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return False
-    return True
-
-
-def _text(wanted: str) -> _Reader[str]:
-    def read(value: object, key: object) -> str:
-        if type(value) is str and value.isascii():
-            return value
-        if not isinstance(value, str):
-            raise _refusal(value, key, wanted)
-        if not _is_unicode(value):
-            raise _under(key, InputError("is not well-formed Unicode"))
-        return str.__str__(value)  # Its plain text, if it is an enum member or the like.
+    def read(value: object, key: object, kinds: _Kinds) -> bool:
+        plain = value if type(value) is bool else _from_numpy(value)
+        if isinstance(plain, bool):
+            return plain
+        raise _refusal(key, wanted)
 
     return read
 
 
 def _one_of(values: set[str], wanted: str) -> _Reader[str]:
-    text = _text(wanted)
-
-    def read(value: Any, key: object) -> str:
-        plain: str = value if type(value) is str else text(value, key)
-        if plain in values:
+    def read(value: Any, key: object, kinds: _Kinds) -> str:
+        plain: str = value if type(value) is str or not isinstance(value, str) else str.__str__(value)
+        if type(plain) is str and plain in values:
             return plain
-        raise _refusal(value, key, wanted)
+        raise _refusal(key, wanted)
 
     return read
 
 
 def _or_none(present: _Reader[_T]) -> _Reader[_T | None]:
-    return lambda value, key: None if value is None else present(value, key)
+    return lambda value, key, kinds: None if value is None else present(value, key, kinds)
 
 
 def _list(item: _Reader[_T], limit: int, wanted: str) -> _Reader[list[_T]]:
-    def read(value: object, key: object) -> list[_T]:
-        if not isinstance(value, list):
-            if not isinstance(value, Iterable) or isinstance(value, (str, bytes, bytearray, Mapping)):
-                raise _refusal(value, key, wanted)
+    def read(value: Any, key: object, kinds: _Kinds) -> list[_T]:
+        if type(value) is not list:
+            if _is_a(value, "pandas", "DataFrame"):
+                value = (row for _, row in value.iterrows())
+            is_scalar = isinstance(value, (str, bytes, bytearray, Mapping)) or getattr(value, "ndim", 1) == 0
+            if is_scalar or not isinstance(value, Iterable):
+                raise _refusal(key, wanted)
             # An iterator may never end.
             value = [each for _, each in zip(range(limit + 1), value)]
         if len(value) > limit:
-            raise _refusal(value, key, wanted)
+            raise _refusal(key, wanted)
+        items: list[_T] = []
         try:
-            return [item(each, index) for index, each in enumerate(value)]
+            for each in value:
+                items.append(item(each, None, kinds))
         except InputError as error:
-            raise _under(key, error) from None
+            raise _under(key, _under(len(items), error)) from None
+        return items
 
     return read
 
 
-def _attributes(value: object, names: dict[str, str]) -> Mapping[str, object] | None:
-    """An object's fields, each under its own name or its Python spelling. None if it has none."""
-    if type(value).__module__ == "builtins":
-        return None
-    fields = {}
-    for name, spelling in names.items():
-        for attribute in (spelling, name):
-            field = getattr(value, attribute, _ABSENT)
-            # A method, such as a namedtuple's `index`, is no field.
-            if field is not _ABSENT and not callable(field):
-                fields[name] = field
-    return fields or None
+_IN_DOCUMENT: _Kinds = []
 
 
-def _record(
-    build: Callable[[Mapping[str, object]], _T], names: dict[str, str], wanted: str, closed: bool = False
-) -> _Reader[_T]:
-    def read(value: object, key: object) -> _T:
-        fields = value if type(value) is dict or isinstance(value, Mapping) else _attributes(value, names)
-        if fields is None:
-            raise _refusal(value, key, wanted)
+class _Fields:
+    """The names in a record, or among a decision's inputs.
+
+    `attributes` has the Python spelling of those whose own differs.
+    """
+
+    def __init__(
+        self,
+        required: Iterable[str] = (),
+        optional: Iterable[str] = (),
+        nullable: Iterable[str] = (),
+        attributes: Mapping[str, str] = {},
+        closed: bool = False,
+    ) -> None:
+        self.optional, self.nullable, self.closed = list(optional), set(nullable), closed
+        self.attributes = {name: attributes.get(name, name) for name in (*required, *optional)}
+        self.harmless = set(self.attributes)
+
+    def of(self, value: Any, key: object = None, wanted: str = "an object", only: Iterable[str] = ()) -> Any:
+        """A mapping, a pandas row or an object with attributes, as a dict."""
+        names = {name: self.attributes[name] for name in only} or self.attributes
+        if isinstance(value, Mapping):
+            return {**dict.fromkeys(value), **{name: value[name] for name in names if name in value}}
         try:
-            if closed and not fields.keys() <= names.keys():
-                raise InputError("is not allowed", (min(str(name) for name in fields if name not in names),))
-            return build(fields)
+            if _is_a(value, "pandas", "Series"):
+                return self.of_row(names, list(value.index), value.to_numpy())
+            if isinstance(value, tuple) and type(value).__module__.startswith("pandas."):
+                return self.of_row(names, list(getattr(value, "_fields")), value)
         except InputError as error:
             raise _under(key, error) from None
+        fields = {}
+        for name, spelling in names.items() if type(value).__module__ != "builtins" else ():
+            for attribute in (spelling, name):
+                field = getattr(value, attribute, _ABSENT)
+                # A method, such as a namedtuple's `index`, is no field.
+                if field is not _ABSENT and not callable(field):
+                    fields[name] = field
+        if not fields:
+            raise _refusal(key, wanted)
+        self.check_attributes(getattr(value, "_fields", ()) or getattr(value, "__dict__", ()), fields)
+        return fields
 
-    return read
+    def of_row(self, names: dict[str, str], columns: list[Any], cells: Any) -> dict[str, Any]:
+        """An empty cell is null where that is allowed, and else absent."""
+        fields, is_empty = {}, _modules["pandas"].isna
+        for name, spelling in names.items():
+            column = name if name in columns else spelling
+            if columns.count(column) > 1:
+                raise InputError("is in more than one column", (name,))
+            if column in columns:
+                cell = cells[columns.index(column)]
+                if isinstance(cell, (str, list, dict)) or not _is_true(is_empty(cell)):
+                    fields[name] = cell
+                elif name in self.nullable:
+                    fields[name] = None
+            elif isinstance(cells, tuple) and _was_renamed(name, columns):
+                raise InputError(f"loses its name in itertuples: use iterrows, or call the column {spelling}", (name,))
+        self.check_attributes(columns, fields)
+        return fields
+
+    def check_keys(self, fields: dict[str, Any], kinds: _Kinds) -> None:
+        if self.closed:
+            raise InputError("is not allowed", (min(str(name) for name in fields if name not in self.attributes),))
+        if kinds is not _IN_DOCUMENT:
+            self.check_spelling(fields)
+
+    def check_attributes(self, attributes: Iterable[object], fields: dict[str, Any]) -> None:
+        if self.optional and not self.harmless.issuperset(attributes):
+            names: dict[object, str] = {spelling: name for name, spelling in self.attributes.items()}
+            self.check_spelling({*fields, *(names.get(attribute, attribute) for attribute in attributes)})
+
+    def check_spelling(self, keys: Iterable[object]) -> None:
+        for key in keys:
+            if key in self.harmless or not isinstance(key, str):
+                continue
+            alike = _alike(key, self.optional)
+            if not alike and not self.closed and len(self.harmless) < 1000:
+                self.harmless.add(key)
+            if alike and alike[0] not in keys:
+                _warn(f"{key!r} is ignored, and the optional {alike[0]!r} is absent: is it misspelt?")
 
 
-def _check_inputs(inputs: object) -> None:
-    if not isinstance(inputs, Mapping):
-        raise InputError("must be an object")
+def _is_true(answer: Any) -> bool:
+    """Whether pandas answered yes, and not with an array of answers for a cell that holds many values."""
+    return not getattr(answer, "ndim", 0) and bool(answer)
+
+
+def _was_renamed(name: str, columns: list[Any]) -> bool:
+    """Whether a column of this name may be among those that a namedtuple calls by their position."""
+    from keyword import iskeyword
+
+    is_kept = name.isidentifier() and not iskeyword(name) and not name.startswith("_")
+    return not is_kept and any(column.startswith("_") for column in columns)
+
+
+def _alike(key: str, names: list[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    def letters(name: str) -> str:
+        return "".join(letter for letter in name.casefold() if letter.isalnum())
+
+    by_letters = {letters(name): name for name in names}
+    return [by_letters[match] for match in get_close_matches(letters(key), by_letters, 1, 0.82)]
+
+
+def _warn(message: str) -> None:
+    """Warns at the line that called this module."""
+    from sys import _getframe
+    from warnings import warn
+
+    frame, level = _getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__") == __name__:
+        frame, level = frame.f_back, level + 1
+    warn(message, SpellingWarning, level)
 
 
 class _Result(dict):  # type: ignore[type-arg]
@@ -699,6 +971,92 @@ class _Result(dict):  # type: ignore[type-arg]
 def _field(key: str) -> Any:
     """An attribute that reads one key of a result."""
     return property(lambda result: result[key])
+
+
+def _divide(count: int, divisor: int) -> int:
+    """count / divisor, rounded half to even."""
+    quotient, rest = divmod(2 * count + divisor, 2 * divisor)
+    return quotient if rest else quotient & ~1
+
+
+def _cut_down(count: int, divisor: int) -> int:
+    return count // divisor
+
+
+def _exact(count: int, divisor: int) -> int | None:
+    return None if count % divisor else count // divisor
+
+
+def _real(value: Any, kinds: _Kinds, low: float | None = None, high: float | None = None) -> Any:
+    """A Decimal as it is, and any other number as the nearest double. None for what is no number within the bounds."""
+    least, most = -_float_info.max if low is None else low, _float_info.max if high is None else high
+    if type(value) is not float:
+        if _is_a(value, "decimal", "Decimal"):
+            exact = _modules["decimal"].Decimal
+            if kinds is not None:
+                kinds.append(exact)
+            if not value.is_finite():
+                return None
+            if low is None and high is None and value.adjusted() < _float_info.max_10_exp:
+                return value
+            return value if exact(repr(least)) <= value <= exact(repr(most)) else None
+        value = _from_numpy(value)
+        is_number = isinstance(value, (int, float)) or _is_a(value, "numbers", "Number")
+        if not is_number or isinstance(value, bool) or _is_a(value, "numpy", "timedelta64"):
+            return None
+        try:
+            value = float(value)
+        except (OverflowError, TypeError, ValueError):
+            return None
+    return value if least <= value <= most else None
+
+
+def _as_fraction(real: Any) -> tuple[int, int]:
+    """A Decimal, or a double at its shortest spelling, as a fraction."""
+    if isinstance(real, float):
+        digits, _, exponent = repr(real).partition("e")
+        whole, _, places = digits.partition(".")
+        count, power = int(whole + places), int(exponent or 0) - len(places)
+        return count * 10 ** max(power, 0), 10 ** max(-power, 0)
+    if real and real.adjusted() < -99:
+        # It is too small for any count, but still lies on its side of 0.
+        return 1 if real > 0 else -1, 10**99
+    count, divisor = real.as_integer_ratio()
+    return count, divisor
+
+
+def _number(scale: int, low: int, high: int, fit: Callable[[int, int], int | None], wanted: str) -> _Reader[int]:
+    """Reads a number as a count of its last place. `fit` deals with further places."""
+    unit: int = 10**scale
+    factor, least, most, rounds = float(unit), low / unit, high / unit, fit is _divide
+
+    def read(value: Any, key: object, kinds: _Kinds) -> int:
+        units: int | None
+        if type(value) is float and value >= least and value <= most:
+            scaled = value * factor
+            units = _floor(scaled + 0.5)
+            # Away from a tie, the product's own error cannot change how it rounds.
+            if units / factor == value or rounds and 0.5 - abs(scaled - units) > abs(scaled) * 2**-51:
+                return units
+        elif type(value) is int:
+            units = value * unit
+            if units >= low and units <= high:
+                return units
+        real = _real(_epoch_seconds(value) if fit is _cut_down else value, kinds)
+        if real is not None:
+            count, divisor = _as_fraction(real)
+            units = fit(count * unit, divisor)
+            if units is not None and low <= units <= high:
+                return units
+        raise _refusal(key, wanted)
+
+    return read
+
+
+def _epoch_seconds(value: Any) -> Any:
+    """A datetime that knows its offset as a number. Only epoch seconds are cut down, so only they are read so."""
+    is_aware = _is_a(value, "datetime", "datetime") and value == value and value.utcoffset() is not None
+    return value.timestamp() if is_aware else value
 
 
 # Records and constants.
@@ -734,7 +1092,7 @@ class _Ending:
         self.retries = retries
 
 
-class _OwnExit:
+class _OwnExitOrAfterStop:
     __slots__ = ["outcome", "next", "parks"]
 
     def __init__(self, outcome: str, next: str, parks: bool) -> None:
@@ -752,148 +1110,192 @@ class _Admission:
         self.reason = reason
 
 
-_LONGEST_PARK_MS = 691_200_000
 _MOMENT_MS = 1000
-_OWN_EXIT_QUOTA: _OwnExit = _OwnExit("quota_parked", "continue", True)
-_OWN_EXIT_OWN_GATE: _OwnExit = _OwnExit("spend_capped", "continue", True)
-_OWN_EXIT_OWN_BUDGET: _OwnExit = _OwnExit("budget_exceeded", "exit", False)
-_OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY: _OwnExit = _OwnExit("failed", "afresh", False)
-_OWN_EXIT_TRANSPORT: _OwnExit = _OwnExit("failed", "retry", False)
-_OWN_EXIT_LOGGED_OUT: _OwnExit = _OwnExit("failed", "halt", False)
-_OWN_EXIT_CLEAN: _OwnExit = _OwnExit("success", "exit", False)
-_OWN_EXIT_CRASHED: _OwnExit = _OwnExit("failed", "exit", False)
-_AFTER_STOP_RUN_CAP: _OwnExit = _OwnExit("budget_exceeded", "end", False)
-_AFTER_STOP_PERIOD_CAP_AND_UNPRICED: _OwnExit = _OwnExit("budget_exceeded", "continue", False)
-_AFTER_STOP_SPEND_CAP: _OwnExit = _OwnExit("spend_capped", "continue", False)
-_AFTER_STOP_CLOSED: _OwnExit = _OwnExit("stopped", "continue", False)
-_AFTER_STOP_STOPPED: _OwnExit = _OwnExit("stopped", "end", False)
-_AFTER_STOP_RECOVERED: _OwnExit = _OwnExit("interrupted", "continue", False)
-_AFTER_STOP_LOST: _OwnExit = _OwnExit("interrupted", "end", False)
-_AFTER_STOP_QUOTA_TIMEOUT: _OwnExit = _OwnExit("quota_parked", "end", True)
-_AFTER_STOP_TIMED_OUT: _OwnExit = _OwnExit("timeout", "exit", False)
-_ADMISSION_HOURS: _Admission = _Admission("refuse", "hours", "outside_hours")
-_ADMISSION_QUOTA: _Admission = _Admission("refuse", "quota", "quota_parked")
-_ADMISSION_ACCOUNT: _Admission = _Admission("refuse", "account", "spend_cap")
-_ADMISSION_COST: _Admission = _Admission("refuse", "cost", "budget")
-_ADMISSION_UNPRICED: _Admission = _Admission("refuse", "unmeasurable", "unmeasurable")
-_ADMISSION_RUNS: _Admission = _Admission("refuse", "runs", "budget")
-_ADMISSION_RESERVED: _Admission = _Admission("queue", "reserved", "reserved")
-_ADMISSION_NO_SLOT: _Admission = _Admission("queue", None, "concurrency")
-_ADMISSION_ADMIT: _Admission = _Admission("admit", None, None)
+_ADMISSION_HOURS = _Admission("refuse", "hours", "outside_hours")
+_ADMISSION_QUOTA = _Admission("refuse", "quota", "quota_parked")
+_ADMISSION_ACCOUNT = _Admission("refuse", "account", "spend_cap")
+_ADMISSION_COST = _Admission("refuse", "cost", "budget")
+_ADMISSION_UNPRICED = _Admission("refuse", "unmeasurable", "unmeasurable")
+_ADMISSION_RUNS = _Admission("refuse", "runs", "budget")
+_ADMISSION_RESERVED = _Admission("queue", "reserved", "reserved")
+_ADMISSION_NO_SLOT = _Admission("queue", None, "concurrency")
+_ADMISSION_ADMIT = _Admission("admit", None, None)
+_LONGEST_PARK_MS = 691_200_000
+_OWN_EXIT_QUOTA = _OwnExitOrAfterStop("quota_parked", "continue", True)
+_OWN_EXIT_OWN_GATE = _OwnExitOrAfterStop("spend_capped", "continue", True)
+_OWN_EXIT_OWN_BUDGET = _OwnExitOrAfterStop("budget_exceeded", "exit", False)
+_OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY = _OwnExitOrAfterStop("failed", "afresh", False)
+_OWN_EXIT_TRANSPORT = _OwnExitOrAfterStop("failed", "retry", False)
+_OWN_EXIT_LOGGED_OUT = _OwnExitOrAfterStop("failed", "halt", False)
+_OWN_EXIT_CLEAN = _OwnExitOrAfterStop("success", "exit", False)
+_OWN_EXIT_CRASHED = _OwnExitOrAfterStop("failed", "exit", False)
+_AFTER_STOP_PARKED = _OwnExitOrAfterStop("quota_parked", "continue", True)
+_AFTER_STOP_RUN_CAP = _OwnExitOrAfterStop("budget_exceeded", "end", False)
+_AFTER_STOP_PERIOD_CAP_AND_UNPRICED = _OwnExitOrAfterStop("budget_exceeded", "continue", False)
+_AFTER_STOP_SPEND_CAP = _OwnExitOrAfterStop("spend_capped", "continue", False)
+_AFTER_STOP_CLOSED = _OwnExitOrAfterStop("stopped", "continue", False)
+_AFTER_STOP_STOPPED = _OwnExitOrAfterStop("stopped", "end", False)
+_AFTER_STOP_RECOVERED = _OwnExitOrAfterStop("interrupted", "continue", False)
+_AFTER_STOP_LOST = _OwnExitOrAfterStop("interrupted", "end", False)
+_AFTER_STOP_QUOTA_TIMEOUT = _OwnExitOrAfterStop("quota_parked", "end", True)
+_AFTER_STOP_TIMED_OUT = _OwnExitOrAfterStop("timeout", "exit", False)
 
 
 # Checks of inputs.
 
 
+_RUNS_SPENT_INPUTS = _Fields(required=["runs"], optional=["max_runs"], nullable=["max_runs"])
 _read_count = _number(0, 0, 1_000_000_000_000_000, _exact, "an integer from 0 to 1000000000000000")
 _read_maybe_count = _or_none(
     _number(0, 0, 1_000_000_000_000_000, _exact, "an integer from 0 to 1000000000000000, or null"),
 )
-_read_usd = _number(6, 0, 2_000_000_000_000_000, _half_even, "a number from 0 to 2000000000")
-_read_maybe_usd = _or_none(_number(6, 0, 2_000_000_000_000_000, _half_even, "a number from 0 to 2000000000, or null"))
-_read_hold = _one_of(
-    {"hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"},
-    "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
+_COST_STANDING_INPUTS = _Fields(
+    required=["spent_usd", "reserved_usd", "cap_usd"],
+    optional=["expected_usd"],
+    nullable=["expected_usd"],
 )
+_read_usd = _number(6, 0, 2_000_000_000_000_000, _divide, "a number from 0 to 2000000000")
+_read_maybe_usd = _or_none(_number(6, 0, 2_000_000_000_000_000, _divide, "a number from 0 to 2000000000, or null"))
+_SLOT_FREE_INPUTS = _Fields(required=["taken"], optional=["slots"], nullable=["slots"])
+_OVERRIDE_OF_INPUTS = _Fields(required=["name"])
+_HOLD_VALUES = {"hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"}
+_read_hold = _one_of(_HOLD_VALUES, 'one of "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"')
+_RELEASED_INPUTS = _Fields(
+    required=["name", "now_ms", "try_now", "over_budget", "leased"],
+    optional=["until_ms"],
+    nullable=["until_ms"],
+)
+_read_maybe_instant = _or_none(
+    _number(0, 0, 1_000_000_000_000_000, _exact, "an integer from 0 to 1000000000000000, or null"),
+)
+_read_instant = _number(0, 0, 1_000_000_000_000_000, _exact, "an integer from 0 to 1000000000000000")
 _read_flag = _boolean("true or false")
-_read_overrun = _one_of({"none", "reached", "passed", "far"}, "one of \"none\", \"reached\", \"passed\", \"far\"")
-_read_stop_cause = _or_none(
+_PASSED_RUN_CAP_INPUTS = _Fields(
+    required=["tokens", "cost_usd"],
+    optional=["max_tokens", "max_cost_usd"],
+    nullable=["max_tokens", "max_cost_usd"],
+)
+_ENFORCEMENT_INPUTS = _Fields(required=["name", "one_shot", "overrun", "overridden"])
+_OVERRUN_VALUES = {"none", "reached", "passed", "far"}
+_read_overrun = _one_of(_OVERRUN_VALUES, 'one of "none", "reached", "passed", "far"')
+_PARK_INPUTS = _Fields(
+    required=["now_ms", "backoff_ms", "backed_off"],
+    optional=["reset_ms", "parked_until_ms"],
+    nullable=["reset_ms", "parked_until_ms"],
+)
+_read_span = _number(0, 0, 1_000_000_000_000_000, _exact, "an integer from 0 to 1000000000000000")
+_EXIT_DISPOSITION_INPUTS = _Fields(required=["it"])
+_ENDING_FIELDS = _Fields(
+    optional=["stopped_for", "failure", "own", "exit_zero", "resumed", "resumable", "retries"],
+    nullable=["stopped_for", "failure"],
+)
+_STOP_CAUSE_VALUES = {
+    "hours",
+    "quota",
+    "account",
+    "cost",
+    "unmeasurable",
+    "runs",
+    "reserved",
+    "run-cap",
+    "timeout",
+    "operator",
+    "shutdown",
+    "lost",
+}
+_read_stop_cause_or_null = _or_none(
     _one_of(
-        {
-            "hours",
-            "quota",
-            "account",
-            "cost",
-            "unmeasurable",
-            "runs",
-            "reserved",
-            "run-cap",
-            "timeout",
-            "operator",
-            "shutdown",
-            "lost",
-        },
-        "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null",
+        _STOP_CAUSE_VALUES,
+        'one of "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved", "run-cap", "timeout", "operator", "shutdown", "lost", or null',
     ),
 )
+_FAILURE_VALUES = {
+    "quota",
+    "gate",
+    "auth",
+    "transport",
+    "timeout",
+    "own-budget",
+    "no-conversation",
+    "history-refused",
+    "hook-refused",
+    "interrupted",
+}
 _read_failure = _or_none(
     _one_of(
-        {
-            "quota",
-            "gate",
-            "auth",
-            "transport",
-            "timeout",
-            "own-budget",
-            "no-conversation",
-            "history-refused",
-            "hook-refused",
-            "interrupted",
-        },
-        "one of \"quota\", \"gate\", \"auth\", \"transport\", \"timeout\", \"own-budget\", \"no-conversation\", \"history-refused\", \"hook-refused\", \"interrupted\", or null",
+        _FAILURE_VALUES,
+        'one of "quota", "gate", "auth", "transport", "timeout", "own-budget", "no-conversation", "history-refused", "hook-refused", "interrupted", or null',
     ),
 )
+_read_boolean = _boolean("true or false")
 _read_retries = _number(0, 0, 1000, _exact, "an integer from 0 to 1000")
 
 
-def _build_ending(fields: Mapping[str, object]) -> _Ending:
-    return _Ending(
-        _read_stop_cause(fields.get("stopped_for"), "stopped_for"),
-        _read_failure(fields.get("failure"), "failure"),
-        _read_flag(fields["own"], "own") if "own" in fields else False,
-        _read_flag(fields["exit_zero"], "exit_zero") if "exit_zero" in fields else False,
-        _read_flag(fields["resumed"], "resumed") if "resumed" in fields else False,
-        _read_flag(fields["resumable"], "resumable") if "resumable" in fields else False,
-        _read_retries(fields["retries"], "retries") if "retries" in fields else 0,
-    )
+def _read_ending(value: Any, key: object, kinds: _Kinds) -> _Ending:
+    fields = value if type(value) is dict else _ENDING_FIELDS.of(value, key)
+    try:
+        if not _ENDING_FIELDS.harmless.issuperset(fields):
+            _ENDING_FIELDS.check_keys(fields, kinds)
+        stopped_for = fields.get("stopped_for")
+        if stopped_for is not None and (type(stopped_for) is not str or stopped_for not in _STOP_CAUSE_VALUES):
+            stopped_for = _read_stop_cause_or_null(stopped_for, "stopped_for", kinds)
+        failure = fields.get("failure")
+        if failure is not None and (type(failure) is not str or failure not in _FAILURE_VALUES):
+            failure = _read_failure(failure, "failure", kinds)
+        own = fields.get("own", False)
+        if type(own) is not bool:
+            own = _read_boolean(own, "own", kinds)
+        exit_zero = fields.get("exit_zero", False)
+        if type(exit_zero) is not bool:
+            exit_zero = _read_boolean(exit_zero, "exit_zero", kinds)
+        resumed = fields.get("resumed", False)
+        if type(resumed) is not bool:
+            resumed = _read_boolean(resumed, "resumed", kinds)
+        resumable = fields.get("resumable", False)
+        if type(resumable) is not bool:
+            resumable = _read_boolean(resumable, "resumable", kinds)
+        retries = fields.get("retries", 0)
+        if type(retries) is not int or retries < 0 or retries > 1000:
+            retries = _read_retries(retries, "retries", kinds)
+    except (KeyError, InputError) as error:
+        raise _under(key, error) from None
+    return _Ending(stopped_for, failure, own, exit_zero, resumed, resumable, retries)
 
 
-_read_ending = _record(
-    _build_ending,
-    {
-        "stopped_for": "stopped_for",
-        "failure": "failure",
-        "own": "own",
-        "exit_zero": "exit_zero",
-        "resumed": "resumed",
-        "resumable": "resumable",
-        "retries": "retries",
-    },
-    "an object",
-)
+_INPUTS = _Fields(required=["holds", "one_shot", "slot"])
 _read_hold_list = _list(_read_hold, 32, "a list of at most 32 items")
 
 
 # Results.
 
 
-class Park(_Result):
+class ParkResult(_Result):
     __slots__ = ()
     until_ms: int = _field("until_ms")
     backs_off: bool = _field("backs_off")
 
 
-def _give_park(held: _Park) -> Park:
-    return Park({"until_ms": held.until_ms, "backs_off": held.backs_off})
+def _give_park_result(held: _Park) -> ParkResult:
+    return ParkResult({"until_ms": held.until_ms, "backs_off": held.backs_off})
 
 
-class ExitDisposition(_Result):
+class ExitDispositionResult(_Result):
     __slots__ = ()
-    outcome: str = _field("outcome")
-    next: str = _field("next")
+    outcome: Outcome = _field("outcome")
+    next: Next = _field("next")
     parks: bool = _field("parks")
 
 
-def _give_exit_disposition(held: _OwnExit) -> ExitDisposition:
-    return ExitDisposition({"outcome": held.outcome, "next": held.next, "parks": held.parks})
+def _give_exit_disposition_result(held: _OwnExitOrAfterStop) -> ExitDispositionResult:
+    return ExitDispositionResult({"outcome": held.outcome, "next": held.next, "parks": held.parks})
 
 
-class Admission(_Result):
+class AdmissionResult(_Result):
     __slots__ = ()
-    action: str = _field("action")
-    hold: str | None = _field("hold")
-    reason: str | None = _field("reason")
+    action: Literal["refuse", "queue", "admit"] = _field("action")
+    hold: AdmissionResultHold | None = _field("hold")
+    reason: Reason | None = _field("reason")
 
 
-def _give_admission(held: _Admission) -> Admission:
-    return Admission({"action": held.action, "hold": held.hold, "reason": held.reason})
+def _give_admission_result(held: _Admission) -> AdmissionResult:
+    return AdmissionResult({"action": held.action, "hold": held.hold, "reason": held.reason})

@@ -7,39 +7,45 @@ the account at 90% used.
 
 from __future__ import annotations
 
+import datetime as _datetime
 import os
 from collections.abc import Callable, Iterable, Mapping
-
-# Importing `typing` would take longer than all the rest, so only type checkers do.
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, SupportsFloat, TypeVar
-
-    _T = TypeVar("_T")
-    _Reader = Callable[[object, object], _T]
-
-    # None, where the compiler has already proven that each use is guarded.
-    _Null = Any
+from math import floor as _floor
+from sys import float_info as _float_info, modules as _modules
 
 __all__ = [
-    "AccountAdmission",
-    "AccountBackoff",
-    "AccountLimits",
-    "AccountPromptHold",
-    "AccountQuota",
-    "AccountRouting",
-    "AccountStanding",
+    "AccountAdmissionResult",
+    "AccountBackoffResult",
+    "AccountLimitsResult",
+    "AccountPromptHoldResult",
+    "AccountQuotaResult",
+    "AccountRoutingResult",
+    "AccountStandingResult",
+    "Admit",
+    "BreachedInput",
     "Caps",
-    "HeldItem",
+    "CapsResult",
     "InputError",
-    "LimitsItem",
-    "RoutingRulesDocument",
+    "Kind",
+    "Limit",
+    "POLICY_HASH",
+    "Reading",
+    "Report",
+    "ResetField",
+    "RoutingRulesDocumentResult",
     "Shown",
-    "SpendCapGate",
-    "SpendCapStatus",
+    "ShownState",
+    "SpellingWarning",
+    "SpendCapGateResult",
+    "Start",
+    "Status",
     "UsageItem",
+    "UsedField",
     "Value",
+    "Version",
     "Window",
+    "WindowKey",
+    "WindowState",
     "account_admission",
     "account_backoff",
     "account_limits",
@@ -59,226 +65,332 @@ __all__ = [
     "spend_cap_status",
 ]
 
+# The SHA-256 of the policy's rules, to log beside an answer.
+POLICY_HASH = "2e76a19fdddd73200438dc96c0b4e3fa591f483bad94ad67be2e900a052b0c92"
+
+# Importing `typing` would take longer than all the rest, so only type checkers do.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from decimal import Decimal
+    from typing import Any, ClassVar, Generic, Literal, Optional, Protocol, SupportsFloat, TypeVar, TypedDict, Union
+    from typing_extensions import NotRequired
+
+    _T = TypeVar("_T")
+
+    _Number = TypeVar("_Number", float, Decimal)
+
+    # The classes that results may have for their numbers, of which the first counts. Readers add to it.
+    _Kinds = Optional[list[Any]]
+
+    _Reader = Callable[[object, object, _Kinds], _T]
+
+    # None, where the compiler has already proven that each use is guarded.
+    _Null = Any
+
+    class _Dataclass(Protocol):
+        __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    class _Series(Protocol):
+        @property
+        def iloc(self) -> Any: ...
+
+    # What may stand for a record besides a dict. Its fields are checked only when it is read.
+    _Row = Union[_Dataclass, _Series, tuple[Any, ...]]
+
+    Status = Literal["capped", "clear", "stale", "no-caps", "unreadable"]
+
+    class Reading(TypedDict, Generic[_Number]):
+        """One account's entry in health_cache.json."""
+
+        # The share that is USED. Null for a window that the account lacks; above 100 is overage.
+        primary_used_pct: NotRequired[_Number | int | None]
+        # The share that is USED. Null for a window that the account lacks; above 100 is overage.
+        secondary_used_pct: NotRequired[_Number | int | None]
+        # The share that is USED. Null for a window that the account lacks; above 100 is overage.
+        monthly_used_pct: NotRequired[_Number | int | None]
+        primary_reset_at: NotRequired[_Number | int | _datetime.datetime | None]
+        secondary_reset_at: NotRequired[_Number | int | _datetime.datetime | None]
+        monthly_reset_at: NotRequired[_Number | int | _datetime.datetime | None]
+        checked_at: NotRequired[_Number | int | _datetime.datetime | None]
+
+    Caps = TypedDict("Caps", {"5h": "NotRequired[int]", "7d": "NotRequired[int]", "30d": "NotRequired[int]"})
+
+    UsedField = Literal["primary_used_pct", "secondary_used_pct", "monthly_used_pct"]
+
+    ResetField = Literal["primary_reset_at", "secondary_reset_at", "monthly_reset_at"]
+
+    Version = Literal["routing/v2"]
+
+    WindowKey = Literal["5h", "7d", "30d"]
+
+    Kind = Literal["session", "over-cap", "new", "held"]
+
+    class Start(TypedDict, Generic[_Number]):
+        """Work that asks to start, and the account's last probe."""
+
+        # A session, one that may spend the reserve, new dispatched work, or a parked task.
+        kind: Kind
+        # Only running the agent yields a reading.
+        probes: NotRequired[bool]
+        probed_at: NotRequired[_Number | int | _datetime.datetime | None]
+        backoff_s: NotRequired[_Number | int | None]
+
+    Admit = Literal["start", "spend-cap", "unreadable-rules", "stale-health", "probe", "unmeasurable"]
+
+    ShownState = Literal["capped", "exhausted", "clear", "stale", "no-caps", "unreadable"]
+
+    class BreachedInput(TypedDict, Generic[_Number]):
+        # The share that is USED. Null for a window that the account lacks; above 100 is overage.
+        used_pct: NotRequired[_Number | int | None]
+        # The share REMAINING at which the account stops: 10 stops it at 90% used.
+        cap_pct: NotRequired[int | None]
+else:
+    # At run time, built-ins stand for those types.
+    Reading = Caps = Start = BreachedInput = Generic = dict
+    Status = UsedField = ResetField = Version = WindowKey = Kind = Admit = ShownState = str
+    _Number = float
+
 _ABSENT: Any = object()
 
 
 def spend_cap_status(
     account: str,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> SpendCapStatus:
+    now: SupportsFloat | _datetime.datetime | None = None,
+) -> Report:
     """The account's status, from the files in the spend-cap folder."""
     held = _spend_cap_status(
-        _read_text(account, "account"),
+        _read_text(account, "account", None),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_spend_cap_status(held)
+    return _give_report(held)
 
 
 def spend_cap_gate(
     account: str,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> SpendCapGate | None:
+    now: SupportsFloat | _datetime.datetime | None = None,
+) -> SpendCapGateResult | None:
     """Lets work start, or refuses it with the time at which to ask again."""
     held = _spend_cap_gate(
-        _read_text(account, "account"),
+        _read_text(account, "account", None),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return None if held is None else _give_spend_cap_gate(held)
+    return None if held is None else _give_spend_cap_gate_result(held)
 
 
-def capped_windows(snapshot: object, caps: object) -> frozenset[str]:
+def capped_windows(snapshot: Reading[_Number] | _Row, caps: Caps | _Row) -> frozenset[Literal["5h", "7d", "30d"]]:
     """The keys of the windows whose cap is breached."""
-    held = _capped_windows(_read_reading(snapshot, "snapshot"), _read_caps(caps, "caps"))
+    held: Any = _capped_windows(_read_reading(snapshot, "snapshot", None), _read_caps(caps, "caps", None))
     return frozenset(held)
 
 
-def describe_caps(snapshot: object, caps: object) -> str:
+def describe_caps(snapshot: Reading[_Number] | _Row, caps: Caps | _Row) -> str:
     """The breached windows as people read them, or empty text for none."""
-    return _describe_caps(_read_reading(snapshot, "snapshot"), _read_caps(caps, "caps"))
+    return _describe_caps(_read_reading(snapshot, "snapshot", None), _read_caps(caps, "caps", None))
 
 
-def cap_reset_at(snapshot: object, window_keys: Iterable[str]) -> str | None:
+def cap_reset_at(snapshot: Reading[_Number] | _Row, window_keys: Iterable[str]) -> str | None:
     """The earliest known reset among some windows."""
-    return _cap_reset_at(_read_reading(snapshot, "snapshot"), _read_text_list(window_keys, "window_keys"))
+    return _cap_reset_at(_read_reading(snapshot, "snapshot", None), _read_text_list(window_keys, "window_keys", None))
 
 
 def account_limits(
     account: str,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> AccountLimits:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> AccountLimitsResult[_Number]:
     """Each window with the account's limit on it, and the staleness bound."""
+    kinds = [number] if number else []
     held = _account_limits(
-        _read_text(account, "account"),
+        _read_text(account, "account", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_account_limits(held)
+    return _give_account_limits_result(held, kinds)
 
 
 def account_rules(
     account: str,
     provider: str,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> RoutingRulesDocument:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> RoutingRulesDocumentResult[_Number]:
     """A provider's rules file as one account sees it, without the entries of any other."""
+    kinds = [number] if number else []
     held = _account_rules(
-        _read_text(account, "account"),
-        _read_text(provider, "provider"),
+        _read_text(account, "account", kinds),
+        _read_text(provider, "provider", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_routing_rules_document(held)
+    return _give_routing_rules_document_result(held, kinds)
 
 
 def routing_rules(
     provider: str,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> RoutingRulesDocument:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> RoutingRulesDocumentResult[_Number]:
     """A provider's rules file."""
+    kinds = [number] if number else []
     held = _routing_rules(
-        _read_text(provider, "provider"),
+        _read_text(provider, "provider", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_routing_rules_document(held)
+    return _give_routing_rules_document_result(held, kinds)
 
 
 def account_refresh(
     account: str,
-    poll_s: SupportsFloat | None = None,
+    poll_s: _Number | int | None = None,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> float | None:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> _Number | None:
     """How many seconds old a refresh may be when work starts on the account; null if it needs none."""
+    kinds = [number] if number else []
     held = _account_refresh(
-        _read_text(account, "account"),
-        _read_seconds(poll_s, "poll_s"),
+        _read_text(account, "account", kinds),
+        _read_seconds_or_null(poll_s, "poll_s", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return None if held is None else _plain(held, 1000)
+    return None if held is None else _give_number(held, 1000, kinds)
 
 
 def account_admission(
     account: str,
-    start: object,
+    start: Start[_Number] | _Row,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> AccountAdmission:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> AccountAdmissionResult[_Number]:
     """Whether work may start on the account."""
+    kinds = [number] if number else []
     held = _account_admission(
-        _read_text(account, "account"),
-        _read_start(start, "start"),
+        _read_text(account, "account", kinds),
+        _read_start(start, "start", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_account_admission(held)
+    return _give_account_admission_result(held, kinds)
 
 
 def account_backoff(
     account: str,
-    start: object,
+    start: Start[_Number] | _Row,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> AccountBackoff:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> AccountBackoffResult[_Number]:
     """How long the account's next probe waits."""
+    kinds = [number] if number else []
     held = _account_backoff(
-        _read_text(account, "account"),
-        _read_start(start, "start"),
+        _read_text(account, "account", kinds),
+        _read_start(start, "start", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_account_backoff(held)
+    return _give_account_backoff_result(held, kinds)
 
 
 def account_routing(
     account: str,
     provider: str,
-    start: object,
+    start: Start[_Number] | _Row,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> AccountRouting:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> AccountRoutingResult[_Number]:
     """Whether the account may be routed to."""
+    kinds = [number] if number else []
     held = _account_routing(
-        _read_text(account, "account"),
-        _read_text(provider, "provider"),
-        _read_start(start, "start"),
+        _read_text(account, "account", kinds),
+        _read_text(provider, "provider", kinds),
+        _read_start(start, "start", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_account_routing(held)
+    return _give_account_routing_result(held, kinds)
 
 
 def account_quota(
     account: str,
     provider: str,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> AccountQuota:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> AccountQuotaResult[_Number]:
     """The account's windows that are used up to the provider's threshold."""
+    kinds = [number] if number else []
     held = _account_quota(
-        _read_text(account, "account"),
-        _read_text(provider, "provider"),
+        _read_text(account, "account", kinds),
+        _read_text(provider, "provider", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_account_quota(held)
+    return _give_account_quota_result(held, kinds)
 
 
 def account_standing(
     account: str,
     probes: bool = _ABSENT,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> AccountStanding:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> AccountStandingResult[_Number]:
     """The account's state as people see it, and each window's usage beside its cap."""
+    kinds = [number] if number else []
     held = _account_standing(
-        _read_text(account, "account"),
-        False if probes is _ABSENT else _read_boolean(probes, "probes"),
+        _read_text(account, "account", kinds),
+        False if probes is _ABSENT else _read_boolean(probes, "probes", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return _give_account_standing(held)
+    return _give_account_standing_result(held, kinds)
 
 
 def account_prompt_hold(
     account: str,
     directory: str | os.PathLike[str] | None = None,
-    now: SupportsFloat | None = None,
-) -> AccountPromptHold | None:
+    now: SupportsFloat | _datetime.datetime | None = None,
+    number: type[_Number] | None = None,
+) -> AccountPromptHoldResult[_Number] | None:
     """Why a hook refuses a new prompt on the account; null when it does not."""
+    kinds = [number] if number else []
     held = _account_prompt_hold(
-        _read_text(account, "account"),
+        _read_text(account, "account", kinds),
         _clock(now, _read_epoch, "now", "SPEND_CAP_NOW"),
         _folder(directory, "SPEND_CAP_DIR", "~/.systray-ai"),
     )
-    return None if held is None else _give_account_prompt_hold(held)
+    return None if held is None else _give_account_prompt_hold_result(held, kinds)
 
 
-def breached(inputs: Mapping[str, object]) -> bool:
-    """Whether a window's remaining share has fallen to or below its cap.
-
-    Inputs: used_pct, cap_pct.
-    """
-    if type(inputs) is not dict:
-        _check_inputs(inputs)
-    return _breached(
-        _read_used_pct(inputs.get("used_pct"), "used_pct"),
-        _read_maybe_cap_pct(inputs.get("cap_pct"), "cap_pct"),
-    )
-
-
-_DECISIONS: dict[str, Callable[[Mapping[str, object]], object]] = {"breached": breached}
+def breached(inputs: BreachedInput[_Number]) -> bool:
+    """Whether a window's remaining share has fallen to or below its cap."""
+    fields: Any = inputs if type(inputs) is dict else _BREACHED_INPUTS.of(inputs)
+    if not _BREACHED_INPUTS.harmless.issuperset(fields):
+        _BREACHED_INPUTS.check_keys(fields, None)
+    used_pct = fields.get("used_pct")
+    if used_pct is not None:
+        used_pct = _read_used_pct(used_pct, "used_pct", None)
+    cap_pct = fields.get("cap_pct")
+    if cap_pct is not None and (type(cap_pct) is not int or cap_pct < 1 or cap_pct > 100):
+        cap_pct = _read_maybe_cap_pct(cap_pct, "cap_pct", None)
+    return _breached(used_pct, cap_pct)
 
 
-def evaluate(name: str, inputs: Mapping[str, object]) -> Any:
+_DECISIONS: dict[str, Callable[[Any], Any]] = {"breached": breached}
+
+
+def evaluate(name: str, inputs: Mapping[str, object] | _Row) -> Any:
     """Asks a decision by its name in the policy."""
     if name not in _DECISIONS:
         raise InputError(f"no decision is named {name!r}")
@@ -325,33 +437,25 @@ def _describe_holds(holds: list[_WindowState]) -> str:
                 else _format_number(left_pct, 6) + "% left <= " + str(hold.cap_pct) + "%"
             )
         parts.append(None if text is None else hold.key + "=" + text)
-    if len(holds) == 0:
+    if not holds:
         return ""
-    matching_parts: list[str] = [part for part in parts if part is not None]
+    matching_parts = [part for part in parts if part is not None]
     return "capped(" + ", ".join(matching_parts) + ")"
 
 
-def _iso(epoch: int | _Null) -> str | _Null:
+def _iso_of_thousandths_or_null(epoch: int | _Null) -> str | _Null:
     """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
     if epoch is None:
         return None
     return _format_instant(epoch // 1000 * 1000)
 
 
-def _has_null(list_2: list[int | _Null]) -> bool:
+def _has_null(list_: list[int | _Null]) -> bool:
     """Whether a list holds a null."""
-    for item in list_2:
+    for item in list_:
         if item is None:
             return True
     return False
-
-
-def _greatest_item(list_2: list[int | _Null]) -> int:
-    """The greatest item of a list that is not empty and holds no null."""
-    greatest: int = list_2[0]
-    for item in list_2:
-        greatest = max(greatest, item)
-    return greatest
 
 
 def _report(
@@ -364,7 +468,7 @@ def _report(
 ) -> _Report:
     """The status, with what follows from it."""
     ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in holding]
-    clears_at = _iso(None if len(ends_at_list) == 0 or _has_null(ends_at_list) else _greatest_item(ends_at_list))
+    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list))
     return _Report(
         cap_status,
         held_keys,
@@ -461,27 +565,19 @@ def _fail_safe(cap_status: str) -> _FailSafe:
 
 
 def _next_reset_text(next_reset: int | _Null) -> str | _Null:
-    return _iso(next_reset)
-
-
-def _least_item(list_2: list[int]) -> int:
-    """The least item of a list that is not empty."""
-    least: int = list_2[0]
-    for item in list_2:
-        least = min(least, item)
-    return least
+    return _iso_of_thousandths_or_null(next_reset)
 
 
 def _next_reset(holding: list[_WindowState]) -> int | _Null:
     """When the first of the account's holds ends, which is the time to look again."""
-    ends_at_list: list[int] = [window_state.ends_at for window_state in holding if window_state.ends_at is not None]
-    if len(ends_at_list) == 0:
+    ends_at_list = [window_state.ends_at for window_state in holding if window_state.ends_at is not None]
+    if not ends_at_list:
         return None
-    return _least_item(ends_at_list)
+    return min(ends_at_list)
 
 
 def _held_keys(holding: list[_WindowState]) -> list[str]:
-    key_list: list[str] = [window_state.key for window_state in holding]
+    key_list = [window_state.key for window_state in holding]
     return key_list
 
 
@@ -535,7 +631,7 @@ def _has_reset(reset_at: int | _Null, checked_at: int | _Null, now: int) -> bool
 
 def _standing_breaches(breaches: list[_WindowState], reading: _ReadingDocument, now: int) -> list[_WindowState]:
     """The breached windows that have not reset since the reading was taken."""
-    matching_breaches: list[_WindowState] = [
+    matching_breaches = [
         breach
         for breach in breaches
         if not _has_reset(breach.reset_at, None if reading.value is None else reading.value.checked_at, now)
@@ -570,7 +666,7 @@ def _next_part_at(window: _Window, cap_pct: int | _Null, used_pct: int | _Null, 
     return reset_at - (window.parts - parts_used) * window.part_s * 1000
 
 
-def _window_state(limit: _LimitsItem, values: _Reading | _Null, now: int) -> _WindowState:
+def _window_state(limit: _MergedLimit, values: _Reading | _Null, now: int) -> _WindowState:
     """One window of a reading beside the account's limit on it."""
     used_pct: int | _Null = (
         None
@@ -641,7 +737,7 @@ def _freshness(reading: _ReadingDocument, rules: _Rules, now: int) -> str:
     return _freshness_of(reading, rules.bound_s, now)
 
 
-def _smaller(a: int | _Null, b: int | _Null) -> int | _Null:
+def _smaller_for_rules(a: int | _Null, b: int | _Null) -> int | _Null:
     """The smaller of two values, either of which may be absent."""
     if a is None:
         return b
@@ -655,7 +751,7 @@ def _larger(a: int | _Null, b: int | _Null) -> int | _Null:
     return a if b is None else max(a, b)
 
 
-def _cap_in(entries: _Entries, key: str) -> int | _Null:
+def _cap_in(entries: _EntriesIn, key: str) -> int | _Null:
     """One file's cap on a window. Monthly caps have a field of their own."""
     return _larger(
         (
@@ -675,33 +771,25 @@ def _cap_in(entries: _Entries, key: str) -> int | _Null:
     )
 
 
-def _list_contains(list_2: list[str], wanted: str) -> bool:
-    """Whether a list holds a value."""
-    for item in list_2:
-        if item == wanted:
-            return True
-    return False
-
-
-def _paces(entries: _Entries, key: str) -> bool:
+def _paces(entries: _EntriesIn, key: str) -> bool:
     """Whether one file paces a window."""
-    return entries.paced is not None and _list_contains(entries.paced, key)
+    return entries.paced is not None and key in entries.paced
 
 
-def _merged_limits(codex: _Entries, claude: _Entries) -> list[_LimitsItem]:
+def _merged_limits(codex: _EntriesIn, claude: _EntriesIn) -> list[_MergedLimit]:
     """An account's limit on each window. The larger cap wins, and either file may pace it."""
     return [
-        _LimitsItem(
+        _MergedLimit(
             _WINDOW_5H,
             _larger(_cap_in(codex, "5h"), _cap_in(claude, "5h")),
             _paces(codex, "5h") or _paces(claude, "5h"),
         ),
-        _LimitsItem(
+        _MergedLimit(
             _WINDOW_7D,
             _larger(_cap_in(codex, "7d"), _cap_in(claude, "7d")),
             _paces(codex, "7d") or _paces(claude, "7d"),
         ),
-        _LimitsItem(
+        _MergedLimit(
             _WINDOW_30D,
             _larger(_cap_in(codex, "30d"), _cap_in(claude, "30d")),
             _paces(codex, "30d") or _paces(claude, "30d"),
@@ -709,23 +797,23 @@ def _merged_limits(codex: _Entries, claude: _Entries) -> list[_LimitsItem]:
     ]
 
 
-def _entries_in(file: _RoutingRules | _Null, slug: str) -> _Entries:
+def _entries_in(file: _RoutingRules | _Null, slug: str) -> _EntriesIn:
     """An account's entries in one file."""
     caps: _Caps | _Null = None if file is None else file.account_caps.get(slug)
     monthly_caps: _Caps | _Null = None if file is None else file.monthly_caps.get(slug)
     paced: list[str] | _Null = None if file is None else file.paced_caps.get(slug)
-    return _Entries(caps, monthly_caps, paced)
+    return _EntriesIn(caps, monthly_caps, paced)
 
 
 def _rules(codex_rules: _RoutingRulesDocument, account: str, claude_rules: _RoutingRulesDocument) -> _Rules:
     """What the two files say of the account. The smaller staleness bound wins."""
     limits = _merged_limits(_entries_in(codex_rules.value, account), _entries_in(claude_rules.value, account))
-    has_caps: bool = False
+    has_caps = False
     for limit in limits:
         if limit.cap_pct is not None:
             has_caps = True
             break
-    smaller = _smaller(
+    smaller = _smaller_for_rules(
         None if codex_rules.value is None else codex_rules.value.stale_after_s,
         None if claude_rules.value is None else claude_rules.value.stale_after_s,
     )
@@ -770,7 +858,7 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     return _report(holding, cap_status, held_keys, next_reset_text, fail_safe, warning)
 
 
-def _refusal_2(
+def _refusal_(
     fail_safe: _FailSafe,
     cap_status: str,
     resume_at: str | _Null,
@@ -784,7 +872,7 @@ def _refusal_2(
     return None
 
 
-def _iso_2(epoch: int) -> str:
+def _iso_for_resume_at(epoch: int) -> str:
     """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
     return _format_instant(epoch // 1000 * 1000)
 
@@ -796,7 +884,7 @@ def _resume_at(next_reset: int | _Null, now: int, next_reset_text: str | _Null) 
         # reset-soon
         return next_reset_text
     # recheck
-    return _iso_2(now + _RECHECK_S)
+    return _iso_for_resume_at(now + _RECHECK_S)
 
 
 def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
@@ -835,7 +923,7 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     next_reset_text = _next_reset_text(next_reset)
     resume_at = _resume_at(next_reset, now, next_reset_text)
     held_keys = _held_keys(holding)
-    return _refusal_2(fail_safe, cap_status, resume_at, next_reset_text, held_keys)
+    return _refusal_(fail_safe, cap_status, resume_at, next_reset_text, held_keys)
 
 
 def _capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
@@ -875,10 +963,10 @@ def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
             )
         )
         for window in _WINDOWS
-        if _list_contains(window_keys, window.key)
+        if window.key in window_keys
     ]
-    matching_resets: list[int] = [reset for reset in resets if reset is not None]
-    return _iso(None if len(matching_resets) == 0 else _least_item(matching_resets))
+    matching_resets = [reset for reset in resets if reset is not None]
+    return _iso_of_thousandths_or_null(None if not matching_resets else min(matching_resets))
 
 
 def _account_limits(account: str, now: int, folder: str) -> _Rules:
@@ -945,7 +1033,7 @@ def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocumen
     return _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
 
 
-def _smaller_2(a: int | _Null, b: int) -> int:
+def _smaller_for_refresh_first(a: int | _Null, b: int) -> int:
     """The smaller of two values, either of which may be absent."""
     if a is None:
         return b * 1000
@@ -981,10 +1069,10 @@ def _refresh_first(
     """
     if cap_status == "stale":
         # stale
-        return _smaller_2(poll_s, _SHARED_REFRESH_S)
+        return _smaller_for_refresh_first(poll_s, _SHARED_REFRESH_S)
     if health_freshness != "fresh":
         # unmeasured
-        return _smaller_2(poll_s, _SHARED_REFRESH_S)
+        return _smaller_for_refresh_first(poll_s, _SHARED_REFRESH_S)
     due = poll_s is not None and _refresh_due(None if health.value is None else health.value.checked_at, poll_s, now)
     if rules.has_caps and due:
         # a-poll-old
@@ -1067,7 +1155,7 @@ def _start_answer(
     if_ahead: int | _Null
     if admission == "spend-cap":
         ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in held]
-        if_ahead = None if len(ends_at_list) == 0 or _has_null(ends_at_list) else _greatest_item(ends_at_list)
+        if_ahead = None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list)
     else:
         if_ahead = _if_ahead(next_probe_at, now)
     until: int | _Null = if_ahead
@@ -1164,11 +1252,7 @@ def _backoff(reading: _ReadingDocument, start: _Start, rules: _Rules) -> _Backof
 
 def _breaches_ahead(breaches: list[_WindowState], now: int) -> list[_WindowState]:
     """The breached windows whose hold ends ahead. Use only grows until then, so an old reading shows them."""
-    matching_breaches: list[_WindowState] = [
-        breach
-        for breach in breaches
-        if breach.ends_at is not None and breach.ends_at > now
-    ]
+    matching_breaches = [breach for breach in breaches if breach.ends_at is not None and breach.ends_at > now]
     return matching_breaches
 
 
@@ -1253,12 +1337,12 @@ def _routing(
     """What keeps the router from an account, if anything. A cap never reads as a provider's fault."""
     if admission == "spend-cap":
         # capped
-        ends_at_list: list[int] = [
+        ends_at_list = [
             window_state.ends_at
             for window_state in at_cap
             if window_state.ends_at is not None and window_state.ends_at > now
         ]
-        return _Routing("capped", None if len(ends_at_list) == 0 else _least_item(ends_at_list))
+        return _Routing("capped", None if not ends_at_list else min(ends_at_list))
     if admission not in {"start", "probe"}:
         # stale
         return _ROUTING_STALE
@@ -1275,14 +1359,6 @@ def _routing(
     return _ROUTING_AVAILABLE
 
 
-def _greatest_item_2(list_2: list[int]) -> int:
-    """The greatest item of a list that is not empty."""
-    greatest: int = list_2[0]
-    for item in list_2:
-        greatest = max(greatest, item)
-    return greatest
-
-
 def _quota(
     provider_rules: _RoutingRulesDocument,
     health_states: list[_WindowState],
@@ -1294,7 +1370,7 @@ def _quota(
     resets.
     """
     threshold_pct = 100_000_000 if provider_rules.value is None else provider_rules.value.quota_exhausted_threshold_pct
-    exhausted: list[_WindowState] = [
+    exhausted = [
         health_state
         for health_state in health_states
         if (
@@ -1304,17 +1380,13 @@ def _quota(
             and not _has_reset(health_state.reset_at, None if health.value is None else health.value.checked_at, now)
         )
     ]
-    reset_at_list: list[int] = [
-        window_state.reset_at
-        for window_state in exhausted
-        if window_state.reset_at is not None
-    ]
-    recovers_at: int | _Null = None if len(reset_at_list) == 0 else _greatest_item_2(reset_at_list)
+    reset_at_list = [window_state.reset_at for window_state in exhausted if window_state.reset_at is not None]
+    recovers_at: int | _Null = None if not reset_at_list else max(reset_at_list)
     return _Quota(threshold_pct, exhausted, recovers_at)
 
 
 def _health_states(rules: _Rules, health: _ReadingDocument, now: int) -> list[_WindowState]:
-    window_state_list: list[_WindowState] = [_window_state(limit, health.value, now) for limit in rules.limits]
+    window_state_list = [_window_state(limit, health.value, now) for limit in rules.limits]
     return window_state_list
 
 
@@ -1397,7 +1469,7 @@ def _reached_at(
     """When that rate meets what is released; null if the window resets or releases more first."""
     room: int | _Null = None if released is None or state.used_pct is None else released * 10_000 - state.used_pct
     time_s: int | _Null = (
-        (None if read_at is None or room is None else read_at + _mul_div(max(0, room) * 3600, 1, rate * 1000) * 1000)
+        (None if read_at is None or room is None else read_at + _divide(max(0, room) * 3600, rate * 1000) * 1000)
         if rate is not None and rate > 0
         else None
     )
@@ -1426,7 +1498,7 @@ def _usage_rate(state: _WindowState, read_at: int | _Null, length_s: int, now: i
     if state.reset_at is not None and state.reset_at > now and elapsed_s is not None and elapsed_s * 100 >= length_s:
         if state.used_pct is None or elapsed_s == 0:
             return None
-        return _mul_div(min(state.used_pct, 1_000_000_000) * 3600, 1, elapsed_s * 1000)
+        return _divide(min(state.used_pct, 1_000_000_000) * 3600, elapsed_s * 1000)
     return None
 
 
@@ -1444,7 +1516,7 @@ def _window_view(
     released: int | _Null = (
         None
         if state.cap_pct is None or parts_out is None
-        else _mul_div((100 - state.cap_pct) * parts_out, 100, parts)
+        else _divide((100 - state.cap_pct) * parts_out * 100, parts)
     )
     more_at: int | _Null = (
         None
@@ -1482,7 +1554,7 @@ def _standing(
     each.
     """
     checked_at: int | _Null = None if health.value is None else health.value.checked_at
-    usage: list[_WindowView] = [
+    usage = [
         _window_view(
             _window_state(limit, health.value, now),
             limit.paced,
@@ -1518,12 +1590,12 @@ def _shown(
     state = _shown_state(at_cap, cap_status, used_up)
     held: list[_WindowState] = used_up if state == "exhausted" else at_cap
     ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in held]
-    clears_at = _iso(None if len(ends_at_list) == 0 or _has_null(ends_at_list) else _greatest_item(ends_at_list))
+    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list))
     return _Shown(state, held, clears_at, _advice(cap_status, freshness, len(at_cap) > 0, probes))
 
 
 def _used_up(health_states: list[_WindowState], now: int, health_freshness: str) -> list[_WindowState]:
-    matching_health_states: list[_WindowState] = [
+    matching_health_states = [
         health_state
         for health_state in health_states
         if (
@@ -1585,10 +1657,10 @@ def _account_standing(account: str, probes: bool, now: int, folder: str) -> _Sta
 
 def _prompt_hold(breaches_ahead: list[_WindowState]) -> _PromptHold | _Null:
     """What makes a hook refuse a person's prompt, and until when. A reading that is merely stale does not."""
-    if len(breaches_ahead) == 0:
+    if not breaches_ahead:
         return None
     ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in breaches_ahead]
-    ends_at: int | _Null = None if len(ends_at_list) == 0 or _has_null(ends_at_list) else _greatest_item(ends_at_list)
+    ends_at: int | _Null = None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list)
     return _PromptHold(breaches_ahead, ends_at)
 
 
@@ -1626,6 +1698,11 @@ def _account_prompt_hold(account: str, now: int, folder: str) -> _PromptHold | _
 # Support code.
 
 
+_MAX_EPOCH = 253_402_300_799
+_MAX_NESTING = 64
+_MAX_FILE_BYTES = 16_777_216
+
+
 class InputError(ValueError):
     """An input that the policy refuses. `path` holds the keys and indexes that lead to it."""
 
@@ -1638,84 +1715,50 @@ class InputError(ValueError):
         return f"{'.'.join(self.path)} {self.problem}" if self.path else self.problem
 
 
-def _under(key: object, error: InputError) -> InputError:
+class SpellingWarning(UserWarning):
+    """A key is ignored, although it looks like that of an optional input which is absent."""
+
+
+def _under(key: object, error: Exception) -> Exception:
     """The same problem, seen from one level up. The outermost value has the key None."""
-    return error if key is None else InputError(error.problem, (str(key), *error.path))
+    # A KeyError from further down is not the reader's own, but that of a caller's iterator.
+    if isinstance(error, KeyError) and error.__traceback__ and not error.__traceback__.tb_next:
+        error = InputError("is required", error.args)
+    if key is None or not isinstance(error, InputError):
+        return error
+    return InputError(error.problem, (str(key), *error.path))
 
 
-def _refusal(value: object, key: object, wanted: str) -> InputError:
-    return _under(key, InputError("is required" if value is _ABSENT else f"must be {wanted}"))
+def _refusal(key: object, wanted: str) -> Exception:
+    return _under(key, InputError(f"must be {wanted}"))
 
 
-def _double(value: Any, limit: float = 1e16) -> float | None:
-    """The nearest double to a number of any class, or None if that is not within the limit."""
-    from numbers import Number
-
-    if isinstance(value, bool) or not isinstance(value, Number):
-        return None
-    try:
-        double = float(value)  # type: ignore[arg-type]
-    except (OverflowError, TypeError, ValueError):
-        return None
-    return double if -limit < double < limit else None
+def _is_a(value: object, module: str, name: str) -> bool:
+    """Whether a value has a class of a module. If that is not loaded, no value has."""
+    return isinstance(value, getattr(_modules.get(module), name, ()))
 
 
-def _half_even(double: float, unit: int) -> int:
-    scaled = double * unit
-    units = round(scaled)
-    # Away from a tie, the product's own error cannot change the answer.
-    if 0.5 - abs(scaled - units) > abs(scaled) * 2**-51:
-        return units
-    from fractions import Fraction
-
-    return round(Fraction(repr(double)) * unit)
-
-
-def _cut_down(double: float, unit: int) -> int:
-    units = _half_even(double, unit)
-    return units - 1 if units / unit > double else units
-
-
-def _exact(double: float, unit: int) -> int | None:
-    units = _half_even(double, unit)
-    return units if units / unit == double else None
-
-
-def _number(
-    scale: int, low: int, high: int, fit: Callable[[float, int], int | None], wanted: str
-) -> _Reader[int]:
-    """Reads a number as a count of its last place. `fit` deals with further places."""
-    from math import floor
-
-    unit: int = 10**scale
-    factor, least, most = float(unit), low / unit, high / unit
-
-    def read(value: Any, key: object) -> int:
-        units: int | None
-        if type(value) is float and least <= value <= most:
-            units = floor(value * factor + 0.5)
-            if units / factor != value:
-                units = fit(value, unit)
-            if units is not None:
-                return units
-        elif type(value) is int:
-            units = value * unit
-            if low <= units <= high:
-                return units
-        double = _double(value)
-        units = None if double is None else fit(double, unit)
-        if units is None or not low <= units <= high:
-            raise _refusal(value, key, wanted)
-        return units
-
-    return read
+def _from_numpy(value: Any) -> Any:
+    """A NumPy scalar as Python's own, and anything else as it is."""
+    if not _is_a(value, "numpy", "generic"):
+        return value
+    kind = value.dtype.kind
+    if kind == "f":
+        return float(str(value))  # A float32 of 0.1 means 0.1.
+    if kind not in "mM":
+        return value.item()
+    if value.dtype.name.endswith(("[ns]", "[ps]", "[fs]", "[as]")):
+        value = value.astype(f"{kind}8[us]")
+    # A span of months, or a date past the year 9999, has no such form, and must not pass for a number.
+    return value if isinstance(value.item(), int) else value.item()
 
 
 def _boolean(wanted: str) -> _Reader[bool]:
-    def read(value: object, key: object) -> bool:
-        if isinstance(value, bool):
-            return value
-        raise _refusal(value, key, wanted)
+    def read(value: object, key: object, kinds: _Kinds) -> bool:
+        plain = value if type(value) is bool else _from_numpy(value)
+        if isinstance(plain, bool):
+            return plain
+        raise _refusal(key, wanted)
 
     return read
 
@@ -1730,11 +1773,11 @@ def _is_unicode(text: str) -> bool:
 
 
 def _text(wanted: str) -> _Reader[str]:
-    def read(value: object, key: object) -> str:
+    def read(value: object, key: object, kinds: _Kinds) -> str:
         if type(value) is str and value.isascii():
             return value
         if not isinstance(value, str):
-            raise _refusal(value, key, wanted)
+            raise _refusal(key, wanted)
         if not _is_unicode(value):
             raise _under(key, InputError("is not well-formed Unicode"))
         return str.__str__(value)  # Its plain text, if it is an enum member or the like.
@@ -1743,86 +1786,173 @@ def _text(wanted: str) -> _Reader[str]:
 
 
 def _one_of(values: set[str], wanted: str) -> _Reader[str]:
-    text = _text(wanted)
-
-    def read(value: Any, key: object) -> str:
-        plain: str = value if type(value) is str else text(value, key)
-        if plain in values:
+    def read(value: Any, key: object, kinds: _Kinds) -> str:
+        plain: str = value if type(value) is str or not isinstance(value, str) else str.__str__(value)
+        if type(plain) is str and plain in values:
             return plain
-        raise _refusal(value, key, wanted)
+        raise _refusal(key, wanted)
 
     return read
 
 
 def _or_none(present: _Reader[_T]) -> _Reader[_T | None]:
-    return lambda value, key: None if value is None else present(value, key)
+    return lambda value, key, kinds: None if value is None else present(value, key, kinds)
 
 
 def _list(item: _Reader[_T], limit: int, wanted: str) -> _Reader[list[_T]]:
-    def read(value: object, key: object) -> list[_T]:
-        if not isinstance(value, list):
-            if not isinstance(value, Iterable) or isinstance(value, (str, bytes, bytearray, Mapping)):
-                raise _refusal(value, key, wanted)
+    def read(value: Any, key: object, kinds: _Kinds) -> list[_T]:
+        if type(value) is not list:
+            if _is_a(value, "pandas", "DataFrame"):
+                value = (row for _, row in value.iterrows())
+            is_scalar = isinstance(value, (str, bytes, bytearray, Mapping)) or getattr(value, "ndim", 1) == 0
+            if is_scalar or not isinstance(value, Iterable):
+                raise _refusal(key, wanted)
             # An iterator may never end.
             value = [each for _, each in zip(range(limit + 1), value)]
         if len(value) > limit:
-            raise _refusal(value, key, wanted)
+            raise _refusal(key, wanted)
+        items: list[_T] = []
         try:
-            return [item(each, index) for index, each in enumerate(value)]
+            for each in value:
+                items.append(item(each, None, kinds))
         except InputError as error:
-            raise _under(key, error) from None
+            raise _under(key, _under(len(items), error)) from None
+        return items
 
     return read
 
 
 def _map(item: _Reader[_T], limit: int, wanted: str) -> _Reader[dict[str, _T]]:
-    def read(value: object, key: object) -> dict[str, _T]:
+    def read(value: object, key: object, kinds: _Kinds) -> dict[str, _T]:
         if not isinstance(value, Mapping) or len(value) > limit or not all(isinstance(name, str) for name in value):
-            raise _refusal(value, key, wanted)
+            raise _refusal(key, wanted)
         if not _is_unicode("".join(value)):
             raise _under(key, InputError("has a key that is not well-formed Unicode"))
         try:
-            return {str.__str__(name): item(value[name], name) for name in sorted(value)}
+            return {str.__str__(name): item(value[name], name, kinds) for name in sorted(value)}
         except InputError as error:
             raise _under(key, error) from None
 
     return read
 
 
-def _attributes(value: object, names: dict[str, str]) -> Mapping[str, object] | None:
-    """An object's fields, each under its own name or its Python spelling. None if it has none."""
-    if type(value).__module__ == "builtins":
-        return None
-    fields = {}
-    for name, spelling in names.items():
-        for attribute in (spelling, name):
-            field = getattr(value, attribute, _ABSENT)
-            # A method, such as a namedtuple's `index`, is no field.
-            if field is not _ABSENT and not callable(field):
-                fields[name] = field
-    return fields or None
+_IN_DOCUMENT: _Kinds = []
 
 
-def _record(
-    build: Callable[[Mapping[str, object]], _T], names: dict[str, str], wanted: str, closed: bool = False
-) -> _Reader[_T]:
-    def read(value: object, key: object) -> _T:
-        fields = value if type(value) is dict or isinstance(value, Mapping) else _attributes(value, names)
-        if fields is None:
-            raise _refusal(value, key, wanted)
+class _Fields:
+    """The names in a record, or among a decision's inputs.
+
+    `attributes` has the Python spelling of those whose own differs.
+    """
+
+    def __init__(
+        self,
+        required: Iterable[str] = (),
+        optional: Iterable[str] = (),
+        nullable: Iterable[str] = (),
+        attributes: Mapping[str, str] = {},
+        closed: bool = False,
+    ) -> None:
+        self.optional, self.nullable, self.closed = list(optional), set(nullable), closed
+        self.attributes = {name: attributes.get(name, name) for name in (*required, *optional)}
+        self.harmless = set(self.attributes)
+
+    def of(self, value: Any, key: object = None, wanted: str = "an object", only: Iterable[str] = ()) -> Any:
+        """A mapping, a pandas row or an object with attributes, as a dict."""
+        names = {name: self.attributes[name] for name in only} or self.attributes
+        if isinstance(value, Mapping):
+            return {**dict.fromkeys(value), **{name: value[name] for name in names if name in value}}
         try:
-            if closed and not fields.keys() <= names.keys():
-                raise InputError("is not allowed", (min(str(name) for name in fields if name not in names),))
-            return build(fields)
+            if _is_a(value, "pandas", "Series"):
+                return self.of_row(names, list(value.index), value.to_numpy())
+            if isinstance(value, tuple) and type(value).__module__.startswith("pandas."):
+                return self.of_row(names, list(getattr(value, "_fields")), value)
         except InputError as error:
             raise _under(key, error) from None
+        fields = {}
+        for name, spelling in names.items() if type(value).__module__ != "builtins" else ():
+            for attribute in (spelling, name):
+                field = getattr(value, attribute, _ABSENT)
+                # A method, such as a namedtuple's `index`, is no field.
+                if field is not _ABSENT and not callable(field):
+                    fields[name] = field
+        if not fields:
+            raise _refusal(key, wanted)
+        self.check_attributes(getattr(value, "_fields", ()) or getattr(value, "__dict__", ()), fields)
+        return fields
 
-    return read
+    def of_row(self, names: dict[str, str], columns: list[Any], cells: Any) -> dict[str, Any]:
+        """An empty cell is null where that is allowed, and else absent."""
+        fields, is_empty = {}, _modules["pandas"].isna
+        for name, spelling in names.items():
+            column = name if name in columns else spelling
+            if columns.count(column) > 1:
+                raise InputError("is in more than one column", (name,))
+            if column in columns:
+                cell = cells[columns.index(column)]
+                if isinstance(cell, (str, list, dict)) or not _is_true(is_empty(cell)):
+                    fields[name] = cell
+                elif name in self.nullable:
+                    fields[name] = None
+            elif isinstance(cells, tuple) and _was_renamed(name, columns):
+                raise InputError(f"loses its name in itertuples: use iterrows, or call the column {spelling}", (name,))
+        self.check_attributes(columns, fields)
+        return fields
+
+    def check_keys(self, fields: dict[str, Any], kinds: _Kinds) -> None:
+        if self.closed:
+            raise InputError("is not allowed", (min(str(name) for name in fields if name not in self.attributes),))
+        if kinds is not _IN_DOCUMENT:
+            self.check_spelling(fields)
+
+    def check_attributes(self, attributes: Iterable[object], fields: dict[str, Any]) -> None:
+        if self.optional and not self.harmless.issuperset(attributes):
+            names: dict[object, str] = {spelling: name for name, spelling in self.attributes.items()}
+            self.check_spelling({*fields, *(names.get(attribute, attribute) for attribute in attributes)})
+
+    def check_spelling(self, keys: Iterable[object]) -> None:
+        for key in keys:
+            if key in self.harmless or not isinstance(key, str):
+                continue
+            alike = _alike(key, self.optional)
+            if not alike and not self.closed and len(self.harmless) < 1000:
+                self.harmless.add(key)
+            if alike and alike[0] not in keys:
+                _warn(f"{key!r} is ignored, and the optional {alike[0]!r} is absent: is it misspelt?")
 
 
-def _check_inputs(inputs: object) -> None:
-    if not isinstance(inputs, Mapping):
-        raise InputError("must be an object")
+def _is_true(answer: Any) -> bool:
+    """Whether pandas answered yes, and not with an array of answers for a cell that holds many values."""
+    return not getattr(answer, "ndim", 0) and bool(answer)
+
+
+def _was_renamed(name: str, columns: list[Any]) -> bool:
+    """Whether a column of this name may be among those that a namedtuple calls by their position."""
+    from keyword import iskeyword
+
+    is_kept = name.isidentifier() and not iskeyword(name) and not name.startswith("_")
+    return not is_kept and any(column.startswith("_") for column in columns)
+
+
+def _alike(key: str, names: list[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    def letters(name: str) -> str:
+        return "".join(letter for letter in name.casefold() if letter.isalnum())
+
+    by_letters = {letters(name): name for name in names}
+    return [by_letters[match] for match in get_close_matches(letters(key), by_letters, 1, 0.82)]
+
+
+def _warn(message: str) -> None:
+    """Warns at the line that called this module."""
+    from sys import _getframe
+    from warnings import warn
+
+    frame, level = _getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__") == __name__:
+        frame, level = frame.f_back, level + 1
+    warn(message, SpellingWarning, level)
 
 
 class _Result(dict):  # type: ignore[type-arg]
@@ -1836,15 +1966,100 @@ def _field(key: str) -> Any:
     return property(lambda result: result[key])
 
 
-def _plain(units: int, unit: int) -> float:
-    return units / unit if units % unit else units // unit
+def _divide(count: int, divisor: int) -> int:
+    """count / divisor, rounded half to even."""
+    quotient, rest = divmod(2 * count + divisor, 2 * divisor)
+    return quotient if rest else quotient & ~1
 
 
-def _mul_div(a: int, b: int, divisor: int) -> int:
-    """a * b / divisor, rounded half to even."""
-    quotient, rest = divmod(a * b, divisor)
-    past_half = abs(2 * rest) - abs(divisor)
-    return quotient + (past_half > 0 or (past_half == 0 and quotient % 2 == 1))
+def _cut_down(count: int, divisor: int) -> int:
+    return count // divisor
+
+
+def _exact(count: int, divisor: int) -> int | None:
+    return None if count % divisor else count // divisor
+
+
+def _real(value: Any, kinds: _Kinds, low: float | None = None, high: float | None = None) -> Any:
+    """A Decimal as it is, and any other number as the nearest double. None for what is no number within the bounds."""
+    least, most = -_float_info.max if low is None else low, _float_info.max if high is None else high
+    if type(value) is not float:
+        if _is_a(value, "decimal", "Decimal"):
+            exact = _modules["decimal"].Decimal
+            if kinds is not None:
+                kinds.append(exact)
+            if not value.is_finite():
+                return None
+            if low is None and high is None and value.adjusted() < _float_info.max_10_exp:
+                return value
+            return value if exact(repr(least)) <= value <= exact(repr(most)) else None
+        value = _from_numpy(value)
+        is_number = isinstance(value, (int, float)) or _is_a(value, "numbers", "Number")
+        if not is_number or isinstance(value, bool) or _is_a(value, "numpy", "timedelta64"):
+            return None
+        try:
+            value = float(value)
+        except (OverflowError, TypeError, ValueError):
+            return None
+    return value if least <= value <= most else None
+
+
+def _as_fraction(real: Any) -> tuple[int, int]:
+    """A Decimal, or a double at its shortest spelling, as a fraction."""
+    if isinstance(real, float):
+        digits, _, exponent = repr(real).partition("e")
+        whole, _, places = digits.partition(".")
+        count, power = int(whole + places), int(exponent or 0) - len(places)
+        return count * 10 ** max(power, 0), 10 ** max(-power, 0)
+    if real and real.adjusted() < -99:
+        # It is too small for any count, but still lies on its side of 0.
+        return 1 if real > 0 else -1, 10**99
+    count, divisor = real.as_integer_ratio()
+    return count, divisor
+
+
+def _number(scale: int, low: int, high: int, fit: Callable[[int, int], int | None], wanted: str) -> _Reader[int]:
+    """Reads a number as a count of its last place. `fit` deals with further places."""
+    unit: int = 10**scale
+    factor, least, most, rounds = float(unit), low / unit, high / unit, fit is _divide
+
+    def read(value: Any, key: object, kinds: _Kinds) -> int:
+        units: int | None
+        if type(value) is float and value >= least and value <= most:
+            scaled = value * factor
+            units = _floor(scaled + 0.5)
+            # Away from a tie, the product's own error cannot change how it rounds.
+            if units / factor == value or rounds and 0.5 - abs(scaled - units) > abs(scaled) * 2**-51:
+                return units
+        elif type(value) is int:
+            units = value * unit
+            if units >= low and units <= high:
+                return units
+        real = _real(_epoch_seconds(value) if fit is _cut_down else value, kinds)
+        if real is not None:
+            count, divisor = _as_fraction(real)
+            units = fit(count * unit, divisor)
+            if units is not None and low <= units <= high:
+                return units
+        raise _refusal(key, wanted)
+
+    return read
+
+
+def _epoch_seconds(value: Any) -> Any:
+    """A datetime that knows its offset as a number. Only epoch seconds are cut down, so only they are read so."""
+    is_aware = _is_a(value, "datetime", "datetime") and value == value and value.utcoffset() is not None
+    return value.timestamp() if is_aware else value
+
+
+def _give_number(units: int, unit: int, kinds: list[type[_Number]]) -> _Number:
+    number: _Number
+    kind: Any = kinds[0] if kinds else float
+    if kind is float:
+        number = units / unit if units % unit else units // unit  # type: ignore[assignment]
+    else:
+        number = kind(f"{units}e-{len(str(unit)) - 1}")
+    return number
 
 
 def _format_number(units: int, scale: int) -> str:
@@ -1864,7 +2079,12 @@ def _civil_date(days: int) -> int:
     return year * 10_000 + (month + 1) * 100 + rest // 5 + 1
 
 
+_EPOCH_ORDINAL = 719_163
+
+
 def _format_date(days: int) -> str:
+    if 0 <= days < 1_000_000:
+        return _datetime.date.fromordinal(days + _EPOCH_ORDINAL).isoformat()
     year, rest = divmod(_civil_date(days), 10_000)
     return f"{'-' if year < 0 else ''}{abs(year):04}-{rest // 100:02}-{rest % 100:02}"
 
@@ -1904,27 +2124,27 @@ def _clock(now: object, read: _Reader[int], name: str, variable: str) -> int:
     import time
 
     if now is not None:
-        return read(now, name)
+        return read(now, name, None)
     if not _setting(variable):
-        return read(time.time(), name)
+        return read(time.time(), name, None)
     try:
         now = _loads(_setting(variable))
     except (ValueError, RecursionError):
         now = _setting(variable)
-    return read(now, variable)
+    return read(now, variable, None)
 
 
 def _too_deep(data: bytes) -> bool:
     from itertools import accumulate
 
-    if data.count(b"[") + data.count(b"{") <= 64:
+    if data.count(b"[") + data.count(b"{") <= _MAX_NESTING:
         return False
     unquoted = b"".join(data.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2])
     others = bytes(byte for byte in range(256) if byte not in b"[]{}")
     steps = unquoted.translate(bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff"), others)
     if steps.count(1) * 2 != len(steps):
         raise ValueError("the brackets do not pair up")
-    return max(accumulate(memoryview(steps).cast("b"), initial=0)) > 64
+    return max(accumulate(memoryview(steps).cast("b"), initial=0)) > _MAX_NESTING
 
 
 def _check_deep_syntax(text: str) -> None:
@@ -1960,13 +2180,13 @@ def _load(path: str) -> tuple[Any, int]:
             facts = os.fstat(file.fileno())
             if not stat.S_ISREG(facts.st_mode):
                 raise OSError("no regular file")
-            data = file.read() if facts.st_size <= 16777216 else None
+            data = file.read() if facts.st_size <= _MAX_FILE_BYTES else None
     except (FileNotFoundError, NotADirectoryError):
         return _ABSENT, 0
     except (OSError, ValueError):
         raise InputError("cannot be read") from None
     if data is None:
-        raise InputError("is larger than 16 MiB")
+        raise InputError(f"is larger than {_MAX_FILE_BYTES >> 20} MiB")
     try:
         text = data.decode("utf-8-sig")
         if not _too_deep(data):
@@ -1974,7 +2194,7 @@ def _load(path: str) -> tuple[Any, int]:
         _check_deep_syntax(text)
     except (ValueError, RecursionError):
         raise InputError("is not valid JSON") from None
-    raise InputError("is nested deeper than 64 levels")
+    raise InputError(f"is nested deeper than {_MAX_NESTING} levels")
 
 
 def _document(
@@ -1998,44 +2218,13 @@ def _document(
         if content is _ABSENT:
             return "missing", None, path, ""
         if modified is not None and isinstance(content, dict) and content.get(modified) is None:
-            content[modified] = min(max(modified_at, 0), 253402300799)
-        return "ok", read(content, key), path, ""
+            content[modified] = min(max(modified_at, 0), _MAX_EPOCH)
+        return "ok", read(content, key, _IN_DOCUMENT), path, ""
     except InputError as error:
         return "invalid", None, path, str(error)
 
 
 # Records and constants.
-
-
-class _WindowState:
-    __slots__ = ["key", "cap_pct", "used_pct", "reset_at", "next_part", "held_by", "ends_at"]
-
-    def __init__(
-        self,
-        key: str,
-        cap_pct: int | _Null,
-        used_pct: int | _Null,
-        reset_at: int | _Null,
-        next_part: int | _Null,
-        held_by: str | _Null,
-        ends_at: int | _Null,
-    ) -> None:
-        self.key = key
-        self.cap_pct = cap_pct
-        self.used_pct = used_pct
-        self.reset_at = reset_at
-        self.next_part = next_part
-        self.held_by = held_by
-        self.ends_at = ends_at
-
-
-class _FailSafe:
-    __slots__ = ["kill", "refuse", "release"]
-
-    def __init__(self, kill: bool, refuse: bool, release: bool) -> None:
-        self.kill = kill
-        self.refuse = refuse
-        self.release = release
 
 
 class _Report:
@@ -2062,6 +2251,26 @@ class _Report:
         self.release = release
         self.clears_at = clears_at
         self.warning = warning
+
+
+class _Refusal:
+    __slots__ = ["ok", "detail", "reason", "resume_at", "reset_at", "windows"]
+
+    def __init__(
+        self,
+        ok: bool,
+        detail: str,
+        reason: str,
+        resume_at: str | _Null,
+        reset_at: str | _Null,
+        windows: list[str],
+    ) -> None:
+        self.ok = ok
+        self.detail = detail
+        self.reason = reason
+        self.resume_at = resume_at
+        self.reset_at = reset_at
+        self.windows = windows
 
 
 class _Reading:
@@ -2094,16 +2303,6 @@ class _Reading:
         self.checked_at = checked_at
 
 
-class _ReadingDocument:
-    __slots__ = ["state", "value", "path", "problem"]
-
-    def __init__(self, state: str, value: _Reading | _Null, path: str, problem: str) -> None:
-        self.state = state
-        self.value = value
-        self.path = path
-        self.problem = problem
-
-
 class _Caps:
     __slots__ = ["n5h", "n7d", "n30d"]
 
@@ -2111,6 +2310,49 @@ class _Caps:
         self.n5h = n5h
         self.n7d = n7d
         self.n30d = n30d
+
+
+class _Window:
+    __slots__ = ["key", "minutes", "slack_minutes", "parts", "part_s", "used_field", "reset_field", "caps_field"]
+
+    def __init__(
+        self,
+        key: str,
+        minutes: int,
+        slack_minutes: int,
+        parts: int,
+        part_s: int,
+        used_field: str,
+        reset_field: str,
+        caps_field: str,
+    ) -> None:
+        self.key = key
+        self.minutes = minutes
+        self.slack_minutes = slack_minutes
+        self.parts = parts
+        self.part_s = part_s
+        self.used_field = used_field
+        self.reset_field = reset_field
+        self.caps_field = caps_field
+
+
+class _MergedLimit:
+    __slots__ = ["window", "cap_pct", "paced"]
+
+    def __init__(self, window: _Window, cap_pct: int | _Null, paced: bool) -> None:
+        self.window = window
+        self.cap_pct = cap_pct
+        self.paced = paced
+
+
+class _Rules:
+    __slots__ = ["limits", "has_caps", "bound_s", "broken"]
+
+    def __init__(self, limits: list[_MergedLimit], has_caps: bool, bound_s: int, broken: bool) -> None:
+        self.limits = limits
+        self.has_caps = has_caps
+        self.bound_s = bound_s
+        self.broken = broken
 
 
 class _RoutingRules:
@@ -2159,78 +2401,6 @@ class _RoutingRulesDocument:
         self.problem = problem
 
 
-class _Window:
-    __slots__ = ["key", "minutes", "slack_minutes", "parts", "part_s", "used_field", "reset_field", "caps_field"]
-
-    def __init__(
-        self,
-        key: str,
-        minutes: int,
-        slack_minutes: int,
-        parts: int,
-        part_s: int,
-        used_field: str,
-        reset_field: str,
-        caps_field: str,
-    ) -> None:
-        self.key = key
-        self.minutes = minutes
-        self.slack_minutes = slack_minutes
-        self.parts = parts
-        self.part_s = part_s
-        self.used_field = used_field
-        self.reset_field = reset_field
-        self.caps_field = caps_field
-
-
-class _LimitsItem:
-    __slots__ = ["window", "cap_pct", "paced"]
-
-    def __init__(self, window: _Window, cap_pct: int | _Null, paced: bool) -> None:
-        self.window = window
-        self.cap_pct = cap_pct
-        self.paced = paced
-
-
-class _Rules:
-    __slots__ = ["limits", "has_caps", "bound_s", "broken"]
-
-    def __init__(self, limits: list[_LimitsItem], has_caps: bool, bound_s: int, broken: bool) -> None:
-        self.limits = limits
-        self.has_caps = has_caps
-        self.bound_s = bound_s
-        self.broken = broken
-
-
-class _Entries:
-    __slots__ = ["caps", "monthly_caps", "paced"]
-
-    def __init__(self, caps: _Caps | _Null, monthly_caps: _Caps | _Null, paced: list[str] | _Null) -> None:
-        self.caps = caps
-        self.monthly_caps = monthly_caps
-        self.paced = paced
-
-
-class _Refusal:
-    __slots__ = ["ok", "detail", "reason", "resume_at", "reset_at", "windows"]
-
-    def __init__(
-        self,
-        ok: bool,
-        detail: str,
-        reason: str,
-        resume_at: str | _Null,
-        reset_at: str | _Null,
-        windows: list[str],
-    ) -> None:
-        self.ok = ok
-        self.detail = detail
-        self.reason = reason
-        self.resume_at = resume_at
-        self.reset_at = reset_at
-        self.windows = windows
-
-
 class _Start:
     __slots__ = ["kind", "probes", "probed_at", "backoff_s"]
 
@@ -2239,6 +2409,28 @@ class _Start:
         self.probes = probes
         self.probed_at = probed_at
         self.backoff_s = backoff_s
+
+
+class _WindowState:
+    __slots__ = ["key", "cap_pct", "used_pct", "reset_at", "next_part", "held_by", "ends_at"]
+
+    def __init__(
+        self,
+        key: str,
+        cap_pct: int | _Null,
+        used_pct: int | _Null,
+        reset_at: int | _Null,
+        next_part: int | _Null,
+        held_by: str | _Null,
+        ends_at: int | _Null,
+    ) -> None:
+        self.key = key
+        self.cap_pct = cap_pct
+        self.used_pct = used_pct
+        self.reset_at = reset_at
+        self.next_part = next_part
+        self.held_by = held_by
+        self.ends_at = ends_at
 
 
 class _StartAnswer:
@@ -2267,6 +2459,14 @@ class _Backoff:
         self.next_s = next_s
 
 
+class _Routing:
+    __slots__ = ["cause", "reset_at"]
+
+    def __init__(self, cause: str | _Null, reset_at: int | _Null) -> None:
+        self.cause = cause
+        self.reset_at = reset_at
+
+
 class _Quota:
     __slots__ = ["threshold_pct", "exhausted", "recovers_at"]
 
@@ -2276,12 +2476,14 @@ class _Quota:
         self.recovers_at = recovers_at
 
 
-class _Routing:
-    __slots__ = ["cause", "reset_at"]
+class _Shown:
+    __slots__ = ["state", "held", "clears_at", "tell"]
 
-    def __init__(self, cause: str | _Null, reset_at: int | _Null) -> None:
-        self.cause = cause
-        self.reset_at = reset_at
+    def __init__(self, state: str, held: list[_WindowState], clears_at: str | _Null, tell: str | _Null) -> None:
+        self.state = state
+        self.held = held
+        self.clears_at = clears_at
+        self.tell = tell
 
 
 class _WindowView:
@@ -2323,16 +2525,6 @@ class _WindowView:
         self.cap_reached_at = cap_reached_at
 
 
-class _Shown:
-    __slots__ = ["state", "held", "clears_at", "tell"]
-
-    def __init__(self, state: str, held: list[_WindowState], clears_at: str | _Null, tell: str | _Null) -> None:
-        self.state = state
-        self.held = held
-        self.clears_at = clears_at
-        self.tell = tell
-
-
 class _Standing:
     __slots__ = ["report", "shown", "freshness", "checked_at", "usage"]
 
@@ -2359,178 +2551,292 @@ class _PromptHold:
         self.ends_at = ends_at
 
 
-_FAIL_SAFE_CAPPED: _FailSafe = _FailSafe(True, True, False)
-_FAIL_SAFE_STALE: _FailSafe = _FailSafe(False, True, False)
-_FAIL_SAFE_UNREADABLE: _FailSafe = _FailSafe(False, False, False)
-_FAIL_SAFE_NO_CAPS_AND_CLEAR: _FailSafe = _FailSafe(False, False, True)
-_MINUS_CLOCK_SKEW_S = -60_000
-_WINDOW_5H: _Window = _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
-_WINDOW_7D: _Window = _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps")
-_WINDOW_30D: _Window = _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps")
-_DEFAULT_STALE_AFTER_S = 900_000
+class _ReadingDocument:
+    __slots__ = ["state", "value", "path", "problem"]
+
+    def __init__(self, state: str, value: _Reading | _Null, path: str, problem: str) -> None:
+        self.state = state
+        self.value = value
+        self.path = path
+        self.problem = problem
+
+
+class _FailSafe:
+    __slots__ = ["kill", "refuse", "release"]
+
+    def __init__(self, kill: bool, refuse: bool, release: bool) -> None:
+        self.kill = kill
+        self.refuse = refuse
+        self.release = release
+
+
+class _EntriesIn:
+    __slots__ = ["caps", "monthly_caps", "paced"]
+
+    def __init__(self, caps: _Caps | _Null, monthly_caps: _Caps | _Null, paced: list[str] | _Null) -> None:
+        self.caps = caps
+        self.monthly_caps = monthly_caps
+        self.paced = paced
+
+
 _DEFAULT_FALLBACK_CHAIN: list[str] = []
 _DEFAULT_ACCOUNT_CAPS: dict[str, _Caps] = {}
+_DEFAULT_MONTHLY_CAPS: dict[str, _Caps] = {}
 _DEFAULT_PACED_CAPS: dict[str, list[str]] = {}
-_UNREAD_READING: _ReadingDocument = _ReadingDocument("missing", None, "", "")
-_RECHECK_S = 60_000
+_UNREAD_READING = _ReadingDocument("missing", None, "", "")
 _WINDOWS: list[_Window] = [
     _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps"),
     _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps"),
     _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"),
 ]
-_CLOCK_SKEW_S = 60_000
+_DEFAULT_STALE_AFTER_S = 900_000
+_FAIL_SAFE_CAPPED = _FailSafe(True, True, False)
+_FAIL_SAFE_STALE = _FailSafe(False, True, False)
+_FAIL_SAFE_UNREADABLE = _FailSafe(False, False, False)
+_FAIL_SAFE_NO_CAPS_AND_CLEAR = _FailSafe(False, False, True)
+_RECHECK_S = 60_000
 _SHARED_REFRESH_S = 5
 _LONGEST_BACKOFF_S = 86_400_000
-_ROUTING_STALE: _Routing = _Routing("stale", None)
-_ROUTING_UNMEASURED: _Routing = _Routing("unknown", None)
-_ROUTING_AVAILABLE: _Routing = _Routing(None, None)
+_ROUTING_STALE = _Routing("stale", None)
+_ROUTING_UNMEASURED = _Routing("unknown", None)
+_ROUTING_AVAILABLE = _Routing(None, None)
+_WINDOW_5H = _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
+_WINDOW_7D = _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps")
+_WINDOW_30D = _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps")
+_MINUS_CLOCK_SKEW_S = -60_000
+_CLOCK_SKEW_S = 60_000
 
 
 # Checks of inputs.
 
 
-_read_version = _one_of({"routing/v2"}, "one of \"routing/v2\"")
-_read_text_or_null = _or_none(_text("text, or null"))
 _read_text = _text("text")
-_read_text_list = _list(_read_text, 10_000, "a list of at most 10000 items")
-_read_quota_exhausted_threshold_pct = _number(6, 0, 1_000_000_000_000_000, _half_even, "a number from 0 to 1000000000")
-_read_boolean = _boolean("true or false")
-_read_bound = _number(3, 0, 1_000_000_000_000_000, _half_even, "a number from 0 to 1000000000000")
-_read_cap_pct = _number(0, 1, 100, _exact, "an integer from 1 to 100")
-
-
-def _build_caps(fields: Mapping[str, object]) -> _Caps:
-    return _Caps(
-        _read_cap_pct(fields["5h"], "5h") if "5h" in fields else None,
-        _read_cap_pct(fields["7d"], "7d") if "7d" in fields else None,
-        _read_cap_pct(fields["30d"], "30d") if "30d" in fields else None,
-    )
-
-
-_read_caps = _record(_build_caps, {"5h": "n5h", "7d": "n7d", "30d": "n30d"}, "an object", closed=True)
-_read_caps_map = _map(_read_caps, 1_000_000, "an object of at most 1000000 keys")
-_read_window_key = _one_of({"5h", "7d", "30d"}, "one of \"5h\", \"7d\", \"30d\"")
-_read_window_key_list = _list(_read_window_key, 10_000, "a list of at most 10000 items")
-_read_window_key_list_map = _map(_read_window_key_list, 1_000_000, "an object of at most 1000000 keys")
-
-
-def _build_routing_rules(fields: Mapping[str, object]) -> _RoutingRules:
-    return _RoutingRules(
-        _read_version(fields["version"], "version") if "version" in fields else None,
-        _read_text_or_null(fields.get("default"), "default"),
-        (
-            _read_text_list(fields["fallback_chain"], "fallback_chain")
-            if "fallback_chain" in fields
-            else _DEFAULT_FALLBACK_CHAIN
-        ),
-        (
-            _read_quota_exhausted_threshold_pct(
-                fields["quota_exhausted_threshold_pct"],
-                "quota_exhausted_threshold_pct",
-            )
-            if "quota_exhausted_threshold_pct" in fields
-            else 100_000_000
-        ),
-        (
-            _read_boolean(fields["missing_health_is_available"], "missing_health_is_available")
-            if "missing_health_is_available" in fields
-            else True
-        ),
-        _read_bound(fields["stale_after_s"], "stale_after_s") if "stale_after_s" in fields else None,
-        _read_caps_map(fields["account_caps"], "account_caps") if "account_caps" in fields else _DEFAULT_ACCOUNT_CAPS,
-        _read_caps_map(fields["monthly_caps"], "monthly_caps") if "monthly_caps" in fields else _DEFAULT_ACCOUNT_CAPS,
-        (
-            _read_window_key_list_map(fields["paced_caps"], "paced_caps")
-            if "paced_caps" in fields
-            else _DEFAULT_PACED_CAPS
-        ),
-    )
-
-
-_read_routing_rules = _record(
-    _build_routing_rules,
-    {
-        "version": "version",
-        "default": "default",
-        "fallback_chain": "fallback_chain",
-        "quota_exhausted_threshold_pct": "quota_exhausted_threshold_pct",
-        "missing_health_is_available": "missing_health_is_available",
-        "stale_after_s": "stale_after_s",
-        "account_caps": "account_caps",
-        "monthly_caps": "monthly_caps",
-        "paced_caps": "paced_caps",
-    },
-    "an object",
+_read_epoch = _number(3, 0, 253_402_300_799_999, _cut_down, "a number from 0 to 253402300799.999")
+_READING_FIELDS = _Fields(
+    optional=[
+        "primary_used_pct",
+        "secondary_used_pct",
+        "monthly_used_pct",
+        "primary_reset_at",
+        "secondary_reset_at",
+        "monthly_reset_at",
+        "checked_at",
+    ],
+    nullable=[
+        "primary_used_pct",
+        "secondary_used_pct",
+        "monthly_used_pct",
+        "primary_reset_at",
+        "secondary_reset_at",
+        "monthly_reset_at",
+        "checked_at",
+    ],
 )
-_read_used_pct = _or_none(_number(6, 0, 1_000_000_000_000_000, _half_even, "a number from 0 to 1000000000, or null"))
+_read_used_pct = _or_none(_number(6, 0, 1_000_000_000_000_000, _divide, "a number from 0 to 1000000000, or null"))
 _read_maybe_epoch = _or_none(
     _number(3, 0, 253_402_300_799_999, _cut_down, "a number from 0 to 253402300799.999, or null"),
 )
 
 
-def _build_reading(fields: Mapping[str, object]) -> _Reading:
+def _read_reading(value: Any, key: object, kinds: _Kinds) -> _Reading:
+    fields = value if type(value) is dict else _READING_FIELDS.of(value, key)
+    try:
+        if not _READING_FIELDS.harmless.issuperset(fields):
+            _READING_FIELDS.check_keys(fields, kinds)
+        primary_used_pct = fields.get("primary_used_pct")
+        if primary_used_pct is not None:
+            primary_used_pct = _read_used_pct(primary_used_pct, "primary_used_pct", kinds)
+        secondary_used_pct = fields.get("secondary_used_pct")
+        if secondary_used_pct is not None:
+            secondary_used_pct = _read_used_pct(secondary_used_pct, "secondary_used_pct", kinds)
+        monthly_used_pct = fields.get("monthly_used_pct")
+        if monthly_used_pct is not None:
+            monthly_used_pct = _read_used_pct(monthly_used_pct, "monthly_used_pct", kinds)
+        primary_reset_at = fields.get("primary_reset_at")
+        if primary_reset_at is not None:
+            primary_reset_at = _read_maybe_epoch(primary_reset_at, "primary_reset_at", kinds)
+        secondary_reset_at = fields.get("secondary_reset_at")
+        if secondary_reset_at is not None:
+            secondary_reset_at = _read_maybe_epoch(secondary_reset_at, "secondary_reset_at", kinds)
+        monthly_reset_at = fields.get("monthly_reset_at")
+        if monthly_reset_at is not None:
+            monthly_reset_at = _read_maybe_epoch(monthly_reset_at, "monthly_reset_at", kinds)
+        checked_at = fields.get("checked_at")
+        if checked_at is not None:
+            checked_at = _read_maybe_epoch(checked_at, "checked_at", kinds)
+    except (KeyError, InputError) as error:
+        raise _under(key, error) from None
     return _Reading(
-        _read_used_pct(fields.get("primary_used_pct"), "primary_used_pct"),
-        _read_used_pct(fields.get("secondary_used_pct"), "secondary_used_pct"),
-        _read_used_pct(fields.get("monthly_used_pct"), "monthly_used_pct"),
-        _read_maybe_epoch(fields.get("primary_reset_at"), "primary_reset_at"),
-        _read_maybe_epoch(fields.get("secondary_reset_at"), "secondary_reset_at"),
-        _read_maybe_epoch(fields.get("monthly_reset_at"), "monthly_reset_at"),
-        _read_maybe_epoch(fields.get("checked_at"), "checked_at"),
+        primary_used_pct,
+        secondary_used_pct,
+        monthly_used_pct,
+        primary_reset_at,
+        secondary_reset_at,
+        monthly_reset_at,
+        checked_at,
     )
 
 
-_read_reading = _record(
-    _build_reading,
-    {
-        "primary_used_pct": "primary_used_pct",
-        "secondary_used_pct": "secondary_used_pct",
-        "monthly_used_pct": "monthly_used_pct",
-        "primary_reset_at": "primary_reset_at",
-        "secondary_reset_at": "secondary_reset_at",
-        "monthly_reset_at": "monthly_reset_at",
-        "checked_at": "checked_at",
-    },
-    "an object",
+_CAPS_FIELDS = _Fields(optional=["5h", "7d", "30d"], attributes={"5h": "n5h", "7d": "n7d", "30d": "n30d"}, closed=True)
+_read_cap_pct = _number(0, 1, 100, _exact, "an integer from 1 to 100")
+
+
+def _read_caps(value: Any, key: object, kinds: _Kinds) -> _Caps:
+    fields = value if type(value) is dict else _CAPS_FIELDS.of(value, key)
+    try:
+        if not _CAPS_FIELDS.harmless.issuperset(fields):
+            _CAPS_FIELDS.check_keys(fields, kinds)
+        n5h = _read_cap_pct(fields["5h"], "5h", kinds) if "5h" in fields else None
+        n7d = _read_cap_pct(fields["7d"], "7d", kinds) if "7d" in fields else None
+        n30d = _read_cap_pct(fields["30d"], "30d", kinds) if "30d" in fields else None
+    except (KeyError, InputError) as error:
+        raise _under(key, error) from None
+    return _Caps(n5h, n7d, n30d)
+
+
+_read_text_list = _list(_read_text, 10_000, "a list of at most 10000 items")
+_read_seconds_or_null = _or_none(_number(3, 0, 1_000_000_000_000, _divide, "a number from 0 to 1000000000, or null"))
+_START_FIELDS = _Fields(
+    required=["kind"],
+    optional=["probes", "probed_at", "backoff_s"],
+    nullable=["probed_at", "backoff_s"],
 )
-_read_maybe_cap_pct = _or_none(_number(0, 1, 100, _exact, "an integer from 1 to 100, or null"))
-_read_epoch = _number(3, 0, 253_402_300_799_999, _cut_down, "a number from 0 to 253402300799.999")
-_read_seconds = _or_none(_number(3, 0, 1_000_000_000_000, _half_even, "a number from 0 to 1000000000, or null"))
-_read_kind = _one_of({"session", "over-cap", "new", "held"}, "one of \"session\", \"over-cap\", \"new\", \"held\"")
+_KIND_VALUES = {"session", "over-cap", "new", "held"}
+_read_kind = _one_of(_KIND_VALUES, 'one of "session", "over-cap", "new", "held"')
+_read_boolean = _boolean("true or false")
 _read_delay = _or_none(
     _number(
         3,
         -1_000_000_000_000_000,
         1_000_000_000_000_000,
-        _half_even,
+        _divide,
         "a number from -1000000000000 to 1000000000000, or null",
     ),
 )
 
 
-def _build_start(fields: Mapping[str, object]) -> _Start:
-    return _Start(
-        _read_kind(fields.get("kind", _ABSENT), "kind"),
-        _read_boolean(fields["probes"], "probes") if "probes" in fields else False,
-        _read_maybe_epoch(fields.get("probed_at"), "probed_at"),
-        _read_delay(fields.get("backoff_s"), "backoff_s"),
-    )
+def _read_start(value: Any, key: object, kinds: _Kinds) -> _Start:
+    fields = value if type(value) is dict else _START_FIELDS.of(value, key)
+    try:
+        if len(fields) > 1 and not _START_FIELDS.harmless.issuperset(fields):
+            _START_FIELDS.check_keys(fields, kinds)
+        kind = fields["kind"]
+        if type(kind) is not str or kind not in _KIND_VALUES:
+            kind = _read_kind(kind, "kind", kinds)
+        probes = fields.get("probes", False)
+        if type(probes) is not bool:
+            probes = _read_boolean(probes, "probes", kinds)
+        probed_at = fields.get("probed_at")
+        if probed_at is not None:
+            probed_at = _read_maybe_epoch(probed_at, "probed_at", kinds)
+        backoff_s = fields.get("backoff_s")
+        if backoff_s is not None:
+            backoff_s = _read_delay(backoff_s, "backoff_s", kinds)
+    except (KeyError, InputError) as error:
+        raise _under(key, error) from None
+    return _Start(kind, probes, probed_at, backoff_s)
 
 
-_read_start = _record(
-    _build_start,
-    {"kind": "kind", "probes": "probes", "probed_at": "probed_at", "backoff_s": "backoff_s"},
-    "an object",
+_BREACHED_INPUTS = _Fields(optional=["used_pct", "cap_pct"], nullable=["used_pct", "cap_pct"])
+_read_maybe_cap_pct = _or_none(_number(0, 1, 100, _exact, "an integer from 1 to 100, or null"))
+_ROUTING_RULES_FIELDS = _Fields(
+    optional=[
+        "version",
+        "default",
+        "fallback_chain",
+        "quota_exhausted_threshold_pct",
+        "missing_health_is_available",
+        "stale_after_s",
+        "account_caps",
+        "monthly_caps",
+        "paced_caps",
+    ],
+    nullable=["default"],
 )
+_VERSION_VALUES = {"routing/v2"}
+_read_routing_rules_version = _one_of(_VERSION_VALUES, 'one of "routing/v2"')
+_read_text_or_null = _or_none(_text("text, or null"))
+_read_quota_exhausted_threshold_pct = _number(6, 0, 1_000_000_000_000_000, _divide, "a number from 0 to 1000000000")
+_read_bound = _number(3, 0, 1_000_000_000_000_000, _divide, "a number from 0 to 1000000000000")
+_read_caps_map = _map(_read_caps, 1_000_000, "an object of at most 1000000 keys")
+_WINDOW_KEY_VALUES = {"5h", "7d", "30d"}
+_read_window_key = _one_of(_WINDOW_KEY_VALUES, 'one of "5h", "7d", "30d"')
+_read_window_key_list = _list(_read_window_key, 10_000, "a list of at most 10000 items")
+_read_window_key_list_map = _map(_read_window_key_list, 1_000_000, "an object of at most 1000000 keys")
+
+
+def _read_routing_rules(value: Any, key: object, kinds: _Kinds) -> _RoutingRules:
+    fields = value if type(value) is dict else _ROUTING_RULES_FIELDS.of(value, key)
+    try:
+        if not _ROUTING_RULES_FIELDS.harmless.issuperset(fields):
+            _ROUTING_RULES_FIELDS.check_keys(fields, kinds)
+        version = _read_routing_rules_version(fields["version"], "version", kinds) if "version" in fields else None
+        default = fields.get("default")
+        if default is not None and (type(default) is not str or not default.isascii()):
+            default = _read_text_or_null(default, "default", kinds)
+        fallback_chain = (
+            _read_text_list(fields["fallback_chain"], "fallback_chain", kinds)
+            if "fallback_chain" in fields
+            else _DEFAULT_FALLBACK_CHAIN
+        )
+        quota_exhausted_threshold_pct = (
+            _read_quota_exhausted_threshold_pct(
+                fields["quota_exhausted_threshold_pct"],
+                "quota_exhausted_threshold_pct",
+                kinds,
+            )
+            if "quota_exhausted_threshold_pct" in fields
+            else 100_000_000
+        )
+        missing_health_is_available = fields.get("missing_health_is_available", True)
+        if type(missing_health_is_available) is not bool:
+            missing_health_is_available = _read_boolean(
+                missing_health_is_available,
+                "missing_health_is_available",
+                kinds,
+            )
+        stale_after_s = (
+            _read_bound(fields["stale_after_s"], "stale_after_s", kinds)
+            if "stale_after_s" in fields
+            else None
+        )
+        account_caps = (
+            _read_caps_map(fields["account_caps"], "account_caps", kinds)
+            if "account_caps" in fields
+            else _DEFAULT_ACCOUNT_CAPS
+        )
+        monthly_caps = (
+            _read_caps_map(fields["monthly_caps"], "monthly_caps", kinds)
+            if "monthly_caps" in fields
+            else _DEFAULT_MONTHLY_CAPS
+        )
+        paced_caps = (
+            _read_window_key_list_map(fields["paced_caps"], "paced_caps", kinds)
+            if "paced_caps" in fields
+            else _DEFAULT_PACED_CAPS
+        )
+    except (KeyError, InputError) as error:
+        raise _under(key, error) from None
+    return _RoutingRules(
+        version,
+        default,
+        fallback_chain,
+        quota_exhausted_threshold_pct,
+        missing_health_is_available,
+        stale_after_s,
+        account_caps,
+        monthly_caps,
+        paced_caps,
+    )
 
 
 # Results.
 
 
-class SpendCapStatus(_Result):
+class Report(_Result):
     __slots__ = ()
-    status: str = _field("status")
-    windows: list[str] = _field("windows")
+    status: Status = _field("status")
+    windows: list[Literal["5h", "7d", "30d"]] = _field("windows")
     reset_at: str | None = _field("reset_at")
     description: str = _field("description")
     kill: bool = _field("kill")
@@ -2540,8 +2846,8 @@ class SpendCapStatus(_Result):
     warning: str | None = _field("warning")
 
 
-def _give_spend_cap_status(held: _Report) -> SpendCapStatus:
-    return SpendCapStatus({
+def _give_report(held: _Report) -> Report:
+    return Report({
         "status": held.status,
         "windows": list(held.windows),
         "reset_at": held.reset_at,
@@ -2554,18 +2860,18 @@ def _give_spend_cap_status(held: _Report) -> SpendCapStatus:
     })
 
 
-class SpendCapGate(_Result):
+class SpendCapGateResult(_Result):
     __slots__ = ()
     ok: bool = _field("ok")
     detail: str = _field("detail")
-    reason: str = _field("reason")
+    reason: Literal["stale-health", "spend-cap"] = _field("reason")
     resume_at: str | None = _field("resume_at")
     reset_at: str | None = _field("reset_at")
-    windows: list[str] = _field("windows")
+    windows: list[Literal["5h", "7d", "30d"]] = _field("windows")
 
 
-def _give_spend_cap_gate(held: _Refusal) -> SpendCapGate:
-    return SpendCapGate({
+def _give_spend_cap_gate_result(held: _Refusal) -> SpendCapGateResult:
+    return SpendCapGateResult({
         "ok": held.ok,
         "detail": held.detail,
         "reason": held.reason,
@@ -2577,28 +2883,28 @@ def _give_spend_cap_gate(held: _Refusal) -> SpendCapGate:
 
 class Window(_Result):
     __slots__ = ()
-    key: str = _field("key")
+    key: Literal["5h", "7d", "30d"] = _field("key")
     minutes: int = _field("minutes")
     slack_minutes: int = _field("slack_minutes")
     parts: int = _field("parts")
     part_s: int = _field("part_s")
-    used_field: str = _field("used_field")
-    reset_field: str = _field("reset_field")
-    caps_field: str = _field("caps_field")
+    used_field: UsedField = _field("used_field")
+    reset_field: ResetField = _field("reset_field")
+    caps_field: Literal["account_caps", "monthly_caps"] = _field("caps_field")
 
 
-class LimitsItem(_Result):
+class Limit(_Result):
     __slots__ = ()
     window: Window = _field("window")
     cap_pct: int | None = _field("cap_pct")
     paced: bool = _field("paced")
 
 
-class AccountLimits(_Result):
+class AccountLimitsResult(_Result, Generic[_Number]):
     __slots__ = ()
-    limits: list[LimitsItem] = _field("limits")
+    limits: list[Limit] = _field("limits")
     has_caps: bool = _field("has_caps")
-    bound_s: float = _field("bound_s")
+    bound_s: _Number = _field("bound_s")
     broken: bool = _field("broken")
 
 
@@ -2615,230 +2921,237 @@ def _give_window(held: _Window) -> Window:
     })
 
 
-def _give_limits_item(held: _LimitsItem) -> LimitsItem:
-    return LimitsItem({"window": _give_window(held.window), "cap_pct": held.cap_pct, "paced": held.paced})
+def _give_limit(held: _MergedLimit) -> Limit:
+    return Limit({"window": _give_window(held.window), "cap_pct": held.cap_pct, "paced": held.paced})
 
 
-def _give_account_limits(held: _Rules) -> AccountLimits:
-    return AccountLimits({
-        "limits": [_give_limits_item(item) for item in held.limits],
+def _give_account_limits_result(held: _Rules, kinds: list[type[_Number]]) -> AccountLimitsResult[_Number]:
+    return AccountLimitsResult({
+        "limits": [_give_limit(item) for item in held.limits],
         "has_caps": held.has_caps,
-        "bound_s": _plain(held.bound_s, 1000),
+        "bound_s": _give_number(held.bound_s, 1000, kinds),
         "broken": held.broken,
     })
 
 
-class Caps(_Result):
+class CapsResult(_Result):
     __slots__ = ()
     n5h: int | None = _field("5h")
     n7d: int | None = _field("7d")
     n30d: int | None = _field("30d")
 
 
-class Value(_Result):
+class Value(_Result, Generic[_Number]):
     __slots__ = ()
-    version: str | None = _field("version")
+    version: Version | None = _field("version")
     default: str | None = _field("default")
     fallback_chain: list[str] = _field("fallback_chain")
-    quota_exhausted_threshold_pct: float = _field("quota_exhausted_threshold_pct")
+    quota_exhausted_threshold_pct: _Number = _field("quota_exhausted_threshold_pct")
     missing_health_is_available: bool = _field("missing_health_is_available")
-    stale_after_s: float | None = _field("stale_after_s")
-    account_caps: dict[str, Caps] = _field("account_caps")
-    monthly_caps: dict[str, Caps] = _field("monthly_caps")
-    paced_caps: dict[str, list[str]] = _field("paced_caps")
+    stale_after_s: _Number | None = _field("stale_after_s")
+    account_caps: dict[str, CapsResult] = _field("account_caps")
+    monthly_caps: dict[str, CapsResult] = _field("monthly_caps")
+    paced_caps: dict[str, list[WindowKey]] = _field("paced_caps")
 
 
-class RoutingRulesDocument(_Result):
+class RoutingRulesDocumentResult(_Result, Generic[_Number]):
     __slots__ = ()
-    state: str = _field("state")
-    value: Value | None = _field("value")
+    state: Literal["ok", "missing", "invalid"] = _field("state")
+    value: Value[_Number] | None = _field("value")
     path: str = _field("path")
     problem: str = _field("problem")
 
 
-def _give_caps(held: _Caps) -> Caps:
-    return Caps({"5h": held.n5h, "7d": held.n7d, "30d": held.n30d})
+def _give_caps_result(held: _Caps) -> CapsResult:
+    return CapsResult({"5h": held.n5h, "7d": held.n7d, "30d": held.n30d})
 
 
-def _give_value(held: _RoutingRules) -> Value:
+def _give_value(held: _RoutingRules, kinds: list[type[_Number]]) -> Value[_Number]:
     return Value({
         "version": held.version,
         "default": held.default,
         "fallback_chain": list(held.fallback_chain),
-        "quota_exhausted_threshold_pct": _plain(held.quota_exhausted_threshold_pct, 1_000_000),
+        "quota_exhausted_threshold_pct": _give_number(held.quota_exhausted_threshold_pct, 1_000_000, kinds),
         "missing_health_is_available": held.missing_health_is_available,
-        "stale_after_s": None if held.stale_after_s is None else _plain(held.stale_after_s, 1000),
-        "account_caps": {key: _give_caps(item) for key, item in sorted(held.account_caps.items())},
-        "monthly_caps": {key: _give_caps(item) for key, item in sorted(held.monthly_caps.items())},
+        "stale_after_s": None if held.stale_after_s is None else _give_number(held.stale_after_s, 1000, kinds),
+        "account_caps": {key: _give_caps_result(item) for key, item in sorted(held.account_caps.items())},
+        "monthly_caps": {key: _give_caps_result(item) for key, item in sorted(held.monthly_caps.items())},
         "paced_caps": {key: list(item) for key, item in sorted(held.paced_caps.items())},
     })
 
 
-def _give_routing_rules_document(held: _RoutingRulesDocument) -> RoutingRulesDocument:
-    return RoutingRulesDocument({
+def _give_routing_rules_document_result(
+    held: _RoutingRulesDocument,
+    kinds: list[type[_Number]],
+) -> RoutingRulesDocumentResult[_Number]:
+    return RoutingRulesDocumentResult({
         "state": held.state,
-        "value": None if held.value is None else _give_value(held.value),
+        "value": None if held.value is None else _give_value(held.value, kinds),
         "path": held.path,
         "problem": held.problem,
     })
 
 
-class HeldItem(_Result):
+class WindowState(_Result, Generic[_Number]):
     __slots__ = ()
-    key: str = _field("key")
+    key: Literal["5h", "7d", "30d"] = _field("key")
     cap_pct: int | None = _field("cap_pct")
-    used_pct: float | None = _field("used_pct")
-    reset_at: float | None = _field("reset_at")
-    next_part: float | None = _field("next_part")
-    held_by: str | None = _field("held_by")
-    ends_at: float | None = _field("ends_at")
+    used_pct: _Number | None = _field("used_pct")
+    reset_at: _Number | None = _field("reset_at")
+    next_part: _Number | None = _field("next_part")
+    held_by: Literal["cap", "pace"] | None = _field("held_by")
+    ends_at: _Number | None = _field("ends_at")
 
 
-class AccountAdmission(_Result):
+class AccountAdmissionResult(_Result, Generic[_Number]):
     __slots__ = ()
-    admit: str = _field("admit")
-    held: list[HeldItem] = _field("held")
+    admit: Admit = _field("admit")
+    held: list[WindowState[_Number]] = _field("held")
     until: str | None = _field("until")
     awaits_probe: bool = _field("awaits_probe")
-    tell: str | None = _field("tell")
+    tell: Literal["idle", "warning"] | None = _field("tell")
 
 
-def _give_held_item(held: _WindowState) -> HeldItem:
-    return HeldItem({
+def _give_window_state(held: _WindowState, kinds: list[type[_Number]]) -> WindowState[_Number]:
+    return WindowState({
         "key": held.key,
         "cap_pct": held.cap_pct,
-        "used_pct": None if held.used_pct is None else _plain(held.used_pct, 1_000_000),
-        "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
-        "next_part": None if held.next_part is None else _plain(held.next_part, 1000),
+        "used_pct": None if held.used_pct is None else _give_number(held.used_pct, 1_000_000, kinds),
+        "reset_at": None if held.reset_at is None else _give_number(held.reset_at, 1000, kinds),
+        "next_part": None if held.next_part is None else _give_number(held.next_part, 1000, kinds),
         "held_by": held.held_by,
-        "ends_at": None if held.ends_at is None else _plain(held.ends_at, 1000),
+        "ends_at": None if held.ends_at is None else _give_number(held.ends_at, 1000, kinds),
     })
 
 
-def _give_account_admission(held: _StartAnswer) -> AccountAdmission:
-    return AccountAdmission({
+def _give_account_admission_result(held: _StartAnswer, kinds: list[type[_Number]]) -> AccountAdmissionResult[_Number]:
+    return AccountAdmissionResult({
         "admit": held.admit,
-        "held": [_give_held_item(item) for item in held.held],
+        "held": [_give_window_state(item, kinds) for item in held.held],
         "until": None if held.until is None else _format_instant(held.until),
         "awaits_probe": held.awaits_probe,
         "tell": held.tell,
     })
 
 
-class AccountBackoff(_Result):
+class AccountBackoffResult(_Result, Generic[_Number]):
     __slots__ = ()
-    earned_s: float | None = _field("earned_s")
-    next_s: float = _field("next_s")
+    earned_s: _Number | None = _field("earned_s")
+    next_s: _Number = _field("next_s")
 
 
-def _give_account_backoff(held: _Backoff) -> AccountBackoff:
-    return AccountBackoff({
-        "earned_s": None if held.earned_s is None else _plain(held.earned_s, 1000),
-        "next_s": _plain(held.next_s, 1000),
+def _give_account_backoff_result(held: _Backoff, kinds: list[type[_Number]]) -> AccountBackoffResult[_Number]:
+    return AccountBackoffResult({
+        "earned_s": None if held.earned_s is None else _give_number(held.earned_s, 1000, kinds),
+        "next_s": _give_number(held.next_s, 1000, kinds),
     })
 
 
-class AccountRouting(_Result):
+class AccountRoutingResult(_Result, Generic[_Number]):
     __slots__ = ()
-    cause: str | None = _field("cause")
-    reset_at: float | None = _field("reset_at")
+    cause: Literal["capped", "stale", "exhausted", "unknown"] | None = _field("cause")
+    reset_at: _Number | None = _field("reset_at")
 
 
-def _give_account_routing(held: _Routing) -> AccountRouting:
-    return AccountRouting({
+def _give_account_routing_result(held: _Routing, kinds: list[type[_Number]]) -> AccountRoutingResult[_Number]:
+    return AccountRoutingResult({
         "cause": held.cause,
-        "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
+        "reset_at": None if held.reset_at is None else _give_number(held.reset_at, 1000, kinds),
     })
 
 
-class AccountQuota(_Result):
+class AccountQuotaResult(_Result, Generic[_Number]):
     __slots__ = ()
-    threshold_pct: float = _field("threshold_pct")
-    exhausted: list[HeldItem] = _field("exhausted")
-    recovers_at: float | None = _field("recovers_at")
+    threshold_pct: _Number = _field("threshold_pct")
+    exhausted: list[WindowState[_Number]] = _field("exhausted")
+    recovers_at: _Number | None = _field("recovers_at")
 
 
-def _give_account_quota(held: _Quota) -> AccountQuota:
-    return AccountQuota({
-        "threshold_pct": _plain(held.threshold_pct, 1_000_000),
-        "exhausted": [_give_held_item(item) for item in held.exhausted],
-        "recovers_at": None if held.recovers_at is None else _plain(held.recovers_at, 1000),
+def _give_account_quota_result(held: _Quota, kinds: list[type[_Number]]) -> AccountQuotaResult[_Number]:
+    return AccountQuotaResult({
+        "threshold_pct": _give_number(held.threshold_pct, 1_000_000, kinds),
+        "exhausted": [_give_window_state(item, kinds) for item in held.exhausted],
+        "recovers_at": None if held.recovers_at is None else _give_number(held.recovers_at, 1000, kinds),
     })
 
 
-class Shown(_Result):
+class Shown(_Result, Generic[_Number]):
     __slots__ = ()
-    state: str = _field("state")
-    held: list[HeldItem] = _field("held")
+    state: ShownState = _field("state")
+    held: list[WindowState[_Number]] = _field("held")
     clears_at: str | None = _field("clears_at")
-    tell: str | None = _field("tell")
+    tell: Literal["idle", "warning"] | None = _field("tell")
 
 
-class UsageItem(_Result):
+class UsageItem(_Result, Generic[_Number]):
     __slots__ = ()
-    key: str = _field("key")
+    key: WindowKey = _field("key")
     cap_pct: int | None = _field("cap_pct")
-    used_pct: float | None = _field("used_pct")
-    left_pct: float | None = _field("left_pct")
-    reset_at: float | None = _field("reset_at")
+    used_pct: _Number | None = _field("used_pct")
+    left_pct: _Number | None = _field("left_pct")
+    reset_at: _Number | None = _field("reset_at")
     breached: bool = _field("breached")
     paced: bool = _field("paced")
-    released_pct: float | None = _field("released_pct")
-    rate_pct_per_hour: float | None = _field("rate_pct_per_hour")
-    cap_reached_at: float | None = _field("cap_reached_at")
+    released_pct: _Number | None = _field("released_pct")
+    rate_pct_per_hour: _Number | None = _field("rate_pct_per_hour")
+    cap_reached_at: _Number | None = _field("cap_reached_at")
 
 
-class AccountStanding(_Result):
+class AccountStandingResult(_Result, Generic[_Number]):
     __slots__ = ()
-    report: SpendCapStatus = _field("report")
-    shown: Shown = _field("shown")
-    freshness: str = _field("freshness")
-    checked_at: float | None = _field("checked_at")
-    usage: list[UsageItem] = _field("usage")
+    report: Report = _field("report")
+    shown: Shown[_Number] = _field("shown")
+    freshness: Literal["missing", "invalid", "old", "future", "fresh"] = _field("freshness")
+    checked_at: _Number | None = _field("checked_at")
+    usage: list[UsageItem[_Number]] = _field("usage")
 
 
-def _give_shown(held: _Shown) -> Shown:
+def _give_shown(held: _Shown, kinds: list[type[_Number]]) -> Shown[_Number]:
     return Shown({
         "state": held.state,
-        "held": [_give_held_item(item) for item in held.held],
+        "held": [_give_window_state(item, kinds) for item in held.held],
         "clears_at": held.clears_at,
         "tell": held.tell,
     })
 
 
-def _give_usage_item(held: _WindowView) -> UsageItem:
+def _give_usage_item(held: _WindowView, kinds: list[type[_Number]]) -> UsageItem[_Number]:
     return UsageItem({
         "key": held.key,
         "cap_pct": held.cap_pct,
-        "used_pct": None if held.used_pct is None else _plain(held.used_pct, 1_000_000),
-        "left_pct": None if held.left_pct is None else _plain(held.left_pct, 1_000_000),
-        "reset_at": None if held.reset_at is None else _plain(held.reset_at, 1000),
+        "used_pct": None if held.used_pct is None else _give_number(held.used_pct, 1_000_000, kinds),
+        "left_pct": None if held.left_pct is None else _give_number(held.left_pct, 1_000_000, kinds),
+        "reset_at": None if held.reset_at is None else _give_number(held.reset_at, 1000, kinds),
         "breached": held.breached,
         "paced": held.paced,
-        "released_pct": None if held.released_pct is None else _plain(held.released_pct, 100),
-        "rate_pct_per_hour": None if held.rate_pct_per_hour is None else _plain(held.rate_pct_per_hour, 1000),
-        "cap_reached_at": None if held.cap_reached_at is None else _plain(held.cap_reached_at, 1000),
+        "released_pct": None if held.released_pct is None else _give_number(held.released_pct, 100, kinds),
+        "rate_pct_per_hour": (
+            None
+            if held.rate_pct_per_hour is None
+            else _give_number(held.rate_pct_per_hour, 1000, kinds)
+        ),
+        "cap_reached_at": None if held.cap_reached_at is None else _give_number(held.cap_reached_at, 1000, kinds),
     })
 
 
-def _give_account_standing(held: _Standing) -> AccountStanding:
-    return AccountStanding({
-        "report": _give_spend_cap_status(held.report),
-        "shown": _give_shown(held.shown),
+def _give_account_standing_result(held: _Standing, kinds: list[type[_Number]]) -> AccountStandingResult[_Number]:
+    return AccountStandingResult({
+        "report": _give_report(held.report),
+        "shown": _give_shown(held.shown, kinds),
         "freshness": held.freshness,
-        "checked_at": None if held.checked_at is None else _plain(held.checked_at, 1000),
-        "usage": [_give_usage_item(item) for item in held.usage],
+        "checked_at": None if held.checked_at is None else _give_number(held.checked_at, 1000, kinds),
+        "usage": [_give_usage_item(item, kinds) for item in held.usage],
     })
 
 
-class AccountPromptHold(_Result):
+class AccountPromptHoldResult(_Result, Generic[_Number]):
     __slots__ = ()
-    held: list[HeldItem] = _field("held")
-    ends_at: float | None = _field("ends_at")
+    held: list[WindowState[_Number]] = _field("held")
+    ends_at: _Number | None = _field("ends_at")
 
 
-def _give_account_prompt_hold(held: _PromptHold) -> AccountPromptHold:
-    return AccountPromptHold({
-        "held": [_give_held_item(item) for item in held.held],
-        "ends_at": None if held.ends_at is None else _plain(held.ends_at, 1000),
+def _give_account_prompt_hold_result(held: _PromptHold, kinds: list[type[_Number]]) -> AccountPromptHoldResult[_Number]:
+    return AccountPromptHoldResult({
+        "held": [_give_window_state(item, kinds) for item in held.held],
+        "ends_at": None if held.ends_at is None else _give_number(held.ends_at, 1000, kinds),
     })

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
+MODULE = Path(__file__).stem.removeprefix("test_")
 ENTRIES: dict[str, str] = {}
 
 
 def load_policy() -> Any:
     """Loads the module beside this file, wherever the tests are run from."""
-    spec = importlib.util.spec_from_file_location("run_budget", HERE / "run_budget.py")
+    spec = importlib.util.spec_from_file_location(MODULE, HERE / f"{MODULE}.py")
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -25,7 +26,7 @@ def load_policy() -> Any:
 
 
 def load_cases() -> list[dict[str, Any]]:
-    with open(HERE.parent / "fixtures" / "run-budget.jsonl", encoding="utf-8") as lines:
+    with open(HERE.parent / "fixtures" / f"{MODULE.replace('_', '-')}.jsonl", encoding="utf-8") as lines:
         return [case for case in map(json.loads, lines) if "id" in case and "py" in case.get("targets", ["py"])]
 
 

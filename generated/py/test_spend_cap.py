@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
+MODULE = Path(__file__).stem.removeprefix("test_")
 ENTRIES: dict[str, str] = {
     "spend_cap_status": "spend_cap_status",
     "spend_cap_gate": "spend_cap_gate",
@@ -33,7 +34,7 @@ ENTRIES: dict[str, str] = {
 
 def load_policy() -> Any:
     """Loads the module beside this file, wherever the tests are run from."""
-    spec = importlib.util.spec_from_file_location("spend_cap", HERE / "spend_cap.py")
+    spec = importlib.util.spec_from_file_location(MODULE, HERE / f"{MODULE}.py")
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -41,7 +42,7 @@ def load_policy() -> Any:
 
 
 def load_cases() -> list[dict[str, Any]]:
-    with open(HERE.parent / "fixtures" / "spend-cap.jsonl", encoding="utf-8") as lines:
+    with open(HERE.parent / "fixtures" / f"{MODULE.replace('_', '-')}.jsonl", encoding="utf-8") as lines:
         return [case for case in map(json.loads, lines) if "id" in case and "py" in case.get("targets", ["py"])]
 
 
