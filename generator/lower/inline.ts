@@ -73,7 +73,7 @@ function isNeedless({ declared }: Variable, value: Expr, { count, standsAlone, i
 /** The same value, without the variables that are read once and whose names would tell a reader nothing. */
 export function inlined(body: Expr): Expr {
   const all = countReads(body);
-  if (all.length === 0) return body;
+  if (all.every(({ count }) => count > 1)) return body;
   const values = new Map<Variable, Expr>();
   let next = 0;
   const rewrite = (start: Expr): Expr => {

@@ -1,5 +1,6 @@
 import { isVague, itemName } from "../compose/names.ts";
 import type { Expr, Part } from "../ir/expr.ts";
+import { isScalar } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
 
 /** Where an expression stands in its function. */
@@ -10,12 +11,19 @@ export interface Place {
   readonly role: string | undefined;
 }
 
-/** Visits each expression of a body, whose own value is called `result`. */
+/** It holds nothing that needs a name. A large table's tree is mostly these. */
+function isNameless(expr: Expr): boolean {
+  if (expr.kind === "compare") return isNameless(expr.left) && isNameless(expr.right);
+  return expr.kind === "variable" || (expr.kind === "literal" && expr.name === undefined && isScalar(expr.type));
+}
+
+/** Visits each expression of a body, whose own value is called `result`, but for variables, scalars and their tests. */
 export function visitPlaces(body: Expr, result: string, visit: (expr: Expr, place: Place) => void): void {
   const walk = (start: Expr, row: string | undefined, role: string | undefined): void => {
     let expr = start;
     for (; expr.kind === "let"; expr = expr.body)
       walk(expr.value, row, isVague(expr.variable.name) ? undefined : expr.variable.name);
+    if (isNameless(expr)) return;
     visit(expr, { row, role });
     if (expr.kind === "label") walk(expr.value, expr.label, role);
     else if (expr.kind === "gather") for (const part of expr.parts) walkPart(part, row, role);
