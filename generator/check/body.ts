@@ -111,7 +111,7 @@ function checkValue(owner: Member, scope: Scope, inherited?: Type): Expr | Check
   if (kind === "expression") return checkExpression(source, scope, declared);
   const checked =
     kind === "table"
-      ? withAliases(node, scope, (inner) => checkTable(withSheetRead(node, inner, declared), inner, declared))
+      ? withAliases(node, scope, (inner) => checkTable(withSheetRead(owner, inner, declared), inner, declared))
       : kind === "context"
         ? checkContext(owner, scope, declared)
         : checkInvocation(owner, source, scope);

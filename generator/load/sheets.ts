@@ -20,7 +20,7 @@ export interface SheetScope {
   readonly functions: ReadonlySet<string>;
   /** The outputs that the body names, under `outputs` or in its type. */
   readonly outputs: ReadonlyMap<string, Type | undefined>;
-  /** The body's own type, or that of its items. */
+  /** The body's own type. Of a table that gives a list of hits, that of one hit. */
   readonly result: Type | undefined;
   readonly faults: Faults;
   typeOf(expression: Snippet): Type;

@@ -76,6 +76,11 @@ describe("a sheet takes the policy's types", () => {
     expect(answers(files, { express: true })).toEqual([{ code: "11", net_price: 7 }]);
   });
 
+  test("an output may be a list", () => {
+    const type = { type: "array", items: { type: "integer" }, maxItems: 2 };
+    expect(answers(withSheet('express,fee\nyes,"[1, 2]"\nno,[]\n', { type }), { express: true })).toEqual([[1, 2]]);
+  });
+
   test("ranges of codes need a fixed length", () => {
     const sheet = (heading: string) => `${heading},fee\n10000-19999,1\notherwise,2\n`;
     expect(answers(withSheet(sheet("zip")), { zip: "15000" }, { zip: "09999" })).toEqual([1, 2]);
@@ -88,6 +93,8 @@ describe("a sheet is read as import reads it", () => {
   test.each([
     ["a title, CRLF, a BOM and decimal commas", "\ufeffFees;\r\n\r\nweight_kg;fee\r\n<= 2;4,50\r\n> 2;7\r\n", {}],
     ["two columns of limits", "Min Weight kg,Max Weight kg,Fee\n0,2,4.5\n2.1,,7\n", {}],
+    ["the output first", "Price,Weight kg\n4.5,<= 2\n7,> 2\n", {}],
+    ["the output first, under the decision's name", "Fee,Min weight kg,Max weight kg\n4.5,,2\n7,2.1,\n", {}],
     ["UTF-16", Buffer.from(`\ufeff${BANDS.replaceAll(",", "\t")}`, "utf16le"), {}],
     ["a named encoding", Buffer.from(BANDS.replace("4.50", "\x804.50"), "latin1"), { encoding: "windows-1252" }],
   ])("%s", (_, sheet, options) => {
@@ -145,6 +152,7 @@ describe("nothing is added to a sheet", () => {
 test.each([
   ["\n\nexpress,zone,fee\n\n,3,1\n", /^B5 .*"3"/],
   ["weight_kg,fee\n<= 2,4\nheavy,5\n", /^A3 "heavy" is text/],
+  ["weight_kg,fee\n<= 2,4\n> 2,n/a\n", /^B3 "n\/a" is text/],
   ["weight_kg,fee\n<= 2,4\n> 2,1001\n", /^B3 /],
   ["weight_kg,fee\n<= 2,4\n> 2,\n", /^B3 /],
   ["wieght kg,fee\n<= 2,4\n", /^A1 this column is taken for an input, but nothing is named "wieght kg"/],

@@ -102,8 +102,8 @@ function mixedTextCheck(operands: readonly Operand[], context: SheetContext): (w
   };
 }
 
-function strayText(raw: string, cell: SheetCell): Fault {
-  const help = "correct it, or write null; for a column of text, end its heading with (text)";
+function strayText(raw: string, cell: SheetCell, type?: string): Fault {
+  const help = `correct it, or write null${type ? "" : "; for a column of text, end its heading with (text)"}`;
   return new Fault(cell.span, `${JSON.stringify(raw)} is text, unlike the other cells of its column`, help);
 }
 
@@ -158,7 +158,7 @@ export function readTestColumn(
         !(isOrdering(term) && isPlainName(operand)) &&
         !(holdsCodes ? isCode(operand) : isAmount(operand)),
     );
-    if (isWord && !asText && (compares || type)) throw strayText(term.raw, cell);
+    if (isWord && !asText && (compares || type)) throw strayText(term.raw, cell, type);
     if (isWord && !type) checkMixed(term.operands[0] as Operand, cell);
     if (term.open === "= " && term.operands.every(isPlainName)) return term.operands[0]?.feel ?? "";
     const mentionsInput = term.operands.some(({ kind }) => kind === "name" || kind === "formula" || kind === "quoted");
@@ -205,8 +205,10 @@ export function readResultColumn(
   const checkMixed = mixedTextCheck(operands, context);
   const written = byText(cells, (cell) =>
     faults.attempt(() => {
-      if (isExact(cell, "expression", context)) return oneLine(cell.text, cell.span).text;
       const operand = read.get(cell.text) as Operand;
+      if (isExact(cell, "expression", context) || (type === "compound" && operand.kind !== "null"))
+        return oneLine(cell.text, cell.span).text;
+      if (operand.kind === "word" && type && !asText) throw strayText(operand.raw, cell, type);
       if (operand.kind === "word" && !type) checkMixed(operand, cell);
       return oneLine(operandFeel(operand, asText, cell, context), cell.span).text;
     }),

@@ -32,6 +32,9 @@ function subjectOf({ name }: Heading, marker: RegExp): string | undefined {
   return /^\p{Ll}/u.test(name) ? joined.replace(/^./, (first) => first.toLowerCase()) : joined;
 }
 
+export const mayBeLimit = (heading: Heading): boolean =>
+  PAIRS.flat().some((marker) => subjectOf(heading, marker) !== undefined);
+
 interface Limit {
   readonly cell: SheetCell;
   readonly operator: string;

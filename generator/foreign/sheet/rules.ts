@@ -135,7 +135,7 @@ function isDefault(row: Row, layout: Grid): boolean {
 
 /** What is known of a sheet's columns. */
 export interface ColumnTypes {
-  /** A JSON Schema type, "temporal", "codes" for digits that come in ranges, or undefined to go by the cells. */
+  /** A JSON Schema type, "temporal", "compound" for lists and records, "codes" for ranges of digits, or none. */
   of(heading: Heading): string | undefined;
   /** Is told of each input that holds ranges of codes, and how many digits those have. */
   onCodes?(heading: Heading, digits: number): void;

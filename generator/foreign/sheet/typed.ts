@@ -1,12 +1,13 @@
-import { sortOf } from "../../check/expect.ts";
 import { Fault, type Faults, type Span, spanAt, suggest } from "../../diagnostic.ts";
 import { feelName, feelText } from "../../feel/print.ts";
 import type { HitPolicy } from "../../ir/policy.ts";
-import type { Type } from "../../ir/type.ts";
+import { isNumeric, type Type } from "../../ir/type.ts";
+import { unitOf } from "../../ir/zoned.ts";
 import type { SheetScope } from "../../load/sheets.ts";
 import { type Feel, oneLine, usesOnly } from "../feel.ts";
 import { label } from "../row-names.ts";
 import { cellsOf, type Grid, type Heading, having, type Layout, readLayout } from "./header.ts";
+import { mayBeLimit } from "./limits.ts";
 import { findTable, type ReadingOptions, type Rule, readHit, readRows } from "./rules.ts";
 import type { Sheet, SheetCell } from "./sheet.ts";
 
@@ -35,9 +36,18 @@ function subjectOf({ name, span }: Heading, { names, functions }: SheetScope): s
   return like === undefined ? undefined : feelName(like);
 }
 
+/** Where nothing marks an output and the last column is plainly an input, the only column that is none. */
+function misplacedOutput({ headings, outputAssumed }: Layout, scope: SheetScope): string[] {
+  const columns = headings.filter(({ role }) => role === "input" || role === "output");
+  const others = columns.filter((one) => subjectOf(one, scope) === undefined && !mayBeLimit(one));
+  const endsInInput = columns.slice(-1).every((last) => subjectOf(last, scope)) || columns.slice(-2).every(mayBeLimit);
+  return outputAssumed && endsInInput && others.length === 1 ? others.map(({ name }) => name) : [];
+}
+
 function layoutIn(sheet: Sheet, options: ReadingOptions, scope: SheetScope): Layout {
   const start = spanAt(sheet.file, 0);
-  const { headings } = readLayout(sheet, start, { across: options.across });
+  const unaided = readLayout(sheet, start, { across: options.across });
+  const { headings } = unaided;
   const written = headings.map(({ name }) => name);
   const heading = (name: string): string => {
     const found = nameLike(name, written);
@@ -47,6 +57,7 @@ function layoutIn(sheet: Sheet, options: ReadingOptions, scope: SheetScope): Lay
   const input = options.input?.map(heading) ?? [];
   const named = [...scope.outputs.keys()].flatMap((name) => nameLike(name, written) ?? []);
   const output = [...named.filter((name) => !input.includes(name)), ...(options.output?.map(heading) ?? [])];
+  if (output.length === 0 && !options.across) output.push(...misplacedOutput(unaided, scope));
   const layout = readLayout(sheet, start, { across: options.across, input, output });
   for (const one of having(layout, "input")) one.isLiteral ||= subjectOf(one, scope) !== undefined;
   return layout;
@@ -89,7 +100,8 @@ function isCodeRange({ text }: SheetCell): boolean {
 /** How the cells of a column of this type are read. */
 function readingOf(heading: Heading, type: Type | undefined, grid: Grid): string | undefined {
   if (!type) return /^(text|string)$/.test(heading.type ?? "") ? "string" : undefined;
-  if (type.kind !== "text") return /^(number|boolean|list|map|record)$/.test(sortOf(type)) ? sortOf(type) : "temporal";
+  if (unitOf(type)) return "temporal";
+  if (type.kind !== "text") return isNumeric(type) ? "number" : type.kind === "boolean" ? "boolean" : "compound";
   const range =
     heading.role === "input" && !type.values && !heading.type && cellsOf(grid.rules, heading).find(isCodeRange);
   if (!range) return "string";
