@@ -12,7 +12,7 @@ export function compileSources(sources: PolicySources, onType?: TypeObserver): P
   const { sheets, ...merged } = parseSources(sources, openSheets);
   const policy = checkPolicy({ ...merged, ...(sheets && { sheets }), onType });
   expectModestGrowth(policy);
-  const decisions = sheets ? changeBodies(sheets.asRead)(merged.decisions) : merged.decisions;
+  const decisions = sheets ? changeBodies(sheets.asRead)(policy.source) : policy.source;
   const asked = child(decisions, "trace");
   const traced = asked && toJson(asked) ? { traces: tracedVariants(policy.decisions) } : {};
   return { ...policy, data: { ...merged, decisions }, source: decisions, ...traced };

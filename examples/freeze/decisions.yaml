@@ -12,14 +12,14 @@ decisions:
   team:
     description: Whether anybody is there to watch a deploy. Friday ends at noon.
     table: |
-      row       | holiday | local.weekday | time(local)                  || state
-      holiday   | true    | -             | -                            || "holiday"
-      weekend   | false   | 6, 7          | -                            || "weekend"
-      early     | false   | [1..5]        | < @"09:00:00"                || "out of hours"
-      midweek   | false   | [1..4]        | [@"09:00:00"..@"16:00:00")   || "at work"
-      late      | false   | [1..4]        | >= @"16:00:00"               || "out of hours"
-      friday    | false   | 5             | [@"09:00:00"..@"12:00:00")   || "at work"
-      friday-pm | false   | 5             | >= @"12:00:00"               || "weekend"
+      row       | holiday | local.weekday | time(local)                || state
+      holiday   | true    | -             | -                          || "holiday"
+      weekend   | false   | 6, 7          | -                          || "weekend"
+      early     | false   | [1..5]        | < @"09:00:00"              || "out of hours"
+      midweek   | false   | [1..4]        | [@"09:00:00"..@"16:00:00") || "at work"
+      late      | false   | [1..4]        | >= @"16:00:00"             || "out of hours"
+      friday    | false   | 5             | [@"09:00:00"..@"12:00:00") || "at work"
+      friday-pm | false   | 5             | >= @"12:00:00"             || "weekend"
 
   deploy:
     hit: FIRST

@@ -8,7 +8,8 @@ import { child, type Member, members, type Node, textOf, toJson } from "../ir/tr
 import { BOOLEAN, type Field, orNull, requiredField } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
 import { counted, MAX_DECISION_USES } from "../limits.ts";
-import type { PolicyData } from "../load/policy.ts";
+import { changeAt, withoutMembers } from "../load/merge.ts";
+import { isInLibrary, type PolicyData } from "../load/policy.ts";
 import { SchemaReader } from "../load/schema.ts";
 import { checkBindings, checkDocument } from "./bindings.ts";
 import { checkExpression, checkFunc, refuseParameters } from "./body.ts";
@@ -133,24 +134,22 @@ class PolicyChecker {
     faults.throwIfAny();
     const named = [...decisions, ...constants].map(({ name }) => name);
     const exports = data.only ? undefined : checkExports(data.decisions, new Set([...named, ...types.keys()]), faults);
-    for (const { name, span } of wanted("functions")) {
-      if (!this.functions.get(name)?.isChecked)
-        faults.add(
-          span,
-          `${JSON.stringify(name)} is never called, so it cannot be checked`,
-          "call it, type its parameters, or remove it",
-        );
+    const uncalled = wanted("functions").filter(({ name }) => !this.functions.get(name)?.isChecked);
+    for (const { name, span } of uncalled.filter(({ span }) => !isInLibrary(span, data))) {
+      const message = `${JSON.stringify(name)} is never called, so it cannot be checked`;
+      faults.add(span, message, "call it, type its parameters, or remove it");
     }
     faults.throwIfAny();
 
+    const source = changeAt({ functions: (all) => withoutMembers(all, uncalled) })(data.decisions);
     const { name, schemaFile, decisionsFile } = data;
     return {
       name,
       description: textOf(child(data.decisions, "description")),
       schemaFile,
       decisionsFile,
-      data,
-      source: data.decisions,
+      data: { ...data, decisions: source },
+      source,
       exports,
       types,
       inputs: [...this.inputs.values()].map(({ field }) => field),

@@ -34,6 +34,13 @@ export function withMembers(node: Node, more: readonly Member[]): Node {
   return { kind: "map", span: node.span, members: new Map([...members(node), ...more].map((one) => [one.name, one])) };
 }
 
+export function withoutMembers(node: Node, gone: readonly Member[]): Node {
+  if (gone.length === 0) return node;
+  const left = new Map(members(node).map((one) => [one.name, one]));
+  for (const { name } of gone) left.delete(name);
+  return { kind: "map", span: node.span, members: left };
+}
+
 export type Change = (node: Node) => Node;
 
 /** Changes each value of a mapping, or each item of a list. Where nothing changes, the node stays the same one. */

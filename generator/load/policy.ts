@@ -1,4 +1,4 @@
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { Faults, type SourceFile, type Span } from "../diagnostic.ts";
 import type { MergedSources } from "../ir/policy.ts";
 import type { Node } from "../ir/tree.ts";
@@ -29,6 +29,11 @@ export interface PolicyData extends MergedSources {
   readonly onType?: TypeObserver | undefined;
   /** To check a part: the definitions, examples and invariants whose names stand here, with whatever they use. */
   readonly only?: ReadonlySet<Span> | undefined;
+}
+
+/** Whether something stands outside the policy's own folder, where other policies may have a use for it. */
+export function isInLibrary({ file }: Span, { decisionsFile }: MergedSources): boolean {
+  return relative(dirname(decisionsFile.path), file.path).startsWith(`..${sep}`);
 }
 
 export function readSources(folder: string, read: ReadFile = readFromDisk): PolicySources {

@@ -109,12 +109,12 @@ export class Schemas {
     const root = this.root(path, () => this.files.text(path, span));
     if (pointer === "" || pointer === "#") return this.whole(root);
     const name = definitionName(pointer, span);
-    const types = members(child(root, "$defs"));
-    const found = types.find((type) => type.name === name);
+    const types = child(root, "$defs");
+    const found = types?.kind === "map" && types.members.get(name);
     if (found) return found;
     const help = suggest(
       name,
-      types.map((type) => type.name),
+      members(types).map((type) => type.name),
     );
     throw new Fault(span, `${path} has no type ${JSON.stringify(name)}`, help ?? "define it there, under $defs");
   }

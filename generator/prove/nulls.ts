@@ -4,7 +4,7 @@ import { NullWatch, type Sink, type Step } from "../check/watch.ts";
 import { type Diagnostic, type Span, startsWithin, suggest } from "../diagnostic.ts";
 import type { Func, Policy } from "../ir/policy.ts";
 import { child, items, type Member, members, textOf } from "../ir/tree.ts";
-import type { PolicyData } from "../load/policy.ts";
+import { isInLibrary, type PolicyData } from "../load/policy.ts";
 import type { Formula } from "../solve/logic.ts";
 import type { Verdict } from "../solve/solver.ts";
 import { Explorer, type Use, type Witness } from "./explorer.ts";
@@ -127,7 +127,9 @@ export function silentNulls(policy: Policy, data?: PolicyData): SilentNull[] {
 export function checkNulls(policy: Policy): Diagnostic[] {
   const { found, names } = examineNulls(policy);
   const known = new Set(names.map(unspaced));
-  const strays = items(child(policy.source, "accept_null")).filter((item) => !known.has(unspaced(textOf(item) ?? "")));
+  const strays = items(child(policy.source, "accept_null")).filter(
+    (item) => !known.has(unspaced(textOf(item) ?? "")) && !isInLibrary(item.span, policy.data),
+  );
   return [
     ...found,
     ...strays.map((item): Diagnostic => {

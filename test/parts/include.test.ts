@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { exportPolicy } from "../../generator/export/export.ts";
 import { toJson } from "../../generator/ir/tree.ts";
 import { tablesPage } from "../../generator/targets/docs/page.ts";
 import { ask } from "../support/policy.ts";
@@ -26,6 +27,19 @@ describe("include", () => {
       "shared/money.json",
       "shared/tax.yaml",
     ]);
+  });
+
+  test("a library may hold a function that this policy never calls, but its own parts may not", () => {
+    const spare =
+      "accept_null: [spare]\nfunctions:\n  spare:\n    parameters: { x: null }\n    table: { file: ../shared/a.csv }";
+    const files = (path: string) => ({
+      "p/decisions.yaml": `include: [../${path}]\ndecisions: { same: net }`,
+      "shared/a.csv": "1 / x,y\n< 1,2\n>= 1,3",
+      [path]: spare,
+    });
+    expect(problems(files("shared/a.yaml"))).toEqual([]);
+    expect(exportPolicy(fromFiles(files("shared/a.yaml")), "dmn").files[0]?.text).not.toContain("spare");
+    expect(problems(files("p/a.yaml"))).toEqual(['p/a.yaml:3 | "spare" is never called, so it cannot be checked']);
   });
 
   test("checks the examples and invariants of each part, and points into it", () => {
