@@ -7,6 +7,18 @@ description: >-
 # the other constants stand at the top of schema.json. `reading` is the account's entry in health_cache.json, and
 # `rules` is what the two rules files say of it.
 
+include:
+  - rules.yaml # merges the two rules files
+  - pacing.yaml # releases an allowance a part at a time
+  - gate.yaml # what the entry points answer and print
+  - logins.yaml # selects the login that pays
+  - readings.yaml # takes a reading
+  - starting.yaml # admits work, and rations probes
+  - routing.yaml # picks an account
+  - usage.yaml # what people see
+  - bindings.yaml # the files and the entry points
+  - examples/contract.yaml # each file has its cases in this folder
+
 functions:
   breached:
     description: Whether a window's remaining share has fallen to or below its cap.
@@ -121,28 +133,8 @@ invariants:
     for: { less: UsedPct, more: UsedPct, cap: CapPct }
     claim: if less <= more and breached(less, cap) then breached(more, cap) else true
 
-include:
-  - rules.yaml # merges the two rules files
-  - pacing.yaml # releases an allowance a part at a time
-  - gate.yaml # what the entry points answer and print
-  - logins.yaml # selects the login that pays
-  - readings.yaml # takes a reading
-  - starting.yaml # admits work, and rations probes
-  - routing.yaml # picks an account
-  - usage.yaml # what people see
-  - bindings.yaml # the files and the entry points
-  - examples/contract.yaml
-  - examples/pacing.yaml
-  - examples/gate.yaml
-  - examples/logins.yaml
-  - examples/readings.yaml
-  - examples/merging.yaml
-  - examples/starting.yaml
-  - examples/routing.yaml
-  - examples/usage.yaml
-
 export:
-  all: [breached]
+  all: [breached, cap_status, fail_safe]
   # What the runtime asks.
   ts:
     [

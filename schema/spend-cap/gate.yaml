@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../decisions.schema.json
 # What the public entry points answer, and the words that the shell gate prints.
 
+include: [examples/gate.yaml]
+
 functions:
   iso:
     description: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.

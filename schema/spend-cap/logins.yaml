@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../decisions.schema.json
 # The account that is checked is the account that is billed.
 
+include: [examples/logins.yaml]
+
 functions:
   login_of:
     description: The variables of an agent that policygen knows; null for any other.

@@ -2,6 +2,8 @@
 # A window's allowance is what its cap lets be used. A paced one is released in equal parts, the first at the window's
 # start, and what is unspent carries over. The start is worked out from the reset, so with none the plain cap applies.
 
+include: [examples/pacing.yaml]
+
 functions:
   next_part_at:
     description: When the first part that is not used up is released; null if that is the very first.

@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../decisions.schema.json
 # Taking a reading: which window it is of, whether it replaces the stored one, and when to ask for another.
 
+include: [examples/readings.yaml, examples/merging.yaml]
+
 functions:
   window_key:
     description: A window is known by its length. Some Codex builds report it a minute short, and months differ.

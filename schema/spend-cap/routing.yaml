@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../decisions.schema.json
 # Routing. The exhaustion threshold is the share USED, and applies with or without a cap.
 
+include: [examples/routing.yaml]
+
 functions:
   first_reset:
     description: The earliest of some accounts' known resets.

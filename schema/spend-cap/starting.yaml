@@ -2,6 +2,8 @@
 # Starting work. A stale reading refuses, and a refused agent yields no reading, so where only the agent can yield one,
 # a job is now and then let through as a probe.
 
+include: [examples/starting.yaml]
+
 functions:
   if_ahead:
     description: A time, or null once it has come.

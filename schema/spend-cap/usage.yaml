@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../decisions.schema.json
 # What people see in `status`, the status line and the page. Nothing here stops or starts work.
 
+include: [examples/usage.yaml]
+
 functions:
   usage_rate:
     description: The share used an hour, from the window's start to the reading, once a hundredth of it has passed.
