@@ -23,15 +23,22 @@ __all__ = [
     "AccountStandingResult",
     "Admit",
     "BreachedInput",
+    "CapStatusInput",
     "Caps",
     "CapsResult",
+    "FailSafeInput",
+    "FailSafeResult",
     "InputError",
+    "Inputs",
     "Kind",
     "Limit",
     "POLICY_HASH",
     "Reading",
+    "ReadingDocument",
     "Report",
     "ResetField",
+    "RoutingRules",
+    "RoutingRulesDocument",
     "RoutingRulesDocumentResult",
     "Shown",
     "ShownState",
@@ -57,9 +64,11 @@ __all__ = [
     "account_standing",
     "breached",
     "cap_reset_at",
+    "cap_status",
     "capped_windows",
     "describe_caps",
     "evaluate",
+    "fail_safe",
     "routing_rules",
     "spend_cap_gate",
     "spend_cap_status",
@@ -97,7 +106,36 @@ if TYPE_CHECKING:
     # What may stand for a record besides a dict. Its fields are checked only when it is read.
     _Row = Union[_Dataclass, _Series, tuple[Any, ...]]
 
-    Status = Literal["capped", "clear", "stale", "no-caps", "unreadable"]
+    Version = Literal["routing/v2"]
+
+    Caps = TypedDict("Caps", {"5h": "NotRequired[int]", "7d": "NotRequired[int]", "30d": "NotRequired[int]"})
+
+    WindowKey = Literal["5h", "7d", "30d"]
+
+    class RoutingRules(TypedDict, Generic[_Number]):
+        """routing_rules.json (Codex) or claude_routing_rules.json (Claude)."""
+
+        version: NotRequired[Version]
+        # The account that is tried first.
+        default: NotRequired[str | None]
+        fallback_chain: NotRequired[Iterable[str]]
+        # The share USED at which the router passes over an account.
+        quota_exhausted_threshold_pct: NotRequired[_Number | int]
+        missing_health_is_available: NotRequired[bool]
+        # The age in seconds above which a reading is stale.
+        stale_after_s: NotRequired[_Number | int]
+        account_caps: NotRequired[Mapping[str, Caps | _Row]]
+        # Caps on 30d, which the 0.1.0 shell gate would take for a fault in account_caps.
+        monthly_caps: NotRequired[Mapping[str, Caps | _Row]]
+        # By account, the windows whose allowance is released a part at a time.
+        paced_caps: NotRequired[Mapping[str, Iterable[WindowKey]]]
+
+    class RoutingRulesDocument(TypedDict, Generic[_Number]):
+        state: Literal["ok", "missing", "invalid"]
+        # routing_rules.json (Codex) or claude_routing_rules.json (Claude).
+        value: NotRequired[RoutingRules[_Number] | _Row | None]
+        path: NotRequired[str]
+        problem: NotRequired[str]
 
     class Reading(TypedDict, Generic[_Number]):
         """One account's entry in health_cache.json."""
@@ -113,15 +151,28 @@ if TYPE_CHECKING:
         monthly_reset_at: NotRequired[_Number | int | _datetime.datetime | None]
         checked_at: NotRequired[_Number | int | _datetime.datetime | None]
 
-    Caps = TypedDict("Caps", {"5h": "NotRequired[int]", "7d": "NotRequired[int]", "30d": "NotRequired[int]"})
+    class ReadingDocument(TypedDict, Generic[_Number]):
+        state: Literal["ok", "missing", "invalid"]
+        # One account's entry in health_cache.json.
+        value: NotRequired[Reading[_Number] | _Row | None]
+        path: NotRequired[str]
+        problem: NotRequired[str]
+
+    class Inputs(TypedDict, Generic[_Number]):
+        """The inputs of every decision."""
+
+        # The account's slug.
+        account: str
+        now: _Number | int | _datetime.datetime
+        codex_rules: RoutingRulesDocument[_Number] | _Row
+        claude_rules: RoutingRulesDocument[_Number] | _Row
+        reading: ReadingDocument[_Number] | _Row
+
+    Status = Literal["capped", "clear", "stale", "no-caps", "unreadable"]
 
     UsedField = Literal["primary_used_pct", "secondary_used_pct", "monthly_used_pct"]
 
     ResetField = Literal["primary_reset_at", "secondary_reset_at", "monthly_reset_at"]
-
-    Version = Literal["routing/v2"]
-
-    WindowKey = Literal["5h", "7d", "30d"]
 
     Kind = Literal["session", "over-cap", "new", "held"]
 
@@ -144,10 +195,15 @@ if TYPE_CHECKING:
         used_pct: NotRequired[_Number | int | None]
         # The share REMAINING at which the account stops: 10 stops it at 90% used.
         cap_pct: NotRequired[int | None]
+
+    CapStatusInput = Inputs[_Number]
+
+    FailSafeInput = Inputs[_Number]
 else:
     # At run time, built-ins stand for those types.
-    Reading = Caps = Start = BreachedInput = Generic = dict
-    Status = UsedField = ResetField = Version = WindowKey = Kind = Admit = ShownState = str
+    RoutingRulesDocument = RoutingRules = Caps = ReadingDocument = Reading = Inputs = Start = dict
+    BreachedInput = CapStatusInput = FailSafeInput = Generic = dict
+    Version = WindowKey = Status = UsedField = ResetField = Kind = Admit = ShownState = str
     _Number = float
 
 _ABSENT: Any = object()
@@ -387,7 +443,50 @@ def breached(inputs: BreachedInput[_Number]) -> bool:
     return _breached(used_pct, cap_pct)
 
 
-_DECISIONS: dict[str, Callable[[Any], Any]] = {"breached": breached}
+def cap_status(inputs: CapStatusInput[_Number]) -> Status:
+    """The account's status. The first row that applies decides."""
+    fields: Any = (
+        inputs
+        if type(inputs) is dict
+        else _INPUTS.of(inputs, only=["account", "now", "codex_rules", "claude_rules", "reading"])
+    )
+    try:
+        account = fields["account"]
+        if type(account) is not str or not account.isascii():
+            account = _read_text(account, "account", None)
+        now = _read_epoch(fields["now"], "now", None)
+        codex_rules = _read_routing_rules_document(fields["codex_rules"], "codex_rules", None)
+        claude_rules = _read_routing_rules_document(fields["claude_rules"], "claude_rules", None)
+        reading = _read_reading_or_health(fields["reading"], "reading", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _cap_status(account, now, codex_rules, claude_rules, reading)  # type: ignore[return-value]
+
+
+def fail_safe(inputs: FailSafeInput[_Number]) -> FailSafeResult:
+    """Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and
+    reversible, so it errs toward the cap.
+    """
+    fields: Any = (
+        inputs
+        if type(inputs) is dict
+        else _INPUTS.of(inputs, only=["account", "now", "codex_rules", "claude_rules", "reading"])
+    )
+    try:
+        account = fields["account"]
+        if type(account) is not str or not account.isascii():
+            account = _read_text(account, "account", None)
+        now = _read_epoch(fields["now"], "now", None)
+        codex_rules = _read_routing_rules_document(fields["codex_rules"], "codex_rules", None)
+        claude_rules = _read_routing_rules_document(fields["claude_rules"], "claude_rules", None)
+        reading = _read_reading_or_health(fields["reading"], "reading", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    held = _fail_safe(account, now, codex_rules, claude_rules, reading)
+    return _give_fail_safe_result(held)
+
+
+_DECISIONS: dict[str, Callable[[Any], Any]] = {"breached": breached, "cap_status": cap_status, "fail_safe": fail_safe}
 
 
 def evaluate(name: str, inputs: Mapping[str, object] | _Row) -> Any:
@@ -415,179 +514,7 @@ def _breached(used_pct: int | _Null, cap_pct: int | _Null) -> bool:
     return False
 
 
-def _left_pct(used_pct: int | _Null) -> int | _Null:
-    """The share that remains. Overage shows as none."""
-    if used_pct is None:
-        return None
-    return max(0, 100_000_000 - used_pct)
-
-
-def _describe_holds(holds: list[_WindowState]) -> str:
-    """Held windows as people read them, or empty text for none."""
-    parts: list[str | _Null] = []
-    for hold in holds:
-        text: str | _Null
-        if hold.held_by is not None and hold.held_by == "pace":
-            text = None if hold.used_pct is None else _format_number(hold.used_pct, 6) + "% used, ahead of its pace"
-        else:
-            left_pct = _left_pct(hold.used_pct)
-            text = (
-                None
-                if left_pct is None or hold.cap_pct is None
-                else _format_number(left_pct, 6) + "% left <= " + str(hold.cap_pct) + "%"
-            )
-        parts.append(None if text is None else hold.key + "=" + text)
-    if not holds:
-        return ""
-    matching_parts = [part for part in parts if part is not None]
-    return "capped(" + ", ".join(matching_parts) + ")"
-
-
-def _iso_of_thousandths_or_null(epoch: int | _Null) -> str | _Null:
-    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
-    if epoch is None:
-        return None
-    return _format_instant(epoch // 1000 * 1000)
-
-
-def _has_null(list_: list[int | _Null]) -> bool:
-    """Whether a list holds a null."""
-    for item in list_:
-        if item is None:
-            return True
-    return False
-
-
-def _report(
-    holding: list[_WindowState],
-    cap_status: str,
-    held_keys: list[str],
-    next_reset_text: str | _Null,
-    fail_safe: _FailSafe,
-    warning: str | _Null,
-) -> _Report:
-    """The status, with what follows from it."""
-    ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in holding]
-    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list))
-    return _Report(
-        cap_status,
-        held_keys,
-        next_reset_text,
-        _describe_holds(holding),
-        fail_safe.kill,
-        fail_safe.refuse,
-        fail_safe.release,
-        clears_at,
-        warning,
-    )
-
-
-def _stale_cause(state: str, entry: _ReadingDocument, slug: str, bound_s: int) -> str:
-    """Why an account is stale."""
-    if state == "missing":
-        # missing
-        return entry.path + " has no reading for " + slug
-    if state == "invalid":
-        # invalid
-        return entry.path + ": " + entry.problem
-    if state == "old":
-        # old
-        return "the reading for " + slug + " is older than " + _format_number(bound_s, 3) + " s"
-    if state == "future":
-        # future
-        return "the reading for " + slug + " is dated in the future"
-    # reset-since
-    return "a capped window of " + slug + " has reset since its reading"
-
-
-def _stale_remedy(state: str, slug: str) -> str:
-    """What to do about it."""
-    if state == "missing":
-        # missing
-        return "take one with policygen usage refresh or policygen run"
-    if state == "invalid":
-        # invalid
-        return "fix it, or take a new reading for " + slug + " with policygen usage refresh"
-    if state == "future":
-        # future
-        return "check the clock, then take a new one with policygen usage refresh"
-    # otherwise
-    return "take a new one with policygen usage refresh or policygen run"
-
-
-def _warning(
-    codex_rules: _RoutingRulesDocument,
-    claude_rules: _RoutingRulesDocument,
-    cap_status: str,
-    freshness: str,
-    reading: _ReadingDocument,
-    account: str,
-    rules: _Rules,
-) -> str | _Null:
-    """The cause of a degraded status, and its remedy."""
-    broken = codex_rules if codex_rules.state == "invalid" else claude_rules
-    if cap_status == "unreadable":
-        return (
-            "spend-cap: unreadable: "
-            + broken.path
-            + ": "
-            + broken.problem
-            + "; its caps are off until you fix the file"
-        )
-    if cap_status == "stale":
-        return (
-            "spend-cap: stale: "
-            + _stale_cause(freshness, reading, account, rules.bound_s)
-            + "; "
-            + _stale_remedy(freshness, account)
-        )
-    return None
-
-
-def _fail_safe(cap_status: str) -> _FailSafe:
-    """Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and
-    reversible, so it errs toward the cap.
-    """
-    if cap_status == "capped":
-        # capped
-        return _FAIL_SAFE_CAPPED
-    if cap_status == "stale":
-        # stale
-        return _FAIL_SAFE_STALE
-    if cap_status == "unreadable":
-        # unreadable
-        return _FAIL_SAFE_UNREADABLE
-    if cap_status == "no-caps":
-        # no-caps
-        return _FAIL_SAFE_NO_CAPS_AND_CLEAR
-    # clear
-    return _FAIL_SAFE_NO_CAPS_AND_CLEAR
-
-
-def _next_reset_text(next_reset: int | _Null) -> str | _Null:
-    return _iso_of_thousandths_or_null(next_reset)
-
-
-def _next_reset(holding: list[_WindowState]) -> int | _Null:
-    """When the first of the account's holds ends, which is the time to look again."""
-    ends_at_list = [window_state.ends_at for window_state in holding if window_state.ends_at is not None]
-    if not ends_at_list:
-        return None
-    return min(ends_at_list)
-
-
-def _held_keys(holding: list[_WindowState]) -> list[str]:
-    key_list = [window_state.key for window_state in holding]
-    return key_list
-
-
-def _holding(cap_status: str, standing_breaches: list[_WindowState]) -> list[_WindowState]:
-    if cap_status == "capped":
-        return standing_breaches
-    return []
-
-
-def _cap_status(
+def _cap_status_rule(
     rules: _Rules,
     freshness: str,
     standing_breaches: list[_WindowState],
@@ -821,6 +748,207 @@ def _rules(codex_rules: _RoutingRulesDocument, account: str, claude_rules: _Rout
     return _Rules(limits, has_caps, bound_s, codex_rules.state == "invalid" or claude_rules.state == "invalid")
 
 
+def _cap_status(
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> str:
+    rules = _rules(codex_rules, account, claude_rules)
+    freshness = _freshness(reading, rules, now)
+    breaches = _breaches(rules, reading, now)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    return _cap_status_rule(rules, freshness, standing_breaches, breaches)
+
+
+def _fail_safe_rule(cap_status: str) -> _FailSafe:
+    """Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and
+    reversible, so it errs toward the cap.
+    """
+    if cap_status == "capped":
+        # capped
+        return _FAIL_SAFE_RULE_CAPPED
+    if cap_status == "stale":
+        # stale
+        return _FAIL_SAFE_RULE_STALE
+    if cap_status == "unreadable":
+        # unreadable
+        return _FAIL_SAFE_RULE_UNREADABLE
+    if cap_status == "no-caps":
+        # no-caps
+        return _FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR
+    # clear
+    return _FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR
+
+
+def _fail_safe(
+    account: str,
+    now: int,
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    reading: _ReadingDocument,
+) -> _FailSafe:
+    rules = _rules(codex_rules, account, claude_rules)
+    freshness = _freshness(reading, rules, now)
+    breaches = _breaches(rules, reading, now)
+    standing_breaches = _standing_breaches(breaches, reading, now)
+    cap_status = _cap_status_rule(rules, freshness, standing_breaches, breaches)
+    return _fail_safe_rule(cap_status)
+
+
+def _left_pct(used_pct: int | _Null) -> int | _Null:
+    """The share that remains. Overage shows as none."""
+    if used_pct is None:
+        return None
+    return max(0, 100_000_000 - used_pct)
+
+
+def _describe_holds(holds: list[_WindowState]) -> str:
+    """Held windows as people read them, or empty text for none."""
+    parts: list[str | _Null] = []
+    for hold in holds:
+        text: str | _Null
+        if hold.held_by is not None and hold.held_by == "pace":
+            text = None if hold.used_pct is None else _format_number(hold.used_pct, 6) + "% used, ahead of its pace"
+        else:
+            left_pct = _left_pct(hold.used_pct)
+            text = (
+                None
+                if left_pct is None or hold.cap_pct is None
+                else _format_number(left_pct, 6) + "% left <= " + str(hold.cap_pct) + "%"
+            )
+        parts.append(None if text is None else hold.key + "=" + text)
+    if not holds:
+        return ""
+    matching_parts = [part for part in parts if part is not None]
+    return "capped(" + ", ".join(matching_parts) + ")"
+
+
+def _iso_of_thousandths_or_null(epoch: int | _Null) -> str | _Null:
+    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
+    if epoch is None:
+        return None
+    return _format_instant(epoch // 1000 * 1000)
+
+
+def _has_null(list_: list[int | _Null]) -> bool:
+    """Whether a list holds a null."""
+    for item in list_:
+        if item is None:
+            return True
+    return False
+
+
+def _report(
+    holding: list[_WindowState],
+    cap_status: str,
+    held_keys: list[str],
+    next_reset_text: str | _Null,
+    fail_safe: _FailSafe,
+    warning: str | _Null,
+) -> _Report:
+    """The status, with what follows from it."""
+    ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in holding]
+    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list))
+    return _Report(
+        cap_status,
+        held_keys,
+        next_reset_text,
+        _describe_holds(holding),
+        fail_safe.kill,
+        fail_safe.refuse,
+        fail_safe.release,
+        clears_at,
+        warning,
+    )
+
+
+def _stale_cause(state: str, entry: _ReadingDocument, slug: str, bound_s: int) -> str:
+    """Why an account is stale."""
+    if state == "missing":
+        # missing
+        return entry.path + " has no reading for " + slug
+    if state == "invalid":
+        # invalid
+        return entry.path + ": " + entry.problem
+    if state == "old":
+        # old
+        return "the reading for " + slug + " is older than " + _format_number(bound_s, 3) + " s"
+    if state == "future":
+        # future
+        return "the reading for " + slug + " is dated in the future"
+    # reset-since
+    return "a capped window of " + slug + " has reset since its reading"
+
+
+def _stale_remedy(state: str, slug: str) -> str:
+    """What to do about it."""
+    if state == "missing":
+        # missing
+        return "take one with policygen usage refresh or policygen run"
+    if state == "invalid":
+        # invalid
+        return "fix it, or take a new reading for " + slug + " with policygen usage refresh"
+    if state == "future":
+        # future
+        return "check the clock, then take a new one with policygen usage refresh"
+    # otherwise
+    return "take a new one with policygen usage refresh or policygen run"
+
+
+def _warning(
+    codex_rules: _RoutingRulesDocument,
+    claude_rules: _RoutingRulesDocument,
+    cap_status: str,
+    freshness: str,
+    reading: _ReadingDocument,
+    account: str,
+    rules: _Rules,
+) -> str | _Null:
+    """The cause of a degraded status, and its remedy."""
+    broken = codex_rules if codex_rules.state == "invalid" else claude_rules
+    if cap_status == "unreadable":
+        return (
+            "spend-cap: unreadable: "
+            + broken.path
+            + ": "
+            + broken.problem
+            + "; its caps are off until you fix the file"
+        )
+    if cap_status == "stale":
+        return (
+            "spend-cap: stale: "
+            + _stale_cause(freshness, reading, account, rules.bound_s)
+            + "; "
+            + _stale_remedy(freshness, account)
+        )
+    return None
+
+
+def _next_reset_text(next_reset: int | _Null) -> str | _Null:
+    return _iso_of_thousandths_or_null(next_reset)
+
+
+def _next_reset(holding: list[_WindowState]) -> int | _Null:
+    """When the first of the account's holds ends, which is the time to look again."""
+    ends_at_list = [window_state.ends_at for window_state in holding if window_state.ends_at is not None]
+    if not ends_at_list:
+        return None
+    return min(ends_at_list)
+
+
+def _held_keys(holding: list[_WindowState]) -> list[str]:
+    key_list = [window_state.key for window_state in holding]
+    return key_list
+
+
+def _holding(cap_status: str, standing_breaches: list[_WindowState]) -> list[_WindowState]:
+    if cap_status == "capped":
+        return standing_breaches
+    return []
+
+
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     """The account's status, from the files in the spend-cap folder."""
     codex_rules = _RoutingRulesDocument(
@@ -848,12 +976,12 @@ def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
+    cap_status = _cap_status_rule(rules, freshness, standing_breaches, breaches)
     holding = _holding(cap_status, standing_breaches)
     held_keys = _held_keys(holding)
     next_reset = _next_reset(holding)
     next_reset_text = _next_reset_text(next_reset)
-    fail_safe = _fail_safe(cap_status)
+    fail_safe = _fail_safe_rule(cap_status)
     warning = _warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
     return _report(holding, cap_status, held_keys, next_reset_text, fail_safe, warning)
 
@@ -916,8 +1044,8 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
+    cap_status = _cap_status_rule(rules, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe_rule(cap_status)
     holding = _holding(cap_status, standing_breaches)
     next_reset = _next_reset(holding)
     next_reset_text = _next_reset_text(next_reset)
@@ -1114,7 +1242,7 @@ def _account_refresh(account: str, poll_s: int | _Null, now: int, folder: str) -
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
+    cap_status = _cap_status_rule(rules, freshness, standing_breaches, breaches)
     health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
     health_freshness = _health_freshness(health, rules, now)
     return _refresh_first(cap_status, health_freshness, rules, poll_s, health, now)
@@ -1285,8 +1413,8 @@ def _account_admission(account: str, start: _Start, now: int, folder: str) -> _S
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
+    cap_status = _cap_status_rule(rules, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe_rule(cap_status)
     breaches_ahead = _breaches_ahead(breaches, now)
     backoff = _backoff(reading, start, rules)
     next_probe_at = _next_probe_at(start, now, backoff, rules)
@@ -1417,8 +1545,8 @@ def _account_routing(account: str, provider: str, start: _Start, now: int, folde
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
-    fail_safe = _fail_safe(cap_status)
+    cap_status = _cap_status_rule(rules, freshness, standing_breaches, breaches)
+    fail_safe = _fail_safe_rule(cap_status)
     breaches_ahead = _breaches_ahead(breaches, now)
     backoff = _backoff(reading, start, rules)
     next_probe_at = _next_probe_at(start, now, backoff, rules)
@@ -1638,12 +1766,12 @@ def _account_standing(account: str, probes: bool, now: int, folder: str) -> _Sta
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status(rules, freshness, standing_breaches, breaches)
+    cap_status = _cap_status_rule(rules, freshness, standing_breaches, breaches)
     holding = _holding(cap_status, standing_breaches)
     held_keys = _held_keys(holding)
     next_reset = _next_reset(holding)
     next_reset_text = _next_reset_text(next_reset)
-    fail_safe = _fail_safe(cap_status)
+    fail_safe = _fail_safe_rule(cap_status)
     warning = _warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
     report = _report(holding, cap_status, held_keys, next_reset_text, fail_safe, warning)
     breaches_ahead = _breaches_ahead(breaches, now)
@@ -1797,6 +1925,16 @@ def _one_of(values: set[str], wanted: str) -> _Reader[str]:
 
 def _or_none(present: _Reader[_T]) -> _Reader[_T | None]:
     return lambda value, key, kinds: None if value is None else present(value, key, kinds)
+
+
+def _record_or_none(present: _Reader[_T], wanted: str) -> _Reader[_T | None]:
+    def read(value: object, key: object, kinds: _Kinds) -> _T | None:
+        try:
+            return None if value is None else present(value, None, kinds)
+        except InputError as error:
+            raise (_under(key, error) if error.path else _refusal(key, wanted)) from None
+
+    return read
 
 
 def _list(item: _Reader[_T], limit: int, wanted: str) -> _Reader[list[_T]]:
@@ -2590,10 +2728,10 @@ _WINDOWS: list[_Window] = [
     _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"),
 ]
 _DEFAULT_STALE_AFTER_S = 900_000
-_FAIL_SAFE_CAPPED = _FailSafe(True, True, False)
-_FAIL_SAFE_STALE = _FailSafe(False, True, False)
-_FAIL_SAFE_UNREADABLE = _FailSafe(False, False, False)
-_FAIL_SAFE_NO_CAPS_AND_CLEAR = _FailSafe(False, False, True)
+_FAIL_SAFE_RULE_CAPPED = _FailSafe(True, True, False)
+_FAIL_SAFE_RULE_STALE = _FailSafe(False, True, False)
+_FAIL_SAFE_RULE_UNREADABLE = _FailSafe(False, False, False)
+_FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR = _FailSafe(False, False, True)
 _RECHECK_S = 60_000
 _SHARED_REFRESH_S = 5
 _LONGEST_BACKOFF_S = 86_400_000
@@ -2739,6 +2877,29 @@ def _read_start(value: Any, key: object, kinds: _Kinds) -> _Start:
 
 _BREACHED_INPUTS = _Fields(optional=["used_pct", "cap_pct"], nullable=["used_pct", "cap_pct"])
 _read_maybe_cap_pct = _or_none(_number(0, 1, 100, _exact, "an integer from 1 to 100, or null"))
+_INPUTS = _Fields(
+    required=[
+        "provider",
+        "start",
+        "account",
+        "now",
+        "snapshot",
+        "caps",
+        "window_keys",
+        "codex_rules",
+        "claude_rules",
+        "codex_file",
+        "claude_file",
+        "registry",
+        "reading",
+        "health",
+    ],
+    optional=["probes", "poll_s", "program"],
+    nullable=["poll_s"],
+)
+_ROUTING_RULES_DOCUMENT_FIELDS = _Fields(required=["state"], optional=["value", "path", "problem"], nullable=["value"])
+_ONE_OF_OK_MISSING_INVALID_VALUES = {"ok", "missing", "invalid"}
+_read_state = _one_of(_ONE_OF_OK_MISSING_INVALID_VALUES, 'one of "ok", "missing", "invalid"')
 _ROUTING_RULES_FIELDS = _Fields(
     optional=[
         "version",
@@ -2828,6 +2989,57 @@ def _read_routing_rules(value: Any, key: object, kinds: _Kinds) -> _RoutingRules
         monthly_caps,
         paced_caps,
     )
+
+
+_read_routing_rules_or_null = _record_or_none(_read_routing_rules, "an object, or null")
+
+
+def _read_routing_rules_document(value: Any, key: object, kinds: _Kinds) -> _RoutingRulesDocument:
+    fields = value if type(value) is dict else _ROUTING_RULES_DOCUMENT_FIELDS.of(value, key)
+    try:
+        if len(fields) > 1 and not _ROUTING_RULES_DOCUMENT_FIELDS.harmless.issuperset(fields):
+            _ROUTING_RULES_DOCUMENT_FIELDS.check_keys(fields, kinds)
+        state = fields["state"]
+        if type(state) is not str or state not in _ONE_OF_OK_MISSING_INVALID_VALUES:
+            state = _read_state(state, "state", kinds)
+        value_ = fields.get("value")
+        if value_ is not None:
+            value_ = _read_routing_rules_or_null(value_, "value", kinds)
+        path = fields.get("path", "")
+        if type(path) is not str or not path.isascii():
+            path = _read_text(path, "path", kinds)
+        problem = fields.get("problem", "")
+        if type(problem) is not str or not problem.isascii():
+            problem = _read_text(problem, "problem", kinds)
+    except (KeyError, InputError) as error:
+        raise _under(key, error) from None
+    return _RoutingRulesDocument(state, value_, path, problem)
+
+
+_READING_OR_HEALTH_FIELDS = _Fields(required=["state"], optional=["value", "path", "problem"], nullable=["value"])
+_read_reading_or_null = _record_or_none(_read_reading, "an object, or null")
+
+
+def _read_reading_or_health(value: Any, key: object, kinds: _Kinds) -> _ReadingDocument:
+    fields = value if type(value) is dict else _READING_OR_HEALTH_FIELDS.of(value, key)
+    try:
+        if len(fields) > 1 and not _READING_OR_HEALTH_FIELDS.harmless.issuperset(fields):
+            _READING_OR_HEALTH_FIELDS.check_keys(fields, kinds)
+        state = fields["state"]
+        if type(state) is not str or state not in _ONE_OF_OK_MISSING_INVALID_VALUES:
+            state = _read_state(state, "state", kinds)
+        value_ = fields.get("value")
+        if value_ is not None:
+            value_ = _read_reading_or_null(value_, "value", kinds)
+        path = fields.get("path", "")
+        if type(path) is not str or not path.isascii():
+            path = _read_text(path, "path", kinds)
+        problem = fields.get("problem", "")
+        if type(problem) is not str or not problem.isascii():
+            problem = _read_text(problem, "problem", kinds)
+    except (KeyError, InputError) as error:
+        raise _under(key, error) from None
+    return _ReadingDocument(state, value_, path, problem)
 
 
 # Results.
@@ -3155,3 +3367,14 @@ def _give_account_prompt_hold_result(held: _PromptHold, kinds: list[type[_Number
         "held": [_give_window_state(item, kinds) for item in held.held],
         "ends_at": None if held.ends_at is None else _give_number(held.ends_at, 1000, kinds),
     })
+
+
+class FailSafeResult(_Result):
+    __slots__ = ()
+    kill: bool = _field("kill")
+    refuse: bool = _field("refuse")
+    release: bool = _field("release")
+
+
+def _give_fail_safe_result(held: _FailSafe) -> FailSafeResult:
+    return FailSafeResult({"kill": held.kill, "refuse": held.refuse, "release": held.release})

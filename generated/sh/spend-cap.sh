@@ -1298,18 +1298,84 @@ AWK
 # The rest of the awk for spend_cap_eval.
 _spend_cap_awk_eval() {
   exec 4<<'AWK'
+function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, reading,   rules, freshness, breaches,
+    standing_breaches) {
+  rules = decide_rules(codex_rules, account, claude_rules)
+  freshness = decide_freshness(reading, rules, now)
+  breaches = decide_breaches(rules, reading, now)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  return decide_cap_status(rules, freshness, standing_breaches, breaches)
+}
+
+function decide_fail_safe_from_inputs(account, now, codex_rules, claude_rules, reading,   rules, freshness, breaches,
+    standing_breaches, cap_status) {
+  rules = decide_rules(codex_rules, account, claude_rules)
+  freshness = decide_freshness(reading, rules, now)
+  breaches = decide_breaches(rules, reading, now)
+  standing_breaches = decide_standing_breaches(breaches, reading, now)
+  cap_status = decide_cap_status(rules, freshness, standing_breaches, breaches)
+  return decide_fail_safe(cap_status)
+}
+
+function write_fail_safe(value,   json) {
+  json = json "\"kill\":" (Value[value, "kill"] ? "true" : "false")
+  json = json ",\"refuse\":" (Value[value, "refuse"] ? "true" : "false")
+  json = json ",\"release\":" (Value[value, "release"] ? "true" : "false")
+  return "{" json "}"
+}
+
 # A decision's value as JSON.
 function ask(decision, inputs,   value) {
   if (decision == "breached") return decide_breached(Value[inputs, "used_pct"], Value[inputs, "cap_pct"]) ? "true" \
       : "false"
+  if (decision == "cap_status") return quote(decide_cap_status_from_inputs(Value[inputs, "account"],
+      Value[inputs, "now"], Value[inputs, "codex_rules"], Value[inputs, "claude_rules"], Value[inputs, "reading"]))
+  if (decision == "fail_safe") return write_fail_safe(decide_fail_safe_from_inputs(Value[inputs, "account"],
+      Value[inputs, "now"], Value[inputs, "codex_rules"], Value[inputs, "claude_rules"], Value[inputs, "reading"]))
 }
 
 BEGIN {
   MaybeCapPctType = or_null(new_type("exact", "an integer from 1 to 100, or null", 1, 1, 100))
+  StateType = choice_type("one of \"ok\", \"missing\", \"invalid\"", list_of(3, "ok", "missing", "invalid"))
+  RoutingRules2Type = or_null(record_type("open", "an object, or null"))
+  optional("version", VersionType, NULL)
+  optional("default", TextOrNullType, NULL)
+  optional("fallback_chain", TextListType, new_list())
+  optional("quota_exhausted_threshold_pct", QuotaExhaustedThresholdPctType, 1e8)
+  optional("missing_health_is_available", BooleanType, 1)
+  optional("stale_after_s", BoundType, NULL)
+  optional("account_caps", AccountCapsType, new_map())
+  optional("monthly_caps", AccountCapsType, new_map())
+  optional("paced_caps", PacedCapsType, new_map())
+  CodexRulesType = record_type("open")
+  required("state", StateType)
+  optional("value", RoutingRules2Type, NULL)
+  optional("path", TextType, "")
+  optional("problem", TextType, "")
+  Reading3Type = or_null(record_type("open", "an object, or null"))
+  optional("primary_used_pct", UsedPctType, NULL)
+  optional("secondary_used_pct", UsedPctType, NULL)
+  optional("monthly_used_pct", UsedPctType, NULL)
+  optional("primary_reset_at", MaybeEpochType, NULL)
+  optional("secondary_reset_at", MaybeEpochType, NULL)
+  optional("monthly_reset_at", MaybeEpochType, NULL)
+  optional("checked_at", MaybeEpochType, NULL)
+  Reading2Type = record_type("open")
+  required("state", StateType)
+  optional("value", Reading3Type, NULL)
+  optional("path", TextType, "")
+  optional("problem", TextType, "")
   Inputs["breached"] = record_type("open")
   optional("used_pct", UsedPctType, NULL)
   optional("cap_pct", MaybeCapPctType, NULL)
-  start_answering("usage: spend_cap_eval <decision>, which is one of: breached")
+  Inputs["cap_status"] = record_type("open")
+  required("account", TextType)
+  required("now", EpochType)
+  required("codex_rules", CodexRulesType)
+  required("claude_rules", CodexRulesType)
+  required("reading", Reading2Type)
+  Inputs["fail_safe"] = Inputs["cap_status"]
+  start_answering("usage: spend_cap_eval <decision>, which is one of: breached, cap_status, fail_safe")
 }
 
 { answer($0) }

@@ -43,6 +43,24 @@ export interface Reading {
   checked_at?: number | string | null;
 }
 
+/** routing_rules.json (Codex) or claude_routing_rules.json (Claude). */
+export interface RoutingRules {
+  version?: "routing/v2";
+  /** The account that is tried first. */
+  default?: string | null;
+  fallback_chain?: readonly string[];
+  /** The share USED at which the router passes over an account. */
+  quota_exhausted_threshold_pct?: number | string;
+  missing_health_is_available?: boolean;
+  /** The age in seconds above which a reading is stale. */
+  stale_after_s?: number | string;
+  account_caps?: Record<string, Caps>;
+  /** Caps on 30d, which the 0.1.0 shell gate would take for a fault in account_caps. */
+  monthly_caps?: Record<string, Caps>;
+  /** By account, the windows whose allowance is released a part at a time. */
+  paced_caps?: Record<string, readonly WindowKey[]>;
+}
+
 /** One window's values, and when they were taken. */
 export interface WindowValue {
   /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
@@ -330,6 +348,46 @@ export interface RouteRefusalResult {
 export interface RouteRefusalInput {
   /** What keeps the router from each account. */
   blocks: readonly ValueItem2[];
+}
+
+export interface CodexRules {
+  state: "ok" | "missing" | "invalid";
+  /** routing_rules.json (Codex) or claude_routing_rules.json (Claude). */
+  value?: RoutingRules | null;
+  path?: string;
+  problem?: string;
+}
+
+export interface Reading2 {
+  state: "ok" | "missing" | "invalid";
+  /** One account's entry in health_cache.json. */
+  value?: Reading | null;
+  path?: string;
+  problem?: string;
+}
+
+export interface CapStatusInput {
+  /** The account's slug. */
+  account: string;
+  now: number | string;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
+}
+
+export interface FailSafeFromInputsResult {
+  kill: boolean;
+  refuse: boolean;
+  release: boolean;
+}
+
+export interface FailSafeInput {
+  /** The account's slug. */
+  account: string;
+  now: number | string;
+  codex_rules: CodexRules;
+  claude_rules: CodexRules;
+  reading: Reading2;
 }
 
 export const windows = [
@@ -711,6 +769,37 @@ export function routeRefusal(input: RouteRefusalInput): RouteRefusalResult {
   return writeRouteRefusalResult(result);
 }
 
+/** The account's status. The first row that applies decides. */
+export function capStatus(input: CapStatusInput): Status {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideCapStatusFromInputs(
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+  );
+  return result as Status;
+}
+
+/**
+ * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
+ * so it errs toward the cap.
+ */
+export function failSafe(input: FailSafeInput): FailSafeFromInputsResult {
+  let fields = input as unknown as Fields;
+  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
+  const result = decideFailSafeFromInputs(
+    readText(fields.account, "account"),
+    readEpoch(fields.now, "now"),
+    readCodexRules(fields.codex_rules, "codex_rules"),
+    readCodexRules(fields.claude_rules, "claude_rules"),
+    readReading3(fields.reading, "reading"),
+  );
+  return writeFailSafeFromInputsResult(result);
+}
+
 /** Asks a decision by its name in the policy. */
 export function evaluate(decision: string, input: unknown): unknown {
   switch (decision) {
@@ -744,6 +833,10 @@ export function evaluate(decision: string, input: unknown): unknown {
       return hookRefuses(input as HookRefusesInput);
     case "route_refusal":
       return routeRefusal(input as RouteRefusalInput);
+    case "cap_status":
+      return capStatus(input as CapStatusInput);
+    case "fail_safe":
+      return failSafe(input as FailSafeInput);
     default:
       throw new RangeError(`there is no decision ${JSON.stringify(decision)}`);
   }
@@ -1124,128 +1217,6 @@ const decideRouteRefusal = (blocks: HeldAccountsItem[]): HeldRouteRefusal => {
   return { reason, resumeAt };
 };
 
-/** Whether a list holds a null. */
-const decideHasNull = (list: (number | null)[]): boolean => {
-  for (const item of list) {
-    if (item === null) return true;
-  }
-  return false;
-};
-
-/** The greatest item of a list that is not empty and holds no null. */
-const decideGreatestItem = (list: (number | null)[]): number => {
-  let greatest: number = (list[0] as number | null) as number;
-  for (const item of list) {
-    greatest = Math.max(greatest, item as number);
-  }
-  return greatest;
-};
-
-/** The status, with what follows from it. */
-const decideReport = (
-  holding: HeldWindowState[],
-  capStatus: string,
-  heldKeys: string[],
-  nextResetText: string | null,
-  failSafe: HeldFailSafe,
-  warning: string | null,
-): HeldReport => {
-  const endsAtList: (number | null)[] = [];
-  for (const windowState of holding) {
-    endsAtList.push(windowState.endsAt);
-  }
-  const clearsAt = decideIso(
-    endsAtList.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestItem(endsAtList),
-  );
-  return {
-    status: capStatus,
-    windows: heldKeys,
-    resetAt: nextResetText,
-    description: decideDescribeHolds(holding),
-    kill: failSafe.kill,
-    refuse: failSafe.refuse,
-    release: failSafe.release,
-    clearsAt,
-    warning,
-  };
-};
-
-/** Why an account is stale. */
-const decideStaleCause = (state: string, entry: HeldEntry, slug: string, boundS: number): string => {
-  if (state === "missing") return `${entry.path} has no reading for ${slug}`; // missing
-  if (state === "invalid") return `${entry.path}: ${entry.problem}`; // invalid
-  if (state === "old") return `the reading for ${slug} is older than ${formatNumber(boundS, 3)} s`; // old
-  if (state === "future") return `the reading for ${slug} is dated in the future`; // future
-  return `a capped window of ${slug} has reset since its reading`; // reset-since
-};
-
-/** What to do about it. */
-const decideStaleRemedy = (state: string, slug: string): string => {
-  if (state === "missing") return "take one with policygen usage refresh or policygen run"; // missing
-  if (state === "invalid") return `fix it, or take a new reading for ${slug} with policygen usage refresh`; // invalid
-  if (state === "future") return "check the clock, then take a new one with policygen usage refresh"; // future
-  return "take a new one with policygen usage refresh or policygen run"; // otherwise
-};
-
-/** The cause of a degraded status, and its remedy. */
-const decideWarning = (
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  capStatus: string,
-  freshness: string,
-  reading: HeldEntry,
-  account: string,
-  rules: HeldRules,
-): string | null => {
-  const broken: HeldCodexRules = codexRules.state === "invalid" ? codexRules : claudeRules;
-  if (capStatus === "unreadable") {
-    return `spend-cap: unreadable: ${broken.path}: ${broken.problem}; its caps are off until you fix the file`;
-  }
-  if (capStatus === "stale") {
-    return `spend-cap: stale: ${decideStaleCause(freshness, reading, account, rules.boundS)}; ${decideStaleRemedy(freshness, account)}`;
-  }
-  return null;
-};
-
-/**
- * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
- * so it errs toward the cap.
- */
-const decideFailSafe = (capStatus: string): HeldFailSafe => {
-  if (capStatus === "capped") return FAIL_SAFE_CAPPED; // capped
-  if (capStatus === "stale") return FAIL_SAFE_STALE; // stale
-  if (capStatus === "unreadable") return FAIL_SAFE_UNREADABLE; // unreadable
-  if (capStatus === "no-caps") return FAIL_SAFE_NO_CAPS_AND_CLEAR; // no-caps
-  return FAIL_SAFE_NO_CAPS_AND_CLEAR; // clear
-};
-
-const decideNextResetText = (nextReset: number | null): string | null => {
-  return decideIso(nextReset);
-};
-
-/** When the first of the account's holds ends, which is the time to look again. */
-const decideNextReset = (holding: HeldWindowState[]): number | null => {
-  const endsAtList: number[] = [];
-  for (const windowState of holding) {
-    if (windowState.endsAt !== null) endsAtList.push(windowState.endsAt);
-  }
-  if (endsAtList.length === 0) return null;
-  return decideLeastItem(endsAtList);
-};
-
-const decideHeldKeys = (holding: HeldWindowState[]): string[] => {
-  const keyList: string[] = [];
-  for (const windowState of holding) {
-    keyList.push(windowState.key);
-  }
-  return keyList;
-};
-
-const decideHolding = (capStatus: string, standingBreaches: HeldWindowState[]): HeldWindowState[] => {
-  if (capStatus === "capped") return standingBreaches;
-  return [];
-};
-
 /** The account's status. The first row that applies decides. */
 const decideCapStatus = (
   rules: HeldRules,
@@ -1273,7 +1244,7 @@ const decideHasReset = (resetAt: number | null, checkedAt: number | null, now: n
 };
 
 /** The breached windows that have not reset since the reading was taken. */
-const decideStandingBreaches = (breaches: HeldWindowState[], reading: HeldEntry, now: number): HeldWindowState[] => {
+const decideStandingBreaches = (breaches: HeldWindowState[], reading: HeldReading, now: number): HeldWindowState[] => {
   const matchingBreaches: HeldWindowState[] = [];
   for (const breach of breaches) {
     if (!decideHasReset(breach.resetAt, reading.value === null ? null : reading.value.checkedAt, now)) {
@@ -1302,7 +1273,7 @@ const decideNextPartAt2 = (
 };
 
 /** One window of a reading beside the account's limit on it. */
-const decideWindowState = (limit: HeldLimitsItem, values: HeldReading | null, now: number): HeldWindowState => {
+const decideWindowState = (limit: HeldLimitsItem, values: HeldReading2 | null, now: number): HeldWindowState => {
   const usedPct: number | null = (
     values === null
     ? null
@@ -1332,7 +1303,7 @@ const decideWindowState = (limit: HeldLimitsItem, values: HeldReading | null, no
 };
 
 /** The windows that the reading shows to be held. */
-const decideBreaches = (rules: HeldRules, reading: HeldEntry, now: number): HeldWindowState[] => {
+const decideBreaches = (rules: HeldRules, reading: HeldReading, now: number): HeldWindowState[] => {
   const items: HeldWindowState[] = [];
   for (const limit of rules.limits) {
     const windowState = decideWindowState(limit, reading.value, now);
@@ -1342,7 +1313,7 @@ const decideBreaches = (rules: HeldRules, reading: HeldEntry, now: number): Held
 };
 
 /** Whether a reading can be relied on. An age equal to the bound is fresh. */
-const decideFreshnessOf = (entry: HeldEntry, boundS: number, now: number): string => {
+const decideFreshnessOf = (entry: HeldReading, boundS: number, now: number): string => {
   const state = entry.state;
   if (state === "missing") return "missing"; // missing
   if (state === "invalid") return "invalid"; // invalid
@@ -1357,7 +1328,7 @@ const decideFreshnessOf = (entry: HeldEntry, boundS: number, now: number): strin
   return "fresh"; // fresh
 };
 
-const decideFreshness = (reading: HeldEntry, rules: HeldRules, now: number): string => {
+const decideFreshness = (reading: HeldReading, rules: HeldRules, now: number): string => {
   return decideFreshnessOf(reading, rules.boundS, now);
 };
 
@@ -1444,12 +1415,163 @@ const decideRules = (codexRules: HeldCodexRules, account: string, claudeRules: H
   return { limits, hasCaps, boundS, broken: codexRules.state === "invalid" || claudeRules.state === "invalid" };
 };
 
+const decideCapStatusFromInputs = (
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading,
+): string => {
+  const rules = decideRules(codexRules, account, claudeRules);
+  const freshness = decideFreshness(reading, rules, now);
+  const breaches = decideBreaches(rules, reading, now);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  return decideCapStatus(rules, freshness, standingBreaches, breaches);
+};
+
+/**
+ * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
+ * so it errs toward the cap.
+ */
+const decideFailSafe = (capStatus: string): HeldFailSafeRuleCapped => {
+  if (capStatus === "capped") return FAIL_SAFE_RULE_CAPPED; // capped
+  if (capStatus === "stale") return FAIL_SAFE_RULE_STALE; // stale
+  if (capStatus === "unreadable") return FAIL_SAFE_RULE_UNREADABLE; // unreadable
+  if (capStatus === "no-caps") return FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR; // no-caps
+  return FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR; // clear
+};
+
+const decideFailSafeFromInputs = (
+  account: string,
+  now: number,
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  reading: HeldReading,
+): HeldFailSafeRuleCapped => {
+  const rules = decideRules(codexRules, account, claudeRules);
+  const freshness = decideFreshness(reading, rules, now);
+  const breaches = decideBreaches(rules, reading, now);
+  const standingBreaches = decideStandingBreaches(breaches, reading, now);
+  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
+  return decideFailSafe(capStatus);
+};
+
+/** Whether a list holds a null. */
+const decideHasNull = (list: (number | null)[]): boolean => {
+  for (const item of list) {
+    if (item === null) return true;
+  }
+  return false;
+};
+
+/** The greatest item of a list that is not empty and holds no null. */
+const decideGreatestItem = (list: (number | null)[]): number => {
+  let greatest: number = (list[0] as number | null) as number;
+  for (const item of list) {
+    greatest = Math.max(greatest, item as number);
+  }
+  return greatest;
+};
+
+/** The status, with what follows from it. */
+const decideReport = (
+  holding: HeldWindowState[],
+  capStatus: string,
+  heldKeys: string[],
+  nextResetText: string | null,
+  failSafe: HeldFailSafeRuleCapped,
+  warning: string | null,
+): HeldReport => {
+  const endsAtList: (number | null)[] = [];
+  for (const windowState of holding) {
+    endsAtList.push(windowState.endsAt);
+  }
+  const clearsAt = decideIso(
+    endsAtList.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestItem(endsAtList),
+  );
+  return {
+    status: capStatus,
+    windows: heldKeys,
+    resetAt: nextResetText,
+    description: decideDescribeHolds(holding),
+    kill: failSafe.kill,
+    refuse: failSafe.refuse,
+    release: failSafe.release,
+    clearsAt,
+    warning,
+  };
+};
+
+/** Why an account is stale. */
+const decideStaleCause = (state: string, entry: HeldReading, slug: string, boundS: number): string => {
+  if (state === "missing") return `${entry.path} has no reading for ${slug}`; // missing
+  if (state === "invalid") return `${entry.path}: ${entry.problem}`; // invalid
+  if (state === "old") return `the reading for ${slug} is older than ${formatNumber(boundS, 3)} s`; // old
+  if (state === "future") return `the reading for ${slug} is dated in the future`; // future
+  return `a capped window of ${slug} has reset since its reading`; // reset-since
+};
+
+/** What to do about it. */
+const decideStaleRemedy = (state: string, slug: string): string => {
+  if (state === "missing") return "take one with policygen usage refresh or policygen run"; // missing
+  if (state === "invalid") return `fix it, or take a new reading for ${slug} with policygen usage refresh`; // invalid
+  if (state === "future") return "check the clock, then take a new one with policygen usage refresh"; // future
+  return "take a new one with policygen usage refresh or policygen run"; // otherwise
+};
+
+/** The cause of a degraded status, and its remedy. */
+const decideWarning = (
+  codexRules: HeldCodexRules,
+  claudeRules: HeldCodexRules,
+  capStatus: string,
+  freshness: string,
+  reading: HeldReading,
+  account: string,
+  rules: HeldRules,
+): string | null => {
+  const broken: HeldCodexRules = codexRules.state === "invalid" ? codexRules : claudeRules;
+  if (capStatus === "unreadable") {
+    return `spend-cap: unreadable: ${broken.path}: ${broken.problem}; its caps are off until you fix the file`;
+  }
+  if (capStatus === "stale") {
+    return `spend-cap: stale: ${decideStaleCause(freshness, reading, account, rules.boundS)}; ${decideStaleRemedy(freshness, account)}`;
+  }
+  return null;
+};
+
+const decideNextResetText = (nextReset: number | null): string | null => {
+  return decideIso(nextReset);
+};
+
+/** When the first of the account's holds ends, which is the time to look again. */
+const decideNextReset = (holding: HeldWindowState[]): number | null => {
+  const endsAtList: number[] = [];
+  for (const windowState of holding) {
+    if (windowState.endsAt !== null) endsAtList.push(windowState.endsAt);
+  }
+  if (endsAtList.length === 0) return null;
+  return decideLeastItem(endsAtList);
+};
+
+const decideHeldKeys = (holding: HeldWindowState[]): string[] => {
+  const keyList: string[] = [];
+  for (const windowState of holding) {
+    keyList.push(windowState.key);
+  }
+  return keyList;
+};
+
+const decideHolding = (capStatus: string, standingBreaches: HeldWindowState[]): HeldWindowState[] => {
+  if (capStatus === "capped") return standingBreaches;
+  return [];
+};
+
 /** The account's status, from the files in the spend-cap folder. */
 const decideSpendCapStatus = (documents: Documents, account: string, now: number): HeldReport => {
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -1465,7 +1587,7 @@ const decideSpendCapStatus = (documents: Documents, account: string, now: number
 
 /** What the gate prints when work may not start; null when it may. */
 const decideRefusal = (
-  failSafe: HeldFailSafe,
+  failSafe: HeldFailSafeRuleCapped,
   capStatus: string,
   resumeAt: string | null,
   nextResetText: string | null,
@@ -1493,7 +1615,7 @@ const decideResumeAt = (nextReset: number | null, now: number, nextResetText: st
 /** Lets work start, or refuses it with the time at which to ask again. */
 const decideSpendCapGate = (documents: Documents, account: string, now: number): HeldRefusal | null => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -1508,7 +1630,7 @@ const decideSpendCapGate = (documents: Documents, account: string, now: number):
 };
 
 /** The keys of the windows whose cap is breached. */
-const decideCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
+const decideCappedWindows = (snapshot: HeldReading2, caps: HeldCaps): string[] => {
   const items: string[] = [];
   if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) items.push("5h");
   if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) items.push("7d");
@@ -1517,7 +1639,7 @@ const decideCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] =>
 };
 
 /** The breached windows as people read them, or empty text for none. */
-const decideDescribeCaps = (snapshot: HeldReading, caps: HeldCaps): string => {
+const decideDescribeCaps = (snapshot: HeldReading2, caps: HeldCaps): string => {
   const holds: HeldWindowState[] = [];
   if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
     holds.push(
@@ -1562,7 +1684,7 @@ const decideDescribeCaps = (snapshot: HeldReading, caps: HeldCaps): string => {
 };
 
 /** The earliest known reset among some windows. */
-const decideCapResetAt = (snapshot: HeldReading, windowKeys: string[]): string | null => {
+const decideCapResetAt = (snapshot: HeldReading2, windowKeys: string[]): string | null => {
   const resets: (number | null)[] = [];
   for (const window of WINDOWS) {
     if (decideListContains(windowKeys, window.key)) {
@@ -1623,7 +1745,7 @@ const decideRefreshFirst = (
   healthFreshness: string,
   rules: HeldRules,
   pollS: number | null,
-  health: HeldEntry,
+  health: HeldReading,
   now: number,
 ): number | null => {
   if (capStatus === "stale") return decideSmaller2(pollS, SHARED_REFRESH_S); // stale
@@ -1633,7 +1755,7 @@ const decideRefreshFirst = (
   return null; // recent
 };
 
-const decideHealthFreshness = (health: HeldEntry, rules: HeldRules, now: number): string => {
+const decideHealthFreshness = (health: HeldReading, rules: HeldRules, now: number): string => {
   return decideFreshnessOf(health, rules.boundS, now);
 };
 
@@ -1645,12 +1767,12 @@ const decideAccountRefresh = (
   now: number,
 ): number | null => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
   const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
-  const health: HeldEntry = loadHealth(documents, account);
+  const health: HeldReading = loadHealth(documents, account);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   return decideRefreshFirst(capStatus, healthFreshness, rules, pollS, health, now);
 };
@@ -1716,7 +1838,7 @@ const decideAtCap = (
 /** Whether work may start, may start as the probe, or is held, and why. */
 const decideAdmission = (
   start: HeldStart,
-  failSafe: HeldFailSafe,
+  failSafe: HeldFailSafeRuleCapped,
   capStatus: string,
   rules: HeldRules,
   breachesAhead: HeldWindowState[],
@@ -1752,7 +1874,7 @@ const decideNextProbeAt = (start: HeldStart, now: number, backoff: HeldBackoff, 
 };
 
 /** The wait that silent probes have earned, which a later reading forgives, and the wait after one more. */
-const decideBackoff = (reading: HeldEntry, start: HeldStart, rules: HeldRules): HeldBackoff => {
+const decideBackoff = (reading: HeldReading, start: HeldStart, rules: HeldRules): HeldBackoff => {
   const earnedS: number | null = (
     (
       reading.value !== null
@@ -1787,7 +1909,7 @@ const decideAccountAdmission = (
   now: number,
 ): HeldStartAnswer => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -1805,7 +1927,7 @@ const decideAccountAdmission = (
 /** How long the account's next probe waits. */
 const decideAccountBackoff = (documents: Documents, account: string, start: HeldStart, _now: number): HeldBackoff => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   return decideBackoff(reading, start, rules);
 };
 
@@ -1850,7 +1972,7 @@ const decideQuota = (
   providerRules: HeldCodexRules,
   healthStates: HeldWindowState[],
   healthFreshness: string,
-  health: HeldEntry,
+  health: HeldReading,
   now: number,
 ): HeldQuota => {
   const thresholdPct: number = (
@@ -1877,7 +1999,7 @@ const decideQuota = (
   return { thresholdPct, exhausted, recoversAt };
 };
 
-const decideHealthStates = (rules: HeldRules, health: HeldEntry, now: number): HeldWindowState[] => {
+const decideHealthStates = (rules: HeldRules, health: HeldReading, now: number): HeldWindowState[] => {
   const windowStateList: HeldWindowState[] = [];
   for (const limit of rules.limits) {
     windowStateList.push(decideWindowState(limit, health.value, now));
@@ -1896,7 +2018,7 @@ const decideAccountRouting = (
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -1908,7 +2030,7 @@ const decideAccountRouting = (
   const staleAdmission = decideStaleAdmission(start, nextProbeAt, backoff, now);
   const admission = decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const health: HeldEntry = loadHealth(documents, account);
+  const health: HeldReading = loadHealth(documents, account);
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   const quota = decideQuota(providerRules, healthStates, healthFreshness, health, now);
@@ -1922,7 +2044,7 @@ const decideAccountQuota = (documents: Documents, account: string, provider: str
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
   const rules = decideRules(codexRules, account, claudeRules);
-  const health: HeldEntry = loadHealth(documents, account);
+  const health: HeldReading = loadHealth(documents, account);
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   return decideQuota(providerRules, healthStates, healthFreshness, health, now);
@@ -2015,7 +2137,7 @@ const decideWindowView = (
 
 /** What `status --json` gives for an account, with or without caps. One question, as it is asked of each. */
 const decideStanding = (
-  health: HeldEntry,
+  health: HeldReading,
   rules: HeldRules,
   now: number,
   report: HeldReport,
@@ -2081,11 +2203,11 @@ const decideUsedUp = (healthStates: HeldWindowState[], now: number, healthFreshn
 
 /** The account's state as people see it, and each window's usage beside its cap. */
 const decideAccountStanding = (documents: Documents, account: string, probes: boolean, now: number): HeldStanding => {
-  const health: HeldEntry = loadHealth(documents, account);
+  const health: HeldReading = loadHealth(documents, account);
   const codexRules: HeldCodexRules = loadCodexRules(documents, account);
   const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
   const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
@@ -2124,7 +2246,7 @@ const decidePromptHold = (breachesAhead: HeldWindowState[]): HeldPromptHold | nu
 /** Why a hook refuses a new prompt on the account; null when it does not. */
 const decideAccountPromptHold = (documents: Documents, account: string, now: number): HeldPromptHold | null => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldEntry = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const breaches = decideBreaches(rules, reading, now);
   const breachesAhead = decideBreachesAhead(breaches, now);
   return decidePromptHold(breachesAhead);
@@ -2189,25 +2311,20 @@ interface HeldRouteRefusal {
   readonly resumeAt: string | null;
 }
 
-interface HeldFailSafe {
-  readonly kill: boolean;
-  readonly refuse: boolean;
-  readonly release: boolean;
+interface HeldLimitsItem {
+  readonly window: HeldMatchingWindowsItem;
+  readonly capPct: number | null;
+  readonly paced: boolean;
 }
 
-interface HeldReport {
-  readonly status: string;
-  readonly windows: string[];
-  readonly resetAt: string | null;
-  readonly description: string;
-  readonly kill: boolean;
-  readonly refuse: boolean;
-  readonly release: boolean;
-  readonly clearsAt: string | null;
-  readonly warning: string | null;
+interface HeldRules {
+  readonly limits: HeldLimitsItem[];
+  readonly hasCaps: boolean;
+  readonly boundS: number;
+  readonly broken: boolean;
 }
 
-interface HeldReading {
+interface HeldReading2 {
   readonly primaryUsedPct: number | null;
   readonly secondaryUsedPct: number | null;
   readonly monthlyUsedPct: number | null;
@@ -2217,9 +2334,9 @@ interface HeldReading {
   readonly checkedAt: number | null;
 }
 
-interface HeldEntry {
+interface HeldReading {
   readonly state: string;
-  readonly value: HeldReading | null;
+  readonly value: HeldReading2 | null;
   readonly path: string;
   readonly problem: string;
 }
@@ -2228,6 +2345,12 @@ interface HeldCaps {
   readonly n5h: number | null;
   readonly n7d: number | null;
   readonly n30d: number | null;
+}
+
+interface HeldEntries {
+  readonly caps: HeldCaps | null;
+  readonly monthlyCaps: HeldCaps | null;
+  readonly paced: string[] | null;
 }
 
 interface HeldRoutingRules {
@@ -2249,23 +2372,22 @@ interface HeldCodexRules {
   readonly problem: string;
 }
 
-interface HeldLimitsItem {
-  readonly window: HeldMatchingWindowsItem;
-  readonly capPct: number | null;
-  readonly paced: boolean;
+interface HeldFailSafeRuleCapped {
+  readonly kill: boolean;
+  readonly refuse: boolean;
+  readonly release: boolean;
 }
 
-interface HeldRules {
-  readonly limits: HeldLimitsItem[];
-  readonly hasCaps: boolean;
-  readonly boundS: number;
-  readonly broken: boolean;
-}
-
-interface HeldEntries {
-  readonly caps: HeldCaps | null;
-  readonly monthlyCaps: HeldCaps | null;
-  readonly paced: string[] | null;
+interface HeldReport {
+  readonly status: string;
+  readonly windows: string[];
+  readonly resetAt: string | null;
+  readonly description: string;
+  readonly kill: boolean;
+  readonly refuse: boolean;
+  readonly release: boolean;
+  readonly clearsAt: string | null;
+  readonly warning: string | null;
 }
 
 interface HeldRefusal {
@@ -2497,7 +2619,7 @@ const readMaybeEpoch = (value: unknown, key: Key): number | null => {
   throw refused(value, key, "a number from 0 to 253402300799.999, or null");
 };
 
-const readReading = (value: unknown, key: Key): HeldReading => {
+const readReading = (value: unknown, key: Key): HeldReading2 => {
   let fields = value as Fields;
   if (fields?.primary_used_pct === undefined) fields = fieldsOf(value, key, "an object");
   try {
@@ -2515,7 +2637,7 @@ const readReading = (value: unknown, key: Key): HeldReading => {
   }
 };
 
-const loadReading = (documents: Documents, key: string): HeldEntry => {
+const loadReading = (documents: Documents, key: string): HeldReading => {
   const loaded = documents.load("reading", "health_cache.json", readReading, key);
   if (loaded.value?.checkedAt !== null) return loaded;
   return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
@@ -2529,7 +2651,7 @@ const loadCodexFile = (documents: Documents): HeldCodexRules => {
   return documents.load("codex_file", "routing_rules.json", readRoutingRules);
 };
 
-const loadHealth = (documents: Documents, key: string): HeldEntry => {
+const loadHealth = (documents: Documents, key: string): HeldReading => {
   const loaded = documents.load("health", "health_cache.json", readReading, key);
   if (loaded.value?.checkedAt !== null) return loaded;
   return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
@@ -2711,6 +2833,81 @@ const readBlocks = (value: unknown, key: Key): HeldAccountsItem[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readBlocksItem);
 };
 
+const readState = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && (value === "ok" || value === "missing" || value === "invalid")) return value;
+  throw refused(value, key, "one of \"ok\", \"missing\", \"invalid\"");
+};
+
+const readRoutingRules2 = (value: unknown, key: Key): HeldRoutingRules | null => {
+  if (value === null || value === undefined) return null;
+  let fields = value as Fields;
+  if (fields?.version === undefined) fields = fieldsOf(value, key, "an object, or null");
+  try {
+    return {
+      version: fields.version === undefined ? null : readVersion(fields.version, "version"),
+      default: readTextOrNull(fields.default, "default"),
+      fallbackChain: fields.fallback_chain === undefined ? DEFAULT_FALLBACK_CHAIN : readTextList(fields.fallback_chain, "fallback_chain"),
+      quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
+      missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
+      staleAfterS: fields.stale_after_s === undefined ? null : readBound(fields.stale_after_s, "stale_after_s"),
+      accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.account_caps, "account_caps"),
+      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.monthly_caps, "monthly_caps"),
+      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readPacedCaps(fields.paced_caps, "paced_caps"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readCodexRules = (value: unknown, key: Key): HeldCodexRules => {
+  let fields = value as Fields;
+  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      state: readState(fields.state, "state"),
+      value: readRoutingRules2(fields.value, "value"),
+      path: fields.path === undefined ? "" : readText(fields.path, "path"),
+      problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readReading2 = (value: unknown, key: Key): HeldReading2 | null => {
+  if (value === null || value === undefined) return null;
+  let fields = value as Fields;
+  if (fields?.primary_used_pct === undefined) fields = fieldsOf(value, key, "an object, or null");
+  try {
+    return {
+      primaryUsedPct: readUsedPct(fields.primary_used_pct, "primary_used_pct"),
+      secondaryUsedPct: readUsedPct(fields.secondary_used_pct, "secondary_used_pct"),
+      monthlyUsedPct: readUsedPct(fields.monthly_used_pct, "monthly_used_pct"),
+      primaryResetAt: readMaybeEpoch(fields.primary_reset_at, "primary_reset_at"),
+      secondaryResetAt: readMaybeEpoch(fields.secondary_reset_at, "secondary_reset_at"),
+      monthlyResetAt: readMaybeEpoch(fields.monthly_reset_at, "monthly_reset_at"),
+      checkedAt: readMaybeEpoch(fields.checked_at, "checked_at"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
+const readReading3 = (value: unknown, key: Key): HeldReading => {
+  let fields = value as Fields;
+  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
+  try {
+    return {
+      state: readState(fields.state, "state"),
+      value: readReading2(fields.value, "value"),
+      path: fields.path === undefined ? "" : readText(fields.path, "path"),
+      problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
+    };
+  } catch (error) {
+    throw under(key, error);
+  }
+};
+
 // Results.
 
 const writeSpendCapStatusResult = (held: HeldReport): SpendCapStatusResult => {
@@ -2878,6 +3075,10 @@ const writeRouteRefusalResult = (held: HeldRouteRefusal): RouteRefusalResult => 
     reason: held.reason as "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account",
     resume_at: held.resumeAt,
   };
+};
+
+const writeFailSafeFromInputsResult = (held: HeldFailSafeRuleCapped): FailSafeFromInputsResult => {
+  return { kill: held.kill, refuse: held.refuse, release: held.release };
 };
 
 // Support code.
@@ -3308,15 +3509,15 @@ const MINUS_CLOCK_SKEW_S: number = -60_000;
 
 const CONFIRM_EVERY_S: number = 5000;
 
-const FAIL_SAFE_CAPPED: HeldFailSafe = { kill: true, refuse: true, release: false };
-
-const FAIL_SAFE_STALE: HeldFailSafe = { kill: false, refuse: true, release: false };
-
-const FAIL_SAFE_UNREADABLE: HeldFailSafe = { kill: false, refuse: false, release: false };
-
-const FAIL_SAFE_NO_CAPS_AND_CLEAR: HeldFailSafe = { kill: false, refuse: false, release: true };
-
 const DEFAULT_STALE_AFTER_S: number = 900_000;
+
+const FAIL_SAFE_RULE_CAPPED: HeldFailSafeRuleCapped = { kill: true, refuse: true, release: false };
+
+const FAIL_SAFE_RULE_STALE: HeldFailSafeRuleCapped = { kill: false, refuse: true, release: false };
+
+const FAIL_SAFE_RULE_UNREADABLE: HeldFailSafeRuleCapped = { kill: false, refuse: false, release: false };
+
+const FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR: HeldFailSafeRuleCapped = { kill: false, refuse: false, release: true };
 
 const DEFAULT_FALLBACK_CHAIN: string[] = [];
 
@@ -3324,7 +3525,7 @@ const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
 const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
 
-const UNREAD_READING: HeldEntry = { state: "missing", value: null, path: "", problem: "" };
+const UNREAD_READING: HeldReading = { state: "missing", value: null, path: "", problem: "" };
 
 const RECHECK_S: number = 60_000;
 

@@ -58,29 +58,126 @@ var epochRule = floatInput{
 	wanted: "a number from 0 to 253402300799.999",
 }
 
-func giveReport(held reportRecord) Report {
-	return Report{
-		Status:      Status(held.status),
-		Windows:     giveList(held.windows, giveEnum[WindowKey]),
-		ResetAt:     givePointer(held.resetAt, same[string]),
-		Description: held.description,
-		Kill:        held.kill,
-		Refuse:      held.refuse,
-		Release:     held.release,
-		ClearsAt:    givePointer(held.clearsAt, same[string]),
-		Warning:     givePointer(held.warning, same[string]),
+func checkState(first *error, key string, given OneOfOkMissingInvalid) string {
+	if !given.Valid() {
+		unfit(first, key, `one of "ok", "missing", "invalid"`)
 	}
+	return string(given)
 }
 
-func giveSpendCapGateResult(held refusalRecord) SpendCapGateResult {
-	return SpendCapGateResult{
-		Ok:       held.ok,
-		Detail:   held.detail,
-		Reason:   Reason(held.reason),
-		ResumeAt: givePointer(held.resumeAt, same[string]),
-		ResetAt:  givePointer(held.resetAt, same[string]),
-		Windows:  giveList(held.windows, giveEnum[WindowKey]),
+func checkTextList(first *error, key string, given []string) []string {
+	if len(given) > 10_000 {
+		unfit(first, key, "a list of at most 10000 items")
+		return nil
 	}
+	for index := range given {
+		var err error
+		textRule.check(&err, "", given[index])
+		if err != nil {
+			refuseItem(first, key, index, err)
+			return nil
+		}
+	}
+	return given
+}
+
+func checkCaps(first *error, key string, given *Caps) (held capsRecord) {
+	var err error
+	if given.N5h != nil {
+		held.n5h = some(capPctRule.check(&err, "5h", *given.N5h))
+	}
+	if given.N7d != nil {
+		held.n7d = some(capPctRule.check(&err, "7d", *given.N7d))
+	}
+	if given.N30d != nil {
+		held.n30d = some(capPctRule.check(&err, "30d", *given.N30d))
+	}
+	if err != nil {
+		refuseWithin(first, key, err)
+	}
+	return held
+}
+
+func checkCapsEntry(first *error, key string, given Caps) (held capsRecord) {
+	held = checkCaps(first, key, &given)
+	return held
+}
+
+func checkCapsMap(first *error, key string, given map[string]Caps) map[string]capsRecord {
+	return checkMap(first, key, given, 1_000_000, checkCapsEntry, "an object of at most 1000000 keys")
+}
+
+func checkWindowKeyList(first *error, key string, given []WindowKey, room []string) []string {
+	if len(given) > 10_000 {
+		unfit(first, key, "a list of at most 10000 items")
+		return nil
+	}
+	held := sized(room, len(given))
+	for index := range given {
+		var err error
+		held[index] = checkWindowKey(&err, "", given[index])
+		if err != nil {
+			refuseItem(first, key, index, err)
+			return nil
+		}
+	}
+	return held
+}
+
+func checkWindowKeyListEntry(first *error, key string, given []WindowKey) (held []string) {
+	held = checkWindowKeyList(first, key, given, nil)
+	return held
+}
+
+func checkWindowKeyListMap(first *error, key string, given map[string][]WindowKey) map[string][]string {
+	return checkMap(first, key, given, 1_000_000, checkWindowKeyListEntry, "an object of at most 1000000 keys")
+}
+
+func checkRoutingRules(first *error, key string, given *RoutingRulesInput) (held routingRulesRecord) {
+	var err error
+	if given.Version != nil {
+		held.version = some(checkRoutingRulesVersion(&err, "version", *given.Version))
+	}
+	if given.Default != nil {
+		held.default_ = some(textOrNullRule.check(&err, "default", *given.Default))
+	}
+	held.fallbackChain = checkTextList(&err, "fallback_chain", given.FallbackChain)
+	held.quotaExhaustedThresholdPct = 100_000_000
+	if given.QuotaExhaustedThresholdPct != nil {
+		held.quotaExhaustedThresholdPct = quotaExhaustedThresholdPctRule.check(
+			&err,
+			"quota_exhausted_threshold_pct",
+			*given.QuotaExhaustedThresholdPct,
+		)
+	}
+	held.missingHealthIsAvailable = true
+	if given.MissingHealthIsAvailable != nil {
+		held.missingHealthIsAvailable = *given.MissingHealthIsAvailable
+	}
+	if given.StaleAfterS != nil {
+		held.staleAfterS = some(boundRule.check(&err, "stale_after_s", *given.StaleAfterS))
+	}
+	held.accountCaps = checkCapsMap(&err, "account_caps", given.AccountCaps)
+	held.monthlyCaps = checkCapsMap(&err, "monthly_caps", given.MonthlyCaps)
+	held.pacedCaps = checkWindowKeyListMap(&err, "paced_caps", given.PacedCaps)
+	if err != nil {
+		refuseWithin(first, key, err)
+	}
+	return held
+}
+
+func checkRoutingRulesDocument(first *error, key string, given *RoutingRulesDocument) (held routingRulesDocumentRecord) {
+	var err error
+	held.state = checkState(&err, "state", given.State)
+	if given.Value != nil {
+		held.value = some(checkRoutingRules(&err, "value", given.Value))
+	}
+	held.path = textRule.check(&err, "path", given.Path)
+	held.problem = textRule.check(&err, "problem", given.Problem)
+	if err != nil {
+		refuseWithin(first, key, err)
+	}
+	return held
 }
 
 func checkReading(first *error, key string, given *Reading) (held readingRecord) {
@@ -112,37 +209,47 @@ func checkReading(first *error, key string, given *Reading) (held readingRecord)
 	return held
 }
 
-func checkCaps(first *error, key string, given *Caps) (held capsRecord) {
+func checkReadingOrHealth(first *error, key string, given *ReadingDocument) (held readingDocumentRecord) {
 	var err error
-	if given.N5h != nil {
-		held.n5h = some(capPctRule.check(&err, "5h", *given.N5h))
+	held.state = checkState(&err, "state", given.State)
+	if given.Value != nil {
+		held.value = some(checkReading(&err, "value", given.Value))
 	}
-	if given.N7d != nil {
-		held.n7d = some(capPctRule.check(&err, "7d", *given.N7d))
-	}
-	if given.N30d != nil {
-		held.n30d = some(capPctRule.check(&err, "30d", *given.N30d))
-	}
+	held.path = textRule.check(&err, "path", given.Path)
+	held.problem = textRule.check(&err, "problem", given.Problem)
 	if err != nil {
 		refuseWithin(first, key, err)
 	}
 	return held
 }
 
-func checkTextList(first *error, key string, given []string) []string {
-	if len(given) > 10_000 {
-		unfit(first, key, "a list of at most 10000 items")
-		return nil
+func giveFailSafeResult(held failSafeRecord) FailSafeResult {
+	return FailSafeResult{Kill: held.kill, Refuse: held.refuse, Release: held.release}
+}
+
+func giveReport(held reportRecord) Report {
+	return Report{
+		Status:      Status(held.status),
+		Windows:     giveList(held.windows, giveEnum[WindowKey]),
+		ResetAt:     givePointer(held.resetAt, same[string]),
+		Description: held.description,
+		Kill:        held.kill,
+		Refuse:      held.refuse,
+		Release:     held.release,
+		ClearsAt:    givePointer(held.clearsAt, same[string]),
+		Warning:     givePointer(held.warning, same[string]),
 	}
-	for index := range given {
-		var err error
-		textRule.check(&err, "", given[index])
-		if err != nil {
-			refuseItem(first, key, index, err)
-			return nil
-		}
+}
+
+func giveSpendCapGateResult(held refusalRecord) SpendCapGateResult {
+	return SpendCapGateResult{
+		Ok:       held.ok,
+		Detail:   held.detail,
+		Reason:   Reason(held.reason),
+		ResumeAt: givePointer(held.resumeAt, same[string]),
+		ResetAt:  givePointer(held.resetAt, same[string]),
+		Windows:  giveList(held.windows, giveEnum[WindowKey]),
 	}
-	return given
 }
 
 func giveWindow(held windowRecord) Window {

@@ -11,6 +11,10 @@ func Evaluate(name string, inputs []byte) (json.RawMessage, error) {
 	switch name {
 	case "breached":
 		return evaluateBreached(inputsOf(inputs))
+	case "cap_status":
+		return evaluateCapStatus(inputsOf(inputs))
+	case "fail_safe":
+		return evaluateFailSafe(inputsOf(inputs))
 	}
 	return nil, &InputError{Problem: "no decision is named " + name}
 }
@@ -50,6 +54,11 @@ func Call(name string, arguments []byte, options ...Option) (json.RawMessage, er
 		return callAccountPromptHold(argumentsOf(arguments, "account"), options)
 	}
 	return nil, &InputError{Problem: "no entry point is named " + name}
+}
+
+// MarshalJSON gives the policy's spelling.
+func (record RoutingRulesInput) MarshalJSON() ([]byte, error) {
+	return marshalRecord(record)
 }
 
 // MarshalJSON gives the policy's spelling.
@@ -226,6 +235,30 @@ func evaluateBreached(in *fields) (result json.RawMessage, err error) {
 	return []byte(writeBoolean(decideBreached(usedPct, capPct))), nil
 }
 
+func evaluateCapStatus(in *fields) (result json.RawMessage, err error) {
+	account := required(in, "account", textRule.read)
+	now := required(in, "now", epochRule.read)
+	codexRules := required(in, "codex_rules", readRoutingRulesDocument)
+	claudeRules := required(in, "claude_rules", readRoutingRulesDocument)
+	reading := required(in, "reading", readReadingOrHealth)
+	if in.err != nil {
+		return nil, in.err
+	}
+	return []byte(writeText(decideCapStatus(account, now, codexRules, claudeRules, reading))), nil
+}
+
+func evaluateFailSafe(in *fields) (result json.RawMessage, err error) {
+	account := required(in, "account", textRule.read)
+	now := required(in, "now", epochRule.read)
+	codexRules := required(in, "codex_rules", readRoutingRulesDocument)
+	claudeRules := required(in, "claude_rules", readRoutingRulesDocument)
+	reading := required(in, "reading", readReadingOrHealth)
+	if in.err != nil {
+		return nil, in.err
+	}
+	return []byte(writeFailSafe(decideFailSafe(account, now, codexRules, claudeRules, reading))), nil
+}
+
 var readRoutingRulesVersion = enumReader(checkRoutingRulesVersion)
 
 var readTextList = listReader(textRule.read, 10_000, nil, "a list of at most 10000 items")
@@ -326,6 +359,40 @@ func loadClaudeFile(folder string) routingRulesDocumentRecord {
 func loadCodexFile(folder string) routingRulesDocumentRecord {
 	state, value, path, problem := readDocument(folder+"/routing_rules.json", readRoutingRules, nil, nil)
 	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
+}
+
+var readState = enumReader(checkState)
+
+var readRoutingRulesOrNull = recordReader(readRoutingRulesFields, nil, "an object, or null")
+
+func readRoutingRulesDocumentFields(in *fields) (held routingRulesDocumentRecord) {
+	held.state = required(in, "state", readState)
+	held.value = nullOr(in, "value", readRoutingRulesOrNull)
+	held.path = withDefault(in, "path", textRule.read, "")
+	held.problem = withDefault(in, "problem", textRule.read, "")
+	return held
+}
+
+var readRoutingRulesDocument = recordReader(readRoutingRulesDocumentFields, nil, "an object")
+
+var readReadingOrNull = recordReader(readReadingFields, nil, "an object, or null")
+
+func readReadingOrHealthFields(in *fields) (held readingDocumentRecord) {
+	held.state = required(in, "state", readState)
+	held.value = nullOr(in, "value", readReadingOrNull)
+	held.path = withDefault(in, "path", textRule.read, "")
+	held.problem = withDefault(in, "problem", textRule.read, "")
+	return held
+}
+
+var readReadingOrHealth = recordReader(readReadingOrHealthFields, nil, "an object")
+
+func writeFailSafe(held failSafeRecord) jsonValue {
+	return writeObject([]member{
+		{"kill", writeBoolean(held.kill)},
+		{"refuse", writeBoolean(held.refuse)},
+		{"release", writeBoolean(held.release)},
+	})
 }
 
 func writeReport(held reportRecord) jsonValue {

@@ -201,6 +201,33 @@ func Breached(in BreachedInput) (result bool, err error) {
 	return decideBreached(usedPct, capPct), nil
 }
 
+// CapStatus: The account's status. The first row that applies decides.
+func CapStatus(in CapStatusInput) (result Status, err error) {
+	account := textRule.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := checkRoutingRulesDocument(&err, "codex_rules", &in.CodexRules)
+	claudeRules := checkRoutingRulesDocument(&err, "claude_rules", &in.ClaudeRules)
+	reading := checkReadingOrHealth(&err, "reading", &in.Reading)
+	if err != nil {
+		return result, err
+	}
+	return Status(decideCapStatus(account, now, codexRules, claudeRules, reading)), nil
+}
+
+// FailSafe: Killing live work and releasing held work both need fresh evidence. Refusing new work is
+// cheap and reversible, so it errs toward the cap.
+func FailSafe(in FailSafeInput) (result FailSafeResult, err error) {
+	account := textRule.check(&err, "account", in.Account)
+	now := epochRule.check(&err, "now", in.Now)
+	codexRules := checkRoutingRulesDocument(&err, "codex_rules", &in.CodexRules)
+	claudeRules := checkRoutingRulesDocument(&err, "claude_rules", &in.ClaudeRules)
+	reading := checkReadingOrHealth(&err, "reading", &in.Reading)
+	if err != nil {
+		return result, err
+	}
+	return giveFailSafeResult(decideFailSafe(account, now, codexRules, claudeRules, reading)), nil
+}
+
 // BreachedInput holds the inputs of Breached.
 type BreachedInput struct {
 	// UsedPct: The share that is USED. Null for a window that the account lacks; above 100 is overage.
@@ -208,6 +235,115 @@ type BreachedInput struct {
 
 	// CapPct: The share REMAINING at which the account stops: 10 stops it at 90% used.
 	CapPct *int64 `json:"cap_pct"`
+}
+
+// Caps: One account's caps, by window.
+type Caps struct {
+	// N5h: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N5h *int64 `json:"5h,omitempty"`
+
+	// N7d: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N7d *int64 `json:"7d,omitempty"`
+
+	// N30d: The share REMAINING at which the account stops: 10 stops it at 90% used.
+	N30d *int64 `json:"30d,omitempty"`
+}
+
+// RoutingRulesInput: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
+type RoutingRulesInput struct {
+	Version *Version `json:"version,omitempty"`
+
+	// Default: The account that is tried first.
+	Default *string `json:"default"`
+
+	FallbackChain []string `json:"fallback_chain,omitempty"`
+
+	// QuotaExhaustedThresholdPct: The share USED at which the router passes over an account.
+	QuotaExhaustedThresholdPct *float64 `json:"quota_exhausted_threshold_pct,omitempty"`
+
+	MissingHealthIsAvailable *bool `json:"missing_health_is_available,omitempty"`
+
+	// StaleAfterS: The age in seconds above which a reading is stale.
+	StaleAfterS *Decimal `json:"stale_after_s,omitempty"`
+
+	AccountCaps map[string]Caps `json:"account_caps,omitempty"`
+
+	// MonthlyCaps: Caps on 30d, which the 0.1.0 shell gate would take for a fault in account_caps.
+	MonthlyCaps map[string]Caps `json:"monthly_caps,omitempty"`
+
+	// PacedCaps: By account, the windows whose allowance is released a part at a time.
+	PacedCaps map[string][]WindowKey `json:"paced_caps,omitempty"`
+}
+
+// RoutingRulesDocument is a record of the policy.
+type RoutingRulesDocument struct {
+	State OneOfOkMissingInvalid `json:"state"`
+
+	// Value: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
+	Value *RoutingRulesInput `json:"value"`
+
+	Path    string `json:"path,omitempty"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// Reading: One account's entry in health_cache.json.
+type Reading struct {
+	// PrimaryUsedPct: The share that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
+	PrimaryUsedPct *float64 `json:"primary_used_pct"`
+
+	// SecondaryUsedPct: The share that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
+	SecondaryUsedPct *float64 `json:"secondary_used_pct"`
+
+	// MonthlyUsedPct: The share that is USED. Null for a window that the account lacks; above 100 is
+	// overage.
+	MonthlyUsedPct *float64 `json:"monthly_used_pct"`
+
+	PrimaryResetAt   *float64 `json:"primary_reset_at"`
+	SecondaryResetAt *float64 `json:"secondary_reset_at"`
+	MonthlyResetAt   *float64 `json:"monthly_reset_at"`
+	CheckedAt        *float64 `json:"checked_at"`
+}
+
+// ReadingDocument is a record of the policy.
+type ReadingDocument struct {
+	State OneOfOkMissingInvalid `json:"state"`
+
+	// Value: One account's entry in health_cache.json.
+	Value *Reading `json:"value"`
+
+	Path    string `json:"path,omitempty"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// CapStatusInput holds the inputs of CapStatus.
+type CapStatusInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+}
+
+// FailSafeInput holds the inputs of FailSafe.
+type FailSafeInput struct {
+	// Account: The account's slug.
+	Account string `json:"account"`
+
+	Now         float64              `json:"now"`
+	CodexRules  RoutingRulesDocument `json:"codex_rules"`
+	ClaudeRules RoutingRulesDocument `json:"claude_rules"`
+	Reading     ReadingDocument      `json:"reading"`
+}
+
+// FailSafeResult is a record of the policy.
+type FailSafeResult struct {
+	Kill    bool `json:"kill"`
+	Refuse  bool `json:"refuse"`
+	Release bool `json:"release"`
 }
 
 // Report is a record of the policy.
@@ -231,38 +367,6 @@ type SpendCapGateResult struct {
 	ResumeAt *string     `json:"resume_at"`
 	ResetAt  *string     `json:"reset_at"`
 	Windows  []WindowKey `json:"windows"`
-}
-
-// Reading: One account's entry in health_cache.json.
-type Reading struct {
-	// PrimaryUsedPct: The share that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
-	PrimaryUsedPct *float64 `json:"primary_used_pct"`
-
-	// SecondaryUsedPct: The share that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
-	SecondaryUsedPct *float64 `json:"secondary_used_pct"`
-
-	// MonthlyUsedPct: The share that is USED. Null for a window that the account lacks; above 100 is
-	// overage.
-	MonthlyUsedPct *float64 `json:"monthly_used_pct"`
-
-	PrimaryResetAt   *float64 `json:"primary_reset_at"`
-	SecondaryResetAt *float64 `json:"secondary_reset_at"`
-	MonthlyResetAt   *float64 `json:"monthly_reset_at"`
-	CheckedAt        *float64 `json:"checked_at"`
-}
-
-// Caps: One account's caps, by window.
-type Caps struct {
-	// N5h: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	N5h *int64 `json:"5h,omitempty"`
-
-	// N7d: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	N7d *int64 `json:"7d,omitempty"`
-
-	// N30d: The share REMAINING at which the account stops: 10 stops it at 90% used.
-	N30d *int64 `json:"30d,omitempty"`
 }
 
 // Window is a record of the policy.
@@ -468,6 +572,24 @@ func (value WindowKey) Valid() bool {
 	return false
 }
 
+// OneOfOkMissingInvalid is an enumeration of the policy.
+type OneOfOkMissingInvalid string
+
+const (
+	OneOfOkMissingInvalidOk      OneOfOkMissingInvalid = "ok"
+	OneOfOkMissingInvalidMissing OneOfOkMissingInvalid = "missing"
+	OneOfOkMissingInvalidInvalid OneOfOkMissingInvalid = "invalid"
+)
+
+// Valid reports whether the policy knows the value.
+func (value OneOfOkMissingInvalid) Valid() bool {
+	switch value {
+	case OneOfOkMissingInvalidOk, OneOfOkMissingInvalidMissing, OneOfOkMissingInvalidInvalid:
+		return true
+	}
+	return false
+}
+
 // Status is an enumeration of the policy.
 type Status string
 
@@ -553,24 +675,6 @@ const (
 func (value CapsField) Valid() bool {
 	switch value {
 	case CapsFieldAccountCaps, CapsFieldMonthlyCaps:
-		return true
-	}
-	return false
-}
-
-// OneOfOkMissingInvalid is an enumeration of the policy.
-type OneOfOkMissingInvalid string
-
-const (
-	OneOfOkMissingInvalidOk      OneOfOkMissingInvalid = "ok"
-	OneOfOkMissingInvalidMissing OneOfOkMissingInvalid = "missing"
-	OneOfOkMissingInvalidInvalid OneOfOkMissingInvalid = "invalid"
-)
-
-// Valid reports whether the policy knows the value.
-func (value OneOfOkMissingInvalid) Valid() bool {
-	switch value {
-	case OneOfOkMissingInvalidOk, OneOfOkMissingInvalidMissing, OneOfOkMissingInvalidInvalid:
 		return true
 	}
 	return false
@@ -735,233 +839,8 @@ func decideBreached(usedPct, capPct nullable[int64]) bool {
 	return false
 }
 
-// decideLeftPct: The share that remains. Overage shows as none.
-func decideLeftPct(usedPct nullable[int64]) nullable[int64] {
-	if !usedPct.ok {
-		return nullable[int64]{}
-	}
-	return some(greatest(0, 100_000_000-usedPct.value))
-}
-
-// decideDescribeHolds: Held windows as people read them, or empty text for none.
-func decideDescribeHolds(holds []windowStateRecord) string {
-	parts := make([]nullable[string], 0, 16)
-	for _, hold := range holds {
-		var text nullable[string]
-		if hold.heldBy.ok && hold.heldBy.value == "pace" {
-			if !hold.usedPct.ok {
-				text = nullable[string]{}
-			} else {
-				text = some(formatNumber(hold.usedPct.value, 6) + "% used, ahead of its pace")
-			}
-		} else {
-			leftPct := decideLeftPct(hold.usedPct)
-			if !leftPct.ok || !hold.capPct.ok {
-				text = nullable[string]{}
-			} else {
-				text = some(formatNumber(leftPct.value, 6) + "% left <= " + formatNumber(hold.capPct.value, 0) + "%")
-			}
-		}
-		if !text.ok {
-			parts = append(parts, nullable[string]{})
-		} else {
-			parts = append(parts, some(hold.key+"="+text.value))
-		}
-	}
-	if len(holds) == 0 {
-		return ""
-	}
-	matchingParts := make([]string, 0, 16)
-	for _, part := range parts {
-		if part.ok {
-			matchingParts = append(matchingParts, part.value)
-		}
-	}
-	return "capped(" + strings.Join(matchingParts, ", ") + ")"
-}
-
-// decideIsoOfThousandthsOrNull: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIsoOfThousandthsOrNull(epoch nullable[int64]) nullable[string] {
-	if !epoch.ok {
-		return nullable[string]{}
-	}
-	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
-}
-
-// greatestItemOfThousandthsOrNullList: The greatest item of a list that is not empty and holds no
-// null.
-func greatestItemOfThousandthsOrNullList(list []nullable[int64]) int64 {
-	greatestValue := list[0].value
-	for _, item := range list {
-		greatestValue = greatest(greatestValue, item.value)
-	}
-	return greatestValue
-}
-
-// hasNull: Whether a list holds a null.
-func hasNull(list []nullable[int64]) bool {
-	for _, item := range list {
-		if !item.ok {
-			return true
-		}
-	}
-	return false
-}
-
-// decideReport: The status, with what follows from it.
-func decideReport(holding []windowStateRecord, capStatus string, heldKeys []string, nextResetText nullable[string], failSafe failSafeRecord, warning nullable[string]) reportRecord {
-	endsAtList := make([]nullable[int64], 0, 3)
-	for _, windowState := range holding {
-		endsAtList = append(endsAtList, windowState.endsAt)
-	}
-	var epoch nullable[int64]
-	if len(endsAtList) == 0 || hasNull(endsAtList) {
-		epoch = nullable[int64]{}
-	} else {
-		epoch = some(greatestItemOfThousandthsOrNullList(endsAtList))
-	}
-	clearsAt := decideIsoOfThousandthsOrNull(epoch)
-	return reportRecord{
-		status:      capStatus,
-		windows:     heldKeys,
-		resetAt:     nextResetText,
-		description: decideDescribeHolds(holding),
-		kill:        failSafe.kill,
-		refuse:      failSafe.refuse,
-		release:     failSafe.release,
-		clearsAt:    clearsAt,
-		warning:     warning,
-	}
-}
-
-// decideStaleCause: Why an account is stale.
-func decideStaleCause(state string, entry readingDocumentRecord, slug string, boundS int64) string {
-	if state == "missing" {
-		// missing
-		return entry.path + " has no reading for " + slug
-	}
-	if state == "invalid" {
-		// invalid
-		return entry.path + ": " + entry.problem
-	}
-	if state == "old" {
-		// old
-		return "the reading for " + slug + " is older than " + formatNumber(boundS, 3) + " s"
-	}
-	if state == "future" {
-		// future
-		return "the reading for " + slug + " is dated in the future"
-	}
-	// reset-since
-	return "a capped window of " + slug + " has reset since its reading"
-}
-
-// decideStaleRemedy: What to do about it.
-func decideStaleRemedy(state, slug string) string {
-	if state == "missing" {
-		// missing
-		return "take one with policygen usage refresh or policygen run"
-	}
-	if state == "invalid" {
-		// invalid
-		return "fix it, or take a new reading for " + slug + " with policygen usage refresh"
-	}
-	if state == "future" {
-		// future
-		return "check the clock, then take a new one with policygen usage refresh"
-	}
-	// otherwise
-	return "take a new one with policygen usage refresh or policygen run"
-}
-
-// decideWarning: The cause of a degraded status, and its remedy.
-func decideWarning(codexRules, claudeRules routingRulesDocumentRecord, capStatus, freshness string, reading readingDocumentRecord, account string, rules rulesRecord) nullable[string] {
-	var broken routingRulesDocumentRecord
-	if codexRules.state == "invalid" {
-		broken = codexRules
-	} else {
-		broken = claudeRules
-	}
-	if capStatus == "unreadable" {
-		return some(
-			"spend-cap: unreadable: " + broken.path + ": " + broken.problem + "; its caps are off until you fix the file",
-		)
-	}
-	if capStatus == "stale" {
-		return some(
-			"spend-cap: stale: " + decideStaleCause(freshness, reading, account, rules.boundS) + "; " + decideStaleRemedy(freshness, account),
-		)
-	}
-	return nullable[string]{}
-}
-
-// decideFailSafe: Killing live work and releasing held work both need fresh evidence. Refusing new
-// work is cheap and reversible, so it errs toward the cap.
-func decideFailSafe(capStatus string) failSafeRecord {
-	if capStatus == "capped" {
-		// capped
-		return theFailSafeCapped
-	}
-	if capStatus == "stale" {
-		// stale
-		return theFailSafeStale
-	}
-	if capStatus == "unreadable" {
-		// unreadable
-		return theFailSafeUnreadable
-	}
-	if capStatus == "no-caps" {
-		// no-caps
-		return theFailSafeNoCapsAndClear
-	}
-	// clear
-	return theFailSafeNoCapsAndClear
-}
-
-func decideNextResetText(nextReset nullable[int64]) nullable[string] {
-	return decideIsoOfThousandthsOrNull(nextReset)
-}
-
-// leastItem: The least item of a list that is not empty.
-func leastItem(list []int64) int64 {
-	leastValue := list[0]
-	for _, item := range list {
-		leastValue = least(leastValue, item)
-	}
-	return leastValue
-}
-
-// decideNextReset: When the first of the account's holds ends, which is the time to look again.
-func decideNextReset(holding []windowStateRecord) nullable[int64] {
-	endsAtList := make([]int64, 0, 3)
-	for _, windowState := range holding {
-		if windowState.endsAt.ok {
-			endsAtList = append(endsAtList, windowState.endsAt.value)
-		}
-	}
-	if len(endsAtList) == 0 {
-		return nullable[int64]{}
-	}
-	return some(leastItem(endsAtList))
-}
-
-func decideHeldKeys(holding []windowStateRecord) []string {
-	keyList := make([]string, 0, len(holding))
-	for _, windowState := range holding {
-		keyList = append(keyList, windowState.key)
-	}
-	return keyList
-}
-
-func decideHolding(capStatus string, standingBreaches []windowStateRecord) []windowStateRecord {
-	if capStatus == "capped" {
-		return standingBreaches
-	}
-	return []windowStateRecord{}
-}
-
-// decideCapStatus: The account's status. The first row that applies decides.
-func decideCapStatus(rules rulesRecord, freshness string, standingBreaches, breaches []windowStateRecord) string {
+// decideCapStatusRule: The account's status. The first row that applies decides.
+func decideCapStatusRule(rules rulesRecord, freshness string, standingBreaches, breaches []windowStateRecord) string {
 	hasCaps := rules.hasCaps
 	rulesBroken := rules.broken
 	if !hasCaps && rulesBroken {
@@ -1310,6 +1189,248 @@ func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRu
 	}
 }
 
+func decideCapStatus(account string, now int64, codexRules, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
+	rules := decideRules(codexRules, account, claudeRules)
+	freshness := decideFreshness(reading, rules, now)
+	breaches := decideBreaches(rules, reading, now)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	return decideCapStatusRule(rules, freshness, standingBreaches, breaches)
+}
+
+// decideFailSafeRule: Killing live work and releasing held work both need fresh evidence. Refusing new
+// work is cheap and reversible, so it errs toward the cap.
+func decideFailSafeRule(capStatus string) failSafeRecord {
+	if capStatus == "capped" {
+		// capped
+		return theFailSafeRuleCapped
+	}
+	if capStatus == "stale" {
+		// stale
+		return theFailSafeRuleStale
+	}
+	if capStatus == "unreadable" {
+		// unreadable
+		return theFailSafeRuleUnreadable
+	}
+	if capStatus == "no-caps" {
+		// no-caps
+		return theFailSafeRuleNoCapsAndClear
+	}
+	// clear
+	return theFailSafeRuleNoCapsAndClear
+}
+
+func decideFailSafe(account string, now int64, codexRules, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) failSafeRecord {
+	rules := decideRules(codexRules, account, claudeRules)
+	freshness := decideFreshness(reading, rules, now)
+	breaches := decideBreaches(rules, reading, now)
+	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
+	return decideFailSafeRule(capStatus)
+}
+
+// decideLeftPct: The share that remains. Overage shows as none.
+func decideLeftPct(usedPct nullable[int64]) nullable[int64] {
+	if !usedPct.ok {
+		return nullable[int64]{}
+	}
+	return some(greatest(0, 100_000_000-usedPct.value))
+}
+
+// decideDescribeHolds: Held windows as people read them, or empty text for none.
+func decideDescribeHolds(holds []windowStateRecord) string {
+	parts := make([]nullable[string], 0, 16)
+	for _, hold := range holds {
+		var text nullable[string]
+		if hold.heldBy.ok && hold.heldBy.value == "pace" {
+			if !hold.usedPct.ok {
+				text = nullable[string]{}
+			} else {
+				text = some(formatNumber(hold.usedPct.value, 6) + "% used, ahead of its pace")
+			}
+		} else {
+			leftPct := decideLeftPct(hold.usedPct)
+			if !leftPct.ok || !hold.capPct.ok {
+				text = nullable[string]{}
+			} else {
+				text = some(formatNumber(leftPct.value, 6) + "% left <= " + formatNumber(hold.capPct.value, 0) + "%")
+			}
+		}
+		if !text.ok {
+			parts = append(parts, nullable[string]{})
+		} else {
+			parts = append(parts, some(hold.key+"="+text.value))
+		}
+	}
+	if len(holds) == 0 {
+		return ""
+	}
+	matchingParts := make([]string, 0, 16)
+	for _, part := range parts {
+		if part.ok {
+			matchingParts = append(matchingParts, part.value)
+		}
+	}
+	return "capped(" + strings.Join(matchingParts, ", ") + ")"
+}
+
+// decideIsoOfThousandthsOrNull: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIsoOfThousandthsOrNull(epoch nullable[int64]) nullable[string] {
+	if !epoch.ok {
+		return nullable[string]{}
+	}
+	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
+}
+
+// greatestItemOfThousandthsOrNullList: The greatest item of a list that is not empty and holds no
+// null.
+func greatestItemOfThousandthsOrNullList(list []nullable[int64]) int64 {
+	greatestValue := list[0].value
+	for _, item := range list {
+		greatestValue = greatest(greatestValue, item.value)
+	}
+	return greatestValue
+}
+
+// hasNull: Whether a list holds a null.
+func hasNull(list []nullable[int64]) bool {
+	for _, item := range list {
+		if !item.ok {
+			return true
+		}
+	}
+	return false
+}
+
+// decideReport: The status, with what follows from it.
+func decideReport(holding []windowStateRecord, capStatus string, heldKeys []string, nextResetText nullable[string], failSafe failSafeRecord, warning nullable[string]) reportRecord {
+	endsAtList := make([]nullable[int64], 0, 3)
+	for _, windowState := range holding {
+		endsAtList = append(endsAtList, windowState.endsAt)
+	}
+	var epoch nullable[int64]
+	if len(endsAtList) == 0 || hasNull(endsAtList) {
+		epoch = nullable[int64]{}
+	} else {
+		epoch = some(greatestItemOfThousandthsOrNullList(endsAtList))
+	}
+	clearsAt := decideIsoOfThousandthsOrNull(epoch)
+	return reportRecord{
+		status:      capStatus,
+		windows:     heldKeys,
+		resetAt:     nextResetText,
+		description: decideDescribeHolds(holding),
+		kill:        failSafe.kill,
+		refuse:      failSafe.refuse,
+		release:     failSafe.release,
+		clearsAt:    clearsAt,
+		warning:     warning,
+	}
+}
+
+// decideStaleCause: Why an account is stale.
+func decideStaleCause(state string, entry readingDocumentRecord, slug string, boundS int64) string {
+	if state == "missing" {
+		// missing
+		return entry.path + " has no reading for " + slug
+	}
+	if state == "invalid" {
+		// invalid
+		return entry.path + ": " + entry.problem
+	}
+	if state == "old" {
+		// old
+		return "the reading for " + slug + " is older than " + formatNumber(boundS, 3) + " s"
+	}
+	if state == "future" {
+		// future
+		return "the reading for " + slug + " is dated in the future"
+	}
+	// reset-since
+	return "a capped window of " + slug + " has reset since its reading"
+}
+
+// decideStaleRemedy: What to do about it.
+func decideStaleRemedy(state, slug string) string {
+	if state == "missing" {
+		// missing
+		return "take one with policygen usage refresh or policygen run"
+	}
+	if state == "invalid" {
+		// invalid
+		return "fix it, or take a new reading for " + slug + " with policygen usage refresh"
+	}
+	if state == "future" {
+		// future
+		return "check the clock, then take a new one with policygen usage refresh"
+	}
+	// otherwise
+	return "take a new one with policygen usage refresh or policygen run"
+}
+
+// decideWarning: The cause of a degraded status, and its remedy.
+func decideWarning(codexRules, claudeRules routingRulesDocumentRecord, capStatus, freshness string, reading readingDocumentRecord, account string, rules rulesRecord) nullable[string] {
+	var broken routingRulesDocumentRecord
+	if codexRules.state == "invalid" {
+		broken = codexRules
+	} else {
+		broken = claudeRules
+	}
+	if capStatus == "unreadable" {
+		return some(
+			"spend-cap: unreadable: " + broken.path + ": " + broken.problem + "; its caps are off until you fix the file",
+		)
+	}
+	if capStatus == "stale" {
+		return some(
+			"spend-cap: stale: " + decideStaleCause(freshness, reading, account, rules.boundS) + "; " + decideStaleRemedy(freshness, account),
+		)
+	}
+	return nullable[string]{}
+}
+
+func decideNextResetText(nextReset nullable[int64]) nullable[string] {
+	return decideIsoOfThousandthsOrNull(nextReset)
+}
+
+// leastItem: The least item of a list that is not empty.
+func leastItem(list []int64) int64 {
+	leastValue := list[0]
+	for _, item := range list {
+		leastValue = least(leastValue, item)
+	}
+	return leastValue
+}
+
+// decideNextReset: When the first of the account's holds ends, which is the time to look again.
+func decideNextReset(holding []windowStateRecord) nullable[int64] {
+	endsAtList := make([]int64, 0, 3)
+	for _, windowState := range holding {
+		if windowState.endsAt.ok {
+			endsAtList = append(endsAtList, windowState.endsAt.value)
+		}
+	}
+	if len(endsAtList) == 0 {
+		return nullable[int64]{}
+	}
+	return some(leastItem(endsAtList))
+}
+
+func decideHeldKeys(holding []windowStateRecord) []string {
+	keyList := make([]string, 0, len(holding))
+	for _, windowState := range holding {
+		keyList = append(keyList, windowState.key)
+	}
+	return keyList
+}
+
+func decideHolding(capStatus string, standingBreaches []windowStateRecord) []windowStateRecord {
+	if capStatus == "capped" {
+		return standingBreaches
+	}
+	return []windowStateRecord{}
+}
+
 // decideSpendCapStatus: The account's status, from the files in the spend-cap folder.
 func decideSpendCapStatus(account string, now int64, folder string) reportRecord {
 	codexRules := loadCodexRules(folder, account)
@@ -1324,12 +1445,12 @@ func decideSpendCapStatus(account string, now int64, folder string) reportRecord
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
+	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 	holding := decideHolding(capStatus, standingBreaches)
 	heldKeys := decideHeldKeys(holding)
 	nextReset := decideNextReset(holding)
 	nextResetText := decideNextResetText(nextReset)
-	failSafe := decideFailSafe(capStatus)
+	failSafe := decideFailSafeRule(capStatus)
 	warning := decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules)
 	return decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning)
 }
@@ -1388,8 +1509,8 @@ func decideSpendCapGate(account string, now int64, folder string) nullable[refus
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
+	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafeRule(capStatus)
 	holding := decideHolding(capStatus, standingBreaches)
 	nextReset := decideNextReset(holding)
 	nextResetText := decideNextResetText(nextReset)
@@ -1590,7 +1711,7 @@ func decideAccountRefresh(account string, pollS nullable[int64], now int64, fold
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
+	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 	health := loadReading(folder, account)
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	return decideRefreshFirst(capStatus, healthFreshness, rules, pollS, health, now)
@@ -1778,8 +1899,8 @@ func decideAccountAdmission(account string, start startRecord, now int64, folder
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
+	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafeRule(capStatus)
 	breachesAhead := decideBreachesAhead(breaches, now)
 	backoff := decideBackoff(reading, start, rules)
 	nextProbeAt := decideNextProbeAt(start, now, backoff, rules)
@@ -1915,8 +2036,8 @@ func decideAccountRouting(account, provider string, start startRecord, now int64
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
-	failSafe := decideFailSafe(capStatus)
+	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
+	failSafe := decideFailSafeRule(capStatus)
 	breachesAhead := decideBreachesAhead(breaches, now)
 	backoff := decideBackoff(reading, start, rules)
 	nextProbeAt := decideNextProbeAt(start, now, backoff, rules)
@@ -2137,12 +2258,12 @@ func decideAccountStanding(account string, probes bool, now int64, folder string
 	freshness := decideFreshness(reading, rules, now)
 	breaches := decideBreaches(rules, reading, now)
 	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatus(rules, freshness, standingBreaches, breaches)
+	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 	holding := decideHolding(capStatus, standingBreaches)
 	heldKeys := decideHeldKeys(holding)
 	nextReset := decideNextReset(holding)
 	nextResetText := decideNextResetText(nextReset)
-	failSafe := decideFailSafe(capStatus)
+	failSafe := decideFailSafeRule(capStatus)
 	warning := decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules)
 	report := decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning)
 	breachesAhead := decideBreachesAhead(breaches, now)
@@ -2187,6 +2308,30 @@ func decideAccountPromptHold(account string, now int64, folder string) nullable[
 	return decidePromptHold(breachesAhead)
 }
 
+type windowRecord struct {
+	key          string
+	minutes      int64
+	slackMinutes int64
+	parts        int64
+	partS        int64
+	usedField    string
+	resetField   string
+	capsField    string
+}
+
+type mergedLimitRecord struct {
+	window windowRecord
+	capPct nullable[int64]
+	paced  bool
+}
+
+type rulesRecord struct {
+	limits  []mergedLimitRecord
+	hasCaps bool
+	boundS  int64
+	broken  bool
+}
+
 type windowStateRecord struct {
 	key      string
 	capPct   nullable[int64]
@@ -2195,24 +2340,6 @@ type windowStateRecord struct {
 	nextPart nullable[int64]
 	heldBy   nullable[string]
 	endsAt   nullable[int64]
-}
-
-type failSafeRecord struct {
-	kill    bool
-	refuse  bool
-	release bool
-}
-
-type reportRecord struct {
-	status      string
-	windows     []string
-	resetAt     nullable[string]
-	description string
-	kill        bool
-	refuse      bool
-	release     bool
-	clearsAt    nullable[string]
-	warning     nullable[string]
 }
 
 type readingRecord struct {
@@ -2238,6 +2365,12 @@ type capsRecord struct {
 	n30d nullable[int64]
 }
 
+type entriesInRecord struct {
+	caps        nullable[capsRecord]
+	monthlyCaps nullable[capsRecord]
+	paced       nullable[[]string]
+}
+
 type routingRulesRecord struct {
 	version                    nullable[string]
 	default_                   nullable[string]
@@ -2257,34 +2390,22 @@ type routingRulesDocumentRecord struct {
 	problem string
 }
 
-type windowRecord struct {
-	key          string
-	minutes      int64
-	slackMinutes int64
-	parts        int64
-	partS        int64
-	usedField    string
-	resetField   string
-	capsField    string
+type failSafeRecord struct {
+	kill    bool
+	refuse  bool
+	release bool
 }
 
-type mergedLimitRecord struct {
-	window windowRecord
-	capPct nullable[int64]
-	paced  bool
-}
-
-type rulesRecord struct {
-	limits  []mergedLimitRecord
-	hasCaps bool
-	boundS  int64
-	broken  bool
-}
-
-type entriesInRecord struct {
-	caps        nullable[capsRecord]
-	monthlyCaps nullable[capsRecord]
-	paced       nullable[[]string]
+type reportRecord struct {
+	status      string
+	windows     []string
+	resetAt     nullable[string]
+	description string
+	kill        bool
+	refuse      bool
+	release     bool
+	clearsAt    nullable[string]
+	warning     nullable[string]
 }
 
 type refusalRecord struct {
@@ -2360,14 +2481,6 @@ type promptHoldRecord struct {
 	endsAt nullable[int64]
 }
 
-var theFailSafeCapped = failSafeRecord{kill: true, refuse: true, release: false}
-
-var theFailSafeStale = failSafeRecord{kill: false, refuse: true, release: false}
-
-var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: false}
-
-var theFailSafeNoCapsAndClear = failSafeRecord{kill: false, refuse: false, release: true}
-
 const theMinusClockSkewS = -60_000
 
 var theWindow5h = windowRecord{
@@ -2404,6 +2517,14 @@ var theWindow30d = windowRecord{
 }
 
 const theDefaultStaleAfterS = 900_000
+
+var theFailSafeRuleCapped = failSafeRecord{kill: true, refuse: true, release: false}
+
+var theFailSafeRuleStale = failSafeRecord{kill: false, refuse: true, release: false}
+
+var theFailSafeRuleUnreadable = failSafeRecord{kill: false, refuse: false, release: false}
+
+var theFailSafeRuleNoCapsAndClear = failSafeRecord{kill: false, refuse: false, release: true}
 
 var theUnreadReading = readingDocumentRecord{state: "missing", value: nullable[readingRecord]{}, path: "", problem: ""}
 

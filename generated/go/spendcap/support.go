@@ -118,6 +118,14 @@ func checkMap[G, H any](first *error, key string, given map[string]G, limit int,
 	return held
 }
 
+// sized gives a list of zeros, which is in room if that is large enough.
+func sized[H any](room []H, size int) []H {
+	if size > len(room) {
+		return make([]H, size)
+	}
+	return room[:size]
+}
+
 // A Decimal is an exact number: Units / 10^Scale, so 12.99 is {Units: 1299, Scale: 2}. Its zero value is 0.
 //
 // The functions of this package give each number one form, so == compares their results. Every generated package
