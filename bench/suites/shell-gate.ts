@@ -56,7 +56,7 @@ const installed = (name: string): string[] =>
 
 interface Contender {
   readonly name: string;
-  /** Bash that prints the status of `$account`, unless it only reads. */
+  /** Bash that prints the status of `$1`, unless it only reads. */
   readonly command: string;
   readonly readsOnly?: boolean;
   readonly slow?: boolean;
@@ -66,8 +66,16 @@ function contenders(): Contender[] {
   const awks = ["mawk", "gawk"].filter((awk) => installed(awk).length > 0);
   const jqs = new Map(installed("jq").map((path) => [execute(path, ["--version"]).trim(), path]));
   return [
-    { name: "spend_cap_status", command: 'spend_cap_status "$account"' },
-    { name: "spend_cap_status, POLICYGEN_AWK=awk", command: 'POLICYGEN_AWK=awk spend_cap_status "$account"' },
+    { name: "spend_cap_status", command: '. "$0"; spend_cap_status "$1"' },
+    { name: "spend_cap_use", command: '. "$0"; spend_cap_use "$1" >/dev/null; echo "$SPEND_CAP_STATUS"' },
+    ...awks
+      .filter((awk) => awk !== "mawk")
+      .map((awk) => ({
+        name: `spend_cap_status with ${awk}`,
+        command: `. "$0"; POLICYGEN_AWK=${awk} spend_cap_status "$1"`,
+      })),
+    { name: "Sourcing alone", command: '. "$0"', readsOnly: true },
+    { name: "bash alone", command: ":", readsOnly: true },
     ...awks.map((awk) => ({
       name: `${awk} that only reads`,
       command: `${awk} '{}' ${FILES.join(" ")}`,
@@ -75,25 +83,20 @@ function contenders(): Contender[] {
     })),
     ...[...jqs].map(([name, path]) => ({
       name: `${name} gate`,
-      command: `'${path}' -rs --arg account "$account" --argjson now ${NOW} "$JQ_GATE" ${FILES.join(" ")}`,
+      command: `'${path}' -rs --arg account "$1" --argjson now ${NOW} "$JQ_GATE" ${FILES.join(" ")}`,
       slow: name === "jq-1.6",
     })),
   ];
 }
 
-/** Milliseconds per call, in a shell that has sourced the library. */
+/** Milliseconds per call, as a wrapper pays for it: a new bash, which goes on after the call. */
 async function measure(folder: string, statuses: readonly string[], calls: number): Promise<Record<string, number>> {
   const env = { ...process.env, JQ_GATE, SPEND_CAP_DIR: folder, SPEND_CAP_NOW: `${NOW}` };
   const library = join(ROOT, "generated/sh/spend-cap.sh");
   const job = ({ name, command, readsOnly }: Contender, count: number) => {
     const asked = Array.from({ length: count }, (_, at) => (at * 7919) % statuses.length);
-    const args = [
-      "--norc",
-      "-c",
-      `. "$0"; for account; do ${command}; done`,
-      library,
-      ...asked.map((at) => `team-${at}`),
-    ];
+    const loop = 'gate=$1; shift; for account; do "$BASH" --norc -c "$gate" "$0" "$account"; done';
+    const args = ["--norc", "-c", loop, library, `${command}; :`, ...asked.map((at) => `team-${at}`)];
     const wanted = readsOnly ? "" : asked.map((at) => `${statuses[at]}\n`).join("");
     return (): void => {
       if (execute("bash", args, { cwd: folder, env }) !== wanted) throw new Error(`${name} gave a wrong status`);
@@ -106,25 +109,26 @@ async function measure(folder: string, statuses: readonly string[], calls: numbe
 }
 
 const TARGETS: Readonly<Record<string, string>> = {
-  "3 jq-1.6 gate": "10 or more",
-  "3 mawk that only reads": "0.33 or more",
-  "3 gawk that only reads": "0.33 or more",
-  "1000 jq-1.6 gate": "above 1",
+  "3 mawk that only reads": "0.5 or more",
+  "3 jq-1.8 gate": "above 1",
+  "100 jq-1.8 gate": "above 1",
+  "1000 jq-1.8 gate": "above 1",
 };
 
 export async function run(): Promise<void> {
   const root = scratchFolder();
   const rows: Record<string, string | number>[] = [];
   for (const [accounts, calls] of [
-    [3, 150],
-    [1000, 15],
+    [3, 100],
+    [100, 100],
+    [1000, 30],
     [10_000, 3],
   ] as const) {
     const folder = join(root, `${accounts}`);
     const times = await measure(folder, stage(folder, accounts), calls);
     for (const [name, ms] of Object.entries(times)) {
       const ratio = ms / (times.spend_cap_status ?? Number.NaN);
-      const target = TARGETS[`${accounts} ${name}`] ?? "";
+      const target = TARGETS[`${accounts} ${name.replace(/(?<=\d\.\d+)\.\d+/, "")}`] ?? "";
       rows.push({ Accounts: accounts, Gate: name, "ms per call": ms, "Time / ours": ratio, Target: target });
     }
   }

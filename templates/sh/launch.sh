@@ -1,10 +1,14 @@
-# shellcheck shell=bash
-# shellcheck disable=SC2154 # The library sets the folder.
+# shellcheck shell=bash disable=SC2030,SC2031 # Subshells set their own variables.
 
 # Runs an entry point's program. Its reply is quoted words: stdout, stderr, the return code and changes to variables.
 _policy_call() {
+  local _policy_own=$1 _policy_awk _policy_folder='' _policy_found='' _policy_now='' _policy_file
   local _policy_reply _policy_out _policy_err _policy_code
-  if ! _policy_reply=$(_policy_start "$@") || [[ $_policy_reply != \'*\'\; ]]; then
+  shift
+  _policy_prefer mawk
+  if ! _policy_look_around ||
+    ! _policy_reply=$(_policy_run "$_policy_folder" "$_policy_found" "$_policy_now" "$@") ||
+    [[ $_policy_reply != \'*\'\; ]]; then
     _policy_refuse "${FUNCNAME[1]}: awk or stat failed, so there is no answer" || return
   fi
   eval "set -- $_policy_reply"
@@ -34,7 +38,7 @@ _policy_look_for() {
     if [[ -f $_policy_file && -r $_policy_file ]]; then
       _policy_found+=r
     elif [[ ! -e $_policy_file && (! -L $_policy_file && -x $_policy_folder ||
-      $({ true <"$_policy_file"; } 2>&1) == *': No'[t\ ]*' directory') ]]; then
+      $(LC_ALL=C; { true <"$_policy_file"; } 2>&1) == *': No'[t\ ]*' directory') ]]; then
       _policy_found+=m
     else
       _policy_found+=x
@@ -42,23 +46,21 @@ _policy_look_for() {
   done
 }
 
-# In a subshell: takes the awk that POLICYGEN_AWK names, else this one if it is installed, else any.
-_policy_prepare() {
-  set +a
-  export LC_ALL=C
+# Takes the awk that POLICYGEN_AWK names, else this one if it is installed, else any.
+_policy_prefer() {
   _policy_awk=${POLICYGEN_AWK:-awk}
   if [[ -z ${POLICYGEN_AWK-} ]] && hash "$1" 2>/dev/null; then _policy_awk=$1; fi
-  unset POSIXLY_CORRECT
 }
 
-# In a subshell: becomes awk, running the shared program and the one that the first argument opens.
+# In a subshell: becomes awk, running the shared program and the one that $_policy_own opens.
 _policy_run() {
-  _policy_own=$1
-  shift
+  export LC_ALL=C
+  unset POSIXLY_CORRECT
   if { _policy_awk_shared && "$_policy_own"; } 2>/dev/null && [[ -e /dev/fd/4 ]]; then
     exec "$_policy_awk" -f /dev/fd/3 -f /dev/fd/4 -- "$@"
   fi
   # With no /dev/fd, or no temporary folder for an older bash, the programs are cut from their functions' text.
+  set +a
   _policy_own=$(declare -f _policy_awk_shared "$_policy_own" |
     command "$_policy_awk" '/^AWK$/ { on = 0 } on; /<<.AWK.$/ { on = 1 }') || return
   exec "$_policy_awk" -- "$_policy_own" "$@"

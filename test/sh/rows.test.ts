@@ -10,7 +10,7 @@ import { describeEachAwk } from "./awks.ts";
 
 // Runs of members that are objects of scalars are checked a row at a time, and read only on demand.
 
-const RUNS = Number(process.env.POLICYGEN_FUZZ ?? 60);
+const RUNS = Number(process.env.POLICYGEN_FUZZ ?? 40);
 const ROW = {
   type: "object",
   properties: { n: { type: ["number", "null"], minimum: -9, maximum: 99 }, s: { type: "string" } },
@@ -57,10 +57,10 @@ function sample(random: Random) {
     `{${members.map(([key, value]) => `${line}"${key}":${space}${value}`).join(",")}${line}}`;
   const row = () =>
     object([
-      ["n", random.pick(random.chance(0.005) ? ODD_VALUES : VALUES)],
+      ["n", random.pick(random.chance(0.002) ? ODD_VALUES : VALUES)],
       ...(random.chance(0.8) ? [["s", random.chance(0.03) ? random.pick(TEXTS) : '"plain"']] : []),
     ]);
-  const keys = random.times(30, 60, () => (random.chance(0.1) ? random.pick(KEYS) : `k${random.int(0, 40)}`));
+  const keys = random.times(120, 160, () => (random.chance(0.1) ? random.pick(KEYS) : `k${random.int(0, 150)}`));
   const rows = object(keys.map((key) => [key, row()]));
   const damaged = (text: string) => {
     const at = random.int(0, text.length);

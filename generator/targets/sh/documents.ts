@@ -15,7 +15,7 @@ export function documentReader(types: Types, bindings: Bindings, document: Docum
       "read_document",
       awkString(file),
       awkNumber(filesOf(bindings).indexOf(file) + 1),
-      types.of(content, name),
+      types.of(content),
       key ? atom(key) : NULL,
       ...(within.length > 0 ? [listOf(within.map(awkString))] : []),
     );

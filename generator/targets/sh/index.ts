@@ -62,7 +62,19 @@ function libraryText(program: Program, { own, evalName, hashName, entries }: She
     privateNames.fresh(`${own}_awk_${name.replace(new RegExp(`^${own.slice(1)}_`), "")}`, "_"),
   );
   const folder = entries.size > 0 ? folderView(bindings, own) : undefined;
-  const needed = ["prepare", "run", ...(entries.size > 0 ? ["call"] : []), ...(folder ? ["look_for"] : [])];
+  const needed = ["prefer", "run", ...(entries.size > 0 ? ["call"] : []), ...(folder ? ["look_for"] : [])];
+  const shared = {
+    purpose: "The awk that every call runs.",
+    opener: sharedOpener,
+    descriptor: SHARED_DESCRIPTOR,
+    text: linked.shared,
+  };
+  const owns = callers.map((name, at) => ({
+    purpose: `The awk for ${name} alone.`,
+    opener: openers[at],
+    descriptor: OWN_DESCRIPTOR,
+    text: linked.own[at],
+  }));
   return library({
     banner: banner(policy),
     description: policy.description ? ["#", ...comment(policy.description)] : [],
@@ -72,22 +84,10 @@ function libraryText(program: Program, { own, evalName, hashName, entries }: She
     hash: { name: hashName, comment: HASH_COMMENT, value: policyHash(policy) },
     evalOpener: openers.at(-1),
     folder,
-    clock: bindings.clock ? `\${${bindings.clock.variable}:-\${EPOCHREALTIME:-$(command date +%s)}}` : "''",
+    clock: bindings.clock && `\${${bindings.clock.variable}-}`,
     helpers: launchers(needed, own),
-    programs: [
-      {
-        purpose: "The awk that every call runs.",
-        opener: sharedOpener,
-        descriptor: SHARED_DESCRIPTOR,
-        text: linked.shared,
-      },
-      ...callers.map((name, at) => ({
-        purpose: `The rest of the awk for ${name}.`,
-        opener: openers[at],
-        descriptor: OWN_DESCRIPTOR,
-        text: linked.own[at],
-      })),
-    ],
+    // The policy's rules come before the support code.
+    programs: entries.size > 0 ? [shared, ...owns] : [...owns, shared],
     unexport: wrapped(`export -fn ${[sharedOpener, ...openers].join(" ")}`).join("\n"),
   });
 }

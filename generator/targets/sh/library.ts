@@ -24,15 +24,11 @@ const KEY = `${STRING}${SPACE}:${SPACE}`;
 const MORE = String.raw`[\200-\277]`;
 const UTF8 = String.raw`[\302-\337]${MORE}|(\340[\240-\277]|[\341-\354\356\357]${MORE}|\355[\200-\237])${MORE}|(\360[\220-\277]|[\361-\363]${MORE}|\364[\200-\217])${MORE}${MORE}`;
 
-// A row as programs write it, with no space before a colon or a comma. Any other is checked piece by piece.
-const ROW_KEY = `${SPACE}"[]-_a-z !#-[]*": ?`;
-const ROW_FIELD = `${ROW_KEY}(${NUMBER}|null|${STRING}|true|false)`;
-
 /** What stands in capitals in the helper files. */
 const FILLED: Readonly<Record<string, string | number>> = {
   OBJECT_PIECE: `^(([{]|${SPACE},)${SPACE}${KEY}(${SCALAR},${SPACE}${KEY})*(${SCALAR}[}])?|[{]?${SPACE}[}])$`,
   ARRAY_PIECE: String.raw`^((\[|${SPACE},)${SPACE}(${SCALAR},${SPACE})*(${SCALAR}\])?|\[?${SPACE}\])$`,
-  FLAT_MEMBER: `^,${ROW_KEY}[{]${ROW_FIELD}(,${ROW_FIELD})*${SPACE}$`,
+  JSON_NUMBER: NUMBER,
   ESCAPE_OR_SEQUENCE: String.raw`\\(["\\bfnrt]|\/|u${"[0-9a-fA-F]".repeat(4)})|${UTF8}`,
   /** The bytes with which an escape for half of a surrogate pair is held. */
   SURROGATE: String.raw`\355[\240-\277]`,

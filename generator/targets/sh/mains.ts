@@ -17,13 +17,14 @@ const FIRST_ARGUMENT = 4;
 
 /** Answers lines of inputs to the decision that its argument names. */
 export function answering(procedures: Procedures, decisions: readonly Decision[], evalName: string): Main {
-  const { module, types, words } = procedures;
+  const { module, types } = procedures;
+  const { words } = procedures.program;
   module.hook("ask", "A decision's value as JSON.", (scope) => {
     scope.takes(["decision", "inputs"]);
     scope.local("value");
     return decisions.map(({ func, inputs, name }) => {
       const args = inputs.map((input) => fieldOf(atom("inputs"), input.name));
-      const json = written(module, words, func.result, invoke(procedures.nameOf(func), args), name, "value");
+      const json = written(module, words, func.result, invoke(procedures.nameOf(func), args), "value");
       return `if (decision == ${awkString(name).text}) return ${json.text}`;
     });
   });
@@ -59,8 +60,8 @@ export function entering(procedures: Procedures, entry: ShellEntry): Main {
   const { types, program } = procedures;
   const { func, variables, changesEnvironment } = entry.shell;
   const clock = entry.external ? program.policy.bindings.clock : undefined;
-  const read = (label: string, { name, declared }: Field, json: Code): Code =>
-    call("read_argument", awkString(label), types.of(declared, name), json);
+  const read = (label: string, { declared }: Field, json: Code): Code =>
+    call("read_argument", awkString(label), types.of(declared), json);
   const values = entry.arguments.map((field, index) => {
     const given = read(field.name, field, jsonOfWord(field, atom(`ARGV[${FIRST_ARGUMENT + index}]`)));
     if (field.fallback === undefined) return given;

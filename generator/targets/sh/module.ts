@@ -140,8 +140,8 @@ export class Module {
   }
 
   /** A global that is set at the start. */
-  constant(words: string, value: () => Code): Code {
-    return atom(this.once(`constant ${words}`, shortName(words).toUpperCase(), (name) => `${name} = ${value().text}`));
+  constant(words: string, value: Code): Code {
+    return atom(this.once(`constant ${words}`, shortName(words).toUpperCase(), (name) => `${name} = ${value.text}`));
   }
 
   /** Likewise. `write` gives the expression, and any statements that follow it. */

@@ -108,7 +108,9 @@ export function apply(op: Primitive["op"], args: readonly Code[], type: Type, op
       return atom(`Size[${a.text}]`);
     case "at":
       // Adding 0 turns a -0, which one awk spells with its sign, into 0.
-      return atom(`Value[${a.text}, ${/^\d+$/.test(b.text) ? b.text : `${at(Level.sum, b)} + 0`}]`);
+      return atom(
+        `Value[${a.text}, ${/^\d+$/.test(b.text) || (b.level === Level.sum && / [-+] [1-9]\d*$/.test(b.text)) ? b.text : `${at(Level.sum, b)} + 0`}]`,
+      );
     default:
       return call(HELPERS[op], ...args);
   }

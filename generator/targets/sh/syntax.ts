@@ -38,17 +38,16 @@ function bytesOf(character: string): Iterable<number> {
 const octal = (character: string): string =>
   Array.from(bytesOf(character), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
 
-/** A sentence is cut after a space, so that it fits on lines. Data is cut less often, as each cut costs a copy. */
-const SENTENCE_PARTS = /.{1,96}$|.{48,95} |.{1,96}/gsu;
-const DATA_PARTS = /.{1,400}/gsu;
-const MAX_SENTENCE = 4000;
+/** Escaped text is cut after a space or comma, so that it fits on lines. Very long text is cut less, as a cut costs a copy. */
+const LINE_PARTS = /.{1,96}$|.{48,95}[ ,]|(?:\\[0-7]{3}|\\?.){1,48}/gsu;
+const LONG_PARTS = /(?:\\[0-7]{3}|\\?.){1,400}/gsu;
+const MAX_CUT_TO_LINES = 20_000;
 
 /** Long text is joined from parts. mawk refuses a long literal. */
 export function awkString(text: string): Code {
-  const parts = (text.match(text.length > MAX_SENTENCE ? DATA_PARTS : SENTENCE_PARTS) ?? [""]).map(
-    (part) => `"${part.replace(/[\\"\p{C}\p{Zl}\p{Zp}]/gu, (one) => SHORT_ESCAPES[one] ?? octal(one))}"`,
-  );
-  return { text: parts.join(" "), level: parts.length > 1 ? Level.concat : Level.atom };
+  const escaped = text.replace(/[\\"\p{C}\p{Zl}\p{Zp}]/gu, (one) => SHORT_ESCAPES[one] ?? octal(one));
+  const parts = escaped.match(escaped.length > MAX_CUT_TO_LINES ? LONG_PARTS : LINE_PARTS) ?? [""];
+  return { text: `"${parts.join('" "')}"`, level: parts.length > 1 ? Level.concat : Level.atom };
 }
 
 export const concat = (parts: readonly Code[]): Code =>
@@ -64,7 +63,9 @@ export function comment(text: string | undefined): string[] {
   );
 }
 
-export const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
+export const INDENT = "  ";
+
+export const indent = (lines: readonly string[]): string[] => lines.map((line) => INDENT + line);
 
 /** One shell word that stands for exactly this text. */
 export const shellWord = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;

@@ -1,29 +1,15 @@
 import type { Variable } from "../../ir/expr.ts";
-import { isScalar, type RecordType } from "../../ir/type.ts";
 import type { Constant, Term } from "../../lower/program.ts";
 import { spelledOut } from "./constants.ts";
 import { documentReader } from "./documents.ts";
 import { fieldOf, invoke, listOf, recordOf, type Scope } from "./module.ts";
 import { apply, choice, compare, junction } from "./ops.ts";
+import { bare, fieldByName, fieldName, isNeedlessGuard, isPlace, isSamePlace } from "./places.ts";
 import type { Procedures } from "./procedures.ts";
 import { atom, awkString, type Code, call } from "./syntax.ts";
 
 /** A record that the policy does not name is written in place up to this length. */
 const MAX_IN_PLACE = 80;
-
-const fieldName = ({ of, index }: Term & { kind: "field" }): string =>
-  (of.type as RecordType).fields[index]?.name as string;
-
-/** awk holds a value alike whether or not it may be null. */
-const bare = (term: Term): Term =>
-  term.kind === "op" && (term.op === "wrap" || term.op === "unwrap") ? bare(term.args[0] as Term) : term;
-
-/** Whether both are one variable, or one field of it. */
-function isSamePlace(first: Term, second: Term): boolean {
-  const [a, b] = [bare(first), bare(second)];
-  if (a.kind === "field" && b.kind === "field") return a.index === b.index && isSamePlace(a.of, b.of);
-  return a.kind === "variable" && b.kind === "variable" && a.variable === b.variable;
-}
 
 /** Prints one procedure's expressions. */
 export class Terms {
@@ -61,12 +47,10 @@ export class Terms {
     return atom(this.standIn.text);
   }
 
-  private constant({ name, type, value }: Constant): Code {
-    const { module, words } = this.writer;
+  private constant({ name, declared, type, value }: Constant): Code {
     const made = spelledOut(type, value);
-    const isShort = made.text.endsWith("()") || (type.kind === "record" && made.text.length <= MAX_IN_PLACE);
-    if (value === null || isScalar(type) || isShort) return made;
-    return module.constant(words.constant(made.text, name), () => made);
+    const isShort = !declared && type.kind === "record" && made.text.length <= MAX_IN_PLACE;
+    return isShort ? made : this.writer.module.constant(name, made);
   }
 
   /** A term that only looks within `holder`, with a `lookup` for each step, as that gives NULL for NULL. */
@@ -77,23 +61,28 @@ export class Terms {
       const record = this.within(term.of, holder);
       return record && call("lookup", record, awkString(fieldName(term)));
     }
-    const [map, key] = term.kind === "op" && term.op === "lookup" ? term.args : [];
-    const inner = map && key && ["variable", "literal"].includes(bare(key).kind) && this.within(map, holder);
+    const [map, key] = term.kind === "op" && term.op === "lookup" ? term.args : (fieldByName(term) ?? []);
+    const inner = map && key && isPlace(key) && this.within(map, holder);
     return inner ? call("lookup", inner, this.of(key)) : undefined;
   }
 
-  private choice({ test, yes, no }: Term & { kind: "if" }): Code {
+  private choice(term: Term & { kind: "if" }): Code {
+    const [record, key] = fieldByName(term) ?? [];
+    if (record && key) return atom(`Value[${this.of(record).text}, ${this.of(key).text}]`);
+    const { test, yes, no } = term;
     const tested = test.kind === "op" && test.op === "isNull" ? test.args[0] : undefined;
     const passesNull = tested && yes.kind === "literal" && yes.value === null;
     return (passesNull && this.within(no, tested)) || choice(this.of(test), this.of(yes), this.of(no));
   }
 
   of(term: Term): Code {
-    const { program, types } = this.writer;
+    const { module, program, types } = this.writer;
     const all = (terms: readonly Term[]): Code[] => terms.map((one) => this.of(one));
     switch (term.kind) {
-      case "literal":
-        return spelledOut(term.type, term.value);
+      case "literal": {
+        const value = spelledOut(term.type, term.value);
+        return term.name ? module.constant(term.name, value) : value;
+      }
       case "constant":
         return this.constant(term);
       case "variable":
@@ -111,6 +100,7 @@ export class Terms {
       case "compare":
         return compare(term.op, term.left.type, this.of(term.left), this.of(term.right));
       case "and":
+        return junction("and", all(term.args.filter((arg, at) => !isNeedlessGuard(arg, term.args[at + 1]))));
       case "or":
         return junction(term.kind, all(term.args));
       case "if":

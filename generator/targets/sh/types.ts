@@ -7,11 +7,11 @@ import type { Func } from "../../ir/policy.ts";
 import { type Field, listType, type NumberType, TEXT, type Type, type WideType } from "../../ir/type.ts";
 import { wideSpelling } from "../../ir/wide.ts";
 import { isPlainRecord } from "../../ir/zoned.ts";
+import type { Words } from "../../lower/program.ts";
 import { spelledOut } from "./constants.ts";
 import type { Module } from "./module.ts";
 import { parsed, zonesOf } from "./ops.ts";
 import { at, atom, awkNumber, awkString, type Code, call, Level, NULL } from "./syntax.ts";
-import type { Words } from "./words.ts";
 
 /** Types that are read alike, and the expression that reads `json` as one of them, `type`. */
 interface Kind {
@@ -65,11 +65,11 @@ export class Types {
   }
 
   /** The global that stands for a type. */
-  of(type: Type, hint: string): Code {
+  of(type: Type): Code {
     let isNew = false;
-    const global = this.module.type(this.words.reader(type, hint), () => {
+    const global = this.module.type(this.words.reader(type), () => {
       isNew = true;
-      const made = this.made(type, hint);
+      const made = this.made(type);
       const fields = isPlainRecord(type) ? this.fieldLines(type.fields) : [];
       return [(type.nullable ? call("or_null", made) : made).text, ...fields];
     });
@@ -80,14 +80,14 @@ export class Types {
   /** The statements that follow a `record_type`. */
   fieldLines(fields: readonly Field[]): string[] {
     return fields.map(({ name, type, declared, fallback }) => {
-      const args = [awkString(name), this.of(declared, name)];
+      const args = [awkString(name), this.of(declared)];
       return (
         fallback === undefined ? call("required", ...args) : call("optional", ...args, spelledOut(type, fallback))
       ).text;
     });
   }
 
-  private made(type: Type, hint: string): Code {
+  private made(type: Type): Code {
     const expected = awkString(describeType(type));
     const made = (...details: Code[]): Code => call("new_type", awkString(kindOf(type).name), expected, ...details);
     const compared = (unit: Code, wide: WideType): Code => {
@@ -108,7 +108,7 @@ export class Types {
         return call("choice_type", expected, spelledOut(listType(TEXT, type.values.length), type.values));
       case "list":
       case "map":
-        return made(this.of(type.item, `${hint} item`), awkNumber(0), awkNumber(type.maxItems));
+        return made(this.of(type.item), awkNumber(0), awkNumber(type.maxItems));
       case "record":
         if (type.zoning) return made(...zonesOf(type));
         return call("record_type", awkString(type.closed ? "closed" : "open"), ...(type.nullable ? [expected] : []));

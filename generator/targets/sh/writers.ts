@@ -1,25 +1,25 @@
 import { notNull, type Type } from "../../ir/type.ts";
 import { isZoned } from "../../ir/zoned.ts";
+import type { Words } from "../../lower/program.ts";
 import { fieldOf, type Module, type Scope } from "./module.ts";
 import { choice, format, relation } from "./ops.ts";
 import { atom, awkString, type Code, call, concat, NULL } from "./syntax.ts";
-import type { Words } from "./words.ts";
 
 const VALUE = atom("value");
 
-function containerLines(module: Module, words: Words, scope: Scope, type: Type, name: string): string[] {
+function containerLines(module: Module, words: Words, scope: Scope, type: Type): string[] {
   if (type.kind === "record") {
     scope.local("json");
     const lines = type.fields.map((field, index) => {
       const key = awkString(`${index > 0 ? "," : ""}${JSON.stringify(field.name)}:`);
-      const value = written(module, words, field.type, fieldOf(VALUE, field.name), field.name);
+      const value = written(module, words, field.type, fieldOf(VALUE, field.name));
       return `json = ${concat([atom("json"), key, value]).text}`;
     });
     return [...lines, 'return "{" json "}"'];
   }
   if (type.kind !== "list" && type.kind !== "map") return [];
   for (const local of ["parts", "i", ...(type.kind === "map" ? ["keys"] : [])]) scope.local(local);
-  const item = (place: string): Code => written(module, words, type.item, atom(place), `${name} item`);
+  const item = (place: string): Code => written(module, words, type.item, atom(place));
   if (type.kind === "list") {
     return [
       `for (i = 0; i < Size[value]; i++) parts[i] = ${item("Value[value, i]").text}`,
@@ -35,10 +35,10 @@ function containerLines(module: Module, words: Words, scope: Scope, type: Type, 
 }
 
 /** A value as JSON text. `value` may be evaluated twice, unless there is a `spare` variable to keep it in. */
-export function written(module: Module, words: Words, type: Type, value: Code, hint: string, spare?: string): Code {
+export function written(module: Module, words: Words, type: Type, value: Code, spare?: string): Code {
   if (type.nullable) {
     const isNull = relation(spare ? atom(`(${spare} = ${value.text})`) : value, "==", NULL);
-    return choice(isNull, atom('"null"'), written(module, words, notNull(type), spare ? atom(spare) : value, hint));
+    return choice(isNull, atom('"null"'), written(module, words, notNull(type), spare ? atom(spare) : value));
   }
   switch (type.kind) {
     case "number":
@@ -53,10 +53,9 @@ export function written(module: Module, words: Words, type: Type, value: Code, h
       return choice(value, atom('"true"'), atom('"false"'));
     default: {
       if (isZoned(type)) return call("quote", call(`zoned_${type.zoning.unit}_text`, value));
-      const name = words.held(type, hint);
-      const writer = module.function("write", name, (scope) => {
+      const writer = module.function("write", words.held(type), (scope) => {
         scope.takes(["value"]);
-        return containerLines(module, words, scope, type, name);
+        return containerLines(module, words, scope, type);
       });
       return call(writer, value);
     }

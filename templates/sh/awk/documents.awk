@@ -32,7 +32,7 @@ function read_file(path,   holds_nul, text, more, size) {
   if ((getline text < path) < 0) refuse("cannot be read")
   while (holds_nul && (getline more < path) > 0) text = text "^" more
   close(path)
-  if (holds_nul || text == "" || length(text) > MAX_FILE_BYTES) return text ""
+  if (holds_nul || text == "" || length(text) > MAX_FILE_BYTES) return text
   # With the text's last byte as the separator, whatever was dropped after it shows as one more record.
   RS = substr(text, length(text))
   while ((getline more < path) > 0) size += length(more) + 1

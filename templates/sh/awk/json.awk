@@ -3,7 +3,6 @@
 function json_parse(text,   root) {
   # Some awks split at each newline, whatever the separator. JSON treats a return just the same.
   if (split("a\nb", root, ",") > 1) gsub(/\n/, "\r", text)
-  text = "[" text "]"
   if (index(text, "\001") || index(text, "\002") || !json_scan(text) && !json_scan(json_hide_brackets(text)) ||
       json_items("[2", root) != 1) return refuse("is not valid JSON")
   return root[0]
@@ -11,7 +10,7 @@ function json_parse(text,   root) {
 
 # Cuts a text into pieces at its brackets, and checks each with one match. Last gives a value's last piece.
 function json_scan(text,   at, piece, depth, opened, in_object) {
-  Pieces = split(json_mark(length(text) > 512 ? json_fold(text) : text), Piece, "\001")
+  Pieces = split(json_mark("[" (length(text) > 2000 ? json_fold(text) : text) "]"), Piece, "\001")
   Depth = 0
   for (at = 2; at < Pieces; at++) {
     piece = Piece[at]
@@ -23,20 +22,36 @@ function json_scan(text,   at, piece, depth, opened, in_object) {
     if (!json_fits(piece, in_object[depth]) && !json_fits(json_plain(piece), in_object[depth])) return 0
     if (index("]}", substr(piece, length(piece)))) Last[opened[depth--]] = at
   }
-  return Pieces && !depth
+  return !depth
 }
 
 # A large document is mostly rows: members whose value is an object of scalars. One match checks a row, and each run of
 # them gives way to a single member, whose key is \002 and the number of its first row.
-function json_fold(text,   count, at, first, parts, kept) {
+function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kept) {
+  # Only mawk and gawk hold a NUL. They also keep a pattern once it is compiled, which busybox does not.
+  if (!length(sprintf("%c", 0))) return text
+  key = "[ \t\r\n]*\"[]-_a-z !#-[]*\": ?"
+  scalar = "(JSON_NUMBER|null|\"[]-\177 !#-[]*\"|true|false)"
+  any = "^," key "[{]" key scalar "(," key scalar ")*[ \t\r\n]*$"
   count = split(text, Row, "}")
+  at = int((count + 1) / 2)
+  usual = Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
   for (at = 1; at <= count; at++) {
-    for (first = at; at < count && Row[at] ~ /FLAT_MEMBER/; ) at++
+    for (first = at; at < count && (usual != "" && Row[at] ~ usual || Row[at] ~ any); ) at++
     if (at > first) parts[++kept] = ",\"\002" first "\":{"
     Run_end[first] = at
     parts[++kept] = Row[at]
   }
   return kept < count ? join_parts(parts, 1, kept, "}") : text
+}
+
+# A pattern for rows that have this one's fields and spacing, or "". mawk matches it three times as fast.
+function json_row_like(row, key, scalar) {
+  row = substr(row, index(row, "{") + 1)
+  gsub(": ?" scalar, "\001", row)
+  if (row !~ "^([ \t\r\n,]*\"[A-Za-z0-9_]+\"\001)+[ \t\r\n]*$") return ""
+  gsub("\001", ": ?(([1-9]([0-9][0-9][0-9])*([0-9][0-9]?)?|0)([.][0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)", row)
+  return "^," key "[{]" row "$"
 }
 
 # Adds a run's rows to members, but for those that cannot have the key `wanted`.

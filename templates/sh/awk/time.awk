@@ -81,7 +81,8 @@ function parse_clock(text, days, zones,   zone, offset) {
   if (match(text, /@[A-Za-z][-A-Za-z0-9_\/+:]*$/)) zone = substr(text, RSTART + 1)
   else if (match(text, /\[[A-Za-z][-A-Za-z0-9_\/+:]*\]$/)) zone = substr(text, RSTART + 1, RLENGTH - 2)
   if (RSTART) text = substr(text, 1, RSTART - 1)
-  if (text !~ /^([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?)?$/) return NULL
+  if (text !~ /^([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?(Z|[-+]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?)?$/)
+    return NULL
   if (match(text, /[-+]/)) offset = (index(text, "-") ? -1 : 1) * clock_seconds(substr(text, RSTART + 1)) + 0
   else if (index(text, "Z")) offset = 0
   else if (zone != NULL && !index(zones, " " zone " ")) return NULL

@@ -76,7 +76,7 @@ function map_of(keys, items,   map, i) {
 
 # An item of a map or a field of a record, or NULL if either is null.
 function lookup(map, key) {
-  return (map, key) in Value ? Value[map, key] : NULL
+  return map != NULL && ((map, key) in Value) ? Value[map, key] : NULL
 }
 
 function sorted_keys(map,   ranks, i) {

@@ -73,7 +73,8 @@ function wide_of(double,   places, x, last) {
 }
 
 function wide_too_large(x) {
-  return wide_magnitude(x) > 308 && wide_compare(wide_digits(x) "e" wide_exponent(x), "1797693134862315807937289714053035e275") >= 0
+  return wide_magnitude(x) > 308 &&
+      wide_compare(wide_digits(x) "e" wide_exponent(x), "1797693134862315807937289714053035e275") >= 0
 }
 
 # The nearest double at its shortest spelling, for a number that is not too large.
@@ -129,7 +130,8 @@ function wide_compare(a, b,   x, y) {
 }
 
 function wide_multiply(a, b) {
-  return wide_held((a ~ /^-/) != (b ~ /^-/), big_multiply(wide_digits(a), wide_digits(b)), wide_exponent(a) + wide_exponent(b))
+  return wide_held((a ~ /^-/) != (b ~ /^-/), big_multiply(wide_digits(a), wide_digits(b)),
+      wide_exponent(a) + wide_exponent(b))
 }
 
 # In this and the root, one more digit stands for whatever is left over.
@@ -146,7 +148,8 @@ function wide_root(x,   last, square, root, rest, i) {
   # Newton's method, first on doubles. busybox may have no sqrt.
   for (root = "1e" int(length(square) / 2); i < 8; i++) root = (root + square / root) / 2
   root = wide_count(wide_of_text(sprintf("%.15e", root * (1 + 1e-14))), 0)
-  while (big_less(square, big_multiply(root, root))) root = big_divide(big_add(root, big_divide(square, root, rest), 1), "2", rest)
+  while (big_less(square, big_multiply(root, root)))
+    root = big_divide(big_add(root, big_divide(square, root, rest), 1), "2", rest)
   return wide_held(0, root (big_multiply(root, root) != square), last - 1)
 }
 
