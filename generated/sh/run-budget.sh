@@ -8,8 +8,9 @@
 # Answers each line of JSON inputs on stdin with a line: {"value": ...} or {"error": "..."}.
 run_budget_eval() (
   # mawk is the quickest, but waits for a full buffer before it answers a pipe or a terminal.
-  if [[ -f /dev/stdin ]]; then _run_budget_prepare mawk; else _run_budget_prepare gawk; fi
-  (_run_budget_run _run_budget_awk_eval "$@") || exit 2
+  if [[ -f /dev/stdin ]]; then _run_budget_prefer mawk; else _run_budget_prefer gawk; fi
+  _run_budget_own=_run_budget_awk_eval
+  (_run_budget_run "$@") || exit 2
 )
 
 # The SHA-256 of the policy's rules, to log beside an answer.
@@ -17,26 +18,342 @@ run_budget_hash() {
   printf '%s\n' e678bad30cee1a7d7c416955f46b806c5dfdaa45711a6275aacef28ce1e87318
 }
 
-# In a subshell: takes the awk that POLICYGEN_AWK names, else this one if it is installed, else any.
-_run_budget_prepare() {
-  set +a
-  export LC_ALL=C
+# Takes the awk that POLICYGEN_AWK names, else this one if it is installed, else any.
+_run_budget_prefer() {
   _run_budget_awk=${POLICYGEN_AWK:-awk}
   if [[ -z ${POLICYGEN_AWK-} ]] && hash "$1" 2>/dev/null; then _run_budget_awk=$1; fi
-  unset POSIXLY_CORRECT
 }
 
-# In a subshell: becomes awk, running the shared program and the one that the first argument opens.
+# In a subshell: becomes awk, running the shared program and the one that $_run_budget_own opens.
 _run_budget_run() {
-  _run_budget_own=$1
-  shift
+  export LC_ALL=C
+  unset POSIXLY_CORRECT
   if { _run_budget_awk_shared && "$_run_budget_own"; } 2>/dev/null && [[ -e /dev/fd/4 ]]; then
     exec "$_run_budget_awk" -f /dev/fd/3 -f /dev/fd/4 -- "$@"
   fi
   # With no /dev/fd, or no temporary folder for an older bash, the programs are cut from their functions' text.
+  set +a
   _run_budget_own=$(declare -f _run_budget_awk_shared "$_run_budget_own" |
     command "$_run_budget_awk" '/^AWK$/ { on = 0 } on; /<<.AWK.$/ { on = 1 }') || return
   exec "$_run_budget_awk" -- "$_run_budget_own" "$@"
+}
+
+# The awk for run_budget_eval alone.
+_run_budget_awk_eval() {
+  exec 4<<'AWK'
+# Whether the day's admissions have reached their cap.
+function decide_runs_spent(runs, max_runs) {
+  if (max_runs == NULL) return 0  # uncapped
+  if (runs >= max_runs) return 1  # reached
+  return 0  # left
+}
+
+# A period's cost beside its cap. `reserved_usd` is set aside for other runs whose cost has yet to arrive, and `expected_usd`
+# is null unless admission is predictive. An untouched budget is never too little, or a harness that usually costs
+# more than its cap would never run again.
+function decide_cost_standing(spent_usd, reserved_usd, cap_usd, expected_usd,   spent_usd_sum) {
+  if (spent_usd >= cap_usd) return "spent"  # reached
+  spent_usd_sum = expected_usd == NULL ? NULL : spent_usd + expected_usd
+  if (spent_usd > 0 && spent_usd_sum != NULL && spent_usd_sum > cap_usd) return "too-little"  # would-pass
+  if (spent_usd + reserved_usd >= cap_usd) return "reserved"  # promised
+  return "left"  # left
+}
+
+# Whether one more run fits under a concurrency limit.
+function decide_slot_free(taken, slots) {
+  if (slots == NULL) return 1  # unlimited
+  if (taken < slots) return 1  # free
+  return 0  # full
+}
+
+# What an operator can lift a hold with.
+function decide_override_of(name) {
+  if (name == "hours") return "lease"  # hours
+  if (name == "quota") return "try-now"  # quota
+  if (name == "cost" || name == "unmeasurable" || name == "runs" || name == "reserved") return "over-budget"  # budget
+  return NULL  # account
+}
+
+# Whether a hold is released: by its own end, or by an operator. `try_now` is a start or trigger by hand, `over_budget`
+# its flag, and `leased` a lease that is still on. Only its own guard releases an account.
+function decide_released(name, until_ms, now_ms, try_now, over_budget, leased,   override_of) {
+  override_of = decide_override_of(name)
+  if (override_of == NULL) return 0  # guarded
+  if (until_ms != NULL && until_ms <= now_ms) return 1  # ended
+  if (override_of == "lease" && leased) return 1  # after-hours
+  if (override_of == "try-now" && try_now) return 1  # try-now
+  if (override_of == "over-budget" && over_budget) return 1  # over-budget
+  return 0  # stands
+}
+
+# The per-run cap that a run has passed, if any. Reaching one exactly is allowed.
+function decide_passed_run_cap(tokens, max_tokens, cost_usd, max_cost_usd) {
+  if (max_tokens != NULL && tokens > max_tokens) return "max_tokens"  # tokens
+  if (max_cost_usd != NULL && cost_usd > max_cost_usd) return "max_cost_usd"  # cost
+  return NULL  # within
+}
+
+# What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave` it. `overrun`
+# is about a cost cap, and `overridden` is a run that only an override admitted. An account's own guard stops its
+# runs.
+function decide_enforcement(name, one_shot, overrun, overridden) {
+  if (name == "hours" && one_shot) return "leave"  # hours-one-shot
+  if (name == "hours" && !one_shot) return "close"  # hours-closed
+  if (name == "quota" && one_shot) return "leave"  # parked-one-shot
+  if (name == "quota" && !one_shot) return "stop"  # calls-fail
+  if (name == "account") return "leave"  # guarded
+  if (name == "unmeasurable") return "stop"  # no-price
+  # remainder-used
+  if ((name == "cost" || name == "reserved") && one_shot && (overrun == "none" || overrun == "reached")) return "leave"
+  # remainder-gone
+  if ((name == "cost" || name == "reserved") && one_shot && (overrun == "passed" || overrun == "far")) return "stop"
+  if ((name == "cost" || name == "reserved") && !one_shot && overrun == "none") return "leave"  # only-expected
+  # cost-spent
+  if ((name == "cost" || name == "reserved") && !one_shot && (overrun == "reached" || overrun == "passed"))
+    return "close"
+  if ((name == "cost" || name == "reserved") && !one_shot && overrun == "far") return "stop"  # close-ceiling
+  if (name == "runs" && !overridden) return "leave"  # counted
+  if (name == "runs" && one_shot && overridden) return "leave"  # extra-run
+  return "close"  # lease-over
+}
+
+# A stated reset, cut so that a mangled or hostile message cannot park a harness for ever.
+function decide_clamp_reset(reset_ms, now_ms) {
+  return least(reset_ms, now_ms + LONGEST_PARK_MS)
+}
+
+# When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already in force, if any: a
+# group's members that fail together take one backoff step, not one each. A time that has come is tried once more
+# after a moment, and from then on it is no reset.
+function decide_park(now_ms, reset_ms, parked_until_ms, backoff_ms, backed_off) {
+  if (reset_ms != NULL && reset_ms > now_ms)  # stated-reset
+    return new_record("until_ms", decide_clamp_reset(reset_ms, now_ms), "backs_off", 0)
+  if (parked_until_ms != NULL && parked_until_ms > now_ms)  # parked
+    return new_record("until_ms", parked_until_ms, "backs_off", 0)
+  if (reset_ms != NULL && !backed_off)  # just-come
+    return new_record("until_ms", now_ms + least(backoff_ms, MOMENT_MS), "backs_off", 1)
+  return new_record("until_ms", now_ms + backoff_ms, "backs_off", 1)  # no-reset
+}
+
+function write_park(value,   json) {
+  json = json "\"until_ms\":" decimal_text(Value[value, "until_ms"], 0)
+  json = json ",\"backs_off\":" (Value[value, "backs_off"] ? "true" : "false")
+  return "{" json "}"
+}
+
+# The disposition of a process that ended by itself.
+function decide_own_exit(it,   failure, resumed, own, retry, zero) {
+  failure = Value[it, "failure"]
+  if (failure == "quota") return new_record("outcome", "quota_parked", "next", "continue", "parks", 1)  # quota
+  if (failure == "gate") return new_record("outcome", "spend_capped", "next", "continue", "parks", 1)  # own-gate
+  if (failure == "own-budget") return new_record("outcome", "budget_exceeded", "next", "exit", "parks", 0)  # own-budget
+  resumed = Value[it, "resumed"]
+  # no-history
+  if (failure == "no-conversation" && resumed) return new_record("outcome", "failed", "next", "afresh", "parks", 0)
+  # bad-history
+  if (failure == "history-refused" && resumed) return new_record("outcome", "failed", "next", "afresh", "parks", 0)
+  own = Value[it, "own"]
+  retry = Value[it, "resumable"] && Value[it, "retries"] < 3
+  if (((failure == "transport") || (failure == "timeout")) && own && retry)  # transport
+    return new_record("outcome", "failed", "next", "retry", "parks", 0)
+  if (failure == "auth" && own) return new_record("outcome", "failed", "next", "halt", "parks", 0)  # logged-out
+  zero = Value[it, "exit_zero"]
+  if (failure == NULL && zero) return new_record("outcome", "success", "next", "exit", "parks", 0)  # clean
+  return new_record("outcome", "failed", "next", "exit", "parks", 0)  # crashed
+}
+
+# The disposition of a process that was stopped, whatever its exit code.
+function decide_after_stop(cause, failure, resumable) {
+  if (cause == "quota") return new_record("outcome", "quota_parked", "next", "continue", "parks", 1)  # parked
+  if (cause == "run-cap") return new_record("outcome", "budget_exceeded", "next", "end", "parks", 0)  # run-cap
+  if (cause == "cost" || cause == "runs" || cause == "reserved")  # period-cap
+    return new_record("outcome", "budget_exceeded", "next", "continue", "parks", 0)
+  # unpriced
+  if (cause == "unmeasurable") return new_record("outcome", "budget_exceeded", "next", "continue", "parks", 0)
+  if (cause == "account") return new_record("outcome", "spend_capped", "next", "continue", "parks", 0)  # spend-cap
+  # closed
+  if (cause == "hours" || cause == "shutdown") return new_record("outcome", "stopped", "next", "continue", "parks", 0)
+  if (cause == "operator") return new_record("outcome", "stopped", "next", "end", "parks", 0)  # stopped
+  # recovered
+  if (cause == "lost" && resumable) return new_record("outcome", "interrupted", "next", "continue", "parks", 0)
+  if (cause == "lost") return new_record("outcome", "interrupted", "next", "end", "parks", 0)  # lost
+  # quota-timeout
+  if (cause == "timeout" && failure == "quota") return new_record("outcome", "quota_parked", "next", "end", "parks", 1)
+  return new_record("outcome", "timeout", "next", "exit", "parks", 0)  # timed-out
+}
+
+# What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits to `continue`,
+# or is tried again after a backoff (`retry`) or without its conversation (`afresh`). Only `exit` reaches a
+# resident's restart policy, and `halt` gives a resident up at once. `parks` starts a quota park.
+function decide_exit_disposition(it) {
+  if (Value[it, "stopped_for"] == NULL) return decide_own_exit(it)
+  return decide_after_stop(Value[it, "stopped_for"], Value[it, "failure"], Value[it, "resumable"])
+}
+
+function write_own_exit_or_after_stop(value,   json) {
+  json = json "\"outcome\":" quote(Value[value, "outcome"])
+  json = json ",\"next\":" quote(Value[value, "next"])
+  json = json ",\"parks\":" (Value[value, "parks"] ? "true" : "false")
+  return "{" json "}"
+}
+
+# Whether a list holds a value.
+function decide_list_contains(list, wanted,   i) {
+  for (i = 0; i < Size[list]; i++) if (Value[list, i] == wanted) return 1
+  return 0
+}
+
+# The one check before every start. `reason` is the word in the ledger.
+function decide_admission(holds, one_shot, slot) {
+  if (decide_list_contains(holds, "hours"))  # hours
+    return new_record("action", "refuse", "hold", "hours", "reason", "outside_hours")
+  if (decide_list_contains(holds, "quota"))  # quota
+    return new_record("action", "refuse", "hold", "quota", "reason", "quota_parked")
+  if (decide_list_contains(holds, "account"))  # account
+    return new_record("action", "refuse", "hold", "account", "reason", "spend_cap")
+  # cost
+  if (decide_list_contains(holds, "cost")) return new_record("action", "refuse", "hold", "cost", "reason", "budget")
+  if (decide_list_contains(holds, "unmeasurable"))  # unpriced
+    return new_record("action", "refuse", "hold", "unmeasurable", "reason", "unmeasurable")
+  # runs
+  if (decide_list_contains(holds, "runs")) return new_record("action", "refuse", "hold", "runs", "reason", "budget")
+  if (decide_list_contains(holds, "reserved"))  # reserved
+    return new_record("action", "queue", "hold", "reserved", "reason", "reserved")
+  if (one_shot && !slot) return new_record("action", "queue", "hold", NULL, "reason", "concurrency")  # no-slot
+  return new_record("action", "admit", "hold", NULL, "reason", NULL)  # admit
+}
+
+function write_admission(value,   json) {
+  json = json "\"action\":" quote(Value[value, "action"])
+  json = json ",\"hold\":" (Value[value, "hold"] == NULL ? "null" : quote(Value[value, "hold"]))
+  json = json ",\"reason\":" (Value[value, "reason"] == NULL ? "null" : quote(Value[value, "reason"]))
+  return "{" json "}"
+}
+
+# A decision's value as JSON.
+function ask(decision, inputs,   value) {
+  if (decision == "runs_spent")
+      return decide_runs_spent(Value[inputs, "runs"], Value[inputs, "max_runs"]) ? "true" : "false"
+  if (decision == "cost_standing")
+      return quote(decide_cost_standing(Value[inputs, "spent_usd"], Value[inputs, "reserved_usd"],
+      Value[inputs, "cap_usd"], Value[inputs, "expected_usd"]))
+  if (decision == "slot_free")
+      return decide_slot_free(Value[inputs, "taken"], Value[inputs, "slots"]) ? "true" : "false"
+  if (decision == "override_of")
+      return (value = decide_override_of(Value[inputs, "name"])) == NULL ? "null" : quote(value)
+  if (decision == "released") return decide_released(Value[inputs, "name"], Value[inputs, "until_ms"],
+      Value[inputs, "now_ms"], Value[inputs, "try_now"], Value[inputs, "over_budget"], Value[inputs, "leased"]) \
+      ? "true" : "false"
+  if (decision == "passed_run_cap")
+      return (value = decide_passed_run_cap(Value[inputs, "tokens"], Value[inputs, "max_tokens"],
+      Value[inputs, "cost_usd"], Value[inputs, "max_cost_usd"])) == NULL ? "null" : quote(value)
+  if (decision == "enforcement")
+      return quote(decide_enforcement(Value[inputs, "name"], Value[inputs, "one_shot"], Value[inputs, "overrun"],
+      Value[inputs, "overridden"]))
+  if (decision == "park") return write_park(decide_park(Value[inputs, "now_ms"], Value[inputs, "reset_ms"],
+      Value[inputs, "parked_until_ms"], Value[inputs, "backoff_ms"], Value[inputs, "backed_off"]))
+  if (decision == "exit_disposition") return write_own_exit_or_after_stop(decide_exit_disposition(Value[inputs, "it"]))
+  if (decision == "admission")
+      return write_admission(decide_admission(Value[inputs, "holds"], Value[inputs, "one_shot"], Value[inputs, "slot"]))
+}
+
+# Checks a JSON value against a type, and converts it or sets Problem.
+function read_value(type, json,   kind) {
+  if (json ~ /^n/ && (type in Nullable)) return NULL
+  kind = Kind[type]
+  if (kind == "exact") return in_range(type, units_exact(json_double(json), Of[type]))
+  if (kind == "decimal") return in_range(type, units_nearest(json_double(json), Of[type]))
+  if (kind == "choice") return read_choice(type, json_text(json))
+  if (kind == "boolean") return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : mismatch(type)
+  if (kind == "record") return read_record(type, json)
+  if (kind == "list") return read_list(type, json)
+}
+
+BEGIN {
+  LONGEST_PARK_MS = 691200000
+  MOMENT_MS = 1000
+  CountType = new_type("exact", "an integer from 0 to 1000000000000000", 1, 0, 1e15)
+  MaybeCountType = or_null(new_type("exact", "an integer from 0 to 1000000000000000, or null", 1, 0, 1e15))
+  UsdType = new_type("decimal", "a number from 0 to 2000000000", 1e6, 0, 2e15)
+  MaybeUsdType = or_null(new_type("decimal", "a number from 0 to 2000000000, or null", 1e6, 0, 2e15))
+  HoldType = choice_type( \
+      "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
+      list_of(7, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"))
+  MaybeInstantType = or_null(new_type("exact", "an integer from 0 to 1000000000000000, or null", 1, 0, 1e15))
+  InstantType = new_type("exact", "an integer from 0 to 1000000000000000", 1, 0, 1e15)
+  FlagType = new_type("boolean", "true or false")
+  OverrunType = choice_type("one of \"none\", \"reached\", \"passed\", \"far\"",
+      list_of(4, "none", "reached", "passed", "far"))
+  SpanType = new_type("exact", "an integer from 0 to 1000000000000000", 1, 0, 1e15)
+  StopCauseOrNullType = or_null(choice_type( \
+      "one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", " \
+      "\"run-cap\", \"timeout\", \"operator\", \"shutdown\", \"lost\", or null",
+      extend(list_of(8, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved", "run-cap"),
+      list_of(4, "timeout", "operator", "shutdown", "lost"))))
+  FailureType = or_null(choice_type( \
+      "one of \"quota\", \"gate\", \"auth\", \"transport\", \"timeout\", \"own-budget\", " \
+      "\"no-conversation\", \"history-refused\", \"hook-refused\", \"interrupted\", or null",
+      extend(list_of(8, "quota", "gate", "auth", "transport", "timeout", "own-budget", "no-conversation",
+      "history-refused"), list_of(2, "hook-refused", "interrupted"))))
+  BooleanType = new_type("boolean", "true or false")
+  RetriesType = new_type("exact", "an integer from 0 to 1000", 1, 0, 1000)
+  EndingType = record_type("open")
+  optional("stopped_for", StopCauseOrNullType, NULL)
+  optional("failure", FailureType, NULL)
+  optional("own", BooleanType, 0)
+  optional("exit_zero", BooleanType, 0)
+  optional("resumed", BooleanType, 0)
+  optional("resumable", BooleanType, 0)
+  optional("retries", RetriesType, 0)
+  HoldListType = new_type("list", "a list of at most 32 items", HoldType, 0, 32)
+  Inputs["runs_spent"] = record_type("open")
+  required("runs", CountType)
+  optional("max_runs", MaybeCountType, NULL)
+  Inputs["cost_standing"] = record_type("open")
+  required("spent_usd", UsdType)
+  required("reserved_usd", UsdType)
+  required("cap_usd", UsdType)
+  optional("expected_usd", MaybeUsdType, NULL)
+  Inputs["slot_free"] = record_type("open")
+  required("taken", CountType)
+  optional("slots", MaybeCountType, NULL)
+  Inputs["override_of"] = record_type("open")
+  required("name", HoldType)
+  Inputs["released"] = record_type("open")
+  required("name", HoldType)
+  optional("until_ms", MaybeInstantType, NULL)
+  required("now_ms", InstantType)
+  required("try_now", FlagType)
+  required("over_budget", FlagType)
+  required("leased", FlagType)
+  Inputs["passed_run_cap"] = record_type("open")
+  required("tokens", CountType)
+  optional("max_tokens", MaybeCountType, NULL)
+  required("cost_usd", UsdType)
+  optional("max_cost_usd", MaybeUsdType, NULL)
+  Inputs["enforcement"] = record_type("open")
+  required("name", HoldType)
+  required("one_shot", FlagType)
+  required("overrun", OverrunType)
+  required("overridden", FlagType)
+  Inputs["park"] = record_type("open")
+  required("now_ms", InstantType)
+  optional("reset_ms", MaybeInstantType, NULL)
+  optional("parked_until_ms", MaybeInstantType, NULL)
+  required("backoff_ms", SpanType)
+  required("backed_off", FlagType)
+  Inputs["exit_disposition"] = record_type("open")
+  required("it", EndingType)
+  Inputs["admission"] = record_type("open")
+  required("holds", HoldListType)
+  required("one_shot", BooleanType)
+  required("slot", BooleanType)
+  start_answering("usage: run_budget_eval <decision>, which is one of: runs_spent, cost_standing, slot_free, " \
+      "override_of, released, passed_run_cap, enforcement, park, exit_disposition, admission")
+}
+
+{ answer($0) }
+AWK
 }
 
 # The awk that every call runs.
@@ -144,14 +461,13 @@ function read_list(type, json,   items, count, list, i) {
 
 function json_parse(text,   root) {
   if (split("a\nb", root, ",") > 1) gsub(/\n/, "\r", text)
-  text = "[" text "]"
   if (index(text, "\001") || index(text, "\002") || !json_scan(text) && !json_scan(json_hide_brackets(text)) ||
       json_items("[2", root) != 1) return refuse("is not valid JSON")
   return root[0]
 }
 
 function json_scan(text,   at, piece, depth, opened, in_object) {
-  Pieces = split(json_mark(length(text) > 512 ? json_fold(text) : text), Piece, "\001")
+  Pieces = split(json_mark("[" (length(text) > 2000 ? json_fold(text) : text) "]"), Piece, "\001")
   Depth = 0
   for (at = 2; at < Pieces; at++) {
     piece = Piece[at]
@@ -163,18 +479,32 @@ function json_scan(text,   at, piece, depth, opened, in_object) {
     if (!json_fits(piece, in_object[depth]) && !json_fits(json_plain(piece), in_object[depth])) return 0
     if (index("]}", substr(piece, length(piece)))) Last[opened[depth--]] = at
   }
-  return Pieces && !depth
+  return !depth
 }
 
-function json_fold(text,   count, at, first, parts, kept) {
+function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kept) {
+  if (!length(sprintf("%c", 0))) return text
+  key = "[ \t\r\n]*\"[]-_a-z !#-[]*\": ?"
+  scalar = "(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)"
+  any = "^," key "[{]" key scalar "(," key scalar ")*[ \t\r\n]*$"
   count = split(text, Row, "}")
+  at = int((count + 1) / 2)
+  usual = Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
   for (at = 1; at <= count; at++) {
-    for (first = at; at < count && Row[at] ~ /^,[ \t\r\n]*"[]-_a-z !#-[]*": ?[{][ \t\r\n]*"[]-_a-z !#-[]*": ?(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|"[]-\177\002 !#-[]*"|true|false)(,[ \t\r\n]*"[]-_a-z !#-[]*": ?(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|"[]-\177\002 !#-[]*"|true|false))*[ \t\r\n]*$/; ) at++
+    for (first = at; at < count && (usual != "" && Row[at] ~ usual || Row[at] ~ any); ) at++
     if (at > first) parts[++kept] = ",\"\002" first "\":{"
     Run_end[first] = at
     parts[++kept] = Row[at]
   }
   return kept < count ? join_parts(parts, 1, kept, "}") : text
+}
+
+function json_row_like(row, key, scalar) {
+  row = substr(row, index(row, "{") + 1)
+  gsub(": ?" scalar, "\001", row)
+  if (row !~ "^([ \t\r\n,]*\"[A-Za-z0-9_]+\"\001)+[ \t\r\n]*$") return ""
+  gsub("\001", ": ?(([1-9]([0-9][0-9][0-9])*([0-9][0-9]?)?|0)([.][0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)", row)
+  return "^," key "[{]" row "$"
 }
 
 function json_unfold(first, members, wanted,   at, parts, end) {
@@ -441,323 +771,6 @@ function forget_values(kept,   key, count) {
   Made = kept
   return count
 }
-AWK
-}
-
-# The rest of the awk for run_budget_eval.
-_run_budget_awk_eval() {
-  exec 4<<'AWK'
-# Whether the day's admissions have reached their cap.
-function decide_runs_spent(runs, max_runs) {
-  if (max_runs == NULL) return 0  # uncapped
-  if (runs >= max_runs) return 1  # reached
-  return 0  # left
-}
-
-# A period's cost beside its cap. `reserved_usd` is set aside for other runs whose cost has yet to arrive, and `expected_usd`
-# is null unless admission is predictive. An untouched budget is never too little, or a harness that usually costs
-# more than its cap would never run again.
-function decide_cost_standing(spent_usd, reserved_usd, cap_usd, expected_usd,   spent_usd_sum) {
-  if (spent_usd >= cap_usd) return "spent"  # reached
-  spent_usd_sum = expected_usd == NULL ? NULL : spent_usd + expected_usd
-  if (spent_usd > 0 && spent_usd_sum != NULL && spent_usd_sum > cap_usd) return "too-little"  # would-pass
-  if (spent_usd + reserved_usd >= cap_usd) return "reserved"  # promised
-  return "left"  # left
-}
-
-# Whether one more run fits under a concurrency limit.
-function decide_slot_free(taken, slots) {
-  if (slots == NULL) return 1  # unlimited
-  if (taken < slots) return 1  # free
-  return 0  # full
-}
-
-# What an operator can lift a hold with.
-function decide_override_of(name) {
-  if (name == "hours") return "lease"  # hours
-  if (name == "quota") return "try-now"  # quota
-  # budget
-  if (name == "cost" || name == "unmeasurable" || name == "runs" || name == "reserved") return "over-budget"
-  return NULL  # account
-}
-
-# Whether a hold is released: by its own end, or by an operator. `try_now` is a start or trigger by hand, `over_budget`
-# its flag, and `leased` a lease that is still on. Only its own guard releases an account.
-function decide_released(name, until_ms, now_ms, try_now, over_budget, leased,   override_of) {
-  override_of = decide_override_of(name)
-  if (override_of == NULL) return 0  # guarded
-  if (until_ms != NULL && until_ms <= now_ms) return 1  # ended
-  if (override_of == "lease" && leased) return 1  # after-hours
-  if (override_of == "try-now" && try_now) return 1  # try-now
-  if (override_of == "over-budget" && over_budget) return 1  # over-budget
-  return 0  # stands
-}
-
-# The per-run cap that a run has passed, if any. Reaching one exactly is allowed.
-function decide_passed_run_cap(tokens, max_tokens, cost_usd, max_cost_usd) {
-  if (max_tokens != NULL && tokens > max_tokens) return "max_tokens"  # tokens
-  if (max_cost_usd != NULL && cost_usd > max_cost_usd) return "max_cost_usd"  # cost
-  return NULL  # within
-}
-
-# What a standing hold does to a live process: `stop` it now, `close` it as `hours_shutdown` says, or `leave` it. `overrun`
-# is about a cost cap, and `overridden` is a run that only an override admitted. An account's own guard stops its
-# runs.
-function decide_enforcement(name, one_shot, overrun, overridden) {
-  if (name == "hours" && one_shot) return "leave"  # hours-one-shot
-  if (name == "hours" && !one_shot) return "close"  # hours-closed
-  if (name == "quota" && one_shot) return "leave"  # parked-one-shot
-  if (name == "quota" && !one_shot) return "stop"  # calls-fail
-  if (name == "account") return "leave"  # guarded
-  if (name == "unmeasurable") return "stop"  # no-price
-  # remainder-used
-  if ((name == "cost" || name == "reserved") && one_shot && (overrun == "none" || overrun == "reached"))
-    return "leave"
-  # remainder-gone
-  if ((name == "cost" || name == "reserved") && one_shot && (overrun == "passed" || overrun == "far")) return "stop"
-  if ((name == "cost" || name == "reserved") && !one_shot && overrun == "none") return "leave"  # only-expected
-  # cost-spent
-  if ((name == "cost" || name == "reserved") && !one_shot && (overrun == "reached" || overrun == "passed"))
-    return "close"
-  if ((name == "cost" || name == "reserved") && !one_shot && overrun == "far") return "stop"  # close-ceiling
-  if (name == "runs" && !overridden) return "leave"  # counted
-  if (name == "runs" && one_shot && overridden) return "leave"  # extra-run
-  return "close"  # lease-over
-}
-
-# A stated reset, cut so that a mangled or hostile message cannot park a harness for ever.
-function decide_clamp_reset(reset_ms, now_ms) {
-  return least(reset_ms, now_ms + 691200000)
-}
-
-# When a quota park ends, for `run` and the daemon alike. `parked_until_ms` is the park already in force, if any: a
-# group's members that fail together take one backoff step, not one each. A time that has come is tried once more
-# after a moment, and from then on it is no reset.
-function decide_park(now_ms, reset_ms, parked_until_ms, backoff_ms, backed_off) {
-  if (reset_ms != NULL && reset_ms > now_ms)  # stated-reset
-    return new_record("until_ms", decide_clamp_reset(reset_ms, now_ms), "backs_off", 0)
-  if (parked_until_ms != NULL && parked_until_ms > now_ms)  # parked
-    return new_record("until_ms", parked_until_ms, "backs_off", 0)
-  if (reset_ms != NULL && !backed_off)  # just-come
-    return new_record("until_ms", now_ms + least(backoff_ms, 1000), "backs_off", 1)
-  return new_record("until_ms", now_ms + backoff_ms, "backs_off", 1)  # no-reset
-}
-
-function write_park(value,   json) {
-  json = json "\"until_ms\":" decimal_text(Value[value, "until_ms"], 0)
-  json = json ",\"backs_off\":" (Value[value, "backs_off"] ? "true" : "false")
-  return "{" json "}"
-}
-
-# The disposition of a process that ended by itself.
-function decide_own_exit(it,   failure, resumed, own, retry, zero) {
-  failure = Value[it, "failure"]
-  if (failure != NULL && failure == "quota")  # quota
-    return new_record("outcome", "quota_parked", "next", "continue", "parks", 1)
-  if (failure != NULL && failure == "gate")  # own-gate
-    return new_record("outcome", "spend_capped", "next", "continue", "parks", 1)
-  if (failure != NULL && failure == "own-budget")  # own-budget
-    return new_record("outcome", "budget_exceeded", "next", "exit", "parks", 0)
-  resumed = Value[it, "resumed"]
-  if (failure != NULL && failure == "no-conversation" && resumed)  # no-history
-    return new_record("outcome", "failed", "next", "afresh", "parks", 0)
-  if (failure != NULL && failure == "history-refused" && resumed)  # bad-history
-    return new_record("outcome", "failed", "next", "afresh", "parks", 0)
-  own = Value[it, "own"]
-  retry = Value[it, "resumable"] && Value[it, "retries"] < 3
-  # transport
-  if (((failure != NULL && failure == "transport") || (failure != NULL && failure == "timeout")) && own && retry)
-    return new_record("outcome", "failed", "next", "retry", "parks", 0)
-  if (failure != NULL && failure == "auth" && own)  # logged-out
-    return new_record("outcome", "failed", "next", "halt", "parks", 0)
-  zero = Value[it, "exit_zero"]
-  if (failure == NULL && zero) return new_record("outcome", "success", "next", "exit", "parks", 0)  # clean
-  return new_record("outcome", "failed", "next", "exit", "parks", 0)  # crashed
-}
-
-# The disposition of a process that was stopped, whatever its exit code.
-function decide_after_stop(cause, failure, resumable) {
-  if (cause == "quota") return new_record("outcome", "quota_parked", "next", "continue", "parks", 1)  # parked
-  if (cause == "run-cap") return new_record("outcome", "budget_exceeded", "next", "end", "parks", 0)  # run-cap
-  if (cause == "cost" || cause == "runs" || cause == "reserved")  # period-cap
-    return new_record("outcome", "budget_exceeded", "next", "continue", "parks", 0)
-  # unpriced
-  if (cause == "unmeasurable") return new_record("outcome", "budget_exceeded", "next", "continue", "parks", 0)
-  if (cause == "account") return new_record("outcome", "spend_capped", "next", "continue", "parks", 0)  # spend-cap
-  if (cause == "hours" || cause == "shutdown")  # closed
-    return new_record("outcome", "stopped", "next", "continue", "parks", 0)
-  if (cause == "operator") return new_record("outcome", "stopped", "next", "end", "parks", 0)  # stopped
-  # recovered
-  if (cause == "lost" && resumable) return new_record("outcome", "interrupted", "next", "continue", "parks", 0)
-  if (cause == "lost") return new_record("outcome", "interrupted", "next", "end", "parks", 0)  # lost
-  if (cause == "timeout" && failure != NULL && failure == "quota")  # quota-timeout
-    return new_record("outcome", "quota_parked", "next", "end", "parks", 1)
-  return new_record("outcome", "timeout", "next", "exit", "parks", 0)  # timed-out
-}
-
-# What the end of a process means, for `run` and the daemon alike. The job is at its `end`, or waits to `continue`,
-# or is tried again after a backoff (`retry`) or without its conversation (`afresh`). Only `exit` reaches a
-# resident's restart policy, and `halt` gives a resident up at once. `parks` starts a quota park.
-function decide_exit_disposition(it) {
-  if (Value[it, "stopped_for"] == NULL) return decide_own_exit(it)
-  return decide_after_stop(Value[it, "stopped_for"], Value[it, "failure"], Value[it, "resumable"])
-}
-
-function write_exit_disposition(value,   json) {
-  json = json "\"outcome\":" quote(Value[value, "outcome"])
-  json = json ",\"next\":" quote(Value[value, "next"])
-  json = json ",\"parks\":" (Value[value, "parks"] ? "true" : "false")
-  return "{" json "}"
-}
-
-# Whether a list holds a value.
-function decide_list_contains(list, wanted,   i) {
-  for (i = 0; i < Size[list]; i++) if (Value[list, i] == wanted) return 1
-  return 0
-}
-
-# The one check before every start. `reason` is the word in the ledger.
-function decide_admission(holds, one_shot, slot) {
-  if (decide_list_contains(holds, "hours"))  # hours
-    return new_record("action", "refuse", "hold", "hours", "reason", "outside_hours")
-  if (decide_list_contains(holds, "quota"))  # quota
-    return new_record("action", "refuse", "hold", "quota", "reason", "quota_parked")
-  if (decide_list_contains(holds, "account"))  # account
-    return new_record("action", "refuse", "hold", "account", "reason", "spend_cap")
-  # cost
-  if (decide_list_contains(holds, "cost")) return new_record("action", "refuse", "hold", "cost", "reason", "budget")
-  if (decide_list_contains(holds, "unmeasurable"))  # unpriced
-    return new_record("action", "refuse", "hold", "unmeasurable", "reason", "unmeasurable")
-  # runs
-  if (decide_list_contains(holds, "runs")) return new_record("action", "refuse", "hold", "runs", "reason", "budget")
-  if (decide_list_contains(holds, "reserved"))  # reserved
-    return new_record("action", "queue", "hold", "reserved", "reason", "reserved")
-  if (one_shot && !slot) return new_record("action", "queue", "hold", NULL, "reason", "concurrency")  # no-slot
-  return new_record("action", "admit", "hold", NULL, "reason", NULL)  # admit
-}
-
-function write_admission(value,   json) {
-  json = json "\"action\":" quote(Value[value, "action"])
-  json = json ",\"hold\":" (Value[value, "hold"] == NULL ? "null" : quote(Value[value, "hold"]))
-  json = json ",\"reason\":" (Value[value, "reason"] == NULL ? "null" : quote(Value[value, "reason"]))
-  return "{" json "}"
-}
-
-# A decision's value as JSON.
-function ask(decision, inputs,   value) {
-  if (decision == "runs_spent") return decide_runs_spent(Value[inputs, "runs"], Value[inputs, "max_runs"]) ? "true" \
-      : "false"
-  if (decision == "cost_standing") return quote(decide_cost_standing(Value[inputs, "spent_usd"],
-      Value[inputs, "reserved_usd"], Value[inputs, "cap_usd"], Value[inputs, "expected_usd"]))
-  if (decision == "slot_free") return decide_slot_free(Value[inputs, "taken"], Value[inputs, "slots"]) ? "true" \
-      : "false"
-  if (decision == "override_of") return (value = decide_override_of(Value[inputs, "name"])) == NULL ? "null" \
-      : quote(value)
-  if (decision == "released") return decide_released(Value[inputs, "name"], Value[inputs, "until_ms"],
-      Value[inputs, "now_ms"], Value[inputs, "try_now"], Value[inputs, "over_budget"], Value[inputs, "leased"]) \
-      ? "true" : "false"
-  if (decision == "passed_run_cap") return (value = \
-      decide_passed_run_cap(Value[inputs, "tokens"], Value[inputs, "max_tokens"], Value[inputs, "cost_usd"],
-      Value[inputs, "max_cost_usd"])) == NULL ? "null" : quote(value)
-  if (decision == "enforcement") return quote(decide_enforcement(Value[inputs, "name"], Value[inputs, "one_shot"],
-      Value[inputs, "overrun"], Value[inputs, "overridden"]))
-  if (decision == "park") return write_park(decide_park(Value[inputs, "now_ms"], Value[inputs, "reset_ms"],
-      Value[inputs, "parked_until_ms"], Value[inputs, "backoff_ms"], Value[inputs, "backed_off"]))
-  if (decision == "exit_disposition") return write_exit_disposition(decide_exit_disposition(Value[inputs, "it"]))
-  if (decision == "admission") return write_admission(decide_admission(Value[inputs, "holds"],
-      Value[inputs, "one_shot"], Value[inputs, "slot"]))
-}
-
-# Checks a JSON value against a type, and converts it or sets Problem.
-function read_value(type, json,   kind) {
-  if (json ~ /^n/ && (type in Nullable)) return NULL
-  kind = Kind[type]
-  if (kind == "exact") return in_range(type, units_exact(json_double(json), Of[type]))
-  if (kind == "decimal") return in_range(type, units_nearest(json_double(json), Of[type]))
-  if (kind == "choice") return read_choice(type, json_text(json))
-  if (kind == "boolean") return json ~ /^t/ ? 1 : json ~ /^f/ ? 0 : mismatch(type)
-  if (kind == "record") return read_record(type, json)
-  if (kind == "list") return read_list(type, json)
-}
-
-BEGIN {
-  CountType = new_type("exact", "an integer from 0 to 1000000000000000", 1, 0, 1e15)
-  MaybeCountType = or_null(new_type("exact", "an integer from 0 to 1000000000000000, or null", 1, 0, 1e15))
-  UsdType = new_type("decimal", "a number from 0 to 2000000000", 1e6, 0, 2e15)
-  MaybeUsdType = or_null(new_type("decimal", "a number from 0 to 2000000000, or null", 1e6, 0, 2e15))
-  HoldType = \
-      choice_type("one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\"",
-      list_of(7, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved"))
-  FlagType = new_type("boolean", "true or false")
-  OverrunType = choice_type("one of \"none\", \"reached\", \"passed\", \"far\"",
-      list_of(4, "none", "reached", "passed", "far"))
-  StopCauseType = \
-      or_null(choice_type("one of \"hours\", \"quota\", \"account\", \"cost\", \"unmeasurable\", \"runs\", \"reserved\", \"run-cap\", " \
-      "\"timeout\", \"operator\", \"shutdown\", \"lost\", or null",
-      extend(list_of(8, "hours", "quota", "account", "cost", "unmeasurable", "runs", "reserved", "run-cap"),
-      list_of(4, "timeout", "operator", "shutdown", "lost"))))
-  FailureType = \
-      or_null(choice_type("one of \"quota\", \"gate\", \"auth\", \"transport\", \"timeout\", \"own-budget\", \"no-conversation\", " \
-      "\"history-refused\", \"hook-refused\", \"interrupted\", or null",
-      extend(list_of(8, "quota", "gate", "auth", "transport", "timeout", "own-budget", "no-conversation",
-      "history-refused"), list_of(2, "hook-refused", "interrupted"))))
-  RetriesType = new_type("exact", "an integer from 0 to 1000", 1, 0, 1000)
-  EndingType = record_type("open")
-  optional("stopped_for", StopCauseType, NULL)
-  optional("failure", FailureType, NULL)
-  optional("own", FlagType, 0)
-  optional("exit_zero", FlagType, 0)
-  optional("resumed", FlagType, 0)
-  optional("resumable", FlagType, 0)
-  optional("retries", RetriesType, 0)
-  HoldsType = new_type("list", "a list of at most 32 items", HoldType, 0, 32)
-  Inputs["runs_spent"] = record_type("open")
-  required("runs", CountType)
-  optional("max_runs", MaybeCountType, NULL)
-  Inputs["cost_standing"] = record_type("open")
-  required("spent_usd", UsdType)
-  required("reserved_usd", UsdType)
-  required("cap_usd", UsdType)
-  optional("expected_usd", MaybeUsdType, NULL)
-  Inputs["slot_free"] = record_type("open")
-  required("taken", CountType)
-  optional("slots", MaybeCountType, NULL)
-  Inputs["override_of"] = record_type("open")
-  required("name", HoldType)
-  Inputs["released"] = record_type("open")
-  required("name", HoldType)
-  optional("until_ms", MaybeCountType, NULL)
-  required("now_ms", CountType)
-  required("try_now", FlagType)
-  required("over_budget", FlagType)
-  required("leased", FlagType)
-  Inputs["passed_run_cap"] = record_type("open")
-  required("tokens", CountType)
-  optional("max_tokens", MaybeCountType, NULL)
-  required("cost_usd", UsdType)
-  optional("max_cost_usd", MaybeUsdType, NULL)
-  Inputs["enforcement"] = record_type("open")
-  required("name", HoldType)
-  required("one_shot", FlagType)
-  required("overrun", OverrunType)
-  required("overridden", FlagType)
-  Inputs["park"] = record_type("open")
-  required("now_ms", CountType)
-  optional("reset_ms", MaybeCountType, NULL)
-  optional("parked_until_ms", MaybeCountType, NULL)
-  required("backoff_ms", CountType)
-  required("backed_off", FlagType)
-  Inputs["exit_disposition"] = record_type("open")
-  required("it", EndingType)
-  Inputs["admission"] = record_type("open")
-  required("holds", HoldsType)
-  required("one_shot", FlagType)
-  required("slot", FlagType)
-  start_answering("usage: run_budget_eval <decision>, which is one of: runs_spent, cost_standing, slot_free, " \
-      "override_of, released, passed_run_cap, enforcement, park, exit_disposition, admission")
-}
-
-{ answer($0) }
 AWK
 }
 

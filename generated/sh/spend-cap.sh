@@ -30,8 +30,9 @@ spend_cap_use() {
 # Answers each line of JSON inputs on stdin with a line: {"value": ...} or {"error": "..."}.
 spend_cap_eval() (
   # mawk is the quickest, but waits for a full buffer before it answers a pipe or a terminal.
-  if [[ -f /dev/stdin ]]; then _spend_cap_prepare mawk; else _spend_cap_prepare gawk; fi
-  (_spend_cap_run _spend_cap_awk_eval "$@") || exit 2
+  if [[ -f /dev/stdin ]]; then _spend_cap_prefer mawk; else _spend_cap_prefer gawk; fi
+  _spend_cap_own=_spend_cap_awk_eval
+  (_spend_cap_run "$@") || exit 2
 )
 
 # The SHA-256 of the policy's rules, to log beside an answer.
@@ -39,21 +40,26 @@ spend_cap_hash() {
   printf '%s\n' 2e76a19fdddd73200438dc96c0b4e3fa591f483bad94ad67be2e900a052b0c92
 }
 
-# In a subshell: gathers what awk cannot find out for itself.
-_spend_cap_start() {
-  _spend_cap_prepare mawk
-  _spend_cap_own=$1 _spend_cap_folder=~/'.systray-ai' _spend_cap_found=''
-  shift
+# Gathers what awk cannot find out for itself.
+_spend_cap_look_around() {
+  _spend_cap_folder=~/'.systray-ai'
   _spend_cap_folder=${SPEND_CAP_DIR:-$_spend_cap_folder}
   _spend_cap_look_for 'routing_rules.json' 'claude_routing_rules.json' 'accounts.json' 'health_cache.json'
-  _spend_cap_now=${SPEND_CAP_NOW:-${EPOCHREALTIME:-$(command date +%s)}}
-  _spend_cap_run "$_spend_cap_own" "$_spend_cap_folder" "$_spend_cap_found" "$_spend_cap_now" "$@"
+  _spend_cap_now=${SPEND_CAP_NOW-}
+  if [[ -n $_spend_cap_now ]]; then return 0; fi
+  _spend_cap_now=${EPOCHREALTIME:-$(command date +%s)}
+  _spend_cap_now=${_spend_cap_now/[!0-9]/.} # The locale may have another decimal point.
 }
 
 # Runs an entry point's program. Its reply is quoted words: stdout, stderr, the return code and changes to variables.
 _spend_cap_call() {
+  local _spend_cap_own=$1 _spend_cap_awk _spend_cap_folder='' _spend_cap_found='' _spend_cap_now='' _spend_cap_file
   local _spend_cap_reply _spend_cap_out _spend_cap_err _spend_cap_code
-  if ! _spend_cap_reply=$(_spend_cap_start "$@") || [[ $_spend_cap_reply != \'*\'\; ]]; then
+  shift
+  _spend_cap_prefer mawk
+  if ! _spend_cap_look_around ||
+    ! _spend_cap_reply=$(_spend_cap_run "$_spend_cap_folder" "$_spend_cap_found" "$_spend_cap_now" "$@") ||
+    [[ $_spend_cap_reply != \'*\'\; ]]; then
     _spend_cap_refuse "${FUNCNAME[1]}: awk or stat failed, so there is no answer" || return
   fi
   eval "set -- $_spend_cap_reply"
@@ -83,7 +89,7 @@ _spend_cap_look_for() {
     if [[ -f $_spend_cap_file && -r $_spend_cap_file ]]; then
       _spend_cap_found+=r
     elif [[ ! -e $_spend_cap_file && (! -L $_spend_cap_file && -x $_spend_cap_folder ||
-      $({ true <"$_spend_cap_file"; } 2>&1) == *': No'[t\ ]*' directory') ]]; then
+      $(LC_ALL=C; { true <"$_spend_cap_file"; } 2>&1) == *': No'[t\ ]*' directory') ]]; then
       _spend_cap_found+=m
     else
       _spend_cap_found+=x
@@ -91,23 +97,21 @@ _spend_cap_look_for() {
   done
 }
 
-# In a subshell: takes the awk that POLICYGEN_AWK names, else this one if it is installed, else any.
-_spend_cap_prepare() {
-  set +a
-  export LC_ALL=C
+# Takes the awk that POLICYGEN_AWK names, else this one if it is installed, else any.
+_spend_cap_prefer() {
   _spend_cap_awk=${POLICYGEN_AWK:-awk}
   if [[ -z ${POLICYGEN_AWK-} ]] && hash "$1" 2>/dev/null; then _spend_cap_awk=$1; fi
-  unset POSIXLY_CORRECT
 }
 
-# In a subshell: becomes awk, running the shared program and the one that the first argument opens.
+# In a subshell: becomes awk, running the shared program and the one that $_spend_cap_own opens.
 _spend_cap_run() {
-  _spend_cap_own=$1
-  shift
+  export LC_ALL=C
+  unset POSIXLY_CORRECT
   if { _spend_cap_awk_shared && "$_spend_cap_own"; } 2>/dev/null && [[ -e /dev/fd/4 ]]; then
     exec "$_spend_cap_awk" -f /dev/fd/3 -f /dev/fd/4 -- "$@"
   fi
   # With no /dev/fd, or no temporary folder for an older bash, the programs are cut from their functions' text.
+  set +a
   _spend_cap_own=$(declare -f _spend_cap_awk_shared "$_spend_cap_own" |
     command "$_spend_cap_awk" '/^AWK$/ { on = 0 } on; /<<.AWK.$/ { on = 1 }') || return
   exec "$_spend_cap_awk" -- "$_spend_cap_own" "$@"
@@ -134,10 +138,7 @@ function decide_larger(a, b) {
 
 # One file's cap on a window. Monthly caps have a field of their own.
 function decide_cap_in(entries, key) {
-  return decide_larger(Value[entries, "caps"] == NULL ? NULL : key == "5h" ? Value[Value[entries, "caps"], "5h"] \
-      : key == "7d" ? Value[Value[entries, "caps"], "7d"] : Value[Value[entries, "caps"], "30d"],
-      Value[entries, "monthly_caps"] == NULL ? NULL : key == "5h" ? Value[Value[entries, "monthly_caps"], "5h"] \
-      : key == "7d" ? Value[Value[entries, "monthly_caps"], "7d"] : Value[Value[entries, "monthly_caps"], "30d"])
+  return decide_larger(lookup(Value[entries, "caps"], key), lookup(Value[entries, "monthly_caps"], key))
 }
 
 # Whether a list holds a value.
@@ -153,13 +154,15 @@ function decide_paces(entries, key) {
 
 # An account's limit on each window. The larger cap wins, and either file may pace it.
 function decide_merged_limits(codex, claude) {
-  return list_of(3, new_record("window", WINDOW_5H, "cap_pct",
-      decide_larger(decide_cap_in(codex, "5h"), decide_cap_in(claude, "5h")), "paced",
-      decide_paces(codex, "5h") || decide_paces(claude, "5h")),
-      new_record("window", WINDOW_7D, "cap_pct", decide_larger(decide_cap_in(codex, "7d"),
-      decide_cap_in(claude, "7d")), "paced", decide_paces(codex, "7d") || decide_paces(claude, "7d")),
-      new_record("window", WINDOW_30D, "cap_pct", decide_larger(decide_cap_in(codex, "30d"),
-      decide_cap_in(claude, "30d")), "paced", decide_paces(codex, "30d") || decide_paces(claude, "30d")))
+  return list_of(3, new_record("window", WINDOW_5H,
+      "cap_pct", decide_larger(decide_cap_in(codex, "5h"), decide_cap_in(claude, "5h")),
+      "paced", decide_paces(codex, "5h") || decide_paces(claude, "5h")),
+      new_record("window", WINDOW_7D,
+      "cap_pct", decide_larger(decide_cap_in(codex, "7d"), decide_cap_in(claude, "7d")),
+      "paced", decide_paces(codex, "7d") || decide_paces(claude, "7d")),
+      new_record("window", WINDOW_30D,
+      "cap_pct", decide_larger(decide_cap_in(codex, "30d"), decide_cap_in(claude, "30d")),
+      "paced", decide_paces(codex, "30d") || decide_paces(claude, "30d")))
 }
 
 # An account's entries in one file.
@@ -171,7 +174,7 @@ function decide_entries_in(file, slug,   caps, monthly_caps, paced) {
 }
 
 # The smaller of two values, either of which may be absent.
-function decide_smaller(a, b) {
+function decide_smaller_for_rules(a, b) {
   if (a == NULL) return b
   return b == NULL ? a : least(a, b)
 }
@@ -188,11 +191,14 @@ function decide_rules(codex_rules, account, claude_rules,   limits, has_caps, i,
       break
     }
   }
-  smaller = decide_smaller(lookup(Value[codex_rules, "value"], "stale_after_s"),
+  smaller = decide_smaller_for_rules(lookup(Value[codex_rules, "value"], "stale_after_s"),
       lookup(Value[claude_rules, "value"], "stale_after_s"))
-  bound_s = smaller == NULL ? 900000 : smaller
-  return new_record("limits", limits, "has_caps", has_caps, "bound_s", bound_s, "broken",
-      Value[codex_rules, "state"] == "invalid" || Value[claude_rules, "state"] == "invalid")
+  bound_s = smaller == NULL ? DEFAULT_STALE_AFTER_S : smaller
+  return new_record( \
+      "limits", limits,
+      "has_caps", has_caps,
+      "bound_s", bound_s,
+      "broken", Value[codex_rules, "state"] == "invalid" || Value[claude_rules, "state"] == "invalid")
 }
 
 function open_reading(key) {
@@ -208,7 +214,7 @@ function decide_freshness_of(entry, bound_s, now,   state, age_s) {
       : now - Value[Value[entry, "value"], "checked_at"]
   if (age_s == NULL) return "invalid"  # undated
   if (age_s > bound_s) return "old"  # old
-  if (age_s < -60000) return "future"  # future
+  if (age_s < MINUS_CLOCK_SKEW_S) return "future"  # future
   return "fresh"  # fresh
 }
 
@@ -243,18 +249,20 @@ function decide_breached(used_pct, cap_pct) {
 
 # One window of a reading beside the account's limit on it.
 function decide_window_state(limit, values, now,   used_pct, reset_at, next_part, held_by, ends_at) {
-  used_pct = values == NULL ? NULL : Value[Value[limit, "window"], "used_field"] == "primary_used_pct" \
-      ? Value[values, "primary_used_pct"] : Value[Value[limit, "window"], "used_field"] == "secondary_used_pct" \
-      ? Value[values, "secondary_used_pct"] : Value[values, "monthly_used_pct"]
-  reset_at = values == NULL ? NULL : Value[Value[limit, "window"], "reset_field"] == "primary_reset_at" \
-      ? Value[values, "primary_reset_at"] : Value[Value[limit, "window"], "reset_field"] == "secondary_reset_at" \
-      ? Value[values, "secondary_reset_at"] : Value[values, "monthly_reset_at"]
-  next_part = Value[limit, "paced"] ? decide_next_part_at(Value[limit, "window"], Value[limit, "cap_pct"], used_pct,
-      reset_at) : NULL
+  used_pct = lookup(values, Value[Value[limit, "window"], "used_field"])
+  reset_at = lookup(values, Value[Value[limit, "window"], "reset_field"])
+  next_part = Value[limit, "paced"] \
+      ? decide_next_part_at(Value[limit, "window"], Value[limit, "cap_pct"], used_pct, reset_at) : NULL
   held_by = decide_window_hold(decide_breached(used_pct, Value[limit, "cap_pct"]), next_part, now)
-  ends_at = held_by != NULL && held_by == "pace" ? next_part : reset_at
-  return new_record("key", Value[Value[limit, "window"], "key"], "cap_pct", Value[limit, "cap_pct"], "used_pct",
-      used_pct, "reset_at", reset_at, "next_part", next_part, "held_by", held_by, "ends_at", ends_at)
+  ends_at = held_by == "pace" ? next_part : reset_at
+  return new_record( \
+      "key", Value[Value[limit, "window"], "key"],
+      "cap_pct", Value[limit, "cap_pct"],
+      "used_pct", used_pct,
+      "reset_at", reset_at,
+      "next_part", next_part,
+      "held_by", held_by,
+      "ends_at", ends_at)
 }
 
 # The windows that the reading shows to be held.
@@ -287,7 +295,7 @@ function decide_standing_breaches(breaches, reading, now,   matching_breaches, i
 }
 
 # The account's status. The first row that applies decides.
-function decide_cap_status(rules, freshness, standing_breaches, breaches,   has_caps, rules_broken, breached_now,
+function decide_cap_status_rule(rules, freshness, standing_breaches, breaches,   has_caps, rules_broken, breached_now,
     breached_when_read) {
   has_caps = Value[rules, "has_caps"]
   rules_broken = Value[rules, "broken"]
@@ -314,8 +322,7 @@ function decide_stale_cause(state, entry, slug, bound_s) {
 # What to do about it.
 function decide_stale_remedy(state, slug) {
   if (state == "missing") return "take one with policygen usage refresh or policygen run"  # missing
-  # invalid
-  if (state == "invalid") return "fix it, or take a new reading for " slug " with policygen usage refresh"
+  if (state == "invalid") return "fix it, or take a new reading for " slug " with policygen usage refresh"  # invalid
   if (state == "future") return "check the clock, then take a new one with policygen usage refresh"  # future
   return "take a new one with policygen usage refresh or policygen run"  # otherwise
 }
@@ -362,18 +369,18 @@ function decide_next_reset(holding,   ends_at_list, i, window_state) {
 }
 
 # Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso(epoch) {
+function decide_iso_of_thousandths_or_null(epoch) {
   if (epoch == NULL) return NULL
   return instant_text(floor_divide(epoch, 1000) * 1000)
 }
 
 function decide_next_reset_text(next_reset) {
-  return decide_iso(next_reset)
+  return decide_iso_of_thousandths_or_null(next_reset)
 }
 
 # Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so
 # it errs toward the cap.
-function decide_fail_safe(cap_status) {
+function decide_fail_safe_rule(cap_status) {
   if (cap_status == "capped") return new_record("kill", 1, "refuse", 1, "release", 0)  # capped
   if (cap_status == "stale") return new_record("kill", 0, "refuse", 1, "release", 0)  # stale
   if (cap_status == "unreadable") return new_record("kill", 0, "refuse", 0, "release", 0)  # unreadable
@@ -382,23 +389,28 @@ function decide_fail_safe(cap_status) {
 }
 
 # Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_2(epoch) {
+function decide_iso_for_resume_at(epoch) {
   return instant_text(floor_divide(epoch, 1000) * 1000)
 }
 
 # When a refused wrapper should ask again. A reset in the past never makes it spin.
 function decide_resume_at(next_reset, now, next_reset_text,   difference) {
   difference = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
-  if (difference != NULL && difference > 0 && difference <= 60000) return next_reset_text  # reset-soon
-  return decide_iso_2(now + 60000)  # recheck
+  if (difference != NULL && difference > 0 && difference <= RECHECK_S) return next_reset_text  # reset-soon
+  return decide_iso_for_resume_at(now + RECHECK_S)  # recheck
 }
 
 # What the gate prints when work may not start; null when it may.
 function decide_refusal(fail_safe, cap_status, resume_at, next_reset_text, held_keys,   reason) {
   if (Value[fail_safe, "refuse"]) {
     reason = cap_status == "stale" ? "stale-health" : "spend-cap"
-    return new_record("ok", 0, "detail", "rate-limited", "reason", reason, "resume_at", resume_at, "reset_at",
-        next_reset_text, "windows", held_keys)
+    return new_record( \
+        "ok", 0,
+        "detail", "rate-limited",
+        "reason", reason,
+        "resume_at", resume_at,
+        "reset_at", next_reset_text,
+        "windows", held_keys)
   }
   return NULL
 }
@@ -434,7 +446,7 @@ BEGIN {
   NULL = "\377"
   TextType = new_type("text", "text")
   EpochType = new_type("epoch", "a number from 0 to 253402300799.999", 1000, 0, 253402300799999)
-  VersionType = choice_type("one of \"routing/v2\"", list_of(1, "routing/v2"))
+  RoutingRulesVersionType = choice_type("one of \"routing/v2\"", list_of(1, "routing/v2"))
   TextOrNullType = or_null(new_type("text", "text, or null"))
   TextListType = new_type("list", "a list of at most 10000 items", TextType, 0, 10000)
   QuotaExhaustedThresholdPctType = new_type("decimal", "a number from 0 to 1000000000", 1e6, 0, 1e15)
@@ -445,26 +457,48 @@ BEGIN {
   optional("5h", CapPctType, NULL)
   optional("7d", CapPctType, NULL)
   optional("30d", CapPctType, NULL)
-  AccountCapsType = new_type("map", "an object of at most 1000000 keys", CapsType, 0, 1e6)
+  CapsMapType = new_type("map", "an object of at most 1000000 keys", CapsType, 0, 1e6)
   WindowKeyType = choice_type("one of \"5h\", \"7d\", \"30d\"", list_of(3, "5h", "7d", "30d"))
-  PacedCapsItemType = new_type("list", "a list of at most 10000 items", WindowKeyType, 0, 10000)
-  PacedCapsType = new_type("map", "an object of at most 1000000 keys", PacedCapsItemType, 0, 1e6)
+  WindowKeyListType = new_type("list", "a list of at most 10000 items", WindowKeyType, 0, 10000)
+  WindowKeyListMapType = new_type("map", "an object of at most 1000000 keys", WindowKeyListType, 0, 1e6)
   RoutingRulesType = record_type("open")
-  optional("version", VersionType, NULL)
+  optional("version", RoutingRulesVersionType, NULL)
   optional("default", TextOrNullType, NULL)
   optional("fallback_chain", TextListType, new_list())
   optional("quota_exhausted_threshold_pct", QuotaExhaustedThresholdPctType, 1e8)
   optional("missing_health_is_available", BooleanType, 1)
   optional("stale_after_s", BoundType, NULL)
-  optional("account_caps", AccountCapsType, new_map())
-  optional("monthly_caps", AccountCapsType, new_map())
-  optional("paced_caps", PacedCapsType, new_map())
-  WINDOW_5H = new_record("key", "5h", "minutes", 300, "slack_minutes", 1, "parts", 5, "part_s", 3600, "used_field",
-      "primary_used_pct", "reset_field", "primary_reset_at", "caps_field", "account_caps")
-  WINDOW_7D = new_record("key", "7d", "minutes", 10080, "slack_minutes", 1, "parts", 7, "part_s", 86400, "used_field",
-      "secondary_used_pct", "reset_field", "secondary_reset_at", "caps_field", "account_caps")
-  WINDOW_30D = new_record("key", "30d", "minutes", 43200, "slack_minutes", 2880, "parts", 30, "part_s", 86400,
-      "used_field", "monthly_used_pct", "reset_field", "monthly_reset_at", "caps_field", "monthly_caps")
+  optional("account_caps", CapsMapType, new_map())
+  optional("monthly_caps", CapsMapType, new_map())
+  optional("paced_caps", WindowKeyListMapType, new_map())
+  WINDOW_5H = new_record( \
+      "key", "5h",
+      "minutes", 300,
+      "slack_minutes", 1,
+      "parts", 5,
+      "part_s", 3600,
+      "used_field", "primary_used_pct",
+      "reset_field", "primary_reset_at",
+      "caps_field", "account_caps")
+  WINDOW_7D = new_record( \
+      "key", "7d",
+      "minutes", 10080,
+      "slack_minutes", 1,
+      "parts", 7,
+      "part_s", 86400,
+      "used_field", "secondary_used_pct",
+      "reset_field", "secondary_reset_at",
+      "caps_field", "account_caps")
+  WINDOW_30D = new_record( \
+      "key", "30d",
+      "minutes", 43200,
+      "slack_minutes", 2880,
+      "parts", 30,
+      "part_s", 86400,
+      "used_field", "monthly_used_pct",
+      "reset_field", "monthly_reset_at",
+      "caps_field", "monthly_caps")
+  DEFAULT_STALE_AFTER_S = 900000
   UsedPctType = or_null(new_type("decimal", "a number from 0 to 1000000000, or null", 1e6, 0, 1e15))
   MaybeEpochType = or_null(new_type("epoch", "a number from 0 to 253402300799.999, or null", 1000, 0, 253402300799999))
   ReadingType = record_type("open")
@@ -475,6 +509,9 @@ BEGIN {
   optional("secondary_reset_at", MaybeEpochType, NULL)
   optional("monthly_reset_at", MaybeEpochType, NULL)
   optional("checked_at", MaybeEpochType, NULL)
+  UNREAD_READING = new_record("state", "missing", "value", NULL, "path", "", "problem", "")
+  MINUS_CLOCK_SKEW_S = -60000
+  RECHECK_S = 60000
 }
 
 # The rest is support code, the same for any policy.
@@ -537,7 +574,7 @@ function read_file(path,   holds_nul, text, more, size) {
   if ((getline text < path) < 0) refuse("cannot be read")
   while (holds_nul && (getline more < path) > 0) text = text "^" more
   close(path)
-  if (holds_nul || text == "" || length(text) > 16777216) return text ""
+  if (holds_nul || text == "" || length(text) > 16777216) return text
   RS = substr(text, length(text))
   while ((getline more < path) > 0) size += length(more) + 1
   close(path)
@@ -658,14 +695,13 @@ function read_map(type, json,   members, map, key, first, malformed) {
 
 function json_parse(text,   root) {
   if (split("a\nb", root, ",") > 1) gsub(/\n/, "\r", text)
-  text = "[" text "]"
   if (index(text, "\001") || index(text, "\002") || !json_scan(text) && !json_scan(json_hide_brackets(text)) ||
       json_items("[2", root) != 1) return refuse("is not valid JSON")
   return root[0]
 }
 
 function json_scan(text,   at, piece, depth, opened, in_object) {
-  Pieces = split(json_mark(length(text) > 512 ? json_fold(text) : text), Piece, "\001")
+  Pieces = split(json_mark("[" (length(text) > 2000 ? json_fold(text) : text) "]"), Piece, "\001")
   Depth = 0
   for (at = 2; at < Pieces; at++) {
     piece = Piece[at]
@@ -677,18 +713,32 @@ function json_scan(text,   at, piece, depth, opened, in_object) {
     if (!json_fits(piece, in_object[depth]) && !json_fits(json_plain(piece), in_object[depth])) return 0
     if (index("]}", substr(piece, length(piece)))) Last[opened[depth--]] = at
   }
-  return Pieces && !depth
+  return !depth
 }
 
-function json_fold(text,   count, at, first, parts, kept) {
+function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kept) {
+  if (!length(sprintf("%c", 0))) return text
+  key = "[ \t\r\n]*\"[]-_a-z !#-[]*\": ?"
+  scalar = "(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)"
+  any = "^," key "[{]" key scalar "(," key scalar ")*[ \t\r\n]*$"
   count = split(text, Row, "}")
+  at = int((count + 1) / 2)
+  usual = Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
   for (at = 1; at <= count; at++) {
-    for (first = at; at < count && Row[at] ~ /^,[ \t\r\n]*"[]-_a-z !#-[]*": ?[{][ \t\r\n]*"[]-_a-z !#-[]*": ?(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|"[]-\177\002 !#-[]*"|true|false)(,[ \t\r\n]*"[]-_a-z !#-[]*": ?(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|"[]-\177\002 !#-[]*"|true|false))*[ \t\r\n]*$/; ) at++
+    for (first = at; at < count && (usual != "" && Row[at] ~ usual || Row[at] ~ any); ) at++
     if (at > first) parts[++kept] = ",\"\002" first "\":{"
     Run_end[first] = at
     parts[++kept] = Row[at]
   }
   return kept < count ? join_parts(parts, 1, kept, "}") : text
+}
+
+function json_row_like(row, key, scalar) {
+  row = substr(row, index(row, "{") + 1)
+  gsub(": ?" scalar, "\001", row)
+  if (row !~ "^([ \t\r\n,]*\"[A-Za-z0-9_]+\"\001)+[ \t\r\n]*$") return ""
+  gsub("\001", ": ?(([1-9]([0-9][0-9][0-9])*([0-9][0-9]?)?|0)([.][0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)", row)
+  return "^," key "[{]" row "$"
 }
 
 function json_unfold(first, members, wanted,   at, parts, end) {
@@ -1000,62 +1050,65 @@ function put(map, key, item) {
 }
 
 function lookup(map, key) {
-  return (map, key) in Value ? Value[map, key] : NULL
+  return map != NULL && ((map, key) in Value) ? Value[map, key] : NULL
 }
 AWK
 }
 
-# The rest of the awk for spend_cap_status.
+# The awk for spend_cap_status alone.
 _spend_cap_awk_status() {
   exec 4<<'AWK'
 # The account's status, from the files in the spend-cap folder.
-function decide_spend_cap_status(account, now,   codex_rules, claude_rules, rules, reading, freshness, breaches,
-    standing_breaches, cap_status, warning, holding, held_keys, next_reset, next_reset_text) {
+function decide_spend_cap_status_command(account, now,   codex_rules, claude_rules, rules, reading, freshness,
+    breaches, standing_breaches, cap_status, warning, holding, held_keys, next_reset, next_reset_text) {
   codex_rules = open_codex_rules(account)
   claude_rules = open_claude_rules(account)
   rules = decide_rules(codex_rules, account, claude_rules)
-  reading = Value[rules, "has_caps"] ? open_reading(account) \
-      : new_record("state", "missing", "value", NULL, "path", "", "problem", "")
+  reading = Value[rules, "has_caps"] ? open_reading(account) : UNREAD_READING
   freshness = decide_freshness(reading, rules, now)
   breaches = decide_breaches(rules, reading, now)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(rules, freshness, standing_breaches, breaches)
+  cap_status = decide_cap_status_rule(rules, freshness, standing_breaches, breaches)
   warning = decide_warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
   holding = decide_holding(cap_status, standing_breaches)
   held_keys = decide_held_keys(holding)
   next_reset = decide_next_reset(holding)
   next_reset_text = decide_next_reset_text(next_reset)
-  return new_record("print", cap_status, "stderr", warning, "code", 0, "SPEND_CAP_STATUS", cap_status,
-      "SPEND_CAP_WINDOWS", join(held_keys, ","), "SPEND_CAP_RESET_AT", next_reset_text == NULL ? "" : next_reset_text)
+  return new_record( \
+      "print", cap_status,
+      "stderr", warning,
+      "code", 0,
+      "SPEND_CAP_STATUS", cap_status,
+      "SPEND_CAP_WINDOWS", join(held_keys, ","),
+      "SPEND_CAP_RESET_AT", next_reset_text == NULL ? "" : next_reset_text)
 }
 
 BEGIN {
   Entry = "spend_cap_status"
   Given["account"] = read_argument("account", TextType, text_word(ARGV[4]))
   Given["now"] = read_argument("SPEND_CAP_NOW", EpochType, json_parse(ARGV[3]))
-  Outcome = decide_spend_cap_status(Given["account"], Given["now"])
+  Outcome = decide_spend_cap_status_command(Given["account"], Given["now"])
   conclude(Outcome, "SPEND_CAP_STATUS SPEND_CAP_WINDOWS SPEND_CAP_RESET_AT")
 }
 AWK
 }
 
-# The rest of the awk for spend_cap_gate.
+# The awk for spend_cap_gate alone.
 _spend_cap_awk_gate() {
   exec 4<<'AWK'
 # Lets work start, or refuses it with the time at which to ask again.
-function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, rules, reading, freshness, breaches,
+function decide_spend_cap_gate_command(account, now,   codex_rules, claude_rules, rules, reading, freshness, breaches,
     standing_breaches, cap_status, fail_safe, holding, next_reset, next_reset_text, resume_at, held_keys, refusal,
     refusal_line, warning) {
   codex_rules = open_codex_rules(account)
   claude_rules = open_claude_rules(account)
   rules = decide_rules(codex_rules, account, claude_rules)
-  reading = Value[rules, "has_caps"] ? open_reading(account) \
-      : new_record("state", "missing", "value", NULL, "path", "", "problem", "")
+  reading = Value[rules, "has_caps"] ? open_reading(account) : UNREAD_READING
   freshness = decide_freshness(reading, rules, now)
   breaches = decide_breaches(rules, reading, now)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(rules, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe(cap_status)
+  cap_status = decide_cap_status_rule(rules, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe_rule(cap_status)
   holding = decide_holding(cap_status, standing_breaches)
   next_reset = decide_next_reset(holding)
   next_reset_text = decide_next_reset_text(next_reset)
@@ -1064,22 +1117,26 @@ function decide_spend_cap_gate(account, now,   codex_rules, claude_rules, rules,
   refusal = decide_refusal(fail_safe, cap_status, resume_at, next_reset_text, held_keys)
   refusal_line = decide_refusal_line(refusal)
   warning = decide_warning(codex_rules, claude_rules, cap_status, freshness, reading, account, rules)
-  return new_record("print", refusal_line, "stderr", warning, "code", refusal == NULL ? 0 : 75, "SPEND_CAP_STATUS",
-      cap_status, "SPEND_CAP_WINDOWS", join(held_keys, ","), "SPEND_CAP_RESET_AT",
-      next_reset_text == NULL ? "" : next_reset_text)
+  return new_record( \
+      "print", refusal_line,
+      "stderr", warning,
+      "code", refusal == NULL ? 0 : 75,
+      "SPEND_CAP_STATUS", cap_status,
+      "SPEND_CAP_WINDOWS", join(held_keys, ","),
+      "SPEND_CAP_RESET_AT", next_reset_text == NULL ? "" : next_reset_text)
 }
 
 BEGIN {
   Entry = "spend_cap_gate"
   Given["account"] = read_argument("account", TextType, text_word(ARGV[4]))
   Given["now"] = read_argument("SPEND_CAP_NOW", EpochType, json_parse(ARGV[3]))
-  Outcome = decide_spend_cap_gate(Given["account"], Given["now"])
+  Outcome = decide_spend_cap_gate_command(Given["account"], Given["now"])
   conclude(Outcome, "SPEND_CAP_STATUS SPEND_CAP_WINDOWS SPEND_CAP_RESET_AT")
 }
 AWK
 }
 
-# The rest of the awk for spend_cap_use.
+# The awk for spend_cap_use alone.
 _spend_cap_awk_use() {
   exec 4<<'AWK'
 function open_registry(key) {
@@ -1134,13 +1191,11 @@ function decide_login_fault(registry, registered, rules, program, known_login, f
 
 # That fault as the shell gate words it.
 function decide_login_fault_text(login_fault, registry, account, program) {
-  if (login_fault != NULL && login_fault == "broken")  # broken
-    return Value[registry, "path"] ": " Value[registry, "problem"] "; fix the file"
-  if (login_fault != NULL && login_fault == "unknown")  # unknown
+  if (login_fault == "broken") return Value[registry, "path"] ": " Value[registry, "problem"] "; fix the file"  # broken
+  if (login_fault == "unknown")  # unknown
     return "account " account " is not in " Value[registry, "path"] "; add it with policygen account add"
-  # other-agent
-  if (login_fault != NULL && login_fault == "other-agent") return account " is not a " program " account"
-  if (login_fault != NULL && login_fault == "no-folder")  # no-folder
+  if (login_fault == "other-agent") return account " is not a " program " account"  # other-agent
+  if (login_fault == "no-folder")  # no-folder
     return Value[registry, "path"] ": " account " needs a folder_variable and a config_dir"
   return NULL  # none
 }
@@ -1170,7 +1225,7 @@ function decide_logins_to_drop(registered) {
 # The account's folder; null for the agent's default. A relative path starts from the spend-cap folder.
 function decide_login_folder(registered, registry,   folder) {
   folder = lookup(registered, "config_dir")
-  if (folder != NULL && folder == "~") return "~/"  # home
+  if (folder == "~") return "~/"  # home
   if ((folder != NULL && starts_with(folder, "/")) || (folder != NULL && starts_with(folder, "~/"))) {
     # absolute
     if (registered == NULL) return NULL
@@ -1206,13 +1261,12 @@ function decide_spend_cap_use(account, program, now,   registry, registered, cod
   login_fault = decide_login_fault(registry, registered, rules, program, known_login, folder_variable)
   login_fault_text = decide_login_fault_text(login_fault, registry, account, program)
   login_problem = decide_login_problem(login_fault_text)
-  reading = Value[rules, "has_caps"] ? open_reading(account) \
-      : new_record("state", "missing", "value", NULL, "path", "", "problem", "")
+  reading = Value[rules, "has_caps"] ? open_reading(account) : UNREAD_READING
   freshness = decide_freshness(reading, rules, now)
   breaches = decide_breaches(rules, reading, now)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(rules, freshness, standing_breaches, breaches)
-  fail_safe = decide_fail_safe(cap_status)
+  cap_status = decide_cap_status_rule(rules, freshness, standing_breaches, breaches)
+  fail_safe = decide_fail_safe_rule(cap_status)
   holding = decide_holding(cap_status, standing_breaches)
   next_reset = decide_next_reset(holding)
   next_reset_text = decide_next_reset_text(next_reset)
@@ -1224,32 +1278,41 @@ function decide_spend_cap_use(account, program, now,   registry, registered, cod
   logins_to_drop = decide_logins_to_drop(registered)
   login_folder = decide_login_folder(registered, registry)
   login_changes = decide_login_changes(folder_variable, logins_to_drop, login_folder)
-  return new_record("print", login_problem == NULL ? refusal_line : NULL, "stderr",
-      login_problem == NULL ? warning : login_problem, "code", login_problem != NULL ? 2 : refusal == NULL ? 0 : 75,
-      "SPEND_CAP_STATUS", cap_status, "SPEND_CAP_WINDOWS", join(held_keys, ","), "SPEND_CAP_RESET_AT",
-      next_reset_text == NULL ? "" : next_reset_text, "SPEND_CAP_OTHER_LOGINS", join(logins_to_drop, " "),
+  return new_record( \
+      "print", login_problem == NULL ? refusal_line : NULL,
+      "stderr", login_problem == NULL ? warning : login_problem,
+      "code", login_problem != NULL ? 2 : refusal == NULL ? 0 : 75,
+      "SPEND_CAP_STATUS", cap_status,
+      "SPEND_CAP_WINDOWS", join(held_keys, ","),
+      "SPEND_CAP_RESET_AT", next_reset_text == NULL ? "" : next_reset_text,
+      "SPEND_CAP_OTHER_LOGINS", join(logins_to_drop, " "),
       "environment", refusal == NULL && login_problem == NULL ? login_changes : new_list())
 }
 
 BEGIN {
-  Version2Type = new_type("decimal", "one of 1", 1e6, 1e6, 1e6)
-  AccountsItemType = record_type("open")
+  RegistryVersionType = new_type("decimal", "one of 1", 1e6, 1e6, 1e6)
+  NamesType = new_type("list", "a list of at most 10000 items", TextType, 0, 10000)
+  AccountType = record_type("open")
   required("provider", TextType)
   optional("config_dir", TextOrNullType, NULL)
   optional("folder_variable", TextType, NULL)
-  optional("login_env", TextListType, new_list())
-  AccountsType = new_type("map", "an object of at most 1000000 keys", AccountsItemType, 0, 1e6)
+  optional("login_env", NamesType, new_list())
+  AccountsType = new_type("map", "an object of at most 1000000 keys", AccountType, 0, 1e6)
   RegistryType = record_type("open")
-  optional("version", Version2Type, NULL)
+  optional("version", RegistryVersionType, NULL)
   optional("accounts", AccountsType, new_map())
-  LOGIN_CLAUDE = new_record("provider", "claude", "folder_variable", "CLAUDE_CONFIG_DIR", "variables",
-      extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID",
-      "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS",
-      "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
-      list_of(4, "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX",
-      "CLAUDE_SECURESTORAGE_CONFIG_DIR")))
-  LOGIN_CODEX = new_record("provider", "codex", "folder_variable", "CODEX_HOME", "variables",
-      list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
+  LOGIN_CLAUDE = new_record( \
+      "provider", "claude",
+      "folder_variable", "CLAUDE_CONFIG_DIR",
+      "variables", extend(list_of(8, "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_FEDERATION_RULE_ID",
+          "ANTHROPIC_PROFILE", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_USE_ANTHROPIC_AWS",
+          "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD", "CLAUDE_CODE_USE_BEDROCK"),
+          list_of(4, "CLAUDE_CODE_USE_FOUNDRY", "CLAUDE_CODE_USE_MANTLE", "CLAUDE_CODE_USE_VERTEX",
+          "CLAUDE_SECURESTORAGE_CONFIG_DIR")))
+  LOGIN_CODEX = new_record( \
+      "provider", "codex",
+      "folder_variable", "CODEX_HOME",
+      "variables", list_of(2, "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"))
   Entry = "spend_cap_use"
   Given["account"] = read_argument("account", TextType, text_word(ARGV[4]))
   Given["program"] = ARGC > 5 ? read_argument("program", TextType, text_word(ARGV[5])) : ""
@@ -1295,26 +1358,26 @@ function extend(list, more,   i) {
 AWK
 }
 
-# The rest of the awk for spend_cap_eval.
+# The awk for spend_cap_eval alone.
 _spend_cap_awk_eval() {
   exec 4<<'AWK'
-function decide_cap_status_from_inputs(account, now, codex_rules, claude_rules, reading,   rules, freshness, breaches,
+function decide_cap_status(account, now, codex_rules, claude_rules, reading,   rules, freshness, breaches,
     standing_breaches) {
   rules = decide_rules(codex_rules, account, claude_rules)
   freshness = decide_freshness(reading, rules, now)
   breaches = decide_breaches(rules, reading, now)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
-  return decide_cap_status(rules, freshness, standing_breaches, breaches)
+  return decide_cap_status_rule(rules, freshness, standing_breaches, breaches)
 }
 
-function decide_fail_safe_from_inputs(account, now, codex_rules, claude_rules, reading,   rules, freshness, breaches,
+function decide_fail_safe(account, now, codex_rules, claude_rules, reading,   rules, freshness, breaches,
     standing_breaches, cap_status) {
   rules = decide_rules(codex_rules, account, claude_rules)
   freshness = decide_freshness(reading, rules, now)
   breaches = decide_breaches(rules, reading, now)
   standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status(rules, freshness, standing_breaches, breaches)
-  return decide_fail_safe(cap_status)
+  cap_status = decide_cap_status_rule(rules, freshness, standing_breaches, breaches)
+  return decide_fail_safe_rule(cap_status)
 }
 
 function write_fail_safe(value,   json) {
@@ -1328,31 +1391,33 @@ function write_fail_safe(value,   json) {
 function ask(decision, inputs,   value) {
   if (decision == "breached") return decide_breached(Value[inputs, "used_pct"], Value[inputs, "cap_pct"]) ? "true" \
       : "false"
-  if (decision == "cap_status") return quote(decide_cap_status_from_inputs(Value[inputs, "account"],
-      Value[inputs, "now"], Value[inputs, "codex_rules"], Value[inputs, "claude_rules"], Value[inputs, "reading"]))
-  if (decision == "fail_safe") return write_fail_safe(decide_fail_safe_from_inputs(Value[inputs, "account"],
-      Value[inputs, "now"], Value[inputs, "codex_rules"], Value[inputs, "claude_rules"], Value[inputs, "reading"]))
+  if (decision == "cap_status")
+      return quote(decide_cap_status(Value[inputs, "account"], Value[inputs, "now"], Value[inputs, "codex_rules"],
+      Value[inputs, "claude_rules"], Value[inputs, "reading"]))
+  if (decision == "fail_safe")
+      return write_fail_safe(decide_fail_safe(Value[inputs, "account"], Value[inputs, "now"],
+      Value[inputs, "codex_rules"], Value[inputs, "claude_rules"], Value[inputs, "reading"]))
 }
 
 BEGIN {
   MaybeCapPctType = or_null(new_type("exact", "an integer from 1 to 100, or null", 1, 1, 100))
   StateType = choice_type("one of \"ok\", \"missing\", \"invalid\"", list_of(3, "ok", "missing", "invalid"))
-  RoutingRules2Type = or_null(record_type("open", "an object, or null"))
-  optional("version", VersionType, NULL)
+  RoutingRulesOrNullType = or_null(record_type("open", "an object, or null"))
+  optional("version", RoutingRulesVersionType, NULL)
   optional("default", TextOrNullType, NULL)
   optional("fallback_chain", TextListType, new_list())
   optional("quota_exhausted_threshold_pct", QuotaExhaustedThresholdPctType, 1e8)
   optional("missing_health_is_available", BooleanType, 1)
   optional("stale_after_s", BoundType, NULL)
-  optional("account_caps", AccountCapsType, new_map())
-  optional("monthly_caps", AccountCapsType, new_map())
-  optional("paced_caps", PacedCapsType, new_map())
-  CodexRulesType = record_type("open")
+  optional("account_caps", CapsMapType, new_map())
+  optional("monthly_caps", CapsMapType, new_map())
+  optional("paced_caps", WindowKeyListMapType, new_map())
+  RoutingRulesDocumentType = record_type("open")
   required("state", StateType)
-  optional("value", RoutingRules2Type, NULL)
+  optional("value", RoutingRulesOrNullType, NULL)
   optional("path", TextType, "")
   optional("problem", TextType, "")
-  Reading3Type = or_null(record_type("open", "an object, or null"))
+  ReadingOrNullType = or_null(record_type("open", "an object, or null"))
   optional("primary_used_pct", UsedPctType, NULL)
   optional("secondary_used_pct", UsedPctType, NULL)
   optional("monthly_used_pct", UsedPctType, NULL)
@@ -1360,9 +1425,9 @@ BEGIN {
   optional("secondary_reset_at", MaybeEpochType, NULL)
   optional("monthly_reset_at", MaybeEpochType, NULL)
   optional("checked_at", MaybeEpochType, NULL)
-  Reading2Type = record_type("open")
+  ReadingOrHealthType = record_type("open")
   required("state", StateType)
-  optional("value", Reading3Type, NULL)
+  optional("value", ReadingOrNullType, NULL)
   optional("path", TextType, "")
   optional("problem", TextType, "")
   Inputs["breached"] = record_type("open")
@@ -1371,9 +1436,9 @@ BEGIN {
   Inputs["cap_status"] = record_type("open")
   required("account", TextType)
   required("now", EpochType)
-  required("codex_rules", CodexRulesType)
-  required("claude_rules", CodexRulesType)
-  required("reading", Reading2Type)
+  required("codex_rules", RoutingRulesDocumentType)
+  required("claude_rules", RoutingRulesDocumentType)
+  required("reading", ReadingOrHealthType)
   Inputs["fail_safe"] = Inputs["cap_status"]
   start_answering("usage: spend_cap_eval <decision>, which is one of: breached, cap_status, fail_safe")
 }

@@ -121,14 +121,13 @@ function plan_entry(   members, files, name, stamp, count, items, i, shell, vari
 
 function json_parse(text,   root) {
   if (split("a\nb", root, ",") > 1) gsub(/\n/, "\r", text)
-  text = "[" text "]"
   if (index(text, "\001") || index(text, "\002") || !json_scan(text) && !json_scan(json_hide_brackets(text)) ||
       json_items("[2", root) != 1) return refuse("is not valid JSON")
   return root[0]
 }
 
 function json_scan(text,   at, piece, depth, opened, in_object) {
-  Pieces = split(json_mark(length(text) > 512 ? json_fold(text) : text), Piece, "\001")
+  Pieces = split(json_mark("[" (length(text) > 2000 ? json_fold(text) : text) "]"), Piece, "\001")
   Depth = 0
   for (at = 2; at < Pieces; at++) {
     piece = Piece[at]
@@ -140,18 +139,32 @@ function json_scan(text,   at, piece, depth, opened, in_object) {
     if (!json_fits(piece, in_object[depth]) && !json_fits(json_plain(piece), in_object[depth])) return 0
     if (index("]}", substr(piece, length(piece)))) Last[opened[depth--]] = at
   }
-  return Pieces && !depth
+  return !depth
 }
 
-function json_fold(text,   count, at, first, parts, kept) {
+function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kept) {
+  if (!length(sprintf("%c", 0))) return text
+  key = "[ \t\r\n]*\"[]-_a-z !#-[]*\": ?"
+  scalar = "(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)"
+  any = "^," key "[{]" key scalar "(," key scalar ")*[ \t\r\n]*$"
   count = split(text, Row, "}")
+  at = int((count + 1) / 2)
+  usual = Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
   for (at = 1; at <= count; at++) {
-    for (first = at; at < count && Row[at] ~ /^,[ \t\r\n]*"[]-_a-z !#-[]*": ?[{][ \t\r\n]*"[]-_a-z !#-[]*": ?(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|"[]-\177\002 !#-[]*"|true|false)(,[ \t\r\n]*"[]-_a-z !#-[]*": ?(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|"[]-\177\002 !#-[]*"|true|false))*[ \t\r\n]*$/; ) at++
+    for (first = at; at < count && (usual != "" && Row[at] ~ usual || Row[at] ~ any); ) at++
     if (at > first) parts[++kept] = ",\"\002" first "\":{"
     Run_end[first] = at
     parts[++kept] = Row[at]
   }
   return kept < count ? join_parts(parts, 1, kept, "}") : text
+}
+
+function json_row_like(row, key, scalar) {
+  row = substr(row, index(row, "{") + 1)
+  gsub(": ?" scalar, "\001", row)
+  if (row !~ "^([ \t\r\n,]*\"[A-Za-z0-9_]+\"\001)+[ \t\r\n]*$") return ""
+  gsub("\001", ": ?(([1-9]([0-9][0-9][0-9])*([0-9][0-9]?)?|0)([.][0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)", row)
+  return "^," key "[{]" row "$"
 }
 
 function json_unfold(first, members, wanted,   at, parts, end) {
