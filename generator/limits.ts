@@ -10,8 +10,12 @@ export const MAX_ROWS = 50_000;
 export const MAX_COLUMNS = 100;
 /** Of one value's type, with those of the records within it. */
 export const MAX_FIELDS = 10_000;
-/** Of all decisions together, each with every decision that it uses. */
-export const MAX_DECISION_USES = 100_000;
+/** Decisions in a row, each of which uses the one before. */
+export const MAX_CHAIN_LENGTH = 2000;
+/** Of all decisions together, each with the inputs that it takes through others. */
+export const MAX_INPUT_USES = 1_000_000;
+/** Under `trace`, of all decisions together, each with every decision that it uses. */
+export const MAX_TRACED_USES = 100_000;
 /** What a decision may build and do where each text and list of its input has this length. */
 export const SMALL_INPUT = 4;
 export const MAX_VALUE_SIZE = 16_000_000;

@@ -1,6 +1,7 @@
 import { Fault, Faults } from "../diagnostic.ts";
 import type { Expr, Loop, Part, Variable } from "../ir/expr.ts";
 import type { Decision, Func, Policy, Table } from "../ir/policy.ts";
+import { type Step, stepOf, stepsTo } from "../ir/steps.ts";
 import type { Type, Value } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
 import { counted, MAX_STEPS, MAX_VALUE_SIZE, SMALL_INPUT } from "../limits.ts";
@@ -66,22 +67,39 @@ const joined = (lists: readonly Size[]): Size =>
 
 const keyOf = ({ length, parts }: Size): string => `${length}(${parts.map(keyOf)})`;
 
+interface Outcome {
+  readonly result: Size;
+  readonly steps: number;
+}
+
 class Reckoner {
+  private readonly decided = new Map<Step, Outcome>();
   private readonly sizes = new Map<Variable, Size>();
   private readonly constants = new Map<Value, Size>();
-  private readonly calls = new Map<Func, Map<string, { result: Size; steps: number }>>();
+  private readonly calls = new Map<Func, Map<string, Outcome>>();
   private steps = 0;
 
   decision({ func }: Decision): void {
-    this.steps = 0;
-    this.call(
+    const end = stepOf(func);
+    if (!end) this.from(func, []);
+    for (const step of stepsTo(end ? [end] : [], (one) => this.decided.has(one)))
+      this.decided.set(step, this.from(step.rule, step.uses));
+  }
+
+  /** Of the decisions that `func` uses only the dearest counts, as they may share their work. */
+  private from(func: Func, uses: readonly Step[]): Outcome {
+    const known = new Map(uses.map((step) => [step.variable, this.decided.get(step) as Outcome]));
+    this.steps = [...known.values()].reduce((most, { steps }) => Math.max(most, steps), 0);
+    const result = this.call(
       func,
-      func.params.map(({ type }) => sizeOfType(type, SMALL_INPUT)),
+      func.params.map((param) => known.get(param)?.result ?? sizeOfType(param.type, SMALL_INPUT)),
     );
+    expectWithinLimits(func, result, this.steps);
+    return { result, steps: this.steps };
   }
 
   private call(func: Func, args: readonly Size[]): Size {
-    const known = this.calls.get(func) ?? new Map<string, { result: Size; steps: number }>();
+    const known = this.calls.get(func) ?? new Map<string, Outcome>();
     this.calls.set(func, known);
     const key = args.map(keyOf).join();
     let outcome = known.get(key);

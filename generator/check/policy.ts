@@ -4,10 +4,11 @@ import { KnownNames } from "../feel/scanner.ts";
 import { decodeFields, InputError } from "../interpret/codec.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Bindings, Decision, Example, Func, Invariant, Policy } from "../ir/policy.ts";
+import { noteStep, type Step } from "../ir/steps.ts";
 import { child, type Member, members, type Node, textOf, toJson } from "../ir/tree.ts";
 import { BOOLEAN, type Field, orNull, requiredField } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
-import { counted, MAX_DECISION_USES } from "../limits.ts";
+import { counted, MAX_CHAIN_LENGTH, MAX_INPUT_USES } from "../limits.ts";
 import { changeAt, withoutMembers } from "../load/merge.ts";
 import { isInLibrary, type PolicyData } from "../load/policy.ts";
 import { SchemaReader } from "../load/schema.ts";
@@ -54,10 +55,9 @@ class PolicyChecker {
   private readonly constantValues = new Map<string, (use: Span) => Expr>();
   private readonly globals = new Map<string, (use: Span) => Expr>();
   private readonly inputs = new Map<string, { field: Field; variable: Variable }>();
-  private readonly decisionValues = new Map<Variable, Expr>();
+  private readonly steps = new Map<Variable, Step>();
   private readonly names = new Map<string, Span>();
-  /** Each decision is also generated with all that it uses, so a long chain grows with its square. */
-  private uses = 0;
+  private inputUses = 0;
   private readonly data: PolicyData;
   private readonly context: Context;
   private readonly scope: Scope;
@@ -126,7 +126,7 @@ class PolicyChecker {
       scope: this.scope,
       inputs: this.inputs,
       documents,
-      decisionValue: (one: Variable) => this.decisionValues.get(one),
+      decisionValue: (one: Variable) => this.decisionValue(one),
     };
     const bindings = faults.attempt(() => checkBindings(data.only ? undefined : bindingsNode, world));
     const invariants = sound(wanted("invariants"), (member) => this.invariant(member));
@@ -201,40 +201,74 @@ class PolicyChecker {
     this.refuseClash(member.span, sameName, `${JSON.stringify(member.name)} is also a function`);
     const checked = this.definitions.once(member.name, () => {
       refuseParameters(member.node);
-      const func = checkFunc(member, this.scope);
-      const variable = { name: member.name, type: func.result, declared: true };
-      this.decisionValues.set(variable, call(func, func.params.map(read)));
-      return { func, variable };
+      return this.addStep(member, checkFunc(member, this.scope));
     });
     this.globals.set(member.name, (use) => read(checked(use).variable));
-    return () => this.askable(member, checked(member.span).func, []);
+    return () => {
+      const step = checked(member.span);
+      const decision = this.askable(member, step.rule, step.inputs);
+      if (decision.func !== step.rule) noteStep(decision.func, step);
+      return decision;
+    };
   }
 
-  /** `func` as a function of inputs alone, with the decisions that it uses worked out first. */
-  private askable({ name, span }: Member, func: Func, extra: readonly Variable[]): Decision {
-    if (this.uses > MAX_DECISION_USES) throw new AlreadyReported();
-    const { body, free, count } = plan(
-      call(func, func.params.map(read)),
-      (variable) => this.decisionValues.get(variable),
-      span,
+  /** The inputs that `func` needs, directly or through the decisions that it uses. */
+  private inputsOf({ params }: Func): Set<Variable> {
+    return new Set(params.flatMap((param) => [...(this.steps.get(param)?.inputs ?? [param])]));
+  }
+
+  private addStep({ name, span }: Member, rule: Func): Step {
+    if (this.inputUses > MAX_INPUT_USES) throw new AlreadyReported();
+    const uses = rule.params.flatMap((param) => this.steps.get(param) ?? []);
+    const depth = 1 + uses.reduce((most, used) => Math.max(most, used.depth), 0);
+    const inputs = this.inputsOf(rule);
+    const help = "make the steps that nobody asks for entries of one context, or split the policy";
+    if (depth > MAX_CHAIN_LENGTH)
+      throw new Fault(span, `more than ${counted(MAX_CHAIN_LENGTH)} decisions in a row use the one before`, help);
+    if (uses.length > 0) this.inputUses += inputs.size;
+    if (this.inputUses > MAX_INPUT_USES)
+      throw new Fault(span, `up to here the decisions take more than ${counted(MAX_INPUT_USES)} inputs in all`, help);
+    const step = { variable: { name, type: rule.result, declared: true }, rule, uses, inputs, depth };
+    this.steps.set(step.variable, step);
+    return step;
+  }
+
+  private decisionValue(variable: Variable): Expr | undefined {
+    const rule = this.steps.get(variable)?.rule;
+    return rule && call(rule, rule.params.map(read));
+  }
+
+  /** `rule` as a function of the inputs that it `needs`, with the decisions that it uses worked out first. */
+  private askable(
+    { name, span }: Member,
+    rule: Func,
+    needs: ReadonlySet<Variable>,
+    extra: readonly Variable[] = [],
+  ): Decision {
+    const { description, result } = rule;
+    const fieldOf = (variable: Variable): Field =>
+      extra.includes(variable)
+        ? inputField(variable.name, variable.type)
+        : (this.inputs.get(variable.name)?.field as Field);
+    if (!rule.params.some((param) => this.steps.has(param)))
+      return { name, description, inputs: rule.params.map(fieldOf), func: rule, span };
+    const params = [...Array.from(this.inputs.values(), ({ variable }) => variable), ...extra].filter((one) =>
+      needs.has(one),
     );
-    this.uses += count;
-    if (this.uses > MAX_DECISION_USES) {
-      const message = `up to here the decisions use others more than ${counted(MAX_DECISION_USES)} times, directly or not`;
-      throw new Fault(span, message, "make the steps that nobody asks for entries of one context, or split the policy");
-    }
-    const fields = new Map([...this.inputs.values()].map(({ field, variable }) => [variable, field]));
-    for (const variable of extra) fields.set(variable, inputField(variable.name, variable.type));
-    const params = body.kind === "call" ? func.params : [...fields.keys()].filter((variable) => free.has(variable));
-    const inputs = params.map((variable) => fields.get(variable) as Field);
-    return {
-      name,
-      description: func.description,
-      inputs,
-      func:
-        body.kind === "call" ? func : { ...func, name: `${name} from inputs`, description: undefined, params, body },
-      span,
+    const spellOut = (): Expr => plan(call(rule, rule.params.map(read)), (one) => this.decisionValue(one), span).body;
+    let body: Expr | undefined;
+    const func: Func = {
+      name: `${name} from inputs`,
+      description: undefined,
+      params,
+      result,
+      span: rule.span,
+      get body(): Expr {
+        body ??= spellOut();
+        return body;
+      },
     };
+    return { name, description, inputs: params.map(fieldOf), func, span };
   }
 
   private invariant(member: Member): Invariant {
@@ -248,7 +282,10 @@ class PolicyChecker {
     const body = conditionOf(checkExpression(child(node, "claim") ?? node, scope, orNull(BOOLEAN))).yes;
     const func = { name, description: undefined, params: freeVariables([body]), result: BOOLEAN, body, span };
     const mark = child(node, "only_tested");
-    return { ...this.askable(member, func, extra), onlyTested: mark !== undefined && toJson(mark) === true };
+    return {
+      ...this.askable(member, func, this.inputsOf(func), extra),
+      onlyTested: mark !== undefined && toJson(mark) === true,
+    };
   }
 
   private example({ name, span, node }: Member, decisions: readonly Decision[]): Example {

@@ -1,7 +1,10 @@
+import { Faults } from "../diagnostic.ts";
 import type { Expr, Loop, Part, Some } from "../ir/expr.ts";
 import type { Decision, Func, Row, Table } from "../ir/policy.ts";
+import { stepOf, stepsTo } from "../ir/steps.ts";
 import { listType, numberType, recordType, requiredField, TEXT, type Type } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
+import { counted, MAX_TRACED_USES } from "../limits.ts";
 import {
   and,
   type Binding,
@@ -155,8 +158,23 @@ class Tracer {
   }
 }
 
+/** A traced decision spells out all that it uses, so a long chain would grow with its square. */
+function expectModestUses(decisions: readonly Decision[]): void {
+  let uses = 0;
+  const past = decisions.find(({ func }) => {
+    uses += stepsTo(stepOf(func)?.uses ?? []).length;
+    return uses > MAX_TRACED_USES;
+  });
+  const faults = new Faults();
+  const message = `up to here the traced decisions use others more than ${counted(MAX_TRACED_USES)} times, directly or not`;
+  if (past)
+    faults.add(past.span, message, "make the steps that nobody asks for entries of one context, or remove trace");
+  faults.throwIfAny();
+}
+
 /** For each decision, one that gives its `value` and the `rows` that fired. */
 export function tracedVariants(decisions: readonly Decision[]): Map<Decision, Decision> {
+  expectModestUses(decisions);
   const tracer = new Tracer();
   const traced = (decision: Decision): Decision => {
     const { func } = decision;

@@ -4,7 +4,7 @@ import { decimalText } from "../ir/describe.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Decision, Entry, Func, Policy } from "../ir/policy.ts";
 import { isOrdered, type Json } from "../ir/type.ts";
-import { children, tableExprs } from "../ir/walk.ts";
+import { tableExprs, visitAll } from "../ir/walk.ts";
 import { asWidened } from "../ir/wide.ts";
 import { AWKWARD_TEXTS, type Hints, type Random, randomValue } from "./values.ts";
 
@@ -23,9 +23,9 @@ export function hintsFor(root: Func): Hints {
     }
     const widened = expr.kind === "literal" && typeof expr.value === "bigint" && asWidened(expr.value);
     if (widened) numbers.set(widened.join(" "), { units: widened[0], scale: widened[1] });
-    children(expr).forEach(visit);
   };
-  for (const { body } of funcs) (body.kind === "table" ? tableExprs(body) : [body]).forEach(visit);
+  for (const { body } of funcs)
+    for (const expr of body.kind === "table" ? tableExprs(body) : [body]) visitAll(expr, visit);
   return { texts: [...texts], numbers: [...numbers.values()] };
 }
 

@@ -1,4 +1,4 @@
-import type { Expr, Part, Variable } from "./expr.ts";
+import type { Expr, Let, Part, Variable } from "./expr.ts";
 import type { Table } from "./policy.ts";
 
 const partExprs = ({ when, value }: Part): Expr[] => (when ? [when, value] : [value]);
@@ -83,6 +83,28 @@ function withChildren(expr: Expr, after: readonly Expr[]): Expr {
   }
 }
 
+/** Visits each expression, and then those within it. A chain of `let` may be longer than the call stack is deep. */
+export function visitAll(start: Expr, visit: (expr: Expr) => void): void {
+  let expr = start;
+  for (; expr.kind === "let"; expr = expr.body) {
+    visit(expr);
+    visitAll(expr.value, visit);
+  }
+  visit(expr);
+  if (expr.kind !== "literal" && expr.kind !== "variable") for (const child of children(expr)) visitAll(child, visit);
+}
+
+/** `start` with `change` of each expression but a `let`, from the innermost outward. */
+export function rewriteAll(start: Expr, change: (expr: Expr) => Expr): Expr {
+  const chain: Let[] = [];
+  let expr = start;
+  for (; expr.kind === "let"; expr = expr.body) chain.push(expr);
+  return chain.reduceRight<Expr>(
+    (body, binding) => ({ ...binding, value: rewriteAll(binding.value, change), body }),
+    change(mapChildren(expr, (child) => rewriteAll(child, change))),
+  );
+}
+
 /** Each expression of a table. */
 export function tableExprs(table: Table): Expr[] {
   const rows = table.otherwise ? [...table.rows, table.otherwise] : table.rows;
@@ -103,8 +125,7 @@ export function freeVariables(exprs: readonly Expr[]): Variable[] {
     if (kind === "let") bound.add(expr.variable);
     if (kind === "fold") bound.add(expr.total);
     if (kind === "fold" || kind === "collect" || kind === "some") bound.add(expr.item).add(expr.index);
-    children(expr).forEach(visit);
   };
-  for (const expr of exprs) visit(expr);
+  for (const expr of exprs) visitAll(expr, visit);
   return [...read].filter((variable) => !bound.has(variable));
 }

@@ -2,7 +2,8 @@ import { constraintChecks } from "../check/constraints.ts";
 import { bind, retype } from "../compose/build.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Func, Policy, TableFunc } from "../ir/policy.ts";
-import { children, mapChildren } from "../ir/walk.ts";
+import { rewriteAll, visitAll } from "../ir/walk.ts";
+import { chainBodies } from "./chains.ts";
 import { groupBy } from "./group.ts";
 import { inlined } from "./inline.ts";
 import { withListRoutines } from "./list-routines.ts";
@@ -19,26 +20,19 @@ function rootsOf(policy: Policy): Func[] {
 
 function callsIn(body: Expr): Func[] {
   const calls: Func[] = [];
-  const waiting = [body];
-  for (let expr = waiting.pop(); expr; expr = waiting.pop()) {
-    if (expr.kind === "call") calls.push(expr.func);
-    for (const child of children(expr)) waiting.push(child);
-  }
-  return calls.reverse();
+  visitAll(body, (expr) => expr.kind === "call" && calls.push(expr.func));
+  return calls;
 }
 
-function expanded(expr: Expr, isRoutine: boolean): Expr {
-  const inner = mapChildren(expr, (child) => expanded(child, isRoutine));
-  if (inner.kind === "op" && inner.op === "zoneOffset") return expandZoneOffset(inner);
-  return isRoutine ? inner : withListRoutines(inner);
-}
-
-function bodyOf(func: Func): Expr {
-  const first = func.body.kind === "table" ? lowerTable(func as TableFunc) : simplify(func.body);
+function bodyOf(func: Func, written = func.body): Expr {
+  const first = written.kind === "table" ? lowerTable(func as TableFunc) : simplify(written);
   // Dropping variables brings loops together, which can then be joined.
   const fewer = inlined(first);
   const body = fewer === first ? first : inlined(simplify(fewer));
-  return expanded(body, func.routine !== undefined);
+  return rewriteAll(body, (expr) => {
+    if (expr.kind === "op" && expr.op === "zoneOffset") return expandZoneOffset(expr);
+    return func.routine ? expr : withListRoutines(expr);
+  });
 }
 
 /** A function that only one other calls, as its last step and on its own variables, is written in that place. */
@@ -73,10 +67,11 @@ function withoutWrappers(bodies: ReadonlyMap<Func, Expr>, isRoot: (func: Func) =
 /** One expression for each function that a target may print, callees first. It has no tables or `zoneOffset` left. */
 export function lowerBodies(policy: Policy): Map<Func, Expr> {
   const roots = new Set(rootsOf(policy));
+  const chains = chainBodies(policy);
   const bodies = new Map<Func, Expr>();
   const visit = (func: Func): void => {
     if (bodies.has(func)) return;
-    const body = bodyOf(func);
+    const body = chains.plain.get(func) ?? bodyOf(func, chains.bodies.get(func));
     callsIn(body).forEach(visit);
     bodies.set(func, body);
   };

@@ -2,6 +2,7 @@ import { read } from "../compose/build.ts";
 import { applyWide } from "../interpret/wide.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Column, Decision, Func, Policy, Table } from "../ir/policy.ts";
+import { stepOf, stepsTo } from "../ir/steps.ts";
 import type { Field, NumberType, Type, WideType } from "../ir/type.ts";
 import { freeVariables, tableExprs } from "../ir/walk.ts";
 import { WIDE_PLACES } from "../limits.ts";
@@ -55,14 +56,16 @@ function withKeys(decision: Decision, table: Table, keys: ReadonlyMap<Variable, 
 /** Every function that another calls. */
 function calledIn({ decisions, bindings }: Policy): Set<Func> {
   const entries = bindings.entries.flatMap(({ value, shell }) => [value ?? [], shell?.func ?? []].flat());
-  const roots = [...decisions.map(({ func }) => func), ...entries];
-  return new Set(roots.flatMap((root) => [...reachable(root)].filter((func) => func !== root)));
+  const rules = stepsTo(decisions.flatMap(({ func }) => stepOf(func) ?? [])).map(({ rule }) => rule);
+  const roots = [...decisions.flatMap(({ func }) => (stepOf(func) ? [] : func)), ...entries, ...rules];
+  return new Set([...rules, ...roots.flatMap((root) => [...reachable(root)].filter((func) => func !== root))]);
 }
 
 /** The same policy for a target to print. A table that others use keeps its parameters, so that it is printed once. */
 export function withKeyedInputs(policy: Policy): Policy {
   let called: Set<Func> | undefined;
   const decisions = policy.decisions.map((decision) => {
+    if (stepOf(decision.func)) return decision;
     const { body } = decision.func;
     const keys = body.kind === "table" ? keyColumns(body) : undefined;
     if (!keys?.size) return decision;

@@ -2,7 +2,7 @@ import { retype } from "../compose/build.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
 import { hasRange, shapeOf, spelled, type Type } from "../ir/type.ts";
-import { children, mapChildren } from "../ir/walk.ts";
+import { children, mapChildren, rewriteAll, visitAll } from "../ir/walk.ts";
 import { groupBy } from "./group.ts";
 
 // A function without declared types is checked once for each set of argument types. Most of those specialisations
@@ -52,16 +52,12 @@ function numbering<T>(): (thing: T) => number {
 
 function stepsOf(body: Expr): Expr[] {
   const steps: Expr[] = [];
-  const visit = (expr: Expr): void => {
-    steps.push(expr);
-    children(expr).forEach(visit);
-  };
-  visit(body);
+  visitAll(body, (expr) => steps.push(expr));
   return steps;
 }
 
 /** A type of the same shape that holds the values of both. */
-function hull(a: Type, b: Type): Type {
+export function hull(a: Type, b: Type): Type {
   if (a === b) return a;
   if (a.kind === "record" && b.kind === "record") {
     const fields = a.fields.map((field, at) => ({ ...field, type: hull(field.type, b.fields[at]?.type as Type) }));
@@ -100,9 +96,8 @@ export function merged(bodies: ReadonlyMap<Func, Expr>, isRoot: (func: Func) => 
   const definitionOf = ({ name, span }: Func): string => `${spanNumber(span)} ${name}`;
   const specialisations = groupBy(bodies.keys(), definitionOf);
   const redirect = (expr: Expr): Expr => {
-    const inner = mapChildren(expr, redirect);
-    const func = inner.kind === "call" && standIns.get(inner.func);
-    return func && inner.kind === "call" ? { ...inner, func } : inner;
+    const func = expr.kind === "call" && standIns.get(expr.func);
+    return func && expr.kind === "call" ? { ...expr, func } : expr;
   };
   const keyOf = (func: Func, body: Expr): string => {
     const variableNumber = numbering<Variable | undefined>();
@@ -119,7 +114,7 @@ export function merged(bodies: ReadonlyMap<Func, Expr>, isRoot: (func: Func) => 
   };
 
   for (const [func, written] of bodies) {
-    const body = standIns.size > 0 ? redirect(written) : written;
+    const body = standIns.size > 0 ? rewriteAll(written, redirect) : written;
     const hasTwins = !isRoot(func) && specialisations.get(definitionOf(func))?.length !== 1;
     const key = hasTwins ? keyOf(func, body) : undefined;
     const first = key === undefined ? undefined : byKey.get(key);

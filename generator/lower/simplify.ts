@@ -1,5 +1,7 @@
 import {
   and,
+  type Binding,
+  bind,
   choose,
   compare,
   FALSE,
@@ -42,11 +44,6 @@ interface Known {
 
 const NOTHING_KNOWN: Known = { values: new Map(), present: [], unrolled: false };
 
-const knowing = (known: Known, variable: Variable, value: Expr): Known => ({
-  ...known,
-  values: new Map(known.values).set(variable, value),
-});
-
 function isSamePath(a: Expr, b: Expr): boolean {
   if (a.kind === "field") return b.kind === "field" && a.index === b.index && isSamePath(a.of, b.of);
   if (a.kind === "op") return b.kind === "op" && a.op === b.op && isSamePath(a.args[0] as Expr, b.args[0] as Expr);
@@ -66,14 +63,6 @@ function given(known: Known, test: Expr, outcome: boolean): Known {
   const present = presentIf(test, outcome);
   return present.length > 0 ? { ...known, present: [...known.present, ...present] } : known;
 }
-
-const letIn = (variable: Variable, value: Expr, body: Expr): Expr => ({
-  kind: "let",
-  type: body.type,
-  variable,
-  value,
-  body,
-});
 
 /** An item of a named list is called after it, and after the text that the item starts with. */
 function itemOf({ name, type }: Literal, value: Value): Literal {
@@ -159,12 +148,25 @@ function standsIn(variable: Variable, value: Expr, body: Expr): boolean {
   return isPlain(value) || (value.kind === "record" && value.args.every(isPlain) && wholeReads(variable, body) <= 1);
 }
 
-function simplifyLet({ variable, value: written, body, type }: Let, known: Known): Expr {
-  const value = simplify(written, known);
-  if (standsIn(variable, value, body)) return retype(simplify(body, knowing(known, variable, value)), type);
-  if (value.kind !== "op" || value.op !== "wrap") return retype(letIn(variable, value, simplify(body, known)), type);
-  const bare = { ...variable, type: notNull(variable.type) };
-  return retype(letIn(bare, unwrap(value), simplify(body, knowing(known, variable, wrap(read(bare))))), type);
+function simplifyLet(first: Let, outer: Known): Expr {
+  const bindings: Binding[] = [];
+  const values = new Map(outer.values);
+  const known = { ...outer, values };
+  let rest: Expr = first;
+  for (; rest.kind === "let"; rest = rest.body) {
+    const { variable } = rest;
+    const value = simplify(rest.value, known);
+    if (standsIn(variable, value, rest.body)) values.set(variable, value);
+    else if (value.kind !== "op" || value.op !== "wrap") {
+      values.delete(variable);
+      bindings.push({ variable, value });
+    } else {
+      const bare = { ...variable, type: notNull(variable.type) };
+      values.set(variable, wrap(read(bare)));
+      bindings.push({ variable: bare, value: unwrap(value) });
+    }
+  }
+  return retype(bind(bindings, simplify(rest, known)), first.type);
 }
 
 function simplifyOp(expr: Expr & { kind: "op" }, known: Known): Expr {

@@ -4,6 +4,7 @@ import { type EntryInputs, enter } from "../interpret/enter.ts";
 import { callFunc, GapError, type Hooks } from "../interpret/evaluate.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Decision, Entry, Func, Policy, TableFunc } from "../ir/policy.ts";
+import { stepOf } from "../ir/steps.ts";
 import type { Field, Json, Value } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
 import type { Budget } from "../solve/budget.ts";
@@ -62,6 +63,8 @@ export function reachable(start: Func, beyond: ReadonlySet<Func> = new Set()): S
 
 /** A decision's body, without the working out of the decisions that it uses. */
 export function ownFunc({ func, name }: Pick<Decision, "func" | "name">): Func {
+  const step = stepOf(func);
+  if (step) return step.rule;
   let { body } = func;
   while (body.kind === "let") body = body.body;
   return body.kind === "call" && body.func.name === name && body.func.span === func.span ? body.func : func;

@@ -2,7 +2,7 @@ import { type Diagnostic, placeKey, type Span } from "../diagnostic.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Func, Policy } from "../ir/policy.ts";
 import { children } from "../ir/walk.ts";
-import { reachable } from "./roots.ts";
+import { ownFunc, reachable } from "./roots.ts";
 
 const VERSION = /^v?\d+(\.\d+){1,3}([-+][\w.+-]+)?$/;
 
@@ -29,7 +29,7 @@ function placesIn({ body, span }: Func): { readonly value: Expr; readonly span: 
 /** A note for the first place in each definition that orders versions as text. */
 export function versionNotes({ decisions, invariants }: Policy): Diagnostic[] {
   const funcs = new Set<Func>();
-  for (const { func } of [...decisions, ...invariants]) for (const one of reachable(func, funcs)) funcs.add(one);
+  for (const root of [...decisions, ...invariants]) for (const one of reachable(ownFunc(root), funcs)) funcs.add(one);
   const notes = new Map<string, Diagnostic>();
   for (const func of funcs) {
     const place = func.routine ? undefined : placesIn(func).find(({ value }) => orderedVersion(value));

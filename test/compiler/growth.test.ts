@@ -65,7 +65,10 @@ describe("a small policy that would blow up is refused once, at the place", () =
 
   test("a long chain of decisions", () => {
     expect(told({ decisions: chain("n", 20_000, (last) => `9 - ${last}`) })).toEqual([
-      "450 up to here the decisions use others more than 100,000 times, directly or not",
+      "2003 more than 2,000 decisions in a row use the one before",
+    ]);
+    expect(told({ trace: true, decisions: chain("n", 500, (last) => `9 - ${last}`) })).toEqual([
+      "451 up to here the traced decisions use others more than 100,000 times, directly or not",
     ]);
   });
 
