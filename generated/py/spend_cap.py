@@ -789,11 +789,7 @@ def _fail_safe(
     claude_rules: _RoutingRulesDocument,
     reading: _ReadingDocument,
 ) -> _FailSafe:
-    rules = _rules(codex_rules, account, claude_rules)
-    freshness = _freshness(reading, rules, now)
-    breaches = _breaches(rules, reading, now)
-    standing_breaches = _standing_breaches(breaches, reading, now)
-    cap_status = _cap_status_rule(rules, freshness, standing_breaches, breaches)
+    cap_status = _cap_status(account, now, codex_rules, claude_rules, reading)
     return _fail_safe_rule(cap_status)
 
 

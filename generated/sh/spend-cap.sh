@@ -1370,13 +1370,8 @@ function decide_cap_status(account, now, codex_rules, claude_rules, reading,   r
   return decide_cap_status_rule(rules, freshness, standing_breaches, breaches)
 }
 
-function decide_fail_safe(account, now, codex_rules, claude_rules, reading,   rules, freshness, breaches,
-    standing_breaches, cap_status) {
-  rules = decide_rules(codex_rules, account, claude_rules)
-  freshness = decide_freshness(reading, rules, now)
-  breaches = decide_breaches(rules, reading, now)
-  standing_breaches = decide_standing_breaches(breaches, reading, now)
-  cap_status = decide_cap_status_rule(rules, freshness, standing_breaches, breaches)
+function decide_fail_safe(account, now, codex_rules, claude_rules, reading,   cap_status) {
+  cap_status = decide_cap_status(account, now, codex_rules, claude_rules, reading)
   return decide_fail_safe_rule(cap_status)
 }
 

@@ -1448,11 +1448,7 @@ const decideFailSafeFromInputs = (
   claudeRules: HeldCodexRules,
   reading: HeldReading,
 ): HeldFailSafeRuleCapped => {
-  const rules = decideRules(codexRules, account, claudeRules);
-  const freshness = decideFreshness(reading, rules, now);
-  const breaches = decideBreaches(rules, reading, now);
-  const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
+  const capStatus = decideCapStatusFromInputs(account, now, codexRules, claudeRules, reading);
   return decideFailSafe(capStatus);
 };
 

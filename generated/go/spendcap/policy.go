@@ -1221,11 +1221,7 @@ func decideFailSafeRule(capStatus string) failSafeRecord {
 }
 
 func decideFailSafe(account string, now int64, codexRules, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) failSafeRecord {
-	rules := decideRules(codexRules, account, claudeRules)
-	freshness := decideFreshness(reading, rules, now)
-	breaches := decideBreaches(rules, reading, now)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
-	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
+	capStatus := decideCapStatus(account, now, codexRules, claudeRules, reading)
 	return decideFailSafeRule(capStatus)
 }
 
