@@ -1,6 +1,6 @@
 import type { OutputFile, TargetId } from "../emit/target.ts";
 import type { Policy } from "../ir/policy.ts";
-import { offersNothing, publicPolicy } from "../ir/public.ts";
+import { expectTestable, offersNothing, publicPolicy } from "../ir/public.ts";
 import { lower } from "../lower/lower.ts";
 import type { Program } from "../lower/program.ts";
 import { TARGETS } from "./targets.ts";
@@ -11,6 +11,7 @@ const programs = [new WeakMap<Policy, Program>(), new WeakMap<Policy, Program>()
 /** One target's files for a proven policy. */
 export async function emitTarget(whole: Policy, id: TargetId): Promise<OutputFile[]> {
   if (offersNothing(whole, id)) return [];
+  expectTestable(whole, id);
   const policy = publicPolicy(whole, id);
   const target = await TARGETS[id]();
   const known = programs[target.conditionals ? 1 : 0];

@@ -55,6 +55,13 @@ test("a target with nothing public gets no code", async () => {
   expect(new Set(output.map(({ path }) => path.split("/")[0]))).toEqual(new Set(["py", "fixtures", "docs"]));
 });
 
+test("code that no fixture would test is refused", async () => {
+  const text = `${decisions("{ ts: [fee] }")}bindings:\n  entries:\n    quote: { arguments: [net], returns: fee }\n`;
+  const policy = fromFiles({ "p/decisions.yaml": text });
+  await expect(generate(policy, ["py"])).rejects.toThrow("no fixture would test the py code");
+  expect((await generate(policy, ["ts", "sh"])).map(({ path }) => path)).toContain("ts/p.ts");
+});
+
 test("a private decision is still proven, and a wrong name is an error", () => {
   const gap = decisions("[unused]").replace(">= 123", "> 123");
   expect(problems({ "p/decisions.yaml": gap })).toEqual([expect.stringContaining("123")]);
