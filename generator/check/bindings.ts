@@ -51,7 +51,12 @@ export function checkDocument({ name, node }: Member, schema: SchemaReader): Doc
     );
   });
   const note = (field: string): Field => ({ ...requiredField(field, TEXT), fallback: "" });
-  const state = requiredField("state", { ...TEXT, values: ["ok", "missing", "invalid"], listed: true, name: "DocumentState" });
+  const state = requiredField("state", {
+    ...TEXT,
+    values: ["ok", "missing", "invalid"],
+    listed: true,
+    name: "DocumentState",
+  });
   const type = recordType([state, inputField("value", orNull(content)), note("path"), note("problem")]);
   return {
     name,

@@ -56,7 +56,8 @@ function joinNotNull(all: readonly [Placed, ...Placed[]]): Type {
     case "temporal": {
       const scale = all.reduce((most, { type }) => Math.max(most, scaleOf(type)), 0);
       const reached = all.flatMap(({ type }) => ends(type, scale));
-      if (first.kind !== "temporal") return fitting(reached, scale) ?? wideOver(reached, scale);
+      const measured = all.every(({ type }) => "measured" in type) && { measured: true };
+      if (first.kind !== "temporal") return { ...(fitting(reached, scale) ?? wideOver(reached, scale)), ...measured };
       const { min, max } = spanning(reached, scale, span);
       return { kind: "temporal", nullable: false, unit: first.unit, min, max };
     }

@@ -57,6 +57,7 @@ test.runIf(available("go"))(
   async () => {
     const policies = [
       everyKind(),
+      loadPolicy(join(ROOT, "test/go/surface")),
       ...["access", "cart", "freeze", "loan", "shipping"].map((name) => loadPolicy(join(ROOT, "examples", name))),
       ...Array.from({ length: RANDOM }, (_, at) => randomPolicy(at + 1).policy),
     ];

@@ -30,12 +30,12 @@ export function fieldNames(fields: readonly Field[], spell: (name: string) => st
 class PackageNames extends Names {
   readonly locals = new Set<string>();
 
-  override fresh(wanted: string): string {
-    return super.fresh(this.locals.has(wanted) || this.has(wanted) ? this.aside(wanted) : wanted);
+  isFree(name: string): boolean {
+    return !this.locals.has(name) && !this.has(name);
   }
 
-  private aside(wanted: string): string {
-    return this.locals.has(wanted) || this.has(wanted) ? this.aside(`${wanted}_`) : wanted;
+  override fresh(wanted: string): string {
+    return this.isFree(wanted) ? super.fresh(wanted) : this.fresh(`${wanted}_`);
   }
 }
 
@@ -91,7 +91,9 @@ export class Package {
   /** Functions and types take a prefix or suffix, so that the plain names are left for variables. */
   readonly functionName = perObject((func: Func): string => {
     const words = this.words.func(func);
-    return this.names.fresh(func.routine && words.includes(" ") ? camelCase(words) : `decide${pascalCase(words)}`);
+    return this.names.fresh(
+      func.routine && this.names.isFree(camelCase(words)) ? camelCase(words) : `decide${pascalCase(words)}`,
+    );
   });
 
   readonly fields = perObject((fields: readonly Field[]): string[] => fieldNames(fields, camelCase));
@@ -99,7 +101,7 @@ export class Package {
   recordStruct(type: RecordType): string {
     if (type.zoning) return this.use("zoned");
     const words = this.words.held(type);
-    return this.records.once(words, `${camelCase(words)}Record`, (name) => {
+    return this.records.once(words, camelCase(`${words.replace(/ record$/, "")} record`), (name) => {
       const names = this.fields(type.fields);
       return struct(
         name,

@@ -20,6 +20,21 @@ function staysWithin(result: Type, list: Type): boolean {
   return !("item" in result) || (shapeOf(notNull(result)) !== shapeOf(list) && staysWithin(result.item, list));
 }
 
+/** The `if` that sets a variable just declared, without a branch that only gives it the zero value that it has. */
+function withoutZeroing(statement: Statement, before: Statement | undefined): Statement {
+  if (statement.kind !== "if" || before?.kind !== "declare" || before.value) return statement;
+  const zeroes = ([only, more]: Block): boolean =>
+    !more &&
+    only?.kind === "assign" &&
+    only.variable === before.variable &&
+    only.value.kind === "literal" &&
+    !only.value.value;
+  const { test, yes, no } = statement;
+  if (zeroes(no)) return { ...statement, no: [] };
+  if (!zeroes(yes) || no.length === 0) return statement;
+  return { kind: "if", test: { kind: "op", op: "not", type: test.type, args: [test] }, yes: no, no: [] };
+}
+
 const isPlace = (term: Term): boolean => term.kind === "variable" || (term.kind === "field" && isPlace(term.of));
 
 export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure): string {
@@ -36,7 +51,7 @@ export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure)
   const lines: string[] = [];
 
   function printBlock(block: Block, depth: number): void {
-    const statements = withoutElse(block);
+    const statements = withoutElse(block).map((one, at, all) => withoutZeroing(one, all[at - 1]));
     for (const [at, statement] of statements.entries()) printStatement(statement, depth, statements[at + 1]);
   }
 

@@ -43,7 +43,23 @@ const STRINGS = {
 } as const;
 const OPERATORS = { add: "+", concat: "+", subtract: "-", multiply: "*" } as const;
 
-const not = (code: Go): Go => (code.kind === "unary" && code.operator === "!" ? code.operand : unary("!", code));
+const OPPOSITES: Readonly<Record<string, string>> = {
+  "==": "!=",
+  "!=": "==",
+  "<": ">=",
+  ">=": "<",
+  ">": "<=",
+  "<=": ">",
+};
+
+function not(code: Go): Go {
+  if (code.kind === "unary" && code.operator === "!") return code.operand;
+  if (code.kind !== "binary") return unary("!", code);
+  const { operator, left, right } = code;
+  if (operator === "||") return logic("&&", [not(left), not(right)]);
+  const opposite = OPPOSITES[operator];
+  return opposite ? { ...code, operator: opposite } : unary("!", code);
+}
 
 /**
  * `go vet`, which `go test` runs too, rejects `a || a` and `x == 1 && x == 2`. A policy may say either, so repeats

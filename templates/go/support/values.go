@@ -33,10 +33,25 @@ func sortedKeys[T any](entries map[string]T) []string {
 	return keys
 }
 
+// sortedIntegers is short enough to inline, so that a short list's copy is on the caller's stack.
 func sortedIntegers(integers []int64) []int64 {
-	sorted := append([]int64(nil), integers...)
-	sort.Slice(sorted, func(a, b int) bool { return sorted[a] < sorted[b] })
-	return sorted
+	return sortInto(make([]int64, 0, 16), integers)
+}
+
+func sortInto(room, integers []int64) []int64 {
+	if len(integers) > cap(room) {
+		sorted := append([]int64(nil), integers...)
+		sort.Slice(sorted, func(a, b int) bool { return sorted[a] < sorted[b] })
+		return sorted
+	}
+	room = room[:len(integers)]
+	for at, next := range integers {
+		for ; at > 0 && room[at-1] > next; at-- {
+			room[at] = room[at-1]
+		}
+		room[at] = next
+	}
+	return room
 }
 
 func abs(n int64) int64 {
