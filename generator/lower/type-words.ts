@@ -242,11 +242,13 @@ export class TypeWords {
     const surveys = { input: new Survey(), result: new Survey() };
     const note = (side: Side, whole: Type, name: string, owner?: string): void =>
       visitType(whole, name, owner, side, (type, own, outer) => {
-        // An enumeration is the same on both sides.
-        const survey = surveys[isEnumeration(type) ? "input" : side];
-        return isPlainRecord(type) || isEnumeration(type)
-          ? survey.note(SHOWN_KEYS[side](type), type, own, outer)
-          : true;
+        if (!isPlainRecord(type) && !isEnumeration(type)) return true;
+        // An enumeration is the same on both sides, and an input's keeps its name whichever results have it.
+        const key = SHOWN_KEYS[side](type);
+        if (side === "result" && surveys.input.has(key)) return false;
+        // The `value` of a document or a trace says nothing of what it holds.
+        if (own !== "value" || !isPlainRecord(type)) return surveys[side].note(key, type, own, outer);
+        return !surveys[side].has(key) && surveys[side].note(key, type, this.held(type), outer);
       });
     for (const [field, owner] of inputs) note("input", field.declared, field.name, owner);
     const entries = bindings.entries.flatMap(({ name, value }) => (value ? [{ name, func: value }] : []));

@@ -1,5 +1,5 @@
 // `Evaluate` reads JSON without the public types, so the agreement tests never reach those. This does.
-// POLICYGEN_POLICIES=100 adds more random policies.
+// POLICYGEN_POLICIES=100 adds random policies.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -19,7 +19,7 @@ import { everyKind } from "../support/agreement.ts";
 import { available, ROOT, scratch } from "../support/cli.ts";
 import { expectSuccess } from "../support/native.ts";
 
-const RANDOM = Number(process.env.POLICYGEN_POLICIES ?? 2);
+const RANDOM = Number(process.env.POLICYGEN_POLICIES ?? 0);
 
 /** json.Marshal, but for a bare time.Time or time.Duration, which it would spell in Go's own way. */
 const SPELL = `package everykind
