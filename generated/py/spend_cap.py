@@ -26,6 +26,7 @@ __all__ = [
     "CapStatusInput",
     "Caps",
     "CapsResult",
+    "DocumentState",
     "FailSafeInput",
     "FailSafeResult",
     "InputError",
@@ -40,6 +41,7 @@ __all__ = [
     "RoutingRules",
     "RoutingRulesDocument",
     "RoutingRulesDocumentResult",
+    "RoutingRulesResult",
     "Shown",
     "ShownState",
     "SpellingWarning",
@@ -48,7 +50,6 @@ __all__ = [
     "Status",
     "UsageItem",
     "UsedField",
-    "Value",
     "Version",
     "Window",
     "WindowKey",
@@ -106,6 +107,8 @@ if TYPE_CHECKING:
     # What may stand for a record besides a dict. Its fields are checked only when it is read.
     _Row = Union[_Dataclass, _Series, tuple[Any, ...]]
 
+    DocumentState = Literal["ok", "missing", "invalid"]
+
     Version = Literal["routing/v2"]
 
     Caps = TypedDict("Caps", {"5h": "NotRequired[int]", "7d": "NotRequired[int]", "30d": "NotRequired[int]"})
@@ -131,7 +134,7 @@ if TYPE_CHECKING:
         paced_caps: NotRequired[Mapping[str, Iterable[WindowKey]]]
 
     class RoutingRulesDocument(TypedDict, Generic[_Number]):
-        state: Literal["ok", "missing", "invalid"]
+        state: DocumentState
         # routing_rules.json (Codex) or claude_routing_rules.json (Claude).
         value: NotRequired[RoutingRules[_Number] | _Row | None]
         path: NotRequired[str]
@@ -152,7 +155,7 @@ if TYPE_CHECKING:
         checked_at: NotRequired[_Number | int | _datetime.datetime | None]
 
     class ReadingDocument(TypedDict, Generic[_Number]):
-        state: Literal["ok", "missing", "invalid"]
+        state: DocumentState
         # One account's entry in health_cache.json.
         value: NotRequired[Reading[_Number] | _Row | None]
         path: NotRequired[str]
@@ -203,7 +206,8 @@ else:
     # At run time, built-ins stand for those types.
     RoutingRulesDocument = RoutingRules = Caps = ReadingDocument = Reading = Inputs = Start = dict
     BreachedInput = CapStatusInput = FailSafeInput = Generic = dict
-    Version = WindowKey = Status = UsedField = ResetField = Kind = Admit = ShownState = str
+    DocumentState = Version = WindowKey = Status = UsedField = ResetField = Kind = Admit = str
+    ShownState = str
     _Number = float
 
 _ABSENT: Any = object()
@@ -2894,8 +2898,8 @@ _INPUTS = _Fields(
     nullable=["poll_s"],
 )
 _ROUTING_RULES_DOCUMENT_FIELDS = _Fields(required=["state"], optional=["value", "path", "problem"], nullable=["value"])
-_ONE_OF_OK_MISSING_INVALID_VALUES = {"ok", "missing", "invalid"}
-_read_state = _one_of(_ONE_OF_OK_MISSING_INVALID_VALUES, 'one of "ok", "missing", "invalid"')
+_DOCUMENT_STATE_VALUES = {"ok", "missing", "invalid"}
+_read_document_state = _one_of(_DOCUMENT_STATE_VALUES, 'one of "ok", "missing", "invalid"')
 _ROUTING_RULES_FIELDS = _Fields(
     optional=[
         "version",
@@ -2996,8 +3000,8 @@ def _read_routing_rules_document(value: Any, key: object, kinds: _Kinds) -> _Rou
         if len(fields) > 1 and not _ROUTING_RULES_DOCUMENT_FIELDS.harmless.issuperset(fields):
             _ROUTING_RULES_DOCUMENT_FIELDS.check_keys(fields, kinds)
         state = fields["state"]
-        if type(state) is not str or state not in _ONE_OF_OK_MISSING_INVALID_VALUES:
-            state = _read_state(state, "state", kinds)
+        if type(state) is not str or state not in _DOCUMENT_STATE_VALUES:
+            state = _read_document_state(state, "state", kinds)
         value_ = fields.get("value")
         if value_ is not None:
             value_ = _read_routing_rules_or_null(value_, "value", kinds)
@@ -3022,8 +3026,8 @@ def _read_reading_or_health(value: Any, key: object, kinds: _Kinds) -> _ReadingD
         if len(fields) > 1 and not _READING_OR_HEALTH_FIELDS.harmless.issuperset(fields):
             _READING_OR_HEALTH_FIELDS.check_keys(fields, kinds)
         state = fields["state"]
-        if type(state) is not str or state not in _ONE_OF_OK_MISSING_INVALID_VALUES:
-            state = _read_state(state, "state", kinds)
+        if type(state) is not str or state not in _DOCUMENT_STATE_VALUES:
+            state = _read_document_state(state, "state", kinds)
         value_ = fields.get("value")
         if value_ is not None:
             value_ = _read_reading_or_null(value_, "value", kinds)
@@ -3149,7 +3153,7 @@ class CapsResult(_Result):
     n30d: int | None = _field("30d")
 
 
-class Value(_Result, Generic[_Number]):
+class RoutingRulesResult(_Result, Generic[_Number]):
     __slots__ = ()
     version: Version | None = _field("version")
     default: str | None = _field("default")
@@ -3165,7 +3169,7 @@ class Value(_Result, Generic[_Number]):
 class RoutingRulesDocumentResult(_Result, Generic[_Number]):
     __slots__ = ()
     state: Literal["ok", "missing", "invalid"] = _field("state")
-    value: Value[_Number] | None = _field("value")
+    value: RoutingRulesResult[_Number] | None = _field("value")
     path: str = _field("path")
     problem: str = _field("problem")
 
@@ -3174,8 +3178,8 @@ def _give_caps_result(held: _Caps) -> CapsResult:
     return CapsResult({"5h": held.n5h, "7d": held.n7d, "30d": held.n30d})
 
 
-def _give_value(held: _RoutingRules, kinds: list[type[_Number]]) -> Value[_Number]:
-    return Value({
+def _give_routing_rules_result(held: _RoutingRules, kinds: list[type[_Number]]) -> RoutingRulesResult[_Number]:
+    return RoutingRulesResult({
         "version": held.version,
         "default": held.default,
         "fallback_chain": list(held.fallback_chain),
@@ -3194,7 +3198,7 @@ def _give_routing_rules_document_result(
 ) -> RoutingRulesDocumentResult[_Number]:
     return RoutingRulesDocumentResult({
         "state": held.state,
-        "value": None if held.value is None else _give_value(held.value, kinds),
+        "value": None if held.value is None else _give_routing_rules_result(held.value, kinds),
         "path": held.path,
         "problem": held.problem,
     })

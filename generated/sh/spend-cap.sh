@@ -1396,7 +1396,7 @@ function ask(decision, inputs,   value) {
 
 BEGIN {
   MaybeCapPctType = or_null(new_type("exact", "an integer from 1 to 100, or null", 1, 1, 100))
-  StateType = choice_type("one of \"ok\", \"missing\", \"invalid\"", list_of(3, "ok", "missing", "invalid"))
+  DocumentStateType = choice_type("one of \"ok\", \"missing\", \"invalid\"", list_of(3, "ok", "missing", "invalid"))
   RoutingRulesOrNullType = or_null(record_type("open", "an object, or null"))
   optional("version", RoutingRulesVersionType, NULL)
   optional("default", TextOrNullType, NULL)
@@ -1408,7 +1408,7 @@ BEGIN {
   optional("monthly_caps", CapsMapType, new_map())
   optional("paced_caps", WindowKeyListMapType, new_map())
   RoutingRulesDocumentType = record_type("open")
-  required("state", StateType)
+  required("state", DocumentStateType)
   optional("value", RoutingRulesOrNullType, NULL)
   optional("path", TextType, "")
   optional("problem", TextType, "")
@@ -1421,7 +1421,7 @@ BEGIN {
   optional("monthly_reset_at", MaybeEpochType, NULL)
   optional("checked_at", MaybeEpochType, NULL)
   ReadingOrHealthType = record_type("open")
-  required("state", StateType)
+  required("state", DocumentStateType)
   optional("value", ReadingOrNullType, NULL)
   optional("path", TextType, "")
   optional("problem", TextType, "")

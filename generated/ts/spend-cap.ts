@@ -11,6 +11,8 @@ export type MergeAction = "take" | "repeat" | "keep" | "clear";
 
 export type Status = "capped" | "clear" | "stale" | "no-caps" | "unreadable";
 
+export type DocumentState = "ok" | "missing" | "invalid";
+
 /** One account's caps, by window. */
 export interface Caps {
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
@@ -351,7 +353,7 @@ export interface RouteRefusalInput {
 }
 
 export interface CodexRules {
-  state: "ok" | "missing" | "invalid";
+  state: DocumentState;
   /** routing_rules.json (Codex) or claude_routing_rules.json (Claude). */
   value?: RoutingRules | null;
   path?: string;
@@ -359,7 +361,7 @@ export interface CodexRules {
 }
 
 export interface Reading2 {
-  state: "ok" | "missing" | "invalid";
+  state: DocumentState;
   /** One account's entry in health_cache.json. */
   value?: Reading | null;
   path?: string;
@@ -2829,7 +2831,7 @@ const readBlocks = (value: unknown, key: Key): HeldAccountsItem[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readBlocksItem);
 };
 
-const readState = (value: unknown, key: Key): string => {
+const readDocumentState = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "ok" || value === "missing" || value === "invalid")) return value;
   throw refused(value, key, "one of \"ok\", \"missing\", \"invalid\"");
 };
@@ -2860,7 +2862,7 @@ const readCodexRules = (value: unknown, key: Key): HeldCodexRules => {
   if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
-      state: readState(fields.state, "state"),
+      state: readDocumentState(fields.state, "state"),
       value: readRoutingRules2(fields.value, "value"),
       path: fields.path === undefined ? "" : readText(fields.path, "path"),
       problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
@@ -2894,7 +2896,7 @@ const readReading3 = (value: unknown, key: Key): HeldReading => {
   if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
   try {
     return {
-      state: readState(fields.state, "state"),
+      state: readDocumentState(fields.state, "state"),
       value: readReading2(fields.value, "value"),
       path: fields.path === undefined ? "" : readText(fields.path, "path"),
       problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),

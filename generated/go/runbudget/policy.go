@@ -594,9 +594,7 @@ func decideCostStanding(spentUsd, reservedUsd, capUsd int64, expectedUsd nullabl
 		return "spent"
 	}
 	var spentUsdSum nullable[int64]
-	if !expectedUsd.ok {
-		spentUsdSum = nullable[int64]{}
-	} else {
+	if expectedUsd.ok {
 		spentUsdSum = some(spentUsd + expectedUsd.value)
 	}
 	if spentUsd > 0 && spentUsdSum.ok && spentUsdSum.value > capUsd {

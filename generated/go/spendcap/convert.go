@@ -58,7 +58,7 @@ var epochRule = floatInput{
 	wanted: "a number from 0 to 253402300799.999",
 }
 
-func checkState(first *error, key string, given OneOfOkMissingInvalid) string {
+func checkDocumentState(first *error, key string, given DocumentState) string {
 	if !given.Valid() {
 		unfit(first, key, `one of "ok", "missing", "invalid"`)
 	}
@@ -168,7 +168,7 @@ func checkRoutingRules(first *error, key string, given *RoutingRulesInput) (held
 
 func checkRoutingRulesDocument(first *error, key string, given *RoutingRulesDocument) (held routingRulesDocumentRecord) {
 	var err error
-	held.state = checkState(&err, "state", given.State)
+	held.state = checkDocumentState(&err, "state", given.State)
 	if given.Value != nil {
 		held.value = some(checkRoutingRules(&err, "value", given.Value))
 	}
@@ -211,7 +211,7 @@ func checkReading(first *error, key string, given *Reading) (held readingRecord)
 
 func checkReadingOrHealth(first *error, key string, given *ReadingDocument) (held readingDocumentRecord) {
 	var err error
-	held.state = checkState(&err, "state", given.State)
+	held.state = checkDocumentState(&err, "state", given.State)
 	if given.Value != nil {
 		held.value = some(checkReading(&err, "value", given.Value))
 	}
@@ -294,8 +294,8 @@ func giveWindowKeyList(held []string) []WindowKey {
 	return giveList(held, giveEnum[WindowKey])
 }
 
-func giveValue(held routingRulesRecord) Value {
-	return Value{
+func giveRoutingRulesResult(held routingRulesRecord) RoutingRulesResult {
+	return RoutingRulesResult{
 		Version:                    givePointer(held.version, giveEnum[Version]),
 		Default:                    givePointer(held.default_, same[string]),
 		FallbackChain:              giveList(held.fallbackChain, same[string]),
@@ -310,8 +310,8 @@ func giveValue(held routingRulesRecord) Value {
 
 func giveRoutingRulesDocumentResult(held routingRulesDocumentRecord) RoutingRulesDocumentResult {
 	return RoutingRulesDocumentResult{
-		State:   OneOfOkMissingInvalid(held.state),
-		Value:   givePointer(held.value, giveValue),
+		State:   DocumentState(held.state),
+		Value:   givePointer(held.value, giveRoutingRulesResult),
 		Path:    held.path,
 		Problem: held.problem,
 	}

@@ -361,12 +361,12 @@ func loadCodexFile(folder string) routingRulesDocumentRecord {
 	return routingRulesDocumentRecord{state: state, value: value, path: path, problem: problem}
 }
 
-var readState = enumReader(checkState)
+var readDocumentState = enumReader(checkDocumentState)
 
 var readRoutingRulesOrNull = recordReader(readRoutingRulesFields, nil, "an object, or null")
 
 func readRoutingRulesDocumentFields(in *fields) (held routingRulesDocumentRecord) {
-	held.state = required(in, "state", readState)
+	held.state = required(in, "state", readDocumentState)
 	held.value = nullOr(in, "value", readRoutingRulesOrNull)
 	held.path = withDefault(in, "path", textRule.read, "")
 	held.problem = withDefault(in, "problem", textRule.read, "")
@@ -378,7 +378,7 @@ var readRoutingRulesDocument = recordReader(readRoutingRulesDocumentFields, nil,
 var readReadingOrNull = recordReader(readReadingFields, nil, "an object, or null")
 
 func readReadingOrHealthFields(in *fields) (held readingDocumentRecord) {
-	held.state = required(in, "state", readState)
+	held.state = required(in, "state", readDocumentState)
 	held.value = nullOr(in, "value", readReadingOrNull)
 	held.path = withDefault(in, "path", textRule.read, "")
 	held.problem = withDefault(in, "problem", textRule.read, "")

@@ -277,7 +277,7 @@ type RoutingRulesInput struct {
 
 // RoutingRulesDocument is a record of the policy.
 type RoutingRulesDocument struct {
-	State OneOfOkMissingInvalid `json:"state"`
+	State DocumentState `json:"state"`
 
 	// Value: routing_rules.json (Codex) or claude_routing_rules.json (Claude).
 	Value *RoutingRulesInput `json:"value"`
@@ -308,7 +308,7 @@ type Reading struct {
 
 // ReadingDocument is a record of the policy.
 type ReadingDocument struct {
-	State OneOfOkMissingInvalid `json:"state"`
+	State DocumentState `json:"state"`
 
 	// Value: One account's entry in health_cache.json.
 	Value *Reading `json:"value"`
@@ -408,8 +408,8 @@ type CapsResult struct {
 	N30d *int64 `json:"30d"`
 }
 
-// Value is a record of the policy.
-type Value struct {
+// RoutingRulesResult is a record of the policy.
+type RoutingRulesResult struct {
 	Version *Version `json:"version"`
 
 	// Default: The account that is tried first.
@@ -436,10 +436,10 @@ type Value struct {
 
 // RoutingRulesDocumentResult is a record of the policy.
 type RoutingRulesDocumentResult struct {
-	State   OneOfOkMissingInvalid `json:"state"`
-	Value   *Value                `json:"value"`
-	Path    string                `json:"path"`
-	Problem string                `json:"problem"`
+	State   DocumentState       `json:"state"`
+	Value   *RoutingRulesResult `json:"value"`
+	Path    string              `json:"path"`
+	Problem string              `json:"problem"`
 }
 
 // Start: Work that asks to start, and the account's last probe.
@@ -572,19 +572,19 @@ func (value WindowKey) Valid() bool {
 	return false
 }
 
-// OneOfOkMissingInvalid is an enumeration of the policy.
-type OneOfOkMissingInvalid string
+// DocumentState is an enumeration of the policy.
+type DocumentState string
 
 const (
-	OneOfOkMissingInvalidOk      OneOfOkMissingInvalid = "ok"
-	OneOfOkMissingInvalidMissing OneOfOkMissingInvalid = "missing"
-	OneOfOkMissingInvalidInvalid OneOfOkMissingInvalid = "invalid"
+	DocumentStateOk      DocumentState = "ok"
+	DocumentStateMissing DocumentState = "missing"
+	DocumentStateInvalid DocumentState = "invalid"
 )
 
 // Valid reports whether the policy knows the value.
-func (value OneOfOkMissingInvalid) Valid() bool {
+func (value DocumentState) Valid() bool {
 	switch value {
-	case OneOfOkMissingInvalidOk, OneOfOkMissingInvalidMissing, OneOfOkMissingInvalidInvalid:
+	case DocumentStateOk, DocumentStateMissing, DocumentStateInvalid:
 		return true
 	}
 	return false
@@ -888,9 +888,7 @@ func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumen
 	var matchingBreaches []windowStateRecord
 	for _, breach := range breaches {
 		var checkedAt nullable[int64]
-		if !reading.value.ok {
-			checkedAt = nullable[int64]{}
-		} else {
+		if reading.value.ok {
 			checkedAt = reading.value.value.checkedAt
 		}
 		if !decideHasReset(breach.resetAt, checkedAt, now) {
@@ -918,15 +916,11 @@ func decideWindowHold(atCap bool, nextPart nullable[int64], now int64) nullable[
 // first.
 func decideNextPartAt(window windowRecord, capPct, usedPct, resetAt nullable[int64]) nullable[int64] {
 	var allowance nullable[int64]
-	if !capPct.ok {
-		allowance = nullable[int64]{}
-	} else {
+	if capPct.ok {
 		allowance = some(100 - capPct.value)
 	}
 	var partsUsed nullable[int64]
-	if !usedPct.ok || !allowance.ok || allowance.value == 0 {
-		partsUsed = nullable[int64]{}
-	} else {
+	if usedPct.ok && allowance.ok && allowance.value != 0 {
 		partsUsed = some(floorDivide(
 			least(usedPct.value, allowance.value*1_000_000)*window.parts,
 			allowance.value*1_000_000,
@@ -944,30 +938,28 @@ func decideNextPartAt(window windowRecord, capPct, usedPct, resetAt nullable[int
 // decideWindowState: One window of a reading beside the account's limit on it.
 func decideWindowState(limit mergedLimitRecord, values nullable[readingRecord], now int64) windowStateRecord {
 	var usedPct nullable[int64]
-	if !values.ok {
-		usedPct = nullable[int64]{}
-	} else if limit.window.usedField == "primary_used_pct" {
-		usedPct = values.value.primaryUsedPct
-	} else if limit.window.usedField == "secondary_used_pct" {
-		usedPct = values.value.secondaryUsedPct
-	} else {
-		usedPct = values.value.monthlyUsedPct
+	if values.ok {
+		if limit.window.usedField == "primary_used_pct" {
+			usedPct = values.value.primaryUsedPct
+		} else if limit.window.usedField == "secondary_used_pct" {
+			usedPct = values.value.secondaryUsedPct
+		} else {
+			usedPct = values.value.monthlyUsedPct
+		}
 	}
 	var resetAt nullable[int64]
-	if !values.ok {
-		resetAt = nullable[int64]{}
-	} else if limit.window.resetField == "primary_reset_at" {
-		resetAt = values.value.primaryResetAt
-	} else if limit.window.resetField == "secondary_reset_at" {
-		resetAt = values.value.secondaryResetAt
-	} else {
-		resetAt = values.value.monthlyResetAt
+	if values.ok {
+		if limit.window.resetField == "primary_reset_at" {
+			resetAt = values.value.primaryResetAt
+		} else if limit.window.resetField == "secondary_reset_at" {
+			resetAt = values.value.secondaryResetAt
+		} else {
+			resetAt = values.value.monthlyResetAt
+		}
 	}
 	var nextPart nullable[int64]
 	if limit.paced {
 		nextPart = decideNextPartAt(limit.window, limit.capPct, usedPct, resetAt)
-	} else {
-		nextPart = nullable[int64]{}
 	}
 	heldBy := decideWindowHold(decideBreached(usedPct, limit.capPct), nextPart, now)
 	var endsAt nullable[int64]
@@ -1011,9 +1003,7 @@ func decideFreshnessOf(entry readingDocumentRecord, boundS, now int64) string {
 		return "invalid"
 	}
 	var ageS nullable[int64]
-	if !entry.value.ok || !entry.value.value.checkedAt.ok {
-		ageS = nullable[int64]{}
-	} else {
+	if entry.value.ok && entry.value.value.checkedAt.ok {
 		ageS = some(now - entry.value.value.checkedAt.value)
 	}
 	if !ageS.ok {
@@ -1067,24 +1057,24 @@ func decideLarger(a, b nullable[int64]) nullable[int64] {
 // decideCapIn: One file's cap on a window. Monthly caps have a field of their own.
 func decideCapIn(entries entriesInRecord, key string) nullable[int64] {
 	var a nullable[int64]
-	if !entries.caps.ok {
-		a = nullable[int64]{}
-	} else if key == "5h" {
-		a = entries.caps.value.n5h
-	} else if key == "7d" {
-		a = entries.caps.value.n7d
-	} else {
-		a = entries.caps.value.n30d
+	if entries.caps.ok {
+		if key == "5h" {
+			a = entries.caps.value.n5h
+		} else if key == "7d" {
+			a = entries.caps.value.n7d
+		} else {
+			a = entries.caps.value.n30d
+		}
 	}
 	var b nullable[int64]
-	if !entries.monthlyCaps.ok {
-		b = nullable[int64]{}
-	} else if key == "5h" {
-		b = entries.monthlyCaps.value.n5h
-	} else if key == "7d" {
-		b = entries.monthlyCaps.value.n7d
-	} else {
-		b = entries.monthlyCaps.value.n30d
+	if entries.monthlyCaps.ok {
+		if key == "5h" {
+			b = entries.monthlyCaps.value.n5h
+		} else if key == "7d" {
+			b = entries.monthlyCaps.value.n7d
+		} else {
+			b = entries.monthlyCaps.value.n30d
+		}
 	}
 	return decideLarger(a, b)
 }
@@ -1129,21 +1119,15 @@ func decideMergedLimits(codex, claude entriesInRecord) []mergedLimitRecord {
 // decideEntriesIn: An account's entries in one file.
 func decideEntriesIn(file nullable[routingRulesRecord], slug string) entriesInRecord {
 	var caps nullable[capsRecord]
-	if !file.ok {
-		caps = nullable[capsRecord]{}
-	} else {
+	if file.ok {
 		caps = lookup(file.value.accountCaps, slug)
 	}
 	var monthlyCaps nullable[capsRecord]
-	if !file.ok {
-		monthlyCaps = nullable[capsRecord]{}
-	} else {
+	if file.ok {
 		monthlyCaps = lookup(file.value.monthlyCaps, slug)
 	}
 	var paced nullable[[]string]
-	if !file.ok {
-		paced = nullable[[]string]{}
-	} else {
+	if file.ok {
 		paced = lookup(file.value.pacedCaps, slug)
 	}
 	return entriesInRecord{caps: caps, monthlyCaps: monthlyCaps, paced: paced}
@@ -1163,15 +1147,11 @@ func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRu
 		}
 	}
 	var a nullable[int64]
-	if !codexRules.value.ok {
-		a = nullable[int64]{}
-	} else {
+	if codexRules.value.ok {
 		a = codexRules.value.value.staleAfterS
 	}
 	var b nullable[int64]
-	if !claudeRules.value.ok {
-		b = nullable[int64]{}
-	} else {
+	if claudeRules.value.ok {
 		b = claudeRules.value.value.staleAfterS
 	}
 	smaller := decideSmallerForRules(a, b)
@@ -1305,9 +1285,7 @@ func decideReport(holding []windowStateRecord, capStatus string, heldKeys []stri
 		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var epoch nullable[int64]
-	if len(endsAtList) == 0 || hasNull(endsAtList) {
-		epoch = nullable[int64]{}
-	} else {
+	if len(endsAtList) != 0 && !hasNull(endsAtList) {
 		epoch = some(greatestItemOfThousandthsOrNullList(endsAtList))
 	}
 	clearsAt := decideIsoOfThousandthsOrNull(epoch)
@@ -1480,9 +1458,7 @@ func decideIsoForResumeAt(epoch int64) string {
 // decideResumeAt: When a refused wrapper should ask again. A reset in the past never makes it spin.
 func decideResumeAt(nextReset nullable[int64], now int64, nextResetText nullable[string]) nullable[string] {
 	var difference nullable[int64]
-	if !nextReset.ok {
-		difference = nullable[int64]{}
-	} else {
+	if nextReset.ok {
 		difference = some(floorDivide(nextReset.value, 1000)*1000 - now)
 	}
 	if difference.ok && difference.value > 0 && difference.value <= theRecheckS {
@@ -1599,9 +1575,7 @@ func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[stri
 		}
 	}
 	var epoch nullable[int64]
-	if len(matchingResets) == 0 {
-		epoch = nullable[int64]{}
-	} else {
+	if len(matchingResets) != 0 {
 		epoch = some(leastItem(matchingResets))
 	}
 	return decideIsoOfThousandthsOrNull(epoch)
@@ -1674,9 +1648,7 @@ func decideRefreshFirst(capStatus, healthFreshness string, rules rulesRecord, po
 	holds := pollS.ok
 	if holds {
 		var refreshedAt nullable[int64]
-		if !health.value.ok {
-			refreshedAt = nullable[int64]{}
-		} else {
+		if health.value.ok {
 			refreshedAt = health.value.value.checkedAt
 		}
 		holds = decideRefreshDue(refreshedAt, pollS.value, now)
@@ -1762,9 +1734,7 @@ func decideStartAnswer(admission string, atCap []windowStateRecord, nextProbeAt 
 	}
 	until := ifAhead
 	var tell nullable[string]
-	if capStatus == "stale" && start.probes && (admission == "start" || admission == "probe") {
-		tell = nullable[string]{}
-	} else {
+	if !(capStatus == "stale" && start.probes && (admission == "start" || admission == "probe")) {
 		tell = decideAdvice(capStatus, freshness, len(atCap) > 0, start.probes)
 	}
 	return startAnswerRecord{
@@ -1856,9 +1826,7 @@ func decideNextProbeAt(start startRecord, now int64, backoff backoffRecord, rule
 // after one more.
 func decideBackoff(reading readingDocumentRecord, start startRecord, rules rulesRecord) backoffRecord {
 	var earnedS nullable[int64]
-	if reading.value.ok && reading.value.value.checkedAt.ok && start.probedAt.ok && reading.value.value.checkedAt.value > start.probedAt.value {
-		earnedS = nullable[int64]{}
-	} else {
+	if !(reading.value.ok && reading.value.value.checkedAt.ok && start.probedAt.ok && reading.value.value.checkedAt.value > start.probedAt.value) {
 		earnedS = start.backoffS
 	}
 	var rulesEarnedS int64
@@ -1930,9 +1898,7 @@ func decideRouting(admission string, quota quotaRecord, rules rulesRecord, healt
 			}
 		}
 		var resetAt nullable[int64]
-		if len(endsAtList) == 0 {
-			resetAt = nullable[int64]{}
-		} else {
+		if len(endsAtList) != 0 {
 			resetAt = some(leastItem(endsAtList))
 		}
 		return routingRecord{cause: some("capped"), resetAt: resetAt}
@@ -1948,9 +1914,7 @@ func decideRouting(admission string, quota quotaRecord, rules rulesRecord, healt
 	}
 	unmeasured := !rules.hasCaps && healthFreshness != "fresh"
 	var admits nullable[bool]
-	if !providerRules.value.ok {
-		admits = nullable[bool]{}
-	} else {
+	if providerRules.value.ok {
 		admits = some(providerRules.value.value.missingHealthIsAvailable)
 	}
 	if unmeasured && admits.ok && !admits.value {
@@ -1984,9 +1948,7 @@ func decideQuota(providerRules routingRulesDocumentRecord, healthStates []window
 		holds := healthFreshness == "fresh" && healthState.usedPct.ok && healthState.usedPct.value >= thresholdPct
 		if holds {
 			var checkedAt nullable[int64]
-			if !health.value.ok {
-				checkedAt = nullable[int64]{}
-			} else {
+			if health.value.ok {
 				checkedAt = health.value.value.checkedAt
 			}
 			holds = !decideHasReset(healthState.resetAt, checkedAt, now)
@@ -2002,9 +1964,7 @@ func decideQuota(providerRules routingRulesDocumentRecord, healthStates []window
 		}
 	}
 	var recoversAt nullable[int64]
-	if len(resetAtList) == 0 {
-		recoversAt = nullable[int64]{}
-	} else {
+	if len(resetAtList) != 0 {
 		recoversAt = some(greatestItemForQuota(resetAtList))
 	}
 	return quotaRecord{thresholdPct: thresholdPct, exhausted: exhausted, recoversAt: recoversAt}
@@ -2064,9 +2024,7 @@ func decideAccountQuota(account, provider string, now int64, folder string) quot
 // first.
 func decideReachedAt(state windowStateRecord, readAt, rate, released, moreAt nullable[int64]) nullable[int64] {
 	var room nullable[int64]
-	if !released.ok || !state.usedPct.ok {
-		room = nullable[int64]{}
-	} else {
+	if released.ok && state.usedPct.ok {
 		room = some(released.value*10_000 - state.usedPct.value)
 	}
 	var timeS nullable[int64]
@@ -2076,8 +2034,6 @@ func decideReachedAt(state windowStateRecord, readAt, rate, released, moreAt nul
 		} else {
 			timeS = some(readAt.value + divideEvenly(greatest(0, room.value)*3600, rate.value*1000)*1000)
 		}
-	} else {
-		timeS = nullable[int64]{}
 	}
 	if timeS.ok && moreAt.ok && timeS.value < moreAt.value {
 		return timeS
@@ -2088,9 +2044,7 @@ func decideReachedAt(state windowStateRecord, readAt, rate, released, moreAt nul
 // decidePartsReleased: How many of a paced window's parts have been released.
 func decidePartsReleased(parts, partS int64, resetAt nullable[int64], now int64) nullable[int64] {
 	var unfinished nullable[int64]
-	if !resetAt.ok {
-		unfinished = nullable[int64]{}
-	} else {
+	if resetAt.ok {
 		unfinished = some(-floorDivide(-(resetAt.value - now), partS*1000))
 	}
 	if !resetAt.ok {
@@ -2106,9 +2060,7 @@ func decidePartsReleased(parts, partS int64, resetAt nullable[int64], now int64)
 // it has passed.
 func decideUsageRate(state windowStateRecord, readAt nullable[int64], lengthS, now int64) nullable[int64] {
 	var elapsedS nullable[int64]
-	if !state.resetAt.ok || !readAt.ok {
-		elapsedS = nullable[int64]{}
-	} else {
+	if state.resetAt.ok && readAt.ok {
 		elapsedS = some(greatest(0, least(lengthS, floorDivide(lengthS*1000-(state.resetAt.value-readAt.value), 1000))))
 	}
 	if state.resetAt.ok && state.resetAt.value > now && elapsedS.ok && elapsedS.value*100 >= lengthS {
@@ -2130,22 +2082,16 @@ func decideWindowView(state windowStateRecord, paced bool, parts, partS int64, r
 		partsOut = some(parts)
 	}
 	var released nullable[int64]
-	if !state.capPct.ok || !partsOut.ok {
-		released = nullable[int64]{}
-	} else {
+	if state.capPct.ok && partsOut.ok {
 		released = some(mulDiv((100-state.capPct.value)*partsOut.value, 100, parts))
 	}
 	var moreAt nullable[int64]
-	if !state.resetAt.ok || !partsOut.ok {
-		moreAt = nullable[int64]{}
-	} else {
+	if state.resetAt.ok && partsOut.ok {
 		moreAt = some(state.resetAt.value - (parts-partsOut.value)*partS*1000)
 	}
 	var capReachedAt nullable[int64]
 	if !state.heldBy.ok {
 		capReachedAt = decideReachedAt(state, readAt, rate, released, moreAt)
-	} else {
-		capReachedAt = nullable[int64]{}
 	}
 	return windowViewRecord{
 		key:            state.key,
@@ -2165,9 +2111,7 @@ func decideWindowView(state windowStateRecord, paced bool, parts, partS int64, r
 // is asked of each.
 func decideStanding(health readingDocumentRecord, rules rulesRecord, now int64, report reportRecord, shown shownRecord, healthFreshness string) standingRecord {
 	var checkedAt nullable[int64]
-	if !health.value.ok {
-		checkedAt = nullable[int64]{}
-	} else {
+	if health.value.ok {
 		checkedAt = health.value.value.checkedAt
 	}
 	usage := make([]windowViewRecord, 0, len(rules.limits))
@@ -2215,9 +2159,7 @@ func decideShown(atCap []windowStateRecord, capStatus string, usedUp []windowSta
 		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var epoch nullable[int64]
-	if len(endsAtList) == 0 || hasNull(endsAtList) {
-		epoch = nullable[int64]{}
-	} else {
+	if len(endsAtList) != 0 && !hasNull(endsAtList) {
 		epoch = some(greatestItemOfThousandthsOrNullList(endsAtList))
 	}
 	clearsAt := decideIsoOfThousandthsOrNull(epoch)
@@ -2282,9 +2224,7 @@ func decidePromptHold(breachesAhead []windowStateRecord) nullable[promptHoldReco
 		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var endsAt nullable[int64]
-	if len(endsAtList) == 0 || hasNull(endsAtList) {
-		endsAt = nullable[int64]{}
-	} else {
+	if len(endsAtList) != 0 && !hasNull(endsAtList) {
 		endsAt = some(greatestItemOfThousandthsOrNullList(endsAtList))
 	}
 	return some(promptHoldRecord{held: breachesAhead, endsAt: endsAt})

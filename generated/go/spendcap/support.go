@@ -615,13 +615,17 @@ func (r *floatInput) read(first *error, key string, value jsonValue) int64 {
 type decimalInput floatInput
 
 func (r *decimalInput) check(first *error, key string, given Decimal) int64 {
-	units, ok := given.shifted(r.scale)
-	if !ok {
-		if r.excess == roundExcess {
-			given = given.Round(r.scale)
-		}
-		units, ok = given.InUnits(r.scale)
+	if units, ok := given.shifted(r.scale); ok && r.min <= units && units <= r.max && r.fits == nil {
+		return units
 	}
+	return r.checkAny(first, key, given)
+}
+
+func (r *decimalInput) checkAny(first *error, key string, given Decimal) int64 {
+	if r.excess == roundExcess {
+		given = given.Round(r.scale)
+	}
+	units, ok := given.InUnits(r.scale)
 	if !ok || units < r.min || units > r.max || r.fits != nil && !r.fits(units) {
 		unfit(first, key, r.wanted)
 	}
