@@ -9,7 +9,7 @@ type Show = (text: string) => string;
 const SAME_RULES = "No recorded answer changes: no decision that these inputs ask was edited.";
 
 const CAUSES = {
-  expression: "every table gives what it gave",
+  expression: "an expression changes, and no row",
   "now-refused": "the input is now refused",
   "now-accepted": "the input was refused before",
   other: "other rows",

@@ -11,11 +11,11 @@ import { byName, inputChanges } from "./inputs.ts";
 /** Of one decision. Lines that would make further groups count under the last. */
 export const MAX_GROUPS = 10_000;
 
-/** Why some answers change. A line counts under each table that gives it another value. */
+/** Why some answers change. A line counts under each table at which its change starts. */
 export type Cause =
   /** The rows that fire in each version, or null where it does not consult the table. */
   | { readonly kind: "rows"; readonly table: string; readonly before: Rows; readonly after: Rows }
-  /** No table gives another value; one version's schema refuses the input; or there are too many groups. */
+  /** No table accounts for it; one version's schema refuses the input; or there are too many groups. */
   | { readonly kind: "expression" | "now-refused" | "now-accepted" | "other" };
 
 type Rows = readonly string[] | null;
@@ -54,36 +54,46 @@ export interface PolicyReplay {
 
 interface Consultation {
   readonly rows: readonly string[];
+  readonly given: ReadonlyMap<string, Json>;
   readonly value: Json;
 }
 
-/** Each table's rows and value, each time that it is consulted. */
+/** Each table's arguments, rows and value, each time that it is consulted. */
 function consultations(decision: Decision, input: Json): Map<string, Consultation[]> {
   const byTable = new Map<string, Consultation[]>();
   decide(decision, input, {
-    onResult({ name, result }, _, value, fired): void {
+    onResult({ name, params, result }, args, value, fired): void {
       if (!fired) return;
       const all = byTable.get(name) ?? [];
       byTable.set(name, all);
-      all.push({ rows: fired.map((row) => row.name), value: encode(result, value) });
+      const given = new Map(params.map((param, at) => [param.name, encode(param.type, args[at] ?? null)]));
+      all.push({ rows: fired.map((row) => row.name), given, value: encode(result, value) });
     },
   });
   return byTable;
 }
 
+const isAskedAlike = (was: Consultation, is: Consultation): boolean =>
+  [...was.given].every(([name, value]) => !is.given.has(name) || isDeepStrictEqual(value, is.given.get(name)));
+
+/** The tables that answer the same question differently, or else those that an edited expression steers to other rows. */
 function causesOf(versions: readonly [Decision, Decision], { input, before, after }: Sample): Cause[] {
   if ("error" in after) return [{ kind: "now-refused" }];
   if ("error" in before) return [{ kind: "now-accepted" }];
   const [old, now] = [consultations(versions[0], input), consultations(versions[1], input)];
-  const causes: Cause[] = [];
+  const edited: Cause[] = [];
+  const steered: Cause[] = [];
   for (const table of new Set([...old.keys(), ...now.keys()])) {
-    const [was = [], is = []] = [old.get(table), now.get(table)];
-    for (let at = 0; at < Math.max(was.length, is.length); at++) {
-      if (isDeepStrictEqual(was[at]?.value, is[at]?.value)) continue;
-      causes.push({ kind: "rows", table, before: was[at]?.rows ?? null, after: is[at]?.rows ?? null });
+    const [olds = [], news = []] = [old.get(table), now.get(table)];
+    for (let at = 0; at < Math.max(olds.length, news.length); at++) {
+      const [was, is] = [olds[at], news[at]];
+      if (isDeepStrictEqual(was?.value, is?.value)) continue;
+      const cause: Cause = { kind: "rows", table, before: was?.rows ?? null, after: is?.rows ?? null };
+      if (was && is && isAskedAlike(was, is)) edited.push(cause);
+      else if (!isDeepStrictEqual(cause.before, cause.after)) steered.push(cause);
     }
   }
-  return causes.length > 0 ? causes : [{ kind: "expression" }];
+  return [edited, steered].find(({ length }) => length > 0) ?? [{ kind: "expression" }];
 }
 
 /** Counts what changes for one decision. */

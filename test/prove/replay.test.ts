@@ -1,10 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Replay } from "../../generator/diff/replay.ts";
-import { CLI, policygen, scratch } from "../support/cli.ts";
+import { CLI, policygen, ROOT, scratch } from "../support/cli.ts";
 import { ask, compile, inputs, policyFiles } from "../support/policy.ts";
 import { PRICES, PROPERTIES, SCHEMA, table } from "./parcels.ts";
 
@@ -74,7 +74,38 @@ total: edited, but no line has inputs for it
       /1 {2}the input is now refused\n.*\n.*\n.*refused: /,
     );
     const { stdout } = replayed(SCHEMA, OLD.replace("* count", "* count + 1"), lines({ ...ABROAD, count: 2 }));
-    expect(stdout).toMatch(/^total: 1 of 1 answer changes\n {2}1 {2}every table gives what it gave\n/);
+    expect(stdout).toMatch(/^total: 1 of 1 answer changes\n {2}1 {2}an expression changes, and no row\n/);
+  });
+
+  test("an edit to a sheet shows at its row, and not at the tables that its value passes through", () => {
+    const cwd = scratch();
+    cpSync(join(ROOT, "examples/shop"), cwd, { recursive: true });
+    const sheet = join(cwd, "checkout/rates.csv");
+    writeFileSync(sheet, readFileSync(sheet, "utf8").replace("19.90", "21.90"));
+    const flags = ["--inputs", "checkout/traffic.jsonl", "--json"];
+    const { code, stdout } = policygen(["diff", join(ROOT, "examples/shop"), ".", ...flags], { cwd });
+    const orders = readFileSync(join(cwd, flags[1]), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    const count = orders.filter(({ country, weight }) => country === "FR" && weight > 2).length;
+    const groups = [{ table: "shipping", before: ["france heavy"], after: ["france heavy"], count }];
+    expect([code, JSON.parse(stdout).policies]).toMatchObject([
+      1,
+      [
+        { name: "checkout", decisions: ["shipping", "total"].map((name) => ({ name, changed: count, groups })) },
+        { name: "invoice", changed: false },
+      ],
+    ]);
+  });
+
+  test("an edited expression shows at the rows that it leads to", () => {
+    const rules = (kilos: string) => `${OLD.replace("| weight", "| kilos")}  kilos: ${kilos}\n`;
+    const replay = new Replay(compile(SCHEMA, rules("weight")), compile(SCHEMA, rules("ceiling(weight)")), "price");
+    replay.add(home(9.5), 1);
+    expect(replay.result().decisions[0].groups.map(({ cause }) => cause)).toEqual([
+      { kind: "rows", table: "price", before: ["light"], after: ["heavy"] },
+    ]);
   });
 
   test("takes a file as Windows saves it, and names what is no input without losing the rest", () => {
