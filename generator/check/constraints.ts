@@ -1,4 +1,4 @@
-import { and, compare, not, read, share, text as textOf } from "../compose/build.ts";
+import { and, compare, not, read, text as textOf } from "../compose/build.ts";
 import { mapList, someItem } from "../compose/loops.ts";
 import { constrainedTypes, hasConstraints } from "../ir/constraints.ts";
 import { describeType } from "../ir/describe.ts";
@@ -26,7 +26,12 @@ function textTests({ minLength = 0, maxLength, format, pattern }: TextRules, tex
 /** As in JSON Schema, items differ if they are written differently: so do equal times at two offsets. */
 function isUnique({ item }: ListType, list: Expr): Expr {
   const keys = isScalar(item) ? list : mapList(list, (one) => json(one, NOWHERE));
-  return share(keys, "spellings", (all) => withRepeats(all, NOWHERE, (isRepeat) => not(someItem(all, isRepeat))));
+  const all = { ...(keys.type as ListType), name: undefined, description: undefined };
+  const description = "Whether no two items are equal.";
+  return routine(
+    { name: "all differ", key: spelled(all), description, takes: { items: all }, gives: BOOLEAN },
+    (items) => withRepeats(items, NOWHERE, (isRepeat) => not(someItem(items, isRepeat))),
+  )(keys);
 }
 
 function testsOf(type: Type, value: Expr): Expr[] {

@@ -47,7 +47,7 @@ function withoutWrappers(bodies: ReadonlyMap<Func, Expr>, isRoot: (func: Func) =
     const isOwnPart =
       callee &&
       ((last === body && !callee.routine && callee.body.kind !== "table" && isRoot(func)) ||
-        callee.span === func.span ||
+        (callee.span === func.span && !callee.routine) ||
         callee.name === `${func.name}.result`);
     if (last.kind !== "call" || !isOwnPart || isRoot(callee) || calls.get(callee)?.length !== 1) {
       result.set(func, body);

@@ -12,6 +12,7 @@ import {
   op,
   read,
   retype,
+  share,
   unwrap,
 } from "../compose/build.ts";
 import { epochDay } from "../interpret/temporal.ts";
@@ -28,6 +29,7 @@ import {
   type Type,
   type Value,
 } from "../ir/type.ts";
+import { fold, routine, table } from "../routines/build.ts";
 
 // The primitive `zoneOffset`, written once over the others, so that no target knows of time zones.
 
@@ -108,20 +110,26 @@ function inLikeYear(second: Expr, likes: Expr): Expr {
   return bind(bindings, whole("subtract", second, whole("multiply", days, DAY_S)));
 }
 
-/** How many of the sorted `changes` are at or before `second`, by halving. */
-function countPassed(changes: Expr, second: Expr): Expr {
-  const halves = Array.from({ length: Math.log2(MOST_CHANGES + 1) }, (_, at) => (MOST_CHANGES + 1) >> (at + 1));
-  const [total, item] = ["passed", "step"].map((name): Variable => ({ name, type: WHOLE })) as [Variable, Variable];
-  const bindings: Binding[] = [];
-  const more = hold(bindings, whole("add", read(total), read(item)), "more");
-  const holds = and([
-    compare("<=", more, whole("size", changes)),
-    compare("<=", whole("at", changes, whole("subtract", more, 1)), second),
-  ]);
-  const step = bind(bindings, choose(holds, more, read(total)));
-  const list = { ...literal(halves, WHOLES), name: "halves" };
-  return { kind: "fold", type: WHOLE, item, index: undefined, list, total, initial: literal(0, WHOLE), step };
-}
+const HALVES = Array.from({ length: Math.log2(MOST_CHANGES + 1) }, (_, at) => (MOST_CHANGES + 1) >> (at + 1));
+
+const countPassed = routine(
+  {
+    name: "count passed",
+    description: "How many of the ascending changes are at or before a second.",
+    takes: { changes: WHOLES, second: WHOLE },
+  },
+  (changes, second) =>
+    fold(table("zone halves", HALVES), ["passed", "step"], 0, (passed, step) =>
+      share(whole("add", passed, step), "more", (more) => {
+        const isListed = compare("<=", more, whole("size", changes));
+        return choose(
+          and([isListed, compare("<=", whole("at", changes, whole("subtract", more, 1)), second)]),
+          more,
+          passed,
+        );
+      }),
+    ),
+);
 
 function searchFunc(): Func {
   const params: Variable[] = [

@@ -36,6 +36,9 @@ function onlyAppend({ body }: For): { variable: Variable; value: Term; test: Ter
   return step?.kind === "append" && !more ? { ...step, test: guard?.test } : undefined;
 }
 
+const returns = (statement: Statement | undefined, variable: Variable | undefined): boolean =>
+  statement?.kind === "return" && statement.value.kind === "variable" && statement.value.variable === variable;
+
 function appendsTo(statement: Statement, variable: Variable): boolean {
   if (statement.kind === "append") return statement.variable === variable;
   const inner =
@@ -80,9 +83,12 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
     const statements = depth < DEEP ? withoutElse(block) : shallow(withoutElse(block));
     const merged = comprehensions(statements);
     const loops = new Set<Statement>(merged.values());
-    for (const statement of statements) {
-      if (statement.kind === "for" && loops.has(statement)) printComprehension(statement, depth);
-      else if (!merged.has(statement)) printStatement(statement, depth);
+    for (const [at, statement] of statements.entries()) {
+      if (statement.kind === "for" && loops.has(statement)) {
+        const isResult = returns(statements[at + 1], onlyAppend(statement)?.variable);
+        printComprehension(statement, depth, isResult);
+        if (isResult) return;
+      } else if (!merged.has(statement)) printStatement(statement, depth);
     }
   }
 
@@ -93,14 +99,14 @@ export function printProcedure(module: Module, terms: Terms, procedure: Procedur
     return { label: `for ${terms.variable(index)}, ${name} in `, code: call("enumerate", [code]) };
   }
 
-  function printComprehension(loop: For, depth: number): void {
+  function printComprehension(loop: For, depth: number, isResult: boolean): void {
     const { variable, value, test } = onlyAppend(loop) as NonNullable<ReturnType<typeof onlyAppend>>;
     const clauses = [
       loopHead(loop),
       ...(test ? [{ label: "if ", code: operand(terms.print(test), PRECEDENCE.or) }] : []),
     ];
     const code = comprehension("[", [{ label: "", code: terms.print(value) }, ...clauses], "]");
-    lines.push(line(depth, `${declaration(variable, !holdsNull(variable.type))} = `, code));
+    lines.push(line(depth, isResult ? "return " : `${declaration(variable, !holdsNull(variable.type))} = `, code));
   }
 
   function printStatement(statement: Statement, depth: number): void {

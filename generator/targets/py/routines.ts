@@ -40,6 +40,12 @@ export function nativeCall(module: Module, func: Func, args: readonly Python[]):
       return call("max", args);
     case "stretch of":
       return infix("-", PRECEDENCE.sum, [call(module.use("_bisect"), [a, b, integer(1)]), integer(1)]);
+    case "count passed":
+      return call(module.use("_bisect"), args);
+    case "all differ":
+      return call(module.use("_all_differ"), args);
+    case "ipv4 number":
+      return call(module.use("_octets_value"), args);
     case "trim":
       return call(member(a, "strip"), [module.constant(WHITE_SPACE, TEXT, "white space")]);
     default:

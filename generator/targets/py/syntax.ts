@@ -99,7 +99,7 @@ export function quoted(text: string): Python {
     const hex = (character.codePointAt(0) ?? 0).toString(16);
     return hex.length > 4 ? `\\U${hex.padStart(8, "0")}` : `\\u${hex.padStart(4, "0")}`;
   };
-  const literal = JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, escapeOf);
+  const literal = JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]|(?! )\p{Zs}/gu, escapeOf);
   // As Black does, single quotes where they save escapes.
   if (!text.includes('"') || text.includes("'")) return atom(literal);
   return atom(`'${literal.slice(1, -1).replace(/\\./g, (escaped) => (escaped === '\\"' ? '"' : escaped))}'`);

@@ -43,6 +43,14 @@ function constantTest(term: Term | undefined): (Compare<Term> & { left: Read }) 
   return left?.kind === "variable" ? { ...term, left } : undefined;
 }
 
+/** Whether `term` only says that a variable is not null, which `next` says too: None equals no constant. */
+function isImplied(term: Term, next: Term | undefined): boolean {
+  const inner = term.kind === "op" && term.op === "not" ? term.args[0] : undefined;
+  const tested = inner?.kind === "op" && inner.op === "isNull" ? inner.args[0] : undefined;
+  const test = constantTest(next);
+  return tested?.kind === "variable" && test?.op === "=" && test.left.variable === tested.variable;
+}
+
 /** Prints terms, one function at a time. */
 export class Terms {
   private readonly module: Module;
@@ -113,7 +121,8 @@ export class Terms {
   }
 
   /** Neighbouring tests of one variable merge: two bounds into a chain, and listed values into `in`. */
-  private logic({ kind, args }: Logic<Term>): Python {
+  private logic({ kind, args: all }: Logic<Term>): Python {
+    const args = kind === "and" ? all.filter((term, at) => !isImplied(term, all[at + 1])) : all;
     const listing = kind === "or" ? "=" : "!=";
     const merged: Python[] = [];
     for (let at = 0; at < args.length; ) {

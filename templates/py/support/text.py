@@ -15,6 +15,14 @@ def _up_to(count: int) -> list[int]:
     return list(range(count))
 
 
+def _all_differ(items: list[_T]) -> bool:
+    return len(set(items)) == len(items)
+
+
+def _octets_value(address: str) -> int:
+    return int.from_bytes(map(int, address.split(".")), "big")
+
+
 def _to_map(keys: list[str], items: list[_T]) -> dict[str, _T]:
     entries = dict(zip(keys, items))
     return {key: entries[key] for key in sorted(entries)}

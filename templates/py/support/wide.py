@@ -34,7 +34,10 @@ def _finite(x: _Wide) -> _Wide:
 
 
 def _widen(count: int, scale: int) -> _Wide:
-    return _Wide(count).scaleb(-scale, _WIDE)
+    return _WIDE.scaleb(count, -scale)
+
+
+_LAST_PLACES = {places: _widen(1, places) for places in range(7)}
 
 
 def _narrow(x: _Wide, scale: int) -> int:
@@ -51,19 +54,23 @@ def _wide_parse(text: str) -> _Wide | None:
 
 
 def _wide_add(a: _Wide, b: _Wide) -> _Wide:
-    return _finite(_WIDE.add(a, b))
+    x = _WIDE.add(a, b)
+    return x if x.is_finite() else _finite(x)
 
 
 def _wide_subtract(a: _Wide, b: _Wide) -> _Wide:
-    return _finite(_WIDE.subtract(a, b))
+    x = _WIDE.subtract(a, b)
+    return x if x.is_finite() else _finite(x)
 
 
 def _wide_multiply(a: _Wide, b: _Wide) -> _Wide:
-    return _finite(_WIDE.multiply(a, b))
+    x = _WIDE.multiply(a, b)
+    return x if x.is_finite() else _finite(x)
 
 
 def _wide_divide(a: _Wide, b: _Wide) -> _Wide:
-    return _finite(_WIDE.divide(a, b))
+    x = _WIDE.divide(a, b)
+    return x if x.is_finite() else _finite(x)
 
 
 def _wide_modulo(a: _Wide, b: _Wide) -> _Wide:
@@ -72,11 +79,11 @@ def _wide_modulo(a: _Wide, b: _Wide) -> _Wide:
 
 
 def _wide_power(base: _Wide, exponent: int) -> _Wide:
-    result = _Wide(1)
-    for bit in f"{abs(exponent):b}":
-        result = _POWER.multiply(result, result)
+    multiply, result = _POWER.multiply, base if exponent else _Wide(1)
+    for bit in f"{abs(exponent):b}"[1:]:
+        result = multiply(result, result)
         if bit == "1":
-            result = _POWER.multiply(result, base)
+            result = multiply(result, base)
     return _finite(_WIDE.divide(1, result) if exponent < 0 else _WIDE.plus(result))
 
 
@@ -85,11 +92,11 @@ def _wide_root(x: _Wide) -> _Wide:
 
 
 def _wide_round(x: _Wide, places: int) -> _Wide:
-    return x.quantize(_widen(1, places), _decimal.ROUND_HALF_EVEN, _UNROUNDED)
+    return x.quantize(_LAST_PLACES.get(places) or _widen(1, places), _decimal.ROUND_HALF_EVEN, _UNROUNDED)
 
 
 def _wide_floor(x: _Wide, places: int) -> _Wide:
-    return x.quantize(_widen(1, places), _decimal.ROUND_FLOOR, _UNROUNDED)
+    return x.quantize(_LAST_PLACES.get(places) or _widen(1, places), _decimal.ROUND_FLOOR, _UNROUNDED)
 
 
 def _format_wide(x: _Wide) -> str:
