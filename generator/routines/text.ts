@@ -140,7 +140,7 @@ const caseOfPoint = (to: Case): Routine =>
         const pieces = [0, 1, 2].map((place) => {
           const piece = at(
             table(
-              `${to} case long ${place + 1}`,
+              `${to} case long ${["firsts", "seconds", "thirds"][place]}`,
               long.map((change) => change.to[place] ?? 0),
             ),
             row,

@@ -135,6 +135,7 @@ const at = (n: number, answer: unknown): [object, unknown] => [{ numbers: [1, 2,
 const LISTS: Case[] = [
   ["sort(numbers, function(x, y) x > y)", [{ numbers: [] }, []], [{ numbers: many }, many.toSorted((x, y) => y - x)]],
   ["sort(people, function(x, y) x.age > y.age).name", [{ people: [bob, cy, ann] }, ["Cy", "Ann", "Bob"]]],
+  ["sort(people, function(x, y) y.age > x.age).name", [{ people: [cy, bob, ann] }, ["Bob", "Cy", "Ann"]]],
   ["sort(people, elder).name", [{ people: [bob, cy, ann] }, ["Ann", "Cy", "Bob"]]],
   ["sort(list: numbers, precedes: function(x: number, y: number) abs(x - n) < abs(y - n))", at(3, [3, 2, 1])],
   ["insert before(numbers, n, 0.5)", at(1, [0.5, 1, 2, 3]), at(-1, [1, 2, 0.5, 3]), at(0, null), at(4, null)],

@@ -43,9 +43,9 @@ export function nativeCall(module: Module, func: Func, args: readonly Python[]):
     case "count passed":
       return call(module.use("_bisect"), args);
     case "all differ":
-      return call(module.use("_all_differ"), args);
-    case "ipv4 number":
-      return call(module.use("_octets_value"), args);
+      return testWith("==", "!=", [call("len", [call("set", args)]), call("len", args)]);
+    case "has null":
+      return membership(atom("None"), a);
     case "trim":
       return call(member(a, "strip"), [module.constant(WHITE_SPACE, TEXT, "white space")]);
     default:

@@ -105,6 +105,23 @@ export function quoted(text: string): Python {
   return atom(`'${literal.slice(1, -1).replace(/\\./g, (escaped) => (escaped === '\\"' ? '"' : escaped))}'`);
 }
 
+/** An f-string cannot be spread over lines. */
+const LONGEST_F_STRING = 90;
+
+/** Texts in a row: an f-string where Python 3.9 allows one, and else a sum. */
+export function joined(texts: readonly Python[]): Python {
+  const pieces = texts.map(({ text }) => {
+    const literal = /^"((?:[^"\\]|\\.)*)"$/.exec(text)?.[1];
+    if (literal !== undefined) return literal.replace(/[{}]/g, "$&$&");
+    return /^[\w.,()[\] ]+$/.test(text) ? `{${text.replace(/^str\(([\w.]+)\)$/, "$1")}}` : undefined;
+  });
+  const body = pieces.join("");
+  const fits = texts.length > 2 && !pieces.includes(undefined) && body.length <= LONGEST_F_STRING;
+  return fits && texts.some(({ text }) => !text.startsWith('"'))
+    ? atom(`f"${body}"`)
+    : infix("+", PRECEDENCE.sum, texts);
+}
+
 const STYLE = { indent: "    ", align: false };
 
 export const margin = (depth: number): string => STYLE.indent.repeat(depth);

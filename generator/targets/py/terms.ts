@@ -16,6 +16,7 @@ import {
   enclosed,
   infix,
   integer,
+  joined,
   KEYWORDS,
   member,
   membership,
@@ -43,12 +44,20 @@ function constantTest(term: Term | undefined): (Compare<Term> & { left: Read }) 
   return left?.kind === "variable" ? { ...term, left } : undefined;
 }
 
-/** Whether `term` only says that a variable is not null, which `next` says too: None equals no constant. */
+/** Whether two terms read the same variable, or the same field of one. */
+function isSamePlace(a: Term, b: Term): boolean {
+  if (a.kind === "op" && a.op === "unwrap") return isSamePlace(a.args[0] as Term, b);
+  if (b.kind === "op" && b.op === "unwrap") return isSamePlace(b, a);
+  if (a.kind === "field" && b.kind === "field") return a.index === b.index && isSamePlace(a.of, b.of);
+  return a.kind === "variable" && b.kind === "variable" && a.variable === b.variable;
+}
+
+/** Whether `term` only says that a value is not null, which `next` says too: None equals no constant. */
 function isImplied(term: Term, next: Term | undefined): boolean {
   const inner = term.kind === "op" && term.op === "not" ? term.args[0] : undefined;
   const tested = inner?.kind === "op" && inner.op === "isNull" ? inner.args[0] : undefined;
-  const test = constantTest(next);
-  return tested?.kind === "variable" && test?.op === "=" && test.left.variable === tested.variable;
+  if (!tested || next?.kind !== "compare" || next.op !== "=" || next.right.kind !== "literal") return false;
+  return typeof next.right.value !== "boolean" && isSamePlace(tested, next.left);
 }
 
 /** Prints terms, one function at a time. */
@@ -182,8 +191,9 @@ export class Terms {
     if (isWideOp(term.op)) return helper(`_${snakeCase(term.op)}`);
     switch (term.op) {
       case "add":
-      case "concat":
         return infix("+", PRECEDENCE.sum, args);
+      case "concat":
+        return joined(args);
       case "subtract":
         return infix("-", PRECEDENCE.sum, args);
       case "multiply":

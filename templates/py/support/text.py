@@ -4,7 +4,7 @@ from .hints import _T
 
 
 def _code_points(text: str) -> list[int]:
-    return list(text.encode() if text.isascii() else map(ord, text))
+    return [*text.encode()] if text.isascii() else [*map(ord, text)]
 
 
 def _from_code_points(points: list[int]) -> str:
@@ -13,14 +13,6 @@ def _from_code_points(points: list[int]) -> str:
 
 def _up_to(count: int) -> list[int]:
     return list(range(count))
-
-
-def _all_differ(items: list[_T]) -> bool:
-    return len(set(items)) == len(items)
-
-
-def _octets_value(address: str) -> int:
-    return int.from_bytes(map(int, address.split(".")), "big")
 
 
 def _to_map(keys: list[str], items: list[_T]) -> dict[str, _T]:
