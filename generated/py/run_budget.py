@@ -630,32 +630,28 @@ def _park(now_ms: int, reset_ms: int | _Null, parked_until_ms: int | _Null, back
 def _own_exit(it: _Ending) -> _OwnExitOrAfterStop:
     """The disposition of a process that ended by itself."""
     failure = it.failure
-    if failure is not None and failure == "quota":
+    if failure == "quota":
         # quota
         return _OWN_EXIT_QUOTA
-    if failure is not None and failure == "gate":
+    if failure == "gate":
         # own-gate
         return _OWN_EXIT_OWN_GATE
-    if failure is not None and failure == "own-budget":
+    if failure == "own-budget":
         # own-budget
         return _OWN_EXIT_OWN_BUDGET
     resumed = it.resumed
-    if failure is not None and failure == "no-conversation" and resumed:
+    if failure == "no-conversation" and resumed:
         # no-history
         return _OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY
-    if failure is not None and failure == "history-refused" and resumed:
+    if failure == "history-refused" and resumed:
         # bad-history
         return _OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY
     own = it.own
     retry = it.resumable and it.retries < 3
-    if (
-        (failure is not None and failure == "transport" or failure is not None and failure == "timeout")
-        and own
-        and retry
-    ):
+    if (failure == "transport" or failure == "timeout") and own and retry:
         # transport
         return _OWN_EXIT_TRANSPORT
-    if failure is not None and failure == "auth" and own:
+    if failure == "auth" and own:
         # logged-out
         return _OWN_EXIT_LOGGED_OUT
     zero = it.exit_zero
@@ -695,7 +691,7 @@ def _after_stop(cause: str, failure: str | _Null, resumable: bool) -> _OwnExitOr
     if cause == "lost":
         # lost
         return _AFTER_STOP_LOST
-    if cause == "timeout" and failure is not None and failure == "quota":
+    if cause == "timeout" and failure == "quota":
         # quota-timeout
         return _AFTER_STOP_QUOTA_TIMEOUT
     # timed-out

@@ -562,12 +562,11 @@ def _has_reset(reset_at: int | _Null, checked_at: int | _Null, now: int) -> bool
 
 def _standing_breaches(breaches: list[_WindowState], reading: _ReadingDocument, now: int) -> list[_WindowState]:
     """The breached windows that have not reset since the reading was taken."""
-    matching_breaches = [
+    return [
         breach
         for breach in breaches
         if not _has_reset(breach.reset_at, None if reading.value is None else reading.value.checked_at, now)
     ]
-    return matching_breaches
 
 
 def _window_hold(at_cap: bool, next_part: int | _Null, now: int) -> str | _Null:
@@ -627,7 +626,7 @@ def _window_state(limit: _MergedLimit, values: _Reading | _Null, now: int) -> _W
     )
     next_part: int | _Null = _next_part_at(limit.window, limit.cap_pct, used_pct, reset_at) if limit.paced else None
     held_by = _window_hold(_breached(used_pct, limit.cap_pct), next_part, now)
-    ends_at: int | _Null = next_part if held_by is not None and held_by == "pace" else reset_at
+    ends_at: int | _Null = next_part if held_by == "pace" else reset_at
     return _WindowState(limit.window.key, limit.cap_pct, used_pct, reset_at, next_part, held_by, ends_at)
 
 
@@ -809,16 +808,16 @@ def _describe_holds(holds: list[_WindowState]) -> str:
     parts: list[str | _Null] = []
     for hold in holds:
         text: str | _Null
-        if hold.held_by is not None and hold.held_by == "pace":
+        if hold.held_by == "pace":
             text = None if hold.used_pct is None else _format_number(hold.used_pct, 6) + "% used, ahead of its pace"
         else:
             left_pct = _left_pct(hold.used_pct)
             text = (
                 None
                 if left_pct is None or hold.cap_pct is None
-                else _format_number(left_pct, 6) + "% left <= " + str(hold.cap_pct) + "%"
+                else f"{_format_number(left_pct, 6)}% left <= {hold.cap_pct}%"
             )
-        parts.append(None if text is None else hold.key + "=" + text)
+        parts.append(None if text is None else f"{hold.key}={text}")
     if not holds:
         return ""
     matching_parts = [part for part in parts if part is not None]
@@ -832,14 +831,6 @@ def _iso_of_thousandths_or_null(epoch: int | _Null) -> str | _Null:
     return _format_instant(epoch // 1000 * 1000)
 
 
-def _has_null(list_: list[int | _Null]) -> bool:
-    """Whether a list holds a null."""
-    for item in list_:
-        if item is None:
-            return True
-    return False
-
-
 def _report(
     holding: list[_WindowState],
     cap_status: str,
@@ -850,7 +841,7 @@ def _report(
 ) -> _Report:
     """The status, with what follows from it."""
     ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in holding]
-    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list))
+    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or None in ends_at_list else max(ends_at_list))
     return _Report(
         cap_status,
         held_keys,
@@ -868,18 +859,18 @@ def _stale_cause(state: str, entry: _ReadingDocument, slug: str, bound_s: int) -
     """Why an account is stale."""
     if state == "missing":
         # missing
-        return entry.path + " has no reading for " + slug
+        return f"{entry.path} has no reading for {slug}"
     if state == "invalid":
         # invalid
-        return entry.path + ": " + entry.problem
+        return f"{entry.path}: {entry.problem}"
     if state == "old":
         # old
-        return "the reading for " + slug + " is older than " + _format_number(bound_s, 3) + " s"
+        return f"the reading for {slug} is older than {_format_number(bound_s, 3)} s"
     if state == "future":
         # future
-        return "the reading for " + slug + " is dated in the future"
+        return f"the reading for {slug} is dated in the future"
     # reset-since
-    return "a capped window of " + slug + " has reset since its reading"
+    return f"a capped window of {slug} has reset since its reading"
 
 
 def _stale_remedy(state: str, slug: str) -> str:
@@ -889,7 +880,7 @@ def _stale_remedy(state: str, slug: str) -> str:
         return "take one with policygen usage refresh or policygen run"
     if state == "invalid":
         # invalid
-        return "fix it, or take a new reading for " + slug + " with policygen usage refresh"
+        return f"fix it, or take a new reading for {slug} with policygen usage refresh"
     if state == "future":
         # future
         return "check the clock, then take a new one with policygen usage refresh"
@@ -939,8 +930,7 @@ def _next_reset(holding: list[_WindowState]) -> int | _Null:
 
 
 def _held_keys(holding: list[_WindowState]) -> list[str]:
-    key_list = [window_state.key for window_state in holding]
-    return key_list
+    return [window_state.key for window_state in holding]
 
 
 def _holding(cap_status: str, standing_breaches: list[_WindowState]) -> list[_WindowState]:
@@ -1283,7 +1273,7 @@ def _start_answer(
     if_ahead: int | _Null
     if admission == "spend-cap":
         ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in held]
-        if_ahead = None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list)
+        if_ahead = None if not ends_at_list or None in ends_at_list else max(ends_at_list)
     else:
         if_ahead = _if_ahead(next_probe_at, now)
     until: int | _Null = if_ahead
@@ -1380,8 +1370,7 @@ def _backoff(reading: _ReadingDocument, start: _Start, rules: _Rules) -> _Backof
 
 def _breaches_ahead(breaches: list[_WindowState], now: int) -> list[_WindowState]:
     """The breached windows whose hold ends ahead. Use only grows until then, so an old reading shows them."""
-    matching_breaches = [breach for breach in breaches if breach.ends_at is not None and breach.ends_at > now]
-    return matching_breaches
+    return [breach for breach in breaches if breach.ends_at is not None and breach.ends_at > now]
 
 
 def _account_admission(account: str, start: _Start, now: int, folder: str) -> _StartAnswer:
@@ -1514,8 +1503,7 @@ def _quota(
 
 
 def _health_states(rules: _Rules, health: _ReadingDocument, now: int) -> list[_WindowState]:
-    window_state_list = [_window_state(limit, health.value, now) for limit in rules.limits]
-    return window_state_list
+    return [_window_state(limit, health.value, now) for limit in rules.limits]
 
 
 def _account_routing(account: str, provider: str, start: _Start, now: int, folder: str) -> _Routing:
@@ -1718,12 +1706,12 @@ def _shown(
     state = _shown_state(at_cap, cap_status, used_up)
     held: list[_WindowState] = used_up if state == "exhausted" else at_cap
     ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in held]
-    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list))
+    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or None in ends_at_list else max(ends_at_list))
     return _Shown(state, held, clears_at, _advice(cap_status, freshness, len(at_cap) > 0, probes))
 
 
 def _used_up(health_states: list[_WindowState], now: int, health_freshness: str) -> list[_WindowState]:
-    matching_health_states = [
+    return [
         health_state
         for health_state in health_states
         if (
@@ -1735,7 +1723,6 @@ def _used_up(health_states: list[_WindowState], now: int, health_freshness: str)
             )
         )
     ]
-    return matching_health_states
 
 
 def _account_standing(account: str, probes: bool, now: int, folder: str) -> _Standing:
@@ -1788,7 +1775,7 @@ def _prompt_hold(breaches_ahead: list[_WindowState]) -> _PromptHold | _Null:
     if not breaches_ahead:
         return None
     ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in breaches_ahead]
-    ends_at: int | _Null = None if not ends_at_list or _has_null(ends_at_list) else max(ends_at_list)
+    ends_at: int | _Null = None if not ends_at_list or None in ends_at_list else max(ends_at_list)
     return _PromptHold(breaches_ahead, ends_at)
 
 
