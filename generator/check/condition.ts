@@ -1,4 +1,4 @@
-import { and, type Binding, bind, choose, hold, literal, not, or, TRUE, wrap } from "../compose/build.ts";
+import { and, type Binding, bind, choose, hold, isLiteral, literal, not, or, TRUE, wrap } from "../compose/build.ts";
 import { itemType, someItem } from "../compose/loops.ts";
 import { nameFor } from "../compose/names.ts";
 import { strict, takeApart } from "../compose/nulls.ts";
@@ -16,16 +16,24 @@ import type { Operand, Scope } from "./scope.ts";
 /** A boolean that may be null, as a condition. */
 export function conditionOf(expr: Expr): Condition {
   if (!expr.type.nullable && !isNothing(expr.type)) return plainCondition(expr);
+  const behind = conditionsBehind.get(expr);
+  if (behind) return { ...plainCondition(behind.yes), no: behind.no, total: false };
   const bindings: Binding[] = [];
   const { absent, value } = takeApart(expr, bindings);
   const [yes, no] = [value, not(value)].map((test) => bind(bindings, and([not(absent), test]))) as [Expr, Expr];
   return { yes, no, total: false, ifYes: noFacts, ifNo: noFacts };
 }
 
-export function valueOfCondition({ yes, no, total }: Condition): Expr {
+/** The condition that each three-valued boolean was made of, so that testing it does not work out both outcomes. */
+const conditionsBehind = new WeakMap<Expr, Condition>();
+
+export function valueOfCondition(condition: Condition): Expr {
+  const { yes, no, total } = condition;
   if (total) return yes;
   const maybe = (value: boolean | null): Expr => literal(value, orNull(BOOLEAN));
-  return choose(yes, wrap(TRUE), choose(no, maybe(false), maybe(null)));
+  const value = choose(yes, wrap(TRUE), choose(no, maybe(false), maybe(null)));
+  if (value.kind === "if") conditionsBehind.set(value, condition);
+  return value;
 }
 
 export function negation({ yes, no, total, ifYes, ifNo }: Condition): Condition {
@@ -123,6 +131,8 @@ export function logical(ast: Ast, scope: Scope): Condition | undefined {
   switch (ast.kind) {
     case "compare": {
       const [left, right] = scope.context.faults.each([ast.left, ast.right], (side) => operand(side, scope));
+      const behind = ast.op === "=" && left && conditionsBehind.get(left.expr);
+      if (behind && right && isLiteral(right.expr, true)) return plainCondition(behind.yes);
       return comparison(ast.op, left as Operand, right as Operand);
     }
     case "in": {

@@ -223,7 +223,7 @@ class Reckoner {
 }
 
 function expectWithinLimits({ name, span }: Func, result: Size, steps: number): void {
-  const subject = `even on a small input, ${JSON.stringify(name.replace(/ from inputs$/, ""))}`;
+  const subject = `even on a small input, ${JSON.stringify(name)}`;
   if (result.total > MAX_VALUE_SIZE) {
     const message = `${subject} can hold more than ${counted(MAX_VALUE_SIZE)} characters and items`;
     throw new Fault(span, message, "look for a value that is joined to itself, here or in what this uses");

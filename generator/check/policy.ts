@@ -258,7 +258,7 @@ class PolicyChecker {
     const spellOut = (): Expr => plan(call(rule, rule.params.map(read)), (one) => this.decisionValue(one), span).body;
     let body: Expr | undefined;
     const func: Func = {
-      name: `${name} from inputs`,
+      name,
       description: undefined,
       params,
       result,

@@ -53,6 +53,10 @@ const SAME: ReadonlySet<Op> = new Set(["wrap", "unwrap", "widen", "narrow", "sor
 
 const isConstant = ({ kind }: Expr): boolean => kind === "literal";
 
+/** A field's name tends to say more than a variable's. */
+const isField = (expr: Expr): boolean =>
+  expr.kind === "field" || (expr.kind === "op" && SAME.has(expr.op) && isField(expr.args[0] as Expr));
+
 function shared(exprs: readonly Expr[]): string | undefined {
   const names = new Set(exprs.filter((expr) => !isConstant(expr)).map(nameFor));
   return names.size === 1 ? [...names][0] : undefined;
@@ -66,7 +70,7 @@ function stepName({ op, args }: Expr & { kind: "op" }): string {
   const rescales = op === "multiply" && factor?.kind === "literal" && /^10+$/.test(String(factor.value));
   if (SAME.has(op) || rescales) return nameFor(subject);
   const noun = NOUNS[op] ?? "value";
-  const of = nameFor(op === "lookup" ? (args[0] as Expr) : subject);
+  const of = nameFor(op === "lookup" ? (args[0] as Expr) : (args.find(isField) ?? subject));
   return isVague(of) || Object.values(NOUNS).some((one) => of.endsWith(one)) ? noun : `${of} ${noun}`;
 }
 

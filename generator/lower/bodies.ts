@@ -10,6 +10,7 @@ import { withListRoutines } from "./list-routines.ts";
 import { merged } from "./merge.ts";
 import { simplify } from "./simplify.ts";
 import { lowerTable } from "./table.ts";
+import { throughWidest, widestOf } from "./widest.ts";
 import { expandZoneOffset } from "./zones.ts";
 
 /** The functions that a target calls by itself. */
@@ -64,18 +65,26 @@ function withoutWrappers(bodies: ReadonlyMap<Func, Expr>, isRoot: (func: Func) =
   return result;
 }
 
-/** One expression for each function that a target may print, callees first. It has no tables or `zoneOffset` left. */
-export function lowerBodies(policy: Policy): Map<Func, Expr> {
-  const roots = new Set(rootsOf(policy));
-  const chains = chainBodies(policy);
+/** The bodies of `roots` and of all that they call, callees first. */
+function calleesFirst(roots: Iterable<Func>, make: (func: Func) => Expr): Map<Func, Expr> {
   const bodies = new Map<Func, Expr>();
   const visit = (func: Func): void => {
     if (bodies.has(func)) return;
-    const body = chains.plain.get(func) ?? bodyOf(func, chains.bodies.get(func));
+    const body = make(func);
     callsIn(body).forEach(visit);
     bodies.set(func, body);
   };
-  roots.forEach(visit);
+  for (const root of roots) visit(root);
+  return bodies;
+}
+
+/** One expression for each function that a target may print, callees first. It has no tables or `zoneOffset` left. */
+export function lowerBodies(policy: Policy): Map<Func, Expr> {
+  const roots = new Set(rootsOf(policy));
   const isRoot = (func: Func): boolean => roots.has(func);
-  return withoutWrappers(merged(bodies, isRoot), isRoot);
+  const chains = chainBodies(policy);
+  const all = calleesFirst(roots, (func) => chains.plain.get(func) ?? bodyOf(func, chains.bodies.get(func)));
+  const standIns = widestOf(all.keys());
+  const redirected = (func: Func): Expr => rewriteAll(all.get(func) as Expr, (expr) => throughWidest(expr, standIns));
+  return withoutWrappers(merged(standIns.size > 0 ? calleesFirst(roots, redirected) : all, isRoot), isRoot);
 }

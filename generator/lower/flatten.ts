@@ -301,7 +301,8 @@ class Flattener {
       out.push({ kind: "return", value: literal(false, BOOLEAN) });
     } else if (sink.kind === "spread") this.spread(expr, sink.variable, out);
     else {
-      const value = this.term(expr, out);
+      const isUnnamed = sink.kind === "return" && expr.type.kind === "list" && isVague(nameFor(expr));
+      const value = this.term(expr, out, isUnnamed ? this.func.name.split(".").at(-1) : undefined);
       const isIdle = sink.kind === "assign" && value.kind === "variable" && value.variable === sink.variable;
       if (!isIdle)
         out.push(

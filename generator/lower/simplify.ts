@@ -38,11 +38,13 @@ interface Known {
   readonly values: ReadonlyMap<Variable, Expr>;
   /** Variables and their fields that are not null. */
   readonly present: readonly Expr[];
+  /** For a list that has an item for each of another's, that other. */
+  readonly sources: ReadonlyMap<Variable, Expr>;
   /** It is inside a loop that is written out, so no other is. */
   readonly unrolled: boolean;
 }
 
-const NOTHING_KNOWN: Known = { values: new Map(), present: [], unrolled: false };
+const NOTHING_KNOWN: Known = { values: new Map(), present: [], sources: new Map(), unrolled: false };
 
 function isSamePath(a: Expr, b: Expr): boolean {
   if (a.kind === "field") return b.kind === "field" && a.index === b.index && isSamePath(a.of, b.of);
@@ -150,12 +152,14 @@ function standsIn(variable: Variable, value: Expr, body: Expr): boolean {
 
 function simplifyLet(first: Let, outer: Known): Expr {
   const bindings: Binding[] = [];
-  const values = new Map(outer.values);
-  const known = { ...outer, values };
+  const [values, sources] = [new Map(outer.values), new Map(outer.sources)];
+  const known = { ...outer, values, sources };
   let rest: Expr = first;
   for (; rest.kind === "let"; rest = rest.body) {
     const { variable } = rest;
     const value = simplify(rest.value, known);
+    const isMapping = value.kind === "collect" && !value.part.when && !value.part.spread && isPlain(value.list);
+    if (isMapping && !variable.declared) sources.set(variable, value.list);
     if (standsIn(variable, value, rest.body)) values.set(variable, value);
     else if (value.kind !== "op" || value.op !== "wrap") {
       values.delete(variable);
@@ -174,6 +178,8 @@ function simplifyOp(expr: Expr & { kind: "op" }, known: Known): Expr {
   const first = args[0] as Expr;
   if (expr.op === "not") return not(first);
   if (expr.op === "unwrap") return retype(unwrap(first), expr.type);
+  const source = expr.op === "size" && first.kind === "variable" && known.sources.get(first.variable);
+  if (source) return op("size", expr.type, source);
   const count = expr.op === "size" && first.kind === "collect" && counted(first, expr.type as NumberType);
   if (count) return count;
   const isPresent = (): boolean =>

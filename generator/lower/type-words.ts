@@ -1,4 +1,4 @@
-import { itemName } from "../compose/names.ts";
+import { isVague, itemName } from "../compose/names.ts";
 import { decimalText } from "../ir/describe.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Func, Policy } from "../ir/policy.ts";
@@ -31,7 +31,7 @@ class Survey extends Map<string, Uses> {
     const before = count();
     this.set(key, uses);
     if (type.name) uses.typeNames.add(type.name);
-    if (name) {
+    if (name && !isVague(name)) {
       uses.names.add(name);
       uses.paths.add(`${owner} ${name}`.trim());
     }
