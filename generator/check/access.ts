@@ -72,7 +72,7 @@ function itemAtPosition(list: Expr, at: Expr, span: Span): Expr {
     const index = hold(bindings, indexOfPosition(hold(bindings, position, "position"), sizeOf(items), span), "index");
     const { min, max } = position.type as OrderedType;
     const isInside = (min > 0 || max < 0) && Math.max(max, -min) <= minItems(items);
-    const isPast = isLiteral(index, 0) ? isEmptyList(items) : compare(">=", index, sizeOf(items));
+    const isPast = isLiteral(index, 0) ? isEmptyList(items) : compare("<=", sizeOf(items), index);
     const outside = isInside ? FALSE : or([compare("<", index, integer(0)), isPast]);
     return bind(
       bindings,

@@ -58,8 +58,6 @@ export interface Func {
    * inside it are not proven, so no analysis looks into it.
    */
   readonly routine?: string;
-  /** It is one of the policy's functions, checked for these parameter types, and relies on nothing else. */
-  readonly isSpecialised?: boolean;
   /** Set where it is the whole body of one of the policy's own definitions. */
   readonly defines?: "decision" | "function" | undefined;
   readonly span: Span;

@@ -76,13 +76,14 @@ export class Constants {
   private candidates(uses: readonly Use[]): Candidates {
     const { func, literal } = uses[0] as Use;
     const { name, type } = literal;
-    const [owner, held] = [this.words.func(func), this.words.held(type)];
+    const [owner, held] = [this.words.func(func).replace(`${func.name} rule`, () => func.name), this.words.held(type)];
     if (name !== undefined) {
       const original = this.declared.get(name);
       if (original && type.kind === "number" && original.value !== literal.value)
         return [`${name} in ${unitWords(type.scale)}`];
       const users = sharedName(new Set(uses.map((use) => this.words.func(use.func))), "and");
-      return [name, original ? undefined : users && `${users} ${name}`, `${name} as ${held}`];
+      const rest = name.split(" ").filter((word) => !users?.split(" ").includes(word));
+      return [name, original ? undefined : users && `${users} ${rest.join(" ")}`, `${name} as ${held}`];
     }
     if (isEmptyMap(literal)) return [`empty ${held}`];
     const rows = new Set(uses.flatMap(({ row }) => row ?? []));

@@ -1,13 +1,12 @@
-import { literal, not, OPPOSITE, someValue } from "../compose/build.ts";
-import { isVague, nameFor, singular } from "../compose/names.ts";
-import type { Expr, Literal, Loop, Part, Variable } from "../ir/expr.ts";
+import { isLiteral, literal, not, OPPOSITE, someValue } from "../compose/build.ts";
+import { isVague, nameFor } from "../compose/names.ts";
+import type { Choice, Expr, Let, Literal, Loop, Part, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
 import { BOOLEAN, isScalar, type Type, type Value } from "../ir/type.ts";
 import { freeVariables } from "../ir/walk.ts";
-import { isPlainRecord } from "../ir/zoned.ts";
 import type { Constants } from "./constants.ts";
+import { argumentRole, LocalWords } from "./local-words.ts";
 import { nameLocals } from "./locals.ts";
-import type { Candidates } from "./namer.ts";
 import type { Constant, Procedure, Statement, Term, Words } from "./program.ts";
 import { Repeats } from "./repeats.ts";
 
@@ -66,16 +65,13 @@ function fitsInTerm(expr: Expr, chain: number): boolean {
   }
 }
 
-/** The field or parameter that an argument becomes. */
-function partName(expr: Expr, at: number): string | undefined {
-  if (expr.kind === "record") return expr.type.fields[at]?.name;
-  return expr.kind === "call" && !expr.func.routine ? expr.func.params[at]?.name : undefined;
-}
-
-/** `name` after that of the first variable that its value comes from. */
-function sourceName(value: Expr, name: string): string | undefined {
-  const source = freeVariables([value]).find((one) => !isVague(one.name) && !name.includes(one.name));
-  return source && `${source.name} ${name}`;
+/** A list that is built, and replaced by another if it is empty, as `otherwise` does. Those items can just be added. */
+function isToppedUp({ variable, value, body }: Let): boolean {
+  if (body.kind !== "if" || body.yes.kind !== "gather" || body.test.kind !== "compare") return false;
+  const { op, left, right } = body.test;
+  const isList = (expr: Expr | undefined): boolean => expr?.kind === "variable" && expr.variable === variable;
+  const isEmpty = op === "=" && left.kind === "op" && left.op === "size" && isList(left.args[0]) && isLiteral(right, 0);
+  return isEmpty && isList(body.no) && !value.type.nullable && !freeVariables([body.yes]).includes(variable);
 }
 
 /** Turns one function's expression into statements. */
@@ -83,10 +79,7 @@ class Flattener {
   /** What each of the expression's variables stands for here. One expression may be flattened in several places. */
   private readonly meaning = new Map<Variable, Term>();
   private readonly wasRead = new Set<Variable>();
-  /** What else each local may be called, if its own name is taken. */
-  private readonly otherNames = new Map<Variable, Candidates>();
-  /** The variable whose value is being flattened, and the row. */
-  private within: { readonly owner?: string; readonly row?: string } = {};
+  private readonly locals: LocalWords;
   private readonly calls = new Set<Func>();
   private readonly constants = new Set<Constant>();
   private readonly repeats = new Repeats();
@@ -101,6 +94,7 @@ class Flattener {
     this.func = func;
     this.conditionals = conditionals;
     this.names = names;
+    this.locals = new LocalWords(names.words);
   }
 
   procedure(expr: Expr): Procedure {
@@ -108,33 +102,13 @@ class Flattener {
     const block: Block = [];
     this.into(expr, RETURN, block);
     const unused = new Set(func.params.filter((param) => !this.wasRead.has(param)));
-    const { body, locals } = nameLocals(func.params, block, (one) => [one.name, ...(this.otherNames.get(one) ?? [])]);
+    const { body, locals } = nameLocals(func.params, block, (one) => this.locals.otherNames(one));
     const { readsDocuments } = this;
     return { func, body, locals, unused, calls: [...this.calls], constants: [...this.constants], readsDocuments };
   }
 
-  /** A new local like `model`. A clash is settled by `others`, and then by its owner, its row or its role. */
-  private local(model: Variable, ...others: Candidates): Variable {
-    const { name, type } = model;
-    const { owner, row } = this.within;
-    const variable = { ...model };
-    const qualified = [owner, row].map((word) =>
-      word && word !== name && !isVague(word) ? `${word} ${name}` : undefined,
-    );
-    const role = type.nullable ? `${name} or null` : type.kind === "list" ? undefined : `this ${name}`;
-    this.otherNames.set(variable, [...others, ...qualified, role, `other ${name}`]);
-    return variable;
-  }
-
-  private inside(more: Flattener["within"], work: () => void): void {
-    const before = this.within;
-    this.within = { ...before, ...more };
-    work();
-    this.within = before;
-  }
-
   private declare(name: string, type: Type, value: Term | undefined, mutable: boolean, out: Block): Variable {
-    const variable = this.local({ name, type });
+    const variable = this.locals.like({ name, type });
     out.push({ kind: "declare", variable, value, mutable });
     return variable;
   }
@@ -152,10 +126,9 @@ class Flattener {
   private withLet<T>(first: Expr & { kind: "let" }, out: Block, flattenBody: (body: Expr, out: Block) => T): T {
     const chain: { expr: Expr & { kind: "let" }; local: Variable; before: Term | undefined }[] = [];
     let body: Expr = first;
-    for (; body.kind === "let"; body = body.body) {
+    for (; body.kind === "let" && !isToppedUp(body); body = body.body) {
       const { variable, value } = body;
-      const name = isVague(variable.name) && !variable.declared ? nameFor(value) : variable.name;
-      const local = this.local({ ...variable, name }, ...(variable.declared ? [] : [sourceName(value, name)]));
+      const local = this.locals.bound(body);
       this.repeats.define(variable, value);
       chain.push({ expr: body, local, before: this.meaning.get(variable) });
       // Another name for a variable needs none of its own.
@@ -170,7 +143,7 @@ class Flattener {
       if (before) this.meaning.set(expr.variable, before);
       if (!this.wasRead.has(local)) continue;
       const block: Block = [];
-      this.inside({ owner: local.name }, () => this.define(local, expr.value, block));
+      this.locals.inside({ owner: local.name }, () => this.define(local, expr.value, block));
       blocks.push(block);
     }
     for (const block of blocks.reverse()) append(out, block);
@@ -205,7 +178,14 @@ class Flattener {
     };
     const kept = this.remembered(expr, out);
     if (kept) declare(kept, false);
-    else if (expr.kind === "let") this.withLet(expr, out, (body, block) => this.define(local, body, block));
+    else if (expr.kind === "let" && isToppedUp(expr)) {
+      const { test, yes } = expr.body as Choice<Expr>;
+      const sink = { kind: "spread", variable: local } as const;
+      declare(emptyList(expr.type), false);
+      this.into(expr.value, sink, out);
+      this.repeats.define(expr.variable, expr.value);
+      this.withMeaning(expr.variable, readOf(local), () => this.branch(test, this.block(yes, sink), [], out));
+    } else if (expr.kind === "let") this.withLet(expr, out, (body, block) => this.define(local, body, block));
     else if (expr.kind === "collect" || expr.kind === "gather") {
       declare(emptyList(expr.type), false);
       this.into(expr, { kind: "spread", variable: local }, out);
@@ -236,18 +216,13 @@ class Flattener {
     return this.conditionals && fitsInTerm(expr, 0) && !this.repeats.within(expr);
   }
 
-  private loop(
-    { item, index, list, total }: Loop & { readonly total?: Variable },
-    out: Block,
-    fill: (body: Block) => void,
-  ): void {
-    const source = nameFor(list);
-    const typeName = isPlainRecord(item.type) ? this.names.words.held(item.type) : item.type.name;
-    const own = isVague(item.name) ? (singular(source.replace(/^matching /, "")) ?? typeName) : undefined;
-    const ownItem = this.local({ ...item, name: own ?? item.name }, singular(source), `${source} item`);
-    const ownIndex = index && this.local(index, `${ownItem.name} ${index.name}`);
+  private loop(loop: Loop & { readonly total?: Variable }, out: Block, fill: (body: Block) => void): void {
+    const { item, index, list, total } = loop;
+    const ownItem = this.locals.item(loop);
+    const ownIndex = index && this.locals.like(index, [`${ownItem.name} ${index.name}`]);
     const body: Block = [];
-    const filled = (): void => this.repeats.inLoop([item, index, total], () => fill(body));
+    const filled = (): void =>
+      this.repeats.inLoop([item, index, total], () => this.locals.inside({ loop: true }, () => fill(body)));
     this.preludes.push([]);
     this.withMeaning(item, readOf(ownItem), () =>
       index && ownIndex ? this.withMeaning(index, readOf(ownIndex), filled) : filled(),
@@ -285,10 +260,11 @@ class Flattener {
   }
 
   private into(expr: Expr, sink: Sink, out: Block): void {
-    if (expr.kind === "let") this.withLet(expr, out, (body, block) => this.into(body, sink, block));
+    if (expr.kind === "let" && !isToppedUp(expr))
+      this.withLet(expr, out, (body, block) => this.into(body, sink, block));
     else if (expr.kind === "label") {
       out.push({ kind: "comment", text: expr.label });
-      this.inside({ row: expr.label }, () => this.into(expr.value, sink, out));
+      this.locals.inside({ row: expr.label }, () => this.into(expr.value, sink, out));
     } else if (expr.kind === "if" && sink.kind === "return") {
       // The other branch follows at the same depth.
       let rest: Expr = expr;
@@ -382,6 +358,7 @@ class Flattener {
       case "or":
         return this.junction(expr, out);
       case "let":
+        if (isToppedUp(expr)) return this.held(expr, out, role ?? expr.variable.name);
         return this.withLet(expr, out, (body, block) => this.retyped(this.term(body, block, role), expr.type));
       case "op":
         return {
@@ -394,7 +371,7 @@ class Flattener {
       case "list":
         if (expr.kind === "call") this.calls.add(expr.func);
         this.readsDocuments ||= expr.kind === "document";
-        return { ...expr, args: expr.args.map((arg, at) => this.term(arg, out, partName(expr, at))) };
+        return { ...expr, args: expr.args.map((arg, at) => this.term(arg, out, argumentRole(expr, at))) };
       default: {
         if (expr.kind === "if" && this.isConditional(expr)) {
           return {
@@ -404,13 +381,15 @@ class Flattener {
             no: this.term(expr.no, out),
           };
         }
-        const name = nameFor(expr);
-        const [best, other] = role && (isVague(name) || !isVague(role)) ? [role, name] : [name, role];
-        const local = this.local({ name: best, type: expr.type }, other, sourceName(expr, best));
-        this.define(local, expr, out);
-        return readOf(local);
+        return this.held(expr, out, role);
       }
     }
+  }
+
+  private held(expr: Expr, out: Block, role: string | undefined): Term {
+    const local = this.locals.holding(expr, role);
+    this.define(local, expr, out);
+    return readOf(local);
   }
 
   /** Only an integer's unit can differ from that of the expression around it. */

@@ -36,7 +36,7 @@ function search({ list, item, index, test }: Some, type: Type): Expr | undefined
   if (!wanted || !isPlain(wanted) || shapeOf(wanted.type) !== shapeOf(notNull(type))) return undefined;
   if (freeVariables([wanted]).some((one) => one === item || one === index)) return undefined;
   const definition = {
-    name: "list contains",
+    name: type.nullable ? "list with nulls contains" : "list contains",
     key,
     description: "Whether a list holds a value.",
     takes: { ...takes, wanted: notNull(type) },
@@ -56,7 +56,7 @@ function extreme({ list, item, total, initial, step, running }: Fold, type: Type
   if (!startsAtFirst || !reads(step.args[0], total) || !reads(step.args[1], item)) return undefined;
   const [name, result] = [step.op, notNull(type)];
   const definition = {
-    name: `${name} item`,
+    name: `${name} ${type.nullable ? "present " : ""}item`,
     key: shapeOf(type),
     description: `The ${name} item of a list that is not empty${type.nullable ? " and holds no null" : ""}.`,
     takes: { list: listOf(type) },

@@ -66,13 +66,13 @@ function renamed(body: Block, names: ReadonlyMap<Variable, Variable>): Block {
 }
 
 /**
- * Gives each local the first of its candidates that is free where it can be seen. The policy's own names go first.
+ * Gives each local its own name, or else the first of the others, that is free where it can be seen. The policy's own names go first.
  * Locals of one shape in blocks that lie apart share a name, and become one variable.
  */
 export function nameLocals(
   params: readonly Variable[],
   body: Block,
-  candidates: (local: Variable) => Candidates,
+  otherNames: (local: Variable) => Candidates,
 ): { body: Block; locals: Variable[] } {
   const everywhere = { first: 0, last: Infinity };
   const holders = new Map(params.map((variable) => [spellingKey(variable.name), { variable, scopes: [everywhere] }]));
@@ -92,7 +92,7 @@ export function nameLocals(
   };
   for (const local of scopes.keys()) if (local.declared) claim(local, local.name);
   for (const local of scopes.keys()) {
-    if (names.has(local) || candidates(local).some((name) => claim(local, name))) continue;
+    if (names.has(local) || claim(local, local.name) || otherNames(local).some((name) => claim(local, name))) continue;
     let count = counts.get(local.name) ?? 0;
     while (!claim(local, nth(local.name, count))) count++;
     counts.set(local.name, count);

@@ -260,6 +260,8 @@ export class TypeWords {
       if (isPlainRecord(type) || isEnumeration(type))
         this.publicTypes.of(surveys.result.has(given) && !surveys.input.has(taken) ? given : taken, () => [name]);
     }
+    const state = bindings.documents[0]?.type.fields[0]?.type;
+    if (state) this.publicTypes.of(SHOWN_KEYS.input(state), () => ["document state"]);
     for (const side of ["input", "result"] as const) {
       const candidates = ({ type, names, paths }: Uses): Candidates => {
         const name = sharedName(Array.from(names, (one) => one.replace(/ result$/, "")));

@@ -37,13 +37,13 @@ function serves(wide: Func, narrow: Func): boolean {
     const given = narrow.params[at]?.type as Type;
     return fits(type, given) && covers(type, given);
   };
-  return fits(wide.result, narrow.result) && wide.params.every(takes);
+  return wide.span === narrow.span && fits(wide.result, narrow.result) && wide.params.every(takes);
 }
 
 /** For each of `funcs` that another specialisation can serve for, that one. */
 export function widestOf(funcs: Iterable<Func>): Map<Func, Func> {
   const standIns = new Map<Func, Func>();
-  const specialised = [...funcs].filter(({ isSpecialised }) => isSpecialised);
+  const specialised = [...funcs].filter(({ defines }) => defines === "function");
   for (const twins of groupBy(specialised, ({ name }) => name).values()) {
     let widest: Func[] = [];
     for (const func of twins)

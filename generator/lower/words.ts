@@ -38,7 +38,10 @@ function checkNames({ inputs, decisions, bindings }: Policy, types: TypeWords): 
   );
 }
 
-/** Functions of one name are told apart by who calls them, by what they take, or by the row that they serve. */
+/**
+ * Of functions with one name, the one that is called most keeps it. The others are told apart by who calls them, by
+ * what they take, or by the row that they serve.
+ */
 function nameFunctions(policy: Policy, bodies: ReadonlyMap<Func, Expr>, types: TypeWords): Namer<Func> {
   const namer = new Namer<Func>();
   const checks = checkNames(policy, types);
@@ -73,6 +76,13 @@ function nameFunctions(policy: Policy, bodies: ReadonlyMap<Func, Expr>, types: T
     if (shell) namer.of(shell.func, () => [name, `${name} command`]);
   }
   const asked = new Map(decisions.map(({ name, span }) => [name, span]));
+  for (const [name, all] of twins) {
+    const [first, second] = all
+      .map((func) => ({ func, count: uses.get(func)?.length ?? 0 }))
+      .sort((a, b) => b.count - a.count);
+    if (first && second && first.count > second.count && !asked.has(name))
+      namer.of(first.func, () => candidates(first.func));
+  }
   namer.settle(
     Array.from(bodies.keys(), (func) => [
       func,
