@@ -632,12 +632,12 @@ def _window_state(limit: _MergedLimit, values: _Reading | _Null, now: int) -> _W
 
 def _breaches(rules: _Rules, reading: _ReadingDocument, now: int) -> list[_WindowState]:
     """The windows that the reading shows to be held."""
-    items: list[_WindowState] = []
+    breaches: list[_WindowState] = []
     for limit in rules.limits:
         window_state = _window_state(limit, reading.value, now)
         if window_state.held_by is not None:
-            items.append(window_state)
-    return items
+            breaches.append(window_state)
+    return breaches
 
 
 def _freshness_of(entry: _ReadingDocument, bound_s: int, now: int) -> str:
@@ -771,18 +771,18 @@ def _fail_safe_rule(cap_status: str) -> _FailSafe:
     """
     if cap_status == "capped":
         # capped
-        return _FAIL_SAFE_RULE_CAPPED
+        return _FAIL_SAFE_CAPPED
     if cap_status == "stale":
         # stale
-        return _FAIL_SAFE_RULE_STALE
+        return _FAIL_SAFE_STALE
     if cap_status == "unreadable":
         # unreadable
-        return _FAIL_SAFE_RULE_UNREADABLE
+        return _FAIL_SAFE_UNREADABLE
     if cap_status == "no-caps":
         # no-caps
-        return _FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR
+        return _FAIL_SAFE_NO_CAPS_AND_CLEAR
     # clear
-    return _FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR
+    return _FAIL_SAFE_NO_CAPS_AND_CLEAR
 
 
 def _fail_safe(
@@ -824,11 +824,19 @@ def _describe_holds(holds: list[_WindowState]) -> str:
     return "capped(" + ", ".join(matching_parts) + ")"
 
 
-def _iso_of_thousandths_or_null(epoch: int | _Null) -> str | _Null:
+def _iso(epoch: int | _Null) -> str | _Null:
     """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
     if epoch is None:
         return None
     return _format_instant(epoch // 1000 * 1000)
+
+
+def _greatest_present_item(list_: list[int | _Null]) -> int:
+    """The greatest item of a list that is not empty and holds no null."""
+    greatest = list_[0]
+    for item in list_:
+        greatest = max(greatest, item)
+    return greatest
 
 
 def _report(
@@ -841,7 +849,7 @@ def _report(
 ) -> _Report:
     """The status, with what follows from it."""
     ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in holding]
-    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or None in ends_at_list else max(ends_at_list))
+    clears_at = _iso(None if not holding or None in ends_at_list else _greatest_present_item(ends_at_list))
     return _Report(
         cap_status,
         held_keys,
@@ -918,7 +926,7 @@ def _warning(
 
 
 def _next_reset_text(next_reset: int | _Null) -> str | _Null:
-    return _iso_of_thousandths_or_null(next_reset)
+    return _iso(next_reset)
 
 
 def _next_reset(holding: list[_WindowState]) -> int | _Null:
@@ -990,11 +998,6 @@ def _refusal_(
     return None
 
 
-def _iso_for_resume_at(epoch: int) -> str:
-    """Epoch seconds as strict ISO 8601 in UTC, cut down to the second."""
-    return _format_instant(epoch // 1000 * 1000)
-
-
 def _resume_at(next_reset: int | _Null, now: int, next_reset_text: str | _Null) -> str | _Null:
     """When a refused wrapper should ask again. A reset in the past never makes it spin."""
     difference: int | _Null = None if next_reset is None else next_reset // 1000 * 1000 - now
@@ -1002,7 +1005,7 @@ def _resume_at(next_reset: int | _Null, now: int, next_reset_text: str | _Null) 
         # reset-soon
         return next_reset_text
     # recheck
-    return _iso_for_resume_at(now + _RECHECK_S)
+    return _iso(now + _RECHECK_S)
 
 
 def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
@@ -1046,14 +1049,14 @@ def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
 
 def _capped_windows(snapshot: _Reading, caps: _Caps) -> list[str]:
     """The keys of the windows whose cap is breached."""
-    items: list[str] = []
+    capped_windows: list[str] = []
     if _breached(snapshot.primary_used_pct, caps.n5h):
-        items.append("5h")
+        capped_windows.append("5h")
     if _breached(snapshot.secondary_used_pct, caps.n7d):
-        items.append("7d")
+        capped_windows.append("7d")
     if _breached(snapshot.monthly_used_pct, caps.n30d):
-        items.append("30d")
-    return items
+        capped_windows.append("30d")
+    return capped_windows
 
 
 def _describe_caps(snapshot: _Reading, caps: _Caps) -> str:
@@ -1084,7 +1087,7 @@ def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
         if window.key in window_keys
     ]
     matching_resets = [reset for reset in resets if reset is not None]
-    return _iso_of_thousandths_or_null(None if not matching_resets else min(matching_resets))
+    return _iso(None if not matching_resets else min(matching_resets))
 
 
 def _account_limits(account: str, now: int, folder: str) -> _Rules:
@@ -1151,7 +1154,7 @@ def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocumen
     return _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
 
 
-def _smaller_for_refresh_first(a: int | _Null, b: int) -> int:
+def _smaller(a: int | _Null, b: int) -> int:
     """The smaller of two values, either of which may be absent."""
     if a is None:
         return b * 1000
@@ -1187,10 +1190,10 @@ def _refresh_first(
     """
     if cap_status == "stale":
         # stale
-        return _smaller_for_refresh_first(poll_s, _SHARED_REFRESH_S)
+        return _smaller(poll_s, _SHARED_REFRESH_S)
     if health_freshness != "fresh":
         # unmeasured
-        return _smaller_for_refresh_first(poll_s, _SHARED_REFRESH_S)
+        return _smaller(poll_s, _SHARED_REFRESH_S)
     due = poll_s is not None and _refresh_due(None if health.value is None else health.value.checked_at, poll_s, now)
     if rules.has_caps and due:
         # a-poll-old
@@ -1273,7 +1276,7 @@ def _start_answer(
     if_ahead: int | _Null
     if admission == "spend-cap":
         ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in held]
-        if_ahead = None if not ends_at_list or None in ends_at_list else max(ends_at_list)
+        if_ahead = None if not held or None in ends_at_list else _greatest_present_item(ends_at_list)
     else:
         if_ahead = _if_ahead(next_probe_at, now)
     until: int | _Null = if_ahead
@@ -1706,7 +1709,7 @@ def _shown(
     state = _shown_state(at_cap, cap_status, used_up)
     held: list[_WindowState] = used_up if state == "exhausted" else at_cap
     ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in held]
-    clears_at = _iso_of_thousandths_or_null(None if not ends_at_list or None in ends_at_list else max(ends_at_list))
+    clears_at = _iso(None if not held or None in ends_at_list else _greatest_present_item(ends_at_list))
     return _Shown(state, held, clears_at, _advice(cap_status, freshness, len(at_cap) > 0, probes))
 
 
@@ -1775,7 +1778,7 @@ def _prompt_hold(breaches_ahead: list[_WindowState]) -> _PromptHold | _Null:
     if not breaches_ahead:
         return None
     ends_at_list: list[int | _Null] = [window_state.ends_at for window_state in breaches_ahead]
-    ends_at: int | _Null = None if not ends_at_list or None in ends_at_list else max(ends_at_list)
+    ends_at: int | _Null = None if not breaches_ahead or None in ends_at_list else _greatest_present_item(ends_at_list)
     return _PromptHold(breaches_ahead, ends_at)
 
 
@@ -2715,10 +2718,10 @@ _WINDOWS: list[_Window] = [
     _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps"),
 ]
 _DEFAULT_STALE_AFTER_S = 900_000
-_FAIL_SAFE_RULE_CAPPED = _FailSafe(True, True, False)
-_FAIL_SAFE_RULE_STALE = _FailSafe(False, True, False)
-_FAIL_SAFE_RULE_UNREADABLE = _FailSafe(False, False, False)
-_FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR = _FailSafe(False, False, True)
+_FAIL_SAFE_CAPPED = _FailSafe(True, True, False)
+_FAIL_SAFE_STALE = _FailSafe(False, True, False)
+_FAIL_SAFE_UNREADABLE = _FailSafe(False, False, False)
+_FAIL_SAFE_NO_CAPS_AND_CLEAR = _FailSafe(False, False, True)
 _RECHECK_S = 60_000
 _SHARED_REFRESH_S = 5
 _LONGEST_BACKOFF_S = 86_400_000

@@ -266,15 +266,15 @@ function decide_window_state(limit, values, now,   used_pct, reset_at, next_part
 }
 
 # The windows that the reading shows to be held.
-function decide_breaches(rules, reading, now,   items, limit_list, i, limit, window_state) {
-  items = new_list()
+function decide_breaches(rules, reading, now,   breaches, limit_list, i, limit, window_state) {
+  breaches = new_list()
   limit_list = Value[rules, "limits"]
   for (i = 0; i < Size[limit_list]; i++) {
     limit = Value[limit_list, i]
     window_state = decide_window_state(limit, Value[reading, "value"], now)
-    if (Value[window_state, "held_by"] != NULL) append(items, window_state)
+    if (Value[window_state, "held_by"] != NULL) append(breaches, window_state)
   }
-  return items
+  return breaches
 }
 
 # Whether a window has reset since it was read.
@@ -369,13 +369,13 @@ function decide_next_reset(holding,   ends_at_list, i, window_state) {
 }
 
 # Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_of_thousandths_or_null(epoch) {
+function decide_iso(epoch) {
   if (epoch == NULL) return NULL
   return instant_text(floor_divide(epoch, 1000) * 1000)
 }
 
 function decide_next_reset_text(next_reset) {
-  return decide_iso_of_thousandths_or_null(next_reset)
+  return decide_iso(next_reset)
 }
 
 # Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible, so
@@ -388,16 +388,11 @@ function decide_fail_safe_rule(cap_status) {
   return new_record("kill", 0, "refuse", 0, "release", 1)  # clear
 }
 
-# Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-function decide_iso_for_resume_at(epoch) {
-  return instant_text(floor_divide(epoch, 1000) * 1000)
-}
-
 # When a refused wrapper should ask again. A reset in the past never makes it spin.
 function decide_resume_at(next_reset, now, next_reset_text,   difference) {
   difference = next_reset == NULL ? NULL : floor_divide(next_reset, 1000) * 1000 - now
   if (difference != NULL && difference > 0 && difference <= RECHECK_S) return next_reset_text  # reset-soon
-  return decide_iso_for_resume_at(now + RECHECK_S)  # recheck
+  return decide_iso(now + RECHECK_S)  # recheck
 }
 
 # What the gate prints when work may not start; null when it may.
@@ -1238,12 +1233,12 @@ function decide_login_folder(registered, registry,   folder) {
 }
 
 # The variables to unset (NAME) and to export (NAME=value), so that the account's own login pays.
-function decide_login_changes(folder_variable, logins_to_drop, login_folder,   items, i) {
+function decide_login_changes(folder_variable, logins_to_drop, login_folder,   login_changes, i) {
   if (folder_variable == NULL) return new_list()
-  items = new_list()
-  for (i = 0; i < Size[logins_to_drop]; i++) append(items, Value[logins_to_drop, i])
-  append(items, login_folder == NULL ? folder_variable : folder_variable "=" login_folder)
-  return items
+  login_changes = new_list()
+  for (i = 0; i < Size[logins_to_drop]; i++) append(login_changes, Value[logins_to_drop, i])
+  append(login_changes, login_folder == NULL ? folder_variable : folder_variable "=" login_folder)
+  return login_changes
 }
 
 # The gate, which also selects the account's login in this shell when work may start.

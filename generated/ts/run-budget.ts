@@ -1332,7 +1332,7 @@ const decideExitDisposition = (it: HeldEnding): HeldOwnExitQuota => {
 /** The wait before a job is tried again after a transport error. `retries` are those that it has had. */
 const decideRetryWaitMs = (retries: number): number => {
   const index = retries + 1 - 1;
-  if (index < 0 || index >= 3) {
+  if (index < 0 || 3 <= index) {
     let greatest: number = 2000;
     for (const item of RETRY_WAITS_MS) {
       greatest = Math.max(greatest, item);

@@ -377,7 +377,7 @@ export interface CapStatusInput {
   reading: Reading2;
 }
 
-export interface FailSafeFromInputsResult {
+export interface FailSafeResult {
   kill: boolean;
   refuse: boolean;
   release: boolean;
@@ -775,7 +775,7 @@ export function routeRefusal(input: RouteRefusalInput): RouteRefusalResult {
 export function capStatus(input: CapStatusInput): Status {
   let fields = input as unknown as Fields;
   if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideCapStatusFromInputs(
+  const result = decideCapStatus2(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
@@ -789,17 +789,17 @@ export function capStatus(input: CapStatusInput): Status {
  * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
  * so it errs toward the cap.
  */
-export function failSafe(input: FailSafeInput): FailSafeFromInputsResult {
+export function failSafe(input: FailSafeInput): FailSafeResult {
   let fields = input as unknown as Fields;
   if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideFailSafeFromInputs(
+  const result = decideFailSafe2(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
     readCodexRules(fields.codex_rules, "codex_rules"),
     readCodexRules(fields.claude_rules, "claude_rules"),
     readReading3(fields.reading, "reading"),
   );
-  return writeFailSafeFromInputsResult(result);
+  return writeFailSafeResult(result);
 }
 
 /** Asks a decision by its name in the policy. */
@@ -1185,7 +1185,7 @@ const decideFirstReset = (accounts: HeldAccountsItem[]): string | null => {
 };
 
 /** Whether a list holds a value. */
-const decideListContains2 = (list: (string | null)[], wanted: string): boolean => {
+const decideListWithNullsContains = (list: (string | null)[], wanted: string): boolean => {
   for (const item of list) {
     if (item !== null && item === wanted) return true;
   }
@@ -1197,9 +1197,9 @@ const decideRouteRefusalReason = (blocks: HeldAccountsItem[]): string => {
   for (const block of blocks) {
     causeList.push(block.cause);
   }
-  if (decideListContains2(causeList, "capped")) return "all-accounts-capped"; // capped
-  if (decideListContains2(causeList, "stale")) return "stale-health"; // stale
-  if (decideListContains2(causeList, "exhausted")) return "all-accounts-exhausted"; // exhausted
+  if (decideListWithNullsContains(causeList, "capped")) return "all-accounts-capped"; // capped
+  if (decideListWithNullsContains(causeList, "stale")) return "stale-health"; // stale
+  if (decideListWithNullsContains(causeList, "exhausted")) return "all-accounts-exhausted"; // exhausted
   return "no-healthy-account"; // unknown
 };
 
@@ -1256,24 +1256,6 @@ const decideStandingBreaches = (breaches: HeldWindowState[], reading: HeldReadin
   return matchingBreaches;
 };
 
-/** When the first part that is not used up is released; null if that is the very first. */
-const decideNextPartAt2 = (
-  window: HeldMatchingWindowsItem,
-  capPct: number | null,
-  usedPct: number | null,
-  resetAt: number | null,
-): number | null => {
-  const allowance: number | null = capPct === null ? null : 100 - capPct;
-  const partsUsed: number | null = (
-    usedPct === null || allowance === null || allowance === 0
-    ? null
-    : floorDivide(Math.min(usedPct, allowance * 1_000_000) * window.parts, allowance * 1_000_000)
-  );
-  if (partsUsed === null || partsUsed === 0) return null;
-  if (resetAt === null) return null;
-  return resetAt - (window.parts - partsUsed) * window.partS * 1000;
-};
-
 /** One window of a reading beside the account's limit on it. */
 const decideWindowState = (limit: HeldLimitsItem, values: HeldReading2 | null, now: number): HeldWindowState => {
   const usedPct: number | null = (
@@ -1294,11 +1276,7 @@ const decideWindowState = (limit: HeldLimitsItem, values: HeldReading2 | null, n
       : limit.window.resetField === "secondary_reset_at" ? values.secondaryResetAt : values.monthlyResetAt
     )
   );
-  const nextPart: number | null = (
-    limit.paced
-    ? decideNextPartAt2(limit.window, limit.capPct, usedPct, resetAt)
-    : null
-  );
+  const nextPart: number | null = limit.paced ? decideNextPartAt(limit.window, limit.capPct, usedPct, resetAt) : null;
   const heldBy = decideWindowHold(decideBreached(usedPct, limit.capPct), nextPart, now);
   const endsAt: number | null = heldBy !== null && heldBy === "pace" ? nextPart : resetAt;
   return { key: limit.window.key, capPct: limit.capPct, usedPct, resetAt, nextPart, heldBy, endsAt };
@@ -1306,12 +1284,12 @@ const decideWindowState = (limit: HeldLimitsItem, values: HeldReading2 | null, n
 
 /** The windows that the reading shows to be held. */
 const decideBreaches = (rules: HeldRules, reading: HeldReading, now: number): HeldWindowState[] => {
-  const items: HeldWindowState[] = [];
+  const breaches: HeldWindowState[] = [];
   for (const limit of rules.limits) {
     const windowState = decideWindowState(limit, reading.value, now);
-    if (windowState.heldBy !== null) items.push(windowState);
+    if (windowState.heldBy !== null) breaches.push(windowState);
   }
-  return items;
+  return breaches;
 };
 
 /** Whether a reading can be relied on. An age equal to the bound is fresh. */
@@ -1417,7 +1395,7 @@ const decideRules = (codexRules: HeldCodexRules, account: string, claudeRules: H
   return { limits, hasCaps, boundS, broken: codexRules.state === "invalid" || claudeRules.state === "invalid" };
 };
 
-const decideCapStatusFromInputs = (
+const decideCapStatus2 = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
@@ -1435,22 +1413,22 @@ const decideCapStatusFromInputs = (
  * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
  * so it errs toward the cap.
  */
-const decideFailSafe = (capStatus: string): HeldFailSafeRuleCapped => {
-  if (capStatus === "capped") return FAIL_SAFE_RULE_CAPPED; // capped
-  if (capStatus === "stale") return FAIL_SAFE_RULE_STALE; // stale
-  if (capStatus === "unreadable") return FAIL_SAFE_RULE_UNREADABLE; // unreadable
-  if (capStatus === "no-caps") return FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR; // no-caps
-  return FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR; // clear
+const decideFailSafe = (capStatus: string): HeldFailSafeCapped => {
+  if (capStatus === "capped") return FAIL_SAFE_CAPPED; // capped
+  if (capStatus === "stale") return FAIL_SAFE_STALE; // stale
+  if (capStatus === "unreadable") return FAIL_SAFE_UNREADABLE; // unreadable
+  if (capStatus === "no-caps") return FAIL_SAFE_NO_CAPS_AND_CLEAR; // no-caps
+  return FAIL_SAFE_NO_CAPS_AND_CLEAR; // clear
 };
 
-const decideFailSafeFromInputs = (
+const decideFailSafe2 = (
   account: string,
   now: number,
   codexRules: HeldCodexRules,
   claudeRules: HeldCodexRules,
   reading: HeldReading,
-): HeldFailSafeRuleCapped => {
-  const capStatus = decideCapStatusFromInputs(account, now, codexRules, claudeRules, reading);
+): HeldFailSafeCapped => {
+  const capStatus = decideCapStatus2(account, now, codexRules, claudeRules, reading);
   return decideFailSafe(capStatus);
 };
 
@@ -1463,7 +1441,7 @@ const decideHasNull = (list: (number | null)[]): boolean => {
 };
 
 /** The greatest item of a list that is not empty and holds no null. */
-const decideGreatestItem = (list: (number | null)[]): number => {
+const decideGreatestPresentItem = (list: (number | null)[]): number => {
   let greatest: number = (list[0] as number | null) as number;
   for (const item of list) {
     greatest = Math.max(greatest, item as number);
@@ -1477,7 +1455,7 @@ const decideReport = (
   capStatus: string,
   heldKeys: string[],
   nextResetText: string | null,
-  failSafe: HeldFailSafeRuleCapped,
+  failSafe: HeldFailSafeCapped,
   warning: string | null,
 ): HeldReport => {
   const endsAtList: (number | null)[] = [];
@@ -1485,7 +1463,7 @@ const decideReport = (
     endsAtList.push(windowState.endsAt);
   }
   const clearsAt = decideIso(
-    endsAtList.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestItem(endsAtList),
+    holding.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestPresentItem(endsAtList),
   );
   return {
     status: capStatus,
@@ -1585,7 +1563,7 @@ const decideSpendCapStatus = (documents: Documents, account: string, now: number
 
 /** What the gate prints when work may not start; null when it may. */
 const decideRefusal = (
-  failSafe: HeldFailSafeRuleCapped,
+  failSafe: HeldFailSafeCapped,
   capStatus: string,
   resumeAt: string | null,
   nextResetText: string | null,
@@ -1598,16 +1576,11 @@ const decideRefusal = (
   return null;
 };
 
-/** Epoch seconds as strict ISO 8601 in UTC, cut down to the second. */
-const decideIso2 = (epoch: number): string => {
-  return formatInstant(floorDivide(epoch, 1000) * 1000);
-};
-
 /** When a refused wrapper should ask again. A reset in the past never makes it spin. */
 const decideResumeAt = (nextReset: number | null, now: number, nextResetText: string | null): string | null => {
   const difference: number | null = nextReset === null ? null : floorDivide(nextReset, 1000) * 1000 - now;
   if (difference !== null && difference > 0 && difference <= RECHECK_S) return nextResetText; // reset-soon
-  return decideIso2(now + RECHECK_S); // recheck
+  return decideIso(now + RECHECK_S) as string; // recheck
 };
 
 /** Lets work start, or refuses it with the time at which to ask again. */
@@ -1629,11 +1602,11 @@ const decideSpendCapGate = (documents: Documents, account: string, now: number):
 
 /** The keys of the windows whose cap is breached. */
 const decideCappedWindows = (snapshot: HeldReading2, caps: HeldCaps): string[] => {
-  const items: string[] = [];
-  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) items.push("5h");
-  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) items.push("7d");
-  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) items.push("30d");
-  return items;
+  const cappedWindows: string[] = [];
+  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) cappedWindows.push("5h");
+  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) cappedWindows.push("7d");
+  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) cappedWindows.push("30d");
+  return cappedWindows;
 };
 
 /** The breached windows as people read them, or empty text for none. */
@@ -1810,7 +1783,7 @@ const decideStartAnswer = (
     for (const windowState of held) {
       endsAtList.push(windowState.endsAt);
     }
-    ifAhead = endsAtList.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestItem(endsAtList);
+    ifAhead = held.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestPresentItem(endsAtList);
   } else {
     ifAhead = decideIfAhead(nextProbeAt, now);
   }
@@ -1836,7 +1809,7 @@ const decideAtCap = (
 /** Whether work may start, may start as the probe, or is held, and why. */
 const decideAdmission = (
   start: HeldStart,
-  failSafe: HeldFailSafeRuleCapped,
+  failSafe: HeldFailSafeCapped,
   capStatus: string,
   rules: HeldRules,
   breachesAhead: HeldWindowState[],
@@ -1957,7 +1930,7 @@ const decideRouting = (
 };
 
 /** The greatest item of a list that is not empty. */
-const decideGreatestItem2 = (list: number[]): number => {
+const decideGreatestItem = (list: number[]): number => {
   let greatest: number = list[0] as number;
   for (const item of list) {
     greatest = Math.max(greatest, item);
@@ -1993,7 +1966,7 @@ const decideQuota = (
   for (const windowState of exhausted) {
     if (windowState.resetAt !== null) resetAtList.push(windowState.resetAt);
   }
-  const recoversAt: number | null = resetAtList.length === 0 ? null : decideGreatestItem2(resetAtList);
+  const recoversAt: number | null = resetAtList.length === 0 ? null : decideGreatestItem(resetAtList);
   return { thresholdPct, exhausted, recoversAt };
 };
 
@@ -2180,7 +2153,7 @@ const decideShown = (
     endsAtList.push(windowState.endsAt);
   }
   const clearsAt = decideIso(
-    endsAtList.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestItem(endsAtList),
+    held.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestPresentItem(endsAtList),
   );
   return { state, held, clearsAt, tell: decideAdvice(capStatus, freshness, atCap.length > 0, probes) };
 };
@@ -2234,9 +2207,9 @@ const decidePromptHold = (breachesAhead: HeldWindowState[]): HeldPromptHold | nu
     endsAtList.push(windowState.endsAt);
   }
   const endsAt: number | null = (
-    endsAtList.length === 0 || decideHasNull(endsAtList)
+    breachesAhead.length === 0 || decideHasNull(endsAtList)
     ? null
-    : decideGreatestItem(endsAtList)
+    : decideGreatestPresentItem(endsAtList)
   );
   return { held: breachesAhead, endsAt };
 };
@@ -2370,7 +2343,7 @@ interface HeldCodexRules {
   readonly problem: string;
 }
 
-interface HeldFailSafeRuleCapped {
+interface HeldFailSafeCapped {
   readonly kill: boolean;
   readonly refuse: boolean;
   readonly release: boolean;
@@ -3075,7 +3048,7 @@ const writeRouteRefusalResult = (held: HeldRouteRefusal): RouteRefusalResult => 
   };
 };
 
-const writeFailSafeFromInputsResult = (held: HeldFailSafeRuleCapped): FailSafeFromInputsResult => {
+const writeFailSafeResult = (held: HeldFailSafeCapped): FailSafeResult => {
   return { kill: held.kill, refuse: held.refuse, release: held.release };
 };
 
@@ -3509,13 +3482,13 @@ const CONFIRM_EVERY_S: number = 5000;
 
 const DEFAULT_STALE_AFTER_S: number = 900_000;
 
-const FAIL_SAFE_RULE_CAPPED: HeldFailSafeRuleCapped = { kill: true, refuse: true, release: false };
+const FAIL_SAFE_CAPPED: HeldFailSafeCapped = { kill: true, refuse: true, release: false };
 
-const FAIL_SAFE_RULE_STALE: HeldFailSafeRuleCapped = { kill: false, refuse: true, release: false };
+const FAIL_SAFE_STALE: HeldFailSafeCapped = { kill: false, refuse: true, release: false };
 
-const FAIL_SAFE_RULE_UNREADABLE: HeldFailSafeRuleCapped = { kill: false, refuse: false, release: false };
+const FAIL_SAFE_UNREADABLE: HeldFailSafeCapped = { kill: false, refuse: false, release: false };
 
-const FAIL_SAFE_RULE_NO_CAPS_AND_CLEAR: HeldFailSafeRuleCapped = { kill: false, refuse: false, release: true };
+const FAIL_SAFE_NO_CAPS_AND_CLEAR: HeldFailSafeCapped = { kill: false, refuse: false, release: true };
 
 const DEFAULT_FALLBACK_CHAIN: string[] = [];
 

@@ -981,14 +981,14 @@ func decideWindowState(limit mergedLimitRecord, values nullable[readingRecord], 
 
 // decideBreaches: The windows that the reading shows to be held.
 func decideBreaches(rules rulesRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
-	var items []windowStateRecord
+	var breaches []windowStateRecord
 	for _, limit := range rules.limits {
 		windowState := decideWindowState(limit, reading.value, now)
 		if windowState.heldBy.ok {
-			items = append(items, windowState)
+			breaches = append(breaches, windowState)
 		}
 	}
-	return items
+	return breaches
 }
 
 // decideFreshnessOf: Whether a reading can be relied on. An age equal to the bound is fresh.
@@ -1056,27 +1056,27 @@ func decideLarger(a, b nullable[int64]) nullable[int64] {
 
 // decideCapIn: One file's cap on a window. Monthly caps have a field of their own.
 func decideCapIn(entries entriesInRecord, key string) nullable[int64] {
-	var a nullable[int64]
+	var n30d nullable[int64]
 	if entries.caps.ok {
 		if key == "5h" {
-			a = entries.caps.value.n5h
+			n30d = entries.caps.value.n5h
 		} else if key == "7d" {
-			a = entries.caps.value.n7d
+			n30d = entries.caps.value.n7d
 		} else {
-			a = entries.caps.value.n30d
+			n30d = entries.caps.value.n30d
 		}
 	}
-	var b nullable[int64]
+	var n30dOrNull nullable[int64]
 	if entries.monthlyCaps.ok {
 		if key == "5h" {
-			b = entries.monthlyCaps.value.n5h
+			n30dOrNull = entries.monthlyCaps.value.n5h
 		} else if key == "7d" {
-			b = entries.monthlyCaps.value.n7d
+			n30dOrNull = entries.monthlyCaps.value.n7d
 		} else {
-			b = entries.monthlyCaps.value.n30d
+			n30dOrNull = entries.monthlyCaps.value.n30d
 		}
 	}
-	return decideLarger(a, b)
+	return decideLarger(n30d, n30dOrNull)
 }
 
 // listContains: Whether a list holds a value.
@@ -1146,15 +1146,15 @@ func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRu
 			break
 		}
 	}
-	var a nullable[int64]
+	var staleAfterS nullable[int64]
 	if codexRules.value.ok {
-		a = codexRules.value.value.staleAfterS
+		staleAfterS = codexRules.value.value.staleAfterS
 	}
-	var b nullable[int64]
+	var smallerStaleAfterS nullable[int64]
 	if claudeRules.value.ok {
-		b = claudeRules.value.value.staleAfterS
+		smallerStaleAfterS = claudeRules.value.value.staleAfterS
 	}
-	smaller := decideSmallerForRules(a, b)
+	smaller := decideSmallerForRules(staleAfterS, smallerStaleAfterS)
 	var boundS int64
 	if !smaller.ok {
 		boundS = theDefaultStaleAfterS
@@ -1182,22 +1182,22 @@ func decideCapStatus(account string, now int64, codexRules, claudeRules routingR
 func decideFailSafeRule(capStatus string) failSafeRecord {
 	if capStatus == "capped" {
 		// capped
-		return theFailSafeRuleCapped
+		return theFailSafeCapped
 	}
 	if capStatus == "stale" {
 		// stale
-		return theFailSafeRuleStale
+		return theFailSafeStale
 	}
 	if capStatus == "unreadable" {
 		// unreadable
-		return theFailSafeRuleUnreadable
+		return theFailSafeUnreadable
 	}
 	if capStatus == "no-caps" {
 		// no-caps
-		return theFailSafeRuleNoCapsAndClear
+		return theFailSafeNoCapsAndClear
 	}
 	// clear
-	return theFailSafeRuleNoCapsAndClear
+	return theFailSafeNoCapsAndClear
 }
 
 func decideFailSafe(account string, now int64, codexRules, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) failSafeRecord {
@@ -1250,17 +1250,16 @@ func decideDescribeHolds(holds []windowStateRecord) string {
 	return "capped(" + strings.Join(matchingParts, ", ") + ")"
 }
 
-// decideIsoOfThousandthsOrNull: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIsoOfThousandthsOrNull(epoch nullable[int64]) nullable[string] {
+// decideIso: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
+func decideIso(epoch nullable[int64]) nullable[string] {
 	if !epoch.ok {
 		return nullable[string]{}
 	}
 	return some(formatInstant(floorDivide(epoch.value, 1000) * 1000))
 }
 
-// greatestItemOfThousandthsOrNullList: The greatest item of a list that is not empty and holds no
-// null.
-func greatestItemOfThousandthsOrNullList(list []nullable[int64]) int64 {
+// greatestPresentItem: The greatest item of a list that is not empty and holds no null.
+func greatestPresentItem(list []nullable[int64]) int64 {
 	greatestValue := list[0].value
 	for _, item := range list {
 		greatestValue = greatest(greatestValue, item.value)
@@ -1285,10 +1284,10 @@ func decideReport(holding []windowStateRecord, capStatus string, heldKeys []stri
 		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var epoch nullable[int64]
-	if len(endsAtList) != 0 && !hasNull(endsAtList) {
-		epoch = some(greatestItemOfThousandthsOrNullList(endsAtList))
+	if len(holding) != 0 && !hasNull(endsAtList) {
+		epoch = some(greatestPresentItem(endsAtList))
 	}
-	clearsAt := decideIsoOfThousandthsOrNull(epoch)
+	clearsAt := decideIso(epoch)
 	return reportRecord{
 		status:      capStatus,
 		windows:     heldKeys,
@@ -1364,7 +1363,7 @@ func decideWarning(codexRules, claudeRules routingRulesDocumentRecord, capStatus
 }
 
 func decideNextResetText(nextReset nullable[int64]) nullable[string] {
-	return decideIsoOfThousandthsOrNull(nextReset)
+	return decideIso(nextReset)
 }
 
 // leastItem: The least item of a list that is not empty.
@@ -1450,11 +1449,6 @@ func decideRefusal(failSafe failSafeRecord, capStatus string, resumeAt, nextRese
 	return nullable[refusalRecord]{}
 }
 
-// decideIsoForResumeAt: Epoch seconds as strict ISO 8601 in UTC, cut down to the second.
-func decideIsoForResumeAt(epoch int64) string {
-	return formatInstant(floorDivide(epoch, 1000) * 1000)
-}
-
 // decideResumeAt: When a refused wrapper should ask again. A reset in the past never makes it spin.
 func decideResumeAt(nextReset nullable[int64], now int64, nextResetText nullable[string]) nullable[string] {
 	var difference nullable[int64]
@@ -1466,7 +1460,7 @@ func decideResumeAt(nextReset nullable[int64], now int64, nextResetText nullable
 		return nextResetText
 	}
 	// recheck
-	return some(decideIsoForResumeAt(now + theRecheckS))
+	return some(decideIso(some(now + theRecheckS)).value)
 }
 
 // decideSpendCapGate: Lets work start, or refuses it with the time at which to ask again.
@@ -1493,17 +1487,17 @@ func decideSpendCapGate(account string, now int64, folder string) nullable[refus
 
 // decideCappedWindows: The keys of the windows whose cap is breached.
 func decideCappedWindows(snapshot readingRecord, caps capsRecord) []string {
-	var items []string
+	var cappedWindows []string
 	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
-		items = append(items, "5h")
+		cappedWindows = append(cappedWindows, "5h")
 	}
 	if decideBreached(snapshot.secondaryUsedPct, caps.n7d) {
-		items = append(items, "7d")
+		cappedWindows = append(cappedWindows, "7d")
 	}
 	if decideBreached(snapshot.monthlyUsedPct, caps.n30d) {
-		items = append(items, "30d")
+		cappedWindows = append(cappedWindows, "30d")
 	}
-	return items
+	return cappedWindows
 }
 
 // decideDescribeCaps: The breached windows as people read them, or empty text for none.
@@ -1578,7 +1572,7 @@ func decideCapResetAt(snapshot readingRecord, windowKeys []string) nullable[stri
 	if len(matchingResets) != 0 {
 		epoch = some(leastItem(matchingResets))
 	}
-	return decideIsoOfThousandthsOrNull(epoch)
+	return decideIso(epoch)
 }
 
 // decideAccountLimits: Each window with the account's limit on it, and the staleness bound.
@@ -1608,8 +1602,8 @@ func decideRoutingRules(provider string, _ int64, folder string) routingRulesDoc
 	return loadCodexFile(folder)
 }
 
-// decideSmallerForRefreshFirst: The smaller of two values, either of which may be absent.
-func decideSmallerForRefreshFirst(a nullable[int64], b int64) int64 {
+// decideSmaller: The smaller of two values, either of which may be absent.
+func decideSmaller(a nullable[int64], b int64) int64 {
 	if !a.ok {
 		return b * 1000
 	}
@@ -1639,11 +1633,11 @@ func decideRefreshDue(refreshedAt nullable[int64], pollS, now int64) bool {
 func decideRefreshFirst(capStatus, healthFreshness string, rules rulesRecord, pollS nullable[int64], health readingDocumentRecord, now int64) nullable[int64] {
 	if capStatus == "stale" {
 		// stale
-		return some(decideSmallerForRefreshFirst(pollS, theSharedRefreshS))
+		return some(decideSmaller(pollS, theSharedRefreshS))
 	}
 	if healthFreshness != "fresh" {
 		// unmeasured
-		return some(decideSmallerForRefreshFirst(pollS, theSharedRefreshS))
+		return some(decideSmaller(pollS, theSharedRefreshS))
 	}
 	holds := pollS.ok
 	if holds {
@@ -1724,10 +1718,10 @@ func decideStartAnswer(admission string, atCap []windowStateRecord, nextProbeAt 
 		for _, windowState := range held {
 			endsAtList = append(endsAtList, windowState.endsAt)
 		}
-		if len(endsAtList) == 0 || hasNull(endsAtList) {
+		if len(held) == 0 || hasNull(endsAtList) {
 			ifAhead = nullable[int64]{}
 		} else {
-			ifAhead = some(greatestItemOfThousandthsOrNullList(endsAtList))
+			ifAhead = some(greatestPresentItem(endsAtList))
 		}
 	} else {
 		ifAhead = decideIfAhead(nextProbeAt, now)
@@ -1829,13 +1823,13 @@ func decideBackoff(reading readingDocumentRecord, start startRecord, rules rules
 	if !(reading.value.ok && reading.value.value.checkedAt.ok && start.probedAt.ok && reading.value.value.checkedAt.value > start.probedAt.value) {
 		earnedS = start.backoffS
 	}
-	var rulesEarnedS int64
+	var nextSEarnedS int64
 	if !earnedS.ok {
-		rulesEarnedS = rules.boundS
+		nextSEarnedS = rules.boundS
 	} else {
-		rulesEarnedS = earnedS.value
+		nextSEarnedS = earnedS.value
 	}
-	nextS := greatest(rules.boundS, least(2*greatest(1000, rulesEarnedS), theLongestBackoffS))
+	nextS := greatest(rules.boundS, least(2*greatest(1000, nextSEarnedS), theLongestBackoffS))
 	return backoffRecord{earnedS: earnedS, nextS: nextS}
 }
 
@@ -1925,8 +1919,8 @@ func decideRouting(admission string, quota quotaRecord, rules rulesRecord, healt
 	return theRoutingAvailable
 }
 
-// greatestItemForQuota: The greatest item of a list that is not empty.
-func greatestItemForQuota(list []int64) int64 {
+// greatestItem: The greatest item of a list that is not empty.
+func greatestItem(list []int64) int64 {
 	greatestValue := list[0]
 	for _, item := range list {
 		greatestValue = greatest(greatestValue, item)
@@ -1965,7 +1959,7 @@ func decideQuota(providerRules routingRulesDocumentRecord, healthStates []window
 	}
 	var recoversAt nullable[int64]
 	if len(resetAtList) != 0 {
-		recoversAt = some(greatestItemForQuota(resetAtList))
+		recoversAt = some(greatestItem(resetAtList))
 	}
 	return quotaRecord{thresholdPct: thresholdPct, exhausted: exhausted, recoversAt: recoversAt}
 }
@@ -2159,10 +2153,10 @@ func decideShown(atCap []windowStateRecord, capStatus string, usedUp []windowSta
 		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var epoch nullable[int64]
-	if len(endsAtList) != 0 && !hasNull(endsAtList) {
-		epoch = some(greatestItemOfThousandthsOrNullList(endsAtList))
+	if len(held) != 0 && !hasNull(endsAtList) {
+		epoch = some(greatestPresentItem(endsAtList))
 	}
-	clearsAt := decideIsoOfThousandthsOrNull(epoch)
+	clearsAt := decideIso(epoch)
 	return shownRecord{
 		state:    state,
 		held:     held,
@@ -2224,8 +2218,8 @@ func decidePromptHold(breachesAhead []windowStateRecord) nullable[promptHoldReco
 		endsAtList = append(endsAtList, windowState.endsAt)
 	}
 	var endsAt nullable[int64]
-	if len(endsAtList) != 0 && !hasNull(endsAtList) {
-		endsAt = some(greatestItemOfThousandthsOrNullList(endsAtList))
+	if len(breachesAhead) != 0 && !hasNull(endsAtList) {
+		endsAt = some(greatestPresentItem(endsAtList))
 	}
 	return some(promptHoldRecord{held: breachesAhead, endsAt: endsAt})
 }
@@ -2454,13 +2448,13 @@ var theWindow30d = windowRecord{
 
 const theDefaultStaleAfterS = 900_000
 
-var theFailSafeRuleCapped = failSafeRecord{kill: true, refuse: true, release: false}
+var theFailSafeCapped = failSafeRecord{kill: true, refuse: true, release: false}
 
-var theFailSafeRuleStale = failSafeRecord{kill: false, refuse: true, release: false}
+var theFailSafeStale = failSafeRecord{kill: false, refuse: true, release: false}
 
-var theFailSafeRuleUnreadable = failSafeRecord{kill: false, refuse: false, release: false}
+var theFailSafeUnreadable = failSafeRecord{kill: false, refuse: false, release: false}
 
-var theFailSafeRuleNoCapsAndClear = failSafeRecord{kill: false, refuse: false, release: true}
+var theFailSafeNoCapsAndClear = failSafeRecord{kill: false, refuse: false, release: true}
 
 var theUnreadReading = readingDocumentRecord{state: "missing", value: nullable[readingRecord]{}, path: "", problem: ""}
 
