@@ -8,44 +8,53 @@ const MAX_BUCKETS = 256;
 /** For a value of one column, a bit per row that it may match. */
 type Sieve = (value: Value) => Int32Array;
 
-function mark(bits: Int32Array | undefined, row: number): void {
-  if (bits) bits[row >> 5] = (bits[row >> 5] ?? 0) | (1 << (row & 31));
+function flip(bits: Int32Array | undefined, row: number): void {
+  if (bits) bits[row >> 5] = (bits[row >> 5] ?? 0) ^ (1 << (row & 31));
 }
 
 function buildSieve(cells: readonly (Cell | undefined)[]): Sieve {
   const sets = cells.map((cell) => cell?.set);
-  const starts = [
-    ...new Set(
-      sets.flatMap((set) => (set?.kind === "ranges" ? set.ranges.flatMap(([low, high]) => [low, high + 1]) : [])),
-    ),
-  ];
-  const stride = Math.ceil(starts.length / MAX_BUCKETS);
-  const edges = starts.sort((a, b) => a - b).filter((_, index) => index % stride === 0);
-  const texts = [...new Set(sets.flatMap((set) => (set?.kind === "texts" ? set.texts : [])))];
-  const textBuckets = new Map(texts.map((text, index) => [text, 1 + (index % MAX_BUCKETS)]));
+  const starts = new Set<number>();
+  const texts = new Set<string>();
+  for (const set of new Set(sets)) {
+    if (set?.kind === "ranges") for (const range of set.ranges) starts.add(range[0]).add(range[1] + 1);
+    if (set?.kind === "texts") for (const text of set.texts) texts.add(text);
+  }
+  const stride = Math.ceil(starts.size / MAX_BUCKETS);
+  const edges = new Float64Array(starts).sort().filter((_, index) => index % stride === 0);
+  const textBuckets = new Map(Array.from(texts, (text, index) => [text, 1 + (index % MAX_BUCKETS)]));
   const bucketOf = (value: Value): number => {
     if (typeof value === "string") return textBuckets.get(value) ?? 0;
+    const number = Number(value);
     let low = 0;
     let high = edges.length;
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((edges[middle] ?? 0) <= Number(value)) low = middle + 1;
+      if ((edges[middle] as number) <= number) low = middle + 1;
       else high = middle;
     }
     return low;
   };
   const blank = (): Int32Array => new Int32Array((cells.length + 31) >> 5);
-  const buckets = Array.from({ length: 1 + Math.min(MAX_BUCKETS, starts.length + texts.length) }, blank);
+  const buckets = Array.from({ length: 1 + Math.min(MAX_BUCKETS, starts.size + texts.size) }, blank);
   const nulls = blank();
+  // A row's bit is flipped where a run of its buckets starts and just past its end, and then carried through.
   sets.forEach((set, row) => {
-    if (!set || set.withNull) mark(nulls, row);
-    if (!set || (set.kind === "texts" && set.except)) for (const bucket of buckets) mark(bucket, row);
-    else if (set.kind === "texts") for (const text of set.texts) mark(buckets[bucketOf(text)], row);
-    else {
-      for (const [low, high] of set.ranges) {
-        for (let at = bucketOf(low), last = bucketOf(high); at <= last; at++) mark(buckets[at], row);
-      }
-    }
+    if (!set || set.withNull) flip(nulls, row);
+    let next = 0;
+    const add = (first: number, last: number): void => {
+      if (last < next) return;
+      flip(buckets[Math.max(first, next)], row);
+      next = last + 1;
+      flip(buckets[next], row);
+    };
+    if (!set || (set.kind === "texts" && set.except)) add(0, buckets.length);
+    else if (set.kind === "ranges") for (const range of set.ranges) add(bucketOf(range[0]), bucketOf(range[1]));
+    else for (const at of set.texts.map(bucketOf).sort((a, b) => a - b)) add(at, at);
+  });
+  buckets.reduce((before, bits) => {
+    for (let word = 0; word < bits.length; word++) (bits[word] as number) ^= before[word] as number;
+    return bits;
   });
   return (value) => (value === null ? nulls : (buckets[bucketOf(value)] ?? nulls));
 }

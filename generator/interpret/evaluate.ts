@@ -1,9 +1,9 @@
-import type { Apply, Collect, Expr, Fold, Let, Loop, Part, Some, Variable } from "../ir/expr.ts";
-import type { Document, Func, Row, Table, TableFunc } from "../ir/policy.ts";
+import type { Apply, Collect, Compare, Expr, Fold, Let, Loop, Part, Some, Variable } from "../ir/expr.ts";
+import type { Cell, Document, Func, Row, Table, TableFunc } from "../ir/policy.ts";
 import type { Value } from "../ir/type.ts";
 import { visitCandidates } from "./candidates.ts";
 import { unlessRepeated } from "./last-run.ts";
-import { applyComparison, operation } from "./ops.ts";
+import { comparisonOf, operation } from "./ops.ts";
 
 /** Evaluation adds to it. */
 export type Scope = Map<Variable, Value>;
@@ -62,12 +62,20 @@ function listOf(exprs: readonly Expr[]): (scope: Scope, hooks: Hooks) => Value[]
   return (scope, hooks) => steps.map((step) => step(scope, hooks));
 }
 
-/** Whether any of the tests gives `wanted`. Those after it are not evaluated. */
-function anyOf(tests: readonly Expr[], wanted: boolean): (scope: Scope, hooks: Hooks) => boolean {
+function compareStep({ op, left, right }: Compare<Expr>): Step {
+  const holds = comparisonOf(op, left.type);
+  const one = stepOf(left);
+  if (right.kind === "literal") return (scope, hooks) => holds(one(scope, hooks), right.value);
+  const other = stepOf(right);
+  return (scope, hooks) => holds(one(scope, hooks), other(scope, hooks));
+}
+
+/** The first test that gives `decisive` decides, and those after it are not evaluated. */
+function junctionStep(tests: readonly Expr[], decisive: boolean): Step {
   const steps = tests.map(stepOf);
   return (scope, hooks) => {
-    for (let at = 0; at < steps.length; at++) if ((steps[at] as Step)(scope, hooks) === wanted) return true;
-    return false;
+    for (let at = 0; at < steps.length; at++) if ((steps[at] as Step)(scope, hooks) === decisive) return decisive;
+    return !decisive;
   };
 }
 
@@ -161,16 +169,11 @@ function stepOf(expr: Expr): Step {
     }
     case "op":
       return opStep(expr);
-    case "compare": {
-      const [op, left, right] = [expr.op, stepOf(expr.left), stepOf(expr.right)];
-      return (scope, hooks) => applyComparison(op, left(scope, hooks), right(scope, hooks));
-    }
-    case "and": {
-      const fails = anyOf(expr.args, false);
-      return (scope, hooks) => !fails(scope, hooks);
-    }
+    case "compare":
+      return compareStep(expr);
+    case "and":
     case "or":
-      return anyOf(expr.args, true);
+      return junctionStep(expr.args, expr.kind === "or");
     case "if": {
       const test = stepOf(expr.test);
       let yes: Step | undefined;
@@ -219,6 +222,7 @@ function stepOf(expr: Expr): Step {
 const steps = new WeakMap<Expr, Step>();
 
 export function evaluate(expr: Expr, scope: Scope, hooks: Hooks = NO_HOOKS): Value {
+  if (expr.kind === "literal") return expr.value;
   let step = steps.get(expr);
   if (!step) {
     step = stepOf(expr);
@@ -229,7 +233,11 @@ export function evaluate(expr: Expr, scope: Scope, hooks: Hooks = NO_HOOKS): Val
 
 /** `scope` holds the table's parameters and its columns' variables. */
 export function rowMatches(row: Row, scope: Scope, hooks: Hooks = NO_HOOKS): boolean {
-  for (const cell of row.cells) if (!cell.any && !evaluate(cell.test, scope, hooks)) return false;
+  const { cells } = row;
+  for (let at = 0; at < cells.length; at++) {
+    const cell = cells[at] as Cell;
+    if (!cell.any && !evaluate(cell.test, scope, hooks)) return false;
+  }
   return true;
 }
 

@@ -76,9 +76,18 @@ export function operation(op: Op, type: Type, operand: Type): (args: readonly Va
   return (args) => apply(args as never, type, operand);
 }
 
-export function applyComparison(op: Comparison, left: Value, right: Value): boolean {
-  if (op === "=") return left === right;
-  if (op === "!=") return left !== right;
-  const order = typeof left === "string" ? compareText(left, right as string) : (left as number) - (right as number);
-  return op === "<" ? order < 0 : op === "<=" ? order <= 0 : op === ">" ? order > 0 : order >= 0;
+const COMPARISONS: Record<Comparison, (left: never, right: never) => boolean> = {
+  "=": (left, right) => left === right,
+  "!=": (left, right) => left !== right,
+  "<": (left, right) => left < right,
+  "<=": (left, right) => left <= right,
+  ">": (left, right) => left > right,
+  ">=": (left, right) => left >= right,
+};
+
+/** `operand` is the type of the left side. */
+export function comparisonOf(op: Comparison, operand: Type): (left: Value, right: Value) => boolean {
+  const holds = COMPARISONS[op] as (left: Value, right: Value) => boolean;
+  if (operand.kind !== "text" || op === "=" || op === "!=") return holds;
+  return (left, right) => holds(compareText(left as string, right as string), 0);
 }
