@@ -55,9 +55,13 @@ function sample(random: Random) {
   ]);
   const object = (members: string[][]) =>
     `{${members.map(([key, value]) => `${line}"${key}":${space}${value}`).join(",")}${line}}`;
+  const isLong = random.chance(0.5);
   const row = () =>
     object([
       ["n", random.pick(random.chance(0.002) ? ODD_VALUES : VALUES)],
+      ...(isLong
+        ? [["a_name_that_is_long_enough_for_its_rows_to_get_a_pattern_of_their_own", random.pick(VALUES)]]
+        : []),
       ...(random.chance(0.8) ? [["s", random.chance(0.03) ? random.pick(TEXTS) : '"plain"']] : []),
     ]);
   const keys = random.times(120, 160, () => (random.chance(0.1) ? random.pick(KEYS) : `k${random.int(0, 150)}`));

@@ -35,7 +35,7 @@ function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kep
   any = "^," key "[{]" key scalar "(," key scalar ")*[ \t\r\n]*$"
   count = split(text, Row, "}")
   at = int((count + 1) / 2)
-  usual = Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
+  usual = length(Row[at]) > 80 && Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
   for (at = 1; at <= count; at++) {
     for (first = at; at < count && (usual != "" && Row[at] ~ usual || Row[at] ~ any); ) at++
     if (at > first) parts[++kept] = ",\"\002" first "\":{"
@@ -45,7 +45,7 @@ function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kep
   return kept < count ? join_parts(parts, 1, kept, "}") : text
 }
 
-# A pattern for rows that have this one's fields and spacing, or "". mawk matches it three times as fast.
+# A pattern for rows that have this one's fields and spacing, or "". On long rows mawk matches it three times as fast.
 function json_row_like(row, key, scalar) {
   row = substr(row, index(row, "{") + 1)
   gsub(": ?" scalar, "\001", row)
