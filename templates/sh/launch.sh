@@ -56,10 +56,12 @@ _policy_prefer() {
 _policy_run() {
   export LC_ALL=C
   unset POSIXLY_CORRECT
+  # Only on Linux can bash tell whether a here-document fits in a pipe. Elsewhere it may block, so ask for a file.
+  if [[ ${OSTYPE-} != linux* ]]; then { BASH_COMPAT=50; } 2>/dev/null; fi
   if { _policy_awk_shared && "$_policy_own"; } 2>/dev/null && [[ -e /dev/fd/4 ]]; then
     exec "$_policy_awk" -f /dev/fd/3 -f /dev/fd/4 -- "$@"
   fi
-  # With no /dev/fd, or no temporary folder for an older bash, the programs are cut from their functions' text.
+  # With no /dev/fd, or no room for such a file, the programs are cut from their functions' text.
   set +a
   _policy_own=$(declare -f _policy_awk_shared "$_policy_own" |
     command "$_policy_awk" '/^AWK$/ { on = 0 } on; /<<.AWK.$/ { on = 1 }') || return

@@ -52,6 +52,12 @@ describe("the sourced library", () => {
     });
   });
 
+  test("keeps its program out of a pipe on macOS, where writing it could block", () => {
+    const awk = program("awk", `test -f /dev/fd/3 && test -f /dev/fd/4 && printf "'files' '' '0';"`);
+    const script = 'OSTYPE=darwin24; spend_cap_status work; set +u; echo " [$BASH_COMPAT]"';
+    expect(bash(sourced(script), scratch(), { POLICYGEN_AWK: join(awk, "awk") }).stdout).toBe("files []\n");
+  });
+
   test("works on after its file is gone, and with descriptors of the caller's open", () => {
     const script = 'cp "$0" copy; . ./copy; rm copy; exec 3>&1 4<<<mine; spend_cap_status work >&3; cat <&4';
     expect(bash(["-euc", script, LIBRARY], scratch(account(90))).stdout).toBe("capped\nmine\n");

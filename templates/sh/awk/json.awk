@@ -27,7 +27,7 @@ function json_scan(text,   at, piece, depth, opened, in_object) {
 
 # A large document is mostly rows: members whose value is an object of scalars. One match checks a row, and each run of
 # them gives way to a single member, whose key is \002 and the number of its first row.
-function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kept) {
+function json_fold(text,   key, scalar, any, usual, count, at, misses, first, done, parts, kept) {
   # Only mawk and gawk hold a NUL. They also keep a pattern once it is compiled, which busybox does not.
   if (!length(sprintf("%c", 0))) return text
   key = "[ \t\r\n]*\"[]-_a-z !#-[]*\": ?"
@@ -36,13 +36,15 @@ function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kep
   count = split(text, Row, "}")
   at = int((count + 1) / 2)
   usual = length(Row[at]) > 80 && Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
-  for (at = 1; at <= count; at++) {
+  # What is no row is checked twice, so give up where much is not.
+  for (at = 1; at <= count && misses++ < 16 + at / 8; at++) {
     for (first = at; at < count && (usual != "" && Row[at] ~ usual || Row[at] ~ any); ) at++
-    if (at > first) parts[++kept] = ",\"\002" first "\":{"
-    Run_end[first] = at
-    parts[++kept] = Row[at]
+    if (at == first) continue
+    parts[++kept] = join_parts(Row, done + 1, first - 1, "}") "},\"\002" first "\":{"
+    done = (Run_end[first] = at) - 1
   }
-  return kept < count ? join_parts(parts, 1, kept, "}") : text
+  parts[++kept] = done ? join_parts(Row, done + 1, count, "}") : text
+  return join_parts(parts, 1, kept, "}")
 }
 
 # A pattern for rows that have this one's fields and spacing, or "". On long rows mawk matches it three times as fast.
