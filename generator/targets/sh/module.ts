@@ -145,8 +145,8 @@ export class Module {
   }
 
   /** Likewise. `write` gives the expression, and any statements that follow it. */
-  type(words: string, write: () => readonly string[]): Code {
+  type(words: string, write: (global: Code) => readonly string[]): Code {
     const wanted = `${pascalCase(shortName(words))}Type`;
-    return atom(this.once(`type ${words}`, wanted, (name) => `${name} = ${write().join("\n")}`));
+    return atom(this.once(`type ${words}`, wanted, (name) => `${name} = ${write(atom(name)).join("\n")}`));
   }
 }

@@ -4,14 +4,22 @@ import { wideOf } from "../../interpret/wide.ts";
 import { hasConstraints } from "../../ir/constraints.ts";
 import { describeType, endsOf } from "../../ir/describe.ts";
 import type { Func } from "../../ir/policy.ts";
-import { type Field, listType, type NumberType, TEXT, type Type, type WideType } from "../../ir/type.ts";
+import {
+  type Field,
+  listType,
+  type NumberType,
+  type RecordType,
+  TEXT,
+  type Type,
+  type WideType,
+} from "../../ir/type.ts";
 import { wideSpelling } from "../../ir/wide.ts";
 import { isPlainRecord } from "../../ir/zoned.ts";
 import type { Words } from "../../lower/program.ts";
 import { spelledOut } from "./constants.ts";
 import type { Module } from "./module.ts";
 import { parsed, zonesOf } from "./ops.ts";
-import { at, atom, awkNumber, awkString, type Code, call, Level, NULL } from "./syntax.ts";
+import { atom, awkNumber, awkString, type Code, call, NULL } from "./syntax.ts";
 
 /** Types that are read alike, and the expression that reads `json` as one of them, `type`. */
 interface Kind {
@@ -55,6 +63,7 @@ export class Types {
   private readonly words: Words;
   private readonly nameOf: (func: Func) => string;
   private readonly kinds = new Map<string, string>();
+  private readonly records = new Map<string, Code>();
   /** The types that ask more than their kind checks, each with its lines. */
   private readonly particular: string[] = [];
 
@@ -66,15 +75,23 @@ export class Types {
 
   /** The global that stands for a type. */
   of(type: Type): Code {
-    let isNew = false;
-    const global = this.module.type(this.words.reader(type), () => {
-      isNew = true;
-      const made = this.made(type);
-      const fields = isPlainRecord(type) ? this.fieldLines(type.fields) : [];
-      return [(type.nullable ? call("or_null", made) : made).text, ...fields];
+    return this.module.type(this.words.reader(type), (global) => {
+      const [made, ...fields] = isPlainRecord(type) ? this.record(type, global) : [this.made(type).text];
+      this.note(type, global);
+      return [type.nullable ? `or_null(${made})` : (made as string), ...fields];
     });
-    if (isNew) this.note(type, global);
-    return global;
+  }
+
+  /** A record's type and then its fields, unless another record has the same. */
+  private record(type: RecordType, global: Code): string[] {
+    const expected = awkString(describeType(type));
+    const fields = this.fieldLines(type.fields);
+    const key = [type.closed, ...fields].join("\n");
+    const twin = this.records.get(key);
+    if (twin) return [call("same_fields", twin, expected).text];
+    this.records.set(key, global);
+    const openness = awkString(type.closed ? "closed" : "open");
+    return [call("record_type", openness, ...(type.nullable ? [expected] : [])).text, ...fields];
   }
 
   /** The statements that follow a `record_type`. */
@@ -110,8 +127,7 @@ export class Types {
       case "map":
         return made(this.of(type.item), awkNumber(0), awkNumber(type.maxItems));
       case "record":
-        if (type.zoning) return made(...zonesOf(type));
-        return call("record_type", awkString(type.closed ? "closed" : "open"), ...(type.nullable ? [expected] : []));
+        return made(...zonesOf(type));
       default:
         return made();
     }
@@ -146,7 +162,7 @@ export class Types {
         "if (json ~ /^n/ && (type in Nullable)) return NULL",
         ...this.particular,
         "kind = Kind[type]",
-        ...Array.from(this.kinds, ([name, read]) => `if (kind == ${at(Level.atom, awkString(name))}) return ${read}`),
+        ...Array.from(this.kinds, ([name, read]) => `if (kind == ${awkString(name).text}) return ${read}`),
       ];
     });
   }

@@ -24,9 +24,14 @@ function choice_type(expected, values,   i) {
   return new_type("choice", expected)
 }
 
-# Its fields are those that follow, numbered from Low to High. A "closed" record refuses any other key.
+# Its fields are those that follow, numbered from Low to High. A "closed" record refuses any other key: Of is
+# then the type under which its keys are Known.
 function record_type(openness, expected) {
-  return new_type("record", expected ? expected : "an object", openness, Fields + 1, Fields)
+  return new_type("record", expected ? expected : "an object", openness == "closed" ? Types + 1 : 0, Fields + 1, Fields)
+}
+
+function same_fields(type, expected) {
+  return new_type("record", expected, Of[type], Low[type], High[type])
 }
 
 function required(name, type) {
@@ -79,7 +84,7 @@ function read_compared(type, json,   x) {
 function read_record(type, json,   members, record, field, name, first) {
   if (!json_members(json, members)) return mismatch(type)
   first = NULL
-  if (Of[type] == "closed") for (name in members) if (!((type, name) in Known)) first = first_key(first, name)
+  if (Of[type]) for (name in members) if (!((Of[type], name) in Known)) first = first_key(first, name)
   if (first != NULL) {
     refuse("is not allowed")
     return within(first)
