@@ -28,10 +28,12 @@ _run_budget_prefer() {
 _run_budget_run() {
   export LC_ALL=C
   unset POSIXLY_CORRECT
+  # Only on Linux can bash tell whether a here-document fits in a pipe. Elsewhere it may block, so ask for a file.
+  if [[ ${OSTYPE-} != linux* ]]; then { BASH_COMPAT=50; } 2>/dev/null; fi
   if { _run_budget_awk_shared && "$_run_budget_own"; } 2>/dev/null && [[ -e /dev/fd/4 ]]; then
     exec "$_run_budget_awk" -f /dev/fd/3 -f /dev/fd/4 -- "$@"
   fi
-  # With no /dev/fd, or no temporary folder for an older bash, the programs are cut from their functions' text.
+  # With no /dev/fd, or no room for such a file, the programs are cut from their functions' text.
   set +a
   _run_budget_own=$(declare -f _run_budget_awk_shared "$_run_budget_own" |
     command "$_run_budget_awk" '/^AWK$/ { on = 0 } on; /<<.AWK.$/ { on = 1 }') || return
@@ -401,7 +403,7 @@ function choice_type(expected, values,   i) {
 }
 
 function record_type(openness, expected) {
-  return new_type("record", expected ? expected : "an object", openness, Fields + 1, Fields)
+  return new_type("record", expected ? expected : "an object", openness == "closed" ? Types + 1 : 0, Fields + 1, Fields)
 }
 
 function required(name, type) {
@@ -430,7 +432,7 @@ function read_choice(type, text) {
 function read_record(type, json,   members, record, field, name, first) {
   if (!json_members(json, members)) return mismatch(type)
   first = NULL
-  if (Of[type] == "closed") for (name in members) if (!((type, name) in Known)) first = first_key(first, name)
+  if (Of[type]) for (name in members) if (!((Of[type], name) in Known)) first = first_key(first, name)
   if (first != NULL) {
     refuse("is not allowed")
     return within(first)
@@ -482,21 +484,22 @@ function json_scan(text,   at, piece, depth, opened, in_object) {
   return !depth
 }
 
-function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kept) {
+function json_fold(text,   key, scalar, any, usual, count, at, misses, first, done, parts, kept) {
   if (!length(sprintf("%c", 0))) return text
   key = "[ \t\r\n]*\"[]-_a-z !#-[]*\": ?"
   scalar = "(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)"
   any = "^," key "[{]" key scalar "(," key scalar ")*[ \t\r\n]*$"
   count = split(text, Row, "}")
   at = int((count + 1) / 2)
-  usual = Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
-  for (at = 1; at <= count; at++) {
+  usual = length(Row[at]) > 80 && Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
+  for (at = 1; at <= count && misses++ < 16 + at / 8; at++) {
     for (first = at; at < count && (usual != "" && Row[at] ~ usual || Row[at] ~ any); ) at++
-    if (at > first) parts[++kept] = ",\"\002" first "\":{"
-    Run_end[first] = at
-    parts[++kept] = Row[at]
+    if (at == first) continue
+    parts[++kept] = join_parts(Row, done + 1, first - 1, "}") "},\"\002" first "\":{"
+    done = (Run_end[first] = at) - 1
   }
-  return kept < count ? join_parts(parts, 1, kept, "}") : text
+  parts[++kept] = done ? join_parts(Row, done + 1, count, "}") : text
+  return join_parts(parts, 1, kept, "}")
 }
 
 function json_row_like(row, key, scalar) {

@@ -107,10 +107,12 @@ _spend_cap_prefer() {
 _spend_cap_run() {
   export LC_ALL=C
   unset POSIXLY_CORRECT
+  # Only on Linux can bash tell whether a here-document fits in a pipe. Elsewhere it may block, so ask for a file.
+  if [[ ${OSTYPE-} != linux* ]]; then { BASH_COMPAT=50; } 2>/dev/null; fi
   if { _spend_cap_awk_shared && "$_spend_cap_own"; } 2>/dev/null && [[ -e /dev/fd/4 ]]; then
     exec "$_spend_cap_awk" -f /dev/fd/3 -f /dev/fd/4 -- "$@"
   fi
-  # With no /dev/fd, or no temporary folder for an older bash, the programs are cut from their functions' text.
+  # With no /dev/fd, or no room for such a file, the programs are cut from their functions' text.
   set +a
   _spend_cap_own=$(declare -f _spend_cap_awk_shared "$_spend_cap_own" |
     command "$_spend_cap_awk" '/^AWK$/ { on = 0 } on; /<<.AWK.$/ { on = 1 }') || return
@@ -608,7 +610,7 @@ function choice_type(expected, values,   i) {
 }
 
 function record_type(openness, expected) {
-  return new_type("record", expected ? expected : "an object", openness, Fields + 1, Fields)
+  return new_type("record", expected ? expected : "an object", openness == "closed" ? Types + 1 : 0, Fields + 1, Fields)
 }
 
 function required(name, type) {
@@ -641,7 +643,7 @@ function read_text(type, text) {
 function read_record(type, json,   members, record, field, name, first) {
   if (!json_members(json, members)) return mismatch(type)
   first = NULL
-  if (Of[type] == "closed") for (name in members) if (!((type, name) in Known)) first = first_key(first, name)
+  if (Of[type]) for (name in members) if (!((Of[type], name) in Known)) first = first_key(first, name)
   if (first != NULL) {
     refuse("is not allowed")
     return within(first)
@@ -711,21 +713,22 @@ function json_scan(text,   at, piece, depth, opened, in_object) {
   return !depth
 }
 
-function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kept) {
+function json_fold(text,   key, scalar, any, usual, count, at, misses, first, done, parts, kept) {
   if (!length(sprintf("%c", 0))) return text
   key = "[ \t\r\n]*\"[]-_a-z !#-[]*\": ?"
   scalar = "(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)"
   any = "^," key "[{]" key scalar "(," key scalar ")*[ \t\r\n]*$"
   count = split(text, Row, "}")
   at = int((count + 1) / 2)
-  usual = Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
-  for (at = 1; at <= count; at++) {
+  usual = length(Row[at]) > 80 && Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
+  for (at = 1; at <= count && misses++ < 16 + at / 8; at++) {
     for (first = at; at < count && (usual != "" && Row[at] ~ usual || Row[at] ~ any); ) at++
-    if (at > first) parts[++kept] = ",\"\002" first "\":{"
-    Run_end[first] = at
-    parts[++kept] = Row[at]
+    if (at == first) continue
+    parts[++kept] = join_parts(Row, done + 1, first - 1, "}") "},\"\002" first "\":{"
+    done = (Run_end[first] = at) - 1
   }
-  return kept < count ? join_parts(parts, 1, kept, "}") : text
+  parts[++kept] = done ? join_parts(Row, done + 1, count, "}") : text
+  return join_parts(parts, 1, kept, "}")
 }
 
 function json_row_like(row, key, scalar) {
@@ -1392,29 +1395,13 @@ function ask(decision, inputs,   value) {
 BEGIN {
   MaybeCapPctType = or_null(new_type("exact", "an integer from 1 to 100, or null", 1, 1, 100))
   DocumentStateType = choice_type("one of \"ok\", \"missing\", \"invalid\"", list_of(3, "ok", "missing", "invalid"))
-  RoutingRulesOrNullType = or_null(record_type("open", "an object, or null"))
-  optional("version", RoutingRulesVersionType, NULL)
-  optional("default", TextOrNullType, NULL)
-  optional("fallback_chain", TextListType, new_list())
-  optional("quota_exhausted_threshold_pct", QuotaExhaustedThresholdPctType, 1e8)
-  optional("missing_health_is_available", BooleanType, 1)
-  optional("stale_after_s", BoundType, NULL)
-  optional("account_caps", CapsMapType, new_map())
-  optional("monthly_caps", CapsMapType, new_map())
-  optional("paced_caps", WindowKeyListMapType, new_map())
+  RoutingRulesOrNullType = or_null(same_fields(RoutingRulesType, "an object, or null"))
   RoutingRulesDocumentType = record_type("open")
   required("state", DocumentStateType)
   optional("value", RoutingRulesOrNullType, NULL)
   optional("path", TextType, "")
   optional("problem", TextType, "")
-  ReadingOrNullType = or_null(record_type("open", "an object, or null"))
-  optional("primary_used_pct", UsedPctType, NULL)
-  optional("secondary_used_pct", UsedPctType, NULL)
-  optional("monthly_used_pct", UsedPctType, NULL)
-  optional("primary_reset_at", MaybeEpochType, NULL)
-  optional("secondary_reset_at", MaybeEpochType, NULL)
-  optional("monthly_reset_at", MaybeEpochType, NULL)
-  optional("checked_at", MaybeEpochType, NULL)
+  ReadingOrNullType = or_null(same_fields(ReadingType, "an object, or null"))
   ReadingOrHealthType = record_type("open")
   required("state", DocumentStateType)
   optional("value", ReadingOrNullType, NULL)
@@ -1452,6 +1439,10 @@ function answer(line,   json, inputs, value) {
   print (Problem ? "{\"error\":" quote(take_problem()) "}" : "{\"value\":" value "}")
   fflush()
   if ((Bytes += length(line) + 100) > 30000) Bytes = -100 * forget_values(Constants)
+}
+
+function same_fields(type, expected) {
+  return new_type("record", expected, Of[type], Low[type], High[type])
 }
 
 function forget_values(kept,   key, count) {

@@ -142,21 +142,22 @@ function json_scan(text,   at, piece, depth, opened, in_object) {
   return !depth
 }
 
-function json_fold(text,   key, scalar, any, usual, count, at, first, parts, kept) {
+function json_fold(text,   key, scalar, any, usual, count, at, misses, first, done, parts, kept) {
   if (!length(sprintf("%c", 0))) return text
   key = "[ \t\r\n]*\"[]-_a-z !#-[]*\": ?"
   scalar = "(-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?|null|\"[]-\177 !#-[]*\"|true|false)"
   any = "^," key "[{]" key scalar "(," key scalar ")*[ \t\r\n]*$"
   count = split(text, Row, "}")
   at = int((count + 1) / 2)
-  usual = Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
-  for (at = 1; at <= count; at++) {
+  usual = length(Row[at]) > 80 && Row[at] ~ any ? json_row_like(Row[at], key, scalar) : ""
+  for (at = 1; at <= count && misses++ < 16 + at / 8; at++) {
     for (first = at; at < count && (usual != "" && Row[at] ~ usual || Row[at] ~ any); ) at++
-    if (at > first) parts[++kept] = ",\"\002" first "\":{"
-    Run_end[first] = at
-    parts[++kept] = Row[at]
+    if (at == first) continue
+    parts[++kept] = join_parts(Row, done + 1, first - 1, "}") "},\"\002" first "\":{"
+    done = (Run_end[first] = at) - 1
   }
-  return kept < count ? join_parts(parts, 1, kept, "}") : text
+  parts[++kept] = done ? join_parts(Row, done + 1, count, "}") : text
+  return join_parts(parts, 1, kept, "}")
 }
 
 function json_row_like(row, key, scalar) {
