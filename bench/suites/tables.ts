@@ -5,6 +5,7 @@ import { LogicEngine } from "json-logic-engine";
 import { Random } from "../../generator/fuzz/values.ts";
 import { type Contender, importGenerated, nanosPerCall } from "../in-process.ts";
 import { CLI, execute, printTable, scratchFolder } from "../measure.ts";
+import { importPolicy } from "../table-dmn.ts";
 import {
   cellTexts,
   type Input,
@@ -21,8 +22,13 @@ import { zenTable } from "../zen.ts";
 const TARGET_BY_ROWS = new Map([
   [10, 8],
   [100, 50],
-  [1000, 1000],
+  [1000, 3000],
   [10_000, 1000],
+]);
+
+const CASES = Object.keys(SHAPES).flatMap((name) => [
+  { title: name, name, write: writePolicy },
+  { title: `${name}, from DMN`, name, write: importPolicy },
 ]);
 
 function peers(shape: Shape): Contender<Input>[] {
@@ -43,10 +49,10 @@ function peers(shape: Shape): Contender<Input>[] {
 
 export async function run(): Promise<void> {
   const results = [];
-  for (const name of Object.keys(SHAPES)) {
+  for (const { title, name, write } of CASES) {
     for (const [count, target] of TARGET_BY_ROWS) {
       const [shape, out] = [makeShape(name, count), scratchFolder()];
-      execute(process.execPath, [CLI, "build", writePolicy(shape, out), "--out", out, "--target", "ts"]);
+      execute(process.execPath, [CLI, "build", write(shape, out), "--out", out, "--target", "ts"]);
       const { answer } = await importGenerated<{ answer(input: Input): number }>(join(out, "ts/table.ts"));
       const inputs = randomInputs(shape, 4096, new Random(7));
       const nanos = await nanosPerCall(
@@ -56,7 +62,7 @@ export async function run(): Promise<void> {
       );
       const [own = 0, logic, zen = 0] = ["policygen", "json-logic", "ZEN"].map((contender) => nanos.get(contender));
       results.push({
-        shape: name,
+        shape: title,
         rows: String(count),
         "policygen ns": own,
         "json-logic-engine ns": logic ?? "overflows",
