@@ -15,6 +15,8 @@ export interface OutputFile {
 export interface Target {
   /** Whether terms may hold an `if`. Otherwise each becomes a statement. */
   readonly conditionals: boolean;
+  /** Whether its readers know `placeAmong`. */
+  readonly keysTexts?: boolean;
   /**
    * The policy's code and its fixture runner, under the target's own folders. Each file has `banner(policy)` in a
    * comment within its first three lines: that is how a build knows its own files from the user's.

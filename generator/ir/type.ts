@@ -32,6 +32,8 @@ export interface NumberType extends Common {
   readonly values?: readonly number[] | undefined;
   /** Set by the lowering alone: the input has that type, and only its key is held, as the primitive `narrow` gives it. */
   readonly keyOf?: WideType;
+  /** Set by the lowering alone: the input is text, held as its place among `texts`, or as their count if it is none. */
+  readonly placeAmong?: { readonly texts: readonly string[]; readonly type: TextType };
   /** Every value is a multiple of this many units, which is more than 1. */
   readonly step?: number | undefined;
   /** Its schema names no places, with `x-scale` or `multipleOf`, so it is a measurement and no exact amount. */

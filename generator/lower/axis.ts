@@ -34,16 +34,29 @@ export interface Axis {
   test(ranges: readonly Range[], known: Range): Expr;
 }
 
-function keyed(key: Expr, whole: Range, rangesOf: Axis["rangesOf"]): Axis {
+/** Whether `key` is in `ranges`, given that it is in `known`, which holds them. */
+export function rangesTest(key: Expr, ranges: readonly Range[], known: Range): Expr {
   const at = (value: number): Expr => literal(value, key.type);
-  const within = ([low, high]: Range, known: Range): Expr => {
+  const within = ([low, high]: Range): Expr => {
     if (low === high && low > known[0] && high < known[1]) return compare("=", key, at(low));
     return and([
       low > known[0] ? compare(">=", key, at(low)) : TRUE,
-      high < known[1] ? compare("<=", key, at(high)) : TRUE,
+      high < known[1] ? compare("<", key, at(high + 1)) : TRUE,
     ]);
   };
-  return { whole, key, rangesOf, test: (ranges, known) => or(ranges.map((range) => within(range, known))) };
+  return or(ranges.map(within));
+}
+
+export const namedTexts = (sets: readonly ValueSet[]): string[] => [
+  ...new Set(sets.flatMap((set) => (set.kind === "texts" ? set.texts : []))),
+];
+
+/** The positions of a set's texts, on a line that ends at `last`. */
+export function textRanges(set: ValueSet, places: ReadonlyMap<string, number>, last: number): Range[] {
+  if (set.kind !== "texts") return [];
+  const own = new Set(set.texts.map((one) => places.get(one) as number));
+  const all = set.except ? Array.from({ length: last + 1 }, (_, at) => at).filter((at) => !own.has(at)) : [...own];
+  return mergeRanges(all.map((at) => [at, at]));
 }
 
 /** Each value is tested by itself, on whichever side has fewer. */
@@ -70,7 +83,7 @@ export function axisOf({ variable }: Column, sets: readonly ValueSet[], bindings
     const whole: Range = [type.nullable ? low - 1 : low, high];
     const keyType = isOrdered(present.type) ? { ...present.type, min: whole[0] } : present.type;
     const key = hold(bindings, choose(isNull(value), literal(low - 1, keyType), present, keyType), `${label} key`);
-    return keyed(key, whole, withNull(low, ranges));
+    return { whole, key, rangesOf: withNull(low, ranges), test: (within, known) => rangesTest(key, within, known) };
   };
   const ownRanges = (set: ValueSet): readonly Range[] => (set.kind === "ranges" ? set.ranges : []);
   if (isOrdered(type)) return position(type.min, type.max, unwrap(value), ownRanges);
@@ -80,15 +93,10 @@ export function axisOf({ variable }: Column, sets: readonly ValueSet[], bindings
   }
 
   // Texts that no cell names all behave alike, and share the last position.
-  const named = [...new Set(sets.flatMap((set) => (set.kind === "texts" ? set.texts : [])))];
+  const named = namedTexts(sets);
   const last = named.length === type.values?.length ? named.length - 1 : named.length;
   const places = new Map(named.map((one, at) => [one, at]));
-  const textRanges = (set: ValueSet): readonly Range[] => {
-    if (set.kind !== "texts") return [];
-    const own = new Set(set.texts.map((one) => places.get(one) as number));
-    const all = set.except ? Array.from({ length: last + 1 }, (_, at) => at).filter((at) => !own.has(at)) : [...own];
-    return mergeRanges(all.map((at) => [at, at]));
-  };
+  const rangesOf = (set: ValueSet): Range[] => textRanges(set, places, last);
   const is = (one: string): Expr => compare("=", unwrap(value), text(one));
   const keyType = numberType(0, last);
   if (named.length > FEW_VALUES) {
@@ -103,11 +111,11 @@ export function axisOf({ variable }: Column, sets: readonly ValueSet[], bindings
       last < named.length
         ? unwrap(found)
         : share(found, "position", (at) => choose(isNull(at), integer(last), unwrap(at), keyType));
-    return position(0, last, present, textRanges);
+    return position(0, last, present, rangesOf);
   }
-  if (!type.nullable && last < named.length) return listed(named.map(is), textRanges);
+  if (!type.nullable && last < named.length) return listed(named.map(is), rangesOf);
   const chain = named
     .slice(0, last)
     .reduceRight((rest, one, at) => choose(is(one), integer(at), rest, keyType), integer(last) as Expr);
-  return position(0, last, chain, textRanges);
+  return position(0, last, chain, rangesOf);
 }

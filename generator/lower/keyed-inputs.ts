@@ -1,56 +1,63 @@
 import { read } from "../compose/build.ts";
-import { applyWide } from "../interpret/wide.ts";
-import type { Expr, Variable } from "../ir/expr.ts";
-import type { Column, Decision, Func, Policy, Table } from "../ir/policy.ts";
+import type { Variable } from "../ir/expr.ts";
+import type { Cell, Column, Decision, Func, Policy, Row, Table } from "../ir/policy.ts";
 import { stepOf, stepsTo } from "../ir/steps.ts";
-import type { Field, NumberType, Type, WideType } from "../ir/type.ts";
-import { freeVariables, tableExprs } from "../ir/walk.ts";
-import { WIDE_PLACES } from "../limits.ts";
+import type { Field } from "../ir/type.ts";
+import { freeVariables } from "../ir/walk.ts";
 import { reachable } from "../prove/roots.ts";
+import { type Key, numberKey, textKey } from "./input-keys.ts";
 
-// A table that only tests an open number against constants needs just its key. Reading the input straight as that key
-// makes such a table as fast as one whose inputs have ranges.
+// A table that only tests an input against constants needs just a key: a small integer that stands where the input
+// does among them. Reading the input straight as that key makes such a table as fast as one on bounded integers.
 
-/** The columns that are keys of a parameter which nothing else in the table reads. */
-function keyColumns(table: Table): Map<Variable, Column> {
-  const found = new Map<Variable, Column>();
-  for (const column of table.columns) {
-    const { exact } = column;
-    if (exact?.kind !== "variable" || exact.type !== exact.variable.type) continue;
-    if ((exact.type as WideType).scale === WIDE_PLACES) found.set(exact.variable, column);
+type Keyer = (column: Column, cells: readonly Cell[], table: Table) => Key | undefined;
+
+/** By column, the keys of the parameters that nothing else in the table reads. */
+function keysOf(table: Table, keyer: Keyer): Map<Column, Key> {
+  const { columns, rows, otherwise, multi } = table;
+  const cellsIn = (at: number): Cell[] => rows.map(({ cells }) => cells[at] as Cell);
+  const keys = new Map<Column, Key>();
+  for (const [at, column] of columns.entries()) {
+    const key = keyer(column, cellsIn(at), table);
+    if (key) keys.set(column, key);
   }
-  if (found.size === 0) return found;
-  const keys = new Set([...found.values()].map(({ value }) => value));
-  for (const variable of freeVariables(tableExprs(table).filter((expr) => !keys.has(expr)))) found.delete(variable);
-  return found;
+  if (keys.size === 0) return keys;
+  const others = new Set<Variable>(
+    freeVariables([
+      ...columns.flatMap((column, at) =>
+        keys.has(column) ? [] : [column.value, ...cellsIn(at).map(({ test }) => test)],
+      ),
+      ...[...rows, ...(otherwise ? [otherwise] : [])].map(({ value }) => value),
+      ...(multi ? [multi.aggregate] : []),
+    ]),
+  );
+  const params = Array.from(keys.values(), ({ param }) => param);
+  const isAlone = (param: Variable): boolean =>
+    !others.has(param) && params.indexOf(param) === params.lastIndexOf(param);
+  return new Map([...keys].filter(([{ variable }, { param }]) => isAlone(param) && !others.has(variable)));
 }
 
-function keyField(field: Field, key: NumberType): Field {
-  const keyed = (type: Type): NumberType => ({
-    ...key,
-    nullable: type.nullable,
-    description: type.description,
-    keyOf: type as WideType,
-  });
-  const { type, declared, fallback } = field;
-  const held = typeof fallback === "bigint" ? applyWide("narrow", [fallback, key.scale]) : fallback;
-  return { ...field, type: keyed(type), declared: keyed(declared), fallback: held };
-}
-
-function withKeys(decision: Decision, table: Table, keys: ReadonlyMap<Variable, Column>): Decision {
+function withKeys(decision: Decision, table: Table, keys: ReadonlyMap<Column, Key>): Decision {
   const { func } = decision;
-  const values = new Map<Column, Expr>();
-  const inputs = [...decision.inputs];
-  const params = func.params.map((param, at) => {
-    const column = keys.get(param);
-    if (!column) return param;
-    const key = { name: param.name, type: column.variable.type };
-    values.set(column, read(key));
-    inputs[at] = keyField(inputs[at] as Field, key.type as NumberType);
-    return key;
+  const [params, inputs] = [[...func.params], [...decision.inputs]];
+  const columns = table.columns.map((column) => {
+    const key = keys.get(column);
+    if (!key) return column;
+    const at = func.params.indexOf(key.param);
+    const param = { name: key.param.name, type: key.variable.type };
+    params[at] = param;
+    inputs[at] = key.field(inputs[at] as Field);
+    return { label: column.label, span: column.span, variable: key.variable, value: read(param) };
   });
-  const columns = table.columns.map((column) => ({ ...column, value: values.get(column) ?? column.value }));
-  return { ...decision, inputs, func: { ...func, params, body: { ...table, columns } } };
+  const restated = (cell: Cell, at: number): Cell =>
+    cell.any ? cell : (keys.get(table.columns[at] as Column)?.cell(cell) ?? cell);
+  const rows = new Map(table.rows.map((row) => [row, { ...row, cells: row.cells.map(restated) }]));
+  const ranked = table.ranked.map((row) => rows.get(row) as Row);
+  return {
+    ...decision,
+    inputs,
+    func: { ...func, params, body: { ...table, columns, rows: [...rows.values()], ranked } },
+  };
 }
 
 /** Every function that another calls. */
@@ -61,16 +68,22 @@ function calledIn({ decisions, bindings }: Policy): Set<Func> {
   return new Set([...rules, ...roots.flatMap((root) => [...reachable(root)].filter((func) => func !== root))]);
 }
 
-/** The same policy for a target to print. A table that others use keeps its parameters, so that it is printed once. */
-export function withKeyedInputs(policy: Policy): Policy {
+/** A table that others use keeps its parameters, so that it is printed once. */
+function keyed(policy: Policy, keyer: Keyer): Policy {
   let called: Set<Func> | undefined;
   const decisions = policy.decisions.map((decision) => {
     if (stepOf(decision.func)) return decision;
     const { body } = decision.func;
-    const keys = body.kind === "table" ? keyColumns(body) : undefined;
+    const keys = body.kind === "table" ? keysOf(body, keyer) : undefined;
     if (!keys?.size) return decision;
     called ??= calledIn(policy);
     return called.has(decision.func) ? decision : withKeys(decision, body as Table, keys);
   });
-  return called ? { ...policy, decisions } : policy;
+  return decisions.some((one, at) => one !== policy.decisions[at]) ? { ...policy, decisions } : policy;
 }
+
+/** The same policy for a target to print, with open numbers read as keys. */
+export const withKeyedInputs = (policy: Policy): Policy => keyed(policy, numberKey);
+
+/** The same for the texts of large tables, for a target whose readers know `placeAmong`. */
+export const withKeyedTexts = (policy: Policy): Policy => keyed(policy, textKey);

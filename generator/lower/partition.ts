@@ -203,7 +203,9 @@ function fenced(regions: readonly Region[], box: Box, inside: (box: Box) => Tree
 
 /** A search tree over rows, which are in rank order and none of which is empty. */
 export function partition(regions: readonly Region[], box: Box, wanted: Wanted): Tree {
-  return new Grower(wanted).grow(regions, box, regions.length * COPIES_PER_ROW);
+  const grow = (inside: Box): Tree => new Grower(wanted).grow(regions, inside, regions.length * COPIES_PER_ROW);
+  // What no row takes, such as null or a negative number, is then tested for once and not in every leaf.
+  return regions.length > 0 ? fenced(regions, box, grow) : grow(box);
 }
 
 /** The best rank that matches a position, in a tree over one axis. */

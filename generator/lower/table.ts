@@ -17,7 +17,7 @@ import {
 } from "../compose/build.ts";
 import type { Expr, Part } from "../ir/expr.ts";
 import type { Func, Row, Table, TableFunc } from "../ir/policy.ts";
-import { listType, numberType, type Type } from "../ir/type.ts";
+import { isScalar, listType, numberType, type Type, type Value } from "../ir/type.ts";
 import { intersectRanges, type Range } from "../ir/value-set.ts";
 import { children, freeVariables } from "../ir/walk.ts";
 import { type Axis, axisOf } from "./axis.ts";
@@ -25,7 +25,7 @@ import { type Box, covers, partition, type Region, rankAt, type Tree, type Wante
 import { simplify } from "./simplify.ts";
 
 /** Up to this many rows are tried in order, as written. */
-const SMALL_TABLE = 16;
+export const SMALL_TABLE = 16;
 /** A subtree with more tests than this becomes a function, as compilers give up on very long ones. */
 const MAX_WEIGHT = 160;
 
@@ -134,12 +134,34 @@ class TreeWriter {
     const ranks = Array.from({ length: high - low + 1 }, (_, at) => rankAt(tree, low + at));
     // A position without a row is one that the proof rules out, unless `otherwise` takes it.
     const spare = this.table.otherwise ? this.table.ranked.length : 0;
-    const all = literal(
-      ranks.map((rank) => rank ?? spare),
-      listType(this.rankType, ranks.length),
-    );
-    const index = low === 0 ? key : op("subtract", numberType(0, high - low), key, integer(low));
-    return this.pick(op("at", this.rankType, { ...all, name: `${this.func.name} rows` }, index));
+    const found = ranks.map((rank) => rank ?? spare);
+    const index =
+      low === 0 ? key : op(low < 0 ? "add" : "subtract", numberType(0, high - low), key, integer(Math.abs(low)));
+    const results = isScalar(this.rowType) && this.constantResults();
+    if (results)
+      return this.itemOf(
+        "results",
+        found.map((rank) => results[rank] as Value),
+        this.rowType,
+      )(index);
+    return this.pick(this.itemOf("rows", found, this.rankType)(index));
+  }
+
+  /** Reads from a constant list, which is named after the table. */
+  private itemOf(words: string, values: readonly Value[], type: Type): (index: Expr) => Expr {
+    const all = { ...literal(values, listType(type, values.length)), name: `${this.func.name} ${words}` };
+    return (index) => op("at", type, all, index);
+  }
+
+  /** The rows that can answer, by rank. */
+  private answering(): readonly Row[] {
+    const { ranked, otherwise, multi } = this.table;
+    return otherwise && !multi ? [...ranked, otherwise] : ranked;
+  }
+
+  private constantResults(): Value[] | undefined {
+    const values = this.answering().map(({ value }) => value);
+    return values.every((value) => value.kind === "literal") ? values.map(({ value }) => value) : undefined;
   }
 
   private outlined(expr: Expr, weight: number): Piece {
@@ -175,7 +197,15 @@ class TreeWriter {
 
   private answer(tree: Tree): Piece {
     const { ranked, otherwise } = this.table;
-    if (tree.kind === "cut") return this.cut(tree, this.rowType, (side) => this.answer(side));
+    if (tree.kind === "cut") {
+      // Without `otherwise`, the proof rules out a side that has no rows.
+      const sides = [tree.below, tree.above].filter(
+        (side) => otherwise || side.kind !== "rows" || side.regions.length > 0,
+      );
+      return sides.length === 1
+        ? this.answer(sides[0] as Tree)
+        : this.cut(tree, this.rowType, (side) => this.answer(side));
+    }
     if (tree.kind === "rows") {
       const cases = tree.regions.map((region) => ({
         test: this.remaining(region, tree.box),
@@ -242,19 +272,9 @@ class TreeWriter {
   }
 
   private makePicker(): (rank: Expr) => Expr {
-    const { ranked, otherwise, multi } = this.table;
-    const rows = otherwise && !multi ? [...ranked, otherwise] : ranked;
-    const values = rows.map(({ value }) => value);
-    if (values.every((value) => value.kind === "literal")) {
-      const all = {
-        ...literal(
-          values.map(({ value }) => value),
-          listType(this.rowType, rows.length),
-        ),
-        name: `${this.func.name} results`,
-      };
-      return (rank) => op("at", this.rowType, all, rank);
-    }
+    const results = this.constantResults();
+    if (results) return this.itemOf("results", results, this.rowType);
+    const rows = this.answering();
     const variable = { name: "row", type: this.rankType };
     const search = (from: number, to: number): Piece => {
       if (to - from === 1) return { expr: answerOf(rows[from] as Row), weight: 2 };

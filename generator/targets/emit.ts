@@ -1,6 +1,7 @@
 import type { OutputFile, TargetId } from "../emit/target.ts";
 import type { Policy } from "../ir/policy.ts";
 import { expectTestable, offersNothing, publicPolicy } from "../ir/public.ts";
+import { withKeyedTexts } from "../lower/keyed-inputs.ts";
 import { lower } from "../lower/lower.ts";
 import type { Program } from "../lower/program.ts";
 import { TARGETS } from "./targets.ts";
@@ -12,8 +13,9 @@ const programs = [new WeakMap<Policy, Program>(), new WeakMap<Policy, Program>()
 export async function emitTarget(whole: Policy, id: TargetId): Promise<OutputFile[]> {
   if (offersNothing(whole, id)) return [];
   expectTestable(whole, id);
-  const policy = publicPolicy(whole, id);
   const target = await TARGETS[id]();
+  const offered = publicPolicy(whole, id);
+  const policy = target.keysTexts ? withKeyedTexts(offered) : offered;
   const known = programs[target.conditionals ? 1 : 0];
   const program = known.get(policy) ?? lower(policy, target.conditionals);
   known.set(policy, program);
