@@ -59,7 +59,8 @@ function wideRange(type: WideType): string {
 function describeNotNull(type: Type): string {
   switch (type.kind) {
     case "number": {
-      if (type.keyOf) return describeNotNull(type.keyOf);
+      const given = type.keyOf ?? type.placeAmong?.type;
+      if (given) return describeNotNull(given);
       if (type.values) return oneOf(type.values.map((value) => decimalText(value, type.scale)));
       const range = `from ${decimalText(type.min, type.scale)} to ${decimalText(type.max, type.scale)}`;
       const step = decimalText(stepOf(type), type.scale);

@@ -89,7 +89,7 @@ export function textKey(column: Column, cells: readonly Cell[], { rows }: Table)
   if (cells.some(({ any, set }) => !any && !set)) return undefined;
   const { values, nullable } = param.type;
   const texts = [...new Set([...namedTexts(sets), ...(values ?? [])])];
-  if (texts.length === 0) return undefined;
+  if (texts.length === 0 || !texts.every((text) => text.isWellFormed())) return undefined;
   const places = new Map(texts.map((text, at) => [text, at]));
   const type = numberType(0, values ? texts.length - 1 : texts.length);
   const variable = { name: column.variable.name, type: orNull(type, nullable) };

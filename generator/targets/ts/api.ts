@@ -3,12 +3,14 @@ import { Names } from "../../emit/names.ts";
 import { encode } from "../../interpret/codec.ts";
 import type { Decision, Entry, Func, Policy } from "../../ir/policy.ts";
 import type { Field, Json } from "../../ir/type.ts";
+import type { Procedure } from "../../lower/program.ts";
 import { camelCase } from "../../words.ts";
+import { listMakers } from "./fresh.ts";
 import type { Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
 import { array, atom, call, doc, line, object, quoted, type Script, signature } from "./syntax.ts";
 import type { PublicTypes } from "./types.ts";
-import type { Writers } from "./writers.ts";
+import { isShownAsHeld, Writers } from "./writers.ts";
 
 /** What the two modules export themselves. A module that exports `then` cannot be imported with `import()`. */
 const TAKEN_EXPORTS = ["evaluate", "evaluateJson", "then", "default", "documentFolder", "openDocuments", "currentTime"];
@@ -54,13 +56,21 @@ export class Api {
   private readonly readers: Readers;
   private readonly writers: Writers;
   private readonly types: PublicTypes;
+  private readonly listMakers: ReadonlySet<Func>;
   private readonly localNames = new Map<string, string>();
 
   /** `exported` are all the public names, which are reserved before any private one is made. */
-  constructor(module: Module, readers: Readers, writers: Writers, types: PublicTypes, exported: readonly string[]) {
+  constructor(
+    module: Module,
+    readers: Readers,
+    types: PublicTypes,
+    procedures: readonly Procedure[],
+    exported: readonly string[],
+  ) {
     this.module = module;
     this.readers = readers;
-    this.writers = writers;
+    this.writers = new Writers(module, types);
+    this.listMakers = listMakers(procedures);
     this.types = types;
     for (const name of exported) this.localNames.set(name, module.claimPublic(name));
   }
@@ -71,18 +81,18 @@ export class Api {
   }
 
   inputType({ name, inputs }: Decision): string {
-    return this.types.record(inputs, "input", `${name} input`, undefined, true);
+    return this.types.record(`${name} input`, inputs, "input");
   }
 
   resultType(func: Func): string {
-    return this.types.of(func.result, "result", `${func.name} result`);
+    return this.types.of(func.result, "result");
   }
 
   parameters(fields: readonly Field[]): Parameter[] {
     const fresh = this.module.locals(["documents", "directory", "result", "policy", "openDocuments", "currentTime"]);
     return fields.map(({ name, declared, fallback }) => ({
       name: fresh(camelCase(name)),
-      type: this.types.of(declared, "input", name) + (fallback === undefined ? "" : " | undefined"),
+      type: this.types.of(declared, "input") + (fallback === undefined ? "" : " | undefined"),
     }));
   }
 
@@ -95,13 +105,8 @@ export class Api {
 
   decision(exported: string, decision: Decision): string {
     const { func, inputs, description } = decision;
-    const body = [
-      ...this.readers.opening(inputs, "input", atom("undefined"), quoted("an object")),
-      ...this.answer(
-        func,
-        inputs.map((field) => this.readers.member(field, "fields")),
-      ),
-    ];
+    const { opening, values } = this.readers.inputs(decision);
+    const body = [...opening, ...this.answer(func, values)];
     const parameter = `input: ${this.inputType(decision)}${inputs.length === 0 ? " = {}" : ""}`;
     return this.exporting(exported, description, (head) =>
       [signature(head("function"), [parameter], this.resultType(func)), ...body, "}"].join("\n"),
@@ -129,10 +134,13 @@ export class Api {
 
   private answer(func: Func, args: readonly Script[]): string[] {
     const asked = call(this.module.functionName(func), args);
-    const written = this.writers.write(atom("result"), func.result, `${func.name} result`);
-    return written.text === "result"
-      ? [line(1, "return ", asked, ";")]
-      : [line(1, "const result = ", asked, ";"), line(1, "return ", written, ";")];
+    const { result } = func;
+    if (isShownAsHeld(result.kind === "list" && this.listMakers.has(func) ? result.item : result))
+      return [line(1, "return ", this.writers.typed(asked, result), ";")];
+    return [
+      line(1, "const result = ", asked, ";"),
+      line(1, "return ", this.writers.write(atom("result"), result), ";"),
+    ];
   }
 
   private exporting(

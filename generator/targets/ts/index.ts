@@ -14,7 +14,6 @@ import { printProcedure } from "./procedures.ts";
 import { Readers } from "./readers.ts";
 import { inert, quoted } from "./syntax.ts";
 import { PublicTypes } from "./types.ts";
-import { Writers } from "./writers.ts";
 
 const [, TESTS] = TARGET_FOLDERS.ts;
 
@@ -27,21 +26,14 @@ async function emit(program: Program): Promise<OutputFile[]> {
   const decisionNames = decisions.map((decision) => exported.of.get(decision) as string);
   const constantNames = policy.constants.map((constant) => exported.names.fresh(camelCase(constant.name)));
 
-  const module = new Module();
-  const readers = new Readers(module);
-  const types = new PublicTypes(module.names);
-  const api = new Api(module, readers, new Writers(module, types), types, [
-    ...entryNames,
-    ...decisionNames,
-    ...constantNames,
-  ]);
-  // The schema's own names go first, so that nothing else takes them.
-  for (const type of policy.types.values()) types.of(type, "input", "value");
-
   const procedures = program.procedures([
     ...decisions.map(({ func }) => func),
     ...entries.map(({ value }) => value as Func),
   ]);
+  const module = new Module(program.words);
+  const readers = new Readers(module);
+  const types = new PublicTypes(module);
+  const api = new Api(module, readers, types, procedures, [...entryNames, ...decisionNames, ...constantNames]);
   const rules = procedures.map((procedure) => printProcedure(module, readers, procedure));
   const reading = new Set(procedures.filter(({ readsDocuments }) => readsDocuments).map(({ func }) => func));
   const functions = [
@@ -66,9 +58,12 @@ async function emit(program: Program): Promise<OutputFile[]> {
   }));
 
   const sections = [
-    { title: "The rules. A number is held as a count of its last decimal place.", texts: rules },
+    {
+      title: "The rules. A number is held as a count of its last decimal place, so 19.99 may be written 19_99.",
+      texts: rules,
+    },
     { title: "Records, as the rules hold them.", texts: module.records.texts },
-    { title: "Checks of inputs.", texts: module.readers.texts },
+    { title: "Checks of inputs.", texts: [...module.loaders.texts, ...module.readers.texts] },
     { title: "Results.", texts: module.writers.texts },
     { title: "Support code.", texts: SUPPORT.select(module.used).texts },
     // These come last, as making them may call the support code.
@@ -100,4 +95,4 @@ async function emit(program: Program): Promise<OutputFile[]> {
   ];
 }
 
-export const typescript: Target = { conditionals: true, emit };
+export const typescript: Target = { conditionals: true, keysTexts: true, emit };

@@ -10,11 +10,10 @@ import type { Terms } from "./terms.ts";
 export function loopHead({ item, index, list }: Statement & { kind: "for" }, terms: Terms, module: Module): string[] {
   const [source] = list.kind === "op" ? list.args : [];
   const counted = (name: string, end: string): string => `let ${name} = 0; ${name} < ${end}; ${name}++`;
-  const counter = (): string => terms.variable({ name: "at", type: list.type });
   if (list.kind === "op" && list.op === "upTo" && source && !index)
-    return [counted(item ? terms.variable(item) : counter(), operand(terms.print(source), PRECEDENCE.sum))];
+    return [counted(item ? terms.variable(item) : terms.counter(item), operand(terms.print(source), PRECEDENCE.sum))];
   if (list.kind === "op" && list.op === "codePoints" && source?.kind === "variable" && item && !index) {
-    const [text, at, point] = [terms.print(source).text, counter(), terms.variable(item)];
+    const [text, at, point] = [terms.print(source).text, terms.counter(item), terms.variable(item)];
     const opening = [`const ${point} = ${text}.codePointAt(${at}) as number;`, `if (${point} > 0xffff) ${at}++;`];
     return [counted(at, `${text}.length`), ...opening];
   }
@@ -23,6 +22,6 @@ export function loopHead({ item, index, list }: Statement & { kind: "for" }, ter
   if (!index) return [`const ${each} of ${all}`];
   const at = terms.variable(index);
   if (list.kind !== "variable") return [`const [${at}, ${each}] of ${all}.entries()`];
-  const opening = item ? [`const ${each} = ${all}[${at}] as ${module.held(item.type, item.name)};`] : [];
+  const opening = item ? [`const ${each} = ${all}[${at}] as ${module.held(item.type)};`] : [];
   return [counted(at, `${all}.length`), ...opening];
 }

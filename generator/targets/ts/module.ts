@@ -2,23 +2,41 @@ import { Declarations, perObject } from "../../emit/declarations.ts";
 import { Names } from "../../emit/names.ts";
 import { spellingOf, zoneArgument } from "../../emit/temporal.ts";
 import type { Func } from "../../ir/policy.ts";
-import { notNull, type RecordType, shapeOf, type Type, type Value } from "../../ir/type.ts";
+import { notNull, type RecordType, type Type, type Value } from "../../ir/type.ts";
 import { asWidened, wideSpelling } from "../../ir/wide.ts";
-import type { Constant } from "../../lower/program.ts";
+import type { Constant, Words } from "../../lower/program.ts";
 import { camelCase, pascalCase, snakeCase } from "../../words.ts";
 import { SUPPORT } from "./library.ts";
-import { array, atom, call, integer, line, object, quoted, RESERVED, type Script } from "./syntax.ts";
+import {
+  array,
+  atom,
+  bracket,
+  call,
+  integer,
+  line,
+  object,
+  propertyKey,
+  quoted,
+  RESERVED,
+  type Script,
+} from "./syntax.ts";
 
 /** One generated module: its private names, and the declarations that its code has asked for. */
 export class Module {
+  readonly words: Words;
   private readonly builtIn = new Names([...RESERVED, ...SUPPORT.names, "evaluate", "evaluateJson"]);
   /** The top-level names. */
   readonly names = new Names(["input", "decision"], this.builtIn);
   readonly used = new Set(["InputError", "readingJson"]);
   readonly records = new Declarations(this.names);
   readonly constants = new Declarations(this.names);
+  readonly loaders = new Declarations(this.names);
   readonly readers = new Declarations(this.names);
   readonly writers = new Declarations(this.names);
+
+  constructor(words: Words) {
+    this.words = words;
+  }
 
   /**
    * The names within one function. They may hide an export, which no rule calls, but not a private function:
@@ -26,12 +44,14 @@ export class Module {
    */
   locals(taken: readonly string[]): (wanted: string) => string {
     const names = new Names(taken, this.builtIn);
-    return (wanted) => names.fresh(/^(decide|read|write|load)[A-Z]/.test(wanted) ? `${wanted}_` : wanted);
+    const isTaken = (wanted: string): boolean =>
+      /^(decide|read|write|load|placeOf)[A-Z]/.test(wanted) || names.has(wanted);
+    return (wanted) => names.fresh(isTaken(wanted) ? `${wanted}_` : wanted);
   }
 
-  /** The name under which an export is declared. */
-  claimPublic(exported: string): string {
-    return this.names.fresh(this.names.has(exported) ? `${exported}_` : exported);
+  /** A top-level name for an export or a public type. */
+  claimPublic(wanted: string): string {
+    return this.names.fresh(this.names.has(wanted) ? `${wanted}_` : wanted);
   }
 
   /** The name of a helper, which the module then holds. */
@@ -40,30 +60,35 @@ export class Module {
     return name;
   }
 
-  readonly functionName = perObject((func: Func): string => this.names.fresh(`decide${pascalCase(func.name)}`));
-
-  readonly attributes = perObject((fields: RecordType["fields"]): string[] => {
-    // An object with a `then` would pass for a promise.
-    const names = new Names(["then"]);
-    return fields.map(({ name }) => names.fresh(camelCase(name)));
-  });
-
-  private readonly recordName = perObject((type: RecordType, hint: string): string =>
-    this.records.once(shapeOf(notNull(type)), `Held${pascalCase(type.name ?? hint)}`, (name) => {
-      const attributes = this.attributes(type.fields);
-      const fields = type.fields.map(
-        (field, at) => `  readonly ${attributes[at]}: ${this.held(field.type, field.name)};\n`,
-      );
-      return fields.length > 0 ? `interface ${name} {\n${fields.join("")}}` : `type ${name} = Record<string, never>;`;
-    }),
+  readonly functionName = perObject((func: Func): string =>
+    this.names.fresh(`decide${pascalCase(this.words.func(func))}`),
   );
 
-  /** The type of a value as the policy's functions hold it. */
-  held(type: Type, hint: string): string {
-    return this.heldNotNull(type, hint) + (type.nullable ? " | null" : "");
+  readonly attributes = perObject((fields: RecordType["fields"]): string[] => {
+    const names = new Names();
+    // An object with a `then` would pass for a promise.
+    const spelt = (name: string): string =>
+      /^\d+[a-z]+$/i.test(name) ? name : camelCase(name).replace(/^then$/, "then_");
+    return fields.map(({ name }) => names.fresh(spelt(name)));
+  });
+
+  private recordName(type: RecordType): string {
+    const words = this.words.held(type);
+    return this.records.once(words, `Held${pascalCase(words)}`, (name) => {
+      const attributes = this.attributes(type.fields);
+      const fields = type.fields.map(
+        (field, at) => `  readonly ${propertyKey(attributes[at] as string)}: ${this.held(field.type)};\n`,
+      );
+      return fields.length > 0 ? `interface ${name} {\n${fields.join("")}}` : `type ${name} = Record<string, never>;`;
+    });
   }
 
-  private heldNotNull(type: Type, hint: string): string {
+  /** The type of a value as the policy's functions hold it. */
+  held(type: Type): string {
+    return this.heldNotNull(type) + (type.nullable ? " | null" : "");
+  }
+
+  private heldNotNull(type: Type): string {
     switch (type.kind) {
       case "number":
       case "temporal":
@@ -75,11 +100,11 @@ export class Module {
       case "boolean":
         return "boolean";
       case "list":
-        return listOf(this.held(type.item, `${hint} item`));
+        return listOf(this.held(type.item));
       case "map":
-        return `Map<string, ${this.held(type.item, `${hint} item`)}>`;
+        return `Map<string, ${this.held(type.item)}>`;
       case "record":
-        return type.zoning ? this.use("Zoned") : this.recordName(type, hint);
+        return type.zoning ? this.use("Zoned") : this.recordName(type);
     }
   }
 
@@ -88,11 +113,14 @@ export class Module {
   }
 
   value(value: Value, type: Type): Script {
-    if (typeof value === "number") return integer(value);
+    if (typeof value === "number") return integer(value, type.kind === "number" ? type.scale : 0);
     if (typeof value === "bigint") {
       const short = asWidened(value);
       return short
-        ? call(this.use("widen"), short.map(integer))
+        ? call(
+            this.use("widen"),
+            short.map((part) => integer(part)),
+          )
         : call(this.use("wideOfText"), [quoted(wideSpelling(value))]);
     }
     if (typeof value === "string") return quoted(value);
@@ -105,7 +133,7 @@ export class Module {
     const item = (each: Value): Script => this.value(each, "item" in type ? type.item : type);
     if (!(value instanceof Map)) return array((value as Value[]).map(item));
     const entries = array([...value].map(([key, each]) => array([quoted(key), item(each)])));
-    const made = call(`new ${this.held(notNull(type), "map")}`, []);
+    const made = call(`new ${this.held(notNull(type))}`, []);
     return value.size === 0 ? made : bracket(made.text.slice(0, -1), entries, ")");
   }
 
@@ -118,23 +146,22 @@ export class Module {
   readonly sharedConstant = perObject(({ value, type, name }: Constant): Script => this.constant(value, type, name));
 
   /** A value under a name of its own, made once. */
-  constant(value: Value, type: Type, hint: string): Script {
-    const code = this.value(value, type);
-    const annotation = this.held(type, hint);
-    const key = `${typeof value === "object" ? "" : hint} ${annotation} = ${code.text}`;
-    const write = (name: string): string => line(0, `const ${name}: ${annotation} = `, code, ";");
-    return atom(this.constants.once(key, snakeCase(hint).toUpperCase(), write));
+  constant(value: Value, type: Type, words: string): Script {
+    return atom(this.declared(words, this.value(value, type), this.held(type)));
+  }
+
+  declared(words: string, code: Script, type?: string): string {
+    const write = (name: string): string => line(0, `const ${name}${type ? `: ${type}` : ""} = `, code, ";");
+    return this.constants.once(`${words} ${type} ${code.text}`, snakeCase(words).toUpperCase(), write);
+  }
+
+  /** The name of a function that gives a text's place among these, or null. */
+  finder(texts: readonly string[], words: string): string {
+    const code = bracket(`${this.use("placesAmong")}(`, array(texts.map(quoted)), ")");
+    return this.constants.once(code.text, `placeOf${pascalCase(words)}`, (name) =>
+      line(0, `const ${name} = `, code, ";"),
+    );
   }
 }
 
 export const listOf = (item: string): string => (/[ |]/.test(item) ? `(${item})[]` : `${item}[]`);
-
-/** `inner` between two texts that stay on its first and last lines. */
-export function bracket(before: string, inner: Script, after: string): Script {
-  const { group } = inner;
-  return {
-    ...inner,
-    text: before + inner.text + after,
-    group: group && { ...group, open: before + group.open, close: group.close + after },
-  };
-}

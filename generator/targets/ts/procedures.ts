@@ -1,21 +1,29 @@
 import { type Block, branchesOf, leaves, withoutElse } from "../../emit/blocks.ts";
 import { LINE_WIDTH } from "../../emit/layout.ts";
 import { commentLines } from "../../emit/names.ts";
-import { isScalar } from "../../ir/type.ts";
 import type { Procedure, Statement, Term } from "../../lower/program.ts";
 import { loopHead } from "./loops.ts";
 import type { Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
-import { arrow, call, doc, inert, line, margin, type Script } from "./syntax.ts";
+import { arrow, call, condition, doc, inert, line, margin, type Script } from "./syntax.ts";
 import { DOCUMENTS, Terms } from "./terms.ts";
 
 const comment = (text: string): string => `// ${inert(commentLines(text).join(" "))}`;
+
+/** Whether TypeScript gives a constant the term's own type. It would give a narrower one to a literal. */
+function isInferred(term: Term): boolean {
+  if (term.kind === "if")
+    return [term.yes, term.no].every((side) => isInferred(side) || (side.kind === "literal" && side.value === null));
+  if (term.kind === "op" && (term.op === "wrap" || term.op === "concat"))
+    return term.op === "concat" || isInferred(term.args[0] as Term);
+  return term.kind !== "literal" && term.kind !== "list" && term.kind !== "record";
+}
 
 export function printProcedure(module: Module, readers: Readers, procedure: Procedure): string {
   const { func, unused, readsDocuments } = procedure;
   const terms = new Terms(module, readers);
   const parameters = func.params.map(
-    (one) => `${terms.variable(one, unused.has(one) ? "_" : "")}: ${module.held(one.type, one.name)}`,
+    (one) => `${terms.variable(one, unused.has(one) ? "_" : "")}: ${module.held(one.type)}`,
   );
   if (readsDocuments) parameters.unshift(`${DOCUMENTS}: ${module.use("Documents")}`);
   const lines: string[] = [];
@@ -51,9 +59,7 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
     else {
       terms.scoped(() => {
         for (const [at, { test, yes }] of branches.entries()) {
-          const code = terms.print(test);
-          const enclosed = code.group?.open === "(" ? { ...code, text: `(${code.text})` } : { text: `(${code.text})` };
-          lines.push(line(depth, at === 0 ? "if " : "} else if ", enclosed, " {"));
+          lines.push(line(depth, at === 0 ? "if " : "} else if ", condition(terms.print(test)), " {"));
           under(test, true, () => printBlock(yes, depth + 1));
           terms.assume(test, false);
         }
@@ -73,11 +79,8 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
       case "declare": {
         const { variable, value, mutable } = statement;
         const code = value && terms.print(value);
-        const inferred =
-          !mutable &&
-          (value?.kind === "call" ||
-            (isScalar(variable.type) && !variable.type.nullable && value?.kind !== "if" && value?.kind !== "literal"));
-        const head = `${mutable ? "let" : "const"} ${terms.variable(variable)}${inferred ? "" : `: ${module.held(variable.type, variable.name)}`}`;
+        const inferred = value && (mutable ? value.kind === "literal" && !variable.type.nullable : isInferred(value));
+        const head = `${mutable ? "let" : "const"} ${terms.variable(variable)}${inferred ? "" : `: ${module.held(variable.type)}`}`;
         lines.push(code ? line(depth, `${head} = `, code, ";") : `${margin(depth)}${head};`);
         return;
       }
@@ -112,7 +115,5 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
   }
 
   printBlock(procedure.body, 1);
-  return (
-    doc(func.description) + arrow(module.functionName(func), parameters, module.held(func.result, func.name), lines)
-  );
+  return doc(func.description) + arrow(module.functionName(func), parameters, module.held(func.result), lines);
 }

@@ -1,4 +1,4 @@
-import { bracketed, type Code, groupedDigits, type Item, layout, paragraph } from "../../emit/layout.ts";
+import { bracketed, type Code, groupedDigits, type Item, LINE_WIDTH, layout, paragraph } from "../../emit/layout.ts";
 
 /** Names that cannot be declared, or that linters forbid shadowing. */
 export const RESERVED = `arguments as async await break case catch class const continue debugger default delete do else
@@ -33,17 +33,44 @@ export function operand(code: Script, precedence: number): string {
   return code.precedence >= precedence ? code.text : `(${code.text})`;
 }
 
+/** The same as code that can still be spread over lines. An `&&` within an `||` is enclosed for the reader's sake. */
+function enclosedUnless(code: Script, precedence: number, operator: string): Code {
+  const isBare = code.precedence >= precedence && !(operator === "||" && code.precedence === PRECEDENCE.and);
+  return isBare ? code : { text: `(${code.text})`, group: code.group?.open === "(" ? code.group : undefined };
+}
+
 export function infix(operator: string, precedence: number, operands: readonly Script[]): Script {
   const items = operands.map((code, index) => ({
     label: index === 0 ? "" : `${operator} `,
-    code: { text: operand(code, index === 0 ? precedence : precedence + 1) },
+    code: enclosedUnless(code, index === 0 ? precedence : precedence + 1, operator),
   }));
   const text = items.map(({ label, code }) => label + code.text).join(" ");
   return { text, precedence, group: { open: "(", items, close: ")", separator: "" } };
 }
 
+export const relation = (text: string): Script => ({ text, precedence: PRECEDENCE.equal });
+export const not = (code: Script): Script => ({
+  text: `!${operand(code, PRECEDENCE.unary)}`,
+  precedence: PRECEDENCE.unary,
+});
+
+const joined = (operator: string, precedence: number, none: string, tests: readonly Script[]): Script =>
+  tests.length > 1 ? infix(operator, precedence, tests) : (tests[0] ?? atom(none));
+export const allOf = (tests: readonly Script[]): Script => joined("&&", PRECEDENCE.and, "true", tests);
+export const anyOf = (tests: readonly Script[]): Script => joined("||", PRECEDENCE.or, "false", tests);
+
+/** `inner` between two texts that stay on its first and last lines. */
+export function bracket(before: string, inner: Script, after: string): Script {
+  const { group } = inner;
+  return {
+    ...inner,
+    text: before + inner.text + after,
+    group: group && { ...group, open: before + group.open, close: group.close + after },
+  };
+}
+
 export const cast = (code: Script, type: string): Script => ({
-  text: `${operand(code, PRECEDENCE.unary)} as ${type}`,
+  ...bracket("", code.precedence >= PRECEDENCE.unary ? code : atom(`(${code.text})`), ` as ${type}`),
   precedence: PRECEDENCE.if,
 });
 
@@ -61,29 +88,43 @@ export const method = (of: Script, name: string, args: readonly Code[]): Script 
 
 const isIdentifier = (name: string): boolean => /^[A-Za-zÀ-ÖØ-öø-ſ_$][\wÀ-ÖØ-öø-ſ$]*$/.test(name);
 
-export function quoted(text: string): Script {
+export function doubleQuoted(text: string): Script {
   const escapeOf = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
   // A `${` in a string is harmless, but linters take it for a mistake.
   return atom(JSON.stringify(text).replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]|\$(?=\{)/gu, escapeOf));
 }
 
+/** In single quotes where that saves escapes. */
+export function quoted(text: string): Script {
+  const code = doubleQuoted(text);
+  if (!text.includes('"') || text.includes("'")) return code;
+  return atom(`'${code.text.slice(1, -1).replace(/\\./g, (pair) => (pair === '\\"' ? '"' : pair))}'`);
+}
+
 /** `.name` or `["name"]` */
 export const access = (name: string): string => (isIdentifier(name) ? `.${name}` : `[${quoted(name).text}]`);
 
-export function object(entries: readonly (readonly [string, Code])[]): Script {
-  // Any other spelling of this key would set the prototype.
-  const key = (name: string): string =>
-    name === "__proto__" ? '["__proto__"]' : isIdentifier(name) ? name : quoted(name).text;
+// Any other spelling of `__proto__` would set the prototype.
+export const propertyKey = (name: string): string =>
+  name === "__proto__" ? '["__proto__"]' : isIdentifier(name) ? name : quoted(name).text;
+
+/** `base` is an object whose fields come first. */
+export function object(entries: readonly (readonly [string, Code])[], base?: string): Script {
   const items = entries.map(([name, code]) => ({
-    label: code.text === name && key(name) === name && !RESERVED.includes(name) ? "" : `${key(name)}: `,
+    label: code.text === name && propertyKey(name) === name && !RESERVED.includes(name) ? "" : `${propertyKey(name)}: `,
     code,
   }));
-  const code = enclosed("{", items, "}");
+  const code = enclosed("{", base ? [{ label: "...", code: atom(base) }, ...items] : items, "}");
   return items.length > 0 ? { ...code, text: `{ ${code.text.slice(1, -1)} }` } : code;
 }
 
-export function integer(value: number): Script {
-  const text = groupedDigits(value);
+/** A count of `10^-scale`, with an underscore where its decimal point would stand. */
+export function integer(value: number, scale = 0): Script {
+  const digits = String(Math.abs(value));
+  const hasPoint = scale > 0 && digits.length > scale;
+  const text = hasPoint
+    ? `${groupedDigits(Number(digits.slice(0, -scale)))}_${digits.slice(-scale)}`
+    : groupedDigits(value);
   return value < 0 ? { text: `-${text}`, precedence: PRECEDENCE.unary } : atom(text);
 }
 
@@ -92,6 +133,20 @@ const STYLE = { indent: "  ", align: false };
 export const margin = (depth: number): string => STYLE.indent.repeat(depth);
 export const line = (depth: number, before: string, code: Code, after = ""): string =>
   layout(STYLE, depth, before, code, after);
+
+/** What stands between `if` and `{`. */
+export const condition = (test: Script): Code => ({
+  text: `(${test.text})`,
+  group: test.group?.open === "(" ? test.group : test.group && bracket("(", test, ")").group,
+});
+
+/** An `if` around one statement, or one call: on one line where that fits. */
+export function guard(depth: number, test: Script, action: string | Script): string[] {
+  const [code, end] = typeof action === "string" ? [atom(action), ""] : [action, ";"];
+  const whole = `${margin(depth)}if (${test.text}) ${code.text}${end}`;
+  if (whole.length <= LINE_WIDTH) return [whole];
+  return [line(depth, "if ", condition(test), " {"), line(depth + 1, "", code, end), `${margin(depth)}}`];
+}
 
 /** Text that can neither close a comment nor give a tool an order. */
 export function inert(text: string): string {

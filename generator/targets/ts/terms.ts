@@ -3,14 +3,45 @@ import { isOrdered, type OrderedType, type RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
 import type { Primitive, Term } from "../../lower/program.ts";
 import { camelCase, pascalCase } from "../../words.ts";
+import { loaderOf } from "./loaders.ts";
 import type { Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
-import { array, atom, call, cast, infix, integer, method, operand, PRECEDENCE, quoted, type Script } from "./syntax.ts";
+import {
+  access,
+  allOf,
+  anyOf,
+  array,
+  atom,
+  call,
+  cast,
+  doubleQuoted,
+  infix,
+  integer,
+  method,
+  not,
+  operand,
+  PRECEDENCE,
+  type Script,
+} from "./syntax.ts";
 
 /** The parameter through which an entry's function gets its files. */
 export const DOCUMENTS = "documents";
 
 const mayBeNegative = ({ type }: Term): boolean => isOrdered(type) && type.min < 0;
+
+const argumentOf = (op: Primitive["op"], term: Term | undefined): Term | undefined =>
+  term?.kind === "op" && term.op === op ? term.args[0] : undefined;
+
+/** What TypeScript keeps track of tests on. */
+const PATH = /^\w+(\.\w+|\["\w+"\])*$/;
+
+/** The texts of a constant map that gives each its place. */
+function placedTexts(term: Term): string[] | undefined {
+  const entries = term.kind === "constant" && term.value instanceof Map ? [...term.value] : [];
+  return entries.length > 0 && entries.every(([, place], at) => place === at)
+    ? entries.map(([text]) => text)
+    : undefined;
+}
 
 /** Prints the terms of one function. */
 export class Terms {
@@ -18,6 +49,7 @@ export class Terms {
   private readonly readers: Readers;
   private readonly fresh: (wanted: string) => string;
   private readonly variables = new Map<Variable, string>();
+  private readonly counters = new Map<string, string>();
   /** The paths that TypeScript has seen tested for null at this point, and so needs no cast for. */
   private notNull: readonly string[] = [];
 
@@ -40,7 +72,7 @@ export class Terms {
     if (!subject || test.kind !== "op") return;
     if (test.op === "not") this.assume(subject, !outcome);
     const path = test.op === "isNull" && !outcome ? this.print(subject).text : "";
-    if (/^[\w.]+$/.test(path)) this.notNull = [...this.notNull, path];
+    if (PATH.test(path)) this.notNull = [...this.notNull, path];
   }
 
   scoped<T>(work: () => T): T {
@@ -70,7 +102,8 @@ export class Terms {
         return atom(this.variable(term.variable));
       case "field":
         return atom(
-          `${operand(this.print(term.of), PRECEDENCE.atom)}.${module.attributes((term.of.type as RecordType).fields)[term.index]}`,
+          operand(this.print(term.of), PRECEDENCE.atom) +
+            access(module.attributes((term.of.type as RecordType).fields)[term.index] as string),
         );
       case "record":
         return module.record(term.type, this.all(term.args));
@@ -85,18 +118,35 @@ export class Terms {
       case "and":
       case "or":
         return this.scoped(() => {
-          const args = term.args.map((arg) => {
-            const code = this.print(arg);
+          const args = term.args.flatMap((arg, at) => {
+            const code = term.kind === "and" && this.isImplied(arg, term.args[at + 1]) ? [] : [this.print(arg)];
             this.assume(arg, term.kind === "and");
             return code;
           });
-          return infix(term.kind === "and" ? "&&" : "||", PRECEDENCE[term.kind], args);
+          return (term.kind === "and" ? allOf : anyOf)(args);
         });
       case "if":
         return this.conditional(term);
       case "document":
-        return call(this.readers.document(term.document), [atom(DOCUMENTS), ...this.all(term.args)]);
+        return call(loaderOf(module, this.readers, term.document), [atom(DOCUMENTS), ...this.all(term.args)]);
     }
+  }
+
+  /** Whether `test` is for a null that the equality after it would turn down anyway. */
+  private isImplied(test: Term, next: Term | undefined): boolean {
+    const subject = argumentOf("isNull", argumentOf("not", test));
+    if (!subject || next?.kind !== "compare" || next.op !== "=" || next.left.type.kind === "wide") return false;
+    const { text } = this.print(subject);
+    const sides = [next.left, next.right].flatMap((side) => argumentOf("unwrap", side) ?? []);
+    return PATH.test(text) && sides.filter((side) => this.print(side).text === text).length === 1;
+  }
+
+  /** A loop's counter. Loops over items of one name share it. */
+  counter(item: Variable | undefined): string {
+    const wanted = item ? `${this.variable(item)}At` : "round";
+    const name = this.counters.get(wanted) ?? this.fresh(wanted);
+    this.counters.set(wanted, name);
+    return name;
   }
 
   private all(terms: readonly Term[]): Script[] {
@@ -126,12 +176,16 @@ export class Terms {
   }
 
   private template(pieces: readonly Term[]): Script {
+    const wholeNumberIn = (piece: Term): Term | undefined => {
+      const number = argumentOf("format", piece);
+      return number?.type.kind === "number" && number.type.scale === 0 ? number : undefined;
+    };
     const texts = pieces.map((piece) =>
       piece.kind === "literal" && !piece.name
-        ? quoted(String(piece.value))
+        ? doubleQuoted(String(piece.value))
             .text.slice(1, -1)
             .replace(/\\.|`|\$$/g, (mark) => (mark === '\\"' ? '"' : mark.length > 1 ? mark : `\\${mark}`))
-        : `\${${this.print(piece).text}}`,
+        : `\${${this.print(wholeNumberIn(piece) ?? piece).text}}`,
     );
     return atom(`\`${texts.join("")}\``);
   }
@@ -142,6 +196,9 @@ export class Terms {
     if (op === "concat") return this.template(args);
     if (op === "not" && first.kind === "op" && first.op === "isNull")
       return infix("!==", PRECEDENCE.equal, [...this.all(first.args), atom("null")]);
+    const placed = op === "lookup" && placedTexts(first);
+    if (placed && first.kind === "constant")
+      return call(module.finder(placed, first.name.replace(/ positions$/, "")), this.all(args.slice(1)));
     const codes = this.all(args);
     const [a, b] = codes as [Script, Script];
     const helper = (name: string, given = codes): Script => call(module.use(name), given);
@@ -174,13 +231,13 @@ export class Terms {
       case "toMap":
         return helper(op);
       case "not":
-        return { text: `!${operand(a, PRECEDENCE.unary)}`, precedence: PRECEDENCE.unary };
+        return not(a);
       case "isNull":
         return infix("===", PRECEDENCE.equal, [a, atom("null")]);
       case "wrap":
         return a;
       case "unwrap":
-        return this.notNull.includes(a.text) ? a : cast(a, module.held(type, "value"));
+        return this.notNull.includes(a.text) ? a : cast(a, module.held(type));
       case "textLength":
         return helper("textLength");
       case "slice":
@@ -208,7 +265,7 @@ export class Terms {
       case "size":
         return atom(`${operand(a, PRECEDENCE.atom)}.length`);
       case "at":
-        return cast(atom(`${operand(a, PRECEDENCE.atom)}[${b.text}]`), module.held(type, "item"));
+        return cast(atom(`${operand(a, PRECEDENCE.atom)}[${b.text}]`), module.held(type));
       case "sortIntegers":
         return helper("sortedIntegers");
       case "lookup":

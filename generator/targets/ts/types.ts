@@ -1,14 +1,15 @@
 import { compile, type JSONSchema } from "json-schema-to-typescript";
 import { paragraph } from "../../emit/layout.ts";
-import type { Names } from "../../emit/names.ts";
 import type { Field, Type } from "../../ir/type.ts";
 import { pascalCase } from "../../words.ts";
-import { listOf } from "./module.ts";
-import { dateReader } from "./readers.ts";
-import { inert, quoted } from "./syntax.ts";
+import { listOf, type Module } from "./module.ts";
+import { dateReader } from "./scalars.ts";
+import { doubleQuoted, inert } from "./syntax.ts";
 
 /** A longer enumeration is typed as any string. */
 const MAX_UNION = 64;
+/** A longer union gets a name. */
+const LONGEST_IN_PLACE = 60;
 const ROOT = "PolicyTypes";
 
 /** Inputs may leave out what has a fallback. Results always have every field. */
@@ -39,39 +40,43 @@ function indent(source: string): string {
   });
   return lines
     .join("\n")
+    .replace(
+      /^(export type \w+ =) (".{95,});$/gm,
+      (_, head: string, union: string) => `${head}${union.replace(/("(?:[^"\\]|\\.)*")(?: \| )?/g, "\n  | $1")};`,
+    )
     .replace(/\/\*\*\n +\* (.*)\n +\*\//g, "/** $1 */")
     .trim();
 }
 
 /** The types that callers see: plain numbers and ISO text, under the policy's own field names. Inputs take more. */
 export class PublicTypes {
-  private readonly names: Names;
+  private readonly module: Module;
   private readonly known = new Map<string, string>();
   private readonly schemas: JSONSchema[] = [];
 
-  constructor(names: Names) {
-    this.names = names;
-    names.fresh(ROOT);
+  constructor(module: Module) {
+    this.module = module;
+    module.claimPublic(ROOT);
   }
 
-  of(type: Type, side: Side, hint: string): string {
-    return this.notNull(type, side, hint) + (type.nullable ? " | null" : "");
+  of(type: Type, side: Side): string {
+    return this.notNull(type, side) + (type.nullable ? " | null" : "");
   }
 
-  /** An interface with these fields. With `distinct` it gets its own name even if another is the same. */
-  record(fields: readonly Field[], side: Side, name: string, description?: string, distinct = false): string {
-    const properties = fields.map((field): [string, JSONSchema] => {
-      const tsType = this.of(side === "input" ? field.declared : field.type, side, field.name);
-      return [masked(field.name), { tsType, ...described(field.description) }];
-    });
-    const required = fields
-      .filter(({ fallback }) => side === "result" || fallback === undefined)
-      .map((field) => masked(field.name));
-    const schema: JSONSchema =
-      fields.length > 0
+  /** The interface with these words for a name. */
+  record(words: string, fields: readonly Field[], side: Side, description?: string): string {
+    return this.declare(words, description, () => {
+      const properties = fields.map((field): [string, JSONSchema] => {
+        const tsType = this.of(side === "input" ? field.declared : field.type, side);
+        return [masked(field.name), { tsType, ...described(field.description) }];
+      });
+      const required = fields
+        .filter(({ fallback }) => side === "result" || fallback === undefined)
+        .map((field) => masked(field.name));
+      return fields.length > 0
         ? { type: "object", properties: Object.fromEntries(properties), required, additionalProperties: false }
         : { tsType: "object" };
-    return this.declare(JSON.stringify([distinct && name, schema]), name, { ...schema, ...described(description) });
+    });
   }
 
   async render(): Promise<string> {
@@ -88,39 +93,43 @@ export class PublicTypes {
     return indent(unmasked(source).replace(new RegExp(`^export interface ${ROOT} \\{[^}]*\\}`, "m"), ""));
   }
 
-  private declare(key: string, wanted: string, schema: JSONSchema): string {
-    let name = this.known.get(key);
+  private declare(words: string, description: string | undefined, schema: () => JSONSchema): string {
+    let name = this.known.get(words);
     if (name === undefined) {
       // The library capitalises a letter that follows a digit, so the name is spelled that way from the start.
-      name = this.names.fresh(pascalCase(wanted).replace(/\d[a-z]/g, (pair) => pair.toUpperCase()));
-      this.known.set(key, name);
-      this.schemas.push({ ...schema, title: name });
+      const wanted = pascalCase(words).replace(/\d[a-z]/g, (pair) => pair.toUpperCase());
+      name = this.module.names.fresh(this.module.names.has(wanted) ? `${wanted}Type` : wanted);
+      this.known.set(words, name);
+      this.schemas.push({ ...schema(), ...described(description), title: name });
     }
     return name;
   }
 
-  private notNull(type: Type, side: Side, hint: string): string {
+  private notNull(type: Type, side: Side): string {
+    const { words } = this.module;
     switch (type.kind) {
       case "boolean":
         return "boolean";
       case "number":
       case "wide":
+        if (type.kind === "number" && type.placeAmong) return this.notNull(type.placeAmong.type, side);
         return side === "input" ? "number | string" : "number";
       case "temporal":
         return temporal(type, side);
       case "text": {
         const { values, name } = type;
         if (!values?.length || values.length > MAX_UNION) return "string";
-        const union = values.map((value) => quoted(value).text).join(" | ");
-        return name ? this.declare(`${name} ${union}`, name, { tsType: union, ...described(type.description) }) : union;
+        const union = values.map((value) => doubleQuoted(value).text).join(" | ");
+        if (!name && union.length <= LONGEST_IN_PLACE) return union;
+        return this.declare(words.shown(type, side), name && type.description, () => ({ tsType: union }));
       }
       case "list":
-        return (side === "input" ? "readonly " : "") + listOf(this.of(type.item, side, `${hint} item`));
+        return (side === "input" ? "readonly " : "") + listOf(this.of(type.item, side));
       case "map":
-        return `Record<string, ${this.of(type.item, side, `${hint} item`)}>`;
+        return `Record<string, ${this.of(type.item, side)}>`;
       case "record":
         if (type.zoning) return temporal(type, side);
-        return this.record(type.fields, side, type.name ?? hint, type.name && type.description);
+        return this.record(words.shown(type, side), type.fields, side, type.name && type.description);
     }
   }
 }

@@ -47,7 +47,8 @@ export function fieldsOf(value: unknown, key: Key, expected: string): Fields {
   if (typeof value !== "object" || value === null) throw refused(value, key, expected);
   if (value.constructor === Object) return value as Fields;
   if (value instanceof Map) return Object.fromEntries(value);
-  if (/ (Object|Module)]$/.test(Object.prototype.toString.call(value))) return value as Fields;
+  const tag = Object.prototype.toString.call(value);
+  if (tag === "[object Object]" || tag === "[object Module]") return value as Fields;
   throw refused(value, key, expected);
 }
 

@@ -26,6 +26,12 @@ export const units = (value: number, per: number): number => {
   return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
 };
 
+/** `value` as a count of `1 / per` within 2^53. Whatever lies between two even counts is the odd one. */
+export const unitsOrOdd = (value: number, per: number): number => {
+  const even = Math.floor((value * per) / 2 + 0.5) * 2;
+  return Math.abs(even) > 2 ** 52 ? Math.sign(even) * Number.MAX_SAFE_INTEGER : even + Math.sign(value - even / per);
+};
+
 let isReadingJson = false;
 
 /** Runs `read` as every language reads JSON, where text is never a number. */

@@ -84,3 +84,35 @@ export function murmur3(text: string): number {
   hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
   return (hash ^ (hash >>> 16)) >>> 0;
 }
+
+export const tailHash = (text: string, tail: number): number => {
+  let hash = text.length;
+  for (let at = Math.max(0, text.length - tail); at < text.length; at++) {
+    hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
+  }
+  return hash;
+};
+
+/** Finds a text's place among these. It hashes only as much of the end as tells them apart, which beats a Map. */
+export function placesAmong(texts: readonly string[]): (text: string) => number | null {
+  const tellsApart = (tail: number): boolean =>
+    new Set(texts.map((text) => tailHash(text, tail))).size >= texts.length * 0.99;
+  const tail = [2, 3, 4, 6, 8, 12].find(tellsApart);
+  if (tail === undefined) {
+    const places = new Map(texts.map((text, place) => [text, place]));
+    return (text) => places.get(text) ?? null;
+  }
+  const shift = Math.clz32(texts.length * 4);
+  const firstInSlot = new Int32Array(2 ** (32 - shift)).fill(-1);
+  const nextInSlot = new Int32Array(texts.length);
+  for (const [place, text] of texts.entries()) {
+    const slot = tailHash(text, tail) >>> shift;
+    nextInSlot[place] = firstInSlot[slot] as number;
+    firstInSlot[slot] = place;
+  }
+  return (text) => {
+    let place = firstInSlot[tailHash(text, tail) >>> shift] as number;
+    while (place >= 0 && texts[place] !== text) place = nextInSlot[place] as number;
+    return place < 0 ? null : place;
+  };
+}

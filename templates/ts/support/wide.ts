@@ -16,7 +16,6 @@ import {
 } from "./exact.ts";
 import { InputError } from "./inputs.ts";
 import { TOO_LARGE } from "./limits.ts";
-import { unitsBelow } from "./numbers.ts";
 import { modulo } from "./values.ts";
 
 /**
@@ -217,12 +216,3 @@ export function wideResult(x: Wide): number {
   if (!Number.isFinite(near)) throw new InputError([], TOO_LARGE);
   return near;
 }
-
-/** What `narrow` makes of a double, as a count of `1 / per`. */
-export const unitsOrOdd = (value: number, per: number): number => {
-  const near = Math.floor(value * per + 0.5);
-  if (Math.abs(near) > 2 ** 52) return Math.sign(near) * Number.MAX_SAFE_INTEGER;
-  if (near / per === value) return near;
-  const below = unitsBelow(value, per);
-  return below / per === value || below % 2 !== 0 ? below : below + 1;
-};
