@@ -55,7 +55,7 @@ export function numberKey({ exact, variable: fine }: Column, cells: readonly Cel
       ? count
       : Math.floor(count / step / 2) + Math.ceil(count / step / 2) + 0;
   const type = numberType(coarse(min), coarse(max), scale);
-  const variable = { name: fine.name, type: orNull(type, nullable) };
+  const variable = { name: param.name, type: orNull(type, nullable) };
   const side = (expr: Expr): Expr =>
     expr.kind === "literal" ? literal(coarse(expr.value as number), type) : unwrap(read(variable));
   const restated = (test: Expr): Expr => {

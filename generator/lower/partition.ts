@@ -52,6 +52,20 @@ export function covers(ranges: readonly Range[] | undefined, range: Range): bool
   return !ranges || ranges.some((one) => one[0] <= range[0] && one[1] >= range[1]);
 }
 
+export const isEmpty = (tree: Tree): boolean => tree.kind === "rows" && tree.regions.length === 0;
+
+/** What is left of a box once a row has failed in it. Only a row that takes one end of one axis makes it smaller. */
+export function boxAfter({ ranges, plain }: Region, box: Box): Box {
+  const [axis, another] = box.flatMap((range, at) => (covers(ranges[at], range) ? [] : at));
+  if (!plain || axis === undefined || another !== undefined) return box;
+  let [low, high] = box[axis] as Range;
+  for (const [from, to] of ranges[axis] ?? []) {
+    if (from <= low && low <= to) low = to + 1;
+    else if (from <= high && high <= to) high = from - 1;
+  }
+  return low <= high ? box.with(axis, [low, high]) : box;
+}
+
 interface Cut {
   readonly axis: number;
   readonly at: number;

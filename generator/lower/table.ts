@@ -21,7 +21,17 @@ import { isScalar, listType, numberType, type Type, type Value } from "../ir/typ
 import { intersectRanges, type Range } from "../ir/value-set.ts";
 import { children, freeVariables } from "../ir/walk.ts";
 import { type Axis, axisOf } from "./axis.ts";
-import { type Box, covers, partition, type Region, rankAt, type Tree, type Wanted } from "./partition.ts";
+import {
+  type Box,
+  boxAfter,
+  covers,
+  isEmpty,
+  partition,
+  type Region,
+  rankAt,
+  type Tree,
+  type Wanted,
+} from "./partition.ts";
 import { simplify } from "./simplify.ts";
 
 /** Up to this many rows are tried in order, as written. */
@@ -186,9 +196,13 @@ class TreeWriter {
 
   private cut(tree: Tree & { kind: "cut" }, type: Type, side: (tree: Tree) => Piece): Piece {
     const known = tree.box[tree.axis] as Range;
-    const test = (this.axes[tree.axis] as { axis: Axis }).axis.test([[known[0], tree.at - 1]], known);
-    const [below, above] = [side(tree.below), side(tree.above)];
-    return this.outlined({ kind: "if", type, test, yes: below.expr, no: above.expr }, below.weight + above.weight + 1);
+    // A side with no rows goes first, where it reads as a guard.
+    const [taken, first, second]: [Range, Tree, Tree] = isEmpty(tree.above)
+      ? [[tree.at, known[1]], tree.above, tree.below]
+      : [[known[0], tree.at - 1], tree.below, tree.above];
+    const test = (this.axes[tree.axis] as { axis: Axis }).axis.test([taken], known);
+    const [yes, no] = [side(first), side(second)];
+    return this.outlined({ kind: "if", type, test, yes: yes.expr, no: no.expr }, yes.weight + no.weight + 1);
   }
 
   private leaf(expr: Expr, { regions }: Tree & { kind: "rows" }): Piece {
@@ -199,18 +213,18 @@ class TreeWriter {
     const { ranked, otherwise } = this.table;
     if (tree.kind === "cut") {
       // Without `otherwise`, the proof rules out a side that has no rows.
-      const sides = [tree.below, tree.above].filter(
-        (side) => otherwise || side.kind !== "rows" || side.regions.length > 0,
-      );
+      const sides = [tree.below, tree.above].filter((side) => otherwise || !isEmpty(side));
       return sides.length === 1
         ? this.answer(sides[0] as Tree)
         : this.cut(tree, this.rowType, (side) => this.answer(side));
     }
     if (tree.kind === "rows") {
-      const cases = tree.regions.map((region) => ({
-        test: this.remaining(region, tree.box),
-        value: answerOf(ranked[region.rank] as Row),
-      }));
+      let { box } = tree;
+      const cases = tree.regions.map((region) => {
+        const test = this.remaining(region, box);
+        box = boxAfter(region, box);
+        return { test, value: answerOf(ranked[region.rank] as Row) };
+      });
       return this.leaf(firstOf(cases, otherwise && answerOf(otherwise), this.rowType), tree);
     }
     const { expr, weight } = this.bestRank(tree, literal(ranked.length, this.rankType));

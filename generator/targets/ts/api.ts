@@ -13,7 +13,16 @@ import type { PublicTypes } from "./types.ts";
 import { isShownAsHeld, Writers } from "./writers.ts";
 
 /** What the two modules export themselves. A module that exports `then` cannot be imported with `import()`. */
-const TAKEN_EXPORTS = ["evaluate", "evaluateJson", "then", "default", "documentFolder", "openDocuments", "currentTime"];
+const TAKEN_EXPORTS = [
+  "evaluate",
+  "evaluateJson",
+  "policyHash",
+  "then",
+  "default",
+  "documentFolder",
+  "openDocuments",
+  "currentTime",
+];
 
 interface Owner {
   readonly name: string;

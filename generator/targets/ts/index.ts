@@ -1,6 +1,7 @@
 import renderPolicy from "../../../templates/ts/policy.hbs";
 import renderTest from "../../../templates/ts/test.hbs";
 import { banner } from "../../emit/banner.ts";
+import { HASH_COMMENT, policyHash } from "../../emit/hash.ts";
 import { paragraph } from "../../emit/layout.ts";
 import { type OutputFile, TARGET_FOLDERS, type Target } from "../../emit/target.ts";
 import type { Func } from "../../ir/policy.ts";
@@ -73,6 +74,7 @@ async function emit(program: Program): Promise<OutputFile[]> {
     banner: banner(policy),
     description: paragraph(policy.description ?? "", 110).map(inert),
     hasThen: sections.some(({ texts }) => texts.some((one) => /(^|[{,]) *then[:,] /m.test(one))),
+    hash: { comment: HASH_COMMENT, value: policyHash(policy) },
     types: await types.render(),
     api: functions,
     decisions: dispatch,

@@ -24,7 +24,7 @@ import {
 /** One generated module: its private names, and the declarations that its code has asked for. */
 export class Module {
   readonly words: Words;
-  private readonly builtIn = new Names([...RESERVED, ...SUPPORT.names, "evaluate", "evaluateJson"]);
+  private readonly builtIn = new Names([...RESERVED, ...SUPPORT.names, "evaluate", "evaluateJson", "policyHash"]);
   /** The top-level names. */
   readonly names = new Names(["input", "decision"], this.builtIn);
   readonly used = new Set(["InputError", "readingJson"]);

@@ -1,6 +1,7 @@
 import { constraintCheck } from "../../check/constraints.ts";
 import { describeType } from "../../ir/describe.ts";
 import type { Decision, Func } from "../../ir/policy.ts";
+import { stepOf } from "../../ir/steps.ts";
 import { type Field, isScalar, type RecordType, type Type } from "../../ir/type.ts";
 import { isPlainRecord } from "../../ir/zoned.ts";
 import { namedTexts } from "../../lower/axis.ts";
@@ -27,7 +28,7 @@ import {
 
 /** The texts that a decision's own table compares its input at `index` with. */
 function textsTested({ func }: Decision, index: number): string[] {
-  if (func.body.kind !== "table") return [];
+  if (stepOf(func) || func.body.kind !== "table") return [];
   const { columns, rows } = func.body;
   const at = columns.findIndex(({ value }) => value.kind === "variable" && value.variable === func.params[index]);
   return namedTexts(rows.flatMap(({ cells }) => cells[at]?.set ?? [])).filter((text) => text.isWellFormed());

@@ -121,7 +121,7 @@ export function object(entries: readonly (readonly [string, Code])[], base?: str
 /** A count of `10^-scale`, with an underscore where its decimal point would stand. */
 export function integer(value: number, scale = 0): Script {
   const digits = String(Math.abs(value));
-  const hasPoint = scale > 0 && digits.length > scale;
+  const hasPoint = scale > 0 && digits.length > scale && Math.abs(value) < Number.MAX_SAFE_INTEGER;
   const text = hasPoint
     ? `${groupedDigits(Number(digits.slice(0, -scale)))}_${digits.slice(-scale)}`
     : groupedDigits(value);

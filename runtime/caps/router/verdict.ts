@@ -12,7 +12,7 @@ import {
   accountRoutingFrom,
   type Documents,
   isKnown,
-  type SpendCapStatusResult,
+  type Report,
   type Start,
   spendCapStatusFrom,
 } from "../../../generated/ts/spend-cap.ts";
@@ -35,7 +35,7 @@ export const refreshes = (account: Account | undefined): account is Account =>
 
 /** The policy's answers about work that asks to start on an account, from one reading of the files at one time. */
 export class Verdict {
-  readonly status: SpendCapStatusResult;
+  readonly status: Report;
   readonly answer: AccountAdmissionResult;
   readonly #documents: Documents;
   readonly #subject: Subject;

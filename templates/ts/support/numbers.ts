@@ -26,10 +26,18 @@ export const units = (value: number, per: number): number => {
   return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
 };
 
-/** `value` as a count of `1 / per` within 2^53. Whatever lies between two even counts is the odd one. */
-export const unitsOrOdd = (value: number, per: number): number => {
+export const unitsOrOddExactly = (value: number, per: number): number => {
   const even = Math.floor((value * per) / 2 + 0.5) * 2;
   return Math.abs(even) > 2 ** 52 ? Math.sign(even) * Number.MAX_SAFE_INTEGER : even + Math.sign(value - even / per);
+};
+
+/** `value` as a count of `1 / per` within 2^53. Whatever lies between two even counts is the odd one. */
+export const unitsOrOdd = (value: number, per: number): number => {
+  const whole = (value * per) | 0;
+  const rest = value * per - whole;
+  if (rest === 0 && (value | 0) === value) return whole;
+  // Below 2^31 the product is off by less than a millionth.
+  return rest > 1e-6 && rest < 1 - 1e-6 ? whole | 1 : unitsOrOddExactly(value, per);
 };
 
 let isReadingJson = false;
