@@ -14,12 +14,12 @@ export function spendCapStatus(
   account: string,
   directory?: string | null,
   now?: number | null,
-): (policy.SpendCapStatusResult & { resetAt: policy.SpendCapStatusResult["reset_at"]; clearsAt: policy.SpendCapStatusResult["clears_at"] }) {
+): (policy.Report & { resetAt: policy.Report["reset_at"]; clearsAt: policy.Report["clears_at"] }) {
   const result = policy.spendCapStatusFrom(openDocuments(directory), account, currentTime(now));
   return Object.defineProperties(result, {
     resetAt: { value: result.reset_at },
     clearsAt: { value: result.clears_at },
-  }) as (policy.SpendCapStatusResult & { resetAt: policy.SpendCapStatusResult["reset_at"]; clearsAt: policy.SpendCapStatusResult["clears_at"] });
+  }) as (policy.Report & { resetAt: policy.Report["reset_at"]; clearsAt: policy.Report["clears_at"] });
 }
 
 /** Lets work start, or refuses it with the time at which to ask again. */
@@ -55,7 +55,7 @@ export function accountRules(
   provider: string,
   directory?: string | null,
   now?: number | null,
-): policy.AccountRulesResult {
+): policy.RoutingRulesDocumentResult {
   return policy.accountRulesFrom(openDocuments(directory), account, provider, currentTime(now));
 }
 
@@ -64,7 +64,7 @@ export function routingRules(
   provider: string,
   directory?: string | null,
   now?: number | null,
-): policy.AccountRulesResult {
+): policy.RoutingRulesDocumentResult {
   return policy.routingRulesFrom(openDocuments(directory), provider, currentTime(now));
 }
 

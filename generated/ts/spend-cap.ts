@@ -2,115 +2,47 @@
 // Per-account, per-window spend caps. A cap is the share of a window that REMAINS: a cap of 10 stops the account
 // at 90% used.
 
+/** The SHA-256 of the policy's rules, to log beside an answer. */
+export const policyHash = "2e76a19fdddd73200438dc96c0b4e3fa591f483bad94ad67be2e900a052b0c92";
+
+export type Status = "capped" | "clear" | "stale" | "no-caps" | "unreadable";
+
+export type UsedField = "primary_used_pct" | "secondary_used_pct" | "monthly_used_pct";
+
+export type ResetField = "primary_reset_at" | "secondary_reset_at" | "monthly_reset_at";
+
 export type WindowKey = "5h" | "7d" | "30d";
+
+export type Admit = "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
+
+export type ShownState = "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable";
+
+export type OtherLogin =
+  | "ANTHROPIC_API_KEY"
+  | "ANTHROPIC_AUTH_TOKEN"
+  | "ANTHROPIC_FEDERATION_RULE_ID"
+  | "ANTHROPIC_PROFILE"
+  | "CLAUDE_CODE_OAUTH_TOKEN"
+  | "CLAUDE_CODE_USE_ANTHROPIC_AWS"
+  | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD"
+  | "CLAUDE_CODE_USE_BEDROCK"
+  | "CLAUDE_CODE_USE_FOUNDRY"
+  | "CLAUDE_CODE_USE_MANTLE"
+  | "CLAUDE_CODE_USE_VERTEX"
+  | "CLAUDE_SECURESTORAGE_CONFIG_DIR"
+  | "CODEX_API_KEY"
+  | "CODEX_ACCESS_TOKEN";
+
+export type MergeAction = "take" | "repeat" | "keep" | "clear";
 
 /** A refresh, an event whose time is known, or a status line, which may be an old one sent again. */
 export type Source = "refresh" | "timed" | "untimed";
 
-export type MergeAction = "take" | "repeat" | "keep" | "clear";
-
-export type Status = "capped" | "clear" | "stale" | "no-caps" | "unreadable";
+export type RouteRefusalResultReason = "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account";
 
 export type DocumentState = "ok" | "missing" | "invalid";
 
-/** One account's caps, by window. */
-export interface Caps {
-  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  "5h"?: number | string;
-  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  "7d"?: number | string;
-  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  "30d"?: number | string;
-}
-
-/** What an account has set on one window. */
-export interface Limit {
-  key: WindowKey;
-  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  cap_pct?: number | string | null;
-  paced?: boolean;
-}
-
-/** One account's entry in health_cache.json. */
-export interface Reading {
-  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
-  primary_used_pct?: number | string | null;
-  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
-  secondary_used_pct?: number | string | null;
-  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
-  monthly_used_pct?: number | string | null;
-  primary_reset_at?: number | string | null;
-  secondary_reset_at?: number | string | null;
-  monthly_reset_at?: number | string | null;
-  checked_at?: number | string | null;
-}
-
-/** routing_rules.json (Codex) or claude_routing_rules.json (Claude). */
-export interface RoutingRules {
-  version?: "routing/v2";
-  /** The account that is tried first. */
-  default?: string | null;
-  fallback_chain?: readonly string[];
-  /** The share USED at which the router passes over an account. */
-  quota_exhausted_threshold_pct?: number | string;
-  missing_health_is_available?: boolean;
-  /** The age in seconds above which a reading is stale. */
-  stale_after_s?: number | string;
-  account_caps?: Record<string, Caps>;
-  /** Caps on 30d, which the 0.1.0 shell gate would take for a fault in account_caps. */
-  monthly_caps?: Record<string, Caps>;
-  /** By account, the windows whose allowance is released a part at a time. */
-  paced_caps?: Record<string, readonly WindowKey[]>;
-}
-
-/** One window's values, and when they were taken. */
-export interface WindowValue {
-  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
-  used_pct?: number | string | null;
-  reset_at?: number | string | null;
-  at?: number | string | null;
-  /** When the job or refresh that reported them began, if that is known. */
-  began_at?: number | string | null;
-}
-
-export interface ValueItem {
-  action: MergeAction;
-  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
-  used_pct?: number | string | null;
-  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  cap_pct?: number | string | null;
-  over_limit?: boolean;
-}
-
-/** Work that asks to start, and the account's last probe. */
-export interface Start {
-  /** A session, one that may spend the reserve, new dispatched work, or a parked task. */
-  kind: "session" | "over-cap" | "new" | "held";
-  /** Only running the agent yields a reading. */
-  probes?: boolean;
-  probed_at?: number | string | null;
-  backoff_s?: number | string | null;
-}
-
-export interface ValueItem2 {
-  cause?: "capped" | "stale" | "exhausted" | "unknown" | null;
-  reset_at?: number | string | null;
-}
-
-/** One window of a reading beside its cap: what holds it, if anything, and when that ends. */
-export interface WindowState {
-  key: WindowKey;
-  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
-  cap_pct?: number | string | null;
-  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
-  used_pct?: number | string | null;
-  reset_at?: number | string | null;
-  next_part?: number | string | null;
-  held_by?: "cap" | "pace" | null;
-  ends_at?: number | string | null;
-}
-
-export interface SpendCapStatusResult {
+export interface Report {
   status: Status;
   windows: ("5h" | "7d" | "30d")[];
   reset_at: string | null;
@@ -131,32 +63,56 @@ export interface SpendCapGateResult {
   windows: ("5h" | "7d" | "30d")[];
 }
 
+/** One account's entry in health_cache.json. */
+export interface Reading {
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
+  primary_used_pct?: number | string | null;
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
+  secondary_used_pct?: number | string | null;
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
+  monthly_used_pct?: number | string | null;
+  primary_reset_at?: number | string | null;
+  secondary_reset_at?: number | string | null;
+  monthly_reset_at?: number | string | null;
+  checked_at?: number | string | null;
+}
+
+/** One account's caps, by window. */
+export interface Caps {
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  "5h"?: number | string;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  "7d"?: number | string;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  "30d"?: number | string;
+}
+
 export interface Window {
   key: "5h" | "7d" | "30d";
   minutes: number;
   slack_minutes: number;
   parts: number;
   part_s: number;
-  used_field: "primary_used_pct" | "secondary_used_pct" | "monthly_used_pct";
-  reset_field: "primary_reset_at" | "secondary_reset_at" | "monthly_reset_at";
+  used_field: UsedField;
+  reset_field: ResetField;
   caps_field: "account_caps" | "monthly_caps";
 }
 
-export interface LimitsItem {
+export interface LimitResult {
   window: Window;
   cap_pct: number | null;
   paced: boolean;
 }
 
 export interface AccountLimitsResult {
-  limits: LimitsItem[];
+  limits: LimitResult[];
   has_caps: boolean;
   bound_s: number;
   broken: boolean;
 }
 
 /** One account's caps, by window. */
-export interface Caps2 {
+export interface CapsResult {
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
   "5h": number | null;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
@@ -165,26 +121,36 @@ export interface Caps2 {
   "30d": number | null;
 }
 
-export interface Value {
+export interface RoutingRulesResult {
   version: "routing/v2" | null;
   default: string | null;
   fallback_chain: string[];
   quota_exhausted_threshold_pct: number;
   missing_health_is_available: boolean;
   stale_after_s: number | null;
-  account_caps: Record<string, Caps2>;
-  monthly_caps: Record<string, Caps2>;
+  account_caps: Record<string, CapsResult>;
+  monthly_caps: Record<string, CapsResult>;
   paced_caps: Record<string, WindowKey[]>;
 }
 
-export interface AccountRulesResult {
+export interface RoutingRulesDocumentResult {
   state: "ok" | "missing" | "invalid";
-  value: Value | null;
+  value: RoutingRulesResult | null;
   path: string;
   problem: string;
 }
 
-export interface HeldItem {
+/** Work that asks to start, and the account's last probe. */
+export interface Start {
+  /** A session, one that may spend the reserve, new dispatched work, or a parked task. */
+  kind: "session" | "over-cap" | "new" | "held";
+  /** Only running the agent yields a reading. */
+  probes?: boolean;
+  probed_at?: number | string | null;
+  backoff_s?: number | string | null;
+}
+
+export interface WindowStateResult {
   key: "5h" | "7d" | "30d";
   cap_pct: number | null;
   used_pct: number | null;
@@ -195,8 +161,8 @@ export interface HeldItem {
 }
 
 export interface AccountAdmissionResult {
-  admit: "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable";
-  held: HeldItem[];
+  admit: Admit;
+  held: WindowStateResult[];
   until: string | null;
   awaits_probe: boolean;
   tell: "idle" | "warning" | null;
@@ -214,13 +180,13 @@ export interface AccountRoutingResult {
 
 export interface AccountQuotaResult {
   threshold_pct: number;
-  exhausted: HeldItem[];
+  exhausted: WindowStateResult[];
   recovers_at: number | null;
 }
 
 export interface Shown {
-  state: "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable";
-  held: HeldItem[];
+  state: ShownState;
+  held: WindowStateResult[];
   clears_at: string | null;
   tell: "idle" | "warning" | null;
 }
@@ -239,7 +205,7 @@ export interface UsageItem {
 }
 
 export interface AccountStandingResult {
-  report: SpendCapStatusResult;
+  report: Report;
   shown: Shown;
   freshness: "missing" | "invalid" | "old" | "future" | "fresh";
   checked_at: number | null;
@@ -247,7 +213,7 @@ export interface AccountStandingResult {
 }
 
 export interface AccountPromptHoldResult {
-  held: HeldItem[];
+  held: WindowStateResult[];
   ends_at: number | null;
 }
 
@@ -256,6 +222,19 @@ export interface BreachedInput {
   used_pct?: number | string | null;
   /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
   cap_pct?: number | string | null;
+}
+
+/** One window of a reading beside its cap: what holds it, if anything, and when that ends. */
+export interface WindowState {
+  key: WindowKey;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  cap_pct?: number | string | null;
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
+  used_pct?: number | string | null;
+  reset_at?: number | string | null;
+  next_part?: number | string | null;
+  held_by?: "cap" | "pace" | null;
+  ends_at?: number | string | null;
 }
 
 export interface DescribeHoldsInput {
@@ -280,6 +259,16 @@ export interface WindowKeyInput {
 export interface BelievedInput {
   time_s?: number | string | null;
   now: number | string;
+}
+
+/** One window's values, and when they were taken. */
+export interface WindowValue {
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
+  used_pct?: number | string | null;
+  reset_at?: number | string | null;
+  at?: number | string | null;
+  /** When the job or refresh that reported them began, if that is known. */
+  began_at?: number | string | null;
 }
 
 export interface WindowOrderInput {
@@ -310,6 +299,14 @@ export interface MergedResetInput {
   stored: WindowValue;
 }
 
+/** What an account has set on one window. */
+export interface Limit {
+  key: WindowKey;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  cap_pct?: number | string | null;
+  paced?: boolean;
+}
+
 export interface OverLimitInput {
   /** One window's values, and when they were taken. */
   seen: WindowValue;
@@ -318,9 +315,18 @@ export interface OverLimitInput {
   now: number | string;
 }
 
+export interface Merge {
+  action: MergeAction;
+  /** The share that is USED. Null for a window that the account lacks; above 100 is overage. */
+  used_pct?: number | string | null;
+  /** The share REMAINING at which the account stops: 10 stops it at 90% used. */
+  cap_pct?: number | string | null;
+  over_limit?: boolean;
+}
+
 export interface AdvancesCheckedAtInput {
   /** Each window after a merge. */
-  merges: readonly ValueItem[];
+  merges: readonly Merge[];
 }
 
 export interface RefreshDueInput {
@@ -343,16 +349,39 @@ export interface HookRefusesInput {
 }
 
 export interface RouteRefusalResult {
-  reason: "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account";
+  reason: RouteRefusalResultReason;
   resume_at: string | null;
+}
+
+export interface Block {
+  cause?: "capped" | "stale" | "exhausted" | "unknown" | null;
+  reset_at?: number | string | null;
 }
 
 export interface RouteRefusalInput {
   /** What keeps the router from each account. */
-  blocks: readonly ValueItem2[];
+  blocks: readonly Block[];
 }
 
-export interface CodexRules {
+/** routing_rules.json (Codex) or claude_routing_rules.json (Claude). */
+export interface RoutingRules {
+  version?: "routing/v2";
+  /** The account that is tried first. */
+  default?: string | null;
+  fallback_chain?: readonly string[];
+  /** The share USED at which the router passes over an account. */
+  quota_exhausted_threshold_pct?: number | string;
+  missing_health_is_available?: boolean;
+  /** The age in seconds above which a reading is stale. */
+  stale_after_s?: number | string;
+  account_caps?: Record<string, Caps>;
+  /** Caps on 30d, which the 0.1.0 shell gate would take for a fault in account_caps. */
+  monthly_caps?: Record<string, Caps>;
+  /** By account, the windows whose allowance is released a part at a time. */
+  paced_caps?: Record<string, readonly WindowKey[]>;
+}
+
+export interface RoutingRulesDocument {
   state: DocumentState;
   /** routing_rules.json (Codex) or claude_routing_rules.json (Claude). */
   value?: RoutingRules | null;
@@ -360,7 +389,7 @@ export interface CodexRules {
   problem?: string;
 }
 
-export interface Reading2 {
+export interface ReadingDocument {
   state: DocumentState;
   /** One account's entry in health_cache.json. */
   value?: Reading | null;
@@ -372,9 +401,9 @@ export interface CapStatusInput {
   /** The account's slug. */
   account: string;
   now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
+  codex_rules: RoutingRulesDocument;
+  claude_rules: RoutingRulesDocument;
+  reading: ReadingDocument;
 }
 
 export interface FailSafeResult {
@@ -387,9 +416,9 @@ export interface FailSafeInput {
   /** The account's slug. */
   account: string;
   now: number | string;
-  codex_rules: CodexRules;
-  claude_rules: CodexRules;
-  reading: Reading2;
+  codex_rules: RoutingRulesDocument;
+  claude_rules: RoutingRulesDocument;
+  reading: ReadingDocument;
 }
 
 export const windows = [
@@ -448,9 +477,9 @@ export const logins = [
 ] as const;
 
 /** The account's status, from the files in the spend-cap folder. */
-export function spendCapStatusFrom(documents: Documents, account: string, now: number | string): SpendCapStatusResult {
+export function spendCapStatusFrom(documents: Documents, account: string, now: number | string): Report {
   const result = decideSpendCapStatus(documents, readText(account, "account"), readEpoch(now, "now"));
-  return writeSpendCapStatusResult(result);
+  return writeReport(result);
 }
 
 /** Lets work start, or refuses it with the time at which to ask again. */
@@ -465,8 +494,7 @@ export function spendCapGateFrom(
 
 /** The keys of the windows whose cap is breached. */
 export function cappedWindows(snapshot: Reading, caps: Caps): ("5h" | "7d" | "30d")[] {
-  const result = decideCappedWindows(readReading(snapshot, "snapshot"), readCaps(caps, "caps"));
-  return result.map((item) => item as "5h" | "7d" | "30d");
+  return decideCappedWindows(readReading(snapshot, "snapshot"), readCaps(caps, "caps")) as ("5h" | "7d" | "30d")[];
 }
 
 /** The breached windows as people read them, or empty text for none. */
@@ -491,20 +519,24 @@ export function accountRulesFrom(
   account: string,
   provider: string,
   now: number | string,
-): AccountRulesResult {
+): RoutingRulesDocumentResult {
   const result = decideAccountRules(
     documents,
     readText(account, "account"),
     readText(provider, "provider"),
     readEpoch(now, "now"),
   );
-  return writeAccountRulesResult(result);
+  return writeRoutingRulesDocumentResult(result);
 }
 
 /** A provider's rules file. */
-export function routingRulesFrom(documents: Documents, provider: string, now: number | string): AccountRulesResult {
+export function routingRulesFrom(
+  documents: Documents,
+  provider: string,
+  now: number | string,
+): RoutingRulesDocumentResult {
   const result = decideRoutingRules(documents, readText(provider, "provider"), readEpoch(now, "now"));
-  return writeAccountRulesResult(result);
+  return writeRoutingRulesDocumentResult(result);
 }
 
 /** How many seconds old a refresh may be when work starts on the account; null if it needs none. */
@@ -517,7 +549,7 @@ export function accountRefreshFrom(
   const result = decideAccountRefresh(
     documents,
     readText(account, "account"),
-    readSeconds(pollS, "poll_s"),
+    readSecondsOrNull(pollS, "poll_s"),
     readEpoch(now, "now"),
   );
   return result === null ? null : result / 1000;
@@ -617,53 +649,44 @@ export function accountPromptHoldFrom(
 
 /** Whether a window's remaining share has fallen to or below its cap. */
 export function breached(input: BreachedInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.used_pct === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   return decideBreached(readUsedPct(fields.used_pct, "used_pct"), readMaybeCapPct(fields.cap_pct, "cap_pct"));
 }
 
 /** Held windows as people read them, or empty text for none. */
 export function describeHolds(input: DescribeHoldsInput): string {
-  let fields = input as unknown as Fields;
-  if (fields?.holds === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   return decideDescribeHolds(readHolds(fields.holds, "holds"));
 }
 
 /** The variables that would make an account's agent bill another login. Its own are not among them. */
-export function otherLogins(
-  input: OtherLoginsInput,
-): ("ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN")[] {
-  let fields = input as unknown as Fields;
-  if (fields?.vendor === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideOtherLogins(readText(fields.vendor, "vendor"), readTextList(fields.login_env, "login_env"));
-  return result.map(
-    (item) => item as "ANTHROPIC_API_KEY" | "ANTHROPIC_AUTH_TOKEN" | "ANTHROPIC_FEDERATION_RULE_ID" | "ANTHROPIC_PROFILE" | "CLAUDE_CODE_OAUTH_TOKEN" | "CLAUDE_CODE_USE_ANTHROPIC_AWS" | "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD" | "CLAUDE_CODE_USE_BEDROCK" | "CLAUDE_CODE_USE_FOUNDRY" | "CLAUDE_CODE_USE_MANTLE" | "CLAUDE_CODE_USE_VERTEX" | "CLAUDE_SECURESTORAGE_CONFIG_DIR" | "CODEX_API_KEY" | "CODEX_ACCESS_TOKEN",
-  );
+export function otherLogins(input: OtherLoginsInput): OtherLogin[] {
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
+  return decideOtherLogins(
+    readName(fields.vendor, "vendor"),
+    readNames(fields.login_env, "login_env"),
+  ) as OtherLogin[];
 }
 
 /** Once there is a registry, a name that is neither in it nor capped is a mistake, and would be unguarded. */
 export function isKnown(input: IsKnownInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.has_registry === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   return decideIsKnown(
-    readBoolean(fields.has_registry, "has_registry"),
-    readBoolean(fields.registered, "registered"),
-    readBoolean(fields.capping, "capping"),
+    readFlag(fields.has_registry, "has_registry"),
+    readFlag(fields.registered, "registered"),
+    readFlag(fields.capping, "capping"),
   );
 }
 
 /** A window is known by its length. Some Codex builds report it a minute short, and months differ. */
 export function windowKey(input: WindowKeyInput): "5h" | "7d" | "30d" | null {
-  let fields = input as unknown as Fields;
-  if (fields?.length_minutes === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideWindowKey(readSeconds2(fields.length_minutes, "length_minutes"));
-  return result as "5h" | "7d" | "30d" | null;
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
+  return decideWindowKey(readSeconds(fields.length_minutes, "length_minutes")) as "5h" | "7d" | "30d" | null;
 }
 
 /** A stored time, unless it is so far ahead that a wrong clock wrote it. */
 export function believed(input: BelievedInput): number | null {
-  let fields = input as unknown as Fields;
-  if (fields?.time_s === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   const result = decideBelieved(readMaybeEpoch(fields.time_s, "time_s"), readEpoch(fields.now, "now"));
   return result === null ? null : result / 1000;
 }
@@ -673,15 +696,13 @@ export function believed(input: BelievedInput): number | null {
  * little, and a window with no known reset has ended one length after it was read.
  */
 export function windowOrder(input: WindowOrderInput): "ended" | "later" | "earlier" | "same" {
-  let fields = input as unknown as Fields;
-  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideWindowOrder(
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
+  return decideWindowOrder(
     readWindowValue(fields.seen, "seen"),
     readWindowValue(fields.stored, "stored"),
     readDelay(fields.length_s, "length_s"),
     readEpoch(fields.now, "now"),
-  );
-  return result as "ended" | "later" | "earlier" | "same";
+  ) as "ended" | "later" | "earlier" | "same";
 }
 
 /**
@@ -689,31 +710,27 @@ export function windowOrder(input: WindowOrderInput): "ended" | "later" | "earli
  * job that keeps confirming a share costs a write every few seconds, or ten in a staleness bound.
  */
 export function mergeWindow(input: MergeWindowInput): MergeAction {
-  let fields = input as unknown as Fields;
-  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideMergeWindow(
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
+  return decideMergeWindow(
     readSource(fields.source, "source"),
     readWindowValue(fields.seen, "seen"),
     readWindowValue(fields.stored, "stored"),
     readDelay(fields.length_s, "length_s"),
     readBound(fields.bound_s, "bound_s"),
     readEpoch(fields.now, "now"),
-  );
-  return result as MergeAction;
+  ) as MergeAction;
 }
 
 /** A value that comes with no reset time keeps the stored one while that is ahead. */
 export function mergedReset(input: MergedResetInput): number | null {
-  let fields = input as unknown as Fields;
-  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   const result = decideMergedReset(readWindowValue(fields.seen, "seen"), readWindowValue(fields.stored, "stored"));
   return result === null ? null : result / 1000;
 }
 
 /** Whether values that have just been seen would hold their window. */
 export function overLimit(input: OverLimitInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.seen === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   return decideOverLimit(
     readWindowValue(fields.seen, "seen"),
     readLimit(fields.limit, "limit"),
@@ -723,66 +740,58 @@ export function overLimit(input: OverLimitInput): boolean {
 
 /** A reading is made fresh by news that breaches a cap, or that covers every stored window with one. */
 export function advancesCheckedAt(input: AdvancesCheckedAtInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.merges === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   return decideAdvancesCheckedAt(readMerges(fields.merges, "merges"));
 }
 
 /** One refresh a poll serves every process. A timer may fire a little early. */
 export function refreshDue(input: RefreshDueInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.refreshed_at === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   return decideRefreshDue(
     readMaybeEpoch(fields.refreshed_at, "refreshed_at"),
-    readSeconds2(fields.poll_s, "poll_s"),
+    readSeconds(fields.poll_s, "poll_s"),
     readEpoch(fields.now, "now"),
   );
 }
 
 /** What becomes of a job whose first response brought no share. A stale reading stops only a probe. */
 export function unreported(input: UnreportedInput): "stop" | "tell" | null {
-  let fields = input as unknown as Fields;
-  if (fields?.status === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideUnreported(
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
+  return decideUnreported(
     readStatus(fields.status, "status"),
-    readBoolean(fields.capping, "capping"),
-    readBoolean(fields.is_probe, "is_probe"),
-    readBoolean(fields.refreshes, "refreshes"),
-  );
-  return result as "stop" | "tell" | null;
+    readFlag(fields.capping, "capping"),
+    readFlag(fields.is_probe, "is_probe"),
+    readFlag(fields.refreshes, "refreshes"),
+  ) as "stop" | "tell" | null;
 }
 
 /** Whether a hook refuses a prompt on an account that is at its cap. Only a person may spend the reserve. */
 export function hookRefuses(input: HookRefusesInput): boolean {
-  let fields = input as unknown as Fields;
-  if (fields?.supervised === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   return decideHookRefuses(
-    readBoolean(fields.supervised, "supervised"),
-    readBoolean(fields.over_cap, "over_cap"),
-    readBoolean(fields.other_login, "other_login"),
+    readFlag(fields.supervised, "supervised"),
+    readFlag(fields.over_cap, "over_cap"),
+    readFlag(fields.other_login, "other_login"),
   );
 }
 
 /** Why no account can be used, and the earliest time at which that is known to change. */
 export function routeRefusal(input: RouteRefusalInput): RouteRefusalResult {
-  let fields = input as unknown as Fields;
-  if (fields?.blocks === undefined) fields = fieldsOf(input, undefined, "an object");
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   const result = decideRouteRefusal(readBlocks(fields.blocks, "blocks"));
   return writeRouteRefusalResult(result);
 }
 
 /** The account's status. The first row that applies decides. */
 export function capStatus(input: CapStatusInput): Status {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideCapStatus2(
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
+  return decideCapStatus(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
-  );
-  return result as Status;
+    readRoutingRulesDocument(fields.codex_rules, "codex_rules"),
+    readRoutingRulesDocument(fields.claude_rules, "claude_rules"),
+    readReadingOrHealth(fields.reading, "reading"),
+  ) as Status;
 }
 
 /**
@@ -790,14 +799,13 @@ export function capStatus(input: CapStatusInput): Status {
  * so it errs toward the cap.
  */
 export function failSafe(input: FailSafeInput): FailSafeResult {
-  let fields = input as unknown as Fields;
-  if (fields?.account === undefined) fields = fieldsOf(input, undefined, "an object");
-  const result = decideFailSafe2(
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
+  const result = decideFailSafe(
     readText(fields.account, "account"),
     readEpoch(fields.now, "now"),
-    readCodexRules(fields.codex_rules, "codex_rules"),
-    readCodexRules(fields.claude_rules, "claude_rules"),
-    readReading3(fields.reading, "reading"),
+    readRoutingRulesDocument(fields.codex_rules, "codex_rules"),
+    readRoutingRulesDocument(fields.claude_rules, "claude_rules"),
+    readReadingOrHealth(fields.reading, "reading"),
   );
   return writeFailSafeResult(result);
 }
@@ -849,20 +857,20 @@ export function evaluateJson(decision: string, json: string): unknown {
   return readingJson(() => evaluate(decision, JSON.parse(json)));
 }
 
-// The rules. A number is held as a count of its last decimal place.
+// The rules. A number is held as a count of its last decimal place, so 19.99 may be written 19_99.
 
 /** Whether a window's remaining share has fallen to or below its cap. */
 const decideBreached = (usedPct: number | null, capPct: number | null): boolean => {
   if (capPct === null) return false; // uncapped
   if (usedPct === null) return false; // no-window
-  if (100_000_000 - usedPct <= capPct * 1_000_000) return true; // at-cap
+  if (100_000000 - usedPct <= capPct * 1_000_000) return true; // at-cap
   return false; // above-cap
 };
 
 /** The share that remains. Overage shows as none. */
 const decideLeftPct = (usedPct: number | null): number | null => {
   if (usedPct === null) return null;
-  return Math.max(0, 100_000_000 - usedPct);
+  return Math.max(0, 100_000000 - usedPct);
 };
 
 /** Held windows as people read them, or empty text for none. */
@@ -870,14 +878,14 @@ const decideDescribeHolds = (holds: HeldWindowState[]): string => {
   const parts: (string | null)[] = [];
   for (const hold of holds) {
     let text: string | null;
-    if (hold.heldBy !== null && hold.heldBy === "pace") {
+    if (hold.heldBy === "pace") {
       text = hold.usedPct === null ? null : `${formatNumber(hold.usedPct, 6)}% used, ahead of its pace`;
     } else {
       const leftPct = decideLeftPct(hold.usedPct);
       text = (
         leftPct === null || hold.capPct === null
         ? null
-        : `${formatNumber(leftPct, 6)}% left <= ${String(hold.capPct)}%`
+        : `${formatNumber(leftPct, 6)}% left <= ${hold.capPct}%`
       );
     }
     parts.push(text === null ? null : `${hold.key}=${text}`);
@@ -899,12 +907,12 @@ const decideListContains = (list: string[], wanted: string): boolean => {
 };
 
 /** The variables of an agent that policygen knows; null for any other. */
-const decideLoginOf = (vendor: string): HeldMatchingLoginsItem | null => {
-  const matchingLogins: HeldMatchingLoginsItem[] = [];
+const decideLoginOf = (vendor: string): HeldLogin | null => {
+  const matchingLogins: HeldLogin[] = [];
   if (vendor === "claude") matchingLogins.push(LOGIN_CLAUDE);
   if (vendor === "codex") matchingLogins.push(LOGIN_CODEX);
   if (matchingLogins.length === 0) return null;
-  return matchingLogins[0] as HeldMatchingLoginsItem;
+  return matchingLogins[0] as HeldLogin;
 };
 
 /** The variables that would make an account's agent bill another login. Its own are not among them. */
@@ -924,12 +932,12 @@ const decideIsKnown = (hasRegistry: boolean, registered: boolean, capping: boole
 
 /** A window is known by its length. Some Codex builds report it a minute short, and months differ. */
 const decideWindowKey = (lengthMinutes: number): string | null => {
-  const matchingWindows: HeldMatchingWindowsItem[] = [];
-  if (Math.abs(300_000 - lengthMinutes) <= 1000) matchingWindows.push(WINDOW_5H);
-  if (Math.abs(10_080_000 - lengthMinutes) <= 1000) matchingWindows.push(WINDOW_7D);
-  if (Math.abs(43_200_000 - lengthMinutes) <= 2_880_000) matchingWindows.push(WINDOW_30D);
+  const matchingWindows: HeldWindow[] = [];
+  if (Math.abs(300_000 - lengthMinutes) <= 1_000) matchingWindows.push(WINDOW_5H);
+  if (Math.abs(10_080_000 - lengthMinutes) <= 1_000) matchingWindows.push(WINDOW_7D);
+  if (Math.abs(43_200_000 - lengthMinutes) <= 2880_000) matchingWindows.push(WINDOW_30D);
   if (matchingWindows.length === 0) return null;
-  return (matchingWindows[0] as HeldMatchingWindowsItem).key;
+  return (matchingWindows[0] as HeldWindow).key;
 };
 
 /** A stored time, unless it is so far ahead that a wrong clock wrote it. */
@@ -949,17 +957,13 @@ const decideWindowOrder = (
   lengthS: number | null,
   now: number,
 ): string => {
-  const endsAt: number | null = (
+  const endsAt = (
     stored.resetAt === null
     ? (stored.at === null || lengthS === null ? null : stored.at + lengthS)
     : stored.resetAt
   );
   if (endsAt !== null && endsAt <= now) return "ended"; // ended
-  const resetAtDifference: number | null = (
-    seen.resetAt === null || stored.resetAt === null
-    ? null
-    : seen.resetAt - stored.resetAt
-  );
+  const resetAtDifference = seen.resetAt === null || stored.resetAt === null ? null : seen.resetAt - stored.resetAt;
   if (resetAtDifference !== null && resetAtDifference > CLOCK_SKEW_S) return "later"; // later
   if (resetAtDifference !== null && resetAtDifference < MINUS_CLOCK_SKEW_S) return "earlier"; // earlier
   return "same"; // same
@@ -990,7 +994,10 @@ const decideMergeUntrusted = (
   if (
     source === "untimed"
     && order === "same"
-    && (seen.usedPct === null && stored.usedPct === null || seen.usedPct !== null && stored.usedPct !== null && seen.usedPct === stored.usedPct)
+    && (
+      (seen.usedPct === null && stored.usedPct === null)
+      || (seen.usedPct !== null && seen.usedPct === stored.usedPct)
+    )
   ) {
     return "repeat"; // resent
   }
@@ -999,13 +1006,13 @@ const decideMergeUntrusted = (
 
 /** Only a refresh or a job that began after the stored reading knows better, if that reading has a time. */
 const decideMayLower = (source: string, seen: HeldWindowValue, stored: HeldWindowValue): boolean => {
-  if (source === "refresh" && (seen.beganAt === null || stored.at !== null && seen.beganAt >= stored.at)) {
+  if (source === "refresh" && (seen.beganAt === null || (stored.at !== null && seen.beganAt >= stored.at))) {
     return true; // refresh
   }
   if (source === "timed" && seen.beganAt !== null && stored.at !== null && seen.beganAt > stored.at) {
     return true; // later-job
   }
-  if (source === "timed" && stored.at !== null && stored.at === 0) return true; // undated
+  if (source === "timed" && stored.at === 0) return true; // undated
   return false; // any-other
 };
 
@@ -1046,7 +1053,6 @@ const decideMergeWindow = (
   if (misdated) return "keep"; // misdated
   if (
     source === "timed"
-    && stored.usedPct !== null
     && seen.usedPct === stored.usedPct
     && order === "same"
     && seen.at !== null
@@ -1077,13 +1083,13 @@ const decideWindowHold = (atCap: boolean, nextPart: number | null, now: number):
 
 /** When the first part that is not used up is released; null if that is the very first. */
 const decideNextPartAt = (
-  window: HeldMatchingWindowsItem | null,
+  window: HeldWindow | null,
   capPct: number | null,
   usedPct: number | null,
   resetAt: number | null,
 ): number | null => {
-  const allowance: number | null = capPct === null ? null : 100 - capPct;
-  const partsUsed: number | null = (
+  const allowance = capPct === null ? null : 100 - capPct;
+  const partsUsed = (
     usedPct === null || allowance === null || window === null || allowance === 0
     ? null
     : floorDivide(Math.min(usedPct, allowance * 1_000_000) * window.parts, allowance * 1_000_000)
@@ -1095,40 +1101,32 @@ const decideNextPartAt = (
 
 /** Whether values that have just been seen would hold their window. */
 const decideOverLimit = (seen: HeldWindowValue, limit: HeldLimit, now: number): boolean => {
-  const matchingWindows: HeldMatchingWindowsItem[] = [];
+  const matchingWindows: HeldWindow[] = [];
   if (limit.key === "5h") matchingWindows.push(WINDOW_5H);
   if (limit.key === "7d") matchingWindows.push(WINDOW_7D);
   if (limit.key === "30d") matchingWindows.push(WINDOW_30D);
-  const window: HeldMatchingWindowsItem | null = (
-    matchingWindows.length === 0
-    ? null
-    : matchingWindows[0] as HeldMatchingWindowsItem
-  );
-  const nextPart: number | null = (
-    limit.paced
-    ? decideNextPartAt(window, limit.capPct, seen.usedPct, seen.resetAt)
-    : null
-  );
+  const window = matchingWindows.length === 0 ? null : matchingWindows[0] as HeldWindow;
+  const nextPart = limit.paced ? decideNextPartAt(window, limit.capPct, seen.usedPct, seen.resetAt) : null;
   return decideWindowHold(decideBreached(seen.usedPct, limit.capPct), nextPart, now) !== null;
 };
 
 /** A reading is made fresh by news that breaches a cap, or that covers every stored window with one. */
-const decideAdvancesCheckedAt = (merges: HeldMergesItem[]): boolean => {
-  let news: boolean = false;
+const decideAdvancesCheckedAt = (merges: HeldMerge[]): boolean => {
+  let news = false;
   for (const merge of merges) {
     if (merge.action === "take") {
       news = true;
       break;
     }
   }
-  let breach: boolean = false;
+  let breach = false;
   for (const merge of merges) {
     if (merge.action !== "keep" && merge.overLimit) {
       breach = true;
       break;
     }
   }
-  let gap: boolean = false;
+  let gap = false;
   for (const merge of merges) {
     if (merge.action === "keep" && merge.usedPct !== null && merge.capPct !== null) {
       gap = true;
@@ -1176,7 +1174,7 @@ const decideLeastItem = (list: number[]): number => {
 };
 
 /** The earliest of some accounts' known resets. */
-const decideFirstReset = (accounts: HeldAccountsItem[]): string | null => {
+const decideFirstReset = (accounts: HeldBlockOrRouting[]): string | null => {
   const resetAtList: number[] = [];
   for (const account of accounts) {
     if (account.resetAt !== null) resetAtList.push(account.resetAt);
@@ -1187,12 +1185,12 @@ const decideFirstReset = (accounts: HeldAccountsItem[]): string | null => {
 /** Whether a list holds a value. */
 const decideListWithNullsContains = (list: (string | null)[], wanted: string): boolean => {
   for (const item of list) {
-    if (item !== null && item === wanted) return true;
+    if (item === wanted) return true;
   }
   return false;
 };
 
-const decideRouteRefusalReason = (blocks: HeldAccountsItem[]): string => {
+const decideRouteRefusalReason = (blocks: HeldBlockOrRouting[]): string => {
   const causeList: (string | null)[] = [];
   for (const block of blocks) {
     causeList.push(block.cause);
@@ -1204,13 +1202,13 @@ const decideRouteRefusalReason = (blocks: HeldAccountsItem[]): string => {
 };
 
 /** Why no account can be used, and the earliest time at which that is known to change. */
-const decideRouteRefusal = (blocks: HeldAccountsItem[]): HeldRouteRefusal => {
+const decideRouteRefusal = (blocks: HeldBlockOrRouting[]): HeldRouteRefusal => {
   const reason = decideRouteRefusalReason(blocks);
   let resumeAt: string | null;
   if (reason === "all-accounts-capped") {
-    const accounts: HeldAccountsItem[] = [];
+    const accounts: HeldBlockOrRouting[] = [];
     for (const block of blocks) {
-      if (block.cause !== null && block.cause === "capped") accounts.push(block);
+      if (block.cause === "capped") accounts.push(block);
     }
     resumeAt = decideFirstReset(accounts);
   } else {
@@ -1220,7 +1218,7 @@ const decideRouteRefusal = (blocks: HeldAccountsItem[]): HeldRouteRefusal => {
 };
 
 /** The account's status. The first row that applies decides. */
-const decideCapStatus = (
+const decideCapStatusRule = (
   rules: HeldRules,
   freshness: string,
   standingBreaches: HeldWindowState[],
@@ -1246,7 +1244,11 @@ const decideHasReset = (resetAt: number | null, checkedAt: number | null, now: n
 };
 
 /** The breached windows that have not reset since the reading was taken. */
-const decideStandingBreaches = (breaches: HeldWindowState[], reading: HeldReading, now: number): HeldWindowState[] => {
+const decideStandingBreaches = (
+  breaches: HeldWindowState[],
+  reading: HeldReadingDocument,
+  now: number,
+): HeldWindowState[] => {
   const matchingBreaches: HeldWindowState[] = [];
   for (const breach of breaches) {
     if (!decideHasReset(breach.resetAt, reading.value === null ? null : reading.value.checkedAt, now)) {
@@ -1257,8 +1259,8 @@ const decideStandingBreaches = (breaches: HeldWindowState[], reading: HeldReadin
 };
 
 /** One window of a reading beside the account's limit on it. */
-const decideWindowState = (limit: HeldLimitsItem, values: HeldReading2 | null, now: number): HeldWindowState => {
-  const usedPct: number | null = (
+const decideWindowState = (limit: HeldMergedLimit, values: HeldReading | null, now: number): HeldWindowState => {
+  const usedPct = (
     values === null
     ? null
     : (
@@ -1267,7 +1269,7 @@ const decideWindowState = (limit: HeldLimitsItem, values: HeldReading2 | null, n
       : limit.window.usedField === "secondary_used_pct" ? values.secondaryUsedPct : values.monthlyUsedPct
     )
   );
-  const resetAt: number | null = (
+  const resetAt = (
     values === null
     ? null
     : (
@@ -1276,14 +1278,14 @@ const decideWindowState = (limit: HeldLimitsItem, values: HeldReading2 | null, n
       : limit.window.resetField === "secondary_reset_at" ? values.secondaryResetAt : values.monthlyResetAt
     )
   );
-  const nextPart: number | null = limit.paced ? decideNextPartAt(limit.window, limit.capPct, usedPct, resetAt) : null;
+  const nextPart = limit.paced ? decideNextPartAt(limit.window, limit.capPct, usedPct, resetAt) : null;
   const heldBy = decideWindowHold(decideBreached(usedPct, limit.capPct), nextPart, now);
-  const endsAt: number | null = heldBy !== null && heldBy === "pace" ? nextPart : resetAt;
+  const endsAt = heldBy === "pace" ? nextPart : resetAt;
   return { key: limit.window.key, capPct: limit.capPct, usedPct, resetAt, nextPart, heldBy, endsAt };
 };
 
 /** The windows that the reading shows to be held. */
-const decideBreaches = (rules: HeldRules, reading: HeldReading, now: number): HeldWindowState[] => {
+const decideBreaches = (rules: HeldRules, reading: HeldReadingDocument, now: number): HeldWindowState[] => {
   const breaches: HeldWindowState[] = [];
   for (const limit of rules.limits) {
     const windowState = decideWindowState(limit, reading.value, now);
@@ -1293,27 +1295,23 @@ const decideBreaches = (rules: HeldRules, reading: HeldReading, now: number): He
 };
 
 /** Whether a reading can be relied on. An age equal to the bound is fresh. */
-const decideFreshnessOf = (entry: HeldReading, boundS: number, now: number): string => {
+const decideFreshnessOf = (entry: HeldReadingDocument, boundS: number, now: number): string => {
   const state = entry.state;
   if (state === "missing") return "missing"; // missing
   if (state === "invalid") return "invalid"; // invalid
-  const ageS: number | null = (
-    entry.value === null || entry.value.checkedAt === null
-    ? null
-    : now - entry.value.checkedAt
-  );
+  const ageS = entry.value === null || entry.value.checkedAt === null ? null : now - entry.value.checkedAt;
   if (ageS === null) return "invalid"; // undated
   if (ageS > boundS) return "old"; // old
   if (ageS < MINUS_CLOCK_SKEW_S) return "future"; // future
   return "fresh"; // fresh
 };
 
-const decideFreshness = (reading: HeldReading, rules: HeldRules, now: number): string => {
+const decideFreshness = (reading: HeldReadingDocument, rules: HeldRules, now: number): string => {
   return decideFreshnessOf(reading, rules.boundS, now);
 };
 
 /** The smaller of two values, either of which may be absent. */
-const decideSmaller = (a: number | null, b: number | null): number | null => {
+const decideSmallerForRules = (a: number | null, b: number | null): number | null => {
   if (a === null) return b;
   return b === null ? a : Math.min(a, b);
 };
@@ -1325,28 +1323,32 @@ const decideLarger = (a: number | null, b: number | null): number | null => {
 };
 
 /** One file's cap on a window. Monthly caps have a field of their own. */
-const decideCapIn = (entries: HeldEntries, key: string): number | null => {
+const decideCapIn = (entries: HeldEntriesIn, key: string): number | null => {
   return decideLarger(
     (
       entries.caps === null
       ? null
-      : key === "5h" ? entries.caps.n5h : key === "7d" ? entries.caps.n7d : entries.caps.n30d
+      : key === "5h" ? entries.caps["5h"] : key === "7d" ? entries.caps["7d"] : entries.caps["30d"]
     ),
     (
       entries.monthlyCaps === null
       ? null
-      : key === "5h" ? entries.monthlyCaps.n5h : key === "7d" ? entries.monthlyCaps.n7d : entries.monthlyCaps.n30d
+      : (
+        key === "5h"
+        ? entries.monthlyCaps["5h"]
+        : key === "7d" ? entries.monthlyCaps["7d"] : entries.monthlyCaps["30d"]
+      )
     ),
   );
 };
 
 /** Whether one file paces a window. */
-const decidePaces = (entries: HeldEntries, key: string): boolean => {
+const decidePaces = (entries: HeldEntriesIn, key: string): boolean => {
   return entries.paced !== null && decideListContains(entries.paced, key);
 };
 
 /** An account's limit on each window. The larger cap wins, and either file may pace it. */
-const decideMergedLimits = (codex: HeldEntries, claude: HeldEntries): HeldLimitsItem[] => {
+const decideMergedLimits = (codex: HeldEntriesIn, claude: HeldEntriesIn): HeldMergedLimit[] => {
   return [
     {
       window: WINDOW_5H,
@@ -1367,27 +1369,31 @@ const decideMergedLimits = (codex: HeldEntries, claude: HeldEntries): HeldLimits
 };
 
 /** An account's entries in one file. */
-const decideEntriesIn = (file: HeldRoutingRules | null, slug: string): HeldEntries => {
-  const caps: HeldCaps | null = file === null ? null : file.accountCaps.get(slug) ?? null;
-  const monthlyCaps: HeldCaps | null = file === null ? null : file.monthlyCaps.get(slug) ?? null;
-  const paced: string[] | null = file === null ? null : file.pacedCaps.get(slug) ?? null;
+const decideEntriesIn = (file: HeldRoutingRules | null, slug: string): HeldEntriesIn => {
+  const caps = file === null ? null : file.accountCaps.get(slug) ?? null;
+  const monthlyCaps = file === null ? null : file.monthlyCaps.get(slug) ?? null;
+  const paced = file === null ? null : file.pacedCaps.get(slug) ?? null;
   return { caps, monthlyCaps, paced };
 };
 
 /** What the two files say of the account. The smaller staleness bound wins. */
-const decideRules = (codexRules: HeldCodexRules, account: string, claudeRules: HeldCodexRules): HeldRules => {
+const decideRules = (
+  codexRules: HeldRoutingRulesDocument,
+  account: string,
+  claudeRules: HeldRoutingRulesDocument,
+): HeldRules => {
   const limits = decideMergedLimits(
     decideEntriesIn(codexRules.value, account),
     decideEntriesIn(claudeRules.value, account),
   );
-  let hasCaps: boolean = false;
+  let hasCaps = false;
   for (const limit of limits) {
     if (limit.capPct !== null) {
       hasCaps = true;
       break;
     }
   }
-  const smaller = decideSmaller(
+  const smaller = decideSmallerForRules(
     codexRules.value === null ? null : codexRules.value.staleAfterS,
     claudeRules.value === null ? null : claudeRules.value.staleAfterS,
   );
@@ -1395,25 +1401,25 @@ const decideRules = (codexRules: HeldCodexRules, account: string, claudeRules: H
   return { limits, hasCaps, boundS, broken: codexRules.state === "invalid" || claudeRules.state === "invalid" };
 };
 
-const decideCapStatus2 = (
+const decideCapStatus = (
   account: string,
   now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading,
+  codexRules: HeldRoutingRulesDocument,
+  claudeRules: HeldRoutingRulesDocument,
+  reading: HeldReadingDocument,
 ): string => {
   const rules = decideRules(codexRules, account, claudeRules);
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  return decideCapStatus(rules, freshness, standingBreaches, breaches);
+  return decideCapStatusRule(rules, freshness, standingBreaches, breaches);
 };
 
 /**
  * Killing live work and releasing held work both need fresh evidence. Refusing new work is cheap and reversible,
  * so it errs toward the cap.
  */
-const decideFailSafe = (capStatus: string): HeldFailSafeCapped => {
+const decideFailSafeRule = (capStatus: string): HeldFailSafe => {
   if (capStatus === "capped") return FAIL_SAFE_CAPPED; // capped
   if (capStatus === "stale") return FAIL_SAFE_STALE; // stale
   if (capStatus === "unreadable") return FAIL_SAFE_UNREADABLE; // unreadable
@@ -1421,15 +1427,15 @@ const decideFailSafe = (capStatus: string): HeldFailSafeCapped => {
   return FAIL_SAFE_NO_CAPS_AND_CLEAR; // clear
 };
 
-const decideFailSafe2 = (
+const decideFailSafe = (
   account: string,
   now: number,
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
-  reading: HeldReading,
-): HeldFailSafeCapped => {
-  const capStatus = decideCapStatus2(account, now, codexRules, claudeRules, reading);
-  return decideFailSafe(capStatus);
+  codexRules: HeldRoutingRulesDocument,
+  claudeRules: HeldRoutingRulesDocument,
+  reading: HeldReadingDocument,
+): HeldFailSafe => {
+  const capStatus = decideCapStatus(account, now, codexRules, claudeRules, reading);
+  return decideFailSafeRule(capStatus);
 };
 
 /** Whether a list holds a null. */
@@ -1455,7 +1461,7 @@ const decideReport = (
   capStatus: string,
   heldKeys: string[],
   nextResetText: string | null,
-  failSafe: HeldFailSafeCapped,
+  failSafe: HeldFailSafe,
   warning: string | null,
 ): HeldReport => {
   const endsAtList: (number | null)[] = [];
@@ -1479,7 +1485,7 @@ const decideReport = (
 };
 
 /** Why an account is stale. */
-const decideStaleCause = (state: string, entry: HeldReading, slug: string, boundS: number): string => {
+const decideStaleCause = (state: string, entry: HeldReadingDocument, slug: string, boundS: number): string => {
   if (state === "missing") return `${entry.path} has no reading for ${slug}`; // missing
   if (state === "invalid") return `${entry.path}: ${entry.problem}`; // invalid
   if (state === "old") return `the reading for ${slug} is older than ${formatNumber(boundS, 3)} s`; // old
@@ -1497,15 +1503,15 @@ const decideStaleRemedy = (state: string, slug: string): string => {
 
 /** The cause of a degraded status, and its remedy. */
 const decideWarning = (
-  codexRules: HeldCodexRules,
-  claudeRules: HeldCodexRules,
+  codexRules: HeldRoutingRulesDocument,
+  claudeRules: HeldRoutingRulesDocument,
   capStatus: string,
   freshness: string,
-  reading: HeldReading,
+  reading: HeldReadingDocument,
   account: string,
   rules: HeldRules,
 ): string | null => {
-  const broken: HeldCodexRules = codexRules.state === "invalid" ? codexRules : claudeRules;
+  const broken = codexRules.state === "invalid" ? codexRules : claudeRules;
   if (capStatus === "unreadable") {
     return `spend-cap: unreadable: ${broken.path}: ${broken.problem}; its caps are off until you fix the file`;
   }
@@ -1544,26 +1550,26 @@ const decideHolding = (capStatus: string, standingBreaches: HeldWindowState[]): 
 
 /** The account's status, from the files in the spend-cap folder. */
 const decideSpendCapStatus = (documents: Documents, account: string, now: number): HeldReport => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const codexRules = loadCodexRules(documents, account);
+  const claudeRules = loadClaudeRules(documents, account);
   const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
+  const capStatus = decideCapStatusRule(rules, freshness, standingBreaches, breaches);
   const holding = decideHolding(capStatus, standingBreaches);
   const heldKeys = decideHeldKeys(holding);
   const nextReset = decideNextReset(holding);
   const nextResetText = decideNextResetText(nextReset);
-  const failSafe = decideFailSafe(capStatus);
+  const failSafe = decideFailSafeRule(capStatus);
   const warning = decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules);
   return decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning);
 };
 
 /** What the gate prints when work may not start; null when it may. */
 const decideRefusal = (
-  failSafe: HeldFailSafeCapped,
+  failSafe: HeldFailSafe,
   capStatus: string,
   resumeAt: string | null,
   nextResetText: string | null,
@@ -1578,7 +1584,7 @@ const decideRefusal = (
 
 /** When a refused wrapper should ask again. A reset in the past never makes it spin. */
 const decideResumeAt = (nextReset: number | null, now: number, nextResetText: string | null): string | null => {
-  const difference: number | null = nextReset === null ? null : floorDivide(nextReset, 1000) * 1000 - now;
+  const difference = nextReset === null ? null : floorDivide(nextReset, 1000) * 1000 - now;
   if (difference !== null && difference > 0 && difference <= RECHECK_S) return nextResetText; // reset-soon
   return decideIso(now + RECHECK_S) as string; // recheck
 };
@@ -1586,12 +1592,12 @@ const decideResumeAt = (nextReset: number | null, now: number, nextResetText: st
 /** Lets work start, or refuses it with the time at which to ask again. */
 const decideSpendCapGate = (documents: Documents, account: string, now: number): HeldRefusal | null => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
+  const capStatus = decideCapStatusRule(rules, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafeRule(capStatus);
   const holding = decideHolding(capStatus, standingBreaches);
   const nextReset = decideNextReset(holding);
   const nextResetText = decideNextResetText(nextReset);
@@ -1601,22 +1607,22 @@ const decideSpendCapGate = (documents: Documents, account: string, now: number):
 };
 
 /** The keys of the windows whose cap is breached. */
-const decideCappedWindows = (snapshot: HeldReading2, caps: HeldCaps): string[] => {
+const decideCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] => {
   const cappedWindows: string[] = [];
-  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) cappedWindows.push("5h");
-  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) cappedWindows.push("7d");
-  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) cappedWindows.push("30d");
+  if (decideBreached(snapshot.primaryUsedPct, caps["5h"])) cappedWindows.push("5h");
+  if (decideBreached(snapshot.secondaryUsedPct, caps["7d"])) cappedWindows.push("7d");
+  if (decideBreached(snapshot.monthlyUsedPct, caps["30d"])) cappedWindows.push("30d");
   return cappedWindows;
 };
 
 /** The breached windows as people read them, or empty text for none. */
-const decideDescribeCaps = (snapshot: HeldReading2, caps: HeldCaps): string => {
+const decideDescribeCaps = (snapshot: HeldReading, caps: HeldCaps): string => {
   const holds: HeldWindowState[] = [];
-  if (decideBreached(snapshot.primaryUsedPct, caps.n5h)) {
+  if (decideBreached(snapshot.primaryUsedPct, caps["5h"])) {
     holds.push(
       {
         key: "5h",
-        capPct: caps.n5h,
+        capPct: caps["5h"],
         usedPct: snapshot.primaryUsedPct,
         resetAt: null,
         nextPart: null,
@@ -1625,11 +1631,11 @@ const decideDescribeCaps = (snapshot: HeldReading2, caps: HeldCaps): string => {
       },
     );
   }
-  if (decideBreached(snapshot.secondaryUsedPct, caps.n7d)) {
+  if (decideBreached(snapshot.secondaryUsedPct, caps["7d"])) {
     holds.push(
       {
         key: "7d",
-        capPct: caps.n7d,
+        capPct: caps["7d"],
         usedPct: snapshot.secondaryUsedPct,
         resetAt: null,
         nextPart: null,
@@ -1638,11 +1644,11 @@ const decideDescribeCaps = (snapshot: HeldReading2, caps: HeldCaps): string => {
       },
     );
   }
-  if (decideBreached(snapshot.monthlyUsedPct, caps.n30d)) {
+  if (decideBreached(snapshot.monthlyUsedPct, caps["30d"])) {
     holds.push(
       {
         key: "30d",
-        capPct: caps.n30d,
+        capPct: caps["30d"],
         usedPct: snapshot.monthlyUsedPct,
         resetAt: null,
         nextPart: null,
@@ -1655,7 +1661,7 @@ const decideDescribeCaps = (snapshot: HeldReading2, caps: HeldCaps): string => {
 };
 
 /** The earliest known reset among some windows. */
-const decideCapResetAt = (snapshot: HeldReading2, windowKeys: string[]): string | null => {
+const decideCapResetAt = (snapshot: HeldReading, windowKeys: string[]): string | null => {
   const resets: (number | null)[] = [];
   for (const window of WINDOWS) {
     if (decideListContains(windowKeys, window.key)) {
@@ -1683,26 +1689,31 @@ const decideAccountLimits = (documents: Documents, account: string, _now: number
 /** The provider's file, without the entries of any other account. */
 const decideProviderRules = (
   provider: string,
-  claudeRules: HeldCodexRules,
-  codexRules: HeldCodexRules,
-): HeldCodexRules => {
+  claudeRules: HeldRoutingRulesDocument,
+  codexRules: HeldRoutingRulesDocument,
+): HeldRoutingRulesDocument => {
   if (provider === "claude") return claudeRules;
   return codexRules;
 };
 
 /** A provider's rules file as one account sees it, without the entries of any other. */
-const decideAccountRules = (documents: Documents, account: string, provider: string, _now: number): HeldCodexRules => {
+const decideAccountRules = (
+  documents: Documents,
+  account: string,
+  provider: string,
+  _now: number,
+): HeldRoutingRulesDocument => {
   return decideProviderRules(provider, loadClaudeRules(documents, account), loadCodexRules(documents, account));
 };
 
 /** A provider's rules file. */
-const decideRoutingRules = (documents: Documents, provider: string, _now: number): HeldCodexRules => {
+const decideRoutingRules = (documents: Documents, provider: string, _now: number): HeldRoutingRulesDocument => {
   if (provider === "claude") return loadClaudeFile(documents);
   return loadCodexFile(documents);
 };
 
 /** The smaller of two values, either of which may be absent. */
-const decideSmaller2 = (a: number | null, b: number): number => {
+const decideSmaller = (a: number | null, b: number): number => {
   if (a === null) return b * 1000;
   return Math.min(a, b * 1000);
 };
@@ -1716,17 +1727,17 @@ const decideRefreshFirst = (
   healthFreshness: string,
   rules: HeldRules,
   pollS: number | null,
-  health: HeldReading,
+  health: HeldReadingDocument,
   now: number,
 ): number | null => {
-  if (capStatus === "stale") return decideSmaller2(pollS, SHARED_REFRESH_S); // stale
-  if (healthFreshness !== "fresh") return decideSmaller2(pollS, SHARED_REFRESH_S); // unmeasured
+  if (capStatus === "stale") return decideSmaller(pollS, SHARED_REFRESH_S); // stale
+  if (healthFreshness !== "fresh") return decideSmaller(pollS, SHARED_REFRESH_S); // unmeasured
   const due = pollS !== null && decideRefreshDue(health.value === null ? null : health.value.checkedAt, pollS, now);
   if (rules.hasCaps && due) return pollS; // a-poll-old
   return null; // recent
 };
 
-const decideHealthFreshness = (health: HeldReading, rules: HeldRules, now: number): string => {
+const decideHealthFreshness = (health: HeldReadingDocument, rules: HeldRules, now: number): string => {
   return decideFreshnessOf(health, rules.boundS, now);
 };
 
@@ -1738,12 +1749,12 @@ const decideAccountRefresh = (
   now: number,
 ): number | null => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
-  const health: HeldReading = loadHealth(documents, account);
+  const capStatus = decideCapStatusRule(rules, freshness, standingBreaches, breaches);
+  const health = loadHealth(documents, account);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   return decideRefreshFirst(capStatus, healthFreshness, rules, pollS, health, now);
 };
@@ -1787,8 +1798,8 @@ const decideStartAnswer = (
   } else {
     ifAhead = decideIfAhead(nextProbeAt, now);
   }
-  const until: number | null = ifAhead;
-  const tell: string | null = (
+  const until = ifAhead;
+  const tell = (
     capStatus === "stale" && start.probes && (admission === "start" || admission === "probe")
     ? null
     : decideAdvice(capStatus, freshness, atCap.length > 0, start.probes)
@@ -1809,13 +1820,13 @@ const decideAtCap = (
 /** Whether work may start, may start as the probe, or is held, and why. */
 const decideAdmission = (
   start: HeldStart,
-  failSafe: HeldFailSafeCapped,
+  failSafe: HeldFailSafe,
   capStatus: string,
   rules: HeldRules,
   breachesAhead: HeldWindowState[],
   staleAdmission: string,
 ): string => {
-  const allowed: boolean = start.kind === "held" ? failSafe.release : !failSafe.refuse;
+  const allowed = start.kind === "held" ? failSafe.release : !failSafe.refuse;
   if (allowed) return "start"; // let-through
   if (start.kind === "over-cap") return "start"; // over-cap
   if (capStatus === "capped") return "spend-cap"; // capped
@@ -1845,8 +1856,8 @@ const decideNextProbeAt = (start: HeldStart, now: number, backoff: HeldBackoff, 
 };
 
 /** The wait that silent probes have earned, which a later reading forgives, and the wait after one more. */
-const decideBackoff = (reading: HeldReading, start: HeldStart, rules: HeldRules): HeldBackoff => {
-  const earnedS: number | null = (
+const decideBackoff = (reading: HeldReadingDocument, start: HeldStart, rules: HeldRules): HeldBackoff => {
+  const earnedS = (
     (
       reading.value !== null
       && reading.value.checkedAt !== null
@@ -1858,7 +1869,7 @@ const decideBackoff = (reading: HeldReading, start: HeldStart, rules: HeldRules)
   );
   const nextS = Math.max(
     rules.boundS,
-    Math.min(2 * Math.max(1000, earnedS === null ? rules.boundS : earnedS), LONGEST_BACKOFF_S),
+    Math.min(2 * Math.max(1_000, earnedS === null ? rules.boundS : earnedS), LONGEST_BACKOFF_S),
   );
   return { earnedS, nextS };
 };
@@ -1880,12 +1891,12 @@ const decideAccountAdmission = (
   now: number,
 ): HeldStartAnswer => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
+  const capStatus = decideCapStatusRule(rules, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafeRule(capStatus);
   const breachesAhead = decideBreachesAhead(breaches, now);
   const backoff = decideBackoff(reading, start, rules);
   const nextProbeAt = decideNextProbeAt(start, now, backoff, rules);
@@ -1898,7 +1909,7 @@ const decideAccountAdmission = (
 /** How long the account's next probe waits. */
 const decideAccountBackoff = (documents: Documents, account: string, start: HeldStart, _now: number): HeldBackoff => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   return decideBackoff(reading, start, rules);
 };
 
@@ -1908,10 +1919,10 @@ const decideRouting = (
   quota: HeldQuota,
   rules: HeldRules,
   healthFreshness: string,
-  providerRules: HeldCodexRules,
+  providerRules: HeldRoutingRulesDocument,
   atCap: HeldWindowState[],
   now: number,
-): HeldAccountsItem => {
+): HeldBlockOrRouting => {
   if (admission === "spend-cap") {
     // capped
     const endsAtList: number[] = [];
@@ -1924,7 +1935,7 @@ const decideRouting = (
   const exhausted = quota.exhausted.length > 0;
   if (exhausted) return { cause: "exhausted", resetAt: decideIfAhead(quota.recoversAt, now) }; // exhausted
   const unmeasured = !rules.hasCaps && healthFreshness !== "fresh";
-  const admits: boolean | null = providerRules.value === null ? null : providerRules.value.missingHealthIsAvailable;
+  const admits = providerRules.value === null ? null : providerRules.value.missingHealthIsAvailable;
   if (unmeasured && admits !== null && !admits) return ROUTING_UNMEASURED; // unmeasured
   return ROUTING_AVAILABLE; // available
 };
@@ -1940,15 +1951,15 @@ const decideGreatestItem = (list: number[]): number => {
 
 /** The windows that a fresh reading shows to be at the provider's threshold, and when the last one resets. */
 const decideQuota = (
-  providerRules: HeldCodexRules,
+  providerRules: HeldRoutingRulesDocument,
   healthStates: HeldWindowState[],
   healthFreshness: string,
-  health: HeldReading,
+  health: HeldReadingDocument,
   now: number,
 ): HeldQuota => {
   const thresholdPct: number = (
     providerRules.value === null
-    ? 100_000_000
+    ? 100_000000
     : providerRules.value.quotaExhaustedThresholdPct
   );
   const exhausted: HeldWindowState[] = [];
@@ -1966,11 +1977,11 @@ const decideQuota = (
   for (const windowState of exhausted) {
     if (windowState.resetAt !== null) resetAtList.push(windowState.resetAt);
   }
-  const recoversAt: number | null = resetAtList.length === 0 ? null : decideGreatestItem(resetAtList);
+  const recoversAt = resetAtList.length === 0 ? null : decideGreatestItem(resetAtList);
   return { thresholdPct, exhausted, recoversAt };
 };
 
-const decideHealthStates = (rules: HeldRules, health: HeldReading, now: number): HeldWindowState[] => {
+const decideHealthStates = (rules: HeldRules, health: HeldReadingDocument, now: number): HeldWindowState[] => {
   const windowStateList: HeldWindowState[] = [];
   for (const limit of rules.limits) {
     windowStateList.push(decideWindowState(limit, health.value, now));
@@ -1985,23 +1996,23 @@ const decideAccountRouting = (
   provider: string,
   start: HeldStart,
   now: number,
-): HeldAccountsItem => {
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+): HeldBlockOrRouting => {
+  const codexRules = loadCodexRules(documents, account);
+  const claudeRules = loadClaudeRules(documents, account);
   const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
-  const failSafe = decideFailSafe(capStatus);
+  const capStatus = decideCapStatusRule(rules, freshness, standingBreaches, breaches);
+  const failSafe = decideFailSafeRule(capStatus);
   const breachesAhead = decideBreachesAhead(breaches, now);
   const backoff = decideBackoff(reading, start, rules);
   const nextProbeAt = decideNextProbeAt(start, now, backoff, rules);
   const staleAdmission = decideStaleAdmission(start, nextProbeAt, backoff, now);
   const admission = decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
-  const health: HeldReading = loadHealth(documents, account);
+  const health = loadHealth(documents, account);
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   const quota = decideQuota(providerRules, healthStates, healthFreshness, health, now);
@@ -2011,11 +2022,11 @@ const decideAccountRouting = (
 
 /** The account's windows that are used up to the provider's threshold. */
 const decideAccountQuota = (documents: Documents, account: string, provider: string, now: number): HeldQuota => {
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
+  const claudeRules = loadClaudeRules(documents, account);
+  const codexRules = loadCodexRules(documents, account);
   const providerRules = decideProviderRules(provider, claudeRules, codexRules);
   const rules = decideRules(codexRules, account, claudeRules);
-  const health: HeldReading = loadHealth(documents, account);
+  const health = loadHealth(documents, account);
   const healthStates = decideHealthStates(rules, health, now);
   const healthFreshness = decideHealthFreshness(health, rules, now);
   return decideQuota(providerRules, healthStates, healthFreshness, health, now);
@@ -2029,8 +2040,8 @@ const decideReachedAt = (
   released: number | null,
   moreAt: number | null,
 ): number | null => {
-  const room: number | null = released === null || state.usedPct === null ? null : released * 10_000 - state.usedPct;
-  const timeS: number | null = (
+  const room = released === null || state.usedPct === null ? null : released * 10_000 - state.usedPct;
+  const timeS = (
     rate !== null && rate > 0
     ? (readAt_ === null || room === null ? null : readAt_ + mulDiv(Math.max(0, room) * 3600, 1, rate * 1000) * 1000)
     : null
@@ -2041,7 +2052,7 @@ const decideReachedAt = (
 
 /** How many of a paced window's parts have been released. */
 const decidePartsReleased = (parts: number, partS: number, resetAt: number | null, now: number): number | null => {
-  const unfinished: number | null = resetAt === null ? null : 0 - floorDivide(0 - (resetAt - now), partS * 1000);
+  const unfinished = resetAt === null ? null : 0 - floorDivide(0 - (resetAt - now), partS * 1000);
   if (resetAt === null) return parts;
   if (unfinished === null) return null;
   return Math.max(1, Math.min(parts, parts + 1 - unfinished));
@@ -2054,14 +2065,14 @@ const decideUsageRate = (
   lengthS: number,
   now: number,
 ): number | null => {
-  const elapsedS: number | null = (
+  const elapsedS = (
     state.resetAt === null || readAt_ === null
     ? null
     : Math.max(0, Math.min(lengthS, floorDivide(lengthS * 1000 - (state.resetAt - readAt_), 1000)))
   );
   if (state.resetAt !== null && state.resetAt > now && elapsedS !== null && elapsedS * 100 >= lengthS) {
     if (state.usedPct === null || elapsedS === 0) return null;
-    return mulDiv(Math.min(state.usedPct, 1_000_000_000) * 3600, 1, elapsedS * 1000);
+    return mulDiv(Math.min(state.usedPct, 1000_000000) * 3600, 1, elapsedS * 1000);
   }
   return null;
 };
@@ -2076,22 +2087,18 @@ const decideWindowView = (
   now: number,
 ): HeldWindowView => {
   const rate = decideUsageRate(state, readAt_, parts * partS, now);
-  const partsOut: number | null = paced ? decidePartsReleased(parts, partS, state.resetAt, now) : parts;
-  const released: number | null = (
+  const partsOut = paced ? decidePartsReleased(parts, partS, state.resetAt, now) : parts;
+  const released = (
     state.capPct === null || partsOut === null
     ? null
     : mulDiv((100 - state.capPct) * partsOut, 100, parts)
   );
-  const moreAt: number | null = (
+  const moreAt = (
     state.resetAt === null || partsOut === null
     ? null
     : state.resetAt - (parts - partsOut) * partS * 1000
   );
-  const capReachedAt: number | null = (
-    state.heldBy === null
-    ? decideReachedAt(state, readAt_, rate, released, moreAt)
-    : null
-  );
+  const capReachedAt = state.heldBy === null ? decideReachedAt(state, readAt_, rate, released, moreAt) : null;
   return {
     key: state.key,
     capPct: state.capPct,
@@ -2108,14 +2115,14 @@ const decideWindowView = (
 
 /** What `status --json` gives for an account, with or without caps. One question, as it is asked of each. */
 const decideStanding = (
-  health: HeldReading,
+  health: HeldReadingDocument,
   rules: HeldRules,
   now: number,
   report: HeldReport,
   shown: HeldShown,
   healthFreshness: string,
 ): HeldStanding => {
-  const checkedAt: number | null = health.value === null ? null : health.value.checkedAt;
+  const checkedAt = health.value === null ? null : health.value.checkedAt;
   const usage: HeldWindowView[] = [];
   for (const limit of rules.limits) {
     usage.push(
@@ -2147,7 +2154,7 @@ const decideShown = (
   probes: boolean,
 ): HeldShown => {
   const state = decideShownState(atCap, capStatus, usedUp);
-  const held: HeldWindowState[] = state === "exhausted" ? usedUp : atCap;
+  const held = state === "exhausted" ? usedUp : atCap;
   const endsAtList: (number | null)[] = [];
   for (const windowState of held) {
     endsAtList.push(windowState.endsAt);
@@ -2163,8 +2170,11 @@ const decideUsedUp = (healthStates: HeldWindowState[], now: number, healthFreshn
   for (const healthState of healthStates) {
     if (
       healthState.usedPct !== null
-      && healthState.usedPct >= 100_000_000
-      && (healthState.resetAt !== null && healthState.resetAt > now || healthState.resetAt === null && healthFreshness === "fresh")
+      && healthState.usedPct >= 100_000000
+      && (
+        (healthState.resetAt !== null && healthState.resetAt > now)
+        || (healthState.resetAt === null && healthFreshness === "fresh")
+      )
     ) {
       matchingHealthStates.push(healthState);
     }
@@ -2174,20 +2184,20 @@ const decideUsedUp = (healthStates: HeldWindowState[], now: number, healthFreshn
 
 /** The account's state as people see it, and each window's usage beside its cap. */
 const decideAccountStanding = (documents: Documents, account: string, probes: boolean, now: number): HeldStanding => {
-  const health: HeldReading = loadHealth(documents, account);
-  const codexRules: HeldCodexRules = loadCodexRules(documents, account);
-  const claudeRules: HeldCodexRules = loadClaudeRules(documents, account);
+  const health = loadHealth(documents, account);
+  const codexRules = loadCodexRules(documents, account);
+  const claudeRules = loadClaudeRules(documents, account);
   const rules = decideRules(codexRules, account, claudeRules);
-  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const freshness = decideFreshness(reading, rules, now);
   const breaches = decideBreaches(rules, reading, now);
   const standingBreaches = decideStandingBreaches(breaches, reading, now);
-  const capStatus = decideCapStatus(rules, freshness, standingBreaches, breaches);
+  const capStatus = decideCapStatusRule(rules, freshness, standingBreaches, breaches);
   const holding = decideHolding(capStatus, standingBreaches);
   const heldKeys = decideHeldKeys(holding);
   const nextReset = decideNextReset(holding);
   const nextResetText = decideNextResetText(nextReset);
-  const failSafe = decideFailSafe(capStatus);
+  const failSafe = decideFailSafeRule(capStatus);
   const warning = decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules);
   const report = decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning);
   const breachesAhead = decideBreachesAhead(breaches, now);
@@ -2206,7 +2216,7 @@ const decidePromptHold = (breachesAhead: HeldWindowState[]): HeldPromptHold | nu
   for (const windowState of breachesAhead) {
     endsAtList.push(windowState.endsAt);
   }
-  const endsAt: number | null = (
+  const endsAt = (
     breachesAhead.length === 0 || decideHasNull(endsAtList)
     ? null
     : decideGreatestPresentItem(endsAtList)
@@ -2217,7 +2227,7 @@ const decidePromptHold = (breachesAhead: HeldWindowState[]): HeldPromptHold | nu
 /** Why a hook refuses a new prompt on the account; null when it does not. */
 const decideAccountPromptHold = (documents: Documents, account: string, now: number): HeldPromptHold | null => {
   const rules = decideRules(loadCodexRules(documents, account), account, loadClaudeRules(documents, account));
-  const reading: HeldReading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
+  const reading = rules.hasCaps ? loadReading(documents, account) : UNREAD_READING;
   const breaches = decideBreaches(rules, reading, now);
   const breachesAhead = decideBreachesAhead(breaches, now);
   return decidePromptHold(breachesAhead);
@@ -2235,13 +2245,13 @@ interface HeldWindowState {
   readonly endsAt: number | null;
 }
 
-interface HeldMatchingLoginsItem {
+interface HeldLogin {
   readonly provider: string;
   readonly folderVariable: string;
   readonly variables: string[];
 }
 
-interface HeldMatchingWindowsItem {
+interface HeldWindow {
   readonly key: string;
   readonly minutes: number;
   readonly slackMinutes: number;
@@ -2265,14 +2275,14 @@ interface HeldLimit {
   readonly paced: boolean;
 }
 
-interface HeldMergesItem {
+interface HeldMerge {
   readonly action: string;
   readonly usedPct: number | null;
   readonly capPct: number | null;
   readonly overLimit: boolean;
 }
 
-interface HeldAccountsItem {
+interface HeldBlockOrRouting {
   readonly cause: string | null;
   readonly resetAt: number | null;
 }
@@ -2282,20 +2292,20 @@ interface HeldRouteRefusal {
   readonly resumeAt: string | null;
 }
 
-interface HeldLimitsItem {
-  readonly window: HeldMatchingWindowsItem;
+interface HeldMergedLimit {
+  readonly window: HeldWindow;
   readonly capPct: number | null;
   readonly paced: boolean;
 }
 
 interface HeldRules {
-  readonly limits: HeldLimitsItem[];
+  readonly limits: HeldMergedLimit[];
   readonly hasCaps: boolean;
   readonly boundS: number;
   readonly broken: boolean;
 }
 
-interface HeldReading2 {
+interface HeldReading {
   readonly primaryUsedPct: number | null;
   readonly secondaryUsedPct: number | null;
   readonly monthlyUsedPct: number | null;
@@ -2305,20 +2315,20 @@ interface HeldReading2 {
   readonly checkedAt: number | null;
 }
 
-interface HeldReading {
+interface HeldReadingDocument {
   readonly state: string;
-  readonly value: HeldReading2 | null;
+  readonly value: HeldReading | null;
   readonly path: string;
   readonly problem: string;
 }
 
 interface HeldCaps {
-  readonly n5h: number | null;
-  readonly n7d: number | null;
-  readonly n30d: number | null;
+  readonly "5h": number | null;
+  readonly "7d": number | null;
+  readonly "30d": number | null;
 }
 
-interface HeldEntries {
+interface HeldEntriesIn {
   readonly caps: HeldCaps | null;
   readonly monthlyCaps: HeldCaps | null;
   readonly paced: string[] | null;
@@ -2336,14 +2346,14 @@ interface HeldRoutingRules {
   readonly pacedCaps: Map<string, string[]>;
 }
 
-interface HeldCodexRules {
+interface HeldRoutingRulesDocument {
   readonly state: string;
   readonly value: HeldRoutingRules | null;
   readonly path: string;
   readonly problem: string;
 }
 
-interface HeldFailSafeCapped {
+interface HeldFailSafe {
   readonly kill: boolean;
   readonly refuse: boolean;
   readonly release: boolean;
@@ -2431,9 +2441,67 @@ interface HeldPromptHold {
 
 // Checks of inputs.
 
-const readVersion = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "routing/v2")) return value;
-  throw refused(value, key, "one of \"routing/v2\"");
+const loadCodexRules = (documents: Documents, key: string): HeldRoutingRulesDocument => {
+  const loaded = documents.loadWithin(
+    "codex_rules",
+    "routing_rules.json",
+    readRoutingRules,
+    key,
+    ["account_caps", "monthly_caps", "paced_caps"],
+  );
+  if (loaded.value === null) return loaded;
+  const value = {
+    ...loaded.value,
+    accountCaps: onlyEntry(loaded.value.accountCaps, key),
+    monthlyCaps: onlyEntry(loaded.value.monthlyCaps, key),
+    pacedCaps: onlyEntry(loaded.value.pacedCaps, key),
+  };
+  return { ...loaded, value };
+};
+
+const loadClaudeRules = (documents: Documents, key: string): HeldRoutingRulesDocument => {
+  const loaded = documents.loadWithin(
+    "claude_rules",
+    "claude_routing_rules.json",
+    readRoutingRules,
+    key,
+    ["account_caps", "monthly_caps", "paced_caps"],
+  );
+  if (loaded.value === null) return loaded;
+  const value = {
+    ...loaded.value,
+    accountCaps: onlyEntry(loaded.value.accountCaps, key),
+    monthlyCaps: onlyEntry(loaded.value.monthlyCaps, key),
+    pacedCaps: onlyEntry(loaded.value.pacedCaps, key),
+  };
+  return { ...loaded, value };
+};
+
+const loadReading = (documents: Documents, key: string): HeldReadingDocument => {
+  const loaded = documents.load("reading", "health_cache.json", readReading, key);
+  if (loaded.value === null || loaded.value.checkedAt !== null) return loaded;
+  const value = { ...loaded.value, checkedAt: loaded.modified * 1000 };
+  return { ...loaded, value };
+};
+
+const loadClaudeFile = (documents: Documents): HeldRoutingRulesDocument => {
+  return documents.load("claude_file", "claude_routing_rules.json", readRoutingRules);
+};
+
+const loadCodexFile = (documents: Documents): HeldRoutingRulesDocument => {
+  return documents.load("codex_file", "routing_rules.json", readRoutingRules);
+};
+
+const loadHealth = (documents: Documents, key: string): HeldReadingDocument => {
+  const loaded = documents.load("health", "health_cache.json", readReading, key);
+  if (loaded.value === null || loaded.value.checkedAt !== null) return loaded;
+  const value = { ...loaded.value, checkedAt: loaded.modified * 1000 };
+  return { ...loaded, value };
+};
+
+const readRoutingRulesVersion = (value: unknown, key: Key): string => {
+  if (typeof value === "string" && value === "routing/v2") return value;
+  throw refused(value, key, 'one of "routing/v2"');
 };
 
 const readTextOrNull = (value: unknown, key: Key): string | null => {
@@ -2454,7 +2522,7 @@ const readTextList = (value: unknown, key: Key): string[] => {
 const readQuotaExhaustedThresholdPct = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = units(value, 1_000_000);
-    if (count >= 0 && count <= 1_000_000_000_000_000) return count;
+    if (count >= 0 && count <= 1_000_000_000_000000) return count;
   }
   if (isDecimal(value)) return readQuotaExhaustedThresholdPct(numberOfDecimal(value, 6, "half-even"), key);
   throw refused(value, key, "a number from 0 to 1000000000");
@@ -2482,101 +2550,65 @@ const readCapPct = (value: unknown, key: Key): number => {
 
 const readCaps = (value: unknown, key: Key): HeldCaps => {
   let fields = value as Fields;
-  if (fields?.["5h"] === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     for (const name in fields) {
       if (!(name === "5h" || name === "7d" || name === "30d")) refuseUnknown(fields, ["5h", "7d", "30d"]);
     }
     return {
-      n5h: fields["5h"] === undefined ? null : readCapPct(fields["5h"], "5h"),
-      n7d: fields["7d"] === undefined ? null : readCapPct(fields["7d"], "7d"),
-      n30d: fields["30d"] === undefined ? null : readCapPct(fields["30d"], "30d"),
+      "5h": fields["5h"] === undefined ? null : readCapPct(fields["5h"], "5h"),
+      "7d": fields["7d"] === undefined ? null : readCapPct(fields["7d"], "7d"),
+      "30d": fields["30d"] === undefined ? null : readCapPct(fields["30d"], "30d"),
     };
   } catch (error) {
     throw under(key, error);
   }
 };
 
-const readAccountCaps = (value: unknown, key: Key): Map<string, HeldCaps> => {
+const readCapsMap = (value: unknown, key: Key): Map<string, HeldCaps> => {
   return mapOf(value, key, "an object of at most 1000000 keys", 1_000_000, readCaps);
 };
 
 const readWindowKey = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "5h" || value === "7d" || value === "30d")) return value;
-  throw refused(value, key, "one of \"5h\", \"7d\", \"30d\"");
+  throw refused(value, key, 'one of "5h", "7d", "30d"');
 };
 
 const readWindowKeyList = (value: unknown, key: Key): string[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readWindowKey);
 };
 
-const readPacedCaps = (value: unknown, key: Key): Map<string, string[]> => {
+const readWindowKeyListMap = (value: unknown, key: Key): Map<string, string[]> => {
   return mapOf(value, key, "an object of at most 1000000 keys", 1_000_000, readWindowKeyList);
 };
 
 const readRoutingRules = (value: unknown, key: Key): HeldRoutingRules => {
   let fields = value as Fields;
-  if (fields?.version === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return {
-      version: fields.version === undefined ? null : readVersion(fields.version, "version"),
+      version: fields.version === undefined ? null : readRoutingRulesVersion(fields.version, "version"),
       default: readTextOrNull(fields.default, "default"),
-      fallbackChain: fields.fallback_chain === undefined ? DEFAULT_FALLBACK_CHAIN : readTextList(fields.fallback_chain, "fallback_chain"),
-      quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
+      fallbackChain: fields.fallback_chain === undefined ? [] : readTextList(fields.fallback_chain, "fallback_chain"),
+      quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
       staleAfterS: fields.stale_after_s === undefined ? null : readBound(fields.stale_after_s, "stale_after_s"),
-      accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.account_caps, "account_caps"),
-      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.monthly_caps, "monthly_caps"),
-      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readPacedCaps(fields.paced_caps, "paced_caps"),
+      accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readCapsMap(fields.account_caps, "account_caps"),
+      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_MONTHLY_CAPS : readCapsMap(fields.monthly_caps, "monthly_caps"),
+      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readWindowKeyListMap(fields.paced_caps, "paced_caps"),
     };
   } catch (error) {
     throw under(key, error);
   }
 };
 
-const loadCodexRules = (documents: Documents, key: string): HeldCodexRules => {
-  const loaded = documents.loadWithin(
-    "codex_rules",
-    "routing_rules.json",
-    readRoutingRules,
-    key,
-    ["account_caps", "monthly_caps", "paced_caps"],
-  );
-  if (loaded.value === null) return loaded;
-  const value = {
-    ...loaded.value,
-    accountCaps: onlyEntry(loaded.value.accountCaps, key),
-    monthlyCaps: onlyEntry(loaded.value.monthlyCaps, key),
-    pacedCaps: onlyEntry(loaded.value.pacedCaps, key),
-  };
-  return { ...loaded, value };
-};
-
-const loadClaudeRules = (documents: Documents, key: string): HeldCodexRules => {
-  const loaded = documents.loadWithin(
-    "claude_rules",
-    "claude_routing_rules.json",
-    readRoutingRules,
-    key,
-    ["account_caps", "monthly_caps", "paced_caps"],
-  );
-  if (loaded.value === null) return loaded;
-  const value = {
-    ...loaded.value,
-    accountCaps: onlyEntry(loaded.value.accountCaps, key),
-    monthlyCaps: onlyEntry(loaded.value.monthlyCaps, key),
-    pacedCaps: onlyEntry(loaded.value.pacedCaps, key),
-  };
-  return { ...loaded, value };
-};
-
 const readUsedPct = (value: unknown, key: Key): number | null => {
   if (typeof value === "number") {
     const count = units(value, 1_000_000);
-    if (count >= 0 && count <= 1_000_000_000_000_000) return count;
+    if (count >= 0 && count <= 1_000_000_000_000000) return count;
   }
-  if (isDecimal(value)) return readUsedPct(numberOfDecimal(value, 6, "half-even"), key);
   if (value === null || value === undefined) return null;
+  if (isDecimal(value)) return readUsedPct(numberOfDecimal(value, 6, "half-even"), key);
   throw refused(value, key, "a number from 0 to 1000000000, or null");
 };
 
@@ -2585,14 +2617,14 @@ const readMaybeEpoch = (value: unknown, key: Key): number | null => {
     const count = unitsBelow(value, 1000);
     if (count >= 0 && count <= 253_402_300_799_999) return count;
   }
-  if (isDecimal(value)) return readMaybeEpoch(numberOfDecimal(value, 3, "floor"), key);
   if (value === null || value === undefined) return null;
+  if (isDecimal(value)) return readMaybeEpoch(numberOfDecimal(value, 3, "floor"), key);
   throw refused(value, key, "a number from 0 to 253402300799.999, or null");
 };
 
-const readReading = (value: unknown, key: Key): HeldReading2 => {
+const readReading = (value: unknown, key: Key): HeldReading => {
   let fields = value as Fields;
-  if (fields?.primary_used_pct === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return {
       primaryUsedPct: readUsedPct(fields.primary_used_pct, "primary_used_pct"),
@@ -2608,26 +2640,6 @@ const readReading = (value: unknown, key: Key): HeldReading2 => {
   }
 };
 
-const loadReading = (documents: Documents, key: string): HeldReading => {
-  const loaded = documents.load("reading", "health_cache.json", readReading, key);
-  if (loaded.value?.checkedAt !== null) return loaded;
-  return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
-};
-
-const loadClaudeFile = (documents: Documents): HeldCodexRules => {
-  return documents.load("claude_file", "claude_routing_rules.json", readRoutingRules);
-};
-
-const loadCodexFile = (documents: Documents): HeldCodexRules => {
-  return documents.load("codex_file", "routing_rules.json", readRoutingRules);
-};
-
-const loadHealth = (documents: Documents, key: string): HeldReading => {
-  const loaded = documents.load("health", "health_cache.json", readReading, key);
-  if (loaded.value?.checkedAt !== null) return loaded;
-  return { ...loaded, value: { ...loaded.value, checkedAt: loaded.modified * 1000 } };
-};
-
 const readEpoch = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = unitsBelow(value, 1000);
@@ -2637,19 +2649,24 @@ const readEpoch = (value: unknown, key: Key): number => {
   throw refused(value, key, "a number from 0 to 253402300799.999");
 };
 
-const readSeconds = (value: unknown, key: Key): number | null => {
+const readSecondsOrNull = (value: unknown, key: Key): number | null => {
   if (typeof value === "number") {
     const count = units(value, 1000);
     if (count >= 0 && count <= 1_000_000_000_000) return count;
   }
-  if (isDecimal(value)) return readSeconds(numberOfDecimal(value, 3, "half-even"), key);
   if (value === null || value === undefined) return null;
+  if (isDecimal(value)) return readSecondsOrNull(numberOfDecimal(value, 3, "half-even"), key);
   throw refused(value, key, "a number from 0 to 1000000000, or null");
 };
 
 const readKind = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "session" || value === "over-cap" || value === "new" || value === "held")) return value;
-  throw refused(value, key, "one of \"session\", \"over-cap\", \"new\", \"held\"");
+  if (
+    typeof value === "string"
+    && (value === "session" || value === "over-cap" || value === "new" || value === "held")
+  ) {
+    return value;
+  }
+  throw refused(value, key, 'one of "session", "over-cap", "new", "held"');
 };
 
 const readDelay = (value: unknown, key: Key): number | null => {
@@ -2657,14 +2674,14 @@ const readDelay = (value: unknown, key: Key): number | null => {
     const count = units(value, 1000);
     if (count >= -1_000_000_000_000_000 && count <= 1_000_000_000_000_000) return count;
   }
-  if (isDecimal(value)) return readDelay(numberOfDecimal(value, 3, "half-even"), key);
   if (value === null || value === undefined) return null;
+  if (isDecimal(value)) return readDelay(numberOfDecimal(value, 3, "half-even"), key);
   throw refused(value, key, "a number from -1000000000000 to 1000000000000, or null");
 };
 
 const readStart = (value: unknown, key: Key): HeldStart => {
   let fields = value as Fields;
-  if (fields?.kind === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return {
       kind: readKind(fields.kind, "kind"),
@@ -2679,20 +2696,20 @@ const readStart = (value: unknown, key: Key): HeldStart => {
 
 const readMaybeCapPct = (value: unknown, key: Key): number | null => {
   if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 100) return value | 0;
-  if (isDecimal(value)) return readMaybeCapPct(numberOfDecimal(value, 0, "refuse"), key);
   if (value === null || value === undefined) return null;
+  if (isDecimal(value)) return readMaybeCapPct(numberOfDecimal(value, 0, "refuse"), key);
   throw refused(value, key, "an integer from 1 to 100, or null");
 };
 
 const readHeldBy = (value: unknown, key: Key): string | null => {
   if (typeof value === "string" && (value === "cap" || value === "pace")) return value;
   if (value === null || value === undefined) return null;
-  throw refused(value, key, "one of \"cap\", \"pace\", or null");
+  throw refused(value, key, 'one of "cap", "pace", or null');
 };
 
 const readWindowState = (value: unknown, key: Key): HeldWindowState => {
   let fields = value as Fields;
-  if (fields?.key === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return {
       key: readWindowKey(fields.key, "key"),
@@ -2712,18 +2729,32 @@ const readHolds = (value: unknown, key: Key): HeldWindowState[] => {
   return listOf(value, key, "a list of at most 10000 items", 10_000, readWindowState);
 };
 
-const readSeconds2 = (value: unknown, key: Key): number => {
+const readName = (value: unknown, key: Key): string => {
+  if (typeof value === "string") return isUnicode(value) ? value : malformed(key);
+  throw refused(value, key, "text");
+};
+
+const readNames = (value: unknown, key: Key): string[] => {
+  return listOf(value, key, "a list of at most 10000 items", 10_000, readText);
+};
+
+const readFlag = (value: unknown, key: Key): boolean => {
+  if (typeof value === "boolean") return value;
+  throw refused(value, key, "true or false");
+};
+
+const readSeconds = (value: unknown, key: Key): number => {
   if (typeof value === "number") {
     const count = units(value, 1000);
     if (count >= 0 && count <= 1_000_000_000_000) return count;
   }
-  if (isDecimal(value)) return readSeconds2(numberOfDecimal(value, 3, "half-even"), key);
+  if (isDecimal(value)) return readSeconds(numberOfDecimal(value, 3, "half-even"), key);
   throw refused(value, key, "a number from 0 to 1000000000");
 };
 
 const readWindowValue = (value: unknown, key: Key): HeldWindowValue => {
   let fields = value as Fields;
-  if (fields?.used_pct === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return {
       usedPct: readUsedPct(fields.used_pct, "used_pct"),
@@ -2738,12 +2769,12 @@ const readWindowValue = (value: unknown, key: Key): HeldWindowValue => {
 
 const readSource = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "refresh" || value === "timed" || value === "untimed")) return value;
-  throw refused(value, key, "one of \"refresh\", \"timed\", \"untimed\"");
+  throw refused(value, key, 'one of "refresh", "timed", "untimed"');
 };
 
 const readLimit = (value: unknown, key: Key): HeldLimit => {
   let fields = value as Fields;
-  if (fields?.key === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return {
       key: readWindowKey(fields.key, "key"),
@@ -2756,13 +2787,18 @@ const readLimit = (value: unknown, key: Key): HeldLimit => {
 };
 
 const readMergeAction = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "take" || value === "repeat" || value === "keep" || value === "clear")) return value;
-  throw refused(value, key, "one of \"take\", \"repeat\", \"keep\", \"clear\"");
+  if (
+    typeof value === "string"
+    && (value === "take" || value === "repeat" || value === "keep" || value === "clear")
+  ) {
+    return value;
+  }
+  throw refused(value, key, 'one of "take", "repeat", "keep", "clear"');
 };
 
-const readMergesItem = (value: unknown, key: Key): HeldMergesItem => {
+const readMerge = (value: unknown, key: Key): HeldMerge => {
   let fields = value as Fields;
-  if (fields?.action === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return {
       action: readMergeAction(fields.action, "action"),
@@ -2775,24 +2811,40 @@ const readMergesItem = (value: unknown, key: Key): HeldMergesItem => {
   }
 };
 
-const readMerges = (value: unknown, key: Key): HeldMergesItem[] => {
-  return listOf(value, key, "a list of at most 10000 items", 10_000, readMergesItem);
+const readMerges = (value: unknown, key: Key): HeldMerge[] => {
+  return listOf(value, key, "a list of at most 10000 items", 10_000, readMerge);
 };
 
 const readStatus = (value: unknown, key: Key): string => {
-  if (typeof value === "string" && (value === "capped" || value === "clear" || value === "stale" || value === "no-caps" || value === "unreadable")) return value;
-  throw refused(value, key, "one of \"capped\", \"clear\", \"stale\", \"no-caps\", \"unreadable\"");
+  if (
+    typeof value === "string"
+    && (
+      value === "capped"
+      || value === "clear"
+      || value === "stale"
+      || value === "no-caps"
+      || value === "unreadable"
+    )
+  ) {
+    return value;
+  }
+  throw refused(value, key, 'one of "capped", "clear", "stale", "no-caps", "unreadable"');
 };
 
 const readCause = (value: unknown, key: Key): string | null => {
-  if (typeof value === "string" && (value === "capped" || value === "stale" || value === "exhausted" || value === "unknown")) return value;
+  if (
+    typeof value === "string"
+    && (value === "capped" || value === "stale" || value === "exhausted" || value === "unknown")
+  ) {
+    return value;
+  }
   if (value === null || value === undefined) return null;
-  throw refused(value, key, "one of \"capped\", \"stale\", \"exhausted\", \"unknown\", or null");
+  throw refused(value, key, 'one of "capped", "stale", "exhausted", "unknown", or null');
 };
 
-const readBlocksItem = (value: unknown, key: Key): HeldAccountsItem => {
+const readBlock = (value: unknown, key: Key): HeldBlockOrRouting => {
   let fields = value as Fields;
-  if (fields?.cause === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return { cause: readCause(fields.cause, "cause"), resetAt: readMaybeEpoch(fields.reset_at, "reset_at") };
   } catch (error) {
@@ -2800,43 +2852,43 @@ const readBlocksItem = (value: unknown, key: Key): HeldAccountsItem => {
   }
 };
 
-const readBlocks = (value: unknown, key: Key): HeldAccountsItem[] => {
-  return listOf(value, key, "a list of at most 10000 items", 10_000, readBlocksItem);
+const readBlocks = (value: unknown, key: Key): HeldBlockOrRouting[] => {
+  return listOf(value, key, "a list of at most 10000 items", 10_000, readBlock);
 };
 
 const readDocumentState = (value: unknown, key: Key): string => {
   if (typeof value === "string" && (value === "ok" || value === "missing" || value === "invalid")) return value;
-  throw refused(value, key, "one of \"ok\", \"missing\", \"invalid\"");
+  throw refused(value, key, 'one of "ok", "missing", "invalid"');
 };
 
-const readRoutingRules2 = (value: unknown, key: Key): HeldRoutingRules | null => {
+const readRoutingRulesOrNull = (value: unknown, key: Key): HeldRoutingRules | null => {
   if (value === null || value === undefined) return null;
   let fields = value as Fields;
-  if (fields?.version === undefined) fields = fieldsOf(value, key, "an object, or null");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object, or null");
   try {
     return {
-      version: fields.version === undefined ? null : readVersion(fields.version, "version"),
+      version: fields.version === undefined ? null : readRoutingRulesVersion(fields.version, "version"),
       default: readTextOrNull(fields.default, "default"),
-      fallbackChain: fields.fallback_chain === undefined ? DEFAULT_FALLBACK_CHAIN : readTextList(fields.fallback_chain, "fallback_chain"),
-      quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000_000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
+      fallbackChain: fields.fallback_chain === undefined ? [] : readTextList(fields.fallback_chain, "fallback_chain"),
+      quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
       missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
       staleAfterS: fields.stale_after_s === undefined ? null : readBound(fields.stale_after_s, "stale_after_s"),
-      accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.account_caps, "account_caps"),
-      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readAccountCaps(fields.monthly_caps, "monthly_caps"),
-      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readPacedCaps(fields.paced_caps, "paced_caps"),
+      accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readCapsMap(fields.account_caps, "account_caps"),
+      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_MONTHLY_CAPS : readCapsMap(fields.monthly_caps, "monthly_caps"),
+      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readWindowKeyListMap(fields.paced_caps, "paced_caps"),
     };
   } catch (error) {
     throw under(key, error);
   }
 };
 
-const readCodexRules = (value: unknown, key: Key): HeldCodexRules => {
+const readRoutingRulesDocument = (value: unknown, key: Key): HeldRoutingRulesDocument => {
   let fields = value as Fields;
-  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return {
       state: readDocumentState(fields.state, "state"),
-      value: readRoutingRules2(fields.value, "value"),
+      value: readRoutingRulesOrNull(fields.value, "value"),
       path: fields.path === undefined ? "" : readText(fields.path, "path"),
       problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
     };
@@ -2845,10 +2897,10 @@ const readCodexRules = (value: unknown, key: Key): HeldCodexRules => {
   }
 };
 
-const readReading2 = (value: unknown, key: Key): HeldReading2 | null => {
+const readReadingOrNull = (value: unknown, key: Key): HeldReading | null => {
   if (value === null || value === undefined) return null;
   let fields = value as Fields;
-  if (fields?.primary_used_pct === undefined) fields = fieldsOf(value, key, "an object, or null");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object, or null");
   try {
     return {
       primaryUsedPct: readUsedPct(fields.primary_used_pct, "primary_used_pct"),
@@ -2864,13 +2916,13 @@ const readReading2 = (value: unknown, key: Key): HeldReading2 | null => {
   }
 };
 
-const readReading3 = (value: unknown, key: Key): HeldReading => {
+const readReadingOrHealth = (value: unknown, key: Key): HeldReadingDocument => {
   let fields = value as Fields;
-  if (fields?.state === undefined) fields = fieldsOf(value, key, "an object");
+  if (fields?.constructor !== Object) fields = fieldsOf(value, key, "an object");
   try {
     return {
       state: readDocumentState(fields.state, "state"),
-      value: readReading2(fields.value, "value"),
+      value: readReadingOrNull(fields.value, "value"),
       path: fields.path === undefined ? "" : readText(fields.path, "path"),
       problem: fields.problem === undefined ? "" : readText(fields.problem, "problem"),
     };
@@ -2881,10 +2933,10 @@ const readReading3 = (value: unknown, key: Key): HeldReading => {
 
 // Results.
 
-const writeSpendCapStatusResult = (held: HeldReport): SpendCapStatusResult => {
+const writeReport = (held: HeldReport): Report => {
   return {
     status: held.status as Status,
-    windows: held.windows.map((item) => item as "5h" | "7d" | "30d"),
+    windows: held.windows.slice() as ("5h" | "7d" | "30d")[],
     reset_at: held.resetAt,
     description: held.description,
     kill: held.kill,
@@ -2902,41 +2954,41 @@ const writeSpendCapGateResult = (held: HeldRefusal): SpendCapGateResult => {
     reason: held.reason as "stale-health" | "spend-cap",
     resume_at: held.resumeAt,
     reset_at: held.resetAt,
-    windows: held.windows.map((item) => item as "5h" | "7d" | "30d"),
+    windows: held.windows.slice() as ("5h" | "7d" | "30d")[],
   };
 };
 
-const writeWindow = (held: HeldMatchingWindowsItem): Window => {
+const writeWindow = (held: HeldWindow): Window => {
   return {
     key: held.key as "5h" | "7d" | "30d",
     minutes: held.minutes,
     slack_minutes: held.slackMinutes,
     parts: held.parts,
     part_s: held.partS,
-    used_field: held.usedField as "primary_used_pct" | "secondary_used_pct" | "monthly_used_pct",
-    reset_field: held.resetField as "primary_reset_at" | "secondary_reset_at" | "monthly_reset_at",
+    used_field: held.usedField as UsedField,
+    reset_field: held.resetField as ResetField,
     caps_field: held.capsField as "account_caps" | "monthly_caps",
   };
 };
 
-const writeLimitsItem = (held: HeldLimitsItem): LimitsItem => {
+const writeLimitResult = (held: HeldMergedLimit): LimitResult => {
   return { window: writeWindow(held.window), cap_pct: held.capPct, paced: held.paced };
 };
 
 const writeAccountLimitsResult = (held: HeldRules): AccountLimitsResult => {
   return {
-    limits: held.limits.map((item) => writeLimitsItem(item)),
+    limits: held.limits.map(writeLimitResult),
     has_caps: held.hasCaps,
     bound_s: held.boundS / 1000,
     broken: held.broken,
   };
 };
 
-const writeCaps2 = (held: HeldCaps): Caps2 => {
-  return { "5h": held.n5h, "7d": held.n7d, "30d": held.n30d };
+const writeCapsResult = (held: HeldCaps): CapsResult => {
+  return { "5h": held["5h"], "7d": held["7d"], "30d": held["30d"] };
 };
 
-const writeValue = (held: HeldRoutingRules): Value => {
+const writeRoutingRulesResult = (held: HeldRoutingRules): RoutingRulesResult => {
   return {
     version: held.version as "routing/v2" | null,
     default: held.default,
@@ -2944,22 +2996,22 @@ const writeValue = (held: HeldRoutingRules): Value => {
     quota_exhausted_threshold_pct: held.quotaExhaustedThresholdPct / 1_000_000,
     missing_health_is_available: held.missingHealthIsAvailable,
     stale_after_s: held.staleAfterS === null ? null : held.staleAfterS / 1000,
-    account_caps: objectOf(held.accountCaps, (item) => writeCaps2(item)),
-    monthly_caps: objectOf(held.monthlyCaps, (item) => writeCaps2(item)),
-    paced_caps: objectOf(held.pacedCaps, (item) => item.map((item) => item as WindowKey)),
+    account_caps: objectOf(held.accountCaps, writeCapsResult),
+    monthly_caps: objectOf(held.monthlyCaps, writeCapsResult),
+    paced_caps: objectOf(held.pacedCaps, (item) => item.slice() as WindowKey[]),
   };
 };
 
-const writeAccountRulesResult = (held: HeldCodexRules): AccountRulesResult => {
+const writeRoutingRulesDocumentResult = (held: HeldRoutingRulesDocument): RoutingRulesDocumentResult => {
   return {
     state: held.state as "ok" | "missing" | "invalid",
-    value: held.value === null ? null : writeValue(held.value),
+    value: held.value === null ? null : writeRoutingRulesResult(held.value),
     path: held.path,
     problem: held.problem,
   };
 };
 
-const writeHeldItem = (held: HeldWindowState): HeldItem => {
+const writeWindowStateResult = (held: HeldWindowState): WindowStateResult => {
   return {
     key: held.key as "5h" | "7d" | "30d",
     cap_pct: held.capPct,
@@ -2973,8 +3025,8 @@ const writeHeldItem = (held: HeldWindowState): HeldItem => {
 
 const writeAccountAdmissionResult = (held: HeldStartAnswer): AccountAdmissionResult => {
   return {
-    admit: held.admit as "start" | "spend-cap" | "unreadable-rules" | "stale-health" | "probe" | "unmeasurable",
-    held: held.held.map((item) => writeHeldItem(item)),
+    admit: held.admit as Admit,
+    held: held.held.map(writeWindowStateResult),
     until: held.until === null ? null : formatInstant(held.until),
     awaits_probe: held.awaitsProbe,
     tell: held.tell as "idle" | "warning" | null,
@@ -2985,7 +3037,7 @@ const writeAccountBackoffResult = (held: HeldBackoff): AccountBackoffResult => {
   return { earned_s: held.earnedS === null ? null : held.earnedS / 1000, next_s: held.nextS / 1000 };
 };
 
-const writeAccountRoutingResult = (held: HeldAccountsItem): AccountRoutingResult => {
+const writeAccountRoutingResult = (held: HeldBlockOrRouting): AccountRoutingResult => {
   return {
     cause: held.cause as "capped" | "stale" | "exhausted" | "unknown" | null,
     reset_at: held.resetAt === null ? null : held.resetAt / 1000,
@@ -2995,15 +3047,15 @@ const writeAccountRoutingResult = (held: HeldAccountsItem): AccountRoutingResult
 const writeAccountQuotaResult = (held: HeldQuota): AccountQuotaResult => {
   return {
     threshold_pct: held.thresholdPct / 1_000_000,
-    exhausted: held.exhausted.map((item) => writeHeldItem(item)),
+    exhausted: held.exhausted.map(writeWindowStateResult),
     recovers_at: held.recoversAt === null ? null : held.recoversAt / 1000,
   };
 };
 
 const writeShown = (held: HeldShown): Shown => {
   return {
-    state: held.state as "capped" | "exhausted" | "clear" | "stale" | "no-caps" | "unreadable",
-    held: held.held.map((item) => writeHeldItem(item)),
+    state: held.state as ShownState,
+    held: held.held.map(writeWindowStateResult),
     clears_at: held.clearsAt,
     tell: held.tell as "idle" | "warning" | null,
   };
@@ -3026,29 +3078,23 @@ const writeUsageItem = (held: HeldWindowView): UsageItem => {
 
 const writeAccountStandingResult = (held: HeldStanding): AccountStandingResult => {
   return {
-    report: writeSpendCapStatusResult(held.report),
+    report: writeReport(held.report),
     shown: writeShown(held.shown),
     freshness: held.freshness as "missing" | "invalid" | "old" | "future" | "fresh",
     checked_at: held.checkedAt === null ? null : held.checkedAt / 1000,
-    usage: held.usage.map((item) => writeUsageItem(item)),
+    usage: held.usage.map(writeUsageItem),
   };
 };
 
 const writeAccountPromptHoldResult = (held: HeldPromptHold): AccountPromptHoldResult => {
-  return {
-    held: held.held.map((item) => writeHeldItem(item)),
-    ends_at: held.endsAt === null ? null : held.endsAt / 1000,
-  };
+  return { held: held.held.map(writeWindowStateResult), ends_at: held.endsAt === null ? null : held.endsAt / 1000 };
 };
 
 const writeRouteRefusalResult = (held: HeldRouteRefusal): RouteRefusalResult => {
-  return {
-    reason: held.reason as "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account",
-    resume_at: held.resumeAt,
-  };
+  return { reason: held.reason as RouteRefusalResultReason, resume_at: held.resumeAt };
 };
 
-const writeFailSafeResult = (held: HeldFailSafeCapped): FailSafeResult => {
+const writeFailSafeResult = (held: HeldFailSafe): FailSafeResult => {
   return { kill: held.kill, refuse: held.refuse, release: held.release };
 };
 
@@ -3103,7 +3149,8 @@ function fieldsOf(value: unknown, key: Key, expected: string): Fields {
   if (typeof value !== "object" || value === null) throw refused(value, key, expected);
   if (value.constructor === Object) return value as Fields;
   if (value instanceof Map) return Object.fromEntries(value);
-  if (/ (Object|Module)]$/.test(Object.prototype.toString.call(value))) return value as Fields;
+  const tag = Object.prototype.toString.call(value);
+  if (tag === "[object Object]" || tag === "[object Module]") return value as Fields;
   throw refused(value, key, expected);
 }
 
@@ -3416,7 +3463,7 @@ export class Documents {
 
 // Constants, as the rules hold them.
 
-const LOGIN_CLAUDE: HeldMatchingLoginsItem = {
+const LOGIN_CLAUDE: HeldLogin = {
   provider: "claude",
   folderVariable: "CLAUDE_CONFIG_DIR",
   variables: [
@@ -3435,13 +3482,13 @@ const LOGIN_CLAUDE: HeldMatchingLoginsItem = {
   ],
 };
 
-const LOGIN_CODEX: HeldMatchingLoginsItem = {
+const LOGIN_CODEX: HeldLogin = {
   provider: "codex",
   folderVariable: "CODEX_HOME",
   variables: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
 };
 
-const WINDOW_5H: HeldMatchingWindowsItem = {
+const WINDOW_5H: HeldWindow = {
   key: "5h",
   minutes: 300,
   slackMinutes: 1,
@@ -3452,7 +3499,7 @@ const WINDOW_5H: HeldMatchingWindowsItem = {
   capsField: "account_caps",
 };
 
-const WINDOW_7D: HeldMatchingWindowsItem = {
+const WINDOW_7D: HeldWindow = {
   key: "7d",
   minutes: 10_080,
   slackMinutes: 1,
@@ -3463,7 +3510,7 @@ const WINDOW_7D: HeldMatchingWindowsItem = {
   capsField: "account_caps",
 };
 
-const WINDOW_30D: HeldMatchingWindowsItem = {
+const WINDOW_30D: HeldWindow = {
   key: "30d",
   minutes: 43_200,
   slackMinutes: 2880,
@@ -3478,29 +3525,29 @@ const CLOCK_SKEW_S: number = 60_000;
 
 const MINUS_CLOCK_SKEW_S: number = -60_000;
 
-const CONFIRM_EVERY_S: number = 5000;
+const CONFIRM_EVERY_S: number = 5_000;
 
 const DEFAULT_STALE_AFTER_S: number = 900_000;
 
-const FAIL_SAFE_CAPPED: HeldFailSafeCapped = { kill: true, refuse: true, release: false };
+const FAIL_SAFE_CAPPED: HeldFailSafe = { kill: true, refuse: true, release: false };
 
-const FAIL_SAFE_STALE: HeldFailSafeCapped = { kill: false, refuse: true, release: false };
+const FAIL_SAFE_STALE: HeldFailSafe = { kill: false, refuse: true, release: false };
 
-const FAIL_SAFE_UNREADABLE: HeldFailSafeCapped = { kill: false, refuse: false, release: false };
+const FAIL_SAFE_UNREADABLE: HeldFailSafe = { kill: false, refuse: false, release: false };
 
-const FAIL_SAFE_NO_CAPS_AND_CLEAR: HeldFailSafeCapped = { kill: false, refuse: false, release: true };
-
-const DEFAULT_FALLBACK_CHAIN: string[] = [];
+const FAIL_SAFE_NO_CAPS_AND_CLEAR: HeldFailSafe = { kill: false, refuse: false, release: true };
 
 const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
+const DEFAULT_MONTHLY_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
+
 const DEFAULT_PACED_CAPS: Map<string, string[]> = new Map<string, string[]>();
 
-const UNREAD_READING: HeldReading = { state: "missing", value: null, path: "", problem: "" };
+const UNREAD_READING: HeldReadingDocument = { state: "missing", value: null, path: "", problem: "" };
 
 const RECHECK_S: number = 60_000;
 
-const WINDOWS: HeldMatchingWindowsItem[] = [
+const WINDOWS: HeldWindow[] = [
   {
     key: "5h",
     minutes: 300,
@@ -3537,8 +3584,8 @@ const SHARED_REFRESH_S: number = 5;
 
 const LONGEST_BACKOFF_S: number = 86_400_000;
 
-const ROUTING_STALE: HeldAccountsItem = { cause: "stale", resetAt: null };
+const ROUTING_STALE: HeldBlockOrRouting = { cause: "stale", resetAt: null };
 
-const ROUTING_UNMEASURED: HeldAccountsItem = { cause: "unknown", resetAt: null };
+const ROUTING_UNMEASURED: HeldBlockOrRouting = { cause: "unknown", resetAt: null };
 
-const ROUTING_AVAILABLE: HeldAccountsItem = { cause: null, resetAt: null };
+const ROUTING_AVAILABLE: HeldBlockOrRouting = { cause: null, resetAt: null };
