@@ -26,6 +26,10 @@ export function compiled(mutant: Mutant, only?: Part): Policy | undefined {
 
 const failsExamples = (policy: Policy): boolean => checkExamples(policy).length > 0;
 
+/** What a part leaves undecided, the whole may yet prove. So only a finding that shows an input counts there. */
+const hasWitness = ({ code }: Diagnostic): boolean =>
+  code === "gap" || code === "overlap" || code === "broken-invariant";
+
 /**
  * Tells the mutants of one policy that go unnoticed. What fails in a part fails in the whole, so most are settled in a
  * small part. Only the whole can show that one survives.
@@ -47,9 +51,9 @@ export class Judge {
   survivor(mutant: Mutant): Diagnostic | undefined {
     const [nearPart, farPart] = this.parts.around(mutant.definitions);
     const near = compiled(mutant, nearPart);
-    if (!near || failsExamples(near) || ambiguities(this.touchedTables(near)).some(isProblem)) return undefined;
+    if (!near || failsExamples(near) || ambiguities(this.touchedTables(near)).some(hasWitness)) return undefined;
     const far = farPart.size > nearPart.size ? compiled(mutant, farPart) : near;
-    if (!far || failsExamples(far) || this.breaksInvariant(far)) return undefined;
+    if (!far || failsExamples(far) || this.breaksInvariant(far, hasWitness)) return undefined;
     const own = this.isSelfContained(mutant, near) ? [...this.changes(near)] : undefined;
     if (own?.length === 0) return undefined;
     const whole = compiled(mutant);
@@ -68,8 +72,11 @@ export class Judge {
     return { ...policy, tables: policy.tables.filter(({ span }) => names.has(span)) };
   }
 
-  private breaksInvariant(policy: Policy, explorer = new Explorer(policy)): boolean {
-    return policy.invariants.some((one) => this.isTouched(one) && checkInvariant(one, explorer));
+  private breaksInvariant(policy: Policy, counts: typeof isProblem, explorer = new Explorer(policy)): boolean {
+    return policy.invariants.some((one) => {
+      const finding = this.isTouched(one) && checkInvariant(one, explorer);
+      return finding && counts(finding);
+    });
   }
 
   private failsBuild(mutant: Mutant, whole: Policy): boolean {
@@ -77,7 +84,7 @@ export class Judge {
     return (
       failsExamples(whole) ||
       proveTables(this.touchedTables(whole, explorer), undefined, explorer).some(isProblem) ||
-      this.breaksInvariant(whole, explorer) ||
+      this.breaksInvariant(whole, isProblem, explorer) ||
       silentNulls(whole, mutant.apply()).some(isProblem)
     );
   }
