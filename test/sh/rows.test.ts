@@ -10,7 +10,7 @@ import { describeEachAwk } from "./awks.ts";
 
 // Runs of members that are objects of scalars are checked a row at a time, and read only on demand.
 
-const RUNS = Number(process.env.POLICYGEN_FUZZ ?? 40);
+const RUNS = Number(process.env.POLICYGEN_FUZZ ?? 32);
 const ROW = {
   type: "object",
   properties: { n: { type: ["number", "null"], minimum: -9, maximum: 99 }, s: { type: "string" } },
@@ -46,7 +46,9 @@ const ODD_VALUES = ["100", "01", "1.", "true", '"1"', "[1]", "{}", '{"n":1}'];
 const TEXTS = ['"x"', '""', '"a"', '"{"', '"]"', '"y"', '"z"', '"é"', '"\\n"'];
 const PIECES = [...'{}[]",: \n\x02', '},"a":{"n":1', ',"\x022":{}'];
 
-function sample(random: Random) {
+/** The first samples are whole but for one odd value, in a short row and then in a long one. */
+function sample(random: Random, index: number) {
+  const odd = ODD_VALUES[index >> 1];
   const [space, line] = random.pick([
     ["", ""],
     [" ", " "],
@@ -55,20 +57,22 @@ function sample(random: Random) {
   ]);
   const object = (members: string[][]) =>
     `{${members.map(([key, value]) => `${line}"${key}":${space}${value}`).join(",")}${line}}`;
-  const isLong = random.chance(0.5);
-  const row = () =>
+  const isLong = index % 2 === 1;
+  const row = (at: number) =>
     object([
-      ["n", random.pick(random.chance(0.002) ? ODD_VALUES : VALUES)],
+      ["n", odd && at === 100 ? odd : random.pick(VALUES)],
       ...(isLong
         ? [["a_name_that_is_long_enough_for_its_rows_to_get_a_pattern_of_their_own", random.pick(VALUES)]]
         : []),
       ...(random.chance(0.8) ? [["s", random.chance(0.03) ? random.pick(TEXTS) : '"plain"']] : []),
     ]);
   const keys = random.times(120, 160, () => (random.chance(0.1) ? random.pick(KEYS) : `k${random.int(0, 150)}`));
-  const rows = object(keys.map((key) => [key, row()]));
+  const rows = object(keys.map((key, at) => [key, row(at)]));
   const damaged = (text: string) => {
     const at = random.int(0, text.length);
-    return random.chance(0.3) ? text.slice(0, at) + random.pick(PIECES) + text.slice(at + random.int(0, 1)) : text;
+    return !odd && random.chance(0.5)
+      ? text.slice(0, at) + random.pick(PIECES) + text.slice(at + random.int(0, 1))
+      : text;
   };
   const key = JSON.parse(`"${random.pick(keys)}"`);
   const labels = object([
@@ -91,7 +95,7 @@ function sample(random: Random) {
 describeEachAwk(() => {
   test("reads documents of many rows, whole and damaged, as the interpreter does", async () => {
     const random = new Random(1);
-    const samples = random.times(RUNS, RUNS, () => sample(random));
+    const samples = Array.from({ length: RUNS }, (_, index) => sample(random, index));
     const calls = samples.map(({ key, texts }) => {
       const folder = scratch();
       for (const [name, text] of Object.entries(texts)) writeFileSync(join(folder, name), text);
