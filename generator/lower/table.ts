@@ -6,6 +6,7 @@ import {
   choose,
   compare,
   integer,
+  isPlain,
   label,
   literal,
   op,
@@ -16,7 +17,7 @@ import {
   TRUE,
 } from "../compose/build.ts";
 import type { Expr, Part } from "../ir/expr.ts";
-import type { Func, Row, Table, TableFunc } from "../ir/policy.ts";
+import type { Column, Func, Row, Table, TableFunc } from "../ir/policy.ts";
 import { isScalar, listType, numberType, type Type, type Value } from "../ir/type.ts";
 import { intersectRanges, type Range } from "../ir/value-set.ts";
 import { children, freeVariables } from "../ir/walk.ts";
@@ -305,7 +306,13 @@ class TreeWriter {
   }
 }
 
-/** The rows as written. A single-hit table works out each column when the first row that tests it is reached. */
+const costsNothing = ({ value }: Column): boolean =>
+  isPlain(value) || (value.kind === "op" && value.op === "size" && value.args.every(isPlain));
+
+/**
+ * The rows as written. A single-hit table works out a column when the first row that tests it is reached, unless that
+ * costs nothing: then it stands above the rows, which stay together.
+ */
 function inOrder({ columns, ranked, otherwise, multi }: Table, rowType: Type): Expr {
   if (multi)
     return bind(
@@ -316,10 +323,12 @@ function inOrder({ columns, ranked, otherwise, multi }: Table, rowType: Type): E
       ),
     );
   const cases = ranked.map((row) => {
-    const needs = columns.filter((_, column) => ranked.find(({ cells }) => !cells[column]?.any) === row);
+    const needs = columns.filter(
+      (column, at) => !costsNothing(column) && ranked.find(({ cells }) => !cells[at]?.any) === row,
+    );
     return { needs, test: testOf(row), value: answerOf(row) };
   });
-  return firstOf(cases, otherwise && answerOf(otherwise), rowType);
+  return bind(columns.filter(costsNothing), firstOf(cases, otherwise && answerOf(otherwise), rowType));
 }
 
 /** A table's function as an expression. It relies on the proof: where no row could match, any answer may come. */
