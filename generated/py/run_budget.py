@@ -630,6 +630,9 @@ def _park(now_ms: int, reset_ms: int | _Null, parked_until_ms: int | _Null, back
 def _own_exit(it: _Ending) -> _OwnExitOrAfterStop:
     """The disposition of a process that ended by itself."""
     failure = it.failure
+    resumed = it.resumed
+    own = it.own
+    zero = it.exit_zero
     if failure == "quota":
         # quota
         return _OWN_EXIT_QUOTA
@@ -639,14 +642,12 @@ def _own_exit(it: _Ending) -> _OwnExitOrAfterStop:
     if failure == "own-budget":
         # own-budget
         return _OWN_EXIT_OWN_BUDGET
-    resumed = it.resumed
     if failure == "no-conversation" and resumed:
         # no-history
         return _OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY
     if failure == "history-refused" and resumed:
         # bad-history
         return _OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY
-    own = it.own
     retry = it.resumable and it.retries < 3
     if (failure == "transport" or failure == "timeout") and own and retry:
         # transport
@@ -654,7 +655,6 @@ def _own_exit(it: _Ending) -> _OwnExitOrAfterStop:
     if failure == "auth" and own:
         # logged-out
         return _OWN_EXIT_LOGGED_OUT
-    zero = it.exit_zero
     if failure is None and zero:
         # clean
         return _OWN_EXIT_CLEAN

@@ -527,6 +527,8 @@ def _cap_status_rule(
     """The account's status. The first row that applies decides."""
     has_caps = rules.has_caps
     rules_broken = rules.broken
+    breached_now = len(standing_breaches)
+    breached_when_read = len(breaches)
     if not has_caps and rules_broken:
         # no-readable-caps
         return "unreadable"
@@ -536,11 +538,9 @@ def _cap_status_rule(
     if freshness != "fresh":
         # stale-reading
         return "stale"
-    breached_now = len(standing_breaches)
     if breached_now > 0:
         # capped
         return "capped"
-    breached_when_read = len(breaches)
     if breached_when_read > 0:
         # reset-since
         return "stale"

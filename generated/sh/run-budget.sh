@@ -144,22 +144,22 @@ function write_park(value,   json) {
 }
 
 # The disposition of a process that ended by itself.
-function decide_own_exit(it,   failure, resumed, own, retry, zero) {
+function decide_own_exit(it,   failure, resumed, own, zero, retry) {
   failure = Value[it, "failure"]
+  resumed = Value[it, "resumed"]
+  own = Value[it, "own"]
+  zero = Value[it, "exit_zero"]
   if (failure == "quota") return new_record("outcome", "quota_parked", "next", "continue", "parks", 1)  # quota
   if (failure == "gate") return new_record("outcome", "spend_capped", "next", "continue", "parks", 1)  # own-gate
   if (failure == "own-budget") return new_record("outcome", "budget_exceeded", "next", "exit", "parks", 0)  # own-budget
-  resumed = Value[it, "resumed"]
   # no-history
   if (failure == "no-conversation" && resumed) return new_record("outcome", "failed", "next", "afresh", "parks", 0)
   # bad-history
   if (failure == "history-refused" && resumed) return new_record("outcome", "failed", "next", "afresh", "parks", 0)
-  own = Value[it, "own"]
   retry = Value[it, "resumable"] && Value[it, "retries"] < 3
   if (((failure == "transport") || (failure == "timeout")) && own && retry)  # transport
     return new_record("outcome", "failed", "next", "retry", "parks", 0)
   if (failure == "auth" && own) return new_record("outcome", "failed", "next", "halt", "parks", 0)  # logged-out
-  zero = Value[it, "exit_zero"]
   if (failure == NULL && zero) return new_record("outcome", "success", "next", "exit", "parks", 0)  # clean
   return new_record("outcome", "failed", "next", "exit", "parks", 0)  # crashed
 }

@@ -301,12 +301,12 @@ function decide_cap_status_rule(rules, freshness, standing_breaches, breaches,  
     breached_when_read) {
   has_caps = Value[rules, "has_caps"]
   rules_broken = Value[rules, "broken"]
+  breached_now = Size[standing_breaches]
+  breached_when_read = Size[breaches]
   if (!has_caps && rules_broken) return "unreadable"  # no-readable-caps
   if (!has_caps) return "no-caps"  # no-caps
   if (freshness != "fresh") return "stale"  # stale-reading
-  breached_now = Size[standing_breaches]
   if (breached_now > 0) return "capped"  # capped
-  breached_when_read = Size[breaches]
   if (breached_when_read > 0) return "stale"  # reset-since
   if (rules_broken) return "unreadable"  # other-file-broken
   return "clear"  # clear

@@ -1296,17 +1296,17 @@ const decideScheduledFiring = (lateMs: number, catchUp: boolean): string => {
 /** The disposition of a process that ended by itself. */
 const decideOwnExit = (it: HeldEnding): HeldOwnExitOrAfterStop => {
   const failure = it.failure;
+  const resumed = it.resumed;
+  const own_ = it.own;
+  const zero = it.exitZero;
   if (failure === "quota") return OWN_EXIT_QUOTA; // quota
   if (failure === "gate") return OWN_EXIT_OWN_GATE; // own-gate
   if (failure === "own-budget") return OWN_EXIT_OWN_BUDGET; // own-budget
-  const resumed = it.resumed;
   if (failure === "no-conversation" && resumed) return OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY; // no-history
   if (failure === "history-refused" && resumed) return OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY; // bad-history
-  const own_ = it.own;
   const retry = it.resumable && it.retries < 3;
   if ((failure === "transport" || failure === "timeout") && own_ && retry) return OWN_EXIT_TRANSPORT; // transport
   if (failure === "auth" && own_) return OWN_EXIT_LOGGED_OUT; // logged-out
-  const zero = it.exitZero;
   if (failure === null && zero) return OWN_EXIT_CLEAN; // clean
   return OWN_EXIT_CRASHED; // crashed
 };

@@ -1226,12 +1226,12 @@ const decideCapStatusRule = (
 ): string => {
   const hasCaps = rules.hasCaps;
   const rulesBroken = rules.broken;
+  const breachedNow = standingBreaches.length;
+  const breachedWhenRead = breaches.length;
   if (!hasCaps && rulesBroken) return "unreadable"; // no-readable-caps
   if (!hasCaps) return "no-caps"; // no-caps
   if (freshness !== "fresh") return "stale"; // stale-reading
-  const breachedNow = standingBreaches.length;
   if (breachedNow > 0) return "capped"; // capped
-  const breachedWhenRead = breaches.length;
   if (breachedWhenRead > 0) return "stale"; // reset-since
   if (rulesBroken) return "unreadable"; // other-file-broken
   return "clear"; // clear

@@ -773,6 +773,9 @@ func decidePark(nowMs int64, resetMs, parkedUntilMs nullable[int64], backoffMs i
 // decideOwnExit: The disposition of a process that ended by itself.
 func decideOwnExit(it endingRecord) ownExitOrAfterStopRecord {
 	failure := it.failure
+	resumed := it.resumed
+	own := it.own
+	zero := it.exitZero
 	if failure.ok && failure.value == "quota" {
 		// quota
 		return theOwnExitQuota
@@ -785,7 +788,6 @@ func decideOwnExit(it endingRecord) ownExitOrAfterStopRecord {
 		// own-budget
 		return theOwnExitOwnBudget
 	}
-	resumed := it.resumed
 	if failure.ok && failure.value == "no-conversation" && resumed {
 		// no-history
 		return theOwnExitNoHistoryAndBadHistory
@@ -794,7 +796,6 @@ func decideOwnExit(it endingRecord) ownExitOrAfterStopRecord {
 		// bad-history
 		return theOwnExitNoHistoryAndBadHistory
 	}
-	own := it.own
 	retry := it.resumable && it.retries < 3
 	if (failure.ok && failure.value == "transport" || failure.ok && failure.value == "timeout") && own && retry {
 		// transport
@@ -804,7 +805,6 @@ func decideOwnExit(it endingRecord) ownExitOrAfterStopRecord {
 		// logged-out
 		return theOwnExitLoggedOut
 	}
-	zero := it.exitZero
 	if !failure.ok && zero {
 		// clean
 		return theOwnExitClean

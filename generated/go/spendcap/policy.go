@@ -843,6 +843,8 @@ func decideBreached(usedPct, capPct nullable[int64]) bool {
 func decideCapStatusRule(rules rulesRecord, freshness string, standingBreaches, breaches []windowStateRecord) string {
 	hasCaps := rules.hasCaps
 	rulesBroken := rules.broken
+	breachedNow := int64(len(standingBreaches))
+	breachedWhenRead := int64(len(breaches))
 	if !hasCaps && rulesBroken {
 		// no-readable-caps
 		return "unreadable"
@@ -855,12 +857,10 @@ func decideCapStatusRule(rules rulesRecord, freshness string, standingBreaches, 
 		// stale-reading
 		return "stale"
 	}
-	breachedNow := int64(len(standingBreaches))
 	if breachedNow > 0 {
 		// capped
 		return "capped"
 	}
-	breachedWhenRead := int64(len(breaches))
 	if breachedWhenRead > 0 {
 		// reset-since
 		return "stale"
