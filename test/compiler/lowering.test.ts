@@ -65,7 +65,7 @@ describe("the lowered program", () => {
 
   test("keeps a comparison's direction and its constant's name, whatever the scales", async () => {
     const code = await typescript({ decisions: { near: "100 - left <= age", low: "left <= limit" } });
-    expect(code).toContain("10_000 - left <= age * 100");
+    expect(code.replace(/(?<=\d)_/g, "")).toContain("10000 - left <= age * 100");
     expect(code).toContain("left <= LIMIT_IN_HUNDREDTHS");
   });
 });
