@@ -4,6 +4,7 @@ import { join } from "node:path";
 import Big from "big.js";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { spendCapStatus } from "../../generated/ts/spend-cap.node.ts";
 import { banner } from "../../generator/emit/banner.ts";
 import { prepareOnce } from "../support/agreement.ts";
 import { policygen, ROOT, scratch } from "../support/cli.ts";
@@ -133,4 +134,14 @@ test("the modules' folder compiles alone, with types that say what is taken, and
   expect(existsSync(join(folder, "out/ts-tests/sample.test.ts"))).toBe(true);
   const checked = spawnSync(join(ROOT, "node_modules/.bin/tsc"), ["-p", folder], { encoding: "utf8" });
   expect(checked).toMatchObject({ stdout: "", status: 0 });
+});
+
+test("an entry point takes a Date for its time", () => {
+  const folder = scratch({
+    "routing_rules.json": { account_caps: { work: { "7d": 10 } } },
+    "health_cache.json": { work: { secondary_used_pct: 95, checked_at: 1_786_000_000 } },
+  });
+  const statusAt = (iso: string) => spendCapStatus("work", folder, new Date(iso)).status;
+  expect(["2026-08-06T07:06:41Z", "2026-08-09T00:00:00Z"].map(statusAt)).toEqual(["capped", "stale"]);
+  expect(() => statusAt("never")).toThrow("now must be");
 });

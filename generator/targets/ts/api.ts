@@ -98,7 +98,15 @@ export class Api {
   }
 
   parameters(fields: readonly Field[]): Parameter[] {
-    const fresh = this.module.locals(["documents", "directory", "result", "policy", "openDocuments", "currentTime"]);
+    const fresh = this.module.locals([
+      "documents",
+      "directory",
+      "result",
+      "policy",
+      "openDocuments",
+      "currentTime",
+      "withAliases",
+    ]);
     return fields.map(({ name, declared, fallback }) => ({
       name: fresh(camelCase(name)),
       type: this.types.of(declared, "input") + (fallback === undefined ? "" : " | undefined"),

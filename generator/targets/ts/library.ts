@@ -13,7 +13,7 @@ import { Library } from "../../emit/library.ts";
 import { integer, quoted } from "./syntax.ts";
 
 /** The helpers that a generated module exports too. The others are exported only to each other. */
-const PUBLIC = ["InputError", "Documents", "DocumentFile"];
+const PUBLIC = ["InputError", "Documents", "DocumentFile", "Aliased"];
 
 const LIMITS = Object.entries(limits).map(
   ([name, value]) => `const ${name} = ${(typeof value === "string" ? quoted(value) : integer(value)).text};`,

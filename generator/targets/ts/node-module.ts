@@ -7,7 +7,7 @@ import { isPlainRecord } from "../../ir/zoned.ts";
 import { camelCase } from "../../words.ts";
 import type { Api, exportedNames } from "./api.ts";
 import { NODE_SUPPORT } from "./library.ts";
-import { access, doc, quoted, RESERVED } from "./syntax.ts";
+import { atom, call, doc, line, object, quoted, RESERVED } from "./syntax.ts";
 
 /** What the module needs for itself. An entry with such a name is declared under another. */
 const TAKEN = new Set([
@@ -23,7 +23,12 @@ function imported(type: string): string {
   );
 }
 
-function entryView({ bindings }: Policy, entry: Entry, api: Api, exported: ReturnType<typeof exportedNames>): object {
+function entryView(
+  { bindings }: Policy,
+  entry: Entry,
+  api: Api,
+  exported: ReturnType<typeof exportedNames>,
+): Record<string, unknown> {
   const func = entry.value as Func;
   const { folder, clock } = bindings;
   const all = api.parameters([...entry.arguments, ...(clock ? [clock.input] : [])]);
@@ -35,12 +40,16 @@ function entryView({ bindings }: Policy, entry: Entry, api: Api, exported: Retur
     ...(time ? [`currentTime(${time})`] : []),
   ];
 
-  // A record's fields can also be read in camel case. Those are not enumerable, so JSON shows each field once.
+  // A record's fields can also be read in camel case.
   const fields = isPlainRecord(func.result) ? func.result.fields.map(({ name }) => name) : [];
   const spellings = new Map(fields.map((name) => [camelCase(name), name]));
   const aliases = [...spellings].filter(([alias]) => !fields.includes(alias) && alias !== "then");
   const plain = imported(api.resultType({ ...func, result: notNull(func.result) }));
-  const extra = aliases.map(([alias, name]) => `${alias}: ${plain}[${quoted(name).text}]`).join("; ");
+  const spelt = aliases.map(([alias, field]) => [alias, quoted(field)] as const);
+  const shown = `Aliased<${plain}, { ${spelt.map(([alias, { text }]) => `${alias}: ${text}`).join("; ")} }>`;
+  const asked = call(`policy.${exported.from.get(entry)}`, args.map(atom));
+  const aliased = call("withAliases", [atom("result"), object(spelt)]);
+  const { nullable } = func.result;
   const name = exported.of.get(entry) as string;
   return {
     doc: doc(entry.description),
@@ -49,25 +58,33 @@ function entryView({ bindings }: Policy, entry: Entry, api: Api, exported: Retur
     parameters: [
       ...own.map((one) => `${one.name}: ${imported(one.type)}`),
       `${folder ? "" : "_"}directory?: string | null`,
-      ...(time ? [`${time}?: number | null`] : []),
+      ...(time ? [`${time}?: number | Date | null`] : []),
     ],
-    result: (extra ? `(${plain} & { ${extra} })` : plain) + (func.result.nullable ? " | null" : ""),
-    call: `policy.${exported.from.get(entry)}(${args.join(", ")})`,
-    nullable: func.result.nullable,
-    aliases: aliases.map(([alias, field]) => ({ alias, access: access(field) })),
+    result: (spelt.length > 0 ? shown : plain) + (nullable ? " | null" : ""),
+    hasAliases: spelt.length > 0,
+    body:
+      spelt.length > 0
+        ? [line(1, "const result = ", asked, ";"), line(1, nullable ? "return result && " : "return ", aliased, ";")]
+        : [line(1, "return ", asked, ";")],
   };
 }
 
 /** `<policy>.node.ts`: the external entries, with real files and the real clock. */
 export function nodeModule(policy: Policy, api: Api, exported: ReturnType<typeof exportedNames>): string {
   const { folder, clock } = policy.bindings;
+  const entries = [...exported.from.keys()].map((entry) => entryView(policy, entry, api, exported));
+  const helpers = [
+    ...(folder ? ["underHome", "documentsIn"] : []),
+    ...(clock ? ["timeIn"] : []),
+    ...(entries.some(({ hasAliases }) => hasAliases) ? ["withAliases"] : []),
+  ];
   return renderNode({
     banner: banner(policy),
     name: policy.name,
     shared: [...(folder ? ["type DocumentFile", "Documents"] : []), ...(clock ? ["InputError"] : [])].join(", "),
-    support: NODE_SUPPORT.select([...(folder ? ["underHome", "documentsIn"] : []), ...(clock ? ["timeIn"] : [])]).texts,
+    support: NODE_SUPPORT.select(helpers).texts,
     folder: folder && { variable: folder.variable, default: quoted(folder.default).text },
     clock: clock && { variable: clock.variable, expected: quoted(describeType(clock.input.declared)).text },
-    entries: [...exported.from.keys()].map((entry) => entryView(policy, entry, api, exported)),
+    entries,
   });
 }

@@ -21,7 +21,7 @@ function isInferred(term: Term): boolean {
 
 export function printProcedure(module: Module, readers: Readers, procedure: Procedure): string {
   const { func, unused, readsDocuments } = procedure;
-  const terms = new Terms(module, readers);
+  const terms = new Terms(module, readers, procedure);
   const parameters = func.params.map(
     (one) => `${terms.variable(one, unused.has(one) ? "_" : "")}: ${module.held(one.type)}`,
   );
@@ -31,7 +31,12 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
   /** A statement that is one expression: what stands before it, and the expression. */
   function simple(statement: Statement | undefined): [string, Script] | undefined {
     if (statement?.kind === "return") return ["return ", terms.print(statement.value)];
-    if (statement?.kind === "assign") return [`${terms.variable(statement.variable)} = `, terms.print(statement.value)];
+    if (statement?.kind === "assign") {
+      const { variable, value } = statement;
+      const [left, right] = value.kind === "op" && value.op === "add" ? value.args : [];
+      const added = left?.kind === "variable" && left.variable === variable ? right : undefined;
+      return [`${terms.variable(variable)} ${added ? "+=" : "="} `, terms.print(added ?? value)];
+    }
     if (statement?.kind !== "append") return undefined;
     return ["", call(`${terms.variable(statement.variable)}.push`, [terms.print(statement.value)])];
   }

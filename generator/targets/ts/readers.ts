@@ -20,10 +20,10 @@ import {
   integer,
   line,
   not,
-  PRECEDENCE,
   quoted,
   relation,
   type Script,
+  ternary,
 } from "./syntax.ts";
 
 /** The texts that a decision's own table compares its input at `index` with. */
@@ -56,10 +56,7 @@ export class Readers {
     const read = call(reader, [atom(source), quoted(name)]);
     // A reader takes an absent value as null if it takes null, and refuses it if not.
     if (fallback === (declared.nullable ? null : undefined)) return read;
-    return {
-      text: `${source} === undefined ? ${this.whenAbsent(field).text} : ${read.text}`,
-      precedence: PRECEDENCE.if,
-    };
+    return ternary(relation(`${source} === undefined`), this.whenAbsent(field), read);
   }
 
   /** The lines that check a decision's `input`, and then the values to pass on. */

@@ -36,7 +36,7 @@ export function operand(code: Script, precedence: number): string {
 /** The same as code that can still be spread over lines. An `&&` within an `||` is enclosed for the reader's sake. */
 function enclosedUnless(code: Script, precedence: number, operator: string): Code {
   const isBare = code.precedence >= precedence && !(operator === "||" && code.precedence === PRECEDENCE.and);
-  return isBare ? code : { text: `(${code.text})`, group: code.group?.open === "(" ? code.group : undefined };
+  return isBare ? code : condition(code);
 }
 
 export function infix(operator: string, precedence: number, operands: readonly Script[]): Script {
@@ -50,9 +50,28 @@ export function infix(operator: string, precedence: number, operands: readonly S
 
 export const relation = (text: string): Script => ({ text, precedence: PRECEDENCE.equal });
 export const not = (code: Script): Script => ({
-  text: `!${operand(code, PRECEDENCE.unary)}`,
+  ...bracket("!", code.precedence >= PRECEDENCE.unary ? code : condition(code), ""),
   precedence: PRECEDENCE.unary,
 });
+
+export const orElse = (code: Script, otherwise: Script): Script => ({
+  text: `${operand(code, PRECEDENCE.equal)} ?? ${operand(otherwise, PRECEDENCE.equal)}`,
+  precedence: PRECEDENCE.if,
+});
+
+/** Spread over lines, a chain of them stays at one depth. */
+export function ternary(test: Script, yes: Script, no: Script): Script {
+  const [first, second, ...rest] = no.group?.items ?? [];
+  const items = [
+    { label: "", code: test.precedence > PRECEDENCE.if ? test : condition(test) },
+    { label: "? ", code: yes.precedence > PRECEDENCE.if ? yes : condition(yes) },
+    ...(first && second?.label === "? " && no.group?.close === ")" && no.precedence === PRECEDENCE.if
+      ? [{ ...first, label: ": " }, second, ...rest]
+      : [{ label: ": ", code: no }]),
+  ];
+  const text = items.map(({ label, code }) => label + code.text).join(" ");
+  return { text, precedence: PRECEDENCE.if, group: { open: "(", items, close: ")", separator: "" } };
+}
 
 const joined = (operator: string, precedence: number, none: string, tests: readonly Script[]): Script =>
   tests.length > 1 ? infix(operator, precedence, tests) : (tests[0] ?? atom(none));
@@ -60,7 +79,7 @@ export const allOf = (tests: readonly Script[]): Script => joined("&&", PRECEDEN
 export const anyOf = (tests: readonly Script[]): Script => joined("||", PRECEDENCE.or, "false", tests);
 
 /** `inner` between two texts that stay on its first and last lines. */
-export function bracket(before: string, inner: Script, after: string): Script {
+export function bracket<C extends Code>(before: string, inner: C, after: string): C {
   const { group } = inner;
   return {
     ...inner,
@@ -70,7 +89,7 @@ export function bracket(before: string, inner: Script, after: string): Script {
 }
 
 export const cast = (code: Script, type: string): Script => ({
-  ...bracket("", code.precedence >= PRECEDENCE.unary ? code : atom(`(${code.text})`), ` as ${type}`),
+  ...bracket("", code.precedence >= PRECEDENCE.unary ? code : condition(code), ` as ${type}`),
   precedence: PRECEDENCE.if,
 });
 
@@ -81,7 +100,16 @@ const enclosed = (open: string, items: readonly Item[], close: string): Script =
 
 const unlabelled = (codes: readonly Code[]): Item[] => codes.map((code) => ({ label: "", code }));
 
-export const call = (callee: string, args: readonly Code[]): Script => enclosed(`${callee}(`, unlabelled(args), ")");
+/** An only argument that is spread over lines shares the call's brackets. */
+export function call(callee: string, args: readonly Code[]): Script {
+  const [only] = args;
+  if (args.length !== 1 || !only?.group || !/^[([{]$/.test(only.group.open))
+    return enclosed(`${callee}(`, unlabelled(args), ")");
+  const isBare = only.group.open === "(" && only.group.close === ")";
+  const code = isBare ? bracket(callee, condition(only), "") : bracket(`${callee}(`, only, ")");
+  return { ...code, precedence: PRECEDENCE.atom };
+}
+
 export const array = (items: readonly Code[]): Script => enclosed("[", unlabelled(items), "]");
 export const method = (of: Script, name: string, args: readonly Code[]): Script =>
   call(`${operand(of, PRECEDENCE.atom)}.${name}`, args);
@@ -134,10 +162,11 @@ export const margin = (depth: number): string => STYLE.indent.repeat(depth);
 export const line = (depth: number, before: string, code: Code, after = ""): string =>
   layout(STYLE, depth, before, code, after);
 
-/** What stands between `if` and `{`. */
-export const condition = (test: Script): Code => ({
+/** In parentheses, which it shares with its own if it is spread over lines. */
+export const condition = (test: Code): Code => ({
   text: `(${test.text})`,
-  group: test.group?.open === "(" ? test.group : test.group && bracket("(", test, ")").group,
+  group:
+    test.group?.open === "(" && test.group.close === ")" ? test.group : test.group && bracket("(", test, ")").group,
 });
 
 /** An `if` around one statement, or one call: on one line where that fits. */

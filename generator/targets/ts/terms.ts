@@ -1,7 +1,9 @@
 import type { Compare, Variable } from "../../ir/expr.ts";
-import { isOrdered, type OrderedType, type RecordType } from "../../ir/type.ts";
+import { isOrdered, isScalar, type OrderedType, type RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
-import type { Primitive, Term } from "../../lower/program.ts";
+import { isPlainRecord } from "../../ir/zoned.ts";
+import type { Constant, Primitive, Procedure, Term } from "../../lower/program.ts";
+import { SMALL_TABLE } from "../../lower/table.ts";
 import { camelCase, pascalCase } from "../../words.ts";
 import { loaderOf } from "./loaders.ts";
 import type { Module } from "./module.ts";
@@ -20,8 +22,10 @@ import {
   method,
   not,
   operand,
+  orElse,
   PRECEDENCE,
   type Script,
+  ternary,
 } from "./syntax.ts";
 
 /** The parameter through which an entry's function gets its files. */
@@ -43,17 +47,23 @@ function placedTexts(term: Term): string[] | undefined {
     : undefined;
 }
 
+const isFlatRecord = ({ declared, type }: Constant): boolean =>
+  !declared && isPlainRecord(type) && type.fields.every((field) => isScalar(field.type) && field.type.kind !== "wide");
+
 /** Prints the terms of one function. */
 export class Terms {
   private readonly module: Module;
   private readonly readers: Readers;
+  /** A small table shows each row's results in the row. A large one makes them only once. */
+  private readonly isSmall: boolean;
   private readonly fresh: (wanted: string) => string;
   private readonly variables = new Map<Variable, string>();
   private readonly counters = new Map<string, string>();
   /** The paths that TypeScript has seen tested for null at this point, and so needs no cast for. */
   private notNull: readonly string[] = [];
 
-  constructor(module: Module, readers: Readers) {
+  constructor(module: Module, readers: Readers, { constants }: Procedure) {
+    this.isSmall = constants.length <= SMALL_TABLE + 1;
     this.module = module;
     this.readers = readers;
     this.fresh = module.locals([DOCUMENTS]);
@@ -97,7 +107,7 @@ export class Terms {
           ? module.constant(term.value, term.type, term.name)
           : module.value(term.value, term.type);
       case "constant":
-        return module.sharedConstant(term);
+        return this.isSmall && isFlatRecord(term) ? module.value(term.value, term.type) : module.sharedConstant(term);
       case "variable":
         return atom(this.variable(term.variable));
       case "field":
@@ -154,17 +164,15 @@ export class Terms {
   }
 
   private conditional({ test, yes, no }: Term & { kind: "if" }): Script {
-    const parts: [string, Script][] = [
-      ["", this.print(test)],
-      ["? ", this.given(test, true, yes)],
-      [": ", this.given(test, false, no)],
-    ];
-    const items = parts.map(([label, code], at) => ({
-      label,
-      code: at === 2 || code.precedence > PRECEDENCE.if ? code : atom(`(${code.text})`),
-    }));
-    const text = items.map(({ label, code }) => label + code.text).join(" ");
-    return { text, precedence: PRECEDENCE.if, group: { open: "(", items, close: ")", separator: "" } };
+    const [asked, ifYes, ifNo] = [this.print(test), this.given(test, true, yes), this.given(test, false, no)];
+    const subject = argumentOf("isNull", test);
+    const path = subject ? this.print(subject).text : "";
+    if (!PATH.test(path) || !PATH.test(ifNo.text)) return ternary(asked, ifYes, ifNo);
+    if (ifNo.text === path) return orElse(ifNo, ifYes);
+    const field = ifNo.text.slice(path.length);
+    return ifYes.text === "null" && ifNo.text.startsWith(path) && /^[.[]/.test(field)
+      ? orElse(atom(`${path}?.${field.replace(/^\./, "")}`), ifYes)
+      : ternary(asked, ifYes, ifNo);
   }
 
   private comparison({ op, left, right }: Compare<Term>): Script {
@@ -269,7 +277,7 @@ export class Terms {
       case "sortIntegers":
         return helper("sortedIntegers");
       case "lookup":
-        return { text: `${method(a, "get", [b]).text} ?? null`, precedence: PRECEDENCE.if };
+        return orElse(method(a, "get", [b]), atom("null"));
       case "keys":
         return helper("sortedKeys");
     }

@@ -41,7 +41,7 @@ function indent(source: string): string {
   return lines
     .join("\n")
     .replace(
-      /^(export type \w+ =) (".{95,});$/gm,
+      /^(?=.{121})(export type \w+ =) (".*);$/gm,
       (_, head: string, union: string) => `${head}${union.replace(/("(?:[^"\\]|\\.)*")(?: \| )?/g, "\n  | $1")};`,
     )
     .replace(/\/\*\*\n +\* (.*)\n +\*\//g, "/** $1 */")

@@ -15,7 +15,9 @@ import {
   method,
   object,
   PRECEDENCE,
+  relation,
   type Script,
+  ternary,
 } from "./syntax.ts";
 import type { PublicTypes } from "./types.ts";
 
@@ -44,10 +46,7 @@ export class Writers {
     const { module, types } = this;
     if (isShownAsHeld(type)) return this.typed(value, type);
     if (type.nullable)
-      return {
-        text: `${value.text} === null ? null : ${this.write(value, notNull(type)).text}`,
-        precedence: PRECEDENCE.if,
-      };
+      return ternary(relation(`${value.text} === null`), atom("null"), this.write(value, notNull(type)));
     if (type.kind === "number") return infix("/", PRECEDENCE.product, [value, integer(10 ** type.scale)]);
     if (type.kind === "wide") return call(module.use("wideResult"), [value]);
     if (type.kind === "temporal" || isZoned(type))

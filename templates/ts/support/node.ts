@@ -44,3 +44,15 @@ export function timeIn(variable: string, expected: string): number {
   if (/^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/.test(text.trim())) return Number(text);
   throw new InputError([variable], `must be ${expected}`);
 }
+
+/** A result whose fields can also be read under other names. */
+export type Aliased<T, A extends Record<string, keyof T>> = T & { [Alias in keyof A]: T[A[Alias]] };
+
+/** The aliases are not enumerable, so JSON shows each field once. */
+export function withAliases<T extends object, const A extends Record<string, keyof T>>(
+  result: T,
+  aliases: A,
+): Aliased<T, A> {
+  for (const [alias, field] of Object.entries(aliases)) Object.defineProperty(result, alias, { value: result[field] });
+  return result as Aliased<T, A>;
+}
