@@ -1299,33 +1299,43 @@ const decideOwnExit = (it: HeldEnding): HeldOwnExitOrAfterStop => {
   const resumed = it.resumed;
   const own_ = it.own;
   const zero = it.exitZero;
-  if (failure === "quota") return OWN_EXIT_QUOTA; // quota
-  if (failure === "gate") return OWN_EXIT_OWN_GATE; // own-gate
-  if (failure === "own-budget") return OWN_EXIT_OWN_BUDGET; // own-budget
-  if (failure === "no-conversation" && resumed) return OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY; // no-history
-  if (failure === "history-refused" && resumed) return OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY; // bad-history
+  if (failure === "quota") return { outcome: "quota_parked", next: "continue", parks: true }; // quota
+  if (failure === "gate") return { outcome: "spend_capped", next: "continue", parks: true }; // own-gate
+  if (failure === "own-budget") return { outcome: "budget_exceeded", next: "exit", parks: false }; // own-budget
+  if (failure === "no-conversation" && resumed) {
+    return { outcome: "failed", next: "afresh", parks: false }; // no-history
+  }
+  if (failure === "history-refused" && resumed) {
+    return { outcome: "failed", next: "afresh", parks: false }; // bad-history
+  }
   const retry = it.resumable && it.retries < 3;
-  if ((failure === "transport" || failure === "timeout") && own_ && retry) return OWN_EXIT_TRANSPORT; // transport
-  if (failure === "auth" && own_) return OWN_EXIT_LOGGED_OUT; // logged-out
-  if (failure === null && zero) return OWN_EXIT_CLEAN; // clean
-  return OWN_EXIT_CRASHED; // crashed
+  if ((failure === "transport" || failure === "timeout") && own_ && retry) {
+    return { outcome: "failed", next: "retry", parks: false }; // transport
+  }
+  if (failure === "auth" && own_) return { outcome: "failed", next: "halt", parks: false }; // logged-out
+  if (failure === null && zero) return { outcome: "success", next: "exit", parks: false }; // clean
+  return { outcome: "failed", next: "exit", parks: false }; // crashed
 };
 
 /** The disposition of a process that was stopped, whatever its exit code. */
 const decideAfterStop = (cause: string, failure: string | null, resumable: boolean): HeldOwnExitOrAfterStop => {
-  if (cause === "quota") return AFTER_STOP_PARKED; // parked
-  if (cause === "run-cap") return AFTER_STOP_RUN_CAP; // run-cap
+  if (cause === "quota") return { outcome: "quota_parked", next: "continue", parks: true }; // parked
+  if (cause === "run-cap") return { outcome: "budget_exceeded", next: "end", parks: false }; // run-cap
   if (cause === "cost" || cause === "runs" || cause === "reserved") {
-    return AFTER_STOP_PERIOD_CAP_AND_UNPRICED; // period-cap
+    return { outcome: "budget_exceeded", next: "continue", parks: false }; // period-cap
   }
-  if (cause === "unmeasurable") return AFTER_STOP_PERIOD_CAP_AND_UNPRICED; // unpriced
-  if (cause === "account") return AFTER_STOP_SPEND_CAP; // spend-cap
-  if (cause === "hours" || cause === "shutdown") return AFTER_STOP_CLOSED; // closed
-  if (cause === "operator") return AFTER_STOP_STOPPED; // stopped
-  if (cause === "lost" && resumable) return AFTER_STOP_RECOVERED; // recovered
-  if (cause === "lost") return AFTER_STOP_LOST; // lost
-  if (cause === "timeout" && failure === "quota") return AFTER_STOP_QUOTA_TIMEOUT; // quota-timeout
-  return AFTER_STOP_TIMED_OUT; // timed-out
+  if (cause === "unmeasurable") return { outcome: "budget_exceeded", next: "continue", parks: false }; // unpriced
+  if (cause === "account") return { outcome: "spend_capped", next: "continue", parks: false }; // spend-cap
+  if (cause === "hours" || cause === "shutdown") {
+    return { outcome: "stopped", next: "continue", parks: false }; // closed
+  }
+  if (cause === "operator") return { outcome: "stopped", next: "end", parks: false }; // stopped
+  if (cause === "lost" && resumable) return { outcome: "interrupted", next: "continue", parks: false }; // recovered
+  if (cause === "lost") return { outcome: "interrupted", next: "end", parks: false }; // lost
+  if (cause === "timeout" && failure === "quota") {
+    return { outcome: "quota_parked", next: "end", parks: true }; // quota-timeout
+  }
+  return { outcome: "timeout", next: "exit", parks: false }; // timed-out
 };
 
 /**
@@ -1380,9 +1390,9 @@ const decideRanStably = (ranMs: number, stableMs: number, succeeded: boolean): b
 
 /** The crashes in a row after a resident's own exit, and whether its backoff starts over. */
 const decideCrashCount = (before: number, stable: boolean, succeeded: boolean): HeldCrashCount => {
-  if (stable && succeeded) return CRASH_COUNT_DID_ITS_JOB; // did-its-job
-  if (stable && !succeeded) return CRASH_COUNT_LATE_CRASH_AND_FIRST; // late-crash
-  if (!stable && before === 0) return CRASH_COUNT_LATE_CRASH_AND_FIRST; // first
+  if (stable && succeeded) return { crashes: 0, startsOver: true }; // did-its-job
+  if (stable && !succeeded) return { crashes: 1, startsOver: true }; // late-crash
+  if (!stable && before === 0) return { crashes: 1, startsOver: true }; // first
   return { crashes: before + 1, startsOver: false }; // another
 };
 
@@ -1412,9 +1422,9 @@ const decideLeaseFor = (
 ): HeldLeaseFor => {
   if (oneShot) return { lengthMs: forMs, overBudget: false }; // one-shot
   if (forMs !== null) return { lengthMs: forMs, overBudget }; // stated
-  if (overBudget) return LEASE_FOR_OVER_BUDGET; // over-budget
-  if (offHours && !leased) return LEASE_FOR_AFTER_HOURS; // after-hours
-  return LEASE_FOR_NONE; // none
+  if (overBudget) return { lengthMs: 3_600_000, overBudget: true }; // over-budget
+  if (offHours && !leased) return { lengthMs: 3_600_000, overBudget: false }; // after-hours
+  return { lengthMs: null, overBudget: false }; // none
 };
 
 /** The state of a harness that has a process. */
@@ -1466,7 +1476,7 @@ const decideNearCap = (used: number, allowed: number): boolean => {
 
 /** Until when a condition that has just been told is not told again. `until_ms` is its own end, if known. */
 const decideQuietUntil = (nowMs: number, untilMs: number | null): number => {
-  return Math.max(untilMs === null ? nowMs + REMINDER_MS : untilMs, nowMs + LEAST_QUIET_MS);
+  return Math.max(untilMs ?? nowMs + REMINDER_MS, nowMs + LEAST_QUIET_MS);
 };
 
 /** Whether a park, lease or backoff is still on. It ends at its instant, not after it. */
@@ -1516,15 +1526,21 @@ const decideListContains = (list: string[], wanted: string): boolean => {
 
 /** The one check before every start. `reason` is the word in the ledger. */
 const decideAdmission = (holds: string[], oneShot: boolean, slot: boolean): HeldAdmission => {
-  if (decideListContains(holds, "hours")) return ADMISSION_HOURS; // hours
-  if (decideListContains(holds, "quota")) return ADMISSION_QUOTA; // quota
-  if (decideListContains(holds, "account")) return ADMISSION_ACCOUNT; // account
-  if (decideListContains(holds, "cost")) return ADMISSION_COST; // cost
-  if (decideListContains(holds, "unmeasurable")) return ADMISSION_UNPRICED; // unpriced
-  if (decideListContains(holds, "runs")) return ADMISSION_RUNS; // runs
-  if (decideListContains(holds, "reserved")) return ADMISSION_RESERVED; // reserved
-  if (oneShot && !slot) return ADMISSION_NO_SLOT; // no-slot
-  return ADMISSION_ADMIT; // admit
+  if (decideListContains(holds, "hours")) return { action: "refuse", hold: "hours", reason: "outside_hours" }; // hours
+  if (decideListContains(holds, "quota")) return { action: "refuse", hold: "quota", reason: "quota_parked" }; // quota
+  if (decideListContains(holds, "account")) {
+    return { action: "refuse", hold: "account", reason: "spend_cap" }; // account
+  }
+  if (decideListContains(holds, "cost")) return { action: "refuse", hold: "cost", reason: "budget" }; // cost
+  if (decideListContains(holds, "unmeasurable")) {
+    return { action: "refuse", hold: "unmeasurable", reason: "unmeasurable" }; // unpriced
+  }
+  if (decideListContains(holds, "runs")) return { action: "refuse", hold: "runs", reason: "budget" }; // runs
+  if (decideListContains(holds, "reserved")) {
+    return { action: "queue", hold: "reserved", reason: "reserved" }; // reserved
+  }
+  if (oneShot && !slot) return { action: "queue", hold: null, reason: "concurrency" }; // no-slot
+  return { action: "admit", hold: null, reason: null }; // admit
 };
 
 // Records, as the rules hold them.
@@ -2234,82 +2250,14 @@ const LONGEST_QUEUE: number = 1000;
 
 const PUNCTUAL_MS: number = 60_000;
 
-const OWN_EXIT_QUOTA: HeldOwnExitOrAfterStop = { outcome: "quota_parked", next: "continue", parks: true };
-
-const OWN_EXIT_OWN_GATE: HeldOwnExitOrAfterStop = { outcome: "spend_capped", next: "continue", parks: true };
-
-const OWN_EXIT_OWN_BUDGET: HeldOwnExitOrAfterStop = { outcome: "budget_exceeded", next: "exit", parks: false };
-
-const OWN_EXIT_NO_HISTORY_AND_BAD_HISTORY: HeldOwnExitOrAfterStop = { outcome: "failed", next: "afresh", parks: false };
-
-const OWN_EXIT_TRANSPORT: HeldOwnExitOrAfterStop = { outcome: "failed", next: "retry", parks: false };
-
-const OWN_EXIT_LOGGED_OUT: HeldOwnExitOrAfterStop = { outcome: "failed", next: "halt", parks: false };
-
-const OWN_EXIT_CLEAN: HeldOwnExitOrAfterStop = { outcome: "success", next: "exit", parks: false };
-
-const OWN_EXIT_CRASHED: HeldOwnExitOrAfterStop = { outcome: "failed", next: "exit", parks: false };
-
-const AFTER_STOP_PARKED: HeldOwnExitOrAfterStop = { outcome: "quota_parked", next: "continue", parks: true };
-
-const AFTER_STOP_RUN_CAP: HeldOwnExitOrAfterStop = { outcome: "budget_exceeded", next: "end", parks: false };
-
-const AFTER_STOP_PERIOD_CAP_AND_UNPRICED: HeldOwnExitOrAfterStop = {
-  outcome: "budget_exceeded",
-  next: "continue",
-  parks: false,
-};
-
-const AFTER_STOP_SPEND_CAP: HeldOwnExitOrAfterStop = { outcome: "spend_capped", next: "continue", parks: false };
-
-const AFTER_STOP_CLOSED: HeldOwnExitOrAfterStop = { outcome: "stopped", next: "continue", parks: false };
-
-const AFTER_STOP_STOPPED: HeldOwnExitOrAfterStop = { outcome: "stopped", next: "end", parks: false };
-
-const AFTER_STOP_RECOVERED: HeldOwnExitOrAfterStop = { outcome: "interrupted", next: "continue", parks: false };
-
-const AFTER_STOP_LOST: HeldOwnExitOrAfterStop = { outcome: "interrupted", next: "end", parks: false };
-
-const AFTER_STOP_QUOTA_TIMEOUT: HeldOwnExitOrAfterStop = { outcome: "quota_parked", next: "end", parks: true };
-
-const AFTER_STOP_TIMED_OUT: HeldOwnExitOrAfterStop = { outcome: "timeout", next: "exit", parks: false };
-
 const RETRY_WAITS_MS: number[] = [2000, 6000, 18_000];
 
 const MOST_FRESH_STARTS: number = 3;
 
 const STABLE_CLEAN_MS: number = 10_000;
 
-const CRASH_COUNT_DID_ITS_JOB: HeldCrashCount = { crashes: 0, startsOver: true };
-
-const CRASH_COUNT_LATE_CRASH_AND_FIRST: HeldCrashCount = { crashes: 1, startsOver: true };
-
-const LEASE_FOR_OVER_BUDGET: HeldLeaseFor = { lengthMs: 3_600_000, overBudget: true };
-
-const LEASE_FOR_AFTER_HOURS: HeldLeaseFor = { lengthMs: 3_600_000, overBudget: false };
-
-const LEASE_FOR_NONE: HeldLeaseFor = { lengthMs: null, overBudget: false };
-
 const REMINDER_MS: number = 86_400_000;
 
 const LEAST_QUIET_MS: number = 3_600_000;
 
 const FURTHEST_AHEAD_MS: number = 86_400_000;
-
-const ADMISSION_HOURS: HeldAdmission = { action: "refuse", hold: "hours", reason: "outside_hours" };
-
-const ADMISSION_QUOTA: HeldAdmission = { action: "refuse", hold: "quota", reason: "quota_parked" };
-
-const ADMISSION_ACCOUNT: HeldAdmission = { action: "refuse", hold: "account", reason: "spend_cap" };
-
-const ADMISSION_COST: HeldAdmission = { action: "refuse", hold: "cost", reason: "budget" };
-
-const ADMISSION_UNPRICED: HeldAdmission = { action: "refuse", hold: "unmeasurable", reason: "unmeasurable" };
-
-const ADMISSION_RUNS: HeldAdmission = { action: "refuse", hold: "runs", reason: "budget" };
-
-const ADMISSION_RESERVED: HeldAdmission = { action: "queue", hold: "reserved", reason: "reserved" };
-
-const ADMISSION_NO_SLOT: HeldAdmission = { action: "queue", hold: null, reason: "concurrency" };
-
-const ADMISSION_ADMIT: HeldAdmission = { action: "admit", hold: null, reason: null };

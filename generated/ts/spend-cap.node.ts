@@ -13,40 +13,30 @@ export * from "./spend-cap.js";
 export function spendCapStatus(
   account: string,
   directory?: string | null,
-  now?: number | null,
-): (policy.Report & { resetAt: policy.Report["reset_at"]; clearsAt: policy.Report["clears_at"] }) {
+  now?: number | Date | null,
+): Aliased<policy.Report, { resetAt: "reset_at"; clearsAt: "clears_at" }> {
   const result = policy.spendCapStatusFrom(openDocuments(directory), account, currentTime(now));
-  return Object.defineProperties(result, {
-    resetAt: { value: result.reset_at },
-    clearsAt: { value: result.clears_at },
-  }) as (policy.Report & { resetAt: policy.Report["reset_at"]; clearsAt: policy.Report["clears_at"] });
+  return withAliases(result, { resetAt: "reset_at", clearsAt: "clears_at" });
 }
 
 /** Lets work start, or refuses it with the time at which to ask again. */
 export function spendCapGate(
   account: string,
   directory?: string | null,
-  now?: number | null,
-): (policy.SpendCapGateResult & { resumeAt: policy.SpendCapGateResult["resume_at"]; resetAt: policy.SpendCapGateResult["reset_at"] }) | null {
+  now?: number | Date | null,
+): Aliased<policy.SpendCapGateResult, { resumeAt: "resume_at"; resetAt: "reset_at" }> | null {
   const result = policy.spendCapGateFrom(openDocuments(directory), account, currentTime(now));
-  if (result === null) return null;
-  return Object.defineProperties(result, {
-    resumeAt: { value: result.resume_at },
-    resetAt: { value: result.reset_at },
-  }) as (policy.SpendCapGateResult & { resumeAt: policy.SpendCapGateResult["resume_at"]; resetAt: policy.SpendCapGateResult["reset_at"] }) | null;
+  return result && withAliases(result, { resumeAt: "resume_at", resetAt: "reset_at" });
 }
 
 /** Each window with the account's limit on it, and the staleness bound. */
 export function accountLimits(
   account: string,
   directory?: string | null,
-  now?: number | null,
-): (policy.AccountLimitsResult & { hasCaps: policy.AccountLimitsResult["has_caps"]; boundS: policy.AccountLimitsResult["bound_s"] }) {
+  now?: number | Date | null,
+): Aliased<policy.AccountLimitsResult, { hasCaps: "has_caps"; boundS: "bound_s" }> {
   const result = policy.accountLimitsFrom(openDocuments(directory), account, currentTime(now));
-  return Object.defineProperties(result, {
-    hasCaps: { value: result.has_caps },
-    boundS: { value: result.bound_s },
-  }) as (policy.AccountLimitsResult & { hasCaps: policy.AccountLimitsResult["has_caps"]; boundS: policy.AccountLimitsResult["bound_s"] });
+  return withAliases(result, { hasCaps: "has_caps", boundS: "bound_s" });
 }
 
 /** A provider's rules file as one account sees it, without the entries of any other. */
@@ -54,7 +44,7 @@ export function accountRules(
   account: string,
   provider: string,
   directory?: string | null,
-  now?: number | null,
+  now?: number | Date | null,
 ): policy.RoutingRulesDocumentResult {
   return policy.accountRulesFrom(openDocuments(directory), account, provider, currentTime(now));
 }
@@ -63,7 +53,7 @@ export function accountRules(
 export function routingRules(
   provider: string,
   directory?: string | null,
-  now?: number | null,
+  now?: number | Date | null,
 ): policy.RoutingRulesDocumentResult {
   return policy.routingRulesFrom(openDocuments(directory), provider, currentTime(now));
 }
@@ -73,7 +63,7 @@ export function accountRefresh(
   account: string,
   pollS: number | string | null | undefined,
   directory?: string | null,
-  now?: number | null,
+  now?: number | Date | null,
 ): number | null {
   return policy.accountRefreshFrom(openDocuments(directory), account, pollS, currentTime(now));
 }
@@ -83,12 +73,10 @@ export function accountAdmission(
   account: string,
   start: policy.Start,
   directory?: string | null,
-  now?: number | null,
-): (policy.AccountAdmissionResult & { awaitsProbe: policy.AccountAdmissionResult["awaits_probe"] }) {
+  now?: number | Date | null,
+): Aliased<policy.AccountAdmissionResult, { awaitsProbe: "awaits_probe" }> {
   const result = policy.accountAdmissionFrom(openDocuments(directory), account, start, currentTime(now));
-  return Object.defineProperties(result, {
-    awaitsProbe: { value: result.awaits_probe },
-  }) as (policy.AccountAdmissionResult & { awaitsProbe: policy.AccountAdmissionResult["awaits_probe"] });
+  return withAliases(result, { awaitsProbe: "awaits_probe" });
 }
 
 /** How long the account's next probe waits. */
@@ -96,13 +84,10 @@ export function accountBackoff(
   account: string,
   start: policy.Start,
   directory?: string | null,
-  now?: number | null,
-): (policy.AccountBackoffResult & { earnedS: policy.AccountBackoffResult["earned_s"]; nextS: policy.AccountBackoffResult["next_s"] }) {
+  now?: number | Date | null,
+): Aliased<policy.AccountBackoffResult, { earnedS: "earned_s"; nextS: "next_s" }> {
   const result = policy.accountBackoffFrom(openDocuments(directory), account, start, currentTime(now));
-  return Object.defineProperties(result, {
-    earnedS: { value: result.earned_s },
-    nextS: { value: result.next_s },
-  }) as (policy.AccountBackoffResult & { earnedS: policy.AccountBackoffResult["earned_s"]; nextS: policy.AccountBackoffResult["next_s"] });
+  return withAliases(result, { earnedS: "earned_s", nextS: "next_s" });
 }
 
 /** Whether the account may be routed to. */
@@ -111,12 +96,10 @@ export function accountRouting(
   provider: string,
   start: policy.Start,
   directory?: string | null,
-  now?: number | null,
-): (policy.AccountRoutingResult & { resetAt: policy.AccountRoutingResult["reset_at"] }) {
+  now?: number | Date | null,
+): Aliased<policy.AccountRoutingResult, { resetAt: "reset_at" }> {
   const result = policy.accountRoutingFrom(openDocuments(directory), account, provider, start, currentTime(now));
-  return Object.defineProperties(result, {
-    resetAt: { value: result.reset_at },
-  }) as (policy.AccountRoutingResult & { resetAt: policy.AccountRoutingResult["reset_at"] });
+  return withAliases(result, { resetAt: "reset_at" });
 }
 
 /** The account's windows that are used up to the provider's threshold. */
@@ -124,13 +107,10 @@ export function accountQuota(
   account: string,
   provider: string,
   directory?: string | null,
-  now?: number | null,
-): (policy.AccountQuotaResult & { thresholdPct: policy.AccountQuotaResult["threshold_pct"]; recoversAt: policy.AccountQuotaResult["recovers_at"] }) {
+  now?: number | Date | null,
+): Aliased<policy.AccountQuotaResult, { thresholdPct: "threshold_pct"; recoversAt: "recovers_at" }> {
   const result = policy.accountQuotaFrom(openDocuments(directory), account, provider, currentTime(now));
-  return Object.defineProperties(result, {
-    thresholdPct: { value: result.threshold_pct },
-    recoversAt: { value: result.recovers_at },
-  }) as (policy.AccountQuotaResult & { thresholdPct: policy.AccountQuotaResult["threshold_pct"]; recoversAt: policy.AccountQuotaResult["recovers_at"] });
+  return withAliases(result, { thresholdPct: "threshold_pct", recoversAt: "recovers_at" });
 }
 
 /** The account's state as people see it, and each window's usage beside its cap. */
@@ -138,25 +118,20 @@ export function accountStanding(
   account: string,
   probes: boolean | undefined,
   directory?: string | null,
-  now?: number | null,
-): (policy.AccountStandingResult & { checkedAt: policy.AccountStandingResult["checked_at"] }) {
+  now?: number | Date | null,
+): Aliased<policy.AccountStandingResult, { checkedAt: "checked_at" }> {
   const result = policy.accountStandingFrom(openDocuments(directory), account, probes, currentTime(now));
-  return Object.defineProperties(result, {
-    checkedAt: { value: result.checked_at },
-  }) as (policy.AccountStandingResult & { checkedAt: policy.AccountStandingResult["checked_at"] });
+  return withAliases(result, { checkedAt: "checked_at" });
 }
 
 /** Why a hook refuses a new prompt on the account; null when it does not. */
 export function accountPromptHold(
   account: string,
   directory?: string | null,
-  now?: number | null,
-): (policy.AccountPromptHoldResult & { endsAt: policy.AccountPromptHoldResult["ends_at"] }) | null {
+  now?: number | Date | null,
+): Aliased<policy.AccountPromptHoldResult, { endsAt: "ends_at" }> | null {
   const result = policy.accountPromptHoldFrom(openDocuments(directory), account, currentTime(now));
-  if (result === null) return null;
-  return Object.defineProperties(result, {
-    endsAt: { value: result.ends_at },
-  }) as (policy.AccountPromptHoldResult & { endsAt: policy.AccountPromptHoldResult["ends_at"] }) | null;
+  return result && withAliases(result, { endsAt: "ends_at" });
 }
 
 /** `directory`, or else the folder that SPEND_CAP_DIR names, or else the default. */
@@ -170,7 +145,8 @@ export function openDocuments(directory?: string | null, texts: Readonly<Record<
 }
 
 /** In epoch seconds: `now`, or else the time in SPEND_CAP_NOW, or else the system's. */
-export function currentTime(now?: number | null): number {
+export function currentTime(now?: number | Date | null): number {
+  if (now instanceof Date) return now.getTime() / 1000;
   return now ?? timeIn("SPEND_CAP_NOW", "a number from 0 to 253402300799.999");
 }
 
@@ -216,4 +192,16 @@ function timeIn(variable: string, expected: string): number {
   if (!text) return Date.now() / 1000;
   if (/^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/.test(text.trim())) return Number(text);
   throw new InputError([variable], `must be ${expected}`);
+}
+
+/** A result whose fields can also be read under other names. */
+export type Aliased<T, A extends Record<string, keyof T>> = T & { [Alias in keyof A]: T[A[Alias]] };
+
+/** The aliases are not enumerable, so JSON shows each field once. */
+function withAliases<T extends object, const A extends Record<string, keyof T>>(
+  result: T,
+  aliases: A,
+): Aliased<T, A> {
+  for (const [alias, field] of Object.entries(aliases)) Object.defineProperty(result, alias, { value: result[field] });
+  return result as Aliased<T, A>;
 }

@@ -38,7 +38,11 @@ export type MergeAction = "take" | "repeat" | "keep" | "clear";
 /** A refresh, an event whose time is known, or a status line, which may be an old one sent again. */
 export type Source = "refresh" | "timed" | "untimed";
 
-export type RouteRefusalResultReason = "all-accounts-capped" | "stale-health" | "all-accounts-exhausted" | "no-healthy-account";
+export type RouteRefusalResultReason =
+  | "all-accounts-capped"
+  | "stale-health"
+  | "all-accounts-exhausted"
+  | "no-healthy-account";
 
 export type DocumentState = "ok" | "missing" | "invalid";
 
@@ -957,11 +961,7 @@ const decideWindowOrder = (
   lengthS: number | null,
   now: number,
 ): string => {
-  const endsAt = (
-    stored.resetAt === null
-    ? (stored.at === null || lengthS === null ? null : stored.at + lengthS)
-    : stored.resetAt
-  );
+  const endsAt = stored.resetAt ?? (stored.at === null || lengthS === null ? null : stored.at + lengthS);
   if (endsAt !== null && endsAt <= now) return "ended"; // ended
   const resetAtDifference = seen.resetAt === null || stored.resetAt === null ? null : seen.resetAt - stored.resetAt;
   if (resetAtDifference !== null && resetAtDifference > CLOCK_SKEW_S) return "later"; // later
@@ -1251,9 +1251,7 @@ const decideStandingBreaches = (
 ): HeldWindowState[] => {
   const matchingBreaches: HeldWindowState[] = [];
   for (const breach of breaches) {
-    if (!decideHasReset(breach.resetAt, reading.value === null ? null : reading.value.checkedAt, now)) {
-      matchingBreaches.push(breach);
-    }
+    if (!decideHasReset(breach.resetAt, reading.value?.checkedAt ?? null, now)) matchingBreaches.push(breach);
   }
   return matchingBreaches;
 };
@@ -1263,20 +1261,20 @@ const decideWindowState = (limit: HeldMergedLimit, values: HeldReading | null, n
   const usedPct = (
     values === null
     ? null
-    : (
-      limit.window.usedField === "primary_used_pct"
-      ? values.primaryUsedPct
-      : limit.window.usedField === "secondary_used_pct" ? values.secondaryUsedPct : values.monthlyUsedPct
-    )
+    : limit.window.usedField === "primary_used_pct"
+    ? values.primaryUsedPct
+    : limit.window.usedField === "secondary_used_pct"
+    ? values.secondaryUsedPct
+    : values.monthlyUsedPct
   );
   const resetAt = (
     values === null
     ? null
-    : (
-      limit.window.resetField === "primary_reset_at"
-      ? values.primaryResetAt
-      : limit.window.resetField === "secondary_reset_at" ? values.secondaryResetAt : values.monthlyResetAt
-    )
+    : limit.window.resetField === "primary_reset_at"
+    ? values.primaryResetAt
+    : limit.window.resetField === "secondary_reset_at"
+    ? values.secondaryResetAt
+    : values.monthlyResetAt
   );
   const nextPart = limit.paced ? decideNextPartAt(limit.window, limit.capPct, usedPct, resetAt) : null;
   const heldBy = decideWindowHold(decideBreached(usedPct, limit.capPct), nextPart, now);
@@ -1328,16 +1326,20 @@ const decideCapIn = (entries: HeldEntriesIn, key: string): number | null => {
     (
       entries.caps === null
       ? null
-      : key === "5h" ? entries.caps["5h"] : key === "7d" ? entries.caps["7d"] : entries.caps["30d"]
+      : key === "5h"
+      ? entries.caps["5h"]
+      : key === "7d"
+      ? entries.caps["7d"]
+      : entries.caps["30d"]
     ),
     (
       entries.monthlyCaps === null
       ? null
-      : (
-        key === "5h"
-        ? entries.monthlyCaps["5h"]
-        : key === "7d" ? entries.monthlyCaps["7d"] : entries.monthlyCaps["30d"]
-      )
+      : key === "5h"
+      ? entries.monthlyCaps["5h"]
+      : key === "7d"
+      ? entries.monthlyCaps["7d"]
+      : entries.monthlyCaps["30d"]
     ),
   );
 };
@@ -1394,10 +1396,10 @@ const decideRules = (
     }
   }
   const smaller = decideSmallerForRules(
-    codexRules.value === null ? null : codexRules.value.staleAfterS,
-    claudeRules.value === null ? null : claudeRules.value.staleAfterS,
+    codexRules.value?.staleAfterS ?? null,
+    claudeRules.value?.staleAfterS ?? null,
   );
-  const boundS: number = smaller === null ? DEFAULT_STALE_AFTER_S : smaller;
+  const boundS: number = smaller ?? DEFAULT_STALE_AFTER_S;
   return { limits, hasCaps, boundS, broken: codexRules.state === "invalid" || claudeRules.state === "invalid" };
 };
 
@@ -1420,11 +1422,11 @@ const decideCapStatus = (
  * so it errs toward the cap.
  */
 const decideFailSafeRule = (capStatus: string): HeldFailSafe => {
-  if (capStatus === "capped") return FAIL_SAFE_CAPPED; // capped
-  if (capStatus === "stale") return FAIL_SAFE_STALE; // stale
-  if (capStatus === "unreadable") return FAIL_SAFE_UNREADABLE; // unreadable
-  if (capStatus === "no-caps") return FAIL_SAFE_NO_CAPS_AND_CLEAR; // no-caps
-  return FAIL_SAFE_NO_CAPS_AND_CLEAR; // clear
+  if (capStatus === "capped") return { kill: true, refuse: true, release: false }; // capped
+  if (capStatus === "stale") return { kill: false, refuse: true, release: false }; // stale
+  if (capStatus === "unreadable") return { kill: false, refuse: false, release: false }; // unreadable
+  if (capStatus === "no-caps") return { kill: false, refuse: false, release: true }; // no-caps
+  return { kill: false, refuse: false, release: true }; // clear
 };
 
 const decideFailSafe = (
@@ -1469,7 +1471,9 @@ const decideReport = (
     endsAtList.push(windowState.endsAt);
   }
   const clearsAt = decideIso(
-    holding.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestPresentItem(endsAtList),
+    holding.length === 0 || decideHasNull(endsAtList)
+    ? null
+    : decideGreatestPresentItem(endsAtList)
   );
   return {
     status: capStatus,
@@ -1619,43 +1623,37 @@ const decideCappedWindows = (snapshot: HeldReading, caps: HeldCaps): string[] =>
 const decideDescribeCaps = (snapshot: HeldReading, caps: HeldCaps): string => {
   const holds: HeldWindowState[] = [];
   if (decideBreached(snapshot.primaryUsedPct, caps["5h"])) {
-    holds.push(
-      {
-        key: "5h",
-        capPct: caps["5h"],
-        usedPct: snapshot.primaryUsedPct,
-        resetAt: null,
-        nextPart: null,
-        heldBy: "cap",
-        endsAt: null,
-      },
-    );
+    holds.push({
+      key: "5h",
+      capPct: caps["5h"],
+      usedPct: snapshot.primaryUsedPct,
+      resetAt: null,
+      nextPart: null,
+      heldBy: "cap",
+      endsAt: null,
+    });
   }
   if (decideBreached(snapshot.secondaryUsedPct, caps["7d"])) {
-    holds.push(
-      {
-        key: "7d",
-        capPct: caps["7d"],
-        usedPct: snapshot.secondaryUsedPct,
-        resetAt: null,
-        nextPart: null,
-        heldBy: "cap",
-        endsAt: null,
-      },
-    );
+    holds.push({
+      key: "7d",
+      capPct: caps["7d"],
+      usedPct: snapshot.secondaryUsedPct,
+      resetAt: null,
+      nextPart: null,
+      heldBy: "cap",
+      endsAt: null,
+    });
   }
   if (decideBreached(snapshot.monthlyUsedPct, caps["30d"])) {
-    holds.push(
-      {
-        key: "30d",
-        capPct: caps["30d"],
-        usedPct: snapshot.monthlyUsedPct,
-        resetAt: null,
-        nextPart: null,
-        heldBy: "cap",
-        endsAt: null,
-      },
-    );
+    holds.push({
+      key: "30d",
+      capPct: caps["30d"],
+      usedPct: snapshot.monthlyUsedPct,
+      resetAt: null,
+      nextPart: null,
+      heldBy: "cap",
+      endsAt: null,
+    });
   }
   return decideDescribeHolds(holds);
 };
@@ -1666,11 +1664,11 @@ const decideCapResetAt = (snapshot: HeldReading, windowKeys: string[]): string |
   for (const window of WINDOWS) {
     if (decideListContains(windowKeys, window.key)) {
       resets.push(
-        (
-          window.resetField === "primary_reset_at"
-          ? snapshot.primaryResetAt
-          : window.resetField === "secondary_reset_at" ? snapshot.secondaryResetAt : snapshot.monthlyResetAt
-        ),
+        window.resetField === "primary_reset_at"
+        ? snapshot.primaryResetAt
+        : window.resetField === "secondary_reset_at"
+        ? snapshot.secondaryResetAt
+        : snapshot.monthlyResetAt
       );
     }
   }
@@ -1732,7 +1730,7 @@ const decideRefreshFirst = (
 ): number | null => {
   if (capStatus === "stale") return decideSmaller(pollS, SHARED_REFRESH_S); // stale
   if (healthFreshness !== "fresh") return decideSmaller(pollS, SHARED_REFRESH_S); // unmeasured
-  const due = pollS !== null && decideRefreshDue(health.value === null ? null : health.value.checkedAt, pollS, now);
+  const due = pollS !== null && decideRefreshDue(health.value?.checkedAt ?? null, pollS, now);
   if (rules.hasCaps && due) return pollS; // a-poll-old
   return null; // recent
 };
@@ -1852,7 +1850,7 @@ const decideStaleAdmission = (
 const decideNextProbeAt = (start: HeldStart, now: number, backoff: HeldBackoff, rules: HeldRules): number | null => {
   const believed = decideBelieved(start.probedAt, now);
   if (believed === null) return null;
-  return believed + (backoff.earnedS === null ? rules.boundS : backoff.earnedS);
+  return believed + (backoff.earnedS ?? rules.boundS);
 };
 
 /** The wait that silent probes have earned, which a later reading forgives, and the wait after one more. */
@@ -1867,10 +1865,7 @@ const decideBackoff = (reading: HeldReadingDocument, start: HeldStart, rules: He
     ? null
     : start.backoffS
   );
-  const nextS = Math.max(
-    rules.boundS,
-    Math.min(2 * Math.max(1_000, earnedS === null ? rules.boundS : earnedS), LONGEST_BACKOFF_S),
-  );
+  const nextS = Math.max(rules.boundS, Math.min(2 * Math.max(1_000, earnedS ?? rules.boundS), LONGEST_BACKOFF_S));
   return { earnedS, nextS };
 };
 
@@ -1931,13 +1926,13 @@ const decideRouting = (
     }
     return { cause: "capped", resetAt: endsAtList.length === 0 ? null : decideLeastItem(endsAtList) };
   }
-  if (admission !== "start" && admission !== "probe") return ROUTING_STALE; // stale
+  if (admission !== "start" && admission !== "probe") return { cause: "stale", resetAt: null }; // stale
   const exhausted = quota.exhausted.length > 0;
   if (exhausted) return { cause: "exhausted", resetAt: decideIfAhead(quota.recoversAt, now) }; // exhausted
   const unmeasured = !rules.hasCaps && healthFreshness !== "fresh";
-  const admits = providerRules.value === null ? null : providerRules.value.missingHealthIsAvailable;
-  if (unmeasured && admits !== null && !admits) return ROUTING_UNMEASURED; // unmeasured
-  return ROUTING_AVAILABLE; // available
+  const admits = providerRules.value?.missingHealthIsAvailable ?? null;
+  if (unmeasured && admits !== null && !admits) return { cause: "unknown", resetAt: null }; // unmeasured
+  return { cause: null, resetAt: null }; // available
 };
 
 /** The greatest item of a list that is not empty. */
@@ -1968,7 +1963,7 @@ const decideQuota = (
       healthFreshness === "fresh"
       && healthState.usedPct !== null
       && healthState.usedPct >= thresholdPct
-      && !decideHasReset(healthState.resetAt, health.value === null ? null : health.value.checkedAt, now)
+      && !decideHasReset(healthState.resetAt, health.value?.checkedAt ?? null, now)
     ) {
       exhausted.push(healthState);
     }
@@ -2122,7 +2117,7 @@ const decideStanding = (
   shown: HeldShown,
   healthFreshness: string,
 ): HeldStanding => {
-  const checkedAt = health.value === null ? null : health.value.checkedAt;
+  const checkedAt = health.value?.checkedAt ?? null;
   const usage: HeldWindowView[] = [];
   for (const limit of rules.limits) {
     usage.push(
@@ -2160,7 +2155,9 @@ const decideShown = (
     endsAtList.push(windowState.endsAt);
   }
   const clearsAt = decideIso(
-    held.length === 0 || decideHasNull(endsAtList) ? null : decideGreatestPresentItem(endsAtList),
+    held.length === 0 || decideHasNull(endsAtList)
+    ? null
+    : decideGreatestPresentItem(endsAtList)
   );
   return { state, held, clearsAt, tell: decideAdvice(capStatus, freshness, atCap.length > 0, probes) };
 };
@@ -2589,13 +2586,37 @@ const readRoutingRules = (value: unknown, key: Key): HeldRoutingRules => {
     return {
       version: fields.version === undefined ? null : readRoutingRulesVersion(fields.version, "version"),
       default: readTextOrNull(fields.default, "default"),
-      fallbackChain: fields.fallback_chain === undefined ? [] : readTextList(fields.fallback_chain, "fallback_chain"),
-      quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
-      missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
+      fallbackChain: (
+        fields.fallback_chain === undefined
+        ? []
+        : readTextList(fields.fallback_chain, "fallback_chain")
+      ),
+      quotaExhaustedThresholdPct: (
+        fields.quota_exhausted_threshold_pct === undefined
+        ? 100_000000
+        : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct")
+      ),
+      missingHealthIsAvailable: (
+        fields.missing_health_is_available === undefined
+        ? true
+        : readBoolean(fields.missing_health_is_available, "missing_health_is_available")
+      ),
       staleAfterS: fields.stale_after_s === undefined ? null : readBound(fields.stale_after_s, "stale_after_s"),
-      accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readCapsMap(fields.account_caps, "account_caps"),
-      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_MONTHLY_CAPS : readCapsMap(fields.monthly_caps, "monthly_caps"),
-      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readWindowKeyListMap(fields.paced_caps, "paced_caps"),
+      accountCaps: (
+        fields.account_caps === undefined
+        ? DEFAULT_ACCOUNT_CAPS
+        : readCapsMap(fields.account_caps, "account_caps")
+      ),
+      monthlyCaps: (
+        fields.monthly_caps === undefined
+        ? DEFAULT_MONTHLY_CAPS
+        : readCapsMap(fields.monthly_caps, "monthly_caps")
+      ),
+      pacedCaps: (
+        fields.paced_caps === undefined
+        ? DEFAULT_PACED_CAPS
+        : readWindowKeyListMap(fields.paced_caps, "paced_caps")
+      ),
     };
   } catch (error) {
     throw under(key, error);
@@ -2869,13 +2890,37 @@ const readRoutingRulesOrNull = (value: unknown, key: Key): HeldRoutingRules | nu
     return {
       version: fields.version === undefined ? null : readRoutingRulesVersion(fields.version, "version"),
       default: readTextOrNull(fields.default, "default"),
-      fallbackChain: fields.fallback_chain === undefined ? [] : readTextList(fields.fallback_chain, "fallback_chain"),
-      quotaExhaustedThresholdPct: fields.quota_exhausted_threshold_pct === undefined ? 100_000000 : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct"),
-      missingHealthIsAvailable: fields.missing_health_is_available === undefined ? true : readBoolean(fields.missing_health_is_available, "missing_health_is_available"),
+      fallbackChain: (
+        fields.fallback_chain === undefined
+        ? []
+        : readTextList(fields.fallback_chain, "fallback_chain")
+      ),
+      quotaExhaustedThresholdPct: (
+        fields.quota_exhausted_threshold_pct === undefined
+        ? 100_000000
+        : readQuotaExhaustedThresholdPct(fields.quota_exhausted_threshold_pct, "quota_exhausted_threshold_pct")
+      ),
+      missingHealthIsAvailable: (
+        fields.missing_health_is_available === undefined
+        ? true
+        : readBoolean(fields.missing_health_is_available, "missing_health_is_available")
+      ),
       staleAfterS: fields.stale_after_s === undefined ? null : readBound(fields.stale_after_s, "stale_after_s"),
-      accountCaps: fields.account_caps === undefined ? DEFAULT_ACCOUNT_CAPS : readCapsMap(fields.account_caps, "account_caps"),
-      monthlyCaps: fields.monthly_caps === undefined ? DEFAULT_MONTHLY_CAPS : readCapsMap(fields.monthly_caps, "monthly_caps"),
-      pacedCaps: fields.paced_caps === undefined ? DEFAULT_PACED_CAPS : readWindowKeyListMap(fields.paced_caps, "paced_caps"),
+      accountCaps: (
+        fields.account_caps === undefined
+        ? DEFAULT_ACCOUNT_CAPS
+        : readCapsMap(fields.account_caps, "account_caps")
+      ),
+      monthlyCaps: (
+        fields.monthly_caps === undefined
+        ? DEFAULT_MONTHLY_CAPS
+        : readCapsMap(fields.monthly_caps, "monthly_caps")
+      ),
+      pacedCaps: (
+        fields.paced_caps === undefined
+        ? DEFAULT_PACED_CAPS
+        : readWindowKeyListMap(fields.paced_caps, "paced_caps")
+      ),
     };
   } catch (error) {
     throw under(key, error);
@@ -3529,14 +3574,6 @@ const CONFIRM_EVERY_S: number = 5_000;
 
 const DEFAULT_STALE_AFTER_S: number = 900_000;
 
-const FAIL_SAFE_CAPPED: HeldFailSafe = { kill: true, refuse: true, release: false };
-
-const FAIL_SAFE_STALE: HeldFailSafe = { kill: false, refuse: true, release: false };
-
-const FAIL_SAFE_UNREADABLE: HeldFailSafe = { kill: false, refuse: false, release: false };
-
-const FAIL_SAFE_NO_CAPS_AND_CLEAR: HeldFailSafe = { kill: false, refuse: false, release: true };
-
 const DEFAULT_ACCOUNT_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
 
 const DEFAULT_MONTHLY_CAPS: Map<string, HeldCaps> = new Map<string, HeldCaps>();
@@ -3583,9 +3620,3 @@ const WINDOWS: HeldWindow[] = [
 const SHARED_REFRESH_S: number = 5;
 
 const LONGEST_BACKOFF_S: number = 86_400_000;
-
-const ROUTING_STALE: HeldBlockOrRouting = { cause: "stale", resetAt: null };
-
-const ROUTING_UNMEASURED: HeldBlockOrRouting = { cause: "unknown", resetAt: null };
-
-const ROUTING_AVAILABLE: HeldBlockOrRouting = { cause: null, resetAt: null };
