@@ -6,7 +6,7 @@ import { TARGET_IDS } from "../../generator/emit/target.ts";
 import { synthesizeFixtures } from "../../generator/fixtures/fixtures.ts";
 import { available, policygen, ROOT, scratch } from "../support/cli.ts";
 import { expectSuccess } from "../support/native.ts";
-import { fromFiles, MONEY, problems, SCHEMA } from "./support.ts";
+import { fromFiles, MONEY, SCHEMA } from "./support.ts";
 
 const schema = {
   ...SCHEMA,
@@ -60,15 +60,6 @@ test("code that no fixture would test is refused", async () => {
   const policy = fromFiles({ "p/decisions.yaml": text });
   await expect(generate(policy, ["py"])).rejects.toThrow("no fixture would test the py code");
   expect((await generate(policy, ["ts", "sh"])).map(({ path }) => path)).toContain("ts/p.ts");
-});
-
-test("a private decision is still proven, and a wrong name is an error", () => {
-  const gap = decisions("[unused]").replace(">= 123", "> 123");
-  expect(problems({ "p/decisions.yaml": gap })).toEqual([expect.stringContaining("123")]);
-  expect(problems(files("[fees]"))).toEqual([
-    'p/decisions.yaml:1 | no decision, function, constant or type is named "fees"',
-  ]);
-  expect(problems(files("{ js: [fee] }"))).toEqual(['p/decisions.yaml:1 | "js" is not supported here']);
 });
 
 test("the meta-schema names every target", () => {

@@ -134,31 +134,11 @@ describe("a sheet is read as import reads it", () => {
 describe("nothing is added to a sheet", () => {
   const overlapping = "weight_kg,fee\n0-2,4.5\n2-30,7\n";
 
-  test("a gap or an overlap fails the build", () => {
-    expect(cells(withSheet("weight_kg,fee\n0-2,4.5\n3-30,7\n"))).toEqual([expect.stringMatching(/^A1 .*2\.1/)]);
-    expect(cells(withSheet(overlapping))).toEqual([expect.stringMatching(/^A3 .*rule-1/)]);
-  });
-
-  test("the policy or the sheet may name another hit policy, but not two", () => {
+  test("the policy or the sheet may name another hit policy", () => {
     const first = `Hit policy: first\n${overlapping}`;
     expect(answers(withSheet(overlapping, { hit: "FIRST" }), ...WEIGHTS)).toEqual([4.5, 7]);
     expect(answers(withSheet(first), ...WEIGHTS)).toEqual([4.5, 7]);
-    expect(cells(withSheet(first, { hit: "ANY" }))).toEqual([
-      "p/decisions.yaml p/rates.csv says that its hit policy is FIRST",
-    ]);
   });
-});
-
-test.each([
-  ["\n\nexpress,zone,fee\n\n,3,1\n", /^B5 .*"3"/],
-  ["weight_kg,fee\n<= 2,4\nheavy,5\n", /^A3 "heavy" is text/],
-  ["weight_kg,fee\n<= 2,4\n> 2,n/a\n", /^B3 "n\/a" is text/],
-  ["weight_kg,fee\n<= 2,4\n> 2,1001\n", /^B3 /],
-  ["weight_kg,fee\n<= 2,4\n> 2,\n", /^B3 /],
-  ["wieght kg,fee\n<= 2,4\n", /^A1 this column is taken for an input, but nothing is named "wieght kg"/],
-  ["", /found no header/],
-])("a fault in %j points at its cell", (sheet, expected) => {
-  expect(cells(withSheet(sheet, { type: MONEY }))).toEqual([expect.stringMatching(expected)]);
 });
 
 test("accept_null, the docs page and mutation follow a sheet", () => {

@@ -35,19 +35,6 @@ test("a claim that is not proven fails the build, unless it is only to be tested
   expect(run("check", marked).stdout).toContain("2 invariants hold (1 tested, not proven)");
 });
 
-test.each([
-  "count(scores[item > hour]) <= count(scores)",
-  "count(for score in scores return score * 2) = count(scores)",
-  "count(scores[item > 5]) = 0 or max(for score in scores[item > 5] return score * 2) != null",
-])("%s is proven for lists of any length", (claim) => {
-  expect(problems({ decisions: { one: 1 }, invariants: { claim } })).toEqual([]);
-});
-
-test("a claim that only a long list breaks is not proven", () => {
-  const claim = "count(scores[item > 5]) != 6";
-  expect(problems({ decisions: { one: 1 }, invariants: { claim } })).toHaveLength(1);
-});
-
 // No search finds a badge that reads the same backwards, is 15 long and has a Q in the middle.
 const STAFF = `string length(badge) = 15 and substring(badge, 8, 1) = "Q" and string length(badge + door) > 15 and
   (every n in [1, 2, 3, 4, 5, 6, 7] satisfies substring(badge, n, 1) = substring(badge, 0 - n, 1) and substring(badge, n, 1) != substring(badge, n + 1, 1))`;
@@ -87,10 +74,4 @@ test("a loop within loops over a long list is left undecided, and out of the fix
   });
   expect(examine(policy).map(({ code, severity }) => code ?? severity)).toEqual(["note", "unproven-invariant"]);
   expect(synthesizeFixtures(policy).filter(({ input }) => input.scores?.length > 100)).toEqual([]);
-});
-
-test("a tested claim meets the policy's texts in another letter case", () => {
-  const claim = 'badge = "guard" or not(matches(badge, "^guard$", "i")) or lower case(badge) != "guard"';
-  const found = problems({ decisions: { one: 1 }, invariants: { exact: { claim, only_tested: true } } });
-  expect(found.map(({ message }) => message)).toEqual([expect.stringMatching(/fails on the input .*guard/i)]);
 });

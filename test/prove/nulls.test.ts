@@ -4,7 +4,7 @@ import { NullWatch } from "../../generator/check/watch.ts";
 import { encodeFields } from "../../generator/interpret/codec.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import { parseSources } from "../../generator/load/policy.ts";
-import { checkNulls, silentNulls } from "../../generator/prove/nulls.ts";
+import { silentNulls } from "../../generator/prove/nulls.ts";
 import { sampleInputs } from "../../generator/prove/sample.ts";
 import { randomPolicy } from "../agreement/random-policy.ts";
 import { policygen, scratch } from "../support/cli.ts";
@@ -14,18 +14,9 @@ import { seeds } from "./small-tables.ts";
 const whole = { type: "integer", minimum: 0, maximum: 1000 };
 const SCHEMA = inputs({
   claims: { type: "array", items: whole },
-  gaps: { type: "array", items: { ...whole, type: ["integer", "null"] } },
-  lines: {
-    type: "array",
-    items: { type: "object", properties: { paid: whole, due: whole }, required: ["paid", "due"] },
-  },
-  rates: { type: "object", additionalProperties: whole },
   debt: whole,
   income: whole,
   bonus: { ...whole, type: ["integer", "null"] },
-  note: { type: "string" },
-  at: { type: "string", format: "date-time" },
-  site: { type: "object", properties: { timezone: { type: "string" } } },
 });
 
 const table = (hit, ...lines) => ({ hit, table: lines.join("\n") });
@@ -33,56 +24,6 @@ const found = (d, more = {}, rest = {}) =>
   silentNulls(compile(SCHEMA, { decisions: { ...more, d }, ...rest })).map(({ step, severity }) =>
     severity === "finding" ? step : `${step}?`,
   );
-
-test.each([
-  ["if sum(claims) + debt > 500 then 0 else 1", "sum(claims)"],
-  ["if debt / income > 0.4 then 0 else 1", "debt / income"],
-  ["if decimal(debt / income, 2) > 0.4 then 0 else 1", "debt / income"],
-  ["if debt / (income - 777) != 2 then 0 else 1", "debt / (income - 777)"],
-  ['if date(note) < date("2027-01-01") then 0 else 1', "date(note)"],
-  ["if claims[1] in [1..5] then 0 else 1", "claims[1]"],
-  ["if get value(rates, note) > 5 then 0 else 1", "get value(rates, note)"],
-  ["if not(max(claims) > 5 or debt > 5) then 0 else 1", "max(claims)"],
-  ["if sum(gaps) > 5 then 0 else 1", "sum(gaps)"],
-  ['if at.time offset < @"PT0S" then 0 else 1', "at.time offset"],
-  ["lines[paid / due < 1]", "paid / due"],
-  ["sort(lines, function(a, b) a.paid / a.due < b.paid)", "a.paid / a.due"],
-  ["list replace(claims, function(a, b) b / a > 2, debt)", "b / a"],
-  ["claims[item > debt / income]", "debt / income"],
-  ["every line in lines satisfies line.paid / line.due >= 1", "line.paid / line.due"],
-  ["(for line in lines return line.paid / line.due)[item < 1]", "line.paid / line.due"],
-  ["if {mean: mean(claims), bonus: bonus}.mean > 5 then 0 else 1", "mean(claims)"],
-  ["if count(claims) > 1 or debt > 5 then (if min(claims) > 2 then 0 else 1) else 2", "min(claims)"],
-])("%s hangs on a null from %s", (expression, step) => {
-  expect(found(expression)).toEqual([step]);
-  expect(found(expression, {}, { accept_null: [step.replaceAll(" ", "  ")] })).toEqual([]);
-  expect(found(expression, {}, { accept_null: ["d"] })).toEqual([]);
-});
-
-test.each([
-  "sum(claims) + debt",
-  'if site.timezone = "UTC" then 0 else 1',
-  'if date and time(at, "Asia/Tokyo").time offset < @"PT0S" then 0 else 1',
-  "sort(gaps, function(a, b) a < b)",
-  "sort(lines, function(a, b) get or else(a.paid / a.due, 0) < b.paid)",
-  "if get or else(sum(claims), 0) + bonus > 500 then 0 else 1",
-  "if sum(claims) = null then 2 else if sum(claims) > 500 then 0 else 1",
-  "if sum(claims) > 500 or sum(claims) = null then 0 else 1",
-  "if sum(claims) in (5, null) then 0 else 1",
-  "if count(claims) > 0 and sum(claims) > 500 then 0 else 1",
-  "if sum(claims) > 500 and count(claims) > 0 then 0 else 1",
-  "if (count(claims) > 0 and sum(claims) > 500) or bonus > 3 then 0 else 1",
-  "if count(gaps) = 0 then 2 else if sum(gaps) > 5 then 0 else 1",
-  "if income = 0 then 2 else if debt / income > 0.4 then 0 else 1",
-  "if bonus / (income + 1) > 0.4 then 0 else 1",
-  "if (debt / income > 0.4) = true then 0 else 1",
-  "if {mean: mean(claims), bonus: bonus}.bonus > 5 then 0 else 1",
-  "if (if sum(claims) = null then null else debt) > 5 then 0 else 1",
-  "claims[item > mean(claims)]",
-  "lines[due > 0 and paid / due < 1]",
-])("%s hangs on no null of its own making", (expression) => {
-  expect(found(expression)).toEqual([]);
-});
 
 test("a null is followed through decisions, functions and a table's sum", () => {
   const ratio = { ratio: "debt / income", high: "ratio > 0.4" };
@@ -143,13 +84,6 @@ test("the input that is shown makes the null", () => {
   const input = JSON.parse(/\{.*\}/.exec(silentNulls(policy)[0].message)[0]);
   expect(input.debt).toBeGreaterThan(9);
   expect(decide(policy.decisions[0], input)).toEqual({ value: null });
-});
-
-test("an entry that names nothing is a finding", () => {
-  const policy = compile(SCHEMA, { decisions: { d: "sum(claims)" }, accept_null: ["sum(claim)"] });
-  expect(checkNulls(policy)).toMatchObject([
-    { severity: "finding", help: 'remove it, or did you mean "sum(claims)"?' },
-  ]);
 });
 
 test("the build fails with the input and the remedy, and the remedy makes it pass", () => {

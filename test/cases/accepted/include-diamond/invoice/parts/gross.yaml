@@ -1,0 +1,3 @@
+include: [../../shared/./tax.yaml]
+decisions:
+  gross: net + tax(net)

@@ -1,0 +1,6 @@
+decisions:
+  same any: any
+  same positive: positive
+  same small: small
+  same price: price
+  same trillions: trillions

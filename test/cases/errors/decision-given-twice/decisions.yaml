@@ -1,0 +1,3 @@
+decisions:
+  price: 1
+  price: 2

@@ -1,0 +1,2 @@
+decisions:
+  weight: 1

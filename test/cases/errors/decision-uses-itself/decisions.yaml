@@ -1,0 +1,2 @@
+decisions:
+  total: total + 1

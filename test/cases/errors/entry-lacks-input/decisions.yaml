@@ -1,0 +1,5 @@
+decisions:
+  region: zone
+bindings:
+  entries:
+    go: { returns: region }

@@ -1,0 +1,6 @@
+decisions:
+  price: 1
+bindings:
+  entries:
+    go:
+      set: { PATH: '"a"' }

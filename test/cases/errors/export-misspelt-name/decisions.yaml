@@ -1,0 +1,3 @@
+export: [fees]
+decisions:
+  fee: net * 5

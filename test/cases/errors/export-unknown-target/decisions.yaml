@@ -1,0 +1,4 @@
+export:
+  js: [fee]
+decisions:
+  fee: net * 5

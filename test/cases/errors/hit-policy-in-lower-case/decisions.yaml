@@ -1,0 +1,6 @@
+decisions:
+  price:
+    hit: first
+    table: |
+      row | weight || euros
+      any | -      || 1

@@ -1,0 +1,4 @@
+include: [part.yaml]
+decisions:
+  fee: 1
+bindings: {}

@@ -1,0 +1,2 @@
+functions:
+  fee: 2

@@ -1,0 +1,3 @@
+include: [part.yaml]
+decisions:
+  fee: 1

@@ -1,0 +1,3 @@
+decisions:
+  price:
+    expresion: 1

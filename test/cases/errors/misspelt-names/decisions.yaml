@@ -1,0 +1,3 @@
+decisions:
+  heavy: wieght > 1
+  domestic: zone = "hme"

@@ -1,0 +1,3 @@
+decisions:
+  moment: now()
+  day: today()

@@ -1,0 +1,2 @@
+decisions:
+  fee: 1

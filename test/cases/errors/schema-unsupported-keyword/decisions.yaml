@@ -1,0 +1,2 @@
+decisions:
+  same: size

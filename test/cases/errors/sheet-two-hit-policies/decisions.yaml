@@ -1,0 +1,4 @@
+decisions:
+  fee:
+    hit: ANY
+    table: { file: rates.csv }

@@ -1,0 +1,3 @@
+decisions:
+  one kilo: weight == 1
+  domestic: zone = ‘home’

@@ -1,0 +1,2 @@
+decisions:
+  shift: at.offset

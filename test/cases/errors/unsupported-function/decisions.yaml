@@ -1,0 +1,2 @@
+decisions:
+  growth: exp(weight)

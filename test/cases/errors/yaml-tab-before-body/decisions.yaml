@@ -1,0 +1,9 @@
+decisions:
+  fee:
+	expression: 1
+  price:
+    table: |
+      row | size   || out
+      low | [1..5) || 2
+examples:
+  one: { decision: price, given: { size: 1 }, expect: 2 }

@@ -1,0 +1,2 @@
+decisions:
+	price: 1

@@ -1,0 +1,8 @@
+decisions:
+  fee: [10, 20][size]
+  price:
+    table: |
+      row | size   || out
+      low | [1..5) || 2
+examples:
+  one: { decision: price, given: { size: 1 }, expect: 2 }

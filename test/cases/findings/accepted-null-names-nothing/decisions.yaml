@@ -1,0 +1,4 @@
+decisions:
+  total: sum(claims)
+accept_null:
+  - sum(claim)

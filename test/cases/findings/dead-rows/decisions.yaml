@@ -1,0 +1,9 @@
+decisions:
+  price:
+    hit: FIRST
+    table: |
+      row    | weight  || euros
+      light  | < 10    || 4
+      heavy  | >= 10   || 9
+      middle | [5..15] || 6
+      huge   | > 30    || 99

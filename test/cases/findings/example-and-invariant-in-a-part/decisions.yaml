@@ -1,0 +1,3 @@
+include: [checks.yaml]
+decisions:
+  double: net * 2

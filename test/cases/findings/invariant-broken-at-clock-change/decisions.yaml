@@ -1,0 +1,7 @@
+decisions:
+  same: at
+invariants:
+  winter: >-
+    at.time offset = null
+    or not(at in [@"2031-01-01T00:00:00Z"..@"2031-03-09T08:00:00Z"])
+    or date and time(at, "America/Chicago").time offset = @"-PT6H"

@@ -1,0 +1,6 @@
+decisions:
+  price:
+    table: |
+      row   | weight || euros
+      light | <= 10  || 4
+      heavy | >= 10  || 9

@@ -1,0 +1,5 @@
+decisions:
+  price:
+    table: |
+      row    | string length(note + note) = 2 * string length(note) || out
+      always | true                                                 || 1
