@@ -111,15 +111,26 @@ export class Readers {
   }
 
   document(document: Document, folder: Python, key: Python | undefined): Python {
-    const { content, modifiedField } = document;
-    const path = infix("+", PRECEDENCE.sum, [folder, quoted(`/${document.file}`)]);
-    const args = [path, atom(this.reader(content)), ...(key ? [key] : [])];
-    const modified = content.kind === "record" && modifiedField !== undefined && content.fields[modifiedField];
-    if (modified) args.push(atom(`modified=${quoted(modified.name).text}`));
-    if (document.within.length > 0)
-      args.push(atom(`within=[${document.within.map((name) => quoted(name).text).join(", ")}]`));
-    const parts = { label: "*", code: this.helper("_document", ...args) };
-    return enclosed(`${this.module.recordClass(document.type)}(`, [parts], ")");
+    const { name: words, content, modifiedField, within, type, file } = document;
+    const loader = this.module.declare("readers", `document ${words}`, `_load_${snakeCase(words)}`, (name) => {
+      const modified =
+        content.kind === "record" && modifiedField !== undefined ? content.fields[modifiedField] : undefined;
+      const path = infix("+", PRECEDENCE.sum, [atom("folder"), quoted(`/${file}`)]);
+      const args = [
+        ...unlabelled([path, atom(this.reader(content)), ...(key ? [atom("key")] : [])]),
+        ...keywords({
+          modified: modified && quoted(modified.name),
+          within: within.length > 0 ? enclosed("[", unlabelled(within.map(quoted)), "]") : undefined,
+        }),
+      ];
+      const record = this.module.recordClass(type);
+      return [
+        definition(name, ["folder: str", ...(key ? ["key: str"] : [])], record),
+        line(1, "parts = ", enclosed(`${this.module.use("_document")}(`, args, ")")),
+        `    return ${record}(*parts)`,
+      ].join("\n");
+    });
+    return call(loader, key ? [folder, key] : [folder]);
   }
 
   private field(field: Field, local: string, kinds: string): string[] {
