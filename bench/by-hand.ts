@@ -7,7 +7,7 @@ import { Random } from "../generator/fuzz/values.ts";
 import { EXAMPLES, type Example, type Input } from "./example-peers.ts";
 import { handPlan, type Plan } from "./hand-tree.ts";
 import { CLI, execute, median, printTable, ROOT, scratchFolder } from "./measure.ts";
-import { makeShape, randomInputs, SHAPES, scan, writePolicy } from "./table-shapes.ts";
+import { makeShape, randomInputs, SHAPES, type Shape, scan, writePolicy } from "./table-shapes.ts";
 
 export interface Workload {
   /** The policy's name: `table`, or that of an example. */
@@ -15,6 +15,7 @@ export interface Workload {
   readonly decision: string;
   /** For a table, the code to print as the hand-written peer. */
   readonly plan?: Plan;
+  readonly columns?: Shape["columns"];
 }
 
 export interface Language {
@@ -60,7 +61,15 @@ function table(name: string, count: number): Prepared {
   const inputs = randomInputs(shape, INPUTS, new Random(SEED));
   const answers = inputs.map((input) => scan(shape, input));
   const folder = writePolicy(shape, scratchFolder());
-  return { policy: "table", decision: "answer", plan: handPlan(shape), folder, inputs, answers };
+  return {
+    policy: "table",
+    decision: "answer",
+    plan: handPlan(shape),
+    columns: shape.columns,
+    folder,
+    inputs,
+    answers,
+  };
 }
 
 function example(policy: string, { decision, input }: Source): Prepared {

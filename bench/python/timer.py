@@ -1,4 +1,4 @@
-"""Times generated and hand-written code in turns: timer.py INPUTS GENERATED HAND_WRITTEN FUNCTION."""
+"""Times generated and hand-written code in turns: timer.py INPUTS FUNCTION NAME=FILE..."""
 
 from __future__ import annotations
 
@@ -22,10 +22,12 @@ def nanos_per_call(ask: Callable[[object], object], inputs: list[object]) -> flo
     return spent / calls
 
 
-def main(inputs_file: str, generated: str, hand_written: str, function: str) -> None:
+def main(inputs_file: str, function: str, *contenders: str) -> None:
     inputs = json.loads(Path(inputs_file).read_text())
-    asks = {"generated": runpy.run_path(generated)[function], "hand-written": runpy.run_path(hand_written)[function]}
-    timings: dict[str, dict[str, list[object]]] = {name: {"answers": [ask(given) for given in inputs], "nanos": []} for name, ask in asks.items()}
+    asks = {name: runpy.run_path(file)[function] for name, file in (each.split("=", 1) for each in contenders)}
+    timings: dict[str, dict[str, list[object]]] = {
+        name: {"answers": [ask(given) for given in inputs], "nanos": []} for name, ask in asks.items()
+    }
     for _ in range(ROUNDS):
         for name, ask in asks.items():
             timings[name]["nanos"].append(nanos_per_call(ask, inputs))

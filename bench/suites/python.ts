@@ -5,6 +5,7 @@ import { snakeCase } from "../../generator/words.ts";
 import { compareWithHand, type Workload } from "../by-hand.ts";
 import type { Plan, Test, Tree } from "../hand-tree.ts";
 import { execute, ROOT } from "../measure.ts";
+import type { Shape } from "../table-shapes.ts";
 
 const FOLDER = join(ROOT, "bench/python");
 
@@ -23,11 +24,22 @@ const printTree = (tree: Tree): string[] =>
 const testsOf = (tree: Tree): Test[] =>
   typeof tree === "number" ? [] : [tree.test, ...testsOf(tree.yes), ...testsOf(tree.no)];
 
-/** It checks no input. */
-function handWritten(plan: Plan): string[] {
+/** The reads of all inputs, with the checks of type and range that a careful programmer would add. */
+const checkedReads = (columns: Shape["columns"]): string[] =>
+  columns.flatMap((column) => {
+    const { name } = column;
+    const test =
+      "texts" in column
+        ? `${name} not in {${column.texts.map((text) => JSON.stringify(text)).join(", ")}}`
+        : `type(${name}) ${column.scale > 0 ? "not in (float, int)" : "is not int"} or not 0 <= ${name} < ${column.size}`;
+    return [`${name} = inputs["${name}"]`, `if ${test}: raise ValueError("${name}")`];
+  });
+
+/** Without `checked` columns, it reads only the inputs that it tests, and checks none. */
+function handWritten(plan: Plan, checked?: Shape["columns"]): string[] {
   const answer = (tests: readonly Test[], body: readonly string[]): string[] => {
     const reads = [...new Set(tests.map(({ column }) => `${column} = inputs["${column}"]`))];
-    return ["def answer(inputs):", ...indented([...reads, ...body])];
+    return ["def answer(inputs):", ...indented([...(checked ? checkedReads(checked) : reads), ...body])];
   };
   switch (plan.kind) {
     case "dictionary":
@@ -50,11 +62,22 @@ function handWritten(plan: Plan): string[] {
   }
 }
 
-function time({ policy, decision, plan }: Workload, out: string): string {
-  const peer = plan ? join(out, "by_hand.py") : join(FOLDER, `${policy}.py`);
-  if (plan) writeFileSync(peer, `${handWritten(plan).join("\n")}\n`);
-  const files = [join(out, "inputs.json"), join(out, "py", `${policy}.py`), peer];
-  return execute("python3", ["-B", join(FOLDER, "timer.py"), ...files, snakeCase(decision)]);
+function time({ policy, decision, plan, columns }: Workload, out: string): string {
+  const written = (name: string, lines: readonly string[]): string => {
+    writeFileSync(join(out, `${name}.py`), `${lines.join("\n")}\n`);
+    return `${name}=${join(out, `${name}.py`)}`;
+  };
+  const peers = plan
+    ? [written("hand-written", handWritten(plan)), written("hand-checked", handWritten(plan, columns))]
+    : [`hand-written=${join(FOLDER, `${policy}.py`)}`];
+  const contenders = [`generated=${join(out, "py", `${policy}.py`)}`, ...peers];
+  return execute("python3", [
+    "-B",
+    join(FOLDER, "timer.py"),
+    join(out, "inputs.json"),
+    snakeCase(decision),
+    ...contenders,
+  ]);
 }
 
 export async function run(): Promise<void> {

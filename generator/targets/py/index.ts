@@ -41,7 +41,8 @@ function emit(program: Program): OutputFile[] {
     module,
     [...policy.decisions, ...entries].map(({ func }) => func.result),
   );
-  const readers = new Readers(module);
+  const byFunc = new Map(procedures.map((procedure) => [procedure.func, procedure]));
+  const readers: Readers = new Readers(module, (check, local) => terms.failure(byFunc.get(check) as Procedure, local));
   const results = new Results(module, types);
   const api = new Api(policy, module, types, readers, results);
   const terms = new Terms(module, readers);
@@ -49,7 +50,6 @@ function emit(program: Program): OutputFile[] {
   const entryTexts = entries.map((entry) => api.entry(entry, policy.bindings));
   const decisionTexts = policy.decisions.map((decision) => api.decision(decision));
   // A procedure whose calls Python can spell by itself is left out. A map's iterator also visits what is added on the way.
-  const byFunc = new Map(procedures.map((procedure) => [procedure.func, procedure]));
   const rules = new Map<Func, string>();
   for (const func of module.called.keys())
     rules.set(func, printProcedure(module, terms, byFunc.get(func) as Procedure));

@@ -1,7 +1,7 @@
 import { constraintCheck } from "../../check/constraints.ts";
 import { perObject } from "../../emit/declarations.ts";
 import { describeType } from "../../ir/describe.ts";
-import type { Document } from "../../ir/policy.ts";
+import type { Document, Func } from "../../ir/policy.ts";
 import { type Field, notNull, type RecordType, type TextType, type Type, type WideType } from "../../ir/type.ts";
 import { isPlainRecord, unitOf } from "../../ir/zoned.ts";
 import { WIDE_PLACES } from "../../limits.ts";
@@ -42,12 +42,17 @@ export interface Listing {
   readonly closed: boolean;
 }
 
+/** The test that the value of the variable `local` fails a check. */
+type Failure = (check: Func, local: string) => Python;
+
 /** Prints the code that checks what callers give, and turns it into what the policy holds. */
 export class Readers {
   private readonly module: Module;
+  private readonly failure: Failure;
 
-  constructor(module: Module) {
+  constructor(module: Module, failure: Failure) {
     this.module = module;
+    this.failure = failure;
   }
 
   /** The name of the function `(value, key, kinds)` that reads this type. */
@@ -62,8 +67,10 @@ export class Readers {
           this.helper("_record_or_none", atom(this.reader(notNull(type))), this.wanted(type)),
         );
       if (isPlainRecord(type)) return this.record(name, type, words);
-      const [unchecked, check] = [this.notNullReader(type), this.check(type)];
-      const present = check ? this.helper("_constrained", unchecked, atom(check), this.wanted(type)) : unchecked;
+      const [unchecked, check] = [this.notNullReader(type), constraintCheck(type)];
+      const present = check
+        ? this.helper("_constrained", unchecked, atom(this.module.functionName(check)), this.wanted(type))
+        : unchecked;
       return line(0, `${name} = `, type.nullable ? this.helper("_or_none", present) : present);
     });
   });
@@ -160,9 +167,9 @@ export class Readers {
 
   /** For a type whose usual value is held as it is given: a test that is false only for such a value. It saves a call. */
   private doubt(type: Type, local: string): Python | undefined {
-    const check = this.check(type);
+    const check = constraintCheck(type);
     const either = (...tests: string[]): Python =>
-      infix("or", PRECEDENCE.or, [...tests, ...(check ? [`not ${check}(${local})`] : [])].map(atom));
+      infix("or", PRECEDENCE.or, [...tests.map(atom), ...(check ? [this.failure(check, local)] : [])]);
     if (type.kind === "boolean") return atom(`type(${local}) is not bool`);
     if (type.kind === "text")
       return either(
@@ -206,11 +213,6 @@ export class Readers {
 
   private wanted(type: Type): Python {
     return quoted(describeType(type));
-  }
-
-  private check(type: Type): string | undefined {
-    const check = constraintCheck(type);
-    return check && this.module.functionName(check);
   }
 
   private values(type: TextType): string {

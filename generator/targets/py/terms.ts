@@ -4,7 +4,7 @@ import { Names } from "../../emit/names.ts";
 import type { Compare, Comparison, Logic, Read, Variable } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
-import type { Constant, Primitive, Term } from "../../lower/program.ts";
+import type { Constant, Primitive, Procedure, Term } from "../../lower/program.ts";
 import { snakeCase } from "../../words.ts";
 import { BUILTINS, type Module } from "./module.ts";
 import type { Readers } from "./readers.ts";
@@ -83,6 +83,17 @@ export class Terms {
   private readonly constant = perObject(
     ({ value, type, name }: Constant): Python => this.module.constant(value, type, name),
   );
+
+  /** The test that a check fails on the variable `local`. One of a single test is written in place, which saves a call. */
+  failure({ func, body: [first] }: Procedure, local: string): Python {
+    if (first?.kind !== "return" || first.value.kind === "and" || first.value.kind === "or")
+      return { text: `not ${this.module.functionName(func)}(${local})`, precedence: PRECEDENCE.not };
+    const outer = this.variable;
+    this.variable = () => local;
+    const test = this.negation(first.value);
+    this.variable = outer;
+    return test;
+  }
 
   print(term: Term): Python {
     const { module } = this;
