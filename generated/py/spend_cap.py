@@ -949,28 +949,10 @@ def _holding(cap_status: str, standing_breaches: list[_WindowState]) -> list[_Wi
 
 def _spend_cap_status(account: str, now: int, folder: str) -> _Report:
     """The account's status, from the files in the spend-cap folder."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
+    codex_rules = _load_codex_rules(folder, account)
+    claude_rules = _load_claude_rules(folder, account)
     rules = _rules(codex_rules, account, claude_rules)
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if rules.has_caps
-        else _UNREAD_READING
-    )
+    reading = _load_reading(folder, account) if rules.has_caps else _UNREAD_READING
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
@@ -1010,30 +992,8 @@ def _resume_at(next_reset: int | _Null, now: int, next_reset_text: str | _Null) 
 
 def _spend_cap_gate(account: str, now: int, folder: str) -> _Refusal | _Null:
     """Lets work start, or refuses it with the time at which to ask again."""
-    rules = _rules(
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-        account,
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/claude_routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-    )
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if rules.has_caps
-        else _UNREAD_READING
-    )
+    rules = _rules(_load_codex_rules(folder, account), account, _load_claude_rules(folder, account))
+    reading = _load_reading(folder, account) if rules.has_caps else _UNREAD_READING
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
@@ -1092,25 +1052,7 @@ def _cap_reset_at(snapshot: _Reading, window_keys: list[str]) -> str | _Null:
 
 def _account_limits(account: str, now: int, folder: str) -> _Rules:
     """Each window with the account's limit on it, and the staleness bound."""
-    return _rules(
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-        account,
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/claude_routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-    )
+    return _rules(_load_codex_rules(folder, account), account, _load_claude_rules(folder, account))
 
 
 def _provider_rules(
@@ -1126,32 +1068,14 @@ def _provider_rules(
 
 def _account_rules(account: str, provider: str, now: int, folder: str) -> _RoutingRulesDocument:
     """A provider's rules file as one account sees it, without the entries of any other."""
-    return _provider_rules(
-        provider,
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/claude_routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-    )
+    return _provider_rules(provider, _load_claude_rules(folder, account), _load_codex_rules(folder, account))
 
 
 def _routing_rules(provider: str, now: int, folder: str) -> _RoutingRulesDocument:
     """A provider's rules file."""
     if provider == "claude":
-        return _RoutingRulesDocument(*_document(folder + "/claude_routing_rules.json", _read_routing_rules))
-    return _RoutingRulesDocument(*_document(folder + "/routing_rules.json", _read_routing_rules))
+        return _load_claude_file(folder)
+    return _load_codex_file(folder)
 
 
 def _smaller(a: int | _Null, b: int) -> int:
@@ -1208,35 +1132,13 @@ def _health_freshness(health: _ReadingDocument, rules: _Rules, now: int) -> str:
 
 def _account_refresh(account: str, poll_s: int | _Null, now: int, folder: str) -> int | _Null:
     """How many seconds old a refresh may be when work starts on the account; null if it needs none."""
-    rules = _rules(
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-        account,
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/claude_routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-    )
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if rules.has_caps
-        else _UNREAD_READING
-    )
+    rules = _rules(_load_codex_rules(folder, account), account, _load_claude_rules(folder, account))
+    reading = _load_reading(folder, account) if rules.has_caps else _UNREAD_READING
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
     cap_status = _cap_status_rule(rules, freshness, standing_breaches, breaches)
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    health = _load_health(folder, account)
     health_freshness = _health_freshness(health, rules, now)
     return _refresh_first(cap_status, health_freshness, rules, poll_s, health, now)
 
@@ -1378,30 +1280,8 @@ def _breaches_ahead(breaches: list[_WindowState], now: int) -> list[_WindowState
 
 def _account_admission(account: str, start: _Start, now: int, folder: str) -> _StartAnswer:
     """Whether work may start on the account."""
-    rules = _rules(
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-        account,
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/claude_routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-    )
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if rules.has_caps
-        else _UNREAD_READING
-    )
+    rules = _rules(_load_codex_rules(folder, account), account, _load_claude_rules(folder, account))
+    reading = _load_reading(folder, account) if rules.has_caps else _UNREAD_READING
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
@@ -1418,30 +1298,8 @@ def _account_admission(account: str, start: _Start, now: int, folder: str) -> _S
 
 def _account_backoff(account: str, start: _Start, now: int, folder: str) -> _Backoff:
     """How long the account's next probe waits."""
-    rules = _rules(
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-        account,
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/claude_routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-    )
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if rules.has_caps
-        else _UNREAD_READING
-    )
+    rules = _rules(_load_codex_rules(folder, account), account, _load_claude_rules(folder, account))
+    reading = _load_reading(folder, account) if rules.has_caps else _UNREAD_READING
     return _backoff(reading, start, rules)
 
 
@@ -1511,28 +1369,10 @@ def _health_states(rules: _Rules, health: _ReadingDocument, now: int) -> list[_W
 
 def _account_routing(account: str, provider: str, start: _Start, now: int, folder: str) -> _Routing:
     """Whether the account may be routed to."""
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
+    codex_rules = _load_codex_rules(folder, account)
+    claude_rules = _load_claude_rules(folder, account)
     rules = _rules(codex_rules, account, claude_rules)
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if rules.has_caps
-        else _UNREAD_READING
-    )
+    reading = _load_reading(folder, account) if rules.has_caps else _UNREAD_READING
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
@@ -1544,7 +1384,7 @@ def _account_routing(account: str, provider: str, start: _Start, now: int, folde
     stale_admission = _stale_admission(start, next_probe_at, backoff, now)
     admission = _admission(start, fail_safe, cap_status, rules, breaches_ahead, stale_admission)
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    health = _load_health(folder, account)
     health_states = _health_states(rules, health, now)
     health_freshness = _health_freshness(health, rules, now)
     quota = _quota(provider_rules, health_states, health_freshness, health, now)
@@ -1554,25 +1394,11 @@ def _account_routing(account: str, provider: str, start: _Start, now: int, folde
 
 def _account_quota(account: str, provider: str, now: int, folder: str) -> _Quota:
     """The account's windows that are used up to the provider's threshold."""
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
+    claude_rules = _load_claude_rules(folder, account)
+    codex_rules = _load_codex_rules(folder, account)
     provider_rules = _provider_rules(provider, claude_rules, codex_rules)
     rules = _rules(codex_rules, account, claude_rules)
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
+    health = _load_health(folder, account)
     health_states = _health_states(rules, health, now)
     health_freshness = _health_freshness(health, rules, now)
     return _quota(provider_rules, health_states, health_freshness, health, now)
@@ -1730,29 +1556,11 @@ def _used_up(health_states: list[_WindowState], now: int, health_freshness: str)
 
 def _account_standing(account: str, probes: bool, now: int, folder: str) -> _Standing:
     """The account's state as people see it, and each window's usage beside its cap."""
-    health = _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-    codex_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
-    claude_rules = _RoutingRulesDocument(
-        *_document(
-            folder + "/claude_routing_rules.json",
-            _read_routing_rules,
-            account,
-            within=["account_caps", "monthly_caps", "paced_caps"],
-        ),
-    )
+    health = _load_health(folder, account)
+    codex_rules = _load_codex_rules(folder, account)
+    claude_rules = _load_claude_rules(folder, account)
     rules = _rules(codex_rules, account, claude_rules)
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if rules.has_caps
-        else _UNREAD_READING
-    )
+    reading = _load_reading(folder, account) if rules.has_caps else _UNREAD_READING
     freshness = _freshness(reading, rules, now)
     breaches = _breaches(rules, reading, now)
     standing_breaches = _standing_breaches(breaches, reading, now)
@@ -1784,30 +1592,8 @@ def _prompt_hold(breaches_ahead: list[_WindowState]) -> _PromptHold | _Null:
 
 def _account_prompt_hold(account: str, now: int, folder: str) -> _PromptHold | _Null:
     """Why a hook refuses a new prompt on the account; null when it does not."""
-    rules = _rules(
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-        account,
-        _RoutingRulesDocument(
-            *_document(
-                folder + "/claude_routing_rules.json",
-                _read_routing_rules,
-                account,
-                within=["account_caps", "monthly_caps", "paced_caps"],
-            ),
-        ),
-    )
-    reading = (
-        _ReadingDocument(*_document(folder + "/health_cache.json", _read_reading, account, modified="checked_at"))
-        if rules.has_caps
-        else _UNREAD_READING
-    )
+    rules = _rules(_load_codex_rules(folder, account), account, _load_claude_rules(folder, account))
+    reading = _load_reading(folder, account) if rules.has_caps else _UNREAD_READING
     breaches = _breaches(rules, reading, now)
     breaches_ahead = _breaches_ahead(breaches, now)
     return _prompt_hold(breaches_ahead)
@@ -3030,6 +2816,46 @@ def _read_reading_or_health(value: Any, key: object, kinds: _Kinds) -> _ReadingD
     except (KeyError, InputError) as error:
         raise _under(key, error) from None
     return _ReadingDocument(state, value_, path, problem)
+
+
+def _load_codex_rules(folder: str, key: str) -> _RoutingRulesDocument:
+    parts = _document(
+        folder + "/routing_rules.json",
+        _read_routing_rules,
+        key,
+        within=["account_caps", "monthly_caps", "paced_caps"],
+    )
+    return _RoutingRulesDocument(*parts)
+
+
+def _load_claude_rules(folder: str, key: str) -> _RoutingRulesDocument:
+    parts = _document(
+        folder + "/claude_routing_rules.json",
+        _read_routing_rules,
+        key,
+        within=["account_caps", "monthly_caps", "paced_caps"],
+    )
+    return _RoutingRulesDocument(*parts)
+
+
+def _load_reading(folder: str, key: str) -> _ReadingDocument:
+    parts = _document(folder + "/health_cache.json", _read_reading, key, modified="checked_at")
+    return _ReadingDocument(*parts)
+
+
+def _load_claude_file(folder: str) -> _RoutingRulesDocument:
+    parts = _document(folder + "/claude_routing_rules.json", _read_routing_rules)
+    return _RoutingRulesDocument(*parts)
+
+
+def _load_codex_file(folder: str) -> _RoutingRulesDocument:
+    parts = _document(folder + "/routing_rules.json", _read_routing_rules)
+    return _RoutingRulesDocument(*parts)
+
+
+def _load_health(folder: str, key: str) -> _ReadingDocument:
+    parts = _document(folder + "/health_cache.json", _read_reading, key, modified="checked_at")
+    return _ReadingDocument(*parts)
 
 
 # Results.
