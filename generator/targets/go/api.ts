@@ -152,7 +152,11 @@ export class Api {
   }
 
   private asked(body: Func, steps: readonly Step[]): Go {
-    return call(this.printers.pkg.functionName(body), ...steps.map(({ local }) => atom(local)));
+    return this.printers.pkg.call(
+      body,
+      steps.map(({ local }) => atom(local)),
+      true,
+    );
   }
 
   private ending(result: Go, mayFail: boolean): string[] {

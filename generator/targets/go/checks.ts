@@ -14,7 +14,8 @@ import {
 } from "../../ir/type.ts";
 import { isPlainRecord, unitOf } from "../../ir/zoned.ts";
 import { camelCase, pascalCase } from "../../words.ts";
-import { type Package, STACK_ITEMS } from "./package.ts";
+import type { Package } from "./package.ts";
+import { roomFor } from "./room.ts";
 import { numberForm, omission, type Surface } from "./surface.ts";
 import {
   atom,
@@ -106,8 +107,7 @@ export class Checks {
     if (type.kind === "boolean") return atom(given);
     const args = [atom(first), key, atom(isPlainRecord(type) ? `&${given}`.replace("&*", "") : given)];
     if (type.kind === "list" && this.isCopied(type)) {
-      const room = call("make", atom(this.pkg.heldNotNull(type)), integer(Math.min(type.maxItems, STACK_ITEMS)));
-      args.push(declares ? room : atom("nil"));
+      args.push(declares ? roomFor(type, this.pkg.heldNotNull(type)) : atom("nil"));
     }
     return call(this.checker(type), ...args);
   }

@@ -28,7 +28,8 @@ function packageName(policy: Policy): string {
 
 function emit(program: Program): OutputFile[] {
   const { policy } = program;
-  const pkg = new Package(program);
+  const { entries: bodies, procedures } = outline(program);
+  const pkg = new Package(program, procedures);
   const enums = new Enums(pkg, policy);
   const surface = new Surface(pkg, enums);
   const checks = new Checks(pkg, surface);
@@ -36,7 +37,6 @@ function emit(program: Program): OutputFile[] {
   const api = new Api({ pkg, surface, checks, readers, results: new Results(pkg, surface) });
   const terms = new Terms(pkg, readers);
 
-  const { entries: bodies, procedures } = outline(program);
   const rules = procedures.map((procedure) => printProcedure(pkg, terms, procedure));
   const decisions = policy.decisions.map((decision) => api.decision(decision));
   const entries = bodies.map((entry) => api.entry(entry, policy.bindings));

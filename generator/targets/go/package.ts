@@ -1,11 +1,12 @@
 import { Declarations, perObject } from "../../emit/declarations.ts";
 import { Names } from "../../emit/names.ts";
 import type { Decision, Entry, Func } from "../../ir/policy.ts";
-import type { Field, RecordType, Type, Value } from "../../ir/type.ts";
+import type { Field, ListType, RecordType, Type, Value } from "../../ir/type.ts";
 import { asWidened, wideSpelling } from "../../ir/wide.ts";
-import type { Program } from "../../lower/program.ts";
+import type { Procedure, Program } from "../../lower/program.ts";
 import { camelCase, pascalCase } from "../../words.ts";
 import { IMPORT_NAMES, LIBRARY, TEST_LIBRARY } from "./library.ts";
+import { filledList, roomFor } from "./room.ts";
 import { atom, call, composite, type Go, integer, isUntyped, line, quoted, struct, typed } from "./syntax.ts";
 
 export const KEYWORDS =
@@ -16,9 +17,6 @@ export const KEYWORDS =
 const GLOBALS =
   `any append bool byte comparable error false float64 init int int16 int64 len main make new nil panic recover rune
   string true uint uint32 uint64 Call Evaluate PolicyHash TestFixtures`.split(/\s+/);
-
-/** A list of up to this many items is made on the stack where it can be. */
-export const STACK_ITEMS = 16;
 
 /** A distinct name for each field, in order. */
 export function fieldNames(fields: readonly Field[], spell: (name: string) => string): string[] {
@@ -58,9 +56,11 @@ export class Package {
   readonly conversions = new Declarations(this.names);
   /** The same for JSON. */
   readonly codecs = new Declarations(this.names);
+  private readonly takingRoom: ReadonlySet<Func>;
   private readonly publicNames = new Map<Decision | Entry, string>();
 
-  constructor({ policy, words }: Program) {
+  constructor({ policy, words }: Program, procedures: readonly Procedure[]) {
+    this.takingRoom = new Set(procedures.filter(filledList).map(({ func }) => func));
     this.words = words;
     for (const owner of [...policy.bindings.entries.filter(({ value }) => value), ...policy.decisions]) {
       this.publicNames.set(owner, this.names.claim(pascalCase(owner.name), owner, "Go"));
@@ -95,6 +95,12 @@ export class Package {
       func.routine && this.names.isFree(camelCase(words)) ? camelCase(words) : `decide${pascalCase(words)}`,
     );
   });
+
+  /** `onStack` offers room for the result, if the function takes any. */
+  call(func: Func, args: readonly Go[], onStack: boolean): Go {
+    const room = (): Go => (onStack ? roomFor(func.result as ListType, this.held(func.result)) : atom("nil"));
+    return call(this.functionName(func), ...args, ...(this.takingRoom.has(func) ? [room()] : []));
+  }
 
   readonly fields = perObject((fields: readonly Field[]): string[] => fieldNames(fields, camelCase));
 

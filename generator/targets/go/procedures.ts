@@ -1,9 +1,10 @@
 import { type Block, branchesOf, withoutElse } from "../../emit/blocks.ts";
+import { perObject } from "../../emit/declarations.ts";
 import type { Variable } from "../../ir/expr.ts";
-import { notNull, shapeOf, type Type } from "../../ir/type.ts";
-import type { Procedure, Statement, Term } from "../../lower/program.ts";
-import { type Package, STACK_ITEMS } from "./package.ts";
-import { atom, call, comment, doc, func, type Go, infix, integer, line, margin, render, typed } from "./syntax.ts";
+import type { Procedure, Statement } from "../../lower/program.ts";
+import type { Package } from "./package.ts";
+import { filledList, roomFor, staysWithin } from "./room.ts";
+import { atom, call, comment, doc, func, type Go, line, margin, render, typed } from "./syntax.ts";
 import { FOLDER, type Terms } from "./terms.ts";
 
 /** The head of an `if` or `for` stays on one line, and a bare composite literal's brace would open its block. */
@@ -12,13 +13,8 @@ function head(code: Go): string {
   return code.kind === "composite" && !/^(\[|map\[)/.test(text) ? `(${text})` : text;
 }
 
+type Declare = Extract<Statement, { kind: "declare" }>;
 type For = Extract<Statement, { kind: "for" }>;
-
-/** Whether no part of a result can be a list of this shape. */
-function staysWithin(result: Type, list: Type): boolean {
-  if (result.kind === "record") return result.fields.every(({ type }) => staysWithin(type, list));
-  return !("item" in result) || (shapeOf(notNull(result)) !== shapeOf(list) && staysWithin(result.item, list));
-}
 
 /** The `if` that sets a variable just declared, without a branch that only gives it the zero value that it has. */
 function withoutZeroing(statement: Statement, before: Statement | undefined): Statement {
@@ -35,35 +31,46 @@ function withoutZeroing(statement: Statement, before: Statement | undefined): St
   return { kind: "if", test: { kind: "op", op: "not", type: test.type, args: [test] }, yes: no, no: [] };
 }
 
-const isPlace = (term: Term): boolean => term.kind === "variable" || (term.kind === "field" && isPlace(term.of));
+/** The parameter that holds the room for a function's result. */
+const ROOM = "room";
+
+const countOf = perObject((item: Variable): Variable => ({ ...item, name: `${item.name} count` }));
 
 export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure): string {
   const { params, result, description } = procedure.func;
-  terms.enter(procedure.readsDocuments);
+  const filled = filledList(procedure);
+  terms.enter([...(procedure.readsDocuments ? [FOLDER] : []), ...(filled ? [ROOM] : [])]);
   const types = params.map(({ type }) => pkg.held(type));
   const parameters = params.map(
     (each, at) =>
       (procedure.unused.has(each) ? "_" : terms.variable(each)) + (types[at] === types[at + 1] ? "" : ` ${types[at]}`),
   );
   if (procedure.readsDocuments) parameters.push(`${FOLDER} string`);
+  if (filled) parameters.push(`${ROOM} ${pkg.held(result)}`);
   const identifier = pkg.functionName(procedure.func);
   const signature = `${identifier}(${parameters.join(", ")}) ${pkg.held(result)}`;
   const lines: string[] = [];
 
   function printBlock(block: Block, depth: number): void {
-    const statements = withoutElse(block).map((one, at, all) => withoutZeroing(one, all[at - 1]));
-    for (const [at, statement] of statements.entries()) printStatement(statement, depth, statements[at + 1]);
+    const statements = withoutElse(block);
+    for (const [at, statement] of statements.entries())
+      printStatement(withoutZeroing(statement, statements[at - 1]), depth);
   }
 
-  /** Room for a list that is about to be filled. Go keeps a small one on the stack, unless it is returned. */
-  function emptyList(variable: Variable, next: Statement | undefined): Go | undefined {
+  /** What a variable starts as, with room on the stack if it is a list that goes no further than this function. */
+  function initial(statement: Declare): Go | undefined {
+    const { variable, value, mutable } = statement;
     const { type } = variable;
-    const made = (room: Go): Go => call("make", atom(pkg.held(type)), integer(0), room);
-    if (type.kind !== "list" || type.nullable || type.maxItems === 0) return undefined;
-    if (staysWithin(result, type)) return made(integer(Math.min(type.maxItems, STACK_ITEMS)));
-    const isMapped =
-      next?.kind === "for" && next.body.some((one) => one.kind === "append" && one.variable === variable);
-    return isMapped && isPlace(next.list) ? made(call("len", terms.print(next.list))) : undefined;
+    const isLocal = type.kind === "list" && !type.nullable && !mutable && staysWithin(result, type);
+    if (statement === filled) return atom(ROOM);
+    if (!isLocal || !value) return value && terms.print(value);
+    if (value.kind === "call")
+      return pkg.call(
+        value.func,
+        value.args.map((arg) => terms.print(arg)),
+        true,
+      );
+    return value.kind === "list" && value.args.length === 0 ? roomFor(type, pkg.held(type)) : terms.print(value);
   }
 
   /** The head of a loop, and its variable that is no int64 yet. Counting, and going through text, need no list. */
@@ -72,14 +79,18 @@ export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure)
     const [only] = list.kind === "op" ? list.args : [];
     if (list.kind === "op" && only && element && !position) {
       if (list.op === "codePoints") return [`_, ${element} := range ${head(terms.print(only))}`, element];
-      if (list.op === "upTo")
-        return [`${element} := int64(0); ${head(infix("<", [atom(element), terms.print(only)]))}; ${element}++`];
+      if (list.op === "upTo" && item) {
+        const count = terms.variable(countOf(item));
+        return [
+          `${element}, ${count} := int64(0), ${render(typed(terms.print(only)), 2).text}; ${element} < ${count}; ${element}++`,
+        ];
+      }
     }
     const bound = element ? `${position ?? "_"}, ${element} := ` : position ? `${position} := ` : "";
     return [`${bound}range ${head(terms.print(list))}`, position];
   }
 
-  function printStatement(statement: Statement, depth: number, next: Statement | undefined): void {
+  function printStatement(statement: Statement, depth: number): void {
     switch (statement.kind) {
       case "if": {
         const { branches, otherwise } = branchesOf(statement);
@@ -93,10 +104,8 @@ export function printProcedure(pkg: Package, terms: Terms, procedure: Procedure)
         return;
       }
       case "declare": {
-        const { variable, value } = statement;
-        const type = pkg.held(variable.type);
-        const isEmpty = value?.kind === "list" && value.args.length === 0 && !statement.mutable;
-        const code = (isEmpty && emptyList(variable, next)) || (value && terms.print(value));
+        const { variable } = statement;
+        const [type, code] = [pkg.held(variable.type), initial(statement)];
         const zero = !code || (code.kind === "composite" && code.items.length === 0);
         const local = terms.variable(variable);
         lines.push(zero ? `${margin(depth)}var ${local} ${type}` : line(depth, `${local} := `, typed(code)));

@@ -106,8 +106,8 @@ export class Terms {
     this.readers = readers;
   }
 
-  enter(readsDocuments: boolean): void {
-    this.scope = new Names(readsDocuments ? [FOLDER] : [], this.pkg.names);
+  enter(reserved: readonly string[]): void {
+    this.scope = new Names(reserved, this.pkg.names);
     this.locals = new Map();
   }
 
@@ -137,7 +137,7 @@ export class Terms {
       case "list":
         return pkg.collection(term.type, args);
       case "call":
-        return call(pkg.functionName(term.func), ...args);
+        return pkg.call(term.func, args, false);
       case "op":
         return this.apply(term, args);
       case "compare": {
