@@ -139,7 +139,7 @@ func ExitDisposition(in ExitDispositionInput) (result ExitDispositionResult, err
 
 // Admission: The one check before every start. `reason` is the word in the ledger.
 func Admission(in AdmissionInput) (result AdmissionResult, err error) {
-	holds := checkHoldList(&err, "holds", in.Holds, make([]string, 16))
+	holds := checkHoldList(&err, "holds", in.Holds, make([]string, 0, 16))
 	if err != nil {
 		return result, err
 	}

@@ -68,7 +68,7 @@ func refuseItem(first *error, key string, index int, err error) {
 
 // sized gives a list of zeros, which is in room if that is large enough.
 func sized[H any](room []H, size int) []H {
-	if size > len(room) {
+	if size > cap(room) {
 		return make([]H, size)
 	}
 	return room[:size]

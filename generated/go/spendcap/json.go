@@ -97,7 +97,7 @@ func callCappedWindows(in *fields) (result json.RawMessage, err error) {
 	if in.err != nil {
 		return nil, in.err
 	}
-	return []byte(writeList(decideCappedWindows(snapshot, caps), writeText)), nil
+	return []byte(writeList(decideCappedWindows(snapshot, caps, make([]string, 0, 3)), writeText)), nil
 }
 
 func callDescribeCaps(in *fields) (result json.RawMessage, err error) {

@@ -41,7 +41,7 @@ func CappedWindows(snapshot Reading, caps Caps) (result []WindowKey, err error) 
 	if err != nil {
 		return result, err
 	}
-	return giveList(decideCappedWindows(heldSnapshot, heldCaps), giveEnum[WindowKey]), nil
+	return giveList(decideCappedWindows(heldSnapshot, heldCaps, make([]string, 0, 3)), giveEnum[WindowKey]), nil
 }
 
 // DescribeCaps: The breached windows as people read them, or empty text for none.
@@ -884,8 +884,8 @@ func decideHasReset(resetAt, checkedAt nullable[int64], now int64) bool {
 }
 
 // decideStandingBreaches: The breached windows that have not reset since the reading was taken.
-func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
-	var matchingBreaches []windowStateRecord
+func decideStandingBreaches(breaches []windowStateRecord, reading readingDocumentRecord, now int64, room []windowStateRecord) []windowStateRecord {
+	matchingBreaches := room
 	for _, breach := range breaches {
 		var checkedAt nullable[int64]
 		if reading.value.ok {
@@ -980,8 +980,8 @@ func decideWindowState(limit mergedLimitRecord, values nullable[readingRecord], 
 }
 
 // decideBreaches: The windows that the reading shows to be held.
-func decideBreaches(rules rulesRecord, reading readingDocumentRecord, now int64) []windowStateRecord {
-	var breaches []windowStateRecord
+func decideBreaches(rules rulesRecord, reading readingDocumentRecord, now int64, room []windowStateRecord) []windowStateRecord {
+	breaches := room
 	for _, limit := range rules.limits {
 		windowState := decideWindowState(limit, reading.value, now)
 		if windowState.heldBy.ok {
@@ -1172,8 +1172,8 @@ func decideRules(codexRules routingRulesDocumentRecord, account string, claudeRu
 func decideCapStatus(account string, now int64, codexRules, claudeRules routingRulesDocumentRecord, reading readingDocumentRecord) string {
 	rules := decideRules(codexRules, account, claudeRules)
 	freshness := decideFreshness(reading, rules, now)
-	breaches := decideBreaches(rules, reading, now)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	breaches := decideBreaches(rules, reading, now, make([]windowStateRecord, 0, 3))
+	standingBreaches := decideStandingBreaches(breaches, reading, now, make([]windowStateRecord, 0, 3))
 	return decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 }
 
@@ -1389,8 +1389,8 @@ func decideNextReset(holding []windowStateRecord) nullable[int64] {
 	return some(leastItem(endsAtList))
 }
 
-func decideHeldKeys(holding []windowStateRecord) []string {
-	keyList := make([]string, 0, len(holding))
+func decideHeldKeys(holding []windowStateRecord, room []string) []string {
+	keyList := room
 	for _, windowState := range holding {
 		keyList = append(keyList, windowState.key)
 	}
@@ -1416,11 +1416,11 @@ func decideSpendCapStatus(account string, now int64, folder string) reportRecord
 		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
-	breaches := decideBreaches(rules, reading, now)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	breaches := decideBreaches(rules, reading, now, make([]windowStateRecord, 0, 3))
+	standingBreaches := decideStandingBreaches(breaches, reading, now, make([]windowStateRecord, 0, 3))
 	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 	holding := decideHolding(capStatus, standingBreaches)
-	heldKeys := decideHeldKeys(holding)
+	heldKeys := decideHeldKeys(holding, nil)
 	nextReset := decideNextReset(holding)
 	nextResetText := decideNextResetText(nextReset)
 	failSafe := decideFailSafeRule(capStatus)
@@ -1473,21 +1473,21 @@ func decideSpendCapGate(account string, now int64, folder string) nullable[refus
 		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
-	breaches := decideBreaches(rules, reading, now)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	breaches := decideBreaches(rules, reading, now, make([]windowStateRecord, 0, 3))
+	standingBreaches := decideStandingBreaches(breaches, reading, now, make([]windowStateRecord, 0, 3))
 	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 	failSafe := decideFailSafeRule(capStatus)
 	holding := decideHolding(capStatus, standingBreaches)
 	nextReset := decideNextReset(holding)
 	nextResetText := decideNextResetText(nextReset)
 	resumeAt := decideResumeAt(nextReset, now, nextResetText)
-	heldKeys := decideHeldKeys(holding)
+	heldKeys := decideHeldKeys(holding, nil)
 	return decideRefusal(failSafe, capStatus, resumeAt, nextResetText, heldKeys)
 }
 
 // decideCappedWindows: The keys of the windows whose cap is breached.
-func decideCappedWindows(snapshot readingRecord, caps capsRecord) []string {
-	var cappedWindows []string
+func decideCappedWindows(snapshot readingRecord, caps capsRecord, room []string) []string {
+	cappedWindows := room
 	if decideBreached(snapshot.primaryUsedPct, caps.n5h) {
 		cappedWindows = append(cappedWindows, "5h")
 	}
@@ -1671,8 +1671,8 @@ func decideAccountRefresh(account string, pollS nullable[int64], now int64, fold
 		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
-	breaches := decideBreaches(rules, reading, now)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	breaches := decideBreaches(rules, reading, now, make([]windowStateRecord, 0, 3))
+	standingBreaches := decideStandingBreaches(breaches, reading, now, make([]windowStateRecord, 0, 3))
 	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 	health := loadReading(folder, account)
 	healthFreshness := decideHealthFreshness(health, rules, now)
@@ -1835,8 +1835,8 @@ func decideBackoff(reading readingDocumentRecord, start startRecord, rules rules
 
 // decideBreachesAhead: The breached windows whose hold ends ahead. Use only grows until then, so an
 // old reading shows them.
-func decideBreachesAhead(breaches []windowStateRecord, now int64) []windowStateRecord {
-	var matchingBreaches []windowStateRecord
+func decideBreachesAhead(breaches []windowStateRecord, now int64, room []windowStateRecord) []windowStateRecord {
+	matchingBreaches := room
 	for _, breach := range breaches {
 		if breach.endsAt.ok && breach.endsAt.value > now {
 			matchingBreaches = append(matchingBreaches, breach)
@@ -1855,11 +1855,11 @@ func decideAccountAdmission(account string, start startRecord, now int64, folder
 		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
-	breaches := decideBreaches(rules, reading, now)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	breaches := decideBreaches(rules, reading, now, nil)
+	standingBreaches := decideStandingBreaches(breaches, reading, now, nil)
 	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 	failSafe := decideFailSafeRule(capStatus)
-	breachesAhead := decideBreachesAhead(breaches, now)
+	breachesAhead := decideBreachesAhead(breaches, now, nil)
 	backoff := decideBackoff(reading, start, rules)
 	nextProbeAt := decideNextProbeAt(start, now, backoff, rules)
 	staleAdmission := decideStaleAdmission(start, nextProbeAt, backoff, now)
@@ -1964,8 +1964,8 @@ func decideQuota(providerRules routingRulesDocumentRecord, healthStates []window
 	return quotaRecord{thresholdPct: thresholdPct, exhausted: exhausted, recoversAt: recoversAt}
 }
 
-func decideHealthStates(rules rulesRecord, health readingDocumentRecord, now int64) []windowStateRecord {
-	windowStateList := make([]windowStateRecord, 0, len(rules.limits))
+func decideHealthStates(rules rulesRecord, health readingDocumentRecord, now int64, room []windowStateRecord) []windowStateRecord {
+	windowStateList := room
 	for _, limit := range rules.limits {
 		windowStateList = append(windowStateList, decideWindowState(limit, health.value, now))
 	}
@@ -1984,18 +1984,18 @@ func decideAccountRouting(account, provider string, start startRecord, now int64
 		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
-	breaches := decideBreaches(rules, reading, now)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	breaches := decideBreaches(rules, reading, now, make([]windowStateRecord, 0, 3))
+	standingBreaches := decideStandingBreaches(breaches, reading, now, make([]windowStateRecord, 0, 3))
 	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 	failSafe := decideFailSafeRule(capStatus)
-	breachesAhead := decideBreachesAhead(breaches, now)
+	breachesAhead := decideBreachesAhead(breaches, now, make([]windowStateRecord, 0, 3))
 	backoff := decideBackoff(reading, start, rules)
 	nextProbeAt := decideNextProbeAt(start, now, backoff, rules)
 	staleAdmission := decideStaleAdmission(start, nextProbeAt, backoff, now)
 	admission := decideAdmission(start, failSafe, capStatus, rules, breachesAhead, staleAdmission)
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
 	health := loadReading(folder, account)
-	healthStates := decideHealthStates(rules, health, now)
+	healthStates := decideHealthStates(rules, health, now, make([]windowStateRecord, 0, 3))
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	quota := decideQuota(providerRules, healthStates, healthFreshness, health, now)
 	atCap := decideAtCap(capStatus, standingBreaches, breachesAhead)
@@ -2009,7 +2009,7 @@ func decideAccountQuota(account, provider string, now int64, folder string) quot
 	providerRules := decideProviderRules(provider, claudeRules, codexRules)
 	rules := decideRules(codexRules, account, claudeRules)
 	health := loadReading(folder, account)
-	healthStates := decideHealthStates(rules, health, now)
+	healthStates := decideHealthStates(rules, health, now, nil)
 	healthFreshness := decideHealthFreshness(health, rules, now)
 	return decideQuota(providerRules, healthStates, healthFreshness, health, now)
 }
@@ -2108,7 +2108,7 @@ func decideStanding(health readingDocumentRecord, rules rulesRecord, now int64, 
 	if health.value.ok {
 		checkedAt = health.value.value.checkedAt
 	}
-	usage := make([]windowViewRecord, 0, len(rules.limits))
+	var usage []windowViewRecord
 	for _, limit := range rules.limits {
 		usage = append(
 			usage,
@@ -2165,8 +2165,8 @@ func decideShown(atCap []windowStateRecord, capStatus string, usedUp []windowSta
 	}
 }
 
-func decideUsedUp(healthStates []windowStateRecord, now int64, healthFreshness string) []windowStateRecord {
-	var matchingHealthStates []windowStateRecord
+func decideUsedUp(healthStates []windowStateRecord, now int64, healthFreshness string, room []windowStateRecord) []windowStateRecord {
+	matchingHealthStates := room
 	for _, healthState := range healthStates {
 		if healthState.usedPct.ok && healthState.usedPct.value >= 100_000_000 && (healthState.resetAt.ok && healthState.resetAt.value > now || !healthState.resetAt.ok && healthFreshness == "fresh") {
 			matchingHealthStates = append(matchingHealthStates, healthState)
@@ -2188,21 +2188,21 @@ func decideAccountStanding(account string, probes bool, now int64, folder string
 		reading = theUnreadReading
 	}
 	freshness := decideFreshness(reading, rules, now)
-	breaches := decideBreaches(rules, reading, now)
-	standingBreaches := decideStandingBreaches(breaches, reading, now)
+	breaches := decideBreaches(rules, reading, now, nil)
+	standingBreaches := decideStandingBreaches(breaches, reading, now, nil)
 	capStatus := decideCapStatusRule(rules, freshness, standingBreaches, breaches)
 	holding := decideHolding(capStatus, standingBreaches)
-	heldKeys := decideHeldKeys(holding)
+	heldKeys := decideHeldKeys(holding, nil)
 	nextReset := decideNextReset(holding)
 	nextResetText := decideNextResetText(nextReset)
 	failSafe := decideFailSafeRule(capStatus)
 	warning := decideWarning(codexRules, claudeRules, capStatus, freshness, reading, account, rules)
 	report := decideReport(holding, capStatus, heldKeys, nextResetText, failSafe, warning)
-	breachesAhead := decideBreachesAhead(breaches, now)
+	breachesAhead := decideBreachesAhead(breaches, now, nil)
 	atCap := decideAtCap(capStatus, standingBreaches, breachesAhead)
-	healthStates := decideHealthStates(rules, health, now)
+	healthStates := decideHealthStates(rules, health, now, nil)
 	healthFreshness := decideHealthFreshness(health, rules, now)
-	usedUp := decideUsedUp(healthStates, now, healthFreshness)
+	usedUp := decideUsedUp(healthStates, now, healthFreshness, nil)
 	shown := decideShown(atCap, capStatus, usedUp, freshness, probes)
 	return decideStanding(health, rules, now, report, shown, healthFreshness)
 }
@@ -2233,8 +2233,8 @@ func decideAccountPromptHold(account string, now int64, folder string) nullable[
 	} else {
 		reading = theUnreadReading
 	}
-	breaches := decideBreaches(rules, reading, now)
-	breachesAhead := decideBreachesAhead(breaches, now)
+	breaches := decideBreaches(rules, reading, now, nil)
+	breachesAhead := decideBreachesAhead(breaches, now, nil)
 	return decidePromptHold(breachesAhead)
 }
 

@@ -120,7 +120,7 @@ func checkMap[G, H any](first *error, key string, given map[string]G, limit int,
 
 // sized gives a list of zeros, which is in room if that is large enough.
 func sized[H any](room []H, size int) []H {
-	if size > len(room) {
+	if size > cap(room) {
 		return make([]H, size)
 	}
 	return room[:size]
