@@ -24,6 +24,7 @@ assert_type(claims.payout({"amount": 1}), float)
 assert_type(claims.payout({"amount": Decimal(1), "excess": 5}), Decimal)
 assert_type(claims.invoice({"lines": [{"price": 1.5}]}).total, float)
 assert_type(claims.invoice({"lines": [claims.Line(price=Decimal(1))]}).total, Decimal)
+assert_type(claims.invoice(claims.InvoiceInput[Decimal](lines=[]), number=Decimal).total, Decimal)
 assert_type(claims.band({"score": Decimal(1)}), int)
 
 
