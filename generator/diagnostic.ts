@@ -245,7 +245,9 @@ export function suggest(name: string, known: Iterable<string>): string | undefin
     .sort((a, b) => a.cost - b.cost);
   const [best] = ranked;
   if (!best) return undefined;
-  if (best.cost <= Math.max(1, name.length / 3)) return `did you mean ${JSON.stringify(best.candidate)}?`;
+  // One letter is within one edit of any other, and no likelier for it.
+  if (best.cost <= Math.min(name.length - 1, Math.max(1, name.length / 3)))
+    return `did you mean ${JSON.stringify(best.candidate)}?`;
   const some = ranked.slice(0, 8).map(({ candidate }) => JSON.stringify(candidate));
   return `use one of ${some.join(", ")}${ranked.length > some.length ? ", ..." : ""}`;
 }

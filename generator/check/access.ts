@@ -37,7 +37,12 @@ export function member(of: Expr, name: string, span: Span): Expr {
   const properties = unit && propertiesOf(unit);
   const names = isPlainRecord(type) ? type.fields.map((one) => one.name) : [...(properties?.keys() ?? [])];
   if (!names.includes(name) && !isNothing(type)) {
-    const help = type.kind === "map" ? `write get value(map, ${JSON.stringify(name)})` : suggest(name, names);
+    const help =
+      type.kind === "map"
+        ? `write get value(map, ${JSON.stringify(name)})`
+        : type.kind === "text"
+          ? "use a function, such as string length(x) or upper case(x)"
+          : (suggest(name, names) ?? "only a record, a date, a time or a duration has fields");
     throw new Fault(span, `${type.name ?? sortWords(type)} has no field ${JSON.stringify(name)}`, help);
   }
   const property = properties?.get(name);

@@ -43,12 +43,14 @@ export function checkDocument({ name, node }: Member, schema: SchemaReader): Doc
   }
   const within = items(child(node, "within")).map((item) => {
     const field = fields.find((one) => one.name === textOf(item));
-    if (field?.declared.kind === "map" && child(node, "entry") && !modified) return field.name;
-    throw new Fault(
-      item.span,
-      "within cannot narrow this",
-      "name a field that is a map, with entry and without modified",
-    );
+    if (field?.declared.kind !== "map") {
+      const maps = fields.filter(({ declared }) => declared.kind === "map").map((one) => one.name);
+      const help = suggest(textOf(item) ?? "", maps) ?? "remove within: the document has no map to narrow";
+      throw new Fault(item.span, "within takes only the document's fields that are maps", help);
+    }
+    if (!child(node, "entry")) throw new Fault(item.span, "within has no key to keep", "give the key under entry");
+    if (modified) throw new Fault(item.span, "within does not go with modified", "remove one of the two");
+    return field.name;
   });
   const note = (field: string): Field => ({ ...requiredField(field, TEXT), fallback: "" });
   const state = requiredField("state", {

@@ -215,12 +215,13 @@ function outsideRange(type: Type, to: Type): string | undefined {
 export function fitTo(expr: Expr, declared: Type, span: Span): Expr {
   if (expr.type === declared) return expr;
   const wanted = declared.name ? `${declared.name} is` : "the type is";
+  // A list or record that is constant only holds the stray value.
+  const isConstant = expr.kind === "literal" && (expr.value === null || typeof expr.value !== "object");
+  const outside = (value: string, help: string): Fault =>
+    new Fault(span, `this ${isConstant ? "is" : "can be"} ${value}, but ${wanted} ${describeType(declared)}`, help);
   if (expr.type.nullable && !declared.nullable) {
-    throw new Fault(
-      span,
-      `this can be null, but ${wanted} ${describeType(declared)}`,
-      "test for null, use get or else(x, fallback), or allow null in the type",
-    );
+    const remedy = isNothing(expr.type) ? "give it a value" : "test for null, use get or else(x, fallback)";
+    throw outside("null", `${remedy}, or allow null in the type`);
   }
   if (!isNothing(expr.type) && sortOf(expr.type) !== sortOf(declared))
     throw mismatch(span, expr.type, sortWords(declared));
@@ -228,10 +229,10 @@ export function fitTo(expr: Expr, declared: Type, span: Span): Expr {
   const stray = isNothing(expr.type) ? undefined : outsideRange(result.type, declared);
   if (stray !== undefined) {
     const help =
-      isOrdered(declared) || declared.kind === "wide"
+      !isConstant && (isOrdered(declared) || declared.kind === "wide")
         ? "widen or remove the type, or bound the value with min and max"
         : "change the value, or widen the type";
-    throw new Fault(span, `this can be ${stray}, but ${wanted} ${describeType(declared)}`, help);
+    throw outside(stray, help);
   }
   if (!isNothing(expr.type)) expectConstraints(declared.kind === "number" ? result : expr, declared, span);
   return retype(result, declared);

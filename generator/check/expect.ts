@@ -29,7 +29,10 @@ export function sortWords(type: Type): string {
 }
 
 export function mismatch(span: Span, found: Type, wanted: string): Fault {
-  const help = found.kind === "text" ? "remove the quotes, or convert it" : "change it, or the type in the schema";
+  const help =
+    found.kind === "text"
+      ? "a number or boolean has no quotes, and a date, time or duration has @ before them; or convert it, as with number(x) or date(x)"
+      : "change it, or the type in the schema";
   return new Fault(span, `expected ${wanted}, found ${sortWords(found)}`, help);
 }
 

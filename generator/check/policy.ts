@@ -308,7 +308,11 @@ class PolicyChecker {
     const used = decision.inputs.map((input) => input.name);
     const stray = members(given).find((one) => !used.includes(one.name) && !this.inputs.has(one.name));
     if (stray)
-      throw new Fault(stray.span, `no input is named ${JSON.stringify(stray.name)}`, suggest(stray.name, used));
+      throw new Fault(
+        stray.span,
+        `no input is named ${JSON.stringify(stray.name)}`,
+        suggest(stray.name, this.inputs.keys()),
+      );
     try {
       const args = decodeFields(decision.inputs, given ? toJson(given) : {});
       return { name, decision, args, expected: toJson(child(node, "expect") as Node), span };

@@ -101,7 +101,8 @@ function reportYamlErrors(document: Document, file: SourceFile, faults: Faults):
     if (span.start > reportedUpTo) {
       const opener = isLost ? unclosedBefore(span.start, document, file.text) : undefined;
       if (opener === undefined) {
-        faults.add(span, `not valid YAML: ${message}`, code === "TAB_AS_INDENT" ? "indent with spaces" : YAML_HELP);
+        const cause = message.endsWith("at node end") ? "this follows a closing quote or bracket" : message;
+        faults.add(span, `not valid YAML: ${cause}`, code === "TAB_AS_INDENT" ? "indent with spaces" : YAML_HELP);
       } else {
         const cause = `this ${file.text[opener]} has no ${CLOSERS[file.text.charAt(opener)]} to close it`;
         faults.add({ file, start: opener, end: opener + 1 }, `not valid YAML: ${cause}`, YAML_HELP);

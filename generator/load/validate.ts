@@ -1,5 +1,5 @@
 import type { ErrorObject, ValidateFunction } from "ajv";
-import { AlreadyReported, type Faults, suggest } from "../diagnostic.ts";
+import { AlreadyReported, Fault, type Faults, suggest } from "../diagnostic.ts";
 import { child, type Node, toJson } from "../ir/tree.ts";
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {
@@ -25,7 +25,8 @@ function report(error: ErrorObject, root: Node, faults: Faults): void {
       return;
     case "additionalProperties": {
       const key = String(params.additionalProperty);
-      const help = suggest(key, Object.keys(parentSchema?.properties ?? {}));
+      const nearest = suggest(key, Object.keys(parentSchema?.properties ?? {}));
+      const help = nearest?.startsWith("use ") ? `remove it, or ${nearest}` : nearest;
       faults.add(keySpan(key), `${JSON.stringify(key)} is not supported here`, help);
       return;
     }
@@ -36,7 +37,11 @@ function report(error: ErrorObject, root: Node, faults: Faults): void {
       faults.add(keySpan(params.property), `"${params.property}" goes with "${params.missingProperty}"`, "remove it");
       return;
     case "enum":
-      faults.add(node.span, `${subject} cannot be this`, suggest(String(error.data), params.allowedValues));
+      faults.add(
+        node.span,
+        `${subject} cannot be ${JSON.stringify(error.data)}`,
+        suggest(String(error.data), params.allowedValues),
+      );
       return;
     case "pattern":
       faults.add(keySpan(error.propertyName ?? ""), "this name is not allowed", `use ${parentSchema?.description}`);
@@ -56,6 +61,12 @@ function report(error: ErrorObject, root: Node, faults: Faults): void {
 /** Records each place where `node` breaks a meta-schema, and then gives up. */
 export function validate(node: Node, validator: ValidateFunction, faults: Faults): Node {
   if (validator(toJson(node))) return node;
+  if (node.span.file.text.trim() === "")
+    throw new Fault(
+      node.span,
+      "this file is empty",
+      "add decisions to it, as in the policy that `policygen init <dir>` starts",
+    );
   for (const error of validator.errors ?? []) report(error, node, faults);
   throw new AlreadyReported();
 }

@@ -1,7 +1,7 @@
 // Runs every folder under test/cases. docs/development.md says how to add one.
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { TARGET_IDS } from "../../generator/emit/target.ts";
+import type { TargetId } from "../../generator/emit/target.ts";
 import { compareWithTarget, describeDisagreement } from "../../generator/run/agreement.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
 import { describeEachAwk } from "../sh/awks.ts";
@@ -46,7 +46,7 @@ describe("the written answers", { timeout: 300_000 }, () => {
     }
   });
 
-  async function expectAnswers(target: (typeof TARGET_IDS)[number]) {
+  async function expectAnswers(target: TargetId) {
     const all = answered();
     const policies = all.map(({ policy }) => policy);
     await withTarget(target, policies, async (prepared, folder) => {

@@ -102,7 +102,7 @@ function durationUnit({ expr, text: source, span }: Operand): "duration" | "mont
   throw new Fault(
     span,
     'this text may count days and time, as "P1D" does, or years and months, as "P1M" does',
-    'give the input the format duration or year-month-duration (in DMN, that type), or spell the unit: "P" + n + "D"',
+    'give the input the format duration or year-month-duration (in DMN, that type), or spell the unit: "P" + string(n) + "D"',
   );
 }
 
