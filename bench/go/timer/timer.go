@@ -3,7 +3,9 @@ package timer
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
+	"strings"
 	"syscall"
 )
 
@@ -13,6 +15,7 @@ const roundNanos, rounds = 30_000_000, 9
 type Contender struct {
 	Answers any       `json:"answers"`
 	Nanos   []float64 `json:"nanos"`
+	name    string
 	askAll  func() int
 }
 
@@ -30,11 +33,11 @@ func cpuNanos() int64 {
 }
 
 // Of reads the file of inputs that the command line names into the function's own type.
-func Of[In, Out any](ask func(In) (Out, error)) *Contender {
+func Of[In, Out any](name string, ask func(In) (Out, error)) *Contender {
 	var inputs []In
 	must(0, json.Unmarshal(must(os.ReadFile(os.Args[1])), &inputs))
 	answers := make([]Out, len(inputs))
-	return &Contender{Answers: answers, askAll: func() int {
+	return &Contender{Answers: answers, name: name, askAll: func() int {
 		for at := range inputs {
 			answers[at] = must(ask(inputs[at]))
 		}
@@ -42,10 +45,10 @@ func Of[In, Out any](ask func(In) (Out, error)) *Contender {
 	}}
 }
 
-// Compare prints both contenders as JSON.
-func Compare(generated, handWritten *Contender) {
+// Compare prints the contenders as a JSON object, in their order.
+func Compare(contenders ...*Contender) {
 	for round := 0; round < rounds; round++ {
-		for _, each := range []*Contender{generated, handWritten} {
+		for _, each := range contenders {
 			calls, start := 0, cpuNanos()
 			for cpuNanos()-start < roundNanos {
 				calls += each.askAll()
@@ -53,5 +56,9 @@ func Compare(generated, handWritten *Contender) {
 			each.Nanos = append(each.Nanos, float64(cpuNanos()-start)/float64(calls))
 		}
 	}
-	must(0, json.NewEncoder(os.Stdout).Encode(map[string]*Contender{"generated": generated, "hand-written": handWritten}))
+	var members []string
+	for _, each := range contenders {
+		members = append(members, fmt.Sprintf("%q:%s", each.name, must(json.Marshal(each))))
+	}
+	fmt.Printf("{%s}\n", strings.Join(members, ","))
 }
