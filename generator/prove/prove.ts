@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../diagnostic.ts";
+import { type Diagnostic, placeKey } from "../diagnostic.ts";
 import type { Policy, Row, TableFunc } from "../ir/policy.ts";
 import type { Placed } from "../solve/grid.ts";
 import { Explorer } from "./explorer.ts";
@@ -98,10 +98,11 @@ function proveRows(table: TableFunc, provers: Provers): { dead: string[]; diagno
 
 /** Each table as it is written, with a prover for each of its uses. */
 function proversOf(policy: Policy, explorer: Explorer): [TableFunc, Provers][] {
-  const written = new Map<number, TableProver[]>();
+  const written = new Map<string, TableProver[]>();
   for (const table of policy.tables) {
-    const { start } = table.body.span;
-    written.set(start, [...(written.get(start) ?? []), new TableProver(table, explorer)]);
+    // Through a YAML alias, one text may be the table of several owners, each with its own hit policy.
+    const key = `${placeKey(table.body.span)} ${table.name}`;
+    written.set(key, [...(written.get(key) ?? []), new TableProver(table, explorer)]);
   }
   return Array.from(written.values(), (provers) => [(provers[0] as TableProver).table, provers as unknown as Provers]);
 }
