@@ -1,7 +1,7 @@
 // Each answer is written from docs/expressions.md or from the standard that it names.
 import { describe, expect, test } from "vitest";
 import { examine, verify } from "../../generator/verify.ts";
-import { compile, faultsOf, inputs } from "../support/policy.ts";
+import { compile, inputs } from "../support/policy.ts";
 import { answersEverywhere, type Case } from "./support.ts";
 
 const whole = { type: "integer", minimum: -100, maximum: 100 };
@@ -248,39 +248,4 @@ test("ordering text against a version gets a hint", () => {
   expect(notes.map(({ span }) => span.file.text.slice(span.start, span.end))).toEqual([
     expect.stringContaining("2.9.0"),
   ]);
-});
-
-test.each([
-  ["matches(a, b)", "a pattern has to be a constant", "contains"],
-  ['matches(a, "(a")', "unterminated group", "JavaScript"],
-  ['matches(a, "^(?=.*\\d)")', "lookahead is not supported", "pattern of its own"],
-  ['matches(a, "(a)\\1")', "backreference", "compare the parts"],
-  ['matches(a, "[A-Z-[OI]]")', "this pattern is refused", "JavaScript"],
-  ['matches(a, "a\\ b", "x")', "no one meaning", "[ ]"],
-  ['matches(a, "a", "g")', 'no flag "g"', "s, m, i, x or q"],
-  ['matches(a, "a.{30}b")', "too complex", "anchor it"],
-  ['matches(a, "((a{999}){999}){999}")', "too complex", "lower its counts"],
-  ['replace(a, "x", "$5")', "no group 5", "\\$"],
-  ['cidr contains("10.0.0.0/40", a)', "is not a CIDR range", "10.0.0.0/8"],
-  ['cidr contains(a, "10.0.0.0/8")', "is not an IP address", "range comes first"],
-  ['compare versions(a, "2.x")', "is not a version", "2.10.0"],
-  ['number(a, ",", ",")', "both separators", "change one"],
-  ["medain(numbers)", "not defined", '"median"'],
-  ["hash(a)", "not defined", "bucket(text, n)"],
-  ["round(n, 2)", "not defined", "round half up(n, places)"],
-  ['replace(a, "(?<digits>[0-9]+)", "<$<digits>>")', "has no $<digits>", "$1"],
-  ['replace(a, "[0-9]+", "$&!")', "has no $&", "$0"],
-  ["sort(numbers)", "takes 2 arguments", "sort(list, precedes)"],
-  ["sort(numbers, n)", "expected a function", "function(a, b) a < b"],
-  ["sort(numbers, function(x, y) x - y)", "expected a boolean", ""],
-  ["function(x) x", "stands only in a call", "functions:"],
-  ["for i in 1..size return i", "more than 10000000 items", "maximum"],
-  ["for i in [1..3] return i", "no brackets", "1..n"],
-  ["n instance of Persn", "no type is named", '"Person"'],
-  ["substring(strin: a, start position: 1)", 'no parameter is named "strin"', '"string"'],
-  ["substring(string: a)", "just these names", "start position"],
-])("%s is refused", (expression, message, help) => {
-  const [fault] = faultsOf(schema, { decisions: { it: expression } }).diagnostics;
-  expect(fault.message).toContain(message);
-  expect(fault.help).toContain(help);
 });

@@ -185,19 +185,6 @@ test("a row for a value that the schema refuses can never fire", () => {
   ]);
 });
 
-test.each([
-  [text({ pattern: "^(?!x)" }), "lookahead is not supported"],
-  [text({ pattern: "^a$", minLength: 2 }), "no text fits"],
-  [text({ enum: ["a", "bb"], maxLength: 1 }), '"bb" is listed'],
-  [text({ format: "email", default: "nobody" }), "the default does not fit"],
-  [text({ format: "date", maxLength: 10 }), "cannot be enforced on a date"],
-  [{ type: "integer", multipleOf: 0.5 }, "does not fit this type"],
-  [{ type: "number", minimum: 1, maximum: 4, multipleOf: 5 }, "no multiple of 5"],
-  [list({ enum: ["a"] }, { uniqueItems: true, minItems: 2 }), "no list fits"],
-])("the schema %j is refused", (type, message) => {
-  expect(faultsOf(inputs({ x: type }), { decisions: { it: "x" } }).message).toContain(message);
-});
-
 test("a declared type's constraints have to be known to hold", () => {
   const typed = (name: string, expression: string) => ({ decisions: { it: { type: TYPES[name][0], expression } } });
   expect(

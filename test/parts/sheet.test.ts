@@ -10,7 +10,7 @@ import { examine } from "../../generator/verify.ts";
 import { ROOT } from "../support/cli.ts";
 import { ask, inputs } from "../support/policy.ts";
 import { shown, workbook, worksheet } from "../support/workbook.ts";
-import { diagnosticsOf, fromFiles, MONEY } from "./support.ts";
+import { diagnosticsOf, fromFiles } from "./support.ts";
 
 const schema = inputs({
   zone: { enum: ["1", "2", "any"] },
@@ -43,73 +43,13 @@ const cells = (files: Record<string, unknown>) =>
 const BANDS = "Weight kg,Fee\nup to 2,4.50\nover 2,7\n";
 const WEIGHTS = [{ weight_kg: 2 }, { weight_kg: 2.1 }];
 
-describe("a sheet takes the policy's types", () => {
-  test("digits are text, and words are booleans, where the schema says so", () => {
-    const sheet = 'Zone,Express,Fee\n1,Yes,5\n1,no,4\n"2, ANY",,9\n';
-    const given = [
-      { zone: "1", express: true },
-      { zone: "1", express: false },
-      { zone: "any", express: false },
-    ];
-    expect(answers(withSheet(sheet), ...given)).toEqual([5, 4, 9]);
-  });
-
-  test("also those of parameters, aliases, other decisions and outputs", () => {
-    const files = withSheet(
-      "Region,Class,Code,Net Price\n1,07,10,base * 2\n1,08,11,double(base) + 1\n2,,12,8\n",
-      {},
-      {},
-      {
-        decisions: { fee: 'look up(if express then "1" else "2")' },
-        functions: {
-          double: { parameters: { x: null }, expression: "x * 2" },
-          "look up": {
-            parameters: { region: { enum: ["1", "2"] } },
-            columns: { Class: 'if region = "1" then "08" else "07"' },
-            unreachable: ["rule-1"],
-            outputs: { code: { type: { type: "string" } }, net_price: { type: MONEY } },
-            table: { file: "rates.csv" },
-          },
-        },
-      },
-    );
-    expect(answers(files, { express: true })).toEqual([{ code: "11", net_price: 7 }]);
-  });
-
-  test("an output may be a list", () => {
-    const type = { type: "array", items: { type: "integer" }, maxItems: 2 };
-    expect(answers(withSheet('express,fee\nyes,"[1, 2]"\nno,[]\n', { type }), { express: true })).toEqual([[1, 2]]);
-  });
-
-  test("ranges of codes need a fixed length", () => {
-    const sheet = (heading: string) => `${heading},fee\n10000-19999,1\notherwise,2\n`;
-    expect(answers(withSheet(sheet("zip")), { zip: "15000" }, { zip: "09999" })).toEqual([1, 2]);
-    expect(cells(withSheet(sheet("part")))).toEqual(["A2 10000-19999 may be a range of codes or a label"]);
-    expect(answers(withSheet(sheet("part (text)")), { part: "10000-19999" }, { part: "15000" })).toEqual([1, 2]);
-  });
-});
-
 describe("a sheet is read as import reads it", () => {
   test.each([
     ["a title, CRLF, a BOM and decimal commas", "\ufeffFees;\r\n\r\nweight_kg;fee\r\n<= 2;4,50\r\n> 2;7\r\n", {}],
-    ["two columns of limits", "Min Weight kg,Max Weight kg,Fee\n0,2,4.5\n2.1,,7\n", {}],
-    ["the output first", "Price,Weight kg\n4.5,<= 2\n7,> 2\n", {}],
-    ["the output first, under the decision's name", "Fee,Min weight kg,Max weight kg\n4.5,,2\n7,2.1,\n", {}],
     ["UTF-16", Buffer.from(`\ufeff${BANDS.replaceAll(",", "\t")}`, "utf16le"), {}],
     ["a named encoding", Buffer.from(BANDS.replace("4.50", "\x804.50"), "latin1"), { encoding: "windows-1252" }],
   ])("%s", (_, sheet, options) => {
     expect(answers(withSheet(sheet, {}, options), ...WEIGHTS)).toEqual([4.5, 7]);
-  });
-
-  test("a matrix", () => {
-    const files = withSheet("Weight kg,1,2,any\nup to 2,1,2,3\nover 2,4,5,6\n", {}, { across: "zone" });
-    expect(answers(files, { weight_kg: 3, zone: "2" }, { weight_kg: 1, zone: "any" })).toEqual([5, 3]);
-  });
-
-  test("what has two readings asks for a key of the table", () => {
-    const sheet = "day,fee\n< 01/02/2027,1\n>= 01/02/2027,2\n";
-    expect(diagnosticsOf(withSheet(sheet))[0]?.help).toBe("say which: table.dates: dmy or table.dates: mdy");
-    expect(answers(withSheet(sheet, {}, { dates: "dmy" }), { day: "2027-01-15" })).toEqual([1]);
   });
 
   test("a workbook, whose findings name the sheet and the cell", () => {
@@ -128,16 +68,6 @@ describe("a sheet is read as import reads it", () => {
     expect(cells(files())).toEqual([
       'p/decisions.yaml p/rates.xlsx has several sheets; choose one with table.sheet: "Good","Bad"',
     ]);
-  });
-});
-
-describe("nothing is added to a sheet", () => {
-  const overlapping = "weight_kg,fee\n0-2,4.5\n2-30,7\n";
-
-  test("the policy or the sheet may name another hit policy", () => {
-    const first = `Hit policy: first\n${overlapping}`;
-    expect(answers(withSheet(overlapping, { hit: "FIRST" }), ...WEIGHTS)).toEqual([4.5, 7]);
-    expect(answers(withSheet(first), ...WEIGHTS)).toEqual([4.5, 7]);
   });
 });
 

@@ -1,0 +1,3 @@
+decisions:
+  too long: for i in 1..size return i
+  in brackets: for i in [1..3] return i

@@ -1,0 +1,4 @@
+decisions:
+  misspelt: medain(numbers)
+  hashed: hash(a)
+  rounded: round(n, 2)

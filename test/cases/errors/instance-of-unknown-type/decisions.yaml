@@ -1,0 +1,2 @@
+decisions:
+  is person: n instance of Persn

@@ -1,0 +1,2 @@
+decisions:
+  one: 1

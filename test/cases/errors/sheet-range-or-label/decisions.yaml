@@ -1,0 +1,3 @@
+decisions:
+  fee:
+    table: { file: rates.csv }

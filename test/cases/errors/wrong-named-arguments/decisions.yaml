@@ -1,0 +1,3 @@
+decisions:
+  misspelt: 'substring(strin: a, start position: 1)'
+  missing: 'substring(string: a)'
