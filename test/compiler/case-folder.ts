@@ -16,7 +16,7 @@ const REFUSALS = "refusals.yaml";
 const UPDATE = "if the change is meant, run: POLICYGEN_UPDATE=1 npx vitest run test/compiler/cases";
 
 /** A case's exit code is set by where it stands, so that an update cannot turn a pass into an expected failure. */
-export const EXIT_CODES = { accepted: 0, findings: 1, errors: 2 };
+export const EXIT_CODES = { accepted: 0, code: 0, findings: 1, errors: 2 };
 
 /** One folder under test/cases/<kind>. */
 export class CaseFolder {

@@ -1,13 +1,14 @@
 // Runs every folder under test/cases. docs/development.md says how to add one.
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import type { TargetId } from "../../generator/emit/target.ts";
+import { TARGET_IDS, type TargetId } from "../../generator/emit/target.ts";
 import { compareWithTarget, describeDisagreement } from "../../generator/run/agreement.ts";
 import { withTarget } from "../../generator/run/workbench.ts";
 import { describeEachAwk } from "../sh/awks.ts";
 import { ask } from "../support/policy.ts";
 import { availableTargets } from "../support/targets.ts";
 import { CASES, EXIT_CODES, findCases } from "./case-folder.ts";
+import { OWN_CODE, ownCode } from "./own-code.ts";
 
 const cases = findCases();
 const accepted = cases.filter(({ kind }) => EXIT_CODES[kind] === 0);
@@ -23,7 +24,15 @@ test.each(titled(cases))("check %s", async (_, one) => {
   const { code, transcript } = await one.check();
   expect(code, transcript).toBe(EXIT_CODES[one.kind]);
   one.expectFile("check.txt", transcript);
-  one.expectNoLeftOvers(["check.txt"]);
+  one.expectNoLeftOvers(["check.txt", ...(one.kind === "code" ? Object.values(OWN_CODE).map(({ file }) => file) : [])]);
+});
+
+test.each(titled(cases.filter(({ kind }) => kind === "code")))("generated code of %s", async (_, one) => {
+  const [policy, ...others] = one.policies;
+  expect(others).toEqual([]);
+  const asked = one.answers(policy).map(({ fixture }) => fixture.decision);
+  expect(asked, "code that is recorded is also run, so it needs examples").not.toEqual([]);
+  for (const target of TARGET_IDS) one.expectFile(OWN_CODE[target].file, await ownCode(policy, target));
 });
 
 const targets = await availableTargets();
