@@ -16,17 +16,20 @@ const SETTLE_MS = 4000;
 async function record(kind: string, url: string | null) {
   const home = mkdtempSync("/tmp/policygen-");
   const [env, port] = [environment(home), await freePort()];
-  const run = (...args: string[]) => execFileSync(process.execPath, [cli, ...args], { env, encoding: "utf8" });
+  const run = (...args: string[]) =>
+    execFileSync(process.execPath, [cli, ...args], { cwd: home, env, encoding: "utf8" });
   const json = (...args: string[]) => JSON.parse(run(...args, "--json"));
   for (const folder of ["config/policygen", "work", "spare"]) mkdirSync(join(home, folder), { recursive: true });
   const configPath = join(home, "config/policygen/harness.toml");
   writeFileSync(configPath, configuration(port, url));
-  run("account", "add", "work", "--provider", "codex", "--config-dir", join(home, "work"));
+  run("account", "add", "work", "--provider", "claude", "--config-dir", join(home, "work"));
   run("account", "add", "spare", "--provider", "codex", "--config-dir", join(home, "spare"));
   run("limits", "set", "spare", "7d", "10");
   run("limits", "set", "spare", "5h", "25");
+  run("run", "--account", "work", "--", "true");
 
-  const daemon = spawn(process.execPath, [cli, "daemon"], { env, stdio: "ignore" });
+  const daemon = spawn(process.execPath, [cli, "daemon"], { cwd: home, env, stdio: "ignore" });
+  process.once("exit", () => daemon.kill());
   await sleep(SETTLE_MS);
   for (const name of ["paid", "parked", "grouped", "in-flight"]) run("trigger", name);
   run("stop", "switched-off");
@@ -34,7 +37,13 @@ async function record(kind: string, url: string | null) {
   await sleep(SETTLE_MS);
   await deliver(port, "second");
   await sleep(SETTLE_MS);
-  const said = { at: Date.now(), runs: json("runs"), list: json("list"), status: json("status") };
+  const said = {
+    at: Date.now(),
+    runs: json("runs"),
+    list: json("list"),
+    status: json("status"),
+    report: json("report"),
+  };
   daemon.kill("SIGKILL");
   await once(daemon, "exit");
 

@@ -42,10 +42,15 @@ describe.each(ledgers().each)("on $kind", ({ kind, url }) => {
     test("is read with no daemon", async () => {
       const { json, said } = await open();
       expect(json("runs")).toMatchObject(said.runs);
-      expect(json("report", "--since", "36500d").totals.cost_usd).toBe(1.25);
+      const { totals, jobs } = json("report", "--since", "36500d");
+      expect(totals.cost_usd).toBe(1.25);
+      // The first release had no report.
+      const finished = said.report?.jobs.filter(({ state }) => state === "finished") ?? [];
+      expect(jobs).toEqual(expect.arrayContaining(finished));
       const caps = (accounts) => accounts.map(({ account, provider, status }) => [account, provider, status]);
       expect(caps(json("status"))).toEqual(caps(said.status));
-      expect(json("status")[1].usage.slice(0, 2)).toMatchObject(said.status[1].usage);
+      const { usage } = said.status[1];
+      expect(json("status")[1].usage.slice(0, usage.length)).toMatchObject(usage);
     });
 
     test("keeps its spending, parks, switches, deliveries and waiting work", async () => {
