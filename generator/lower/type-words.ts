@@ -4,6 +4,7 @@ import type { Expr } from "../ir/expr.ts";
 import type { Func, Policy } from "../ir/policy.ts";
 import { type Field, notNull, type RecordType, shapeOf, spelled, type Type } from "../ir/type.ts";
 import { isPlainRecord } from "../ir/zoned.ts";
+import { groupBy } from "./group.ts";
 import { type Candidates, Namer, sharedName } from "./namer.ts";
 import { visitPlaces } from "./origins.ts";
 
@@ -236,7 +237,7 @@ export class TypeWords {
   }
 
   private namePublicTypes(
-    { types, decisions, bindings }: Policy,
+    { types, decisions, bindings, tables }: Policy,
     inputs: ReadonlyMap<Field, string | undefined>,
   ): void {
     const surveys = { input: new Survey(), result: new Survey() };
@@ -262,12 +263,16 @@ export class TypeWords {
     }
     const state = bindings.documents[0]?.type.fields[0]?.type;
     if (state) this.publicTypes.of(SHOWN_KEYS.input(state), () => ["document state"]);
+    // What goes by several names is best called after the table that gives it.
+    const givers = groupBy(tables, ({ result }) => SHOWN_KEYS.result(result));
+    const giver = (type: Type): string | undefined =>
+      sharedName((givers.get(SHOWN_KEYS.result(type)) ?? []).map(({ name }) => name.replace(/\.result$/, "")));
     for (const side of ["input", "result"] as const) {
       const candidates = ({ type, names, paths }: Uses): Candidates => {
         const name = sharedName(Array.from(names, (one) => one.replace(/ result$/, "")));
         const own = type.name ?? (names.size === 1 ? sharedName(names) : undefined);
         const general = isEnumeration(type)
-          ? [name, boundsWords(type)]
+          ? [side === "result" ? giver(type) : undefined, name, boundsWords(type)]
           : [this.held(type), `${this.held(type)} ${side}`];
         const sided = own && !isEnumeration(type) && !own.endsWith(side) ? `${own} ${side}` : undefined;
         return [own, sided, paths.size === 1 ? sharedName(paths) : undefined, ...general, name && `${name} ${side}`];

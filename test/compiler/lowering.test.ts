@@ -31,6 +31,18 @@ describe("the lowered program", () => {
     expect(names).toEqual(["age or score", "age or score", "debt"]);
   });
 
+  test("calls an enumeration that several fields hold after the table that gives it", () => {
+    const size = { parameters: { n: null }, table: 'row | n || size\nfew | < 9 || "few"\nmany | >= 9 || "many"' };
+    const { policy, words } = lowered({
+      functions: { size },
+      decisions: { d: "{one: size(age), other: size(score)}" },
+    });
+    expect(policy.decisions[0].func.result.fields.map(({ type }) => words.shown(type, "result"))).toEqual([
+      "size",
+      "size",
+    ]);
+  });
+
   test("reuses a name in loops that lie apart, and calls an item after its list", () => {
     const { all } = lowered({ decisions: { d: "{paid: sum(lines.price), gifts: count(lines[free])}" } });
     expect(all[0].locals.map(({ name }) => name).sort()).toEqual(["gifts", "line", "paid", "total"]);
