@@ -18,24 +18,24 @@ type SizesInput struct {
 
 // SizesResult is a record of the policy.
 type SizesResult struct {
-	ByFloors ByFloorsOrByRoomsOrByDoors `json:"by floors"`
-	ByRooms  ByFloorsOrByRoomsOrByDoors `json:"by rooms"`
-	ByDoors  ByFloorsOrByRoomsOrByDoors `json:"by doors"`
+	ByFloors Size `json:"by floors"`
+	ByRooms  Size `json:"by rooms"`
+	ByDoors  Size `json:"by doors"`
 }
 
-// ByFloorsOrByRoomsOrByDoors is an enumeration of the policy.
-type ByFloorsOrByRoomsOrByDoors string
+// Size is an enumeration of the policy.
+type Size string
 
 const (
-	ByFloorsOrByRoomsOrByDoorsFew  ByFloorsOrByRoomsOrByDoors = "few"
-	ByFloorsOrByRoomsOrByDoorsSome ByFloorsOrByRoomsOrByDoors = "some"
-	ByFloorsOrByRoomsOrByDoorsMany ByFloorsOrByRoomsOrByDoors = "many"
+	SizeFew  Size = "few"
+	SizeSome Size = "some"
+	SizeMany Size = "many"
 )
 
 // Valid reports whether the policy knows the value.
-func (value ByFloorsOrByRoomsOrByDoors) Valid() bool {
+func (value Size) Valid() bool {
 	switch value {
-	case ByFloorsOrByRoomsOrByDoorsFew, ByFloorsOrByRoomsOrByDoorsSome, ByFloorsOrByRoomsOrByDoorsMany:
+	case SizeFew, SizeSome, SizeMany:
 		return true
 	}
 	return false
