@@ -91,7 +91,8 @@ export function visitAll(start: Expr, visit: (expr: Expr) => void): void {
     visitAll(expr.value, visit);
   }
   visit(expr);
-  if (expr.kind !== "literal" && expr.kind !== "variable") for (const child of children(expr)) visitAll(child, visit);
+  const inner = children(expr);
+  for (let at = 0; at < inner.length; at++) visitAll(inner[at] as Expr, visit);
 }
 
 /** `start` with `change` of each expression but a `let`, from the innermost outward. */

@@ -36,7 +36,10 @@ const LONGEST_SCAN = 16;
 /** The part of the region's hull that lies in `range`: NaN if there is none. */
 function lowIn(ranges: readonly Range[] | undefined, range: Range): number {
   if (!ranges) return range[0];
-  for (const one of ranges) if (one[1] >= range[0]) return one[0] <= range[1] ? Math.max(one[0], range[0]) : Number.NaN;
+  for (let at = 0; at < ranges.length; at++) {
+    const one = ranges[at] as Range;
+    if (one[1] >= range[0]) return one[0] <= range[1] ? Math.max(one[0], range[0]) : Number.NaN;
+  }
   return Number.NaN;
 }
 
@@ -49,15 +52,26 @@ function highIn(ranges: readonly Range[] | undefined, range: Range): number {
 }
 
 export function covers(ranges: readonly Range[] | undefined, range: Range): boolean {
-  return !ranges || ranges.some((one) => one[0] <= range[0] && one[1] >= range[1]);
+  if (!ranges) return true;
+  for (let at = 0; at < ranges.length; at++) {
+    const one = ranges[at] as Range;
+    if (one[0] <= range[0] && one[1] >= range[1]) return true;
+  }
+  return false;
+}
+
+function fills({ ranges, plain }: Region, box: Box): boolean {
+  for (let axis = 0; axis < box.length; axis++) if (!covers(ranges[axis], box[axis] as Range)) return false;
+  return plain;
 }
 
 export const isEmpty = (tree: Tree): boolean => tree.kind === "rows" && tree.regions.length === 0;
 
 /** What is left of a box once a row has failed in it. Only a row that takes one end of one axis makes it smaller. */
 export function boxAfter({ ranges, plain }: Region, box: Box): Box {
-  const [axis, another] = box.flatMap((range, at) => (covers(ranges[at], range) ? [] : at));
-  if (!plain || axis === undefined || another !== undefined) return box;
+  const isTested = (range: Range, at: number): boolean => !covers(ranges[at], range);
+  const axis = box.findIndex(isTested);
+  if (!plain || axis < 0 || box.findLastIndex(isTested) !== axis) return box;
   let [low, high] = box[axis] as Range;
   for (const [from, to] of ranges[axis] ?? []) {
     if (from <= low && low <= to) low = to + 1;
@@ -74,11 +88,14 @@ interface Cut {
 /** The cut with the smallest larger side, counting each row that it passes through a little extra. */
 function bestCut(regions: readonly Region[], box: Box): Cut | undefined {
   const count = regions.length;
-  const [starts, stops] = [new Float64Array(count), new Float64Array(count)];
+  // Each ends with an edge that is never reached.
+  const starts = new Float64Array(count + 1).fill(Infinity);
+  const stops = starts.slice();
   let best: Cut | undefined;
   let bestCost = Infinity;
-  box.forEach((range, axis) => {
-    if (range[0] === range[1]) return;
+  for (let axis = 0; axis < box.length; axis++) {
+    const range = box[axis] as Range;
+    if (range[0] === range[1]) continue;
     for (let at = 0; at < count; at++) {
       const ranges = (regions[at] as Region).ranges[axis];
       starts[at] = lowIn(ranges, range);
@@ -86,28 +103,27 @@ function bestCut(regions: readonly Region[], box: Box): Cut | undefined {
     }
     starts.sort();
     stops.sort();
-    let [started, stopped] = [0, 0];
-    while (stopped < count) {
-      const at = Math.min(starts[started] ?? Infinity, stops[stopped] as number);
+    for (let started = 0, stopped = 0; stopped < count; ) {
+      const at = Math.min(starts[started] as number, stops[stopped] as number);
       if (at > range[1]) break;
       while (stops[stopped] === at) stopped++;
-      const [below, above] = [started, count - stopped];
+      const below = started;
+      const above = count - stopped;
       while (starts[started] === at) started++;
       const cost = Math.max(below, above) + (below + above - count);
       if (at > range[0] && below > 0 && above > 0 && Math.min(below, above) < count && cost < bestCost) {
-        [best, bestCost] = [{ axis, at }, cost];
+        best = { axis, at };
+        bestCost = cost;
       }
     }
-  });
+  }
   return best;
 }
 
 /** Drops the rows that one which covers the whole box makes pointless. */
 function contenders(regions: readonly Region[], box: Box, wanted: Wanted): readonly Region[] {
   if (wanted === "all") return regions;
-  const sure = regions.findIndex(
-    ({ plain, ranges }) => plain && box.every((range, axis) => covers(ranges[axis], range)),
-  );
+  const sure = regions.findIndex((region) => fills(region, box));
   return sure < 0 ? regions : regions.slice(wanted === "any" ? sure : 0, sure + 1);
 }
 

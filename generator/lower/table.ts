@@ -188,11 +188,12 @@ class TreeWriter {
   /** What is left to test of a row inside a box. */
   private remaining({ rank, ranges }: Region, box: Box): Expr {
     const inBox = this.axes.map(({ axis }, index) => {
-      const [own, known] = [ranges[index], box[index] as Range];
+      const own = ranges[index];
+      const known = box[index] as Range;
       return !own || covers(own, known) ? TRUE : axis.test(intersectRanges(own, [known]), known);
     });
     const others = (this.table.ranked[rank] as Row).cells.filter(({ set }) => !set).map(({ test }) => test);
-    return and([...inBox, ...others]);
+    return and(inBox.concat(others));
   }
 
   private cut(tree: Tree & { kind: "cut" }, type: Type, side: (tree: Tree) => Piece): Piece {
