@@ -1,5 +1,5 @@
 import { compileSources } from "./compile.ts";
-import { type Diagnostic, isProblem, PolicyError } from "./diagnostic.ts";
+import { type Diagnostic, distinct, isProblem, PolicyError } from "./diagnostic.ts";
 import { type OutputFile, TARGET_IDS, type TargetId } from "./emit/target.ts";
 import { fixtureFile } from "./fixtures/fixtures.ts";
 import type { Policy } from "./ir/policy.ts";
@@ -32,7 +32,8 @@ export function checkFolder(folder: string, progress?: Progress, read?: ReadFile
       throw error;
     }
   });
-  return { policies, diagnostics };
+  // Each policy that uses a library finds its faults.
+  return { policies, diagnostics: distinct(diagnostics) };
 }
 
 /** As `checkFolder`, but throws PolicyError unless every diagnostic is a note. */

@@ -82,6 +82,12 @@ export interface Diagnostic extends Kind {
 /** Whether a diagnostic fails the build. */
 export const isProblem = ({ severity }: Diagnostic): boolean => severity !== "note";
 
+/** With each message once for each place. */
+export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const key = ({ span, message }: Diagnostic): string => `${span.file.path}:${asWritten(span).start}:${message}`;
+  return [...new Map(diagnostics.map((one) => [key(one), one])).values()];
+}
+
 /** Ends a stage. Its message is every diagnostic, rendered. */
 export class PolicyError extends Error {
   readonly diagnostics: readonly Diagnostic[];
@@ -168,8 +174,7 @@ export class Faults {
   }
 
   throwIfAny(): void {
-    const key = ({ span, message }: Diagnostic): string => `${span.file.path}:${asWritten(span).start}:${message}`;
-    if (this.found.length > 0) throw new PolicyError([...new Map(this.found.map((one) => [key(one), one])).values()]);
+    if (this.found.length > 0) throw new PolicyError(distinct(this.found));
   }
 }
 

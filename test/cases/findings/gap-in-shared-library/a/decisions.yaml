@@ -1,0 +1,3 @@
+include: [../shared/fares.yaml]
+decisions:
+  price: fare(age)
