@@ -1,17 +1,20 @@
 import {
+  closeSync,
   existsSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
+  readSync,
   renameSync,
   rmdirSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
-import { bannerPolicy } from "./emit/banner.ts";
-import type { OutputFile } from "./emit/target.ts";
+import { dirname, join } from "node:path";
+import { BANNER_BYTES, bannerPolicy } from "./emit/banner.ts";
+import { type OutputFile, outputPaths } from "./emit/target.ts";
 
 /** How the output folder differs from a build. */
 export interface Difference {
@@ -30,34 +33,30 @@ export interface Ownership {
   owns(policy: string): boolean;
 }
 
-/** What running the generated code leaves beside it. */
-const CACHES = /(^|\/)(__pycache__|node_modules|\.[^/]*)(\/|$)/;
-
-/** What a compiler or an editor makes of a generated file keeps its banner, but has another kind of name. */
-const OWN_KINDS = /^[\w./-]+(?<!\.d)\.(ts|sh|bats|py|go|mod|md|jsonl)$/;
-
-/** Whether a build wrote this file: it has a banner, and is named for the policy in that. */
-function wasWritten(path: string, text: string): boolean {
-  const letters = (name: string): string => name.replace(/[^a-z0-9]/g, "");
-  const policy = bannerPolicy(text);
-  return policy !== undefined && letters(path).includes(letters(policy));
+/** The policy that a build wrote this file for. A copy under any other name keeps the banner, but is the user's. */
+function writtenFor(out: string, path: string): string | undefined {
+  const head = Buffer.alloc(BANNER_BYTES);
+  const file = openSync(join(out, path), "r");
+  readSync(file, head);
+  closeSync(file);
+  const policy = bannerPolicy(head.toString());
+  return policy !== undefined && outputPaths(policy).includes(path) ? policy : undefined;
 }
 
-function filesUnder(out: string, folder: string): string[] {
+/** Only Go's packages lie a folder further down. */
+function filesIn(out: string, folder: string, depth = folder === "go" ? 1 : 0): string[] {
   if (!statSync(join(out, folder), { throwIfNoEntry: false })?.isDirectory()) return [];
-  return readdirSync(join(out, folder), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(out, join(entry.parentPath, entry.name)).replaceAll(sep, "/"))
-    .filter((path) => !CACHES.test(path));
+  return readdirSync(join(out, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    return entry.isFile() ? path : depth > 0 ? filesIn(out, path, depth - 1) : [];
+  });
 }
 
 export function compareOutput(out: string, files: readonly OutputFile[], ownership: Ownership): Difference[] {
   const read = (path: string): string | undefined =>
     existsSync(join(out, path)) ? readFileSync(join(out, path), "utf8") : undefined;
-  const otherOwner = (text = ""): string | undefined => {
-    const policy = bannerPolicy(text);
-    return policy === undefined || policy === "*" || ownership.owns(policy) ? undefined : policy;
-  };
+  const isOurs = (policy: string | undefined): boolean =>
+    policy !== undefined && (policy === "*" || ownership.owns(policy));
   const made = new Set<string>();
   for (const { path } of files) {
     // Go's folders have no hyphens, for one.
@@ -66,18 +65,17 @@ export function compareOutput(out: string, files: readonly OutputFile[], ownersh
   }
   const stale = files.flatMap(({ path, text }): Difference[] => {
     const found = read(path);
-    const owner = otherOwner(found);
-    if (owner) {
+    const owner = found && bannerPolicy(found);
+    if (owner && !isOurs(owner)) {
       const remedy = `rename one's folder, or remove the file if ${owner} is gone`;
       throw new Error(`${join(out, path)} belongs to the ${owner} policy; ${remedy}`);
     }
     return found === text ? [] : [{ path, state: found === undefined ? "missing" : "changed", found, wanted: text }];
   });
   const leftOver = ownership.folders
-    .flatMap((folder) => filesUnder(out, folder))
-    .filter((path) => !made.has(path) && OWN_KINDS.test(path))
-    .map((path): Difference => ({ path, state: "left-over", found: read(path), wanted: undefined }))
-    .filter(({ path, found = "" }) => wasWritten(path, found) && !otherOwner(found));
+    .flatMap((folder) => filesIn(out, folder))
+    .filter((path) => !made.has(path) && isOurs(writtenFor(out, path)))
+    .map((path): Difference => ({ path, state: "left-over", found: read(path), wanted: undefined }));
   return [...stale, ...leftOver].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 

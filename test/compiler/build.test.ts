@@ -86,10 +86,13 @@ test("a build removes its own old files, and never the user's", () => {
 });
 
 test("the user's files, and copies of generated ones, are neither left over nor removed", () => {
-  const { run, cwd, output, read } = project("examples/shipping");
+  const { run, cwd, output } = project("examples/shipping");
   run("build");
   const copies = ["ts/shipping.js", "ts/shipping.d.ts", "ts/shipping.ts.orig", "ts/shipping copy.ts", "ts/fork.ts"];
-  for (const path of copies) writeFileSync(join(cwd, "generated", path), read("generated/ts/shipping.ts"));
+  const alike = ["ts/shipping-old.ts", "ts/shipping.v1.ts", "ts/v1/shipping.ts", "go/shipping/policy_old.go"];
+  for (const path of [...copies, ...alike]) cpSync(join(cwd, "generated/ts/shipping.ts"), join(cwd, "generated", path));
+  cpSync(join(cwd, "generated/go/shipping"), join(cwd, "generated/go/shippingv1"), { recursive: true });
+  cpSync(join(cwd, "generated/go/go.mod"), join(cwd, "generated/go/shippingv1/go.mod"));
   writeFileSync(join(cwd, "generated/py/__init__.py"), "");
   writeFileSync(join(cwd, "generated/ts/package.json"), "{}");
   const before = output();
