@@ -111,7 +111,7 @@ function randomFileText(json: Json, random: Random): string {
   return Buffer.from(random.pick(spoiled)).toString();
 }
 
-/** Calls of an external entry, on documents that tend to mention its arguments and its time. */
+/** Calls of an entry point, on documents that tend to mention its arguments and its time. */
 export function randomCalls({ bindings }: Policy, entry: Entry, count: number, random: Random): EntryInputs[] {
   const own = hintsFor((entry.value ?? entry.shell?.func) as Func);
   return Array.from({ length: count }, () => {
@@ -124,7 +124,7 @@ export function randomCalls({ bindings }: Policy, entry: Entry, count: number, r
       numbers: [...random.times(5, 5, () => random.pick(own.numbers?.length ? own.numbers : times)), ...times],
     };
     const files = bindings.documents
-      .filter(() => random.chance(0.85))
+      .filter(() => entry.external && random.chance(0.85))
       .map(({ file, keyed, content }) => {
         const json = encodeInput(content, randomValue(content, random, hints));
         const whole = keyed

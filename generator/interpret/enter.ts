@@ -101,5 +101,7 @@ export function enter(
 /** A call with its answers, or nothing if its result is too large to give: an entry's fixture holds no error. */
 export function entryCase(policy: Policy, entry: Entry, id: string, call: EntryInputs): EntryFixture[] {
   const answers = answering(() => enter(policy, entry, call));
-  return "error" in answers ? [] : [{ id, entry: entry.name, ...call, ...answers }];
+  return "error" in answers
+    ? []
+    : [{ id, entry: entry.name, ...(!entry.external && { pure: true }), ...call, ...answers }];
 }

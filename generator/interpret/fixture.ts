@@ -17,11 +17,13 @@ export interface DecisionFixture {
   readonly refused?: true;
 }
 
-/** A call of an external entry point, in a fresh folder that holds `files` and nothing else. */
+/** A call of an entry point, in a fresh folder that holds `files` and nothing else. */
 export interface EntryFixture {
   readonly id: string;
   readonly entry: string;
   readonly arguments: readonly Json[];
+  /** The entry reads no file or clock, so it takes no folder or time. */
+  readonly pure?: true;
   /** Epoch seconds. */
   readonly now: number;
   /** By file name. `modified` is whole epoch seconds. */

@@ -1,4 +1,3 @@
-import { refusal } from "../diagnostic.ts";
 import type { Decision, Entry, Policy } from "./policy.ts";
 import type { Type } from "./type.ts";
 
@@ -51,24 +50,11 @@ export function publicPolicy(policy: Policy, target: string): Policy {
   return view;
 }
 
-const entriesIn = ({ bindings }: Policy, target: string): Entry[] =>
+export const entriesIn = ({ bindings }: Policy, target: string): Entry[] =>
   bindings.entries.filter((entry) => (target === "sh" ? entry.shell : entry.value));
-
-const keepsAllPrivate = (policy: Policy, target: string): boolean =>
-  policy.exports !== undefined && publicPolicy(policy, target).decisions.length === 0;
 
 /** Whether `export` leaves a target no decision and no entry point. It then gets no code. */
 export function offersNothing(policy: Policy, target: string): boolean {
-  return keepsAllPrivate(policy, target) && entriesIn(policy, target).length === 0;
-}
-
-/** Fixtures are for decisions and external entry points. Throws PolicyError if `export` leaves a target only others. */
-export function expectTestable(policy: Policy, target: string): void {
-  const entries = entriesIn(policy, target);
-  if (!entries[0] || !keepsAllPrivate(policy, target) || entries.some(({ external }) => external)) return;
-  throw refusal(
-    entries[0].span,
-    `no fixture would test the ${target} code, as no decision is public there and this reads no file or clock`,
-    "add a decision that it uses to export",
-  );
+  if (!policy.exports) return false;
+  return publicPolicy(policy, target).decisions.length === 0 && entriesIn(policy, target).length === 0;
 }

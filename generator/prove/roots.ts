@@ -98,8 +98,8 @@ export function ownersOf(policy: Policy): Map<TableFunc, Root[]> {
 
 export function entryInputs({ root, args, files = {} }: Trial): EntryInputs {
   const given = root.inputs.map(({ type }, at) => encodeInput(type, args[at] ?? null));
-  const count = root.entry?.arguments.length;
-  return { arguments: given.slice(0, count), now: (given[count ?? 0] as number | undefined) ?? 0, files };
+  const count = root.entry?.arguments.length ?? given.length;
+  return { arguments: given.slice(0, count), now: (given[count] as number | undefined) ?? 0, files };
 }
 
 /** Takes a step of the budget for each call and item. Undefined at a gap, or past RUN_STEPS. */

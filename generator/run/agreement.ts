@@ -4,11 +4,12 @@ import { isDeepStrictEqual } from "node:util";
 import type { TargetId } from "../emit/target.ts";
 import { randomCalls, randomInputs } from "../fuzz/inputs.ts";
 import type { Random } from "../fuzz/values.ts";
+import { compareText } from "../interpret/codec.ts";
 import { decide } from "../interpret/decide.ts";
 import { entryCase, FOLDER_MARK } from "../interpret/enter.ts";
 import type { Answer, DecisionFixture, EntryFixture, Fixture } from "../interpret/fixture.ts";
 import type { Decision, Entry, Policy } from "../ir/policy.ts";
-import { publicPolicy } from "../ir/public.ts";
+import { entriesIn, publicPolicy } from "../ir/public.ts";
 import type { EntryCall, Prepared } from "../targets/driver.ts";
 import { exchange } from "../targets/process.ts";
 
@@ -21,7 +22,7 @@ export interface Disagreement {
   readonly actual: unknown;
 }
 
-/** `count` seeded cases for each decision and each external entry, with the interpreter's answers. */
+/** `count` seeded cases for each decision and each entry point, with the interpreter's answers. */
 export function randomFixtures(policy: Policy, count: number, random: Random): Fixture[] {
   const decisions = policy.decisions.flatMap((decision) =>
     randomInputs(decision, count, random).map((input, index): DecisionFixture => {
@@ -30,13 +31,11 @@ export function randomFixtures(policy: Policy, count: number, random: Random): F
       return { id: `${decision.name}: random ${index + 1}`, decision: decision.name, input, ...outcome };
     }),
   );
-  const entries = policy.bindings.entries
-    .filter(({ external }) => external)
-    .flatMap((entry) =>
-      randomCalls(policy, entry, count, random).flatMap((call, index) =>
-        entryCase(policy, entry, `${entry.name}: random ${index + 1}`, call),
-      ),
-    );
+  const entries = policy.bindings.entries.flatMap((entry) =>
+    randomCalls(policy, entry, count, random).flatMap((call, index) =>
+      entryCase(policy, entry, `${entry.name}: random ${index + 1}`, call),
+    ),
+  );
   return [...decisions, ...entries];
 }
 
@@ -78,9 +77,12 @@ async function runEntry(
 ): Promise<Outcome[]> {
   const calls = fixtures.map((fixture) => stage(fixture, bench.folder));
   const answers = await bench.prepared.enter(policy, entry, calls);
+  // Python's adapter lists a set in order.
+  const shown = (value: unknown): unknown =>
+    entry.asSet && bench.target === "py" && Array.isArray(value) ? [...new Set(value)].sort(compareText) : value;
   return fixtures.map((fixture, at) => ({
     fixture,
-    expected: bench.target === "sh" ? fixture.shell : { value: fixture.expect },
+    expected: bench.target === "sh" ? fixture.shell : { value: shown(fixture.expect) },
     actual: JSON.parse(JSON.stringify(answers[at] ?? null).replaceAll(calls[at]?.folder ?? "", () => FOLDER_MARK)),
   }));
 }
@@ -104,7 +106,7 @@ export async function compareWithTarget(
     const own = fixtures.filter((one): one is DecisionFixture => "decision" in one && one.decision === decision.name);
     if (own.length > 0) batches.push(await runDecision(prepared, policy, decision, own));
   }
-  for (const entry of policy.bindings.entries.filter((one) => (target === "sh" ? one.shell : one.value))) {
+  for (const entry of entriesIn(policy, target)) {
     const own = fixtures.filter(
       (one): one is EntryFixture => "entry" in one && one.entry === entry.name && (target !== "sh" || "shell" in one),
     );

@@ -28,6 +28,6 @@ export interface Prepared {
    * JSON per line. It answers a refused input with an error and goes on.
    */
   decide(policy: Policy, decision: Decision): ProcessSpec;
-  /** Calls an external entry point that this target has. The shell gives outcomes; the others give answers. */
+  /** Calls an entry point that this target has. The shell gives outcomes; the others give answers. */
   enter(policy: Policy, entry: Entry, calls: readonly EntryCall[]): Promise<(Answer | ShellOutcome)[]>;
 }

@@ -1,6 +1,6 @@
 import type { OutputFile, TargetId } from "../emit/target.ts";
 import type { Policy } from "../ir/policy.ts";
-import { expectTestable, offersNothing, publicPolicy } from "../ir/public.ts";
+import { offersNothing, publicPolicy } from "../ir/public.ts";
 import { withKeyedTexts } from "../lower/keyed-inputs.ts";
 import { lower } from "../lower/lower.ts";
 import type { Program } from "../lower/program.ts";
@@ -12,7 +12,6 @@ const programs = [new WeakMap<Policy, Program>(), new WeakMap<Policy, Program>()
 /** One target's files for a proven policy. */
 export async function emitTarget(whole: Policy, id: TargetId): Promise<OutputFile[]> {
   if (offersNothing(whole, id)) return [];
-  expectTestable(whole, id);
   const target = await TARGETS[id]();
   const offered = publicPolicy(whole, id);
   const policy = target.keysTexts ? withKeyedTexts(offered) : offered;

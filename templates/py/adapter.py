@@ -1,4 +1,4 @@
-"""Answers a JSON line with a JSON line: adapter.py MODULE decide|enter FUNCTION."""
+"""Answers a JSON line with a JSON line: adapter.py MODULE decide|enter|call FUNCTION."""
 
 from __future__ import annotations
 
@@ -33,7 +33,8 @@ def answer(line: bytes) -> str:
     try:
         if mode == "decide":
             return '{"value":' + encode(function(given)) + "}"
-        return encode({"value": function(*given["arguments"], directory=given["folder"], now=given["now"])})
+        scene = {"directory": given["folder"], "now": given["now"]} if mode == "enter" else {}
+        return encode({"value": function(*given["arguments"], **scene)})
     except policy.InputError as error:
         return encode({"error": str(error)})
 

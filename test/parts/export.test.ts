@@ -55,11 +55,12 @@ test("a target with nothing public gets no code", async () => {
   expect(new Set(output.map(({ path }) => path.split("/")[0]))).toEqual(new Set(["py", "fixtures", "docs"]));
 });
 
-test("code that no fixture would test is refused", async () => {
-  const text = `${decisions("{ ts: [fee] }")}bindings:\n  entries:\n    quote: { arguments: [net], returns: fee }\n`;
-  const policy = fromFiles({ "p/decisions.yaml": text });
-  await expect(generate(policy, ["py"])).rejects.toThrow("no fixture would test the py code");
-  expect((await generate(policy, ["ts", "sh"])).map(({ path }) => path)).toContain("ts/p.ts");
+const ENTRY = "bindings:\n  entries:\n    quote: { arguments: [net], returns: fee, print: string(fee) }\n";
+
+test("a private table's boundaries are tested through an entry point that reads no file or clock", () => {
+  const fixtures = synthesizeFixtures(fromFiles({ "p/decisions.yaml": decisions("[]") + ENTRY }));
+  expect(fixtures).toContainEqual(expect.objectContaining({ entry: "quote", arguments: [123], expect: 10 }));
+  expect(fixtures).toContainEqual(expect.objectContaining({ entry: "quote", arguments: [122.99], expect: 5 }));
 });
 
 test("the meta-schema names every target", () => {
@@ -68,7 +69,8 @@ test("the meta-schema names every target", () => {
 });
 
 test("the commands and the fixture runners follow it", () => {
-  const cwd = scratch(files(BY_TARGET));
+  const all = { ...files(BY_TARGET), "p/decisions.yaml": decisions(BY_TARGET) + ENTRY };
+  const cwd = scratch(all);
   const input = '{"net":1}\n';
   expect(policygen(["eval", "p", "unused"], { cwd, input }).stdout).toBe('"1nowhere"\n');
   expect(policygen(["eval", "p", "typescript_only", "--target", "sh"], { cwd, input })).toMatchObject({
@@ -76,7 +78,7 @@ test("the commands and the fixture runners follow it", () => {
     stderr: expect.stringContaining("typescript_only is not public in sh"),
   });
   const { results } = JSON.parse(policygen(["test", "p", "--target", "ts,sh", "--json"], { cwd }).stdout);
-  const fixtures = synthesizeFixtures(fromFiles(files(BY_TARGET)));
+  const fixtures = synthesizeFixtures(fromFiles(all));
   expect(results).toMatchObject([
     { target: "ts", cases: fixtures.length, failed: 0 },
     { target: "sh", cases: fixtures.filter((one) => !("targets" in one)).length, failed: 0 },

@@ -15,6 +15,7 @@ import { GO_MOD, MODULE } from "./module.ts";
 async function prepare(folder: string, policies: readonly Policy[]): Promise<Prepared> {
   const packages = policies.map((policy) => ({
     folder: folderName(policy),
+    enters: policy.bindings.entries.some(({ value }) => value),
     external: policy.bindings.entries.some(({ external, value }) => external && value),
   }));
   const [appendQuoted] = LIBRARY.select(["appendQuoted"]).texts;

@@ -50,7 +50,7 @@ function emit(program: Program): OutputFile[] {
     const view = { banner: banner(policy), doc: doc(0, summary), packageName: name, imports: importsOf(code), code };
     return { path: `go/${folderName(policy)}/${base}.go`, text: renderFile(view) };
   };
-  const runner = external ? "runAnyFixture" : "runDecisionFixture";
+  const runner = external ? "runAnyFixture" : entries.length > 0 ? "runPureFixture" : "runDecisionFixture";
   const callables = [...entries, ...decisions];
   return [
     file(

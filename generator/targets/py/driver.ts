@@ -24,7 +24,8 @@ async function prepare(folder: string, _policies: readonly Policy[]): Promise<Pr
   });
   return {
     decide: (policy, decision) => spec(policy, "decide", vocabularyOf(policy).publicName(decision)),
-    enter: (policy, entry, calls) => exchange(spec(policy, "enter", vocabularyOf(policy).publicName(entry)), calls),
+    enter: (policy, entry, calls) =>
+      exchange(spec(policy, entry.external ? "enter" : "call", vocabularyOf(policy).publicName(entry)), calls),
   };
 }
 

@@ -115,13 +115,13 @@ export const shell: Target = {
   emit(program: Program): OutputFile[] {
     const { policy } = program;
     const names = shellNames(policy);
-    const external = [...names.entries.keys()].some((entry) => entry.external);
+    const [enters, decides] = [names.entries.size > 0, policy.decisions.length > 0];
     return [
       { path: `sh/${policy.name}.sh`, text: libraryText(program, names) },
       { path: `sh/${policy.name}.test.sh`, text: runnerText(policy, names) },
       {
         path: `sh/${policy.name}.bats`,
-        text: bats({ banner: banner(policy), policy: policy.name, external, decides: policy.decisions.length > 0 }),
+        text: bats({ banner: banner(policy), policy: policy.name, enters, decides }),
       },
     ];
   },

@@ -28,7 +28,11 @@ async function prepare(folder: string, policies: readonly Policy[]): Promise<Pre
     decide: (policy, decision) => adapter(`./${policy.name}.js`, "decide", JSON.stringify(decision.name)),
     enter: (policy, entry, calls) =>
       exchange(
-        adapter(`./${policy.name}.node.js`, "enter", JSON.stringify(exportedNames(policy).of.get(entry))),
+        adapter(
+          `./${policy.name}${entry.external ? ".node" : ""}.js`,
+          "enter",
+          JSON.stringify(exportedNames(policy).of.get(entry)),
+        ),
         calls,
       ),
   };

@@ -84,11 +84,11 @@ async function emit(program: Program): Promise<OutputFile[]> {
     banner: banner(policy),
     name,
     module: node ? `${name}.node` : name,
-    entries: [...exported.from.keys()].map((entry) => ({
+    entries: entries.map((entry) => ({
       source: quoted(entry.name).text,
       name: exported.of.get(entry),
     })),
-    support: TEST_SUPPORT.select(["readFixtures", "testDecisions", ...(node ? ["testEntry"] : [])]).texts,
+    support: TEST_SUPPORT.select(["readFixtures", "testDecisions", ...(entries.length > 0 ? ["testEntry"] : [])]).texts,
   });
   return [
     { path: `ts/${name}.ts`, text },

@@ -58,6 +58,13 @@ func runDecisionFixture(_ *testing.T, each fixture) (json.RawMessage, error) {
 	return Evaluate(each.Decision, each.Input)
 }
 
+func runPureFixture(t *testing.T, each fixture) (json.RawMessage, error) {
+	if each.Entry == "" {
+		return runDecisionFixture(t, each)
+	}
+	return Call(each.Entry, each.Arguments)
+}
+
 // runAnyFixture calls an entry point in a folder of its own.
 func runAnyFixture(t *testing.T, each fixture) (json.RawMessage, error) {
 	if each.Entry == "" {
