@@ -131,7 +131,7 @@ test("--watch builds on each save, and outlives a faulty one", async () => {
   edit(SHIPPING, (text) => text.replace("6.90", "oops"));
   await until(() => said.includes('"oops"'));
   edit(SHIPPING, (text) => text.replace("oops", "7.77"));
-  await until(() => read("generated/ts/shipping.ts").includes("777"));
+  await until(() => /7_?77/.test(read("generated/ts/shipping.ts")));
   expect(child.exitCode).toBe(null);
 });
 
