@@ -79,7 +79,8 @@ class Fixtures(unittest.TestCase):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(file["text"].encode())
                 os.utime(path, (file["modified"], file["modified"]))
-            result = entry(*case["arguments"], directory=folder, now=case["now"])
+            scene = {} if case.get("pure") else {"directory": folder, "now": case["now"]}
+            result = entry(*case["arguments"], **scene)
             if isinstance(result, frozenset):
                 self.assertEqual({exact(item, folder) for item in result}, set(case["expect"]))
             else:

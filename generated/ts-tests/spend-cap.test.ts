@@ -11,6 +11,9 @@ const fixtures = readFixtures(new URL("../fixtures/spend-cap.jsonl", import.meta
 testDecisions(fixtures, policy);
 testEntry(fixtures, "spend_cap_status", policy.spendCapStatus);
 testEntry(fixtures, "spend_cap_gate", policy.spendCapGate);
+testEntry(fixtures, "capped_windows", policy.cappedWindows);
+testEntry(fixtures, "describe_caps", policy.describeCaps);
+testEntry(fixtures, "cap_reset_at", policy.capResetAt);
 testEntry(fixtures, "account_limits", policy.accountLimits);
 testEntry(fixtures, "account_rules", policy.accountRules);
 testEntry(fixtures, "routing_rules", policy.routingRules);
