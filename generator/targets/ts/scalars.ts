@@ -57,27 +57,33 @@ export class ScalarReader {
     this.self = self;
   }
 
-  /** The usual case goes first, which lets the engine keep it unboxed. */
+  /** The usual case goes first and the rest is kept short, so that the engine inlines the function. */
   body(type: Type): string[] {
-    const [usual, ...rare] = this.cases(type);
-    return [...(usual ?? []), ...(type.nullable ? [OR_NULL] : []), ...rare.flat(), refusal(this.module, type)];
+    return [...this.usual(type), ...(type.nullable ? [OR_NULL] : []), ...this.rest(type)];
   }
 
-  private cases(type: Type): string[][] {
+  private usual(type: Type): string[] {
     switch (type.kind) {
       case "boolean":
-        return [guard(1, relation('typeof value === "boolean"'), "return value;")];
+        return guard(1, relation('typeof value === "boolean"'), "return value;");
       case "number":
-        if (type.placeAmong) return [this.place(type.placeAmong)];
-        if (type.keyOf) return [this.wide(type.keyOf, type), this.wideDecimal(type.keyOf, type)];
-        return [this.number(type), this.decimal(type)];
+        if (type.placeAmong) return this.place(type.placeAmong);
+        return type.keyOf ? this.wide(type.keyOf, type) : this.number(type);
       case "wide":
-        return [this.wide(type), this.wideDecimal(type)];
+        return this.wide(type);
       case "text":
-        return [this.text(type)];
+        return this.text(type);
       default:
-        return [this.temporal(type)];
+        return this.temporal(type);
     }
+  }
+
+  /** Decimal text, and the refusal of anything else. */
+  private rest(type: Type): string[] {
+    const refuse = (): string => refusal(this.module, type);
+    if (type.kind === "wide") return [...this.wideDecimal(type), refuse()];
+    if (type.kind !== "number" || type.placeAmong) return [refuse()];
+    return type.keyOf ? [...this.wideDecimal(type.keyOf, type), refuse()] : [this.decimal(type)];
   }
 
   private ifUnicode(held: string | number): string {
@@ -133,9 +139,10 @@ export class ScalarReader {
     ];
   }
 
-  private decimal({ scale, excess }: NumberType): string[] {
-    const number = `${this.module.use("numberOfDecimal")}(value, ${scale}, "${excess}")`;
-    return guard(1, atom(`${this.module.use("isDecimal")}(value)`), `return ${this.self}(${number}, key);`);
+  private decimal(type: NumberType): string {
+    const rule = [integer(type.scale), ...(type.excess === "half-even" ? [] : [quoted(type.excess)])];
+    const args = [atom(this.self), atom("value"), atom("key"), quoted(describeType(type)), ...rule];
+    return line(1, "return ", call(this.module.use("readDecimal"), args), ";");
   }
 
   /** With `key`, it holds only that key. */

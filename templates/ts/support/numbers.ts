@@ -1,11 +1,15 @@
 import { type Exact, exactHeld, exactIsBelow, exactOfText, exactRounded } from "./exact.ts";
+import { type Key, type Reader, refused } from "./inputs.ts";
 
-/** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
-export const unitsBelow = (value: number, per: number): number => {
+export const fractionalUnitsBelow = (value: number, per: number): number => {
   const near = Math.floor(value * per);
   if (near / per > value) return near - 1;
   return (near + 1) / per <= value ? near + 1 : near + 0;
 };
+
+/** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
+export const unitsBelow = (value: number, per: number): number =>
+  Number.isInteger(value) ? value * per + 0 : fractionalUnitsBelow(value, per);
 
 export function unitsNearTie(value: number, per: number): number {
   const below = unitsBelow(value, per);
@@ -18,12 +22,17 @@ export function unitsNearTie(value: number, per: number): number {
   return rest > "5" === value > 0 ? below + 1 : below;
 }
 
-/** `value` as a count of `1 / per`, rounded half to even. */
-export const units = (value: number, per: number): number => {
+export const unitsOfAnySize = (value: number, per: number): number => {
   const scaled = value * per;
   const near = Math.floor(scaled + 0.5);
   // The product is off by less than 5e-16 of itself, so away from a tie it rounds as the decimal does.
   return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
+};
+
+/** `value` as a count of `1 / per`, rounded half to even. Most counts are small, and need no more than 32 bits. */
+export const units = (value: number, per: number): number => {
+  const near = (value * per + 0.5) | 0;
+  return Math.abs(value * per - near) < 0.49 ? near : unitsOfAnySize(value, per);
 };
 
 export const unitsOrOddExactly = (value: number, per: number): number => {
@@ -59,13 +68,22 @@ export function isDecimal(value: unknown): value is string {
   return /^[+-]?(\d+(\.\d+)?|\.\d+)(e[+-]?\d{1,3})?$/i.test(value);
 }
 
-/** A double that has the same count of `10^-places` as the decimal, or NaN if its other places are refused. */
-export function numberOfDecimal(text: string, places: number, excess: "half-even" | "floor" | "refuse"): number {
+/** Has `read` take decimal text as a double with the same count of `10^-places`. Any other value is refused. */
+export function readDecimal<T>(
+  read: Reader<T>,
+  value: unknown,
+  key: Key,
+  expected: string,
+  places: number,
+  excess?: "floor" | "refuse",
+): T {
+  if (!isDecimal(value)) throw refused(value, key, expected);
   // A double holds any 15 digits.
-  if (text.length <= 15 && !/e/i.test(text)) return Number(text);
-  const exact = exactOfText(text);
-  const rounded = exactRounded(exact, -places, excess !== "half-even");
-  return excess === "refuse" && exactIsBelow(rounded, exact) ? NaN : Number(`${rounded[0]}e${rounded[1]}`);
+  if (value.length <= 15 && !/e/i.test(value)) return read(Number(value), key);
+  const exact = exactOfText(value);
+  const rounded = exactRounded(exact, -places, excess !== undefined);
+  if (excess === "refuse" && exactIsBelow(rounded, exact)) throw refused(value, key, expected);
+  return read(Number(`${rounded[0]}e${rounded[1]}`), key);
 }
 
 /** A caller's decimal text, rounded half to even, if that lies in the range and is not too large for a double. */
