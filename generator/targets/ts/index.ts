@@ -58,9 +58,11 @@ async function emit(program: Program): Promise<OutputFile[]> {
     input: api.inputType(decision),
   }));
 
+  types.include(policy.types);
+  const counts = " A number is held as a count of its last decimal place, so 19.99 may be written 19_99.";
   const sections = [
     {
-      title: "The rules. A number is held as a count of its last decimal place, so 19.99 may be written 19_99.",
+      title: `The rules.${module.holdsFractions ? counts : ""}`,
       texts: rules,
     },
     { title: "Records, as the rules hold them.", texts: module.records.texts },

@@ -28,6 +28,8 @@ export class Module {
   /** The top-level names. */
   readonly names = new Names(["input", "decision"], this.builtIn);
   readonly used = new Set(["InputError", "readingJson"]);
+  /** Whether any number so far has decimal places. */
+  holdsFractions = false;
   readonly records = new Declarations(this.names);
   readonly constants = new Declarations(this.names);
   readonly loaders = new Declarations(this.names);
@@ -91,6 +93,8 @@ export class Module {
   private heldNotNull(type: Type): string {
     switch (type.kind) {
       case "number":
+        this.holdsFractions ||= type.scale > 0;
+        return "number";
       case "temporal":
         return "number";
       case "wide":

@@ -79,6 +79,11 @@ export class PublicTypes {
     });
   }
 
+  /** Declares those of the schema's own types that nothing has asked for. */
+  include(types: ReadonlyMap<string, Type>): void {
+    for (const [name, type] of types) if (!this.known.has(name)) this.of(type, "input");
+  }
+
   async render(): Promise<string> {
     const root: JSONSchema = {
       type: "object",
