@@ -1620,8 +1620,7 @@ const readCount = (value: unknown, key: Key): number => {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) {
     return value + 0;
   }
-  if (isDecimal(value)) return readCount(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 1000000000000000");
+  return readDecimal(readCount, value, key, "an integer from 0 to 1000000000000000", 0, "refuse");
 };
 
 const readMaybeCount = (value: unknown, key: Key): number | null => {
@@ -1629,8 +1628,7 @@ const readMaybeCount = (value: unknown, key: Key): number | null => {
     return value + 0;
   }
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readMaybeCount(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 1000000000000000, or null");
+  return readDecimal(readMaybeCount, value, key, "an integer from 0 to 1000000000000000, or null", 0, "refuse");
 };
 
 const readUsd = (value: unknown, key: Key): number => {
@@ -1638,8 +1636,7 @@ const readUsd = (value: unknown, key: Key): number => {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 2_000_000_000_000000) return count;
   }
-  if (isDecimal(value)) return readUsd(numberOfDecimal(value, 6, "half-even"), key);
-  throw refused(value, key, "a number from 0 to 2000000000");
+  return readDecimal(readUsd, value, key, "a number from 0 to 2000000000", 6);
 };
 
 const readMaybeUsd = (value: unknown, key: Key): number | null => {
@@ -1648,8 +1645,7 @@ const readMaybeUsd = (value: unknown, key: Key): number | null => {
     if (count >= 0 && count <= 2_000_000_000_000000) return count;
   }
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readMaybeUsd(numberOfDecimal(value, 6, "half-even"), key);
-  throw refused(value, key, "a number from 0 to 2000000000, or null");
+  return readDecimal(readMaybeUsd, value, key, "a number from 0 to 2000000000, or null", 6);
 };
 
 const readHold = (value: unknown, key: Key): string => {
@@ -1675,16 +1671,14 @@ const readMaybeInstant = (value: unknown, key: Key): number | null => {
     return value + 0;
   }
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readMaybeInstant(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 1000000000000000, or null");
+  return readDecimal(readMaybeInstant, value, key, "an integer from 0 to 1000000000000000, or null", 0, "refuse");
 };
 
 const readInstant = (value: unknown, key: Key): number => {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) {
     return value + 0;
   }
-  if (isDecimal(value)) return readInstant(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 1000000000000000");
+  return readDecimal(readInstant, value, key, "an integer from 0 to 1000000000000000", 0, "refuse");
 };
 
 const readFlag = (value: unknown, key: Key): boolean => {
@@ -1709,21 +1703,18 @@ const readUnknownCost = (value: unknown, key: Key): string => {
 
 const readFew = (value: unknown, key: Key): number => {
   if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 1_000_000_000) return value | 0;
-  if (isDecimal(value)) return readFew(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 1000000000");
+  return readDecimal(readFew, value, key, "an integer from 0 to 1000000000", 0, "refuse");
 };
 
 const readParts = (value: unknown, key: Key): number => {
   if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 1_000_000_001) return value | 0;
-  if (isDecimal(value)) return readParts(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 1 to 1000000001");
+  return readDecimal(readParts, value, key, "an integer from 1 to 1000000001", 0, "refuse");
 };
 
 const readExitCode = (value: unknown, key: Key): number | null => {
   if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 255) return value | 0;
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readExitCode(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 255, or null");
+  return readDecimal(readExitCode, value, key, "an integer from 0 to 255, or null", 0, "refuse");
 };
 
 const readMaybeText = (value: unknown, key: Key): string | null => {
@@ -1747,24 +1738,21 @@ const readMaybeSpan = (value: unknown, key: Key): number | null => {
     return value + 0;
   }
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readMaybeSpan(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 1000000000000000, or null");
+  return readDecimal(readMaybeSpan, value, key, "an integer from 0 to 1000000000000000, or null", 0, "refuse");
 };
 
 const readSpan = (value: unknown, key: Key): number => {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= 0 && value <= 1_000_000_000_000_000) {
     return value + 0;
   }
-  if (isDecimal(value)) return readSpan(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 1000000000000000");
+  return readDecimal(readSpan, value, key, "an integer from 0 to 1000000000000000", 0, "refuse");
 };
 
 const readShort = (value: unknown, key: Key): number => {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= 0 && value <= 10_000_000_000_000) {
     return value + 0;
   }
-  if (isDecimal(value)) return readShort(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 10000000000000");
+  return readDecimal(readShort, value, key, "an integer from 0 to 10000000000000", 0, "refuse");
 };
 
 const readBoolean = (value: unknown, key: Key): boolean => {
@@ -1870,8 +1858,7 @@ const readFailure = (value: unknown, key: Key): string | null => {
 
 const readRetries = (value: unknown, key: Key): number => {
   if (typeof value === "number" && (value | 0) === value && value >= 0 && value <= 1000) return value | 0;
-  if (isDecimal(value)) return readRetries(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 0 to 1000");
+  return readDecimal(readRetries, value, key, "an integer from 0 to 1000", 0, "refuse");
 };
 
 const readEnding = (value: unknown, key: Key): HeldEnding => {
@@ -2052,12 +2039,15 @@ function listOf<T>(value: unknown, key: Key, expected: string, most: number, rea
   }
 }
 
-/** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
-const unitsBelow = (value: number, per: number): number => {
+const fractionalUnitsBelow = (value: number, per: number): number => {
   const near = Math.floor(value * per);
   if (near / per > value) return near - 1;
   return (near + 1) / per <= value ? near + 1 : near + 0;
 };
+
+/** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
+const unitsBelow = (value: number, per: number): number =>
+  Number.isInteger(value) ? value * per + 0 : fractionalUnitsBelow(value, per);
 
 function unitsNearTie(value: number, per: number): number {
   const below = unitsBelow(value, per);
@@ -2070,12 +2060,17 @@ function unitsNearTie(value: number, per: number): number {
   return rest > "5" === value > 0 ? below + 1 : below;
 }
 
-/** `value` as a count of `1 / per`, rounded half to even. */
-const units = (value: number, per: number): number => {
+const unitsOfAnySize = (value: number, per: number): number => {
   const scaled = value * per;
   const near = Math.floor(scaled + 0.5);
   // The product is off by less than 5e-16 of itself, so away from a tie it rounds as the decimal does.
   return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
+};
+
+/** `value` as a count of `1 / per`, rounded half to even. Most counts are small, and need no more than 32 bits. */
+const units = (value: number, per: number): number => {
+  const near = (value * per + 0.5) | 0;
+  return Math.abs(value * per - near) < 0.49 ? near : unitsOfAnySize(value, per);
 };
 
 let isReadingJson = false;
@@ -2097,13 +2092,22 @@ function isDecimal(value: unknown): value is string {
   return /^[+-]?(\d+(\.\d+)?|\.\d+)(e[+-]?\d{1,3})?$/i.test(value);
 }
 
-/** A double that has the same count of `10^-places` as the decimal, or NaN if its other places are refused. */
-function numberOfDecimal(text: string, places: number, excess: "half-even" | "floor" | "refuse"): number {
+/** Has `read` take decimal text as a double with the same count of `10^-places`. Any other value is refused. */
+function readDecimal<T>(
+  read: Reader<T>,
+  value: unknown,
+  key: Key,
+  expected: string,
+  places: number,
+  excess?: "floor" | "refuse",
+): T {
+  if (!isDecimal(value)) throw refused(value, key, expected);
   // A double holds any 15 digits.
-  if (text.length <= 15 && !/e/i.test(text)) return Number(text);
-  const exact = exactOfText(text);
-  const rounded = exactRounded(exact, -places, excess !== "half-even");
-  return excess === "refuse" && exactIsBelow(rounded, exact) ? NaN : Number(`${rounded[0]}e${rounded[1]}`);
+  if (value.length <= 15 && !/e/i.test(value)) return read(Number(value), key);
+  const exact = exactOfText(value);
+  const rounded = exactRounded(exact, -places, excess !== undefined);
+  if (excess === "refuse" && exactIsBelow(rounded, exact)) throw refused(value, key, expected);
+  return read(Number(`${rounded[0]}e${rounded[1]}`), key);
 }
 
 function floorDivide(a: number, b: number): number {

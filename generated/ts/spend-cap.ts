@@ -2521,8 +2521,7 @@ const readQuotaExhaustedThresholdPct = (value: unknown, key: Key): number => {
     const count = units(value, 1_000_000);
     if (count >= 0 && count <= 1_000_000_000_000000) return count;
   }
-  if (isDecimal(value)) return readQuotaExhaustedThresholdPct(numberOfDecimal(value, 6, "half-even"), key);
-  throw refused(value, key, "a number from 0 to 1000000000");
+  return readDecimal(readQuotaExhaustedThresholdPct, value, key, "a number from 0 to 1000000000", 6);
 };
 
 const readBoolean = (value: unknown, key: Key): boolean => {
@@ -2535,14 +2534,12 @@ const readBound = (value: unknown, key: Key): number => {
     const count = units(value, 1000);
     if (count >= 0 && count <= 1_000_000_000_000_000) return count;
   }
-  if (isDecimal(value)) return readBound(numberOfDecimal(value, 3, "half-even"), key);
-  throw refused(value, key, "a number from 0 to 1000000000000");
+  return readDecimal(readBound, value, key, "a number from 0 to 1000000000000", 3);
 };
 
 const readCapPct = (value: unknown, key: Key): number => {
   if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 100) return value | 0;
-  if (isDecimal(value)) return readCapPct(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 1 to 100");
+  return readDecimal(readCapPct, value, key, "an integer from 1 to 100", 0, "refuse");
 };
 
 const readCaps = (value: unknown, key: Key): HeldCaps => {
@@ -2629,8 +2626,7 @@ const readUsedPct = (value: unknown, key: Key): number | null => {
     if (count >= 0 && count <= 1_000_000_000_000000) return count;
   }
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readUsedPct(numberOfDecimal(value, 6, "half-even"), key);
-  throw refused(value, key, "a number from 0 to 1000000000, or null");
+  return readDecimal(readUsedPct, value, key, "a number from 0 to 1000000000, or null", 6);
 };
 
 const readMaybeEpoch = (value: unknown, key: Key): number | null => {
@@ -2639,8 +2635,7 @@ const readMaybeEpoch = (value: unknown, key: Key): number | null => {
     if (count >= 0 && count <= 253_402_300_799_999) return count;
   }
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readMaybeEpoch(numberOfDecimal(value, 3, "floor"), key);
-  throw refused(value, key, "a number from 0 to 253402300799.999, or null");
+  return readDecimal(readMaybeEpoch, value, key, "a number from 0 to 253402300799.999, or null", 3, "floor");
 };
 
 const readReading = (value: unknown, key: Key): HeldReading => {
@@ -2666,8 +2661,7 @@ const readEpoch = (value: unknown, key: Key): number => {
     const count = unitsBelow(value, 1000);
     if (count >= 0 && count <= 253_402_300_799_999) return count;
   }
-  if (isDecimal(value)) return readEpoch(numberOfDecimal(value, 3, "floor"), key);
-  throw refused(value, key, "a number from 0 to 253402300799.999");
+  return readDecimal(readEpoch, value, key, "a number from 0 to 253402300799.999", 3, "floor");
 };
 
 const readSecondsOrNull = (value: unknown, key: Key): number | null => {
@@ -2676,8 +2670,7 @@ const readSecondsOrNull = (value: unknown, key: Key): number | null => {
     if (count >= 0 && count <= 1_000_000_000_000) return count;
   }
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readSecondsOrNull(numberOfDecimal(value, 3, "half-even"), key);
-  throw refused(value, key, "a number from 0 to 1000000000, or null");
+  return readDecimal(readSecondsOrNull, value, key, "a number from 0 to 1000000000, or null", 3);
 };
 
 const readKind = (value: unknown, key: Key): string => {
@@ -2696,8 +2689,7 @@ const readDelay = (value: unknown, key: Key): number | null => {
     if (count >= -1_000_000_000_000_000 && count <= 1_000_000_000_000_000) return count;
   }
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readDelay(numberOfDecimal(value, 3, "half-even"), key);
-  throw refused(value, key, "a number from -1000000000000 to 1000000000000, or null");
+  return readDecimal(readDelay, value, key, "a number from -1000000000000 to 1000000000000, or null", 3);
 };
 
 const readStart = (value: unknown, key: Key): HeldStart => {
@@ -2718,8 +2710,7 @@ const readStart = (value: unknown, key: Key): HeldStart => {
 const readMaybeCapPct = (value: unknown, key: Key): number | null => {
   if (typeof value === "number" && (value | 0) === value && value >= 1 && value <= 100) return value | 0;
   if (value === null || value === undefined) return null;
-  if (isDecimal(value)) return readMaybeCapPct(numberOfDecimal(value, 0, "refuse"), key);
-  throw refused(value, key, "an integer from 1 to 100, or null");
+  return readDecimal(readMaybeCapPct, value, key, "an integer from 1 to 100, or null", 0, "refuse");
 };
 
 const readHeldBy = (value: unknown, key: Key): string | null => {
@@ -2769,8 +2760,7 @@ const readSeconds = (value: unknown, key: Key): number => {
     const count = units(value, 1000);
     if (count >= 0 && count <= 1_000_000_000_000) return count;
   }
-  if (isDecimal(value)) return readSeconds(numberOfDecimal(value, 3, "half-even"), key);
-  throw refused(value, key, "a number from 0 to 1000000000");
+  return readDecimal(readSeconds, value, key, "a number from 0 to 1000000000", 3);
 };
 
 const readWindowValue = (value: unknown, key: Key): HeldWindowValue => {
@@ -3246,12 +3236,15 @@ function mapOf<T>(value: unknown, key: Key, expected: string, most: number, read
   }
 }
 
-/** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
-const unitsBelow = (value: number, per: number): number => {
+const fractionalUnitsBelow = (value: number, per: number): number => {
   const near = Math.floor(value * per);
   if (near / per > value) return near - 1;
   return (near + 1) / per <= value ? near + 1 : near + 0;
 };
+
+/** The largest count of `1 / per` that is not above `value`, taken at its shortest decimal spelling. */
+const unitsBelow = (value: number, per: number): number =>
+  Number.isInteger(value) ? value * per + 0 : fractionalUnitsBelow(value, per);
 
 function unitsNearTie(value: number, per: number): number {
   const below = unitsBelow(value, per);
@@ -3264,12 +3257,17 @@ function unitsNearTie(value: number, per: number): number {
   return rest > "5" === value > 0 ? below + 1 : below;
 }
 
-/** `value` as a count of `1 / per`, rounded half to even. */
-const units = (value: number, per: number): number => {
+const unitsOfAnySize = (value: number, per: number): number => {
   const scaled = value * per;
   const near = Math.floor(scaled + 0.5);
   // The product is off by less than 5e-16 of itself, so away from a tie it rounds as the decimal does.
   return Math.abs(scaled - near) + Math.abs(scaled) * 5e-16 < 0.5 ? near : unitsNearTie(value, per);
+};
+
+/** `value` as a count of `1 / per`, rounded half to even. Most counts are small, and need no more than 32 bits. */
+const units = (value: number, per: number): number => {
+  const near = (value * per + 0.5) | 0;
+  return Math.abs(value * per - near) < 0.49 ? near : unitsOfAnySize(value, per);
 };
 
 let isReadingJson = false;
@@ -3291,13 +3289,22 @@ function isDecimal(value: unknown): value is string {
   return /^[+-]?(\d+(\.\d+)?|\.\d+)(e[+-]?\d{1,3})?$/i.test(value);
 }
 
-/** A double that has the same count of `10^-places` as the decimal, or NaN if its other places are refused. */
-function numberOfDecimal(text: string, places: number, excess: "half-even" | "floor" | "refuse"): number {
+/** Has `read` take decimal text as a double with the same count of `10^-places`. Any other value is refused. */
+function readDecimal<T>(
+  read: Reader<T>,
+  value: unknown,
+  key: Key,
+  expected: string,
+  places: number,
+  excess?: "floor" | "refuse",
+): T {
+  if (!isDecimal(value)) throw refused(value, key, expected);
   // A double holds any 15 digits.
-  if (text.length <= 15 && !/e/i.test(text)) return Number(text);
-  const exact = exactOfText(text);
-  const rounded = exactRounded(exact, -places, excess !== "half-even");
-  return excess === "refuse" && exactIsBelow(rounded, exact) ? NaN : Number(`${rounded[0]}e${rounded[1]}`);
+  if (value.length <= 15 && !/e/i.test(value)) return read(Number(value), key);
+  const exact = exactOfText(value);
+  const rounded = exactRounded(exact, -places, excess !== undefined);
+  if (excess === "refuse" && exactIsBelow(rounded, exact)) throw refused(value, key, expected);
+  return read(Number(`${rounded[0]}e${rounded[1]}`), key);
 }
 
 /** By code point, which is not the order of `<` above U+FFFF. */

@@ -35,7 +35,7 @@ export function evaluateJson(decision: string, json: string): unknown {
   return readingJson(() => evaluate(decision, JSON.parse(json)));
 }
 
-// The rules. A number is held as a count of its last decimal place, so 19.99 may be written 19_99.
+// The rules.
 
 const decideSize = (count: number): string => {
   if (count < 5) return "few"; // few
