@@ -17,8 +17,8 @@ import {
   TRUE,
 } from "../compose/build.ts";
 import type { Expr, Part } from "../ir/expr.ts";
-import type { Column, Func, Row, Table, TableFunc } from "../ir/policy.ts";
-import { isScalar, listType, numberType, type Type, type Value } from "../ir/type.ts";
+import type { Cell, Column, Func, Row, Table, TableFunc } from "../ir/policy.ts";
+import { isOrdered, isScalar, listType, numberType, type Type, type Value } from "../ir/type.ts";
 import { intersectRanges, type Range } from "../ir/value-set.ts";
 import { children, freeVariables } from "../ir/walk.ts";
 import { type Axis, axisOf } from "./axis.ts";
@@ -43,7 +43,21 @@ const MAX_WEIGHT = 160;
 const MAX_POSITIONS_PER_ROW = 4;
 
 const answerOf = (row: Row): Expr => label(row.name, row.value);
-const testOf = (row: Row): Expr => and(row.cells.map(({ test }) => test));
+
+/** Whether a test compares with a plain number that no value of the other side's type goes past. */
+function isIdleBound(test: Expr): boolean {
+  if (test.kind !== "compare" || test.right.kind !== "literal" || test.right.name || !isOrdered(test.left.type))
+    return false;
+  const [{ min, max }, bound] = [test.left.type, test.right.value as number];
+  return { "<": max < bound, "<=": max <= bound, ">": min > bound, ">=": min >= bound, "=": false, "!=": false }[
+    test.op
+  ];
+}
+
+/** A range's end that the column's own range ensures is left out. Engines inline only short functions. */
+const cellTest = ({ test, set }: Cell): Expr =>
+  set && test.kind === "and" ? and(test.args.filter((part) => !isIdleBound(part))) : test;
+const testOf = (row: Row): Expr => and(row.cells.map(cellTest));
 
 interface Case {
   /** What to work out first, if the cases before this one fail. */
