@@ -30,6 +30,12 @@ async function printDifferences(out: string, differences: readonly Difference[])
   console.error("the output is not what the policy gives: run policygen build");
 }
 
+function changesText(differences: readonly Difference[]): string {
+  const removed = differences.filter(({ state }) => state === "left-over").length;
+  const counts = Object.entries({ written: differences.length - removed, removed });
+  return counts.flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : [])).join(", ") || "up to date";
+}
+
 async function build(
   folder: string,
   { out, target = TARGET_IDS, check, json }: Options,
@@ -52,7 +58,6 @@ async function build(
   });
   if (!check) applyDifferences(out, differences);
   if (check && differences.length > 0) process.exitCode = ExitCode.found;
-  const written = differences.filter(({ wanted }) => wanted !== undefined).length;
   if (json)
     console.log(
       JSON.stringify({
@@ -64,7 +69,7 @@ async function build(
   else if (check && differences.length > 0) await printDifferences(out, differences);
   else
     console.log(
-      `${names.join(", ")}: ${provenText(policies)}; ${files.length} files in ${out}, ${written > 0 ? `${written} written` : "up to date"}`,
+      `${names.join(", ")}: ${provenText(policies)}; ${files.length} files in ${out}, ${changesText(differences)}`,
     );
 }
 

@@ -1,4 +1,4 @@
-import { Faults } from "../diagnostic.ts";
+import { refusal } from "../diagnostic.ts";
 import type { Expr, Loop, Part, Some } from "../ir/expr.ts";
 import type { Decision, Func, Row, Table } from "../ir/policy.ts";
 import { stepOf, stepsTo } from "../ir/steps.ts";
@@ -165,20 +165,22 @@ function expectModestUses(decisions: readonly Decision[]): void {
     uses += stepsTo(stepOf(func)?.uses ?? []).length;
     return uses > MAX_TRACED_USES;
   });
-  const faults = new Faults();
   const message = `up to here the traced decisions use others more than ${counted(MAX_TRACED_USES)} times, directly or not`;
   if (past)
-    faults.add(past.span, message, "make the steps that nobody asks for entries of one context, or remove trace");
-  faults.throwIfAny();
+    throw refusal(past.span, message, "make the steps that nobody asks for entries of one context, or remove trace");
 }
 
 /** For each decision, one that gives its `value` and the `rows` that fired. */
 export function tracedVariants(decisions: readonly Decision[]): Map<Decision, Decision> {
   expectModestUses(decisions);
   const tracer = new Tracer();
+  const byName = new Map(decisions.map((decision) => [decision.name, decision]));
   const traced = (decision: Decision): Decision => {
     const { func } = decision;
     const name = `${decision.name}${decision.name.includes(" ") ? " " : "_"}traced`;
+    const other = byName.get(name);
+    if (other)
+      throw refusal(other.span, `with trace, this is the name of the variant of ${decision.name}`, "rename it");
     const description = `The value of ${decision.name}, with the rows that fired.`;
     const value = call(func, func.params.map(read));
     const result = recordType([requiredField("value", func.result), requiredField("rows", ROWS)]);

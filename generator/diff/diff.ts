@@ -6,11 +6,13 @@ import { type DecisionDiff, decisionDiffs } from "./decisions.ts";
 import { Fingerprints, spell } from "./fingerprint.ts";
 import { fixtureChanges } from "./fixtures.ts";
 import { byName, type InputChange, inputChanges } from "./inputs.ts";
+import { type Withdrawal, withdrawals } from "./offer.ts";
 
 export interface PolicyDiff {
   readonly inputs: readonly InputChange[];
   readonly added: readonly string[];
   readonly removed: readonly string[];
+  readonly withdrawn: readonly Withdrawal[];
   /** The folder, the clock and the entry points that were added, removed or edited. */
   readonly bindings: readonly string[];
   /** Those whose answers change, or that could not be proven not to. */
@@ -74,6 +76,7 @@ export function diffPolicies(
     ],
     added: pairs.flatMap(([name, old]) => (old ? [] : [name])),
     removed: pairs.flatMap(([name, , now]) => (now ? [] : [name])),
+    withdrawn: withdrawals(before, after),
     bindings: bindingChanges(before, after, prints),
     decisions: [...decisionDiffs(before, after, most, progress, prints)],
   };
@@ -85,9 +88,7 @@ export function diffPolicies(
 }
 
 /** True if something is known to change, false if nothing does, and undefined if that could not be decided. */
-export function hasChanged({ inputs, added, removed, bindings, decisions }: PolicyDiff): boolean | undefined {
-  const listed = [inputs, added, removed, bindings, ...decisions.map(({ regions }) => regions)].some(
-    ({ length }) => length > 0,
-  );
+export function hasChanged({ decisions, ...lists }: PolicyDiff): boolean | undefined {
+  const listed = [...Object.values(lists), ...decisions.map(({ regions }) => regions)].some(({ length }) => length > 0);
   return listed || (decisions.length > 0 ? undefined : false);
 }

@@ -5,8 +5,10 @@ import type { Answer } from "../interpret/fixture.ts";
 import type { Decision, Policy } from "../ir/policy.ts";
 import type { Json } from "../ir/type.ts";
 import { isFunction } from "../prove/roots.ts";
+import { bindingChanges, type PolicyDiff } from "./diff.ts";
 import { Fingerprints } from "./fingerprint.ts";
 import { byName, inputChanges } from "./inputs.ts";
+import { withdrawals } from "./offer.ts";
 
 /** Of one decision. Lines that would make further groups count under the last. */
 export const MAX_GROUPS = 10_000;
@@ -46,9 +48,7 @@ export interface DecisionReplay {
   readonly groups: readonly Group[];
 }
 
-export interface PolicyReplay {
-  readonly added: readonly string[];
-  readonly removed: readonly string[];
+export interface PolicyReplay extends Pick<PolicyDiff, "added" | "removed" | "withdrawn" | "bindings"> {
   readonly decisions: readonly DecisionReplay[];
 }
 
@@ -150,8 +150,7 @@ class Tally {
 /** Puts recorded inputs to two versions of a policy, and keeps only counts and one sample of each kind of change. */
 export class Replay {
   private readonly tallies: readonly Tally[];
-  private readonly added: readonly string[];
-  private readonly removed: readonly string[];
+  private readonly notices: Omit<PolicyReplay, "decisions">;
 
   /** Both policies have to be free of gaps and forbidden overlaps. `only` names the one decision to ask. */
   constructor(before: Policy, after: Policy, only?: string) {
@@ -159,8 +158,12 @@ export class Replay {
     const pairs = byName(before.decisions, after.decisions).filter(([name]) => name === (only ?? name));
     const isSame = (old: Decision, now: Decision): boolean =>
       prints.func(old.func) === prints.func(now.func) && inputChanges(old.inputs, now.inputs).length === 0;
-    this.added = pairs.flatMap(([name, old]) => (old ? [] : [name]));
-    this.removed = pairs.flatMap(([name, , now]) => (now ? [] : [name]));
+    this.notices = {
+      added: pairs.flatMap(([name, old]) => (old ? [] : [name])),
+      removed: pairs.flatMap(([name, , now]) => (now ? [] : [name])),
+      withdrawn: withdrawals(before, after).filter(({ name }) => name === (only ?? name)),
+      bindings: only === undefined ? bindingChanges(before, after, prints) : [],
+    };
     this.tallies = pairs.flatMap(([, old, now]) =>
       old && now && !isSame(old, now) ? [new Tally([old, now], only === undefined && isFunction(after, now))] : [],
     );
@@ -171,13 +174,13 @@ export class Replay {
   }
 
   result(): PolicyReplay {
-    const { added, removed } = this;
-    return { added, removed, decisions: this.tallies.flatMap((tally) => tally.result() ?? []) };
+    return { ...this.notices, decisions: this.tallies.flatMap((tally) => tally.result() ?? []) };
   }
 }
 
-/** As `hasChanged`, for the recorded inputs. It is undefined if an edit was met by none of them. */
-export function hasReplayChanged({ removed, decisions }: PolicyReplay): boolean | undefined {
-  if (removed.length > 0 || decisions.some(({ changed }) => changed > 0)) return true;
+/** As `hasChanged`, for the recorded inputs. It is undefined if none of them meets an edit, as none can in a binding. */
+export function hasReplayChanged({ removed, withdrawn, bindings, decisions }: PolicyReplay): boolean | undefined {
+  if (removed.length + withdrawn.length > 0 || decisions.some(({ changed }) => changed > 0)) return true;
+  if (bindings.length > 0) return undefined;
   return decisions.length > 0 && decisions.every(({ answered }) => answered === 0) ? undefined : false;
 }

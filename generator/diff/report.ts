@@ -32,8 +32,9 @@ export function notices(
     inputs = [],
     added,
     removed,
-    bindings = [],
-  }: Pick<PolicyDiff, "added" | "removed"> & Partial<Pick<PolicyDiff, "inputs" | "bindings">>,
+    withdrawn,
+    bindings,
+  }: Omit<PolicyDiff, "inputs" | "decisions"> & Partial<Pick<PolicyDiff, "inputs">>,
   show: (text: string) => string,
 ): string[] {
   return [
@@ -44,6 +45,7 @@ export function notices(
     }),
     ...added.map((name) => `decision ${show(name)} is new`),
     ...removed.map((name) => `decision ${show(name)} is removed`),
+    ...withdrawn.map(({ name, targets }) => `${show(name)} is no longer public in ${targets.join(", ")}`),
     ...bindings.map((name) => `binding ${show(name)} changes`),
   ];
 }

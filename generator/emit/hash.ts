@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
 import { Faults } from "../diagnostic.ts";
 import type { MergedSources, Policy } from "../ir/policy.ts";
-import { child, members, type Node, snippetOf } from "../ir/tree.ts";
+import { child, items, members, type Node, snippetOf, textOf } from "../ir/tree.ts";
 import type { Json } from "../ir/type.ts";
 import { changeAt, changeBodies } from "../load/merge.ts";
 import { splitTable } from "../load/table-text.ts";
 
 /** The doc comment of the constant that each target exports. */
 export const HASH_COMMENT = "The SHA-256 of the policy's rules, to log beside an answer.";
+
+/** The keys of a schema that included files add to. */
+const MERGED = ["$defs", "properties", "required"];
 
 /** A scalar goes by its text, as a long number would lose digits. */
 function plain(node: Node): Json {
@@ -30,15 +33,21 @@ function cellsOf(table: Node): Node {
 
 function hashOf({ schema, decisions }: MergedSources): string {
   const source = changeBodies(changeAt({ table: cellsOf }))(decisions);
+  const sections = [
+    ...["$defs", "properties"].map((key) => child(schema, key)),
+    ...["functions", "decisions"].map((key) => child(source, key)),
+  ];
   // The order of definitions follows that of the files that they are in, and means nothing.
-  const definitions = ["functions", "decisions"].map((section) =>
-    members(child(source, section))
+  const definitions = sections.map((section) =>
+    members(section)
       .sort((a, b) => (a.name < b.name ? -1 : 1))
       .map(({ name, node }) => [name, plain(node)]),
   );
+  const required = [...new Set(items(child(schema, "required")).map(textOf))].sort();
+  const rest = members(schema).flatMap(({ name, node }) => (MERGED.includes(name) ? [] : [[name, plain(node)]]));
   const bindings = child(source, "bindings");
   return createHash("sha256")
-    .update(JSON.stringify([plain(schema), definitions, bindings && plain(bindings)]))
+    .update(JSON.stringify([rest, required, definitions, bindings && plain(bindings)]))
     .digest("hex");
 }
 

@@ -85,7 +85,9 @@ export function splitTable(source: Snippet, faults: Faults): TableText {
     throw new Fault(
       wholeSpan(source),
       "a table needs a header line and a row",
-      "write it in a block, after `table: |`",
+      /^[^|]+\.(csv|tsv|xlsx)$/i.test(source.text.trim())
+        ? `for a sheet, write table: { file: ${source.text.trim()} }`
+        : "write it in a block, after `table: |`",
     );
   }
   checkRowCount(rest.length, wholeSpan(first));

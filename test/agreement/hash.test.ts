@@ -42,6 +42,22 @@ test("the hash is blind to layout, comments, examples and the division into file
   ]).toEqual(Array(5).fill(policyHash(loadPolicy(scratch(FILES)))));
 });
 
+test("nor does it matter which file holds a type, a constant or an input", () => {
+  const [Small, Large] = [9, 99].map((maximum) => ({ type: "integer", minimum: 0, maximum }));
+  const [first, second] = [
+    { $defs: { Small }, properties: { kilos: Small, limit: { const: 2 } }, required: ["kilos"] },
+    { $defs: { Large }, properties: { count: Large }, required: ["count"] },
+  ];
+  const hash = (own: object, other: object) => {
+    const [schema, shared] = [own, other].map((one) => JSON.stringify({ type: "object", ...one }));
+    const decisions = FILES["decisions.yaml"].replace("more.yaml", "more.yaml, shared.json");
+    const files = { ...FILES, "schema.json": schema, "shared.json": shared, "decisions.yaml": decisions };
+    return policyHash(loadPolicy(scratch(files)));
+  };
+  expect(hash(second, first)).toBe(hash(first, second));
+  expect(hash({ ...first, required: ["kilos"] }, { ...second, required: [] })).not.toBe(hash(first, second));
+});
+
 test("any edit to a rule changes it", () => {
   const hashes = [
     policyHash(loadPolicy(scratch(FILES))),

@@ -74,7 +74,7 @@ test("a build removes its own old files, and never the user's", () => {
   run("build");
   writeFileSync(join(cwd, "generated/ts/mine.ts"), "export {};\n");
   renameSync(join(cwd, "schema/shipping"), join(cwd, "schema/parcels"));
-  expect(run("build").code).toBe(0);
+  expect(run("build")).toMatchObject({ code: 0, stdout: expect.stringMatching(/, (\d+) written, \1 removed\n$/) });
   expect(Object.keys(output()).filter((path) => path.includes("shipping"))).toEqual([]);
   expect(read("generated/ts/mine.ts")).toBe("export {};\n");
   renameSync(join(cwd, "schema/parcels"), join(cwd, "schema/mine"));

@@ -57,6 +57,7 @@ test("the command prints each region as text, Markdown or JSON, and exits 1", ()
     inputs: [],
     added: [],
     removed: [],
+    withdrawn: [],
     bindings: [],
     decisions: [{ name: "price", through: [], regions: [region], rest: "unchanged" }],
   });

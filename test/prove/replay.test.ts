@@ -45,6 +45,26 @@ total: edited, but no line has inputs for it
     });
   });
 
+  test("an edit that no line can meet is no all-clear", () => {
+    const entry = `${OLD}bindings:\n  entries:\n    quote: { arguments: [zone, weight], returns: price + 1 }\n`;
+    expect(replayed(SCHEMA, entry, lines(ABROAD))).toMatchObject({
+      code: 1,
+      stdout: "binding entries.quote changes\n",
+    });
+  });
+
+  test("what callers lose is named, with it and without", () => {
+    const narrower = `export: { all: [total], ts: [price, heavy_from] }\n${OLD}`;
+    const said = { code: 1, stdout: "price is no longer public in sh, py, go\n" };
+    expect(replayed(SCHEMA, narrower, lines(ABROAD))).toMatchObject(said);
+    const [old, now, traced] = [OLD, narrower, `trace: true\n${narrower}`].map((one) =>
+      scratch(policyFiles(SCHEMA, one)),
+    );
+    expect(policygen(["diff", old, now])).toMatchObject(said);
+    expect(policygen(["diff", traced, now]).stdout).toContain("price_traced is no longer public in ts\n");
+    expect(policygen(["diff", now, traced]).code).toBe(0);
+  });
+
   test("gives JSON, and Markdown in which a recorded text is inert", () => {
     const input = { ...ABROAD, note: "| @all <b>`" };
     const json = JSON.parse(replayed(SCHEMA, DEARER, lines(input), "--json", "--decision", "price").stdout);
@@ -54,6 +74,8 @@ total: edited, but no line has inputs for it
       changed: true,
       added: [],
       removed: [],
+      withdrawn: [],
+      bindings: [],
       decisions: [{ name: "price", answered: 1, changed: 1, refused: 0, first_refusal: null, groups: [group] }],
     });
     expect(replayed(SCHEMA, DEARER, lines(input), "--markdown").stdout).toContain(

@@ -115,6 +115,14 @@ function readingOf(heading: Heading, type: Type | undefined, grid: Grid): string
   );
 }
 
+/** With no type to say which, `base` alone may be that text or that input. */
+function refuseBareNames(heading: Heading, grid: Grid, { names }: SheetScope): void {
+  const cells = cellsOf(grid.rules, heading).filter(({ text }) => !/^([-–—]|null)?$/.test(text));
+  if (!cells[0] || !cells.every(({ text }) => names.has(text))) return;
+  const help = "give the output a type, or end its heading with (text)";
+  throw new Fault(cells[0].span, `${cells[0].text} may be text, or the value of that name`, help);
+}
+
 function unknownColumn({ name, span }: Heading, { names }: SheetScope): Fault {
   const near = suggest(name, names);
   const help = "beside table, give it an expression under columns, or list it under outputs";
@@ -137,6 +145,7 @@ export function readTyped(sheet: Sheet, options: ReadingOptions, scope: SheetSco
     const [only] = length === 1 && scope.outputs.size === 1 && heading.name === "result" ? scope.outputs.keys() : [];
     const name = only ?? nameLike(heading.name, scope.outputs.keys()) ?? heading.name;
     types.set(heading, scope.outputs.get(name) ?? (length === 1 ? scope.result : undefined));
+    if (!readingOf(heading, types.get(heading), grid) && !context.declared) refuseBareNames(heading, grid, scope);
     return { text: label(name), span: heading.span };
   });
   const rules = readRows(

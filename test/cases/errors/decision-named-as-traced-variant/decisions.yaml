@@ -1,0 +1,5 @@
+trace: true
+export: [fare]
+decisions:
+  fare: age + base
+  fare_traced: age

@@ -1,0 +1,3 @@
+decisions:
+  fare:
+    table: fares.csv

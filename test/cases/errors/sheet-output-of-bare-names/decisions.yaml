@@ -1,0 +1,3 @@
+decisions:
+  fare:
+    table: { file: fares.csv }
