@@ -52,7 +52,7 @@ __all__ = [
 ]
 
 # The SHA-256 of the policy's rules, to log beside an answer.
-POLICY_HASH = "e678bad30cee1a7d7c416955f46b806c5dfdaa45711a6275aacef28ce1e87318"
+POLICY_HASH = "56f0c27ad7cbe225e0226c84cca62ba3dfd0676565b8e606857bf71de37e1d7e"
 
 # Importing `typing` would take longer than all the rest, so only type checkers do.
 TYPE_CHECKING = False

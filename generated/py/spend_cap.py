@@ -76,7 +76,7 @@ __all__ = [
 ]
 
 # The SHA-256 of the policy's rules, to log beside an answer.
-POLICY_HASH = "2e76a19fdddd73200438dc96c0b4e3fa591f483bad94ad67be2e900a052b0c92"
+POLICY_HASH = "459ec89f154545e43953820b19e68d921c108bbe2060896c28fd3aa242bc5855"
 
 # Importing `typing` would take longer than all the rest, so only type checkers do.
 TYPE_CHECKING = False

@@ -15,7 +15,7 @@ run_budget_eval() (
 
 # The SHA-256 of the policy's rules, to log beside an answer.
 run_budget_hash() {
-  printf '%s\n' e678bad30cee1a7d7c416955f46b806c5dfdaa45711a6275aacef28ce1e87318
+  printf '%s\n' 56f0c27ad7cbe225e0226c84cca62ba3dfd0676565b8e606857bf71de37e1d7e
 }
 
 # Takes the awk that POLICYGEN_AWK names, else this one if it is installed, else any.

@@ -37,7 +37,7 @@ spend_cap_eval() (
 
 # The SHA-256 of the policy's rules, to log beside an answer.
 spend_cap_hash() {
-  printf '%s\n' 2e76a19fdddd73200438dc96c0b4e3fa591f483bad94ad67be2e900a052b0c92
+  printf '%s\n' 459ec89f154545e43953820b19e68d921c108bbe2060896c28fd3aa242bc5855
 }
 
 # Gathers what awk cannot find out for itself.

@@ -2,7 +2,7 @@
 // Run budgets and quota parking: what may start, what is stopped, what an exit means and when a hold ends.
 
 /** The SHA-256 of the policy's rules, to log beside an answer. */
-export const policyHash = "e678bad30cee1a7d7c416955f46b806c5dfdaa45711a6275aacef28ce1e87318";
+export const policyHash = "56f0c27ad7cbe225e0226c84cca62ba3dfd0676565b8e606857bf71de37e1d7e";
 
 /** Why a harness may not start. */
 export type Hold = "hours" | "quota" | "account" | "cost" | "unmeasurable" | "runs" | "reserved";

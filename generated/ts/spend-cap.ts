@@ -3,7 +3,7 @@
 // at 90% used.
 
 /** The SHA-256 of the policy's rules, to log beside an answer. */
-export const policyHash = "2e76a19fdddd73200438dc96c0b4e3fa591f483bad94ad67be2e900a052b0c92";
+export const policyHash = "459ec89f154545e43953820b19e68d921c108bbe2060896c28fd3aa242bc5855";
 
 export type Status = "capped" | "clear" | "stale" | "no-caps" | "unreadable";
 

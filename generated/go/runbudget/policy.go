@@ -5,7 +5,7 @@
 package runbudget
 
 // PolicyHash: The SHA-256 of the policy's rules, to log beside an answer.
-const PolicyHash = "e678bad30cee1a7d7c416955f46b806c5dfdaa45711a6275aacef28ce1e87318"
+const PolicyHash = "56f0c27ad7cbe225e0226c84cca62ba3dfd0676565b8e606857bf71de37e1d7e"
 
 // RunsSpent: Whether the day's admissions have reached their cap.
 func RunsSpent(in RunsSpentInput) (result bool, err error) {

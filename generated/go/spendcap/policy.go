@@ -10,7 +10,7 @@ import (
 )
 
 // PolicyHash: The SHA-256 of the policy's rules, to log beside an answer.
-const PolicyHash = "2e76a19fdddd73200438dc96c0b4e3fa591f483bad94ad67be2e900a052b0c92"
+const PolicyHash = "459ec89f154545e43953820b19e68d921c108bbe2060896c28fd3aa242bc5855"
 
 // SpendCapStatus: The account's status, from the files in the spend-cap folder.
 func SpendCapStatus(account string, options ...Option) (result Report, err error) {
