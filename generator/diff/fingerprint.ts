@@ -1,5 +1,7 @@
+import { endsLongChain } from "../interpret/long-chains.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Func, Row, Table } from "../ir/policy.ts";
+import { type Step, stepOf, stepsTo } from "../ir/steps.ts";
 import { shapeOf } from "../ir/type.ts";
 import { children } from "../ir/walk.ts";
 import { constantKey } from "../prove/table.ts";
@@ -70,6 +72,7 @@ interface Outline {
 export class Fingerprints {
   private readonly ids = new Map<string, number>();
   private readonly funcs = new WeakMap<Func, number>();
+  private readonly steps = new WeakMap<Step, number>();
   private readonly outlines = new WeakMap<Func, Outline>();
   private readonly rowIds = new WeakMap<Func, readonly number[]>();
   private readonly sets = new WeakMap<object, number>();
@@ -83,11 +86,22 @@ export class Fingerprints {
   readonly func = (func: Func): number => {
     let id = this.funcs.get(func);
     if (id === undefined) {
-      id = this.id(`${this.frame(func, this.func)}${func.body.kind === "table" ? this.rows(func, func.body) : ""}`);
+      id = endsLongChain(func)
+        ? this.chain(stepOf(func) as Step)
+        : this.id(`${this.frame(func, this.func)}${func.body.kind === "table" ? this.rows(func, func.body) : ""}`);
       this.funcs.set(func, id);
     }
     return id;
   };
+
+  /** A rule's own number names its parameters, so with those of the steps that it uses it says all. */
+  private chain(end: Step): number {
+    for (const step of stepsTo([end], (one) => this.steps.has(one))) {
+      const uses = step.uses.map((used) => [used.variable.name, this.steps.get(used)]);
+      this.steps.set(step, this.id(JSON.stringify([this.func(step.rule), uses])));
+    }
+    return this.steps.get(end) as number;
+  }
 
   outline(func: Func): Outline {
     let outline = this.outlines.get(func);

@@ -4,6 +4,7 @@ import { encodeFields } from "../interpret/codec.ts";
 import { answering, decide } from "../interpret/decide.ts";
 import { enter } from "../interpret/enter.ts";
 import type { DecisionFixture, EntryFixture } from "../interpret/fixture.ts";
+import { callRemembering } from "../interpret/long-chains.ts";
 import type { Decision, Entry, Policy } from "../ir/policy.ts";
 import { Explorer } from "../prove/explorer.ts";
 import { metered, RUN_STEPS } from "../prove/roots.ts";
@@ -22,7 +23,7 @@ function decisionChange(versions: readonly Decision[], { input, refused }: Decis
   );
   const example = { ...(plain as object), ...(input as object) };
   const [old, now] = versions.map((decision) =>
-    metered(new Budget(RUN_STEPS), {}, (hooks) => decide(decision, example, hooks)),
+    metered(new Budget(RUN_STEPS), {}, (hooks) => decide(decision, example, hooks, callRemembering)),
   );
   if (!old || !now || "error" in old || "error" in now || isDeepStrictEqual(old, now)) return undefined;
   const region = { where: [], all: false, sameAnswers: false, example, before: old.value, after: now.value };

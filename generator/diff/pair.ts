@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { rank } from "../cuts.ts";
 import { encodeFields } from "../interpret/codec.ts";
 import { decide } from "../interpret/decide.ts";
+import { callRemembering } from "../interpret/long-chains.ts";
 import type { Decision, Func, Table } from "../ir/policy.ts";
 import type { Field, Json, Value } from "../ir/type.ts";
 import { metered } from "../prove/roots.ts";
@@ -77,7 +78,7 @@ export class Pair {
   compareAt(args: readonly Value[]): Change | "same" | "unknown" {
     const example = encodeFields(this.inputs, args);
     const [before, after] = this.decisions.map((decision) =>
-      metered(this.solver.budget, {}, (hooks) => decide(decision, example, hooks)),
+      metered(this.solver.budget, {}, (hooks) => decide(decision, example, hooks, callRemembering)),
     );
     if (!before || !after || "error" in before || "error" in after) return "unknown";
     return isDeepStrictEqual(before.value, after.value)

@@ -266,3 +266,11 @@ test("one edit in a large table is one region, there and downstream", () => {
   expect(regions(changed, "double")).toEqual(["weight in [12..13) and count = 34: 2468 -> 14"]);
   expect(changed.decisions.map(({ rest }) => rest)).toEqual(["unchanged", "unchanged"]);
 });
+
+test("an edit at the head of a long chain reaches its end", () => {
+  const chain = (first) => ({
+    decisions: Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`s${at}`, at ? `not(s${at - 1})` : first])),
+  });
+  expect(hasChanged(diff(chain("count > 5"), chain("count > 5")))).toBe(false);
+  expect(regions(diff(chain("count > 5"), chain("count > 6")), "s59")).toEqual(["count = 6: false -> true"]);
+});

@@ -5,6 +5,7 @@ import { synthesizeFixtures } from "../../generator/fixtures/fixtures.ts";
 import { encodeFields } from "../../generator/interpret/codec.ts";
 import { decide } from "../../generator/interpret/decide.ts";
 import { callFunc } from "../../generator/interpret/evaluate.ts";
+import { publicPolicy } from "../../generator/ir/public.ts";
 import { parseSources } from "../../generator/load/policy.ts";
 import { compiled } from "../../generator/mutate/judge.ts";
 import { placesOf } from "../../generator/mutate/mutants.ts";
@@ -56,7 +57,7 @@ test("any policy has fixtures that hold, and no change from itself", () => {
     expect(new Set(fixtures.map(({ id }) => id)).size).toBe(fixtures.length);
     for (const { id, decision, input, expect: value, refused } of JSON.parse(JSON.stringify(fixtures))) {
       const answer = decide(
-        policy.decisions.find(({ name }) => name === decision),
+        publicPolicy(policy, "all").decisions.find(({ name }) => name === decision),
         input,
       );
       expect(answer, `seed ${seed}: ${id}`).toEqual(refused ? { error: expect.any(String) } : { value });
