@@ -32,7 +32,7 @@ async function measure(
 }
 
 export async function run(): Promise<void> {
-  const rows = [await measure("spend-cap", join(ROOT, "schema/spend-cap"), 9, "8 times, 150 MB")];
+  const rows = [await measure("spend-cap", join(ROOT, "schema/spend-cap"), 9, "12 times, 150 MB")];
   for (const name of Object.keys(SHAPES)) {
     rows.push(await measure(`${name}, 1,000 rows`, writePolicy(makeShape(name, 1000), scratchFolder()), 5, "20 times"));
     rows.push(
