@@ -24,7 +24,10 @@ const read = (variable: Variable): Expr => ({ kind: "variable", type: variable.t
 function explainTable({ name, params, body: table }: TableFunc, scope: Scope, fired: readonly Row[]): TableExplanation {
   const shown = [
     ...table.columns.map(({ label, variable, exact }) => [label, exact ?? read(variable)] as const),
-    ...params.map((variable) => [variable.name, read(variable)] as const),
+    // A column's alias may hide an input's name.
+    ...params.flatMap((one) =>
+      table.columns.some(({ label }) => label === one.name) ? [] : [[one.name, read(one)] as const],
+    ),
   ];
   const winner = table.multi ? -1 : table.ranked.indexOf(fired[0] as Row);
   const failed = (winner < 0 ? table.ranked : table.ranked.slice(0, winner)).flatMap((row) => {

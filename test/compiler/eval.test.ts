@@ -93,6 +93,23 @@ decisions:
   });
 });
 
+test("--explain shows a column under its alias, though an input has that name", () => {
+  const folder = scratch({
+    "schema.json": { properties: { age: { type: "integer" } }, required: ["age"] },
+    "decisions.yaml": `
+decisions:
+  adult:
+    columns: { age: age + 1 }
+    table: |
+      row       | age   || adult
+      grown     | >= 18 || true
+      otherwise | -     || false
+`,
+  });
+  const { stdout } = policygen(["eval", folder, "adult", "--explain"], { input: '{"age": 17}' });
+  expect(JSON.parse(stdout).tables).toMatchObject([{ values: { age: 18 }, fired: ["grown"] }]);
+});
+
 test("an unknown decision is offered the nearest", () => {
   expect(policygen(["eval", SHIPPING, "postag"], { input: "" })).toMatchObject({
     code: 2,
