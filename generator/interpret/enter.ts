@@ -12,6 +12,9 @@ export const FOLDER_MARK = "$FOLDER";
 
 export type EntryInputs = Pick<EntryFixture, "arguments" | "now" | "files">;
 
+/** The shell cannot hold a NUL. */
+const inShell = (text: string): string => text.replaceAll("\0", "");
+
 function nestingOf(validJson: string): number {
   let [depth, deepest] = [0, 0];
   for (const character of validJson.replace(/\\./g, "").replace(/"[^"]*"|[^[\]{}"]+/g, "")) {
@@ -85,13 +88,16 @@ export function enter(
       return { stdout: "", stderr: changeRefusal(entry), code: 2, variables: cleared };
     }
     return {
-      stdout: print ?? "",
+      stdout: inShell(print ?? ""),
       stderr: (stderr ?? "").replace(/(?=\p{ASCII})\p{Cc}/gu, " "),
       code,
-      variables: Object.fromEntries(variables.map((name, index) => [name, texts[index] ?? ""])),
+      variables: Object.fromEntries(variables.map((name, index) => [name, inShell(texts[index] ?? "")])),
     };
   };
-  const isSpelled = entry.arguments.every(({ declared }, at) => call.arguments[at] !== null || hasNullWord(declared));
+  const isSpelled = entry.arguments.every(({ declared }, at) => {
+    const value = call.arguments[at];
+    return typeof value === "string" ? value === inShell(value) : value !== null || hasNullWord(declared);
+  });
   return {
     ...(entry.value && { expect: encodeResult(entry.value.result, run(entry.value)) }),
     ...(entry.shell && isSpelled && { shell: outcome(entry.shell) }),

@@ -63,6 +63,22 @@ test("a private table's boundaries are tested through an entry point that reads 
   expect(fixtures).toContainEqual(expect.objectContaining({ entry: "quote", arguments: [122.99], expect: 5 }));
 });
 
+test("the shell is asked for no argument with a NUL, and prints none", () => {
+  const schema = { properties: { word: { type: "string" } }, required: ["word"] };
+  const text = `decisions:
+  echoed:
+    table: |
+      row       | word       || echoed
+      nul       | "a\\u0000" || "never"
+      otherwise | -          || "b\\u0000c"
+bindings:
+  entries:
+    say: { arguments: [word], print: echoed, set: { SAID_WORD: echoed } }
+`;
+  const cwd = scratch({ "p/schema.json": schema, "p/decisions.yaml": text });
+  expect(policygen(["test", "p", "--target", "sh"], { cwd })).toMatchObject({ code: 0, stderr: "" });
+});
+
 test("the meta-schema names every target", () => {
   const meta = JSON.parse(readFileSync(join(ROOT, "schema/decisions.schema.json"), "utf8"));
   expect(Object.keys(meta.properties.export.properties)).toEqual(["all", ...TARGET_IDS]);
