@@ -63,6 +63,14 @@ test("a private table's boundaries are tested through an entry point that reads 
   expect(fixtures).toContainEqual(expect.objectContaining({ entry: "quote", arguments: [122.99], expect: 5 }));
 });
 
+test("and again in the targets that an earlier entry point does not have", () => {
+  const entries =
+    "    shown: { arguments: [net], print: string(fee) }\n    quote: { arguments: [net], returns: fee }\n";
+  const policy = fromFiles({ "p/decisions.yaml": `${decisions("[]")}bindings:\n  entries:\n${entries}` });
+  for (const entry of ["shown", "quote"])
+    expect(synthesizeFixtures(policy)).toContainEqual(expect.objectContaining({ entry, arguments: [122.99] }));
+});
+
 test("the shell is asked for no argument with a NUL, and prints none", () => {
   const schema = { properties: { word: { type: "string" } }, required: ["word"] };
   const text = `decisions:
