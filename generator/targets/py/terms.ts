@@ -1,6 +1,7 @@
 import { OPPOSITE } from "../../compose/build.ts";
 import { perObject } from "../../emit/declarations.ts";
 import { Names } from "../../emit/names.ts";
+import { guardedEqual } from "../../emit/places.ts";
 import type { Compare, Comparison, Logic, Read, Variable } from "../../ir/expr.ts";
 import type { RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
@@ -44,20 +45,10 @@ function constantTest(term: Term | undefined): (Compare<Term> & { left: Read }) 
   return left?.kind === "variable" ? { ...term, left } : undefined;
 }
 
-/** Whether two terms read the same variable, or the same field of one. */
-function isSamePlace(a: Term, b: Term): boolean {
-  if (a.kind === "op" && a.op === "unwrap") return isSamePlace(a.args[0] as Term, b);
-  if (b.kind === "op" && b.op === "unwrap") return isSamePlace(b, a);
-  if (a.kind === "field" && b.kind === "field") return a.index === b.index && isSamePlace(a.of, b.of);
-  return a.kind === "variable" && b.kind === "variable" && a.variable === b.variable;
-}
-
 /** Whether `term` only says that a value is not null, which `next` says too: None equals no constant. */
 function isImplied(term: Term, next: Term | undefined): boolean {
-  const inner = term.kind === "op" && term.op === "not" ? term.args[0] : undefined;
-  const tested = inner?.kind === "op" && inner.op === "isNull" ? inner.args[0] : undefined;
-  if (!tested || next?.kind !== "compare" || next.op !== "=" || next.right.kind !== "literal") return false;
-  return typeof next.right.value !== "boolean" && isSamePlace(tested, next.left);
+  const other = guardedEqual(term, next);
+  return other?.kind === "literal" && typeof other.value !== "boolean";
 }
 
 /** Prints terms, one function at a time. */

@@ -1,3 +1,4 @@
+import { bare, guardedEqual, isSamePlace } from "../../emit/places.ts";
 import type { RecordType } from "../../ir/type.ts";
 import type { Term } from "../../lower/program.ts";
 
@@ -5,17 +6,6 @@ import type { Term } from "../../lower/program.ts";
 
 export const fieldName = ({ of, index }: Term & { kind: "field" }): string =>
   (of.type as RecordType).fields[index]?.name as string;
-
-/** awk holds a value alike whether or not it may be null. */
-export const bare = (term: Term): Term =>
-  term.kind === "op" && (term.op === "wrap" || term.op === "unwrap") ? bare(term.args[0] as Term) : term;
-
-/** Whether both are one variable, or one field of it. */
-export function isSamePlace(first: Term, second: Term): boolean {
-  const [a, b] = [bare(first), bare(second)];
-  if (a.kind === "field" && b.kind === "field") return a.index === b.index && isSamePlace(a.of, b.of);
-  return a.kind === "variable" && b.kind === "variable" && a.variable === b.variable;
-}
 
 /** Whether a term takes no work, and cannot fail whatever is null. */
 export function isPlace(wrapped: Term): boolean {
@@ -47,8 +37,6 @@ export function fieldByName(choice: Term): [record: Term, key: Term] | undefined
 
 /** Whether `guard` only tests that a value is not null, before `next` compares it with a literal, which NULL never equals. */
 export function isNeedlessGuard(guard: Term, next: Term | undefined): boolean {
-  const [isNull] = guard.kind === "op" && guard.op === "not" ? guard.args : [];
-  if (isNull?.kind !== "op" || isNull.op !== "isNull" || next?.kind !== "compare" || next.op !== "=") return false;
-  const { left, right } = next;
-  return right.kind === "literal" && right.type.kind !== "wide" && isSamePlace(isNull.args[0] as Term, left);
+  const other = guardedEqual(guard, next);
+  return other?.kind === "literal" && other.type.kind !== "wide";
 }

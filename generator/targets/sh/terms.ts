@@ -1,10 +1,11 @@
+import { bare, isSamePlace } from "../../emit/places.ts";
 import type { Variable } from "../../ir/expr.ts";
 import type { Constant, Term } from "../../lower/program.ts";
 import { spelledOut } from "./constants.ts";
 import { documentReader } from "./documents.ts";
 import { fieldOf, invoke, listOf, recordOf, type Scope } from "./module.ts";
 import { apply, choice, compare, junction } from "./ops.ts";
-import { bare, fieldByName, fieldName, isNeedlessGuard, isPlace, isSamePlace } from "./places.ts";
+import { fieldByName, fieldName, isNeedlessGuard, isPlace } from "./places.ts";
 import type { Procedures } from "./procedures.ts";
 import { atom, awkString, type Code, call } from "./syntax.ts";
 

@@ -72,10 +72,12 @@ async function emit(program: Program): Promise<OutputFile[]> {
     // These come last, as making them may call the support code.
     { title: "Constants, as the rules hold them.", texts: module.constants.texts },
   ];
+  if (sections.some(({ texts }) => texts.some((one) => /(^|[{,]) *then[:,] /m.test(one))))
+    module.waive("suspicious/noThenProperty");
   const text = renderPolicy({
     banner: banner(policy),
     description: paragraph(policy.description ?? "", 110).map(inert),
-    hasThen: sections.some(({ texts }) => texts.some((one) => /(^|[{,]) *then[:,] /m.test(one))),
+    waivers: [...module.waivers],
     hash: { comment: HASH_COMMENT, value: policyHash(policy) },
     types: await types.render(),
     api: functions,

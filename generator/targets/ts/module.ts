@@ -21,6 +21,12 @@ import {
   type Script,
 } from "./syntax.ts";
 
+/** The rules of Biome that a policy may give cause to break, and why that is sound. */
+const WAIVERS = {
+  "suspicious/noSelfCompare": "the policy compares a value with itself",
+  "suspicious/noThenProperty": "the policy has a field of that name, which is never a function",
+};
+
 /** One generated module: its private names, and the declarations that its code has asked for. */
 export class Module {
   readonly words: Words;
@@ -28,6 +34,8 @@ export class Module {
   /** The top-level names. */
   readonly names = new Names(["input", "decision"], this.builtIn);
   readonly used = new Set(["InputError", "readingJson"]);
+  /** The linter's rules that do not apply, each with its reason. */
+  readonly waivers = new Set<string>();
   /** Whether any number so far has decimal places. */
   holdsFractions = false;
   readonly records = new Declarations(this.names);
@@ -60,6 +68,10 @@ export class Module {
   use(name: string): string {
     this.used.add(name);
     return name;
+  }
+
+  waive(rule: keyof typeof WAIVERS): void {
+    this.waivers.add(`${rule}: ${WAIVERS[rule]}`);
   }
 
   readonly functionName = perObject((func: Func): string =>

@@ -22,6 +22,7 @@ function isInferred(term: Term): boolean {
 export function printProcedure(module: Module, readers: Readers, procedure: Procedure): string {
   const { func, unused, readsDocuments } = procedure;
   const terms = new Terms(module, readers, procedure);
+  const { narrowing } = terms;
   const parameters = func.params.map(
     (one) => `${terms.variable(one, unused.has(one) ? "_" : "")}: ${module.held(one.type)}`,
   );
@@ -49,31 +50,25 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
     return parts && `${parts[0]}${parts[1].text};${note}`;
   }
 
-  function under<T>(test: Term, outcome: boolean, work: () => T): T {
-    return terms.scoped(() => {
-      terms.assume(test, outcome);
-      return work();
-    });
-  }
-
   function printIf(statement: Statement & { kind: "if" }, depth: number): void {
     const { branches, otherwise } = branchesOf(statement);
-    const short = statement.no.length === 0 ? under(statement.test, true, () => oneLine(statement.yes)) : undefined;
+    const short =
+      statement.no.length === 0 ? narrowing.given(statement.test, true, () => oneLine(statement.yes)) : undefined;
     const whole = short && `${margin(depth)}if (${terms.print(statement.test).text}) ${short}`;
     if (whole && whole.length <= LINE_WIDTH) lines.push(whole);
     else {
-      terms.scoped(() => {
+      narrowing.scoped(() => {
         for (const [at, { test, yes }] of branches.entries()) {
           lines.push(line(depth, at === 0 ? "if " : "} else if ", condition(terms.print(test)), " {"));
-          under(test, true, () => printBlock(yes, depth + 1));
-          terms.assume(test, false);
+          narrowing.given(test, true, () => printBlock(yes, depth + 1));
+          narrowing.assume(test, false);
         }
         if (otherwise.length > 0) lines.push(`${margin(depth)}} else {`);
         printBlock(otherwise, depth + 1);
       });
       lines.push(`${margin(depth)}}`);
     }
-    if (leaves(statement.yes)) terms.assume(statement.test, false);
+    if (leaves(statement.yes)) narrowing.assume(statement.test, false);
   }
 
   function printStatement(statement: Statement, depth: number): void {
@@ -84,6 +79,7 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
       case "declare": {
         const { variable, value, mutable } = statement;
         const code = value && terms.print(value);
+        if (value && !mutable) narrowing.define(variable, value);
         const inferred = value && (mutable ? value.kind === "literal" && !variable.type.nullable : isInferred(value));
         const head = `${mutable ? "let" : "const"} ${terms.variable(variable)}${inferred ? "" : `: ${module.held(variable.type)}`}`;
         lines.push(code ? line(depth, `${head} = `, code, ";") : `${margin(depth)}${head};`);
@@ -92,7 +88,7 @@ export function printProcedure(module: Module, readers: Readers, procedure: Proc
       case "for": {
         const [head, ...opening] = loopHead(statement, terms, module);
         lines.push(`${margin(depth)}for (${head}) {`, ...opening.map((text) => margin(depth + 1) + text));
-        terms.scoped(() => printBlock(statement.body, depth + 1));
+        narrowing.scoped(() => printBlock(statement.body, depth + 1));
         lines.push(`${margin(depth)}}`);
         return;
       }

@@ -1,3 +1,4 @@
+import { guardedEqual } from "../../emit/places.ts";
 import type { Compare, Variable } from "../../ir/expr.ts";
 import { isOrdered, isScalar, type OrderedType, type RecordType } from "../../ir/type.ts";
 import { isWideOp } from "../../ir/wide.ts";
@@ -7,6 +8,7 @@ import { SMALL_TABLE } from "../../lower/table.ts";
 import { camelCase, pascalCase } from "../../words.ts";
 import { loaderOf } from "./loaders.ts";
 import type { Module } from "./module.ts";
+import { Narrowing, PATH } from "./narrowing.ts";
 import type { Readers } from "./readers.ts";
 import {
   access,
@@ -36,8 +38,11 @@ const mayBeNegative = ({ type }: Term): boolean => isOrdered(type) && type.min <
 const argumentOf = (op: Primitive["op"], term: Term | undefined): Term | undefined =>
   term?.kind === "op" && term.op === op ? term.args[0] : undefined;
 
-/** What TypeScript keeps track of tests on. */
-const PATH = /^\w+(\.\w+|\["\w+"\])*$/;
+/** Whether `test` is for a null that the equality after it would turn down anyway. */
+function isImplied(test: Term, next: Term | undefined): boolean {
+  const other = guardedEqual(test, next);
+  return other !== undefined && other.type.kind !== "wide";
+}
 
 /** The texts of a constant map that gives each its place. */
 function placedTexts(term: Term): string[] | undefined {
@@ -59,8 +64,7 @@ export class Terms {
   private readonly fresh: (wanted: string) => string;
   private readonly variables = new Map<Variable, string>();
   private readonly counters = new Map<string, string>();
-  /** The paths that TypeScript has seen tested for null at this point, and so needs no cast for. */
-  private notNull: readonly string[] = [];
+  readonly narrowing = new Narrowing((term) => this.print(term).text);
 
   constructor(module: Module, readers: Readers, { constants }: Procedure) {
     this.isSmall = constants.length <= SMALL_TABLE + 1;
@@ -73,30 +77,6 @@ export class Terms {
     const name = this.variables.get(variable) ?? this.fresh(prefix + camelCase(variable.name));
     this.variables.set(variable, name);
     return name;
-  }
-
-  /** Until the enclosing `scoped` ends, `test` is known to have come out as `outcome`. */
-  assume(test: Term, outcome: boolean): void {
-    if (test.kind === (outcome ? "and" : "or")) for (const arg of test.args) this.assume(arg, outcome);
-    const [subject] = test.kind === "op" ? test.args : [];
-    if (!subject || test.kind !== "op") return;
-    if (test.op === "not") this.assume(subject, !outcome);
-    const path = test.op === "isNull" && !outcome ? this.print(subject).text : "";
-    if (PATH.test(path)) this.notNull = [...this.notNull, path];
-  }
-
-  scoped<T>(work: () => T): T {
-    const before = this.notNull;
-    const result = work();
-    this.notNull = before;
-    return result;
-  }
-
-  private given(test: Term, outcome: boolean, term: Term): Script {
-    return this.scoped(() => {
-      this.assume(test, outcome);
-      return this.print(term);
-    });
   }
 
   print(term: Term): Script {
@@ -127,10 +107,10 @@ export class Terms {
         return this.comparison(term);
       case "and":
       case "or":
-        return this.scoped(() => {
+        return this.narrowing.scoped(() => {
           const args = term.args.flatMap((arg, at) => {
-            const code = term.kind === "and" && this.isImplied(arg, term.args[at + 1]) ? [] : [this.print(arg)];
-            this.assume(arg, term.kind === "and");
+            const code = term.kind === "and" && isImplied(arg, term.args[at + 1]) ? [] : [this.print(arg)];
+            this.narrowing.assume(arg, term.kind === "and");
             return code;
           });
           return (term.kind === "and" ? allOf : anyOf)(args);
@@ -140,15 +120,6 @@ export class Terms {
       case "document":
         return call(loaderOf(module, this.readers, term.document), [atom(DOCUMENTS), ...this.all(term.args)]);
     }
-  }
-
-  /** Whether `test` is for a null that the equality after it would turn down anyway. */
-  private isImplied(test: Term, next: Term | undefined): boolean {
-    const subject = argumentOf("isNull", argumentOf("not", test));
-    if (!subject || next?.kind !== "compare" || next.op !== "=" || next.left.type.kind === "wide") return false;
-    const { text } = this.print(subject);
-    const sides = [next.left, next.right].flatMap((side) => argumentOf("unwrap", side) ?? []);
-    return PATH.test(text) && sides.filter((side) => this.print(side).text === text).length === 1;
   }
 
   /** A loop's counter. Loops over items of one name share it. */
@@ -164,7 +135,8 @@ export class Terms {
   }
 
   private conditional({ test, yes, no }: Term & { kind: "if" }): Script {
-    const [asked, ifYes, ifNo] = [this.print(test), this.given(test, true, yes), this.given(test, false, no)];
+    const side = (outcome: boolean, term: Term): Script => this.narrowing.given(test, outcome, () => this.print(term));
+    const [asked, ifYes, ifNo] = [this.print(test), side(true, yes), side(false, no)];
     const subject = argumentOf("isNull", test);
     const path = subject ? this.print(subject).text : "";
     if (!PATH.test(path) || !PATH.test(ifNo.text)) return ternary(asked, ifYes, ifNo);
@@ -176,11 +148,17 @@ export class Terms {
   }
 
   private comparison({ op, left, right }: Compare<Term>): Script {
-    const both = this.all([left, right]);
-    const sides = left.type.kind === "wide" ? [call(this.module.use("wideCompare"), both), integer(0)] : both;
-    if (op === "=" || op === "!=") return infix(op === "=" ? "===" : "!==", PRECEDENCE.equal, sides);
-    const isText = left.type.kind === "text";
-    return infix(op, PRECEDENCE.compare, isText ? [call(this.module.use("compareText"), sides), integer(0)] : sides);
+    const { module } = this;
+    const [a, b] = [this.print(left), this.print(right)];
+    const { kind } = left.type;
+    const isEquality = op === "=" || op === "!=";
+    const compared = (sides: readonly Script[]): Script =>
+      isEquality ? infix(op === "=" ? "===" : "!==", PRECEDENCE.equal, sides) : infix(op, PRECEDENCE.compare, sides);
+    if (kind === "wide" || (kind === "text" && !isEquality))
+      return compared([call(module.use(kind === "wide" ? "wideCompare" : "compareText"), [a, b]), integer(0)]);
+    const isRefused = isEquality && this.narrowing.areApart(left, right);
+    if (a.text === b.text && !isRefused) module.waive("suspicious/noSelfCompare");
+    return compared([isRefused ? cast(a, module.held(left.type)) : a, b]);
   }
 
   private template(pieces: readonly Term[]): Script {
@@ -245,7 +223,7 @@ export class Terms {
       case "wrap":
         return a;
       case "unwrap":
-        return this.notNull.includes(a.text) ? a : cast(a, module.held(type));
+        return this.narrowing.isNotNull(a.text) ? a : cast(a, module.held(type));
       case "textLength":
         return helper("textLength");
       case "slice":
