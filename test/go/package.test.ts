@@ -63,10 +63,10 @@ describe.runIf(available("go"))("Go", { timeout: 180_000 }, () => {
     const examples = ["cart", "freeze", "loan", "shipping"];
     const out = built(
       "go",
-      [tinyPolicy("default"), ...examples.map((name) => join(ROOT, "examples", name))],
+      [tinyPolicy("default"), join(ROOT, "test/go/surface"), ...examples.map((name) => join(ROOT, "examples", name))],
       built("go"),
     );
-    for (const name of ["everykind", "default", ...examples])
+    for (const name of ["everykind", "default", "surface", ...examples])
       cpSync(join(out, "go", name), join(cwd, name), { recursive: true });
     cpSync(join(GENERATED, "spendcap"), join(cwd, "spendcap"), { recursive: true });
     for (const name of ["api_test.go", "values_test.go"]) cpSync(join(ROOT, "test/go", name), join(cwd, name));

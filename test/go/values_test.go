@@ -16,6 +16,7 @@ import (
 	"example.com/app/freeze"
 	"example.com/app/loan"
 	"example.com/app/shipping"
+	"example.com/app/surface"
 )
 
 func TestMoneyIsExactAndPassesBetweenPackages(t *testing.T) {
@@ -44,6 +45,15 @@ func TestNoDigitIsLost(t *testing.T) {
 	}
 	if _, err := cart.DecimalOfFloat(math.Inf(1)); err == nil {
 		t.Error("infinity was read")
+	}
+}
+
+func TestARangeHoldsToTheLastDigit(t *testing.T) {
+	for _, end := range []string{"100000000000000000000", "-100000000000000000000"} {
+		want(t, surface.MustDecimal(end))(surface.Funds(surface.FundsInput{Capital: surface.MustDecimal(end + ".005")}))
+		if held, err := surface.Funds(surface.FundsInput{Capital: surface.MustDecimal(end + ".01")}); err == nil {
+			t.Errorf("%v was taken", held)
+		}
 	}
 }
 

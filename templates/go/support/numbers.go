@@ -159,7 +159,9 @@ func (r *wideInput) check(first *error, key string, given float64) wide {
 
 func (r *wideInput) hold(first *error, key string, given wide) wide {
 	held := wideRound(given, int64(r.scale))
-	if double := nearestDouble(held); double < r.min || double > r.max || math.IsInf(double, 0) {
+	double := nearestDouble(held)
+	// A Decimal may be past an end by less than a double can show.
+	if math.IsInf(double, 0) || double <= r.min && wideCompare(held, wideOf(r.min)) < 0 || double >= r.max && wideCompare(held, wideOf(r.max)) > 0 {
 		unfit(first, key, r.wanted)
 	}
 	return held

@@ -7,5 +7,6 @@ decisions:
   advice: if length > 50 then "It is long, so send it by road." else "It is short."
   measured: "{length: length, either: if size = 1 then length else ratio}"
   exact: "{price: decimal(length * 2.4, 2), cut: decimal(length, 2), third: ratio / 3, fee: fee, balance: balance}"
+  funds: capital
   counts: dozens + size
   stops: "{first: first, fields: fields, given: given, time: time}"
