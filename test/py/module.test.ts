@@ -20,6 +20,11 @@ const importing = (...folders: string[]) => ({
 });
 const TESTS = join(ROOT, "test/py");
 const CLAIMS = join(TESTS, "claims");
+/** Nothing in its module is annotated as a Decimal. */
+const wholeNumbers = () => {
+  const schema = { type: "object", properties: { n: { type: "integer", minimum: 0, maximum: 9 } } };
+  return join(scratch({ "whole/schema.json": schema, "whole/decisions.yaml": "decisions: {same: n}" }), "whole");
+};
 /** Debian's pandas is for the system's Python, which need not be the first on the path. */
 const PANDAS_PYTHON = ["python3", "/usr/bin/python3"].find(
   (python) => tool(python, ["-c", "import importlib.util; assert importlib.util.find_spec('pandas')"]).code === 0,
@@ -46,6 +51,7 @@ describe.runIf(available("python3"))("Python", () => {
     const printed = unittest("python3", ["test_api", "test_values"], GENERATED, folder);
     expect(printed).toMatch(/test_inversion.* ok/);
     expect(printed).toMatch(/test_a_decimal_is_read_exactly.* ok/);
+    expectSuccess("python3", ["-B", join(folder, "test_claims.py")]);
   });
 
   test.runIf(available("pandas", PANDAS_PYTHON !== undefined))("a pandas row is an input", () => {
@@ -63,7 +69,7 @@ describe.runIf(available("python3"))("Python", () => {
   test("a large policy compiles and agrees", () => expectLargePolicyToWork("py"));
 
   test.runIf(available("flake8") && available("mypy"))("hostile names pass the linters, and wrong calls do not", () => {
-    const folder = join(built("py", [EVERY_KIND, CLAIMS]), "py");
+    const folder = join(built("py", [EVERY_KIND, CLAIMS, wholeNumbers()]), "py");
     expectSuccess("flake8", [folder], { cwd: ROOT });
     const files = [join(folder, "every_kind.py"), join(folder, "claims.py"), join(TESTS, "typed_calls.py")];
     expectSuccess("mypy", ["--strict", "--python-version=3.9", ...files], { cwd: scratch() });

@@ -80,7 +80,7 @@ class Inputs(unittest.TestCase):
         fields = {"secondary_used_pct": 90}
         for snapshot in (fields, MappingProxyType(fields), SimpleNamespace(**fields), namedtuple("S", fields)(90)):
             self.assertEqual(capped_windows(snapshot, MappingProxyType({"7d": 10})), {"7d"})
-        self.assertEqual(every_kind.echo({"odd": SimpleNamespace(**{"Monthly Income": 5})}).monthly_income, 5)
+        self.assertEqual(every_kind.echo({"odd": SimpleNamespace(**{"Monthly Income": 5})})["Monthly Income"], 5)
 
     def test_a_method_is_no_field(self):
         class Snapshot(namedtuple("Fields", "primary_used_pct")):

@@ -26,6 +26,10 @@ class Decimals(unittest.TestCase):
         self.assertRaises(InputError, claims.payout, {"amount": 1, "excess": Decimal("0.10000000000000000001")})
         self.assertEqual(str(claims.third({"reserve": Decimal("3" * 30 + ".03")})), "1" * 30 + ".01")
 
+    def test_a_long_decimal_is_rounded_once(self):
+        for given, held in [("0.125" + "0" * 40 + "1", "0.13"), ("1" * 34 + ".499", "1" * 34), ("1e-999999999", "0")]:
+            self.assertEqual(claims.funds({"fund": Decimal(given)}), held)
+
     def test_rounding_agrees_with_the_decimal_module(self):
         draw = random.Random(1)
         for _ in range(2000):
@@ -40,7 +44,7 @@ class Decimals(unittest.TestCase):
         self.assertEqual(repr(claims.invoice({"lines": lines})), "{'total': Decimal('0.90'), 'lines': 2}")
         self.assertEqual(repr(claims.third({"reserve": Decimal(1)})), f"Decimal('0.{'3' * 34}')")
         self.assertEqual(repr(claims.third({"reserve": Decimal("3E+2")})), "Decimal('100')")
-        self.assertIs(type(every_kind.pass_through({"Monthly Income": Decimal("1.5")}, []).odd.monthly_income), Decimal)
+        self.assertIs(type(every_kind.pass_through({"Monthly Income": Decimal("1.5")}, []).odd["Monthly Income"]), Decimal)
 
     def test_other_numbers_give_a_float_whatever_came_before(self):
         claims.payout({"amount": Decimal(60)})
@@ -89,6 +93,7 @@ class Times(unittest.TestCase):
     def test_epoch_seconds_may_be_a_datetime_with_an_offset(self):
         seen = datetime(2027, 1, 1, 9, 0, 0, 1999, ZoneInfo("Asia/Tokyo"))
         self.assertEqual(claims.last_seen({"seen": seen}), "2027-01-01T00:00:00.001Z")
+        self.assertEqual(claims.last_seen({"seen": datetime.max.replace(tzinfo=timezone.utc)}), "9999-12-31T23:59:59.999Z")
         self.assertEqual(every_kind.read_note("k", "/nonexistent", seen).now, 1798761600.001)
 
     def test_a_time(self):
@@ -124,6 +129,10 @@ class Keys(unittest.TestCase):
         with warnings.catch_warnings():
             warnings.simplefilter("error")
             self.assertEqual(claims.verdict({**self.CLAIM, **extra}), "review")
+
+    def test_no_field_takes_the_attribute_that_is_anothers_own_name(self):
+        prices = claims.prices(dataclasses.make_dataclass("Prices", ["unit_price"])(7))
+        self.assertEqual((prices, prices.unit_price), ({"unitPrice": 1, "unit_price": 7}, 7))
 
     def test_a_defaultdict_invents_no_input(self):
         self.assertRaisesRegex(InputError, "^amount is required$", claims.verdict, defaultdict(int, kind="fire"))

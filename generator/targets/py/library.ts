@@ -56,7 +56,11 @@ function importLines(imports: readonly Import[]): string[] {
 const definitionsOf = (source: string): string => source.slice(source.indexOf("\n\n\n"));
 
 const libraryOf = (parts: readonly string[]): Library =>
-  new Library(parts.join("\n\n"), /^(?:def |class )?(\w+)/m, /"""[\s\S]*?"""|#.*|from \w+ import/g);
+  new Library(
+    parts.join("\n\n"),
+    /^(?:def |class )?(\w+)/m,
+    /"""[\s\S]*?"""|#.*|from \w+ import|"\w+"|(?<=\w|\])\.\w+/g,
+  );
 
 const FILES = [errors, foreign, inputs, records, scaled, wide, text, temporal, documents];
 const HELPERS = libraryOf([

@@ -155,6 +155,8 @@ export function definition(name: string, parameters: readonly string[], result: 
 /** A name for each field, in order. A reserved one gets an underscore. */
 export function attributeNames(fields: readonly Field[], reserved: readonly string[] = []): string[] {
   const names = new Names([...KEYWORDS, ...reserved]);
-  const taken = new Set([...KEYWORDS, ...reserved]);
-  return fields.map(({ name }) => snakeCase(name)).map((name) => names.fresh(taken.has(name) ? `${name}_` : name, "_"));
+  const wanted = fields.map(({ name }) => snakeCase(name)).map((name) => (names.has(name) ? `${name}_` : name));
+  // A field that is spelt the Python way keeps its name, whichever other would take it.
+  const kept = fields.map(({ name }, at) => name === wanted[at] && names.fresh(name));
+  return wanted.map((name, at) => kept[at] || names.fresh(name, "_"));
 }

@@ -113,9 +113,12 @@ def _wide_number(scale: int | None, low: float | None, high: float | None, wante
         is_plain = type(value) in (float, int) and -_MAX_COUNT < value < _MAX_COUNT
         real = value if is_plain else _real(value, kinds)
         if real is not None:
-            x = _Wide(repr(real)) if type(real) is float else _WIDE.create_decimal(real)
-            if scale is not None:
+            x = _Wide(repr(real) if type(real) is float else real)
+            # It is rounded once: to its places, or to the digits that can be held if those end sooner.
+            if scale is not None and x.adjusted() + scale < _WIDE_DIGITS:
                 x = x.quantize(last, _decimal.ROUND_HALF_EVEN, _UNROUNDED)
+            elif not is_plain:
+                x = _WIDE.create_decimal(x)
             if least <= x <= most:
                 return x
         raise _refusal(key, wanted)
