@@ -1963,7 +1963,8 @@ def _number(scale: int, low: int, high: int, fit: Callable[[int, int], int | Non
 def _epoch_seconds(value: Any) -> Any:
     """A datetime that knows its offset as a number. Only epoch seconds are cut down, so only they are read so."""
     is_aware = _is_a(value, "datetime", "datetime") and value == value and value.utcoffset() is not None
-    return value.timestamp() if is_aware else value
+    # In far years a float cannot hold microseconds, and would round them up.
+    return value.replace(microsecond=value.microsecond // 1000 * 1000).timestamp() if is_aware else value
 
 
 def _give_number(units: int, unit: int, kinds: list[type[_Number]]) -> _Number:

@@ -54,6 +54,8 @@ def exact(value: object, folder: str | None = None) -> object:
         return [exact(item, folder) for item in value]
     if isinstance(value, str):
         return value.replace(folder, "$FOLDER") if folder else value
+    if type(value) is int and abs(value) >= 1e16:
+        value = float(value)  # JSON spells such a float with no exponent.
     return (type(value).__name__, value)
 
 

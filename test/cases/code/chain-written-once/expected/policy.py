@@ -1,5 +1,4 @@
 if TYPE_CHECKING:
-    from decimal import Decimal
     from typing import Any, ClassVar, Optional, Protocol, TypeVar, TypedDict, Union
 
     _T = TypeVar("_T")

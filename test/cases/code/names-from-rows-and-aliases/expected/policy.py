@@ -1,5 +1,4 @@
 if TYPE_CHECKING:
-    from decimal import Decimal
     from typing import Any, ClassVar, Literal, Optional, Protocol, TypeVar, TypedDict, Union
     from typing_extensions import NotRequired
 
