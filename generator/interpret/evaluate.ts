@@ -141,7 +141,7 @@ function loopStep(expr: Collect | Some | Fold): Step {
   }
 }
 
-/** The reference meaning of an expression. It shares no code with the lowering or with any target. */
+/** The reference meaning of an expression. It uses no code of the lowering or of any target. */
 function stepOf(expr: Expr): Step {
   switch (expr.kind) {
     case "literal": {
