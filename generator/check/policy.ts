@@ -11,7 +11,7 @@ import { freeVariables } from "../ir/walk.ts";
 import { counted, MAX_CHAIN_LENGTH, MAX_INPUT_USES } from "../limits.ts";
 import { changeAt, withoutMembers } from "../load/merge.ts";
 import { isInLibrary, type PolicyData } from "../load/policy.ts";
-import { SchemaReader } from "../load/schema.ts";
+import { isClosed, SchemaReader } from "../load/schema.ts";
 import { checkBindings, checkDocument } from "./bindings.ts";
 import { checkExpression, checkFunc, refuseParameters } from "./body.ts";
 import { BUILTINS } from "./builtins/index.ts";
@@ -118,9 +118,10 @@ class PolicyChecker {
       section("decisions").map((member) => [member, faults.attempt(() => this.addDecision(member))]),
     );
 
+    const onlyKeys = isClosed(data.schema) ? [...this.inputs.keys()] : undefined;
     const decisions = [
       ...sound(wanted("functions"), ({ name }) => this.functions.get(name)?.asDecision()),
-      ...sound(wanted("decisions"), (member) => checkers.get(member)?.()),
+      ...sound(wanted("decisions"), (member) => checkers.get(member)?.()).map((one) => ({ ...one, onlyKeys })),
     ];
     const world = {
       scope: this.scope,

@@ -5,7 +5,7 @@ import { isFunction, ownFunc } from "../prove/roots.ts";
 import { type DecisionDiff, decisionDiffs } from "./decisions.ts";
 import { Fingerprints, spell } from "./fingerprint.ts";
 import { fixtureChanges } from "./fixtures.ts";
-import { byName, type InputChange, inputChanges } from "./inputs.ts";
+import { byName, type InputChange, inputChanges, rootChanges } from "./inputs.ts";
 import { type Withdrawal, withdrawals } from "./offer.ts";
 
 export interface PolicyDiff {
@@ -70,6 +70,7 @@ export function diffPolicies(
   const diff = {
     inputs: [
       ...inputChanges(before.inputs, after.inputs),
+      ...rootChanges(before, after),
       ...pairs.flatMap(([name, old, now]) =>
         old && now ? inputChanges(parameters(before, old), parameters(after, now), `${name}: `) : [],
       ),

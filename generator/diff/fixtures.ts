@@ -11,7 +11,7 @@ import { metered, RUN_STEPS } from "../prove/roots.ts";
 import { Budget } from "../solve/budget.ts";
 import { plainValue } from "../solve/plain.ts";
 import type { DecisionDiff } from "./decisions.ts";
-import { byName } from "./inputs.ts";
+import { byName, takingAnyKey } from "./inputs.ts";
 
 /** One version may use an input that the other's fixtures leave out. */
 function decisionChange(versions: readonly Decision[], { input, refused }: DecisionFixture): DecisionDiff | undefined {
@@ -23,7 +23,7 @@ function decisionChange(versions: readonly Decision[], { input, refused }: Decis
   );
   const example = { ...(plain as object), ...(input as object) };
   const [old, now] = versions.map((decision) =>
-    metered(new Budget(RUN_STEPS), {}, (hooks) => decide(decision, example, hooks, callRemembering)),
+    metered(new Budget(RUN_STEPS), {}, (hooks) => decide(takingAnyKey(decision), example, hooks, callRemembering)),
   );
   if (!old || !now || "error" in old || "error" in now || isDeepStrictEqual(old, now)) return undefined;
   const region = { where: [], all: false, sameAnswers: false, example, before: old.value, after: now.value };

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { encodeInput } from "../interpret/codec.ts";
 import { wideEnds, wideStep } from "../interpret/wide.ts";
 import { describeType } from "../ir/describe.ts";
+import type { Decision, Policy } from "../ir/policy.ts";
 import {
   type Field,
   isNothing,
@@ -77,6 +78,17 @@ export function inputChanges(before: readonly Field[], after: readonly Field[], 
       ? typeChanges(prefix + name, a.declared, b.declared, [absence(a), absence(b)])
       : [{ input: prefix + name, before: whole(a), after: whole(b) }],
   );
+}
+
+/** An example for two versions has the inputs of both. */
+export const takingAnyKey = (decision: Decision): Decision => ({ ...decision, onlyKeys: undefined });
+
+/** Whether one version refuses keys that are no input, and the other does not. */
+export function rootChanges(...versions: [Policy, Policy]): InputChange[] {
+  const [before, after] = versions.map(({ decisions }) =>
+    decisions.some(({ onlyKeys }) => onlyKeys) ? "refused" : "ignored",
+  ) as [string, string];
+  return before === after ? [] : [{ input: "(any other key)", before, after }];
 }
 
 function commonNumber(a: NumberType, b: NumberType): NumberType | undefined {

@@ -14,7 +14,7 @@ import type { Model } from "../solve/model.ts";
 import type { Solver } from "../solve/solver.ts";
 import type { Sym } from "../solve/symbols.ts";
 import type { Fingerprints } from "./fingerprint.ts";
-import { asFields } from "./inputs.ts";
+import { asFields, takingAnyKey } from "./inputs.ts";
 import type { Subjects } from "./subjects.ts";
 
 /** An input on which the interpreter gave two different answers. */
@@ -78,7 +78,7 @@ export class Pair {
   compareAt(args: readonly Value[]): Change | "same" | "unknown" {
     const example = encodeFields(this.inputs, args);
     const [before, after] = this.decisions.map((decision) =>
-      metered(this.solver.budget, {}, (hooks) => decide(decision, example, hooks, callRemembering)),
+      metered(this.solver.budget, {}, (hooks) => decide(takingAnyKey(decision), example, hooks, callRemembering)),
     );
     if (!before || !after || "error" in before || "error" in after) return "unknown";
     return isDeepStrictEqual(before.value, after.value)

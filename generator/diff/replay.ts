@@ -157,7 +157,9 @@ export class Replay {
     const prints = new Fingerprints();
     const pairs = byName(before.decisions, after.decisions).filter(([name]) => name === (only ?? name));
     const isSame = (old: Decision, now: Decision): boolean =>
-      prints.func(old.func) === prints.func(now.func) && inputChanges(old.inputs, now.inputs).length === 0;
+      prints.func(old.func) === prints.func(now.func) &&
+      isDeepStrictEqual(old.onlyKeys, now.onlyKeys) &&
+      inputChanges(old.inputs, now.inputs).length === 0;
     this.notices = {
       added: pairs.flatMap(([name, old]) => (old ? [] : [name])),
       removed: pairs.flatMap(([name, , now]) => (now ? [] : [name])),

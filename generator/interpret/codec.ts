@@ -72,12 +72,8 @@ function decodeOrUndefined(type: Type, json: unknown, path: readonly (string | n
     case "record": {
       if (isZoned(type)) return typeof json === "string" ? (parseZoned(type, json) ?? undefined) : undefined;
       if (!isObject(json)) return undefined;
-      const strays = type.closed
-        ? Object.keys(json).filter((key) => !type.fields.some(({ name }) => name === key))
-        : [];
-      const [stray] = strays.sort(compareText);
-      if (stray !== undefined) throw new InputError([...path, stray], "is not allowed");
-      return decodeFields(type.fields, json, path);
+      const onlyKeys = type.closed ? type.fields.map(({ name }) => name) : undefined;
+      return decodeFields(type.fields, json, path, onlyKeys);
     }
   }
 }
@@ -95,8 +91,12 @@ export function decodeFields(
   fields: readonly Field[],
   json: unknown,
   path: readonly (string | number)[] = [],
+  onlyKeys?: readonly string[],
 ): Value[] {
   if (!isObject(json)) throw new InputError(path, "must be an object");
+  const strays = onlyKeys && Object.keys(json).filter((key) => !onlyKeys.includes(key));
+  const stray = strays?.sort(compareText)[0];
+  if (stray !== undefined) throw new InputError([...path, stray], "is not allowed");
   return fields.map(({ name, declared, fallback }) => {
     const given = Object.hasOwn(json, name) ? json[name] : undefined;
     if (given !== undefined) return decode(declared, given, [...path, name]);

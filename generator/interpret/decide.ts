@@ -15,6 +15,8 @@ export function answering<T>(work: () => T): T | { readonly error: string } {
 
 /** The reference answer to a JSON object of inputs. */
 export function decide(decision: Decision, input: unknown, hooks?: Hooks, call: typeof callFunc = callFunc): Answer {
-  const { func, inputs } = decision;
-  return answering(() => ({ value: encodeResult(func.result, call(func, decodeFields(inputs, input), hooks)) }));
+  const { func, inputs, onlyKeys } = decision;
+  return answering(() => ({
+    value: encodeResult(func.result, call(func, decodeFields(inputs, input, [], onlyKeys), hooks)),
+  }));
 }

@@ -73,6 +73,8 @@ export interface Decision {
   readonly description: string | undefined;
   /** The inputs that it uses, directly or through other decisions. */
   readonly inputs: readonly Field[];
+  /** If the schema's root refuses other keys: the names of all the policy's inputs. */
+  readonly onlyKeys?: readonly string[] | undefined;
   readonly func: Func;
   readonly span: Span;
 }

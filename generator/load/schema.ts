@@ -58,6 +58,9 @@ function allowOnly(node: Node, keywords: readonly string[], where: string): void
   if (stray) throw new Fault(stray.span, `"${stray.name}" cannot be enforced ${where}`, "remove it");
 }
 
+/** Whether a record, or the root, refuses the keys that it does not name. */
+export const isClosed = (node: Node): boolean => textOf(child(node, "additionalProperties")) === "false";
+
 export function checkRoot(root: Node): void {
   allowOnly(root, ["$defs", "type", "properties", "required", "additionalProperties"], "here");
 }
@@ -228,6 +231,6 @@ export class SchemaReader {
     const fields = this.faults.each(members(child(node, "properties")), (one) =>
       this.field(one, required.has(one.name)),
     );
-    return { ...recordType(fields), closed: textOf(rest) === "false" };
+    return { ...recordType(fields), closed: isClosed(node) };
   }
 }

@@ -61,7 +61,7 @@ export class Api {
       text: text.join("\n"),
       json: this.json(`${twin}(in *fields)`, decision.func, this.read(inputs, new Names(OWN, pkg.names))),
       key: render(quoted(decision.name)).text,
-      dispatch: line(2, "return ", call(twin, pkg.helper("inputsOf", atom("inputs")))),
+      dispatch: line(2, "return ", call(twin, this.printers.readers.inputs(decision))),
     };
   }
 

@@ -1,5 +1,5 @@
 import { perObject } from "../../emit/declarations.ts";
-import type { Document } from "../../ir/policy.ts";
+import type { Decision, Document } from "../../ir/policy.ts";
 import { type Field, notNull, type RecordType, type Type } from "../../ir/type.ts";
 import { pascalCase } from "../../words.ts";
 import { type Checks, hasRule, wanted } from "./checks.ts";
@@ -20,6 +20,15 @@ export class Readers {
   constructor(pkg: Package, checks: Checks) {
     this.pkg = pkg;
     this.checks = checks;
+  }
+
+  /** The `fields` of the JSON that is named `inputs`. */
+  inputs({ onlyKeys }: Decision): Go {
+    const { pkg } = this;
+    const given = pkg.helper("inputsOf", atom("inputs"));
+    if (!onlyKeys) return given;
+    const write = (name: string): string => line(0, `var ${name} = `, texts(onlyKeys.map(quoted)));
+    return pkg.helper("onlyKeys", given, atom(pkg.codecs.once("the keys of inputs", "inputKeys", write)));
   }
 
   /** A field's value, out of the `fields` that are named `in`. */

@@ -46,6 +46,8 @@ export class Api {
   private readonly results: Results;
   private readonly types: InputTypes;
   private readonly inputs: readonly Field[];
+  /** Its decisions refuse other keys, which its functions do not. */
+  private readonly isClosed: boolean;
 
   constructor(policy: Policy, module: Module, types: InputTypes, readers: Readers, results: Results) {
     this.module = module;
@@ -53,6 +55,7 @@ export class Api {
     this.readers = readers;
     this.results = results;
     this.inputs = policy.inputs;
+    this.isClosed = policy.decisions.some(({ onlyKeys }) => onlyKeys);
     const used = new Set(
       policy.decisions.flatMap((one) => (this.hasOwnInputs(one) ? [] : one.inputs.map(({ name }) => name))),
     );
@@ -60,12 +63,14 @@ export class Api {
   }
 
   decision(decision: Decision): string {
-    const { inputs, func, description } = decision;
+    const { inputs, onlyKeys, func, description } = decision;
     const { module, readers } = this;
     const parameters = [`inputs: ${this.types.decision(decision)}`, ...this.numberParameter(func, OWN)];
     const locals = attributeNames(inputs, [...READING, ...Object.values(OWN), "inputs", "error"]);
-    const isOwn = this.hasOwnInputs(decision);
-    const listing = isOwn ? readers.listing(`${decision.name} inputs`, inputs) : readers.listing("inputs", this.inputs);
+    const isOwn = this.hasOwnInputs(decision) || (this.isClosed && !onlyKeys);
+    const listing = isOwn
+      ? readers.listing(`${decision.name} inputs`, inputs)
+      : readers.listing("inputs", this.inputs, onlyKeys !== undefined);
     const names = enclosed("[", unlabelled(inputs.map(({ name }) => quoted(name))), "]");
     const only = isOwn || inputs.length === this.inputs.length || inputs.length === 0 ? undefined : names;
     const converted = enclosed(`${listing.name}.of(`, [...unlabelled([atom("inputs")]), ...keywords({ only })], ")");
@@ -74,7 +79,7 @@ export class Api {
     return [
       definition(module.vocabulary.publicName(decision), parameters, this.results.annotation(func.result)),
       ...docstring(1, description),
-      inputs.length > 0
+      inputs.length > 0 || onlyKeys
         ? line(1, "fields: Any = ", conditional(atom("type(inputs) is dict"), atom("inputs"), converted))
         : line(1, "", converted),
       ...this.kindsLine(func, OWN),

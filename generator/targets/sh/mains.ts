@@ -29,13 +29,17 @@ export function answering(procedures: Procedures, decisions: readonly Decision[]
     });
   });
   const takers = new Map<string, string[]>();
-  for (const { inputs, name } of decisions) {
-    const fields = types.fieldLines(inputs).join("\n");
+  const keys = decisions.find(({ onlyKeys }) => onlyKeys)?.onlyKeys;
+  for (const { inputs, onlyKeys, name } of decisions) {
+    const fields = [...types.fieldLines(inputs), ...(onlyKeys ? ["closed_to(Input_keys)"] : [])].join("\n");
     takers.set(fields, (takers.get(fields) ?? []).concat(`Inputs[${awkString(name).text}]`));
   }
   const usage = `usage: ${evalName} <decision>, which is one of: ${decisions.map(({ name }) => name).join(", ")}`;
   return {
     start: [
+      ...(keys
+        ? ['Input_keys = record_type("closed")', ...keys.map((key) => call("required", awkString(key)).text)]
+        : []),
       ...Array.from(takers).flatMap(([fields, [first, ...others]]) => [
         `${first} = record_type("open")`,
         ...(fields ? fields.split("\n") : []),

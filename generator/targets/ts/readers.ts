@@ -19,6 +19,7 @@ import {
   indented,
   integer,
   line,
+  margin,
   not,
   quoted,
   relation,
@@ -61,14 +62,23 @@ export class Readers {
 
   /** The lines that check a decision's `input`, and then the values to pass on. */
   inputs(decision: Decision): { opening: string[]; values: Script[] } {
-    const { inputs } = decision;
+    const { inputs, onlyKeys } = decision;
     const checked = `${this.module.use("fieldsOf")}(input, undefined, "an object")`;
     // Where the input has no field of that name, this is the quickest test for a plain object.
     const isPlain = inputs.some(({ name }) => name in Object.prototype)
       ? ""
       : "input?.constructor === Object ? input : ";
-    const opening = [inputs.length > 0 ? `  const fields = ${isPlain}${checked};` : `  ${checked};`];
+    const opening = [
+      inputs.length > 0 || onlyKeys ? `  const fields = ${isPlain}${checked};` : `  ${checked};`,
+      ...(onlyKeys ? [`  ${this.keyCheck(onlyKeys)}(fields);`] : []),
+    ];
     return { opening, values: inputs.map((field, at) => this.member(field, this.expecting(decision, field, at))) };
+  }
+
+  private keyCheck(names: readonly string[]): string {
+    return this.module.readers.once("the keys of inputs", "refuseOtherInputs", (self) =>
+      arrow(self, ["fields: object"], "void", this.refusingOthers(1, names, "input")),
+    );
   }
 
   private reader(words: string, type: Type, body: (self: string) => readonly string[]): string {
@@ -109,26 +119,28 @@ export class Readers {
     return this.field(field, source, reader);
   }
 
+  /** A loop that refuses any key of `fields` but these. */
+  private refusingOthers(depth: number, names: readonly string[], words: string): string[] {
+    const { module } = this;
+    const refuse = call(module.use("refuseUnknown"), [atom("fields"), array(names.map(quoted))]);
+    return [
+      `${margin(depth)}for (const name in fields) {`,
+      ...guard(depth + 1, not(oneOf(module, "name", names, words)), refuse),
+      `${margin(depth)}}`,
+    ];
+  }
+
   private record(type: RecordType, words: string): string[] {
     const { module } = this;
     const checked = call(module.use("fieldsOf"), [atom("value"), atom("key"), quoted(describeType(type))]);
     if (type.fields.length === 0 && !type.closed) return [line(1, "", checked, ";"), "  return {};"];
     const names = type.fields.map(({ name }) => name);
-    const strays = (): string[] => [
-      "    for (const name in fields) {",
-      ...guard(
-        3,
-        not(oneOf(module, "name", names, `${words} field`)),
-        call(module.use("refuseUnknown"), [atom("fields"), array(names.map(quoted))]),
-      ),
-      "    }",
-    ];
     const values = type.fields.map((field) => this.member(field));
     return [
       "  let fields = value as Fields;",
       line(1, "if (fields?.constructor !== Object) fields = ", checked, ";"),
       "  try {",
-      ...(type.closed ? strays() : []),
+      ...(type.closed ? this.refusingOthers(2, names, `${words} field`) : []),
       line(2, "return ", module.record(type, values), ";"),
       ...indented(["} catch (error) {", `  throw ${module.use("under")}(key, error);`, "}"]),
     ];

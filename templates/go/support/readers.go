@@ -156,6 +156,14 @@ func inputsOf(inputs []byte) *fields {
 	return &fields{members: members}
 }
 
+// onlyKeys refuses any key of a decision's inputs but the allowed ones.
+func onlyKeys(in *fields, allowed []string) *fields {
+	if in.err == nil {
+		in.err = strayKey(in.members, allowed)
+	}
+	return in
+}
+
 // argumentsOf gives these names to the items of a JSON array.
 func argumentsOf(arguments []byte, names ...string) *fields {
 	if list, ok := parseJSON(arguments); ok {

@@ -30,6 +30,11 @@ function record_type(openness, expected) {
   return new_type("record", expected ? expected : "an object", openness == "closed" ? Types + 1 : 0, Fields + 1, Fields)
 }
 
+# The latest record refuses any key that this one lacks.
+function closed_to(type) {
+  Of[Types] = type
+}
+
 function same_fields(type, expected) {
   return new_type("record", expected, Of[type], Low[type], High[type])
 }

@@ -62,7 +62,7 @@ export function own(fields: object, name: string): unknown {
   return Object.getOwnPropertyDescriptor(fields, name)?.value;
 }
 
-export function refuseUnknown(fields: Fields, known: readonly string[]): void {
+export function refuseUnknown(fields: object, known: readonly string[]): void {
   const [first] = Object.keys(fields)
     .filter((name) => !known.includes(name))
     .sort(compareText);
