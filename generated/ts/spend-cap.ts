@@ -3203,7 +3203,7 @@ function own(fields: object, name: string): unknown {
   return Object.getOwnPropertyDescriptor(fields, name)?.value;
 }
 
-function refuseUnknown(fields: Fields, known: readonly string[]): void {
+function refuseUnknown(fields: object, known: readonly string[]): void {
   const [first] = Object.keys(fields)
     .filter((name) => !known.includes(name))
     .sort(compareText);
