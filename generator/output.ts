@@ -43,10 +43,11 @@ function writtenFor(out: string, path: string): string | undefined {
   return policy !== undefined && outputPaths(policy).includes(path) ? policy : undefined;
 }
 
-/** Only Go's packages lie a folder further down. */
+/** Only Go's packages lie a folder further down. A hidden file may be an editor's or another build's, and soon gone. */
 function filesIn(out: string, folder: string, depth = folder === "go" ? 1 : 0): string[] {
   if (!statSync(join(out, folder), { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(join(out, folder), { withFileTypes: true }).flatMap((entry) => {
+    if (entry.name.startsWith(".")) return [];
     const path = `${folder}/${entry.name}`;
     return entry.isFile() ? path : depth > 0 ? filesIn(out, path, depth - 1) : [];
   });
