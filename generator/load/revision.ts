@@ -11,12 +11,8 @@ export interface Revision {
   readonly list: ListFolder;
 }
 
-const HEADER_BYTES = 200;
-
 function git(cwd: string, args: readonly string[], input = ""): Buffer | undefined {
-  const { status, stdout, error } = spawnSync("git", args, { cwd, input, maxBuffer: MAX_FILE_BYTES + HEADER_BYTES });
-  if ((error as NodeJS.ErrnoException | undefined)?.code === "ENOBUFS")
-    throw new Error(`${input.trim()}: larger than the limit of 16 MiB; split the policy`);
+  const { status, stdout } = spawnSync("git", args, { cwd, input, maxBuffer: MAX_FILE_BYTES });
   return status === 0 ? stdout : undefined;
 }
 
@@ -27,18 +23,27 @@ export function openRevision(name: string, near: string): Revision | undefined {
   const found = git(base, ["rev-parse", "--show-cdup", "--verify", "--end-of-options", `${name}^{commit}`]);
   if (!found) return undefined;
   const [up = "", commit] = found.toString().split("\n");
-  const object = (path: string, wanted: "blob" | "tree"): { id: string; content: Buffer } | undefined => {
-    const reply = git(base, ["cat-file", "--batch", "--follow-symlinks"], `${commit}:./${relative(base, path)}\n`);
-    const start = (reply?.indexOf("\n") ?? 0) + 1;
-    const [id = "", kind] = reply?.toString("utf8", 0, start).split(" ") ?? [];
-    return reply && kind === wanted ? { id, content: reply.subarray(start, -1) } : undefined;
+  const top = resolve(base, up);
+  const idOf = (path: string, wanted: "blob" | "tree"): string | undefined => {
+    const name = `${commit}:./${relative(base, path)}\n`;
+    const [id, kind] = git(base, ["cat-file", "--batch-check", "--follow-symlinks"], name)?.toString().split(" ") ?? [];
+    return kind === wanted ? id : undefined;
   };
   return {
-    top: relative(".", resolve(base, up)),
-    read: (path) => object(path, "blob")?.content,
+    top: relative(".", top),
+    read(path: string): Buffer | undefined {
+      const id = idOf(path, "blob");
+      if (id === undefined) return undefined;
+      // As a checkout would write it, since a workbook is often kept in Git LFS.
+      const content = git(top, ["cat-file", "--filters", `--path=${relative(top, path)}`, id]);
+      if (content) return content;
+      throw new Error(
+        `${path}: git cannot give this file; it is past the limit of 16 MiB, or a filter such as LFS failed`,
+      );
+    },
     list(path: string): string[] | undefined {
-      const tree = object(path, "tree");
-      const names = tree && git(base, ["ls-tree", "-z", "--full-tree", "--name-only", tree.id]);
+      const id = idOf(path, "tree");
+      const names = id === undefined ? undefined : git(base, ["ls-tree", "-z", "--full-tree", "--name-only", id]);
       return names?.toString().split("\0").slice(0, -1);
     },
   };

@@ -190,8 +190,19 @@ describe("revisions and folders of policies", () => {
     git("init", "-q");
     commit("v1");
     const diff = (...args: string[]) => policygen(["diff", ...args], { cwd });
-    return { cwd, commit, diff, edit: (text: string) => writeFileSync(join(top, "prices.yaml"), text) };
+    return { cwd, git, commit, diff, edit: (text: string) => writeFileSync(join(top, "prices.yaml"), text) };
   }
+
+  test("a file is read as a checkout would write it, which Git LFS needs", () => {
+    const { cwd, git, commit, diff } = repository();
+    git("config", "filter.shift.clean", "tr a-y b-z");
+    git("config", "filter.shift.smudge", "tr b-z a-y");
+    writeFileSync(join(cwd, ".gitattributes"), "schema/letters/decisions.yaml filter=shift\n");
+    git("add", "--renormalize", ".");
+    commit("v2");
+    expect(git("show", "v2:rules/schema/letters/decisions.yaml").toString()).toMatch(/^jodmvef/);
+    expect(diff("v2", "schema/letters")).toMatchObject({ code: 0, stdout: "No answer changes.\n" });
+  });
 
   test("a revision's own included files are read, however it is named", () => {
     const { cwd, commit, diff, edit } = repository();
