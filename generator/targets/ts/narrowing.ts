@@ -69,15 +69,20 @@ export class Narrowing {
     return ours !== undefined && theirs !== undefined && !ours.some((one) => theirs.includes(one));
   }
 
-  private path(term: Term): string | undefined {
+  /** A field of what may be null is reached through a cast, and so is no path. */
+  private path(facts: Facts, term: Term): string | undefined {
     const place = bare(term);
-    const text = place.kind === "variable" || place.kind === "field" ? this.spell(place) : "";
+    if (place.kind !== "variable" && place.kind !== "field") return undefined;
+    const text = this.scoped(() => {
+      this.facts = facts;
+      return this.spell(place);
+    });
     return PATH.test(text) ? text : undefined;
   }
 
   private literals(facts: Facts, term: Term): readonly string[] | undefined {
     if (term.kind === "literal") return term.name ? undefined : [String(term.value)];
-    if (term.kind !== "if") return facts.among.get(this.path(term) ?? "");
+    if (term.kind !== "if") return facts.among.get(this.path(facts, term) ?? "");
     const [yes, no] = [this.literals(facts, term.yes), this.literals(facts, term.no)];
     return yes && no && [...yes, ...no];
   }
@@ -98,7 +103,7 @@ export class Narrowing {
     }
     if (test.kind === "op" && test.op === "not") return this.after(facts, test.args[0] as Term, !outcome, isSure);
     if (test.kind === "op" && test.op === "isNull") {
-      const path = isSure && !outcome ? this.path(test.args[0] as Term) : undefined;
+      const path = isSure && !outcome ? this.path(facts, test.args[0] as Term) : undefined;
       return path ? { ...facts, notNull: new Set([...facts.notNull, path]) } : facts;
     }
     const held = test.kind === "variable" && this.tests.get(test.variable);
@@ -106,7 +111,7 @@ export class Narrowing {
   }
 
   private tied(facts: Facts, term: Term, literals: readonly string[] | undefined, isEqual: boolean): Facts {
-    const path = this.path(term);
+    const path = this.path(facts, term);
     if (!path || !literals || (!isEqual && literals.length > 1)) return facts;
     const before = facts.among.get(path) ?? (term.type.kind === "boolean" ? ["true", "false"] : undefined);
     const left = before?.filter((one) => literals.includes(one) === isEqual) ?? (isEqual ? literals : undefined);
