@@ -2006,12 +2006,7 @@ function refused(value: unknown, key: Key, expected: string): InputError {
 }
 
 /** Half of a surrogate pair is no character, and languages differ on what text that holds one contains. */
-const isUnicode = (text: string): boolean => {
-  // A pattern takes longer to start than short text takes to read.
-  let bits = text.length > 12 ? 0xffff : 0;
-  for (let at = 0; bits < 0xd800 && at < text.length; at++) bits |= text.charCodeAt(at);
-  return bits < 0xd800 || !/\p{Cs}/u.test(text);
-};
+const isUnicode = (text: string): boolean => !/\p{Cs}/u.test(text);
 
 function malformed(key: Key, problem = "is not well-formed Unicode"): never {
   throw new InputError(key === undefined ? [] : [key], problem);

@@ -1297,11 +1297,7 @@ const decideFreshnessOf = (entry: HeldReadingDocument, boundS: number, now: numb
   const state = entry.state;
   if (state === "missing") return "missing"; // missing
   if (state === "invalid") return "invalid"; // invalid
-  const ageS = (
-    entry.value === null || entry.value.checkedAt === null
-    ? null
-    : now - (entry.value.checkedAt as number)
-  );
+  const ageS = entry.value === null || entry.value.checkedAt === null ? null : now - entry.value.checkedAt;
   if (ageS === null) return "invalid"; // undated
   if (ageS > boundS) return "old"; // old
   if (ageS < MINUS_CLOCK_SKEW_S) return "future"; // future
@@ -3172,12 +3168,7 @@ function refused(value: unknown, key: Key, expected: string): InputError {
 }
 
 /** Half of a surrogate pair is no character, and languages differ on what text that holds one contains. */
-const isUnicode = (text: string): boolean => {
-  // A pattern takes longer to start than short text takes to read.
-  let bits = text.length > 12 ? 0xffff : 0;
-  for (let at = 0; bits < 0xd800 && at < text.length; at++) bits |= text.charCodeAt(at);
-  return bits < 0xd800 || !/\p{Cs}/u.test(text);
-};
+const isUnicode = (text: string): boolean => !/\p{Cs}/u.test(text);
 
 function malformed(key: Key, problem = "is not well-formed Unicode"): never {
   throw new InputError(key === undefined ? [] : [key], problem);
