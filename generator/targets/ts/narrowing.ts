@@ -5,6 +5,11 @@ import type { Term } from "../../lower/program.ts";
 /** What TypeScript keeps track of tests on. */
 export const PATH = /^\w+(\.\w+|\["\w+"\])*$/;
 
+/** How many constants in a row TypeScript sees through. */
+const MAX_ALIASES = 5;
+/** For one test. Constants that share their parts would otherwise be followed along every way to them. */
+const MAX_FOLLOWED = 100;
+
 interface Facts {
   readonly notNull: ReadonlySet<string>;
   /** The literals that are left for each path which tests have tied to some. */
@@ -30,6 +35,7 @@ export class Narrowing {
   private readonly spell: (term: Term) => string;
   /** TypeScript sees through a constant that holds a test. */
   private readonly tests = new Map<Variable, Term>();
+  private followed = 0;
   private facts: Facts = { notNull: new Set(), among: new Map() };
 
   constructor(spell: (term: Term) => string) {
@@ -42,6 +48,7 @@ export class Narrowing {
 
   /** Until the enclosing `scoped` ends, `test` is known to have come out as `outcome`. */
   assume(test: Term, outcome: boolean): void {
+    this.followed = 0;
     this.facts = this.after(this.facts, test, outcome, true);
   }
 
@@ -88,11 +95,11 @@ export class Narrowing {
   }
 
   /** `isSure` where TypeScript is certain to follow, as a cast may then be left out. */
-  private after(facts: Facts, test: Term, outcome: boolean, isSure: boolean): Facts {
+  private after(facts: Facts, test: Term, outcome: boolean, isSure: boolean, aliases = 0): Facts {
     if (test.kind === "and" || test.kind === "or") {
       if (outcome === (test.kind === "and"))
-        return test.args.reduce((known, arg) => this.after(known, arg, outcome, isSure), facts);
-      const [first = facts, ...others] = test.args.map((arg) => this.after(facts, arg, outcome, false));
+        return test.args.reduce((known, arg) => this.after(known, arg, outcome, isSure, aliases), facts);
+      const [first = facts, ...others] = test.args.map((arg) => this.after(facts, arg, outcome, false, aliases));
       return either([first, ...others]);
     }
     if (test.kind === "compare") {
@@ -101,13 +108,20 @@ export class Narrowing {
       const known = this.tied(facts, test.left, this.literals(facts, test.right), isEqual);
       return this.tied(known, test.right, this.literals(facts, test.left), isEqual);
     }
-    if (test.kind === "op" && test.op === "not") return this.after(facts, test.args[0] as Term, !outcome, isSure);
+    if (test.kind === "op" && test.op === "not")
+      return this.after(facts, test.args[0] as Term, !outcome, isSure, aliases);
     if (test.kind === "op" && test.op === "isNull") {
       const path = isSure && !outcome ? this.path(facts, test.args[0] as Term) : undefined;
       return path ? { ...facts, notNull: new Set([...facts.notNull, path]) } : facts;
     }
     const held = test.kind === "variable" && this.tests.get(test.variable);
-    return this.tied(held ? this.after(facts, held, outcome, false) : facts, test, [String(outcome)], true);
+    const follows = held && aliases < MAX_ALIASES && this.followed++ < MAX_FOLLOWED;
+    return this.tied(
+      follows ? this.after(facts, held, outcome, false, aliases + 1) : facts,
+      test,
+      [String(outcome)],
+      true,
+    );
   }
 
   private tied(facts: Facts, term: Term, literals: readonly string[] | undefined, isEqual: boolean): Facts {
