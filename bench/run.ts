@@ -1,4 +1,6 @@
 /** Runs the suites named on the command line, or all of them. */
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 
@@ -13,6 +15,7 @@ if (unknown) {
 console.log(`Node ${process.version}, ${process.arch}, ${cpus().length} cores`);
 for (const name of asked) {
   console.log(`\n## ${name}\n`);
-  const suite: { run(): Promise<void> } = await import(`./suites/${name}.ts`);
-  await suite.run();
+  // A process that an earlier suite has grown is slow to fork, which would flatter every ratio to `node -e 0`.
+  const [code] = await once(fork(new URL("suite.ts", import.meta.url), [name]), "exit");
+  if (code !== 0) process.exit(1);
 }
