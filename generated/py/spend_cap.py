@@ -656,7 +656,7 @@ def _freshness_of(entry: _ReadingDocument, bound_s: int, now: int) -> str:
     if age_s > bound_s:
         # old
         return "old"
-    if age_s < _MINUS_CLOCK_SKEW_S:
+    if age_s < -_CLOCK_SKEW_S:
         # future
         return "future"
     # fresh
@@ -2518,7 +2518,6 @@ _ROUTING_AVAILABLE = _Routing(None, None)
 _WINDOW_5H = _Window("5h", 300, 1, 5, 3600, "primary_used_pct", "primary_reset_at", "account_caps")
 _WINDOW_7D = _Window("7d", 10_080, 1, 7, 86_400, "secondary_used_pct", "secondary_reset_at", "account_caps")
 _WINDOW_30D = _Window("30d", 43_200, 2880, 30, 86_400, "monthly_used_pct", "monthly_reset_at", "monthly_caps")
-_MINUS_CLOCK_SKEW_S = -60_000
 _CLOCK_SKEW_S = 60_000
 
 

@@ -216,7 +216,7 @@ function decide_freshness_of(entry, bound_s, now,   state, age_s) {
       : now - Value[Value[entry, "value"], "checked_at"]
   if (age_s == NULL) return "invalid"  # undated
   if (age_s > bound_s) return "old"  # old
-  if (age_s < MINUS_CLOCK_SKEW_S) return "future"  # future
+  if (age_s < -CLOCK_SKEW_S) return "future"  # future
   return "fresh"  # fresh
 }
 
@@ -507,7 +507,7 @@ BEGIN {
   optional("monthly_reset_at", MaybeEpochType, NULL)
   optional("checked_at", MaybeEpochType, NULL)
   UNREAD_READING = new_record("state", "missing", "value", NULL, "path", "", "problem", "")
-  MINUS_CLOCK_SKEW_S = -60000
+  CLOCK_SKEW_S = 60000
   RECHECK_S = 60000
 }
 

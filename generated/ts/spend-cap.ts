@@ -965,7 +965,7 @@ const decideWindowOrder = (
   if (endsAt !== null && endsAt <= now) return "ended"; // ended
   const resetAtDifference = seen.resetAt === null || stored.resetAt === null ? null : seen.resetAt - stored.resetAt;
   if (resetAtDifference !== null && resetAtDifference > CLOCK_SKEW_S) return "later"; // later
-  if (resetAtDifference !== null && resetAtDifference < MINUS_CLOCK_SKEW_S) return "earlier"; // earlier
+  if (resetAtDifference !== null && resetAtDifference < -CLOCK_SKEW_S) return "earlier"; // earlier
   return "same"; // same
 };
 
@@ -1300,7 +1300,7 @@ const decideFreshnessOf = (entry: HeldReadingDocument, boundS: number, now: numb
   const ageS = entry.value === null || entry.value.checkedAt === null ? null : now - entry.value.checkedAt;
   if (ageS === null) return "invalid"; // undated
   if (ageS > boundS) return "old"; // old
-  if (ageS < MINUS_CLOCK_SKEW_S) return "future"; // future
+  if (ageS < -CLOCK_SKEW_S) return "future"; // future
   return "fresh"; // fresh
 };
 
@@ -3574,8 +3574,6 @@ const WINDOW_30D: HeldWindow = {
 };
 
 const CLOCK_SKEW_S: number = 60_000;
-
-const MINUS_CLOCK_SKEW_S: number = -60_000;
 
 const CONFIRM_EVERY_S: number = 5_000;
 

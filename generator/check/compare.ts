@@ -38,7 +38,7 @@ import { mismatch, sortOf, sortWords } from "./expect.ts";
 import { type Facts, type LazyFacts, lazyFacts, noFacts } from "./facts.ts";
 import { compareMoments } from "./moment-order.ts";
 import { readAsDate } from "./moment-text.ts";
-import { asNumber, multiply } from "./numbers.ts";
+import { asNumber, multiply, namedAfter } from "./numbers.ts";
 import { ends, scaleOf, wideOver } from "./reach.ts";
 import { rescale } from "./rounding.ts";
 import type { Operand } from "./scope.ts";
@@ -108,7 +108,7 @@ export function compareOrdered(op: Comparison, a: Expr, b: Expr, span: Span): Ex
     if (floor !== ceiling && (op === "=" || op === "!=")) return op === "=" ? FALSE : TRUE;
     const units = Number(op === "<" || op === ">=" ? ceiling : floor);
     const moved = literal(units, numberType(units, units, scale));
-    return compare(op, a, b.name && floor === ceiling ? { ...moved, name: b.name } : moved);
+    return compare(op, a, floor === ceiling ? namedAfter(b, moved) : moved);
   }
   if (a.kind === "literal" || scale > other) return swappedBack(compareOrdered(MIRRORED[op], b, a, span));
   const limit = magnitudeLimit(other);

@@ -45,9 +45,10 @@ export function numberLiteral(digits: string, span: Span): Literal {
 }
 
 /** What is worked out from a named constant alone is still known by that name. */
-function renamed(result: Expr, source: Expr, name: (before: string) => string): Expr {
-  const before = source.kind === "literal" ? source.name : undefined;
-  return before !== undefined && result.kind === "literal" ? { ...result, name: name(before) } : result;
+export function namedAfter(source: Expr, result: Expr): Expr {
+  if (source.kind !== "literal" || source.name === undefined || result.kind !== "literal") return result;
+  const isTurned = Number(source.value) * Number(result.value) < 0;
+  return { ...result, name: source.name, isOpposite: isTurned !== Boolean(source.isOpposite) };
 }
 
 /** A scaled integer with more places, if it is one and stays one. */
@@ -56,7 +57,7 @@ export function stretched(a: Expr, scale: number): Expr | undefined {
   const shift = scale - scaleOf(a.type);
   if (shift === 0) return a;
   const type = fitting(ends(a.type, scale), scale);
-  return type && renamed(op("multiply", type, a, integer(10 ** shift)), a, (name) => name);
+  return type && namedAfter(a, op("multiply", type, a, integer(10 ** shift)));
 }
 
 /** A temporal's count as a plain number, on which a step may be wide. */
@@ -75,9 +76,7 @@ function ranged(type: Type, min: number, max: number): Type {
 export function negate(a: Expr): Expr {
   const { min, max } = a.type as OrderedType;
   const type = ranged(a.type, 0 - max, 0 - min);
-  return type.kind === "wide"
-    ? op("wideSubtract", type, widen(integer(0)), a)
-    : renamed(op("negate", type, a), a, (name) => `minus ${name}`);
+  return type.kind === "wide" ? op("wideSubtract", type, widen(integer(0)), a) : namedAfter(a, op("negate", type, a));
 }
 
 export function absolute(a: Expr): Expr {

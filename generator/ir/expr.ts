@@ -94,6 +94,8 @@ export interface Literal extends Typed {
   readonly value: Value;
   /** The schema constant that the value is, if any. */
   readonly name?: string | undefined;
+  /** The value is that constant's with its sign turned. */
+  readonly isOpposite?: boolean;
 }
 
 export interface Read extends Typed {

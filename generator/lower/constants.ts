@@ -1,3 +1,4 @@
+import { negate } from "../check/numbers.ts";
 import type { Expr, Literal } from "../ir/expr.ts";
 import type { Func, Policy } from "../ir/policy.ts";
 import { isScalar, notNull, shapeOf, spelled, type Value } from "../ir/type.ts";
@@ -13,6 +14,9 @@ const isEmptyMap = ({ value }: Literal): boolean => value instanceof Map && valu
 /** Whether a target declares it once, under a name. */
 const needsName = (literal: Literal): boolean =>
   literal.value !== null && (literal.name !== undefined || !(isScalar(literal.type) || isEmptyList(literal)));
+
+/** `-limit` is written with the constant `limit`. */
+const unturned = (literal: Literal): Literal => (literal.isOpposite ? (negate(literal) as Literal) : literal);
 
 interface Use extends Place {
   readonly func: Func;
@@ -34,7 +38,7 @@ export class Constants {
     const uses: Use[] = [];
     for (const [func, body] of bodies) {
       visitPlaces(body, words.func(func), (literal, place) => {
-        if (literal.kind === "literal" && needsName(literal)) uses.push({ ...place, func, literal });
+        if (literal.kind === "literal" && needsName(literal)) uses.push({ ...place, func, literal: unturned(literal) });
       });
     }
     const groups = groupBy(uses, ({ func, literal }) => this.keyOf(func, literal));
@@ -48,6 +52,7 @@ export class Constants {
   /** What stands in `func` for a literal that is not null. Its type is not nullable. */
   termFor(func: Func, literal: Literal): Term {
     const type = notNull(literal.type);
+    if (literal.isOpposite) return { kind: "op", type, op: "negate", args: [this.termFor(func, unturned(literal))] };
     if (!needsName(literal))
       return isScalar(type) ? { kind: "literal", type, value: literal.value } : { kind: "list", type, args: [] };
     const key = this.keyOf(func, literal);

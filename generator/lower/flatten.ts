@@ -16,6 +16,12 @@ type Sink =
 
 type Block = Statement[];
 
+/** Operands of `and` or `or` that fit in one test, and what has to be worked out first. */
+interface Operands {
+  readonly before: Block;
+  readonly args: Term[];
+}
+
 /** What the whole program has named. */
 interface Names {
   readonly words: Words;
@@ -25,6 +31,8 @@ interface Names {
 const RETURN: Sink = { kind: "return" };
 /** A longer chain of conditionals reads better as statements, and some languages limit their nesting. */
 const MAX_CONDITIONAL_CHAIN = 8;
+/** Type checkers follow a test for null into the block under it. Past this depth, the blocks go side by side. */
+const MAX_NESTED_OPERANDS = 4;
 
 const readOf = (variable: Variable): Term => ({ kind: "variable", type: variable.type, variable });
 const acts = (block: readonly Statement[]): boolean => block.some(({ kind }) => kind !== "comment");
@@ -312,7 +320,7 @@ class Flattener {
   private junction(expr: Expr & { kind: "and" | "or" }, out: Block): Term {
     const { kind, type } = expr;
     const joined = (args: Term[]): Term => (args.length === 1 ? (args[0] as Term) : { kind, type, args });
-    const groups: { before: Block; args: Term[] }[] = [];
+    const groups: Operands[] = [];
     for (const arg of expr.args) {
       const before: Block = [];
       const term = this.term(arg, before);
@@ -320,19 +328,27 @@ class Flattener {
       if (last && before.length === 0) last.args.push(term);
       else groups.push({ before, args: [term] });
     }
-    const [first, ...rest] = groups as [(typeof groups)[number], ...typeof groups];
-    append(out, first.before);
-    if (rest.length === 0) return joined(first.args);
-    const variable = this.declare("holds", type, joined(first.args), true, out);
-    const undecided = kind === "and" ? readOf(variable) : negated(readOf(variable));
-    for (const { before, args } of rest) {
-      out.push({
-        kind: "if",
-        test: undecided,
-        yes: [...before, { kind: "assign", variable, value: joined(args) }],
-        no: [],
-      });
+    const [first, second] = groups as [Operands, ...Operands[]];
+    if (!second) {
+      append(out, first.before);
+      return joined(first.args);
     }
+    const variable = this.declare("holds", type, literal(kind === "or", BOOLEAN), true, out);
+    const ifUndecided = (sofar: Term, yes: Block): Statement => ({
+      kind: "if",
+      test: kind === "and" ? sofar : negated(sofar),
+      yes,
+      no: [],
+    });
+    const nested = groups.slice(0, Math.min(groups.length - 1, MAX_NESTED_OPERANDS));
+    const innermost = groups.slice(nested.length).flatMap(({ before, args }, at) => {
+      const assigning: Block = [...before, { kind: "assign", variable, value: joined(args) }];
+      return at === 0 ? assigning : ifUndecided(readOf(variable), assigning);
+    });
+    append(
+      out,
+      nested.reduceRight((inner, { before, args }) => [...before, ifUndecided(joined(args), inner)], innermost),
+    );
     return readOf(variable);
   }
 

@@ -1014,7 +1014,7 @@ func decideFreshnessOf(entry readingDocumentRecord, boundS, now int64) string {
 		// old
 		return "old"
 	}
-	if ageS.value < theMinusClockSkewS {
+	if ageS.value < -theClockSkewS {
 		// future
 		return "future"
 	}
@@ -1639,8 +1639,8 @@ func decideRefreshFirst(capStatus, healthFreshness string, rules rulesRecord, po
 		// unmeasured
 		return some(decideSmaller(pollS, theSharedRefreshS))
 	}
-	holds := pollS.ok
-	if holds {
+	holds := false
+	if pollS.ok {
 		var refreshedAt nullable[int64]
 		if health.value.ok {
 			refreshedAt = health.value.value.checkedAt
@@ -1939,8 +1939,8 @@ func decideQuota(providerRules routingRulesDocumentRecord, healthStates []window
 	}
 	var exhausted []windowStateRecord
 	for _, healthState := range healthStates {
-		holds := healthFreshness == "fresh" && healthState.usedPct.ok && healthState.usedPct.value >= thresholdPct
-		if holds {
+		holds := false
+		if healthFreshness == "fresh" && healthState.usedPct.ok && healthState.usedPct.value >= thresholdPct {
 			var checkedAt nullable[int64]
 			if health.value.ok {
 				checkedAt = health.value.value.checkedAt
@@ -2411,7 +2411,7 @@ type promptHoldRecord struct {
 	endsAt nullable[int64]
 }
 
-const theMinusClockSkewS = -60_000
+const theClockSkewS = 60_000
 
 var theWindow5h = windowRecord{
 	key:          "5h",
@@ -2492,8 +2492,6 @@ var theWindows = []windowRecord{
 		capsField:    "monthly_caps",
 	},
 }
-
-const theClockSkewS = 60_000
 
 const theSharedRefreshS = 5
 

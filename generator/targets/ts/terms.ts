@@ -200,7 +200,10 @@ export class Terms {
         return isSafe ? product : infix("+", PRECEDENCE.sum, [product, integer(0)]);
       }
       case "negate":
-        return infix("-", PRECEDENCE.sum, [integer(0), a]);
+        // A minus sign would make -0 of 0.
+        return first.kind === "literal" && first.value !== 0
+          ? { text: `-${a.text}`, precedence: PRECEDENCE.unary }
+          : infix("-", PRECEDENCE.sum, [integer(0), a]);
       case "abs":
         return call("Math.abs", codes);
       case "least":

@@ -26,6 +26,26 @@ func Pensioner(in PensionerInput) (result bool, err error) {
 	return decidePensioner(age), nil
 }
 
+// FarUnder answers the decision far_under.
+func FarUnder(in FarUnderInput) (result bool, err error) {
+	used := usedOrCapRule.check(&err, "used", in.Used)
+	cap := usedOrCapRule.check(&err, "cap", in.Cap)
+	if err != nil {
+		return result, err
+	}
+	return decideFarUnder(used, cap), nil
+}
+
+// OverBySlack answers the decision over_by_slack.
+func OverBySlack(in OverBySlackInput) (result bool, err error) {
+	used := usedOrCapRule.check(&err, "used", in.Used)
+	cap := usedOrCapRule.check(&err, "cap", in.Cap)
+	if err != nil {
+		return result, err
+	}
+	return decideOverBySlack(used, cap), nil
+}
+
 // Warning answers the decision warning.
 func Warning(in WarningInput) (result WarningValue, err error) {
 	used := usedOrCapRule.check(&err, "used", in.Used)
@@ -49,6 +69,18 @@ type AdultInput struct {
 // PensionerInput holds the inputs of Pensioner.
 type PensionerInput struct {
 	Age int64 `json:"age"`
+}
+
+// FarUnderInput holds the inputs of FarUnder.
+type FarUnderInput struct {
+	Used int64 `json:"used"`
+	Cap  int64 `json:"cap"`
+}
+
+// OverBySlackInput holds the inputs of OverBySlack.
+type OverBySlackInput struct {
+	Used int64 `json:"used"`
+	Cap  int64 `json:"cap"`
 }
 
 // WarningInput holds the inputs of Warning.
@@ -87,6 +119,14 @@ func decidePensioner(age int64) bool {
 	return 67 <= age
 }
 
+func decideFarUnder(used, cap int64) bool {
+	return used-cap < -theSlack
+}
+
+func decideOverBySlack(used, cap int64) bool {
+	return used - -theSlack > cap
+}
+
 func decideWarning(used int64) string {
 	if used > 80 {
 		return "high"
@@ -95,3 +135,5 @@ func decideWarning(used int64) string {
 }
 
 const theAdultFrom = 18
+
+const theSlack = 5

@@ -34,11 +34,16 @@ if TYPE_CHECKING:
 
     PensionerInput = AdultInput
 
+    FarUnderInput = CappedInput
+
+    OverBySlackInput = CappedInput
+
     class WarningInput(TypedDict):
         used: int
 else:
     # At run time, built-ins stand for those types.
-    Inputs = CappedInput = AdultInput = PensionerInput = WarningInput = dict
+    Inputs = CappedInput = AdultInput = PensionerInput = FarUnderInput = OverBySlackInput = dict
+    WarningInput = dict
 
 _ABSENT: Any = object()
 
@@ -79,6 +84,34 @@ def pensioner(inputs: PensionerInput) -> bool:
     return _pensioner(age)
 
 
+def far_under(inputs: FarUnderInput) -> bool:
+    fields: Any = inputs if type(inputs) is dict else _INPUTS.of(inputs, only=["used", "cap"])
+    try:
+        used = fields["used"]
+        if type(used) is not int or used < 0 or used > 100:
+            used = _read_used_or_cap(used, "used", None)
+        cap = fields["cap"]
+        if type(cap) is not int or cap < 0 or cap > 100:
+            cap = _read_used_or_cap(cap, "cap", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _far_under(used, cap)
+
+
+def over_by_slack(inputs: OverBySlackInput) -> bool:
+    fields: Any = inputs if type(inputs) is dict else _INPUTS.of(inputs, only=["used", "cap"])
+    try:
+        used = fields["used"]
+        if type(used) is not int or used < 0 or used > 100:
+            used = _read_used_or_cap(used, "used", None)
+        cap = fields["cap"]
+        if type(cap) is not int or cap < 0 or cap > 100:
+            cap = _read_used_or_cap(cap, "cap", None)
+    except KeyError as error:
+        raise _under(None, error) from None
+    return _over_by_slack(used, cap)
+
+
 def warning(inputs: WarningInput) -> Literal["high", "low"]:
     fields: Any = inputs if type(inputs) is dict else _INPUTS.of(inputs, only=["used"])
     try:
@@ -94,6 +127,8 @@ _DECISIONS: dict[str, Callable[[Any], Any]] = {
     "capped": capped,
     "adult": adult,
     "pensioner": pensioner,
+    "far_under": far_under,
+    "over_by_slack": over_by_slack,
     "warning": warning,
 }
 
@@ -118,6 +153,14 @@ def _adult(age: int) -> bool:
 
 def _pensioner(age: int) -> bool:
     return 67 <= age
+
+
+def _far_under(used: int, cap: int) -> bool:
+    return used - cap < -_SLACK
+
+
+def _over_by_slack(used: int, cap: int) -> bool:
+    return used - -_SLACK > cap
 
 
 def _warning(used: int) -> str:

@@ -11,11 +11,23 @@ export interface PensionerInput {
   age: number | string;
 }
 
+export interface FarUnderInput {
+  used: number | string;
+  cap: number | string;
+}
+
+export interface OverBySlackInput {
+  used: number | string;
+  cap: number | string;
+}
+
 export interface WarningInput {
   used: number | string;
 }
 
 export const adultFrom = 18;
+
+export const slack = 5;
 
 export function capped(input: CappedInput): boolean {
   const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
@@ -32,6 +44,16 @@ export function pensioner(input: PensionerInput): boolean {
   return decidePensioner(readAge(fields.age, "age"));
 }
 
+export function farUnder(input: FarUnderInput): boolean {
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
+  return decideFarUnder(readUsedOrCap(fields.used, "used"), readUsedOrCap(fields.cap, "cap"));
+}
+
+export function overBySlack(input: OverBySlackInput): boolean {
+  const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
+  return decideOverBySlack(readUsedOrCap(fields.used, "used"), readUsedOrCap(fields.cap, "cap"));
+}
+
 export function warning(input: WarningInput): "high" | "low" {
   const fields = input?.constructor === Object ? input : fieldsOf(input, undefined, "an object");
   return decideWarning(readUsedOrCap(fields.used, "used")) as "high" | "low";
@@ -46,6 +68,10 @@ export function evaluate(decision: string, input: unknown): unknown {
       return adult(input as AdultInput);
     case "pensioner":
       return pensioner(input as PensionerInput);
+    case "far_under":
+      return farUnder(input as FarUnderInput);
+    case "over_by_slack":
+      return overBySlack(input as OverBySlackInput);
     case "warning":
       return warning(input as WarningInput);
     default:
@@ -70,6 +96,14 @@ const decideAdult = (age: number): boolean => {
 
 const decidePensioner = (age: number): boolean => {
   return 67 <= age;
+};
+
+const decideFarUnder = (used: number, cap: number): boolean => {
+  return used - cap < -SLACK;
+};
+
+const decideOverBySlack = (used: number, cap: number): boolean => {
+  return used - -SLACK > cap;
 };
 
 const decideWarning = (used: number): string => {
