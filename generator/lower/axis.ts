@@ -22,7 +22,7 @@ import { isOrdered, numberType, orNull, type Value } from "../ir/type.ts";
 import { mergeRanges, type Range } from "../ir/value-set.ts";
 
 /** Up to this many texts, testing each is quicker than looking one up. */
-const FEW_VALUES = 6;
+export const FEW_TEXTS = 6;
 
 /** A column's values as a line of integers, on which a tree can cut. */
 export interface Axis {
@@ -99,7 +99,7 @@ export function axisOf({ variable }: Column, sets: readonly ValueSet[], bindings
   const rangesOf = (set: ValueSet): Range[] => textRanges(set, places, last);
   const is = (one: string): Expr => compare("=", unwrap(value), text(one));
   const keyType = numberType(0, last);
-  if (named.length > FEW_VALUES) {
+  if (named.length > FEW_TEXTS) {
     const table = literal(places as ReadonlyMap<string, Value>, {
       kind: "map",
       nullable: false,

@@ -14,7 +14,7 @@ import {
 import { mergeRanges, type Range } from "../ir/value-set.ts";
 import { children } from "../ir/walk.ts";
 import { WIDE_PLACES } from "../limits.ts";
-import { namedTexts, rangesTest, textRanges } from "./axis.ts";
+import { FEW_TEXTS, namedTexts, rangesTest, textRanges } from "./axis.ts";
 import { SMALL_TABLE } from "./table.ts";
 
 /** A column and its input, restated in terms of a small integer. */
@@ -81,7 +81,7 @@ export function numberKey({ exact, variable: fine }: Column, cells: readonly Cel
   };
 }
 
-/** For a text that a large table only compares with constants: its place among them, which also checks it. */
+/** For a text that a large table only compares with many constants: its place among them, which also checks it. */
 export function textKey(column: Column, cells: readonly Cell[], { rows }: Table): Key | undefined {
   const param = paramOf(column.value);
   const sets = cells.flatMap(({ set }) => set ?? []);
@@ -89,7 +89,7 @@ export function textKey(column: Column, cells: readonly Cell[], { rows }: Table)
   if (cells.some(({ any, set }) => !any && !set)) return undefined;
   const { values, nullable } = param.type;
   const texts = [...new Set([...namedTexts(sets), ...(values ?? [])])];
-  if (texts.length === 0 || !texts.every((text) => text.isWellFormed())) return undefined;
+  if (texts.length <= FEW_TEXTS || !texts.every((text) => text.isWellFormed())) return undefined;
   const places = new Map(texts.map((text, at) => [text, at]));
   const type = numberType(0, values ? texts.length - 1 : texts.length);
   const variable = { name: column.variable.name, type: orNull(type, nullable) };

@@ -207,7 +207,9 @@ export function simplify(expr: Expr, known: Known = NOTHING_KNOWN): Expr {
     case "op":
       return simplifyOp(expr, known);
     case "compare": {
-      const [left, right] = [inner(expr.left), inner(expr.right)];
+      const left = simplify(expr.left, known);
+      const right = simplify(expr.right, known);
+      if (left.kind !== "literal" && left === expr.left && right === expr.right) return expr;
       // Equality has no direction, and reads best with its constant last.
       const swaps = left.kind === "literal" && (expr.op === "=" || expr.op === "!=");
       return swaps ? compare(expr.op, right, left) : compare(expr.op, left, right);

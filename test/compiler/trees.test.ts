@@ -45,3 +45,36 @@ test.each([
     expect(result).toEqual({ cases: fixtures.length, disagreements: [] });
   },
 );
+
+// A few texts are compared one by one, and more are looked up.
+test.each([
+  [4, "listed"],
+  [4, "free"],
+  [12, "listed"],
+  [12, "free"],
+  [40, "listed"],
+  [40, "free"],
+])("a large table on %i %s texts finds each, and refuses what the schema does", async (count, kind) => {
+  const codes = Array.from({ length: count }, (_, at) => `c${at}`);
+  const rows = codes.flatMap((code, at) =>
+    [0, 1, 2, 3, 4].map((x) => `${code}-${x} | "${code}" | ${x} || ${at * 5 + x}`),
+  );
+  const policy = compile(inputs({ code: kind === "listed" ? { enum: codes } : { type: "string" }, x: axis }), {
+    decisions: { d: { table: ["row | code | x || out", ...rows, "otherwise | - | - || -1"].join("\n") } },
+  });
+  const asked = (code: unknown, x: number, answer?: number) => ({
+    id: `${code} ${x}`,
+    decision: "d",
+    input: { code, x },
+    ...(answer === undefined ? { refused: true } : { expect: answer }),
+  });
+  const fixtures = [
+    ...codes.flatMap((code, at) => [asked(code, at % 5, at * 5 + (at % 5)), asked(code, 5, -1)]),
+    ...["C0", "", "__proto__"].map((code) => asked(code, 0, kind === "free" ? -1 : undefined)),
+    ...[0, "\ud800"].map((code) => asked(code, 0)),
+  ];
+  const result = await withTarget("ts", [policy], (prepared, folder) =>
+    compareWithTarget({ target: "ts", prepared, folder }, policy, fixtures),
+  );
+  expect(result).toEqual({ cases: fixtures.length, disagreements: [] });
+});

@@ -18,6 +18,7 @@ interface Facts {
 
 /** What holds whichever of these does. They differ only in their literals. */
 function either([first, ...others]: readonly [Facts, ...Facts[]]): Facts {
+  if (others.every((other) => other === first)) return first;
   const tied = [...first.among].filter(([path]) => others.every(({ among }) => among.has(path)));
   return {
     notNull: first.notNull,
