@@ -2,7 +2,7 @@ import { basename, join, resolve } from "node:path";
 import { compileSources } from "../compile.ts";
 import { PolicyError } from "../diagnostic.ts";
 import type { Policy } from "../ir/policy.ts";
-import { listOnDisk, type ReadFile, readFromDisk } from "../load/files.ts";
+import { listOnDisk } from "../load/files.ts";
 import { findPolicies, isPolicyFolder, policiesIn } from "../load/find.ts";
 import { readSources } from "../load/policy.ts";
 import { openRevision, type Revision } from "../load/revision.ts";
@@ -28,16 +28,16 @@ interface Side {
 }
 
 /** A version with a failing example or a dead row still has answers to compare. One with a gap does not. */
-function versionOf(folder: string, read: ReadFile, revision?: string): Version {
+function versionOf(folder: string, revision?: Revision): Version {
   const load = (): Policy => {
     try {
-      const policy = compileSources(readSources(folder, read));
+      const policy = compileSources({ ...readSources(folder, revision?.read), realPath: revision?.realPath });
       const findings = ambiguities(policy);
       if (findings.length > 0) throw new PolicyError(findings);
       return policy;
     } catch (error) {
       // The positions are not those of the files on the disk.
-      if (revision && error instanceof Error) error.message = `in revision ${revision}: ${error.message}`;
+      if (revision && error instanceof Error) error.message = `in revision ${revision.name}: ${error.message}`;
       throw error;
     }
   };
@@ -72,11 +72,11 @@ function sideOf(folder: string, revision: string | undefined): Side {
   if (revision === undefined)
     return {
       isPolicy: isPolicyFolder(folder),
-      versions: findPolicies(folder).map((one) => versionOf(one, readFromDisk)),
+      versions: findPolicies(folder).map((one) => versionOf(one)),
     };
-  const { read, list } = revisionNear(revision, folder);
-  const versions = policiesIn(folder, list, read).map((one) => versionOf(one, read, revision));
-  return { isPolicy: isPolicyFolder(folder, list), versions };
+  const commit = revisionNear(revision, folder);
+  const versions = policiesIn(folder, commit.list, commit.read).map((one) => versionOf(one, commit));
+  return { isPolicy: isPolicyFolder(folder, commit.list), versions };
 }
 
 /** Pairs the policies that two arguments name. One that names no folder takes the other's, or else `usual`. */

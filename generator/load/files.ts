@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Fault, type SourceFile, type Span } from "../diagnostic.ts";
 import { counted, MAX_FILE_BYTES, MAX_FILES, MAX_POLICY_BYTES } from "../limits.ts";
@@ -18,6 +18,11 @@ export type ListFolder = (path: string) => readonly string[] | undefined;
 
 export const listOnDisk: ListFolder = (path) =>
   statSync(path, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(path) : undefined;
+
+/** An absolute path without symbolic links, which is the same however a file is reached. The file need not exist. */
+export type RealPath = (path: string) => string;
+
+export const realPathOnDisk: RealPath = (path) => (existsSync(path) ? realpathSync.native(path) : resolve(path));
 
 export function decodeSource(path: string, bytes: Uint8Array): SourceFile {
   try {
@@ -40,12 +45,22 @@ export function pathFrom(at: Span, written: string): string {
 /** The files that one policy is read from. */
 export class PolicyFiles {
   private readonly read: ReadFile;
+  private readonly realPath: RealPath;
+  private readonly places = new Map<string, string>();
   private readonly pathsByPlace = new Map<string, string>();
   private room = MAX_POLICY_BYTES;
 
-  constructor(read: ReadFile, first: readonly string[]) {
+  constructor(read: ReadFile, first: readonly string[], realPath: RealPath = realPathOnDisk) {
     this.read = read;
-    for (const path of first) this.pathsByPlace.set(resolve(path), path);
+    this.realPath = realPath;
+    for (const path of first) this.pathsByPlace.set(this.placeOf(path), path);
+  }
+
+  /** The same for all paths to one file. */
+  placeOf(path: string): string {
+    const place = this.places.get(path) ?? this.realPath(path);
+    this.places.set(path, place);
+    return place;
   }
 
   get paths(): string[] {
@@ -54,7 +69,7 @@ export class PolicyFiles {
 
   /** `at` is where the file is named. */
   bytes(path: string, at: Span): Uint8Array {
-    const place = resolve(path);
+    const place = this.placeOf(path);
     if (!this.pathsByPlace.has(place) && this.pathsByPlace.size >= MAX_FILES)
       throw new Fault(at, `a policy has at most ${counted(MAX_FILES)} files`, "join some of them");
     const bytes = this.read(path);

@@ -1,4 +1,4 @@
-import { extname, resolve } from "node:path";
+import { extname } from "node:path";
 import validateDecisions from "validator:decisions";
 import { Fault, type Faults, type SourceFile, type Span } from "../diagnostic.ts";
 import { child, items, type Member, members, type Node, textOf } from "../ir/tree.ts";
@@ -39,7 +39,7 @@ export function readIncludes(main: SourceFile, files: PolicyFiles, faults: Fault
       const help = "name each file in full; a sheet goes in a decision, as table: { file: rates.csv }";
       throw new Fault(at, "only a .yaml or .json file can be included", help);
     }
-    const place = resolve(path);
+    const place = files.placeOf(path);
     const start = trail.findIndex((step) => step.place === place);
     if (start >= 0) {
       const related = trail
@@ -55,7 +55,7 @@ export function readIncludes(main: SourceFile, files: PolicyFiles, faults: Fault
     }
   };
   const visit = (file: SourceFile, trail: readonly Step[]): void => {
-    seen.add(resolve(file.path));
+    seen.add(files.placeOf(file.path));
     const part = validate(parseYaml(file, faults), validateDecisions, faults);
     parts.push(part);
     for (const { name, span } of file === main ? [] : members(part)) {
@@ -64,7 +64,7 @@ export function readIncludes(main: SourceFile, files: PolicyFiles, faults: Fault
     }
     for (const item of items(child(part, "include"))) faults.attempt(() => include(item, trail));
   };
-  visit(main, [{ place: resolve(main.path), at: undefined }]);
+  visit(main, [{ place: files.placeOf(main.path), at: undefined }]);
   return { parts, schemas };
 }
 

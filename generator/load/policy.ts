@@ -4,7 +4,7 @@ import type { MergedSources } from "../ir/policy.ts";
 import type { Node } from "../ir/tree.ts";
 import type { Type } from "../ir/type.ts";
 import { words } from "../words.ts";
-import { decodeSource, PolicyFiles, type ReadFile, readFromDisk } from "./files.ts";
+import { decodeSource, PolicyFiles, type ReadFile, type RealPath, readFromDisk } from "./files.ts";
 import { mergeParts, readIncludes } from "./include.ts";
 import { Schemas } from "./schemas.ts";
 import { type OpenSheets, type Sheets, sheetFiles } from "./sheets.ts";
@@ -18,6 +18,8 @@ export interface PolicySources {
   readonly decisionsFile: SourceFile;
   /** Reads the files that these two name. The default is the disk. */
   readonly read?: ReadFile;
+  /** Follows the links among those files. The default is the disk. */
+  readonly realPath?: RealPath | undefined;
 }
 
 /** Is told the type of each body and each argument, with the span of its name. It may throw a Fault. */
@@ -56,9 +58,9 @@ export function readSources(folder: string, read: ReadFile = readFromDisk): Poli
 
 /** Reads every file that the two name, and merges them all. */
 export function parseSources(sources: PolicySources, openSheets?: OpenSheets): PolicyData {
-  const { name, schemaFile, decisionsFile, read = readFromDisk } = sources;
+  const { name, schemaFile, decisionsFile, read = readFromDisk, realPath } = sources;
   const faults = new Faults();
-  const files = new PolicyFiles(read, [schemaFile.path, decisionsFile.path]);
+  const files = new PolicyFiles(read, [schemaFile.path, decisionsFile.path], realPath);
   const schemas = faults.attempt(() => new Schemas(schemaFile, files, faults));
   const includes = faults.attempt(() => readIncludes(decisionsFile, files, faults));
   for (const { path, at } of includes?.schemas ?? []) faults.attempt(() => schemas?.include(path, at));

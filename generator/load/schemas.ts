@@ -1,4 +1,4 @@
-import { basename, extname, resolve } from "node:path";
+import { basename, extname } from "node:path";
 import validateTypes from "validator:types";
 import { AlreadyReported, Fault, type Faults, type SourceFile, type Span, suggest } from "../diagnostic.ts";
 import { child, type Member, members, type Node, textOf } from "../ir/tree.ts";
@@ -68,7 +68,7 @@ export class Schemas {
   }
 
   private root(path: string, source: () => SourceFile): Node {
-    const place = resolve(path);
+    const place = this.files.placeOf(path);
     if (!this.roots.has(place)) {
       // A file that cannot be read is reported at each place that names it.
       const file = source();
@@ -101,7 +101,7 @@ export class Schemas {
   private target(ref: Node): Member | undefined {
     const { span } = ref;
     const [, written = "", pointer = ""] = /^([^#]*)(.*)$/s.exec(textOf(ref) ?? "") ?? [];
-    const isShared = span.file !== this.main.span.file && this.roots.has(resolve(span.file.path));
+    const isShared = span.file !== this.main.span.file && this.roots.has(this.files.placeOf(span.file.path));
     if (written === "" && !isShared) return undefined;
     const path = written === "" ? span.file.path : pathFrom(span, unescaped(written));
     if (written !== "" && extname(path).toLowerCase() !== ".json")

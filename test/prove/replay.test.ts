@@ -204,6 +204,24 @@ describe("revisions and folders of policies", () => {
     expect(diff("v2", "schema/letters")).toMatchObject({ code: 0, stdout: "No answer changes.\n" });
   });
 
+  test("a file counts once, whichever links lead to it, on the disk and in a revision", () => {
+    const { cwd, commit, diff, edit } = repository();
+    const write = (path: string, text: string) => writeFileSync(join(cwd, path), text);
+    symlinkSync("../lib", join(cwd, "schema/common"));
+    write("lib/types.json", '{ "$defs": { "Flag": { "type": "boolean" } } }');
+    const prices = "../../lib/prices.yaml, ../common/prices.yaml, ../../../prices.yaml";
+    write("schema/parcels/decisions.yaml", `include: [${prices}, ../../lib/types.json, ../common/types.json]`);
+    commit("v2");
+    expect(diff("v1", "schema/parcels")).toMatchObject({ code: 0, stdout: "No answer changes.\n" });
+    edit(DEARER);
+    // The revision's links are its own.
+    rmSync(join(cwd, "schema/common"));
+    expect(diff("v2", "v1:./schema/parcels")).toMatchObject({ code: 0, stdout: "No answer changes.\n" });
+    symlinkSync(".", join(cwd, "schema/letters/self"));
+    write("schema/letters/decisions.yaml", "include: [self/decisions.yaml]");
+    expect(diff("v1", "schema/letters").stderr).toContain("self/decisions.yaml includes itself");
+  });
+
   test("a revision's own included files are read, however it is named", () => {
     const { cwd, commit, diff, edit } = repository();
     expect(diff("HEAD")).toMatchObject({
