@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { type Command, Option } from "commander";
 import { loadPolicy } from "../../generator/compile.ts";
 import { renderDiagnostics } from "../../generator/diagnostic.ts";
 import { exportPolicy } from "../../generator/export/export.ts";
+import { realPathOnDisk } from "../../generator/load/files.ts";
 import { findPolicies } from "../../generator/load/find.ts";
 import { writeFiles } from "../../generator/output.ts";
 
@@ -36,7 +37,8 @@ function run(folder: string, { out, decision, ...options }: Options): void {
   }
   const placed = isFolder ? files : files.map(({ text }) => ({ path: basename(out), text }));
   const parent = isFolder ? out : dirname(out);
-  const source = policy.data.files.find((one) => placed.some((file) => resolve(parent, file.path) === resolve(one)));
+  const places = placed.map((file) => realPathOnDisk(join(parent, file.path)));
+  const source = policy.data.files.find((one) => places.includes(realPathOnDisk(one)));
   if (source) throw new Error(`${source} is a source of this policy; choose another --out`);
   writeFiles(parent, placed);
   for (const file of placed) console.log(`Wrote ${join(parent, file.path)}`);

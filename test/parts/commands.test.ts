@@ -1,5 +1,14 @@
 import { spawn } from "node:child_process";
-import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { findPolicies } from "../../generator/load/find.ts";
@@ -52,12 +61,14 @@ test("--watch follows sheets, shared files, and a file that is yet to be made", 
 });
 
 test("export leaves a policy's own sheet alone, and writes out what is in it", () => {
-  const { run, read } = shop();
+  const { cwd, run, read } = shop();
+  symlinkSync("schema/checkout", join(cwd, "sheets"));
   const before = read("schema/checkout/rates.csv");
-  expect(run("export schema/checkout --decision shipping --out schema/checkout/rates.csv")).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("rates.csv is a source of this policy"),
-  });
+  for (const out of ["schema/checkout/rates.csv", "sheets/rates.csv"])
+    expect(run(`export schema/checkout --decision shipping --out ${out}`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("rates.csv is a source of this policy"),
+    });
   expect(read("schema/checkout/rates.csv")).toBe(before);
   expect(run("export schema/checkout").stdout).toMatch(/\(2\.\.10\].*net \* 0\.19/s);
 });
