@@ -50,7 +50,7 @@ export function runOnChange(folders: readonly string[], work: (read: ReadFile) =
       return readFromDisk(path);
     };
     try {
-      for (const folder of folders) watchers.folder(resolve(folder), () => true);
+      for (const folder of folders.filter(existsSync)) watchers.folder(resolve(folder), () => true);
       await work(read);
     } finally {
       current?.close();

@@ -78,9 +78,9 @@ function buildOnChange(folder: string, options: Options): void {
   console.error(`watching ${folder}; Ctrl-C stops`);
   const parents = isPolicyFolder(folder) ? [] : [folder];
   runOnChange(parents, (read) => {
-    // Any folder in a folder of policies may become one.
+    // Any folder in a folder of policies may become one, and a policy's own folder may be gone for a while.
     const below = parents.flatMap((parent) => listOnDisk(parent)?.map((name) => join(parent, name)) ?? []);
-    for (const path of below.filter(listOnDisk)) for (const name of OWN_FILES) read(join(path, name));
+    for (const path of [folder, ...below.filter(listOnDisk)]) for (const name of OWN_FILES) read(join(path, name));
     return build(folder, options, read);
   });
 }

@@ -41,23 +41,37 @@ test("a library beside the policies is none of them, but a policy that lacks a f
   expect(findPolicies(cwd)).toEqual([join(cwd, "a"), join(cwd, "unfinished")]);
 });
 
-test("--watch follows sheets, shared files, and a file that is yet to be made", async () => {
-  const { cwd, edit, read } = shop();
-  const child = spawn(process.execPath, [CLI, "build", "schema/checkout", "--watch", "--target", "py"], { cwd });
+async function watchedShop(watched: string) {
+  const made = shop();
+  const child = spawn(process.execPath, [CLI, "build", watched, "--watch", "--target", "py"], { cwd: made.cwd });
   onTestFinished(() => void child.kill());
-  let said = "";
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (said += chunk));
-  const built = (text: string) => until(() => read("generated/docs/checkout.md").includes(text));
-  await until(() => said.includes("written"));
+  let text = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (text += chunk));
+  const built = (cell: string) => until(() => made.read("generated/docs/checkout.md").includes(cell));
+  await until(() => text.includes("written"));
+  return { ...made, built, said: () => text };
+}
+
+test.each(["schema", "schema/checkout"])("--watch waits for %s when a checkout takes it away", async (watched) => {
+  const { cwd, edit, built, said } = await watchedShop(watched);
+  renameSync(join(cwd, watched), join(cwd, "away"));
+  await until(() => said().includes("no such folder"));
+  renameSync(join(cwd, "away"), join(cwd, watched));
+  edit("schema/checkout/rates.csv", "39.90", "41.23");
+  await built("41.23");
+});
+
+test("--watch follows sheets, shared files, and a file that is yet to be made", async () => {
+  const { cwd, edit, built, said } = await watchedShop("schema/checkout");
   edit("schema/checkout/rates.csv", "39.90", "41.23");
   await built("41.23");
   edit("schema/shared/tax.yaml", "[money.json]", "[money.json, ../later/more.yaml]");
-  await until(() => said.includes("there is no file schema/later/more.yaml"));
+  await until(() => said().includes("there is no file schema/later/more.yaml"));
   mkdirSync(join(cwd, "schema/later"));
   writeFileSync(join(cwd, "schema/later/more.yaml"), "decisions: { extra: 8642 }");
   await built("8642");
   renameSync(join(cwd, "schema/later"), join(cwd, "schema/earlier"));
-  await until(() => said.split("there is no file").length > 2);
+  await until(() => said().split("there is no file").length > 2);
 });
 
 test("export leaves a policy's own sheet alone, and writes out what is in it", () => {
