@@ -12,6 +12,8 @@ export interface Heading {
   readonly type: string | undefined;
   readonly span: Span;
   role: Role | undefined;
+  /** Neither the sheet nor the user gives its role, which goes by its heading and its place. */
+  isGuessed?: boolean;
   /** It is an input just as it stands: no limit of a range, and no part of a matrix. */
   isLiteral?: boolean;
 }
@@ -33,6 +35,8 @@ export const cellsOf = (rules: readonly Row[], { index }: Heading): SheetCell[] 
 export interface Roles {
   readonly input?: readonly string[] | undefined;
   readonly output?: readonly string[] | undefined;
+  /** The index of the column that names the rows. */
+  readonly names?: number | undefined;
   /** The name of an input whose values head the last columns. */
   readonly across?: string | undefined;
 }
@@ -117,13 +121,20 @@ function findHeader(rows: readonly Row[]): number {
   );
 }
 
+/** Whether a column is headed as the rows' names are, or is an `id` that counts the rules. */
+export function mayNameRows({ name, index }: Heading, rules: readonly Row[]): boolean {
+  const isCount = (row: Row, at: number): boolean =>
+    row[index]?.text.replace(/^(rule|row|r)?[ _-]?0*/i, "") === String(at + 1);
+  return NAME_HEADING.test(name) || (/^(id|no|name)$/i.test(name) && rules.every(isCount));
+}
+
 function assignRoles(headings: readonly Heading[], roles: Roles): boolean {
   for (const role of ["input", "output"] as const) {
     for (const name of roles[role] ?? []) {
       const heading = headings.find((one) => one.name === name);
       const names = headings.map((one) => one.name);
       if (!heading) throw new Error(`--${role}: no column is named ${JSON.stringify(name)}; ${suggest(name, names)}`);
-      Object.assign(heading, { role, isLiteral: true });
+      Object.assign(heading, { role, isLiteral: true, isGuessed: false });
     }
   }
   const isMarked = headings.some(({ role }) => role === "output");
@@ -163,7 +174,10 @@ export function readLayout(sheet: Sheet, start: Span, roles: Roles): Layout {
   const headings = header
     .map((cell, index) => readHeading(cell, index, isDeclared))
     .filter(({ name, index }) => name || rules.some((row) => row[index]?.text));
-  for (const heading of headings) heading.role ??= marks?.[heading.index];
+  for (const heading of headings) {
+    heading.role ??= heading.index === roles.names ? "name" : marks?.[heading.index];
+    heading.isGuessed = !heading.role;
+  }
 
   const [corner] = headings;
   const labels = rules.map((row) => row[corner?.index ?? 0]?.text);
@@ -172,10 +186,7 @@ export function readLayout(sheet: Sheet, start: Span, roles: Roles): Layout {
   const isNumbered = labels.every((label, index) => !label || label === String(index + 1));
   const isCorner = cornerText !== corner?.name || (isNumbered && cornerText === cornerText.toUpperCase());
   const cornerHit = corner?.role || headings.length < 3 || !isCorner ? undefined : parseHitPolicy(cornerText);
-  const countsRows =
-    /^(id|no|name)$/i.test(corner?.name ?? "") &&
-    labels.every((label, index) => label?.replace(/^(rule|row|r)?[ _-]?0*/i, "") === String(index + 1));
-  const namesRows = (NAME_HEADING.test(corner?.name ?? "") || countsRows) && (headings.length > 2 || headings[1]?.role);
+  const namesRows = corner && mayNameRows(corner, rules) && (headings.length > 2 || headings[1]?.role);
   if (corner && !corner.role && (cornerHit || namesRows)) corner.role = "name";
 
   return {

@@ -6,7 +6,7 @@ import { unitOf } from "../../ir/zoned.ts";
 import type { SheetScope } from "../../load/sheets.ts";
 import { type Feel, oneLine, usesOnly } from "../feel.ts";
 import { label } from "../row-names.ts";
-import { cellsOf, type Grid, type Heading, having, type Layout, readLayout } from "./header.ts";
+import { cellsOf, type Grid, type Heading, having, type Layout, mayNameRows, readLayout } from "./header.ts";
 import { mayBeLimit } from "./limits.ts";
 import { findTable, type ReadingOptions, type Rule, readHit, readRows } from "./rules.ts";
 import type { Sheet, SheetCell } from "./sheet.ts";
@@ -44,10 +44,20 @@ function misplacedOutput({ headings, outputAssumed }: Layout, scope: SheetScope)
   return outputAssumed && endsInInput && others.length === 1 ? others.map(({ name }) => name) : [];
 }
 
+/** A column past the first that is headed as the rows' names are, if it is no input and another can be the output. */
+function laterNames(sheet: Sheet, layout: Layout, scope: SheetScope): number | undefined {
+  if (having(layout, "name").length > 0) return undefined;
+  const unknown = layout.headings.filter((one) => one.role !== "note" && subjectOf(one, scope) === undefined);
+  const rules = sheet.rows.slice(layout.firstRule);
+  const names = unknown.find((one) => one.isGuessed && one.name !== "" && mayNameRows(one, rules));
+  const hasOutput = !layout.outputAssumed || unknown.some((one) => one !== names && !mayBeLimit(one));
+  return hasOutput ? names?.index : undefined;
+}
+
 function layoutIn(sheet: Sheet, options: ReadingOptions, scope: SheetScope): Layout {
   const start = spanAt(sheet.file, 0);
-  const unaided = readLayout(sheet, start, { across: options.across });
-  const { headings } = unaided;
+  const { across } = options;
+  const { headings } = readLayout(sheet, start, { across });
   const written = headings.map(({ name }) => name);
   const heading = (name: string): string => {
     const found = nameLike(name, written);
@@ -57,8 +67,9 @@ function layoutIn(sheet: Sheet, options: ReadingOptions, scope: SheetScope): Lay
   const input = options.input?.map(heading) ?? [];
   const named = [...scope.outputs.keys()].flatMap((name) => nameLike(name, written) ?? []);
   const output = [...named.filter((name) => !input.includes(name)), ...(options.output?.map(heading) ?? [])];
-  if (output.length === 0 && !options.across) output.push(...misplacedOutput(unaided, scope));
-  const layout = readLayout(sheet, start, { across: options.across, input, output });
+  const names = laterNames(sheet, readLayout(sheet, start, { across, input, output }), scope);
+  if (output.length === 0 && !across) output.push(...misplacedOutput(readLayout(sheet, start, { names }), scope));
+  const layout = readLayout(sheet, start, { across, input, output, names });
   for (const one of having(layout, "input")) one.isLiteral ||= subjectOf(one, scope) !== undefined;
   return layout;
 }

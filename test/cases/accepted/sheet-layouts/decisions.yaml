@@ -14,6 +14,13 @@ decisions:
     table: { file: overlapping.csv }
   first by sheet:
     table: { file: first.csv }
+  names between:
+    table: { file: names-between.csv }
+    unreachable: [bulky]
+  names last:
+    table: { file: names-last.csv }
+  names as output:
+    table: { file: names-as-output.csv }
 
 examples:
   two columns of limits, on the limit: { decision: by limits, given: { weight_kg: 2 }, expect: 4.5 }
@@ -29,3 +36,6 @@ examples:
   the policy's hit policy, past the limit: { decision: first by policy, given: { weight_kg: 2.1 }, expect: 7 }
   the sheet's hit policy, on the limit: { decision: first by sheet, given: { weight_kg: 2 }, expect: 4.5 }
   the sheet's hit policy, past the limit: { decision: first by sheet, given: { weight_kg: 2.1 }, expect: 7 }
+  row names between the columns: { decision: names between, given: { weight_kg: 3 }, expect: 7 }
+  row names last, with otherwise: { decision: names last, given: { weight_kg: 3 }, expect: 7 }
+  a column headed Rule as the only output: { decision: names as output, given: { weight_kg: 3 }, expect: heavy }
