@@ -134,6 +134,21 @@ function refuseBareNames(heading: Heading, grid: Grid, { names }: SheetScope): v
   throw new Fault(cells[0].span, `${cells[0].text} may be text, or the value of that name`, help);
 }
 
+/** A column that is passed over for its heading, as `Comment` is, may be meant to test the input of that name. */
+function refuseHiddenInputs({ headings }: Layout, scope: SheetScope, faults: Faults): void {
+  for (const heading of headings) {
+    const { name, role, isGuessed, span } = heading;
+    const subject = isGuessed && (role === "name" || role === "note") && subjectOf(heading, scope);
+    if (!subject) continue;
+    const [other, safe] = role === "name" ? ["the rows' names", "#"] : ["comments", "Annotations"];
+    faults.add(
+      span,
+      `this column may test ${subject}, or hold ${other}`,
+      `head it in:${name}, or ${safe} for ${other}`,
+    );
+  }
+}
+
 function unknownColumn({ name, span }: Heading, { names }: SheetScope): Fault {
   const near = suggest(name, names);
   const help = "beside table, give it an expression under columns, or list it under outputs";
@@ -145,6 +160,7 @@ function unknownColumn({ name, span }: Heading, { names }: SheetScope): Fault {
 export function readTyped(sheet: Sheet, options: ReadingOptions, scope: SheetScope, faults: Faults): TypedTable {
   const layout = layoutIn(sheet, options, scope);
   const { grid, span, context } = findTable(sheet, layout, options, () => undefined);
+  if (!context.declared) refuseHiddenInputs(layout, scope, faults);
   const types = new Map<Heading, Type | undefined>();
   const tests = faults.each(having(grid, "input"), (heading): Feel => {
     const text = subjectOf(heading, scope);

@@ -1,0 +1,5 @@
+decisions:
+  refund:
+    table: { file: refunds.csv }
+  marked:
+    table: { file: marked.csv, input: Remark }
