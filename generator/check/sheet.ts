@@ -11,7 +11,7 @@ import type { Scope } from "./scope.ts";
 export function withSheetRead({ name: owner, node: body }: Member, scope: Scope, declared: Type | undefined): Node {
   const { sheets, schema, functions, faults, known } = scope.context;
   if (!sheets || child(body, "table")?.kind !== "map") return body;
-  const hit = (textOf(child(body, "hit")) ?? "UNIQUE") as HitPolicy;
+  const hit = (sheets.hitOf(body, faults) ?? textOf(child(body, "hit")) ?? "UNIQUE") as HitPolicy;
   const ofOneHit = declared?.kind === "list" && isMultiHit(hit) ? declared.item : declared;
   const result = hit === "COLLECT COUNT" ? undefined : ofOneHit;
   const outputs = new Map<string, Type | undefined>(

@@ -1,4 +1,5 @@
 import type { Faults } from "../diagnostic.ts";
+import type { HitPolicy } from "../ir/policy.ts";
 import { child, type Node, type Snippet, textOf } from "../ir/tree.ts";
 import type { Type } from "../ir/type.ts";
 import { type PolicyFiles, pathFrom } from "./files.ts";
@@ -29,6 +30,8 @@ export interface SheetScope {
 export interface Sheets {
   /** The cells that may name a time zone. */
   readonly zoneCells: readonly Node[];
+  /** The hit policy that a body's sheet names. */
+  hitOf(body: Node, faults: Faults): HitPolicy | undefined;
   /** The body with its sheet as the text of a table. */
   read(body: Node, scope: SheetScope): Node;
   /** What `read` has made of a body, or else the body. */

@@ -1,11 +1,13 @@
-import { AlreadyReported, Fault, Faults, PolicyError, type SourceFile, type Span } from "../../diagnostic.ts";
+import { AlreadyReported, Fault, Faults, PolicyError, type SourceFile, type Span, spanAt } from "../../diagnostic.ts";
+import type { HitPolicy } from "../../ir/policy.ts";
 import { child, items, type Member, type Node, textOf } from "../../ir/tree.ts";
 import { withMembers } from "../../load/merge.ts";
 import type { NamedSheet, OpenSheets, SheetScope } from "../../load/sheets.ts";
 import { type Origin, tracedSpan } from "../feel.ts";
 import { label, noteText } from "../row-names.ts";
+import { readLayout } from "./header.ts";
 import { openSheet, type SheetRequest } from "./open.ts";
-import type { ReadingOptions, Rule } from "./rules.ts";
+import { type ReadingOptions, type Rule, readHit } from "./rules.ts";
 import type { Sheet } from "./sheet.ts";
 import type { DateOrder, DecimalMark } from "./spelling.ts";
 import { readTyped } from "./typed.ts";
@@ -96,6 +98,11 @@ export const openSheets: OpenSheets = (files, faults) => {
     zoneCells: [...opened.values()]
       .flatMap((sheet) => sheet?.rows.flatMap((row) => row.filter(({ text }) => text.includes("/"))) ?? [])
       .flatMap(({ text, span }) => text.split(/, */).map((part) => scalarMember("", part, span, () => span).node)),
+    hitOf(body: Node, faults: Faults): HitPolicy | undefined {
+      const sheet = opened.get(body) as Sheet;
+      const { across } = optionsOf(child(body, "table") as Node);
+      return reporting(faults, () => ({ hit: readHit(readLayout(sheet, spanAt(sheet.file, 0), { across })) })).hit;
+    },
     read(body: Node, scope: SheetScope): Node {
       const read = bodies.get(body) ?? readBody(body, opened.get(body) as Sheet, scope);
       bodies.set(body, read);

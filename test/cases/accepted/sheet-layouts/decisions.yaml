@@ -21,6 +21,9 @@ decisions:
     table: { file: names-last.csv }
   names as output:
     table: { file: names-as-output.csv }
+  labels:
+    type: { type: array, items: { type: string } }
+    table: { file: collected.csv }
 
 examples:
   two columns of limits, on the limit: { decision: by limits, given: { weight_kg: 2 }, expect: 4.5 }
@@ -39,3 +42,4 @@ examples:
   row names between the columns: { decision: names between, given: { weight_kg: 3 }, expect: 7 }
   row names last, with otherwise: { decision: names last, given: { weight_kg: 3 }, expect: 7 }
   a column headed Rule as the only output: { decision: names as output, given: { weight_kg: 3 }, expect: heavy }
+  a list's type, where the sheet collects: { decision: labels, given: { weight_kg: 3 }, expect: ["1", "2"] }
