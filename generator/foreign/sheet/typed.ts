@@ -1,9 +1,11 @@
 import { Fault, type Faults, type Span, spanAt, suggest } from "../../diagnostic.ts";
 import { feelName, feelText } from "../../feel/print.ts";
+import { counted, lengthsOf } from "../../ir/constraints.ts";
 import type { HitPolicy } from "../../ir/policy.ts";
 import { isNumeric, type Type } from "../../ir/type.ts";
 import { unitOf } from "../../ir/zoned.ts";
 import type { SheetScope } from "../../load/sheets.ts";
+import { samplerOf } from "../../solve/conform.ts";
 import { type Feel, oneLine, usesOnly } from "../feel.ts";
 import { label } from "../row-names.ts";
 import { cellsOf, type Grid, type Heading, having, type Layout, mayNameRows, readLayout } from "./header.ts";
@@ -108,6 +110,21 @@ function isCodeRange({ text }: SheetCell): boolean {
   return !!ends && ends[1]?.length === ends[2]?.length && (ends[1] ?? "") <= (ends[2] ?? "");
 }
 
+/** Text is ordered as numbers are only where it has one length: "1200" lies between "10000" and "14999". */
+function expectOneLength({ span }: Heading, type: Type | undefined, digits: number): void {
+  const rules = (type?.kind === "text" && type.rules) || {};
+  const [least, most] = lengthsOf(rules);
+  const other =
+    samplerOf({ ...rules, maxLength: Math.min(most, digits - 1) }).sample() ??
+    samplerOf({ ...rules, minLength: Math.max(least, digits + 1) }).sample();
+  if (other === undefined) return;
+  throw new Fault(
+    span,
+    `these ranges are of codes of ${counted(digits, digits, "digit")}, but the input may be ${JSON.stringify(other)}`,
+    `give it the pattern "^[0-9]{${digits}}$", or write the codes at its length`,
+  );
+}
+
 /** How the cells of a column of this type are read. */
 function readingOf(heading: Heading, type: Type | undefined, grid: Grid): string | undefined {
   if (!type) return /^(text|string)$/.test(heading.type ?? "") ? "string" : undefined;
@@ -117,7 +134,6 @@ function readingOf(heading: Heading, type: Type | undefined, grid: Grid): string
     heading.role === "input" && !type.values && !heading.type && cellsOf(grid.rules, heading).find(isCodeRange);
   if (!range) return "string";
   const { pattern, minLength, maxLength } = type.rules ?? {};
-  // Text is ordered as numbers are only where it has one length.
   if (pattern !== undefined || (minLength !== undefined && minLength === maxLength)) return "codes";
   throw new Fault(
     range.span,
@@ -177,7 +193,10 @@ export function readTyped(sheet: Sheet, options: ReadingOptions, scope: SheetSco
   });
   const rules = readRows(
     context.declared ? grid : withOwnValues(grid, types),
-    { of: (heading) => readingOf(heading, types.get(heading), grid) },
+    {
+      of: (heading) => readingOf(heading, types.get(heading), grid),
+      onCodes: (heading, digits) => expectOneLength(heading, types.get(heading), digits),
+    },
     { ...context, names: scope.names, functions: scope.functions },
     faults,
   );

@@ -1,0 +1,5 @@
+decisions:
+  by prefix:
+    table: { file: prefixes.csv }
+  by postcode:
+    table: { file: postcodes.csv }
