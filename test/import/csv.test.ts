@@ -88,6 +88,11 @@ describe("conventions", () => {
     expect(imported("t.csv", "a,out:x,out:y\n1,2,3\n").ask({ a: 2 })).toBeNull();
   });
 
+  test("the default row's name may have a capital, as a spreadsheet gives it", () => {
+    const { ask } = imported("t.csv", "Hit policy: C+\nRule,zone,fee\nNear,home,4\nOtherwise,,19\n");
+    expect([ask({ zone: "home" }), ask({ zone: "far" })]).toEqual([4, 19]);
+  });
+
   test("cells may use other columns and FEEL", () => {
     const { ask } = imported(
       "t.csv",

@@ -125,12 +125,13 @@ export function findTable(
 }
 
 /** Whether a row is the default: it says so in its name or in its first test, and tests nothing. */
-function isDefault(row: Row, layout: Grid): boolean {
+function isDefault(row: Row, layout: Grid, { declared }: SheetContext): boolean {
   const [first, ...rest] = [...having(layout, "name"), ...having(layout, "input")].map(
     ({ index }) => row[index]?.text ?? "",
   );
-  const isNamed = having(layout, "name").length > 0;
-  return (isNamed ? first === OTHERWISE : /^(otherwise|else)$/i.test(first ?? "")) && rest.every(isAny);
+  // An exported sheet keeps the names of the policy's rows, of which only one spelling is the default.
+  const isExact = declared && having(layout, "name").length > 0;
+  return (isExact ? first === OTHERWISE : /^(otherwise|else)$/i.test(first ?? "")) && rest.every(isAny);
 }
 
 /** What is known of a sheet's columns. */
@@ -144,7 +145,7 @@ export interface ColumnTypes {
 /** Each rule, with its cells as FEEL. */
 export function readRows(layout: Grid, types: ColumnTypes, context: SheetContext, faults: Faults): Rule[] {
   const { rules } = layout;
-  const defaults = new Set(rules.filter((row) => isDefault(row, layout)));
+  const defaults = new Set(rules.filter((row) => isDefault(row, layout, context)));
   const cleared = rules.map((row) => (defaults.has(row) ? row.map(({ span }) => ({ text: "", span })) : row));
   const tests = having(layout, "input").map((one) => {
     const { cells, digits } = readTestColumn(cellsOf(cleared, one), types.of(one), context, faults);
