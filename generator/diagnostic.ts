@@ -245,7 +245,7 @@ export function diagnosticJson({ severity, code, span, message, help }: Diagnost
 
 /** Help for a name that does not exist: the nearest real one, or a few of them. */
 export function suggest(name: string, known: Iterable<string>): string | undefined {
-  const ranked = [...known]
+  const ranked = [...new Set(known)]
     .map((candidate) => ({ candidate, cost: distance(name.toLowerCase(), candidate.toLowerCase()) }))
     .sort((a, b) => a.cost - b.cost);
   const [best] = ranked;

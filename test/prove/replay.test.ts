@@ -141,6 +141,7 @@ total: edited, but no line has inputs for it
     });
     expect(replayed(SCHEMA, DEARER, "")).toMatchObject({ code: 2, stderr: expect.stringContaining("has no inputs") });
     expect(replayed(SCHEMA, DEARER, clean, "--decision", "prise").stderr).toContain('did you mean "price"');
+    expect(replayed(SCHEMA, DEARER, clean, "--decision", "x").stderr.match(/"price"/g)).toHaveLength(1);
   });
 
   test("a file larger than the heap is replayed from stdin", () => {
