@@ -19,11 +19,20 @@ interface Options {
   readonly explain?: boolean;
 }
 
-function findDecision(folder: string, name: string): { policy: Policy; decision: Decision } {
+interface Asked {
+  readonly policy: Policy;
+  readonly decision: Decision;
+  /** As the policy has it. A traced variant also runs steps that nobody wrote. */
+  readonly written: Decision;
+}
+
+function findDecision(folder: string, name: string): Asked {
   const all = findPolicies(folder)
     .map(loadPolicy)
     .flatMap((policy) =>
-      policy.decisions.flatMap((one) => variantsOf(policy, one)).map((decision) => ({ policy, decision })),
+      policy.decisions.flatMap((written) =>
+        variantsOf(policy, written).map((decision) => ({ policy, decision, written })),
+      ),
     );
   const [found, second] = all.filter(({ decision }) => decision.name === name);
   if (second)
@@ -48,22 +57,17 @@ function lineFor(answer: Answer, { number }: InputLine, shown?: object): string 
 }
 
 /** The line for the answer that a target has `given`, or else for the interpreter's. */
-function answerLine(decision: Decision, line: InputLine, options: Options, given?: Answer): string {
+function answerLine({ decision, written }: Asked, line: InputLine, options: Options, given?: Answer): string {
   if (line.problem) return lineFor({ error: line.problem }, line);
-  if (!options.explain) return lineFor(given ?? decide(decision, line.json, REFUSE_OVERLAPS), line);
+  const answer = given ?? decide(decision, line.json, REFUSE_OVERLAPS);
+  if (!options.explain) return lineFor(answer, line);
   // The reasons are always the interpreter's.
-  const { answer: own, steps, tables } = explain(decision, line.json);
-  const answer = given ?? own;
+  const { steps, tables } = explain(written, line.json);
   return lineFor(answer, line, { result: "value" in answer ? answer.value : null, steps, tables });
 }
 
-async function throughTarget(
-  policy: Policy,
-  decision: Decision,
-  target: TargetId,
-  options: Options,
-  out: LineWriter,
-): Promise<void> {
+async function throughTarget(asked: Asked, target: TargetId, options: Options, out: LineWriter): Promise<void> {
+  const { policy, decision } = asked;
   const [{ streamLines }, { withTarget }] = await Promise.all([
     import("../../generator/targets/process.ts"),
     import("../../generator/run/workbench.ts"),
@@ -79,7 +83,7 @@ async function throughTarget(
   await withTarget(target, [policy], async (prepared) => {
     for await (const reply of streamLines(prepared.decide(policy, decision), requests())) {
       const line = batches[0]?.pop() as InputLine;
-      out.add(answerLine(decision, line, options, JSON.parse(reply)));
+      out.add(answerLine(asked, line, options, JSON.parse(reply)));
       if (batches[0]?.length !== 0) continue;
       batches.shift();
       await out.flush();
@@ -88,7 +92,8 @@ async function throughTarget(
 }
 
 async function evaluate(folder: string, name: string, options: Options): Promise<void> {
-  const { policy, decision } = findDecision(folder, name);
+  const asked = findDecision(folder, name);
+  const { policy, decision } = asked;
   const out = new LineWriter();
   // Generated code relies on the proof. The interpreter does not, so it can help to debug a table that fails it.
   if (options.target) {
@@ -97,11 +102,11 @@ async function evaluate(folder: string, name: string, options: Options): Promise
     const { examine } = await import("../../generator/verify.ts");
     const found = (await withProgress((progress) => examine(policy, progress))).filter(isProblem);
     if (found.length > 0) throw new PolicyError(found);
-    return throughTarget(policy, decision, options.target, options, out);
+    return throughTarget(asked, options.target, options, out);
   }
   for await (const batch of inputLines()) {
     try {
-      for (const line of batch) out.add(answerLine(decision, line, options));
+      for (const line of batch) out.add(answerLine(asked, line, options));
     } finally {
       await out.flush();
     }

@@ -110,6 +110,20 @@ decisions:
   expect(JSON.parse(stdout).tables).toMatchObject([{ values: { age: 18 }, fired: ["grown"] }]);
 });
 
+test("--explain gives a traced variant's answer, with the steps that the policy has", () => {
+  const folder = scratch({
+    "schema.json": { properties: { age: { type: "integer" } }, required: ["age"] },
+    "decisions.yaml":
+      "trace: true\ndecisions:\n  adult:\n    table: |\n      row | age || adult\n      all | - || true",
+  });
+  const { stdout } = policygen(["eval", folder, "adult_traced", "--explain"], { input: '{"age": 17}' });
+  expect(JSON.parse(stdout)).toEqual({
+    result: { value: true, rows: [{ table: "adult", row: "all" }] },
+    steps: [],
+    tables: [{ table: "adult", hit: "UNIQUE", values: { age: 17 }, fired: ["all"], failed: [] }],
+  });
+});
+
 test("an unknown decision is offered the nearest", () => {
   expect(policygen(["eval", SHIPPING, "postag"], { input: "" })).toMatchObject({
     code: 2,
