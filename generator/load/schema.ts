@@ -1,5 +1,5 @@
 import validateTypes from "validator:types";
-import { AlreadyReported, Fault, type Faults, type Span, suggest } from "../diagnostic.ts";
+import { AlreadyReported, type Diagnostic, Fault, type Faults, type Span, suggest } from "../diagnostic.ts";
 import { decode, InputError } from "../interpret/codec.ts";
 import { inputType } from "../interpret/temporal.ts";
 import { expectModestType } from "../ir/size.ts";
@@ -63,6 +63,14 @@ export const isClosed = (node: Node): boolean => textOf(child(node, "additionalP
 
 export function checkRoot(root: Node): void {
   allowOnly(root, ["$defs", "type", "properties", "required", "additionalProperties"], "here");
+}
+
+/** A schema for the keys that are no input is not enforced. No decision reads those, so it is no error. */
+export function rootNotes(root: Node): Diagnostic[] {
+  const rest = child(root, "additionalProperties");
+  if (!rest || members(rest).length === 0) return [];
+  const message = "this schema is not enforced: a key that is no input is ignored, whatever it holds";
+  return [{ severity: "note", span: rest.span, message, help: "remove it, or write false to refuse such keys" }];
 }
 
 /** A part of a URI, without its percent escapes. */

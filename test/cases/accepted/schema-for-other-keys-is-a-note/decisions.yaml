@@ -1,0 +1,2 @@
+decisions:
+  adult: age >= 18
