@@ -98,6 +98,8 @@ function reportYamlErrors(document: Document, file: SourceFile, faults: Faults):
   for (const { pos, message, code } of document.errors) {
     const span = { file, start: pos[0], end: pos[1] };
     const isLost = ["BAD_INDENT", "TAB_AS_INDENT", "MISSING_CHAR"].includes(code) || message.includes("in YAML stream");
+    if (code === "MULTIPLE_DOCS")
+      throw new Fault(span, "a file holds one YAML document", "move the next one to a file of its own, and include it");
     if (span.start > reportedUpTo) {
       const opener = isLost ? unclosedBefore(span.start, document, file.text) : undefined;
       if (opener === undefined) {

@@ -148,7 +148,9 @@ export class SchemaReader {
   private named(name: string, at: Node): Type {
     const definition = this.definitions.get(name);
     if (!definition) {
-      const help = suggest(name, this.definitions.keys()) ?? "define it under $defs, or write a schema here";
+      const help = /\.json(#|$)/i.test(name)
+        ? `for a type in another file, write { $ref: ${JSON.stringify(name)} }`
+        : (suggest(name, this.definitions.keys()) ?? "define it under $defs, or write a schema here");
       throw new Fault(at.span, `no type is named ${JSON.stringify(name)}`, help);
     }
     const state = this.known.get(name);

@@ -1,0 +1,4 @@
+decisions:
+  fee:
+    type: money.json#/$defs/Money
+    expression: 1

@@ -1,0 +1,5 @@
+decisions:
+  fee: 1
+---
+invariants:
+  never free: fee > 0
