@@ -185,7 +185,13 @@ export function tracedVariants(decisions: readonly Decision[]): Map<Decision, De
     const value = call(func, func.params.map(read));
     const result = recordType([requiredField("value", func.result), requiredField("rows", ROWS)]);
     const body = record(result, [value, gather(tracer.rowsOf(value))]);
-    return { ...decision, name, description, func: { ...func, name, description, result, body } };
+    return {
+      ...decision,
+      name,
+      variantOf: decision.name,
+      description,
+      func: { ...func, name, description, result, body },
+    };
   };
   return new Map(decisions.map((decision) => [decision, traced(decision)]));
 }

@@ -5,7 +5,6 @@ import { entryName } from "../ir/written.ts";
 import { encode } from "./codec.ts";
 import { decide } from "./decide.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
-import type { Answer } from "./fixture.ts";
 import { REFUSE_OVERLAPS } from "./overlap.ts";
 
 /** Why one table gave its answer. */
@@ -46,16 +45,15 @@ export interface StepExplanation {
 }
 
 export interface Explanation {
-  readonly answer: Answer;
   readonly steps: readonly StepExplanation[];
   readonly tables: readonly TableExplanation[];
 }
 
-/** The answer, each value on the way to it, and each table that was consulted, in order. */
+/** Each value on the way to the answer, and each table that was consulted, in order. */
 export function explain(decision: Decision, input: unknown): Explanation {
   const steps: StepExplanation[] = [];
   const tables: TableExplanation[] = [];
-  const answer = decide(decision, input, {
+  decide(decision, input, {
     onTable(func, scope, fired): void {
       REFUSE_OVERLAPS.onTable?.(func, scope, fired);
       tables.push(explainTable(func, scope, fired));
@@ -75,5 +73,5 @@ export function explain(decision: Decision, input: unknown): Explanation {
       if (name !== undefined) steps.push({ name, value: encode(variable.type, value) });
     },
   });
-  return { answer, steps, tables };
+  return { steps, tables };
 }

@@ -73,6 +73,8 @@ export interface Decision {
   readonly description: string | undefined;
   /** The inputs that it uses, directly or through other decisions. */
   readonly inputs: readonly Field[];
+  /** For a traced variant: the decision whose type of inputs it shares. */
+  readonly variantOf?: string;
   /** If the schema's root refuses other keys: the names of all the policy's inputs. */
   readonly onlyKeys?: readonly string[] | undefined;
   readonly func: Func;

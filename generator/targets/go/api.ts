@@ -39,6 +39,8 @@ const OWN = ["in", "result", "err", "options"];
 /** Prints the functions that people call. */
 export class Api {
   private readonly printers: Printers;
+  /** Of the decisions so far, by their names in the policy. */
+  private readonly names = new Map<string | undefined, string>();
 
   constructor(printers: Printers) {
     this.printers = printers;
@@ -46,9 +48,11 @@ export class Api {
 
   decision(decision: Decision): Callable {
     const { pkg, surface } = this.printers;
-    const { inputs, description } = decision;
+    const { inputs, description, variantOf } = decision;
     const name = pkg.publicName(decision);
-    const struct = surface.struct(inputs, "input", `${name}Input`, ` holds the inputs of ${name}.`);
+    const owner = this.names.get(variantOf) ?? name;
+    this.names.set(decision.name, name);
+    const struct = surface.struct(inputs, "input", `${owner}Input`, ` holds the inputs of ${owner}.`);
     const scope = new Names(OWN, pkg.names);
     const members = surface.fields(inputs);
     const steps = inputs.map((field, at) => this.checked(field, `in.${members[at]}`, pkg.local(scope, field.name)));

@@ -87,8 +87,8 @@ export class InputTypes {
     this.inputs("inputs", fields, "The inputs of every decision.");
   }
 
-  decision({ name, inputs }: Decision): string {
-    return inputs.length > 0 ? this.applied(this.inputs(`${name} input`, inputs), inputs) : "Mapping[str, object]";
+  decision({ name, variantOf = name, inputs }: Decision): string {
+    return inputs.length > 0 ? this.applied(this.inputs(`${variantOf} input`, inputs), inputs) : "Mapping[str, object]";
   }
 
   private inputs(words: string, fields: readonly Field[], description?: string): string {

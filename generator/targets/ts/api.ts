@@ -89,8 +89,8 @@ export class Api {
     return this.localNames.get(exported) ?? exported;
   }
 
-  inputType({ name, inputs }: Decision): string {
-    return this.types.record(`${name} input`, inputs, "input");
+  inputType({ name, variantOf = name, inputs }: Decision): string {
+    return this.types.record(`${variantOf} input`, inputs, "input");
   }
 
   resultType(func: Func): string {
