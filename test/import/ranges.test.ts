@@ -79,9 +79,15 @@ describe("a range in a cell", () => {
     [["3.0.0", "< 2.10.0"], "3:1 < 2.10.0 may be a range or a label"],
     [["v4.1.0+"], "2:1 v4.1.0+ may be a range or a label"],
     [["99-50", "49-0"], "2:1 99-50 may be a range or a label"],
+    [["99 - 50", "49 - 0"], "2:1 99 - 50 may be a range or a label"],
+    [["up to 5 Mio", "over 5 Mio"], "2:1 the Mio in up to 5 Mio may be a unit or a multiplier"],
     [["A-M", "N-Z"], "2:1 A-M may be a range or a label"],
   ])("%j stops", ([cells, message]) => {
     expect(refusals("t.csv", sheet("x", cells))).toEqual([expect.stringContaining(message)]);
+  });
+
+  test("in an output is a label, not a difference", () => {
+    expect(imported("t.csv", "zone,days\nnear,1 - 2\nfar,3 - 5\n").ask({ zone: "far" })).toBe("3 - 5");
   });
 
   test("a gap between bands is named, unless the input is whole", () => {
@@ -176,5 +182,19 @@ describe("a matrix", () => {
     expect(refusals("t.csv", "plan,price,support\nfree,0.00,none\npro,9.99,mail\n")).toEqual([
       expect.stringContaining('"price" may be an input, an output'),
     ]);
+  });
+});
+
+describe("columns of limits", () => {
+  test("take a default row", () => {
+    const { ask } = imported("t.csv", "Min x,Max x,fee\n0,5,1\notherwise,,2\n");
+    expect([ask({ x: 5 }), ask({ x: 6 })]).toEqual([1, 2]);
+  });
+
+  test.for([
+    ["Min x,Max x,fee\n5,or less,1\n6,9,2\n10,20,3\n", '2:1 ">= 5 and <= or less" is text'],
+    ["Weight not over,fee\n2,1\n5,2\n", '1:1 "Weight not over" may hold limits'],
+  ])("%j stops", ([text, message]) => {
+    expect(refusals("t.csv", text)).toEqual([expect.stringContaining(message)]);
   });
 });

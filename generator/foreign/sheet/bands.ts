@@ -6,7 +6,7 @@ import type { Term } from "./term.ts";
 export type PlacedTerm = readonly [Term, SheetCell];
 
 const AS_TEXT = "if these are only labels, end the column's heading with (text)";
-const MULTIPLIER = /^([kKMB]|mn|mio\.?|bn|[Tt]housands?|[MmBb]illions?)$/;
+const MULTIPLIER = /^([kKMB]|mn|([Mm]io|[Mm]rd|[Tt]sd)\.?|bn|[Ll]akhs?|[Cc]rores?|[Tt]housands?|[MmBb]illions?)$/;
 
 /** A column's numbers are compared as they stand, so they have to share one unit. */
 export function checkUnits(terms: readonly PlacedTerm[]): void {

@@ -17,6 +17,8 @@ export function isAny(text: string): boolean {
   return /^([-–—*]|any)?$/i.test(text);
 }
 
+export const saysDefault = (text: string): boolean => /^(otherwise|else)$/i.test(text);
+
 /** Whether the comma between these digits belongs to a number, and not to a list. */
 function joinsDigits(before: string, after: string, context: SheetContext): boolean {
   if (!/\d$/.test(before) || !/^\d/.test(after)) return false;

@@ -1,8 +1,9 @@
 import { Fault } from "../../diagnostic.ts";
-import { isAny } from "./cells.ts";
+import { isAny, saysDefault } from "./cells.ts";
 import { cellsOf, type Grid, type Heading, having } from "./header.ts";
 import { isCode, isValue, type Operand, readOperand, type SheetContext } from "./operand.ts";
 import type { SheetCell } from "./sheet.ts";
+import { LESS, MORE } from "./term.ts";
 
 /** The words that mark a lower and an upper limit. All but the first pair may also name two things, such as two zones. */
 const PAIRS = [
@@ -11,9 +12,11 @@ const PAIRS = [
   ["start|begin|effective", "end|expiry|expiration|expires"],
 ].map((pair) => pair.map((words) => new RegExp(`(?:^| )(?:${words})(?: (?:limit|bound))?(?= |$)`, "i")));
 
-const ALONE = /(?:^| )(min|minimum|max|maximum|at least|at most|up to|from|effective)(?= |$)/i;
+const ALONE = /(?:^| )(min|minimum|max|maximum|at least|at most|up to|not over|not exceeding|from|effective)(?= |$)/i;
 const NO_LIMIT =
   /^([-+]?(∞|inf|infinity)|\+|n\/?a|none|null|max|no (limit|max|min|end)|unlimited|open|(and|or|&) \w+)$/i;
+/** `and above` leaves no lower limit open, nor `or less` an upper one. */
+const WRONG_WAY = { ">": new RegExp(` (${MORE})$`, "i"), "<": new RegExp(` (${LESS})$`, "i") };
 
 /** A heading's words, however it joins them. */
 const spaced = (name: string): string =>
@@ -43,10 +46,10 @@ interface Limit {
 }
 
 /** A column's cells as limits, unless one is something else. */
-function readLimits(cells: readonly SheetCell[], sign: string, context: SheetContext): Limit[] | undefined {
+function readLimits(cells: readonly SheetCell[], sign: "<" | ">", context: SheetContext): Limit[] | undefined {
   const limits = cells.map((cell) => {
     const operator = cell.text.startsWith(sign) ? (/^.=?/.exec(cell.text)?.[0] ?? "") : "";
-    const isOpen = isAny(cell.text) || NO_LIMIT.test(cell.text);
+    const isOpen = isAny(cell.text) || (NO_LIMIT.test(cell.text) && !WRONG_WAY[sign].test(cell.text));
     const operand = isOpen ? undefined : readOperand(cell.text.slice(operator.length).trim(), cell, context);
     return { cell, operator, operand };
   });
@@ -59,6 +62,7 @@ function readLimits(cells: readonly SheetCell[], sign: string, context: SheetCon
 function joinLimits(low: Limit, high: Limit): SheetCell {
   const [from, to] = [low.operand, high.operand];
   const span = { ...low.cell.span, end: Math.max(low.cell.span.end, high.cell.span.end) };
+  if (from && !to && saysDefault(from.raw)) return low.cell;
   const lower = from && `${low.operator || ">="} ${from.raw}`;
   const upper = to && `${high.operator || "<="} ${to.raw}`;
   return { text: lower && upper ? `${lower} and ${upper}` : (lower ?? upper ?? ""), span };
@@ -111,7 +115,7 @@ function refuseLoneLimit(grid: Grid, heading: Heading, context: SheetContext): v
   const cells = word ? cellsOf(grid.rules, heading).filter(({ text }) => !isAny(text)) : [];
   const isPlain = (cell: SheetCell): boolean => /^(number|date|time)/.test(readOperand(cell.text, cell, context).kind);
   if (!word || !cells[0] || !cells.every(isPlain)) return;
-  const example = `${/max|most|up/i.test(word) ? "<=" : ">="} ${cells[0].text}`;
+  const example = `${/max|most|up|not/i.test(word) ? "<=" : ">="} ${cells[0].text}`;
   throw new Fault(
     heading.span,
     `${JSON.stringify(heading.name)} may hold limits, or values to be matched exactly`,

@@ -41,7 +41,9 @@ export function readOperand(raw: string, cell: SheetCell, context: SheetContext)
   // Without a name or a call, only spaced operators tell a sum from text such as 2-3 or 24/7.
   const hasLetters = /[\p{L}?]/u.test(raw);
   const mayBeFeel = hasLetters ? /[-+*/(?.@[]/.test(raw) && raw !== "?" : /\d [-+*/] /.test(raw);
-  if (!mayBeFeel || !usesOnly(raw, context.names, "expression", context.functions))
+  // People write a range so, and hardly a difference of two constants.
+  const isRange = !context.declared && /^[\d.]+ - [\d.]+$/.test(raw);
+  if (!mayBeFeel || isRange || !usesOnly(raw, context.names, "expression", context.functions))
     return { kind: "word", raw, feel: feelText(raw) };
   return { kind: hasLetters ? "formula" : "arithmetic", raw, feel: raw };
 }

@@ -4,7 +4,7 @@ import { checkRowCount, OTHERWISE } from "../../load/table-text.ts";
 import type { Feel } from "../feel.ts";
 import { HIT_POLICY_HELP, parseHitPolicy } from "../hit-policy.ts";
 import { rowNames } from "../row-names.ts";
-import { isAny, readResultColumn, readTestColumn } from "./cells.ts";
+import { isAny, readResultColumn, readTestColumn, saysDefault } from "./cells.ts";
 import { cellsOf, type Grid, type Heading, having, type Layout, type Role, type Roles, type Row } from "./header.ts";
 import { joinLimitColumns } from "./limits.ts";
 import { unfoldMatrix } from "./matrix.ts";
@@ -131,7 +131,7 @@ function isDefault(row: Row, layout: Grid, { declared }: SheetContext): boolean 
   );
   // An exported sheet keeps the names of the policy's rows, of which only one spelling is the default.
   const isExact = declared && having(layout, "name").length > 0;
-  return (isExact ? first === OTHERWISE : /^(otherwise|else)$/i.test(first ?? "")) && rest.every(isAny);
+  return (isExact ? first === OTHERWISE : saysDefault(first ?? "")) && rest.every(isAny);
 }
 
 /** What is known of a sheet's columns. */

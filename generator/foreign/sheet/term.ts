@@ -23,8 +23,8 @@ const SYMBOLS: Readonly<Record<string, string>> = {
   "==": "=",
 };
 
-const MORE = "more|over|above|up|upwards?|older|higher|greater|later|after|onwards?";
-const LESS = "less|fewer|under|below|younger|lower|earlier|before";
+export const MORE = "more|over|above|up|upwards?|older|higher|greater|later|after|onwards?";
+export const LESS = "less|fewer|under|below|younger|lower|earlier|before";
 
 /** Each way to write a bound, around its value. */
 const BOUNDS = Object.entries({
