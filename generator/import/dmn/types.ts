@@ -1,8 +1,8 @@
 import { Fault, Faults } from "../../diagnostic.ts";
 import { literalsIn, oneLine } from "../../foreign/feel.ts";
+import { readIntervals } from "../../foreign/interval.ts";
 import type { Json } from "../../ir/type.ts";
 import { addNote, type Declared, type Draft, emptyDraft, type Keywords, type Shape } from "../draft.ts";
-import { readIntervals } from "../interval.ts";
 import { builtInShape, parseKeywords } from "../shape.ts";
 import type { Model } from "./model.ts";
 import { attribute, child, children, type Element, extension } from "./xml.ts";
