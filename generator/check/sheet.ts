@@ -1,4 +1,5 @@
 import { parseExpression } from "../feel/parser.ts";
+import { feelName } from "../feel/print.ts";
 import type { HitPolicy } from "../ir/policy.ts";
 import { child, type Member, members, type Node, textOf } from "../ir/tree.ts";
 import type { Type } from "../ir/type.ts";
@@ -29,6 +30,8 @@ export function withSheetRead({ name: owner, node: body }: Member, scope: Scope,
     functions: new Set(functions.keys()),
     outputs,
     result,
+    aliases: new Set(members(child(body, "columns")).map(({ name }) => feelName(name))),
+    isMultiHit: isMultiHit(hit),
     faults,
     typeOf: (expression) => check(parseExpression(expression, known), scope).type,
   });

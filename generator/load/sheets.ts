@@ -23,6 +23,9 @@ export interface SheetScope {
   readonly outputs: ReadonlyMap<string, Type | undefined>;
   /** The body's own type. Of a table that gives a list of hits, that of one hit. */
   readonly result: Type | undefined;
+  /** The names under the body's `columns`, as FEEL. */
+  readonly aliases: ReadonlySet<string>;
+  readonly isMultiHit: boolean;
   readonly faults: Faults;
   typeOf(expression: Snippet): Type;
 }

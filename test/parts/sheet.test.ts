@@ -9,7 +9,7 @@ import { tablesPage } from "../../generator/targets/docs/page.ts";
 import { examine } from "../../generator/verify.ts";
 import { ROOT } from "../support/cli.ts";
 import { ask, inputs } from "../support/policy.ts";
-import { shown, workbook, worksheet } from "../support/workbook.ts";
+import { type Cell, shown, struck, workbook, worksheet } from "../support/workbook.ts";
 import { diagnosticsOf, fromFiles } from "./support.ts";
 
 const schema = inputs({
@@ -68,6 +68,34 @@ describe("a sheet is read as import reads it", () => {
     expect(cells(files())).toEqual([
       'p/decisions.yaml p/rates.xlsx has several sheets; choose one with table.sheet: "Good","Bad"',
     ]);
+  });
+});
+
+describe("what only a workbook shows", () => {
+  const kept = (last: Cell[], hidden = {}, body = {}) => {
+    const rows = [["Rule", "Weight kg", "Fee", "Note"], ["light", "up to 2", shown(0.05, "0%"), struck(1)], last];
+    const bytes = readFileSync(workbook({ One: worksheet(rows, [], hidden) }));
+    return { ...withSheet("", body, { file: "rates.xlsx" }), "p/rates.xlsx": bytes };
+  };
+  const heavy = ["heavy", "over 2", shown(0.125, "0%")];
+
+  test("a struck-out comment and hidden row names change nothing", () => {
+    expect(answers(kept(heavy, { column: 1 }), ...WEIGHTS)).toEqual([0.05, 0.125]);
+  });
+
+  test("a typed decimal comma leaves a real number as it is", () => {
+    expect(answers(kept(["heavy", "over 2,0", 0.125]), ...WEIGHTS)).toEqual([0.05, 0.125]);
+    expect(answers(kept(["heavy", "over 2,0", shown(1.125, "0%")]), ...WEIGHTS)).toEqual([0.05, 1.125]);
+  });
+
+  test.each([
+    ["C3 this cell is struck out", () => kept(["heavy", "over 2", struck(0.5)])],
+    ["B3 this cell is hidden", () => kept(heavy, { row: 3 })],
+    ["C2 this cell is hidden", () => kept(heavy, { column: 3 })],
+    ["C3 20 is no percentage", () => kept(["heavy", "over 2", 20])],
+    ["C2 this percentage is read as 0.05", () => kept(heavy, {}, { type: { type: "number", maximum: 100 } })],
+  ])("%s", (message, files) => {
+    expect(cells(files())).toEqual([expect.stringContaining(message)]);
   });
 });
 

@@ -10,8 +10,10 @@ const FORMATS = ["General", "d/m/yy", "0%", "00000", "h:mm", "0.0"];
 /** Text, a number, or a cell's attributes and content as XML. */
 export type Cell = string | number | null | [string, string];
 export const shown = (value: number, format: string): Cell => [`s="${FORMATS.indexOf(format)}"`, `<v>${value}</v>`];
+export const struck = (value: number): Cell => [`s="${FORMATS.length}"`, `<v>${value}</v>`];
 
-export function worksheet(rows: Cell[][], merges: string[] = []) {
+/** `hidden` counts from 1. */
+export function worksheet(rows: Cell[][], merges: string[] = [], hidden: { row?: number; column?: number } = {}) {
   const cell = (one: Cell, address: string): string => {
     if (typeof one === "string") return cell(['t="inlineStr"', `<is><t>${one.replace("<", "&lt;")}</t></is>`], address);
     if (typeof one === "number") return cell(shown(one, "General"), address);
@@ -19,9 +21,10 @@ export function worksheet(rows: Cell[][], merges: string[] = []) {
   };
   const lines = rows.map(
     (row, at) =>
-      `<row r="${at + 1}">${row.map((one, index) => cell(one, `${"ABCDEF"[index]}${at + 1}`)).join("")}</row>`,
+      `<row r="${at + 1}"${at + 1 === hidden.row ? ' hidden="1"' : ""}>${row.map((one, index) => cell(one, `${"ABCDEF"[index]}${at + 1}`)).join("")}</row>`,
   );
-  return `<worksheet ${MAIN}><sheetData>${lines.join("")}</sheetData><mergeCells>${merges.map((ref) => `<mergeCell ref="${ref}"/>`).join("")}</mergeCells></worksheet>`;
+  const columns = hidden.column ? `<cols><col min="${hidden.column}" max="${hidden.column}" hidden="1"/></cols>` : "";
+  return `<worksheet ${MAIN}>${columns}<sheetData>${lines.join("")}</sheetData><mergeCells>${merges.map((ref) => `<mergeCell ref="${ref}"/>`).join("")}</mergeCells></worksheet>`;
 }
 
 export function workbook(sheets: Record<string, string>, properties = "") {
@@ -32,7 +35,7 @@ export function workbook(sheets: Record<string, string>, properties = "") {
     "_rels/.rels": links(["officeDocument", "xl/workbook.xml"]),
     "xl/_rels/workbook.xml.rels": links(...names.map((name) => ["worksheet", `${name}.xml`]), ["styles", "styles.xml"]),
     "xl/workbook.xml": `<workbook ${MAIN}><workbookPr ${properties}/><sheets>${names.map((name, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="r${at}"/>`).join("")}</sheets></workbook>`,
-    "xl/styles.xml": `<styleSheet ${MAIN}><numFmts>${FORMATS.map((code, at) => `<numFmt numFmtId="${200 + at}" formatCode="${code}"/>`).join("")}</numFmts><cellXfs>${FORMATS.map((_, at) => `<xf numFmtId="${200 + at}" applyNumberFormat="1"/>`).join("")}</cellXfs></styleSheet>`,
+    "xl/styles.xml": `<styleSheet ${MAIN}><numFmts>${FORMATS.map((code, at) => `<numFmt numFmtId="${200 + at}" formatCode="${code}"/>`).join("")}</numFmts><fonts><font><strike val="false"/></font><font><strike/></font></fonts><cellXfs>${FORMATS.map((_, at) => `<xf numFmtId="${200 + at}" applyNumberFormat="1"/>`).join("")}<xf fontId="1"/></cellXfs></styleSheet>`,
     ...Object.fromEntries(names.map((name) => [`xl/${name}.xml`, sheets[name]])),
   };
   const path = join(scratch(), "fees.xlsx");

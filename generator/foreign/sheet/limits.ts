@@ -63,9 +63,11 @@ function joinLimits(low: Limit, high: Limit): SheetCell {
   const [from, to] = [low.operand, high.operand];
   const span = { ...low.cell.span, end: Math.max(low.cell.span.end, high.cell.span.end) };
   if (from && !to && saysDefault(from.raw)) return low.cell;
+  const isNumber = [low, high].every(({ operand, cell }) => !operand || cell.isNumber);
   const lower = from && `${low.operator || ">="} ${from.raw}`;
   const upper = to && `${high.operator || "<="} ${to.raw}`;
-  return { text: lower && upper ? `${lower} and ${upper}` : (lower ?? upper ?? ""), span };
+  const text = lower && upper ? `${lower} and ${upper}` : (lower ?? upper ?? "");
+  return { text, span, isNumber, isPercent: low.cell.isPercent || high.cell.isPercent };
 }
 
 function isFalling(from: Operand | undefined, to: Operand | undefined): boolean {
@@ -110,9 +112,9 @@ function joinPair(grid: Grid, low: Heading, high: Heading, name: string, isSure:
   };
 }
 
-function refuseLoneLimit(grid: Grid, heading: Heading, context: SheetContext): void {
+export function refuseLoneLimit(grid: Grid, heading: Heading, context: SheetContext): void {
   const word = ALONE.exec(spaced(heading.name))?.[1];
-  const cells = word ? cellsOf(grid.rules, heading).filter(({ text }) => !isAny(text)) : [];
+  const cells = word ? cellsOf(grid.rules, heading).filter(({ text }) => !isAny(text) && !saysDefault(text)) : [];
   const isPlain = (cell: SheetCell): boolean => /^(number|date|time)/.test(readOperand(cell.text, cell, context).kind);
   if (!word || !cells[0] || !cells.every(isPlain)) return;
   const example = `${/max|most|up|not/i.test(word) ? "<=" : ">="} ${cells[0].text}`;

@@ -8,6 +8,12 @@ export interface SheetCell {
   /** Trimmed. */
   readonly text: string;
   readonly span: Span;
+  /** A workbook holds it as a number, so its spelling is not in question. */
+  readonly isNumber?: boolean;
+  /** A workbook shows it as a percentage. */
+  readonly isPercent?: boolean | undefined;
+  /** How a workbook keeps it from its readers, or tells them to pass it over. */
+  readonly setAside?: "hidden" | "struck out" | undefined;
 }
 
 /** The rows that hold anything, all of one width, without the columns that hold nothing. */
@@ -17,6 +23,8 @@ export interface Sheet {
   readonly decimal?: DecimalMark;
   /** The one to take where the cells show none. */
   readonly usualDecimal: DecimalMark | undefined;
+  /** Of a CSV file. */
+  readonly delimiter?: string;
   readonly rows: readonly (readonly SheetCell[])[];
   /** How many of each row's cells the file really has. */
   readonly lengths: readonly number[];
@@ -105,5 +113,6 @@ export function readCsv(source: SourceFile, chosen: string | undefined): Sheet {
   const file: SheetFile = { ...source, sheet: { name: undefined, cells: [] } };
   const sepLine = /^"?sep=(.)"?[,;\t]*\n/i.exec(file.text);
   const delimiter = chosen ?? sepLine?.[1] ?? findDelimiter(file.text);
-  return sheetOf(file, readRecords(file, sepLine?.[0].length ?? 0, delimiter), delimiter === "," ? "." : undefined);
+  const records = readRecords(file, sepLine?.[0].length ?? 0, delimiter);
+  return { ...sheetOf(file, records, delimiter === "," ? "." : undefined), delimiter };
 }

@@ -33,6 +33,16 @@ function markShownBy(run: string): DecimalMark | undefined {
   return /^\d+$/.test(whole) || GROUPED[other].test(whole) ? mark : undefined;
 }
 
+/** The first number such as `1,234` or `1.234`, which the decimal mark makes a thousand times more or less. */
+export const twoWayNumber = (text: string): string | undefined =>
+  text.match(DIGIT_RUN)?.find((run) => !markShownBy(run) && Object.values(GROUPED).some((one) => one.test(run)));
+
+/** The first date that is another if its month comes first. */
+export const twoWayDate = (text: string): string | undefined =>
+  [...text.matchAll(SLASHED_DATE)].find(
+    ([, a, b]) => Number(a) !== Number(b) && Math.max(Number(a), Number(b)) <= 12,
+  )?.[0];
+
 /** What the cells themselves show. A bare `1,2` in an input column shows nothing, as it may be a list. */
 export function detectSpelling(
   tests: readonly Pick<SheetCell, "text">[],
@@ -59,6 +69,12 @@ export function detectSpelling(
   };
 }
 
+export const markWanted = (number: string, { span }: SheetCell): Fault =>
+  new Fault(span, `${number} can be read in two ways`, 'name the decimal mark: --decimal "," or --decimal "."');
+
+export const orderWanted = (date: string, { span }: SheetCell): Fault =>
+  new Fault(span, `${date} may have its day or its month first`, "say which: --dates dmy or --dates mdy");
+
 const NUMBER = /^([-+−]?)[$€£¥]?\s?([-−]?)(\d[\d.,'’\s]*?|[.,]\d+)(?:[eE]([-+]?\d{1,2}))?\s?(%|[$€£¥])?$/;
 
 /** `digits` with its decimal point moved right by `places`. */
@@ -79,11 +95,7 @@ function readNumber(text: string, cell: SheetCell, spelling: Spelling): string |
   if (body === undefined || /^0\d/.test(body) || /^\d{16,}$/.test(text)) return undefined;
   const run = body.replace(/(?<=\d)['’\s](?=\d{3}(?!\d))/g, "");
   if (!spelling.decimal && /^\d+[.,]\d+$/.test(run)) {
-    throw new Fault(
-      cell.span,
-      `${run} can be read in two ways`,
-      'name the decimal mark: --decimal "," or --decimal "."',
-    );
+    throw markWanted(run, cell);
   }
   const [whole = "", fraction, extra] = run.split(spelling.decimal ?? ".");
   const group = spelling.decimal === "," ? "." : ",";
@@ -110,7 +122,7 @@ function dateParts(text: string, cell: SheetCell, spelling: Spelling): (string |
   parts = /^(\d{1,2})[/-](\d{1,2})(?:[/-](\d{4})|\/(\d{2}))$/.exec(text);
   if (!parts) return undefined;
   if (!spelling.dates && Number(parts[1]) !== Number(parts[2])) {
-    throw new Fault(cell.span, `${text} may have its day or its month first`, "say which: --dates dmy or --dates mdy");
+    throw orderWanted(text, cell);
   }
   const year = parts[3] ?? parts[4];
   return spelling.dates === "dmy" ? [year, parts[2], parts[1]] : [year, parts[1], parts[2]];

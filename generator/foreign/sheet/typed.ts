@@ -8,8 +8,10 @@ import type { SheetScope } from "../../load/sheets.ts";
 import { samplerOf } from "../../solve/conform.ts";
 import { type Feel, oneLine, usesOnly } from "../feel.ts";
 import { label } from "../row-names.ts";
+import { refuseDoubts } from "./doubts/index.ts";
+import type { ReadColumn } from "./doubts/reading.ts";
 import { cellsOf, type Grid, type Heading, having, type Layout, mayNameRows, readLayout } from "./header.ts";
-import { mayBeLimit } from "./limits.ts";
+import { mayBeLimit, refuseLoneLimit } from "./limits.ts";
 import { findTable, type ReadingOptions, type Rule, readHit, readRows } from "./rules.ts";
 import type { Sheet, SheetCell } from "./sheet.ts";
 
@@ -175,12 +177,15 @@ function unknownColumn({ name, span }: Heading, { names }: SheetScope): Fault {
 /** Throws Fault or PolicyError, and adds the faults of single cells to `faults`. */
 export function readTyped(sheet: Sheet, options: ReadingOptions, scope: SheetScope, faults: Faults): TypedTable {
   const layout = layoutIn(sheet, options, scope);
-  const { grid, span, context } = findTable(sheet, layout, options, () => undefined);
+  const table = findTable(sheet, layout, options, () => undefined);
+  const { grid, span, context } = table;
   if (!context.declared) refuseHiddenInputs(layout, scope, faults);
   const types = new Map<Heading, Type | undefined>();
   const tests = faults.each(having(grid, "input"), (heading): Feel => {
     const text = subjectOf(heading, scope);
     if (text === undefined) throw unknownColumn(heading, scope);
+    // An alias says which input `Max weight` is about, but not that its cells are to be matched exactly.
+    if (heading.isGuessed && scope.aliases.has(text)) refuseLoneLimit(grid, heading, context);
     types.set(heading, scope.typeOf({ text, span: (): Span => heading.span }));
     return { text, span: heading.span };
   });
@@ -200,5 +205,18 @@ export function readTyped(sheet: Sheet, options: ReadingOptions, scope: SheetSco
     { ...context, names: scope.names, functions: scope.functions },
     faults,
   );
+  faults.throwIfAny();
+  const subjects = [...tests, ...results];
+  const read = rules.map((rule) => [...rule.tests, ...rule.results]);
+  const columns = [...types].map(
+    ([heading, type], at): ReadColumn => ({
+      heading,
+      type,
+      subject: (subjects[at] as Feel).text,
+      cells: cellsOf(grid.rules, heading).map((cell, row) => ({ ...cell, feel: read[row]?.[at]?.text ?? "null" })),
+    }),
+  );
+  const { headings } = layout;
+  refuseDoubts({ ...table, sheet, options, headings, rules, columns, isMultiHit: scope.isMultiHit }, faults);
   return { lines: [{ name: "row", tests, results, span }, ...rules], hit: readHit(layout) };
 }

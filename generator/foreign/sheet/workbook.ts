@@ -1,9 +1,10 @@
 import { convertBinary, type Workbook } from "@borgar/xlsx-convert";
 import { unzipSync } from "fflate";
-import { format, getFormatDateInfo, isDateFormat } from "numfmt";
+import { format, getFormatDateInfo, isDateFormat, isPercentFormat } from "numfmt";
 import { refusal, spanAt, suggest } from "../../diagnostic.ts";
 import { type Sheet, type SheetCell, type SheetFile, sheetOf } from "./sheet.ts";
 import { type DecimalMark, detectSpelling } from "./spelling.ts";
+import { struckStyles } from "./struck.ts";
 
 type Worksheet = Workbook["sheets"][number];
 type Cell = Worksheet["cells"][string];
@@ -16,7 +17,9 @@ const DAYS_FROM_1900_TO_1904 = 1462;
 /** Spreadsheets show no more, and the rest is the noise of binary fractions. */
 const DIGITS = 15;
 
-async function openWorkbook(path: string, bytes: Buffer): Promise<Workbook> {
+type StyledWorkbook = Workbook & { readonly struck: ReadonlySet<number> };
+
+async function openWorkbook(path: string, bytes: Buffer): Promise<StyledWorkbook> {
   let unpacked = 0;
   try {
     unzipSync(bytes, {
@@ -25,7 +28,8 @@ async function openWorkbook(path: string, bytes: Buffer): Promise<Workbook> {
         return false;
       },
     });
-    if (unpacked <= MAX_UNPACKED_BYTES) return await convertBinary(bytes, path, { skipStyledEmptyCells: true });
+    if (unpacked <= MAX_UNPACKED_BYTES)
+      return { ...(await convertBinary(bytes, path, { skipStyledEmptyCells: true })), struck: struckStyles(bytes) };
   } catch (error) {
     throw new Error(`${path} is no .xlsx workbook (${(error as Error).message}); save it as one, or as CSV`);
   }
@@ -79,10 +83,29 @@ function temporalText(serial: number, pattern: string, is1904: boolean): string 
   );
 }
 
+const patternOf = ({ s }: Cell, { styles }: Workbook): string => styles?.[s ?? 0]?.numberFormat ?? "General";
+
+/** Whether a row or column is hidden, by its number. */
+function hiddenAmong(sizes: Worksheet["rows"]): (at: number) => boolean {
+  const hidden = (sizes ?? []).filter(({ size }) => size === 0);
+  return (at) => hidden.some(({ start, end }) => start <= at && at <= end);
+}
+
+function looksOf(cell: Cell, workbook: StyledWorkbook, isHidden: boolean): Omit<SheetCell, "text" | "span"> {
+  const isNumber = typeof cell.v === "number";
+  const isStruck = isFilled(cell) && workbook.struck.has(cell.s ?? 0);
+  return {
+    isNumber,
+    isPercent: isNumber && isPercentFormat(patternOf(cell, workbook)),
+    setAside: isHidden ? "hidden" : isStruck ? "struck out" : undefined,
+  };
+}
+
 /** A number keeps its whole value, whatever its format hides. Only dates and codes with leading zeros follow theirs. */
-function textOf({ v, s }: Cell, workbook: Workbook, decimal: DecimalMark): string {
+function textOf(cell: Cell, workbook: Workbook, decimal: DecimalMark): string {
+  const { v } = cell;
   if (typeof v !== "number") return String(v ?? "");
-  const pattern = workbook.styles?.[s ?? 0]?.numberFormat ?? "General";
+  const pattern = patternOf(cell, workbook);
   if (isDateFormat(pattern)) return temporalText(v, pattern, workbook.calculationProperties?.epoch === 1904);
   if (/^00+$/.test(pattern) && Number.isInteger(v)) return format(pattern, v);
   return String(Number(v.toPrecision(DIGITS))).replace(".", decimal);
@@ -105,17 +128,21 @@ export async function readWorkbook(path: string, bytes: Buffer, options: Workboo
   const columns = [...new Set(rows.flatMap(([, row]) => [...row.keys()]))].sort((a, b) => a - b);
   const file: SheetFile = { path, text: "", sheet: { name: chosen.name, cells: [] } };
   const faulty: SheetCell[] = [];
+  const hiddenColumns = new Set(columns.filter(hiddenAmong(chosen.columns)));
+  const isHiddenRow = hiddenAmong(chosen.rows);
   let line = 1;
   const records = function* (): Generator<SheetCell[]> {
     for (const [number, row] of rows) {
       file.text += "\n".repeat(number - line);
       line = number;
+      const isHidden = isHiddenRow(number);
       yield columns.map((column, index) => {
         const cell = row.get(column) ?? {};
         const text = textOf(cell, workbook, decimal).replace(/\r\n?/g, "\n").trim();
         file.text += index > 0 ? " | " : "";
         file.sheet.cells.push({ start: file.text.length, row: number, column });
-        const read = { text, span: spanAt(file, file.text.length, text.length) };
+        const looks = looksOf(cell, workbook, isHidden || hiddenColumns.has(column));
+        const read = { text, span: spanAt(file, file.text.length, text.length), ...looks };
         file.text += text.replaceAll("\n", " ");
         if (cell.t === "e" || (cell.f !== undefined && cell.v === undefined)) faulty.push(read);
         return read;

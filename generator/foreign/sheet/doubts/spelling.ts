@@ -1,0 +1,31 @@
+import { Fault } from "../../../diagnostic.ts";
+import { detectSpelling, markWanted, orderWanted, twoWayDate, twoWayNumber } from "../spelling.ts";
+import type { ReadCell, ReadColumn, Reading } from "./reading.ts";
+
+const valueCells = ({ cells }: ReadColumn): ReadCell[] => cells.filter(({ feel }) => !feel.startsWith('"'));
+
+/** Other cells settle `1,234` only as is usual in such a file, so no edit of theirs changes it a thousandfold. */
+export function doubtDecimalMark(column: ReadColumn, { sheet, options, context }: Reading): void {
+  if (options.decimal || context.spelling.decimal === (sheet.delimiter === ";" ? "," : ".")) return;
+  for (const cell of valueCells(column)) {
+    const number = !cell.isNumber && twoWayNumber(cell.text);
+    if (number) throw markWanted(number, cell);
+  }
+}
+
+/** It takes two cells to settle `01/02/2024`, so that retyping one of them cannot move the other dates. */
+export function doubtDateOrder(column: ReadColumn, { options, context, columns }: Reading): void {
+  const open = !options.dates && context.spelling.dates && valueCells(column).find(({ text }) => twoWayDate(text));
+  if (!open) return;
+  const telling = columns.flatMap(valueCells).flatMap(({ text }) => text.split(" "));
+  if (telling.filter((text) => detectSpelling([{ text }], [], undefined).dates).length < 2)
+    throw orderWanted(twoWayDate(open.text) as string, open);
+}
+
+/** Spreadsheets take 12/31/35 for 1935, which no rate is valid until. */
+export function doubtCentury({ cells }: ReadColumn): void {
+  for (const { text, feel, span } of cells) {
+    const year = feel.match(/(?<=\(")19\d\d(?=-)/g)?.find((one) => !text.includes(one));
+    if (year) throw new Fault(span, `this year may be ${year} or ${Number(year) + 100}`, "write all its digits");
+  }
+}

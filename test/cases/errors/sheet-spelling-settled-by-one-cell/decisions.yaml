@@ -1,0 +1,7 @@
+decisions:
+  prices:
+    table: { file: prices.csv }
+  rates:
+    table: { file: rates.csv }
+  terms:
+    table: { file: terms.csv }
