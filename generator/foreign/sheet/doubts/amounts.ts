@@ -4,7 +4,7 @@ import { counted } from "../../../ir/constraints.ts";
 import { isNumeric } from "../../../ir/type.ts";
 import { readIntervals } from "../../interval.ts";
 import { isValue, readOperand } from "../operand.ts";
-import type { ReadCell, ReadColumn, Reading } from "./reading.ts";
+import { greatestOf, type ReadCell, type ReadColumn, type Reading } from "./reading.ts";
 
 /** The numbers of a cell that holds only constants, without 0, which is the same in any unit. */
 const amountsIn = ({ feel }: ReadCell): number[] =>
@@ -32,7 +32,7 @@ export function doubtMixedOutput({ heading, type, cells }: ReadColumn, { context
 /** `15%` is 0.15, which is not what a whole number, or one that runs to 100, holds for it. */
 export function doubtPercentages({ subject, type, cells }: ReadColumn): void {
   if (!type || !isNumeric(type)) return;
-  const max = type.kind === "wide" ? type.max : type.max / 10 ** type.scale;
+  const max = greatestOf(type);
   const isNamedSo = /pct|percent|%/i.test(`${subject} ${type.name ?? ""}`);
   const cell = (type.scale === 0 || (max >= 10 && (max <= 100 || isNamedSo))) && cells.find(isPercentage);
   if (cell)

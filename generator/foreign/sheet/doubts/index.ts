@@ -1,10 +1,11 @@
 import type { Faults } from "../../../diagnostic.ts";
 import { doubtMixedOutput, doubtMixedPercentages, doubtPercentages, doubtRounding } from "./amounts.ts";
-import { doubtBoundsInList, doubtHoles } from "./ranges.ts";
+import { doubtBoundsInList, doubtHoles, doubtListOrNumber } from "./ranges.ts";
 import type { ColumnDoubt, Reading } from "./reading.ts";
-import { doubtCommentedRows, doubtSetAside, doubtSplitNumbers, doubtTotals } from "./rows.ts";
+import { doubtCommentedRows, doubtDittoBlanks, doubtSetAside, doubtSplitNumbers, doubtTotals } from "./rows.ts";
 import { doubtCentury, doubtDateOrder, doubtDecimalMark } from "./spelling.ts";
-import { doubtWords } from "./words.ts";
+import { doubtUnits } from "./units.ts";
+import { doubtListedTexts, doubtWords } from "./words.ts";
 
 const OF_COLUMNS: readonly ColumnDoubt[] = [
   doubtDecimalMark,
@@ -13,10 +14,13 @@ const OF_COLUMNS: readonly ColumnDoubt[] = [
   doubtMixedOutput,
   doubtPercentages,
   doubtMixedPercentages,
+  doubtUnits,
   doubtRounding,
   doubtHoles,
   doubtBoundsInList,
+  doubtListOrNumber,
   doubtWords,
+  doubtListedTexts,
 ];
 
 /**
@@ -24,7 +28,7 @@ const OF_COLUMNS: readonly ColumnDoubt[] = [
  * reading that may well not be the meant one is a fault there.
  */
 export function refuseDoubts(reading: Reading, faults: Faults): void {
-  for (const doubt of [doubtSetAside, doubtCommentedRows, doubtTotals, doubtSplitNumbers])
+  for (const doubt of [doubtSetAside, doubtCommentedRows, doubtTotals, doubtSplitNumbers, doubtDittoBlanks])
     faults.attempt(() => doubt(reading));
   for (const column of reading.columns)
     faults.attempt(() => {

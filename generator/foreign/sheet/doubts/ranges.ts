@@ -2,7 +2,7 @@ import { Fault } from "../../../diagnostic.ts";
 import { isNumeric } from "../../../ir/type.ts";
 import { readIntervals } from "../../interval.ts";
 import { type Band, describeGap, neighbours } from "../neighbours.ts";
-import type { ReadColumn, Reading } from "./reading.ts";
+import { greatestOf, type ReadColumn, type Reading } from "./reading.ts";
 
 const placesOf = (value: number): number => String(value).split(".")[1]?.length ?? 0;
 
@@ -34,5 +34,14 @@ export function doubtBoundsInList({ cells }: ReadColumn): void {
     const [upTo, from] = readIntervals(feel);
     if (upTo?.low === -Infinity && from?.high === Infinity && from.low < upTo.high)
       throw new Fault(span, `${text} matches every number, as a comma means "or"`, 'write "and" for the comma');
+  }
+}
+
+/** `404,500` is read as two numbers, which is plain only if the input cannot be 404500. */
+export function doubtListOrNumber({ heading, type, cells }: ReadColumn): void {
+  if (heading.role !== "input" || !type || !isNumeric(type)) return;
+  for (const { text, feel, span } of cells) {
+    if (/^\d{3}(,\d{3})+$/.test(text) && feel.includes(",") && Number(text.replaceAll(",", "")) <= greatestOf(type))
+      throw new Fault(span, `${text} may be one number or a list`, "leave out the comma, or put a space after it");
   }
 }

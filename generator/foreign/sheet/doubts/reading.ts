@@ -1,4 +1,4 @@
-import type { Type } from "../../../ir/type.ts";
+import type { NumberType, Type, WideType } from "../../../ir/type.ts";
 import type { Heading } from "../header.ts";
 import type { ReadingOptions, Rule, SheetTable } from "../rules.ts";
 import type { Sheet, SheetCell } from "../sheet.ts";
@@ -32,3 +32,6 @@ export interface Reading extends SheetTable {
 
 /** Throws a Fault at the first cell of a column that its author may have meant otherwise. */
 export type ColumnDoubt = (column: ReadColumn, reading: Reading) => void;
+
+export const greatestOf = ({ kind, max, scale }: NumberType | WideType): number =>
+  kind === "wide" ? max : max / 10 ** scale;

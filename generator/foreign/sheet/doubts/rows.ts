@@ -1,5 +1,6 @@
 import { Fault } from "../../../diagnostic.ts";
 import { OTHERWISE } from "../../../load/table-text.ts";
+import { isAny, saysDefault } from "../cells.ts";
 import { cellsOf, having } from "../header.ts";
 import type { Reading } from "./reading.ts";
 
@@ -68,4 +69,15 @@ export function doubtSplitNumbers({ sheet, written, headings }: Reading): void {
         );
     }
   }
+}
+
+/** Merged cells that are saved as CSV leave each value once, over blanks that mean "the same" and not "anything". */
+export function doubtDittoBlanks({ written, headings }: Reading): void {
+  const [first, second] = having({ headings }, "input").map((one) => cellsOf(written, one));
+  if (!first?.[0]?.text || !second) return;
+  const values = first.flatMap(({ text }) => text || []);
+  const last = first.findLastIndex(({ text }) => !isAny(text) && !saysDefault(text));
+  const blank = first.find(({ text }, at) => !text && at < last && second[at]?.text && second[at - 1]?.text);
+  if (blank && new Set(values).size === values.length)
+    throw new Fault(blank.span, "this empty cell may mean anything, or the value above it", "write - or that value");
 }

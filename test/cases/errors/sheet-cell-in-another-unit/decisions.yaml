@@ -1,0 +1,5 @@
+decisions:
+  grams:
+    table: { file: grams.csv }
+  dollars:
+    table: { file: dollars.csv }
