@@ -86,6 +86,10 @@ describe("a range in a cell", () => {
     expect(refusals("t.csv", sheet("x", cells))).toEqual([expect.stringContaining(message)]);
   });
 
+  test("of times to minute 59 takes all of it, though no other range follows", () => {
+    expect(rowsFor(["06:00-21:59"], ["21:59:30", "22:00:00"])).toEqual([1, null]);
+  });
+
   test("in an output is a label, not a difference", () => {
     expect(imported("t.csv", "zone,days\nnear,1 - 2\nfar,3 - 5\n").ask({ zone: "far" })).toBe("3 - 5");
   });

@@ -75,11 +75,13 @@ function minuteAfter(feel: string): string {
 
 /**
  * A range of times, which may pass midnight. It ends where another of `starts` begins, be that at its own end
- * (`06:00-22:00`) or in the next minute (`06:00-21:59`).
+ * (`06:00-22:00`) or in the next minute (`06:00-21:59`). One to minute 59 takes all of that minute in any case.
  */
 export function timeRange({ open, operands: [low, high], close }: Term, starts: ReadonlySet<string>): string {
   const [from = "", written = ""] = [low?.feel, high?.feel];
-  const to = [written, minuteAfter(written)].find((one) => starts.has(one) || MIDNIGHT.test(one));
+  const after = minuteAfter(written);
+  const met = [written, after].find((one) => starts.has(one) || MIDNIGHT.test(one));
+  const to = met ?? (close === "]" && written.endsWith(':59:00")') ? after : undefined);
   const lower = `${open === "[" ? ">=" : ">"} ${from}`;
   if (to && MIDNIGHT.test(to)) return lower;
   const isOpen = !!to || close !== "]";
