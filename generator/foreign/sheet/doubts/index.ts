@@ -3,12 +3,13 @@ import { doubtMixedOutput, doubtMixedPercentages, doubtPercentages, doubtRoundin
 import { doubtBoundsInList, doubtHoles, doubtListOrNumber } from "./ranges.ts";
 import type { ColumnDoubt, Reading } from "./reading.ts";
 import { doubtCommentedRows, doubtDittoBlanks, doubtSetAside, doubtSplitNumbers, doubtTotals } from "./rows.ts";
-import { doubtCentury, doubtDateOrder, doubtDecimalMark } from "./spelling.ts";
+import { doubtCentury, doubtDateOrder, doubtDecimalMark, doubtNumbersInFormulas } from "./spelling.ts";
 import { doubtUnits } from "./units.ts";
 import { doubtListedTexts, doubtWords } from "./words.ts";
 
 const OF_COLUMNS: readonly ColumnDoubt[] = [
   doubtDecimalMark,
+  doubtNumbersInFormulas,
   doubtDateOrder,
   doubtCentury,
   doubtMixedOutput,

@@ -13,6 +13,20 @@ export function doubtDecimalMark(column: ReadColumn, { sheet, options, context }
   }
 }
 
+/** A formula is FEEL whatever the sheet's spelling, so `min(income, 2,500)` has three arguments. */
+export function doubtNumbersInFormulas({ cells }: ReadColumn, { context }: Reading): void {
+  const spelled = context.spelling.decimal === "," ? /\d+(,\d+|\.\d{3}(?!\d))/ : /\d+,\d{3}(?!\d)/;
+  for (const { text, feel, span } of context.declared ? [] : cells) {
+    const number = spelled.exec(feel.replace(/"(?:[^"\\]|\\.)*"/g, ""))?.[0];
+    if (number && text.includes(number))
+      throw new Fault(
+        span,
+        `in a formula, ${number} is not read as the sheet's other numbers are`,
+        "write numbers there as 2500.5, and put a space after a comma between two of them",
+      );
+  }
+}
+
 /** It takes two cells to settle `01/02/2024`, so that retyping one of them cannot move the other dates. */
 export function doubtDateOrder(column: ReadColumn, { options, context, columns }: Reading): void {
   const open = !options.dates && context.spelling.dates && valueCells(column).find(({ text }) => twoWayDate(text));

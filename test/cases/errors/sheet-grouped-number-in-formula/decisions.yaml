@@ -1,0 +1,3 @@
+decisions:
+  capped: { table: { file: capped.csv } }
+  reduced: { table: { file: reduced.csv } }
