@@ -81,6 +81,7 @@ describe("a range in a cell", () => {
     [["99-50", "49-0"], "2:1 99-50 may be a range or a label"],
     [["99 - 50", "49 - 0"], "2:1 99 - 50 may be a range or a label"],
     [["up to 5 Mio", "over 5 Mio"], "2:1 the Mio in up to 5 Mio may be a unit or a multiplier"],
+    [["0-5 excl.", "5-9 excl."], "2:1 0-5 excl. does not say which end is left out"],
     [["A-M", "N-Z"], "2:1 A-M may be a range or a label"],
   ])("%j stops", ([cells, message]) => {
     expect(refusals("t.csv", sheet("x", cells))).toEqual([expect.stringContaining(message)]);

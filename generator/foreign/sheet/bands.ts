@@ -7,6 +7,8 @@ export type PlacedTerm = readonly [Term, SheetCell];
 
 const AS_TEXT = "if these are only labels, end the column's heading with (text)";
 const MULTIPLIER = /^([kKMB]|mn|([Mm]io|[Mm]rd|[Tt]sd)\.?|bn|[Ll]akhs?|[Cc]rores?|[Tt]housands?|[MmBb]illions?)$/;
+/** It stands where a unit would, but says that an end is left out, and not which. */
+const EXCLUDING = /^(ex[ck]l|ex\.?$|open$)/i;
 
 /** A column's numbers are compared as they stand, so they have to share one unit. */
 export function checkUnits(terms: readonly PlacedTerm[]): void {
@@ -16,6 +18,8 @@ export function checkUnits(terms: readonly PlacedTerm[]): void {
     for (const unit of units) {
       if (MULTIPLIER.test(unit) || (unit === "m" && /[$€£¥]/.test(raw)))
         throw new Fault(span, `the ${unit} in ${raw} may be a unit or a multiplier`, "write the numbers in full");
+      if (EXCLUDING.test(unit))
+        throw new Fault(span, `${raw} does not say which end is left out`, "write it as in 0 to < 5, or (0..5)");
       first ??= unit;
       if (singular(unit) !== singular(first))
         throw new Fault(span, `this column has both ${first} and ${unit}`, `write it all in one unit; ${AS_TEXT}`);
