@@ -153,6 +153,7 @@ class PolicyChecker {
       source,
       exports,
       types,
+      zones: context.schema.zones,
       inputs: [...this.inputs.values()].map(({ field }) => field),
       constants,
       tables: context.tables,

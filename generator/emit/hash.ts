@@ -14,7 +14,7 @@ const MERGED = ["$defs", "properties", "required"];
 
 /** A scalar goes by its text, as a long number would lose digits. */
 function plain(node: Node): Json {
-  if (node.kind === "scalar") return [typeof node.value, node.snippet.text.replaceAll("\r\n", "\n")];
+  if (node.kind === "scalar") return [typeof node.value, node.snippet.text];
   return node.kind === "list"
     ? node.items.map(plain)
     : members(node).map(({ name, node }) => ({ [name]: plain(node) }));
@@ -31,7 +31,7 @@ function cellsOf(table: Node): Node {
   return { kind: "scalar", span: table.span, value: text, snippet: { text, span: () => table.span } };
 }
 
-function hashOf({ schema, decisions }: MergedSources): string {
+function hashOf({ data: { schema, decisions }, zones }: Policy): string {
   const source = changeBodies(changeAt({ table: cellsOf }))(decisions);
   const sections = [
     ...["$defs", "properties"].map((key) => child(schema, key)),
@@ -46,16 +46,17 @@ function hashOf({ schema, decisions }: MergedSources): string {
   const required = [...new Set(items(child(schema, "required")).map(textOf))].sort();
   const rest = members(schema).flatMap(({ name, node }) => (MERGED.includes(name) ? [] : [[name, plain(node)]]));
   const bindings = child(source, "bindings");
+  // A zone that is named anywhere, even in an example, is one in which text can be read as a time.
   return createHash("sha256")
-    .update(JSON.stringify([rest, required, definitions, bindings && plain(bindings)]))
+    .update(JSON.stringify([rest, required, definitions, bindings && plain(bindings), ...zones]))
     .digest("hex");
 }
 
 const hashes = new WeakMap<MergedSources, string>();
 
 /** Of the schema, functions, decisions and bindings, whatever their layout, comments and division into files. */
-export function policyHash({ data }: Policy): string {
-  const hash = hashes.get(data) ?? hashOf(data);
-  hashes.set(data, hash);
+export function policyHash(policy: Policy): string {
+  const hash = hashes.get(policy.data) ?? hashOf(policy);
+  hashes.set(policy.data, hash);
   return hash;
 }

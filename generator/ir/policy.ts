@@ -31,6 +31,8 @@ export interface Policy {
   readonly exports: ReadonlyMap<string, ReadonlySet<string>> | undefined;
   /** The schema's `$defs`. */
   readonly types: ReadonlyMap<string, Type>;
+  /** The time zones that it names, in order. */
+  readonly zones: readonly string[];
   readonly inputs: readonly Field[];
   readonly constants: readonly (Literal & { readonly name: string })[];
   /** Every table, wherever it stands. A table in a function with untyped parameters is here once per use. */

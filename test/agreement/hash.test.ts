@@ -71,6 +71,19 @@ test("any edit to a rule changes it", () => {
   expect(new Set(hashes).size).toBe(hashes.length);
 });
 
+test("a line end within a constant counts, and so does a zone that only an example names", () => {
+  const hash = (end: string, more = "") => {
+    const schema = JSON.stringify(inputs({ text: { type: "string" }, end: { const: end } }));
+    const decisions = `decisions:\n  line: text + end\n  hour: date and time(text).hour\n${more}`;
+    return policyHash(loadPolicy(scratch({ "schema.json": schema, "decisions.yaml": decisions })));
+  };
+  const example = (suffix: string) =>
+    `examples:\n  nine: { decision: hour, given: { text: "2027-01-04T09:00:00${suffix}" }, expect: 9 }\n`;
+  expect(hash("\r\n")).not.toBe(hash("\n"));
+  expect(hash("\n", example("@Europe/Berlin"))).not.toBe(hash("\n"));
+  expect(hash("\n", example("+01:00"))).toBe(hash("\n"));
+});
+
 const GO_MAIN =
   'package main\n\nimport (\n\t"fmt"\n\n\t"MODULE/fees"\n)\n\nfunc main() { fmt.Println(fees.PolicyHash) }\n';
 
