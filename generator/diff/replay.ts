@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../group.ts";
 import { encode, isObject } from "../interpret/codec.ts";
 import { decide } from "../interpret/decide.ts";
 import type { Answer } from "../interpret/fixture.ts";
@@ -73,8 +74,27 @@ function consultations(decision: Decision, input: Json): Map<string, Consultatio
   return byTable;
 }
 
-const isAskedAlike = (was: Consultation, is: Consultation): boolean =>
-  [...was.given].every(([name, value]) => !is.given.has(name) || isDeepStrictEqual(value, is.given.get(name)));
+interface Pairing {
+  readonly was: Consultation | undefined;
+  readonly is: Consultation | undefined;
+  readonly isAskedAlike: boolean;
+}
+
+/** Pairs those with the same arguments, wherever they stand, as an edit may add or drop a call. The rest pair in order. */
+function paired(olds: readonly Consultation[], news: readonly Consultation[]): Pairing[] {
+  const shared = [...(olds[0]?.given.keys() ?? [])].filter((name) => news[0]?.given.has(name));
+  const question = ({ given }: Consultation): string => JSON.stringify(shared.map((name) => given.get(name)));
+  const waiting = groupBy(news.toReversed(), question);
+  const alike = olds.map((was) => ({ was, is: waiting.get(question(was))?.pop(), isAskedAlike: true }));
+  const taken = new Set(alike.map(({ is }) => is));
+  const [gone, added] = [alike.filter(({ is }) => !is), news.filter((is) => !taken.has(is))];
+  const rest = Array.from({ length: Math.max(gone.length, added.length) }, (_, at) => ({
+    was: gone[at]?.was,
+    is: added[at],
+    isAskedAlike: false,
+  }));
+  return [...alike.filter(({ is }) => is), ...rest];
+}
 
 /** The tables that answer the same question differently, or else those that an edited expression steers to other rows. */
 function causesOf(versions: readonly [Decision, Decision], { input, before, after }: Sample): Cause[] {
@@ -84,12 +104,10 @@ function causesOf(versions: readonly [Decision, Decision], { input, before, afte
   const edited: Cause[] = [];
   const steered: Cause[] = [];
   for (const table of new Set([...old.keys(), ...now.keys()])) {
-    const [olds = [], news = []] = [old.get(table), now.get(table)];
-    for (let at = 0; at < Math.max(olds.length, news.length); at++) {
-      const [was, is] = [olds[at], news[at]];
+    for (const { was, is, isAskedAlike } of paired(old.get(table) ?? [], now.get(table) ?? [])) {
       if (isDeepStrictEqual(was?.value, is?.value)) continue;
       const cause: Cause = { kind: "rows", table, before: was?.rows ?? null, after: is?.rows ?? null };
-      if (was && is && isAskedAlike(was, is)) edited.push(cause);
+      if (isAskedAlike) edited.push(cause);
       else if (!isDeepStrictEqual(cause.before, cause.after)) steered.push(cause);
     }
   }

@@ -1,10 +1,10 @@
 import { constraintChecks } from "../check/constraints.ts";
 import { bind, retype } from "../compose/build.ts";
+import { groupBy } from "../group.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Func, Policy, TableFunc } from "../ir/policy.ts";
 import { rewriteAll, visitAll } from "../ir/walk.ts";
 import { chainBodies } from "./chains.ts";
-import { groupBy } from "./group.ts";
 import { inlined } from "./inline.ts";
 import { withListRoutines } from "./list-routines.ts";
 import { merged } from "./merge.ts";

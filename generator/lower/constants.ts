@@ -1,8 +1,8 @@
 import { negate } from "../check/numbers.ts";
+import { groupBy } from "../group.ts";
 import type { Expr, Literal } from "../ir/expr.ts";
 import type { Func, Policy } from "../ir/policy.ts";
 import { isScalar, notNull, shapeOf, spelled, type Value } from "../ir/type.ts";
-import { groupBy } from "./group.ts";
 import { type Candidates, Namer, sharedName } from "./namer.ts";
 import { type Place, visitPlaces } from "./origins.ts";
 import type { Constant, Term, Words } from "./program.ts";

@@ -1,9 +1,9 @@
 import { retype } from "../compose/build.ts";
+import { groupBy } from "../group.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
 import { hasRange, shapeOf, spelled, type Type } from "../ir/type.ts";
 import { children, mapChildren, rewriteAll, visitAll } from "../ir/walk.ts";
-import { groupBy } from "./group.ts";
 
 // A function without declared types is checked once for each set of argument types. Most of those specialisations
 // differ only in their ranges, and so are one function to a target.

@@ -1,5 +1,5 @@
+import { groupBy } from "../group.ts";
 import { words } from "../words.ts";
-import { groupBy } from "./group.ts";
 
 const ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split(" ");
 

@@ -1,10 +1,10 @@
 import { isVague, itemName } from "../compose/names.ts";
+import { groupBy } from "../group.ts";
 import { decimalText } from "../ir/describe.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Func, Policy } from "../ir/policy.ts";
 import { type Field, notNull, type RecordType, shapeOf, spelled, type Type } from "../ir/type.ts";
 import { isPlainRecord } from "../ir/zoned.ts";
-import { groupBy } from "./group.ts";
 import { type Candidates, Namer, sharedName } from "./namer.ts";
 import { visitPlaces } from "./origins.ts";
 

@@ -1,8 +1,8 @@
 import { call, retype, unwrap, wrap } from "../compose/build.ts";
+import { groupBy } from "../group.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
 import { hasRange, notNull, shapeOf, spelled, type Type } from "../ir/type.ts";
-import { groupBy } from "./group.ts";
 
 // A function's specialisation for wide types gives the right answer for narrower ones too, so it can serve for both.
 

@@ -1,10 +1,10 @@
 import { constraintCheck } from "../check/constraints.ts";
 import { nameFor } from "../compose/names.ts";
+import { groupBy } from "../group.ts";
 import { constrainedTypes } from "../ir/constraints.ts";
 import type { Expr } from "../ir/expr.ts";
 import type { Func, Policy } from "../ir/policy.ts";
 import { shapeOf } from "../ir/type.ts";
-import { groupBy } from "./group.ts";
 import { type Candidates, Namer, sharedName } from "./namer.ts";
 import { visitPlaces } from "./origins.ts";
 import type { Words } from "./program.ts";

@@ -15,11 +15,11 @@ import {
   unwrap,
   wrap,
 } from "../compose/build.ts";
+import { groupBy } from "../group.ts";
 import type { Expr, Variable } from "../ir/expr.ts";
 import type { Func } from "../ir/policy.ts";
 import { type Step, stepsTo } from "../ir/steps.ts";
 import { BOOLEAN, listType, orNull, recordType, requiredField, shapeOf, TEXT } from "../ir/type.ts";
-import { groupBy } from "./group.ts";
 import { hull } from "./merge.ts";
 
 // Many decisions that each use many others share one function, a worksheet. Going backward it marks the steps that the

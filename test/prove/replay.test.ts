@@ -45,6 +45,32 @@ total: edited, but no line has inputs for it
     });
   });
 
+  test("a call that an edit drops does not shift the blame to the calls after it", () => {
+    const schema = inputs({ sizes: { type: "array", items: { type: "integer", minimum: 1, maximum: 3 } } });
+    const version = (least: number, large: number) =>
+      compile(
+        schema,
+        `functions:
+  rate:
+    parameters: { size: null }
+    table: |
+      row    | size || euros
+      small  | < 2  || 1
+      medium | 2    || 2
+      large  | > 2  || ${large}
+decisions:
+  total: sum(for size in sizes[item >= ${least}] return rate(size))
+`,
+      );
+    const causes = (large: number) => {
+      const replay = new Replay(version(1, 3), version(2, large));
+      replay.add({ sizes: [1, 2, 3] }, 1);
+      return replay.result().decisions[0].groups.map(({ cause }) => cause);
+    };
+    expect(causes(3)).toEqual([{ kind: "rows", table: "rate", before: ["small"], after: null }]);
+    expect(causes(9)).toEqual([{ kind: "rows", table: "rate", before: ["large"], after: ["large"] }]);
+  });
+
   test("an edit that no line can meet is no all-clear", () => {
     const entry = `${OLD}bindings:\n  entries:\n    quote: { arguments: [zone, weight], returns: price + 1 }\n`;
     expect(replayed(SCHEMA, entry, lines(ABROAD))).toMatchObject({
