@@ -2,9 +2,10 @@ import { isVague, itemName } from "../compose/names.ts";
 import { groupBy } from "../group.ts";
 import { decimalText } from "../ir/describe.ts";
 import type { Expr } from "../ir/expr.ts";
-import type { Func, Policy } from "../ir/policy.ts";
-import { type Field, notNull, type RecordType, shapeOf, spelled, type Type } from "../ir/type.ts";
+import type { Decision, Func, Policy } from "../ir/policy.ts";
+import { type Field, isNumeric, notNull, type RecordType, shapeOf, spelled, type Type } from "../ir/type.ts";
 import { isPlainRecord } from "../ir/zoned.ts";
+import { magnitudeLimit } from "../limits.ts";
 import { type Candidates, Namer, sharedName } from "./namer.ts";
 import { visitPlaces } from "./origins.ts";
 
@@ -119,12 +120,25 @@ function plainWords(type: Type): string | undefined {
 function boundsWords(type: Type): string | undefined {
   if (type.kind === "text") return type.values ? `one of ${type.values.slice(0, 3).join(" ")}` : type.rules?.format;
   if (type.kind !== "number" && type.kind !== "wide") return undefined;
-  const [low, high] = [type.min, type.max].map((end) =>
+  // An end that the schema leaves open is as far out as the type can hold.
+  const far = type.kind === "number" ? magnitudeLimit(type.scale) : Infinity;
+  const spell = (end: number): string =>
     (type.kind === "number" ? decimalText(end, type.scale) : String(end))
       .replace("-", "minus ")
-      .replace(".", " point "),
-  );
-  return `${type.scale === 0 ? "integer" : "number"} from ${low} to ${high}`;
+      .replace(".", " point ");
+  const low = type.min > -far ? ` from ${spell(type.min)}` : "";
+  const high = type.max < far ? ` ${low ? "to" : "up to"} ${spell(type.max)}` : "";
+  return `${type.scale === 0 ? "integer" : "number"}${low}${high}`;
+}
+
+/** The type of the plain decision's value, in the result of a traced one. */
+const tracedValue = ({ func }: Decision): Type => ((func.result as RecordType).fields[0] as Field).type;
+
+/** The traced variants by the key of their result, where several have the same. No one decision can name that. */
+function sharedTraces({ decisions }: Policy, keyOf: (type: Type) => string): Map<string, Decision> {
+  const variants = decisions.filter(({ variantOf }) => variantOf !== undefined);
+  const groups = groupBy(variants, ({ func }) => keyOf(func.result));
+  return new Map([...groups].flatMap(([key, [first, second]]) => (first && second ? [[key, first]] : [])));
 }
 
 /** What the types of a policy, and the code that each needs, are called. `Words` says what each method names. */
@@ -198,11 +212,17 @@ export class TypeWords {
       sharedName(paths),
       ...byFields(type as RecordType),
     ];
+    const traces = sharedTraces(policy, heldKey);
+    for (const key of traces.keys()) survey.delete(key);
     for (const isNamed of [true, false]) {
       const these = [...survey].filter(([key, { typeNames }]) => !loaded.has(key) && typeNames.size > 0 === isNamed);
       this.shapes.settle(these.map(([key, uses]) => [key, candidates(uses)]));
     }
     for (const [key, content] of loaded) this.shapes.of(key, () => [`${this.held(content)} document`]);
+    for (const [key, variant] of traces) {
+      const value = tracedValue(variant);
+      this.shapes.of(key, () => [orNullWords(`traced ${this.held(value)}`, value), variant.name]);
+    }
   }
 
   private nameReaders({ types, bindings }: Policy, inputs: ReadonlyMap<Field, string | undefined>): void {
@@ -236,10 +256,8 @@ export class TypeWords {
     );
   }
 
-  private namePublicTypes(
-    { types, decisions, bindings, tables }: Policy,
-    inputs: ReadonlyMap<Field, string | undefined>,
-  ): void {
+  private namePublicTypes(policy: Policy, inputs: ReadonlyMap<Field, string | undefined>): void {
+    const { types, decisions, bindings, tables } = policy;
     const surveys = { input: new Survey(), result: new Survey() };
     const note = (side: Side, whole: Type, name: string, owner?: string): void =>
       visitType(whole, name, owner, side, (type, own, outer) => {
@@ -267,6 +285,8 @@ export class TypeWords {
     const givers = groupBy(tables, ({ result }) => SHOWN_KEYS.result(result));
     const giver = (type: Type): string | undefined =>
       sharedName((givers.get(SHOWN_KEYS.result(type)) ?? []).map(({ name }) => name.replace(/\.result$/, "")));
+    const traces = sharedTraces(policy, SHOWN_KEYS.result);
+    for (const key of traces.keys()) surveys.result.delete(key);
     for (const side of ["input", "result"] as const) {
       const candidates = ({ type, names, paths }: Uses): Candidates => {
         const name = sharedName(Array.from(names, (one) => one.replace(/ result$/, "")));
@@ -279,5 +299,13 @@ export class TypeWords {
       };
       this.publicTypes.settle(Array.from(surveys[side], ([key, uses]) => [key, candidates(uses)]));
     }
+    this.publicTypes.settle(Array.from(traces, ([key, variant]) => [key, this.tracedWords(variant)]));
+  }
+
+  private tracedWords(variant: Decision): Candidates {
+    const value = tracedValue(variant);
+    const general = isNumeric(value) && value.scale > 0 ? "number" : this.held(value);
+    const words = isPlainRecord(value) || isEnumeration(value) ? this.shown(value, "result") : general;
+    return [orNullWords(`traced ${words}`, value), `${variant.name} result`];
   }
 }

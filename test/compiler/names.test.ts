@@ -7,6 +7,7 @@ import { findPolicies } from "../../generator/load/find.ts";
 import { emitTarget } from "../../generator/targets/emit.ts";
 import { words } from "../../generator/words.ts";
 import { ROOT } from "../support/cli.ts";
+import { compile, inputs } from "../support/policy.ts";
 
 const identifiersIn = (text: string): string[] => text.match(/\b[A-Za-z_]\w*/g) ?? [];
 
@@ -28,7 +29,7 @@ const endsIn = (text: string): string[] => identifiersIn(text).flatMap((name) =>
 
 const IN_TEMPLATES = [...endsIn(textUnder(join(ROOT, "templates"))), "int64", "float64"];
 /** These numbers are no counters: the bounds of a check that inputs of many names share, and a constant's own value. */
-const BOUNDS = /^decimal (minus )?\d|\bfrom \w.* to (minus )?\d|\bfrom\d.*to\d/;
+const BOUNDS = /^decimal (minus )?\d|\b(from|to) ?(minus ?)?\d/;
 const LAST_RESORT = /^(the |decide |read |write |held )?(second|third|fourth|fifth) \w/;
 const EXPRESSION_TEXT = /^n\d+ [a-z]{3}|\b(get or else|get value|if \w+ then|from inputs)\b|^constant$/;
 
@@ -57,6 +58,32 @@ test.each(
   const files = (await Promise.all(TARGET_IDS.map((target) => emitTarget(policy, target)))).flat();
   expect(files.length).toBeGreaterThan(3);
   expect(files.flatMap((file) => oddNames(file.text, ownText).map((name) => `${file.path}: ${name}`))).toEqual([]);
+});
+
+const codeOf = async (policy: ReturnType<typeof compile>): Promise<string> =>
+  (await Promise.all(TARGET_IDS.map((target) => emitTarget(policy, target))))
+    .flat()
+    .map(({ text }) => text)
+    .join("\n");
+
+test("a check's name leaves out the ends that the schema does", async () => {
+  const types = [{ type: "integer" }, { type: "integer", minimum: 0 }, { type: "number", maximum: 5 }];
+  const names = ["age", "pets", "cars", "kids", "rooms", "doors", "beds", "floors", "tax", "fee", "rent", "tip"];
+  const schema = inputs(Object.fromEntries(names.map((name, at) => [name, types[at % 3]])));
+  const code = await codeOf(compile(schema, `decisions:\n  all: "{${names.map((name) => `${name}: ${name}`)}}"`));
+  expect(identifiersIn(bare(code)).filter((name) => /\d{9}|\winfinity/i.test(name))).toEqual([]);
+  for (const name of ["readInteger", "readIntegerFrom0", "readNumberUpTo5"])
+    expect(identifiersIn(code)).toContain(name);
+});
+
+test("traced decisions that give the same type share one that is named after it", async () => {
+  const schema = inputs({ age: { type: "integer", minimum: 0, maximum: 99 } });
+  const decisions = `trace: true
+decisions: { adult: age > 17, senior: age > 64, months: age * 12, days: age * 365, fee: age * 0.5, tip: age * 0.1 }`;
+  const code = await codeOf(compile(schema, decisions));
+  expect(oddNames(code, decisions + TEMPLATE_TEXT)).toEqual([]);
+  for (const [name, type] of Object.entries({ adult: "Boolean", days: "Integer", tip: "Number" }))
+    expect(code).toMatch(new RegExp(`function ${name}Traced\\(.*\\): Traced${type} `));
 });
 
 test("the shell library of the spend cap is short enough to read", () => {
