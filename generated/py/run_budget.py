@@ -867,7 +867,10 @@ class _Fields:
             return {**dict.fromkeys(value), **{name: value[name] for name in names if name in value}}
         try:
             if _is_a(value, "pandas", "Series"):
-                return self.of_row(names, list(value.index), value.to_numpy())
+                columns = list(value.index)
+                if columns and not any(isinstance(column, str) for column in columns):
+                    raise InputError("must be a row whose columns have names: give apply axis=1")
+                return self.of_row(names, columns, value.to_numpy())
             if isinstance(value, tuple) and type(value).__module__.startswith("pandas."):
                 return self.of_row(names, list(getattr(value, "_fields")), value)
         except InputError as error:

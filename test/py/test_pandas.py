@@ -69,6 +69,10 @@ class Rows(unittest.TestCase):
         self.assertEqual(claims.year(frame.iloc[0]), 7)
         self.assertRaisesRegex(InputError, "^Policy Year loses its name.* policy_year$", claims.year, next(frame.itertuples()))
 
+    def test_a_column_is_no_row(self):
+        frame = pd.DataFrame({"Policy Year": [7, 8]})
+        self.assertRaisesRegex(InputError, "^must be a row .* axis=1$", frame.apply, claims.year)
+
     def test_a_doubled_or_misspelt_column_is_named(self):
         self.assertRaisesRegex(InputError, "^amount is in more", claims.payout, pd.Series([1, 2], ["amount", "amount"]))
         self.assertWarnsRegex(SpellingWarning, "'Excess'", claims.payout, pd.Series({"amount": 1, "Excess": 2}))
