@@ -306,6 +306,6 @@ export class TypeWords {
     const value = tracedValue(variant);
     const general = isNumeric(value) && value.scale > 0 ? "number" : this.held(value);
     const words = isPlainRecord(value) || isEnumeration(value) ? this.shown(value, "result") : general;
-    return [orNullWords(`traced ${words}`, value), `${variant.name} result`];
+    return [...[words, this.held(value)].map((one) => orNullWords(`traced ${one}`, value)), `${variant.name} result`];
   }
 }

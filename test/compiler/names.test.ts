@@ -84,6 +84,8 @@ decisions: { adult: age > 17, senior: age > 64, months: age * 12, days: age * 36
   expect(oddNames(code, decisions + TEMPLATE_TEXT)).toEqual([]);
   for (const [name, type] of Object.entries({ adult: "Boolean", days: "Integer", tip: "Number" }))
     expect(code).toMatch(new RegExp(`function ${name}Traced\\(.*\\): Traced${type} `));
+  const finer = await codeOf(compile(schema, decisions.replace("fee:", "tax: age * 0.19, duty: age * 0.07, fee:")));
+  for (const name of ["TracedTenths", "TracedHundredths"]) expect(finer).toContain(`export interface ${name} `);
 });
 
 test("the shell library of the spend cap is short enough to read", () => {
