@@ -39,7 +39,16 @@ export function sortedKeys(map: ReadonlyMap<string, unknown>): string[] {
 }
 
 export function sortedIntegers(list: readonly number[]): number[] {
-  return list.slice().sort((a, b) => a - b);
+  const sorted = list.slice();
+  if (sorted.length > 32) return sorted.sort((a, b) => a - b);
+  // A few are put in place in less time than it takes `sort` to start.
+  for (let next = 1; next < sorted.length; next++) {
+    const item = sorted[next] as number;
+    let at = next;
+    for (; at > 0 && (sorted[at - 1] as number) > item; at--) sorted[at] = sorted[at - 1] as number;
+    sorted[at] = item;
+  }
+  return sorted;
 }
 
 export function objectOf<T, R>(map: ReadonlyMap<string, T>, write: (item: T) => R): Record<string, R> {
