@@ -1,3 +1,4 @@
+import { groupBy } from "../../group.ts";
 import { type Interval, readIntervals } from "../interval.ts";
 import type { Rule } from "./rules.ts";
 
@@ -7,14 +8,11 @@ export interface Band extends Interval {
 
 /** Each range in a column with the one that reaches furthest before it, among rows that are otherwise alike. */
 export function neighbours(rows: readonly Rule[], column: number): [below: Band, above: Band][] {
-  const groups = new Map<string, Band[]>();
-  for (const row of rows) {
-    const intervals = readIntervals(row.tests[column]?.text ?? "");
-    if (intervals.length !== 1) continue;
-    const key = row.tests.map(({ text }, index) => (index === column ? "" : text)).join("\n");
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push({ ...(intervals[0] as Interval), row });
-  }
+  const all = rows.flatMap((row): Band[] => {
+    const [only, other] = readIntervals(row.tests[column]?.text ?? "");
+    return only && !other ? [{ ...only, row }] : [];
+  });
+  const groups = groupBy(all, ({ row }) => row.tests.map(({ text }, at) => (at === column ? "" : text)).join("\n"));
   const pairs: [Band, Band][] = [];
   for (const bands of groups.values()) {
     const [first, ...rest] = bands.sort((a, b) => a.low - b.low || Number(a.lowOpen) - Number(b.lowOpen));
