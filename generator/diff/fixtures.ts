@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { fixturesFrom } from "../fixtures/fixtures.ts";
 import { encodeFields } from "../interpret/codec.ts";
-import { answering, decide } from "../interpret/decide.ts";
+import { answering } from "../interpret/decide.ts";
 import { enter } from "../interpret/enter.ts";
 import type { DecisionFixture, EntryFixture } from "../interpret/fixture.ts";
-import { callRemembering } from "../interpret/long-chains.ts";
 import type { Decision, Entry, Policy } from "../ir/policy.ts";
 import { Explorer } from "../prove/explorer.ts";
-import { metered, RUN_STEPS } from "../prove/roots.ts";
+import { RUN_STEPS } from "../prove/roots.ts";
 import { Budget } from "../solve/budget.ts";
 import { plainValue } from "../solve/plain.ts";
 import type { DecisionDiff } from "./decisions.ts";
-import { byName, takingAnyKey } from "./inputs.ts";
+import { byName } from "./inputs.ts";
+import { askVersion } from "./pair.ts";
 
 /** One version may use an input that the other's fixtures leave out. */
 function decisionChange(versions: readonly Decision[], { input, refused }: DecisionFixture): DecisionDiff | undefined {
@@ -22,9 +22,7 @@ function decisionChange(versions: readonly Decision[], { input, refused }: Decis
     needed.map(({ type }) => plainValue(type)),
   );
   const example = { ...(plain as object), ...(input as object) };
-  const [old, now] = versions.map((decision) =>
-    metered(new Budget(RUN_STEPS), {}, (hooks) => decide(takingAnyKey(decision), example, hooks, callRemembering)),
-  );
+  const [old, now] = versions.map((decision) => askVersion(decision, example, new Budget(RUN_STEPS)));
   if (!old || !now || "error" in old || "error" in now || isDeepStrictEqual(old, now)) return undefined;
   const region = { where: [], all: false, sameAnswers: false, example, before: old.value, after: now.value };
   return { name: (versions[0] as Decision).name, through: [], regions: [region], rest: "undecided" };

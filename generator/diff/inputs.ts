@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { encodeInput } from "../interpret/codec.ts";
 import { wideEnds, wideStep } from "../interpret/wide.ts";
 import { describeType } from "../ir/describe.ts";
-import type { Decision, Policy } from "../ir/policy.ts";
+import type { Policy } from "../ir/policy.ts";
 import {
   type Field,
   isNothing,
@@ -79,9 +79,6 @@ export function inputChanges(before: readonly Field[], after: readonly Field[], 
       : [{ input: prefix + name, before: whole(a), after: whole(b) }],
   );
 }
-
-/** An example for two versions has the inputs of both. */
-export const takingAnyKey = (decision: Decision): Decision => ({ ...decision, onlyKeys: undefined });
 
 /** Whether one version refuses keys that are no input, and the other does not. */
 export function rootChanges(...versions: [Policy, Policy]): InputChange[] {

@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { rank } from "../cuts.ts";
 import { encodeFields } from "../interpret/codec.ts";
 import { decide } from "../interpret/decide.ts";
+import type { Answer } from "../interpret/fixture.ts";
 import { callRemembering } from "../interpret/long-chains.ts";
 import type { Decision, Func, Table } from "../ir/policy.ts";
 import type { Field, Json, Value } from "../ir/type.ts";
 import { metered } from "../prove/roots.ts";
+import type { Budget } from "../solve/budget.ts";
 import type { Encoded } from "../solve/encode.ts";
 import type { Placed } from "../solve/grid.ts";
 import { same } from "../solve/lists.ts";
@@ -14,8 +16,12 @@ import type { Model } from "../solve/model.ts";
 import type { Solver } from "../solve/solver.ts";
 import type { Sym } from "../solve/symbols.ts";
 import type { Fingerprints } from "./fingerprint.ts";
-import { asFields, takingAnyKey } from "./inputs.ts";
+import { asFields } from "./inputs.ts";
 import type { Subjects } from "./subjects.ts";
+
+/** One version's answer to an example for two, which has the inputs of both and so may hold any key. */
+export const askVersion = (decision: Decision, example: unknown, budget: Budget): Answer | undefined =>
+  metered(budget, {}, (hooks) => decide({ ...decision, onlyKeys: undefined }, example, hooks, callRemembering));
 
 /** An input on which the interpreter gave two different answers. */
 export interface Change {
@@ -77,9 +83,7 @@ export class Pair {
   /** Asks the interpreter. It cannot tell if a version refuses the input, or takes too long over it. */
   compareAt(args: readonly Value[]): Change | "same" | "unknown" {
     const example = encodeFields(this.inputs, args);
-    const [before, after] = this.decisions.map((decision) =>
-      metered(this.solver.budget, {}, (hooks) => decide(takingAnyKey(decision), example, hooks, callRemembering)),
-    );
+    const [before, after] = this.decisions.map((decision) => askVersion(decision, example, this.solver.budget));
     if (!before || !after || "error" in before || "error" in after) return "unknown";
     return isDeepStrictEqual(before.value, after.value)
       ? "same"
