@@ -10,6 +10,16 @@ import { withTarget } from "../../generator/run/workbench.ts";
 import { EVERY_KIND } from "./agreement.ts";
 import { policygen, ROOT, scratch } from "./cli.ts";
 
+/** The options of tsc that generated TypeScript has to pass under. */
+export const BARE_ES2020 = {
+  strict: true,
+  noEmit: true,
+  noUnusedLocals: true,
+  target: "es2020",
+  lib: ["es2020"],
+  types: [],
+};
+
 /** Runs a toolchain's command, and gives its exit code and all that it printed. */
 export function tool(command: string, args: string[], options: SpawnSyncOptions = {}) {
   const { status, stdout, stderr } = spawnSync(command, args, { ...options, encoding: "utf8" });

@@ -7,7 +7,7 @@ import { emitTarget } from "../../generator/targets/emit.ts";
 import { randomPolicy } from "../agreement/random-policy.ts";
 import { everyKind } from "../support/agreement.ts";
 import { ROOT, scratch } from "../support/cli.ts";
-import { expectSuccess } from "../support/native.ts";
+import { BARE_ES2020, expectSuccess } from "../support/native.ts";
 import { compile, inputs } from "../support/policy.ts";
 
 const RANDOM = Number(process.env.POLICYGEN_POLICIES ?? 0);
@@ -28,17 +28,10 @@ const slips = compile(
   "slips",
 );
 
-const compilerOptions = {
-  strict: true,
-  noEmit: true,
-  noUnusedLocals: true,
-  target: "es2020",
-  lib: ["es2020"],
-  types: [],
-};
-
 async function written(policies) {
-  const folder = scratch({ "tsconfig.json": { compilerOptions, include: ["ts"], exclude: ["ts/*.node.ts"] } });
+  const folder = scratch({
+    "tsconfig.json": { compilerOptions: BARE_ES2020, include: ["ts"], exclude: ["ts/*.node.ts"] },
+  });
   for (const policy of policies) writeFiles(folder, await emitTarget(policy, "ts"));
   return folder;
 }

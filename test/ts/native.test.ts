@@ -8,6 +8,7 @@ import { spendCapStatus } from "../../generated/ts/spend-cap.node.ts";
 import { banner } from "../../generator/emit/banner.ts";
 import { prepareOnce } from "../support/agreement.ts";
 import { policygen, ROOT, scratch } from "../support/cli.ts";
+import { BARE_ES2020 } from "../support/native.ts";
 import { compile, inputs, policyFiles } from "../support/policy.ts";
 
 const money = { type: "number", minimum: -1e9, maximum: 1e9, "x-scale": 2 };
@@ -118,14 +119,7 @@ test("the modules' folder compiles alone, with types that say what is taken, and
       // @ts-expect-error
       theClock({ clock: new Date(0) });`,
     "tsconfig.json": {
-      compilerOptions: {
-        strict: true,
-        noEmit: true,
-        noUnusedLocals: true,
-        target: "es2020",
-        lib: ["es2020"],
-        types: [],
-      },
+      compilerOptions: BARE_ES2020,
       include: ["caller.ts", "out/ts"],
     },
   });
